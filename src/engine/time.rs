@@ -1,0 +1,90 @@
+//! Turns real time into fixed ticks and evenly spaced frames.
+
+use std::time::{Duration, Instant};
+
+const NANOS_PER_SECOND: u64 = 1_000_000_000;
+/// A frame this much later than planned means that the process was stopped, not that the machine is slow.
+const STALL: Duration = Duration::from_millis(250);
+/// Frames that are late by less than this are made up for.
+const CATCH_UP: Duration = Duration::from_millis(50);
+
+/// The loop's source of time. Tests bring their own.
+pub trait Clock {
+    /// Time since the clock started.
+    fn now(&self) -> Duration;
+    /// Returns no earlier than `deadline`.
+    fn sleep_until(&self, deadline: Duration);
+}
+
+/// Real time.
+#[derive(Clone, Copy, Debug)]
+pub struct SystemClock(Instant);
+
+impl SystemClock {
+    /// A clock that reads zero now.
+    pub fn start() -> Self {
+        Self(Instant::now())
+    }
+}
+
+impl Clock for SystemClock {
+    fn now(&self) -> Duration {
+        self.0.elapsed()
+    }
+
+    fn sleep_until(&self, deadline: Duration) {
+        std::thread::sleep(deadline.saturating_sub(self.now()));
+    }
+}
+
+pub(super) struct Timestep {
+    last: Duration,
+    /// In billionths of a tick, so that nothing is lost to rounding.
+    owed: u64,
+}
+
+impl Timestep {
+    pub fn new(now: Duration) -> Self {
+        // Starting half-way keeps jitter from making frames of none and two ticks when the two rates are equal.
+        Self { last: now, owed: NANOS_PER_SECOND / 2 }
+    }
+
+    pub fn ticks_due(&mut self, now: Duration, ticks_per_second: u32, frame_period: Duration) -> u64 {
+        let mut delta_time = now - std::mem::replace(&mut self.last, now);
+        if delta_time > frame_period + STALL {
+            delta_time = frame_period;
+        }
+        self.owed += delta_time.as_nanos() as u64 * u64::from(ticks_per_second);
+        let due = self.owed / NANOS_PER_SECOND;
+        self.owed %= NANOS_PER_SECOND;
+        due
+    }
+
+    pub fn fraction(&self) -> f32 {
+        self.owed as f32 / NANOS_PER_SECOND as f32
+    }
+}
+
+pub(super) struct FrameCap {
+    period: Duration,
+    deadline: Duration,
+}
+
+impl FrameCap {
+    pub fn new(frames_per_second: u32, now: Duration) -> Self {
+        Self { period: Duration::from_secs(1).checked_div(frames_per_second).unwrap_or_default(), deadline: now }
+    }
+
+    pub fn period(&self) -> Duration {
+        self.period
+    }
+
+    /// The deadline moves by whole periods, so oversleeping once doesn't slow the rate.
+    pub fn wait(&mut self, clock: &impl Clock) {
+        self.deadline += self.period;
+        if self.deadline + CATCH_UP < clock.now() {
+            self.deadline = clock.now();
+        }
+        clock.sleep_until(self.deadline);
+    }
+}

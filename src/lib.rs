@@ -1,0 +1,6 @@
+//! A platformer whose core is a pure function.
+
+pub mod engine;
+pub mod frontend;
+
+pub use glam;

@@ -1,0 +1,3 @@
+//! The `boxhop` program.
+
+fn main() {}
