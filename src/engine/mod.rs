@@ -3,6 +3,7 @@
 //! A game is a [`Model`]: a value, with pure functions to handle an [`Input`], to step, and to make a [`Picture`].
 //! [`play`] runs one on any [`Frontend`]. Nothing here touches a device but [`SystemClock`].
 
+pub mod ecs;
 mod font;
 mod image;
 mod input;
