@@ -2,5 +2,6 @@
 
 pub mod engine;
 pub mod frontend;
+pub mod show;
 
 pub use glam;

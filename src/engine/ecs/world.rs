@@ -149,9 +149,9 @@ impl World {
     }
 
     /// Two different components as slices of equal length, for loops that are tuned by hand. There is a pair for each
-    /// set of types that has held both.
+    /// set of types that some entity with both has.
     pub fn columns_mut<A: Component, B: Component>(&mut self) -> impl Iterator<Item = (&mut [A], &mut [B])> {
-        self.tables.iter_mut().filter_map(Table::two_columns_mut)
+        self.tables.iter_mut().filter(|table| !table.entities.is_empty()).filter_map(Table::two_columns_mut)
     }
 
     fn find(&self, entity: Entity) -> Option<Slot> {
