@@ -1,0 +1,116 @@
+//! A run, as its inputs and enough else to tell whether playing them again gives the same run.
+
+mod playback;
+mod syntax;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use super::{Files, LevelName};
+use crate::rules::{Buttons, GameState, Level, Problem, RULES_VERSION, Status, step_with};
+use crate::timeline::Tape;
+pub use playback::Playback;
+
+/// Ticks between checksums.
+const CHECK_INTERVAL: u32 = 30;
+
+/// A replay. Only the tape is required, so input lines alone are one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Replay {
+    /// The buttons of each tick.
+    pub tape: Tape<Buttons>,
+    /// The level that it was recorded on. In a file, its paths lead from the file's folder.
+    pub level: Option<LevelName>,
+    /// Where the guy's feet began, in units, if not at the level's start.
+    pub start: Option<IVec2>,
+    /// Whether rewind or an assist was used.
+    pub assisted: bool,
+    level_is_built_in: bool,
+    rules: Option<u32>,
+    digest: Option<u64>,
+    tuning: Vec<(String, String)>,
+    /// In order of tick.
+    checksums: Vec<(u32, u64)>,
+}
+
+impl Replay {
+    /// The most ticks that a replay can hold: 24 hours.
+    pub const MAX_TICKS: u32 = 24 * 60 * 60 * 60;
+
+    /// Runs `tape` from `start`, up to its end or a win, and notes checksums on the way.
+    pub fn record(name: &LevelName, start: &GameState, tape: &Tape<Buttons>) -> Self {
+        let level = start.level();
+        let moved = start.guy() != GameState::new(level.clone()).guy();
+        let (mut state, mut checksums) = (start.clone(), Vec::new());
+        for buttons in tape.inputs().take(Self::MAX_TICKS as usize) {
+            if state.status() == Status::Won {
+                break;
+            }
+            if state.tick() > 0 && state.tick().is_multiple_of(CHECK_INTERVAL) {
+                checksums.push((state.tick(), state.checksum()));
+            }
+            state = step_with(&state, buttons);
+        }
+        checksums.push((state.tick(), state.checksum()));
+        let mut tape = tape.clone();
+        tape.truncate(state.tick());
+        Self {
+            tape,
+            level: Some(LevelName { legend: name.legend_in_use(), ..name.clone() }),
+            start: moved.then(|| start.guy().body().feet()),
+            assisted: false,
+            level_is_built_in: name.built_in().is_some(),
+            rules: Some(RULES_VERSION),
+            digest: Some(level.digest()),
+            tuning: level.spec().tuning.listing().map(|(name, value)| (name.to_owned(), value)).into(),
+            checksums,
+        }
+    }
+
+    /// Reads a replay file.
+    pub fn read(path: &Path, files: &mut Files) -> Result<Self, Problem> {
+        let replay = syntax::parse(&files.text(path)?)?;
+        Ok(replay.with_paths(|relative| path.with_file_name(relative)))
+    }
+
+    /// Whether the file at `path` is a replay that holds at least one line.
+    pub fn is_at(path: &Path) -> bool {
+        Self::read(path, &mut Files::default()).is_ok_and(|replay| replay != Self::default())
+    }
+
+    /// The text of a replay file at `path`. Its paths lead from there, so the two can be moved together.
+    pub fn text_for(&self, path: &Path) -> String {
+        let folder = real_folder(path);
+        let relative = |target: &Path| {
+            let target = real_folder(target).join(target.file_name().unwrap_or_default());
+            pathdiff::diff_paths(&target, &folder).unwrap_or(target)
+        };
+        self.clone().with_paths(relative).to_string()
+    }
+
+    /// Its first state on `level`.
+    pub fn first_state(&self, level: Arc<Level>) -> GameState {
+        match self.start {
+            Some(feet) => GameState::starting_at(level, feet),
+            None => GameState::new(level),
+        }
+    }
+
+    fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
+        if let Some(level) = &mut self.level {
+            if !self.level_is_built_in {
+                level.path = change(&level.path);
+            }
+            level.legend = level.legend.as_deref().map(&change);
+        }
+        self
+    }
+}
+
+/// The folder that holds `path`, with links followed, since that is where `..` leads from.
+fn real_folder(path: &Path) -> PathBuf {
+    let folder = Path::new(".").join(path).with_file_name("");
+    folder.canonicalize().unwrap_or(folder)
+}

@@ -1,0 +1,70 @@
+//! Plays a replay again, and says whether it is still the run that was recorded.
+
+use std::sync::Arc;
+
+use super::Replay;
+use crate::rules::{GameState, Level, RULES_VERSION, Status, cell_of, step_with};
+
+/// A replay that has been run to its end.
+#[derive(Clone, Debug)]
+pub struct Playback {
+    /// The last state.
+    pub end: GameState,
+    /// What has changed since it was recorded, and where the run first differs. Empty if it is the same run.
+    pub report: Vec<String>,
+    /// Whether the level's digest or a checksum differs.
+    pub differs: bool,
+}
+
+impl Replay {
+    /// Runs the inputs on `level`, up to their end or a win, and shows each new state to `each`.
+    pub fn play(&self, level: Arc<Level>, mut each: impl FnMut(&GameState)) -> Playback {
+        let mut report = self.changes(&level);
+        let level_differs = self.digest.is_some_and(|digest| digest != level.digest());
+        let mut state = self.first_state(level);
+        let (mut inputs, mut checksums) = (self.tape.inputs(), self.checksums.iter().peekable());
+        let (mut agreed, mut difference) = (0, None);
+        loop {
+            while let Some(&(tick, checksum)) = checksums.next_if(|&&(tick, _)| tick == state.tick()) {
+                if difference.is_none() && checksum == state.checksum() {
+                    agreed = tick;
+                } else if difference.is_none() {
+                    let cell = cell_of(state.guy().body().centre());
+                    difference = Some(format!(
+                        "the run first differs after tick {agreed} and by tick {tick}, with the guy now at {cell}"
+                    ));
+                }
+            }
+            let Some(buttons) = inputs.next().filter(|_| state.status() != Status::Won) else { break };
+            state = step_with(&state, buttons);
+            each(&state);
+        }
+        if let (None, Some((recorded, _))) = (&difference, checksums.last()) {
+            let now = state.tick();
+            difference =
+                Some(format!("the run first differs after tick {agreed}: it ends at tick {now}, not {recorded}"));
+        }
+        let differs = level_differs || difference.is_some();
+        let unaffected = !report.is_empty() && !self.checksums.is_empty();
+        report.extend(difference.or_else(|| unaffected.then(|| "every checksum along the run still agrees".into())));
+        Playback { end: state, report, differs }
+    }
+
+    fn changes(&self, level: &Level) -> Vec<String> {
+        let tuning = level.spec().tuning.listing();
+        let mut changes: Vec<String> = (self.rules.filter(|&rules| rules != RULES_VERSION))
+            .map(|rules| {
+                format!("the rules have changed since this was recorded: version {rules}, now {RULES_VERSION}")
+            })
+            .into_iter()
+            .collect();
+        if self.digest.is_some_and(|digest| digest != level.digest()) {
+            changes.push("the level has changed since this was recorded".into());
+        }
+        for (name, was) in &self.tuning {
+            let now = tuning.iter().find(|(known, now)| known == name && now != was);
+            changes.extend(now.map(|(_, now)| format!("its tuning has changed: {name} was {was} and is now {now}")));
+        }
+        changes
+    }
+}

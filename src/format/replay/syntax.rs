@@ -1,0 +1,116 @@
+//! The text of a replay. A line that starts with a digit is input; any other starts with a word.
+
+use std::{fmt, path::Path, str::FromStr, sync::Arc};
+
+use glam::ivec2;
+
+use super::Replay;
+use crate::rules::{Buttons, Problem, Source, tiles, units};
+
+const FORMAT_VERSION: u32 = 1;
+
+impl FromStr for Replay {
+    type Err = Problem;
+
+    fn from_str(text: &str) -> Result<Self, Problem> {
+        parse(&Source::new("replay", text))
+    }
+}
+
+pub fn parse(source: &Arc<Source>) -> Result<Replay, Problem> {
+    let mut replay = Replay::default();
+    for line in source.text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let read = if line.starts_with(|first: char| first.is_ascii_digit()) { input_line } else { header_line };
+        read(line, &mut replay).map_err(|(piece, cause)| Problem::new(cause).at(source.place_of(piece)))?;
+    }
+    replay.checksums.sort_unstable();
+    Ok(replay)
+}
+
+/// The piece of a line that is wrong, and why.
+type Mistake<'a> = (&'a str, String);
+
+fn input_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>> {
+    let line = uncommented(line);
+    let (count, letters) = line.split_at(line.find(|next: char| !next.is_ascii_digit()).unwrap_or(line.len()));
+    let ticks = count.parse().ok().filter(|&ticks| ticks <= Replay::MAX_TICKS - replay.tape.ticks());
+    let ticks = ticks.ok_or((line, "the replay is too long; the limit is 24 hours (5,184,000 ticks)".into()))?;
+    let mut held = Buttons::NONE;
+    // A word such as `Left` or `Dud` is a mistake, not several buttons.
+    for word in letters.split(|next: char| next == ',' || next.is_whitespace()).filter(|word| !word.is_empty()) {
+        let button =
+            Buttons::ALL.iter().find(|(_, letter, _)| word.eq_ignore_ascii_case(letter.encode_utf8(&mut [0; 4])));
+        let cause = || "expected a number of ticks, then any of the buttons L, R, U, D, J and X, as in `12,R,J`".into();
+        held = held | button.ok_or_else(|| (word, cause()))?.0;
+    }
+    replay.tape.push(held, ticks);
+    Ok(())
+}
+
+fn header_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>> {
+    let (key, rest) = line.split_once(char::is_whitespace).unwrap_or((line, &line[line.len()..]));
+    let key = key.to_lowercase();
+    let damaged = || (line, format!("this `{key}` line is damaged"));
+    let quoted = || {
+        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+        strings.next().and_then(Result::ok).ok_or_else(damaged)
+    };
+    let hex = |word| u64::from_str_radix(word, 16).map_err(|_| damaged());
+    let whole = |word: &str| word.parse::<u32>().map_err(|_| damaged());
+    let length = |word: &str| word.parse().map(units).map_err(|_| damaged());
+    match (key.as_str(), &uncommented(rest).split_whitespace().collect::<Vec<_>>()[..]) {
+        ("boxhop", [_, version]) if whole(version)? <= FORMAT_VERSION => {}
+        ("boxhop", [_, version]) => return Err((version, "this replay's format is from a newer boxhop".into())),
+        ("rules", [version]) => replay.rules = Some(whole(version)?),
+        ("level" | "built-in", _) => {
+            replay.level.get_or_insert_default().path = quoted()?.into();
+            replay.level_is_built_in = key == "built-in";
+        }
+        ("legend", _) => replay.level.get_or_insert_default().legend = Some(quoted()?.into()),
+        ("room", _) => replay.level.get_or_insert_default().room = Some(quoted()?),
+        ("digest", [digest]) => replay.digest = Some(hex(digest)?),
+        ("tuning", pairs) => {
+            let pair = |pair: &&str| pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
+            replay.tuning = pairs.iter().map(pair).collect::<Option<_>>().ok_or_else(damaged)?;
+        }
+        ("start", [x, y]) => replay.start = Some(ivec2(length(x)?, length(y)?)),
+        ("assisted", []) => replay.assisted = true,
+        ("check", [tick, checksum]) => replay.checksums.push((whole(tick)?, hex(checksum)?)),
+        ("boxhop" | "rules" | "digest" | "start" | "assisted" | "check", _) => return Err(damaged()),
+        _ => return Err((line, "expected a number of ticks and then the buttons held, as in `12,R,J`".into())),
+    }
+    Ok(())
+}
+
+fn uncommented(line: &str) -> &str {
+    line.split('#').next().unwrap_or(line)
+}
+
+impl fmt::Display for Replay {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let quoted = |text: &str| serde_json::Value::from(text);
+        let portable = |path: &Path| quoted(&path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+        writeln!(out, "boxhop replay {FORMAT_VERSION}")?;
+        self.rules.iter().try_for_each(|rules| writeln!(out, "rules {rules}"))?;
+        if let Some(level) = &self.level {
+            writeln!(out, "{} {}", if self.level_is_built_in { "built-in" } else { "level" }, portable(&level.path))?;
+            level.legend.iter().try_for_each(|legend| writeln!(out, "legend {}", portable(legend)))?;
+            level.room.iter().try_for_each(|room| writeln!(out, "room {}", quoted(room)))?;
+        }
+        self.digest.iter().try_for_each(|digest| writeln!(out, "digest {digest:016x}"))?;
+        if !self.tuning.is_empty() {
+            let pairs: Vec<String> = self.tuning.iter().map(|(name, value)| format!("{name}={value}")).collect();
+            writeln!(out, "tuning {}", pairs.join(" "))?;
+        }
+        self.start.iter().try_for_each(|feet| writeln!(out, "start {} {}", tiles(feet.x), tiles(feet.y)))?;
+        if self.assisted {
+            writeln!(out, "assisted")?;
+        }
+        writeln!(out)?;
+        for (buttons, ticks) in self.tape.runs() {
+            writeln!(out, "{ticks}{}{buttons}", if buttons == Buttons::NONE { "" } else { "," })?;
+        }
+        writeln!(out)?;
+        self.checksums.iter().try_for_each(|(tick, checksum)| writeln!(out, "check {tick} {checksum:016x}"))
+    }
+}

@@ -1,0 +1,145 @@
+//! A level's settings: those above its grid, with a legend file's laid over them.
+
+use std::{collections::BTreeMap, ops::Range, path::Path, sync::Arc};
+
+use glam::{IVec2, uvec2};
+
+use super::legend::{self, LegendEntry, Selector};
+use super::toml_tree::{self, Entry};
+use super::{Files, sprites};
+use crate::rules::{Area, Kinds, LevelSpec, Look, Palette, Place, Problem, Source, Thing, TuningSpec, unknown};
+
+const KEYS: [&str; 10] =
+    ["name", "bottom", "start", "goal", "palette", "dark", "backdrop", "sprites", "tuning", "legend"];
+
+#[derive(Default)]
+pub struct Settings {
+    pub legend: BTreeMap<Selector, LegendEntry>,
+    name: Option<String>,
+    floor: bool,
+    start: Option<(IVec2, Place)>,
+    /// No cell means the right edge.
+    goal: Option<(Option<IVec2>, Place)>,
+    tuning: TuningSpec,
+    tuning_places: BTreeMap<String, Place>,
+    look: Look,
+}
+
+impl Settings {
+    /// Lays the TOML in a span of `source` over what is already set. Images are found from the source's folder.
+    pub fn read(
+        &mut self,
+        source: &Arc<Source>,
+        span: Range<usize>,
+        kinds: &Kinds,
+        files: &mut Files,
+    ) -> Result<(), Problem> {
+        let folder = Path::new(&source.name).parent().unwrap_or(Path::new(""));
+        for entry in &toml_tree::parse(source, span)? {
+            match entry.key.as_str() {
+                "name" => self.name = Some(entry.text()?.into()),
+                "bottom" => self.floor = choice(entry, [("pit", false), ("floor", true)])?,
+                "start" => self.start = Some((cell(entry, "[column, row]")?, entry.place.clone())),
+                "goal" => self.goal = Some((goal(entry)?, entry.place.clone())),
+                "palette" => self.look.palette = choice(entry, Palette::ALL.map(|palette| (palette.name, palette)))?,
+                "dark" => self.look.dark = entry.flag()?,
+                "backdrop" => self.look.backdrop = Some(sprites::image(entry, folder, files)?),
+                "sprites" => self.look.sprites.extend(sprites::sheets(entry, folder, kinds, files)?),
+                "tuning" => entry.table()?.iter().try_for_each(|entry| self.tune(entry))?,
+                "legend" => {
+                    let entries = entry.table()?.iter().map(|entry| legend::parse_entry(entry, kinds));
+                    self.legend.extend(entries.collect::<Result<Vec<_>, _>>()?);
+                }
+                _ => return Err(misplaced(entry, "setting", &KEYS)),
+            }
+        }
+        Ok(())
+    }
+
+    fn tune(&mut self, entry: &Entry) -> Result<(), Problem> {
+        let tuning = &mut self.tuning;
+        match entry.key.as_str() {
+            "run_speed" => tuning.run_speed = entry.number()?,
+            "jump_height" => tuning.jump_height = entry.number()?,
+            "jump_time" => tuning.jump_time = entry.number()?,
+            "max_fall" => tuning.max_fall = entry.number()?,
+            "body" => {
+                let sides = entry.numbers().and_then(|sides| sides.try_into().ok());
+                tuning.body = sides.ok_or_else(|| entry.must_be("[width, height] in tiles"))?;
+            }
+            "coyote" => tuning.coyote = entry.number()?,
+            "jump_buffer" => tuning.jump_buffer = entry.number()?,
+            "wall_jump" => tuning.wall_jump = entry.flag()?,
+            "dash" => tuning.dash = entry.flag()?,
+            _ => return Err(misplaced(entry, "tuning setting", &tuning_keys())),
+        }
+        self.tuning_places.insert(entry.key.clone(), entry.place.clone());
+        Ok(())
+    }
+
+    /// Whether the settings give a start of their own, which overrides the level's.
+    pub fn has_start(&self) -> bool {
+        self.start.is_some()
+    }
+
+    /// What a reader found in a file, with these settings applied.
+    pub fn apply(self, found: LevelSpec) -> Result<LevelSpec, Problem> {
+        let mut spec = LevelSpec { tuning: self.tuning, tuning_places: self.tuning_places, look: self.look, ..found };
+        spec.name = self.name.unwrap_or(spec.name);
+        spec.terrain.floor = self.floor;
+        let last = spec.terrain.size() - 1;
+        let within = |setting: &str, cell: IVec2, place: &Place| match cell.cmple(last).all() {
+            true => Ok(cell),
+            false => Err(Problem::new(format!("`{setting}` must be in the level: [0, 0] to {last}")).at(place.clone())),
+        };
+        if let Some((cell, place)) = self.start {
+            spec.start = Some(within("start", cell, &place)?);
+        }
+        if let Some((cell, place)) = self.goal {
+            let cell = cell.map(|cell| within("goal", cell, &place)).transpose()?;
+            let area = cell.map_or(spec.right_edge(), Area::of_cell);
+            spec.things.retain(|thing| thing.kind != "goal");
+            spec.add(Thing { glyph: Some('G'), place: Some(place), ..Thing::new("goal", area) })?;
+        }
+        Ok(spec)
+    }
+}
+
+fn tuning_keys() -> [&'static str; 9] {
+    TuningSpec::default().listing().map(|(name, _)| name)
+}
+
+/// An unknown key, which may be a known one in the wrong section.
+fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
+    let key = entry.key.as_str();
+    let problem = if tuning_keys().contains(&key) {
+        Problem::new(format!("`{key}` belongs under a `[tuning]` line"))
+    } else if KEYS.contains(&key) {
+        Problem::new(format!("`{key}` belongs at the top, above every `[section]` line"))
+    } else if key.chars().count() == 1 || key.contains(':') {
+        Problem::new(format!("`{key}` belongs under a `[legend]` line"))
+    } else {
+        unknown(what, key, known.iter().copied())
+    };
+    problem.at(entry.key_place.clone())
+}
+
+fn choice<T: Copy, const N: usize>(entry: &Entry, choices: [(&str, T); N]) -> Result<T, Problem> {
+    let given = entry.text()?;
+    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
+    chosen.ok_or_else(|| unknown(&entry.key, given, choices.map(|(name, _)| name)).at(entry.place.clone()))
+}
+
+fn cell(entry: &Entry, form: &str) -> Result<IVec2, Problem> {
+    match entry.counts().as_deref() {
+        Some(&[column, row]) => Ok(uvec2(column, row).min(IVec2::MAX.as_uvec2()).as_ivec2()),
+        _ => Err(entry.must_be(&format!("{form}, in whole numbers from 0"))),
+    }
+}
+
+fn goal(entry: &Entry) -> Result<Option<IVec2>, Problem> {
+    match entry.text() {
+        Ok(_) => choice(entry, [("right-edge", None)]),
+        Err(_) => cell(entry, "\"right-edge\" or [column, row]").map(Some),
+    }
+}

@@ -1,0 +1,118 @@
+//! TOML in which every key and value knows its place, for messages.
+
+use std::{ops::Range, sync::Arc};
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::rules::{Place, Problem, Source, Value};
+
+/// One `key = value`.
+pub struct Entry {
+    pub key: String,
+    pub key_place: Place,
+    /// The value's place.
+    pub place: Place,
+    content: Content,
+}
+
+enum Content {
+    Table(Vec<Entry>),
+    Value(Value),
+    /// A date, a number too large, or a list that holds a table.
+    Unusable,
+}
+
+/// The entries in a span of `source`, in the order that they were typed.
+pub fn parse(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Problem> {
+    let place = |within: Range<usize>| source.at(span.start + within.start);
+    match DeTable::parse(&source.text[span.clone()]) {
+        Ok(table) => Ok(entries(table.get_ref(), &place)),
+        Err(error) => {
+            let hint =
+                if error.message().contains("unquoted key") { "; put a sign or a selector in quotes" } else { "" };
+            Err(Problem::new(format!("bad TOML: {}{hint}", error.message())).at(place(error.span().unwrap_or(0..0))))
+        }
+    }
+}
+
+fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> Place) -> Vec<Entry> {
+    let mut pairs: Vec<_> = table.iter().collect();
+    pairs.sort_by_key(|(key, _)| key.span().start);
+    let entry = |(key, item): (&Spanned<toml::de::DeString>, &Spanned<DeValue>)| Entry {
+        key: key.get_ref().to_string(),
+        key_place: place(key.span()),
+        place: place(item.span()),
+        content: match item.get_ref() {
+            DeValue::Table(table) => Content::Table(entries(table, place)),
+            other => value(other).map_or(Content::Unusable, Content::Value),
+        },
+    };
+    pairs.into_iter().map(entry).collect()
+}
+
+fn value(item: &DeValue) -> Option<Value> {
+    Some(match item {
+        DeValue::String(text) => Value::Text(text.to_string()),
+        DeValue::Boolean(flag) => Value::Flag(*flag),
+        DeValue::Integer(whole) => Value::Number(i64::from_str_radix(whole.as_str(), whole.radix()).ok()? as f64),
+        DeValue::Float(number) => Value::Number(number.as_str().parse().ok()?),
+        DeValue::Array(items) => Value::List(items.iter().map(|item| value(item.get_ref())).collect::<Option<_>>()?),
+        DeValue::Datetime(_) | DeValue::Table(_) => return None,
+    })
+}
+
+impl Entry {
+    /// The problem that the value isn't `what` it should be.
+    pub fn must_be(&self, what: &str) -> Problem {
+        Problem::new(format!("`{}` must be {what}", self.key)).at(self.place.clone())
+    }
+
+    pub fn table(&self) -> Result<&[Entry], Problem> {
+        match &self.content {
+            Content::Table(entries) => Ok(entries),
+            _ => Err(self.must_be("a table")),
+        }
+    }
+
+    pub fn value(&self) -> Result<&Value, Problem> {
+        match &self.content {
+            Content::Value(value) => Ok(value),
+            _ => Err(self.must_be("a number, text, true, false or a list")),
+        }
+    }
+
+    pub fn text(&self) -> Result<&str, Problem> {
+        match self.value() {
+            Ok(Value::Text(text)) => Ok(text),
+            _ => Err(self.must_be("text in quotes")),
+        }
+    }
+
+    pub fn flag(&self) -> Result<bool, Problem> {
+        match self.value() {
+            Ok(&Value::Flag(flag)) => Ok(flag),
+            _ => Err(self.must_be("true or false")),
+        }
+    }
+
+    pub fn number(&self) -> Result<f64, Problem> {
+        match self.value() {
+            Ok(&Value::Number(number)) => Ok(number),
+            _ => Err(self.must_be("a number, without quotes")),
+        }
+    }
+
+    pub fn numbers(&self) -> Option<Vec<f64>> {
+        let Ok(Value::List(items)) = self.value() else { return None };
+        items.iter().map(|item| if let Value::Number(number) = item { Some(*number) } else { None }).collect()
+    }
+
+    /// A list of whole numbers from 0.
+    pub fn counts(&self) -> Option<Vec<u32>> {
+        self.numbers()?
+            .into_iter()
+            .map(|number| (f64::from(number as u32) == number).then_some(number as u32))
+            .collect()
+    }
+}

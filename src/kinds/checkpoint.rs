@@ -1,0 +1,51 @@
+//! After a touch, the guy comes back here when he dies.
+
+use glam::IVec2;
+
+use crate::engine::Rect;
+use crate::rules::{Cue, Entity, Kind, Mail, Mode, Part, Pen, Scene, TILE, cell_of};
+
+const RAISED: Mode = Mode::new("raised");
+
+pub fn kind() -> Kind {
+    Kind::new("checkpoint", &[], |place| {
+        let area = place.area();
+        let note = (!place.terrain.is_free(area.standing(place.guy.size))).then(|| {
+            let cell = cell_of(area.feet() - IVec2::Y);
+            format!("the guy doesn't fit at the checkpoint at {cell}, so he respawns at the nearest free place")
+        });
+        Ok(Part::new(Entity::new(area), update, draw)
+            .asleep()
+            .bystander()
+            .outlasts_death(|_| true)
+            .cue_on(RAISED, Cue::Checkpoint)
+            .glow(|_| 2 * TILE)
+            .note(note))
+    })
+}
+
+fn update(checkpoint: Entity, scene: &mut Scene) -> Entity {
+    if !scene.guy_touches(checkpoint.body()) {
+        return checkpoint;
+    }
+    scene.post_to_guy(Mail::respawn(checkpoint.body().feet()));
+    checkpoint.keep(RAISED, scene.now())
+}
+
+/// A flag that runs up its pole, and is bright while it is the one that counts.
+fn draw(checkpoint: &Entity, pen: &mut Pen) {
+    let (body, palette) = (pen.body(checkpoint), pen.palette);
+    let (x, foot) = (body.centre().x - 3.0, body.max.y);
+    let raised = if checkpoint.mode == RAISED { (pen.age(checkpoint.since) * 5.0).min(1.0) } else { 0.0 };
+    let counts = checkpoint.mode == RAISED && pen.state.respawn() == checkpoint.body().feet();
+    let color = if counts { palette.accent } else { palette.guy.mix(palette.sky, 0.45) };
+    pen.fill(Rect::new(x - 1.0, foot - 22.0, 2.0, 22.0), palette.guy.mix(palette.sky, 0.25));
+    for strip in 0..3 {
+        let strip = strip as f32;
+        let wave = raised * (pen.clock() * 7.0 - strip).sin() * strip * 0.6;
+        pen.fill(
+            Rect::new(x + 1.0 + 3.0 * strip, foot - 9.0 - 12.0 * raised + strip + wave, 3.0, 7.0 - 2.0 * strip),
+            color,
+        );
+    }
+}

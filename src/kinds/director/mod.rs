@@ -1,0 +1,56 @@
+//! Plays a script from the level file: a cutscene or a tutorial. Its only state is which beat it has reached.
+
+mod script;
+
+use std::sync::Arc;
+
+use crate::rules::{Aid, Entity, Horizon, Kind, Mail, Mode, Part, Pen, Scene};
+use script::{Beat, Until};
+
+const DONE: Mode = Mode::new("done");
+/// In its memo.
+const BEAT: usize = 0;
+
+pub fn kind() -> Kind {
+    Kind::new("director", &["script"], |place| {
+        let beats: Arc<[Beat]> = script::parse(place)?.into();
+        let steers = beats.iter().any(|beat| beat.steer.is_some());
+        let [for_update, for_draw, for_focus, for_horizon] = [(); 4].map(|()| beats.clone());
+        let update = move |director, scene: &mut Scene| update(director, &for_update, scene);
+        let draw = move |director: &Entity, pen: &mut Pen| {
+            if let Some(line) = beat(director, &for_draw).and_then(|beat| beat.line.as_deref()) {
+                pen.say(line, None);
+            }
+        };
+        let part = Part::new(Entity::new(place.area()), update, draw)
+            .aid(Aid::Nothing)
+            .outlasts_death(|director| director.mode == DONE)
+            .focus(move |director| beat(director, &for_focus)?.camera)
+            .mode_horizon(move |director| match beat(director, &for_horizon).map(|beat| beat.until) {
+                Some(Until::Ticks(ticks)) => Horizon::Until(ticks),
+                _ => Horizon::Until(0),
+            });
+        Ok(if steers { part } else { part.bystander() })
+    })
+}
+
+fn beat<'a>(director: &Entity, beats: &'a [Beat]) -> Option<&'a Beat> {
+    beats.get(director.memo[BEAT] as usize)
+}
+
+fn update(mut director: Entity, beats: &[Beat], scene: &mut Scene) -> Entity {
+    let Some(now) = beat(&director, beats) else { return director.keep(DONE, scene.now()) };
+    if let Some(buttons) = now.steer {
+        scene.post_to_guy(Mail::steer(buttons));
+    }
+    let over = match now.until {
+        Until::Ticks(ticks) => scene.age(director.since) >= ticks,
+        Until::Press(buttons) => scene.pressed().has(buttons),
+        Until::Touch(area) => scene.guy_touches(area),
+    };
+    if over {
+        director.memo[BEAT] += 1;
+        director.since = scene.now();
+    }
+    director
+}

@@ -1,0 +1,84 @@
+//! Reads a director's script. Only `wait` takes time, so each `wait` ends a beat.
+
+use glam::{IVec2, ivec2};
+
+use crate::rules::{Area, Buttons, Placement, Problem, TILE};
+
+const FORMS: &str = "`say TEXT`, `say`, `steer BUTTONS`, `steer`, `release`, `camera COLUMN ROW`, `camera`, \
+                     `wait SECONDS`, `wait for BUTTONS`, `wait here`, `wait at COLUMN` or `wait at COLUMN ROW`";
+/// How long a line is shown when nothing follows it.
+const LAST_LINE_SECONDS: f64 = 3.0;
+
+/// What goes on until something happens.
+#[derive(Clone)]
+pub struct Beat {
+    pub line: Option<String>,
+    pub steer: Option<Buttons>,
+    pub camera: Option<IVec2>,
+    pub until: Until,
+}
+
+#[derive(Clone, Copy)]
+pub enum Until {
+    Ticks(u32),
+    Press(Buttons),
+    Touch(Area),
+}
+
+pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
+    let mut beats = Vec::new();
+    let mut beat = Beat { line: None, steer: None, camera: None, until: Until::Ticks(0) };
+    let mut line_unseen = false;
+    let script = place.text("script", "")?;
+    for (index, line) in script.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty()) {
+        let mistake = |why: &str| place.problem("script", &format!("has `{line}` as its line {}, {why}", index + 1));
+        let malformed = || mistake(&format!("which is none of {FORMS}"));
+        let buttons = |names: &[&str]| {
+            buttons(names).ok_or_else(|| mistake("but the buttons are left, right, up, down, jump and dash"))
+        };
+        let cell = |column: &str, row: &str| {
+            let cell = ivec2(column.parse().map_err(|_| malformed())?, row.parse().map_err(|_| malformed())?);
+            place.terrain.has(cell).then(|| Area::of_cell(cell)).ok_or_else(|| mistake("which is outside the level"))
+        };
+        let whole_height = |area: Area| area.grown(IVec2::Y * (place.terrain.bounds().max.y + TILE));
+
+        let lowered = line.to_lowercase();
+        let words: Vec<&str> = lowered.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            ["say", ..] => {
+                beat.line = line.split_once([' ', '\t', ',']).map(|(_, text)| text.trim().to_owned());
+                line_unseen = beat.line.is_some();
+            }
+            ["steer", ref names @ ..] => beat.steer = Some(buttons(names)?),
+            ["release"] => beat.steer = None,
+            ["camera"] => beat.camera = None,
+            ["camera", column, row] => beat.camera = Some(cell(column, row)?.centre()),
+            ["wait", ref what @ ..] => {
+                beat.until = match *what {
+                    ["for", ref names @ ..] if !names.is_empty() => Until::Press(buttons(names)?),
+                    ["here"] => Until::Touch(whole_height(place.area())),
+                    ["at", column] => Until::Touch(whole_height(cell(column, "0")?)),
+                    ["at", column, row] => Until::Touch(cell(column, row)?),
+                    [seconds] => {
+                        let seconds = seconds.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds));
+                        Until::Ticks(place.ticks(seconds.ok_or_else(malformed)?))
+                    }
+                    _ => return Err(malformed()),
+                };
+                beats.push(beat.clone());
+                line_unseen = false;
+            }
+            _ => return Err(malformed()),
+        }
+    }
+    if line_unseen {
+        beats.push(Beat { until: Until::Ticks(place.ticks(LAST_LINE_SECONDS)), ..beat });
+    }
+    Ok(beats)
+}
+
+fn buttons(names: &[&str]) -> Option<Buttons> {
+    names.iter().try_fold(Buttons::NONE, |all, name| {
+        Buttons::ALL.iter().find(|(.., known)| known == name).map(|&(button, ..)| all | button)
+    })
+}

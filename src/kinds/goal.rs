@@ -1,0 +1,33 @@
+//! Wins the level when the guy touches its box.
+
+use glam::vec2;
+
+use crate::engine::Rect;
+use crate::rules::{Aid, Entity, Kind, Mail, Part, Pen, Scene, TILE};
+
+pub fn kind() -> Kind {
+    Kind::new("goal", &[], |place| {
+        Ok(Part::new(Entity::new(place.area()), update, draw).asleep().aid(Aid::Wins).glow(|_| 3 * TILE))
+    })
+}
+
+fn update(goal: Entity, scene: &mut Scene) -> Entity {
+    if scene.guy_touches(goal.body()) {
+        scene.post_to_guy(Mail::WIN);
+    }
+    goal
+}
+
+/// A bright doorway that sends out rings.
+fn draw(goal: &Entity, pen: &mut Pen) {
+    let (body, gold) = (pen.body(goal), pen.palette.gold);
+    let body = Rect { min: body.min.min(body.max - vec2(3.0, 0.0)), ..body };
+    for ring in 0..2 {
+        let spread = (pen.clock() * 0.6 + ring as f32 / 2.0).fract();
+        pen.outline(body.grown(spread * 9.0), 1.0, gold.faded(0.7 * (1.0 - spread)));
+    }
+    pen.fill(body, gold.faded(0.35));
+    pen.outline(body, 2.0_f32.min(body.size().x / 2.0), gold);
+    let pulse = 5.0 + (pen.clock() * 4.0).sin();
+    pen.fill(Rect::around(body.centre(), vec2(pulse, pulse).min(body.size())), pen.palette.guy);
+}

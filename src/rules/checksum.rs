@@ -1,0 +1,113 @@
+//! Fingerprints of states and levels. They are stored in replays and saves, so they use 64-bit FNV-1a over
+//! little-endian numbers, and what goes into them changes only with [`RULES_VERSION`](super::RULES_VERSION).
+
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
+use glam::IVec2;
+
+use super::{Entity, GameState, Level, Mail, Thing, Tile, Value};
+
+#[derive(Default)]
+struct Fingerprint(FnvHasher);
+
+impl Fingerprint {
+    fn number(&mut self, number: impl Into<i64>) -> &mut Self {
+        self.0.write(&number.into().to_le_bytes());
+        self
+    }
+
+    fn bits(&mut self, bits: u64) -> &mut Self {
+        self.number(bits as i64)
+    }
+
+    fn point(&mut self, point: IVec2) -> &mut Self {
+        self.number(point.x).number(point.y)
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.bits(text.len() as u64).0.write(text.as_bytes());
+        self
+    }
+
+    fn value(&mut self, value: &Value) -> &mut Self {
+        match value {
+            Value::Flag(flag) => self.number(0).number(*flag),
+            Value::Number(number) => self.number(1).bits((number + 0.0).to_bits()),
+            Value::Text(text) => self.number(2).text(text),
+            Value::List(items) => items.iter().fold(self.number(3).bits(items.len() as u64), Self::value),
+        }
+    }
+
+    /// Adds up separate fingerprints, so that their order doesn't count.
+    fn set(&mut self, members: impl Iterator<Item = u64>) -> &mut Self {
+        self.bits(members.fold(0, u64::wrapping_add))
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.finish()
+    }
+}
+
+/// All of an entity but its id, with `stamps` standing for its own.
+fn of_entity(entity: &Entity, stamps: [u32; 4]) -> u64 {
+    let mut print = Fingerprint::default();
+    print.point(entity.position).point(entity.size).point(entity.velocity).point(entity.moved).bits(entity.mode.0);
+    print.number(entity.facing).number(entity.grounded).number(entity.solidity as u8);
+    entity.memo.into_iter().fold(stamps.into_iter().fold(&mut print, Fingerprint::number), Fingerprint::number).finish()
+}
+
+fn of_mail(receiver: &Entity, mail: &Mail) -> u64 {
+    let mut print = Fingerprint::default();
+    print.point(receiver.position).number(mail.hurt).number(mail.win).point(mail.respawn.unwrap_or(IVec2::MIN));
+    print.point(mail.bounce.map_or(IVec2::MIN, |bounce| IVec2::new(bounce.speed, bounce.from)));
+    print.number(mail.steer.map_or(-1, |buttons| i32::from(buttons.bits()))).finish()
+}
+
+fn of_thing(thing: &Thing) -> u64 {
+    let mut print = Fingerprint::default();
+    print.text(&thing.kind).point(thing.area.min).point(thing.area.max);
+    thing.parameters.iter().fold(&mut print, |print, (name, given)| print.text(name).value(&given.value)).finish()
+}
+
+impl GameState {
+    /// A fingerprint of this moment, the same on every machine and in any order of the entities.
+    /// Sleepers count only once they have changed, so moving a coin that a run never touches leaves it alone.
+    pub fn checksum(&self) -> u64 {
+        let exact = |it: &Entity| of_entity(it, [it.since.0, it.stamps[0].0, it.stamps[1].0, it.stamps[2].0]);
+        let mut print = self.shared_print();
+        print.number(self.tick).number(self.deaths).point(self.respawn);
+        print.set(self.awake.iter().chain(self.woken()).map(exact)).finish()
+    }
+
+    /// A fingerprint of all that decides the future up to the next death: ages are reduced to their horizons, and
+    /// the clock and bystanders are left out.
+    pub fn future_key(&self) -> u64 {
+        let reduced = |entity: &Entity| {
+            let part = self.level.part(entity.id);
+            let [first, second, third] = entity.stamps.map(|stamp| part.stamp_horizon.reduce(self.age(stamp)));
+            let since = (part.mode_horizon)(entity).reduce(self.age(entity.since));
+            Fingerprint::default().number(entity.id.0).bits(of_entity(entity, [since, first, second, third])).finish()
+        };
+        let actors = self.awake.iter().chain(self.woken()).filter(|entity| !self.level.part(entity.id).is_bystander);
+        self.shared_print().set(actors.map(reduced)).finish()
+    }
+
+    fn shared_print(&self) -> Fingerprint {
+        let mut print = Fingerprint::default();
+        print.number(self.buttons.bits()).set(self.mail.iter().map(|(to, mail)| of_mail(self.entity(*to), mail)));
+        print
+    }
+}
+
+impl Level {
+    /// A fingerprint of the level as it was read. Its name, its look and how its file is laid out don't count.
+    pub fn digest(&self) -> u64 {
+        let spec = self.spec();
+        let mut print = Fingerprint::default();
+        print.point(spec.terrain.size()).number(spec.terrain.floor).point(self.part(self.guy).entity.position);
+        spec.terrain.rows().flatten().for_each(|tile: &Tile| print.0.write_u8(tile.glyph() as u8));
+        spec.tuning.listing().iter().for_each(|(name, value)| _ = print.text(name).text(value));
+        print.set(spec.things.iter().map(of_thing)).finish()
+    }
+}

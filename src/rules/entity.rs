@@ -1,0 +1,159 @@
+//! The changing half of a thing in a level. The unchanging half is its [`Part`](super::Part).
+
+use std::fmt;
+
+use glam::IVec2;
+
+use super::Area;
+
+/// Names an entity, and its update closure, within one level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(pub(super) u16);
+
+impl Id {
+    pub(super) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// What an entity is doing: a name of up to eight letters that compares as one number.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Mode(pub(super) u64);
+
+impl Mode {
+    /// How every entity starts, unless its kind says otherwise.
+    pub const IDLE: Self = Self::new("idle");
+    /// Killed. A dead guy is put back after [`RESPAWN_TICKS`](super::RESPAWN_TICKS).
+    pub const DEAD: Self = Self::new("dead");
+    /// The guy has won the level.
+    pub const WON: Self = Self::new("won");
+    /// Collected, as a coin or a key is.
+    pub const TAKEN: Self = Self::new("taken");
+
+    /// A mode by its name, which traces and sprite sheets use.
+    ///
+    /// # Panics
+    /// If the name is longer than eight bytes; in a `const`, that is a compile error.
+    pub const fn new(name: &str) -> Self {
+        assert!(name.len() <= 8, "a mode's name has at most eight letters");
+        let mut bytes = [0; 8];
+        bytes.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+        Self(u64::from_le_bytes(bytes))
+    }
+}
+
+impl fmt::Display for Mode {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(String::from_utf8_lossy(&self.0.to_le_bytes()).trim_end_matches('\0'))
+    }
+}
+
+impl fmt::Debug for Mode {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+/// The tick at which something happened. It takes the place of a timer: [`Scene::age`](super::Scene::age) reads it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp(pub(super) u32);
+
+impl Stamp {
+    /// It hasn't happened. Older than any other stamp.
+    pub const NEVER: Self = Self(u32::MAX);
+
+    #[inline]
+    pub(super) fn age_at(self, tick: u32) -> u32 {
+        tick.checked_sub(self.0).unwrap_or(u32::MAX)
+    }
+}
+
+/// How an entity in [`Phase::Solids`](super::Phase::Solids) blocks others at the moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Solidity {
+    /// Not at all.
+    None,
+    /// Only its top, and only from above.
+    OneWay,
+    /// On every side.
+    Solid,
+}
+
+/// All that changes about one thing, as a small value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entity {
+    /// Which one this is. Set by the level.
+    pub id: Id,
+    /// Its top left corner, in units.
+    pub position: IVec2,
+    /// Its hitbox's width and height.
+    pub size: IVec2,
+    /// Units a tick.
+    pub velocity: IVec2,
+    /// How far it went in its last update, by any cause. Set by `step`.
+    pub moved: IVec2,
+    /// -1 for left, 1 for right.
+    pub facing: i8,
+    /// Whether it stands on something.
+    pub grounded: bool,
+    /// How it blocks others.
+    pub solidity: Solidity,
+    /// What it is doing.
+    pub mode: Mode,
+    /// When the mode began.
+    pub since: Stamp,
+    /// Other moments that its kind wants to remember.
+    pub stamps: [Stamp; 3],
+    /// Other numbers that its kind wants to remember.
+    pub memo: [i32; 3],
+}
+
+impl Entity {
+    /// An idle entity that fills `body`, at rest and facing right.
+    pub fn new(body: Area) -> Self {
+        Self {
+            id: Id::default(),
+            position: body.min,
+            size: body.size(),
+            velocity: IVec2::ZERO,
+            moved: IVec2::ZERO,
+            facing: 1,
+            grounded: false,
+            solidity: Solidity::None,
+            mode: Mode::IDLE,
+            since: Stamp(0),
+            stamps: [Stamp::NEVER; 3],
+            memo: [0; 3],
+        }
+    }
+
+    /// Its hitbox.
+    #[inline]
+    pub fn body(&self) -> Area {
+        Area::new(self.position, self.size)
+    }
+
+    /// [`facing`](Self::facing), ready to multiply a length.
+    #[inline]
+    pub fn forward(&self) -> i32 {
+        self.facing.into()
+    }
+
+    /// This entity with `mode` beginning `now`, even if it was in that mode already.
+    #[inline]
+    pub fn begin(self, mode: Mode, now: Stamp) -> Self {
+        Self { mode, since: now, ..self }
+    }
+
+    /// This entity in `mode`, which begins `now` unless it is going on already.
+    #[inline]
+    pub fn keep(self, mode: Mode, now: Stamp) -> Self {
+        if self.mode == mode { self } else { self.begin(mode, now) }
+    }
+
+    /// Neither dead nor finished with the level.
+    #[inline]
+    pub fn is_playing(&self) -> bool {
+        self.mode != Mode::DEAD && self.mode != Mode::WON
+    }
+}

@@ -1,0 +1,60 @@
+//! Finds the few entities that could be near a place, out of thousands.
+
+use std::collections::BTreeSet;
+
+use glam::{IVec2, ivec2};
+
+use super::{Area, Id, Range, TILE};
+
+const BUCKET: i32 = 8 * TILE;
+/// An entity that would be listed in more buckets than this is listed once, as being anywhere.
+const MOST_BUCKETS: i32 = 64;
+
+/// Entities by where their ranges lie. It is made once, with the level.
+#[derive(Default)]
+pub struct Index {
+    /// The last bucket's column and row. What lies outside the level counts as being at its edge.
+    last: IVec2,
+    /// Empty if no entity is in any.
+    buckets: Vec<Vec<Id>>,
+    anywhere: Vec<Id>,
+}
+
+impl Index {
+    pub fn new(bounds: Area, entities: impl Iterator<Item = (Id, Range)>) -> Self {
+        let mut index = Self { last: bounds.max / BUCKET, ..Self::default() };
+        for (id, range) in entities {
+            match range {
+                Range::Within(area) if index.buckets_of(area).nth(MOST_BUCKETS as usize).is_none() => {
+                    index.buckets.resize((index.last + 1).element_product() as usize, Vec::new());
+                    index.buckets_of(area).for_each(|bucket| index.buckets[bucket].push(id));
+                }
+                _ => index.anywhere.push(id),
+            }
+        }
+        index
+    }
+
+    /// Calls `visit` with each entity whose range may overlap `area`, and with some of them twice.
+    #[inline]
+    pub fn visit(&self, area: Area, mut visit: impl FnMut(Id)) {
+        self.anywhere.iter().copied().for_each(&mut visit);
+        if !self.buckets.is_empty() {
+            self.buckets_of(area).for_each(|bucket| self.buckets[bucket].iter().copied().for_each(&mut visit));
+        }
+    }
+
+    /// Each entity whose range may overlap `area`, once and in order.
+    pub fn near(&self, area: Area) -> BTreeSet<Id> {
+        let mut found = BTreeSet::new();
+        self.visit(area, |id| _ = found.insert(id));
+        found
+    }
+
+    #[inline]
+    fn buckets_of(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
+        let bucket = |point: IVec2| ivec2(point.x / BUCKET, point.y / BUCKET).clamp(IVec2::ZERO, self.last);
+        let (first, last, width) = (bucket(area.min), bucket(area.max), self.last.x + 1);
+        (first.y..last.y + 1).flat_map(move |row| (first.x..last.x + 1).map(move |x| (row * width + x) as usize))
+    }
+}

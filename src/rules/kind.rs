@@ -1,0 +1,77 @@
+//! Sorts of entity, and the register that a level is built from.
+
+use std::sync::Arc;
+
+use super::{Part, Placement, Problem, unknown};
+
+type Place = dyn Fn(&Placement) -> Result<Part, Problem> + Send + Sync;
+
+/// One sort of entity: a name for legends, and a function that makes a [`Part`] wherever a level places one.
+#[derive(Clone)]
+pub struct Kind {
+    name: &'static str,
+    parameters: &'static [&'static str],
+    place: Arc<Place>,
+}
+
+impl Kind {
+    /// The name of the kind that the player moves.
+    pub const GUY: &str = "guy";
+
+    /// A kind that takes the named `parameters`, which `place` reads from its [`Placement`].
+    pub fn new(
+        name: &'static str,
+        parameters: &'static [&'static str],
+        place: impl Fn(&Placement) -> Result<Part, Problem> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, parameters, place: Arc::new(place) }
+    }
+
+    /// Its name in a legend.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The names of its parameters.
+    pub fn parameters(&self) -> &'static [&'static str] {
+        self.parameters
+    }
+
+    /// Fails, listing the known parameters, if it has none called `name`.
+    pub(crate) fn check_parameter(&self, name: &str) -> Result<(), Problem> {
+        match self.parameters.contains(&name) {
+            true => Ok(()),
+            false => Err(unknown(&format!("{} parameter", self.name), name, self.parameters.iter().copied())),
+        }
+    }
+
+    pub(super) fn place(&self, placement: &Placement) -> Result<Part, Problem> {
+        for (name, parameter) in placement.thing.parameters.iter() {
+            self.check_parameter(name).map_err(|problem| problem.at(parameter.place.clone()))?;
+        }
+        (self.place)(placement).map_err(|problem| problem.at(placement.thing.place.clone()))
+    }
+}
+
+/// The kinds that levels may use. [`kinds::built_in`](crate::kinds::built_in) is the usual start.
+#[derive(Clone, Default)]
+pub struct Kinds(Vec<Kind>);
+
+impl Kinds {
+    /// These and `kind`, which replaces any of the same name.
+    pub fn with(mut self, kind: Kind) -> Self {
+        self.0.retain(|known| known.name != kind.name);
+        self.0.push(kind);
+        self
+    }
+
+    /// The kind called `name`.
+    pub fn get(&self, name: &str) -> Option<&Kind> {
+        self.0.iter().find(|kind| kind.name == name)
+    }
+
+    /// Every kind that a legend can place: all but the guy.
+    pub fn placeable(&self) -> impl Iterator<Item = &Kind> {
+        self.0.iter().filter(|kind| kind.name != Kind::GUY)
+    }
+}

@@ -1,0 +1,69 @@
+//! What a kind draws with.
+
+use glam::Vec2;
+
+use super::{Entity, GameState, Palette, Stamp, pixels};
+use crate::engine::{Color, Picture, Rect};
+
+/// A line that someone says.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Speech {
+    /// The words. The view wraps them.
+    pub text: String,
+    /// The point in the level that they float above; without one they go at the foot of the screen.
+    pub above: Option<Vec2>,
+}
+
+/// Draws entities, in the level's pixels, at a moment between two ticks.
+pub struct Pen<'a> {
+    /// The level's colours.
+    pub palette: Palette,
+    /// The world being drawn.
+    pub state: &'a GameState,
+    pub(crate) picture: Picture,
+    pub(crate) speech: Vec<Speech>,
+    /// Ticks before `state` that the picture shows.
+    lag: f32,
+}
+
+impl<'a> Pen<'a> {
+    pub(crate) fn new(state: &'a GameState, fraction: f32) -> Self {
+        let palette = state.level().spec().look.palette;
+        Self { palette, state, picture: Picture::default(), speech: Vec::new(), lag: 1.0 - fraction }
+    }
+
+    /// Where an entity's body is at this moment.
+    pub fn body(&self, entity: &Entity) -> Rect {
+        entity.body().rect().moved(-pixels(entity.moved) * self.lag)
+    }
+
+    /// Seconds since `stamp`.
+    pub fn age(&self, stamp: Stamp) -> f32 {
+        (self.state.age(stamp) as f32 - self.lag).max(0.0) * self.state.delta_time().as_secs_f32()
+    }
+
+    /// Seconds since the run began.
+    pub fn clock(&self) -> f32 {
+        self.age(Stamp(0))
+    }
+
+    /// Which of `count` animation frames is showing, at 0.1 s each, in the entity's present mode.
+    pub fn frame(&self, entity: &Entity, count: usize) -> usize {
+        (self.age(entity.since) * 10.0) as usize % count.max(1)
+    }
+
+    /// Fills a rectangle.
+    pub fn fill(&mut self, rect: Rect, color: Color) {
+        self.picture.fill(rect, color);
+    }
+
+    /// Outlines a rectangle, inward.
+    pub fn outline(&mut self, rect: Rect, width: f32, color: Color) {
+        self.picture.outline(rect, width, color);
+    }
+
+    /// Shows words `above` a point, or with `None` at the foot of the screen.
+    pub fn say(&mut self, text: &str, above: Option<Vec2>) {
+        self.speech.push(Speech { text: text.into(), above });
+    }
+}

@@ -1,0 +1,134 @@
+//! A mistake in a user's file, told with its cause and its place.
+
+use std::{fmt, sync::Arc};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::engine::printable;
+
+/// Characters shown on each side of a mistake in a long line.
+const CONTEXT: usize = 36;
+
+/// A file's name and text.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Source {
+    /// As the user gave it.
+    pub name: String,
+    /// With `\n` ending each line.
+    pub text: String,
+}
+
+impl Source {
+    /// A source to share among the places in it. Line endings of any platform become `\n`.
+    pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
+        Arc::new(Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+    }
+
+    /// The place `offset` bytes into the text.
+    pub fn at(self: &Arc<Self>, offset: usize) -> Place {
+        Place { source: self.clone(), offset: self.text.floor_char_boundary(offset) }
+    }
+
+    /// The place of `piece`, which must be a slice of the text.
+    pub fn place_of(self: &Arc<Self>, piece: &str) -> Place {
+        self.at(piece.as_ptr().addr() - self.text.as_ptr().addr())
+    }
+}
+
+/// One character of a [`Source`].
+#[derive(Clone)]
+pub struct Place {
+    source: Arc<Source>,
+    offset: usize,
+}
+
+impl Place {
+    /// The line's number, from 1.
+    pub fn line(&self) -> usize {
+        self.source.text[..self.offset].matches('\n').count() + 1
+    }
+
+    /// The character's number in its line, from 1.
+    pub fn column(&self) -> usize {
+        self.halves().0.chars().count() + 1
+    }
+
+    /// The line before the place, and from it on.
+    fn halves(&self) -> (&str, &str) {
+        let (before, after) = self.source.text.split_at(self.offset);
+        (before.rsplit('\n').next().unwrap_or(""), after.split('\n').next().unwrap_or(""))
+    }
+}
+
+impl fmt::Debug for Place {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}:{}:{}", self.source.name, self.line(), self.column())
+    }
+}
+
+/// Why a level, a legend or a replay can't be used. Its text is safe to print on a terminal.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// What is wrong and, where it is known, what would be right.
+    pub cause: String,
+    /// The file, for a problem with no one place.
+    pub file: Option<String>,
+    /// Where it is.
+    pub place: Option<Place>,
+}
+
+impl Problem {
+    /// A problem with no place yet.
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), file: None, place: None }
+    }
+
+    /// Gives it a place, unless it has one.
+    pub fn at(self, place: impl Into<Option<Place>>) -> Self {
+        Self { place: self.place.or(place.into()), ..self }
+    }
+
+    /// Gives it a file, unless it has one.
+    pub fn in_file(self, file: impl fmt::Display) -> Self {
+        Self { file: self.file.or_else(|| Some(file.to_string())), ..self }
+    }
+
+    /// The place and the cause, without the quoted line.
+    pub fn headline(&self) -> String {
+        printable(&match (&self.place, &self.file) {
+            (Some(place), _) => format!("{place:?}: {}", self.cause),
+            (None, Some(file)) => format!("{file}: {}", self.cause),
+            (None, None) => self.cause.clone(),
+        })
+        .replace('\n', " ")
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.headline())?;
+        let Some(place) = &self.place else { return Ok(()) };
+        let (before, after) = place.halves();
+        let before = printable(&before[before.char_indices().nth_back(CONTEXT).map_or(0, |(at, _)| at)..]);
+        let after = printable(&after.chars().take(CONTEXT).collect::<String>());
+        let line = place.line().to_string();
+        write!(out, "\n {line} | {before}{after}\n {} | {}^", " ".repeat(line.len()), " ".repeat(before.width()))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The problem that `name` is no known `what`: it names the nearest one, and lists them all.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
+    let known: Vec<&str> = known.into_iter().collect();
+    let name: String = name.chars().take(CONTEXT).collect();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), candidate);
+    let nearest = known.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+    Problem::new(match nearest {
+        None => format!("unknown {what} `{name}`; there are none"),
+        Some(nearest) if likeness(nearest) > 0.75 => {
+            format!("unknown {what} `{name}`: did you mean `{nearest}`? Known: {}", known.join(", "))
+        }
+        Some(_) => format!("unknown {what} `{name}`. Known: {}", known.join(", ")),
+    })
+}

@@ -1,0 +1,38 @@
+//! Where sleeping entities are kept: a list that is copied in constant time, and shares all that hasn't changed.
+
+use std::sync::Arc;
+
+use super::Entity;
+
+const CHUNK: usize = 32;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shelf(Arc<[Arc<[Entity]>]>);
+
+impl Shelf {
+    pub fn new(entities: &[Entity]) -> Self {
+        Self(entities.chunks(CHUNK).map(Arc::from).collect())
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> &Entity {
+        &self.0[index / CHUNK][index % CHUNK]
+    }
+
+    pub fn set(&mut self, index: usize, entity: Entity) {
+        if *self.get(index) != entity {
+            Arc::make_mut(&mut Arc::make_mut(&mut self.0)[index / CHUNK])[index % CHUNK] = entity;
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Entity> {
+        self.0.iter().flat_map(|chunk| chunk.iter())
+    }
+
+    /// Each entity that differs from its value in `older`, after that value. Shared chunks aren't looked at.
+    pub fn changes_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = (&'a Entity, &'a Entity)> {
+        let compared = if Arc::ptr_eq(&self.0, &older.0) { 0 } else { self.0.len() };
+        let chunks = older.0.iter().zip(&self.0[..compared]).filter(|(before, after)| !Arc::ptr_eq(before, after));
+        chunks.flat_map(|(before, after)| before.iter().zip(after.iter())).filter(|(before, after)| before != after)
+    }
+}

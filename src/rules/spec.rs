@@ -1,0 +1,110 @@
+//! A level as plain data: what every reader yields and [`Level::build`](super::Level::build) takes.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::{IVec2, ivec2};
+
+use super::{Area, Look, Place, Problem, Terrain, TuningSpec};
+
+/// The most cells in a level.
+pub const MAX_CELLS: usize = 16_000_000;
+/// The most columns or rows.
+pub const MAX_SIDE: usize = 100_000;
+/// The most things in a level, coins included.
+pub const MAX_ENTITIES: usize = 10_000;
+
+/// A parameter's value.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum Value {
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Value>),
+}
+
+/// A value, and where it was typed.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// What was given.
+    pub value: Value,
+    /// For messages.
+    pub place: Option<Place>,
+}
+
+/// A thing's parameters, by name.
+pub type Parameters = BTreeMap<String, Parameter>;
+
+/// One placed thing, before its kind has made entities of it.
+#[derive(Clone, Debug)]
+pub struct Thing {
+    /// The name of a registered [`Kind`](super::Kind).
+    pub kind: String,
+    /// Its cell in a text level, or its box in a map.
+    pub area: Area,
+    /// Shared by every thing of one legend entry.
+    pub parameters: Arc<Parameters>,
+    /// The character that it was typed as.
+    pub glyph: Option<char>,
+    /// For messages.
+    pub place: Option<Place>,
+}
+
+impl Thing {
+    /// A thing with no parameters.
+    pub fn new(kind: &str, area: Area) -> Self {
+        Self { kind: kind.into(), area, parameters: Arc::default(), glyph: None, place: None }
+    }
+}
+
+/// Everything that was read from a level's files.
+#[derive(Clone, Debug)]
+pub struct LevelSpec {
+    /// Shown to the player.
+    pub name: String,
+    /// The tiles.
+    pub terrain: Terrain,
+    /// The guy's cell. Without one, the level finds him some ground.
+    pub start: Option<IVec2>,
+    /// All but the guy.
+    pub things: Vec<Thing>,
+    /// The feel.
+    pub tuning: TuningSpec,
+    /// Where each tuning setting was typed, for messages.
+    pub tuning_places: BTreeMap<String, Place>,
+    /// How it is drawn.
+    pub look: Look,
+    /// What was guessed, approximated or left out in reading.
+    pub notes: Vec<String>,
+}
+
+impl LevelSpec {
+    /// A level of bare terrain with the default tuning and look.
+    pub fn new(name: &str, terrain: Terrain) -> Self {
+        Self {
+            name: name.into(),
+            terrain,
+            start: None,
+            things: Vec::new(),
+            tuning: TuningSpec::default(),
+            tuning_places: BTreeMap::new(),
+            look: Look::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Adds a thing, unless the level is full.
+    pub fn add(&mut self, thing: Thing) -> Result<(), Problem> {
+        if self.things.len() >= MAX_ENTITIES {
+            return Err(Problem::new("too many entities; the limit is 10,000, coins included").at(thing.place));
+        }
+        self.things.push(thing);
+        Ok(())
+    }
+
+    /// The box of a goal that is the level's right edge: a sliver that the guy overlaps just when he touches it.
+    pub fn right_edge(&self) -> Area {
+        let corner = self.terrain.bounds().max;
+        Area { min: ivec2(corner.x - 1, 0), max: corner }
+    }
+}

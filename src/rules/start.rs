@@ -1,0 +1,57 @@
+//! Finds somewhere for the guy to be.
+
+use glam::{I64Vec2, IVec2, ivec2};
+
+use super::{Area, Entity, Passing, Solidity, TILE, Terrain};
+
+/// The highest ground where `body` fits, in the leftmost column that has any.
+pub fn first_ground(terrain: &Terrain, body: IVec2) -> Option<IVec2> {
+    let mut cells = (0..terrain.size().x).flat_map(|column| (0..terrain.size().y).map(move |row| ivec2(column, row)));
+    cells.find(|&cell| {
+        let standing = || Area::of_cell(cell).standing(body);
+        terrain.is_ground(cell + IVec2::Y, Passing::Nothing)
+            && terrain.is_free(standing())
+            && !terrain.kills(standing())
+    })
+}
+
+/// `body` if it is clear of the terrain and of `entities`, else the nearest safe place that is, if there is one.
+/// Of places equally near it takes the highest, then the one `forward`.
+pub fn nearest_free(terrain: &Terrain, entities: &[Entity], body: Area, forward: i32) -> Option<Area> {
+    let solids: Vec<Area> = entities.iter().filter(|it| it.solidity == Solidity::Solid).map(Entity::body).collect();
+    let is_free = |body: Area| terrain.is_free(body) && !solids.iter().any(|solid| solid.overlaps(body));
+    if is_free(body) {
+        return Some(body);
+    }
+    let edge = terrain.bounds().max;
+    let furthest = i64::from(body.min.abs().max_element()) + i64::from(edge.max_element());
+    let mut radius = i64::from(TILE);
+    loop {
+        let (across, down) = (shifts(body, edge, 0, radius), shifts(body, edge, 1, radius));
+        let rank = |shift: IVec2| (I64Vec2::from(shift).length_squared(), shift.y, -shift.x * forward);
+        let mut best: Option<IVec2> = None;
+        for shift in down.iter().flat_map(|&y| across.iter().map(move |&x| ivec2(x, y))) {
+            let better = best.is_none_or(|best| rank(shift) < rank(best));
+            if better && is_free(body.moved(shift)) && !terrain.kills(body.moved(shift)) {
+                best = Some(shift);
+            }
+        }
+        if radius > furthest || best.is_some_and(|best| rank(best).0 <= radius * radius) {
+            return best.map(|shift| body.moved(shift));
+        }
+        radius *= 2;
+    }
+}
+
+/// No move, and each move of up to `radius` that puts one of the body's edges on a grid line within the level.
+fn shifts(body: Area, edge: IVec2, axis: usize, radius: i64) -> Vec<i32> {
+    let (min, max) = (body.min[axis], body.max[axis]);
+    let lines = (0..=edge[axis]).step_by(TILE as usize);
+    let aligned = lines.flat_map(|line| [line - min, line - max]).chain([0]);
+    let mut shifts: Vec<i32> = aligned
+        .filter(|&shift| i64::from(shift.abs()) <= radius && min + shift >= 0 && max + shift <= edge[axis])
+        .collect();
+    shifts.sort_unstable();
+    shifts.dedup();
+    shifts
+}

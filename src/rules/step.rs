@@ -1,0 +1,95 @@
+//! One tick, whole.
+
+use super::scene::merged;
+use super::{Buttons, Entity, GameState, Id, Mail, Scene, Stamp, Status};
+
+/// Raised whenever the same level and buttons would give another run. Replays record it.
+pub const RULES_VERSION: u32 = 1;
+/// How long the guy lies dead.
+pub const RESPAWN_TICKS: u32 = 24;
+
+/// The next state, with the buttons that [`process_input`](super::process_input) has gathered.
+pub fn step(state: &GameState) -> GameState {
+    let guy = state.guy();
+    let at_ladder = state.level.terrain().ladder_at(guy.body(), guy.forward()).is_some();
+    let (buttons, controls) = state.controls.resolve(state.buttons, at_ladder);
+    GameState { controls, ..step_with(state, buttons) }
+}
+
+/// The next state, with exactly `buttons` held: the form that replays and the search use.
+pub fn step_with(before: &GameState, buttons: Buttons) -> GameState {
+    let level = &*before.level;
+    let mut next = GameState { tick: before.tick + 1, buttons, ..before.clone() };
+    let (solids, guy) = (level.solid_count, level.guy.index());
+
+    run_phase(before, &mut next, 0..solids);
+    wake_sleepers(before, &mut next);
+    run_phase(before, &mut next, solids..guy);
+    next.respawn = merged(&next.mail, before.guy()).respawn.unwrap_or(next.respawn);
+    run_phase(before, &mut next, guy..guy + 1);
+
+    match (before.status(), next.status()) {
+        (Status::Playing, Status::Dead) => next.deaths += 1,
+        (_, Status::Dead) if next.age(next.guy().since) >= RESPAWN_TICKS => respawn(&mut next),
+        _ => {}
+    }
+    next
+}
+
+/// Runs each closure of one phase. None sees what another in the phase does, so their order can't matter.
+#[inline]
+fn run_phase(before: &GameState, next: &mut GameState, phase: std::ops::Range<usize>) {
+    let (done, rest) = next.awake.split_at_mut(phase.start);
+    let mut scene = Scene::after(done, before, next.buttons);
+    for entity in &mut rest[..phase.len()] {
+        *entity = update(*entity, &mut scene, &next.mail);
+    }
+    if !next.mail.is_empty() || !scene.outbox.is_empty() {
+        next.mail.retain(|(to, _)| !phase.contains(&to.index()));
+        next.mail.append(&mut scene.outbox);
+    }
+}
+
+/// Runs the closures of the sleepers that the guy touches, or that have mail.
+fn wake_sleepers(before: &GameState, next: &mut GameState) {
+    let (level, awake) = (&*before.level, before.awake.len());
+    let mut scene = Scene::after(&next.awake[..level.solid_count], before, next.buttons);
+    let mut woken: Vec<Id> = next.mail.iter().map(|&(to, _)| to).filter(|to| to.index() >= awake).collect();
+    level.sleepers.visit(before.guy().body(), |id| {
+        if scene.guy_touches(before.entity(id).body()) {
+            woken.push(id);
+        }
+    });
+    if woken.is_empty() {
+        return;
+    }
+    woken.sort_unstable();
+    woken.dedup();
+    for id in woken {
+        next.sleepers.set(id.index() - awake, update(*before.entity(id), &mut scene, &next.mail));
+    }
+    next.mail.retain(|(to, _)| to.index() < awake);
+    next.mail.append(&mut scene.outbox);
+}
+
+#[inline]
+fn update(entity: Entity, scene: &mut Scene, mail: &[(Id, Mail)]) -> Entity {
+    (scene.current, scene.mail) = (entity.id, merged(mail, &entity));
+    let updated = (scene.level.part(entity.id).update)(entity, scene);
+    Entity { id: entity.id, moved: updated.position - entity.position, ..updated }
+}
+
+/// Puts the guy at the last checkpoint, and every entity that doesn't outlast a death back as it was placed.
+fn respawn(state: &mut GameState) {
+    let level = state.level.clone();
+    let resets = |entity: &Entity| entity.id == level.guy || !(level.part(entity.id).outlasts_death)(entity);
+    let sleepers: Vec<Id> = state.woken().filter(|entity| resets(entity)).map(|entity| entity.id).collect();
+    for id in sleepers {
+        state.sleepers.set(id.index() - level.awake_count(), level.part(id).entity);
+    }
+    for entity in state.awake.iter_mut().filter(|entity| resets(entity)) {
+        *entity = Entity { since: Stamp(state.tick), ..level.part(entity.id).entity };
+    }
+    state.mail.clear();
+    state.put_guy(state.respawn);
+}

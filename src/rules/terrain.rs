@@ -1,0 +1,201 @@
+//! The grid of tiles, and how far a box can move in it.
+
+use glam::{IVec2, ivec2};
+
+use super::{Area, Axis, MAX_CELLS, MAX_SIDE, PIXEL, Problem, TILE, cell_of};
+
+/// What fills one cell. Where several meet in a cell, the greatest counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tile {
+    /// Air.
+    #[default]
+    Empty,
+    /// Drawn, but never touched.
+    Decor,
+    /// Lethal, and not solid.
+    Spikes,
+    /// Climbed. The top of a ladder is one-way ground.
+    Ladder,
+    /// Ground from above, air from elsewhere.
+    OneWay,
+    /// Blocks on every side.
+    Solid,
+}
+
+impl Tile {
+    /// Each tile, with its name in a legend.
+    pub const NAMES: [(Self, &str); 6] = [
+        (Self::Empty, "empty"),
+        (Self::Solid, "solid"),
+        (Self::OneWay, "oneway"),
+        (Self::Spikes, "spikes"),
+        (Self::Ladder, "ladder"),
+        (Self::Decor, "decor"),
+    ];
+
+    /// Its character in a text level. Decor has none, and shows as air.
+    pub fn glyph(self) -> char {
+        match self {
+            Self::Empty | Self::Decor => '.',
+            Self::Spikes => '^',
+            Self::Ladder => 'H',
+            Self::OneWay => '=',
+            Self::Solid => '#',
+        }
+    }
+}
+
+/// Which one-way surfaces a downward move goes through.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Passing {
+    /// None of them.
+    Nothing,
+    /// The tops of ladders, as when climbing down.
+    LadderTops,
+    /// All of them, as when dropping through.
+    OneWays,
+}
+
+/// A level's tiles and edges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terrain {
+    size: IVec2,
+    tiles: Vec<Tile>,
+    /// Whether the bottom edge is ground and not a pit.
+    pub floor: bool,
+}
+
+impl Terrain {
+    /// Empty terrain over a pit. Refuses a size past the limits before spending memory on it.
+    pub fn new(width: usize, height: usize) -> Result<Self, Problem> {
+        let limit = if width.max(height) > MAX_SIDE {
+            "the limit is 100,000 a side"
+        } else if width as u64 * height as u64 > MAX_CELLS as u64 {
+            "the limit is 16 million cells"
+        } else if width.min(height) == 0 {
+            "it needs at least one"
+        } else {
+            let size = ivec2(width as i32, height as i32);
+            return Ok(Self { size, tiles: vec![Tile::Empty; width * height], floor: false });
+        };
+        Err(Problem::new(format!("the level is {width} x {height} cells; {limit}")))
+    }
+
+    /// Columns and rows.
+    #[inline]
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// The whole level, in units.
+    #[inline]
+    pub fn bounds(&self) -> Area {
+        Area::new(IVec2::ZERO, self.size * TILE)
+    }
+
+    /// Whether `cell` is in the grid.
+    #[inline]
+    pub fn has(&self, cell: IVec2) -> bool {
+        (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32
+    }
+
+    /// The tile in `cell`; empty outside the grid.
+    #[inline]
+    pub fn get(&self, cell: IVec2) -> Tile {
+        if self.has(cell) { self.tiles[(cell.y * self.size.x + cell.x) as usize] } else { Tile::Empty }
+    }
+
+    /// Replaces the tile in `cell`. What lies outside the grid is dropped.
+    pub fn set(&mut self, cell: IVec2, tile: Tile) {
+        if self.has(cell) {
+            self.tiles[(cell.y * self.size.x + cell.x) as usize] = tile;
+        }
+    }
+
+    /// The rows, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[Tile]> {
+        self.tiles.chunks(self.size.x as usize)
+    }
+
+    /// Whether the top of `cell` stops a fall.
+    #[inline]
+    pub fn is_ground(&self, cell: IVec2, passing: Passing) -> bool {
+        match self.get(cell) {
+            Tile::Solid => true,
+            Tile::OneWay => passing != Passing::OneWays,
+            Tile::Ladder => passing == Passing::Nothing && self.get(cell - IVec2::Y) != Tile::Ladder,
+            _ => self.floor && cell.y == self.size.y,
+        }
+    }
+
+    /// Whether `area` overlaps a cell that holds `tile`.
+    pub fn touches(&self, area: Area, tile: Tile) -> bool {
+        area.cells().any(|cell| self.get(cell) == tile)
+    }
+
+    /// Whether `body` is within the level's edges and in no solid tile. A pit has no edge.
+    pub fn is_free(&self, body: Area) -> bool {
+        let edge = self.bounds().max;
+        let within = body.min.min_element() >= 0 && body.max.x <= edge.x && (body.max.y <= edge.y || !self.floor);
+        within && !self.touches(body, Tile::Solid)
+    }
+
+    /// As much of `distance` along `axis` as `body` can go. Every cell on the way is tried, whatever the speed.
+    #[inline]
+    pub fn sweep(&self, body: Area, axis: Axis, distance: i32, passing: Passing) -> i32 {
+        let (first, last) = body.cell_span();
+        let blocked = |line: i32| {
+            let mut across = axis.other().of(first)..axis.other().of(last) + 1;
+            across.any(|place| match axis {
+                Axis::Y if distance > 0 => self.is_ground(ivec2(place, line), passing),
+                Axis::Y => line < 0 || self.get(ivec2(place, line)) == Tile::Solid,
+                Axis::X => line < 0 || line >= self.size.x || self.get(ivec2(line, place)) == Tile::Solid,
+            })
+        };
+        let (from, to) = body.moved(axis.by(distance)).cell_span();
+        if distance > 0 {
+            let wall = (axis.of(last) + 1..axis.of(to) + 1).find(|&line| blocked(line));
+            wall.map_or(distance, |line| line * TILE - axis.of(body.max))
+        } else {
+            let wall = (axis.of(from)..axis.of(first)).rev().find(|&line| blocked(line));
+            wall.map_or(distance, |line| (line + 1) * TILE - axis.of(body.min))
+        }
+    }
+
+    /// The x of the middle of a ladder that `body` could hold: the nearest, or of two the one `forward`.
+    pub fn ladder_at(&self, body: Area, forward: i32) -> Option<i32> {
+        let middle = body.centre().x;
+        let hands = Area { min: ivec2(middle - 3 * PIXEL, body.min.y), max: ivec2(middle + 3 * PIXEL, body.max.y) };
+        let ladders = hands.cells().filter(|&cell| self.get(cell) == Tile::Ladder);
+        ladders.map(|cell| cell.x * TILE + TILE / 2).min_by_key(|x| ((x - middle).abs(), -x * forward))
+    }
+
+    /// The way that spikes in `cell` point: away from what holds them.
+    pub fn spikes_point(&self, cell: IVec2) -> IVec2 {
+        let solid = |offset: IVec2| self.get(cell + offset) == Tile::Solid;
+        let in_a_row = [IVec2::X, -IVec2::X].iter().any(|&side| self.get(cell + side) == Tile::Spikes);
+        if self.is_ground(cell + IVec2::Y, Passing::Nothing) || cell.y == self.size.y - 1 {
+            -IVec2::Y
+        } else if solid(-IVec2::Y) {
+            IVec2::Y
+        } else if !in_a_row && solid(IVec2::X) != solid(-IVec2::X) {
+            if solid(IVec2::X) { -IVec2::X } else { IVec2::X }
+        } else {
+            -IVec2::Y
+        }
+    }
+
+    /// The part of spikes that kills. It is smaller than they look, so that a near miss is a miss.
+    pub fn spikes_box(&self, cell: IVec2) -> Area {
+        let point = self.spikes_point(cell);
+        let size = point.abs() * 6 * PIXEL + point.perp().abs() * 13 * PIXEL;
+        Area::new(Area::of_cell(cell).centre() - point * 5 * PIXEL - size / 2, size)
+    }
+
+    /// Whether `body` is on spikes, or gone down a pit.
+    #[inline]
+    pub fn kills(&self, body: Area) -> bool {
+        cell_of(body.min).y >= self.size.y
+            || body.cells().any(|cell| self.get(cell) == Tile::Spikes && self.spikes_box(cell).overlaps(body))
+    }
+}

@@ -1,0 +1,28 @@
+//! What the unit tests share.
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::{Buttons, GameState, step_with};
+
+/// Property tests try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Every state, from the first, of a text level under replay lines such as `"30,R 12,R,J"`.
+pub fn play(level: &str, inputs: &str) -> Vec<GameState> {
+    let mut states = vec![crate::start(level).unwrap_or_else(|problem| panic!("{problem}"))];
+    for buttons in buttons(inputs) {
+        states.push(step_with(&states[states.len() - 1], buttons));
+    }
+    states
+}
+
+/// The last state of [`play`].
+pub fn end(level: &str, inputs: &str) -> GameState {
+    play(level, inputs).pop().unwrap()
+}
+
+fn buttons(inputs: &str) -> Vec<Buttons> {
+    inputs.replace(' ', "\n").parse::<crate::format::Replay>().unwrap().tape.inputs().collect()
+}
