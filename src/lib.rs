@@ -5,6 +5,7 @@ pub mod format;
 pub mod frontend;
 pub mod kinds;
 pub mod rules;
+pub mod screens;
 pub mod show;
 #[cfg(test)]
 mod testing;

@@ -65,6 +65,12 @@ impl<S: Simd> Points<S> {
         Self { x: self.x * factor, y: self.y * factor }
     }
 
+    /// By a right angle.
+    #[inline(always)]
+    fn turned(self) -> Self {
+        Self { x: -self.y, y: self.x }
+    }
+
     #[inline(always)]
     fn length_squared(self) -> S::f32s {
         self.x * self.x + self.y * self.y
@@ -96,7 +102,7 @@ fn step_batch<S: Simd>(
         let (mut here, mut velocity) = load(simd, grid.motions[first..first + lanes].as_flattened());
         let (mut steered, seen) = flocking(grid.near(first..first + positions.len()), here, velocity, urges);
         let turn = weaving(S::u32s::from_slice(simd, &grid.numbers[first..first + lanes]), urges);
-        steered.add(Points { x: -velocity.y, y: velocity.x }, turn);
+        steered.add(velocity.turned(), turn);
         heed_surroundings(&mut steered, here, urges);
         velocity = settled(steered, urges.speed);
         here.add(velocity, 1.0);
@@ -165,7 +171,9 @@ fn weaving<S: Simd>(numbers: impl SimdInt<S, Element = u32, Signed = S::i32s>, u
 fn heed_surroundings<S: Simd>(velocity: &mut Points<S>, here: Points<S>, urges: &Urges) {
     let (simd, room) = (here.x.token(), urges.room);
     let to_leader = Points::all(simd, urges.leader.x, urges.leader.y).minus(here);
-    velocity.add(to_leader, S::f32s::splat(simd, urges.pull) / to_leader.length_squared().sqrt().max(urges.orbit));
+    let pull = S::f32s::splat(simd, urges.pull) / to_leader.length_squared().sqrt().max(urges.orbit);
+    velocity.add(to_leader, pull);
+    velocity.add(to_leader.turned(), pull * urges.swirl);
     let inside = Points { x: here.x.max(room.min.x).min(room.max.x), y: here.y.max(room.min.y).min(room.max.y) };
     velocity.add(inside.minus(here), urges.wall_push);
     for obstacle in &urges.obstacles {

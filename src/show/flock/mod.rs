@@ -114,16 +114,23 @@ impl Flock {
     pub fn scattered(room: Rect, count: usize, seed: u64) -> Self {
         let sight = sight_for(20.0, count, room.size().element_product()).min(room.size().min_element() / 8.0);
         // Under the usual weights they would gather, and have more.
-        let rules = Rules { separation: 4.0, cohesion: 0.5, ..Rules::new(sight, 0.4 * sight.sqrt()) };
+        let rules = Rules { separation: 2.0, cohesion: 0.5, alignment: 1.5, ..Rules::new(sight, 0.4 * sight.sqrt()) };
         let boids = scatter(count, seed, rules.speed, |random| room.min + random * room.size());
         Self { room: Some(room), ..Self::new(rules, boids) }
+    }
+
+    /// The flock that `boxhop flock --headless` times: scattered from a fixed seed, in a room that grows with it.
+    pub fn benchmark(count: usize) -> Self {
+        let side = 12.5 * (count.max(1) as f32).sqrt();
+        Self::scattered(Rect::new(0.0, 0.0, side, side), count, 1)
     }
 
     /// `count` boids that mill about a leader and are never more than `radius` from it, however it moves.
     pub fn around(leader: Vec2, radius: f32, count: usize, seed: u64) -> Self {
         let sight = sight_for(6.0, count, PI * radius * radius).min(radius);
         let usual = Rules::new(sight, 0.17 * radius.sqrt());
-        let rules = Rules { alignment: 0.25, cohesion: 0.5, wander: 2.5, orbit: 0.5 * radius, ..usual };
+        let rules =
+            Rules { separation: 0.5, cohesion: 0.5, alignment: 0.4, wander: 1.25, orbit: 0.5 * radius, ..usual };
         let in_disc = |random: Vec2| Vec2::from_angle(random.x * TAU) * random.y.sqrt() * 0.8 * radius;
         let boids = scatter(count, seed, rules.speed, in_disc);
         Self { origin: leader, leash: Some(Leash::new(radius)), ..Self::new(rules, boids) }

@@ -38,7 +38,7 @@ fn weaving(number: u32, velocity: Vec2, urges: &Urges) -> Vec2 {
 
 fn surroundings(here: Vec2, urges: &Urges) -> Vec2 {
     let to_leader = urges.leader - here;
-    let following = to_leader * (urges.pull / to_leader.length().max(urges.orbit));
+    let following = (to_leader + to_leader.perp() * urges.swirl) * (urges.pull / to_leader.length().max(urges.orbit));
     let walls = (here.max(urges.room.min).min(urges.room.max) - here) * urges.wall_push;
     let obstacles = urges.obstacles.iter().map(|obstacle| {
         let away = here - obstacle.centre;

@@ -21,12 +21,23 @@ pub struct Rules {
     pub wander: f32,
     /// The radius of the circle that a lone boid would fly round the leader. Smaller is a stronger pull. Above zero.
     pub orbit: f32,
+    /// The pull round the leader, counter-clockwise as seen, as a share of the pull toward it.
+    pub swirl: f32,
 }
 
 impl Rules {
     /// The usual weights, for boids of this sight and speed.
     pub fn new(sight: f32, speed: f32) -> Self {
-        Self { sight, speed, separation: 1.0, cohesion: 1.0, alignment: 1.0, wander: 1.0, orbit: 8.0 * sight }
+        Self {
+            sight,
+            speed,
+            separation: 1.0,
+            cohesion: 1.0,
+            alignment: 1.0,
+            wander: 1.0,
+            orbit: 8.0 * sight,
+            swirl: 0.0,
+        }
     }
 }
 
@@ -62,6 +73,7 @@ pub(super) struct Urges {
     pub leader: Vec2,
     pub orbit: f32,
     pub pull: f32,
+    pub swirl: f32,
     pub room: Rect,
     pub wall_push: f32,
     /// Each is grown by the distance at which boids notice it.
@@ -72,7 +84,7 @@ pub(super) struct Urges {
 impl Urges {
     /// For positions that are measured from `origin`.
     pub fn new(flock: &super::Flock, leader: Option<Vec2>, origin: Vec2) -> Self {
-        let Rules { sight, speed, separation, cohesion, alignment, wander, orbit } = flock.rules;
+        let Rules { sight, speed, separation, cohesion, alignment, wander, orbit, swirl } = flock.rules;
         // Scaling by the share of its sight that a boid crosses in a tick makes flocks of any size behave alike.
         let pace = speed / sight;
         let noticed =
@@ -81,13 +93,14 @@ impl Urges {
             sight,
             speed,
             softness: 0.01 * sight * sight,
-            separation: 0.03 * separation * speed * speed,
+            separation: 0.06 * separation * speed * speed,
             cohesion: 0.6 * cohesion * pace * pace,
-            alignment: (0.7 * alignment * pace).min(1.0),
-            wander: 0.03 * wander / i32::MAX as f32,
+            alignment: (0.42 * alignment * pace).min(1.0),
+            wander: 0.06 * wander / i32::MAX as f32,
             tick: flock.tick,
             leader: leader.unwrap_or(origin) - origin,
             orbit,
+            swirl,
             pull: if leader.is_some() { speed * speed / orbit } else { 0.0 },
             room: flock.room.map_or(Rect { min: Vec2::MIN, max: Vec2::MAX }, |room| room.moved(-origin)),
             wall_push: 0.004,

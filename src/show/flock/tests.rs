@@ -48,7 +48,7 @@ fn flocks() -> impl Strategy<Value = (Flock, Option<Vec2>)> {
     (0..400_usize, any::<u64>(), [0.0..3.0_f32, 0.0..3.0, 0.0..3.0], surroundings).prop_map(
         |(count, seed, [separation, cohesion, alignment], (room, obstacles, leader))| {
             let flock = Flock::scattered(room, count, seed);
-            let rules = Rules { separation, cohesion, alignment, ..flock.rules };
+            let rules = Rules { separation, cohesion, alignment, swirl: 0.5, ..flock.rules };
             (Flock { rules, obstacles, tick: seed as u32, ..flock }, leader)
         },
     )
@@ -169,7 +169,7 @@ fn boids_gather_round_a_leader_and_keep_out_of_an_obstacle() {
 
 #[test]
 fn a_scattered_flock_keeps_about_twenty_neighbours() {
-    let mut flock = Flock::scattered(Rect::new(0.0, 0.0, 1250.0, 1250.0), 10_000, 1);
+    let mut flock = Flock::benchmark(10_000);
     for tick in 0..600 {
         flock.step(None);
         assert!((17.0..26.0).contains(&flock.mean_neighbours()), "{} at {tick}", flock.mean_neighbours());

@@ -1,0 +1,58 @@
+//! The flock toy, played through its inputs.
+
+use boxhop::engine::{Effect, Input, Key, Medium, Model, Shape, Viewport};
+use boxhop::glam::{Vec2, vec2};
+use boxhop::screens::FlockToy;
+
+fn after(toy: FlockToy, inputs: &[Input], ticks: u32) -> FlockToy {
+    (0..ticks).fold(inputs.iter().copied().fold(toy, Model::handle), |toy, _| toy.step(1.0 / 60.0))
+}
+
+fn toy() -> FlockToy {
+    FlockToy::new(Viewport::WINDOW, Some(500), None)
+}
+
+fn middle(toy: &FlockToy) -> Vec2 {
+    toy.flock().boids().map(|boid| boid.position).sum::<Vec2>() / toy.flock().len() as f32
+}
+
+#[test]
+fn the_flock_follows_the_mouse_and_then_the_arrow_keys() {
+    let mouse = vec2(480.0, 170.0);
+    let toy = after(toy(), &[Input::MouseMoved(mouse)], 600);
+    assert!(middle(&toy).distance(mouse) < 90.0, "{}", middle(&toy));
+    let toy = after(after(toy, &[Input::Press(Key::Left)], 80), &[Input::Release(Key::Left)], 600);
+    assert!(middle(&toy).distance(vec2(160.0, 170.0)) < 90.0, "{}", middle(&toy));
+}
+
+#[test]
+fn a_click_places_an_obstacle_and_another_takes_it_away() {
+    let click = [Input::MouseMoved(vec2(50.0, 60.0)), Input::Press(Key::Mouse)];
+    let toy = after(toy(), &click, 1);
+    assert_eq!(Vec::from_iter(toy.flock().obstacles.iter().map(|it| it.centre)), [vec2(50.0, 60.0)]);
+    assert_eq!(after(toy, &click, 1).flock().obstacles, []);
+}
+
+#[test]
+fn digits_change_the_weights_within_limits() {
+    let presses: Vec<Input> = "2 3333333 66666666666666".chars().map(|digit| Input::Press(Key::Char(digit))).collect();
+    let rules = after(toy(), &presses, 1).flock().rules;
+    assert_eq!([rules.separation, rules.cohesion, rules.alignment], [1.25, 0.0, 4.0]);
+}
+
+#[test]
+fn escape_quits() {
+    assert_eq!(toy().take_effects(), []);
+    assert_eq!(toy().handle(Input::Press(Key::Escape)).take_effects(), [Effect::Quit]);
+}
+
+#[test]
+fn with_only_glyphs_each_boid_is_a_character_and_a_size_of_nothing_does_no_harm() {
+    for size in [vec2(640.0, 384.0), Vec2::ZERO] {
+        let viewport = Viewport { size, medium: Medium::Glyphs };
+        let toy = after(FlockToy::new(viewport, None, None), &[], 30);
+        assert!(middle(&toy).is_finite());
+        let is_boid = |shape: &&Shape| matches!(shape, Shape::Text(text) if "<>^v/\\".contains(&text.text));
+        assert_eq!(toy.view(viewport, 0.0).shapes.iter().filter(is_boid).count(), toy.flock().len());
+    }
+}
