@@ -5,7 +5,7 @@ use glam::{IVec2, UVec2, uvec2};
 use super::{Color, Picture, Rect, Shape, Sprite};
 
 /// Rows of pixels, from the top left.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Image {
     /// Width and height.
     pub size: UVec2,
@@ -16,9 +16,17 @@ pub struct Image {
 impl Image {
     /// Paints `picture` with `scale` pixels to its unit.
     pub fn of(picture: &Picture, size: UVec2, scale: f32) -> Self {
-        let mut image = Self { size, pixels: vec![picture.background; size.x as usize * size.y as usize] };
-        picture.shapes.iter().for_each(|shape| image.paint(shape, scale));
+        let mut image = Self { size, pixels: Vec::new() };
+        image.repaint(picture, size, scale);
         image
+    }
+
+    /// [`of`](Self::of), in this image's memory.
+    pub fn repaint(&mut self, picture: &Picture, size: UVec2, scale: f32) {
+        self.size = size;
+        self.pixels.clear();
+        self.pixels.resize(size.x as usize * size.y as usize, picture.background);
+        picture.shapes.iter().for_each(|shape| self.paint(shape, scale));
     }
 
     /// The colour of one pixel.
@@ -50,36 +58,52 @@ impl Image {
         (clip(min), clip(max).max(clip(min)))
     }
 
+    fn span(&mut self, y: u32, from: u32, to: u32) -> &mut [Color] {
+        let span = self.index(uvec2(from, y))..self.index(uvec2(to, y));
+        &mut self.pixels[span]
+    }
+
     fn fill(&mut self, rect: Rect, color: Color, scale: f32) {
         let (min, max) = self.clipped(rect, scale);
         for y in min.y..max.y {
-            let span = self.index(uvec2(min.x, y))..self.index(uvec2(max.x, y));
+            let span = self.span(y, min.x, max.x);
             if color.is_opaque() {
-                self.pixels[span].fill(color);
+                span.fill(color);
             } else {
-                self.pixels[span].iter_mut().for_each(|pixel| *pixel = over(*pixel, color));
+                span.iter_mut().for_each(|pixel| *pixel = over(*pixel, color));
             }
         }
     }
 
     fn stamp(&mut self, sprite: &Sprite, scale: f32) {
         let (min, max) = self.clipped(sprite.area, scale);
-        for pixel in (min.y..max.y).flat_map(|y| (min.x..max.x).map(move |x| uvec2(x, y))) {
-            let mut across = ((pixel.as_vec2() + 0.5) / scale - sprite.area.min) / sprite.area.size();
-            if sprite.mirrored {
-                across.x = 1.0 - across.x;
+        let source = |axis: usize, pixel: u32| {
+            let across = ((pixel as f32 + 0.5) / scale - sprite.area.min[axis]) / sprite.area.size()[axis];
+            let across = if sprite.mirrored && axis == 0 { 1.0 - across } else { across };
+            sprite.corner[axis] + ((across * sprite.size[axis] as f32) as u32).min(sprite.size[axis] - 1)
+        };
+        let columns: Vec<u32> = (min.x..max.x).map(|x| source(0, x)).collect();
+        for y in min.y..max.y {
+            let row = &sprite.image.pixels[sprite.image.index(uvec2(0, source(1, y)))..];
+            for (pixel, &column) in self.span(y, min.x, max.x).iter_mut().zip(&columns) {
+                let color = row[column as usize];
+                *pixel = if color.is_opaque() { color } else { over(*pixel, color) };
             }
-            let source = sprite.corner + (across * sprite.size.as_vec2()).as_uvec2().min(sprite.size - 1);
-            let index = self.index(pixel);
-            self.pixels[index] = over(self.pixels[index], sprite.image.get(source));
         }
     }
 }
 
+/// Blends two channels at a time, each in one half of a word, which a compiler can then do for several pixels at once.
 fn over(below: Color, above: Color) -> Color {
-    let alpha = u16::from(above.0[3]);
-    let blend = |at: usize| ((u16::from(above.0[at]) * alpha + u16::from(below.0[at]) * (255 - alpha)) / 255) as u8;
-    Color([blend(0), blend(1), blend(2), u8::MAX])
+    const EVERY_OTHER: u32 = 0x00ff_00ff;
+    let alpha = u32::from(above.0[3]);
+    let blend = |shift: u32| {
+        let channels = |color: Color| (u32::from_le_bytes(color.0) >> shift) & EVERY_OTHER;
+        let sum = channels(above) * alpha + channels(below) * (255 - alpha);
+        // Exactly `sum / 255` in each half.
+        ((sum.wrapping_add(0x0001_0001).wrapping_add((sum >> 8) & EVERY_OTHER) >> 8) & EVERY_OTHER) << shift
+    };
+    Color((blend(0) | blend(8) | 0xff00_0000).to_le_bytes())
 }
 
 #[cfg(test)]
@@ -94,6 +118,16 @@ mod tests {
         }
         let image = Image::of(&picture, uvec2(200, 4), 1.37);
         assert!(image.pixels.iter().all(|&pixel| pixel == Color::hex(0x7f7f7f)));
+    }
+
+    #[test]
+    fn blending_is_the_weighted_mean_of_each_channel() {
+        for (alpha, level) in (0..=255_u32).flat_map(|alpha| (0..=255).map(move |level| (alpha, level))) {
+            let (below, above) = ([level, 255, 0, 9], [255 - level, level, level / 3, alpha]);
+            let mean = |channel: usize| ((above[channel] * alpha + below[channel] * (255 - alpha)) / 255) as u8;
+            let [below, above] = [below, above].map(|channels| Color(channels.map(|channel| channel as u8)));
+            assert_eq!(over(below, above), Color([mean(0), mean(1), mean(2), 255]));
+        }
     }
 
     #[test]

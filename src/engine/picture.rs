@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, UVec2, Vec2, vec2};
+use glam::{IVec2, UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
 use unicode_width::UnicodeWidthStr;
 
 use super::Image;
@@ -96,9 +96,11 @@ impl Rect {
     }
 
     /// The corners in a device's pixels. Rounding edges, not sizes, leaves no seams between neighbours.
+    #[inline]
     pub fn pixels(self, scale: f32) -> (IVec2, IVec2) {
-        let round = |corner: Vec2| (corner * scale + 0.5).floor().as_ivec2();
-        (round(self.min), round(self.max))
+        // Four at once: `floor` on a single number is a call into the C library on most builds.
+        let edges = (Vec4::from((self.min, self.max)) * scale + 0.5).floor().as_ivec4();
+        (edges.xy(), edges.zw())
     }
 }
 
@@ -192,6 +194,7 @@ impl Picture {
     }
 
     /// Adds a filled rectangle.
+    #[inline]
     pub fn fill(&mut self, rect: Rect, color: Color) {
         self.shapes.push(Shape::Rect(rect, color));
     }

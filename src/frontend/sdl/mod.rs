@@ -1,7 +1,9 @@
 //! A window, through SDL.
 
+mod framebuffer;
 mod keys;
 mod painter;
+mod renderer;
 
 use std::{env, fs, io};
 
@@ -37,7 +39,7 @@ impl Window {
         if matches!(driver, "offscreen" | "dummy" | "evdev") && env::var_os("SDL_VIDEODRIVER").is_none() {
             return Err(io::Error::other("there is no display"));
         }
-        // Without a GPU, emulated GL is many times slower and larger than SDL's own software renderer.
+        // Without a GPU, emulated GL is many times slower and larger than painting in software.
         let software = driver == "x11" && !has_gpu();
         if software {
             sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
@@ -103,7 +105,7 @@ impl Frontend for Window {
     }
 
     fn draw(&mut self, picture: &Picture) -> io::Result<()> {
-        self.painter.draw(picture).map_err(io::Error::other)
+        self.painter.draw(picture, &self.events).map_err(io::Error::other)
     }
 
     fn perform(&mut self, effect: &Effect) {

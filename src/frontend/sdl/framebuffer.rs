@@ -1,0 +1,89 @@
+//! Drawing with no GPU: the engine paints an image, and that is copied into the window's own pixels.
+//!
+//! Unlike SDL's software renderer, this pays nothing for a change of colour, and blends several pixels at once.
+
+use glam::UVec2;
+use sdl2::pixels::PixelFormatEnum;
+use sdl2::video::{Window, WindowSurfaceRef};
+
+use crate::engine::{Color, Image, Picture};
+
+/// The most pixels to a unit that are painted. A larger window shows each of them as a square.
+const FINEST: u32 = 3;
+
+#[derive(Default)]
+pub struct Framebuffer(Image);
+
+impl Framebuffer {
+    /// Whether the window's pixels are words of `0xAARRGGBB`, as nearly all are.
+    pub fn suits(window: &Window) -> bool {
+        matches!(window.window_pixel_format(), PixelFormatEnum::RGB888 | PixelFormatEnum::ARGB8888)
+    }
+
+    pub fn draw(&mut self, picture: &Picture, scale: f32, mut surface: WindowSurfaceRef) -> Result<(), String> {
+        let (size, pitch) = (UVec2::from(surface.size()), surface.pitch() as usize / 4);
+        surface.with_lock_mut(|bytes| self.paint(picture, scale, size, bytes.as_chunks_mut().0, pitch));
+        surface.finish()
+    }
+
+    /// `pitch` is the number of pixels from the start of one row of `target` to the next.
+    fn paint(&mut self, picture: &Picture, scale: f32, size: UVec2, target: &mut [[u8; 4]], pitch: usize) {
+        let zoom = zoom(scale);
+        self.0.repaint(picture, size.map(|side| side.div_ceil(zoom)), scale / zoom as f32);
+        let rows = self.0.pixels.chunks(self.0.size.x.max(1) as usize);
+        for (row, band) in rows.zip(target.chunks_mut(pitch.max(1) * zoom as usize)) {
+            let (first, others) = band.split_at_mut(pitch);
+            // A constant lets the compiler write whole vectors.
+            match zoom {
+                1 => first.iter_mut().zip(row).for_each(|(pixel, &color)| *pixel = word(color)),
+                2 => widen(row, first, 2),
+                _ => widen(row, first, zoom as usize),
+            }
+            others.chunks_mut(pitch).for_each(|other| other.copy_from_slice(first));
+        }
+    }
+}
+
+/// How many times to enlarge the image. It divides the scale, so that a unit is whole pixels in both.
+fn zoom(scale: f32) -> u32 {
+    let scale = (scale as u32).max(1);
+    scale / (1..=FINEST).rfind(|&painted| scale.is_multiple_of(painted)).unwrap_or(1)
+}
+
+#[inline(always)]
+fn widen(row: &[Color], target: &mut [[u8; 4]], zoom: usize) {
+    let cut_off = row.get(target.len() / zoom).copied().unwrap_or_default();
+    let mut squares = target.chunks_exact_mut(zoom);
+    squares.by_ref().zip(row).for_each(|(square, &color)| square.fill(word(color)));
+    squares.into_remainder().fill(word(cut_off));
+}
+
+fn word(color: Color) -> [u8; 4] {
+    let reversed = u32::from_le_bytes(color.0);
+    ((reversed & 0x00ff_00ff).rotate_left(16) | (reversed & 0xff00_ff00)).to_ne_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{uvec2, vec2};
+
+    use super::*;
+    use crate::engine::{Rect, Text};
+
+    #[test]
+    fn painting_small_and_enlarging_gives_the_pixels_of_painting_large() {
+        let mut picture = Picture::new(Color::hex(0x102030));
+        picture.write(Text::new(vec2(1.0, -2.0), "Sharp", Color::hex(0xffc040)));
+        picture.fill(Rect::new(5.0, 3.0, 400.0, 400.0), Color::hex(0x4080ff).faded(0.5));
+        let (size, mut framebuffer) = (uvec2(203, 101), Framebuffer::default());
+        for scale in [0.5, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 12.0] {
+            for pitch in [203, 208] {
+                let mut window = vec![[0; 4]; pitch * 101];
+                framebuffer.paint(&picture, scale, size, &mut window, pitch);
+                let shown = window.chunks(pitch).flat_map(|row| &row[..203]);
+                let shown = shown.map(|&pixel| Color::hex(u32::from_ne_bytes(pixel)));
+                assert!(shown.eq(Image::of(&picture, size, scale).pixels), "at a scale of {scale}");
+            }
+        }
+    }
+}

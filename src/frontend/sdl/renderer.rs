@@ -1,0 +1,135 @@
+//! Draws a picture through SDL's renderer.
+
+use std::{io, sync::Arc};
+
+use glam::{IVec2, UVec2};
+use sdl2::pixels::PixelFormatEnum;
+use sdl2::render::{BlendMode, Texture, WindowCanvas};
+use sdl2::video::Window;
+
+use crate::engine::{Color, Image, Picture, Rect, Shape, Sprite};
+
+pub struct Renderer {
+    canvas: WindowCanvas,
+    /// The images of the last frame, already uploaded.
+    textures: Vec<(Arc<Image>, Texture)>,
+    /// Rectangles of one colour, to be filled in one call.
+    batch: Vec<sdl2::rect::Rect>,
+}
+
+impl Renderer {
+    pub fn new(window: Window, software: bool) -> io::Result<Self> {
+        let builder = window.into_canvas();
+        let builder = if software { builder.software() } else { builder.present_vsync() };
+        Ok(Self { canvas: builder.build().map_err(io::Error::other)?, textures: Vec::new(), batch: Vec::new() })
+    }
+
+    pub fn window(&self) -> &Window {
+        self.canvas.window()
+    }
+
+    pub fn window_mut(&mut self) -> &mut Window {
+        self.canvas.window_mut()
+    }
+
+    #[expect(unsafe_code, reason = "the sdl2 crate doesn't wrap this call")]
+    pub fn set_vsync(&mut self, on: bool) {
+        // The software renderer only imitates vsync, by sleeping, which would fight the loop's own deadline.
+        if self.canvas.info().name != "software" {
+            // SAFETY: the renderer lives as long as the canvas.
+            unsafe { sdl2::sys::SDL_RenderSetVSync(self.canvas.raw(), on.into()) };
+        }
+    }
+
+    pub fn draw(&mut self, picture: &Picture, scale: f32) -> Result<(), String> {
+        let limit = UVec2::from(self.window().drawable_size()).as_ivec2();
+        let clipped = |rect: Rect| {
+            let (min, max) = rect.pixels(scale);
+            sdl_rect(min.max(IVec2::ZERO), max.min(limit))
+        };
+        let mut color = picture.background;
+        self.set_color(color);
+        self.canvas.clear();
+        for shape in &picture.shapes {
+            match shape {
+                Shape::Rect(rect, next) => {
+                    self.change_color(&mut color, *next)?;
+                    self.batch.extend(clipped(*rect));
+                }
+                Shape::Text(text) => {
+                    self.change_color(&mut color, text.color)?;
+                    self.batch.extend(text.strokes().into_iter().filter_map(clipped));
+                }
+                Shape::Sprite(sprite) => {
+                    self.flush()?;
+                    self.stamp(sprite, scale)?;
+                }
+            }
+        }
+        self.flush()?;
+        self.canvas.present();
+        self.forget_unused_images();
+        Ok(())
+    }
+
+    fn set_color(&mut self, color: Color) {
+        let [red, green, blue, alpha] = color.0;
+        self.canvas.set_draw_color((red, green, blue, alpha));
+        self.canvas.set_blend_mode(if color.is_opaque() { BlendMode::None } else { BlendMode::Blend });
+    }
+
+    fn change_color(&mut self, current: &mut Color, next: Color) -> Result<(), String> {
+        if std::mem::replace(current, next) != next {
+            self.flush()?;
+            self.set_color(next);
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> Result<(), String> {
+        if !self.batch.is_empty() {
+            self.canvas.fill_rects(&self.batch)?;
+            self.batch.clear();
+        }
+        Ok(())
+    }
+
+    fn stamp(&mut self, sprite: &Sprite, scale: f32) -> Result<(), String> {
+        let known = self.textures.iter().position(|(image, _)| Arc::ptr_eq(image, &sprite.image));
+        let index = known.map_or_else(|| self.upload(&sprite.image), Ok)?;
+        let (min, max) = sprite.area.pixels(scale);
+        let Some(target) = sdl_rect(min, max) else { return Ok(()) };
+        let source = sdl_rect(sprite.corner.as_ivec2(), (sprite.corner + sprite.size).as_ivec2());
+        let texture = &self.textures[index].1;
+        // `copy_ex` takes a slow path in the software renderer even when it has nothing to turn.
+        if sprite.mirrored {
+            self.canvas.copy_ex(texture, source, target, 0.0, None, true, false)
+        } else {
+            self.canvas.copy(texture, source, target)
+        }
+    }
+
+    fn upload(&mut self, image: &Arc<Image>) -> Result<usize, String> {
+        let texture = self.canvas.create_texture_static(PixelFormatEnum::RGBA32, image.size.x, image.size.y);
+        let mut texture = texture.map_err(|cause| cause.to_string())?;
+        texture.update(None, &image.bytes(), image.size.x as usize * 4).map_err(|cause| cause.to_string())?;
+        let opaque = image.pixels.iter().all(|pixel| pixel.is_opaque());
+        texture.set_blend_mode(if opaque { BlendMode::None } else { BlendMode::Blend });
+        self.textures.push((image.clone(), texture));
+        Ok(self.textures.len() - 1)
+    }
+
+    /// Each reload of a level brings new images; those that only this list still holds can never be drawn again.
+    #[expect(unsafe_code, reason = "a texture that is stored beside its canvas has to be freed by hand")]
+    fn forget_unused_images(&mut self) {
+        for (_, texture) in self.textures.extract_if(.., |(image, _)| Arc::strong_count(image) == 1) {
+            // SAFETY: the canvas that made the texture is still alive.
+            unsafe { texture.destroy() };
+        }
+    }
+}
+
+/// SDL would widen an empty rectangle to one pixel.
+fn sdl_rect(min: IVec2, max: IVec2) -> Option<sdl2::rect::Rect> {
+    min.cmplt(max).all().then(|| sdl2::rect::Rect::new(min.x, min.y, max.x.abs_diff(min.x), max.y.abs_diff(min.y)))
+}
