@@ -1,0 +1,7 @@
+function love.conf(settings)
+  settings.window.width, settings.window.height, settings.window.vsync = 1280, 720, 0
+  -- Its twin opens no sound device and no pad.
+  for _, unused in ipairs({ "audio", "sound", "joystick", "physics", "video" }) do
+    settings.modules[unused] = false
+  end
+end

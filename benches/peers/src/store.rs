@@ -1,0 +1,74 @@
+//! Adding each entity's velocity to its position. Each peer runs both as a `for` loop and with `for_each`, and the
+//! faster counts.
+
+use std::hint::black_box;
+
+use bevy_ecs::component::Component;
+use boxhop::engine::ecs;
+use boxhop::glam::{Vec2, vec2};
+
+use crate::race;
+
+const ENTITIES: usize = 10_000;
+
+#[derive(Clone, Copy, Component)]
+struct Position(Vec2);
+#[derive(Clone, Copy, Component)]
+struct Velocity(Vec2);
+impl ecs::Component for Position {}
+impl ecs::Component for Velocity {}
+
+fn entities() -> impl Iterator<Item = (Position, Velocity)> {
+    (0..ENTITIES).map(|number| (Position(vec2(number as f32, 0.0)), Velocity(vec2(1.0, 0.5))))
+}
+
+pub fn compare() {
+    let mut ours = ecs::World::default();
+    entities().for_each(|entity| _ = ours.spawn(entity));
+    let [mut hecs_for, mut hecs_each] = [(); 2].map(|()| hecs::World::from_iter(entities()));
+    let [mut bevy_for, mut bevy_each] = [(); 2].map(|()| {
+        let mut world = bevy_ecs::world::World::new();
+        world.spawn_batch(entities());
+        (world.query::<(&mut Position, &Velocity)>(), world)
+    });
+    let (mut positions, velocities): (Vec<_>, Vec<_>) = entities().unzip();
+
+    let times = race(
+        &mut [
+            &mut || black_box(&mut ours).cmap(|(Position(at), Velocity(velocity))| Position(at + velocity)),
+            &mut || {
+                for (at, velocity) in black_box(&mut hecs_for).query_mut::<(&mut Position, &Velocity)>() {
+                    at.0 += velocity.0;
+                }
+            },
+            &mut || {
+                let query = black_box(&mut hecs_each).query_mut::<(&mut Position, &Velocity)>();
+                query.into_iter().for_each(|(at, velocity)| at.0 += velocity.0);
+            },
+            &mut || {
+                let (query, world) = black_box(&mut bevy_for);
+                for (mut at, velocity) in query.iter_mut(world) {
+                    at.0 += velocity.0;
+                }
+            },
+            &mut || {
+                let (query, world) = black_box(&mut bevy_each);
+                query.iter_mut(world).for_each(|(mut at, velocity)| at.0 += velocity.0);
+            },
+            &mut || black_box(&mut positions).iter_mut().zip(&velocities).for_each(|(at, velocity)| at.0 += velocity.0),
+        ],
+        100,
+        100,
+    );
+    assert!(ours.iter().map(|Position(at)| at).eq(positions.iter().map(|at| at.0)), "cmap did other work");
+
+    println!("| moving 10,000 entities | ns each | times boxhop's |\n| --- | --- | --- |");
+    for (name, time) in [
+        ("boxhop's `cmap`", times[0]),
+        ("hecs", times[1].min(times[2])),
+        ("bevy_ecs", times[3].min(times[4])),
+        ("two bare `Vec`s", times[5]),
+    ] {
+        println!("| {name} | {:.2} | {:.2} |", time * 1e9 / ENTITIES as f64, time / times[0]);
+    }
+}
