@@ -40,6 +40,7 @@ impl Image {
     }
 
     /// Paints one more shape.
+    #[inline]
     pub fn paint(&mut self, shape: &Shape, scale: f32) {
         match shape {
             Shape::Rect(rect, color) => self.fill(*rect, *color, scale),
@@ -63,8 +64,15 @@ impl Image {
         &mut self.pixels[span]
     }
 
+    #[inline(always)]
     fn fill(&mut self, rect: Rect, color: Color, scale: f32) {
         let (min, max) = self.clipped(rect, scale);
+        // Crowds are drawn as dots, and setting up the loops would cost more than painting one.
+        if max - min == UVec2::ONE {
+            let index = self.index(min);
+            self.pixels[index] = over(self.pixels[index], color);
+            return;
+        }
         for y in min.y..max.y {
             let span = self.span(y, min.x, max.x);
             if color.is_opaque() {
@@ -99,7 +107,8 @@ fn over(below: Color, above: Color) -> Color {
     let alpha = u32::from(above.0[3]);
     let blend = |shift: u32| {
         let channels = |color: Color| (u32::from_le_bytes(color.0) >> shift) & EVERY_OTHER;
-        let sum = channels(above) * alpha + channels(below) * (255 - alpha);
+        // Nothing can overflow, but a check for it would keep the loop from being vectorised.
+        let sum = (channels(above) * alpha).wrapping_add(channels(below) * (255 - alpha));
         // Exactly `sum / 255` in each half.
         ((sum.wrapping_add(0x0001_0001).wrapping_add((sum >> 8) & EVERY_OTHER) >> 8) & EVERY_OTHER) << shift
     };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
+use glam::{IVec2, IVec4, UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
 use unicode_width::UnicodeWidthStr;
 
 use super::Image;
@@ -95,11 +95,14 @@ impl Rect {
         self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
     }
 
-    /// The corners in a device's pixels. Rounding edges, not sizes, leaves no seams between neighbours.
+    /// The corners in a device's pixels, at most 2^22 from zero. Rounding edges, not sizes, leaves no seams.
     #[inline]
     pub fn pixels(self, scale: f32) -> (IVec2, IVec2) {
-        // Four at once: `floor` on a single number is a call into the C library on most builds.
-        let edges = (Vec4::from((self.min, self.max)) * scale + 0.5).floor().as_ivec4();
+        // Added to this, a whole number within the limit shows in the low bits. That is far cheaper than four casts.
+        const SHIFT: f32 = 1.5 * (1 << 23) as f32;
+        const LIMIT: Vec4 = Vec4::splat((1 << 22) as f32);
+        let edges = (Vec4::from((self.min, self.max)) * scale + 0.5).max(-LIMIT).min(LIMIT).floor() + SHIFT;
+        let edges = IVec4::from(edges.to_array().map(|edge| edge.to_bits().wrapping_sub(SHIFT.to_bits()) as i32));
         (edges.xy(), edges.zw())
     }
 }
@@ -260,4 +263,16 @@ pub enum Medium {
     Blocks,
     /// A terminal's characters: only text shows.
     Glyphs,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edges_round_half_up_and_stop_at_the_limit() {
+        let corners = |min, max| <[IVec2; 2]>::from(Rect { min, max }.pixels(2.0)).map(|corner| corner.to_array());
+        assert_eq!(corners(vec2(-0.25, -0.3), vec2(0.25, 1000.2)), [[0, -1], [1, 2000]]);
+        assert_eq!(corners(vec2(-1e9, f32::NEG_INFINITY), vec2(1e9, f32::INFINITY)), [[-1 << 22; 2], [1 << 22; 2]]);
+    }
 }

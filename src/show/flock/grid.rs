@@ -138,14 +138,16 @@ impl Grid {
     #[inline(always)]
     pub fn near(&self, run: Range<usize>) -> [&[Motion]; 3] {
         let visible = if self.thinned.is_empty() { &self.motions } else { &self.thinned };
-        let cell = |boid: usize| self.layout.cell(Vec2::from_slice(&self.motions[boid]));
-        let (first, last, row) = (cell(run.start), cell(run.end - 1), self.layout.cells_in_a_row);
-        let mut end = 0;
-        let mut in_row = |down: usize| {
-            let start = (self.starts[first + down - row - CELLS_IN_A_SQUARE] as usize).max(end);
-            end = self.starts[last + down - row + CELLS_IN_A_SQUARE + 1] as usize;
-            &visible[start..end]
-        };
-        [in_row(0), in_row(row), in_row(2 * row)]
+        let first = self.layout.cell(Vec2::from_slice(&self.motions[run.start])) - self.layout.margin();
+        let last = self.layout.cell(Vec2::from_slice(&self.motions[run.end - 1])) - self.layout.cells_in_a_row;
+        let (mut rows, mut end) = ([&visible[..0]; 3], 0);
+        for (index, row) in rows.iter_mut().enumerate() {
+            let starts = &self.starts[index * self.layout.cells_in_a_row..];
+            // In a thin flock a run can be longer than a row, and then the three would overlap.
+            let start = end.max(starts[first] as usize);
+            end = starts[last + CELLS_IN_A_SQUARE + 1] as usize;
+            *row = &visible[start..end];
+        }
+        rows
     }
 }
