@@ -5,7 +5,10 @@ use boxhop::glam::{Vec2, vec2};
 use boxhop::screens::FlockToy;
 
 fn after(toy: FlockToy, inputs: &[Input], ticks: u32) -> FlockToy {
-    (0..ticks).fold(inputs.iter().copied().fold(toy, Model::handle), |toy, _| toy.step(1.0 / 60.0))
+    (0..ticks).fold(inputs.iter().copied().fold(toy, Model::handle), |mut toy, _| {
+        assert_eq!(toy.take_effects(), []);
+        toy.step(1.0 / 60.0)
+    })
 }
 
 fn toy() -> FlockToy {
@@ -38,6 +41,13 @@ fn digits_change_the_weights_within_limits() {
     let presses: Vec<Input> = "2 3333333 66666666666666".chars().map(|digit| Input::Press(Key::Char(digit))).collect();
     let rules = after(toy(), &presses, 1).flock().rules;
     assert_eq!([rules.separation, rules.cohesion, rules.alignment], [1.25, 0.0, 4.0]);
+}
+
+#[test]
+fn a_huge_flock_takes_one_step_a_frame_however_late_it_is() {
+    let toy = (0..5).fold(FlockToy::new(Viewport::WINDOW, Some(200_000), None), |toy, _| toy.step(1.0 / 60.0));
+    assert_eq!(toy.ticks(), 1);
+    assert_eq!(after(toy, &[], 1).ticks(), 2);
 }
 
 #[test]

@@ -16,6 +16,8 @@ const OBSTACLE_RADIUS: f32 = 20.0;
 const MOST_OBSTACLES: usize = 48;
 const WEIGHT_STEP: f32 = 0.25;
 const MOST_WEIGHT: f32 = 4.0;
+/// A flock that has moved this many boids since the last frame stops catching up, and so slows down but stays in hand.
+const MOST_MOVES_IN_A_FRAME: usize = 200_000;
 
 /// The model behind `boxhop flock`.
 #[derive(Clone, Debug)]
@@ -27,6 +29,7 @@ pub struct FlockToy {
     held: BTreeSet<Key>,
     area: Rect,
     ticks: u64,
+    moves_in_this_frame: usize,
     quit: bool,
 }
 
@@ -45,7 +48,16 @@ impl FlockToy {
         let orbit = 45.0 + 0.15 * (count as f32).sqrt();
         flock.rules = Rules { orbit, swirl: 0.5, ..Rules::new(sight, (0.7 * sight.sqrt()).min(2.2)) };
         flock.threads = threads;
-        Self { flock, leader: area.centre(), touring: true, held: BTreeSet::new(), area, ticks: 0, quit: false }
+        Self {
+            flock,
+            leader: area.centre(),
+            touring: true,
+            held: BTreeSet::new(),
+            area,
+            ticks: 0,
+            moves_in_this_frame: 0,
+            quit: false,
+        }
     }
 
     /// The flock as it is now.
@@ -115,6 +127,10 @@ impl Model for FlockToy {
     }
 
     fn step(mut self, _: f32) -> Self {
+        if self.moves_in_this_frame >= MOST_MOVES_IN_A_FRAME {
+            return self;
+        }
+        self.moves_in_this_frame += self.flock.len();
         self.ticks += 1;
         self.touring &= self.steering() == Vec2::ZERO;
         self.leader = if self.touring {
@@ -132,6 +148,7 @@ impl Model for FlockToy {
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {
+        self.moves_in_this_frame = 0;
         Vec::from_iter(std::mem::take(&mut self.quit).then_some(Effect::Quit))
     }
 }
