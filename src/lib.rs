@@ -1,5 +1,6 @@
 //! A platformer whose core is a pure function.
 
+pub mod check;
 pub mod engine;
 pub mod format;
 pub mod frontend;

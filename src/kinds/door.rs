@@ -12,7 +12,7 @@ const REACH: IVec2 = IVec2::new(2 * TILE, 3 * TILE);
 
 pub fn kind() -> Kind {
     Kind::new("door", &["tag", "size"], |place| {
-        let lock = lock(place)?;
+        let (lock, tag) = (lock(place)?, lock(place)?);
         let body = Area::new(place.area().min, place.size("size", place.area().size())?);
         let update = move |door: Entity, scene: &mut Scene| {
             let approached = door.mode != OPEN && scene.guy_touches(door.body().grown(REACH));
@@ -24,6 +24,7 @@ pub fn kind() -> Kind {
         };
         Ok(Part::new(Entity::new(body), update, draw)
             .solid(Solidity::Solid, body)
+            .opened_by(tag)
             .mode_horizon(|_| Horizon::Until(0))
             .outlasts_death(|_| true)
             .cue_on(OPEN, Cue::Door)

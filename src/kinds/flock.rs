@@ -6,7 +6,7 @@ use glam::{I64Vec2, IVec2, Vec2};
 
 use super::key::lock;
 use crate::engine::Rect;
-use crate::rules::{Aid, Cue, Entity, FlockLook, Horizon, Kind, Mode, Part, Pen, Scene, TILE, pixels};
+use crate::rules::{Aid, Area, Cue, Entity, FlockLook, Horizon, Kind, Mode, Part, Pen, Scene, TILE, pixels};
 
 const FOLLOW: Mode = Mode::new("follow");
 /// How near the guy must come to wake them, and how near home they must come to stay.
@@ -32,7 +32,11 @@ pub fn kind() -> Kind {
         .cue_on(Mode::TAKEN, Cue::Key)
         .glow(|flock| if flock.mode == Mode::IDLE { 4 * TILE } else { 7 * TILE })
         .flock(FlockLook { boids, radius: 2 * TILE, hostile: false });
-        Ok(if home.is_some() { part.tag(lock(place)?) } else { part.bystander() })
+        let Some(home) = home else { return Ok(part.bystander()) };
+        Ok(part.tag(lock(place)?).errand(move |flock| match flock.mode {
+            Mode::IDLE => flock.body().grown(NOTICE),
+            _ => Area::new(home + TILE * IVec2::Y, IVec2::ZERO).grown(NOTICE / 2),
+        }))
     })
 }
 

@@ -1,10 +1,11 @@
 //! Fingerprints of states and levels. They are stored in replays and saves, so they use 64-bit FNV-1a over
 //! little-endian numbers, and what goes into them changes only with [`RULES_VERSION`](super::RULES_VERSION).
 
-use std::hash::Hasher;
+use std::hash::{Hash, Hasher};
 
 use fnv::FnvHasher;
 use glam::IVec2;
+use rustc_hash::FxHasher;
 
 use super::{Entity, GameState, Level, Mail, Thing, Tile, Value};
 
@@ -49,8 +50,9 @@ impl Fingerprint {
     }
 }
 
-/// All of an entity but its id, with `stamps` standing for its own.
-fn of_entity(entity: &Entity, stamps: [u32; 4]) -> u64 {
+/// All of an entity but its id.
+fn of_entity(entity: &Entity) -> u64 {
+    let stamps = [entity.since.0, entity.stamps[0].0, entity.stamps[1].0, entity.stamps[2].0];
     let mut print = Fingerprint::default();
     print.point(entity.position).point(entity.size).point(entity.velocity).point(entity.moved).bits(entity.mode.0);
     print.number(entity.facing).number(entity.grounded).number(entity.solidity as u8);
@@ -74,23 +76,27 @@ impl GameState {
     /// A fingerprint of this moment, the same on every machine and in any order of the entities.
     /// Sleepers count only once they have changed, so moving a coin that a run never touches leaves it alone.
     pub fn checksum(&self) -> u64 {
-        let exact = |it: &Entity| of_entity(it, [it.since.0, it.stamps[0].0, it.stamps[1].0, it.stamps[2].0]);
         let mut print = self.shared_print();
         print.number(self.tick).number(self.deaths).point(self.respawn);
-        print.set(self.awake.iter().chain(self.woken()).map(exact)).finish()
+        print.set(self.awake.iter().chain(self.woken()).map(of_entity)).finish()
     }
 
     /// A fingerprint of all that decides the future up to the next death: ages are reduced to their horizons, and
     /// the clock and bystanders are left out.
     pub fn future_key(&self) -> u64 {
-        let reduced = |entity: &Entity| {
-            let part = self.level.part(entity.id);
-            let [first, second, third] = entity.stamps.map(|stamp| part.stamp_horizon.reduce(self.age(stamp)));
-            let since = (part.mode_horizon)(entity).reduce(self.age(entity.since));
-            Fingerprint::default().number(entity.id.0).bits(of_entity(entity, [since, first, second, third])).finish()
-        };
-        let actors = self.awake.iter().chain(self.woken()).filter(|entity| !self.level.part(entity.id).is_bystander);
-        self.shared_print().set(actors.map(reduced)).finish()
+        // It is never stored, so it can use a quicker hash.
+        let mut key = FxHasher::default();
+        self.shared_print().finish().hash(&mut key);
+        for it in self.awake.iter().chain(self.woken()) {
+            let part = self.level.part(it.id);
+            if !part.is_bystander {
+                let since = (part.mode_horizon)(it).reduce(self.age(it.since));
+                let stamps = it.stamps.map(|stamp| part.stamp_horizon.reduce(self.age(stamp)));
+                (it.id, it.position, it.size, it.velocity, it.moved, it.facing, it.grounded).hash(&mut key);
+                (it.solidity as u8, it.mode, since, stamps, it.memo).hash(&mut key);
+            }
+        }
+        key.finish()
     }
 
     fn shared_print(&self) -> Fingerprint {

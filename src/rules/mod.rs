@@ -43,6 +43,7 @@ pub use problem::{Place, Problem, Source};
 pub use scene::Scene;
 pub use spec::{LevelSpec, MAX_CELLS, MAX_ENTITIES, MAX_SIDE, Parameter, Parameters, Thing, Value};
 pub use state::{GameState, Status};
+pub(crate) use step::step_into;
 pub use step::{RESPAWN_TICKS, RULES_VERSION, step, step_with};
 pub use terrain::{Passing, Terrain, Tile};
 pub use tuning::{Tuning, TuningSpec};

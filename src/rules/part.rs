@@ -114,6 +114,8 @@ pub struct Part {
     pub(crate) is_bystander: bool,
     pub(crate) is_coin: bool,
     pub(crate) tag: Option<String>,
+    pub(crate) lock: Option<String>,
+    pub(crate) errand: Question<Area>,
     pub(crate) points: Question<u32>,
     pub(crate) cues: Vec<Event<Entity, Cue>>,
     pub(crate) focus: Question<Option<IVec2>>,
@@ -147,6 +149,8 @@ impl Part {
             is_bystander: false,
             is_coin: false,
             tag: None,
+            lock: None,
+            errand: Box::new(Entity::body),
             points: Box::new(|_| 0),
             cues: Vec::new(),
             focus: Box::new(|_| None),
@@ -160,7 +164,8 @@ impl Part {
         }
     }
 
-    /// Makes it a solid that starts as `solidity` and keeps within `range`.
+    /// Makes it a solid that starts as `solidity` and keeps within `range`, and so can't move along an axis on
+    /// which it starts out filling it.
     pub fn solid(self, solidity: Solidity, range: Area) -> Self {
         let entity = Entity { solidity, ..self.entity };
         Self { entity, phase: Phase::Solids, range: Range::Within(range), aid: Aid::Footing, ..self }
@@ -209,6 +214,16 @@ impl Part {
     /// Lets others find it with [`Scene::tagged`].
     pub fn tag(self, tag: impl Into<String>) -> Self {
         Self { tag: Some(tag.into()), ..self }
+    }
+
+    /// Says that this solid stays still and solid until some entity with `tag` is [`Mode::TAKEN`].
+    pub fn opened_by(self, tag: impl Into<String>) -> Self {
+        Self { lock: Some(tag.into()), ..self }
+    }
+
+    /// Tells the search where the guy should go next to get it taken, if that is not just to its body.
+    pub fn errand(self, errand: impl Fn(&Entity) -> Area + Send + Sync + 'static) -> Self {
+        Self { errand: Box::new(errand), ..self }
     }
 
     /// Adds `points` to the score while it is in `mode`.

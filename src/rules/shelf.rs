@@ -25,6 +25,14 @@ impl Shelf {
         }
     }
 
+    /// Becomes a copy of `other`, at no cost if it is one already.
+    #[inline]
+    pub fn share(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.0, &other.0) {
+            *self = other.clone();
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Entity> {
         self.0.iter().flat_map(|chunk| chunk.iter())
     }

@@ -60,6 +60,16 @@ impl GameState {
         state
     }
 
+    /// Makes this a copy of `other`, which is of the same level.
+    pub(super) fn overwrite(&mut self, other: &Self) {
+        let Self { level: _, tick, controls, buttons, awake, sleepers, mail, respawn, deaths } = other;
+        (self.tick, self.controls, self.buttons) = (*tick, *controls, *buttons);
+        (self.respawn, self.deaths) = (*respawn, *deaths);
+        self.awake.copy_from_slice(awake);
+        self.mail.clone_from(mail);
+        self.sleepers.share(sleepers);
+    }
+
     pub(super) fn put_guy(&mut self, feet: IVec2) {
         let guy = *self.guy();
         let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
@@ -131,6 +141,12 @@ impl GameState {
     /// The sleepers near `area`, then all who are awake.
     pub(crate) fn entities_for(&self, area: Area) -> impl Iterator<Item = &Entity> {
         self.level.sleepers.near(area).into_iter().map(|id| self.entity(id)).chain(&self.awake)
+    }
+
+    /// Calls `visit` with each of [`entities_for`](Self::entities_for), and some twice, without allocating.
+    pub(crate) fn visit_near(&self, area: Area, mut visit: impl FnMut(&Entity)) {
+        self.level.sleepers.visit(area, |id| visit(self.entity(id)));
+        self.awake.iter().for_each(visit);
     }
 
     /// The sleepers that are no longer as they were placed.

@@ -18,22 +18,33 @@ pub fn step(state: &GameState) -> GameState {
 
 /// The next state, with exactly `buttons` held: the form that replays and the search use.
 pub fn step_with(before: &GameState, buttons: Buttons) -> GameState {
-    let level = &*before.level;
-    let mut next = GameState { tick: before.tick + 1, buttons, ..before.clone() };
-    let (solids, guy) = (level.solid_count, level.guy.index());
+    let mut next = before.clone();
+    advance(before, buttons, &mut next);
+    next
+}
 
-    run_phase(before, &mut next, 0..solids);
-    wake_sleepers(before, &mut next);
-    run_phase(before, &mut next, solids..guy);
+/// [`step_with`] into a spare state of the same level, which saves making a new one.
+pub(crate) fn step_into(before: &GameState, buttons: Buttons, next: &mut GameState) {
+    next.overwrite(before);
+    advance(before, buttons, next);
+}
+
+/// Steps `next`, which begins as a copy of `before`.
+fn advance(before: &GameState, buttons: Buttons, next: &mut GameState) {
+    let (solids, guy) = (before.level.solid_count, before.level.guy.index());
+    (next.tick, next.buttons) = (before.tick + 1, buttons);
+
+    run_phase(before, next, 0..solids);
+    wake_sleepers(before, next);
+    run_phase(before, next, solids..guy);
     next.respawn = merged(&next.mail, before.guy()).respawn.unwrap_or(next.respawn);
-    run_phase(before, &mut next, guy..guy + 1);
+    run_phase(before, next, guy..guy + 1);
 
     match (before.status(), next.status()) {
         (Status::Playing, Status::Dead) => next.deaths += 1,
-        (_, Status::Dead) if next.age(next.guy().since) >= RESPAWN_TICKS => respawn(&mut next),
+        (_, Status::Dead) if next.age(next.guy().since) >= RESPAWN_TICKS => respawn(next),
         _ => {}
     }
-    next
 }
 
 /// Runs each closure of one phase. None sees what another in the phase does, so their order can't matter.

@@ -1,7 +1,9 @@
 //! Time as a tool, for any pure step function. Knows nothing of platformers.
 
 mod history;
+mod search;
 mod tape;
 
 pub use history::History;
+pub use search::{Estimate, GRAINS, Outcome, Puzzle, Search, Turn};
 pub use tape::Tape;

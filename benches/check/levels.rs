@@ -1,0 +1,118 @@
+//! Text levels made from a seed. Each has a route by construction, and much that leads nowhere.
+
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+struct Sketch {
+    rows: Vec<Vec<u8>>,
+    random: Pcg32,
+}
+
+impl Sketch {
+    fn new(seed: u64, width: usize, height: usize, glyph: u8) -> Self {
+        Self { rows: vec![vec![glyph; width]; height], random: Pcg32::seed_from_u64(seed) }
+    }
+
+    fn between(&mut self, least: usize, most: usize) -> usize {
+        least + self.random.next_u32() as usize % (most - least + 1)
+    }
+
+    fn fill(&mut self, column: usize, row: usize, width: usize, height: usize, glyph: u8) {
+        for row in self.rows.iter_mut().skip(row).take(height) {
+            row.iter_mut().skip(column).take(width).for_each(|cell| *cell = glyph);
+        }
+    }
+
+    fn put(&mut self, column: usize, row: usize, glyph: u8) {
+        self.rows[row][column] = glyph;
+    }
+
+    fn text(self) -> String {
+        self.rows.into_iter().flat_map(|row| row.into_iter().chain([b'\n'])).map(char::from).collect()
+    }
+}
+
+/// Ledges over spikes, to the right and then back above them to the left.
+pub fn room(seed: u64) -> String {
+    let mut sketch = Sketch::new(seed, 40, 23, b'.');
+    sketch.fill(0, 22, 40, 1, b'#');
+    sketch.fill(3, 21, 37, 1, b'^');
+    sketch.put(1, 21, b'@');
+    for (highest, lowest) in [(17, 20), (6, 9)] {
+        let mut column = 3;
+        while column < 34 {
+            let (row, width) = (sketch.between(highest, lowest), sketch.between(1, 3));
+            sketch.fill(column, row, width, 1, b'#');
+            column += width + sketch.between(2, 4);
+        }
+    }
+    (9..=18).step_by(3).for_each(|row| sketch.fill(37, row, 3, 1, b'='));
+    sketch.fill(0, 12, 36, 1, b'#');
+    sketch.fill(0, 11, 36, 1, b'^');
+    sketch.fill(0, 7, 2, 1, b'#');
+    sketch.put(0, 6, b'G');
+    sketch.text()
+}
+
+/// Floors three rows apart, each with one hole, on alternate sides.
+pub fn climb(seed: u64, height: usize) -> String {
+    let mut sketch = Sketch::new(seed, 40, height, b'.');
+    sketch.fill(0, height - 1, 40, 1, b'#');
+    for (floor, row) in (2..height - 3).rev().step_by(3).enumerate() {
+        sketch.fill(0, row, 40, 1, b'#');
+        let (hole, width, spikes) = (sketch.between(1, 8), sketch.between(2, 3), sketch.between(13, 25));
+        sketch.fill(if floor % 2 == 0 { 37 - hole } else { hole }, row, width, 1, b'.');
+        sketch.fill(spikes, row + 2, 1, 1, b'^');
+    }
+    sketch.put(1, height - 2, b'@');
+    sketch.put(20, 0, b'G');
+    sketch.text()
+}
+
+/// A maze with one way between any two chambers, and ladders or one-way floors in its shafts.
+pub fn maze(seed: u64, across: usize, down: usize) -> String {
+    let mut sketch = Sketch::new(seed, 4 * across + 1, 3 * down + 1, b'#');
+    let mut visited = vec![vec![false; across]; down];
+    let mut path = vec![(0_usize, down - 1)];
+    let mut shafts = Vec::new();
+    while let Some(&(x, y)) = path.last() {
+        visited[y][x] = true;
+        sketch.fill(4 * x + 1, 3 * y + 1, 3, 2, b'.');
+        let beside = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
+        let open: Vec<_> = beside.into_iter().filter(|&(x, y)| x < across && y < down && !visited[y][x]).collect();
+        if open.is_empty() {
+            path.pop();
+            continue;
+        }
+        let next = open[sketch.between(0, open.len() - 1)];
+        if next.1 == y {
+            sketch.fill(4 * x.max(next.0), 3 * y + 1, 1, 2, b'.');
+        } else {
+            shafts.push((4 * x + 2, 3 * y.max(next.1)));
+        }
+        path.push(next);
+    }
+    for (column, row) in shafts {
+        if sketch.between(0, 1) == 0 { sketch.fill(column, row, 1, 3, b'H') } else { sketch.put(column, row, b'=') }
+    }
+    sketch.put(1, 3 * down - 1, b'@');
+    sketch.put(4 * across - 1, 2, b'G');
+    sketch.text()
+}
+
+/// A long run over pits and steps, past about 30 walkers.
+pub fn run(seed: u64) -> String {
+    let mut sketch = Sketch::new(seed, 300, 14, b'.');
+    sketch.fill(0, 12, 6, 2, b'#');
+    sketch.put(1, 11, b'@');
+    let mut column = 6;
+    while column < 290 {
+        let (row, width) = (sketch.between(10, 13), sketch.between(4, 10));
+        sketch.fill(column, row, width, 14, b'#');
+        sketch.put(column + width / 2, row - 1, b'e');
+        column += width + sketch.between(0, 5);
+    }
+    sketch.fill(290, 12, 10, 2, b'#');
+    sketch.put(299, 11, b'G');
+    sketch.text()
+}

@@ -1,0 +1,107 @@
+//! Times `check` beside a plain A* over the same step function.
+//!
+//! `cargo bench --bench check -- [--each] [--no-peer] [--legend FILE LEVEL...]...` adds a row for each set of your
+//! own levels. `--each` lists every level on stderr.
+
+mod levels;
+mod peer;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use boxhop::check::{Options, Verdict, check};
+use boxhop::format::{Files, LevelName, built_in_levels};
+use boxhop::{GameState, Problem, kinds};
+
+const SEEDS: u64 = 15;
+const PEER_TIME: Duration = Duration::from_secs(2);
+
+struct Set {
+    name: String,
+    hold: u32,
+    levels: Vec<(String, GameState)>,
+}
+
+fn main() -> Result<(), Problem> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let has = |flag: &str| arguments.iter().any(|argument| argument == flag);
+    let mut sets = vec![
+        generated("rooms, 40 x 23", levels::room)?,
+        generated("climbs, 40 x 23", |seed| levels::climb(seed, 23))?,
+        generated("towers, 40 x 200", |seed| levels::climb(seed, 200))?,
+        generated("mazes, 121 x 61", |seed| levels::maze(seed, 30, 20))?,
+        generated("runs with walkers, 300 x 14", levels::run)?,
+        built_in()?,
+    ];
+    for given in arguments.split(|argument| argument == "--legend").skip(1) {
+        sets.extend(given.split_first().map(|(legend, paths)| from_files(legend, paths)).transpose()?);
+    }
+    println!("| levels | won | median, ms | slowest, ms | median states | plain A*: won | median, ms |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    for set in sets.iter().filter(|set| !set.levels.is_empty()) {
+        let peer = if has("--no-peer") { " |".into() } else { run_peer(set) };
+        println!("| {} | {} | {peer} |", set.name, run_check(set, has("--each"))?);
+    }
+    Ok(())
+}
+
+fn generated(name: &str, level: impl Fn(u64) -> String) -> Result<Set, Problem> {
+    let levels = (0..SEEDS).map(|seed| Ok((format!("seed {seed}"), boxhop::start(&level(seed))?)));
+    Ok(Set { name: name.into(), hold: 1, levels: levels.collect::<Result<_, _>>()? })
+}
+
+fn built_in() -> Result<Set, Problem> {
+    let levels = built_in_levels().iter().map(|&(name, _)| load(LevelName::new(name)));
+    let mut levels: Vec<_> = levels.collect::<Result<_, _>>()?;
+    levels.retain(|(_, start)| start.of_kind("goal").next().is_some());
+    Ok(Set { name: "built in, `--hold 8`".into(), hold: 8, levels })
+}
+
+fn from_files(legend: &str, paths: &[String]) -> Result<Set, Problem> {
+    let legend = PathBuf::from(legend);
+    let paths = paths.iter().filter(|path| !path.starts_with("--"));
+    let levels = paths.map(|path| load(LevelName { legend: Some(legend.clone()), ..LevelName::new(path) }));
+    let name = format!("with `{}`", legend.file_name().unwrap_or_default().display());
+    Ok(Set { name, hold: 1, levels: levels.collect::<Result<_, _>>()? })
+}
+
+fn load(name: LevelName) -> Result<(String, GameState), Problem> {
+    Ok((name.path.display().to_string(), GameState::new(name.load(&kinds::built_in(), &mut Files::default())?)))
+}
+
+fn run_check(set: &Set, lists_each: bool) -> Result<String, Problem> {
+    let (mut won, mut times, mut states) = (0, Vec::new(), Vec::new());
+    for (name, start) in &set.levels {
+        let began = Instant::now();
+        let report = check(start, &Options { hold: set.hold, ..Options::default() })?;
+        let time = began.elapsed();
+        if lists_each {
+            let run = report.tape().map(|tape| format!("{} ticks, {} moves", tape.ticks(), tape.runs().count()));
+            eprintln!("{name}: {time:.1?}, {} states, {}", report.states, run.unwrap_or(report.reason));
+        }
+        won += usize::from(matches!(report.verdict, Verdict::Beatable(_)));
+        times.push(time);
+        states.push(report.states);
+    }
+    let slowest = millis(times.iter().copied().max().unwrap_or_default());
+    Ok(format!("{won} of {} | {} | {slowest} | {}", times.len(), millis(median(times)), median(states)))
+}
+
+fn run_peer(set: &Set) -> String {
+    let timed = |(_, start): &(String, GameState)| {
+        let began = Instant::now();
+        if peer::wins(start, PEER_TIME) { began.elapsed() } else { Duration::MAX }
+    };
+    let times: Vec<Duration> = set.levels.iter().map(timed).collect();
+    let won = times.iter().filter(|&&time| time != Duration::MAX).count();
+    format!("{won} | {}", Some(median(times)).filter(|&time| time != Duration::MAX).map_or("none".into(), millis))
+}
+
+fn median<T: Ord + Copy>(mut values: Vec<T>) -> T {
+    values.sort_unstable();
+    values[values.len() / 2]
+}
+
+fn millis(time: Duration) -> String {
+    format!("{:.1}", time.as_secs_f64() * 1000.0)
+}

@@ -1,0 +1,164 @@
+//! Lays on the grid all that entities declare they can do for the guy.
+
+use std::collections::BTreeMap;
+
+use glam::{BVec2, IVec2, ivec2};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::grid::{AIDED, BLOCK, Grid, RIDE, SIDES, STEP};
+use super::options::{Budget, Limit};
+use crate::rules::{Aid, Area, GameState, Level, Part, Passing, Phase, Range, TILE, Tile, cell_of};
+
+/// With help in more spots than this, nothing is proved.
+const MOST_SPOTS: usize = 4_000_000;
+
+/// The best start that a flight can have from some spot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Launch {
+    /// The highest y of his feet.
+    pub feet: i32,
+    /// Upward.
+    pub speed: i32,
+    /// Whether he may still have a platform's sideways speed.
+    pub drifts: bool,
+}
+
+pub struct Aids {
+    launches: FxHashMap<usize, Launch>,
+    /// How high he is bounced from each spot.
+    pub bounces: FxHashMap<usize, i32>,
+    /// The fastest that he can ever rise.
+    pub top_speed: i32,
+    /// The kind of an entity that may help anywhere, so that nothing can be proved.
+    pub unbounded: Option<&'static str>,
+}
+
+/// Each solid entity, with its range.
+pub fn solids(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
+    level.parts().iter().filter_map(|part| match part.range {
+        Range::Within(range) if is_solid(part) => Some((part, range)),
+        _ => None,
+    })
+}
+
+/// The axes along which a solid has room to move.
+pub fn moves(part: &Part, range: Area) -> BVec2 {
+    range.size().cmpne(part.entity.size)
+}
+
+fn is_solid(part: &Part) -> bool {
+    part.phase == Phase::Solids || part.aid == Aid::Footing
+}
+
+fn is_unbounded(part: &Part) -> bool {
+    match (part.aid, part.range) {
+        (Aid::Unknown, _) | (Aid::Lift(_), Range::Anywhere) => true,
+        (_, range) => is_solid(part) && !matches!(range, Range::Within(_)),
+    }
+}
+
+impl Aids {
+    pub fn new(state: &GameState, grid: &Grid, budget: Budget) -> Result<Self, Limit> {
+        let (level, tuning) = (state.level(), state.level().tuning());
+        let lifts =
+            || level.parts().iter().filter_map(|it| if let Aid::Lift(by) = it.aid { Some((it, by)) } else { None });
+        let boost = if solids(level).any(|(part, range)| moves(part, range).y) { tuning.platform_boost } else { 0 };
+        let highest_bounce = lifts().map(|(_, height)| height).max();
+        let mut aids = Self {
+            launches: FxHashMap::default(),
+            bounces: FxHashMap::default(),
+            top_speed: highest_bounce.map_or(0, |height| tuning.launch_speed(height)).max(tuning.jump_speed + boost),
+            unbounded: level.parts().iter().find(|part| is_unbounded(part)).map(|part| part.kind),
+        };
+        for (part, range) in solids(level) {
+            budget.poll()?;
+            aids.add_solid(level, grid, part, range);
+        }
+        let mut walkers: BTreeMap<(i32, [i32; 2]), Vec<Area>> = BTreeMap::new();
+        for (part, height) in lifts() {
+            let body = state.entity(part.entity.id).body();
+            match part.range {
+                Range::Within(range) => aids.add_bounce(grid, range, height, tuning.launch_speed(height)),
+                Range::Walks => walkers.entry((height, body.size().into())).or_default().push(body),
+                Range::Anywhere => {}
+            }
+        }
+        for ((height, _), bodies) in walkers {
+            let speed = tuning.launch_speed(height);
+            beat(level, &bodies, budget)?.into_iter().for_each(|area| aids.add_bounce(grid, area, height, speed));
+        }
+        Ok(aids)
+    }
+
+    pub fn launch(&self, spot: usize) -> Option<Launch> {
+        self.launches.get(&spot).copied()
+    }
+
+    fn add_solid(&mut self, level: &Level, grid: &Grid, part: &Part, range: Area) {
+        let (tuning, moves) = (level.tuning(), moves(part, range).any());
+        let tops = || grid.with_feet(range, range.min.y, range.max.y - part.entity.size.y);
+        if moves {
+            tops().take(MOST_SPOTS).for_each(|spot| grid.mark(spot, RIDE));
+        } else if part.lock.is_none() {
+            tops().for_each(|spot| grid.mark(spot, STEP));
+            grid.overlapping(range).take(MOST_SPOTS).for_each(|spot| grid.mark(spot, BLOCK));
+        }
+        // One that moves can push him at any point of any flight, so the flight begins again at its best.
+        let speed = if moves { self.top_speed } else { tuning.jump_speed };
+        let spots = if moves || tuning.wall_jump {
+            grid.with_feet(range.grown(IVec2::X), range.min.y, range.max.y + grid.body.y)
+        } else {
+            tops()
+        };
+        for spot in spots {
+            if self.launches.len() >= MOST_SPOTS {
+                self.unbounded = Some(part.kind);
+                return;
+            }
+            self.add(grid, spot, Launch { feet: range.min.y.max(grid.spot(spot).y * TILE), speed, drifts: true });
+        }
+    }
+
+    fn add_bounce(&mut self, grid: &Grid, area: Area, height: i32, speed: i32) {
+        for spot in grid.with_feet(area, area.min.y + 1, area.max.y + grid.body.y - 1) {
+            self.add(grid, spot, Launch { feet: area.min.y, speed, drifts: true });
+            self.bounces.entry(spot).and_modify(|best| *best = height.max(*best)).or_insert(height);
+        }
+    }
+
+    fn add(&mut self, grid: &Grid, spot: usize, launch: Launch) {
+        grid.mark(spot, AIDED);
+        let best = self.launches.entry(spot).or_insert(launch);
+        (best.feet, best.speed) = (best.feet.min(launch.feet), best.speed.max(launch.speed));
+    }
+}
+
+/// Boxes that cover all the places where [`Range::Walks`] can take `bodies`, which are of one size.
+pub fn beat(level: &Level, bodies: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
+    let (terrain, size) = (level.terrain(), bodies[0].size());
+    // A tick's walk from a solid, it may still be moving on.
+    let near_solids: Vec<Area> = solids(level).map(|(_, range)| range.grown(size + IVec2::X * TILE)).collect();
+    let is_open = |cell: IVec2| {
+        let deepest = terrain.size().y + cell_of(size).y + 1;
+        (0..terrain.size().x).contains(&cell.x) && (0..=deepest).contains(&cell.y) && terrain.get(cell) != Tile::Solid
+    };
+    let stands = |cell: IVec2| terrain.is_ground(cell + IVec2::Y, Passing::Nothing);
+    // One that is placed in a wall can walk out of it.
+    let mut seen: FxHashSet<IVec2> = bodies.iter().flat_map(|body| body.cells()).collect();
+    let mut cells: Vec<IVec2> = seen.iter().copied().collect();
+    let mut done = 0;
+    while let Some(&cell) = cells.get(done) {
+        budget.poll_seldom(done)?;
+        done += 1;
+        let moved = near_solids.iter().any(|solid| solid.overlaps(Area::of_cell(cell).grown(IVec2::ONE)));
+        for side in SIDES {
+            let goes = if side.y == 0 { stands(cell + side) } else { side.y > 0 && !stands(cell) };
+            let carried = || near_solids.iter().any(|solid| solid.overlaps(Area::of_cell(cell + side)));
+            if is_open(cell + side) && (goes || moved && carried()) && seen.insert(cell + side) {
+                cells.push(cell + side);
+            }
+        }
+    }
+    let tall = |cell: Area| Area { min: cell.min.min(ivec2(cell.min.x, cell.max.y - size.y)), ..cell };
+    Ok(cells.into_iter().map(Area::of_cell).map(tall).collect())
+}

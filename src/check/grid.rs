@@ -1,0 +1,185 @@
+//! The places where the guy's body fits, and what each offers him.
+//!
+//! A *spot* is the smallest block of cells that holds his body, named by its bottom left cell. Wherever he is, he
+//! covers one or two spots side by side in the row of his feet, and those are free. So a flood over spots misses no
+//! way through, for a body of any size.
+
+use std::cell::Cell;
+
+use glam::{IVec2, ivec2};
+
+use super::options::{Budget, Limit};
+use crate::rules::{Area, Level, PIXEL, Passing, TILE, Terrain, Tile, cell_of};
+
+/// A set of facts about one spot.
+pub type Facts = u16;
+/// He fits.
+pub const FREE: Facts = 1;
+/// There are tiles to stand on.
+pub const GROUND: Facts = 1 << 1;
+/// There are tiles to stand on and live.
+pub const SAFE_GROUND: Facts = 1 << 2;
+pub const LADDER: Facts = 1 << 3;
+/// There is a wall to jump off, and the tuning lets him.
+pub const WALL: Facts = 1 << 4;
+pub const SPIKES: Facts = 1 << 5;
+/// An entity can help him here.
+pub const AIDED: Facts = 1 << 6;
+/// The top of a solid entity that stays still.
+pub const STEP: Facts = 1 << 7;
+/// The top of a moving solid may pass here.
+pub const RIDE: Facts = 1 << 8;
+/// In a still solid that may give way.
+pub const BLOCK: Facts = 1 << 9;
+/// In a locked solid. This takes `FREE` away.
+const LOCKED: Facts = 1 << 10;
+/// The tiles have been looked at. That is put off until a spot is asked about, since a level can be huge.
+const KNOWN: Facts = 1 << 11;
+
+pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+/// In [`Grid::steps_from`], a spot that the walk didn't get to.
+pub const FAR: u32 = 0;
+
+pub struct Grid<'a> {
+    pub terrain: &'a Terrain,
+    pub body: IVec2,
+    /// A spot's columns and rows.
+    pub block: IVec2,
+    /// Over a pit the spots go on down for as long as his head is in the level.
+    pub size: IVec2,
+    wall_jump: bool,
+    facts: Vec<Cell<Facts>>,
+}
+
+impl<'a> Grid<'a> {
+    /// `dives` adds a row under the level, for a guy so fast that he can pass beneath a wall within one tick.
+    pub fn new(level: &'a Level, dives: bool) -> Self {
+        let (terrain, body) = (level.terrain(), level.tuning().body);
+        let block = cell_of(body - 1) + 1;
+        let size = terrain.size() + if terrain.floor { IVec2::ZERO } else { ivec2(0, block.y - 1 + i32::from(dives)) };
+        let facts = vec![Cell::new(0); size.element_product() as usize];
+        Self { terrain, body, block, size, wall_jump: level.tuning().wall_jump, facts }
+    }
+
+    pub fn len(&self) -> usize {
+        self.facts.len()
+    }
+
+    #[inline]
+    pub fn index(&self, spot: IVec2) -> Option<usize> {
+        let inside = (spot.x as u32) < self.size.x as u32 && (spot.y as u32) < self.size.y as u32;
+        inside.then(|| (spot.y * self.size.x + spot.x) as usize)
+    }
+
+    pub fn spot(&self, index: usize) -> IVec2 {
+        ivec2(index as i32 % self.size.x, index as i32 / self.size.x)
+    }
+
+    /// A spot that `body` covers.
+    pub fn spot_of(&self, body: Area) -> IVec2 {
+        cell_of(ivec2(body.min.x, body.max.y - 1)).clamp(IVec2::ZERO, self.size - 1)
+    }
+
+    /// The index of `spot`, if he fits there.
+    #[inline]
+    pub fn free(&self, spot: IVec2) -> Option<usize> {
+        self.index(spot).filter(|&index| self.facts(index) & FREE != 0)
+    }
+
+    #[inline]
+    pub fn facts(&self, index: usize) -> Facts {
+        let mut facts = self.facts[index].get();
+        if facts & KNOWN == 0 {
+            facts |= KNOWN | self.look_at(self.spot(index));
+            self.facts[index].set(facts);
+        }
+        if facts & LOCKED == 0 { facts } else { facts & !FREE }
+    }
+
+    pub fn mark(&self, index: usize, facts: Facts) {
+        self.facts[index].update(|known| known | facts);
+    }
+
+    /// Locks or unlocks every spot that overlaps `area`.
+    pub fn lock(&self, area: Area, locked: bool) {
+        for index in self.overlapping(area) {
+            self.facts[index].update(|facts| if locked { facts | LOCKED } else { facts & !LOCKED });
+        }
+    }
+
+    /// The spots whose cells overlap `area`.
+    pub fn overlapping(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
+        self.with_feet(area, area.min.y + 1, area.max.y + (self.block.y - 1) * TILE)
+    }
+
+    /// The spots in which he can be in line with `area`, with his feet from `highest` to `lowest`.
+    pub fn with_feet(&self, area: Area, highest: i32, lowest: i32) -> impl Iterator<Item = usize> + use<> {
+        let last_row = self.size.y - 1;
+        let first = cell_of(ivec2(area.min.x, highest - 1)) - ivec2(self.block.x - 1, 0);
+        // The last row stands for all that is deeper.
+        let first = ivec2(first.x.max(0), first.y.clamp(0, last_row));
+        let (last, width) = (cell_of(ivec2(area.max.x, lowest) - 1).min(self.size - 1), self.size.x);
+        (first.y..=last.y).flat_map(move |row| (first.x..=last.x).map(move |column| (row * width + column) as usize))
+    }
+
+    /// Walks out from `seeds` as if he could fly, up to the first spot that `is_wanted`. Gives that spot, and for each
+    /// spot on the way its steps, counted from 1.
+    pub fn steps_from(
+        &self,
+        seeds: impl Iterator<Item = usize>,
+        budget: Budget,
+        is_wanted: impl Fn(usize) -> bool,
+    ) -> Result<(Option<usize>, Vec<u32>), Limit> {
+        let mut steps = vec![FAR; self.len()];
+        let mut queue: std::collections::VecDeque<usize> = seeds
+            .filter(|&seed| self.facts(seed) & FREE != 0 && std::mem::replace(&mut steps[seed], 1) == FAR)
+            .collect();
+        for count in 0.. {
+            budget.poll_seldom(count)?;
+            let Some(index) = queue.pop_front() else { break };
+            if is_wanted(index) {
+                return Ok((Some(index), steps));
+            }
+            let spot = self.spot(index);
+            for next in SIDES.into_iter().filter_map(|side| self.free(spot + side)) {
+                if steps[next] == FAR {
+                    steps[next] = steps[index] + 1;
+                    queue.push_back(next);
+                }
+            }
+        }
+        Ok((None, steps))
+    }
+
+    fn look_at(&self, spot: IVec2) -> Facts {
+        let terrain = self.terrain;
+        let cells = Area::new((spot - ivec2(0, self.block.y - 1)) * TILE, self.block * TILE);
+        if !terrain.is_free(cells) {
+            return 0;
+        }
+        // Between two rows, his head is in the one above the spot.
+        let taller = Area { min: cells.min - ivec2(0, TILE), ..cells };
+        let cells_with_head = if terrain.is_free(taller) { taller } else { cells };
+        // The hands of a very thin guy reach beyond his body.
+        let hands = cells_with_head.grown(IVec2::X * i32::from(self.body.x < TILE / 2));
+        let below = (0..self.block.x).map(|column| spot + ivec2(column, 1));
+        let mut ground = below.filter(|&cell| terrain.is_ground(cell, Passing::Nothing)).peekable();
+        let fact = |fact: Facts, holds: bool| if holds { fact } else { 0 };
+        FREE | fact(GROUND, ground.peek().is_some())
+            | fact(SAFE_GROUND, ground.any(|cell| self.has_room_to_stand(cell - IVec2::Y)))
+            | fact(LADDER, terrain.touches(hands, Tile::Ladder))
+            | fact(WALL, self.wall_jump && terrain.touches(cells_with_head.grown(IVec2::X), Tile::Solid))
+            | fact(SPIKES, terrain.touches(cells, Tile::Spikes))
+    }
+
+    /// Whether he can have a toe in `cell` and live. Spikes leave a little room at each side.
+    fn has_room_to_stand(&self, cell: IVec2) -> bool {
+        if self.terrain.get(cell) != Tile::Spikes {
+            return true;
+        }
+        let spikes = self.terrain.spikes_box(cell);
+        let soles = |left: i32| Area::new(ivec2(left, (cell.y + 1) * TILE - PIXEL), ivec2(self.body.x, PIXEL));
+        let beside = [soles(spikes.min.x - self.body.x), soles(spikes.max.x)];
+        beside.into_iter().any(|soles| self.terrain.is_free(soles) && !self.terrain.kills(soles))
+    }
+}

@@ -1,0 +1,127 @@
+//! Tries to prove that a target is out of reach, and says why in a designer's words.
+
+use glam::IVec2;
+
+use super::grid::{FAR, LADDER, SAFE_GROUND, STEP};
+use super::options::{Budget, Limit, Target};
+use super::reach::Reach;
+use super::site::Site;
+use crate::rules::{Area, cell_of, tiles};
+
+/// What is in the way, and a cell to point at.
+pub struct Obstacle {
+    pub reason: String,
+    pub cell: IVec2,
+}
+
+pub struct Proof<'a> {
+    site: &'a Site<'a>,
+    areas: Vec<Area>,
+    /// What the target is called, such as "the goal".
+    name: String,
+}
+
+impl<'a> Proof<'a> {
+    /// `None` if the level's declarations are too few to prove anything.
+    pub fn new(site: &'a Site, target: Target) -> Option<Self> {
+        let (areas, certain) = target.areas(site.start);
+        let name = name(site, target);
+        (certain && !areas.is_empty() && site.aids.unbounded.is_none()).then_some(Self { site, areas, name })
+    }
+
+    /// The quick proof: even with wings and every key he couldn't get there.
+    pub fn walled_off(&self, budget: Budget) -> Result<Option<Obstacle>, Limit> {
+        let Site { grid, start, .. } = self.site;
+        let guy = grid.index(grid.spot_of(start.guy().body()));
+        if grid.steps_from(self.seeds(), budget, |spot| Some(spot) == guy)?.0.is_some() {
+            return Ok(None);
+        }
+        let (name, cell, body) = (&self.name, self.cell(), grid.body);
+        let reason = if grid.block == IVec2::ONE {
+            format!("{name} at {cell} is walled off from the start")
+        } else {
+            let (width, height) = (tiles(body.x), tiles(body.y));
+            format!("{name} at {cell} is walled off: no way there fits a body of {width} x {height} tiles")
+        };
+        Ok(Some(Obstacle { reason, cell }))
+    }
+
+    /// What stops him, if the target is outside `reach`. `shut` says which locks stayed shut.
+    pub fn beyond(&self, reach: &Reach, shut: &[bool], budget: Budget) -> Option<Obstacle> {
+        let grid = &self.site.grid;
+        if self.areas.iter().any(|&area| reach.touches(grid, area)) {
+            return None;
+        }
+        let (name, cell) = (&self.name, self.cell());
+        let plain = || Obstacle { reason: format!("{name} at {cell} is beyond every jump that he can make"), cell };
+        Some(self.explain(reach, shut, budget).ok().flatten().unwrap_or_else(plain))
+    }
+
+    fn explain(&self, reach: &Reach, shut: &[bool], budget: Budget) -> Result<Option<Obstacle>, Limit> {
+        let Site { grid, start, .. } = self.site;
+        let (footing, steps) = grid.steps_from(self.seeds(), budget, |spot| reach.is_footing(spot))?;
+        let Some(footing) = footing else {
+            let falls = !(0..grid.len()).any(|spot| reach.is_footing(spot));
+            let cell = grid.spot_of(start.guy().body());
+            let reason = format!("from the start at {cell} he falls, with nothing safe to land on");
+            return Ok(if falls { Some(Obstacle { reason, cell }) } else { self.locked(reach, shut, &steps) });
+        };
+        // The next footing on the way to the target, or else the target.
+        let is_next = |spot: usize| {
+            let stands = grid.facts(spot) & (SAFE_GROUND | STEP | LADDER) != 0;
+            !reach.has(spot) && steps[spot] != FAR && (stands || steps[spot] == 1)
+        };
+        let Some(next) = grid.steps_from([footing].into_iter(), budget, is_next)?.0 else { return Ok(None) };
+        let (from, to) = (grid.spot(footing), grid.spot(next));
+        let what = match steps[next] {
+            1 => self.name.as_str(),
+            _ if grid.facts(next) & LADDER != 0 => "the ladder",
+            _ => "the ledge",
+        };
+        let (rise, gap) = (from.y - to.y, (to.x - from.x).abs() - 1 + grid.block.x - 1);
+        let jump = start.level().spec().tuning.jump_height;
+        let reason = if f64::from(rise) > jump {
+            format!(
+                "{what} at {to} is too high: it is {rise} tiles above the footing at {from}, and a jump rises {jump}"
+            )
+        } else if gap > rise.abs() {
+            format!("the gap of {gap} tiles between the footing at {from} and {what} at {to} is too wide to jump")
+        } else {
+            format!("no jump or fall leads from the footing at {from} to {what} at {to}")
+        };
+        Ok(Some(Obstacle { reason, cell: to }))
+    }
+
+    /// A door that stays shut: one that he gets to, and if possible one that borders the target's side too.
+    fn locked(&self, reach: &Reach, shut: &[bool], steps: &[u32]) -> Option<Obstacle> {
+        let Site { grid, start, locks, .. } = self.site;
+        let shut_locks = locks.iter().zip(shut).filter(|(_, shut)| **shut);
+        let doors = shut_locks.flat_map(|(lock, _)| lock.doors.iter().map(move |&door| (lock, start.entity(door))));
+        let (lock, door) = doors.max_by_key(|(_, door)| {
+            let around = door.body().grown(IVec2::ONE);
+            (reach.touches(grid, around), grid.overlapping(around).any(|spot| steps[spot] != FAR))
+        })?;
+        let (level, cell) = (start.level(), cell_of(door.position));
+        let why = match lock.keys.first().map(|&key| start.entity(key)) {
+            Some(key) => format!("he can't get to its {} at {}", level.kind_of(key), cell_of(key.body().centre())),
+            None => "nothing in the level has its tag".into(),
+        };
+        let (name, target, door) = (&self.name, self.cell(), level.kind_of(door));
+        Some(Obstacle { reason: format!("{name} at {target} is behind the {door} at {cell}, and {why}"), cell })
+    }
+
+    fn seeds(&self) -> impl Iterator<Item = usize> {
+        self.areas.iter().flat_map(|&area| self.site.grid.overlapping(area))
+    }
+
+    fn cell(&self) -> IVec2 {
+        cell_of(self.areas[0].centre())
+    }
+}
+
+fn name(site: &Site, target: Target) -> String {
+    match target {
+        Target::Win => "the goal".into(),
+        Target::Entity(id) => format!("the {}", site.start.level().part(id).kind),
+    }
+}
