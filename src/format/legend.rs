@@ -1,9 +1,10 @@
 //! A `[legend]`: what each glyph, or each selected part of an editor's map, is.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::toml_tree::Entry;
-use crate::rules::{Kind, Kinds, Parameter, Parameters, Place, Problem, Tile, unknown};
+use super::{settings, toml_tree::Entry};
+use crate::engine::printable;
+use crate::rules::{Kinds, Parameter, Parameters, Problem, Tile, unknown};
 
 /// What a key can stand for.
 #[derive(Clone, Debug)]
@@ -13,7 +14,7 @@ pub enum Role {
     Thing { kind: &'static str, parameters: Arc<Parameters> },
 }
 
-/// What a key picks out. Names are held in lower case.
+/// What a key picks out, from the strongest sort of key. Names are held in lower case.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Selector {
     Glyph(char),
@@ -28,67 +29,147 @@ pub enum Selector {
 
 #[derive(Clone, Debug)]
 pub struct LegendEntry {
+    /// As it was typed.
+    pub key: String,
     pub role: Role,
-    pub place: Place,
+}
+
+pub type Legend = BTreeMap<Selector, LegendEntry>;
+
+/// A line of the legend that `inspect --print-legend` writes.
+pub struct Suggestion {
+    pub key: String,
+    pub role: &'static str,
+    pub comment: String,
+    /// Otherwise the whole line is a comment.
+    pub is_active: bool,
 }
 
 impl Role {
+    /// Each tile, the start, and each kind with no parameters.
+    pub fn all(kinds: &Kinds) -> impl Iterator<Item = Self> {
+        let things = kinds.placeable().map(|kind| Self::Thing { kind: kind.name(), parameters: Arc::default() });
+        Tile::NAMES.into_iter().map(|(tile, _)| Self::Tile(tile)).chain([Self::Start]).chain(things)
+    }
+
     /// The tile, the start or the kind called `name`, with no parameters.
     pub fn named(name: &str, kinds: &Kinds) -> Result<Self, Problem> {
-        let tiles = Tile::NAMES.into_iter().map(|(tile, name)| (name, Self::Tile(tile)));
-        let things =
-            kinds.placeable().map(Kind::name).map(|kind| (kind, Self::Thing { kind, parameters: Arc::default() }));
-        let known: Vec<(&str, Self)> = tiles.chain([("start", Self::Start)]).chain(things).collect();
-        match known.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some((_, role)) => Ok(role.clone()),
-            None => Err(unknown("kind", name, known.iter().map(|&(name, _)| name))),
+        let role = Self::all(kinds).find(|role| role.name().eq_ignore_ascii_case(name.trim()));
+        role.ok_or_else(|| unknown("kind", name, Self::all(kinds).map(|role| role.name())))
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Tile(tile) => Tile::NAMES.iter().find(|(known, _)| known == tile).map_or("", |&(_, name)| name),
+            Self::Start => "start",
+            Self::Thing { kind, .. } => kind,
         }
     }
 }
 
 impl Selector {
-    fn parse(key: &str) -> Option<Self> {
-        let mut characters = key.chars();
-        if let (Some(glyph), None) = (characters.next(), characters.next()) {
+    pub fn parse(key: &str) -> Option<Self> {
+        let mut glyphs = glyphs(key);
+        if let (Some((_, glyph)), None) = (glyphs.next(), glyphs.next()) {
             return Some(Self::Glyph(glyph));
         }
-        let key = key.to_lowercase();
         let (sort, name) = key.split_once(':')?;
-        let name = name.trim();
-        Some(match (sort.trim(), name.split_once('=')) {
-            ("tile", _) => Self::Tile(name.parse().ok()?),
-            ("intgrid", _) => Self::IntGrid(name.parse().ok()?),
-            ("class", _) => Self::Class(name.into()),
-            ("name", _) => Self::Name(name.into()),
-            ("layer", _) => Self::Layer(name.into()),
-            ("prop", Some((name, value))) => Self::PropertyValue(name.trim().into(), value.trim().into()),
-            ("prop", None) => Self::Property(name.into()),
+        Some(match (Self::fold(sort).as_str(), name.split_once('=')) {
+            ("tile", _) => Self::Tile(name.trim().parse().ok()?),
+            ("intgrid", _) => Self::IntGrid(name.trim().parse().ok()?),
+            ("class", _) => Self::Class(Self::fold(name)),
+            ("name", _) => Self::Name(Self::fold(name)),
+            ("layer", _) => Self::Layer(Self::fold(name)),
+            ("prop", Some((name, value))) => Self::property_value(name, value),
+            ("prop", None) => Self::Property(Self::fold(name)),
             _ => return None,
         })
     }
+
+    /// A name as a selector holds it.
+    pub fn fold(name: &str) -> String {
+        name.trim().to_lowercase()
+    }
+
+    /// A number matches however it is spelt: `1`, `1.0` or `1.00`.
+    pub fn property_value(name: &str, value: &str) -> Self {
+        let number = value.trim().parse::<f64>().ok().filter(|number| number.abs() < 1e15);
+        Self::PropertyValue(Self::fold(name), number.map_or_else(|| Self::fold(value), |number| number.to_string()))
+    }
 }
 
-/// Reads one line of a legend: `P = "platform"`, or `P = { kind = "platform", to = [6, 0] }`.
-pub fn parse_entry(entry: &Entry, kinds: &Kinds) -> Result<(Selector, LegendEntry), Problem> {
-    let selector = Selector::parse(&entry.key).ok_or_else(|| {
-        let forms =
-            "one glyph, layer:NAME, class:NAME, name:NAME, prop:NAME, prop:NAME=VALUE, intgrid:NUMBER or tile:NUMBER";
-        Problem::new(format!("the legend key `{}` must be {forms}", entry.key)).at(entry.key_place.clone())
-    })?;
+/// Each glyph of `text`, with its offset. The unseen marks that make a sign an emoji are no glyphs of their own.
+pub fn glyphs(text: &str) -> impl Iterator<Item = (usize, char)> {
+    text.char_indices().filter(|(_, character)| !matches!(character, '\u{fe0e}' | '\u{fe0f}'))
+}
+
+/// A note for each key that `is_used` doesn't hold for.
+pub fn unused_keys(legend: &Legend, is_used: impl Fn(&Selector) -> bool) -> impl Iterator<Item = String> {
+    let unused = legend.iter().filter(move |(selector, _)| !is_used(selector));
+    unused.map(|(_, entry)| format!("the legend key `{}` selects nothing here", entry.key))
+}
+
+/// The text of a legend file: `existing`, with `suggestions` added to its `[legend]`.
+pub fn with_suggestions(existing: &str, suggestions: &[Suggestion]) -> String {
+    let line = |Suggestion { key, role, comment, is_active }: &Suggestion| {
+        let (mark, comment) = (if *is_active { "" } else { "# " }, printable(comment).replace('\n', " "));
+        format!("{mark}{} = \"{role}\"  # {comment}", toml_string(key))
+    };
+    let mut lines: Vec<String> = existing.trim_end().lines().map(printable).collect();
+    let is_header = |line: &String| line.replace([' ', '"', '\''], "").starts_with("[legend]");
+    let header = lines.iter().position(is_header).unwrap_or_else(|| {
+        lines.extend((!lines.is_empty()).then(String::new).into_iter().chain(["[legend]".into()]));
+        lines.len() - 1
+    });
+    lines.splice(header + 1..header + 1, suggestions.iter().map(line));
+    lines.join("\n") + "\n"
+}
+
+/// `text` in quotes, with nothing in it that could command a terminal.
+pub fn toml_string(text: &str) -> String {
+    let escaped = |character: char| match character.to_string() {
+        plain if matches!(character, '"' | '\\') => format!("\\{plain}"),
+        plain if character != '\n' && printable(&plain) == plain => plain,
+        _ => format!("\\u{:04X}", u32::from(character)),
+    };
+    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+}
+
+/// Reads a `[legend]` table.
+pub fn parse(table: &Entry, kinds: &Kinds) -> Result<Legend, Problem> {
+    let mut legend = Legend::new();
+    for entry in table.table()? {
+        let problem = |cause| Problem::new(cause).at(entry.key_place.clone());
+        let selector = Selector::parse(&entry.key).ok_or_else(|| problem(not_a_key(&entry.key)))?;
+        if let Some(first) = legend.insert(selector, LegendEntry { key: entry.key.clone(), role: role(entry, kinds)? })
+        {
+            return Err(problem(format!("the legend keys `{}` and `{}` select the same things", first.key, entry.key)));
+        }
+    }
+    Ok(legend)
+}
+
+fn not_a_key(key: &str) -> String {
+    let forms =
+        "one glyph, layer:NAME, class:NAME, name:NAME, prop:NAME, prop:NAME=VALUE, intgrid:NUMBER or tile:NUMBER";
+    settings::right_section(key).unwrap_or_else(|| format!("the legend key `{key}` must be {forms}"))
+}
+
+/// Reads the value of one line: `"platform"`, or `{ kind = "platform", to = [6, 0] }`.
+fn role(entry: &Entry, kinds: &Kinds) -> Result<Role, Problem> {
     let fields = entry.table().unwrap_or_default();
     let named = fields.iter().find(|field| field.key == "kind").unwrap_or(entry);
     let name = named.text().map_err(|_| named.must_be("a kind's name in quotes, or a table with `kind`"))?;
     let mut role = Role::named(name, kinds).map_err(|problem| problem.at(named.place.clone()))?;
+    let kind = kinds.get(role.name());
 
     for field in fields.iter().filter(|field| field.key != "kind") {
-        let (Role::Thing { parameters, .. }, Some(kind)) =
-            (&mut role, kinds.get(&name.to_lowercase()).or(kinds.get(name)))
-        else {
+        let (Role::Thing { parameters, .. }, Some(kind)) = (&mut role, kind) else {
             return Err(Problem::new(format!("`{name}` takes no parameters")).at(field.key_place.clone()));
         };
         kind.check_parameter(&field.key).map_err(|problem| problem.at(field.key_place.clone()))?;
         let parameter = Parameter { value: field.value()?.clone(), place: Some(field.place.clone()) };
         Arc::make_mut(parameters).insert(field.key.clone(), parameter);
     }
-    Ok((selector, LegendEntry { role, place: entry.place.clone() }))
+    Ok(role)
 }

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Files, text};
+use super::companion::{companion, is_editors, may_be_project};
+use super::map::{Reader, no_rooms};
+use super::{Files, legend, settings::Settings, text};
 use crate::rules::{Kinds, Level, LevelSpec, Problem, Source};
 
 /// The name and text of each file in `assets/levels`, in order of name.
@@ -36,29 +38,79 @@ impl LevelName {
 
     /// The legend that applies: the one named, or else the one beside the level.
     pub fn legend_in_use(&self) -> Option<PathBuf> {
-        self.legend.clone().or_else(|| self.legend_beside().filter(|path| path.exists()))
+        self.legend.clone().or_else(|| self.legends_beside().find(|path| path.exists()))
     }
 
-    fn legend_beside(&self) -> Option<PathBuf> {
-        self.built_in().is_none().then(|| self.path.with_extension("legend.toml"))
+    /// Where a legend is looked for, in the usual letter case first.
+    fn legends_beside(&self) -> impl Iterator<Item = PathBuf> {
+        let is_wanted = self.legend.is_none() && self.built_in().is_none();
+        let extensions = ["legend.toml", "legend.TOML", "legend.Toml", "LEGEND.TOML", "Legend.toml", "Legend.Toml"];
+        extensions.into_iter().filter(move |_| is_wanted).map(|extension| self.path.with_extension(extension))
     }
 
     /// Reads and builds the level. `files` gains each file that it depends on, even when it fails.
     pub fn load(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Level>, Problem> {
-        Level::build(self.read(kinds, files)?, kinds).map_err(|problem| problem.in_file(self.path.display()))
+        self.build(self.read(kinds, files), kinds)
     }
 
     /// Reads the level without building it.
     pub fn read(&self, kinds: &Kinds, files: &mut Files) -> Result<LevelSpec, Problem> {
+        self.open(kinds, files, text::read, |reader, files| reader.spec(files)).map(|(spec, _)| spec)
+    }
+
+    /// Each room of an LDtk project that has a start and a goal, or can't be read. The project is parsed once.
+    ///
+    /// For any other level, a name with a `room`, or a project with no such room, it is just what [`load`](Self::load) gives.
+    pub fn rooms(&self, kinds: &Kinds, files: &mut Files) -> Vec<(Self, Result<Arc<Level>, Problem>)> {
+        let may_have_rooms = self.room.is_none() && may_be_project(&self.path);
+        let whole = may_have_rooms
+            .then(|| self.open(kinds, files, |_, _, _, _| Ok(Vec::new()), |it, files| it.whole_rooms(files)));
+        let named = |(room, spec)| (Self { room: Some(room), ..self.clone() }, self.build(spec, kinds));
+        match whole {
+            Some(Ok((rooms, _))) if !rooms.is_empty() => rooms.into_iter().map(named).collect(),
+            Some(Err(problem)) => vec![(self.clone(), Err(problem))],
+            _ => vec![(self.clone(), self.load(kinds, files))],
+        }
+    }
+
+    /// The text of a legend file: the one in use, if there is one, with a line added for each guess.
+    ///
+    /// A level that can't be read for want of a legend has one too.
+    pub fn guessed_legend(&self, kinds: &Kinds, files: &mut Files) -> Result<String, Problem> {
+        let (suggestions, in_use) =
+            self.open(kinds, files, text::suggestions, |reader, files| reader.suggestions(files))?;
+        Ok(legend::with_suggestions(in_use.as_ref().map_or("", |source| &source.text), &suggestions))
+    }
+
+    fn build(&self, spec: Result<LevelSpec, Problem>, kinds: &Kinds) -> Result<Arc<Level>, Problem> {
+        spec.and_then(|spec| Level::build(spec, kinds)).map_err(|problem| problem.in_file(self.path.display()))
+    }
+
+    /// What the right one of two readers makes of the level and its legend, and that legend.
+    fn open<T>(
+        &self,
+        kinds: &Kinds,
+        files: &mut Files,
+        as_text: impl FnOnce(&Arc<Source>, Option<&Arc<Source>>, &Kinds, &mut Files) -> Result<T, Problem>,
+        as_map: impl FnOnce(&Reader, &mut Files) -> Result<T, Problem>,
+    ) -> Result<(T, Option<Arc<Source>>), Problem> {
         // A legend may appear there later.
-        files.paths.extend(self.legend_beside().filter(|_| self.legend.is_none()));
-        let source = self.source(files)?;
-        let legend = self.legend_in_use().map(|path| files.text(&path)).transpose()?;
-        let spec = match &self.room {
-            Some(room) => Err(Problem::new(format!("there is no room `{room}`: only an LDtk project has rooms"))),
-            None => text::read(&source, legend.as_ref(), kinds, files),
-        };
-        spec.map_err(|problem| problem.in_file(self.path.display()))
+        files.paths.extend(self.legends_beside().take(1));
+        let source = self.source(files);
+        let legend = self.legend_in_use().map(|path| files.text(&path)).transpose();
+        let read = source.and_then(|source| {
+            let (legend, room) = (legend?, self.room.as_deref());
+            let read = if is_editors(&self.path) {
+                let settings = &Settings::default().with_legend(legend.as_ref(), kinds, files)?;
+                as_map(&Reader { source: &source, room, settings, kinds }, files)
+            } else {
+                room.map_or_else(|| as_text(&source, legend.as_ref(), kinds, files), |room| Err(no_rooms(room)))
+            };
+            Ok((read?, legend))
+        });
+        let mistaken =
+            |what| Problem::new(format!("this is {what}, not a level; name the level, map or project itself"));
+        read.map_err(|problem| companion(&self.path).map_or(problem, mistaken).in_file(self.path.display()))
     }
 
     fn source(&self, files: &mut Files) -> Result<Arc<Source>, Problem> {

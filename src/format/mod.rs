@@ -1,8 +1,10 @@
-//! Reads and writes what users keep in files: levels, legends, replays and images.
+//! Reads and writes what users keep in files: levels, editors' maps, legends, replays and images.
 
+mod companion;
 mod file;
 mod legend;
 mod load;
+mod map;
 mod png;
 mod replay;
 mod settings;
@@ -10,6 +12,7 @@ mod sprites;
 mod text;
 mod toml_tree;
 
+pub use companion::companion;
 pub use file::Files;
 pub use load::{LevelName, built_in_levels};
 pub use png::encode_png;

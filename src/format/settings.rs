@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range, path::Path, sync::Arc};
 
 use glam::{IVec2, uvec2};
 
-use super::legend::{self, LegendEntry, Selector};
+use super::legend::{self, Legend, Selector};
 use super::toml_tree::{self, Entry};
 use super::{Files, sprites};
 use crate::rules::{Area, Kinds, LevelSpec, Look, Palette, Place, Problem, Source, Thing, TuningSpec, unknown};
@@ -12,9 +12,9 @@ use crate::rules::{Area, Kinds, LevelSpec, Look, Palette, Place, Problem, Source
 const KEYS: [&str; 10] =
     ["name", "bottom", "start", "goal", "palette", "dark", "backdrop", "sprites", "tuning", "legend"];
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Settings {
-    pub legend: BTreeMap<Selector, LegendEntry>,
+    pub legend: Legend,
     name: Option<String>,
     floor: bool,
     start: Option<(IVec2, Place)>,
@@ -46,14 +46,26 @@ impl Settings {
                 "backdrop" => self.look.backdrop = Some(sprites::image(entry, folder, files)?),
                 "sprites" => self.look.sprites.extend(sprites::sheets(entry, folder, kinds, files)?),
                 "tuning" => entry.table()?.iter().try_for_each(|entry| self.tune(entry))?,
-                "legend" => {
-                    let entries = entry.table()?.iter().map(|entry| legend::parse_entry(entry, kinds));
-                    self.legend.extend(entries.collect::<Result<Vec<_>, _>>()?);
-                }
+                "legend" => self.legend.extend(legend::parse(entry, kinds)?),
                 _ => return Err(misplaced(entry, "setting", &KEYS)),
             }
         }
         Ok(())
+    }
+
+    /// These, with a legend file laid over them.
+    pub fn with_legend(
+        mut self,
+        legend: Option<&Arc<Source>>,
+        kinds: &Kinds,
+        files: &mut Files,
+    ) -> Result<Self, Problem> {
+        let Some(legend) = legend else { return Ok(self) };
+        if legend.text.trim_start().starts_with("+++") {
+            let cause = "a legend file holds only the settings, without the `+++` lines";
+            return Err(Problem::new(cause).at(legend.place_of(legend.text.trim_start())));
+        }
+        self.read(legend, 0..legend.text.len(), kinds, files).map(|()| self)
     }
 
     fn tune(&mut self, entry: &Entry) -> Result<(), Problem> {
@@ -80,6 +92,16 @@ impl Settings {
     /// Whether the settings give a start of their own, which overrides the level's.
     pub fn has_start(&self) -> bool {
         self.start.is_some()
+    }
+
+    /// Whether they give a goal, which overrides the level's.
+    pub fn has_goal(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    /// Whether the bottom edge is ground.
+    pub fn has_floor(&self) -> bool {
+        self.floor
     }
 
     /// What a reader found in a file, with these settings applied.
@@ -109,19 +131,18 @@ fn tuning_keys() -> [&'static str; 9] {
     TuningSpec::default().listing().map(|(name, _)| name)
 }
 
+/// Where a known setting belongs, for when it is found somewhere else.
+pub fn right_section(key: &str) -> Option<String> {
+    let tuning = tuning_keys().contains(&key).then(|| format!("`{key}` belongs under a `[tuning]` line"));
+    tuning.or_else(|| KEYS.contains(&key).then(|| format!("`{key}` belongs at the top, above every `[section]` line")))
+}
+
 /// An unknown key, which may be a known one in the wrong section.
 fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
     let key = entry.key.as_str();
-    let problem = if tuning_keys().contains(&key) {
-        Problem::new(format!("`{key}` belongs under a `[tuning]` line"))
-    } else if KEYS.contains(&key) {
-        Problem::new(format!("`{key}` belongs at the top, above every `[section]` line"))
-    } else if key.chars().count() == 1 || key.contains(':') {
-        Problem::new(format!("`{key}` belongs under a `[legend]` line"))
-    } else {
-        unknown(what, key, known.iter().copied())
-    };
-    problem.at(entry.key_place.clone())
+    let of_legend = || Selector::parse(key).map(|_| format!("`{key}` belongs under a `[legend]` line"));
+    let problem = right_section(key).or_else(of_legend).map(Problem::new);
+    problem.unwrap_or_else(|| unknown(what, key, known.iter().copied())).at(entry.key_place.clone())
 }
 
 fn choice<T: Copy, const N: usize>(entry: &Entry, choices: [(&str, T); N]) -> Result<T, Problem> {

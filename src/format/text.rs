@@ -1,11 +1,12 @@
 //! Text levels: a grid of glyphs, with optional settings above it between two `+++` lines.
 
-use std::{collections::BTreeMap, ops::Range, path::Path, sync::Arc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{ops::Range, sync::Arc};
 
 use glam::ivec2;
 
 use super::Files;
-use super::legend::{Role, Selector};
+use super::legend::{self, Role, Selector, Suggestion, glyphs};
 use super::settings::Settings;
 use crate::rules::{Area, Kinds, LevelSpec, MAX_SIDE, Problem, Source, Terrain, Thing};
 
@@ -26,7 +27,7 @@ const GLYPHS: [(char, &str); 11] = [
 
 /// Reads a text level from a string.
 pub fn parse_level(text: &str, kinds: &Kinds) -> Result<LevelSpec, Problem> {
-    read(&Source::new("level", text), None, kinds, &mut Files::default())
+    read(&Source::new("level", text.trim_start_matches('\u{feff}')), None, kinds, &mut Files::default())
 }
 
 pub(super) fn read(
@@ -35,14 +36,51 @@ pub(super) fn read(
     kinds: &Kinds,
     files: &mut Files,
 ) -> Result<LevelSpec, Problem> {
+    let (settings, grid) = open(source, legend, kinds, files)?;
+    let mut found = read_grid(source, grid, &settings, kinds)?;
+    // One legend may serve many levels, so a glyph that this one lacks is worth no note.
+    found.notes.extend(legend::unused_keys(&settings.legend, |selector| matches!(selector, Selector::Glyph(_))));
+    settings.apply(found)
+}
+
+/// A legend's line for each glyph of the grid that no legend has yet.
+pub(super) fn suggestions(
+    source: &Arc<Source>,
+    legend: Option<&Arc<Source>>,
+    kinds: &Kinds,
+    files: &mut Files,
+) -> Result<Vec<Suggestion>, Problem> {
+    let (settings, grid) = open(source, legend, kinds, files)?;
+    let mut found = BTreeSet::new();
+    found.extend(rows(grid).flat_map(glyphs).map(|(_, glyph)| glyph));
+    let suggestion = |glyph: char| {
+        let usual = GLYPHS.iter().find(|&&(usual, _)| usual == glyph);
+        let (role, comment) = usual.map_or(("decor", "unknown: choose its kind"), |&(_, role)| (role, "as usual"));
+        Suggestion { key: glyph.into(), role, comment: comment.into(), is_active: true }
+    };
+    Ok(found.into_iter().filter(|&it| !settings.legend.contains_key(&Selector::Glyph(it))).map(suggestion).collect())
+}
+
+/// The glyph that a text level has for a kind without any legend.
+pub(super) fn usual_glyph(kind: &str) -> Option<char> {
+    GLYPHS.iter().find(|&&(_, name)| name == kind).map(|&(glyph, _)| glyph)
+}
+
+/// The level's settings with the legend's laid over them, and the text of its grid.
+fn open<'a>(
+    source: &'a Arc<Source>,
+    legend: Option<&Arc<Source>>,
+    kinds: &Kinds,
+    files: &mut Files,
+) -> Result<(Settings, &'a str), Problem> {
     let (header, grid) = split(source)?;
     let mut settings = Settings::default();
     settings.read(source, header, kinds, files)?;
-    if let Some(legend) = legend {
-        settings.read(legend, 0..legend.text.len(), kinds, files)?;
-    }
-    let found = read_grid(source, grid, &settings, kinds)?;
-    settings.apply(found)
+    Ok((settings.with_legend(legend, kinds, files)?, grid))
+}
+
+fn rows(grid: &str) -> impl Iterator<Item = &str> {
+    grid.trim_end().lines().map(str::trim_end).skip_while(|row| row.is_empty())
 }
 
 /// The span of the settings, and the text after them.
@@ -63,18 +101,16 @@ fn split(source: &Arc<Source>) -> Result<(Range<usize>, &str), Problem> {
 }
 
 fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kinds) -> Result<LevelSpec, Problem> {
-    let rows = || grid.trim_end().lines().map(str::trim_end).skip_while(|row| row.is_empty());
-    let height = rows().count();
+    let height = rows(grid).count();
     if height == 0 {
         return Err(Problem::new("there is no grid; the smallest level is an `@` above a `#`"));
     }
-    let width = rows().take(MAX_SIDE).map(|row| row.chars().count()).max().unwrap_or(0);
-    let name = Path::new(&source.name).file_stem().unwrap_or_default().to_string_lossy();
-    let mut spec = LevelSpec::new(&name, Terrain::new(width, height)?);
+    let width = rows(grid).take(MAX_SIDE).map(|row| glyphs(row).count()).max().unwrap_or(0);
+    let mut spec = LevelSpec::new(&source.stem(), Terrain::new(width, height)?);
 
     let roles = roles(settings, kinds);
-    for (row, line) in rows().enumerate() {
-        for (column, (offset, glyph)) in line.char_indices().enumerate() {
+    for (row, line) in rows(grid).enumerate() {
+        for (column, (offset, glyph)) in glyphs(line).enumerate() {
             let (cell, place) = (ivec2(column as i32, row as i32), || source.place_of(&line[offset..]));
             match roles.get(&glyph).ok_or_else(|| unknown_glyph(glyph, line, &roles).at(place()))? {
                 Role::Tile(tile) => spec.terrain.set(cell, *tile),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Part, Placement, Problem, unknown};
+use super::{Entity, Part, Placement, Problem, Terrain, Thing, Tuning, unknown};
 
 type Place = dyn Fn(&Placement) -> Result<Part, Problem> + Send + Sync;
 
@@ -43,6 +43,11 @@ impl Kind {
             true => Ok(()),
             false => Err(unknown(&format!("{} parameter", self.name), name, self.parameters.iter().copied())),
         }
+    }
+
+    /// Fails if `thing` couldn't be placed with the parameters that it has.
+    pub(crate) fn try_out(&self, thing: &Thing, terrain: &Terrain, tuning: &Tuning) -> Result<(), Problem> {
+        self.place(&Placement { thing, terrain, tuning, guy: Entity::new(thing.area) }).map(drop)
     }
 
     pub(super) fn place(&self, placement: &Placement) -> Result<Part, Problem> {

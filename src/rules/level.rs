@@ -9,7 +9,7 @@ use super::shelf::Shelf;
 use super::start::{first_ground, nearest_free};
 use super::{
     Area, Entity, Id, Kind, Kinds, LevelSpec, Part, Phase, Placement, Problem, TICKS_PER_SECOND, Terrain, Thing,
-    Tuning, cell_of, unknown,
+    Tuning, unknown,
 };
 
 /// A level, ready to play. [`GameState::new`](super::GameState::new) starts a run of it.
@@ -46,7 +46,7 @@ impl Level {
         let body = nearest_free(&spec.terrain, &entities, wanted.body(), wanted.forward())
             .ok_or_else(|| Problem::new("there is no free place where the guy's body fits"))?;
         if body != wanted.body() {
-            let (from, to) = (standing_cell(wanted.body()), standing_cell(body));
+            let (from, to) = (wanted.body().standing_cell(), body.standing_cell());
             notes.push(format!(
                 "the guy doesn't fit at the start, {from}, so he is moved to the nearest free place, {to}"
             ));
@@ -95,7 +95,7 @@ impl Level {
 
     /// The cell that the guy's feet start in.
     pub fn start(&self) -> IVec2 {
-        standing_cell(self.part(self.guy).entity.body())
+        self.part(self.guy).entity.body().standing_cell()
     }
 
     /// What was guessed, moved or left out, in reading it and in building it.
@@ -127,10 +127,6 @@ impl Level {
     pub(super) fn awake_count(&self) -> usize {
         self.guy.index() + 1
     }
-}
-
-fn standing_cell(body: Area) -> IVec2 {
-    cell_of(body.feet() - IVec2::Y)
 }
 
 fn tune(spec: &LevelSpec, ticks_per_second: u32) -> Result<Tuning, Problem> {

@@ -1,6 +1,6 @@
 //! A mistake in a user's file, told with its cause and its place.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, path::Path, sync::Arc};
 
 use unicode_width::UnicodeWidthStr;
 
@@ -22,6 +22,11 @@ impl Source {
     /// A source to share among the places in it. Line endings of any platform become `\n`.
     pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+    }
+
+    /// The file's name, without its folder and its extension.
+    pub fn stem(&self) -> String {
+        Path::new(&self.name).file_stem().unwrap_or_default().to_string_lossy().into()
     }
 
     /// The place `offset` bytes into the text.

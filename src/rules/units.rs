@@ -107,6 +107,11 @@ impl Area {
         ivec2(self.centre().x, self.max.y)
     }
 
+    /// The cell that holds the middle of the bottom edge, from just above.
+    pub fn standing_cell(self) -> IVec2 {
+        cell_of(self.feet() - IVec2::Y)
+    }
+
     /// A box of `size` that stands in the middle of this one's bottom edge.
     pub fn standing(self, size: IVec2) -> Self {
         Self::new(self.feet() - ivec2(size.x / 2, size.y), size)

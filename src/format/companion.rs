@@ -1,0 +1,61 @@
+//! The files that lie beside levels and aren't levels.
+
+use std::path::Path;
+
+use super::map::{self, Content};
+use super::{Files, Replay, toml_tree};
+use crate::rules::Buttons;
+
+/// The file's extension in lower case.
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether the file is to be read as an editor's, and not as a text level.
+pub(super) fn is_editors(path: &Path) -> bool {
+    ["tmx", "tmj", "json", "ldtk", "xml"].contains(&extension(path).as_str())
+}
+
+pub(super) fn may_be_project(path: &Path) -> bool {
+    ["ldtk", "json"].contains(&extension(path).as_str())
+}
+
+/// What the file at `path` is, such as `"a tileset"`, if it belongs with levels but is none itself.
+///
+/// Legends, tilesets, templates, LDtk's separate level files, Tiled's own files, images and replays are companions.
+/// A file that is missing, or might be a broken level, isn't.
+pub fn companion(path: &Path) -> Option<&'static str> {
+    const ROOM: &str = "a level file of an LDtk project";
+    if !path.is_file() {
+        return None;
+    }
+    let text = || Files::default().text(path).ok();
+    match extension(path).as_str() {
+        "tsx" | "tsj" => Some("a tileset"),
+        "tx" | "tj" => Some("a template"),
+        "ldtkl" => Some(ROOM),
+        "tiled-project" | "tiled-session" | "world" => Some("a project, session or world file of Tiled's"),
+        "png" | "gif" | "jpg" | "jpeg" | "bmp" | "webp" | "svg" | "ase" | "aseprite" | "xcf" | "psd" => {
+            Some("an image")
+        }
+        "replay" => Some("a replay"),
+        "toml" => {
+            // To TOML, a level whose rows all start with `#` is nothing but comments.
+            let entries = text().and_then(|source| toml_tree::parse(&source, 0..source.text.len()).ok());
+            let is_toml = entries.is_some_and(|entries| !entries.is_empty());
+            (is_toml || extension(&path.with_extension("")) == "legend").then_some("a legend")
+        }
+        _ if is_editors(path) => match map::content(&text()?).ok()? {
+            Content::Tileset => Some("a tileset"),
+            Content::Template => Some("a template"),
+            Content::Room => Some(ROOM),
+            Content::Map | Content::Project | Content::Other => None,
+        },
+        // A level whose glyphs are digits reads as a replay in which nothing is pressed.
+        _ => {
+            let replay = Replay::read(path, &mut Files::default()).ok()?;
+            let is_played = replay.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE);
+            (is_played || replay.level.is_some()).then_some("a replay")
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! A map's guesses as the lines of a legend, for the user to correct.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::model::{Layer, Map};
+use super::notes::{counted, listed, quoted, why};
+use super::roles::{Cast, Casting, Reason, layer_selectors, selectors};
+use crate::format::legend::{Legend, Selector, Suggestion, toml_string};
+use crate::rules::Problem;
+
+/// A key for each guess. Together with `legend`, they read the map just as it is read without them.
+pub fn suggestions(map: &Map, cast: &Cast, legend: &Legend) -> Vec<Suggestion> {
+    let mut suggestions: Vec<Suggestion> = Vec::new();
+    let mut active: BTreeMap<Selector, usize> = BTreeMap::new();
+    let followed = |casting: &&Casting| casting.reason != Reason::Path;
+    for (layer, castings) in map.layers.iter().zip(cast) {
+        for casting in castings.iter().filter(followed).filter(|it| !matches!(it.reason, Reason::Key(_))) {
+            let key = key(layer, casting);
+            let Some(selector) = Selector::parse(&key).filter(|it| !legend.contains_key(it)) else { continue };
+            active.entry(selector).or_insert_with(|| {
+                let role = casting.role.name();
+                let comment =
+                    format!("{} {}", if role == "empty" { "left out:" } else { "by" }, why(casting.reason, layer));
+                suggestions.push(Suggestion { key, role, comment, is_active: true });
+                suggestions.len() - 1
+            });
+        }
+    }
+
+    // A key beats every guess, so one that would also take hold of something else is only offered as a comment.
+    let mut count = usize::MAX;
+    while std::mem::replace(&mut count, active.len()) != active.len() {
+        for (layer, castings) in map.layers.iter().zip(cast) {
+            let of_layer: Vec<Selector> =
+                layer_selectors(layer).filter(|it| active.contains_key(it) || legend.contains_key(it)).collect();
+            for casting in castings.iter().filter(followed) {
+                for selector in
+                    selectors(casting.piece).chain(of_layer.iter().cloned()).take_while(|it| !legend.contains_key(it))
+                {
+                    let Some(suggestion) = active.get(&selector).map(|&index| &mut suggestions[index]) else {
+                        continue;
+                    };
+                    if suggestion.role == casting.role.name() && !matches!(casting.reason, Reason::Key(_)) {
+                        break;
+                    }
+                    suggestion.is_active = false;
+                    suggestion.comment = format!("would also change part of layer {}", quoted(layer.name()));
+                    active.remove(&selector);
+                }
+            }
+        }
+    }
+    suggestions
+}
+
+fn key(layer: &Layer, casting: &Casting) -> String {
+    let piece = casting.piece;
+    match (casting.reason, piece.tile, piece.int_grid) {
+        (Reason::Property(name), ..) => format!("prop:{name}"),
+        (Reason::Vetoed(name), ..) => format!("prop:{name}=false"),
+        (Reason::Name, ..) => format!("name:{}", piece.name),
+        (Reason::Shapes, Some(tile), _) => format!("tile:{tile}"),
+        _ if !piece.class.is_empty() => format!("class:{}", piece.class),
+        (.., Some(value)) => format!("intgrid:{value}"),
+        (Reason::Layer(_), ..) => format!("layer:{}", layer.name()),
+        _ if !piece.name.is_empty() => format!("name:{}", piece.name),
+        _ => format!("layer:{}", layer.name()),
+    }
+}
+
+/// The problem that nothing in a map is ground: what it holds, and a key that would mend it.
+pub fn no_terrain(map: &Map, cast: &Cast) -> Problem {
+    let size = |layer: &Layer| layer.pieces.iter().map(|piece| piece.count).sum::<usize>();
+    let filled = || map.layers.iter().zip(cast).filter(|(layer, _)| !layer.pieces.is_empty());
+    let holding = |(layer, castings): (&Layer, &Vec<Casting>)| {
+        let roles: BTreeSet<&str> = castings.iter().map(|it| it.role.name()).filter(|&it| it != "empty").collect();
+        let roles = if roles.is_empty() { "no role".into() } else { Vec::from_iter(roles).join(", ") };
+        format!("{} ({}: {roles})", quoted(layer.name()), counted(size(layer), &layer.pieces[0]))
+    };
+    let likelihood = |(layer, castings): &(&Layer, &Vec<Casting>)| {
+        (!layer.blocks.is_empty(), castings.iter().any(|casting| casting.reason == Reason::Unknown), size(layer))
+    };
+    let Some((likeliest, _)) = filled().max_by_key(likelihood) else {
+        let names = listed(map.layers.iter().map(Layer::name));
+        let layers = if map.layers.is_empty() { "no layers".into() } else { format!("nothing in its layers, {names}") };
+        return Problem::new(format!(
+            "no terrain was found: the map has {layers}. Draw some in a layer called `Ground`, or in one that a legend \
+             makes solid: \"layer:NAME\" = \"solid\""
+        ));
+    };
+    Problem::new(format!(
+        "no terrain was found in the layers {}. Call a layer `Ground`, or say what is solid in a legend, as in \
+         [legend] {} = \"solid\". `boxhop inspect --print-legend` writes one to edit",
+        filled().map(holding).collect::<Vec<_>>().join(", "),
+        toml_string(&format!("layer:{}", likeliest.name())),
+    ))
+}

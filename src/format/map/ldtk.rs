@@ -1,0 +1,211 @@
+//! LDtk's projects. What LDtk calls a level is a room here, and each is read only when it is asked for.
+
+use std::{collections::BTreeMap, rc::Rc};
+
+use glam::{DVec2, dvec2};
+
+use super::model::{Block, Budget, Heading, Item, Layer, Map, Object, Piece, Property, Shape, corners};
+use super::node::{Document, Node, whole};
+use super::{cells, notes, read_linked};
+use crate::format::Files;
+use crate::rules::{Problem, Terrain, unknown};
+
+pub struct Project<'a> {
+    /// Each room's identifier, or `World/Room` if several worlds use it.
+    pub names: Vec<String>,
+    rooms: Vec<(String, Node<'a>)>,
+    /// By the layer's definition and the value.
+    value_names: BTreeMap<(String, u32), String>,
+    /// The enum values that a tile is tagged with, by its tileset's definition and its id.
+    tile_tags: BTreeMap<(String, u32), Vec<Property>>,
+    budget: Budget,
+}
+
+impl<'a> Project<'a> {
+    pub fn read(root: &Node<'a>) -> Result<Self, Problem> {
+        let mut rooms: Vec<(String, Node)> = root.list("levels", &[])?.map(|room| (String::new(), room)).collect();
+        let mut budget = Budget::default();
+        for world in root.list("worlds", &[])? {
+            let name = world.text("identifier")?;
+            for room in world.list("levels", &[])? {
+                budget.spend(name.len())?;
+                rooms.push((name.clone(), room));
+            }
+        }
+        if rooms.is_empty() {
+            return Err(Problem::new("the project has no levels"));
+        }
+        let (value_names, tile_tags) = Default::default();
+        let mut project = Self { names: names(&rooms)?, rooms, value_names, tile_tags, budget };
+        root.get("defs")?.map_or(Ok(()), |definitions| project.define(&definitions))?;
+        Ok(project)
+    }
+
+    fn define(&mut self, definitions: &Node) -> Result<(), Problem> {
+        for layer in definitions.list("layers", &[])? {
+            let uid = layer.whole("uid", 0)?.to_string();
+            for value in layer.list("intGridValues", &[])? {
+                if value.get("value")?.is_none() {
+                    return Err(value.problem("this project is older than LDtk 0.8; open it in LDtk and save it again"));
+                }
+                self.value_names.insert((uid.clone(), value.whole("value", 0)?), value.text("identifier")?);
+            }
+        }
+        for tileset in definitions.list("tilesets", &[])? {
+            let uid = tileset.whole("uid", 0)?.to_string();
+            for tag in tileset.list("enumTags", &[])? {
+                let (name, items) = (tag.text("enumValueId")?, vec![Item::Text(String::new())]);
+                let property = Property { name, items, place: tag.place() };
+                for tile in tag.list("tileIds", &[])? {
+                    self.budget.spend(property.bytes())?;
+                    let id = whole(&tile.content()?).ok_or_else(|| tile.problem("expected a tile's id here"))?;
+                    self.tile_tags.entry((uid.clone(), id)).or_default().push(property.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The index of the room that `--room` names.
+    pub fn find(&self, wanted: &str) -> Result<usize, Problem> {
+        let lowered = wanted.to_lowercase();
+        let in_any_case = |(name, (world, _)): (&String, &(String, Node))| {
+            name.to_lowercase() == lowered || format!("{world}/{name}").to_lowercase() == lowered
+        };
+        let exact = self.names.iter().position(|name| name == wanted);
+        let found = exact.or_else(|| self.names.iter().zip(&self.rooms).position(in_any_case));
+        found.ok_or_else(|| unknown("room", wanted, self.names.iter().map(String::as_str)))
+    }
+
+    pub fn room(&mut self, index: usize, files: &mut Files) -> Result<Map, Problem> {
+        let room = self.rooms[index].1.clone();
+        match room.get("externalRelPath")? {
+            Some(link) if room.get("layerInstances")?.is_none() => {
+                let source = read_linked(&link, "level file", files, &mut self.budget)?;
+                self.map(&Document::parse(&source)?.root())
+            }
+            _ => self.map(&room),
+        }
+    }
+
+    fn map(&mut self, room: &Node) -> Result<Map, Problem> {
+        let layers: Vec<Node> = room.require("layerInstances")?.items()?.collect();
+        let cell = cell_size(&layers)?;
+        let side = |name| room.whole(name, 0).map(|pixels| pixels.div_ceil(cell) as usize);
+        let terrain = Terrain::new(side("pxWid")?, side("pxHei")?).map_err(|problem| problem.at(room.place()))?;
+        self.budget.spend(terrain.size().element_product() as usize)?;
+        Ok(Map {
+            name: room.text("identifier")?,
+            terrain,
+            layers: layers.iter().map(|layer| self.layer(layer, cell.into())).collect::<Result<_, _>>()?,
+            notes: Vec::from_iter(notes::unused_settings("room", &fields(room, |point| point)?)),
+        })
+    }
+
+    fn layer(&mut self, node: &Node, cell: f64) -> Result<Layer, Problem> {
+        let name = node.text("__identifier")?;
+        let heading = Heading { name, class: String::new(), properties: Vec::new(), place: node.place() };
+        let mut layer = Layer::new(vec![Rc::new(heading)]);
+        let corner = node.point("__pxTotalOffsetX", "__pxTotalOffsetY")? / cell;
+        let step = f64::from(node.whole("__gridSize", 1)?) / cell;
+        match node.text("__type")?.as_str() {
+            "IntGrid" => {
+                let size = [node.whole("__cWid", 1)? as usize, node.whole("__cHei", 1)? as usize];
+                self.budget.spend(size[0].saturating_mul(size[1]).saturating_mul(size_of::<u32>()))?;
+                let cells = cells::read(&node.require("intGridCsv")?, node, layer.name(), size)?;
+                let uid = node.text("layerDefUid")?;
+                layer.fill(vec![Block { corner, step, width: size[0], cells }], &mut self.budget, |value| Piece {
+                    class: self.value_names.get(&(uid.clone(), value)).cloned().unwrap_or_default(),
+                    int_grid: Some(value),
+                    ..Piece::default()
+                })?;
+            }
+            "Tiles" => {
+                // Tiles can be stacked, so each is a block. Their ids count from 0, and a block's from 1.
+                let block = |tile: Node| {
+                    let cells = vec![tile.whole("t", 0)?.saturating_add(1)];
+                    Ok(Block { corner: corner + pair(&tile, "px")? / cell, step, width: 1, cells })
+                };
+                let blocks = node.list("gridTiles", &[])?.map(block).collect::<Result<_, Problem>>()?;
+                let uid = node.text("__tilesetDefUid")?;
+                layer.fill(blocks, &mut self.budget, |id| Piece {
+                    properties: self.tile_tags.get(&(uid.clone(), id - 1)).cloned().unwrap_or_default(),
+                    tile: Some(id - 1),
+                    ..Piece::default()
+                })?;
+            }
+            "Entities" => {
+                for node in node.list("entityInstances", &[])? {
+                    layer.add(entity(&node, corner, cell, step)?, &mut self.budget)?;
+                }
+            }
+            _ => layer.picture = Some("it is only a picture that rules draw from another layer"),
+        }
+        Ok(layer)
+    }
+}
+
+fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
+    let names: Vec<String> = rooms.iter().map(|(_, room)| room.text("identifier")).collect::<Result<_, _>>()?;
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
+    let unique = |(name, (world, _)): (&String, &(String, Node))| match uses[name.as_str()] {
+        1 => name.clone(),
+        _ => format!("{world}/{name}"),
+    };
+    Ok(names.iter().zip(rooms).map(unique).collect())
+}
+
+/// In pixels: that of the finest IntGrid layer, or failing one the finest tile layer, or any layer.
+fn cell_size(layers: &[Node]) -> Result<u32, Problem> {
+    let ranked = |layer: &Node| {
+        let sort = layer.text("__type")?;
+        Ok((sort != "IntGrid", sort != "Tiles", layer.whole("__gridSize", 1)?))
+    };
+    let sizes = layers.iter().map(ranked).collect::<Result<Vec<_>, Problem>>()?;
+    sizes.iter().min().map(|&(.., size)| size).ok_or_else(|| Problem::new("the project has no layers"))
+}
+
+fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piece, Problem> {
+    let (pivot, size) = (pair(node, "px")? / cell, node.point("width", "height")? / cell);
+    let corner = layer_corner + pivot - pair(node, "__pivot")? * size;
+    // A point is a cell of the entity's layer, and leads from the cell that the editor counts the entity in.
+    let home = node.get("__grid")?.map_or(Ok((pivot / step).floor()), |_| pair(node, "__grid"))?;
+    let object =
+        Object { id: node.text("iid")?, shape: Shape::Box, points: corners(corner, size), place: node.place() };
+    Ok(Piece {
+        class: node.text("__identifier")?,
+        properties: fields(node, |point| (point - home) * step)?,
+        count: 1,
+        object: Some(object),
+        ..Piece::default()
+    })
+}
+
+fn fields(owner: &Node, offset_to: impl Fn(DVec2) -> DVec2) -> Result<Vec<Property>, Problem> {
+    let item = |value: Node| {
+        Ok(if !value.is_json_object() {
+            Item::Text(value.content()?.into())
+        } else if value.get("cx")?.is_some() {
+            Item::Offset(offset_to(value.point("cx", "cy")?))
+        } else {
+            Item::Reference(value.text("entityIid")?)
+        })
+    };
+    let field = |field: Node| {
+        let items = match field.get("__value")? {
+            Some(list) if list.json_list().is_some() => list.items()?.map(item).collect::<Result<_, Problem>>()?,
+            value => Vec::from_iter(value.map(item).transpose()?),
+        };
+        Ok(Property { name: field.text("__identifier")?, items, place: field.place() })
+    };
+    owner.list("fieldInstances", &[])?.map(field).collect()
+}
+
+fn pair(owner: &Node, name: &str) -> Result<DVec2, Problem> {
+    let list = owner.require(name)?;
+    match &list.items()?.take(3).collect::<Vec<_>>()[..] {
+        [x, y] => Ok(dvec2(x.as_number(name)?, y.as_number(name)?)),
+        _ => Err(list.problem(format!("`{name}` must be two numbers"))),
+    }
+}

@@ -1,0 +1,202 @@
+//! What any editor's map holds, before anything in it has a role. Lengths are in cells.
+
+use std::rc::Rc;
+
+use glam::{DVec2, dvec2};
+use rustc_hash::FxHashMap;
+
+use crate::rules::{Place, Problem, Terrain};
+
+pub struct Map {
+    pub name: String,
+    /// Empty, and of the map's size.
+    pub terrain: Terrain,
+    pub layers: Vec<Layer>,
+    pub notes: Vec<String>,
+}
+
+pub struct Layer {
+    /// Its own, and then those of the groups round it, from the nearest.
+    pub headings: Vec<Rc<Heading>>,
+    pub pieces: Vec<Piece>,
+    pub blocks: Vec<Block>,
+    /// Why a layer that is only a picture is left out.
+    pub picture: Option<&'static str>,
+}
+
+/// What a layer or a group is called.
+pub struct Heading {
+    pub name: String,
+    pub class: String,
+    pub properties: Vec<Property>,
+    pub place: Place,
+}
+
+/// What gets a role: one object, or all of a layer's cells that hold one tile or value.
+#[derive(Clone, Default)]
+pub struct Piece {
+    /// Its own class, or else its tile's.
+    pub class: String,
+    pub tile_class: String,
+    pub name: String,
+    pub properties: Vec<Property>,
+    pub tile: Option<u32>,
+    pub int_grid: Option<u32>,
+    /// Whether its tile has collision shapes.
+    pub collides: bool,
+    /// Whether its tile's shapes or size differ from its cell.
+    pub misfits: bool,
+    /// How many cells hold it; 1 for an object.
+    pub count: usize,
+    pub object: Option<Object>,
+}
+
+#[derive(Clone)]
+pub struct Object {
+    /// What an [`Item::Reference`] calls it.
+    pub id: String,
+    pub shape: Shape,
+    pub points: Vec<DVec2>,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// Four corners, which may be turned, or all be one point.
+    Box,
+    Polygon,
+    Line,
+}
+
+/// A rectangle of a layer's cells.
+pub struct Block {
+    pub corner: DVec2,
+    /// The side of one of its cells.
+    pub step: f64,
+    pub width: usize,
+    /// Row by row: 0 for nothing, or else one more than an index into the layer's pieces.
+    pub cells: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct Property {
+    pub name: String,
+    /// One for a plain value, and none if it is unset.
+    pub items: Vec<Item>,
+    pub place: Place,
+}
+
+#[derive(Clone)]
+pub enum Item {
+    /// Any scalar, as it is written: editors let users type a number or a flag as text.
+    Text(String),
+    /// A way from the object.
+    Offset(DVec2),
+    Reference(String),
+}
+
+/// Counts the memory that a map unpacks to. Compression, templates and tilesets let a small file ask for any amount.
+#[derive(Default)]
+pub struct Budget(usize);
+
+impl Budget {
+    const BYTES: usize = 512 << 20;
+
+    pub fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
+        self.0 = self.0.saturating_add(bytes);
+        if self.0 > Self::BYTES {
+            let limit = "the limit is 512 MiB, which is eight layers of 16 million cells";
+            return Err(Problem::new(format!("the map is too large once it is unpacked; {limit}")));
+        }
+        Ok(())
+    }
+}
+
+impl Layer {
+    pub fn new(headings: Vec<Rc<Heading>>) -> Self {
+        Self { headings, pieces: Vec::new(), blocks: Vec::new(), picture: None }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.headings[0].name
+    }
+
+    pub fn add(&mut self, piece: Piece, budget: &mut Budget) -> Result<(), Problem> {
+        let points = piece.object.as_ref().map_or(0, |object| size_of_val(&object.points[..]));
+        let names = piece.class.len() + piece.tile_class.len() + piece.name.len();
+        budget
+            .spend(size_of::<Piece>() + points + names + piece.properties.iter().map(Property::bytes).sum::<usize>())?;
+        self.pieces.push(piece);
+        Ok(())
+    }
+
+    /// Takes `blocks` whose cells hold the editor's own numbers, and makes a piece of each number but 0.
+    pub fn fill(
+        &mut self,
+        mut blocks: Vec<Block>,
+        budget: &mut Budget,
+        piece_of: impl Fn(u32) -> Piece,
+    ) -> Result<(), Problem> {
+        let mut indices = FxHashMap::default();
+        let runs = blocks.iter_mut().flat_map(|block| block.cells.chunk_by_mut(|one, next| one == next));
+        for run in runs.filter(|run| run[0] != 0) {
+            let index = *indices.entry(run[0]).or_insert(self.pieces.len());
+            if index == self.pieces.len() {
+                self.add(piece_of(run[0]), budget)?;
+            }
+            self.pieces[index].count += run.len();
+            run.fill(index as u32 + 1);
+        }
+        self.blocks = blocks;
+        Ok(())
+    }
+}
+
+impl Piece {
+    /// A property that is set, in any letter case.
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property| property.name.trim().eq_ignore_ascii_case(name) && !property.is_blank())
+    }
+}
+
+impl Object {
+    /// The top left and bottom right of the upright box round it.
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        let grow = |(min, max): (DVec2, DVec2), &point: &DVec2| (min.min(point), max.max(point));
+        self.points.iter().fold((DVec2::MAX, DVec2::MIN), grow)
+    }
+
+    pub fn centre(&self) -> DVec2 {
+        let (min, max) = self.bounds();
+        min.midpoint(max)
+    }
+}
+
+/// The corners of an upright box, clockwise from the top left.
+pub fn corners(corner: DVec2, size: DVec2) -> Vec<DVec2> {
+    [dvec2(0.0, 0.0), dvec2(1.0, 0.0), dvec2(1.0, 1.0), dvec2(0.0, 1.0)].map(|unit| corner + unit * size).into()
+}
+
+impl Property {
+    /// True or empty, so that its name says what a thing is.
+    pub fn is_on(&self) -> bool {
+        self.says("true") || self.says("")
+    }
+
+    pub fn is_off(&self) -> bool {
+        self.says("false")
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.items.is_empty() || self.says("")
+    }
+
+    pub fn bytes(&self) -> usize {
+        let text = |item: &Item| if let Item::Text(text) | Item::Reference(text) = item { text.len() } else { 0 };
+        size_of::<Self>() + self.name.len() + size_of_val(&self.items[..]) + self.items.iter().map(text).sum::<usize>()
+    }
+
+    fn says(&self, word: &str) -> bool {
+        matches!(&self.items[..], [Item::Text(text)] if text.trim().eq_ignore_ascii_case(word))
+    }
+}

@@ -1,0 +1,228 @@
+//! One way to walk XML and JSON, so that Tiled's two syntaxes share a reader. Every node knows its place.
+
+use std::{borrow::Cow, cell::OnceCell, collections::BTreeMap, sync::Arc};
+
+use glam::{DVec2, dvec2};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::rules::{Place, Problem, Source};
+
+/// Far beyond any map, and small enough that sums and products stay finite.
+const LARGEST_NUMBER: f64 = 1e12;
+
+/// A well-formed file.
+pub struct Document<'a> {
+    source: &'a Arc<Source>,
+    xml: Option<roxmltree::Document<'a>>,
+}
+
+/// An XML element or attribute, or a JSON value.
+#[derive(Clone)]
+pub struct Node<'a> {
+    source: &'a Arc<Source>,
+    form: Form<'a>,
+}
+
+#[derive(Clone)]
+enum Form<'a> {
+    Element(roxmltree::Node<'a, 'a>),
+    Attribute(roxmltree::Attribute<'a, 'a>),
+    /// Its text, which is split into fields only when one is asked for.
+    Json(&'a str, OnceCell<BTreeMap<String, &'a RawValue>>),
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(source: &'a Arc<Source>) -> Result<Self, Problem> {
+        let text = source.text.trim();
+        if text.is_empty() {
+            return Err(Problem::new("the file is empty").in_file(&source.name));
+        }
+        if !text.starts_with('<') {
+            return parse_json::<&RawValue>(source, text).map(|_| Self { source, xml: None });
+        }
+        // Early maps name a document type. No editor defines entities, which could expand without bound.
+        let options = roxmltree::ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
+        let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
+            use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
+            let rest = match error {
+                UnclosedRootNode | UnexpectedEndOfStream => &text[text.len()..],
+                _ => {
+                    let line = from_line(text, error.pos().row as usize);
+                    &line[line.char_indices().nth(error.pos().col as usize - 1).map_or(0, |(offset, _)| offset)..]
+                }
+            };
+            let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
+            Problem::new(format!("bad XML: {cause}")).at(source.place_of(rest))
+        })?;
+        Ok(Self { source, xml: Some(xml) })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        let json = || Form::Json(self.source.text.trim(), OnceCell::new());
+        Node { source: self.source, form: self.xml.as_ref().map_or_else(json, |xml| Form::Element(xml.root_element())) }
+    }
+}
+
+/// `text` from the start of a line, counted from 1.
+fn from_line(text: &str, line: usize) -> &str {
+    &text[text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()..]
+}
+
+fn parse_json<'a, T: Deserialize<'a>>(source: &Arc<Source>, text: &'a str) -> Result<T, Problem> {
+    serde_json::from_str(text).map_err(|error| {
+        let line = from_line(text, error.line());
+        let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
+        let cause = error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
+        Problem::new(format!("bad JSON: {}", cause.replace("EOF", "the file ends"))).at(source.place_of(rest))
+    })
+}
+
+impl<'a> Node<'a> {
+    pub fn source(&self) -> &'a Arc<Source> {
+        self.source
+    }
+
+    pub fn place(&self) -> Place {
+        let text = self.source.text.trim();
+        self.source.place_of(match &self.form {
+            Form::Element(element) => &text[element.range().start..],
+            Form::Attribute(attribute) => &text[attribute.range().start..],
+            Form::Json(json, _) => json,
+        })
+    }
+
+    pub fn problem(&self, cause: impl Into<String>) -> Problem {
+        Problem::new(cause).at(self.place())
+    }
+
+    /// An element's tag. JSON has none.
+    pub fn tag(&self) -> Option<&'a str> {
+        if let Form::Element(element) = self.form { Some(element.tag_name().name()) } else { None }
+    }
+
+    /// An attribute, a child element, or a field that isn't null.
+    pub fn get(&self, name: &str) -> Result<Option<Self>, Problem> {
+        Ok(match self.form {
+            Form::Element(element) => match element.attribute_node(name) {
+                Some(attribute) => Some(self.with(Form::Attribute(attribute))),
+                None => self.elements().find(|child| child.tag() == Some(name)),
+            },
+            _ => self.fields()?.get(name).filter(|value| value.get() != "null").map(|value| self.json(value)),
+        })
+    }
+
+    pub fn require(&self, name: &str) -> Result<Self, Problem> {
+        self.get(name)?.ok_or_else(|| self.problem(format!("`{name}` is missing here")))
+    }
+
+    /// The items of the JSON list called `field`, or the child elements that have one of `tags`.
+    pub fn list(&self, field: &str, tags: &'a [&'a str]) -> Result<impl Iterator<Item = Self> + use<'a>, Problem> {
+        let list = if self.tag().is_some() { None } else { self.get(field)? };
+        let elements = self.elements().filter(|child| child.tag().is_some_and(|tag| tags.contains(&tag)));
+        Ok(elements.chain(list.map(|list| list.items()).transpose()?.into_iter().flatten()))
+    }
+
+    /// The items of a JSON list.
+    pub fn items(&self) -> Result<impl Iterator<Item = Self> + use<'a>, Problem> {
+        let (source, text) = (self.source, self.json_list().ok_or_else(|| self.problem("expected a list here"))?);
+        let items = parse_json::<Vec<&RawValue>>(source, text)?;
+        Ok(items.into_iter().map(move |item| Self { source, form: Form::Json(item.get(), OnceCell::new()) }))
+    }
+
+    /// The text of a JSON list, with its brackets.
+    pub fn json_list(&self) -> Option<&'a str> {
+        if let Form::Json(text, _) = self.form { text.starts_with('[').then_some(text) } else { None }
+    }
+
+    pub fn is_json_object(&self) -> bool {
+        matches!(self.form, Form::Json(text, _) if text.starts_with('{'))
+    }
+
+    /// The names and values of a JSON object.
+    pub fn entries(&self) -> Result<Vec<(String, Self)>, Problem> {
+        Ok(self.fields()?.iter().map(|(name, value)| (name.clone(), self.json(value))).collect())
+    }
+
+    /// The text of an element, an attribute or a JSON scalar. Anything else has none.
+    pub fn content(&self) -> Result<Cow<'a, str>, Problem> {
+        Ok(match self.form {
+            Form::Element(element) => {
+                let mut texts = element.children().filter(|child| child.is_text()).filter_map(|child| child.text());
+                let first = Cow::from(texts.next().unwrap_or(""));
+                texts.fold(first, |all, more| all + more)
+            }
+            Form::Attribute(attribute) => attribute.value().into(),
+            Form::Json(text, _) if text.starts_with('"') => parse_json::<String>(self.source, text)?.into(),
+            Form::Json(text, _) if text.starts_with(['[', '{']) || text == "null" => "".into(),
+            Form::Json(text, _) => text.into(),
+        })
+    }
+
+    /// The text called `name`; empty if there is none.
+    pub fn text(&self, name: &str) -> Result<String, Problem> {
+        self.get(name)?.map_or(Ok(String::new()), |node| node.content().map(Cow::into_owned))
+    }
+
+    /// Whether `name` is true, or is an element.
+    pub fn flag(&self, name: &str) -> Result<bool, Problem> {
+        let Some(node) = self.get(name)? else { return Ok(false) };
+        Ok(node.tag().is_some() || matches!(&*node.content()?, "true" | "1"))
+    }
+
+    /// This node as a number. `name` is for the message.
+    pub fn as_number(&self, name: &str) -> Result<f64, Problem> {
+        number(&self.content()?).ok_or_else(|| self.problem(format!("`{name}` must be a number, within a trillion")))
+    }
+
+    pub fn number(&self, name: &str) -> Result<Option<f64>, Problem> {
+        self.get(name)?.map(|node| node.as_number(name)).transpose()
+    }
+
+    /// Two numbers, each 0 if it is missing.
+    pub fn point(&self, x: &str, y: &str) -> Result<DVec2, Problem> {
+        Ok(dvec2(self.number(x)?.unwrap_or(0.0), self.number(y)?.unwrap_or(0.0)))
+    }
+
+    /// A whole number that must be there.
+    pub fn whole(&self, name: &str, least: u32) -> Result<u32, Problem> {
+        let node = self.require(name)?;
+        let value = whole(&node.content()?).filter(|&value| value >= least);
+        value.ok_or_else(|| node.problem(format!("`{name}` must be a whole number from {least} to {}", u32::MAX)))
+    }
+
+    fn fields(&self) -> Result<&BTreeMap<String, &'a RawValue>, Problem> {
+        match &self.form {
+            Form::Json(text, fields) if self.is_json_object() => match fields.get() {
+                Some(fields) => Ok(fields),
+                None => parse_json(self.source, text).map(|parsed| fields.get_or_init(|| parsed)),
+            },
+            _ => Err(self.problem("expected named fields here")),
+        }
+    }
+
+    fn elements(&self) -> impl Iterator<Item = Self> + use<'a> {
+        let source = self.source;
+        let children = if let Form::Element(element) = self.form { Some(element.children()) } else { None };
+        let elements = children.into_iter().flatten().filter(|child| child.is_element());
+        elements.map(move |element| Self { source, form: Form::Element(element) })
+    }
+
+    fn json(&self, value: &'a RawValue) -> Self {
+        self.with(Form::Json(value.get(), OnceCell::new()))
+    }
+
+    fn with(&self, form: Form<'a>) -> Self {
+        Self { source: self.source, form }
+    }
+}
+
+pub fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.abs() <= LARGEST_NUMBER)
+}
+
+/// A whole number, even if a tool has written it as `7.0`.
+pub fn whole(text: &str) -> Option<u32> {
+    let decimal = || number(text).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32);
+    text.parse().ok().or_else(decimal)
+}

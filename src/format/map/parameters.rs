@@ -1,0 +1,125 @@
+//! An object's properties as its kind's parameters. Editors have no lists of numbers, so text and drawings stand in.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::model::{Budget, Item, Object, Piece, Property, Shape};
+use super::node::number;
+use crate::rules::{Kind, Parameter, Parameters, Problem, Value};
+
+/// Parameters whose text is never taken for numbers or a flag.
+const TEXTS: [&str; 3] = ["text", "script", "tag"];
+/// The least side of a box that counts as a size.
+const LEAST_SIDE: f64 = 1.0 / 16.0;
+
+/// A map's objects, by id.
+pub type Objects<'a> = BTreeMap<&'a str, &'a Object>;
+
+/// Whether the parameter says where a thing goes.
+pub fn is_way(name: &str) -> bool {
+    name == "to" || name == "path"
+}
+
+/// Whether a piece of the class `platform` is meant to move. A bare line is a ledge; one with a pace or a size is a path.
+pub fn has_path(piece: &Piece) -> bool {
+    let has = |name: &&str| piece.property(name).is_some();
+    let is_line = piece.object.as_ref().is_some_and(|object| object.shape == Shape::Line);
+    ["to", "path"].iter().any(has) || (is_line && ["period", "wait", "phase", "size"].iter().any(has))
+}
+
+/// Whether it has a `to` or a `path` that can only be a way, and not the name of another map or of a file.
+pub fn has_clear_path(piece: &Piece) -> bool {
+    let is_way = |item: &Item| !matches!(item, Item::Text(text) if !matches!(typed(text), Value::List(_)));
+    ["to", "path"].iter().filter_map(|name| piece.property(name)).any(|way| way.items.iter().all(is_way))
+}
+
+/// What a piece's properties and shape give to `kind`, and what is wrong with those that give nothing.
+pub fn of(piece: &Piece, kind: &Kind, objects: &Objects, budget: &mut Budget) -> (Parameters, Vec<Problem>) {
+    let takes = |name: &str| kind.parameters().contains(&name);
+    let (mut parameters, mut problems) = (Parameters::new(), Vec::new());
+    if let Some(object) = &piece.object {
+        let (min, max) = object.bounds();
+        let mut give = |name: &str, value| parameters.insert(name.into(), Parameter { value, place: None });
+        if object.shape == Shape::Line && takes("path") {
+            give("path", Value::List(stops(object).map(pair).collect()));
+        } else if takes("size") && (max - min).min_element() >= LEAST_SIDE {
+            give("size", pair(max - min));
+        }
+    }
+    for (name, property) in kind.parameters().iter().filter_map(|&name| Some((name, piece.property(name)?))) {
+        let value = value(name, property, piece, objects, budget);
+        let Ok(value) = value.map_err(|problem| problems.push(problem.at(property.place.clone()))) else { continue };
+        // A `to` that leads through several points is a path.
+        let is_path = name == "to" && takes("path") && piece.property("path").is_none() && is_nested(&value);
+        let parameter = Parameter { value, place: Some(property.place.clone()) };
+        parameters.insert(if is_path { "path" } else { name }.into(), parameter);
+    }
+    (parameters, problems)
+}
+
+fn value(
+    name: &str,
+    given: &Property,
+    piece: &Piece,
+    objects: &Objects,
+    budget: &mut Budget,
+) -> Result<Value, Problem> {
+    budget.spend(given.bytes() * 16)?;
+    let (mut lines, mut offsets) = (Vec::new(), Vec::new());
+    for item in &given.items {
+        match item {
+            Item::Text(text) => lines.push(text.as_str()),
+            _ if TEXTS.contains(&name) => return Err(Problem::new(format!("`{name}` must be text"))),
+            Item::Offset(offset) => offsets.push(*offset),
+            Item::Reference(id) => {
+                let missing = || Problem::new(format!("`{name}` refers to an object that isn't in this level"));
+                let target = objects.get(id.as_str()).ok_or_else(missing)?;
+                budget.spend(target.points.len() * 4 * size_of::<Value>())?;
+                match (&piece.object, target.shape) {
+                    (Some(object), Shape::Box) => offsets.push(target.centre() - object.centre()),
+                    _ => offsets.extend(stops(target)),
+                }
+            }
+        }
+    }
+    let value = match offsets[..] {
+        [] if TEXTS.contains(&name) => Value::Text(lines.join("\n")),
+        [] => typed(&lines.join("\n")),
+        [only] => pair(only),
+        _ => Value::List(offsets.into_iter().map(pair).collect()),
+    };
+    let is_one_stop = name == "path" && matches!(value, Value::List(_)) && !is_nested(&value);
+    Ok(if is_one_stop { Value::List(vec![value]) } else { value })
+}
+
+/// The way along a line or round a polygon, from its first point.
+fn stops(drawn: &Object) -> impl Iterator<Item = DVec2> {
+    let back = (drawn.shape == Shape::Polygon).then_some(DVec2::ZERO);
+    drawn.points.iter().skip(1).map(|&point| point - drawn.points[0]).chain(back)
+}
+
+/// A flag, a number, a pair such as `6, 0` or `3x1`, pairs such as `6,0; 6,-3`, or else the text itself.
+fn typed(text: &str) -> Value {
+    if let Ok(flag) = text.trim().to_lowercase().parse() {
+        return Value::Flag(flag);
+    }
+    let words = text.split(|next: char| next.is_whitespace() || ",;()[]xX×".contains(next));
+    let numbers: Option<Vec<_>> =
+        words.filter(|word| !word.is_empty()).map(|it| number(it).map(Value::Number)).collect();
+    match numbers.as_deref() {
+        None | Some([]) => Value::Text(text.trim().into()),
+        Some([only]) => only.clone(),
+        Some(two @ [_, _]) => Value::List(two.into()),
+        Some(many) => Value::List(many.chunks(2).map(|two| Value::List(two.into())).collect()),
+    }
+}
+
+/// Rounded finer than the game's own units, so that the noise of turning and scaling is in no level's digest.
+fn pair(vector: DVec2) -> Value {
+    Value::List(super::grid::tidy(vector).to_array().map(Value::Number).into())
+}
+
+fn is_nested(value: &Value) -> bool {
+    matches!(value, Value::List(items) if matches!(items.first(), Some(Value::List(_))))
+}

@@ -1,0 +1,231 @@
+//! The one place that decides what each piece of a map is: by a legend's key, or else by a guess.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::model::{Heading, Item, Layer, Map, Piece, Property, Shape};
+use super::parameters;
+use super::words::{DECOR, MOVING, PLATFORM, SOLID, meaning};
+use crate::format::legend::{Legend, Role, Selector};
+use crate::rules::{Kind, Kinds, Tile};
+
+const NOTHING: Role = Role::Tile(Tile::Empty);
+
+/// A piece, what it is, and why.
+pub struct Casting<'a> {
+    pub piece: &'a Piece,
+    pub role: Role,
+    pub reason: Reason<'a>,
+    /// Whether it is solid only until something else turns out to be.
+    is_platform: bool,
+}
+
+/// Of several starts or goals, those with the earliest reason count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason<'a> {
+    Key(&'a Selector),
+    /// Its class is a kind's name.
+    Kind,
+    Class,
+    TileClass,
+    Name,
+    Property(&'a str),
+    /// By the heading of its layer, or of a group so many levels out.
+    Layer(usize),
+    Shapes,
+    IntGrid,
+    /// The rest are left out. This one would be solid but for a false property.
+    Vetoed(&'a str),
+    Moving,
+    /// Another piece follows it.
+    Path,
+    /// Another piece is more surely the start or the goal.
+    Outranked(&'static str),
+    Unknown,
+}
+
+/// For each layer, a casting of each of its pieces.
+pub type Cast<'a> = Vec<Vec<Casting<'a>>>;
+
+pub fn cast<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds) -> Cast<'a> {
+    let roles: BTreeMap<&str, Role> = Role::all(kinds).map(|role| (role.name(), role)).collect();
+    let cast_layer = |layer: &'a Layer| {
+        let guesser = Guesser::new(layer, kinds, &roles);
+        let layer_key = layer_selectors(layer).find_map(|selector| legend.get_key_value(&selector));
+        let cast_piece = |piece| match selectors(piece).find_map(|it| legend.get_key_value(&it)).or(layer_key) {
+            Some((key, entry)) => {
+                Casting { piece, role: entry.role.clone(), reason: Reason::Key(key), is_platform: false }
+            }
+            None => guesser.guess(piece),
+        };
+        layer.pieces.iter().map(cast_piece).collect()
+    };
+    let mut cast: Cast = map.layers.iter().map(cast_layer).collect();
+    set_paths_aside(&mut cast, kinds);
+    settle_platforms(&mut cast);
+    keep_surest(&mut cast, "start");
+    keep_surest(&mut cast, "goal");
+    cast
+}
+
+/// Every key that would select `piece` itself, from the strongest. They all beat [`layer_selectors`].
+pub fn selectors(piece: &Piece) -> impl Iterator<Item = Selector> {
+    let named = |name: &str| Some(Selector::fold(name)).filter(|name| !name.is_empty());
+    let numbers = piece.tile.map(Selector::Tile).into_iter().chain(piece.int_grid.map(Selector::IntGrid));
+    let names = named(&piece.class).map(Selector::Class).into_iter().chain(named(&piece.name).map(Selector::Name));
+    numbers.chain(names).chain(property_selectors(&piece.properties))
+}
+
+/// Every key that would select all of `layer`, from the strongest.
+pub fn layer_selectors(layer: &Layer) -> impl Iterator<Item = Selector> {
+    let of_heading = |heading: &Heading| {
+        let class = Some(Selector::fold(&heading.class)).filter(|class| !class.is_empty()).map(Selector::Layer);
+        [Selector::Layer(Selector::fold(&heading.name))].into_iter().chain(class)
+    };
+    let properties = layer.headings.iter().flat_map(|heading| property_selectors(&heading.properties));
+    properties.chain(layer.headings.iter().flat_map(move |heading| of_heading(heading)))
+}
+
+pub fn property_selectors(properties: &[Property]) -> impl Iterator<Item = Selector> {
+    let with_values = properties.iter().flat_map(|property| {
+        property.items.iter().filter_map(|item| match item {
+            Item::Text(value) => Some(Selector::property_value(&property.name, value)),
+            _ => None,
+        })
+    });
+    let set = properties.iter().filter(|property| !property.items.is_empty() && !property.is_off());
+    with_values.chain(set.map(|property| Selector::Property(Selector::fold(&property.name))))
+}
+
+/// Guesses at the pieces of one layer.
+struct Guesser<'a, 'k> {
+    kinds: &'k Kinds,
+    roles: &'k BTreeMap<&'k str, Role>,
+    /// What the nearest heading that means anything means.
+    by_layer: Option<(&'static str, Reason<'a>)>,
+    /// Set if the layer or one of its groups is decor or moving, so that nothing in it is terrain.
+    backdrop: Option<(&'static str, Reason<'a>)>,
+    veto: Option<&'a str>,
+}
+
+impl<'a, 'k> Guesser<'a, 'k> {
+    fn new(layer: &'a Layer, kinds: &'k Kinds, roles: &'k BTreeMap<&'k str, Role>) -> Self {
+        let of_heading = |heading: &Heading| {
+            let named = meaning([heading.name.as_str()]).or_else(|| meaning([heading.class.as_str()]));
+            named.or_else(|| by_property(&heading.properties).map(|(word, _)| word))
+        };
+        let headings = layer.headings.iter().enumerate();
+        let meanings: Vec<_> = headings.filter_map(|(out, it)| Some((of_heading(it)?, Reason::Layer(out)))).collect();
+        Self {
+            kinds,
+            roles,
+            by_layer: meanings.first().copied(),
+            backdrop: meanings.iter().find(|(word, _)| [DECOR, MOVING].contains(word)).copied(),
+            veto: veto(&layer.headings[0].properties),
+        }
+    }
+
+    fn guess(&self, piece: &'a Piece) -> Casting<'a> {
+        let as_role = |name: &str, reason| {
+            let (role, reason) = self.roles.get(name).map_or((NOTHING, Reason::Unknown), |role| (role.clone(), reason));
+            Casting { piece, role, reason, is_platform: false }
+        };
+        let kind = named_kind(piece, self.kinds).map(Kind::name);
+        if let (Some(kind), Some(_)) = (kind, &piece.object) {
+            return as_role(kind, Reason::Kind);
+        }
+        let found = self.first_meaning(piece);
+        if let Some((MOVING | PLATFORM, reason)) = found.filter(|_| parameters::has_clear_path(piece)) {
+            return as_role("platform", reason);
+        }
+        let is_terrain = |word| word == PLATFORM || matches!(self.roles.get(word), Some(Role::Tile(_)));
+        let found = found.filter(|&(word, _)| !is_terrain(word)).or(self.backdrop).or(found);
+        let veto = veto(&piece.properties).or(self.veto);
+        match (found, veto) {
+            (None, _) => kind.map_or(as_role("empty", Reason::Unknown), |kind| as_role(kind, Reason::Kind)),
+            (Some((MOVING, _)), _) => as_role("empty", Reason::Moving),
+            (Some((SOLID, _) | (PLATFORM, Reason::Layer(_))), Some(name)) => as_role("empty", Reason::Vetoed(name)),
+            (Some((PLATFORM, reason)), _) => Casting { is_platform: true, ..as_role(SOLID, reason) },
+            (Some((word, reason)), _) => as_role(word, reason),
+        }
+    }
+
+    fn first_meaning(&self, piece: &'a Piece) -> Option<(&'static str, Reason<'a>)> {
+        let names =
+            [(&piece.class, Reason::Class), (&piece.tile_class, Reason::TileClass), (&piece.name, Reason::Name)];
+        (names.into_iter().find_map(|(name, reason)| Some((meaning([name.as_str()])?, reason))))
+            .or_else(|| by_property(&piece.properties).map(|(word, name)| (word, Reason::Property(name))))
+            .or(self.by_layer)
+            .or(piece.collides.then_some((SOLID, Reason::Shapes)))
+            .or(piece.int_grid.map(|_| (SOLID, Reason::IntGrid)))
+    }
+}
+
+/// The kind whose name is the piece's class. A `platform` that goes nowhere is only a word.
+pub fn named_kind<'k>(piece: &Piece, kinds: &'k Kinds) -> Option<&'k Kind> {
+    let kind = kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(piece.class.trim()))?;
+    (kind.name() != PLATFORM || parameters::has_path(piece)).then_some(kind)
+}
+
+/// The highest meaning among the properties that are true or empty, and the property that has it.
+fn by_property(properties: &[Property]) -> Option<(&'static str, &str)> {
+    let mut names = properties.iter().filter(|property| property.is_on()).map(|property| property.name.as_str());
+    let word = meaning(names.clone())?;
+    names.find(|&name| meaning([name]) == Some(word)).map(|name| (word, name))
+}
+
+fn veto(properties: &[Property]) -> Option<&str> {
+    let names = properties.iter().filter(|property| property.is_off()).map(|property| property.name.as_str());
+    names.into_iter().find(|&name| meaning([name]) == Some(SOLID))
+}
+
+/// A line that a platform follows is no ledge, even in a layer of ledges.
+fn set_paths_aside(cast: &mut Cast, kinds: &Kinds) {
+    let mut followed = BTreeSet::new();
+    for casting in cast.iter().flatten() {
+        let Role::Thing { kind, .. } = casting.role else { continue };
+        let given = kinds.get(kind).map_or(&[][..], Kind::parameters).iter().filter(|name| parameters::is_way(name));
+        for item in given.filter_map(|name| casting.piece.property(name)).flat_map(|property| &property.items) {
+            followed.extend(if let Item::Reference(id) = item { Some(id.as_str()) } else { None });
+        }
+    }
+    for casting in cast.iter_mut().flatten() {
+        let Some(object) = casting.piece.object.as_ref().filter(|it| followed.contains(it.id.as_str())) else {
+            continue;
+        };
+        if object.shape != Shape::Box || matches!(casting.role, Role::Tile(_)) {
+            casting.leave_out(Reason::Path);
+        }
+    }
+}
+
+fn settle_platforms(cast: &mut Cast) {
+    let is_named_solid = |casting: &Casting| {
+        matches!(casting.role, Role::Tile(Tile::Solid)) && !casting.is_platform && casting.reason < Reason::Shapes
+    };
+    if cast.iter().flatten().any(is_named_solid) {
+        let platforms = cast.iter_mut().flatten().filter(|casting| casting.is_platform);
+        platforms.for_each(|casting| casting.role = Role::Tile(Tile::OneWay));
+    }
+}
+
+/// A layer `SpawnPoints` holds more than the player, so a start known by its class beats one known by its layer.
+fn keep_surest<'a>(cast: &mut Cast<'a>, role: &'static str) {
+    let rank = |casting: &Casting<'a>| match casting.reason {
+        // A level can have as many goals as a legend gives it.
+        Reason::Key(_) if role == "goal" => None,
+        reason => Some(if reason == Reason::Kind { Reason::Class } else { reason }),
+    };
+    let is_rival = |one: Option<Reason>, other: Option<Reason>| {
+        one != other && !matches!((one, other), (Some(Reason::Property(_)), Some(Reason::Property(_))))
+    };
+    let mut rivals: Vec<&mut Casting> = cast.iter_mut().flatten().filter(|it| it.role.name() == role).collect();
+    let Some(best) = rivals.iter().map(|casting| rank(casting)).min() else { return };
+    rivals.retain(|casting| is_rival(rank(casting), best));
+    rivals.into_iter().for_each(|casting| casting.leave_out(Reason::Outranked(role)));
+}
+
+impl<'a> Casting<'a> {
+    fn leave_out(&mut self, reason: Reason<'a>) {
+        *self = Self { piece: self.piece, role: NOTHING, reason, is_platform: false };
+    }
+}

@@ -1,0 +1,148 @@
+//! Tiled's maps, in XML or JSON, from any version.
+
+mod object;
+mod properties;
+mod tileset;
+
+use std::rc::Rc;
+
+use glam::{DVec2, dvec2};
+
+use super::model::{Block, Budget, Heading, Layer, Map};
+use super::{cells, node::Node, notes};
+use crate::format::Files;
+use crate::rules::{Problem, Terrain};
+use tileset::{GID_MASK, Library};
+
+const LAYER_TAGS: &[&str] = &["layer", "objectgroup", "imagelayer", "group"];
+const DEEPEST_GROUP: usize = 32;
+
+/// A layer that is no group, with what its groups pass down to it.
+struct Leaf<'a> {
+    node: Node<'a>,
+    sort: String,
+    headings: Vec<Rc<Heading>>,
+    /// In pixels.
+    offset: DVec2,
+    chunks: Vec<Chunk<'a>>,
+}
+
+/// A tile layer's data, or a part of it, still packed.
+struct Chunk<'a> {
+    data: Node<'a>,
+    packing: Rc<Node<'a>>,
+    corner: DVec2,
+    size: [usize; 2],
+}
+
+pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
+    let mut leaves = Vec::new();
+    gather(root, root.flag("infinite")?, &[], DVec2::ZERO, &mut leaves)?;
+    check_orientation(root, &leaves)?;
+    let cell = dvec2(root.whole("tilewidth", 1)?.into(), root.whole("tileheight", 1)?.into());
+    let (origin, [width, height]) = extent(root, &leaves)?;
+    let terrain = Terrain::new(width, height).map_err(|problem| problem.at(root.place()))?;
+    let mut budget = Budget::default();
+    for chunk in leaves.iter().flat_map(|leaf| &leaf.chunks) {
+        budget.spend(chunk.size[0].saturating_mul(chunk.size[1]).saturating_mul(size_of::<u32>()))?;
+    }
+
+    let mut library = Library::new(root, files, budget)?;
+    let layers = leaves.into_iter().map(|leaf| layer(leaf, origin, cell, &mut library)).collect::<Result<_, _>>()?;
+    let mut notes = Vec::from_iter(notes::unused_settings("map", &properties::read(root)?));
+    if origin != DVec2::ZERO {
+        notes.push(format!("the map is infinite, and its tile {origin} is the level's [0, 0]"));
+    }
+    Ok(Map { name: root.source().stem(), terrain, layers, notes })
+}
+
+fn check_orientation(root: &Node, leaves: &[Leaf]) -> Result<(), Problem> {
+    let Some(node) = root.get("orientation")? else { return Ok(()) };
+    let orientation = node.content()?;
+    if orientation.eq_ignore_ascii_case("orthogonal") {
+        return Ok(());
+    }
+    let layers = notes::listed(leaves.iter().map(|leaf| leaf.headings[0].name.as_str()));
+    Err(node.problem(format!(
+        "the map is {orientation}, with the layers {layers}. Only an orthogonal map can be played, whatever a legend \
+         says: set Orientation to Orthogonal under Map > Map Properties"
+    )))
+}
+
+fn gather<'a>(
+    parent: &Node<'a>,
+    infinite: bool,
+    groups: &[Rc<Heading>],
+    offset: DVec2,
+    leaves: &mut Vec<Leaf<'a>>,
+) -> Result<(), Problem> {
+    if groups.len() > DEEPEST_GROUP {
+        return Err(parent.problem(format!("groups are nested too deeply; the limit is {DEEPEST_GROUP}")));
+    }
+    for node in parent.list("layers", LAYER_TAGS)? {
+        let (name, class, properties) = (node.text("name")?, node.text("class")?, properties::read(&node)?);
+        let headings = [&[Rc::new(Heading { name, class, properties, place: node.place() })], groups].concat();
+        let offset = offset + node.point("offsetx", "offsety")?;
+        let sort = node.tag().map_or_else(|| node.text("type"), |tag| Ok(tag.into()))?;
+        match sort.as_str() {
+            "group" => gather(&node, infinite, &headings, offset, leaves)?,
+            "layer" | "tilelayer" => {
+                leaves.push(Leaf { chunks: chunks(&node, infinite)?, node, sort, headings, offset })
+            }
+            _ => leaves.push(Leaf { chunks: Vec::new(), node, sort, headings, offset }),
+        }
+    }
+    Ok(())
+}
+
+fn chunks<'a>(layer: &Node<'a>, infinite: bool) -> Result<Vec<Chunk<'a>>, Problem> {
+    // XML wraps in a `<data>` what JSON keeps in the layer.
+    let packing = Rc::new(if layer.tag().is_some() { layer.require("data")? } else { layer.clone() });
+    let chunk = |node: &Node<'a>, data: Node<'a>| {
+        let size = [node.whole("width", 0)? as usize, node.whole("height", 0)? as usize];
+        Ok(Chunk { data, packing: packing.clone(), corner: node.point("x", "y")?.round(), size })
+    };
+    let own_data =
+        |node: Node<'a>| chunk(&node, if node.tag().is_some() { node.clone() } else { node.require("data")? });
+    let chunks: Vec<Chunk> = packing.list("chunks", &["chunk"])?.map(own_data).collect::<Result<_, _>>()?;
+    let is_blank = || Ok::<_, Problem>(packing.get("data")?.is_none() && packing.content()?.trim().is_empty());
+    if !chunks.is_empty() || (infinite && is_blank()?) {
+        return Ok(chunks);
+    }
+    Ok(vec![chunk(layer, layer.require("data")?)?])
+}
+
+/// The editor's column and row of the level's top left cell, and the level's size.
+fn extent(root: &Node, leaves: &[Leaf]) -> Result<(DVec2, [usize; 2]), Problem> {
+    let far_corner = |chunk: &Chunk| chunk.corner + DVec2::from(chunk.size.map(|side| side as f64));
+    let boxes = leaves.iter().flat_map(|leaf| &leaf.chunks).map(|chunk| (chunk.corner, far_corner(chunk)));
+    Ok(match boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))) {
+        Some((min, max)) if root.flag("infinite")? => (min, (max - min).to_array().map(|side| side as usize)),
+        _ => (DVec2::ZERO, [root.whole("width", 0)? as usize, root.whole("height", 0)? as usize]),
+    })
+}
+
+fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<Layer, Problem> {
+    let mut layer = Layer::new(leaf.headings);
+    let shift = leaf.offset / cell - origin;
+    match leaf.sort.as_str() {
+        "layer" | "tilelayer" => {
+            let block = |chunk: &Chunk| {
+                let mut cells = cells::read(&chunk.data, &chunk.packing, layer.name(), chunk.size)?;
+                cells.iter_mut().for_each(|gid| *gid &= GID_MASK);
+                Ok(Block { corner: chunk.corner + shift, step: 1.0, width: chunk.size[0].max(1), cells })
+            };
+            let blocks = leaf.chunks.iter().map(block).collect::<Result<_, Problem>>()?;
+            layer.fill(blocks, &mut library.budget, |gid| library.tilesets.tile(gid).piece(Some(gid), cell))?;
+        }
+        "objectgroup" => {
+            for node in leaf.node.list("objects", &["object"])? {
+                let piece = object::read(&node, library, |pixels| pixels / cell + shift)?;
+                layer.add(piece, &mut library.budget)?;
+            }
+        }
+        "imagelayer" => layer.picture = Some("it is an image"),
+        _ => layer.picture = Some("it holds neither tiles nor objects"),
+    }
+    Ok(layer)
+}

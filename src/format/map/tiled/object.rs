@@ -1,0 +1,119 @@
+//! Tiled's objects. Each takes what it doesn't say from its template, and then from its tile.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, dvec2};
+
+use super::properties;
+use super::tileset::{GID_MASK, Library, Tile, Tilesets, class_of};
+use crate::format::map::model::{Item, Object, Piece, Property, Shape, corners};
+use crate::format::map::node::{Node, number};
+use crate::rules::Problem;
+
+/// Corners of the polygon that stands for a round shape.
+const ROUND_CORNERS: u32 = 64;
+
+/// All of an object that a template can give it. Lengths are in pixels.
+#[derive(Clone, Default)]
+pub struct Draft {
+    name: String,
+    class: String,
+    properties: Vec<Property>,
+    tile: Option<Tile>,
+    size: DVec2,
+    degrees: f64,
+    outline: Outline,
+}
+
+#[derive(Clone, Default)]
+enum Outline {
+    #[default]
+    Box,
+    Ellipse,
+    Capsule,
+    Points(Shape, Vec<DVec2>),
+}
+
+pub fn read(node: &Node, library: &mut Library, to_cells: impl Fn(DVec2) -> DVec2) -> Result<Piece, Problem> {
+    let template = node.get("template")?.map(|link| library.template(&link)).transpose()?;
+    let draft = template.unwrap_or_default().overridden_by(node, &library.tilesets)?;
+
+    let (shape, points) = draft.shape();
+    let (position, turn) = (node.point("x", "y")?, DVec2::from_angle(draft.degrees.to_radians()));
+    let points = points.into_iter().map(|point| to_cells(position + turn.rotate(point))).collect();
+    let tile = draft.tile.map(|tile| tile.piece(library.tilesets.gid_of(&tile), tile.size())).unwrap_or_default();
+    Ok(Piece {
+        class: if draft.class.is_empty() { tile.class } else { draft.class },
+        name: draft.name,
+        properties: properties::over(draft.properties, &tile.properties),
+        count: 1,
+        object: Some(Object { id: node.text("id")?, shape, points, place: node.place() }),
+        ..tile
+    })
+}
+
+impl Draft {
+    pub fn overridden_by(&self, node: &Node, tilesets: &Tilesets) -> Result<Self, Problem> {
+        let or = |own: String, inherited: &str| if own.is_empty() { inherited.into() } else { own };
+        let gid = node.get("gid")?.map(|_| node.whole("gid", 0)).transpose()?.map(|gid| gid & GID_MASK);
+        let mut own = properties::read(node)?;
+        // The words of a text object are a sign's `text`.
+        if let Some(text) = node.get("text")? {
+            let words = if text.is_json_object() { text.text("text")? } else { text.content()?.into() };
+            own.push(Property { name: "text".into(), items: vec![Item::Text(words)], place: text.place() });
+        }
+        Ok(Self {
+            name: or(node.text("name")?, &self.name),
+            class: or(class_of(node)?, &self.class),
+            properties: properties::over(own, &self.properties),
+            tile: gid.filter(|&gid| gid != 0).map(|gid| tilesets.tile(gid)).or_else(|| self.tile.clone()),
+            size: dvec2(node.number("width")?.unwrap_or(self.size.x), node.number("height")?.unwrap_or(self.size.y)),
+            degrees: node.number("rotation")?.unwrap_or(self.degrees),
+            outline: outline(node)?.unwrap_or_else(|| self.outline.clone()),
+        })
+    }
+
+    /// Its points, from its position and before it is turned.
+    fn shape(&self) -> (Shape, Vec<DVec2>) {
+        if let Some(tile) = &self.tile {
+            // Early maps give a tile object no size.
+            let size = DVec2::select(self.size.cmpeq(DVec2::ZERO), tile.size(), self.size);
+            let offset = tile.set.offset * size / tile.size().max(DVec2::ONE);
+            return (Shape::Box, corners(offset - tile.set.anchor * size, size));
+        }
+        match &self.outline {
+            Outline::Box => (Shape::Box, corners(DVec2::ZERO, self.size)),
+            Outline::Ellipse => (Shape::Polygon, rounded(self.size, self.size / 2.0)),
+            Outline::Capsule => (Shape::Polygon, rounded(self.size, DVec2::splat(self.size.min_element() / 2.0))),
+            Outline::Points(shape, points) => (*shape, points.clone()),
+        }
+    }
+}
+
+/// A box of `size` whose corners are rounded by `radius`.
+fn rounded(size: DVec2, radius: DVec2) -> Vec<DVec2> {
+    let point = |corner: u32| {
+        let way = DVec2::from_angle(TAU * f64::from(corner) / f64::from(ROUND_CORNERS));
+        size / 2.0 + way.signum() * (size / 2.0 - radius) + way * radius
+    };
+    (0..ROUND_CORNERS).map(point).collect()
+}
+
+fn outline(node: &Node) -> Result<Option<Outline>, Problem> {
+    for (name, shape) in [("polygon", Shape::Polygon), ("polyline", Shape::Line)] {
+        if let Some(list) = node.get(name)? {
+            let points = points(&list)?;
+            return Ok(Some(if points.is_empty() { Outline::Box } else { Outline::Points(shape, points) }));
+        }
+    }
+    Ok(node.flag("ellipse")?.then_some(Outline::Ellipse).or(node.flag("capsule")?.then_some(Outline::Capsule)))
+}
+
+fn points(list: &Node) -> Result<Vec<DVec2>, Problem> {
+    if list.tag().is_none() {
+        return list.items()?.map(|point| point.point("x", "y")).collect();
+    }
+    let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some(dvec2(number(x)?, number(y)?)));
+    let points: Option<_> = list.text("points")?.split_whitespace().map(point).collect();
+    points.ok_or_else(|| list.problem("`points` must be pairs of numbers, as in \"0,0 16,8\""))
+}

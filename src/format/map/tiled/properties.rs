@@ -1,0 +1,69 @@
+//! Tiled's custom properties.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::dvec2;
+
+use crate::format::map::model::{Item, Property};
+use crate::format::map::node::{Node, number};
+use crate::rules::Problem;
+
+/// The properties of a map, layer, tile or object.
+pub fn read(owner: &Node) -> Result<Vec<Property>, Problem> {
+    match owner.get("properties")? {
+        Some(table) if table.is_json_object() => from_table(&table),
+        Some(list) if list.tag().is_some() => list.list("", &["property"])?.map(property).collect(),
+        Some(list) => list.items()?.map(property).collect(),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// Before Tiled 1.2, JSON held properties as an object of names and values.
+pub fn from_table(table: &Node) -> Result<Vec<Property>, Problem> {
+    let property = |(name, value): (String, Node)| {
+        Ok(Property { name, items: vec![Item::Text(value.content()?.into())], place: value.place() })
+    };
+    table.entries()?.into_iter().map(property).collect()
+}
+
+/// `own`, and then those of `inherited` that they don't override.
+pub fn over(mut own: Vec<Property>, inherited: &[Property]) -> Vec<Property> {
+    let names: BTreeSet<String> = own.iter().map(|property| property.name.clone()).collect();
+    own.extend(inherited.iter().filter(|property| !names.contains(&property.name)).cloned());
+    own
+}
+
+fn property(node: Node) -> Result<Property, Problem> {
+    let items = match node.text("type")?.as_str() {
+        "list" => node.list("value", &["item"])?.map(|node| item(&node)).filter_map(Result::transpose).collect(),
+        _ => item(&node).map(Vec::from_iter),
+    };
+    Ok(Property { name: node.text("name")?, items: items?, place: node.place() })
+}
+
+fn item(node: &Node) -> Result<Option<Item>, Problem> {
+    // XML holds text of several lines as the element's content.
+    let text = node.get("value")?.as_ref().unwrap_or(node).content()?.into_owned();
+    Ok(match node.text("type")?.as_str() {
+        "object" => (text != "0").then_some(Item::Reference(text)),
+        "class" => Some(vector(node)?.unwrap_or(Item::Text(String::new()))),
+        _ => Some(Item::Text(text)),
+    })
+}
+
+/// A class whose members are `x` and `y`. Tiled leaves out a member that has its default, taken here to be 0.
+fn vector(class: &Node) -> Result<Option<Item>, Problem> {
+    let mut members = BTreeMap::new();
+    if let Some(table) = class.get("value")?.filter(Node::is_json_object) {
+        for (name, value) in table.entries()? {
+            members.insert(name.to_lowercase(), number(&value.content()?));
+        }
+    } else if let Some(list) = class.get("properties")? {
+        for member in list.list("", &["property"])? {
+            members.insert(member.text("name")?.to_lowercase(), number(&member.text("value")?));
+        }
+    }
+    let is_vector = !members.is_empty() && members.keys().all(|name| name == "x" || name == "y");
+    let [x, y] = ["x", "y"].map(|name| members.get(name).copied().unwrap_or(Some(0.0)));
+    Ok(x.zip(y).filter(|_| is_vector).map(|(x, y)| Item::Offset(dvec2(x, y))))
+}
