@@ -38,7 +38,7 @@ pub fn room(seed: u64) -> String {
     sketch.fill(0, 22, 40, 1, b'#');
     sketch.fill(3, 21, 37, 1, b'^');
     sketch.put(1, 21, b'@');
-    for (highest, lowest) in [(17, 20), (6, 9)] {
+    for (highest, lowest) in [(19, 20), (6, 9)] {
         let mut column = 3;
         while column < 34 {
             let (row, width) = (sketch.between(highest, lowest), sketch.between(1, 3));

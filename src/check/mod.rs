@@ -2,6 +2,7 @@
 //!
 //! [`check()`] searches the real step function, so it works with any tuning and any kinds. It says *beatable* only
 //! with a run that it has played again, and *unbeatable* only with a proof. [`survey()`] goes on to map the level.
+//! [`check_laws`] tests that kinds keep the promises which all this rests on.
 
 mod aids;
 mod arc;
@@ -9,8 +10,10 @@ mod field;
 mod flight;
 mod grid;
 mod guide;
+mod laws;
 mod likeness;
 mod options;
+mod promises;
 mod proof;
 mod quest;
 mod reach;
@@ -18,6 +21,7 @@ mod site;
 mod survey;
 mod verdict;
 
+pub use laws::{Breach, Law, check_laws};
 pub use options::{Limit, Options, Target};
 pub use survey::{Cells, Finding, Survey, survey};
 pub use verdict::{Report, Verdict, check};

@@ -7,7 +7,7 @@ use fnv::FnvHasher;
 use glam::IVec2;
 use rustc_hash::FxHasher;
 
-use super::{Entity, GameState, Level, Mail, Thing, Tile, Value};
+use super::{Entity, GameState, Horizon, Id, Level, Mail, Stamp, Thing, Tile, Value};
 
 #[derive(Default)]
 struct Fingerprint(FnvHasher);
@@ -97,6 +97,27 @@ impl GameState {
             }
         }
         key.finish()
+    }
+
+    /// A state with the same [`future_key`](Self::future_key), in which each entity that `forgets` has lost all
+    /// that the key leaves out.
+    pub(crate) fn forgetting(&self, forgets: impl Fn(Id) -> bool) -> Self {
+        let mut twin = self.clone();
+        for entity in self.awake.iter().chain(self.woken()).filter(|entity| forgets(entity.id)) {
+            let (part, index) = (self.level.part(entity.id), entity.id.index());
+            let reduced = |horizon: Horizon, stamp: Stamp| match stamp {
+                Stamp::NEVER => stamp,
+                _ => Stamp(self.tick - horizon.reduce(self.age(stamp))),
+            };
+            let since = reduced((part.mode_horizon)(entity), entity.since);
+            let stamps = entity.stamps.map(|stamp| reduced(part.stamp_horizon, stamp));
+            let entity = if part.is_bystander { part.entity } else { Entity { since, stamps, ..*entity } };
+            match index.checked_sub(self.awake.len()) {
+                Some(index) => twin.sleepers.set(index, entity),
+                None => twin.awake[index] = entity,
+            }
+        }
+        twin
     }
 
     fn shared_print(&self) -> Fingerprint {
