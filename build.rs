@@ -1,11 +1,12 @@
-//! Embeds `assets/levels`, so that the binary runs from anywhere, and explains a missing SDL2 in one line.
+//! Embeds `assets`, so that the binary runs from anywhere, and explains a missing SDL2 in one line.
 
 use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
     #[cfg(feature = "sdl")]
     find_sdl();
-    embed_levels()
+    embed("levels", "txt")?;
+    embed("ghosts", "replay")
 }
 
 #[cfg(feature = "sdl")]
@@ -20,16 +21,17 @@ fn find_sdl() {
     }
 }
 
-fn embed_levels() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=assets/levels");
-    let mut levels = Vec::new();
-    for entry in fs::read_dir("assets/levels")? {
+/// Writes `FOLDER.rs`: a list of the name and the text of each such file in `assets/FOLDER`.
+fn embed(folder: &str, extension: &str) -> io::Result<()> {
+    println!("cargo::rerun-if-changed=assets/{folder}");
+    let mut files = Vec::new();
+    for entry in fs::read_dir(Path::new("assets").join(folder))? {
         let path = entry?.path();
-        if let (Some(name), Some("txt")) = (path.file_stem(), path.extension().and_then(|text| text.to_str())) {
-            levels.push((name.to_string_lossy().into_owned(), fs::read_to_string(&path)?));
+        if let Some(name) = path.file_stem().filter(|_| path.extension().is_some_and(|found| found == extension)) {
+            files.push((name.to_string_lossy().into_owned(), fs::read_to_string(&path)?));
         }
     }
-    levels.sort();
+    files.sort();
     let out_dir = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&out_dir).join("levels.rs"), format!("&{levels:?}"))
+    fs::write(Path::new(&out_dir).join(format!("{folder}.rs")), format!("&{files:?}"))
 }

@@ -18,6 +18,9 @@ pub enum Input {
     Interrupted,
     /// Sent first of all, and whenever the viewport changes.
     Resized(Viewport),
+    /// Whether keys' releases can be trusted, as they can until this says not. Most terminals never report one, so
+    /// there each press is followed by its release at once.
+    KeyReleases(bool),
     /// The user switched full screen on or off.
     FullScreen(bool),
     /// The window was closed or the process was told to end. The loop stops after this.

@@ -10,7 +10,7 @@ use crate::engine::{Color, Picture, Rect};
 pub struct Speech {
     /// The words. The view wraps them.
     pub text: String,
-    /// The point in the level that they float above; without one they go at the foot of the screen.
+    /// The point in the level that they float above; without one they go near the top of the screen.
     pub above: Option<Vec2>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Pen<'a> {
         self.picture.outline(rect, width, color);
     }
 
-    /// Shows words `above` a point, or with `None` at the foot of the screen.
+    /// Shows words `above` a point, or with `None` near the top of the screen.
     pub fn say(&mut self, text: &str, above: Option<Vec2>) {
         self.speech.push(Speech { text: text.into(), above });
     }

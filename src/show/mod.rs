@@ -1,3 +1,20 @@
 //! What is derived from states to be seen and heard, and is never read back.
 
+mod camera;
+mod cast;
+mod darkness;
 pub mod flock;
+mod glyphs;
+mod ground;
+pub(crate) mod hitboxes;
+mod noise;
+pub(crate) mod panel;
+pub(crate) mod scenery;
+pub(crate) mod sound;
+mod sparks;
+mod stage;
+mod view;
+
+pub use camera::Lens;
+pub use stage::Stage;
+pub use view::{overview, view};

@@ -1,0 +1,66 @@
+//! Draws the entities: by their kinds' own pictures, or from sprite sheets, and with their flocks.
+
+use glam::{IVec2, Vec2, uvec2, vec2};
+
+use super::Stage;
+use crate::engine::{Picture, Rect, Sprite};
+use crate::rules::{Area, Entity, GameState, Pen, Range, Sheet, Speech, TILE};
+
+/// A picture may reach this far beyond its entity's body.
+const REACH: IVec2 = IVec2::splat(12 * TILE);
+
+/// The entities in or near `visible`, in the level's pixels, and what they say.
+pub fn draw(state: &GameState, visible: Area, fraction: f32) -> (Picture, Vec<Speech>) {
+    let (level, near) = (state.level(), visible.grown(REACH));
+    let mut pen = Pen::new(state, fraction);
+    for entity in state.entities_for(near) {
+        let part = level.part(entity.id);
+        let before = pen.picture.shapes.len();
+        let seen = match part.range {
+            Range::Within(range) => range.overlaps(near),
+            Range::Walks => entity.body().overlaps(near),
+            Range::Anywhere => true,
+        };
+        if seen {
+            (part.draw)(entity, &mut pen);
+        }
+        if let Some(sheet) = level.spec().look.sprites.get(part.kind) {
+            // A kind that draws nothing is hidden, as a taken coin is, unless the sheet has frames for that mode.
+            let shows = pen.picture.shapes.drain(before..).count() > 0;
+            if let Some(frames) = sheet.modes.get(&entity.mode.to_string()).or(shows.then_some(&sheet.frames)) {
+                let sprite = sprite(sheet, frames[pen.frame(entity, frames.len())], entity, pen.body(entity));
+                pen.picture.stamp(sprite);
+            }
+        }
+    }
+    (pen.picture, pen.speech)
+}
+
+/// One pixel of the sheet is one of the level, and the frame stands on the middle of the body's bottom edge.
+fn sprite(sheet: &Sheet, frame: u32, entity: &Entity, body: Rect) -> Sprite {
+    let (columns, size) = (sheet.image.size.x / sheet.frame.x, sheet.frame.as_vec2());
+    Sprite {
+        image: sheet.image.clone(),
+        corner: uvec2(frame % columns, frame / columns) * sheet.frame,
+        size: sheet.frame,
+        area: Rect::around(vec2(body.centre().x, body.max.y - size.y / 2.0), size),
+        mirrored: entity.facing < 0,
+    }
+}
+
+pub fn draw_flocks(picture: &mut Picture, state: &GameState, stage: &Stage, fraction: f32) {
+    let (palette, clock) = (state.level().spec().look.palette, state.elapsed().as_secs_f32());
+    for (id, flock) in &stage.flocks {
+        let hostile = state.level().part(*id).flock.is_some_and(|look| look.hostile);
+        for boid in flock.boids() {
+            let at = boid.between_ticks(fraction);
+            if hostile {
+                picture.fill(Rect::around(at, Vec2::splat(1.5 + (boid.number % 3) as f32 * 0.75)), palette.danger);
+            } else {
+                let glow = 0.65 + 0.35 * (clock * 3.0 + boid.number as f32 * 2.4).sin();
+                picture.fill(Rect::around(at, Vec2::splat(5.0)), palette.gold.faded(0.16 * glow));
+                picture.fill(Rect::around(at, Vec2::splat(2.0)), palette.gold.mix(palette.guy, 0.3).faded(glow));
+            }
+        }
+    }
+}

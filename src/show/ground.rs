@@ -1,0 +1,111 @@
+//! Draws the tiles.
+
+use glam::{IVec2, Vec2, ivec2, vec2};
+
+use super::noise::noise;
+use crate::engine::{Picture, Rect};
+use crate::rules::{Area, Palette, Terrain, Tile};
+
+/// The tiles in `visible`, in the level's pixels. `finest` is the smallest length that will show.
+pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, finest: f32) -> Picture {
+    let mut picture = Picture::default();
+    let (first, last) = visible.cell_span();
+    let (first, last) = (first.max(IVec2::ZERO), ivec2(last.x.min(terrain.size().x - 1), last.y));
+    // Below the level its last row goes on, so that ground doesn't float.
+    let is_solid = |cell: IVec2| {
+        let above_the_bottom = cell.clamp(IVec2::ZERO, terrain.size() - 1);
+        let tile = terrain.get(above_the_bottom);
+        tile == Tile::Solid || (cell.y >= terrain.size().y && (terrain.floor || tile == Tile::Spikes))
+    };
+    for row in first.y..=last.y {
+        let solid = |column| is_solid(ivec2(column, row));
+        runs(first.x, last.x, row, solid, |run| picture.fill(run, palette.ground));
+    }
+    let cells = Area::of_cell(first).union(Area::of_cell(last)).cells();
+    for cell in cells.filter(|_| finest < 16.0) {
+        let rect = Area::of_cell(cell).rect();
+        match terrain.get(cell) {
+            _ if is_solid(cell) && finest <= 1.0 && !palette.is_plain() => {
+                stone(&mut picture, palette, cell, &is_solid)
+            }
+            Tile::Solid | Tile::Empty => {}
+            Tile::Decor => picture.fill(rect, palette.ground.faded(0.35)),
+            Tile::Spikes => spikes(&mut picture, palette, rect, terrain.spikes_point(cell).as_vec2(), finest),
+            Tile::Ladder => ladder(&mut picture, palette, rect),
+            Tile::OneWay => {
+                picture.fill(rect.part(0.0, 0.0, 1.0, finest.max(3.0) / 16.0), palette.edge);
+                picture.fill(rect.part(0.125, 0.1875, 0.75, 0.125), palette.edge.mix(palette.ground, 0.6));
+            }
+        }
+    }
+    for row in (first.y..=last.y).filter(|_| finest < 16.0) {
+        let lit = |column| is_solid(ivec2(column, row)) && !is_solid(ivec2(column, row - 1));
+        runs(first.x, last.x, row, lit, |run| {
+            picture.fill(run.part(0.0, 0.0, 1.0, finest.max(3.0) / 16.0), palette.edge)
+        });
+    }
+    picture
+}
+
+/// Calls `found` with each unbroken run of a row's cells for which `holds`.
+fn runs(first: i32, last: i32, row: i32, holds: impl Fn(i32) -> bool, mut found: impl FnMut(Rect)) {
+    let mut start = None;
+    for column in first..=last + 1 {
+        match (start, column <= last && holds(column)) {
+            (None, true) => start = Some(column),
+            (Some(from), false) => {
+                found(Area::of_cell(ivec2(from, row)).union(Area::of_cell(ivec2(column - 1, row))).rect());
+                start = None;
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Rims on open sides, tufts and a fringe on top, and a fleck here and there.
+fn stone(picture: &mut Picture, palette: &Palette, cell: IVec2, is_solid: &impl Fn(IVec2) -> bool) {
+    let rect = Area::of_cell(cell).rect();
+    let random = |purpose| noise(cell.x, cell.y * 8 + purpose);
+    let rim = palette.ground.mix(palette.edge, 0.24);
+    let sides = [(-IVec2::X, (0.0, 0.0, 0.1, 1.0)), (IVec2::X, (0.9, 0.0, 0.1, 1.0)), (IVec2::Y, (0.0, 0.9, 1.0, 0.1))];
+    for (_, (x, y, width, height)) in sides.into_iter().filter(|&(side, _)| !is_solid(cell + side)) {
+        picture.fill(rect.part(x, y, width, height), rim);
+    }
+    let along = |purpose| (random(purpose) * 12.0).floor() + rect.min.x;
+    if !is_solid(cell - IVec2::Y) {
+        picture.fill(Rect::new(rect.min.x, rect.min.y + 3.0, 16.0, 2.0), rim);
+        picture.fill(Rect::new(along(0), rect.min.y + 5.0, 4.0, 2.0), rim);
+        if random(1) < 0.4 {
+            picture.fill(Rect::new(along(2), rect.min.y - 2.0, 1.0, 2.0), palette.edge);
+            picture.fill(Rect::new(along(2) + 2.0, rect.min.y - 3.0, 1.0, 3.0), palette.edge);
+        }
+    } else if random(3) < 0.3 {
+        let fleck = Rect::new(along(4), rect.min.y + (random(5) * 12.0).floor(), 4.0, 2.0);
+        picture.fill(fleck, palette.ground.mix(palette.edge, 0.08));
+    }
+}
+
+/// Two stepped teeth.
+fn spikes(picture: &mut Picture, palette: &Palette, cell: Rect, point: Vec2, finest: f32) {
+    let base = cell.centre() - point * 8.0;
+    let size = |across: f32, along: f32| point.perp().abs() * across + point.abs() * along;
+    if finest > 2.0 {
+        picture.fill(Rect::around(base + point * finest / 2.0, size(16.0, finest)), palette.danger);
+        return picture.fill(Rect::around(base + point * finest, size(finest, 2.0 * finest)), palette.danger);
+    }
+    for tooth in [-4.0, 4.0] {
+        for (step, width) in [8.0, 6.0, 4.0, 2.0].into_iter().enumerate() {
+            let centre = base + point.perp() * tooth + point * (1.25 + 2.5 * step as f32);
+            picture.fill(Rect::around(centre, size(width, 2.5)), palette.danger);
+        }
+    }
+}
+
+fn ladder(picture: &mut Picture, palette: &Palette, cell: Rect) {
+    let color = palette.edge.mix(palette.ground, 0.2);
+    for (x, y, width, height) in
+        [(2.0, 0.0, 2.0, 16.0), (12.0, 0.0, 2.0, 16.0), (4.0, 0.0, 8.0, 2.0), (4.0, 8.0, 8.0, 2.0)]
+    {
+        picture.fill(Rect { min: cell.min + vec2(x, y), max: cell.min + vec2(x + width, y + height) }, color);
+    }
+}

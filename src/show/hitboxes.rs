@@ -1,0 +1,48 @@
+//! What F3 shows: hitboxes, speeds, modes and the arc of the last jump.
+
+use glam::{Vec2, vec2};
+
+use super::panel::Panel;
+use super::{Lens, Stage};
+use crate::engine::{Color, Medium, Picture, Rect, Text};
+use crate::rules::{Entity, GameState, Mode, Tile, tiles};
+
+const BOX: Color = Color::hex(0x50ff90);
+const LETHAL: Color = Color::hex(0xffffff);
+const ARC: Color = Color::hex(0xffe040);
+
+pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens) {
+    let (terrain, visible, guy) = (state.level().terrain(), lens.visible_area(), state.guy());
+    for cell in visible.cells().filter(|&cell| terrain.get(cell) == Tile::Spikes) {
+        picture.outline(lens.rect(terrain.spikes_box(cell).rect()), 0.5, LETHAL);
+    }
+    for point in &stage.arc {
+        picture.fill(Rect::around(lens.point(*point), Vec2::splat(2.0)), ARC);
+    }
+    let rate = f64::from(state.level().tuning().ticks_per_second);
+    for entity in state.entities_for(visible).filter(|entity| entity.body().overlaps(visible)) {
+        let rect = lens.rect(entity.body().rect());
+        picture.outline(rect, 0.5, BOX);
+        if lens.viewport.medium == Medium::Pixels && entity.id != guy.id {
+            picture.write(Text::centred(vec2(rect.centre().x, rect.min.y - 5.0), &label(entity, rate), BOX, 0.5));
+        }
+    }
+
+    let mut lines = vec![
+        format!("tick {}  {} for {}", state.tick(), guy.mode, state.age(guy.since)),
+        format!("x {:7.3}  vx {:6.2}", tiles(guy.position.x), tiles(guy.velocity.x) * rate),
+        format!("y {:7.3}  vy {:6.2}", tiles(guy.position.y), tiles(guy.velocity.y) * rate),
+    ];
+    if let [first, .., last] = stage.arc[..] {
+        let top = stage.arc.iter().map(|point| point.y).fold(first.y, f32::min);
+        lines.push(format!("jump {:.2} high, {:.2} far", (first.y - top) / 16.0, (last.x - first.x).abs() / 16.0));
+    }
+    let panel = Panel::new(lens.viewport, 40, lines.iter().map(|line| (line.as_str(), BOX)));
+    panel.draw(picture, vec2(0.0, 32.0), Vec2::ZERO);
+}
+
+fn label(entity: &Entity, rate: f64) -> String {
+    let mode = if entity.mode == Mode::IDLE { String::new() } else { entity.mode.to_string() };
+    let speed = entity.moved.as_dvec2().length() * tiles(1) * rate;
+    if speed == 0.0 { mode } else { format!("{mode} {speed:.1}") }
+}

@@ -1,0 +1,45 @@
+//! Lines of text in a box.
+
+use glam::{Vec2, vec2};
+use unicode_width::UnicodeWidthStr;
+
+use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport, printable};
+
+/// Behind text, so that it can be read over anything.
+pub const INK: Color = Color([10, 12, 22, 215]);
+
+/// Text that has been broken into lines to fit a viewport.
+pub struct Panel {
+    lines: Vec<(String, Color)>,
+    viewport: Viewport,
+}
+
+impl Panel {
+    /// Each paragraph in its colour, wrapped to at most `columns`. What won't fit the viewport is cut.
+    pub fn new<'a>(viewport: Viewport, columns: usize, paragraphs: impl IntoIterator<Item = (&'a str, Color)>) -> Self {
+        let room = (viewport.size / Text::CELL).as_uvec2();
+        let columns = columns.min((room.x as usize).saturating_sub(4)).max(1);
+        let mut lines = Vec::new();
+        for (text, color) in paragraphs {
+            let text = printable(&text[..text.floor_char_boundary(4096)]);
+            lines.extend(textwrap::wrap(&text, columns).into_iter().map(|line| (line.into_owned(), color)));
+        }
+        lines.truncate(room.y as usize);
+        Self { lines, viewport }
+    }
+
+    /// Draws it with `anchor`, a fraction of its size, at `point`, and moved if need be to stay in view.
+    pub fn draw(&self, picture: &mut Picture, point: Vec2, anchor: Vec2) {
+        let fine = self.viewport.medium == Medium::Pixels;
+        let (pitch, margin, step) =
+            if fine { (12.0, vec2(6.0, 3.0), Vec2::splat(0.5)) } else { (16.0, vec2(8.0, 0.0), Text::CELL) };
+        let widest = self.lines.iter().map(|(line, _)| line.width()).max().unwrap_or(0);
+        let size = vec2(widest as f32 * Text::CELL.x, self.lines.len() as f32 * pitch) + 2.0 * margin;
+        let corner = ((point - size * anchor).min(self.viewport.size - size).max(Vec2::ZERO) / step).floor() * step;
+        picture.fill(Rect { min: corner, max: corner + size }, INK);
+        for (row, (line, color)) in self.lines.iter().enumerate() {
+            let at = corner + margin + vec2(0.0, row as f32 * pitch + (pitch - Text::CELL.y) / 2.0);
+            picture.write(Text::new(at, line, *color));
+        }
+    }
+}

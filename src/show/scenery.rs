@@ -1,0 +1,71 @@
+//! What is behind the level: a backdrop, or a sky and two skylines that move slower than the ground.
+
+use glam::{UVec2, Vec2, vec2};
+
+use super::noise::noise;
+use crate::engine::{Medium, Picture, Rect, Sprite, Viewport};
+use crate::rules::{Look, Palette};
+
+const SKY_BANDS: u32 = 24;
+
+/// `travel` is how far the view has come from the level's bottom left corner, right and up.
+pub fn draw(look: &Look, viewport: Viewport, travel: Vec2) -> Picture {
+    let (palette, size) = (&look.palette, viewport.size);
+    let mut picture = Picture::new(palette.sky);
+    if let Some(image) = &look.backdrop {
+        let cover = image.size.as_vec2() * (size / image.size.as_vec2()).max_element();
+        let area = Rect::around(size / 2.0, cover);
+        picture.stamp(Sprite { image: image.clone(), corner: UVec2::ZERO, size: image.size, area, mirrored: false });
+    } else if !palette.is_plain() && viewport.medium == Medium::Pixels {
+        sky(&mut picture, palette, size, travel);
+        skyline(&mut picture, palette, size, travel, 0);
+        skyline(&mut picture, palette, size, travel, 1);
+    }
+    picture
+}
+
+fn sky(picture: &mut Picture, palette: &Palette, size: Vec2, travel: Vec2) {
+    let whole = Rect { min: Vec2::ZERO, max: size };
+    for band in 1..SKY_BANDS {
+        let depth = band as f32 / SKY_BANDS as f32;
+        let color = palette.sky.mix(palette.horizon, (depth * 1.25).min(1.0).powf(1.4));
+        picture.fill(whole.part(0.0, depth, 1.0, 1.0 / SKY_BANDS as f32), color);
+    }
+    let brightness: u32 = palette.sky.0[..3].iter().map(|&channel| u32::from(channel)).sum();
+    let is_day = brightness > 200;
+    let count = (size.x / if is_day { 110.0 } else { 11.0 }) as i32;
+    for index in 0..count {
+        let random = |purpose| noise(index, purpose);
+        let across = (index as f32 + random(10)) / count as f32 * (size.x + 160.0) - travel.x * 0.04;
+        let at = vec2(across.rem_euclid(size.x + 160.0) - 80.0, size.y * 0.5 * random(11));
+        if is_day {
+            let (width, color) = (44.0 + 50.0 * random(12), palette.guy.faded(0.13));
+            picture.fill(Rect::new(at.x - width / 2.0, at.y + 20.0, width, 9.0), color);
+            picture.fill(Rect::new(at.x - width / 3.0, at.y + 13.0, width / 2.0, 7.0), color);
+        } else {
+            picture.fill(
+                Rect::around(at, Vec2::splat(1.0 + random(12).round() / 2.0)),
+                palette.guy.faded(0.15 + 0.5 * random(13)),
+            );
+        }
+    }
+    let disc = Rect::around(vec2(size.x * 0.76, size.y * 0.24), Vec2::splat(30.0));
+    let light = palette.horizon.mix(palette.guy, 0.55);
+    for (margin, opacity) in [(18.0, 0.05), (8.0, 0.08), (0.0, 0.4)] {
+        picture.fill(disc.grown(margin), light.faded(opacity));
+    }
+}
+
+/// Stepped hills: slow swells with a little roughness.
+fn skyline(picture: &mut Picture, palette: &Palette, size: Vec2, travel: Vec2, layer: i32) {
+    let (pace, width, tallest, shade) = [(0.15, 22.0, 0.66, 0.24), (0.35, 34.0, 0.46, 0.48)][layer as usize];
+    let color = palette.horizon.mix(palette.sky, 0.45).mix(palette.ground, shade);
+    let shift = travel * pace;
+    for column in (shift.x / width).floor() as i32..=((shift.x + size.x) / width) as i32 {
+        let (swell, along) = (column.div_euclid(5), column.rem_euclid(5) as f32 / 5.0);
+        let hill = noise(swell, layer) * (1.0 - along) + noise(swell + 1, layer) * along;
+        let height = size.y * tallest * (0.4 + 0.5 * hill + 0.1 * noise(column, layer + 2));
+        let top = size.y - height + (shift.y * 0.4).min(height / 2.0);
+        picture.fill(Rect::new(column as f32 * width - shift.x, top, width, size.y - top), color);
+    }
+}

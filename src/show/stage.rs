@@ -1,0 +1,104 @@
+//! All that is shown beside a state and remembers earlier ones: the camera, the sparks and the flocks.
+
+use glam::{Vec2, vec2};
+
+use super::camera::{Camera, Lens};
+use super::flock::Flock;
+use super::sparks::Sparks;
+use crate::engine::Viewport;
+use crate::rules::{Cue, Entity, GameState, Id, PIXEL, pixels};
+
+/// A flock further than this from the guy, in pixels, has no boids: nobody could see them.
+const FLOCK_SIGHT: f32 = 800.0;
+/// The most flocks that have boids at once.
+const MOST_FLOCKS: usize = 32;
+const LONGEST_ARC: usize = 600;
+
+/// What watches a run. It is in no history and no checksum.
+#[derive(Clone)]
+pub struct Stage {
+    /// Leaves out shaking and flashing.
+    pub calm: bool,
+    pub(super) sparks: Sparks,
+    pub(super) flocks: Vec<(Id, Flock)>,
+    /// His feet, through the last time that he was in the air.
+    pub(super) arc: Vec<Vec2>,
+    /// 1 at a jolt, then fading to 0.
+    pub(super) jolt: f32,
+    camera: Camera,
+    was_grounded: bool,
+    tick: u32,
+    /// Ticks that the last step moved the run by: negative in a rewind.
+    pace: f32,
+}
+
+impl Stage {
+    /// A stage that looks at the guy.
+    pub fn new(state: &GameState) -> Self {
+        let (sparks, flocks, arc) = (Sparks::default(), Vec::new(), Vec::new());
+        let mut stage =
+            Self { calm: false, sparks, flocks, arc, jolt: 0.0, camera: Camera::new(state), was_grounded: true, tick: state.tick(), pace: 0.0 };
+        stage.fly_flocks(state);
+        stage
+    }
+
+    /// Moves on by a tick, to `state` and the `cues` of the step that led to it.
+    pub fn watch(&mut self, state: &GameState, cues: &[(Cue, Entity)]) {
+        self.pace = (state.tick() as f32 - std::mem::replace(&mut self.tick, state.tick()) as f32).clamp(-3.0, 1.0);
+        self.camera.follow(state);
+        self.sparks.step(state, cues);
+        self.fly_flocks(state);
+        self.trace_arc(state.guy());
+        let jolt = |&(cue, _): &(Cue, Entity)| match cue {
+            Cue::Death => 1.0,
+            Cue::Stomp | Cue::Door | Cue::Dash => 0.4,
+            _ => 0.0,
+        };
+        self.jolt = cues.iter().map(jolt).fold((self.jolt - 0.07).max(0.0), f32::max);
+    }
+
+    /// Carries the camera over to a changed level, whose entities are not those that it watched.
+    pub fn recast(&mut self, state: &GameState) {
+        self.tick = state.tick();
+        self.flocks.clear();
+        self.fly_flocks(state);
+    }
+
+    /// How the level maps to the picture, `fraction` of the way through the last tick.
+    pub fn lens(&self, state: &GameState, viewport: Viewport, fraction: f32) -> Lens {
+        let strength = if self.calm { 0.0 } else { 3.5 * self.jolt * self.jolt };
+        let shake = vec2((self.jolt * 47.0).sin(), (self.jolt * 31.0).cos()) * strength;
+        self.camera.lens(state.level().terrain().bounds(), viewport, fraction, shake)
+    }
+
+    /// How far through its last tick to draw the run, `fraction` of the way through a step in either direction.
+    pub(crate) fn moment(&self, fraction: f32) -> f32 {
+        1.0 - self.pace * (1.0 - fraction)
+    }
+
+    fn fly_flocks(&mut self, state: &GameState) {
+        let middle = |entity: &Entity| entity.body().rect().centre();
+        let in_sight = |entity: &Entity| middle(entity).distance(middle(state.guy())) < FLOCK_SIGHT;
+        self.flocks.retain(|&(id, _)| in_sight(state.entity(id)));
+        for entity in state.awake() {
+            let Some(look) = state.level().part(entity.id).flock.filter(|_| in_sight(entity)) else { continue };
+            if let Some((_, flock)) = self.flocks.iter_mut().find(|(id, _)| *id == entity.id) {
+                flock.step(Some(middle(entity)));
+            } else if self.flocks.len() < MOST_FLOCKS {
+                let (radius, seed) = (look.radius as f32 / PIXEL as f32, self.flocks.len() as u64);
+                self.flocks.push((entity.id, Flock::around(middle(entity), radius, look.boids as usize, seed)));
+            }
+        }
+    }
+
+    fn trace_arc(&mut self, guy: &Entity) {
+        let feet = pixels(guy.body().feet());
+        if self.was_grounded && !guy.grounded {
+            self.arc = vec![feet - pixels(guy.moved)];
+        }
+        if !(self.was_grounded && guy.grounded) && guy.is_playing() && self.arc.len() < LONGEST_ARC {
+            self.arc.push(feet);
+        }
+        self.was_grounded = guy.grounded;
+    }
+}

@@ -1,0 +1,77 @@
+//! A state as a picture, from back to front.
+
+use glam::{UVec2, Vec2, vec2};
+
+use super::darkness::Lights;
+use super::panel::Panel;
+use super::{Lens, Stage, cast, glyphs, ground, scenery};
+use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
+use crate::rules::{GameState, Speech};
+
+/// The most pixels in an [`overview`], and along one side of it.
+const OVERVIEW_LIMITS: (f32, f32) = (16e6, 16_384.0);
+
+/// What the player sees, `fraction` of the way from the tick before `state` to `state`.
+pub fn view(state: &GameState, stage: &Stage, viewport: Viewport, fraction: f32) -> Picture {
+    let look = &state.level().spec().look;
+    let lens = stage.lens(state, viewport, fraction);
+    let moment = stage.moment(fraction);
+    let (entities, speech) = cast::draw(state, lens.visible_area(), moment);
+    let mut picture = if viewport.medium == Medium::Glyphs {
+        glyphs::draw(state, stage, lens)
+    } else {
+        let mut picture = landscape(state, lens);
+        let mut front = stage.sparks.draw(entities, fraction);
+        if look.dark {
+            Lights::new(state, lens.visible_area(), moment).shade(&mut front, lens.visible());
+        }
+        cast::draw_flocks(&mut front, state, stage, fraction);
+        picture.place(front, lens.scale.x, lens.offset);
+        picture
+    };
+    if stage.jolt > 0.7 && !stage.calm && viewport.medium == Medium::Pixels {
+        picture.fill(viewport.area(), look.palette.danger.faded((stage.jolt - 0.7) / 2.0));
+    }
+    speech.iter().for_each(|speech| speak(&mut picture, speech, lens, look.palette.guy));
+    picture
+}
+
+/// A whole level in one picture, in the level's pixels; then the size and the scale to paint it at.
+pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
+    let bounds = state.level().terrain().bounds();
+    let size = bounds.rect().size();
+    let fit = (OVERVIEW_LIMITS.0 / size.element_product()).sqrt().min(OVERVIEW_LIMITS.1 / size.max_element());
+    let scale = if size.max_element() <= 1024.0 { 2.0 } else { fit.min(1.0) };
+    let look = &state.level().spec().look;
+    // Scenery is drawn at the size that it has in a window.
+    let enlarged = (size.y / Viewport::WINDOW.size.y).max(1.0 / scale).max(1.0);
+    let scenery = scenery::draw(look, Viewport { size: size / enlarged, medium: Medium::Pixels }, Vec2::ZERO);
+    let mut picture = Picture::new(scenery.background);
+    picture.place(scenery, enlarged, Vec2::ZERO);
+    picture.place(ground::draw(state.level().terrain(), &look.palette, bounds, 1.0 / scale), 1.0, Vec2::ZERO);
+    picture.place(cast::draw(state, bounds, 1.0).0, 1.0, Vec2::ZERO);
+    cast::draw_flocks(&mut picture, state, &Stage::new(state), 1.0);
+    (picture, (size * scale).ceil().as_uvec2(), scale)
+}
+
+/// The scenery, the tiles, and the walls at the level's sides.
+fn landscape(state: &GameState, lens: Lens) -> Picture {
+    let (terrain, look, view) = (state.level().terrain(), &state.level().spec().look, lens.viewport.size);
+    let room = lens.rect(terrain.bounds().rect());
+    let mut picture = scenery::draw(look, lens.viewport, vec2(-room.min.x, room.max.y - view.y));
+    let finest = if lens.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / lens.scale.x };
+    picture.place(ground::draw(terrain, &look.palette, lens.visible_area(), finest), lens.scale.x, lens.offset);
+    let mut beyond = vec![Rect::new(0.0, 0.0, room.min.x, view.y), Rect { min: vec2(room.max.x, 0.0), max: view }];
+    beyond.extend(look.palette.is_plain().then_some(Rect::new(0.0, 0.0, view.x, room.min.y)));
+    beyond.into_iter().for_each(|wall| picture.fill(wall, look.palette.ground));
+    picture
+}
+
+fn speak(picture: &mut Picture, speech: &Speech, lens: Lens, color: Color) {
+    let size = lens.viewport.size;
+    let (columns, point, anchor) = match speech.above {
+        Some(point) => (30, lens.point(point), vec2(0.5, 1.0)),
+        None => (52, vec2(size.x / 2.0, 48.0), vec2(0.5, 0.0)),
+    };
+    Panel::new(lens.viewport, columns, [(speech.text.as_str(), color)]).draw(picture, point, anchor);
+}
