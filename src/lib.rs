@@ -1,6 +1,7 @@
 //! A platformer whose core is a pure function.
 
 pub mod check;
+pub mod cli;
 pub mod engine;
 pub mod format;
 pub mod frontend;
@@ -12,9 +13,11 @@ pub mod show;
 mod testing;
 pub mod timeline;
 
+pub use cli::run;
 pub use glam;
 pub use kinds::update_guy;
 pub use rules::{Buttons, Entity, GameState, Problem, Scene, Status, process_input, step, step_with};
+pub use show::view;
 
 /// The first state of a text level that uses the built-in kinds: the short way to set up a test.
 pub fn start(level: &str) -> Result<GameState, Problem> {

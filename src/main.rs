@@ -1,3 +1,5 @@
 //! The `boxhop` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    boxhop::run(boxhop::kinds::built_in())
+}

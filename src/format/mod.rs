@@ -2,11 +2,13 @@
 
 mod companion;
 mod file;
+mod gif;
 mod legend;
 mod load;
 mod map;
 mod png;
 mod replay;
+pub mod saves;
 mod settings;
 mod sprites;
 mod text;
@@ -14,6 +16,7 @@ mod toml_tree;
 
 pub use companion::companion;
 pub use file::Files;
+pub use gif::Animation;
 pub use load::{LevelName, built_in_levels};
 pub use png::encode_png;
 pub use replay::{Playback, Replay};

@@ -1,7 +1,31 @@
-//! The only code that touches a device.
+//! The only code that touches a device: the window, the terminal, the player's files and the files being edited.
 
+mod host;
 #[cfg(feature = "sdl")]
 mod sdl;
+mod store;
+mod terminal;
+mod watch;
 
+use std::io;
+
+use crate::engine::Frontend;
+pub(crate) use host::Host;
 #[cfg(feature = "sdl")]
 pub use sdl::Window;
+pub(crate) use store::{Store, write_atomically};
+pub use terminal::Terminal;
+
+/// A window, or the terminal if that is asked for or there is no display; with sound unless `mute`.
+pub fn open(title: &str, in_terminal: bool, mute: bool) -> io::Result<Box<dyn Frontend>> {
+    #[cfg(feature = "sdl")]
+    {
+        sdl::open(title, in_terminal, mute)
+    }
+    #[cfg(not(feature = "sdl"))]
+    {
+        // Without SDL there is no window to prefer and no sound to mute.
+        _ = (in_terminal, mute);
+        Ok(Box::new(Terminal::open(title)?))
+    }
+}

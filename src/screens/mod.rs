@@ -1,5 +1,31 @@
-//! What the player sees and steers, each a model or a part of one.
+//! What the player sees and steers. Every screen is pure: it takes input, and returns a picture and the next screen.
 
+mod app;
+mod campaign;
+mod context;
+mod controls;
 mod flock_toy;
+mod ghost;
+mod hands;
+mod hud;
+mod live;
+mod menu;
+mod outcome;
+mod paused;
+mod playing;
+mod run;
+mod screen;
+mod select;
+mod settings;
+mod sticky;
+mod title;
+mod viewer;
 
+pub use app::{App, News};
+pub use campaign::{Campaign, Stop, WORLDS};
+pub use context::{Errand, Recording};
 pub use flock_toy::FlockToy;
+pub use live::Discovery;
+pub use run::history;
+use screen::Screen;
+pub use viewer::Viewer;

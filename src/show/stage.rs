@@ -19,6 +19,8 @@ const LONGEST_ARC: usize = 600;
 pub struct Stage {
     /// Leaves out shaking and flashing.
     pub calm: bool,
+    /// Leaves out what signs and directors say.
+    pub silent: bool,
     pub(super) sparks: Sparks,
     pub(super) flocks: Vec<(Id, Flock)>,
     /// His feet, through the last time that he was in the air.
@@ -36,8 +38,18 @@ impl Stage {
     /// A stage that looks at the guy.
     pub fn new(state: &GameState) -> Self {
         let (sparks, flocks, arc) = (Sparks::default(), Vec::new(), Vec::new());
-        let mut stage =
-            Self { calm: false, sparks, flocks, arc, jolt: 0.0, camera: Camera::new(state), was_grounded: true, tick: state.tick(), pace: 0.0 };
+        let mut stage = Self {
+            calm: false,
+            silent: false,
+            sparks,
+            flocks,
+            arc,
+            jolt: 0.0,
+            camera: Camera::new(state),
+            was_grounded: true,
+            tick: state.tick(),
+            pace: 0.0,
+        };
         stage.fly_flocks(state);
         stage
     }

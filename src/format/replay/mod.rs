@@ -90,6 +90,22 @@ impl Replay {
         self.clone().with_paths(relative).to_string()
     }
 
+    /// Whether it ends as a recording does, with a checksum of its last tick.
+    pub fn is_whole(&self) -> bool {
+        self.checksums.last().is_some_and(|&(tick, _)| tick == self.tape.ticks())
+    }
+
+    /// Whether `text` is a replay in a later format than this version can read.
+    pub fn is_newer(text: &str) -> bool {
+        let version = text.lines().next().and_then(|line| line.strip_prefix("boxhop replay ")?.trim().parse().ok());
+        version.is_some_and(|version: u32| version > syntax::FORMAT_VERSION)
+    }
+
+    /// Whether this is the better of two wins: one without assists always is, and otherwise the faster.
+    pub fn beats(&self, other: &Self) -> bool {
+        (self.assisted, self.tape.ticks()) < (other.assisted, other.tape.ticks())
+    }
+
     /// Its first state on `level`.
     pub fn first_state(&self, level: Arc<Level>) -> GameState {
         match self.start {

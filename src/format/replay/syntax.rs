@@ -7,7 +7,7 @@ use glam::ivec2;
 use super::Replay;
 use crate::rules::{Buttons, Problem, Source, tiles, units};
 
-const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 1;
 
 impl FromStr for Replay {
     type Err = Problem;

@@ -1,9 +1,12 @@
 //! A window, through SDL.
 
+mod choose;
 mod framebuffer;
 mod keys;
+mod pads;
 mod painter;
 mod renderer;
+mod speaker;
 
 use std::{env, fs, io};
 
@@ -15,6 +18,8 @@ use sdl2::video::FullscreenType;
 use sdl2::{EventPump, VideoSubsystem};
 
 use crate::engine::{Effect, Frontend, Input, Key, Picture, Viewport};
+pub use choose::open;
+use pads::Pads;
 use painter::Painter;
 
 /// Some drivers take focus away and give it back while the window opens.
@@ -24,6 +29,8 @@ const SETTLING_MILLIS: u32 = 250;
 pub struct Window {
     painter: Painter,
     events: EventPump,
+    /// Absent where SDL can't look for pads; the keyboard still works.
+    pads: Option<Pads>,
     video: VideoSubsystem,
     /// The viewport that the model last heard of.
     announced: Option<Viewport>,
@@ -33,6 +40,8 @@ pub struct Window {
 impl Window {
     /// Opens a window, or fails if nobody could see it.
     pub fn open(title: &str) -> io::Result<Self> {
+        // Without this a click that focuses the window is swallowed.
+        sdl2::hint::set("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1");
         let sdl = sdl2::init().map_err(io::Error::other)?;
         let video = sdl.video().map_err(|cause| io::Error::other(format!("there is no display ({cause})")))?;
         let driver = video.current_video_driver();
@@ -56,6 +65,7 @@ impl Window {
 
         Ok(Self {
             painter: Painter::new(window, software)?,
+            pads: Pads::new(&sdl).ok(),
             events: sdl.event_pump().map_err(io::Error::other)?,
             video,
             announced: None,
@@ -97,7 +107,9 @@ impl Frontend for Window {
         let events: Vec<Event> = self.events.poll_iter().collect();
         let viewport = self.viewport();
         let resized = (self.announced.replace(viewport) != Some(viewport)).then_some(Input::Resized(viewport));
-        resized.into_iter().chain(events.into_iter().filter_map(|event| self.translate(event))).collect()
+        let from_pads = self.pads.as_mut().map_or(Vec::new(), |pads| pads.poll(&events));
+        let from_window = events.into_iter().filter_map(|event| self.translate(event));
+        resized.into_iter().chain(from_window).chain(from_pads).collect()
     }
 
     fn viewport(&self) -> Viewport {

@@ -1,0 +1,110 @@
+//! The flags that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::{CLOCK, output};
+use crate::engine::{Clock, Effect, Input, Model, Picture, Stats, Viewport, play_on};
+use crate::format::LevelName;
+use crate::frontend;
+use crate::rules::Problem;
+
+/// For every command that reads a level.
+#[derive(Args, Clone, Default)]
+pub struct LevelArguments {
+    /// Settings to lay over the level's own [default: NAME.legend.toml beside the level]
+    #[arg(long, value_name = "FILE")]
+    pub legend: Option<PathBuf>,
+    /// One level of an LDtk project, by its identifier
+    #[arg(long, value_name = "NAME")]
+    pub room: Option<String>,
+}
+
+impl LevelArguments {
+    pub fn name(&self, level: &Path) -> LevelName {
+        LevelName { legend: self.legend.clone(), room: self.room.clone(), ..LevelName::new(level) }
+    }
+}
+
+/// For every command that shows something moving.
+#[derive(Args, Clone, Default)]
+pub struct ScreenArguments {
+    /// Draw in the terminal, as happens anyway where there is no display
+    #[arg(long)]
+    pub terminal: bool,
+    /// The frame cap, or 0 for none [default: the display's rate]
+    #[arg(long, value_name = "N")]
+    pub fps: Option<u32>,
+    /// No sound
+    #[arg(long)]
+    pub mute: bool,
+    /// On exit, print a JSON line of frames, ticks and times
+    #[arg(long)]
+    pub stats: bool,
+}
+
+/// How long a model was shown for, and how the frames went.
+pub struct Showing {
+    stats: Stats,
+    seconds: f64,
+}
+
+impl ScreenArguments {
+    /// Runs `model` in a window or the terminal until it ends.
+    pub fn show<M: Model>(&self, title: &str, model: M) -> Result<(M, Showing), Problem> {
+        let failed = |cause: std::io::Error| Problem::new(cause.to_string());
+        let mut frontend = frontend::open(title, self.terminal, self.mute).map_err(failed)?;
+        let capped = Capped { model, cap: self.fps, is_set: false };
+        let (capped, stats) = play_on(&*CLOCK, &mut *frontend, capped).map_err(failed)?;
+        Ok((capped.model, Showing { stats, seconds: CLOCK.now().as_secs_f64() }))
+    }
+
+    /// Prints the line for `--stats`, if that was given.
+    pub fn report(&self, Showing { stats, seconds }: &Showing, ticks: u64) -> Result<(), Problem> {
+        if !self.stats {
+            return Ok(());
+        }
+        output::print(serde_json::json!({
+            "frames": stats.frames,
+            "ticks": ticks,
+            "seconds": seconds,
+            "first_frame_ms": stats.first_frame.as_micros() as f64 / 1000.0,
+            "frame_ms_p99": stats.frame_time(99).as_micros() as f64 / 1000.0,
+        }))
+    }
+}
+
+/// A model whose own frame cap gives way to that of `--fps`.
+struct Capped<M> {
+    model: M,
+    cap: Option<u32>,
+    is_set: bool,
+}
+
+impl<M: Model> Model for Capped<M> {
+    fn handle(self, input: Input) -> Self {
+        Self { model: self.model.handle(input), ..self }
+    }
+
+    fn step(self, delta_time: f32) -> Self {
+        Self { model: self.model.step(delta_time), ..self }
+    }
+
+    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
+        self.model.view(viewport, fraction)
+    }
+
+    fn ticks_per_second(&self) -> u32 {
+        self.model.ticks_per_second()
+    }
+
+    fn take_effects(&mut self) -> Vec<Effect> {
+        let mut effects = self.model.take_effects();
+        if self.cap.is_some() {
+            effects.retain(|effect| !matches!(effect, Effect::FrameCap(_)));
+            effects.extend((!std::mem::replace(&mut self.is_set, true)).then_some(Effect::FrameCap(self.cap)));
+        }
+        effects
+    }
+}

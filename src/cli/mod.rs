@@ -1,0 +1,80 @@
+//! The `boxhop` program: [`run`], and a file for each command.
+
+mod arguments;
+mod new;
+mod output;
+mod play;
+mod render;
+mod replay;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::engine::SystemClock;
+use crate::rules::{Kinds, Problem};
+use arguments::ScreenArguments;
+
+/// The exit code for bad input or usage.
+const BAD_INPUT: u8 = 2;
+
+/// Started first thing, so that `--stats` counts from the start of the process.
+static CLOCK: LazyLock<SystemClock> = LazyLock::new(SystemClock::start);
+
+/// A platformer, and a place to try out platformer ideas. With no command, it starts the game.
+#[derive(Parser)]
+#[command(name = "boxhop", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:\n  boxhop\n  boxhop new mine.txt && boxhop play mine.txt\n  boxhop check levels/*")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    screen: ScreenArguments,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Play(play::Arguments),
+    New(new::Arguments),
+    Replay(replay::Arguments),
+    Render(render::Arguments),
+    /// Print a script that completes boxhop's commands in a shell
+    #[command(after_help = "Example:\n  boxhop completions bash > ~/.local/share/bash-completion/completions/boxhop")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The whole program, with every command, for levels that may use `kinds`.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     boxhop::run(boxhop::kinds::built_in())
+/// }
+/// ```
+pub fn run(kinds: Kinds) -> ExitCode {
+    LazyLock::force(&CLOCK);
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => play::run(&play::Arguments::campaign(cli.screen), &kinds),
+        Some(Command::Play(arguments)) => play::run(&arguments, &kinds),
+        Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds),
+        Some(Command::Render(arguments)) => render::run(&arguments, &kinds),
+        Some(Command::Completions { shell }) => completions(shell),
+    };
+    outcome.unwrap_or_else(|problem| {
+        _ = writeln!(io::stderr(), "error: {problem}");
+        BAD_INPUT.into()
+    })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Problem> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "boxhop", &mut script);
+    output::print(String::from_utf8_lossy(&script).trim_end())?;
+    Ok(ExitCode::SUCCESS)
+}

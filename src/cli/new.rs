@@ -1,0 +1,34 @@
+//! `boxhop new`.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::output;
+use crate::rules::Problem;
+
+/// Write a small starter level, with its settings explained
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  boxhop new mine.txt && boxhop play mine.txt")]
+pub struct Arguments {
+    /// The file to make. One that exists is never overwritten
+    file: PathBuf,
+}
+
+pub fn run(Arguments { file }: &Arguments) -> Result<ExitCode, Problem> {
+    let refuse = |cause: String| Problem::new(cause).in_file(file.display());
+    if file
+        .extension()
+        .is_some_and(|found| ["tmx", "tmj", "json", "ldtk"].iter().any(|map| found.eq_ignore_ascii_case(map)))
+    {
+        return Err(refuse("a starter level is text, and this is the name of an editor's map; try `.txt`".into()));
+    }
+    let written = File::create_new(file).and_then(|mut new| new.write_all(include_bytes!("../../assets/starter.txt")));
+    written.map_err(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => refuse("this file exists, so it is left as it is".into()),
+        _ => refuse(format!("can't write it: {cause}")),
+    })?;
+    output::note(format!("now run `boxhop play {}`, and save the file as you play", file.display()));
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,59 @@
+//! `boxhop` and `boxhop play`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::arguments::{LevelArguments, ScreenArguments};
+use super::output::{self, Output};
+use crate::format::Files;
+use crate::frontend::Host;
+use crate::rules::{Kinds, Problem};
+
+/// Play a level, reloaded and checked whenever its files are saved
+#[derive(clap::Args, Default)]
+#[command(after_help = "Examples:\n  boxhop play sandbox\n  boxhop play my-map.tmx --record run.replay")]
+pub struct Arguments {
+    /// A text level, a Tiled or LDtk map, or the name of a built-in level [default: the whole game]
+    level: Option<PathBuf>,
+    /// On exit, write the latest run as a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    reading: LevelArguments,
+    #[command(flatten)]
+    screen: ScreenArguments,
+}
+
+impl Arguments {
+    pub fn campaign(screen: ScreenArguments) -> Self {
+        Self { screen, ..Self::default() }
+    }
+}
+
+pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    let mut files = Files::default();
+    let name = arguments.level.as_deref().map(|path| arguments.reading.name(path));
+    let level = name.as_ref().map(|name| name.load(kinds, &mut files)).transpose()?;
+    let record = arguments.record.as_deref().map(|path| Output::for_replay(path, &files)).transpose()?;
+    let (title, host) = match name.zip(level) {
+        Some((name, level)) => {
+            output::mention_notes(&level, &name.path);
+            (format!("boxhop: {}", level.spec().name), Host::level(&name, level, &files, kinds))
+        }
+        None if arguments.reading.legend.is_some() || arguments.reading.room.is_some() => {
+            return Err(Problem::new("`--legend` and `--room` need a LEVEL"));
+        }
+        None => ("boxhop".into(), Host::campaign(kinds)),
+    };
+
+    let (host, showing) = arguments.screen.show(&crate::engine::printable(&title), host)?;
+    let (mut app, notices) = host.finish();
+    notices.into_iter().for_each(output::note);
+    match (record, app.recording()) {
+        (Some(record), Some(recording)) => record.write_replay(&recording.replay())?,
+        (Some(_), None) => output::note("no level was played, so nothing was recorded"),
+        (None, _) => {}
+    }
+    arguments.screen.report(&showing, app.ticks_played())?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,96 @@
+//! `boxhop render`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::arguments::LevelArguments;
+use super::output::{self, Output};
+use super::replay;
+use crate::engine::{Image, Viewport};
+use crate::format::{Animation, Files, Replay, encode_png};
+use crate::rules::{Buttons, GameState, Kinds, Problem, Status, TICKS_PER_SECOND, step_with};
+use crate::show::{Stage, overview, view};
+
+/// A GIF's delays are in hundredths of a second, so 25 frames a second is exact and 30 is not.
+const HUNDREDTHS_PER_FRAME: u32 = 4;
+/// The world goes on for this long after a win, so that the loop doesn't cut it off.
+const CHEER_TICKS: usize = 50;
+const LONGEST_GIF_TICKS: u32 = 10 * 60 * TICKS_PER_SECOND;
+
+/// Draw a whole level as a PNG, or a replay as a GIF
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  boxhop render mine.txt -o mine.png\n  boxhop render run.replay -o run.gif")]
+pub struct Arguments {
+    /// A level for a PNG, or a replay for a GIF
+    #[arg(value_name = "LEVEL|REPLAY")]
+    input: PathBuf,
+    /// The file to write: a .png or a .gif
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// The level to run a replay's inputs on [default: the one that the replay names]
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    reading: LevelArguments,
+}
+
+pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    let (input, mut files) = (&arguments.input, Files::default());
+    let refuse = |cause: &str| Err(Problem::new(cause).in_file(input.display()));
+    let is_level = || arguments.reading.name(input).read(kinds, &mut Files::default()).is_ok();
+    match arguments.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") if Replay::is_at(input) && !is_level() => return refuse("a replay is drawn as a `.gif`"),
+        Some("png") => {
+            let level = arguments.reading.name(input).load(kinds, &mut files)?;
+            output::mention_notes(&level, input);
+            let output = Output::new(&arguments.output, &files)?;
+            let (picture, size, scale) = overview(&GameState::new(level));
+            output.write(
+                &encode_png(&Image::of(&picture, size, scale)).map_err(|cause| Problem::new(cause.to_string()))?,
+            )?;
+        }
+        Some("gif") if !Replay::is_at(input) && is_level() => {
+            return refuse("a level is drawn as a `.png`; a `.gif` needs a replay");
+        }
+        Some("gif") => {
+            let (replay, level) =
+                replay::open(input, arguments.level.as_deref(), &arguments.reading, kinds, &mut files)?;
+            let output = Output::new(&arguments.output, &files)?;
+            let playback = replay.play(level.clone(), |_| {});
+            if playback.end.tick() > LONGEST_GIF_TICKS {
+                return refuse("this replay is too long for a GIF; the limit is 10 minutes");
+            }
+            playback.report.iter().for_each(output::note);
+            let cheer =
+                std::iter::repeat_n(Buttons::NONE, if playback.end.status() == Status::Won { CHEER_TICKS } else { 0 });
+            let inputs = replay.tape.inputs().take(playback.end.tick() as usize).chain(cheer);
+            output.write(&film(replay.first_state(level), inputs).map_err(|cause| Problem::new(cause.to_string()))?)?;
+        }
+        _ => return Err(Problem::new("the output must end in `.png` or `.gif`").in_file(arguments.output.display())),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn film(mut state: GameState, inputs: impl Iterator<Item = Buttons>) -> Result<Vec<u8>, gif::EncodingError> {
+    let size = Viewport::WINDOW.size.as_uvec2();
+    let (mut stage, mut animation) = (Stage::new(&state), Animation::new(size)?);
+    // A shake changes every pixel, which costs a whole frame each time.
+    stage.calm = true;
+    let mut shoot = |state: &GameState, stage: &Stage, fraction| {
+        animation
+            .push(Image::of(&view(state, stage, Viewport::WINDOW, fraction), size, 1.0), HUNDREDTHS_PER_FRAME as u16)
+    };
+    shoot(&state, &stage, 1.0)?;
+    // In hundredths of a tick.
+    let (frame_length, mut owed) = (HUNDREDTHS_PER_FRAME * TICKS_PER_SECOND, 0);
+    for buttons in inputs {
+        let next = step_with(&state, buttons);
+        stage.watch(&next, &next.cues_since(&state));
+        (state, owed) = (next, owed + 100);
+        if owed >= frame_length {
+            owed -= frame_length;
+            shoot(&state, &stage, 1.0 - owed as f32 / 100.0)?;
+        }
+    }
+    animation.finish()
+}

@@ -1,0 +1,145 @@
+//! Runs the pure [`App`]'s errands on other threads, so that no frame waits for a disk or a search, and brings it the
+//! news.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+
+use super::{Store, watch::watch};
+use crate::check::{Options, check, survey};
+use crate::engine::{Effect, Input, Model, Picture, Viewport};
+use crate::format::{Files, LevelName};
+use crate::rules::{GameState, Kinds, Level};
+use crate::screens::{App, Campaign, Discovery, Errand, News};
+
+/// The live search shares the machine with a game and an editor.
+const SEARCH_MEMORY: usize = 256 << 20;
+
+pub struct Host {
+    app: App,
+    news: (Sender<News>, Receiver<News>),
+    saves: Sender<Errand>,
+    saver: JoinHandle<()>,
+    /// The level being edited, and the options of every search of it.
+    searched: Option<(Arc<Level>, Options)>,
+    /// Told on screen, and again on stderr when the screen is gone.
+    notices: Vec<String>,
+}
+
+impl Host {
+    /// The whole game.
+    pub fn campaign(kinds: &Kinds) -> Self {
+        let (mut store, kinds) = (Store::new(), kinds.clone());
+        Self::new(App::new(store.preferences()), store, move |store| {
+            let mut campaign = Campaign::build(&kinds).expect("the built-in levels are tested");
+            campaign.progress = store.progress();
+            let digests = campaign.stops.iter().map(|stop| stop.level.digest());
+            campaign.bests = digests.filter_map(|digest| Some((digest, store.best(digest)?))).collect();
+            Some(News::Loaded(Box::new(campaign)))
+        })
+    }
+
+    /// One level, which was read from `files` and is reloaded and checked whenever they are saved.
+    pub fn level(name: &LevelName, level: Arc<Level>, files: &Files, kinds: &Kinds) -> Self {
+        let mut store = Store::new();
+        let app = App::of_level(store.preferences(), name.clone(), level.clone(), store.best(level.digest()));
+        let mut host = Self::new(app, store, |_| None);
+        if !files.paths.is_empty() {
+            if let Err(cause) = watch(name.clone(), kinds.clone(), files, host.news.0.clone()) {
+                host.hear(News::Notice(format!("the level's files can't be watched, so saves won't show: {cause}")));
+            }
+            host.check(level);
+        }
+        host
+    }
+
+    fn new(app: App, mut store: Store, load: impl FnOnce(&mut Store) -> Option<News> + Send + 'static) -> Self {
+        let (news, (saves, errands)) = (mpsc::channel(), mpsc::channel());
+        let sender: Sender<News> = news.0.clone();
+        let saver = thread::spawn(move || {
+            load(&mut store).into_iter().for_each(|loaded| _ = sender.send(loaded));
+            loop {
+                store.take_reports().into_iter().for_each(|report| _ = sender.send(News::Notice(report)));
+                match errands.recv() {
+                    Ok(Errand::SavePreferences(preferences)) => store.save_preferences(&preferences),
+                    Ok(Errand::SaveProgress(earned)) => store.save_progress(&earned),
+                    Ok(Errand::SaveBest(run)) => store.save_best(run.start.level().digest(), &run.replay()),
+                    Ok(Errand::Survey) | Err(_) => break,
+                }
+            }
+        });
+        Self { app, news, saves, saver, searched: None, notices: Vec::new() }
+    }
+
+    /// Waits for the last save, and gives back the game with all that the player was told.
+    pub fn finish(mut self) -> (App, Vec<String>) {
+        drop(self.saves);
+        _ = self.saver.join();
+        self.notices.extend(
+            self.news.1.try_iter().filter_map(|news| if let News::Notice(text) = news { Some(text) } else { None }),
+        );
+        (self.app, self.notices)
+    }
+
+    fn hear_all(&mut self) {
+        while let Ok(news) = self.news.1.try_recv() {
+            self.hear(news);
+        }
+    }
+
+    fn hear(&mut self, news: News) {
+        let reloaded = if let News::Reloaded(Ok(level)) = &news { Some(level.clone()) } else { None };
+        if let News::Notice(text) = &news {
+            self.notices.push(text.clone());
+        }
+        self.app.hear(news);
+        reloaded.into_iter().for_each(|level| self.check(level));
+    }
+
+    fn check(&mut self, level: Arc<Level>) {
+        self.app.hear(News::Found(level.clone(), Discovery::Searching));
+        if let Some((_, outdated)) =
+            self.searched.replace((level, Options { memory: SEARCH_MEMORY, ..Options::default() }))
+        {
+            outdated.cancel.store(true, Ordering::Relaxed);
+        }
+        self.search(|start, options| Discovery::Checked(check(start, options)));
+    }
+
+    fn search(&self, find: fn(&GameState, &Options) -> Discovery) {
+        let (Some((level, options)), news) = (self.searched.clone(), self.news.0.clone()) else { return };
+        thread::spawn(move || _ = news.send(News::Found(level.clone(), find(&GameState::new(level), &options))));
+    }
+}
+
+impl Model for Host {
+    fn handle(mut self, input: Input) -> Self {
+        // Devices that call back are heard in the same turn as those that are polled, and before them.
+        self.hear_all();
+        Self { app: self.app.handle(input), ..self }
+    }
+
+    fn step(self, delta_time: f32) -> Self {
+        Self { app: self.app.step(delta_time), ..self }
+    }
+
+    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
+        self.app.view(viewport, fraction)
+    }
+
+    fn ticks_per_second(&self) -> u32 {
+        self.app.ticks_per_second()
+    }
+
+    fn take_effects(&mut self) -> Vec<Effect> {
+        self.hear_all();
+        for errand in self.app.take_errands() {
+            match errand {
+                Errand::Survey => self.search(|start, options| Discovery::Surveyed(Box::new(survey(start, options)))),
+                save => _ = self.saves.send(save),
+            }
+        }
+        self.app.take_effects()
+    }
+}

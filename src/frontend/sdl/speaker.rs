@@ -1,0 +1,42 @@
+//! The sound device.
+
+use std::sync::Arc;
+
+use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
+
+use crate::engine::{Effect, Mixer};
+
+/// About 12 ms.
+const BUFFER_SAMPLES: u16 = 512;
+
+struct Callback(Mixer);
+
+impl AudioCallback for Callback {
+    type Channel = f32;
+
+    fn callback(&mut self, out: &mut [f32]) {
+        self.0.fill(out);
+    }
+}
+
+pub struct Speaker(AudioDevice<Callback>);
+
+impl Speaker {
+    pub fn open() -> Result<Self, String> {
+        let format = AudioSpecDesired {
+            freq: Some(Effect::SAMPLE_RATE as i32),
+            channels: Some(1),
+            samples: Some(BUFFER_SAMPLES),
+        };
+        // With no device, ALSA prints a page of its own to stderr.
+        #[cfg(unix)]
+        let _quiet = gag::Gag::stderr();
+        let device = sdl2::init()?.audio()?.open_playback(None, &format, |_| Callback(Mixer::default()))?;
+        device.resume();
+        Ok(Self(device))
+    }
+
+    pub fn play(&mut self, samples: Arc<[f32]>, volume: f32) {
+        self.0.lock().0.play(samples, volume);
+    }
+}

@@ -1,0 +1,109 @@
+//! A picture as a terminal's cells: two square blocks in each, or a real character.
+
+use glam::{IVec2, UVec2, ivec2, uvec2};
+use unicode_width::UnicodeWidthChar;
+
+use crate::engine::{Color, Image, Medium, Picture, Rect, Shape, Text, Viewport};
+
+/// Each block is the mean of this many samples each way, so that small things move smoothly and don't vanish.
+const SAMPLES: u32 = 4;
+/// Stands in the second cell of a wide character.
+pub const COVERED: char = '\0';
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub character: char,
+    pub ink: Color,
+    pub paper: Color,
+    pub bold: bool,
+}
+
+pub struct Cells {
+    pub size: UVec2,
+    /// Row by row.
+    pub cells: Vec<Cell>,
+}
+
+type Letter = (char, Color, bool);
+
+impl Cells {
+    pub fn of(picture: &Picture, viewport: Viewport) -> Self {
+        let size = (viewport.size / Text::CELL).as_uvec2();
+        let scale = SAMPLES as f32 / Text::CELL.x;
+        let mut image = Image::of(&Picture::new(picture.background), size * uvec2(1, 2) * SAMPLES, scale);
+        let mut letters = Letters { size: size.as_ivec2(), letters: vec![None; size.element_product() as usize] };
+        for shape in &picture.shapes {
+            match shape {
+                Shape::Text(text) => letters.write(text),
+                Shape::Rect(rect, color) if color.0[3] > 200 => {
+                    letters.hide(*rect);
+                    image.paint(shape, scale);
+                }
+                _ => image.paint(shape, scale),
+            }
+        }
+        let cell = |(index, letter): (usize, &Option<Letter>)| {
+            let top_block = uvec2(index as u32 % size.x, index as u32 / size.x * 2);
+            let (top, bottom) = (mean(&image, top_block), mean(&image, top_block + UVec2::Y));
+            let paper = top.mix(bottom, 0.5);
+            match *letter {
+                Some((character, ink, bold)) if character != ' ' => Cell { character, ink, paper, bold },
+                None if viewport.medium == Medium::Blocks && top != bottom => {
+                    Cell { character: '▀', ink: top, paper: bottom, bold: false }
+                }
+                _ => Cell { character: ' ', ink: paper, paper, bold: false },
+            }
+        };
+        Self { size, cells: letters.letters.iter().enumerate().map(cell).collect() }
+    }
+}
+
+fn mean(image: &Image, block: UVec2) -> Color {
+    let mut sums = [0; 4];
+    for sample in 0..SAMPLES * SAMPLES {
+        let color = image.get(block * SAMPLES + uvec2(sample % SAMPLES, sample / SAMPLES));
+        sums.iter_mut().zip(color.0).for_each(|(sum, channel)| *sum += u32::from(channel));
+    }
+    Color(sums.map(|sum| (sum / (SAMPLES * SAMPLES)) as u8))
+}
+
+struct Letters {
+    size: IVec2,
+    letters: Vec<Option<Letter>>,
+}
+
+impl Letters {
+    /// Large text has the ordinary size here, in the middle of its room.
+    fn write(&mut self, text: &Text) {
+        let area = text.area();
+        let mut cell = ((area.centre() - area.size() / text.scale / 2.0) / Text::CELL + 0.25).floor().as_ivec2();
+        for character in text.text.chars() {
+            let width = character.width().unwrap_or(0) as i32;
+            if cell.x >= 0 && cell.x + width <= self.size.x {
+                let letter = |offset| Some((if offset == 0 { character } else { COVERED }, text.color, text.bold));
+                (0..width).for_each(|offset| self.set(cell + ivec2(offset, 0), None));
+                (0..width).for_each(|offset| self.set(cell + ivec2(offset, 0), letter(offset)));
+            }
+            cell.x += width;
+        }
+    }
+
+    fn hide(&mut self, rect: Rect) {
+        let corner = |point: glam::Vec2| (point / Text::CELL).round().as_ivec2().clamp(IVec2::ZERO, self.size);
+        let (min, max) = (corner(rect.min), corner(rect.max));
+        (min.y..max.y).for_each(|row| (min.x..max.x).for_each(|column| self.set(ivec2(column, row), None)));
+    }
+
+    /// Clearing either half of a wide character clears both.
+    fn set(&mut self, cell: IVec2, letter: Option<Letter>) {
+        if !(0..self.size.y).contains(&cell.y) {
+            return;
+        }
+        let index = (cell.y * self.size.x + cell.x) as usize;
+        match std::mem::replace(&mut self.letters[index], letter) {
+            Some((COVERED, ..)) => self.letters[index - 1] = None,
+            Some((character, ..)) if character.width() == Some(2) => self.letters[index + 1] = None,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The game as one [`Model`]: the screen that is showing, and what all screens share.
+
+use std::sync::Arc;
+
+use glam::vec2;
+
+use super::context::{Context, Errand, Recording};
+use super::live::Discovery;
+use super::playing::{Origin, Playing};
+use super::{Campaign, Screen, title::Title};
+use crate::engine::{Color, Effect, Input, Model, Picture, Viewport};
+use crate::format::saves::Preferences;
+use crate::format::{LevelName, Replay};
+use crate::rules::{Level, Problem, TICKS_PER_SECOND};
+use crate::show::panel::Panel;
+
+const NOTICE_TICKS: u32 = 8 * TICKS_PER_SECOND;
+
+/// What the game hears from files and threads.
+pub enum News {
+    /// The campaign is ready, with what the player has earned in it.
+    Loaded(Box<Campaign>),
+    /// The level's files were saved.
+    Reloaded(Result<Arc<Level>, Problem>),
+    /// The search has learnt something about this level.
+    Found(Arc<Level>, Discovery),
+    /// Something that the player should know.
+    Notice(String),
+}
+
+/// The whole game. It touches no device and no file: it returns effects and errands, and is told the news.
+pub struct App {
+    screen: Screen,
+    context: Context,
+    /// And the clock's reading when it came.
+    notice: Option<(String, u32)>,
+}
+
+impl App {
+    /// The game from its title screen, which shows once it hears [`News::Loaded`].
+    pub fn new(preferences: Preferences) -> Self {
+        Self { screen: Screen::Loading, context: Context::new(preferences), notice: None }
+    }
+
+    /// One level at once, with its `best` run to race. Leaving the level quits.
+    pub fn of_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
+        let mut context = Context::new(preferences);
+        context.campaign.bests.extend(best.map(|best| (level.digest(), best)));
+        let screen = Playing::begin(name, level, Origin::Alone, &mut context).into();
+        Self { screen, context, notice: None }
+    }
+
+    /// Takes in the news.
+    pub fn hear(&mut self, news: News) {
+        match news {
+            News::Loaded(campaign) => {
+                self.context.campaign = *campaign;
+                self.screen = Title::open(&self.context);
+            }
+            News::Reloaded(Ok(level)) => {
+                self.screen = std::mem::replace(&mut self.screen, Screen::Loading).reload(level, &mut self.context);
+            }
+            News::Reloaded(Err(problem)) => {
+                self.screen
+                    .playing_mut()
+                    .into_iter()
+                    .for_each(|playing| playing.live.problem = Some(problem.to_string()));
+            }
+            News::Found(level, discovery) => {
+                let playing =
+                    self.screen.playing_mut().filter(|playing| Arc::ptr_eq(playing.run.state.level(), &level));
+                if let Some(playing) = playing {
+                    playing.live.learn(&level, discovery);
+                }
+            }
+            News::Notice(text) => self.notice = Some((text, self.context.clock)),
+        }
+    }
+
+    /// Hands over what it wants done with files and threads.
+    pub fn take_errands(&mut self) -> Vec<Errand> {
+        std::mem::take(&mut self.context.errands)
+    }
+
+    /// The latest run of a level, if there has been one.
+    pub fn recording(&mut self) -> Option<Recording> {
+        self.screen.playing_mut().map(|playing| playing.recording()).or_else(|| self.context.last_run.clone())
+    }
+
+    /// Steps of play so far.
+    pub fn ticks_played(&self) -> u64 {
+        self.context.ticks_played
+    }
+
+    /// The name of the screen that is showing.
+    pub fn screen(&self) -> &'static str {
+        self.screen.name()
+    }
+}
+
+impl Model for App {
+    fn handle(mut self, input: Input) -> Self {
+        let context = &mut self.context;
+        context.hands.note(input);
+        match input {
+            Input::Resized(viewport) => context.viewport = viewport,
+            Input::MouseMoved(point) => context.mouse = point,
+            Input::FullScreen(on) => {
+                context.preferences.full_screen = on;
+                context.save_preferences();
+            }
+            _ => {}
+        }
+        self.screen = self.screen.handle(input, context);
+        self
+    }
+
+    fn step(mut self, _delta_time: f32) -> Self {
+        self.context.clock += 1;
+        self.notice = self.notice.filter(|(_, since)| self.context.clock - since < NOTICE_TICKS);
+        self.screen = self.screen.tick(&mut self.context);
+        self
+    }
+
+    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
+        let mut picture = self.screen.view(&self.context, viewport, fraction);
+        if let Some((text, _)) = &self.notice {
+            let panel = Panel::new(viewport, 72, [(text.as_str(), Color::WHITE)]);
+            panel.draw(&mut picture, viewport.size * vec2(0.5, 1.0) - vec2(0.0, 32.0), vec2(0.5, 1.0));
+        }
+        picture
+    }
+
+    /// The slower-game assist runs fewer ticks a second, so the physics stay the same.
+    fn ticks_per_second(&self) -> u32 {
+        let percent = if matches!(self.screen, Screen::Playing(_)) { self.context.preferences.game_speed } else { 100 };
+        TICKS_PER_SECOND * percent.clamp(25, 100) / 100
+    }
+
+    fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.context.effects)
+    }
+}

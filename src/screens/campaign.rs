@@ -1,0 +1,72 @@
+//! The built-in game: which levels make which world, and what the player has done in them.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use crate::format::saves::Progress;
+use crate::format::{Replay, built_in_levels, parse_level};
+use crate::rules::{Kinds, Level, Problem};
+
+/// Each world's name, and its levels in `assets/levels`.
+pub const WORLDS: [(&str, &[&str]); 3] =
+    [("Meadow", &["first-steps"]), ("Dusk", &["first-steps"]), ("Night", &["first-steps"])];
+
+/// The search's winning run of each level, by the level's name.
+const GHOSTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/ghosts.rs"));
+
+/// One level of the campaign.
+#[derive(Clone)]
+pub struct Stop {
+    /// Its name in `assets/levels`.
+    pub name: &'static str,
+    /// An index into [`WORLDS`].
+    pub world: usize,
+    /// The level.
+    pub level: Arc<Level>,
+    /// The search's winning run.
+    pub proof: Replay,
+}
+
+/// The levels, in order, and what the player has earned.
+#[derive(Clone, Default)]
+pub struct Campaign {
+    /// Empty when one level is played by itself.
+    pub stops: Vec<Stop>,
+    /// Which are won.
+    pub progress: Progress,
+    /// The best run of each level that has one, by the level's digest.
+    pub bests: BTreeMap<u64, Replay>,
+}
+
+impl Campaign {
+    /// Every level, with nothing earned yet.
+    pub fn build(kinds: &Kinds) -> Result<Self, Problem> {
+        let mut stops = Vec::new();
+        for (world, (_, names)) in WORLDS.iter().enumerate() {
+            for &name in *names {
+                let text =
+                    |files: &[(&str, &'static str)]| files.iter().find(|file| file.0 == name).map_or("", |file| file.1);
+                let level = Level::build(parse_level(text(built_in_levels()), kinds)?, kinds)?;
+                let proof = text(GHOSTS).parse()?;
+                stops.push(Stop { name, world, level, proof });
+            }
+        }
+        Ok(Self { stops, ..Self::default() })
+    }
+
+    pub(super) fn is_won(&self, stop: usize) -> bool {
+        self.progress.won.contains_key(self.stops[stop].name)
+    }
+
+    /// A win opens the next two levels, so that no one level can stop a player.
+    pub(super) fn is_open(&self, stop: usize) -> bool {
+        stop == 0 || (stop.saturating_sub(2)..=stop).any(|earlier| self.is_won(earlier))
+    }
+
+    pub(super) fn first_unwon(&self) -> usize {
+        (0..self.stops.len()).find(|&stop| !self.is_won(stop)).unwrap_or(0)
+    }
+
+    pub(super) fn stops_of(&self, world: usize) -> std::ops::Range<usize> {
+        self.stops.partition_point(|stop| stop.world < world)..self.stops.partition_point(|stop| stop.world <= world)
+    }
+}

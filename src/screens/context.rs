@@ -1,0 +1,100 @@
+//! What every screen can read, and how it asks for things to be done.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::Campaign;
+use super::hands::Hands;
+use crate::engine::{Effect, Viewport};
+use crate::format::saves::{Preferences, Progress};
+use crate::format::{LevelName, Replay};
+use crate::rules::{Buttons, GameState};
+use crate::show::sound::Sound;
+use crate::timeline::Tape;
+
+/// Something that the game wants done with files or threads.
+pub enum Errand {
+    /// Store the settings.
+    SavePreferences(Preferences),
+    /// Add this to the stored progress.
+    SaveProgress(Progress),
+    /// Store this run, unless a better one of its level is there.
+    SaveBest(Box<Recording>),
+    /// Find everywhere that the guy can get to in the level being edited.
+    Survey,
+}
+
+/// A run, before its checksums have been worked out.
+#[derive(Clone)]
+pub struct Recording {
+    /// Its level.
+    pub name: LevelName,
+    /// Its first state.
+    pub start: GameState,
+    /// The ticks that rewinding kept.
+    pub tape: Tape<Buttons>,
+    /// Whether rewind or an assist was used.
+    pub assisted: bool,
+}
+
+impl Recording {
+    /// Runs it again, to make a replay of it.
+    pub fn replay(&self) -> Replay {
+        let mut replay = Replay::record(&self.name, &self.start, &self.tape);
+        replay.assisted = self.assisted;
+        replay
+    }
+}
+
+pub struct Context {
+    pub preferences: Preferences,
+    pub campaign: Campaign,
+    pub hands: Hands,
+    pub viewport: Viewport,
+    pub mouse: Vec2,
+    /// Ticks since the game started, for menus' animation.
+    pub clock: u32,
+    /// Steps of play.
+    pub ticks_played: u64,
+    /// The last run that was left.
+    pub last_run: Option<Recording>,
+    pub effects: Vec<Effect>,
+    pub errands: Vec<Errand>,
+    synthesised: BTreeMap<Sound, Arc<[f32]>>,
+}
+
+impl Context {
+    pub fn new(preferences: Preferences) -> Self {
+        let mut effects = vec![Effect::FrameCap(preferences.frame_cap)];
+        effects.extend(preferences.full_screen.then_some(Effect::FullScreen(true)));
+        Self {
+            preferences,
+            campaign: Campaign::default(),
+            hands: Hands::default(),
+            viewport: Viewport::WINDOW,
+            mouse: Vec2::ZERO,
+            clock: 0,
+            ticks_played: 0,
+            last_run: None,
+            effects,
+            errands: Vec::new(),
+            synthesised: BTreeMap::new(),
+        }
+    }
+
+    pub fn sound(&mut self, sound: Sound) {
+        let samples = self.synthesised.entry(sound).or_insert_with(|| sound.samples()).clone();
+        self.effects.push(Effect::Sound(samples, self.preferences.volume.min(100) as f32 / 100.0));
+    }
+
+    pub fn save_preferences(&mut self) {
+        self.errands.push(Errand::SavePreferences(self.preferences.clone()));
+    }
+
+    pub fn earn(&mut self, earned: Progress) {
+        self.campaign.progress.merge(&earned);
+        self.errands.push(Errand::SaveProgress(earned));
+    }
+}

@@ -1,0 +1,64 @@
+//! Another run of the same level, shown as a see-through guy.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use crate::engine::{Color, Medium, Picture, Rect, Shape, Text};
+use crate::rules::{Area, Buttons, GameState, Level, Status, pixels, step_with};
+use crate::show::Lens;
+use crate::timeline::Tape;
+
+/// Ten minutes. A longer run would delay the start, and is no race.
+const LONGEST: usize = 36_000;
+
+#[derive(Clone)]
+pub struct Ghost {
+    /// Where he is after each tick; nowhere while he is dead.
+    path: Vec<Option<IVec2>>,
+    size: IVec2,
+}
+
+impl Ghost {
+    pub fn new(level: &Arc<Level>, tape: &Tape<Buttons>) -> Self {
+        let start = GameState::new(level.clone());
+        let (first, size) = (start.guy().position, start.guy().size);
+        let later = tape.inputs().take(LONGEST).scan(start, |state, buttons| {
+            *state = step_with(state, buttons);
+            Some((state.status() != Status::Dead).then_some(state.guy().position))
+        });
+        Self { path: std::iter::once(Some(first)).chain(later).collect(), size }
+    }
+
+    pub fn ticks(&self) -> u32 {
+        self.path.len() as u32 - 1
+    }
+
+    /// Draws him `fraction` of the way through the step that ends at `tick`.
+    pub fn draw(&self, picture: &mut Picture, lens: Lens, tick: u32, fraction: f32, color: Color) {
+        let at = |tick: u32| self.path.get(tick as usize).copied().flatten();
+        let Some(now) = at(tick) else { return };
+        let lag = pixels(now - at(tick.saturating_sub(1)).unwrap_or(now)) * (1.0 - fraction);
+        let body = Area::new(now, self.size).rect().moved(-lag);
+        if lens.viewport.medium == Medium::Glyphs {
+            let cell = (body.centre() / 16.0).floor() * 16.0;
+            let ghost = Text::new(lens.point(cell), "&", color);
+            let is_the_guy = |shape: &Shape| matches!(shape, Shape::Text(text) if text.at == ghost.at && text.bold);
+            if !picture.shapes.iter().any(is_the_guy) {
+                picture.write(ghost);
+            }
+        } else {
+            let body = lens.rect(body);
+            picture.fill(body, color.faded(0.25));
+            picture.outline(body, 1.0, color.faded(0.55));
+        }
+    }
+
+    /// Draws his whole route as dots.
+    pub fn draw_route(&self, picture: &mut Picture, lens: Lens, color: Color) {
+        for position in self.path.iter().step_by(2).flatten() {
+            let centre = lens.point(pixels(*position + self.size / 2));
+            picture.fill(Rect::around(centre, [2.0, 2.0].into()), color.faded(0.5));
+        }
+    }
+}

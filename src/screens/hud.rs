@@ -1,0 +1,57 @@
+//! What is written over a level in play: coins, time, lives, its name, and a line of help.
+
+use glam::{Vec2, vec2};
+
+use super::context::Context;
+use super::playing::Playing;
+use super::{menu, sticky};
+use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
+use crate::rules::{GameState, TICKS_PER_SECOND};
+use crate::show::panel::Panel;
+
+const NAME_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
+
+pub fn draw(picture: &mut Picture, playing: &Playing, context: &Context, viewport: Viewport) {
+    let (state, level) = (&playing.run.state, playing.run.state.level());
+    let palette = &level.spec().look.palette;
+    if playing.rewinding {
+        rewinding(picture, state, viewport);
+    }
+    let mut corner = |text: &str, color, anchor| label(picture, viewport, text, color, anchor);
+    let coins = (level.coins() > 0).then(|| format!("coins {}/{}", state.coins(), level.coins()));
+    let counts: Vec<String> = coins.into_iter().chain(playing.lives().map(|lives| format!("lives {lives}"))).collect();
+    corner(&counts.join("  "), palette.gold, Vec2::ZERO);
+    if !palette.is_plain() {
+        let mut time = menu::time(playing.run.tape().ticks());
+        // Hundredths are a blur, and a terminal would have to write them in every frame.
+        time.truncate(time.len() - if viewport.medium == Medium::Pixels { 1 } else { 3 });
+        corner(&format!("{time}{}", if playing.assisted { "*" } else { "" }), palette.guy, Vec2::X);
+    }
+    if state.tick() < NAME_TICKS && playing.from_start && !playing.rewinding {
+        corner(&level.spec().name, palette.guy, vec2(0.5, 0.0));
+    }
+    if context.hands.sticky.is_some() {
+        corner(sticky::HELP, menu::DIM, vec2(0.5, 1.0));
+    }
+}
+
+/// One line at an edge of the screen. `anchor` is the place, in fractions of the screen.
+pub fn label(picture: &mut Picture, viewport: Viewport, text: &str, color: Color, anchor: Vec2) {
+    let margin = if viewport.medium == Medium::Pixels { 6.0 } else { 0.0 };
+    if !text.is_empty() {
+        let point = (viewport.size - 2.0 * margin) * anchor + margin;
+        Panel::new(viewport, 76, [(text, color)]).draw(picture, point, anchor);
+    }
+}
+
+/// The look of a tape running backward.
+pub fn rewinding(picture: &mut Picture, state: &GameState, viewport: Viewport) {
+    if viewport.medium == Medium::Pixels {
+        picture.fill(viewport.area(), Color::hex(0x3050a0).faded(0.22));
+        for line in 0..3 {
+            let y = (state.tick() as f32 * 1.5 + line as f32 * viewport.size.y / 3.0) % viewport.size.y;
+            picture.fill(Rect::new(0.0, y, viewport.size.x, 2.0), Color::WHITE.faded(0.1));
+        }
+    }
+    picture.write(Text::centred(vec2(viewport.size.x / 2.0, 24.0), "<< rewind", Color::WHITE, 1.0));
+}

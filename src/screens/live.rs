@@ -1,0 +1,131 @@
+//! What a designer sees over a level whose files are being edited: a mistake, the verdict, the proof as a ghost (F1),
+//! and where the guy can get (F2).
+
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2, vec2};
+
+use super::context::{Context, Errand};
+use super::ghost::Ghost;
+use super::menu::{self, DIM};
+use crate::check::{Finding, Report, Survey, Verdict};
+use crate::engine::{Color, Medium, Picture, Text};
+use crate::rules::{Area, GameState, Level, Problem, Tile};
+use crate::show::{Lens, panel::Panel};
+
+const GOOD: Color = Color::hex(0x6cf08c);
+const BAD: Color = Color::hex(0xff6b6b);
+const UNSURE: Color = Color::hex(0xffd54a);
+
+/// What the search has to tell about a level.
+pub enum Discovery {
+    /// It has begun.
+    Searching,
+    /// The verdict, or why there can be none.
+    Checked(Result<Report, Problem>),
+    /// Where the guy can get.
+    Surveyed(Box<Survey>),
+}
+
+#[derive(Default)]
+pub struct Live {
+    /// What is wrong with the files as they are now. The last good level stays in play.
+    pub problem: Option<String>,
+    /// Empty while no search is watching this level.
+    verdict: Option<(String, Color)>,
+    trouble: Option<IVec2>,
+    proof: Option<Ghost>,
+    survey: Option<Box<Survey>>,
+    /// The clock's reading when the proof was asked for.
+    proof_since: Option<u32>,
+    shows_reach: bool,
+}
+
+impl Live {
+    pub fn learn(&mut self, level: &Arc<Level>, discovery: Discovery) {
+        self.verdict = Some(match discovery {
+            Discovery::Surveyed(survey) => return self.survey = Some(survey),
+            Discovery::Searching => ("checking...".into(), DIM),
+            Discovery::Checked(Err(_)) => ("no goal to check".into(), DIM),
+            Discovery::Checked(Ok(report)) => {
+                self.trouble = report.cell;
+                self.proof = report.tape().map(|tape| Ghost::new(level, tape));
+                match report.verdict {
+                    Verdict::Beatable(tape) => (format!("beatable in {}", menu::time(tape.ticks())), GOOD),
+                    Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
+                    Verdict::Unknown(_) => (format!("unknown: {}", report.reason), UNSURE),
+                }
+            }
+        });
+    }
+
+    /// The level has changed, so nothing that was known of it holds.
+    pub fn forget(&mut self, context: &mut Context) {
+        let proof_since = self.proof_since.map(|_| context.clock);
+        *self = Self { proof_since, shows_reach: self.shows_reach, ..Self::default() };
+        context.errands.extend(self.shows_reach.then_some(Errand::Survey));
+    }
+
+    pub fn toggle(&mut self, function_key: u8, context: &mut Context) {
+        match function_key {
+            _ if self.verdict.is_none() => {}
+            1 => self.proof_since = self.proof_since.xor(Some(context.clock)),
+            2 => {
+                self.shows_reach ^= true;
+                context.errands.extend((self.shows_reach && self.survey.is_none()).then_some(Errand::Survey));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn draw(&self, picture: &mut Picture, state: &GameState, lens: Lens, context: &Context, fraction: f32) {
+        let viewport = lens.viewport;
+        if let Some(survey) = self.survey.as_ref().filter(|_| self.shows_reach) {
+            draw_reach(picture, survey, state, lens);
+        }
+        if let (Some(ghost), Some(since)) = (&self.proof, self.proof_since) {
+            ghost.draw_route(picture, lens, GOOD);
+            ghost.draw(picture, lens, (context.clock - since) % (ghost.ticks() + 30), fraction, GOOD);
+        }
+        if let Some((verdict, color)) = &self.verdict {
+            self.trouble
+                .into_iter()
+                .for_each(|cell| picture.outline(lens.rect(Area::of_cell(cell).rect()), 1.5, *color));
+            let keys = match (self.shows_reach, &self.survey) {
+                (true, None) => "exploring...",
+                (true, Some(_)) => "green: reached  red: never",
+                (false, _) if self.proof.is_some() => "F1 proof  F2 reach",
+                (false, _) => "F2 reach",
+            };
+            let margin = if viewport.medium == Medium::Pixels { Vec2::splat(6.0) } else { vec2(0.0, Text::CELL.y) };
+            let panel = Panel::new(viewport, 44, [(verdict.as_str(), *color), (keys, DIM)]);
+            panel.draw(picture, viewport.size - margin, Vec2::ONE);
+        }
+        if let Some(problem) = &self.problem {
+            let lines = [(problem.as_str(), BAD), ("Playing the last good version.", DIM)];
+            Panel::new(viewport, 90, lines).draw(picture, vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0));
+        }
+    }
+}
+
+fn draw_reach(picture: &mut Picture, survey: &Survey, state: &GameState, lens: Lens) {
+    let (terrain, visible) = (state.level().terrain(), lens.visible_area());
+    for cell in visible.cells().filter(|&cell| terrain.has(cell) && terrain.get(cell) != Tile::Solid) {
+        let rect = lens.rect(Area::of_cell(cell).rect());
+        if survey.seen.contains(cell) {
+            picture.fill(rect, GOOD.faded(0.25));
+        } else if !survey.allowed.contains(cell) {
+            picture.fill(rect, Color::hex(0xa01020).faded(0.3));
+        }
+    }
+    for &(coin, finding) in survey.coins.iter().filter(|(coin, _)| state.entity(*coin).body().overlaps(visible)) {
+        let (mark, color) = match finding {
+            Finding::Reached => ("+", GOOD),
+            Finding::OutOfReach => ("x", BAD),
+            Finding::Unknown => ("?", UNSURE),
+        };
+        let rect = lens.rect(state.entity(coin).body().rect());
+        picture.outline(rect.grown(2.0), 1.0, color);
+        picture.write(Text::centred(vec2(rect.centre().x, rect.min.y - 9.0), mark, color, 1.0));
+    }
+}

@@ -1,0 +1,234 @@
+//! How a level, a three-lives run and the whole game end.
+
+use glam::{Vec2, vec2};
+
+use super::Screen;
+use super::campaign::WORLDS;
+use super::context::{Context, Errand};
+use super::menu::{self, Menu, MenuInput, Pick};
+use super::playing::{Origin, Playing, Trial};
+use super::select::Select;
+use super::title::Title;
+use crate::engine::{Medium, Picture, Rect, Viewport};
+use crate::format::Replay;
+use crate::format::saves::{Progress, Record};
+use crate::rules::Palette;
+use crate::show::flock::Flock;
+
+/// The win plays out for this long before the menu comes, so that a late jump doesn't choose from it.
+const CHEER_TICKS: u32 = 40;
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Next,
+    Again,
+    Race,
+    Leave,
+}
+
+pub struct Won {
+    pub playing: Box<Playing>,
+    verdict: String,
+    age: u32,
+    cursor: usize,
+}
+
+impl Won {
+    /// Saves what the win has earned, at once.
+    pub fn open(playing: Box<Playing>, context: &mut Context) -> Screen {
+        let verdict =
+            if playing.from_start { earn(&playing, context) } else { "begun at a reload, so not a best".into() };
+        Screen::Won(Self { playing, verdict, age: 0, cursor: 0 })
+    }
+
+    pub fn tick(&mut self) {
+        self.age = self.age.saturating_add(1);
+        self.playing.run.idle();
+    }
+
+    pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
+        if self.age < CHEER_TICKS {
+            return Screen::Won(self);
+        }
+        match (self.menu(context).handle(&mut self.cursor, input, context), self.playing.origin.stop()) {
+            (Some(Pick::Accept(Choice::Next)), Some(stop)) => next(stop, &self.playing, context),
+            (Some(Pick::Accept(Choice::Race)), Some(stop)) => Playing::of_stop(stop, Origin::Race(stop), context),
+            (Some(Pick::Accept(Choice::Again)), _) => self.playing.restart(context),
+            (Some(Pick::Accept(Choice::Leave) | Pick::Back), _) => self.playing.leave(context),
+            _ => Screen::Won(self),
+        }
+    }
+
+    fn menu(&self, context: &Context) -> Menu<Choice> {
+        let (playing, state) = (&self.playing, &self.playing.run.state);
+        let rows: Vec<(String, Choice)> = match playing.origin {
+            Origin::Alone => vec![("Play again".into(), Choice::Again), ("Quit".into(), Choice::Leave)],
+            Origin::Trial(..) => vec![("Go on".into(), Choice::Next), ("Leave".into(), Choice::Leave)],
+            Origin::Campaign(stop) | Origin::Race(stop) => {
+                let race = format!("Race the search: {}", menu::time(context.campaign.stops[stop].proof.tape.ticks()));
+                let (next, again) = (("Go on".into(), Choice::Next), ("Play again".into(), Choice::Again));
+                vec![next, again, (race, Choice::Race), ("Levels".into(), Choice::Leave)]
+            }
+        };
+        let time = menu::time(playing.run.tape().ticks());
+        let tally = format!(
+            "coins {}/{}   deaths {}   score {}",
+            state.coins(),
+            state.level().coins(),
+            state.deaths(),
+            state.score()
+        );
+        let mut lines = vec![format!("{time}   {}", self.verdict), tally];
+        lines.extend(playing.assisted.then(|| "* with rewind or an assist".into()));
+        Menu { lines, ..Menu::new("Level won", rows) }
+    }
+
+    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+        let (mut picture, _) = self.playing.run.view(viewport, fraction);
+        if self.age >= CHEER_TICKS {
+            let palette = &self.playing.run.state.level().spec().look.palette;
+            self.menu(context).draw(&mut picture, viewport, self.cursor, palette);
+        }
+        picture
+    }
+}
+
+/// Notes the win, and says how it compares.
+fn earn(playing: &Playing, context: &mut Context) -> String {
+    let (state, mut earned) = (&playing.run.state, Progress::default());
+    if playing.name.built_in().is_some() && playing.name.legend.is_none() {
+        let record = Record { coins: state.coins() as u32, deaths: state.deaths(), assisted: playing.assisted };
+        earned.won.insert(playing.name.path.to_string_lossy().to_lowercase(), record);
+    }
+    if let Origin::Trial(stop, trial) = playing.origin
+        && is_last_of_world(stop, context)
+    {
+        let Trial { coins, deaths, assisted } = playing.trial_so_far(trial);
+        earned
+            .three_lives
+            .insert(WORLDS[context.campaign.stops[stop].world].0.into(), Record { coins, deaths, assisted });
+    }
+    if earned != Progress::default() {
+        context.earn(earned);
+    }
+
+    let (recording, digest) = (playing.recording(), state.level().digest());
+    let mut run = Replay::default();
+    (run.tape, run.assisted) = (recording.tape.clone(), recording.assisted);
+    context.errands.push(Errand::SaveBest(Box::new(recording)));
+    let beat_the_search =
+        matches!(playing.origin, Origin::Race(stop) if run.beats(&context.campaign.stops[stop].proof));
+    let verdict = match context.campaign.bests.get(&digest) {
+        Some(best) if !run.beats(best) => return format!("best {}", menu::time(best.tape.ticks())),
+        _ if beat_the_search => "faster than the search!",
+        Some(_) => "a new best!",
+        None => "first win!",
+    };
+    context.campaign.bests.insert(digest, run);
+    verdict.into()
+}
+
+fn is_last_of_world(stop: usize, context: &Context) -> bool {
+    stop + 1 == context.campaign.stops_of(context.campaign.stops[stop].world).end
+}
+
+fn next(stop: usize, playing: &Playing, context: &mut Context) -> Screen {
+    context.last_run = Some(playing.recording());
+    match playing.origin {
+        _ if stop + 1 == context.campaign.stops.len() => Ending::open(),
+        Origin::Trial(..) if is_last_of_world(stop, context) => Select::open(stop, context),
+        Origin::Trial(_, trial) => {
+            Playing::of_stop(stop + 1, Origin::Trial(stop + 1, playing.trial_so_far(trial)), context)
+        }
+        _ => Playing::of_stop(stop + 1, Origin::Campaign(stop + 1), context),
+    }
+}
+
+pub struct GameOver {
+    pub playing: Box<Playing>,
+    cursor: usize,
+}
+
+impl GameOver {
+    pub fn open(playing: Box<Playing>) -> Screen {
+        Screen::GameOver(Self { playing, cursor: 0 })
+    }
+
+    pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
+        match (self.menu().handle(&mut self.cursor, input, context), self.playing.origin.stop()) {
+            (Some(Pick::Accept(Choice::Again)), Some(stop)) => {
+                let first = context.campaign.stops_of(context.campaign.stops[stop].world).start;
+                Playing::of_stop(first, Origin::Trial(first, Trial::default()), context)
+            }
+            (Some(Pick::Accept(_) | Pick::Back), _) => self.playing.leave(context),
+            _ => Screen::GameOver(self),
+        }
+    }
+
+    fn menu(&self) -> Menu<Choice> {
+        let lines = vec![format!("Your last life went in {}.", self.playing.run.state.level().spec().name)];
+        Menu { lines, ..Menu::new("Game over", [("Try the world again", Choice::Again), ("Levels", Choice::Leave)]) }
+    }
+
+    pub fn view(&self, _: &Context, viewport: Viewport) -> Picture {
+        let (mut picture, _) = self.playing.run.view(viewport, 1.0);
+        self.menu().draw(&mut picture, viewport, self.cursor, &self.playing.run.state.level().spec().look.palette);
+        picture
+    }
+}
+
+pub struct Ending {
+    fireflies: Box<Flock>,
+    age: u32,
+}
+
+impl Ending {
+    fn open() -> Screen {
+        Screen::Ending(Self { fireflies: Box::new(Flock::around(Vec2::ZERO, 260.0, 500, 1)), age: 0 })
+    }
+
+    pub fn tick(&mut self) {
+        self.age = self.age.wrapping_add(1);
+        let turn = self.age as f32 / 90.0;
+        self.fireflies.step(Some(vec2(90.0 * turn.sin(), 30.0 * (2.0 * turn).sin())));
+    }
+
+    pub fn handle(self, input: MenuInput, context: &mut Context) -> Screen {
+        match Self::menu(context).handle(&mut 0, input, context) {
+            Some(Pick::Accept(()) | Pick::Back) => Title::open(context),
+            _ => Screen::Ending(self),
+        }
+    }
+
+    fn menu(context: &Context) -> Menu<()> {
+        let campaign = &context.campaign;
+        let found: u32 = campaign
+            .stops
+            .iter()
+            .filter_map(|stop| campaign.progress.won.get(stop.name))
+            .map(|record| record.coins)
+            .sum();
+        let all: usize = campaign.stops.iter().map(|stop| stop.level.coins()).sum();
+        let lines = [
+            "The fireflies are home, and so are you.".into(),
+            format!("You found {found} of {all} coins."),
+            String::new(),
+            "Make a level of your own:".into(),
+            "boxhop new mine.txt".into(),
+        ];
+        Menu { lines: lines.into(), ..Menu::new("The end", [("Thank you for playing", ())]) }
+    }
+
+    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+        let palette = context.campaign.stops.last().map_or(Palette::default(), |stop| stop.level.spec().look.palette);
+        let mut picture = menu::backdrop(palette, context, viewport, fraction);
+        let size = Vec2::splat(if viewport.medium == Medium::Pixels { 2.0 } else { 5.0 });
+        for boid in self.fireflies.boids() {
+            let glow = 0.6 + 0.4 * (self.age as f32 / 20.0 + boid.number as f32).sin();
+            picture
+                .fill(Rect::around(viewport.size / 2.0 + boid.between_ticks(fraction), size), palette.gold.faded(glow));
+        }
+        Self::menu(context).draw(&mut picture, viewport, 0, &palette);
+        picture
+    }
+}

@@ -1,0 +1,217 @@
+//! A level in play: folds the player's input into the state, and steps it or rewinds it.
+
+use std::sync::Arc;
+
+use super::context::{Context, Recording};
+use super::ghost::Ghost;
+use super::hands::PlayInput;
+use super::live::Live;
+use super::outcome::{GameOver, Won};
+use super::paused::Paused;
+use super::run::Run;
+use super::select::Select;
+use super::{Screen, hud};
+use crate::engine::{Effect, Input, Picture, Viewport};
+use crate::format::{LevelName, saves::Action};
+use crate::rules::{GameState, Level, Status, process_input, step};
+use crate::show::sound::Sound;
+
+/// Why this level is being played, which decides what comes after it.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// By `boxhop play`.
+    Alone,
+    /// As this stop of the campaign.
+    Campaign(usize),
+    /// The same, against the search's ghost.
+    Race(usize),
+    /// As this stop of a three-lives run through its world.
+    Trial(usize, Trial),
+}
+
+/// What a three-lives run has come to before the present try.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Trial {
+    pub deaths: u32,
+    pub coins: u32,
+    pub assisted: bool,
+}
+
+impl Trial {
+    pub const LIVES: u32 = 3;
+}
+
+impl Origin {
+    pub fn stop(self) -> Option<usize> {
+        match self {
+            Self::Alone => None,
+            Self::Campaign(stop) | Self::Race(stop) | Self::Trial(stop, _) => Some(stop),
+        }
+    }
+}
+
+pub struct Playing {
+    pub name: LevelName,
+    pub origin: Origin,
+    pub run: Run,
+    pub live: Live,
+    pub rewinding: bool,
+    /// Whether rewind or an assist has been used.
+    pub assisted: bool,
+    /// False after a reload: such a run can't be a best.
+    pub from_start: bool,
+    ghost: Option<Ghost>,
+}
+
+impl From<Box<Playing>> for Screen {
+    fn from(playing: Box<Playing>) -> Self {
+        Self::Playing(playing)
+    }
+}
+
+impl Playing {
+    pub fn begin(name: LevelName, level: Arc<Level>, origin: Origin, context: &mut Context) -> Box<Self> {
+        let rival = match origin {
+            Origin::Race(stop) => Some(&context.campaign.stops[stop].proof),
+            _ if context.preferences.ghost && !context.campaign.bests.is_empty() => {
+                context.campaign.bests.get(&level.digest())
+            }
+            _ => None,
+        };
+        let ghost = rival.map(|rival| Ghost::new(&level, &rival.tape));
+        let (run, live) = (Run::new(GameState::new(level)), Live::default());
+        Box::new(Self { name, origin, run, live, rewinding: false, assisted: false, from_start: true, ghost })
+    }
+
+    pub fn of_stop(stop: usize, origin: Origin, context: &mut Context) -> Screen {
+        let stop = &context.campaign.stops[stop];
+        Self::begin(LevelName::new(stop.name), stop.level.clone(), origin, context).resume(context)
+    }
+
+    /// Play goes on, with the directions that are held now. A jump key may be down only because it chose "Resume".
+    pub fn resume(mut self: Box<Self>, context: &mut Context) -> Screen {
+        self.take_hold(&[Action::Jump, Action::Up], context);
+        self.into()
+    }
+
+    pub fn take_hold(&mut self, except: &[Action], context: &mut Context) {
+        let inputs = context.hands.take_hold(&context.preferences.keys, except);
+        inputs.into_iter().for_each(|input| self.obey(input, context));
+    }
+
+    /// The same level from its start. A three-lives run doesn't get its lives back.
+    pub fn restart(self: Box<Self>, context: &mut Context) -> Screen {
+        let origin = match self.origin {
+            Origin::Trial(stop, trial) => Origin::Trial(stop, Trial { coins: trial.coins, ..self.trial_so_far(trial) }),
+            origin => origin,
+        };
+        let mut again = Self::begin(self.name, self.run.state.level().clone(), origin, context);
+        (again.live, again.run.show_hitboxes) = (self.live, self.run.show_hitboxes);
+        again.resume(context)
+    }
+
+    pub fn leave(self: Box<Self>, context: &mut Context) -> Screen {
+        context.last_run = Some(self.recording());
+        let Some(stop) = self.origin.stop() else {
+            context.effects.push(Effect::Quit);
+            return Screen::Loading;
+        };
+        Select::open(stop, context)
+    }
+
+    /// Begins a run of the changed `level`, with the guy at rest where he stood.
+    pub fn reload(&mut self, level: Arc<Level>, context: &mut Context) {
+        let before = &self.run.state;
+        let untouched = before.guy().position == GameState::new(before.level().clone()).guy().position;
+        self.from_start = before.status() != Status::Playing || (untouched && level.start() == before.level().start());
+        let mut state = match self.from_start {
+            true => GameState::new(level),
+            false => GameState::starting_at(level, before.guy().body().feet()),
+        };
+        state.controls = before.controls;
+        self.live.forget(context);
+        let old = std::mem::replace(&mut self.run, Run::new(state));
+        (self.run.stage, self.run.show_hitboxes) = (old.stage, old.show_hitboxes);
+        self.run.stage.recast(&self.run.state);
+        (self.ghost, self.assisted) = (None, false);
+    }
+
+    pub fn handle(mut self: Box<Self>, input: Input, context: &mut Context) -> Screen {
+        for input in context.hands.translate(input, &context.preferences.keys, &self.run.state) {
+            if input == PlayInput::Pause {
+                return Paused::open(self);
+            }
+            self.obey(input, context);
+        }
+        self.into()
+    }
+
+    pub fn obey(&mut self, input: PlayInput, context: &mut Context) {
+        match input {
+            PlayInput::Control(event) => self.run.state = process_input(self.run.state.clone(), event),
+            PlayInput::Rewind(on) => self.rewinding = on,
+            PlayInput::Tool(3) => self.run.show_hitboxes ^= true,
+            PlayInput::Tool(key) => self.live.toggle(key, context),
+            PlayInput::Pause => {}
+        }
+    }
+
+    pub fn tick(mut self: Box<Self>, context: &mut Context) -> Screen {
+        self.run.stage.calm = !context.preferences.shake;
+        if self.rewinding {
+            self.assisted |= self.run.state.tick() > 0;
+            self.run.rewind();
+            return self.into();
+        }
+        self.assisted |= context.preferences.game_speed < 100;
+        self.step_once(context);
+        self.outcome(context).unwrap_or_else(Screen::from)
+    }
+
+    pub fn step_once(&mut self, context: &mut Context) {
+        context.ticks_played += 1;
+        for cue in self.run.advance(step(&self.run.state)) {
+            context.sound(Sound::Cue(cue));
+        }
+        let letting_go = context.hands.sticky.as_mut().map(|sticky| sticky.tick(&self.run.state));
+        letting_go.into_iter().flatten().for_each(|input| self.obey(input, context));
+    }
+
+    /// The screen that ends this run, or itself if it goes on.
+    pub fn outcome(self: Box<Self>, context: &mut Context) -> Result<Screen, Box<Self>> {
+        match self.run.state.status() {
+            Status::Won => Ok(Won::open(self, context)),
+            Status::Playing if self.lives() == Some(0) => Ok(GameOver::open(self)),
+            _ => Err(self),
+        }
+    }
+
+    pub fn lives(&self) -> Option<u32> {
+        let Origin::Trial(_, trial) = self.origin else { return None };
+        Some(Trial::LIVES.saturating_sub(self.trial_so_far(trial).deaths))
+    }
+
+    pub fn trial_so_far(&self, before: Trial) -> Trial {
+        let state = &self.run.state;
+        let assisted = before.assisted || self.assisted;
+        Trial { deaths: before.deaths + state.deaths(), coins: before.coins + state.coins() as u32, assisted }
+    }
+
+    pub fn recording(&self) -> Recording {
+        let (start, tape) = (self.run.start().clone(), self.run.tape().clone());
+        Recording { name: self.name.clone(), start, tape, assisted: self.assisted }
+    }
+
+    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+        let (mut picture, lens) = self.run.view(viewport, fraction);
+        let (state, moment) = (&self.run.state, self.run.stage.moment(fraction));
+        let palette = &state.level().spec().look.palette;
+        if let Some(ghost) = &self.ghost {
+            let color = if matches!(self.origin, Origin::Race(_)) { palette.gold } else { palette.guy };
+            ghost.draw(&mut picture, lens, state.tick(), moment, color);
+        }
+        hud::draw(&mut picture, self, context, viewport);
+        self.live.draw(&mut picture, state, lens, context, fraction);
+        picture
+    }
+}

@@ -1,0 +1,116 @@
+//! The state machine. Each screen takes its own sort of input, and gives back the screen that comes next.
+
+use std::sync::Arc;
+
+use super::context::Context;
+use super::controls::Controls;
+use super::menu::{self, MenuInput};
+use super::outcome::{Ending, GameOver, Won};
+use super::paused::Paused;
+use super::playing::Playing;
+use super::select::Select;
+use super::settings::Settings;
+use super::title::Title;
+use crate::engine::{Color, Input, Picture, Text, Viewport};
+use crate::rules::{Level, Palette};
+
+/// Loading that takes less than this shows no splash.
+const SPLASH_TICKS: u32 = 10;
+
+pub enum Screen {
+    Loading,
+    Title(Box<Title>),
+    Select(Select),
+    Settings(Settings),
+    Controls(Controls),
+    Playing(Box<Playing>),
+    Paused(Paused),
+    Won(Won),
+    GameOver(GameOver),
+    Ending(Ending),
+}
+
+impl Screen {
+    pub fn handle(self, input: Input, context: &mut Context) -> Self {
+        match (self, MenuInput::of(input)) {
+            (Self::Playing(playing), _) => playing.handle(input, context),
+            (Self::Paused(paused), _) => paused.handle(input, context),
+            (Self::Controls(controls), _) => controls.handle(input, context),
+            (Self::Title(title), Some(input)) => title.handle(input, context),
+            (Self::Select(select), Some(input)) => select.handle(input, context),
+            (Self::Settings(settings), Some(input)) => settings.handle(input, context),
+            (Self::Won(won), Some(input)) => won.handle(input, context),
+            (Self::GameOver(over), Some(input)) => over.handle(input, context),
+            (Self::Ending(ending), Some(input)) => ending.handle(input, context),
+            (screen, _) => screen,
+        }
+    }
+
+    pub fn tick(mut self, context: &mut Context) -> Self {
+        match &mut self {
+            Self::Title(title) => title.tick(context),
+            Self::Won(won) => won.tick(),
+            Self::Ending(ending) => ending.tick(),
+            _ => {}
+        }
+        if let Self::Playing(playing) = self { playing.tick(context) } else { self }
+    }
+
+    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+        match self {
+            Self::Loading => splash(context, viewport, fraction),
+            Self::Title(title) => title.view(context, viewport, fraction),
+            Self::Select(select) => select.view(context, viewport, fraction),
+            Self::Settings(settings) => settings.view(context, viewport, fraction),
+            Self::Controls(controls) => controls.view(context, viewport, fraction),
+            Self::Playing(playing) => playing.view(context, viewport, fraction),
+            Self::Paused(paused) => paused.view(context, viewport),
+            Self::Won(won) => won.view(context, viewport, fraction),
+            Self::GameOver(over) => over.view(context, viewport),
+            Self::Ending(ending) => ending.view(context, viewport, fraction),
+        }
+    }
+
+    /// Swaps in a level that was just saved. A finished run begins again; any other screen stays as it is.
+    pub fn reload(mut self, level: Arc<Level>, context: &mut Context) -> Self {
+        if let Some(playing) = self.playing_mut() {
+            playing.reload(level, context);
+        }
+        if let Self::Won(won) = self { won.playing.resume(context) } else { self }
+    }
+
+    /// The level in play, on this screen or behind it.
+    pub fn playing_mut(&mut self) -> Option<&mut Playing> {
+        match self {
+            Self::Playing(playing)
+            | Self::Paused(Paused { playing, .. })
+            | Self::Won(Won { playing, .. })
+            | Self::GameOver(GameOver { playing, .. }) => Some(playing),
+            Self::Settings(settings) | Self::Controls(Controls { settings, .. }) => settings.from.playing_mut(),
+            Self::Loading | Self::Title(_) | Self::Select(_) | Self::Ending(_) => None,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Loading => "loading",
+            Self::Title(_) => "title",
+            Self::Select(_) => "select",
+            Self::Settings(_) => "settings",
+            Self::Controls(_) => "controls",
+            Self::Playing(_) => "playing",
+            Self::Paused(_) => "paused",
+            Self::Won(_) => "won",
+            Self::GameOver(_) => "game over",
+            Self::Ending(_) => "ending",
+        }
+    }
+}
+
+fn splash(context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+    let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
+    if context.clock >= SPLASH_TICKS {
+        picture.write(Text::centred(viewport.size / 2.0, "Loading", Color::WHITE, 2.0));
+    }
+    picture
+}

@@ -1,0 +1,102 @@
+//! The settings screen. Each change takes effect, and is saved, at once.
+
+use super::Screen;
+use super::context::Context;
+use super::controls::Controls;
+use super::menu::{self, Menu, MenuInput, Pick};
+use crate::engine::{Effect, Picture, Viewport};
+use crate::format::saves::Preferences;
+use crate::rules::Palette;
+use crate::show::sound::Sound;
+
+const VOLUMES: [u32; 11] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100];
+const FRAME_CAPS: [Option<u32>; 7] = [None, Some(30), Some(60), Some(120), Some(144), Some(240), Some(0)];
+const SPEEDS: [u32; 6] = [50, 60, 70, 80, 90, 100];
+
+#[derive(Clone, Copy)]
+enum Choice {
+    Volume,
+    FullScreen,
+    FrameCap,
+    Ghost,
+    Speed,
+    Shake,
+    Controls,
+    Back,
+}
+
+pub struct Settings {
+    /// The screen to go back to.
+    pub from: Box<Screen>,
+    cursor: usize,
+}
+
+impl Settings {
+    pub fn open(from: Screen) -> Screen {
+        Screen::Settings(Self { from: Box::new(from), cursor: 0 })
+    }
+
+    pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
+        match menu(&context.preferences).handle(&mut self.cursor, input, context) {
+            Some(Pick::Back | Pick::Accept(Choice::Back)) => return *self.from,
+            Some(Pick::Accept(Choice::Controls)) => return Controls::open(self),
+            Some(Pick::Accept(choice)) => change(choice, 1, true, context),
+            Some(Pick::Adjust(choice, step)) => change(choice, step, false, context),
+            None => {}
+        }
+        Screen::Settings(self)
+    }
+
+    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+        let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
+        menu(&context.preferences).draw(&mut picture, viewport, self.cursor, &Palette::default());
+        picture
+    }
+}
+
+/// Accepting goes round, so that a mouse can reach every value; the arrows stop at the ends.
+fn change(choice: Choice, step: i32, go_round: bool, context: &mut Context) {
+    fn next<T: Copy + PartialEq>(values: &[T], now: T, step: i32, go_round: bool) -> T {
+        let (index, count) =
+            (values.iter().position(|&value| value == now).unwrap_or(0) as i32 + step, values.len() as i32);
+        values[if go_round { index.rem_euclid(count) } else { index.clamp(0, count - 1) } as usize]
+    }
+    let preferences = &mut context.preferences;
+    match choice {
+        Choice::Volume => preferences.volume = next(&VOLUMES, preferences.volume, step, go_round),
+        Choice::Speed => preferences.game_speed = next(&SPEEDS, preferences.game_speed, step, go_round),
+        Choice::Ghost => preferences.ghost ^= true,
+        Choice::Shake => preferences.shake ^= true,
+        Choice::FullScreen => {
+            preferences.full_screen ^= true;
+            context.effects.push(Effect::FullScreen(preferences.full_screen));
+        }
+        Choice::FrameCap => {
+            preferences.frame_cap = next(&FRAME_CAPS, preferences.frame_cap, step, go_round);
+            context.effects.push(Effect::FrameCap(preferences.frame_cap));
+        }
+        Choice::Controls | Choice::Back => return,
+    }
+    context.sound(Sound::MenuMove);
+    context.save_preferences();
+}
+
+fn menu(preferences: &Preferences) -> Menu<Choice> {
+    let switch = |on: bool| if on { "on" } else { "off" }.to_owned();
+    let frame_cap = match preferences.frame_cap {
+        None => "display".into(),
+        Some(0) => "none".into(),
+        Some(cap) => cap.to_string(),
+    };
+    let rows = [
+        ("Volume", format!("{}%", preferences.volume), Choice::Volume),
+        ("Full screen", switch(preferences.full_screen), Choice::FullScreen),
+        ("Frame cap", frame_cap, Choice::FrameCap),
+        ("Ghost of best run", switch(preferences.ghost), Choice::Ghost),
+        ("Game speed (assist)", format!("{}%", preferences.game_speed), Choice::Speed),
+        ("Shake and flashes", switch(preferences.shake), Choice::Shake),
+        ("Controls", String::new(), Choice::Controls),
+        ("Back", String::new(), Choice::Back),
+    ];
+    Menu::new("Settings", rows.map(|(name, value, choice)| (format!("{name:<22}{value:>8}"), choice)))
+}
