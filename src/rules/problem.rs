@@ -127,7 +127,7 @@ impl std::error::Error for Problem {}
 pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
     let known: Vec<&str> = known.into_iter().collect();
     let name: String = name.chars().take(CONTEXT).collect();
-    let likeness = |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), candidate);
+    let likeness = |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), &candidate.to_lowercase());
     let nearest = known.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
     Problem::new(match nearest {
         None => format!("unknown {what} `{name}`; there are none"),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::model::{Layer, Map};
-use super::notes::{counted, listed, quoted, why};
+use super::notes::{counted, quoted, why};
 use super::roles::{Cast, Casting, Reason, layer_selectors, selectors};
 use crate::format::legend::{Legend, Selector, Suggestion, toml_string};
 use crate::rules::Problem;
@@ -70,28 +70,36 @@ fn key(layer: &Layer, casting: &Casting) -> String {
 
 /// The problem that nothing in a map is ground: what it holds, and a key that would mend it.
 pub fn no_terrain(map: &Map, cast: &Cast) -> Problem {
-    let size = |layer: &Layer| layer.pieces.iter().map(|piece| piece.count).sum::<usize>();
-    let filled = || map.layers.iter().zip(cast).filter(|(layer, _)| !layer.pieces.is_empty());
+    let likelihood = |(layer, castings): &(&Layer, &Vec<Casting>)| {
+        (!layer.blocks.is_empty(), castings.iter().any(|casting| casting.reason == Reason::Unknown), layer.count())
+    };
+    let likeliest = map.layers.iter().zip(cast).filter(|(layer, _)| layer.count() > 0).max_by_key(likelihood);
+    Problem::new(format!(
+        "no terrain was found: {}. Draw it in a layer called `Ground`, or say what is solid in a legend, as in \
+         [legend] {} = \"solid\". `boxhop inspect --print-legend` writes one to edit",
+        holdings(map, cast),
+        toml_string(&format!("layer:{}", likeliest.map_or("NAME", |(layer, _)| layer.name()))),
+    ))
+}
+
+/// The problem that a map is solid throughout, as the ground of one that is seen from above is.
+pub fn no_air(map: &Map, cast: &Cast) -> Problem {
+    Problem::new(format!(
+        "every cell is solid: {}. Say which layer is only a picture in a legend, as in [legend] \"layer:NAME\" = \"decor\"",
+        holdings(map, cast)
+    ))
+}
+
+fn holdings(map: &Map, cast: &Cast) -> String {
     let holding = |(layer, castings): (&Layer, &Vec<Casting>)| {
         let roles: BTreeSet<&str> = castings.iter().map(|it| it.role.name()).filter(|&it| it != "empty").collect();
         let roles = if roles.is_empty() { "no role".into() } else { Vec::from_iter(roles).join(", ") };
-        format!("{} ({}: {roles})", quoted(layer.name()), counted(size(layer), &layer.pieces[0]))
+        let nothing = if layer.picture.is_some() { "a picture" } else { "empty" };
+        let content = layer.pieces.first().map(|piece| format!("{}: {roles}", counted(layer.count(), piece)));
+        format!("{} ({})", quoted(layer.name()), content.as_deref().unwrap_or(nothing))
     };
-    let likelihood = |(layer, castings): &(&Layer, &Vec<Casting>)| {
-        (!layer.blocks.is_empty(), castings.iter().any(|casting| casting.reason == Reason::Unknown), size(layer))
-    };
-    let Some((likeliest, _)) = filled().max_by_key(likelihood) else {
-        let names = listed(map.layers.iter().map(Layer::name));
-        let layers = if map.layers.is_empty() { "no layers".into() } else { format!("nothing in its layers, {names}") };
-        return Problem::new(format!(
-            "no terrain was found: the map has {layers}. Draw some in a layer called `Ground`, or in one that a legend \
-             makes solid: \"layer:NAME\" = \"solid\""
-        ));
-    };
-    Problem::new(format!(
-        "no terrain was found in the layers {}. Call a layer `Ground`, or say what is solid in a legend, as in \
-         [legend] {} = \"solid\". `boxhop inspect --print-legend` writes one to edit",
-        filled().map(holding).collect::<Vec<_>>().join(", "),
-        toml_string(&format!("layer:{}", likeliest.name())),
-    ))
+    match map.layers.iter().zip(cast).map(holding).collect::<Vec<_>>() {
+        layers if layers.is_empty() => "the map has no layers".into(),
+        layers => format!("the map's layers are {}", layers.join(", ")),
+    }
 }

@@ -111,7 +111,7 @@ impl<'a> Project<'a> {
         match node.text("__type")?.as_str() {
             "IntGrid" => {
                 let size = [node.whole("__cWid", 1)? as usize, node.whole("__cHei", 1)? as usize];
-                self.budget.spend(size[0].saturating_mul(size[1]).saturating_mul(size_of::<u32>()))?;
+                self.budget.spend_cells(size).map_err(|problem| problem.at(node.place()))?;
                 let cells = cells::read(&node.require("intGridCsv")?, node, layer.name(), size)?;
                 let uid = node.text("layerDefUid")?;
                 layer.fill(vec![Block { corner, step, width: size[0], cells }], &mut self.budget, |value| Piece {

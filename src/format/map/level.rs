@@ -29,6 +29,9 @@ pub fn spec(map: &Map, settings: &Settings, kinds: &Kinds) -> Result<LevelSpec, 
     if !settings.has_floor() && !canvas.terrain.rows().flatten().any(|&tile| tile >= Tile::OneWay) {
         return Err(guesses::no_terrain(map, &cast));
     }
+    if canvas.terrain.rows().flatten().all(|&tile| tile == Tile::Solid) {
+        return Err(guesses::no_air(map, &cast));
+    }
 
     let objects = map.layers.iter().flat_map(|layer| &layer.pieces).filter_map(|piece| piece.object.as_ref());
     let mut placer = Placer {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use glam::{DVec2, dvec2};
 use rustc_hash::FxHashMap;
 
-use crate::rules::{Place, Problem, Terrain};
+use crate::rules::{MAX_CELLS, Place, Problem, Terrain};
 
 pub struct Map {
     pub name: String,
@@ -102,6 +102,14 @@ pub struct Budget(usize);
 impl Budget {
     const BYTES: usize = 512 << 20;
 
+    /// For a block that is yet to be unpacked.
+    pub fn spend_cells(&mut self, [width, height]: [usize; 2]) -> Result<(), Problem> {
+        if width.saturating_mul(height) > MAX_CELLS {
+            return Err(Problem::new(format!("a layer is {width} x {height} cells; the limit is 16 million cells")));
+        }
+        self.spend(width * height * size_of::<u32>())
+    }
+
     pub fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
         self.0 = self.0.saturating_add(bytes);
         if self.0 > Self::BYTES {
@@ -119,6 +127,11 @@ impl Layer {
 
     pub fn name(&self) -> &str {
         &self.headings[0].name
+    }
+
+    /// How many tiles, cells or objects it holds.
+    pub fn count(&self) -> usize {
+        self.pieces.iter().map(|piece| piece.count).sum()
     }
 
     pub fn add(&mut self, piece: Piece, budget: &mut Budget) -> Result<(), Problem> {

@@ -73,18 +73,25 @@ pub fn counted(count: usize, piece: &Piece) -> String {
 
 /// A line for each class in the layer and each way that it was guessed at.
 fn guesses(layer: &Layer, castings: &[Casting], kinds: &Kinds) -> Vec<String> {
+    let is_guessed = |casting: &&Casting| match casting.reason {
+        Reason::Key(_) | Reason::Path => false,
+        // Another game's `Door` may be scenery.
+        Reason::Kind => casting.piece.class != casting.role.name(),
+        _ => true,
+    };
     let mut groups: BTreeMap<_, Vec<&Casting>> = BTreeMap::new();
-    for casting in castings.iter().filter(|it| !matches!(it.reason, Reason::Key(_) | Reason::Kind | Reason::Path)) {
+    for casting in castings.iter().filter(is_guessed) {
         let piece = casting.piece;
         groups.entry((casting.reason, casting.role.name(), &piece.class, piece.int_grid)).or_default().push(casting);
     }
     let line = |group: &Vec<&Casting>| {
         let Casting { piece, role, reason, .. } = group[0];
         let names: BTreeSet<&str> = group.iter().map(|it| it.piece.name.as_str()).filter(|it| !it.is_empty()).collect();
+        let some = if group.iter().any(|casting| casting.piece.name.is_empty()) { "some " } else { "" };
         let mut line = counted(group.iter().map(|casting| casting.piece.count).sum(), piece);
         line.extend(piece.int_grid.map(|value| format!(" of value {value}")));
         line.extend((!piece.class.is_empty()).then(|| format!(" of class {}", quoted(&piece.class))));
-        line.extend((!names.is_empty()).then(|| format!(" named {}", listed(names))));
+        line.extend((!names.is_empty()).then(|| format!(" ({some}named {})", listed(names))));
         line += &match role.name() {
             "empty" => format!(" left out: {}", why(*reason, layer)),
             role => format!(" taken as {role}, by {}", why(*reason, layer)),

@@ -28,9 +28,10 @@ pub fn has_path(piece: &Piece) -> bool {
     ["to", "path"].iter().any(has) || (is_line && ["period", "wait", "phase", "size"].iter().any(has))
 }
 
-/// Whether it has a `to` or a `path` that can only be a way, and not the name of another map or of a file.
+/// Whether it has a `to` or a `path` that is drawn or made of numbers, and so isn't the name of another map or of a file.
 pub fn has_clear_path(piece: &Piece) -> bool {
-    let is_way = |item: &Item| !matches!(item, Item::Text(text) if !matches!(typed(text), Value::List(_)));
+    let is_way =
+        |item: &Item| !matches!(item, Item::Text(text) if matches!(typed(text), Value::Text(_) | Value::Flag(_)));
     ["to", "path"].iter().filter_map(|name| piece.property(name)).any(|way| way.items.iter().all(is_way))
 }
 

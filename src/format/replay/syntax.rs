@@ -5,7 +5,7 @@ use std::{fmt, path::Path, str::FromStr, sync::Arc};
 use glam::ivec2;
 
 use super::Replay;
-use crate::rules::{Buttons, Problem, Source, tiles, units};
+use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -57,7 +57,10 @@ fn header_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>
     };
     let hex = |word| u64::from_str_radix(word, 16).map_err(|_| damaged());
     let whole = |word: &str| word.parse::<u32>().map_err(|_| damaged());
-    let length = |word: &str| word.parse().map(units).map_err(|_| damaged());
+    let length = |word: &str| {
+        let within_a_level = |tiles: &f64| tiles.abs() <= 2.0 * MAX_SIDE as f64;
+        word.parse().ok().filter(within_a_level).map(units).ok_or_else(damaged)
+    };
     match (key.as_str(), &uncommented(rest).split_whitespace().collect::<Vec<_>>()[..]) {
         ("boxhop", [_, version]) if whole(version)? <= FORMAT_VERSION => {}
         ("boxhop", [_, version]) => return Err((version, "this replay's format is from a newer boxhop".into())),

@@ -44,7 +44,7 @@ pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
     let terrain = Terrain::new(width, height).map_err(|problem| problem.at(root.place()))?;
     let mut budget = Budget::default();
     for chunk in leaves.iter().flat_map(|leaf| &leaf.chunks) {
-        budget.spend(chunk.size[0].saturating_mul(chunk.size[1]).saturating_mul(size_of::<u32>()))?;
+        budget.spend_cells(chunk.size).map_err(|problem| problem.at(chunk.data.place()))?;
     }
 
     let mut library = Library::new(root, files, budget)?;

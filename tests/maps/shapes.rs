@@ -1,0 +1,82 @@
+//! Which cells a shape takes.
+
+use crate::folder::{assert_noted, grid};
+use crate::{object_layer, read, read_on_floor, things, tile_layer};
+
+#[test]
+fn shapes_take_the_cells_whose_centres_they_cover() {
+    let cases = [
+        (r#"x="10" y="20" width="20" height="10">"#, "...... ...... .##... ......", None),
+        (r#"x="6" y="14" width="21" height="13">"#, "...... .##... .##... ......", Some("off the grid")),
+        (r#"x="0" y="21" width="30" height="2">"#, "...... ...... ###... ......", Some("off the grid")),
+        (r#"x="10" y="20" width="30" height="0">"#, "...... ...... .###.. ......", Some("off the grid")),
+        (r#"x="-20" y="30" width="40" height="90">"#, "...... ...... ...... ##....", Some("outside the map")),
+        (r#"x="30" y="10" width="20" height="10" rotation="90">"#, "...... ..#... ..#... ......", None),
+        (r#"x="30" y="9" width="22" height="22" rotation="45">"#, "...... ..##.. .####. ..##..", Some("steps")),
+        (r#"x="10" y="10" width="40" height="30"><ellipse/>"#, "...... ..##.. .####. ..##..", Some("steps")),
+        (r#"x="0" y="20" width="60" height="20"><capsule/>"#, "...... ...... ###### ######", Some("steps")),
+        (r#"x="0" y="40"><polygon points="0,0 60,-30 60,0"/>"#, "...... .....# ...### .#####", Some("steps")),
+        (r#"x="0" y="31"><polygon points="0,0 30,0 30,2"/>"#, "...... ...... ...... ###...", Some("steps")),
+        (r#"x="0" y="30"><polyline points="0,0 30,0 30,-20"/>"#, "...... ...#.. ...#.. ###...", Some("off the grid")),
+        (r#"x="0" y="40"><polyline points="0,0 60,-30"/>"#, "...... ....## ..##.. ##....", Some("steps")),
+    ];
+    for (object, expected, loss) in cases {
+        let level = read(&object_layer("Solid", &format!("<object {object}</object>")), "").unwrap();
+        assert_eq!(grid(&level), expected, "{object}");
+        match loss {
+            Some(loss) => assert_noted(&level, &["`Solid`", loss]),
+            None => assert_eq!(level.spec().notes.len(), 1, "{object}"),
+        }
+    }
+}
+
+#[test]
+fn a_tile_object_hangs_from_its_anchor_and_turns_about_it() {
+    let cases = [
+        ("", "", "...... ..##.. ...... ......"),
+        ("", r#"rotation="90""#, "...... ...... ..#... ..#..."),
+        ("", r#"width="30" height="10""#, "...... ..###. ...... ......"),
+        (r#"objectalignment="topleft""#, "", "...... ...... ..##.. ......"),
+        (r#"objectalignment="bottom""#, "", "...... .##... ...... ......"),
+        (r#"objectalignment="right""#, r#"height="20""#, "...... ##.... ##.... ......"),
+    ];
+    for (alignment, more, expected) in cases {
+        let tileset = format!(r#"<tileset firstgid="1" tilewidth="20" tileheight="10" {alignment}/>"#);
+        let object = format!(r#"<object gid="2147483649" x="20" y="20" {more}/>"#);
+        assert_eq!(
+            grid(&read(&(tileset + &object_layer("Solid", &object)), "").unwrap()),
+            expected,
+            "{alignment} {more}"
+        );
+    }
+}
+
+#[test]
+fn a_layers_offset_moves_its_tiles() {
+    let layer = tile_layer("Ground", "1,1,0,0,0,0").replace("<layer ", r#"<layer offsetx="18" offsety="-10" "#);
+    let level = read(&layer, "").unwrap();
+    assert_eq!(grid(&level), "...... ...... ..##.. ......");
+    assert_noted(&level, &["off the grid"]);
+}
+
+#[test]
+fn where_tiles_meet_solid_wins_then_oneway_ladder_and_spikes() {
+    let layers =
+        [("Wall", "1,0,0,0,0,0"), ("Ladder", "1,1,1,0,0,0"), ("Lava", "1,1,1,1,0,0"), ("OneWay", "1,1,0,0,0,0")];
+    assert!(grid(&read(&layers.map(|(name, row)| tile_layer(name, row)).concat(), "").unwrap()).ends_with("#=H^.."));
+}
+
+#[test]
+fn things_stand_where_they_were_drawn() {
+    let objects = r#"<object type="start" x="22" y="5" width="20" height="25"/>
+        <object type="goal" x="50" y="-10" width="30" height="30"/>
+        <object type="coin" x="10" y="10"><point/></object>
+        <object type="walker" x="0" y="22" width="10" height="10"/>
+        <object type="coin" x="70" y="0" width="10" height="10"/>"#;
+    let level = read_on_floor(&object_layer("a", objects), "").unwrap();
+    assert_eq!(level.start().to_array(), [3, 2]);
+    assert_eq!(things(&level)[..2], ["goal 5,0 1x2", "coin 1,0 1x1"]);
+    assert_eq!(level.spec().things[2].area.max.y, 3 * boxhop::rules::TILE, "a walker is lifted out of the ground");
+    assert_eq!(level.coins(), 1);
+    assert_noted(&level, &["coin lies outside the map"]);
+}
