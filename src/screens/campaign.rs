@@ -7,8 +7,11 @@ use crate::format::{Replay, built_in_levels, parse_level};
 use crate::rules::{Kinds, Level, Problem};
 
 /// Each world's name, and its levels in `assets/levels`.
-pub const WORLDS: [(&str, &[&str]); 3] =
-    [("Meadow", &["first-steps"]), ("Dusk", &["first-steps"]), ("Night", &["first-steps"])];
+pub const WORLDS: [(&str, &[&str]); 3] = [
+    ("Meadow", &["first-steps", "neighbours", "treetops", "springs", "ferry"]),
+    ("Dusk", &["chimneys", "crumble", "watch", "locksmith", "swarm"]),
+    ("Night", &["dash", "thin-air", "works", "lamplighters", "homecoming"]),
+];
 
 /// The search's winning run of each level, by the level's name.
 const GHOSTS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/ghosts.rs"));

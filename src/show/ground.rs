@@ -38,8 +38,9 @@ pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, finest: f32) ->
             }
         }
     }
+    let is_open = |cell: IVec2| !is_solid(cell) && terrain.get(cell) != Tile::Spikes;
     for row in (first.y..=last.y).filter(|_| finest < 16.0) {
-        let lit = |column| is_solid(ivec2(column, row)) && !is_solid(ivec2(column, row - 1));
+        let lit = |column| is_solid(ivec2(column, row)) && is_open(ivec2(column, row - 1));
         runs(first.x, last.x, row, lit, |run| {
             picture.fill(run.part(0.0, 0.0, 1.0, finest.max(3.0) / 16.0), palette.edge)
         });

@@ -49,10 +49,14 @@ fn sky(picture: &mut Picture, palette: &Palette, size: Vec2, travel: Vec2) {
             );
         }
     }
-    let disc = Rect::around(vec2(size.x * 0.76, size.y * 0.24), Vec2::splat(30.0));
-    let light = palette.horizon.mix(palette.guy, 0.55);
-    for (margin, opacity) in [(18.0, 0.05), (8.0, 0.08), (0.0, 0.4)] {
-        picture.fill(disc.grown(margin), light.faded(opacity));
+    // Round, so that it isn't taken for a goal.
+    let (centre, light) = (vec2(size.x * 0.76, size.y * 0.24), palette.horizon.mix(palette.guy, 0.55));
+    for (radius, opacity) in [(36.0_f32, 0.05), (26.0, 0.08), (18.0, 0.4)] {
+        for strip in 0..radius as i32 {
+            let down = 2.0 * strip as f32 + 1.0 - radius;
+            let half_width = ((radius * radius - down * down).sqrt() / 2.0).round() * 2.0;
+            picture.fill(Rect::around(centre + vec2(0.0, down), vec2(2.0 * half_width, 2.0)), light.faded(opacity));
+        }
     }
 }
 
