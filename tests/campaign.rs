@@ -1,0 +1,109 @@
+//! Every built-in level can be won by hand, and is worth playing.
+
+mod common;
+
+use std::collections::BTreeSet;
+
+use boxhop::check::{Options, Target, check};
+use boxhop::format::built_in_levels;
+use boxhop::screens::Campaign;
+use boxhop::{Buttons, GameState, Status, kinds, step_with};
+
+fn campaign() -> Campaign {
+    Campaign::build(&kinds::built_in()).unwrap()
+}
+
+fn reachable(start: &GameState, target: Target) -> Result<(), String> {
+    let report =
+        check(start, &Options { target, hold: 8, time: None, states: Some(3_000_000), ..Options::default() }).unwrap();
+    report.tape().map(drop).ok_or(report.reason)
+}
+
+#[test]
+fn every_built_in_level_loads_with_nothing_to_note() {
+    for (name, text) in built_in_levels() {
+        let start = boxhop::start(text).unwrap_or_else(|problem| panic!("{name}: {problem}"));
+        assert_eq!(start.level().notes().next(), None, "{name}");
+    }
+}
+
+#[test]
+fn every_level_is_beatable_with_buttons_held_for_eight_ticks() {
+    for (name, text) in built_in_levels().iter().filter(|(name, _)| *name != "sandbox") {
+        assert_eq!(reachable(&boxhop::start(text).unwrap(), Target::Win), Ok(()), "{name}");
+    }
+}
+
+/// These replays also pin the rules: their checksums were written by a release build.
+#[test]
+fn the_kept_replay_of_each_level_still_wins_and_is_the_same_run() {
+    for stop in campaign().stops {
+        let playback = stop.proof.play(stop.level, |_| {});
+        assert_eq!(playback.report, [""; 0], "{}: run scripts/ghosts after changing a level", stop.name);
+        assert_eq!(
+            (playback.end.status(), playback.end.deaths(), stop.proof.is_whole()),
+            (Status::Won, 0, true),
+            "{}",
+            stop.name
+        );
+        let holds: Vec<u32> = stop.proof.tape.runs().map(|(_, ticks)| ticks).collect();
+        assert!(holds[..holds.len() - 1].iter().all(|&ticks| ticks >= 8), "{}", stop.name);
+    }
+}
+
+#[test]
+fn every_coin_can_be_had() {
+    let mut missing = Vec::new();
+    for stop in campaign().stops {
+        let start = GameState::new(stop.level);
+        assert!(start.level().coins() >= 5, "{}", stop.name);
+        for coin in start.of_kind("coin") {
+            let cell = boxhop::rules::cell_of(coin.position);
+            missing.extend(
+                reachable(&start, Target::Entity(coin.id))
+                    .err()
+                    .map(|reason| format!("{} {cell}: {reason}", stop.name)),
+            );
+        }
+    }
+    assert!(missing.is_empty(), "{missing:#?}");
+}
+
+#[test]
+fn holding_right_wins_nothing_past_the_first_level_with_or_without_jumping() {
+    let wins = |start: &GameState, (period, held): (u32, u32)| {
+        let buttons = |tick: u32| if tick % period < held { Buttons::RIGHT | Buttons::JUMP } else { Buttons::RIGHT };
+        (0..7200).fold(start.clone(), |state, tick| step_with(&state, buttons(tick))).status() == Status::Won
+    };
+    let rhythms = || {
+        (2..70)
+            .step_by(3)
+            .flat_map(|period| [(period, 1), (period, period / 2), (period, period - 1)])
+            .chain([(1, 0), (1, 1)])
+    };
+    for (index, stop) in campaign().stops.into_iter().enumerate() {
+        let start = GameState::new(stop.level);
+        assert_eq!(rhythms().any(|rhythm| wins(&start, rhythm)), index == 0, "{}", stop.name);
+    }
+}
+
+#[test]
+fn the_campaign_uses_every_kind_and_so_does_the_playground() {
+    let all: BTreeSet<String> = kinds::built_in().placeable().map(|kind| kind.name().into()).collect();
+    let stops = campaign().stops;
+    let used: BTreeSet<String> =
+        stops.iter().flat_map(|stop| &stop.level.spec().things).map(|thing| thing.kind.clone()).collect();
+    assert_eq!(used, all);
+    let playground = boxhop::start(include_str!("../assets/levels/playground.txt")).unwrap();
+    assert_eq!(playground.level().spec().things.iter().map(|thing| thing.kind.clone()).collect::<BTreeSet<_>>(), all);
+}
+
+#[test]
+fn each_world_has_its_own_palette_and_adds_a_move() {
+    let of = |stop: &boxhop::screens::Stop| {
+        let spec = stop.level.spec();
+        (stop.world, spec.look.palette.name, spec.tuning.wall_jump, spec.tuning.dash)
+    };
+    let worlds: BTreeSet<_> = campaign().stops.iter().map(of).collect();
+    assert_eq!(worlds, [(0, "meadow", false, false), (1, "dusk", true, false), (2, "night", true, true)].into());
+}

@@ -1,0 +1,119 @@
+//! What the integration tests share. Each uses only some of it.
+#![allow(dead_code)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use boxhop::format::Replay;
+use boxhop::rules::Kinds;
+use boxhop::{GameState, kinds, step_with};
+use proptest::test_runner::{Config, RngSeed};
+
+/// Property tests try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// Every state, from the first, of a text level under replay lines such as `"30,R 12,R,J"`.
+pub fn play(level: &str, inputs: &str) -> Vec<GameState> {
+    play_with(&kinds::built_in(), level, inputs)
+}
+
+pub fn play_with(kinds: &Kinds, level: &str, inputs: &str) -> Vec<GameState> {
+    let mut states = vec![boxhop::start_with(kinds, level).unwrap_or_else(|problem| panic!("{problem}"))];
+    for buttons in inputs.replace(' ', "\n").parse::<Replay>().unwrap().tape.inputs() {
+        states.push(step_with(&states[states.len() - 1], buttons));
+    }
+    states
+}
+
+/// The last state of [`play`].
+pub fn end(level: &str, inputs: &str) -> GameState {
+    play(level, inputs).pop().unwrap()
+}
+
+/// Waits until `ready` gives something. The limit is only there so that a failure ends.
+pub fn eventually<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(value) = ready() {
+            return value;
+        }
+        assert!(start.elapsed() < Duration::from_secs(60), "never saw {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// An empty folder that is both the program's working folder and its user's home.
+pub struct Home(tempfile::TempDir);
+
+impl Home {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The program with these space-separated arguments, and no display or sound device.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_boxhop"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("SDL_AUDIODRIVER", "dummy");
+        command
+            .env("HOME", self.0.path())
+            .env("XDG_CONFIG_HOME", self.path("config"))
+            .env("XDG_DATA_HOME", self.path("data"));
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER", "NO_COLOR", "COLORTERM", "LINES", "COLUMNS"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.command(arguments).output().unwrap().into()
+    }
+}
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    /// Each line of stdout.
+    pub fn json(&self) -> Vec<serde_json::Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{self:?}"))).collect()
+    }
+
+    #[track_caller]
+    pub fn fails_with(&self, words: &str) {
+        assert!(self.code == Some(2) && self.out.is_empty() && self.err.contains(words), "{self:?}");
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self
+    }
+}
