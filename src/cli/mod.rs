@@ -1,6 +1,7 @@
 //! The `boxhop` program: [`run`], and a file for each command.
 
 mod arguments;
+mod inspect;
 mod new;
 mod output;
 mod play;
@@ -40,6 +41,7 @@ enum Command {
     New(new::Arguments),
     Replay(replay::Arguments),
     Render(render::Arguments),
+    Inspect(inspect::Arguments),
     /// Print a script that completes boxhop's commands in a shell
     #[command(after_help = "Example:\n  boxhop completions bash > ~/.local/share/bash-completion/completions/boxhop")]
     Completions {
@@ -64,6 +66,7 @@ pub fn run(kinds: Kinds) -> ExitCode {
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds),
         Some(Command::Render(arguments)) => render::run(&arguments, &kinds),
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments, &kinds),
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.unwrap_or_else(|problem| {

@@ -28,7 +28,7 @@ impl Files {
         let bytes = self.bytes(path)?;
         let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
         let source = Source::new(path.display().to_string(), &text);
-        match source.text.find(|character| character == '\0' || (malformed && character == '\u{fffd}')) {
+        match source.text.find(if malformed { '\u{fffd}' } else { '\0' }) {
             None => Ok(source),
             Some(offset) => {
                 let cause = "this isn't UTF-8 text, or UTF-16 with a byte-order mark; save the file as UTF-8";

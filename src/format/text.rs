@@ -66,7 +66,7 @@ pub(super) fn usual_glyph(kind: &str) -> Option<char> {
     GLYPHS.iter().find(|&&(_, name)| name == kind).map(|&(glyph, _)| glyph)
 }
 
-/// The level's settings with the legend's laid over them, and the text of its grid.
+/// The level's settings with the legend's laid over them, and its grid without the blank lines round it.
 fn open<'a>(
     source: &'a Arc<Source>,
     legend: Option<&Arc<Source>>,
@@ -76,11 +76,12 @@ fn open<'a>(
     let (header, grid) = split(source)?;
     let mut settings = Settings::default();
     settings.read(source, header, kinds, files)?;
-    Ok((settings.with_legend(legend, kinds, files)?, grid))
+    let blank_lines = grid[..grid.len() - grid.trim_start().len()].rfind('\n').map_or(0, |last| last + 1);
+    Ok((settings.with_legend(legend, kinds, files)?, grid[blank_lines..].trim_end()))
 }
 
 fn rows(grid: &str) -> impl Iterator<Item = &str> {
-    grid.trim_end().lines().map(str::trim_end).skip_while(|row| row.is_empty())
+    grid.lines().map(str::trim_end)
 }
 
 /// The span of the settings, and the text after them.
@@ -101,11 +102,12 @@ fn split(source: &Arc<Source>) -> Result<(Range<usize>, &str), Problem> {
 }
 
 fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kinds) -> Result<LevelSpec, Problem> {
-    let height = rows(grid).count();
-    if height == 0 {
+    if grid.is_empty() {
         return Err(Problem::new("there is no grid; the smallest level is an `@` above a `#`"));
     }
-    let width = rows(grid).take(MAX_SIDE).map(|row| glyphs(row).count()).max().unwrap_or(0);
+    let height = grid.bytes().filter(|&byte| byte == b'\n').count() + 1;
+    let length = |row: &str| if row.is_ascii() { row.len() } else { glyphs(row).count() };
+    let width = rows(grid).take(MAX_SIDE).map(length).max().unwrap_or(0);
     let mut spec = LevelSpec::new(&source.stem(), Terrain::new(width, height)?);
 
     let roles = roles(settings, kinds);

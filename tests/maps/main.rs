@@ -1,6 +1,7 @@
 //! Editors' maps. The files in `fixtures/from-tiled` are `cave.tmx` as Tiled 1.8.2 writes it with `--export-map`.
 
 mod folder;
+mod inspect;
 mod kinds;
 mod ldtk;
 mod roles;

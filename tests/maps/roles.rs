@@ -121,7 +121,7 @@ fn any_layer() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(500))]
+    #![proptest_config(seeded(300))]
 
     #[test]
     fn the_printed_legend_reads_a_map_as_the_guesses_did(

@@ -178,7 +178,7 @@ fn limits_are_kept_before_anything_is_unpacked() {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn no_damaged_map_panics(

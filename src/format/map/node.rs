@@ -15,6 +15,8 @@ const LARGEST_NUMBER: f64 = 1e12;
 pub struct Document<'a> {
     source: &'a Arc<Source>,
     xml: Option<roxmltree::Document<'a>>,
+    /// Those of JSON's outermost object, which had to be parsed to know that the file is well formed.
+    fields: Fields<'a>,
 }
 
 /// An XML element or attribute, or a JSON value.
@@ -29,8 +31,10 @@ enum Form<'a> {
     Element(roxmltree::Node<'a, 'a>),
     Attribute(roxmltree::Attribute<'a, 'a>),
     /// Its text, which is split into fields only when one is asked for.
-    Json(&'a str, OnceCell<BTreeMap<String, &'a RawValue>>),
+    Json(&'a str, OnceCell<Fields<'a>>),
 }
+
+type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 impl<'a> Document<'a> {
     pub fn parse(source: &'a Arc<Source>) -> Result<Self, Problem> {
@@ -38,8 +42,12 @@ impl<'a> Document<'a> {
         if text.is_empty() {
             return Err(Problem::new("the file is empty").in_file(&source.name));
         }
-        if !text.starts_with('<') {
-            return parse_json::<&RawValue>(source, text).map(|_| Self { source, xml: None });
+        if !text.starts_with(['<', '{']) {
+            let cause = "an editor's file starts with `<` or `{`; a text level needs another extension, such as `.txt`";
+            return Err(Problem::new(cause).at(source.place_of(text)));
+        }
+        if text.starts_with('{') {
+            return Ok(Self { source, xml: None, fields: parse_json(source, text)? });
         }
         // Early maps name a document type. No editor defines entities, which could expand without bound.
         let options = roxmltree::ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
@@ -55,11 +63,11 @@ impl<'a> Document<'a> {
             let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
             Problem::new(format!("bad XML: {cause}")).at(source.place_of(rest))
         })?;
-        Ok(Self { source, xml: Some(xml) })
+        Ok(Self { source, xml: Some(xml), fields: Fields::new() })
     }
 
     pub fn root(&self) -> Node<'_> {
-        let json = || Form::Json(self.source.text.trim(), OnceCell::new());
+        let json = || Form::Json(self.source.text.trim(), OnceCell::from(self.fields.clone()));
         Node { source: self.source, form: self.xml.as_ref().map_or_else(json, |xml| Form::Element(xml.root_element())) }
     }
 }
@@ -191,7 +199,7 @@ impl<'a> Node<'a> {
         value.ok_or_else(|| node.problem(format!("`{name}` must be a whole number from {least} to {}", u32::MAX)))
     }
 
-    fn fields(&self) -> Result<&BTreeMap<String, &'a RawValue>, Problem> {
+    fn fields(&self) -> Result<&Fields<'a>, Problem> {
         match &self.form {
             Form::Json(text, fields) if self.is_json_object() => match fields.get() {
                 Some(fields) => Ok(fields),

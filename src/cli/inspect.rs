@@ -1,0 +1,129 @@
+//! `boxhop inspect`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use glam::IVec2;
+use serde::Serialize;
+
+use super::arguments::LevelArguments;
+use super::output;
+use crate::engine::printable;
+use crate::format::Files;
+use crate::rules::{Kinds, Level, Problem, Thing};
+
+/// Show how a level or a map was read: its grid, start and goal, and all that was guessed or left out
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  boxhop inspect cave.tmx\n  boxhop inspect game.ldtk --room Cellar --json\n  \
+                        boxhop inspect cave.tmx --print-legend > cave.legend.toml")]
+pub struct Arguments {
+    /// A text level, a Tiled map, an LDtk project, or the name of a built-in level
+    level: PathBuf,
+    #[command(flatten)]
+    reading: LevelArguments,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    /// Print the guesses as a legend file to edit
+    #[arg(long, conflicts_with = "json")]
+    print_legend: bool,
+}
+
+#[derive(Serialize)]
+struct Reading<'a> {
+    name: &'a str,
+    width: i32,
+    height: i32,
+    /// Terrain only.
+    grid: Vec<String>,
+    start: [i32; 2],
+    goal: Option<Goal>,
+    counts: BTreeMap<&'a str, usize>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Goal {
+    Cell([i32; 2]),
+    Edge(&'static str),
+}
+
+pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    let (name, mut files) = (arguments.reading.name(&arguments.level), Files::default());
+    if arguments.print_legend {
+        return output::print(name.guessed_legend(kinds, &mut files)?.trim_end()).map(|()| ExitCode::SUCCESS);
+    }
+    let level = name.load(kinds, &mut files)?;
+    let reading = Reading::of(&level);
+    output::print(match arguments.json {
+        true => serde_json::to_string(&reading).map_err(|cause| Problem::new(cause.to_string()))?,
+        false => printable(&reading.plain(&level, name.legend_in_use())),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl<'a> Reading<'a> {
+    fn of(level: &'a Level) -> Self {
+        let (spec, size) = (level.spec(), level.terrain().size());
+        let mut counts = BTreeMap::new();
+        spec.things.iter().for_each(|thing| *counts.entry(thing.kind.as_str()).or_default() += 1);
+        let goal = |goal: &Thing| match goal.area == spec.right_edge() {
+            true => Goal::Edge("right-edge"),
+            false => Goal::Cell(goal.area.standing_cell().into()),
+        };
+        Self {
+            name: &spec.name,
+            width: size.x,
+            height: size.y,
+            grid: level.terrain().rows().map(|row| row.iter().map(|tile| tile.glyph()).collect()).collect(),
+            start: level.start().into(),
+            goal: spec.things.iter().find(|thing| thing.kind == "goal").map(goal),
+            counts,
+            notes: level.notes().map(one_line).collect(),
+        }
+    }
+
+    fn plain(&self, level: &Level, legend: Option<PathBuf>) -> String {
+        let mut lines = vec![format!("{}: {} x {} cells", one_line(self.name), self.width, self.height), String::new()];
+        lines.extend(self.grid_with_things(level).into_iter().chain([String::new()]));
+        lines.extend(legend.map(|path| format!("legend  {}", path.display())));
+        lines.push(format!("start   {:?}", self.start));
+        lines.push(match self.goal {
+            Some(Goal::Cell(cell)) => format!("goal    {cell:?}"),
+            Some(Goal::Edge(edge)) => format!("goal    {edge}"),
+            None => "goal    none: the level can be played, but not won".into(),
+        });
+        let counted = self.counts.iter().map(|(&kind, count)| {
+            let glyphs: BTreeSet<char> = level.spec().things.iter().filter(|it| it.kind == kind).map(glyph).collect();
+            format!("{count} {kind} ({})", String::from_iter(glyphs))
+        });
+        lines.extend((!self.counts.is_empty()).then(|| format!("things  {}", Vec::from_iter(counted).join(", "))));
+        if !self.notes.is_empty() {
+            lines.push("\nnotes".into());
+            lines.extend(self.notes.iter().map(|note| format!("  {note}")));
+        }
+        lines.join("\n")
+    }
+
+    fn grid_with_things(&self, level: &Level) -> Vec<String> {
+        let marks = level.spec().things.iter().map(|thing| (thing.area.standing_cell(), glyph(thing)));
+        let marks = marks.chain([(level.start(), '@')]).filter(|&(cell, _)| level.terrain().has(cell));
+        let by_cell: BTreeMap<_, _> = marks.map(|(IVec2 { x, y }, glyph)| ((y as usize, x as usize), glyph)).collect();
+        let mut rows = self.grid.clone();
+        // From the right, since a glyph may be longer in bytes than the tile that it replaces.
+        for (&(row, column), glyph) in by_cell.iter().rev() {
+            rows[row].replace_range(column..=column, glyph.encode_utf8(&mut [0; 4]));
+        }
+        rows
+    }
+}
+
+fn glyph(thing: &Thing) -> char {
+    thing.glyph.or(thing.kind.chars().next()).unwrap_or('?')
+}
+
+fn one_line(text: &str) -> String {
+    printable(text).replace('\n', " ")
+}
