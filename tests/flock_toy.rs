@@ -1,4 +1,6 @@
-//! The flock toy, played through its inputs.
+//! The flock toy, played through its inputs, and `boxhop flock`.
+
+use std::process::{Command, Output};
 
 use boxhop::engine::{Effect, Input, Key, Medium, Model, Shape, Viewport};
 use boxhop::glam::{Vec2, vec2};
@@ -11,8 +13,12 @@ fn after(toy: FlockToy, inputs: &[Input], ticks: u32) -> FlockToy {
     })
 }
 
+fn toy_in(viewport: Viewport, count: Option<usize>) -> FlockToy {
+    FlockToy::new(count, None, None).handle(Input::Resized(viewport))
+}
+
 fn toy() -> FlockToy {
-    FlockToy::new(Viewport::WINDOW, Some(500), None)
+    toy_in(Viewport::WINDOW, Some(500))
 }
 
 fn middle(toy: &FlockToy) -> Vec2 {
@@ -26,6 +32,13 @@ fn the_flock_follows_the_mouse_and_then_the_arrow_keys() {
     assert!(middle(&toy).distance(mouse) < 90.0, "{}", middle(&toy));
     let toy = after(after(toy, &[Input::Press(Key::Left)], 80), &[Input::Release(Key::Left)], 600);
     assert!(middle(&toy).distance(vec2(160.0, 170.0)) < 90.0, "{}", middle(&toy));
+}
+
+#[test]
+fn where_keys_have_no_releases_each_press_nudges_the_leader() {
+    let tap = [Input::Press(Key::Right), Input::Release(Key::Right)];
+    let toy = after(toy().handle(Input::KeyReleases(false)), &tap.repeat(3), 10).handle(Input::Press(Key::Space));
+    assert_eq!(toy.flock().obstacles[0].centre, vec2(368.0, 180.0));
 }
 
 #[test]
@@ -45,7 +58,7 @@ fn digits_change_the_weights_within_limits() {
 
 #[test]
 fn a_huge_flock_takes_one_step_a_frame_however_late_it_is() {
-    let toy = (0..5).fold(FlockToy::new(Viewport::WINDOW, Some(200_000), None), |toy, _| toy.step(1.0 / 60.0));
+    let toy = (0..5).fold(toy_in(Viewport::WINDOW, Some(200_000)), |toy, _| toy.step(1.0 / 60.0));
     assert_eq!(toy.ticks(), 1);
     assert_eq!(after(toy, &[], 1).ticks(), 2);
 }
@@ -60,9 +73,41 @@ fn escape_quits() {
 fn with_only_glyphs_each_boid_is_a_character_and_a_size_of_nothing_does_no_harm() {
     for size in [vec2(640.0, 384.0), Vec2::ZERO] {
         let viewport = Viewport { size, medium: Medium::Glyphs };
-        let toy = after(FlockToy::new(viewport, None, None), &[], 30);
+        let toy = after(toy_in(viewport, None), &[], 30);
         assert!(middle(&toy).is_finite());
         let is_boid = |shape: &&Shape| matches!(shape, Shape::Text(text) if "<>^v/\\".contains(&text.text));
         assert_eq!(toy.view(viewport, 0.0).shapes.iter().filter(is_boid).count(), toy.flock().len());
+    }
+}
+
+fn command(flags: &str) -> Output {
+    Command::new(env!("CARGO_BIN_EXE_boxhop")).arg("flock").args(flags.split(' ')).output().unwrap()
+}
+
+#[test]
+fn headless_reports_the_same_flock_on_any_number_of_threads() {
+    let [one, three] = [1, 3].map(|threads| {
+        let output = command(&format!("--headless --json --boids 30000 --ticks 5 --threads {threads}"));
+        serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap()
+    });
+    assert_eq!([&one["boids"], &one["ticks"]], [30_000, 5]);
+    assert!((19.0..22.0).contains(&one["neighbours"].as_f64().unwrap()));
+    assert!(one["millis_per_tick"].as_f64().unwrap() > 0.0);
+    assert_eq!(one["checksum"].as_str().unwrap(), three["checksum"]);
+}
+
+#[test]
+fn impossible_numbers_are_refused() {
+    for (flag, cause) in [
+        ("--boids 1000001", "the limit is 1,000,000"),
+        ("--boids 99999999999999999999999", "the limit is 1,000,000"),
+        ("--boids 0", "from 1 to"),
+        ("--boids 10,000", "digits alone"),
+        ("--ticks 0", "--ticks"),
+        ("--threads 0", "--threads"),
+    ] {
+        let output = command(&format!("--json {flag}"));
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{flag}");
     }
 }

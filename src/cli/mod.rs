@@ -1,6 +1,7 @@
 //! The `boxhop` program: [`run`], and a file for each command.
 
 mod arguments;
+mod flock;
 mod inspect;
 mod new;
 mod output;
@@ -42,6 +43,7 @@ enum Command {
     Replay(replay::Arguments),
     Render(render::Arguments),
     Inspect(inspect::Arguments),
+    Flock(flock::Arguments),
     /// Print a script that completes boxhop's commands in a shell
     #[command(after_help = "Example:\n  boxhop completions bash > ~/.local/share/bash-completion/completions/boxhop")]
     Completions {
@@ -67,6 +69,7 @@ pub fn run(kinds: Kinds) -> ExitCode {
         Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds),
         Some(Command::Render(arguments)) => render::run(&arguments, &kinds),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, &kinds),
+        Some(Command::Flock(arguments)) => flock::run(&arguments),
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.unwrap_or_else(|problem| {

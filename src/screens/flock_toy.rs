@@ -11,6 +11,8 @@ use crate::show::flock::{Flock, Obstacle, Rules};
 
 const SEED: u64 = 1;
 const LEADER_SPEED: f32 = 4.0;
+/// How far a press moves the leader in a terminal that can't tell when a key is let go.
+const NUDGE: f32 = 16.0;
 const OBSTACLE_RADIUS: f32 = 20.0;
 /// One more takes the place of the oldest.
 const MOST_OBSTACLES: usize = 48;
@@ -22,41 +24,37 @@ const MOST_MOVES_IN_A_FRAME: usize = 200_000;
 /// The model behind `boxhop flock`.
 #[derive(Clone, Debug)]
 pub struct FlockToy {
+    /// Empty until the viewport is known.
     flock: Flock,
+    count: Option<usize>,
     leader: Vec2,
     /// Until the player takes over, the leader tours the room.
     touring: bool,
     held: BTreeSet<Key>,
+    keys_have_releases: bool,
     area: Rect,
     ticks: u64,
+    last_tick: u64,
     moves_in_this_frame: usize,
-    quit: bool,
 }
 
 impl FlockToy {
-    /// A flock that fills `viewport`. With no count, it is as large as looks good there.
-    pub fn new(viewport: Viewport, count: Option<usize>, threads: Option<NonZero<usize>>) -> Self {
-        let area = viewport.area();
-        let count = count.unwrap_or(match viewport.medium {
-            Medium::Pixels => 4000,
-            Medium::Blocks => 300,
-            Medium::Glyphs => 150,
-        });
-        let mut flock = Flock::scattered(room(area), count, SEED);
-        // Gathered round the leader they fill about a third of the room, and so have about 20 neighbours again.
-        let sight = 0.6 * flock.rules.sight;
-        let orbit = 45.0 + 0.15 * (count as f32).sqrt();
-        flock.rules = Rules { orbit, swirl: 0.5, ..Rules::new(sight, (0.7 * sight.sqrt()).min(2.2)) };
+    /// A toy of `count` boids, or as many as suit the medium, that uses at most `threads` and quits after `last_tick`.
+    /// The boids appear with the first [`Input::Resized`].
+    pub fn new(count: Option<usize>, threads: Option<NonZero<usize>>, last_tick: Option<NonZero<u64>>) -> Self {
+        let mut flock = Flock::new(Rules::new(1.0, 1.0), []);
         flock.threads = threads;
         Self {
             flock,
-            leader: area.centre(),
+            count,
+            leader: Vec2::ZERO,
             touring: true,
             held: BTreeSet::new(),
-            area,
+            keys_have_releases: true,
+            area: Rect::default(),
             ticks: 0,
+            last_tick: last_tick.map_or(u64::MAX, NonZero::get),
             moves_in_this_frame: 0,
-            quit: false,
         }
     }
 
@@ -72,7 +70,7 @@ impl FlockToy {
 
     fn press(&mut self, key: Key) {
         match key {
-            Key::Escape | Key::Pad(PadButton::Start) => self.quit = true,
+            Key::Escape | Key::Pad(PadButton::Start) => self.last_tick = self.ticks,
             Key::Mouse | Key::Space | Key::Enter | Key::Pad(PadButton::South) => self.toggle_obstacle(),
             Key::Char('c') | Key::Pad(PadButton::East) => self.flock.obstacles.clear(),
             Key::Char(digit @ '1'..='6') => {
@@ -81,7 +79,10 @@ impl FlockToy {
                 let weight = &mut [separation, cohesion, alignment][index / 2];
                 **weight = (**weight + [-WEIGHT_STEP, WEIGHT_STEP][index % 2]).clamp(0.0, MOST_WEIGHT);
             }
-            _ => _ = self.held.insert(key),
+            _ => {
+                self.held.insert(key);
+                self.steer(if self.keys_have_releases { 0.0 } else { NUDGE });
+            }
         }
     }
 
@@ -97,13 +98,34 @@ impl FlockToy {
         obstacles.push(Obstacle { centre: self.leader, radius: OBSTACLE_RADIUS });
     }
 
-    fn steering(&self) -> Vec2 {
+    fn fit(&mut self, viewport: Viewport) {
+        self.area = viewport.area();
+        if self.flock.is_empty() {
+            let count = self.count.unwrap_or(match viewport.medium {
+                Medium::Pixels => 4000,
+                Medium::Blocks | Medium::Glyphs => 150,
+            });
+            let threads = self.flock.threads;
+            self.flock = Flock::scattered(room(self.area), count, SEED);
+            // Gathered round the leader they fill about a third of the room, and so have about 20 neighbours again.
+            let sight = 0.6 * self.flock.rules.sight;
+            let orbit = 45.0 + 0.15 * (count as f32).sqrt();
+            self.flock.rules = Rules { orbit, swirl: 0.5, ..Rules::new(sight, (0.7 * sight.sqrt()).min(2.2)) };
+            (self.flock.threads, self.leader) = (threads, self.area.centre());
+        }
+        self.flock.room = Some(room(self.area));
+    }
+
+    /// Moves the leader `distance` the way of the keys that are down.
+    fn steer(&mut self, distance: f32) {
         let holds = |key, letter, button| {
             f32::from([key, Key::Char(letter), Key::Pad(button)].iter().any(|key| self.held.contains(key)))
         };
         let across = holds(Key::Right, 'd', PadButton::Right) - holds(Key::Left, 'a', PadButton::Left);
         let down = holds(Key::Down, 's', PadButton::Down) - holds(Key::Up, 'w', PadButton::Up);
-        vec2(across, down).normalize_or_zero()
+        let way = vec2(across, down).normalize_or_zero();
+        self.touring &= way == Vec2::ZERO;
+        self.leader = (self.leader + way * distance).clamp(self.area.min, self.area.max);
     }
 }
 
@@ -120,25 +142,24 @@ impl Model for FlockToy {
             Input::Release(key) => _ = self.held.remove(&key),
             Input::Interrupted => self.held.clear(),
             Input::MouseMoved(mouse) => (self.leader, self.touring) = (mouse, false),
-            Input::Resized(viewport) => (self.area, self.flock.room) = (viewport.area(), Some(room(viewport.area()))),
+            Input::Resized(viewport) => self.fit(viewport),
+            Input::KeyReleases(has_them) => self.keys_have_releases = has_them,
             _ => {}
         }
         self
     }
 
     fn step(mut self, _: f32) -> Self {
-        if self.moves_in_this_frame >= MOST_MOVES_IN_A_FRAME {
+        if self.moves_in_this_frame >= MOST_MOVES_IN_A_FRAME || self.ticks >= self.last_tick {
             return self;
         }
         self.moves_in_this_frame += self.flock.len();
         self.ticks += 1;
-        self.touring &= self.steering() == Vec2::ZERO;
-        self.leader = if self.touring {
+        self.steer(LEADER_SPEED);
+        if self.touring {
             let swing = |period: f64| (self.ticks as f64 / period).sin() as f32;
-            self.area.centre() + self.area.size() * vec2(0.3 * swing(190.0), 0.2 * swing(121.0))
-        } else {
-            (self.leader + self.steering() * LEADER_SPEED).clamp(self.area.min, self.area.max)
-        };
+            self.leader = self.area.centre() + self.area.size() * vec2(0.3 * swing(190.0), 0.2 * swing(121.0));
+        }
         self.flock.step(Some(self.leader));
         self
     }
@@ -149,6 +170,6 @@ impl Model for FlockToy {
 
     fn take_effects(&mut self) -> Vec<Effect> {
         self.moves_in_this_frame = 0;
-        Vec::from_iter(std::mem::take(&mut self.quit).then_some(Effect::Quit))
+        Vec::from_iter((self.ticks >= self.last_tick).then_some(Effect::Quit))
     }
 }

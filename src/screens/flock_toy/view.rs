@@ -45,14 +45,15 @@ pub fn toy(flock: &Flock, leader: Vec2, viewport: Viewport, fraction: f32) -> Pi
             }
         }
         Medium::Blocks => {
-            let block = |at: Vec2| Rect::around(at, Vec2::splat(BLOCK));
-            for (behind, brightness) in [(2.0 * BLOCK, 0.12), (BLOCK, 0.35), (0.0, 1.0)] {
+            let block = |at: Vec2| Rect::around(((at / BLOCK).floor() + 0.5) * BLOCK, Vec2::splat(BLOCK));
+            for (behind, brightness) in [(BLOCK, 0.25), (0.0, 1.0)] {
                 flock.boids().for_each(|boid| {
                     let at = boid.position - boid.velocity.normalize_or_zero() * behind;
                     picture.fill(block(at), NIGHT.mix(hue(boid.velocity), brightness));
                 });
             }
-            picture.fill(block(leader).grown(BLOCK / 2.0), LEADER);
+            picture.fill(block(leader).grown(BLOCK), LEADER.faded(0.25));
+            picture.fill(block(leader), LEADER);
         }
         Medium::Glyphs => {
             let mut glyph = |at: Vec2, text, color| picture.write(Text::new(at - Text::CELL / 2.0, text, color));
@@ -122,7 +123,7 @@ fn disc(picture: &mut Picture, centre: Vec2, radius: f32, row_height: f32, color
 }
 
 fn help(picture: &mut Picture, Rules { separation, cohesion, alignment, .. }: Rules, viewport: Viewport) {
-    let weights = format!("1/2 separation {separation:.2}   3/4 cohesion {cohesion:.2}   5/6 alignment {alignment:.2}");
+    let weights = format!("1/2 separation {separation:.2}  3/4 cohesion {cohesion:.2}  5/6 alignment {alignment:.2}");
     let keys = match viewport.medium {
         Medium::Pixels => "Mouse or arrows lead   Click: obstacle   C: clear   Esc: quit",
         Medium::Blocks | Medium::Glyphs => "Arrows lead   Space: obstacle   C: clear   Esc: quit",

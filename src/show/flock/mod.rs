@@ -112,7 +112,8 @@ impl Flock {
 
     /// `count` boids scattered evenly over a room that they stay in, seeing far enough to have about 20 neighbours.
     pub fn scattered(room: Rect, count: usize, seed: u64) -> Self {
-        let sight = sight_for(20.0, count, room.size().element_product()).min(room.size().min_element() / 8.0);
+        // One over, as those near a wall have fewer.
+        let sight = sight_for(21.0, count, room.size().element_product()).min(room.size().min_element() / 8.0);
         // Under the usual weights they would gather, and have more.
         let rules = Rules { separation: 2.0, cohesion: 0.5, alignment: 1.5, ..Rules::new(sight, 0.4 * sight.sqrt()) };
         let boids = scatter(count, seed, rules.speed, |random| room.min + random * room.size());

@@ -103,7 +103,7 @@ impl Urges {
             swirl,
             pull: if leader.is_some() { speed * speed / orbit } else { 0.0 },
             room: flock.room.map_or(Rect { min: Vec2::MIN, max: Vec2::MAX }, |room| room.moved(-origin)),
-            wall_push: 0.004,
+            wall_push: 0.02,
             obstacles: flock.obstacles.iter().map(noticed).collect(),
             obstacle_push: 0.4 / WARNING_TICKS,
         }

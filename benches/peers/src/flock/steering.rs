@@ -45,7 +45,7 @@ impl Steering {
             + seen.offsets / seen.count * (0.6 * cohesion * pace * pace)
             + (seen.velocities / seen.count - velocity) * (0.42 * alignment * pace)
             + velocity.perp() * (phase.cast_signed() as f32 * (0.06 * wander / i32::MAX as f32))
-            + (position.clamp(self.room.min, self.room.max) - position) * 0.004;
+            + (position.clamp(self.room.min, self.room.max) - position) * 0.02;
         let now = steered.length().max(1e-6);
         let velocity = steered * ((now + (speed - now) * 0.06).min(1.6 * speed) / now);
         Boid { number, position: position + velocity, velocity }
