@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::output;
+use crate::format::is_editors;
 use crate::rules::Problem;
 
 /// Write a small starter level, with its settings explained
@@ -18,10 +19,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { file }: &Arguments) -> Result<ExitCode, Problem> {
     let refuse = |cause: String| Problem::new(cause).in_file(file.display());
-    if file
-        .extension()
-        .is_some_and(|found| ["tmx", "tmj", "json", "ldtk"].iter().any(|map| found.eq_ignore_ascii_case(map)))
-    {
+    if is_editors(file) {
         return Err(refuse("a starter level is text, and this is the name of an editor's map; try `.txt`".into()));
     }
     let written = File::create_new(file).and_then(|mut new| new.write_all(include_bytes!("../../assets/starter.txt")));

@@ -12,7 +12,7 @@ fn extension(path: &Path) -> String {
 }
 
 /// Whether the file is to be read as an editor's, and not as a text level.
-pub(super) fn is_editors(path: &Path) -> bool {
+pub(crate) fn is_editors(path: &Path) -> bool {
     ["tmx", "tmj", "json", "ldtk", "xml"].contains(&extension(path).as_str())
 }
 

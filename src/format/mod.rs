@@ -15,6 +15,7 @@ mod text;
 mod toml_tree;
 
 pub use companion::companion;
+pub(crate) use companion::is_editors;
 pub use file::Files;
 pub use gif::Animation;
 pub use load::{LevelName, built_in_levels};

@@ -61,6 +61,7 @@ fn a_path_can_be_drawn() {
             read_on_floor(&placed("platform", to_second, &format!(r#"<object id="2" {target}</object>"#)), "").unwrap();
         assert_eq!(things(&level), [format!("platform 1,1 2x1 {expected}")]);
         assert_eq!(grid(&level), "...... ...... ...... ######", "the path is no ledge");
+        assert_noted(&level, &["only shows where another object goes"]);
     }
     assert_refused(read_on_floor(&placed("platform", to_second, ""), ""), &["map.tmx:1:", "`to` refers to an object"]);
 

@@ -40,6 +40,17 @@ fn nothing_in_a_decor_or_moving_layer_is_terrain() {
 }
 
 #[test]
+fn a_layer_also_speaks_by_its_class_and_properties() {
+    let with_property = object_layer("a", &(properties(&["collidable=true", "music=on"]) + &object(0, "", "", &[])));
+    let with_class =
+        object_layer("b", &object(1, "", "", &[])).replace("<objectgroup ", r#"<objectgroup class="Lava" "#);
+    let body = with_property + &with_class;
+    assert_eq!(top_row(&body, ""), "#^....");
+    assert_eq!(top_row(&body, "'prop:music=on' = 'ladder'\n'layer:lava' = 'oneway'"), "H=....");
+    assert_noted(&read_on_floor(&body, "").unwrap(), &["`a`", "properties left out: `music`"]);
+}
+
+#[test]
 fn a_false_solid_word_vetoes_a_guess_but_not_a_key() {
     let layer = object_layer("Walls", &(object(0, "", "", &["collides=false"]) + &object(1, "", "", &[])));
     assert_eq!(top_row(&layer, ""), ".#....");

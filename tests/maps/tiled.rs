@@ -59,6 +59,15 @@ fn a_map_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn a_tool_may_rewrite_whole_numbers_as_decimals_or_text() {
+    for rewritten in [":6.0,", ":\"6\","] {
+        let json = text("from-tiled/infinite.tmj").replace(":6,", rewritten);
+        assert_eq!(things(&folder_with_parts().load("in/cave.tmj", json).unwrap()), CAVE_THINGS);
+    }
+    assert!(grid(&read(&tile_layer("Ground", "1.0,0.0,0,0,0,1"), "").unwrap()).ends_with(" #....#"));
+}
+
+#[test]
 fn tilesets_and_templates_may_be_json() {
     let folder = Folder::new();
     folder.write("parts/rock.tsj", text("from-tiled/rock.tsj"));

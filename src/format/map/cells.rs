@@ -9,15 +9,22 @@ use ruzstd::decoding::StreamingDecoder;
 use super::node::{Node, whole};
 use crate::rules::Problem;
 
-/// Exactly `width` x `height` numbers from `data`. `packing` is what names their encoding and compression.
-pub fn read(data: &Node, packing: &Node, layer: &str, [width, height]: [usize; 2]) -> Result<Vec<u32>, Problem> {
+/// How a layer's data is written, in Tiled's words. A JSON list needs neither.
+#[derive(Default)]
+pub struct Packing {
+    pub encoding: String,
+    pub compression: String,
+}
+
+/// Exactly `width` x `height` numbers from `data`.
+pub fn read(data: &Node, packing: &Packing, layer: &str, [width, height]: [usize; 2]) -> Result<Vec<u32>, Problem> {
     let wanted = width * height;
     // One more than is wanted shows that there are too many, without unpacking them all.
     let most = wanted + 1;
-    let cells = match (data.json_list(), packing.text("encoding")?.as_str()) {
+    let cells = match (data.json_list(), packing.encoding.as_str()) {
         (Some(list), _) => separated(&list[1..list.len() - 1], most),
         (None, "csv") => separated(&data.content()?, most),
-        (None, "base64") => packed(&data.content()?, &packing.text("compression")?, most),
+        (None, "base64") => packed(&data.content()?, &packing.compression, most),
         (None, "") if data.tag().is_some() => {
             let gid = |tile: Node| tile.get("gid")?.map_or(Ok(0), |_| tile.whole("gid", 0));
             Ok(data.list("", &["tile"])?.take(most).map(gid).collect::<Result<_, _>>()?)
@@ -33,7 +40,7 @@ pub fn read(data: &Node, packing: &Node, layer: &str, [width, height]: [usize; 2
 }
 
 fn separated(text: &str, most: usize) -> Result<Vec<u32>, String> {
-    let words = text.split([',', ' ', '\n', '\t']).filter(|word| !word.is_empty()).take(most);
+    let words = text.split([',', ' ', '\n', '\t', '"']).filter(|word| !word.is_empty()).take(most);
     let cell = |(index, word): (usize, &str)| {
         whole(word).ok_or_else(|| format!("has `{word:.20}` as its cell {}, where a whole number should be", index + 1))
     };

@@ -4,9 +4,10 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use glam::{DVec2, dvec2};
 
+use super::cells::{self, Packing};
 use super::model::{Block, Budget, Heading, Item, Layer, Map, Object, Piece, Property, Shape, corners};
 use super::node::{Document, Node, whole};
-use super::{cells, notes, read_linked};
+use super::{notes, read_linked};
 use crate::format::Files;
 use crate::rules::{Problem, Terrain, unknown};
 
@@ -112,8 +113,8 @@ impl<'a> Project<'a> {
             "IntGrid" => {
                 let size = [node.whole("__cWid", 1)? as usize, node.whole("__cHei", 1)? as usize];
                 self.budget.spend_cells(size).map_err(|problem| problem.at(node.place()))?;
-                let cells = cells::read(&node.require("intGridCsv")?, node, layer.name(), size)?;
-                let uid = node.text("layerDefUid")?;
+                let cells = cells::read(&node.require("intGridCsv")?, &Packing::default(), layer.name(), size)?;
+                let uid = node.id("layerDefUid")?;
                 layer.fill(vec![Block { corner, step, width: size[0], cells }], &mut self.budget, |value| Piece {
                     class: self.value_names.get(&(uid.clone(), value)).cloned().unwrap_or_default(),
                     int_grid: Some(value),
@@ -127,7 +128,7 @@ impl<'a> Project<'a> {
                     Ok(Block { corner: corner + pair(&tile, "px")? / cell, step, width: 1, cells })
                 };
                 let blocks = node.list("gridTiles", &[])?.map(block).collect::<Result<_, Problem>>()?;
-                let uid = node.text("__tilesetDefUid")?;
+                let uid = node.id("__tilesetDefUid")?;
                 layer.fill(blocks, &mut self.budget, |id| Piece {
                     properties: self.tile_tags.get(&(uid.clone(), id - 1)).cloned().unwrap_or_default(),
                     tile: Some(id - 1),

@@ -172,6 +172,11 @@ impl<'a> Node<'a> {
         self.get(name)?.map_or(Ok(String::new()), |node| node.content().map(Cow::into_owned))
     }
 
+    /// The same, for an id, which must match however a tool has written its number.
+    pub fn id(&self, name: &str) -> Result<String, Problem> {
+        self.text(name).map(|text| whole(&text).map_or(text, |number| number.to_string()))
+    }
+
     /// Whether `name` is true, or is an element.
     pub fn flag(&self, name: &str) -> Result<bool, Problem> {
         let Some(node) = self.get(name)? else { return Ok(false) };

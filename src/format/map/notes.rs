@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::grid::Losses;
 use super::model::{Layer, Map, Piece, Property};
 use super::roles::{Cast, Casting, Reason, layer_selectors, named_kind, property_selectors, selectors};
+use super::words::meaning;
 use crate::format::legend::{self, Legend, Role};
 use crate::rules::{Kinds, Tile};
 
@@ -21,7 +22,7 @@ pub fn all(map: &Map, cast: &Cast, remarks: &[BTreeSet<String>], legend: &Legend
         used.extend(selecting.filter(|selector| legend.contains_key(selector)));
         let picture = layer.picture.map(|why| format!("left out, as {why}"));
         let lines = (picture.into_iter().chain(guesses(layer, castings, kinds)))
-            .chain(unused_properties(castings, legend, kinds))
+            .chain(unused_properties(layer, castings, legend, kinds))
             .chain(remarks.iter().cloned());
         notes.extend(lines.map(|line| format!("layer {}: {line}", quoted(layer.name()))));
     }
@@ -74,7 +75,7 @@ pub fn counted(count: usize, piece: &Piece) -> String {
 /// A line for each class in the layer and each way that it was guessed at.
 fn guesses(layer: &Layer, castings: &[Casting], kinds: &Kinds) -> Vec<String> {
     let is_guessed = |casting: &&Casting| match casting.reason {
-        Reason::Key(_) | Reason::Path => false,
+        Reason::Key(_) => false,
         // Another game's `Door` may be scenery.
         Reason::Kind => casting.piece.class != casting.role.name(),
         _ => true,
@@ -116,14 +117,17 @@ pub fn why(reason: Reason, layer: &Layer) -> String {
         Reason::IntGrid => "default for an IntGrid".into(),
         Reason::Vetoed(name) => format!("{} is false", quoted(name)),
         Reason::Moving => "moving, but with no `to` or `path`".into(),
-        Reason::Path => "a path".into(),
+        Reason::Path => "it only shows where another object goes".into(),
         Reason::Outranked(role) => format!("something else is more surely the {role}"),
         Reason::Unknown => "no known word or legend key gives a role".into(),
     }
 }
 
-fn unused_properties(castings: &[Casting], legend: &Legend, kinds: &Kinds) -> Vec<String> {
-    let (mut unused, mut misspelt) = (BTreeSet::new(), BTreeSet::new());
+fn unused_properties(layer: &Layer, castings: &[Casting], legend: &Legend, kinds: &Kinds) -> Vec<String> {
+    let is_keyed = |property| property_selectors(std::slice::from_ref(property)).any(|it| legend.contains_key(&it));
+    let of_layer = layer.headings[0].properties.iter().filter(|&it| !is_keyed(it) && meaning([&*it.name]).is_none());
+    let mut unused: BTreeSet<&str> = of_layer.map(|property| property.name.as_str()).collect();
+    let mut misspelt = BTreeSet::new();
     for casting in castings.iter().filter(|it| is_terrain(it) || !matches!(it.role, Role::Tile(_))) {
         let kind = kinds.get(casting.role.name());
         for property in casting.piece.properties.iter().filter(|property| !property.items.is_empty()) {
@@ -131,7 +135,7 @@ fn unused_properties(castings: &[Casting], legend: &Legend, kinds: &Kinds) -> Ve
             let is_parameter = |known: &&str| known.eq_ignore_ascii_case(name.trim());
             let is_used = casting.reason == Reason::Property(name)
                 || kind.is_some_and(|kind| kind.parameters().iter().any(is_parameter))
-                || property_selectors(std::slice::from_ref(property)).any(|selector| legend.contains_key(&selector));
+                || is_keyed(property);
             match kind {
                 _ if is_used => {}
                 Some(kind) if casting.reason == Reason::Kind => _ = misspelt.insert((kind.name(), name)),

@@ -8,8 +8,9 @@ use std::rc::Rc;
 
 use glam::{DVec2, dvec2};
 
+use super::cells::{self, Packing};
 use super::model::{Block, Budget, Heading, Layer, Map};
-use super::{cells, node::Node, notes};
+use super::{node::Node, notes};
 use crate::format::Files;
 use crate::rules::{Problem, Terrain};
 use tileset::{GID_MASK, Library};
@@ -30,7 +31,7 @@ struct Leaf<'a> {
 /// A tile layer's data, or a part of it, still packed.
 struct Chunk<'a> {
     data: Node<'a>,
-    packing: Rc<Node<'a>>,
+    packing: Rc<Packing>,
     corner: DVec2,
     size: [usize; 2],
 }
@@ -97,15 +98,16 @@ fn gather<'a>(
 
 fn chunks<'a>(layer: &Node<'a>, infinite: bool) -> Result<Vec<Chunk<'a>>, Problem> {
     // XML wraps in a `<data>` what JSON keeps in the layer.
-    let packing = Rc::new(if layer.tag().is_some() { layer.require("data")? } else { layer.clone() });
+    let holder = if layer.tag().is_some() { layer.require("data")? } else { layer.clone() };
+    let packing = Rc::new(Packing { encoding: holder.text("encoding")?, compression: holder.text("compression")? });
     let chunk = |node: &Node<'a>, data: Node<'a>| {
         let size = [node.whole("width", 0)? as usize, node.whole("height", 0)? as usize];
         Ok(Chunk { data, packing: packing.clone(), corner: node.point("x", "y")?.round(), size })
     };
     let own_data =
         |node: Node<'a>| chunk(&node, if node.tag().is_some() { node.clone() } else { node.require("data")? });
-    let chunks: Vec<Chunk> = packing.list("chunks", &["chunk"])?.map(own_data).collect::<Result<_, _>>()?;
-    let is_blank = || Ok::<_, Problem>(packing.get("data")?.is_none() && packing.content()?.trim().is_empty());
+    let chunks: Vec<Chunk> = holder.list("chunks", &["chunk"])?.map(own_data).collect::<Result<_, _>>()?;
+    let is_blank = || Ok::<_, Problem>(holder.get("data")?.is_none() && holder.content()?.trim().is_empty());
     if !chunks.is_empty() || (infinite && is_blank()?) {
         return Ok(chunks);
     }

@@ -47,7 +47,7 @@ pub fn read(node: &Node, library: &mut Library, to_cells: impl Fn(DVec2) -> DVec
         name: draft.name,
         properties: properties::over(draft.properties, &tile.properties),
         count: 1,
-        object: Some(Object { id: node.text("id")?, shape, points, place: node.place() }),
+        object: Some(Object { id: node.id("id")?, shape, points, place: node.place() }),
         ..tile
     })
 }

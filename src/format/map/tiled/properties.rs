@@ -45,7 +45,7 @@ fn item(node: &Node) -> Result<Option<Item>, Problem> {
     // XML holds text of several lines as the element's content.
     let text = node.get("value")?.as_ref().unwrap_or(node).content()?.into_owned();
     Ok(match node.text("type")?.as_str() {
-        "object" => (text != "0").then_some(Item::Reference(text)),
+        "object" => Some(node.id("value")?).filter(|id| !id.is_empty() && id != "0").map(Item::Reference),
         "class" => Some(vector(node)?.unwrap_or(Item::Text(String::new()))),
         _ => Some(Item::Text(text)),
     })
