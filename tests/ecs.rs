@@ -114,6 +114,18 @@ proptest! {
     }
 
     #[test]
+    fn mapping_in_place_is_mapping_into_a_copy(mut in_place in worlds()) {
+        let has_it = |(name, Count(count), _): (Option<Name>, _, Entity)| Count(count + i64::from(name.is_some()));
+        let may_gain_it = |(Name(name), count): (_, Option<Count>)| Count(count.map_or(name.len() as i64, |it| -it.0));
+        let mut copied = in_place.clone();
+        in_place.cmap(has_it);
+        in_place.cmap(may_gain_it);
+        copied.cmap_with(|_, row| has_it(row));
+        copied.cmap_with(|_, row| may_gain_it(row));
+        prop_assert_eq!(contents(&in_place), contents(&copied));
+    }
+
+    #[test]
     fn every_call_of_a_system_sees_the_world_as_it_was(mut world in worlds()) {
         let total = |world: &World| world.iter().map(|Count(count)| count).sum::<i64>();
         let (before, entities) = (total(&world), world.len());

@@ -103,8 +103,12 @@ impl World {
     }
 
     /// Runs `system` on each entity that has what it reads, and gives the entity what it returns.
+    ///
+    /// If `system` panics, the world may have lost components.
     pub fn cmap<Q: Query, B: Bundle>(&mut self, mut system: impl FnMut(Q) -> B) {
-        self.cmap_with(|_, components| system(components));
+        if !B::overwrite(&mut self.tables, &mut system) {
+            self.cmap_with(|_, components| system(components));
+        }
     }
 
     /// [`cmap`](Self::cmap) for a system that also reads the world. Every call sees the world as it was before the
