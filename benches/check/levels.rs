@@ -27,6 +27,12 @@ impl Sketch {
         self.rows[row][column] = glyph;
     }
 
+    /// Puts each thing, and passes `result` on.
+    fn lay<T>(&mut self, things: &[(usize, usize, u8)], result: T) -> T {
+        things.iter().for_each(|&(column, row, glyph)| self.put(column, row, glyph));
+        result
+    }
+
     fn text(self) -> String {
         self.rows.into_iter().flat_map(|row| row.into_iter().chain([b'\n'])).map(char::from).collect()
     }
@@ -115,4 +121,72 @@ pub fn run(seed: u64) -> String {
     sketch.fill(290, 12, 10, 2, b'#');
     sketch.put(299, 11, b'G');
     sketch.text()
+}
+
+const MACHINES: &str = r#"+++
+[tuning]
+dash = DASH
+wall_jump = WALL_JUMP
+[legend]
+F = { kind = "platform", to = [19, 0], period = 6.5, wait = 0.4 }
+A = { kind = "platform", to = [12, 0], period = 5, size = [2, 0.5] }
+B = { kind = "platform", to = [-12, 0], period = 4.3, size = [2, 0.5] }
+L = { kind = "platform", to = [0, -9], period = 5.5, phase = 0.2, oneway = true }
+R = { kind = "platform", path = [[0, -8], [14, -8], [14, 0]], period = 9 }
+S = { kind = "spring", height = 8 }
+c = "crumble"
+T = "sentry"
+k = "key"
+D = { kind = "door", size = [1, 60] }
+f = { kind = "flock", to = [-9, 0], tag = "lamp" }
+E = { kind = "door", size = [1, 60], tag = "lamp" }
++++
+"#;
+
+/// Nine obstacles in a row, such as ferries, lifts, springs, crumbling blocks, sentries and doors.
+pub fn machines(seed: u64) -> String {
+    let mut sketch = Sketch::new(seed, 330, 60, b'.');
+    let (dash, wall_jump) = (seed % 3 == 1, seed % 3 == 2);
+    let (mut x, mut y, mut locks) = (6, 50, vec![(b'k', b'D'), (b'f', b'E')]);
+    sketch.fill(0, y, x, 60, b'#');
+    sketch.put(1, y - 1, b'@');
+    for _ in 0..9 {
+        // Each gives its width, and how far the ground beyond it is higher.
+        let (width, rise) = match sketch.between(0, 8) {
+            0 => sketch.lay(&[(x, y, b'F')], (22, 0)),
+            1 => sketch.lay(&[(x, y, b'A'), (x + 28, y, b'B')], (30, 0)),
+            2 if y > 20 => sketch.lay(&[(x, y, b'L')], (3, 10)),
+            3 if y > 20 => sketch.lay(&[(x - 1, y - 1, b'S')], (4, 7)),
+            4 => {
+                sketch.lay(&[(x + 4, y, b'c'), (x + 9, y - 1, b'c'), (x + 14, y, b'c'), (x + 9, y - 5, b'T')], (19, 0))
+            }
+            5 if y > 20 => {
+                sketch.fill(x + 8, y - 6, 1, 60, b'^');
+                sketch.lay(&[(x, y, b'R')], (17, 0))
+            }
+            6 if dash => (12, 0),
+            6 if wall_jump && y > 20 => {
+                sketch.fill(x - 4, y - 12, 1, 9, b'#');
+                (0, 11)
+            }
+            7 if let Some((key, door)) = locks.pop() => {
+                sketch.fill(x, y, 20, 60, b'#');
+                sketch.fill(x + 16, y - 9, 1, 9, b'H');
+                sketch.fill(x + 2, y - 9, 14, 1, b'#');
+                let key = if key == b'k' { (x + 2, y - 10, key) } else { (x + 11, y - 11, key) };
+                sketch.lay(&[key, (x + 19, 0, door), (x + 6, y - 10, b'e')], (20, 0))
+            }
+            _ => {
+                sketch.fill(x, y, 16, 60, b'#');
+                sketch.fill(x, y - 4, 16, 1, b'#');
+                sketch.fill(x + 8, 0, 1, y - 4, b'#');
+                sketch.lay(&[(x + 5, y - 1, b'e'), (x + 8, y - 1, b'^'), (x + 11, y - 1, b'e')], (16, 0))
+            }
+        };
+        (x, y) = (x + width + 5, y - rise);
+        sketch.fill(x - 5, y, 5, 60, b'#');
+    }
+    sketch.put(x - 1, y - 1, b'G');
+    sketch.rows.iter_mut().for_each(|row| row.truncate(x));
+    MACHINES.replace("DASH", &dash.to_string()).replace("WALL_JUMP", &wall_jump.to_string()) + &sketch.text()
 }

@@ -31,6 +31,7 @@ fn main() -> Result<(), Problem> {
         generated("towers, 40 x 200", |seed| levels::climb(seed, 200))?,
         generated("mazes, 121 x 61", |seed| levels::maze(seed, 30, 20))?,
         generated("runs with walkers, 300 x 14", levels::run)?,
+        Set { hold: 8, ..generated("machines, about 200 x 60, `--hold 8`", levels::machines)? },
         built_in()?,
     ];
     for given in arguments.split(|argument| argument == "--legend").skip(1) {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{BVec2, IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grid::{AIDED, BLOCK, Grid, RIDE, SIDES, STEP};
+use super::grid::{AIDED, BLOCK, Grid, SIDES, STEP};
 use super::options::{Budget, Limit};
 use crate::rules::{Aid, Area, GameState, Level, Part, Passing, Phase, Range, TILE, Tile, cell_of};
 
@@ -25,7 +25,7 @@ pub struct Launch {
 
 pub struct Aids {
     launches: FxHashMap<usize, Launch>,
-    /// How high he is bounced from each spot.
+    /// How high he is likely to be bounced from each spot. This only steers the search.
     pub bounces: FxHashMap<usize, i32>,
     /// The fastest that he can ever rise.
     pub top_speed: i32,
@@ -78,14 +78,18 @@ impl Aids {
         for (part, height) in lifts() {
             let body = state.entity(part.entity.id).body();
             match part.range {
-                Range::Within(range) => aids.add_bounce(grid, range, height, tuning.launch_speed(height)),
+                Range::Within(range) => {
+                    aids.allow_bounce(grid, range, tuning.launch_speed(height));
+                    aids.expect_bounce(grid, range, height);
+                }
                 Range::Walks => walkers.entry((height, body.size().into())).or_default().push(body),
                 Range::Anywhere => {}
             }
         }
         for ((height, _), bodies) in walkers {
             let speed = tuning.launch_speed(height);
-            beat(level, &bodies, budget)?.into_iter().for_each(|area| aids.add_bounce(grid, area, height, speed));
+            beat(level, &bodies, budget)?.into_iter().for_each(|area| aids.allow_bounce(grid, area, speed));
+            roam(level, &bodies, &[], budget)?.into_iter().for_each(|area| aids.expect_bounce(grid, area, height));
         }
         Ok(aids)
     }
@@ -97,9 +101,7 @@ impl Aids {
     fn add_solid(&mut self, level: &Level, grid: &Grid, part: &Part, range: Area) {
         let (tuning, moves) = (level.tuning(), moves(part, range).any());
         let tops = || grid.with_feet(range, range.min.y, range.max.y - part.entity.size.y);
-        if moves {
-            tops().take(MOST_SPOTS).for_each(|spot| grid.mark(spot, RIDE));
-        } else if part.lock.is_none() {
+        if !moves && part.lock.is_none() {
             tops().for_each(|spot| grid.mark(spot, STEP));
             grid.overlapping(range).take(MOST_SPOTS).for_each(|spot| grid.mark(spot, BLOCK));
         }
@@ -119,9 +121,12 @@ impl Aids {
         }
     }
 
-    fn add_bounce(&mut self, grid: &Grid, area: Area, height: i32, speed: i32) {
-        for spot in grid.with_feet(area, area.min.y + 1, area.max.y + grid.body.y - 1) {
-            self.add(grid, spot, Launch { feet: area.min.y, speed, drifts: true });
+    fn allow_bounce(&mut self, grid: &Grid, area: Area, speed: i32) {
+        grid.touching(area).for_each(|spot| self.add(grid, spot, Launch { feet: area.min.y, speed, drifts: true }));
+    }
+
+    fn expect_bounce(&mut self, grid: &Grid, area: Area, height: i32) {
+        for spot in grid.overlapping(area) {
             self.bounces.entry(spot).and_modify(|best| *best = height.max(*best)).or_insert(height);
         }
     }
@@ -135,9 +140,18 @@ impl Aids {
 
 /// Boxes that cover all the places where [`Range::Walks`] can take `bodies`, which are of one size.
 pub fn beat(level: &Level, bodies: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
+    let size = bodies[0].size();
+    // A tick's walk beyond a solid, it may still be moving on.
+    let near = |(part, range): (&Part, Area)| match range.grown(size + IVec2::X * TILE) {
+        around if moves(part, range).any() => around,
+        around => Area { max: ivec2(around.max.x, range.min.y), ..around },
+    };
+    roam(level, bodies, &solids(level).map(near).collect::<Vec<_>>(), budget)
+}
+
+/// Floods the cells that `bodies` can fall and walk to. In `near_solids` they can go any way.
+fn roam(level: &Level, bodies: &[Area], near_solids: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
     let (terrain, size) = (level.terrain(), bodies[0].size());
-    // A tick's walk from a solid, it may still be moving on.
-    let near_solids: Vec<Area> = solids(level).map(|(_, range)| range.grown(size + IVec2::X * TILE)).collect();
     let is_open = |cell: IVec2| {
         let deepest = terrain.size().y + cell_of(size).y + 1;
         (0..terrain.size().x).contains(&cell.x) && (0..=deepest).contains(&cell.y) && terrain.get(cell) != Tile::Solid

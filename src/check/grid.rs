@@ -112,6 +112,11 @@ impl<'a> Grid<'a> {
         self.with_feet(area, area.min.y + 1, area.max.y + (self.block.y - 1) * TILE)
     }
 
+    /// The spots in which his body can overlap `area`.
+    pub fn touching(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
+        self.with_feet(area, area.min.y + 1, area.max.y + self.body.y - 1)
+    }
+
     /// The spots in which he can be in line with `area`, with his feet from `highest` to `lowest`.
     pub fn with_feet(&self, area: Area, highest: i32, lowest: i32) -> impl Iterator<Item = usize> + use<> {
         let last_row = self.size.y - 1;

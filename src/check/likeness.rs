@@ -6,6 +6,7 @@ use glam::{IVec2, ivec2};
 use rustc_hash::FxHasher;
 
 use super::aids::moves;
+use super::rides::Rides;
 use crate::rules::{Aid, Area, Buttons, Entity, GameState, Level, Phase, Range, TILE};
 use crate::timeline::GRAINS;
 
@@ -21,7 +22,7 @@ enum Matters {
     Within(Area),
     /// While he is near it, and not at the coarsest grain.
     Nearby,
-    /// Always, though at the coarsest grain its position doesn't unless it has a tag.
+    /// Wherever he is.
     Always,
 }
 
@@ -50,16 +51,20 @@ impl Likeness {
         Self { actors: awake.collect(), sleepers_matter, hold }
     }
 
-    /// Whether anything might be worth waiting for.
+    /// Whether anything is going on that might be worth waiting for.
     pub fn is_lively(&self, state: &GameState) -> bool {
-        self.actors.iter().any(|&(_, matters)| match matters {
-            Matters::Within(area) => area.overlaps(state.guy().body()),
-            Matters::Nearby => false,
-            Matters::Always => true,
+        self.actors.iter().any(|&(index, matters)| {
+            let entity = &state.awake()[index];
+            let is_timed = || age(state, entity, 0) != age(state, entity, 1);
+            match matters {
+                Matters::Within(area) => area.overlaps(state.guy().body()) && is_timed(),
+                Matters::Nearby => false,
+                Matters::Always => entity.moved != IVec2::ZERO || is_timed(),
+            }
         })
     }
 
-    pub fn key(&self, state: &GameState, grain: usize) -> u64 {
+    pub fn key(&self, state: &GameState, grain: usize, rides: &Rides) -> u64 {
         if grain == GRAINS - 1 {
             return state.future_key();
         }
@@ -75,28 +80,37 @@ impl Likeness {
             if self.hold > ticks { state.buttons() } else { state.buttons() & (Buttons::JUMP | Buttons::DASH) };
         (place, speed, guy.grounded, guy.memo, buttons, (grain > 0).then_some(guy.mode)).hash(&mut key);
 
-        let note = |key: &mut FxHasher, entity: &Entity, with_place: bool| {
-            let age = (level.part(entity.id).mode_horizon)(entity).reduce(state.age(entity.since));
-            // An age that matters for ever would make every state new.
-            let age = if level.part(entity.id).aid == Aid::Unknown && grain == 0 { 0 } else { age / ticks };
-            (entity.id, entity.mode, entity.memo, age).hash(key);
-            if with_place {
-                (entity.position / (2 * stride), entity.facing).hash(key);
-            }
-        };
+        // At the coarsest grain, what roams tells apart only the states in which he is waiting for it.
+        let heeds_roamers = grain > 0 || guy.velocity == IVec2::ZERO;
+        // And the solids round him only those in which he stands, or may land on one.
+        let mut heeds_solids = grain > 0 || guy.grounded || guy.velocity == IVec2::ZERO;
+        if !heeds_solids {
+            rides.landings(state, |_, _| heeds_solids = true);
+        }
         for &(index, matters) in &self.actors {
             let entity = &state.awake()[index];
-            let is_near = || entity.body().grown(NEAR / 2).overlaps(guy.body());
-            match matters {
-                Matters::Within(area) if area.overlaps(guy.body()) => note(&mut key, entity, grain > 0),
-                Matters::Within(_) | Matters::Nearby if grain > 0 && is_near() => note(&mut key, entity, true),
-                Matters::Always => note(&mut key, entity, grain > 0 || level.part(entity.id).tag.is_some()),
-                _ => {}
+            let heeds = match matters {
+                Matters::Within(area) if area.overlaps(guy.body()) => heeds_solids,
+                Matters::Within(_) | Matters::Nearby => grain > 0 && entity.body().grown(NEAR / 2).overlaps(guy.body()),
+                Matters::Always => {
+                    (entity.mode, entity.memo).hash(&mut key);
+                    heeds_roamers
+                }
+            };
+            if heeds {
+                (index, entity.mode, entity.memo, age(state, entity, 0) / ticks).hash(&mut key);
+                (entity.position / (2 * stride), entity.facing).hash(&mut key);
             }
         }
         if self.sleepers_matter {
-            state.woken().filter(|it| !level.part(it.id).is_bystander).for_each(|it| note(&mut key, it, false));
+            let actors = state.woken().filter(|entity| !level.part(entity.id).is_bystander);
+            actors.for_each(|entity| (entity.id, entity.mode, entity.memo).hash(&mut key));
         }
         key.finish()
     }
+}
+
+/// The age of an entity's mode `ticks` from now, as far as it matters.
+fn age(state: &GameState, entity: &Entity, ticks: u32) -> u32 {
+    (state.level().part(entity.id).mode_horizon)(entity).reduce(state.age(entity.since).saturating_add(ticks))
 }

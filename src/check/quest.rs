@@ -9,7 +9,7 @@ use super::guide::Guide;
 use super::likeness::{Likeness, TICKS};
 use super::options::{Budget, Limit, Target};
 use super::survey::Sightings;
-use crate::rules::{Aid, Area, Buttons, GameState, Phase, Status, TILE, Tile, cell_of, step_into, step_with};
+use crate::rules::{Aid, Area, Buttons, GameState, Part, Phase, Status, TILE, Tile, cell_of, step_into, step_with};
 use crate::timeline::{Estimate, GRAINS, Outcome, Puzzle, Search, Tape, Turn};
 
 const ACROSS: [Buttons; 3] = [Buttons::RIGHT, Buttons::LEFT, Buttons::NONE];
@@ -35,7 +35,7 @@ pub struct Quest<'a> {
 impl<'a> Quest<'a> {
     pub fn new(start: &GameState, target: Option<Target>, guide: Guide<'a>, hold: u32) -> Self {
         let parts = start.level().parts();
-        let listens = |part: &crate::rules::Part| part.phase == Phase::Others && !part.is_bystander;
+        let listens = |part: &Part| part.phase == Phase::Others && !part.is_bystander;
         Self {
             target,
             guide,
@@ -120,7 +120,7 @@ impl Puzzle for Quest<'_> {
     }
 
     fn key(&self, state: &GameState, grain: usize) -> u64 {
-        self.likeness.key(state, grain)
+        self.likeness.key(state, grain, &self.guide.layout.rides)
     }
 
     fn estimate(&mut self, state: &GameState) -> Estimate {
@@ -129,11 +129,11 @@ impl Puzzle for Quest<'_> {
         if guy.grounded && self.nearest.is_none_or(|(least, _)| distance < least) {
             self.nearest = Some((distance, cell));
         }
-        Estimate { distance, place: FxBuildHasher.hash_one((stage, cell, guy.grounded)) }
+        Estimate { distance, place: FxBuildHasher.hash_one((stage, cell / 2, guy.grounded)) }
     }
 
     fn bytes(&self, state: &GameState) -> usize {
-        state.bytes()
+        state.bytes() + state.sleeper_bytes()
     }
 }
 

@@ -3,8 +3,8 @@
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
-use super::field::Layout;
 use super::guide::Guide;
+use super::layout::Layout;
 use super::options::{Budget, Limit, Options, Target};
 use super::quest::{Quest, pursue};
 use super::reach::Reach;
@@ -121,10 +121,10 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
             }
         }
         let allowed = Cells::new(size, |cell| reach.touches(&site.grid, Area::of_cell(cell)));
-        let layout = Layout::new(&site, &reach);
+        let layout = Layout::new(&site, &reach, budget.for_proof())?;
         let report = match obstacle {
             Some(obstacle) => Report::unbeatable(obstacle),
-            None if has_target.is_ok() => search(&site, &layout, budget, Some(&mut sightings)),
+            None if has_target.is_ok() => search(&layout, budget, Some(&mut sightings)),
             None => Report::unknown(Limit::Exhausted, options, 0, None),
         };
         let open = coins.iter().filter(|(_, finding)| *finding == Finding::Unknown).map(|&(coin, _)| coin);
@@ -146,7 +146,7 @@ fn is_out_of_reach(site: &Site, reach: &Reach, coin: Id) -> bool {
 fn explore(site: &Site, layout: &Layout, budget: Budget, mut spent: u64, mut coins: Vec<Id>, found: &mut Sightings) {
     let mut hunt = |coin: Option<Id>, patience: u64, found: &mut Sightings| {
         let target = coin.map(Target::Entity);
-        let guide = Guide::new(site, layout, target.map_or(Vec::new(), |it| it.areas(site.start).0), budget);
+        let guide = Guide::new(layout, target.map_or(Vec::new(), |it| it.areas(site.start).0), budget);
         let mut quest = Quest::new(site.start, target, guide, budget.options.hold);
         quest.sightings = Some(found);
         let mut search = Search::new(quest, site.start.clone());

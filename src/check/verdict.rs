@@ -2,8 +2,8 @@
 
 use glam::IVec2;
 
-use super::field::Layout;
 use super::guide::Guide;
+use super::layout::Layout;
 use super::options::{Budget, Limit, Options, Target};
 use super::proof::{Obstacle, Proof};
 use super::quest::{Quest, pursue};
@@ -66,7 +66,7 @@ impl Report {
     }
 }
 
-/// Looks for a way from `start` to the target of `options`. It fails only if a win is wanted and nothing gives one.
+/// Looks for a way from `start` to the target of `options`. It fails if he is dead, or if there is no goal to win.
 ///
 /// ```
 /// use boxhop::check::{Options, Verdict, check};
@@ -90,12 +90,15 @@ pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
         if let Some(obstacle) = beyond(&site, &reach, &shut, budget) {
             return Ok(Report::unbeatable(obstacle));
         }
-        Ok(search(&site, &Layout::new(&site, &reach), budget, None))
+        Ok(search(&Layout::new(&site, &reach, budget.for_proof())?, budget, None))
     };
     Ok(report().unwrap_or_else(|limit| Report::unknown(limit, options, 0, None)))
 }
 
 pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Problem> {
+    if start.status() == Status::Dead {
+        return Err(Problem::new("the guy is dead in the state to start from"));
+    }
     let may_win = start.level().parts().iter().any(|part| matches!(part.aid, Aid::Wins | Aid::Unknown));
     if may_win || target != Target::Win {
         return Ok(());
@@ -116,17 +119,12 @@ pub(super) fn beyond(site: &Site, reach: &Reach, shut: &[bool], budget: Budget) 
     proof(site, budget)?.beyond(reach, shut, budget.for_proof())
 }
 
-pub(super) fn search<'a>(
-    site: &'a Site,
-    layout: &'a Layout,
-    budget: Budget<'a>,
-    sightings: Option<&'a mut Sightings>,
-) -> Report {
-    let (start, options) = (site.start, budget.options);
+pub(super) fn search<'a>(layout: &'a Layout, budget: Budget<'a>, sightings: Option<&'a mut Sightings>) -> Report {
+    let (site, start, options) = (layout.site, layout.site.start, budget.options);
     if options.target.is_reached(start) {
         return Report::beatable(Tape::default(), 0);
     }
-    let guide = Guide::new(site, layout, options.target.areas(start).0, budget);
+    let guide = Guide::new(layout, options.target.areas(start).0, budget);
     let mut quest = Quest::new(start, Some(options.target), guide, options.hold);
     quest.sightings = sightings;
     let mut search = Search::new(quest, start.clone());

@@ -1,6 +1,7 @@
 //! The `boxhop` program: [`run`], and a file for each command.
 
 mod arguments;
+mod check;
 mod flock;
 mod inspect;
 mod new;
@@ -9,7 +10,6 @@ mod play;
 mod render;
 mod replay;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
@@ -40,6 +40,7 @@ struct Cli {
 enum Command {
     Play(play::Arguments),
     New(new::Arguments),
+    Check(check::Arguments),
     Replay(replay::Arguments),
     Render(render::Arguments),
     Inspect(inspect::Arguments),
@@ -66,6 +67,7 @@ pub fn run(kinds: Kinds) -> ExitCode {
         None => play::run(&play::Arguments::campaign(cli.screen), &kinds),
         Some(Command::Play(arguments)) => play::run(&arguments, &kinds),
         Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments, &kinds),
         Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds),
         Some(Command::Render(arguments)) => render::run(&arguments, &kinds),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, &kinds),
@@ -73,7 +75,7 @@ pub fn run(kinds: Kinds) -> ExitCode {
         Some(Command::Completions { shell }) => completions(shell),
     };
     outcome.unwrap_or_else(|problem| {
-        _ = writeln!(io::stderr(), "error: {problem}");
+        output::error(&problem);
         BAD_INPUT.into()
     })
 }

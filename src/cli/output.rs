@@ -27,6 +27,11 @@ pub fn note(line: impl Display) {
     _ = writeln!(io::stderr(), "note: {}", printable(&line.to_string()));
 }
 
+/// A problem on stderr.
+pub fn error(problem: &Problem) {
+    _ = writeln!(io::stderr(), "error: {problem}");
+}
+
 /// Says in a line that a level has notes: the note itself, if there is just one.
 pub fn mention_notes(level: &Level, path: &Path) {
     match level.notes().collect::<Vec<_>>()[..] {

@@ -11,6 +11,7 @@ use super::Area;
 pub struct Id(pub(super) u16);
 
 impl Id {
+    #[inline]
     pub(super) fn index(self) -> usize {
         self.0.into()
     }

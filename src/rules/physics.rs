@@ -82,7 +82,9 @@ impl Scene<'_> {
     #[inline]
     pub fn ride(&self, entity: &Entity) -> Ride {
         let still = Ride { body: entity.body(), carried: IVec2::ZERO, crushed: false };
-        if self.level.solid_count == 0 {
+        let mut is_alone = true;
+        self.visit_solids(still.body.grown(IVec2::splat(2 * TILE)), |_| is_alone = false);
+        if is_alone {
             return still;
         }
         let mut ride = Ride { carried: self.carrier(entity), ..still };

@@ -33,6 +33,12 @@ impl Shelf {
         }
     }
 
+    /// The bytes that it shares with at most one copy, such as the state just before.
+    pub fn unshared_bytes(&self) -> usize {
+        let chunks = self.0.iter().filter(|chunk| Arc::strong_count(chunk) <= 2).map(|chunk| size_of_val(&**chunk));
+        if Arc::strong_count(&self.0) <= 2 { size_of_val(&*self.0) + chunks.sum::<usize>() } else { 0 }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &Entity> {
         self.0.iter().flat_map(|chunk| chunk.iter())
     }

@@ -195,6 +195,11 @@ impl GameState {
         cues.collect()
     }
 
+    /// About how much memory goes to sleepers that it doesn't share with older states.
+    pub(crate) fn sleeper_bytes(&self) -> usize {
+        self.sleepers.unshared_bytes()
+    }
+
     /// About how much memory a copy takes.
     pub(crate) fn bytes(&self) -> usize {
         size_of::<Self>() + size_of_val(&self.awake[..])

@@ -29,6 +29,13 @@ pub(crate) fn step_into(before: &GameState, buttons: Buttons, next: &mut GameSta
     advance(before, buttons, next);
 }
 
+/// The next state if only the solids moved, for looking ahead along their paths.
+pub(crate) fn step_solids(before: &GameState) -> GameState {
+    let mut next = GameState { tick: before.tick + 1, mail: Vec::new(), ..before.clone() };
+    run_phase(before, &mut next, 0..before.level.solid_count);
+    next
+}
+
 /// Steps `next`, which begins as a copy of `before`.
 fn advance(before: &GameState, buttons: Buttons, next: &mut GameState) {
     let (solids, guy) = (before.level.solid_count, before.level.guy.index());

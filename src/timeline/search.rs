@@ -17,11 +17,11 @@ pub const GRAINS: usize = 4;
 /// Turns without getting nearer, after which the search widens.
 const PATIENCE: u32 = 48;
 /// A tick still to go counts as this many ticks spent.
-const GREED: u64 = 3;
+const GREED: u64 = 8;
 /// What a change of input costs, in ticks, so that steady runs are tried first.
 const CHANGE_COST: u32 = 3;
 /// What each earlier state in the same place costs, in ticks, so that a dead end fills up.
-const CROWD_COST: u64 = 2;
+const CROWD_COST: u64 = 6;
 
 /// A step function with a goal, and hints on how to search it. Bad hints only slow a [`Search`] down.
 pub trait Puzzle {
@@ -168,10 +168,10 @@ impl<P: Puzzle> Search<P> {
         Turn::Going
     }
 
-    /// Once stalled, each grain gets half the turns of the one before, and gives every other one to lonely places.
+    /// Once stalled, each grain gets a quarter of the turns of the one before, and gives every other one to lonely places.
     fn choose(&mut self) -> Option<(u32, usize)> {
         let turn = self.stalled.saturating_sub(PATIENCE);
-        let first = ((turn / 2).trailing_ones() as usize).min(GRAINS - 1);
+        let first = ((turn / 2).trailing_ones() as usize / 2).min(GRAINS - 1);
         for grain in (first..GRAINS).chain(0..first) {
             let Grain { nearest, loneliest, .. } = &mut self.grains[grain];
             let queue = if turn.is_multiple_of(2) { nearest } else { loneliest };
@@ -219,7 +219,7 @@ impl<P: Puzzle> Search<P> {
         *crowd += 1;
         let rank = node.estimate.distance.saturating_mul(GREED).saturating_add(cost + CROWD_COST * earlier);
         grain.nearest.push(Reverse((rank, index)));
-        grain.loneliest.push(Reverse((earlier << 32 | cost, index)));
+        grain.loneliest.push(Reverse((node.estimate.distance.saturating_add(earlier * earlier), index)));
     }
 
     fn tape(&self, last: (u32, P::Input, u32)) -> Tape<P::Input> {

@@ -1,0 +1,119 @@
+//! What is printed for one level, as words or as JSON.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Checked;
+use crate::check::{Finding, Verdict};
+use crate::cli::BAD_INPUT;
+use crate::engine::printable;
+use crate::format::LevelName;
+use crate::rules::{Problem, TICKS_PER_SECOND, cell_of};
+
+/// The most coins of one sort that are listed in words.
+const LISTED: usize = 8;
+
+/// A verdict. Over several levels, the greatest gives the exit code.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grade {
+    Beatable,
+    Unknown,
+    Unbeatable,
+    Error,
+}
+
+impl Grade {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Beatable => 0,
+            Self::Unbeatable => 1,
+            Self::Error => BAD_INPUT,
+            Self::Unknown => 3,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Line {
+    level: String,
+    room: Option<String>,
+    pub verdict: Grade,
+    ticks: Option<u32>,
+    states: u64,
+    millis: f64,
+    reason: String,
+    cell: Option<[i32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    coins: Option<Coins>,
+}
+
+/// The cell of each coin.
+#[derive(Serialize)]
+struct Coins {
+    reached: Vec<[i32; 2]>,
+    out_of_reach: Vec<[i32; 2]>,
+    unknown: Vec<[i32; 2]>,
+}
+
+impl Line {
+    pub fn new(name: &LevelName, checked: &Result<Checked, Problem>, time: Duration) -> Self {
+        let report = checked.as_ref().map(|checked| &checked.report);
+        Self {
+            level: name.path.display().to_string(),
+            room: name.room.clone(),
+            verdict: report.map_or(Grade::Error, |report| match report.verdict {
+                Verdict::Beatable(_) => Grade::Beatable,
+                Verdict::Unbeatable => Grade::Unbeatable,
+                Verdict::Unknown(_) => Grade::Unknown,
+            }),
+            ticks: report.ok().and_then(|report| Some(report.tape()?.ticks())),
+            states: report.map_or(0, |report| report.states),
+            millis: time.as_micros() as f64 / 1000.0,
+            reason: report.map_or_else(Problem::headline, |report| report.reason.clone()),
+            cell: report.ok().and_then(|report| report.cell).map(Into::into),
+            coins: checked.as_ref().ok().and_then(Coins::of),
+        }
+    }
+}
+
+impl Coins {
+    fn of(checked: &Checked) -> Option<Self> {
+        let coins = &checked.survey.as_ref()?.coins;
+        let cells = |wanted: Finding| {
+            let found = coins.iter().filter(|(_, finding)| *finding == wanted);
+            found.map(|&(coin, _)| cell_of(checked.start.entity(coin).body().centre()).into()).collect()
+        };
+        let [reached, out_of_reach, unknown] = [Finding::Reached, Finding::OutOfReach, Finding::Unknown].map(cells);
+        Some(Self { reached, out_of_reach, unknown })
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let room = self.room.as_ref().map_or(String::new(), |room| format!(" --room {room}"));
+        let seconds = f64::from(self.ticks.unwrap_or(0)) / f64::from(TICKS_PER_SECOND);
+        let verdict = match self.verdict {
+            Grade::Beatable => format!("beatable, by a run of {seconds:.1} s"),
+            Grade::Unbeatable => format!("unbeatable: {}", self.reason),
+            Grade::Unknown => format!("unknown: {}", self.reason),
+            // The cause goes to stderr.
+            Grade::Error => "error".into(),
+        };
+        out.write_str(&printable(&format!("{}{room}: {verdict}", self.level)))?;
+        let Some(Coins { reached, out_of_reach, unknown }) = &self.coins else { return Ok(()) };
+        write!(out, "\n  coins reached: {} of {}", reached.len(), reached.len() + out_of_reach.len() + unknown.len())?;
+        for (title, cells) in [("out of reach", out_of_reach), ("unknown", unknown)] {
+            if !cells.is_empty() {
+                write!(out, "\n  {title}:")?;
+                cells.iter().take(LISTED).try_for_each(|cell| write!(out, " {cell:?}"))?;
+            }
+            if cells.len() > LISTED {
+                write!(out, " and {} more", cells.len() - LISTED)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! The picture for `--map`: the level with the winning route, or with where the guy can get, over a caption.
+
+use glam::{IVec2, UVec2, Vec2, ivec2, vec2};
+
+use super::Checked;
+use crate::check::{Finding, Survey};
+use crate::engine::{Color, Image, Picture, Rect, Text};
+use crate::format::encode_png;
+use crate::rules::{Area, Buttons, GameState, pixels, step_with};
+use crate::show::overview;
+use crate::timeline::Tape;
+
+const SEEN: Color = Color([70, 220, 130, 80]);
+const POSSIBLE: Color = Color([255, 190, 40, 56]);
+const BEYOND: Color = Color([0, 0, 0, 110]);
+const FAULT: Color = Color([255, 60, 200, 255]);
+const WHITE: Color = Color([255; 4]);
+const BLACK: Color = Color([0, 0, 0, 255]);
+/// In pixels. A narrower level is padded, so that the caption fits.
+const LEAST_WIDTH: u32 = 640;
+
+pub fn draw(checked: &Checked) -> Result<Vec<u8>, impl std::error::Error> {
+    let Checked { start, report, survey } = checked;
+    let (mut level, size, scale) = overview(start);
+    let mut caption = vec![(report.reason.clone(), WHITE)];
+    if let Some(survey) = survey {
+        tint(&mut level, start, survey, scale);
+        let key =
+            [("green: he was seen here", SEEN), ("amber: not ruled out", POSSIBLE), ("dark: out of reach", WHITE)];
+        caption.extend(key.map(|(words, Color([red, green, blue, _]))| (words.into(), Color([red, green, blue, 255]))));
+    }
+    if let Some(tape) = report.tape() {
+        route(&mut level, start, tape, scale);
+        caption[0].0 = format!("beatable in {} ticks; a dot is a tick, a square a change of buttons", tape.ticks());
+    }
+    if let Some(cell) = report.cell {
+        level.outline(Area::of_cell(cell).rect().grown(6.0 / scale), 3.0 / scale, FAULT);
+    }
+    let mut picture = Picture::new(level.background);
+    picture.place(level, scale, Vec2::ZERO);
+    let size = write_below(&mut picture, size, &caption);
+    encode_png(&Image::of(&picture, size, 1.0))
+}
+
+fn tint(picture: &mut Picture, start: &GameState, survey: &Survey, scale: f32) {
+    let size = start.level().terrain().size();
+    for row in 0..size.y {
+        let color = |column: i32| match ivec2(column, row) {
+            cell if survey.seen.contains(cell) => SEEN,
+            cell if survey.allowed.contains(cell) => POSSIBLE,
+            _ => BEYOND,
+        };
+        let mut first = 0;
+        for column in (0..size.x).filter(|&column| column + 1 == size.x || color(column) != color(column + 1)) {
+            picture
+                .fill(Area::of_cell(ivec2(first, row)).union(Area::of_cell(ivec2(column, row))).rect(), color(column));
+            first = column + 1;
+        }
+    }
+    for &(coin, _) in survey.coins.iter().filter(|(_, finding)| *finding == Finding::OutOfReach) {
+        picture.outline(start.entity(coin).body().grown(IVec2::ONE).rect(), 1.0 / scale, FAULT);
+    }
+}
+
+fn route(picture: &mut Picture, start: &GameState, tape: &Tape<Buttons>, scale: f32) {
+    let mut state = start.clone();
+    for buttons in tape.inputs() {
+        let width = if buttons == state.buttons() { 2.0 } else { 6.0 } / scale;
+        let dot = Rect::around(pixels(state.guy().body().centre()), Vec2::splat(width));
+        picture.fill(dot.grown(1.0 / scale), BLACK.faded(0.6));
+        picture.fill(dot, WHITE);
+        state = step_with(&state, buttons);
+    }
+}
+
+/// Adds a band of text below a picture of `size`, and gives the new size.
+fn write_below(picture: &mut Picture, size: UVec2, caption: &[(String, Color)]) -> UVec2 {
+    let (width, pitch) = (size.x.max(LEAST_WIDTH), Text::CELL.y + 4.0);
+    let columns = width as usize / Text::CELL.x as usize - 2;
+    let lines: Vec<(String, Color)> = caption
+        .iter()
+        .flat_map(|(text, color)| textwrap::wrap(text, columns).into_iter().map(|line| (line.into_owned(), *color)))
+        .collect();
+    let whole = vec2(width as f32, size.y as f32 + pitch * (lines.len() + 1) as f32);
+    picture.fill(Rect { min: vec2(0.0, size.y as f32), max: whole }, BLACK);
+    picture.fill(Rect { min: vec2(size.x as f32, 0.0), max: whole }, BLACK);
+    for (index, (line, color)) in lines.iter().enumerate() {
+        picture.write(Text::new(vec2(Text::CELL.x, size.y as f32 + pitch * (index as f32 + 0.7)), line, *color));
+    }
+    whole.as_uvec2()
+}
