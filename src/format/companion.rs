@@ -6,6 +6,9 @@ use super::map::{self, Content};
 use super::{Files, Replay, toml_tree};
 use crate::rules::Buttons;
 
+/// A larger file is known only by its extension: parsing it twice would delay a level, or its refusal.
+const MOST_BYTES_OPENED: u64 = 8 << 20;
+
 /// The file's extension in lower case.
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -26,9 +29,7 @@ pub(super) fn may_be_project(path: &Path) -> bool {
 /// A file that is missing, or might be a broken level, isn't.
 pub fn companion(path: &Path) -> Option<&'static str> {
     const ROOM: &str = "a level file of an LDtk project";
-    if !path.is_file() {
-        return None;
-    }
+    let bytes = path.metadata().ok().filter(|found| found.is_file())?.len();
     let text = || Files::default().text(path).ok();
     match extension(path).as_str() {
         "tsx" | "tsj" => Some("a tileset"),
@@ -39,6 +40,7 @@ pub fn companion(path: &Path) -> Option<&'static str> {
             Some("an image")
         }
         "replay" => Some("a replay"),
+        _ if bytes > MOST_BYTES_OPENED => None,
         "toml" => {
             // To TOML, a level whose rows all start with `#` is nothing but comments.
             let entries = text().and_then(|source| toml_tree::parse(&source, 0..source.text.len()).ok());

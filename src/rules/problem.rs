@@ -21,7 +21,8 @@ pub struct Source {
 impl Source {
     /// A source to share among the places in it. Line endings of any platform become `\n`.
     pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n") })
+        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
+        Arc::new(Self { name: name.into(), text })
     }
 
     /// The file's name, without its folder and its extension.
