@@ -151,15 +151,19 @@ fn proves_a_wall_a_ledge_and_a_gap() {
     assert_unbeatable(&level("", "...#... @..#..G #######"), "walled off", ivec2(6, 1));
     assert_unbeatable(&level("[tuning]\nbody = [1, 2]", "...#... .@....G #######"), "1 x 2", ivec2(6, 1));
     assert_beatable(&ledge("", 3));
-    assert_unbeatable(
-        &level("", &format!("...........G {} @..... ############", "......###### ".repeat(4))),
-        "too high",
-        ivec2(6, 0),
-    );
+    assert_unbeatable(&ledge("", 4), "4 tiles above", ivec2(6, 1));
     assert_unbeatable(&gap("", 11, "."), "gap of 11 tiles", ivec2(17, 5));
     assert_unbeatable(&gap("", 14, "^"), "too wide", ivec2(20, 5));
     assert_unbeatable(&gap("[tuning]\ndash = true", 26, "."), "too wide", ivec2(32, 5));
     assert_unbeatable(&level("", "@.............G ... ... ..............#"), "nothing safe to land on", ivec2(0, 0));
+}
+
+#[test]
+fn proves_them_in_a_huge_level() {
+    let (air, floor) = (".".repeat(600), "#".repeat(1203));
+    let halves = |middle: &str| format!("{} @{air}{middle}{air}G {floor}", format!(".{air}{middle} ").repeat(500));
+    assert_unbeatable(&level("", &halves("#")), "walled off", ivec2(1202, 500));
+    assert_unbeatable(&level("", &format!(". {}", halves("#"))), "501 tiles above", ivec2(601, 0));
 }
 
 #[test]

@@ -2,13 +2,15 @@
 //!
 //! `PROPTEST_CASES=20000 cargo test --release --test check_bound` tries harder.
 
+mod common;
+
 use std::cell::Cell;
 
 use boxhop::check::{Finding, Options, Survey, Verdict, survey};
 use boxhop::rules::Mode;
 use boxhop::{Buttons, GameState, Status, step_with};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::{Config, TestRunner};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
@@ -136,8 +138,7 @@ fn is_unbeatable(found: &Survey) -> bool {
 
 #[test]
 fn neither_the_search_nor_random_play_gets_outside_the_bound() {
-    let config =
-        Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 0, ..Config::default() };
+    let config = Config { max_shrink_iters: 0, ..common::seeded(Config::default().cases) };
     let (cases, proved, won) = (config.cases, Cell::new(0), Cell::new(0));
     let outcome = TestRunner::new(config).run(&any::<u64>(), |seed| {
         let (text, dice) = (room(seed), &mut Dice(Pcg32::seed_from_u64(seed)));

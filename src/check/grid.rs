@@ -5,6 +5,7 @@
 //! way through, for a body of any size.
 
 use std::cell::Cell;
+use std::collections::VecDeque;
 
 use glam::{IVec2, ivec2};
 
@@ -133,10 +134,10 @@ impl<'a> Grid<'a> {
         &self,
         seeds: impl Iterator<Item = usize>,
         budget: Budget,
-        is_wanted: impl Fn(usize) -> bool,
+        mut is_wanted: impl FnMut(usize) -> bool,
     ) -> Result<(Option<usize>, Vec<u32>), Limit> {
         let mut steps = vec![FAR; self.len()];
-        let mut queue: std::collections::VecDeque<usize> = seeds
+        let mut queue: VecDeque<usize> = seeds
             .filter(|&seed| self.facts(seed) & FREE != 0 && std::mem::replace(&mut steps[seed], 1) == FAR)
             .collect();
         for count in 0.. {

@@ -6,7 +6,10 @@ use super::grid::{FAR, LADDER, SAFE_GROUND, STEP};
 use super::options::{Budget, Limit, Target};
 use super::reach::Reach;
 use super::site::Site;
-use crate::rules::{Area, cell_of, tiles};
+use crate::rules::{Area, Entity, cell_of, tiles};
+
+/// The quick proof gives up on a target with more room than this round it.
+const QUICK_SPOTS: usize = 200_000;
 
 /// What is in the way, and a cell to point at.
 pub struct Obstacle {
@@ -33,9 +36,13 @@ impl<'a> Proof<'a> {
     pub fn walled_off(&self, budget: Budget) -> Result<Option<Obstacle>, Limit> {
         let Site { grid, start, .. } = self.site;
         let guy = grid.index(grid.spot_of(start.guy().body()));
-        if grid.steps_from(self.seeds(), budget, |spot| Some(spot) == guy)?.0.is_some() {
-            return Ok(None);
-        }
+        let mut spots = 0..QUICK_SPOTS;
+        let (end, _) = grid.steps_from(self.seeds(), budget, |spot| Some(spot) == guy || spots.next().is_none())?;
+        Ok(end.is_none().then(|| self.wall()))
+    }
+
+    fn wall(&self) -> Obstacle {
+        let grid = &self.site.grid;
         let (name, cell, body) = (&self.name, self.cell(), grid.body);
         let reason = if grid.block == IVec2::ONE {
             format!("{name} at {cell} is walled off from the start")
@@ -43,7 +50,7 @@ impl<'a> Proof<'a> {
             let (width, height) = (tiles(body.x), tiles(body.y));
             format!("{name} at {cell} is walled off: no way there fits a body of {width} x {height} tiles")
         };
-        Ok(Some(Obstacle { reason, cell }))
+        Obstacle { reason, cell }
     }
 
     /// What stops him, if the target is outside `reach`. `shut` says which locks stayed shut.
@@ -61,10 +68,11 @@ impl<'a> Proof<'a> {
         let Site { grid, start, .. } = self.site;
         let (footing, steps) = grid.steps_from(self.seeds(), budget, |spot| reach.is_footing(spot))?;
         let Some(footing) = footing else {
-            let falls = !(0..grid.len()).any(|spot| reach.is_footing(spot));
             let cell = grid.spot_of(start.guy().body());
             let reason = format!("from the start at {cell} he falls, with nothing safe to land on");
-            return Ok(if falls { Some(Obstacle { reason, cell }) } else { self.locked(reach, shut, &steps) });
+            let falls = (0..grid.len()).any(|spot| reach.has(spot) && steps[spot] != FAR);
+            let barred = || self.locked(reach, shut, &steps).unwrap_or_else(|| self.wall());
+            return Ok(Some(if falls { Obstacle { reason, cell } } else { barred() }));
         };
         // The next footing on the way to the target, or else the target.
         let is_next = |spot: usize| {
@@ -92,15 +100,15 @@ impl<'a> Proof<'a> {
         Ok(Some(Obstacle { reason, cell: to }))
     }
 
-    /// A door that stays shut: one that he gets to, and if possible one that borders the target's side too.
+    /// If a door that stays shut borders the target's side, a shut door that he gets to: if possible, that one.
     fn locked(&self, reach: &Reach, shut: &[bool], steps: &[u32]) -> Option<Obstacle> {
         let Site { grid, start, locks, .. } = self.site;
         let shut_locks = locks.iter().zip(shut).filter(|(_, shut)| **shut);
         let doors = shut_locks.flat_map(|(lock, _)| lock.doors.iter().map(move |&door| (lock, start.entity(door))));
-        let (lock, door) = doors.max_by_key(|(_, door)| {
-            let around = door.body().grown(IVec2::ONE);
-            (reach.touches(grid, around), grid.overlapping(around).any(|spot| steps[spot] != FAR))
-        })?;
+        let around = |door: &Entity| door.body().grown(IVec2::ONE);
+        let borders = |door: &Entity| grid.overlapping(around(door)).any(|spot| steps[spot] != FAR);
+        doors.clone().find(|(_, door)| borders(door))?;
+        let (lock, door) = doors.max_by_key(|(_, door)| (reach.touches(grid, around(door)), borders(door)))?;
         let (level, cell) = (start.level(), cell_of(door.position));
         let why = match lock.keys.first().map(|&key| start.entity(key)) {
             Some(key) => format!("he can't get to its {} at {}", level.kind_of(key), cell_of(key.body().centre())),
