@@ -1,4 +1,4 @@
-//! Text levels made from a seed. Each has a route by construction, and much that leads nowhere.
+//! Text levels made from a seed. Each is laid out along a route, with much that leads nowhere.
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
