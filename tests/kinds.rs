@@ -60,6 +60,17 @@ fn he_respawns_at_the_checkpoint_that_he_touched_last() {
 }
 
 #[test]
+fn a_tall_checkpoint_cant_be_jumped_over_and_ends_at_a_roof() {
+    let grid = ".........\n.........\n.........\n.........\n@...C....\n#########";
+    let raised = |legend| mode("checkpoint", &end(&level(legend, grid), "50,R,J")) == "raised";
+    assert_eq!([raised(""), raised("C = { kind = 'checkpoint', height = 5 }")], [false, true]);
+    assert_eq!(
+        the("checkpoint", &end(&level("C = { kind = 'checkpoint', height = 5 }", "@\n#\n.\nC\n#"), "0")).size.y,
+        2 * TILE
+    );
+}
+
+#[test]
 fn a_checkpoint_where_he_doesnt_fit_moves_him_clear_with_a_note() {
     let wide = "+++\n[tuning]\nbody = [2, 1]\n+++\n^...@.C#\n########";
     let last = end(wide, "20,R 40,L 40");
@@ -312,6 +323,17 @@ mod director {
         let after_a_death = |script| said(&end(&scripted(script), "540,R 30"));
         assert_eq!(after_a_death("['say First', 'wait 1', 'say Second', 'wait 60']"), "First");
         assert_eq!(after_a_death("['say First', 'wait 1']"), "");
+    }
+
+    #[test]
+    fn after_a_death_it_catches_up_with_a_guy_at_a_checkpoint() {
+        let text = scripted("['say A', 'wait at 9', 'say B', 'wait at 20', 'say C', 'wait at 3', 'say D']")
+            .replace(".....^", "C....^");
+        let states = play(&text, "540,R 60");
+        assert_eq!(states[600].deaths(), 1);
+        assert!(
+            states[200..].iter().all(|state| ["C", ""].contains(&said(state).as_str())) && said(&states[600]) == "C"
+        );
     }
 
     #[test]

@@ -3,13 +3,16 @@
 use glam::IVec2;
 
 use crate::engine::Rect;
-use crate::rules::{Cue, Entity, Kind, Mail, Mode, Part, Pen, Scene, TILE, cell_of};
+use crate::rules::{Axis, Cue, Entity, Kind, Mail, Mode, Part, Passing, Pen, Scene, TILE, cell_of};
 
 const RAISED: Mode = Mode::new("raised");
 
 pub fn kind() -> Kind {
-    Kind::new("checkpoint", &[], |place| {
-        let area = place.area();
+    Kind::new("checkpoint", &["height"], |place| {
+        let mut area = place.area();
+        // A tall one can't be jumped over. It ends at a roof, so that the floor above doesn't count.
+        let extra = (place.length("height", 1.0, 1.0..=64.0)? - area.size().y).max(0);
+        area.min.y += place.terrain.sweep(area, Axis::Y, -extra, Passing::Nothing);
         let note = (!place.terrain.is_free(area.standing(place.guy.size))).then(|| {
             let cell = cell_of(area.feet() - IVec2::Y);
             format!("the guy doesn't fit at the checkpoint at {cell}, so he respawns at the nearest free place")
@@ -19,7 +22,7 @@ pub fn kind() -> Kind {
             .bystander()
             .outlasts_death(|_| true)
             .cue_on(RAISED, Cue::Checkpoint)
-            .glow(|_| 2 * TILE)
+            .glow(|checkpoint| (3 * TILE + checkpoint.size.y) / 2)
             .note(note))
     })
 }

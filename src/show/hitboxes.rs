@@ -38,7 +38,7 @@ pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens)
         lines.push(format!("jump {:.2} high, {:.2} far", (first.y - top) / 16.0, (last.x - first.x).abs() / 16.0));
     }
     let panel = Panel::new(lens.viewport, 40, lines.iter().map(|line| (line.as_str(), BOX)));
-    panel.draw(picture, vec2(0.0, 32.0), Vec2::ZERO);
+    panel.draw(picture, vec2(0.0, lens.viewport.size.y - Text::CELL.y), Vec2::Y);
 }
 
 fn label(entity: &Entity, rate: f64) -> String {

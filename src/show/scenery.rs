@@ -50,7 +50,7 @@ fn sky(picture: &mut Picture, palette: &Palette, size: Vec2, travel: Vec2) {
         }
     }
     // Round, so that it isn't taken for a goal.
-    let (centre, light) = (vec2(size.x * 0.76, size.y * 0.24), palette.horizon.mix(palette.guy, 0.55));
+    let (centre, light) = (vec2(size.x * 0.86, size.y * 0.27), palette.horizon.mix(palette.guy, 0.55));
     for (radius, opacity) in [(36.0_f32, 0.05), (26.0, 0.08), (18.0, 0.4)] {
         for strip in 0..radius as i32 {
             let down = 2.0 * strip as f32 + 1.0 - radius;

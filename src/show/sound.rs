@@ -88,3 +88,35 @@ impl Wave {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Mixer;
+
+    fn all() -> impl Iterator<Item = Arc<[f32]>> {
+        use Cue::{Checkpoint, Coin, Crumble, Dash, Death, Door, Jump, Key, Land, Shot, Spring, Stomp, Win};
+        let cues = [Jump, Land, Dash, Coin, Stomp, Spring, Death, Win, Checkpoint, Key, Door, Crumble, Shot];
+        cues.map(Sound::Cue)
+            .into_iter()
+            .chain([Sound::MenuMove, Sound::MenuAccept, Sound::MenuBack])
+            .map(Sound::samples)
+    }
+
+    #[test]
+    fn each_is_short_audible_and_begins_and_ends_in_silence() {
+        for samples in all() {
+            assert!(samples.len() < Effect::SAMPLE_RATE as usize && samples.iter().any(|sample| sample.abs() > 0.1));
+            assert!(samples[0].abs() < 0.001 && samples[samples.len() - 1].abs() < 0.001);
+        }
+    }
+
+    #[test]
+    fn all_at_once_and_many_times_over_they_dont_clip() {
+        let (mut mixer, mut out) = (Mixer::default(), vec![0.0; Effect::SAMPLE_RATE as usize]);
+        all().for_each(|samples| (0..10).for_each(|_| mixer.play(samples.clone(), 1.0)));
+        out.chunks_mut(512).for_each(|buffer| mixer.fill(buffer));
+        assert!(out.iter().all(|sample| sample.abs() <= 0.95) && out.iter().any(|sample| sample.abs() > 0.5));
+        assert_eq!(out.last(), Some(&0.0));
+    }
+}

@@ -18,7 +18,8 @@ pub fn kind() -> Kind {
         let [for_update, for_draw, for_focus, for_horizon] = [(); 4].map(|()| beats.clone());
         let update = move |director, scene: &mut Scene| update(director, &for_update, scene);
         let draw = move |director: &Entity, pen: &mut Pen| {
-            if let Some(line) = beat(director, &for_draw).and_then(|beat| beat.line.as_deref()) {
+            let has_begun = director.memo[BEAT] > 0 || pen.state.age(director.since) > 0;
+            if let Some(line) = beat(director, &for_draw).and_then(|beat| beat.line.as_deref()).filter(|_| has_begun) {
                 pen.say(line, None);
             }
         };
@@ -51,6 +52,9 @@ fn update(mut director: Entity, beats: &[Beat], scene: &mut Scene) -> Entity {
     if over {
         director.memo[BEAT] += 1;
         director.since = scene.now();
+        // Places that he is already past are skipped at once, so that their lines don't flash by.
+        let is_past = |beat: &&Beat| matches!(beat.until, Until::Touch(area) if scene.guy_touches(area));
+        director.memo[BEAT] += beats[director.memo[BEAT] as usize..].iter().take_while(is_past).count() as i32;
     }
     director
 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::rules::{Area, Buttons, Placement, Problem, TILE};
+use crate::rules::{Area, Buttons, Placement, Problem};
 
 const FORMS: &str = "`say TEXT`, `say`, `steer BUTTONS`, `steer`, `release`, `camera COLUMN ROW`, `camera`, \
                      `wait SECONDS`, `wait for BUTTONS`, `wait here`, `wait at COLUMN` or `wait at COLUMN ROW`";
@@ -28,7 +28,7 @@ pub enum Until {
 pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
     let mut beats = Vec::new();
     let mut beat = Beat { line: None, steer: None, camera: None, until: Until::Ticks(0) };
-    let mut line_unseen = false;
+    let (mut line_unseen, mut last_place) = (false, place.guy.body().centre().x);
     let script = place.text("script", "")?;
     for (index, line) in script.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty()) {
         let mistake = |why: &str| place.problem("script", &format!("has `{line}` as its line {}, {why}", index + 1));
@@ -40,7 +40,6 @@ pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
             let cell = ivec2(column.parse().map_err(|_| malformed())?, row.parse().map_err(|_| malformed())?);
             place.terrain.has(cell).then(|| Area::of_cell(cell)).ok_or_else(|| mistake("which is outside the level"))
         };
-        let whole_height = |area: Area| area.grown(IVec2::Y * (place.terrain.bounds().max.y + TILE));
 
         let lowered = line.to_lowercase();
         let words: Vec<&str> = lowered.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
@@ -56,8 +55,8 @@ pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
             ["wait", ref what @ ..] => {
                 beat.until = match *what {
                     ["for", ref names @ ..] if !names.is_empty() => Until::Press(buttons(names)?),
-                    ["here"] => Until::Touch(whole_height(place.area())),
-                    ["at", column] => Until::Touch(whole_height(cell(column, "0")?)),
+                    ["here"] => Until::Touch(at_or_past(place.area(), last_place)),
+                    ["at", column] => Until::Touch(at_or_past(cell(column, "0")?, last_place)),
                     ["at", column, row] => Until::Touch(cell(column, row)?),
                     [seconds] => {
                         let seconds = seconds.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds));
@@ -65,6 +64,9 @@ pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
                     }
                     _ => return Err(malformed()),
                 };
+                if let Until::Touch(area) = beat.until {
+                    last_place = last_place.clamp(area.min.x, area.max.x);
+                }
                 beats.push(beat.clone());
                 line_unseen = false;
             }
@@ -75,6 +77,14 @@ pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
         beats.push(Beat { until: Until::Ticks(place.ticks(LAST_LINE_SECONDS)), ..beat });
     }
     Ok(beats)
+}
+
+/// The whole height of `column`, and all that is beyond it for someone who comes `from` that x. So a script that
+/// begins again after a death catches up with a guy who is back at a checkpoint further on.
+fn at_or_past(column: Area, from: i32) -> Area {
+    let left = if from > column.max.x { i32::MIN } else { column.min.x };
+    let right = if from < column.min.x { i32::MAX } else { column.max.x };
+    Area { min: ivec2(left, i32::MIN), max: ivec2(right, i32::MAX) }
 }
 
 fn buttons(names: &[&str]) -> Option<Buttons> {

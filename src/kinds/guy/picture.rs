@@ -58,7 +58,8 @@ fn eyes(guy: &Entity, body: Rect, pen: &mut Pen) {
 /// Shows where he would land.
 fn shadow(guy: &Entity, body: Rect, pen: &mut Pen) {
     const LONGEST: i32 = 6 * TILE;
-    let drop = pen.state.level().terrain().sweep(guy.body(), Axis::Y, LONGEST, Passing::Nothing);
+    let plumb_line = guy.body().standing(glam::IVec2::splat(2));
+    let drop = pen.state.level().terrain().sweep(plumb_line, Axis::Y, LONGEST, Passing::Nothing);
     let nearness = 1.0 - drop as f32 / LONGEST as f32;
     let ground = (guy.body().max.y + drop) as f32 / PIXEL as f32;
     let size = vec2(body.size().x * (0.5 + 0.5 * nearness), 2.0);

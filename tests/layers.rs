@@ -1,0 +1,45 @@
+//! The shape of the source, as ARCHITECTURE.md describes it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const LAYERS: [&str; 10] = ["engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "frontend", "cli"];
+
+/// Each file of a layer, without its comments and its tests.
+fn sources(folder: &Path) -> Vec<(PathBuf, String)> {
+    let read = |path: PathBuf| {
+        if path.is_dir() {
+            return sources(&path);
+        }
+        let text = fs::read_to_string(&path).unwrap();
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().filter(|line| !line.trim_start().starts_with("//"));
+        let code = if path.ends_with("tests.rs") { String::new() } else { code.collect::<Vec<_>>().join("\n") };
+        vec![(path, code)]
+    };
+    fs::read_dir(folder).unwrap().flat_map(|entry| read(entry.unwrap().path())).collect()
+}
+
+fn layer(name: &str) -> Vec<(PathBuf, String)> {
+    sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(name))
+}
+
+#[test]
+fn each_layer_imports_only_from_those_above_it() {
+    for (index, name) in LAYERS.iter().enumerate() {
+        for (path, code) in layer(name) {
+            for used in code.split("crate::").skip(1) {
+                let is_allowed = LAYERS[..=index].iter().any(|above| used.starts_with(above));
+                assert!(is_allowed, "{} uses crate::{}", path.display(), used.lines().next().unwrap());
+            }
+        }
+    }
+}
+
+#[test]
+fn the_pure_layers_touch_no_clock_file_or_device() {
+    for (path, code) in ["timeline", "rules", "kinds", "screens"].into_iter().flat_map(layer) {
+        for word in ["Instant", "SystemTime", "std::fs", "std::env", "std::thread", "sdl2", "termina::", "static mut"] {
+            assert!(!code.contains(word), "{} uses {word}", path.display());
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The real program in a real window under Xvfb, with real key presses.
+#![cfg(all(feature = "sdl", target_os = "linux"))]
+
+mod common;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::{fs, thread::sleep, time::Duration};
+
+use boxhop::glam::{UVec2, uvec2};
+use common::{Home, Ran, eventually};
+use rustix::process::{Pid, Signal, kill_process};
+
+const WHITE: [u8; 3] = [255; 3];
+
+struct Process(Option<Child>);
+
+impl Process {
+    fn start(command: &mut Command) -> Self {
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        Self(Some(
+            child.unwrap_or_else(|cause| panic!("{command:?}: {cause}; scripts/test installs what the tests need")),
+        ))
+    }
+
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(self.0.as_ref().unwrap()), signal).unwrap();
+    }
+
+    fn finish(mut self) -> Ran {
+        eventually("the process end", || self.0.as_mut().unwrap().try_wait().unwrap());
+        self.0.take().unwrap().wait_with_output().unwrap().into()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            _ = kill_process(Pid::from_child(&child), Signal::TERM);
+            _ = child.wait();
+        }
+    }
+}
+
+/// A display of its own, with a window manager.
+struct Desk {
+    home: Home,
+    display: String,
+    _servers: [Process; 2],
+}
+
+impl Desk {
+    fn new() -> Self {
+        let mut server =
+            Process::start(Command::new("Xvfb").args("-displayfd 1 -noreset -screen 0 1400x800x24".split(' ')));
+        let mut number = String::new();
+        BufReader::new(server.0.as_mut().unwrap().stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let (home, display) = (Home::new(), format!(":{}", number.trim()));
+        let ready = home.path("ready");
+        let mut manager = Command::new("openbox");
+        manager
+            .env("DISPLAY", &display)
+            .env("HOME", home.path(""))
+            .arg("--startup")
+            .arg(format!("touch {}", ready.display()));
+        let manager = Process::start(&mut manager);
+        eventually("the window manager", || ready.exists().then_some(()));
+        Self { home, display, _servers: [manager, server] }
+    }
+
+    fn tool(&self, line: &str) -> Vec<u8> {
+        let mut words = line.split(' ');
+        let output = Command::new(words.next().unwrap()).args(words).env("DISPLAY", &self.display).output();
+        output.unwrap_or_else(|cause| panic!("{line}: {cause}; scripts/test installs what the tests need")).stdout
+    }
+
+    fn keys(&self, commands: &str) {
+        self.tool(&format!("xdotool {commands}"));
+    }
+
+    fn window(&self) -> String {
+        eventually("a focused window", || {
+            let name = String::from_utf8(self.tool("xdotool getactivewindow getwindowname")).unwrap();
+            name.starts_with("boxhop")
+                .then(|| String::from_utf8(self.tool("xdotool getactivewindow")).unwrap().trim().to_owned())
+        })
+    }
+
+    fn start(&self, arguments: &str) -> Process {
+        let game = Process::start(self.home.command(arguments).env("DISPLAY", &self.display));
+        eventually("the first frame", || self.find(WHITE));
+        game
+    }
+
+    fn close(&self, game: Process) -> Ran {
+        self.tool("wmctrl -c boxhop");
+        game.finish().ok()
+    }
+
+    fn screenshot(&self) -> (UVec2, Vec<[u8; 3]>) {
+        let file = self.tool(&format!("import -silent -depth 8 -window {} ppm:-", self.window()));
+        let mut parts = file.splitn(5, |byte| byte.is_ascii_whitespace()).skip(1);
+        let mut number = || parts.next().map_or(0, |digits| str::from_utf8(digits).unwrap().parse().unwrap());
+        let (size, _) = (uvec2(number(), number()), number());
+        (size, parts.next().unwrap_or_default().as_chunks().0.to_vec())
+    }
+
+    /// The corner and the size of the box round every pixel of `color`.
+    fn find(&self, color: [u8; 3]) -> Option<(UVec2, UVec2)> {
+        let (size, pixels) = self.screenshot();
+        let found = (0..)
+            .zip(pixels)
+            .filter(|&(_, pixel)| pixel == color)
+            .map(|(index, _)| uvec2(index % size.x, index / size.x));
+        found
+            .map(|pixel| (pixel, pixel))
+            .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))
+            .map(|(min, max)| (min, max - min + 1))
+    }
+
+    /// The white rectangle of a plain level, once its name has gone.
+    fn guy(&self, wanted: impl Fn(UVec2, UVec2) -> bool) -> UVec2 {
+        eventually("the guy", || {
+            self.find(WHITE).filter(|&(corner, size)| size.y == 2 * size.x && wanted(corner, size))
+        })
+        .0
+    }
+}
+
+#[test]
+fn the_sandbox_is_a_white_rectangle_that_the_arrows_move_and_the_walls_stop() {
+    let desk = Desk::new();
+    let game = desk.start("play sandbox --record run.replay --stats");
+    desk.guy(|_, size| size == uvec2(32, 64));
+    desk.keys("keydown Right");
+    let floor = desk.guy(|corner, _| corner.x == 1280 - 32 - 32).y;
+    desk.keys("keyup Right keydown Left keydown Up sleep 0.5 keyup Up");
+    assert_eq!(desk.guy(|corner, _| corner.x == 32).y, floor);
+    desk.keys("keyup Left");
+
+    let stats = desk.close(game).json().remove(0);
+    let trace = desk.home.run("replay run.replay --trace").ok().json();
+    assert_eq!(stats["ticks"], trace.len());
+    assert!(
+        ["frames", "seconds", "first_frame_ms", "frame_ms_p99"]
+            .iter()
+            .all(|field| stats[field].as_f64().unwrap() > 0.0)
+    );
+    assert!(trace.iter().any(|tick| tick["x"] == 37.0) && trace.iter().any(|tick| tick["state"] == "jump"));
+}
+
+#[test]
+fn the_window_resizes_and_fills_the_screen_and_stays_sharp() {
+    let desk = Desk::new();
+    let game = desk.start("play sandbox");
+    for (keys, wanted) in [
+        ("getactivewindow windowsize 701 433", uvec2(701, 433)),
+        ("key F11", uvec2(1400, 800)),
+        ("key F11", uvec2(701, 433)),
+    ] {
+        desk.keys(keys);
+        eventually("a picture of the new size in just the sandbox's four colours", || {
+            let (size, pixels) = desk.screenshot();
+            (size == wanted && pixels.iter().collect::<std::collections::BTreeSet<_>>().len() == 4).then_some(())
+        });
+    }
+    game.signal(Signal::TERM);
+    game.finish().ok();
+}
+
+#[test]
+fn losing_focus_pauses_the_game() {
+    const MENU_TITLE: [u8; 3] = [0xff, 0xe0, 0x40];
+    let desk = Desk::new();
+    let game = desk.start("play sandbox");
+    desk.guy(|_, _| true);
+    assert_eq!(desk.find(MENU_TITLE), None);
+    desk.keys("getactivewindow windowminimize --sync");
+    desk.tool("wmctrl -a boxhop");
+    eventually("the pause menu", || desk.find(MENU_TITLE));
+    desk.keys("key Escape");
+    game.finish().ok();
+}
+
+#[test]
+fn each_save_shows_with_its_verdict_however_the_editor_writes() {
+    let ([good, bad], spikes) = ([[0x6c, 0xf0, 0x8c], [0xff, 0x6b, 0x6b]], [0xff, 0x45, 0x60]);
+    let desk = Desk::new();
+    let shows = |wanted, not| eventually("the verdict", || desk.find(wanted).filter(|_| desk.find(not).is_none()));
+    desk.home.write("level.txt", "......\n@....G\n######");
+    let game = desk.start("play level.txt");
+    shows(good, bad);
+    desk.home.write("level.txt", "...#..\n@..#.G\n######");
+    shows(bad, good);
+    desk.home.write("level.tmp", "......\n@....G\n######");
+    fs::rename(desk.home.path("level.tmp"), desk.home.path("level.txt")).unwrap();
+    shows(good, bad);
+    desk.home.write("level.txt", "......\n@..X.G\n######");
+    eventually("the error, over the last good level", || desk.find(bad).and(desk.find(good)));
+    desk.home.write("level.legend.toml", "legend.X = 'spikes'");
+    shows(spikes, bad);
+    desk.close(game);
+}
+
+#[test]
+fn from_the_title_to_the_first_levels_end_and_the_progress_is_there_after_a_kill() {
+    let desk = Desk::new();
+    let game = desk.start("");
+    desk.keys("key Return key Return keydown Right");
+    let (progress, mut waits) =
+        (desk.home.path("data/boxhop/progress.toml"), [230, 90, 410, 150, 320].into_iter().cycle().take(300));
+    while !progress.exists() {
+        desk.keys("keydown Up sleep 0.4 keyup Up");
+        sleep(Duration::from_millis(waits.next().expect("the first level is won by running and jumping")));
+    }
+    desk.keys("keyup Right");
+    game.signal(Signal::KILL);
+    game.finish();
+    assert!(desk.home.read("data/boxhop/progress.toml").contains("[won.first-steps]"));
+
+    // Level select now begins on the second level.
+    let game = desk.start("play --record next.replay");
+    desk.keys("key Return key Return sleep 0.5");
+    desk.close(game);
+    assert!(desk.home.read("next.replay").contains("built-in \"neighbours\""));
+}
