@@ -1,7 +1,29 @@
-//! A platformer whose core is a pure function.
+//! A platformer whose core is a pure function: [`step`] takes a [`GameState`] to the next one.
+//!
+//! ```
+//! use boxhop::rules::{Control, ControlEvent};
+//! use boxhop::{Buttons, Status, process_input, step};
+//!
+//! let start = boxhop::start("@...G\n#####")?;
+//! let mut state = process_input(start.clone(), ControlEvent::Press(Control::Buttons(Buttons::RIGHT)));
+//! while state.status() == Status::Playing {
+//!     state = step(&state);
+//! }
+//! assert_eq!(state.status(), Status::Won);
+//! assert_eq!(start.tick(), 0); // An old state is still there to go back to.
+//! # Ok::<(), boxhop::Problem>(())
+//! ```
+//!
+//! | to | start at |
+//! | --- | --- |
+//! | add a kind of entity, and get the whole program with it | [`rules::Kind`], [`rules::Part`], [`run`] |
+//! | see how the guy moves | [`update_guy`] |
+//! | prove that a level can be won, or hold a kind to the laws | [`check`] |
+//! | read levels, maps and replays | [`format`](mod@format) |
+//! | make another game on the same loop | [`engine::play`] |
 
 pub mod check;
-pub mod cli;
+mod cli;
 pub mod engine;
 pub mod format;
 pub mod frontend;

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 10] = ["engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "frontend", "cli"];
+const LAYERS: [&str; 10] =
+    ["engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "frontend", "cli"];
 
 /// Each file of a layer, without its comments and its tests.
 fn sources(folder: &Path) -> Vec<(PathBuf, String)> {
@@ -12,7 +13,12 @@ fn sources(folder: &Path) -> Vec<(PathBuf, String)> {
             return sources(&path);
         }
         let text = fs::read_to_string(&path).unwrap();
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines().filter(|line| !line.trim_start().starts_with("//"));
+        let code = text
+            .split("#[cfg(test)]\nmod tests {")
+            .next()
+            .unwrap()
+            .lines()
+            .filter(|line| !line.trim_start().starts_with("//"));
         let code = if path.ends_with("tests.rs") { String::new() } else { code.collect::<Vec<_>>().join("\n") };
         vec![(path, code)]
     };

@@ -327,7 +327,7 @@ fn rewind_goes_through_deaths_at_up_to_three_times_speed_and_keeps_the_rest() {
     let mut player = Player::playing();
     player.wait(10).die().wait(200);
     assert_eq!(player.hold(Char('r'), 10).state().tick(), 250);
-    assert_eq!(player.hold(Char('r'), 70).state().tick(), 250 - 30 - 60 - 30);
+    assert_eq!(player.wait(1).hold(Char('r'), 70).state().tick(), 251 - 30 - 60 - 30);
     player.sounds();
     assert_eq!((player.hold(Char('r'), 500).state().deaths(), player.inputs(), player.sounds()), (0, String::new(), 0));
     assert!(player.win().sees("with rewind").saved().0.won["first-steps"].assisted);
@@ -518,8 +518,8 @@ fn without_key_releases_a_direction_stays_on_and_a_jump_is_full() {
         .wait(4)
         .tap(&[Down])
         .wait(9);
-    assert_eq!(player.inputs(), "5R 26R,J 34R 4L 9 ");
-    assert_eq!(player.tap(&[Char('r')]).wait(9).tap(&[Char('r')]).wait(1).inputs(), "5R 26R,J 34R 4L 1 ");
+    assert_eq!(player.inputs(), "5R 28R,J 32R 4L 9 ");
+    assert_eq!(player.tap(&[Char('r')]).wait(9).tap(&[Char('r')]).wait(1).inputs(), "5R 28R,J 32R 4L 1 ");
 }
 
 #[test]

@@ -106,7 +106,7 @@ impl Game {
         let is_plain = !screen.alternate_screen()
             && !screen.hide_cursor()
             && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None;
-        is_cooked && is_plain && undone("\x1b[22;0t", "\x1b[23;0t") && undone("\x1b[>11u", "\x1b[<u")
+        is_cooked && is_plain && undone("\x1b[22;0t", "\x1b[23;0t") && undone("\x1b[>", "\x1b[<u")
     }
 
     fn ends_well(&mut self) -> &Self {
@@ -171,7 +171,7 @@ fn without_the_protocol_a_direction_stays_on_until_down_and_r_switches_rewind() 
 fn with_the_protocol_keys_are_held_and_released_as_in_the_window() {
     let (home, game) =
         Game::of_level(&format!("{}.@\n{}", ".\n".repeat(6), "#".repeat(70)), "--record run.replay", PLAIN);
-    game.wrote("\x1b[>11u\x1b[?u").shows("down: stop").types("\x1b[?11u").hides("down: stop");
+    game.wrote("\x1b[>3u\x1b[?u").shows("down: stop").types("\x1b[?3u").hides("down: stop");
     // A tap of jump, then Left held with repeats and let go at the wall.
     game.types("\x1b[32u\x1b[32;1:3u\x1b[1;1:1D\x1b[1;1:2D")
         .hides(".@")

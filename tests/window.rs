@@ -98,11 +98,12 @@ impl Desk {
     }
 
     fn screenshot(&self) -> (UVec2, Vec<[u8; 3]>) {
-        let file = self.tool(&format!("import -silent -depth 8 -window {} ppm:-", self.window()));
+        let file = self.tool(&format!("import -silent -window {} ppm:-", self.window()));
         let mut parts = file.splitn(5, |byte| byte.is_ascii_whitespace()).skip(1);
         let mut number = || parts.next().map_or(0, |digits| str::from_utf8(digits).unwrap().parse().unwrap());
-        let (size, _) = (uvec2(number(), number()), number());
-        (size, parts.next().unwrap_or_default().as_chunks().0.to_vec())
+        let (size, channel_bytes) = (uvec2(number(), number()), if number() > 255 { 2 } else { 1 });
+        let channels: Vec<u8> = parts.next().unwrap_or_default().iter().copied().step_by(channel_bytes).collect();
+        (size, channels.as_chunks().0.to_vec())
     }
 
     /// The corner and the size of the box round every pixel of `color`.

@@ -29,6 +29,14 @@ impl<'a> Scene<'a> {
         Self { level, before, done, buttons, current: level.guy, mail: Mail::NONE, outbox: Vec::new() }
     }
 
+    /// Runs `entity`'s own update closure in this scene, and gives its next value.
+    #[inline]
+    pub fn update(&mut self, entity: Entity) -> Entity {
+        self.current = entity.id;
+        let updated = (self.level.part(entity.id).update)(entity, self);
+        Entity { id: entity.id, moved: updated.position - entity.position, ..updated }
+    }
+
     /// The level's tiles.
     #[inline]
     pub fn terrain(&self) -> &'a Terrain {

@@ -92,9 +92,8 @@ fn wake_sleepers(before: &GameState, next: &mut GameState) {
 
 #[inline]
 fn update(entity: Entity, scene: &mut Scene, mail: &[(Id, Mail)]) -> Entity {
-    (scene.current, scene.mail) = (entity.id, merged(mail, &entity));
-    let updated = (scene.level.part(entity.id).update)(entity, scene);
-    Entity { id: entity.id, moved: updated.position - entity.position, ..updated }
+    scene.mail = merged(mail, &entity);
+    scene.update(entity)
 }
 
 /// Puts the guy at the last checkpoint, and every entity that doesn't outlast a death back as it was placed.

@@ -50,7 +50,6 @@ impl Paused {
     /// One tick, with the keys that are held.
     fn step(mut self, context: &mut Context) -> Screen {
         self.playing.take_hold(&[Action::Rewind], context);
-        self.playing.run.state.controls = self.playing.run.state.controls.settled();
         self.playing.assisted = true;
         self.playing.step_once(context);
         let cursor = self.cursor;

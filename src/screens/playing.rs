@@ -97,6 +97,8 @@ impl Playing {
     pub fn take_hold(&mut self, except: &[Action], context: &mut Context) {
         let inputs = context.hands.take_hold(&context.preferences.keys, except);
         inputs.into_iter().for_each(|input| self.obey(input, context));
+        // These keys were pressed for a menu, so only holding them on counts.
+        self.run.state.controls = self.run.state.controls.settled();
     }
 
     /// The same level from its start. A three-lives run doesn't get its lives back.

@@ -1,6 +1,9 @@
 //! Play without key releases, as in most terminals. A direction stays on until the opposite key or Down, a jump is a
 //! full jump, a climb goes on to the ladder's end, and rewind is switched on and off.
 
+#[cfg(test)]
+mod tests;
+
 use super::hands::PlayInput;
 use crate::format::saves::Action;
 use crate::rules::{Buttons, Control, ControlEvent, GameState, Status};

@@ -11,10 +11,12 @@ use super::cells::Cells;
 use super::escapes::{self, Colors};
 use crate::engine::printable;
 
-/// Saves the title; then the alternate screen, no cursor, no wrapping, focus and mouse reports, and the kitty
-/// keyboard protocol with releases for every key. The last asks whether that took, and nothing waits for the answer.
-const TAKE: &str = "\x1b[22;0t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?1003h\x1b[?1006h\x1b[>11u\x1b[?u";
-/// The same undone. The title is cleared first, for terminals that can't restore one.
+/// Saves the title; then the alternate screen, no cursor, no wrapping, and focus and mouse reports.
+const TAKE: &str = "\x1b[22;0t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?1003h\x1b[?1006h";
+/// Asks whether the kitty keyboard protocol can report releases, and nothing waits for the answer; then turns that on
+/// for every key. It asks under flags 3 and not 11 because termina reads only the answer's first digit.
+const TAKE_KEYS: &str = "\x1b[>3u\x1b[?u\x1b[<u\x1b[>11u";
+/// Both undone. The title is cleared first, for terminals that can't restore one.
 const GIVE_BACK: &str =
     "\x1b[<u\x1b[?1006l\x1b[?1003l\x1b[?1004l\x1b[0m\x1b[?7h\x1b[?25h\x1b[?1049l\x1b]2;\x07\x1b[23;0t";
 /// For a terminal that gives its size as 0 x 0.
@@ -87,7 +89,7 @@ impl Tty {
         self.terminal.enter_raw_mode()?;
         self.taken.store(true, Ordering::SeqCst);
         self.shown = None;
-        self.write(&format!("{TAKE}\x1b]2;{}\x07", self.title))
+        self.write(&format!("{TAKE}{TAKE_KEYS}\x1b]2;{}\x07", self.title))
     }
 
     fn give_back(&mut self) -> io::Result<()> {

@@ -1,0 +1,66 @@
+//! The kind that docs/kinds.md explains, with its tests.
+
+use boxhop::rules::{Aid, Entity, Horizon, Kind, Kinds, Mail, Part, Pen, Range, Scene};
+
+fn fan() -> Kind {
+    Kind::new("fan", &["height"], |place| {
+        // This runs once, at load. It reads tiles and seconds, and gets units and ticks.
+        let height = place.length("height", 8.0, 1.0..=30.0)?;
+        let (speed, second) = (place.tuning.launch_speed(height), place.ticks(1.0));
+
+        // This runs every tick. It returns its own next value, and tells others by mail.
+        let update = move |fan: Entity, scene: &mut Scene| {
+            let blowing = scene.age(fan.since) % (2 * second) >= second;
+            if blowing && scene.guy_touches(fan.body()) {
+                scene.post_to_guy(Mail::bounce(speed, fan.position.y));
+            }
+            fan
+        };
+        let draw = |fan: &Entity, pen: &mut Pen| {
+            let blowing = pen.age(fan.since) % 2.0 >= 1.0;
+            pen.fill(pen.body(fan), pen.palette.accent.faded(if blowing { 1.0 } else { 0.4 }));
+        };
+
+        let fan = place.standing([1.0, 0.25]);
+        Ok(Part::new(fan, update, draw)
+            .range(Range::Within(fan.body()))
+            .aid(Aid::Lift(height))
+            .mode_horizon(move |_| Horizon::Repeats(2 * second)))
+    })
+}
+
+fn kinds() -> Kinds {
+    boxhop::kinds::built_in().with(fan())
+}
+
+fn main() -> std::process::ExitCode {
+    boxhop::run(kinds())
+}
+
+#[cfg(test)]
+mod tests {
+    use boxhop::check::{Options, check, check_laws};
+    use boxhop::{Buttons, GameState, Scene, step_with};
+
+    fn start() -> GameState {
+        let level = "+++\nlegend.F = 'fan'\n+++\n..G\n..#\n..#\n..#\n..#\n..#\n@F#\n###";
+        boxhop::start_with(&super::kinds(), level).unwrap()
+    }
+
+    #[test]
+    fn it_blows_only_in_its_second_second() {
+        let blows_after = |ticks| {
+            let state = (0..ticks).fold(start(), |state, _| step_with(&state, Buttons::RIGHT));
+            let mut scene = Scene::new(&state, Buttons::NONE);
+            scene.update(*state.of_kind("fan").next().unwrap());
+            scene.posted_to_guy().bounce.is_some()
+        };
+        assert!(!blows_after(58) && blows_after(59));
+    }
+
+    #[test]
+    fn it_keeps_the_laws_and_makes_the_level_beatable() {
+        check_laws(start().level(), &super::kinds()).unwrap();
+        assert!(check(&start(), &Options::default()).unwrap().tape().is_some());
+    }
+}
