@@ -481,6 +481,19 @@ mod reloading {
     }
 
     #[test]
+    fn going_to_the_editor_pauses_with_the_level_in_view() {
+        let (level, mut player) = (start(WIDE).level().clone(), Player::alone(WIDE));
+        player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Searching));
+        assert!(!player.send(Input::Interrupted).is_at("paused").text().contains("Restart"));
+        player
+            .send(Input::MouseMoved(vec2(320.0, 200.0)))
+            .tap(&[Key::Mouse])
+            .is_at("paused")
+            .tap(&[Enter])
+            .is_at("playing");
+    }
+
+    #[test]
     fn a_broken_file_shows_its_error_over_the_last_good_level() {
         let mut player = Player::alone(WIDE);
         player.hear(reloaded("@.?\n###")).sees("level:1:3: unknown glyph").hold(Right, 5);

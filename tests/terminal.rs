@@ -133,7 +133,7 @@ impl Drop for Game {
 fn with_no_display_plain_boxhop_plays_the_whole_game_in_the_terminal() {
     let home = Home::new();
     let game = Game::start(&home, "", &[]);
-    game.shows("b o x h o p")
+    game.shows("> Play")
         .types("\r")
         .shows("< Meadow >")
         .types("\r")

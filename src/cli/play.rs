@@ -5,9 +5,11 @@ use std::process::ExitCode;
 
 use super::arguments::{LevelArguments, ScreenArguments};
 use super::output::{self, Output};
+use crate::engine::printable;
 use crate::format::Files;
 use crate::frontend::Host;
 use crate::rules::{Kinds, Problem};
+use crate::screens::Campaign;
 
 /// Play a level, reloaded and checked whenever its files are saved
 #[derive(clap::Args, Default)]
@@ -43,10 +45,10 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         None if arguments.reading.legend.is_some() || arguments.reading.room.is_some() => {
             return Err(Problem::new("`--legend` and `--room` need a LEVEL"));
         }
-        None => ("boxhop".into(), Host::campaign(kinds)),
+        None => ("boxhop".into(), Host::campaign(Campaign::build(kinds)?)),
     };
 
-    let (host, showing) = arguments.screen.show(&crate::engine::printable(&title), host)?;
+    let (host, showing) = arguments.screen.show(&printable(&title), host)?;
     let (mut app, notices) = host.finish();
     notices.into_iter().for_each(output::note);
     match (record, app.recording()) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use super::{Store, watch::watch};
 use crate::check::{Options, check, survey};
@@ -29,10 +30,9 @@ pub struct Host {
 
 impl Host {
     /// The whole game.
-    pub fn campaign(kinds: &Kinds) -> Self {
-        let (mut store, kinds) = (Store::new(), kinds.clone());
+    pub fn campaign(mut campaign: Campaign) -> Self {
+        let mut store = Store::new();
         Self::new(App::new(store.preferences()), store, move |store| {
-            let mut campaign = Campaign::build(&kinds).expect("the built-in levels are tested");
             campaign.progress = store.progress();
             let digests = campaign.stops.iter().map(|stop| stop.level.digest());
             campaign.bests = digests.filter_map(|digest| Some((digest, store.best(digest)?))).collect();
@@ -104,12 +104,20 @@ impl Host {
         {
             outdated.cancel.store(true, Ordering::Relaxed);
         }
-        self.search(|start, options| Discovery::Checked(check(start, options)));
+        self.search(|start, options, tell| tell(Discovery::Checked(check(start, options))));
     }
 
-    fn search(&self, find: fn(&GameState, &Options) -> Discovery) {
+    fn search(&self, find: fn(&GameState, &Options, &dyn Fn(Discovery))) {
         let (Some((level, options)), news) = (self.searched.clone(), self.news.0.clone()) else { return };
-        thread::spawn(move || _ = news.send(News::Found(level.clone(), find(&GameState::new(level), &options))));
+        let start = GameState::new(level.clone());
+        thread::spawn(move || find(&start, &options, &|found| _ = news.send(News::Found(level.clone(), found))));
+    }
+}
+
+/// A glance first, so that the designer isn't kept waiting for the last few cells.
+fn survey_twice(start: &GameState, options: &Options, tell: &dyn Fn(Discovery)) {
+    for time in [Some(Duration::from_millis(300)), options.time] {
+        tell(Discovery::Surveyed(Box::new(survey(start, &Options { time, ..options.clone() }))));
     }
 }
 
@@ -136,7 +144,7 @@ impl Model for Host {
         self.hear_all();
         for errand in self.app.take_errands() {
             match errand {
-                Errand::Survey => self.search(|start, options| Discovery::Surveyed(Box::new(survey(start, options)))),
+                Errand::Survey => self.search(survey_twice),
                 save => _ = self.saves.send(save),
             }
         }

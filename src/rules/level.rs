@@ -146,7 +146,7 @@ fn starting_guy(spec: &LevelSpec, tuning: &Tuning, notes: &mut Vec<String>) -> R
         Some(cell) => cell,
         None => {
             let cell = first_ground(&spec.terrain, tuning.body).ok_or_else(|| {
-                Problem::new("there is no start, and no ground to stand on; add an `@` or `start = [column, row]`")
+                Problem::new("there is no start, and no ground to stand on; add an `@` (in a map, an object named Player), or the setting `start = [column, row]`")
             })?;
             notes.push(format!("no start is marked, so the guy starts on the leftmost ground, at {cell}"));
             cell

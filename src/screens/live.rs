@@ -59,6 +59,10 @@ impl Live {
         });
     }
 
+    pub fn is_watched(&self) -> bool {
+        self.verdict.is_some()
+    }
+
     /// The level has changed, so nothing that was known of it holds.
     pub fn forget(&mut self, context: &mut Context) {
         let proof_since = self.proof_since.map(|_| context.clock);
@@ -68,7 +72,7 @@ impl Live {
 
     pub fn toggle(&mut self, function_key: u8, context: &mut Context) {
         match function_key {
-            _ if self.verdict.is_none() => {}
+            _ if !self.is_watched() => {}
             1 => self.proof_since = self.proof_since.xor(Some(context.clock)),
             2 => {
                 self.shows_reach ^= true;
@@ -103,7 +107,7 @@ impl Live {
         }
         if let Some(problem) = &self.problem {
             let lines = [(problem.as_str(), BAD), ("Playing the last good version.", DIM)];
-            Panel::new(viewport, 90, lines).draw(picture, vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0));
+            Panel::new(viewport, 90, lines).draw(picture, vec2(viewport.size.x / 2.0, 48.0), vec2(0.5, 0.0));
         }
     }
 }

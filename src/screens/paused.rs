@@ -8,7 +8,7 @@ use super::menu::{Menu, MenuInput, Pick};
 use super::playing::{Origin, Playing};
 use super::settings::Settings;
 use super::{Screen, hud};
-use crate::engine::{Color, Input, Key, PadButton, Picture, Viewport};
+use crate::engine::{Color, Input, Key, Picture, Viewport};
 use crate::format::saves::Action;
 
 #[derive(Clone, Copy)]
@@ -19,30 +19,46 @@ enum Choice {
     Leave,
 }
 
+/// What is over the level.
+#[derive(Clone, Copy, PartialEq)]
+enum Cover {
+    Menu,
+    /// Only a hint, so that the level can be seen and the arrows can be held.
+    Stepping,
+    /// Only a hint, since the focus has probably gone to the level's editor.
+    Editing,
+}
+
 pub struct Paused {
     pub playing: Box<Playing>,
     cursor: usize,
-    /// Stepping puts the menu away, so that the level can be seen and the arrows can be held.
-    stepping: bool,
+    cover: Cover,
 }
 
 impl Paused {
-    pub fn open(playing: Box<Playing>) -> Screen {
-        Screen::Paused(Self { playing, cursor: 0, stepping: false })
+    /// Pauses because of `input`.
+    pub fn open(playing: Box<Playing>, input: Input) -> Screen {
+        let cover = if input == Input::Interrupted && playing.live.is_watched() { Cover::Editing } else { Cover::Menu };
+        Screen::Paused(Self { playing, cursor: 0, cover })
     }
 
     pub fn handle(mut self, input: Input, context: &mut Context) -> Screen {
-        match input {
-            Input::Press(Key::Char('.')) => return self.step(context),
-            Input::Press(Key::Char(',')) => {
-                (self.stepping, self.playing.assisted) = (true, true);
+        match (input, MenuInput::of(input), self.cover) {
+            (Input::Press(Key::Char('.')), ..) => return self.step(context),
+            (Input::Press(Key::Char(',')), ..) => {
+                (self.cover, self.playing.assisted) = (Cover::Stepping, true);
                 self.playing.run.go_back(1);
             }
-            Input::Press(Key::Function(key)) => self.playing.obey(PlayInput::Tool(key), context),
-            Input::Press(Key::Enter) if self.stepping => return self.playing.resume(context),
-            Input::Press(Key::Escape | Key::Pad(PadButton::Start)) if self.stepping => self.stepping = false,
-            _ if self.stepping => {}
-            _ => return self.choose(MenuInput::of(input), context),
+            (Input::Press(Key::Function(key)), ..) => self.playing.obey(PlayInput::Tool(key), context),
+            (Input::Press(Key::Enter), _, Cover::Stepping) => return self.playing.resume(context),
+            (_, Some(MenuInput::Back), Cover::Stepping) | (_, Some(MenuInput::Move(_)), Cover::Editing) => {
+                self.cover = Cover::Menu
+            }
+            (_, Some(input @ (MenuInput::Accept | MenuInput::Back)), Cover::Editing)
+            | (_, Some(input), Cover::Menu) => {
+                return self.choose(input, context);
+            }
+            _ => {}
         }
         Screen::Paused(self)
     }
@@ -52,12 +68,13 @@ impl Paused {
         self.playing.take_hold(&[Action::Rewind], context);
         self.playing.assisted = true;
         self.playing.step_once(context);
-        let cursor = self.cursor;
-        self.playing.outcome(context).unwrap_or_else(|playing| Screen::Paused(Self { playing, cursor, stepping: true }))
+        self.playing
+            .outcome(context)
+            .unwrap_or_else(|playing| Screen::Paused(Self { playing, cursor: 0, cover: Cover::Stepping }))
     }
 
-    fn choose(mut self, input: Option<MenuInput>, context: &mut Context) -> Screen {
-        match input.and_then(|input| self.menu().handle(&mut self.cursor, input, context)) {
+    fn choose(mut self, input: MenuInput, context: &mut Context) -> Screen {
+        match self.menu().handle(&mut self.cursor, input, context) {
             Some(Pick::Accept(Choice::Resume)) => self.playing.resume(context),
             Some(Pick::Accept(Choice::Restart)) => self.playing.restart(context),
             Some(Pick::Accept(Choice::Settings)) => Settings::open(Screen::Paused(self)),
@@ -79,16 +96,16 @@ impl Paused {
 
     pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {
         let mut picture = self.playing.view(context, viewport, 1.0);
-        if self.stepping {
-            hud::label(
+        let mut hint = |text| hud::label(&mut picture, viewport, text, Color::WHITE, vec2(0.5, 0.08));
+        match self.cover {
+            Cover::Stepping => hint(". next tick   , last tick   Enter resumes"),
+            Cover::Editing => hint("Paused. Saves still show. Enter resumes."),
+            Cover::Menu => self.menu().draw(
                 &mut picture,
                 viewport,
-                ". next tick   , last tick   Enter resumes",
-                Color::WHITE,
-                vec2(0.5, 0.9),
-            );
-        } else {
-            self.menu().draw(&mut picture, viewport, self.cursor, &self.playing.run.state.level().spec().look.palette);
+                self.cursor,
+                &self.playing.run.state.level().spec().look.palette,
+            ),
         }
         picture
     }

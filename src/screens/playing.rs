@@ -139,11 +139,11 @@ impl Playing {
     }
 
     pub fn handle(mut self: Box<Self>, input: Input, context: &mut Context) -> Screen {
-        for input in context.hands.translate(input, &context.preferences.keys, &self.run.state) {
-            if input == PlayInput::Pause {
-                return Paused::open(self);
+        for meaning in context.hands.translate(input, &context.preferences.keys, &self.run.state) {
+            if meaning == PlayInput::Pause {
+                return Paused::open(self, input);
             }
-            self.obey(input, context);
+            self.obey(meaning, context);
         }
         self.into()
     }

@@ -10,7 +10,6 @@ use super::select::Select;
 use super::settings::Settings;
 use crate::engine::{Color, Effect, Medium, Picture, Text, Viewport};
 use crate::rules::{GameState, step_with};
-use crate::show::panel::Panel;
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -58,11 +57,19 @@ impl Title {
         let palette = self.demo.state.level().spec().look.palette;
         let (mut picture, _) = self.demo.view(viewport, fraction);
         let centre = viewport.size * vec2(0.5, 0.22);
-        if viewport.medium == Medium::Pixels {
-            picture.write(Text::centred(centre + 4.0, "boxhop", palette.ground.faded(0.6), 7.0));
-            picture.write(Text::centred(centre, "boxhop", Color::WHITE, 7.0));
-        } else {
-            Panel::new(viewport, 40, [("\nb o x h o p\n", palette.gold)]).draw(&mut picture, centre, vec2(0.5, 0.5));
+        let name = |scale| Text::centred(centre, "boxhop", Color::WHITE, scale);
+        match viewport.medium {
+            Medium::Pixels => {
+                picture.write(Text::centred(centre + 4.0, "boxhop", palette.ground.faded(0.6), 7.0));
+                picture.write(name(7.0));
+            }
+            // A dot of the font to a block.
+            Medium::Blocks => {
+                let logo = name(Text::CELL.x);
+                let logo = Text { at: (logo.at / Text::CELL.x).round() * Text::CELL.x, ..logo };
+                logo.strokes().into_iter().for_each(|stroke| picture.fill(stroke, Color::WHITE));
+            }
+            Medium::Glyphs => picture.write(Text { bold: true, ..name(1.0) }),
         }
         menu().draw(&mut picture, viewport, self.cursor, &palette);
         picture

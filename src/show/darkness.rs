@@ -8,7 +8,7 @@ use crate::rules::{Area, GameState, PIXEL, TILE, pixels};
 /// Light falls in squares this many pixels wide, and in this many shades.
 const GRAIN: f32 = 16.0 / 3.0;
 const SHADES: f32 = 12.0;
-const DEEPEST: f32 = 0.93;
+const DEEPEST: f32 = 0.86;
 
 /// The glows near a view.
 pub struct Lights(Vec<(Vec2, f32)>);

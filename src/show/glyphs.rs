@@ -1,11 +1,11 @@
 //! The roguelike look: the level as it is typed, a character to a tile.
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 
 use super::darkness::Lights;
 use super::{Lens, Stage};
 use crate::engine::{Color, Picture, Shape, Text};
-use crate::rules::{Area, Entity, GameState, Mode, Pen, Tile, cell_of};
+use crate::rules::{Area, Entity, GameState, Mode, PIXEL, Pen, Tile, cell_of};
 
 const GUY: Color = Color::hex(0x5c8cff);
 
@@ -39,33 +39,38 @@ pub fn draw(state: &GameState, stage: &Stage, lens: Lens) -> Picture {
         }
     }
     for entity in state.entities_for(visible).filter(|entity| entity.body().overlaps(visible)) {
-        if let Some(color) = if entity.id == state.guy().id { Some(GUY) } else { main_color(entity, state) } {
-            let glyph = if color == GUY && entity.mode == Mode::DEAD { '%' } else { level.part(entity.id).glyph };
-            cells(entity.body(), visible).for_each(|cell| put(cell, glyph, color));
+        let glyph = level.part(entity.id).glyph;
+        if entity.id == state.guy().id {
+            put(cell_of(entity.body().centre()), if entity.mode == Mode::DEAD { '%' } else { glyph }, GUY);
+        } else if let Some((area, color)) = appearance(entity, state) {
+            cells(area, visible).for_each(|cell| put(cell, glyph, color));
         }
     }
     picture
 }
 
-/// The cells whose middles a body covers, and at least the one of its own middle.
-fn cells(body: Area, visible: Area) -> impl Iterator<Item = IVec2> {
+/// The cells whose middles an area covers, and at least the one of its own middle.
+fn cells(area: Area, visible: Area) -> impl Iterator<Item = IVec2> {
     let half = Area::of_cell(IVec2::ZERO).centre();
-    let middle = cell_of(body.centre());
-    let (first, last) = (cell_of(body.min + half).min(middle), cell_of(body.max - half).max(middle));
+    let middle = cell_of(area.centre());
+    let (first, last) = (cell_of(area.min + half - 1).min(middle), cell_of(area.max - half).max(middle));
     let (near, far) = visible.cell_span();
     Area::of_cell(first.max(near)).union(Area::of_cell(last.min(far))).cells()
 }
 
-/// The most vivid opaque colour in an entity's own picture. One that is hidden or fading has none.
-fn main_color(entity: &Entity, state: &GameState) -> Option<Color> {
+/// How much of its body an entity's own picture covers opaquely, and the most vivid colour there. One that is hidden or
+/// fading has neither.
+fn appearance(entity: &Entity, state: &GameState) -> Option<(Area, Color)> {
     let mut pen = Pen::new(state, 1.0);
     (state.level().part(entity.id).draw)(entity, &mut pen);
-    let body = entity.body().rect();
-    let colors = pen.picture.shapes.iter().filter_map(|shape| match shape {
-        Shape::Rect(rect, color) if color.is_opaque() && rect.overlaps(body) && rect.size() != Vec2::ZERO => {
-            Some(*color)
+    let body = entity.body();
+    let patches = pen.picture.shapes.iter().filter_map(|shape| match shape {
+        Shape::Rect(rect, color) if color.is_opaque() && rect.overlaps(body.rect()) => {
+            let [min, max] = [rect.min, rect.max].map(|corner| (corner * PIXEL as f32).as_ivec2().clamp(body.min, body.max));
+            Some((Area { min, max }, *color))
         }
         _ => None,
     });
-    colors.max_by_key(|&Color([red, green, blue, _])| red.max(green).max(blue) - red.min(green).min(blue))
+    let vividness = |&Color([red, green, blue, _]): &Color| red.max(green).max(blue) - red.min(green).min(blue);
+    patches.reduce(|all, one| (all.0.union(one.0), std::cmp::max_by_key(all.1, one.1, vividness)))
 }

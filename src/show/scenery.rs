@@ -20,16 +20,20 @@ pub fn draw(look: &Look, viewport: Viewport, travel: Vec2) -> Picture {
         sky(&mut picture, palette, size, travel);
         skyline(&mut picture, palette, size, travel, 0);
         skyline(&mut picture, palette, size, travel, 1);
+    } else if !palette.is_plain() && viewport.medium == Medium::Blocks {
+        // Scenery that stays still costs a terminal no bytes.
+        skyline(&mut picture, &Palette { horizon: palette.sky, ..*palette }, size, Vec2::ZERO, 0);
     }
     picture
 }
 
 fn sky(picture: &mut Picture, palette: &Palette, size: Vec2, travel: Vec2) {
-    let whole = Rect { min: Vec2::ZERO, max: size };
+    // Neighbours work out their shared edge the same way, or rounding could open a seam.
+    let top = |band: u32| size.y * band as f32 / SKY_BANDS as f32;
     for band in 1..SKY_BANDS {
         let depth = band as f32 / SKY_BANDS as f32;
         let color = palette.sky.mix(palette.horizon, (depth * 1.25).min(1.0).powf(1.4));
-        picture.fill(whole.part(0.0, depth, 1.0, 1.0 / SKY_BANDS as f32), color);
+        picture.fill(Rect { min: vec2(0.0, top(band)), max: vec2(size.x, top(band + 1)) }, color);
     }
     let brightness: u32 = palette.sky.0[..3].iter().map(|&channel| u32::from(channel)).sum();
     let is_day = brightness > 200;
@@ -70,6 +74,7 @@ fn skyline(picture: &mut Picture, palette: &Palette, size: Vec2, travel: Vec2, l
         let hill = noise(swell, layer) * (1.0 - along) + noise(swell + 1, layer) * along;
         let height = size.y * tallest * (0.4 + 0.5 * hill + 0.1 * noise(column, layer + 2));
         let top = size.y - height + (shift.y * 0.4).min(height / 2.0);
-        picture.fill(Rect::new(column as f32 * width - shift.x, top, width, size.y - top), color);
+        let left = |column: i32| column as f32 * width - shift.x;
+        picture.fill(Rect { min: vec2(left(column), top), max: vec2(left(column + 1), size.y) }, color);
     }
 }

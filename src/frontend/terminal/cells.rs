@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthChar;
 
 use crate::engine::{Color, Image, Medium, Picture, Rect, Shape, Text, Viewport};
 
-/// Each block is the mean of this many samples each way, so that small things move smoothly and don't vanish.
+/// Each block's colour is chosen from this many samples each way.
 const SAMPLES: u32 = 4;
 /// Stands in the second cell of a wide character.
 pub const COVERED: char = '\0';
@@ -44,7 +44,7 @@ impl Cells {
         }
         let cell = |(index, letter): (usize, &Option<Letter>)| {
             let top_block = uvec2(index as u32 % size.x, index as u32 / size.x * 2);
-            let (top, bottom) = (mean(&image, top_block), mean(&image, top_block + UVec2::Y));
+            let (top, bottom) = (strongest(&image, top_block), strongest(&image, top_block + UVec2::Y));
             let paper = top.mix(bottom, 0.5);
             match *letter {
                 Some((character, ink, bold)) if character != ' ' => Cell { character, ink, paper, bold },
@@ -58,13 +58,16 @@ impl Cells {
     }
 }
 
-fn mean(image: &Image, block: UVec2) -> Color {
-    let mut sums = [0; 4];
-    for sample in 0..SAMPLES * SAMPLES {
-        let color = image.get(block * SAMPLES + uvec2(sample % SAMPLES, sample / SAMPLES));
-        sums.iter_mut().zip(color.0).for_each(|(sum, channel)| *sum += u32::from(channel));
-    }
-    Color(sums.map(|sum| (sum / (SAMPLES * SAMPLES)) as u8))
+/// The colour that counts most in a block. Bright ones count for more, so that small things stay in sight; a mean would
+/// blur them.
+fn strongest(image: &Image, block: UVec2) -> Color {
+    let samples: [Color; (SAMPLES * SAMPLES) as usize] =
+        std::array::from_fn(|sample| image.get(block * SAMPLES + uvec2(sample as u32 % SAMPLES, sample as u32 / SAMPLES)));
+    let weight = |color: &Color| {
+        let brightness = usize::from(color.0[..3].iter().copied().max().unwrap_or(0));
+        samples.iter().filter(|&sample| sample == color).count() * (brightness + 16)
+    };
+    if samples.iter().all(|&sample| sample == samples[0]) { samples[0] } else { samples.into_iter().max_by_key(weight).unwrap_or_default() }
 }
 
 struct Letters {

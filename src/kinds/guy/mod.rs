@@ -144,6 +144,6 @@ fn part(place: &Placement, update: impl Fn(Entity, &mut Scene) -> Entity + Send 
         .cue_on(Mode::DEAD, Cue::Death)
         .cue_on(Mode::WON, Cue::Win)
         .cue(Event::new(move |before, after| landed(before, after).then_some(Cue::Land)))
-        .glow(|_| 3 * TILE)
+        .glow(|_| 4 * TILE)
         .points(Mode::WON, 1000)
 }
