@@ -160,7 +160,7 @@ fn the_window_resizes_and_fills_the_screen_and_stays_sharp() {
         ("key F11", uvec2(701, 433)),
     ] {
         desk.keys(keys);
-        eventually("a picture of the new size in just the sandbox's four colours", || {
+        eventually(&format!("a picture of {wanted} in just the sandbox's four colours after `{keys}`"), || {
             let (size, pixels) = desk.screenshot();
             (size == wanted && pixels.iter().collect::<std::collections::BTreeSet<_>>().len() == 4).then_some(())
         });

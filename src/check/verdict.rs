@@ -103,7 +103,9 @@ pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Pr
     if may_win || target != Target::Win {
         return Ok(());
     }
-    Err(Problem::new("there is no goal; add a `G`, or the setting `goal = [column, row]` or `goal = \"right-edge\"`"))
+    Err(Problem::new(
+        "there is no goal; add a `G` (in a map, an object named Goal), or the setting `goal = [column, row]` or `goal = \"right-edge\"`",
+    ))
 }
 
 fn proof<'a>(site: &'a Site, budget: Budget) -> Option<Proof<'a>> {

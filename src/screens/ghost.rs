@@ -49,8 +49,8 @@ impl Ghost {
             }
         } else {
             let body = lens.rect(body);
-            picture.fill(body, color.faded(0.25));
-            picture.outline(body, 1.0, color.faded(0.55));
+            picture.fill(body, color.faded(0.3));
+            picture.outline(body, 1.0, color.faded(0.75));
         }
     }
 

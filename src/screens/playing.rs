@@ -212,8 +212,8 @@ impl Playing {
             let color = if matches!(self.origin, Origin::Race(_)) { palette.gold } else { palette.guy };
             ghost.draw(&mut picture, lens, state.tick(), moment, color);
         }
-        hud::draw(&mut picture, self, context, viewport);
         self.live.draw(&mut picture, state, lens, context, fraction);
+        hud::draw(&mut picture, self, context, viewport);
         picture
     }
 }

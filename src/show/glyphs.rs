@@ -66,7 +66,8 @@ fn appearance(entity: &Entity, state: &GameState) -> Option<(Area, Color)> {
     let body = entity.body();
     let patches = pen.picture.shapes.iter().filter_map(|shape| match shape {
         Shape::Rect(rect, color) if color.is_opaque() && rect.overlaps(body.rect()) => {
-            let [min, max] = [rect.min, rect.max].map(|corner| (corner * PIXEL as f32).as_ivec2().clamp(body.min, body.max));
+            let [min, max] =
+                [rect.min, rect.max].map(|corner| (corner * PIXEL as f32).as_ivec2().clamp(body.min, body.max));
             Some((Area { min, max }, *color))
         }
         _ => None,

@@ -21,8 +21,15 @@ pub fn draw(look: &Look, viewport: Viewport, travel: Vec2) -> Picture {
         skyline(&mut picture, palette, size, travel, 0);
         skyline(&mut picture, palette, size, travel, 1);
     } else if !palette.is_plain() && viewport.medium == Medium::Blocks {
-        // Scenery that stays still costs a terminal no bytes.
-        skyline(&mut picture, &Palette { horizon: palette.sky, ..*palette }, size, Vec2::ZERO, 0);
+        // Scenery that stays still costs a terminal no bytes. It is lighter, so that ground stands out in 256 colours.
+        picture.background = palette.sky.mix(palette.horizon, 0.35);
+        skyline(
+            &mut picture,
+            &Palette { horizon: picture.background, sky: picture.background, ..*palette },
+            size,
+            Vec2::ZERO,
+            0,
+        );
     }
     picture
 }

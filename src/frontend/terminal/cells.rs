@@ -61,13 +61,18 @@ impl Cells {
 /// The colour that counts most in a block. Bright ones count for more, so that small things stay in sight; a mean would
 /// blur them.
 fn strongest(image: &Image, block: UVec2) -> Color {
-    let samples: [Color; (SAMPLES * SAMPLES) as usize] =
-        std::array::from_fn(|sample| image.get(block * SAMPLES + uvec2(sample as u32 % SAMPLES, sample as u32 / SAMPLES)));
+    let samples: [Color; (SAMPLES * SAMPLES) as usize] = std::array::from_fn(|sample| {
+        image.get(block * SAMPLES + uvec2(sample as u32 % SAMPLES, sample as u32 / SAMPLES))
+    });
     let weight = |color: &Color| {
         let brightness = usize::from(color.0[..3].iter().copied().max().unwrap_or(0));
         samples.iter().filter(|&sample| sample == color).count() * (brightness + 16)
     };
-    if samples.iter().all(|&sample| sample == samples[0]) { samples[0] } else { samples.into_iter().max_by_key(weight).unwrap_or_default() }
+    if samples.iter().all(|&sample| sample == samples[0]) {
+        samples[0]
+    } else {
+        samples.into_iter().max_by_key(weight).unwrap_or_default()
+    }
 }
 
 struct Letters {
