@@ -29,6 +29,8 @@ pub mod format;
 pub mod frontend;
 pub mod kinds;
 pub mod rules;
+// Public so that the tests and the benchmarks can play the whole game; it may change in any release.
+#[doc(hidden)]
 pub mod screens;
 pub mod show;
 #[cfg(test)]
@@ -50,3 +52,7 @@ pub fn start(level: &str) -> Result<GameState, Problem> {
 pub fn start_with(kinds: &rules::Kinds, level: &str) -> Result<GameState, Problem> {
     Ok(GameState::new(rules::Level::build(format::parse_level(level, kinds)?, kinds)?))
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/checking.md")]
+struct TheManualsExamples;

@@ -402,6 +402,26 @@ mod mail {
 }
 
 #[test]
+fn a_sprites_frames_last_a_tenth_of_a_second_and_a_taken_coin_shows_none() {
+    use boxhop::engine::{Image, Picture, Shape, Viewport};
+    let kinds = kinds::built_in();
+    let mut spec = boxhop::format::parse_level("@.......o\n#########", &kinds).unwrap();
+    let image = Image::of(&Picture::default(), [3, 1].into(), 1.0).into();
+    let sheet = boxhop::rules::Sheet { image, frame: [1, 1].into(), frames: vec![0, 1, 2], modes: [].into() };
+    spec.look.sprites.insert("coin".into(), sheet);
+    let start = GameState::new(boxhop::rules::Level::build(spec, &kinds).unwrap());
+    let frame_after = |ticks| {
+        let state = (0..ticks).fold(start.clone(), |state, _| boxhop::step_with(&state, Buttons::RIGHT));
+        let shapes = boxhop::view(&state, &boxhop::show::Stage::new(&state), Viewport::WINDOW, 1.0).shapes;
+        shapes.iter().find_map(|shape| if let Shape::Sprite(sprite) = shape { Some(sprite.corner.x) } else { None })
+    };
+    assert_eq!(
+        [0, 5, 6, 11, 12, 18, 90].map(frame_after),
+        [Some(0), Some(0), Some(1), Some(1), Some(2), Some(0), None]
+    );
+}
+
+#[test]
 fn an_unknown_kind_or_parameter_lists_the_known_ones() {
     let problem = |legend| boxhop::start(&level(legend, "@P\n##")).unwrap_err().to_string();
     assert!(problem("P = 'platfrom'").contains("did you mean `platform`? Known: empty, solid"));

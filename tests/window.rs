@@ -7,6 +7,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::{fs, thread::sleep, time::Duration};
 
+use boxhop::engine::{Color, Image};
+use boxhop::format::encode_png;
 use boxhop::glam::{UVec2, uvec2};
 use common::{Home, Ran, eventually};
 use rustix::process::{Pid, Signal, kill_process};
@@ -167,6 +169,31 @@ fn the_window_resizes_and_fills_the_screen_and_stays_sharp() {
     }
     game.signal(Signal::TERM);
     game.finish().ok();
+}
+
+#[test]
+fn sdls_renderer_draws_what_is_painted_without_it() {
+    let desk = Desk::new();
+    let sheet = Image { size: uvec2(4, 1), pixels: [0x111111, 0x222222, 0x2080ff, 0xff8020].map(Color::hex).into() };
+    desk.home.write("sheet.png", encode_png(&sheet).unwrap());
+    // He faces left, so his frame is mirrored.
+    let settings = "palette = 'plain'\nbackdrop = 'sheet.png'\nsprites.guy = { image = 'sheet.png', frame = [2, 1], frames = [1] }";
+    desk.home.write("level.txt", format!("+++\n{settings}\n+++\n.=H...\n.^H.@.\n######"));
+    desk.home.write("run.replay", "1");
+    let shot = |driver: Option<&str>| {
+        let mut command = desk.home.command("replay run.replay --level level.txt");
+        let game =
+            Process::start(command.env("DISPLAY", &desk.display).envs(driver.map(|it| ("SDL_RENDER_DRIVER", it))));
+        eventually("the first frame", || desk.find(WHITE));
+        let mut last = Vec::new();
+        eventually("a still picture", || (std::mem::replace(&mut last, desk.screenshot().1) == last).then_some(()));
+        desk.close(game);
+        last
+    };
+    let (painted, rendered) = (shot(None), shot(Some("software")));
+    // Blending may round differently.
+    let differs = |(one, other): &(&[u8; 3], &[u8; 3])| (0..3).any(|channel| one[channel].abs_diff(other[channel]) > 2);
+    assert_eq!((painted.len(), painted.iter().zip(&rendered).filter(differs).count()), (rendered.len(), 0));
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod load;
 mod map;
 mod png;
 mod replay;
+#[doc(hidden)]
 pub mod saves;
 mod settings;
 mod sprites;

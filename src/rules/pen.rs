@@ -49,7 +49,8 @@ impl<'a> Pen<'a> {
 
     /// Which of `count` animation frames is showing, at 0.1 s each, in the entity's present mode.
     pub fn frame(&self, entity: &Entity, count: usize) -> usize {
-        (self.age(entity.since) * 10.0) as usize % count.max(1)
+        let ticks_per_frame = (self.state.level().tuning().ticks_per_second / 10).max(1);
+        (self.state.age(entity.since) / ticks_per_frame) as usize % count.max(1)
     }
 
     /// Fills a rectangle.

@@ -22,14 +22,9 @@ pub fn draw(look: &Look, viewport: Viewport, travel: Vec2) -> Picture {
         skyline(&mut picture, palette, size, travel, 1);
     } else if !palette.is_plain() && viewport.medium == Medium::Blocks {
         // Scenery that stays still costs a terminal no bytes. It is lighter, so that ground stands out in 256 colours.
-        picture.background = palette.sky.mix(palette.horizon, 0.35);
-        skyline(
-            &mut picture,
-            &Palette { horizon: picture.background, sky: picture.background, ..*palette },
-            size,
-            Vec2::ZERO,
-            0,
-        );
+        let sky = palette.sky.mix(palette.horizon, 0.35);
+        picture.background = sky;
+        skyline(&mut picture, &Palette { sky, horizon: sky, ..*palette }, size, Vec2::ZERO, 0);
     }
     picture
 }

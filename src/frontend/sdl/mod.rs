@@ -49,7 +49,7 @@ impl Window {
             return Err(io::Error::other("there is no display"));
         }
         // Without a GPU, emulated GL is many times slower and larger than painting in software.
-        let software = driver == "x11" && !has_gpu();
+        let software = driver == "x11" && !has_gpu() && env::var_os("SDL_RENDER_DRIVER").is_none();
         if software {
             sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
         }
