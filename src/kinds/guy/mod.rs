@@ -51,7 +51,7 @@ struct Will {
 /// ```
 /// use boxhop::{Buttons, Scene, update_guy};
 ///
-/// let state = boxhop::start("@...\n####")?;
+/// let state = boxhop::start("....\n@...\n####")?;
 /// let guy = update_guy(*state.guy(), &mut Scene::new(&state, Buttons::RIGHT | Buttons::JUMP));
 /// assert!(guy.velocity.x > 0 && guy.velocity.y < 0);
 /// # Ok::<(), boxhop::Problem>(())
