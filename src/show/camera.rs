@@ -82,13 +82,14 @@ fn within(centre: f32, half: f32, length: f32) -> f32 {
     length / 2.0 + allowed.copysign(centre - length / 2.0)
 }
 
-/// A small level is enlarged to fill the view.
+/// A level that fits the view is shown whole, and a low or a narrow one is enlarged to fill it.
 fn zoom(level: Vec2, viewport: Viewport) -> Vec2 {
     let fit = viewport.size / level;
     match viewport.medium {
         Medium::Pixels => {
-            let zoom = fit.min_element().min(2.0).max(fit.y.min(1.5)).max(fit.x.min(1.25)).max(1.0);
-            Vec2::splat((zoom * 4.0).floor() / 4.0)
+            let with_a_margin = (viewport.size / (level + 16.0)).min_element().min(2.0);
+            let zoom = if fit.min_element() >= 1.0 { with_a_margin } else { fit.y.min(1.5).max(fit.x.min(1.25)) };
+            Vec2::splat((zoom.max(1.0) * 4.0).floor() / 4.0)
         }
         // At least three blocks to a tile, and about 30 x 17 tiles in view.
         Medium::Blocks => {
