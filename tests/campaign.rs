@@ -52,6 +52,20 @@ fn the_kept_replay_of_each_level_still_wins_and_is_the_same_run() {
 }
 
 #[test]
+fn every_start_and_checkpoint_is_a_safe_place_to_rest() {
+    let mut deadly = Vec::new();
+    for (name, text) in built_in_levels() {
+        let start = boxhop::start(text).unwrap();
+        for feet in start.of_kind("checkpoint").chain([start.guy()]).map(|it| it.body().feet()) {
+            let resting = GameState::starting_at(start.level().clone(), feet);
+            let died = (0..1200).fold(resting, |state, _| step_with(&state, Buttons::NONE)).deaths() > 0;
+            deadly.extend(died.then(|| format!("{name} {}", boxhop::rules::cell_of(feet))));
+        }
+    }
+    assert_eq!(deadly, [""; 0]);
+}
+
+#[test]
 fn every_coin_can_be_had() {
     let mut missing = Vec::new();
     for stop in campaign().stops {

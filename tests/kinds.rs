@@ -192,6 +192,16 @@ mod platform {
     }
 
     #[test]
+    fn down_and_jump_drops_him_through_a_one_way_platform_whichever_way_it_goes() {
+        let grid = format!("{0}.@..\nP\n{0}{0}{0}####", ".\n".repeat(9));
+        for (to, period) in [(0, 4), (-8, 4), (8, 16), (8, 8), (8, 2), (8, 1)] {
+            let states =
+                play(&platform(&format!("to = [0, {to}], period = {period}, oneway = true"), &grid), "10 1,D,J 25,D");
+            assert!(states[11..].iter().all(|state| !state.guy().grounded), "{to} in {period}");
+        }
+    }
+
+    #[test]
     fn pushes_him_and_against_a_solid_kills_him() {
         let pusher = "to = [4, 0], period = 2, size = [1, 1]";
         assert_eq!(x(end(&platform(pusher, "P.@....\n#######"), "60").guy()), 5.0);

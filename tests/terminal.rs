@@ -316,7 +316,7 @@ mod saves {
         home.write("config/boxhop/settings.toml", include_str!("stored/v1/settings.toml"));
         home.write("data/boxhop/progress.toml", include_str!("stored/v1/progress.toml"));
         let game = Game::start(&home, "", PLAIN);
-        game.shows("Play").types("\r").shows("won    6/7      2").shows("done*").types("\x1b").shows("Quit");
+        game.shows("Play").types("\r").shows("won     6/7       2").shows("done*").types("\x1b").shows("Quit");
         game.types("s\r").shows("40%").shows("144").shows("80%").types("ww\r").shows("K             North");
         assert!(!game.quit().contains("note:"));
 

@@ -47,9 +47,8 @@ impl Level {
             .ok_or_else(|| Problem::new("there is no free place where the guy's body fits"))?;
         if body != wanted.body() {
             let (from, to) = (wanted.body().standing_cell(), body.standing_cell());
-            notes.push(format!(
-                "the guy doesn't fit at the start, {from}, so he is moved to the nearest free place, {to}"
-            ));
+            let whither = if to == from { "clear".into() } else { format!("to the nearest free place, {to}") };
+            notes.push(format!("the guy doesn't fit at the start, {from}, so he is moved {whither}"));
             parts[guy].entity.position = body.min;
         }
 

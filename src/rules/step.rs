@@ -109,4 +109,5 @@ fn respawn(state: &mut GameState) {
     }
     state.mail.clear();
     state.put_guy(state.respawn);
+    state.awake[level.guy.index()].grounded = Scene::new(state, Buttons::NONE).is_supported(state.guy().body());
 }

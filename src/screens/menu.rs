@@ -105,7 +105,9 @@ impl<C: Copy> Menu<C> {
         let fits_large = self.title.chars().count() as f32 * 2.0 * Text::CELL.x < frame.size().x;
         centred(1, &self.title, palette.gold, if fits_large { 2.0 } else { 1.0 });
         self.lines.iter().enumerate().for_each(|(index, line)| centred(3 + index, line, palette.guy, 1.0));
-        centred(self.first_row() + self.rows.len() + 1, &self.footer, palette.edge, 1.0);
+        if !self.footer.is_empty() {
+            centred(self.first_row() + self.rows.len() + 1, &self.footer, palette.edge, 1.0);
+        }
 
         let left = frame.centre().x - self.row_columns() as f32 * Text::CELL.x / 2.0;
         let left = (left / Text::CELL.x).floor() * Text::CELL.x;
@@ -130,14 +132,14 @@ impl<C: Copy> Menu<C> {
         title + self.lines.len() + usize::from(!self.lines.is_empty() || !self.heading.is_empty())
     }
 
-    /// Whole cells, so that it is as neat in a terminal. With no title of its own, it sits low, under the screen's.
+    /// Whole cells, so that it is as neat in a terminal. With no title of its own, it sits at the foot, out of the way.
     fn frame(&self, viewport: Viewport) -> Rect {
         let texts = self.lines.iter().chain([&self.footer]).map(|text| text.chars().count());
         let columns =
             texts.chain([self.row_columns() + 4, 2 * self.title.chars().count().min(24), 20]).max().unwrap_or(0) + 4;
         let lines = self.first_row() + self.rows.len() + 1 + 2 * usize::from(!self.footer.is_empty());
         let size = vec2(columns.next_multiple_of(2) as f32, lines as f32) * Text::CELL;
-        let anchor = vec2(0.5, if self.title.is_empty() { 0.58 } else { 0.5 });
+        let anchor = vec2(0.5, if self.title.is_empty() { 1.0 } else { 0.5 });
         let corner = ((viewport.size - size) * anchor / Text::CELL).floor().max(Vec2::ZERO) * Text::CELL;
         Rect { min: corner, max: corner + size }
     }

@@ -71,13 +71,9 @@ impl Won {
             }
         };
         let time = menu::time(playing.run.tape().ticks());
-        let tally = format!(
-            "coins {}/{}   deaths {}   score {}",
-            state.coins(),
-            state.level().coins(),
-            state.deaths(),
-            state.score()
-        );
+        let coins = state.level().coins();
+        let coins = if coins == 0 { String::new() } else { format!("coins {}/{coins}   ", state.coins()) };
+        let tally = format!("{coins}deaths {}   score {}", state.deaths(), state.score());
         let mut lines = vec![format!("{time}   {}", self.verdict), tally];
         lines.extend(playing.assisted.then(|| "* with rewind or an assist".into()));
         Menu { lines, ..Menu::new("Level won", rows) }

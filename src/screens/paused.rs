@@ -91,14 +91,14 @@ impl Paused {
             ("Settings", Choice::Settings),
             (leave, Choice::Leave),
         ];
-        Menu { footer: ". steps a tick   F3 hitboxes".into(), ..Menu::new("Paused", rows) }
+        Menu { footer: "[.] [,] step   [F3] hitboxes".into(), ..Menu::new("Paused", rows) }
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {
         let mut picture = self.playing.view(context, viewport, 1.0);
         let mut hint = |text| hud::label(&mut picture, viewport, text, Color::WHITE, vec2(0.5, 0.08));
         match self.cover {
-            Cover::Stepping => hint(". next tick   , last tick   Enter resumes"),
+            Cover::Stepping => hint("[.] next tick   [,] last tick   [Enter] resume"),
             Cover::Editing => hint("Paused. Saves still show. Enter resumes."),
             Cover::Menu => self.menu().draw(
                 &mut picture,

@@ -70,7 +70,7 @@ impl Select {
             ("Back".into(), Choice::Back),
         ];
         let mut menu = Menu::new(&format!("< {world} >"), levels.chain(others));
-        menu.heading = format!("{:<20}{:>8} {:>6}{:>7}", "", "best", "coins", "deaths");
+        menu.heading = format!("{:<20}{:>8} {:>7}{:>8}", "", "best", "coins", "deaths");
         menu.footer = match menu.rows[self.cursor.min(menu.rows.len() - 1)] {
             (ref label, _) if label.contains('*') => "* with rewind or an assist",
             (ref label, _) if label.contains('!') => "! faster than the search",
@@ -95,7 +95,7 @@ fn row(index: usize, context: &Context) -> String {
     let (campaign, stop) = (&context.campaign, &context.campaign.stops[index]);
     let name = &stop.level.spec().name;
     let Some(record) = campaign.progress.won.get(stop.name) else {
-        return format!("{name:<20}{:>8}{:14}", if campaign.is_open(index) { "-" } else { "locked" }, "");
+        return format!("{name:<20}{:>8}{:16}", if campaign.is_open(index) { "-" } else { "locked" }, "");
     };
     let (best, mark) = match campaign.bests.get(&stop.level.digest()) {
         Some(best) if best.assisted => (menu::time(best.tape.ticks()), '*'),
@@ -104,5 +104,5 @@ fn row(index: usize, context: &Context) -> String {
         }
         None => ("won".into(), ' '),
     };
-    format!("{name:<20}{best:>8}{mark}{:>6}{:>7}", format!("{}/{}", record.coins, stop.level.coins()), record.deaths)
+    format!("{name:<20}{best:>8}{mark}{:>7}{:>8}", format!("{}/{}", record.coins, stop.level.coins()), record.deaths)
 }

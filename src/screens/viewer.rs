@@ -98,7 +98,7 @@ impl Model for Viewer {
         }
         let help = match self.next_buttons() {
             None => "The end.   Enter: again   R: rewind   Esc: quit",
-            Some(_) if self.paused => "Paused.   Enter: go on   , .: step   R: rewind   Esc: quit",
+            Some(_) if self.paused => "Paused.   Enter: go on   [,] [.]: step   R: rewind   Esc: quit",
             Some(_) => "Enter: pause   R: rewind   F3: hitboxes",
         };
         let place = format!("tick {}/{}  {:<7}", state.tick(), self.tape.ticks(), state.buttons());

@@ -54,16 +54,17 @@ pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
     (picture, (size * scale).ceil().as_uvec2(), scale)
 }
 
-/// The scenery, the tiles, and the walls at the level's sides.
+/// The scenery, the tiles, and walls beyond the three edges that stop the guy.
 fn landscape(state: &GameState, lens: Lens) -> Picture {
     let (terrain, look, view) = (state.level().terrain(), &state.level().spec().look, lens.viewport.size);
     let room = lens.rect(terrain.bounds().rect());
     let mut picture = scenery::draw(look, lens.viewport, vec2(-room.min.x, room.max.y - view.y));
     let finest = if lens.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / lens.scale.x };
     picture.place(ground::draw(terrain, &look.palette, lens.visible_area(), finest), lens.scale.x, lens.offset);
-    let mut beyond = vec![Rect::new(0.0, 0.0, room.min.x, view.y), Rect { min: vec2(room.max.x, 0.0), max: view }];
-    beyond.extend(look.palette.is_plain().then_some(Rect::new(0.0, 0.0, view.x, room.min.y)));
-    beyond.into_iter().for_each(|wall| picture.fill(wall, look.palette.ground));
+    let (left, above) = (Rect::new(0.0, 0.0, room.min.x, view.y), Rect::new(0.0, 0.0, view.x, room.min.y));
+    [left, above, Rect { min: vec2(room.max.x, 0.0), max: view }]
+        .into_iter()
+        .for_each(|wall| picture.fill(wall, look.palette.ground));
     picture
 }
 

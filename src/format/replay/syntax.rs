@@ -40,7 +40,9 @@ fn input_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>>
     for word in letters.split(|next: char| next == ',' || next.is_whitespace()).filter(|word| !word.is_empty()) {
         let button =
             Buttons::ALL.iter().find(|(_, letter, _)| word.eq_ignore_ascii_case(letter.encode_utf8(&mut [0; 4])));
-        let cause = || "expected a number of ticks, then any of the buttons L, R, U, D, J and X, as in `12,R,J`".into();
+        let cause = || {
+            "expected a number of ticks, then any of the buttons L, R, U, D, J and X with commas between, as in `12,R,J`".into()
+        };
         held = held | button.ok_or_else(|| (word, cause()))?.0;
     }
     replay.tape.push(held, ticks);

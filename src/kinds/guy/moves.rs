@@ -5,7 +5,7 @@ use glam::{IVec2, ivec2};
 
 use super::{BOUNCE, CLIMB, DASH, FALL, JUMP, LAND, RUN, SLIDE, STAND, WALL_JUMP};
 use super::{DASH_SPENT, DRIFT, LAST_DASH, LAST_FOOTING, LAST_PRESS, Will};
-use crate::rules::{Area, Axis, Buttons, Entity, PIXEL, Passing, Scene, Stamp, approach};
+use crate::rules::{Area, Axis, Buttons, Entity, PIXEL, Passing, Scene, Stamp, TILE, Tile, approach};
 
 /// How near a wall he must be to jump off it.
 const WALL_REACH: i32 = 6 * PIXEL;
@@ -43,8 +43,8 @@ fn can_climb(guy: &Entity, will: Will, scene: &Scene) -> bool {
 
 pub fn climb(guy: &mut Entity, will: Will, scene: &Scene) {
     let speed = scene.tuning().climb_speed;
-    let ladder = scene.terrain().ladder_at(guy.body().grown(IVec2::Y), guy.forward());
-    let to_the_middle = ladder.map_or(0, |middle| approach(0, middle - guy.body().centre().x, speed));
+    let to_the_middle =
+        ladders_middle(guy, scene).map_or(0, |middle| approach(0, middle - guy.body().centre().x, speed));
     let across = match (will.held.across(), will.held.down()) {
         (0, 0) => 0,
         (0, _) => to_the_middle,
@@ -52,6 +52,16 @@ pub fn climb(guy: &mut Entity, will: Will, scene: &Scene) {
     };
     guy.velocity = ivec2(across, will.held.down() * speed);
     face(guy, will.held.across());
+}
+
+/// The x that fits him best in a shaft: the middle of one ladder or, if he is wider, of all that he covers.
+fn ladders_middle(guy: &Entity, scene: &Scene) -> Option<i32> {
+    let (terrain, reach) = (scene.terrain(), guy.body().grown(IVec2::Y));
+    if guy.size.x <= TILE {
+        return terrain.ladder_at(reach, guy.forward());
+    }
+    let ladders = reach.cells().filter(|&cell| terrain.get(cell) == Tile::Ladder).map(Area::of_cell);
+    ladders.reduce(Area::union).map(|all| all.centre().x)
 }
 
 pub fn start_dash(guy: &mut Entity, will: Will, scene: &Scene) {
@@ -107,7 +117,9 @@ pub fn jump(guy: &mut Entity, will: Will, carried: IVec2, scene: &Scene) {
         return;
     }
     if guy.grounded && will.held.down() > 0 && scene.sweep(guy.body(), Axis::Y, 1, Passing::OneWays) == 1 {
+        // He keeps a sinking platform's speed, or it would catch him again.
         guy.position.y += 1;
+        guy.velocity.y = tuning.fall(carried.y.max(0));
         *guy = guy.begin(FALL, scene.now());
     } else if scene.age(guy.stamps[LAST_FOOTING]) <= tuning.coyote {
         let boost = carried.clamp(IVec2::splat(-tuning.platform_boost), ivec2(tuning.platform_boost, 0));

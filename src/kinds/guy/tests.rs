@@ -327,6 +327,22 @@ mod terrain {
     }
 
     #[test]
+    fn he_is_guided_into_any_ladders_shaft_that_he_fits() {
+        for (width, shaft) in [(0.75, "##HH##"), (1.0, "##H###"), (1.5, "##HH##"), (2.0, "##HH##")] {
+            let level = tuned(&format!("body = [{width}, 0.875]"), &format!("..@...\n{shaft}\n{shaft}\n######"));
+            for step in ["0", "3,R", "4,R"] {
+                assert_eq!(feet(&end(&level, &format!("{step} 10 60,D"))), 3.0, "{width} {step}");
+            }
+        }
+    }
+
+    #[test]
+    fn he_is_grounded_from_the_tick_of_a_respawn() {
+        let states = play("@.C..^\n######", "80,R");
+        assert!(states[80].deaths() > 0 && states[1..].iter().all(|state| state.guy().grounded));
+    }
+
+    #[test]
     fn up_never_jumps() {
         assert_eq!(apex(&play(SHELF, "30,U")).0, 0.0);
     }
