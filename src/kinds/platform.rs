@@ -47,8 +47,10 @@ fn along(stops: Vec<IVec2>, ticks: u32) -> Behaviour<IVec2> {
     let leg = |ends: &[IVec2]| I64Vec2::from(ends[1] - ends[0]);
     let lengths: Vec<i64> = stops.windows(2).map(|ends| leg(ends).length_squared().isqrt()).collect();
     let total: i64 = lengths.iter().sum();
+    // Divided first, so that the longest path can't overflow.
+    let (pace, rest) = (total / i64::from(ticks), total % i64::from(ticks));
     Behaviour::new(move |age| {
-        let mut gone = (i128::from(total) * i128::from(age) / i128::from(ticks)) as i64;
+        let mut gone = pace * i64::from(age) + rest * i64::from(age) / i64::from(ticks);
         for (ends, &length) in stops.windows(2).zip(&lengths) {
             if gone < length {
                 return ends[0] + (leg(ends) * gone / length).as_ivec2();

@@ -74,11 +74,12 @@ fn of_thing(thing: &Thing) -> u64 {
 
 impl GameState {
     /// A fingerprint of this moment, the same on every machine and in any order of the entities.
-    /// Sleepers count only once they have changed, so moving a coin that a run never touches leaves it alone.
+    /// Entities count only once they have changed, so moving a coin that a run never touches leaves it alone.
     pub fn checksum(&self) -> u64 {
         let mut print = self.shared_print();
         print.number(self.tick).number(self.deaths).point(self.respawn);
-        print.set(self.awake.iter().chain(self.woken()).map(of_entity)).finish()
+        let changed = self.awake.iter().filter(|entity| **entity != self.level.part(entity.id).entity);
+        print.set(changed.chain(self.woken()).map(of_entity)).finish()
     }
 
     /// A fingerprint of all that decides the future up to the next death: ages are reduced to their horizons, and

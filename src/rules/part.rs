@@ -96,7 +96,7 @@ pub struct FlockLook {
     pub hostile: bool,
 }
 
-type Update = Box<dyn Fn(Entity, &mut Scene) -> Entity + Send + Sync>;
+type Update = Box<dyn Fn(&mut Entity, &mut Scene) + Send + Sync>;
 type Draw = Box<dyn Fn(&Entity, &mut Pen) + Send + Sync>;
 type Question<T> = Box<dyn Fn(&Entity) -> T + Send + Sync>;
 
@@ -138,7 +138,11 @@ impl Part {
     ) -> Self {
         Self {
             entity,
-            update: Box::new(update),
+            // In place, the compiler writes only the fields that `update` changes, and copies nothing.
+            update: Box::new(move |entity, scene| {
+                let updated = update(*entity, scene);
+                *entity = Entity { id: entity.id, moved: updated.position - entity.position, ..updated };
+            }),
             draw: Box::new(draw),
             phase: Phase::Others,
             range: Range::Anywhere,

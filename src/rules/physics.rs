@@ -18,6 +18,9 @@ pub struct Ride {
 impl Scene<'_> {
     #[inline]
     fn visit_solids(&self, near: Area, mut visit: impl FnMut(&Entity)) {
+        if self.level.solid_count == 0 {
+            return;
+        }
         self.level.solids.visit(near, |id| {
             let solid = self.entity(id);
             if solid.solidity != Solidity::None && id != self.current {
@@ -43,9 +46,17 @@ impl Scene<'_> {
     }
 
     /// As much of `distance` along `axis` as `body` can go.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, body: Area, axis: Axis, distance: i32, passing: Passing) -> i32 {
-        let mut distance = self.terrain().sweep(body, axis, distance, passing);
+        let distance = self.terrain().sweep(body, axis, distance, passing);
+        if distance == 0 || self.level.solid_count == 0 {
+            distance
+        } else {
+            self.sweep_solids(body, axis, distance, passing)
+        }
+    }
+
+    fn sweep_solids(&self, body: Area, axis: Axis, mut distance: i32, passing: Passing) -> i32 {
         self.visit_solids(body.union(body.moved(axis.by(distance))), |solid| {
             let stops_a_fall = axis == Axis::Y && distance > 0 && passing != Passing::OneWays;
             if (solid.solidity == Solidity::Solid || stops_a_fall) && solid.body().overlaps_along(axis.other(), body) {
@@ -67,7 +78,7 @@ impl Scene<'_> {
     }
 
     /// `entity` moved by its velocity along `axis`. If something stops it, that velocity becomes 0.
-    #[inline]
+    #[inline(always)]
     pub fn slide(&self, mut entity: Entity, axis: Axis, passing: Passing) -> Entity {
         let wanted = axis.of(entity.velocity);
         let went = self.sweep(entity.body(), axis, wanted, passing);
@@ -82,8 +93,11 @@ impl Scene<'_> {
     #[inline]
     pub fn ride(&self, entity: &Entity) -> Ride {
         let still = Ride { body: entity.body(), carried: IVec2::ZERO, crushed: false };
+        // Solids at rest, as most are, can't have moved it.
         let mut is_alone = true;
-        self.visit_solids(still.body.grown(IVec2::splat(2 * TILE)), |_| is_alone = false);
+        self.visit_solids(still.body.grown(IVec2::splat(2 * TILE)), |solid| {
+            is_alone &= solid.moved == IVec2::ZERO && !solid.body().overlaps(still.body);
+        });
         if is_alone {
             return still;
         }

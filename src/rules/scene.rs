@@ -30,11 +30,15 @@ impl<'a> Scene<'a> {
     }
 
     /// Runs `entity`'s own update closure in this scene, and gives its next value.
+    pub fn update(&mut self, mut entity: Entity) -> Entity {
+        self.update_in_place(&mut entity);
+        entity
+    }
+
     #[inline]
-    pub fn update(&mut self, entity: Entity) -> Entity {
+    pub(super) fn update_in_place(&mut self, entity: &mut Entity) {
         self.current = entity.id;
-        let updated = (self.level.part(entity.id).update)(entity, self);
-        Entity { id: entity.id, moved: updated.position - entity.position, ..updated }
+        (self.level.part(entity.id).update)(entity, self);
     }
 
     /// The level's tiles.
@@ -129,6 +133,9 @@ impl<'a> Scene<'a> {
 /// All of `mail` that is for `receiver`, as one.
 #[inline]
 pub(super) fn merged(mail: &[(Id, Mail)], receiver: &Entity) -> Mail {
+    if mail.is_empty() {
+        return Mail::NONE;
+    }
     let own = mail.iter().filter(|(to, _)| *to == receiver.id);
     own.fold(Mail::NONE, |all, (_, mail)| all.merge(*mail, receiver.forward()))
 }

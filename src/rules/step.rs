@@ -1,7 +1,7 @@
 //! One tick, whole.
 
 use super::scene::merged;
-use super::{Buttons, Entity, GameState, Id, Mail, Scene, Stamp, Status};
+use super::{Buttons, Entity, GameState, Id, Scene, Stamp, Status};
 
 /// Raised whenever the same level and buttons would give another run. Replays record it.
 pub const RULES_VERSION: u32 = 1;
@@ -60,7 +60,8 @@ fn run_phase(before: &GameState, next: &mut GameState, phase: std::ops::Range<us
     let (done, rest) = next.awake.split_at_mut(phase.start);
     let mut scene = Scene::after(done, before, next.buttons);
     for entity in &mut rest[..phase.len()] {
-        *entity = update(*entity, &mut scene, &next.mail);
+        scene.mail = merged(&next.mail, entity);
+        scene.update_in_place(entity);
     }
     if !next.mail.is_empty() || !scene.outbox.is_empty() {
         next.mail.retain(|(to, _)| !phase.contains(&to.index()));
@@ -84,16 +85,11 @@ fn wake_sleepers(before: &GameState, next: &mut GameState) {
     woken.sort_unstable();
     woken.dedup();
     for id in woken {
-        next.sleepers.set(id.index() - awake, update(*before.entity(id), &mut scene, &next.mail));
+        scene.mail = merged(&next.mail, before.entity(id));
+        next.sleepers.set(id.index() - awake, scene.update(*before.entity(id)));
     }
     next.mail.retain(|(to, _)| to.index() < awake);
     next.mail.append(&mut scene.outbox);
-}
-
-#[inline]
-fn update(entity: Entity, scene: &mut Scene, mail: &[(Id, Mail)]) -> Entity {
-    scene.mail = merged(mail, &entity);
-    scene.update(entity)
 }
 
 /// Puts the guy at the last checkpoint, and every entity that doesn't outlast a death back as it was placed.

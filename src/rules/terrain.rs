@@ -118,7 +118,7 @@ impl Terrain {
     }
 
     /// Whether the top of `cell` stops a fall.
-    #[inline]
+    #[inline(always)]
     pub fn is_ground(&self, cell: IVec2, passing: Passing) -> bool {
         match self.get(cell) {
             Tile::Solid => true,
@@ -129,8 +129,10 @@ impl Terrain {
     }
 
     /// Whether `area` overlaps a cell that holds `tile`.
+    #[inline]
     pub fn touches(&self, area: Area, tile: Tile) -> bool {
-        area.cells().any(|cell| self.get(cell) == tile)
+        let (first, last) = area.cell_span();
+        (first.y..last.y + 1).any(|row| (first.x..last.x + 1).any(|column| self.get(ivec2(column, row)) == tile))
     }
 
     /// Whether `body` is within the level's edges and in no solid tile. A pit has no edge.
@@ -141,25 +143,30 @@ impl Terrain {
     }
 
     /// As much of `distance` along `axis` as `body` can go. Every cell on the way is tried, whatever the speed.
-    #[inline]
+    // Inlined, each caller gets a loop for just its own axis.
+    #[inline(always)]
     pub fn sweep(&self, body: Area, axis: Axis, distance: i32, passing: Passing) -> i32 {
-        let (first, last) = body.cell_span();
-        let blocked = |line: i32| {
-            let mut across = axis.other().of(first)..axis.other().of(last) + 1;
-            across.any(|place| match axis {
-                Axis::Y if distance > 0 => self.is_ground(ivec2(place, line), passing),
-                Axis::Y => line < 0 || self.get(ivec2(place, line)) == Tile::Solid,
-                Axis::X => line < 0 || line >= self.size.x || self.get(ivec2(line, place)) == Tile::Solid,
-            })
-        };
-        let (from, to) = body.moved(axis.by(distance)).cell_span();
-        if distance > 0 {
-            let wall = (axis.of(last) + 1..axis.of(to) + 1).find(|&line| blocked(line));
-            wall.map_or(distance, |line| line * TILE - axis.of(body.max))
-        } else {
-            let wall = (axis.of(from)..axis.of(first)).rev().find(|&line| blocked(line));
-            wall.map_or(distance, |line| (line + 1) * TILE - axis.of(body.min))
+        let ((first, last), (from, to)) = (body.cell_span(), body.moved(axis.by(distance)).cell_span());
+        let (step, mut line, end) =
+            if distance > 0 { (1, axis.of(last), axis.of(to)) } else { (-1, axis.of(first), axis.of(from)) };
+        while line != end {
+            line += step;
+            for place in axis.other().of(first)..axis.other().of(last) + 1 {
+                let blocked = match axis {
+                    Axis::Y if step > 0 => self.is_ground(ivec2(place, line), passing),
+                    Axis::Y => line < 0 || self.get(ivec2(place, line)) == Tile::Solid,
+                    Axis::X => line < 0 || line >= self.size.x || self.get(ivec2(line, place)) == Tile::Solid,
+                };
+                if blocked {
+                    return if step > 0 {
+                        line * TILE - axis.of(body.max)
+                    } else {
+                        (line + 1) * TILE - axis.of(body.min)
+                    };
+                }
+            }
         }
+        distance
     }
 
     /// The x of the middle of a ladder that `body` could hold: the nearest, or of two the one `forward`.
@@ -196,6 +203,7 @@ impl Terrain {
     #[inline]
     pub fn kills(&self, body: Area) -> bool {
         cell_of(body.min).y >= self.size.y
-            || body.cells().any(|cell| self.get(cell) == Tile::Spikes && self.spikes_box(cell).overlaps(body))
+            || self.touches(body, Tile::Spikes)
+                && body.cells().any(|cell| self.get(cell) == Tile::Spikes && self.spikes_box(cell).overlaps(body))
     }
 }

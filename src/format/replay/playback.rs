@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Replay;
-use crate::rules::{GameState, Level, RULES_VERSION, Status, cell_of, step_with};
+use crate::rules::{GameState, Level, RULES_VERSION, Status, cell_of, step_into};
 
 /// A replay that has been run to its end.
 #[derive(Clone, Debug)]
@@ -22,6 +22,7 @@ impl Replay {
         let mut report = self.changes(&level);
         let level_differs = self.digest.is_some_and(|digest| digest != level.digest());
         let mut state = self.first_state(level);
+        let mut spare = state.clone();
         let (mut inputs, mut checksums) = (self.tape.inputs(), self.checksums.iter().peekable());
         let (mut agreed, mut difference) = (0, None);
         loop {
@@ -36,7 +37,8 @@ impl Replay {
                 }
             }
             let Some(buttons) = inputs.next().filter(|_| state.status() != Status::Won) else { break };
-            state = step_with(&state, buttons);
+            step_into(&state, buttons, &mut spare);
+            std::mem::swap(&mut state, &mut spare);
             each(&state);
         }
         if let (None, Some((recorded, _))) = (&difference, checksums.last()) {

@@ -31,7 +31,10 @@ impl Speaker {
         // With no device, ALSA prints a page of its own to stderr.
         #[cfg(unix)]
         let _quiet = gag::Gag::stderr();
-        let device = sdl2::init()?.audio()?.open_playback(None, &format, |_| Callback(Mixer::default()))?;
+        let audio = sdl2::init()?.audio()?;
+        let device = audio.open_playback(None, &format, |_| Callback(Mixer::default()));
+        // Shutting sound down again would wait 100 ms for SDL's hot-plug thread, before the first frame.
+        let device = device.inspect_err(|_| std::mem::forget(audio))?;
         device.resume();
         Ok(Self(device))
     }
