@@ -172,7 +172,7 @@ fn with_the_protocol_keys_are_held_and_released_as_in_the_window() {
     let (home, game) =
         Game::of_level(&format!("{}.@\n{}", ".\n".repeat(6), "#".repeat(70)), "--record run.replay", PLAIN);
     game.wrote("\x1b[>3u\x1b[?u").shows("down: stop").types("\x1b[?3u").hides("down: stop");
-    // A tap of jump, then Left held with repeats and let go at the wall.
+    // A tap of jump, which must last under ten ticks, then Left held with repeats and let go at the wall.
     game.types("\x1b[32u\x1b[32;1:3u\x1b[1;1:1D\x1b[1;1:2D")
         .hides(".@")
         .shows("@.")
@@ -184,7 +184,7 @@ fn with_the_protocol_keys_are_held_and_released_as_in_the_window() {
     let replay = home.read("run.replay");
     let inputs: Vec<&str> =
         replay.lines().filter(|line| line.starts_with(|first: char| first.is_ascii_digit())).collect();
-    assert!(inputs.iter().filter(|line| line.contains('J')).all(|line| line.starts_with("1,")), "{inputs:?}");
+    assert!(inputs.iter().filter(|line| line.contains('J')).all(|line| line.find(',') == Some(1)), "{inputs:?}");
     assert!(
         inputs.iter().any(|line| line.contains('J')) && inputs.iter().any(|line| line.ends_with('L')),
         "{inputs:?}"
