@@ -71,9 +71,11 @@ impl Desk {
     }
 
     fn tool(&self, line: &str) -> Vec<u8> {
-        let mut words = line.split(' ');
-        let output = Command::new(words.next().unwrap()).args(words).env("DISPLAY", &self.display).output();
-        output.unwrap_or_else(|cause| panic!("{line}: {cause}; scripts/test installs what the tests need")).stdout
+        // Given a window that has just gone, `import` waits for a click for ever.
+        let output = Command::new("timeout").arg("10").args(line.split(' ')).env("DISPLAY", &self.display).output();
+        let output = output.unwrap();
+        assert_ne!(output.status.code(), Some(127), "{line}: not found; scripts/test installs what the tests need");
+        output.stdout
     }
 
     fn keys(&self, commands: &str) {
@@ -100,7 +102,8 @@ impl Desk {
     }
 
     fn screenshot(&self) -> (UVec2, Vec<[u8; 3]>) {
-        let file = self.tool(&format!("import -silent -window {} ppm:-", self.window()));
+        let take = || self.tool(&format!("import -silent -window {} ppm:-", self.window()));
+        let file = eventually("a screenshot", || Some(take()).filter(|file| !file.is_empty()));
         let mut parts = file.splitn(5, |byte| byte.is_ascii_whitespace()).skip(1);
         let mut number = || parts.next().map_or(0, |digits| str::from_utf8(digits).unwrap().parse().unwrap());
         let (size, channel_bytes) = (uvec2(number(), number()), if number() > 255 { 2 } else { 1 });
