@@ -24,6 +24,11 @@ impl<'a> Budget<'a> {
         self.clock.map(|(_, time)| time).unwrap_or_default()
     }
 
+    /// The time that is left, if it has a limit.
+    pub fn left(self) -> Option<Duration> {
+        self.clock.map(|(began, time)| time.saturating_sub(began.elapsed()))
+    }
+
     /// For what must be done before any search.
     pub fn for_proof(self) -> Self {
         Self { clock: self.clock.map(|(began, time)| (began, time.max(PROOF_TIME))), ..self }

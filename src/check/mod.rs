@@ -8,6 +8,7 @@
 
 mod budget;
 mod declared;
+mod doubts;
 mod laws;
 mod options;
 mod proof;

@@ -1,6 +1,7 @@
 //! Goes on after the verdict, to map where the guy can get and which coins he can take.
 
 use super::budget::Budget;
+use super::doubts;
 use super::options::{Limit, Options};
 use super::proof::{Deaths, Proof};
 use super::search::{self, Cells, Places, Sightings, Spent, pursue};
@@ -52,19 +53,27 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
         let wall = proof.walled_off(options.target, budget.for_proof())?;
         let bound = proof.bound(Deaths::Count, budget)?;
         let obstacle = wall.or_else(|| proof.obstacle(options.target, &bound, budget.for_proof()));
-        for (coin, finding) in &mut coins {
+        let is_sure =
+            doubts::way_on(&proof, &bound).is_none() && level.spec().doubts.iter().all(|it| it.area.is_some());
+        for (coin, finding) in coins.iter_mut().filter(|_| is_sure) {
             budget.for_proof().poll()?;
             if proof.rules_out(Target::Entity(*coin), &bound) {
                 *finding = Finding::OutOfReach;
             }
         }
-        let allowed = Cells::new(size, |cell| bound.touches(&proof.grid, Area::of_cell(cell)));
+        let allowed = Cells::new(size, |cell| !is_sure || bound.touches(&proof.grid, Area::of_cell(cell)));
         let places = Places::new(&proof, &bound, budget.for_proof())?;
         let report = match obstacle {
-            Some(obstacle) => Report::unbeatable(obstacle),
-            None if has_target.is_ok() => search_for_a_run(&places, &bound, budget, Some(&mut sightings)),
+            Some(obstacle) => doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound),
+            None if has_target.is_ok() => doubts::weigh_run(
+                search_for_a_run(&places, &bound, budget, Some(&mut sightings)),
+                &places,
+                &bound,
+                budget,
+            ),
             None => Report::unknown(Limit::Exhausted, budget, 0, None),
         };
+        let report = doubts::weigh_start(report, start, budget);
         let open = coins.iter().filter(|(_, finding)| *finding == Finding::Unknown).map(|&(coin, _)| coin);
         explore(&places, budget, report.states, open.collect(), &mut sightings);
         Ok((report, allowed))

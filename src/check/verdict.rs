@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::budget::Budget;
+use super::doubts;
 use super::options::{Limit, Options};
 use super::proof::{Bound, Deaths, Obstacle, Proof};
 use super::search::{self, Places, Sightings, Spent, pursue};
@@ -82,18 +83,24 @@ impl Report {
 pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
     require_target(start, options.target)?;
     let budget = Budget::new(options);
+    Ok(doubts::weigh_start(verdict_from(start, budget), start, budget))
+}
+
+pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
     let report = || {
-        let proof = Proof::new(start, budget.for_proof())?;
-        if let Some(obstacle) = proof.walled_off(options.target, budget.for_proof())? {
+        let (proof, target) = (Proof::new(start, budget.for_proof())?, budget.options.target);
+        let wall = proof.walled_off(target, budget.for_proof())?;
+        if let Some(obstacle) = wall.clone().filter(|_| !doubts::has_things(start)) {
             return Ok(Report::unbeatable(obstacle));
         }
         let bound = proof.bound(Deaths::Count, budget)?;
-        if let Some(obstacle) = proof.obstacle(options.target, &bound, budget.for_proof()) {
-            return Ok(Report::unbeatable(obstacle));
+        if let Some(obstacle) = wall.or_else(|| proof.obstacle(target, &bound, budget.for_proof())) {
+            return Ok(doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound));
         }
-        Ok(search_for_a_run(&Places::new(&proof, &bound, budget.for_proof())?, &bound, budget, None))
+        let places = Places::new(&proof, &bound, budget.for_proof())?;
+        Ok(doubts::weigh_run(search_for_a_run(&places, &bound, budget, None), &places, &bound, budget))
     };
-    Ok(report().unwrap_or_else(|limit| Report::unknown(limit, budget.for_proof(), 0, None)))
+    report().unwrap_or_else(|limit| Report::unknown(limit, budget.for_proof(), 0, None))
 }
 
 pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Problem> {

@@ -65,7 +65,7 @@ pub use ride::Ride;
 pub use scene::Scene;
 pub(crate) use shapes::LIP;
 pub use shapes::{MAX_SHAPES, Shape};
-pub use spec::{LevelSpec, MAX_CELLS, MAX_ENTITIES, MAX_SIDE, Parameter, Parameters, Thing, Value};
+pub use spec::{Doubt, LevelSpec, MAX_CELLS, MAX_ENTITIES, MAX_SIDE, Parameter, Parameters, Thing, Value};
 pub(crate) use start::nearest_free;
 pub use state::{GameState, Status};
 pub use step::{RESPAWN_TICKS, RULES_VERSION, step, step_with};

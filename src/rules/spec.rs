@@ -76,6 +76,19 @@ impl Thing {
     }
 }
 
+/// What a map may mean that its level doesn't hold. `check` gives no verdict that it could change.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    /// The box of a thing that was left out. With none, it is the start that was guessed.
+    pub area: Option<Area>,
+    /// Whether the thing may go elsewhere.
+    pub moves: bool,
+    /// Names it.
+    pub what: String,
+    /// Says how to settle it.
+    pub advice: String,
+}
+
 /// Everything that was read from a level's files.
 #[derive(Clone, Debug)]
 pub struct LevelSpec {
@@ -95,6 +108,8 @@ pub struct LevelSpec {
     pub look: Look,
     /// What was guessed, approximated or left out in reading.
     pub notes: Vec<String>,
+    /// What of that could change a verdict.
+    pub doubts: Vec<Doubt>,
 }
 
 impl LevelSpec {
@@ -109,6 +124,7 @@ impl LevelSpec {
             materials: Vec::new(),
             look: Look::default(),
             notes: Vec::new(),
+            doubts: Vec::new(),
         }
     }
 

@@ -12,7 +12,7 @@ use super::scene::merged;
 use super::{Buttons, Cue, Entity, GameState, Id, Mail, Moveset, Scene, Status, loose};
 
 /// Raised whenever the same level and buttons would give another run. Replays record it.
-pub const RULES_VERSION: u32 = 4;
+pub const RULES_VERSION: u32 = 5;
 /// How long the guy lies dead.
 pub const RESPAWN_TICKS: u32 = 24;
 

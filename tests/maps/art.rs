@@ -2,6 +2,7 @@
 
 mod formats;
 mod ldtk;
+#[cfg(target_os = "linux")]
 mod rasterizer;
 mod tiled;
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::folder::Folder;
-use crate::{fixture, tile_layer, tmx};
+use crate::{fixture, tmx};
 
 /// The exit code, stdout and stderr.
 fn inspect(level: &Path, flags: &[&str]) -> (Option<i32>, String, String) {
@@ -45,7 +45,8 @@ fn the_plain_form_draws_the_things_in_and_lists_the_notes() {
 #[test]
 fn a_map_with_no_terrain_is_mended_by_editing_its_printed_legend() {
     let folder = Folder::new();
-    let map = folder.write("map.tmx", tmx(&tile_layer("Tiles&#x9b;2J", "1,1,1,1,1,1")));
+    let map = folder
+        .write("map.tmx", tmx(&crate::object_layer("Things&#x9b;2J", r#"<object y="30" width="60" height="10"/>"#)));
     let (code, shown, error) = inspect(&map, &["--json"]);
     assert_eq!((code, shown.as_str()), (Some(2), ""));
     assert!(error.contains("--write-legend") && !error.contains('\u{9b}'), "{error}");

@@ -21,7 +21,7 @@ fn every_kind_can_be_placed_by_its_class() {
         let content = properties(match kind.name() {
             "platform" | "portal" | "saw" => &["to=1,0"],
             "power" => &["dash=true"],
-            "switch" => &["tag=red"],
+            "switch" | "door" => &["tag=red"],
             _ => &[],
         });
         let level = read_on_floor(&placed(&kind.name().to_uppercase(), &content, ""), "").unwrap();

@@ -5,6 +5,8 @@ mod common;
 
 mod art;
 mod bundles;
+mod doubts;
+mod evidence;
 mod folder;
 mod infinite;
 mod inspect;
@@ -37,6 +39,17 @@ fn tmx(body: &str) -> String {
 /// A tile layer whose bottom row is `row`.
 fn tile_layer(name: &str, row: &str) -> String {
     format!(r#"<layer name="{name}" width="6" height="4"><data encoding="csv">{}{row}</data></layer>"#, "0,".repeat(18))
+}
+
+/// A tile layer of 6 x 4 whose rows are parted by spaces, with a digit for each tile and a dot for none.
+fn drawn(attributes: &str, rows: &str) -> String {
+    let cells = Vec::from_iter(rows.replace(' ', "").replace('.', "0").chars().map(String::from)).join(",");
+    format!(r#"<layer {attributes} width="6" height="4"><data encoding="csv">{cells}</data></layer>"#)
+}
+
+/// A box of one cell.
+fn mark(attributes: &str, [column, row]: [i32; 2]) -> String {
+    format!(r#"<object {attributes} x="{column}0" y="{row}0" width="10" height="10"/>"#)
 }
 
 fn object_layer(name: &str, objects: &str) -> String {

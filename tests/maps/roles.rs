@@ -111,9 +111,8 @@ fn all_that_is_guessed_or_left_out_is_noted() {
 
 #[test]
 fn a_map_that_cannot_be_played_says_what_it_holds_and_what_to_write() {
-    let body = tile_layer("Tile Layer 1", "1,1,1,0,0,0") + &object_layer("Things", &object(0, "gem", "", &[]));
-    let parts =
-        ["map.tmx", "`Tile Layer 1` (3 tiles", "`Things` (1 object: coin)", r#""layer:Tile Layer 1" = "solid""#];
+    let body = tile_layer("Background", "1,1,1,0,0,0") + &object_layer("Things", &object(0, "gem", "", &[]));
+    let parts = ["map.tmx", "`Background` (3 tiles", "`Things` (1 object: coin)", r#""layer:Background" = "solid""#];
     assert_refused(read(&body, ""), &parts);
     assert_refused(read("", ""), &["no terrain", "no layers"]);
     let filled = object_layer("Ground", r#"<object width="60" height="40"/>"#);

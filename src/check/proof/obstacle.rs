@@ -19,6 +19,7 @@ const QUICK_SPOTS: usize = 200_000;
 const MOST_KEYS: u32 = 8;
 
 /// What is in the way, and a cell to point at.
+#[derive(Clone)]
 pub struct Obstacle {
     pub reason: String,
     pub cell: IVec2,

@@ -81,7 +81,7 @@ impl<'a> Graph<'a> {
                 (HOLD, has(grid::SWIM) || has(grid::LADDER) && reach.ladders.is_some()),
                 (WATER, has(grid::SWIM)),
                 (WALL, has(grid::WALL) && reach.walls.is_some()),
-                (SPIKES, has(grid::SPIKES)),
+                (SPIKES, has(grid::SPIKES) || place.is_avoided),
                 (RIDE, place.ride.is_some_and(|id| !waiting.contains(&id))),
                 (BLOCK, place.is_block),
                 (SLOPE, has(grid::SHAPED_GROUND)),

@@ -26,12 +26,15 @@ pub struct Place {
     pub is_step: bool,
     /// In a still solid that may give way.
     pub is_block: bool,
+    /// In something that he should keep clear of.
+    pub is_avoided: bool,
     /// A moving solid whose top may pass here.
     pub ride: Option<Id>,
     /// How high he is likely to be bounced from here.
     pub bounce: Option<i32>,
 }
 
+#[derive(Clone)]
 pub struct Places<'a> {
     pub proof: &'a Proof<'a>,
     pub timetable: Timetable,
@@ -39,6 +42,8 @@ pub struct Places<'a> {
     pub all: Vec<Place>,
     /// For each place that he is warped or thrown to, those that he comes from.
     pub links: FxHashMap<usize, Vec<usize>>,
+    /// What a run must not touch.
+    pub avoided: Vec<Area>,
     /// For each spot of the grid, its number.
     numbers: Vec<u32>,
 }
@@ -52,11 +57,20 @@ impl<'a> Places<'a> {
         }
         let timetable =
             Timetable::new(proof.start, burst(&Envelope::as_far_as_declared(proof.start.level(), bound.power)));
-        let mut places = Self { proof, timetable, all, links: FxHashMap::default(), numbers };
+        let mut places = Self { proof, timetable, all, links: FxHashMap::default(), avoided: Vec::new(), numbers };
         places.mark_solids(budget)?;
         places.mark_aids(budget)?;
         places.all[0] = Place::default();
         Ok(places)
+    }
+
+    /// The same, for a search that keeps clear of some boxes.
+    pub fn avoiding(&self, avoided: Vec<Area>) -> Self {
+        let mut places = self.clone();
+        for &area in &avoided {
+            places.mark(self.proof.grid.overlapping(area), |place| place.is_avoided = true);
+        }
+        Self { avoided, ..places }
     }
 
     pub fn bytes(&self) -> usize {

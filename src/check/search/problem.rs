@@ -148,6 +148,9 @@ impl Puzzle for SearchProblem<'_> {
             if let Some(sightings) = &mut self.sightings {
                 sightings.note(state);
             }
+            if self.heuristic.places.avoided.iter().any(|&area| state.guy_touches(area)) {
+                return Outcome::Lost;
+            }
             if self.target.is_some_and(|target| target.is_reached(state)) {
                 return Outcome::Solved(tick);
             }

@@ -13,6 +13,7 @@ const MOST_POSITIONS: u32 = 1_000_000;
 /// How many ticks ahead a landing is looked for.
 const FORESIGHT: u32 = 90;
 
+#[derive(Clone)]
 pub struct Mover {
     pub id: Id,
     pub range: Area,
@@ -20,6 +21,7 @@ pub struct Mover {
     track: OnceCell<Vec<IVec2>>,
 }
 
+#[derive(Clone)]
 pub struct Timetable {
     pub movers: Vec<Mover>,
     /// The sideways distance that he can add to a run.

@@ -70,13 +70,13 @@ fn is_safe(selector: &Selector, casting: &Casting) -> bool {
     goes_by_its_own_word && casting.lack.is_none() && !["empty", "decor"].contains(&casting.role.name())
 }
 
-fn key(layer: &Layer, casting: &Casting) -> String {
+pub fn key(layer: &Layer, casting: &Casting) -> String {
     let piece = casting.piece;
     match (casting.reason, piece.tile, piece.int_grid) {
         (Reason::Property(name), ..) => format!("prop:{name}"),
         (Reason::Vetoed(name), ..) => format!("prop:{name}=false"),
         (Reason::Name, ..) => format!("name:{}", piece.name),
-        (Reason::Shapes, Some(tile), _) => format!("tile:{tile}"),
+        (Reason::Shapes | Reason::Floating, Some(tile), _) => format!("tile:{tile}"),
         _ if !piece.class.is_empty() => format!("class:{}", piece.class),
         (.., Some(value)) => format!("intgrid:{value}"),
         (Reason::Layer(_), ..) => format!("layer:{}", layer.name()),

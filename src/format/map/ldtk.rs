@@ -1,12 +1,13 @@
 //! LDtk's projects. What LDtk calls a level is a room here, and each is read only when it is asked for.
 
-use std::{collections::BTreeMap, ops::Range, rc::Rc, sync::Arc};
+use std::{collections::BTreeMap, collections::BTreeSet, ops::Range, rc::Rc, sync::Arc};
 
 use glam::{DVec2, dvec2};
 
 use super::cells::{self, Packing};
 use super::model::{Block, Heading, Item, Layer, Map, Object, Piece, Property, Quota, Shape, corners};
 use super::node::{Document, Node, whole};
+use super::words::{SOLID, meaning};
 use super::{linked::read_linked, notes};
 use crate::format::Files;
 use crate::rules::{Problem, Source, Terrain, unknown};
@@ -17,8 +18,10 @@ pub struct Project {
     pub names: Vec<String>,
     /// Each room's world, and its span in the source.
     pub rooms: Vec<(String, Range<usize>)>,
-    /// By the layer's definition and the value.
-    value_names: BTreeMap<(String, u32), String>,
+    /// Of each IntGrid value and of its group, by the layer's definition and the value.
+    value_names: BTreeMap<(String, u32), [String; 2]>,
+    /// The definitions of the layers that have parallax.
+    distant: BTreeSet<String>,
     /// The enum values that a tile is tagged with, by its tileset's definition and its id.
     tile_tags: BTreeMap<(String, u32), Vec<Property>>,
 }
@@ -37,10 +40,10 @@ impl Project {
         if rooms.is_empty() {
             return Err(Problem::new("the project has no levels"));
         }
-        let (value_names, tile_tags) = Default::default();
+        let (value_names, distant, tile_tags) = Default::default();
         let names = names(&rooms)?;
         let rooms = rooms.into_iter().map(|(world, room)| (world, room.span())).collect();
-        let mut project = Self { source: root.source().clone(), names, rooms, value_names, tile_tags };
+        let mut project = Self { source: root.source().clone(), names, rooms, value_names, distant, tile_tags };
         root.get("defs")?.map_or(Ok(()), |definitions| project.define(&definitions, &mut quota))?;
         Ok(project)
     }
@@ -48,17 +51,23 @@ impl Project {
     fn define(&mut self, definitions: &Node, quota: &mut Quota) -> Result<(), Problem> {
         for layer in definitions.list("layers", &[])? {
             let uid = layer.whole("uid", 0)?.to_string();
+            self.distant
+                .extend((layer.point("parallaxFactorX", "parallaxFactorY")? != DVec2::ZERO).then(|| uid.clone()));
+            let groups = layer.list("intGridValuesGroups", &[])?.map(|it| Ok((it.id("uid")?, it.text("identifier")?)));
+            let groups: BTreeMap<String, String> = groups.collect::<Result<_, Problem>>()?;
             for value in layer.list("intGridValues", &[])? {
                 if value.get("value")?.is_none() {
                     return Err(value.problem("this project is older than LDtk 0.8; open it in LDtk and save it again"));
                 }
-                self.value_names.insert((uid.clone(), value.whole("value", 0)?), value.text("identifier")?);
+                let group = groups.get(&value.id("groupUid")?).cloned().unwrap_or_default();
+                quota.spend(group.len())?;
+                self.value_names.insert((uid.clone(), value.whole("value", 0)?), [value.text("identifier")?, group]);
             }
         }
         for tileset in definitions.list("tilesets", &[])? {
             let uid = tileset.whole("uid", 0)?.to_string();
             for tag in tileset.list("enumTags", &[])? {
-                let (name, items) = (tag.text("enumValueId")?, vec![Item::Text(String::new())]);
+                let (name, items) = (tag.text("enumValueId")?, vec![Item::Text("true".into())]);
                 let property = Property { name, items, place: tag.place() };
                 for tile in tag.list("tileIds", &[])? {
                     quota.spend(property.bytes())?;
@@ -94,7 +103,7 @@ impl Project {
 
     fn map(&self, room: &Node, quota: &mut Quota) -> Result<Map, Problem> {
         let layers: Vec<Node> = room.require("layerInstances")?.items()?.collect();
-        let cell = cell_size(&layers)?;
+        let cell = self.cell_size(&layers)?;
         let side = |name| room.whole(name, 0).map(|pixels| pixels.div_ceil(cell) as usize);
         let terrain = Terrain::new(side("pxWid")?, side("pxHei")?).map_err(|problem| problem.at(room.place()))?;
         quota.spend(terrain.size().element_product() as usize)?;
@@ -110,7 +119,8 @@ impl Project {
     fn layer(&self, node: &Node, cell: f64, quota: &mut Quota) -> Result<Layer, Problem> {
         let name = node.text("__identifier")?;
         let heading = Heading { name, class: String::new(), properties: Vec::new(), place: node.place() };
-        let mut layer = Layer::new(vec![Rc::new(heading)]);
+        let has_parallax = self.distant.contains(&node.id("layerDefUid")?);
+        let mut layer = Layer { has_parallax, ..Layer::new(vec![Rc::new(heading)]) };
         let corner = node.point("__pxTotalOffsetX", "__pxTotalOffsetY")? / cell;
         let step = f64::from(node.whole("__gridSize", 1)?) / cell;
         match node.text("__type")?.as_str() {
@@ -119,8 +129,12 @@ impl Project {
                 quota.spend_cells(size).map_err(|problem| problem.at(node.place()))?;
                 let cells = cells::read(&node.require("intGridCsv")?, &Packing::default(), layer.name(), size)?;
                 let uid = node.id("layerDefUid")?;
+                let name = |value, which: usize| {
+                    self.value_names.get(&(uid.clone(), value)).map_or(String::new(), |it| it[which].clone())
+                };
                 layer.fill(vec![Block { corner, step, width: size[0], cells }], quota, |value| Piece {
-                    class: self.value_names.get(&(uid.clone(), value)).cloned().unwrap_or_default(),
+                    class: name(value, 0),
+                    tile_class: name(value, 1),
                     int_grid: Some(value),
                     pixels_high: step * cell,
                     ..Piece::default()
@@ -150,6 +164,25 @@ impl Project {
         }
         Ok(layer)
     }
+
+    /// In pixels: the grid that the ground is drawn on. That is the finest IntGrid that a word calls solid and that has
+    /// anything in it; failing one, the finest that has anything in it; then any IntGrid, tile layer, or layer.
+    fn cell_size(&self, layers: &[Node]) -> Result<u32, Problem> {
+        let ranked = |layer: &Node| {
+            let (sort, uid) = (layer.text("__type")?, layer.id("layerDefUid")?);
+            let cells = layer.get("intGridCsv")?.filter(|_| sort == "IntGrid" && !self.distant.contains(&uid));
+            let is_empty = !cells
+                .as_ref()
+                .and_then(Node::json_list)
+                .is_some_and(|list| list.contains(|it| matches!(it, '1'..='9')));
+            let values =
+                self.value_names.range((uid.clone(), 0)..=(uid, u32::MAX)).flat_map(|(_, names)| names.clone());
+            let is_ground = values.chain([layer.text("__identifier")?]).any(|name| meaning([&*name]) == Some(SOLID));
+            Ok((is_empty, !is_ground, sort != "IntGrid", sort != "Tiles", layer.whole("__gridSize", 1)?))
+        };
+        let sizes = layers.iter().map(ranked).collect::<Result<Vec<_>, Problem>>()?;
+        sizes.iter().min().map(|&(.., size)| size).ok_or_else(|| Problem::new("the project has no layers"))
+    }
 }
 
 fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
@@ -163,31 +196,36 @@ fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
     Ok(names.iter().zip(rooms).map(unique).collect())
 }
 
-/// In pixels: that of the finest IntGrid layer, or failing one the finest tile layer, or any layer.
-fn cell_size(layers: &[Node]) -> Result<u32, Problem> {
-    let ranked = |layer: &Node| {
-        let sort = layer.text("__type")?;
-        Ok((sort != "IntGrid", sort != "Tiles", layer.whole("__gridSize", 1)?))
-    };
-    let sizes = layers.iter().map(ranked).collect::<Result<Vec<_>, Problem>>()?;
-    sizes.iter().min().map(|&(.., size)| size).ok_or_else(|| Problem::new("the project has no layers"))
-}
-
 fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piece, Problem> {
     let (pivot, size) = (pair(node, "px")? / cell, node.point("width", "height")? / cell);
     let corner = layer_corner + pivot - pair(node, "__pivot")? * size;
     // A point is a cell of the entity's layer, and leads from the cell that the editor counts the entity in.
     let home = node.get("__grid")?.map_or(Ok((pivot / step).floor()), |_| pair(node, "__grid"))?;
-    let object =
-        Object { id: node.text("iid")?, shape: Shape::Box, points: corners(corner, size), place: node.place() };
+    let object = Object {
+        id: node.text("iid")?,
+        shape: Shape::Box,
+        points: corners(corner, size),
+        is_text: false,
+        place: node.place(),
+    };
     Ok(Piece {
         class: node.text("__identifier")?,
-        properties: fields(node, |point| (point - home) * step)?,
+        properties: [fields(node, |point| (point - home) * step)?, tags(node)?].concat(),
         pixels_high: size.y * cell,
         count: 1,
         object: Some(object),
         ..Piece::default()
     })
+}
+
+/// Those of an entity's tags that mean something, as properties that are true.
+fn tags(entity: &Node) -> Result<Vec<Property>, Problem> {
+    let flag = |tag: Node| {
+        Ok(Property { name: tag.content()?.into(), items: vec![Item::Text("true".into())], place: tag.place() })
+    };
+    let mut tags: Vec<Property> = entity.list("__tags", &[])?.map(flag).collect::<Result<_, Problem>>()?;
+    tags.retain(|tag| meaning([&*tag.name]).is_some());
+    Ok(tags)
 }
 
 fn fields(owner: &Node, offset_to: impl Fn(DVec2) -> DVec2) -> Result<Vec<Property>, Problem> {

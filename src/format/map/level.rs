@@ -10,7 +10,7 @@ use super::model::{Item, Layer, Map, Piece, Shape};
 use super::places::{area_within, out_of_the_ground, to_area};
 use super::portals::{self, PORTAL};
 use super::roles::{self, Cast, Casting, Reason};
-use super::{infinite, namesakes, notes, parameters, terrain};
+use super::{doubts, infinite, namesakes, notes, parameters, terrain};
 use crate::format::{legend::Role, settings::Settings, text};
 use crate::rules::{Area, Given, Kind, Kinds, LevelSpec, Place, Problem, TILE, Terrain, Thing, Tile};
 
@@ -59,7 +59,8 @@ fn spec_of(map: &Map, cast: &Cast, settings: &Settings, kinds: &Kinds) -> Result
     }
     let mut notes = notes::all(map, cast, &remarks, &settings.legend, kinds);
     notes.extend(has_opened.then(|| "a ladder that is painted right through a floor opens it".into()));
-    let spec = settings.clone().apply(LevelSpec { notes, ..placer.spec })?;
+    let doubts = doubts::all(map, cast, placer.spec.start.is_some() || settings.has_start());
+    let spec = settings.clone().apply(LevelSpec { notes, doubts, ..placer.spec })?;
     match map.origin {
         Some(origin) => infinite::under_open_sky(spec, origin, kinds),
         None => Ok(spec),
@@ -97,14 +98,8 @@ impl Placer<'_> {
         if !castings.iter().any(|casting| is_placed(&casting)) {
             return Ok(());
         }
-        for block in &layer.blocks {
-            for (index, &cell) in block.cells.iter().enumerate().filter(|&(_, &cell)| cell != 0) {
-                let (column, row, casting) = (index % block.width, index / block.width, &castings[cell as usize - 1]);
-                if is_placed(&casting) {
-                    let (min, max) = (block.corner_of(column, row), block.corner_of(column + 1, row + 1));
-                    self.place(casting, min, max, &layer.headings[0].place)?;
-                }
-            }
+        for (piece, min, max) in layer.cells().filter(|&(piece, ..)| is_placed(&&castings[piece])) {
+            self.place(&castings[piece], min, max, &layer.headings[0].place)?;
         }
         Ok(())
     }

@@ -3,6 +3,8 @@
 
 mod art;
 mod cells;
+mod doubts;
+mod evidence;
 mod fitting;
 mod grid;
 mod guesses;
@@ -20,6 +22,7 @@ mod parameters;
 mod places;
 mod portals;
 mod ramps;
+mod rivals;
 mod roles;
 mod terrain;
 mod tiled;

@@ -31,6 +31,7 @@ pub struct Layer {
     pub blocks: Vec<Block>,
     /// Why a layer that is only a picture is left out.
     pub picture: Option<&'static str>,
+    pub has_parallax: bool,
 }
 
 /// What a layer or a group is called.
@@ -46,6 +47,7 @@ pub struct Heading {
 pub struct Piece {
     /// Its own class, or else its tile's.
     pub class: String,
+    /// For an IntGrid value, its group.
     pub tile_class: String,
     pub name: String,
     pub properties: Vec<Property>,
@@ -72,6 +74,8 @@ pub struct Object {
     pub id: String,
     pub shape: Shape,
     pub points: Vec<DVec2>,
+    /// Whether it is only words on the map.
+    pub is_text: bool,
     pub place: Place,
 }
 
@@ -137,7 +141,7 @@ impl Quota {
 
 impl Layer {
     pub fn new(headings: Vec<Rc<Heading>>) -> Self {
-        Self { headings, pieces: Vec::new(), blocks: Vec::new(), picture: None }
+        Self { headings, pieces: Vec::new(), blocks: Vec::new(), picture: None, has_parallax: false }
     }
 
     pub fn name(&self) -> &str {
@@ -147,6 +151,16 @@ impl Layer {
     /// How many tiles, cells or objects it holds.
     pub fn count(&self) -> usize {
         self.pieces.iter().map(|piece| piece.count).sum()
+    }
+
+    /// Each cell of its blocks that holds a piece: the piece's index, and the cell's top left and bottom right.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, DVec2, DVec2)> {
+        self.blocks.iter().flat_map(|block| {
+            block.cells.iter().enumerate().filter(|&(_, &cell)| cell != 0).map(|(index, &cell)| {
+                let (column, row) = (index % block.width, index / block.width);
+                (cell as usize - 1, block.corner_of(column, row), block.corner_of(column + 1, row + 1))
+            })
+        })
     }
 
     pub fn add(&mut self, piece: Piece, quota: &mut Quota) -> Result<(), Problem> {

@@ -115,6 +115,7 @@ pub fn why(reason: Reason, layer: &Layer) -> String {
     match reason {
         Reason::Key(_) => "the legend".into(),
         Reason::Kind | Reason::Class => "the class".into(),
+        Reason::TileClass if layer.pieces[0].int_grid.is_some() => "the value's group".into(),
         Reason::TileClass => "the tile's class".into(),
         Reason::Name => "the name".into(),
         Reason::Property(name) => format!("the property {}", quoted(name)),
@@ -123,6 +124,14 @@ pub fn why(reason: Reason, layer: &Layer) -> String {
         Reason::Shapes => "the tile's collision shapes".into(),
         Reason::Ramp => "the word for it".into(),
         Reason::IntGrid => "default for an IntGrid".into(),
+        Reason::Underfoot => "what stands on it, where words name too little ground".into(),
+        Reason::Likeliest => "being the layer most like ground, where words name none".into(),
+        Reason::OverTiles => "lying over the tiles that are drawn".into(),
+        Reason::Distant => "its layer has parallax".into(),
+        Reason::Keyless => "being a door that nothing here opens".into(),
+        Reason::Unflagged => "other tiles of the layer are flagged as solid, and these aren't".into(),
+        Reason::Floating => "it mostly hangs alone in the air, as a coin would".into(),
+        Reason::OtherGrid => "another IntGrid is named as the ground".into(),
         Reason::Vetoed(name) => format!("{} is false", quoted(name)),
         Reason::Moving => "moving, but with no `to` or `path`".into(),
         Reason::Lacking => "it lacks what its kind in the legend needs".into(),
@@ -134,7 +143,10 @@ pub fn why(reason: Reason, layer: &Layer) -> String {
 
 fn unused_properties(layer: &Layer, castings: &[Casting], legend: &Legend, kinds: &Kinds) -> Vec<String> {
     let is_keyed = |property| property_selectors(std::slice::from_ref(property)).any(|it| legend.contains_key(&it));
-    let of_layer = layer.headings[0].properties.iter().filter(|&it| !is_keyed(it) && meaning([&*it.name]).is_none());
+    let of_layer = layer.headings[0]
+        .properties
+        .iter()
+        .filter(|&it| !is_keyed(it) && meaning([&*it.name]).is_none_or(|word| word == "empty"));
     let mut unused: BTreeSet<&str> = of_layer.map(|property| property.name.as_str()).collect();
     let mut misspelt = BTreeSet::new();
     for casting in castings.iter().filter(|it| is_terrain(it) || !matches!(it.role, Role::Tile(_))) {

@@ -1,12 +1,11 @@
-//! The one place that decides what each piece of a map is: by a legend's key, or else by a guess.
+//! What each piece of a map is: by a legend's key, or else by its words. `rivals` and `evidence` then weigh the guesses.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::fitting::Fitter;
-use super::model::{Heading, Item, Layer, Map, Piece, Property, Shape};
-use super::portals::PORTAL;
-use super::words::{DECOR, MOVING, PLATFORM, SOLID, is_backdrop, meaning};
-use super::{namesakes, parameters, ramps};
+use super::model::{Heading, Item, Layer, Map, Piece, Property};
+use super::words::{DECOR, MOVING, PLATFORM, SOLID, is_backdrop, is_foreground, is_wholly_known, meaning};
+use super::{evidence, namesakes, parameters, ramps, rivals};
 use crate::format::legend::{Legend, Role, Selector};
 use crate::rules::{Kind, Kinds, Parameters, Tile};
 
@@ -20,7 +19,7 @@ pub struct Casting<'a> {
     /// Why it isn't of the kind that its class or a key names.
     pub lack: Option<String>,
     /// Whether it is solid only until something else turns out to be.
-    is_platform: bool,
+    pub is_platform: bool,
 }
 
 /// Of several starts or goals, those with the earliest reason count.
@@ -39,8 +38,23 @@ pub enum Reason<'a> {
     /// It says that it is a ramp.
     Ramp,
     IntGrid,
+    /// The start or other things stand on its layer.
+    Underfoot,
+    /// Nothing stands on its layer, but no other is more like ground.
+    Likeliest,
+    /// It is a plain box over tiles.
+    OverTiles,
+    /// Its layer has parallax.
+    Distant,
+    /// It is a door that nothing opens.
+    Keyless,
     /// The rest are left out. This one would be solid but for a false property.
     Vetoed(&'a str),
+    /// Other tiles of its layer are flagged as solid, or another IntGrid is named as the ground.
+    Unflagged,
+    OtherGrid,
+    /// In a layer that is taken for ground, it hangs alone in the air.
+    Floating,
     Moving,
     /// A key gives it a kind that needs more than it has.
     Lacking,
@@ -93,10 +107,15 @@ fn cast_with<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds, takes_namesake
         layer.pieces.iter().map(cast_piece).collect()
     };
     let mut cast: Cast = map.layers.iter().map(cast_layer).collect();
-    set_paths_aside(&mut cast, kinds);
-    settle_platforms(&mut cast);
-    keep_surest(&mut cast, "start");
-    keep_surest(&mut cast, "goal");
+    rivals::set_paths_aside(&mut cast, kinds);
+    rivals::leave_unflagged_tiles(&mut cast);
+    rivals::leave_other_int_grids(&mut cast);
+    rivals::open_keyless_doors(&mut cast, kinds);
+    rivals::keep_surest(&mut cast, "start");
+    rivals::keep_surest(&mut cast, "goal");
+    evidence::find_ground(map, &mut cast, kinds);
+    rivals::keep_the_lone_start(map, &mut cast);
+    rivals::settle_platforms(&mut cast);
     cast
 }
 
@@ -170,6 +189,9 @@ impl<'a, 'k> Guesser<'a, 'k> {
             let (role, reason) = self.roles.get(name).map_or((NOTHING, Reason::Unknown), |role| (role.clone(), reason));
             Casting::new(piece, role, reason)
         };
+        if self.layer.has_parallax {
+            return as_role("empty", Reason::Distant);
+        }
         if let Some(kind) = kind.filter(|kind| self.class_decides(piece, kind)) {
             return as_role(kind.name(), Reason::Kind);
         }
@@ -178,14 +200,26 @@ impl<'a, 'k> Guesser<'a, 'k> {
             return as_role("platform", reason);
         }
         let is_terrain = |word| word == PLATFORM || matches!(self.roles.get(word), Some(Role::Tile(_)));
-        let found = found.filter(|&(word, _)| !is_terrain(word)).or(self.backdrop).or(found);
+        let found =
+            found.filter(|&it| !is_terrain(it.0) || self.beats_the_layer(piece, it)).or(self.backdrop).or(found);
         let veto = veto(&piece.properties).or(self.veto);
         match (found, veto) {
+            (None, Some(name)) if kind.is_none() && piece.object.is_some() => as_role("empty", Reason::Vetoed(name)),
             (None, _) => kind.map_or(as_role("empty", Reason::Unknown), |kind| as_role(kind.name(), Reason::Kind)),
             (Some((MOVING, _)), _) => as_role("empty", Reason::Moving),
             (Some((SOLID, _) | (PLATFORM, Reason::Layer(_))), Some(name)) => as_role("empty", Reason::Vetoed(name)),
             (Some((PLATFORM, reason)), _) => Casting { is_platform: true, ..as_role(SOLID, reason) },
             (Some((word, reason)), _) => as_role(word, reason),
+        }
+    }
+
+    /// Whether a piece's own word for terrain holds in a layer that is called a picture. A tileset flags its solid
+    /// tiles wherever they are used, so that alone says little.
+    fn beats_the_layer(&self, piece: &Piece, (word, reason): (&str, Reason)) -> bool {
+        match (self.backdrop, reason) {
+            (Some((DECOR, _)), Reason::Property(_)) => piece.object.is_none() && ![SOLID, PLATFORM].contains(&word),
+            (Some((DECOR, _)), Reason::Class) => piece.int_grid.is_some() && is_foreground(self.layer.name()),
+            _ => false,
         }
     }
 
@@ -221,7 +255,9 @@ pub fn named_kind<'k>(piece: &Piece, kinds: &'k Kinds) -> Option<&'k Kind> {
 
 /// The highest meaning among the properties that are true or empty, and the property that has it.
 fn by_property(properties: &[Property]) -> Option<(&'static str, &str)> {
-    let mut names = properties.iter().filter(|property| property.is_on()).map(|property| property.name.as_str());
+    // An empty `spikes` is a flag, and an empty `deathSound` is only unset.
+    let is_flag = |it: &&Property| it.is_on() && (!it.is_blank() || is_wholly_known(&it.name));
+    let mut names = properties.iter().filter(is_flag).map(|property| property.name.as_str());
     let word = meaning(names.clone())?;
     names.find(|&name| meaning([name]) == Some(word)).map(|name| (word, name))
 }
@@ -229,52 +265,6 @@ fn by_property(properties: &[Property]) -> Option<(&'static str, &str)> {
 fn veto(properties: &[Property]) -> Option<&str> {
     let names = properties.iter().filter(|property| property.is_off()).map(|property| property.name.as_str());
     names.into_iter().find(|&name| meaning([name]) == Some(SOLID))
-}
-
-/// A line that a platform follows is no ledge, even in a layer of ledges. Nor is the mark that a portal leads to.
-fn set_paths_aside(cast: &mut Cast, kinds: &Kinds) {
-    let (mut followed, mut exits) = (BTreeSet::new(), BTreeSet::new());
-    for casting in cast.iter().flatten() {
-        let Role::Thing { kind, .. } = casting.role else { continue };
-        let given = kinds.get(kind).map_or(&[][..], Kind::parameters).iter().filter(|name| parameters::is_way(name));
-        for item in given.filter_map(|name| casting.piece.property(name)).flat_map(|property| &property.items) {
-            let ids = if kind == PORTAL { &mut exits } else { &mut followed };
-            ids.extend(if let Item::Reference(id) = item { Some(id.as_str()) } else { None });
-        }
-    }
-    for casting in cast.iter_mut().flatten() {
-        let Some(object) = &casting.piece.object else { continue };
-        let (id, is_plain) = (object.id.as_str(), matches!(casting.role, Role::Tile(_)));
-        if (followed.contains(id) && (is_plain || object.shape != Shape::Box)) || (exits.contains(id) && is_plain) {
-            casting.leave_out(Reason::Path);
-        }
-    }
-}
-
-fn settle_platforms(cast: &mut Cast) {
-    let is_named_solid = |casting: &Casting| {
-        matches!(casting.role, Role::Tile(Tile::Solid)) && !casting.is_platform && casting.reason < Reason::Shapes
-    };
-    if cast.iter().flatten().any(is_named_solid) {
-        let platforms = cast.iter_mut().flatten().filter(|casting| casting.is_platform);
-        platforms.for_each(|casting| casting.role = Role::Tile(Tile::OneWay));
-    }
-}
-
-/// A layer `SpawnPoints` holds more than the player, so a start known by its class beats one known by its layer.
-fn keep_surest<'a>(cast: &mut Cast<'a>, role: &'static str) {
-    let rank = |casting: &Casting<'a>| match casting.reason {
-        // A level can have as many goals as a legend gives it.
-        Reason::Key(_) if role == "goal" => None,
-        reason => Some(if reason == Reason::Kind { Reason::Class } else { reason }),
-    };
-    let is_rival = |one: Option<Reason>, other: Option<Reason>| {
-        one != other && !matches!((one, other), (Some(Reason::Property(_)), Some(Reason::Property(_))))
-    };
-    let mut rivals: Vec<&mut Casting> = cast.iter_mut().flatten().filter(|it| it.role.name() == role).collect();
-    let Some(best) = rivals.iter().map(|casting| rank(casting)).min() else { return };
-    rivals.retain(|casting| is_rival(rank(casting), best));
-    rivals.into_iter().for_each(|casting| casting.leave_out(Reason::Outranked(role)));
 }
 
 impl<'a> Casting<'a> {
@@ -297,7 +287,11 @@ impl<'a> Casting<'a> {
         if let Role::Thing { parameters, .. } = &self.role { parameters } else { &NONE }
     }
 
-    fn leave_out(&mut self, reason: Reason<'a>) {
+    pub fn make_solid(&mut self, reason: Reason<'a>) {
+        *self = Self::new(self.piece, Role::Tile(Tile::Solid), reason);
+    }
+
+    pub fn leave_out(&mut self, reason: Reason<'a>) {
         *self = Self::new(self.piece, NOTHING, reason);
     }
 }

@@ -63,7 +63,7 @@ pub fn lay(
     Ok((whole.with_shapes(ladders::cut_through(shapes, &openings), stepped)?, !openings.is_empty()))
 }
 
-fn paint(layer: &Layer, paints: &[Option<Paint>], canvas: &mut Canvas) -> Result<(), Problem> {
+pub fn paint(layer: &Layer, paints: &[Option<Paint>], canvas: &mut Canvas) -> Result<(), Problem> {
     for (piece, &paint) in layer.pieces.iter().zip(paints) {
         if let (Some(paint), Some(object)) = (paint, &piece.object) {
             canvas.object(object, paint).map_err(|problem| problem.at(object.place.clone()))?;

@@ -8,44 +8,59 @@ pub const SOLID: &str = "solid";
 pub const PLATFORM: &str = "platform";
 
 /// Each meaning and its words. The highest row that fits wins.
-const MEANINGS: [(&str, &[&str]); 12] = [
-    (DECOR, &["bg", "background", "fg", "foreground", "deco", "decor", "decoration", "parallax", "water"]),
-    (MOVING, &["moving"]),
-    ("spikes", &["spike", "hazard", "lava", "lethal", "kill", "death", "danger", "saw"]),
-    ("ladder", &["ladder"]),
-    ("oneway", &["oneway"]),
-    ("walker", &["enemy", "mob", "monster", "slime"]),
-    ("coin", &["coin", "gem", "diamond", "star", "treasure", "fruit", "item", "collectible"]),
-    ("checkpoint", &["checkpoint", "savepoint"]),
-    ("goal", &["goal", "exit", "finish", "flag", "complete", "nextlevel"]),
-    ("start", &["start", "player", "spawn", "hero"]),
+const MEANINGS: [(&str, &str); 15] = [
+    (DECOR, "bg background back backdrop fg foreground deco decor decoration scenery parallax water"),
+    (MOVING, "moving"),
+    ("spikes", "spike hazard lava acid thorn lethal deadly kill death danger saw"),
+    ("ladder", "ladder"),
+    ("oneway", "oneway semisolid jumpthrough jumpthru"),
+    ("spring", "bounce bouncepad jumppad trampoline"),
+    ("walker", "enemy mob monster slime"),
+    ("coin", "coin gem diamond star treasure fruit item collectible"),
+    ("checkpoint", "checkpoint savepoint"),
+    ("goal", "goal exit finish flag complete nextlevel"),
+    ("start", "start player spawn hero"),
     (
         SOLID,
-        &[
-            "solid",
-            "ground",
-            "wall",
-            "terrain",
-            "collision",
-            "collide",
-            "collider",
-            "collidable",
-            "dirt",
-            "stone",
-            "geometry",
-        ],
+        "solid ground floor wall terrain dirt stone brick geom geometry hitbox collision collide collided collider collidable",
     ),
-    (PLATFORM, &["platform"]),
+    (PLATFORM, "platform"),
+    ("spikes", "trap mine"),
+    ("empty", "camera bounds light music sound audio"),
 ];
 
-/// The meaning of the highest row that fits a word of any of `names`, or two neighbouring words joined.
+/// The meaning of the highest row that fits a word of any of `names`, or two neighbouring words joined. What is
+/// called not solid is decor.
 pub fn meaning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
     let highest_row = |name| {
         let words = split(name);
-        let joined = words.windows(2).filter_map(|pair| row(&pair.concat()));
-        words.iter().filter_map(|word| row(word)).chain(joined).min()
+        let joined: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
+        let is_solid = |word: &str| row(word).is_some_and(|row| MEANINGS[row].0 == SOLID);
+        let is_denied =
+            |word: &String| ["no", "non", "not"].iter().any(|no| word.strip_prefix(no).is_some_and(is_solid));
+        words.iter().chain(&joined).filter_map(|word| if is_denied(word) { Some(0) } else { row(word) }).min()
     };
     names.into_iter().filter_map(highest_row).min().map(|row| MEANINGS[row].0)
+}
+
+/// Whether every word of a name means something, but for an `is`.
+pub fn is_wholly_known(name: &str) -> bool {
+    let mut words = split(name.rsplit(':').next().unwrap_or(name));
+    words.retain(|word| word != "is");
+    let is_known = |word: &str| row(word).is_some_and(|row| MEANINGS[row].0 != "empty");
+    is_known(&words.concat()) || words.iter().all(|word| is_known(word))
+}
+
+/// Whether a name makes its things decor only by calling them the foreground, as some authors call their ground.
+pub fn is_foreground(name: &str) -> bool {
+    let words = split(name);
+    let mut of_decor = words.iter().filter(|word| row(word) == Some(0)).peekable();
+    of_decor.peek().is_some() && of_decor.all(|word| word.starts_with('f'))
+}
+
+/// Whether a name says that it is the way that something goes.
+pub fn is_path(name: &str) -> bool {
+    ["path", "route", "circuit", "track", "rail", "waypoint"].iter().any(|word| holds(name, word))
 }
 
 /// Whether a name says that its things are only a picture. `Water` alone doesn't: it may hold water.
@@ -59,12 +74,12 @@ pub fn holds(name: &str, word: &str) -> bool {
 }
 
 fn row(word: &str) -> Option<usize> {
-    let fits = |known: &&str| match word.strip_prefix(known) {
+    let fits = |known: &str| match word.strip_prefix(known) {
         Some("" | "s") => true,
         Some("es") => known.ends_with(['h', 'o', 'x']),
         _ => known.strip_suffix('y').is_some_and(|stem| word.strip_suffix("ies") == Some(stem)),
     };
-    MEANINGS.iter().position(|(_, words)| words.iter().any(fits))
+    MEANINGS.iter().position(|(_, words)| words.split(' ').any(fits))
 }
 
 /// The words of a name in lower case. They end at anything but a letter, and at changes of case.
@@ -102,6 +117,11 @@ mod tests {
             ("GROUND2", Some("solid")),
             ("Check Points", Some("checkpoint")),
             ("Moving Platforms", Some("moving")),
+            ("NoCollision", Some("decor")),
+            ("nonsolid", Some("decor")),
+            ("walls_back", Some("decor")),
+            ("Mine walls", Some("solid")),
+            ("Traps", Some("spikes")),
             ("Playground", None),
             ("stares", None),
             ("", None),

@@ -134,7 +134,11 @@ pub fn extent(root: &Node, leaves: &[Leaf]) -> Result<(DVec2, [usize; 2]), Probl
 }
 
 fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<Layer, Problem> {
-    let mut layer = Layer::new(leaf.headings);
+    let mut parallax = DVec2::ONE;
+    for node in leaf.groups.iter().map(|group| &**group).chain([&leaf.node]) {
+        parallax *= dvec2(node.number("parallaxx")?.unwrap_or(1.0), node.number("parallaxy")?.unwrap_or(1.0));
+    }
+    let mut layer = Layer { has_parallax: parallax != DVec2::ONE, ..Layer::new(leaf.headings) };
     let shift = leaf.offset / cell - origin;
     match leaf.sort.as_str() {
         "layer" | "tilelayer" => {

@@ -54,7 +54,13 @@ pub fn read(
         name: draft.name,
         properties: properties::over(draft.properties, &tile.properties),
         count: 1,
-        object: Some(Object { id: node.id("id")?, shape, points, place: node.place() }),
+        object: Some(Object {
+            id: node.id("id")?,
+            shape,
+            points,
+            is_text: node.get("text")?.is_some(),
+            place: node.place(),
+        }),
         ..tile
     })
 }

@@ -1,0 +1,101 @@
+//! No verdict rests on a doubt: on a thing in a map that was left out, or on a start that was only guessed.
+
+use glam::{IVec2, ivec2};
+
+use super::budget::Budget;
+use super::options::{Limit, Options};
+use super::proof::{Bound, Proof};
+use super::search::Places;
+use super::verdict::{Report, Verdict, search_for_a_run, verdict_from};
+use crate::rules::{Area, Buttons, Doubt, GameState, Passing, TILE, Terrain, step_with};
+use crate::timeline::Tape;
+
+/// With more things than this to keep clear of, no run is looked for.
+const MOST_AVOIDED: usize = 500;
+/// With more ledges than this that he may start on, they aren't tried.
+const MOST_STARTS: usize = 16;
+
+/// Each thing that was left out, with its box.
+fn things(start: &GameState) -> impl Iterator<Item = (Area, &Doubt)> {
+    start.level().spec().doubts.iter().filter_map(|doubt| Some((doubt.area?, doubt)))
+}
+
+pub fn has_things(start: &GameState) -> bool {
+    things(start).next().is_some()
+}
+
+/// One that may take him beyond `bound`: he can touch it, or it may come to him.
+pub fn way_on<'a>(proof: &Proof<'a>, bound: &Bound) -> Option<&'a Doubt> {
+    let is_met = |&(area, doubt): &(Area, &Doubt)| doubt.moves || bound.touches(&proof.grid, area.grown(IVec2::ONE));
+    things(proof.start).find(is_met).map(|(_, doubt)| doubt)
+}
+
+/// A proof's `report`, unless a thing that was left out may be the way on.
+pub fn weigh_proof(report: Report, proof: &Proof, bound: &Bound) -> Report {
+    match way_on(proof, bound) {
+        Some(doubt) => in_doubt(&format!("{}, unless {} is the way on", report.reason, doubt.what), doubt, report),
+        None => report,
+    }
+}
+
+/// A search's `report`, unless its run meets a thing that was left out and no other is found.
+pub fn weigh_run(report: Report, places: &Places, bound: &Bound, budget: Budget) -> Report {
+    let (start, grid) = (places.proof.start, &places.proof.grid);
+    let near: Vec<_> = things(start).filter(|&(area, _)| bound.touches(grid, area)).collect();
+    let Some(doubt) = report.tape().and_then(|tape| first_met(start, tape, &near)) else { return report };
+    if near.len() <= MOST_AVOIDED {
+        let other = search_for_a_run(&places.avoiding(near.iter().map(|it| it.0).collect()), bound, budget, None);
+        if other.tape().is_some() {
+            return Report { states: report.states + other.states, ..other };
+        }
+    }
+    in_doubt(&format!("a run wins, but none was found that keeps clear of {}", doubt.what), doubt, report)
+}
+
+fn first_met<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[(Area, &'a Doubt)]) -> Option<&'a Doubt> {
+    let mut state = start.clone();
+    tape.inputs().take_while(|_| !things.is_empty()).find_map(|buttons| {
+        state = step_with(&state, buttons);
+        things.iter().find(|(area, _)| state.guy_touches(*area)).map(|&(_, doubt)| doubt)
+    })
+}
+
+/// `report`, unless the start was guessed and the answer isn't the same from every ledge.
+pub fn weigh_start(report: Report, start: &GameState, budget: Budget) -> Report {
+    let guess = start.level().spec().doubts.iter().find(|doubt| doubt.area.is_none());
+    let Some(doubt) = guess.filter(|_| start.tick() == 0 && !matches!(report.verdict, Verdict::Unknown(_))) else {
+        return report;
+    };
+    let ledges: Vec<IVec2> = ledges(start.level().terrain(), start.guy().size).take(MOST_STARTS + 1).collect();
+    let agrees = |cell: &IVec2| {
+        let options = Options { time: budget.left().map(|left| left / 2), ..budget.options.clone() };
+        let other = GameState::starting_at(start.level().clone(), Area::of_cell(*cell).feet());
+        std::mem::discriminant(&verdict_from(&other, Budget::new(&options)).verdict)
+            == std::mem::discriminant(&report.verdict)
+    };
+    if ledges.len() <= MOST_STARTS && ledges.iter().all(agrees) {
+        return report;
+    }
+    let word = if report.tape().is_some() { "can" } else { "can't" };
+    in_doubt(&format!("it {word} be won from {}, but {}", start.level().start(), doubt.what), doubt, report)
+}
+
+/// The first cell of each stretch of ground that he can stand on.
+fn ledges(terrain: &Terrain, size: IVec2) -> impl Iterator<Item = IVec2> {
+    let stands = move |cell: IVec2| {
+        let body = || terrain.on_the_surface(Area::of_cell(cell).standing(size));
+        let has_ground = terrain.is_ground(cell + IVec2::Y, Passing::Nothing) || terrain.is_shaped(Area::of_cell(cell));
+        has_ground && terrain.is_free(body()) && !terrain.kills(body())
+    };
+    terrain.bounds().cells().filter(move |&cell| stands(cell) && !stands(cell - ivec2(1, 0)))
+}
+
+fn in_doubt(reason: &str, doubt: &Doubt, report: Report) -> Report {
+    let cell = doubt.area.map(|area| area.centre().div_euclid(IVec2::splat(TILE))).or(report.cell);
+    Report {
+        verdict: Verdict::Unknown(Limit::Exhausted),
+        reason: format!("{reason}; {}", doubt.advice),
+        cell,
+        ..report
+    }
+}
