@@ -1,80 +1,23 @@
 //! Every arrow of the screens' diagram in ARCHITECTURE.md, with no window.
 
+#[path = "common/player.rs"]
+mod player;
+
 use std::collections::BTreeSet;
 
 use Key::{Char, Down, Enter, Escape, Left, Right, Space, Up};
 use boxhop::check::{Options, check, survey};
-use boxhop::engine::{Effect, Input, Key, Layout, Medium, Model, PadButton, Shape, Text, Viewport};
+use boxhop::engine::{Effect, Input, Key, Layout, Medium, Model, PadButton, Text, Viewport};
 use boxhop::format::saves::{Action, Preferences, Progress};
 use boxhop::format::{LevelName, Replay};
 use boxhop::glam::vec2;
 use boxhop::rules::{Ability, Kinds, Moves};
 use boxhop::screens::{App, Campaign, Discovery, News, Recording, Request, Stop, Viewer};
 use boxhop::{Buttons, GameState, Status};
+use player::Player;
 
 /// Right wins, and left dies.
 const LEVEL: &str = "......\n^.@.oG\n######";
-
-/// A model, and all that it has asked for.
-struct Player<M = App> {
-    model: Option<M>,
-}
-
-impl<M: Model> Player<M> {
-    fn model(&mut self) -> &mut M {
-        self.model.as_mut().unwrap()
-    }
-
-    fn send(&mut self, input: Input) -> &mut Self {
-        self.model = self.model.take().map(|model| model.handle(input));
-        self
-    }
-
-    fn tap(&mut self, keys: &[Key]) -> &mut Self {
-        keys.iter().fold(self, |player, &key| player.send(Input::Press(key)).send(Input::Release(key)))
-    }
-
-    fn wait(&mut self, ticks: u32) -> &mut Self {
-        self.model = self.model.take().map(|model| (0..ticks).fold(model, |model, _| model.step(1.0 / 60.0)));
-        self
-    }
-
-    fn hold(&mut self, key: Key, ticks: u32) -> &mut Self {
-        self.send(Input::Press(key)).wait(ticks).send(Input::Release(key))
-    }
-
-    fn texts_in(&mut self, viewport: Viewport) -> Vec<Text> {
-        let shapes = self.model().view(viewport, 1.0).shapes.into_iter();
-        shapes.filter_map(|shape| if let Shape::Text(text) = shape { Some(*text) } else { None }).collect()
-    }
-
-    fn text(&mut self) -> String {
-        let texts: Vec<String> = self.texts_in(Viewport::WINDOW).into_iter().map(|text| text.text).collect();
-        texts.join(" ").split_whitespace().collect::<Vec<_>>().join(" ")
-    }
-
-    #[track_caller]
-    fn sees(&mut self, words: &str) -> &mut Self {
-        let text = self.text();
-        assert!(text.contains(words), "no `{words}` in `{text}`");
-        self
-    }
-
-    /// Chooses a menu's row with the mouse.
-    #[track_caller]
-    fn click(&mut self, label: &str) -> &mut Self {
-        let row = self.texts_in(Viewport::WINDOW).into_iter().rfind(|text| text.text.starts_with(label)).expect(label);
-        self.send(Input::MouseMoved(row.area().centre())).tap(&[Key::Mouse])
-    }
-
-    fn sounds(&mut self) -> usize {
-        self.model().take_effects().iter().filter(|effect| matches!(effect, Effect::Sound(..))).count()
-    }
-
-    fn has_quit(&mut self) -> bool {
-        self.model().take_effects().contains(&Effect::Quit)
-    }
-}
 
 impl Player {
     /// At the title of a campaign of three worlds, with two levels each.

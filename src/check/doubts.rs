@@ -81,7 +81,7 @@ pub fn weigh_start(report: Report, start: &GameState, budget: Budget) -> Report 
 }
 
 /// The first cell of each stretch of ground that he can stand on.
-fn ledges(terrain: &Terrain, size: IVec2) -> impl Iterator<Item = IVec2> {
+pub fn ledges(terrain: &Terrain, size: IVec2) -> impl Iterator<Item = IVec2> {
     let stands = move |cell: IVec2| {
         let body = || terrain.on_the_surface(Area::of_cell(cell).standing(size));
         let has_ground = terrain.is_ground(cell + IVec2::Y, Passing::Nothing) || terrain.is_shaped(Area::of_cell(cell));

@@ -9,6 +9,7 @@
 mod budget;
 mod declared;
 mod doubts;
+mod fit;
 mod laws;
 mod options;
 mod proof;
@@ -17,10 +18,13 @@ mod survey;
 mod target;
 mod verdict;
 
+pub(crate) use fit::in_words;
+pub use fit::{Retuning, fit};
 pub use laws::{Breach, Law, check_laws};
 pub use options::{Limit, Options};
 pub(crate) use proof::flight::{Envelope, Start};
 pub use search::Cells;
 pub use survey::{Finding, Survey, survey};
 pub use target::Target;
+pub(crate) use verdict::has_goal;
 pub use verdict::{Report, Verdict, check};

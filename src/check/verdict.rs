@@ -8,7 +8,7 @@ use super::options::{Limit, Options};
 use super::proof::{Bound, Deaths, Obstacle, Proof};
 use super::search::{self, Places, Sightings, Spent, pursue};
 use super::target::Target;
-use crate::rules::{Aid, Buttons, GameState, Part, Problem, Status, step_with};
+use crate::rules::{Aid, Buttons, GameState, Level, Part, Problem, Status, step_with};
 use crate::timeline::Tape;
 
 /// The answer.
@@ -103,12 +103,16 @@ pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
     report().unwrap_or_else(|limit| Report::unknown(limit, budget.for_proof(), 0, None))
 }
 
+/// Whether anything in it may win it.
+pub fn has_goal(level: &Level) -> bool {
+    level.parts().iter().any(|part| matches!(part.declared.aid, Aid::Wins | Aid::Unknown))
+}
+
 pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Problem> {
     if start.status() == Status::Dead {
         return Err(Problem::new("the guy is dead in the state to start from"));
     }
-    let may_win = start.level().parts().iter().any(|part| matches!(part.declared.aid, Aid::Wins | Aid::Unknown));
-    if may_win || target != Target::Win {
+    if has_goal(start.level()) || target != Target::Win {
         return Ok(());
     }
     Err(Problem::new(

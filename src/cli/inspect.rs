@@ -3,20 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use glam::IVec2;
 use serde::Serialize;
 
 use super::arguments::LevelArguments;
 use super::output::{self, Output};
+use crate::check::{Options, fit, has_goal, in_words};
 use crate::engine::{escaped, one_line, printable};
+use crate::format::edits::{Edit, edited, in_the_style_of};
 use crate::format::{Files, LevelName};
 use crate::rules::{Kind, Kinds, Level, Problem, Thing, Tile};
+
+const FIT_TIME: Duration = Duration::from_secs(30);
 
 /// Show how a level or a map was read: its grid, start and goal, and all that was guessed or left out
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  boxhop inspect cave.tmx\n  boxhop inspect game.ldtk --room Cellar --json\n  \
-                        boxhop inspect cave.tmx --write-legend")]
+                        boxhop inspect cave.tmx --write-legend --fit")]
 pub struct Arguments {
     /// A text level, a Tiled map, an LDtk project, or the name of a built-in level
     level: PathBuf,
@@ -26,11 +31,14 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Add the guesses to the legend in use, or to a new NAME.legend.toml, for you to edit
-    #[arg(long, conflicts_with = "json")]
+    #[arg(long, group = "legend_text", conflicts_with = "json")]
     write_legend: bool,
     /// Print what --write-legend would write
-    #[arg(long, conflicts_with_all = ["json", "write_legend"])]
+    #[arg(long, group = "legend_text", conflicts_with = "json")]
     print_legend: bool,
+    /// With either, add the least tuning found with which the level is won or, with no goal, got round
+    #[arg(long, requires = "legend_text")]
+    fit: bool,
 }
 
 #[derive(Serialize)]
@@ -59,9 +67,9 @@ enum Goal {
 pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
     let (name, mut files) = (arguments.reading.name(&arguments.level), Files::default());
     if arguments.print_legend {
-        return output::print(escaped(name.guessed_legend(kinds, &mut files)?.trim_end())).map(|()| ExitCode::SUCCESS);
+        return output::print(escaped(legend(&name, arguments.fit, kinds)?.trim_end())).map(|()| ExitCode::SUCCESS);
     } else if arguments.write_legend {
-        return write_legend(&name, kinds).map(|()| ExitCode::SUCCESS);
+        return write_legend(&name, arguments.fit, kinds).map(|()| ExitCode::SUCCESS);
     }
     let level = name.load(kinds, &mut files)?;
     let reading = Reading::of(&level);
@@ -72,7 +80,24 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn write_legend(name: &LevelName, kinds: &Kinds) -> Result<(), Problem> {
+/// The legend in use with the guesses, and with the moves that the level was drawn for if it is to be `fitted`.
+fn legend(name: &LevelName, fitted: bool, kinds: &Kinds) -> Result<String, Problem> {
+    let text = name.guessed_legend(kinds, &mut Files::without_pixels())?;
+    if !fitted {
+        return Ok(text);
+    }
+    let level = name.load(kinds, &mut Files::without_pixels())?;
+    let job = if has_goal(&level) { "wins" } else { "gets round" };
+    let changes = fit(&level, kinds, &Options { time: Some(FIT_TIME), ..Options::default() });
+    output::note(match changes.as_deref() {
+        None => format!("no tuning was found with which he {job} the level; `boxhop inspect` shows how it was read"),
+        Some([]) => format!("he {job} the level with the tuning that it has"),
+        Some(changes) => format!("he {job} the level with {}", in_words(changes)),
+    });
+    edited(&text, &Vec::from_iter(changes.into_iter().flatten().map(|(name, value)| Edit::Tuning(name, value))))
+}
+
+fn write_legend(name: &LevelName, fitted: bool, kinds: &Kinds) -> Result<(), Problem> {
     let path = name.legend_to_write(&Files::default());
     let path =
         path.ok_or_else(|| Problem::new("a built-in level has no legend beside it; name one with `--legend`"))?;
@@ -80,11 +105,7 @@ fn write_legend(name: &LevelName, kinds: &Kinds) -> Result<(), Problem> {
     let old = if path.exists() { Files::default().bytes(&path)? } else { Vec::new() };
     // The legend that `--legend` names may be yet to be made.
     let name = LevelName { legend: name.legend.clone().filter(|legend| legend.exists()), ..name.clone() };
-    let text = name.guessed_legend(kinds, &mut Files::without_pixels())?;
-
-    let mark = if encoding_rs::Encoding::for_bom(&old).is_some() { "\u{feff}" } else { "" };
-    let line_end = if encoding_rs::UTF_8.decode(&old).0.contains("\r\n") { "\r\n" } else { "\n" };
-    let new = [mark, &text.replace('\n', line_end)].concat();
+    let new = in_the_style_of(&old, &legend(&name, fitted, kinds)?);
     if new.as_bytes() == old {
         output::note(format!("there is no guess to add to {}", path.display()));
     } else {

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::arguments::{LevelArguments, ScreenArguments};
 use super::output::{self, Output};
 use crate::engine::printable;
-use crate::format::Files;
+use crate::format::{Files, Lack, LevelName};
 use crate::frontend::Host;
 use crate::rules::{Kinds, Problem};
 use crate::screens::Campaign;
@@ -36,12 +36,22 @@ impl Arguments {
 pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
     let (mut files, read_at) = (Files::default(), SystemTime::now());
     let name = arguments.level.as_deref().map(|path| arguments.reading.name(path));
-    let level = name.as_ref().map(|name| name.load(kinds, &mut files)).transpose()?;
+    let level = name.as_ref().map(|name| name.load(kinds, &mut files));
+    // What only wants ground can be given it in the roles view.
+    let lacks_ground = |name: &LevelName| {
+        name.chart(kinds, &mut Files::without_pixels())
+            .is_ok_and(|it| matches!(it.lack, Some(Lack::Ground | Lack::Air)))
+    };
+    let trouble = level.clone().and_then(Result::err);
+    if let Some(problem) = trouble.clone().filter(|_| !name.as_ref().is_some_and(lacks_ground)) {
+        return Err(problem);
+    }
     let record = arguments.record.as_deref().map(|path| Output::for_replay(path, &files)).transpose()?;
     let (title, host) = match name.zip(level) {
         Some((name, level)) => {
-            output::mention_notes(&level, &name);
-            (format!("boxhop: {}", level.spec().name), Host::level(&name, level, &files, read_at, kinds))
+            level.iter().for_each(|level| output::mention_notes(level, &name));
+            let title = level.as_ref().map_or(name.to_string(), |level| level.spec().name.clone());
+            (format!("boxhop: {title}"), Host::level(&name, level.ok(), &files, read_at, kinds))
         }
         None if arguments.reading.legend.is_some() || arguments.reading.room.is_some() => {
             return Err(Problem::new("`--legend` and `--room` need a LEVEL"));
@@ -49,10 +59,14 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         None => ("boxhop".into(), Host::campaign(Campaign::build(kinds)?, kinds)),
     };
 
-    let (host, showing) = arguments.screen.show(&printable(&title), host)?;
-    let (app, notices) = host.finish();
+    let (host, showing) =
+        arguments.screen.show(&printable(&title), host).map_err(|it| trouble.clone().unwrap_or(it))?;
+    let (mut app, notices) = host.finish();
     let ticks_played = app.ticks_played();
     notices.into_iter().for_each(output::note);
+    if let Some(problem) = trouble.filter(|_| app.recording().is_none()) {
+        return Err(problem);
+    }
     match (record, app.latest_played_run()) {
         (Some(record), Some(recording)) => record.write_replay(&recording.replay())?,
         (Some(_), None) => output::note("no level was played, so nothing was recorded"),

@@ -19,6 +19,7 @@ pub enum Role {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Selector {
     Glyph(char),
+    Object(String),
     Tile(u32),
     IntGrid(u32),
     Class(String),
@@ -33,7 +34,11 @@ pub struct LegendEntry {
     /// As it was typed.
     pub key: String,
     pub role: Role,
+    /// For each parameter that is `{ from = "Field" }`, the name of that field.
+    pub fields: Fields,
 }
+
+type Fields = BTreeMap<String, String>;
 
 pub type Legend = BTreeMap<Selector, LegendEntry>;
 
@@ -70,6 +75,7 @@ impl Selector {
         }
         let (sort, name) = key.split_once(':')?;
         Some(match (Self::fold(sort).as_str(), name.split_once('=')) {
+            ("object", _) => Self::Object(Self::fold(name)),
             ("tile", _) => Self::Tile(name.trim().parse().ok()?),
             ("intgrid", _) => Self::IntGrid(name.trim().parse().ok()?),
             ("class", _) => Self::Class(Self::fold(name)),
@@ -111,8 +117,11 @@ pub fn parse(table: &Entry, kinds: &Kinds, right_section: fn(&str) -> Option<Str
         let problem = |cause| Problem::new(cause).at(entry.key_place.clone());
         let mistake = || problem(right_section(&entry.key).unwrap_or_else(|| not_a_key(&entry.key)));
         let selector = Selector::parse(&entry.key).ok_or_else(mistake)?;
-        if let Some(first) = legend.insert(selector, LegendEntry { key: entry.key.clone(), role: role(entry, kinds)? })
-        {
+        let (role, fields) = role(entry, kinds)?;
+        if matches!(selector, Selector::Glyph(_)) && !fields.is_empty() {
+            return Err(problem("a glyph has no fields for `from` to name; give the value itself".into()));
+        }
+        if let Some(first) = legend.insert(selector, LegendEntry { key: entry.key.clone(), role, fields }) {
             return Err(problem(format!("the legend keys `{}` and `{}` select the same things", first.key, entry.key)));
         }
     }
@@ -120,28 +129,35 @@ pub fn parse(table: &Entry, kinds: &Kinds, right_section: fn(&str) -> Option<Str
 }
 
 fn not_a_key(key: &str) -> String {
-    let forms =
-        "one glyph, layer:NAME, class:NAME, name:NAME, prop:NAME, prop:NAME=VALUE, intgrid:NUMBER or tile:NUMBER";
+    let forms = "one glyph, layer:NAME, class:NAME, name:NAME, prop:NAME, prop:NAME=VALUE, object:ID, intgrid:NUMBER \
+                 or tile:NUMBER";
     format!("the legend key `{key}` must be {forms}")
 }
 
 /// Reads the value of one line: `"platform"`, or `{ kind = "platform", to = [6, 0] }`.
-fn role(entry: &Entry, kinds: &Kinds) -> Result<Role, Problem> {
+fn role(entry: &Entry, kinds: &Kinds) -> Result<(Role, Fields), Problem> {
     let fields = entry.table().unwrap_or_default();
     let named = fields.iter().find(|field| field.key == "kind").unwrap_or(entry);
     let name = named.text().map_err(|_| named.must_be("a kind's name in quotes, or a table with `kind`"))?;
     let mut role = Role::named(name, kinds).map_err(|problem| problem.at(named.place.clone()))?;
     let (kind, fields) = (kinds.get(role.name()), fields.iter().filter(|field| field.key != "kind"));
     if let Role::Slope(_) = role {
-        return Slope::read(entry, fields).map(Role::Slope);
+        return Ok((Role::Slope(Slope::read(entry, fields)?), Fields::new()));
     }
+    let mut lent = Fields::new();
     for field in fields {
         let (Role::Thing { parameters, .. }, Some(kind)) = (&mut role, kind) else {
             return Err(Problem::new(format!("`{name}` takes no parameters")).at(field.key_place.clone()));
         };
         kind.check_parameter(&field.key).map_err(|problem| problem.at(field.key_place.clone()))?;
-        let parameter = Parameter { value: field.value()?.clone(), place: Some(field.place.clone()) };
-        Arc::make_mut(parameters).insert(field.key.clone(), parameter);
+        match field.table() {
+            Ok([from]) if from.key == "from" => _ = lent.insert(field.key.clone(), from.text()?.trim().into()),
+            Ok(_) => return Err(field.must_be("a number, text, true, false, a list, or { from = \"FIELD\" }")),
+            Err(_) => {
+                let parameter = Parameter { value: field.value()?.clone(), place: Some(field.place.clone()) };
+                Arc::make_mut(parameters).insert(field.key.clone(), parameter);
+            }
+        }
     }
-    Ok(role)
+    Ok((role, lent))
 }

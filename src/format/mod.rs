@@ -1,6 +1,8 @@
 //! Reads and writes what users keep in files: levels, editors' maps, legends, replays and images.
 
 mod companion;
+#[doc(hidden)]
+pub mod edits;
 mod files;
 mod gif;
 mod legend;
@@ -25,6 +27,8 @@ pub use files::{Bundle, Files, built_in_levels};
 pub(crate) use gif::Animation;
 pub use level_name::LevelName;
 pub(crate) use map::named_files;
+#[doc(hidden)]
+pub use map::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};
 pub use png::encode_png;
 pub use replay::{Playback, Replay};
 pub use rooms::{Rooms, Unread};

@@ -7,10 +7,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
-use super::{Folders, Store, watch::watch};
-use crate::check::{Options, check, survey};
+use super::{Folders, Store, serve_chart, watch::watch};
+use crate::check::{Options, check, fit, survey};
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
-use crate::format::{Files, LevelName};
+use crate::format::{Files, LevelName, is_editors};
 use crate::rules::{GameState, Kinds, Level};
 use crate::screens::{App, Campaign, Discovery, News, Request};
 
@@ -24,6 +24,8 @@ pub struct Host {
     saver: JoinHandle<()>,
     /// The level being edited, and the options of every search of it.
     searched: Option<(Arc<Level>, Options)>,
+    /// What to build it with in other tunings, if it is a map that may have been drawn for another game.
+    fits: Option<Kinds>,
     /// Told on screen, and again on stderr when the screen is gone.
     notices: Vec<String>,
 }
@@ -32,7 +34,7 @@ impl Host {
     /// The whole game.
     pub fn campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
         let mut store = Store::new(Folders::usual(), kinds);
-        Self::new(App::new(store.preferences()), store, move |store| {
+        Self::new(App::new(store.preferences()), store, &LevelName::default(), kinds, move |store| {
             campaign.progress = store.progress();
             let levels = campaign.stops.iter().map(|stop| &stop.level);
             campaign.bests = levels.filter_map(|level| Some((level.digest(), store.best(level)?))).collect();
@@ -41,20 +43,37 @@ impl Host {
     }
 
     /// One level, which was read from `files` after `read_at`, and is reloaded and checked whenever they are saved.
-    pub fn level(name: &LevelName, level: Arc<Level>, files: &Files, read_at: SystemTime, kinds: &Kinds) -> Self {
+    /// With no `level`, it is a map that has yet to be given its ground.
+    pub fn level(
+        name: &LevelName,
+        level: Option<Arc<Level>>,
+        files: &Files,
+        read_at: SystemTime,
+        kinds: &Kinds,
+    ) -> Self {
         let mut store = Store::new(Folders::usual(), kinds);
-        let app = App::of_level(store.preferences(), name.clone(), level.clone(), store.best(&level));
-        let mut host = Self::new(app, store, |_| None);
+        let app = match &level {
+            Some(level) => App::of_level(store.preferences(), name.clone(), level.clone(), store.best(level)),
+            None => App::of_map(store.preferences(), name.clone()),
+        };
+        let mut host = Self::new(app, store, name, kinds, |_| None);
         if !files.paths.is_empty() {
             watch(name.clone(), kinds.clone(), files, read_at, host.news.0.clone());
-            host.check(level);
+            level.into_iter().for_each(|level| host.check(level));
         }
         host
     }
 
-    fn new(app: App, mut store: Store, load: impl FnOnce(&mut Store) -> Option<News> + Send + 'static) -> Self {
+    fn new(
+        app: App,
+        mut store: Store,
+        name: &LevelName,
+        kinds: &Kinds,
+        load: impl FnOnce(&mut Store) -> Option<News> + Send + 'static,
+    ) -> Self {
         let (news, (saves, requests)) = (mpsc::channel(), mpsc::channel());
         let sender: Sender<News> = news.0.clone();
+        let (fits, map) = (is_editors(&name.path).then(|| kinds.clone()), (name.clone(), kinds.clone()));
         let saver = thread::spawn(move || {
             load(&mut store).into_iter().for_each(|loaded| _ = sender.send(loaded));
             loop {
@@ -63,11 +82,14 @@ impl Host {
                     Ok(Request::SavePreferences(preferences)) => store.save_preferences(&preferences),
                     Ok(Request::SaveProgress(earned)) => store.save_progress(&earned),
                     Ok(Request::SaveBest(run)) => store.save_best(run.start.level(), &run.replay()),
+                    Ok(Request::Chart(change)) => {
+                        serve_chart(&map.0, &map.1, change).into_iter().for_each(|news| _ = sender.send(news));
+                    }
                     Ok(Request::Survey) | Err(_) => break,
                 }
             }
         });
-        Self { app, news, saves, saver, searched: None, notices: Vec::new() }
+        Self { app, news, saves, saver, searched: None, fits, notices: Vec::new() }
     }
 
     /// Waits for the last save, and gives back the game with all that the player was told.
@@ -97,15 +119,21 @@ impl Host {
 
     fn check(&mut self, level: Arc<Level>) {
         self.app.hear(News::Found(level.clone(), Discovery::Searching));
+        let fits = self.fits.clone().filter(|_| level.spec().tuning.typed.is_empty());
         if let Some((_, outdated)) =
             self.searched.replace((level, Options { memory: SEARCH_MEMORY, ..Options::default() }))
         {
             outdated.cancel.store(true, Ordering::Relaxed);
         }
         self.search(|start, options, tell| tell(Discovery::Checked(check(start, options))));
+        if let Some(kinds) = fits {
+            self.search(move |start, options, tell| {
+                tell(Discovery::Fitted(fit(start.level(), &kinds, options).unwrap_or_default()))
+            });
+        }
     }
 
-    fn search(&self, find: fn(&GameState, &Options, &dyn Fn(Discovery))) {
+    fn search(&self, find: impl FnOnce(&GameState, &Options, &dyn Fn(Discovery)) + Send + 'static) {
         let (Some((level, options)), news) = (self.searched.clone(), self.news.0.clone()) else { return };
         let start = GameState::new(level.clone());
         thread::spawn(move || find(&start, &options, &|found| _ = news.send(News::Found(level.clone(), found))));

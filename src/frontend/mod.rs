@@ -2,6 +2,7 @@
 
 mod atomic;
 mod host;
+mod legend;
 #[cfg(feature = "sdl")]
 mod sdl;
 mod store;
@@ -13,6 +14,8 @@ use std::io;
 use crate::engine::Frontend;
 pub(crate) use atomic::write_atomically;
 pub(crate) use host::Host;
+#[doc(hidden)]
+pub use legend::serve_chart;
 #[cfg(feature = "sdl")]
 pub use sdl::Window;
 // Public so that the tests can use folders of their own; it may change in any release.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{IVec2, ivec2};
 
-use super::{Given, Parameters, Power, Problem, TILE, units};
+use super::{Given, Parameter, Parameters, Power, Problem, TILE, Value, units};
 
 // Celeste's numbers, in tiles and seconds.
 const RUN_UP: f64 = 0.089;
@@ -70,6 +70,19 @@ impl TuningSpec {
             ("wall_jump", self.wall_jump.to_string()),
             ("dash", self.dash.to_string()),
         ]
+    }
+
+    /// Gives a setting of his run, his jump or his moves a value, as if it had been typed.
+    pub(crate) fn set(&mut self, name: &str, value: Value) {
+        match (name, &value) {
+            ("run_speed", &Value::Number(number)) => self.run_speed = number,
+            ("jump_height", &Value::Number(number)) => self.jump_height = number,
+            ("jump_time", &Value::Number(number)) => self.jump_time = number,
+            ("wall_jump", &Value::Flag(flag)) => self.wall_jump = flag,
+            ("dash", &Value::Flag(flag)) => self.dash = flag,
+            _ => {}
+        }
+        self.typed.insert(name.into(), Parameter { value, place: None });
     }
 
     fn check_ranges(&self, given: &Given) -> Result<(), Problem> {

@@ -8,10 +8,12 @@ use super::context::{Context, Recording, Request};
 use super::live::Discovery;
 use super::origin::Origin;
 use super::playing::Playing;
+use super::roles::Roles;
 use super::{Campaign, Screen, title::Title};
+use crate::check::has_goal;
 use crate::engine::{Color, Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::Preferences;
-use crate::format::{LevelName, Replay};
+use crate::format::{Chart, LevelName, Replay, is_editors};
 use crate::rules::{Level, Problem, TICKS_PER_SECOND};
 use crate::show::panel::Panel;
 
@@ -27,6 +29,8 @@ pub enum News {
     Reloaded(Result<Arc<Level>, Problem>),
     /// The search has learnt something about this level.
     Found(Arc<Level>, Discovery),
+    /// The map has been read for the roles view.
+    Charted(Result<Box<Chart>, Problem>),
     /// Something that the player should know.
     Notice(String),
 }
@@ -45,17 +49,34 @@ impl App {
         Self { screen: Screen::Loading, context: Context::new(preferences), notices: Vec::new() }
     }
 
-    /// One level at once, with its `best` run to race. Leaving the level quits.
+    /// One level at once, with its `best` run to race. Leaving the level quits. A map with no goal opens at its roles.
     pub fn of_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
         let mut context = Context::new(preferences);
         context.campaign.bests.extend(best.map(|best| (level.digest(), best)));
-        let screen = Playing::begin(name, level, Origin::Alone, &mut context).into();
+        let lacks_goal = is_editors(&name.path) && !has_goal(&level);
+        let playing = Playing::begin(name.clone(), level, Origin::Alone, &mut context);
+        let screen = if lacks_goal { Roles::open(name, Some(playing), &mut context) } else { playing.into() };
         Self { screen, context, notices: Vec::new() }
+    }
+
+    /// The roles of a map that makes no level yet.
+    pub fn of_map(preferences: Preferences, name: LevelName) -> Self {
+        let mut context = Context::new(preferences);
+        Self { screen: Roles::open(name, None, &mut context), context, notices: Vec::new() }
     }
 
     /// Takes in the news.
     pub fn hear(&mut self, news: News) {
+        if matches!((&news, &self.screen), (News::Reloaded(_), Screen::Roles(_))) {
+            self.context.corrector.refresh(&mut self.context.requests);
+        }
         match news {
+            News::Charted(chart) => {
+                self.context.corrector.hear(chart, &mut self.context.requests);
+                if let Screen::Roles(roles) = &mut self.screen {
+                    roles.recast(self.context.corrector.chart.as_deref());
+                }
+            }
             News::Loaded(campaign) => {
                 self.context.campaign = *campaign;
                 self.screen = Title::open(&self.context);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::Campaign;
+use super::corrector::{Corrector, Rewrite};
 use super::hands::Hands;
 use crate::engine::{Effect, Key, Viewport};
 use crate::format::saves::{Preferences, Progress};
@@ -24,6 +25,8 @@ pub enum Request {
     SaveBest(Box<Recording>),
     /// Find everywhere that the guy can get to in the level being edited.
     Survey,
+    /// Make this change to its legend, if any, and then read it for the roles view.
+    Chart(Option<Rewrite>),
 }
 
 /// A run, before its checksums have been worked out.
@@ -58,6 +61,7 @@ pub struct Context {
     pub preferences: Preferences,
     pub campaign: Campaign,
     pub hands: Hands,
+    pub corrector: Corrector,
     pub viewport: Viewport,
     pub mouse: Vec2,
     /// Ticks since the game started, for menus' animation.
@@ -79,6 +83,7 @@ impl Context {
             preferences,
             campaign: Campaign::default(),
             hands: Hands::default(),
+            corrector: Corrector::default(),
             viewport: Viewport::WINDOW,
             mouse: Vec2::ZERO,
             clock: 0,

@@ -9,8 +9,9 @@ use super::context::{Context, Request};
 use super::ghost::Ghost;
 use super::help;
 use super::menu::{self, DIM};
-use crate::check::{Finding, Report, Survey, Verdict};
+use crate::check::{Finding, Report, Retuning, Survey, Verdict, has_goal, in_words};
 use crate::engine::{Color, Medium, Picture, Text};
+use crate::format::edits::Edit;
 use crate::rules::{Area, GameState, Level, Problem, Tile};
 use crate::show::{Lens, panel::Panel};
 
@@ -26,6 +27,8 @@ pub enum Discovery {
     Checked(Result<Report, Problem>),
     /// Where the guy can get.
     Surveyed(Box<Survey>),
+    /// The moves that it seems to have been drawn for.
+    Fitted(Retuning),
 }
 
 #[derive(Default)]
@@ -37,6 +40,8 @@ pub struct Live {
     trouble: Option<IVec2>,
     proof: Option<Ghost>,
     survey: Option<Box<Survey>>,
+    /// Settings that would get him round, and whether that is to a goal.
+    offer: (Retuning, bool),
     /// The clock's reading when the proof was asked for.
     proof_since: Option<u32>,
     shows_reach: bool,
@@ -46,6 +51,7 @@ impl Live {
     pub fn learn(&mut self, level: &Arc<Level>, discovery: Discovery) {
         self.verdict = Some(match discovery {
             Discovery::Surveyed(survey) => return self.survey = Some(survey),
+            Discovery::Fitted(changes) => return self.offer = (changes, has_goal(level)),
             Discovery::Searching => ("checking...".into(), DIM),
             Discovery::Checked(Err(_)) => ("no goal to check".into(), DIM),
             Discovery::Checked(Ok(report)) => {
@@ -62,6 +68,23 @@ impl Live {
 
     pub fn is_watched(&self) -> bool {
         self.verdict.is_some()
+    }
+
+    pub fn verdict(&self) -> Option<(String, Color)> {
+        self.verdict.clone()
+    }
+
+    /// A line that offers other moves, unless he can do without.
+    pub fn offer(&self) -> Option<(String, Color)> {
+        let ((changes, has_goal), is_won) = (&self.offer, self.proof.is_some());
+        let job = if *has_goal { "wins" } else { "gets round" };
+        (!changes.is_empty() && !is_won)
+            .then(|| (format!("he {job} with {}: F5 takes that", in_words(changes)), Color::WHITE))
+    }
+
+    pub fn take_offer(&mut self) -> Vec<Edit> {
+        let changes = self.offer().map(|_| std::mem::take(&mut self.offer.0));
+        changes.into_iter().flatten().map(|(name, value)| Edit::Tuning(name, value)).collect()
     }
 
     /// The level has changed, so nothing that was known of it holds.
@@ -83,7 +106,15 @@ impl Live {
         }
     }
 
-    pub fn draw(&self, picture: &mut Picture, state: &GameState, lens: Lens, context: &Context, fraction: f32) {
+    pub fn draw(
+        &self,
+        picture: &mut Picture,
+        state: &GameState,
+        lens: Lens,
+        context: &Context,
+        fraction: f32,
+        has_roles: bool,
+    ) {
         let viewport = lens.viewport;
         if let Some(survey) = self.survey.as_ref().filter(|_| self.shows_reach) {
             draw_reach(picture, survey, state, lens);
@@ -105,7 +136,11 @@ impl Live {
             let help_lines = context.hands.sticky.map_or(1, |_| help::sticky_lines(state, context).lines().count());
             let above_help = vec2(0.0, help_lines as f32 * Text::CELL.y);
             let margin = if viewport.medium == Medium::Pixels { Vec2::splat(6.0) } else { above_help };
-            let panel = Panel::new(viewport, 44, [(verdict.as_str(), *color), (keys, DIM)]);
+            let (keys, offer) =
+                (format!("{keys}{}", if has_roles && !self.shows_reach { "  F4 roles" } else { "" }), self.offer());
+            let offer = offer.iter().map(|(line, color)| (line.as_str(), *color));
+            let panel =
+                Panel::new(viewport, 44, [(verdict.as_str(), *color)].into_iter().chain(offer).chain([(&*keys, DIM)]));
             panel.draw(picture, viewport.size - margin, Vec2::ONE);
         }
         if let Some(problem) = &self.problem {

@@ -14,7 +14,7 @@ use super::run::Run;
 use super::select::Select;
 use super::{Screen, help};
 use crate::engine::{Effect, Input, Picture, Viewport};
-use crate::format::LevelName;
+use crate::format::{LevelName, is_editors};
 use crate::rules::{GameState, Level, Status, process_input, step};
 
 pub struct Playing {
@@ -131,6 +131,9 @@ impl Playing {
             PlayInput::Control(event) => self.run.state = process_input(self.run.state.clone(), event),
             PlayInput::Rewind(on) => self.rewinding = on,
             PlayInput::Tool(3) => self.run.show_hitboxes ^= true,
+            PlayInput::Tool(5) if self.live.offer().is_some() => {
+                context.corrector.refresh_and_correct(self.live.take_offer(), &mut context.requests);
+            }
             PlayInput::Tool(key) => self.live.toggle(key, context),
             PlayInput::Pause => {}
         }
@@ -166,6 +169,11 @@ impl Playing {
         }
     }
 
+    /// Whether it is an editor's map, whose legend can be corrected.
+    pub fn has_roles(&self) -> bool {
+        self.origin == Origin::Alone && is_editors(&self.name.path)
+    }
+
     pub fn lives(&self) -> Option<u32> {
         let Origin::Trial(_, trial) = self.origin else { return None };
         Some(Trial::LIVES.saturating_sub(self.trial_so_far(trial).deaths))
@@ -191,7 +199,7 @@ impl Playing {
             let color = if matches!(self.origin, Origin::Race(_)) { palette.gold } else { palette.guy };
             ghost.draw(&mut picture, lens, state.tick(), moment, color);
         }
-        self.live.draw(&mut picture, state, lens, context, fraction);
+        self.live.draw(&mut picture, state, lens, context, fraction, self.has_roles());
         let Self { ref run, rewinding, assisted, from_start, .. } = *self;
         Hud { run, lives: self.lives(), rewinding, assisted, from_start }.draw(&mut picture, context, viewport);
         picture

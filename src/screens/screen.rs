@@ -8,10 +8,11 @@ use super::menu::{self, MenuInput};
 use super::outcome::{Ending, GameOver, Won};
 use super::paused::Paused;
 use super::playing::Playing;
+use super::roles::Roles;
 use super::select::Select;
 use super::settings::Settings;
 use super::title::Title;
-use crate::engine::{Color, Input, Picture, Text, Viewport};
+use crate::engine::{Color, Input, Key, Picture, Text, Viewport};
 use crate::rules::{Level, Palette, Status};
 
 /// Loading that takes less than this shows no splash.
@@ -25,6 +26,7 @@ pub enum Screen {
     Controls(Controls),
     Playing(Box<Playing>),
     Paused(Paused),
+    Roles(Box<Roles>),
     Won(Won),
     GameOver(GameOver),
     Ending(Ending),
@@ -32,7 +34,14 @@ pub enum Screen {
 
 impl Screen {
     pub fn handle(self, input: Input, context: &mut Context) -> Self {
+        let is_for_roles = input == Input::Press(Key::Function(4)) && !context.is_bound(Key::Function(4));
         match (self, MenuInput::of(input)) {
+            (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
+                if is_for_roles && playing.has_roles() =>
+            {
+                Roles::open(playing.name.clone(), Some(playing), context)
+            }
+            (Self::Roles(roles), _) => roles.handle(input, context),
             (Self::Playing(playing), _) => playing.handle(input, context),
             (Self::Paused(paused), _) => paused.handle(input, context),
             (Self::Controls(controls), _) => controls.handle(input, context),
@@ -49,6 +58,7 @@ impl Screen {
     pub fn tick(mut self, context: &mut Context) -> Self {
         match &mut self {
             Self::Title(title) => title.tick(context),
+            Self::Roles(roles) => roles.tick(context),
             Self::Won(won) => won.tick(),
             Self::Ending(ending) => ending.tick(),
             _ => {}
@@ -65,6 +75,7 @@ impl Screen {
             Self::Controls(controls) => controls.view(context, viewport, fraction),
             Self::Playing(playing) => playing.view(context, viewport, fraction),
             Self::Paused(paused) => paused.view(context, viewport),
+            Self::Roles(roles) => roles.view(context, viewport),
             Self::Won(won) => won.view(context, viewport, fraction),
             Self::GameOver(over) => over.view(context, viewport),
             Self::Ending(ending) => ending.view(context, viewport, fraction),
@@ -73,7 +84,9 @@ impl Screen {
 
     /// Swaps in a level that was just saved. A won level that has changed begins again; any other screen stays as it is.
     pub fn reload(mut self, level: Arc<Level>, context: &mut Context) -> Self {
-        if let Some(playing) = self.playing_mut() {
+        if let Self::Roles(roles) = &mut self {
+            roles.reload(level, context);
+        } else if let Some(playing) = self.playing_mut() {
             playing.reload(level, context);
         }
         match self {
@@ -90,6 +103,7 @@ impl Screen {
             | Self::Won(Won { playing, .. })
             | Self::GameOver(GameOver { playing, .. }) => Some(playing),
             Self::Settings(settings) | Self::Controls(Controls { settings, .. }) => settings.from.playing_mut(),
+            Self::Roles(roles) => roles.playing.as_deref_mut(),
             Self::Loading | Self::Title(_) | Self::Select(_) | Self::Ending(_) => None,
         }
     }
@@ -103,6 +117,7 @@ impl Screen {
             Self::Controls(_) => "controls",
             Self::Playing(_) => "playing",
             Self::Paused(_) => "paused",
+            Self::Roles(_) => "roles",
             Self::Won(_) => "won",
             Self::GameOver(_) => "game over",
             Self::Ending(_) => "ending",

@@ -28,13 +28,20 @@ impl Panel {
         Self { lines, viewport }
     }
 
+    /// From line to line, round the text, and between the places that it can have.
+    fn spacing(&self) -> (f32, Vec2, Vec2) {
+        let fine = self.viewport.medium == Medium::Pixels;
+        if fine { (12.0, vec2(6.0, 3.0), Vec2::splat(0.5)) } else { (16.0, vec2(8.0, 0.0), Text::CELL) }
+    }
+
+    pub fn size(&self) -> Vec2 {
+        let ((pitch, margin, _), widest) = (self.spacing(), self.lines.iter().map(|(line, _)| line.width()).max());
+        widest.map_or(Vec2::ZERO, |it| vec2(it as f32 * Text::CELL.x, self.lines.len() as f32 * pitch) + 2.0 * margin)
+    }
+
     /// Draws it with `anchor`, a fraction of its size, at `point`, and moved if need be to stay in view.
     pub fn draw(&self, picture: &mut Picture, point: Vec2, anchor: Vec2) {
-        let fine = self.viewport.medium == Medium::Pixels;
-        let (pitch, margin, step) =
-            if fine { (12.0, vec2(6.0, 3.0), Vec2::splat(0.5)) } else { (16.0, vec2(8.0, 0.0), Text::CELL) };
-        let widest = self.lines.iter().map(|(line, _)| line.width()).max().unwrap_or(0);
-        let size = vec2(widest as f32 * Text::CELL.x, self.lines.len() as f32 * pitch) + 2.0 * margin;
+        let ((pitch, margin, step), size) = (self.spacing(), self.size());
         let corner = ((point - size * anchor).min(self.viewport.size - size).max(Vec2::ZERO) / step).floor() * step;
         picture.fill(Rect { min: corner, max: corner + size }, INK);
         for (row, (line, color)) in self.lines.iter().enumerate() {

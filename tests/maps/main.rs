@@ -3,10 +3,15 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[path = "../common/player.rs"]
+mod player;
+
 mod art;
 mod bundles;
+mod correcting;
 mod doubts;
 mod evidence;
+mod fit;
 mod folder;
 mod infinite;
 mod inspect;

@@ -11,15 +11,20 @@ use crate::rules::Doubt;
 /// Past this many, the rest are one doubt that is everywhere.
 const MOST: usize = 1_000;
 
+/// Whether a piece is one of the doubts below.
+pub fn is_doubt(casting: &Casting) -> bool {
+    let is_open = [Reason::Unknown, Reason::Moving, Reason::Keyless, Reason::Lacking].contains(&casting.reason);
+    match &casting.piece.object {
+        Some(object) => is_open && casting.role.name() == "empty" && !object.is_text,
+        None => [Reason::Floating, Reason::Likeliest].contains(&casting.reason),
+    }
+}
+
 /// Each object or entity that has no role, what may or may not be ground, and the start unless it `is_marked`.
 pub fn all(map: &Map, cast: &Cast, is_marked: bool) -> Vec<Doubt> {
-    let is_open = |it: &Casting| {
-        let reasons = [Reason::Unknown, Reason::Moving, Reason::Keyless, Reason::Lacking];
-        it.role.name() == "empty" && reasons.contains(&it.reason)
-    };
     let boxes = map.layers.iter().zip(cast).flat_map(|(layer, castings)| {
-        let objects = castings.iter().filter(|it| is_open(it)).filter_map(|it| Some((it, it.piece.object.as_ref()?)));
-        let objects = objects.filter(|(_, object)| !object.is_text).map(|(it, object)| (it, object.bounds()));
+        let objects = castings.iter().filter(|it| is_doubt(it));
+        let objects = objects.filter_map(|it| Some((it, it.piece.object.as_ref()?.bounds())));
         let has_floating = castings.iter().any(|it| it.reason == Reason::Floating);
         let tiles =
             layer.cells().take_while(move |_| has_floating).map(|(piece, min, max)| (&castings[piece], (min, max)));
@@ -33,11 +38,14 @@ pub fn all(map: &Map, cast: &Cast, is_marked: bool) -> Vec<Doubt> {
         let name = [&piece.class, &piece.name].into_iter().find(|name| !name.is_empty());
         let sort = if piece.object.is_some() { "object" } else { "tile" };
         let what = name.map_or(format!("{sort} of layer {}", quoted(layer.name())), |name| quoted(name));
+        // A key for its layer would take its neighbours too.
+        let id = piece.object.as_ref().filter(|it| name.is_none() && !it.id.is_empty() && layer.pieces.len() > 1);
+        let key = id.map_or_else(|| key(layer, casting), |object| format!("object:{}", object.id));
         Doubt {
             area: Some(if count < MOST { area } else { map.terrain.bounds() }),
             moves: casting.reason == Reason::Moving,
             what: format!("the {what} at {}", area.standing_cell()),
-            advice: format!("say what that is in a legend, as in {} = \"empty\"", toml_string(&key(layer, casting))),
+            advice: format!("say what that is in a legend, as in {} = \"empty\"", toml_string(&key)),
         }
     });
     let start = (!is_marked).then(|| Doubt {

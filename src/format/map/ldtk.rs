@@ -1,6 +1,6 @@
 //! LDtk's projects. What LDtk calls a level is a room here, and each is read only when it is asked for.
 
-use std::{collections::BTreeMap, collections::BTreeSet, ops::Range, rc::Rc, sync::Arc};
+use std::{collections::BTreeMap, collections::BTreeSet, ops::Range, sync::Arc};
 
 use glam::{DVec2, dvec2};
 
@@ -120,7 +120,7 @@ impl Project {
         let name = node.text("__identifier")?;
         let heading = Heading { name, class: String::new(), properties: Vec::new(), place: node.place() };
         let has_parallax = self.distant.contains(&node.id("layerDefUid")?);
-        let mut layer = Layer { has_parallax, ..Layer::new(vec![Rc::new(heading)]) };
+        let mut layer = Layer { has_parallax, ..Layer::new(vec![Arc::new(heading)]) };
         let corner = node.point("__pxTotalOffsetX", "__pxTotalOffsetY")? / cell;
         let step = f64::from(node.whole("__gridSize", 1)?) / cell;
         match node.text("__type")?.as_str() {

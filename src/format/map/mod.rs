@@ -3,8 +3,10 @@
 
 mod art;
 mod cells;
+mod chart;
 mod doubts;
 mod evidence;
+mod fields;
 mod fitting;
 mod grid;
 mod guesses;
@@ -34,6 +36,7 @@ use std::sync::Arc;
 use super::{Files, settings::Settings, suggestions::Suggestion};
 use crate::rules::{Kinds, LevelSpec, Problem, Source};
 pub use art::Art;
+pub use chart::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};
 pub use ldtk::Project;
 use model::{Map, Quota};
 pub use named::named_files;
@@ -83,20 +86,23 @@ impl Reader<'_> {
     }
 
     pub fn spec_of_room(&self, project: &Project, room: usize, files: &mut Files) -> Result<LevelSpec, Problem> {
-        level::spec(&project.room(room, files, &mut Quota::default())?, self.settings, self.kinds)
+        let map = project.room(room, files, &mut Quota::default())?;
+        level::spec(&fields::lend(map, &self.settings.legend), self.settings, self.kinds)
     }
 
     fn map(&self, files: &mut Files) -> Result<Map, Problem> {
         let document = Document::parse(self.source)?;
-        let root = document.root();
+        let (root, legend) = (document.root(), &self.settings.legend);
         match (content_of(&root)?, self.room) {
             (Content::Project, _) => {
                 let project = Project::read(&root)?;
                 let (room, mut map) = self.chosen_room(&project, files)?;
                 map.notes.splice(..0, self.other_rooms(&project, room));
-                Ok(map)
+                Ok(fields::lend(map, legend))
             }
-            (Content::Map, None) => infinite::enclosed(tiled::read(&root, files)?, &self.settings.legend, self.kinds),
+            (Content::Map, None) => {
+                infinite::enclosed(fields::lend(tiled::read(&root, files)?, legend), legend, self.kinds)
+            }
             (Content::Map, Some(room)) => Err(no_rooms(room)),
             (content, _) => Err(no_map(content)),
         }

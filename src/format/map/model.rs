@@ -1,6 +1,6 @@
 //! What any editor's map holds, before anything in it has a role. Lengths are in cells.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, dvec2};
 use rustc_hash::FxHashMap;
@@ -26,7 +26,7 @@ pub fn limit_objects(count: usize) -> Result<(), Problem> {
 
 pub struct Layer {
     /// Its own, and then those of the groups round it, from the nearest.
-    pub headings: Vec<Rc<Heading>>,
+    pub headings: Vec<Arc<Heading>>,
     pub pieces: Vec<Piece>,
     pub blocks: Vec<Block>,
     /// Why a layer that is only a picture is left out.
@@ -56,7 +56,7 @@ pub struct Piece {
     /// Whether its tile has collision shapes.
     pub collides: bool,
     /// Those of them that are more than a point, as if the tile were 1 x 1.
-    pub outlines: Rc<[(Shape, Vec<DVec2>)]>,
+    pub outlines: Arc<[(Shape, Vec<DVec2>)]>,
     /// Puts those in its cell or its box, which is taken to be 1 x 1, with the tile's flips, size and offset.
     pub frame: DAffine2,
     /// Of its tile, or else its box.
@@ -140,7 +140,7 @@ impl Quota {
 }
 
 impl Layer {
-    pub fn new(headings: Vec<Rc<Heading>>) -> Self {
+    pub fn new(headings: Vec<Arc<Heading>>) -> Self {
         Self { headings, pieces: Vec::new(), blocks: Vec::new(), picture: None, has_parallax: false }
     }
 

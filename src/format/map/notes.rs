@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::grid::Losses;
 use super::model::{Layer, Map, Piece, Property};
-use super::ramps;
 use super::roles::{Cast, Casting, Reason, layer_selectors, named_kind, property_selectors, selectors};
 use super::words::meaning;
+use super::{fields, ramps};
 use crate::format::legend::{self, Legend, Role};
 use crate::rules::{Kinds, Tile};
 
@@ -157,6 +157,7 @@ fn unused_properties(layer: &Layer, castings: &[Casting], legend: &Legend, kinds
             let is_used = casting.reason == Reason::Property(name)
                 || kind.is_some_and(|kind| kind.parameters().iter().any(is_parameter))
                 || is_keyed(property)
+                || fields::is_lent(property, legend)
                 || ramps::slope_of(casting, layer).is_some() && ramps::is_read(property);
             match kind {
                 _ if is_used => {}

@@ -124,7 +124,8 @@ pub fn selectors(piece: &Piece) -> impl Iterator<Item = Selector> {
     let named = |name: &str| Some(Selector::fold(name)).filter(|name| !name.is_empty());
     let numbers = piece.tile.map(Selector::Tile).into_iter().chain(piece.int_grid.map(Selector::IntGrid));
     let names = named(&piece.class).map(Selector::Class).into_iter().chain(named(&piece.name).map(Selector::Name));
-    numbers.chain(names).chain(property_selectors(&piece.properties))
+    let object = piece.object.as_ref().and_then(|object| named(&object.id)).map(Selector::Object);
+    object.into_iter().chain(numbers).chain(names).chain(property_selectors(&piece.properties))
 }
 
 /// Every key that would select all of `layer`, from the strongest.

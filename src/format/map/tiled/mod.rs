@@ -5,7 +5,7 @@ mod object;
 mod properties;
 pub mod tileset;
 
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 use glam::{DVec2, dvec2};
 
@@ -24,7 +24,7 @@ pub struct Leaf<'a> {
     pub node: Node<'a>,
     pub sort: String,
     pub groups: Vec<Rc<Node<'a>>>,
-    headings: Vec<Rc<Heading>>,
+    headings: Vec<Arc<Heading>>,
     /// In pixels.
     pub offset: DVec2,
     pub chunks: Vec<Chunk<'a>>,
@@ -73,7 +73,7 @@ pub fn check_orientation(root: &Node, leaves: &[Leaf]) -> Result<(), Problem> {
 
 pub fn gather<'a>(
     parent: &Node<'a>,
-    groups: &[Rc<Heading>],
+    groups: &[Arc<Heading>],
     offset: DVec2,
     leaves: &mut Vec<Leaf<'a>>,
 ) -> Result<(), Problem> {
@@ -82,7 +82,7 @@ pub fn gather<'a>(
     }
     for node in parent.list("layers", LAYER_TAGS)? {
         let (name, class, properties) = (node.text("name")?, node.text("class")?, properties::read(&node)?);
-        let headings = [&[Rc::new(Heading { name, class, properties, place: node.place() })], groups].concat();
+        let headings = [&[Arc::new(Heading { name, class, properties, place: node.place() })], groups].concat();
         let offset = offset + node.point("offsetx", "offsety")?;
         let sort = node.tag().map_or_else(|| node.text("type"), |tag| Ok(tag.into()))?;
         match sort.as_str() {

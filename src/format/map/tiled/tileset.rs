@@ -1,7 +1,7 @@
 //! Tilesets, and what they say of each tile.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 use glam::{DAffine2, DVec2, Vec2Swizzles, dvec2};
 
@@ -50,7 +50,7 @@ struct Details {
     /// In a collection of images, each tile has its own.
     size: Option<DVec2>,
     collides: bool,
-    outlines: Rc<[(Shape, Vec<DVec2>)]>,
+    outlines: Arc<[(Shape, Vec<DVec2>)]>,
     face: Face,
 }
 

@@ -1,0 +1,140 @@
+//! Changes single lines of a legend file, and leaves the rest as it was typed.
+
+use glam::IVec2;
+use toml_edit::{DocumentMut, Item};
+
+use crate::engine::one_line;
+use crate::rules::{Problem, Value};
+
+/// One change to a legend file.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Gives a key of `[legend]` a role.
+    Role(String, &'static str),
+    /// Removes one.
+    NoRole(String),
+    /// Sets `start` or `goal`.
+    Cell(&'static str, IVec2),
+    /// Sets a number or a flag of `[tuning]`.
+    Tuning(&'static str, Value),
+}
+
+/// `text` after `edits`.
+pub fn edited(text: &str, edits: &[Edit]) -> Result<String, Problem> {
+    let failed = |cause: toml_edit::TomlError| Problem::new(format!("can't add to this legend: {}", cause.message()));
+    let mut document: DocumentMut = text.parse().map_err(failed)?;
+    // Comments that stand alone would be put after all that is added.
+    let mut heading = String::new();
+    if document.is_empty() {
+        heading = if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n") };
+        document = DocumentMut::new();
+    }
+    for edit in edits {
+        match edit {
+            Edit::Role(key, role) => set(section(&mut document, "legend"), key, (*role).into()),
+            Edit::NoRole(key) => remove_role(&mut document, key),
+            Edit::Cell(name, cell) => {
+                set(document.as_item_mut(), name, toml_edit::Value::from_iter(cell.as_i64vec2().to_array()));
+            }
+            Edit::Tuning(name, value) => {
+                set(section(&mut document, "tuning"), name, value.to_string().parse().map_err(failed)?)
+            }
+        }
+    }
+    Ok(heading + &document.to_string())
+}
+
+fn section<'a>(document: &'a mut DocumentMut, name: &str) -> &'a mut Item {
+    if !document.contains_key(name) {
+        let mut table = toml_edit::Table::new();
+        // The comments at the end belong to the section above them.
+        if let Some(comments) = document.trailing().as_str().filter(|it| !it.trim().is_empty()) {
+            table.decor_mut().set_prefix(format!("{}\n\n", comments.trim_end()));
+            document.set_trailing("");
+        }
+        document.insert(name, Item::Table(table));
+    }
+    &mut document[name]
+}
+
+/// A line keeps its comment, and parameters that it loses stay in that.
+fn set(table: &mut Item, key: &str, mut value: toml_edit::Value) {
+    let takes_comments = table.is_table();
+    let Some(table) = table.as_table_like_mut() else { return };
+    let Some(item) = table.get_mut(key) else {
+        table.insert(key, Item::Value(value));
+        return;
+    };
+    if let Ok(mut old) = std::mem::take(item).into_value() {
+        *value.decor_mut() = std::mem::take(old.decor_mut());
+        if takes_comments && old.is_inline_table() {
+            let comment = value.decor().suffix().and_then(|it| it.as_str()).unwrap_or_default();
+            let comment = format!("  # was {}{comment}", one_line(old.to_string().trim()));
+            value.decor_mut().set_suffix(comment);
+        }
+    }
+    *item = Item::Value(value);
+}
+
+fn remove_role(document: &mut DocumentMut, key: &str) {
+    let legend = section(document, "legend");
+    legend.as_table_like_mut().map(|table| table.remove(key));
+    let has_no_comment = |table: &toml_edit::Table| {
+        [table.decor().prefix(), table.decor().suffix()]
+            .into_iter()
+            .flatten()
+            .all(|it| it.as_str().is_some_and(|it| it.trim().is_empty()))
+    };
+    if legend.as_table().is_some_and(|table| table.is_empty() && has_no_comment(table)) {
+        document.remove("legend");
+    }
+}
+
+/// `text` with the line endings and the byte-order mark of the `old` bytes that it replaces.
+pub fn in_the_style_of(old: &[u8], text: &str) -> String {
+    let mark = if encoding_rs::Encoding::for_bom(old).is_some() { "\u{feff}" } else { "" };
+    let line_end = if encoding_rs::UTF_8.decode(old).0.contains("\r\n") { "\r\n" } else { "\n" };
+    [mark, &text.replace('\n', line_end)].concat()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::ivec2;
+
+    use super::*;
+
+    #[test]
+    fn each_way_of_typing_a_legend_is_added_to_and_keeps_its_words() {
+        let edits = [Edit::Role("layer:A b".into(), "solid"), Edit::Cell("goal", ivec2(3, 4))];
+        let cases = [
+            ("", "goal = [3, 4]\n\n[legend]\n\"layer:A b\" = \"solid\"\n"),
+            ("# mine", "# mine\ngoal = [3, 4]\n\n[legend]\n\"layer:A b\" = \"solid\"\n"),
+            (
+                "goal = [0,0] # far\n[legend]\n'layer:A b'='decor' # why\n# last\n",
+                "goal = [3, 4] # far\n[legend]\n'layer:A b'=\"solid\" # why\n# last\n",
+            ),
+            (
+                "[legend]\n\"layer:A b\" = { kind = \"walker\", speed = 5 }\n",
+                "goal = [3, 4]\n[legend]\n\"layer:A b\" = \"solid\"  # was { kind = \"walker\", speed = 5 }\n",
+            ),
+            ("legend.x = 'coin'\n", "legend.x = 'coin'\nlegend.\"layer:A b\" = \"solid\"\ngoal = [3, 4]\n"),
+            ("legend = {x = 'coin'}\n", "legend = {x = 'coin', \"layer:A b\" = \"solid\" }\ngoal = [3, 4]\n"),
+        ];
+        for (before, after) in cases {
+            assert_eq!(edited(before, &edits).unwrap(), after);
+        }
+    }
+
+    #[test]
+    fn a_line_that_is_switched_off_stays_in_its_section() {
+        let after = edited("[legend]\n# x = 'coin'", &[Edit::Tuning("dash", Value::Flag(true))]).unwrap();
+        assert_eq!(after, "[legend]\n# x = 'coin'\n\n[tuning]\ndash = true\n");
+    }
+
+    #[test]
+    fn the_last_role_takes_its_heading_with_it_unless_that_has_a_comment() {
+        let edits = [Edit::NoRole("x".into())];
+        assert_eq!(edited("name = 'a'\n\n[legend]\nx = 'coin'\n", &edits).unwrap(), "name = 'a'\n");
+        assert_eq!(edited("# roles\n[legend]\nx = 'coin'\n", &edits).unwrap(), "# roles\n[legend]\n");
+    }
+}

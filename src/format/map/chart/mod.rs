@@ -1,0 +1,202 @@
+//! A map's pieces with their roles, to be looked at and corrected. A map that makes no level has a chart too.
+#![expect(missing_docs, reason = "it is public only for the screens' tests")]
+
+mod choices;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use glam::{DVec2, IVec2, Vec2};
+
+use super::model::{Map, Piece, Shape};
+use super::notes::{quoted, why};
+use super::{Reader, doubts, guesses, level, roles};
+use crate::engine::Rect;
+use crate::format::legend::Legend;
+use crate::format::{Files, LevelName};
+use crate::rules::{Kinds, LevelSpec, Problem};
+pub use choices::Scope;
+
+/// Lengths are in cells, from the map's own top left.
+pub struct Chart {
+    /// Where its legend is, or would be.
+    pub legend_path: PathBuf,
+    /// The text of that file, if there is one.
+    pub legend_text: Option<String>,
+    pub reading: Reading,
+    pub start: Option<IVec2>,
+    pub goals: Vec<IVec2>,
+    /// Why it makes no level, or none that can be won.
+    pub lack: Option<Lack>,
+    /// Of each piece's role.
+    reasons: Vec<Vec<String>>,
+    map: Map,
+    legend: Legend,
+    kinds: Kinds,
+}
+
+pub enum Lack {
+    Ground,
+    Air,
+    Goal,
+    Other(Problem),
+}
+
+/// One object, or all of a layer's cells that hold one tile or value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PieceId {
+    layer: usize,
+    piece: usize,
+}
+
+/// The role of every piece.
+#[derive(Clone, PartialEq)]
+pub struct Reading(Vec<Vec<Meaning>>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Meaning {
+    pub role: &'static str,
+    /// Whether a verdict may wait for the designer to confirm it.
+    pub is_doubt: bool,
+}
+
+/// Where a piece is.
+pub enum Figure {
+    Cell(Rect),
+    Box(Rect),
+    /// Its corners, with the first again if it is closed.
+    Outline(Vec<Vec2>),
+}
+
+impl std::ops::Index<PieceId> for Reading {
+    type Output = Meaning;
+
+    fn index(&self, id: PieceId) -> &Meaning {
+        &self.0[id.layer][id.piece]
+    }
+}
+
+impl LevelName {
+    /// Reads an editor's map for the roles view.
+    pub fn chart(&self, kinds: &Kinds, files: &mut Files) -> Result<Chart, Problem> {
+        let legend_path = self.legend_to_write(files).unwrap_or_default();
+        files.refuse_pipe(&legend_path)?;
+        let is_text = Problem::new("a text level's glyphs are its roles; this view is for Tiled and LDtk maps");
+        let chart = |reader: &Reader, files: &mut Files| Ok(Chart::new(reader.map(files)?, reader, legend_path));
+        let (chart, legend) = self.open(kinds, files, |_, _, _, _| Err(is_text), chart)?;
+        Ok(Chart { legend_text: legend.map(|source| source.text.clone()), ..chart })
+    }
+}
+
+impl Chart {
+    fn new(map: Map, Reader { settings, kinds, .. }: &Reader, legend_path: PathBuf) -> Self {
+        let (cast, spec) = (roles::cast(&map, &settings.legend, kinds), level::spec(&map, settings, kinds));
+        let layers = map.layers.iter().zip(&cast);
+        let reasons = layers.map(|(layer, all)| all.iter().map(|it| why(it.reason, layer)).collect()).collect();
+        let below_the_sky = |spec: &LevelSpec, cell: IVec2| cell - (spec.terrain.size() - map.terrain.size());
+        let goals = spec.iter().flat_map(|spec| {
+            spec.things.iter().filter(|it| it.kind == "goal").map(|it| below_the_sky(spec, it.area.standing_cell()))
+        });
+        let goals: Vec<IVec2> = goals.collect();
+        let lack = match &spec {
+            Ok(_) => goals.is_empty().then_some(Lack::Goal),
+            Err(problem) if problem.cause == guesses::no_terrain(&map, &cast).cause => Some(Lack::Ground),
+            Err(problem) if problem.cause == guesses::no_air(&map, &cast).cause => Some(Lack::Air),
+            Err(problem) => Some(Lack::Other(problem.clone())),
+        };
+        let start = spec.as_ref().ok().and_then(|spec| Some(below_the_sky(spec, spec.start?)));
+        let (reading, legend, kinds) = (Reading::of(&cast), settings.legend.clone(), (*kinds).clone());
+        Self { legend_path, legend_text: None, reading, start, goals, lack, reasons, map, legend, kinds }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        self.map.terrain.size()
+    }
+
+    fn piece(&self, id: PieceId) -> &Piece {
+        &self.map.layers[id.layer].pieces[id.piece]
+    }
+
+    fn ids(&self) -> impl Iterator<Item = PieceId> {
+        let layers = self.map.layers.iter().enumerate();
+        layers.flat_map(|(layer, it)| (0..it.pieces.len()).map(move |piece| PieceId { layer, piece }))
+    }
+
+    /// All that is drawn in `area`, from back to front.
+    pub fn figures(&self, area: Rect) -> Vec<(PieceId, Figure)> {
+        let (min, max, mut figures) = (area.min.as_dvec2(), area.max.as_dvec2(), Vec::new());
+        let rect = |min: DVec2, max: DVec2| Rect { min: min.as_vec2(), max: max.as_vec2() };
+        for (layer, drawn) in self.map.layers.iter().enumerate() {
+            for block in &drawn.blocks {
+                let size = DVec2::new(block.width as f64, (block.cells.len() / block.width) as f64);
+                let within = |point: DVec2| ((point - block.corner) / block.step).clamp(DVec2::ZERO, size);
+                let (first, end) = (within(min).floor().as_usizevec2(), within(max).ceil().as_usizevec2());
+                for (column, row) in (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| (column, row)))
+                {
+                    let cell = rect(block.corner_of(column, row), block.corner_of(column + 1, row + 1));
+                    let piece = (block.cells[row * block.width + column] as usize).checked_sub(1);
+                    figures.extend(piece.map(|piece| (PieceId { layer, piece }, Figure::Cell(cell))));
+                }
+            }
+            for (piece, object) in
+                drawn.pieces.iter().enumerate().filter_map(|(at, it)| Some((at, it.object.as_ref()?)))
+            {
+                let ((near, far), points) = (object.bounds(), &object.points);
+                // A point or a flat line must be large enough to see and to click on.
+                let bounds = Rect::around(near.midpoint(far).as_vec2(), (far - near).as_vec2().max(Vec2::splat(0.5)));
+                let is_upright = object.shape == Shape::Box && points.iter().all(|it| it.x == near.x || it.x == far.x);
+                let closing = points.first().filter(|_| object.shape != Shape::Line);
+                let figure = || match is_upright {
+                    true => Figure::Box(bounds),
+                    false => Figure::Outline(points.iter().chain(closing).map(|it| it.as_vec2()).collect()),
+                };
+                figures.extend(bounds.overlaps(area).then(|| (PieceId { layer, piece }, figure())));
+            }
+        }
+        figures
+    }
+
+    /// The pieces in `cell`, with the likeliest to be meant first: small objects, then tiles, and decor last of each.
+    pub fn pieces_at(&self, cell: IVec2) -> Vec<PieceId> {
+        let area = Rect::around(cell.as_vec2() + 0.5, Vec2::splat(0.8));
+        let mut ids: Vec<PieceId> = self.figures(area).into_iter().rev().map(|(id, _)| id).collect();
+        ids.dedup();
+        ids.sort_by_key(|&id| {
+            let size =
+                self.piece(id).object.as_ref().map(|it| (it.bounds().1 - it.bounds().0).element_product() as u64);
+            (size.map_or(1, |cells| if cells <= 16 { 0 } else { 2 }), self.reading[id].role == "decor")
+        });
+        ids
+    }
+
+    /// A cell of each object that has no role, from left to right.
+    pub fn doubts(&self) -> Vec<IVec2> {
+        let objects =
+            self.ids().filter(|&id| self.reading[id].is_doubt).filter_map(|id| self.piece(id).object.as_ref());
+        let cells = objects.map(|it| it.centre().floor().as_ivec2().to_array());
+        let inside = BTreeSet::from_iter(cells).into_iter().map(IVec2::from);
+        inside.filter(|&cell| self.map.terrain.has(cell)).collect()
+    }
+
+    /// What a piece is, what it was taken for, and why.
+    pub fn describe(&self, id: PieceId) -> String {
+        let (name, layer) = (name_of(self.piece(id)), quoted(self.map.layers[id.layer].name()));
+        match (self.reading[id].role, &self.reasons[id.layer][id.piece]) {
+            ("empty", why) if why != "the legend" => format!("{name} in {layer} is left out: {why}"),
+            (role, why) => format!("{name} in {layer} is {role}, by {why}"),
+        }
+    }
+}
+
+impl Reading {
+    fn of(cast: &roles::Cast) -> Self {
+        let meaning = |it: &roles::Casting| Meaning { role: it.role.name(), is_doubt: doubts::is_doubt(it) };
+        Self(cast.iter().map(|castings| castings.iter().map(meaning).collect()).collect())
+    }
+}
+
+fn name_of(piece: &Piece) -> String {
+    let number = piece.int_grid.map(|value| format!("value {value}")).or(piece.tile.map(|tile| format!("tile {tile}")));
+    let word = [&piece.class, &piece.name].into_iter().find(|name| !name.is_empty()).map(|name| quoted(name));
+    word.or(number).unwrap_or_else(|| "an object".into())
+}

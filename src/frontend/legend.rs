@@ -1,0 +1,30 @@
+//! Serves the roles view: rewrites a legend, and reads the map again.
+
+use std::{fs, io};
+
+use super::write_atomically;
+use crate::format::edits::in_the_style_of;
+use crate::format::{Files, LevelName};
+use crate::rules::Kinds;
+use crate::screens::{News, Rewrite};
+
+/// Makes the change, if there is one, and gives the news of the map as it then is.
+pub fn serve_chart(name: &LevelName, kinds: &Kinds, change: Option<Rewrite>) -> Vec<News> {
+    let failure = change.and_then(|change| {
+        let cause = rewrite(&change).err()?;
+        Some(News::Notice(format!("{} was left as it is: {cause}", change.path.display())))
+    });
+    failure.into_iter().chain([News::Charted(name.chart(kinds, &mut Files::default()).map(Box::new))]).collect()
+}
+
+fn rewrite(Rewrite { path, before, after }: &Rewrite) -> io::Result<()> {
+    let now =
+        path.exists().then(|| Files::default().text(path)).transpose().map_err(|it| io::Error::other(it.cause))?;
+    if now.as_ref().map(|source| &source.text) != before.as_ref() {
+        return Err(io::Error::other("it has just been changed by something else"));
+    }
+    match after {
+        Some(text) => write_atomically(path, in_the_style_of(&fs::read(path).unwrap_or_default(), text).as_bytes()),
+        None => fs::remove_file(path),
+    }
+}
