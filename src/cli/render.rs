@@ -52,7 +52,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
             return refuse("a replay has no art of its own; `--art` draws a Tiled map or an LDtk project");
         }
         Some("png") if arguments.art => {
-            let art = name.art(kinds, &mut files)?;
+            let art = name.export(kinds, &mut files)?;
             let output = Output::new(&arguments.output, &files)?;
             let image = art.paint().map_err(|problem| problem.in_file(&name))?;
             art.notes.iter().for_each(|note| output::note(format!("{name}: {note}")));

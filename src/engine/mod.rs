@@ -4,6 +4,7 @@
 //! [`play`] runs one on any [`Frontend`]. It alone reads a clock and sleeps, round [`Game::frame`].
 
 mod color;
+mod decal;
 pub mod ecs;
 mod font;
 mod image;
@@ -12,6 +13,7 @@ mod layout;
 mod mixer;
 mod model;
 mod paint;
+mod patches;
 mod picture;
 mod play;
 mod signal;
@@ -19,11 +21,14 @@ mod stats;
 mod time;
 
 pub use color::Color;
+pub use decal::Decals;
+pub(crate) use decal::{CENTRE, Cut, Decal};
 pub use image::Image;
 pub use input::{Input, Key, PadButton};
 pub use layout::Layout;
 pub use mixer::Mixer;
 pub use model::{Effect, Frontend, Model};
+pub use patches::Patches;
 pub use picture::{Medium, Picture, Rect, Shape, Sprite, Text, Viewport};
 pub(crate) use picture::{escaped, one_line, printable};
 pub(crate) use play::play_since;

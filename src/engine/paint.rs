@@ -1,8 +1,10 @@
 //! Paints a picture on an image, with no device.
 
+use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2, uvec2};
 
-use super::{Color, Image, Picture, Rect, Shape, Sprite};
+use super::patches::{Cover, Patch, Showing};
+use super::{Color, Decals, Image, Patches, Picture, Rect, Shape, Sprite};
 
 impl Image {
     /// Paints `picture` with `scale` pixels to its unit.
@@ -14,10 +16,18 @@ impl Image {
 
     /// [`of`](Self::of), in this image's memory.
     pub fn repaint(&mut self, picture: &Picture, size: UVec2, scale: f32) {
+        self.repaint_with(picture, size, scale, &mut Patches::default());
+    }
+
+    /// [`repaint`](Self::repaint), which is far faster for a map's art if every frame is given the same `patches`.
+    pub fn repaint_with(&mut self, picture: &Picture, size: UVec2, scale: f32, patches: &mut Patches) {
         self.size = size;
         self.pixels.clear();
         self.pixels.resize(size.x as usize * size.y as usize, picture.background);
-        picture.shapes.iter().for_each(|shape| self.paint(shape, scale));
+        picture.shapes.iter().for_each(|shape| match shape {
+            Shape::Decals(decals) => self.stick(decals, scale, patches),
+            _ => self.paint(shape, scale),
+        });
     }
 
     /// Paints one more shape.
@@ -27,6 +37,7 @@ impl Image {
             Shape::Rect(rect, color) => self.fill(*rect, *color, scale),
             Shape::Text(text) => text.strokes().into_iter().for_each(|stroke| self.fill(stroke, text.color, scale)),
             Shape::Sprite(sprite) => self.stamp(sprite, scale),
+            Shape::Decals(decals) => self.stick(decals, scale, &mut Patches::default()),
         }
     }
 
@@ -76,9 +87,38 @@ impl Image {
             }
         }
     }
+
+    #[inline(never)]
+    fn stick(&mut self, decals: &Decals, scale: f32, patches: &mut Patches) {
+        let level = Level::new();
+        patches.each(decals, scale, self.size, |patch, showing| dispatch!(level, _ => self.copy(patch, &showing)));
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, patch: &Patch, &Showing { source, target, size }: &Showing) {
+        for (y, row) in (0..size.y).zip(&patch.rows[source.y as usize..]) {
+            let (from, to) = (source.x.max(row.from.into()), (source.x + size.x).min(row.to.into()));
+            if from >= to {
+                continue;
+            }
+            let above = &patch.image.pixels[patch.image.index(uvec2(from, source.y + y))..][..(to - from) as usize];
+            let below = self.span(target.y + y, target.x + from - source.x, target.x + to - source.x);
+            match row.cover {
+                Cover::Opaque => below.copy_from_slice(above),
+                Cover::Holed => lay(below, above, |below, above| if above.0[3] == 0 { below } else { above }),
+                Cover::Translucent => lay(below, above, over),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn lay(below: &mut [Color], above: &[Color], mix: impl Fn(Color, Color) -> Color) {
+    below.iter_mut().zip(above).for_each(|(below, &above)| *below = mix(*below, above));
 }
 
 /// Blends two channels at a time, each in one half of a word, which a compiler can then do for several pixels at once.
+#[inline(always)]
 fn over(below: Color, above: Color) -> Color {
     const EVERY_OTHER: u32 = 0x00ff_00ff;
     let alpha = u32::from(above.0[3]);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{IVec2, IVec4, UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Color, Image};
+use super::{Color, Decals, Image};
 
 /// An upright rectangle; y grows downward.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -169,6 +169,8 @@ pub enum Shape {
     Text(Box<Text>),
     /// A frame from an image.
     Sprite(Box<Sprite>),
+    /// Pieces of a map's art.
+    Decals(Box<Decals>),
 }
 
 /// Shapes over a background, from back to front.
@@ -219,6 +221,7 @@ impl Picture {
                 Shape::Rect(rect, _) => *rect = placed(*rect),
                 Shape::Text(text) => (text.at, text.scale) = (text.at * scale + offset, text.scale * scale),
                 Shape::Sprite(sprite) => sprite.area = placed(sprite.area),
+                Shape::Decals(decals) => decals.place(scale, offset),
             }
             shape
         }));

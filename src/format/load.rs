@@ -4,9 +4,9 @@ use std::{path::Path, sync::Arc};
 
 use super::companion::{companion, is_editors};
 use super::level_name::built_in_text;
-use super::map::{Art, Reader, no_rooms};
+use super::map::{Drawing, Reader, no_rooms};
 use super::{Files, LevelName, built_in_levels, settings::Settings, suggestions, text};
-use crate::rules::{Kinds, Level, LevelSpec, Problem, Source, unknown};
+use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, Source, unknown};
 
 impl LevelName {
     /// Reads and builds the level. `files` gains each file that it depends on, even when it fails.
@@ -28,10 +28,19 @@ impl LevelName {
         suggestions::added_to(in_use.as_ref().map_or("", |source| &source.text), &suggestions)
     }
 
-    /// An editor's map as its author drew it.
-    pub(crate) fn art(&self, kinds: &Kinds, files: &mut Files) -> Result<Art, Problem> {
+    /// All of a map's own art, for [`draw_art`](crate::show::draw_art), even if the map can't be played.
+    ///
+    /// Its cell `[0, 0]` is the map's, before any sky is added. It is empty for a text level, with `art = false`, and if
+    /// `files` skips pixels. A fault in the art alone is one of its notes.
+    pub fn art(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Art>, Problem> {
+        let art = self.open(kinds, files, |_, _, _, _| Ok(Art::default()), |reader, files| reader.art(files));
+        art.map(|(art, _)| art.into())
+    }
+
+    /// A map as its editor would export it.
+    pub(crate) fn export(&self, kinds: &Kinds, files: &mut Files) -> Result<Drawing, Problem> {
         let no_art = Problem::new("a text level has no art of its own; `--art` draws a Tiled map or an LDtk project");
-        self.open(kinds, files, |_, _, _, _| Err(no_art), |reader, files| reader.art(files)).map(|(art, _)| art)
+        self.open(kinds, files, |_, _, _, _| Err(no_art), |reader, files| reader.export(files)).map(|(it, _)| it)
     }
 
     pub(super) fn build(&self, spec: Result<LevelSpec, Problem>, kinds: &Kinds) -> Result<Arc<Level>, Problem> {

@@ -12,8 +12,8 @@ use crate::rules::{
     Area, Kinds, LevelSpec, Look, Palette, Parameter, Place, Problem, Source, Thing, TuningSpec, unknown,
 };
 
-const KEYS: [&str; 11] =
-    ["name", "bottom", "shapes", "start", "goal", "palette", "dark", "backdrop", "sprites", "tuning", "legend"];
+const KEYS: [&str; 12] =
+    ["name", "bottom", "shapes", "start", "goal", "palette", "dark", "art", "backdrop", "sprites", "tuning", "legend"];
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -21,6 +21,7 @@ pub struct Settings {
     name: Option<String>,
     floor: bool,
     is_stepped: bool,
+    hides_art: bool,
     start: Option<(IVec2, Place)>,
     /// No cell means the right edge.
     goal: Option<(Option<IVec2>, Place)>,
@@ -48,6 +49,7 @@ impl Settings {
                 "goal" => self.goal = Some((goal(entry)?, entry.place.clone())),
                 "palette" => self.look.palette = choice(entry, Palette::ALL.map(|palette| (palette.name, palette)))?,
                 "dark" => self.look.dark = entry.flag()?,
+                "art" => self.hides_art = !entry.flag()?,
                 "backdrop" => self.look.backdrop = Some(self.images.get(entry, folder, files)?),
                 "sprites" => self
                     .look
@@ -115,6 +117,11 @@ impl Settings {
     /// Whether slopes and other shapes are kept, and not made into whole cells.
     pub fn keeps_shapes(&self) -> bool {
         !self.is_stepped
+    }
+
+    /// Whether a map is drawn with its own art.
+    pub fn shows_art(&self) -> bool {
+        !self.hides_art
     }
 
     /// What a reader found in a file, with these settings applied.

@@ -29,7 +29,7 @@ impl Cast {
             let glyph = thing.glyph.or(kind.name().chars().next()).unwrap_or('*');
             match kind.place(thing, level)? {
                 Placed::Part(mut part) => {
-                    part.look.glyph = glyph;
+                    (part.look.glyph, part.look.costume) = (glyph, spec.look.art.costume_of(thing));
                     part.phase = if index == 0 { Phase::Guy } else { part.phase };
                     cast.add(*part, kind.name(), cast.parts.len())?;
                 }

@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::UVec2;
 
+use super::Art;
 use crate::engine::{Color, Image};
 
 /// A level's colours and images.
@@ -17,6 +18,8 @@ pub struct Look {
     pub backdrop: Option<Arc<Image>>,
     /// Sheets that replace the rectangles of a kind, by its name.
     pub sprites: BTreeMap<String, Sheet>,
+    /// A map's own pictures, which replace the terrain and the things that they show.
+    pub art: Arc<Art>,
 }
 
 /// A sprite sheet: frames of one size, counted from 0 in reading order.

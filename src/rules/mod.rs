@@ -4,6 +4,7 @@
 //! level is built ([`Placement`]) and when it is drawn ([`Pen`]).
 
 mod ability;
+mod art;
 mod buttons;
 mod cast;
 mod checksum;
@@ -43,6 +44,8 @@ mod walk;
 
 pub use ability::{Ability, Figure, Guy, Moves, Numbers, Power, Reach, When};
 pub(crate) use ability::{Leap, Learnt, Memory, Moveset};
+pub use art::Art;
+pub(crate) use art::{ArtLayer, Costume, Motif, Parallax, Placed};
 pub use buttons::Buttons;
 pub(crate) use cue::Wave;
 pub use cue::{Burst, Cue, Hue, Note};

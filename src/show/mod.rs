@@ -1,5 +1,6 @@
 //! What is derived from states to be seen and heard, and is never read back.
 
+mod art;
 mod badges;
 mod camera;
 mod cast;
@@ -17,6 +18,7 @@ mod sparks;
 mod stage;
 mod view;
 
+pub use art::draw_art;
 pub use camera::Lens;
 pub use stage::Stage;
 pub use view::{overview, view};

@@ -17,7 +17,7 @@ pub struct Project {
     /// Each room's identifier, or `World/Room` if several worlds use it.
     pub names: Vec<String>,
     /// Each room's world, and its span in the source.
-    pub rooms: Vec<(String, Range<usize>)>,
+    rooms: Vec<(String, Range<usize>)>,
     /// Of each IntGrid value and of its group, by the layer's definition and the value.
     value_names: BTreeMap<(String, u32), [String; 2]>,
     /// The definitions of the layers that have parallax.
@@ -92,13 +92,14 @@ impl Project {
 
     pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
         let room = Node::json_at(&self.source, self.rooms[index].1.clone());
-        match room.get("externalRelPath")? {
+        let map = match room.get("externalRelPath")? {
             Some(link) if room.get("layerInstances")?.is_none() => {
                 let source = read_linked(&link, "level file", files, quota)?;
                 self.map(&Document::parse(&source)?.root(), quota)
             }
             _ => self.map(&room, quota),
-        }
+        };
+        Ok(Map { room: Some(room.span()), ..map? })
     }
 
     fn map(&self, room: &Node, quota: &mut Quota) -> Result<Map, Problem> {
@@ -113,6 +114,8 @@ impl Project {
             layers: layers.iter().map(|layer| self.layer(layer, cell.into(), quota)).collect::<Result<_, _>>()?,
             notes: Vec::from_iter(notes::unused_settings("room", &fields(room, |point| point)?)),
             origin: None,
+            cell: DVec2::splat(cell.into()),
+            room: None,
         })
     }
 

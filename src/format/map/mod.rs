@@ -33,7 +33,7 @@ use std::sync::Arc;
 
 use super::{Files, settings::Settings, suggestions::Suggestion};
 use crate::rules::{Kinds, LevelSpec, Problem, Source};
-pub use art::Art;
+pub use art::Drawing;
 pub use ldtk::Project;
 use model::{Map, Quota};
 pub use named::named_files;

@@ -1,6 +1,6 @@
 //! What any editor's map holds, before anything in it has a role. Lengths are in cells.
 
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 use glam::{DAffine2, DVec2, dvec2};
 use rustc_hash::FxHashMap;
@@ -16,6 +16,10 @@ pub struct Map {
     pub notes: Vec<String>,
     /// Set if the map is infinite: the editor's column and row of the terrain's top left cell.
     pub origin: Option<DVec2>,
+    /// A cell's size in the editor's pixels.
+    pub cell: DVec2,
+    /// Set if it is a room: its span in the project's source.
+    pub room: Option<Range<usize>>,
 }
 
 /// Fails if one file has too many objects to read, whatever they turn out to be.

@@ -7,13 +7,16 @@ use sdl2::pixels::PixelFormatEnum;
 use sdl2::surface::{Surface, SurfaceRef};
 use sdl2::video::WindowSurfaceRef;
 
-use crate::engine::{Color, Image, Picture};
+use crate::engine::{Color, Image, Patches, Picture};
 
 /// The most pixels to a unit that are painted. A larger window shows each of them as a square.
 const FINEST: u32 = 3;
 
 #[derive(Default)]
-pub struct Framebuffer(Image);
+pub struct Framebuffer {
+    image: Image,
+    patches: Patches,
+}
 
 impl Framebuffer {
     pub fn draw(&mut self, picture: &Picture, scale: f32, mut surface: WindowSurfaceRef) -> Result<(), String> {
@@ -41,8 +44,8 @@ impl Framebuffer {
     /// `pitch` is the number of pixels from the start of one row of `target` to the next.
     fn paint(&mut self, picture: &Picture, scale: f32, size: UVec2, target: &mut [[u8; 4]], pitch: usize) {
         let zoom = zoom(scale);
-        self.0.repaint(picture, size.map(|side| side.div_ceil(zoom)), scale / zoom as f32);
-        let rows = self.0.pixels.chunks(self.0.size.x.max(1) as usize);
+        self.image.repaint_with(picture, size.map(|side| side.div_ceil(zoom)), scale / zoom as f32, &mut self.patches);
+        let rows = self.image.pixels.chunks(self.image.size.x.max(1) as usize);
         for (row, band) in rows.zip(target.chunks_mut(pitch.max(1) * zoom as usize)) {
             let (first, others) = band.split_at_mut(pitch);
             // A constant lets the compiler write whole vectors.

@@ -3,16 +3,18 @@
 use std::{io, sync::Arc};
 
 use glam::{IVec2, UVec2};
+use rustc_hash::FxHashMap;
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::render::{BlendMode, Texture, WindowCanvas};
 use sdl2::video::Window;
 
-use crate::engine::{Color, Image, Picture, Rect, Shape, Sprite};
+use crate::engine::{Color, Decals, Image, Patches, Picture, Rect, Shape, Sprite};
 
 pub struct Renderer {
     canvas: WindowCanvas,
-    /// The images of the last frame, already uploaded.
-    textures: Vec<(Arc<Image>, Texture)>,
+    /// The images of the last frame, already uploaded, by their addresses.
+    textures: FxHashMap<*const Image, (Arc<Image>, Texture)>,
+    patches: Patches,
     /// Rectangles of one colour, to be filled in one call.
     batch: Vec<sdl2::rect::Rect>,
 }
@@ -27,7 +29,8 @@ impl Renderer {
 
     pub fn new(window: Window) -> io::Result<Self> {
         let builder = window.into_canvas().present_vsync();
-        Ok(Self { canvas: builder.build().map_err(io::Error::other)?, textures: Vec::new(), batch: Vec::new() })
+        let (textures, patches, batch) = Default::default();
+        Ok(Self { canvas: builder.build().map_err(io::Error::other)?, textures, patches, batch })
     }
 
     pub fn window(&self) -> &Window {
@@ -74,6 +77,10 @@ impl Renderer {
                     self.flush()?;
                     self.stamp(sprite, scale)?;
                 }
+                Shape::Decals(decals) => {
+                    self.flush()?;
+                    self.stick(decals, scale)?;
+                }
             }
         }
         self.flush()?;
@@ -106,12 +113,11 @@ impl Renderer {
     }
 
     fn stamp(&mut self, sprite: &Sprite, scale: f32) -> Result<(), String> {
-        let known = self.textures.iter().position(|(image, _)| Arc::ptr_eq(image, &sprite.image));
-        let index = known.map_or_else(|| self.upload(&sprite.image), Ok)?;
+        self.upload(&sprite.image)?;
         let (min, max) = sprite.area.pixels(scale);
         let Some(target) = sdl_rect(min, max) else { return Ok(()) };
         let source = sdl_rect(sprite.corner.as_ivec2(), (sprite.corner + sprite.size).as_ivec2());
-        let texture = &self.textures[index].1;
+        let texture = &self.textures[&Arc::as_ptr(&sprite.image)].1;
         // `copy_ex` takes a slow path in the software renderer even when it has nothing to turn.
         if sprite.mirrored {
             self.canvas.copy_ex(texture, source, target, 0.0, None, true, false)
@@ -120,19 +126,33 @@ impl Renderer {
         }
     }
 
-    fn upload(&mut self, image: &Arc<Image>) -> Result<usize, String> {
+    /// A patch is copied pixel for pixel, so a GPU shows what the engine's own painter does.
+    fn stick(&mut self, decals: &Decals, scale: f32) -> Result<(), String> {
+        let (size, mut shown) = (self.pixels(), Vec::new());
+        self.patches.each(decals, scale, size, |patch, showing| shown.push((patch.image.clone(), showing)));
+        shown.into_iter().try_for_each(|(image, showing)| {
+            self.upload(&image)?;
+            let at = |corner: UVec2| sdl_rect(corner.as_ivec2(), (corner + showing.size).as_ivec2());
+            self.canvas.copy(&self.textures[&Arc::as_ptr(&image)].1, at(showing.source), at(showing.target))
+        })
+    }
+
+    fn upload(&mut self, image: &Arc<Image>) -> Result<(), String> {
+        if self.textures.contains_key(&Arc::as_ptr(image)) {
+            return Ok(());
+        }
         let texture = self.canvas.create_texture_static(PixelFormatEnum::RGBA32, image.size.x, image.size.y);
         let mut texture = texture.map_err(|cause| cause.to_string())?;
         texture.update(None, &image.bytes(), image.size.x as usize * 4).map_err(|cause| cause.to_string())?;
         let opaque = image.pixels.iter().all(|pixel| pixel.is_opaque());
         texture.set_blend_mode(if opaque { BlendMode::None } else { BlendMode::Blend });
-        self.textures.push((image.clone(), texture));
-        Ok(self.textures.len() - 1)
+        self.textures.insert(Arc::as_ptr(image), (image.clone(), texture));
+        Ok(())
     }
 
     #[expect(unsafe_code, reason = "a texture that is stored beside its canvas has to be freed by hand")]
     pub fn forget_images(&mut self, which: fn(&Arc<Image>) -> bool) {
-        for (_, texture) in self.textures.extract_if(.., |(image, _)| which(image)) {
+        for (_, (_, texture)) in self.textures.extract_if(|_, (image, _)| which(image)) {
             // SAFETY: the canvas that made the texture is still alive.
             unsafe { texture.destroy() };
         }

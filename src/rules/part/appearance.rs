@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::{Part, Question};
 use crate::engine::Event;
-use crate::rules::{Cue, Entity, Mode, Pen};
+use crate::rules::{Costume, Cue, Entity, Mode, Pen};
 
 type Draw = Box<dyn Fn(&Entity, &mut Pen) + Send + Sync>;
 
@@ -21,6 +21,8 @@ pub struct FlockLook {
 
 pub struct Appearance {
     pub draw: Draw,
+    /// Its own pictures in a map, which are shown in place of what it draws.
+    pub costume: Option<Costume>,
     pub hud: Option<Draw>,
     pub glyph: char,
     pub cues: Vec<Event<Entity, Cue>>,
@@ -33,7 +35,7 @@ pub struct Appearance {
 impl Appearance {
     pub(super) fn new(draw: Draw) -> Self {
         let (focus, glow) = (Box::new(|_: &Entity| None), Box::new(|_: &Entity| 0));
-        Self { draw, hud: None, glyph: '*', cues: Vec::new(), focus, glow, flock: None, note: None }
+        Self { draw, costume: None, hud: None, glyph: '*', cues: Vec::new(), focus, glow, flock: None, note: None }
     }
 }
 

@@ -55,7 +55,8 @@ pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
     let mut library = Library::new(root, files, quota)?;
     let layers = leaves.into_iter().map(|leaf| layer(leaf, origin, cell, &mut library)).collect::<Result<_, _>>()?;
     let notes = Vec::from_iter(notes::unused_settings("map", &properties::read(root)?));
-    Ok(Map { name: root.source().stem(), terrain, layers, notes, origin: root.flag("infinite")?.then_some(origin) })
+    let origin = root.flag("infinite")?.then_some(origin);
+    Ok(Map { name: root.source().stem(), terrain, layers, notes, origin, cell, room: None })
 }
 
 pub fn check_orientation(root: &Node, leaves: &[Leaf]) -> Result<(), Problem> {
@@ -133,12 +134,17 @@ pub fn extent(root: &Node, leaves: &[Leaf]) -> Result<(DVec2, [usize; 2]), Probl
     })
 }
 
-fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<Layer, Problem> {
-    let mut parallax = DVec2::ONE;
-    for node in leaf.groups.iter().map(|group| &**group).chain([&leaf.node]) {
-        parallax *= dvec2(node.number("parallaxx")?.unwrap_or(1.0), node.number("parallaxy")?.unwrap_or(1.0));
+impl Leaf<'_> {
+    /// Its own factor, times those of its groups.
+    pub fn parallax(&self) -> Result<DVec2, Problem> {
+        let factor = |node: &Node, name| node.number(name).map(|factor| factor.unwrap_or(1.0));
+        let nodes = self.groups.iter().map(|group| &**group).chain([&self.node]);
+        nodes.map(|node| Ok(dvec2(factor(node, "parallaxx")?, factor(node, "parallaxy")?))).product()
     }
-    let mut layer = Layer { has_parallax: parallax != DVec2::ONE, ..Layer::new(leaf.headings) };
+}
+
+fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<Layer, Problem> {
+    let mut layer = Layer { has_parallax: leaf.parallax()? != DVec2::ONE, ..Layer::new(leaf.headings) };
     let shift = leaf.offset / cell - origin;
     match leaf.sort.as_str() {
         "layer" | "tilelayer" => {

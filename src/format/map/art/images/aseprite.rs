@@ -12,12 +12,14 @@ use aseprite_loader::binary::{
     blend_mode::BlendMode, color_depth::ColorDepth, palette::create_palette, raw_frame::RawFrame,
 };
 use flate2::read::ZlibDecoder;
-use glam::{dvec2, uvec2};
+use glam::{DVec2, dvec2, uvec2};
 
 use super::formats::Admit;
-use crate::engine::{Color, Image};
-use crate::format::map::art::colors::{CLEAR, fading};
-use crate::format::map::art::{Art, Blend, Cut, Layer, Sprite, upright};
+use crate::engine::{
+    Color, {Cut, Image},
+};
+use crate::format::map::art::colors::fading;
+use crate::format::map::art::{Blend, Drawing, Frame, Layer, Sprite, upright};
 use crate::format::png::{damaged, from_samples};
 
 /// The flag of a layer that is only there to be traced. The crate's own constant has other bits too.
@@ -40,10 +42,10 @@ pub fn decode(bytes: &[u8], admit: Admit) -> Result<Image, String> {
         let cut = Cut::whole(pixels(cel, &header, &palette, admit)?.into());
         let placement = upright(dvec2(cel.x.into(), cel.y.into()), cut.size);
         let tint = fading(Some(f64::from(layer.opacity) * f64::from(cel.opacity) / (255.0 * 255.0)));
-        let sprites = vec![Sprite { cut, placement, tint }];
+        let sprites = vec![Sprite { frames: Frame::still(cut, placement, tint), at: DVec2::ZERO, object: None }];
         layers.push(Layer { sprites, blend: blend(layer.blend_mode), ..Layer::default() });
     }
-    Art { size, background: CLEAR, layers, notes: Vec::new() }.paint().map_err(|problem| problem.cause)
+    Drawing { size: size.as_dvec2(), layers, ..Drawing::default() }.paint().map_err(|problem| problem.cause)
 }
 
 /// Only the chunks that are needed: the crate refuses a large palette, and can panic on user data.

@@ -2,12 +2,15 @@
 
 mod sheets;
 
+use std::{collections::hash_map::Entry, rc::Rc};
+
 use glam::{DAffine2, DVec2, Vec2Swizzles, Vec4, bvec2, dvec2};
 use rustc_hash::FxHashMap;
 
 use super::colors::{self, CLEAR, fading, to_shares};
-use super::limits::{Allowance, picture_size};
-use super::{Art, Blend, Cut, Layer, Sprite, images::Gallery, upright};
+use super::limits::Allowance;
+use super::{Blend, Drawing, Frame, Layer, Parallax, Sprite, images::Gallery, upright};
+use crate::engine::Cut;
 use crate::format::Files;
 use crate::format::map::model::{Quota, limit_objects};
 use crate::format::map::tiled::tileset::{Tile, is_blank};
@@ -28,15 +31,18 @@ struct Reading<'a> {
     order: DVec2,
     /// Whether the layer in hand has a tile that no image holds.
     lacks_tiles: bool,
+    /// Whether it names an image that can't be read.
+    lacks_image: bool,
+    parallax_origin: DVec2,
 }
 
-pub fn read(root: &Node, files: &mut Files) -> Result<Art, Problem> {
+pub fn read(root: &Node, files: &mut Files) -> Result<Drawing, Problem> {
     let mut leaves = Vec::new();
     gather(root, &[], DVec2::ZERO, &mut leaves)?;
     check_orientation(root, &leaves)?;
     let cell = dvec2(root.whole("tilewidth", 1)?.into(), root.whole("tileheight", 1)?.into());
     let (origin, cells) = extent(root, &leaves)?;
-    let size = picture_size(DVec2::from(cells.map(|side| side as f64)) * cell).map_err(|it| it.at(root.place()))?;
+    let size = DVec2::from(cells.map(|side| side as f64)) * cell;
     let order = root.text("renderorder")?;
     let mut reading = Reading {
         library: Library::new(root, files, Quota::default())?,
@@ -46,10 +52,13 @@ pub fn read(root: &Node, files: &mut Files) -> Result<Art, Problem> {
         origin: origin * cell,
         order: DVec2::select(bvec2(order.starts_with("left"), order.ends_with("up")), DVec2::NEG_ONE, DVec2::ONE),
         lacks_tiles: false,
+        lacks_image: false,
+        parallax_origin: root.point("parallaxoriginx", "parallaxoriginy")? - origin * cell,
     };
-    let layers = leaves.iter().filter_map(|leaf| reading.layer(leaf).transpose()).collect::<Result<_, _>>()?;
+    let layers = leaves.iter().enumerate().filter_map(|(number, leaf)| reading.layer(number, leaf).transpose());
+    let layers = layers.collect::<Result<_, _>>()?;
     let background = colors::read(root, "backgroundcolor")?.unwrap_or(CLEAR);
-    Ok(Art { size, background, layers, notes: reading.gallery.notes })
+    Ok(Drawing { size, origin: reading.origin, background, layers, notes: reading.gallery.notes })
 }
 
 /// Whether a layer or an object is shown, if it says.
@@ -70,22 +79,22 @@ fn tint_of(leaf: &Leaf) -> Result<Option<Vec4>, Problem> {
 }
 
 impl Reading<'_> {
-    fn layer(&mut self, leaf: &Leaf) -> Result<Option<Layer>, Problem> {
+    fn layer(&mut self, number: usize, leaf: &Leaf) -> Result<Option<Layer>, Problem> {
         let Some(tint) = tint_of(leaf)? else { return Ok(None) };
         let (node, shift) = (&leaf.node, leaf.offset - self.origin);
-        let mut layer = Layer { blend: Blend::named(&node.text("mode")?), ..Layer::default() };
+        let parallax = Parallax { drift: 1.0 - leaf.parallax()?, origin: self.parallax_origin, scale: 1.0 };
+        let blend = Blend::named(&node.text("mode")?);
+        let mut layer = Layer { number: Some(number), blend, parallax, ..Layer::default() };
         match leaf.sort.as_str() {
-            "objectgroup" => layer.sprites = self.objects(node)?,
+            "objectgroup" => layer.sprites = self.objects(node, tint)?,
             "imagelayer" => {
-                layer.sprites.extend(self.image(node)?);
+                layer.sprites.extend(self.image(node, tint)?);
                 layer.repeats = bvec2(node.flag("repeatx")?, node.flag("repeaty")?);
             }
-            _ => layer.sprites = self.cells(leaf)?,
+            _ => layer.sprites = self.cells(leaf, tint)?,
         }
-        for sprite in &mut layer.sprites {
-            sprite.placement.translation += shift;
-            sprite.tint *= tint;
-        }
+        layer.sprites.iter_mut().for_each(|sprite| sprite.at += shift);
+        layer.has_gaps = std::mem::take(&mut self.lacks_image);
         if std::mem::take(&mut self.lacks_tiles) {
             let name = notes::quoted(&node.text("name")?);
             self.gallery.notes.push(format!("layer {name}: tiles that are in no tileset's image are left out"));
@@ -93,14 +102,15 @@ impl Reading<'_> {
         Ok(Some(layer))
     }
 
-    fn image(&mut self, layer: &Node) -> Result<Option<Sprite>, Problem> {
+    fn image(&mut self, layer: &Node, tint: Vec4) -> Result<Option<Sprite>, Problem> {
         // Before layers had offsets, an image layer had a position.
-        let corner = if layer.get("offsetx")?.is_none() { layer.point("x", "y")? } else { DVec2::ZERO };
+        let at = if layer.get("offsetx")?.is_none() { layer.point("x", "y")? } else { DVec2::ZERO };
         let cut = sheets::image_of(layer)?.and_then(|link| self.gallery.get(&link, self.library.files)).map(Cut::whole);
-        Ok(cut.map(|cut| Sprite { placement: upright(corner, cut.size), cut, tint: Vec4::ONE }))
+        let frames = cut.map(|cut| Frame::still(cut.clone(), upright(DVec2::ZERO, cut.size), tint));
+        Ok(frames.map(|frames| Sprite { frames, at, object: None }))
     }
 
-    fn cells(&mut self, leaf: &Leaf) -> Result<Vec<Sprite>, Problem> {
+    fn cells(&mut self, leaf: &Leaf, tint: Vec4) -> Result<Vec<Sprite>, Problem> {
         let (name, mut placed) = (leaf.node.text("name")?, Vec::new());
         for chunk in &leaf.chunks {
             let here = |problem: Problem| problem.at(chunk.data.place());
@@ -113,53 +123,68 @@ impl Reading<'_> {
         }
         // A row runs through all of its chunks.
         placed.sort_by_key(|&(cell, _)| (cell * self.order).yx().as_i64vec2().to_array());
-        let mut known = FxHashMap::default();
-        let sprite = |(cell, gid): (DVec2, u32)| {
-            let (cut, placement) = known.entry(gid).or_insert_with(|| self.in_first_cell(gid)).clone()?;
-            Some(Sprite { cut, placement: DAffine2::from_translation(cell * self.cell) * placement, tint: Vec4::ONE })
-        };
-        Ok(placed.into_iter().filter_map(sprite).collect())
+        let (mut known, mut sprites) = (FxHashMap::default(), Vec::with_capacity(placed.len()));
+        for (cell, gid) in placed {
+            let frames = match known.entry(gid) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.in_a_cell(gid, tint)?),
+            };
+            sprites.extend(frames.clone().map(|frames| Sprite { frames, at: cell * self.cell, object: None }));
+        }
+        Ok(sprites)
     }
 
-    fn in_first_cell(&mut self, gid: u32) -> Option<(Cut, DAffine2)> {
-        let tile = self.library.tilesets.tile(gid);
-        let (cut, own_size) = self.shown(&tile)?;
-        let size = if tile.set.fits_the_grid { self.cell } else { own_size };
-        let placement = in_box(&tile, &cut, DVec2::Y * (self.cell.y - size.y), size);
-        Some((cut, placement))
+    fn in_a_cell(&mut self, gid: u32, tint: Vec4) -> Result<Option<Rc<[Frame]>>, Problem> {
+        let (tile, cell) = (self.library.tilesets.tile(gid), self.cell);
+        self.frames(&tile, tint, |cut, own_size| {
+            let size = if tile.set.fits_the_grid { cell } else { own_size };
+            in_box(&tile, cut, DVec2::Y * (cell.y - size.y), size)
+        })
     }
 
-    fn objects(&mut self, layer: &Node) -> Result<Vec<Sprite>, Problem> {
+    fn objects(&mut self, layer: &Node, tint: Vec4) -> Result<Vec<Sprite>, Problem> {
         let mut sprites = Vec::new();
         for (count, node) in layer.list("objects", &["object"])?.enumerate() {
             limit_objects(count + 1)?;
             let object = self.library.template(&node)?.only_its_look().overridden_by(&node, &self.library.tilesets)?;
             let Some(tile) = object.tile.filter(|_| !object.is_hidden) else { continue };
-            let Some((cut, own_size)) = self.shown(&tile) else { continue };
             self.tiles.spend(1)?;
-            // Early maps give a tile object no size.
-            let size = DVec2::select(object.size.cmpeq(DVec2::ZERO), own_size, object.size);
-            let position = node.point("x", "y")?;
-            let turned = DAffine2::from_angle_translation(object.degrees.to_radians(), position);
-            let placement = turned * in_box(&tile, &cut, -tile.set.anchor * size, size);
-            sprites.push((position.y, Sprite { cut, placement, tint: fading(object.opacity) }));
+            let frames = self.frames(&tile, tint * fading(object.opacity), |cut, own_size| {
+                // Early maps give a tile object no size.
+                let size = DVec2::select(object.size.cmpeq(DVec2::ZERO), own_size, object.size);
+                DAffine2::from_angle(object.degrees.to_radians()) * in_box(&tile, cut, -tile.set.anchor * size, size)
+            })?;
+            let at = node.point("x", "y")?;
+            sprites.extend(frames.map(|frames| Sprite { frames, at, object: Some(count as u32) }));
         }
         if layer.text("draworder")? != "index" {
-            sprites.sort_by(|(one, _), (other, _)| one.total_cmp(other));
+            sprites.sort_by(|one, other| one.at.y.total_cmp(&other.at.y));
         }
-        Ok(sprites.into_iter().map(|(_, sprite)| sprite).collect())
+        Ok(sprites)
     }
 
-    /// What a tile shows, which is its first frame if it is animated, and its own size.
-    fn shown(&mut self, tile: &Tile) -> Option<(Cut, DVec2)> {
+    /// What a tile shows, if anything. `place` is given each frame's cut, and the tile's own size.
+    fn frames(
+        &mut self,
+        tile: &Tile,
+        tint: Vec4,
+        place: impl Fn(&Cut, DVec2) -> DAffine2,
+    ) -> Result<Option<Rc<[Frame]>>, Problem> {
+        let (still, mut frames) = ([(tile.id, 0)], Vec::new());
+        let animation = tile.set.face(tile.id).map(|face| &face.animation[..]).filter(|it| !it.is_empty());
+        self.tiles.spend(animation.map_or(0, |frames| frames.len() as u64 - 1))?;
         let mut cut = |id| sheets::cut(&tile.set, id, &mut self.gallery, self.library.files);
-        let own = cut(tile.id);
-        let own_size = own.as_ref().ok().map(|cut| cut.size);
-        let shown = tile.set.face(tile.id).and_then(|face| face.first_frame).map_or(own, cut);
-        self.lacks_tiles |= matches!(shown, Err(Lack::NoSuchTile));
-        let cut = shown.ok()?;
-        let size = own_size.unwrap_or(cut.size);
-        Some((cut, size))
+        let own_size = cut(tile.id).ok().map(|cut| cut.size);
+        for &(id, milliseconds) in animation.unwrap_or(&still) {
+            match cut(id) {
+                Ok(cut) => {
+                    frames.push(Frame { placement: place(&cut, own_size.unwrap_or(cut.size)), cut, tint, milliseconds })
+                }
+                Err(Lack::NoSuchTile) => self.lacks_tiles = true,
+                Err(Lack::UnreadImage) => self.lacks_image = true,
+            }
+        }
+        Ok((!frames.is_empty()).then(|| frames.into()))
     }
 }
 

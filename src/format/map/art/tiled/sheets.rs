@@ -2,9 +2,10 @@
 
 use glam::{DVec2, dvec2};
 
+use crate::engine::Cut;
 use crate::format::Files;
+use crate::format::map::art::colors;
 use crate::format::map::art::images::{Gallery, Link};
-use crate::format::map::art::{Cut, colors};
 use crate::format::map::node::Node;
 use crate::format::map::tiled::tileset::Tileset;
 use crate::rules::Problem;
@@ -25,7 +26,8 @@ pub struct Sheet {
 pub struct Face {
     /// In a collection, with the corner and size of the part to use. A size of 0 is the image's.
     image: Option<(Link, DVec2, DVec2)>,
-    pub(super) first_frame: Option<u32>,
+    /// The tile and the milliseconds of each frame.
+    pub(super) animation: Vec<(u32, u32)>,
 }
 
 impl Sheet {
@@ -49,10 +51,10 @@ impl Face {
 
     fn read(tile: &Node) -> Result<Self, Problem> {
         let animation = tile.get("animation")?.filter(|it| it.tag().is_some()).unwrap_or_else(|| tile.clone());
-        let first_frame =
-            animation.list("animation", &["frame"])?.next().map(|it| it.whole("tileid", 0)).transpose()?;
+        let frame = |it: Node| Ok((it.whole("tileid", 0)?, it.number("duration")?.unwrap_or(0.0) as u32));
+        let animation = animation.list("animation", &["frame"])?.map(frame).collect::<Result<_, Problem>>()?;
         let (corner, size) = (tile.point("x", "y")?, tile.point("width", "height")?);
-        Ok(Self { image: image_of(tile)?.map(|link| (link, corner, size)), first_frame })
+        Ok(Self { image: image_of(tile)?.map(|link| (link, corner, size)), animation })
     }
 }
 

@@ -1,0 +1,118 @@
+//! From a drawing in its editor's pixels to art in the level's.
+
+use std::{rc::Rc, sync::Arc};
+
+use glam::{DVec2, IVec2, Vec2, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::{Blend, Drawing, Frame, Layer, Sprite, upright};
+use crate::engine::{Decal, Rect};
+use crate::format::map::model::Map;
+use crate::rules::{Area, Art, ArtLayer, Motif, Parallax, Placed};
+
+/// A level's pixels in a cell.
+pub const CELL: f64 = 16.0;
+/// A smaller picture that repeats is drawn several at a time.
+const LEAST_PERIOD: f64 = 64.0;
+/// Beyond this a length isn't exact to a pixel.
+const FURTHEST: f64 = 16e6;
+
+pub struct Stager {
+    /// A point of the drawing is at `point * scale + shift` in the level.
+    scale: DVec2,
+    shift: DVec2,
+    bounds: Rect,
+    /// Each with the corners of its box, from a sprite's place.
+    by_address: FxHashMap<*const Frame, Option<(Arc<Motif>, [DVec2; 2])>>,
+    /// Those that look alike are one, so that a painter resamples them once.
+    by_look: FxHashMap<Vec<u64>, Arc<Motif>>,
+}
+
+impl Drawing {
+    /// All of it, in its layers.
+    pub fn as_drawn(&self, map: &Map) -> Art {
+        let mut stager = Stager::new(self, map, 0);
+        let layers = self.layers.iter().filter_map(|layer| {
+            let pictures = layer.sprites.iter().filter_map(|sprite| stager.place(layer, sprite)).collect();
+            stager.layer(layer, pictures)
+        });
+        Art { layers: layers.collect(), ..stager.bare_art(self) }
+    }
+}
+
+impl Stager {
+    /// For a level that has `sky` rows above the map.
+    pub fn new(drawing: &Drawing, map: &Map, sky: i32) -> Self {
+        let (scale, sky) = (CELL / map.cell, IVec2::Y * sky);
+        Self {
+            scale,
+            shift: drawing.origin * scale + (sky.as_dvec2() - map.origin.unwrap_or_default()) * CELL,
+            bounds: map.terrain.bounds().union(Area::of_cell(map.terrain.size() - 1 + sky)).rect(),
+            by_address: FxHashMap::default(),
+            by_look: FxHashMap::default(),
+        }
+    }
+
+    /// Art that has no pictures yet.
+    pub fn bare_art(&self, drawing: &Drawing) -> Art {
+        Art { bounds: self.bounds, background: drawing.background, notes: drawing.notes.clone(), ..Art::default() }
+    }
+
+    pub fn point(&self, point: DVec2) -> DVec2 {
+        point * self.scale + self.shift
+    }
+
+    /// None if it has no area, or is out of all reach.
+    pub fn place(&mut self, layer: &Layer, sprite: &Sprite) -> Option<Placed> {
+        let (by_look, scale) = (&mut self.by_look, self.scale);
+        let known = self.by_address.entry(Rc::as_ptr(&sprite.frames).cast());
+        let (motif, corners) = known.or_insert_with(|| motif(&sprite.frames, layer, scale, by_look)).clone()?;
+        let [min, max] = corners.map(|corner| self.point(sprite.at + corner));
+        let is_near = min.abs().max(max.abs()).cmplt(DVec2::splat(FURTHEST)).all();
+        is_near.then(|| Placed { motif, area: Rect { min: min.as_vec2(), max: max.as_vec2() } })
+    }
+
+    /// None if it has no pictures.
+    pub fn layer(&self, layer: &Layer, pictures: Vec<Placed>) -> Option<ArtLayer> {
+        let super::Parallax { drift, origin, scale } = layer.parallax;
+        let parallax = match drift == DVec2::ZERO {
+            true => Parallax::NONE,
+            false => Parallax {
+                drift: drift.as_vec2().clamp(Vec2::splat(-100.0), Vec2::splat(100.0)),
+                origin: self.point(origin).clamp(DVec2::splat(-FURTHEST), DVec2::splat(FURTHEST)).as_vec2(),
+                scale: scale.clamp(0.01, 100.0) as f32,
+            },
+        };
+        (!pictures.is_empty()).then(|| ArtLayer::new(pictures, layer.repeats, parallax))
+    }
+}
+
+fn motif(
+    frames: &[Frame],
+    layer: &Layer,
+    scale: DVec2,
+    known: &mut FxHashMap<Vec<u64>, Arc<Motif>>,
+) -> Option<(Arc<Motif>, [DVec2; 2])> {
+    let (min, max) = frames.iter().map(Frame::bounds).reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))?;
+    if !frames.iter().all(|frame| frame.placement.matrix2.determinant().is_normal()) {
+        return None;
+    }
+    let copies = DVec2::select(layer.repeats, (LEAST_PERIOD / ((max - min) * scale)).ceil(), DVec2::ONE);
+    // A blend mode needs what lies below, which a GPU doesn't give. Half of the layer lets that show at least.
+    let fade = Vec4::ONE.with_w(if layer.blend == Blend::Normal { 1.0 } else { 0.5 });
+    let (mut decals, mut end) = (Vec::new(), 0_u64);
+    for Frame { cut, placement, tint, milliseconds } in frames {
+        let to_cut = placement.inverse() * upright(min, max - min);
+        // A frame of no length holds for good.
+        end = if *milliseconds == 0 { u64::MAX } else { end.saturating_add((*milliseconds).into()) };
+        decals.push((Arc::new(Decal { cut: cut.clone(), to_cut, copies, tint: *tint * fade }), end));
+    }
+    let look = decals.iter().flat_map(|(decal, end)| {
+        let Decal { cut, to_cut, copies, tint } = &**decal;
+        let lengths = [cut.corner, cut.size, *copies].into_iter().flat_map(|it| it.to_array());
+        let numbers = lengths.chain(to_cut.to_cols_array()).chain(tint.to_array().map(f64::from));
+        numbers.map(f64::to_bits).chain([Arc::as_ptr(&cut.image).addr() as u64, *end])
+    });
+    let motif = known.entry(look.collect()).or_insert_with(|| Motif(decals).into()).clone();
+    Some((motif, [min, DVec2::select(layer.repeats, min + (max - min) * copies, max)]))
+}

@@ -1,0 +1,74 @@
+//! A map's own art, ready to be shown. Every length is in the level's pixels.
+
+mod layer;
+
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use super::{Terrain, Thing};
+use crate::engine::{Color, Decal, Rect};
+pub(crate) use layer::{ArtLayer, Parallax};
+
+/// The pictures that a map's author placed in it. The default is none.
+#[derive(Default)]
+pub struct Art {
+    /// The level, which the art is cut off at.
+    pub(crate) bounds: Rect,
+    pub(crate) background: Color,
+    /// From back to front.
+    pub(crate) layers: Vec<ArtLayer>,
+    /// The pictures that go with a thing, and so are in no layer.
+    pub(crate) costumes: BTreeMap<Wearer, Costume>,
+    /// The terrain that the art doesn't show.
+    pub(crate) bare: Option<Terrain>,
+    pub(crate) notes: Vec<String>,
+}
+
+/// A thing's kind and corners. Unlike its place in a list, these outlast changes to the other things.
+pub(crate) type Wearer = (String, [[i32; 2]; 2]);
+/// Where they are as the level begins.
+pub(crate) type Costume = Arc<[Placed]>;
+
+/// A motif in its box.
+#[derive(Clone)]
+pub(crate) struct Placed {
+    pub motif: Arc<Motif>,
+    pub area: Rect,
+}
+
+/// The frames of a tile, each with the millisecond of the loop at which it ends. There is at least one.
+pub(crate) struct Motif(pub Vec<(Arc<Decal>, u64)>);
+
+impl Art {
+    /// Whether there is nothing to draw. A background colour alone counts as nothing.
+    pub fn is_empty(&self) -> bool {
+        self.layers.is_empty() && self.costumes.is_empty()
+    }
+
+    /// What was left out, such as an image that is missing. A level's own notes include these.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    pub(crate) fn wearer(thing: &Thing) -> Wearer {
+        (thing.kind.clone(), [thing.area.min.into(), thing.area.max.into()])
+    }
+
+    pub(crate) fn costume_of(&self, thing: &Thing) -> Option<Costume> {
+        if self.costumes.is_empty() { None } else { self.costumes.get(&Self::wearer(thing)).cloned() }
+    }
+}
+
+impl fmt::Debug for Art {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Art").field("layers", &self.layers.len()).field("notes", &self.notes).finish_non_exhaustive()
+    }
+}
+
+impl Motif {
+    pub fn at(&self, milliseconds: u64) -> &Arc<Decal> {
+        match &self.0[..] {
+            [_, .., (_, length)] => &self.0[self.0.partition_point(|&(_, end)| end <= milliseconds % length)].0,
+            _ => &self.0[0].0,
+        }
+    }
+}
