@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use super::arguments::LevelArguments;
 use super::output::{self, Output};
 use super::replay;
-use crate::engine::{Image, Viewport};
+use crate::engine::{Image, Patches, Viewport};
 use crate::format::{Animation, Files, Replay, encode_png};
 use crate::rules::{Buttons, GameState, Kinds, Problem, Status, TICKS_PER_SECOND, step_with};
 use crate::show::{Stage, overview, view};
@@ -100,9 +100,11 @@ fn film(mut state: GameState, inputs: impl Iterator<Item = Buttons>) -> Result<V
     let (mut stage, mut animation) = (Stage::new(&state), Animation::new(size)?);
     // A shake changes every pixel, which costs a whole frame each time.
     stage.calm = true;
+    let mut patches = Patches::default();
     let mut shoot = |state: &GameState, stage: &Stage, fraction| {
-        animation
-            .push(Image::of(&view(state, stage, Viewport::WINDOW, fraction), size, 1.0), HUNDREDTHS_PER_FRAME as u16)
+        let mut frame = Image::default();
+        frame.repaint_with(&view(state, stage, Viewport::WINDOW, fraction), size, 1.0, &mut patches);
+        animation.push(frame, HUNDREDTHS_PER_FRAME as u16)
     };
     shoot(&state, &stage, 1.0)?;
     // In hundredths of a tick.

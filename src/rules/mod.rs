@@ -45,7 +45,7 @@ mod walk;
 pub use ability::{Ability, Figure, Guy, Moves, Numbers, Power, Reach, When};
 pub(crate) use ability::{Leap, Learnt, Memory, Moveset};
 pub use art::Art;
-pub(crate) use art::{ArtLayer, Costume, Motif, Parallax, Placed};
+pub(crate) use art::{ArtLayer, Costume, Motif, Parallax, Placed, Wearer};
 pub use buttons::Buttons;
 pub(crate) use cue::Wave;
 pub use cue::{Burst, Cue, Hue, Note};

@@ -1,31 +1,108 @@
-//! Draws a map's own art.
+//! Draws a map's own art, and the level among its layers.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2, ivec2, vec2};
 
-use super::Lens;
-use crate::engine::{Decals, Picture, Rect, Shape};
-use crate::rules::{Art, ArtLayer, Parallax};
+use super::{Lens, ground};
+use crate::engine::{Color, Decals, Medium, Picture, Rect, Shape};
+use crate::rules::{Area, Art, ArtLayer, Level, Look, Parallax};
+
+/// In the level's pixels: the dark line that sets boxhop's own figures off from any art.
+const RIM: f32 = 1.0;
+/// How much of the guy is seen through a layer in front of him.
+const SEEN_THROUGH: f32 = 0.4;
+
+/// What stands between the layers behind and those in front, in the level's pixels.
+#[derive(Default)]
+pub(super) struct Midground {
+    pub costumes: Picture,
+    pub guy: Picture,
+}
 
 /// Adds all of `art` to `picture` as it stands in its editor: with no parallax and no animation.
 pub fn draw_art(picture: &mut Picture, art: &Art, lens: Lens) {
     if !art.is_empty() {
         picture.fill(lens.rect(art.bounds), art.background);
     }
-    art.layers.iter().for_each(|layer| draw_layer(picture, art, layer, lens, None));
+    picture.shapes.extend(art.layers.iter().map(|layer| Shape::Decals(decals(art, layer, lens, None).into())));
 }
 
-/// With no `clock`, which is in milliseconds, it is still and has no parallax.
-fn draw_layer(picture: &mut Picture, art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) {
+/// A terminal is too coarse for art.
+pub(super) fn is_shown(look: &Look, medium: Medium) -> bool {
+    medium == Medium::Pixels && !look.art.is_empty()
+}
+
+/// With no `clock`, which is in milliseconds, the art is still and has no parallax.
+pub(super) fn draw_level(picture: &mut Picture, level: &Level, midground: Midground, lens: Lens, clock: Option<u64>) {
+    let (Look { art, palette, .. }, Midground { costumes, guy }) = (&level.spec().look, midground);
+    let layers = |in_front| {
+        art.layers.iter().filter(move |it| it.is_in_front == in_front).map(|layer| decals(art, layer, lens, clock))
+    };
+    picture.shapes.extend(layers(false).map(|layer| Shape::Decals(layer.into())));
+    if !art.bare.is_empty() {
+        let mut ground = ground::draw(level.terrain(), palette, lens.visible_area(), 1.0);
+        keep_to_bare_cells(&mut ground, 0, level);
+        picture.place(ground, lens.scale.x, lens.offset);
+    }
+    let (room, view) = (lens.rect(art.bounds), lens.viewport.size);
+    let beyond = [
+        Rect { min: Vec2::ZERO, max: vec2(room.min.x, view.y) },
+        Rect { min: Vec2::ZERO, max: vec2(view.x, room.min.y) },
+        Rect { min: vec2(room.max.x, 0.0), max: view },
+        Rect { min: vec2(0.0, room.max.y), max: view },
+    ];
+    beyond.into_iter().for_each(|side| picture.fill(side, palette.ground));
+
+    let figure: Vec<(Rect, Color)> = opaque_rects(&guy).map(|(rect, color)| (lens.rect(rect), color)).collect();
+    picture.place(costumes, lens.scale.x, lens.offset);
+    picture.place(rimmed(guy, palette.ground), lens.scale.x, lens.offset);
+    let mut is_behind = false;
+    for layer in layers(true) {
+        let covers = |area: Rect| figure.iter().any(|(rect, _)| rect.overlaps(area.moved(layer.shift)));
+        is_behind |= layer.boxes.iter().any(|&(_, area)| covers(area));
+        picture.shapes.push(Shape::Decals(layer.into()));
+    }
+    figure.into_iter().filter(|_| is_behind).for_each(|(rect, color)| picture.fill(rect, color.faded(SEEN_THROUGH)));
+}
+
+/// `figures`, with a line round them.
+pub(super) fn rimmed(figures: Picture, color: Color) -> Picture {
+    let rims = opaque_rects(&figures).map(|(rect, _)| Shape::Rect(rect.grown(RIM), color));
+    Picture { shapes: rims.chain(figures.shapes.iter().cloned()).collect(), ..figures }
+}
+
+fn opaque_rects(picture: &Picture) -> impl Iterator<Item = (Rect, Color)> {
+    picture.shapes.iter().filter_map(|shape| match *shape {
+        Shape::Rect(rect, color) if color.is_opaque() => Some((rect, color)),
+        _ => None,
+    })
+}
+
+/// Cuts the terrain in `picture`, from the `first` rectangle on, to the cells where the art doesn't show it.
+pub(super) fn keep_to_bare_cells(picture: &mut Picture, first: usize, level: &Level) {
+    let (bare, size) = (&level.spec().look.art.bare, level.terrain().size());
+    for shape in picture.shapes.split_off(first) {
+        let Shape::Rect(rect, color) = shape else { continue };
+        let min = (rect.min / 16.0).floor().as_ivec2().max(IVec2::ZERO);
+        let max = (rect.max / 16.0).ceil().as_ivec2().min(size);
+        for cell in (min.y..max.y).flat_map(|row| (min.x..max.x).map(move |column| ivec2(column, row))) {
+            if bare.get((cell.y * size.x + cell.x) as usize) == Some(&true) {
+                let cell = Area::of_cell(cell).rect();
+                picture.fill(Rect { min: rect.min.max(cell.min), max: rect.max.min(cell.max) }, color);
+            }
+        }
+    }
+}
+
+fn decals(art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals {
     let (parallax, visible) = (clock.map_or(Parallax::NONE, |_| layer.parallax), lens.visible());
     let shift = parallax.shift(visible.centre());
     let [min, max] = [visible.min.max(art.bounds.min), visible.max.min(art.bounds.max)];
     // Rounding may bring a little more into view.
     let view = Rect { min: (min - shift) / parallax.scale, max: (max - shift) / parallax.scale }.grown(1.0);
-    let (scale, mut boxes): (Vec2, _) = (lens.scale * parallax.scale, Vec::new());
+    let (scale, mut boxes) = (lens.scale * parallax.scale, Vec::new());
     layer.visit(view, |placed, area| {
         boxes
             .push((placed.motif.at(clock.unwrap_or(0)).clone(), Rect { min: area.min * scale, max: area.max * scale }));
     });
-    let decals = Decals { boxes, shift: lens.point(shift), clip: lens.rect(art.bounds), mirrored: false };
-    picture.shapes.push(Shape::Decals(decals.into()));
+    Decals { boxes, shift: lens.point(shift), clip: lens.rect(art.bounds), mirrored: false }
 }

@@ -1,18 +1,21 @@
-//! Draws the entities: by their kinds' own pictures, or from sprite sheets, and with their flocks.
+//! Draws the entities: by their kinds' own pictures, from sprite sheets or by their tiles, and with their flocks.
 
 use glam::{IVec2, Vec2, uvec2, vec2};
 
+use super::art::{self, Midground};
 use super::{Stage, shapes};
-use crate::engine::{Picture, Rect, Sprite};
-use crate::rules::{Area, Entity, GameState, Pen, Range, Sheet, Status, TILE, Tile};
+use crate::engine::{Decals, Picture, Rect, Shape, Sprite};
+use crate::rules::{Area, Costume, Entity, GameState, Mode, Part, Pen, Range, Sheet, Status, TILE, Tile};
 
 /// A picture may reach this far beyond its entity's body.
 const REACH: IVec2 = IVec2::splat(12 * TILE);
 
 /// The entities in or near `visible`, and the materials there, in the level's pixels; with all that they say and hold.
-pub fn draw(state: &GameState, visible: Area, fraction: f32) -> Pen<'_> {
+///
+/// `among_art`, the guy and whatever has a tile are kept apart, as they go between its layers.
+pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) -> (Pen<'_>, Midground) {
     let (level, near) = (state.level(), visible.grown(REACH));
-    let mut pen = Pen::new(state, fraction);
+    let (mut pen, mut midground) = (Pen::new(state, fraction), Midground::default());
     for entity in state.entities_for(near) {
         let part = level.part(entity.id);
         let before = pen.picture.shapes.len();
@@ -32,6 +35,14 @@ pub fn draw(state: &GameState, visible: Area, fraction: f32) -> Pen<'_> {
                 let sprite = sprite(sheet, frame, entity, pen.body(entity));
                 pen.picture.stamp(sprite);
             }
+        } else if let Some(costume) = part.look.costume.as_ref().filter(|_| among_art)
+            && is_itself(part, entity, &pen.picture.shapes[before..])
+        {
+            pen.picture.shapes.truncate(before);
+            midground.costumes.shapes.push(Shape::Decals(worn(costume, part, entity, &pen).into()));
+        }
+        if among_art && entity.id == state.guy().id {
+            midground.guy.shapes.extend(pen.picture.shapes.drain(before..));
         }
     }
     for (ability, numbers) in state.abilities() {
@@ -43,8 +54,39 @@ pub fn draw(state: &GameState, visible: Area, fraction: f32) -> Pen<'_> {
     for entity in state.woken().chain(state.awake()) {
         level.part(entity.id).look.hud.iter().for_each(|badges| badges(entity, &mut pen));
     }
+    if among_art {
+        pen.picture = art::rimmed(std::mem::take(&mut pen.picture), pen.palette.ground);
+    }
+    let materials = pen.picture.shapes.len();
     draw_materials(visible, &mut pen);
-    pen
+    if among_art {
+        art::keep_to_bare_cells(&mut pen.picture, materials, level);
+    }
+    (pen, midground)
+}
+
+/// Whether what its kind has `drawn` is the thing, and not a trace of it such as a fading ring or an open door's frame.
+fn is_itself(part: &Part, entity: &Entity, drawn: &[Shape]) -> bool {
+    let is_solid = |shape: &Shape| !matches!(shape, Shape::Rect(_, color) if !color.is_opaque());
+    entity.mode != Mode::TAKEN && drawn.iter().any(|shape| is_solid(shape) || entity.mode == part.entity.mode)
+}
+
+/// A thing's own tiles, moved as far as it has. What walks is mirrored when it turns round.
+fn worn(costume: &Costume, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
+    // A platform may begin part of the way along its track.
+    let home = if entity.size == costume.area.size() { costume.area } else { part.entity.body() }.rect();
+    let mirrored = matches!(part.declared.range, Range::Walks) && entity.facing != part.entity.facing;
+    let boxes = costume.pictures.iter().map(|placed| {
+        let across = if mirrored { 2.0 * (home.centre().x - placed.area.centre().x) } else { 0.0 };
+        (placed.motif.at(milliseconds(pen)).clone(), placed.area.moved(vec2(across, 0.0)))
+    });
+    let clip = pen.state.level().terrain().bounds().rect();
+    Decals { boxes: boxes.collect(), shift: pen.body(entity).min - home.min, clip, mirrored }
+}
+
+/// The clock that art is animated by.
+pub fn milliseconds(pen: &Pen) -> u64 {
+    (f64::from(pen.clock()) * 1000.0).round() as u64
 }
 
 /// They are drawn last, so that he is seen through water.

@@ -2,8 +2,8 @@
 
 use glam::{UVec2, Vec2, vec2};
 
-use super::noise::noise;
-use crate::engine::{Medium, Picture, Rect, Sprite, Viewport};
+use super::{art, noise::noise};
+use crate::engine::{Color, Medium, Picture, Rect, Sprite, Viewport};
 use crate::rules::{Look, Palette};
 
 const SKY_BANDS: u32 = 24;
@@ -12,10 +12,14 @@ const SKY_BANDS: u32 = 24;
 pub fn draw(look: &Look, viewport: Viewport, travel: Vec2) -> Picture {
     let (palette, size) = (&look.palette, viewport.size);
     let mut picture = Picture::new(palette.sky);
+    let color = if art::is_shown(look, viewport.medium) { look.art.background } else { Color::default() };
     if let Some(image) = &look.backdrop {
         let cover = image.size.as_vec2() * (size / image.size.as_vec2()).max_element();
         let area = Rect::around(size / 2.0, cover);
         picture.stamp(Sprite { image: image.clone(), corner: UVec2::ZERO, size: image.size, area, mirrored: false });
+    } else if color.0[3] > 0 {
+        picture.background = palette.sky.mix(color, f32::from(color.0[3]) / 255.0);
+        picture.background.0[3] = u8::MAX;
     } else if !palette.is_plain() && viewport.medium == Medium::Pixels {
         sky(&mut picture, palette, size, travel);
         skyline(&mut picture, palette, size, travel, 0);

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, vec2};
 
 use super::darkness::Lights;
 use super::panel::Panel;
-use super::{Lens, Stage, badges, cast, glyphs, ground, scenery};
+use super::{Lens, Stage, art, badges, cast, glyphs, ground, scenery};
 use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::rules::{GameState, Pen, Speech};
 
@@ -16,11 +16,18 @@ pub fn view(state: &GameState, stage: &Stage, viewport: Viewport, fraction: f32)
     let look = &state.level().spec().look;
     let lens = stage.lens(state, viewport, fraction);
     let moment = stage.moment(fraction);
-    let Pen { picture: entities, speech, badges, .. } = cast::draw(state, lens.visible_area(), moment);
+    let has_art = art::is_shown(look, viewport.medium);
+    let (pen, midground) = cast::draw(state, lens.visible_area(), moment, has_art);
+    let (clock, Pen { picture: entities, speech, badges, .. }) = (cast::milliseconds(&pen), pen);
     let mut picture = if viewport.medium == Medium::Glyphs {
         glyphs::draw(state, stage, lens)
     } else {
-        let mut picture = landscape(state, lens);
+        let room = lens.rect(state.level().terrain().bounds().rect());
+        let mut picture = scenery::draw(look, viewport, vec2(-room.min.x, room.max.y - viewport.size.y));
+        match has_art {
+            true => art::draw_level(&mut picture, state.level(), midground, lens, Some(clock)),
+            false => landscape(&mut picture, state, lens),
+        }
         let mut front = stage.sparks.draw(entities, fraction);
         if look.dark {
             Lights::new(state, lens.visible_area(), moment).shade(&mut front, lens.visible());
@@ -52,24 +59,29 @@ pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
     let scenery = scenery::draw(look, Viewport { size: size / enlarged, medium: Medium::Pixels }, Vec2::ZERO);
     let mut picture = Picture::new(scenery.background);
     picture.place(scenery, enlarged, Vec2::ZERO);
-    picture.place(ground::draw(state.level().terrain(), &look.palette, bounds, 1.0 / scale), 1.0, Vec2::ZERO);
-    picture.place(cast::draw(state, bounds, 1.0).picture, 1.0, Vec2::ZERO);
+    let has_art = art::is_shown(look, Medium::Pixels);
+    let (pen, midground) = cast::draw(state, bounds, 1.0, has_art);
+    if has_art {
+        let lens = Lens { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport { size, medium: Medium::Pixels } };
+        art::draw_level(&mut picture, state.level(), midground, lens, None);
+    } else {
+        picture.place(ground::draw(state.level().terrain(), &look.palette, bounds, 1.0 / scale), 1.0, Vec2::ZERO);
+    }
+    picture.place(pen.picture, 1.0, Vec2::ZERO);
     cast::draw_flocks(&mut picture, state, &Stage::new(state), 1.0);
     (picture, (size * scale).ceil().as_uvec2(), scale)
 }
 
-/// The scenery, the tiles, and walls beyond the three edges that stop the guy.
-fn landscape(state: &GameState, lens: Lens) -> Picture {
+/// The tiles, and walls beyond the three edges that stop the guy.
+fn landscape(picture: &mut Picture, state: &GameState, lens: Lens) {
     let (terrain, look, view) = (state.level().terrain(), &state.level().spec().look, lens.viewport.size);
     let room = lens.rect(terrain.bounds().rect());
-    let mut picture = scenery::draw(look, lens.viewport, vec2(-room.min.x, room.max.y - view.y));
     let finest = if lens.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / lens.scale.x };
     picture.place(ground::draw(terrain, &look.palette, lens.visible_area(), finest), lens.scale.x, lens.offset);
     let (left, above) = (Rect::new(0.0, 0.0, room.min.x, view.y), Rect::new(0.0, 0.0, view.x, room.min.y));
     [left, above, Rect { min: vec2(room.max.x, 0.0), max: view }]
         .into_iter()
         .for_each(|wall| picture.fill(wall, look.palette.ground));
-    picture
 }
 
 fn speak(picture: &mut Picture, speech: &Speech, lens: Lens, color: Color) {

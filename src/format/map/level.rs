@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{DVec2, IVec2};
 
+use super::art::{Actor, Mark, Reading};
 use super::fitting::Fitter;
 use super::grid::{Paint, tidy};
 use super::model::{Item, Layer, Map, Piece, Shape};
@@ -14,7 +15,8 @@ use super::{doubts, infinite, namesakes, notes, parameters, terrain};
 use crate::format::{legend::Role, settings::Settings, text};
 use crate::rules::{Area, Given, Kind, Kinds, LevelSpec, Place, Problem, TILE, Terrain, Thing, Tile};
 
-pub fn spec(map: &Map, settings: &Settings, kinds: &Kinds) -> Result<LevelSpec, Problem> {
+/// The level, and what its art must know of how it was made.
+pub fn spec<'a>(map: &'a Map, settings: &Settings, kinds: &Kinds) -> Result<(LevelSpec, Reading<'a>), Problem> {
     let cast = roles::cast(map, &settings.legend, kinds);
     spec_of(map, &cast, settings, kinds).or_else(|problem| {
         // Another game's ground may be all of class `Crate`.
@@ -22,17 +24,23 @@ pub fn spec(map: &Map, settings: &Settings, kinds: &Kinds) -> Result<LevelSpec, 
         let pairs = cast.iter().flatten().zip(by_words.iter().flatten());
         let changed: BTreeSet<&str> =
             pairs.filter(|(one, other)| one.role.name() != other.role.name()).map(|(it, _)| &*it.piece.class).collect();
-        let Some(Ok(mut spec)) = (!changed.is_empty()).then(|| spec_of(map, &by_words, settings, kinds)) else {
+        let Some(Ok((mut spec, reading))) = (!changed.is_empty()).then(|| spec_of(map, &by_words, settings, kinds))
+        else {
             return Err(problem);
         };
         let (classes, cause) = (notes::listed(changed), problem.cause.split([':', ';']).next().unwrap_or_default());
         spec.notes
             .insert(0, format!("things of class {classes} are guessed by their words; as kinds they give: {cause}"));
-        Ok(spec)
+        Ok((spec, reading))
     })
 }
 
-fn spec_of(map: &Map, cast: &Cast, settings: &Settings, kinds: &Kinds) -> Result<LevelSpec, Problem> {
+fn spec_of<'a>(
+    map: &'a Map,
+    cast: &Cast,
+    settings: &Settings,
+    kinds: &Kinds,
+) -> Result<(LevelSpec, Reading<'a>), Problem> {
     let is_portal = |casting: &&Casting| casting.role.name() == PORTAL;
     let mut placer = Placer {
         spec: LevelSpec::new(&map.name, Terrain::new(1, 1)?),
@@ -44,6 +52,7 @@ fn spec_of(map: &Map, cast: &Cast, settings: &Settings, kinds: &Kinds) -> Result
             .filter_map(|it| Some(&*it.piece.object.as_ref()?.id))
             .collect(),
         remarks: BTreeSet::new(),
+        actors: Vec::new(),
     };
     let (mut remarks, mut paints) = (Vec::new(), Vec::new());
     for (layer, castings) in map.layers.iter().zip(cast) {
@@ -53,18 +62,21 @@ fn spec_of(map: &Map, cast: &Cast, settings: &Settings, kinds: &Kinds) -> Result
     }
     let has_opened;
     (placer.spec.terrain, has_opened) = terrain::lay(map, cast, &paints, settings, kinds, &mut remarks)?;
-    for ((layer, castings), remarks) in map.layers.iter().zip(cast).zip(&mut remarks) {
-        placer.layer(layer, castings)?;
+    for (number, ((layer, castings), remarks)) in map.layers.iter().zip(cast).zip(&mut remarks).enumerate() {
+        placer.layer(number, layer, castings)?;
         remarks.append(&mut placer.remarks);
     }
     let mut notes = notes::all(map, cast, &remarks, &settings.legend, kinds);
     notes.extend(has_opened.then(|| "a ladder that is painted right through a floor opens it".into()));
     let doubts = doubts::all(map, cast, placer.spec.start.is_some() || settings.has_start());
     let spec = settings.clone().apply(LevelSpec { notes, doubts, ..placer.spec })?;
-    match map.origin {
-        Some(origin) => infinite::under_open_sky(spec, origin, kinds),
-        None => Ok(spec),
-    }
+    let spec = match map.origin {
+        Some(origin) => infinite::under_open_sky(spec, origin, kinds)?,
+        None => spec,
+    };
+    let is_touched = |paint: &Option<Paint>| paint.is_some_and(|it| it.tile > Tile::Decor || it.material != 0);
+    let terrain = paints.iter().map(|paints| paints.iter().map(is_touched).collect()).collect();
+    Ok((spec, Reading { map, terrain, actors: placer.actors }))
 }
 
 struct Placer<'a> {
@@ -74,6 +86,7 @@ struct Placer<'a> {
     portals: BTreeSet<&'a str>,
     /// About the layer at hand.
     remarks: BTreeSet<String>,
+    actors: Vec<Actor>,
 }
 
 impl Placer<'_> {
@@ -87,29 +100,39 @@ impl Placer<'_> {
         Ok(Some(Paint { tile, material: self.spec.material_of(&thing)? }))
     }
 
-    fn layer(&mut self, layer: &Layer, castings: &[Casting]) -> Result<(), Problem> {
+    fn layer(&mut self, number: usize, layer: &Layer, castings: &[Casting]) -> Result<(), Problem> {
         let kinds = self.fitter.kinds;
         let is_placed = |casting: &&Casting| casting.tile(kinds).is_none();
-        for casting in castings.iter().filter(is_placed) {
+        for (index, casting) in castings.iter().enumerate().filter(|(_, it)| is_placed(it)) {
             let Some(object) = &casting.piece.object else { continue };
             let (min, max) = object.bounds();
-            self.place(casting, tidy(min), tidy(max), &object.place)?;
+            self.place(casting, tidy(min), tidy(max), &object.place, (number, Mark::Object(index)))?;
         }
         if !castings.iter().any(|casting| is_placed(&casting)) {
             return Ok(());
         }
         for (piece, min, max) in layer.cells().filter(|&(piece, ..)| is_placed(&&castings[piece])) {
-            self.place(&castings[piece], min, max, &layer.headings[0].place)?;
+            self.place(&castings[piece], min, max, &layer.headings[0].place, (number, Mark::of_cell(min)))?;
         }
         Ok(())
     }
 
-    fn place(&mut self, casting: &Casting, min: DVec2, max: DVec2, place: &Place) -> Result<(), Problem> {
+    fn place(
+        &mut self,
+        casting: &Casting,
+        min: DVec2,
+        max: DVec2,
+        place: &Place,
+        (layer, mark): (usize, Mark),
+    ) -> Result<(), Problem> {
         let Some(area) = area_within(&self.spec.terrain, min, max) else {
             self.remark(casting.role.name(), "lies outside the map, and is dropped");
             return Ok(());
         };
         let (Role::Thing { .. }, Some(kind)) = (&casting.role, self.fitter.kinds.get(casting.role.name())) else {
+            if self.spec.start.is_none() || casting.piece.object.is_some() {
+                self.actors.push(Actor { layer, mark, thing: None });
+            }
             match self.spec.start {
                 None => self.spec.start = Some(area.standing_cell()),
                 Some(_) => self.remark("start", "after the first is left out"),
@@ -132,6 +155,7 @@ impl Placer<'_> {
         if kind.name() == PORTAL && !casting.given_by_legend().contains_key("to") {
             self.aim_portal(casting.piece, &mut thing)?;
         }
+        self.actors.push(Actor { layer, mark, thing: Some((thing.kind.clone(), thing.area)) });
         self.spec.add(thing)
     }
 

@@ -61,7 +61,7 @@ pub enum Content {
 
 impl Reader<'_> {
     pub fn spec(&self, files: &mut Files) -> Result<LevelSpec, Problem> {
-        level::spec(&self.map(files)?, self.settings, self.kinds)
+        self.spec_of(&self.map(files)?, files)
     }
 
     pub fn suggestions(&self, files: &mut Files) -> Result<Vec<Suggestion>, Problem> {
@@ -83,7 +83,13 @@ impl Reader<'_> {
     }
 
     pub fn spec_of_room(&self, project: &Project, room: usize, files: &mut Files) -> Result<LevelSpec, Problem> {
-        level::spec(&project.room(room, files, &mut Quota::default())?, self.settings, self.kinds)
+        self.spec_of(&project.room(room, files, &mut Quota::default())?, files)
+    }
+
+    fn spec_of(&self, map: &Map, files: &mut Files) -> Result<LevelSpec, Problem> {
+        let (mut spec, reading) = level::spec(map, self.settings, self.kinds)?;
+        self.drawing(map, files).dress(&mut spec, &reading);
+        Ok(spec)
     }
 
     fn map(&self, files: &mut Files) -> Result<Map, Problem> {

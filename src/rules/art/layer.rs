@@ -54,6 +54,11 @@ impl ArtLayer {
         Self { parallax, is_in_front: false, pictures, repeats, squares, large }
     }
 
+    /// Whether it moves against the level.
+    pub fn drifts(&self) -> bool {
+        self.parallax != Parallax::NONE
+    }
+
     /// Calls `found`, from back to front, with each picture that reaches into `view` and its box.
     pub fn visit(&self, view: Rect, mut found: impl FnMut(&Placed, Rect)) {
         if self.repeats.any() {

@@ -4,7 +4,7 @@ mod layer;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
-use super::{Terrain, Thing};
+use super::{Area, Thing};
 use crate::engine::{Color, Decal, Rect};
 pub(crate) use layer::{ArtLayer, Parallax};
 
@@ -17,16 +17,20 @@ pub struct Art {
     /// From back to front.
     pub(crate) layers: Vec<ArtLayer>,
     /// The pictures that go with a thing, and so are in no layer.
-    pub(crate) costumes: BTreeMap<Wearer, Costume>,
-    /// The terrain that the art doesn't show.
-    pub(crate) bare: Option<Terrain>,
+    pub(crate) costumes: BTreeMap<Wearer, Arc<[Placed]>>,
+    /// For each cell in reading order, whether it has terrain that the art doesn't show. Empty if none has.
+    pub(crate) bare: Vec<bool>,
     pub(crate) notes: Vec<String>,
 }
 
 /// A thing's kind and corners. Unlike its place in a list, these outlast changes to the other things.
 pub(crate) type Wearer = (String, [[i32; 2]; 2]);
-/// Where they are as the level begins.
-pub(crate) type Costume = Arc<[Placed]>;
+
+/// A thing's own pictures, and its area, both where they were drawn.
+pub(crate) struct Costume {
+    pub pictures: Arc<[Placed]>,
+    pub area: Area,
+}
 
 /// A motif in its box.
 #[derive(Clone)]
@@ -49,12 +53,13 @@ impl Art {
         &self.notes
     }
 
-    pub(crate) fn wearer(thing: &Thing) -> Wearer {
-        (thing.kind.clone(), [thing.area.min.into(), thing.area.max.into()])
+    pub(crate) fn wearer(kind: &str, area: Area) -> Wearer {
+        (kind.into(), [area.min.into(), area.max.into()])
     }
 
-    pub(crate) fn costume_of(&self, thing: &Thing) -> Option<Costume> {
-        if self.costumes.is_empty() { None } else { self.costumes.get(&Self::wearer(thing)).cloned() }
+    pub(crate) fn costume_of(&self, thing: &Thing) -> Option<Box<Costume>> {
+        let pictures = self.costumes.get(&Self::wearer(&thing.kind, thing.area))?.clone();
+        Some(Costume { pictures, area: thing.area }.into())
     }
 }
 

@@ -22,7 +22,7 @@ pub struct FlockLook {
 pub struct Appearance {
     pub draw: Draw,
     /// Its own pictures in a map, which are shown in place of what it draws.
-    pub costume: Option<Costume>,
+    pub(crate) costume: Option<Box<Costume>>,
     pub hud: Option<Draw>,
     pub glyph: char,
     pub cues: Vec<Event<Entity, Cue>>,

@@ -31,6 +31,8 @@ impl Allowance {
         left: 1_000_000_000,
         refusal: "the map's tiles and images cover too much; the limit is 1,000 million pixels between them",
     };
+    pub const SURVEYED_CELLS: Self =
+        Self { left: 32_000_000, refusal: "its layers cover too much; the limit is 32 million cells between them" };
 
     /// A refusal costs nothing.
     pub fn spend(&mut self, amount: u64) -> Result<(), Problem> {

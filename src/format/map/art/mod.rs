@@ -1,8 +1,10 @@
 //! A map as its author drew it. Each editor's reader yields one neutral [`Drawing`]. `paint` makes an image of that,
-//! and `staging` makes art to be shown in play.
+//! `staging` makes art of it that can be shown, and `dressing` fits that to the level.
 
 mod blend;
 mod colors;
+mod cover;
+mod dressing;
 mod images;
 mod ldtk;
 mod limits;
@@ -21,6 +23,7 @@ use crate::engine::{Color, Cut};
 use crate::format::Files;
 use crate::rules::{Art, Problem};
 use blend::Blend;
+pub use dressing::{Actor, Mark, Reading};
 
 #[derive(Default)]
 pub struct Drawing {

@@ -17,13 +17,15 @@ const LEAST_PERIOD: f64 = 64.0;
 /// Beyond this a length isn't exact to a pixel.
 const FURTHEST: f64 = 16e6;
 
+/// A motif and the corners of its box, from a sprite's place.
+type Boxed = (Arc<Motif>, [DVec2; 2]);
+
 pub struct Stager {
     /// A point of the drawing is at `point * scale + shift` in the level.
     scale: DVec2,
     shift: DVec2,
     bounds: Rect,
-    /// Each with the corners of its box, from a sprite's place.
-    by_address: FxHashMap<*const Frame, Option<(Arc<Motif>, [DVec2; 2])>>,
+    by_address: FxHashMap<*const Frame, Option<Boxed>>,
     /// Those that look alike are one, so that a painter resamples them once.
     by_look: FxHashMap<Vec<u64>, Arc<Motif>>,
 }
@@ -87,12 +89,7 @@ impl Stager {
     }
 }
 
-fn motif(
-    frames: &[Frame],
-    layer: &Layer,
-    scale: DVec2,
-    known: &mut FxHashMap<Vec<u64>, Arc<Motif>>,
-) -> Option<(Arc<Motif>, [DVec2; 2])> {
+fn motif(frames: &[Frame], layer: &Layer, scale: DVec2, known: &mut FxHashMap<Vec<u64>, Arc<Motif>>) -> Option<Boxed> {
     let (min, max) = frames.iter().map(Frame::bounds).reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))?;
     if !frames.iter().all(|frame| frame.placement.matrix2.determinant().is_normal()) {
         return None;

@@ -1,0 +1,160 @@
+//! Fits a drawing to the level that was read from the same map: which pictures go with things, which layers are in
+//! front of the guy, and what terrain the art doesn't show.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{DVec2, I64Vec2, IVec2};
+use rustc_hash::FxHashMap;
+
+use super::cover::{self, Survey};
+use super::staging::{CELL, Stager};
+use super::{Drawing, Layer, left_out};
+use crate::engine::Rect;
+use crate::format::map::model::Map;
+use crate::format::map::words::{is_backdrop, is_foreground};
+use crate::rules::{Area, Art, ArtLayer, LevelSpec, Parallax, Placed, Problem, TILE, Wearer};
+
+/// The start or a thing, and where in its map it was drawn.
+pub struct Actor {
+    pub layer: usize,
+    pub mark: Mark,
+    /// The kind and the area of a thing.
+    pub thing: Option<(String, Area)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mark {
+    /// By its index in the layer.
+    Object(usize),
+    /// By the level's pixel at its top left, before any sky is added.
+    Cell(I64Vec2),
+}
+
+impl Mark {
+    /// `corner` is in cells.
+    pub fn of_cell(corner: DVec2) -> Self {
+        Self::Cell((corner * CELL + 0.01).floor().as_i64vec2())
+    }
+}
+
+/// What was made of a map's pieces.
+pub struct Reading<'a> {
+    pub map: &'a Map,
+    /// For each layer, whether each of its pieces is terrain that he can touch.
+    pub terrain: Vec<Vec<bool>>,
+    pub actors: Vec<Actor>,
+}
+
+struct Dresser<'a> {
+    reading: &'a Reading<'a>,
+    stager: Stager,
+    /// The rows above the map.
+    sky: IVec2,
+    /// The start has no wearer.
+    actors: FxHashMap<(usize, Mark), Option<Wearer>>,
+    costumes: BTreeMap<Wearer, Vec<Placed>>,
+}
+
+impl Drawing {
+    /// Gives `spec` its art, and the notes on that.
+    pub fn dress(&self, spec: &mut LevelSpec, reading: &Reading) {
+        let is_blank = self.layers.iter().all(|layer| layer.sprites.is_empty());
+        let none = || Art { notes: self.notes.clone(), ..Art::default() };
+        let art = if is_blank { Ok(none()) } else { Dresser::new(self, spec, reading).art(self, spec) };
+        let art = art.unwrap_or_else(|problem| Art { notes: vec![left_out(&problem)], ..Art::default() });
+        spec.notes.extend_from_slice(&art.notes);
+        spec.look.art = art.into();
+    }
+}
+
+impl<'a> Dresser<'a> {
+    fn new(drawing: &Drawing, spec: &LevelSpec, reading: &'a Reading) -> Self {
+        let sky = spec.terrain.size() - reading.map.terrain.size();
+        let kept: BTreeSet<Wearer> = spec.things.iter().map(|thing| Art::wearer(&thing.kind, thing.area)).collect();
+        let wearer = |actor: &Actor| actor.thing.as_ref().map(|(kind, area)| Art::wearer(kind, area.moved(sky * TILE)));
+        let actors = reading.actors.iter().map(|actor| ((actor.layer, actor.mark), wearer(actor)));
+        // A legend's `goal` leaves the map's own as a mere picture.
+        let actors = actors.filter(|(_, wearer)| wearer.as_ref().is_none_or(|it| kept.contains(it))).collect();
+        Self { reading, stager: Stager::new(drawing, reading.map, sky.y), sky, actors, costumes: BTreeMap::new() }
+    }
+
+    fn art(mut self, drawing: &Drawing, spec: &LevelSpec) -> Result<Art, Problem> {
+        let (terrain, map) = (&spec.terrain, self.reading.map);
+        let (mut survey, mut shown) = (Survey::new(terrain), vec![false; terrain.size().element_product() as usize]);
+        let (mut layers, mut gaps) = (Vec::<ArtLayer>::new(), Vec::new());
+        // The index of the first layer above all the actors, and of the first above all that must be behind them.
+        let (mut above_actors, mut above_ground) = (usize::MAX, 0);
+        let peopled: BTreeSet<usize> = self.reading.actors.iter().map(|actor| actor.layer).collect();
+        for layer in &drawing.layers {
+            let own = layer.number.map_or(Ok(Vec::new()), |number| self.terrain_of(number, &mut survey))?;
+            let is_called = |word: fn(&str) -> bool| {
+                layer.number.is_none_or(|it| map.layers[it].headings.iter().any(|heading| word(&heading.name)))
+            };
+            let is_called_backdrop = is_called(|name| is_backdrop(name) && !is_foreground(name));
+            let pictures = self.scenery_of(layer);
+            if let Some(mut staged) = self.stager.layer(layer, pictures) {
+                if !own.is_empty() {
+                    staged.parallax = Parallax::NONE;
+                }
+                let cover = survey.layer(&staged, is_called_backdrop)?;
+                let cells = own.iter().copied().filter(|&cell| survey.is_painted(cell)).chain(cover.shows);
+                cells.for_each(|cell| shown[cover::index(terrain, cell)] = true);
+                staged.is_in_front = is_called(is_foreground);
+                layers.push(staged);
+                if cover.is_ground || cover.fills_the_air || is_called_backdrop || !own.is_empty() {
+                    above_ground = layers.len();
+                }
+            }
+            if layer.number.is_some_and(|number| peopled.contains(&number)) {
+                above_actors = layers.len();
+            }
+            gaps.extend(own.into_iter().filter(|_| layer.has_gaps));
+        }
+        for (index, layer) in layers.iter_mut().enumerate() {
+            layer.is_in_front = index >= above_ground && (layer.is_in_front || index >= above_actors);
+        }
+        gaps.into_iter().for_each(|cell| shown[cover::index(terrain, cell)] = false);
+        let art = self.stager.bare_art(drawing);
+        let costumes = self.costumes.into_iter().map(|(wearer, pictures)| (wearer, pictures.into())).collect();
+        Ok(Art { layers, costumes, bare: cover::bare(terrain, &shown), ..art })
+    }
+
+    /// The pictures of a layer that stay where they are. The rest become costumes, but for the start's.
+    fn scenery_of(&mut self, layer: &Layer) -> Vec<Placed> {
+        let mut scenery = Vec::with_capacity(layer.sprites.len());
+        for sprite in layer.sprites.iter().rev() {
+            let Some(placed) = self.stager.place(layer, sprite) else { continue };
+            let cell = || Mark::of_cell(self.stager.point(sprite.at) / CELL - self.sky.as_dvec2());
+            let mark = sprite.object.map_or_else(cell, |index| Mark::Object(index as usize));
+            // Of the tiles that are stacked in a cell, only the top one is the thing.
+            let actor = layer.number.and_then(|number| match mark {
+                Mark::Cell(_) => self.actors.remove(&(number, mark)),
+                Mark::Object(_) => self.actors.get(&(number, mark)).cloned(),
+            });
+            match actor {
+                Some(Some(wearer)) => self.costumes.entry(wearer).or_default().push(placed),
+                Some(None) => {}
+                None => scenery.push(placed),
+            }
+        }
+        scenery.reverse();
+        scenery
+    }
+
+    /// The cells in which a layer of the map has terrain of its own.
+    fn terrain_of(&self, number: usize, survey: &mut Survey) -> Result<Vec<IVec2>, Problem> {
+        let (layer, is_terrain) = (&self.reading.map.layers[number], &self.reading.terrain[number]);
+        if !is_terrain.contains(&true) {
+            return Ok(Vec::new());
+        }
+        let objects = layer.pieces.iter().zip(is_terrain).filter(|(_, is_terrain)| **is_terrain);
+        let objects = objects.filter_map(|(piece, _)| Some(piece.object.as_ref()?.bounds()));
+        let tiles = layer.cells().filter(|&(piece, ..)| is_terrain[piece]).map(|(_, min, max)| (min, max));
+        let mut cells = Vec::new();
+        for (min, max) in objects.chain(tiles) {
+            let [min, max] = [min, max].map(|corner| ((corner + self.sky.as_dvec2()) * CELL).as_vec2());
+            cells.extend(survey.cells(Rect { min, max })?);
+        }
+        Ok(cells)
+    }
+}
