@@ -35,7 +35,7 @@ use std::sync::Arc;
 
 use super::{Files, settings::Settings, suggestions::Suggestion};
 use crate::rules::{Kinds, LevelSpec, Problem, Source};
-pub use art::Art;
+pub use art::Drawing;
 pub use chart::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};
 pub use ldtk::Project;
 use model::{Map, Quota};
@@ -64,7 +64,7 @@ pub enum Content {
 
 impl Reader<'_> {
     pub fn spec(&self, files: &mut Files) -> Result<LevelSpec, Problem> {
-        level::spec(&self.map(files)?, self.settings, self.kinds)
+        self.spec_of(&self.map(files)?, files)
     }
 
     pub fn suggestions(&self, files: &mut Files) -> Result<Vec<Suggestion>, Problem> {
@@ -87,7 +87,13 @@ impl Reader<'_> {
 
     pub fn spec_of_room(&self, project: &Project, room: usize, files: &mut Files) -> Result<LevelSpec, Problem> {
         let map = project.room(room, files, &mut Quota::default())?;
-        level::spec(&fields::lend(map, &self.settings.legend), self.settings, self.kinds)
+        self.spec_of(&fields::lend(map, &self.settings.legend), files)
+    }
+
+    fn spec_of(&self, map: &Map, files: &mut Files) -> Result<LevelSpec, Problem> {
+        let (mut spec, reading) = level::spec(map, self.settings, self.kinds)?;
+        self.drawing(map, files).dress(&mut spec, &reading);
+        Ok(spec)
     }
 
     fn map(&self, files: &mut Files) -> Result<Map, Problem> {

@@ -6,8 +6,8 @@ use glam::{IVec2, Vec2, vec2};
 
 use crate::engine::{Color, Medium, Picture, Rect, Shape, Text, Viewport};
 use crate::format::{Chart, Figure, Meaning, PieceId, Reading};
-use crate::show::Lens;
 use crate::show::panel::INK;
+use crate::show::{self, Lens};
 
 pub const PAPER: Color = Color::hex(0x0c0e18);
 const SKY: Color = Color::hex(0x1a2032);
@@ -128,7 +128,12 @@ pub fn draw(
 fn draw_art(picture: &mut Picture, chart: &Chart, lens: Lens) -> bool {
     let bounds = lens.rect(Rect { min: Vec2::ZERO, max: chart.size().as_vec2() * 16.0 });
     picture.fill(bounds, SKY);
-    false
+    let has_art = !chart.art.is_empty() && lens.viewport.medium == Medium::Pixels;
+    if has_art {
+        show::draw_art(picture, &chart.art, lens);
+        picture.fill(bounds, PAPER.faded(0.35));
+    }
+    has_art
 }
 
 /// Joins a rectangle to the last, if it goes on from it in the same colour.

@@ -4,7 +4,7 @@
 mod choices;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use glam::{DVec2, IVec2, Vec2};
 
@@ -14,7 +14,7 @@ use super::{Reader, doubts, guesses, level, roles};
 use crate::engine::Rect;
 use crate::format::legend::Legend;
 use crate::format::{Files, LevelName};
-use crate::rules::{Kinds, LevelSpec, Problem};
+use crate::rules::{Art, Kinds, LevelSpec, Problem};
 pub use choices::Scope;
 
 /// Lengths are in cells, from the map's own top left.
@@ -28,6 +28,7 @@ pub struct Chart {
     pub goals: Vec<IVec2>,
     /// Why it makes no level, or none that can be won.
     pub lack: Option<Lack>,
+    pub art: Arc<Art>,
     /// Of each piece's role.
     reasons: Vec<Vec<String>>,
     map: Map,
@@ -84,13 +85,14 @@ impl LevelName {
         let is_text = Problem::new("a text level's glyphs are its roles; this view is for Tiled and LDtk maps");
         let chart = |reader: &Reader, files: &mut Files| Ok(Chart::new(reader.map(files)?, reader, legend_path));
         let (chart, legend) = self.open(kinds, files, |_, _, _, _| Err(is_text), chart)?;
-        Ok(Chart { legend_text: legend.map(|source| source.text.clone()), ..chart })
+        Ok(Chart { legend_text: legend.map(|source| source.text.clone()), art: self.art(kinds, files)?, ..chart })
     }
 }
 
 impl Chart {
     fn new(map: Map, Reader { settings, kinds, .. }: &Reader, legend_path: PathBuf) -> Self {
-        let (cast, spec) = (roles::cast(&map, &settings.legend, kinds), level::spec(&map, settings, kinds));
+        let (cast, spec) =
+            (roles::cast(&map, &settings.legend, kinds), level::spec(&map, settings, kinds).map(|it| it.0));
         let layers = map.layers.iter().zip(&cast);
         let reasons = layers.map(|(layer, all)| all.iter().map(|it| why(it.reason, layer)).collect()).collect();
         let below_the_sky = |spec: &LevelSpec, cell: IVec2| cell - (spec.terrain.size() - map.terrain.size());
@@ -106,7 +108,19 @@ impl Chart {
         };
         let start = spec.as_ref().ok().and_then(|spec| Some(below_the_sky(spec, spec.start?)));
         let (reading, legend, kinds) = (Reading::of(&cast), settings.legend.clone(), (*kinds).clone());
-        Self { legend_path, legend_text: None, reading, start, goals, lack, reasons, map, legend, kinds }
+        Self {
+            legend_path,
+            legend_text: None,
+            reading,
+            start,
+            goals,
+            lack,
+            art: Arc::default(),
+            reasons,
+            map,
+            legend,
+            kinds,
+        }
     }
 
     pub fn size(&self) -> IVec2 {
