@@ -328,6 +328,19 @@ fn each_save_shows_with_its_verdict_however_the_editor_writes() {
 }
 
 #[test]
+fn a_map_with_no_goal_gets_one_from_the_mouse_and_then_a_verdict() {
+    let desk = Desk::new();
+    let objects = r#"<object y="30" width="60" height="10"/><object name="Player" y="20" width="10" height="10"/>"#;
+    let size = r#"width="6" height="4" tilewidth="10" tileheight="10""#;
+    desk.home.write("map.tmx", format!(r#"<map {size}><objectgroup name="Ground">{objects}</objectgroup></map>"#));
+    let game = desk.start("play map.tmx");
+    desk.keys(&format!("mousemove --window {} 880 380 sleep 0.2 click 1 sleep 0.2 key Return", desk.window()));
+    eventually("the verdict", || desk.find([0x6c, 0xf0, 0x8c]));
+    assert_eq!(desk.home.read("map.legend.toml"), "goal = [5, 2]\n");
+    desk.close(game);
+}
+
+#[test]
 fn from_the_title_to_the_first_levels_end_and_the_progress_is_there_after_a_kill() {
     let desk = Desk::new();
     let game = desk.start("");

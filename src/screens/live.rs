@@ -60,7 +60,13 @@ impl Live {
                 match report.verdict {
                     Verdict::Beatable(tape) => (format!("beatable in {}", menu::time(tape.ticks())), GOOD),
                     Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
-                    Verdict::Unknown(_) => (format!("unknown: {}", report.reason), UNSURE),
+                    Verdict::Unknown(_) => {
+                        // Here a doubt is settled with no typing.
+                        let mut advice = level.spec().doubts.iter().map(|doubt| &doubt.advice);
+                        let doubt = advice.find_map(|advice| report.reason.strip_suffix(advice));
+                        let reason = doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
+                        (format!("unknown: {reason}"), UNSURE)
+                    }
                 }
             }
         });

@@ -31,7 +31,7 @@ pub struct Roles {
     /// There is none until the map first makes a level.
     pub playing: Option<Box<Playing>>,
     name: LevelName,
-    /// Until it is moved, it is at the start.
+    /// Until it is moved, it is where the guy is.
     cursor: Option<IVec2>,
     camera: Camera,
     picker: Option<Picker>,
@@ -63,7 +63,10 @@ impl Roles {
     }
 
     fn cursor(&self, chart: &Chart) -> IVec2 {
-        self.cursor.or(chart.start).unwrap_or(chart.size() / 2).clamp(IVec2::ZERO, chart.size() - 1)
+        // An infinite map's level has sky above the chart.
+        let state = self.playing.as_ref().map(|playing| &playing.run.state);
+        let guy = state.map(|it| it.guy().body().standing_cell() - (it.level().terrain().size() - chart.size()));
+        self.cursor.or(guy).unwrap_or(chart.size() / 2).clamp(IVec2::ZERO, chart.size() - 1)
     }
 
     pub fn handle(mut self: Box<Self>, input: Input, context: &mut Context) -> Screen {
