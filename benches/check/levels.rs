@@ -3,27 +3,27 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-struct Sketch {
+pub struct Sketch {
     rows: Vec<Vec<u8>>,
     random: Pcg32,
 }
 
 impl Sketch {
-    fn new(seed: u64, width: usize, height: usize, glyph: u8) -> Self {
+    pub fn new(seed: u64, width: usize, height: usize, glyph: u8) -> Self {
         Self { rows: vec![vec![glyph; width]; height], random: Pcg32::seed_from_u64(seed) }
     }
 
-    fn between(&mut self, least: usize, most: usize) -> usize {
+    pub fn between(&mut self, least: usize, most: usize) -> usize {
         least + self.random.next_u32() as usize % (most - least + 1)
     }
 
-    fn fill(&mut self, column: usize, row: usize, width: usize, height: usize, glyph: u8) {
+    pub fn fill(&mut self, column: usize, row: usize, width: usize, height: usize, glyph: u8) {
         for row in self.rows.iter_mut().skip(row).take(height) {
             row.iter_mut().skip(column).take(width).for_each(|cell| *cell = glyph);
         }
     }
 
-    fn put(&mut self, column: usize, row: usize, glyph: u8) {
+    pub fn put(&mut self, column: usize, row: usize, glyph: u8) {
         self.rows[row][column] = glyph;
     }
 
@@ -33,7 +33,7 @@ impl Sketch {
         result
     }
 
-    fn text(self) -> String {
+    pub fn text(self) -> String {
         self.rows.into_iter().flat_map(|row| row.into_iter().chain([b'\n'])).map(char::from).collect()
     }
 }

@@ -11,13 +11,15 @@ const PROOF_TIME: Duration = Duration::from_secs(1);
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
     pub options: &'a Options,
+    /// A search gives up after this many turns of getting no nearer.
+    pub patience: u32,
     /// When it began, and how long it lasts.
     clock: Option<(Instant, Duration)>,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(options: &'a Options) -> Self {
-        Self { options, clock: options.time.map(|time| (Instant::now(), time)) }
+        Self { options, patience: u32::MAX, clock: options.time.map(|time| (Instant::now(), time)) }
     }
 
     pub fn time(self) -> Duration {
@@ -27,6 +29,11 @@ impl<'a> Budget<'a> {
     /// The time that is left, if it has a limit.
     pub fn left(self) -> Option<Duration> {
         self.clock.map(|(began, time)| time.saturating_sub(began.elapsed()))
+    }
+
+    /// One of so many equal `parts` of the time that is left.
+    pub fn share(self, parts: u32) -> Self {
+        Self { clock: self.left().map(|left| (Instant::now(), left / parts)), ..self }
     }
 
     /// For what must be done before any search.

@@ -6,6 +6,7 @@ use super::budget::Budget;
 use super::options::{Limit, Options};
 use super::proof::{Bound, Proof};
 use super::search::Places;
+use super::tightening::Tightening;
 use super::verdict::{Report, Verdict, search_for_a_run, verdict_from};
 use crate::rules::{Area, Buttons, Doubt, GameState, Passing, TILE, Terrain, step_with};
 use crate::timeline::Tape;
@@ -44,7 +45,8 @@ pub fn weigh_run(report: Report, places: &Places, bound: &Bound, budget: Budget)
     let near: Vec<_> = things(start).filter(|&(area, _)| bound.touches(grid, area)).collect();
     let Some(doubt) = report.tape().and_then(|tape| first_met(start, tape, &near)) else { return report };
     if near.len() <= MOST_AVOIDED {
-        let other = search_for_a_run(&places.avoiding(near.iter().map(|it| it.0).collect()), bound, budget, None);
+        let places = places.avoiding(near.iter().map(|it| it.0).collect());
+        let other = search_for_a_run(&places, bound, budget, None, &mut Tightening::none(start, budget));
         if other.tape().is_some() {
             return Report { states: report.states + other.states, ..other };
         }

@@ -16,6 +16,7 @@ mod proof;
 mod search;
 mod survey;
 mod target;
+mod tightening;
 mod verdict;
 
 pub(crate) use fit::in_words;

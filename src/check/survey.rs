@@ -3,16 +3,19 @@
 use super::budget::Budget;
 use super::doubts;
 use super::options::{Limit, Options};
-use super::proof::{Deaths, Proof};
+use super::proof::{Deaths, FINENESS, Proof};
 use super::search::{self, Cells, Places, Sightings, Spent, pursue};
 use super::target::Target;
-use super::verdict::{Report, require_target, search_for_a_run};
+use super::verdict::{Report, require_target, settle};
 use crate::rules::{Area, GameState, Id, Problem};
 
 /// Exploring ends after this many states that show nothing new, or half of all so far if that is more.
 const DULL_STATES: u64 = 30_000;
 /// The states given to each coin that exploring has missed. They double with each round.
 const STATES_PER_COIN: u64 = 20_000;
+
+/// The tight proofs that say where he can't get.
+const SURVEYED: [Option<i32>; 2] = [FINENESS[1], FINENESS[2]];
 
 /// What is known of one coin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,26 +56,29 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
         let wall = proof.walled_off(options.target, budget.for_proof())?;
         let bound = proof.bound(Deaths::Count, budget)?;
         let obstacle = wall.or_else(|| proof.obstacle(options.target, &bound, budget.for_proof()));
-        let is_sure =
-            doubts::way_on(&proof, &bound).is_none() && level.spec().doubts.iter().all(|it| it.area.is_some());
-        for (coin, finding) in coins.iter_mut().filter(|_| is_sure) {
-            budget.for_proof().poll()?;
-            if proof.rules_out(Target::Entity(*coin), &bound) {
-                *finding = Finding::OutOfReach;
-            }
-        }
-        let allowed = Cells::new(size, |cell| !is_sure || bound.touches(&proof.grid, Area::of_cell(cell)));
         let places = Places::new(&proof, &bound, budget.for_proof())?;
         let report = match obstacle {
             Some(obstacle) => doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound),
-            None if has_target.is_ok() => doubts::weigh_run(
-                search_for_a_run(&places, &bound, budget, Some(&mut sightings)),
-                &places,
-                &bound,
-                budget,
-            ),
+            None if has_target.is_ok() => settle(&places, &bound, budget, Some(&mut sightings)),
             None => Report::unknown(Limit::Exhausted, budget, 0, None),
         };
+        let mut allowed = Cells::new(size, |_| true);
+        let tight =
+            SURVEYED.into_iter().map_while(|fineness| Proof::tight(start, fineness, budget.for_proof().share(2)).ok());
+        let tight: Vec<_> = tight.collect();
+        for (proof, bound) in [(&proof, &bound)].into_iter().chain(tight.iter().map(|(proof, bound)| (proof, bound))) {
+            if doubts::way_on(proof, bound).is_some() || level.spec().doubts.iter().any(|it| it.area.is_none()) {
+                continue;
+            }
+            for (coin, finding) in &mut coins {
+                budget.for_proof().poll()?;
+                if proof.rules_out(Target::Entity(*coin), bound) {
+                    *finding = Finding::OutOfReach;
+                }
+            }
+            allowed =
+                Cells::new(size, |cell| allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell)));
+        }
         let report = doubts::weigh_start(report, start, budget);
         let open = coins.iter().filter(|(_, finding)| *finding == Finding::Unknown).map(|&(coin, _)| coin);
         explore(&places, budget, report.states, open.collect(), &mut sightings);

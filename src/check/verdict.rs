@@ -8,6 +8,7 @@ use super::options::{Limit, Options};
 use super::proof::{Bound, Deaths, Obstacle, Proof};
 use super::search::{self, Places, Sightings, Spent, pursue};
 use super::target::Target;
+use super::tightening::Tightening;
 use crate::rules::{Aid, Buttons, GameState, Level, Part, Problem, Status, step_with};
 use crate::timeline::Tape;
 
@@ -98,7 +99,7 @@ pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
             return Ok(doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound));
         }
         let places = Places::new(&proof, &bound, budget.for_proof())?;
-        Ok(doubts::weigh_run(search_for_a_run(&places, &bound, budget, None), &places, &bound, budget))
+        Ok(settle(&places, &bound, budget, None))
     };
     report().unwrap_or_else(|limit| Report::unknown(limit, budget.for_proof(), 0, None))
 }
@@ -120,12 +121,28 @@ pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Pr
     ))
 }
 
+/// The verdict where the quick proofs have none: from a search, or from a slower proof once that stalls.
+pub(super) fn settle<'a>(
+    places: &'a Places,
+    bound: &Bound,
+    budget: Budget<'a>,
+    sightings: Option<&'a mut Sightings>,
+) -> Report {
+    let mut tightening = Tightening::new(places.proof.start, budget);
+    let report = search_for_a_run(places, bound, budget, sightings, &mut tightening);
+    match (report.tape().is_none() && report.dying.is_none()).then(|| tightening.finish()).flatten() {
+        Some(proved) => Report { states: report.states, ..proved },
+        None => doubts::weigh_run(report, places, bound, budget),
+    }
+}
+
 /// Searches without deaths. If a death could help, a quarter of the budget goes to a search through them.
 pub(super) fn search_for_a_run<'a>(
     places: &'a Places,
     bound: &Bound,
     budget: Budget<'a>,
     sightings: Option<&'a mut Sightings>,
+    tightening: &mut Tightening,
 ) -> Report {
     let (proof, start, options) = (places.proof, places.proof.start, budget.options);
     if options.target.is_reached(start) {
@@ -138,19 +155,24 @@ pub(super) fn search_for_a_run<'a>(
 
     let mut alive = begin(Deaths::EndTheRun, sightings);
     let mut found = pursue(&mut alive, budget, Spent::default(), |search| {
-        must_die || may_die && (budget.has_used(1, search.states()) || Spent::by(search).bytes > options.memory / 2)
+        must_die
+            || tightening.ends_the_search(search.stalled())
+            || may_die && (budget.has_used(1, search.states()) || Spent::by(search).bytes > options.memory / 2)
     });
     let (mut dying, mut others) = (None, Spent::default());
-    if may_die && found == Err(Limit::Exhausted) {
+    if may_die && found == Err(Limit::Exhausted) && tightening.report.is_none() {
         let (mut mortal, spent) = (begin(Deaths::Count, None), Spent::by(&alive));
         found = pursue(&mut mortal, budget, spent, |search| {
-            !must_die && budget.has_used(2, spent.states + search.states())
+            tightening.ends_the_search(search.stalled())
+                || !must_die && budget.has_used(2, spent.states + search.states())
         });
         others.states = mortal.states();
         dying = found.clone().ok().and_then(|tape| Some((play(start, &tape, options.target)??, tape)));
-        if !must_die && (dying.is_some() || found.is_err()) {
+        if !must_die && (dying.is_some() || found.is_err()) && tightening.report.is_none() {
             drop(mortal);
-            found = pursue(&mut alive, budget, others, |_| false);
+            found = pursue(&mut alive, budget, others, |search| {
+                dying.is_none() && tightening.ends_the_search(search.stalled())
+            });
         }
     }
 

@@ -32,6 +32,7 @@ pub fn kind() -> Kind {
         let part =
             if free.is_some() { part.loose() } else { Part::new(Entity::new(body), |it, _| it, |_, _| {}).asleep() };
         Ok(if free.is_some() { part.range(Range::Pushed).aid(Aid::Footing) } else { part.aid(Aid::Nothing) }
+            .hurts_by_touch()
             .meets_only_the_guy()
             .mode_horizon(|_| Horizon::Until(0))
             .cue(Event::new(move |before, after| has_landed(before, after).then_some(THUD)))

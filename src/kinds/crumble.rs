@@ -27,6 +27,7 @@ pub fn kind() -> Kind {
         Ok(Part::new(Entity::new(place.area()), update, draw)
             .solid(Solidity::Solid, place.area())
             .aid(Aid::Footing)
+            .waits_for_feet()
             .harmless()
             .meets_only_the_guy()
             .mode_horizon(move |block| Horizon::Until(if block.mode == Mode::IDLE { 0 } else { delay.max(back) }))

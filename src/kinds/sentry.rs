@@ -29,6 +29,7 @@ pub fn kind() -> Kind {
         let sentry = place.floating([0.875, 0.875]);
         let shot = Entity::new(Area::new(sentry.body().centre(), IVec2::ZERO).grown(IVec2::splat(2 * PIXEL)));
         let shot = Part::new(shot, move |shot, scene| update_shot(shot, gun, scene), draw_shot)
+            .range(Range::Within(sentry.body().grown(IVec2::splat(range + speed))))
             .aid(Aid::Nothing)
             .hurts_by_touch()
             .meets_only_the_guy()
@@ -42,6 +43,7 @@ pub fn kind() -> Kind {
         )
         .range(Range::Within(sentry.body()))
         .aid(Aid::Nothing)
+        .harmless()
         .meets_only_the_guy()
         .mode_horizon(move |it| Horizon::Until(if it.mode == Mode::IDLE { 0 } else { aim_ticks.max(gun.flight_ticks) }))
         .cue_on(RELOAD, Cue::Shot)

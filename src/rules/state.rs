@@ -256,6 +256,22 @@ impl GameState {
         }
     }
 
+    /// Whether anything was posted too late in the last tick to be read in it.
+    pub(crate) fn has_mail(&self) -> bool {
+        !self.mail.is_empty()
+    }
+
+    /// Whether he has stood still for a tick, in the middle of no move.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        let guy = self.guy();
+        let is_still = guy.velocity == IVec2::ZERO && guy.moved == IVec2::ZERO && self.trail.is_empty();
+        guy.grounded
+            && is_still
+            && [Mode::STAND, Mode::LAND].contains(&guy.mode)
+            && !self.has_warped
+            && !self.has_mail()
+    }
+
     /// How often the guy has died.
     pub fn deaths(&self) -> u32 {
         self.deaths

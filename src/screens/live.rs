@@ -64,7 +64,8 @@ impl Live {
                         // Here a doubt is settled with no typing.
                         let mut advice = level.spec().doubts.iter().map(|doubt| &doubt.advice);
                         let doubt = advice.find_map(|advice| report.reason.strip_suffix(advice));
-                        let reason = doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
+                        let reason =
+                            doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
                         (format!("unknown: {reason}"), UNSURE)
                     }
                 }

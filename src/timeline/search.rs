@@ -138,6 +138,11 @@ impl<P: Puzzle> Search<P> {
         self.played
     }
 
+    /// For how many turns it has got no nearer.
+    pub fn stalled(&self) -> u32 {
+        self.stalled
+    }
+
     /// About how much memory it holds.
     pub fn bytes(&self) -> usize {
         let grain = |it: &Grain| {

@@ -9,7 +9,9 @@ use crate::check::options::Options;
 use crate::check::proof::roaming::{beat, crate_ranges};
 use crate::check::proof::{Deaths, Proof};
 use crate::check::target::Target;
-use crate::rules::{Area, GameState, Id, Mail, Mode, Phase, Plate, Range, Solidity, Status, cell_of, step_overheard};
+use crate::rules::{
+    Area, Entity, GameState, Id, Mail, Mode, Phase, Plate, Range, Solidity, Status, cell_of, step_overheard,
+};
 
 pub fn ranges(run: &Trial) -> Result<(), Box<Breach>> {
     let (level, unlimited) = (run.states[0].level(), Options::states(0));
@@ -72,6 +74,16 @@ pub fn mail(run: &Trial) -> Result<(), Box<Breach>> {
                     .then_some((to, "mail changed it, though it `meets_only_the_guy`"))
             };
             lie.map_or(Ok(()), |(liar, detail)| Err(run.breach(Law::Aid, tick, Some(liar), detail)))?;
+        }
+        let is_hasty = |it: &&Entity| {
+            let (part, was) = (level.part(it.id), before.entity(it.id));
+            let waits = part.declared.waits_for_feet && was.mode == part.entity.mode && before.status() != Status::Dead;
+            waits
+                && (it.mode, it.solidity, it.position) != (was.mode, was.solidity, was.position)
+                && !before.guy().body().rests_on(was.body())
+        };
+        if let Some(hasty) = state.awake().iter().find(is_hasty) {
+            return Err(run.breach(Law::Aid, tick, Some(hasty.id), "it changed by itself, though it `waits_for_feet`"));
         }
         let mut solids =
             state.awake().iter().filter(|it| it.solidity == Solidity::Solid && level.part(it.id).declared.is_harmless);

@@ -3,7 +3,7 @@
 use glam::{IVec2, ivec2};
 
 use super::grid::Grid;
-use crate::rules::{Area, Level, Power, TILE, Tile};
+use crate::rules::{Area, Power, TILE, Tile};
 
 pub const REACHED: u8 = 1;
 /// His head can be in the row above the spot.
@@ -15,6 +15,7 @@ pub const LEANED_INTO: u8 = 1 << 4;
 /// Flights have begun here from such a spot.
 pub const FOOTING: u8 = 1 << 5;
 
+#[derive(Default)]
 pub struct Bound {
     /// Of each spot.
     pub(super) marks: Vec<u8>,
@@ -24,6 +25,8 @@ pub struct Bound {
     pub shut: Vec<bool>,
     /// All that he may be given.
     pub power: Power,
+    /// Whether anything in it may kill him.
+    pub holds_a_death: bool,
     /// Whether a respawn is his only way to some of it.
     pub needs_deaths: bool,
     /// Whether nothing is proved.
@@ -34,20 +37,21 @@ pub struct Bound {
 
 impl Bound {
     pub(super) fn new(grid: &Grid, shut: Vec<bool>, power: Power) -> Self {
-        Self {
-            marks: vec![0; grid.len()],
-            count: 0,
-            shut,
-            power,
-            needs_deaths: false,
-            is_everywhere: false,
-            unbounded: None,
-        }
+        Self { marks: vec![0; grid.len()], shut, power, ..Self::default() }
     }
 
     pub(super) fn everywhere(grid: &Grid, locks: usize, power: Power, unbounded: Option<&'static str>) -> Self {
         let (marks, shut) = (vec![REACHED; grid.len()], vec![false; locks]);
-        Self { marks, count: grid.len(), shut, power, needs_deaths: false, is_everywhere: true, unbounded }
+        Self {
+            marks,
+            count: grid.len(),
+            shut,
+            power,
+            holds_a_death: true,
+            needs_deaths: false,
+            is_everywhere: true,
+            unbounded,
+        }
     }
 
     #[inline]
@@ -65,13 +69,12 @@ impl Bound {
             || grid.overlapping(area.moved(IVec2::Y * TILE)).any(|spot| self.marks[spot] & HEAD_ABOVE != 0)
     }
 
-    /// Whether any entity or terrain in it may kill him.
-    pub(super) fn holds_a_death(&self, level: &Level, grid: &Grid) -> bool {
+    /// Whether any terrain in it may kill him.
+    pub(super) fn has_deadly_terrain(&self, grid: &Grid) -> bool {
         let rows = (0..).zip(grid.terrain.rows());
         let cells = rows.flat_map(|(y, row)| (0..).zip(row).map(move |(x, &tile)| (ivec2(x, y), tile)));
         let mut spikes = cells.filter(|&(_, tile)| tile == Tile::Spikes);
-        level.parts().iter().any(|part| !part.declared.is_harmless)
-            || !grid.terrain.floor && (grid.len() - grid.size.x as usize..grid.len()).any(|spot| self.is_touched(spot))
+        !grid.terrain.floor && (grid.len() - grid.size.x as usize..grid.len()).any(|spot| self.is_touched(spot))
             || spikes.any(|(cell, _)| self.touches(grid, Area::of_cell(cell)))
             || grid
                 .terrain
@@ -80,7 +83,7 @@ impl Bound {
                 .any(|it| it.tile == Tile::Spikes && self.touches(grid, it.bounds.grown(IVec2::ONE)))
     }
 
-    fn is_touched(&self, spot: usize) -> bool {
+    pub(super) fn is_touched(&self, spot: usize) -> bool {
         self.marks[spot] & (REACHED | LEANED_INTO) != 0
     }
 }

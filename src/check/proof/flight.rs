@@ -48,7 +48,7 @@ pub struct Envelope {
     /// That of the fastest push.
     thrown: i32,
     /// The most that he may have as a flight begins.
-    left_over: i32,
+    pub left_over: i32,
 }
 
 impl Envelope {
@@ -151,21 +151,41 @@ impl Envelope {
         self.reach.leaps.iter().any(|leap| leap.speed.y > 0 || leap.then.y > 0) || self.reach.step >= spare_height
     }
 
-    /// His downward speed in each tick from an upward `speed`, until it is as slow a fall as he can keep up.
-    fn speeds(&self, speed: i32) -> impl Iterator<Item = i64> {
+    /// The least downward speed that he can have a tick after he had `speed` or more. In a jump he `hangs` at the top.
+    pub fn next_speed(&self, speed: i32, hangs: bool) -> i32 {
         let (tuning, floats) = (&self.tuning, self.reach.least_gravity);
         let next = move |speed: i32| {
-            let pulls = [None, Some(true), Some(false)].map(|held| tuning.pull(speed, held));
+            let pulls = [None, hangs.then_some(true), hangs.then_some(false)].map(|held| tuning.pull(speed, held));
             pulls.into_iter().chain(floats.map(|gravity| speed + gravity)).fold(self.slowest_fall(), i32::min)
         };
         // Gravity changes with speed, so a slower rise can overtake a faster one. Take the best of all those near.
-        let least_next = move |&speed: &i32| (speed..=next(speed)).map(next).min().filter(|&next| next > speed);
-        successors(Some(-speed), least_next).map(i64::from)
+        (speed..=next(speed)).map(next).min().unwrap_or(self.slowest_fall())
+    }
+
+    /// His downward speed in each tick from an upward `speed`, until it is as slow a fall as he can keep up.
+    fn speeds(&self, speed: i32, hangs: bool) -> impl Iterator<Item = i64> {
+        successors(Some(-speed), move |&speed| Some(self.next_speed(speed, hangs)).filter(|&next| next > speed))
+            .map(i64::from)
+    }
+
+    /// The least that speed beyond a run wears off by in a tick.
+    pub fn wear(&self) -> i32 {
+        (self.tuning.in_air.start / 2).min(self.tuning.in_air.stop) / Grip::FINE
+    }
+
+    /// The sideways speed that he can have from moving ground, over his own.
+    pub fn kept(&self) -> i32 {
+        self.drift + self.belt
+    }
+
+    /// The most sideways speed that he can keep up after any help.
+    pub fn helped_pace(&self) -> i32 {
+        self.left_over.max(self.run).max(self.thrown) + self.kept()
     }
 
     pub fn flight(&self, Start { speed, drifts, is_midway }: Start) -> Flight {
         let (tuning, leaps) = (&self.tuning, &self.reach.leaps);
-        let mut speeds: Vec<i64> = self.speeds(speed).collect();
+        let mut speeds: Vec<i64> = self.speeds(speed, true).collect();
         let mut extra = self.wearing_off(self.left_over) + if drifts { 2 * i64::from(self.belt) } else { 0 };
         extra += if is_midway { i64::from(self.thrown) * i64::from(tuning.throw_ticks + 2) } else { 0 };
         // He can leave the ground in a leap that is level, or with its speed, and have it back.
@@ -174,8 +194,9 @@ impl Envelope {
         extra += leaps.iter().map(from_the_ground).max().unwrap_or(0);
         for leap in leaps {
             let count = leap.count + u32::from(is_midway && (leap.ticks > 0 || leap.is_knock));
-            let row: Vec<i64> =
-                repeat_n(-i64::from(leap.speed.y), leap.ticks as usize).chain(self.speeds(leap.then.y)).collect();
+            let row: Vec<i64> = repeat_n(-i64::from(leap.speed.y), leap.ticks as usize)
+                .chain(self.speeds(leap.then.y, leap.ticks == 0))
+                .collect();
             speeds.extend(repeat_n(&row, count as usize).flatten());
             // Another leap that cuts it short keeps some of its speed.
             let cut_short = if leaps.len() > 1 { leap.speed.x.min(tuning.leap_speed) } else { 0 };

@@ -25,6 +25,14 @@ pub enum Entrance {
     Touching(Area),
 }
 
+/// A bound that is being flooded.
+pub trait Flooding {
+    /// Floods all that follows from an entrance.
+    fn enter(&mut self, entrance: Entrance) -> Result<(), Limit>;
+
+    fn bound(&mut self) -> &mut Bound;
+}
+
 #[derive(Clone, Copy)]
 enum Source {
     Tiles,
@@ -53,7 +61,7 @@ impl Fall {
 }
 
 pub struct Flood<'a> {
-    pub bound: Bound,
+    bound: Bound,
     grid: &'a Grid<'a>,
     envelope: &'a Envelope,
     launches: &'a Launches,
@@ -123,9 +131,14 @@ impl<'a> Flood<'a> {
             falls,
         }
     }
+}
 
-    /// Floods all that follows from an entrance.
-    pub fn enter(&mut self, entrance: Entrance) -> Result<(), Limit> {
+impl Flooding for Flood<'_> {
+    fn bound(&mut self) -> &mut Bound {
+        &mut self.bound
+    }
+
+    fn enter(&mut self, entrance: Entrance) -> Result<(), Limit> {
         let (grid, midway) = (self.grid, Start { speed: self.envelope.top_speed, drifts: true, is_midway: true });
         match entrance {
             Entrance::AtRest(body) | Entrance::Midway(body) => {
@@ -152,7 +165,9 @@ impl<'a> Flood<'a> {
             }
         }
     }
+}
 
+impl Flood<'_> {
     fn launch_at(&self, index: usize, source: Source) -> Option<Launch> {
         match source {
             Source::Entities => self.launches.at(index),

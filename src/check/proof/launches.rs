@@ -26,6 +26,8 @@ pub struct Launches {
     launches: FxHashMap<usize, Launch>,
     /// Mail comes in the tick after a touch, and when he is fast he may be this far past the sender by then.
     pub overshoot: IVec2,
+    /// Where each solid entity can be.
+    pub solids: Vec<Area>,
     /// The kind of an entity that helps in too many places.
     pub unbounded: Option<&'static str>,
 }
@@ -61,8 +63,10 @@ impl Launches {
             true => (part, part.entity.body(), false),
             false => (part, range, moves(part, range).any()),
         });
+        let mut ranges = Vec::new();
         for (part, range, moves) in solids.chain(crates) {
             budget.poll()?;
+            ranges.push(range);
             layer.solid(range, part.entity.size.y, moves);
             unbounded = unbounded.or((layer.launches.len() >= MOST_SPOTS).then_some(part.kind));
         }
@@ -89,7 +93,7 @@ impl Launches {
                 layer.anew(grid.touching(area).take_while(|_| envelope.knocks_are_launches));
             }
         }
-        Ok(Self { launches: layer.launches, overshoot, unbounded })
+        Ok(Self { launches: layer.launches, overshoot, solids: ranges, unbounded })
     }
 
     pub fn at(&self, spot: usize) -> Option<Launch> {

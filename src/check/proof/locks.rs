@@ -15,6 +15,8 @@ pub struct Lock {
     pub keys: Option<Vec<Id>>,
     pub coins: usize,
     pub shuts_again: bool,
+    /// Whether it is one solid, which his feet open.
+    pub is_underfoot: bool,
 }
 
 /// What may get a plate pressed, or get him from it to a door.
@@ -43,8 +45,24 @@ impl Lock {
             keys: tag.map(|tag| level.tagged(tag).to_vec()),
             coins,
             shuts_again,
+            is_underfoot: false,
         });
         locks.filter(|lock| !lock.is_open(start)).collect()
+    }
+
+    /// One for each solid that waits for him to stand on it.
+    pub fn underfoot(start: &GameState) -> impl Iterator<Item = Self> {
+        let is_waiting = |(part, _): &(&Part, Area)| {
+            let now = start.entity(part.entity.id);
+            part.declared.waits_for_feet && (now.mode, now.solidity) == (part.entity.mode, part.entity.solidity)
+        };
+        solids(start.level()).filter(is_waiting).map(|(part, _)| Self {
+            doors: vec![part.entity.id],
+            keys: None,
+            coins: 0,
+            shuts_again: false,
+            is_underfoot: true,
+        })
     }
 
     pub fn keys(&self) -> &[Id] {
@@ -59,6 +77,10 @@ impl Lock {
     /// Whether it may ever let him by, given which entities he `may_stir` and which areas he `touches`.
     pub fn may_open(&self, ways: &Ways, may_stir: impl Fn(Id) -> bool, touches: impl Fn(Area) -> bool) -> bool {
         let level = ways.start.level();
+        if self.is_underfoot {
+            let body = ways.start.entity(self.doors[0]).body();
+            return touches(Area { min: body.min - IVec2::Y, max: body.max.with_y(body.min.y) });
+        }
         let may_take = |&key: &Id| {
             let (part, body) = (level.part(key), ways.start.entity(key).body());
             let Some(plate) = part.declared.plate else { return may_stir(key) };

@@ -12,10 +12,13 @@
 //! 4. What he gains he never loses. So the flood is made again with each lock that may have been opened, each power that
 //!    may have been taken and each crate that may have been pushed, until nothing more is gained.
 //!
+//! 5. Where that proves nothing and the search stalls, a [`fine`] flood is made within each of these.
+//!
 //! Anything that declares too little makes the bound the whole level. `check_laws` tests the declarations, and
 //! `tests/soundness` attacks the whole.
 
 mod bound;
+mod fine;
 pub mod flight;
 mod flood;
 pub mod grid;
@@ -37,7 +40,7 @@ use crate::rules::{
 };
 pub use bound::Bound;
 use flight::Envelope;
-use flood::{Entrance, Flood};
+use flood::{Entrance, Flood, Flooding};
 use grid::Grid;
 use launches::Launches;
 pub use locks::Lock;
@@ -47,6 +50,9 @@ use roaming::Roamers;
 
 /// After this many floods he is taken to have everything.
 const MOST_FLOODS: usize = 24;
+
+/// The tight proofs that are tried in turn. Each takes a few times as long as the last.
+pub const FINENESS: [Option<i32>; 4] = [None, Some(1), Some(3), Some(6)];
 
 /// Whether a proof or a search goes on past a death.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,19 +72,44 @@ pub struct Proof<'a> {
     respawns: Vec<(Area, Option<Id>)>,
     /// The kind of an entity that may help anywhere, so that nothing can be proved.
     unbounded: Option<&'static str>,
+    /// How many lanes of a fine flood there are to a tick's run, if one is made.
+    fineness: Option<i32>,
 }
 
 impl<'a> Proof<'a> {
     pub fn new(start: &'a GameState, budget: Budget) -> Result<Self, Limit> {
+        Self::of(start, Deaths::Count, budget)
+    }
+
+    /// A slower proof that rules out more, and its bound. `fineness` is from [`FINENESS`].
+    pub fn tight(start: &'a GameState, fineness: Option<i32>, budget: Budget) -> Result<(Self, Bound), Limit> {
+        let attempt = |deaths| {
+            let mut proof = Self { fineness, ..Self::of(start, deaths, budget)? };
+            proof.locks.extend(Lock::underfoot(start));
+            proof.flood_to_the_end(deaths, budget).map(|bound| (proof, bound))
+        };
+        // Where nothing can kill him, what he has pushed stays where it is.
+        let alive = (start.tick() > 0).then(|| attempt(Deaths::EndTheRun)).transpose()?;
+        alive.filter(|(_, bound)| !bound.holds_a_death).map_or_else(|| attempt(Deaths::Count), Ok)
+    }
+
+    fn of(start: &'a GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
         let grid = Grid::new(level, &level.moveset_with(all_powers(start, |_| true)));
         let liar = match level.parts().iter().find(|part| is_unbounded(part)) {
             None => caught_out(start, budget)?,
             unbounded => unbounded,
         };
-        let (locks, roamers) = (Lock::all(start), Roamers::new(start, budget)?);
-        let mut proof =
-            Self { start, grid, locks, roamers, respawns: Vec::new(), unbounded: liar.map(|part| part.kind) };
+        let (locks, roamers) = (Lock::all(start), Roamers::new(start, deaths, budget)?);
+        let mut proof = Self {
+            start,
+            grid,
+            locks,
+            roamers,
+            respawns: Vec::new(),
+            unbounded: liar.map(|part| part.kind),
+            fineness: None,
+        };
         proof.find_respawns(budget)?;
         Ok(proof)
     }
@@ -189,7 +220,13 @@ impl<'a> Proof<'a> {
             if launches.unbounded.is_some() {
                 return Ok(self.everywhere(launches.unbounded));
             }
-            let bound = self.flood(&envelope, &launches, Bound::new(&self.grid, shut, power), deaths, budget)?;
+            let (grid, level) = (&self.grid, self.start.level());
+            let coarse = Flood::new(level, grid, &envelope, &launches, Bound::new(grid, shut, power), budget);
+            let mut bound = self.flood(coarse, &envelope, &launches, deaths)?;
+            if let Some(lanes) = self.fineness {
+                let flood = |fine: fine::Fine| self.flood(fine, &envelope, &launches, deaths);
+                bound = fine::within(bound, (grid, &envelope, &launches), lanes, budget, flood)?;
+            }
 
             let has_all = floods >= MOST_FLOODS;
             let stands_beside =
@@ -226,21 +263,23 @@ impl<'a> Proof<'a> {
 
     fn flood(
         &self,
+        mut flood: impl Flooding,
         envelope: &Envelope,
         launches: &Launches,
-        bound: Bound,
         deaths: Deaths,
-        budget: Budget,
     ) -> Result<Bound, Limit> {
-        let (guy, level) = (self.start.guy(), self.start.level());
-        let mut flood = Flood::new(level, &self.grid, envelope, launches, bound, budget);
+        let guy = self.start.guy();
         let is_new = self.start.tick() == 0 && guy.velocity == IVec2::ZERO;
-        flood.enter(if is_new { Entrance::AtRest(guy.body()) } else { Entrance::Midway(guy.body()) })?;
+        flood.enter(if is_new || self.start.is_at_rest() {
+            Entrance::AtRest(guy.body())
+        } else {
+            Entrance::Midway(guy.body())
+        })?;
 
         let mut warps: Vec<(Area, IVec2)> = self.warps().collect();
         let mut respawns: Vec<_> = self.respawns.iter().filter(|(body, _)| !is_new || *body != guy.body()).collect();
         loop {
-            let is_entered = |(range, _): &mut (Area, IVec2)| flood.bound.touches(&self.grid, *range);
+            let is_entered = |(range, _): &mut (Area, IVec2)| flood.bound().touches(&self.grid, *range);
             let exits: Vec<Entrance> = warps
                 .extract_if(.., is_entered)
                 .map(|(range, to)| Entrance::Touching(self.with_lift(range.moved(to).grown(launches.overshoot))))
@@ -249,19 +288,39 @@ impl<'a> Proof<'a> {
                 exits.into_iter().try_for_each(|exit| flood.enter(exit))?;
                 continue;
             }
+            let bound = flood.bound();
+            bound.holds_a_death = bound.holds_a_death || self.holds_a_death(bound, envelope);
             let is_set =
-                |(_, checkpoint): &mut &(Area, Option<Id>)| checkpoint.is_none_or(|id| self.may_stir(id, &flood.bound));
+                |(_, checkpoint): &mut &(Area, Option<Id>)| checkpoint.is_none_or(|id| self.may_stir(id, bound));
             let set: Vec<_> = respawns.extract_if(.., is_set).collect();
-            if set.is_empty()
-                || deaths == Deaths::EndTheRun
-                || !(envelope.reach.hurts || flood.bound.holds_a_death(level, &self.grid))
-            {
-                return Ok(flood.bound);
+            if set.is_empty() || deaths == Deaths::EndTheRun || !bound.holds_a_death {
+                return Ok(std::mem::take(bound));
             }
-            let before = flood.bound.count;
+            let before = bound.count;
             set.into_iter().try_for_each(|&(body, _)| flood.enter(Entrance::AtRest(body)))?;
-            flood.bound.needs_deaths |= flood.bound.count > before;
+            let bound = flood.bound();
+            bound.needs_deaths |= bound.count > before;
         }
+    }
+
+    /// Whether anything in `bound` may kill him.
+    fn holds_a_death(&self, bound: &Bound, envelope: &Envelope) -> bool {
+        let is_met = |area: &Area| bound.touches(&self.grid, area.grown(envelope.fastest + TILE / 4));
+        let meets_a_walker = self.roamers.walkers.iter().flat_map(|(_, beat)| beat).any(is_met);
+        let meets_a_crate = self.roamers.may_crush && self.roamers.crates(true).iter().any(is_met);
+        let may_kill = |part: &Part| match (part.declared.range, part.declared.aid) {
+            _ if part.declared.is_harmless => false,
+            _ if !part.declared.hurts_by_touch => true,
+            (Range::Within(range), _) => is_met(&range),
+            (Range::Walks, Aid::Lift(_)) => meets_a_walker,
+            (Range::Pushed, Aid::Footing) => meets_a_crate,
+            _ => true,
+        };
+        // A hurt may be on its way to him.
+        envelope.reach.hurts
+            || self.start.has_mail()
+            || self.start.level().parts().iter().any(may_kill)
+            || bound.has_deadly_terrain(&self.grid)
     }
 
     /// The `exit` of a warp, with as much above it as a slope there may lift him.

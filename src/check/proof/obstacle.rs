@@ -11,7 +11,7 @@ use super::locks::Lock;
 use crate::check::budget::Budget;
 use crate::check::declared::{moves, solids};
 use crate::check::options::Limit;
-use crate::rules::{Aid, Area, Entity, GameState, Plate, cell_of, tiles};
+use crate::rules::{Aid, Area, Entity, GameState, Plate, TILE, Tile, cell_of, tiles};
 
 /// The quick proof gives up on a target with more room than this round it.
 const QUICK_SPOTS: usize = 200_000;
@@ -115,14 +115,18 @@ impl<'a> Inquiry<'a> {
         let (rise, gap) = (from.y - to.y, (to.x - from.x).abs() - 1 + grid.block.x - 1);
         let (most, how) = self.best_rise(bound);
         let height = rounded((grid.highest_feet(from) - grid.highest_feet(to)).into());
-        let reason = if height > most {
+        let between = Area::of_cell(from).union(Area::of_cell(to));
+        let around = between.grown(IVec2::Y * TILE).cells().filter(|&cell| grid.terrain.get(cell) == Tile::Spikes);
+        let spikes = around.min_by_key(|&cell| ((cell - from).abs().element_sum(), cell.to_array()));
+        let reason = if let Some(spikes) = spikes.filter(|_| height <= most) {
+            format!("the spikes at {spikes} are in the way: no jump gets past them from {from} to {what} at {to}")
+        } else if height > most {
             format!("{what} at {to} is too high: it is {height} tiles above the footing at {from}, and {how} {most}")
         } else if gap > rise.abs() {
             format!("the gap of {gap} tiles between the footing at {from} and {what} at {to} is too wide to jump")
         } else {
             format!("no jump or fall leads from the footing at {from} to {what} at {to}")
         };
-        let between = Area::of_cell(from).union(Area::of_cell(to));
         let has_slope = grid.terrain.has_steep_shapes() && grid.overlapping(between).any(is_steep);
         let reason = if has_slope { reason + "; the slope there is too steep to stand on" } else { reason };
         Ok(Some((Obstacle { reason, cell: to }, true)))
@@ -166,6 +170,9 @@ impl<'a> Inquiry<'a> {
             let reason = format!("{} is behind the {} at {cell}, and {why}", self.name(), level.kind_of(door));
             Ok((Obstacle { reason, cell }, false))
         };
+        if lock.is_underfoot {
+            return behind("that gives way only under his feet".into());
+        }
         let is_reached = |it: &Entity| bound.touches(self.grid, it.body());
         let coins = self.start.entities().filter(|it| level.part(it.id).is_coin && is_reached(it)).count();
         if coins < lock.coins {

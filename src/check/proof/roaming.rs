@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use glam::{IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grid::SIDES;
+use super::{Deaths, grid::SIDES};
 use crate::check::budget::Budget;
-use crate::check::declared::{moves, pushables, solids};
+use crate::check::declared::{movers, moves, pushables, solids};
 use crate::check::options::Limit;
 use crate::rules::{Aid, Area, GameState, LIP, Level, Part, Passing, Range, TILE, Tile, cell_of};
 
@@ -16,13 +16,18 @@ pub struct Roamers {
     pub walkers: Vec<(i32, Vec<Area>)>,
     /// The same for all crates: if he never pushes one, and if he does.
     crates: [Vec<Area>; 2],
+    /// Whether a crate can fall, or be moved by anything but him.
+    pub may_crush: bool,
 }
 
 impl Roamers {
-    pub fn new(start: &GameState, budget: Budget) -> Result<Self, Limit> {
+    pub fn new(start: &GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
         // A death puts each back where it was placed.
-        let bodies = |part: &Part| [start.entity(part.entity.id).body(), part.entity.body()];
+        let bodies = |part: &Part| {
+            let now = start.entity(part.entity.id);
+            [now.body(), if deaths == Deaths::Count { &part.entity } else { now }.body()]
+        };
         let crates: Vec<Area> = pushables(level).flat_map(bodies).collect();
         let crates = [crate_ranges(level, &crates, false, budget)?, crate_ranges(level, &crates, true, budget)?];
         let mut alike: BTreeMap<(i32, [i32; 2]), Vec<Area>> = BTreeMap::new();
@@ -33,7 +38,12 @@ impl Roamers {
         }
         let beats =
             alike.into_iter().map(|((height, _), bodies)| Ok((height, beat(level, &bodies, &crates[1], budget)?)));
-        Ok(Self { walkers: beats.collect::<Result<_, _>>()?, crates })
+        let soles: FxHashSet<IVec2> = crates[1].iter().map(|range| range.max).collect();
+        let may_crush = soles.iter().any(|sole| soles.contains(&(sole + IVec2::Y * TILE)))
+            || movers(level).next().is_some()
+            || level.terrain().has_shapes()
+            || level.materials().iter().any(|material| material.carry != 0);
+        Ok(Self { walkers: beats.collect::<Result<_, _>>()?, crates, may_crush })
     }
 
     pub fn crates(&self, are_pushed: bool) -> &[Area] {
@@ -61,7 +71,8 @@ pub fn beat(level: &Level, bodies: &[Area], crates: &[Area], budget: Budget) -> 
 /// The same, if solids can move them only in the boxes that are `near`.
 pub fn walked(level: &Level, bodies: &[Area], near: Vec<Area>, budget: Budget) -> Result<Vec<Area>, Limit> {
     let size = bodies[0].size();
-    let walk = Walk { level, size, near, walks: true, is_pushed: false, props: FxHashSet::default() };
+    let walk =
+        Walk { level, size, near, walks: true, is_pushed: false, needs_room: false, props: FxHashSet::default() };
     // One that is placed in a wall can walk out of it.
     let cells = walk.flood(bodies.iter().flat_map(|body| body.cells()), budget)?;
     Ok(cells.into_iter().map(|cell| tall(cell, size.y)).collect())
@@ -79,7 +90,8 @@ pub fn crate_ranges(level: &Level, bodies: &[Area], is_pushed: bool, budget: Bud
     // A solid can move a whole row or stack of them.
     let together = bodies.iter().step_by(2).fold(IVec2::ZERO, |all, body| all.saturating_add(body.size()));
     let near = near_solids(level, together.min(level.terrain().bounds().max).max(IVec2::splat(TILE)));
-    let mut walk = Walk { level, size, near, walks: false, is_pushed, props: FxHashSet::default() };
+    let needs_room = bodies.iter().all(|body| body.size().x >= TILE && body.size().y % TILE == 0);
+    let mut walk = Walk { level, size, near, walks: false, is_pushed, needs_room, props: FxHashSet::default() };
     // The cells of their bottom edges; and for one between two rows, the row above too.
     let soles = |body: &Area| {
         Area { min: ivec2(body.min.x, body.max.y - 1 - i32::from(body.max.y % TILE != 0) * TILE), ..*body }.cells()
@@ -118,6 +130,8 @@ struct Walk<'a> {
     walks: bool,
     /// Whether it is pushed along it, and over ledges. Otherwise only a belt takes it over one.
     is_pushed: bool,
+    /// Whether it fills its cells, so that he must be in the one behind to push it.
+    needs_room: bool,
     /// Cells in which it may stand on another crate.
     props: FxHashSet<IVec2>,
 }
@@ -145,6 +159,8 @@ impl Walk<'_> {
         // The columns that it can cover beyond its last support.
         let overhang = (self.size.x + TILE - 1) / TILE + 1 + i32::from(has_belts);
         let can_be_moved = !self.near.is_empty() || !terrain.shapes().is_empty();
+        let is_open_behind =
+            |cell: IVec2, side: IVec2| (0..self.size.y / TILE).any(|up| is_open(cell - side - IVec2::Y * up));
         let leeway = |cell: IVec2| {
             let is_propped = (self.is_pushed || has_belts || can_be_moved) && self.props.contains(&cell);
             if self.is_pushed && stands(cell) || is_on_belt(cell) || is_propped { overhang } else { 0 }
@@ -164,8 +180,12 @@ impl Walk<'_> {
             seen.insert(cell, left);
             let is_moved = self.is_near_a_solid(Area::of_cell(cell).grown(IVec2::ONE));
             for (side, next) in SIDES.into_iter().map(|side| (side, cell + side)).filter(|&(_, next)| is_open(next)) {
-                let goes =
-                    if side.y == 0 { left > 0 || self.walks && stands(next) } else { side.y > 0 && !stands(cell) };
+                let has_room = !self.needs_room || is_open_behind(cell, side) || has_belts || is_moved;
+                let goes = if side.y == 0 {
+                    left > 0 && has_room || self.walks && stands(next)
+                } else {
+                    side.y > 0 && !stands(cell)
+                };
                 if goes || is_moved && self.is_near_a_solid(Area::of_cell(next)) {
                     stack.push((next, leeway(next).max(if side.y == 0 { left - 1 } else { 0 })));
                 }

@@ -64,7 +64,7 @@ pub fn pursue(
         budget.allows(others.states + own.states, others.bytes + own.bytes)?;
         match search.turn() {
             Turn::Solved(tape) => return Ok(tape),
-            Turn::Going if !enough(search) => {}
+            Turn::Going if search.stalled() < budget.patience && !enough(search) => {}
             _ => return Err(Limit::Exhausted),
         }
     }

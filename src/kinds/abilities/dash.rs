@@ -49,7 +49,7 @@ pub fn ability() -> Ability {
             .buttons(if place.tuning.aims_dash { Buttons::DASH | Buttons::UP } else { Buttons::DASH })
             .horizon(DASH, ticks)
             .stamp_horizon(interval + 1)
-            .reach(move |tuning| Reach::nothing().dashes(tuning.dashes, during, ticks, then).steps_up(LIFT))
+            .reach(move |tuning| Reach::nothing().dashes(tuning.dashes, during, ticks, then).steps_up_in_dashes(LIFT))
             .style(style)
             .draw(draw))
     })

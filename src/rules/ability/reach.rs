@@ -13,6 +13,8 @@ pub struct Leap {
     pub then: IVec2,
     /// Whether it takes something that hurts.
     pub is_knock: bool,
+    /// How far he is lifted on to a ledge that he runs into, during its ticks.
+    pub step: i32,
 }
 
 /// What an ability declares for the proof. Speeds are units a tick, and each is a most: too much only proves less, while
@@ -31,7 +33,9 @@ pub struct Reach {
     pub(crate) fastest_fall: i32,
     pub(crate) least_gravity: Option<i32>,
     pub(crate) leaps: Vec<Leap>,
+    /// In a leap or out of one, and out of one.
     pub(crate) step: i32,
+    pub(crate) step_at_any_time: i32,
     /// The speed of climbing.
     pub(crate) ladders: Option<i32>,
     /// How far off a wall may be, and his speed away from it.
@@ -80,7 +84,7 @@ impl Reach {
     }
 
     /// He can dash `count` times between footings: at `speed`, across and up or down, for `ticks` with no gravity. He
-    /// `then` flies on at that speed, across and upward.
+    /// `then` flies on at that speed, across and upward, under plain gravity.
     pub fn dashes(mut self, count: u32, speed: IVec2, ticks: u32, then: IVec2) -> Self {
         self.leaps.extend((count > 0).then_some(Leap {
             count,
@@ -88,6 +92,7 @@ impl Reach {
             ticks,
             then: then.abs(),
             is_knock: false,
+            step: 0,
         }));
         self
     }
@@ -95,7 +100,7 @@ impl Reach {
     /// He can survive hurts and spikes. Between footings, `count` of them may each [push](super::Guy::push) him at
     /// `speed`, across and upward.
     pub fn survives_harm(mut self, count: u32, speed: IVec2) -> Self {
-        let knock = Leap { count, speed: IVec2::ZERO, ticks: 0, then: speed.abs(), is_knock: true };
+        let knock = Leap { count, speed: IVec2::ZERO, ticks: 0, then: speed.abs(), is_knock: true, step: 0 };
         self.leaps.extend((count > 0 && speed != IVec2::ZERO).then_some(knock));
         Self { survives_harm: true, ..self }
     }
@@ -107,6 +112,12 @@ impl Reach {
 
     /// He can be lifted on to a ledge that is `height` above his feet.
     pub fn steps_up(self, height: i32) -> Self {
+        Self { step: self.step.max(height), step_at_any_time: self.step_at_any_time.max(height), ..self }
+    }
+
+    /// The same, but only during the dashes declared so far.
+    pub(crate) fn steps_up_in_dashes(mut self, height: i32) -> Self {
+        self.leaps.iter_mut().for_each(|leap| leap.step = height);
         Self { step: self.step.max(height), ..self }
     }
 
@@ -128,7 +139,8 @@ impl Reach {
 
     /// Both together.
     pub(crate) fn and(self, other: &Self) -> Self {
-        let mut both = self.runs_at(other.run).steps_up(other.step);
+        let mut both = self.runs_at(other.run).steps_up(other.step_at_any_time);
+        both.step = both.step.max(other.step);
         both =
             other.slowest_fall.into_iter().fold(both, |both, speed| both.falls_at(speed).falls_at(other.fastest_fall));
         both = other.least_gravity.into_iter().fold(both, Self::floats);

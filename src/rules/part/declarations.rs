@@ -89,6 +89,7 @@ pub struct Declarations {
     pub needs_tag: Option<String>,
     pub needs_coins: usize,
     pub shuts_again: bool,
+    pub waits_for_feet: bool,
     pub plate: Option<Plate>,
     pub errand: Question<Area>,
 }
@@ -107,6 +108,7 @@ impl Default for Declarations {
             needs_tag: None,
             needs_coins: 0,
             shuts_again: false,
+            waits_for_feet: false,
             plate: None,
             errand: Box::new(Entity::body),
         }
@@ -179,6 +181,12 @@ impl Part {
     /// Says that this solid is open only while what opens it is taken, or the guy or a loose solid is in the way.
     pub fn shuts_again(mut self) -> Self {
         self.declared.shuts_again = true;
+        self
+    }
+
+    /// Says that this solid, while it is in the mode that it was placed in, stays as it is until the guy stands on it.
+    pub fn waits_for_feet(mut self) -> Self {
+        self.declared.waits_for_feet = true;
         self
     }
 

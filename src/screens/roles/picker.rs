@@ -50,8 +50,15 @@ impl Picker {
         let (mut keys, pieces) = (BTreeSet::new(), chart.pieces_at(cell));
         let scopes = pieces.into_iter().flat_map(|id| chart.scopes(id).into_iter().map(move |scope| (id, scope)));
         let scopes = scopes.filter(|(_, scope)| keys.insert(scope.key.clone())).take(MOST_SCOPES).collect();
-        let mut picker =
-            Self { cell, scopes, scope: 0, roles: Vec::new(), choice: usize::from(chart.start.is_some() || chart.goals.is_empty()), selected: BTreeSet::new(), preview: None };
+        let mut picker = Self {
+            cell,
+            scopes,
+            scope: 0,
+            roles: Vec::new(),
+            choice: usize::from(chart.start.is_some() || chart.goals.is_empty()),
+            selected: BTreeSet::new(),
+            preview: None,
+        };
         let likeliest = picker.scopes.first().map(|&(id, _)| match (&chart.lack, chart.reading[id]) {
             (Some(Lack::Ground), _) => "solid",
             (Some(Lack::Air), _) => "decor",
