@@ -1,5 +1,6 @@
 //! `boxhop render`.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,13 +9,14 @@ use super::output::{self, Output};
 use super::replay;
 use crate::engine::{Image, Patches, Viewport};
 use crate::format::{Animation, Files, Replay, encode_png};
-use crate::rules::{Buttons, GameState, Kinds, Problem, Status, TICKS_PER_SECOND, step_with};
+use crate::rules::{Buttons, GameState, Kinds, Level, Problem, Status, TICKS_PER_SECOND, step_with};
 use crate::show::{Stage, overview, view};
 
 /// A GIF's delays are in hundredths of a second, so 25 frames a second is exact and 30 is not.
 const HUNDREDTHS_PER_FRAME: u32 = 4;
 /// The world goes on for this long after a win, so that the loop doesn't cut it off.
 const CHEER_TICKS: usize = 50;
+const MOST_ART_NOTES: usize = 5;
 const LONGEST_GIF_TICKS: u32 = 10 * 60 * TICKS_PER_SECOND;
 
 /// Draw a whole level as a PNG, or a replay as a GIF
@@ -65,6 +67,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         Some("png") => {
             let level = name.load(kinds, &mut files)?;
             output::mention_notes(&level, &name);
+            mention_art(&level, &name);
             let output = Output::new(&arguments.output, &files)?;
             let (picture, size, scale) = overview(&GameState::new(level));
             write_png(&Image::of(&picture, size, scale), &output)?;
@@ -75,6 +78,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         Some("gif") => {
             let (replay, level) =
                 replay::open(input, arguments.level.as_deref(), &arguments.reading, kinds, &mut files)?;
+            mention_art(&level, &level.spec().name);
             let output = Output::new(&arguments.output, &files)?;
             let playback = replay.play(level.clone(), |_| {});
             if playback.end.tick() > LONGEST_GIF_TICKS {
@@ -89,6 +93,15 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         _ => return Err(Problem::new("the output must end in `.png` or `.gif`").in_file(arguments.output.display())),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Says what was left out of a level's art. `inspect` can't, as it opens no image.
+pub(super) fn mention_art(level: &Level, name: &impl Display) {
+    let notes = level.spec().look.art.notes();
+    notes.iter().take(MOST_ART_NOTES).for_each(|note| output::note(format!("{name}: {note}")));
+    if notes.len() > MOST_ART_NOTES {
+        output::note(format!("{name}: {} notes on its art in all; `boxhop render --art` lists them", notes.len()));
+    }
 }
 
 fn write_png(image: &Image, output: &Output) -> Result<(), Problem> {

@@ -134,7 +134,7 @@ fn resample(decal: &Decal, key: &Key) -> Image {
     let samples = |axis: usize| {
         let step = decal.to_cut.matrix2.col(axis) * decal.cut.size * decal.copies[axis] / whole[axis];
         let (covered, is_turned) = (step.length() - 1e-6, step.abs().min_element() > 1e-6);
-        let count = if covered <= 1.0 || covered.fract() > 0.999 { covered } else { covered * 1.5 };
+        let count = if covered <= 1.0 || covered.fract() > 0.999 { covered } else { covered * 2.0 };
         count.ceil().max(if is_turned { 2.0 } else { 1.0 }).min(MOST_SAMPLES) as u32
     };
     let count = uvec2(samples(0), samples(1));

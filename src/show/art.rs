@@ -39,7 +39,8 @@ pub(super) fn draw_level(picture: &mut Picture, level: &Level, midground: Midgro
     };
     picture.shapes.extend(layers(false).map(|layer| Shape::Decals(layer.into())));
     if !art.bare.is_empty() {
-        let mut ground = ground::draw(level.terrain(), palette, lens.visible_area(), 1.0);
+        let mut ground =
+            ground::draw_with_details(level.terrain(), palette, lens.visible_area(), 1.0, |cell| is_bare(level, cell));
         keep_to_bare_cells(&mut ground, 0, level);
         picture.place(ground, lens.scale.x, lens.offset);
     }
@@ -79,18 +80,22 @@ fn opaque_rects(picture: &Picture) -> impl Iterator<Item = (Rect, Color)> {
 
 /// Cuts the terrain in `picture`, from the `first` rectangle on, to the cells where the art doesn't show it.
 pub(super) fn keep_to_bare_cells(picture: &mut Picture, first: usize, level: &Level) {
-    let (bare, size) = (&level.spec().look.art.bare, level.terrain().size());
     for shape in picture.shapes.split_off(first) {
         let Shape::Rect(rect, color) = shape else { continue };
         let min = (rect.min / 16.0).floor().as_ivec2().max(IVec2::ZERO);
-        let max = (rect.max / 16.0).ceil().as_ivec2().min(size);
+        let max = (rect.max / 16.0).ceil().as_ivec2().min(level.terrain().size());
         for cell in (min.y..max.y).flat_map(|row| (min.x..max.x).map(move |column| ivec2(column, row))) {
-            if bare.get((cell.y * size.x + cell.x) as usize) == Some(&true) {
+            if is_bare(level, cell) {
                 let cell = Area::of_cell(cell).rect();
                 picture.fill(Rect { min: rect.min.max(cell.min), max: rect.max.min(cell.max) }, color);
             }
         }
     }
+}
+
+fn is_bare(level: &Level, cell: IVec2) -> bool {
+    let (bare, terrain) = (&level.spec().look.art.bare, level.terrain());
+    !bare.is_empty() && terrain.has(cell) && bare[(cell.y * terrain.size().x + cell.x) as usize]
 }
 
 fn decals(art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals {

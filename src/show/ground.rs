@@ -8,6 +8,17 @@ use crate::rules::{Area, Palette, Shape, Terrain, Tile};
 
 /// The tiles and shapes in `visible`, in the level's pixels. `finest` is the smallest length that will show.
 pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, finest: f32) -> Picture {
+    draw_with_details(terrain, palette, visible, finest, |_| true)
+}
+
+/// The same, with tufts, spikes and the like only for the cells that `has_details`.
+pub fn draw_with_details(
+    terrain: &Terrain,
+    palette: &Palette,
+    visible: Area,
+    finest: f32,
+    has_details: impl Fn(IVec2) -> bool,
+) -> Picture {
     let mut picture = Picture::default();
     let (first, last) = visible.cell_span();
     let (first, last) = (first.max(IVec2::ZERO), ivec2(last.x.min(terrain.size().x - 1), last.y));
@@ -29,7 +40,7 @@ pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, finest: f32) ->
         !terrain.shapes().is_empty() && terrain.touches_shape(beside.grown(side.perp().abs() * -2), Tile::Solid)
     };
     let cells = Area::of_cell(first).union(Area::of_cell(last)).cells();
-    for cell in cells.filter(|_| finest < 16.0) {
+    for cell in cells.filter(|&cell| finest < 16.0 && has_details(cell)) {
         let rect = Area::of_cell(cell).rect();
         match terrain.get(cell) {
             Tile::Solid if terrain.material(cell) != 0 => {}

@@ -1,7 +1,8 @@
-//! `render --art`. Each image in `fixtures/images` is 16 x 16, in quarters: red and green over blue and white.
+//! A map's own art, in `render --art` and in `play`. Each image in `fixtures/images` is 16 x 16, in quarters: red and green over blue and white.
 
 mod formats;
 mod ldtk;
+mod play;
 #[cfg(target_os = "linux")]
 mod rasterizer;
 mod tiled;

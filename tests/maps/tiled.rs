@@ -129,7 +129,7 @@ fn no_output_replaces_a_file_that_the_map_or_its_parts_name() {
         ("render run.replay --level map.tmx -o", "parts/gems.gif"),
     ] {
         home.write(image, "art");
-        home.run(&format!("{command} {image}")).fails_with("the map names this file");
+        home.run(&format!("{command} {image}")).fails_with("one of the inputs");
         assert_eq!(home.read(image), "art");
     }
     home.run("check map.tmx --save-replay unmade.png").fails_with("the map names this file");

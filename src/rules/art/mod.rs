@@ -48,7 +48,8 @@ impl Art {
         self.layers.is_empty() && self.costumes.is_empty()
     }
 
-    /// What was left out, such as an image that is missing. A level's own notes include these.
+    /// What was left out, such as an image that is missing. They aren't among a level's own notes, which are the same
+    /// whether or not it is drawn.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }

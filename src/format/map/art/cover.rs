@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2, ivec2, vec2};
+use glam::{IVec2, ivec2, vec2};
 use rustc_hash::FxHashMap;
 
 use super::limits::Allowance;
@@ -67,25 +67,38 @@ impl<'a> Survey<'a> {
         // Ground ends at its surface, with a tuft at most. A backdrop goes on above it.
         let overtopped = count(&|cell| self.is_footing(cell) && self.is_painted(cell - 2 * IVec2::Y));
         let is_backdrop = fills_the_air || 2 * overtopped > footings;
-        Ok(if layer.drifts() || is_backdrop && is_called_backdrop {
-            Cover { fills_the_air, ..Cover::default() }
-        } else if is_backdrop {
-            let shows = self.ground_among(&dabs, air as f32 / cells.len() as f32);
-            let is_ground = 4 * shows.iter().filter(|&&cell| self.is_footing(cell)).count() >= 3 * footings.max(1);
-            Cover { fills_the_air, is_ground, shows: if is_ground { shows } else { Vec::new() } }
-        } else {
-            Cover { fills_the_air, is_ground: 2 * air < cells.len() || 3 * footings > self.footings, shows: cells }
-        })
+        if layer.drifts() || is_backdrop && is_called_backdrop {
+            return Ok(Cover { fills_the_air, ..Cover::default() });
+        }
+        let (tallies, air_share) = (self.tallies(&dabs), air as f32 / cells.len() as f32);
+        let is_main_ground = 3 * footings > self.footings;
+        let is_all_ground = !is_backdrop && (is_main_ground || air_share < 0.5);
+        let shows = dabs.iter().filter(|(cell, motif)| {
+            let Tally { all, in_air, on_spikes } = tallies[motif];
+            // A skull that happens to lie where a mine is doesn't show the mine.
+            let is_no_chance = all > 1.0 || is_main_ground;
+            match self.terrain.stepped().get(*cell) {
+                Tile::Spikes => is_no_chance && 2.0 * on_spikes >= all,
+                // One layer may hold the ground and more. The ground is then the tiles that are seldom in the air.
+                _ => is_all_ground || is_no_chance && in_air / all < air_share / 2.0,
+            }
+        });
+        let mut shows: Vec<IVec2> = shows.map(|&(cell, _)| cell).collect();
+        let shown_footings = shows.iter().filter(|&&cell| self.is_footing(cell)).count();
+        let is_ground = if is_backdrop { 4 * shown_footings >= 3 * footings.max(1) } else { is_all_ground };
+        shows.retain(|_| is_ground || !is_backdrop);
+        Ok(Cover { fills_the_air, is_ground, shows })
     }
 
-    /// One layer may hold the sky and the ground. The ground is then the tiles that are seldom in the air.
-    fn ground_among(&self, dabs: &[Dab], usual_share: f32) -> Vec<IVec2> {
-        let mut tallies = FxHashMap::<_, Vec2>::default();
+    fn tallies(&self, dabs: &[Dab]) -> FxHashMap<*const Motif, Tally> {
+        let mut tallies = FxHashMap::<_, Tally>::default();
         for &(cell, motif) in dabs {
-            *tallies.entry(motif).or_default() += vec2(f32::from(self.is_air(cell)), 1.0);
+            let tally = tallies.entry(motif).or_default();
+            tally.all += 1.0;
+            tally.in_air += f32::from(self.is_air(cell));
+            tally.on_spikes += f32::from(self.terrain.stepped().get(cell) == Tile::Spikes);
         }
-        let is_ground = |tally: Vec2| tally.x / tally.y < usual_share / 2.0;
-        dabs.iter().filter(|(_, motif)| is_ground(tallies[motif])).map(|&(cell, _)| cell).collect()
+        tallies
     }
 
     /// Each cell that the layer has paint in, once; and once for each motif there.
@@ -124,6 +137,14 @@ impl<'a> Survey<'a> {
 }
 
 type Dab = (IVec2, *const Motif);
+
+/// The cells that one motif has paint in.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    all: f32,
+    in_air: f32,
+    on_spikes: f32,
+}
 
 pub fn index(terrain: &Terrain, cell: IVec2) -> usize {
     (cell.y * terrain.size().x + cell.x) as usize

@@ -56,13 +56,12 @@ struct Dresser<'a> {
 }
 
 impl Drawing {
-    /// Gives `spec` its art, and the notes on that.
+    /// Gives `spec` its art. A fault in that is one of the art's notes.
     pub fn dress(&self, spec: &mut LevelSpec, reading: &Reading) {
         let is_blank = self.layers.iter().all(|layer| layer.sprites.is_empty());
         let none = || Art { notes: self.notes.clone(), ..Art::default() };
         let art = if is_blank { Ok(none()) } else { Dresser::new(self, spec, reading).art(self, spec) };
         let art = art.unwrap_or_else(|problem| Art { notes: vec![left_out(&problem)], ..Art::default() });
-        spec.notes.extend_from_slice(&art.notes);
         spec.look.art = art.into();
     }
 }
@@ -97,7 +96,7 @@ impl<'a> Dresser<'a> {
                     staged.parallax = Parallax::NONE;
                 }
                 let cover = survey.layer(&staged, is_called_backdrop)?;
-                let cells = own.iter().copied().filter(|&cell| survey.is_painted(cell)).chain(cover.shows);
+                let cells = shown_by_their_tiles(&own, layer, &survey).into_iter().chain(cover.shows);
                 cells.for_each(|cell| shown[cover::index(terrain, cell)] = true);
                 staged.is_in_front = is_called(is_foreground);
                 layers.push(staged);
@@ -108,7 +107,7 @@ impl<'a> Dresser<'a> {
             if layer.number.is_some_and(|number| peopled.contains(&number)) {
                 above_actors = layers.len();
             }
-            gaps.extend(own.into_iter().filter(|_| layer.has_gaps));
+            gaps.extend(own.into_iter().filter(|_| layer.has_gaps).map(|(_, cell)| cell));
         }
         for (index, layer) in layers.iter_mut().enumerate() {
             layer.is_in_front = index >= above_ground && (layer.is_in_front || index >= above_actors);
@@ -142,19 +141,30 @@ impl<'a> Dresser<'a> {
     }
 
     /// The cells in which a layer of the map has terrain of its own.
-    fn terrain_of(&self, number: usize, survey: &mut Survey) -> Result<Vec<IVec2>, Problem> {
+    fn terrain_of(&self, number: usize, survey: &mut Survey) -> Result<Vec<Owned>, Problem> {
         let (layer, is_terrain) = (&self.reading.map.layers[number], &self.reading.terrain[number]);
         if !is_terrain.contains(&true) {
             return Ok(Vec::new());
         }
-        let objects = layer.pieces.iter().zip(is_terrain).filter(|(_, is_terrain)| **is_terrain);
-        let objects = objects.filter_map(|(piece, _)| Some(piece.object.as_ref()?.bounds()));
-        let tiles = layer.cells().filter(|&(piece, ..)| is_terrain[piece]).map(|(_, min, max)| (min, max));
+        let objects = layer.pieces.iter().enumerate().filter(|&(index, _)| is_terrain[index]);
+        let objects = objects.filter_map(|(index, piece)| Some((Some(index as u32), piece.object.as_ref()?.bounds())));
+        let tiles = layer.cells().filter(|&(piece, ..)| is_terrain[piece]).map(|(_, min, max)| (None, (min, max)));
         let mut cells = Vec::new();
-        for (min, max) in objects.chain(tiles) {
+        for (object, (min, max)) in objects.chain(tiles) {
             let [min, max] = [min, max].map(|corner| ((corner + self.sky.as_dvec2()) * CELL).as_vec2());
-            cells.extend(survey.cells(Rect { min, max })?);
+            cells.extend(survey.cells(Rect { min, max })?.map(|cell| (object, cell)));
         }
         Ok(cells)
     }
+}
+
+/// A cell of terrain, and the index of the object that made it.
+type Owned = (Option<u32>, IVec2);
+
+/// A tile object stands for all of its box, even where it is clear. `survey` has just looked at `layer`.
+fn shown_by_their_tiles(own: &[Owned], layer: &Layer, survey: &Survey) -> Vec<IVec2> {
+    let with_tiles: BTreeSet<u32> = layer.sprites.iter().filter_map(|sprite| sprite.object).collect();
+    let pieces = own.chunk_by(|one, next| one.0.is_some() && one.0 == next.0);
+    let pieces = pieces.filter(|piece| piece[0].0.is_none_or(|object| with_tiles.contains(&object)));
+    pieces.filter(|piece| piece.iter().any(|it| survey.is_painted(it.1))).flatten().map(|it| it.1).collect()
 }
