@@ -16,6 +16,7 @@ mod paint;
 mod patches;
 mod picture;
 mod play;
+mod resample;
 mod signal;
 mod stats;
 mod time;

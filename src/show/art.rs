@@ -10,6 +10,8 @@ use crate::rules::{Area, Art, ArtLayer, Level, Look, Parallax};
 const RIM: f32 = 1.0;
 /// How much of the guy is seen through a layer in front of him.
 const SEEN_THROUGH: f32 = 0.4;
+/// In the level's pixels: how far the view goes before boxes are counted from a new point.
+const STRIDE: f32 = 4096.0;
 
 /// What stands between the layers behind and those in front, in the level's pixels.
 #[derive(Default)]
@@ -104,10 +106,11 @@ fn decals(art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals
     let [min, max] = [visible.min.max(art.bounds.min), visible.max.min(art.bounds.max)];
     // Rounding may bring a little more into view.
     let view = Rect { min: (min - shift) / parallax.scale, max: (max - shift) / parallax.scale }.grown(1.0);
-    let (scale, mut boxes) = (lens.scale * parallax.scale, Vec::new());
-    layer.visit(view, |placed, area| {
-        boxes
-            .push((placed.motif.at(clock.unwrap_or(0)).clone(), Rect { min: area.min * scale, max: area.max * scale }));
+    // Boxes count from a point near the view, so that they are within a painter's reach however long the level is.
+    let (near, scale, mut boxes) = ((view.min / STRIDE).trunc() * STRIDE, lens.scale * parallax.scale, Vec::new());
+    layer.visit(view, |placed, Rect { min, max }| {
+        let area = Rect { min: (min - near) * scale, max: (max - near) * scale };
+        boxes.push((placed.motif.at(clock.unwrap_or(0)).clone(), area));
     });
-    Decals { boxes, shift: lens.point(shift), clip: lens.rect(art.bounds), mirrored: false }
+    Decals { boxes, shift: lens.point(shift + near * parallax.scale), clip: lens.rect(art.bounds), mirrored: false }
 }

@@ -78,10 +78,10 @@ fn worn(costume: &Costume, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
     let mirrored = matches!(part.declared.range, Range::Walks) && entity.facing != part.entity.facing;
     let boxes = costume.pictures.iter().map(|placed| {
         let across = if mirrored { 2.0 * (home.centre().x - placed.area.centre().x) } else { 0.0 };
-        (placed.motif.at(milliseconds(pen)).clone(), placed.area.moved(vec2(across, 0.0)))
+        (placed.motif.at(milliseconds(pen)).clone(), placed.area.moved(vec2(across, 0.0) - home.min))
     });
     let clip = pen.state.level().terrain().bounds().rect();
-    Decals { boxes: boxes.collect(), shift: pen.body(entity).min - home.min, clip, mirrored }
+    Decals { boxes: boxes.collect(), shift: pen.body(entity).min, clip, mirrored }
 }
 
 /// The clock that art is animated by.

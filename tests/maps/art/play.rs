@@ -291,6 +291,14 @@ fn render_names_a_missing_image() {
 }
 
 #[test]
+fn a_backdrop_that_repeats_gives_the_sky_its_colour() {
+    let backdrop = super::image_layer(r#"repeatx="1" offsety="10""#, "tiles.png");
+    let text = map("", &[backdrop, ground(), actors("")]).replace("backgroundcolor", "other");
+    let shot = Shot::of(&GameState::new(folder().load("map.tmx", text).unwrap()));
+    assert_eq!([shot.cell(7, 0), shot.cell(7, 1)], [RED, BLUE]);
+}
+
+#[test]
 fn a_fault_in_the_art_is_only_a_note() {
     let state = start(&[layer(r#"name="Ground" tintcolor="pink""#, ". . . 2"), actors("")]);
     assert_art_noted(state.level(), &["art is left out", "tintcolor"]);
@@ -330,6 +338,17 @@ fn an_infinite_maps_art_lies_under_its_sky() {
     assert!(last.x == 5 && last.y > 1, "{last}");
     assert_eq!([shot.cell(5, last.y), shot.cell(2, last.y), shot.cell(1, last.y)], [RED, GREEN, GREY]);
     assert_eq!(shot.cell(4, last.y - 1), YELLOW);
+}
+
+#[test]
+fn art_is_shown_at_the_far_end_of_the_longest_level() {
+    let objects = r#"<object gid="3" x="999900" y="30"/><object type="coin" gid="4" x="999920" y="30"/>
+        <object name="Player" x="999950" y="30"/><object name="Ground" x="0" y="30" width="1e6" height="10"/>"#;
+    let text = map("", &[object_layer("Things", objects)]).replace(r#"width="60""#, r#"width="100000""#);
+    let state = GameState::new(folder().load("map.tmx", text).unwrap());
+    let image = Image::of(&view(&state, &Stage::new(&state), Viewport::WINDOW, 1.0), uvec2(1920, 1080), 3.0);
+    let count = |color| image.pixels.iter().filter(|&&pixel| pixel == color).count();
+    assert_eq!([count(BLUE), count(YELLOW)], [72 * 72; 2]);
 }
 
 /// A room of 8 x 4 cells of 2 pixels, whose bottom row is a bare IntGrid.

@@ -5,8 +5,9 @@ use std::{rc::Rc, sync::Arc};
 use glam::{DVec2, IVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
+use super::colors::{CLEAR, from_shares, to_shares};
 use super::{Blend, Drawing, Frame, Layer, Sprite, upright};
-use crate::engine::{Decal, Rect};
+use crate::engine::{Color, Decal, Rect};
 use crate::format::map::model::Map;
 use crate::rules::{Area, Art, ArtLayer, Motif, Parallax, Placed};
 
@@ -31,6 +32,14 @@ pub struct Stager {
 }
 
 impl Drawing {
+    /// The background colour. With none, the top of a backdrop that goes on sideways is carried on up and down.
+    fn sky(&self) -> Color {
+        let backdrop = self.layers.first().filter(|layer| layer.repeats.x && self.background == CLEAR);
+        let frame = backdrop.and_then(|layer| layer.sprites.first()).map(|sprite| &sprite.frames[0]);
+        let top = frame.and_then(|frame| Some(to_shares(frame.cut.color_at(DVec2::ZERO)?) * frame.tint));
+        top.map(from_shares).filter(|color| color.is_opaque()).unwrap_or(self.background)
+    }
+
     /// All of it, in its layers.
     pub fn as_drawn(&self, map: &Map) -> Art {
         let mut stager = Stager::new(self, map, 0);
@@ -57,7 +66,7 @@ impl Stager {
 
     /// Art that has no pictures yet.
     pub fn bare_art(&self, drawing: &Drawing) -> Art {
-        Art { bounds: self.bounds, background: drawing.background, notes: drawing.notes.clone(), ..Art::default() }
+        Art { bounds: self.bounds, background: drawing.sky(), notes: drawing.notes.clone(), ..Art::default() }
     }
 
     pub fn point(&self, point: DVec2) -> DVec2 {
