@@ -13,6 +13,7 @@ use crate::rules::{Level, Problem};
 
 /// The exit code for bad input or usage.
 pub const BAD_INPUT: u8 = 2;
+const MOST_ART_NOTES: usize = 3;
 
 /// A line on stdout.
 pub fn print(line: impl Display) -> Result<(), Problem> {
@@ -45,6 +46,15 @@ pub fn error(problem: impl Display) {
 /// Says in a line that a level has notes.
 pub fn mention_notes(level: &Level, name: &LevelName) {
     summary_of_notes(level, name).into_iter().for_each(note);
+}
+
+/// Says what was left out of a level's art.
+pub fn mention_art(level: &Level, name: &impl Display) {
+    let notes = level.spec().look.art.notes();
+    notes.iter().take(MOST_ART_NOTES).for_each(|line| note(format!("{name}: {line}")));
+    if notes.len() > MOST_ART_NOTES {
+        note(format!("{name}: {} notes on its art in all; `boxhop inspect` lists them", notes.len()));
+    }
 }
 
 /// The note itself, if there is just one.

@@ -49,7 +49,10 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
     let record = arguments.record.as_deref().map(|path| Output::for_replay(path, &files)).transpose()?;
     let (title, host) = match name.zip(level) {
         Some((name, level)) => {
-            level.iter().for_each(|level| output::mention_notes(level, &name));
+            if let Ok(level) = &level {
+                output::mention_notes(level, &name);
+                output::mention_art(level, &name);
+            }
             let title = level.as_ref().map_or(name.to_string(), |level| level.spec().name.clone());
             (format!("boxhop: {title}"), Host::level(&name, level.ok(), &files, read_at, kinds))
         }

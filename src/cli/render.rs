@@ -65,6 +65,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         Some("png") => {
             let level = name.load(kinds, &mut files)?;
             output::mention_notes(&level, &name);
+            output::mention_art(&level, &name);
             let output = Output::new(&arguments.output, &files)?;
             let (picture, size, scale) = overview(&GameState::new(level));
             write_png(&Image::of(&picture, size, scale), &output)?;

@@ -104,6 +104,7 @@ pub fn open(
         false => problem,
     })?;
     output::mention_notes(&loaded, &name);
+    output::mention_art(&loaded, &name);
     Ok((replay, loaded))
 }
 

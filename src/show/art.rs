@@ -10,6 +10,8 @@ use crate::rules::{Area, Art, ArtLayer, Level, Look, Parallax};
 const RIM: f32 = 1.0;
 /// How much of the guy is seen through a layer in front of him.
 const SEEN_THROUGH: f32 = 0.4;
+/// In the level's pixels: how far the view goes before boxes are counted from a new point.
+const STRIDE: f32 = 4096.0;
 
 /// What stands between the layers behind and those in front, in the level's pixels.
 #[derive(Default)]
@@ -39,7 +41,8 @@ pub(super) fn draw_level(picture: &mut Picture, level: &Level, midground: Midgro
     };
     picture.shapes.extend(layers(false).map(|layer| Shape::Decals(layer.into())));
     if !art.bare.is_empty() {
-        let mut ground = ground::draw(level.terrain(), palette, lens.visible_area(), 1.0);
+        let mut ground =
+            ground::draw_with_details(level.terrain(), palette, lens.visible_area(), 1.0, |cell| is_bare(level, cell));
         keep_to_bare_cells(&mut ground, 0, level);
         picture.place(ground, lens.scale.x, lens.offset);
     }
@@ -79,18 +82,22 @@ fn opaque_rects(picture: &Picture) -> impl Iterator<Item = (Rect, Color)> {
 
 /// Cuts the terrain in `picture`, from the `first` rectangle on, to the cells where the art doesn't show it.
 pub(super) fn keep_to_bare_cells(picture: &mut Picture, first: usize, level: &Level) {
-    let (bare, size) = (&level.spec().look.art.bare, level.terrain().size());
     for shape in picture.shapes.split_off(first) {
         let Shape::Rect(rect, color) = shape else { continue };
         let min = (rect.min / 16.0).floor().as_ivec2().max(IVec2::ZERO);
-        let max = (rect.max / 16.0).ceil().as_ivec2().min(size);
+        let max = (rect.max / 16.0).ceil().as_ivec2().min(level.terrain().size());
         for cell in (min.y..max.y).flat_map(|row| (min.x..max.x).map(move |column| ivec2(column, row))) {
-            if bare.get((cell.y * size.x + cell.x) as usize) == Some(&true) {
+            if is_bare(level, cell) {
                 let cell = Area::of_cell(cell).rect();
                 picture.fill(Rect { min: rect.min.max(cell.min), max: rect.max.min(cell.max) }, color);
             }
         }
     }
+}
+
+fn is_bare(level: &Level, cell: IVec2) -> bool {
+    let (bare, terrain) = (&level.spec().look.art.bare, level.terrain());
+    !bare.is_empty() && terrain.has(cell) && bare[(cell.y * terrain.size().x + cell.x) as usize]
 }
 
 fn decals(art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals {
@@ -99,10 +106,11 @@ fn decals(art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals
     let [min, max] = [visible.min.max(art.bounds.min), visible.max.min(art.bounds.max)];
     // Rounding may bring a little more into view.
     let view = Rect { min: (min - shift) / parallax.scale, max: (max - shift) / parallax.scale }.grown(1.0);
-    let (scale, mut boxes) = (lens.scale * parallax.scale, Vec::new());
-    layer.visit(view, |placed, area| {
-        boxes
-            .push((placed.motif.at(clock.unwrap_or(0)).clone(), Rect { min: area.min * scale, max: area.max * scale }));
+    // Boxes count from a point near the view, so that they are within a painter's reach however long the level is.
+    let (near, scale, mut boxes) = ((view.min / STRIDE).trunc() * STRIDE, lens.scale * parallax.scale, Vec::new());
+    layer.visit(view, |placed, Rect { min, max }| {
+        let area = Rect { min: (min - near) * scale, max: (max - near) * scale };
+        boxes.push((placed.motif.at(clock.unwrap_or(0)).clone(), area));
     });
-    Decals { boxes, shift: lens.point(shift), clip: lens.rect(art.bounds), mirrored: false }
+    Decals { boxes, shift: lens.point(shift + near * parallax.scale), clip: lens.rect(art.bounds), mirrored: false }
 }
