@@ -6,7 +6,8 @@ mod player;
 use std::collections::BTreeSet;
 
 use Key::{Char, Down, Enter, Escape, Left, Right, Space, Up};
-use boxhop::check::{Options, check, survey};
+use boxhop::check::playtest::playtest;
+use boxhop::check::{Options, survey};
 use boxhop::engine::{Effect, Input, Key, Layout, Medium, Model, PadButton, Text, Viewport};
 use boxhop::format::saves::{Action, Preferences, Progress};
 use boxhop::format::{LevelName, Replay};
@@ -783,7 +784,8 @@ mod reloading {
     fn the_verdict_the_proof_and_the_reach_belong_to_the_level_that_was_searched() {
         let state = start("@.o..G#o\n########");
         let (level, mut player) = (state.level().clone(), Player::alone(WIDE));
-        let verdict = || News::Found(level.clone(), Discovery::Checked(check(&state, &Options::default())));
+        let verdict =
+            || News::Found(level.clone(), Discovery::Tested(playtest(&level, &Options::default()).map(Box::new)));
         assert!(!player.hear(verdict()).text().contains("beatable"));
         player.hear(News::Reloaded(Ok(level.clone()))).hear(verdict()).sees("beatable in 0:00.");
         let shapes = |player: &mut Player| player.model().view(Viewport::WINDOW, 1.0).shapes.len();

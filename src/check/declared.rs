@@ -5,7 +5,7 @@ use glam::{BVec2, IVec2};
 use crate::rules::{Aid, Area, Level, Mail, Part, Phase, Range};
 
 pub fn is_solid(part: &Part) -> bool {
-    part.phase <= Phase::Loose || part.declared.aid == Aid::Footing
+    part.phase <= Phase::Loose && !part.declared.is_denied || part.declared.aid == Aid::Footing
 }
 
 /// Each solid entity that keeps within a box, with that box.

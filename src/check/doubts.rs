@@ -3,17 +3,17 @@
 use glam::{IVec2, ivec2};
 
 use super::budget::Budget;
-use super::options::{Limit, Options};
+use super::options::Limit;
 use super::proof::{Bound, Proof};
 use super::search::Places;
 use super::tightening::Tightening;
 use super::verdict::{Report, Verdict, search_for_a_run, verdict_from};
-use crate::rules::{Area, Buttons, Doubt, GameState, Passing, TILE, Terrain, step_with};
+use crate::rules::{Area, Buttons, Doubt, GameState, Scene, TILE, step_with};
 use crate::timeline::Tape;
 
 /// With more things than this to keep clear of, no run is looked for.
 const MOST_AVOIDED: usize = 500;
-/// With more ledges than this that he may start on, they aren't tried.
+/// With more places than this that he may start on, they aren't tried.
 const MOST_STARTS: usize = 16;
 
 /// Each thing that was left out, with its box.
@@ -42,7 +42,11 @@ pub fn weigh_proof(report: Report, proof: &Proof, bound: &Bound) -> Report {
 /// A search's `report`, unless its run meets a thing that was left out and no other is found.
 pub fn weigh_run(report: Report, places: &Places, bound: &Bound, budget: Budget) -> Report {
     let (start, grid) = (places.proof.start, &places.proof.grid);
-    let near: Vec<_> = things(start).filter(|&(area, _)| bound.touches(grid, area)).collect();
+    let placed = start.level().part(start.guy().id).entity.body();
+    // What he was drawn inside of, such as the box of a room, neither blocks nor kills.
+    let is_in_the_way =
+        |&(area, doubt): &(Area, &Doubt)| doubt.moves || doubt.starts.is_empty() || !area.overlaps(placed);
+    let near: Vec<_> = things(start).filter(is_in_the_way).filter(|&(area, _)| bound.touches(grid, area)).collect();
     let Some(doubt) = report.tape().and_then(|tape| first_met(start, tape, &near)) else { return report };
     if near.len() <= MOST_AVOIDED {
         let places = places.avoiding(near.iter().map(|it| it.0).collect());
@@ -62,32 +66,39 @@ fn first_met<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[(Area, &'a D
     })
 }
 
-/// `report`, unless the start was guessed and the answer isn't the same from every ledge.
+/// `report`, unless the start was guessed and the answer isn't the same from everywhere that it may be.
 pub fn weigh_start(report: Report, start: &GameState, budget: Budget) -> Report {
     let guess = start.level().spec().doubts.iter().find(|doubt| doubt.area.is_none());
     let Some(doubt) = guess.filter(|_| start.tick() == 0 && !matches!(report.verdict, Verdict::Unknown(_))) else {
         return report;
     };
-    let ledges: Vec<IVec2> = ledges(start.level().terrain(), start.guy().size).take(MOST_STARTS + 1).collect();
-    let agrees = |cell: &IVec2| {
-        let options = Options { time: budget.left().map(|left| left / 2), ..budget.options.clone() };
-        let other = GameState::starting_at(start.level().clone(), Area::of_cell(*cell).feet());
-        std::mem::discriminant(&verdict_from(&other, Budget::new(&options)).verdict)
-            == std::mem::discriminant(&report.verdict)
+    let of_things = things(start).flat_map(|(_, doubt)| doubt.starts.iter().copied());
+    let anywhere = ledges(start).map(|cell| Area::of_cell(cell).feet()).chain(of_things);
+    let starts: Vec<IVec2> =
+        if doubt.starts.is_empty() { anywhere.take(MOST_STARTS + 1).collect() } else { doubt.starts.clone() };
+    let agrees = |&feet: &IVec2| {
+        let other = verdict_from(&GameState::starting_at(start.level().clone(), feet), budget.share(2));
+        std::mem::discriminant(&other.verdict) == std::mem::discriminant(&report.verdict)
     };
-    if ledges.len() <= MOST_STARTS && ledges.iter().all(agrees) {
+    if starts.len() <= MOST_STARTS && starts.iter().all(agrees) {
         return report;
     }
     let word = if report.tape().is_some() { "can" } else { "can't" };
     in_doubt(&format!("it {word} be won from {}, but {}", start.level().start(), doubt.what), doubt, report)
 }
 
-/// The first cell of each stretch of ground that he can stand on.
-pub fn ledges(terrain: &Terrain, size: IVec2) -> impl Iterator<Item = IVec2> {
+/// The first cell of each stretch of ground that he can stand on, be it terrain or a solid.
+pub fn ledges(start: &GameState) -> impl Iterator<Item = IVec2> {
+    let (terrain, scene) = (start.level().terrain(), Scene::new(start, Buttons::NONE));
     let stands = move |cell: IVec2| {
-        let body = || terrain.on_the_surface(Area::of_cell(cell).standing(size));
-        let has_ground = terrain.is_ground(cell + IVec2::Y, Passing::Nothing) || terrain.is_shaped(Area::of_cell(cell));
-        has_ground && terrain.is_free(body()) && !terrain.kills(body())
+        let body = terrain.on_the_surface(Area::of_cell(cell).standing(start.guy().size));
+        let has_ground = || scene.is_supported(body) || terrain.is_shaped(Area::of_cell(cell));
+        let is_parted =
+            || scene.is_wall(Area { min: body.min.with_x(cell.x * TILE), max: body.max.with_x((cell.x + 1) * TILE) });
+        scene.is_free(body)
+            && has_ground()
+            && !terrain.kills(body)
+            && (terrain.is_shaped(Area::of_cell(cell)) || !is_parted())
     };
     terrain.bounds().cells().filter(move |&cell| stands(cell) && !stands(cell - ivec2(1, 0)))
 }

@@ -9,7 +9,7 @@ use super::doubts::ledges;
 use super::options::Options;
 use super::survey::survey;
 use super::verdict::{check, require_target};
-use crate::rules::{Area, GameState, Kinds, Level, TILE, TuningSpec, Value};
+use crate::rules::{Area, GameState, Level, LevelSpec, TILE, Value};
 
 /// Settings of `[tuning]`, each with its new value.
 pub type Retuning = Vec<(&'static str, Value)>;
@@ -28,16 +28,15 @@ const FEWEST_LANDMARKS: usize = 4;
 /// use boxhop::check::{Options, fit};
 ///
 /// let cliff = boxhop::start("....\n...G\n...#\n...#\n...#\n@..#\n####")?;
-/// let changes = fit(cliff.level(), &boxhop::kinds::built_in(), &Options::states(100_000));
+/// let changes = fit(cliff.level(), &Options::states(100_000));
 /// assert_eq!(changes, Some(vec![("jump_height", boxhop::rules::Value::Number(4.25))]));
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
-pub fn fit(level: &Level, kinds: &Kinds, options: &Options) -> Option<Retuning> {
-    let (budget, ladders) = (Budget::new(options), ladders(&level.spec().tuning, level.tuning().air_jumps));
+pub fn fit(level: &Level, options: &Options) -> Option<Retuning> {
+    let (budget, ladders) = (Budget::new(options), ladders(level));
     let states = Some(options.states.map_or(STATES_PER_TRY, |states| states.min(STATES_PER_TRY)));
     let one_try = || Options { time: budget.left(), states, ..options.clone() };
-    let start =
-        |changes: &Retuning| budget.poll().ok().and_then(|()| retuned(level, kinds, changes)).map(GameState::new);
+    let start = |changes: &Retuning| budget.poll().ok().and_then(|()| retuned(level, changes)).map(GameState::new);
     let plain = start(&Vec::new())?;
     if require_target(&plain, options.target).is_ok() {
         let wins = |start: GameState| check(&start, &one_try()).is_ok_and(|report| report.tape().is_some());
@@ -64,7 +63,8 @@ pub(super) fn least<T: Clone>(ladders: &[Vec<T>], mut suffices: impl FnMut(&T) -
 }
 
 /// Rows of ever stronger tunings, from the likeliest row. The first is no change, and the last has every move.
-fn ladders(tuning: &TuningSpec, air_jumps: u32) -> Vec<Vec<Retuning>> {
+fn ladders(level: &Level) -> Vec<Vec<Retuning>> {
+    let (tuning, air_jumps) = (&level.spec().tuning, level.tuning().air_jumps);
     let heights = (1..).map(|step| tuning.jump_height + f64::from(step) / 2.0).take_while(|&it| it <= HIGHEST_JUMP);
     let heights: Vec<_> = heights.map(|height| ("jump_height", Value::Number(height))).collect();
     let higher = |with: &[(&'static str, Value)]| -> Vec<Retuning> {
@@ -81,12 +81,23 @@ fn ladders(tuning: &TuningSpec, air_jumps: u32) -> Vec<Vec<Retuning>> {
     [vec![Vec::new()], higher(&[])].into_iter().chain(alone).chain(with_a_higher_jump).chain(together).collect()
 }
 
+/// The same after two rows that each change one number a little.
+pub(super) fn small_steps(level: &Level) -> Vec<Vec<Retuning>> {
+    let tuning = &level.spec().tuning;
+    let steps = |name, from: f64, step: f64| {
+        Vec::from_iter((1..=8).map(|count| vec![(name, Value::Number(from + step * f64::from(count)))]))
+    };
+    let small = [steps("jump_height", tuning.jump_height, 0.25), steps("run_speed", tuning.run_speed, 0.5)];
+    small.into_iter().chain(ladders(level).into_iter().skip(1)).collect()
+}
+
 /// `level` with `changes` and with no doubts, unless those are no tuning.
-pub(super) fn retuned(level: &Level, kinds: &Kinds, changes: &Retuning) -> Option<Arc<Level>> {
-    let mut spec = level.spec().clone();
-    spec.doubts.clear();
-    changes.iter().for_each(|(name, value)| spec.tuning.set(name, value.clone()));
-    Level::build(spec, kinds).ok()
+fn retuned(level: &Level, changes: &Retuning) -> Option<Arc<Level>> {
+    let retune = |spec: &mut LevelSpec| {
+        spec.doubts.clear();
+        changes.iter().for_each(|(name, value)| spec.tuning.set(name, value.clone()));
+    };
+    level.rebuilt(retune).ok()
 }
 
 /// Where the author meant him to go.
@@ -97,7 +108,7 @@ fn landmarks(level: &Level, start: &GameState) -> Vec<Area> {
         spec.things.iter().map(|thing| thing.area).chain(left_out).map(|area| area.grown(IVec2::splat(TILE / 2)));
     let things: Vec<Area> = things.filter(|area| area.size().cmplt(bounds.size()).all()).collect();
     match things.len() < FEWEST_LANDMARKS {
-        true => ledges(level.terrain(), start.guy().size).map(Area::of_cell).collect(),
+        true => ledges(start).map(Area::of_cell).collect(),
         false => things,
     }
 }

@@ -12,6 +12,7 @@ mod doubts;
 mod fit;
 mod laws;
 mod options;
+pub mod playtest;
 mod proof;
 mod search;
 mod survey;

@@ -14,9 +14,6 @@ const DULL_STATES: u64 = 30_000;
 /// The states given to each coin that exploring has missed. They double with each round.
 const STATES_PER_COIN: u64 = 20_000;
 
-/// The tight proofs that say where he can't get.
-const SURVEYED: [Option<i32>; 2] = [FINENESS[1], FINENESS[2]];
-
 /// What is known of one coin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finding {
@@ -63,9 +60,7 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
             None => Report::unknown(Limit::Exhausted, budget, 0, None),
         };
         let mut allowed = Cells::new(size, |_| true);
-        let tight =
-            SURVEYED.into_iter().map_while(|fineness| Proof::tight(start, fineness, budget.for_proof().share(2)).ok());
-        let tight: Vec<_> = tight.collect();
+        let tight = Proof::tight(start, FINENESS[2], budget.for_proof().share(2)).ok();
         for (proof, bound) in [(&proof, &bound)].into_iter().chain(tight.iter().map(|(proof, bound)| (proof, bound))) {
             if doubts::way_on(proof, bound).is_some() || level.spec().doubts.iter().any(|it| it.area.is_none()) {
                 continue;

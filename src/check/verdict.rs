@@ -12,10 +12,15 @@ use super::tightening::Tightening;
 use crate::rules::{Aid, Buttons, GameState, Level, Part, Problem, Status, step_with};
 use crate::timeline::Tape;
 
+/// The need that lets a win have a death.
+pub(super) const DEATH: &str = "death";
+/// With that need, the turns of getting no nearer after which deaths are tried.
+const SHORT_PATIENCE: u32 = 1_000;
+
 /// The answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// These buttons get there without a death. They have been run again to make sure.
+    /// These buttons get there, without a death unless the level `needs` one. They have been run again to make sure.
     Beatable(Tape<Buttons>),
     /// It is proved that no buttons do, with deaths or without.
     Unbeatable,
@@ -83,8 +88,11 @@ impl Report {
 /// ```
 pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
     require_target(start, options.target)?;
-    let budget = Budget::new(options);
-    Ok(doubts::weigh_start(verdict_from(start, budget), start, budget))
+    Ok(weighed_verdict(start, Budget::new(options)))
+}
+
+pub(super) fn weighed_verdict(start: &GameState, budget: Budget) -> Report {
+    doubts::weigh_start(verdict_from(start, budget), start, budget)
 }
 
 pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
@@ -94,7 +102,7 @@ pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
         if let Some(obstacle) = wall.clone().filter(|_| !doubts::has_things(start)) {
             return Ok(Report::unbeatable(obstacle));
         }
-        let bound = proof.bound(Deaths::Count, budget)?;
+        let bound = proof.bound(budget.deaths, budget)?;
         if let Some(obstacle) = wall.or_else(|| proof.obstacle(target, &bound, budget.for_proof())) {
             return Ok(doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound));
         }
@@ -151,13 +159,18 @@ pub(super) fn search_for_a_run<'a>(
     let begin = |deaths, sightings| search::begin(places, Some(options.target), deaths, budget, sightings);
     let must_die = bound.needs_deaths
         && proof.bound(Deaths::EndTheRun, budget).is_ok_and(|alive| proof.rules_out(options.target, &alive));
-    let may_die = death_may_help(start);
+    let may_die = budget.deaths == Deaths::Count && death_may_help(start);
+    let is_meant = start.level().spec().needs.iter().any(|need| need.name.eq_ignore_ascii_case(DEATH));
 
     let mut alive = begin(Deaths::EndTheRun, sightings);
     let mut found = pursue(&mut alive, budget, Spent::default(), |search| {
         must_die
             || tightening.ends_the_search(search.stalled())
-            || may_die && (budget.has_used(1, search.states()) || Spent::by(search).bytes > options.memory / 2)
+            || may_die
+                && (search.stalled() >= budget.patience / 2
+                    || is_meant && search.stalled() >= SHORT_PATIENCE
+                    || budget.has_used(1, search.states())
+                    || Spent::by(search).bytes > options.memory / 2)
     });
     let (mut dying, mut others) = (None, Spent::default());
     if may_die && found == Err(Limit::Exhausted) && tightening.report.is_none() {
@@ -168,7 +181,7 @@ pub(super) fn search_for_a_run<'a>(
         });
         others.states = mortal.states();
         dying = found.clone().ok().and_then(|tape| Some((play(start, &tape, options.target)??, tape)));
-        if !must_die && (dying.is_some() || found.is_err()) && tightening.report.is_none() {
+        if !must_die && (dying.is_some() && !is_meant || found.is_err()) && tightening.report.is_none() {
             drop(mortal);
             found = pursue(&mut alive, budget, others, |search| {
                 dying.is_none() && tightening.ends_the_search(search.stalled())
@@ -180,6 +193,7 @@ pub(super) fn search_for_a_run<'a>(
     let unknown = Report::unknown(found.clone().err().unwrap_or(Limit::Exhausted), budget, states, nearest);
     match (found, dying) {
         (Ok(tape), _) if play(start, &tape, options.target) == Some(None) => Report::beatable(tape, states),
+        (_, Some((_, tape))) if is_meant => Report::beatable(tape, states),
         (_, Some(([died, back], tape))) => {
             let which =
                 if must_die { "it can be won only with a death" } else { "every win that was found has a death" };

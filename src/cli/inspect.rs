@@ -88,7 +88,7 @@ fn legend(name: &LevelName, fitted: bool, kinds: &Kinds) -> Result<String, Probl
     }
     let level = name.load(kinds, &mut Files::without_pixels())?;
     let job = if has_goal(&level) { "wins" } else { "gets round" };
-    let changes = fit(&level, kinds, &Options { time: Some(FIT_TIME), ..Options::default() });
+    let changes = fit(&level, &Options { time: Some(FIT_TIME), ..Options::default() });
     output::note(match changes.as_deref() {
         None => format!("no tuning was found with which he {job} the level; `boxhop inspect` shows how it was read"),
         Some([]) => format!("he {job} the level with the tuning that it has"),

@@ -7,8 +7,10 @@ mod inspect;
 mod new;
 mod output;
 mod play;
+mod playtest;
 mod render;
 mod replay;
+mod searching;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -36,6 +38,7 @@ enum Command {
     Play(play::Arguments),
     New(new::Arguments),
     Check(check::Arguments),
+    Playtest(playtest::Arguments),
     Replay(replay::Arguments),
     Render(render::Arguments),
     Inspect(inspect::Arguments),
@@ -70,6 +73,7 @@ pub fn run(kinds: Kinds) -> ExitCode {
         Some(Command::Play(arguments)) => play::run(&arguments, &kinds),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments, &kinds),
+        Some(Command::Playtest(arguments)) => playtest::run(&arguments, &kinds),
         Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds),
         Some(Command::Render(arguments)) => render::run(&arguments, &kinds),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, &kinds),

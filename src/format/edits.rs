@@ -13,8 +13,8 @@ pub enum Edit {
     Role(String, &'static str),
     /// Removes one.
     NoRole(String),
-    /// Sets `start` or `goal`.
-    Cell(&'static str, IVec2),
+    /// Sets `start` or `goal`, for the whole level or for one room.
+    Cell(&'static str, IVec2, Option<String>),
     /// Sets a number or a flag of `[tuning]`.
     Tuning(&'static str, Value),
 }
@@ -31,13 +31,19 @@ pub fn edited(text: &str, edits: &[Edit]) -> Result<String, Problem> {
     }
     for edit in edits {
         match edit {
-            Edit::Role(key, role) => set(section(&mut document, "legend"), key, (*role).into()),
+            Edit::Role(key, role) => {
+                let legend = section(&mut document, "legend");
+                let has_parameters = legend.get(key).is_some_and(Item::is_table_like);
+                set(legend, key, (*role).into(), has_parameters);
+            }
             Edit::NoRole(key) => remove_role(&mut document, key),
-            Edit::Cell(name, cell) => {
-                set(document.as_item_mut(), name, toml_edit::Value::from_iter(cell.as_i64vec2().to_array()));
+            Edit::Cell(name, cell, room) => {
+                let at = toml_edit::Value::from_iter(cell.as_i64vec2().to_array());
+                let value = room.as_ref().map_or(at.clone(), |room| with_mark(document.get(name), room, at));
+                set(document.as_item_mut(), name, value, false);
             }
             Edit::Tuning(name, value) => {
-                set(section(&mut document, "tuning"), name, value.to_string().parse().map_err(failed)?)
+                set(section(&mut document, "tuning"), name, value.to_string().parse().map_err(failed)?, true)
             }
         }
     }
@@ -57,8 +63,29 @@ fn section<'a>(document: &'a mut DocumentMut, name: &str) -> &'a mut Item {
     &mut document[name]
 }
 
-/// A line keeps its comment, and parameters that it loses stay in that.
-fn set(table: &mut Item, key: &str, mut value: toml_edit::Value) {
+/// The marks that there are for other rooms, and one `at` a cell of this.
+fn with_mark(marks: Option<&Item>, room: &str, at: toml_edit::Value) -> toml_edit::Value {
+    let table = |fields: Vec<(&str, toml_edit::Value)>| toml_edit::Value::from_iter(fields);
+    let mut marks: Vec<_> = match marks.and_then(|marks| marks.clone().into_value().ok()) {
+        Some(toml_edit::Value::Array(list)) if list.iter().all(toml_edit::Value::is_inline_table) => {
+            list.into_iter().collect()
+        }
+        Some(one) if one.is_inline_table() => vec![one],
+        other => Vec::from_iter(other.map(|at| table(vec![("at", at.decorated(" ", " "))]))),
+    };
+    let room_of = |mark: &toml_edit::Value| Some(mark.as_inline_table()?.get("room")?.as_str()?.to_lowercase());
+    marks.retain(|mark| room_of(mark) != Some(room.to_lowercase()));
+    let own = table(vec![("room", room.into()), ("at", at)]);
+    if marks.is_empty() {
+        return own;
+    }
+    let mut list = toml_edit::Array::from_iter(marks.into_iter().chain([own]));
+    list.fmt();
+    list.into()
+}
+
+/// A line keeps its comment. If its old value is `worth_keeping`, that stays there too.
+fn set(table: &mut Item, key: &str, mut value: toml_edit::Value, worth_keeping: bool) {
     let takes_comments = table.is_table();
     let Some(table) = table.as_table_like_mut() else { return };
     let Some(item) = table.get_mut(key) else {
@@ -67,7 +94,7 @@ fn set(table: &mut Item, key: &str, mut value: toml_edit::Value) {
     };
     if let Ok(mut old) = std::mem::take(item).into_value() {
         *value.decor_mut() = std::mem::take(old.decor_mut());
-        if takes_comments && old.is_inline_table() {
+        if takes_comments && worth_keeping {
             let comment = value.decor().suffix().and_then(|it| it.as_str()).unwrap_or_default();
             let comment = format!("  # was {}{comment}", one_line(old.to_string().trim()));
             value.decor_mut().set_suffix(comment);
@@ -105,7 +132,7 @@ mod tests {
 
     #[test]
     fn each_way_of_typing_a_legend_is_added_to_and_keeps_its_words() {
-        let edits = [Edit::Role("layer:A b".into(), "solid"), Edit::Cell("goal", ivec2(3, 4))];
+        let edits = [Edit::Role("layer:A b".into(), "solid"), Edit::Cell("goal", ivec2(3, 4), None)];
         let cases = [
             ("", "goal = [3, 4]\n\n[legend]\n\"layer:A b\" = \"solid\"\n"),
             ("# mine", "# mine\ngoal = [3, 4]\n\n[legend]\n\"layer:A b\" = \"solid\"\n"),
@@ -123,6 +150,23 @@ mod tests {
         for (before, after) in cases {
             assert_eq!(edited(before, &edits).unwrap(), after);
         }
+    }
+
+    #[test]
+    fn a_mark_for_one_room_leaves_those_of_the_others() {
+        let mark =
+            |text: &str, room: &str, x| edited(text, &[Edit::Cell("goal", ivec2(x, 0), Some(room.into()))]).unwrap();
+        assert_eq!(mark(&mark("", "A", 1), "A", 2), "goal = { room = \"A\", at = [2, 0] }\n");
+        assert_eq!(
+            mark(&mark(&mark("goal = [9, 9]", "A", 1), "B", 2), "a", 3),
+            "goal = [{ at = [9, 9] }, { room = \"B\", at = [2, 0] }, { room = \"a\", at = [3, 0] }]\n"
+        );
+    }
+
+    #[test]
+    fn a_tuning_that_is_replaced_stays_in_the_comment() {
+        let after = edited("[tuning]\njump_height = 2 # low\n", &[Edit::Tuning("jump_height", Value::Number(5.0))]);
+        assert_eq!(after.unwrap(), "[tuning]\njump_height = 5  # was 2 # low\n");
     }
 
     #[test]

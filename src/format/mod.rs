@@ -9,6 +9,7 @@ mod legend;
 mod level_name;
 mod load;
 mod map;
+mod marks;
 mod png;
 mod replay;
 mod rooms;

@@ -2,18 +2,21 @@
 
 use std::{ops::Range, path::Path, sync::Arc};
 
-use glam::{IVec2, uvec2};
+use glam::IVec2;
 
 use super::legend::{self, Legend, Selector};
+use super::marks::{self, Mark};
 use super::toml_tree::{self, Entry};
 use super::{Files, sprites};
 use crate::kinds;
 use crate::rules::{
-    Area, Kinds, LevelSpec, Look, Palette, Parameter, Place, Problem, Source, Thing, TuningSpec, unknown,
+    Area, Kinds, LevelSpec, Look, Need, Palette, Parameter, Place, Problem, Source, Thing, TuningSpec, Value, unknown,
 };
 
-const KEYS: [&str; 12] =
-    ["name", "bottom", "shapes", "start", "goal", "palette", "dark", "art", "backdrop", "sprites", "tuning", "legend"];
+const KEYS: [&str; 13] = [
+    "name", "bottom", "shapes", "start", "goal", "needs", "palette", "dark", "art", "backdrop", "sprites", "tuning",
+    "legend",
+];
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -22,9 +25,9 @@ pub struct Settings {
     floor: bool,
     is_stepped: bool,
     hides_art: bool,
-    start: Option<(IVec2, Place)>,
-    /// No cell means the right edge.
-    goal: Option<(Option<IVec2>, Place)>,
+    start: Vec<Mark>,
+    goal: Vec<Mark>,
+    needs: Vec<Need>,
     tuning: TuningSpec,
     look: Look,
     images: sprites::Images,
@@ -45,8 +48,9 @@ impl Settings {
                 "name" => self.name = Some(entry.text()?.into()),
                 "bottom" => self.floor = choice(entry, [("pit", false), ("floor", true)])?,
                 "shapes" => self.is_stepped = !entry.flag()?,
-                "start" => self.start = Some((cell(entry, "[column, row]")?, entry.place.clone())),
-                "goal" => self.goal = Some((goal(entry)?, entry.place.clone())),
+                "start" => self.start = marks::read(entry)?,
+                "goal" => self.goal = marks::read(entry)?,
+                "needs" => self.needs = needs(entry)?,
                 "palette" => self.look.palette = choice(entry, Palette::ALL.map(|palette| (palette.name, palette)))?,
                 "dark" => self.look.dark = entry.flag()?,
                 "art" => self.hides_art = !entry.flag()?,
@@ -106,7 +110,18 @@ impl Settings {
 
     /// Whether the settings give a start of their own, which overrides the level's.
     pub fn has_start(&self) -> bool {
-        self.start.is_some()
+        !self.start.is_empty()
+    }
+
+    /// These, with only the start and the goal that hold in `room`.
+    pub fn in_room(&self, room: &str) -> Self {
+        Self { start: marks::in_room(&self.start, room), goal: marks::in_room(&self.goal, room), ..self.clone() }
+    }
+
+    /// Fails at the first room named in them that `check` refuses.
+    pub fn check_rooms(&self, check: impl Fn(&str) -> Result<(), Problem>) -> Result<(), Problem> {
+        let check = |mark: &Mark| mark.room.as_deref().map_or(Ok(()), &check).map_err(|it| it.at(mark.place.clone()));
+        self.start.iter().chain(&self.goal).try_for_each(check)
     }
 
     /// Whether the bottom edge is ground.
@@ -125,8 +140,8 @@ impl Settings {
     }
 
     /// What a reader found in a file, with these settings applied.
-    pub fn apply(self, found: LevelSpec) -> Result<LevelSpec, Problem> {
-        let mut spec = LevelSpec { tuning: self.tuning, look: self.look, ..found };
+    pub fn apply(mut self, found: LevelSpec) -> Result<LevelSpec, Problem> {
+        let mut spec = LevelSpec { needs: self.needs, tuning: self.tuning, look: self.look, ..found };
         spec.name = self.name.unwrap_or(spec.name);
         spec.terrain.floor = self.floor;
         let last = spec.terrain.size() - 1;
@@ -134,10 +149,10 @@ impl Settings {
             true => Ok(cell),
             false => Err(Problem::new(format!("`{setting}` must be in the level: [0, 0] to {last}")).at(place.clone())),
         };
-        if let Some((cell, place)) = self.start {
+        if let Some(Mark { cell: Some(cell), place, .. }) = self.start.pop() {
             spec.start = Some(within("start", cell, &place)?);
         }
-        if let Some((cell, place)) = self.goal {
+        if let Some(Mark { cell, place, .. }) = self.goal.pop() {
             let cell = cell.map(|cell| within("goal", cell, &place)).transpose()?;
             let area = cell.map_or(spec.right_edge(), Area::of_cell);
             spec.things.retain(|thing| thing.kind != "goal");
@@ -162,22 +177,20 @@ fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
     problem.unwrap_or_else(|| unknown(what, key, known.iter().copied())).at(entry.key_place.clone())
 }
 
+fn needs(entry: &Entry) -> Result<Vec<Need>, Problem> {
+    let items = match entry.value() {
+        Ok(Value::List(items)) => &items[..],
+        other => std::slice::from_ref(other?),
+    };
+    let need = |item: &Value| match item {
+        Value::Text(name) => Ok(Need { name: name.trim().into(), place: Some(entry.place.clone()) }),
+        _ => Err(entry.must_be("a list of names in quotes, such as [\"dash\", \"key\"]")),
+    };
+    items.iter().map(need).collect()
+}
+
 fn choice<T: Copy, const N: usize>(entry: &Entry, choices: [(&str, T); N]) -> Result<T, Problem> {
     let given = entry.text()?;
     let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
     chosen.ok_or_else(|| unknown(&entry.key, given, choices.map(|(name, _)| name)).at(entry.place.clone()))
-}
-
-fn cell(entry: &Entry, form: &str) -> Result<IVec2, Problem> {
-    match entry.counts().as_deref() {
-        Some(&[column, row]) => Ok(uvec2(column, row).min(IVec2::MAX.as_uvec2()).as_ivec2()),
-        _ => Err(entry.must_be(&format!("{form}, in whole numbers from 0"))),
-    }
-}
-
-fn goal(entry: &Entry) -> Result<Option<IVec2>, Problem> {
-    match entry.text() {
-        Ok(_) => choice(entry, [("right-edge", None)]),
-        Err(_) => cell(entry, "\"right-edge\" or [column, row]").map(Some),
-    }
 }

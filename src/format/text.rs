@@ -40,6 +40,7 @@ pub(super) fn read(
     files: &mut Files,
 ) -> Result<LevelSpec, Problem> {
     let (settings, grid) = open(source, legend, kinds, files)?;
+    settings.check_rooms(|room| Err(super::map::no_rooms(room)))?;
     let mut found = read_grid(source, grid, &settings, kinds)?;
     // One legend may serve many levels, so a glyph that this one lacks is worth no note.
     found.notes.extend(legend::unused_keys(&settings.legend, |selector| matches!(selector, Selector::Glyph(_))));
@@ -151,6 +152,7 @@ fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kind
                     let thing = || Thing {
                         parameters: parameters.clone(),
                         glyph: Some(glyph),
+                        key: Some(glyph.to_string().into()),
                         place: Some(place()),
                         ..Thing::new(kind, Area::of_cell(cell))
                     };

@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::{DeString, DeTable, DeValue};
 
 use crate::rules::{Place, Problem, Source, Value};
 
@@ -19,7 +19,9 @@ pub struct Entry {
 enum Content {
     Table(Vec<Entry>),
     Value(Value),
-    /// A date, a number too large, or a list that holds a table.
+    /// A list of tables, each under the list's own key.
+    Tables(Vec<Entry>),
+    /// A date, a number too large, or a list that mixes tables with values.
     Unusable,
 }
 
@@ -39,16 +41,18 @@ pub fn parse(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Pro
 fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> Place) -> Vec<Entry> {
     let mut pairs: Vec<_> = table.iter().collect();
     pairs.sort_by_key(|(key, _)| key.span().start);
-    let entry = |(key, item): (&Spanned<toml::de::DeString>, &Spanned<DeValue>)| Entry {
-        key: key.get_ref().to_string(),
-        key_place: place(key.span()),
-        place: place(item.span()),
-        content: match item.get_ref() {
-            DeValue::Table(table) => Content::Table(entries(table, place)),
-            other => value(other).map_or(Content::Unusable, Content::Value),
-        },
+    pairs.into_iter().map(|(key, item)| entry(key, item, place)).collect()
+}
+
+fn entry(key: &Spanned<DeString>, item: &Spanned<DeValue>, place: &impl Fn(Range<usize>) -> Place) -> Entry {
+    let content = match item.get_ref() {
+        DeValue::Table(table) => Content::Table(entries(table, place)),
+        DeValue::Array(items) if !items.is_empty() && items.iter().all(|it| it.get_ref().is_table()) => {
+            Content::Tables(items.iter().map(|item| entry(key, item, place)).collect())
+        }
+        other => value(other).map_or(Content::Unusable, Content::Value),
     };
-    pairs.into_iter().map(entry).collect()
+    Entry { key: key.get_ref().to_string(), key_place: place(key.span()), place: place(item.span()), content }
 }
 
 fn value(item: &DeValue) -> Option<Value> {
@@ -73,6 +77,11 @@ impl Entry {
             Content::Table(entries) => Ok(entries),
             _ => Err(self.must_be("a table")),
         }
+    }
+
+    /// Each table of a list of them, or else just itself.
+    pub fn each(&self) -> &[Entry] {
+        if let Content::Tables(tables) = &self.content { tables } else { std::slice::from_ref(self) }
     }
 
     pub fn value(&self) -> Result<&Value, Problem> {

@@ -8,7 +8,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
 use super::{Folders, Store, serve_chart, watch::watch};
-use crate::check::{Options, check, fit, survey};
+use crate::check::playtest::playtest_aloud;
+use crate::check::{Options, fit, survey};
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::{Files, LevelName, is_editors};
 use crate::rules::{GameState, Kinds, Level};
@@ -24,8 +25,8 @@ pub struct Host {
     saver: JoinHandle<()>,
     /// The level being edited, and the options of every search of it.
     searched: Option<(Arc<Level>, Options)>,
-    /// What to build it with in other tunings, if it is a map that may have been drawn for another game.
-    fits: Option<Kinds>,
+    /// If so, it may have been drawn for another game's moves.
+    is_a_map: bool,
     /// Told on screen, and again on stderr when the screen is gone.
     notices: Vec<String>,
 }
@@ -73,7 +74,7 @@ impl Host {
     ) -> Self {
         let (news, (saves, requests)) = (mpsc::channel(), mpsc::channel());
         let sender: Sender<News> = news.0.clone();
-        let (fits, map) = (is_editors(&name.path).then(|| kinds.clone()), (name.clone(), kinds.clone()));
+        let (is_a_map, map) = (is_editors(&name.path), (name.clone(), kinds.clone()));
         let saver = thread::spawn(move || {
             load(&mut store).into_iter().for_each(|loaded| _ = sender.send(loaded));
             loop {
@@ -89,7 +90,7 @@ impl Host {
                 }
             }
         });
-        Self { app, news, saves, saver, searched: None, fits, notices: Vec::new() }
+        Self { app, news, saves, saver, searched: None, is_a_map, notices: Vec::new() }
     }
 
     /// Waits for the last save, and gives back the game with all that the player was told.
@@ -119,24 +120,32 @@ impl Host {
 
     fn check(&mut self, level: Arc<Level>) {
         self.app.hear(News::Found(level.clone(), Discovery::Searching));
-        let fits = self.fits.clone().filter(|_| level.spec().tuning.typed.is_empty());
+        let may_fit = self.is_a_map && level.spec().tuning.typed.is_empty();
         if let Some((_, outdated)) =
             self.searched.replace((level, Options { memory: SEARCH_MEMORY, ..Options::default() }))
         {
             outdated.cancel.store(true, Ordering::Relaxed);
         }
-        self.search(|start, options, tell| tell(Discovery::Checked(check(start, options))));
-        if let Some(kinds) = fits {
-            self.search(move |start, options, tell| {
-                tell(Discovery::Fitted(fit(start.level(), &kinds, options).unwrap_or_default()))
+        self.search(test);
+        if may_fit {
+            self.search(|start, options, tell| {
+                tell(Discovery::Fitted(fit(start.level(), options).unwrap_or_default()))
             });
         }
     }
 
-    fn search(&self, find: impl FnOnce(&GameState, &Options, &dyn Fn(Discovery)) + Send + 'static) {
+    fn search(&self, find: fn(&GameState, &Options, &dyn Fn(Discovery))) {
         let (Some((level, options)), news) = (self.searched.clone(), self.news.0.clone()) else { return };
         let start = GameState::new(level.clone());
         thread::spawn(move || find(&start, &options, &|found| _ = news.send(News::Found(level.clone(), found))));
+    }
+}
+
+/// The verdict as soon as it is known, and then the findings.
+fn test(start: &GameState, options: &Options, tell: &dyn Fn(Discovery)) {
+    match playtest_aloud(start.level(), options, &|found| tell(Discovery::Testing(Box::new(found.clone())))) {
+        Ok(found) => tell(Discovery::Tested(Ok(Box::new(found)))),
+        Err(problem) => tell(Discovery::Tested(Err(problem))),
     }
 }
 

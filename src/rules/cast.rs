@@ -31,7 +31,9 @@ impl Cast {
                 Placed::Part(mut part) => {
                     (part.look.glyph, part.look.costume) = (glyph, spec.look.art.costume_of(thing));
                     part.phase = if index == 0 { Phase::Guy } else { part.phase };
-                    cast.add(*part, kind.name(), cast.parts.len())?;
+                    let first = cast.parts.len();
+                    cast.add(*part, kind.name(), first)?;
+                    cast.parts[first..].iter_mut().for_each(|part| part.thing = index.checked_sub(1));
                 }
                 Placed::Material(mut material) => {
                     let (name, number) = (kind.name(), cast.materials.len() as u8 + 1);

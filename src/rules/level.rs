@@ -16,10 +16,11 @@ use super::{
 /// A level, ready to play. [`GameState::new`](super::GameState::new) starts a run of it.
 pub struct Level {
     spec: LevelSpec,
+    kinds: Kinds,
     /// What the guy can do as it begins.
     pub(super) moveset: Moveset,
     /// Each material, then each ability: the order in which they act.
-    learnt: Vec<Learnt>,
+    pub(super) learnt: Vec<Learnt>,
     materials: Vec<Material>,
     /// The settings that have no field in a `TuningSpec`, and aren't at their defaults.
     later_settings: Vec<(String, String)>,
@@ -94,6 +95,7 @@ impl Level {
             sleeper_index: index(&parts[guy + 1..], |_| true),
             placed_sleepers: Sleepers::new(&entities[guy + 1..]),
             spec,
+            kinds: kinds.clone(),
             learnt,
             materials,
             later_settings,
@@ -102,6 +104,17 @@ impl Level {
             tags,
             notes,
         }))
+    }
+
+    /// The same with a `change` to what it was built from.
+    pub(crate) fn rebuilt(&self, change: impl FnOnce(&mut LevelSpec)) -> Result<Arc<Self>, Problem> {
+        let mut spec = self.spec.clone();
+        change(&mut spec);
+        Self::build_at(self.tuning().ticks_per_second, spec, &self.kinds)
+    }
+
+    pub(crate) fn kinds(&self) -> &Kinds {
+        &self.kinds
     }
 
     /// What it was built from.

@@ -65,6 +65,8 @@ pub struct Thing {
     pub parameters: Arc<Parameters>,
     /// The character that it was typed as.
     pub glyph: Option<char>,
+    /// The key of the legend's line that placed it.
+    pub key: Option<Arc<str>>,
     /// For messages.
     pub place: Option<Place>,
 }
@@ -72,7 +74,7 @@ pub struct Thing {
 impl Thing {
     /// A thing with no parameters.
     pub fn new(kind: &str, area: Area) -> Self {
-        Self { kind: kind.into(), area, parameters: Arc::default(), glyph: None, place: None }
+        Self { kind: kind.into(), area, parameters: Arc::default(), glyph: None, key: None, place: None }
     }
 }
 
@@ -81,12 +83,23 @@ impl Thing {
 pub struct Doubt {
     /// The box of a thing that was left out. With none, it is the start that was guessed.
     pub area: Option<Area>,
+    /// Where his feet would begin, were this the start. A start that was guessed and has none may be on any ledge.
+    pub starts: Vec<IVec2>,
     /// Whether the thing may go elsewhere.
     pub moves: bool,
     /// Names it.
     pub what: String,
     /// Says how to settle it.
     pub advice: String,
+}
+
+/// Something that no win may do without.
+#[derive(Clone, Debug)]
+pub struct Need {
+    /// A move, a kind, a tag, a legend's key, or `death`.
+    pub name: String,
+    /// For messages.
+    pub place: Option<Place>,
 }
 
 /// Everything that was read from a level's files.
@@ -110,6 +123,8 @@ pub struct LevelSpec {
     pub notes: Vec<String>,
     /// What of that could change a verdict.
     pub doubts: Vec<Doubt>,
+    /// What `playtest` holds every win to.
+    pub needs: Vec<Need>,
 }
 
 impl LevelSpec {
@@ -125,6 +140,7 @@ impl LevelSpec {
             look: Look::default(),
             notes: Vec::new(),
             doubts: Vec::new(),
+            needs: Vec::new(),
         }
     }
 

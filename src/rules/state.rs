@@ -8,7 +8,7 @@ use thin_vec::ThinVec;
 use super::sleepers::Sleepers;
 use super::start::{is_supported, nearest_free, solid_bodies};
 use super::{
-    Area, Buttons, Controls, Cue, Entity, Id, Learnt, Level, Mail, Memory, Mode, Moveset, Numbers, Stamp, Tuning,
+    Area, Buttons, Controls, Cue, Entity, Guy, Id, Learnt, Level, Mail, Memory, Mode, Moveset, Numbers, Stamp, Tuning,
 };
 
 /// How a run stands.
@@ -259,6 +259,17 @@ impl GameState {
     /// Whether anything was posted too late in the last tick to be read in it.
     pub(crate) fn has_mail(&self) -> bool {
         !self.mail.is_empty()
+    }
+
+    /// Whether a press of jump now would be a jump from the ground, in coyote time or not.
+    #[inline]
+    pub(crate) fn can_jump(&self) -> bool {
+        self.guy().grounded || self.age(self.guy().stamps[Guy::LAST_FOOTING]) < self.tuning().coyote
+    }
+
+    /// Whether a press of jump is still waiting to be used.
+    pub(crate) fn wants_to_jump(&self) -> bool {
+        self.age(self.guy().stamps[Guy::LAST_PRESS]) < self.tuning().jump_buffer
     }
 
     /// Whether he has stood still for a tick, in the middle of no move.

@@ -53,10 +53,11 @@ impl App {
     pub fn of_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
         let mut context = Context::new(preferences);
         context.campaign.bests.extend(best.map(|best| (level.digest(), best)));
+        let notices = Vec::from_iter(art_notice(&level).map(|text| (text, 0)));
         let lacks_goal = is_editors(&name.path) && !has_goal(&level);
         let playing = Playing::begin(name.clone(), level, Origin::Alone, &mut context);
         let screen = if lacks_goal { Roles::open(name, Some(playing), &mut context) } else { playing.into() };
-        Self { screen, context, notices: Vec::new() }
+        Self { screen, context, notices }
     }
 
     /// The roles of a map that makes no level yet.
@@ -82,6 +83,11 @@ impl App {
                 self.screen = Title::open(&self.context);
             }
             News::Reloaded(Ok(level)) => {
+                let known = self.screen.playing_mut().and_then(|playing| art_notice(playing.run.state.level()));
+                self.notices.retain(|(text, _)| Some(text) != known.as_ref());
+                self.notices.extend(
+                    art_notice(&level).filter(|text| Some(text) != known.as_ref()).map(|it| (it, self.context.clock)),
+                );
                 self.screen = std::mem::replace(&mut self.screen, Screen::Loading).reload(level, &mut self.context);
             }
             News::Reloaded(Err(problem)) => {
@@ -130,6 +136,11 @@ impl App {
     }
 }
 
+/// The first thing that is missing from a map's art.
+fn art_notice(level: &Level) -> Option<String> {
+    level.spec().look.art.notes().first().cloned()
+}
+
 impl Model for App {
     fn handle(mut self, input: Input) -> Self {
         let context = &mut self.context;
@@ -160,7 +171,7 @@ impl Model for App {
             let more = (self.notices.len() > MOST_NOTICES).then_some("There are more, which are listed when you quit.");
             let lines = self.notices.iter().take(MOST_NOTICES).map(|(text, _)| text.as_str()).chain(more);
             let panel = Panel::new(viewport, 72, lines.map(|line| (line, Color::WHITE)));
-            panel.draw(&mut picture, vec2(viewport.size.x / 2.0, 24.0), vec2(0.5, 0.0));
+            panel.draw(&mut picture, vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0));
         }
         picture
     }
@@ -172,7 +183,10 @@ impl Model for App {
     }
 
     fn claims(&self, key: Key) -> bool {
-        self.context.is_bound(key) || matches!(&self.screen, Screen::Controls(controls) if controls.wants_a_key())
+        let is_in_use = key == Key::Tab && matches!(self.screen, Screen::Roles(_));
+        is_in_use
+            || self.context.is_bound(key)
+            || matches!(&self.screen, Screen::Controls(controls) if controls.wants_a_key())
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {

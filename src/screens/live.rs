@@ -1,5 +1,5 @@
-//! What a designer sees over a level whose files are being edited: a mistake, the verdict, the proof as a ghost (F1),
-//! and where the guy can get (F2).
+//! What a designer sees over a level whose files are being edited: a mistake, the verdict and the findings, the
+//! proof as a ghost (F1), and where the guy can get (F2).
 
 use std::sync::Arc;
 
@@ -9,7 +9,8 @@ use super::context::{Context, Request};
 use super::ghost::Ghost;
 use super::help;
 use super::menu::{self, DIM};
-use crate::check::{Finding, Report, Retuning, Survey, Verdict, has_goal, in_words};
+use crate::check::playtest::{Finding, Kind, Playtest, Slack};
+use crate::check::{self, Retuning, Survey, Verdict, has_goal, in_words};
 use crate::engine::{Color, Medium, Picture, Text};
 use crate::format::edits::Edit;
 use crate::rules::{Area, GameState, Level, Problem, Tile};
@@ -18,13 +19,20 @@ use crate::show::{Lens, panel::Panel};
 const GOOD: Color = Color::hex(0x6cf08c);
 const BAD: Color = Color::hex(0xff6b6b);
 const UNSURE: Color = Color::hex(0xffd54a);
+const NEWS: Color = Color::hex(0x5ce1ff);
+const TRAP: Color = Color::hex(0xff9a3c);
+const MOST_LISTED: usize = 3;
+/// A press with more ticks than this is listed, but not marked in the level.
+const MARKED_SLACK: u32 = 10;
 
 /// What the search has to tell about a level.
 pub enum Discovery {
     /// It has begun.
     Searching,
-    /// The verdict, or why there can be none.
-    Checked(Result<Report, Problem>),
+    /// The verdict, and what else is known so far.
+    Testing(Box<Playtest>),
+    /// All that was found, or why nothing can be.
+    Tested(Result<Box<Playtest>, Problem>),
     /// Where the guy can get.
     Surveyed(Box<Survey>),
     /// The moves that it seems to have been drawn for.
@@ -39,6 +47,8 @@ pub struct Live {
     verdict: Option<(String, Color)>,
     trouble: Option<IVec2>,
     proof: Option<Ghost>,
+    found: Option<Playtest>,
+    is_done: bool,
     survey: Option<Box<Survey>>,
     /// Settings that would get him round, and whether that is to a goal.
     offer: (Retuning, bool),
@@ -53,24 +63,58 @@ impl Live {
             Discovery::Surveyed(survey) => return self.survey = Some(survey),
             Discovery::Fitted(changes) => return self.offer = (changes, has_goal(level)),
             Discovery::Searching => ("checking...".into(), DIM),
-            Discovery::Checked(Err(_)) => ("no goal to check".into(), DIM),
-            Discovery::Checked(Ok(report)) => {
-                self.trouble = report.cell;
-                self.proof = report.tape().map(|tape| Ghost::new(level, tape));
-                match report.verdict {
-                    Verdict::Beatable(tape) => (format!("beatable in {}", menu::time(tape.ticks())), GOOD),
-                    Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
-                    Verdict::Unknown(_) => {
-                        // Here a doubt is settled with no typing.
-                        let mut advice = level.spec().doubts.iter().map(|doubt| &doubt.advice);
-                        let doubt = advice.find_map(|advice| report.reason.strip_suffix(advice));
-                        let reason =
-                            doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
-                        (format!("unknown: {reason}"), UNSURE)
-                    }
-                }
-            }
+            Discovery::Testing(found) => self.take(level, *found, false),
+            Discovery::Tested(Ok(found)) => self.take(level, *found, true),
+            Discovery::Tested(Err(_)) if !has_goal(level) => ("no goal to check".into(), DIM),
+            Discovery::Tested(Err(problem)) => (problem.cause, BAD),
         });
+    }
+
+    /// Gives the verdict in words.
+    fn take(&mut self, level: &Arc<Level>, found: Playtest, is_done: bool) -> (String, Color) {
+        let report = &found.report;
+        (self.trouble, self.is_done) = (report.cell, is_done);
+        self.proof = self.proof.take().or_else(|| report.tape().map(|tape| Ghost::new(level, tape)));
+        let verdict = match &report.verdict {
+            Verdict::Beatable(tape) => (format!("beatable in {}", menu::time(tape.ticks())), GOOD),
+            Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
+            Verdict::Unknown(_) => {
+                // Here a doubt is settled with no typing.
+                let mut advice = level.spec().doubts.iter().map(|doubt| &doubt.advice);
+                let doubt = advice.find_map(|advice| report.reason.strip_suffix(advice));
+                let reason = doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
+                (format!("unknown: {reason}"), UNSURE)
+            }
+        };
+        self.found = Some(found);
+        verdict
+    }
+
+    pub fn findings(&self) -> &[Finding] {
+        self.found.as_ref().map_or(&[], |found| &found.findings)
+    }
+
+    /// A short line for each of the first findings, and for what else is known.
+    fn list(&self) -> Vec<(String, Color)> {
+        let line = |(number, it): (usize, &Finding)| match &it.kind {
+            Kind::Trap { proved, .. } => {
+                (format!("{number} trap at {}{}", it.cell, if *proved { "" } else { "?" }), color(it))
+            }
+            Kind::Dying => (format!("{number} dying at {}", it.cell), color(it)),
+            kind => (format!("{number} {}: {}", kind.name(), it.text), color(it)),
+        };
+        let mut lines: Vec<_> = (1..).zip(self.findings()).take(MOST_LISTED).map(line).collect();
+        lines.extend(
+            self.findings().len().checked_sub(MOST_LISTED + 1).map(|more| (format!("and {} more", more + 1), DIM)),
+        );
+        lines.extend(self.tightest().map(|(ticks, cell)| (format!("slack {ticks} at {cell}"), Color::WHITE)));
+        let is_short = self.found.as_ref().is_some_and(|found| !found.complete && found.report.tape().is_some());
+        lines.extend(is_short.then(|| (if self.is_done { "not complete" } else { "playtesting..." }.into(), DIM)));
+        lines
+    }
+
+    fn tightest(&self) -> Option<(u32, IVec2)> {
+        if let Slack::Tight(ticks, cell) = self.found.as_ref()?.slack? { Some((ticks, cell)) } else { None }
     }
 
     pub fn is_watched(&self) -> bool {
@@ -124,7 +168,7 @@ impl Live {
     ) {
         let viewport = lens.viewport;
         if let Some(survey) = self.survey.as_ref().filter(|_| self.shows_reach) {
-            draw_reach(picture, survey, state, lens);
+            draw_reach(picture, survey, self.findings(), state, lens);
         }
         if let (Some(ghost), Some(since)) = (&self.proof, self.proof_since) {
             ghost.draw_route(picture, lens, GOOD);
@@ -134,20 +178,36 @@ impl Live {
             self.trouble
                 .into_iter()
                 .for_each(|cell| picture.outline(lens.rect(Area::of_cell(cell).rect()), 1.5, *color));
+            for (number, finding) in (1..).zip(self.findings()) {
+                mark(picture, lens, finding.cell, &format!("{number} {}", finding.kind.name()), self::color(finding));
+            }
+            let tight = self.tightest().filter(|&(ticks, _)| ticks <= MARKED_SLACK);
+            tight
+                .into_iter()
+                .for_each(|(ticks, cell)| mark(picture, lens, cell, &format!("slack {ticks}"), Color::WHITE));
+            let offered = [
+                ("F1 proof", self.proof.is_some()),
+                ("F2 reach", true),
+                ("F4 roles", has_roles),
+                ("F6 show", !self.findings().is_empty()),
+            ];
             let keys = match (self.shows_reach, &self.survey) {
-                (true, None) => "exploring...",
-                (true, Some(_)) => "green: reached  red: never",
-                (false, _) if self.proof.is_some() => "F1 proof  F2 reach",
-                (false, _) => "F2 reach",
+                (true, None) => "exploring...".into(),
+                (true, Some(_)) => "green: reached  orange: trap  red: never".into(),
+                (false, _) => Vec::from_iter(offered.into_iter().filter(|it| it.1).map(|it| it.0)).join("  "),
             };
             let help_lines = context.hands.sticky.map_or(1, |_| help::sticky_lines(state, context).lines().count());
             let above_help = vec2(0.0, help_lines as f32 * Text::CELL.y);
             let margin = if viewport.medium == Medium::Pixels { Vec2::splat(6.0) } else { above_help };
-            let (keys, offer) =
-                (format!("{keys}{}", if has_roles && !self.shows_reach { "  F4 roles" } else { "" }), self.offer());
-            let offer = offer.iter().map(|(line, color)| (line.as_str(), *color));
-            let panel =
-                Panel::new(viewport, 44, [(verdict.as_str(), *color)].into_iter().chain(offer).chain([(&*keys, DIM)]));
+            let lines: Vec<_> = self.offer().into_iter().chain(self.list()).chain([(keys, DIM)]).collect();
+            let panel = Panel::new(
+                viewport,
+                44,
+                [(verdict, color)]
+                    .into_iter()
+                    .chain(lines.iter().map(|(line, color)| (line, color)))
+                    .map(|(line, color)| (line.as_str(), *color)),
+            );
             panel.draw(picture, viewport.size - margin, Vec2::ONE);
         }
         if let Some(problem) = &self.problem {
@@ -157,11 +217,35 @@ impl Live {
     }
 }
 
-fn draw_reach(picture: &mut Picture, survey: &Survey, state: &GameState, lens: Lens) {
+pub fn color(finding: &Finding) -> Color {
+    match finding.kind {
+        _ if finding.is_error() => BAD,
+        Kind::Fix(_) | Kind::Skip { .. } => NEWS,
+        _ => UNSURE,
+    }
+}
+
+/// Frames a cell, and writes over it what is there.
+pub fn mark(picture: &mut Picture, lens: Lens, cell: IVec2, label: &str, color: Color) {
+    let frame = lens.rect(Area::of_cell(cell).rect());
+    if frame.overlaps(lens.viewport.area()) {
+        picture.outline(frame, 1.5, color);
+        Panel::new(lens.viewport, 20, [(label, color)]).draw(
+            picture,
+            vec2(frame.centre().x, frame.min.y - frame.size().y),
+            vec2(0.5, 1.0),
+        );
+    }
+}
+
+fn draw_reach(picture: &mut Picture, survey: &Survey, findings: &[Finding], state: &GameState, lens: Lens) {
     let (terrain, visible) = (state.level().terrain(), lens.visible_area());
     for cell in visible.cells().filter(|&cell| terrain.has(cell) && terrain.get(cell) != Tile::Solid) {
         let rect = lens.rect(Area::of_cell(cell).rect());
-        if survey.seen.contains(cell) {
+        let holds = |it: &Finding| matches!(&it.kind, Kind::Trap { cells, .. } if cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok());
+        if findings.iter().any(holds) {
+            picture.fill(rect, TRAP.faded(0.5));
+        } else if survey.seen.contains(cell) {
             picture.fill(rect, GOOD.faded(0.25));
         } else if !survey.allowed.contains(cell) {
             picture.fill(rect, Color::hex(0xa01020).faded(0.3));
@@ -169,9 +253,9 @@ fn draw_reach(picture: &mut Picture, survey: &Survey, state: &GameState, lens: L
     }
     for &(coin, finding) in survey.coins.iter().filter(|(coin, _)| state.entity(*coin).body().overlaps(visible)) {
         let (mark, color) = match finding {
-            Finding::Reached => ("+", GOOD),
-            Finding::OutOfReach => ("x", BAD),
-            Finding::Unknown => ("?", UNSURE),
+            check::Finding::Reached => ("+", GOOD),
+            check::Finding::OutOfReach => ("x", BAD),
+            check::Finding::Unknown => ("?", UNSURE),
         };
         let rect = lens.rect(state.entity(coin).body().rect());
         picture.outline(rect.grown(2.0), 1.0, color);

@@ -24,6 +24,7 @@ mod select;
 mod settings;
 mod sticky;
 mod title;
+mod tour;
 mod viewer;
 
 pub use app::{App, News};

@@ -43,6 +43,11 @@ impl Paused {
         Screen::Paused(Self { playing, cursor: 0, cover })
     }
 
+    /// After a save has ended what he was shown.
+    pub fn for_editing(playing: Box<Playing>) -> Screen {
+        Screen::Paused(Self { playing, cursor: 0, cover: Cover::Editing })
+    }
+
     pub fn handle(mut self, input: Input, context: &mut Context) -> Screen {
         let [on, back] = help::step_keys(context);
         match (input, MenuInput::of(input), self.cover) {

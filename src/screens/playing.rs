@@ -64,6 +64,11 @@ impl Playing {
         self.into()
     }
 
+    /// The same, or from the start if he has won.
+    pub fn go_on(self: Box<Self>, context: &mut Context) -> Screen {
+        if self.run.state.status() == Status::Won { self.restart(context) } else { self.resume(context) }
+    }
+
     pub fn take_hold(&mut self, context: &mut Context) {
         let inputs = context.hands.take_hold(&context.preferences.keys);
         inputs.into_iter().for_each(|input| self.obey(input, context));

@@ -12,6 +12,7 @@ use super::roles::Roles;
 use super::select::Select;
 use super::settings::Settings;
 use super::title::Title;
+use super::tour::Tour;
 use crate::engine::{Color, Input, Key, Picture, Text, Viewport};
 use crate::rules::{Level, Palette, Status};
 
@@ -27,6 +28,7 @@ pub enum Screen {
     Playing(Box<Playing>),
     Paused(Paused),
     Roles(Box<Roles>),
+    Tour(Box<Tour>),
     Won(Won),
     GameOver(GameOver),
     Ending(Ending),
@@ -34,13 +36,20 @@ pub enum Screen {
 
 impl Screen {
     pub fn handle(self, input: Input, context: &mut Context) -> Self {
-        let is_for_roles = input == Input::Press(Key::Function(4)) && !context.is_bound(Key::Function(4));
+        let is_tool = |number| input == Input::Press(Key::Function(number)) && !context.is_bound(Key::Function(number));
+        let (is_for_roles, is_for_findings) = (is_tool(4), is_tool(6));
         match (self, MenuInput::of(input)) {
             (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
                 if is_for_roles && playing.has_roles() =>
             {
                 Roles::open(playing.name.clone(), Some(playing), context)
             }
+            (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
+                if is_for_findings && !playing.live.findings().is_empty() =>
+            {
+                Tour::open(playing, 0, context)
+            }
+            (Self::Tour(tour), _) => tour.handle(input, context),
             (Self::Roles(roles), _) => roles.handle(input, context),
             (Self::Playing(playing), _) => playing.handle(input, context),
             (Self::Paused(paused), _) => paused.handle(input, context),
@@ -59,6 +68,7 @@ impl Screen {
         match &mut self {
             Self::Title(title) => title.tick(context),
             Self::Roles(roles) => roles.tick(context),
+            Self::Tour(tour) => tour.tick(),
             Self::Won(won) => won.tick(),
             Self::Ending(ending) => ending.tick(),
             _ => {}
@@ -76,6 +86,7 @@ impl Screen {
             Self::Playing(playing) => playing.view(context, viewport, fraction),
             Self::Paused(paused) => paused.view(context, viewport),
             Self::Roles(roles) => roles.view(context, viewport),
+            Self::Tour(tour) => tour.view(viewport, fraction),
             Self::Won(won) => won.view(context, viewport, fraction),
             Self::GameOver(over) => over.view(context, viewport),
             Self::Ending(ending) => ending.view(context, viewport, fraction),
@@ -91,6 +102,7 @@ impl Screen {
         }
         match self {
             Self::Won(won) if won.playing.run.state.status() != Status::Won => won.playing.resume(context),
+            Self::Tour(tour) => Paused::for_editing(tour.playing),
             screen => screen,
         }
     }
@@ -104,6 +116,7 @@ impl Screen {
             | Self::GameOver(GameOver { playing, .. }) => Some(playing),
             Self::Settings(settings) | Self::Controls(Controls { settings, .. }) => settings.from.playing_mut(),
             Self::Roles(roles) => roles.playing.as_deref_mut(),
+            Self::Tour(tour) => Some(&mut tour.playing),
             Self::Loading | Self::Title(_) | Self::Select(_) | Self::Ending(_) => None,
         }
     }
@@ -118,6 +131,7 @@ impl Screen {
             Self::Playing(_) => "playing",
             Self::Paused(_) => "paused",
             Self::Roles(_) => "roles",
+            Self::Tour(_) => "tour",
             Self::Won(_) => "won",
             Self::GameOver(_) => "game over",
             Self::Ending(_) => "ending",

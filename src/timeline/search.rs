@@ -20,6 +20,8 @@ const PATIENCE: u32 = 48;
 const GREED: u64 = 8;
 /// What a change of input costs, in ticks, so that steady runs are tried first.
 const CHANGE_COST: u32 = 3;
+/// No move costs more ticks than this, or a long wait would never be followed up.
+const LONGEST_COST: u32 = 64;
 /// What each earlier state in the same place costs, in ticks, so that a dead end fills up.
 const CROWD_COST: u64 = 6;
 
@@ -208,7 +210,7 @@ impl<P: Puzzle> Search<P> {
         let Some(grain) = (0..GRAINS).find(is_new) else { return };
         let (parent, input, ticks) = (&self.nodes[from.0 as usize], from.1, from.2);
         let changed = parent.from.is_some_and(|(_, before, _)| before != input);
-        let cost = parent.cost.saturating_add(ticks + CHANGE_COST * u32::from(changed));
+        let cost = parent.cost.saturating_add(ticks.min(LONGEST_COST) + CHANGE_COST * u32::from(changed));
         let estimate = self.puzzle.estimate(state);
         if estimate.distance < self.least_distance {
             (self.least_distance, self.stalled) = (estimate.distance, 0);

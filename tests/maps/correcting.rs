@@ -212,7 +212,7 @@ fn play_offers_the_moves_that_win_and_one_key_takes_them() {
     fs::write(&designer.name.path, format!("{gap}{}{}</map>", object_layer("Ground", wall), object_layer("", &things)))
         .unwrap();
     let level = load(&designer.name).unwrap();
-    let changes = fit(&level, &kinds::built_in(), &Options::states(50_000)).unwrap();
+    let changes = fit(&level, &Options::states(50_000)).unwrap();
     let found = [Discovery::Searching, Discovery::Fitted(changes)].map(|it| News::Found(level.clone(), it));
     [News::Reloaded(Ok(level))].into_iter().chain(found).for_each(|news| designer.player.model().hear(news));
     designer.sees("he wins with jump_height = 4.25: F5 takes that").tap(&[Function(5)]);

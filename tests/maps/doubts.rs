@@ -74,6 +74,50 @@ fn a_guessed_start_counts_only_if_every_ledge_gives_the_same_answer() {
 }
 
 #[test]
+fn a_door_parts_a_ledge_and_a_thing_with_no_role_may_be_the_start() {
+    let door = r#"<object class="door" x="30" width="10" height="30"/>"#;
+    let ends = |goal| object_layer("a", &(mark(r#"name="Goal""#, goal) + door));
+    for goal in [[1, 2], [5, 2]] {
+        let level = read(&(drawn(r#"name="Ground""#, OPEN) + &ends(goal)), "").unwrap();
+        assert!(verdict(&GameState::new(level)).contains("no start is marked"));
+    }
+    let chute = "...1.. ...1.. ...1.. 1111..";
+    assert_eq!(verdict(&start(chute, &[], "")), "unbeatable");
+    assert!(verdict(&start(chute, &[("Bob", [5, 0])], "")).contains("no start is marked"));
+}
+
+#[test]
+fn of_several_starts_each_must_give_the_answer_and_another_things_spawn_is_none() {
+    assert!(verdict(&start(WALLED, &[("Spawn", [4, 0]), PLAYER], "")).contains("several starts are marked"));
+    assert_eq!(verdict(&start(OPEN, &[("Spawn", [4, 0]), PLAYER], "")), "beatable");
+    assert_eq!(verdict(&start(WALLED, &[("BossSpawn", [4, 0]), PLAYER], "")), "unbeatable");
+}
+
+#[test]
+fn a_layer_of_tiles_with_no_role_may_be_a_wall_or_a_bridge() {
+    let with = |ground, other, legend| {
+        let marks = mark(r#"name="Player""#, PLAYER.1) + &mark(r#"name="Goal""#, [5, 2]);
+        let layers = drawn(r#"name="Ground""#, ground) + &drawn(r#"name="Bars""#, other);
+        verdict(&GameState::new(read(&(layers + &object_layer("a", &marks)), legend).unwrap()))
+    };
+    assert!(with(OPEN, WALLED, "").contains("keeps clear of the tile of layer `Bars`"));
+    assert_eq!(with(OPEN, WALLED, "'layer:Bars' = 'decor'"), "beatable");
+    assert_eq!(with(OPEN, "111111 111111 111111 111111", ""), "beatable");
+    assert!(with(WALLED, "...... .22... ...... ......", "").contains("is the way on"));
+}
+
+#[test]
+fn what_he_starts_inside_is_not_in_his_way() {
+    let things = mark(r#"name="Player""#, PLAYER.1)
+        + &mark(r#"name="Goal""#, [5, 2])
+        + r#"<object name="Room1" width="60" height="40"/>"#;
+    assert_eq!(
+        verdict(&GameState::new(read(&(drawn(r#"name="Ground""#, OPEN) + &object_layer("a", &things)), "").unwrap())),
+        "beatable"
+    );
+}
+
+#[test]
 fn so_does_ground_that_nothing_stands_on() {
     let body = drawn(r#"name="main""#, "...... ...... ...... ..11..")
         + &object_layer("a", &(mark(r#"name="Player""#, [0, 0]) + &mark(r#"name="Goal""#, [5, 0])));

@@ -64,6 +64,7 @@ fn a_parameter_comes_from_the_authors_own_field() {
     let level = read_on_floor(&(refers + &object_layer("Ground", line)), legend).unwrap();
     assert_eq!(things(&level), ["platform 0,0 2x1 path=[[3,0]] size=[2,1]"]);
     assert_noted(&level, &["nothing that the legend key `class:Lift` selects has a field `Time`"]);
+    assert_refused(read_on_floor(&lift(&properties(&["Waypoints=far"])), legend), &["`path`"]);
     assert_noted(&level, &["it only shows where another object goes"]);
 
     assert_refused(

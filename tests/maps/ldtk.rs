@@ -59,6 +59,22 @@ fn busy_project() -> Value {
 }
 
 #[test]
+fn a_start_or_a_goal_that_names_a_room_holds_only_there() {
+    let folder = Folder::new();
+    let path = folder.write("p.ldtk", project(&[room("A", &[entity("Player", 0, &[])]), whole_room("B")]).to_string());
+    let with = |legend: &str, room: &str| {
+        folder.write("p.legend.toml", legend);
+        load(&LevelName { room: Some(room.into()), ..LevelName::new(&path) })
+    };
+    let goals = |legend| ["A", "B"].map(|room| things(&with(legend, room).unwrap()).join(""));
+    assert_eq!(goals("goal = { room = 'a', at = [2, 0] }"), ["goal 2,0 1x1", "goal 3,0 1x1"]);
+    assert_eq!(goals("goal = [{ at = [0, 0] }, { room = 'A', at = [2, 0] }]"), ["goal 2,0 1x1", "goal 0,0 1x1"]);
+    assert_eq!(with("start = { room = 'A', at = [2, 0] }", "B").unwrap().start().x, 1);
+    assert_refused(with("goal = { room = 'C', at = [2, 0] }", "A"), &["room", "`C`"]);
+    assert_refused(with("goal = { room = 'A', cell = [2, 0] }", "A"), &["`cell`"]);
+}
+
+#[test]
 fn int_grids_and_entities_are_read() {
     let level = Folder::new().load("game.LDTK", busy_project().to_string()).unwrap();
     assert_eq!((grid(&level).as_str(), level.spec().name.as_str()), (".... ##^H", "Only"));

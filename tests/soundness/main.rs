@@ -16,10 +16,11 @@ mod shaped;
 #[allow(dead_code)]
 mod shooting;
 mod strangers;
+mod thorny;
 
 use std::cell::Cell;
 
-use boxhop::check::{Finding, Options, Survey, Verdict, survey};
+use boxhop::check::{Finding, Options, Survey, Verdict, check, survey};
 use boxhop::rules::Mode;
 use boxhop::{Buttons, GameState, Status, step_with};
 use common::dice::Dice;
@@ -90,17 +91,26 @@ fn attack(room: fn(&mut Dice) -> String, share: f64) {
 fn attack_drawn(room: impl Fn(&mut Dice) -> (String, Vec<Drawn>), share: f64) {
     let config = Config { max_shrink_iters: 0, ..common::seeded(Config::default().cases) };
     let (cases, kinds, proved, won) = (config.cases, strangers::kinds(), Cell::new(0), Cell::new(0));
+    // A guy with rules of his own turns every proof off, even if they are the usual rules.
+    let unproved = kinds.clone().with(boxhop::kinds::guy(boxhop::update_guy));
     let outcome = TestRunner::new(config).run(&any::<u64>(), |seed| {
         let dice = &mut Dice::new(seed);
         let (text, shapes) = room(dice);
         let start = drawn::start(&kinds, &text, &shapes).unwrap_or_else(|problem| panic!("{problem} in\n{text}"));
-        let text = format!("{text}with {shapes:?}");
         let (found, states) = (survey(&start, &Options::states(2_000)), wander(&start, dice));
+        if is_unbeatable(&found) {
+            let report = check(&drawn::start(&unproved, &text, &shapes).unwrap(), &Options::states(2_000)).unwrap();
+            prop_assert!(report.tape().or(report.dying.as_ref()).is_none(), "{report:?} in\n{text}with {shapes:?}");
+        }
+        let text = format!("{text}with {shapes:?}");
         holds(&found, &states).map_err(|lie| TestCaseError::fail(format!("{lie} in\n{text}")))?;
         proved.set(proved.get() + u32::from(is_unbeatable(&found)));
         won.set(won.get() + u32::from(found.report.is_ok_and(|report| report.tape().is_some())));
 
-        let midway = &states[dice.below(states.len())];
+        // A trap is proved from where he has come to rest.
+        let (midway, rest) = (&states[dice.below(states.len())], dice.pick(&[0, 60]));
+        let rested = (0..rest).fold(midway.clone(), |state, _| step_with(&state, Buttons::NONE));
+        let midway = if rested.status() == Status::Playing { &rested } else { midway };
         let (found, states) = (survey(midway, &Options::states(300)), wander(midway, dice));
         holds(&found, &states).map_err(|lie| TestCaseError::fail(format!("from {midway:?} {lie} in\n{text}")))
     });
@@ -137,6 +147,21 @@ fn nor_with_crates_and_switches() {
 #[test]
 fn nor_with_any_moves_in_mid_air() {
     attack(rooms::airy, 0.1);
+}
+
+#[test]
+fn nor_past_spikes_and_under_ceilings() {
+    attack(thorny::course, 0.2);
+}
+
+#[test]
+fn nor_over_a_gap_that_is_only_just_too_wide() {
+    attack(thorny::brink, 0.2);
+}
+
+#[test]
+fn nor_out_of_a_cellar_under_loose_stones_or_with_a_crate() {
+    attack(thorny::cellar, 0.1);
 }
 
 #[test]

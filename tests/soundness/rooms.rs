@@ -4,7 +4,7 @@ use crate::common::dice::Dice;
 
 const TERRAIN: &[u8] = br"#=^H/\n";
 /// One glyph for each built-in kind that can be scattered.
-const THINGS: &[u8] = b"PQeScDdkCTWfi!prs_XXOwYLUJ<>~$";
+pub const THINGS: &[u8] = b"PQeScDdkCTWfi!prs_XXOwYLUJ<>~$";
 
 /// A jump that can be made true: mostly one of those that are promised, and sometimes any.
 fn jump(dice: &mut Dice, hang: f64) -> (f64, f64) {
@@ -63,7 +63,7 @@ fn tuning(dice: &mut Dice, darting: bool) -> String {
     text + &format!("air_jumps = {jumps}\ndashes = {dashes}\ndash_directions = {ways}\n")
 }
 
-fn legend(dice: &mut Dice) -> String {
+pub fn legend(dice: &mut Dice) -> String {
     let mut text = String::from("[legend]\nk = 'key'\ni = 'sign'\ns = 'switch'\nJ = 'ice'\n'~' = 'water'\n");
     let mut add = |glyph: char, kind: &str, parameters: String| {
         text += &format!("'{glyph}' = {{ kind = '{kind}', {parameters} }}\n");
@@ -178,7 +178,7 @@ impl Grid {
     }
 
     /// Puts one of `glyphs` in each of `count` empty cells among the first `columns`.
-    fn scatter(&mut self, dice: &mut Dice, glyphs: &[u8], count: usize, columns: usize) {
+    pub fn scatter(&mut self, dice: &mut Dice, glyphs: &[u8], count: usize, columns: usize) {
         for _ in 0..count {
             let (column, row) = (dice.below(columns), dice.below(self.rows.len()));
             if self.rows[row][column] == b'.' {
@@ -188,14 +188,13 @@ impl Grid {
     }
 
     pub fn text(self, dice: &mut Dice) -> String {
+        let tuning = tuning(dice, self.darting);
+        self.text_with(&tuning, dice)
+    }
+
+    pub fn text_with(self, tuning: &str, dice: &mut Dice) -> String {
         let rows: Vec<String> = self.rows.into_iter().map(|row| String::from_utf8(row).unwrap()).collect();
-        format!(
-            "+++\nbottom = '{}'\n{}{}+++\n{}\n",
-            self.bottom,
-            tuning(dice, self.darting),
-            legend(dice),
-            rows.join("\n")
-        )
+        format!("+++\nbottom = '{}'\n{}{}+++\n{}\n", self.bottom, tuning, legend(dice), rows.join("\n"))
     }
 }
 

@@ -42,7 +42,9 @@ impl Lock {
         }
         let locks = doors.into_iter().map(|((tag, coins, shuts_again), doors)| Self {
             doors,
-            keys: tag.map(|tag| level.tagged(tag).to_vec()),
+            keys: tag.map(|tag| {
+                level.tagged(tag).iter().copied().filter(|&key| !level.part(key).declared.is_denied).collect()
+            }),
             coins,
             shuts_again,
             is_underfoot: false,

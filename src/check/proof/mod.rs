@@ -358,7 +358,9 @@ fn all_powers(start: &GameState, is_taken: impl Fn(Id) -> bool) -> Power {
 /// The first part that gives more at one touch than it declares. This is no proof that the rest keep their word.
 fn caught_out<'a>(start: &'a GameState, budget: Budget) -> Result<Option<&'a Part>, Limit> {
     let (level, mut state) = (start.level(), start.clone());
-    for (count, part) in level.parts().iter().enumerate().filter(|(_, part)| part.phase != Phase::Guy) {
+    for (count, part) in
+        level.parts().iter().enumerate().filter(|(_, part)| part.phase != Phase::Guy && !part.declared.is_denied)
+    {
         budget.poll_seldom(count)?;
         let (entity, size) = (*start.entity(part.entity.id), start.guy().size);
         let body = entity.body().standing(size).moved(ivec2(0, if is_solid(part) { -entity.size.y } else { 0 }));

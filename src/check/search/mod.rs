@@ -19,11 +19,11 @@ use super::budget::Budget;
 use super::options::Limit;
 use super::proof::Deaths;
 use super::target::Target;
-use crate::rules::Buttons;
+use crate::rules::{Area, Buttons};
 use crate::timeline::{Search, Tape, Turn};
 use heuristic::Heuristic;
 pub use places::Places;
-pub use problem::SearchProblem;
+pub use problem::{SearchProblem, long_moves};
 pub use sightings::{Cells, Sightings};
 
 /// A search from the start. With no `target`, it only explores.
@@ -35,8 +35,20 @@ pub fn begin<'a>(
     sightings: Option<&'a mut Sightings>,
 ) -> Search<SearchProblem<'a>> {
     let start = places.proof.start;
-    let heuristic = Heuristic::new(places, target.map_or(Vec::new(), |it| it.areas(start).0), budget);
-    Search::new(SearchProblem::new(start, target, deaths, heuristic, budget.options.hold, sightings), start.clone())
+    let mut problem = problem(places, target, target.map_or(Vec::new(), |it| it.areas(start).0), deaths, budget);
+    problem.sightings = sightings;
+    Search::new(problem, start.clone())
+}
+
+/// What a search from any state needs, to head for some `areas`.
+pub fn problem<'a>(
+    places: &'a Places,
+    target: Option<Target>,
+    areas: Vec<Area>,
+    deaths: Deaths,
+    budget: Budget<'a>,
+) -> SearchProblem<'a> {
+    SearchProblem::new(places.proof.start, target, deaths, Heuristic::new(places, areas, budget), budget.options.hold)
 }
 
 /// The states and the memory that a search has used.
@@ -64,8 +76,10 @@ pub fn pursue(
         budget.allows(others.states + own.states, others.bytes + own.bytes)?;
         match search.turn() {
             Turn::Solved(tape) => return Ok(tape),
-            Turn::Going if search.stalled() < budget.patience && !enough(search) => {}
-            _ => return Err(Limit::Exhausted),
+            Turn::Going if enough(search) => return Err(Limit::Exhausted),
+            Turn::Going if search.stalled() >= budget.patience => return Err(Limit::States),
+            Turn::Going => {}
+            Turn::Exhausted => return Err(Limit::Exhausted),
         }
     }
 }

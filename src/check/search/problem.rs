@@ -10,13 +10,17 @@ use super::sightings::Sightings;
 use super::state_key::{StateKey, TICKS};
 use crate::check::proof::Deaths;
 use crate::check::target::Target;
-use crate::rules::{Aid, Area, Buttons, Entity, GameState, Part, Phase, RESPAWN_TICKS, Status, TILE, Tile};
+use crate::rules::{
+    Aid, Area, Axis, Buttons, Entity, GameState, Part, Phase, RESPAWN_TICKS, Scene, Status, TILE, Tile,
+};
 use crate::rules::{cell_of, step_into, step_with};
 use crate::timeline::{Estimate, GRAINS, Outcome, Puzzle};
 
 const ACROSS: [Buttons; 3] = [Buttons::RIGHT, Buttons::LEFT, Buttons::NONE];
 /// The ticks of a long wait.
 const WAIT: u32 = 40;
+
+type Judge<'a> = &'a dyn Fn(&GameState) -> Option<bool>;
 
 pub struct SearchProblem<'a> {
     /// With none, it only explores.
@@ -30,6 +34,8 @@ pub struct SearchProblem<'a> {
     /// The other of the two states that a move is stepped between.
     spare: GameState,
     pub sightings: Option<&'a mut Sightings>,
+    /// Says of a state that it is as good as the target, or that it is lost.
+    pub judge: Option<Judge<'a>>,
     deaths: Deaths,
     /// His nearest approach to the target so far, in the air or not: its distance, his progress by then, and its cell.
     nearest: Option<((u64, u64), u64, IVec2)>,
@@ -44,7 +50,6 @@ impl<'a> SearchProblem<'a> {
         deaths: Deaths,
         heuristic: Heuristic<'a>,
         hold: u32,
-        sightings: Option<&'a mut Sightings>,
     ) -> Self {
         let parts = start.level().parts();
         let listens = |part: &Part| part.phase == Phase::Others && !part.declared.is_bystander;
@@ -58,7 +63,8 @@ impl<'a> SearchProblem<'a> {
                 .iter()
                 .any(|part| part.declared.aid == Aid::Unknown || listens(part) && part.declared.aid == Aid::Nothing),
             spare: start.clone(),
-            sightings,
+            sightings: None,
+            judge: None,
             deaths,
             nearest: None,
             footings: FxHashSet::default(),
@@ -130,6 +136,12 @@ impl Puzzle for SearchProblem<'_> {
         if grain == 0 && state.guy().grounded && self.state_key.is_lively(state) {
             moves.push((Buttons::NONE, WAIT.max(self.hold)));
         }
+        if grain > 0 {
+            let meeting = || self.heuristic.places.timetable.wait_for_a_meeting(state);
+            let wait = (grain == 1 && state.guy().velocity == IVec2::ZERO).then(meeting).flatten();
+            let long = wait.map(|ticks| (Buttons::NONE, ticks)).into_iter().chain(long_moves(state));
+            moves.extend(long.filter(|&(buttons, long)| goes_on(buttons) || long >= self.hold));
+        }
         // Of two moves that end alike the first is kept, so let that be the one that changes nothing.
         moves.sort_by_key(|&(buttons, _)| !goes_on(buttons));
     }
@@ -151,8 +163,9 @@ impl Puzzle for SearchProblem<'_> {
             if self.heuristic.places.avoided.iter().any(|&area| state.guy_touches(area)) {
                 return Outcome::Lost;
             }
-            if self.target.is_some_and(|target| target.is_reached(state)) {
-                return Outcome::Solved(tick);
+            let is_reached = self.target.is_some_and(|target| target.is_reached(state));
+            if let Some(has_won) = is_reached.then_some(true).or_else(|| self.judge?(state)) {
+                return if has_won { Outcome::Solved(tick) } else { Outcome::Lost };
             }
             if state.status() == Status::Won || state.status() == Status::Dead && self.deaths == Deaths::EndTheRun {
                 return Outcome::Lost;
@@ -191,12 +204,26 @@ impl Puzzle for SearchProblem<'_> {
         }
         let progress =
             if self.deaths == Deaths::Count { FxBuildHasher.hash_one((progress, state.respawn())) } else { progress };
-        Estimate { distance, place: FxBuildHasher.hash_one((progress, cell / 2, guy.grounded)) }
+        let stance = (state.can_jump(), self.heuristic.places.timetable.is_meeting(state));
+        Estimate { distance, place: FxBuildHasher.hash_one((progress, cell / 2, stance)) }
     }
 
     fn bytes(&self, state: &GameState) -> usize {
         state.bytes() + state.sleeper_bytes()
     }
+}
+
+/// The two that the longest jump is made of: a run to the last tick in which he can jump, and the whole of a held jump.
+/// Among short moves alone, the few that begin it well are lost in the many that don't.
+pub fn long_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)> {
+    let (guy, tuning) = (state.guy(), state.tuning());
+    let way = [Buttons::LEFT, Buttons::NONE, Buttons::RIGHT][(guy.velocity.x.signum() + 1) as usize];
+    let is_ready = way != Buttons::NONE && state.can_jump() && !state.buttons().has(Buttons::JUMP);
+    let scene = Scene::new(state, Buttons::NONE);
+    let is_past_the_edge = |&ticks: &i32| !scene.is_supported(guy.body().along(Axis::X, ticks * guy.velocity.x));
+    let run = (is_ready && guy.grounded).then(|| (1..=2 * TICKS[0] as i32).find(is_past_the_edge)).flatten();
+    let run = run.map(|ticks| (way, ticks as u32 + tuning.coyote - 1)).filter(|&(_, ticks)| ticks > 0);
+    run.into_iter().chain(is_ready.then(|| (way | Buttons::JUMP, 7 * tuning.held_jump(tuning.jump_speed).1 / 4)))
 }
 
 fn ticks_to_respawn(dead: &GameState) -> u32 {

@@ -5,13 +5,17 @@ use std::cell::OnceCell;
 use glam::{IVec2, ivec2};
 
 use crate::check::declared::movers;
-use crate::rules::{Area, GameState, Horizon, Id, step_solids};
+use crate::rules::{Area, GameState, Horizon, Id, TILE, step_solids};
 
 /// The longest period that is followed, and the most positions that are kept in all.
 const LONGEST_PERIOD: u32 = 7200;
 const MOST_POSITIONS: u32 = 1_000_000;
 /// How many ticks ahead a landing is looked for.
 const FORESIGHT: u32 = 90;
+/// Two solids meet when their middles are within this many tiles. He is ready so many ticks before, and waits at most so long.
+const MEETING: i32 = 8;
+const READY: u32 = 40;
+const LONGEST_WAIT: u32 = 3600;
 
 #[derive(Clone)]
 pub struct Mover {
@@ -66,6 +70,33 @@ impl Timetable {
             state = step_solids(&state);
         }
         tracks.into_iter().for_each(|(mover, track)| _ = mover.track.set(track));
+    }
+
+    /// If he rides a solid, how many tiles there will be from it to the nearest other after any number of ticks.
+    fn gaps<'a>(&'a self, state: &'a GameState) -> Option<impl Fn(u32) -> Option<i32> + 'a> {
+        let guy = state.guy();
+        let ridden = self.movers.iter().find(|it| guy.grounded && guy.body().rests_on(state.entity(it.id).body()))?;
+        let middle = move |mover: &Mover, ticks: u32| {
+            let (solid, track) = (state.entity(mover.id), self.track(mover, state)?);
+            Some(track[state.age(solid.since).wrapping_add(ticks) as usize % track.len()] + solid.size / 2)
+        };
+        let near = ridden.range.grown(IVec2::splat(MEETING * TILE));
+        Some(move |ticks| {
+            let others = self.movers.iter().filter(|it| it.id != ridden.id && it.range.overlaps(near));
+            others.filter_map(|it| Some((middle(it, ticks)? - middle(ridden, ticks)?).abs().max_element() / TILE)).min()
+        })
+    }
+
+    /// How long to stay on the solid that he rides, to be ready for its closest meeting with another. Two with
+    /// different periods may meet only once in many turns.
+    pub fn wait_for_a_meeting(&self, state: &GameState) -> Option<u32> {
+        let gap = self.gaps(state).filter(|gap| gap(0).is_some_and(|_| !self.is_meeting(state)))?;
+        Some((READY..LONGEST_WAIT).step_by(8).min_by_key(|&ticks| gap(ticks))? - READY).filter(|&ticks| ticks > READY)
+    }
+
+    /// Whether such a meeting is at hand.
+    pub fn is_meeting(&self, state: &GameState) -> bool {
+        self.gaps(state).and_then(|gap| gap(READY)).is_some_and(|gap| gap <= MEETING)
     }
 
     /// Calls `land` with each place where the guy in mid-air could come down on a moving solid, and the ticks to then.

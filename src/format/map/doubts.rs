@@ -1,38 +1,46 @@
 //! What in a map could change a verdict, though it has no part in the level.
 
+use glam::{DVec2, IVec2};
+
+use super::evidence::{fills_the_sky, is_settled};
 use super::guesses::key;
-use super::model::Map;
+use super::model::{Layer, Map};
 use super::notes::quoted;
 use super::places::area_within;
 use super::roles::{Cast, Casting, Reason};
 use crate::format::suggestions::toml_string;
-use crate::rules::Doubt;
+use crate::rules::{Doubt, Kinds};
 
 /// Past this many, the rest are one doubt that is everywhere.
 const MOST: usize = 1_000;
 
-/// Whether a piece is one of the doubts below.
-pub fn is_doubt(casting: &Casting) -> bool {
-    let is_open = [Reason::Unknown, Reason::Moving, Reason::Keyless, Reason::Lacking].contains(&casting.reason);
-    match &casting.piece.object {
-        Some(object) => is_open && casting.role.name() == "empty" && !object.is_text,
-        None => [Reason::Floating, Reason::Likeliest].contains(&casting.reason),
-    }
+/// For each layer, whether each of its pieces is in doubt.
+pub fn marks(map: &Map, cast: &Cast, kinds: &Kinds) -> Vec<Vec<bool>> {
+    let is_settled = is_settled(cast, kinds);
+    let of_layer = |(layer, castings): (&Layer, &Vec<Casting>)| {
+        // One tile with no role among others that have one is scenery, and so is a layer that fills the sky.
+        let may_be_terrain =
+            !is_settled && !fills_the_sky(layer.count(), map) && castings.iter().all(|it| it.reason == Reason::Unknown);
+        let is_doubt = |it: &Casting| match (&it.piece.object, it.reason) {
+            (
+                Some(object),
+                Reason::Unknown | Reason::Moving | Reason::Keyless | Reason::Lacking | Reason::Outranked("start"),
+            ) => it.role.name() == "empty" && !object.is_text,
+            (None, reason) => may_be_terrain || [Reason::Floating, Reason::Likeliest].contains(&reason),
+            _ => false,
+        };
+        castings.iter().map(is_doubt).collect()
+    };
+    map.layers.iter().zip(cast).map(of_layer).collect()
 }
 
-/// Each object or entity that has no role, what may or may not be ground, and the start unless it `is_marked`.
-pub fn all(map: &Map, cast: &Cast, is_marked: bool) -> Vec<Doubt> {
-    let boxes = map.layers.iter().zip(cast).flat_map(|(layer, castings)| {
-        let objects = castings.iter().filter(|it| is_doubt(it));
-        let objects = objects.filter_map(|it| Some((it, it.piece.object.as_ref()?.bounds())));
-        let has_floating = castings.iter().any(|it| it.reason == Reason::Floating);
-        let tiles =
-            layer.cells().take_while(move |_| has_floating).map(|(piece, min, max)| (&castings[piece], (min, max)));
-        objects
-            .chain(tiles.filter(|(it, _)| it.reason == Reason::Floating))
-            .map(move |(it, bounds)| (layer, it, bounds))
-    });
-    let inside = boxes.filter_map(|(layer, it, (min, max))| Some((layer, it, area_within(&map.terrain, min, max)?)));
+/// All that has no role, and what may or may not be ground.
+pub fn of_things(map: &Map, cast: &Cast, kinds: &Kinds) -> Vec<Doubt> {
+    let marks = marks(map, cast, kinds);
+    let layers = map.layers.iter().zip(cast).zip(&marks);
+    let boxes = layers
+        .flat_map(|((layer, castings), marks)| boxes(layer, castings, marks).into_iter().map(move |it| (layer, it)));
+    let inside = boxes.filter_map(|(layer, (it, min, max))| Some((layer, it, area_within(&map.terrain, min, max)?)));
     let doubts = inside.take(MOST + 1).enumerate().map(|(count, (layer, casting, area))| {
         let piece = casting.piece;
         let name = [&piece.class, &piece.name].into_iter().find(|name| !name.is_empty());
@@ -43,20 +51,16 @@ pub fn all(map: &Map, cast: &Cast, is_marked: bool) -> Vec<Doubt> {
         let key = id.map_or_else(|| key(layer, casting), |object| format!("object:{}", object.id));
         Doubt {
             area: Some(if count < MOST { area } else { map.terrain.bounds() }),
+            starts: Vec::from_iter(piece.object.as_ref().map(|_| area.feet())),
             moves: casting.reason == Reason::Moving,
             what: format!("the {what} at {}", area.standing_cell()),
             advice: format!("say what that is in a legend, as in {} = \"empty\"", toml_string(&key)),
         }
     });
-    let start = (!is_marked).then(|| Doubt {
-        area: None,
-        moves: false,
-        what: "no start is marked, and it may matter".into(),
-        advice: "add an object named Player, or `start = [column, row]` to a legend".into(),
-    });
     let guessed = map.layers.iter().zip(cast).filter(|(_, it)| it.iter().any(|it| it.reason == Reason::Likeliest));
     let guessed = guessed.map(|(layer, _)| Doubt {
         area: Some(map.terrain.bounds()),
+        starts: Vec::new(),
         moves: true,
         what: format!("what was only guessed of layer {}", quoted(layer.name())),
         advice: format!(
@@ -64,5 +68,38 @@ pub fn all(map: &Map, cast: &Cast, is_marked: bool) -> Vec<Doubt> {
             toml_string(&format!("layer:{}", layer.name()))
         ),
     });
-    guessed.chain(doubts).chain(start).collect()
+    guessed.chain(doubts).collect()
+}
+
+/// The top left and bottom right of each object of a layer that is left out in doubt, and of each row of such tiles.
+fn boxes<'a, 'c>(layer: &Layer, castings: &'a [Casting<'c>], marks: &[bool]) -> Vec<(&'a Casting<'c>, DVec2, DVec2)> {
+    let is_open = |piece: usize| marks[piece] && castings[piece].reason != Reason::Likeliest;
+    let objects = castings.iter().enumerate().filter(|&(piece, _)| is_open(piece));
+    let objects =
+        objects.filter_map(|(_, it)| it.piece.object.as_ref().map(|object| (it, object.bounds().0, object.bounds().1)));
+    let mut boxes: Vec<_> = objects.take(MOST + 1).collect();
+    let cells = (0..marks.len()).any(is_open).then(|| layer.cells()).into_iter().flatten();
+    for (piece, min, max) in cells.filter(|&(piece, ..)| is_open(piece)) {
+        match boxes.last_mut() {
+            Some((.., end)) if *end == min.with_y(max.y) => *end = max,
+            _ => boxes.push((&castings[piece], min, max)),
+        }
+        if boxes.len() > MOST {
+            break;
+        }
+    }
+    boxes
+}
+
+/// That of a start that nothing marks, or of several with no reason to prefer one. `marked` holds the feet of each.
+pub fn of_start(marked: &[IVec2]) -> Option<Doubt> {
+    let (what, advice) = match marked.len() {
+        0 => (
+            "no start is marked, and it may matter",
+            "add an object named Player, or `start = [column, row]` to a legend",
+        ),
+        1 => return None,
+        _ => ("several starts are marked, and it may matter which is his", "add `start = [column, row]` to a legend"),
+    };
+    Some(Doubt { area: None, starts: marked.into(), moves: false, what: what.into(), advice: advice.into() })
 }

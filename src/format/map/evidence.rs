@@ -19,13 +19,15 @@ const DROP: i32 = 2;
 
 /// Makes solid what has no role but is plainly ground. A legend that names a layer of ground settles it.
 pub fn find_ground(map: &Map, cast: &mut Cast, kinds: &Kinds) {
-    let is_settled = |it: &Casting| {
-        is_ground(it, kinds)
-            && matches!(it.reason, Reason::Key(Selector::Layer(_) | Selector::Tile(_) | Selector::IntGrid(_)))
-    };
-    if !cast.iter().flatten().any(is_settled) && !take_boxes_over_tiles(map, cast, kinds) {
+    if !is_settled(cast, kinds) && !take_boxes_over_tiles(map, cast, kinds) {
         take_layers_underfoot(map, cast, kinds);
     }
+}
+
+pub fn is_settled(cast: &Cast, kinds: &Kinds) -> bool {
+    let is_keyed =
+        |it: &&Casting| matches!(it.reason, Reason::Key(Selector::Layer(_) | Selector::Tile(_) | Selector::IntGrid(_)));
+    cast.iter().flatten().filter(is_keyed).any(|it| is_ground(it, kinds))
 }
 
 fn is_ground(casting: &Casting, kinds: &Kinds) -> bool {
@@ -55,7 +57,7 @@ fn filled(terrain: &Terrain) -> usize {
     terrain.rows().flatten().filter(|&&tile| tile == Tile::Solid).count()
 }
 
-fn fills_the_sky(cells: usize, map: &Map) -> bool {
+pub fn fills_the_sky(cells: usize, map: &Map) -> bool {
     cells * 10 > map.terrain.size().element_product() as usize * 9
 }
 

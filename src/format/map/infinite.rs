@@ -67,7 +67,10 @@ fn lowered(mut spec: LevelSpec, rows: i32) -> Result<LevelSpec, Problem> {
     let (sky, old_edge) = (ivec2(0, rows), spec.right_edge());
     spec.terrain = spec.terrain.under_sky(rows as usize)?;
     spec.start = spec.start.map(|cell| cell + sky);
-    spec.doubts.iter_mut().for_each(|doubt| doubt.area = doubt.area.map(|area| area.moved(sky * TILE)));
+    for doubt in &mut spec.doubts {
+        doubt.area = doubt.area.map(|area| area.moved(sky * TILE));
+        doubt.starts.iter_mut().for_each(|feet| *feet += sky * TILE);
+    }
     let edge = spec.right_edge();
     for thing in &mut spec.things {
         thing.area = if thing.area == old_edge { edge } else { thing.area.moved(sky * TILE) };

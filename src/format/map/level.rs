@@ -12,11 +12,16 @@ use super::places::{area_within, out_of_the_ground, to_area};
 use super::portals::{self, PORTAL};
 use super::roles::{self, Cast, Casting, Reason};
 use super::{doubts, infinite, namesakes, notes, parameters, terrain};
-use crate::format::{legend::Role, settings::Settings, text};
+use crate::format::{
+    legend::{Legend, Role},
+    settings::Settings,
+    text,
+};
 use crate::rules::{Area, Given, Kind, Kinds, LevelSpec, Place, Problem, TILE, Terrain, Thing, Tile};
 
 /// The level, and what its art must know of how it was made.
 pub fn spec<'a>(map: &'a Map, settings: &Settings, kinds: &Kinds) -> Result<(LevelSpec, Reading<'a>), Problem> {
+    let settings = &settings.in_room(&map.name);
     let cast = roles::cast(map, &settings.legend, kinds);
     spec_of(map, &cast, settings, kinds).or_else(|problem| {
         // Another game's ground may be all of class `Crate`.
@@ -53,6 +58,8 @@ fn spec_of<'a>(
             .collect(),
         remarks: BTreeSet::new(),
         actors: Vec::new(),
+        starts: Vec::new(),
+        legend: &settings.legend,
     };
     let (mut remarks, mut paints) = (Vec::new(), Vec::new());
     for (layer, castings) in map.layers.iter().zip(cast) {
@@ -68,7 +75,8 @@ fn spec_of<'a>(
     }
     let mut notes = notes::all(map, cast, &remarks, &settings.legend, kinds);
     notes.extend(has_opened.then(|| "a ladder that is painted right through a floor opens it".into()));
-    let doubts = doubts::all(map, cast, placer.spec.start.is_some() || settings.has_start());
+    let mut doubts = doubts::of_things(map, cast, kinds);
+    doubts.extend(doubts::of_start(&placer.starts).filter(|_| !settings.has_start()));
     let spec = settings.clone().apply(LevelSpec { notes, doubts, ..placer.spec })?;
     let spec = match map.origin {
         Some(origin) => infinite::under_open_sky(spec, origin, kinds)?,
@@ -82,6 +90,9 @@ fn spec_of<'a>(
 struct Placer<'a> {
     spec: LevelSpec,
     fitter: Fitter<'a>,
+    legend: &'a Legend,
+    /// The feet of each start that is marked. The first is used.
+    starts: Vec<IVec2>,
     /// The ids of the objects that are portals.
     portals: BTreeSet<&'a str>,
     /// About the layer at hand.
@@ -133,6 +144,10 @@ impl Placer<'_> {
             if self.spec.start.is_none() || casting.piece.object.is_some() {
                 self.actors.push(Actor { layer, mark, thing: None });
             }
+            let feet = Area::of_cell(area.standing_cell()).feet();
+            // A start may be drawn with several tiles.
+            let is_apart = self.starts.last().is_none_or(|last| (feet - last).abs().max_element() > TILE);
+            self.starts.extend(is_apart.then_some(feet));
             match self.spec.start {
                 None => self.spec.start = Some(area.standing_cell()),
                 Some(_) => self.remark("start", "after the first is left out"),
@@ -164,7 +179,11 @@ impl Placer<'_> {
     /// A class that names a kind was meant for this game, so its mistakes are errors. Any other object was drawn for
     /// another, where a `speed` may well be in pixels.
     fn thing(&mut self, casting: &Casting, kind: &Kind, place: &Place) -> Result<Thing, Problem> {
-        let may_drop = |name: &str| casting.reason != Reason::Kind || namesakes::is_parameter(kind.name(), name);
+        let entry = if let Reason::Key(key) = casting.reason { self.legend.get(key) } else { None };
+        let is_asked_for = |name: &str| entry.is_some_and(|entry| entry.fields.contains_key(name));
+        let may_drop = |name: &str| {
+            !is_asked_for(name) && (casting.reason != Reason::Kind || namesakes::is_parameter(kind.name(), name))
+        };
         let fit = self.fitter.fit(casting.piece, kind, casting.given_by_legend(), may_drop);
         for (name, problem) in fit.left_out {
             if !may_drop(&name) {
@@ -175,6 +194,7 @@ impl Placer<'_> {
         Ok(Thing {
             parameters: Arc::new(fit.parameters),
             glyph: text::usual_glyph(kind.name()),
+            key: entry.map(|entry| entry.key.as_str().into()),
             place: Some(place.clone()),
             ..Thing::new(kind.name(), Area::of_cell(IVec2::ZERO))
         })

@@ -34,7 +34,7 @@ mod words;
 use std::sync::Arc;
 
 use super::{Files, settings::Settings, suggestions::Suggestion};
-use crate::rules::{Kinds, LevelSpec, Problem, Source};
+use crate::rules::{Kinds, LevelSpec, Problem, Source, unknown};
 pub use art::Drawing;
 pub use chart::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};
 pub use ldtk::Project;
@@ -77,7 +77,16 @@ impl Reader<'_> {
     pub fn project(&self) -> Result<Option<Project>, Problem> {
         let document = Document::parse(self.source)?;
         let root = document.root();
-        (content_of(&root)? == Content::Project).then(|| Project::read(&root)).transpose()
+        (content_of(&root)? == Content::Project).then(|| self.read_project(&root)).transpose()
+    }
+
+    fn read_project(&self, root: &Node) -> Result<Project, Problem> {
+        let project = Project::read(root)?;
+        let names = || project.names.iter().map(|name| name.rsplit('/').next().unwrap_or(name));
+        let check = |room: &str| {
+            names().any(|it| it.eq_ignore_ascii_case(room)).then_some(()).ok_or_else(|| unknown("room", room, names()))
+        };
+        self.settings.check_rooms(check).map(|()| project)
     }
 
     /// Whether a room can be read, and has no start.
@@ -101,12 +110,13 @@ impl Reader<'_> {
         let (root, legend) = (document.root(), &self.settings.legend);
         match (content_of(&root)?, self.room) {
             (Content::Project, _) => {
-                let project = Project::read(&root)?;
+                let project = self.read_project(&root)?;
                 let (room, mut map) = self.chosen_room(&project, files)?;
                 map.notes.splice(..0, self.other_rooms(&project, room));
                 Ok(fields::lend(map, legend))
             }
             (Content::Map, None) => {
+                self.settings.check_rooms(|room| Err(no_rooms(room)))?;
                 infinite::enclosed(fields::lend(tiled::read(&root, files)?, legend), legend, self.kinds)
             }
             (Content::Map, Some(room)) => Err(no_rooms(room)),
@@ -139,7 +149,7 @@ impl Reader<'_> {
 
     fn has_start(&self, map: &Map) -> bool {
         let cast = || roles::cast(map, &self.settings.legend, self.kinds);
-        self.settings.has_start() || cast().iter().flatten().any(|it| it.role.name() == "start")
+        self.settings.in_room(&map.name).has_start() || cast().iter().flatten().any(|it| it.role.name() == "start")
     }
 }
 

@@ -29,6 +29,10 @@ const MEANINGS: [(&str, &str); 15] = [
     ("empty", "camera bounds light music sound audio"),
 ];
 
+/// Words before `spawn` that leave it his, and words after `camera` and the like that leave it what it is.
+const MINE: [&str; 6] = ["p", "re", "level", "character", "default", "initial"];
+const PLACES: [&str; 6] = ["zone", "area", "source", "point", "target", "limit"];
+
 /// The meaning of the highest row that fits a word of any of `names`, or two neighbouring words joined. What is
 /// called not solid is decor.
 pub fn meaning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
@@ -38,7 +42,14 @@ pub fn meaning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static 
         let is_solid = |word: &str| row(word).is_some_and(|row| MEANINGS[row].0 == SOLID);
         let is_denied =
             |word: &String| ["no", "non", "not"].iter().any(|no| word.strip_prefix(no).is_some_and(is_solid));
-        words.iter().chain(&joined).filter_map(|word| if is_denied(word) { Some(0) } else { row(word) }).min()
+        // A `BatSpawn` is a bat's, and a `LightBridge` is a bridge.
+        let counts = |at: usize, word: &str| match row(word).map(|row| MEANINGS[row].0) {
+            Some("start") if word.starts_with("spawn") => at == 0 || MINE.contains(&&*words[at - 1]),
+            Some("empty") => words.iter().skip(at + 1).all(|word| row(word).is_some() || PLACES.contains(&&**word)),
+            _ => true,
+        };
+        let single = words.iter().enumerate().filter(|(at, word)| counts(*at, word)).map(|(_, word)| word);
+        single.chain(&joined).filter_map(|word| if is_denied(word) { Some(0) } else { row(word) }).min()
     };
     names.into_iter().filter_map(highest_row).min().map(|row| MEANINGS[row].0)
 }
@@ -112,6 +123,12 @@ mod tests {
             ("one_way", Some("oneway")),
             ("Enemies", Some("walker")),
             ("EnemySpawn", Some("walker")),
+            ("BatSpawn", None),
+            ("PlayerSpawn", Some("start")),
+            ("spawn_point", Some("start")),
+            ("LightBridge", None),
+            ("PointLight", Some("empty")),
+            ("camera_zone", Some("empty")),
             ("Heroes", Some("start")),
             ("BGWalls", Some("decor")),
             ("GROUND2", Some("solid")),

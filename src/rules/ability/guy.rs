@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::moveset::Hook;
 use super::{Numbers, When};
+use crate::rules::denial::FOUL;
 use crate::rules::number::Life;
 use crate::rules::{Buttons, Cue, Entity, Mode, Number, Passing, Path, Scene, Stamp, TILE, Tuning};
 
@@ -240,6 +241,18 @@ impl<'a, 's> Guy<'a, 's> {
         self.memo[Self::DRIFT] = 0;
         self.call(drive);
         true
+    }
+
+    /// Lets `act` act, and notes a foul if that makes any difference to how he moves.
+    pub(super) fn without_help(&mut self, act: impl FnOnce(&mut Self)) {
+        let motion = |guy: &Self| {
+            (guy.position, guy.velocity, guy.across, guy.grip, guy.stamps, guy.is_taken_over(), guy.has_survived)
+        };
+        let before = motion(self);
+        act(self);
+        if motion(self) != before {
+            self.scene.mail.numbers = self.scene.mail.numbers.plus((FOUL.key, 1));
+        }
     }
 
     #[inline]

@@ -189,6 +189,16 @@ impl Moves {
         self
     }
 
+    /// Makes any change to how he moves a foul.
+    pub(in crate::rules) fn deny(&mut self) {
+        for (_, act) in &mut self.acts {
+            let watched = act.clone();
+            *act = Arc::new(move |guy: &mut Guy| guy.without_help(|guy| watched(guy)));
+        }
+        self.buttons = Buttons::NONE;
+        self.reach = Box::new(|_| Reach::nothing());
+    }
+
     /// The same for [`Guy::LAST_DASH`].
     pub(crate) fn stamp_horizon(self, stamp_horizon: u32) -> Self {
         Self { stamp_horizon, ..self }

@@ -90,6 +90,8 @@ pub struct Declarations {
     pub needs_coins: usize,
     pub shuts_again: bool,
     pub waits_for_feet: bool,
+    /// It kills him where it would help, so it counts for nothing.
+    pub is_denied: bool,
     pub plate: Option<Plate>,
     pub errand: Question<Area>,
 }
@@ -109,6 +111,7 @@ impl Default for Declarations {
             needs_coins: 0,
             shuts_again: false,
             waits_for_feet: false,
+            is_denied: false,
             plate: None,
             errand: Box::new(Entity::body),
         }

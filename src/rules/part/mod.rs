@@ -47,6 +47,8 @@ pub struct Part {
     // The level fills in the rest.
     pub(crate) kind: &'static str,
     pub(super) owner: Id,
+    /// The index of the thing that it was made of.
+    pub(crate) thing: Option<usize>,
 }
 
 impl Part {
@@ -75,6 +77,7 @@ impl Part {
             declared: Declarations::default(),
             kind: "",
             owner: Id::default(),
+            thing: None,
         }
     }
 

@@ -15,7 +15,7 @@ use super::origin::Origin;
 use super::playing::Playing;
 use crate::engine::{Color, Effect, Input, Key, Picture, Viewport};
 use crate::format::{Chart, Lack, LevelName};
-use crate::rules::{Level, Status};
+use crate::rules::Level;
 use crate::show::panel::Panel;
 use camera::Camera;
 use picker::{Picked, Picker};
@@ -59,7 +59,7 @@ impl Roles {
     pub fn recast(&mut self, chart: Option<&Chart>) {
         let Some(chart) = chart else { return };
         self.cursor = Some(self.cursor(chart));
-        self.picker = self.picker.take().map(|picker| picker.again(chart));
+        self.picker = self.picker.take().and_then(|picker| picker.again(chart));
     }
 
     fn cursor(&self, chart: &Chart) -> IVec2 {
@@ -77,8 +77,7 @@ impl Roles {
         if is_back || input == Input::Press(Key::Function(4)) {
             context.hands.use_up_press();
             match self.playing.take() {
-                Some(playing) if playing.run.state.status() == Status::Won => return playing.restart(context),
-                Some(playing) => return playing.resume(context),
+                Some(playing) => return playing.go_on(context),
                 None => context.effects.extend(is_back.then_some(Effect::Quit)),
             }
         }

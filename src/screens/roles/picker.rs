@@ -70,14 +70,15 @@ impl Picker {
         picker
     }
 
-    /// The same choice, of a map that has been read again.
-    pub fn again(self, chart: &Chart) -> Self {
+    /// The same choice, of a map that has been read again, unless what it was for has gone.
+    pub fn again(self, chart: &Chart) -> Option<Self> {
         let mut again = Self::open(chart, self.cell.min(chart.size() - 1));
         let is_same =
             |(_, scope): &(PieceId, Scope)| self.scopes.get(self.scope).is_some_and(|it| it.1.key == scope.key);
         again.choice = self.choice.min(1);
-        again.choose_scope(again.scopes.iter().position(is_same).unwrap_or(0), self.role(), chart);
-        again
+        let scope = again.scopes.iter().position(is_same).or(self.scopes.is_empty().then_some(0))?;
+        again.choose_scope(scope, self.role(), chart);
+        Some(again)
     }
 
     fn role(&self) -> Option<&'static str> {
@@ -134,7 +135,7 @@ impl Picker {
     pub fn edits(&self, chart: &Chart, users_keys: &BTreeSet<String>) -> Vec<Edit> {
         match self.role().zip(self.scopes.get(self.scope)) {
             Some((role, (id, scope))) => chart.edits(*id, &scope.key, role, users_keys),
-            None => vec![Edit::Cell(PLACES[self.choice].1, self.cell)],
+            None => vec![Edit::Cell(PLACES[self.choice].1, self.cell, chart.room())],
         }
     }
 
@@ -189,7 +190,9 @@ impl Picker {
             lines.push(format!("and {more} more changes, which blink"));
         }
         let is_settled = self.selected.iter().any(|&id| chart.reading[id].is_doubt && !preview[id].is_doubt);
-        lines.extend(lines.is_empty().then(|| if is_settled { "confirms it" } else { "changes nothing" }.into()));
+        lines.extend(lines.is_empty().then(|| {
+            if is_settled { "confirms it, so that no verdict waits for it" } else { "changes nothing" }.into()
+        }));
         lines
     }
 

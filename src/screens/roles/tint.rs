@@ -114,6 +114,7 @@ pub fn draw(
         label(picture, cell(at), glyph(role), false, ink, lens.viewport);
         roles.insert(role);
     }
+    draw_arrows(picture, in_cells.rect(Rect { min: Vec2::ZERO, max: chart.size().as_vec2() }), lens.viewport);
     match medium {
         Medium::Pixels => [(2.5, Color::BLACK), (1.5, Color::WHITE)]
             .into_iter()
@@ -134,6 +135,19 @@ fn draw_art(picture: &mut Picture, chart: &Chart, lens: Lens) -> bool {
         picture.fill(bounds, PAPER.faded(0.35));
     }
     has_art
+}
+
+/// One at each side where the `map` goes on out of view.
+fn draw_arrows(picture: &mut Picture, map: Rect, viewport: Viewport) {
+    for (is_cut, arrow, x) in
+        [(map.min.x < -1.0, "<", 4.0), (map.max.x > viewport.size.x + 1.0, ">", viewport.size.x - 4.0)]
+    {
+        let text = Text::centred(vec2(x, viewport.size.y / 2.0), arrow, Color::WHITE, 1.0);
+        if is_cut {
+            picture.fill(text.area(), INK);
+            picture.write(text);
+        }
+    }
 }
 
 /// Joins a rectangle to the last, if it goes on from it in the same colour.

@@ -30,7 +30,7 @@ use stages::{Stage, Stages};
 /// A larger level is left to the coarse flood.
 const MOST_SPOTS: usize = 400_000;
 /// Where the search has a limit of states, this may move so many spans for each, and at least so many in all.
-const WORK: (u64, u64) = (20, 400_000);
+const WORK: (u64, u64) = (20, 100_000);
 
 pub struct Fine<'a> {
     bound: Bound,
@@ -139,7 +139,7 @@ impl Flooding for Fine<'_> {
 }
 
 impl Fine<'_> {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, stage: usize, lane: usize, span: Span) {
         let (seen, fresh) = (&mut self.seen[stage], &mut self.fresh[stage]);
         if seen.is_empty() {
@@ -154,27 +154,34 @@ impl Fine<'_> {
         let (stage, fresh) = (&self.stages.all[number], std::mem::take(&mut self.fresh[number]));
         self.work += fresh.len() as u64;
         self.budget.allows(self.work.saturating_sub(WORK.1) / WORK.0, self.bytes * 2)?;
-        let mut touched = Vec::new();
+        let (mut touched, mut edges) = (Vec::with_capacity(fresh.len()), Vec::new());
         for (lane, span) in fresh {
-            stage.others.iter().for_each(|&other| self.add(other, lane, span));
-            let mut arrive = |lane: usize, span: Span| {
-                touched.extend(moved[lane].is_empty().then_some(lane));
-                moved[lane].add(span);
-            };
-            arrive(lane, span);
-            let stride = (stage.across + self.width - 1) / self.width;
-            for way in [-1, 1] {
-                self.go_across(
-                    stage,
-                    (lane, span),
-                    way,
-                    self.lanes.all[lane].number + way as i32 * stride,
-                    &mut arrive,
-                );
+            touched.extend(moved[lane].is_empty().then_some(lane));
+            moved[lane].add(span);
+        }
+        for &lane in &touched {
+            for span in moved[lane].iter() {
+                stage.others.iter().for_each(|&other| self.add(other, lane, span));
+                // What the next lane has too goes further from there.
+                for (way, next) in [(-1, lane.wrapping_sub(1)), (1, lane + 1)] {
+                    moved
+                        .get(next)
+                        .into_iter()
+                        .for_each(|next| next.outside(span, |part| edges.push((lane, part, way))));
+                }
             }
         }
+        let stride = (stage.across + self.width - 1) / self.width;
+        for (lane, span, way) in edges {
+            let last = self.lanes.all[lane].number + way as i32 * stride;
+            self.go_across(stage, (lane, span), way, last, &mut |lane, span| {
+                touched.extend(moved[lane].is_empty().then_some(lane));
+                moved[lane].add(span);
+            });
+        }
         for lane in touched {
-            std::mem::take(&mut moved[lane]).iter().for_each(|span| self.go_down(stage, lane, span));
+            moved[lane].iter().for_each(|span| self.go_down(stage, lane, span));
+            moved[lane].clear();
         }
         Ok(())
     }
@@ -217,9 +224,15 @@ impl Fine<'_> {
         let Some(room) = strip.free.round(span.top) else { return };
         let swept = Span::new(span.top + least.min(0), span.bottom + most.max(0)).within(room).unwrap_or(span);
         self.sweep(lane, swept);
-        strip.floors_in(swept).filter(|_| most >= 0).for_each(|floor| self.land(lane, floor));
+        if most >= 0 {
+            strip.floors_in(swept).for_each(|floor| self.land(lane, floor));
+        }
         let end = Span::new(span.top + least, span.bottom + most);
-        end.within(room).into_iter().flat_map(|it| strip.safe.inside(it)).for_each(|it| self.add(stage.next, lane, it));
+        if let Some(end) = end.within(room) {
+            for span in strip.safe.inside(end) {
+                self.add(stage.next, lane, span);
+            }
+        }
         if end.top < room.top {
             [-1, 1].into_iter().for_each(|way| self.go_round(stage, lane, way, room.top, end));
         }

@@ -31,33 +31,40 @@ impl Span {
 pub struct Spans(SmallVec<[Span; 2]>);
 
 impl Spans {
-    /// From the first that doesn't end above `y`.
-    #[inline]
-    fn from(&self, y: i32) -> usize {
-        if self.0.len() > 8 {
-            self.0.partition_point(|it| it.bottom < y)
-        } else {
-            self.0.iter().take_while(|it| it.bottom < y).count()
+    /// Those that don't end above `y`.
+    #[inline(always)]
+    fn rest(&self, y: i32) -> &[Span] {
+        let mut rest = &self.0[..];
+        if rest.len() > 8 {
+            return &rest[rest.partition_point(|it| it.bottom < y)..];
         }
+        while let [first, others @ ..] = rest
+            && first.bottom < y
+        {
+            rest = others;
+        }
+        rest
     }
 
     #[inline]
     pub fn round(&self, y: i32) -> Option<Span> {
-        self.0.get(self.from(y)).copied().filter(|it| it.has(y))
+        self.rest(y).first().copied().filter(|it| it.top <= y)
     }
 
     /// The parts of `span` that are in the set.
     #[inline]
     pub fn inside(&self, span: Span) -> impl Iterator<Item = Span> {
-        self.0[self.from(span.top)..].iter().map_while(move |it| it.within(span))
+        self.rest(span.top).iter().map_while(move |it| it.within(span))
     }
 
     /// Calls `visit` with each part of `span` that isn't.
-    #[inline]
+    #[inline(always)]
     pub fn outside(&self, span: Span, mut visit: impl FnMut(Span)) {
         let mut top = span.top;
-        for known in self.inside(span) {
-            if known.top > top {
+        for known in self.rest(top) {
+            if known.top > span.bottom {
+                break;
+            } else if known.top > top {
                 visit(Span::new(top, known.top - 1));
             }
             top = known.bottom + 1;
@@ -67,9 +74,19 @@ impl Spans {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, span: Span) {
-        let first = self.from(span.top - 1);
+        match &mut self.0[..] {
+            [] => self.0.push(span),
+            [only] if span.top <= only.bottom + 1 && only.top <= span.bottom + 1 => {
+                *only = Span::new(only.top.min(span.top), only.bottom.max(span.bottom));
+            }
+            _ => self.add_among_others(span),
+        }
+    }
+
+    fn add_among_others(&mut self, span: Span) {
+        let first = self.0.len() - self.rest(span.top - 1).len();
         let count = self.0[first..].iter().take_while(|it| it.top <= span.bottom + 1).count();
         if count == 0 {
             return self.0.insert(first, span);
@@ -81,7 +98,7 @@ impl Spans {
     }
 
     /// Adds `span`, and calls `visit` with each part of it that is new.
-    #[inline]
+    #[inline(always)]
     pub fn learn(&mut self, span: Span, mut visit: impl FnMut(Span)) {
         let mut is_new = false;
         self.outside(span, |new| {
@@ -98,6 +115,11 @@ impl Spans {
         let mut left = Self::default();
         self.0.iter().for_each(|&span| other.outside(span, |part| left.0.push(part)));
         left
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.0.clear();
     }
 
     #[inline]

@@ -75,7 +75,7 @@ impl Chart {
     }
 
     fn read_by(&self, legend: &Legend) -> Reading {
-        Reading::of(&roles::cast(&self.map, legend, &self.kinds))
+        Reading::of(&self.map, &roles::cast(&self.map, legend, &self.kinds), &self.kinds)
     }
 
     /// How the map would be read if `key` had `role`.

@@ -8,7 +8,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::model::{Map, Piece, Shape};
+use super::model::{Layer, Map, Piece, Shape};
 use super::notes::{quoted, why};
 use super::{Reader, doubts, guesses, level, roles};
 use crate::engine::Rect;
@@ -107,7 +107,7 @@ impl Chart {
             Err(problem) => Some(Lack::Other(problem.clone())),
         };
         let start = spec.as_ref().ok().and_then(|spec| Some(below_the_sky(spec, spec.start?)));
-        let (reading, legend, kinds) = (Reading::of(&cast), settings.legend.clone(), (*kinds).clone());
+        let (reading, legend, kinds) = (Reading::of(&map, &cast, kinds), settings.legend.clone(), (*kinds).clone());
         Self {
             legend_path,
             legend_text: None,
@@ -125,6 +125,11 @@ impl Chart {
 
     pub fn size(&self) -> IVec2 {
         self.map.terrain.size()
+    }
+
+    /// Its name, if it is a room of a project.
+    pub fn room(&self) -> Option<String> {
+        self.map.room.as_ref().map(|_| self.map.name.clone())
     }
 
     fn piece(&self, id: PieceId) -> &Piece {
@@ -183,13 +188,17 @@ impl Chart {
         ids
     }
 
-    /// A cell of each object that has no role, from left to right.
+    /// A cell of each object that is in doubt, and of each such layer of tiles, from left to right.
     pub fn doubts(&self) -> Vec<IVec2> {
-        let objects =
-            self.ids().filter(|&id| self.reading[id].is_doubt).filter_map(|id| self.piece(id).object.as_ref());
-        let cells = objects.map(|it| it.centre().floor().as_ivec2().to_array());
-        let inside = BTreeSet::from_iter(cells).into_iter().map(IVec2::from);
-        inside.filter(|&cell| self.map.terrain.has(cell)).collect()
+        let of_layer = |(layer, meanings): (&Layer, &Vec<Meaning>)| {
+            let pieces = layer.pieces.iter().zip(meanings).filter(|(_, it)| it.is_doubt);
+            let tile = pieces.clone().next().and_then(|_| layer.cells().find(|&(piece, ..)| meanings[piece].is_doubt));
+            let objects = pieces.filter_map(|(piece, _)| Some(piece.object.as_ref()?.centre()));
+            Vec::from_iter(objects.chain(tile.map(|(_, min, max)| min.midpoint(max))))
+        };
+        let middles = self.map.layers.iter().zip(&self.reading.0).flat_map(of_layer);
+        let cells = BTreeSet::from_iter(middles.map(|middle| middle.floor().as_ivec2().to_array()));
+        cells.into_iter().map(IVec2::from).filter(|&cell| self.map.terrain.has(cell)).collect()
     }
 
     /// What a piece is, what it was taken for, and why.
@@ -203,9 +212,10 @@ impl Chart {
 }
 
 impl Reading {
-    fn of(cast: &roles::Cast) -> Self {
-        let meaning = |it: &roles::Casting| Meaning { role: it.role.name(), is_doubt: doubts::is_doubt(it) };
-        Self(cast.iter().map(|castings| castings.iter().map(meaning).collect()).collect())
+    fn of(map: &Map, cast: &roles::Cast, kinds: &Kinds) -> Self {
+        let meaning = |(it, is_doubt): (&roles::Casting, bool)| Meaning { role: it.role.name(), is_doubt };
+        let layers = cast.iter().zip(doubts::marks(map, cast, kinds));
+        Self(layers.map(|(castings, marks)| castings.iter().zip(marks).map(meaning).collect()).collect())
     }
 }
 

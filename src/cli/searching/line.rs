@@ -5,12 +5,11 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::checked::Checked;
-use crate::check::{Finding, Verdict};
-use crate::cli::output::BAD_INPUT;
+use crate::check::{Finding, Report, Survey, Verdict};
+use crate::cli::output::{self, BAD_INPUT};
 use crate::engine::one_line;
 use crate::format::LevelName;
-use crate::rules::{Problem, TICKS_PER_SECOND, cell_of};
+use crate::rules::{GameState, Problem, TICKS_PER_SECOND, cell_of};
 
 /// The most coins of one sort that are listed in words.
 const LISTED: usize = 8;
@@ -48,6 +47,9 @@ pub struct Line {
     cell: Option<[i32; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     coins: Option<Coins>,
+    /// For stderr.
+    #[serde(skip)]
+    error: Option<String>,
 }
 
 /// The cell of each coin.
@@ -59,8 +61,7 @@ struct Coins {
 }
 
 impl Line {
-    pub fn new(name: &LevelName, checked: &Result<Checked, Problem>, time: Duration) -> Self {
-        let report = checked.as_ref().map(|checked| &checked.report);
+    pub fn new(name: &LevelName, report: Result<&Report, &Problem>, time: Duration) -> Self {
         Self {
             level: name.path.display().to_string(),
             room: name.room.clone(),
@@ -74,20 +75,25 @@ impl Line {
             millis: time.as_micros() as f64 / 1000.0,
             reason: report.map_or_else(Problem::headline, |report| report.reason.clone()),
             cell: report.ok().and_then(|report| report.cell).map(Into::into),
-            coins: checked.as_ref().ok().and_then(Coins::of),
+            coins: None,
+            error: report.err().map(|problem| problem.clone().in_file(name).to_string()),
         }
     }
-}
 
-impl Coins {
-    fn of(checked: &Checked) -> Option<Self> {
-        let coins = &checked.survey.as_ref()?.coins;
+    /// Prints `json` if there is any, and otherwise itself in words and what is `more`.
+    pub fn print(&self, json: Option<serde_json::Value>, more: &str) -> Result<(), Problem> {
+        json.map_or_else(|| output::print(format!("{self}{more}")), |json| output::print_json(&json))?;
+        self.error.iter().for_each(output::error);
+        Ok(())
+    }
+
+    pub fn add_coins(&mut self, start: &GameState, Survey { coins, .. }: &Survey) {
         let cells = |wanted: Finding| {
             let found = coins.iter().filter(|(_, finding)| *finding == wanted);
-            found.map(|&(coin, _)| cell_of(checked.start.entity(coin).body().centre()).into()).collect()
+            found.map(|&(coin, _)| cell_of(start.entity(coin).body().centre()).into()).collect()
         };
         let [reached, out_of_reach, unknown] = [Finding::Reached, Finding::OutOfReach, Finding::Unknown].map(cells);
-        Some(Self { reached, out_of_reach, unknown })
+        self.coins = Some(Coins { reached, out_of_reach, unknown });
     }
 }
 

@@ -1,0 +1,157 @@
+//! Brings him down on one ledge after a press, as a player would: by what worked a tick before, by steering for it, or
+//! at last by a search.
+
+use glam::IVec2;
+
+use super::atlas::Atlas;
+use super::ledges::Ledge;
+use super::purse::Purse;
+use super::windows::Care;
+use crate::check::proof::Deaths;
+use crate::check::search::{self, Places};
+use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, step_into, step_with};
+
+/// The buttons whose presses are timed.
+pub const PRESSES: [Buttons; 4] = [Buttons::JUMP, Buttons::DASH, Buttons::A, Buttons::B];
+/// How much longer than the flight that is known another may last.
+const OVERTIME: usize = 45;
+/// He has landed if he can still be on his feet so many ticks later.
+const STEADY: usize = 8;
+/// Turns of getting no nearer that a search has.
+const PATIENCE: u32 = 40;
+
+pub struct Pilot<'a> {
+    atlas: &'a Atlas<'a>,
+    ledge: Ledge,
+    /// His body where he is known to have landed, and his progress there.
+    landed: Area,
+    progress: u64,
+    care: Care,
+    purse: &'a Purse<'a>,
+}
+
+impl<'a> Pilot<'a> {
+    pub fn new(atlas: &'a Atlas, ledge: Ledge, end: &GameState, care: Care, purse: &'a Purse) -> Self {
+        Self { atlas, ledge, landed: end.guy().body(), progress: atlas.reader.progress(end), care, purse }
+    }
+
+    /// Inputs that press `button` in `state` and land him, if any are found. It may search only if the try `is_likely`.
+    pub fn fly(
+        &mut self,
+        state: &GameState,
+        button: Buttons,
+        hint: &[Buttons],
+        is_likely: bool,
+    ) -> Option<Vec<Buttons>> {
+        let hint = &hint[hint.iter().position(|it| it.has(button)).filter(|&at| at <= 1).unwrap_or(0)..];
+        let pressed = hint.first().copied().unwrap_or_default() | button;
+        // A button that is down has to come up first.
+        let mut inputs = Vec::from_iter(state.buttons().has(button).then(|| state.buttons() - button));
+        let ready = inputs.iter().fold(state.clone(), |state, &buttons| step_with(&state, buttons));
+        let rise = state.tuning().held_jump(state.tuning().jump_speed).1 as usize;
+        let holds = [usize::MAX, rise / 2, rise / 5 + 1].into_iter().take(if button == Buttons::JUMP { 3 } else { 1 });
+        let mut styles = holds.flat_map(|hold| [false, true].map(|waits| (hold, waits)));
+        let steered = |(hold, waits)| {
+            self.roll(&ready, hint.len(), |tick, state| {
+                self.steering(state, waits)
+                    | if tick == 0 {
+                        pressed - (Buttons::LEFT | Buttons::RIGHT)
+                    } else if tick < hold {
+                        pressed & Buttons::JUMP
+                    } else {
+                        Buttons::NONE
+                    }
+            })
+        };
+        let has_more_presses = hint.windows(2).any(|pair| PRESSES.iter().any(|&it| (pair[1] - pair[0]).has(it)));
+        let searched = || {
+            let is_worth_it = is_likely && (self.care == Care::Thorough || has_more_presses);
+            is_worth_it.then(|| Some([vec![pressed], self.search(&step_with(&ready, pressed))?].concat())).flatten()
+        };
+        let as_before = self.roll(&ready, hint.len(), |tick, _| if tick == 0 { pressed } else { held_on(hint, tick) });
+        inputs.extend(as_before.or_else(|| styles.find_map(steered)).or_else(searched)?);
+        Some(inputs)
+    }
+
+    /// `inputs` up to where they land him, if they do.
+    pub fn finish(&self, state: &GameState, inputs: &[Buttons]) -> Option<Vec<Buttons>> {
+        self.roll(state, inputs.len(), |tick, _| held_on(inputs, tick))
+    }
+
+    /// Toward the ledge, and slowing down in time. If he `waits`, it is not before he is above it.
+    fn steering(&self, state: &GameState, waits: bool) -> Buttons {
+        let (guy, landing) = (state.guy(), self.atlas.ledges.landing(self.ledge, state));
+        let known = self.landed.centre().x;
+        let aim = landing.map_or(known, |area| {
+            if let Ledge::Solid(_) = self.ledge { guy.body().centre().x } else { known }.clamp(area.min.x, area.max.x)
+        });
+        let grip = (state.tuning().in_air.stop / Grip::FINE).max(1);
+        let apart = aim - guy.body().centre().x - guy.velocity.x * guy.velocity.x.abs() / (2 * grip);
+        match apart {
+            _ if waits && guy.velocity.y < 0 && guy.body().max.y > self.landed.max.y => Buttons::NONE,
+            _ if apart.abs() < TILE / 8 => Buttons::NONE,
+            ..0 => Buttons::LEFT,
+            _ => Buttons::RIGHT,
+        }
+    }
+
+    /// Whether he has landed where he should, or has failed; nothing while he is on his way.
+    fn outcome(&self, state: &GameState, has_flown: bool) -> Option<bool> {
+        match state.status() {
+            Status::Playing => match self.atlas.ledges.under(state)? {
+                ledge if ledge == self.ledge && self.atlas.reader.progress(state) == self.progress => {
+                    Some(is_steady(state))
+                }
+                _ => has_flown.then_some(false),
+            },
+            status => Some(status == Status::Won),
+        }
+    }
+
+    fn roll(
+        &self,
+        first: &GameState,
+        ticks: usize,
+        choose: impl Fn(usize, &GameState) -> Buttons,
+    ) -> Option<Vec<Buttons>> {
+        let (mut state, mut spare, mut inputs, mut has_flown) = (first.clone(), first.clone(), Vec::new(), false);
+        self.purse.spend((ticks / 8) as u64 + 1);
+        for tick in 0..ticks + OVERTIME {
+            inputs.push(choose(tick, &state));
+            step_into(&state, inputs[tick], &mut spare);
+            std::mem::swap(&mut state, &mut spare);
+            has_flown |= !state.guy().grounded;
+            if let Some(has_landed) = self.outcome(&state, has_flown) {
+                return has_landed.then_some(inputs);
+            }
+        }
+        None
+    }
+
+    fn search(&self, state: &GameState) -> Option<Vec<Buttons>> {
+        let (places, judge): (&Places, _) = (self.atlas.places, |state: &GameState| self.outcome(state, true));
+        let near = self.landed.grown(IVec2::X * 2 * TILE);
+        let area = self.atlas.ledges.landing(self.ledge, state).filter(|_| matches!(self.ledge, Ledge::Ground(_)));
+        let area =
+            area.map_or(self.landed, |area| Area { min: near.min.max(area.min - 1), max: near.max.min(area.max + 1) });
+        let mut problem = search::problem(places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
+        problem.judge = Some(&judge);
+        Some(self.purse.search(problem, state, PATIENCE).0?.inputs().collect())
+    }
+}
+
+/// The input of a tick, or the last if they have ended.
+fn held_on(inputs: &[Buttons], tick: usize) -> Buttons {
+    inputs.get(tick).or(inputs.last()).copied().unwrap_or_default()
+}
+
+/// Whether he can stop before he runs off what he has landed on.
+fn is_steady(state: &GameState) -> bool {
+    let back = if state.guy().velocity.x > 0 { Buttons::LEFT } else { Buttons::RIGHT };
+    let brakes = |ticks: usize| {
+        let end = (0..STEADY)
+            .fold(state.clone(), |state, tick| step_with(&state, if tick < ticks { back } else { Buttons::NONE }));
+        end.status() == Status::Won || end.status() == Status::Playing && end.can_jump()
+    };
+    brakes(0) || brakes(STEADY / 2)
+}

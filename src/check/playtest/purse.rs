@@ -1,0 +1,87 @@
+//! One budget, shared among many searches.
+
+use std::cell::Cell;
+
+use crate::check::budget::Budget;
+use crate::check::options::{Limit, Options};
+use crate::check::search::{SearchProblem, Spent, pursue};
+use crate::check::verdict::{Report, Verdict};
+use crate::rules::{Buttons, GameState};
+use crate::timeline::{Search, Tape};
+
+pub struct Purse<'a> {
+    budget: Budget<'a>,
+    /// In states.
+    spent: Cell<u64>,
+    /// Whether anything has been cut short by a limit, and not by its own patience.
+    has_run_out: Cell<bool>,
+}
+
+impl<'a> Purse<'a> {
+    pub fn new(budget: Budget<'a>) -> Self {
+        Self { budget, spent: Cell::new(0), has_run_out: Cell::new(false) }
+    }
+
+    pub fn options(&self) -> &'a Options {
+        self.budget.options
+    }
+
+    /// All that is left.
+    pub fn budget(&self) -> Budget<'a> {
+        self.budget.after(self.spent.get())
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
+    pub fn spend(&self, states: u64) {
+        self.spent.update(|spent| spent + states);
+    }
+
+    /// Whether work that holds so many `bytes` can go on within `share`, which was taken from this.
+    pub fn allows(&self, share: Budget, bytes: usize) -> bool {
+        let allows = share.after(self.spent.get()).allows(0, bytes).is_ok();
+        self.has_run_out.update(|has| has || !allows);
+        allows
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.allows(self.budget, 0)
+    }
+
+    pub fn give_up(&self) {
+        self.has_run_out.set(true);
+    }
+
+    pub fn has_sufficed(&self) -> bool {
+        !self.has_run_out.get()
+    }
+
+    /// What `find` makes of one of so many `parts` of the time, with so much `patience`.
+    pub fn verdict(&self, patience: u32, parts: u32, find: impl FnOnce(Budget<'a>) -> Report) -> Report {
+        let share = if parts > 1 { self.budget().share(parts) } else { self.budget() };
+        let report = find(Budget { patience, ..share });
+        self.spend(report.states);
+        if let Verdict::Unknown(limit) = report.verdict {
+            self.allows(share, if limit == Limit::Memory { usize::MAX } else { 0 });
+        }
+        report
+    }
+
+    /// Searches from `state`, and gives the problem back for another.
+    pub fn search<'p>(
+        &self,
+        problem: SearchProblem<'p>,
+        state: &GameState,
+        patience: u32,
+    ) -> (Option<Tape<Buttons>>, SearchProblem<'p>) {
+        let mut search = Search::new(problem, state.clone());
+        let found = pursue(&mut search, Budget { patience, ..self.budget() }, Spent::default(), |_| false).ok();
+        self.spend(search.states());
+        if found.is_none() {
+            self.allows(self.budget, Spent::by(&search).bytes);
+        }
+        (found, search.puzzle)
+    }
+}

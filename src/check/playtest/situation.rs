@@ -1,0 +1,90 @@
+//! What of a state, besides the guy's place, decides where he can go from it. Only declarations are asked.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use glam::IVec2;
+use rustc_hash::{FxBuildHasher, FxHasher};
+
+use crate::check::declared::pushables;
+use crate::check::proof::Proof;
+use crate::rules::{Area, Entity, GameState, Horizon, Id, Phase, TILE};
+
+/// How far off something that has changed still counts as part of where he is.
+const NEAR: IVec2 = IVec2::splat(4 * TILE);
+
+pub struct Reader {
+    tagged: Vec<Id>,
+    pub crates: Vec<Id>,
+    /// The counts of coins that open something.
+    prices: Vec<usize>,
+}
+
+impl Reader {
+    pub fn new(proof: &Proof) -> Self {
+        let level = proof.start.level();
+        Self {
+            tagged: level.parts().iter().filter(|part| part.tag.is_some()).map(|part| part.entity.id).collect(),
+            crates: pushables(level).map(|part| part.entity.id).collect(),
+            prices: proof.locks.iter().map(|lock| lock.coins).filter(|&coins| coins > 0).collect(),
+        }
+    }
+
+    /// His powers, and what he has that opens locks.
+    pub fn progress(&self, state: &GameState) -> u64 {
+        let mut key = FxHasher::default();
+        state.moveset().power.hash(&mut key);
+        self.tagged.iter().for_each(|&id| state.entity(id).mode.hash(&mut key));
+        self.prices.iter().for_each(|&price| (state.coins() >= price).hash(&mut key));
+        key.finish()
+    }
+
+    /// That, and where each crate is that is `within` a box.
+    pub fn world(&self, state: &GameState, within: Area) -> u64 {
+        let mut key = FxHasher::default();
+        self.progress(state).hash(&mut key);
+        for it in self.crates.iter().map(|&id| state.entity(id)).filter(|it| it.body().overlaps(within)) {
+            // Against a wall is not the same as nearly so.
+            let is_placed = it.position == state.level().part(it.id).entity.position;
+            (!is_placed)
+                .then(|| (it.id, it.mode, it.position / TILE, it.position.x % TILE == 0))
+                .into_iter()
+                .for_each(|it| it.hash(&mut key));
+        }
+        key.finish()
+    }
+
+    /// A number for what is near him and has changed for good, such as an enemy that was stomped; or 0.
+    pub fn scars(&self, state: &GameState) -> u64 {
+        let lasting = changed(state).filter(|it| it.body().overlaps(near(state)) && ticks_left(it, state) == 0);
+        lasting.fold(0, |all, it| all ^ FxBuildHasher.hash_one((it.id, it.mode)))
+    }
+}
+
+pub fn near(state: &GameState) -> Area {
+    state.guy().body().grown(NEAR)
+}
+
+/// Entities that matter, that open or wait for no lock, and whose mode isn't the one that they were placed in.
+fn changed(state: &GameState) -> impl Iterator<Item = &Entity> {
+    state.awake().iter().filter(|it| {
+        let part = state.level().part(it.id);
+        it.mode != part.entity.mode
+            && part.phase != Phase::Guy
+            && !part.declared.is_bystander
+            && part.tag.is_none()
+            && !part.may_outlast_death()
+    })
+}
+
+/// For how long it may yet change by itself.
+fn ticks_left(it: &Entity, state: &GameState) -> u32 {
+    match (state.level().part(it.id).declared.mode_horizon)(it) {
+        Horizon::Until(ticks) => ticks.saturating_sub(state.age(it.since)),
+        Horizon::Forever | Horizon::Repeats(_) => 0,
+    }
+}
+
+/// How long until all that has crumbled, or the like, is over.
+pub fn unrest(state: &GameState) -> u32 {
+    changed(state).map(|it| ticks_left(it, state)).max().unwrap_or(0)
+}

@@ -1,0 +1,312 @@
+//! Looks for a way on from each place where he stood: to a win, or to a place that is known to have one. Where there is
+//! none, it tries to prove so.
+
+use std::cell::{Cell, RefCell};
+
+use glam::IVec2;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::atlas::Atlas;
+use super::ledges::Ledge;
+use super::purse::Purse;
+use super::situation::{Reader, unrest};
+use super::{Finding, Kind};
+use crate::check::declared::pushables;
+use crate::check::doubts::weigh_proof;
+use crate::check::proof::{Deaths, FINENESS, Proof};
+use crate::check::search::{self, SearchProblem};
+use crate::check::target::Target;
+use crate::check::verdict::{Report, Verdict};
+use crate::rules::{Area, Buttons, Entity, GameState, Status, step_with};
+use crate::timeline::Tape;
+
+/// Turns of getting no nearer that a search is given: at first, then after each proof that fails, and to get to a ledge.
+const GLANCE: u32 = 25;
+const PATIENCE: [u32; FINENESS.len()] = [200, 1_000, 4_000, 15_000];
+const HUNT: u32 = 2_000;
+/// The longest that he waits for the level to settle before a glance, and to come to rest himself.
+const SHORT_WAIT: u32 = 600;
+const BRAKING: u32 = 120;
+
+/// A cell, the world, what is scarred near it, whether all is at rest, and the respawn if the way on needs a death.
+type Situation = (IVec2, u64, u64, bool, Option<IVec2>);
+
+/// The situations from which a win is known, each with about how many ticks away it is.
+struct Known<'a> {
+    reader: &'a Reader,
+    wins: RefCell<FxHashMap<Situation, u32>>,
+    cells: RefCell<FxHashSet<IVec2>>,
+    /// What the search in hand must get nearer than, unless he has died more than so often.
+    bar: Cell<(u32, u32)>,
+    /// The cells that it has stood in.
+    stood: RefCell<FxHashSet<IVec2>>,
+}
+
+impl Known<'_> {
+    fn situation(&self, state: &GameState) -> Situation {
+        let world = self.reader.world(state, state.level().terrain().bounds());
+        (cell(state), world, self.reader.scars(state), unrest(state) == 0, None)
+    }
+
+    /// How far a win is, and whether that is by a death.
+    fn ticks(&self, state: &GameState) -> Option<(u32, bool)> {
+        if !(state.guy().is_playing() && state.guy().grounded && self.cells.borrow().contains(&cell(state))) {
+            return None;
+        }
+        let (wins, (cell, world, scars, is_calm, _)) = (self.wins.borrow(), self.situation(state));
+        let by = |respawn| wins.get(&(cell, world, scars, is_calm, respawn)).map(|&ticks| (ticks, respawn.is_some()));
+        by(None).or_else(|| by(Some(state.respawn())))
+    }
+
+    fn judge(&self, state: &GameState) -> Option<bool> {
+        self.stood.borrow_mut().extend(state.guy().grounded.then(|| cell(state)));
+        let (bar, deaths) = self.bar.get();
+        self.ticks(state).filter(|&(ticks, _)| ticks < bar || state.deaths() > deaths).map(|_| true)
+    }
+
+    /// Learns a run that ends in a win, or where one is known.
+    fn learn(&self, start: &GameState, tape: &Tape<Buttons>) {
+        let (mut state, mut stood) =
+            (start.clone(), vec![(self.situation(start), start.tick(), start.deaths(), start.respawn())]);
+        for buttons in tape.inputs() {
+            state = step_with(&state, buttons);
+            let is_new = state.guy().grounded && stood.last().is_none_or(|last| last.0.0 != cell(&state));
+            stood.extend(is_new.then(|| (self.situation(&state), state.tick(), state.deaths(), state.respawn())));
+        }
+        let (rest, dies_later) = self.ticks(&state).unwrap_or_default();
+        for ((cell, world, scars, is_calm, _), tick, deaths, respawn) in stood {
+            let respawn = (dies_later || deaths < state.deaths()).then_some(respawn);
+            self.wins.borrow_mut().entry((cell, world, scars, is_calm, respawn)).or_insert(rest + state.tick() - tick);
+            self.cells.borrow_mut().insert(cell);
+        }
+    }
+}
+
+/// A trap, and what tells another for the same.
+struct Trap {
+    finding: Finding,
+    /// Where he can be from there, and the world that this holds in. With none, it holds in all.
+    cells: FxHashSet<IVec2>,
+    world: Option<u64>,
+    /// Where he is stopped.
+    obstacle: Option<IVec2>,
+}
+
+struct Hunter<'a> {
+    known: &'a Known<'a>,
+    purse: &'a Purse<'a>,
+    /// Kept from one search to the next, for its distance fields.
+    problem: Option<SearchProblem<'a>>,
+    traps: Vec<Trap>,
+    /// Those that are the same as one of them in another world. They are kept to spare the proofs of their other cells.
+    repeats: Vec<Trap>,
+}
+
+pub fn find(atlas: &mut Atlas, route: &Tape<Buttons>, purse: &Purse) -> Vec<Finding> {
+    let (places, reader) = (atlas.places, &Reader::new(atlas.places.proof));
+    let (start, (wins, cells, bar, stood)) = (places.proof.start, Default::default());
+    let known = &Known { reader, wins, cells, bar, stood };
+    let judge = |state: &GameState| known.judge(state);
+    let mut problem =
+        search::problem(places, Some(Target::Win), Target::Win.areas(start).0, Deaths::Count, purse.budget());
+    problem.judge = Some(&judge);
+    let mut hunter = Hunter { known, purse, problem: Some(problem), traps: Vec::new(), repeats: Vec::new() };
+    known.learn(start, route);
+    hunter.try_stops(atlas, 0);
+    let first_new = atlas.stops.len();
+    hunter.hunt_for_ledges(atlas);
+    hunter.try_stops(atlas, first_new);
+    let with_cells = |mut trap: Trap| {
+        if let (Kind::Trap { cells, .. }, None) = (&mut trap.finding.kind, trap.world) {
+            cells.extend(trap.cells);
+            cells.sort_by_key(|cell| (cell.y, cell.x));
+        }
+        trap.finding
+    };
+    hunter.traps.into_iter().map(with_cells).collect()
+}
+
+impl Hunter<'_> {
+    /// Whether a way on is found from `state`.
+    fn escapes(&mut self, state: &GameState, patience: u32) -> bool {
+        let (known, (cell, world, scars, ..)) = (self.known, self.known.situation(state));
+        if known.ticks(state).is_some() {
+            return true;
+        }
+        // Walking away from a scar doesn't mend it.
+        let unscarred = known.wins.borrow().get(&(cell, world, 0, true, None)).copied().filter(|_| scars != 0);
+        known.bar.set((unscarred.unwrap_or(u32::MAX), state.deaths()));
+        known.stood.borrow_mut().clear();
+        let Some(problem) = self.problem.take() else { return false };
+        let (found, problem) = self.purse.search(problem, state, patience);
+        self.problem = Some(problem);
+        found.inspect(|tape| known.learn(state, tape)).is_some()
+    }
+
+    /// Tries each stop from the `first` on.
+    fn try_stops(&mut self, atlas: &Atlas, first: usize) {
+        let mut suspects = Vec::new();
+        for (index, stop) in atlas.stops.iter().enumerate().skip(first).take_while(|_| !self.purse.is_empty()) {
+            let Some(state) = settled(&stop.state, SHORT_WAIT) else { continue };
+            if self.is_in_a_trap(&state) || self.escapes(&state, GLANCE) {
+                continue;
+            }
+            // A quick proof saves a glance at every other cell of the trap.
+            if !self.proves(atlas, index, &state, FINENESS[0]) {
+                suspects.push(index);
+            }
+        }
+        for index in suspects.into_iter().take_while(|_| !self.purse.is_empty()) {
+            let Some(state) = settled(&atlas.stops[index].state, u32::MAX) else { continue };
+            let mut tries = FINENESS.into_iter().zip(PATIENCE);
+            let is_settled = self.is_in_a_trap(&state)
+                || tries.any(|(fineness, patience)| {
+                    fineness.is_some() && self.proves(atlas, index, &state, fineness) || self.escapes(&state, patience)
+                });
+            if !is_settled && !self.purse.is_empty() {
+                let text = format!(
+                    "is he stuck at {}? No way was found from there to a win, even by dying",
+                    self.place(&state)
+                );
+                let cells = self.known.stood.take();
+                self.report(atlas, index, &state, (false, text), cells, None);
+            }
+        }
+    }
+
+    fn is_in_a_trap(&self, state: &GameState) -> bool {
+        let (cell, world, ..) = self.known.situation(state);
+        self.traps
+            .iter()
+            .chain(&self.repeats)
+            .any(|trap| trap.cells.contains(&cell) && trap.world.is_none_or(|its| its == world))
+    }
+
+    /// Reports the stop of this index, which has settled in `state`, if a proof of this fineness shows it to be a trap.
+    fn proves(&mut self, atlas: &Atlas, index: usize, state: &GameState, fineness: Option<i32>) -> bool {
+        let budget = self.purse.budget();
+        let Ok((proof, bound)) = Proof::tight(state, fineness, budget) else { return false };
+        let Some(obstacle) = proof.obstacle(Target::Win, &bound, budget) else { return false };
+        let report = weigh_proof(Report::unbeatable(obstacle), &proof, &bound);
+        let (proved, place, back) = (report.verdict == Verdict::Unbeatable, self.place(state), respawn_cell(state));
+        let text = match (proved, bound.holds_a_death) {
+            (true, true) => {
+                format!("he is stuck for good at {place}, as a death only brings him back to {back}: {}", report.reason)
+            }
+            (true, false) => format!("he is stuck for good at {place}, with nothing to die of: {}", report.reason),
+            (false, _) => format!("is he stuck at {place}? It seems that {}", report.reason),
+        };
+        let cells =
+            state.level().terrain().bounds().cells().filter(|&cell| bound.touches(&proof.grid, Area::of_cell(cell)));
+        self.report(atlas, index, state, (proved, text), cells.collect(), report.cell);
+        true
+    }
+
+    /// His cell, and the crate nearest to him that he has moved.
+    fn place(&self, state: &GameState) -> String {
+        let level = state.level();
+        let moved = self
+            .known
+            .reader
+            .crates
+            .iter()
+            .map(|&id| state.entity(id))
+            .filter(|it| it.position.x != level.part(it.id).entity.position.x);
+        let moved = moved.min_by_key(|it| (it.position - state.guy().position).abs().element_sum());
+        let with = |it: &Entity| match level.terrain().has(it.body().standing_cell()) {
+            true => format!(" with the {} at {}", level.kind_of(it), it.body().standing_cell()),
+            false => format!(" with the {} gone", level.kind_of(it)),
+        };
+        format!("{}{}", cell(state), moved.map_or(String::new(), with))
+    }
+
+    fn report(
+        &mut self,
+        atlas: &Atlas,
+        index: usize,
+        state: &GameState,
+        (proved, text): (bool, String),
+        cells: FxHashSet<IVec2>,
+        obstacle: Option<IVec2>,
+    ) {
+        let (start, stop) = (atlas.places.proof.start, &atlas.stops[index]);
+        let mut tape = atlas.tape(0, stop.node);
+        tape.push(Buttons::NONE, state.tick() - stop.state.tick());
+        if tape.inputs().fold(start.clone(), |state, buttons| step_with(&state, buttons)) != *state {
+            return;
+        }
+        let is_ever_good = self.known.cells.borrow().iter().any(|cell| cells.contains(cell));
+        let world = is_ever_good.then(|| self.known.situation(state).1);
+        let kind = Kind::Trap { proved, cells: Vec::new() };
+        let trap = Trap {
+            finding: Finding { kind, cell: cell(state), text, start: start.clone(), tape },
+            cells,
+            world,
+            obstacle,
+        };
+        let is_same = |other: &&mut Trap| match (other.world, trap.world) {
+            (None, None) => trap.cells.contains(&other.finding.cell),
+            (Some(_), Some(_)) => other.obstacle == trap.obstacle && trap.cells.contains(&other.finding.cell),
+            _ => false,
+        };
+        match self.traps.iter_mut().find(is_same) {
+            Some(other) if other.world != trap.world => self.repeats.push(trap),
+            Some(other) => other.cells.extend(trap.cells),
+            None => self.traps.push(trap),
+        }
+    }
+
+    /// Exploring misses what takes an exact jump. Each ledge that it has missed is tried from, and sought if that fails.
+    fn hunt_for_ledges(&mut self, atlas: &mut Atlas) {
+        let stood: FxHashSet<Ledge> = atlas.stops.iter().filter_map(|stop| atlas.ledges.under(&stop.state)).collect();
+        let missed = (0..atlas.ledges.all.len()).filter(|&number| !stood.contains(&Ledge::Ground(number as u32)));
+        for number in missed.take_while(|_| !self.purse.is_empty()) {
+            let (ledge, (area, spot)) = (Ledge::Ground(number as u32), atlas.ledges.all[number]);
+            let apart = |state: &GameState| (cell(state) - spot).abs().element_sum();
+            let nearest = atlas.stops.iter().enumerate().filter(|(_, stop)| self.known.ticks(&stop.state).is_some());
+            let Some((index, stop)) = nearest.min_by_key(|(_, stop)| apart(&stop.state)) else { return };
+            let (mut there, terrain) = (stop.state.clone(), stop.state.level().terrain());
+            there.hold_guy_at(terrain.on_the_surface(Area::of_cell(spot).standing(there.guy().size)));
+            if !terrain.is_free(there.guy().body()) || self.is_in_a_trap(&there) || self.escapes(&there, PATIENCE[0]) {
+                continue;
+            }
+            let judge = |state: &GameState| (atlas.ledges.under(state) == Some(ledge)).then_some(true);
+            let mut problem = search::problem(atlas.places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
+            problem.judge = Some(&judge);
+            if let (Some(tape), _) = self.purse.search(problem, &stop.state, HUNT) {
+                atlas.follow(index, &tape);
+            }
+        }
+    }
+}
+
+fn cell(state: &GameState) -> IVec2 {
+    state.guy().body().standing_cell()
+}
+
+fn respawn_cell(state: &GameState) -> IVec2 {
+    Area::new(state.respawn(), IVec2::ZERO).standing(state.guy().size).standing_cell()
+}
+
+/// `state` once he has let go of the buttons and come to rest, and has waited up to `longest` for all else to. Nothing if
+/// he dies or wins meanwhile.
+fn settled(state: &GameState, longest: u32) -> Option<GameState> {
+    let wait = |state: GameState, ticks: u32, enough: fn(&GameState) -> bool| {
+        let states = std::iter::successors(Some(state), |state| Some(step_with(state, Buttons::NONE)));
+        let (_, state) = (0..)
+            .zip(states)
+            .find(|(tick, state)| *tick >= ticks || enough(state) || state.status() != Status::Playing)?;
+        Some(state).filter(|state| state.status() == Status::Playing)
+    };
+    let is_still = |state: &GameState| {
+        state.is_at_rest() && pushables(state.level()).all(|it| state.entity(it.entity.id).moved == IVec2::ZERO)
+    };
+    let mut state = wait(state.clone(), BRAKING, is_still)?;
+    for _ in 0..3 {
+        let ticks = unrest(&state);
+        if ticks > 0 {
+            state = wait(wait(state, ticks.min(longest) + 1, |_| false)?, BRAKING, GameState::is_at_rest)?;
+        }
+    }
+    Some(state)
+}

@@ -1,0 +1,154 @@
+//! `boxhop playtest`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use serde_json::{Value, json};
+
+use super::output::Output;
+use super::searching::line::{Grade, Line};
+use super::searching::map::Map;
+use super::searching::{Job, Levels};
+use crate::check::playtest::{EASY, Finding, Fix, Kind, Playtest, Slack, playtest};
+use crate::engine::one_line;
+use crate::format::{Files, LevelName, Replay};
+use crate::rules::{self, GameState, Kinds, Problem};
+
+/// Find traps, skipped lessons and tight jumps in each level, or a small change that wins it
+#[derive(clap::Args)]
+#[command(after_help = "Exit codes: 0 nothing is wrong, 1 something is, 2 an error, 3 something may be\n\n\
+                        Examples:\n  boxhop playtest levels/* --slack 5\n  boxhop playtest mine.txt --map found.png\n  \
+                        boxhop playtest mine.txt --save-replays found && boxhop replay found/mine-1-trap.replay")]
+pub struct Arguments {
+    #[command(flatten)]
+    levels: Levels,
+    /// Fail a level whose hardest press can be made on fewer ticks in a row than this
+    #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u32).range(..=i64::from(EASY) + 1))]
+    slack: Option<u32>,
+    /// Write the run of each finding into this folder
+    #[arg(long, value_name = "DIR")]
+    save_replays: Option<PathBuf>,
+}
+
+struct Tested {
+    name: LevelName,
+    start: GameState,
+    found: Playtest,
+    inputs: Files,
+    map: Option<Output>,
+}
+
+pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    let (levels, mut worst, mut written) = (&arguments.levels, Grade::Beatable, BTreeSet::new());
+    if let Some(folder) = arguments.save_replays.as_deref().filter(|folder| folder.exists() && !folder.is_dir()) {
+        return Err(Problem::new("this is a file; `--save-replays` takes a folder").in_file(folder.display()));
+    }
+    let work = |Job { name, level, inputs, options }| {
+        let (map, began) = (levels.map_file(&inputs)?, Instant::now());
+        let found = level.and_then(|level| Ok((playtest(&level, &options)?, GameState::new(level))));
+        let line = Line::new(&name, found.as_ref().map(|(found, _)| &found.report), began.elapsed());
+        Ok((line, found.ok().map(|(found, start)| Tested { name, start, found, inputs, map })))
+    };
+    levels.each(
+        kinds,
+        levels.map.as_ref().map(|_| "`--map` takes"),
+        work,
+        |(line, tested): (Line, Option<Tested>)| {
+            let found = tested.as_ref().map(|it| &it.found);
+            worst = worst.max(line.verdict).max(found.map_or(Grade::Error, |found| grade(found, arguments.slack)));
+            line.print(
+                levels.json.then(|| as_json(&line, found)),
+                &found.map_or(String::new(), |it| in_words(it, arguments.slack)),
+            )?;
+            let Some(tested) = tested else { return Ok(()) };
+            arguments.save_replays.iter().try_for_each(|folder| save_replays(&tested, folder, &mut written))?;
+            let map = || Map::of(&tested.start, &tested.found.report, None).with_findings(&tested.found).png();
+            tested.map.as_ref().map_or(Ok(()), |file| file.write(&map()?))
+        },
+    )?;
+    Ok(worst.exit_code().into())
+}
+
+fn is_too_tight(found: &Playtest, least: Option<u32>) -> bool {
+    matches!(found.slack, Some(Slack::Tight(ticks, _)) if Some(ticks) < least)
+}
+
+/// By what was found besides the verdict, as the verdict that has the same exit code.
+fn grade(found: &Playtest, least_slack: Option<u32>) -> Grade {
+    if found.findings.iter().any(Finding::is_error) || found.complete && is_too_tight(found, least_slack) {
+        Grade::Unbeatable
+    } else if !found.complete || found.findings.iter().any(|it| matches!(it.kind, Kind::Trap { .. })) {
+        Grade::Unknown
+    } else {
+        Grade::Beatable
+    }
+}
+
+/// The lines that follow the verdict.
+fn in_words(found: &Playtest, least_slack: Option<u32>) -> String {
+    let findings = found.findings.iter().map(|it| format!("{}: {}", it.kind.name(), it.text));
+    let short = least_slack.filter(|_| is_too_tight(found, least_slack));
+    let short = short.map_or(String::new(), |least| format!(", and `--slack` asks for {least}"));
+    let slack = found.slack.map(|slack| format!("slack: {slack}{short}"));
+    let rest = (!found.complete).then(|| "not complete: the budget ended with places left to look at".into());
+    findings.chain(slack).chain(rest).map(|line| format!("\n  {}", one_line(&line))).collect()
+}
+
+fn as_json(line: &Line, found: Option<&Playtest>) -> Value {
+    let mut all = json!(line);
+    all["findings"] = found.iter().flat_map(|found| &found.findings).map(finding_as_json).collect();
+    (all["complete"], all["tightest"]) = (found.is_some_and(|found| found.complete).into(), Value::Null);
+    match found.and_then(|found| found.slack) {
+        Some(Slack::Tight(ticks, cell)) => (all["slack"], all["tightest"]) = (ticks.into(), json!(cell.to_array())),
+        Some(Slack::Easy) => all["slack"] = Value::Null,
+        None => {}
+    }
+    all
+}
+
+fn finding_as_json(Finding { kind, cell, text, tape, .. }: &Finding) -> Value {
+    let inputs = tape.runs().map(|(buttons, ticks)| format!("{ticks},{buttons}").trim_end_matches(',').to_owned());
+    let inputs = Vec::from_iter(inputs).join("\n");
+    let mut all = json!({ "kind": kind.name(), "cell": cell.to_array(), "text": text, "inputs": inputs });
+    let setting = |value: &rules::Value| value.to_string().parse().unwrap_or(Value::Null);
+    match kind {
+        Kind::Trap { proved, .. } => all["proved"] = json!(proved),
+        Kind::Skip { without, .. } => all["without"] = json!(without),
+        Kind::Fix(Fix::Tuning(changes)) => {
+            all["tuning"] = changes.iter().map(|(name, value)| (*name, setting(value))).collect()
+        }
+        Kind::Fix(Fix::Solid(cell)) => all["solid"] = json!(cell.to_array()),
+        Kind::Fix(Fix::Empty(cell)) => all["empty"] = json!(cell.to_array()),
+        Kind::Dying => {}
+    }
+    all
+}
+
+/// Two levels may have one name, so each file is numbered on from those that are `written`.
+fn save_replays(
+    Tested { name, found, inputs, .. }: &Tested,
+    folder: &Path,
+    written: &mut BTreeSet<String>,
+) -> Result<(), Problem> {
+    let plain = |it: char| if it.is_alphanumeric() || "-_.".contains(it) { it } else { '_' };
+    let stem = name.path.file_stem().unwrap_or_default().to_string_lossy();
+    let stem: String = [&*stem]
+        .into_iter()
+        .chain(name.room.as_deref())
+        .collect::<Vec<_>>()
+        .join("-")
+        .chars()
+        .take(100)
+        .map(plain)
+        .collect();
+    for finding in &found.findings {
+        let failed = |cause| Problem::new(format!("can't make this folder: {cause}")).in_file(folder.display());
+        std::fs::create_dir_all(folder).map_err(failed)?;
+        let number = (1..).find(|number| written.insert(format!("{stem}-{number}").to_lowercase())).unwrap_or(1);
+        let path = folder.join(format!("{stem}-{number}-{}.replay", finding.kind.name()));
+        Output::for_replay(&path, inputs)?.write_replay(&Replay::record(name, &finding.start, &finding.tape))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! What `check` and `playtest` share: the levels that they take, and how those are spread over the cores.
+
+pub mod line;
+pub mod map;
+mod progress;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::arguments::LevelArguments;
+use super::output::{self, Output};
+use crate::check::Options;
+use crate::format::{Files, LevelName, Unread, companion};
+use crate::rules::{Kinds, Level, Problem};
+
+const MIB: usize = 1 << 20;
+/// Fewer levels are checked at once if each would get less memory than this.
+const LEAST_SHARE: usize = 128 * MIB;
+
+#[derive(clap::Args)]
+pub struct Levels {
+    /// Text levels, Tiled maps, LDtk projects, or the names of built-in levels
+    #[arg(value_name = "LEVEL", required = true)]
+    levels: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: LevelArguments,
+    /// How long to search each level
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    budget: Duration,
+    /// The most memory that the searches take together
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
+    memory: u32,
+    /// Draw one level with what was found
+    #[arg(long, value_name = "FILE.png")]
+    pub map: Option<PathBuf>,
+    /// Print a line of JSON for each level
+    #[arg(long)]
+    pub json: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok()).ok_or("it must be 0 or more seconds")
+}
+
+/// One level, ready to be searched.
+pub struct Job {
+    pub name: LevelName,
+    pub level: Result<Arc<Level>, Problem>,
+    /// What no output may replace.
+    pub inputs: Files,
+    pub options: Options,
+}
+
+impl Levels {
+    /// Does the `work` of each level, and gives the results to `show` in order. With flags that take `one_level`, it
+    /// refuses more.
+    pub fn each<R: Send>(
+        &self,
+        kinds: &Kinds,
+        one_level: Option<&str>,
+        work: impl Fn(Job) -> Result<R, Problem> + Sync,
+        mut show: impl FnMut(R) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let paths = self.paths()?;
+        let memory = (self.memory as usize).saturating_mul(MIB);
+        let most_threads = std::thread::available_parallelism().map_or(1, usize::from).min(memory / LEAST_SHARE).max(1);
+        let mut unread = paths.iter().flat_map(|path| self.rooms_of(path, kinds));
+        let first: Vec<_> = unread.by_ref().take(most_threads.max(2)).collect();
+        if let Some(flags) = one_level.filter(|_| first.len() > 1) {
+            let (count, hint) =
+                (first.len() + unread.count(), if paths.len() == 1 { "; choose one with `--room`" } else { "" });
+            return Err(Problem::new(format!("{flags} one level, not {count}{hint}")));
+        }
+        let threads = most_threads.min(first.len());
+        let work = |(unread, note): (Unread, Option<String>)| {
+            let (mut inputs, options) = (
+                self.no_files_yet(),
+                Options { time: Some(self.budget), memory: memory / threads, ..Options::default() },
+            );
+            let level = unread.load(kinds, &mut inputs);
+            inputs.paths.extend_from_slice(&self.levels);
+            let notes: Vec<String> = note
+                .into_iter()
+                .chain(level.iter().filter_map(|it| output::summary_of_notes(it, &unread.name)))
+                .collect();
+            work(Job { name: unread.name, level, inputs, options }).map(|done| (notes, done))
+        };
+        progress::in_order(first.into_iter().chain(unread), paths.len(), threads, work, |done| {
+            let (notes, done) = done?;
+            notes.into_iter().for_each(output::note);
+            show(done)
+        })
+    }
+
+    /// Of several paths, those that aren't known to be something else.
+    fn paths(&self) -> Result<Vec<&Path>, Problem> {
+        let mut levels = Vec::new();
+        for path in &self.levels {
+            let skipped = || companion(path, &Files::default()).or(path.is_dir().then_some("a folder"));
+            match (self.levels.len() > 1).then(skipped).flatten() {
+                Some(what) => output::note(format!("skipped {}, which is {what}", path.display())),
+                None => levels.push(path.as_path()),
+            }
+        }
+        if levels.is_empty() { Err(Problem::new("none of these files is a level")) } else { Ok(levels) }
+    }
+
+    /// Each with a note to show before its line.
+    fn rooms_of(&self, path: &Path, kinds: &Kinds) -> Vec<(Unread, Option<String>)> {
+        let rooms = self.reading.name(path).rooms(kinds, self.no_files_yet());
+        let mut note = (!rooms.passed_over.is_empty()).then(|| {
+            format!("{}: passed over for want of a start: `{}`", path.display(), rooms.passed_over.join("`, `"))
+        });
+        rooms.levels.into_iter().map(|level| (level, note.take())).collect()
+    }
+
+    fn no_files_yet(&self) -> Files {
+        Files { skips_pixels: self.map.is_none(), ..Files::default() }
+    }
+
+    /// The file for `--map`. It is refused before any search.
+    pub fn map_file(&self, inputs: &Files) -> Result<Option<Output>, Problem> {
+        let output = |map: &PathBuf| match map.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
+            true => Output::new(map, inputs),
+            false => Err(Problem::new("the map must end in `.png`").in_file(map.display())),
+        };
+        self.map.as_ref().map(output).transpose()
+    }
+}

@@ -1,0 +1,48 @@
+//! The same level, in which help from some things or from a move kills him. Until it does, every run goes just as in
+//! the level itself, so a win here is a win there without that help.
+
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use super::{Aid, Id, Level, Mail, Mode, Moveset, Number, Part, Power, Solidity};
+
+/// Mail that tells the guy that he has been helped.
+pub(super) const FOUL: Number = Number::new("foul");
+
+impl Level {
+    /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
+    pub(crate) fn denying(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
+        let mut level = self.rebuilt(|_| {}).ok()?;
+        let Self { parts: all, learnt, moveset, guy, .. } = Arc::get_mut(&mut level)?;
+        parts.iter().for_each(|id| deny(&mut all[id.index()], *guy));
+        learnt.iter_mut().filter(|it| Some(it.name) == moves).for_each(|it| it.moves.deny());
+        *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
+
+        let guy = &mut all[guy.index()];
+        let update = std::mem::replace(&mut guy.update, Box::new(|_, _| {}));
+        guy.update = Box::new(move |guy, scene| {
+            update(guy, scene);
+            if scene.mail.numbers.get(FOUL) != 0 {
+                *guy = guy.keep(Mode::DEAD, scene.now());
+            }
+        });
+        Some(level)
+    }
+}
+
+fn deny(part: &mut Part, guy: Id) {
+    (part.declared.aid, part.declared.is_denied) = (Aid::Nothing, true);
+    let (update, has_tag) = (std::mem::replace(&mut part.update, Box::new(|_, _| {})), part.tag.is_some());
+    part.update = Box::new(move |it, scene| {
+        let (before, earlier) = (*it, scene.outbox.len());
+        update(it, scene);
+        let is_help =
+            |&(to, mail): &(Id, Mail)| to == guy && mail != Mail { hurt: mail.hurt, steer: mail.steer, ..Mail::NONE };
+        let is_touched =
+            before.solidity != Solidity::None && scene.guy_touches(before.body().union(it.body()).grown(IVec2::ONE));
+        if is_touched || has_tag && it.mode == Mode::TAKEN || scene.outbox[earlier..].iter().any(is_help) {
+            scene.post_to_guy(Mail::number(FOUL, 1));
+        }
+    });
+}

@@ -1,0 +1,90 @@
+//! F6: goes to each finding in turn, and plays the run that shows it.
+
+use glam::vec2;
+
+use super::Screen;
+use super::context::Context;
+use super::live;
+use super::menu::{DIM, MenuInput};
+use super::playing::Playing;
+use super::run::Run;
+use crate::check::playtest::{Finding, Kind};
+use crate::engine::{Input, Key, Picture, Viewport};
+use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, step_with};
+use crate::show::panel::Panel;
+
+/// The run is taken up this long before the finding, and its last moment is held for as long.
+const LEAD: u32 = 5 * TICKS_PER_SECOND / 2;
+
+pub struct Tour {
+    pub playing: Box<Playing>,
+    number: usize,
+    finding: Finding,
+    /// Where the run is taken up.
+    first: GameState,
+    run: Run,
+    /// Ticks since it ended.
+    idle: u32,
+}
+
+impl Tour {
+    /// At the finding of this number, from 0. After the last, play goes on.
+    pub fn open(playing: Box<Playing>, number: usize, context: &mut Context) -> Screen {
+        let Some(finding) = playing.live.findings().get(number).cloned() else { return playing.go_on(context) };
+        let played = |ticks: u32| {
+            let later = finding.tape.inputs().take(ticks as usize).scan(finding.start.clone(), |state, buttons| {
+                *state = step_with(state, buttons);
+                Some(state.clone())
+            });
+            std::iter::once(finding.start.clone()).chain(later)
+        };
+        let apart = |state: &GameState| (state.guy().body().standing_cell() - finding.cell).abs().element_sum();
+        let last_press = || played(u32::MAX).filter(|state| state.buttons() != Buttons::NONE).last();
+        let moment =
+            if matches!(finding.kind, Kind::Trap { .. }) { last_press() } else { played(u32::MAX).min_by_key(apart) };
+        let first =
+            played(moment.map_or(0, |state| state.tick().saturating_sub(LEAD))).last().unwrap_or(finding.start.clone());
+        Screen::Tour(Box::new(Self { playing, number, run: Run::new(first.clone()), first, finding, idle: 0 }))
+    }
+
+    pub fn handle(self: Box<Self>, input: Input, context: &mut Context) -> Screen {
+        match (input, MenuInput::of(input)) {
+            (Input::Press(Key::Function(6)), _) => Self::open(self.playing, self.number + 1, context),
+            (_, Some(MenuInput::Back | MenuInput::Accept)) => {
+                context.hands.use_up_press();
+                self.playing.go_on(context)
+            }
+            _ => Screen::Tour(self),
+        }
+    }
+
+    pub fn tick(&mut self) {
+        match self.finding.tape.after(self.run.state.tick()) {
+            Some(buttons) => _ = self.run.advance(step_with(&self.run.state, buttons)),
+            None if self.idle < LEAD => {
+                self.idle += 1;
+                self.run.idle();
+            }
+            None => (self.run, self.idle) = (Run::new(self.first.clone()), 0),
+        }
+    }
+
+    pub fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
+        let ((mut picture, lens), count) = (self.run.view(viewport, fraction), self.playing.live.findings().len());
+        let (Finding { kind, text, .. }, color) = (&self.finding, live::color(&self.finding));
+        live::mark(&mut picture, lens, self.finding.cell, &format!("{} {}", self.number + 1, kind.name()), color);
+        let keys = format!(
+            "{} of {count}  [F6] {}  [Esc] play",
+            self.number + 1,
+            if self.number + 1 < count { "next" } else { "play" }
+        );
+        let is_low = lens.point(self.run.state.guy().body().rect().centre()).y > viewport.size.y * 0.4;
+        let edge = if is_low { 0.0 } else { 1.0 };
+        Panel::new(viewport, 72, [(&**text, color), (&*keys, DIM)]).draw(
+            &mut picture,
+            viewport.size * vec2(0.5, edge),
+            vec2(0.5, edge),
+        );
+        picture
+    }
+}

@@ -1,0 +1,82 @@
+//! Small rooms for the fine flood, with tunings near the usual one, so that spikes and near misses decide them.
+
+use crate::common::dice::Dice;
+use crate::rooms::{Grid, THINGS};
+
+fn tuning(dice: &mut Dice) -> String {
+    let numbers = [
+        ("run_speed", 4.0, 14.0),
+        ("jump_height", 1.0, 4.0),
+        ("jump_time", 0.2, 0.4),
+        ("max_fall", 8.0, 60.0),
+        ("coyote", 0.0, 0.2),
+        ("run_up", 0.0, 0.3),
+        ("air_control", 0.1, 1.0),
+        ("fall_gravity", 0.6, 3.0),
+        ("jump_cut", 1.0, 8.0),
+        ("dash_speed", 8.0, 40.0),
+        ("dash_time", 0.02, 0.2),
+    ];
+    let mut text = String::from("[tuning]\nhit_points = false\nshooting = false\n");
+    for (name, least, most) in numbers.into_iter().filter(|_| dice.below(2) == 0).collect::<Vec<_>>() {
+        text += &format!("{name} = {:?}\n", dice.between(least, most));
+    }
+    if dice.below(2) == 0 {
+        text += &format!("body = {:?}\n", [(); 2].map(|()| dice.setting(1.0, 0.125, 1.5)));
+    }
+    for (name, rarity) in [("wall_jump", 10), ("dash", 3), ("glide", 16)] {
+        text += &format!("{name} = {}\n", dice.below(rarity) == 0);
+    }
+    text + &format!("air_jumps = {}\ndash_directions = {}\n", dice.pick(&[0, 0, 0, 0, 1]), dice.pick(&[2, 2, 2, 8]))
+}
+
+/// Rows and columns of spikes and ground between him and the goal, and now and then a thing.
+pub fn course(dice: &mut Dice) -> String {
+    let (width, height) = (14 + dice.below(8), 7 + dice.below(4));
+    let (mut grid, floor) = (Grid::new(width, height, dice.pick(&["pit", "floor"])), height - 1);
+    grid.line(dice.pick(b"###="), (0, floor), width, false);
+    grid.line(b'^', (4, floor - dice.below(2)), 2 + dice.below(width - 8), false);
+    for _ in 0..2 + dice.below(6) {
+        let (glyph, cell) = (dice.pick(b"###^^=."), (3 + dice.below(width - 5), dice.below(height)));
+        grid.line(glyph, cell, 1 + dice.below(6), dice.below(3) == 0);
+    }
+    let count = dice.pick(&[0, 0, 0, 1, 2]);
+    grid.scatter(dice, &[THINGS, b"H/"].concat(), count, width);
+    grid.scatter(dice, b"o", 4, width);
+    grid.put(b'G', (width - 1, floor - 1));
+    grid.put(b'@', (1, floor - 1));
+    let tuning = tuning(dice);
+    grid.text_with(&tuning, dice)
+}
+
+/// A ledge, and a long row of coins below and beyond it, one of which is at the very end of his reach.
+pub fn brink(dice: &mut Dice) -> String {
+    let (mut grid, gap) = (Grid::new(24, 10, "pit"), 3 + dice.below(14));
+    grid.line(dice.pick(b"##="), (0, 6), 5, false);
+    for column in 5 + gap..24 {
+        grid.line(b'#', (column, 6), 4, true);
+    }
+    grid.line(dice.pick(b"..#^"), (3 + dice.below(8), 1 + dice.below(4)), 1 + dice.below(4), false);
+    grid.line(dice.pick(b".#"), (5 + gap, 4), 2, false);
+    grid.line(b'o', (5, 9), gap, false);
+    grid.put(b'G', (23, 5));
+    grid.put(b'@', (0, 5));
+    let tuning = tuning(dice);
+    grid.text_with(&tuning, dice)
+}
+
+/// Him below a floor that has loose stones in it, with crates, and with something deadly near or far.
+pub fn cellar(dice: &mut Dice) -> String {
+    let (mut grid, roof) = (Grid::new(12, 10, "pit"), 3 + dice.below(4));
+    grid.line(b'#', (0, 9), 12, false);
+    grid.line(b'#', (0, roof), 12, false);
+    grid.line(dice.pick(b"cc.."), (dice.below(8), roof), 1 + dice.below(4), false);
+    grid.line(dice.pick(b"c#."), (dice.below(12), roof + 1 + dice.below(3)), 1 + dice.below(4), true);
+    for glyphs in [&b"XX."[..], b"X..", b"C..", b"eTwP^V..."] {
+        grid.put(dice.pick(glyphs), (dice.below(12), dice.pick(&[8, 8, roof - 1, roof + 1])));
+    }
+    grid.put(b'G', (11, dice.pick(&[0, roof - 1])));
+    grid.put(b'@', (dice.below(11), dice.pick(&[8, 8, roof - 1])));
+    let tuning = tuning(dice);
+    grid.text_with(&tuning, dice)
+}
