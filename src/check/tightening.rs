@@ -4,10 +4,17 @@ use super::budget::Budget;
 use super::doubts;
 use super::proof::{FINENESS, Proof};
 use super::verdict::Report;
-use crate::rules::GameState;
+use crate::rules::{GameState, Level};
 
-/// For each proof, the turns of getting no nearer after which it is tried.
+/// For each proof, the turns of getting no nearer after which it is tried, for each screen of the level.
 const STALLS: [u32; FINENESS.len()] = [300, 600, 3_000, 12_000];
+/// In cells.
+const SCREEN: i32 = 40 * 23;
+
+/// About how many times as long as in a small room a proof takes.
+pub fn screens(level: &Level) -> u32 {
+    (level.terrain().size().element_product() / SCREEN).max(1) as u32
+}
 
 pub struct Tightening<'a> {
     start: &'a GameState,
@@ -41,7 +48,8 @@ impl<'a> Tightening<'a> {
     }
 
     fn try_up_to(&mut self, stalled: u32, budget: impl Fn() -> Budget<'a>) -> bool {
-        while self.report.is_none() && STALLS.get(self.tried).is_some_and(|&due| due <= stalled) {
+        let screens = screens(self.start.level());
+        while self.report.is_none() && STALLS.get(self.tried).is_some_and(|&due| due * screens <= stalled) {
             let Ok((proof, bound)) = Proof::tight(self.start, FINENESS[self.tried], budget()) else {
                 self.tried = STALLS.len();
                 break;

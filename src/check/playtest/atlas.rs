@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::ledges::{Ledge, Ledges};
 use super::purse::Purse;
-use super::situation::{Reader, near};
+use super::situation::{Reader, near, stirred};
 use crate::check::proof::Deaths;
 use crate::check::proof::grid::{LADDER, SWIM};
 use crate::check::search::{self, Places, long_moves};
@@ -20,29 +20,41 @@ use crate::timeline::{Puzzle, Tape};
 const OWN_FLIGHT: u32 = 50;
 /// The longest move that a run is followed in.
 const MOVE: u32 = 8;
+const MOST_HOPS: usize = 6;
+const LONG_FLIGHT: u32 = 150;
+/// How far round a cell it looks closely.
+const CLOSE: IVec2 = IVec2::new(10 * TILE, 8 * TILE);
+const ACROSS: Buttons = Buttons::from_bits(Buttons::LEFT.bits() | Buttons::RIGHT.bits());
 
 /// A ledge, with the world as it is round him there.
 pub type Station = (Ledge, u64);
 
 /// A state that a run leads to.
+#[derive(Clone)]
 pub struct Stop {
     pub node: u32,
     pub state: GameState,
+    origin: Option<Origin>,
+}
+
+/// Where he last stood.
+#[derive(Clone, Copy, Default)]
+pub struct Origin {
+    /// The index of his arrival on that ledge.
+    pub arrival: usize,
+    pub tick: u32,
+    column: i32,
 }
 
 /// A run from one station to another.
 #[derive(Clone, Copy)]
 pub struct Hop {
-    /// The index of the arrival that it begins at, and the node that it ends at.
-    pub from: u32,
+    pub origin: Origin,
+    /// The node that it ends at.
     pub node: u32,
-    /// The tick in which he last stood before it, and for how many he then didn't.
-    pub left_at: u32,
-    pub ticks: u32,
+    /// How often the buttons change in the air, and for how many ticks he is there.
+    fuss: (usize, u32),
 }
-
-/// Where he last stood: the index of his arrival there, and the tick.
-type Origin = Option<(u32, u32)>;
 
 pub struct Atlas<'a> {
     pub places: &'a Places<'a>,
@@ -51,12 +63,13 @@ pub struct Atlas<'a> {
     /// In the order found.
     pub stops: Vec<Stop>,
     pub arrivals: Vec<(Station, Stop)>,
-    /// The first that was found between two stations, and the shortest.
-    pub hops: BTreeMap<(Station, Station), [Hop; 2]>,
+    /// The plainest few between two stations, each from another column.
+    pub hops: BTreeMap<(Station, Station), Vec<Hop>>,
     purse: &'a Purse<'a>,
     /// The node that each was reached from, and by what. The first is the start.
     nodes: Vec<(u32, Buttons, u32)>,
-    queue: VecDeque<(u32, GameState, Origin)>,
+    queue: VecDeque<Stop>,
+    close: Vec<Area>,
     seen: FxHashSet<u64>,
     stopped: FxHashSet<u64>,
     spare: GameState,
@@ -67,10 +80,11 @@ impl<'a> Atlas<'a> {
         let (start, reader) = (places.proof.start, Reader::new(places.proof));
         let ledges = Ledges::new(places);
         let first = ledges.under(start).unwrap_or(Ledge::Toehold(start.level().start().into()));
-        let arrivals = vec![((first, reader.world(start, near(start))), Stop { node: 0, state: start.clone() })];
-        let (nodes, queue) = (vec![(0, Buttons::NONE, 0)], [(0, start.clone(), Some((0, 0)))].into());
-        let (stops, (hops, seen, stopped)) = (vec![Stop { node: 0, state: start.clone() }], Default::default());
-        Self { places, ledges, reader, stops, arrivals, hops, purse, nodes, queue, seen, stopped, spare: start.clone() }
+        let stop = Stop { node: 0, state: start.clone(), origin: Some(Origin::default()) };
+        let arrivals = vec![((first, reader.world(start, near(start))), stop.clone())];
+        let (nodes, queue, stops) = (vec![(0, Buttons::NONE, 0)], [stop.clone()].into(), vec![stop]);
+        let ((hops, close, seen, stopped), spare) = (Default::default(), start.clone());
+        Self { places, ledges, reader, stops, arrivals, hops, purse, nodes, queue, close, seen, stopped, spare }
     }
 
     /// The run from one node to another that follows from it.
@@ -83,83 +97,124 @@ impl<'a> Atlas<'a> {
 
     /// Takes in all of a run from the stop of this index, however like it is to what is known.
     pub fn follow(&mut self, stop: usize, tape: &Tape<Buttons>) {
-        let mut at = (self.stops[stop].node, self.stops[stop].state.clone(), (stop == 0).then_some((0, 0)));
+        let mut at = self.stops[stop].clone();
         for (buttons, mut ticks) in tape.runs() {
-            while ticks > 0 && at.1.status() != Status::Won {
-                let (state, went) = self.play(&at.1, at.2, buttons, ticks.min(MOVE));
-                let (node, origin) = self.note((at.0, buttons, went), &state, at.2, true);
-                (at, ticks) = ((node, state, origin), ticks - went);
+            while ticks > 0 && at.state.status() != Status::Won {
+                let before = at.state.tick();
+                at = self.go(&at, buttons, ticks.min(MOVE), true);
+                ticks -= at.state.tick() - before;
             }
         }
+    }
+
+    /// Explores again round `cell`, where each ledge has flights of its own. False if it has done so before.
+    pub fn look_closely(&mut self, cell: IVec2) -> bool {
+        let (middle, around) = (Area::of_cell(cell).grown(CLOSE / 2), Area::of_cell(cell).grown(CLOSE));
+        if self.close.iter().any(|known| known.contains(middle)) {
+            return false;
+        }
+        self.close.push(around);
+        self.queue.extend(self.stops.iter().filter(|stop| around.overlaps(stop.state.guy().body())).cloned());
+        self.explore();
+        true
     }
 
     /// Tries every move from every state that is unlike all before it. It leaves half of the time for what follows.
     pub fn explore(&mut self) {
         let (budget, mut moves) = (self.purse.budget().share(2), Vec::new());
         let problem = search::problem(self.places, None, Vec::new(), Deaths::Count, budget);
-        while let Some((node, state, origin)) = self.queue.pop_front() {
-            let kept = self.queue.len() + self.stops.len() + self.arrivals.len();
+        while let Some(at) = self.queue.pop_front() {
+            let (state, kept) = (&at.state, self.queue.len() + self.stops.len() + self.arrivals.len());
             if !self.purse.allows(budget, kept * state.bytes() + 32 * self.nodes.len()) {
                 return;
             }
-            problem.moves(&state, 0, &mut moves);
-            moves.extend(long_moves(&state).filter(|(buttons, _)| !buttons.has(Buttons::JUMP)));
-            self.purse.spend(moves.len() as u64);
+            problem.moves(state, 0, &mut moves);
+            moves.extend(long_moves(state).filter(|(buttons, _)| !buttons.has(Buttons::JUMP)));
+            if state.guy().is_playing() && !state.guy().grounded {
+                drop_the_idle(state, &mut moves);
+            }
             for (buttons, ticks) in moves.drain(..) {
-                let (next, went) = self.play(&state, origin, buttons, ticks);
-                self.note((node, buttons, went), &next, origin.filter(|_| next.status() != Status::Dead), false);
+                let next = self.go(&at, buttons, ticks * self.roughness(state), false);
+                if state.guy().grounded && !next.state.guy().grounded && next.state.guy().is_playing() {
+                    plain_flights(state, buttons).for_each(|buttons| _ = self.go(&next, buttons, LONG_FLIGHT, false));
+                }
             }
         }
     }
 
-    /// Holds `buttons` for `ticks`, or until he dies, wins or comes to another ledge. Says for how many it did.
-    fn play(&mut self, from: &GameState, origin: Origin, buttons: Buttons, ticks: u32) -> (GameState, u32) {
-        let (ledge, mut state) =
-            (origin.map(|(arrival, _)| self.arrivals[arrival as usize].0.0), step_with(from, buttons));
-        for went in 1..ticks {
-            if state.status() != from.status() || self.ledges.under(&state).is_some_and(|it| Some(it) != ledge) {
-                return (state, went);
+    /// How many times longer his moves are, and wider his places, than on the ground.
+    fn roughness(&self, state: &GameState) -> u32 {
+        if state.guy().grounded || self.is_close(state) || self.is_a_stop(state) { 1 } else { 2 }
+    }
+
+    fn is_close(&self, state: &GameState) -> bool {
+        self.close.iter().any(|area| area.overlaps(state.guy().body()))
+    }
+
+    /// Holds `buttons` for `ticks`, or until he dies, wins, lands or comes to another ledge.
+    fn go(&mut self, from: &Stop, buttons: Buttons, ticks: u32, is_kept: bool) -> Stop {
+        let ledge = from.origin.map(|it| self.arrivals[it.arrival].0.0);
+        let (mut state, mut has_flown) = (step_with(&from.state, buttons), !from.state.guy().grounded);
+        for _ in 1..ticks {
+            let is_down = self.ledges.under(&state).is_some_and(|it| has_flown || Some(it) != ledge);
+            if is_down || state.status() != from.state.status() {
+                break;
             }
+            has_flown |= !state.guy().grounded;
             step_into(&state, buttons, &mut self.spare);
             std::mem::swap(&mut state, &mut self.spare);
         }
-        (state, ticks)
+        let went = state.tick() - from.state.tick();
+        self.purse.spend(u64::from(went.div_ceil(MOVE)));
+        self.nodes.push((from.node, buttons, went));
+        let origin = from.origin.filter(|_| state.status() != Status::Dead);
+        self.note(Stop { node: self.nodes.len() as u32 - 1, state, origin }, is_kept)
     }
 
-    /// Keeps what is new in a `state` that a `step` has led to. Gives its node if it has one, and where he last stood.
-    fn note(&mut self, step: (u32, Buttons, u32), state: &GameState, origin: Origin, is_kept: bool) -> (u32, Origin) {
-        let (node, world, status) = (self.nodes.len() as u32, self.reader.world(state, near(state)), state.status());
+    /// Keeps what is new in `at`, and brings its origin up to date.
+    fn note(&mut self, mut at: Stop, is_kept: bool) -> Stop {
+        let (state, origin) = (&at.state, at.origin);
+        let (world, status, tick) = (self.reader.world(state, near(state)), state.status(), state.tick());
         let here = match status {
             Status::Won => Some((Ledge::Goal, 0)),
             _ => self.ledges.under(state).map(|ledge| (ledge, world)),
         };
-        let last = origin.map(|(arrival, _)| self.arrivals[arrival as usize].0);
-        let mut is_used = is_kept;
-        if let (Some(here), Some(last), Some((from, left_at))) = (here, last, origin)
+        let last = origin.map(|it| self.arrivals[it.arrival].0);
+        if let (Some(here), Some(last), Some(origin)) = (here, last, origin)
             && here != last
         {
-            let hop = Hop { from, node, left_at, ticks: state.tick() - left_at };
-            let [_, shortest] = self.hops.entry((last, here)).or_insert([hop; 2]);
-            *shortest = std::cmp::min_by_key(*shortest, hop, |it| it.ticks);
-            is_used |= shortest.node == node;
+            self.note_hop((last, here), origin, at.node, tick - origin.tick);
         }
-        if status == Status::Playing && self.is_a_stop(state) && self.stopped.insert(self.stop_key(state)) {
-            self.stops.push(Stop { node, state: state.clone() });
-            is_used = true;
+        let is_own = self.is_close(state) && origin.is_some_and(|it| tick - it.tick <= OWN_FLIGHT);
+        let is_new =
+            status != Status::Won && self.seen.insert(self.key(state, world, here.or(last.filter(|_| is_own))));
+        let is_a_new_stop =
+            status == Status::Playing && self.is_a_stop(state) && self.stopped.insert(self.stop_key(state));
+        if let Some(here) = here.filter(|_| is_new || is_kept || is_a_new_stop) {
+            let arrival = origin.filter(|_| Some(here) == last).map_or(self.arrivals.len(), |it| it.arrival);
+            at.origin = Some(Origin { arrival, tick, column: state.guy().body().standing_cell().x });
+            self.arrivals.extend((Some(here) != last).then(|| (here, at.clone())));
         }
-        let flown_from = last.filter(|_| origin.is_some_and(|(_, tick)| state.tick() - tick <= OWN_FLIGHT));
-        let is_new = status != Status::Won && self.seen.insert(self.key(state, world, here.or(flown_from)));
-        let origin = match here.filter(|_| is_new || is_kept) {
-            Some(here) if Some(here) != last => {
-                self.arrivals.push((here, Stop { node, state: state.clone() }));
-                Some((self.arrivals.len() as u32 - 1, state.tick()))
-            }
-            Some(_) => origin.map(|(arrival, _)| (arrival, state.tick())),
-            None => origin,
-        };
-        self.queue.extend(is_new.then(|| (node, state.clone(), origin)));
-        self.nodes.extend((is_new || is_used).then_some(step));
-        (node, origin)
+        self.stops.extend(is_a_new_stop.then(|| at.clone()));
+        self.queue.extend(is_new.then(|| at.clone()));
+        at
+    }
+
+    fn note_hop(&mut self, ends: (Station, Station), origin: Origin, node: u32, ticks: u32) {
+        let (mut flight, mut at) = (Vec::new(), (node, 0));
+        while at.1 < ticks {
+            let (before, buttons, went) = self.nodes[at.0 as usize];
+            flight.push(buttons);
+            at = (before, at.1 + went);
+        }
+        flight.dedup();
+        let (hop, known) = (Hop { origin, node, fuss: (flight.len(), ticks) }, self.hops.entry(ends).or_default());
+        match known.iter_mut().find(|it| it.origin.column == origin.column) {
+            Some(other) => *other = std::cmp::min_by_key(*other, hop, |it| it.fuss),
+            None => known.push(hop),
+        }
+        known.sort_by_key(|it| it.fuss);
+        known.truncate(MOST_HOPS);
     }
 
     /// Whether he could stay somewhere like this: on his feet, on a ladder, in water or on a spring.
@@ -171,12 +226,7 @@ impl<'a> Atlas<'a> {
 
     fn stop_key(&self, state: &GameState) -> u64 {
         let world = self.reader.world(state, state.level().terrain().bounds());
-        FxBuildHasher.hash_one((
-            state.guy().body().standing_cell(),
-            world,
-            self.reader.scars(state),
-            near_respawn(state),
-        ))
+        FxBuildHasher.hash_one((state.guy().body().standing_cell(), world, stirred(state), near_respawn(state)))
     }
 
     fn key(&self, state: &GameState, world: u64, from: Option<Station>) -> u64 {
@@ -189,15 +239,8 @@ impl<'a> Atlas<'a> {
         let motion = (guy.velocity.x.signum(), fall.min(1), state.can_jump(), guy.grounded, state.memory.spent());
         let is_held = state.buttons().has(Buttons::JUMP) && guy.velocity.y < 0;
         let stride = IVec2::splat(TILE).min(IVec2::splat(state.tuning().run_speed * MOVE as i32));
-        FxBuildHasher.hash_one((
-            from,
-            world,
-            guy.body().feet() / stride,
-            motion,
-            is_held,
-            self.reader.scars(state),
-            near_respawn(state),
-        ))
+        let place = (guy.body().feet() / (stride * self.roughness(state) as i32), self.is_close(state));
+        FxBuildHasher.hash_one((from, world, place, motion, is_held, near_respawn(state)))
     }
 }
 
@@ -205,4 +248,28 @@ impl<'a> Atlas<'a> {
 fn near_respawn(state: &GameState) -> Option<IVec2> {
     Some(state.respawn())
         .filter(|&feet| state.respawns().nth(1).is_some() && near(state).contains(Area::new(feet, IVec2::ZERO)))
+}
+
+/// In the air most buttons do nothing. Of moves that go one way and begin alike, the plainest is kept.
+fn drop_the_idle(state: &GameState, moves: &mut Vec<(Buttons, u32)>) {
+    let mut begun = Vec::new();
+    moves.sort_by_key(|&(buttons, _)| buttons - ACROSS != Buttons::NONE);
+    moves.retain(|&(buttons, _)| {
+        let next = step_with(state, buttons);
+        let beginning = (buttons & ACROSS, next.guy().velocity, next.guy().mode, next.memory.spent());
+        let is_new = !begun.contains(&beginning);
+        begun.push(beginning);
+        is_new
+    });
+}
+
+/// What a player would hold until he lands, after `buttons` have taken him off the ground from `state`.
+fn plain_flights(state: &GameState, buttons: Buttons) -> impl Iterator<Item = Buttons> {
+    let way = [Buttons::LEFT, Buttons::NONE, Buttons::RIGHT][(state.guy().velocity.x.signum() + 1) as usize];
+    let flights = match way {
+        Buttons::NONE => [buttons | Buttons::LEFT, buttons | Buttons::RIGHT],
+        _ if buttons.has(Buttons::JUMP) => [buttons, way],
+        _ => [buttons, Buttons::NONE],
+    };
+    flights.into_iter().filter(move |_| buttons & ACROSS == way)
 }

@@ -1,9 +1,9 @@
 //! Finds the mistakes that designers make in a level that can be won, and a mend for one that can't.
 //!
 //! 1. The verdict gives a winning run, or else `fixes` looks for a small change that has one.
-//! 2. `skips` asks for the verdict again, with each thing that helps him forbidden in turn.
-//! 3. The `atlas` explores from that run, and keeps each place where he stood and each hop from ledge to ledge.
-//! 4. `slack` finds the route of hops whose hardest press is easiest, and `traps` looks for a way on from each place.
+//! 2. The `atlas` explores from that run, and keeps each place where he stood and each hop from ledge to ledge.
+//! 3. `traps` looks for a way on from each place, and `slack` for the route of hops whose hardest press is easiest.
+//! 4. `skips` asks for the verdict again, with each thing that helps him forbidden in turn.
 //!
 //! Every finding has a run, which is played again on its own level before it is reported.
 
@@ -188,10 +188,10 @@ pub(crate) fn playtest_aloud(
     if let Some(route) = found.report.tape().cloned() {
         found.findings.clear();
         tell(&found);
-        found.findings = skips::find(start, &route, &offers, purse);
         if explore(start, &route, purse, &mut found, tell).is_err() {
             purse.give_up();
         }
+        found.findings.extend(skips::find(start, &route, &offers, purse));
     }
     found.report.states = purse.spent();
     found.complete = purse.has_sufficed();
@@ -204,7 +204,7 @@ fn dying(start: &GameState, report: &Report) -> Option<Finding> {
     Some(Finding { kind: Kind::Dying, cell, text, start: start.clone(), tape })
 }
 
-/// Adds the slack and the traps of a level that `route` wins.
+/// Adds the traps and the slack of a level that `route` wins.
 fn explore(
     start: &GameState,
     route: &Tape<Buttons>,
@@ -220,8 +220,9 @@ fn explore(
     let mut atlas = Atlas::new(&places, purse);
     atlas.follow(0, route);
     atlas.explore();
-    found.slack = Some(slack::find(&atlas, purse));
+    found.findings = traps::find(&mut atlas, route, purse);
     tell(found);
-    found.findings.splice(..0, traps::find(&mut atlas, route, purse));
+    found.slack = Some(slack::find(&mut atlas, purse));
+    tell(found);
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! Brings him down on one ledge after a press, as a player would: by what worked a tick before, by steering for it, or
 //! at last by a search.
 
+use std::cell::Cell;
+
 use glam::IVec2;
 
 use super::atlas::Atlas;
@@ -8,7 +10,7 @@ use super::ledges::Ledge;
 use super::purse::Purse;
 use super::windows::Care;
 use crate::check::proof::Deaths;
-use crate::check::search::{self, Places};
+use crate::check::search::{self, SearchProblem};
 use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, step_into, step_with};
 
 /// The buttons whose presses are timed.
@@ -20,29 +22,32 @@ const STEADY: usize = 8;
 /// Turns of getting no nearer that a search has.
 const PATIENCE: u32 = 40;
 
-pub struct Pilot<'a> {
+/// Where he should come down.
+#[derive(Clone, Copy)]
+struct Landing<'a> {
     atlas: &'a Atlas<'a>,
     ledge: Ledge,
     /// His body where he is known to have landed, and his progress there.
-    landed: Area,
+    body: Area,
     progress: u64,
+}
+
+pub struct Pilot<'a> {
+    landing: Landing<'a>,
     care: Care,
     purse: &'a Purse<'a>,
+    /// Kept from one search to the next, for its distance field.
+    problem: Cell<Option<SearchProblem<'a>>>,
 }
 
 impl<'a> Pilot<'a> {
     pub fn new(atlas: &'a Atlas, ledge: Ledge, end: &GameState, care: Care, purse: &'a Purse) -> Self {
-        Self { atlas, ledge, landed: end.guy().body(), progress: atlas.reader.progress(end), care, purse }
+        let landing = Landing { atlas, ledge, body: end.guy().body(), progress: atlas.reader.progress(end) };
+        Self { landing, care, purse, problem: Cell::new(None) }
     }
 
     /// Inputs that press `button` in `state` and land him, if any are found. It may search only if the try `is_likely`.
-    pub fn fly(
-        &mut self,
-        state: &GameState,
-        button: Buttons,
-        hint: &[Buttons],
-        is_likely: bool,
-    ) -> Option<Vec<Buttons>> {
+    pub fn fly(&self, state: &GameState, button: Buttons, hint: &[Buttons], is_likely: bool) -> Option<Vec<Buttons>> {
         let hint = &hint[hint.iter().position(|it| it.has(button)).filter(|&at| at <= 1).unwrap_or(0)..];
         let pressed = hint.first().copied().unwrap_or_default() | button;
         // A button that is down has to come up first.
@@ -53,7 +58,7 @@ impl<'a> Pilot<'a> {
         let mut styles = holds.flat_map(|hold| [false, true].map(|waits| (hold, waits)));
         let steered = |(hold, waits)| {
             self.roll(&ready, hint.len(), |tick, state| {
-                self.steering(state, waits)
+                self.landing.steering(state, waits)
                     | if tick == 0 {
                         pressed - (Buttons::LEFT | Buttons::RIGHT)
                     } else if tick < hold {
@@ -78,17 +83,52 @@ impl<'a> Pilot<'a> {
         self.roll(state, inputs.len(), |tick, _| held_on(inputs, tick))
     }
 
+    fn roll(
+        &self,
+        first: &GameState,
+        ticks: usize,
+        choose: impl Fn(usize, &GameState) -> Buttons,
+    ) -> Option<Vec<Buttons>> {
+        let (mut state, mut spare, mut inputs, mut has_flown) = (first.clone(), first.clone(), Vec::new(), false);
+        self.purse.spend((ticks / 8) as u64 + 1);
+        for tick in 0..ticks + OVERTIME {
+            inputs.push(choose(tick, &state));
+            step_into(&state, inputs[tick], &mut spare);
+            std::mem::swap(&mut state, &mut spare);
+            has_flown |= !state.guy().grounded;
+            if let Some(has_landed) = self.landing.outcome(&state, has_flown) {
+                return has_landed.then_some(inputs);
+            }
+        }
+        None
+    }
+
+    fn search(&self, state: &GameState) -> Option<Vec<Buttons>> {
+        let landing = self.landing;
+        let problem = self.problem.take().unwrap_or_else(|| {
+            let (places, budget) = (landing.atlas.places, self.purse.budget());
+            let mut problem = search::problem(places, None, vec![landing.area(state)], Deaths::EndTheRun, budget);
+            problem.judge = Some(Box::new(move |state| landing.outcome(state, true)));
+            problem
+        });
+        let (tape, problem) = self.purse.search(problem, state, PATIENCE);
+        self.problem.set(Some(problem));
+        Some(tape?.inputs().collect())
+    }
+}
+
+impl Landing<'_> {
     /// Toward the ledge, and slowing down in time. If he `waits`, it is not before he is above it.
     fn steering(&self, state: &GameState, waits: bool) -> Buttons {
         let (guy, landing) = (state.guy(), self.atlas.ledges.landing(self.ledge, state));
-        let known = self.landed.centre().x;
+        let known = self.body.centre().x;
         let aim = landing.map_or(known, |area| {
             if let Ledge::Solid(_) = self.ledge { guy.body().centre().x } else { known }.clamp(area.min.x, area.max.x)
         });
         let grip = (state.tuning().in_air.stop / Grip::FINE).max(1);
         let apart = aim - guy.body().centre().x - guy.velocity.x * guy.velocity.x.abs() / (2 * grip);
         match apart {
-            _ if waits && guy.velocity.y < 0 && guy.body().max.y > self.landed.max.y => Buttons::NONE,
+            _ if waits && guy.velocity.y < 0 && guy.body().max.y > self.body.max.y => Buttons::NONE,
             _ if apart.abs() < TILE / 8 => Buttons::NONE,
             ..0 => Buttons::LEFT,
             _ => Buttons::RIGHT,
@@ -108,35 +148,11 @@ impl<'a> Pilot<'a> {
         }
     }
 
-    fn roll(
-        &self,
-        first: &GameState,
-        ticks: usize,
-        choose: impl Fn(usize, &GameState) -> Buttons,
-    ) -> Option<Vec<Buttons>> {
-        let (mut state, mut spare, mut inputs, mut has_flown) = (first.clone(), first.clone(), Vec::new(), false);
-        self.purse.spend((ticks / 8) as u64 + 1);
-        for tick in 0..ticks + OVERTIME {
-            inputs.push(choose(tick, &state));
-            step_into(&state, inputs[tick], &mut spare);
-            std::mem::swap(&mut state, &mut spare);
-            has_flown |= !state.guy().grounded;
-            if let Some(has_landed) = self.outcome(&state, has_flown) {
-                return has_landed.then_some(inputs);
-            }
-        }
-        None
-    }
-
-    fn search(&self, state: &GameState) -> Option<Vec<Buttons>> {
-        let (places, judge): (&Places, _) = (self.atlas.places, |state: &GameState| self.outcome(state, true));
-        let near = self.landed.grown(IVec2::X * 2 * TILE);
+    /// What a search heads for.
+    fn area(&self, state: &GameState) -> Area {
+        let near = self.body.grown(IVec2::X * 2 * TILE);
         let area = self.atlas.ledges.landing(self.ledge, state).filter(|_| matches!(self.ledge, Ledge::Ground(_)));
-        let area =
-            area.map_or(self.landed, |area| Area { min: near.min.max(area.min - 1), max: near.max.min(area.max + 1) });
-        let mut problem = search::problem(places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
-        problem.judge = Some(&judge);
-        Some(self.purse.search(problem, state, PATIENCE).0?.inputs().collect())
+        area.map_or(self.body, |area| Area { min: near.min.max(area.min - 1), max: near.max.min(area.max + 1) })
     }
 }
 

@@ -64,6 +64,11 @@ pub fn near(state: &GameState) -> Area {
     state.guy().body().grown(NEAR)
 }
 
+/// A number for what is near him and has changed, for good or not.
+pub fn stirred(state: &GameState) -> u64 {
+    changed(state).filter(|it| it.body().overlaps(near(state))).fold(0, |all, it| all ^ FxBuildHasher.hash_one(it.id))
+}
+
 /// Entities that matter, that open or wait for no lock, and whose mode isn't the one that they were placed in.
 fn changed(state: &GameState) -> impl Iterator<Item = &Entity> {
     state.awake().iter().filter(|it| {

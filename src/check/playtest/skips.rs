@@ -16,7 +16,7 @@ use crate::rules::{
 use crate::timeline::Tape;
 
 /// Turns of getting no nearer, for what is only offered and for what is needed.
-const PATIENCE: [u32; 2] = [1_500, 12_000];
+const PATIENCE: [u32; 2] = [4_000, 12_000];
 /// A kind that comes in more sorts than this is tried only as a whole, and by what `needs` names.
 const MOST_SORTS: usize = 8;
 

@@ -3,14 +3,31 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
 
-use super::atlas::{Atlas, Station};
+use super::atlas::{Atlas, Hop, Station};
 use super::ledges::Ledge;
 use super::purse::Purse;
 use super::windows::{Care, Window, narrowest};
 use super::{EASY, Slack};
+use crate::check::budget::Budget;
 
-pub fn find(atlas: &Atlas, purse: &Purse) -> Slack {
-    let (left, share) = (hops_left(atlas), purse.budget().share(2));
+/// The window of each hop that has been measured, by its node.
+type Measured = BTreeMap<(u32, Care), Window>;
+
+pub fn find(atlas: &mut Atlas, purse: &Purse) -> Slack {
+    let (share, mut measured) = (purse.budget().share(2), Measured::new());
+    loop {
+        let hardest = widest(atlas, &mut measured, purse, share);
+        if hardest.ticks > EASY {
+            return Slack::Easy;
+        } else if !(purse.allows(share, 0) && atlas.look_closely(hardest.cell)) {
+            return Slack::Tight(hardest.ticks, hardest.cell);
+        }
+    }
+}
+
+/// The narrowest window of the route whose narrowest is widest.
+fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) -> Window {
+    let left = hops_left(atlas);
     let (mut reached, mut queue, mut hardest) = (BTreeSet::new(), BinaryHeap::new(), Window::EASY);
     // The widest first, and of those that are wide enough, the nearest to the goal.
     let rank = |window: Window, hardest: Window, (from, to): (Station, Station), care: Option<Care>| {
@@ -41,16 +58,23 @@ pub fn find(atlas: &Atlas, purse: &Purse) -> Slack {
             (hardest, arrived) = (std::cmp::min_by_key(hardest, window, |it| it.ticks), Some(ends.1));
             continue;
         }
-        let (care, [first, shortest]) = (if care.is_none() { Care::Glance } else { Care::Thorough }, atlas.hops[&ends]);
-        let mut best = if care == Care::Thorough { window } else { Window { ticks: 0, ..window } };
-        for hop in [shortest, first].into_iter().take(if first.node == shortest.node { 1 } else { 2 }) {
-            if best.ticks < hardest.ticks {
-                best = std::cmp::max_by_key(narrowest(atlas, hop, ends.1.0, care, purse), best, |it| it.ticks);
+        let mut measure = |hop: Hop, care| {
+            *measured.entry((hop.node, care)).or_insert_with(|| narrowest(atlas, hop, ends.1.0, care, purse))
+        };
+        let (mut best, mut its_hop) = (Window { ticks: 0, ..window }, atlas.hops[&ends][0]);
+        for &hop in atlas.hops[&ends].iter().take(if care.is_none() { 1 } else { usize::MAX }) {
+            let found = if best.ticks < hardest.ticks { measure(hop, Care::Glance) } else { break };
+            if found.ticks > best.ticks {
+                (best, its_hop) = (found, hop);
             }
         }
+        if care.is_some() && best.ticks < hardest.ticks {
+            best = std::cmp::max_by_key(measure(its_hop, Care::Thorough), best, |it| it.ticks);
+        }
+        let care = if care.is_none() { Care::Glance } else { Care::Thorough };
         queue.push(rank(best, hardest, ends, Some(care)));
     }
-    if hardest.ticks > EASY { Slack::Easy } else { Slack::Tight(hardest.ticks, hardest.cell) }
+    hardest
 }
 
 /// How many hops each station is from the goal, if any lead there.

@@ -16,6 +16,7 @@ use crate::check::doubts::weigh_proof;
 use crate::check::proof::{Deaths, FINENESS, Proof};
 use crate::check::search::{self, SearchProblem};
 use crate::check::target::Target;
+use crate::check::tightening::screens;
 use crate::check::verdict::{Report, Verdict};
 use crate::rules::{Area, Buttons, Entity, GameState, Status, step_with};
 use crate::timeline::Tape;
@@ -106,10 +107,9 @@ pub fn find(atlas: &mut Atlas, route: &Tape<Buttons>, purse: &Purse) -> Vec<Find
     let (places, reader) = (atlas.places, &Reader::new(atlas.places.proof));
     let (start, (wins, cells, bar, stood)) = (places.proof.start, Default::default());
     let known = &Known { reader, wins, cells, bar, stood };
-    let judge = |state: &GameState| known.judge(state);
     let mut problem =
         search::problem(places, Some(Target::Win), Target::Win.areas(start).0, Deaths::Count, purse.budget());
-    problem.judge = Some(&judge);
+    problem.judge = Some(Box::new(|state| known.judge(state)));
     let mut hunter = Hunter { known, purse, problem: Some(problem), traps: Vec::new(), repeats: Vec::new() };
     known.learn(start, route);
     hunter.try_stops(atlas, 0);
@@ -158,7 +158,7 @@ impl Hunter<'_> {
         }
         for index in suspects.into_iter().take_while(|_| !self.purse.is_empty()) {
             let Some(state) = settled(&atlas.stops[index].state, u32::MAX) else { continue };
-            let mut tries = FINENESS.into_iter().zip(PATIENCE);
+            let mut tries = FINENESS.into_iter().zip(PATIENCE.map(|turns| turns * screens(state.level())));
             let is_settled = self.is_in_a_trap(&state)
                 || tries.any(|(fineness, patience)| {
                     fineness.is_some() && self.proves(atlas, index, &state, fineness) || self.escapes(&state, patience)
@@ -272,8 +272,9 @@ impl Hunter<'_> {
             }
             let judge = |state: &GameState| (atlas.ledges.under(state) == Some(ledge)).then_some(true);
             let mut problem = search::problem(atlas.places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
-            problem.judge = Some(&judge);
-            if let (Some(tape), _) = self.purse.search(problem, &stop.state, HUNT) {
+            problem.judge = Some(Box::new(judge));
+            let found = self.purse.search(problem, &stop.state, HUNT).0;
+            if let Some(tape) = found {
                 atlas.follow(index, &tape);
             }
         }

@@ -12,7 +12,7 @@ use crate::rules::{Area, Buttons, GameState, Scene, Status, TILE, step_with};
 /// No more presses of one hop than this are measured.
 const MOST_PRESSES: usize = 16;
 /// A press on the ground this long before he leaves it may still be part of the hop, as a dash is.
-const LEAD: u32 = 10;
+const LEAD: usize = 10;
 /// A press that works from a standstill, and for this many ticks of a run from there, can be made at leisure.
 const LEISURE: usize = 8;
 /// How long he waits at an edge for a ride, and how often in that time he looks whether a jump would do.
@@ -49,17 +49,21 @@ type Measured = (Window, GameState, Vec<Buttons>);
 
 /// That of the hardest press of `hop`, which ends on `ledge`.
 pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purse) -> Window {
-    let ((origin, _), arrival) = &atlas.arrivals[hop.from as usize];
+    let ((origin, _), arrival) = &atlas.arrivals[hop.origin.arrival];
     let mut inputs: Vec<Buttons> = atlas.tape(arrival.node, hop.node).inputs().collect();
     let mut states = played(&arrival.state, &inputs);
     let (end, mut hardest) = (states[inputs.len()].clone(), Window::EASY);
     if end.deaths() > arrival.state.deaths() {
         return hardest;
     }
-    let mut pilot = Pilot::new(atlas, ledge, &end, care, purse);
-    let left_at = (hop.left_at - arrival.state.tick()) as usize;
+    let pilot = Pilot::new(atlas, ledge, &end, care, purse);
+    let left_at = (hop.origin.tick - arrival.state.tick()) as usize;
     let left_at = (left_at..inputs.len()).take_while(|&at| states[at].guy().grounded).last().unwrap_or(left_at);
-    let mut from = left_at.saturating_sub(LEAD as usize);
+    let mut from = (left_at.saturating_sub(LEAD)..=left_at)
+        .rev()
+        .take_while(|&at| states[at].guy().grounded)
+        .last()
+        .unwrap_or(left_at);
     for count in 0..MOST_PRESSES {
         let Some((at, button)) = (from..inputs.len()).find_map(|at| Some((at, press(&states, &inputs, at)?))) else {
             break;
@@ -72,7 +76,7 @@ pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purs
             None => {
                 let is_first_jump = count == 0 && button == Buttons::JUMP && states[at].can_jump();
                 let rides = [*origin, ledge].iter().any(|it| matches!(it, Ledge::Solid(_)));
-                let mut measure = |approach: Option<Approach>| window(&approach?, button, &inputs[at..], &mut pilot);
+                let measure = |approach: Option<Approach>| window(&approach?, button, &inputs[at..], &pilot);
                 let run = measure(is_first_jump.then(|| run_up(&states, at, &end, *origin)));
                 let is_enough = |found: &Option<Measured>| found.as_ref().is_some_and(|it| !rides || it.0.ticks > EASY);
                 let as_played = measure((!is_enough(&run)).then(|| as_played(&states, &inputs, at, button, from)));
@@ -104,7 +108,7 @@ fn played(first: &GameState, inputs: &[Buttons]) -> Vec<GameState> {
 
 /// The button that goes down in the step from the state `at`. A jump that was pressed before he landed counts too.
 fn press(states: &[GameState], inputs: &[Buttons], at: usize) -> Option<Buttons> {
-    let is_kept = at == 0 && states[0].guy().grounded && states[0].wants_to_jump();
+    let is_kept = states[at].guy().grounded && states[at].wants_to_jump();
     let new = (inputs[at] - states[at].buttons()) | if is_kept { Buttons::JUMP } else { Buttons::NONE };
     PRESSES.into_iter().find(|&button| new.has(button))
 }
@@ -171,7 +175,7 @@ fn waiting(states: &[GameState], at: usize) -> Option<Approach> {
 }
 
 /// The run of ticks round the first try that works. `hint` is what followed the press when it was played.
-fn window(approach: &Approach, button: Buttons, hint: &[Buttons], pilot: &mut Pilot) -> Option<Measured> {
+fn window(approach: &Approach, button: Buttons, hint: &[Buttons], pilot: &Pilot) -> Option<Measured> {
     let Approach { states, tries, before } = approach;
     let (middle, flight) = tries
         .iter()

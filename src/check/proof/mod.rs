@@ -37,6 +37,7 @@ use super::options::Limit;
 use super::target::Target;
 use crate::rules::{
     Aid, Area, Buttons, GameState, Id, Part, Phase, Power, Range, Scene, Solidity, TILE, Terrain, nearest_free,
+    step_with,
 };
 pub use bound::Bound;
 use flight::Envelope;
@@ -122,8 +123,13 @@ impl<'a> Proof<'a> {
         let lasting: Vec<&Part> = level.parts().iter().filter(|it| is_solid(it) && it.may_outlast_death()).collect();
         let checkpoints = level.parts().iter().filter(|part| part.declared.aid == Aid::Checkpoint);
         let checkpoints = checkpoints.map(|part| (part.entity.body().feet(), Some(part.entity.id)));
+        let mut has_a_haven = false;
         for (feet, checkpoint) in self.start.respawns().map(|feet| (feet, None)).chain(checkpoints) {
             budget.poll()?;
+            // He goes back to an earlier place only from one where he can't live.
+            if has_a_haven && checkpoint.is_none() {
+                continue;
+            }
             let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
             let body = nearest_free(level.terrain(), &blocking, wanted, guy.forward()).unwrap_or(guy.body());
             let keeps_clear =
@@ -133,8 +139,33 @@ impl<'a> Proof<'a> {
                 self.unbounded.get_or_insert(part.kind);
             }
             self.respawns.push((body, checkpoint));
+            has_a_haven |= checkpoint.is_none() && self.start.respawns().nth(1).is_some() && self.is_a_haven(body);
         }
         Ok(())
+    }
+
+    /// Whether he can rest in `body` for good, whatever the rest of the level is doing.
+    fn is_a_haven(&self, body: Area) -> bool {
+        let (level, around) = (self.start.level(), body.grown(IVec2::splat(TILE)));
+        let is_met = |area: &Area| area.overlaps(around);
+        let is_idle = |part: &Part| match (part.declared.aid, part.declared.range) {
+            _ if part.phase == Phase::Guy => true,
+            (Aid::Nothing | Aid::Checkpoint | Aid::Wins | Aid::Grant(_) | Aid::Refill, _) => !part.is_script,
+            (_, Range::Within(range)) => !is_met(&range),
+            (_, Range::Walks) => !part.declared.is_harmless,
+            (_, Range::Pushed) => !self.roamers.crates(true).iter().any(is_met),
+            _ => false,
+        };
+        let mut resting = self.start.clone();
+        resting.hold_guy_at(body);
+        let stays = |_| {
+            resting = step_with(&resting, Buttons::NONE);
+            resting.guy().is_playing() && resting.guy().body() == body
+        };
+        level.moveset_with(all_powers(self.start, |_| true)).reaches(level.learnt()).all(|(_, reach)| !reach.hurts)
+            && level.parts().iter().all(is_idle)
+            && !self.may_be_killed(is_met)
+            && (0..level.tuning().ticks_per_second).all(stays)
     }
 
     /// Makes walls of the solids of the locks that `is_shut`, and of no others.
@@ -306,21 +337,25 @@ impl<'a> Proof<'a> {
     /// Whether anything in `bound` may kill him.
     fn holds_a_death(&self, bound: &Bound, envelope: &Envelope) -> bool {
         let is_met = |area: &Area| bound.touches(&self.grid, area.grown(envelope.fastest + TILE / 4));
+        // A hurt may be on its way to him.
+        envelope.reach.hurts
+            || self.start.has_mail()
+            || self.may_be_killed(is_met)
+            || bound.has_deadly_terrain(&self.grid)
+    }
+
+    /// Whether an entity may kill him, if he keeps to the boxes that `is_met`.
+    fn may_be_killed(&self, is_met: impl Fn(&Area) -> bool + Copy) -> bool {
         let meets_a_walker = self.roamers.walkers.iter().flat_map(|(_, beat)| beat).any(is_met);
         let meets_a_crate = self.roamers.may_crush && self.roamers.crates(true).iter().any(is_met);
-        let may_kill = |part: &Part| match (part.declared.range, part.declared.aid) {
+        self.start.level().parts().iter().any(|part| match (part.declared.range, part.declared.aid) {
             _ if part.declared.is_harmless => false,
             _ if !part.declared.hurts_by_touch => true,
             (Range::Within(range), _) => is_met(&range),
             (Range::Walks, Aid::Lift(_)) => meets_a_walker,
             (Range::Pushed, Aid::Footing) => meets_a_crate,
             _ => true,
-        };
-        // A hurt may be on its way to him.
-        envelope.reach.hurts
-            || self.start.has_mail()
-            || self.start.level().parts().iter().any(may_kill)
-            || bound.has_deadly_terrain(&self.grid)
+        })
     }
 
     /// The `exit` of a warp, with as much above it as a slope there may lift him.

@@ -20,7 +20,7 @@ const ACROSS: [Buttons; 3] = [Buttons::RIGHT, Buttons::LEFT, Buttons::NONE];
 /// The ticks of a long wait.
 const WAIT: u32 = 40;
 
-type Judge<'a> = &'a dyn Fn(&GameState) -> Option<bool>;
+type Judge<'a> = Box<dyn Fn(&GameState) -> Option<bool> + 'a>;
 
 pub struct SearchProblem<'a> {
     /// With none, it only explores.
@@ -164,7 +164,7 @@ impl Puzzle for SearchProblem<'_> {
                 return Outcome::Lost;
             }
             let is_reached = self.target.is_some_and(|target| target.is_reached(state));
-            if let Some(has_won) = is_reached.then_some(true).or_else(|| self.judge?(state)) {
+            if let Some(has_won) = is_reached.then_some(true).or_else(|| self.judge.as_ref()?(state)) {
                 return if has_won { Outcome::Solved(tick) } else { Outcome::Lost };
             }
             if state.status() == Status::Won || state.status() == Status::Dead && self.deaths == Deaths::EndTheRun {

@@ -105,7 +105,7 @@ impl Reach {
         Self { survives_harm: true, ..self }
     }
 
-    /// It can [hurt](super::Guy::hurt) him, and so send him to a checkpoint.
+    /// It can [hurt](super::Guy::hurt) him, or shift him when he has long been at rest, and so send him to a checkpoint.
     pub fn hurts(self) -> Self {
         Self { hurts: true, ..self }
     }

@@ -37,7 +37,7 @@ pub struct Part {
     /// Where others look for a solid first.
     pub(super) bounds: Area,
     outlasts_death: Option<Question<bool>>,
-    pub(super) is_script: bool,
+    pub(crate) is_script: bool,
     pub(crate) is_coin: bool,
     pub(super) points: Option<(Mode, u32)>,
     pub(crate) tag: Option<String>,

@@ -1,0 +1,86 @@
+//! `boxhop playtest`, as a designer's scripts see it.
+
+use serde_json::json;
+
+use crate::common::{Home, text};
+
+const DOOR: &str = "[legend]\nK = 'key'\nD = 'door'";
+
+fn home() -> Home {
+    let (home, door) = (Home::new(), "......... ......... @.K..D..G #########");
+    home.write("sound.txt", "@...G\n#####");
+    home.write("pit.txt", text("", &format!("........ @......G {}########", "##...### ".repeat(4))));
+    home.write("door.txt", text(DOOR, door));
+    home.write("needed.txt", text(&format!("needs = ['key']\n{DOOR}"), door));
+    home.write(
+        "leap.txt",
+        text("", &format!("{}.@................G ######.........####", "................... ".repeat(5))),
+    );
+    home.write("walled.txt", "@..#..G\n#######");
+    home
+}
+
+#[test]
+fn the_worst_finding_gives_the_code() {
+    let home = home();
+    let cases = [
+        ("sound.txt door.txt leap.txt", 0),
+        ("leap.txt --slack 1", 0),
+        ("leap.txt --slack 10", 1),
+        ("pit.txt", 1),
+        ("needed.txt sound.txt", 1),
+        ("walled.txt", 1),
+        ("pit.txt missing.txt", 2),
+        ("sound.txt --slack 99", 2),
+        ("first-steps --memory 1 --budget 0", 3),
+    ];
+    for (arguments, code) in cases {
+        let budget = if arguments.contains("--budget") { "" } else { "--budget 600" };
+        let ran = home.run(&format!("playtest {arguments} {budget}"));
+        assert_eq!((ran.code, ran.out.contains("not complete")), (Some(code), code == 3), "{arguments}: {ran:?}");
+    }
+}
+
+#[test]
+fn each_finding_has_its_fields_and_inputs_that_replay() {
+    let home = home();
+    let lines = home.run("playtest pit.txt door.txt walled.txt leap.txt sound.txt --json --budget 600").json();
+    let [trap, skip, fix] = [0, 1, 2].map(|line| &lines[line]["findings"][0]);
+    assert_eq!((&trap["kind"], &trap["proved"], &trap["cell"][1]), (&json!("trap"), &json!(true), &json!(5)));
+    assert_eq!((&skip["kind"], &skip["without"], &skip["cell"]), (&json!("skip"), &json!("key"), &json!([2, 2])));
+    assert_eq!((&fix["kind"], &fix["empty"], lines[2].get("slack")), (&json!("fix"), &json!([3, 0]), None));
+    assert!(lines[3]["slack"].is_u64() && lines[3]["tightest"].is_array(), "{}", lines[3]);
+    assert_eq!((lines[4].get("slack"), &lines[4]["findings"]), (Some(&json!(null)), &json!([])));
+    assert!(lines.iter().all(|line| line["complete"] == true && line["verdict"].is_string()));
+
+    for (finding, level, status) in [(trap, "pit", "playing"), (skip, "door", "won")] {
+        home.write("shown.replay", finding["inputs"].as_str().unwrap());
+        let replayed = home.run(&format!("replay shown.replay --level {level}.txt --headless --json")).json();
+        assert_eq!(replayed[0]["status"], status);
+    }
+}
+
+#[test]
+fn saved_runs_replay_and_replace_nothing_else() {
+    let home = home();
+    home.write("other/pit.txt", home.read("pit.txt"));
+    home.run("playtest pit.txt other/pit.txt door.txt --save-replays found --budget 600");
+    for name in ["pit-1-trap", "pit-2-trap", "door-1-skip"] {
+        home.run(&format!("replay found/{name}.replay --headless")).ok();
+    }
+    home.write("found/door-1-skip.replay", "30,R");
+    assert_eq!(home.run("playtest door.txt --save-replays found").code, Some(2));
+    assert_eq!(home.read("found/door-1-skip.replay"), "30,R");
+    home.run("playtest door.txt --save-replays pit.txt").fails_with("takes a folder");
+}
+
+#[test]
+fn draws_the_findings_on_a_map() {
+    let home = home();
+    let drawn = |command: &str| {
+        home.run(&format!("{command} pit.txt --map {command}.png --budget 600"));
+        std::fs::read(home.path(format!("{command}.png"))).unwrap()
+    };
+    assert!(drawn("playtest").starts_with(b"\x89PNG") && drawn("playtest") != drawn("check"));
+    home.run("playtest pit.txt door.txt --map both.png").fails_with("one level, not 2");
+}
