@@ -33,11 +33,11 @@ fn a_cliff_gains_a_step() {
 }
 
 #[test]
-fn spikes_that_are_proved_to_be_in_the_way_lose_one() {
+fn spikes_that_are_proved_to_be_in_the_way_take_one_change() {
     for grid in ["...^... ...^... @..^..G #######", "############## .............. @..^^^^^^^...G ##############"] {
         let found = test("", grid);
         assert!(found.report.verdict == Verdict::Unbeatable && found.report.reason.contains("spikes"), "{found:?}");
-        assert!(!matches!(fix(&found, grid), Fix::Tuning(_)));
+        assert!(!matches!(fix(&found, grid), Fix::Tuning(changes) if changes.len() > 1));
     }
 }
 

@@ -37,7 +37,8 @@ fn test_within(start: &GameState, states: u64) -> Playtest {
     for finding in &found.findings {
         let (end, is_a_trap) = (end_of(finding), matches!(finding.kind, Kind::Trap { .. }));
         assert_eq!(end.status(), if is_a_trap { Status::Playing } else { Status::Won }, "{}", finding.text);
-        assert_eq!(finding.start == *start, !matches!(finding.kind, Kind::Fix(_)), "{}", finding.text);
+        let is_its_own = std::sync::Arc::ptr_eq(finding.start.level(), start.level());
+        assert_eq!(is_its_own, !matches!(finding.kind, Kind::Fix(_)), "{}", finding.text);
         if is_a_trap {
             let report = check(&end, &Options::states(20_000)).unwrap();
             assert!(report.tape().or(report.dying.as_ref()).is_none(), "a way out, though {}", finding.text);

@@ -25,7 +25,7 @@ fn true_window(start: &GameState) -> u32 {
 
 #[test]
 fn on_a_lone_gap_it_is_within_three_ticks_of_the_true_window() {
-    let tunings = ["", "jump_height = 4.5", "run_speed = 8", "coyote_time = 0"];
+    let tunings = ["", "jump_height = 4.5", "run_speed = 8", "coyote = 0"];
     let (mut tight, mut easy) = (0, 0);
     for (tuning, width, rise) in
         tunings.into_iter().flat_map(|it| (2..11).flat_map(move |width| [(it, width, 0), (it, width, 2)]))

@@ -54,11 +54,17 @@ fn one_that_he_can_leave_is_none() {
 #[test]
 fn nor_is_one_that_he_can_die_in() {
     no_trap("", &pit(6, "....^"));
-    no_trap("", &pit(6, "..e.."));
 }
 
 #[test]
-fn unless_a_checkpoint_brings_him_back_into_it() {
+fn unless_he_can_stomp_all_that_would_kill_him() {
+    let found = test("", &pit(6, "..e.."));
+    assert!(matches!(traps(&found)[..], [(_, [3..8, 8])]), "{:?}", texts(&found));
+    assert!(found.findings[0].text.contains("with the walker stomped"), "{:?}", texts(&found));
+}
+
+#[test]
+fn or_a_checkpoint_brings_him_back_into_it() {
     one_trap(&pit(6, ".C..^"), "a death only brings him back to [4, 8]");
 }
 
@@ -97,13 +103,14 @@ fn a_drop_that_leaves_the_key_behind_is_a_trap() {
 
 #[test]
 fn a_crate_that_is_pushed_the_wrong_way_is_a_trap() {
-    let grid = "............ ...........G .........### .........### .........### ....B.@..### ############";
+    let grid =
+        &format!("............... ..............G {}....B.@.....### ###############", "............### ".repeat(3));
     let found = test(LEGEND, grid);
     let [(true, _)] = traps(&found)[..] else { panic!("{:?}", texts(&found)) };
     assert!(found.findings[0].text.contains("with the crate at [0, 5]"), "{:?}", texts(&found));
     assert_eq!(end_of(&found.findings[0]).of_kind("crate").next().unwrap().position.x, 0);
 
-    no_trap("", &grid.replacen(".........###", ".....^...###", 1));
+    no_trap("", &grid.replacen("............###", "........^...###", 1));
 }
 
 #[test]

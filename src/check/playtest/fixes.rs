@@ -9,37 +9,41 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::purse::Purse;
 use super::{Finding, Fix, Kind};
 use crate::check::budget::Budget;
-use crate::check::fit::{self, in_words};
+use crate::check::fit::{self, Retuning, in_words};
 use crate::check::proof::grid::SIDES;
 use crate::check::proof::{Deaths, Proof};
 use crate::check::target::Target;
 use crate::check::verdict::{Report, Verdict, verdict_from};
 use crate::rules::{Area, GameState, LevelSpec, Passing, Terrain, Tile, cell_of};
 
-/// Turns of getting no nearer that each try has. A fix that needs more leaves a jump that few could make.
-const PATIENCE: u32 = 250;
+/// Turns of getting no nearer that each try has. A fix that needs more than the first leaves a jump that few could make,
+/// so it is looked for only if the other takes several settings.
+const PATIENCE: [u32; 2] = [250, 2_500];
 const MOST_TILES: usize = 40;
 /// The most cells that the way to the goal is looked for in.
 const MOST_CELLS: usize = 200_000;
 
 pub fn find(start: &GameState, report: &Report, purse: &Purse) -> Option<Finding> {
     let level = start.level();
-    let attempt = |fix: &Fix| {
-        let mended = GameState::new(level.rebuilt(|spec| mend(spec, fix)).ok().filter(|_| !purse.is_empty())?);
-        let report =
-            purse.verdict(PATIENCE, 2, |budget| verdict_from(&mended, Budget { deaths: Deaths::EndTheRun, ..budget }));
-        Some((report.tape()?.clone(), mended))
-    };
     // What is in doubt has to be settled, and not mended.
     if level.spec().doubts.iter().any(|doubt| report.reason.ends_with(&doubt.advice)) {
         return None;
     }
-    let retuned = || {
-        let changes = fit::least(&fit::small_steps(level), |changes| attempt(&Fix::Tuning(changes.clone())).is_some())?;
-        Some(Fix::Tuning(changes)).and_then(|fix| Some((attempt(&fix)?, fix)))
+    let attempt = |fix: Fix, patience| {
+        let mended = GameState::new(level.rebuilt(|spec| mend(spec, &fix)).ok().filter(|_| !purse.is_empty())?);
+        let report =
+            purse.verdict(patience, 2, |budget| verdict_from(&mended, Budget { deaths: Deaths::EndTheRun, ..budget }));
+        Some((fix, report.tape()?.clone(), mended))
     };
-    let ((tape, mended), fix) =
-        tiles(start, report, purse).into_iter().find_map(|fix| Some((attempt(&fix)?, fix))).or_else(retuned)?;
+    let (tiles, steps) = (tiles(start, report, purse), fit::small_steps(level));
+    let least = |patience| {
+        let retuned = |changes: &Retuning| attempt(Fix::Tuning(changes.clone()), patience);
+        let by_a_tile = tiles.iter().find_map(|fix| attempt(fix.clone(), patience));
+        by_a_tile.or_else(|| retuned(&fit::least(&steps, |changes| retuned(changes).is_some())?))
+    };
+    let quick = least(PATIENCE[0])?;
+    let is_large = matches!(&quick.0, Fix::Tuning(changes) if changes.len() > 1);
+    let (fix, tape, mended) = is_large.then(|| least(PATIENCE[1])).flatten().unwrap_or(quick);
     let (cell, change) = match &fix {
         Fix::Tuning(changes) => (report.cell.unwrap_or(level.start()), format!("with {}", in_words(changes))),
         &Fix::Solid(cell) if level.terrain().get(cell) == Tile::Spikes => {

@@ -52,12 +52,16 @@ impl Reader {
         }
         key.finish()
     }
+}
 
-    /// A number for what is near him and has changed for good, such as an enemy that was stomped; or 0.
-    pub fn scars(&self, state: &GameState) -> u64 {
-        let lasting = changed(state).filter(|it| it.body().overlaps(near(state)) && ticks_left(it, state) == 0);
-        lasting.fold(0, |all, it| all ^ FxBuildHasher.hash_one((it.id, it.mode)))
-    }
+/// What is near him and has changed for good, such as an enemy that was stomped.
+pub fn scarred(state: &GameState) -> impl Iterator<Item = &Entity> {
+    changed(state).filter(|it| it.body().overlaps(near(state)) && ticks_left(it, state) == 0)
+}
+
+/// A number for that, or 0.
+pub fn scars(state: &GameState) -> u64 {
+    scarred(state).fold(0, |all, it| all ^ FxBuildHasher.hash_one((it.id, it.mode)))
 }
 
 pub fn near(state: &GameState) -> Area {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::atlas::Atlas;
 use super::ledges::Ledge;
 use super::purse::Purse;
-use super::situation::{Reader, unrest};
+use super::situation::{Reader, scarred, scars, unrest};
 use super::{Finding, Kind};
 use crate::check::declared::pushables;
 use crate::check::doubts::weigh_proof;
@@ -18,7 +18,7 @@ use crate::check::search::{self, SearchProblem};
 use crate::check::target::Target;
 use crate::check::tightening::screens;
 use crate::check::verdict::{Report, Verdict};
-use crate::rules::{Area, Buttons, Entity, GameState, Status, step_with};
+use crate::rules::{Area, Buttons, Entity, GameState, Mode, Status, step_with};
 use crate::timeline::Tape;
 
 /// Turns of getting no nearer that a search is given: at first, then after each proof that fails, and to get to a ledge.
@@ -46,7 +46,7 @@ struct Known<'a> {
 impl Known<'_> {
     fn situation(&self, state: &GameState) -> Situation {
         let world = self.reader.world(state, state.level().terrain().bounds());
-        (cell(state), world, self.reader.scars(state), unrest(state) == 0, None)
+        (cell(state), world, scars(state), unrest(state) == 0, None)
     }
 
     /// How far a win is, and whether that is by a death.
@@ -202,22 +202,18 @@ impl Hunter<'_> {
         true
     }
 
-    /// His cell, and the crate nearest to him that he has moved.
+    /// His cell, and the nearest thing that he has moved or changed for good.
     fn place(&self, state: &GameState) -> String {
-        let level = state.level();
-        let moved = self
-            .known
-            .reader
-            .crates
-            .iter()
-            .map(|&id| state.entity(id))
-            .filter(|it| it.position.x != level.part(it.id).entity.position.x);
-        let moved = moved.min_by_key(|it| (it.position - state.guy().position).abs().element_sum());
-        let with = |it: &Entity| match level.terrain().has(it.body().standing_cell()) {
-            true => format!(" with the {} at {}", level.kind_of(it), it.body().standing_cell()),
-            false => format!(" with the {} gone", level.kind_of(it)),
+        let (level, crates) = (state.level(), self.known.reader.crates.iter().map(|&id| state.entity(id)));
+        let moved = crates.filter(|it| it.position.x != level.part(it.id).entity.position.x);
+        let changed = moved.chain(scarred(state));
+        let nearest = changed.min_by_key(|it| (it.position - state.guy().position).abs().element_sum());
+        let with = |it: &Entity| match it.mode {
+            Mode::DEAD => format!(" with the {} gone", level.kind_of(it)),
+            mode if mode != level.part(it.id).entity.mode => format!(" with the {} {mode}", level.kind_of(it)),
+            _ => format!(" with the {} at {}", level.kind_of(it), it.body().standing_cell()),
         };
-        format!("{}{}", cell(state), moved.map_or(String::new(), with))
+        format!("{}{}", cell(state), nearest.map_or(String::new(), with))
     }
 
     fn report(
