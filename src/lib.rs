@@ -60,4 +60,5 @@ pub fn start_with(kinds: &rules::Kinds, level: &str) -> Result<GameState, Proble
 #[cfg(doctest)]
 #[doc = include_str!("../docs/checking.md")]
 #[doc = include_str!("../docs/kinds.md")]
+#[doc = include_str!("../docs/playtest.md")]
 struct TheManualsExamples;

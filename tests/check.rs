@@ -61,6 +61,14 @@ fn waits_for_platforms_of_different_periods() {
 }
 
 #[test]
+fn changes_between_platforms_that_meet_only_twice_a_minute() {
+    let legend = "[legend]
+        A = { kind = 'platform', to = [12, 0], period = 5, size = [2, 0.5] }
+        B = { kind = 'platform', to = [-12, 0], period = 4.3, size = [2, 0.5], phase = 0.5 }";
+    assert_beatable(&level(legend, &format!("{}@{}G ####A{}B.####", ". ".repeat(5), ".".repeat(36), ".".repeat(27))));
+}
+
+#[test]
 fn climbs_ladders_both_ways_and_drops_through_floors() {
     assert_beatable(&level(
         "",
@@ -153,9 +161,34 @@ fn proves_a_wall_a_ledge_and_a_gap() {
     assert_beatable(&ledge("", 3));
     assert_unbeatable(&ledge("", 4), "4 tiles above", ivec2(6, 1));
     assert_unbeatable(&gap("", 11, "."), "gap of 11 tiles", ivec2(17, 5));
-    assert_unbeatable(&gap("", 14, "^"), "too wide", ivec2(20, 5));
+    assert_unbeatable(&gap("", 14, "^"), "spikes at [6, 6]", ivec2(20, 5));
     assert_unbeatable(&gap("[tuning]\ndash = true", 26, "."), "too wide", ivec2(32, 5));
     assert_unbeatable(&level("", "@.............G ... ... ..............#"), "nothing safe to land on", ivec2(0, 0));
+}
+
+#[test]
+fn proves_a_wall_a_floor_and_a_corridor_of_spikes() {
+    let wall = format!("{}@..^..G #######", "...^... ".repeat(6));
+    let corridor = "############### ............... @..^^^^^^^^...G ###############";
+    for start in [level("", &wall), level("[tuning]\ndash = true", &wall), gap("", 11, "^"), level("", corridor)] {
+        let report = check(&start, &Options::states(STATES)).unwrap();
+        assert!(report.verdict == Verdict::Unbeatable && report.reason.contains("spikes"), "{report:?}");
+    }
+}
+
+/// A body that is half a tile narrower makes the gap as much wider.
+#[test]
+fn proves_a_gap_that_is_half_a_tile_wider_than_one_that_is_crossed() {
+    for (tuning, width, body) in [("", 10, 1.0), ("jump_height = 4.5", 10, 1.125), ("dash = true", 19, 1.375)] {
+        let air = ".".repeat(width);
+        let grid = format!("{}.@........{air}...G ##########{air}####", ". ".repeat(10));
+        let verdict = |body: f64| {
+            let start = level(&format!("[tuning]\n{tuning}\nbody = [{body}, 1]"), &grid);
+            check(&start, &Options::states(2_000_000)).unwrap().verdict
+        };
+        assert!(matches!(verdict(body), Verdict::Beatable(_)), "{tuning}");
+        assert_eq!(verdict(body - 0.5), Verdict::Unbeatable, "{tuning}");
+    }
 }
 
 #[test]
@@ -342,7 +375,7 @@ fn a_cancelled_check_stops_within_the_proof_of_huge_doors() {
 
 #[test]
 fn says_how_far_he_got_when_it_cannot_decide() {
-    let start = level("", "########## @...^^...G ##########");
+    let start = level("[legend]\nw = 'saw'", "########## @...w....G ##########");
     let report = check(&start, &Options::states(5_000)).unwrap();
     assert_eq!((report.verdict, report.cell), (Verdict::Unknown(Limit::States), Some(ivec2(3, 1))));
     assert!(report.reason.contains("[3, 1]"), "{}", report.reason);
@@ -404,8 +437,8 @@ fn takes_any_entity_as_its_target_from_any_state() {
 #[test]
 fn a_survey_goes_on_after_the_win_and_settles_each_coin() {
     let start = level(
-        "",
-        "o...#................... ....#...........######## ....#..o........#....... ....#...........######## ....#G@...........^^^^.o ########################",
+        "[legend]\nw = 'saw'",
+        "o...#................... ....#...........######## ....#..o........#....... ....#...........######## ....#G@...........wwww.o ########################",
     );
     let found = survey(&start, &Options::states(STATES));
     assert!(found.report.unwrap().tape().is_some());

@@ -9,7 +9,7 @@ fn home() -> Home {
     let home = Home::new();
     home.write("easy.txt", "o#.......\n##.......\n@..o....G\n####..###");
     home.write("walled.txt", "@..#..G\n#######");
-    home.write("tight.txt", "##########\n@...^^...G\n##########");
+    home.write("tight.txt", "+++\n[legend]\nw = 'saw'\n+++\n##########\n@...w....G\n##########");
     home.write("aimless.txt", "@..\n###");
     home
 }

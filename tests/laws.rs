@@ -194,6 +194,10 @@ fn catches_more_help_than_was_declared() {
         let open = |it: Entity, _: &mut Scene| Entity { solidity: Solidity::None, ..it };
         part(place, open).solid(Solidity::Solid, place.area()).aid(Aid::Footing).opened_by("nothing")
     });
+    assert_breaks(Law::Aid, |place| {
+        let give_way = |it: Entity, _: &mut Scene| Entity { solidity: Solidity::None, ..it };
+        part(place, give_way).solid(Solidity::Solid, place.area()).aid(Aid::Footing).waits_for_feet()
+    });
 }
 
 #[test]

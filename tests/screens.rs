@@ -795,6 +795,54 @@ mod reloading {
             .hear(News::Found(level.clone(), Discovery::Surveyed(Box::new(survey(&state, &Options::default())))))
             .sees("+ x");
     }
+
+    /// At a level with a pit that he can't leave and a spring that he doesn't need, which has been playtested.
+    fn with_findings() -> Player {
+        let text = format!("+++\n[legend]\nS = 'spring'\n+++\n\n.\n.\n@....S.G\n{}########", "##..####\n".repeat(4));
+        let (level, mut player) = (start(&text).level().clone(), Player::alone(&text));
+        let (options, state) = (Options::states(500_000), GameState::new(level.clone()));
+        player.hear(News::Reloaded(Ok(level.clone())));
+        player.hear(News::Found(level.clone(), Discovery::Tested(playtest(&level, &options).map(Box::new))));
+        player.hear(News::Found(level, Discovery::Surveyed(Box::new(survey(&state, &options)))));
+        player
+    }
+
+    #[test]
+    fn findings_are_listed_and_marked_until_the_next_save() {
+        let mut player = with_findings();
+        player.sees("1 trap at [").sees("2 skip: he can win without the spring").sees("F6 show");
+        let marks = player.texts_in(Viewport::WINDOW);
+        let column = |label: &str| marks.iter().find(|it| it.text == label).expect(label).area().centre().x;
+        assert!(column("1 trap") < column("2 skip"));
+        assert!(!player.hear(reloaded(WIDE)).text().contains("trap"));
+        player.tap(&[Key::Function(6)]).is_at("playing");
+    }
+
+    #[test]
+    fn one_key_plays_each_finding_in_turn_and_leaves_his_run_as_it_was() {
+        let mut player = with_findings();
+        let before = player.hold(Right, 3).state();
+        player.tap(&[Key::Function(6)]).is_at("tour").sees("stuck for good");
+        let picture = |player: &mut Player| format!("{:?}", player.model().view(Viewport::WINDOW, 1.0).shapes);
+        assert_ne!(picture(&mut player), picture(player.wait(20)));
+        player.wait(600).tap(&[Key::Function(6)]).is_at("tour").sees("without the spring");
+        assert_eq!(player.tap(&[Key::Function(6)]).is_at("playing").state(), before);
+        assert_eq!(player.tap(&[Key::Function(6), Escape]).is_at("playing").state(), before);
+        player.tap(&[Key::Function(6)]).hear(reloaded(WIDE)).is_at("playing");
+    }
+
+    #[test]
+    fn the_reach_paints_a_trap_orange_and_not_green() {
+        let mut player = with_findings();
+        let trap = player.texts_in(Viewport::WINDOW).into_iter().find(|it| it.text == "1 trap").unwrap().area();
+        let mut color_below = |keys: &[Key]| {
+            let picture = player.tap(keys).model().view(Viewport::WINDOW, 1.0);
+            let image = boxhop::engine::Image::of(&picture, Viewport::WINDOW.size.as_uvec2(), 1.0);
+            image.get((trap.centre() - vec2(0.0, 16.0)).as_uvec2()).0.map(i32::from)
+        };
+        let (plain, tinted) = (color_below(&[]), color_below(&[Key::Function(2)]));
+        assert!(tinted[0] - plain[0] > 2 * (tinted[1] - plain[1]).max(10), "{plain:?} {tinted:?}");
+    }
 }
 
 #[test]

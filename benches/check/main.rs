@@ -1,14 +1,17 @@
-//! Times `check` beside a plain A* over the same step function.
+//! Times `check` beside a plain A* over the same step function, or with `--playtest` times that beside `check`.
 //!
-//! `cargo bench --bench check -- [--each] [--no-peer] [--legend FILE LEVEL...]...` adds a row for each set of your
+//! `cargo bench --bench check -- [--playtest] [--each] [--no-peer] [--legend FILE LEVEL...]...` adds a row for each set of your
 //! own levels. `--each` lists every level on stderr.
 
 mod levels;
 mod peer;
+mod rooms;
+mod sketch;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use boxhop::check::playtest::playtest;
 use boxhop::check::{Options, Verdict, check};
 use boxhop::format::{Files, LevelName, built_in_levels};
 use boxhop::{GameState, Problem, kinds};
@@ -28,18 +31,31 @@ fn main() -> Result<(), Problem> {
     let mut sets = vec![
         generated("rooms, 40 x 23", levels::room)?,
         generated("climbs, 40 x 23", |seed| levels::climb(seed, 23))?,
-        generated("towers, 40 x 200", |seed| levels::climb(seed, 200))?,
-        generated("mazes, 121 x 61", |seed| levels::maze(seed, 30, 20))?,
         generated("runs with walkers, 300 x 14", levels::run)?,
-        Set { hold: 8, ..generated("machines, about 200 x 60, `--hold 8`", levels::machines)? },
-        built_in()?,
     ];
+    if has("--playtest") {
+        for (words, tuning) in rooms::TUNINGS {
+            sets.push(generated(&format!("random rooms{words}"), |seed| rooms::room(seed, tuning))?);
+        }
+        sets.push(Set { name: "built in".into(), hold: 1, ..built_in()? });
+    } else {
+        sets.push(generated("towers, 40 x 200", |seed| levels::climb(seed, 200))?);
+        sets.push(generated("mazes, 121 x 61", |seed| levels::maze(seed, 30, 20))?);
+        sets.push(Set { hold: 8, ..generated("machines, about 200 x 60, `--hold 8`", levels::machines)? });
+        sets.push(built_in()?);
+    }
     for given in arguments.split(|argument| argument == "--legend").skip(1) {
         sets.extend(given.split_first().map(|(legend, paths)| from_files(legend, paths)).transpose()?);
     }
+    sets.retain(|set| !set.levels.is_empty());
+    if has("--playtest") {
+        println!("| levels | complete | findings | median, ms | slowest, ms | `check`: median, ms |");
+        println!("| --- | --- | --- | --- | --- | --- |");
+        return sets.iter().try_for_each(|set| print_playtest(set, has("--each")));
+    }
     println!("| levels | won | median, ms | slowest, ms | median states | plain A*: won | median, ms |");
     println!("| --- | --- | --- | --- | --- | --- | --- |");
-    for set in sets.iter().filter(|set| !set.levels.is_empty()) {
+    for set in &sets {
         let peer = if has("--no-peer") { " |".into() } else { run_peer(set) };
         println!("| {} | {} | {peer} |", set.name, run_check(set, has("--each"))?);
     }
@@ -86,6 +102,27 @@ fn run_check(set: &Set, lists_each: bool) -> Result<String, Problem> {
     }
     let slowest = millis(times.iter().copied().max().unwrap_or_default());
     Ok(format!("{won} of {} | {} | {slowest} | {}", times.len(), millis(median(times)), median(states)))
+}
+
+fn print_playtest(set: &Set, lists_each: bool) -> Result<(), Problem> {
+    let (mut complete, mut findings, mut times, mut checks) = (0, 0, Vec::new(), Vec::new());
+    for (name, start) in &set.levels {
+        let began = Instant::now();
+        let found = playtest(start.level(), &Options::default())?;
+        let time = began.elapsed();
+        check(start, &Options::default())?;
+        checks.push(began.elapsed() - time);
+        if lists_each {
+            let kinds = Vec::from_iter(found.findings.iter().map(|it| it.kind.name()));
+            eprintln!("{name}: {time:.1?}, {} states, {kinds:?}, {:?}", found.report.states, found.slack);
+        }
+        (complete, findings) = (complete + usize::from(found.complete), findings + found.findings.len());
+        times.push(time);
+    }
+    let (count, slowest) = (times.len(), times.iter().copied().max().unwrap_or_default());
+    let times = [median(times), slowest, median(checks)].map(millis).join(" | ");
+    println!("| {} | {complete} of {count} | {findings} | {times} |", set.name);
+    Ok(())
 }
 
 fn run_peer(set: &Set) -> String {

@@ -1,6 +1,6 @@
 //! One-screen rooms of ledges, walls, gaps and spikes, thrown together with no thought of whether they can be won.
 
-use crate::levels::Sketch;
+use crate::sketch::Sketch;
 
 /// The tunings that they are tried with, each with its name.
 pub const TUNINGS: [(&str, &str); 3] =

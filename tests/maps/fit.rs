@@ -23,7 +23,7 @@ fn the_least_higher_jump_comes_first_and_then_another_move() {
         ("jump_height = 5.25".into(), "note: he wins the level with jump_height = 5.25\n".into())
     );
     assert_eq!(fitted(&cliff(12)).0, "wall_jump = true");
-    let gap = format!("{}@{}G #{}#", format!("{} ", ".".repeat(17)).repeat(2), ".".repeat(15), ".".repeat(15));
+    let gap = format!("{}@{}G #{}#", format!("{} ", ".".repeat(16)).repeat(2), ".".repeat(14), ".".repeat(14));
     assert_eq!(fitted(&gap).0, "air_jumps = 1");
 }
 

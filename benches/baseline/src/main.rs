@@ -1,8 +1,16 @@
-//! What today's boxhop costs on levels that use nothing new, as a share of what the first release does.
+//! Today's boxhop beside the first release: what it costs on levels that use nothing new, and how many it decides.
+
+#[path = "../../check/rooms.rs"]
+mod rooms;
+#[path = "../../check/sketch.rs"]
+#[allow(dead_code)]
+mod sketch;
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+
+const ROOMS: u64 = 200;
 
 type Work = Box<dyn Fn()>;
 
@@ -45,7 +53,37 @@ fn ratio(works: [&Work; 2]) -> f64 {
     fastest[0].div_duration_f64(fastest[1])
 }
 
+/// With one version of the crate: how many rooms are beatable, unbeatable and unknown, given a second each.
+macro_rules! verdicts {
+    ($boxhop:ident, $tuning:expr) => {{
+        use $boxhop::check::{Options, Verdict, check};
+
+        let (options, mut counts) = (Options { time: Some(Duration::from_secs(1)), ..Options::default() }, [0; 3]);
+        for seed in 0..ROOMS {
+            match check(&$boxhop::start(&rooms::room(seed, $tuning)).unwrap(), &options).unwrap().verdict {
+                Verdict::Beatable(_) => counts[0] += 1,
+                Verdict::Unbeatable => counts[1] += 1,
+                Verdict::Unknown(_) => counts[2] += 1,
+            }
+        }
+        counts
+    }};
+}
+
 fn main() {
+    if std::env::args().any(|argument| argument == "undecided") { undecided() } else { speed() }
+}
+
+fn undecided() {
+    println!("| {ROOMS} each | beatable | unbeatable | unknown | 0.1.0: beatable | unbeatable | unknown |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    for (words, tuning) in rooms::TUNINGS {
+        let counts = [verdicts!(now, tuning), verdicts!(released, tuning)].concat();
+        println!("| random rooms{words} | {} |", Vec::from_iter(counts.iter().map(u64::to_string)).join(" | "));
+    }
+}
+
+fn speed() {
     let files = Path::new("tests/stored/v1/campaign").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let ghosts: Vec<PathBuf> = files.filter(|path| path.extension().is_some_and(|it| it == "replay")).collect();
     println!("| time, as a share of 0.1.0's | least | median | most | on |\n| --- | --- | --- | --- | --- |");
