@@ -13,14 +13,14 @@ pub fn room(seed: u64, tuning: &str) -> String {
     sketch.put(1, ground - 1, b'@');
     while column < 34 {
         let width = match sketch.between(0, 9) {
-            0..=2 => sketch.between(3, 11),
-            3..=5 => {
+            0..=3 => sketch.between(3, 12),
+            4 | 5 => {
                 let width = sketch.between(2, 10);
                 sketch.fill(column, ground, width, 23, b'#');
                 sketch.fill(column, ground - 1, width, 1, b'^');
                 width
             }
-            6 | 7 => {
+            6 => {
                 let (width, headroom, spikes) = (sketch.between(4, 8), sketch.between(2, 4), sketch.between(0, 5));
                 sketch.fill(column, ground, width, 23, b'#');
                 sketch.fill(column, 0, width, ground - headroom, b'#');
@@ -28,14 +28,14 @@ pub fn room(seed: u64, tuning: &str) -> String {
                 width
             }
             _ => {
-                let (height, glyph) = (sketch.between(1, 5), [b'#', b'^'][sketch.between(0, 1)]);
+                let (height, glyph) = (sketch.between(1, 5), [b'#', b'#', b'#', b'^'][sketch.between(0, 3)]);
                 sketch.fill(column, ground, 1, 23, b'#');
                 sketch.fill(column, ground - height, 1, height, glyph);
                 1
             }
         };
         (column, ground) = (column + width, (ground + sketch.between(0, 4) - 2).clamp(10, 21));
-        let width = sketch.between(2, 4);
+        let width = sketch.between(3, 6);
         sketch.fill(column, ground, width, 23, b'#');
         column += width;
     }

@@ -4,7 +4,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 pub struct Sketch {
-    rows: Vec<Vec<u8>>,
+    pub rows: Vec<Vec<u8>>,
     random: Pcg32,
 }
 

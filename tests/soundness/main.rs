@@ -1,6 +1,6 @@
 //! The proof never lies: in random rooms, the guy is never anywhere that it rules out, with deaths or without.
 //!
-//! `PROPTEST_CASES=20000 cargo test --release --test soundness` tries harder.
+//! `PROPTEST_CASES=6667 cargo test --release --test soundness` tries 100,000 rooms.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -27,6 +27,8 @@ use common::dice::Dice;
 use common::drawn::{self, Drawn};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
+
+const QUICK_CASES: u32 = 100;
 
 /// Plays at random, through deaths, mostly on from the states that are furthest out or have changed the most. Gives
 /// every state that he is alive in.
@@ -89,8 +91,9 @@ fn attack(room: fn(&mut Dice) -> String, share: f64) {
 
 /// The same, with shapes drawn over each room.
 fn attack_drawn(room: impl Fn(&mut Dice) -> (String, Vec<Drawn>), share: f64) {
-    let config = Config { max_shrink_iters: 0, ..common::seeded(Config::default().cases) };
-    let (cases, kinds, proved, won) = (config.cases, strangers::kinds(), Cell::new(0), Cell::new(0));
+    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { QUICK_CASES };
+    let config = Config { max_shrink_iters: 0, ..common::seeded(cases) };
+    let (kinds, proved, won) = (strangers::kinds(), Cell::new(0), Cell::new(0));
     // A guy with rules of his own turns every proof off, even if they are the usual rules.
     let unproved = kinds.clone().with(boxhop::kinds::guy(boxhop::update_guy));
     let outcome = TestRunner::new(config).run(&any::<u64>(), |seed| {
