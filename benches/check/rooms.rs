@@ -12,15 +12,15 @@ pub fn room(seed: u64, tuning: &str) -> String {
     sketch.fill(0, ground, 4, 23, b'#');
     sketch.put(1, ground - 1, b'@');
     while column < 34 {
-        let width = match sketch.between(0, 9) {
+        let width = match sketch.between(0, 8) {
             0..=3 => sketch.between(3, 12),
-            4 | 5 => {
+            4 => {
                 let width = sketch.between(2, 10);
                 sketch.fill(column, ground, width, 23, b'#');
                 sketch.fill(column, ground - 1, width, 1, b'^');
                 width
             }
-            6 => {
+            5 => {
                 let (width, headroom, spikes) = (sketch.between(4, 8), sketch.between(2, 4), sketch.between(0, 5));
                 sketch.fill(column, ground, width, 23, b'#');
                 sketch.fill(column, 0, width, ground - headroom, b'#');
