@@ -28,7 +28,7 @@ pub fn room(seed: u64, tuning: &str) -> String {
                 width
             }
             _ => {
-                let (height, glyph) = (sketch.between(1, 5), [b'#', b'#', b'#', b'^'][sketch.between(0, 3)]);
+                let (height, glyph) = (sketch.between(1, 5), [b'#', b'^'][sketch.between(0, 1)]);
                 sketch.fill(column, ground, 1, 23, b'#');
                 sketch.fill(column, ground - height, 1, height, glyph);
                 1
