@@ -810,10 +810,10 @@ mod reloading {
     #[test]
     fn findings_are_listed_and_marked_until_the_next_save() {
         let mut player = with_findings();
-        player.sees("1 trap at [").sees("2 skip: he can win without the spring").sees("F6 show");
+        player.sees("#1 trap at [").sees("#2 skip: he can win without the spring").sees("F6 show");
         let marks = player.texts_in(Viewport::WINDOW);
         let column = |label: &str| marks.iter().find(|it| it.text == label).expect(label).area().centre().x;
-        assert!(column("1 trap") < column("2 skip"));
+        assert!(column("#1 trap") < column("#2 skip"));
         assert!(!player.hear(reloaded(WIDE)).text().contains("trap"));
         player.tap(&[Key::Function(6)]).is_at("playing");
     }
@@ -834,7 +834,7 @@ mod reloading {
     #[test]
     fn the_reach_paints_a_trap_orange_and_not_green() {
         let mut player = with_findings();
-        let trap = player.texts_in(Viewport::WINDOW).into_iter().find(|it| it.text == "1 trap").unwrap().area();
+        let trap = player.texts_in(Viewport::WINDOW).into_iter().find(|it| it.text == "#1 trap").unwrap().area();
         let mut color_below = |keys: &[Key]| {
             let picture = player.tap(keys).model().view(Viewport::WINDOW, 1.0);
             let image = boxhop::engine::Image::of(&picture, Viewport::WINDOW.size.as_uvec2(), 1.0);

@@ -24,12 +24,17 @@ use crate::rules::{self, GameState, Kinds, Problem};
 pub struct Arguments {
     #[command(flatten)]
     levels: Levels,
-    /// Fail a level whose hardest press can be made on fewer ticks in a row than this
-    #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u32).range(..=i64::from(EASY) + 1))]
+    /// Fail a level whose hardest press can be made on fewer ticks in a row than this, up to 31
+    #[arg(long, value_name = "TICKS", value_parser = least_slack)]
     slack: Option<u32>,
     /// Write the run of each finding into this folder
     #[arg(long, value_name = "DIR")]
     save_replays: Option<PathBuf>,
+}
+
+fn least_slack(text: &str) -> Result<u32, String> {
+    let ticks = text.parse().ok().filter(|&ticks| ticks <= EASY + 1);
+    ticks.ok_or(format!("it must be from 0 to {}, as slack above {EASY} isn't measured", EASY + 1))
 }
 
 struct Tested {

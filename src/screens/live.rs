@@ -11,7 +11,7 @@ use super::help;
 use super::menu::{self, DIM};
 use crate::check::playtest::{Finding, Kind, Playtest, Slack};
 use crate::check::{self, Retuning, Survey, Verdict, has_goal, in_words};
-use crate::engine::{Color, Medium, Picture, Text};
+use crate::engine::{Color, Medium, Picture, Rect, Text};
 use crate::format::edits::Edit;
 use crate::rules::{Area, GameState, Level, Problem, Tile};
 use crate::show::{Lens, panel::Panel};
@@ -98,16 +98,15 @@ impl Live {
     fn list(&self) -> Vec<(String, Color)> {
         let line = |(number, it): (usize, &Finding)| match &it.kind {
             Kind::Trap { proved, .. } => {
-                (format!("{number} trap at {}{}", it.cell, if *proved { "" } else { "?" }), color(it))
+                (format!("#{number} trap at {}{}", it.cell, if *proved { "" } else { "?" }), color(it))
             }
-            Kind::Dying => (format!("{number} dying at {}", it.cell), color(it)),
-            kind => (format!("{number} {}: {}", kind.name(), it.text), color(it)),
+            _ => (format!("{}: {}", label(number, it), it.text), color(it)),
         };
         let mut lines: Vec<_> = (1..).zip(self.findings()).take(MOST_LISTED).map(line).collect();
         lines.extend(
             self.findings().len().checked_sub(MOST_LISTED + 1).map(|more| (format!("and {} more", more + 1), DIM)),
         );
-        lines.extend(self.tightest().map(|(ticks, cell)| (format!("slack {ticks} at {cell}"), Color::WHITE)));
+        lines.extend(self.tightest().map(|(ticks, cell)| (format!("{} at {cell}", in_ticks(ticks)), Color::WHITE)));
         let is_short = self.found.as_ref().is_some_and(|found| !found.complete && found.report.tape().is_some());
         lines.extend(is_short.then(|| (if self.is_done { "not complete" } else { "playtesting..." }.into(), DIM)));
         lines
@@ -178,13 +177,9 @@ impl Live {
             self.trouble
                 .into_iter()
                 .for_each(|cell| picture.outline(lens.rect(Area::of_cell(cell).rect()), 1.5, *color));
-            for (number, finding) in (1..).zip(self.findings()) {
-                mark(picture, lens, finding.cell, &format!("{number} {}", finding.kind.name()), self::color(finding));
-            }
+            let found = (1..).zip(self.findings()).map(|(number, it)| (it.cell, label(number, it), self::color(it)));
             let tight = self.tightest().filter(|&(ticks, _)| ticks <= MARKED_SLACK);
-            tight
-                .into_iter()
-                .for_each(|(ticks, cell)| mark(picture, lens, cell, &format!("slack {ticks}"), Color::WHITE));
+            mark(picture, lens, found.chain(tight.map(|(ticks, cell)| (cell, in_ticks(ticks), Color::WHITE))));
             let offered = [
                 ("F1 proof", self.proof.is_some()),
                 ("F2 reach", true),
@@ -225,16 +220,31 @@ pub fn color(finding: &Finding) -> Color {
     }
 }
 
-/// Frames a cell, and writes over it what is there.
-pub fn mark(picture: &mut Picture, lens: Lens, cell: IVec2, label: &str, color: Color) {
-    let frame = lens.rect(Area::of_cell(cell).rect());
-    if frame.overlaps(lens.viewport.area()) {
+pub fn label(number: usize, finding: &Finding) -> String {
+    format!("#{number} {}", finding.kind.name())
+}
+
+fn in_ticks(ticks: u32) -> String {
+    format!("{ticks} tick{} of slack", if ticks == 1 { "" } else { "s" })
+}
+
+/// Frames each cell, and writes over it what is there, unless that would cover an earlier label.
+pub fn mark(picture: &mut Picture, lens: Lens, marks: impl IntoIterator<Item = (IVec2, String, Color)>) {
+    let (mut framed, mut labelled) = (Vec::new(), Vec::<Rect>::new());
+    for (cell, label, color) in marks {
+        let frame = lens.rect(Area::of_cell(cell).rect());
+        if !frame.overlaps(lens.viewport.area()) || framed.contains(&cell) {
+            continue;
+        }
+        framed.push(cell);
         picture.outline(frame, 1.5, color);
-        Panel::new(lens.viewport, 20, [(label, color)]).draw(
-            picture,
-            vec2(frame.centre().x, frame.min.y - frame.size().y),
-            vec2(0.5, 1.0),
-        );
+        let (panel, anchor) = (Panel::new(lens.viewport, 20, [(&*label, color)]), vec2(0.5, 1.0));
+        let points = (1..=3).map(|rows| vec2(frame.centre().x, frame.min.y - frame.size().y * rows as f32));
+        let mut free = points.filter(|&point| !labelled.iter().any(|it| it.overlaps(panel.area(point, anchor))));
+        if let Some(point) = free.next() {
+            labelled.push(panel.area(point, anchor));
+            panel.draw(picture, point, anchor);
+        }
     }
 }
 
@@ -242,7 +252,11 @@ fn draw_reach(picture: &mut Picture, survey: &Survey, findings: &[Finding], stat
     let (terrain, visible) = (state.level().terrain(), lens.visible_area());
     for cell in visible.cells().filter(|&cell| terrain.has(cell) && terrain.get(cell) != Tile::Solid) {
         let rect = lens.rect(Area::of_cell(cell).rect());
-        let holds = |it: &Finding| matches!(&it.kind, Kind::Trap { cells, .. } if cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok());
+        let holds = |it: &Finding| match &it.kind {
+            Kind::Trap { cells, .. } if cells.is_empty() => (it.cell - cell).abs().max_element() <= 1,
+            Kind::Trap { cells, .. } => cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok(),
+            _ => false,
+        };
         if findings.iter().any(holds) {
             picture.fill(rect, TRAP.faded(0.5));
         } else if survey.seen.contains(cell) {

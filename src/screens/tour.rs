@@ -71,13 +71,10 @@ impl Tour {
 
     pub fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
         let ((mut picture, lens), count) = (self.run.view(viewport, fraction), self.playing.live.findings().len());
-        let (Finding { kind, text, .. }, color) = (&self.finding, live::color(&self.finding));
-        live::mark(&mut picture, lens, self.finding.cell, &format!("{} {}", self.number + 1, kind.name()), color);
-        let keys = format!(
-            "{} of {count}  [F6] {}  [Esc] play",
-            self.number + 1,
-            if self.number + 1 < count { "next" } else { "play" }
-        );
+        let (Finding { cell, text, .. }, color, number) = (&self.finding, live::color(&self.finding), self.number + 1);
+        live::mark(&mut picture, lens, [(*cell, live::label(number, &self.finding), color)]);
+        let keys =
+            format!("{number} of {count}  {}[Esc] back to the game", if number < count { "[F6] next  " } else { "" });
         let is_low = lens.point(self.run.state.guy().body().rect().centre()).y > viewport.size.y * 0.4;
         let edge = if is_low { 0.0 } else { 1.0 };
         Panel::new(viewport, 72, [(&**text, color), (&*keys, DIM)]).draw(

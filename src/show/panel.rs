@@ -39,13 +39,19 @@ impl Panel {
         widest.map_or(Vec2::ZERO, |it| vec2(it as f32 * Text::CELL.x, self.lines.len() as f32 * pitch) + 2.0 * margin)
     }
 
-    /// Draws it with `anchor`, a fraction of its size, at `point`, and moved if need be to stay in view.
-    pub fn draw(&self, picture: &mut Picture, point: Vec2, anchor: Vec2) {
-        let ((pitch, margin, step), size) = (self.spacing(), self.size());
+    /// Its box with `anchor`, a fraction of its size, at `point`, and moved if need be to stay in view.
+    pub fn area(&self, point: Vec2, anchor: Vec2) -> Rect {
+        let ((_, _, step), size) = (self.spacing(), self.size());
         let corner = ((point - size * anchor).min(self.viewport.size - size).max(Vec2::ZERO) / step).floor() * step;
-        picture.fill(Rect { min: corner, max: corner + size }, INK);
+        Rect { min: corner, max: corner + size }
+    }
+
+    /// Draws it there.
+    pub fn draw(&self, picture: &mut Picture, point: Vec2, anchor: Vec2) {
+        let ((pitch, margin, _), area) = (self.spacing(), self.area(point, anchor));
+        picture.fill(area, INK);
         for (row, (line, color)) in self.lines.iter().enumerate() {
-            let at = corner + margin + vec2(0.0, row as f32 * pitch + (pitch - Text::CELL.y) / 2.0);
+            let at = area.min + margin + vec2(0.0, row as f32 * pitch + (pitch - Text::CELL.y) / 2.0);
             picture.write(Text::new(at, line, *color));
         }
     }

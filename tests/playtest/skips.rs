@@ -72,6 +72,10 @@ fn a_need_that_names_nothing_is_refused_with_its_line() {
     let start = boxhop::start(&common::text(&format!("needs = ['kee']\n{DOOR}"), "@.K.G #####")).unwrap();
     let problem = playtest(start.level(), &Options::states(1_000)).unwrap_err().to_string();
     assert!(problem.contains("2:") && problem.contains("`kee`") && problem.contains("key"), "{problem}");
+    for (need, words) in [("D", "a door is no help"), ("ladder", "`climb`")] {
+        let start = boxhop::start(&common::text(&format!("needs = ['{need}']\n{DOOR}"), ". @KD.G #####")).unwrap();
+        assert!(playtest(start.level(), &Options::states(1_000)).unwrap_err().cause.contains(words));
+    }
     assert!(test("needs = ['spring']", "@.G ###").findings[0].text.contains("which the level doesn't have"));
 }
 

@@ -114,6 +114,41 @@ fn a_crate_that_is_pushed_the_wrong_way_is_a_trap() {
 }
 
 #[test]
+fn so_is_a_room_whose_door_shuts_behind_him() {
+    let legend = "[legend]\nS = { kind = 'switch', held = true }\nD = { kind = 'door', size = [1, 2] }";
+    let found = test(legend, "#######..... #....D...... #.o...S..@.G ############");
+    assert!(matches!(traps(&found)[..], [(_, [1..5, 2])]), "{:?}", texts(&found));
+}
+
+#[test]
+fn and_a_stomp_far_from_the_ledge_that_he_needs_it_for() {
+    let grid = format!(
+        "{0} {0} ...................G {1}.@........e...###### {2}",
+        ".",
+        "..............###### ".repeat(3),
+        "#".repeat(20)
+    );
+    let found = test("[legend]\ne = { kind = 'walker', bounce = 4 }", &grid);
+    assert!(traps(&found).len() == 1 && texts(&found)[0].contains("walker stomped"), "{:?}", texts(&found));
+}
+
+#[test]
+fn a_crate_in_a_corner_is_reported_once() {
+    let found = test(
+        LEGEND,
+        &format!(
+            "{0} {0} {1}G {2}#..B..@{3}#### {4}",
+            "#",
+            "#".to_owned() + &".".repeat(20),
+            format!("#{}#### ", ".".repeat(17)).repeat(3),
+            ".".repeat(11),
+            "#".repeat(22)
+        ),
+    );
+    assert_eq!(traps(&found).len(), 1, "{:?}", texts(&found));
+}
+
+#[test]
 fn stones_that_grow_back_over_him_are_a_trap() {
     one_trap("........ @......G ###%%### ###..### ###..### ########", "gives way only under his feet");
     no_trap("", "........ @......G ###%.### ###..### ###..### ########");

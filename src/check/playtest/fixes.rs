@@ -53,7 +53,7 @@ pub fn find(start: &GameState, report: &Report, purse: &Purse) -> Option<Finding
         &Fix::Empty(cell) if level.terrain().get(cell) == Tile::Spikes => {
             (cell, format!("without the spikes at {cell}"))
         }
-        &Fix::Empty(cell) => (cell, format!("without the ground at {cell}")),
+        &Fix::Empty(cell) => (cell, format!("without the solid tile at {cell}")),
     };
     Some(Finding { kind: Kind::Fix(fix), cell, text: format!("he wins {change}"), start: mended, tape })
 }

@@ -54,7 +54,12 @@ impl<'a> Pilot<'a> {
         let mut inputs = Vec::from_iter(state.buttons().has(button).then(|| state.buttons() - button));
         let ready = inputs.iter().fold(state.clone(), |state, &buttons| step_with(&state, buttons));
         let rise = state.tuning().held_jump(state.tuning().jump_speed).1 as usize;
-        let holds = [usize::MAX, rise / 2, rise / 5 + 1].into_iter().take(if button == Buttons::JUMP { 3 } else { 1 });
+        let holds = [usize::MAX, rise / 2, rise / 5 + 1, 2 * rise / 3, rise / 3 + 1].into_iter();
+        let holds = holds.take(match self.care {
+            _ if button != Buttons::JUMP => 1,
+            Care::Glance => 3,
+            Care::Thorough => 5,
+        });
         let mut styles = holds.flat_map(|hold| [false, true].map(|waits| (hold, waits)));
         let steered = |(hold, waits)| {
             self.roll(&ready, hint.len(), |tick, state| {

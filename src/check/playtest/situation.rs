@@ -7,12 +7,13 @@ use rustc_hash::{FxBuildHasher, FxHasher};
 
 use crate::check::declared::pushables;
 use crate::check::proof::Proof;
-use crate::rules::{Area, Entity, GameState, Horizon, Id, Phase, TILE};
+use crate::rules::{Area, Entity, GameState, Horizon, Id, Part, Phase, TILE};
 
 /// How far off something that has changed still counts as part of where he is.
 const NEAR: IVec2 = IVec2::splat(4 * TILE);
 
 pub struct Reader {
+    /// What opens a lock, and the doors that may shut again.
     tagged: Vec<Id>,
     pub crates: Vec<Id>,
     /// The counts of coins that open something.
@@ -22,8 +23,9 @@ pub struct Reader {
 impl Reader {
     pub fn new(proof: &Proof) -> Self {
         let level = proof.start.level();
+        let is_of_a_lock = |part: &&Part| part.tag.is_some() || part.declared.shuts_again;
         Self {
-            tagged: level.parts().iter().filter(|part| part.tag.is_some()).map(|part| part.entity.id).collect(),
+            tagged: level.parts().iter().filter(is_of_a_lock).map(|part| part.entity.id).collect(),
             crates: pushables(level).map(|part| part.entity.id).collect(),
             prices: proof.locks.iter().map(|lock| lock.coins).filter(|&coins| coins > 0).collect(),
         }
@@ -59,9 +61,14 @@ pub fn scarred(state: &GameState) -> impl Iterator<Item = &Entity> {
     changed(state).filter(|it| it.body().overlaps(near(state)) && ticks_left(it, state) == 0)
 }
 
-/// A number for that, or 0.
-pub fn scars(state: &GameState) -> u64 {
-    scarred(state).fold(0, |all, it| all ^ FxBuildHasher.hash_one((it.id, it.mode)))
+/// A number for that and for those of `helps` that have changed, wherever they are; or 0.
+pub fn scars(state: &GameState, helps: &[Id]) -> u64 {
+    let others = scarred(state).filter(|it| !helps.contains(&it.id));
+    others.chain(spent(state, helps)).fold(0, |all, it| all ^ FxBuildHasher.hash_one((it.id, it.mode)))
+}
+
+pub fn spent<'a>(state: &'a GameState, helps: &[Id]) -> impl Iterator<Item = &'a Entity> {
+    helps.iter().map(|&id| state.entity(id)).filter(|it| it.mode != state.level().part(it.id).entity.mode)
 }
 
 pub fn near(state: &GameState) -> Area {

@@ -11,7 +11,7 @@ use crate::check::declared::moves;
 use crate::check::proof::Deaths;
 use crate::check::verdict::{DEATH, verdict_from};
 use crate::rules::{
-    Aid, Buttons, GameState, Id, Level, Part, Power, Problem, Range, Reach, Status, Value, step_with, unknown,
+    Aid, Buttons, GameState, Id, Level, Part, Power, Problem, Range, Reach, Status, Thing, Value, step_with, unknown,
 };
 use crate::timeline::Tape;
 
@@ -87,13 +87,23 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
         let lacking: Vec<&str> =
             lacking.chain(level.kinds().abilities().iter().map(|it| it.name())).chain([DEATH]).collect();
         let Some(&name) = lacking.iter().find(|name| is_called(name, &need.name)) else {
-            let known = offers.iter().map(|offer| offer.name.as_str()).chain([DEATH]);
-            return Err(unknown("need", &need.name, known).at(need.place.clone()));
+            return Err(no_such_need(level, &need.name, &offers).at(need.place.clone()));
         };
         let words = if name == DEATH { "dying".into() } else { format!("`{name}`, which the level doesn't have") };
         offers.push(Offer { is_needed: true, ..offer(name, words, Vec::new(), None) });
     }
     Ok(offers)
+}
+
+fn no_such_need(level: &Level, name: &str, offers: &[Offer]) -> Problem {
+    let is_it = |it: &&Thing| is_called(&it.kind, name) || it.key.as_deref().is_some_and(|key| is_called(key, name));
+    match level.spec().things.iter().find(is_it) {
+        _ if is_called("ladder", name) => Problem::new("ladders are needed by the name of their move, `climb`"),
+        Some(Thing { kind, .. }) => Problem::new(format!(
+            "a {kind} is no help that a win could do without; `needs` names a move, or what lifts him or opens a door"
+        )),
+        None => unknown("need", name, offers.iter().map(|offer| offer.name.as_str()).chain([DEATH])),
+    }
 }
 
 /// A glyph's case counts, and a word's doesn't.

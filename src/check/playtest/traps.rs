@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::atlas::Atlas;
 use super::ledges::Ledge;
 use super::purse::Purse;
-use super::situation::{Reader, scarred, scars, unrest};
+use super::situation::{Reader, scarred, scars, spent, unrest};
 use super::{Finding, Kind};
 use crate::check::declared::pushables;
 use crate::check::doubts::weigh_proof;
@@ -18,7 +18,7 @@ use crate::check::search::{self, SearchProblem};
 use crate::check::target::Target;
 use crate::check::tightening::screens;
 use crate::check::verdict::{Report, Verdict};
-use crate::rules::{Area, Buttons, Entity, GameState, Mode, Status, step_with};
+use crate::rules::{Area, Buttons, Entity, GameState, Id, Mode, Status, TILE, step_with};
 use crate::timeline::Tape;
 
 /// Turns of getting no nearer that a search is given: at first, then after each proof that fails, and to get to a ledge.
@@ -28,6 +28,8 @@ const HUNT: u32 = 2_000;
 /// The longest that he waits for the level to settle before a glance, and to come to rest himself.
 const SHORT_WAIT: u32 = 600;
 const BRAKING: u32 = 120;
+const MOST_HELPS: usize = 4;
+const ECHO: IVec2 = IVec2::splat(TILE);
 
 /// A cell, the world, what is scarred near it, whether all is at rest, and the respawn if the way on needs a death.
 type Situation = (IVec2, u64, u64, bool, Option<IVec2>);
@@ -35,6 +37,8 @@ type Situation = (IVec2, u64, u64, bool, Option<IVec2>);
 /// The situations from which a win is known, each with about how many ticks away it is.
 struct Known<'a> {
     reader: &'a Reader,
+    /// What the winning run uses up, such as an enemy that it bounces on. He may use it up too soon.
+    helps: Vec<Id>,
     wins: RefCell<FxHashMap<Situation, u32>>,
     cells: RefCell<FxHashSet<IVec2>>,
     /// What the search in hand must get nearer than, unless he has died more than so often.
@@ -46,7 +50,7 @@ struct Known<'a> {
 impl Known<'_> {
     fn situation(&self, state: &GameState) -> Situation {
         let world = self.reader.world(state, state.level().terrain().bounds());
-        (cell(state), world, scars(state), unrest(state) == 0, None)
+        (cell(state), world, scars(state, &self.helps), unrest(state) == 0, None)
     }
 
     /// How far a win is, and whether that is by a death.
@@ -91,6 +95,21 @@ struct Trap {
     world: Option<u64>,
     /// Where he is stopped.
     obstacle: Option<IVec2>,
+    /// What he has changed, if anything.
+    culprit: Option<Entity>,
+}
+
+impl Trap {
+    fn is_proved(&self) -> bool {
+        matches!(self.finding.kind, Kind::Trap { proved: true, .. })
+    }
+
+    /// Whether this only asks about what `other` proves, with a crate a little way off from where it is there.
+    fn echoes(&self, other: &Self) -> bool {
+        let is_near =
+            |(one, other): (Entity, Entity)| one.id == other.id && one.body().grown(ECHO).overlaps(other.body());
+        !self.is_proved() && other.is_proved() && self.culprit.zip(other.culprit).is_some_and(is_near)
+    }
 }
 
 struct Hunter<'a> {
@@ -106,7 +125,7 @@ struct Hunter<'a> {
 pub fn find(atlas: &mut Atlas, route: &Tape<Buttons>, purse: &Purse) -> Vec<Finding> {
     let (places, reader) = (atlas.places, &Reader::new(atlas.places.proof));
     let (start, (wins, cells, bar, stood)) = (places.proof.start, Default::default());
-    let known = &Known { reader, wins, cells, bar, stood };
+    let known = &Known { reader, helps: used_up(start, route), wins, cells, bar, stood };
     let mut problem =
         search::problem(places, Some(Target::Win), Target::Win.areas(start).0, Deaths::Count, purse.budget());
     problem.judge = Some(Box::new(|state| known.judge(state)));
@@ -123,7 +142,8 @@ pub fn find(atlas: &mut Atlas, route: &Tape<Buttons>, purse: &Purse) -> Vec<Find
         }
         trap.finding
     };
-    hunter.traps.into_iter().map(with_cells).collect()
+    let are_news = Vec::from_iter(hunter.traps.iter().map(|it| !hunter.traps.iter().any(|other| it.echoes(other))));
+    hunter.traps.into_iter().zip(are_news).filter(|(_, is_news)| *is_news).map(|(it, _)| with_cells(it)).collect()
 }
 
 impl Hunter<'_> {
@@ -176,10 +196,12 @@ impl Hunter<'_> {
 
     fn is_in_a_trap(&self, state: &GameState) -> bool {
         let (cell, world, ..) = self.known.situation(state);
-        self.traps
-            .iter()
-            .chain(&self.repeats)
-            .any(|trap| trap.cells.contains(&cell) && trap.world.is_none_or(|its| its == world))
+        // Each help that he can use up too soon is one mistake, wherever he does.
+        let is_same_help = |it: Entity| spent(state, &self.known.helps).any(|help| help.id == it.id);
+        self.traps.iter().chain(&self.repeats).any(|trap| {
+            trap.cells.contains(&cell) && trap.world.is_none_or(|its| its == world)
+                || trap.culprit.is_some_and(is_same_help)
+        })
     }
 
     /// Reports the stop of this index, which has settled in `state`, if a proof of this fineness shows it to be a trap.
@@ -202,12 +224,17 @@ impl Hunter<'_> {
         true
     }
 
-    /// His cell, and the nearest thing that he has moved or changed for good.
-    fn place(&self, state: &GameState) -> String {
+    /// The nearest thing that he has moved or changed for good.
+    fn culprit<'s>(&self, state: &'s GameState) -> Option<&'s Entity> {
         let (level, crates) = (state.level(), self.known.reader.crates.iter().map(|&id| state.entity(id)));
         let moved = crates.filter(|it| it.position.x != level.part(it.id).entity.position.x);
-        let changed = moved.chain(scarred(state));
-        let nearest = changed.min_by_key(|it| (it.position - state.guy().position).abs().element_sum());
+        let changed = moved.chain(scarred(state)).chain(spent(state, &self.known.helps));
+        changed.min_by_key(|it| (it.position - state.guy().position).abs().element_sum())
+    }
+
+    /// His cell, and that thing.
+    fn place(&self, state: &GameState) -> String {
+        let (level, nearest) = (state.level(), self.culprit(state));
         let with = |it: &Entity| match it.mode {
             Mode::DEAD => format!(" with the {} gone", level.kind_of(it)),
             mode if mode != level.part(it.id).entity.mode => format!(" with the {} {mode}", level.kind_of(it)),
@@ -239,6 +266,7 @@ impl Hunter<'_> {
             cells,
             world,
             obstacle,
+            culprit: self.culprit(state).copied(),
         };
         let is_same = |other: &&mut Trap| match (other.world, trap.world) {
             (None, None) => trap.cells.contains(&other.finding.cell),
@@ -275,6 +303,17 @@ impl Hunter<'_> {
             }
         }
     }
+}
+
+/// The last few things that `route` changes for good.
+fn used_up(start: &GameState, route: &Tape<Buttons>) -> Vec<Id> {
+    let (mut state, mut used) = (start.clone(), Vec::new());
+    for buttons in route.inputs() {
+        state = step_with(&state, buttons);
+        let new = Vec::from_iter(scarred(&state).map(|it| it.id).filter(|id| !used.contains(id)));
+        used.extend(new.into_iter().filter(|_| state.guy().mode == Mode::BOUNCE));
+    }
+    used.split_off(used.len().saturating_sub(MOST_HELPS))
 }
 
 fn cell(state: &GameState) -> IVec2 {

@@ -51,7 +51,7 @@ impl<'a> Inquiry<'a> {
     fn wall(&self) -> Obstacle {
         let (name, cell, body) = (self.name(), self.cell(), self.grid.body);
         let reason = if self.grid.block == IVec2::ONE {
-            format!("{name} is walled off from the start")
+            format!("{name} is walled off from {}", if self.start.tick() == 0 { "the start" } else { "him" })
         } else {
             let (width, height) = (rounded(body.x.into()), rounded(body.y.into()));
             format!("{name} is walled off: no way there fits a body of {width} x {height} tiles")
@@ -119,7 +119,7 @@ impl<'a> Inquiry<'a> {
         let around = between.grown(IVec2::Y * TILE).cells().filter(|&cell| grid.terrain.get(cell) == Tile::Spikes);
         let spikes = around.min_by_key(|&cell| ((cell - from).abs().element_sum(), cell.to_array()));
         let reason = if let Some(spikes) = spikes.filter(|_| height <= most) {
-            format!("the spikes at {spikes} are in the way: no jump gets past them from {from} to {what} at {to}")
+            format!("the spikes at {spikes} are in the way: no jump gets past them to {what} at {to}")
         } else if height > most {
             format!("{what} at {to} is too high: it is {height} tiles above the footing at {from}, and {how} {most}")
         } else if gap > rise.abs() {
@@ -176,7 +176,8 @@ impl<'a> Inquiry<'a> {
         let is_reached = |it: &Entity| bound.touches(self.grid, it.body());
         let coins = self.start.entities().filter(|it| level.part(it.id).is_coin && is_reached(it)).count();
         if coins < lock.coins {
-            return behind(format!("that needs {} coins, where he can get at most {coins}", lock.coins));
+            let plural = if lock.coins == 1 { "" } else { "s" };
+            return behind(format!("that needs {} coin{plural}, where he can get at most {coins}", lock.coins));
         }
         let Some(key) = lock
             .keys()

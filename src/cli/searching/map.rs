@@ -6,7 +6,7 @@ use crate::check::playtest::{Kind, Playtest, Slack};
 use crate::check::{Finding, Report, Survey};
 use crate::engine::{Color, Image, Picture, Rect, Text};
 use crate::format::encode_png;
-use crate::rules::{Area, Buttons, GameState, Problem, pixels, step_with};
+use crate::rules::{Area, Buttons, GameState, Problem, TICKS_PER_SECOND, pixels, step_with};
 use crate::show::overview;
 use crate::timeline::Tape;
 
@@ -42,7 +42,8 @@ impl Map {
         }
         if let Some(tape) = report.tape() {
             route(&mut level, start, tape, scale, WHITE);
-            caption[0].0 = format!("beatable in {} ticks; a dot is a tick, a square a change of buttons", tape.ticks());
+            let seconds = f64::from(tape.ticks()) / f64::from(TICKS_PER_SECOND);
+            caption[0].0 = format!("beatable in {seconds:.1} s; a dot is a tick, a square a change of buttons");
         }
         if let Some(cell) = report.cell {
             level.outline(Area::of_cell(cell).rect().grown(6.0 / scale), 3.0 / scale, FAULT);
@@ -60,7 +61,10 @@ impl Map {
             route(&mut self.level, &finding.start, &finding.tape, self.scale, color);
         }
         for (number, (finding, color)) in (1..).zip(found.findings.iter().zip(colors())) {
-            self.mark(finding.cell, &number.to_string(), color);
+            if found.findings[..number - 1].iter().all(|it| it.cell != finding.cell) {
+                let here = (1..).zip(&found.findings).filter(|(_, it)| it.cell == finding.cell);
+                self.mark(finding.cell, &Vec::from_iter(here.map(|(number, _)| format!("{number}"))).join(","), color);
+            }
             self.caption.push((format!("{number} {}: {}", finding.kind.name(), finding.text), color));
         }
         if let Some(Slack::Tight(_, cell)) = found.slack {
