@@ -828,7 +828,7 @@ mod reloading {
         player.wait(600).tap(&[Key::Function(6)]).is_at("tour").sees("without the spring");
         assert_eq!(player.tap(&[Key::Function(6)]).is_at("playing").state(), before);
         assert_eq!(player.tap(&[Key::Function(6), Escape]).is_at("playing").state(), before);
-        player.tap(&[Key::Function(6)]).hear(reloaded(WIDE)).is_at("playing");
+        player.tap(&[Key::Function(6)]).hear(reloaded(WIDE)).is_at("paused");
     }
 
     #[test]
@@ -838,7 +838,7 @@ mod reloading {
         let mut color_below = |keys: &[Key]| {
             let picture = player.tap(keys).model().view(Viewport::WINDOW, 1.0);
             let image = boxhop::engine::Image::of(&picture, Viewport::WINDOW.size.as_uvec2(), 1.0);
-            image.get((trap.centre() - vec2(0.0, 16.0)).as_uvec2()).0.map(i32::from)
+            image.get((trap.centre() + vec2(0.0, 24.0)).as_uvec2()).0.map(i32::from)
         };
         let (plain, tinted) = (color_below(&[]), color_below(&[Key::Function(2)]));
         assert!(tinted[0] - plain[0] > 2 * (tinted[1] - plain[1]).max(10), "{plain:?} {tinted:?}");
