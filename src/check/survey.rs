@@ -74,7 +74,7 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
             allowed =
                 Cells::new(size, |cell| allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell)));
         }
-        let report = doubts::weigh_start(report, start, budget);
+        let report = doubts::weigh_start(report, start, budget).naming_rooms(start);
         let open = coins.iter().filter(|(_, finding)| *finding == Finding::Unknown).map(|&(coin, _)| coin);
         explore(&places, budget, report.states, open.collect(), &mut sightings);
         Ok((report, allowed))

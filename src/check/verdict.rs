@@ -50,7 +50,11 @@ impl Report {
         if let Verdict::Beatable(tape) = &self.verdict { Some(tape) } else { None }
     }
 
-    fn beatable(tape: Tape<Buttons>, states: u64) -> Self {
+    pub(super) fn naming_rooms(self, start: &GameState) -> Self {
+        Self { reason: start.level().terrain().naming_rooms(&self.reason), ..self }
+    }
+
+    pub(super) fn beatable(tape: Tape<Buttons>, states: u64) -> Self {
         Self { verdict: Verdict::Beatable(tape), states, reason: String::new(), cell: None, dying: None }
     }
 
@@ -92,7 +96,7 @@ pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
 }
 
 pub(super) fn weighed_verdict(start: &GameState, budget: Budget) -> Report {
-    doubts::weigh_start(verdict_from(start, budget), start, budget)
+    doubts::weigh_start(verdict_from(start, budget), start, budget).naming_rooms(start)
 }
 
 pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {

@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::output;
 use crate::engine::{Effect, Input, Key, Model, Picture, Stats, Viewport, play_since};
-use crate::format::{Files, LevelName};
+use crate::format::{Extent, Files, LevelName};
 use crate::frontend;
 use crate::rules::Problem;
 
@@ -21,14 +21,31 @@ pub struct LevelArguments {
     /// Settings to lay over the level's own [default: NAME.legend.toml beside the level]
     #[arg(long, value_name = "FILE")]
     pub legend: Option<PathBuf>,
-    /// One level of an LDtk project, by its identifier
+    /// One room alone: a level of an LDtk project, or a map of a Tiled world
     #[arg(long, value_name = "NAME")]
     pub room: Option<String>,
+    /// One room, with those that are joined to it
+    #[arg(long, value_name = "NAME", conflicts_with = "room")]
+    pub from: Option<String>,
 }
 
 impl LevelArguments {
     pub fn name(&self, level: &Path) -> LevelName {
-        LevelName { legend: self.legend.clone(), room: self.room.clone(), ..LevelName::find(level, &Files::default()) }
+        self.over(LevelName::find(level, &Files::default()))
+    }
+
+    /// `name`, but for what these say.
+    pub fn over(&self, name: LevelName) -> LevelName {
+        let (room, extent) = match (&self.room, &self.from) {
+            (None, None) => (name.room, name.extent),
+            (None, from) => (from.clone(), Extent::Joined),
+            (room, _) => (room.clone(), Extent::Usual),
+        };
+        LevelName { legend: self.legend.clone().or(name.legend), room, extent, ..name }
+    }
+
+    pub fn are_given(&self) -> bool {
+        self.legend.is_some() || self.room.is_some() || self.from.is_some()
     }
 }
 

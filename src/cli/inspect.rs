@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use glam::IVec2;
+use glam::{IVec2, ivec2};
 use serde::Serialize;
 
 use super::arguments::LevelArguments;
@@ -14,7 +14,7 @@ use crate::check::{Options, fit, has_goal, in_words};
 use crate::engine::{escaped, one_line, printable};
 use crate::format::edits::{Edit, edited, in_the_style_of};
 use crate::format::{Files, LevelName};
-use crate::rules::{Kind, Kinds, Level, Problem, Thing, Tile};
+use crate::rules::{self, Kind, Kinds, Level, Problem, Thing, Tile, cell_of};
 
 const FIT_TIME: Duration = Duration::from_secs(30);
 
@@ -54,7 +54,16 @@ struct Reading<'a> {
     /// How many cells there are of each kind of terrain.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     terrain: BTreeMap<&'a str, usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rooms: Vec<Room<'a>>,
     notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Room<'a> {
+    name: &'a str,
+    /// Its column, row, width and height.
+    r#box: [i32; 4],
 }
 
 #[derive(Serialize)]
@@ -126,11 +135,18 @@ impl<'a> Reading<'a> {
             true => Goal::Edge("right-edge"),
             false => Goal::Cell(goal.area.standing_cell().into()),
         };
+        let cells = level.terrain().stepped();
+        let glyph = |cell| if cells.is_beyond(cell) { '.' } else { cells.get(cell).glyph() };
+        let room = |room: &'a rules::Room| {
+            let (corner, size) = (cell_of(room.area.min), cell_of(room.area.size()));
+            Room { name: &room.name, r#box: [corner.x, corner.y, size.x, size.y] }
+        };
         Self {
             name: &spec.name,
             width: size.x,
             height: size.y,
-            grid: level.terrain().stepped().rows().map(|row| row.iter().map(|tile| tile.glyph()).collect()).collect(),
+            grid: (0..size.y).map(|row| (0..size.x).map(|column| glyph(ivec2(column, row))).collect()).collect(),
+            rooms: cells.rooms().iter().map(room).collect(),
             start: level.start().into(),
             goal: spec.things.iter().find(|thing| thing.kind == "goal").map(goal),
             counts,
@@ -151,6 +167,9 @@ impl<'a> Reading<'a> {
         });
         lines.extend(listed(&self.counts, &level.spec().things).map(|list| format!("things  {list}")));
         lines.extend(listed(&self.terrain, &level.spec().materials).map(|list| format!("terrain {list}")));
+        for Room { name, r#box: [column, row, width, height] } in &self.rooms {
+            lines.push(format!("room    {}: {width} x {height} at [{column}, {row}]", one_line(name)));
+        }
         if !self.notes.is_empty() {
             lines.push("\nnotes".into());
             lines.extend(self.notes.iter().map(|note| format!("  {note}")));
@@ -170,7 +189,10 @@ impl<'a> Reading<'a> {
         let mut rows: Vec<Vec<char>> = self.grid.iter().map(|row| row.chars().collect()).collect();
         let shaped = terrain.bounds().cells().take_while(|_| !terrain.shapes().is_empty());
         let shaped = shaped.map(|cell| (cell, terrain.glyph(cell)));
-        for (cell, glyph) in shaped.chain(marks).chain([(level.start(), '@')]).filter(|&(cell, _)| terrain.has(cell)) {
+        let beyond = terrain.bounds().cells().filter(|&cell| terrain.is_beyond(cell)).map(|cell| (cell, ' '));
+        for (cell, glyph) in
+            shaped.chain(beyond).chain(marks).chain([(level.start(), '@')]).filter(|&(cell, _)| terrain.has(cell))
+        {
             rows[cell.y as usize][cell.x as usize] = glyph;
         }
         rows.into_iter().map(String::from_iter).collect()

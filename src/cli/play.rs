@@ -56,7 +56,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
             let title = level.as_ref().map_or(name.to_string(), |level| level.spec().name.clone());
             (format!("boxhop: {title}"), Host::level(&name, level.ok(), &files, read_at, kinds))
         }
-        None if arguments.reading.legend.is_some() || arguments.reading.room.is_some() => {
+        None if arguments.reading.are_given() => {
             return Err(Problem::new("`--legend` and `--room` need a LEVEL"));
         }
         None => ("boxhop".into(), Host::campaign(Campaign::build(kinds)?, kinds)),

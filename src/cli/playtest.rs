@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
             worst = worst.max(line.verdict).max(found.map_or(Grade::Error, |found| grade(found, arguments.slack)));
             line.print(
                 levels.json.then(|| as_json(&line, found)),
-                &found.map_or(String::new(), |it| in_words(it, arguments.slack)),
+                &tested.as_ref().map_or(String::new(), |it| in_words(it, arguments.slack)),
             )?;
             let Some(tested) = tested else { return Ok(()) };
             arguments.save_replays.iter().try_for_each(|folder| save_replays(&tested, folder, &mut written))?;
@@ -92,11 +92,12 @@ fn grade(found: &Playtest, least_slack: Option<u32>) -> Grade {
 }
 
 /// The lines that follow the verdict.
-fn in_words(found: &Playtest, least_slack: Option<u32>) -> String {
+fn in_words(Tested { start, found, .. }: &Tested, least_slack: Option<u32>) -> String {
+    let terrain = start.level().terrain();
     let findings = found.findings.iter().map(|it| format!("{}: {}", it.kind.name(), it.text));
     let short = least_slack.filter(|_| is_too_tight(found, least_slack));
     let short = short.map_or(String::new(), |least| format!(", and `--slack` asks for {least}"));
-    let slack = found.slack.map(|slack| format!("slack: {slack}{short}"));
+    let slack = found.slack.map(|slack| format!("slack: {}{short}", terrain.naming_rooms(&slack.to_string())));
     let rest = (!found.complete).then(|| "not complete: the budget ended with places left to look at".into());
     findings.chain(slack).chain(rest).map(|line| format!("\n  {}", one_line(&line))).collect()
 }

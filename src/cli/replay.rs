@@ -95,7 +95,10 @@ pub fn open(
     name.legend =
         flags.legend.clone().or(name.legend_in_use(files)).or(recorded.legend.filter(|legend| files.has(legend)));
     name.legend.as_deref().filter(|_| flags.legend.is_none()).map_or(Ok(()), |legend| files.refuse_pipe(legend))?;
-    name.room = flags.room.clone().or(recorded.room.filter(|_| name.path.extension() == recorded.path.extension()));
+    if name.path.extension() == recorded.path.extension() {
+        (name.room, name.extent) = (recorded.room, recorded.extent);
+    }
+    let name = flags.over(name);
     let loaded = name.load(kinds, files).map_err(|problem| match level.is_none() && !files.has(&name.path) {
         true => Problem {
             cause: format!("{}; if the replay's level has moved, give it with `--level`", problem.cause),

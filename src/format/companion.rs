@@ -16,11 +16,11 @@ fn extension(path: &Path) -> String {
 
 /// Whether the file is to be read as an editor's, and not as a text level.
 pub(crate) fn is_editors(path: &Path) -> bool {
-    ["tmx", "tmj", "json", "ldtk", "xml"].contains(&extension(path).as_str())
+    ["tmx", "tmj", "json", "ldtk", "xml", "world"].contains(&extension(path).as_str())
 }
 
 pub(super) fn may_be_project(path: &Path) -> bool {
-    ["ldtk", "json"].contains(&extension(path).as_str())
+    ["ldtk", "json", "world"].contains(&extension(path).as_str())
 }
 
 /// What the file at `path` is, such as `"a tileset"`, if it belongs with levels but is none itself.
@@ -35,7 +35,7 @@ pub fn companion(path: &Path, files: &Files) -> Option<&'static str> {
         "tsx" | "tsj" => Some("a tileset"),
         "tx" | "tj" => Some("a template"),
         "ldtkl" => Some(ROOM),
-        "tiled-project" | "tiled-session" | "world" => Some("a project, session or world file of Tiled's"),
+        "tiled-project" | "tiled-session" => Some("a project or session file of Tiled's"),
         "png" | "gif" | "jpg" | "jpeg" | "bmp" | "webp" | "svg" | "ase" | "aseprite" | "xcf" | "psd" => {
             Some("an image")
         }
@@ -51,7 +51,7 @@ pub fn companion(path: &Path, files: &Files) -> Option<&'static str> {
             Content::Tileset => Some("a tileset"),
             Content::Template => Some("a template"),
             Content::Room => Some(ROOM),
-            Content::Map | Content::Project | Content::SimplifiedExport | Content::Other => None,
+            Content::Map | Content::Project | Content::World | Content::SimplifiedExport | Content::Other => None,
         },
         // A level whose glyphs are digits reads as a replay in which nothing is pressed.
         _ => {
@@ -76,7 +76,7 @@ mod tests {
             ("hero.json", r#"{"object": {}}"#, Some("a template")),
             ("a.PNG", "", Some("an image")),
             ("a.ldtkl", "", Some("a level file of an LDtk project")),
-            ("a.tiled-session", "", Some("a project, session or world file of Tiled's")),
+            ("a.tiled-session", "", Some("a project or session file of Tiled's")),
             ("run.txt", "20\n30,R\n", Some("a replay")),
             ("map.json", r#"{"tilewidth": 8, "layers": []}"#, None),
             ("half.json", r#"{"tilewidth": 8"#, None),

@@ -15,6 +15,8 @@ pub enum Edit {
     NoRole(String),
     /// Sets `start` or `goal`, for the whole level or for one room.
     Cell(&'static str, IVec2, Option<String>),
+    /// Empties that setting, for every room.
+    Unset(&'static str),
     /// Sets a number or a flag of `[tuning]`.
     Tuning(&'static str, Value),
 }
@@ -37,6 +39,9 @@ pub fn edited(text: &str, edits: &[Edit]) -> Result<String, Problem> {
                 set(legend, key, (*role).into(), has_parameters);
             }
             Edit::NoRole(key) => remove_role(&mut document, key),
+            Edit::Unset(name) => {
+                document.get_mut(name).into_iter().for_each(|it| *it = toml_edit::value(toml_edit::Array::new()))
+            }
             Edit::Cell(name, cell, room) => {
                 let at = toml_edit::Value::from_iter(cell.as_i64vec2().to_array());
                 let value = room.as_ref().map_or(at.clone(), |room| with_mark(document.get(name), room, at));

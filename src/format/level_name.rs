@@ -14,8 +14,28 @@ pub struct LevelName {
     pub is_built_in: bool,
     /// Settings to lay over the level's own. Without one, `NAME.legend.toml` beside it is used if it is there.
     pub legend: Option<PathBuf>,
-    /// One level of an LDtk project.
+    /// One level of an LDtk project, or one map of a Tiled world.
     pub room: Option<String>,
+    /// Whether the rooms that lead on from there are joined to it.
+    pub extent: Extent,
+}
+
+/// How much of a file of rooms is meant.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Extent {
+    /// A room that is named is alone. Otherwise it is the start's, with those that lead on from it.
+    #[default]
+    Usual,
+    /// One room.
+    Alone,
+    /// A room, with those that lead on from it.
+    Joined,
+}
+
+impl Extent {
+    pub(crate) fn joins(self, has_room: bool) -> bool {
+        self == Self::Joined || self == Self::Usual && !has_room
+    }
 }
 
 impl LevelName {
@@ -61,6 +81,7 @@ pub(super) fn built_in_text(name: &Path) -> Option<&'static str> {
 impl fmt::Display for LevelName {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.path.display())?;
-        self.room.iter().try_for_each(|room| write!(out, " --room {room}"))
+        let flag = if self.extent == Extent::Joined { "from" } else { "room" };
+        self.room.iter().try_for_each(|room| write!(out, " --{flag} {room}"))
     }
 }

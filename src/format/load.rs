@@ -67,7 +67,7 @@ impl LevelName {
             let (legend, room) = (legend?, self.room.as_deref());
             let read = if is_editors(&self.path) {
                 let settings = &Settings::default().with_legend(legend.as_ref(), kinds, files)?;
-                as_map(&Reader { source: &source, room, settings, kinds }, files)
+                as_map(&Reader { source: &source, room, extent: self.extent, settings, kinds }, files)
             } else {
                 room.map_or_else(|| as_text(&source, legend.as_ref(), kinds, files), |room| Err(no_rooms(room)))
             };

@@ -3,7 +3,7 @@
 use glam::{IVec2, uvec2};
 
 use super::toml_tree::Entry;
-use crate::rules::{Place, Problem, unknown};
+use crate::rules::{Area, LevelSpec, Place, Problem, Room, cell_of, unknown};
 
 #[derive(Clone)]
 pub struct Mark {
@@ -41,8 +41,29 @@ fn cell(entry: &Entry, may_be_edge: bool) -> Result<Option<IVec2>, Problem> {
     }
 }
 
-/// The one of `marks` that holds in `room`, if any does.
-pub fn in_room(marks: &[Mark], room: &str) -> Vec<Mark> {
-    let own = marks.iter().rfind(|it| it.room.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(room)));
-    Vec::from_iter(own.or(marks.iter().rfind(|it| it.room.is_none())).cloned())
+/// Those of `marks` that hold in a level of these `rooms`: the last for each room, or failing any the last for none.
+pub fn in_rooms(marks: &[Mark], rooms: &[&str]) -> Vec<Mark> {
+    let is_for = |mark: &Mark, room: &str| mark.room.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(room));
+    let own = Vec::from_iter(rooms.iter().filter_map(|room| marks.iter().rfind(|it| is_for(it, room))).cloned());
+    if own.is_empty() { Vec::from_iter(marks.iter().rfind(|it| it.room.is_none()).cloned()) } else { own }
+}
+
+impl Mark {
+    /// Its cell or its edge in `spec`. It counts from its own room, or else from the first.
+    pub fn area(&self, setting: &str, spec: &LevelSpec) -> Result<Area, Problem> {
+        let (terrain, is_named) =
+            (&spec.terrain, |it: &&Room| self.room.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&it.name)));
+        let own = terrain.rooms().iter().find(is_named).map(|room| room.area);
+        let Some(cell) = self.cell else {
+            return Ok(own.map_or(spec.right_edge(), |room| Area { min: room.min.with_x(room.max.x - 1), ..room }));
+        };
+        let room = own.or(terrain.rooms().first().map(|room| room.area)).unwrap_or(terrain.bounds());
+        let cell = cell.saturating_add(cell_of(room.min));
+        if terrain.has(cell) && !terrain.is_beyond(cell) {
+            return Ok(Area::of_cell(cell));
+        }
+        let (what, last) =
+            (if terrain.rooms().is_empty() { "the level" } else { "its room" }, cell_of(room.size()) - 1);
+        Err(Problem::new(format!("`{setting}` must be in {what}: [0, 0] to {last}")).at(self.place.clone()))
+    }
 }

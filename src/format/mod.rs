@@ -26,7 +26,7 @@ pub(crate) use companion::{companion, is_editors};
 pub(crate) use files::is_same_file;
 pub use files::{Bundle, Files, built_in_levels};
 pub(crate) use gif::Animation;
-pub use level_name::LevelName;
+pub use level_name::{Extent, LevelName};
 pub(crate) use map::named_files;
 #[doc(hidden)]
 pub use map::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::companion::may_be_project;
 use super::map::{Project, Reader};
-use super::{Files, LevelName, settings::Settings};
+use super::{Extent, Files, LevelName, settings::Settings};
 use crate::rules::{Kinds, Level, Problem, Source};
 
 /// What [`LevelName::rooms`] finds.
@@ -13,7 +13,7 @@ use crate::rules::{Kinds, Level, Problem, Source};
 pub struct Rooms {
     /// Never empty.
     pub levels: Vec<Unread>,
-    /// The rooms that have no start.
+    /// The rooms that have no start, and are joined to none that has.
     pub passed_over: Vec<String>,
 }
 
@@ -34,13 +34,14 @@ struct Opened {
 }
 
 impl LevelName {
-    /// Each room of an LDtk project that has a start or can't be read, or failing any the first.
+    /// Each level of an LDtk project or a Tiled world that has a start or can't be read, or failing any the first. Rooms
+    /// that are joined are one.
     ///
     /// For any other level, or a name with a `room`, it is just that level. Rooms are loaded with or without the
     /// pixels of their images, as `files` says.
     pub fn rooms(&self, kinds: &Kinds, mut files: Files) -> Rooms {
-        let open = |reader: &Reader, _: &mut Files| {
-            Ok(reader.project()?.map(|project| (project, reader.source.clone(), reader.settings.clone())))
+        let open = |reader: &Reader, files: &mut Files| {
+            Ok(reader.project(files)?.map(|project| (project, reader.source.clone(), reader.settings.clone())))
         };
         let may_have_rooms = self.room.is_none() && may_be_project(&self.path);
         let opened = match may_have_rooms.then(|| self.open(kinds, &mut files, |_, _, _, _| Ok(None), open)) {
@@ -52,20 +53,35 @@ impl LevelName {
                 return Rooms { levels: vec![Unread { name: self.clone(), room }], passed_over: Vec::new() };
             }
         };
-        let (names, reader) = (&opened.project.names, opened.reader(kinds));
-        let (mut startless, mut taken): (Vec<_>, Vec<_>) =
-            (0..names.len()).partition(|&index| reader.lacks_start(&opened.project, index, &files));
-        if taken.is_empty() {
-            taken.push(startless.remove(0));
+        let (names, reader) = (opened.project.names(), opened.reader(self, kinds));
+        let mut starts =
+            Vec::from_iter((0..names.len()).filter(|&it| !reader.lacks_start(&opened.project, it, &files)));
+        starts.extend(starts.is_empty().then_some(0));
+        // For each room, once that is known, whether it is joined to others.
+        let (mut are_joined, mut levels) = (vec![None; names.len()], Vec::new());
+        for index in starts {
+            if are_joined[index] == Some(true) {
+                continue;
+            } else if are_joined[index].is_none() && names.len() > 1 {
+                // A room that can't be read is an error of the level that would hold it.
+                let is_broken = || opened.project.room(index, &mut files.aside(), &mut Default::default()).is_err();
+                let found = reader.rooms_with(&opened.project, index, &files);
+                let (group, is_joined) = found.unwrap_or_else(|_| (vec![index], !is_broken()));
+                group.into_iter().for_each(|it| _ = are_joined[it].get_or_insert(is_joined));
+            }
+            let (room, extent) = match are_joined[index] == Some(true) {
+                true if levels.is_empty() => (None, Extent::Usual),
+                true => (Some(names[index].clone()), Extent::Joined),
+                false => (Some(names[index].clone()), Extent::Usual),
+            };
+            are_joined[index].get_or_insert(false);
+            levels
+                .push(Unread { name: Self { room, extent, ..self.clone() }, room: Ok(Some((opened.clone(), index))) });
         }
-        let unread = |index: usize| Unread {
-            name: Self { room: Some(names[index].clone()), ..self.clone() },
-            room: Ok(Some((opened.clone(), index))),
-        };
-        Rooms {
-            levels: taken.into_iter().map(unread).collect(),
-            passed_over: startless.into_iter().map(|index| names[index].clone()).collect(),
-        }
+        let is_taken = |index| are_joined[index] == Some(true) || levels.iter().any(|it| it.index() == Some(index));
+        let passed_over =
+            (0..names.len()).filter(|&index| !is_taken(index)).map(|index| names[index].clone()).collect();
+        Rooms { levels, passed_over }
     }
 }
 
@@ -74,12 +90,22 @@ impl Unread {
     pub fn load(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Level>, Problem> {
         let Some((opened, index)) = self.room.clone()? else { return self.name.load(kinds, files) };
         files.paths.extend_from_slice(&opened.paths);
-        self.name.build(opened.reader(kinds).spec_of_room(&opened.project, index, files), kinds)
+        self.name.build(opened.reader(&self.name, kinds).spec_from(&opened.project, index, files), kinds)
+    }
+
+    fn index(&self) -> Option<usize> {
+        Some(self.room.as_ref().ok()?.as_ref()?.1)
     }
 }
 
 impl Opened {
-    fn reader<'a>(&'a self, kinds: &'a Kinds) -> Reader<'a> {
-        Reader { source: &self.source, room: None, settings: &self.settings, kinds }
+    fn reader<'a>(&'a self, name: &'a LevelName, kinds: &'a Kinds) -> Reader<'a> {
+        Reader {
+            source: &self.source,
+            room: name.room.as_deref(),
+            extent: name.extent,
+            settings: &self.settings,
+            kinds,
+        }
     }
 }

@@ -2,20 +2,18 @@
 
 use std::{ops::Range, path::Path, sync::Arc};
 
-use glam::IVec2;
-
 use super::legend::{self, Legend, Selector};
 use super::marks::{self, Mark};
 use super::toml_tree::{self, Entry};
 use super::{Files, sprites};
 use crate::kinds;
 use crate::rules::{
-    Area, Kinds, LevelSpec, Look, Need, Palette, Parameter, Place, Problem, Source, Thing, TuningSpec, Value, unknown,
+    Kinds, LevelSpec, Look, Need, Palette, Parameter, Problem, Source, Thing, TuningSpec, Value, unknown,
 };
 
-const KEYS: [&str; 13] = [
-    "name", "bottom", "shapes", "start", "goal", "needs", "palette", "dark", "art", "backdrop", "sprites", "tuning",
-    "legend",
+const KEYS: [&str; 14] = [
+    "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "palette", "dark", "art", "backdrop", "sprites",
+    "tuning", "legend",
 ];
 
 #[derive(Clone, Default)]
@@ -25,6 +23,7 @@ pub struct Settings {
     floor: bool,
     is_stepped: bool,
     hides_art: bool,
+    joins_rooms: Option<bool>,
     start: Vec<Mark>,
     goal: Vec<Mark>,
     needs: Vec<Need>,
@@ -48,6 +47,7 @@ impl Settings {
                 "name" => self.name = Some(entry.text()?.into()),
                 "bottom" => self.floor = choice(entry, [("pit", false), ("floor", true)])?,
                 "shapes" => self.is_stepped = !entry.flag()?,
+                "rooms" => self.joins_rooms = Some(choice(entry, [("joined", true), ("apart", false)])?),
                 "start" => self.start = marks::read(entry)?,
                 "goal" => self.goal = marks::read(entry)?,
                 "needs" => self.needs = needs(entry)?,
@@ -113,9 +113,18 @@ impl Settings {
         !self.start.is_empty()
     }
 
-    /// These, with only the start and the goal that hold in `room`.
-    pub fn in_room(&self, room: &str) -> Self {
-        Self { start: marks::in_room(&self.start, room), goal: marks::in_room(&self.goal, room), ..self.clone() }
+    pub fn has_goal(&self) -> bool {
+        !self.goal.is_empty()
+    }
+
+    /// These, with only the starts and the goals that hold in a level of these `rooms`.
+    pub fn in_rooms(&self, rooms: &[&str]) -> Self {
+        Self { start: marks::in_rooms(&self.start, rooms), goal: marks::in_rooms(&self.goal, rooms), ..self.clone() }
+    }
+
+    /// Whether rooms that touch are one level, if that is said.
+    pub fn joins_rooms(&self) -> Option<bool> {
+        self.joins_rooms
     }
 
     /// Fails at the first room named in them that `check` refuses.
@@ -140,23 +149,17 @@ impl Settings {
     }
 
     /// What a reader found in a file, with these settings applied.
-    pub fn apply(mut self, found: LevelSpec) -> Result<LevelSpec, Problem> {
+    pub fn apply(self, found: LevelSpec) -> Result<LevelSpec, Problem> {
         let mut spec = LevelSpec { needs: self.needs, tuning: self.tuning, look: self.look, ..found };
         spec.name = self.name.unwrap_or(spec.name);
         spec.terrain.floor = self.floor;
-        let last = spec.terrain.size() - 1;
-        let within = |setting: &str, cell: IVec2, place: &Place| match cell.cmple(last).all() {
-            true => Ok(cell),
-            false => Err(Problem::new(format!("`{setting}` must be in the level: [0, 0] to {last}")).at(place.clone())),
-        };
-        if let Some(Mark { cell: Some(cell), place, .. }) = self.start.pop() {
-            spec.start = Some(within("start", cell, &place)?);
+        if let Some(mark) = self.start.first() {
+            spec.start = Some(mark.area("start", &spec)?.standing_cell());
         }
-        if let Some(Mark { cell, place, .. }) = self.goal.pop() {
-            let cell = cell.map(|cell| within("goal", cell, &place)).transpose()?;
-            let area = cell.map_or(spec.right_edge(), Area::of_cell);
-            spec.things.retain(|thing| thing.kind != "goal");
-            spec.add(Thing { glyph: Some('G'), place: Some(place), ..Thing::new("goal", area) })?;
+        spec.things.retain(|thing| thing.kind != "goal" || self.goal.is_empty());
+        for mark in self.goal {
+            let area = mark.area("goal", &spec)?;
+            spec.add(Thing { glyph: Some('G'), place: Some(mark.place), ..Thing::new("goal", area) })?;
         }
         Ok(spec)
     }

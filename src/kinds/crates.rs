@@ -48,7 +48,7 @@ fn update(mut it: Entity, speed: i32, scene: &mut Scene) -> Entity {
         return it;
     }
     let (wanted, ride) = (shove(&it, speed, scene), scene.ride(&it));
-    if ride.crushed || it.position.y >= scene.terrain().bounds().max.y {
+    if ride.crushed || scene.terrain().is_lost(it.body()) {
         return Entity { solidity: Solidity::None, ..it.begin(Mode::DEAD, scene.now()) };
     }
     it.position = ride.body.min;

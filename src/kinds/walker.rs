@@ -48,7 +48,7 @@ fn update(walker: Entity, speed: i32, bounce: i32, scene: &mut Scene) -> Entity 
         scene.post_to_guy(Mail::HURT);
     }
     let ride = scene.ride(&walker);
-    if scene.mail.hurt || ride.crushed || walker.position.y >= scene.terrain().bounds().max.y {
+    if scene.mail.hurt || ride.crushed || scene.terrain().is_lost(walker.body()) {
         return walker.begin(Mode::DEAD, scene.now());
     }
     scene.patrol(Entity { position: ride.body.min, ..walker }, speed)

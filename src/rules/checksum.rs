@@ -11,7 +11,7 @@ use glam::IVec2;
 use rustc_hash::FxHasher;
 
 use super::number::Print;
-use super::{Area, Entity, GameState, Horizon, Id, Level, Mail, Power, Shape, Stamp, Thing, Tile, Value};
+use super::{Area, Entity, GameState, Horizon, Id, Level, Mail, Power, Room, Shape, Stamp, Thing, Tile, Value};
 
 #[derive(Default)]
 struct Fingerprint(FnvHasher);
@@ -104,9 +104,9 @@ impl GameState {
                 guy.memo[usize::from(index)] = entry.value;
             }
         }
-        let awake = self.awake[..guy.id.index()].iter().chain([&guy]);
+        let awake = self.awake[..self.awake.len() - 1].iter().chain([&guy]);
         let changed = awake.filter(|entity| **entity != self.level.part(entity.id).entity);
-        print.set(changed.chain(self.woken()).map(of_entity));
+        print.set(changed.chain(self.changed_sleepers()).chain(self.dormant_changes()).map(of_entity));
         for entry in self.memory.entries().iter().filter(|entry| entry.number.print == Print::ByName) {
             print.later(entry.number.name, [entry.owner as i32, entry.value]);
         }
@@ -116,6 +116,15 @@ impl GameState {
     /// A fingerprint of all that decides the future up to the next death: ages are reduced to their horizons, and
     /// the clock and bystanders are left out.
     pub fn future_key(&self) -> u64 {
+        self.key_with(self.dormant())
+    }
+
+    /// The same, but that it leaves out what is dormant, unless that may count elsewhere.
+    pub(crate) fn near_future_key(&self) -> u64 {
+        self.key_with(self.lasting())
+    }
+
+    fn key_with<'a>(&'a self, dormant: impl Iterator<Item = &'a Entity>) -> u64 {
         // It is never stored, so it can use a quicker hash.
         let mut key = FxHasher::default();
         self.shared_print().finish().hash(&mut key);
@@ -133,9 +142,12 @@ impl GameState {
         };
         let counts = |it: &&Entity| !self.level.part(it.id).declared.is_bystander;
         // A sleeper that differs only by old ages is as good as one that was never woken.
-        let woken =
-            self.woken().filter(counts).map(reduced).filter(|it| *it != reduced(&self.level.part(it.id).entity));
-        for it in self.awake.iter().filter(counts).map(reduced).chain(woken) {
+        let woken = self
+            .changed_sleepers()
+            .filter(counts)
+            .map(reduced)
+            .filter(|it| *it != reduced(&self.level.part(it.id).entity));
+        for it in self.awake.iter().chain(dormant).filter(counts).map(reduced).chain(woken) {
             (it.id, it.position, it.size, it.velocity, it.moved, it.facing, it.grounded).hash(&mut key);
             (it.solidity as u8, it.mode, it.since.0, it.stamps.map(|age| age.0), it.memo).hash(&mut key);
         }
@@ -146,7 +158,7 @@ impl GameState {
     /// that the key leaves out.
     pub(crate) fn forgetting(&self, forgets: impl Fn(Id) -> bool) -> Self {
         let mut twin = self.clone();
-        for entity in self.awake.iter().chain(self.woken()).filter(|entity| forgets(entity.id)) {
+        for entity in self.awake.iter().chain(self.changed_sleepers()).filter(|entity| forgets(entity.id)) {
             let (part, index) = (self.level.part(entity.id), entity.id.index());
             let reduced = |horizon: Horizon, stamp: Stamp| match stamp {
                 Stamp::NEVER => stamp,
@@ -155,9 +167,9 @@ impl GameState {
             let since = reduced((part.declared.mode_horizon)(entity), entity.since);
             let stamps = entity.stamps.map(|stamp| reduced(part.declared.stamp_horizon, stamp));
             let entity = if part.declared.is_bystander { part.entity } else { Entity { since, stamps, ..*entity } };
-            match index.checked_sub(self.awake.len()) {
+            match index.checked_sub(self.level.stepped_count()) {
                 Some(index) => twin.sleepers.set(index, entity),
-                None => twin.awake[index] = entity,
+                None => twin.awake[self.slot(entity.id)] = entity,
             }
         }
         twin
@@ -195,6 +207,9 @@ impl Level {
         };
         if !spec.terrain.shapes().is_empty() {
             print.text("shapes").set(spec.terrain.shapes().iter().map(of_shape));
+        }
+        for Room { area, .. } in spec.terrain.rooms() {
+            print.text("room").point(area.min).point(area.max);
         }
         print.finish()
     }

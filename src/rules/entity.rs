@@ -12,7 +12,7 @@ pub struct Id(pub(super) u16);
 
 impl Id {
     #[inline]
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 }

@@ -35,6 +35,8 @@ pub struct Level {
     pub(super) all_solids: Index,
     pub(super) sleeper_index: Index,
     pub(super) placed_sleepers: Sleepers,
+    /// All the others.
+    pub(super) placed_stepped: Sleepers,
     tags: BTreeMap<String, Vec<Id>>,
     notes: Vec<String>,
 }
@@ -94,6 +96,7 @@ impl Level {
             all_solids: index(&parts[..loose.end], |_| false),
             sleeper_index: index(&parts[guy + 1..], |_| true),
             placed_sleepers: Sleepers::new(&entities[guy + 1..]),
+            placed_stepped: Sleepers::new(&Vec::from_iter(parts[..=guy].iter().map(|part| part.entity))),
             spec,
             kinds: kinds.clone(),
             learnt,
@@ -196,9 +199,9 @@ impl Level {
         &self.parts
     }
 
-    /// Sleepers come after all those that are stepped every tick.
+    /// Sleepers come after all those that are stepped in every tick in which they are awake.
     #[inline]
-    pub(super) fn awake_count(&self) -> usize {
+    pub(super) fn stepped_count(&self) -> usize {
         self.guy.index() + 1
     }
 }

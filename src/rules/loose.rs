@@ -7,7 +7,7 @@ use super::{Entity, GameState, Id, Scene};
 
 /// Calls `update` for each loose solid, with those that are still to come. Until then each stands still.
 pub fn in_order(before: &GameState, next: &mut GameState, mut update: impl FnMut(&mut GameState, Id, &[Id])) {
-    let loose = &mut next.awake[before.level.loose.clone()];
+    let loose = &mut next.awake[before.loose_slots()];
     loose.iter_mut().for_each(|it| it.moved = glam::IVec2::ZERO);
     // The next to go is last.
     let mut waiting: Vec<Id> = loose.iter().map(|it| it.id).collect();
@@ -19,7 +19,7 @@ pub fn in_order(before: &GameState, next: &mut GameState, mut update: impl FnMut
             row = Some(lowest);
             let first = waiting.iter().rposition(|id| bottom(id) != lowest).map_or(0, |last| last + 1);
             if first + 1 < waiting.len() {
-                let scene = Scene::after(&next.awake[..before.level.solid_count], before, next);
+                let scene = Scene::after(&next.awake[..before.loose_slots().end], before, next);
                 waiting[first..].sort_by_cached_key(|&id| Reverse(rank(scene.entity(id), &scene)));
             }
         }

@@ -2,7 +2,7 @@
 
 use glam::{I64Vec2, IVec2};
 
-use super::{Area, Axis, Entity, Gait, Passing, Scene, Solidity, TILE, Tile, cell_of, to_grid_line};
+use super::{Area, Axis, Entity, Gait, Passing, Scene, Solidity, TILE, cell_of, to_grid_line};
 
 /// So many steps of a line of sight are tried together.
 const STRETCH: usize = 4;
@@ -29,7 +29,7 @@ impl Scene<'_> {
 
     /// Whether `area` overlaps a solid tile or entity. The level's edges are not walls.
     pub fn is_wall(&self, area: Area) -> bool {
-        self.terrain().touches(area, Tile::Solid) || self.in_solid_entity(area)
+        self.terrain().has_wall(area) || self.in_solid_entity(area)
     }
 
     fn in_solid_entity(&self, area: Area) -> bool {

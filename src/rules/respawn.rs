@@ -5,7 +5,7 @@
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
-use super::{Buttons, Entity, GameState, Guy, Id, Memory, Part, Stamp, Status, TILE};
+use super::{Area, Axis, Buttons, Entity, GameState, Guy, Id, Memory, Part, Passing, Stamp, Status, TILE, cell_of};
 
 /// A place is safe if he can be on his feet this many seconds later.
 const SAFE_SECONDS: u32 = 3;
@@ -15,6 +15,8 @@ const LONGEST_SECONDS: u32 = 20;
 const MOVE_TICKS: u32 = 6;
 /// The most updates of an entity that are spent on trying one place, so that a respawn is never a long wait.
 const MOST_UPDATES: usize = 400_000;
+/// Of his footings in earlier rooms, only so many are remembered.
+const MOST_FOOTINGS: usize = 8;
 
 type Step = fn(&GameState, Buttons) -> GameState;
 
@@ -24,6 +26,31 @@ pub fn move_respawn(state: &mut GameState, feet: IVec2) {
         let start = state.respawns().last();
         let earlier = state.respawns().filter(|&place| place != feet && Some(place) != start).chain(start);
         (state.earlier_respawns, state.respawn) = (Some(earlier.collect()), feet);
+    }
+}
+
+/// Makes his first safe footing in a room the place to come back to. That is the middle of a cell of still ground, which
+/// no solid will be in when all is put back.
+pub fn note_first_footing(state: &mut GameState) {
+    let (level, guy) = (&*state.level, state.guy());
+    let (terrain, room) = (level.terrain(), level.terrain().room_at(cell_of(guy.body().centre())));
+    if !guy.grounded || room.is_none() || room == terrain.room_at(cell_of(state.respawn - IVec2::Y)) {
+        return;
+    }
+    let middle = Area::of_cell(guy.body().standing_cell()).standing(guy.size);
+    let body = if terrain.is_shaped(middle.grown(IVec2::splat(TILE))) { guy.body() } else { middle };
+    let (way, mut is_clear) = (body.union(guy.body()), true);
+    level.solid_index.visit(way, |id| {
+        let part = level.part(id);
+        is_clear &= !if part.may_outlast_death() { part.bounds } else { part.entity.body() }.overlaps(way);
+    });
+    let stands = body.max.y == guy.body().max.y && terrain.sweep(body, Axis::Y, 1, Passing::Nothing) == 0;
+    let is_inside = room == terrain.room_at(body.standing_cell()) && !terrain.is_lost(body);
+    if is_clear && stands && is_inside && terrain.is_free(way) && !terrain.has_spikes(way) {
+        move_respawn(state, body.feet());
+        let start = state.respawns().last();
+        let earlier = state.respawns().skip(1).take(MOST_FOOTINGS).filter(|&place| Some(place) != start);
+        state.earlier_respawns = Some(earlier.chain(start).collect());
     }
 }
 
@@ -64,9 +91,12 @@ fn reset(dead: &GameState, is_spared: fn(&Part) -> bool) -> GameState {
         let part = level.part(entity.id);
         entity.id == level.guy || !(is_spared(part) || part.outlasts(entity))
     };
-    let sleepers: Vec<Id> = dead.woken().filter(|entity| resets(entity)).map(|entity| entity.id).collect();
+    let sleepers: Vec<Id> = dead.changed_sleepers().filter(|entity| resets(entity)).map(|entity| entity.id).collect();
     for id in sleepers {
-        state.sleepers.set(id.index() - level.awake_count(), level.part(id).entity);
+        state.sleepers.set(id.index() - level.stepped_count(), level.part(id).entity);
+    }
+    if state.roster.is_some() {
+        state.wake(None, |_, _| true);
     }
     for entity in state.awake.iter_mut().filter(|entity| resets(entity)) {
         *entity = Entity { since: Stamp(dead.tick), ..level.part(entity.id).entity };

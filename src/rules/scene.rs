@@ -118,7 +118,7 @@ impl<'a> Scene<'a> {
     /// One entity.
     #[inline]
     pub fn entity(&self, id: Id) -> &'a Entity {
-        self.done.get(id.index()).unwrap_or_else(|| self.before.entity(id))
+        self.done.get(self.before.slot(id)).unwrap_or_else(|| self.before.entity(id))
     }
 
     /// The guy, as the last tick left him.
@@ -156,7 +156,7 @@ impl<'a> Scene<'a> {
 
     /// The loose solids, such as crates.
     pub fn loose(&self) -> impl Iterator<Item = &'a Entity> {
-        self.before.awake[self.level.loose.clone()].iter().map(|it| self.entity(it.id))
+        self.level.parts[self.level.loose.clone()].iter().map(|part| self.entity(part.entity.id))
     }
 
     /// The name of an entity's kind.
@@ -179,9 +179,9 @@ impl<'a> Scene<'a> {
         self.level.parts.iter().filter(move |part| part.kind == kind).map(|part| self.entity(part.entity.id))
     }
 
-    /// Tells an entity something. It reads it at its next update.
+    /// Tells an entity something. It reads it at its next update, unless it is dormant in a far room.
     pub fn post(&mut self, to: Id, mail: Mail) {
-        self.outbox.push((to, mail));
+        self.outbox.extend((!self.before.is_dormant(to)).then_some((to, mail)));
     }
 
     /// Tells the guy something. He reads it in this tick.

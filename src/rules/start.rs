@@ -7,9 +7,10 @@ use super::{Area, Axis, Entity, Passing, Shape, Solidity, TILE, Terrain};
 /// Only so many shapes are tried for a place beside them.
 const MOST_SHAPES: usize = 64;
 
-/// The highest ground where `body` fits, in the leftmost column that has any.
+/// The highest ground where `body` fits, in the leftmost column of the first room that has any.
 pub fn first_ground(terrain: &Terrain, body: IVec2) -> Option<IVec2> {
-    let mut cells = (0..terrain.size().x).flat_map(|column| (0..terrain.size().y).map(move |row| ivec2(column, row)));
+    let (first, last) = terrain.rooms().first().map_or(terrain.bounds(), |room| room.area).cell_span();
+    let mut cells = (first.x..=last.x).flat_map(|column| (first.y..=last.y).map(move |row| ivec2(column, row)));
     cells.find(|&cell| {
         let standing = || terrain.on_the_surface(Area::of_cell(cell).standing(body));
         let is_on_a_shape =

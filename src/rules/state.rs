@@ -5,6 +5,7 @@ use std::{fmt, sync::Arc, time::Duration};
 use glam::IVec2;
 use thin_vec::ThinVec;
 
+use super::roster::Roster;
 use super::sleepers::Sleepers;
 use super::start::{is_supported, nearest_free, solid_bodies};
 use super::{
@@ -35,6 +36,8 @@ pub struct GameState {
     /// In order of phase, so the guy is last.
     pub(super) awake: Vec<Entity>,
     pub(super) sleepers: Sleepers,
+    /// With none, no one is dormant.
+    pub(super) roster: Option<Arc<Roster>>,
     /// Posted too late in the last tick to be read in it.
     pub(super) mail: ThinVec<(Id, Mail)>,
     /// What the guy's abilities remember.
@@ -57,12 +60,13 @@ pub struct GameState {
 impl GameState {
     /// The start of a run.
     pub fn new(level: Arc<Level>) -> Self {
-        Self {
+        let mut state = Self {
             tick: 0,
             controls: Controls::default(),
             buttons: Buttons::NONE,
-            awake: level.parts[..level.awake_count()].iter().map(|part| part.entity).collect(),
+            awake: level.parts[..level.stepped_count()].iter().map(|part| part.entity).collect(),
             sleepers: level.placed_sleepers.clone(),
+            roster: None,
             mail: ThinVec::new(),
             memory: Memory::default(),
             moveset: None,
@@ -74,7 +78,9 @@ impl GameState {
             earlier_respawns: None,
             deaths: 0,
             level,
-        }
+        };
+        state.wake_room(state.guy().body().centre());
+        state
     }
 
     /// The start of a run with the guy at rest and his `feet` there, or as near as he fits.
@@ -91,6 +97,7 @@ impl GameState {
             level: self.level.clone(),
             awake: self.awake.clone(),
             sleepers: self.sleepers.clone(),
+            roster: self.roster.clone(),
             mail: self.mail.clone(),
             memory: self.memory.clone(),
             moveset: self.moveset.clone(),
@@ -107,29 +114,36 @@ impl GameState {
         let Self { tick, controls, buttons, awake, sleepers, mail, memory, moveset, has_strays, .. } = other;
         (self.tick, self.controls, self.buttons, self.has_strays) = (*tick, *controls, *buttons, *has_strays);
         (self.respawn, self.deaths) = (other.respawn, other.deaths);
-        self.awake.copy_from_slice(awake);
+        self.awake.clone_from(awake);
         self.cues.clear();
         self.sleepers.share(sleepers);
         self.mail.clear();
         mail.iter().for_each(|&posted| self.mail.push(posted));
         share(&mut self.memory.0, &memory.0);
         share(&mut self.moveset, moveset);
+        share(&mut self.roster, &other.roster);
         share(&mut self.earlier_respawns, &other.earlier_respawns);
     }
 
     pub(super) fn put_guy(&mut self, feet: IVec2) {
         let guy = *self.guy();
         let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
-        let body = nearest_free(self.level.terrain(), &solid_bodies(&self.awake), wanted, guy.forward());
+        let others = Vec::from_iter(self.awake.iter().chain(self.dormant()).copied());
+        let body = nearest_free(self.level.terrain(), &solid_bodies(&others), wanted, guy.forward());
         let body = body.unwrap_or(guy.body());
-        let grounded = is_supported(self.level.terrain(), &self.awake, body);
-        self.awake[guy.id.index()] = Entity { position: body.min, grounded, ..guy };
+        let grounded = is_supported(self.level.terrain(), &others, body);
+        *self.guy_mut() = Entity { position: body.min, grounded, ..guy };
+        self.wake_room(body.centre());
+    }
+
+    fn guy_mut(&mut self) -> &mut Entity {
+        self.awake.last_mut().expect("the guy is always awake")
     }
 
     /// Puts the guy at rest in `body`, whatever is there, to see what things do at his touch.
     pub(crate) fn hold_guy_at(&mut self, body: Area) {
         let guy = self.level.part(self.level.guy).entity;
-        self.awake[guy.id.index()] = Entity { position: body.min, grounded: true, ..guy };
+        *self.guy_mut() = Entity { position: body.min, grounded: true, ..guy };
     }
 
     /// The level being played.
@@ -169,7 +183,7 @@ impl GameState {
     /// The guy.
     #[inline]
     pub fn guy(&self) -> &Entity {
-        &self.awake[self.level.guy.index()]
+        self.awake.last().expect("the guy is always awake")
     }
 
     /// The level's tuning, with the powers that he has.
@@ -202,12 +216,12 @@ impl GameState {
     /// One entity.
     #[inline]
     pub fn entity(&self, id: Id) -> &Entity {
-        self.awake.get(id.index()).unwrap_or_else(|| self.sleepers.get(id.index() - self.awake.len()))
+        self.awake.get(self.slot(id)).unwrap_or_else(|| self.resting(id))
     }
 
     /// Every entity.
     pub fn entities(&self) -> impl Iterator<Item = &Entity> {
-        self.awake.iter().chain(self.sleepers.iter())
+        self.level.parts.iter().map(|part| self.entity(part.entity.id))
     }
 
     /// Every entity of the kind called `kind`.
@@ -215,7 +229,7 @@ impl GameState {
         self.entities().filter(move |entity| self.level.kind_of(entity) == kind)
     }
 
-    /// The entities that are stepped every tick. The guy is last.
+    /// The entities that are stepped in this tick. The guy is last.
     pub(crate) fn awake(&self) -> &[Entity] {
         &self.awake
     }
@@ -225,14 +239,23 @@ impl GameState {
         self.level.sleeper_index.near(area).into_iter().map(|id| self.entity(id)).chain(&self.awake)
     }
 
+    /// The same, and the dormant ones in it.
+    pub(crate) fn entities_shown(&self, area: Area) -> impl Iterator<Item = &Entity> {
+        self.dormant().filter(move |it| it.body().overlaps(area)).chain(self.entities_for(area))
+    }
+
     /// Calls `visit` with each of [`entities_for`](Self::entities_for), and some twice, without allocating.
     pub(crate) fn visit_near(&self, area: Area, mut visit: impl FnMut(&Entity)) {
         self.level.sleeper_index.visit(area, |id| visit(self.entity(id)));
         self.awake.iter().for_each(visit);
     }
 
-    /// The sleepers that are no longer as they were placed.
+    /// The sleepers that are no longer as they were placed, and those of the dormant whose change may count elsewhere.
     pub(crate) fn woken(&self) -> impl Iterator<Item = &Entity> {
+        self.changed_sleepers().chain(self.lasting())
+    }
+
+    pub(super) fn changed_sleepers(&self) -> impl Iterator<Item = &Entity> {
         self.sleepers.changes_since(&self.level.placed_sleepers).map(|(_, now)| now)
     }
 
@@ -302,7 +325,8 @@ impl GameState {
 
     /// What was worth a sound in the step from `before` to this state, each with the entity that it happened to.
     pub fn cues_since(&self, before: &Self) -> Vec<(Cue, Entity)> {
-        let pairs = before.awake.iter().zip(&self.awake).chain(self.sleepers.changes_since(&before.sleepers));
+        let pairs =
+            before.awake.iter().map(|it| (it, self.entity(it.id))).chain(self.sleepers.changes_since(&before.sleepers));
         let cues = pairs.flat_map(|(before, after)| {
             let events = self.level.part(after.id).look.cues.iter();
             events.filter_map(|event| Some((event.between(before, after)?, *after)))
@@ -312,7 +336,8 @@ impl GameState {
 
     /// About how much memory goes to sleepers that it doesn't share with older states.
     pub(crate) fn sleeper_bytes(&self) -> usize {
-        self.sleepers.unshared_bytes()
+        let roster = self.roster.as_ref().filter(|it| Arc::strong_count(it) <= 2);
+        self.sleepers.unshared_bytes() + roster.map_or(0, |it| it.bytes())
     }
 
     /// About how much memory a copy takes.
@@ -336,7 +361,8 @@ impl PartialEq for GameState {
             && (&self.awake, &self.sleepers, &self.mail) == (&other.awake, &other.sleepers, &other.mail)
             && (&self.memory, self.moveset().power, self.has_warped)
                 == (&other.memory, other.moveset().power, other.has_warped)
-            && (&self.trail, &self.earlier_respawns) == (&other.trail, &other.earlier_respawns)
+            && (&self.trail, &self.earlier_respawns, &self.roster)
+                == (&other.trail, &other.earlier_respawns, &other.roster)
     }
 }
 

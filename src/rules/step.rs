@@ -7,9 +7,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use super::respawn::{move_respawn, respawn};
+use super::respawn::{move_respawn, note_first_footing, respawn};
 use super::scene::merged;
-use super::{Buttons, Cue, Entity, GameState, Id, Mail, Moveset, Scene, Status, loose};
+use super::{Buttons, Cue, Entity, GameState, Id, Mail, Moveset, Phase, Scene, Status, loose};
 
 /// Raised whenever the same level and buttons would give another run. Replays record it.
 pub const RULES_VERSION: u32 = 5;
@@ -49,21 +49,32 @@ pub(crate) fn step_into(before: &GameState, buttons: Buttons, next: &mut GameSta
 /// The next state if only the solids moved, for looking ahead along their paths.
 pub(crate) fn step_solids(before: &GameState) -> GameState {
     let mut next = GameState { tick: before.tick + 1, mail: ThinVec::new(), ..before.successor() };
-    run_phase(before, &mut next, 0..before.level.loose.start, |_, _| {});
+    run_phase(before, &mut next, 0..before.loose_slots().start, |_, _| {});
     next
+}
+
+/// `state` with all of those awake, however far off.
+pub(crate) fn with_solids_awake(state: &GameState) -> GameState {
+    let mut state = state.clone();
+    state.wake(None, |_, part| [Phase::Solids, Phase::Guy].contains(&part.phase));
+    state
 }
 
 /// Steps `next`, which begins as a copy of `before`.
 fn advance(before: &GameState, buttons: Buttons, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
-    let (loose, guy) = (before.level.loose.clone(), before.level.guy.index());
+    let (loose, guy) = (before.loose_slots(), before.awake.len() - 1);
     (next.tick, next.buttons) = (before.tick + 1, buttons);
 
     run_phase(before, next, 0..loose.start, &mut overhear);
-    look_for_strays(next);
+    look_for_strays(next, loose.start);
     move_loose(before, next, &mut overhear);
     wake_sleepers(before, next, &mut overhear);
     run_phase(before, next, loose.end..guy, &mut overhear);
     move_guy(before, next, &mut overhear);
+    if before.roster.is_some() && next.guy().is_playing() {
+        next.wake_room(next.guy().body().centre());
+        note_first_footing(next);
+    }
 
     match (before.status(), next.status()) {
         (Status::Playing, Status::Dead) => next.deaths += 1,
@@ -85,41 +96,41 @@ fn run_phase(before: &GameState, next: &mut GameState, phase: Range<usize>, mut 
     for entity in &mut rest[..phase.len()] {
         scene.deliver(&next.mail, entity, &mut overhear);
     }
-    scene.leave(|to| phase.contains(&to.index()), &mut next.mail, &mut next.cues);
+    scene.leave(|to| phase.contains(&before.slot(to)), &mut next.mail, &mut next.cues);
 }
 
 /// A solid's range is a promise to `check`. Play goes on the same if it is broken, only more slowly.
 #[inline]
-fn look_for_strays(next: &mut GameState) {
-    let mut solids = next.awake.iter().zip(&next.level.parts[..next.level.loose.start]);
-    next.has_strays |= solids.any(|(it, part)| {
+fn look_for_strays(next: &mut GameState, solids: usize) {
+    next.has_strays |= next.awake[..solids].iter().any(|it| {
+        let part = next.level.part(it.id);
         (it.position, it.size) != (part.entity.position, part.entity.size) && !part.bounds.contains(it.body())
     });
 }
 
 #[inline]
 fn move_loose(before: &GameState, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
-    if before.level.loose.is_empty() {
+    if before.loose_slots().is_empty() {
         return;
     }
     // Whichever goes first, what one posts to another arrives in the next tick.
     let inbox: Vec<_> = next.mail.extract_if(.., |(to, _)| before.level.loose.contains(&to.index())).collect();
     loose::in_order(before, next, |next, id, waiting| {
-        let mut entity = next.awake[id.index()];
-        let mut scene = Scene::of(&next.awake[..before.level.solid_count], before, next.buttons, next.has_strays);
+        let mut entity = next.awake[before.slot(id)];
+        let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays);
         scene.waiting = waiting;
         scene.deliver(&inbox, &mut entity, &mut overhear);
         scene.leave(|_| false, &mut next.mail, &mut next.cues);
-        next.awake[id.index()] = entity;
+        next.awake[before.slot(id)] = entity;
     });
 }
 
 /// Runs the closures of the sleepers that the guy touches, or that have mail.
 #[inline]
 fn wake_sleepers(before: &GameState, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
-    let (level, awake) = (&*before.level, before.awake.len());
+    let (level, first) = (&*before.level, before.level.stepped_count());
     let mut woken = SmallVec::<[Id; 8]>::new();
-    next.mail.iter().filter(|(to, _)| to.index() >= awake).for_each(|&(to, _)| woken.push(to));
+    next.mail.iter().filter(|(to, _)| to.index() >= first).for_each(|&(to, _)| woken.push(to));
     level.sleeper_index.visit(before.guys_sweep(), |id| {
         if before.guy_touches(before.entity(id).body()) {
             woken.push(id);
@@ -130,13 +141,13 @@ fn wake_sleepers(before: &GameState, next: &mut GameState, mut overhear: impl Fn
     }
     woken.sort_unstable();
     woken.dedup();
-    let mut scene = Scene::of(&next.awake[..level.solid_count], before, next.buttons, next.has_strays);
+    let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays);
     for id in woken {
         let mut entity = *before.entity(id);
         scene.deliver(&next.mail, &mut entity, &mut overhear);
-        next.sleepers.set(id.index() - awake, entity);
+        next.sleepers.set(id.index() - first, entity);
     }
-    scene.leave(|to| to.index() >= awake, &mut next.mail, &mut next.cues);
+    scene.leave(|to| to.index() >= first, &mut next.mail, &mut next.cues);
 }
 
 /// The guy's phase, with all that he has besides his entity.

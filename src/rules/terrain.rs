@@ -1,9 +1,10 @@
 //! The grid of tiles, and how far a box can move in it and among its shapes.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{IVec2, ivec2};
 
+use super::rooms::Rooms;
 use super::shapes::Shapes;
 use super::{Area, Axis, MAX_CELLS, MAX_SIDE, PIXEL, Problem, TILE, cell_of};
 
@@ -71,6 +72,7 @@ pub struct Terrain {
     pub(super) shapes: Option<Box<Shapes>>,
     /// The same level in whole cells, if that differs.
     pub(super) stepped: Option<Box<Self>>,
+    pub(super) rooms: Option<Arc<Rooms>>,
     /// Whether the bottom edge is ground and not a pit.
     pub floor: bool,
 }
@@ -92,6 +94,7 @@ impl Terrain {
                 materials: Vec::new(),
                 shapes: None,
                 stepped: None,
+                rooms: None,
                 hatches: BTreeSet::new(),
                 floor: false,
             });
@@ -108,6 +111,15 @@ impl Terrain {
         taller.floor = self.floor;
         let shapes = self.shapes().iter().map(|shape| shape.moved(IVec2::Y * rows as i32 * TILE)).collect();
         if self.stepped.is_some() { taller.with_shapes(shapes, self.stepped().under_sky(rows)?) } else { Ok(taller) }
+    }
+
+    /// The part of it that is in `area`, which is on the grid, as a level of its own.
+    pub(crate) fn cut(&self, area: Area) -> Result<Self, Problem> {
+        let (corner, size) = (cell_of(area.min), cell_of(area.size()));
+        let mut part = Self::new(size.x as usize, size.y as usize)?;
+        area.cells().for_each(|cell| part.paint(cell - corner, self.get(cell), self.material(cell)));
+        let shapes = self.shapes().iter().filter(|it| area.contains(it.bounds)).map(|it| it.moved(-area.min)).collect();
+        if self.stepped.is_some() { part.with_shapes(shapes, self.stepped().cut(area)?) } else { Ok(part) }
     }
 
     /// Columns and rows.
@@ -129,7 +141,7 @@ impl Terrain {
     }
 
     #[inline]
-    fn index(&self, cell: IVec2) -> Option<usize> {
+    pub(super) fn index(&self, cell: IVec2) -> Option<usize> {
         // Within the grid, nothing can wrap.
         self.has(cell).then(|| cell.y.wrapping_mul(self.size.x).wrapping_add(cell.x) as u32 as usize)
     }
@@ -319,7 +331,7 @@ impl Terrain {
 
     /// The way that spikes in `cell` point: away from what holds them.
     pub fn spikes_point(&self, cell: IVec2) -> IVec2 {
-        let solid = |offset: IVec2| self.get(cell + offset) == Tile::Solid;
+        let solid = |offset: IVec2| self.get(cell + offset) == Tile::Solid && !self.is_beyond(cell + offset);
         let in_a_row = [IVec2::X, -IVec2::X].iter().any(|&side| self.get(cell + side) == Tile::Spikes);
         if self.is_ground(cell + IVec2::Y, Passing::Nothing) || cell.y == self.size.y - 1 {
             -IVec2::Y
@@ -342,7 +354,7 @@ impl Terrain {
     /// Whether `body` is on spikes, or gone down a pit.
     #[inline]
     pub fn kills(&self, body: Area) -> bool {
-        cell_of(body.min).y >= self.size.y || self.has_spikes(body)
+        self.is_lost(body) || self.has_spikes(body)
     }
 
     /// Whether `area` overlaps the part of any spikes that kills.

@@ -47,10 +47,10 @@ impl Path {
         self.length.cmpgt(size).any() && span().size().cmpgt(size).any()
     }
 
-    /// Whether any of it is down the pit.
+    /// Whether it takes a body of `size` down a pit.
     #[inline]
-    pub fn is_below(&self, terrain: &Terrain) -> bool {
-        self.corners().any(|corner| corner.y >= terrain.bounds().max.y)
+    pub fn is_lost(&self, size: IVec2, terrain: &Terrain) -> bool {
+        self.corners().any(|corner| corner.y >= terrain.bounds().max.y) || terrain.is_lost(Area::new(self.end, size))
     }
 
     fn legs(&self) -> impl Iterator<Item = (IVec2, IVec2)> {

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, ivec2, vec2};
 
 use super::{Lens, ground};
 use crate::engine::{Color, Decals, Medium, Picture, Rect, Shape};
-use crate::rules::{Area, Art, ArtLayer, Level, Look, Parallax};
+use crate::rules::{Area, Art, ArtLayer, Level, Look, Panel, Parallax};
 
 /// In the level's pixels: the dark line that sets boxhop's own figures off from any art.
 const RIM: f32 = 1.0;
@@ -22,10 +22,16 @@ pub(super) struct Midground {
 
 /// Adds all of `art` to `picture` as it stands in its editor: with no parallax and no animation.
 pub fn draw_art(picture: &mut Picture, art: &Art, lens: Lens) {
-    if !art.is_empty() {
-        picture.fill(lens.rect(art.bounds), art.background);
+    for (panel, lens) in panels(art, lens).filter(|_| !art.is_empty()) {
+        picture.fill(lens.rect(panel.bounds), panel.background);
+        picture.shapes.extend(panel.layers.iter().map(|layer| Shape::Decals(decals(panel, layer, lens, None).into())));
     }
-    picture.shapes.extend(art.layers.iter().map(|layer| Shape::Decals(decals(art, layer, lens, None).into())));
+}
+
+/// Those in view, each with the lens for its own lengths.
+fn panels(art: &Art, lens: Lens) -> impl Iterator<Item = (&Panel, Lens)> {
+    let all = art.panels.iter().map(move |panel| (panel, Lens { offset: lens.point(panel.corner), ..lens }));
+    all.filter(|(panel, lens)| panel.bounds.overlaps(lens.visible()))
 }
 
 /// A terminal is too coarse for art.
@@ -37,8 +43,15 @@ pub(super) fn is_shown(look: &Look, medium: Medium) -> bool {
 pub(super) fn draw_level(picture: &mut Picture, level: &Level, midground: Midground, lens: Lens, clock: Option<u64>) {
     let (Look { art, palette, .. }, Midground { costumes, guy }) = (&level.spec().look, midground);
     let layers = |in_front| {
-        art.layers.iter().filter(move |it| it.is_in_front == in_front).map(|layer| decals(art, layer, lens, clock))
+        panels(art, lens).flat_map(move |(panel, lens)| {
+            let layers = panel.layers.iter().filter(move |it| it.is_in_front == in_front);
+            layers.map(move |layer| decals(panel, layer, lens, clock))
+        })
     };
+    // The first room's colour is the sky's.
+    for (panel, lens) in panels(art, lens).filter(|(panel, _)| panel.background != art.panels[0].background) {
+        picture.fill(lens.rect(panel.bounds), panel.background);
+    }
     picture.shapes.extend(layers(false).map(|layer| Shape::Decals(layer.into())));
     if !art.bare.is_empty() {
         let mut ground =
@@ -46,7 +59,7 @@ pub(super) fn draw_level(picture: &mut Picture, level: &Level, midground: Midgro
         keep_to_bare_cells(&mut ground, 0, level);
         picture.place(ground, lens.scale.x, lens.offset);
     }
-    let (room, view) = (lens.rect(art.bounds), lens.viewport.size);
+    let (room, view) = (lens.rect(level.terrain().bounds().rect()), lens.viewport.size);
     let beyond = [
         Rect { min: Vec2::ZERO, max: vec2(room.min.x, view.y) },
         Rect { min: Vec2::ZERO, max: vec2(view.x, room.min.y) },
@@ -100,10 +113,10 @@ fn is_bare(level: &Level, cell: IVec2) -> bool {
     !bare.is_empty() && terrain.has(cell) && bare[(cell.y * terrain.size().x + cell.x) as usize]
 }
 
-fn decals(art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals {
+fn decals(panel: &Panel, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals {
     let (parallax, visible) = (clock.map_or(Parallax::NONE, |_| layer.parallax), lens.visible());
     let shift = parallax.shift(visible.centre());
-    let [min, max] = [visible.min.max(art.bounds.min), visible.max.min(art.bounds.max)];
+    let [min, max] = [visible.min.max(panel.bounds.min), visible.max.min(panel.bounds.max)];
     // Rounding may bring a little more into view.
     let view = Rect { min: (min - shift) / parallax.scale, max: (max - shift) / parallax.scale }.grown(1.0);
     // Boxes count from a point near the view, so that they are within a painter's reach however long the level is.
@@ -112,5 +125,5 @@ fn decals(art: &Art, layer: &ArtLayer, lens: Lens, clock: Option<u64>) -> Decals
         let area = Rect { min: (min - near) * scale, max: (max - near) * scale };
         boxes.push((placed.motif.at(clock.unwrap_or(0)).clone(), area));
     });
-    Decals { boxes, shift: lens.point(shift + near * parallax.scale), clip: lens.rect(art.bounds), mirrored: false }
+    Decals { boxes, shift: lens.point(shift + near * parallax.scale), clip: lens.rect(panel.bounds), mirrored: false }
 }

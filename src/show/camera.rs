@@ -1,9 +1,10 @@
 //! Where the player looks. The camera leads a run, holds still through a jump, and never loses the guy.
+//! It keeps to the room that he is in, and slides to the next.
 
 use glam::{Vec2, vec2};
 
 use crate::engine::{Medium, Rect, Text, Viewport};
-use crate::rules::{Area, GameState, PIXEL, pixels};
+use crate::rules::{Area, GameState, PIXEL, Terrain, cell_of, pixels};
 
 // In the level's pixels.
 const LEAD: f32 = 56.0;
@@ -17,6 +18,7 @@ const TRAIL: Vec2 = vec2(96.0, 80.0);
 const MARGIN: f32 = 28.0;
 /// How long the camera takes to come back to him from a focus.
 const RETURN_TICKS: u32 = 24;
+const SLIDE_TICKS: f32 = 22.0;
 
 #[derive(Clone, Debug)]
 pub struct Camera {
@@ -28,6 +30,8 @@ pub struct Camera {
     footing: f32,
     /// Ticks until it is wholly back from a focus.
     returning: u32,
+    /// The one that he has left, and the one that he is in.
+    rooms: [Area; 2],
 }
 
 /// Where the camera is at one tick.
@@ -39,13 +43,15 @@ struct Aim {
     elsewhere: Vec2,
     /// How far it looks from the first toward the second, from 0 to 1.
     away: f32,
+    /// How far it has come from the last room to this one.
+    slid: f32,
 }
 
 impl Camera {
     pub fn new(state: &GameState) -> Self {
         let guy = state.guy().body().rect().centre();
-        let aim = Aim { near_guy: guy, elsewhere: guy, away: 0.0 };
-        Self { previous: aim, aim, guy, lead: 0.0, footing: guy.y, returning: 0 }
+        let aim = Aim { near_guy: guy, elsewhere: guy, away: 0.0, slid: 1.0 };
+        Self { previous: aim, aim, guy, lead: 0.0, footing: guy.y, returning: 0, rooms: [room(state); 2] }
     }
 
     /// Moves on by a tick. If the run `has_gone_back`, by a rewind or a respawn, there is no glide home from a focus.
@@ -55,13 +61,14 @@ impl Camera {
             self.returning = 0;
         }
         self.cut_if_far(state);
+        self.slide(state);
 
         let guy = state.guy();
         let at = guy.body().rect().centre();
         let pace = (guy.velocity.x as f32 / state.level().tuning().run_speed as f32).clamp(-1.0, 1.0);
         self.lead += (LEAD * pace - self.lead) * 0.035 * pace.abs();
         self.footing = if guy.grounded { at.y } else { self.footing.clamp(at.y - SLACK.1, at.y + SLACK.0) };
-        let Aim { near_guy, elsewhere, away } = self.aim;
+        let Aim { near_guy, elsewhere, away, .. } = self.aim;
         let pull = (vec2(at.x + self.lead, self.footing) - near_guy) * vec2(0.14, 0.1);
         self.aim.near_guy = (near_guy + pull).clamp(at - TRAIL, at + TRAIL);
 
@@ -78,9 +85,27 @@ impl Camera {
         }
     }
 
+    fn slide(&mut self, state: &GameState) {
+        let is_in_a_room = state.level().terrain().room_at(cell_of(state.guy().body().centre())).is_some();
+        if is_in_a_room && room(state) != self.rooms[1] {
+            // If he turns back, so does the slide.
+            let slid = if room(state) == self.rooms[0] { 1.0 - self.aim.slid } else { 0.0 };
+            (self.rooms, self.previous.slid, self.aim.slid) = ([self.rooms[1], room(state)], slid, slid);
+        }
+        self.aim.slid = (self.aim.slid + 1.0 / SLIDE_TICKS).min(1.0);
+    }
+
+    /// How much `room` is the one that is looked at, from 0 to 1.
+    pub fn share_of(&self, room: Area, fraction: f32) -> f32 {
+        let slid = self.previous.slid + (self.aim.slid - self.previous.slid) * fraction;
+        let eased = slid * slid * (3.0 - 2.0 * slid);
+        self.rooms.iter().zip([1.0 - eased, eased]).filter(|(it, _)| **it == room).map(|(_, share)| share).sum()
+    }
+
     /// Looks at `state`, of a changed level, at once: the game may be paused, with no ticks to glide in.
     pub fn recast(&mut self, state: &GameState) {
         self.cut_if_far(state);
+        self.rooms = [room(state); 2];
         if focus(state).is_none() {
             (self.aim.away, self.returning) = (0.0, 0);
         }
@@ -91,23 +116,29 @@ impl Camera {
     fn cut_if_far(&mut self, state: &GameState) {
         let at = state.guy().body().rect().centre();
         if (at - std::mem::replace(&mut self.guy, at)).abs().cmpgt(TRAIL).any() {
-            let aim = Aim { near_guy: at, ..self.aim };
+            let aim = Aim { near_guy: at, slid: 1.0, ..self.aim };
             *self = Self { previous: aim, aim, ..Self::new(state) };
         }
     }
 
     /// `guy` is where he is drawn. Unless a part has the camera look elsewhere, that is in view.
-    pub fn lens(&self, bounds: Area, guy: Rect, viewport: Viewport, fraction: f32, shake: Vec2) -> Lens {
-        let size = bounds.rect().size();
-        let scale = zoom(size, viewport);
+    pub fn lens(&self, terrain: &Terrain, guy: Rect, viewport: Viewport, fraction: f32, shake: Vec2) -> Lens {
+        let largest = terrain.rooms().iter().map(|room| room.area.rect().size()).reduce(Vec2::max);
+        let scale = zoom(largest.unwrap_or(terrain.bounds().rect().size()), viewport);
         let half = viewport.size / scale / 2.0;
-        let between_ticks = |point: fn(&Aim) -> Vec2| {
-            let wanted = point(&self.previous).lerp(point(&self.aim), fraction);
-            vec2(within(wanted.x, half.x, size.x), within(wanted.y, half.y, size.y)) + shake
+        let between_ticks = |point: fn(&Aim) -> Vec2, area: Area| {
+            let (wanted, size) = (point(&self.previous).lerp(point(&self.aim), fraction), area.rect().size());
+            let wanted = wanted - area.rect().min;
+            area.rect().min + vec2(within(wanted.x, half.x, size.x), within(wanted.y, half.y, size.y)) + shake
         };
-        let near_guy = showing(surroundings(guy, size, viewport, scale), between_ticks(|aim| aim.near_guy), half);
+        let [left, entered] = self.rooms.map(|room| {
+            let Rect { min, max } = room.rect();
+            let wanted = surroundings(guy.moved(-min), max - min, viewport, scale).moved(min);
+            showing(wanted, between_ticks(|aim| aim.near_guy, room), half)
+        });
+        let near_guy = left.lerp(entered, self.share_of(self.rooms[1], fraction));
         let away = self.previous.away + (self.aim.away - self.previous.away) * fraction;
-        let centre = near_guy.lerp(between_ticks(|aim| aim.elsewhere), away);
+        let centre = near_guy.lerp(between_ticks(|aim| aim.elsewhere, terrain.bounds()), away);
         // Whole steps keep the edges of still things from shimmering.
         let step = match viewport.medium {
             Medium::Pixels => Vec2::splat(0.5),
@@ -116,6 +147,10 @@ impl Camera {
         };
         Lens { scale, offset: ((viewport.size / 2.0 - centre * scale) / step).round() * step, viewport }
     }
+}
+
+fn room(state: &GameState) -> Area {
+    state.level().terrain().room_around(cell_of(state.guy().body().centre()))
 }
 
 /// Where a part, such as a director, wants the camera.

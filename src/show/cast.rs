@@ -16,7 +16,7 @@ const REACH: IVec2 = IVec2::splat(12 * TILE);
 pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) -> (Pen<'_>, Midground) {
     let (level, near) = (state.level(), visible.grown(REACH));
     let (mut pen, mut midground) = (Pen::new(state, fraction), Midground::default());
-    for entity in state.entities_for(near) {
+    for entity in state.entities_shown(near) {
         let part = level.part(entity.id);
         let before = pen.picture.shapes.len();
         let seen = match part.declared.range {

@@ -22,7 +22,7 @@ pub fn draw(state: &GameState, stage: &Stage, lens: Lens) -> Picture {
         }
     };
 
-    for cell in visible.cells().filter(|&cell| level.terrain().has(cell)) {
+    for cell in visible.cells().filter(|&cell| level.terrain().has(cell) && !level.terrain().is_beyond(cell)) {
         let (tile, glyph) = (level.terrain().get(cell), level.terrain().glyph(cell));
         let color = match glyph {
             '.' => Color::hex(0x3a3a3a),
@@ -42,7 +42,7 @@ pub fn draw(state: &GameState, stage: &Stage, lens: Lens) -> Picture {
             put(cell, if hostile { '*' } else { '\'' }, if hostile { palette.danger } else { palette.gold });
         }
     }
-    for entity in state.entities_for(visible).filter(|entity| entity.body().overlaps(visible)) {
+    for entity in state.entities_shown(visible).filter(|entity| entity.body().overlaps(visible)) {
         let glyph = level.part(entity.id).look.glyph;
         if entity.id == state.guy().id {
             put(cell_of(entity.body().centre()), if entity.mode == Mode::DEAD { '%' } else { glyph }, GUY);

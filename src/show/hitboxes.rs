@@ -35,7 +35,7 @@ pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens)
         picture.fill(Rect::around(lens.point(*point), Vec2::splat(2.0)), ARC);
     }
     let rate = f64::from(state.level().tuning().ticks_per_second);
-    for entity in state.entities_for(visible).filter(|entity| entity.body().overlaps(visible)) {
+    for entity in state.entities_shown(visible).filter(|entity| entity.body().overlaps(visible)) {
         let rect = lens.rect(entity.body().rect());
         picture.outline(rect, 0.5, BOX);
         if lens.viewport.medium == Medium::Pixels && entity.id != guy.id {

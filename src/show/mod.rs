@@ -11,6 +11,7 @@ mod ground;
 pub(crate) mod hitboxes;
 mod noise;
 pub(crate) mod panel;
+mod rooms;
 pub(crate) mod scenery;
 mod shapes;
 pub(crate) mod sound;

@@ -12,7 +12,8 @@ const SKY_BANDS: u32 = 24;
 pub fn draw(look: &Look, viewport: Viewport, travel: Vec2) -> Picture {
     let (palette, size) = (&look.palette, viewport.size);
     let mut picture = Picture::new(palette.sky);
-    let color = if art::is_shown(look, viewport.medium) { look.art.background } else { Color::default() };
+    let first = look.art.panels.first().filter(|_| art::is_shown(look, viewport.medium));
+    let color = first.map_or(Color::default(), |panel| panel.background);
     if let Some(image) = &look.backdrop {
         let cover = image.size.as_vec2() * (size / image.size.as_vec2()).max_element();
         let area = Rect::around(size / 2.0, cover);

@@ -6,7 +6,7 @@ use super::camera::{Camera, Lens};
 use super::flock::Flock;
 use super::sparks::Sparks;
 use crate::engine::{Medium, Viewport};
-use crate::rules::{Cue, Entity, GameState, Id, PIXEL, Status, pixels};
+use crate::rules::{Area, Cue, Entity, GameState, Id, PIXEL, Status, pixels};
 
 /// A flock further than this from the guy, in pixels, has no boids: nobody could see them.
 const FLOCK_SIGHT: f32 = 800.0;
@@ -86,7 +86,12 @@ impl Stage {
         // Glyphs aren't drawn between ticks.
         let lag = if viewport.medium == Medium::Glyphs { 0.0 } else { 1.0 - self.moment(fraction) };
         let guy = state.guy().body().rect().moved(-pixels(state.guy().moved) * lag);
-        self.camera.lens(state.level().terrain().bounds(), guy, viewport, fraction, shake)
+        self.camera.lens(state.level().terrain(), guy, viewport, fraction, shake)
+    }
+
+    /// How far the camera has come into `room`, from 0 to 1.
+    pub(super) fn light_in(&self, room: Area, fraction: f32) -> f32 {
+        self.camera.share_of(room, fraction)
     }
 
     /// How far through its last tick to draw the run, `fraction` of the way through a step in either direction.

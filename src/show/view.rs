@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, vec2};
 
 use super::darkness::Lights;
 use super::panel::Panel;
-use super::{Lens, Stage, art, badges, cast, glyphs, ground, scenery};
+use super::{Lens, Stage, art, badges, cast, glyphs, ground, rooms, scenery};
 use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::rules::{GameState, Pen, Speech};
 
@@ -33,7 +33,9 @@ pub fn view(state: &GameState, stage: &Stage, viewport: Viewport, fraction: f32)
             Lights::new(state, lens.visible_area(), moment).shade(&mut front, lens.visible());
         }
         cast::draw_flocks(&mut front, state, stage, fraction);
+        rooms::hide_the_beyond(&mut picture, state.level(), lens);
         picture.place(front, lens.scale.x, lens.offset);
+        rooms::shade(&mut picture, state.level(), lens, |room| stage.light_in(room, fraction));
         picture
     };
     if stage.jolt > 0.7 && !stage.calm && viewport.medium == Medium::Pixels {
@@ -61,12 +63,13 @@ pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
     picture.place(scenery, enlarged, Vec2::ZERO);
     let has_art = art::is_shown(look, Medium::Pixels);
     let (pen, midground) = cast::draw(state, bounds, 1.0, has_art);
+    let lens = Lens { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport { size, medium: Medium::Pixels } };
     if has_art {
-        let lens = Lens { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport { size, medium: Medium::Pixels } };
         art::draw_level(&mut picture, state.level(), midground, lens, None);
     } else {
         picture.place(ground::draw(state.level().terrain(), &look.palette, bounds, 1.0 / scale), 1.0, Vec2::ZERO);
     }
+    rooms::hide_the_beyond(&mut picture, state.level(), lens);
     picture.place(pen.picture, 1.0, Vec2::ZERO);
     cast::draw_flocks(&mut picture, state, &Stage::new(state), 1.0);
     (picture, (size * scale).ceil().as_uvec2(), scale)

@@ -156,7 +156,7 @@ pub fn aids(run: &Trial) -> Result<(), Box<Breach>> {
 fn false_plate(proof: &Proof, before: &GameState, state: &GameState) -> Option<(Id, &'static str)> {
     let level = state.level();
     let has_crate = |of: &GameState, area: Area| {
-        of.awake().iter().any(|it| level.part(it.id).phase == Phase::Loose && it.body().overlaps(area))
+        of.entities().any(|it| level.part(it.id).phase == Phase::Loose && it.body().overlaps(area))
     };
     for lock in proof.locks.iter().filter(|_| before.status() == Status::Playing) {
         for (key, body) in lock.keys().iter().map(|&key| (key, state.entity(key).body())) {

@@ -14,7 +14,7 @@ use crate::check::proof::grid::SIDES;
 use crate::check::proof::{Deaths, Proof};
 use crate::check::target::Target;
 use crate::check::verdict::{Report, Verdict, verdict_from};
-use crate::rules::{Area, GameState, LevelSpec, Passing, Terrain, Tile, cell_of};
+use crate::rules::{Area, GameState, LevelSpec, Terrain, Tile, cell_of};
 
 /// Turns of getting no nearer that each try has. A fix that needs more than the first leaves a jump that few could make,
 /// so it is looked for only if the other takes several settings.
@@ -55,7 +55,13 @@ pub fn find(start: &GameState, report: &Report, purse: &Purse) -> Option<Finding
         }
         &Fix::Empty(cell) => (cell, format!("without the solid tile at {cell}")),
     };
-    Some(Finding { kind: Kind::Fix(fix), cell, text: format!("he wins {change}"), start: mended, tape })
+    Some(Finding {
+        kind: Kind::Fix(fix),
+        cell,
+        text: level.terrain().naming_rooms(&format!("he wins {change}")),
+        start: mended,
+        tape,
+    })
 }
 
 fn mend(spec: &mut LevelSpec, fix: &Fix) {
@@ -81,8 +87,7 @@ fn tiles(start: &GameState, report: &Report, purse: &Purse) -> Vec<Fix> {
     };
     let mut fixes: Vec<Fix> = Vec::new();
     for way in ends.into_iter().filter_map(|end| way(terrain, &footings, end)) {
-        let stands =
-            |cell: IVec2| terrain.get(cell) < Tile::Spikes && terrain.is_ground(cell + IVec2::Y, Passing::Nothing);
+        let stands = |cell: IVec2| terrain.get(cell) < Tile::Spikes && terrain.is_firm(cell + IVec2::Y);
         let beyond = way.iter().skip(1).position(|&cell| stands(cell)).map_or(way.len() - 1, |at| at + 1);
         let (from, to) = (way[0], way[beyond]);
         let around = Area::of_cell(from).union(Area::of_cell(to)).union(Area::of_cell(from.max(to) + IVec2::Y));
@@ -108,6 +113,7 @@ fn tiles(start: &GameState, report: &Report, purse: &Purse) -> Vec<Fix> {
         start.entities().any(|it| it.body().overlaps(Area::of_cell(cell))) || terrain.is_shaped(Area::of_cell(cell))
     };
     fixes.retain(|fix| !matches!(*fix, Fix::Solid(cell) if is_taken(cell) || level.start() == cell));
+    fixes.retain(|fix| !matches!(*fix, Fix::Empty(cell) if terrain.is_beyond(cell)));
     fixes
 }
 
@@ -135,7 +141,10 @@ fn way(terrain: &Terrain, footings: &FxHashSet<IVec2>, end: IVec2) -> Option<Vec
         if footings.contains(&cell) {
             return Some(std::iter::successors(Some(cell), |cell| next[cell]).collect());
         }
-        for other in SIDES.map(|side| cell + side).into_iter().filter(|&it| terrain.has(it) && !next.contains_key(&it))
+        for other in SIDES
+            .map(|side| cell + side)
+            .into_iter()
+            .filter(|&it| terrain.has(it) && !terrain.is_beyond(it) && !next.contains_key(&it))
         {
             let toll =
                 if terrain.get(other) == Tile::Solid { 40 } else { 1 + i32::from(terrain.get(other) == Tile::Spikes) };

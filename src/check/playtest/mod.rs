@@ -201,6 +201,7 @@ pub(crate) fn playtest_aloud(
 fn dying(start: &GameState, report: &Report) -> Option<Finding> {
     let (tape, cell) = report.dying.clone().zip(report.cell)?;
     let text = format!("he wins by dying at {cell}; if that is meant, add \"death\" to `needs`");
+    let text = start.level().terrain().naming_rooms(&text);
     Some(Finding { kind: Kind::Dying, cell, text, start: start.clone(), tape })
 }
 

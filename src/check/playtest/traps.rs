@@ -260,7 +260,7 @@ impl Hunter<'_> {
         }
         let is_ever_good = self.known.cells.borrow().iter().any(|cell| cells.contains(cell));
         let world = is_ever_good.then(|| self.known.situation(state).1);
-        let kind = Kind::Trap { proved, cells: Vec::new() };
+        let (kind, text) = (Kind::Trap { proved, cells: Vec::new() }, start.level().terrain().naming_rooms(&text));
         let trap = Trap {
             finding: Finding { kind, cell: cell(state), text, start: start.clone(), tape },
             cells,

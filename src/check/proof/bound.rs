@@ -3,7 +3,7 @@
 use glam::{IVec2, ivec2};
 
 use super::grid::Grid;
-use crate::rules::{Area, Power, TILE, Tile};
+use crate::rules::{Area, Power, Room, TILE, Tile};
 
 pub const REACHED: u8 = 1;
 /// His head can be in the row above the spot.
@@ -74,7 +74,10 @@ impl Bound {
         let rows = (0..).zip(grid.terrain.rows());
         let cells = rows.flat_map(|(y, row)| (0..).zip(row).map(move |(x, &tile)| (ivec2(x, y), tile)));
         let mut spikes = cells.filter(|&(_, tile)| tile == Tile::Spikes);
+        let bottom = |room: &Room| Area { min: room.area.min.with_y(room.area.max.y - 1), ..room.area }.cells();
+        let is_a_pit = |cell: IVec2| grid.terrain.is_beyond(cell + IVec2::Y) && self.touches(grid, Area::of_cell(cell));
         !grid.terrain.floor && (grid.len() - grid.size.x as usize..grid.len()).any(|spot| self.is_touched(spot))
+            || !grid.terrain.floor && grid.terrain.rooms().iter().flat_map(bottom).any(is_a_pit)
             || spikes.any(|(cell, _)| self.touches(grid, Area::of_cell(cell)))
             || grid
                 .terrain

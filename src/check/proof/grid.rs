@@ -12,7 +12,7 @@ use glam::{IVec2, ivec2};
 use super::shaped::is_buried;
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
-use crate::rules::{Area, Level, Moveset, PIXEL, Passing, TILE, Terrain, Tile, cell_of};
+use crate::rules::{Area, Level, Moveset, PIXEL, TILE, Terrain, Tile, cell_of};
 
 /// A set of facts about one spot.
 pub type Facts = u32;
@@ -262,7 +262,7 @@ impl<'a> Grid<'a> {
         let hands = cells_with_head.grown(IVec2::X * i32::from(self.body.x < TILE / 2));
         let below = (0..self.block.x).map(|column| spot + ivec2(column, 1));
         let is_open = |cell: IVec2| !is_buried(terrain, cell.x * TILE, (cell.x + 1) * TILE, cell.y * TILE);
-        let mut ground = below.filter(|&cell| terrain.is_ground(cell, Passing::Nothing) && is_open(cell)).peekable();
+        let mut ground = below.filter(|&cell| terrain.is_firm(cell) && is_open(cell)).peekable();
         let fact = |fact: Facts, holds: bool| if holds { fact } else { 0 };
         let materials =
             Area { max: cells.max + IVec2::Y, ..cells_with_head }.cells().take_while(|_| !self.materials.is_empty());
@@ -278,9 +278,7 @@ impl<'a> Grid<'a> {
             | fact(LADDER, terrain.touches(hands, Tile::Ladder))
             | fact(
                 WALL,
-                self.walls.is_some_and(|within| {
-                    terrain.touches(cells_with_head.grown(IVec2::X * within.max(1)), Tile::Solid)
-                }),
+                self.walls.is_some_and(|within| terrain.has_wall(cells_with_head.grown(IVec2::X * within.max(1)))),
             )
             | fact(SPIKES_ABOUT, self.survives && terrain.touches(cells_with_head, Tile::Spikes))
             | fact(SPIKES, terrain.touches(cells, Tile::Spikes))

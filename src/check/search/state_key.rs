@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 
 use super::timetable::Timetable;
 use crate::check::declared::moves;
-use crate::rules::{Aid, Area, Buttons, Entity, GameState, Grip, Level, Phase, Range, TILE};
+use crate::rules::{Aid, Area, Buttons, Entity, GameState, Grip, Level, Part, Phase, Range, TILE};
 use crate::timeline::GRAINS;
 
 /// The ticks of one move at each grain.
@@ -29,8 +29,8 @@ enum Matters {
 }
 
 pub struct StateKey {
-    /// By their index among those awake.
-    actors: Vec<(usize, Matters)>,
+    /// By id, for all that come before the guy. A bystander never does.
+    actors: Vec<Option<Matters>>,
     /// Whether any sleeper can change what happens.
     sleepers_matter: bool,
     hold: u32,
@@ -38,8 +38,7 @@ pub struct StateKey {
 
 impl StateKey {
     pub fn new(level: &Level, hold: u32) -> Self {
-        let actors = level.parts().iter().enumerate().filter(|(_, part)| !part.declared.is_bystander);
-        let awake = actors.clone().filter(|(_, part)| part.phase < Phase::Guy).map(|(index, part)| {
+        let actors = level.parts().iter().filter(|part| part.phase < Phase::Guy).map(|part| {
             let matters = match part.declared.range {
                 _ if part.phase == Phase::Loose => Matters::Lasting,
                 _ if part.declared.aid == Aid::Unknown || part.tag.is_some() => Matters::Always,
@@ -48,17 +47,21 @@ impl StateKey {
                 Range::Within(_) | Range::Walks => Matters::Nearby,
                 Range::Anywhere | Range::Pushed => Matters::Always,
             };
-            (index, matters)
+            (!part.declared.is_bystander).then_some(matters)
         });
-        let sleepers_matter =
-            actors.clone().any(|(_, part)| part.phase == Phase::Asleep && part.declared.aid != Aid::Wins);
-        Self { actors: awake.collect(), sleepers_matter, hold }
+        let matters =
+            |it: &Part| it.phase == Phase::Asleep && !it.declared.is_bystander && it.declared.aid != Aid::Wins;
+        let sleepers_matter = level.parts().iter().any(matters) || !level.terrain().rooms().is_empty();
+        Self { actors: actors.collect(), sleepers_matter, hold }
+    }
+
+    fn actors<'a>(&self, state: &'a GameState) -> impl Iterator<Item = (&'a Entity, Matters)> {
+        state.awake().iter().filter_map(|it| Some((it, (*self.actors.get(it.id.index())?)?)))
     }
 
     /// Whether anything is going on that might be worth waiting for.
     pub fn is_lively(&self, state: &GameState) -> bool {
-        self.actors.iter().any(|&(index, matters)| {
-            let entity = &state.awake()[index];
+        self.actors(state).any(|(entity, matters)| {
             let is_timed = || age(state, entity, 0) != age(state, entity, 1);
             match matters {
                 Matters::Within(area) => area.overlaps(state.guy().body()) && is_timed(),
@@ -70,7 +73,7 @@ impl StateKey {
 
     pub fn key(&self, state: &GameState, grain: usize, timetable: &Timetable) -> u64 {
         if grain == GRAINS - 1 {
-            return state.future_key();
+            return state.near_future_key();
         }
         let (level, guy, ticks) = (state.level(), state.guy(), TICKS[grain]);
         let tuning = state.tuning();
@@ -97,8 +100,7 @@ impl StateKey {
         if !heeds_solids {
             timetable.landings(state, |_, _| heeds_solids = true);
         }
-        for &(index, matters) in &self.actors {
-            let entity = &state.awake()[index];
+        for (entity, matters) in self.actors(state) {
             let heeds = match matters {
                 Matters::Within(area) if area.overlaps(guy.body()) => heeds_solids,
                 Matters::Within(_) | Matters::Nearby => grain > 0 && entity.body().grown(NEAR / 2).overlaps(guy.body()),
@@ -109,14 +111,15 @@ impl StateKey {
                 }
             };
             if heeds {
-                (index, entity.mode, entity.memo, age(state, entity, 0) / ticks).hash(&mut key);
+                (entity.id, entity.mode, entity.memo, age(state, entity, 0) / ticks).hash(&mut key);
                 (entity.position / (2 * stride), entity.facing).hash(&mut key);
             }
         }
         if self.sleepers_matter {
             let actors = state.woken().filter(|entity| !level.part(entity.id).declared.is_bystander);
             actors.for_each(|entity| {
-                (entity.id, entity.mode, entity.memo, age(state, entity, 0) == age(state, entity, 1)).hash(&mut key)
+                (entity.id, entity.mode, entity.memo, entity.position / TILE).hash(&mut key);
+                (age(state, entity, 0) == age(state, entity, 1)).hash(&mut key);
             });
         }
         key.finish()

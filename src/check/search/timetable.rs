@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use glam::{IVec2, ivec2};
 
 use crate::check::declared::movers;
-use crate::rules::{Area, GameState, Horizon, Id, TILE, step_solids};
+use crate::rules::{Area, GameState, Horizon, Id, TILE, step_solids, with_solids_awake};
 
 /// The longest period that is followed, and the most positions that are kept in all.
 const LONGEST_PERIOD: u32 = 7200;
@@ -61,13 +61,13 @@ impl Timetable {
         let untracked = self.movers.iter().filter(|mover| mover.track.get().is_none());
         let mut tracks: Vec<_> =
             untracked.filter_map(|it| Some((it, vec![IVec2::ZERO; self.period(it, from)? as usize]))).collect();
-        let mut state = from.clone();
+        let mut state = with_solids_awake(from);
         for _ in 0..tracks.iter().map(|(_, track)| track.len()).max().unwrap_or(0) {
+            state = step_solids(&state);
             for (mover, track) in &mut tracks {
                 let (solid, period) = (state.entity(mover.id), track.len());
                 track[state.age(solid.since) as usize % period] = solid.position;
             }
-            state = step_solids(&state);
         }
         tracks.into_iter().for_each(|(mover, track)| _ = mover.track.set(track));
     }

@@ -45,6 +45,9 @@ pub struct Line {
     millis: f64,
     reason: String,
     cell: Option<[i32; 2]>,
+    /// As it would be typed.
+    #[serde(skip)]
+    name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     coins: Option<Coins>,
     /// For stderr.
@@ -75,6 +78,7 @@ impl Line {
             millis: time.as_micros() as f64 / 1000.0,
             reason: report.map_or_else(Problem::headline, |report| report.reason.clone()),
             cell: report.ok().and_then(|report| report.cell).map(Into::into),
+            name: name.to_string(),
             coins: None,
             error: report.err().map(|problem| problem.clone().in_file(name).to_string()),
         }
@@ -99,7 +103,6 @@ impl Line {
 
 impl fmt::Display for Line {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let room = self.room.as_ref().map_or(String::new(), |room| format!(" --room {room}"));
         let seconds = f64::from(self.ticks.unwrap_or(0)) / f64::from(TICKS_PER_SECOND);
         let verdict = match self.verdict {
             Grade::Beatable => format!("beatable, by a run of {seconds:.1} s"),
@@ -108,7 +111,7 @@ impl fmt::Display for Line {
             // The cause goes to stderr.
             Grade::Error => "error".into(),
         };
-        out.write_str(&one_line(&format!("{}{room}: {verdict}", self.level)))?;
+        out.write_str(&one_line(&format!("{}: {verdict}", self.name)))?;
         let Some(Coins { reached, out_of_reach, unknown }) = &self.coins else { return Ok(()) };
         write!(out, "\n  coins reached: {} of {}", reached.len(), reached.len() + out_of_reach.len() + unknown.len())?;
         for (title, cells) in [("out of reach", out_of_reach), ("unknown", unknown)] {

@@ -34,6 +34,14 @@ impl Files {
         path.components().try_fold(PathBuf::new(), step).unwrap_or_else(|| path.into())
     }
 
+    /// The names of all that is in the folder of the file `from`, in order.
+    pub(crate) fn names_beside(&self, from: &Path) -> Vec<String> {
+        let names = self.storage().names_in(&from.with_file_name("")).into_iter();
+        let mut names = Vec::from_iter(names.filter_map(|name| name.into_string().ok()));
+        names.sort();
+        names
+    }
+
     /// The way to `target` from the folder of the file `from`. It keeps the links in `target` if it can.
     pub(crate) fn relative(&self, target: &Path, from: &Path) -> PathBuf {
         let way =

@@ -53,12 +53,16 @@ fn footprint<'a, 'c: 'a>(
     canvas.terrain
 }
 
+pub fn solid_cells(map: &Map, cast: &Cast, kinds: &Kinds) -> Terrain {
+    footprint(map, map.layers.iter().zip(cast), |_, it| it.tile(kinds) == Some(Tile::Solid))
+}
+
 fn filled(terrain: &Terrain) -> usize {
     terrain.rows().flatten().filter(|&&tile| tile == Tile::Solid).count()
 }
 
 pub fn fills_the_sky(cells: usize, map: &Map) -> bool {
-    cells * 10 > map.terrain.size().element_product() as usize * 9
+    cells * 10 > map.cells() * 9
 }
 
 /// Plain boxes and polygons are solid if nearly all of their layer's lie over tiles that are drawn. Says whether those

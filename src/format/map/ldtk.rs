@@ -7,15 +7,17 @@ use glam::{DVec2, dvec2};
 use super::cells::{self, Packing};
 use super::model::{Block, Heading, Item, Layer, Map, Object, Piece, Property, Quota, Shape, corners};
 use super::node::{Document, Node, whole};
+use super::project::Placing;
 use super::words::{SOLID, meaning};
 use super::{linked::read_linked, notes};
 use crate::format::Files;
-use crate::rules::{Problem, Source, Terrain, unknown};
+use crate::rules::{Problem, Source, Terrain};
 
 pub struct Project {
     source: Arc<Source>,
     /// Each room's identifier, or `World/Room` if several worlds use it.
     pub names: Vec<String>,
+    pub placings: Vec<Placing>,
     /// Each room's world, and its span in the source.
     rooms: Vec<(String, Range<usize>)>,
     /// Of each IntGrid value and of its group, by the layer's definition and the value.
@@ -42,8 +44,10 @@ impl Project {
         }
         let (value_names, distant, tile_tags) = Default::default();
         let names = names(&rooms)?;
+        let placings = rooms.iter().map(|(world, room)| placing(world, room)).collect::<Result<_, _>>()?;
         let rooms = rooms.into_iter().map(|(world, room)| (world, room.span())).collect();
-        let mut project = Self { source: root.source().clone(), names, rooms, value_names, distant, tile_tags };
+        let mut project =
+            Self { source: root.source().clone(), names, placings, rooms, value_names, distant, tile_tags };
         root.get("defs")?.map_or(Ok(()), |definitions| project.define(&definitions, &mut quota))?;
         Ok(project)
     }
@@ -79,15 +83,9 @@ impl Project {
         Ok(())
     }
 
-    /// The index of the room that `--room` names.
-    pub fn find(&self, wanted: &str) -> Result<usize, Problem> {
-        let lowered = wanted.to_lowercase();
-        let in_any_case = |(name, (world, _)): (&String, &(String, _))| {
-            name.to_lowercase() == lowered || format!("{world}/{name}").to_lowercase() == lowered
-        };
-        let exact = self.names.iter().position(|name| name == wanted);
-        let found = exact.or_else(|| self.names.iter().zip(&self.rooms).position(in_any_case));
-        found.ok_or_else(|| unknown("room", wanted, self.names.iter().map(String::as_str)))
+    /// `World/Room`.
+    pub fn full_name(&self, index: usize) -> String {
+        format!("{}/{}", self.rooms[index].0, self.names[index])
     }
 
     pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
@@ -99,7 +97,7 @@ impl Project {
             }
             _ => self.map(&room, quota),
         };
-        Ok(Map { room: Some(room.span()), ..map? })
+        Ok(Map { span: Some(room.span()), ..map? })
     }
 
     fn map(&self, room: &Node, quota: &mut Quota) -> Result<Map, Problem> {
@@ -115,7 +113,10 @@ impl Project {
             notes: Vec::from_iter(notes::unused_settings("room", &fields(room, |point| point)?)),
             origin: None,
             cell: DVec2::splat(cell.into()),
-            room: None,
+            source: self.source.clone(),
+            span: None,
+            is_room: true,
+            rooms: Vec::new(),
         })
     }
 
@@ -197,6 +198,12 @@ fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
         _ => format!("{world}/{name}"),
     };
     Ok(names.iter().zip(rooms).map(unique).collect())
+}
+
+/// A linear layout puts every room on one spot, so none of them touch.
+fn placing(world: &str, room: &Node) -> Result<Placing, Problem> {
+    let plane = format!("{world}/{}", room.number("worldDepth")?.unwrap_or(0.0));
+    Ok(Placing { plane, corner: room.point("worldX", "worldY")?, size: Some(room.point("pxWid", "pxHei")?) })
 }
 
 fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piece, Problem> {

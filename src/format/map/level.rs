@@ -17,11 +17,11 @@ use crate::format::{
     settings::Settings,
     text,
 };
-use crate::rules::{Area, Given, Kind, Kinds, LevelSpec, Place, Problem, TILE, Terrain, Thing, Tile};
+use crate::rules::{Area, Given, Kind, Kinds, LevelSpec, Place, Problem, Room, TILE, Terrain, Thing, Tile};
 
 /// The level, and what its art must know of how it was made.
 pub fn spec<'a>(map: &'a Map, settings: &Settings, kinds: &Kinds) -> Result<(LevelSpec, Reading<'a>), Problem> {
-    let settings = &settings.in_room(&map.name);
+    let settings = &settings.in_rooms(&map.names());
     let cast = roles::cast(map, &settings.legend, kinds);
     spec_of(map, &cast, settings, kinds).or_else(|problem| {
         // Another game's ground may be all of class `Crate`.
@@ -69,6 +69,10 @@ fn spec_of<'a>(
     }
     let has_opened;
     (placer.spec.terrain, has_opened) = terrain::lay(map, cast, &paints, settings, kinds, &mut remarks)?;
+    if !map.rooms.is_empty() {
+        let rooms = map.rooms.iter().map(|room| Room { name: room.map.name.clone(), area: room.area() });
+        placer.spec.terrain.divide(rooms.collect())?;
+    }
     for (number, ((layer, castings), remarks)) in map.layers.iter().zip(cast).zip(&mut remarks).enumerate() {
         placer.layer(number, layer, castings)?;
         remarks.append(&mut placer.remarks);
@@ -143,6 +147,10 @@ impl Placer<'_> {
         let (Role::Thing { .. }, Some(kind)) = (&casting.role, self.fitter.kinds.get(casting.role.name())) else {
             if self.spec.start.is_none() || casting.piece.object.is_some() {
                 self.actors.push(Actor { layer, mark, thing: None });
+            }
+            if self.spec.terrain.room_at(area.standing_cell()).is_some_and(|room| room > 0) {
+                self.remark("start", "in another room than the first is left out");
+                return Ok(());
             }
             let feet = Area::of_cell(area.standing_cell()).feet();
             // A start may be drawn with several tiles.

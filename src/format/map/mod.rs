@@ -11,6 +11,7 @@ mod fitting;
 mod grid;
 mod guesses;
 mod infinite;
+mod joining;
 mod ladders;
 mod ldtk;
 mod level;
@@ -23,6 +24,7 @@ mod notes;
 mod parameters;
 mod places;
 mod portals;
+mod project;
 mod ramps;
 mod rivals;
 mod roles;
@@ -30,22 +32,25 @@ mod terrain;
 mod tiled;
 mod tracing;
 mod words;
+mod world;
 
 use std::sync::Arc;
 
-use super::{Files, settings::Settings, suggestions::Suggestion};
+use super::{Extent, Files, settings::Settings, suggestions::Suggestion};
 use crate::rules::{Kinds, LevelSpec, Problem, Source, unknown};
 pub use art::Drawing;
 pub use chart::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};
-pub use ldtk::Project;
 use model::{Map, Quota};
 pub use named::named_files;
 use node::{Document, Node};
+pub use project::Project;
+use world::World;
 
 /// An editor's file, and what to read it by.
 pub struct Reader<'a> {
     pub source: &'a Arc<Source>,
     pub room: Option<&'a str>,
+    pub extent: Extent,
     pub settings: &'a Settings,
     pub kinds: &'a Kinds,
 }
@@ -55,6 +60,7 @@ pub struct Reader<'a> {
 pub enum Content {
     Map,
     Project,
+    World,
     Room,
     SimplifiedExport,
     Tileset,
@@ -73,20 +79,25 @@ impl Reader<'_> {
         Ok(guesses::suggestions(&map, &roles::cast(&map, legend, self.kinds), legend, self.kinds))
     }
 
-    /// The LDtk project that the file is, if it is one.
-    pub fn project(&self) -> Result<Option<Project>, Problem> {
-        let document = Document::parse(self.source)?;
-        let root = document.root();
-        (content_of(&root)? == Content::Project).then(|| self.read_project(&root)).transpose()
+    /// The file's rooms, if it holds any.
+    pub fn project(&self, files: &Files) -> Result<Option<Project>, Problem> {
+        self.project_at(&Document::parse(self.source)?.root(), files)
     }
 
-    fn read_project(&self, root: &Node) -> Result<Project, Problem> {
-        let project = Project::read(root)?;
-        let names = || project.names.iter().map(|name| name.rsplit('/').next().unwrap_or(name));
-        let check = |room: &str| {
-            names().any(|it| it.eq_ignore_ascii_case(room)).then_some(()).ok_or_else(|| unknown("room", room, names()))
+    fn project_at(&self, root: &Node, files: &Files) -> Result<Option<Project>, Problem> {
+        let project = match content_of(root)? {
+            Content::Project => Project::Ldtk(ldtk::Project::read(root)?),
+            Content::World => Project::World(World::read(root, files)?),
+            Content::Map => return self.room.map_or(Ok(None), |room| Err(no_rooms(room))),
+            content => return Err(no_map(content)),
         };
-        self.settings.check_rooms(check).map(|()| project)
+        let names = || project.names().iter().map(|name| name.rsplit('/').next().unwrap_or(name));
+        let check = |room: &str| {
+            let is_known =
+                names().chain(project.names().iter().map(String::as_str)).any(|it| it.eq_ignore_ascii_case(room));
+            is_known.then_some(()).ok_or_else(|| unknown("room", room, names()))
+        };
+        self.settings.check_rooms(check).map(|()| Some(project))
     }
 
     /// Whether a room can be read, and has no start.
@@ -94,34 +105,53 @@ impl Reader<'_> {
         project.room(room, &mut files.aside(), &mut Quota::default()).is_ok_and(|map| !self.has_start(&map))
     }
 
-    pub fn spec_of_room(&self, project: &Project, room: usize, files: &mut Files) -> Result<LevelSpec, Problem> {
-        let map = project.room(room, files, &mut Quota::default())?;
-        self.spec_of(&fields::lend(map, &self.settings.legend), files)
+    /// The rooms that lead on from one, and whether they are one level.
+    pub fn rooms_with(&self, project: &Project, room: usize, files: &Files) -> Result<(Vec<usize>, bool), Problem> {
+        let files = &mut files.aside();
+        let group = self.group(project, room, self.room_of(project, room, files, &mut Quota::default())?, files)?;
+        Ok((group.indices, group.is_joined))
+    }
+
+    /// The level that begins in `room`.
+    pub fn spec_from(&self, project: &Project, room: usize, files: &mut Files) -> Result<LevelSpec, Problem> {
+        let map = self.room_of(project, room, files, &mut Quota::default())?;
+        self.spec_of(&self.map_from(project, room, map, files)?, files)
     }
 
     fn spec_of(&self, map: &Map, files: &mut Files) -> Result<LevelSpec, Problem> {
         let (mut spec, reading) = level::spec(map, self.settings, self.kinds)?;
-        self.drawing(map, files).dress(&mut spec, &reading);
+        spec.look.art = self.dressing(&spec, &reading, files).into();
         Ok(spec)
     }
 
     fn map(&self, files: &mut Files) -> Result<Map, Problem> {
         let document = Document::parse(self.source)?;
-        let (root, legend) = (document.root(), &self.settings.legend);
-        match (content_of(&root)?, self.room) {
-            (Content::Project, _) => {
-                let project = self.read_project(&root)?;
-                let (room, mut map) = self.chosen_room(&project, files)?;
-                map.notes.splice(..0, self.other_rooms(&project, room));
-                Ok(fields::lend(map, legend))
-            }
-            (Content::Map, None) => {
-                self.settings.check_rooms(|room| Err(no_rooms(room)))?;
-                infinite::enclosed(fields::lend(tiled::read(&root, files)?, legend), legend, self.kinds)
-            }
-            (Content::Map, Some(room)) => Err(no_rooms(room)),
-            (content, _) => Err(no_map(content)),
+        let Some(project) = self.project_at(&document.root(), files)? else {
+            self.settings.check_rooms(|room| Err(no_rooms(room)))?;
+            return self.prepared(tiled::read(&document.root(), files)?);
+        };
+        let (room, map) = self.chosen_room(&project, files)?;
+        self.map_from(&project, room, self.prepared(map)?, files)
+    }
+
+    fn prepared(&self, map: Map) -> Result<Map, Problem> {
+        infinite::enclosed(fields::lend(map, &self.settings.legend), &self.settings.legend, self.kinds)
+    }
+
+    fn room_of(&self, project: &Project, room: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
+        self.prepared(project.room(room, files, quota)?)
+    }
+
+    /// The `map` of a `room`, with those that are joined to it.
+    fn map_from(&self, project: &Project, room: usize, mut map: Map, files: &mut Files) -> Result<Map, Problem> {
+        let mut taken = vec![room];
+        if self.extent.joins(self.room.is_some()) && project.names().len() > 1 {
+            let group = self.group(project, room, map, files)?;
+            taken = if group.is_joined { group.indices.clone() } else { taken };
+            map = group.into_map(self.source.stem())?;
         }
+        map.notes.splice(..0, self.other_rooms(project, &taken));
+        Ok(map)
     }
 
     fn chosen_room(&self, project: &Project, files: &mut Files) -> Result<(usize, Map), Problem> {
@@ -130,7 +160,7 @@ impl Reader<'_> {
             let index = project.find(room)?;
             return Ok((index, project.room(index, files, quota)?));
         }
-        for index in 0..project.names.len() {
+        for index in 0..project.names().len() {
             let map = project.room(index, files, quota)?;
             if self.has_start(&map) {
                 return Ok((index, map));
@@ -139,17 +169,22 @@ impl Reader<'_> {
         Ok((0, project.room(0, files, quota)?))
     }
 
-    /// The note for a room that was chosen unasked.
-    fn other_rooms(&self, project: &Project, chosen: usize) -> Option<String> {
-        let others = project.names.iter().enumerate().filter(|&(index, _)| index != chosen);
-        let (name, others) = (notes::quoted(&project.names[chosen]), notes::listed(others.map(|(_, it)| it.as_str())));
-        (self.room.is_none() && !others.is_empty())
-            .then(|| format!("this is the room {name}; `--room` picks another: {others}"))
+    /// The note for the rooms that aren't `taken`, unless one was asked for alone.
+    fn other_rooms(&self, project: &Project, taken: &[usize]) -> Option<String> {
+        let others = project.names().iter().enumerate().filter(|(index, _)| !taken.contains(index));
+        let (name, others) = (notes::quoted(&project.names()[taken[0]]), notes::listed(others.map(|(_, it)| &**it)));
+        match taken.len() {
+            _ if others.is_empty() => None,
+            1 => self.room.is_none().then(|| format!("this is the room {name}; `--room` picks another: {others}")),
+            count => Some(format!(
+                "{count} rooms are joined, from {name}. These are at another depth, or no opening leads to them: {others}"
+            )),
+        }
     }
 
     fn has_start(&self, map: &Map) -> bool {
         let cast = || roles::cast(map, &self.settings.legend, self.kinds);
-        self.settings.in_room(&map.name).has_start() || cast().iter().flatten().any(|it| it.role.name() == "start")
+        self.settings.in_rooms(&[&map.name]).has_start() || cast().iter().flatten().any(|it| it.role.name() == "start")
     }
 }
 
@@ -163,7 +198,7 @@ fn no_map(content: Content) -> Problem {
 }
 
 pub fn no_rooms(room: &str) -> Problem {
-    Problem::new(format!("there is no room `{room}`: only an LDtk project has rooms"))
+    Problem::new(format!("there is no room `{room}`: only an LDtk project or a Tiled world has rooms"))
 }
 
 pub fn content(source: &Arc<Source>) -> Result<Content, Problem> {
@@ -187,6 +222,9 @@ fn content_of(root: &Node) -> Result<Content, Problem> {
         ("customFields", Content::SimplifiedExport),
         ("jsonVersion", Content::Project),
         ("defs", Content::Project),
+        ("maps", Content::World),
+        ("patterns", Content::World),
+        ("onlyShowAdjacentMaps", Content::World),
         ("tilesets", Content::Map),
         ("orientation", Content::Map),
         ("layers", Content::Map),

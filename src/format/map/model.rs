@@ -2,11 +2,11 @@
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{DAffine2, DVec2, dvec2};
+use glam::{DAffine2, DVec2, IVec2, dvec2};
 use rustc_hash::FxHashMap;
 
 use super::grid::tidy;
-use crate::rules::{MAX_CELLS, Place, Problem, Terrain};
+use crate::rules::{Area, MAX_CELLS, Place, Problem, Source, TILE, Terrain};
 
 pub struct Map {
     pub name: String,
@@ -18,8 +18,40 @@ pub struct Map {
     pub origin: Option<DVec2>,
     /// A cell's size in the editor's pixels.
     pub cell: DVec2,
-    /// Set if it is a room: its span in the project's source.
-    pub room: Option<Range<usize>>,
+    /// The file that it was read from, and its span there if it is a room of an LDtk project.
+    pub source: Arc<Source>,
+    pub span: Option<Range<usize>>,
+    /// Whether it is of a file that holds rooms.
+    pub is_room: bool,
+    /// Those that it was joined from, if any. The start's is first.
+    pub rooms: Vec<Joined>,
+}
+
+/// A room as it was before it was joined to others.
+pub struct Joined {
+    pub map: Map,
+    pub corner: IVec2,
+    /// For each of its layers, the one of the whole that holds it, and the index there of its first piece.
+    pub layers: Vec<(usize, usize)>,
+}
+
+impl Joined {
+    pub fn area(&self) -> Area {
+        self.map.terrain.bounds().moved(self.corner * TILE)
+    }
+}
+
+impl Map {
+    /// How many cells were drawn on.
+    pub fn cells(&self) -> usize {
+        let own = |map: &Map| map.terrain.size().element_product() as usize;
+        self.rooms.iter().map(|room| own(&room.map)).reduce(|all, one| all + one).unwrap_or(own(self))
+    }
+
+    /// Its own, or those of its rooms.
+    pub fn names(&self) -> Vec<&str> {
+        if self.rooms.is_empty() { vec![&self.name] } else { self.rooms.iter().map(|it| &*it.map.name).collect() }
+    }
 }
 
 /// Fails if one file has too many objects to read, whatever they turn out to be.
@@ -92,6 +124,7 @@ pub enum Shape {
 }
 
 /// A rectangle of a layer's cells.
+#[derive(Clone)]
 pub struct Block {
     pub corner: DVec2,
     /// The side of one of its cells.

@@ -4,9 +4,13 @@ mod script;
 
 use std::sync::Arc;
 
-use crate::rules::{Aid, Entity, Horizon, Kind, Mail, Mode, Part, Pen, Scene};
+use glam::IVec2;
+
+use crate::rules::{Aid, Area, Entity, Horizon, Kind, Mail, Mode, Part, Pen, Scene};
 use script::{Beat, Until};
 
+/// For him to come into its room.
+const WAITING: Mode = Mode::new("waiting");
 const DONE: Mode = Mode::new("done");
 /// In its memo.
 const BEAT: usize = 0;
@@ -16,14 +20,22 @@ pub fn kind() -> Kind {
         let beats: Arc<[Beat]> = script::parse(place)?.into();
         let steers = beats.iter().any(|beat| beat.steer.is_some());
         let [for_update, for_draw, for_focus, for_horizon] = [(); 4].map(|()| beats.clone());
-        let update = move |director, scene: &mut Scene| update(director, &for_update, scene);
+        let room = place.terrain.room_around(place.area().standing_cell());
+        let is_in_its_room = move |guy: &Entity| room.contains(Area::new(guy.body().centre(), IVec2::ONE));
+        let update = move |director: Entity, scene: &mut Scene| match director.mode {
+            WAITING if is_in_its_room(scene.guy()) => director.begin(Mode::IDLE, scene.now()),
+            WAITING => director,
+            _ => update(director, &for_update, scene),
+        };
+        let is_near = is_in_its_room(&place.guy) || place.terrain.rooms().is_empty();
+        let director = Entity { mode: if is_near { Mode::IDLE } else { WAITING }, ..Entity::new(place.area()) };
         let draw = move |director: &Entity, pen: &mut Pen| {
             let has_begun = director.memo[BEAT] > 0 || pen.state.age(director.since) > 0;
             if let Some(line) = beat(director, &for_draw).and_then(|beat| beat.line.as_deref()).filter(|_| has_begun) {
                 pen.say(line, None);
             }
         };
-        let part = Part::new(Entity::new(place.area()), update, draw)
+        let part = Part::new(director, update, draw)
             .aid(Aid::Nothing)
             .harmless()
             .meets_only_the_guy()
@@ -38,7 +50,7 @@ pub fn kind() -> Kind {
 }
 
 fn beat<'a>(director: &Entity, beats: &'a [Beat]) -> Option<&'a Beat> {
-    beats.get(director.memo[BEAT] as usize)
+    beats.get(director.memo[BEAT] as usize).filter(|_| director.mode != WAITING)
 }
 
 fn update(mut director: Entity, beats: &[Beat], scene: &mut Scene) -> Entity {

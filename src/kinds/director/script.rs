@@ -2,7 +2,7 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::rules::{Area, Buttons, Placement, Problem};
+use crate::rules::{Area, Buttons, Placement, Problem, cell_of};
 
 const FORMS: &str = "`say TEXT`, `say`, `steer BUTTONS`, `steer`, `release`, `camera COLUMN ROW`, `camera`, \
                      `wait SECONDS`, `wait for BUTTONS`, `wait here`, `wait at COLUMN` or `wait at COLUMN ROW`";
@@ -28,7 +28,8 @@ pub enum Until {
 pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
     let mut beats = Vec::new();
     let mut beat = Beat { line: None, steer: None, camera: None, until: Until::Ticks(0) };
-    let (mut line_unseen, mut last_place) = (false, place.guy.body().centre().x);
+    let room = place.terrain.room_around(place.area().standing_cell());
+    let (mut line_unseen, mut last_place) = (false, place.guy.body().centre().x.clamp(room.min.x, room.max.x));
     let script = place.text("script", "")?;
     for (index, line) in script.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty()) {
         let mistake = |why: &str| place.problem("script", &format!("has `{line}` as its line {}, {why}", index + 1));
@@ -38,6 +39,7 @@ pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
         };
         let cell = |column: &str, row: &str| {
             let cell = ivec2(column.parse().map_err(|_| malformed())?, row.parse().map_err(|_| malformed())?);
+            let cell = cell.saturating_add(cell_of(room.min));
             place.terrain.has(cell).then(|| Area::of_cell(cell)).ok_or_else(|| mistake("which is outside the level"))
         };
 

@@ -223,7 +223,9 @@ pub fn is_killed(guy: &mut Guy) -> bool {
     let (position, size) = (guy.position, guy.size);
     guy.path.to(position);
     let place = guy.scene.follow(&guy.path, size).or(guy.scene.mail.hurt.then_some(position));
-    let Some(place) = place.filter(|_| guy.path.is_below(guy.scene.terrain()) || !guy.is_saved()) else { return false };
+    let Some(place) = place.filter(|_| guy.path.is_lost(size, guy.scene.terrain()) || !guy.is_saved()) else {
+        return false;
+    };
     guy.position = place;
     true
 }

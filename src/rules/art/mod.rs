@@ -4,23 +4,33 @@ mod layer;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
-use super::{Area, Thing};
+use glam::{IVec2, Vec2};
+
+use super::{Area, Thing, pixels};
 use crate::engine::{Color, Decal, Rect};
 pub(crate) use layer::{ArtLayer, Parallax};
 
 /// The pictures that a map's author placed in it. The default is none.
 #[derive(Default)]
 pub struct Art {
-    /// The level, which the art is cut off at.
-    pub(crate) bounds: Rect,
-    pub(crate) background: Color,
-    /// From back to front.
-    pub(crate) layers: Vec<ArtLayer>,
+    /// One for each room that has any.
+    pub(crate) panels: Vec<Panel>,
     /// The pictures that go with a thing, and so are in no layer.
     pub(crate) costumes: BTreeMap<Wearer, Arc<[Placed]>>,
     /// For each cell in reading order, whether it has terrain that the art doesn't show. Empty if none has.
     pub(crate) bare: Vec<bool>,
     pub(crate) notes: Vec<String>,
+}
+
+/// The layers of one room.
+pub(crate) struct Panel {
+    /// The point of the level that all its lengths count from.
+    pub corner: Vec2,
+    /// The room, which the art is cut off at.
+    pub bounds: Rect,
+    pub background: Color,
+    /// From back to front.
+    pub layers: Vec<ArtLayer>,
 }
 
 /// A thing's kind and corners. Unlike its place in a list, these outlast changes to the other things.
@@ -45,13 +55,33 @@ pub(crate) struct Motif(pub Vec<(Arc<Decal>, u64)>);
 impl Art {
     /// Whether there is nothing to draw. A background colour alone counts as nothing.
     pub fn is_empty(&self) -> bool {
-        self.layers.is_empty() && self.costumes.is_empty()
+        self.panels.iter().all(|panel| panel.layers.is_empty()) && self.costumes.is_empty()
     }
 
     /// What was left out, such as an image that is missing. They aren't among a level's own notes, which are the same
     /// whether or not it is drawn.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// That of each room in its box, as the art of a level of `size` cells.
+    pub(crate) fn joined(rooms: impl Iterator<Item = (Area, Self)>, size: IVec2) -> Self {
+        let mut whole = Self { bare: vec![false; size.element_product() as usize], ..Self::default() };
+        for (area, art) in rooms {
+            let (corner, is_blank) = (pixels(area.min), art.is_empty());
+            for (index, cell) in area.cells().enumerate() {
+                whole.bare[(cell.y * size.x + cell.x) as usize] |= is_blank || art.bare.get(index) == Some(&true);
+            }
+            whole.panels.extend(art.panels.into_iter().map(|panel| Panel { corner, ..panel }));
+            whole.costumes.extend(art.costumes.into_iter().map(|((kind, corners), pictures)| {
+                let pictures = pictures.iter().map(|it| Placed { area: it.area.moved(corner), ..it.clone() });
+                ((kind, corners.map(|it| (IVec2::from(it) + area.min).into())), pictures.collect())
+            }));
+            let new = Vec::from_iter(art.notes.into_iter().filter(|note| !whole.notes.contains(note)));
+            whole.notes.extend(new);
+        }
+        whole.bare.truncate(if whole.bare.contains(&true) { usize::MAX } else { 0 });
+        whole
     }
 
     pub(crate) fn wearer(kind: &str, area: Area) -> Wearer {
@@ -66,7 +96,7 @@ impl Art {
 
 impl fmt::Debug for Art {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("Art").field("layers", &self.layers.len()).field("notes", &self.notes).finish_non_exhaustive()
+        out.debug_struct("Art").field("panels", &self.panels.len()).field("notes", &self.notes).finish_non_exhaustive()
     }
 }
 

@@ -135,7 +135,7 @@ impl Picker {
     pub fn edits(&self, chart: &Chart, users_keys: &BTreeSet<String>) -> Vec<Edit> {
         match self.role().zip(self.scopes.get(self.scope)) {
             Some((role, (id, scope))) => chart.edits(*id, &scope.key, role, users_keys),
-            None => vec![Edit::Cell(PLACES[self.choice].1, self.cell, chart.room())],
+            None => chart.marking(PLACES[self.choice].1, self.cell),
         }
     }
 

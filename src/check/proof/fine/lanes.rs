@@ -10,7 +10,7 @@ use crate::check::budget::Budget;
 use crate::check::options::Limit;
 use crate::check::proof::bound::Bound;
 use crate::check::proof::grid::Grid;
-use crate::rules::{Area, Passing, TILE, Tile};
+use crate::rules::{Area, TILE, Tile};
 
 pub struct Lane {
     /// Its least x.
@@ -99,7 +99,7 @@ impl Strip {
         let ruled_out = (0..grid.size.y).filter(is_ruled_out).map(|row| feet_in(row, grid));
         let safe = free.without(&spikes.chain(ruled_out).collect());
 
-        let is_floor = |&row: &i32| cells(row).any(|cell: IVec2| terrain.is_ground(cell, Passing::Nothing));
+        let is_floor = |&row: &i32| cells(row).any(|cell: IVec2| terrain.is_firm(cell));
         let floors = (0..=terrain.size().y).filter(is_floor).map(|row| row * TILE);
         Self { floors: floors.filter(|&y| free.round(y).is_some()).collect(), free, safe, spots }
     }

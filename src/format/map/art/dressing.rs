@@ -10,9 +10,9 @@ use super::cover::{self, Survey};
 use super::staging::{CELL, Stager};
 use super::{Drawing, Layer, left_out};
 use crate::engine::Rect;
-use crate::format::map::model::Map;
+use crate::format::map::model::{Joined, Map};
 use crate::format::map::words::{is_backdrop, is_foreground};
-use crate::rules::{Area, Art, ArtLayer, LevelSpec, Parallax, Placed, Problem, TILE, Wearer};
+use crate::rules::{Area, Art, ArtLayer, LevelSpec, Parallax, Placed, Problem, TILE, Thing, Wearer};
 
 /// The start or a thing, and where in its map it was drawn.
 pub struct Actor {
@@ -56,13 +56,45 @@ struct Dresser<'a> {
 }
 
 impl Drawing {
-    /// Gives `spec` its art. A fault in that is one of the art's notes.
-    pub fn dress(&self, spec: &mut LevelSpec, reading: &Reading) {
-        let is_blank = self.layers.iter().all(|layer| layer.sprites.is_empty());
-        let none = || Art { notes: self.notes.clone(), ..Art::default() };
-        let art = if is_blank { Ok(none()) } else { Dresser::new(self, spec, reading).art(self, spec) };
-        let art = art.unwrap_or_else(|problem| Art { notes: vec![left_out(&problem)], ..Art::default() });
-        spec.look.art = art.into();
+    /// The art of `spec`, or of one `room` of it. A fault in that is one of the art's notes.
+    pub fn dress(&self, spec: &LevelSpec, reading: &Reading, room: Option<&Joined>) -> Art {
+        if self.layers.iter().all(|layer| layer.sprites.is_empty()) {
+            return Art { notes: self.notes.clone(), ..Art::default() };
+        }
+        let dress = |spec: &LevelSpec, reading: &Reading| Dresser::new(self, spec, reading).art(self, spec);
+        let art = match room {
+            Some(room) => cut(spec, room.area()).and_then(|spec| dress(&spec, &reading.of_room(room))),
+            None => dress(spec, reading),
+        };
+        art.unwrap_or_else(|problem| Art { notes: vec![left_out(&problem)], ..Art::default() })
+    }
+}
+
+/// The terrain and the things in `area`, as a level of their own.
+fn cut(spec: &LevelSpec, area: Area) -> Result<LevelSpec, Problem> {
+    let things = spec.things.iter().filter(|thing| thing.area.overlaps(area));
+    let things = things.map(|thing| Thing::new(&thing.kind, thing.area.moved(-area.min))).collect();
+    Ok(LevelSpec { things, ..LevelSpec::new("", spec.terrain.cut(area)?) })
+}
+
+impl Reading<'_> {
+    fn of_room<'a>(&self, room: &'a Joined) -> Reading<'a> {
+        let pieces =
+            |number: usize| room.layers[number].1..room.layers[number].1 + room.map.layers[number].pieces.len();
+        let terrain = (0..room.layers.len()).map(|it| self.terrain[room.layers[it].0][pieces(it)].to_vec()).collect();
+        let (corner, size) = (I64Vec2::from(room.corner) * 16, I64Vec2::from(room.map.terrain.size()) * 16);
+        let own = |actor: &Actor| {
+            let layer = room.layers.iter().position(|&(number, _)| number == actor.layer)?;
+            let mark = match actor.mark {
+                Mark::Object(index) => {
+                    pieces(layer).contains(&index).then(|| Mark::Object(index - pieces(layer).start))
+                }
+                Mark::Cell(at) => (at.cmpge(corner) & at.cmplt(corner + size)).all().then(|| Mark::Cell(at - corner)),
+            };
+            let thing = || actor.thing.as_ref().map(|(kind, area)| (kind.clone(), area.moved(-room.area().min)));
+            mark.map(|mark| Actor { layer, mark, thing: thing() })
+        };
+        Reading { map: &room.map, terrain, actors: self.actors.iter().filter_map(own).collect() }
     }
 }
 
@@ -113,9 +145,9 @@ impl<'a> Dresser<'a> {
             layer.is_in_front = index >= above_ground && (layer.is_in_front || index >= above_actors);
         }
         gaps.into_iter().for_each(|cell| shown[cover::index(terrain, cell)] = false);
-        let art = self.stager.bare_art(drawing);
+        let art = self.stager.art(drawing, layers);
         let costumes = self.costumes.into_iter().map(|(wearer, pictures)| (wearer, pictures.into())).collect();
-        Ok(Art { layers, costumes, bare: cover::bare(terrain, &shown), ..art })
+        Ok(Art { costumes, bare: cover::bare(terrain, &shown), ..art })
     }
 
     /// The pictures of a layer that stay where they are. The rest become costumes, but for the start's.

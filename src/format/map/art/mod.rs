@@ -16,14 +16,15 @@ use std::rc::Rc;
 
 use glam::{BVec2, DAffine2, DVec2, Vec4};
 
-use super::model::corners;
-use super::node::Document;
-use super::{Content, Project, Reader, content_of, no_map, no_rooms};
+use super::Reader;
+use super::model::{Joined, corners};
+use super::node::{Document, Node};
 use crate::engine::{Color, Cut};
 use crate::format::Files;
-use crate::rules::{Art, Problem};
+use crate::rules::{Art, LevelSpec, Problem};
 use blend::Blend;
 pub use dressing::{Actor, Mark, Reading};
+use images::Gallery;
 
 #[derive(Default)]
 pub struct Drawing {
@@ -97,39 +98,58 @@ fn upright(corner: DVec2, size: DVec2) -> DAffine2 {
 }
 
 impl Reader<'_> {
-    /// What the editor would export, which has none of LDtk's entities.
+    /// What the editor would export: one room, with none of LDtk's entities.
     pub fn export(&self, files: &mut Files) -> Result<Drawing, Problem> {
-        let document = Document::parse(self.source)?;
-        let root = document.root();
-        match (content_of(&root)?, self.room) {
-            (Content::Project, _) => {
-                let project = Project::read(&root)?;
-                let (room, map) = self.chosen_room(&project, files)?;
-                let mut drawing = ldtk::read(&root, map.room.unwrap_or_default(), false, files)?;
-                drawing.notes.splice(..0, self.other_rooms(&project, room));
-                Ok(drawing)
-            }
-            (Content::Map, None) => tiled::read(&root, files),
-            (Content::Map, Some(room)) => Err(no_rooms(room)),
-            (content, _) => Err(no_map(content)),
-        }
+        let (document, gallery) = (Document::parse(self.source)?, &mut Gallery::new());
+        let Some(project) = self.project_at(&document.root(), files)? else {
+            return tiled::read(&document.root(), gallery, files);
+        };
+        let (room, map) = self.chosen_room(&project, files)?;
+        let mut drawing = drawing(&map, &document.root(), false, gallery, files)?;
+        drawing.notes.splice(..0, self.other_rooms(&project, &[room]));
+        Ok(drawing)
     }
 
+    /// All of it, as it was drawn.
     pub fn art(&self, files: &mut Files) -> Result<Art, Problem> {
         let map = self.map(files)?;
-        Ok(self.drawing(&map, files).as_drawn(&map))
+        Ok(self.art_of(&map, files, |drawing, room| drawing.as_drawn(room.map_or(&map, |room| &room.map))))
     }
 
-    /// What `map` is played with. It is blank if no art is wanted, and a fault in it is only a note.
-    pub(super) fn drawing(&self, map: &super::Map, files: &mut Files) -> Drawing {
-        if files.skips_pixels || !self.settings.shows_art() {
-            return Drawing::default();
+    /// What `spec` is played with.
+    pub(super) fn dressing(&self, spec: &LevelSpec, reading: &Reading, files: &mut Files) -> Art {
+        self.art_of(reading.map, files, |drawing, room| drawing.dress(spec, reading, room))
+    }
+
+    /// What `stage` makes of the drawing of `map`, or of each of its rooms. It is blank if no art is wanted, and a fault
+    /// in it is only a note.
+    fn art_of(&self, map: &super::Map, files: &mut Files, stage: impl Fn(&Drawing, Option<&Joined>) -> Art) -> Art {
+        let is_wanted = !files.skips_pixels && self.settings.shows_art();
+        let Some(Ok(document)) = is_wanted.then(|| Document::parse(self.source)) else { return Art::default() };
+        let (root, gallery) = (document.root(), &mut Gallery::new());
+        let mut art = |own: &super::Map, room| match drawing(own, &root, true, gallery, files) {
+            Ok(drawing) => stage(&drawing, room),
+            Err(problem) => Art { notes: vec![left_out(&problem)], ..Art::default() },
+        };
+        match map.rooms.is_empty() {
+            true => art(map, None),
+            false => Art::joined(map.rooms.iter().map(|it| (it.area(), art(&it.map, Some(it)))), map.terrain.size()),
         }
-        let drawing = Document::parse(self.source).and_then(|document| match map.room.clone() {
-            Some(room) => ldtk::read(&document.root(), room, true, files),
-            None => tiled::read(&document.root(), files),
-        });
-        drawing.unwrap_or_else(|problem| Drawing { notes: vec![left_out(&problem)], ..Drawing::default() })
+    }
+}
+
+/// `root` is that of the file that was named.
+fn drawing(
+    map: &super::Map,
+    root: &Node,
+    with_entities: bool,
+    gallery: &mut Gallery,
+    files: &mut Files,
+) -> Result<Drawing, Problem> {
+    match map.span.clone() {
+        Some(room) => ldtk::read(root, room, with_entities, gallery, files),
+        None if map.is_room => tiled::read(&Document::parse(&map.source)?.root(), gallery, files),
+        None => tiled::read(root, gallery, files),
     }
 }
 

@@ -9,7 +9,7 @@ use super::colors::{CLEAR, from_shares, to_shares};
 use super::{Blend, Drawing, Frame, Layer, Sprite, upright};
 use crate::engine::{Color, Decal, Rect};
 use crate::format::map::model::Map;
-use crate::rules::{Area, Art, ArtLayer, Motif, Parallax, Placed};
+use crate::rules::{Area, Art, ArtLayer, Motif, Panel, Parallax, Placed};
 
 /// A level's pixels in a cell.
 pub const CELL: f64 = 16.0;
@@ -47,7 +47,8 @@ impl Drawing {
             let pictures = layer.sprites.iter().filter_map(|sprite| stager.place(layer, sprite)).collect();
             stager.layer(layer, pictures)
         });
-        Art { layers: layers.collect(), ..stager.bare_art(self) }
+        let layers = layers.collect();
+        stager.art(self, layers)
     }
 }
 
@@ -64,9 +65,10 @@ impl Stager {
         }
     }
 
-    /// Art that has no pictures yet.
-    pub fn bare_art(&self, drawing: &Drawing) -> Art {
-        Art { bounds: self.bounds, background: drawing.sky(), notes: drawing.notes.clone(), ..Art::default() }
+    /// Art that has just these layers.
+    pub fn art(&self, drawing: &Drawing, layers: Vec<ArtLayer>) -> Art {
+        let panel = Panel { corner: Vec2::ZERO, bounds: self.bounds, background: drawing.sky(), layers };
+        Art { panels: vec![panel], notes: drawing.notes.clone(), ..Art::default() }
     }
 
     pub fn point(&self, point: DVec2) -> DVec2 {

@@ -12,9 +12,10 @@ use super::model::{Layer, Map, Piece, Shape};
 use super::notes::{quoted, why};
 use super::{Reader, doubts, guesses, level, roles};
 use crate::engine::Rect;
+use crate::format::edits::Edit;
 use crate::format::legend::Legend;
 use crate::format::{Files, LevelName};
-use crate::rules::{Art, Kinds, LevelSpec, Problem};
+use crate::rules::{Area, Art, Kinds, LevelSpec, Problem};
 pub use choices::Scope;
 
 /// Lengths are in cells, from the map's own top left.
@@ -127,9 +128,15 @@ impl Chart {
         self.map.terrain.size()
     }
 
-    /// Its name, if it is a room of a project.
-    pub fn room(&self) -> Option<String> {
-        self.map.room.as_ref().map(|_| self.map.name.clone())
+    /// What puts the `start` or the `goal` in `cell`.
+    pub fn marking(&self, setting: &'static str, cell: IVec2) -> Vec<Edit> {
+        match self.map.rooms.iter().find(|room| room.area().contains(Area::of_cell(cell))) {
+            Some(room) => {
+                vec![Edit::Unset(setting), Edit::Cell(setting, cell - room.corner, Some(room.map.name.clone()))]
+            }
+            None if !self.map.rooms.is_empty() => Vec::new(),
+            None => vec![Edit::Cell(setting, cell, self.map.is_room.then(|| self.map.name.clone()))],
+        }
     }
 
     fn piece(&self, id: PieceId) -> &Piece {

@@ -56,7 +56,8 @@ pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
     let layers = leaves.into_iter().map(|leaf| layer(leaf, origin, cell, &mut library)).collect::<Result<_, _>>()?;
     let notes = Vec::from_iter(notes::unused_settings("map", &properties::read(root)?));
     let origin = root.flag("infinite")?.then_some(origin);
-    Ok(Map { name: root.source().stem(), terrain, layers, notes, origin, cell, room: None })
+    let (source, rooms) = (root.source().clone(), Vec::new());
+    Ok(Map { name: source.stem(), terrain, layers, notes, origin, cell, source, span: None, is_room: false, rooms })
 }
 
 pub fn check_orientation(root: &Node, leaves: &[Leaf]) -> Result<(), Problem> {

@@ -25,25 +25,37 @@ struct Reading<'a, 'f> {
     layers: BTreeMap<String, Node<'a>>,
     entities: BTreeMap<String, Node<'a>>,
     files: &'f mut Files,
-    gallery: Gallery,
+    gallery: &'f mut Gallery,
     tiles: Allowance,
     /// Whether the layer in hand names an image that can't be read.
     lacks_image: bool,
 }
 
 /// `room` is a span of the project's source.
-pub fn read(root: &Node, room: Range<usize>, with_entities: bool, files: &mut Files) -> Result<Drawing, Problem> {
+pub fn read(
+    root: &Node,
+    room: Range<usize>,
+    with_entities: bool,
+    gallery: &mut Gallery,
+    files: &mut Files,
+) -> Result<Drawing, Problem> {
     let room = Node::json_at(root.source(), room);
     match room.get("externalRelPath")? {
         Some(link) if room.get("layerInstances")?.is_none() => {
             let source = read_linked(&link, "level file", files, &mut Quota::default())?;
-            drawing(root, &Document::parse(&source)?.root(), with_entities, files)
+            drawing(root, &Document::parse(&source)?.root(), with_entities, gallery, files)
         }
-        _ => drawing(root, &room, with_entities, files),
+        _ => drawing(root, &room, with_entities, gallery, files),
     }
 }
 
-fn drawing(root: &Node, room: &Node, with_entities: bool, files: &mut Files) -> Result<Drawing, Problem> {
+fn drawing(
+    root: &Node,
+    room: &Node,
+    with_entities: bool,
+    gallery: &mut Gallery,
+    files: &mut Files,
+) -> Result<Drawing, Problem> {
     let size = room.point("pxWid", "pxHei")?;
     let mut reading = Reading {
         project: root.source(),
@@ -51,7 +63,7 @@ fn drawing(root: &Node, room: &Node, with_entities: bool, files: &mut Files) -> 
         layers: definitions(root, "layers")?,
         entities: definitions(root, "entities")?,
         files,
-        gallery: Gallery::new(),
+        gallery,
         tiles: Allowance::TILES,
         lacks_image: false,
     };
@@ -70,7 +82,7 @@ fn drawing(root: &Node, room: &Node, with_entities: bool, files: &mut Files) -> 
         layers.push(Layer { number: Some(number), sprites, parallax, has_gaps, ..Layer::default() });
     }
     let background = colors::read(room, "__bgColor")?.unwrap_or(CLEAR);
-    Ok(Drawing { size, origin: DVec2::ZERO, background, layers, notes: reading.gallery.notes })
+    Ok(Drawing { size, origin: DVec2::ZERO, background, layers, notes: std::mem::take(&mut reading.gallery.notes) })
 }
 
 fn definitions<'a>(root: &Node<'a>, sort: &str) -> Result<BTreeMap<String, Node<'a>>, Problem> {

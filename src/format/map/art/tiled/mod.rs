@@ -22,7 +22,7 @@ pub use sheets::{Face, Sheet};
 
 struct Reading<'a> {
     library: Library<'a>,
-    gallery: Gallery,
+    gallery: &'a mut Gallery,
     tiles: Allowance,
     cell: DVec2,
     /// The editor's pixel at the picture's top left.
@@ -36,7 +36,7 @@ struct Reading<'a> {
     parallax_origin: DVec2,
 }
 
-pub fn read(root: &Node, files: &mut Files) -> Result<Drawing, Problem> {
+pub fn read(root: &Node, gallery: &mut Gallery, files: &mut Files) -> Result<Drawing, Problem> {
     let mut leaves = Vec::new();
     gather(root, &[], DVec2::ZERO, &mut leaves)?;
     check_orientation(root, &leaves)?;
@@ -46,7 +46,7 @@ pub fn read(root: &Node, files: &mut Files) -> Result<Drawing, Problem> {
     let order = root.text("renderorder")?;
     let mut reading = Reading {
         library: Library::new(root, files, Quota::default())?,
-        gallery: Gallery::new(),
+        gallery,
         tiles: Allowance::TILES,
         cell,
         origin: origin * cell,
@@ -58,7 +58,7 @@ pub fn read(root: &Node, files: &mut Files) -> Result<Drawing, Problem> {
     let layers = leaves.iter().enumerate().filter_map(|(number, leaf)| reading.layer(number, leaf).transpose());
     let layers = layers.collect::<Result<_, _>>()?;
     let background = colors::read(root, "backgroundcolor")?.unwrap_or(CLEAR);
-    Ok(Drawing { size, origin: reading.origin, background, layers, notes: reading.gallery.notes })
+    Ok(Drawing { size, origin: reading.origin, background, layers, notes: std::mem::take(&mut reading.gallery.notes) })
 }
 
 /// Whether a layer or an object is shown, if it says.
@@ -173,7 +173,7 @@ impl Reading<'_> {
         let (still, mut frames) = ([(tile.id, 0)], Vec::new());
         let animation = tile.set.face(tile.id).map(|face| &face.animation[..]).filter(|it| !it.is_empty());
         self.tiles.spend(animation.map_or(0, |frames| frames.len() as u64 - 1))?;
-        let mut cut = |id| sheets::cut(&tile.set, id, &mut self.gallery, self.library.files);
+        let mut cut = |id| sheets::cut(&tile.set, id, self.gallery, self.library.files);
         let own_size = cut(tile.id).ok().map(|cut| cut.size);
         for &(id, milliseconds) in animation.unwrap_or(&still) {
             match cut(id) {
