@@ -15,16 +15,16 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 }
 
 fn main() {
-    let mut rates: Vec<(f64, &str)> = (Campaign::build(&kinds::built_in()).unwrap().stops.iter())
+    let mut rates: Vec<(f64, String)> = (Campaign::build(&kinds::built_in()).unwrap().stops.iter())
         .map(|stop| {
             let fastest = (0..200).map(|_| timed(|| stop.proof.play(stop.level.clone(), |_| {}))).min().unwrap();
-            (f64::from(stop.proof.tape.ticks()) / fastest.as_secs_f64() / 1e6, stop.name)
+            (f64::from(stop.proof.tape.ticks()) / fastest.as_secs_f64() / 1e6, stop.key.clone())
         })
         .collect();
     rates.sort_by(|one, other| one.0.total_cmp(&other.0));
     println!("| the campaign's replays, headless | level | million ticks a second |\n| --- | --- | --- |");
     for (label, (rate, name)) in
-        [("slowest", rates[0]), ("median", rates[rates.len() / 2]), ("fastest", rates[rates.len() - 1])]
+        [("slowest", &rates[0]), ("median", &rates[rates.len() / 2]), ("fastest", &rates[rates.len() - 1])]
     {
         println!("| {label} | {name} | {rate:.1} |");
     }

@@ -17,6 +17,7 @@
 //! | to | start at |
 //! | --- | --- |
 //! | add a kind of entity, and get the whole program with it | [`rules::Kind`], [`rules::Part`], [`run`] |
+//! | ship a game of your own as one program | [`run_game`], [`embed!`] |
 //! | give the guy a new move | [`rules::Ability`], [`rules::Moves`] |
 //! | test either | [`start_with`], [`play`] |
 //! | see how the guy moves | [`update_guy`] |
@@ -24,12 +25,20 @@
 //! | read levels, maps and replays | [`format`](mod@format) |
 //! | make another game on the same loop | [`engine::play`] |
 
+// A page has no commands, and so no use for much that they alone call.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 pub mod check;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
 pub mod engine;
 pub mod format;
+#[cfg(not(target_family = "wasm"))]
 pub mod frontend;
 pub mod kinds;
+// Public so that the tests can play a page with no browser; it may change in any release.
+#[doc(hidden)]
+pub mod page;
 pub mod rules;
 // Public so that the tests and the benchmarks can play the whole game; it may change in any release.
 #[doc(hidden)]
@@ -40,9 +49,14 @@ mod story;
 mod testing;
 pub mod timeline;
 
-pub use cli::run;
+#[cfg(not(target_family = "wasm"))]
+pub use cli::{run, run_game};
 pub use glam;
+#[doc(hidden)]
+pub use include_dir;
 pub use kinds::update_guy;
+#[cfg(target_family = "wasm")]
+pub use page::exports::{run, run_game};
 pub use rules::{Buttons, Entity, GameState, Problem, Scene, Status, process_input, step, step_with};
 pub use show::view;
 pub use story::{Story, play};

@@ -40,15 +40,15 @@ fn every_level_is_beatable_with_buttons_held_for_eight_ticks() {
 fn the_kept_replay_of_each_level_still_wins_and_is_the_same_run() {
     for stop in campaign().stops {
         let playback = stop.proof.play(stop.level, |_| {});
-        assert_eq!(playback.report, [""; 0], "{}: run scripts/ghosts after changing a level", stop.name);
+        assert_eq!(playback.report, [""; 0], "{}: run scripts/ghosts after changing a level", stop.key);
         assert_eq!(
             (playback.end.status(), playback.end.deaths(), stop.proof.is_whole()),
             (Status::Won, 0, true),
             "{}",
-            stop.name
+            stop.key
         );
         let holds: Vec<u32> = stop.proof.tape.runs().map(|(_, ticks)| ticks).collect();
-        assert!(holds[..holds.len() - 1].iter().all(|&ticks| ticks >= 8), "{}", stop.name);
+        assert!(holds[..holds.len() - 1].iter().all(|&ticks| ticks >= 8), "{}", stop.key);
     }
 }
 
@@ -71,13 +71,11 @@ fn every_coin_can_be_had() {
     let mut missing = Vec::new();
     for stop in campaign().stops {
         let start = GameState::new(stop.level);
-        assert!(start.level().coins() >= 5, "{}", stop.name);
+        assert!(start.level().coins() >= 5, "{}", stop.key);
         for coin in start.of_kind("coin") {
             let cell = boxhop::rules::cell_of(coin.position);
             missing.extend(
-                reachable(&start, Target::Entity(coin.id))
-                    .err()
-                    .map(|reason| format!("{} {cell}: {reason}", stop.name)),
+                reachable(&start, Target::Entity(coin.id)).err().map(|reason| format!("{} {cell}: {reason}", stop.key)),
             );
         }
     }
@@ -98,7 +96,7 @@ fn holding_right_wins_nothing_past_the_first_level_with_or_without_jumping() {
     };
     for (index, stop) in campaign().stops.into_iter().enumerate() {
         let start = GameState::new(stop.level);
-        assert_eq!(rhythms().any(|rhythm| wins(&start, rhythm)), index == 0, "{}", stop.name);
+        assert_eq!(rhythms().any(|rhythm| wins(&start, rhythm)), index == 0, "{}", stop.key);
     }
 }
 

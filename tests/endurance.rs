@@ -32,7 +32,7 @@ fn random_input_through_the_screens_with_rewinds_and_reloads() {
     campaign
         .progress
         .won
-        .extend(campaign.stops.iter().map(|stop| (stop.name.into(), Record { coins: 0, deaths: 0, assisted: false })));
+        .extend(campaign.stops.iter().map(|stop| (stop.key.clone(), Record { coins: 0, deaths: 0, assisted: false })));
     let mut app = App::new(Preferences::default());
     app.hear(News::Loaded(Box::new(campaign)));
 

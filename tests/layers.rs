@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 10] =
-    ["engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "frontend", "cli"];
+const LAYERS: [&str; 11] =
+    ["engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "page", "frontend", "cli"];
 
 /// Each file of a layer, without its comments and its tests.
 fn sources(folder: &Path) -> Vec<(PathBuf, String)> {

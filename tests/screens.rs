@@ -10,7 +10,7 @@ use boxhop::check::playtest::playtest;
 use boxhop::check::{Options, survey};
 use boxhop::engine::{Effect, Input, Key, Layout, Medium, Model, PadButton, Text, Viewport};
 use boxhop::format::saves::{Action, Preferences, Progress};
-use boxhop::format::{LevelName, Replay};
+use boxhop::format::{LevelName, Outline, Replay, World};
 use boxhop::glam::vec2;
 use boxhop::rules::{Ability, Kinds, Moves};
 use boxhop::screens::{App, Campaign, Discovery, News, Recording, Request, Stop, Viewer};
@@ -20,17 +20,29 @@ use player::Player;
 /// Right wins, and left dies.
 const LEVEL: &str = "......\n^.@.oG\n######";
 
+fn outline(worlds: &[&str]) -> Outline {
+    let worlds = worlds.iter().map(|&name| World { name: name.into(), ..World::default() }).collect();
+    Outline { name: "boxhop".into(), worlds, ..Outline::default() }
+}
+
 impl Player {
     /// At the title of a campaign of three worlds, with two levels each.
     fn new() -> Self {
         let stop = |(index, name): (usize, &'static str)| {
             let text = format!("+++\nname = 'Level {index}'\n+++\n{LEVEL}{}", "#".repeat(index));
-            Stop { name, world: index / 2, level: start(&text).level().clone(), proof: "5\n30,R".parse().unwrap() }
+            Stop {
+                key: name.into(),
+                name: LevelName::of_built_in(name),
+                world: index / 2,
+                level: start(&text).level().clone(),
+                proof: "5\n30,R".parse().unwrap(),
+            }
         };
         let names = ["first-steps", "neighbours", "chimneys", "crumble", "dash", "works"];
         let mut app = App::new(Preferences::default());
         app.hear(News::Loaded(Box::new(Campaign {
             stops: names.into_iter().enumerate().map(stop).collect(),
+            outline: outline(&["Meadow", "Dusk", "Night"]),
             ..Campaign::default()
         })));
         Self { model: Some(app) }
@@ -215,9 +227,19 @@ fn only_a_better_run_is_a_new_best_and_a_win_unlocks_the_race() {
 
 #[test]
 fn a_run_of_the_search_that_doesnt_win_in_this_build_is_no_race() {
-    let stop = Stop { name: "dash", world: 0, level: start(LEVEL).level().clone(), proof: "2,R".parse().unwrap() };
+    let stop = Stop {
+        key: "dash".into(),
+        name: LevelName::of_built_in("dash"),
+        world: 0,
+        level: start(LEVEL).level().clone(),
+        proof: "2,R".parse().unwrap(),
+    };
     let mut player = Player::new();
-    player.hear(News::Loaded(Box::new(Campaign { stops: vec![stop], ..Campaign::default() })));
+    player.hear(News::Loaded(Box::new(Campaign {
+        stops: vec![stop],
+        outline: outline(&["Meadow"]),
+        ..Campaign::default()
+    })));
     assert!(!player.tap(&[Enter, Enter]).win().sees("Play again").text().contains("Race"));
 }
 

@@ -54,7 +54,7 @@ impl Report {
         Self { reason: start.level().terrain().naming_rooms(&self.reason), ..self }
     }
 
-    pub(super) fn beatable(tape: Tape<Buttons>, states: u64) -> Self {
+    fn beatable(tape: Tape<Buttons>, states: u64) -> Self {
         Self { verdict: Verdict::Beatable(tape), states, reason: String::new(), cell: None, dying: None }
     }
 
@@ -160,6 +160,11 @@ pub(super) fn search_for_a_run<'a>(
     if options.target.is_reached(start) {
         return Report::beatable(Tape::default(), 0);
     }
+    let (run, in_legs) = search::in_legs(places, budget);
+    if let Some(tape) = run {
+        return Report::beatable(tape, in_legs);
+    }
+    let budget = budget.after(budget.spent + in_legs);
     let begin = |deaths, sightings| search::begin(places, Some(options.target), deaths, budget, sightings);
     let must_die = bound.needs_deaths
         && proof.bound(Deaths::EndTheRun, budget).is_ok_and(|alive| proof.rules_out(options.target, &alive));
@@ -193,7 +198,7 @@ pub(super) fn search_for_a_run<'a>(
         }
     }
 
-    let (states, nearest) = (alive.states() + others.states, alive.puzzle.furthest());
+    let (states, nearest) = (in_legs + alive.states() + others.states, alive.puzzle.furthest());
     let unknown = Report::unknown(found.clone().err().unwrap_or(Limit::Exhausted), budget, states, nearest);
     match (found, dying) {
         (Ok(tape), _) if play(start, &tape, options.target) == Some(None) => Report::beatable(tape, states),

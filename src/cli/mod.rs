@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod export;
 mod flock;
 mod inspect;
 mod new;
@@ -18,7 +19,9 @@ use std::sync::LazyLock;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::engine::one_line;
+use crate::format::Bundle;
 use crate::rules::{Kinds, Problem};
+use crate::screens::Campaign;
 use arguments::{START, ScreenArguments};
 use output::BAD_INPUT;
 
@@ -39,6 +42,7 @@ enum Command {
     New(new::Arguments),
     Check(check::Arguments),
     Playtest(playtest::Arguments),
+    Export(export::Arguments),
     Replay(replay::Arguments),
     Render(render::Arguments),
     Inspect(inspect::Arguments),
@@ -59,6 +63,27 @@ enum Command {
 /// }
 /// ```
 pub fn run(kinds: Kinds) -> ExitCode {
+    run_with(kinds, None)
+}
+
+/// The same, with a game of your own in place of the built-in one.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     let game = boxhop::embed!("$CARGO_MANIFEST_DIR/assets/starter/game");
+///     boxhop::run_game(boxhop::kinds::built_in(), game)
+/// }
+/// ```
+pub fn run_game(kinds: Kinds, game: Bundle) -> ExitCode {
+    run_with(kinds, Some(&game))
+}
+
+/// The game that a program opens on.
+fn own_campaign(carried: Option<&Bundle>, kinds: &Kinds) -> Result<Campaign, Problem> {
+    carried.map_or_else(|| Campaign::build(kinds), |bundle| Campaign::carried(bundle, kinds))
+}
+
+fn run_with(kinds: Kinds, game: Option<&Bundle>) -> ExitCode {
     LazyLock::force(&START);
     // Past a limit on a file's size, a write then fails as on a full disk, and can be tidied up.
     #[cfg(unix)]
@@ -69,13 +94,14 @@ pub fn run(kinds: Kinds) -> ExitCode {
         Cli::try_parse_from(shown).err().unwrap_or(error).exit()
     });
     let outcome = match cli.command {
-        None => play::run(&play::Arguments::campaign(cli.screen), &kinds),
-        Some(Command::Play(arguments)) => play::run(&arguments, &kinds),
+        None => play::run(&play::Arguments::campaign(cli.screen), &kinds, game),
+        Some(Command::Play(arguments)) => play::run(&arguments, &kinds, game),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments, &kinds),
         Some(Command::Playtest(arguments)) => playtest::run(&arguments, &kinds),
-        Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds),
-        Some(Command::Render(arguments)) => render::run(&arguments, &kinds),
+        Some(Command::Export(arguments)) => export::run(&arguments, &kinds, game),
+        Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds, game),
+        Some(Command::Render(arguments)) => render::run(&arguments, &kinds, game),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, &kinds),
         Some(Command::Flock(arguments)) => flock::run(&arguments),
         Some(Command::Completions { shell }) => completions(shell),

@@ -2,36 +2,62 @@
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::output;
-use crate::format::is_editors;
+use crate::format::{Bundle, is_editors};
 use crate::rules::Problem;
 
-/// Write a small starter level, with its settings explained
+/// Write a small starter level or game, with its settings explained
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  boxhop new mine.txt && boxhop play mine.txt")]
+#[command(
+    after_help = "Examples:\n  boxhop new mine.txt && boxhop play mine.txt\n  boxhop new my-game/ && boxhop play my-game"
+)]
 pub struct Arguments {
-    /// The file to make. One that exists is never overwritten
+    /// The level's file or, with a `/` at its end, the game's folder. No file that exists is overwritten
     file: PathBuf,
 }
 
 pub fn run(Arguments { file }: &Arguments) -> Result<ExitCode, Problem> {
-    let refuse = |cause: String| Problem::new(cause).in_file(file.display());
-    if is_editors(file) {
-        return Err(refuse("a starter level is text, and this is the name of an editor's map; try `.txt`".into()));
+    if file.to_string_lossy().ends_with(std::path::is_separator) {
+        new_game(file)?;
+    } else if is_editors(file) {
+        let cause = "a starter level is text, and this is the name of an editor's map; try `.txt`";
+        return Err(Problem::new(cause).in_file(file.display()));
+    } else {
+        create(file, include_bytes!("../../assets/starter/level.txt"))?;
     }
+    output::note(format!("now run `boxhop play {}`, and save as you play", file.display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn new_game(folder: &Path) -> Result<(), Problem> {
+    let failed = |cause| Problem::new(format!("can't make this folder: {cause}")).in_file(folder.display());
+    std::fs::create_dir_all(folder).map_err(failed)?;
+    // Two new games must not share a name, as they would share their progress.
+    let real = folder.canonicalize().map_err(failed)?;
+    let name = toml::Value::from(real.file_name().unwrap_or("My game".as_ref()).to_string_lossy().trim()).to_string();
+    let (assets, mut made) = (Bundle::built_in(), Vec::new());
+    for (path, text) in assets.files().filter_map(|(path, text)| Some((path.strip_prefix("starter/game").ok()?, text)))
+    {
+        let (path, text) = (folder.join(path), String::from_utf8_lossy(text).replace("\"My game\"", &name));
+        create(&path, text.as_bytes()).inspect_err(|_| made.iter().for_each(|path| _ = std::fs::remove_file(path)))?;
+        made.push(path);
+    }
+    Ok(())
+}
+
+fn create(file: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    let refuse = |cause: String| Problem::new(cause).in_file(file.display());
     let mut new = File::create_new(file).map_err(|cause| match cause.kind() {
         ErrorKind::AlreadyExists => refuse("this file exists, so it is left as it is".into()),
         _ => refuse(format!("can't write it: {cause}")),
     })?;
-    if let Err(cause) = new.write_all(include_bytes!("../../assets/starter.txt")).and_then(|()| new.sync_all()) {
+    new.write_all(bytes).and_then(|()| new.sync_all()).map_err(|cause| {
         // What was begun would block the next try.
         drop(new);
         _ = std::fs::remove_file(file);
-        return Err(refuse(format!("can't write it: {cause}")));
-    }
-    output::note(format!("now run `boxhop play {}`, and save the file as you play", file.display()));
-    Ok(ExitCode::SUCCESS)
+        refuse(format!("can't write it: {cause}"))
+    })
 }

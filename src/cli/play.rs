@@ -7,16 +7,16 @@ use std::time::SystemTime;
 use super::arguments::{LevelArguments, ScreenArguments};
 use super::output::{self, Output};
 use crate::engine::printable;
-use crate::format::{Files, Lack, LevelName};
+use crate::format::{Bundle, Files, Game, Lack, LevelName};
 use crate::frontend::Host;
 use crate::rules::{Kinds, Problem};
 use crate::screens::Campaign;
 
-/// Play a level, reloaded and checked whenever its files are saved
+/// Play a level or a game, reloaded and checked whenever its files are saved
 #[derive(clap::Args, Default)]
 #[command(after_help = "Examples:\n  boxhop play sandbox\n  boxhop play my-map.tmx --record run.replay")]
 pub struct Arguments {
-    /// A text level, a Tiled or LDtk map, or the name of a built-in level [default: the whole game]
+    /// A text level, a Tiled or LDtk map, a game's folder, or the name of a built-in level [default: the whole game]
     level: Option<PathBuf>,
     /// On exit, write the latest run that was played as a replay
     #[arg(long, value_name = "FILE")]
@@ -33,9 +33,11 @@ impl Arguments {
     }
 }
 
-pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
     let (mut files, read_at) = (Files::default(), SystemTime::now());
-    let name = arguments.level.as_deref().map(|path| arguments.reading.name(path));
+    let game = arguments.level.as_deref().and_then(|path| Game::find(path, &files));
+    let name = arguments.level.as_deref().filter(|_| game.is_none()).map(|path| arguments.reading.name(path));
+    let campaign = game.as_deref().map(|path| Campaign::read(path, kinds, &mut files)).transpose()?;
     let level = name.as_ref().map(|name| name.load(kinds, &mut files));
     // What only wants ground can be given it in the roles view.
     let lacks_ground = |name: &LevelName| {
@@ -57,9 +59,14 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
             (format!("boxhop: {title}"), Host::level(&name, level.ok(), &files, read_at, kinds))
         }
         None if arguments.reading.are_given() => {
-            return Err(Problem::new("`--legend` and `--room` need a LEVEL"));
+            return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
         }
-        None => ("boxhop".into(), Host::campaign(Campaign::build(kinds)?, kinds)),
+        None => {
+            let campaign = campaign.map_or_else(|| super::own_campaign(carried, kinds), Ok)?;
+            campaign.stops.iter().for_each(|stop| output::mention_art(&stop.level, &stop.name));
+            let (title, host) = (campaign.outline.name.clone(), Host::campaign(campaign, kinds));
+            (title, game.into_iter().fold(host, |host, path| host.watching(path, &files, read_at, kinds)))
+        }
     };
 
     let (host, showing) =

@@ -7,7 +7,7 @@ use super::arguments::LevelArguments;
 use super::output::{self, Output};
 use super::replay;
 use crate::engine::{Image, Patches, Viewport};
-use crate::format::{Animation, Files, Replay, encode_png};
+use crate::format::{Animation, Bundle, Files, Replay, encode_png};
 use crate::rules::{Buttons, GameState, Kinds, Problem, Status, TICKS_PER_SECOND, step_with};
 use crate::show::{Stage, overview, view};
 
@@ -40,7 +40,7 @@ pub struct Arguments {
     reading: LevelArguments,
 }
 
-pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
     let (input, mut files) = (&arguments.input, Files::default());
     let refuse = |cause: &str| Err(Problem::new(cause).in_file(input.display()));
     let name = arguments.reading.name(input);
@@ -75,7 +75,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         }
         Some("gif") => {
             let (replay, level) =
-                replay::open(input, arguments.level.as_deref(), &arguments.reading, kinds, &mut files)?;
+                replay::open(input, arguments.level.as_deref(), &arguments.reading, kinds, carried, &mut files)?;
             let output = Output::new(&arguments.output, &files)?;
             let playback = replay.play(level.clone(), |_| {});
             if playback.end.tick() > LONGEST_GIF_TICKS {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::arguments::{LevelArguments, ScreenArguments};
 use super::output;
 use crate::engine::printable;
-use crate::format::{Files, LevelName, Replay};
+use crate::format::{Bundle, Files, GAME_FILE, Game, InGame, LevelName, Replay, is_editors};
 use crate::frontend::{Folders, Store};
 use crate::rules::{GameState, Kinds, Level, Problem, Status, TICKS_PER_SECOND, tiles};
 use crate::screens::Viewer;
@@ -21,7 +21,7 @@ use crate::screens::Viewer;
 pub struct Arguments {
     /// A replay: recorded, saved by `check`, or typed as lines such as `12,R,J`
     file: PathBuf,
-    /// The level to run the inputs on [default: the one that the replay names]
+    /// The level, or the game, to run the inputs on [default: the one that the replay names]
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
     /// No window: run at full speed, and exit with 1 if it isn't the run that was recorded
@@ -39,10 +39,11 @@ pub struct Arguments {
     screen: ScreenArguments,
 }
 
-pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
     let headless = arguments.headless || arguments.trace;
     let mut files = Files { skips_pixels: headless, ..Files::default() };
-    let (replay, level) = open(&arguments.file, arguments.level.as_deref(), &arguments.reading, kinds, &mut files)?;
+    let (replay, level) =
+        open(&arguments.file, arguments.level.as_deref(), &arguments.reading, kinds, carried, &mut files)?;
     let (mut trace, mut traced) = (BufWriter::new(io::stdout().lock()), Ok(()));
     let playback = replay.play(level.clone(), |state| {
         if arguments.trace && traced.is_ok() {
@@ -80,10 +81,27 @@ pub fn open(
     level: Option<&Path>,
     flags: &LevelArguments,
     kinds: &Kinds,
+    carried: Option<&Bundle>,
     files: &mut Files,
 ) -> Result<(Replay, Arc<Level>), Problem> {
     let replay = Replay::read(file, files)?;
     let recorded = replay.level.clone().unwrap_or_default();
+    let of_game = |path: &Path, files: &mut Files| {
+        let found =
+            Game::read(path, kinds, files)?.level_like(&recorded).map_err(|it| it.in_file(file.display()))?.clone();
+        flags.over(found.name).load(kinds, files)
+    };
+    if let Some(game) = level.and_then(|level| Game::find(level, files)) {
+        return of_game(&game, files).map(|level| (replay, level));
+    } else if let (None, Some(InGame::Carried { game, level })) = (level, &recorded.game) {
+        let files = &mut Files::of(carried.cloned().unwrap_or_else(Bundle::built_in));
+        if Game::read(GAME_FILE.as_ref(), kinds, files)?.outline.name == *game {
+            return of_game(GAME_FILE.as_ref(), files).map(|level| (replay, level));
+        }
+        let cause =
+            format!("this is a run of `{level}` in `{game}`; give that game's folder or that level with `--level`");
+        return Err(Problem::new(cause).in_file(file.display()));
+    }
     let mut name = level.map_or_else(|| recorded.clone(), |level| LevelName::find(level, files));
     if name.path.as_os_str().is_empty() {
         let cause = replay.loss().unwrap_or("this replay names no level; give one with `--level`".into());
@@ -95,7 +113,9 @@ pub fn open(
     name.legend =
         flags.legend.clone().or(name.legend_in_use(files)).or(recorded.legend.filter(|legend| files.has(legend)));
     name.legend.as_deref().filter(|_| flags.legend.is_none()).map_or(Ok(()), |legend| files.refuse_pipe(legend))?;
-    if name.path.extension() == recorded.path.extension() {
+    if name.path.extension() == recorded.path.extension()
+        || recorded.path.file_name().is_none() && is_editors(&name.path)
+    {
         (name.room, name.extent) = (recorded.room, recorded.extent);
     }
     let name = flags.over(name);

@@ -1,7 +1,9 @@
 //! Colours.
 
+use serde::{Deserialize, Serialize};
+
 /// Red, green, blue and opacity.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Color(pub [u8; 4]);
 
 impl Color {

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, Vec2, Vec4};
+use serde::{Deserialize, Serialize};
 
-use super::{Color, Image, Rect};
+use super::{Color, Image, Rect, shared};
 
 /// Just short of a pixel's centre, so that an edge on half a pixel always rounds the same way: up, as in Tiled.
 pub(crate) const CENTRE: f64 = 0.5 - 1e-6;
 
 /// A box of an image's pixels. What lies beyond the image is clear.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cut {
+    #[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")]
     pub image: Arc<Image>,
     pub corner: DVec2,
     pub size: DVec2,
@@ -33,7 +35,7 @@ impl Cut {
 }
 
 /// A cut as it is seen in an upright box.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Decal {
     pub cut: Cut,
     /// From the box to the cut, each taken as 1 x 1.

@@ -1,11 +1,12 @@
 //! Pixels in memory.
 
 use glam::UVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Color;
 
 /// Rows of pixels, from the top left.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Image {
     /// Width and height.
     pub size: UVec2,

@@ -1,5 +1,7 @@
 //! What a frontend tells a model, in words that belong to no device.
 
+use std::collections::BTreeSet;
+
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
@@ -114,4 +116,15 @@ pub enum PadButton {
     RightShoulder,
     Start,
     Back,
+}
+
+impl PadButton {
+    /// The directions that a `stick`, from -1 to 1 each way, counts as. Those that are `down` hold a little longer, so that
+    /// it can't chatter.
+    pub(crate) fn of_stick(stick: Vec2, down: &BTreeSet<Self>) -> impl Iterator<Item = Self> {
+        // Up and down need more of a push in a run, or a stick held a little low would drop him through platforms.
+        let y = if stick.y.abs() * 3.0 < stick.x.abs() * 2.0 { 0.0 } else { stick.y };
+        let pushes = [(-stick.x, Self::Left), (stick.x, Self::Right), (-y, Self::Up), (y, Self::Down)];
+        pushes.into_iter().filter(|(push, way)| *push > if down.contains(way) { 0.305 } else { 0.427 }).map(|it| it.1)
+    }
 }

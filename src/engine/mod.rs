@@ -17,6 +17,7 @@ mod patches;
 mod picture;
 mod play;
 mod resample;
+pub(crate) mod shared;
 mod signal;
 mod stats;
 mod time;

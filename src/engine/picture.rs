@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::{IVec2, IVec4, UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
+use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Color, Decals, Image};
 
 /// An upright rectangle; y grows downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,

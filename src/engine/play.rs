@@ -83,6 +83,11 @@ impl<M: Model> Game<M> {
         self.frame_cap.next_deadline(now)
     }
 
+    /// For a host that serves the model between frames.
+    pub fn model_mut(&mut self) -> &mut M {
+        &mut self.model
+    }
+
     /// Whether the model has quit or the frontend has closed.
     pub fn is_over(&self) -> bool {
         self.is_over

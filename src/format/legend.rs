@@ -36,6 +36,8 @@ pub struct LegendEntry {
     pub role: Role,
     /// For each parameter that is `{ from = "Field" }`, the name of that field.
     pub fields: Fields,
+    /// Whether it is a whole game's, and so may be meant for another level.
+    pub is_shared: bool,
 }
 
 type Fields = BTreeMap<String, String>;
@@ -106,7 +108,7 @@ pub fn glyphs(text: &str) -> impl Iterator<Item = (usize, char)> {
 
 /// A note for each key that `is_used` doesn't hold for.
 pub fn unused_keys(legend: &Legend, is_used: impl Fn(&Selector) -> bool) -> impl Iterator<Item = String> {
-    let unused = legend.iter().filter(move |(selector, _)| !is_used(selector));
+    let unused = legend.iter().filter(move |(selector, entry)| !entry.is_shared && !is_used(selector));
     unused.map(|(_, entry)| format!("the legend key `{}` selects nothing here", entry.key))
 }
 
@@ -121,7 +123,9 @@ pub fn parse(table: &Entry, kinds: &Kinds, right_section: fn(&str) -> Option<Str
         if matches!(selector, Selector::Glyph(_)) && !fields.is_empty() {
             return Err(problem("a glyph has no fields for `from` to name; give the value itself".into()));
         }
-        if let Some(first) = legend.insert(selector, LegendEntry { key: entry.key.clone(), role, fields }) {
+        if let Some(first) =
+            legend.insert(selector, LegendEntry { key: entry.key.clone(), role, fields, is_shared: false })
+        {
             return Err(problem(format!("the legend keys `{}` and `{}` select the same things", first.key, entry.key)));
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Files, built_in_levels};
+use super::{Files, Game, built_in_levels};
 
 /// All that it takes to find a level again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,6 +18,22 @@ pub struct LevelName {
     pub room: Option<String>,
     /// Whether the rooms that lead on from there are joined to it.
     pub extent: Extent,
+    /// The game that it is a level of. Without one, that is any `game.toml` beside or above it that lists it.
+    pub game: Option<InGame>,
+}
+
+/// How a level's game is known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum InGame {
+    /// By its `game.toml`.
+    File(PathBuf),
+    /// It is in a page or a program, so there are no paths.
+    Carried {
+        /// Its name.
+        game: String,
+        /// The level's [key](super::Listed::key) in it.
+        level: String,
+    },
 }
 
 /// How much of a file of rooms is meant.
@@ -59,6 +75,17 @@ impl LevelName {
         self.legend.clone().or_else(|| self.legends_beside().find(|path| files.has(path)))
     }
 
+    /// Its file's stem, and its room if one is named, in lower case.
+    pub(crate) fn key(&self) -> String {
+        let stem = self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        self.room.iter().fold(stem, |stem, room| format!("{stem}-{room}")).to_lowercase()
+    }
+
+    /// The `game.toml` whose settings lie beneath the level's own.
+    pub(super) fn game_in_use(&self, files: &Files) -> Option<PathBuf> {
+        if let Some(InGame::File(path)) = &self.game { Some(path.clone()) } else { Game::listing(&self.path, files) }
+    }
+
     /// Where a legend for this level belongs: the one that applies, or else where one would be found.
     pub(crate) fn legend_to_write(&self, files: &Files) -> Option<PathBuf> {
         self.legend_in_use(files).or_else(|| self.legends_beside().next())
@@ -66,7 +93,7 @@ impl LevelName {
 
     /// Where a legend is looked for, in the usual letter case first.
     pub(super) fn legends_beside(&self) -> impl Iterator<Item = PathBuf> {
-        let is_wanted = self.legend.is_none() && !self.is_built_in;
+        let is_wanted = self.legend.is_none() && !self.is_built_in && self.path.file_name().is_some();
         let extensions = ["legend.toml", "legend.TOML", "legend.Toml", "LEGEND.TOML", "Legend.toml", "Legend.Toml"];
         extensions.into_iter().filter(move |_| is_wanted).map(|extension| self.path.with_extension(extension))
     }

@@ -5,7 +5,7 @@ use std::{path::Path, sync::Arc};
 use super::companion::{companion, is_editors};
 use super::level_name::built_in_text;
 use super::map::{Drawing, Reader, no_rooms};
-use super::{Files, LevelName, built_in_levels, settings::Settings, suggestions, text};
+use super::{Bundle, Files, Game, LevelName, built_in_levels, settings::Settings, suggestions, text};
 use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, Source, unknown};
 
 impl LevelName {
@@ -33,14 +33,14 @@ impl LevelName {
     /// Its cell `[0, 0]` is the map's, before any sky is added. It is empty for a text level, with `art = false`, and if
     /// `files` skips pixels. A fault in the art alone is one of its notes.
     pub fn art(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Art>, Problem> {
-        let art = self.open(kinds, files, |_, _, _, _| Ok(Art::default()), |reader, files| reader.art(files));
+        let art = self.open(kinds, files, |_, _, _, _, _| Ok(Art::default()), |reader, files| reader.art(files));
         art.map(|(art, _)| art.into())
     }
 
     /// A map as its editor would export it.
     pub(crate) fn export(&self, kinds: &Kinds, files: &mut Files) -> Result<Drawing, Problem> {
         let no_art = Problem::new("a text level has no art of its own; `--art` draws a Tiled map or an LDtk project");
-        self.open(kinds, files, |_, _, _, _| Err(no_art), |reader, files| reader.export(files)).map(|(it, _)| it)
+        self.open(kinds, files, |_, _, _, _, _| Err(no_art), |reader, files| reader.export(files)).map(|(it, _)| it)
     }
 
     pub(super) fn build(&self, spec: Result<LevelSpec, Problem>, kinds: &Kinds) -> Result<Arc<Level>, Problem> {
@@ -52,7 +52,7 @@ impl LevelName {
         &self,
         kinds: &Kinds,
         files: &mut Files,
-        as_text: impl FnOnce(&Arc<Source>, Option<&Arc<Source>>, &Kinds, &mut Files) -> Result<T, Problem>,
+        as_text: impl FnOnce(&Arc<Source>, Settings, Option<&Arc<Source>>, &Kinds, &mut Files) -> Result<T, Problem>,
         as_map: impl FnOnce(&Reader, &mut Files) -> Result<T, Problem>,
     ) -> Result<(T, Option<Arc<Source>>), Problem> {
         // A legend may appear there later.
@@ -64,18 +64,36 @@ impl LevelName {
             self.legend_in_use(files).map(|it| if is_shells(&it) { files.text_or_pipe(&it) } else { files.text(&it) });
         let legend = legend.transpose();
         let read = source.and_then(|source| {
-            let (legend, room) = (legend?, self.room.as_deref());
+            let (beneath, legend, room) = (self.settings_beneath(kinds, files)?, legend?, self.room.as_deref());
             let read = if is_editors(&self.path) {
-                let settings = &Settings::default().with_legend(legend.as_ref(), kinds, files)?;
+                let settings = &beneath.with_legend(legend.as_ref(), kinds, files)?;
                 as_map(&Reader { source: &source, room, extent: self.extent, settings, kinds }, files)
             } else {
-                room.map_or_else(|| as_text(&source, legend.as_ref(), kinds, files), |room| Err(no_rooms(room)))
+                room.map_or_else(
+                    || as_text(&source, beneath, legend.as_ref(), kinds, files),
+                    |room| Err(no_rooms(room)),
+                )
             };
             Ok((read?, legend))
         });
         let mistaken =
             |what| Problem::new(format!("this is {what}, not a level; name the level, map or project itself"));
-        read.map_err(|problem| companion(&self.path, files).map_or(problem, mistaken).in_file(self.path.display()))
+        read.map_err(|problem| {
+            companion(&self.path, files)
+                .filter(|_| Game::find(&self.path, files).is_none())
+                .map_or(problem, mistaken)
+                .in_file(self.path.display())
+        })
+    }
+
+    /// Those of its game, if it has one.
+    fn settings_beneath(&self, kinds: &Kinds, files: &mut Files) -> Result<Settings, Problem> {
+        if self.is_built_in {
+            let name =
+                Self::new(Path::new("levels").join(self.path.with_extension("txt").as_os_str().to_ascii_lowercase()));
+            return name.settings_beneath(kinds, &mut Files::of(Bundle::built_in()));
+        }
+        self.game_in_use(files).map_or(Ok(Settings::default()), |game| Settings::of_game(&game, kinds, files))
     }
 
     fn source(&self, files: &mut Files) -> Result<Arc<Source>, Problem> {
@@ -84,6 +102,11 @@ impl LevelName {
             let text = built_in_text(&self.path).ok_or_else(|| unknown("built-in level", &name, known))?;
             return Ok(Source::new(&*name, text));
         }
+        let folder = match Game::find(&self.path, files) {
+            Some(_) => Some("this is a game, not a level; name one of its levels"),
+            None => files.is_folder(&self.path).then_some("this is a folder with no game.toml in it; name a level"),
+        };
+        folder.map_or(Ok(()), |cause| Err(Problem::new(cause)))?;
         files
             .text_or_pipe(&self.path)
             .map_err(|problem| if files.has(&self.path) { problem } else { not_found(&self.path) })

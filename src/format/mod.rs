@@ -4,12 +4,15 @@ mod companion;
 #[doc(hidden)]
 pub mod edits;
 mod files;
+mod game;
 mod gif;
 mod legend;
 mod level_name;
 mod load;
 mod map;
 mod marks;
+pub(crate) mod pack;
+mod palettes;
 mod png;
 mod replay;
 mod rooms;
@@ -25,8 +28,10 @@ mod toml_tree;
 pub(crate) use companion::{companion, is_editors};
 pub(crate) use files::is_same_file;
 pub use files::{Bundle, Files, built_in_levels};
+pub(crate) use game::id_of;
+pub use game::{GAME_FILE, Game, Listed, Outline, World};
 pub(crate) use gif::Animation;
-pub use level_name::{Extent, LevelName};
+pub use level_name::{Extent, InGame, LevelName};
 pub(crate) use map::named_files;
 #[doc(hidden)]
 pub use map::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::companion::may_be_project;
 use super::map::{Project, Reader};
-use super::{Extent, Files, LevelName, settings::Settings};
+use super::{Extent, Files, Game, LevelName, Listed, settings::Settings};
 use crate::rules::{Kinds, Level, Problem, Source};
 
 /// What [`LevelName::rooms`] finds.
@@ -35,16 +35,28 @@ struct Opened {
 
 impl LevelName {
     /// Each level of an LDtk project or a Tiled world that has a start or can't be read, or failing any the first. Rooms
-    /// that are joined are one.
+    /// that are joined are one. For a game's folder or its file, it is the levels that it lists.
     ///
     /// For any other level, or a name with a `room`, it is just that level. Rooms are loaded with or without the
     /// pixels of their images, as `files` says.
     pub fn rooms(&self, kinds: &Kinds, mut files: Files) -> Rooms {
+        if let Some(path) = Game::find(&self.path, &files) {
+            let unread = |name, room| Unread { name, room };
+            let over =
+                |it: Listed| unread(Self { legend: self.legend.clone().or(it.name.legend), ..it.name }, Ok(None));
+            let no_room = Problem::new("a game has no rooms of its own; name the level's file").in_file(path.display());
+            let levels = match Game::read(&path, kinds, &mut files) {
+                Ok(_) if self.room.is_some() => vec![unread(self.clone(), Err(no_room))],
+                Ok(game) => game.levels.into_iter().map(over).collect(),
+                Err(problem) => vec![unread(self.clone(), Err(problem))],
+            };
+            return Rooms { levels, passed_over: Vec::new() };
+        }
         let open = |reader: &Reader, files: &mut Files| {
             Ok(reader.project(files)?.map(|project| (project, reader.source.clone(), reader.settings.clone())))
         };
         let may_have_rooms = self.room.is_none() && may_be_project(&self.path);
-        let opened = match may_have_rooms.then(|| self.open(kinds, &mut files, |_, _, _, _| Ok(None), open)) {
+        let opened = match may_have_rooms.then(|| self.open(kinds, &mut files, |_, _, _, _, _| Ok(None), open)) {
             Some(Ok((Some((project, source, settings)), _))) => {
                 Arc::new(Opened { project, source, settings, paths: std::mem::take(&mut files.paths) })
             }

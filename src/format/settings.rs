@@ -4,16 +4,15 @@ use std::{ops::Range, path::Path, sync::Arc};
 
 use super::legend::{self, Legend, Selector};
 use super::marks::{self, Mark};
+use super::palettes::Palettes;
 use super::toml_tree::{self, Entry};
-use super::{Files, sprites};
+use super::{Files, game, sprites};
 use crate::kinds;
-use crate::rules::{
-    Kinds, LevelSpec, Look, Need, Palette, Parameter, Problem, Source, Thing, TuningSpec, Value, unknown,
-};
+use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, Value, unknown};
 
-const KEYS: [&str; 14] = [
-    "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "palette", "dark", "art", "backdrop", "sprites",
-    "tuning", "legend",
+const KEYS: [&str; 15] = [
+    "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "palette", "palettes", "dark", "art", "backdrop",
+    "sprites", "tuning", "legend",
 ];
 
 #[derive(Clone, Default)]
@@ -29,6 +28,7 @@ pub struct Settings {
     needs: Vec<Need>,
     tuning: TuningSpec,
     look: Look,
+    palettes: Palettes,
     images: sprites::Images,
 }
 
@@ -41,9 +41,35 @@ impl Settings {
         kinds: &Kinds,
         files: &mut Files,
     ) -> Result<(), Problem> {
-        let folder = source.path.parent().unwrap_or(Path::new(""));
-        for entry in &toml_tree::parse(source, span)? {
+        self.take(&toml_tree::parse(source, span)?, &source.path, kinds, files)
+    }
+
+    /// Those that a `game.toml` has for all its levels.
+    pub fn of_game(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
+        let (source, mut settings) = (files.text(path)?, Self::default());
+        let mut entries = toml_tree::parse(&source, 0..source.text.len())?;
+        entries.retain(|entry| !game::KEYS.contains(&entry.key.as_str()));
+        if let Some(entry) = entries.iter().find(|entry| !Self::is_key(&entry.key)) {
+            let known = [&game::KEYS[..], &KEYS[1..]].concat();
+            let stray = Problem::new("`levels` belongs under a `[[world]]` line").at(entry.key_place.clone());
+            return Err(if entry.key == "levels" { stray } else { misplaced(entry, "setting", &known) });
+        }
+        settings.take(&entries, path, kinds, files)?;
+        settings.legend.values_mut().for_each(|entry| entry.is_shared = true);
+        Ok(settings)
+    }
+
+    pub fn is_key(key: &str) -> bool {
+        KEYS.contains(&key)
+    }
+
+    /// `entries` are of the file at `path`.
+    fn take(&mut self, entries: &[Entry], path: &Path, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
+        let folder = path.parent().unwrap_or(Path::new(""));
+        entries.iter().filter(|entry| entry.key == "palettes").try_for_each(|entry| self.palettes.add(entry))?;
+        for entry in entries {
             match entry.key.as_str() {
+                "palettes" => {}
                 "name" => self.name = Some(entry.text()?.into()),
                 "bottom" => self.floor = choice(entry, [("pit", false), ("floor", true)])?,
                 "shapes" => self.is_stepped = !entry.flag()?,
@@ -51,7 +77,7 @@ impl Settings {
                 "start" => self.start = marks::read(entry)?,
                 "goal" => self.goal = marks::read(entry)?,
                 "needs" => self.needs = needs(entry)?,
-                "palette" => self.look.palette = choice(entry, Palette::ALL.map(|palette| (palette.name, palette)))?,
+                "palette" => self.look.palette = self.palettes.named(entry)?,
                 "dark" => self.look.dark = entry.flag()?,
                 "art" => self.hides_art = !entry.flag()?,
                 "backdrop" => self.look.backdrop = Some(self.images.get(entry, folder, files)?),

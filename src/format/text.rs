@@ -30,16 +30,23 @@ const SLOPES: [(char, [f64; 2]); 2] = [('/', Slope::RISING), ('\\', Slope::FALLI
 
 /// Reads a text level from a string. Any images that it names are on the disk, from the working folder.
 pub fn parse_level(text: &str, kinds: &Kinds) -> Result<LevelSpec, Problem> {
-    read(&Source::new("level", text.trim_start_matches('\u{feff}')), None, kinds, &mut Files::default())
+    read(
+        &Source::new("level", text.trim_start_matches('\u{feff}')),
+        Settings::default(),
+        None,
+        kinds,
+        &mut Files::default(),
+    )
 }
 
 pub(super) fn read(
     source: &Arc<Source>,
+    beneath: Settings,
     legend: Option<&Arc<Source>>,
     kinds: &Kinds,
     files: &mut Files,
 ) -> Result<LevelSpec, Problem> {
-    let (settings, grid) = open(source, legend, kinds, files)?;
+    let (settings, grid) = open(source, beneath, legend, kinds, files)?;
     settings.check_rooms(|room| Err(super::map::no_rooms(room)))?;
     let mut found = read_grid(source, grid, &settings, kinds)?;
     // One legend may serve many levels, so a glyph that this one lacks is worth no note.
@@ -50,11 +57,12 @@ pub(super) fn read(
 /// A legend's line for each glyph of the grid that no legend has yet.
 pub(super) fn suggestions(
     source: &Arc<Source>,
+    beneath: Settings,
     legend: Option<&Arc<Source>>,
     kinds: &Kinds,
     files: &mut Files,
 ) -> Result<Vec<Suggestion>, Problem> {
-    let (settings, grid) = open(source, legend, kinds, files)?;
+    let (settings, grid) = open(source, beneath, legend, kinds, files)?;
     let mut found = BTreeSet::new();
     found.extend(rows(grid).flat_map(glyphs).map(|(_, glyph)| glyph));
     let terrain = kinds.placeable().filter(|kind| kind.tile().is_some()).map(|kind| format!(", {}", kind.name()));
@@ -78,12 +86,12 @@ pub(super) fn usual_glyph(kind: &str) -> Option<char> {
 /// The level's settings with the legend's laid over them, and its grid without the blank lines round it.
 fn open<'a>(
     source: &'a Arc<Source>,
+    mut settings: Settings,
     legend: Option<&Arc<Source>>,
     kinds: &Kinds,
     files: &mut Files,
 ) -> Result<(Settings, &'a str), Problem> {
     let (header, grid) = split(source)?;
-    let mut settings = Settings::default();
     settings.read(source, header, kinds, files)?;
     Ok((settings.with_legend(legend, kinds, files)?, without_blank_lines(grid)))
 }

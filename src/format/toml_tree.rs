@@ -19,9 +19,9 @@ pub struct Entry {
 enum Content {
     Table(Vec<Entry>),
     Value(Value),
-    /// A list of tables, each under the list's own key.
-    Tables(Vec<Entry>),
-    /// A date, a number too large, or a list that mixes tables with values.
+    /// Its items, each under the list's own key; and itself, if it holds only values.
+    List(Vec<Entry>, Option<Value>),
+    /// A date, or a number too large.
     Unusable,
 }
 
@@ -47,8 +47,8 @@ fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> Place) -> Vec<Entry
 fn entry(key: &Spanned<DeString>, item: &Spanned<DeValue>, place: &impl Fn(Range<usize>) -> Place) -> Entry {
     let content = match item.get_ref() {
         DeValue::Table(table) => Content::Table(entries(table, place)),
-        DeValue::Array(items) if !items.is_empty() && items.iter().all(|it| it.get_ref().is_table()) => {
-            Content::Tables(items.iter().map(|item| entry(key, item, place)).collect())
+        list @ DeValue::Array(items) => {
+            Content::List(items.iter().map(|it| entry(key, it, place)).collect(), value(list))
         }
         other => value(other).map_or(Content::Unusable, Content::Value),
     };
@@ -81,12 +81,17 @@ impl Entry {
 
     /// Each table of a list of them, or else just itself.
     pub fn each(&self) -> &[Entry] {
-        if let Content::Tables(tables) = &self.content { tables } else { std::slice::from_ref(self) }
+        if let Content::List(tables, None) = &self.content { tables } else { std::slice::from_ref(self) }
+    }
+
+    /// Each item of a list, or else just itself.
+    pub fn items(&self) -> &[Entry] {
+        if let Content::List(items, _) = &self.content { items } else { std::slice::from_ref(self) }
     }
 
     pub fn value(&self) -> Result<&Value, Problem> {
         match &self.content {
-            Content::Value(value) => Ok(value),
+            Content::Value(value) | Content::List(_, Some(value)) => Ok(value),
             _ => Err(self.must_be("a number, text, true, false or a list")),
         }
     }

@@ -1,6 +1,7 @@
 //! Meets the pure [`App`]'s requests on other threads, so that no frame waits for a disk or a search, and brings it the
 //! news.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -32,15 +33,24 @@ pub struct Host {
 }
 
 impl Host {
-    /// The whole game.
+    /// A whole game. The built-in one keeps its wins where those of lone levels are.
     pub fn campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
-        let mut store = Store::new(Folders::usual(), kinds);
+        let (store, is_built_in) = (Store::new(Folders::usual(), kinds), campaign.stops[0].name.is_built_in);
+        let mut store = if is_built_in { store } else { store.of_game(&campaign.outline.id) };
         Self::new(App::new(store.preferences()), store, &LevelName::default(), kinds, move |store| {
             campaign.progress = store.progress();
             let levels = campaign.stops.iter().map(|stop| &stop.level);
             campaign.bests = levels.filter_map(|level| Some((level.digest(), store.best(level)?))).collect();
             Some(News::Loaded(Box::new(campaign)))
         })
+    }
+
+    /// Reads the game at `path` again whenever one of its `files` is saved after `read_at`.
+    pub fn watching(self, path: PathBuf, files: &Files, read_at: SystemTime, kinds: &Kinds) -> Self {
+        let kinds = kinds.clone();
+        let read = move |files: &mut Files| Campaign::read(&path, &kinds, files).map(Box::new);
+        watch(read, News::Edited, files, read_at, self.news.0.clone());
+        self
     }
 
     /// One level, which was read from `files` after `read_at`, and is reloaded and checked whenever they are saved.
@@ -59,7 +69,8 @@ impl Host {
         };
         let mut host = Self::new(app, store, name, kinds, |_| None);
         if !files.paths.is_empty() {
-            watch(name.clone(), kinds.clone(), files, read_at, host.news.0.clone());
+            let (name, kinds) = (name.clone(), kinds.clone());
+            watch(move |files| name.load(&kinds, files), News::Reloaded, files, read_at, host.news.0.clone());
             level.into_iter().for_each(|level| host.check(level));
         }
         host
@@ -86,7 +97,8 @@ impl Host {
                     Ok(Request::Chart(change)) => {
                         serve_chart(&map.0, &map.1, change).into_iter().for_each(|news| _ = sender.send(news));
                     }
-                    Ok(Request::Survey) | Err(_) => break,
+                    Ok(Request::Survey | Request::Download(_)) => {}
+                    Err(_) => break,
                 }
             }
         });
@@ -114,7 +126,9 @@ impl Host {
         if let News::Notice(text) = &news {
             self.notices.push(text.clone());
         }
+        let is_edited = matches!(news, News::Edited(Ok(_)));
         self.app.hear(news);
+        let reloaded = reloaded.or(self.app.state().filter(|_| is_edited).map(|state| state.level().clone()));
         reloaded.into_iter().for_each(|level| self.check(level));
     }
 

@@ -1,4 +1,4 @@
-//! Reloads a level whenever one of its files is saved.
+//! Reloads a level or a game whenever one of its files is saved.
 //!
 //! It polls each file by its path. A system's events follow a folder, not a path, so they go astray when a folder above
 //! is renamed or a link is pointed elsewhere; and many mounts send none.
@@ -13,8 +13,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rustc_hash::FxBuildHasher;
 
-use crate::format::{Files, LevelName};
-use crate::rules::Kinds;
+use crate::format::Files;
+use crate::rules::Problem;
 use crate::screens::News;
 
 const POLL: Duration = Duration::from_millis(15);
@@ -25,17 +25,24 @@ const SETTLE: (Duration, usize) = (Duration::from_millis(20), 6);
 /// FAT's clock ticks every 2 seconds, and a second save within a tick can leave the same stamp.
 const COARSEST_TICK: Duration = Duration::from_millis(2100);
 
-/// Sends the news of each save until nobody listens. The level was read from `files`, no earlier than `read_at`.
-pub fn watch(name: LevelName, kinds: Kinds, files: &Files, read_at: SystemTime, news: Sender<News>) {
+/// Does the `read` again at each save, and sends that `as_news` until nobody listens. It was first done from `files`, no
+/// earlier than `read_at`.
+pub fn watch<T: 'static>(
+    read: impl Fn(&mut Files) -> Result<T, Problem> + Send + 'static,
+    as_news: fn(Result<T, Problem>) -> News,
+    files: &Files,
+    read_at: SystemTime,
+    news: Sender<News>,
+) {
     let paths = files.paths.iter().cloned().collect();
     thread::spawn(move || {
         let mut watcher = Watcher::new(paths, read_at);
         loop {
             watcher.wait_for_save();
             let mut files = Files::default();
-            let level = name.load(&kinds, &mut files);
-            watcher.follow(files.paths, level.is_ok());
-            if news.send(News::Reloaded(level)).is_err() {
+            let outcome = read(&mut files);
+            watcher.follow(files.paths, outcome.is_ok());
+            if news.send(as_news(outcome)).is_err() {
                 break;
             }
         }

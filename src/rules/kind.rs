@@ -113,6 +113,12 @@ pub struct Kinds {
 }
 
 impl Kinds {
+    /// The name of each kind and each ability, with that of the function that makes it.
+    pub(crate) fn origins(&self) -> Vec<(&'static str, &'static str)> {
+        let of_kinds = self.placeable().chain(self.get(Kind::GUY)).map(|kind| (kind.name(), kind.origin));
+        of_kinds.chain(self.abilities().iter().map(|ability| (ability.name(), ability.origin))).collect()
+    }
+
     /// These and `kind`, which replaces any of the same name.
     pub fn with(mut self, kind: Kind) -> Self {
         self.kinds.retain(|known| known.name != kind.name);

@@ -3,18 +3,20 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::UVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Art;
-use crate::engine::{Color, Image};
+use crate::engine::{Color, Image, shared};
 
 /// A level's colours and images.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Look {
     /// The colours.
     pub palette: Palette,
     /// Whether only what is near a light can be seen.
     pub dark: bool,
     /// Drawn behind everything, in place of the skyline.
+    #[serde(with = "backdrop")]
     pub backdrop: Option<Arc<Image>>,
     /// Sheets that replace the rectangles of a kind, by its name.
     pub sprites: BTreeMap<String, Sheet>,
@@ -22,10 +24,27 @@ pub struct Look {
     pub art: Arc<Art>,
 }
 
+/// A whole game may have one backdrop.
+mod backdrop {
+    use super::{Arc, Deserialize, Image, Serialize, shared};
+
+    #[derive(Serialize, Deserialize)]
+    struct Shared(#[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")] Arc<Image>);
+
+    pub fn serialize<S: serde::Serializer>(image: &Option<Arc<Image>>, out: S) -> Result<S::Ok, S::Error> {
+        image.clone().map(Shared).serialize(out)
+    }
+
+    pub fn deserialize<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<Arc<Image>>, D::Error> {
+        Ok(Option::<Shared>::deserialize(from)?.map(|shared| shared.0))
+    }
+}
+
 /// A sprite sheet: frames of one size, counted from 0 in reading order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sheet {
     /// The pixels.
+    #[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")]
     pub image: Arc<Image>,
     /// One frame's width and height.
     pub frame: UVec2,
@@ -46,9 +65,10 @@ impl Sheet {
 }
 
 /// The few colours of a world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Palette {
     /// Its name in a level's settings.
+    #[serde(skip)]
     pub name: &'static str,
     /// The top of the sky.
     pub sky: Color,

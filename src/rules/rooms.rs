@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use glam::{IVec2, ivec2};
+use serde::{Deserialize, Serialize};
 
 use super::{Area, Passing, Problem, TILE, Terrain, Tile, cell_of};
 
@@ -11,7 +12,7 @@ use super::{Area, Passing, Problem, TILE, Terrain, Tile, cell_of};
 pub const MAX_ROOMS: usize = 2_000;
 
 /// One of a level's rooms.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Room {
     /// For messages.
     pub name: String,
@@ -19,7 +20,7 @@ pub struct Room {
     pub area: Area,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rooms {
     all: Vec<Room>,
     /// For each cell, one more than the index of its room, or 0.

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use glam::{IVec2, ivec2};
+use serde::{Deserialize, Serialize};
 
 use super::{Area, Look, Place, Problem, Terrain, TuningSpec};
 
@@ -14,7 +15,7 @@ pub const MAX_SIDE: usize = 100_000;
 pub const MAX_ENTITIES: usize = 10_000;
 
 /// A parameter's value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[expect(missing_docs, reason = "the names say it")]
 pub enum Value {
     Flag(bool),
@@ -36,11 +37,12 @@ impl fmt::Display for Value {
 }
 
 /// A value, and where it was typed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parameter {
     /// What was given.
     pub value: Value,
     /// For messages.
+    #[serde(skip)]
     pub place: Option<Place>,
 }
 
@@ -55,7 +57,7 @@ impl PartialEq for Parameter {
 pub type Parameters = BTreeMap<String, Parameter>;
 
 /// One placed thing, before its kind has made entities of it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Thing {
     /// The name of a registered [`Kind`](super::Kind).
     pub kind: String,
@@ -66,8 +68,10 @@ pub struct Thing {
     /// The character that it was typed as.
     pub glyph: Option<char>,
     /// The key of the legend's line that placed it.
+    #[serde(skip)]
     pub key: Option<Arc<str>>,
     /// For messages.
+    #[serde(skip)]
     pub place: Option<Place>,
 }
 
@@ -103,7 +107,7 @@ pub struct Need {
 }
 
 /// Everything that was read from a level's files.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LevelSpec {
     /// Shown to the player.
     pub name: String,
@@ -120,10 +124,13 @@ pub struct LevelSpec {
     /// How it is drawn.
     pub look: Look,
     /// What was guessed, approximated or left out in reading.
+    #[serde(skip)]
     pub notes: Vec<String>,
     /// What of that could change a verdict.
+    #[serde(skip)]
     pub doubts: Vec<Doubt>,
     /// What `playtest` holds every win to.
+    #[serde(skip)]
     pub needs: Vec<Need>,
 }
 

@@ -3,13 +3,14 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{IVec2, ivec2};
+use serde::{Deserialize, Serialize};
 
 use super::rooms::Rooms;
 use super::shapes::Shapes;
 use super::{Area, Axis, MAX_CELLS, MAX_SIDE, PIXEL, Problem, TILE, cell_of};
 
 /// What fills one cell. Where several meet in a cell, the greatest counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Tile {
     /// Air.
     #[default]
@@ -61,7 +62,7 @@ pub enum Passing {
 }
 
 /// A level's tiles, shapes and edges.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Terrain {
     size: IVec2,
     tiles: Vec<Tile>,

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use glam::{IVec2, ivec2};
+use serde::{Deserialize, Serialize};
 
 use super::{Given, Parameter, Parameters, Power, Problem, TILE, Value, units};
 
@@ -15,7 +16,7 @@ const THROW_SECONDS: f64 = 0.25;
 pub const MOST_LEAPS: u32 = 100;
 
 /// A level's `[tuning]`, as it is typed.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TuningSpec {
     /// Tiles a second.
     pub run_speed: f64,

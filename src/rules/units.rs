@@ -1,6 +1,7 @@
 //! Lengths are whole numbers of 1/256 pixel, so that every machine agrees on every position.
 
 use glam::{IVec2, Vec2, ivec2};
+use serde::{Deserialize, Serialize};
 
 use crate::engine::Rect;
 
@@ -74,7 +75,7 @@ impl Axis {
 }
 
 /// An upright box in units; y grows downward. Boxes that only touch don't overlap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Area {
     /// The top left corner.
     pub min: IVec2,

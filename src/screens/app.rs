@@ -14,7 +14,7 @@ use crate::check::has_goal;
 use crate::engine::{Color, Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::Preferences;
 use crate::format::{Chart, LevelName, Replay, is_editors};
-use crate::rules::{Level, Problem, TICKS_PER_SECOND};
+use crate::rules::{GameState, Level, Problem, TICKS_PER_SECOND};
 use crate::show::panel::Panel;
 
 const NOTICE_TICKS: u32 = 8 * TICKS_PER_SECOND;
@@ -27,6 +27,8 @@ pub enum News {
     Loaded(Box<Campaign>),
     /// The level's files were saved.
     Reloaded(Result<Arc<Level>, Problem>),
+    /// One of the game's files was saved.
+    Edited(Result<Box<Campaign>, Problem>),
     /// The search has learnt something about this level.
     Found(Arc<Level>, Discovery),
     /// The map has been read for the roles view.
@@ -66,6 +68,12 @@ impl App {
         Self { screen: Roles::open(name, None, &mut context), context, notices: Vec::new() }
     }
 
+    /// The same game in a browser's page.
+    pub fn in_a_page(mut self) -> Self {
+        self.context.is_a_page = true;
+        self
+    }
+
     /// Takes in the news.
     pub fn hear(&mut self, news: News) {
         if matches!((&news, &self.screen), (News::Reloaded(_), Screen::Roles(_))) {
@@ -82,6 +90,20 @@ impl App {
                 self.context.campaign = *campaign;
                 self.screen = Title::open(&self.context);
             }
+            News::Edited(Ok(edited)) => {
+                let Campaign { progress, bests, .. } = self.context.campaign.clone();
+                let old = std::mem::replace(&mut self.context.campaign, Campaign { progress, bests, ..*edited });
+                self.notices.clear();
+                match self.screen.playing_mut().and_then(|playing| playing.origin.stop()) {
+                    _ if !old.is_laid_out_as(&self.context.campaign) => self.screen = Title::open(&self.context),
+                    Some(stop) => self.hear(News::Reloaded(Ok(self.context.campaign.stops[stop].level.clone()))),
+                    None => {}
+                }
+            }
+            News::Edited(Err(problem)) => match self.screen.playing_mut() {
+                Some(_) => self.hear(News::Reloaded(Err(problem))),
+                None => self.notices = vec![(problem.to_string(), self.context.clock)],
+            },
             News::Reloaded(Ok(level)) => {
                 let known = self.screen.playing_mut().and_then(|playing| art_notice(playing.run.state.level()));
                 self.notices.retain(|(text, _)| Some(text) != known.as_ref());
@@ -115,6 +137,11 @@ impl App {
     /// The latest run of a level, if there has been one.
     pub fn recording(&mut self) -> Option<Recording> {
         self.screen.playing_mut().map(|playing| playing.recording()).or_else(|| self.context.last_run.clone())
+    }
+
+    /// The present state of the level in play, if one is.
+    pub fn state(&mut self) -> Option<&GameState> {
+        self.screen.playing_mut().map(|playing| &playing.run.state)
     }
 
     /// What `--record` writes: the latest run in which a button was pressed or the level won, or else just the latest.

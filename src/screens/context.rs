@@ -23,6 +23,8 @@ pub enum Request {
     SaveProgress(Progress),
     /// Store this run, unless a better one of its level is there.
     SaveBest(Box<Recording>),
+    /// Hand the player this run as a file.
+    Download(Box<Recording>),
     /// Find everywhere that the guy can get to in the level being edited.
     Survey,
     /// Make this change to its legend, if any, and then read it for the roles view.
@@ -62,6 +64,8 @@ pub struct Context {
     pub campaign: Campaign,
     pub hands: Hands,
     pub corrector: Corrector,
+    /// If so, there is nothing to quit, and a run can be downloaded.
+    pub is_a_page: bool,
     pub viewport: Viewport,
     pub mouse: Vec2,
     /// Ticks since the game started, for menus' animation.
@@ -84,6 +88,7 @@ impl Context {
             campaign: Campaign::default(),
             hands: Hands::default(),
             corrector: Corrector::default(),
+            is_a_page: false,
             viewport: Viewport::WINDOW,
             mouse: Vec2::ZERO,
             clock: 0,

@@ -67,7 +67,8 @@ impl<C: Copy> Menu<C> {
     pub fn handle(&self, cursor: &mut usize, input: MenuInput, context: &mut Context) -> Option<Pick<C>> {
         let (count, before) = (self.rows.len(), *cursor);
         let choice = self.rows[before.min(count - 1)].1;
-        let row_at = |point| (0..count).find(|&row| self.row(context.viewport, row).contains(point));
+        let shown = self.shown(context.viewport, before);
+        let row_at = |point| shown.clone().find(|&row| self.row(context.viewport, row - shown.start).contains(point));
         let (pick, sound) = match input {
             MenuInput::Move(step) => {
                 *cursor = (before as i32 + step).rem_euclid(count as i32) as usize;
@@ -109,20 +110,38 @@ impl<C: Copy> Menu<C> {
         centred(1, &self.title, palette.gold, if fits_large { 2.0 } else { 1.0 });
         self.lines.iter().enumerate().for_each(|(index, line)| centred(3 + index, line, palette.guy, 1.0));
         if !self.footer.is_empty() {
-            centred(self.first_row() + self.rows.len() + 1, &self.footer, palette.edge, 1.0);
+            centred(self.first_row() + self.page(viewport) + 1, &self.footer, palette.edge, 1.0);
         }
 
         let left = frame.centre().x - self.row_columns() as f32 * Text::CELL.x / 2.0;
         let left = (left / Text::CELL.x).floor() * Text::CELL.x;
         picture.write(Text::new(vec2(left, self.row(viewport, 0).min.y - Text::CELL.y), &self.heading, palette.edge));
-        for (index, (label, _)) in self.rows.iter().enumerate() {
-            let row = self.row(viewport, index);
+        let shown = self.shown(viewport, cursor);
+        if shown.len() < self.rows.len() {
+            let count =
+                format!("{}/{}", shown.start / self.page(viewport) + 1, self.rows.len().div_ceil(self.page(viewport)));
+            picture.write(Text::new(vec2(left, self.row(viewport, self.page(viewport)).min.y), &count, palette.edge));
+        }
+        for index in shown.clone() {
+            let (row, label) = (self.row(viewport, index - shown.start), &self.rows[index].0);
             if index == cursor {
                 picture.fill(row, palette.edge.faded(0.22));
                 picture.write(Text::new(vec2(left - 2.0 * Text::CELL.x, row.min.y), ">", palette.gold));
             }
             picture.write(Text::new(vec2(left, row.min.y), label, if index == cursor { palette.guy } else { DIM }));
         }
+    }
+
+    /// How many rows are shown at once.
+    fn page(&self, viewport: Viewport) -> usize {
+        let others = self.first_row() + 1 + usize::from(!self.footer.is_empty());
+        ((viewport.size.y / Text::CELL.y) as usize).saturating_sub(others).max(4).min(self.rows.len())
+    }
+
+    /// The rows of the page that the cursor is on.
+    fn shown(&self, viewport: Viewport, cursor: usize) -> std::ops::Range<usize> {
+        let first = cursor.min(self.rows.len() - 1) / self.page(viewport) * self.page(viewport);
+        first..self.rows.len().min(first + self.page(viewport))
     }
 
     fn row_columns(&self) -> usize {
@@ -140,7 +159,7 @@ impl<C: Copy> Menu<C> {
         let texts = self.lines.iter().chain([&self.footer]).map(|text| text.chars().count());
         let columns =
             texts.chain([self.row_columns() + 4, 2 * self.title.chars().count().min(24), 20]).max().unwrap_or(0) + 4;
-        let lines = self.first_row() + self.rows.len() + 1 + 2 * usize::from(!self.footer.is_empty());
+        let lines = self.first_row() + self.page(viewport) + 1 + 2 * usize::from(!self.footer.is_empty());
         let size = vec2(columns.next_multiple_of(2) as f32, lines as f32) * Text::CELL;
         let anchor = vec2(0.5, if self.title.is_empty() { 1.0 } else { 0.5 });
         let corner = ((viewport.size - size) * anchor / Text::CELL).floor().max(Vec2::ZERO) * Text::CELL;

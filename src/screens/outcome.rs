@@ -3,14 +3,14 @@
 use glam::{Vec2, vec2};
 
 use super::Screen;
-use super::campaign::{Stop, WORLDS};
+use super::campaign::Stop;
 use super::context::{Context, Request};
 use super::menu::{self, Menu, MenuInput, Pick};
 use super::origin::{Origin, Trial};
 use super::playing::Playing;
 use super::select::Select;
 use super::title::Title;
-use crate::engine::{Medium, Picture, Rect, Viewport};
+use crate::engine::{Medium, Picture, Rect, Viewport, printable};
 use crate::format::Replay;
 use crate::format::saves::{Progress, Record};
 use crate::rules::{Palette, Status};
@@ -18,6 +18,7 @@ use crate::show::flock::Flock;
 
 /// The win plays out for this long before the menu comes, so that a late jump doesn't choose from it.
 const CHEER_TICKS: u32 = 40;
+const MOST_ENDING_LINES: usize = 14;
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -68,6 +69,7 @@ impl Won {
     fn menu(&self, context: &Context) -> Menu<Choice> {
         let (playing, state) = (&self.playing, &self.playing.run.state);
         let rows: Vec<(String, Choice)> = match playing.origin {
+            Origin::Alone if context.is_a_page => vec![("Play again".into(), Choice::Again)],
             Origin::Alone => vec![("Play again".into(), Choice::Again), ("Quit".into(), Choice::Leave)],
             Origin::Trial(..) => vec![("Go on".into(), Choice::Next), ("Leave".into(), Choice::Leave)],
             Origin::Campaign(stop) | Origin::Race(stop) => {
@@ -99,17 +101,18 @@ impl Won {
 /// Notes the win, and says how it compares.
 fn earn(playing: &Playing, context: &mut Context) -> String {
     let (state, mut earned) = (&playing.run.state, Progress::default());
-    if playing.name.is_built_in && playing.name.legend.is_none() {
+    let is_built_in = playing.name.is_built_in && playing.name.legend.is_none();
+    let key = playing.origin.stop().map(|stop| context.campaign.stops[stop].key.clone());
+    if let Some(key) = key.or(is_built_in.then(|| playing.name.path.to_string_lossy().to_lowercase())) {
         let record = Record { coins: state.coins() as u32, deaths: state.deaths(), assisted: playing.assisted };
-        earned.won.insert(playing.name.path.to_string_lossy().to_lowercase(), record);
+        earned.won.insert(key, record);
     }
     if let Origin::Trial(stop, trial) = playing.origin
         && is_last_of_world(stop, context)
     {
         let Trial { coins, deaths, assisted } = playing.trial_so_far(trial);
-        earned
-            .three_lives
-            .insert(WORLDS[context.campaign.stops[stop].world].0.into(), Record { coins, deaths, assisted });
+        let world = &context.campaign.outline.worlds[context.campaign.stops[stop].world];
+        earned.three_lives.insert(world.name.clone(), Record { coins, deaths, assisted });
     }
     if earned != Progress::default() {
         context.earn(earned);
@@ -139,6 +142,7 @@ fn next(stop: usize, playing: &Playing, context: &mut Context) -> Screen {
     match playing.origin {
         _ if stop + 1 == context.campaign.stops.len() => Ending::open(),
         Origin::Trial(..) if is_last_of_world(stop, context) => Select::open(stop, context),
+        _ if !context.campaign.is_open(stop + 1) => Select::open(stop + 1, context),
         Origin::Trial(_, trial) => {
             Playing::of_stop(stop + 1, Origin::Trial(stop + 1, playing.trial_so_far(trial)), context)
         }
@@ -205,21 +209,11 @@ impl Ending {
 
     fn menu(context: &Context) -> Menu<()> {
         let campaign = &context.campaign;
-        let found: u64 = campaign
-            .stops
-            .iter()
-            .filter_map(|stop| campaign.progress.won.get(stop.name))
-            .map(|record| u64::from(record.coins))
-            .sum();
         let all: usize = campaign.stops.iter().map(|stop| stop.level.coins()).sum();
-        let lines = [
-            "The fireflies are home, and so are you.".into(),
-            format!("You found {found} of {all} coins."),
-            String::new(),
-            "Make a level of your own:".into(),
-            "boxhop new mine.txt".into(),
-        ];
-        Menu { lines: lines.into(), ..Menu::new("The end", [("Thank you for playing", ())]) }
+        let coins = (all > 0).then(|| format!("You found {} of {all} coins.", campaign.coins_found()));
+        let text = printable(&Vec::from_iter([campaign.outline.ending.clone()].into_iter().chain(coins)).join("\n\n"));
+        let lines = textwrap::wrap(text.trim(), 44).into_iter().take(MOST_ENDING_LINES).map(String::from).collect();
+        Menu { lines, ..Menu::new("The end", [("Thank you for playing", ())]) }
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {

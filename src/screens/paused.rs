@@ -2,7 +2,7 @@
 
 use glam::vec2;
 
-use super::context::Context;
+use super::context::{Context, Request};
 use super::menu::{Menu, MenuInput, Pick};
 use super::origin::Origin;
 use super::play_input::PlayInput;
@@ -17,6 +17,7 @@ enum Choice {
     Resume,
     Restart,
     Settings,
+    Download,
     Leave,
 }
 
@@ -93,18 +94,21 @@ impl Paused {
             Some(Pick::Accept(Choice::Restart)) => self.playing.restart(context),
             Some(Pick::Accept(Choice::Settings)) => Settings::open(Screen::Paused(self)),
             Some(Pick::Accept(Choice::Leave) | Pick::Back) => self.playing.leave(context),
+            Some(Pick::Accept(Choice::Download)) => {
+                context.requests.push(Request::Download(Box::new(self.playing.recording())));
+                Screen::Paused(self)
+            }
             Some(Pick::Adjust(..)) | None => Screen::Paused(self),
         }
     }
 
     fn menu(&self, context: &Context) -> Menu<Choice> {
-        let leave = if self.playing.origin == Origin::Alone { "Quit" } else { "Leave level" };
-        let rows = [
-            ("Resume", Choice::Resume),
-            ("Restart", Choice::Restart),
-            ("Settings", Choice::Settings),
-            (leave, Choice::Leave),
-        ];
+        let mut rows = vec![("Resume", Choice::Resume), ("Restart", Choice::Restart), ("Settings", Choice::Settings)];
+        rows.extend(context.is_a_page.then_some(("Save this run", Choice::Download)));
+        rows.extend(match self.playing.origin {
+            Origin::Alone => (!context.is_a_page).then_some(("Quit", Choice::Leave)),
+            _ => Some(("Leave level", Choice::Leave)),
+        });
         let [on, back] = help::step_names(context);
         let lines = help::unusual_keys(&self.playing.run.state, context);
         Menu { lines, footer: format!("{on} {back} step   [F3] hitboxes"), ..Menu::new("Paused", rows) }

@@ -54,7 +54,7 @@ impl Playing {
 
     pub fn of_stop(stop: usize, origin: Origin, context: &mut Context) -> Screen {
         let stop = &context.campaign.stops[stop];
-        Self::begin(LevelName::of_built_in(stop.name), stop.level.clone(), origin, context).resume(context)
+        Self::begin(stop.name.clone(), stop.level.clone(), origin, context).resume(context)
     }
 
     /// Play goes on, with the keys that are held now.
@@ -91,6 +91,9 @@ impl Playing {
     pub fn leave(self: Box<Self>, context: &mut Context) -> Screen {
         context.keep(self.recording());
         let Some(stop) = self.origin.stop() else {
+            if context.is_a_page {
+                return self.go_on(context);
+            }
             context.effects.push(Effect::Quit);
             return Screen::Loading;
         };

@@ -1,15 +1,17 @@
 //! Level select: one world a page, with each level's best time, coins and deaths.
 
 use super::Screen;
-use super::campaign::WORLDS;
 use super::context::Context;
 use super::menu::{self, Menu, MenuInput, Pick};
 use super::origin::{Origin, Trial};
 use super::playing::Playing;
 use super::title::Title;
-use crate::engine::{Picture, Viewport};
+use crate::engine::{Picture, Viewport, one_line};
 use crate::format::saves::Record;
 use crate::show::sound;
+
+/// The columns that a row has for its name.
+const NAME: usize = 20;
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -49,7 +51,7 @@ impl Select {
     }
 
     fn turn(&mut self, step: i32, context: &mut Context) {
-        self.world = (self.world as i32 + step).rem_euclid(WORLDS.len() as i32) as usize;
+        self.world = (self.world as i32 + step).rem_euclid(context.campaign.outline.worlds.len() as i32) as usize;
         self.cursor = self.cursor.min(self.menu(context).rows.len() - 1);
         context.sound(sound::MENU_MOVE);
     }
@@ -59,26 +61,32 @@ impl Select {
     }
 
     fn menu(&self, context: &Context) -> Menu<Choice> {
-        let (campaign, world) = (&context.campaign, WORLDS[self.world].0);
+        let (campaign, world) = (&context.campaign, &context.campaign.outline.worlds[self.world].name);
         let three_lives = match campaign.progress.three_lives.get(world) {
             Some(record) => format!("{:<24}done{}", "Three lives", if record.assisted { "*" } else { "" }),
             None if self.is_finished(context) => "Three lives".into(),
             None => format!("{:<22}locked", "Three lives"),
         };
         let levels = campaign.stops_of(self.world).map(|stop| (row(stop, context), Choice::Level(stop)));
+        let (has_others, lacking) = (campaign.outline.worlds.len() > 1, campaign.coins_lacking(self.world));
+        let wants_coins = format!("find {lacking} more coin{} to open this world", if lacking == 1 { "" } else { "s" });
         let others = [
-            (three_lives, Choice::ThreeLives),
-            ("Next world".into(), Choice::NextWorld),
-            ("Back".into(), Choice::Back),
+            Some((three_lives, Choice::ThreeLives)),
+            has_others.then(|| ("Next world".into(), Choice::NextWorld)),
+            Some(("Back".into(), Choice::Back)),
         ];
-        let mut menu = Menu::new(&format!("< {world} >"), levels.chain(others));
-        menu.heading = format!("{:<20}{:>8} {:>7}{:>8}", "", "best", "coins", "deaths");
+        let title =
+            if has_others { format!("< {:.40} >", one_line(world)) } else { format!("{:.44}", one_line(world)) };
+        let mut menu = Menu::new(&title, levels.chain(others.into_iter().flatten()));
+        menu.heading = format!("{:<NAME$}{:>8} {:>7}{:>8}", "", "best", "coins", "deaths");
         menu.footer = match menu.rows[self.cursor.min(menu.rows.len() - 1)] {
-            (ref label, _) if label.contains('*') => "* with rewind or an assist",
-            (ref label, _) if label.contains('!') => "! faster than the search",
+            _ if lacking > 0 => &wants_coins,
+            (ref label, _) if label.chars().skip(NAME).any(|it| it == '*') => "* with rewind or an assist",
+            (ref label, _) if label.chars().skip(NAME).any(|it| it == '!') => "! faster than the search",
             (_, Choice::ThreeLives) if self.is_finished(context) => "the whole world on three lives",
             (_, Choice::ThreeLives) => "win every level of this world first",
-            _ => "left and right change the world",
+            _ if has_others => "left and right change the world",
+            _ => " ",
         }
         .into();
         menu
@@ -95,9 +103,9 @@ impl Select {
 
 fn row(index: usize, context: &Context) -> String {
     let (campaign, stop) = (&context.campaign, &context.campaign.stops[index]);
-    let name = &stop.level.spec().name;
-    let Some(record) = campaign.progress.won.get(stop.name) else {
-        return format!("{name:<20}{:>8}{:16}", if campaign.is_open(index) { "-" } else { "locked" }, "");
+    let name = format!("{:.1$}", one_line(&stop.level.spec().name), NAME);
+    let Some(record) = campaign.progress.won.get(&stop.key) else {
+        return format!("{name:<NAME$}{:>8}{:16}", if campaign.is_open(index) { "-" } else { "locked" }, "");
     };
     let (best, mark) = match campaign.bests.get(&stop.level.digest()) {
         Some(best) if best.assisted => (menu::time(best.tape.ticks()), '*'),
@@ -107,5 +115,5 @@ fn row(index: usize, context: &Context) -> String {
         None => ("won".into(), ' '),
     };
     let deaths = if record.deaths == Record::UNKNOWN { "-".into() } else { record.deaths.to_string() };
-    format!("{name:<20}{best:>8}{mark}{:>7}{deaths:>8}", format!("{}/{}", record.coins, stop.level.coins()))
+    format!("{name:<NAME$}{best:>8}{mark}{:>7}{deaths:>8}", format!("{}/{}", record.coins, stop.level.coins()))
 }

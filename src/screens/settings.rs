@@ -5,7 +5,6 @@ use super::context::Context;
 use super::controls::Controls;
 use super::menu::{self, Menu, MenuInput, Pick};
 use crate::engine::{Effect, Picture, Viewport};
-use crate::format::saves::Preferences;
 use crate::rules::Palette;
 use crate::show::sound;
 
@@ -37,7 +36,7 @@ impl Settings {
     }
 
     pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
-        match menu(&context.preferences).handle(&mut self.cursor, input, context) {
+        match menu(context).handle(&mut self.cursor, input, context) {
             Some(Pick::Back | Pick::Accept(Choice::Back)) => return *self.from,
             Some(Pick::Accept(Choice::Controls)) => return Controls::open(self, context),
             Some(Pick::Accept(choice)) => change(choice, 1, true, context),
@@ -49,7 +48,7 @@ impl Settings {
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
-        menu(&context.preferences).draw(&mut picture, viewport, self.cursor, &Palette::default());
+        menu(context).draw(&mut picture, viewport, self.cursor, &Palette::default());
         picture
     }
 }
@@ -85,7 +84,8 @@ fn change(choice: Choice, step: i32, go_round: bool, context: &mut Context) {
     context.save_preferences();
 }
 
-fn menu(preferences: &Preferences) -> Menu<Choice> {
+fn menu(context: &Context) -> Menu<Choice> {
+    let preferences = &context.preferences;
     let switch = |on: bool| if on { "on" } else { "off" }.to_owned();
     let frame_cap = match preferences.frame_cap {
         None => "display".into(),
@@ -102,5 +102,7 @@ fn menu(preferences: &Preferences) -> Menu<Choice> {
         ("Controls", String::new(), Choice::Controls),
         ("Back", String::new(), Choice::Back),
     ];
+    // A browser sets the pace itself.
+    let rows = rows.into_iter().filter(|row| !(context.is_a_page && matches!(row.2, Choice::FrameCap)));
     Menu::new("Settings", rows.map(|(name, value, choice)| (format!("{name:<22}{value:>8}"), choice)))
 }

@@ -8,7 +8,7 @@ use super::menu::{Menu, MenuInput, Pick};
 use super::run::Run;
 use super::select::Select;
 use super::settings::Settings;
-use crate::engine::{Color, Effect, Medium, Picture, Text, Viewport};
+use crate::engine::{Color, Effect, Medium, Picture, Text, Viewport, one_line};
 use crate::rules::{GameState, step_with};
 
 #[derive(Clone, Copy)]
@@ -30,11 +30,11 @@ impl Title {
     }
 
     pub fn handle(mut self: Box<Self>, input: MenuInput, context: &mut Context) -> Screen {
-        match menu().handle(&mut self.cursor, input, context) {
+        match menu(context).handle(&mut self.cursor, input, context) {
             Some(Pick::Accept(Choice::Play)) => return Select::open(context.campaign.first_unwon(), context),
             Some(Pick::Accept(Choice::Settings)) => return Settings::open(Screen::Title(self)),
             Some(Pick::Accept(Choice::Quit)) => context.effects.push(Effect::Quit),
-            Some(Pick::Back) => self.cursor = menu().rows.len() - 1,
+            Some(Pick::Back) => self.cursor = menu(context).rows.len() - 1,
             Some(Pick::Adjust(..)) | None => {}
         }
         Screen::Title(self)
@@ -46,6 +46,7 @@ impl Title {
         match campaign.stops[self.stop].proof.tape.after(self.demo.state.tick()) {
             _ if context.viewport.medium != Medium::Pixels => {}
             Some(buttons) => _ = self.demo.advance(step_with(&self.demo.state, buttons)),
+            None if campaign.stops[self.stop].proof.tape.ticks() == 0 => self.demo.idle(),
             None => {
                 self.stop = (self.stop + 1..campaign.stops.len()).find(|&stop| campaign.is_won(stop)).unwrap_or(0);
                 self.demo = demo(self.stop, context);
@@ -53,26 +54,44 @@ impl Title {
         }
     }
 
-    pub fn view(&self, _: &Context, viewport: Viewport, fraction: f32) -> Picture {
+    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let palette = self.demo.state.level().spec().look.palette;
         let (mut picture, _) = self.demo.view(viewport, fraction);
-        let centre = viewport.size * vec2(0.5, 0.22);
-        let name = |scale| Text::centred(centre, "boxhop", Color::WHITE, scale);
+        draw_name(&mut picture, &one_line(&context.campaign.outline.name), viewport, palette.ground.faded(0.6));
+        menu(context).draw(&mut picture, viewport, self.cursor, &palette);
+        picture
+    }
+}
+
+/// As large as fits, on up to three lines.
+fn draw_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow: Color) {
+    let lines_at = |scale: f32| textwrap::wrap(name, (0.92 * viewport.size.x / Text::CELL.x / scale) as usize);
+    let fits = |&scale: &f32| {
+        let lines = lines_at(scale);
+        lines.len() as f32 * scale * 10.0 <= viewport.size.y * 0.36 && lines.join(" ") == name
+    };
+    // In a terminal, a dot of the font is a block or the name is plain text.
+    let scales: &[f32] = match viewport.medium {
+        Medium::Pixels => &[7.0, 6.0, 5.0, 4.0, 3.0, 2.0],
+        Medium::Blocks => &[Text::CELL.x],
+        Medium::Glyphs => &[],
+    };
+    let scale = scales.iter().copied().find(fits).unwrap_or(1.0);
+    let (lines, pitch) = (lines_at(scale), (scale * 10.0).max(Text::CELL.y));
+    for (row, line) in lines.iter().take(3).enumerate() {
+        let down = (row as f32 - (lines.len().min(3) - 1) as f32 / 2.0) * pitch;
+        let text = Text::centred(viewport.size * vec2(0.5, 0.22) + vec2(0.0, down), line, Color::WHITE, scale);
         match viewport.medium {
             Medium::Pixels => {
-                picture.write(Text::centred(centre + 4.0, "boxhop", palette.ground.faded(0.6), 7.0));
-                picture.write(name(7.0));
+                picture.write(Text { at: text.at + (scale * 0.6).floor(), color: shadow, ..text.clone() });
+                picture.write(text);
             }
-            // A dot of the font to a block.
-            Medium::Blocks => {
-                let logo = name(Text::CELL.x);
-                let logo = Text { at: (logo.at / Text::CELL.x).round() * Text::CELL.x, ..logo };
+            _ if scale > 1.0 => {
+                let logo = Text { at: (text.at / Text::CELL.x).round() * Text::CELL.x, ..text };
                 logo.strokes().into_iter().for_each(|stroke| picture.fill(stroke, Color::WHITE));
             }
-            Medium::Glyphs => picture.write(Text { bold: true, ..name(1.0) }),
+            _ => picture.write(Text { bold: true, ..text }),
         }
-        menu().draw(&mut picture, viewport, self.cursor, &palette);
-        picture
     }
 }
 
@@ -82,6 +101,7 @@ fn demo(stop: usize, context: &Context) -> Run {
     run
 }
 
-fn menu() -> Menu<Choice> {
-    Menu::new("", [("Play", Choice::Play), ("Settings", Choice::Settings), ("Quit", Choice::Quit)])
+fn menu(context: &Context) -> Menu<Choice> {
+    let quit = (!context.is_a_page).then_some(("Quit", Choice::Quit));
+    Menu::new("", [("Play", Choice::Play), ("Settings", Choice::Settings)].into_iter().chain(quit))
 }

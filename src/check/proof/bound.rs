@@ -76,8 +76,9 @@ impl Bound {
         let mut spikes = cells.filter(|&(_, tile)| tile == Tile::Spikes);
         let bottom = |room: &Room| Area { min: room.area.min.with_y(room.area.max.y - 1), ..room.area }.cells();
         let is_a_pit = |cell: IVec2| grid.terrain.is_beyond(cell + IVec2::Y) && self.touches(grid, Area::of_cell(cell));
-        !grid.terrain.floor && (grid.len() - grid.size.x as usize..grid.len()).any(|spot| self.is_touched(spot))
-            || !grid.terrain.floor && grid.terrain.rooms().iter().flat_map(bottom).any(is_a_pit)
+        let has_pit = (grid.len() - grid.size.x as usize..grid.len()).any(|spot| self.is_touched(spot))
+            || grid.terrain.rooms().iter().flat_map(bottom).any(is_a_pit);
+        has_pit && !grid.terrain.floor
             || spikes.any(|(cell, _)| self.touches(grid, Area::of_cell(cell)))
             || grid
                 .terrain

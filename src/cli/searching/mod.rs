@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::arguments::LevelArguments;
 use super::output::{self, Output};
 use crate::check::Options;
-use crate::format::{Files, LevelName, Unread, companion};
+use crate::format::{Files, Game, LevelName, Unread, companion, is_editors, is_same_file};
 use crate::rules::{Kinds, Level, Problem};
 
 const MIB: usize = 1 << 20;
@@ -20,7 +20,7 @@ const LEAST_SHARE: usize = 128 * MIB;
 
 #[derive(clap::Args)]
 pub struct Levels {
-    /// Text levels, Tiled maps, LDtk projects, or the names of built-in levels
+    /// Text levels, Tiled maps, LDtk projects, games' folders, or the names of built-in levels
     #[arg(value_name = "LEVEL", required = true)]
     levels: Vec<PathBuf>,
     #[command(flatten)]
@@ -62,14 +62,16 @@ impl Levels {
         work: impl Fn(Job) -> Result<R, Problem> + Sync,
         mut show: impl FnMut(R) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        let paths = self.paths()?;
+        let paths = self.paths(kinds)?;
         let memory = (self.memory as usize).saturating_mul(MIB);
         let most_threads = std::thread::available_parallelism().map_or(1, usize::from).min(memory / LEAST_SHARE).max(1);
         let mut unread = paths.iter().flat_map(|path| self.rooms_of(path, kinds));
         let first: Vec<_> = unread.by_ref().take(most_threads.max(2)).collect();
         if let Some(flags) = one_level.filter(|_| first.len() > 1) {
-            let (count, hint) =
-                (first.len() + unread.count(), if paths.len() == 1 { "; choose one with `--room`" } else { "" });
+            let (count, hint) = (
+                first.len() + unread.count(),
+                if paths.len() == 1 && is_editors(paths[0]) { "; choose one with `--room`" } else { "" },
+            );
             return Err(Problem::new(format!("{flags} one level, not {count}{hint}")));
         }
         let threads = most_threads.min(first.len());
@@ -94,10 +96,23 @@ impl Levels {
     }
 
     /// Of several paths, those that aren't known to be something else.
-    fn paths(&self) -> Result<Vec<&Path>, Problem> {
+    fn paths(&self, kinds: &Kinds) -> Result<Vec<&Path>, Problem> {
+        // Another program's `game.toml` has no worlds.
+        let game = |typed: &Path| {
+            let (path, files) = (Game::find(typed, &Files::default())?, &mut Files::without_pixels());
+            files.text(&path).ok()?.text.contains("world").then(|| Game::read(&path, kinds, files).ok())
+        };
+        let games = Vec::from_iter(self.levels.iter().filter_map(|typed| Some((typed, game(typed)?))));
+        let lists = |game: &Option<Game>, path: &Path| {
+            game.iter().flat_map(|it| &it.levels).any(|it| is_same_file(&it.name.path, path))
+        };
         let mut levels = Vec::new();
         for path in &self.levels {
-            let skipped = || companion(path, &Files::default()).or(path.is_dir().then_some("a folder"));
+            let skipped = || match games.iter().find(|(typed, _)| *typed == path) {
+                Some(_) => None,
+                None if games.iter().any(|(_, game)| lists(game, path)) => Some("checked with its game"),
+                None => companion(path, &Files::default()).or(path.is_dir().then_some("a folder")),
+            };
             match (self.levels.len() > 1).then(skipped).flatten() {
                 Some(what) => output::note(format!("skipped {}, which is {what}", path.display())),
                 None => levels.push(path.as_path()),

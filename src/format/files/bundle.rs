@@ -7,10 +7,11 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
+use include_dir::{Dir, File, include_dir};
+
 use super::storage::{Found, Storage, tidy};
 
-/// The path from `assets` and the text of each file that `build.rs` embeds.
-const ASSETS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"));
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 /// Files in memory, collected from paths and contents. A clone shares them.
 ///
@@ -25,19 +26,48 @@ const ASSETS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/assets.rs"))
 #[derive(Clone, Debug, Default)]
 pub struct Bundle(Arc<BTreeMap<PathBuf, Cow<'static, [u8]>>>);
 
+/// The files of a folder as a [`Bundle`](crate::format::Bundle) in the program. `$CARGO_MANIFEST_DIR` is the crate's folder.
+#[macro_export]
+macro_rules! embed {
+    ($folder:tt) => {{
+        use $crate::include_dir;
+        static FOLDER: include_dir::Dir = include_dir::include_dir!($folder);
+        $crate::format::Bundle::embedded(&FOLDER)
+    }};
+}
+
 impl Bundle {
-    /// `levels/NAME.txt` for each built-in level, and `ghosts/NAME.replay` for each that is in the campaign.
-    pub(crate) fn built_in() -> Self {
-        ASSETS.iter().map(|&(path, text)| (path, text.as_bytes())).collect()
+    /// For [`embed!`](crate::embed).
+    #[doc(hidden)]
+    pub fn embedded(folder: &'static Dir) -> Self {
+        files_in(folder).into_iter().map(|file| (file.path(), file.contents())).collect()
     }
+
+    /// The built-in game, which is `assets`.
+    pub(crate) fn built_in() -> Self {
+        static BUNDLE: LazyLock<Bundle> = LazyLock::new(|| Bundle::embedded(&ASSETS));
+        BUNDLE.clone()
+    }
+
+    /// Each path with its contents, in order.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+        self.0.iter().map(|(path, bytes)| (&**path, &**bytes))
+    }
+}
+
+fn files_in(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
 }
 
 /// The name and text of each built-in level, in order of name.
 pub fn built_in_levels() -> &'static [(&'static str, &'static str)] {
     static LEVELS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-        let level =
-            |&(path, text): &(&'static str, _)| Some((path.strip_prefix("levels/")?.strip_suffix(".txt")?, text));
-        ASSETS.iter().filter_map(level).collect()
+        let level = |file: &'static File| {
+            Some((file.path().to_str()?.strip_prefix("levels/")?.strip_suffix(".txt")?, file.contents_utf8()?))
+        };
+        let mut levels = Vec::from_iter(files_in(&ASSETS).into_iter().filter_map(level));
+        levels.sort_unstable();
+        levels
     });
     &LEVELS
 }

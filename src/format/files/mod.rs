@@ -71,6 +71,10 @@ impl Files {
         if let Some(Found::File(bytes)) = self.storage().find(path) { Some(bytes) } else { None }
     }
 
+    pub(crate) fn is_folder(&self, path: &Path) -> bool {
+        matches!(self.storage().find(path), Some(Found::Folder))
+    }
+
     pub(crate) fn has_file(&self, path: &Path) -> bool {
         self.size(path).is_some()
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Replay, syntax};
-use crate::format::Files;
+use crate::format::{Files, InGame};
 use crate::rules::Problem;
 
 impl Replay {
@@ -39,6 +39,11 @@ impl Replay {
 
     fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
         if let Some(level) = &mut self.level {
+            match &mut level.game {
+                Some(InGame::Carried { .. }) => return self,
+                Some(InGame::File(path)) => *path = change(path),
+                None => {}
+            }
             if !level.is_built_in {
                 level.path = change(&level.path);
             }

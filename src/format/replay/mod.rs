@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::LevelName;
+use super::{Extent, LevelName, companion::may_be_project};
 use crate::rules::{Buttons, GameState, Level, RULES_VERSION, Status, step_with};
 use crate::timeline::Tape;
 pub use playback::Playback;
@@ -59,7 +59,7 @@ impl Replay {
         tape.truncate(state.tick());
         Self {
             tape,
-            level: Some(name.clone()),
+            level: Some(LevelName { extent: extent_of(name, level), ..name.clone() }),
             start: moved.then(|| start.guy().body().feet()),
             assisted: false,
             is_recording: true,
@@ -99,6 +99,12 @@ impl Replay {
         self.checksums.last().is_some_and(|&(tick, _)| tick == self.tape.ticks())
     }
 
+    /// Whether it is still, on `level`, the win from the start that it was, whichever rules it was recorded under.
+    pub fn still_wins(&self, level: &Arc<Level>) -> bool {
+        let playback = self.play(level.clone(), |_| {});
+        self.start.is_none() && !playback.differs && playback.end.status() == Status::Won
+    }
+
     /// Whether this is the better of two wins: one without assists always is, and otherwise the faster.
     pub fn beats(&self, other: &Self) -> bool {
         (self.assisted, self.tape.ticks()) < (other.assisted, other.tape.ticks())
@@ -110,5 +116,14 @@ impl Replay {
             Some(feet) => GameState::starting_at(level, feet),
             None => GameState::new(level),
         }
+    }
+}
+
+/// A run in a lone room stays one, if others are later drawn beside it.
+fn extent_of(name: &LevelName, level: &Level) -> Extent {
+    match name.room {
+        _ if !level.terrain().rooms().is_empty() => name.extent,
+        None if may_be_project(&name.path) => Extent::Alone,
+        _ => Extent::Usual,
     }
 }

@@ -7,9 +7,11 @@ use glam::ivec2;
 
 use super::Replay;
 use crate::engine::escaped;
+use crate::format::{Extent, InGame, LevelName, companion::may_be_project};
 use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
 
-pub const FORMAT_VERSION: u32 = 1;
+/// The second has joined rooms and games. A replay that needs neither is written in the first.
+pub const FORMAT_VERSION: u32 = 2;
 
 impl FromStr for Replay {
     type Err = Problem;
@@ -43,6 +45,9 @@ pub fn parse(source: &Arc<Source>) -> Result<Replay, Problem> {
     }
     replay.is_recording = is_recording(&replay);
     replay.checksums.sort_unstable();
+    let is_first = text.lines().any(|line| uncommented(line).split_whitespace().eq(["boxhop", "replay", "1"]));
+    let of_a_project = replay.level.iter_mut().filter(|level| level.room.is_none() && may_be_project(&level.path));
+    of_a_project.filter(|_| is_first).for_each(|level| level.extent = Extent::Alone);
     Ok(replay)
 }
 
@@ -80,6 +85,9 @@ fn header_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>
         let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<CString>();
         strings.next().and_then(Result::ok).ok_or_else(damaged)
     };
+    let words = || {
+        serde_json::Deserializer::from_str(rest).into_iter::<String>().next().and_then(Result::ok).ok_or_else(damaged)
+    };
     let hex = |word| u64::from_str_radix(word, 16).map_err(|_| damaged());
     let whole = |word: &str| word.parse::<u32>().map_err(|_| damaged());
     let length = |word: &str| {
@@ -95,7 +103,21 @@ fn header_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>
             (level.path, level.is_built_in) = (path_of(quoted()?), key == "built-in");
         }
         ("legend", _) => replay.level.get_or_insert_default().legend = Some(path_of(quoted()?)),
-        ("room", _) => replay.level.get_or_insert_default().room = Some(quoted()?.to_string_lossy().into()),
+        ("room" | "from", _) => {
+            let level = replay.level.get_or_insert_default();
+            (level.room, level.extent) = (Some(words()?), if key == "from" { Extent::Joined } else { Extent::Usual });
+        }
+        ("alone", []) => replay.level.get_or_insert_default().extent = Extent::Alone,
+        ("game-file", _) => replay.level.get_or_insert_default().game = Some(InGame::File(path_of(quoted()?))),
+        ("game" | "level-name", _) => {
+            let known = &mut replay.level.get_or_insert_default().game;
+            let (game, level) = match known.take() {
+                Some(InGame::Carried { game, level }) => (game, level),
+                _ => Default::default(),
+            };
+            let (game, level) = if key == "game" { (words()?, level) } else { (game, words()?) };
+            *known = Some(InGame::Carried { game, level });
+        }
         ("digest", [digest]) => replay.digest = Some(hex(digest)?),
         ("tuning", pairs) => {
             let pair = |pair: &&str| pair.split_once('=').map(|(name, value)| (name.to_owned(), value.to_owned()));
@@ -131,12 +153,28 @@ impl fmt::Display for Replay {
             Some(text) => quoted(&text.replace(std::path::MAIN_SEPARATOR, "/")),
             None => format!("{:?}", path.as_os_str().as_encoded_bytes()),
         };
-        writeln!(out, "boxhop replay {FORMAT_VERSION}")?;
+        let joins = |it: &LevelName| may_be_project(&it.path) && it.extent.joins(it.room.is_some());
+        let is_first = !self.level.as_ref().is_some_and(|it| it.game.is_some() || joins(it));
+        writeln!(out, "boxhop replay {}", if is_first { 1 } else { FORMAT_VERSION })?;
         self.rules.iter().try_for_each(|rules| writeln!(out, "rules {rules}"))?;
         if let Some(level) = &self.level {
-            writeln!(out, "{} {}", if level.is_built_in { "built-in" } else { "level" }, portable(&level.path))?;
+            match &level.game {
+                Some(InGame::Carried { game, level }) => {
+                    writeln!(out, "game {}\nlevel-name {}", quoted(game), quoted(level))?
+                }
+                _ => {
+                    writeln!(out, "{} {}", if level.is_built_in { "built-in" } else { "level" }, portable(&level.path))?
+                }
+            }
+            if let Some(InGame::File(path)) = &level.game {
+                writeln!(out, "game-file {}", portable(path))?;
+            }
             level.legend.iter().try_for_each(|legend| writeln!(out, "legend {}", portable(legend)))?;
-            level.room.iter().try_for_each(|room| writeln!(out, "room {}", quoted(room)))?;
+            let key = if level.extent == Extent::Joined { "from" } else { "room" };
+            level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", quoted(room)))?;
+            if level.extent == Extent::Alone && !is_first {
+                writeln!(out, "alone")?;
+            }
         }
         self.digest.iter().try_for_each(|digest| writeln!(out, "digest {digest:016x}"))?;
         if !self.tuning.is_empty() {

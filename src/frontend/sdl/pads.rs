@@ -8,9 +8,6 @@ use sdl2::{GameControllerSubsystem, Sdl};
 
 use crate::engine::{Input, Key, PadButton};
 
-/// A stick counts from the first of these, out of 32,767, until it is back within the second, so it can't chatter.
-const DEAD_ZONE: (i32, i32) = (14_000, 10_000);
-
 const BUTTONS: [(Button, PadButton); 12] = [
     (Button::DPadLeft, PadButton::Left),
     (Button::DPadRight, PadButton::Right),
@@ -63,13 +60,8 @@ impl Pads {
     }
 
     fn held_on(&self, pad: &GameController) -> impl Iterator<Item = PadButton> {
-        let (x, y) = (i32::from(pad.axis(Axis::LeftX)), i32::from(pad.axis(Axis::LeftY)));
-        // Up and down need more of a push in a run, or a stick held a little low would drop him through platforms.
-        let y = if y.abs() * 3 < x.abs() * 2 { 0 } else { y };
-        let stick = [(-x, PadButton::Left), (x, PadButton::Right), (-y, PadButton::Up), (y, PadButton::Down)];
-        let is_pushed =
-            |&(push, way): &(i32, PadButton)| push > if self.down.contains(&way) { DEAD_ZONE.1 } else { DEAD_ZONE.0 };
+        let stick = [Axis::LeftX, Axis::LeftY].map(|axis| f32::from(pad.axis(axis)) / f32::from(i16::MAX));
         let buttons = BUTTONS.into_iter().filter(|&(button, _)| pad.button(button));
-        buttons.map(|(_, ours)| ours).chain(stick.into_iter().filter(is_pushed).map(|(_, way)| way))
+        buttons.map(|(_, ours)| ours).chain(PadButton::of_stick(stick.into(), &self.down))
     }
 }

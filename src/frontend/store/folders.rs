@@ -7,7 +7,7 @@ use etcetera::BaseStrategy;
 use fnv::FnvHasher;
 
 use crate::kinds;
-use crate::rules::{Kind, Kinds};
+use crate::rules::Kinds;
 
 /// The folders that hold boxhop's own.
 #[derive(Clone)]
@@ -40,13 +40,8 @@ impl Folders {
 /// Such as `mygame-1c9f04e2`: the crate that adds abilities or replaces built-in kinds, and a hash of the names of its functions that do.
 /// So it lasts through edits to those functions, and through new versions of boxhop and of Rust.
 fn build_name(kinds: &Kinds) -> Option<String> {
-    let stock = kinds::built_in();
-    let origins = |kinds: &Kinds| -> Vec<(&'static str, &'static str)> {
-        let of_kinds = kinds.placeable().chain(kinds.get(Kind::GUY)).map(|kind| (kind.name(), kind.origin));
-        of_kinds.chain(kinds.abilities().iter().map(|ability| (ability.name(), ability.origin))).collect()
-    };
     let is_ability = |name: &str| kinds.abilities().iter().any(|ability| ability.name() == name);
-    let (stock, mut replacements) = (origins(&stock), origins(kinds));
+    let (stock, mut replacements) = (kinds::built_in().origins(), kinds.origins());
     // A new kind plays no part in a level that doesn't place it, but a new ability does.
     replacements.retain(|it| !stock.contains(it) && (is_ability(it.0) || stock.iter().any(|own| own.0 == it.0)));
     replacements.sort_unstable();

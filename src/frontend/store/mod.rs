@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::atomic::{remove_dead_drafts, write_atomically};
 use crate::format::saves::{Preferences, Progress, Stored, Unreadable};
 use crate::format::{Files, Replay};
-use crate::rules::{Kinds, Level, Status};
+use crate::rules::{Kinds, Level};
 pub use folders::Folders;
 
 /// Where the player's files are, and what has gone wrong with them.
@@ -47,6 +47,13 @@ impl Store {
         Self { folders, preferences: Preferences::default(), reports: Vec::new(), told: 0 }
     }
 
+    /// The same settings, with the wins of the game that has this `id`.
+    pub fn of_game(mut self, id: &str) -> Self {
+        self.folders.iter_mut().for_each(|(_, wins)| wins.extend(["games", id]));
+        self.folders.iter().for_each(|(_, wins)| remove_dead_drafts(wins));
+        self
+    }
+
     /// What has gone wrong since the last call.
     pub fn take_reports(&mut self) -> Vec<String> {
         self.reports[std::mem::replace(&mut self.told, self.reports.len())..].to_vec()
@@ -66,7 +73,7 @@ impl Store {
     /// The best run of `level`, if it is still the win that it was.
     pub fn best(&mut self, level: &Arc<Level>) -> Option<Replay> {
         let path = self.best_path(level)?;
-        self.read(&path, parse_best).ok()?.stored.filter(|best| still_wins(best, level))
+        self.read(&path, parse_best).ok()?.stored.filter(|best| best.still_wins(level))
     }
 
     /// Stores the settings that this copy of the game has changed.
@@ -94,7 +101,7 @@ impl Store {
     pub fn save_best(&mut self, level: &Arc<Level>, run: &Replay) {
         self.update(self.best_path(level), parse_best, |store, path, best| {
             match best {
-                Some(best) if !still_wins(&best, level) => {
+                Some(best) if !best.still_wins(level) => {
                     let kept = keep_copy(path, |number| path.with_extension(format!("old-{number}.replay")))?;
                     store.report(format!("your old best no longer replays; it is kept as {}", kept.display()));
                 }
@@ -198,12 +205,6 @@ fn parse_best(text: &str) -> Result<Replay, Unreadable> {
         Err(_) if Replay::is_newer(text) => Err(Unreadable::Newer),
         Err(problem) => Err(Unreadable::Damaged(problem.cause)),
     }
-}
-
-/// Whichever rules it was recorded under, it counts for as long as it is the same run.
-fn still_wins(best: &Replay, level: &Arc<Level>) -> bool {
-    let playback = best.play(level.clone(), |_| {});
-    best.start.is_none() && !playback.differs && playback.end.status() == Status::Won
 }
 
 /// Keeps other copies of the game out of `folder` until it is dropped. The system frees it if the process is killed.

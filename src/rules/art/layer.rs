@@ -2,6 +2,7 @@
 
 use glam::{BVec2, IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::Placed;
 use crate::engine::Rect;
@@ -9,6 +10,7 @@ use crate::engine::Rect;
 /// Pictures are listed by the square of this side that holds their top left corner.
 const SQUARE: f32 = 128.0;
 
+#[derive(Serialize, Deserialize)]
 pub struct ArtLayer {
     pub parallax: Parallax,
     /// Whether it is drawn over the guy.
@@ -23,7 +25,7 @@ pub struct ArtLayer {
 }
 
 /// How a layer moves with the view.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Parallax {
     /// The share of the view's way that it goes along.
     pub drift: Vec2,

@@ -5,13 +5,14 @@ mod layer;
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::{Area, Thing, pixels};
-use crate::engine::{Color, Decal, Rect};
+use crate::engine::{Color, Decal, Rect, shared};
 pub(crate) use layer::{ArtLayer, Parallax};
 
 /// The pictures that a map's author placed in it. The default is none.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Art {
     /// One for each room that has any.
     pub(crate) panels: Vec<Panel>,
@@ -19,10 +20,12 @@ pub struct Art {
     pub(crate) costumes: BTreeMap<Wearer, Arc<[Placed]>>,
     /// For each cell in reading order, whether it has terrain that the art doesn't show. Empty if none has.
     pub(crate) bare: Vec<bool>,
+    #[serde(skip)]
     pub(crate) notes: Vec<String>,
 }
 
 /// The layers of one room.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Panel {
     /// The point of the level that all its lengths count from.
     pub corner: Vec2,
@@ -43,13 +46,15 @@ pub(crate) struct Costume {
 }
 
 /// A motif in its box.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Placed {
+    #[serde(with = "shared")]
     pub motif: Arc<Motif>,
     pub area: Rect,
 }
 
 /// The frames of a tile, each with the millisecond of the loop at which it ends. There is at least one.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Motif(pub Vec<(Arc<Decal>, u64)>);
 
 impl Art {

@@ -7,6 +7,7 @@ mod shape;
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::{Area, Problem, TILE, Terrain, Tile, cell_of};
 pub(crate) use contact::{LIP, SEAM};
@@ -23,7 +24,7 @@ const MOST_IN_A_CELL: usize = 1_000;
 /// The most cells that they may fill between them.
 const MOST_FILLED: usize = 256_000_000;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Shapes {
     all: Vec<Shape>,
     /// Indexes in `all`, cell by cell; and where each cell's begin.

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use glam::{IVec2, ivec2};
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{Area, Axis, TILE, Tile};
 
@@ -18,7 +19,7 @@ pub fn greatest_drop(distance: i32) -> i32 {
 }
 
 /// A straight line that isn't upright.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Edge {
     pub from: IVec2,
     /// To the right.
@@ -81,7 +82,7 @@ impl Edge {
 }
 
 /// All that lies between two edges, within a box. It may have no thickness.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shape {
     pub(crate) bounds: Area,
     pub(crate) top: Edge,

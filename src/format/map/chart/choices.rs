@@ -69,7 +69,7 @@ impl Chart {
     fn legend_with(&self, mut legend: Legend, key: &str, role: &str) -> Legend {
         if let (Some(selector), Ok(role)) = (Selector::parse(key), Role::named(role, &self.kinds)) {
             let key = legend.get(&selector).map_or(key, |typed| &typed.key).into();
-            legend.insert(selector, LegendEntry { key, role, fields: BTreeMap::new() });
+            legend.insert(selector, LegendEntry { key, role, fields: BTreeMap::new(), is_shared: false });
         }
         legend
     }

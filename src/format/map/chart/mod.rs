@@ -85,7 +85,7 @@ impl LevelName {
         files.refuse_pipe(&legend_path)?;
         let is_text = Problem::new("a text level's glyphs are its roles; this view is for Tiled and LDtk maps");
         let chart = |reader: &Reader, files: &mut Files| Ok(Chart::new(reader.map(files)?, reader, legend_path));
-        let (chart, legend) = self.open(kinds, files, |_, _, _, _| Err(is_text), chart)?;
+        let (chart, legend) = self.open(kinds, files, |_, _, _, _, _| Err(is_text), chart)?;
         Ok(Chart { legend_text: legend.map(|source| source.text.clone()), art: self.art(kinds, files)?, ..chart })
     }
 }

@@ -1,0 +1,86 @@
+//! `boxhop export`.
+
+mod module;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::{Compression, write::GzEncoder};
+
+use super::arguments::LevelArguments;
+use super::output::{self, Output};
+use crate::engine::one_line;
+use crate::format::{Bundle, Files, Game, Outline, id_of};
+use crate::rules::{Kinds, Problem};
+use crate::screens::{Campaign, Stop};
+
+/// Write a game or a level as one page, which plays in a browser with no network
+#[derive(clap::Args)]
+#[command(after_help = "The first export builds the page's program with cargo, which takes a minute or two.\n\n\
+                        Examples:\n  boxhop export my-game -o my-game.html\n  boxhop export cave.tmx -o cave.html")]
+pub struct Arguments {
+    /// A game's folder, or a level [default: the game that this program opens on]
+    #[arg(value_name = "GAME|LEVEL")]
+    input: Option<PathBuf>,
+    /// The page to write
+    #[arg(short, long, value_name = "FILE.html")]
+    output: PathBuf,
+    /// For a build with kinds of its own: the folder of its crate [default: the one that `cargo run` is running]
+    #[arg(long = "crate", value_name = "DIR")]
+    own_crate: Option<PathBuf>,
+    #[command(flatten)]
+    reading: LevelArguments,
+}
+
+pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
+    let (path, mut files) = (&arguments.output, Files::default());
+    if !path.extension().is_some_and(|it| ["html", "htm"].iter().any(|end| it.eq_ignore_ascii_case(end))) {
+        return Err(Problem::new("the page must end in `.html`").in_file(path.display()));
+    }
+    let campaign = match arguments.input.as_deref().map(|input| (input, Game::find(input, &files))) {
+        Some((level, None)) => lone(level, &arguments.reading, kinds, &mut files)?,
+        _ if arguments.reading.are_given() => {
+            return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
+        }
+        Some((_, Some(game))) => Campaign::read(&game, kinds, &mut files)?,
+        None => super::own_campaign(carried, kinds)?,
+    };
+    let output = Output::new(path, &files)?;
+    campaign.stops.iter().for_each(|stop| output::mention_art(&stop.level, &stop.name));
+    let page =
+        page(&campaign.outline.name, &module::for_kinds(kinds, arguments.own_crate.as_deref())?, &campaign.pack()?);
+    output.write(page.as_bytes())?;
+    output::note(format!("{} is {:.1} MB; send that one file", path.display(), page.len() as f64 / 1e6));
+    Ok(ExitCode::SUCCESS)
+}
+
+/// One level as a game with no worlds.
+fn lone(path: &Path, reading: &LevelArguments, kinds: &Kinds, files: &mut Files) -> Result<Campaign, Problem> {
+    let name = reading.name(path);
+    let level = name.load(kinds, files)?;
+    output::mention_notes(&level, &name);
+    let (title, key) = (level.spec().name.clone(), name.key());
+    let outline = Outline { id: id_of(&title), name: title, ..Outline::default() };
+    Ok(Campaign {
+        outline,
+        stops: vec![Stop { key, name, world: 0, level, proof: Default::default() }],
+        ..Campaign::default()
+    })
+}
+
+/// The title goes in last, so that nothing in it is taken for a gap to fill.
+fn page(title: &str, module: &[u8], pack: &[u8]) -> String {
+    include_str!("../../page/page.html")
+        .replacen("{{script}}", include_str!("../../page/page.js"), 1)
+        .replacen("{{pack}}", &as_text(pack), 1)
+        .replacen("{{module}}", &as_text(module), 1)
+        .replacen("{{title}}", &one_line(title).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"), 1)
+}
+
+fn as_text(bytes: &[u8]) -> String {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    BASE64_STANDARD.encode(packer.write_all(bytes).and_then(|()| packer.finish()).expect("memory takes every write"))
+}

@@ -1,0 +1,206 @@
+//! A game: a folder whose `game.toml` lists worlds of levels, and holds settings that lie beneath each level's own.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::settings::Settings;
+use super::toml_tree::{self, Entry};
+use super::{Extent, Files, InGame, LevelName};
+use crate::rules::{Kinds, Place, Problem, unknown};
+
+/// The name of a game's own file.
+pub const GAME_FILE: &str = "game.toml";
+/// Its keys that are no level's settings.
+pub(super) const KEYS: [&str; 4] = ["name", "id", "ending", "world"];
+const MOST_LEVELS: usize = 1_000;
+const LONGEST_ID: usize = 64;
+
+/// What a `game.toml` says.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Game {
+    /// Its name and its worlds.
+    pub outline: Outline,
+    /// In the order of play. Each world has at least one.
+    pub levels: Vec<Listed>,
+}
+
+/// All of a game but its levels.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Outline {
+    /// On its title screen.
+    pub name: String,
+    /// Keeps its progress apart. It suits a folder's name.
+    pub id: String,
+    /// Shown after the last level.
+    pub ending: String,
+    /// In the order of play.
+    pub worlds: Vec<World>,
+}
+
+/// A page of levels.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct World {
+    /// No other has it.
+    pub name: String,
+    /// How many must be found in the earlier worlds to open it.
+    pub coins: u32,
+    /// Where that was typed.
+    #[serde(skip)]
+    pub place: Option<Place>,
+}
+
+/// One level of a game.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Listed {
+    /// What progress and replays call it: its file's stem, and its room if one is named.
+    pub key: String,
+    /// The index of its world.
+    pub world: usize,
+    /// What to load.
+    pub name: LevelName,
+}
+
+impl Game {
+    /// The `game.toml` that a user means by a folder or by that file.
+    pub fn find(typed: &Path, files: &Files) -> Option<PathBuf> {
+        let is_it = typed.file_name().is_some_and(|name| name.eq_ignore_ascii_case(GAME_FILE));
+        let path = if is_it { typed.into() } else { files.in_any_case(&typed.join(GAME_FILE)) };
+        files.has_file(&path).then_some(path)
+    }
+
+    /// Reads the `game.toml` at `path`, and none of its levels.
+    pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
+        let source = files.text(path)?;
+        let entries = toml_tree::parse(&source, 0..source.text.len())?;
+        Settings::of_game(path, kinds, &mut Files { skips_pixels: true, ..files.aside() })?;
+        let get = |key: &str| entries.iter().find(|entry| entry.key == key);
+        let missing = |what: &str| Problem::new(format!("a game needs {what}")).at(source.at(0));
+
+        let name = words(get("name").ok_or_else(|| missing("a `name = \"...\"`, above every `[section]` line"))?)?;
+        let id = get("id").map_or_else(|| Ok(id_of(&name)), id)?;
+        let ending = get("ending").map(Entry::text).transpose()?.unwrap_or_default().trim().into();
+        let mut game = Self { outline: Outline { name, id, ending, worlds: Vec::new() }, levels: Vec::new() };
+        let worlds = get("world").ok_or_else(|| missing("a `[[world]]`, with a `name` and its `levels`"))?;
+        worlds.each().iter().try_for_each(|world| game.add_world(world, path, files))?;
+        Ok(game)
+    }
+
+    fn add_world(&mut self, world: &Entry, path: &Path, files: &mut Files) -> Result<(), Problem> {
+        let fields = world.table().map_err(|_| world.must_be("a section, begun by a `[[world]]` line"))?;
+        let [name, levels, coins] = known(fields, "part of a world", ["name", "levels", "coins"])?;
+        let missing = |what: &str| Problem::new(format!("this world has no {what}")).at(world.place.clone());
+        let (number, name) = (self.outline.worlds.len(), name.ok_or_else(|| missing("`name`"))?);
+        if self.outline.worlds.iter().any(|other| words(name).is_ok_and(|name| name == other.name)) {
+            return Err(Problem::new("another world has this name").at(name.place.clone()));
+        }
+        let count = |it: &Entry| it.number().ok().filter(|it| it.fract() == 0.0 && (0.0..1e9).contains(it));
+        let price = coins.map(|it| count(it).ok_or_else(|| it.must_be("a whole number from 0"))).transpose()?;
+        let (coins, place) = (price.unwrap_or(0.0) as u32, coins.map(|it| it.place.clone()));
+        self.outline.worlds.push(World { name: words(name)?, coins, place });
+
+        let levels = levels.filter(|it| !it.items().is_empty()).ok_or_else(|| missing("`levels`"))?;
+        for level in levels.items() {
+            let name = listed(level, path, files)?;
+            if self.levels.len() == MOST_LEVELS {
+                return Err(Problem::new("too many levels; the limit is 1,000").at(level.place.clone()));
+            } else if !files.has_file(&name.path) {
+                files.paths.push(name.path.clone());
+                return Err(Problem::new(format!("there is no file {}", name.path.display())).at(level.place.clone()));
+            }
+            let plain = name.key();
+            let mut keys = std::iter::once(plain.clone()).chain((2..).map(|count| format!("{plain}-{count}")));
+            let key = keys.find(|key| self.levels.iter().all(|other| other.key != *key)).unwrap_or_default();
+            self.levels.push(Listed { key, world: number, name });
+        }
+        Ok(())
+    }
+
+    /// The `game.toml`, in the folder of the file `level` or above it, that lists that file. One that can't be parsed
+    /// does if it seems to, so that a slip in it is reported.
+    pub(super) fn listing(level: &Path, files: &Files) -> Option<PathBuf> {
+        let (files, file_name) = (&mut files.aside(), level.file_name()?.to_string_lossy().to_lowercase());
+        let identity = files.identity(level);
+        let above = (0..identity.components().count()).map(|count| level.with_file_name("../".repeat(count)));
+        let paths = Vec::from_iter(above.filter_map(|folder| Self::find(&folder, files)));
+        paths.into_iter().find(|path| {
+            let Ok(source) = files.text(path) else { return false };
+            let Ok(entries) = toml_tree::parse(&source, 0..source.text.len()) else {
+                return source.text.contains("[[world]]") && source.text.to_lowercase().contains(&file_name);
+            };
+            let worlds = entries.iter().filter(|it| it.key == "world").flat_map(Entry::each);
+            let lists = worlds.flat_map(|world| world.table().unwrap_or_default()).filter(|it| it.key == "levels");
+            let mut names = lists.flat_map(Entry::items).filter_map(|level| listed(level, path, files).ok());
+            names.any(|name| files.identity(&name.path) == identity)
+        })
+    }
+
+    /// The level that a replay was `recorded` on.
+    pub fn level_like(&self, recorded: &LevelName) -> Result<&Listed, Problem> {
+        let key = if let Some(InGame::Carried { level, .. }) = &recorded.game { level.clone() } else { recorded.key() };
+        let is_the_file = |it: &&Listed| it.name.path.ends_with(recorded.path.file_name().unwrap_or("/".as_ref()));
+        let mut alike = self.levels.iter().filter(|it| it.key == key || it.name.key() == key);
+        let found = alike.clone().find(is_the_file).or(alike.next());
+        found.ok_or_else(|| match key.is_empty() {
+            true => Problem::new("this replay doesn't say which level of the game it is of; give that one's file"),
+            false => unknown("level of this game", &key, self.levels.iter().map(|it| it.key.as_str())),
+        })
+    }
+}
+
+/// `"one.txt"`, or `{ file = "rooms.ldtk", room = "Cellar" }`.
+fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Problem> {
+    let [file, room, from, legend] = match level.table() {
+        Ok(fields) => known(fields, "part of a level", ["file", "room", "from", "legend"])?,
+        Err(_) => [Some(level), None, None, None],
+    };
+    let must_be =
+        || level.must_be("files' names in quotes, or tables such as { file = \"rooms.ldtk\", room = \"Attic\" }");
+    let path = |entry: &Entry| entry.text().map(|name| files.in_any_case(&files.linked(game, name)));
+    Ok(LevelName {
+        legend: legend.map(path).transpose()?,
+        room: room.or(from).map(words).transpose()?,
+        extent: if room.is_none() && from.is_some() { Extent::Joined } else { Extent::Usual },
+        game: Some(InGame::File(game.into())),
+        ..LevelName::new(path(file.ok_or_else(must_be)?).map_err(|_| must_be())?)
+    })
+}
+
+/// The entry of each of `keys`. Any other is a mistake.
+fn known<'a, const N: usize>(
+    fields: &'a [Entry],
+    what: &str,
+    keys: [&str; N],
+) -> Result<[Option<&'a Entry>; N], Problem> {
+    let Some(other) = fields.iter().find(|it| !keys.contains(&it.key.as_str())) else {
+        return Ok(keys.map(|key| fields.iter().find(|it| it.key == key)));
+    };
+    let is_the_games = KEYS.contains(&other.key.as_str()) || Settings::is_key(&other.key);
+    let misplaced =
+        || Problem::new(format!("`{}` is for the whole game, and belongs above the first `[[world]]`", other.key));
+    Err(if is_the_games { misplaced() } else { unknown(what, &other.key, keys) }.at(other.key_place.clone()))
+}
+
+fn words(entry: &Entry) -> Result<String, Problem> {
+    Some(entry.text()?.trim().to_owned()).filter(|it| !it.is_empty()).ok_or_else(|| entry.must_be("more than blank"))
+}
+
+fn id(entry: &Entry) -> Result<String, Problem> {
+    let id = words(entry)?.to_lowercase();
+    let is_plain = id.chars().all(|it| it.is_alphanumeric() || "-_".contains(it)) && id.chars().count() <= LONGEST_ID;
+    is_plain.then_some(id).ok_or_else(|| entry.must_be("up to 64 letters, digits, `-` and `_`"))
+}
+
+/// `down-the-well`. A name with no letters is spelt in numbers.
+pub(crate) fn id_of(name: &str) -> String {
+    let lowered = name.to_lowercase();
+    let words = Vec::from_iter(lowered.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()));
+    let id = if words.is_empty() {
+        name.chars().map(|it| format!("{:x}", u32::from(it))).collect()
+    } else {
+        words.join("-")
+    };
+    id.chars().take(LONGEST_ID).collect()
+}
