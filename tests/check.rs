@@ -448,3 +448,10 @@ fn a_survey_goes_on_after_the_win_and_settles_each_coin() {
     assert!(found.seen.iter().all(|cell| found.allowed.contains(cell)));
     assert!(!found.allowed.contains(ivec2(1, 4)) && !found.allowed.contains(ivec2(20, 2)));
 }
+
+#[test]
+fn a_run_past_a_thousand_walkers_takes_few_states() {
+    let grid = format!(".\n.\n.\n@{}G\n{}", "..#.e".repeat(1_000), "#".repeat(5_002));
+    let report = check(&boxhop::start(&grid).unwrap(), &Options::states(200_000)).unwrap();
+    assert!(report.tape().is_some(), "{report:?}");
+}

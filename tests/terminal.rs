@@ -467,3 +467,21 @@ mod saves {
         assert_eq!(turn_the_volume_down(&home).matches("note: can't save in").count(), 1);
     }
 }
+
+#[test]
+fn a_game_keeps_its_own_progress_and_shows_a_save_at_once() {
+    let home = Home::new();
+    let game =
+        |name: &str| format!("name = '{name}'\nid = 'well'\n[[world]]\nname = 'Depths'\nlevels = ['first-steps.txt']");
+    home.write("well/game.toml", game("The well"));
+    home.write("well/first-steps.txt", LEVEL);
+    let mut playing = Game::start(&home, "play well", PLAIN);
+    playing.shows("The well");
+    home.write("well/game.toml", game("The spring"));
+    playing.shows("The spring").types("\r").shows("Depths").types("\r").shows("@....^");
+    home.write("well/first-steps.txt", LEVEL.replace('^', "o"));
+    playing.hides("@....^").types(RIGHT).shows("Play again").types("q");
+    playing.ends_well();
+    assert!(home.read("data/boxhop/games/well/progress.toml").contains("first-steps"));
+    assert!(!home.path("data/boxhop/progress.toml").exists());
+}

@@ -114,10 +114,12 @@ fn as_json(line: &Line, found: Option<&Playtest>) -> Value {
     all
 }
 
-fn finding_as_json(Finding { kind, cell, text, tape, .. }: &Finding) -> Value {
+fn finding_as_json(Finding { kind, cell, text, tape, start, .. }: &Finding) -> Value {
     let inputs = tape.runs().map(|(buttons, ticks)| format!("{ticks},{buttons}").trim_end_matches(',').to_owned());
     let inputs = Vec::from_iter(inputs).join("\n");
     let mut all = json!({ "kind": kind.name(), "cell": cell.to_array(), "text": text, "inputs": inputs });
+    let terrain = start.level().terrain();
+    terrain.room_at(*cell).into_iter().for_each(|room| all["room"] = json!(terrain.rooms()[room].name));
     let setting = |value: &rules::Value| value.to_string().parse().unwrap_or(Value::Null);
     match kind {
         Kind::Trap { proved, .. } => all["proved"] = json!(proved),

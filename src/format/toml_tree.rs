@@ -31,8 +31,17 @@ pub fn parse(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Pro
     match DeTable::parse(&source.text[span.clone()]) {
         Ok(table) => Ok(entries(table.get_ref(), &place)),
         Err(error) => {
-            let hint =
-                if error.message().contains("unquoted key") { "; put a sign or a selector in quotes" } else { "" };
+            let is_a_word = |at: Range<usize>| {
+                source.text.get(span.start + at.start..).is_some_and(|it| it.starts_with(char::is_alphabetic))
+            };
+            let hint = match error.message() {
+                message if message.contains("unquoted key") => "; put a sign or a selector in quotes",
+                // A word that begins as `true` or `inf` does is taken for a slip in that.
+                message if message.starts_with("invalid") && error.span().is_some_and(is_a_word) => {
+                    "; put text in quotes"
+                }
+                _ => "",
+            };
             Err(Problem::new(format!("bad TOML: {}{hint}", error.message())).at(place(error.span().unwrap_or(0..0))))
         }
     }

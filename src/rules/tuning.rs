@@ -206,7 +206,8 @@ impl Tuning {
         tuning.fit_jump(units(spec.jump_height), spec.jump_time * f64::from(given.ticks_per_second), shares).ok_or_else(
             || {
                 let (height, time) = (spec.jump_height, spec.jump_time);
-                let range = "a `jump_height` of 1 to 8 with a `jump_time` of 0.2 to 0.6 always works";
+                let range =
+                    "a `jump_height` of 1 to 8 with a `jump_time` of 0.2 to 0.6 always works at the usual `hang`";
                 let place = |name| given.problem(name, "").place;
                 let cause = format!("no jump is {height} tiles high and takes {time} seconds; {range}");
                 Problem::new(cause).at(place("jump_time")).at(place("jump_height"))

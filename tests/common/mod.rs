@@ -3,6 +3,7 @@
 
 pub mod dice;
 pub mod drawn;
+pub mod rooms;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -143,7 +143,7 @@ fn the_room_is_the_one_named_or_the_first_with_a_start_or_the_first() {
 #[test]
 fn rooms_are_those_with_a_start_in_any_world_or_file() {
     let folder = Folder::new();
-    let outside = |name: &str| json!({"identifier": name, "layerInstances": null, "externalRelPath": format!("game/{name}.ldtkl")});
+    let outside = |name: &str| json!({"identifier": name, "worldX": 900 * name.len(), "pxWid": 64, "pxHei": 32, "layerInstances": null, "externalRelPath": format!("game/{name}.ldtkl")});
     let mut project = project(&[]);
     project["worlds"] = json!([
         {"identifier": "Day", "levels": [room("Hall", &[entity("Exit", 0, &[])]), whole_room("Cave")]},

@@ -15,6 +15,7 @@ mod fit;
 mod folder;
 mod infinite;
 mod inspect;
+mod joined;
 mod kinds;
 mod ldtk;
 mod legends;

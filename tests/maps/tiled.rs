@@ -213,7 +213,7 @@ fn near_misses_name_the_place_and_the_cause() {
         assert_refused(read(&packed_layer(4, compression, b"not packed at all"), ""), &["damaged", compression]);
     }
     let room = LevelName { room: Some("Top".into()), ..LevelName::new(fixture("cave.tmx")) };
-    assert_refused(load(&room), &["only an LDtk project has rooms"]);
+    assert_refused(load(&room), &["or a Tiled world has rooms"]);
 }
 
 #[test]

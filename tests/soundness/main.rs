@@ -1,6 +1,6 @@
 //! The proof never lies: in random rooms, the guy is never anywhere that it rules out, with deaths or without.
 //!
-//! `PROPTEST_CASES=6667 cargo test --release --test soundness` tries 100,000 rooms.
+//! `PROPTEST_CASES=6250 cargo test --release --test soundness` tries 100,000 rooms.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -10,6 +10,7 @@ mod glide;
 #[path = "../../examples/hit_points.rs"]
 #[allow(dead_code)]
 mod hit_points;
+mod joined;
 mod rooms;
 mod shaped;
 #[path = "../../examples/shooting.rs"]
@@ -21,7 +22,7 @@ mod thorny;
 use std::cell::Cell;
 
 use boxhop::check::{Finding, Options, Survey, Verdict, check, survey};
-use boxhop::rules::Mode;
+use boxhop::rules::{Kinds, Mode};
 use boxhop::{Buttons, GameState, Status, step_with};
 use common::dice::Dice;
 use common::drawn::{self, Drawn};
@@ -91,6 +92,15 @@ fn attack(room: fn(&mut Dice) -> String, share: f64) {
 
 /// The same, with shapes drawn over each room.
 fn attack_drawn(room: impl Fn(&mut Dice) -> (String, Vec<Drawn>), share: f64) {
+    attack_altered(room, |start, _, _| start.clone(), share);
+}
+
+/// The same, with each start passed through `alter`, which is given a seed.
+fn attack_altered(
+    room: impl Fn(&mut Dice) -> (String, Vec<Drawn>),
+    alter: fn(&GameState, &Kinds, u64) -> GameState,
+    share: f64,
+) {
     let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { QUICK_CASES };
     let config = Config { max_shrink_iters: 0, ..common::seeded(cases) };
     let (kinds, proved, won) = (strangers::kinds(), Cell::new(0), Cell::new(0));
@@ -99,13 +109,18 @@ fn attack_drawn(room: impl Fn(&mut Dice) -> (String, Vec<Drawn>), share: f64) {
     let outcome = TestRunner::new(config).run(&any::<u64>(), |seed| {
         let dice = &mut Dice::new(seed);
         let (text, shapes) = room(dice);
-        let start = drawn::start(&kinds, &text, &shapes).unwrap_or_else(|problem| panic!("{problem} in\n{text}"));
+        let plain =
+            |kinds| drawn::start(kinds, &text, &shapes).unwrap_or_else(|problem| panic!("{problem} in\n{text}"));
+        let start = alter(&plain(&kinds), &kinds, seed);
+        let text = format!(
+            "{text}with {shapes:?} in {:?}",
+            Vec::from_iter(start.level().terrain().rooms().iter().map(|it| &it.name))
+        );
         let (found, states) = (survey(&start, &Options::states(2_000)), wander(&start, dice));
         if is_unbeatable(&found) {
-            let report = check(&drawn::start(&unproved, &text, &shapes).unwrap(), &Options::states(2_000)).unwrap();
-            prop_assert!(report.tape().or(report.dying.as_ref()).is_none(), "{report:?} in\n{text}with {shapes:?}");
+            let report = check(&alter(&plain(&unproved), &unproved, seed), &Options::states(2_000)).unwrap();
+            prop_assert!(report.tape().or(report.dying.as_ref()).is_none(), "{report:?} in\n{text}");
         }
-        let text = format!("{text}with {shapes:?}");
         holds(&found, &states).map_err(|lie| TestCaseError::fail(format!("{lie} in\n{text}")))?;
         proved.set(proved.get() + u32::from(is_unbeatable(&found)));
         won.set(won.get() + u32::from(found.report.is_ok_and(|report| report.tape().is_some())));
@@ -195,4 +210,22 @@ fn nor_by_sliding_off_a_slope_or_along_a_roof() {
 #[test]
 fn nor_to_a_goal_in_a_cell_that_a_shape_cuts() {
     attack_drawn(shaped::enclosure, 0.05);
+}
+
+#[test]
+fn nor_among_joined_rooms_where_things_wait_and_he_comes_back_elsewhere() {
+    let sorts = [
+        rooms::open,
+        rooms::divided,
+        rooms::rammed,
+        rooms::deadly,
+        rooms::cluttered,
+        rooms::strange,
+        thorny::course,
+        thorny::cellar,
+    ];
+    let room = |dice: &mut Dice| {
+        if dice.below(5) == 0 { shaped::scattered(dice) } else { (dice.pick(&sorts)(dice), Vec::new()) }
+    };
+    attack_altered(room, joined::divided, 0.1);
 }

@@ -6,16 +6,15 @@ const TERRAIN: &[u8] = br"#=^H/\n";
 /// One glyph for each built-in kind that can be scattered.
 pub const THINGS: &[u8] = b"PQeScDdkCTWfi!prs_XXOwYLUJ<>~$";
 
-/// A jump that can be made true: mostly one of those that are promised, and sometimes any.
+/// A jump that can be made true: mostly a usual one, and sometimes any.
 fn jump(dice: &mut Dice, hang: f64) -> (f64, f64) {
     let wild = (dice.setting(3.0, 0.25, 64.0), dice.setting(0.3, 0.05, 3.0));
-    let is_true = boxhop::start(&format!(
-        "+++\n[tuning]\njump_height = {}\njump_time = {}\nhang = {hang}\n+++\n@\n#",
-        wild.0, wild.1
-    ))
-    .is_ok();
-    let promised = (dice.setting(3.0, 1.0, 8.0), dice.setting(0.3, 0.2, 0.6));
-    if dice.below(5) == 0 && is_true { wild } else { promised }
+    let is_true = |(height, time): (f64, f64)| {
+        boxhop::start(&format!("+++\n[tuning]\njump_height = {height}\njump_time = {time}\nhang = {hang}\n+++\n@\n#"))
+            .is_ok()
+    };
+    let usual = (dice.setting(3.0, 1.0, 8.0), dice.setting(0.3, 0.2, 0.6));
+    [wild, usual].into_iter().skip(usize::from(dice.below(5) != 0)).find(|&it| is_true(it)).unwrap_or((3.0, 0.3))
 }
 
 /// A `darting` guy is as small and as fast as any can be.

@@ -47,6 +47,10 @@ impl Member {
         self.overlap(other).min_element() >= 0 && self.overlap(other).max_element() > 0
     }
 
+    fn is_under(&self, other: &Self) -> bool {
+        self.overlap(other).min_element() > OVERLAP || self.corner == other.corner
+    }
+
     fn is_open(&self, cell: I64Vec2) -> bool {
         let cell = (cell - self.corner).as_ivec2();
         self.solids.has(cell) && self.solids.get(cell) != Tile::Solid
@@ -101,7 +105,7 @@ impl Reader<'_> {
                 let name = notes::quoted(&room.map.name);
                 if room.map.cell != cell {
                     group.notes.insert(format!("{name} isn't joined on, as its tiles are of another size"));
-                } else if let Some(under) = group.rooms.iter().find(|it| it.overlap(room).min_element() > OVERLAP) {
+                } else if let Some(under) = group.rooms.iter().find(|it| it.is_under(room)) {
                     group
                         .notes
                         .insert(format!("{name} isn't joined on, as it lies on {}", notes::quoted(&under.map.name)));
@@ -121,7 +125,9 @@ impl Group {
     /// All the rooms as one map called `name` if they are joined, and otherwise the first.
     pub fn into_map(mut self, name: String) -> Result<Map, Problem> {
         if !self.is_joined {
-            return Ok(self.rooms.swap_remove(0).map);
+            let mut first = self.rooms.swap_remove(0).map;
+            first.notes.extend(self.notes);
+            return Ok(first);
         }
         let min = self.rooms.iter().map(|it| it.corner).fold(I64Vec2::MAX, I64Vec2::min);
         let size = self.rooms.iter().map(Member::end).fold(min, I64Vec2::max) - min;
