@@ -1,6 +1,6 @@
 //! The two sides that the loop joins: a game, and a device to play it on.
 
-use std::{io, sync::Arc};
+use std::{io, sync::Arc, time::Duration};
 
 use super::{Input, Key, Picture, Viewport};
 
@@ -37,6 +37,8 @@ pub trait Model: Sized {
 pub enum Effect {
     /// Play mono samples at [`Effect::SAMPLE_RATE`], at a volume from 0 to 1.
     Sound(Arc<[f32]>, f32),
+    /// The same for a note of music, with its time on any steady clock. Notes keep to those times, however frames fall.
+    Beat(Arc<[f32]>, f32, Duration),
     /// Fill the screen, or go back to a window.
     FullScreen(bool),
     /// Draw at most this many frames a second: 0 for no cap, `None` for the display's rate.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::Settings;
 use super::toml_tree::{self, Entry};
-use super::{Extent, Files, InGame, LevelName};
+use super::{Extent, Files, InGame, LevelName, Tune};
 use crate::rules::{Kinds, Place, Problem, unknown};
 
 /// The name of a game's own file.
@@ -49,6 +49,8 @@ pub struct World {
     /// Where that was typed.
     #[serde(skip)]
     pub place: Option<Place>,
+    /// Heard in its levels.
+    pub music: Option<Tune>,
 }
 
 /// One level of a game.
@@ -90,7 +92,7 @@ impl Game {
 
     fn add_world(&mut self, world: &Entry, path: &Path, files: &mut Files) -> Result<(), Problem> {
         let fields = world.table().map_err(|_| world.must_be("a section, begun by a `[[world]]` line"))?;
-        let [name, levels, coins] = known(fields, "part of a world", ["name", "levels", "coins"])?;
+        let [name, levels, coins, music] = known(fields, "part of a world", ["name", "levels", "coins", "music"])?;
         let missing = |what: &str| Problem::new(format!("this world has no {what}")).at(world.place.clone());
         let (number, name) = (self.outline.worlds.len(), name.ok_or_else(|| missing("`name`"))?);
         if self.outline.worlds.iter().any(|other| words(name).is_ok_and(|name| name == other.name)) {
@@ -99,7 +101,8 @@ impl Game {
         let count = |it: &Entry| it.number().ok().filter(|it| it.fract() == 0.0 && (0.0..1e9).contains(it));
         let price = coins.map(|it| count(it).ok_or_else(|| it.must_be("a whole number from 0"))).transpose()?;
         let (coins, place) = (price.unwrap_or(0.0) as u32, coins.map(|it| it.place.clone()));
-        self.outline.worlds.push(World { name: words(name)?, coins, place });
+        let music = music.map(|it| tune(it, path, files)).transpose()?;
+        self.outline.worlds.push(World { name: words(name)?, coins, place, music });
 
         let levels = levels.filter(|it| !it.items().is_empty()).ok_or_else(|| missing("`levels`"))?;
         for level in levels.items() {
@@ -168,19 +171,26 @@ fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Proble
     })
 }
 
-/// The entry of each of `keys`. Any other is a mistake.
+/// As [`toml_tree::known`], but one of the game's own keys is taken to have been typed too low down.
 fn known<'a, const N: usize>(
     fields: &'a [Entry],
     what: &str,
     keys: [&str; N],
 ) -> Result<[Option<&'a Entry>; N], Problem> {
-    let Some(other) = fields.iter().find(|it| !keys.contains(&it.key.as_str())) else {
-        return Ok(keys.map(|key| fields.iter().find(|it| it.key == key)));
+    let is_the_games = |key: &str| !keys.contains(&key) && (KEYS.contains(&key) || Settings::is_key(key));
+    let Some(stray) = fields.iter().find(|it| is_the_games(&it.key)) else {
+        return toml_tree::known(fields, what, keys);
     };
-    let is_the_games = KEYS.contains(&other.key.as_str()) || Settings::is_key(&other.key);
-    let misplaced =
-        || Problem::new(format!("`{}` is for the whole game, and belongs above the first `[[world]]`", other.key));
-    Err(if is_the_games { misplaced() } else { unknown(what, &other.key, keys) }.at(other.key_place.clone()))
+    let cause = format!("`{}` is for the whole game, and belongs above the first `[[world]]`", stray.key);
+    Err(Problem::new(cause).at(stray.key_place.clone()))
+}
+
+fn tune(entry: &Entry, game: &Path, files: &mut Files) -> Result<Tune, Problem> {
+    let path = files.in_any_case(&files.linked(game, entry.text()?));
+    let unread = |it: Problem| {
+        Problem::new(format!("can't read the tune {}: {}", path.display(), it.cause)).at(entry.place.clone())
+    };
+    Tune::parse(&files.text(&path).map_err(|it| if it.place.is_some() { it } else { unread(it) })?)
 }
 
 fn words(entry: &Entry) -> Result<String, Problem> {

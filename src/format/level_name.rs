@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Files, Game, built_in_levels};
+use super::{Bundle, Files, Game, built_in_levels};
 
 /// All that it takes to find a level again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -62,7 +62,10 @@ impl LevelName {
 
     /// What a user typed: a file or, if `files` has no such file now, a built-in level.
     pub fn find(typed: &Path, files: &Files) -> Self {
-        Self { is_built_in: built_in_text(typed).is_some() && !files.has_file(typed), ..Self::new(typed) }
+        Self {
+            is_built_in: (built_in_text(typed).is_some() || built_in_world(typed).is_some()) && !files.has_file(typed),
+            ..Self::new(typed)
+        }
     }
 
     /// A built-in level, whatever files there are.
@@ -102,6 +105,14 @@ impl LevelName {
 /// The text of the built-in level called `name`, in any letter case.
 pub(super) fn built_in_text(name: &Path) -> Option<&'static str> {
     built_in_levels().iter().find(|(known, _)| name.as_os_str().eq_ignore_ascii_case(known)).map(|&(_, text)| text)
+}
+
+/// Where the built-in level called `name` is among the assets, if it is a world of maps.
+pub(super) fn built_in_world(name: &Path) -> Option<PathBuf> {
+    let name =
+        name.to_str().filter(|name| name.chars().all(|it| it.is_ascii_alphabetic() || it == '-'))?.to_lowercase();
+    Some(PathBuf::from(format!("levels/{name}/{name}.world")))
+        .filter(|path| Files::of(Bundle::built_in()).has_file(path))
 }
 
 /// As it would be typed: the path, and the room if it has one.

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use super::companion::{companion, is_editors};
-use super::level_name::built_in_text;
+use super::level_name::{built_in_text, built_in_world};
 use super::map::{Drawing, Reader, no_rooms};
 use super::{Bundle, Files, Game, LevelName, built_in_levels, settings::Settings, suggestions, text};
 use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, Source, unknown};
@@ -55,6 +55,12 @@ impl LevelName {
         as_text: impl FnOnce(&Arc<Source>, Settings, Option<&Arc<Source>>, &Kinds, &mut Files) -> Result<T, Problem>,
         as_map: impl FnOnce(&Reader, &mut Files) -> Result<T, Problem>,
     ) -> Result<(T, Option<Arc<Source>>), Problem> {
+        if let Some(path) = built_in_world(&self.path).filter(|_| self.is_built_in) {
+            let assets = &mut Files { skips_pixels: files.skips_pixels, ..Files::of(Bundle::built_in()) };
+            let has_its_own = || Problem::new("this built-in map has a legend of its own, and takes no other");
+            self.legend.as_ref().map_or(Ok(()), |_| Err(has_its_own().in_file(self)))?;
+            return Self { path, is_built_in: false, ..self.clone() }.open(kinds, assets, as_text, as_map);
+        }
         // A legend may appear there later.
         files.paths.extend(self.legends_beside().take(1));
         let source = self.source(files);

@@ -24,6 +24,7 @@ mod sprites;
 mod suggestions;
 mod text;
 mod toml_tree;
+mod tune;
 
 pub(crate) use companion::{companion, is_editors};
 pub(crate) use files::is_same_file;
@@ -39,3 +40,5 @@ pub use png::encode_png;
 pub use replay::{Playback, Replay};
 pub use rooms::{Rooms, Unread};
 pub use text::parse_level;
+pub(crate) use tune::Tone;
+pub use tune::Tune;

@@ -47,6 +47,18 @@ pub fn parse(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Pro
     }
 }
 
+/// The entry of each of `keys`. Any other is a mistake.
+pub fn known<'a, const N: usize>(
+    fields: &'a [Entry],
+    what: &str,
+    keys: [&str; N],
+) -> Result<[Option<&'a Entry>; N], Problem> {
+    match fields.iter().find(|it| !keys.contains(&it.key.as_str())) {
+        Some(other) => Err(crate::rules::unknown(what, &other.key, keys).at(other.key_place.clone())),
+        None => Ok(keys.map(|key| fields.iter().find(|it| it.key == key))),
+    }
+}
+
 fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> Place) -> Vec<Entry> {
     let mut pairs: Vec<_> = table.iter().collect();
     pairs.sort_by_key(|(key, _)| key.span().start);

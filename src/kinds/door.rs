@@ -73,7 +73,7 @@ fn update(it: Entity, door: &Door, scene: &mut Scene) -> Entity {
     }
 }
 
-/// It has a keyhole, a coin or bars, for what opens it.
+/// It has its key's shape, a coin or bars, for what opens it.
 fn draw(it: &Entity, door: &Door, pen: &mut Pen) {
     let (frame, palette, color) = (pen.body(it), pen.palette, door.lock.color(&pen.palette));
     let shut = match it.mode {
@@ -103,6 +103,8 @@ fn draw(it: &Entity, door: &Door, pen: &mut Pen) {
         }
     } else if door.has_switch {
         [0.25, 0.625].into_iter().for_each(|left| pen.fill(body.part(left, 0.0, 0.125, 1.0), color));
+    } else if let Some(mark) = door.lock.mark() {
+        emblem::draw(&mark, centre, 2.0 * shut, color, pen);
     } else {
         pen.fill(Rect::around(centre - vec2(0.0, 2.0), vec2(4.0, 4.0 * shut)), color);
         pen.fill(Rect::around(centre + vec2(0.0, 1.0), vec2(2.0, 6.0 * shut)), color);

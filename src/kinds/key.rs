@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::coin::take_on_touch;
+use super::emblem;
 use super::lock::Lock;
 use crate::engine::Rect;
 use crate::rules::{Aid, Cue, Entity, Horizon, Kind, Mode, Part, Pen, TILE};
@@ -30,7 +31,10 @@ fn draw(key: &Entity, lock: &Lock, pen: &mut Pen) {
     if key.mode != Mode::TAKEN {
         let centre = pen.body(key).centre() + Vec2::Y * (pen.clock() * 3.0).sin() * 1.5;
         let color = lock.color(&pen.palette);
-        pen.outline(Rect::around(centre - vec2(4.0, 0.0), vec2(7.0, 8.0)), 2.0, color);
+        match lock.mark() {
+            Some(mark) => emblem::draw(&mark, centre - vec2(5.0, 0.0), 2.0, color, pen),
+            None => pen.outline(Rect::around(centre - vec2(4.0, 0.0), vec2(7.0, 8.0)), 2.0, color),
+        }
         for (x, y, width, height) in [(-1.0, -1.0, 9.0, 2.0), (2.5, 1.0, 2.0, 2.0), (6.0, 1.0, 2.0, 3.0)] {
             pen.fill(Rect::new(x, y, width, height).moved(centre), color);
         }

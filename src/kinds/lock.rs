@@ -4,15 +4,15 @@ use crate::engine::Color;
 use crate::rules::{Mode, Palette, Placement, Problem, Scene, Thing, Value};
 
 /// None is near a palette's colour of danger but red itself, which a designer must ask for.
-const COLORS: [(&str, u32); 8] = [
-    ("blue", 0x5ab4ff),
-    ("green", 0x6cf08c),
-    ("purple", 0xc490ff),
-    ("orange", 0xffa04a),
-    ("white", 0xf0f0f0),
-    ("red", 0xff7a6b),
-    ("pink", 0xff9ad0),
-    ("silver", 0xc0cad8),
+const COLORS: [(&str, u32, &str); 8] = [
+    ("blue", 0x5ab4ff, "..#.. .###. ##### .###. ..#.."),
+    ("green", 0x6cf08c, "..#.. ..#.. .###. .###. #####"),
+    ("purple", 0xc490ff, "..#.. ..#.. ##### ..#.. ..#.."),
+    ("orange", 0xffa04a, ".###. ##.## #...# ##.## .###."),
+    ("white", 0xf0f0f0, "##.## ##.## ..#.. ##.## ##.##"),
+    ("red", 0xff7a6b, "##.## ##### ##### .###. ..#.."),
+    ("pink", 0xff9ad0, "#.#.# #.#.# ##### ##### #####"),
+    ("silver", 0xc0cad8, ".#### ###.. ##... ###.. .####"),
 ];
 
 #[derive(Clone)]
@@ -43,10 +43,23 @@ impl Lock {
 
     /// The colour that it is named after; otherwise one of five, by its letters. With no name it is gold.
     pub fn color(&self, palette: &Palette) -> Color {
-        if ["", "gold", "yellow"].contains(&self.name.as_str()) {
+        if self.is_gold() {
             return palette.gold;
         }
+        Color::hex(self.style().1)
+    }
+
+    /// A shape that goes with the colour, for those who can't tell colours apart. Gold has none.
+    pub fn mark(&self) -> Option<Vec<&'static str>> {
+        (!self.is_gold()).then(|| self.style().2.split(' ').collect())
+    }
+
+    fn is_gold(&self) -> bool {
+        ["", "gold", "yellow"].contains(&self.name.as_str())
+    }
+
+    fn style(&self) -> (&'static str, u32, &'static str) {
         let by_letters = self.name.bytes().map(usize::from).sum::<usize>() % 5;
-        Color::hex(COLORS.iter().find(|(name, _)| *name == self.name).unwrap_or(&COLORS[by_letters]).1)
+        *COLORS.iter().find(|(name, ..)| *name == self.name).unwrap_or(&COLORS[by_letters])
     }
 }

@@ -1,11 +1,15 @@
 //! A solid that moves along a track, at once or after waiting for a tag or for the guy's feet.
 
-use glam::{ivec2, vec2};
+use glam::{IVec2, ivec2, vec2};
 
 use super::emblem;
 use super::track::{Track, WAITING};
-use crate::engine::Rect;
-use crate::rules::{Aid, Entity, Kind, Part, Pen, Solidity, TILE};
+use crate::engine::{Event, Rect};
+use crate::rules::{Aid, Cue, Entity, Kind, Note, Part, Pen, Solidity, TILE};
+
+/// A thick one that stops from this speed is a crusher, and is heard.
+const SLAM_SPEED: i32 = TILE / 15;
+const SLAM: Cue = Cue::new("slam", &[Note::sine(110, 45, 220).loud(40), Note::hiss(900, 200, 140).loud(20)]).local();
 
 pub fn kind() -> Kind {
     Kind::new("platform", &["to", "path", "period", "wait", "phase", "size", "oneway", "tag", "on_touch"], |place| {
@@ -19,6 +23,11 @@ pub fn kind() -> Kind {
                 .hurts_by_touch()
                 .meets_only_the_guy()
                 .glow(|_| 2 * TILE);
+        let has_slammed = |before: &Entity, after: &Entity| {
+            let is_heavy = after.size.y >= TILE && before.moved.abs().max_element() >= SLAM_SPEED;
+            (is_heavy && after.moved == IVec2::ZERO).then_some(SLAM)
+        };
+        let part = if solidity == Solidity::Solid { part.cue(Event::new(has_slammed)) } else { part };
         Ok(track.lock.iter().fold(track.declare(part), |part, lock| part.opened_by(&lock.tag)))
     })
 }

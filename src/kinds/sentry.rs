@@ -3,11 +3,15 @@
 use glam::{I64Vec2, IVec2, Vec2, vec2};
 
 use crate::engine::{Behaviour, Rect};
-use crate::rules::{Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, PIXEL, Part, Pen, Range, Scene, TILE, pixels};
+use crate::rules::{
+    Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, Note, PIXEL, Part, Pen, Range, Scene, TILE, pixels,
+};
 
 const AIM: Mode = Mode::new("aim");
 const RELOAD: Mode = Mode::new("reload");
 const FLY: Mode = Mode::new("fly");
+const TAKING_AIM: Cue =
+    Cue::new("aim", &[Note::sine(700, 1400, 300).loud(13), Note::sine(1400, 1400, 90).after(220).loud(8)]);
 
 #[derive(Clone, Copy)]
 struct Gun {
@@ -46,6 +50,7 @@ pub fn kind() -> Kind {
         .harmless()
         .meets_only_the_guy()
         .mode_horizon(move |it| Horizon::Until(if it.mode == Mode::IDLE { 0 } else { aim_ticks.max(gun.flight_ticks) }))
+        .cue_on(AIM, TAKING_AIM)
         .cue_on(RELOAD, Cue::Shot)
         .glow(|_| 3 * TILE / 2)
         .with(shot))

@@ -38,7 +38,7 @@ pub fn kind() -> Kind {
             scene.post_to_guy(mail);
             spring.begin(SPRUNG, scene.now())
         };
-        Ok(Part::new(spring, update, move |spring, pen| draw(spring, way, pen))
+        Ok(Part::new(spring, update, move |spring, pen| draw(spring, way, height, pen))
             .asleep()
             .bystander()
             .aid(aid)
@@ -49,8 +49,9 @@ pub fn kind() -> Kind {
     })
 }
 
-/// Coils under a pad, which is toward the `way` that it throws: -1, 1, or 0 for up.
-fn draw(spring: &Entity, way: i32, pen: &mut Pen) {
+/// Coils under a pad, which is toward the `way` that it throws: -1, 1, or 0 for up. Arrows come off it, one for each
+/// three tiles of its `height`.
+fn draw(spring: &Entity, way: i32, height: i32, pen: &mut Pen) {
     let (body, palette, age) = (pen.body(spring), pen.palette, pen.age(spring.since));
     let length = 6.0 + if spring.mode == SPRUNG { 9.0 * (-age * 7.0).exp() * (age * 28.0).cos().abs() } else { 0.0 };
     let out = if way == 0 { IVec2::NEG_Y } else { IVec2::X * way }.as_vec2();
@@ -65,15 +66,14 @@ fn draw(spring: &Entity, way: i32, pen: &mut Pen) {
         );
     }
     pen.fill(piece(0.0, length - 1.5, 14.0, 3.0), palette.accent);
-    if way != 0 {
-        let arrow = if way > 0 { ["#..", ".#.", "..#", ".#.", "#.."] } else { ["..#", ".#.", "#..", ".#.", "..#"] };
-        let gone = (pen.clock() * 1.5).fract();
-        emblem::draw(
-            &arrow,
-            body.centre() + out * (7.0 + 8.0 * gone),
-            1.5,
-            palette.accent.faded(0.9 - 0.7 * gone),
-            pen,
-        );
+    let arrow: &[&str] = match way {
+        0 => &["..#..", ".#.#.", "#...#"],
+        1 => &["#..", ".#.", "..#", ".#.", "#.."],
+        _ => &["..#", ".#.", "#..", ".#.", "..#"],
+    };
+    let (count, gone) = (((height + TILE) / (3 * TILE)).clamp(1, 6), (pen.clock() * 1.5).fract());
+    for number in 0..count {
+        let color = palette.accent.faded(0.9 - 0.6 * (gone - number as f32 / count as f32).rem_euclid(1.0));
+        emblem::draw(arrow, body.centre() + out * (9.0 + 5.5 * number as f32), 1.5, color, pen);
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! For the rules it is one box. The boids are only drawn round it.
 
-use glam::IVec2;
+use glam::{I64Vec2, IVec2};
 
 use super::flock::fly;
 use crate::rules::{Aid, Entity, FlockLook, Horizon, Kind, Mail, Mode, Part, Pen, Scene, TILE};
@@ -10,16 +10,22 @@ use crate::rules::{Aid, Entity, FlockLook, Horizon, Kind, Mail, Mode, Part, Pen,
 const HUNT: Mode = Mode::new("hunt");
 
 pub fn kind() -> Kind {
-    Kind::new("swarm", &["count", "speed", "range"], |place| {
+    Kind::new("swarm", &["count", "speed", "range", "leash"], |place| {
         let boids = place.number("count", 160.0, 1.0..=2000.0)? as u32;
         let speed = place.speed("speed", 6.0)?;
         let range = IVec2::splat(place.length("range", 8.0, 0.0..=1000.0)?);
+        let leash = place.value("leash").map(|_| place.length("leash", 12.0, 2.0..=1000.0)).transpose()?;
         let update = move |swarm: Entity, scene: &mut Scene| {
             if scene.guy_meets(&swarm) {
                 scene.post_to_guy(Mail::HURT);
             }
             match swarm.mode {
-                HUNT if scene.guy().is_playing() => fly(swarm, scene.guy().body().centre(), speed),
+                HUNT if scene.guy().is_playing() => {
+                    let guy = scene.guy().body().centre();
+                    let away = I64Vec2::from(guy - swarm.body().centre()).length_squared().isqrt();
+                    let hurry = leash.map_or(0, |leash| ((away - i64::from(leash)) / 8).clamp(0, TILE.into()) as i32);
+                    fly(swarm, guy, speed + hurry)
+                }
                 Mode::IDLE if scene.guy_touches(swarm.body().grown(range)) => swarm.begin(HUNT, scene.now()),
                 _ => swarm,
             }

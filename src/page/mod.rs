@@ -36,6 +36,8 @@ pub struct Call {
     events: Vec<Event>,
     /// Each real pad, and the touch controls.
     pads: Vec<Pad>,
+    /// Whether those are on the screen.
+    touch: bool,
     /// What another tab has stored, and at first all that is there.
     stored: BTreeMap<String, String>,
 }
@@ -45,8 +47,8 @@ pub struct Call {
 pub struct Reply {
     /// The address of its pixels, its width and its height.
     image: [usize; 3],
-    /// The address of each one's samples, their count, and its volume.
-    sounds: Vec<(usize, usize, f32)>,
+    /// The address of each one's samples, their count, its volume and, for music, its time in seconds.
+    sounds: Vec<(usize, usize, f32, Option<f64>)>,
     store: Vec<(String, String)>,
     /// A file's name and its text.
     download: Option<(String, String)>,
@@ -74,7 +76,7 @@ struct Canvas {
     scale: f32,
     image: Image,
     patches: Patches,
-    sounds: Vec<(Arc<[f32]>, f32)>,
+    sounds: Vec<(Arc<[f32]>, f32, Option<f64>)>,
     full_screen: Option<bool>,
 }
 
@@ -112,6 +114,7 @@ impl Page {
             }
         }
         self.canvas.inputs.extend(self.canvas.translator.of_pads(&call.pads));
+        self.app().use_touch(call.touch);
         self.canvas.sounds.clear();
         let now = Duration::try_from_secs_f64(call.now / 1000.0).unwrap_or_default();
         self.game = self.game.take().and_then(|game| game.frame(now, &mut self.canvas).ok());
@@ -132,7 +135,10 @@ impl Page {
         let Canvas { image, sounds, .. } = &self.canvas;
         Reply {
             image: [image.pixels.as_ptr().addr(), image.size.x as usize, image.size.y as usize],
-            sounds: sounds.iter().map(|(samples, volume)| (samples.as_ptr().addr(), samples.len(), *volume)).collect(),
+            sounds: sounds
+                .iter()
+                .map(|(samples, volume, time)| (samples.as_ptr().addr(), samples.len(), *volume, *time))
+                .collect(),
             store: self.locker.take_changes(),
             buttons: buttons.map(|(.., name)| name).collect(),
             ..reply
@@ -182,7 +188,10 @@ impl Frontend for Canvas {
 
     fn perform(&mut self, effect: &Effect) {
         match effect {
-            Effect::Sound(samples, volume) => self.sounds.push((samples.clone(), *volume)),
+            Effect::Sound(samples, volume) => self.sounds.push((samples.clone(), *volume, None)),
+            Effect::Beat(samples, volume, time) => {
+                self.sounds.push((samples.clone(), *volume, Some(time.as_secs_f64())))
+            }
             Effect::FullScreen(on) => self.full_screen = Some(*on),
             Effect::FrameCap(_) | Effect::Quit => {}
         }

@@ -29,7 +29,7 @@ addEventListener("storage", ({ key, newValue }) => {
 
 const SAMPLE_RATE = 44100;
 const buffers = new Map();
-let speaker;
+let speaker, musicLag;
 
 function startSound() {
   if (!speaker && window.AudioContext) {
@@ -40,15 +40,18 @@ function startSound() {
   speaker?.context.resume().catch(() => {});
 }
 
-function play(memory, [address, length, volume]) {
-  if (!speaker || length === 0) return;
+function play(memory, [address, length, volume, beat]) {
+  if (!speaker || length === 0 || beat !== null && speaker.context.state !== "running") return;
   if (!buffers.has(address)) {
     buffers.set(address, new AudioBuffer({ length, sampleRate: SAMPLE_RATE }));
     buffers.get(address).copyToChannel(new Float32Array(memory.buffer, address, length), 0);
   }
   const source = new AudioBufferSourceNode(speaker.context, { buffer: buffers.get(address) });
   source.connect(new GainNode(speaker.context, { gain: volume })).connect(speaker);
-  source.start();
+  // As in `engine/mixer.rs`, music keeps to its own times, a little late.
+  const now = speaker.context.currentTime;
+  if (beat !== null && !(beat + musicLag >= now && beat + musicLag < now + 0.15)) musicLag = now + 0.05 - beat;
+  source.start(beat === null ? 0 : beat + musicLag);
 }
 
 // Keys, the mouse and the focus
@@ -162,7 +165,8 @@ async function start() {
   const frame = (now) => {
     began ??= now;
     const [timed, size] = [performance.now(), [canvas.clientWidth, canvas.clientHeight].map((side) => side * devicePixelRatio)];
-    send([], { now: now - began, size, finest, events: events.splice(0), pads: pads(), stored: storedElsewhere });
+    const touch = document.body.classList.contains("touch");
+    send([], { now: now - began, size, finest, events: events.splice(0), pads: pads(), touch, stored: storedElsewhere });
     storedElsewhere = {};
     const reply = receive(module.boxhop_frame());
 

@@ -16,12 +16,13 @@ pub struct Cue {
     pub(crate) burst: Option<Burst>,
     /// How hard it shakes the screen, in percent.
     pub(crate) jolt: u8,
+    pub(crate) is_local: bool,
 }
 
 impl Cue {
     /// A cue that plays `notes` together.
     pub const fn new(name: &'static str, notes: &'static [Note]) -> Self {
-        Self { name, notes, burst: None, jolt: 0 }
+        Self { name, notes, burst: None, jolt: 0, is_local: false }
     }
 
     /// What happened, such as `"jump"`.
@@ -32,6 +33,11 @@ impl Cue {
     /// With sparks.
     pub const fn with(self, burst: Burst) -> Self {
         Self { burst: Some(burst), ..self }
+    }
+
+    /// Fainter the further it is from the guy, and not heard from off the screen.
+    pub const fn local(self) -> Self {
+        Self { is_local: true, ..self }
     }
 
     /// With a shake of the screen; a death's is 100 `percent`.
@@ -46,7 +52,7 @@ impl fmt::Debug for Cue {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Wave {
     Sine,
     Reed,

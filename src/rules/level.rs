@@ -185,6 +185,10 @@ impl Level {
         self.part(entity.id).kind
     }
 
+    pub(crate) fn has_cutscenes(&self) -> bool {
+        self.parts.iter().any(|part| part.look.cutscene.is_some())
+    }
+
     /// How many coins it holds.
     pub fn coins(&self) -> usize {
         self.parts.iter().filter(|part| part.is_coin).count()

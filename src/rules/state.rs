@@ -323,6 +323,12 @@ impl GameState {
         self.entities().filter_map(earned).map(|(_, points)| u64::from(points)).sum()
     }
 
+    /// Whether the player can only watch the next step.
+    pub(crate) fn is_a_cutscene(&self) -> bool {
+        let is_on = |it: &Entity| self.level.part(it.id).look.cutscene.as_ref().is_some_and(|is_on| is_on(it));
+        self.status() == Status::Playing && self.awake.iter().any(is_on)
+    }
+
     /// What was worth a sound in the step from `before` to this state, each with the entity that it happened to.
     pub fn cues_since(&self, before: &Self) -> Vec<(Cue, Entity)> {
         let pairs =

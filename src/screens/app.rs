@@ -74,6 +74,11 @@ impl App {
         self
     }
 
+    /// Says whether it is being played by touch.
+    pub fn use_touch(&mut self, is_touch: bool) {
+        self.context.hands.is_touch = is_touch;
+    }
+
     /// Takes in the news.
     pub fn hear(&mut self, news: News) {
         if matches!((&news, &self.screen), (News::Reloaded(_), Screen::Roles(_))) {

@@ -116,7 +116,12 @@ impl Campaign {
     }
 
     pub(super) fn coins_found(&self) -> u64 {
-        self.stops.iter().filter_map(|stop| self.progress.won.get(&stop.key)).map(|it| u64::from(it.coins)).sum()
+        self.stops.iter().map(|stop| self.coins_in(stop)).sum()
+    }
+
+    /// The level may have had more when he won it.
+    pub(super) fn coins_in(&self, stop: &Stop) -> u64 {
+        self.progress.won.get(&stop.key).map_or(0, |it| u64::from(it.coins).min(stop.level.coins() as u64))
     }
 
     pub(super) fn first_unwon(&self) -> usize {

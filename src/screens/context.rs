@@ -1,18 +1,15 @@
 //! What every screen can read, and how it asks for things to be done.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use glam::Vec2;
 
 use super::Campaign;
 use super::corrector::{Corrector, Rewrite};
 use super::hands::Hands;
+use super::jukebox::Jukebox;
 use crate::engine::{Effect, Key, Viewport};
 use crate::format::saves::{Preferences, Progress};
 use crate::format::{LevelName, Replay};
 use crate::rules::{Buttons, Cue, GameState};
-use crate::show::sound;
 use crate::timeline::Tape;
 
 /// Something that the game wants done with files or threads.
@@ -76,7 +73,7 @@ pub struct Context {
     pub last_run: Option<Recording>,
     pub effects: Vec<Effect>,
     pub requests: Vec<Request>,
-    synthesised: BTreeMap<Cue, Arc<[f32]>>,
+    jukebox: Jukebox,
 }
 
 impl Context {
@@ -96,13 +93,27 @@ impl Context {
             last_run: None,
             effects,
             requests: Vec::new(),
-            synthesised: BTreeMap::new(),
+            jukebox: Jukebox::default(),
         }
     }
 
     pub fn sound(&mut self, cue: Cue) {
-        let samples = self.synthesised.entry(cue).or_insert_with(|| sound::samples(cue)).clone();
-        self.effects.push(Effect::Sound(samples, self.preferences.volume.min(100) as f32 / 100.0));
+        self.sounds([(cue, 1.0)]);
+    }
+
+    /// Each with its loudness.
+    pub fn sounds(&mut self, cues: impl IntoIterator<Item = (Cue, f32)>) {
+        for (cue, loudness) in cues.into_iter().filter(|&(_, loudness)| loudness > 0.0) {
+            self.effects.push(self.jukebox.cue(cue, loudness * share(self.preferences.volume)));
+        }
+    }
+
+    /// Plays what the tune of a `world` has between two `ticks`.
+    pub fn music(&mut self, world: usize, ticks: [u32; 2]) {
+        let volume = share(self.preferences.volume) * share(self.preferences.music);
+        if let Some(tune) = self.campaign.outline.worlds[world].music.as_ref().filter(|_| volume > 0.0) {
+            self.effects.extend(self.jukebox.tune(tune, ticks, self.clock, volume));
+        }
     }
 
     pub fn is_bound(&self, key: Key) -> bool {
@@ -124,4 +135,8 @@ impl Context {
         self.campaign.progress.merge(&earned);
         self.requests.push(Request::SaveProgress(earned));
     }
+}
+
+fn share(percent: u32) -> f32 {
+    percent.min(100) as f32 / 100.0
 }

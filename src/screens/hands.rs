@@ -21,6 +21,8 @@ pub struct Hands {
     pub layout: Layout,
     /// In use where keys' releases aren't reported.
     pub sticky: Option<Sticky>,
+    /// Whether the pad is a phone's screen.
+    pub is_touch: bool,
     /// Less those that a menu has used.
     down: BTreeSet<Key>,
     last_pressed: Option<Key>,
@@ -44,6 +46,10 @@ impl Hands {
             }
             _ => {}
         }
+    }
+
+    pub fn is_on_a_pad(&self) -> bool {
+        matches!(self.last_pressed, Some(Key::Pad(_)))
     }
 
     /// The key that was just pressed has worked a menu, so it does nothing in play until it is pressed again.

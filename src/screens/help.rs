@@ -4,18 +4,21 @@ use super::context::Context;
 use crate::engine::Key;
 use crate::format::saves::Action;
 use crate::rules::GameState;
+use crate::show::KeyNames;
 
 /// The name of each key of `action` that is on a pad, or of each that isn't.
 pub fn names(action: Action, on_pad: bool, context: &Context) -> Vec<String> {
-    let layout = &context.hands.layout;
-    let keys = context.preferences.keys.keys(action, layout).into_iter();
-    keys.filter(|key| matches!(key, Key::Pad(_)) == on_pad).map(|key| layout.name(key)).collect()
+    context.preferences.keys.names(action, on_pad, &context.hands.layout)
 }
 
-/// The name of the first key of `action`.
+/// The name of the first key of `action`, on what the player is using. A touch control is called after what it does.
 pub fn name(action: Action, context: &Context) -> String {
-    let mut all = [false, true].into_iter().flat_map(|on_pad| names(action, on_pad, context));
-    all.next().unwrap_or_else(|| "(no key)".into())
+    let Context { hands, preferences, .. } = context;
+    if hands.is_touch {
+        format!("[{}]", action.word())
+    } else {
+        preferences.keys.name(action, hands.is_on_a_pad(), &hands.layout)
+    }
 }
 
 /// The keys that step a tick on and back, where play is paused.
@@ -46,8 +49,8 @@ pub fn unusual_keys(state: &GameState, context: &Context) -> Vec<String> {
         lines.push(format!("[{up}] aims and climbs   [{jump}] jumps"));
     }
     for (action, abilities) in abilities(state) {
-        let on_pad = names(action, true, context).into_iter().next();
-        let mut keys = Vec::from_iter([name(action, context)].into_iter().chain(on_pad));
+        let mut keys =
+            [false, true].map(|on_pad| context.preferences.keys.name(action, on_pad, &context.hands.layout)).to_vec();
         keys.dedup();
         lines.push(format!("[{}] {abilities}", keys.join(" or ")));
     }
@@ -68,36 +71,7 @@ pub fn sticky_lines(state: &GameState, context: &Context) -> String {
     if unusual.is_empty() { usual } else { format!("{unusual}\n{usual}") }
 }
 
-/// The words by which the built-in levels teach the usual keys, each with what to say in their place. A level's words
-/// are part of its digest, so they can't depend on the player.
-pub fn lessons(state: &GameState, context: &Context) -> Vec<(&'static str, String)> {
-    let [left, right, up, jump, dash, rewind] =
-        [Action::Left, Action::Right, Action::Up, Action::Jump, Action::Dash, Action::Rewind]
-            .map(|action| name(action, context));
-    let run = if left == "Left" && right == "Right" { "the arrow keys".into() } else { format!("{left} and {right}") };
-    let jumps = if state.tuning().aims_dash { jump.clone() } else { format!("{up} or {jump}") };
-    let dashes = names(Action::Dash, false, context).into_iter().reduce(|all, one| format!("{all} or {one}"));
-    vec![
-        ("Run with the arrow keys.", format!("Run with {run}.")),
-        ("Up or Space jumps.", format!("{jumps} jumps.")),
-        ("Up climbs. Space jumps off.", format!("{up} climbs. {jump} jumps off.")),
-        ("hold R to rewind.", format!("hold {rewind} to rewind.")),
-        ("X dashes, and walls", format!("{dash} dashes, and walls")),
-        ("X or Shift dashes.", format!("{} dashes.", dashes.unwrap_or(dash))),
-    ]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::format::saves::Preferences;
-
-    #[test]
-    fn each_lesson_is_in_a_built_in_level_and_is_unchanged_for_the_usual_keys() {
-        let levels = crate::format::built_in_levels();
-        for (written, said) in lessons(&crate::start("@\n#").unwrap(), &Context::new(Preferences::default())) {
-            assert_eq!(written, said);
-            assert!(levels.iter().any(|(_, text)| text.contains(written)), "no level says `{written}`");
-        }
-    }
+/// What signs and directors are to call each key.
+pub fn key_names(context: &Context) -> KeyNames {
+    KeyNames::new(|action| name(action, context))
 }

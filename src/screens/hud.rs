@@ -31,7 +31,7 @@ impl Hud<'_> {
         let counts: Vec<String> = coins.into_iter().chain(self.lives.map(|lives| format!("lives {lives}"))).collect();
         corner(&counts.join("  "), palette.gold, Vec2::ZERO);
         if !palette.is_plain() {
-            let mut time = menu::time(self.run.tape().ticks());
+            let mut time = menu::time(self.run.time());
             // Hundredths are a blur, and a terminal would have to write them in every frame.
             time.truncate(time.len() - if viewport.medium == Medium::Pixels { 1 } else { 3 });
             corner(&format!("{time}{}", if self.assisted { "*" } else { "" }), palette.guy, Vec2::X);
@@ -39,7 +39,16 @@ impl Hud<'_> {
         if state.tick() < NAME_TICKS && self.from_start && !self.rewinding {
             corner(&level.spec().name, palette.guy, vec2(0.5, 0.0));
         }
-        if context.hands.sticky.is_some() {
+        if state.is_a_cutscene() && !self.rewinding {
+            let key = if context.hands.is_touch {
+                "jump"
+            } else if context.hands.is_on_a_pad() {
+                "South"
+            } else {
+                "Enter"
+            };
+            corner(&format!("[{key}] skips"), menu::DIM, Vec2::ONE);
+        } else if context.hands.sticky.is_some() {
             corner(&help::sticky_lines(state, context), menu::DIM, vec2(0.5, 1.0));
         }
     }

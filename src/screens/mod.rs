@@ -2,6 +2,7 @@
 
 mod app;
 mod campaign;
+mod clock;
 mod context;
 mod controls;
 mod corrector;
@@ -10,6 +11,7 @@ mod ghost;
 mod hands;
 mod help;
 mod hud;
+mod jukebox;
 mod live;
 mod menu;
 mod origin;

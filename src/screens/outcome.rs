@@ -4,6 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::Screen;
 use super::campaign::Stop;
+use super::clock::Clock;
 use super::context::{Context, Request};
 use super::menu::{self, Menu, MenuInput, Pick};
 use super::origin::{Origin, Trial};
@@ -16,8 +17,8 @@ use crate::format::saves::{Progress, Record};
 use crate::rules::{Palette, Status};
 use crate::show::flock::Flock;
 
-/// The win plays out for this long before the menu comes, so that a late jump doesn't choose from it.
-const CHEER_TICKS: u32 = 40;
+/// A win or a last death plays out for this long before the menu comes, so that a late jump doesn't choose from it.
+const LINGER_TICKS: u32 = 40;
 const MOST_ENDING_LINES: usize = 14;
 
 #[derive(Clone, Copy)]
@@ -31,8 +32,8 @@ enum Choice {
 pub struct Won {
     pub playing: Box<Playing>,
     verdict: String,
-    /// With another guy, the search's run of the stock game may be no win.
-    can_race: bool,
+    /// The search's time. With another guy, the search's run of the stock game may be no win.
+    race: Option<u32>,
     age: u32,
     cursor: usize,
 }
@@ -42,19 +43,22 @@ impl Won {
     pub fn open(playing: Box<Playing>, context: &mut Context) -> Screen {
         context.keep(playing.recording());
         let wins = |stop: &Stop| stop.proof.play(stop.level.clone(), |_| {}).end.status() == Status::Won;
-        let can_race = playing.origin.stop().is_some_and(|stop| wins(&context.campaign.stops[stop]));
+        let raced = playing.origin.stop().map(|stop| &context.campaign.stops[stop]).filter(|stop| wins(stop));
+        let race = raced.map(|stop| Clock::of_run(&stop.level, &stop.proof.tape));
         let verdict =
             if playing.from_start { earn(&playing, context) } else { "begun at a reload, so not a best".into() };
-        Screen::Won(Self { playing, verdict, can_race, age: 0, cursor: 0 })
+        Screen::Won(Self { playing, verdict, race, age: 0, cursor: 0 })
     }
 
-    pub fn tick(&mut self) {
+    pub fn tick(&mut self, context: &mut Context) {
+        let from = self.playing.run.state.tick();
         self.age = self.age.saturating_add(1);
         self.playing.run.idle();
+        self.playing.music_since(from, context);
     }
 
     pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
-        if self.age < CHEER_TICKS {
+        if self.age < LINGER_TICKS {
             return Screen::Won(self);
         }
         match (self.menu(context).handle(&mut self.cursor, input, context), self.playing.origin.stop()) {
@@ -72,14 +76,13 @@ impl Won {
             Origin::Alone if context.is_a_page => vec![("Play again".into(), Choice::Again)],
             Origin::Alone => vec![("Play again".into(), Choice::Again), ("Quit".into(), Choice::Leave)],
             Origin::Trial(..) => vec![("Go on".into(), Choice::Next), ("Leave".into(), Choice::Leave)],
-            Origin::Campaign(stop) | Origin::Race(stop) => {
-                let race = format!("Race the search: {}", menu::time(context.campaign.stops[stop].proof.tape.ticks()));
+            Origin::Campaign(_) | Origin::Race(_) => {
                 let (next, again) = (("Go on".into(), Choice::Next), ("Play again".into(), Choice::Again));
-                let race = self.can_race.then_some((race, Choice::Race));
+                let race = self.race.map(|time| (format!("Race the search: {}", menu::time(time)), Choice::Race));
                 [next, again].into_iter().chain(race).chain([("Levels".into(), Choice::Leave)]).collect()
             }
         };
-        let time = menu::time(playing.run.tape().ticks());
+        let time = menu::time(playing.run.time());
         let coins = state.level().coins();
         let coins = if coins == 0 { String::new() } else { format!("coins {}/{coins}   ", state.coins()) };
         let tally = format!("{coins}deaths {}   score {}", state.deaths(), state.score());
@@ -90,7 +93,7 @@ impl Won {
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let (mut picture, _) = self.playing.run.view(viewport, fraction);
-        if self.age >= CHEER_TICKS {
+        if self.age >= LINGER_TICKS {
             let palette = &self.playing.run.state.level().spec().look.palette;
             self.menu(context).draw(&mut picture, viewport, self.cursor, palette);
         }
@@ -125,7 +128,9 @@ fn earn(playing: &Playing, context: &mut Context) -> String {
     let beat_the_search =
         matches!(playing.origin, Origin::Race(stop) if run.beats(&context.campaign.stops[stop].proof));
     let verdict = match context.campaign.bests.get(&digest) {
-        Some(best) if !run.beats(best) => return format!("best {}", menu::time(best.tape.ticks())),
+        Some(best) if !run.beats(best) => {
+            return format!("best {}", menu::time(Clock::of_run(state.level(), &best.tape)));
+        }
         _ if beat_the_search => "faster than the search!",
         Some(_) => "a new best!",
         None => "first win!",
@@ -152,16 +157,26 @@ fn next(stop: usize, playing: &Playing, context: &mut Context) -> Screen {
 
 pub struct GameOver {
     pub playing: Box<Playing>,
+    age: u32,
     cursor: usize,
 }
 
 impl GameOver {
     pub fn open(playing: Box<Playing>, context: &mut Context) -> Screen {
         context.keep(playing.recording());
-        Screen::GameOver(Self { playing, cursor: 0 })
+        Screen::GameOver(Self { playing, age: 0, cursor: 0 })
+    }
+
+    /// The world has stopped, and only his debris falls.
+    pub fn tick(&mut self) {
+        self.age = self.age.saturating_add(1);
+        self.playing.run.stage.watch(&self.playing.run.state, &[]);
     }
 
     pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
+        if self.age < LINGER_TICKS {
+            return Screen::GameOver(self);
+        }
         match (self.menu().handle(&mut self.cursor, input, context), self.playing.origin.stop()) {
             (Some(Pick::Accept(Choice::Again)), Some(stop)) => {
                 let first = context.campaign.stops_of(context.campaign.stops[stop].world).start;
@@ -179,7 +194,9 @@ impl GameOver {
 
     pub fn view(&self, _: &Context, viewport: Viewport) -> Picture {
         let (mut picture, _) = self.playing.run.view(viewport, 1.0);
-        self.menu().draw(&mut picture, viewport, self.cursor, &self.playing.run.state.level().spec().look.palette);
+        if self.age >= LINGER_TICKS {
+            self.menu().draw(&mut picture, viewport, self.cursor, &self.playing.run.state.level().spec().look.palette);
+        }
         picture
     }
 }

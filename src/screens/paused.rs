@@ -10,6 +10,7 @@ use super::playing::Playing;
 use super::settings::Settings;
 use super::{Screen, help, hud};
 use crate::engine::{Color, Input, Key, Picture, Viewport};
+use crate::format::saves::Action;
 use crate::rules::ControlEvent;
 
 #[derive(Clone, Copy)]
@@ -90,10 +91,10 @@ impl Paused {
 
     fn choose(mut self, input: MenuInput, context: &mut Context) -> Screen {
         match self.menu(context).handle(&mut self.cursor, input, context) {
-            Some(Pick::Accept(Choice::Resume)) => self.playing.resume(context),
+            Some(Pick::Accept(Choice::Resume) | Pick::Back) => self.playing.resume(context),
             Some(Pick::Accept(Choice::Restart)) => self.playing.restart(context),
             Some(Pick::Accept(Choice::Settings)) => Settings::open(Screen::Paused(self)),
-            Some(Pick::Accept(Choice::Leave) | Pick::Back) => self.playing.leave(context),
+            Some(Pick::Accept(Choice::Leave)) => self.playing.leave(context),
             Some(Pick::Accept(Choice::Download)) => {
                 context.requests.push(Request::Download(Box::new(self.playing.recording())));
                 Screen::Paused(self)
@@ -111,7 +112,11 @@ impl Paused {
         });
         let [on, back] = help::step_names(context);
         let lines = help::unusual_keys(&self.playing.run.state, context);
-        Menu { lines, footer: format!("{on} {back} step   [F3] hitboxes"), ..Menu::new("Paused", rows) }
+        Menu {
+            lines,
+            footer: format!("[{}] restart   {on} {back} step", help::name(Action::Restart, context)),
+            ..Menu::new("Paused", rows)
+        }
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {

@@ -6,6 +6,7 @@ use super::context::{Context, Recording};
 use super::ghost::Ghost;
 use super::hud::Hud;
 use super::live::Live;
+use super::menu::MenuInput;
 use super::origin::{Origin, Trial};
 use super::outcome::{GameOver, Won};
 use super::paused::Paused;
@@ -15,7 +16,10 @@ use super::select::Select;
 use super::{Screen, help};
 use crate::engine::{Effect, Input, Picture, Viewport};
 use crate::format::{LevelName, is_editors};
-use crate::rules::{GameState, Level, Status, process_input, step};
+use crate::rules::{GameState, Level, Status, TICKS_PER_SECOND, process_input, step};
+
+/// A script may steer him for ever.
+const LONGEST_SKIP: u32 = 120 * TICKS_PER_SECOND;
 
 pub struct Playing {
     pub name: LevelName,
@@ -47,7 +51,7 @@ impl Playing {
         };
         let ghost = rival.map(|rival| Ghost::new(&level, &rival.tape));
         let (mut run, live) = (Run::new(GameState::new(level)), Live::default());
-        run.stage.rewordings = help::lessons(&run.state, context);
+        run.stage.key_names = help::key_names(context);
         context.hands.begin_run(&context.preferences.keys);
         Box::new(Self { name, origin, run, live, rewinding: false, assisted: false, from_start: true, ghost })
     }
@@ -60,7 +64,7 @@ impl Playing {
     /// Play goes on, with the keys that are held now.
     pub fn resume(mut self: Box<Self>, context: &mut Context) -> Screen {
         self.take_hold(context);
-        self.run.stage.rewordings = help::lessons(&self.run.state, context);
+        self.run.stage.key_names = help::key_names(context);
         self.into()
     }
 
@@ -76,7 +80,16 @@ impl Playing {
         self.run.state.controls = self.run.state.controls.settled();
     }
 
-    /// The same level from its start. A three-lives run doesn't get its lives back.
+    /// Its ticks are all played, so that the run is the same as if he had watched.
+    fn skip_cutscene(&mut self) {
+        for _ in 0..LONGEST_SKIP {
+            if self.run.state.is_a_cutscene() {
+                self.run.advance(step(&self.run.state));
+            }
+        }
+    }
+
+    /// The same level from its start, or from the end of its opening cutscene. A three-lives run doesn't get its lives back.
     pub fn restart(self: Box<Self>, context: &mut Context) -> Screen {
         let origin = match self.origin {
             Origin::Trial(stop, trial) => Origin::Trial(stop, Trial { coins: trial.coins, ..self.trial_so_far(trial) }),
@@ -85,6 +98,7 @@ impl Playing {
         context.keep(self.recording());
         let mut again = Self::begin(self.name, self.run.state.level().clone(), origin, context);
         (again.live, again.run.show_hitboxes) = (self.live, self.run.show_hitboxes);
+        again.skip_cutscene();
         again.resume(context)
     }
 
@@ -122,8 +136,13 @@ impl Playing {
     }
 
     pub fn handle(mut self: Box<Self>, input: Input, context: &mut Context) -> Screen {
-        if matches!(input, Input::Marked { .. }) {
-            self.run.stage.rewordings = help::lessons(&self.run.state, context);
+        if matches!(input, Input::Marked { .. } | Input::Press(_)) {
+            self.run.stage.key_names = help::key_names(context);
+        }
+        if self.run.state.is_a_cutscene() && MenuInput::of(input) == Some(MenuInput::Accept) {
+            context.hands.use_up_press();
+            self.skip_cutscene();
+            return self.into();
         }
         for meaning in context.hands.translate(input, &context.preferences.keys, &self.run.state) {
             if meaning == PlayInput::Pause {
@@ -149,21 +168,28 @@ impl Playing {
 
     pub fn tick(mut self: Box<Self>, context: &mut Context) -> Screen {
         self.run.stage.calm = !context.preferences.shake;
+        let from = self.run.state.tick();
         if self.rewinding {
-            self.assisted |= self.run.state.tick() > 0;
-            self.run.rewind();
-            return self.into();
+            self.assisted |= from > 0;
+            context.sounds(self.run.rewind());
+        } else {
+            self.assisted |= context.preferences.game_speed < 100;
+            self.step_once(context);
         }
-        self.assisted |= context.preferences.game_speed < 100;
-        self.step_once(context);
-        self.outcome(context).unwrap_or_else(Screen::from)
+        self.music_since(from, context);
+        if self.rewinding { self.into() } else { self.outcome(context).unwrap_or_else(Screen::from) }
+    }
+
+    /// What its world's tune has between `tick` and now.
+    pub fn music_since(&self, tick: u32, context: &mut Context) {
+        if let Some(stop) = self.origin.stop() {
+            context.music(context.campaign.stops[stop].world, [tick, self.run.state.tick()]);
+        }
     }
 
     pub fn step_once(&mut self, context: &mut Context) {
         context.ticks_played += 1;
-        for cue in self.run.advance(step(&self.run.state)) {
-            context.sound(cue);
-        }
+        context.sounds(self.run.advance(step(&self.run.state)));
         let letting_go = context.hands.sticky.as_mut().map(|sticky| sticky.tick(&self.run.state));
         letting_go.into_iter().flatten().for_each(|input| self.obey(input, context));
     }
@@ -172,7 +198,10 @@ impl Playing {
     pub fn outcome(self: Box<Self>, context: &mut Context) -> Result<Screen, Box<Self>> {
         match self.run.state.status() {
             Status::Won => Ok(Won::open(self, context)),
-            Status::Playing if self.lives() == Some(0) => Ok(GameOver::open(self, context)),
+            // Until he would be back, a rewind can still save him.
+            _ if self.lives() == Some(0) && step(&self.run.state).status() != Status::Dead => {
+                Ok(GameOver::open(self, context))
+            }
             _ => Err(self),
         }
     }

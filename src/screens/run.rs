@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::clock::Clock;
 use crate::engine::{Picture, Viewport};
 use crate::rules::{Buttons, Cue, GameState, Level, step_with};
-use crate::show::{Lens, Stage, hitboxes, view};
+use crate::show::{Lens, Stage, hitboxes, sound, view};
 use crate::timeline::{History, Tape};
 
 /// Rewind keeps as many states as fit in this, within the bounds below.
@@ -20,13 +21,21 @@ pub struct Run {
     pub stage: Stage,
     pub show_hitboxes: bool,
     history: History<GameState, Buttons>,
+    clock: Clock,
     /// How long the rewind now under way has lasted.
     rewound_for: u32,
 }
 
 impl Run {
     pub fn new(state: GameState) -> Self {
-        Self { stage: Stage::new(&state), show_hitboxes: false, history: history(&state), rewound_for: 0, state }
+        Self {
+            stage: Stage::new(&state),
+            show_hitboxes: false,
+            history: history(&state),
+            clock: Clock::default(),
+            rewound_for: 0,
+            state,
+        }
     }
 
     pub fn start(&self) -> &GameState {
@@ -37,8 +46,14 @@ impl Run {
         self.history.tape()
     }
 
-    /// Moves on to `next`, which must be one step after the present, and says what was heard in that step.
-    pub fn advance(&mut self, next: GameState) -> Vec<Cue> {
+    /// In ticks, less those of cutscenes.
+    pub fn time(&self) -> u32 {
+        self.clock.at(self.tape().ticks())
+    }
+
+    /// Moves on to `next`, which must be one step after the present, and says what was heard, and how loudly.
+    pub fn advance(&mut self, next: GameState) -> Vec<(Cue, f32)> {
+        self.clock.note(&self.state);
         self.history.record(next.buttons(), &next);
         self.rewound_for = 0;
         self.show(next)
@@ -70,17 +85,20 @@ impl Run {
         self.show(step_with(&self.state, Buttons::NONE));
     }
 
-    fn show(&mut self, next: GameState) -> Vec<Cue> {
+    fn show(&mut self, next: GameState) -> Vec<(Cue, f32)> {
         let cues = next.cues_since(&self.state);
         self.stage.watch(&next, &cues);
         self.state = next;
-        cues.into_iter().map(|(cue, _)| cue).collect()
+        cues.into_iter().map(|(cue, entity)| (cue, sound::loudness(cue, &entity, &self.state))).collect()
     }
 
-    /// One tick's worth of holding rewind.
-    pub fn rewind(&mut self) {
-        self.go_back((1 + self.rewound_for / REWIND_GEAR_TICKS).min(3));
+    /// One tick's worth of holding rewind. Its sound quickens with it.
+    pub fn rewind(&mut self) -> Option<(Cue, f32)> {
+        let gear = (1 + self.rewound_for / REWIND_GEAR_TICKS).min(3);
+        let whirs = self.state.tick() > 0 && self.rewound_for.is_multiple_of(12 - 2 * gear);
+        self.go_back(gear);
         self.rewound_for += 1;
+        whirs.then_some((sound::REWIND, 1.0))
     }
 
     pub fn go_back(&mut self, ticks: u32) {

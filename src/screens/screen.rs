@@ -14,6 +14,7 @@ use super::settings::Settings;
 use super::title::Title;
 use super::tour::Tour;
 use crate::engine::{Color, Input, Key, Picture, Text, Viewport};
+use crate::format::saves::Action;
 use crate::rules::{Level, Palette, Status};
 
 /// Loading that takes less than this shows no splash.
@@ -38,7 +39,13 @@ impl Screen {
     pub fn handle(self, input: Input, context: &mut Context) -> Self {
         let is_tool = |number| input == Input::Press(Key::Function(number)) && !context.is_bound(Key::Function(number));
         let (is_for_roles, is_for_findings) = (is_tool(4), is_tool(6));
-        match (self, MenuInput::of(input)) {
+        let is_restart = |key| context.preferences.keys.action(key, &context.hands.layout) == Some(Action::Restart);
+        let (restarts, menu_input) = (matches!(input, Input::Press(key) if is_restart(key)), MenuInput::of(input));
+        match (self, menu_input) {
+            (Self::Playing(playing), _) | (Self::Paused(Paused { playing, .. }), None) if restarts => {
+                playing.restart(context)
+            }
+            (Self::Won(won), None) if restarts && won.playing.lives().is_none() => won.playing.restart(context),
             (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
                 if is_for_roles && playing.has_roles() =>
             {
@@ -65,15 +72,33 @@ impl Screen {
     }
 
     pub fn tick(mut self, context: &mut Context) -> Self {
+        if let Some(world) = self.world_of_menu(context) {
+            context.music(world, [context.clock.saturating_sub(1), context.clock]);
+        }
         match &mut self {
             Self::Title(title) => title.tick(context),
             Self::Roles(roles) => roles.tick(context),
             Self::Tour(tour) => tour.tick(),
-            Self::Won(won) => won.tick(),
+            Self::Won(won) => won.tick(context),
+            Self::GameOver(over) => over.tick(),
             Self::Ending(ending) => ending.tick(),
             _ => {}
         }
         if let Self::Playing(playing) = self { playing.tick(context) } else { self }
+    }
+
+    /// The one whose tune is heard, on a screen that has no run to keep time by.
+    fn world_of_menu(&mut self, Context { campaign, .. }: &Context) -> Option<usize> {
+        let stop = match self {
+            Self::Select(select) => return Some(select.world),
+            Self::Title(_) => campaign.first_unwon(),
+            Self::Ending(_) => 0,
+            Self::Settings(_) => {
+                self.playing_mut().map_or(Some(campaign.first_unwon()), |playing| playing.origin.stop())?
+            }
+            _ => return None,
+        };
+        campaign.stops.get(stop).map(|stop| stop.world)
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {

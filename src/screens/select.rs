@@ -1,6 +1,7 @@
 //! Level select: one world a page, with each level's best time, coins and deaths.
 
 use super::Screen;
+use super::clock::Clock;
 use super::context::Context;
 use super::menu::{self, Menu, MenuInput, Pick};
 use super::origin::{Origin, Trial};
@@ -22,15 +23,21 @@ enum Choice {
 }
 
 pub struct Select {
-    world: usize,
+    pub world: usize,
     cursor: usize,
+    /// The best time of each of its levels.
+    times: Vec<Option<u32>>,
 }
 
 impl Select {
     /// With the cursor on a level.
     pub fn open(stop: usize, context: &Context) -> Screen {
         let world = context.campaign.stops[stop].world;
-        Screen::Select(Self { world, cursor: stop - context.campaign.stops_of(world).start })
+        Screen::Select(Self {
+            world,
+            cursor: stop - context.campaign.stops_of(world).start,
+            times: times(world, context),
+        })
     }
 
     pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
@@ -52,6 +59,7 @@ impl Select {
 
     fn turn(&mut self, step: i32, context: &mut Context) {
         self.world = (self.world as i32 + step).rem_euclid(context.campaign.outline.worlds.len() as i32) as usize;
+        self.times = times(self.world, context);
         self.cursor = self.cursor.min(self.menu(context).rows.len() - 1);
         context.sound(sound::MENU_MOVE);
     }
@@ -67,7 +75,10 @@ impl Select {
             None if self.is_finished(context) => "Three lives".into(),
             None => format!("{:<22}locked", "Three lives"),
         };
-        let levels = campaign.stops_of(self.world).map(|stop| (row(stop, context), Choice::Level(stop)));
+        let levels = campaign
+            .stops_of(self.world)
+            .zip(&self.times)
+            .map(|(stop, &time)| (row(stop, time, context), Choice::Level(stop)));
         let (has_others, lacking) = (campaign.outline.worlds.len() > 1, campaign.coins_lacking(self.world));
         let wants_coins = format!("find {lacking} more coin{} to open this world", if lacking == 1 { "" } else { "s" });
         let others = [
@@ -101,19 +112,25 @@ impl Select {
     }
 }
 
-fn row(index: usize, context: &Context) -> String {
+fn times(world: usize, Context { campaign, .. }: &Context) -> Vec<Option<u32>> {
+    let levels = campaign.stops[campaign.stops_of(world)].iter().map(|stop| &stop.level);
+    levels.map(|level| campaign.bests.get(&level.digest()).map(|best| Clock::of_run(level, &best.tape))).collect()
+}
+
+fn row(index: usize, time: Option<u32>, context: &Context) -> String {
     let (campaign, stop) = (&context.campaign, &context.campaign.stops[index]);
     let name = format!("{:.1$}", one_line(&stop.level.spec().name), NAME);
     let Some(record) = campaign.progress.won.get(&stop.key) else {
         return format!("{name:<NAME$}{:>8}{:16}", if campaign.is_open(index) { "-" } else { "locked" }, "");
     };
-    let (best, mark) = match campaign.bests.get(&stop.level.digest()) {
-        Some(best) if best.assisted => (menu::time(best.tape.ticks()), '*'),
-        Some(best) => {
-            (menu::time(best.tape.ticks()), if best.tape.ticks() < stop.proof.tape.ticks() { '!' } else { ' ' })
-        }
+    let (best, mark) = match campaign.bests.get(&stop.level.digest()).zip(time.map(menu::time)) {
+        Some((best, time)) if best.assisted => (time, '*'),
+        Some((best, time)) => (time, if best.tape.ticks() < stop.proof.tape.ticks() { '!' } else { ' ' }),
         None => ("won".into(), ' '),
     };
     let deaths = if record.deaths == Record::UNKNOWN { "-".into() } else { record.deaths.to_string() };
-    format!("{name:<NAME$}{best:>8}{mark}{:>7}{deaths:>8}", format!("{}/{}", record.coins, stop.level.coins()))
+    format!(
+        "{name:<NAME$}{best:>8}{mark}{:>7}{deaths:>8}",
+        format!("{}/{}", campaign.coins_in(stop), stop.level.coins())
+    )
 }

@@ -15,6 +15,7 @@ const SPEEDS: [u32; 6] = [50, 60, 70, 80, 90, 100];
 #[derive(Clone, Copy)]
 enum Choice {
     Volume,
+    Music,
     FullScreen,
     FrameCap,
     Ghost,
@@ -67,6 +68,7 @@ fn change(choice: Choice, step: i32, go_round: bool, context: &mut Context) {
     let preferences = &mut context.preferences;
     match choice {
         Choice::Volume => preferences.volume = next(&VOLUMES, preferences.volume, step, go_round),
+        Choice::Music => preferences.music = next(&VOLUMES, preferences.music, step, go_round),
         Choice::Speed => preferences.game_speed = next(&SPEEDS, preferences.game_speed, step, go_round),
         Choice::Ghost => preferences.ghost ^= true,
         Choice::Shake => preferences.shake ^= true,
@@ -94,6 +96,7 @@ fn menu(context: &Context) -> Menu<Choice> {
     };
     let rows = [
         ("Volume", format!("{}%", preferences.volume), Choice::Volume),
+        ("Music", format!("{}%", preferences.music), Choice::Music),
         ("Full screen", switch(preferences.full_screen), Choice::FullScreen),
         ("Frame cap", frame_cap, Choice::FrameCap),
         ("Ghost of best run", switch(preferences.ghost), Choice::Ghost),

@@ -72,7 +72,8 @@ impl Sticky {
                 (self.aim_for, self.dash_for) = (0, state.tuning().jump_buffer + 1);
                 self.hold(self.held - climbing, self.aim | Buttons::DASH)
             }
-            Action::Dash | Action::Rewind => self.hold(self.held, Buttons::DASH),
+            Action::Dash => self.hold(self.held, Buttons::DASH),
+            Action::Rewind | Action::Restart => Vec::new(),
         }
     }
 

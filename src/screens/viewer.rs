@@ -27,7 +27,9 @@ impl Viewer {
     pub fn new(preferences: Preferences, start: GameState, tape: Tape<Buttons>, report: Vec<String>) -> Self {
         let mut run = Run::new(start);
         run.stage.calm = !preferences.shake;
-        Self { run, tape, report, paused: false, rewinding: false, context: Context::new(preferences) }
+        let context = Context::new(preferences);
+        run.stage.key_names = help::key_names(&context);
+        Self { run, tape, report, paused: false, rewinding: false, context }
     }
 
     /// Steps of play so far.
@@ -58,9 +60,7 @@ impl Viewer {
     fn forward(&mut self) {
         let Some(buttons) = self.next_buttons() else { return self.run.stage.watch(&self.run.state, &[]) };
         self.context.ticks_played += 1;
-        for cue in self.run.advance(step_with(&self.run.state, buttons)) {
-            self.context.sound(cue);
-        }
+        self.context.sounds(self.run.advance(step_with(&self.run.state, buttons)));
     }
 }
 
@@ -99,7 +99,7 @@ impl Model for Viewer {
 
     fn step(mut self, _delta_time: f32) -> Self {
         if self.rewinding {
-            self.run.rewind();
+            self.context.sounds(self.run.rewind());
         } else if !self.paused {
             self.forward();
         }
@@ -114,7 +114,7 @@ impl Model for Viewer {
         }
         let place = format!("tick {}/{}  {:<7}", state.tick(), self.tape.ticks(), state.buttons());
         hud::label(&mut picture, viewport, &place, Color::WHITE, Vec2::ZERO);
-        hud::label(&mut picture, viewport, &menu::time(state.tick()), Color::WHITE, Vec2::X);
+        hud::label(&mut picture, viewport, &menu::time(self.run.time()), Color::WHITE, Vec2::X);
         hud::label(&mut picture, viewport, &self.help(), menu::DIM, vec2(0.5, 1.0));
         if !self.report.is_empty() {
             let lines = self.report.iter().map(|line| (line.as_str(), Color::hex(0xffd54a)));

@@ -1,15 +1,17 @@
-//! Where the player looks. The camera leads a run, holds still through a jump, and never loses the guy.
+//! Where the player looks. The camera leads a run, holds still through a jump, looks down a fall, and never loses the guy.
 //! It keeps to the room that he is in, and slides to the next.
 
 use glam::{Vec2, vec2};
 
 use crate::engine::{Medium, Rect, Text, Viewport};
-use crate::rules::{Area, GameState, PIXEL, Terrain, cell_of, pixels};
+use crate::rules::{Area, Axis, GameState, PIXEL, Passing, TILE, Terrain, cell_of, pixels};
 
 // In the level's pixels.
 const LEAD: f32 = 56.0;
 /// How far he can rise and sink from his last footing before the camera goes with him.
 const SLACK: (f32, f32) = (60.0, 12.0);
+/// In a fall it looks this many units down, or as far as where he will land.
+const DROP: i32 = 7 * TILE;
 /// Over this distance the camera eases to a stop at a level's edge.
 const EASE: f32 = 24.0;
 /// The most that the camera trails him, however fast he goes. If he moves further in a tick, it cuts.
@@ -68,8 +70,11 @@ impl Camera {
         let pace = (guy.velocity.x as f32 / state.level().tuning().run_speed as f32).clamp(-1.0, 1.0);
         self.lead += (LEAD * pace - self.lead) * 0.035 * pace.abs();
         self.footing = if guy.grounded { at.y } else { self.footing.clamp(at.y - SLACK.1, at.y + SLACK.0) };
+        let is_dropping = guy.is_playing() && guy.velocity.y > 0 && self.footing <= at.y - SLACK.1;
+        let drop =
+            if is_dropping { state.level().terrain().sweep(guy.body(), Axis::Y, DROP, Passing::Nothing) } else { 0 };
         let Aim { near_guy, elsewhere, away, .. } = self.aim;
-        let pull = (vec2(at.x + self.lead, self.footing) - near_guy) * vec2(0.14, 0.1);
+        let pull = (vec2(at.x + self.lead, self.footing + (drop / PIXEL) as f32) - near_guy) * vec2(0.14, 0.1);
         self.aim.near_guy = (near_guy + pull).clamp(at - TRAIL, at + TRAIL);
 
         if let Some(focus) = focus(state) {

@@ -9,6 +9,7 @@ pub mod flock;
 mod glyphs;
 mod ground;
 pub(crate) mod hitboxes;
+mod key_names;
 mod noise;
 pub(crate) mod panel;
 mod rooms;
@@ -21,5 +22,6 @@ mod view;
 
 pub use art::draw_art;
 pub use camera::Lens;
+pub(crate) use key_names::KeyNames;
 pub use stage::Stage;
 pub use view::{overview, view};

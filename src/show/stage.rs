@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 
+use super::KeyNames;
 use super::camera::{Camera, Lens};
 use super::flock::Flock;
 use super::sparks::Sparks;
@@ -21,8 +22,7 @@ pub struct Stage {
     pub calm: bool,
     /// Leaves out what signs and directors say.
     pub silent: bool,
-    /// Words that they say, each with what to show in its place.
-    pub(crate) rewordings: Vec<(&'static str, String)>,
+    pub(crate) key_names: KeyNames,
     pub(super) sparks: Sparks,
     pub(super) flocks: Vec<(Id, Flock)>,
     /// His feet, through the last time that he was in the air.
@@ -44,7 +44,7 @@ impl Stage {
         let mut stage = Self {
             calm: false,
             silent: false,
-            rewordings: Vec::new(),
+            key_names: KeyNames::default(),
             sparks,
             flocks,
             arc,

@@ -43,7 +43,7 @@ pub fn view(state: &GameState, stage: &Stage, viewport: Viewport, fraction: f32)
     }
     badges::draw(&mut picture, badges, viewport);
     for Speech { text, above } in speech.into_iter().filter(|_| !stage.silent) {
-        let text = stage.rewordings.iter().fold(text, |text, (written, said)| text.replace(written, said));
+        let text = stage.key_names.put_in(text);
         speak(&mut picture, &Speech { text, above }, lens, look.palette.guy);
     }
     picture

@@ -175,7 +175,7 @@ fn a_name_and_a_sign_stay_text() {
 #[test]
 fn sound_starts_on_the_first_key() {
     let count = "window.started = 0; const { start } = AudioBufferSourceNode.prototype; \
-                 AudioBufferSourceNode.prototype.start = function () { started += this.buffer.getChannelData(0).some(Boolean); start.call(this) }";
+                 AudioBufferSourceNode.prototype.start = function (at) { started += this.buffer.getChannelData(0).some(Boolean); start.call(this, at) }";
     let (mut browser, _home) = opened(|browser| browser.prepare(&format!("{{ {count} }}")));
     assert_eq!(browser.eval("!speaker"), true);
     browser.press("Space");

@@ -111,7 +111,12 @@ pub fn legend(dice: &mut Dice) -> String {
     add(
         'W',
         "swarm",
-        format!("speed = {:?}, range = {:?}", dice.setting(6.0, 0.0, 60.0), dice.setting(3.0, 0.0, 99.0)),
+        format!(
+            "speed = {:?}, range = {:?}, leash = {:?}",
+            dice.setting(6.0, 0.0, 60.0),
+            dice.setting(3.0, 0.0, 99.0),
+            dice.setting(99.0, 2.0, 99.0)
+        ),
     );
     add('f', "flock", format!("to = {:?}, speed = {:?}", offset(dice), dice.setting(16.0, 0.0, 60.0)));
     let high = format!("jump_height = {:?}", dice.setting(5.0, 0.25, 12.0));

@@ -21,6 +21,7 @@ pub enum Action {
     Jump,
     Dash,
     Rewind,
+    Restart,
     /// For abilities.
     A,
     /// For abilities.
@@ -29,10 +30,20 @@ pub enum Action {
 
 impl Action {
     /// In the order that they are listed.
-    pub const ALL: [Self; 9] =
-        [Self::Left, Self::Right, Self::Up, Self::Down, Self::Jump, Self::Dash, Self::Rewind, Self::A, Self::B];
+    pub const ALL: [Self; 10] = [
+        Self::Left,
+        Self::Right,
+        Self::Up,
+        Self::Down,
+        Self::Jump,
+        Self::Dash,
+        Self::Rewind,
+        Self::Restart,
+        Self::A,
+        Self::B,
+    ];
 
-    /// The button that it holds. Rewind has none.
+    /// The button that it holds. Rewind and restart have none.
     pub fn button(self) -> Buttons {
         match self {
             Self::Left => Buttons::LEFT,
@@ -41,10 +52,15 @@ impl Action {
             Self::Down => Buttons::DOWN,
             Self::Jump => Buttons::JUMP,
             Self::Dash => Buttons::DASH,
-            Self::Rewind => Buttons::NONE,
+            Self::Rewind | Self::Restart => Buttons::NONE,
             Self::A => Buttons::A,
             Self::B => Buttons::B,
         }
+    }
+
+    /// As in the player's settings.
+    pub fn word(self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 
     /// Whether it is A or B, which most games don't use or list.
@@ -63,6 +79,7 @@ impl Action {
             Self::Jump => vec![Key::Space, Char('z'), Pad(PadButton::South)],
             Self::Dash => vec![Char('x'), Key::Shift, Pad(PadButton::West)],
             Self::Rewind => vec![Char('r'), Pad(PadButton::LeftShoulder)],
+            Self::Restart => vec![Key::Backspace, Pad(PadButton::Back)],
             Self::A => vec![Char('c'), Pad(PadButton::East)],
             Self::B => vec![Char('v'), Pad(PadButton::North)],
         }
@@ -100,6 +117,18 @@ impl Bindings {
         let is_wasd = matches!(action, Action::Left | Action::Right | Action::Up | Action::Down);
         let free_key = |key| [if is_wasd { key } else { by_mark(key) }, key].into_iter().find(is_free);
         action.usual_keys().into_iter().filter_map(free_key).collect()
+    }
+
+    /// The name of each key of `action` that is on a pad, or of each that isn't.
+    pub fn names(&self, action: Action, on_pad: bool, layout: &Layout) -> Vec<String> {
+        let keys = self.keys(action, layout).into_iter();
+        keys.filter(|key| matches!(key, Key::Pad(_)) == on_pad).map(|key| layout.name(key)).collect()
+    }
+
+    /// The name of the first key of `action`, on that device if it has one there.
+    pub fn name(&self, action: Action, on_pad: bool, layout: &Layout) -> String {
+        let mut all = [on_pad, !on_pad].into_iter().flat_map(|on_pad| self.names(action, on_pad, layout));
+        all.next().unwrap_or_else(|| "(no key)".into())
     }
 
     /// What `key` does.

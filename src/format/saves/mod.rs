@@ -21,6 +21,8 @@ const VERSION: i64 = 1;
 pub struct Preferences {
     /// Percent.
     pub volume: u32,
+    /// Percent of that, for music.
+    pub music: u32,
     /// Whether the window fills the screen.
     pub full_screen: bool,
     /// Frames a second, 0 for no cap. Without it, the display's rate.
@@ -38,7 +40,16 @@ pub struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         let keys = Bindings::default();
-        Self { volume: 70, full_screen: false, frame_cap: None, game_speed: 100, shake: true, ghost: true, keys }
+        Self {
+            volume: 70,
+            music: 70,
+            full_screen: false,
+            frame_cap: None,
+            game_speed: 100,
+            shake: true,
+            ghost: true,
+            keys,
+        }
     }
 }
 

@@ -152,7 +152,7 @@ impl Frontend for Window {
         match *effect {
             Effect::FullScreen(on) => self.set_full_screen(on),
             Effect::FrameCap(cap) => self.painter.set_vsync(cap.is_none()),
-            Effect::Sound(..) | Effect::Quit => {}
+            Effect::Sound(..) | Effect::Beat(..) | Effect::Quit => {}
         }
     }
 

@@ -1,7 +1,5 @@
 //! The sound device.
 
-use std::sync::Arc;
-
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
 use crate::engine::{Effect, Mixer};
@@ -39,7 +37,7 @@ impl Speaker {
         Ok(Self(device))
     }
 
-    pub fn play(&mut self, samples: Arc<[f32]>, volume: f32) {
-        self.0.lock().0.play(samples, volume);
+    pub fn with(&mut self, work: impl FnOnce(&mut Mixer)) {
+        work(&mut self.0.lock().0);
     }
 }

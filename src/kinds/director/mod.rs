@@ -45,7 +45,12 @@ pub fn kind() -> Kind {
                 Some(Until::Ticks(ticks)) => Horizon::Until(ticks),
                 _ => Horizon::Until(0),
             });
-        Ok(if steers { part.script() } else { part.bystander() })
+        let is_watched = |beat: &Beat| beat.steer.is_some() && !matches!(beat.until, Until::Press(_));
+        Ok(if steers {
+            part.script().cutscene(move |it| beat(it, &beats).is_some_and(is_watched))
+        } else {
+            part.bystander()
+        })
     })
 }
 

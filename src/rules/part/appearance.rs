@@ -27,6 +27,7 @@ pub struct Appearance {
     pub glyph: char,
     pub cues: Vec<Event<Entity, Cue>>,
     pub focus: Question<Option<IVec2>>,
+    pub cutscene: Option<Question<bool>>,
     pub glow: Question<i32>,
     pub flock: Option<FlockLook>,
     pub note: Option<String>,
@@ -35,7 +36,18 @@ pub struct Appearance {
 impl Appearance {
     pub(super) fn new(draw: Draw) -> Self {
         let (focus, glow) = (Box::new(|_: &Entity| None), Box::new(|_: &Entity| 0));
-        Self { draw, costume: None, hud: None, glyph: '*', cues: Vec::new(), focus, glow, flock: None, note: None }
+        Self {
+            draw,
+            costume: None,
+            hud: None,
+            glyph: '*',
+            cues: Vec::new(),
+            focus,
+            cutscene: None,
+            glow,
+            flock: None,
+            note: None,
+        }
     }
 }
 
@@ -62,6 +74,12 @@ impl Part {
     /// Says where the camera should look, when not at the guy.
     pub fn focus(mut self, focus: impl Fn(&Entity) -> Option<IVec2> + Send + Sync + 'static) -> Self {
         self.look.focus = Box::new(focus);
+        self
+    }
+
+    /// Says when the player can only watch. That can be skipped, and is off the clock.
+    pub fn cutscene(mut self, is_on: impl Fn(&Entity) -> bool + Send + Sync + 'static) -> Self {
+        self.look.cutscene = Some(Box::new(is_on));
         self
     }
 

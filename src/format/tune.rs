@@ -1,0 +1,152 @@
+//! A tune's file: a tempo, and voices whose notes are typed a step at a time.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::toml_tree::{self, Entry, known};
+use crate::rules::{Problem, Source, TICKS_PER_SECOND, Wave, unknown};
+
+const MOST_VOICES: usize = 8;
+const MOST_STEPS: u32 = 4_096;
+const MOST_IN_A_CHORD: usize = 4;
+/// In milliseconds, after which a note has died away.
+const LONGEST_NOTE: f64 = 4_000.0;
+/// Of all its different notes together, since each is kept as samples.
+const MOST_MILLISECONDS: u32 = 240_000;
+
+/// Music that goes round. What is heard follows from the tick alone.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Tune {
+    ticks_a_step: f64,
+    voices: Vec<Voice>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Voice {
+    /// What begins on each step.
+    steps: Vec<Vec<Tone>>,
+}
+
+/// One note of a tune.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Tone {
+    pub wave: Wave,
+    /// In semitones, where middle C is 60.
+    pub key: u8,
+    pub milliseconds: u16,
+    pub percent: u8,
+}
+
+impl Tune {
+    /// Reads a tune's file.
+    pub fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
+        let entries = toml_tree::parse(source, 0..source.text.len())?;
+        let [tempo, steps, voices] = known(&entries, "part of a tune", ["tempo", "steps", "voice"])?;
+        let steps_a_second = within(tempo, 120.0, 20.0, 400.0)? / 60.0 * within(steps, 2.0, 1.0, 8.0)?;
+        let none = || Problem::new("a tune needs a `[[voice]]`, with its `notes`").at(source.at(0));
+        let listed = voices.ok_or_else(none)?.each();
+        if let Some(extra) = listed.get(MOST_VOICES) {
+            return Err(Problem::new("too many voices; the limit is 8").at(extra.place.clone()));
+        }
+        let voices = listed.iter().map(|it| Voice::read(it, source, 1e3 / steps_a_second));
+        let voices = voices.collect::<Result<Vec<_>, _>>()?;
+        let tones: BTreeSet<&Tone> = voices.iter().flat_map(|voice| &voice.steps).flatten().collect();
+        if tones.iter().map(|tone| u32::from(tone.milliseconds)).sum::<u32>() > MOST_MILLISECONDS {
+            return Err(
+                Problem::new("its different notes are too long together; the limit is 4 minutes").at(source.at(0))
+            );
+        }
+        Ok(Self { ticks_a_step: f64::from(TICKS_PER_SECOND) / steps_a_second, voices })
+    }
+
+    /// The notes that begin during `tick`, each with the share of it that has gone by then.
+    pub(crate) fn during(&self, tick: u32) -> impl Iterator<Item = (Tone, f64)> {
+        let first_from = |tick: f64| (tick / self.ticks_a_step).ceil() as usize;
+        (first_from(tick.into())..first_from(f64::from(tick) + 1.0)).flat_map(move |step| {
+            let late = (step as f64 * self.ticks_a_step - f64::from(tick)).max(0.0);
+            self.voices
+                .iter()
+                .flat_map(move |voice| &voice.steps[step % voice.steps.len()])
+                .map(move |&tone| (tone, late))
+        })
+    }
+}
+
+impl Voice {
+    fn read(entry: &Entry, source: &Arc<Source>, step_milliseconds: f64) -> Result<Self, Problem> {
+        let [wave, volume, notes] = known(entry.table()?, "part of a voice", ["wave", "volume", "notes"])?;
+        let (wave, percent) = (wave.map_or(Ok(Wave::Sine), wave_of)?, within(volume, 12.0, 0.0, 100.0)? as u8);
+        let notes = notes.ok_or_else(|| Problem::new("this voice has no `notes`").at(entry.place.clone()))?;
+        let (mut typed_at, mut steps, mut bars) = (notes.place.offset(), Vec::<Vec<Tone>>::new(), Vec::new());
+        let mut sounding = 0;
+        for word in notes.text()?.split_inclusive('|').flat_map(words) {
+            typed_at += source.text[typed_at..].find(word).unwrap_or_default();
+            let mistake = |cause: String| Problem::new(cause).at(source.at(typed_at));
+            match word {
+                "|" if bars.last().unwrap_or(&0) == &steps.len() => {}
+                "|" => {
+                    let (length, usual) =
+                        (steps.len() - bars.last().unwrap_or(&0), *bars.first().unwrap_or(&steps.len()));
+                    if length != usual {
+                        return Err(mistake(format!("this bar has {length} steps, and the voice's first has {usual}")));
+                    }
+                    bars.push(steps.len());
+                }
+                _ if steps.len() == MOST_STEPS as usize => {
+                    return Err(mistake("too many steps; the limit is 4,096".into()));
+                }
+                "-" => steps.push(Vec::new()),
+                _ => {
+                    let unread = || {
+                        mistake(format!(
+                            "`{word:.20}` is no step: try `C4`, `F#3`, `Bb5`, a chord of up to 4 such as `C4+E4`, `-` or `.`"
+                        ))
+                    };
+                    let keys = if word == "." { Some(Vec::new()) } else { word.split('+').map(key_of).collect() };
+                    let keys = keys.filter(|keys| keys.len() <= MOST_IN_A_CHORD).ok_or_else(unread)?;
+                    sounding = steps.len();
+                    steps.push(keys.into_iter().map(|key| Tone { wave, key, milliseconds: 0, percent }).collect());
+                }
+            }
+            if word != "|" {
+                let length = ((steps.len() - sounding) as f64 * step_milliseconds).min(LONGEST_NOTE);
+                steps[sounding].iter_mut().for_each(|tone| tone.milliseconds = length as u16);
+            }
+            typed_at += if source.text[typed_at..].starts_with(word) { word.len() } else { 0 };
+        }
+        if steps.is_empty() { Err(notes.must_be("some notes, such as \"C4 E4 G4 -\"")) } else { Ok(Self { steps }) }
+    }
+}
+
+/// Of a bar, and then its line if it has one.
+fn words(bar: &str) -> impl Iterator<Item = &str> {
+    bar.trim_end_matches('|').split_whitespace().chain(bar.ends_with('|').then_some("|"))
+}
+
+/// From C0 to B8.
+fn key_of(note: &str) -> Option<u8> {
+    let mut signs = note.chars();
+    let (letter, octave) = (signs.next()?.to_ascii_uppercase(), signs.next_back()?.to_digit(9)?);
+    let natural = "C D EF G A B".find(letter)? as i32;
+    let raised = match signs.as_str() {
+        "" => 0,
+        "#" | "♯" => 1,
+        "b" | "♭" => -1,
+        _ => return None,
+    };
+    u8::try_from(12 * (octave as i32 + 1) + natural + raised).ok()
+}
+
+fn wave_of(entry: &Entry) -> Result<Wave, Problem> {
+    let (waves, name) = ([("sine", Wave::Sine), ("reed", Wave::Reed), ("hiss", Wave::Hiss)], entry.text()?);
+    let found = waves.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|it| it.1);
+    found.ok_or_else(|| unknown("wave", name, waves.map(|it| it.0)).at(entry.place.clone()))
+}
+
+fn within(entry: Option<&Entry>, usual: f64, least: f64, most: f64) -> Result<f64, Problem> {
+    let Some(entry) = entry else { return Ok(usual) };
+    let number = entry.number().ok().filter(|it| (least..=most).contains(it));
+    number.ok_or_else(|| entry.must_be(&format!("a number from {least} to {most}")))
+}

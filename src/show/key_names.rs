@@ -1,0 +1,24 @@
+//! A level says `{jump}`, and the player reads the key that they have for it.
+
+use crate::engine::Layout;
+use crate::format::saves::{Action, Bindings};
+
+/// What to show for each action's word.
+#[derive(Clone)]
+pub struct KeyNames([(String, String); Action::ALL.len()]);
+
+impl KeyNames {
+    pub fn new(name: impl Fn(Action) -> String) -> Self {
+        Self(Action::ALL.map(|action| (format!("{{{}}}", action.word()), name(action))))
+    }
+
+    pub fn put_in(&self, text: String) -> String {
+        self.0.iter().fold(text, |text, (word, name)| if text.contains(word) { text.replace(word, name) } else { text })
+    }
+}
+
+impl Default for KeyNames {
+    fn default() -> Self {
+        Self::new(|action| Bindings::default().name(action, false, &Layout::default()))
+    }
+}
