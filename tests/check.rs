@@ -192,6 +192,13 @@ fn proves_a_gap_that_is_half_a_tile_wider_than_one_that_is_crossed() {
 }
 
 #[test]
+fn proves_the_gap_that_is_one_tile_too_wide() {
+    let grid = |width| format!("{}.@..{1}...G ####{1}####", ". ".repeat(5), ".".repeat(width));
+    let verdict = |width| check(&level("", &grid(width)), &Options::states(2_000_000)).unwrap().verdict;
+    assert!(matches!(verdict(9), Verdict::Beatable(_)) && verdict(10) == Verdict::Unbeatable);
+}
+
+#[test]
 fn proves_them_in_a_huge_level() {
     let (air, floor) = (".".repeat(600), "#".repeat(1203));
     let halves = |middle: &str| format!("{} @{air}{middle}{air}G {floor}", format!(".{air}{middle} ").repeat(500));

@@ -22,7 +22,7 @@ mod thorny;
 use std::cell::Cell;
 
 use boxhop::check::{Finding, Options, Survey, Verdict, check, survey};
-use boxhop::rules::{Kinds, Mode};
+use boxhop::rules::{Kinds, Mode, TILE};
 use boxhop::{Buttons, GameState, Status, step_with};
 use common::dice::Dice;
 use common::drawn::{self, Drawn};
@@ -30,6 +30,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 
 const QUICK_CASES: u32 = 100;
+
+fn cases() -> u32 {
+    if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { QUICK_CASES }
+}
 
 /// Plays at random, through deaths, mostly on from the states that are furthest out or have changed the most. Gives
 /// every state that he is alive in.
@@ -101,7 +105,7 @@ fn attack_altered(
     alter: fn(&GameState, &Kinds, u64) -> GameState,
     share: f64,
 ) {
-    let cases = if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { QUICK_CASES };
+    let cases = cases();
     let config = Config { max_shrink_iters: 0, ..common::seeded(cases) };
     let (kinds, proved, won) = (strangers::kinds(), Cell::new(0), Cell::new(0));
     // A guy with rules of his own turns every proof off, even if they are the usual rules.
@@ -228,4 +232,45 @@ fn nor_among_joined_rooms_where_things_wait_and_he_comes_back_elsewhere() {
         if dice.below(5) == 0 { shaped::scattered(dice) } else { (dice.pick(&sorts)(dice), Vec::new()) }
     };
     attack_altered(room, joined::divided, 0.1);
+}
+
+/// Random play seldom makes the very longest jump. So here every one is tried, with jump let go for a tick or not, and the
+/// far side is then put where the best of them only just lands.
+#[test]
+fn nor_by_the_longest_jump_of_all() {
+    let kinds = strangers::kinds();
+    for seed in 0..u64::from(cases() / 4) {
+        let dice = &mut Dice::new(seed);
+        let (tuning, rise) = (thorny::jumper(dice), dice.pick(&[0, 0, 1]));
+        let level = |gap: usize, width: f64| {
+            let (air, sky) = (".".repeat(gap), ".\n".repeat(7));
+            let far =
+                [format!("......{air}..G"), format!(".@....{air}{}", ["...", "###"][rise]), format!("######{air}###")];
+            let text = format!("+++\n{tuning}body = [{width:?}, 1]\n+++\n{sky}{}", far.join("\n"));
+            boxhop::start_with(&kinds, &text).unwrap_or_else(|problem| panic!("{problem}"))
+        };
+        let best = |start: &GameState| {
+            let runs = std::iter::successors(Some(start.clone()), |state| Some(step_with(state, Buttons::RIGHT)));
+            let near_the_edge =
+                runs.take(200).filter(|it| it.guy().body().max.x > 6 * TILE && it.deaths() == 0).take(30);
+            let jump = |from: &GameState, let_go: u32| {
+                let buttons = |tick| if tick == let_go { Buttons::RIGHT } else { Buttons::RIGHT | Buttons::JUMP };
+                let flight = (0..100).scan(from.clone(), |state, tick| {
+                    *state = step_with(state, buttons(tick));
+                    Some(state.clone())
+                });
+                flight
+                    .take_while(|it| it.status() == Status::Playing)
+                    .find(|it| it.guy().grounded && it.guy().body().min.x > 6 * TILE)
+            };
+            near_the_edge.into_iter().find_map(|from| (8..30).chain([100]).find_map(|let_go| jump(&from, let_go)))
+        };
+        let Some(gap) = (2..20).take_while(|&gap| best(&level(gap, 1.25)).is_some()).last() else { continue };
+        let narrowest = [0.5, 0.25, 0.125, 0.0625, 0.03125, 0.015625]
+            .into_iter()
+            .fold(1.25, |width, less| if best(&level(gap, width - less)).is_some() { width - less } else { width });
+        let start = level(gap, narrowest);
+        let lie = holds(&survey(&start, &Options::states(400_000)), &[best(&start).unwrap()]);
+        assert_eq!(lie, Ok(()), "a gap of {gap} with a body of {narrowest} and {tuning}");
+    }
 }

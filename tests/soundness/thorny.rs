@@ -80,3 +80,16 @@ pub fn cellar(dice: &mut Dice) -> String {
     let tuning = tuning(dice);
     grid.text_with(&tuning, dice)
 }
+
+/// One who only runs and jumps.
+pub fn jumper(dice: &mut Dice) -> String {
+    let numbers = [
+        ("run_speed", 6.0, 14.0),
+        ("jump_height", 2.0, 4.5),
+        ("jump_time", 0.25, 0.45),
+        ("hang", 0.2, 1.0),
+        ("jump_cut", 1.0, 6.0),
+    ];
+    let lines = numbers.map(|(name, least, most)| format!("{name} = {:?}\n", dice.between(least, most)));
+    format!("[tuning]\nglide = false\nhit_points = false\nshooting = false\n{}", lines.concat())
+}

@@ -75,6 +75,8 @@ impl Envelope {
     fn of(level: &Level, power: Power, waiting: &FxHashSet<Id>) -> Self {
         let moveset = level.moveset_with(power);
         let mut reach = moveset.reaches(level.learnt()).fold(Reach::nothing(), |all, (_, own)| all.and(&own));
+        let has_one_jump = moveset.tuning.jump_speed == level.tuning().jump_speed;
+        reach.spares_jumps = has_one_jump && moveset.reaches(level.learnt()).all(|(_, own)| own.spares_jumps);
         let tuning = moveset.tuning;
         let aids = || level.parts().iter().map(|part| part.declared.aid);
         let lift = aids().filter_map(|aid| if let Aid::Lift(height) = aid { Some(height) } else { None }).max();

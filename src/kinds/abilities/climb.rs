@@ -19,7 +19,7 @@ pub fn ability() -> Ability {
             .takes_over(CLIMB, move |guy| climb(guy, speed))
             .on(When::Moved, let_go)
             .horizon(CLIMB, 0)
-            .reach(move |_| Reach::nothing().climbs_ladders(speed))
+            .reach(move |_| Reach::nothing().climbs_ladders(speed).spares_jumps())
             .style(|guy, _, figure| {
                 if guy.mode == CLIMB {
                     figure.gaze = None;

@@ -43,6 +43,7 @@ pub struct Reach {
     pub(crate) survives_harm: bool,
     pub(crate) hurts: bool,
     pub(crate) swims: bool,
+    pub(crate) spares_jumps: bool,
 }
 
 impl Reach {
@@ -54,6 +55,11 @@ impl Reach {
     /// It may take him anywhere, so nothing can be proved.
     pub fn anywhere() -> Self {
         Self { is_anywhere: true, ..Self::default() }
+    }
+
+    /// Away from ladders, it never changes how a jump rises. If that holds of all that he has, gaps are proved more finely.
+    pub fn spares_jumps(self) -> Self {
+        Self { spares_jumps: true, ..self }
     }
 
     /// He can keep up this sideways `speed`.

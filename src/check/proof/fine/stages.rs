@@ -41,6 +41,9 @@ pub struct Stages {
 enum Motion {
     /// At this downward speed or more. In a jump he `hangs` at the top.
     Flying { speed: i32, hangs: bool },
+    /// At just this `speed`, in a jump that has been held since it began on plain ground; or, if he now lets go, at the
+    /// `released` speed or more. `Flying` would let him enter the hang at the best of all speeds, which is worth a tick.
+    Rising { speed: i32, released: Option<i32> },
     /// In the leap of this index. One that began on the ground has no rise.
     Leaping { leap: usize, ticks: u32, rises: bool },
 }
@@ -119,6 +122,8 @@ impl Rules<'_> {
                 let most = self.faster(key, speed, hangs).unwrap_or(envelope.fastest.y + 1);
                 Stage { across: key.pace, down: (speed, most), step, ..Stage::default() }
             }
+            // A ceiling may stop him short.
+            Motion::Rising { speed, .. } => Stage { across: key.pace, down: (speed, 0), step, ..Stage::default() },
             Motion::Leaping { leap, rises, .. } => {
                 let leap = envelope.reach.leaps[leap];
                 let across = (leap.speed.x + if key.is_helped { envelope.kept() } else { 0 }).max(key.pace);
@@ -152,6 +157,14 @@ impl Rules<'_> {
             Motion::Flying { speed, hangs } => {
                 self.flying(Key { pace: self.worn(key), ..later }, self.0.next_speed(speed, hangs), hangs)
             }
+            Motion::Rising { speed, .. } => {
+                let [held, released] = [true, false].map(|held| self.0.tuning.pull(speed, Some(held)));
+                let later = Key { pace: self.worn(key), ..later };
+                match held < 0 {
+                    true => Key { motion: Motion::Rising { speed: held, released: Some(released) }, ..later },
+                    false => self.flying(later, held.min(released), true),
+                }
+            }
             Motion::Leaping { ticks: 1, leap, .. } => self.after(later, leap),
             Motion::Leaping { leap, ticks, rises } => {
                 Key { motion: Motion::Leaping { leap, ticks: ticks - 1, rises }, ..later }
@@ -179,13 +192,21 @@ impl Rules<'_> {
                 others.extend(self.faster(key, speed, hangs).map(|faster| self.flying(key, faster, hangs)));
                 key.pace
             }
+            Motion::Rising { released, .. } => {
+                others.extend(released.map(|speed| self.flying(key, speed, true)));
+                key.pace
+            }
             Motion::Leaping { leap, .. } => {
                 others.push(self.after(key, leap));
                 key.pace.max(envelope.reach.leaps[leap].speed.x.min(envelope.tuning.leap_speed))
             }
         };
         let jump = if key.is_helped { envelope.top_speed } else { envelope.tuning.jump_speed };
-        others.extend((key.coyote > 0).then(|| self.flying(Key { pace, coyote: 0, ..key }, -jump, true)));
+        let jumped = match envelope.reach.spares_jumps && !key.is_helped {
+            true => Key { motion: Motion::Rising { speed: -jump, released: None }, pace, coyote: 0, ..key },
+            false => self.flying(Key { pace, coyote: 0, ..key }, -jump, true),
+        };
+        others.extend((key.coyote > 0).then_some(jumped));
         for (index, leap) in
             envelope.reach.leaps.iter().enumerate().filter(|&(at, it)| u32::from(key.spent[at]) < it.count)
         {
