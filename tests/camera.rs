@@ -152,3 +152,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn in_a_long_fall_the_landing_shows_well_before_he_gets_there() {
+    let states = play(&format!("@\n{}{}", ".\n".repeat(60), format!("{}\n", "#".repeat(50)).repeat(30)), "240");
+    let (mut stage, floor, mut warning) = (Stage::new(&states[0]), 61.0 * 16.0, 0);
+    for state in states.iter().skip(1).take_while(|state| !state.guy().grounded) {
+        stage.watch(state, &[]);
+        warning += u32::from(stage.lens(state, Viewport::WINDOW, 1.0).visible().max.y > floor);
+    }
+    assert!(warning >= 36, "{warning} ticks");
+}

@@ -49,14 +49,18 @@ fn random_input_through_the_screens_with_rewinds_and_reloads() {
         Key::Char(','),
         Key::Mouse,
         Key::Function(3),
+        Key::Backspace,
     ];
     let (mut viewport, mut screens, mut floors) = (Viewport::WINDOW, BTreeSet::new(), Vec::new());
     for tick in 0..minutes * MINUTE {
-        let key =
-            if below(if app.screen() == "playing" { 25 } else { 3 }) == 0 { rare[below(8)] } else { play[below(8)] };
+        let key = if below(if app.screen() == "playing" { 25 } else { 3 }) == 0 {
+            rare[below(rare.len())]
+        } else {
+            play[below(8)]
+        };
         match below(6000) {
             0..400 => app = app.handle(Input::Press(key)),
-            400..1200 => app = app.handle(Input::Release(key)).handle(Input::Release(rare[below(8)])),
+            400..1200 => app = app.handle(Input::Release(key)).handle(Input::Release(rare[below(rare.len())])),
             1200..1230 => {
                 app = app.handle(Input::MouseMoved(viewport.size * vec2(below(100) as f32, below(100) as f32) / 100.0))
             }

@@ -93,6 +93,12 @@ fn a_mistake_gets_its_line_and_cause() {
         ("room = ", "rom = ", "game.toml:14", "`room`"),
         ("The sky", "The well", "game.toml:17", "another world"),
         ("coins = 1", "coins = 2", "game.toml:18", "never be opened"),
+        ("ending = \"Wet, but out.\"", "music = 'a.toml'", "game.toml:2", "under a `[[world]]`"),
+        ("\"Wet, but out.\"", "“Wet”", "game.toml:2", "straight quotes"),
+        ("one.txt", "one", "game.toml:14", "did you mean one.txt"),
+        ("deep/two", "deep\\two", "game.toml:19", "with `/`"),
+        ("deep/two", "deep\\one", "game.toml:19", "with `/`"),
+        ("coins = 1", "music = 'none.toml'", "game.toml:18", "can't read the tune"),
         ("coins = 1", "coins = -1", "game.toml:18", "whole number"),
         ("coins = 1", "palette = 'dusk'", "game.toml:18", "above the first `[[world]]`"),
         ("[\"deep/two.txt\"]", "[]", "game.toml:16", "no `levels`"),
@@ -180,4 +186,41 @@ fn export_refuses_before_it_builds() {
         common::Ran::from(without_rust.env("PATH", "").env("XDG_CACHE_HOME", home.path("cache")).output().unwrap());
     ran.fails_with("`export` needs Rust");
     assert!(ran.err.lines().count() == 1 && !home.path("well.html").exists(), "{ran:?}");
+    home.write("well/deep/two.txt", "@#G\n###");
+    common::Ran::from(without_rust.output().unwrap()).fails_with("`two` can't be won");
+}
+
+#[test]
+fn a_world_that_wants_a_coin_that_he_cant_get_to_fails_every_command() {
+    let home = home();
+    home.write("well/one.txt", "o#@..G\n######");
+    for command in ["check well", "playtest well", "export well -o well.html"] {
+        let ran = home.run(command);
+        assert!(ran.code == Some(2) && format!("{ran:?}").contains("he can get at most 0"), "{ran:?}");
+    }
+}
+
+#[test]
+fn namesakes_keep_their_progress_in_any_order() {
+    let home = Home::new();
+    ["a/1.txt", "b/1.txt", "b/2.txt"].into_iter().for_each(|name| home.write(name, "@G\n##"));
+    let keys = |levels: &str| {
+        home.write("game.toml", format!("name = 'Mine'\n[[world]]\nname = 'All'\nlevels = [{levels}]"));
+        let game = Campaign::read(&home.path("game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
+        Vec::from_iter(game.stops.into_iter().map(|stop| stop.key))
+    };
+    assert_eq!(keys("'a/1.txt', 'b/1.txt', 'b/2.txt'"), ["a-1", "b-1", "2"]);
+    assert_eq!(keys("'b/1.txt', 'b/2.txt', 'a/1.txt', 'b/2.txt'"), ["b-1", "2", "a-1", "2-2"]);
+}
+
+#[test]
+fn a_save_that_adds_a_level_leaves_him_in_play_and_a_broken_one_shows_on_any_screen() {
+    let mut app = App::new(Preferences::default());
+    app.hear(News::Loaded(read(GAME).unwrap().into()));
+    let mut player = Player { model: Some(app) };
+    player.tap(&[Key::Enter, Key::Enter]).wait(5);
+    player.model().hear(News::Edited(read(GAME.replace("[\"one", "['deep/two.txt', \"one")).map(Box::new)));
+    assert_eq!(player.model().state().map(GameState::tick), Some(5));
+    player.hold(Key::Right, 90).sees("Level won").model().hear(News::Edited(read("name =").map(Box::new)));
+    player.sees("bad TOML").tap(&[Key::Enter]).sees("Cellar");
 }

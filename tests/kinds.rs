@@ -440,3 +440,27 @@ fn an_unknown_kind_or_parameter_lists_the_known_ones() {
         problem("P = { kind = 'spring', height = -2 }").starts_with("level:3:33: the `height` of a spring must be")
     );
 }
+
+#[test]
+fn a_swarm_on_a_leash_keeps_up() {
+    let behind = |leash: &str| {
+        let state = end(
+            &level(&format!("W = {{ kind = 'swarm', speed = 2{leash} }}"), &format!("W..@\n{}", "#".repeat(99))),
+            "300,R",
+        );
+        tiles(state.guy().position.x - state.of_kind("swarm").next().unwrap().position.x)
+    };
+    assert!(behind("") > 40.0 && (9.0..11.0).contains(&behind(", leash = 9")));
+}
+
+#[test]
+fn a_crusher_and_a_sentrys_aim_are_heard_and_a_ferry_is_not() {
+    let heard = |thing: &str| {
+        let story =
+            boxhop::Story { states: play(&level(&format!("T = {{ {thing} }}"), "...T\n.\n.\n.\n@\n########"), "100") };
+        Vec::from_iter(story.happenings().map(|(_, name)| name).take(1))
+    };
+    assert_eq!(heard("kind = 'platform', to = [0, 3], size = [2, 2], period = 2, wait = 0.6"), ["slam"]);
+    assert_eq!(heard("kind = 'platform', to = [0, 3], period = 2, wait = 0.6"), [""; 0]);
+    assert_eq!(heard("kind = 'sentry'"), ["aim"]);
+}

@@ -171,7 +171,7 @@ fn pausing_stops_time_and_each_entry_does_what_it_says() {
     assert_eq!(player.inputs(), "3R 2 ");
     player.tap(&[Escape]).click("Settings").is_at("settings").tap(&[Escape]).is_at("paused");
     assert_eq!(player.click("Restart").is_at("playing").inputs(), "");
-    player.tap(&[Escape, Escape]).is_at("select").tap(&[Enter, Escape]).click("Leave level").is_at("select");
+    player.tap(&[Escape, Escape]).is_at("playing").tap(&[Escape]).click("Leave level").is_at("select");
 }
 
 #[test]
@@ -270,7 +270,7 @@ fn ordinary_play_has_endless_tries() {
 #[test]
 fn three_lives_last_a_world_and_then_it_is_game_over() {
     let mut player = Player::playing();
-    player.tap(&[Escape, Escape]).click("Three lives").is_at("select");
+    player.tap(&[Escape]).click("Leave level").click("Three lives").is_at("select");
     player.click("Level 0").win().tap(&[Enter]).win().click("Levels").click("Three lives").sees("lives 3");
     player
         .die()
@@ -283,7 +283,11 @@ fn three_lives_last_a_world_and_then_it_is_game_over() {
         .sees("lives 1")
         .die()
         .is_at("game over");
+    assert_eq!(player.state().status(), Status::Dead);
     player
+        .tap(&[Space])
+        .is_at("game over")
+        .wait(40)
         .tap(&[Enter])
         .sees("lives 3")
         .sees("Level 0")
@@ -291,6 +295,7 @@ fn three_lives_last_a_world_and_then_it_is_game_over() {
         .die()
         .die()
         .is_at("game over")
+        .wait(40)
         .tap(&[Escape])
         .is_at("select");
     player.click("Three lives").die().win().tap(&[Enter]).win().tap(&[Enter]).is_at("select").sees("Three lives done");
@@ -304,7 +309,8 @@ fn rewind_goes_through_deaths_at_up_to_three_times_speed_and_keeps_the_rest() {
     assert_eq!(player.hold(Char('r'), 10).state().tick(), 250);
     assert_eq!(player.wait(1).hold(Char('r'), 70).state().tick(), 251 - 30 - 60 - 30);
     player.sounds();
-    assert_eq!((player.hold(Char('r'), 500).state().deaths(), player.inputs(), player.sounds()), (0, String::new(), 0));
+    assert_eq!((player.hold(Char('r'), 500).state().deaths(), player.inputs()), (0, String::new()));
+    assert!(player.sounds() > 0 && player.hold(Char('r'), 50).sounds() == 0, "it whirs only while there is a past");
     assert!(player.win().sees("with rewind").saved().0.won["first-steps"].assisted);
     assert!(player.replay().assisted && player.click("Levels").text().contains('*'));
 }
@@ -352,9 +358,10 @@ fn each_setting_is_saved_and_takes_effect_at_once() {
     player
         .tap(&[Escape])
         .click("Settings")
-        .tap(&[Left, Left, Down, Enter, Down, Right, Down, Enter, Down, Left, Down, Enter]);
+        .tap(&[Left, Left, Down, Right, Down, Enter, Down, Right, Down, Enter, Down, Left, Down, Enter]);
     let expected = Preferences {
         volume: 50,
+        music: 80,
         full_screen: true,
         frame_cap: Some(30),
         ghost: false,
@@ -425,7 +432,7 @@ fn every_menu_fits_the_smallest_window_and_the_smallest_terminal() {
 fn one_level_by_itself_can_be_played_again_and_leaving_it_quits() {
     let mut player = Player::alone(LEVEL);
     assert_eq!(player.win().saved(), (Progress::default(), 1));
-    assert!(player.tap(&[Enter]).is_at("playing").hold(Left, 2).tap(&[Escape, Escape]).has_quit());
+    assert!(player.tap(&[Enter]).is_at("playing").hold(Left, 2).tap(&[Escape]).click("Quit").has_quit());
     assert_eq!(player.inputs(), "2L ");
 }
 
@@ -565,8 +572,6 @@ mod keys {
         let mut player = glider(AIMED, 0);
         player.send(Input::KeyReleases(false)).sees("up/down then x: aimed dash").sees("stop space: jump");
         assert_eq!(player.tap(&[Up]).wait(2).inputs(), "2 ");
-        let sign = "legend.1 = { kind = 'sign', text = 'Up or Space jumps.' }\ntuning.dash_directions = 8";
-        assert!(!in_level(&format!("+++\n{sign}\n+++\n@1\n##"), "").sees("Space jumps.").text().contains("Up or"));
     }
 
     #[test]
@@ -689,8 +694,9 @@ mod keys {
             .send(Input::KeyReleases(false))
             .sees("j/l: run down: stop up/q: jump y: rewind on/off ctrl-c: quit");
         player("").has_layout(FRENCH).tap(&[Escape]).sees("[:] [,] step").tap(&[Char('.'), Char('m')]).sees("[:] next");
-        let sign = "+++\nlegend.1 = { kind = 'sign', text = 'Then hold R to rewind.' }\n+++\n@1\n##";
+        let sign = "+++\nlegend.1 = { kind = 'sign', text = 'Then hold {rewind} to rewind.' }\n+++\n@1\n##";
         in_level(sign, keys).sees("hold Y to").has_layout(GERMAN).sees("hold Z to");
+        in_level(sign, "").sees("hold R to").tap(&[Key::Pad(PadButton::Up)]).sees("hold LeftShoulder to");
         let viewer = Viewer::new(preferences(keys).unwrap(), start(LEVEL), Default::default(), Vec::new());
         Player { model: Some(viewer) }.has_layout(GERMAN).sees("Z: rewind");
     }
@@ -759,7 +765,7 @@ mod reloading {
             |player| player.hear(reloaded(LEVEL)).wait(9).hear(reloaded(WIDE)),
             |player| player.click("Play again"),
             |player| player.click("Play again").wait(9).tap(&[Escape]).click("Restart"),
-            |player| player.click("Play again").wait(9).tap(&[Escape, Escape]),
+            |player| player.click("Play again").wait(9).tap(&[Escape]).click("Quit"),
         ];
         let recorded = |player: &mut Player| player.model.take().unwrap().latest_played_run().unwrap().replay();
         for then in afterwards {
@@ -900,4 +906,24 @@ fn a_replay_being_watched_can_pause_step_and_rewind() {
         .sees("tick 11/");
     viewer.tap(&[Enter]).hold(Char('r'), 5).sees("tick 6/").wait(200).sees("The end").tap(&[Enter]).sees("tick 0/");
     assert!(!viewer.tap(&[Escape]).has_quit() && viewer.tap(&[Escape]).has_quit());
+}
+
+#[test]
+fn one_press_restarts_from_play_a_pause_or_a_win() {
+    let mut player = Player::playing();
+    assert_eq!(player.hold(Right, 5).tap(&[Key::Backspace]).is_at("playing").inputs(), "");
+    assert_eq!(player.hold(Right, 5).tap(&[Escape, Key::Pad(PadButton::Back)]).is_at("playing").inputs(), "");
+    assert_eq!(player.win().tap(&[Key::Backspace]).is_at("playing").inputs(), "");
+}
+
+#[test]
+fn a_cutscene_is_off_the_clock_and_can_be_skipped() {
+    let level = format!("+++\nlegend.D = {{ kind = 'director', script = ['steer', 'wait 5'] }}\n+++\nD{}", &LEVEL[1..]);
+    let (mut watcher, mut skipper) = (Player::alone(&level), Player::alone(&level));
+    watcher.wait(200).sees("0:00.0").sees("[Enter] skips").wait(100).wait(30).sees("0:00.5");
+    skipper.wait(3).tap(&[Enter]).wait(30).sees("0:00.5");
+    assert_eq!(skipper.state(), watcher.state());
+    skipper.hold(Char('r'), 50).sees("0:00.0").tap(&[Space]).wait(12).sees("0:00.2");
+    assert!(!watcher.tap(&[Key::Backspace]).text().contains("skips"));
+    watcher.win().sees("0:00.").click("Play again").wait(60).win().sees("best 0:00.");
 }

@@ -155,12 +155,12 @@ fn with_no_display_plain_boxhop_plays_the_whole_game_in_the_terminal() {
         .types("\r")
         .shows("< Meadow >")
         .types("\r")
-        .shows("Run with the arrow keys.")
+        .shows("Run with Left and Right.")
         .shows("down: stop");
     assert!(
         game.screen().hide_cursor() && game.screen().alternate_screen() && game.bytes().contains("\x1b]2;boxhop\x07")
     );
-    game.types("d").shows("Up or Space jumps.").types("\x1b").shows("Paused");
+    game.types("d").shows("Space").types("\x1b").shows("Paused");
     let bytes = game.quit();
     assert!(bytes.contains(";5;") && !bytes.contains("8;2;") && !bytes.contains("\x1b[2J"));
 }
@@ -391,7 +391,7 @@ mod saves {
         home.write("config/boxhop/settings.toml", include_str!("stored/v1/settings.toml"));
         home.write("data/boxhop/progress.toml", include_str!("stored/v1/progress.toml"));
         let game = Game::start(&home, "", PLAIN);
-        game.shows("Play").types("\r").shows("won     6/7       2").shows("done*").types("\x1b").shows("Quit");
+        game.shows("Play").types("\r").shows("won     2/2       2").shows("done*").types("\x1b").shows("Quit");
         game.types("s\r").shows("40%").shows("144").shows("80%").types("ww\r").shows("K             North");
         assert!(!game.quit().contains("note:"));
 
@@ -432,7 +432,7 @@ mod saves {
         let home = Home::new();
         home.write("first-steps", RUNWAY);
         let game = Game::start(&home, "play --record run.replay", PLAIN);
-        game.shows("> Play").types("\r").shows("< Meadow >").types("\r").shows("Run with the arrow keys.");
+        game.shows("> Play").types("\r").shows("< Meadow >").types("\r").shows("Run with Left and Right.");
         game.quit();
         assert!(home.read("run.replay").contains("built-in \"first-steps\""));
     }

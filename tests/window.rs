@@ -303,7 +303,7 @@ fn losing_focus_pauses_the_game() {
     desk.keys("getactivewindow windowminimize --sync");
     desk.tool("wmctrl -a boxhop");
     eventually("the pause menu", || desk.find(MENU_TITLE));
-    desk.keys("key Escape");
+    desk.keys("key Up Return");
     game.finish().ok();
 }
 

@@ -128,9 +128,11 @@ pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Pr
     if has_goal(start.level()) || target != Target::Win {
         return Ok(());
     }
-    Err(Problem::new(
-        "there is no goal; add a `G` (in a map, an object named Goal), or the setting `goal = [column, row]` or `goal = \"right-edge\"`",
-    ))
+    let add =
+        "add a `G` (in a map, an object named Goal), or the setting `goal = [column, row]` or `goal = \"right-edge\"`";
+    let elsewhere = start.level().notes().find(|note| note.starts_with(crate::rules::OTHER_ROOMS));
+    let elsewhere = elsewhere.map_or(String::new(), |note| format!(". It may be in one of the {note}"));
+    Err(Problem::new(format!("there is no goal; {add}{elsewhere}")))
 }
 
 /// The verdict where the quick proofs have none: from a search, or from a slower proof once that stalls.

@@ -27,6 +27,9 @@ pub fn run(Arguments { file }: &Arguments) -> Result<ExitCode, Problem> {
         return Err(Problem::new(cause).in_file(file.display()));
     } else {
         create(file, include_bytes!("../../assets/starter/level.txt"))?;
+        if file.extension().is_none() {
+            output::note("that is one level; for a whole game, end the name with `/`");
+        }
     }
     output::note(format!("now run `boxhop play {}`, and save as you play", file.display()));
     Ok(ExitCode::SUCCESS)

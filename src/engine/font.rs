@@ -10,6 +10,14 @@ use super::{Rect, Text};
 const MISSING: [u8; 8] = [0x7f, 0x41, 0x41, 0x41, 0x41, 0x41, 0x7f, 0];
 
 fn rows(character: char) -> [u8; 8] {
+    // Editors put these in for the plain ones.
+    let character = match character {
+        '‘' | '’' | '‚' | '′' => '\'',
+        '“' | '”' | '„' | '″' => '"',
+        '‐'..='―' | '−' => '-',
+        '…' => return [0, 0, 0, 0, 0, 0xdb, 0xdb, 0],
+        other => other,
+    };
     let fonts: [&dyn UnicodeFonts; 4] = [&BASIC_FONTS, &LATIN_FONTS, &GREEK_FONTS, &HIRAGANA_FONTS];
     fonts.iter().find_map(|font| font.get(character)).unwrap_or(MISSING)
 }
@@ -34,5 +42,13 @@ impl Text {
             corner.x += Self::CELL.x * columns as f32 * self.scale;
         }
         strokes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn typeset_punctuation_has_a_shape() {
+        assert_eq!("‘’“”–—…".chars().find(|&it| super::rows(it) == super::MISSING), None);
     }
 }

@@ -1,5 +1,6 @@
 //! A game: a folder whose `game.toml` lists worlds of levels, and holds settings that lie beneath each level's own.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -7,13 +8,16 @@ use serde::{Deserialize, Serialize};
 use super::settings::Settings;
 use super::toml_tree::{self, Entry};
 use super::{Extent, Files, InGame, LevelName, Tune};
-use crate::rules::{Kinds, Place, Problem, unknown};
+use crate::check::{Finding, Options, survey};
+use crate::rules::{GameState, Kinds, Place, Problem, unknown};
 
 /// The name of a game's own file.
 pub const GAME_FILE: &str = "game.toml";
 /// Its keys that are no level's settings.
 pub(super) const KEYS: [&str; 4] = ["name", "id", "ending", "world"];
 const MOST_LEVELS: usize = 1_000;
+/// The proof needs no search, so this is only for the finer one.
+const COIN_STATES: u64 = 5_000;
 const LONGEST_ID: usize = 64;
 
 /// What a `game.toml` says.
@@ -57,7 +61,7 @@ pub struct World {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Listed {
-    /// What progress and replays call it: its file's stem, and its room if one is named.
+    /// What progress and replays call it: its file's stem, its room if one is named, and its folder if need be.
     pub key: String,
     /// The index of its world.
     pub world: usize,
@@ -65,7 +69,34 @@ pub struct Listed {
     pub name: LevelName,
 }
 
+impl Outline {
+    /// Fails if a world wants more coins than can be had before it. `coins` gives each level's world and its count.
+    pub(crate) fn require_coins(&self, coins: impl Iterator<Item = (usize, usize)> + Clone) -> Result<(), Problem> {
+        for (number, world) in self.worlds.iter().enumerate() {
+            let most: usize = coins.clone().filter(|it| it.0 < number).map(|it| it.1).sum();
+            if most < world.coins as usize {
+                let cause = format!("this world can never be opened: of coins before it, he can get at most {most}");
+                return Err(Problem::new(cause).at(world.place.clone()));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl Game {
+    /// Fails if it is proved that a world wants more coins than he can get to. A level that can't be read has any number.
+    pub(crate) fn prove_coins(&self, kinds: &Kinds, files: &Files) -> Result<(), Problem> {
+        let last = self.outline.worlds.iter().rposition(|world| world.coins > 0).unwrap_or(0);
+        let count = |listed: &Listed| {
+            let level = listed.name.load(kinds, &mut Files { skips_pixels: true, ..files.aside() }).ok()?;
+            let coins = survey(&GameState::new(level), &Options::states(COIN_STATES)).coins;
+            Some(coins.iter().filter(|(_, finding)| *finding != Finding::OutOfReach).count())
+        };
+        let before = self.levels.iter().filter(|it| it.world < last);
+        let coins = Vec::from_iter(before.map(|it| (it.world, count(it).unwrap_or(u32::MAX as usize / MOST_LEVELS))));
+        self.outline.require_coins(coins.into_iter())
+    }
+
     /// The `game.toml` that a user means by a folder or by that file.
     pub fn find(typed: &Path, files: &Files) -> Option<PathBuf> {
         let is_it = typed.file_name().is_some_and(|name| name.eq_ignore_ascii_case(GAME_FILE));
@@ -87,6 +118,7 @@ impl Game {
         let mut game = Self { outline: Outline { name, id, ending, worlds: Vec::new() }, levels: Vec::new() };
         let worlds = get("world").ok_or_else(|| missing("a `[[world]]`, with a `name` and its `levels`"))?;
         worlds.each().iter().try_for_each(|world| game.add_world(world, path, files))?;
+        game.tell_levels_apart(&files.linked(path, "a").with_file_name(""));
         Ok(game)
     }
 
@@ -111,14 +143,40 @@ impl Game {
                 return Err(Problem::new("too many levels; the limit is 1,000").at(level.place.clone()));
             } else if !files.has_file(&name.path) {
                 files.paths.push(name.path.clone());
-                return Err(Problem::new(format!("there is no file {}", name.path.display())).at(level.place.clone()));
+                let meant = ["txt", "tmx", "ldtk"]
+                    .map(|end| name.path.with_extension(end))
+                    .into_iter()
+                    .find(|it| files.has_file(it));
+                let hint = match meant {
+                    _ if name.path.to_string_lossy().contains(char::is_control) => "; part folders with `/`".into(),
+                    meant => meant.map_or(String::new(), |it| format!("; did you mean {}?", it.display())),
+                };
+                return Err(
+                    Problem::new(format!("there is no file {}{hint}", name.path.display())).at(level.place.clone())
+                );
             }
-            let plain = name.key();
-            let mut keys = std::iter::once(plain.clone()).chain((2..).map(|count| format!("{plain}-{count}")));
-            let key = keys.find(|key| self.levels.iter().all(|other| other.key != *key)).unwrap_or_default();
-            self.levels.push(Listed { key, world: number, name });
+            self.levels.push(Listed { key: name.key(), world: number, name });
         }
         Ok(())
+    }
+
+    /// Namesakes go by their folders too, so that their order doesn't matter. One that is listed again is numbered.
+    fn tell_levels_apart(&mut self, root: &Path) {
+        let (plain, mut counts) = (self.levels.clone(), BTreeMap::new());
+        for level in &mut self.levels {
+            if plain.iter().any(|other| other.key == level.key && other.name.path != level.name.path) {
+                let folder = level.name.path.strip_prefix(root).ok().and_then(Path::parent).unwrap_or("".as_ref());
+                let ending = level.name.path.extension().filter(|it| *it != "txt");
+                let parts = folder
+                    .iter()
+                    .chain([level.key.as_ref()])
+                    .chain(ending)
+                    .map(|it| it.to_string_lossy().to_lowercase());
+                level.key = Vec::from_iter(parts).join("-");
+            }
+            let count = counts.entry(level.key.clone()).and_modify(|count| *count += 1).or_insert(1);
+            level.key += &if *count > 1 { format!("-{count}") } else { String::new() };
+        }
     }
 
     /// The `game.toml`, in the folder of the file `level` or above it, that lists that file. One that can't be parsed

@@ -47,7 +47,10 @@ impl LevelName {
             let no_room = Problem::new("a game has no rooms of its own; name the level's file").in_file(path.display());
             let levels = match Game::read(&path, kinds, &mut files) {
                 Ok(_) if self.room.is_some() => vec![unread(self.clone(), Err(no_room))],
-                Ok(game) => game.levels.into_iter().map(over).collect(),
+                Ok(game) => {
+                    let shut = game.prove_coins(kinds, &files).err().map(|problem| unread(self.clone(), Err(problem)));
+                    game.levels.into_iter().map(over).chain(shut).collect()
+                }
                 Err(problem) => vec![unread(self.clone(), Err(problem))],
             };
             return Rooms { levels, passed_over: Vec::new() };

@@ -51,8 +51,13 @@ impl Settings {
         entries.retain(|entry| !game::KEYS.contains(&entry.key.as_str()));
         if let Some(entry) = entries.iter().find(|entry| !Self::is_key(&entry.key)) {
             let known = [&game::KEYS[..], &KEYS[1..]].concat();
-            let stray = Problem::new("`levels` belongs under a `[[world]]` line").at(entry.key_place.clone());
-            return Err(if entry.key == "levels" { stray } else { misplaced(entry, "setting", &known) });
+            let stray =
+                Problem::new(format!("`{}` belongs under a `[[world]]` line", entry.key)).at(entry.key_place.clone());
+            return Err(if ["levels", "music", "coins"].contains(&&*entry.key) {
+                stray
+            } else {
+                misplaced(entry, "setting", &known)
+            });
         }
         settings.take(&entries, path, kinds, files)?;
         settings.legend.values_mut().for_each(|entry| entry.is_shared = true);

@@ -31,13 +31,13 @@ pub fn parse(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Pro
     match DeTable::parse(&source.text[span.clone()]) {
         Ok(table) => Ok(entries(table.get_ref(), &place)),
         Err(error) => {
-            let is_a_word = |at: Range<usize>| {
-                source.text.get(span.start + at.start..).is_some_and(|it| it.starts_with(char::is_alphabetic))
-            };
+            let there = error.span().and_then(|at| source.text.get(span.start + at.start..)).unwrap_or_default();
             let hint = match error.message() {
                 message if message.contains("unquoted key") => "; put a sign or a selector in quotes",
+                message if message.contains("escape") => "; in a path, part folders with `/`",
+                _ if there.starts_with(['“', '”', '‘', '’', '„']) => "; use straight quotes",
                 // A word that begins as `true` or `inf` does is taken for a slip in that.
-                message if message.starts_with("invalid") && error.span().is_some_and(is_a_word) => {
+                message if message.starts_with("invalid") && there.starts_with(char::is_alphabetic) => {
                     "; put text in quotes"
                 }
                 _ => "",

@@ -76,12 +76,20 @@ impl Tune {
 
 impl Voice {
     fn read(entry: &Entry, source: &Arc<Source>, step_milliseconds: f64) -> Result<Self, Problem> {
+        if let Some(stray) = entry.table()?.iter().find(|it| ["tempo", "steps"].contains(&&*it.key)) {
+            let cause = format!("`{}` is for the whole tune, and belongs above the first `[[voice]]`", stray.key);
+            return Err(Problem::new(cause).at(stray.key_place.clone()));
+        } else if let Some(share) =
+            entry.table()?.iter().find(|it| it.key == "volume" && it.number().is_ok_and(|it| it.fract() != 0.0))
+        {
+            return Err(share.must_be("a whole percent, from 0 to 100"));
+        }
         let [wave, volume, notes] = known(entry.table()?, "part of a voice", ["wave", "volume", "notes"])?;
         let (wave, percent) = (wave.map_or(Ok(Wave::Sine), wave_of)?, within(volume, 12.0, 0.0, 100.0)? as u8);
         let notes = notes.ok_or_else(|| Problem::new("this voice has no `notes`").at(entry.place.clone()))?;
         let (mut typed_at, mut steps, mut bars) = (notes.place.offset(), Vec::<Vec<Tone>>::new(), Vec::new());
         let mut sounding = 0;
-        for word in notes.text()?.split_inclusive('|').flat_map(words) {
+        for word in notes.text()?.lines().flat_map(words) {
             typed_at += source.text[typed_at..].find(word).unwrap_or_default();
             let mistake = |cause: String| Problem::new(cause).at(source.at(typed_at));
             match word {
@@ -120,9 +128,11 @@ impl Voice {
     }
 }
 
-/// Of a bar, and then its line if it has one.
-fn words(bar: &str) -> impl Iterator<Item = &str> {
-    bar.trim_end_matches('|').split_whitespace().chain(bar.ends_with('|').then_some("|"))
+/// A bar line is a word too, and one that begins with `#` begins a comment.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let pieces = line.split_whitespace().flat_map(|it| it.split_inclusive('|'));
+    let words = pieces.flat_map(|it| it.strip_suffix('|').map_or([it, ""], |step| [step, "|"]));
+    words.filter(|it| !it.is_empty()).take_while(|it| !it.starts_with('#'))
 }
 
 /// From C0 to B8.

@@ -68,6 +68,7 @@ pub use placement::Placement;
 pub(crate) use problem::unknown;
 pub use problem::{Place, Problem, Source};
 pub use ride::Ride;
+pub(crate) use rooms::OTHER_ROOMS;
 pub use rooms::{MAX_ROOMS, Room};
 pub use scene::Scene;
 pub(crate) use shapes::LIP;

@@ -11,6 +11,9 @@ use super::{Area, Passing, Problem, TILE, Terrain, Tile, cell_of};
 /// The most rooms that are joined.
 pub const MAX_ROOMS: usize = 2_000;
 
+/// How the note begins that names the rooms of a file that aren't in the level.
+pub(crate) const OTHER_ROOMS: &str = "rooms that aren't in this level";
+
 /// One of a level's rooms.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Room {

@@ -99,25 +99,32 @@ impl App {
                 let Campaign { progress, bests, .. } = self.context.campaign.clone();
                 let old = std::mem::replace(&mut self.context.campaign, Campaign { progress, bests, ..*edited });
                 self.notices.clear();
-                match self.screen.playing_mut().and_then(|playing| playing.origin.stop()) {
-                    _ if !old.is_laid_out_as(&self.context.campaign) => self.screen = Title::open(&self.context),
-                    Some(stop) => self.hear(News::Reloaded(Ok(self.context.campaign.stops[stop].level.clone()))),
-                    None => {}
+                let stops = &self.context.campaign.stops;
+                let still_there = self.screen.playing_mut().and_then(|playing| {
+                    let was = &old.stops[playing.origin.stop()?];
+                    let stop = stops.iter().position(|it| it.key == was.key)?;
+                    playing.origin = playing.origin.at(stop);
+                    Some(stops[stop].level.clone())
+                });
+                match still_there {
+                    Some(level) => self.hear(News::Reloaded(Ok(level))),
+                    None if old.is_laid_out_as(&self.context.campaign) => {}
+                    None => self.screen = Title::open(&self.context),
                 }
             }
-            News::Edited(Err(problem)) => match self.screen.playing_mut() {
-                Some(_) => self.hear(News::Reloaded(Err(problem))),
-                None => self.notices = vec![(problem.to_string(), self.context.clock)],
-            },
             News::Reloaded(Ok(level)) => {
                 let known = self.screen.playing_mut().and_then(|playing| art_notice(playing.run.state.level()));
-                self.notices.retain(|(text, _)| Some(text) != known.as_ref());
+                let mended = self.screen.playing_mut().and_then(|playing| playing.live.problem.clone());
+                self.notices.retain(|(text, _)| Some(text) != known.as_ref() && Some(text) != mended.as_ref());
                 self.notices.extend(
                     art_notice(&level).filter(|text| Some(text) != known.as_ref()).map(|it| (it, self.context.clock)),
                 );
                 self.screen = std::mem::replace(&mut self.screen, Screen::Loading).reload(level, &mut self.context);
             }
-            News::Reloaded(Err(problem)) => {
+            News::Reloaded(Err(problem)) | News::Edited(Err(problem)) => {
+                if !matches!(self.screen, Screen::Playing(_) | Screen::Paused(_) | Screen::Roles(_)) {
+                    self.notices = vec![(problem.to_string(), self.context.clock)];
+                }
                 self.screen
                     .playing_mut()
                     .into_iter()

@@ -62,13 +62,7 @@ impl Campaign {
             let proof = if files.has_file(&ghost) { Replay::read(&ghost, files)? } else { Replay::default() };
             stops.push(Stop { key: listed.key, name: listed.name, world: listed.world, level, proof });
         }
-        for (number, world) in outline.worlds.iter().enumerate() {
-            let coins: usize = stops.iter().filter(|it| it.world < number).map(|it| it.level.coins()).sum();
-            if coins < world.coins as usize {
-                let cause = format!("this world can never be opened: those before it hold {coins} coins in all");
-                return Err(Problem::new(cause).at(world.place.clone()));
-            }
-        }
+        outline.require_coins(stops.iter().map(|it| (it.world, it.level.coins())))?;
         Ok(Self::of(outline, stops, kinds))
     }
 

@@ -15,7 +15,7 @@ pub fn names(action: Action, on_pad: bool, context: &Context) -> Vec<String> {
 pub fn name(action: Action, context: &Context) -> String {
     let Context { hands, preferences, .. } = context;
     if hands.is_touch {
-        format!("[{}]", action.word())
+        action.word().to_uppercase()
     } else {
         preferences.keys.name(action, hands.is_on_a_pad(), &hands.layout)
     }

@@ -41,7 +41,7 @@ impl Hud<'_> {
         }
         if state.is_a_cutscene() && !self.rewinding {
             let key = if context.hands.is_touch {
-                "jump"
+                "JUMP"
             } else if context.hands.is_on_a_pad() {
                 "South"
             } else {

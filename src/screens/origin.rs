@@ -26,6 +26,16 @@ impl Trial {
 }
 
 impl Origin {
+    /// The same, for a level that is now this stop.
+    pub fn at(self, stop: usize) -> Self {
+        match self {
+            Self::Alone => self,
+            Self::Campaign(_) => Self::Campaign(stop),
+            Self::Race(_) => Self::Race(stop),
+            Self::Trial(_, trial) => Self::Trial(stop, trial),
+        }
+    }
+
     pub fn stop(self) -> Option<usize> {
         match self {
             Self::Alone => None,

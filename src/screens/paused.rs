@@ -112,11 +112,8 @@ impl Paused {
         });
         let [on, back] = help::step_names(context);
         let lines = help::unusual_keys(&self.playing.run.state, context);
-        Menu {
-            lines,
-            footer: format!("[{}] restart   {on} {back} step", help::name(Action::Restart, context)),
-            ..Menu::new("Paused", rows)
-        }
+        let keys = format!("[{}] restart   {on} {back} step", help::name(Action::Restart, context));
+        Menu { lines, footer: if context.hands.is_touch { String::new() } else { keys }, ..Menu::new("Paused", rows) }
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {

@@ -275,3 +275,9 @@ proptest! {
         assert_sound(folder.load("all.ldtk", rooms));
     }
 }
+
+#[test]
+fn a_goal_in_a_room_that_misses_by_a_tile_is_hinted_at() {
+    let start = GameState::new(joined("", &[HALL, ("Yard", [9, 0], YARD.2)]));
+    assert_refused(boxhop::check::check(&start, &Default::default()), &["there is no goal", "It may be in", "`Yard`"]);
+}

@@ -133,7 +133,7 @@ fn the_room_is_the_one_named_or_the_first_with_a_start_or_the_first() {
         folder.write("game.ldtk", project(&[room("Hall", &[]), whole_room("Cave"), whole_room("Top")]).to_string());
     let named = |room: Option<&str>| load(&LevelName { room: room.map(String::from), ..LevelName::new(&path) });
     assert_eq!(named(None).unwrap().spec().name, "Cave");
-    assert_noted(&named(None).unwrap(), &["room `Cave`", "`Hall`, `Top`"]);
+    assert_noted(&named(None).unwrap(), &["from `Cave`", "`Hall`, `Top`"]);
     assert_eq!(named(Some("top")).unwrap().spec().name, "Top");
     assert_refused(named(Some("Cav")), &["game.ldtk", "did you mean `Cave`"]);
     folder.write("game.ldtk", project(&[room("Hall", &[]), room("Attic", &[])]).to_string());

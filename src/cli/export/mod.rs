@@ -12,9 +12,10 @@ use flate2::{Compression, write::GzEncoder};
 
 use super::arguments::LevelArguments;
 use super::output::{self, Output};
+use crate::check::{Options, Verdict, check};
 use crate::engine::one_line;
 use crate::format::{Bundle, Files, Game, Outline, id_of};
-use crate::rules::{Kinds, Problem};
+use crate::rules::{GameState, Kinds, Problem};
 use crate::screens::{Campaign, Stop};
 
 /// Write a game or a level as one page, which plays in a browser with no network
@@ -45,16 +46,29 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         _ if arguments.reading.are_given() => {
             return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
         }
-        Some((_, Some(game))) => Campaign::read(&game, kinds, &mut files)?,
+        Some((_, Some(game))) => {
+            Game::read(&game, kinds, &mut files)?.prove_coins(kinds, &files)?;
+            Campaign::read(&game, kinds, &mut files)?
+        }
         None => super::own_campaign(carried, kinds)?,
     };
     let output = Output::new(path, &files)?;
     campaign.stops.iter().for_each(|stop| output::mention_art(&stop.level, &stop.name));
+    campaign.stops.iter().for_each(mention_if_unwinnable);
     let page =
         page(&campaign.outline.name, &module::for_kinds(kinds, arguments.own_crate.as_deref())?, &campaign.pack()?);
     output.write(page.as_bytes())?;
     output::note(format!("{} is {:.1} MB; send that one file", path.display(), page.len() as f64 / 1e6));
     Ok(ExitCode::SUCCESS)
+}
+
+/// It is exported all the same, since a toy may have no goal.
+fn mention_if_unwinnable(Stop { level, key, .. }: &Stop) {
+    let why = match check(&GameState::new(level.clone()), &Options::states(20_000)) {
+        Ok(report) => (report.verdict == Verdict::Unbeatable).then_some(report.reason),
+        Err(problem) => Some(problem.cause),
+    };
+    why.into_iter().for_each(|why| output::note(format!("`{key}` can't be won: {why}")));
 }
 
 /// One level as a game with no worlds.

@@ -173,13 +173,9 @@ impl Reader<'_> {
     fn other_rooms(&self, project: &Project, taken: &[usize]) -> Option<String> {
         let others = project.names().iter().enumerate().filter(|(index, _)| !taken.contains(index));
         let (name, others) = (notes::quoted(&project.names()[taken[0]]), notes::listed(others.map(|(_, it)| &**it)));
-        match taken.len() {
-            _ if others.is_empty() => None,
-            1 => self.room.is_none().then(|| format!("this is the room {name}; `--room` picks another: {others}")),
-            count => Some(format!(
-                "{count} rooms are joined, from {name}. These are at another depth, or no opening leads to them: {others}"
-            )),
-        }
+        let why = "Rooms join where they touch, at one depth, with an opening on both sides; `--room` picks another";
+        let is_wanted = !others.is_empty() && (taken.len() > 1 || self.room.is_none());
+        is_wanted.then(|| format!("{}, which is read from {name}: {others}. {why}", crate::rules::OTHER_ROOMS))
     }
 
     fn has_start(&self, map: &Map) -> bool {

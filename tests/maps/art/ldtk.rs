@@ -85,7 +85,7 @@ fn a_room_may_be_chosen_and_in_a_file_of_its_own() {
     let icons = room(&[layer(with(tiles, json!({"__tilesetDefUid": 3})))], json!({}));
     let top = json!({"identifier": "Top", "externalRelPath": "game/Top.ldtkl"});
     let notes = render(&home, "game.ldtk", project(&[icons, top])).ok().err;
-    assert!(notes.contains("`--room` picks another: `Top`") && notes.contains("has no image file"), "{notes}");
+    assert!(notes.contains(": `Top`. Rooms join") && notes.contains("has no image file"), "{notes}");
     assert_eq!(home.run("render game.ldtk --room top -o out.png --art").ok().err, "");
     assert_eq!(letters(&read_png(&home, "out.png")), "RG.. BW..");
 }
