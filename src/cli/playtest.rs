@@ -98,7 +98,7 @@ fn in_words(Tested { start, found, .. }: &Tested, least_slack: Option<u32>) -> S
     let short = least_slack.filter(|_| is_too_tight(found, least_slack));
     let short = short.map_or(String::new(), |least| format!(", and `--slack` asks for {least}"));
     let slack = found.slack.map(|slack| format!("slack: {}{short}", terrain.naming_rooms(&slack.to_string())));
-    let rest = (!found.complete).then(|| "not complete: the budget ended with places left to look at".into());
+    let rest = (!found.complete).then(|| "not complete: some of the work used up its share of the budget, so there may be more to find, and more slack".into());
     findings.chain(slack).chain(rest).map(|line| format!("\n  {}", one_line(&line))).collect()
 }
 

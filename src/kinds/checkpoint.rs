@@ -47,6 +47,11 @@ fn draw(checkpoint: &Entity, pen: &mut Pen) {
     let counts = checkpoint.mode == RAISED && pen.state.respawn() == checkpoint.body().feet();
     let color = if counts { palette.accent } else { palette.guy.mix(palette.sky, 0.45) };
     pen.fill(Rect::new(x - 1.0, foot - 22.0, 2.0, 22.0), palette.guy.mix(palette.sky, 0.25));
+    // Motes show how high a tall one reaches.
+    for mote in 2..(body.size().y / 12.0).ceil() as u32 {
+        let height = (12.0 * (mote as f32 + (pen.clock() * 0.8).fract())).min(body.size().y);
+        pen.fill(Rect::new(x - 0.5, foot - height, 1.0, 2.0), color.faded(0.45));
+    }
     for strip in 0..3 {
         let strip = strip as f32;
         let wave = raised * (pen.clock() * 7.0 - strip).sin() * strip * 0.6;

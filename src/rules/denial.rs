@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::ivec2;
 
 use super::{Aid, Id, Level, Mail, Mode, Moveset, Number, Part, Power, Solidity};
 
@@ -13,9 +13,19 @@ pub(super) const FOUL: Number = Number::new("foul");
 impl Level {
     /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
     pub(crate) fn denying(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
+        // He can jump off a wall without touching it.
+        let granted =
+            self.parts.iter().filter_map(|it| if let Aid::Grant(power) = it.declared.aid { Some(power) } else { None });
+        let best = self.moveset_with(granted.fold(Power::default(), Power::and));
+        let reach = best
+            .reaches(self.learnt())
+            .filter_map(|(_, reach)| reach.walls)
+            .map(|(within, _)| within)
+            .max()
+            .unwrap_or(0);
         let mut level = self.rebuilt(|_| {}).ok()?;
         let Self { parts: all, learnt, moveset, guy, .. } = Arc::get_mut(&mut level)?;
-        parts.iter().for_each(|id| deny(&mut all[id.index()], *guy));
+        parts.iter().for_each(|id| deny(&mut all[id.index()], *guy, reach));
         learnt.iter_mut().filter(|it| Some(it.name) == moves).for_each(|it| it.moves.deny());
         *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
 
@@ -31,7 +41,7 @@ impl Level {
     }
 }
 
-fn deny(part: &mut Part, guy: Id) {
+fn deny(part: &mut Part, guy: Id, reach: i32) {
     (part.declared.aid, part.declared.is_denied) = (Aid::Nothing, true);
     let (update, has_tag) = (std::mem::replace(&mut part.update, Box::new(|_, _| {})), part.tag.is_some());
     part.update = Box::new(move |it, scene| {
@@ -39,8 +49,9 @@ fn deny(part: &mut Part, guy: Id) {
         update(it, scene);
         let is_help =
             |&(to, mail): &(Id, Mail)| to == guy && mail != Mail { hurt: mail.hurt, steer: mail.steer, ..Mail::NONE };
+        let margin = ivec2(if before.solidity == Solidity::Solid { reach } else { 0 }, 0) + 1;
         let is_touched =
-            before.solidity != Solidity::None && scene.guy_touches(before.body().union(it.body()).grown(IVec2::ONE));
+            before.solidity != Solidity::None && scene.guy_touches(before.body().union(it.body()).grown(margin));
         if is_touched || has_tag && it.mode == Mode::TAKEN || scene.outbox[earlier..].iter().any(is_help) {
             scene.post_to_guy(Mail::number(FOUL, 1));
         }

@@ -33,6 +33,8 @@ fn the_worst_finding_gives_the_code() {
         ("pit.txt missing.txt", 2),
         ("sound.txt --slack 99", 2),
         ("first-steps --memory 1 --budget 0", 3),
+        ("first-steps --states 100", 3),
+        ("first-steps --states 1000000", 0),
     ];
     for (arguments, code) in cases {
         let budget = if arguments.contains("--budget") { "" } else { "--budget 600" };

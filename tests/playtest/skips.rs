@@ -86,3 +86,10 @@ fn three_lessons_of_the_released_campaign_can_be_skipped() {
         assert!(lessons.iter().all(|lesson| skips(&found).contains(lesson)), "{level}: {:?}", texts(&found));
     }
 }
+
+#[test]
+fn a_kick_off_a_block_is_help_from_it() {
+    let (settings, air) = ("needs = ['crumble']\ntuning.wall_jump = true\nlegend.c = 'crumble'", ".".repeat(22) + " ");
+    let grid = format!("{}..........c........... .@........c..........G ####..............####", air.repeat(5));
+    assert!(test(settings, &grid).findings.iter().all(|it| !it.is_error()));
+}

@@ -66,3 +66,13 @@ fn of_several_jumps_the_hardest_is_marked() {
 fn a_level_that_isnt_won_has_none() {
     assert_eq!(test("", "@.#.G #####").slack, None);
 }
+
+#[test]
+fn a_drop_is_made_at_leisure_and_a_platform_that_waits_is_as_far_off_as_ground() {
+    assert_eq!(test("", "@....... ###==### ........ ........ G....... ########").slack, Some(Slack::Easy));
+    let legend = "legend.P = { kind = 'platform', to = [0, -1], size = [4, 1], on_touch = true }";
+    let slack = |far: &str| test(legend, &format!(". . . . @................G ######........{far}")).slack;
+    assert!(
+        matches!([slack("####"), slack("P")], [Some(Slack::Tight(one, _)), Some(Slack::Tight(other, _))] if one.abs_diff(other) <= 3)
+    );
+}

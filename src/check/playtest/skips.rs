@@ -142,7 +142,7 @@ fn without(offer: &Offer, start: &GameState, earlier: &[&Tape<Buttons>], purse: 
         |tape: &Tape<Buttons>| [&denied, start].into_iter().all(|start| first_end(start, tape).status() == Status::Won);
     let search = || {
         let find = |budget| verdict_from(&denied, Budget { deaths: Deaths::EndTheRun, ..budget });
-        let report = (!purse.is_empty()).then(|| purse.verdict(PATIENCE[usize::from(offer.is_needed)], 4, find))?;
+        let report = (!purse.is_empty()).then(|| purse.verdict(PATIENCE[usize::from(offer.is_needed)], 2, find))?;
         report.tape().cloned()
     };
     let tape = earlier.iter().find(|tape| wins(tape)).map(|&tape| tape.clone()).or_else(search).filter(wins)?;

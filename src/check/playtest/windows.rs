@@ -64,6 +64,8 @@ pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purs
         .take_while(|&at| states[at].guy().grounded)
         .last()
         .unwrap_or(left_at);
+    let moves = |id| states.iter().any(|state| state.entity(id).position != end.entity(id).position);
+    let rides = [*origin, ledge].iter().any(|it| matches!(*it, Ledge::Solid(id) if moves(id)));
     for count in 0..MOST_PRESSES {
         let Some((at, button)) = (from..inputs.len()).find_map(|at| Some((at, press(&states, &inputs, at)?))) else {
             break;
@@ -71,11 +73,15 @@ pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purs
         let held = inputs[at..].iter().take_while(|it| it.has(button)).count();
         let unpressed: Vec<Buttons> =
             (0..).zip(&inputs[at..]).map(|(tick, &it)| if tick < held { it - button } else { it }).collect();
+        // He can stand over the place where he drops through.
+        let drops = states[at].guy().grounded && inputs[at].has(Buttons::DOWN) && states[at + 1].guy().velocity.y > 0;
         let measured = match pilot.finish(&states[at], &unpressed).filter(|_| !states[at].buttons().has(button)) {
             Some(rest) => (Window::EASY, states[at].clone(), rest),
+            None if drops && button == Buttons::JUMP && !rides => {
+                (Window::EASY, states[at].clone(), inputs[at..].to_vec())
+            }
             None => {
                 let is_first_jump = count == 0 && button == Buttons::JUMP && states[at].can_jump();
-                let rides = [*origin, ledge].iter().any(|it| matches!(it, Ledge::Solid(_)));
                 let measure = |approach: Option<Approach>| window(&approach?, button, &inputs[at..], &pilot);
                 let run = measure(is_first_jump.then(|| run_up(&states, at, &end, *origin)));
                 let is_enough = |found: &Option<Measured>| found.as_ref().is_some_and(|it| !rides || it.0.ticks > EASY);

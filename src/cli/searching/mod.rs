@@ -28,6 +28,9 @@ pub struct Levels {
     /// How long to search each level
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     budget: Duration,
+    /// Limit each level by states and not by time, which gives the same answers on every machine
+    #[arg(long, value_name = "COUNT", conflicts_with = "budget")]
+    states: Option<u64>,
     /// The most memory that the searches take together
     #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
     memory: u32,
@@ -78,7 +81,12 @@ impl Levels {
         let work = |(unread, note): (Unread, Option<String>)| {
             let (mut inputs, options) = (
                 self.no_files_yet(),
-                Options { time: Some(self.budget), memory: memory / threads, ..Options::default() },
+                Options {
+                    time: self.states.is_none().then_some(self.budget),
+                    states: self.states,
+                    memory: memory / threads,
+                    ..Options::default()
+                },
             );
             let level = unread.load(kinds, &mut inputs);
             inputs.paths.extend_from_slice(&self.levels);
