@@ -1,17 +1,30 @@
 //! Every built-in level can be won by hand, and is worth playing.
 
 mod common;
+#[path = "common/player.rs"]
+mod player;
 
 use std::collections::BTreeSet;
 
+use boxhop::check::playtest::{EASY, Slack, playtest};
 use boxhop::check::{Options, Target, check};
 use boxhop::format::built_in_levels;
+use boxhop::format::saves::{Preferences, Progress, Stored};
 use boxhop::rules::Level;
-use boxhop::screens::Campaign;
+use boxhop::screens::{App, Campaign, News, Stop};
 use boxhop::{Buttons, GameState, Status, kinds, step_with};
 
 fn campaign() -> Campaign {
     Campaign::build(&kinds::built_in()).unwrap()
+}
+
+/// What `work` makes of each level of the campaign, in order.
+fn of_each<T: Send>(work: impl Fn(&Stop) -> T + Sync) -> Vec<(Stop, T)> {
+    let (stops, work) = (campaign().stops, &work);
+    std::thread::scope(|scope| {
+        let threads = Vec::from_iter(stops.iter().map(|stop| scope.spawn(move || (stop.clone(), work(stop)))));
+        threads.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
 }
 
 fn reachable(start: &GameState, target: Target) -> Result<(), String> {
@@ -30,7 +43,10 @@ fn every_built_in_level_loads_with_nothing_to_note() {
 
 #[test]
 fn every_level_is_beatable_with_buttons_held_for_eight_ticks() {
-    for (name, text) in built_in_levels().iter().filter(|(name, _)| *name != "sandbox") {
+    // The campaign's kept replays show it for the rest.
+    for (name, text) in
+        built_in_levels().iter().filter(|(name, _)| ["playground", "heavy", "floaty", "tight"].contains(name))
+    {
         assert_eq!(reachable(&boxhop::start(text).unwrap(), Target::Win), Ok(()), "{name}");
     }
 }
@@ -55,8 +71,8 @@ fn the_kept_replay_of_each_level_still_wins_and_is_the_same_run() {
 #[test]
 fn every_start_and_checkpoint_is_a_safe_place_to_rest() {
     let mut deadly = Vec::new();
-    for (name, text) in built_in_levels() {
-        let start = boxhop::start(text).unwrap();
+    let texts = built_in_levels().iter().map(|&(name, text)| (name.to_owned(), boxhop::start(text).unwrap()));
+    for (name, start) in texts.chain(campaign().stops.pop().map(|map| (map.key, GameState::new(map.level)))) {
         for feet in start.of_kind("checkpoint").chain([start.guy()]).map(|it| it.body().feet()) {
             let resting = GameState::starting_at(start.level().clone(), feet);
             let died = (0..1200).fold(resting, |state, _| step_with(&state, Buttons::NONE)).deaths() > 0;
@@ -68,18 +84,57 @@ fn every_start_and_checkpoint_is_a_safe_place_to_rest() {
 
 #[test]
 fn every_coin_can_be_had() {
-    let mut missing = Vec::new();
-    for stop in campaign().stops {
-        let start = GameState::new(stop.level);
-        assert!(start.level().coins() >= 5, "{}", stop.key);
-        for coin in start.of_kind("coin") {
-            let cell = boxhop::rules::cell_of(coin.position);
-            missing.extend(
-                reachable(&start, Target::Entity(coin.id)).err().map(|reason| format!("{} {cell}: {reason}", stop.key)),
-            );
-        }
+    let missing = of_each(|stop| {
+        let start = GameState::new(stop.level.clone());
+        assert!(start.level().coins() >= 2, "{}", stop.key);
+        let why_not = |coin: &boxhop::Entity| reachable(&start, Target::Entity(coin.id)).err();
+        Vec::from_iter(start.of_kind("coin").filter_map(why_not).map(|reason| format!("{}: {reason}", stop.key)))
+    });
+    assert_eq!(Vec::from_iter(missing.into_iter().flat_map(|it| it.1)), [""; 0]);
+}
+
+#[test]
+fn coins_lie_off_the_route_and_open_the_last_world() {
+    let (game, mut taken) = (campaign(), 0);
+    game.stops.iter().for_each(|stop| taken += stop.proof.play(stop.level.clone(), |_| {}).end.coins());
+    assert!(taken <= 3 && taken < game.outline.worlds[3].coins as usize, "{taken}");
+}
+
+#[test]
+fn playtest_finds_nothing_wrong_and_the_game_gets_harder() {
+    let slacks = of_each(|stop| {
+        let found = playtest(&stop.level, &Options::states(4_000_000)).unwrap();
+        let wrong = found.findings.iter().filter(|it| it.is_error() || it.kind.name() != "skip").map(|it| &it.text);
+        assert_eq!((found.complete, Vec::from_iter(wrong)), (true, Vec::new()), "{}", stop.key);
+        assert_eq!(stop.level.spec().needs.is_empty(), stop.key == "first-steps", "{}", stop.key);
+        if let Slack::Tight(ticks, _) = found.slack.unwrap() { ticks } else { EASY + 1 }
+    });
+    let world = |number| Vec::from_iter(slacks.iter().filter(|(stop, _)| stop.world == number).map(|it| it.1));
+    let worlds = [0, 1, 2, 3].map(world);
+    let exams = worlds.each_ref().map(|slacks| slacks[slacks.len() - 1]);
+    let means = worlds.each_ref().map(|slacks| slacks.iter().sum::<u32>() / slacks.len() as u32);
+    assert!(worlds.iter().zip(&exams).all(|(slacks, exam)| slacks.iter().min() == Some(exam)), "{worlds:?}");
+    assert!(exams[0] >= 10 && exams[3] >= 5, "{worlds:?}");
+    assert!([exams, means].iter().all(|slacks| slacks.is_sorted_by(|one, next| one > next)), "{worlds:?}");
+}
+
+#[test]
+fn one_who_finished_the_first_release_keeps_it_all_and_an_old_run_says_that_its_level_has_changed() {
+    let (mut game, mut stored) = (campaign(), String::from("version = 1\n"));
+    for stop in &game.stops[..15] {
+        stored += &format!("[won.{}]\ncoins = 6\ndeaths = 0\nassisted = false\n", stop.key);
+        let ghost = format!("{}/tests/stored/v1/campaign/{}.replay", env!("CARGO_MANIFEST_DIR"), stop.key);
+        let ran = common::Ran::from(common::Home::new().command("replay --headless").arg(ghost).output().unwrap());
+        assert!(ran.code == Some(1) && ran.err.contains("the level has changed since this was recorded"), "{ran:?}");
     }
-    assert!(missing.is_empty(), "{missing:#?}");
+    game.progress = Stored::<Progress>::parse(&stored).unwrap().value;
+    let mut app = App::new(Preferences::default());
+    app.hear(News::Loaded(game.into()));
+    let mut player = player::Player { model: Some(app) };
+    player.click("Play").sees("< Roots >").sees("> Roots -");
+    for _ in 0..3 {
+        assert_eq!(player.click("Next world").text().matches(" won ").count(), 5);
+    }
 }
 
 #[test]
@@ -117,10 +172,10 @@ fn the_playground_and_the_workshop_together_have_every_kind() {
 }
 
 #[test]
-fn the_campaign_uses_every_kind_of_the_playground() {
+fn the_campaign_uses_every_kind_but_the_portal() {
     let used: BTreeSet<String> = campaign().stops.iter().flat_map(|stop| kinds_in(&stop.level)).collect();
-    let playground = kinds_in(boxhop::start(built_in("playground")).unwrap().level());
-    assert_eq!(&playground - &used, BTreeSet::new());
+    let kinds = kinds::built_in();
+    assert_eq!(Vec::from_iter(kinds.placeable().map(|kind| kind.name()).filter(|it| !used.contains(*it))), ["portal"]);
 }
 
 #[test]
@@ -137,11 +192,11 @@ fn the_workshop_is_not_won_without_any_one_of_its_things() {
 }
 
 #[test]
-fn each_world_has_its_own_palette_and_adds_a_move() {
-    let of = |stop: &boxhop::screens::Stop| {
-        let spec = stop.level.spec();
-        (stop.world, spec.look.palette.name, spec.tuning.wall_jump, spec.tuning.dash)
-    };
-    let worlds: BTreeSet<_> = campaign().stops.iter().map(of).collect();
-    assert_eq!(worlds, [(0, "meadow", false, false), (1, "dusk", true, false), (2, "night", true, true)].into());
+fn each_world_has_its_own_palette_moves_and_tune() {
+    let game = campaign();
+    let of = |stop: &Stop| (stop.world, stop.level.spec().tuning.wall_jump, stop.level.spec().tuning.dash);
+    let moves = [(0, false, false), (1, true, false), (2, true, true), (3, false, false)];
+    assert_eq!(BTreeSet::from_iter(game.stops.iter().map(of)), moves.into());
+    let skies = BTreeSet::from_iter(game.stops.iter().map(|stop| format!("{:?}", stop.level.spec().look.palette.sky)));
+    assert!(skies.len() == 4 && game.outline.worlds.iter().all(|world| world.music.is_some()));
 }

@@ -55,7 +55,14 @@ impl Stage {
             tick: state.tick(),
             pace: 0.0,
         };
-        stage.fly_flocks(state);
+        stage.fly_flocks(state, FLOCK_SIGHT);
+        stage
+    }
+
+    /// One from which every flock is seen.
+    pub(super) fn of_the_whole(state: &GameState) -> Self {
+        let mut stage = Self::new(state);
+        stage.fly_flocks(state, f32::INFINITY);
         stage
     }
 
@@ -65,7 +72,7 @@ impl Stage {
         let has_respawned = std::mem::replace(&mut self.was_dead, state.status() == Status::Dead) && !self.was_dead;
         self.camera.follow(state, self.pace <= 0.0 || has_respawned);
         self.sparks.step(state, cues);
-        self.fly_flocks(state);
+        self.fly_flocks(state, FLOCK_SIGHT);
         self.trace_arc(state.guy());
         let jolt = |(cue, _): &(Cue, Entity)| f32::from(cue.jolt) / 100.0;
         self.jolt = cues.iter().map(jolt).fold((self.jolt - 0.07).max(0.0), f32::max);
@@ -76,7 +83,7 @@ impl Stage {
         (self.tick, self.pace) = (state.tick(), 0.0);
         self.camera.recast(state);
         self.flocks.clear();
-        self.fly_flocks(state);
+        self.fly_flocks(state, FLOCK_SIGHT);
     }
 
     /// How the level maps to the picture, `fraction` of the way through the last tick.
@@ -99,9 +106,9 @@ impl Stage {
         1.0 - self.pace * (1.0 - fraction)
     }
 
-    fn fly_flocks(&mut self, state: &GameState) {
+    fn fly_flocks(&mut self, state: &GameState, sight: f32) {
         let middle = |entity: &Entity| entity.body().rect().centre();
-        let in_sight = |entity: &Entity| middle(entity).distance(middle(state.guy())) < FLOCK_SIGHT;
+        let in_sight = |entity: &Entity| middle(entity).distance(middle(state.guy())) < sight;
         self.flocks.retain(|&(id, _)| in_sight(state.entity(id)));
         for entity in state.awake() {
             let Some(look) = state.level().part(entity.id).look.flock.filter(|_| in_sight(entity)) else { continue };

@@ -71,7 +71,7 @@ pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
     }
     rooms::hide_the_beyond(&mut picture, state.level(), lens);
     picture.place(pen.picture, 1.0, Vec2::ZERO);
-    cast::draw_flocks(&mut picture, state, &Stage::new(state), 1.0);
+    cast::draw_flocks(&mut picture, state, &Stage::of_the_whole(state), 1.0);
     (picture, (size * scale).ceil().as_uvec2(), scale)
 }
 

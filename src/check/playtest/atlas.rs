@@ -1,7 +1,7 @@
 //! Explores a level roughly, on the real step. It keeps a state for each place where he stood, and a flight for each
 //! pair of ledges that one joins.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::hash::BuildHasher;
 
 use glam::IVec2;
@@ -93,6 +93,25 @@ impl<'a> Atlas<'a> {
             std::iter::successors(Some(to), |&node| Some(self.nodes[node as usize].0)).take_while(|&node| node != from);
         let moves: Vec<_> = nodes.map(|node| self.nodes[node as usize]).collect();
         moves.into_iter().rev().map(|(_, buttons, ticks)| (buttons, ticks)).collect()
+    }
+
+    /// How many hops each station is from the goal, if any lead there.
+    pub fn hops_left(&self) -> BTreeMap<Station, u32> {
+        let backward: BTreeSet<(Station, Station)> = self.hops.keys().map(|&(from, to)| (to, from)).collect();
+        let (mut left, mut queue) = (BTreeMap::new(), VecDeque::from([((Ledge::Goal, 0), 0)]));
+        while let Some((to, hops)) = queue.pop_front() {
+            if let std::collections::btree_map::Entry::Vacant(entry) = left.entry(to) {
+                entry.insert(hops);
+                let earlier = backward.range((to, (Ledge::Ground(0), 0))..).take_while(|ends| ends.0 == to);
+                queue.extend(earlier.map(|ends| (ends.1, hops + 1)));
+            }
+        }
+        left
+    }
+
+    /// Where he stands, if he does.
+    pub fn station(&self, state: &GameState) -> Option<Station> {
+        Some((self.ledges.under(state)?, self.reader.world(state, near(state))))
     }
 
     /// Takes in all of a run from the stop of this index, however like it is to what is known.

@@ -1,7 +1,7 @@
 //! Finds the easiest route: the row of hops whose hardest press is easiest. A hop is measured only when it may be needed.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use super::atlas::{Atlas, Hop, Station};
 use super::ledges::Ledge;
@@ -27,7 +27,7 @@ pub fn find(atlas: &mut Atlas, purse: &Purse) -> Slack {
 
 /// The narrowest window of the route whose narrowest is widest.
 fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) -> Window {
-    let left = hops_left(atlas);
+    let left = atlas.hops_left();
     let (mut reached, mut queue, mut hardest) = (BTreeSet::new(), BinaryHeap::new(), Window::EASY);
     // The widest first, and of those that are wide enough, the nearest to the goal.
     let rank = |window: Window, hardest: Window, (from, to): (Station, Station), care: Option<Care>| {
@@ -75,18 +75,4 @@ fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) 
         queue.push(rank(best, hardest, ends, Some(care)));
     }
     hardest
-}
-
-/// How many hops each station is from the goal, if any lead there.
-fn hops_left(atlas: &Atlas) -> BTreeMap<Station, u32> {
-    let backward: BTreeSet<(Station, Station)> = atlas.hops.keys().map(|&(from, to)| (to, from)).collect();
-    let (mut left, mut queue) = (BTreeMap::new(), VecDeque::from([((Ledge::Goal, 0), 0)]));
-    while let Some((to, hops)) = queue.pop_front() {
-        if let std::collections::btree_map::Entry::Vacant(entry) = left.entry(to) {
-            entry.insert(hops);
-            let earlier = backward.range((to, (Ledge::Ground(0), 0))..).take_while(|ends| ends.0 == to);
-            queue.extend(earlier.map(|ends| (ends.1, hops + 1)));
-        }
-    }
-    left
 }

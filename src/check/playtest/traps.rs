@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::atlas::Atlas;
 use super::ledges::Ledge;
 use super::purse::Purse;
-use super::situation::{Reader, scarred, scars, spent, unrest};
+use super::situation::{Reader, scarred, scars, spent, stirred, unrest};
 use super::{Finding, Kind};
 use crate::check::declared::pushables;
 use crate::check::doubts::weigh_proof;
@@ -28,6 +28,9 @@ const HUNT: u32 = 2_000;
 /// The longest that he waits for the level to settle before a glance, and to come to rest himself.
 const SHORT_WAIT: u32 = 600;
 const BRAKING: u32 = 120;
+/// After so many glances have failed for nothing, as they do where the way on leads far from the goal, a row of hops from
+/// his ledge to the goal counts as a way on.
+const MISSES: usize = 3;
 const MOST_HELPS: usize = 4;
 const ECHO: IVec2 = IVec2::splat(TILE);
 
@@ -165,10 +168,15 @@ impl Hunter<'_> {
 
     /// Tries each stop from the `first` on.
     fn try_stops(&mut self, atlas: &Atlas, first: usize) {
-        let mut suspects = Vec::new();
+        let (mut suspects, left, known) = (Vec::new(), atlas.hops_left(), self.known);
+        let leads_on = |state: &GameState| {
+            let is_plain = atlas.reader.crates.is_empty() && known.helps.is_empty() && stirred(state) == 0;
+            is_plain && atlas.station(state).is_some_and(|station| left.contains_key(&station))
+        };
         for (index, stop) in atlas.stops.iter().enumerate().skip(first).take_while(|_| !self.purse.is_empty()) {
             let Some(state) = settled(&stop.state, SHORT_WAIT) else { continue };
-            if self.is_in_a_trap(&state) || self.escapes(&state, GLANCE) {
+            if suspects.len() >= MISSES && leads_on(&state) || self.is_in_a_trap(&state) || self.escapes(&state, GLANCE)
+            {
                 continue;
             }
             // A quick proof saves a glance at every other cell of the trap.
@@ -176,8 +184,12 @@ impl Hunter<'_> {
                 suspects.push(index);
             }
         }
+        let are_many = suspects.len() >= MISSES;
         for index in suspects.into_iter().take_while(|_| !self.purse.is_empty()) {
-            let Some(state) = settled(&atlas.stops[index].state, u32::MAX) else { continue };
+            let Some(state) = settled(&atlas.stops[index].state, u32::MAX).filter(|it| !(are_many && leads_on(it)))
+            else {
+                continue;
+            };
             let mut tries = FINENESS.into_iter().zip(PATIENCE.map(|turns| turns * screens(state.level())));
             let is_settled = self.is_in_a_trap(&state)
                 || tries.any(|(fineness, patience)| {
