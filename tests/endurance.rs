@@ -86,7 +86,8 @@ fn random_input_through_the_screens_with_rewinds_and_reloads() {
     }
     println!("screens {screens:?}; the least bytes held in each tenth of the time {floors:?}");
     assert!(screens.len() >= 7, "{screens:?}");
-    assert!(floors[9] < floors[1] + 300_000, "{floors:?}");
+    // Each sound is kept once it has been heard, and some take long to come by.
+    assert!(floors[9] < floors[4] + 300_000, "{floors:?}");
 }
 
 /// The most that is held while `level` is played for `ticks` with its history kept, and the coins taken.

@@ -224,3 +224,9 @@ fn a_gate_that_shuts_when_its_plate_is_left_keeps_the_laws() {
         check_laws(start_with(&kinds, &text).unwrap().level(), &kinds).unwrap_or_else(|breach| panic!("{breach}"));
     }
 }
+
+#[test]
+fn a_walker_keeps_to_its_beat_at_a_ledge_far_from_any_slope() {
+    let start = boxhop::start("...e..............\n..###.......@..../\n##################").unwrap();
+    check_laws(start.level(), &kinds::built_in()).unwrap();
+}

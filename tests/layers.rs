@@ -33,7 +33,8 @@ fn layer(name: &str) -> Vec<(PathBuf, String)> {
 fn each_layer_imports_only_from_those_above_it() {
     for (index, name) in LAYERS.iter().enumerate() {
         for (path, code) in layer(name) {
-            for used in code.split("crate::").skip(1) {
+            // A macro's `$crate` is its caller's business.
+            for used in code.replace("$crate::", "").split("crate::").skip(1) {
                 let is_allowed = LAYERS[..=index].iter().any(|above| used.starts_with(above));
                 assert!(is_allowed, "{} uses crate::{}", path.display(), used.lines().next().unwrap());
             }

@@ -1,6 +1,5 @@
 //! A tune's file: a tempo, and voices whose notes are typed a step at a time.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,8 +12,6 @@ const MOST_STEPS: u32 = 4_096;
 const MOST_IN_A_CHORD: usize = 4;
 /// In milliseconds, after which a note has died away.
 const LONGEST_NOTE: f64 = 4_000.0;
-/// Of all its different notes together, since each is kept as samples.
-const MOST_MILLISECONDS: u32 = 240_000;
 
 /// Music that goes round. What is heard follows from the tick alone.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,7 +27,7 @@ struct Voice {
 }
 
 /// One note of a tune.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Tone {
     pub wave: Wave,
     /// In semitones, where middle C is 60.
@@ -52,12 +49,6 @@ impl Tune {
         }
         let voices = listed.iter().map(|it| Voice::read(it, source, 1e3 / steps_a_second));
         let voices = voices.collect::<Result<Vec<_>, _>>()?;
-        let tones: BTreeSet<&Tone> = voices.iter().flat_map(|voice| &voice.steps).flatten().collect();
-        if tones.iter().map(|tone| u32::from(tone.milliseconds)).sum::<u32>() > MOST_MILLISECONDS {
-            return Err(
-                Problem::new("its different notes are too long together; the limit is 4 minutes").at(source.at(0))
-            );
-        }
         Ok(Self { ticks_a_step: f64::from(TICKS_PER_SECOND) / steps_a_second, voices })
     }
 

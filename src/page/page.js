@@ -42,11 +42,14 @@ function startSound() {
 
 function play(memory, [address, length, volume, beat]) {
   if (!speaker || length === 0 || beat !== null && speaker.context.state !== "running") return;
-  if (!buffers.has(address)) {
-    buffers.set(address, new AudioBuffer({ length, sampleRate: SAMPLE_RATE }));
-    buffers.get(address).copyToChannel(new Float32Array(memory.buffer, address, length), 0);
+  let buffer = beat === null && buffers.get(address);
+  if (!buffer) {
+    buffer = new AudioBuffer({ length, sampleRate: SAMPLE_RATE });
+    buffer.copyToChannel(new Float32Array(memory.buffer, address, length), 0);
+    // Only a cue's samples stay where they are.
+    if (beat === null) buffers.set(address, buffer);
   }
-  const source = new AudioBufferSourceNode(speaker.context, { buffer: buffers.get(address) });
+  const source = new AudioBufferSourceNode(speaker.context, { buffer });
   source.connect(new GainNode(speaker.context, { gain: volume })).connect(speaker);
   // As in `engine/mixer.rs`, music keeps to its own times, a little late.
   const now = speaker.context.currentTime;

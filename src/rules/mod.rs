@@ -71,7 +71,7 @@ pub use ride::Ride;
 pub(crate) use rooms::OTHER_ROOMS;
 pub use rooms::{MAX_ROOMS, Room};
 pub use scene::Scene;
-pub(crate) use shapes::LIP;
+pub(crate) use shapes::{LIP, SEAM};
 pub use shapes::{MAX_SHAPES, Shape};
 pub use spec::{Doubt, LevelSpec, MAX_CELLS, MAX_ENTITIES, MAX_SIDE, Need, Parameter, Parameters, Thing, Value};
 pub(crate) use start::nearest_free;

@@ -112,7 +112,7 @@ impl Context {
     pub fn music(&mut self, world: usize, ticks: [u32; 2]) {
         let volume = share(self.preferences.volume) * share(self.preferences.music);
         if let Some(tune) = self.campaign.outline.worlds[world].music.as_ref().filter(|_| volume > 0.0) {
-            self.effects.extend(self.jukebox.tune(tune, ticks, self.clock, volume));
+            self.effects.extend(Jukebox::tune(tune, ticks, self.clock, volume));
         }
     }
 

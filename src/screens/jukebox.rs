@@ -1,4 +1,4 @@
-//! Turns cues and tunes into sound effects, synthesising each once.
+//! Turns cues and tunes into sound effects, synthesising each cue once.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,7 +15,6 @@ const BACKWARD: u16 = 90;
 #[derive(Default)]
 pub struct Jukebox {
     cues: BTreeMap<Cue, Arc<[f32]>>,
-    tones: BTreeMap<Tone, Arc<[f32]>>,
 }
 
 impl Jukebox {
@@ -23,12 +22,13 @@ impl Jukebox {
         Effect::Sound(self.cues.entry(cue).or_insert_with(|| sound::samples(cue)).clone(), volume)
     }
 
-    /// What `tune` has between two ticks, in either direction. `clock` is the game's, in ticks.
-    pub fn tune(&mut self, tune: &Tune, [from, to]: [u32; 2], clock: u32, volume: f32) -> Vec<Effect> {
+    /// What `tune` has between two ticks, in either direction. `clock` is the game's, in ticks. Each note is made afresh,
+    /// as those of one tune would take megabytes to keep.
+    pub fn tune(tune: &Tune, [from, to]: [u32; 2], clock: u32, volume: f32) -> Vec<Effect> {
         let beat = |(tone, late): (Tone, f64)| {
             let tone = if to < from { Tone { milliseconds: BACKWARD, ..tone } } else { tone };
             let time = Duration::from_secs_f64((f64::from(clock) + late) / f64::from(TICKS_PER_SECOND));
-            Effect::Beat(self.tones.entry(tone).or_insert_with(|| sound::tone(tone)).clone(), volume, time)
+            Effect::Beat(sound::tone(tone), volume, time)
         };
         (from.min(to)..from.max(to)).flat_map(|tick| tune.during(tick)).map(beat).collect()
     }

@@ -37,7 +37,7 @@ fn the_worst_finding_gives_the_code() {
         ("first-steps --states 1000000", 0),
     ];
     for (arguments, code) in cases {
-        let budget = if arguments.contains("--budget") { "" } else { "--budget 600" };
+        let budget = if arguments.contains("--budget") || arguments.contains("--states") { "" } else { "--budget 600" };
         let ran = home.run(&format!("playtest {arguments} {budget}"));
         assert_eq!((ran.code, ran.out.contains("not complete")), (Some(code), code == 3), "{arguments}: {ran:?}");
     }

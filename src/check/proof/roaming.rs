@@ -75,7 +75,9 @@ pub fn walked(level: &Level, bodies: &[Area], near: Vec<Area>, budget: Budget) -
         Walk { level, size, near, walks: true, is_pushed: false, needs_room: false, props: FxHashSet::default() };
     // One that is placed in a wall can walk out of it.
     let cells = walk.flood(bodies.iter().flat_map(|body| body.cells()), budget)?;
-    Ok(cells.into_iter().map(|cell| tall(cell, size.y)).collect())
+    // Where there are shapes it feels for the ground with a wide toe, so as to cross their cracks.
+    let overhang = if level.terrain().shapes().is_empty() { 0 } else { crate::rules::SEAM };
+    Ok(cells.into_iter().map(|cell| tall(cell, size.y).grown(IVec2::X * overhang)).collect())
 }
 
 fn tall(cell: IVec2, height: i32) -> Area {

@@ -10,7 +10,7 @@ use super::*;
 use crate::engine::{Input, Key, Layout, Model};
 use crate::format::LevelName;
 use crate::format::saves::{Bindings, Preferences};
-use crate::rules::{Mode, cell_of, process_input, step};
+use crate::rules::{Mode, TILE, cell_of, process_input, step};
 use crate::screens::{App, Campaign};
 
 const PAUSE: u32 = 8;
@@ -51,7 +51,7 @@ fn find_keys(start: GameState) -> Option<Vec<Option<Key>>> {
     let mut random = Pcg32::seed_from_u64(1);
     let mut places = vec![Try { state: start, sticky: Sticky::default(), keys: Vec::new() }];
     let (mut seen, mut queue) = (BTreeSet::new(), BinaryHeap::from([(Reverse(0), 0)]));
-    for _ in 0..400_000 {
+    for _ in 0..150_000 {
         let (Reverse(tries), index) = queue.pop()?;
         queue.push((Reverse(tries + 1), index));
         let mut attempt = places[index].clone();
@@ -62,9 +62,11 @@ fn find_keys(start: GameState) -> Option<Vec<Option<Key>>> {
             match state.status() {
                 Status::Won => return Some(attempt.keys),
                 Status::Dead => break,
-                Status::Playing if guy.grounded => {
-                    let has_key = state.of_kind("key").any(|key| key.mode == Mode::TAKEN);
-                    if seen.insert((cell_of(guy.position).to_array(), attempt.sticky.held.across(), has_key)) {
+                Status::Playing if guy.grounded || at_ladder(state) || guy.mode == Mode::BOUNCE => {
+                    let near = state.of_kind("platform").find(|it| (it.position.x - guy.position.x).abs() < 12 * TILE);
+                    let ride = near.map(|it| (it.position.x / (3 * TILE), it.moved.x.signum()));
+                    if seen.insert((cell_of(guy.position).to_array(), attempt.sticky.held.across(), guy.grounded, ride))
+                    {
                         queue.push((Reverse(0), places.len()));
                         places.push(attempt.clone());
                     }
