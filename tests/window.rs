@@ -303,8 +303,9 @@ fn losing_focus_pauses_the_game() {
     desk.keys("getactivewindow windowminimize --sync");
     desk.tool("wmctrl -a boxhop");
     eventually("the pause menu", || desk.find(MENU_TITLE));
-    desk.keys("key Up Return");
-    game.finish().ok();
+    desk.keys("key Escape");
+    eventually("the game go on", || desk.find(MENU_TITLE).is_none().then_some(()));
+    desk.close(game);
 }
 
 #[test]
