@@ -94,6 +94,13 @@ fn of_several_starts_each_must_give_the_answer_and_another_things_spawn_is_none(
 }
 
 #[test]
+fn a_lone_spawn_of_some_other_name_is_his_but_in_doubt() {
+    let lone = start(WALLED, &[("PenguinSpawn", [4, 2])], "");
+    assert_eq!(lone.guy().body().standing_cell().x, 4);
+    assert!(verdict(&lone).contains("no start is marked"));
+}
+
+#[test]
 fn a_layer_of_tiles_with_no_role_may_be_a_wall_or_a_bridge() {
     let with = |ground, other, legend| {
         let marks = mark(r#"name="Player""#, PLAYER.1) + &mark(r#"name="Goal""#, [5, 2]);

@@ -117,8 +117,10 @@ fn a_door_that_nothing_opens_is_the_way_out() {
 
 #[test]
 fn of_a_layer_of_spawns_the_start_is_a_tile_that_occurs_once() {
-    let level =
-        read(&(drawn(r#"name="Ground""#, FLOOR) + &drawn(r#"name="Spawns""#, "...... ...... 2.3.24 ......")), "");
+    let level = read(
+        &(drawn(r#"name="Ground""#, FLOOR) + &drawn(r#"name="Entity Spawns""#, "...... ...... 2.3.24 ......")),
+        "",
+    );
     assert_eq!(level.unwrap().start().to_array(), [2, 2]);
 }
 

@@ -80,7 +80,8 @@ fn spec_of<'a>(
     let mut notes = notes::all(map, cast, &remarks, &settings.legend, kinds);
     notes.extend(has_opened.then(|| "a ladder that is painted right through a floor opens it".into()));
     let mut doubts = doubts::of_things(map, cast, kinds);
-    doubts.extend(doubts::of_start(&placer.starts).filter(|_| !settings.has_start()));
+    let is_marked = !cast.iter().flatten().any(super::rivals::is_a_doubtful_start);
+    doubts.extend(doubts::of_start(if is_marked { &placer.starts } else { &[] }).filter(|_| !settings.has_start()));
     let spec = settings.clone().apply(LevelSpec { notes, doubts, ..placer.spec })?;
     let spec = match map.origin {
         Some(origin) => infinite::under_open_sky(spec, origin, kinds)?,

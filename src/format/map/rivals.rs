@@ -8,7 +8,7 @@ use super::model::{Item, Map, Shape};
 use super::parameters;
 use super::portals::PORTAL;
 use super::roles::{Cast, Casting, Reason};
-use super::words::is_path;
+use super::words::{is_path, is_somebodys_spawn};
 use crate::format::legend::Role;
 use crate::rules::{Kind, Kinds, Tile};
 
@@ -100,6 +100,23 @@ pub fn settle_platforms(cast: &mut Cast) {
     if cast.iter().flatten().any(is_named_solid) {
         let platforms = cast.iter_mut().flatten().filter(|casting| casting.is_platform);
         platforms.for_each(|casting| casting.role = Role::Tile(Tile::OneWay));
+    }
+}
+
+/// Whether it is the start only for a name such as `BatSpawn`.
+pub fn is_a_doubtful_start(casting: &Casting) -> bool {
+    let name = match casting.reason {
+        Reason::Class => &casting.piece.class,
+        Reason::Name => &casting.piece.name,
+        _ => return false,
+    };
+    casting.role.name() == "start" && is_somebodys_spawn(name)
+}
+
+/// Such a start is his only if the map has no other.
+pub fn leave_others_spawns(cast: &mut Cast) {
+    if cast.iter().flatten().filter(|it| it.role.name() == "start").map(|it| it.piece.count).sum::<usize>() > 1 {
+        cast.iter_mut().flatten().filter(|it| is_a_doubtful_start(it)).for_each(|it| it.leave_out(Reason::Unknown));
     }
 }
 

@@ -111,6 +111,7 @@ fn cast_with<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds, takes_namesake
     rivals::leave_unflagged_tiles(&mut cast);
     rivals::leave_other_int_grids(&mut cast);
     rivals::open_keyless_doors(&mut cast, kinds);
+    rivals::leave_others_spawns(&mut cast);
     rivals::keep_surest(&mut cast, "start");
     rivals::keep_surest(&mut cast, "goal");
     evidence::find_ground(map, &mut cast, kinds);

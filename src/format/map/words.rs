@@ -42,9 +42,8 @@ pub fn meaning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static 
         let is_solid = |word: &str| row(word).is_some_and(|row| MEANINGS[row].0 == SOLID);
         let is_denied =
             |word: &String| ["no", "non", "not"].iter().any(|no| word.strip_prefix(no).is_some_and(is_solid));
-        // A `BatSpawn` is a bat's, and a `LightBridge` is a bridge.
+        // A `LightBridge` is a bridge.
         let counts = |at: usize, word: &str| match row(word).map(|row| MEANINGS[row].0) {
-            Some("start") if word.starts_with("spawn") => at == 0 || MINE.contains(&&*words[at - 1]),
             Some("empty") => words.iter().skip(at + 1).all(|word| row(word).is_some() || PLACES.contains(&&**word)),
             _ => true,
         };
@@ -52,6 +51,15 @@ pub fn meaning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static 
         single.chain(&joined).filter_map(|word| if is_denied(word) { Some(0) } else { row(word) }).min()
     };
     names.into_iter().filter_map(highest_row).min().map(|row| MEANINGS[row].0)
+}
+
+/// Whether it is a start only as a `BatSpawn` is, which may be a bat's or that of a hero who is a bat.
+pub fn is_somebodys_spawn(name: &str) -> bool {
+    let words = split(name);
+    let is_somebodys = |at: usize| words[at].starts_with("spawn") && at > 0 && !MINE.contains(&&*words[at - 1]);
+    let mut starts =
+        (0..words.len()).filter(|&at| row(&words[at]).is_some_and(|row| MEANINGS[row].0 == "start")).peekable();
+    starts.peek().is_some() && starts.all(is_somebodys)
 }
 
 /// Whether every word of a name means something, but for an `is`.
@@ -123,7 +131,7 @@ mod tests {
             ("one_way", Some("oneway")),
             ("Enemies", Some("walker")),
             ("EnemySpawn", Some("walker")),
-            ("BatSpawn", None),
+            ("BatSpawn", Some("start")),
             ("PlayerSpawn", Some("start")),
             ("spawn_point", Some("start")),
             ("LightBridge", None),
