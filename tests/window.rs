@@ -335,7 +335,12 @@ fn a_map_with_no_goal_gets_one_from_the_mouse_and_then_a_verdict() {
     let size = r#"width="6" height="4" tilewidth="10" tileheight="10""#;
     desk.home.write("map.tmx", format!(r#"<map {size}><objectgroup name="Ground">{objects}</objectgroup></map>"#));
     let game = desk.start("play map.tmx");
-    desk.keys(&format!("mousemove --window {} 880 380 sleep 0.2 click 1 sleep 0.2 key Return", desk.window()));
+    // A click that comes while the window is still being placed or given the focus is lost.
+    eventually("the list of roles", || {
+        desk.keys(&format!("mousemove --window {} 880 380 sleep 0.2 click 1", desk.window()));
+        (0..10).find_map(|_| desk.find([0x3c, 0x48, 0x68]))
+    });
+    desk.keys("key Return");
     eventually("the verdict", || desk.find([0x6c, 0xf0, 0x8c]));
     assert_eq!(desk.home.read("map.legend.toml"), "goal = [5, 2]\n");
     desk.close(game);
