@@ -104,8 +104,8 @@ fn coins_lie_off_the_route_and_open_the_last_world() {
 fn playtest_finds_nothing_wrong_and_the_game_gets_harder() {
     let slacks = of_each(|stop| {
         let found = playtest(&stop.level, &Options::states(4_000_000)).unwrap();
-        let wrong = found.findings.iter().filter(|it| it.is_error() || it.kind.name() != "skip").map(|it| &it.text);
-        assert_eq!((found.complete, Vec::from_iter(wrong)), (true, Vec::new()), "{}", stop.key);
+        let wrong = Vec::from_iter(found.findings.iter().map(|it| &it.text));
+        assert_eq!((found.complete, wrong, found.route.is_some()), (true, Vec::new(), true), "{}", stop.key);
         assert_eq!(stop.level.spec().needs.is_empty(), stop.key == "first-steps", "{}", stop.key);
         if let Slack::Tight(ticks, _) = found.slack.unwrap() { ticks } else { EASY + 1 }
     });

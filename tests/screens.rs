@@ -847,6 +847,19 @@ mod reloading {
     }
 
     #[test]
+    fn one_key_goes_on_from_each_checkpoint_with_what_the_winning_run_has() {
+        let text = "+++\n[legend]\nK = 'key'\nD = 'door'\n+++\n@.K..C...D..C....G\n##################";
+        let (level, mut player) = (start(text).level().clone(), Player::alone(text));
+        let found = playtest(&level, &Options::states(500_000)).map(Box::new);
+        player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Tested(found)));
+        let stops = [(); 3].map(|()| {
+            let state = player.sees("F7 ahead").tap(&[Key::Function(7)]).state();
+            (boxhop::rules::cell_of(state.respawn()).x, state.score())
+        });
+        assert_eq!(stops, [(5, 250), (12, 250), (0, 0)]);
+    }
+
+    #[test]
     fn one_key_plays_each_finding_in_turn_and_leaves_his_run_as_it_was() {
         let mut player = with_findings();
         let before = player.hold(Right, 3).state();

@@ -11,7 +11,7 @@ use crate::rules::{Area, GameState, Id, Problem};
 
 /// Exploring ends after this many states that show nothing new, or half of all so far if that is more.
 const DULL_STATES: u64 = 30_000;
-/// The states given to each coin that exploring has missed. They double with each round.
+/// The states given to each coin. They double with each round.
 const STATES_PER_COIN: u64 = 20_000;
 
 /// What is known of one coin.
@@ -85,7 +85,7 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
     Survey { report: has_target.map(|()| report), seen: sightings.seen, allowed, coins }
 }
 
-/// Wanders with no target, then hunts each of `coins` that is still missing.
+/// Hunts each of `coins` that is still missing, for ever longer. After the first round it wanders, with no target.
 fn explore(places: &Places, budget: Budget, mut spent: u64, mut coins: Vec<Id>, found: &mut Sightings) {
     let mut hunt = |coin: Option<Id>, patience: u64, found: &mut Sightings| {
         let mut search = search::begin(places, coin.map(Target::Entity), Deaths::EndTheRun, budget, Some(found));
@@ -100,9 +100,8 @@ fn explore(places: &Places, budget: Budget, mut spent: u64, mut coins: Vec<Id>, 
         spent += search.states();
         matches!(ended, Ok(_) | Err(Limit::Exhausted)).then(|| search.states() > patience)
     };
-    let mut goes_on = hunt(None, DULL_STATES, found).is_some();
-    let mut patience = STATES_PER_COIN;
-    while goes_on && !coins.is_empty() {
+    let (mut goes_on, mut patience) = (true, STATES_PER_COIN);
+    while goes_on && (!coins.is_empty() || patience == STATES_PER_COIN) {
         coins.retain(|&coin| {
             if goes_on && !found.coins.contains(&coin) {
                 let has_more = hunt(Some(coin), patience, found);
@@ -111,6 +110,7 @@ fn explore(places: &Places, budget: Budget, mut spent: u64, mut coins: Vec<Id>, 
             }
             false
         });
+        goes_on = goes_on && (patience > STATES_PER_COIN || hunt(None, DULL_STATES, found).is_some());
         patience *= 2;
     }
 }

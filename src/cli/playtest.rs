@@ -14,7 +14,8 @@ use super::searching::{Job, Levels};
 use crate::check::playtest::{EASY, Finding, Fix, Kind, Playtest, Slack, playtest};
 use crate::engine::one_line;
 use crate::format::{Files, LevelName, Replay};
-use crate::rules::{self, GameState, Kinds, Problem};
+use crate::rules::{self, Buttons, GameState, Kinds, Problem};
+use crate::timeline::Tape;
 
 /// Find traps, skipped lessons and tight jumps in each level, or a small change that wins it
 #[derive(clap::Args)]
@@ -27,7 +28,7 @@ pub struct Arguments {
     /// Fail a level whose hardest press can be made on fewer ticks in a row than this, up to 31
     #[arg(long, value_name = "TICKS", value_parser = least_slack)]
     slack: Option<u32>,
-    /// Write the run of each finding into this folder
+    /// Write the run of each finding, and the easiest route, into this folder
     #[arg(long, value_name = "DIR")]
     save_replays: Option<PathBuf>,
 }
@@ -69,7 +70,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
             )?;
             let Some(tested) = tested else { return Ok(()) };
             arguments.save_replays.iter().try_for_each(|folder| save_replays(&tested, folder, &mut written))?;
-            let map = || Map::of(&tested.start, &tested.found.report, None).with_findings(&tested.found).png();
+            let map = || Map::of_playtest(&tested.start, &tested.found).png();
             tested.map.as_ref().map_or(Ok(()), |file| file.write(&map()?))
         },
     )?;
@@ -98,7 +99,8 @@ fn in_words(Tested { start, found, .. }: &Tested, least_slack: Option<u32>) -> S
     let short = least_slack.filter(|_| is_too_tight(found, least_slack));
     let short = short.map_or(String::new(), |least| format!(", and `--slack` asks for {least}"));
     let slack = found.slack.map(|slack| format!("slack: {}{short}", terrain.naming_rooms(&slack.to_string())));
-    let rest = (!found.complete).then(|| "not complete: some of the work used up its share of the budget, so there may be more to find, and more slack".into());
+    let rest =
+        (!found.complete).then(|| format!("not complete: the budget ran out while {}", found.unfinished.join(", ")));
     findings.chain(slack).chain(rest).map(|line| format!("\n  {}", one_line(&line))).collect()
 }
 
@@ -106,6 +108,8 @@ fn as_json(line: &Line, found: Option<&Playtest>) -> Value {
     let mut all = json!(line);
     all["findings"] = found.iter().flat_map(|found| &found.findings).map(finding_as_json).collect();
     (all["complete"], all["tightest"]) = (found.is_some_and(|found| found.complete).into(), Value::Null);
+    all["unfinished"] = json!(found.map_or(&[][..], |found| &found.unfinished));
+    all["route"] = json!(found.and_then(|found| found.route.as_ref()).map(as_lines));
     match found.and_then(|found| found.slack) {
         Some(Slack::Tight(ticks, cell)) => (all["slack"], all["tightest"]) = (ticks.into(), json!(cell.to_array())),
         Some(Slack::Easy) => all["slack"] = Value::Null,
@@ -114,10 +118,13 @@ fn as_json(line: &Line, found: Option<&Playtest>) -> Value {
     all
 }
 
+fn as_lines(tape: &Tape<Buttons>) -> String {
+    let lines = tape.runs().map(|(buttons, ticks)| format!("{ticks},{buttons}").trim_end_matches(',').to_owned());
+    Vec::from_iter(lines).join("\n")
+}
+
 fn finding_as_json(Finding { kind, cell, text, tape, start, .. }: &Finding) -> Value {
-    let inputs = tape.runs().map(|(buttons, ticks)| format!("{ticks},{buttons}").trim_end_matches(',').to_owned());
-    let inputs = Vec::from_iter(inputs).join("\n");
-    let mut all = json!({ "kind": kind.name(), "cell": cell.to_array(), "text": text, "inputs": inputs });
+    let mut all = json!({ "kind": kind.name(), "cell": cell.to_array(), "text": text, "inputs": as_lines(tape) });
     let terrain = start.level().terrain();
     terrain.room_at(*cell).into_iter().for_each(|room| all["room"] = json!(terrain.rooms()[room].name));
     let setting = |value: &rules::Value| value.to_string().parse().unwrap_or(Value::Null);
@@ -136,7 +143,7 @@ fn finding_as_json(Finding { kind, cell, text, tape, start, .. }: &Finding) -> V
 
 /// Two levels may have one name, so each file is numbered on from those that are `written`.
 fn save_replays(
-    Tested { name, found, inputs, .. }: &Tested,
+    Tested { name, start, found, inputs, .. }: &Tested,
     folder: &Path,
     written: &mut BTreeSet<String>,
 ) -> Result<(), Problem> {
@@ -151,12 +158,13 @@ fn save_replays(
         .take(100)
         .map(plain)
         .collect();
-    for finding in &found.findings {
+    let runs = found.findings.iter().map(|it| (it.kind.name(), &it.start, &it.tape));
+    for (what, start, tape) in runs.chain(found.route.iter().map(|tape| ("route", start, tape))) {
         let failed = |cause| Problem::new(format!("can't make this folder: {cause}")).in_file(folder.display());
         std::fs::create_dir_all(folder).map_err(failed)?;
         let number = (1..).find(|number| written.insert(format!("{stem}-{number}").to_lowercase())).unwrap_or(1);
-        let path = folder.join(format!("{stem}-{number}-{}.replay", finding.kind.name()));
-        Output::for_replay(&path, inputs)?.write_replay(&Replay::record(name, &finding.start, &finding.tape))?;
+        let path = folder.join(format!("{stem}-{number}-{what}.replay"));
+        Output::for_replay(&path, inputs)?.write_replay(&Replay::record(name, start, tape))?;
     }
     Ok(())
 }

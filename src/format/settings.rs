@@ -10,9 +10,9 @@ use super::{Files, game, sprites};
 use crate::kinds;
 use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, Value, unknown};
 
-const KEYS: [&str; 15] = [
-    "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "palette", "palettes", "dark", "art", "backdrop",
-    "sprites", "tuning", "legend",
+const KEYS: [&str; 16] = [
+    "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "optional", "palette", "palettes", "dark", "art",
+    "backdrop", "sprites", "tuning", "legend",
 ];
 
 #[derive(Clone, Default)]
@@ -26,6 +26,7 @@ pub struct Settings {
     start: Vec<Mark>,
     goal: Vec<Mark>,
     needs: Vec<Need>,
+    optional: Vec<Need>,
     tuning: TuningSpec,
     look: Look,
     palettes: Palettes,
@@ -81,7 +82,8 @@ impl Settings {
                 "rooms" => self.joins_rooms = Some(choice(entry, [("joined", true), ("apart", false)])?),
                 "start" => self.start = marks::read(entry)?,
                 "goal" => self.goal = marks::read(entry)?,
-                "needs" => self.needs = needs(entry)?,
+                "needs" => self.needs = helps(entry)?,
+                "optional" => self.optional = helps(entry)?,
                 "palette" => self.look.palette = self.palettes.named(entry)?,
                 "dark" => self.look.dark = entry.flag()?,
                 "art" => self.hides_art = !entry.flag()?,
@@ -181,7 +183,8 @@ impl Settings {
 
     /// What a reader found in a file, with these settings applied.
     pub fn apply(self, found: LevelSpec) -> Result<LevelSpec, Problem> {
-        let mut spec = LevelSpec { needs: self.needs, tuning: self.tuning, look: self.look, ..found };
+        let mut spec =
+            LevelSpec { needs: self.needs, optional: self.optional, tuning: self.tuning, look: self.look, ..found };
         spec.name = self.name.unwrap_or(spec.name);
         spec.terrain.floor = self.floor;
         if let Some(mark) = self.start.first() {
@@ -211,7 +214,7 @@ fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
     problem.unwrap_or_else(|| unknown(what, key, known.iter().copied())).at(entry.key_place.clone())
 }
 
-fn needs(entry: &Entry) -> Result<Vec<Need>, Problem> {
+fn helps(entry: &Entry) -> Result<Vec<Need>, Problem> {
     let items = match entry.value() {
         Ok(Value::List(items)) => &items[..],
         other => std::slice::from_ref(other?),

@@ -197,7 +197,7 @@ fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kind
 }
 
 /// A cell has one glyph, so what stands in water would leave a hole in it. Each cell of a `row` that is `occupied` takes
-/// any material that isn't ground from above it, or from beside it if there is no air on the other side.
+/// any material that isn't ground from above it, or, if there is no air at either end of its run, from beside or above that.
 fn submerge(terrain: &mut Terrain, row: i32, occupied: &[bool]) {
     let liquid = |terrain: &Terrain, cell| if terrain.get(cell) < Tile::OneWay { terrain.material(cell) } else { 0 };
     let is_dry = |column: usize| occupied[column] && terrain.material(ivec2(column as i32, row)) == 0;
@@ -210,7 +210,8 @@ fn submerge(terrain: &mut Terrain, row: i32, occupied: &[bool]) {
         let beside = if sides.into_iter().any(is_air) {
             0
         } else {
-            sides.map(|it| liquid(terrain, it)).into_iter().fold(0, u8::max)
+            let above = columns.clone().map(|column| ivec2(column, row - 1));
+            sides.into_iter().chain(above).map(|it| liquid(terrain, it)).fold(0, u8::max)
         };
         for cell in columns.filter(|_| run[0]).map(|column| ivec2(column, row)) {
             let number = Some(liquid(terrain, cell - IVec2::Y)).filter(|&above| above != 0).unwrap_or(beside);

@@ -77,7 +77,7 @@ pub use spec::{Doubt, LevelSpec, MAX_CELLS, MAX_ENTITIES, MAX_SIDE, Need, Parame
 pub(crate) use start::nearest_free;
 pub use state::{GameState, Status};
 pub use step::{RESPAWN_TICKS, RULES_VERSION, step, step_with};
-pub(crate) use step::{step_into, step_overheard, step_solids, with_solids_awake};
+pub(crate) use step::{states_along, step_into, step_overheard, step_solids, with_solids_awake};
 pub use terrain::{Passing, Terrain, Tile};
 pub(crate) use touch::Path;
 pub use tuning::{Grip, MOST_LEAPS, Tuning, TuningSpec};

@@ -97,7 +97,7 @@ pub struct Doubt {
     pub advice: String,
 }
 
-/// Something that no win may do without.
+/// Some help that a win may, or may not, do without.
 #[derive(Clone, Debug)]
 pub struct Need {
     /// A move, a kind, a tag, a legend's key, or `death`.
@@ -132,6 +132,9 @@ pub struct LevelSpec {
     /// What `playtest` holds every win to.
     #[serde(skip)]
     pub needs: Vec<Need>,
+    /// What it needn't say that a win can do without.
+    #[serde(skip)]
+    pub optional: Vec<Need>,
 }
 
 impl LevelSpec {
@@ -148,6 +151,7 @@ impl LevelSpec {
             notes: Vec::new(),
             doubts: Vec::new(),
             needs: Vec::new(),
+            optional: Vec::new(),
         }
     }
 

@@ -32,6 +32,15 @@ pub fn step_with(before: &GameState, buttons: Buttons) -> GameState {
     step_overheard(before, buttons, |_, _| {})
 }
 
+/// `first`, and the state after each of `inputs`.
+pub(crate) fn states_along(
+    first: &GameState,
+    inputs: impl IntoIterator<Item = Buttons>,
+) -> impl Iterator<Item = GameState> {
+    let mut inputs = inputs.into_iter();
+    std::iter::successors(Some(first.clone()), move |state| Some(step_with(state, inputs.next()?)))
+}
+
 /// [`step_with`], which tells `overhear` what each entity posts.
 #[inline]
 pub(crate) fn step_overheard(before: &GameState, buttons: Buttons, overhear: impl FnMut(Id, &Posted)) -> GameState {

@@ -13,8 +13,9 @@ use crate::check::playtest::{Finding, Kind, Playtest, Slack};
 use crate::check::{self, Retuning, Survey, Verdict, has_goal, in_words};
 use crate::engine::{Color, Medium, Picture, Rect, Text};
 use crate::format::edits::Edit;
-use crate::rules::{Area, GameState, Level, Problem, Tile};
+use crate::rules::{Aid, Area, Buttons, GameState, Level, Problem, Tile};
 use crate::show::{Lens, panel::Panel};
+use crate::timeline::Tape;
 
 const GOOD: Color = Color::hex(0x6cf08c);
 const BAD: Color = Color::hex(0xff6b6b);
@@ -74,7 +75,8 @@ impl Live {
     fn take(&mut self, level: &Arc<Level>, found: Playtest, is_done: bool) -> (String, Color) {
         let report = &found.report;
         (self.trouble, self.is_done) = (report.cell, is_done);
-        self.proof = self.proof.take().or_else(|| report.tape().map(|tape| Ghost::new(level, tape)));
+        let easiest = found.route.as_ref().map(|tape| Ghost::new(level, tape));
+        self.proof = easiest.or(self.proof.take()).or_else(|| report.tape().map(|tape| Ghost::new(level, tape)));
         let verdict = match &report.verdict {
             Verdict::Beatable(tape) => (format!("beatable in {}", menu::time(tape.ticks())), GOOD),
             Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
@@ -88,6 +90,10 @@ impl Live {
         };
         self.found = Some(found);
         verdict
+    }
+
+    pub fn win(&self) -> Option<&Tape<Buttons>> {
+        self.found.as_ref()?.report.tape()
     }
 
     pub fn findings(&self) -> &[Finding] {
@@ -185,6 +191,7 @@ impl Live {
                 ("F2 reach", true),
                 ("F4 roles", has_roles),
                 ("F6 show", !self.findings().is_empty()),
+                ("F7 ahead", self.win().is_some() && has_respawns(state.level())),
             ];
             let keys = match (self.shows_reach, &self.survey) {
                 (true, None) => "exploring...".into(),
@@ -210,6 +217,10 @@ impl Live {
             Panel::new(viewport, 90, lines).draw(picture, vec2(viewport.size.x / 2.0, 48.0), vec2(0.5, 0.0));
         }
     }
+}
+
+fn has_respawns(level: &Level) -> bool {
+    !level.terrain().rooms().is_empty() || level.parts().iter().any(|part| part.declared.aid == Aid::Checkpoint)
 }
 
 pub fn color(finding: &Finding) -> Color {

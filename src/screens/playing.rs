@@ -16,7 +16,7 @@ use super::select::Select;
 use super::{Screen, help};
 use crate::engine::{Effect, Input, Picture, Viewport};
 use crate::format::{LevelName, is_editors};
-use crate::rules::{GameState, Level, Status, TICKS_PER_SECOND, process_input, step};
+use crate::rules::{GameState, Level, Status, TICKS_PER_SECOND, process_input, states_along, step, step_with};
 
 /// A script may steer him for ever.
 const LONGEST_SKIP: u32 = 120 * TICKS_PER_SECOND;
@@ -87,6 +87,29 @@ impl Playing {
                 self.run.advance(step(&self.run.state));
             }
         }
+    }
+
+    /// Takes up the search's win where it next has a new place to come back to, or after the last at its start.
+    fn skip_ahead(&mut self, context: &mut Context) {
+        let Some(win) = self.live.win() else { return };
+        let (start, mut stops) = (GameState::new(self.run.state.level().clone()), Vec::new());
+        for state in
+            states_along(&start, win.inputs()).filter(|it| it.tick() == 0 || it.guy().grounded && it.guy().is_playing())
+        {
+            if stops.iter().all(|&(_, respawn)| respawn != state.respawn()) {
+                stops.push((state.tick(), state.respawn()));
+            }
+        }
+        let next = stops.iter().position(|stop| stop.1 == self.run.state.respawn()).map_or(0, |at| at + 1);
+        let mut run = Run::new(start);
+        for buttons in win.inputs().take(stops[next % stops.len()].0 as usize) {
+            run.advance(step_with(&run.state, buttons));
+        }
+        context.keep(self.recording());
+        (run.state.controls, run.show_hitboxes) = (self.run.state.controls, self.run.show_hitboxes);
+        (self.assisted, self.from_start) = (run.state.tick() > 0, true);
+        run.stage.key_names = help::key_names(context);
+        self.run = run;
     }
 
     /// The same level from its start, or from the end of its opening cutscene. A three-lives run doesn't get its lives back.
@@ -161,6 +184,7 @@ impl Playing {
             PlayInput::Tool(5) if self.live.offer().is_some() => {
                 context.corrector.refresh_and_correct(self.live.take_offer(), &mut context.requests);
             }
+            PlayInput::Tool(7) => self.skip_ahead(context),
             PlayInput::Tool(key) => self.live.toggle(key, context),
             PlayInput::Pause => {}
         }

@@ -55,8 +55,10 @@ fn each_finding_has_its_fields_and_inputs_that_replay() {
     assert_eq!((lines[4].get("slack"), &lines[4]["findings"]), (Some(&json!(null)), &json!([])));
     assert!(lines.iter().all(|line| line["complete"] == true && line["verdict"].is_string()));
 
-    for (finding, level, status) in [(trap, "pit", "playing"), (skip, "door", "won")] {
-        home.write("shown.replay", finding["inputs"].as_str().unwrap());
+    let runs =
+        [(&trap["inputs"], "pit", "playing"), (&skip["inputs"], "door", "won"), (&lines[3]["route"], "leap", "won")];
+    for (inputs, level, status) in runs {
+        home.write("shown.replay", inputs.as_str().unwrap());
         let replayed = home.run(&format!("replay shown.replay --level {level}.txt --headless --json")).json();
         assert_eq!(replayed[0]["status"], status);
     }
@@ -67,7 +69,7 @@ fn saved_runs_replay_and_replace_nothing_else() {
     let home = home();
     home.write("other/pit.txt", home.read("pit.txt"));
     home.run("playtest pit.txt other/pit.txt door.txt --save-replays found --budget 600");
-    for name in ["pit-1-trap", "pit-2-trap", "door-1-skip"] {
+    for name in ["pit-1-trap", "pit-2-route", "pit-3-trap", "door-1-skip"] {
         home.run(&format!("replay found/{name}.replay --headless")).ok();
     }
     home.write("found/door-1-skip.replay", "30,R");

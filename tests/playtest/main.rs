@@ -65,6 +65,7 @@ fn a_report_that_a_limit_cuts_short_says_so_and_each_run_gives_the_same() {
     let start = released("crumble");
     let [one, other] = [(); 2].map(|()| test_within(&start, 5_000));
     assert!(one.report.tape().is_some() && !one.complete);
+    assert_eq!(one.unfinished[..2], ["exploring", "looking for traps"]);
     assert_eq!((texts(&one), one.slack, one.report.states), (texts(&other), other.slack, other.report.states));
 }
 

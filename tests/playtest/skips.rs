@@ -93,3 +93,12 @@ fn a_kick_off_a_block_is_help_from_it() {
     let grid = format!("{}..........c........... .@........c..........G ####..............####", air.repeat(5));
     assert!(test(settings, &grid).findings.iter().all(|it| !it.is_error()));
 }
+
+#[test]
+fn what_is_optional_is_no_news_unless_it_is_needed() {
+    let found = |settings: &str| test(&format!("{settings}\n[tuning]\ndash = true\nwall_jump = true"), &gap(4));
+    assert_eq!(skips(&found("optional = ['Dash', 'water', 'S']")), ["wall_jump"]);
+    assert_eq!(skips(&found("optional = ['dash', 'wall_jump']\nneeds = 'dash'")), ["dash"]);
+    let start = boxhop::start(&common::text("optional = ['dahs']", "@.G ###")).unwrap();
+    assert!(playtest(start.level(), &Options::states(1_000)).unwrap_err().cause.contains("did you mean `dash`"));
+}

@@ -51,7 +51,16 @@ fn it_is_that_of_the_easiest_route_and_not_of_the_quickest() {
     let leap = format!("{air}.@...................G ######.........#######");
     let Some(Slack::Tight(..10, _)) = test("", &leap).slack else { panic!() };
     let way_round = "######.........####### ".to_owned() + "########.....######### ######################";
-    assert_eq!(test("", &format!("{leap} {way_round}")).slack, Some(Slack::Easy));
+    let start = boxhop::start(&common::text("", &format!("{leap} {way_round}"))).unwrap();
+    let found = test_from(&start);
+    assert_eq!(found.slack, Some(Slack::Easy));
+
+    let (mut state, mut has_gone_down) = (start, false);
+    for buttons in found.route.unwrap().inputs() {
+        state = step_with(&state, buttons);
+        has_gone_down |= state.guy().grounded && state.guy().body().standing_cell().y > 5;
+    }
+    assert!(has_gone_down && state.status() == Status::Won);
 }
 
 #[test]

@@ -177,6 +177,11 @@ fn nor_past_spikes_and_under_ceilings() {
 }
 
 #[test]
+fn nor_up_a_wall_that_spikes_line() {
+    attack(thorny::cliff, 0.1);
+}
+
+#[test]
 fn nor_over_a_gap_that_is_only_just_too_wide() {
     attack(thorny::brink, 0.2);
 }

@@ -93,3 +93,18 @@ pub fn jumper(dice: &mut Dice) -> String {
     let lines = numbers.map(|(name, least, most)| format!("{name} = {:?}\n", dice.between(least, most)));
     format!("[tuning]\nglide = false\nhit_points = false\nshooting = false\n{}", lines.concat())
 }
+
+/// A cliff with spikes down its face, but for a bare patch now and then, and one who jumps off walls.
+pub fn cliff(dice: &mut Dice) -> String {
+    let (mut grid, top, face) = (Grid::new(10, 14, "floor"), 2 + dice.below(8), 5 + dice.below(3));
+    (face..10).for_each(|column| grid.line(b'#', (column, top), 14 - top, true));
+    grid.line(b'^', (face - 1, top), 14 - top - dice.pick(&[0, 0, 1, 2]), true);
+    grid.put(dice.pick(b"^^^^.#C="), (face - 1, top + dice.below(14 - top)));
+    let count = dice.pick(&[0, 0, 1, 2]);
+    grid.scatter(dice, THINGS, count, face);
+    grid.scatter(dice, b"o", 3, face);
+    grid.put(b'G', (9, top - 1));
+    grid.put(b'@', (0, 13));
+    let tuning = tuning(dice).replace("wall_jump = false", "wall_jump = true");
+    grid.text_with(&tuning, dice)
+}

@@ -13,7 +13,7 @@ use super::situation::{Reader, near, stirred};
 use crate::check::proof::Deaths;
 use crate::check::proof::grid::{LADDER, SWIM};
 use crate::check::search::{self, Places, long_moves};
-use crate::rules::{Area, Buttons, GameState, Mode, Status, TILE, step_into, step_with};
+use crate::rules::{Area, Buttons, GameState, Mode, Status, TILE, states_along, step_into, step_with};
 use crate::timeline::{Puzzle, Tape};
 
 /// A flight that has lasted longer than this is taken for any other that is like it, wherever that began.
@@ -24,6 +24,8 @@ const MOST_HOPS: usize = 6;
 const LONG_FLIGHT: u32 = 150;
 /// How far round a cell it looks closely.
 const CLOSE: IVec2 = IVec2::new(10 * TILE, 8 * TILE);
+/// The length of a ride that counts as one place.
+const STRETCH: i32 = 8 * TILE;
 const ACROSS: Buttons = Buttons::from_bits(Buttons::LEFT.bits() | Buttons::RIGHT.bits());
 
 /// A ledge, with the world as it is round him there.
@@ -81,7 +83,7 @@ impl<'a> Atlas<'a> {
         let ledges = Ledges::new(places);
         let first = ledges.under(start).unwrap_or(Ledge::Toehold(start.level().start().into()));
         let stop = Stop { node: 0, state: start.clone(), origin: Some(Origin::default()) };
-        let arrivals = vec![((first, reader.world(start, near(start))), stop.clone())];
+        let arrivals = vec![(station_on(first, reader.world(start, near(start)), start), stop.clone())];
         let (nodes, queue, stops) = (vec![(0, Buttons::NONE, 0)], [stop.clone()].into(), vec![stop]);
         let ((hops, close, seen, stopped), spare) = (Default::default(), start.clone());
         Self { places, ledges, reader, stops, arrivals, hops, purse, nodes, queue, close, seen, stopped, spare }
@@ -93,6 +95,13 @@ impl<'a> Atlas<'a> {
             std::iter::successors(Some(to), |&node| Some(self.nodes[node as usize].0)).take_while(|&node| node != from);
         let moves: Vec<_> = nodes.map(|node| self.nodes[node as usize]).collect();
         moves.into_iter().rev().map(|(_, buttons, ticks)| (buttons, ticks)).collect()
+    }
+
+    /// Every state from his arrival on the ledge that `hop` leaves to its end, and the inputs between them.
+    pub fn played(&self, hop: Hop) -> (Vec<GameState>, Vec<Buttons>) {
+        let (_, arrival) = &self.arrivals[hop.origin.arrival];
+        let inputs: Vec<Buttons> = self.tape(arrival.node, hop.node).inputs().collect();
+        (states_along(&arrival.state, inputs.iter().copied()).collect(), inputs)
     }
 
     /// How many hops each station is from the goal, if any lead there.
@@ -111,7 +120,7 @@ impl<'a> Atlas<'a> {
 
     /// Where he stands, if he does.
     pub fn station(&self, state: &GameState) -> Option<Station> {
-        Some((self.ledges.under(state)?, self.reader.world(state, near(state))))
+        Some(station_on(self.ledges.under(state)?, self.reader.world(state, near(state)), state))
     }
 
     /// Takes in all of a run from the stop of this index, however like it is to what is known.
@@ -196,7 +205,7 @@ impl<'a> Atlas<'a> {
         let (world, status, tick) = (self.reader.world(state, near(state)), state.status(), state.tick());
         let here = match status {
             Status::Won => Some((Ledge::Goal, 0)),
-            _ => self.ledges.under(state).map(|ledge| (ledge, world)),
+            _ => self.ledges.under(state).map(|ledge| station_on(ledge, world, state)),
         };
         let last = origin.map(|it| self.arrivals[it.arrival].0);
         if let (Some(here), Some(last), Some(origin)) = (here, last, origin)
@@ -261,6 +270,12 @@ impl<'a> Atlas<'a> {
         let place = (guy.body().feet() / (stride * self.roughness(state) as i32), self.is_close(state));
         FxBuildHasher.hash_one((from, world, place, motion, is_held, near_respawn(state)))
     }
+}
+
+/// Each stretch of a ride is a station, since he may have to get off and on again to go on with it.
+fn station_on(ledge: Ledge, world: u64, state: &GameState) -> Station {
+    let Ledge::Solid(id) = ledge else { return (ledge, world) };
+    (ledge, FxBuildHasher.hash_one((world, state.entity(id).position / STRETCH)))
 }
 
 /// Far from his checkpoint, it makes no difference which it is: if he can't win from one, that is found beside it.

@@ -3,6 +3,7 @@
 //! 1. The verdict gives a winning run, or else `fixes` looks for a small change that has one.
 //! 2. The `atlas` explores from that run, and keeps each place where he stood and each hop from ledge to ledge.
 //! 3. `traps` looks for a way on from each place, and `slack` for the route of hops whose hardest press is easiest.
+//!    `route` makes one run of those hops.
 //! 4. `skips` asks for the verdict again, with each thing that helps him forbidden in turn.
 //!
 //! Every finding has a run, which is played again on its own level before it is reported.
@@ -12,6 +13,7 @@ mod fixes;
 mod ledges;
 mod pilot;
 mod purse;
+mod route;
 mod situation;
 mod skips;
 mod slack;
@@ -38,6 +40,7 @@ use purse::Purse;
 pub const EASY: u32 = 30;
 /// After so many turns of getting no nearer, the search for a win makes way for that for a fix.
 const FIRST_PATIENCE: u32 = 15_000;
+const WINNING: &str = "looking for a win";
 
 /// What [`playtest`] found.
 #[derive(Clone, Debug)]
@@ -49,8 +52,12 @@ pub struct Playtest {
     pub findings: Vec<Finding>,
     /// How hard the easiest route is, if it can be won.
     pub slack: Option<Slack>,
+    /// A win by the ledges of that route, if one was found.
+    pub route: Option<Tape<Buttons>>,
     /// False if a limit ended it with places left to look at.
     pub complete: bool,
+    /// What each limit cut short, such as `measuring slack`.
+    pub unfinished: Vec<String>,
 }
 
 /// One mistake, or one mend.
@@ -168,33 +175,39 @@ pub(crate) fn playtest_aloud(
     require_target(start, Target::Win)?;
     let offers = skips::offers(level)?;
     let purse = &Purse::new(Budget::new(options));
+    purse.begin(WINNING);
     let report = purse.verdict(FIRST_PATIENCE, 1, |budget| weighed_verdict(start, budget));
-    let mut found = Playtest { report, findings: Vec::new(), slack: None, complete: false };
+    let mut found =
+        Playtest { report, findings: Vec::new(), slack: None, route: None, complete: false, unfinished: Vec::new() };
     let is_open = |report: &Report| report.verdict == Verdict::Unknown(Limit::States) && !purse.is_empty();
     if found.report.tape().is_none() {
         if !is_open(&found.report) {
             tell(&found);
         }
+        purse.begin("looking for a fix");
         found.findings.extend(dying(start, &found.report).or_else(|| fixes::find(start, &found.report, purse)));
     }
     if is_open(&found.report) {
         tell(&found);
+        purse.begin(WINNING);
         found.report = purse.verdict(u32::MAX, 1, |budget| weighed_verdict(start, budget));
         found.findings.splice(
             ..0,
             dying(start, &found.report).filter(|_| found.findings.iter().all(|it| it.kind != Kind::Dying)),
         );
     }
-    if let Some(route) = found.report.tape().cloned() {
+    if let Some(win) = found.report.tape().cloned() {
         found.findings.clear();
         tell(&found);
-        if explore(start, &route, purse, &mut found, tell).is_err() {
+        purse.begin("exploring");
+        if explore(start, &win, purse, &mut found, tell).is_err() {
             purse.give_up();
         }
-        found.findings.extend(skips::find(start, &route, &offers, purse));
+        purse.begin("looking for skips");
+        found.findings.extend(skips::find(start, &win, &offers, purse));
     }
-    found.report.states = purse.spent();
-    found.complete = purse.has_sufficed();
+    (found.report.states, found.unfinished) = (purse.spent(), purse.unfinished());
+    found.complete = found.unfinished.is_empty();
     Ok(found)
 }
 
@@ -205,25 +218,29 @@ fn dying(start: &GameState, report: &Report) -> Option<Finding> {
     Some(Finding { kind: Kind::Dying, cell, text, start: start.clone(), tape })
 }
 
-/// Adds the traps and the slack of a level that `route` wins.
+/// Adds the traps, the slack and the easiest route of a level that has this `win`.
 fn explore(
     start: &GameState,
-    route: &Tape<Buttons>,
+    win: &Tape<Buttons>,
     purse: &Purse,
     found: &mut Playtest,
     tell: &dyn Fn(&Playtest),
 ) -> Result<(), Limit> {
-    // Even with no time left, the route itself is measured.
+    // Even with no time left, the win itself is measured.
     let budget = Budget::new(purse.options()).for_proof();
     let proof = Proof::new(start, budget)?;
     let bound = proof.bound(Deaths::Count, budget)?;
     let places = Places::new(&proof, &bound, budget)?;
     let mut atlas = Atlas::new(&places, purse);
-    atlas.follow(0, route);
+    atlas.follow(0, win);
     atlas.explore();
-    found.findings = traps::find(&mut atlas, route, purse);
+    found.findings = traps::find(&mut atlas, win, purse);
     tell(found);
-    found.slack = Some(slack::find(&mut atlas, purse));
+    purse.begin("measuring slack");
+    let (slack, hops) = slack::find(&mut atlas, purse);
+    found.slack = Some(slack);
     tell(found);
+    // It finds nothing wrong, so a report is complete without it.
+    found.route = route::follow(&atlas, &hops, &Purse::new(purse.budget().share(4)));
     Ok(())
 }

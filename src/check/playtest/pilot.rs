@@ -10,7 +10,7 @@ use super::ledges::Ledge;
 use super::purse::Purse;
 use super::windows::Care;
 use crate::check::proof::Deaths;
-use crate::check::search::{self, SearchProblem};
+use crate::check::search::{self, Places, SearchProblem};
 use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, step_into, step_with};
 
 /// The buttons whose presses are timed.
@@ -36,14 +36,23 @@ pub struct Pilot<'a> {
     landing: Landing<'a>,
     care: Care,
     purse: &'a Purse<'a>,
+    /// Those near the hop.
+    places: &'a Places<'a>,
     /// Kept from one search to the next, for its distance field.
     problem: Cell<Option<SearchProblem<'a>>>,
 }
 
 impl<'a> Pilot<'a> {
-    pub fn new(atlas: &'a Atlas, ledge: Ledge, end: &GameState, care: Care, purse: &'a Purse) -> Self {
+    pub fn new(
+        atlas: &'a Atlas,
+        places: &'a Places,
+        ledge: Ledge,
+        end: &GameState,
+        care: Care,
+        purse: &'a Purse,
+    ) -> Self {
         let landing = Landing { atlas, ledge, body: end.guy().body(), progress: atlas.reader.progress(end) };
-        Self { landing, care, purse, problem: Cell::new(None) }
+        Self { landing, care, purse, places, problem: Cell::new(None) }
     }
 
     /// Inputs that press `button` in `state` and land him, if any are found. It may search only if the try `is_likely`.
@@ -111,7 +120,7 @@ impl<'a> Pilot<'a> {
     fn search(&self, state: &GameState) -> Option<Vec<Buttons>> {
         let landing = self.landing;
         let problem = self.problem.take().unwrap_or_else(|| {
-            let (places, budget) = (landing.atlas.places, self.purse.budget());
+            let (places, budget) = (self.places, self.purse.budget());
             let mut problem = search::problem(places, None, vec![landing.area(state)], Deaths::EndTheRun, budget);
             problem.judge = Some(Box::new(move |state| landing.outcome(state, true)));
             problem
@@ -167,7 +176,7 @@ fn held_on(inputs: &[Buttons], tick: usize) -> Buttons {
 }
 
 /// Whether he can stop before he runs off what he has landed on.
-fn is_steady(state: &GameState) -> bool {
+pub fn is_steady(state: &GameState) -> bool {
     let back = if state.guy().velocity.x > 0 { Buttons::LEFT } else { Buttons::RIGHT };
     let brakes = |ticks: usize| {
         let end = (0..STEADY)

@@ -1,6 +1,6 @@
 //! One budget, shared among many searches.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use crate::check::budget::Budget;
 use crate::check::options::{Limit, Options};
@@ -13,13 +13,15 @@ pub struct Purse<'a> {
     budget: Budget<'a>,
     /// In states.
     spent: Cell<u64>,
-    /// Whether anything has been cut short by a limit, and not by its own patience.
-    has_run_out: Cell<bool>,
+    /// What is being done, in words.
+    task: RefCell<String>,
+    /// Each task that has been cut short by a limit, and not by its own patience.
+    unfinished: RefCell<Vec<String>>,
 }
 
 impl<'a> Purse<'a> {
     pub fn new(budget: Budget<'a>) -> Self {
-        Self { budget, spent: Cell::new(0), has_run_out: Cell::new(false) }
+        Self { budget, spent: Cell::new(0), task: RefCell::default(), unfinished: RefCell::default() }
     }
 
     pub fn options(&self) -> &'a Options {
@@ -42,7 +44,9 @@ impl<'a> Purse<'a> {
     /// Whether work that holds so many `bytes` can go on within `share`, which was taken from this.
     pub fn allows(&self, share: Budget, bytes: usize) -> bool {
         let allows = share.after(self.spent.get()).allows(0, bytes).is_ok();
-        self.has_run_out.update(|has| has || !allows);
+        if !allows {
+            self.give_up();
+        }
         allows
     }
 
@@ -50,12 +54,20 @@ impl<'a> Purse<'a> {
         !self.allows(self.budget, 0)
     }
 
-    pub fn give_up(&self) {
-        self.has_run_out.set(true);
+    pub fn begin(&self, task: impl Into<String>) {
+        self.task.replace(task.into());
     }
 
-    pub fn has_sufficed(&self) -> bool {
-        !self.has_run_out.get()
+    /// Leaves the task in hand unfinished.
+    pub fn give_up(&self) {
+        let (task, mut unfinished) = (self.task.borrow(), self.unfinished.borrow_mut());
+        if !unfinished.contains(&task) {
+            unfinished.push(task.clone());
+        }
+    }
+
+    pub fn unfinished(&self) -> Vec<String> {
+        self.unfinished.borrow().clone()
     }
 
     /// What `find` makes of one of so many `parts` of the time, with so much `patience`.

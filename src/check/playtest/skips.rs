@@ -1,6 +1,6 @@
 //! Looks for wins without each thing that a level offers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
 
@@ -11,7 +11,8 @@ use crate::check::declared::moves;
 use crate::check::proof::Deaths;
 use crate::check::verdict::{DEATH, verdict_from};
 use crate::rules::{
-    Aid, Buttons, GameState, Id, Level, Part, Power, Problem, Range, Reach, Status, Thing, Value, step_with, unknown,
+    Aid, Buttons, GameState, Id, Level, Need, Part, Power, Problem, Range, Reach, Status, Thing, Value, step_with,
+    unknown,
 };
 use crate::timeline::Tape;
 
@@ -92,6 +93,21 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
         let words = if name == DEATH { "dying".into() } else { format!("`{name}`, which the level doesn't have") };
         offers.push(Offer { is_needed: true, ..offer(name, words, Vec::new(), None) });
     }
+    drop_the_optional(level, offers)
+}
+
+/// One list may serve a whole game, so a name needn't be of anything in this level, and `needs` overrules it.
+fn drop_the_optional(level: &Level, mut offers: Vec<Offer>) -> Result<Vec<Offer>, Problem> {
+    for Need { name, place } in &level.spec().optional {
+        let kinds = level.kinds().placeable().map(|it| it.name());
+        let known = kinds.chain(level.kinds().abilities().iter().map(|it| it.name()));
+        let known = Vec::from_iter(known.chain(offers.iter().map(|offer| offer.name.as_str())));
+        if name.chars().count() > 1 && !known.iter().any(|known| is_called(known, name)) {
+            return Err(unknown("help", name, BTreeSet::from_iter(known)).at(place.clone()));
+        }
+    }
+    let is_optional = |name: &str| level.spec().optional.iter().any(|it| is_called(name, &it.name));
+    offers.retain(|offer| offer.is_needed || !(is_optional(&offer.name) || offer.within.is_some_and(is_optional)));
     Ok(offers)
 }
 
@@ -121,13 +137,13 @@ fn is_help(part: &Part) -> bool {
     }
 }
 
-pub fn find(start: &GameState, route: &Tape<Buttons>, offers: &[Offer], purse: &Purse) -> Vec<Finding> {
+pub fn find(start: &GameState, win: &Tape<Buttons>, offers: &[Offer], purse: &Purse) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for offer in offers {
         let is_skipped =
             |kind| findings.iter().any(|it| matches!(&it.kind, Kind::Skip { without, .. } if without == kind));
         if offer.is_needed || !offer.within.is_some_and(is_skipped) {
-            let earlier: Vec<&Tape<Buttons>> = [route].into_iter().chain(findings.iter().map(|it| &it.tape)).collect();
+            let earlier: Vec<&Tape<Buttons>> = [win].into_iter().chain(findings.iter().map(|it| &it.tape)).collect();
             findings.extend(without(offer, start, &earlier, purse));
         }
     }

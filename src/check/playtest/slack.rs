@@ -13,26 +13,28 @@ use crate::check::budget::Budget;
 /// The window of each hop that has been measured, by its node.
 type Measured = BTreeMap<(u32, Care), Window>;
 
-pub fn find(atlas: &mut Atlas, purse: &Purse) -> Slack {
+/// The slack, and the hops of that route, each with the station that it leads to.
+pub fn find(atlas: &mut Atlas, purse: &Purse) -> (Slack, Vec<(Hop, Station)>) {
     let (share, mut measured) = (purse.budget().share(2), Measured::new());
     loop {
-        let hardest = widest(atlas, &mut measured, purse, share);
+        let (hardest, hops) = widest(atlas, &mut measured, purse, share);
         if hardest.ticks > EASY {
-            return Slack::Easy;
+            return (Slack::Easy, hops);
         } else if !(purse.allows(share, 0) && atlas.look_closely(hardest.cell)) {
-            return Slack::Tight(hardest.ticks, hardest.cell);
+            return (Slack::Tight(hardest.ticks, hardest.cell), hops);
         }
     }
 }
 
-/// The narrowest window of the route whose narrowest is widest.
-fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) -> Window {
+/// The route whose narrowest window is widest, after that window.
+fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) -> (Window, Vec<(Hop, Station)>) {
     let left = atlas.hops_left();
     let (mut reached, mut queue, mut hardest) = (BTreeSet::new(), BinaryHeap::new(), Window::EASY);
     // The widest first, and of those that are wide enough, the nearest to the goal.
     let rank = |window: Window, hardest: Window, (from, to): (Station, Station), care: Option<Care>| {
         (window.ticks.min(hardest.ticks), care.is_some(), Reverse(left[&to]), (from, to), care, window.cell.to_array())
     };
+    let (mut came_from, mut best_hops) = (BTreeMap::new(), BTreeMap::new());
     let mut arrived = Some(atlas.arrivals[0].0);
     loop {
         if let Some(from) = arrived.take() {
@@ -56,6 +58,7 @@ fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) 
             continue;
         } else if is_final {
             (hardest, arrived) = (std::cmp::min_by_key(hardest, window, |it| it.ticks), Some(ends.1));
+            came_from.insert(ends.1, (best_hops[&ends], ends.0));
             continue;
         }
         let mut measure = |hop: Hop, care| {
@@ -72,7 +75,13 @@ fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) 
             best = std::cmp::max_by_key(measure(its_hop, Care::Thorough), best, |it| it.ticks);
         }
         let care = if care.is_none() { Care::Glance } else { Care::Thorough };
+        best_hops.insert(ends, its_hop);
         queue.push(rank(best, hardest, ends, Some(care)));
     }
-    hardest
+    let (mut hops, mut to) = (Vec::new(), (Ledge::Goal, 0));
+    while let Some(&(hop, from)) = came_from.get(&to) {
+        hops.push((hop, std::mem::replace(&mut to, from)));
+    }
+    hops.reverse();
+    (hardest, hops)
 }

@@ -31,7 +31,10 @@ const BRAKING: u32 = 120;
 /// After so many glances have failed for nothing, as they do where the way on leads far from the goal, a row of hops from
 /// his ledge to the goal counts as a way on.
 const MISSES: usize = 3;
+const LOOKING: &str = "looking for traps";
 const MOST_HELPS: usize = 4;
+/// How far out of his way he may go to get to a ledge.
+const DETOUR: IVec2 = IVec2::splat(40 * TILE);
 const ECHO: IVec2 = IVec2::splat(TILE);
 
 /// A cell, the world, what is scarred near it, whether all is at rest, and the respawn if the way on needs a death.
@@ -125,15 +128,16 @@ struct Hunter<'a> {
     repeats: Vec<Trap>,
 }
 
-pub fn find(atlas: &mut Atlas, route: &Tape<Buttons>, purse: &Purse) -> Vec<Finding> {
+pub fn find(atlas: &mut Atlas, win: &Tape<Buttons>, purse: &Purse) -> Vec<Finding> {
     let (places, reader) = (atlas.places, &Reader::new(atlas.places.proof));
     let (start, (wins, cells, bar, stood)) = (places.proof.start, Default::default());
-    let known = &Known { reader, helps: used_up(start, route), wins, cells, bar, stood };
+    let known = &Known { reader, helps: used_up(start, win), wins, cells, bar, stood };
     let mut problem =
         search::problem(places, Some(Target::Win), Target::Win.areas(start).0, Deaths::Count, purse.budget());
     problem.judge = Some(Box::new(|state| known.judge(state)));
     let mut hunter = Hunter { known, purse, problem: Some(problem), traps: Vec::new(), repeats: Vec::new() };
-    known.learn(start, route);
+    known.learn(start, win);
+    purse.begin(LOOKING);
     hunter.try_stops(atlas, 0);
     let first_new = atlas.stops.len();
     hunter.hunt_for_ledges(atlas);
@@ -190,6 +194,9 @@ impl Hunter<'_> {
             else {
                 continue;
             };
+            self.purse.begin(
+                state.level().terrain().naming_rooms(&format!("looking for a way on from {}", self.place(&state))),
+            );
             let mut tries = FINENESS.into_iter().zip(PATIENCE.map(|turns| turns * screens(state.level())));
             let is_settled = self.is_in_a_trap(&state)
                 || tries.any(|(fineness, patience)| {
@@ -203,6 +210,7 @@ impl Hunter<'_> {
                 let cells = self.known.stood.take();
                 self.report(atlas, index, &state, (false, text), cells, None);
             }
+            self.purse.begin(LOOKING);
         }
     }
 
@@ -307,7 +315,8 @@ impl Hunter<'_> {
                 continue;
             }
             let judge = |state: &GameState| (atlas.ledges.under(state) == Some(ledge)).then_some(true);
-            let mut problem = search::problem(atlas.places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
+            let places = atlas.places.near([area, stop.state.guy().body().grown(DETOUR)].into_iter());
+            let mut problem = search::problem(&places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
             problem.judge = Some(Box::new(judge));
             let found = self.purse.search(problem, &stop.state, HUNT).0;
             if let Some(tape) = found {
@@ -317,10 +326,10 @@ impl Hunter<'_> {
     }
 }
 
-/// The last few things that `route` changes for good.
-fn used_up(start: &GameState, route: &Tape<Buttons>) -> Vec<Id> {
+/// The last few things that a `win` changes for good.
+fn used_up(start: &GameState, win: &Tape<Buttons>) -> Vec<Id> {
     let (mut state, mut used) = (start.clone(), Vec::new());
-    for buttons in route.inputs() {
+    for buttons in win.inputs() {
         state = step_with(&state, buttons);
         let new = Vec::from_iter(scarred(&state).map(|it| it.id).filter(|id| !used.contains(id)));
         used.extend(new.into_iter().filter(|_| state.guy().mode == Mode::BOUNCE));

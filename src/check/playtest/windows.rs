@@ -7,7 +7,7 @@ use super::atlas::{Atlas, Hop};
 use super::ledges::Ledge;
 use super::pilot::{PRESSES, Pilot};
 use super::purse::Purse;
-use crate::rules::{Area, Buttons, GameState, Scene, Status, TILE, step_with};
+use crate::rules::{Area, Buttons, GameState, Scene, Status, TILE, states_along, step_with};
 
 /// No more presses of one hop than this are measured.
 const MOST_PRESSES: usize = 16;
@@ -50,13 +50,13 @@ type Measured = (Window, GameState, Vec<Buttons>);
 /// That of the hardest press of `hop`, which ends on `ledge`.
 pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purse) -> Window {
     let ((origin, _), arrival) = &atlas.arrivals[hop.origin.arrival];
-    let mut inputs: Vec<Buttons> = atlas.tape(arrival.node, hop.node).inputs().collect();
-    let mut states = played(&arrival.state, &inputs);
+    let (mut states, mut inputs) = atlas.played(hop);
     let (end, mut hardest) = (states[inputs.len()].clone(), Window::EASY);
     if end.deaths() > arrival.state.deaths() {
         return hardest;
     }
-    let pilot = Pilot::new(atlas, ledge, &end, care, purse);
+    let places = atlas.places.near(states.iter().map(|state| state.guy().body()));
+    let pilot = Pilot::new(atlas, &places, ledge, &end, care, purse);
     let left_at = (hop.origin.tick - arrival.state.tick()) as usize;
     let left_at = (left_at..inputs.len()).take_while(|&at| states[at].guy().grounded).last().unwrap_or(left_at);
     let mut from = (left_at.saturating_sub(LEAD)..=left_at)
@@ -107,9 +107,7 @@ pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purs
 }
 
 fn played(first: &GameState, inputs: &[Buttons]) -> Vec<GameState> {
-    let mut states = vec![first.clone()];
-    inputs.iter().for_each(|&buttons| states.push(step_with(&states[states.len() - 1], buttons)));
-    states
+    states_along(first, inputs.iter().copied()).collect()
 }
 
 /// The button that goes down in the step from the state `at`. A jump that was pressed before he landed counts too.

@@ -23,7 +23,7 @@ pub const GROUND: Facts = 1 << 1;
 /// There is terrain to stand on and live.
 pub const SAFE_GROUND: Facts = 1 << 2;
 pub const LADDER: Facts = 1 << 3;
-/// There is a wall to jump off, if he ever can.
+/// There is a wall to jump off, if he ever can, and spikes may not keep him from it.
 pub const WALL: Facts = 1 << 4;
 pub const SPIKES: Facts = 1 << 5;
 /// An entity can help him here.
@@ -51,6 +51,9 @@ pub const STEEP: Facts = 1 << 17;
 /// Shapes bar the way to the spot on its right, or to the one below.
 pub(super) const WALLED: Facts = 1 << 18;
 pub(super) const FLOORED: Facts = 1 << 19;
+
+/// The step in which the heights beside a wall are tried for spikes.
+const PROBE: i32 = 2 * PIXEL;
 
 pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// In [`Grid::steps_from`], a spot that the walk didn't get to.
@@ -143,6 +146,13 @@ impl<'a> Grid<'a> {
 
     pub fn mark(&self, index: usize, facts: Facts) {
         self.facts[index].update(|known| known | facts);
+    }
+
+    /// Put in `body`, he has a tick in which to jump off a wall, even if he is in its spikes.
+    pub fn bare_walls(&self, body: Area) {
+        if self.walls.is_some() && self.terrain.has_spikes(body) {
+            self.touching(body).for_each(|index| self.mark(index, WALL));
+        }
     }
 
     /// Makes a wall of `door`, or takes it away.
@@ -276,12 +286,32 @@ impl<'a> Grid<'a> {
             | fact(GROUND, ground.peek().is_some())
             | fact(SAFE_GROUND, ground.any(|cell| self.has_room_to_stand(cell - IVec2::Y)))
             | fact(LADDER, terrain.touches(hands, Tile::Ladder))
-            | fact(
-                WALL,
-                self.walls.is_some_and(|within| terrain.has_wall(cells_with_head.grown(IVec2::X * within.max(1)))),
-            )
+            | fact(WALL, self.walls.is_some_and(|within| self.has_bare_wall(cells_with_head, within.max(1))))
             | fact(SPIKES_ABOUT, self.survives && terrain.touches(cells_with_head, Tile::Spikes))
             | fact(SPIKES, terrain.touches(cells, Tile::Spikes))
+    }
+
+    /// Whether there is a wall `within` some distance of free `cells` that he may be alive beside.
+    fn has_bare_wall(&self, cells: Area, within: i32) -> bool {
+        let (terrain, near) = (self.terrain, cells.grown(IVec2::X * within));
+        let is_bare = |wall: IVec2| terrain.has_wall(Area::of_cell(wall)) && !self.is_lined(wall, cells, within);
+        let may_be_lined = !self.survives && within <= self.body.x.min(TILE) && self.body.y > 2 * PROBE;
+        terrain.has_wall(near)
+            && (!may_be_lined
+                || !terrain.touches_cell(cells, Tile::Spikes)
+                || terrain.is_shaped(near)
+                || near.cells().any(is_bare))
+    }
+
+    /// Whether he is in spikes or a solid wherever he is `within` reach of `wall`, on the side of `cells`.
+    fn is_lined(&self, wall: IVec2, cells: Area, within: i32) -> bool {
+        let wall = Area::of_cell(wall);
+        // What his body covers at every such distance, and at every height within a probe's step.
+        let left = if wall.min.x < cells.min.x { wall.max.x + within - 1 } else { wall.min.x - self.body.x };
+        let size = ivec2(self.body.x - within + 1, self.body.y - PROBE);
+        let heads = (wall.min.y - self.body.y..wall.max.y).step_by(PROBE as usize);
+        let mut probes = heads.map(|head| Area::new(ivec2(left, head + PROBE), size));
+        probes.all(|probe| self.terrain.has_spikes(probe) || !self.terrain.is_free_of_cells(probe))
     }
 
     pub(super) fn of_material(&self, number: u8) -> Facts {

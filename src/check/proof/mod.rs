@@ -111,6 +111,7 @@ impl<'a> Proof<'a> {
             unbounded: liar.map(|part| part.kind),
             fineness: None,
         };
+        proof.grid.bare_walls(start.guy().body());
         proof.find_respawns(budget)?;
         Ok(proof)
     }
@@ -138,6 +139,7 @@ impl<'a> Proof<'a> {
                 // That solid may be there or not, and so he may be put anywhere round it.
                 self.unbounded.get_or_insert(part.kind);
             }
+            self.grid.bare_walls(body);
             self.respawns.push((body, checkpoint));
             has_a_haven |= checkpoint.is_none() && self.start.respawns().nth(1).is_some() && self.is_a_haven(body);
         }

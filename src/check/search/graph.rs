@@ -90,7 +90,7 @@ impl<'a> Graph<'a> {
                 offers[number] = conditions.into_iter().map(|(offer, holds)| if holds { offer } else { 0 }).sum();
                 // The places to the left and above have been seen to.
                 for (back, forth) in [(ACROSS[0], ACROSS[1]), (ABOVE, BELOW)] {
-                    let other = grid.beside(spot, SIDES[back]).map_or(0, |index| places.number(index));
+                    let other = grid.beside(spot, SIDES[back]).map_or(0, |_| places.number_at(spot + SIDES[back]));
                     (sides[number][back], sides[other][forth]) = (other as u32, number as u32);
                 }
             }

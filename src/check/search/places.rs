@@ -1,6 +1,7 @@
 //! The spots within the bound, numbered, and what entities are likely to offer at each. Every graph of a level shares it.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
@@ -17,6 +18,8 @@ use crate::rules::{Aid, Area, Axis, Id, Passing, Range, TILE};
 
 /// The most spots that are marked for one solid.
 const MOST_SPOTS: usize = 100_000;
+/// How many spots further than a run went a search for one like it may go.
+const LEEWAY: i32 = 12;
 
 #[derive(Clone, Copy, Default)]
 pub struct Place {
@@ -37,15 +40,16 @@ pub struct Place {
 #[derive(Clone)]
 pub struct Places<'a> {
     pub proof: &'a Proof<'a>,
-    pub timetable: Timetable,
+    pub timetable: Rc<Timetable>,
     /// By number. 0 stands for all that are left out.
     pub all: Vec<Place>,
     /// For each place that he is warped or thrown to, those that he comes from.
     pub links: FxHashMap<usize, Vec<usize>>,
     /// What a run must not touch.
     pub avoided: Vec<Area>,
-    /// For each spot of the grid, its number.
+    /// For each spot of a box of the grid, its number; and that box's first spot and its size.
     numbers: Vec<u32>,
+    window: [IVec2; 2],
 }
 
 impl<'a> Places<'a> {
@@ -57,7 +61,9 @@ impl<'a> Places<'a> {
         }
         let timetable =
             Timetable::new(proof.start, burst(&Envelope::as_far_as_declared(proof.start.level(), bound.power)));
-        let mut places = Self { proof, timetable, all, links: FxHashMap::default(), avoided: Vec::new(), numbers };
+        let (timetable, (links, avoided)) = (Rc::new(timetable), Default::default());
+        let mut places =
+            Self { proof, timetable, all, links, avoided, numbers, window: [IVec2::ZERO, proof.grid.size] };
         places.mark_solids(budget)?;
         places.mark_aids(budget)?;
         places.all[0] = Place::default();
@@ -73,18 +79,40 @@ impl<'a> Places<'a> {
         Self { avoided, ..places }
     }
 
+    /// Only those round some `bodies`, so that a short search costs the same in a level of any size.
+    pub fn near(&self, bodies: impl Iterator<Item = Area>) -> Self {
+        let (first, last) = bodies.reduce(Area::union).unwrap_or_default().cell_span();
+        let [first, last] = [first - LEEWAY, last + LEEWAY].map(|it| it.clamp(IVec2::ZERO, self.proof.grid.size - 1));
+        let (mut numbers, mut all) = (Vec::new(), vec![Place::default()]);
+        for spot in Area::of_cell(first).union(Area::of_cell(last)).cells() {
+            let place = Some(self.number_at(spot)).filter(|&number| number != 0).map(|number| self.all[number]);
+            numbers.push(place.map_or(0, |_| all.len() as u32));
+            all.extend(place);
+        }
+        let (timetable, avoided, window) = (self.timetable.clone(), self.avoided.clone(), [first, last - first + 1]);
+        let mut near =
+            Self { proof: self.proof, timetable, all, links: FxHashMap::default(), avoided, numbers, window };
+        let renumbered = |&number: &usize| Some(near.number(self.all[number].spot as usize)).filter(|&it| it != 0);
+        let link =
+            |(to, from): (&usize, &Vec<usize>)| Some((renumbered(to)?, from.iter().filter_map(renumbered).collect()));
+        near.links = self.links.iter().filter_map(link).collect();
+        near
+    }
+
     pub fn bytes(&self) -> usize {
         self.numbers.len() * (size_of::<u32>() + size_of::<u16>()) + size_of_val(&self.all[..])
     }
 
     #[inline]
     pub fn number(&self, index: usize) -> usize {
-        self.numbers[index] as usize
+        self.number_at(self.proof.grid.spot(index))
     }
 
     #[inline]
     pub fn number_at(&self, spot: IVec2) -> usize {
-        self.proof.grid.index(spot).map_or(0, |index| self.number(index))
+        let (place, size) = (spot - self.window[0], self.window[1]);
+        let is_inside = place.as_uvec2().cmplt(size.as_uvec2()).all();
+        if is_inside { self.numbers[(place.y * size.x + place.x) as usize] as usize } else { 0 }
     }
 
     fn mark(&mut self, spots: impl Iterator<Item = usize>, change: impl Fn(&mut Place)) {

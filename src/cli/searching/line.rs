@@ -61,6 +61,8 @@ struct Coins {
     reached: Vec<[i32; 2]>,
     out_of_reach: Vec<[i32; 2]>,
     unknown: Vec<[i32; 2]>,
+    #[serde(skip)]
+    in_words: String,
 }
 
 impl Line {
@@ -92,12 +94,22 @@ impl Line {
     }
 
     pub fn add_coins(&mut self, start: &GameState, Survey { coins, .. }: &Survey) {
-        let cells = |wanted: Finding| {
+        let cells = |wanted: Finding| -> Vec<[i32; 2]> {
             let found = coins.iter().filter(|(_, finding)| *finding == wanted);
             found.map(|&(coin, _)| cell_of(start.entity(coin).body().centre()).into()).collect()
         };
         let [reached, out_of_reach, unknown] = [Finding::Reached, Finding::OutOfReach, Finding::Unknown].map(cells);
-        self.coins = Some(Coins { reached, out_of_reach, unknown });
+        let mut in_words = format!("\n  coins reached: {} of {}", reached.len(), coins.len());
+        for (title, cells) in
+            [("out of reach", &out_of_reach), ("unknown", &unknown)].into_iter().filter(|it| !it.1.is_empty())
+        {
+            let listed = String::from_iter(cells.iter().take(LISTED).map(|cell| format!(" {cell:?}")));
+            let more =
+                cells.get(LISTED..).filter(|rest| !rest.is_empty()).map(|rest| format!(" and {} more", rest.len()));
+            let listed = one_line(&start.level().terrain().naming_rooms(&listed));
+            in_words += &format!("\n  {title}:{listed}{}", more.unwrap_or_default());
+        }
+        self.coins = Some(Coins { reached, out_of_reach, unknown, in_words });
     }
 }
 
@@ -112,17 +124,6 @@ impl fmt::Display for Line {
             Grade::Error => "error".into(),
         };
         out.write_str(&one_line(&format!("{}: {verdict}", self.name)))?;
-        let Some(Coins { reached, out_of_reach, unknown }) = &self.coins else { return Ok(()) };
-        write!(out, "\n  coins reached: {} of {}", reached.len(), reached.len() + out_of_reach.len() + unknown.len())?;
-        for (title, cells) in [("out of reach", out_of_reach), ("unknown", unknown)] {
-            if !cells.is_empty() {
-                write!(out, "\n  {title}:")?;
-                cells.iter().take(LISTED).try_for_each(|cell| write!(out, " {cell:?}"))?;
-            }
-            if cells.len() > LISTED {
-                write!(out, " and {} more", cells.len() - LISTED)?;
-            }
-        }
-        Ok(())
+        out.write_str(self.coins.as_ref().map_or("", |coins| &coins.in_words))
     }
 }

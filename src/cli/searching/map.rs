@@ -6,7 +6,7 @@ use crate::check::playtest::{Kind, Playtest, Slack};
 use crate::check::{Finding, Report, Survey};
 use crate::engine::{Color, Image, Picture, Rect, Text};
 use crate::format::encode_png;
-use crate::rules::{Area, Buttons, GameState, Problem, TICKS_PER_SECOND, pixels, step_with};
+use crate::rules::{Area, Buttons, GameState, Problem, TICKS_PER_SECOND, Terrain, Tile, pixels, step_with};
 use crate::show::overview;
 use crate::timeline::Tape;
 
@@ -30,6 +30,15 @@ pub struct Map {
 
 impl Map {
     pub fn of(start: &GameState, report: &Report, survey: Option<&Survey>) -> Self {
+        Self::with_run(start, report, survey, report.tape().map(|tape| ("beatable in", tape)))
+    }
+
+    fn with_run(
+        start: &GameState,
+        report: &Report,
+        survey: Option<&Survey>,
+        run: Option<(&str, &Tape<Buttons>)>,
+    ) -> Self {
         let (mut level, size, scale) = overview(start);
         let mut caption = vec![(report.reason.clone(), WHITE)];
         if let Some(survey) = survey {
@@ -40,10 +49,10 @@ impl Map {
                 key.map(|(words, Color([red, green, blue, _]))| (words.into(), Color([red, green, blue, 255]))),
             );
         }
-        if let Some(tape) = report.tape() {
-            route(&mut level, start, tape, scale, WHITE);
+        if let Some((words, tape)) = run {
+            route(&mut level, start, tape, scale, WHITE, 0);
             let seconds = f64::from(tape.ticks()) / f64::from(TICKS_PER_SECOND);
-            caption[0].0 = format!("beatable in {seconds:.1} s; a dot is a tick, a square a change of buttons");
+            caption[0].0 = format!("{words} {seconds:.1} s; a dot is a tick, a square a change of buttons");
         }
         if let Some(cell) = report.cell {
             level.outline(Area::of_cell(cell).rect().grown(6.0 / scale), 3.0 / scale, FAULT);
@@ -51,14 +60,20 @@ impl Map {
         Self { level, size, scale, caption }
     }
 
+    pub fn of_playtest(start: &GameState, found: &Playtest) -> Self {
+        let easiest = found.route.as_ref().map(|tape| ("beatable; the easiest route takes", tape));
+        let run = easiest.or(found.report.tape().map(|tape| ("beatable in", tape)));
+        Self::with_run(start, &found.report, None, run).with_findings(start.level().terrain(), found)
+    }
+
     /// With each finding's run, and a numbered frame at its cell, in a colour of its own.
-    pub fn with_findings(mut self, found: &Playtest) -> Self {
+    fn with_findings(mut self, terrain: &Terrain, found: &Playtest) -> Self {
         let colors = || MARKS.map(Color::hex).into_iter().cycle();
-        for (finding, color) in found.findings.iter().zip(colors()) {
+        for (number, (finding, color)) in (1..).zip(found.findings.iter().zip(colors())) {
             if let Kind::Trap { cells, .. } = &finding.kind {
                 cells.iter().for_each(|&cell| self.level.fill(Area::of_cell(cell).rect(), color.faded(0.3)));
             }
-            route(&mut self.level, &finding.start, &finding.tape, self.scale, color);
+            route(&mut self.level, &finding.start, &finding.tape, self.scale, color, number);
         }
         for (number, (finding, color)) in (1..).zip(found.findings.iter().zip(colors())) {
             if found.findings[..number - 1].iter().all(|it| it.cell != finding.cell) {
@@ -70,9 +85,8 @@ impl Map {
         if let Some(Slack::Tight(_, cell)) = found.slack {
             self.mark(cell, "!", WHITE);
         }
-        self.caption.extend(
-            found.slack.map(|slack| (format!("{}slack: {slack}", if slack == Slack::Easy { "" } else { "! " }), WHITE)),
-        );
+        let slack = found.slack.map(|slack| format!("{}slack: {slack}", if slack == Slack::Easy { "" } else { "! " }));
+        self.caption.extend(slack.map(|line| (terrain.naming_rooms(&line), WHITE)));
         self.caption.extend((!found.complete).then(|| ("not complete".into(), WHITE)));
         self
     }
@@ -103,6 +117,7 @@ fn tint(picture: &mut Picture, start: &GameState, survey: &Survey, scale: f32) {
     for row in 0..size.y {
         let color = |column: i32| match ivec2(column, row) {
             cell if survey.seen.contains(cell) => SEEN,
+            cell if start.level().terrain().get(cell) == Tile::Solid => BEYOND,
             cell if survey.allowed.contains(cell) => POSSIBLE,
             _ => BEYOND,
         };
@@ -118,11 +133,12 @@ fn tint(picture: &mut Picture, start: &GameState, survey: &Survey, scale: f32) {
     }
 }
 
-fn route(picture: &mut Picture, start: &GameState, tape: &Tape<Buttons>, scale: f32, color: Color) {
-    let mut state = start.clone();
+/// Each run is drawn a little above that of the `number` before, as several may go the same way.
+fn route(picture: &mut Picture, start: &GameState, tape: &Tape<Buttons>, scale: f32, color: Color, number: usize) {
+    let (mut state, raised) = (start.clone(), Vec2::NEG_Y * 4.0 * (number % 5) as f32 / scale);
     for buttons in tape.inputs() {
         let width = if buttons == state.buttons() { 2.0 } else { 6.0 } / scale;
-        let dot = Rect::around(pixels(state.guy().body().centre()), Vec2::splat(width));
+        let dot = Rect::around(pixels(state.guy().body().centre()) + raised, Vec2::splat(width));
         picture.fill(dot.grown(1.0 / scale), BLACK.faded(0.6));
         picture.fill(dot, color);
         state = step_with(&state, buttons);

@@ -79,7 +79,7 @@ fn guesses(layer: &Layer, castings: &[Casting], kinds: &Kinds) -> Vec<String> {
     let is_guessed = |casting: &&Casting| match casting.reason {
         Reason::Key(_) => false,
         // Another game's `Door` may be scenery.
-        Reason::Kind => casting.piece.class != casting.role.name(),
+        Reason::Kind | Reason::Class => casting.piece.class != casting.role.name(),
         _ => true,
     };
     let mut groups: BTreeMap<_, Vec<&Casting>> = BTreeMap::new();
