@@ -169,8 +169,8 @@ fn proves_a_wall_a_ledge_and_a_gap() {
 #[test]
 fn proves_that_spikes_keep_him_from_jumping_up_a_wall() {
     let cliff = |face: &str| {
-        let grid = format!("......G {}@....## #######", format!("....{face}## ").repeat(9));
-        check(&boxhop::start(&common::text("tuning.wall_jump = true", &grid)).unwrap(), &Options::states(100_000))
+        let grid = format!("......G\n{}@....##\n#######", format!("....{face}##\n").repeat(9));
+        check(&boxhop::start(&format!("+++\ntuning.wall_jump = true\n+++\n{grid}")).unwrap(), &Options::states(100_000))
             .unwrap()
     };
     assert!(cliff(".").tape().is_some());

@@ -464,3 +464,14 @@ fn a_crusher_and_a_sentrys_aim_are_heard_and_a_ferry_is_not() {
     assert_eq!(heard("kind = 'platform', to = [0, 3], period = 2, wait = 0.6"), [""; 0]);
     assert_eq!(heard("kind = 'sentry'"), ["aim"]);
 }
+
+#[test]
+fn one_that_dozes_is_updated_only_near_the_guy() {
+    let counter = Kind::new("counter", &[], |place| {
+        let count = |it: Entity, _: &mut Scene| Entity { memo: [it.memo[0] + 1, 0, 0], ..it };
+        Ok(Part::new(Entity::new(place.area()), count, |_, _| {}).dozes([Mode::IDLE; 2], place.area()))
+    });
+    let states = play_with(&kinds::built_in().with(counter), &level("c = 'counter'", "@...c....\n#########"), "60,R");
+    let touches = states[..60].iter().filter(|state| state.guy_touches(the("counter", state).body())).count();
+    assert!(touches > 3 && the("counter", &states[60]).memo[0] == touches as i32, "{touches}");
+}

@@ -752,6 +752,17 @@ mod reloading {
     }
 
     #[test]
+    fn he_keeps_what_he_has_through_a_save_that_changes_only_what_lies_ahead() {
+        let level = |row: &str| format!("+++\n[legend]\nK = 'key'\n+++\n{row}\n##############");
+        let mut player = Player::alone(&level("@K...........G"));
+        let before = player.hold(Right, 20).wait(20).state();
+        let after = player.hear(reloaded(&level("@K.........^.G"))).state();
+        assert_eq!((after.tick(), after.score()), (before.tick(), 250));
+        let anew = player.hear(reloaded(&level("@Ko........^.G"))).state();
+        assert_eq!((anew.tick(), anew.score(), anew.guy().position), (0, 0, before.guy().position));
+    }
+
+    #[test]
     fn a_run_begun_at_a_reload_goes_on_through_such_a_save_too() {
         let (mut player, changed) = (Player::alone(WIDE), WIDE.replacen('.', "o", 1));
         let before = player.hold(Right, 15).hear(reloaded(&changed)).hold(Left, 4).state();

@@ -362,6 +362,8 @@ mod terrain {
         let is_wet = |cell: [i32; 2]| start.end().level().terrain().material(cell.into()) != 0;
         assert_eq!([[2, 1], [3, 1], [2, 2], [3, 2]].map(is_wet), [true; 4]);
         assert_eq!([[0, 0], [2, 0], [6, 1], [8, 1]].map(is_wet), [false; 4]);
+        let under_a_rock = story("", "@... #~## #^^# ####", "0");
+        assert_ne!(under_a_rock.end().level().terrain().material([2, 2].into()), 0);
     }
 
     #[test]

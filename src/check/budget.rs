@@ -3,8 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::options::{Limit, Options};
-use super::proof::Deaths;
+use super::options::{Deaths, Limit, Options};
 
 /// However short the search is to be, a proof may take this long.
 const PROOF_TIME: Duration = Duration::from_secs(1);

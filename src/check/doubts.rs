@@ -2,12 +2,10 @@
 
 use glam::{IVec2, ivec2};
 
-use super::budget::Budget;
 use super::options::Limit;
 use super::proof::{Bound, Proof};
+use super::report::{Report, Verdict};
 use super::search::Places;
-use super::tightening::Tightening;
-use super::verdict::{Report, Verdict, search_for_a_run, verdict_from};
 use crate::rules::{Area, Buttons, Doubt, GameState, Scene, TILE, step_with};
 use crate::timeline::Tape;
 
@@ -39,8 +37,8 @@ pub fn weigh_proof(report: Report, proof: &Proof, bound: &Bound) -> Report {
     }
 }
 
-/// A search's `report`, unless its run meets a thing that was left out and no other is found.
-pub fn weigh_run(report: Report, places: &Places, bound: &Bound, budget: Budget) -> Report {
+/// A search's `report`, unless its run meets a thing that was left out and `search` finds no other.
+pub fn weigh_run(report: Report, places: &Places, bound: &Bound, search: impl FnOnce(&Places) -> Report) -> Report {
     let (start, grid) = (places.proof.start, &places.proof.grid);
     let placed = start.level().part(start.guy().id).entity.body();
     // What he was drawn inside of, such as the box of a room, neither blocks nor kills.
@@ -49,8 +47,7 @@ pub fn weigh_run(report: Report, places: &Places, bound: &Bound, budget: Budget)
     let near: Vec<_> = things(start).filter(is_in_the_way).filter(|&(area, _)| bound.touches(grid, area)).collect();
     let Some(doubt) = report.tape().and_then(|tape| first_met(start, tape, &near)) else { return report };
     if near.len() <= MOST_AVOIDED {
-        let places = places.avoiding(near.iter().map(|it| it.0).collect());
-        let other = search_for_a_run(&places, bound, budget, None, &mut Tightening::none(start, budget));
+        let other = search(&places.avoiding(near.iter().map(|it| it.0).collect()));
         if other.tape().is_some() {
             return Report { states: report.states + other.states, ..other };
         }
@@ -67,7 +64,7 @@ fn first_met<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[(Area, &'a D
 }
 
 /// `report`, unless the start was guessed and the answer isn't the same from everywhere that it may be.
-pub fn weigh_start(report: Report, start: &GameState, budget: Budget) -> Report {
+pub fn weigh_start(report: Report, start: &GameState, verdict_from: impl Fn(&GameState) -> Report) -> Report {
     let guess = start.level().spec().doubts.iter().find(|doubt| doubt.area.is_none());
     let Some(doubt) = guess.filter(|_| start.tick() == 0 && !matches!(report.verdict, Verdict::Unknown(_))) else {
         return report;
@@ -77,7 +74,7 @@ pub fn weigh_start(report: Report, start: &GameState, budget: Budget) -> Report 
     let starts: Vec<IVec2> =
         if doubt.starts.is_empty() { anywhere.take(MOST_STARTS + 1).collect() } else { doubt.starts.clone() };
     let agrees = |&feet: &IVec2| {
-        let other = verdict_from(&GameState::starting_at(start.level().clone(), feet), budget.share(2));
+        let other = verdict_from(&GameState::starting_at(start.level().clone(), feet));
         std::mem::discriminant(&other.verdict) == std::mem::discriminant(&report.verdict)
     };
     if starts.len() <= MOST_STARTS && starts.iter().all(agrees) {

@@ -52,3 +52,10 @@ pub enum Limit {
     /// There was nothing left to try.
     Exhausted,
 }
+
+/// Whether a proof or a search goes on past a death.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Deaths {
+    Count,
+    EndTheRun,
+}

@@ -2,11 +2,12 @@
 
 use super::budget::Budget;
 use super::doubts;
-use super::options::{Limit, Options};
-use super::proof::{Deaths, FINENESS, Proof};
+use super::options::{Deaths, Limit, Options};
+use super::proof::{FINENESS, Proof};
+use super::report::Report;
 use super::search::{self, Cells, Places, Sightings, Spent, pursue};
 use super::target::Target;
-use super::verdict::{Report, require_target, settle};
+use super::verdict::{require_target, settle, whatever_the_start};
 use crate::rules::{Area, GameState, Id, Problem};
 
 /// Exploring ends after this many states that show nothing new, or half of all so far if that is more.
@@ -74,7 +75,7 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
             allowed =
                 Cells::new(size, |cell| allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell)));
         }
-        let report = doubts::weigh_start(report, start, budget).naming_rooms(start);
+        let report = whatever_the_start(report, start, budget);
         let open = coins.iter().filter(|(_, finding)| *finding == Finding::Unknown).map(|&(coin, _)| coin);
         explore(&places, budget, report.states, open.collect(), &mut sightings);
         Ok((report, allowed))

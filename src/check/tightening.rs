@@ -3,7 +3,7 @@
 use super::budget::Budget;
 use super::doubts;
 use super::proof::{FINENESS, Proof};
-use super::verdict::Report;
+use super::report::Report;
 use crate::rules::{GameState, Level};
 
 /// For each proof, the turns of getting no nearer after which it is tried, for each screen of the level.

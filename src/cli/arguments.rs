@@ -8,9 +8,10 @@ use clap::Args;
 
 use super::output;
 use crate::engine::{Effect, Input, Key, Model, Picture, Stats, Viewport, play_since};
-use crate::format::{Extent, Files, LevelName};
+use crate::format::{Bundle, Extent, Files, LevelName};
 use crate::frontend;
-use crate::rules::Problem;
+use crate::rules::{Kinds, Problem};
+use crate::screens::Campaign;
 
 /// Read first thing, so that `--stats` counts from the start of the process.
 pub static START: LazyLock<Instant> = LazyLock::new(Instant::now);
@@ -133,4 +134,9 @@ impl<M: Model> Model for Capped<M> {
         }
         effects
     }
+}
+
+/// The game that a program opens on.
+pub fn own_campaign(carried: Option<&Bundle>, kinds: &Kinds) -> Result<Campaign, Problem> {
+    carried.map_or_else(|| Campaign::build(kinds), |bundle| Campaign::carried(bundle, kinds))
 }

@@ -21,7 +21,6 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::engine::one_line;
 use crate::format::Bundle;
 use crate::rules::{Kinds, Problem};
-use crate::screens::Campaign;
 use arguments::{START, ScreenArguments};
 use output::BAD_INPUT;
 
@@ -76,11 +75,6 @@ pub fn run(kinds: Kinds) -> ExitCode {
 /// ```
 pub fn run_game(kinds: Kinds, game: Bundle) -> ExitCode {
     run_with(kinds, Some(&game))
-}
-
-/// The game that a program opens on.
-fn own_campaign(carried: Option<&Bundle>, kinds: &Kinds) -> Result<Campaign, Problem> {
-    carried.map_or_else(|| Campaign::build(kinds), |bundle| Campaign::carried(bundle, kinds))
 }
 
 fn run_with(kinds: Kinds, game: Option<&Bundle>) -> ExitCode {

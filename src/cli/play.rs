@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::SystemTime;
 
-use super::arguments::{LevelArguments, ScreenArguments};
+use super::arguments::{LevelArguments, ScreenArguments, own_campaign};
 use super::output::{self, Output};
 use crate::engine::printable;
 use crate::format::{Bundle, Files, Game, Lack, LevelName};
@@ -62,7 +62,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
             return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
         }
         None => {
-            let campaign = campaign.map_or_else(|| super::own_campaign(carried, kinds), Ok)?;
+            let campaign = campaign.map_or_else(|| own_campaign(carried, kinds), Ok)?;
             campaign.stops.iter().for_each(|stop| output::mention_art(&stop.level, &stop.name));
             let (title, host) = (campaign.outline.name.clone(), Host::campaign(campaign, kinds));
             (title, game.into_iter().fold(host, |host, path| host.watching(path, &files, read_at, kinds)))

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::output::Output;
+use super::output::{self, Output};
 use super::searching::line::{Grade, Line};
 use super::searching::map::Map;
 use super::searching::{Job, Levels};
@@ -98,7 +98,7 @@ fn in_words(Tested { start, found, .. }: &Tested, least_slack: Option<u32>) -> S
     let findings = found.findings.iter().map(|it| format!("{}: {}", it.kind.name(), it.text));
     let short = least_slack.filter(|_| is_too_tight(found, least_slack));
     let short = short.map_or(String::new(), |least| format!(", and `--slack` asks for {least}"));
-    let slack = found.slack.map(|slack| format!("slack: {}{short}", terrain.naming_rooms(&slack.to_string())));
+    let slack = found.slack_in_words().map(|slack| format!("slack: {}{short}", terrain.naming_rooms(&slack)));
     let rest =
         (!found.complete).then(|| format!("not complete: the budget ran out while {}", found.unfinished.join(", ")));
     findings.chain(slack).chain(rest).map(|line| format!("\n  {}", one_line(&line))).collect()
@@ -158,6 +158,9 @@ fn save_replays(
         .take(100)
         .map(plain)
         .collect();
+    if found.route.is_none() && found.report.tape().is_some() {
+        output::note(format!("{name}: no run was found along the easiest route; `check --save-replay` writes another"));
+    }
     let runs = found.findings.iter().map(|it| (it.kind.name(), &it.start, &it.tape));
     for (what, start, tape) in runs.chain(found.route.iter().map(|tape| ("route", start, tape))) {
         let failed = |cause| Problem::new(format!("can't make this folder: {cause}")).in_file(folder.display());

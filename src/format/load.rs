@@ -120,7 +120,10 @@ impl LevelName {
 }
 
 fn not_found(path: &Path) -> Problem {
-    let names: Vec<&str> = built_in_levels().iter().map(|&(name, _)| name).collect();
+    let assets = Bundle::built_in();
+    let worlds = assets.files().filter(|(path, _)| path.extension().is_some_and(|it| it == "world"));
+    let worlds = worlds.filter_map(|(path, _)| path.file_stem()?.to_str());
+    let names: Vec<&str> = built_in_levels().iter().map(|&(name, _)| name).chain(worlds).collect();
     let hint = if path.extension().is_none() && built_in_text(path).is_none() {
         format!(", nor a built-in level: {}", names.join(", "))
     } else {

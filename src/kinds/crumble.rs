@@ -1,6 +1,6 @@
 //! A block that gives way soon after the guy stands on it, and later comes back.
 
-use glam::vec2;
+use glam::{IVec2, vec2};
 
 use crate::rules::{Aid, Cue, Entity, Horizon, Kind, Mode, Part, Pen, Scene, Solidity, TILE};
 
@@ -26,6 +26,7 @@ pub fn kind() -> Kind {
         };
         Ok(Part::new(Entity::new(place.area()), update, draw)
             .solid(Solidity::Solid, place.area())
+            .dozes([Mode::IDLE; 2], place.area().grown(IVec2::Y))
             .aid(Aid::Footing)
             .waits_for_feet()
             .harmless()

@@ -50,11 +50,13 @@ pub fn kind() -> Kind {
         .cue_on(OPEN, Cue::Door)
         .cue_on(SHUT, SLAM)
         .glow(|_| 3 * TILE / 2);
+        let part = if door.has_switch { part } else { part.dozes([Mode::IDLE, OPEN], body.grown(NEAR)) };
         let part = if needs_lock { part.opened_by(door.lock.tag) } else { part };
         Ok(if door.shuts { part.shuts_again() } else { part })
     })
 }
 
+#[inline]
 fn update(it: Entity, door: &Door, scene: &mut Scene) -> Entity {
     let is_unlocked =
         || (!door.needs_lock || door.lock.is_open(scene)) && (door.coins == 0 || scene.coins() >= door.coins);

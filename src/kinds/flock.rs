@@ -42,6 +42,7 @@ pub fn kind() -> Kind {
     })
 }
 
+#[inline]
 fn update(flock: Entity, speed: i32, home: Option<IVec2>, scene: &mut Scene) -> Entity {
     let near_home = |home: IVec2| (home - flock.body().centre()).abs().cmple(NOTICE).all();
     match (flock.mode, home) {
@@ -54,6 +55,7 @@ fn update(flock: Entity, speed: i32, home: Option<IVec2>, scene: &mut Scene) -> 
 }
 
 /// `flier` moved at most `speed` straight toward `target`, through anything.
+#[inline]
 pub fn fly(flier: Entity, target: IVec2, speed: i32) -> Entity {
     let way = I64Vec2::from(target - flier.body().centre());
     let distance = way.length_squared().isqrt().max(1);

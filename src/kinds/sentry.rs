@@ -45,6 +45,7 @@ pub fn kind() -> Kind {
             move |sentry, scene| update(sentry, gun, scene),
             move |sentry, pen| draw(sentry, gun, &gaze, pen),
         )
+        .dozes([Mode::IDLE; 2], sentry.body().grown(IVec2::splat(range)))
         .range(Range::Within(sentry.body()))
         .aid(Aid::Nothing)
         .harmless()
@@ -57,6 +58,7 @@ pub fn kind() -> Kind {
     })
 }
 
+#[inline]
 fn update(sentry: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     let (eye, guy) = (sentry.body().centre(), scene.guy());
     let in_range = I64Vec2::from(guy.body().centre() - eye).length_squared() <= i64::from(gun.range).pow(2);
@@ -69,6 +71,7 @@ fn update(sentry: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     }
 }
 
+#[inline]
 fn update_shot(shot: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     let sentry = scene.owner();
     let muzzle = sentry.body().centre() - shot.size / 2;

@@ -1,5 +1,7 @@
 //! The way of a platform or a saw. It goes out along its path at a steady speed, and comes back the same way.
 
+use std::sync::Arc;
+
 use glam::{I64Vec2, IVec2};
 
 use super::lock::Lock;
@@ -7,6 +9,8 @@ use crate::engine::{Behaviour, Color, Rect};
 use crate::rules::{Area, Cue, Entity, Horizon, Mode, Note, Part, Pen, Placement, Problem, Range, Scene, pixels};
 
 pub const WAITING: Mode = Mode::new("waiting");
+/// Of all a level's tracks together, at most so many places are worked out beforehand.
+const MOST_PLACES: u32 = 1 << 20;
 const START: Cue = Cue::new("start", &[Note::reed(70, 150, 300).loud(22), Note::hiss(2000, 900, 40)]);
 
 #[derive(Clone)]
@@ -20,6 +24,8 @@ pub struct Track {
     /// Of its top left corner.
     stops: Vec<IVec2>,
     path: Behaviour<IVec2>,
+    /// Where it is at each of its first ages.
+    places: Arc<[IVec2]>,
     period: u32,
     head_start: u32,
 }
@@ -42,9 +48,11 @@ impl Track {
         let range = offsets.iter().fold(home, |range, &offset| range.union(home.moved(offset)));
         let stops: Vec<IVec2> = offsets.iter().map(|&offset| home.min + offset).collect();
         let path = shuttle(stops.clone(), period, wait);
+        let known = period.min(MOST_PLACES / place.things().len().max(1) as u32);
+        let places = (0..known).map(|age| path.at(age + head_start)).collect();
         let mode = if lock.is_some() || on_touch { WAITING } else { Mode::IDLE };
         let first = Entity { mode, ..Entity::new(Area::new(path.at(head_start), home.size())) };
-        Ok(Self { first, range, lock, stops, path, period, head_start, on_touch })
+        Ok(Self { first, range, lock, stops, path, places, period, head_start, on_touch })
     }
 
     /// `part` with all that follows from the track.
@@ -56,10 +64,13 @@ impl Track {
         part.range(Range::Within(self.range)).mode_horizon(horizon).cue(crate::engine::Event::new(has_started))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, it: Entity, scene: &Scene) -> Entity {
         if it.mode != WAITING {
-            return Entity { position: self.path.at(scene.age(it.since) % self.period + self.head_start), ..it };
+            let age = scene.age(it.since) % self.period;
+            let position =
+                self.places.get(age as usize).copied().unwrap_or_else(|| self.path.at(age + self.head_start));
+            return Entity { position, ..it };
         }
         let is_stood_on = scene.guy().grounded && scene.guy().body().rests_on(it.body());
         let may_go = (!self.on_touch || is_stood_on) && self.lock.as_ref().is_none_or(|lock| lock.is_open(scene));

@@ -3,7 +3,7 @@
 use glam::vec2;
 
 use crate::engine::Rect;
-use crate::rules::{Aid, Cue, Entity, Horizon, Kind, Mail, Mode, PIXEL, Part, Pen, Range, Scene, TILE};
+use crate::rules::{Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, PIXEL, Part, Pen, Range, Scene, TILE};
 
 const WALK: Mode = Mode::new("walk");
 const STOMPED: Mode = Mode::new("stomped");
@@ -23,6 +23,7 @@ pub fn kind() -> Kind {
         let height = place.length("bounce", 2.5, 0.25..=64.0)?;
         let bounce = place.tuning.launch_speed(height);
         Ok(Part::new(walker, move |walker, scene| update(walker, speed, bounce, scene), draw)
+            .dozes([STOMPED, Mode::DEAD], Area::default())
             .range(Range::Walks)
             .aid(Aid::Lift(height))
             .hurts_by_touch()
@@ -34,6 +35,7 @@ pub fn kind() -> Kind {
     })
 }
 
+#[inline]
 fn update(walker: Entity, speed: i32, bounce: i32, scene: &mut Scene) -> Entity {
     if walker.mode != WALK {
         return walker;

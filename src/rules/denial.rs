@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use glam::ivec2;
 
-use super::{Aid, Id, Level, Mail, Mode, Moveset, Number, Part, Power, Solidity};
-
-/// Mail that tells the guy that he has been helped.
-pub(super) const FOUL: Number = Number::new("foul");
+use super::number::FOUL;
+use super::part::Doze;
+use super::{Aid, Id, Level, Mail, Mode, Moveset, Part, Power, Solidity};
 
 impl Level {
     /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
@@ -24,8 +23,9 @@ impl Level {
             .max()
             .unwrap_or(0);
         let mut level = self.rebuilt(|_| {}).ok()?;
-        let Self { parts: all, learnt, moveset, guy, .. } = Arc::get_mut(&mut level)?;
+        let Self { parts: all, learnt, moveset, guy, dozes, .. } = Arc::get_mut(&mut level)?;
         parts.iter().for_each(|id| deny(&mut all[id.index()], *guy, reach));
+        parts.iter().for_each(|id| dozes[id.index()] = Doze::NEVER);
         learnt.iter_mut().filter(|it| Some(it.name) == moves).for_each(|it| it.moves.deny());
         *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
 

@@ -16,7 +16,7 @@ pub struct Index {
     /// The last bucket's column and row. What lies outside the level counts as being at its edge.
     last: IVec2,
     /// Empty if no entity is in any.
-    buckets: Vec<Vec<Id>>,
+    buckets: Vec<Vec<(Id, Area)>>,
     anywhere: Vec<Id>,
 }
 
@@ -27,7 +27,7 @@ impl Index {
             match range {
                 Some(area) if index.buckets_of(area).nth(MOST_BUCKETS as usize).is_none() => {
                     index.buckets.resize((index.last + 1).element_product() as usize, Vec::new());
-                    index.buckets_of(area).for_each(|bucket| index.buckets[bucket].push(id));
+                    index.buckets_of(area).for_each(|bucket| index.buckets[bucket].push((id, area)));
                 }
                 _ => index.anywhere.push(id),
             }
@@ -35,7 +35,7 @@ impl Index {
         index
     }
 
-    /// Calls `visit` with each entity whose range may overlap `area`, and with some of them twice.
+    /// Calls `visit` with each entity whose range may overlap or touch `area`, and with some of them twice.
     #[inline(always)]
     pub fn visit(&self, area: Area, mut visit: impl FnMut(Id)) {
         for &id in &self.anywhere {
@@ -47,8 +47,14 @@ impl Index {
         let (first, last) = (self.bucket_at(area.min), self.bucket_at(area.max));
         let mut bucket = first;
         loop {
-            for &id in &self.buckets[self.number(bucket)] {
-                visit(id);
+            for &(id, range) in &self.buckets[self.number(bucket)] {
+                if range.min.x <= area.max.x
+                    && area.min.x <= range.max.x
+                    && range.min.y <= area.max.y
+                    && area.min.y <= range.max.y
+                {
+                    visit(id);
+                }
             }
             if bucket.cmpge(last).all() {
                 return;

@@ -1,6 +1,6 @@
 //! Folds presses and releases, which come at any time, into one set of buttons for each tick.
 
-use super::{Buttons, GameState};
+use super::Buttons;
 
 /// What a key is bound to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,24 +33,22 @@ pub struct Controls {
     up_has_climbed: bool,
 }
 
-/// The state with `event` noted. It takes effect in the next [`step`](super::step()).
-pub fn process_input(mut state: GameState, event: ControlEvent) -> GameState {
-    let now = state.controls;
-    state.controls = match event {
-        ControlEvent::Press(Control::Buttons(buttons)) => {
-            Controls { held: now.held | buttons, fresh: now.fresh | buttons, ..now }
-        }
-        ControlEvent::Release(Control::Buttons(buttons)) => Controls { held: now.held - buttons, ..now },
-        ControlEvent::Press(Control::JumpOrClimb) => {
-            Controls { up_held: true, up_fresh: true, up_has_climbed: false, ..now }
-        }
-        ControlEvent::Release(Control::JumpOrClimb) => Controls { up_held: false, ..now },
-        ControlEvent::ReleaseAll => Controls::default(),
-    };
-    state
-}
-
 impl Controls {
+    /// These, with `event` noted.
+    pub(super) fn after(self, event: ControlEvent) -> Self {
+        match event {
+            ControlEvent::Press(Control::Buttons(buttons)) => {
+                Self { held: self.held | buttons, fresh: self.fresh | buttons, ..self }
+            }
+            ControlEvent::Release(Control::Buttons(buttons)) => Self { held: self.held - buttons, ..self },
+            ControlEvent::Press(Control::JumpOrClimb) => {
+                Self { up_held: true, up_fresh: true, up_has_climbed: false, ..self }
+            }
+            ControlEvent::Release(Control::JumpOrClimb) => Self { up_held: false, ..self },
+            ControlEvent::ReleaseAll => Self::default(),
+        }
+    }
+
     /// The buttons for the tick after one that had `last`, and what is left for the tick after that.
     pub(super) fn resolve(self, last: Buttons, up_is_up: bool) -> (Buttons, Self) {
         let up_has_climbed = (self.up_held || self.up_fresh) && (self.up_has_climbed || up_is_up);

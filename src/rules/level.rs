@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::cast::Cast;
 use super::index::Index;
+use super::part::Doze;
 use super::sleepers::Sleepers;
 use super::start::{first_ground, is_supported, nearest_safe, solid_bodies};
 use super::{
@@ -26,6 +27,8 @@ pub struct Level {
     later_settings: Vec<(String, String)>,
     /// In order of phase. An [`Id`] is an index here.
     pub(super) parts: Vec<Part>,
+    /// Of each, side by side, since they are read far more often than the rest.
+    pub(super) dozes: Vec<Doze>,
     /// The last of the solids.
     pub(super) loose: Range<usize>,
     pub(super) solid_count: usize,
@@ -91,6 +94,7 @@ impl Level {
         Ok(Arc::new(Self {
             moveset: Moveset::new(&learnt, &tuning, Power::default()),
             solid_count: loose.end,
+            dozes: parts.iter().map(|part| part.doze).collect(),
             guy: entities[guy].id,
             solid_index: index(&parts[..loose.end], |part| part.phase == Phase::Solids),
             all_solids: index(&parts[..loose.end], |_| false),

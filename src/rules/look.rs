@@ -26,7 +26,11 @@ pub struct Look {
 
 /// A whole game may have one backdrop.
 mod backdrop {
-    use super::{Arc, Deserialize, Image, Serialize, shared};
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Serialize};
+
+    use crate::engine::{Image, shared};
 
     #[derive(Serialize, Deserialize)]
     struct Shared(#[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")] Arc<Image>);

@@ -51,6 +51,9 @@ impl Number {
     }
 }
 
+/// Mail that tells the guy that he has been helped.
+pub(super) const FOUL: Number = Number::new("foul");
+
 /// 32-bit FNV-1a, which is part of checksums.
 pub(super) const fn key_of(name: &str) -> u32 {
     let (mut key, mut rest) = (0x811c_9dc5_u32, name.as_bytes());

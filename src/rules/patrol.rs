@@ -3,39 +3,69 @@
 use glam::{IVec2, ivec2};
 
 use super::shapes::{LIP, SEAM, greatest_drop};
-use super::{Area, Axis, Entity, Passing, Scene, Tile};
+use super::{Area, Axis, Entity, Passing, Scene, TILE, Tile, cell_of};
 
 impl Scene<'_> {
     /// `entity` after it has fallen for a tick or, on the ground, walked at `speed` the way that it faces. It turns at
     /// a wall, a ledge or spikes; a slope is none of those.
     #[inline(always)]
-    pub fn patrol(&self, mut entity: Entity, speed: i32) -> Entity {
+    pub fn patrol(&self, entity: Entity, speed: i32) -> Entity {
         let wanted = entity.forward() * speed;
-        if self.terrain().has_shapes()
-            && entity.velocity.y >= 0
-            && let Some(drop) = self.safe_plain_step(entity.position, entity.size, wanted)
-        {
-            let (position, velocity) = (entity.position + ivec2(wanted, drop), entity.velocity.with_y(0));
-            return Entity { position, velocity, grounded: true, ..entity };
+        if entity.velocity.y == 0 && self.is_level_step(entity.body(), wanted) {
+            return Entity { position: entity.position + Axis::X.by(wanted), grounded: true, ..entity };
         }
-        entity.velocity.y = self.tuning().fall(entity.velocity.y);
-        entity = self.slide(entity, Axis::Y, Passing::Nothing);
-        entity.grounded = entity.velocity.y == 0;
-        if !entity.grounded {
-            return entity;
-        }
-        let step = self.walk(entity.body(), wanted);
-        if self.safe_ground_ends(entity.body().moved(step), wanted) {
-            return Entity { facing: -entity.facing, ..entity };
-        }
-        Entity {
-            position: entity.position + step,
-            facing: if step.x == wanted { entity.facing } else { -entity.facing },
-            ..entity
-        }
+        // Only what changes is passed, which lets the rest stay where it is.
+        let (mut position, mut fall) = (entity.position, entity.velocity.y);
+        let turns = self.patrol_with_care(&mut position, &mut fall, entity.size, wanted);
+        let (velocity, facing) = (entity.velocity.with_y(fall), if turns { -entity.facing } else { entity.facing });
+        Entity { position, velocity, facing, grounded: fall == 0, ..entity }
+    }
+
+    /// Whether a `step` keeps the front of `body` over the same safe tile, with nothing else near. Nearly all do.
+    #[inline(always)]
+    fn is_level_step(&self, body: Area, step: i32) -> bool {
+        let (terrain, front) = (self.terrain(), if step > 0 { body.max.x - 1 } else { body.min.x });
+        let (under, ahead) = (cell_of(ivec2(front, body.max.y)), body.along(Axis::X, step));
+        let is_on_a_tile = body.max.y % TILE == 0 && terrain.is_ground(under, Passing::Nothing);
+        let mut is_level = is_on_a_tile && cell_of(ivec2(front + step, body.max.y)) == under;
+        self.visit_solids(body.union(ahead), |_| is_level = false);
+        is_level
+            && terrain.get(under - IVec2::Y) != Tile::Spikes
+            && (!terrain.has_shapes() || self.is_clear_of_shapes(ahead.min, ahead.max, step))
     }
 
     #[inline(never)]
+    fn is_clear_of_shapes(&self, min: IVec2, max: IVec2, step: i32) -> bool {
+        let (terrain, body) = (self.terrain(), Area { min, max });
+        terrain.shapes_near(body.grown(ivec2(step.abs() + 1, 2 * LIP))).next().is_none()
+            && terrain.is_free_of_cells(body.union(body.along(Axis::X, -step)))
+            && !terrain.touches_cell(body, Tile::Spikes)
+    }
+
+    /// Gives whether it turns.
+    #[inline(never)]
+    fn patrol_with_care(&self, position: &mut IVec2, fall: &mut i32, size: IVec2, wanted: i32) -> bool {
+        if self.terrain().has_shapes()
+            && *fall >= 0
+            && let Some(drop) = self.safe_plain_step(*position, size, wanted)
+        {
+            (*position, *fall) = (*position + ivec2(wanted, drop), 0);
+            return false;
+        }
+        let velocity = Axis::Y.by(self.tuning().fall(*fall));
+        let fallen =
+            self.slide(Entity { velocity, ..Entity::new(Area::new(*position, size)) }, Axis::Y, Passing::Nothing);
+        (*position, *fall) = (fallen.position, fallen.velocity.y);
+        if *fall != 0 {
+            return false;
+        }
+        let step = self.walk(fallen.body(), wanted);
+        let is_at_the_end = self.safe_ground_ends(fallen.body().moved(step), wanted);
+        *position += if is_at_the_end { IVec2::ZERO } else { step };
+        is_at_the_end || step.x != wanted
+    }
+
+    #[inline(always)]
     fn safe_plain_step(&self, corner: IVec2, size: IVec2, distance: i32) -> Option<i32> {
         let step = self.plain_step_minding(Area::new(corner, size), distance, true)?;
         let toe = toe(Area::new(corner + ivec2(distance, step.drop), size), distance, 1);

@@ -133,9 +133,11 @@ impl Scene<'_> {
         // A speck and not a point, so that a line along a cell's edge counts both sides alike.
         let speck = |step: i64| Area::new(from + (line * step / steps).as_ivec2() - 1, IVec2::splat(2));
         // Most of a line is in the open, where a stretch of it can be passed at once.
+        let mut begun = speck(0);
         (0..steps).step_by(STRETCH).all(|first| {
             let last = steps.min(first + STRETCH as i64);
-            !self.is_wall(speck(first).union(speck(last)))
+            let end = speck(last);
+            !self.is_wall(std::mem::replace(&mut begun, end).union(end))
                 || (first..last).all(|step| self.can_step(speck(step), speck(step + 1)))
         })
     }

@@ -2,6 +2,8 @@
 //!
 //! Whether he can live somewhere depends on every kind in the level, so it is tried out on the real step.
 
+use std::sync::Arc;
+
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
@@ -25,7 +27,7 @@ pub fn move_respawn(state: &mut GameState, feet: IVec2) {
     if feet != state.respawn {
         let start = state.respawns().last();
         let earlier = state.respawns().filter(|&place| place != feet && Some(place) != start).chain(start);
-        (state.earlier_respawns, state.respawn) = (Some(earlier.collect()), feet);
+        (state.earlier_respawns, state.respawn) = (Some(Arc::new(earlier.collect())), feet);
     }
 }
 
@@ -50,7 +52,7 @@ pub fn note_first_footing(state: &mut GameState) {
         move_respawn(state, body.feet());
         let start = state.respawns().last();
         let earlier = state.respawns().skip(1).take(MOST_FOOTINGS).filter(|&place| Some(place) != start);
-        state.earlier_respawns = Some(earlier.chain(start).collect());
+        state.earlier_respawns = Some(Arc::new(earlier.chain(start).collect()));
     }
 }
 
@@ -59,11 +61,11 @@ pub fn respawn(dead: &GameState, step: Step) -> GameState {
     let mut dead = dead.clone();
     loop {
         let back = come_back(&dead, step);
-        let Some([feet, earlier @ ..]) = dead.earlier_respawns.as_deref() else { return back };
+        let Some([feet, earlier @ ..]) = dead.earlier_respawns.as_deref().map(Vec::as_slice) else { return back };
         if can_live(&back, step) {
             return back;
         }
-        (dead.respawn, dead.earlier_respawns) = (*feet, Some(earlier.into()));
+        (dead.respawn, dead.earlier_respawns) = (*feet, Some(Arc::new(earlier.into())));
     }
 }
 

@@ -4,31 +4,15 @@
 use std::sync::Arc;
 
 use glam::{IVec2, ivec2};
-use serde::{Deserialize, Serialize};
 
-use super::{Area, Passing, Problem, TILE, Terrain, Tile, cell_of};
+use super::terrain::Rooms;
+use super::{Area, Passing, Problem, Room, TILE, Terrain, Tile, cell_of};
 
 /// The most rooms that are joined.
 pub const MAX_ROOMS: usize = 2_000;
 
 /// How the note begins that names the rooms of a file that aren't in the level.
 pub(crate) const OTHER_ROOMS: &str = "rooms that aren't in this level";
-
-/// One of a level's rooms.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Room {
-    /// For messages.
-    pub name: String,
-    /// In units, on the grid.
-    pub area: Area,
-}
-
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rooms {
-    all: Vec<Room>,
-    /// For each cell, one more than the index of its room, or 0.
-    numbers: Vec<u16>,
-}
 
 impl Terrain {
     /// Divides it into `rooms`. Where two overlap, the cells are the earlier one's.

@@ -53,7 +53,7 @@ pub struct GameState {
     pub(super) trail: ThinVec<Area>,
     pub(super) respawn: IVec2,
     /// Where he would have come back before that, the latest first.
-    pub(super) earlier_respawns: Option<Arc<[IVec2]>>,
+    pub(super) earlier_respawns: Option<Arc<Vec<IVec2>>>,
     pub(super) deaths: u32,
 }
 

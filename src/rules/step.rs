@@ -9,7 +9,7 @@ use thin_vec::ThinVec;
 
 use super::respawn::{move_respawn, note_first_footing, respawn};
 use super::scene::merged;
-use super::{Buttons, Cue, Entity, GameState, Id, Mail, Moveset, Phase, Scene, Status, loose};
+use super::{Buttons, ControlEvent, Cue, Entity, GameState, Id, Mail, Moveset, Phase, Scene, Status, loose};
 
 /// Raised whenever the same level and buttons would give another run. Replays record it.
 pub const RULES_VERSION: u32 = 5;
@@ -19,7 +19,12 @@ pub const RESPAWN_TICKS: u32 = 24;
 /// What one entity posted in a tick: each receiver, with its mail.
 type Posted = [(Id, Mail)];
 
-/// The next state, with the buttons that [`process_input`](super::process_input) has gathered.
+/// The state with `event` noted. It takes effect in the next [`step`].
+pub fn process_input(state: GameState, event: ControlEvent) -> GameState {
+    GameState { controls: state.controls.after(event), ..state }
+}
+
+/// The next state, with the buttons that [`process_input`] has gathered.
 pub fn step(state: &GameState) -> GameState {
     let guy = state.guy();
     let at_ladder = state.level.terrain().ladder_at(guy.body(), guy.forward()).is_some();
@@ -75,7 +80,6 @@ fn advance(before: &GameState, buttons: Buttons, next: &mut GameState, mut overh
     (next.tick, next.buttons) = (before.tick + 1, buttons);
 
     run_phase(before, next, 0..loose.start, &mut overhear);
-    look_for_strays(next, loose.start);
     move_loose(before, next, &mut overhear);
     wake_sleepers(before, next, &mut overhear);
     run_phase(before, next, loose.end..guy, &mut overhear);
@@ -102,19 +106,18 @@ fn run_phase(before: &GameState, next: &mut GameState, phase: Range<usize>, mut 
     }
     let (done, rest) = next.awake.split_at_mut(phase.start);
     let mut scene = Scene::of(done, before, next.buttons, next.has_strays);
-    for entity in &mut rest[..phase.len()] {
-        scene.deliver(&next.mail, entity, &mut overhear);
+    let (level, guy, mail) = (&*before.level, before.guys_sweep(), &next.mail[..]);
+    let are_solids = phase.end <= before.loose_slots().start;
+    for (entity, was) in rest.iter_mut().zip(&before.awake[phase.clone()]) {
+        if !level.dozes[was.id.index()].holds(was, guy) || mail.iter().any(|(to, _)| *to == was.id) {
+            scene.deliver(mail, entity, &mut overhear);
+            // A solid's range is a promise to `check`. Play goes on the same if it is broken, only more slowly.
+            if are_solids && !level.part(was.id).bounds.contains(entity.body()) {
+                next.has_strays = true;
+            }
+        }
     }
     scene.leave(|to| phase.contains(&before.slot(to)), &mut next.mail, &mut next.cues);
-}
-
-/// A solid's range is a promise to `check`. Play goes on the same if it is broken, only more slowly.
-#[inline]
-fn look_for_strays(next: &mut GameState, solids: usize) {
-    next.has_strays |= next.awake[..solids].iter().any(|it| {
-        let part = next.level.part(it.id);
-        (it.position, it.size) != (part.entity.position, part.entity.size) && !part.bounds.contains(it.body())
-    });
 }
 
 #[inline]

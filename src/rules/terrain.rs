@@ -5,61 +5,12 @@ use std::{collections::BTreeSet, sync::Arc};
 use glam::{IVec2, ivec2};
 use serde::{Deserialize, Serialize};
 
-use super::rooms::Rooms;
-use super::shapes::Shapes;
-use super::{Area, Axis, MAX_CELLS, MAX_SIDE, PIXEL, Problem, TILE, cell_of};
+use super::{Area, Axis, PIXEL, Passing, Problem, Shape, TILE, Tile, cell_of};
 
-/// What fills one cell. Where several meet in a cell, the greatest counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Tile {
-    /// Air.
-    #[default]
-    Empty,
-    /// Drawn, but never touched.
-    Decor,
-    /// Lethal, and not solid.
-    Spikes,
-    /// Climbed. The top of a ladder is one-way ground.
-    Ladder,
-    /// Ground from above, air from elsewhere.
-    OneWay,
-    /// Blocks on every side.
-    Solid,
-}
-
-impl Tile {
-    /// Each tile, with its name in a legend.
-    pub const NAMES: [(Self, &str); 6] = [
-        (Self::Empty, "empty"),
-        (Self::Solid, "solid"),
-        (Self::OneWay, "oneway"),
-        (Self::Spikes, "spikes"),
-        (Self::Ladder, "ladder"),
-        (Self::Decor, "decor"),
-    ];
-
-    /// Its character in a text level. Decor has none, and shows as air.
-    pub fn glyph(self) -> char {
-        match self {
-            Self::Empty | Self::Decor => '.',
-            Self::Spikes => '^',
-            Self::Ladder => 'H',
-            Self::OneWay => '=',
-            Self::Solid => '#',
-        }
-    }
-}
-
-/// Which one-way surfaces a downward move goes through.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Passing {
-    /// None of them.
-    Nothing,
-    /// The tops of ladders, as when climbing down.
-    LadderTops,
-    /// All of them, as when dropping through.
-    OneWays,
-}
+/// The most cells in a level.
+pub const MAX_CELLS: usize = 16_000_000;
+/// The most columns or rows.
+pub const MAX_SIDE: usize = 100_000;
 
 /// A level's tiles, shapes and edges.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +27,32 @@ pub struct Terrain {
     pub(super) rooms: Option<Arc<Rooms>>,
     /// Whether the bottom edge is ground and not a pit.
     pub floor: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Shapes {
+    pub all: Vec<Shape>,
+    /// Indexes in `all`, cell by cell; and where each cell's begin.
+    pub members: Vec<u32>,
+    pub starts: Vec<u32>,
+    pub has_steep: bool,
+    pub has_spikes: bool,
+}
+
+/// One of a level's rooms.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Room {
+    /// For messages.
+    pub name: String,
+    /// In units, on the grid.
+    pub area: Area,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Rooms {
+    pub all: Vec<Room>,
+    /// For each cell, one more than the index of its room, or 0.
+    pub numbers: Vec<u16>,
 }
 
 impl Terrain {
@@ -359,10 +336,14 @@ impl Terrain {
     }
 
     /// Whether `area` overlaps the part of any spikes that kills.
-    #[inline]
+    #[inline(always)]
     pub fn has_spikes(&self, area: Area) -> bool {
+        (self.touches_cell(area, Tile::Spikes) || self.may_have_shapes_of(Tile::Spikes))
+            && self.meets_spikes(area.spare())
+    }
+
+    fn meets_spikes(&self, area: Area) -> bool {
         let is_hit = |cell| self.get(cell) == Tile::Spikes && self.spikes_box(cell).overlaps(area);
-        self.touches_cell(area, Tile::Spikes) && area.cells().any(is_hit)
-            || self.may_have_shapes_of(Tile::Spikes) && self.touches_shape(area.spare(), Tile::Spikes)
+        area.cells().any(is_hit) || self.touches_shape(area, Tile::Spikes)
     }
 }

@@ -4,59 +4,8 @@
 //! nothing can lie between. When he is faster he leaves a *trail*, the boxes that he swept, and that touches too.
 
 use glam::{I64Vec2, IVec2};
-use smallvec::SmallVec;
 
-use super::{Area, Entity, GameState, Scene, Terrain};
-
-/// The corners of the guy's way through one tick.
-#[derive(Debug)]
-pub(crate) struct Path {
-    /// All but the last, which is the `end`.
-    earlier: SmallVec<[IVec2; 8]>,
-    end: IVec2,
-    /// How far it goes along each axis, there and back.
-    length: IVec2,
-}
-
-impl Path {
-    /// A way that begins at `position`.
-    #[inline]
-    pub fn from(position: IVec2) -> Self {
-        Self { earlier: SmallVec::new(), end: position, length: IVec2::ZERO }
-    }
-
-    /// Goes on to `position`, which is straight across or straight up or down from the last.
-    #[inline(always)]
-    pub fn to(&mut self, position: IVec2) {
-        let from = std::mem::replace(&mut self.end, position);
-        if position != from {
-            self.earlier.push(from);
-            self.length = self.length.wrapping_add(position.wrapping_sub(from).abs());
-        }
-    }
-
-    fn corners(&self) -> impl Iterator<Item = IVec2> {
-        self.earlier.iter().copied().chain([self.end])
-    }
-
-    /// Whether it spans more than a body of `size`.
-    #[inline]
-    fn is_longer_than(&self, size: IVec2) -> bool {
-        let span =
-            || self.corners().map(|corner| Area::new(corner, IVec2::ZERO)).reduce(Area::union).unwrap_or_default();
-        self.length.cmpgt(size).any() && span().size().cmpgt(size).any()
-    }
-
-    /// Whether it takes a body of `size` down a pit.
-    #[inline]
-    pub fn is_lost(&self, size: IVec2, terrain: &Terrain) -> bool {
-        self.corners().any(|corner| corner.y >= terrain.bounds().max.y) || terrain.is_lost(Area::new(self.end, size))
-    }
-
-    fn legs(&self) -> impl Iterator<Item = (IVec2, IVec2)> {
-        self.corners().zip(self.corners().skip(1))
-    }
-}
+use super::{Area, Entity, GameState, Path, Scene};
 
 impl GameState {
     /// Whether the guy is in play and overlaps `area`, or has just passed through it, even on the way to his death.

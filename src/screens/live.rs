@@ -112,7 +112,10 @@ impl Live {
         lines.extend(
             self.findings().len().checked_sub(MOST_LISTED + 1).map(|more| (format!("and {} more", more + 1), DIM)),
         );
-        lines.extend(self.tightest().map(|(ticks, cell)| (format!("{} at {cell}", in_ticks(ticks)), Color::WHITE)));
+        let least = if self.found.as_ref().is_some_and(Playtest::may_have_more_slack) { "at least " } else { "" };
+        lines.extend(
+            self.tightest().map(|(ticks, cell)| (format!("{least}{} at {cell}", in_ticks(ticks)), Color::WHITE)),
+        );
         let is_short = self.found.as_ref().is_some_and(|found| !found.complete && found.report.tape().is_some());
         lines.extend(is_short.then(|| (if self.is_done { "not complete" } else { "playtesting..." }.into(), DIM)));
         lines

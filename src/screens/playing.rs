@@ -137,10 +137,12 @@ impl Playing {
         Select::open(stop, context)
     }
 
-    /// Swaps in `level`. If it plays as the old one did the run goes on; if not, one begins with the guy where he stood.
+    /// Swaps in `level`. If it has played as the old one did the run goes on; if not, one begins with the guy where he stood.
     pub fn reload(&mut self, level: Arc<Level>, context: &mut Context) {
         self.live.forget(context);
+        let is_same = level.digest() == self.run.state.level().digest();
         if self.run.carry_over(&level) {
+            self.ghost.take_if(|_| !is_same);
             return;
         }
         context.keep(self.recording());

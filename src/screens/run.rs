@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::clock::Clock;
 use crate::engine::{Picture, Viewport};
-use crate::rules::{Buttons, Cue, GameState, Level, step_with};
+use crate::rules::{Buttons, Cue, GameState, Level, Status, step_with};
 use crate::show::{Lens, Stage, hitboxes, sound, view};
 use crate::timeline::{History, Tape};
 
@@ -59,10 +59,13 @@ impl Run {
         self.show(next)
     }
 
-    /// Makes this the same run of `level`, if that differs in nothing but its look, and says whether it has.
+    /// Makes this the same run of `level`, and says whether it has. That must differ in nothing but its look, or in
+    /// nothing that he has met on his way to where he is.
     pub fn carry_over(&mut self, level: &Arc<Level>) -> bool {
         let (old, work) = (self.start(), self.state.bytes().saturating_mul(self.tape().ticks() as usize));
-        if level.digest() != old.level().digest() || work > MOST_BYTES_RERUN {
+        let is_same = level.digest() == old.level().digest();
+        let is_under_way = self.state.status() == Status::Playing && self.state.guy().position != old.guy().position;
+        if !(is_same || is_under_way) || work > MOST_BYTES_RERUN {
             return false;
         }
         let mut state = match old.guy() == GameState::new(old.level().clone()).guy() {
@@ -73,6 +76,10 @@ impl Run {
         for buttons in self.tape().inputs() {
             state = step_with(&state, buttons);
             again.record(buttons, &state);
+        }
+        let outcome = |it: &GameState| (it.guy().body(), it.guy().velocity, it.respawn(), it.score(), it.deaths());
+        if !is_same && outcome(&state) != outcome(&self.state) {
+            return false;
         }
         state.controls = self.state.controls;
         (self.state, self.history) = (state, again);

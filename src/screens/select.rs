@@ -92,6 +92,7 @@ impl Select {
         menu.heading = format!("{:<NAME$}{:>8} {:>7}{:>8}", "", "best", "coins", "deaths");
         menu.footer = match menu.rows[self.cursor.min(menu.rows.len() - 1)] {
             _ if lacking > 0 => &wants_coins,
+            (_, Choice::Level(stop)) if !campaign.is_open(stop) => "win one of the two levels before it first",
             (ref label, _) if label.chars().skip(NAME).any(|it| it == '*') => "* with rewind or an assist",
             (ref label, _) if label.chars().skip(NAME).any(|it| it == '!') => "! faster than the search",
             (_, Choice::ThreeLives) if self.is_finished(context) => "the whole world on three lives",

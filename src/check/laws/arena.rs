@@ -1,14 +1,16 @@
 //! Tries the abilities by themselves, where nothing else can have helped him: in an empty room, and in one full of spikes.
 
-use glam::ivec2;
+use glam::{IVec2, ivec2};
 use rand_pcg::Pcg32;
 
-use super::trial::{Breach, Law, Trial};
-use super::{RUN_TICKS, blame_an_ability, flights, horizons, play, random_tape};
-use crate::rules::{Aid, Buttons, GameState, Kinds, Level, LevelSpec, TILE, Terrain, Tile, Value, step_with};
+use super::purity::horizons;
+use super::trial::{ARENA, Breach, Law, RUN_TICKS, Trial, play, random_tape};
+use super::{flights, promises};
+use crate::rules::{
+    Aid, Buttons, GameState, Kinds, Level, LevelSpec, Parameter, TILE, Terrain, Tile, Value, step_with,
+};
 use crate::timeline::Tape;
 
-pub const NAME: &str = "an empty room";
 /// Columns and rows.
 const SIZE: [usize; 2] = [400, 120];
 const RANDOM_RUNS: usize = 12;
@@ -18,7 +20,7 @@ const SPARE: [Buttons; 4] = [Buttons::UP, Buttons::DASH, Buttons::A, Buttons::B]
 pub fn try_abilities(level: &Level, kinds: &Kinds, random: &mut Pcg32) -> Result<(), Box<Breach>> {
     let Ok(mut terrain) = Terrain::new(SIZE[0], SIZE[1]) else { return Ok(()) };
     terrain.floor = true;
-    let mut spec = LevelSpec { tuning: level.spec().tuning.clone(), ..LevelSpec::new(NAME, terrain) };
+    let mut spec = LevelSpec { tuning: level.spec().tuning.clone(), ..LevelSpec::new(ARENA, terrain) };
     // No ability is withheld.
     spec.tuning.typed.retain(|name, given| {
         given.value != Value::Flag(false) || kinds.abilities().iter().all(|it| it.name() != name)
@@ -59,7 +61,7 @@ fn steady_tapes() -> impl Iterator<Item = Tape<Buttons>> {
 /// The search tries only the buttons that abilities name, so no other may change a run in which he is alone.
 pub fn buttons(run: &Trial) -> Result<(), Box<Breach>> {
     let (start, guy) = (&run.states[0], run.states[0].guy().id);
-    if start.level().spec().name != NAME || start.level().part(guy).declared.aid == Aid::Unknown {
+    if start.level().spec().name != ARENA || start.level().part(guy).declared.aid == Aid::Unknown {
         return Ok(());
     }
     for spare in SPARE.into_iter().filter(|&spare| !start.ability_buttons().has(spare)) {
@@ -74,4 +76,23 @@ pub fn buttons(run: &Trial) -> Result<(), Box<Breach>> {
         }
     }
     Ok(())
+}
+
+pub fn reach(run: &Trial) -> Result<(), Box<Breach>> {
+    promises::aids(run).and_then(|()| flights::keep_within_reach(run))
+}
+
+/// Names the last ability without which the same buttons keep within reach.
+pub fn blame_an_ability(breach: Breach, feet: IVec2, kinds: &Kinds) -> Box<Breach> {
+    let is_cured = |name: &&str| {
+        let mut spec = breach.start.level().spec().clone();
+        spec.tuning.typed.insert((*name).into(), Parameter { value: Value::Flag(false), place: None });
+        spec.things.retain(|thing| !thing.parameters.values().any(|it| it.value == Value::Text((*name).into())));
+        let Ok(level) = Level::build(spec, kinds) else { return false };
+        play(GameState::starting_at(level, feet), breach.tape.clone())
+            .is_ok_and(|run| reach(&run).is_ok() && buttons(&run).is_ok())
+    };
+    let names = kinds.abilities().iter().rev().map(|ability| ability.name());
+    let culprit = names.filter(|_| matches!(breach.law, Law::Reach | Law::Buttons)).find(is_cured);
+    Box::new(Breach { kind: culprit.or(breach.kind), ..breach })
 }

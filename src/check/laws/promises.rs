@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 use super::trial::{Breach, Law, Trial};
 use crate::check::budget::Budget;
 use crate::check::declared::{is_solid, moves, pushables, undeclared};
-use crate::check::options::Options;
+use crate::check::options::{Deaths, Options};
+use crate::check::proof::Proof;
 use crate::check::proof::roaming::{beat, crate_ranges};
-use crate::check::proof::{Deaths, Proof};
 use crate::check::target::Target;
 use crate::rules::{
     Area, Entity, GameState, Id, Mail, Mode, Phase, Plate, Range, Solidity, Status, cell_of, step_overheard,

@@ -2,8 +2,15 @@
 
 use std::fmt;
 
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::Rng;
+
 use crate::rules::{Buttons, GameState, Id, cell_of, step_with};
 use crate::timeline::Tape;
+
+pub const RUN_TICKS: u32 = 600;
+/// The name of the level in which abilities are tried by themselves.
+pub const ARENA: &str = "an empty room";
 
 /// What every kind and every ability must keep to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +53,7 @@ impl fmt::Display for Breach {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let who = self.kind.map_or("a kind".into(), |kind| format!("the {kind}"));
         let (tick, cell) = (self.tape.ticks(), cell_of(self.start.guy().body().centre()));
-        let is_alone = self.start.level().spec().name == super::arena::NAME;
+        let is_alone = self.start.level().spec().name == ARENA;
         let place = if is_alone { "in a test room".into() } else { format!("from {cell}") };
         write!(out, "{who} breaks the law {:?} at tick {tick} of a run {place}: {}", self.law, self.detail)
     }
@@ -75,4 +82,31 @@ impl Trial {
             Some((tick, original, state.clone()))
         })
     }
+}
+
+pub fn random_tape(random: &mut Pcg32) -> Tape<Buttons> {
+    let mut tape = Tape::default();
+    while tape.ticks() < RUN_TICKS {
+        let [often, seldom, ticks, _] = random.next_u32().to_le_bytes();
+        let common = Buttons::from_bits(often) & (Buttons::LEFT | Buttons::RIGHT | Buttons::JUMP);
+        tape.push(common | Buttons::from_bits(often & seldom), 1 + u32::from(ticks) % 32);
+    }
+    tape
+}
+
+pub fn play(first: GameState, tape: Tape<Buttons>) -> Result<Trial, Box<Breach>> {
+    let mut run = Trial { states: vec![first], tape: tape.clone() };
+    for (tick, buttons) in tape.inputs().enumerate() {
+        let [once, again] = [(); 2].map(|()| step_with(&run.states[tick], buttons));
+        if once != again {
+            let detail = "one state was stepped twice with the same buttons, and the results differ";
+            return Err(run.breach(Law::Repeatable, tick + 1, first_difference(&once, &again), detail));
+        }
+        run.states.push(once);
+    }
+    Ok(run)
+}
+
+pub fn first_difference(one: &GameState, other: &GameState) -> Option<Id> {
+    one.entities().zip(other.entities()).find(|(one, other)| one != other).map(|(entity, _)| entity.id)
 }

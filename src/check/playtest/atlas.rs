@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::ledges::{Ledge, Ledges};
 use super::purse::Purse;
 use super::situation::{Reader, near, stirred};
-use crate::check::proof::Deaths;
+use crate::check::options::{Deaths, Limit};
 use crate::check::proof::grid::{LADDER, SWIM};
 use crate::check::search::{self, Places, long_moves};
 use crate::rules::{Area, Buttons, GameState, Mode, Status, TILE, states_along, step_into, step_with};
@@ -124,7 +124,7 @@ impl<'a> Atlas<'a> {
     }
 
     /// Takes in all of a run from the stop of this index, however like it is to what is known.
-    pub fn follow(&mut self, stop: usize, tape: &Tape<Buttons>) {
+    pub fn follow(&mut self, stop: usize, tape: &Tape<Buttons>) -> Result<(), Limit> {
         let mut at = self.stops[stop].clone();
         for (buttons, mut ticks) in tape.runs() {
             while ticks > 0 && at.state.status() != Status::Won {
@@ -132,7 +132,9 @@ impl<'a> Atlas<'a> {
                 at = self.go(&at, buttons, ticks.min(MOVE), true);
                 ticks -= at.state.tick() - before;
             }
+            self.purse.budget().for_proof().poll()?;
         }
+        Ok(())
     }
 
     /// Explores again round `cell`, where each ledge has flights of its own. False if it has done so before.

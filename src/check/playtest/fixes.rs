@@ -6,14 +6,16 @@ use std::collections::BinaryHeap;
 use glam::{IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::findings::{Finding, Fix, Kind};
 use super::purse::Purse;
-use super::{Finding, Fix, Kind};
 use crate::check::budget::Budget;
 use crate::check::fit::{self, Retuning, in_words};
+use crate::check::options::Deaths;
+use crate::check::proof::Proof;
 use crate::check::proof::grid::SIDES;
-use crate::check::proof::{Deaths, Proof};
+use crate::check::report::{Report, Verdict};
 use crate::check::target::Target;
-use crate::check::verdict::{Report, Verdict, verdict_from};
+use crate::check::verdict::verdict_from;
 use crate::rules::{Area, GameState, LevelSpec, Terrain, Tile, cell_of};
 
 /// Turns of getting no nearer that each try has. A fix that needs more than the first leaves a jump that few could make,

@@ -8,8 +8,7 @@ use glam::IVec2;
 use super::atlas::Atlas;
 use super::ledges::Ledge;
 use super::purse::Purse;
-use super::windows::Care;
-use crate::check::proof::Deaths;
+use crate::check::options::Deaths;
 use crate::check::search::{self, Places, SearchProblem};
 use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, step_into, step_with};
 
@@ -21,6 +20,13 @@ const OVERTIME: usize = 45;
 const STEADY: usize = 8;
 /// Turns of getting no nearer that a search has.
 const PATIENCE: u32 = 40;
+
+/// How hard to look for what may follow a press.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Care {
+    Glance,
+    Thorough,
+}
 
 /// Where he should come down.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use std::cell::{Cell, RefCell};
 
 use crate::check::budget::Budget;
-use crate::check::options::{Limit, Options};
+use crate::check::options::Limit;
+use crate::check::report::{Report, Verdict};
 use crate::check::search::{SearchProblem, Spent, pursue};
-use crate::check::verdict::{Report, Verdict};
 use crate::rules::{Buttons, GameState};
 use crate::timeline::{Search, Tape};
 
@@ -22,10 +22,6 @@ pub struct Purse<'a> {
 impl<'a> Purse<'a> {
     pub fn new(budget: Budget<'a>) -> Self {
         Self { budget, spent: Cell::new(0), task: RefCell::default(), unfinished: RefCell::default() }
-    }
-
-    pub fn options(&self) -> &'a Options {
-        self.budget.options
     }
 
     /// All that is left.

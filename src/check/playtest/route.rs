@@ -5,7 +5,7 @@ use super::atlas::{Atlas, Hop, Station};
 use super::ledges::Ledge;
 use super::pilot::is_steady;
 use super::purse::Purse;
-use crate::check::proof::Deaths;
+use crate::check::options::Deaths;
 use crate::check::search;
 use crate::rules::{Buttons, GameState, Status, states_along};
 use crate::timeline::Tape;

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
 
+use super::findings::{Finding, Kind};
 use super::purse::Purse;
-use super::{Finding, Kind};
 use crate::check::budget::Budget;
 use crate::check::declared::moves;
-use crate::check::proof::Deaths;
-use crate::check::verdict::{DEATH, verdict_from};
+use crate::check::options::Deaths;
+use crate::check::verdict::verdict_from;
+use crate::check::winning::DEATH;
 use crate::rules::{
     Aid, Buttons, GameState, Id, Level, Need, Part, Power, Problem, Range, Reach, Status, Thing, Value, step_with,
     unknown,
@@ -99,11 +100,11 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
 /// One list may serve a whole game, so a name needn't be of anything in this level, and `needs` overrules it.
 fn drop_the_optional(level: &Level, mut offers: Vec<Offer>) -> Result<Vec<Offer>, Problem> {
     for Need { name, place } in &level.spec().optional {
-        let kinds = level.kinds().placeable().map(|it| it.name());
-        let known = kinds.chain(level.kinds().abilities().iter().map(|it| it.name()));
-        let known = Vec::from_iter(known.chain(offers.iter().map(|offer| offer.name.as_str())));
-        if name.chars().count() > 1 && !known.iter().any(|known| is_called(known, name)) {
-            return Err(unknown("help", name, BTreeSet::from_iter(known)).at(place.clone()));
+        let moves = level.kinds().abilities().iter().map(|it| it.name());
+        let helps = BTreeSet::from_iter(moves.chain(offers.iter().map(|offer| offer.name.as_str())));
+        let mut known = level.kinds().placeable().map(|it| it.name()).chain(helps.iter().copied());
+        if name.chars().count() > 1 && !known.any(|known| is_called(known, name)) {
+            return Err(unknown("help", name, helps).at(place.clone()));
         }
     }
     let is_optional = |name: &str| level.spec().optional.iter().any(|it| is_called(name, &it.name));
@@ -139,7 +140,8 @@ fn is_help(part: &Part) -> bool {
 
 pub fn find(start: &GameState, win: &Tape<Buttons>, offers: &[Offer], purse: &Purse) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
-    for offer in offers {
+    // With no states left, the wins that are known can still be tried.
+    for offer in offers.iter().take_while(|_| !purse.is_empty() || purse.budget().for_proof().poll().is_ok()) {
         let is_skipped =
             |kind| findings.iter().any(|it| matches!(&it.kind, Kind::Skip { without, .. } if without == kind));
         if offer.is_needed || !offer.within.is_some_and(is_skipped) {

@@ -4,30 +4,36 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use super::atlas::{Atlas, Hop, Station};
+use super::findings::{EASY, Slack};
 use super::ledges::Ledge;
+use super::pilot::Care;
 use super::purse::Purse;
-use super::windows::{Care, Window, narrowest};
-use super::{EASY, Slack};
+use super::windows::{Window, narrowest};
 use crate::check::budget::Budget;
 
 /// The window of each hop that has been measured, by its node.
 type Measured = BTreeMap<(u32, Care), Window>;
 
-/// The slack, and the hops of that route, each with the station that it leads to.
-pub fn find(atlas: &mut Atlas, purse: &Purse) -> (Slack, Vec<(Hop, Station)>) {
+/// The slack, and the hops of that route, each with the station that it leads to. Nothing if there is no time to glance at them.
+pub fn find(atlas: &mut Atlas, purse: &Purse) -> Option<(Slack, Vec<(Hop, Station)>)> {
     let (share, mut measured) = (purse.budget().share(2), Measured::new());
     loop {
-        let (hardest, hops) = widest(atlas, &mut measured, purse, share);
+        let (hardest, hops) = widest(atlas, &mut measured, purse, share)?;
         if hardest.ticks > EASY {
-            return (Slack::Easy, hops);
+            return Some((Slack::Easy, hops));
         } else if !(purse.allows(share, 0) && atlas.look_closely(hardest.cell)) {
-            return (Slack::Tight(hardest.ticks, hardest.cell), hops);
+            return Some((Slack::Tight(hardest.ticks, hardest.cell), hops));
         }
     }
 }
 
 /// The route whose narrowest window is widest, after that window.
-fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) -> (Window, Vec<(Hop, Station)>) {
+fn widest(
+    atlas: &Atlas,
+    measured: &mut Measured,
+    purse: &Purse,
+    share: Budget,
+) -> Option<(Window, Vec<(Hop, Station)>)> {
     let left = atlas.hops_left();
     let (mut reached, mut queue, mut hardest) = (BTreeSet::new(), BinaryHeap::new(), Window::EASY);
     // The widest first, and of those that are wide enough, the nearest to the goal.
@@ -51,7 +57,7 @@ fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) 
         }
         let Some((ticks, _, _, ends, care, cell)) = queue.pop() else { break };
         let window = Window { ticks, cell: cell.into() };
-        // Out of time, each hop counts for what a glance gives.
+        // Out of its share of the budget, each hop counts for what a glance gives.
         let is_final =
             care == Some(Care::Thorough) || care.is_some() && (ticks >= hardest.ticks || !purse.allows(share, 0));
         if reached.contains(&ends.1) {
@@ -61,6 +67,7 @@ fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) 
             came_from.insert(ends.1, (best_hops[&ends], ends.0));
             continue;
         }
+        purse.budget().for_proof().poll().ok()?;
         let mut measure = |hop: Hop, care| {
             *measured.entry((hop.node, care)).or_insert_with(|| narrowest(atlas, hop, ends.1.0, care, purse))
         };
@@ -83,5 +90,5 @@ fn widest(atlas: &Atlas, measured: &mut Measured, purse: &Purse, share: Budget) 
         hops.push((hop, std::mem::replace(&mut to, from)));
     }
     hops.reverse();
-    (hardest, hops)
+    Some((hardest, hops))
 }

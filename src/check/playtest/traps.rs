@@ -7,17 +7,18 @@ use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atlas::Atlas;
+use super::findings::{Finding, Kind};
 use super::ledges::Ledge;
 use super::purse::Purse;
 use super::situation::{Reader, scarred, scars, spent, stirred, unrest};
-use super::{Finding, Kind};
 use crate::check::declared::pushables;
 use crate::check::doubts::weigh_proof;
-use crate::check::proof::{Deaths, FINENESS, Proof};
+use crate::check::options::Deaths;
+use crate::check::proof::{FINENESS, Proof};
+use crate::check::report::{Report, Verdict};
 use crate::check::search::{self, SearchProblem};
 use crate::check::target::Target;
 use crate::check::tightening::screens;
-use crate::check::verdict::{Report, Verdict};
 use crate::rules::{Area, Buttons, Entity, GameState, Id, Mode, Status, TILE, step_with};
 use crate::timeline::Tape;
 
@@ -130,6 +131,10 @@ struct Hunter<'a> {
 
 pub fn find(atlas: &mut Atlas, win: &Tape<Buttons>, purse: &Purse) -> Vec<Finding> {
     let (places, reader) = (atlas.places, &Reader::new(atlas.places.proof));
+    purse.begin(LOOKING);
+    if purse.is_empty() {
+        return Vec::new();
+    }
     let (start, (wins, cells, bar, stood)) = (places.proof.start, Default::default());
     let known = &Known { reader, helps: used_up(start, win), wins, cells, bar, stood };
     let mut problem =
@@ -137,7 +142,6 @@ pub fn find(atlas: &mut Atlas, win: &Tape<Buttons>, purse: &Purse) -> Vec<Findin
     problem.judge = Some(Box::new(|state| known.judge(state)));
     let mut hunter = Hunter { known, purse, problem: Some(problem), traps: Vec::new(), repeats: Vec::new() };
     known.learn(start, win);
-    purse.begin(LOOKING);
     hunter.try_stops(atlas, 0);
     let first_new = atlas.stops.len();
     hunter.hunt_for_ledges(atlas);
@@ -319,8 +323,8 @@ impl Hunter<'_> {
             let mut problem = search::problem(&places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
             problem.judge = Some(Box::new(judge));
             let found = self.purse.search(problem, &stop.state, HUNT).0;
-            if let Some(tape) = found {
-                atlas.follow(index, &tape);
+            if found.is_some_and(|tape| atlas.follow(index, &tape).is_err()) {
+                self.purse.give_up();
             }
         }
     }

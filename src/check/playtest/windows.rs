@@ -2,10 +2,10 @@
 
 use glam::IVec2;
 
-use super::EASY;
 use super::atlas::{Atlas, Hop};
+use super::findings::EASY;
 use super::ledges::Ledge;
-use super::pilot::{PRESSES, Pilot};
+use super::pilot::{Care, PRESSES, Pilot};
 use super::purse::Purse;
 use crate::rules::{Area, Buttons, GameState, Scene, Status, TILE, states_along, step_with};
 
@@ -27,13 +27,6 @@ pub struct Window {
 
 impl Window {
     pub const EASY: Self = Self { ticks: EASY + 1, cell: IVec2::ZERO };
-}
-
-/// How hard to look for what may follow a press.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Care {
-    Glance,
-    Thorough,
 }
 
 /// The states in which a press may be made, one for each tick, and those to try first.

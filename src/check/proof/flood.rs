@@ -6,10 +6,10 @@ use glam::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
 
 use super::bound::{Bound, FOOTING, HEAD_ABOVE, LAUNCHED, LEANED_INTO, REACHED};
+use super::cover;
 use super::flight::{Envelope, Flight, Start};
 use super::grid::{AIDED, BELT, GROUND, Grid, LADDER, SAFE_GROUND, SIDES, SPIKES_ABOUT, STEEP, SWIM, WALL};
 use super::launches::{Launch, Launches};
-use super::shaped;
 use crate::check::budget::Budget;
 use crate::check::declared::{pushables, solids};
 use crate::check::options::Limit;
@@ -334,7 +334,7 @@ fn ceilings(level: &Level, rows: i32) -> Vec<i64> {
     }
     let mut undersides: Vec<i32> = solids(level).map(|(_, range)| range.max.y).collect();
     let mut is_steep = vec![false; counts.len()];
-    shaped::undersides(terrain, &mut undersides).for_each(|row| is_steep[(row + 1).clamp(0, rows) as usize] = true);
+    cover::undersides(terrain, &mut undersides).for_each(|row| is_steep[(row + 1).clamp(0, rows) as usize] = true);
     // A steep roof slides him less than a tile in each row, which two corners would.
     counts.iter_mut().zip(is_steep).for_each(|(count, is_steep)| *count += 2 * i64::from(is_steep));
     undersides.sort_unstable();

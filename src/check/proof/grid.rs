@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 
 use glam::{IVec2, ivec2};
 
-use super::shaped::is_buried;
+use super::cover::is_buried;
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
 use crate::rules::{Area, Level, Moveset, PIXEL, TILE, Terrain, Tile, cell_of};

@@ -18,6 +18,7 @@
 //! `tests/soundness` attacks the whole.
 
 mod bound;
+mod cover;
 mod fine;
 pub mod flight;
 mod flood;
@@ -33,7 +34,7 @@ use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
 use super::declared::{is_solid, is_unbounded, undeclared, waits_for_touch};
-use super::options::Limit;
+use super::options::{Deaths, Limit};
 use super::target::Target;
 use crate::rules::{
     Aid, Area, Buttons, GameState, Id, Part, Phase, Power, Range, Scene, Solidity, TILE, Terrain, nearest_free,
@@ -54,13 +55,6 @@ const MOST_FLOODS: usize = 24;
 
 /// The tight proofs that are tried in turn. Each takes a few times as long as the last.
 pub const FINENESS: [Option<i32>; 4] = [None, Some(1), Some(3), Some(6)];
-
-/// Whether a proof or a search goes on past a death.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Deaths {
-    Count,
-    EndTheRun,
-}
 
 /// All that is known of a level, from one starting state, before any flood.
 pub struct Proof<'a> {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use glam::{IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Deaths, grid::SIDES};
+use super::grid::SIDES;
 use crate::check::budget::Budget;
 use crate::check::declared::{movers, moves, pushables, solids};
-use crate::check::options::Limit;
+use crate::check::options::{Deaths, Limit};
 use crate::rules::{Aid, Area, GameState, LIP, Level, Part, Passing, Range, TILE, Tile, cell_of};
 
 pub struct Roamers {

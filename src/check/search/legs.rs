@@ -7,7 +7,7 @@ use glam::IVec2;
 
 use super::{Places, Spent, pursue};
 use crate::check::budget::Budget;
-use crate::check::proof::Deaths;
+use crate::check::options::Deaths;
 use crate::rules::{Buttons, GameState, Status, TILE, step_into, step_with};
 use crate::timeline::{Puzzle, Search, Tape};
 

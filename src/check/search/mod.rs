@@ -17,8 +17,7 @@ mod state_key;
 mod timetable;
 
 use super::budget::Budget;
-use super::options::Limit;
-use super::proof::Deaths;
+use super::options::{Deaths, Limit};
 use super::target::Target;
 use crate::rules::{Area, Buttons};
 use crate::timeline::{Search, Tape, Turn};

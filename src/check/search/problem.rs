@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::heuristic::Heuristic;
 use super::sightings::Sightings;
 use super::state_key::{StateKey, TICKS};
-use crate::check::proof::Deaths;
+use crate::check::options::Deaths;
 use crate::check::target::Target;
 use crate::rules::{
     Aid, Area, Axis, Buttons, Entity, GameState, Part, Phase, RESPAWN_TICKS, Scene, Status, TILE, Tile,

@@ -10,7 +10,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::{Compression, write::GzEncoder};
 
-use super::arguments::LevelArguments;
+use super::arguments::{LevelArguments, own_campaign};
 use super::output::{self, Output};
 use crate::check::{Options, Verdict, check};
 use crate::engine::one_line;
@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
             Game::read(&game, kinds, &mut files)?.prove_coins(kinds, &files)?;
             Campaign::read(&game, kinds, &mut files)?
         }
-        None => super::own_campaign(carried, kinds)?,
+        None => own_campaign(carried, kinds)?,
     };
     let output = Output::new(path, &files)?;
     campaign.stops.iter().for_each(|stop| output::mention_art(&stop.level, &stop.name));

@@ -85,7 +85,9 @@ impl Map {
         if let Some(Slack::Tight(_, cell)) = found.slack {
             self.mark(cell, "!", WHITE);
         }
-        let slack = found.slack.map(|slack| format!("{}slack: {slack}", if slack == Slack::Easy { "" } else { "! " }));
+        let slack = found
+            .slack_in_words()
+            .map(|it| format!("{}slack: {it}", if found.slack == Some(Slack::Easy) { "" } else { "! " }));
         self.caption.extend(slack.map(|line| (terrain.naming_rooms(&line), WHITE)));
         self.caption.extend((!found.complete).then(|| ("not complete".into(), WHITE)));
         self

@@ -36,6 +36,7 @@ pub fn kind() -> Kind {
             }
         };
         let part = Part::new(director, update, draw)
+            .dozes([DONE; 2], Area::default())
             .aid(Aid::Nothing)
             .harmless()
             .meets_only_the_guy()
@@ -58,6 +59,7 @@ fn beat<'a>(director: &Entity, beats: &'a [Beat]) -> Option<&'a Beat> {
     beats.get(director.memo[BEAT] as usize).filter(|_| director.mode != WAITING)
 }
 
+#[inline]
 fn update(mut director: Entity, beats: &[Beat], scene: &mut Scene) -> Entity {
     let Some(now) = beat(&director, beats) else { return director.keep(DONE, scene.now()) };
     if let Some(buttons) = now.steer {

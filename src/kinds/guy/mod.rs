@@ -23,6 +23,7 @@ use crate::rules::{Aid, Cue, Entity, Guy, Horizon, Kind, Mode, Part, Placement, 
 /// assert!(guy.velocity.x > 0 && guy.velocity.y < 0);
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
+#[inline]
 pub fn update_guy(guy: Entity, scene: &mut Scene) -> Entity {
     let has_passed_the_goal = guy.mode == Mode::DEAD && scene.mail.win && scene.guy_was_swift();
     if !guy.is_playing() && !has_passed_the_goal {

@@ -6,8 +6,7 @@ use glam::IVec2;
 
 use super::moveset::Hook;
 use super::{Numbers, When};
-use crate::rules::denial::FOUL;
-use crate::rules::number::Life;
+use crate::rules::number::{FOUL, Life};
 use crate::rules::{Buttons, Cue, Entity, Mode, Number, Passing, Path, Scene, Stamp, TILE, Tuning};
 
 /// The guy in the middle of his tick. It is his [`Entity`] too, so `guy.velocity` and `guy.grounded` are there.

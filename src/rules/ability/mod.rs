@@ -14,7 +14,6 @@ use crate::engine::Color;
 pub use guy::Guy;
 pub(crate) use memory::Memory;
 pub use memory::Numbers;
-pub use moveset::Power;
 pub(crate) use moveset::{Learnt, Moveset};
 pub(crate) use reach::Leap;
 pub use reach::Reach;

@@ -4,7 +4,7 @@ use glam::{BVec2, IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::Placed;
+use super::motif::Placed;
 use crate::engine::Rect;
 
 /// Pictures are listed by the square of this side that holds their top left corner.

@@ -1,6 +1,7 @@
 //! A map's own art, ready to be shown. Every length is in the level's pixels.
 
 mod layer;
+mod motif;
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
@@ -8,8 +9,9 @@ use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Area, Thing, pixels};
-use crate::engine::{Color, Decal, Rect, shared};
+use crate::engine::{Color, Rect};
 pub(crate) use layer::{ArtLayer, Parallax};
+pub(crate) use motif::{Motif, Placed};
 
 /// The pictures that a map's author placed in it. The default is none.
 #[derive(Default, Serialize, Deserialize)]
@@ -44,18 +46,6 @@ pub(crate) struct Costume {
     pub pictures: Arc<[Placed]>,
     pub area: Area,
 }
-
-/// A motif in its box.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Placed {
-    #[serde(with = "shared")]
-    pub motif: Arc<Motif>,
-    pub area: Rect,
-}
-
-/// The frames of a tile, each with the millisecond of the loop at which it ends. There is at least one.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Motif(pub Vec<(Arc<Decal>, u64)>);
 
 impl Art {
     /// Whether there is nothing to draw. A background colour alone counts as nothing.
@@ -102,14 +92,5 @@ impl Art {
 impl fmt::Debug for Art {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.debug_struct("Art").field("panels", &self.panels.len()).field("notes", &self.notes).finish_non_exhaustive()
-    }
-}
-
-impl Motif {
-    pub fn at(&self, milliseconds: u64) -> &Arc<Decal> {
-        match &self.0[..] {
-            [_, .., (_, length)] => &self.0[self.0.partition_point(|&(_, end)| end <= milliseconds % length)].0,
-            _ => &self.0[0].0,
-        }
     }
 }

@@ -4,6 +4,8 @@
 mod appearance;
 mod declarations;
 
+use glam::IVec2;
+
 use super::{Area, Entity, Id, Mode, Pen, Scene, Solidity};
 use appearance::Appearance;
 pub use appearance::FlockLook;
@@ -29,6 +31,22 @@ pub enum Phase {
 type Update = Box<dyn Fn(&mut Entity, &mut Scene) + Send + Sync>;
 type Question<T> = Box<dyn Fn(&Entity) -> T + Send + Sync>;
 
+/// When an entity that is awake needs no update.
+#[derive(Clone, Copy)]
+pub(super) struct Doze {
+    modes: [Mode; 2],
+    area: Area,
+}
+
+impl Doze {
+    pub const NEVER: Self = Self { modes: [Mode::new(""); 2], area: Area { min: IVec2::MIN, max: IVec2::MAX } };
+
+    #[inline(always)]
+    pub fn holds(&self, entity: &Entity, guys_sweep: Area) -> bool {
+        self.modes.contains(&entity.mode) && !self.area.overlaps(guys_sweep) && entity.moved == IVec2::ZERO
+    }
+}
+
 /// One entity's first value, its update closure and its picture. The other methods each add one more fact.
 pub struct Part {
     pub(crate) entity: Entity,
@@ -36,6 +54,7 @@ pub struct Part {
     pub(crate) phase: Phase,
     /// Where others look for a solid first.
     pub(super) bounds: Area,
+    pub(super) doze: Doze,
     outlasts_death: Option<Question<bool>>,
     pub(crate) is_script: bool,
     pub(crate) is_coin: bool,
@@ -67,6 +86,7 @@ impl Part {
             }),
             phase: Phase::Others,
             bounds: entity.body(),
+            doze: Doze::NEVER,
             outlasts_death: None,
             is_script: false,
             is_coin: false,
@@ -98,6 +118,11 @@ impl Part {
     pub fn asleep(self) -> Self {
         let body = self.entity.body();
         Self { phase: Phase::Asleep, bounds: body, ..self }.range(Range::Within(body))
+    }
+
+    /// Leaves it as it is, with no update, while it is still, in one of two `modes`, with no mail, and the guy is away from `area`.
+    pub fn dozes(self, modes: [Mode; 2], area: Area) -> Self {
+        Self { doze: Doze { modes, area }, ..self }
     }
 
     /// Says when it stays as it is while a respawn resets the rest.

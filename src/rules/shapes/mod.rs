@@ -7,8 +7,8 @@ mod shape;
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 
+use super::terrain::Shapes;
 use super::{Area, Problem, TILE, Terrain, Tile, cell_of};
 pub(crate) use contact::{LIP, SEAM};
 pub(super) use plain::PlainStep;
@@ -23,16 +23,6 @@ const MOST_MEMBERS: usize = 4_000_000;
 const MOST_IN_A_CELL: usize = 1_000;
 /// The most cells that they may fill between them.
 const MOST_FILLED: usize = 256_000_000;
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Shapes {
-    all: Vec<Shape>,
-    /// Indexes in `all`, cell by cell; and where each cell's begin.
-    members: Vec<u32>,
-    starts: Vec<u32>,
-    has_steep: bool,
-    has_spikes: bool,
-}
 
 impl Terrain {
     /// These tiles with `shapes` among them. A cell that they fill becomes a tile. `stepped` is the nearest thing in
