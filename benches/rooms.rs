@@ -10,6 +10,8 @@ use boxhop::check::playtest::playtest;
 use boxhop::check::{Options, check};
 use boxhop::{Buttons, GameState, step_with};
 
+const PATIENCE: Duration = Duration::from_secs(30);
+
 /// Of 40 x 23, with two pits of spikes, a ledge and four walkers.
 fn room(first: char, last: char) -> String {
     let air = format!("{} ", ".".repeat(40)).repeat(17);
@@ -51,7 +53,8 @@ fn main() {
         let (checking, report) = fastest(|| check(&start, &Options::default()).unwrap());
         let run: Vec<Buttons> = report.tape().expect("each can be won").inputs().collect();
         let (running, _) = fastest(|| run.iter().fold(start.clone(), |state, &buttons| step_with(&state, buttons)));
-        let (testing, found) = fastest(|| playtest(start.level(), &Options::default()).unwrap());
+        let patient = Options { time: Some(PATIENCE), ..Options::default() };
+        let (testing, found) = fastest(|| playtest(start.level(), &patient).unwrap());
         let (tick, cut_short) = (running * 1e6 / run.len() as f64, if found.complete { "" } else { ", not complete" });
         println!("| {name} | {loading:.1} | {tick:.0} | {checking:.0} | {testing:.0}{cut_short} |");
     };

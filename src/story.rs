@@ -1,7 +1,7 @@
 //! A run, kept whole, for a test to ask what happened in it.
 
 use crate::format::Replay;
-use crate::rules::{GameState, Numbers, Problem, step_with};
+use crate::rules::{GameState, Numbers, Problem, states_along};
 
 /// Every state of a run, from its first.
 #[derive(Clone, Debug)]
@@ -20,11 +20,7 @@ pub struct Story {
 /// ```
 pub fn play(start: &GameState, inputs: &str) -> Result<Story, Problem> {
     let replay: Replay = inputs.split_whitespace().collect::<Vec<_>>().join("\n").parse()?;
-    let mut states = vec![start.clone()];
-    for buttons in replay.tape.inputs() {
-        states.push(step_with(&states[states.len() - 1], buttons));
-    }
-    Ok(Story { states })
+    Ok(Story { states: states_along(start, replay.tape.inputs()).collect() })
 }
 
 impl Story {

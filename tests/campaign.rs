@@ -172,10 +172,10 @@ fn the_playground_and_the_workshop_together_have_every_kind() {
 }
 
 #[test]
-fn the_campaign_uses_every_kind_but_the_portal() {
+fn the_campaign_uses_every_kind() {
     let used: BTreeSet<String> = campaign().stops.iter().flat_map(|stop| kinds_in(&stop.level)).collect();
     let kinds = kinds::built_in();
-    assert_eq!(Vec::from_iter(kinds.placeable().map(|kind| kind.name()).filter(|it| !used.contains(*it))), ["portal"]);
+    assert_eq!(Vec::from_iter(kinds.placeable().map(|kind| kind.name()).filter(|it| !used.contains(*it))), [""; 0]);
 }
 
 #[test]

@@ -169,7 +169,7 @@ fn proves_a_wall_a_ledge_and_a_gap() {
 #[test]
 fn proves_that_spikes_keep_him_from_jumping_up_a_wall() {
     let cliff = |face: &str| {
-        let grid = format!("......G\n{}@....##\n#######", format!("....{face}##\n").repeat(9));
+        let grid = format!(".\n.\n.\n......G\n{}@....##\n#######", format!("....{face}##\n").repeat(9));
         check(&boxhop::start(&format!("+++\ntuning.wall_jump = true\n+++\n{grid}")).unwrap(), &Options::states(100_000))
             .unwrap()
     };

@@ -1,9 +1,10 @@
-//! The real program in a real window under Xvfb, with real key presses.
+//! The real program in a real window under Xvfb, or under a Wayland compositor in that, with real key presses.
 #![cfg(all(feature = "sdl", target_os = "linux"))]
 
 mod common;
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 use std::{fs, thread::sleep, time::Duration};
 
@@ -108,7 +109,7 @@ impl Desk {
     fn window(&self) -> String {
         eventually("a focused window", || {
             let name = String::from_utf8(self.tool("xdotool getactivewindow getwindowname")).unwrap();
-            name.starts_with("boxhop")
+            (name.starts_with("boxhop") || name.starts_with("Weston"))
                 .then(|| String::from_utf8(self.tool("xdotool getactivewindow")).unwrap().trim().to_owned())
         })
     }
@@ -367,4 +368,31 @@ fn from_the_title_to_the_first_levels_end_and_the_progress_is_there_after_a_kill
     desk.keys("key Return key Return sleep 0.5");
     desk.close(game);
     assert!(desk.home.read("next.replay").contains("built-in \"neighbours\""));
+}
+
+#[test]
+fn a_level_is_won_under_wayland() {
+    let desk = Desk::new();
+    let runtime = desk.home.path("runtime");
+    fs::create_dir(&runtime).unwrap();
+    fs::set_permissions(&runtime, fs::Permissions::from_mode(0o700)).unwrap();
+    let arguments = "--backend=x11-backend.so --use-pixman --shell=kiosk-shell.so --no-config --socket=desk --width=1280 --height=720";
+    let mut weston = tool("weston");
+    let _weston = Process::start(
+        weston.args(arguments.split(' ')).env("DISPLAY", &desk.display).env("XDG_RUNTIME_DIR", &runtime),
+    );
+    eventually("the compositor", || runtime.join("desk").exists().then_some(()));
+
+    desk.home.write("level.txt", common::text("palette = 'plain'", ". . . @...#....G ##########"));
+    let mut command = desk.home.command("play level.txt --record run.replay");
+    let game = Process::start(command.env("XDG_RUNTIME_DIR", &runtime).env("WAYLAND_DISPLAY", "desk"));
+    eventually("the first frame", || desk.find(WHITE));
+    desk.keys("keydown Right");
+    eventually("a win", || {
+        desk.keys("keydown space sleep 0.3 keyup space sleep 0.3");
+        desk.home.path("data/boxhop").exists().then_some(())
+    });
+    game.signal(Signal::TERM);
+    game.finish().ok();
+    assert!(desk.home.run("replay run.replay --headless").ok().out.starts_with("won"));
 }

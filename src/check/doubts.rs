@@ -6,7 +6,7 @@ use super::options::Limit;
 use super::proof::{Bound, Proof};
 use super::report::{Report, Verdict};
 use super::search::Places;
-use crate::rules::{Area, Buttons, Doubt, GameState, Scene, TILE, step_with};
+use crate::rules::{Area, Buttons, Doubt, GameState, Scene, TILE, states_along};
 use crate::timeline::Tape;
 
 /// With more things than this to keep clear of, no run is looked for.
@@ -56,11 +56,8 @@ pub fn weigh_run(report: Report, places: &Places, bound: &Bound, search: impl Fn
 }
 
 fn first_met<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[(Area, &'a Doubt)]) -> Option<&'a Doubt> {
-    let mut state = start.clone();
-    tape.inputs().take_while(|_| !things.is_empty()).find_map(|buttons| {
-        state = step_with(&state, buttons);
-        things.iter().find(|(area, _)| state.guy_touches(*area)).map(|&(_, doubt)| doubt)
-    })
+    let mut states = states_along(start, tape.inputs()).skip(1).take_while(|_| !things.is_empty());
+    states.find_map(|state| things.iter().find(|(area, _)| state.guy_touches(*area)).map(|&(_, doubt)| doubt))
 }
 
 /// `report`, unless the start was guessed and the answer isn't the same from everywhere that it may be.

@@ -1,6 +1,6 @@
 //! Has each kind and each ability make its closures for one level.
 
-use super::kind::Placed;
+use super::kind::Made;
 use super::{
     Entity, Horizon, Id, Kind, Kinds, Learnt, LevelSpec, Material, Part, Phase, Placement, Problem, Thing, unknown,
 };
@@ -28,14 +28,14 @@ impl Cast {
             let kind = kind.ok_or_else(|| unknown("kind", &thing.kind, known()).at(thing.place.clone()))?;
             let glyph = thing.glyph.or(kind.name().chars().next()).unwrap_or('*');
             match kind.place(thing, level)? {
-                Placed::Part(mut part) => {
+                Made::Part(mut part) => {
                     (part.look.glyph, part.look.costume) = (glyph, spec.look.art.costume_of(thing));
                     part.phase = if index == 0 { Phase::Guy } else { part.phase };
                     let first = cast.parts.len();
                     cast.add(*part, kind.name(), first)?;
                     cast.parts[first..].iter_mut().for_each(|part| part.thing = index.checked_sub(1));
                 }
-                Placed::Material(mut material) => {
+                Made::Material(mut material) => {
                     let (name, number) = (kind.name(), cast.materials.len() as u8 + 1);
                     let moves = material.moves.take().unwrap_or_default();
                     cast.learn(Learnt { name, moves, withheld: 0, material: number })?;

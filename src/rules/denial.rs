@@ -1,5 +1,5 @@
-//! The same level, in which help from some things or from a move kills him. Until it does, every run goes just as in
-//! the level itself, so a win here is a win there without that help.
+//! The same level, in which help from some things or from a move kills him. Until it does, he goes just as in
+//! the level itself, so a win in both is a win without that help.
 
 use std::sync::Arc;
 
@@ -13,9 +13,7 @@ impl Level {
     /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
     pub(crate) fn denying(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
         // He can jump off a wall without touching it.
-        let granted =
-            self.parts.iter().filter_map(|it| if let Aid::Grant(power) = it.declared.aid { Some(power) } else { None });
-        let best = self.moveset_with(granted.fold(Power::default(), Power::and));
+        let best = self.best_moveset();
         let reach = best
             .reaches(self.learnt())
             .filter_map(|(_, reach)| reach.walls)
@@ -23,10 +21,14 @@ impl Level {
             .max()
             .unwrap_or(0);
         let mut level = self.rebuilt(|_| {}).ok()?;
-        let Self { parts: all, learnt, moveset, guy, dozes, .. } = Arc::get_mut(&mut level)?;
+        let Self { parts: all, learnt, materials, moveset, guy, dozes, .. } = Arc::get_mut(&mut level)?;
         parts.iter().for_each(|id| deny(&mut all[id.index()], *guy, reach));
         parts.iter().for_each(|id| dozes[id.index()] = Doze::NEVER);
-        learnt.iter_mut().filter(|it| Some(it.name) == moves).for_each(|it| it.moves.deny());
+        for it in learnt.iter_mut().filter(|it| Some(it.name) == moves) {
+            // A belt helps whoever is on it, and mustn't bring him a crate either.
+            let material = usize::from(it.material).checked_sub(1).map(|index| &mut materials[index]);
+            it.moves.deny(material.is_some_and(|it| std::mem::take(&mut it.carry) != 0));
+        }
         *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
 
         let guy = &mut all[guy.index()];

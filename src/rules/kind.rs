@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Ability, Entity, Given, Material, Part, Placement, Problem, Terrain, Thing, Tile, Tuning, unknown};
 
-type Place = dyn Fn(&Placement) -> Result<Placed, Problem> + Send + Sync;
+type Place = dyn Fn(&Placement) -> Result<Made, Problem> + Send + Sync;
 
-pub(super) enum Placed {
+pub(super) enum Made {
     Part(Box<Part>),
     Material(Box<Material>),
 }
@@ -33,7 +33,7 @@ impl Kind {
         place: impl Fn(&Placement) -> Result<Part, Problem> + Send + Sync + 'static,
     ) -> Self {
         let origin = std::any::type_name_of_val(&place);
-        let place = Arc::new(move |at: &Placement| Ok(Placed::Part(Box::new(place(at)?))));
+        let place = Arc::new(move |at: &Placement| Ok(Made::Part(Box::new(place(at)?))));
         Self { name, parameters, place, tile: None, origin }
     }
 
@@ -45,7 +45,7 @@ impl Kind {
         place: impl Fn(&Placement) -> Result<Material, Problem> + Send + Sync + 'static,
     ) -> Self {
         let origin = std::any::type_name_of_val(&place);
-        let place = Arc::new(move |at: &Placement| Ok(Placed::Material(Box::new(place(at)?))));
+        let place = Arc::new(move |at: &Placement| Ok(Made::Material(Box::new(place(at)?))));
         Self { name, parameters, place, tile: Some(tile), origin }
     }
 
@@ -90,11 +90,11 @@ impl Kind {
             tuning,
             guy: Entity::new(area),
         };
-        self.place(thing, &level).map(|placed| if let Placed::Part(part) = placed { Some(part) } else { None })
+        self.place(thing, &level).map(|placed| if let Made::Part(part) = placed { Some(part) } else { None })
     }
 
     /// Places `thing` in the `level` that any placement describes.
-    pub(super) fn place(&self, thing: &Thing, level: &Placement) -> Result<Placed, Problem> {
+    pub(super) fn place(&self, thing: &Thing, level: &Placement) -> Result<Made, Problem> {
         for (name, parameter) in thing.parameters.iter() {
             self.check_parameter(name).map_err(|problem| problem.at(parameter.place.clone()))?;
         }

@@ -22,7 +22,7 @@ pub struct Level {
     pub(super) moveset: Moveset,
     /// Each material, then each ability: the order in which they act.
     pub(super) learnt: Vec<Learnt>,
-    materials: Vec<Material>,
+    pub(super) materials: Vec<Material>,
     /// The settings that have no field in a `TuningSpec`, and aren't at their defaults.
     later_settings: Vec<(String, String)>,
     /// In order of phase. An [`Id`] is an index here.
@@ -151,6 +151,11 @@ impl Level {
     /// What the guy could do once he was given `power`.
     pub(crate) fn moveset_with(&self, power: Power) -> Moveset {
         Moveset::new(&self.learnt, self.tuning(), power)
+    }
+
+    /// What he could do with every power in the level.
+    pub(crate) fn best_moveset(&self) -> Moveset {
+        self.moveset_with(self.parts.iter().filter_map(Part::grant).fold(Power::default(), Power::and))
     }
 
     /// The entities that were given `tag`.

@@ -83,7 +83,7 @@ pub use spec::{Doubt, LevelSpec, MAX_ENTITIES, Need};
 pub(crate) use start::nearest_free;
 pub use state::{GameState, Status};
 pub use step::{RESPAWN_TICKS, RULES_VERSION, process_input, step, step_with};
-pub(crate) use step::{states_along, step_into, step_overheard, step_solids, with_solids_awake};
+pub(crate) use step::{state_after, states_along, step_into, step_overheard, step_solids, with_solids_awake};
 pub use terrain::{MAX_CELLS, MAX_SIDE, Room, Terrain};
 pub use thing::{Parameter, Parameters, Thing, Value};
 pub use tile::{Passing, Tile};

@@ -111,7 +111,7 @@ impl Scene<'_> {
     fn pushed(&self, body: Area, axis: Axis, carrier: IVec2, corners: Corners) -> Option<Area> {
         let mut reach = TILE + axis.of(carrier).abs();
         loop {
-            let Room { least, most, lifted, carried } = self.room(body, axis, reach, axis.of(carrier));
+            let Clearance { least, most, lifted, carried } = self.clearance(body, axis, reach, axis.of(carrier));
             // A one-way platform lifts where it can, and passes through where it can't: it never crushes.
             let wanted = carried.min(lifted).min(most).max(least);
             if wanted.abs() <= reach {
@@ -147,8 +147,8 @@ impl Scene<'_> {
     }
 
     /// What the solids within `reach` let `body` do along `axis`.
-    fn room(&self, body: Area, axis: Axis, reach: i32, carried: i32) -> Room {
-        let mut room = Room { least: i32::MIN, most: i32::MAX, lifted: i32::MAX, carried };
+    fn clearance(&self, body: Area, axis: Axis, reach: i32, carried: i32) -> Clearance {
+        let mut free = Clearance { least: i32::MIN, most: i32::MAX, lifted: i32::MAX, carried };
         self.visit_solids(body.grown(axis.by(reach)), |solid| {
             // Solids move across first, then down.
             let after = solid.body().moved(if axis == Axis::X { Axis::Y.by(-solid.moved.y) } else { IVec2::ZERO });
@@ -157,20 +157,20 @@ impl Scene<'_> {
             match solid.solidity {
                 _ if !after.overlaps_along(axis.other(), body) => {}
                 // One that has yet to move stops what is carried, and gives way to what is pushed.
-                _ if self.waiting.contains(&solid.id) && ahead >= 0 => room.carried = room.carried.min(ahead),
-                _ if self.waiting.contains(&solid.id) => room.carried = room.carried.max(behind.min(0)),
-                Solidity::Solid if ahead >= moved => room.most = room.most.min(ahead),
-                Solidity::Solid if behind <= moved => room.least = room.least.max(behind),
-                Solidity::OneWay if axis == Axis::Y && ahead >= moved => room.lifted = room.lifted.min(ahead),
+                _ if self.waiting.contains(&solid.id) && ahead >= 0 => free.carried = free.carried.min(ahead),
+                _ if self.waiting.contains(&solid.id) => free.carried = free.carried.max(behind.min(0)),
+                Solidity::Solid if ahead >= moved => free.most = free.most.min(ahead),
+                Solidity::Solid if behind <= moved => free.least = free.least.max(behind),
+                Solidity::OneWay if axis == Axis::Y && ahead >= moved => free.lifted = free.lifted.min(ahead),
                 _ => {}
             }
         });
-        room
+        free
     }
 }
 
 /// Distances along one axis.
-struct Room {
+struct Clearance {
     least: i32,
     most: i32,
     /// The most that one-way solids would let it.

@@ -4,8 +4,7 @@
 //! is, solid or not, and hears no mail, while the clock goes on. Where something may be is its declared range; what
 //! declares none is awake whenever its owner is, which for most is always.
 
-use std::ops::Range as Span;
-use std::sync::Arc;
+use std::{ops, sync::Arc};
 
 use glam::IVec2;
 
@@ -22,7 +21,7 @@ pub struct Roster {
     /// By id, each entity's index among those awake.
     slots: Vec<u16>,
     /// Those of the loose solids.
-    loose: Span<usize>,
+    loose: ops::Range<usize>,
     /// By id. One that is awake is here as it was placed.
     dormant: Sleepers,
     /// The dormant ones that have changed in a way that may count elsewhere.
@@ -47,7 +46,7 @@ impl GameState {
 
     /// The slots of the loose solids. The other solids come before them.
     #[inline(always)]
-    pub(super) fn loose_slots(&self) -> Span<usize> {
+    pub(super) fn loose_slots(&self) -> ops::Range<usize> {
         self.roster.as_ref().map_or(&self.level.loose, |roster| &roster.loose).clone()
     }
 

@@ -38,12 +38,17 @@ pub fn step_with(before: &GameState, buttons: Buttons) -> GameState {
 }
 
 /// `first`, and the state after each of `inputs`.
-pub(crate) fn states_along(
+pub(crate) fn states_along<I: IntoIterator<Item = Buttons>>(
     first: &GameState,
-    inputs: impl IntoIterator<Item = Buttons>,
-) -> impl Iterator<Item = GameState> {
+    inputs: I,
+) -> impl Iterator<Item = GameState> + use<I> {
     let mut inputs = inputs.into_iter();
     std::iter::successors(Some(first.clone()), move |state| Some(step_with(state, inputs.next()?)))
+}
+
+/// The last of those.
+pub(crate) fn state_after(first: &GameState, inputs: impl IntoIterator<Item = Buttons>) -> GameState {
+    inputs.into_iter().fold(first.clone(), |state, buttons| step_with(&state, buttons))
 }
 
 /// [`step_with`], which tells `overhear` what each entity posts.

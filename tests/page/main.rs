@@ -128,6 +128,41 @@ fn a_game_keeps_its_progress_and_its_runs_name_their_level() {
     }
 }
 
+/// A pad plays each, a tick to a frame, by a clock that the test turns.
+#[test]
+fn the_campaigns_kept_replays_have_the_same_checksums_here() {
+    let home = Home::new();
+    let mut browser = Browser::start(&home);
+    let tiny = json!({"width": 64, "height": 36, "deviceScaleFactor": 1, "mobile": false});
+    browser.call("Emulation.setDeviceMetricsOverride", tiny);
+    browser.prepare(
+        "{ let clock = 0, waiting = [], held = []; window.requestAnimationFrame = (call) => waiting.push(call); \
+         const buttons = () => Array.from({ length: 17 }, (_, number) => ({ pressed: held.includes(number) })); \
+         navigator.getGamepads = () => [{ buttons: buttons(), axes: [0, 0] }]; \
+         window.holdEach = async (ticks) => { for (held of ticks) { clock += 1000 / 60; \
+         waiting.splice(0).forEach((call) => call(clock)); for (let turn = 0; turn < 4; turn++) await null } } }",
+    );
+    let pad = [
+        (Buttons::JUMP, 0),
+        (Buttons::DASH, 2),
+        (Buttons::UP, 12),
+        (Buttons::DOWN, 13),
+        (Buttons::LEFT, 14),
+        (Buttons::RIGHT, 15),
+    ];
+    let checks =
+        |replay: &str| Vec::from_iter(replay.lines().filter(|line| line.starts_with("check ")).map(String::from));
+    for stop in boxhop::screens::Campaign::build(&boxhop::kinds::built_in()).unwrap().stops {
+        browser.open(&export(&home, &stop.key));
+        browser.until("window.boxhop?.screen == 'loading'");
+        browser.eval("holdEach([[]])");
+        let numbers = |held: Buttons| Vec::from_iter(pad.iter().filter(|it| held.has(it.0)).map(|it| it.1));
+        browser.eval(&format!("holdEach({})", json!(Vec::from_iter(stop.proof.tape.inputs().map(numbers)))));
+        let kept = checks(&stop.proof.to_string());
+        assert!(kept.len() > 10 && checks(&browser.recording()) == kept, "{}: {}", stop.key, browser.recording());
+    }
+}
+
 #[test]
 fn the_pause_menu_saves_the_run_as_a_file_and_rewind_takes_it_back() {
     let (mut browser, home) = opened(|_| {});

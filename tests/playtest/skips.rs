@@ -102,3 +102,16 @@ fn what_is_optional_is_no_news_unless_it_is_needed() {
     let start = boxhop::start(&common::text("optional = ['dahs']", "@.G ###")).unwrap();
     assert!(playtest(start.level(), &Options::states(1_000)).unwrap_err().cause.contains("did you mean `dash`"));
 }
+
+#[test]
+fn a_belt_is_a_help_to_him_and_to_a_crate() {
+    let belt = "needs = ['conveyor']\nlegend.b = { kind = 'conveyor', speed = 12 }";
+    let leap = |width| test(belt, &gap(width).replace("######", "bbbbbb"));
+    assert_eq!(skips(&leap(13)), [""; 0]);
+    assert_eq!(skips(&test(belt, "..... ..... @...G ##b##")), ["conveyor"]);
+
+    let things = "legend.x = 'crate'\nlegend.s = 'switch'\nlegend.D = 'door'";
+    let duct = |length| format!("x{}s# {}## @.D.G", ".".repeat(length), "b".repeat(length + 1));
+    let found = test(&format!("bottom = 'floor'\n{belt}\n{things}"), &duct(40));
+    assert_eq!((found.report.tape().is_some(), skips(&found)), (true, Vec::new()));
+}

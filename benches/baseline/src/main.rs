@@ -40,8 +40,20 @@ fn both(ghost: &Path) -> [[Work; 2]; 2] {
     [now(ticks), released(ticks)]
 }
 
-/// The two take turns for two seconds, and each counts its fastest.
-fn ratio(works: [&Work; 2]) -> f64 {
+/// With one version of the crate: the work of checking a level that is read with a legend.
+macro_rules! checking {
+    ($boxhop:ident, $legend:expr, $path:expr) => {{
+        use $boxhop::check::{Options, check};
+
+        let name =
+            $boxhop::format::LevelName { legend: Some($legend.into()), ..$boxhop::format::LevelName::new($path) };
+        let start = $boxhop::GameState::new(name.load(&$boxhop::kinds::built_in(), &mut Default::default()).unwrap());
+        Box::new(move || assert!(check(&start, &Options::default()).unwrap().tape().is_some())) as Work
+    }};
+}
+
+/// The two take turns for two seconds, and each counts its fastest, in seconds.
+fn fastest(works: [&Work; 2]) -> [f64; 2] {
     let (began, mut fastest) = (Instant::now(), [Duration::MAX; 2]);
     while began.elapsed() < Duration::from_secs(2) {
         for (work, fastest) in works.into_iter().zip(&mut fastest) {
@@ -50,7 +62,16 @@ fn ratio(works: [&Work; 2]) -> f64 {
             *fastest = start.elapsed().min(*fastest);
         }
     }
-    fastest[0].div_duration_f64(fastest[1])
+    fastest.map(|time| time.as_secs_f64())
+}
+
+fn print_row(label: &str, times: impl Iterator<Item = [f64; 2]>) {
+    let times = Vec::from_iter(times);
+    let [now, released] = [0, 1].map(|version| times.iter().map(|it| it[version]).sum::<f64>());
+    let mut ratios = Vec::from_iter(times.iter().map(|[now, released]| now / released));
+    ratios.sort_by(f64::total_cmp);
+    let [least, median, most] = [0, ratios.len() / 2, ratios.len() - 1].map(|at| ratios[at]);
+    println!("| {label} | {:.2} | {least:.2} | {median:.2} | {most:.2} |", now / released);
 }
 
 /// With one version of the crate: how many rooms are beatable, unbeatable and unknown, given a second each.
@@ -86,12 +107,14 @@ fn undecided() {
 fn speed() {
     let files = Path::new("tests/stored/v1/campaign").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let ghosts: Vec<PathBuf> = files.filter(|path| path.extension().is_some_and(|it| it == "replay")).collect();
-    println!("| time, as a share of 0.1.0's | least | median | most | on |\n| --- | --- | --- | --- | --- |");
-    for (index, label) in ["a step", "a check"].into_iter().enumerate() {
-        let mut ratios: Vec<_> =
-            ghosts.iter().map(|it| (ratio(both(it).each_ref().map(|works| &works[index])), it)).collect();
-        ratios.sort_by(|one, other| one.0.total_cmp(&other.0));
-        let [(least, _), (median, _), (most, level)] = [0, ratios.len() / 2, ratios.len() - 1].map(|at| ratios[at]);
-        println!("| {label} | {least:.2} | {median:.2} | {most:.2} | {} |", level.file_stem().unwrap().display());
+    println!("| time, as a share of 0.1.0's | all levels | least | median | most |\n| --- | --- | --- | --- | --- |");
+    for (index, label) in ["stepping its campaign", "checking its campaign"].into_iter().enumerate() {
+        print_row(label, ghosts.iter().map(|it| fastest(both(it).each_ref().map(|works| &works[index]))));
+    }
+    let arguments = Vec::from_iter(std::env::args());
+    for (legend, paths) in arguments.split(|it| it == "--legend").skip(1).filter_map(<[_]>::split_first) {
+        let time = |path| fastest([&checking!(now, legend, path), &checking!(released, legend, path)]);
+        let name = Path::new(legend).file_name().unwrap().display();
+        print_row(&format!("checking with `{name}`"), paths.iter().map(time));
     }
 }

@@ -4,7 +4,7 @@ use glam::{IVec2, ivec2};
 use rand_pcg::Pcg32;
 
 use super::purity::horizons;
-use super::trial::{ARENA, Breach, Law, RUN_TICKS, Trial, play, random_tape};
+use super::sample::{ARENA, Breach, Law, RUN_TICKS, Sample, play, random_tape};
 use super::{flights, promises};
 use crate::rules::{
     Aid, Buttons, GameState, Kinds, Level, LevelSpec, Parameter, TILE, Terrain, Tile, Value, step_with,
@@ -59,7 +59,7 @@ fn steady_tapes() -> impl Iterator<Item = Tape<Buttons>> {
 }
 
 /// The search tries only the buttons that abilities name, so no other may change a run in which he is alone.
-pub fn buttons(run: &Trial) -> Result<(), Box<Breach>> {
+pub fn buttons(run: &Sample) -> Result<(), Box<Breach>> {
     let (start, guy) = (&run.states[0], run.states[0].guy().id);
     if start.level().spec().name != ARENA || start.level().part(guy).declared.aid == Aid::Unknown {
         return Ok(());
@@ -78,7 +78,7 @@ pub fn buttons(run: &Trial) -> Result<(), Box<Breach>> {
     Ok(())
 }
 
-pub fn reach(run: &Trial) -> Result<(), Box<Breach>> {
+pub fn reach(run: &Sample) -> Result<(), Box<Breach>> {
     promises::aids(run).and_then(|()| flights::keep_within_reach(run))
 }
 

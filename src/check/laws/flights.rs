@@ -4,7 +4,7 @@ use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
 use super::promises::posted;
-use super::trial::{Breach, Law, Trial};
+use super::sample::{Breach, Law, Sample};
 use crate::check::budget::Budget;
 use crate::check::options::Options;
 use crate::check::proof::Proof;
@@ -13,7 +13,7 @@ use crate::check::proof::grid::{BELT, LADDER, SPIKES_ABOUT, SWIM, WALL};
 use crate::rules::{Aid, Entity, GameState, Mail, Mode, Solidity, Status, Tile, tiles};
 
 /// Follows each flight from plain ground, or from rest in the air, for as long as nothing else can have helped him.
-pub fn keep_within_reach(run: &Trial) -> Result<(), Box<Breach>> {
+pub fn keep_within_reach(run: &Sample) -> Result<(), Box<Breach>> {
     let (start, unlimited) = (&run.states[0], Options::states(0));
     let (level, last) = (start.level(), &run.states[run.states.len() - 1]);
     let (Ok(proof), Ok(envelope)) =

@@ -4,7 +4,7 @@ mod arena;
 mod flights;
 mod promises;
 mod purity;
-mod trial;
+mod sample;
 
 use std::sync::Arc;
 
@@ -14,8 +14,8 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use crate::rules::{Entity, GameState, Kinds, Level, TILE};
 use crate::timeline::Tape;
-pub use trial::{Breach, Law};
-use trial::{Trial, play, random_tape};
+pub use sample::{Breach, Law};
+use sample::{Sample, play, random_tape};
 
 const RUNS: usize = 24;
 /// Plays `level` at random, from its start and from beside its entities, and then an empty room with its tuning and
@@ -34,7 +34,7 @@ pub fn check_laws(level: &Arc<Level>, kinds: &Kinds) -> Result<(), Box<Breach>> 
         // Each run has closures of its own, so that what one hides in them can't come from an earlier run.
         let mut spec = level.spec().clone();
         let start = |spec| Level::build(spec, kinds).map(|level| GameState::starting_at(level, feet));
-        let unplayed = Trial { states: vec![GameState::new(level.clone())], tape: Tape::default() };
+        let unplayed = Sample { states: vec![GameState::new(level.clone())], tape: Tape::default() };
         let first = start(spec.clone()).map_err(|why| unplayed.breach(Law::Repeatable, 0, None, why.headline()))?;
         let run = play(first, random_tape(&mut random))?;
         purity::rewind(&run)?;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::trial::{Breach, Law, Trial};
+use super::sample::{Breach, Law, Sample};
 use crate::check::budget::Budget;
 use crate::check::declared::{is_solid, moves, pushables, undeclared};
 use crate::check::options::{Deaths, Options};
@@ -13,7 +13,7 @@ use crate::rules::{
     Area, Entity, GameState, Id, Mail, Mode, Phase, Plate, Range, Solidity, Status, cell_of, step_overheard,
 };
 
-pub fn ranges(run: &Trial) -> Result<(), Box<Breach>> {
+pub fn ranges(run: &Sample) -> Result<(), Box<Breach>> {
     let (level, unlimited) = (run.states[0].level(), Options::states(0));
     let budget = Budget::new(&unlimited);
     let bodies: Vec<Area> = pushables(level).flat_map(|part| [part.entity.body(); 2]).collect();
@@ -43,7 +43,7 @@ pub fn ranges(run: &Trial) -> Result<(), Box<Breach>> {
 }
 
 /// Who posts what to whom in the step that leads to `tick`.
-pub fn posted(run: &Trial, tick: usize) -> Vec<(Id, Id, Mail)> {
+pub fn posted(run: &Sample, tick: usize) -> Vec<(Id, Id, Mail)> {
     let mut all = Vec::new();
     let overhear = |from, posted: &[(Id, Mail)]| all.extend(posted.iter().map(|&(to, mail)| (from, to, mail)));
     step_overheard(&run.states[tick - 1], run.states[tick].buttons(), overhear);
@@ -51,7 +51,7 @@ pub fn posted(run: &Trial, tick: usize) -> Vec<(Id, Id, Mail)> {
 }
 
 /// No part posts, or heeds, more than it has declared.
-pub fn mail(run: &Trial) -> Result<(), Box<Breach>> {
+pub fn mail(run: &Sample) -> Result<(), Box<Breach>> {
     let level = run.states[0].level();
     for (tick, [before, state]) in (1..).zip(run.states.array_windows()) {
         for (from, to, mail) in posted(run, tick) {
@@ -98,7 +98,7 @@ pub fn mail(run: &Trial) -> Result<(), Box<Breach>> {
 }
 
 /// Up to a win, nothing may happen that the proof would call impossible.
-pub fn aids(run: &Trial) -> Result<(), Box<Breach>> {
+pub fn aids(run: &Sample) -> Result<(), Box<Breach>> {
     let (start, unlimited) = (&run.states[0], Options::states(0));
     let budget = Budget::new(&unlimited);
     let Ok(proof) = Proof::new(start, budget) else { return Ok(()) };

@@ -33,7 +33,7 @@ pub type Station = (Ledge, u64);
 
 /// A state that a run leads to.
 #[derive(Clone)]
-pub struct Stop {
+pub struct Visit {
     pub node: u32,
     pub state: GameState,
     origin: Option<Origin>,
@@ -63,17 +63,17 @@ pub struct Atlas<'a> {
     pub ledges: Ledges<'a>,
     pub reader: Reader,
     /// In the order found.
-    pub stops: Vec<Stop>,
-    pub arrivals: Vec<(Station, Stop)>,
+    pub visits: Vec<Visit>,
+    pub arrivals: Vec<(Station, Visit)>,
     /// The plainest few between two stations, each from another column.
     pub hops: BTreeMap<(Station, Station), Vec<Hop>>,
     purse: &'a Purse<'a>,
     /// The node that each was reached from, and by what. The first is the start.
     nodes: Vec<(u32, Buttons, u32)>,
-    queue: VecDeque<Stop>,
+    queue: VecDeque<Visit>,
     close: Vec<Area>,
     seen: FxHashSet<u64>,
-    stopped: FxHashSet<u64>,
+    visited: FxHashSet<u64>,
     spare: GameState,
 }
 
@@ -82,11 +82,11 @@ impl<'a> Atlas<'a> {
         let (start, reader) = (places.proof.start, Reader::new(places.proof));
         let ledges = Ledges::new(places);
         let first = ledges.under(start).unwrap_or(Ledge::Toehold(start.level().start().into()));
-        let stop = Stop { node: 0, state: start.clone(), origin: Some(Origin::default()) };
-        let arrivals = vec![(station_on(first, reader.world(start, near(start)), start), stop.clone())];
-        let (nodes, queue, stops) = (vec![(0, Buttons::NONE, 0)], [stop.clone()].into(), vec![stop]);
-        let ((hops, close, seen, stopped), spare) = (Default::default(), start.clone());
-        Self { places, ledges, reader, stops, arrivals, hops, purse, nodes, queue, close, seen, stopped, spare }
+        let visit = Visit { node: 0, state: start.clone(), origin: Some(Origin::default()) };
+        let arrivals = vec![(station_on(first, reader.world(start, near(start)), start), visit.clone())];
+        let (nodes, queue, visits) = (vec![(0, Buttons::NONE, 0)], [visit.clone()].into(), vec![visit]);
+        let ((hops, close, seen, visited), spare) = (Default::default(), start.clone());
+        Self { places, ledges, reader, visits, arrivals, hops, purse, nodes, queue, close, seen, visited, spare }
     }
 
     /// The run from one node to another that follows from it.
@@ -123,9 +123,9 @@ impl<'a> Atlas<'a> {
         Some(station_on(self.ledges.under(state)?, self.reader.world(state, near(state)), state))
     }
 
-    /// Takes in all of a run from the stop of this index, however like it is to what is known.
-    pub fn follow(&mut self, stop: usize, tape: &Tape<Buttons>) -> Result<(), Limit> {
-        let mut at = self.stops[stop].clone();
+    /// Takes in all of a run from the visit of this index, however like it is to what is known.
+    pub fn follow(&mut self, visit: usize, tape: &Tape<Buttons>) -> Result<(), Limit> {
+        let mut at = self.visits[visit].clone();
         for (buttons, mut ticks) in tape.runs() {
             while ticks > 0 && at.state.status() != Status::Won {
                 let before = at.state.tick();
@@ -144,7 +144,7 @@ impl<'a> Atlas<'a> {
             return false;
         }
         self.close.push(around);
-        self.queue.extend(self.stops.iter().filter(|stop| around.overlaps(stop.state.guy().body())).cloned());
+        self.queue.extend(self.visits.iter().filter(|visit| around.overlaps(visit.state.guy().body())).cloned());
         self.explore();
         true
     }
@@ -154,7 +154,7 @@ impl<'a> Atlas<'a> {
         let (budget, mut moves) = (self.purse.budget().share(2), Vec::new());
         let problem = search::problem(self.places, None, Vec::new(), Deaths::Count, budget);
         while let Some(at) = self.queue.pop_front() {
-            let (state, kept) = (&at.state, self.queue.len() + self.stops.len() + self.arrivals.len());
+            let (state, kept) = (&at.state, self.queue.len() + self.visits.len() + self.arrivals.len());
             if !self.purse.allows(budget, kept * state.bytes() + 32 * self.nodes.len()) {
                 return;
             }
@@ -174,7 +174,7 @@ impl<'a> Atlas<'a> {
 
     /// How many times longer his moves are, and wider his places, than on the ground.
     fn roughness(&self, state: &GameState) -> u32 {
-        if state.guy().grounded || self.is_close(state) || self.is_a_stop(state) { 1 } else { 2 }
+        if state.guy().grounded || self.is_close(state) || self.can_stay(state) { 1 } else { 2 }
     }
 
     fn is_close(&self, state: &GameState) -> bool {
@@ -182,7 +182,7 @@ impl<'a> Atlas<'a> {
     }
 
     /// Holds `buttons` for `ticks`, or until he dies, wins, lands or comes to another ledge.
-    fn go(&mut self, from: &Stop, buttons: Buttons, ticks: u32, is_kept: bool) -> Stop {
+    fn go(&mut self, from: &Visit, buttons: Buttons, ticks: u32, is_kept: bool) -> Visit {
         let ledge = from.origin.map(|it| self.arrivals[it.arrival].0.0);
         let (mut state, mut has_flown) = (step_with(&from.state, buttons), !from.state.guy().grounded);
         for _ in 1..ticks {
@@ -198,11 +198,11 @@ impl<'a> Atlas<'a> {
         self.purse.spend(u64::from(went.div_ceil(MOVE)));
         self.nodes.push((from.node, buttons, went));
         let origin = from.origin.filter(|_| state.status() != Status::Dead);
-        self.note(Stop { node: self.nodes.len() as u32 - 1, state, origin }, is_kept)
+        self.note(Visit { node: self.nodes.len() as u32 - 1, state, origin }, is_kept)
     }
 
     /// Keeps what is new in `at`, and brings its origin up to date.
-    fn note(&mut self, mut at: Stop, is_kept: bool) -> Stop {
+    fn note(&mut self, mut at: Visit, is_kept: bool) -> Visit {
         let (state, origin) = (&at.state, at.origin);
         let (world, status, tick) = (self.reader.world(state, near(state)), state.status(), state.tick());
         let here = match status {
@@ -218,14 +218,14 @@ impl<'a> Atlas<'a> {
         let is_own = self.is_close(state) && origin.is_some_and(|it| tick - it.tick <= OWN_FLIGHT);
         let is_new =
             status != Status::Won && self.seen.insert(self.key(state, world, here.or(last.filter(|_| is_own))));
-        let is_a_new_stop =
-            status == Status::Playing && self.is_a_stop(state) && self.stopped.insert(self.stop_key(state));
-        if let Some(here) = here.filter(|_| is_new || is_kept || is_a_new_stop) {
+        let is_a_new_visit =
+            status == Status::Playing && self.can_stay(state) && self.visited.insert(self.visit_key(state));
+        if let Some(here) = here.filter(|_| is_new || is_kept || is_a_new_visit) {
             let arrival = origin.filter(|_| Some(here) == last).map_or(self.arrivals.len(), |it| it.arrival);
             at.origin = Some(Origin { arrival, tick, column: state.guy().body().standing_cell().x });
             self.arrivals.extend((Some(here) != last).then(|| (here, at.clone())));
         }
-        self.stops.extend(is_a_new_stop.then(|| at.clone()));
+        self.visits.extend(is_a_new_visit.then(|| at.clone()));
         self.queue.extend(is_new.then(|| at.clone()));
         at
     }
@@ -248,13 +248,13 @@ impl<'a> Atlas<'a> {
     }
 
     /// Whether he could stay somewhere like this: on his feet, on a ladder, in water or on a spring.
-    fn is_a_stop(&self, state: &GameState) -> bool {
+    fn can_stay(&self, state: &GameState) -> bool {
         let (guy, grid) = (state.guy(), &self.places.proof.grid);
         let holds = || grid.index(grid.spot_of(guy.body())).is_some_and(|spot| grid.facts(spot) & (LADDER | SWIM) != 0);
         guy.grounded || guy.mode == Mode::BOUNCE && state.age(guy.since) < MOVE || holds()
     }
 
-    fn stop_key(&self, state: &GameState) -> u64 {
+    fn visit_key(&self, state: &GameState) -> u64 {
         let world = self.reader.world(state, state.level().terrain().bounds());
         FxBuildHasher.hash_one((state.guy().body().standing_cell(), world, stirred(state), near_respawn(state)))
     }

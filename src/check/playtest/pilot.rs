@@ -10,7 +10,7 @@ use super::ledges::Ledge;
 use super::purse::Purse;
 use crate::check::options::Deaths;
 use crate::check::search::{self, Places, SearchProblem};
-use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, step_into, step_with};
+use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, state_after, step_into, step_with};
 
 /// The buttons whose presses are timed.
 pub const PRESSES: [Buttons; 4] = [Buttons::JUMP, Buttons::DASH, Buttons::A, Buttons::B];
@@ -67,7 +67,7 @@ impl<'a> Pilot<'a> {
         let pressed = hint.first().copied().unwrap_or_default() | button;
         // A button that is down has to come up first.
         let mut inputs = Vec::from_iter(state.buttons().has(button).then(|| state.buttons() - button));
-        let ready = inputs.iter().fold(state.clone(), |state, &buttons| step_with(&state, buttons));
+        let ready = state_after(state, inputs.iter().copied());
         let rise = state.tuning().held_jump(state.tuning().jump_speed).1 as usize;
         let holds = [usize::MAX, rise / 2, rise / 5 + 1, 2 * rise / 3, rise / 3 + 1].into_iter();
         let holds = holds.take(match self.care {
@@ -185,8 +185,7 @@ fn held_on(inputs: &[Buttons], tick: usize) -> Buttons {
 pub fn is_steady(state: &GameState) -> bool {
     let back = if state.guy().velocity.x > 0 { Buttons::LEFT } else { Buttons::RIGHT };
     let brakes = |ticks: usize| {
-        let end = (0..STEADY)
-            .fold(state.clone(), |state, tick| step_with(&state, if tick < ticks { back } else { Buttons::NONE }));
+        let end = state_after(state, (0..STEADY).map(|tick| if tick < ticks { back } else { Buttons::NONE }));
         end.status() == Status::Won || end.status() == Status::Playing && end.can_jump()
     };
     brakes(0) || brakes(STEADY / 2)

@@ -7,7 +7,7 @@ use super::pilot::is_steady;
 use super::purse::Purse;
 use crate::check::options::Deaths;
 use crate::check::search;
-use crate::rules::{Buttons, GameState, Status, states_along};
+use crate::rules::{Buttons, GameState, Status, state_after};
 use crate::timeline::Tape;
 
 /// Turns of getting no nearer that a hop has at first.
@@ -38,7 +38,7 @@ pub fn follow(atlas: &Atlas, hops: &[(Hop, Station)], purse: &Purse) -> Option<T
         };
         let Some((at, tape)) = (0..=MOST_TAKEN_BACK).find_map(from) else { continue };
         legs.truncate(at + 1);
-        legs.push(Leg { hops_made: last + 1, state: states_along(&legs[at].state, tape.inputs()).last()?, tape });
+        legs.push(Leg { hops_made: last + 1, state: state_after(&legs[at].state, tape.inputs()), tape });
         if legs[at + 1].state.status() == Status::Won {
             return Some(legs.iter().flat_map(|leg| leg.tape.runs()).collect());
         }

@@ -12,7 +12,7 @@ use crate::check::options::Deaths;
 use crate::check::verdict::verdict_from;
 use crate::check::winning::DEATH;
 use crate::rules::{
-    Aid, Buttons, GameState, Id, Level, Need, Part, Power, Problem, Range, Reach, Status, Thing, Value, step_with,
+    Aid, Buttons, GameState, Id, Learnt, Level, Need, Part, Problem, Range, Reach, Status, Thing, Value, step_with,
     unknown,
 };
 use crate::timeline::Tape;
@@ -38,15 +38,15 @@ pub struct Offer {
 pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
     let offer = |name: &str, words, parts, within| Offer { name: name.into(), words, parts, within, is_needed: false };
     let is_needed = |name: &str| level.spec().needs.iter().any(|need| is_called(name, &need.name));
-    let granted =
-        level.parts().iter().filter_map(|it| if let Aid::Grant(power) = it.declared.aid { Some(power) } else { None });
-    let best = level.moveset_with(granted.fold(Power::default(), Power::and));
-    let helps = best
-        .reaches(level.learnt())
-        .filter(|(it, reach)| *reach != Reach::nothing() || it.moves.buttons != Buttons::NONE || is_needed(it.name));
+    let best = level.best_moveset();
+    let carries = |it: &Learnt| level.material(it.material).is_some_and(|material| material.carry != 0);
+    let helps = best.reaches(level.learnt()).filter(|(it, reach)| {
+        *reach != Reach::nothing() || it.moves.buttons != Buttons::NONE || carries(it) || is_needed(it.name)
+    });
     let mut offers: Vec<Offer> =
         helps.map(|(it, _)| offer(it.name, format!("`{}`", it.name), Vec::new(), None)).collect();
-    offers.dedup_by(|one, other| one.name == other.name);
+    let mut named = BTreeSet::new();
+    offers.retain(|offer| named.insert(offer.name.clone()));
 
     let mut kinds: BTreeMap<&'static str, Vec<&Part>> = BTreeMap::new();
     level.parts().iter().filter(|part| is_help(part)).for_each(|part| kinds.entry(part.kind).or_default().push(part));

@@ -19,7 +19,7 @@ use crate::check::report::{Report, Verdict};
 use crate::check::search::{self, SearchProblem};
 use crate::check::target::Target;
 use crate::check::tightening::screens;
-use crate::rules::{Area, Buttons, Entity, GameState, Id, Mode, Status, TILE, step_with};
+use crate::rules::{Area, Buttons, Entity, GameState, Id, Mode, Status, TILE, state_after, states_along, step_with};
 use crate::timeline::Tape;
 
 /// Turns of getting no nearer that a search is given: at first, then after each proof that fails, and to get to a ledge.
@@ -142,10 +142,10 @@ pub fn find(atlas: &mut Atlas, win: &Tape<Buttons>, purse: &Purse) -> Vec<Findin
     problem.judge = Some(Box::new(|state| known.judge(state)));
     let mut hunter = Hunter { known, purse, problem: Some(problem), traps: Vec::new(), repeats: Vec::new() };
     known.learn(start, win);
-    hunter.try_stops(atlas, 0);
-    let first_new = atlas.stops.len();
+    hunter.try_visits(atlas, 0);
+    let first_new = atlas.visits.len();
     hunter.hunt_for_ledges(atlas);
-    hunter.try_stops(atlas, first_new);
+    hunter.try_visits(atlas, first_new);
     let with_cells = |mut trap: Trap| {
         if let (Kind::Trap { cells, .. }, None) = (&mut trap.finding.kind, trap.world) {
             cells.extend(trap.cells);
@@ -174,27 +174,32 @@ impl Hunter<'_> {
         found.inspect(|tape| known.learn(state, tape)).is_some()
     }
 
-    /// Tries each stop from the `first` on.
-    fn try_stops(&mut self, atlas: &Atlas, first: usize) {
-        let (mut suspects, left, known) = (Vec::new(), atlas.hops_left(), self.known);
+    /// Tries each visit from the `first` on.
+    fn try_visits(&mut self, atlas: &Atlas, first: usize) {
+        let (mut suspects, mut misses, left, known) = (Vec::new(), 0, atlas.hops_left(), self.known);
         let leads_on = |state: &GameState| {
             let is_plain = atlas.reader.crates.is_empty() && known.helps.is_empty() && stirred(state) == 0;
             is_plain && atlas.station(state).is_some_and(|station| left.contains_key(&station))
         };
-        for (index, stop) in atlas.stops.iter().enumerate().skip(first).take_while(|_| !self.purse.is_empty()) {
-            let Some(state) = settled(&stop.state, SHORT_WAIT) else { continue };
+        for (index, visit) in atlas.visits.iter().enumerate().skip(first).take_while(|_| !self.purse.is_empty()) {
+            let Some(state) = settled(&visit.state, SHORT_WAIT) else { continue };
             if suspects.len() >= MISSES && leads_on(&state) || self.is_in_a_trap(&state) || self.escapes(&state, GLANCE)
             {
                 continue;
             }
-            // A quick proof saves a glance at every other cell of the trap.
-            if !self.proves(atlas, index, &state, FINENESS[0]) {
+            // A proof saves a glance at every other cell of a trap, and a longer look at every cell that leads here.
+            // The more of them have failed, the fewer are tried.
+            let is_worth_more = misses < MISSES || misses.is_power_of_two();
+            if is_worth_more && (self.proves(atlas, index, &state, FINENESS[0]) || self.escapes(&state, PATIENCE[1])) {
+                misses = 0;
+            } else {
+                misses += 1;
                 suspects.push(index);
             }
         }
         let are_many = suspects.len() >= MISSES;
         for index in suspects.into_iter().take_while(|_| !self.purse.is_empty()) {
-            let Some(state) = settled(&atlas.stops[index].state, u32::MAX).filter(|it| !(are_many && leads_on(it)))
+            let Some(state) = settled(&atlas.visits[index].state, u32::MAX).filter(|it| !(are_many && leads_on(it)))
             else {
                 continue;
             };
@@ -228,7 +233,7 @@ impl Hunter<'_> {
         })
     }
 
-    /// Reports the stop of this index, which has settled in `state`, if a proof of this fineness shows it to be a trap.
+    /// Reports the visit of this index, which has settled in `state`, if a proof of this fineness shows it to be a trap.
     fn proves(&mut self, atlas: &Atlas, index: usize, state: &GameState, fineness: Option<i32>) -> bool {
         let budget = self.purse.budget();
         let Ok((proof, bound)) = Proof::tight(state, fineness, budget) else { return false };
@@ -276,10 +281,10 @@ impl Hunter<'_> {
         cells: FxHashSet<IVec2>,
         obstacle: Option<IVec2>,
     ) {
-        let (start, stop) = (atlas.places.proof.start, &atlas.stops[index]);
-        let mut tape = atlas.tape(0, stop.node);
-        tape.push(Buttons::NONE, state.tick() - stop.state.tick());
-        if tape.inputs().fold(start.clone(), |state, buttons| step_with(&state, buttons)) != *state {
+        let (start, visit) = (atlas.places.proof.start, &atlas.visits[index]);
+        let mut tape = atlas.tape(0, visit.node);
+        tape.push(Buttons::NONE, state.tick() - visit.state.tick());
+        if state_after(start, tape.inputs()) != *state {
             return;
         }
         let is_ever_good = self.known.cells.borrow().iter().any(|cell| cells.contains(cell));
@@ -306,23 +311,24 @@ impl Hunter<'_> {
 
     /// Exploring misses what takes an exact jump. Each ledge that it has missed is tried from, and sought if that fails.
     fn hunt_for_ledges(&mut self, atlas: &mut Atlas) {
-        let stood: FxHashSet<Ledge> = atlas.stops.iter().filter_map(|stop| atlas.ledges.under(&stop.state)).collect();
+        let stood: FxHashSet<Ledge> =
+            atlas.visits.iter().filter_map(|visit| atlas.ledges.under(&visit.state)).collect();
         let missed = (0..atlas.ledges.all.len()).filter(|&number| !stood.contains(&Ledge::Ground(number as u32)));
         for number in missed.take_while(|_| !self.purse.is_empty()) {
             let (ledge, (area, spot)) = (Ledge::Ground(number as u32), atlas.ledges.all[number]);
             let apart = |state: &GameState| (cell(state) - spot).abs().element_sum();
-            let nearest = atlas.stops.iter().enumerate().filter(|(_, stop)| self.known.ticks(&stop.state).is_some());
-            let Some((index, stop)) = nearest.min_by_key(|(_, stop)| apart(&stop.state)) else { return };
-            let (mut there, terrain) = (stop.state.clone(), stop.state.level().terrain());
+            let nearest = atlas.visits.iter().enumerate().filter(|(_, visit)| self.known.ticks(&visit.state).is_some());
+            let Some((index, visit)) = nearest.min_by_key(|(_, visit)| apart(&visit.state)) else { return };
+            let (mut there, terrain) = (visit.state.clone(), visit.state.level().terrain());
             there.hold_guy_at(terrain.on_the_surface(Area::of_cell(spot).standing(there.guy().size)));
             if !terrain.is_free(there.guy().body()) || self.is_in_a_trap(&there) || self.escapes(&there, PATIENCE[0]) {
                 continue;
             }
             let judge = |state: &GameState| (atlas.ledges.under(state) == Some(ledge)).then_some(true);
-            let places = atlas.places.near([area, stop.state.guy().body().grown(DETOUR)].into_iter());
+            let places = atlas.places.near([area, visit.state.guy().body().grown(DETOUR)].into_iter());
             let mut problem = search::problem(&places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
             problem.judge = Some(Box::new(judge));
-            let found = self.purse.search(problem, &stop.state, HUNT).0;
+            let found = self.purse.search(problem, &visit.state, HUNT).0;
             if found.is_some_and(|tape| atlas.follow(index, &tape).is_err()) {
                 self.purse.give_up();
             }
@@ -332,9 +338,8 @@ impl Hunter<'_> {
 
 /// The last few things that a `win` changes for good.
 fn used_up(start: &GameState, win: &Tape<Buttons>) -> Vec<Id> {
-    let (mut state, mut used) = (start.clone(), Vec::new());
-    for buttons in win.inputs() {
-        state = step_with(&state, buttons);
+    let mut used = Vec::new();
+    for state in states_along(start, win.inputs()) {
         let new = Vec::from_iter(scarred(&state).map(|it| it.id).filter(|id| !used.contains(id)));
         used.extend(new.into_iter().filter(|_| state.guy().mode == Mode::BOUNCE));
     }
@@ -353,7 +358,7 @@ fn respawn_cell(state: &GameState) -> IVec2 {
 /// he dies or wins meanwhile.
 fn settled(state: &GameState, longest: u32) -> Option<GameState> {
     let wait = |state: GameState, ticks: u32, enough: fn(&GameState) -> bool| {
-        let states = std::iter::successors(Some(state), |state| Some(step_with(state, Buttons::NONE)));
+        let states = states_along(&state, std::iter::repeat(Buttons::NONE));
         let (_, state) = (0..)
             .zip(states)
             .find(|(tick, state)| *tick >= ticks || enough(state) || state.status() != Status::Playing)?;

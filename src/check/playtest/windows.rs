@@ -140,7 +140,7 @@ fn run_up(states: &[GameState], at: usize, end: &GameState, origin: Ledge) -> Ap
         std::iter::successors(Some(stood.guy().body()), back).take(steps).last().unwrap_or(stood.guy().body()),
     );
     let run = if way > 0 { Buttons::RIGHT } else { Buttons::LEFT };
-    let states = std::iter::successors(Some(step_with(&first, Buttons::NONE)), |state| Some(step_with(state, run)));
+    let states = states_along(&step_with(&first, Buttons::NONE), std::iter::repeat(run));
     let states: Vec<GameState> =
         states.take_while(|it| it.can_jump() && it.status() == Status::Playing).take(3 * MOST).collect();
     let mut tries: Vec<usize> = (0..states.len()).collect();

@@ -90,7 +90,7 @@ impl<'a> Proof<'a> {
 
     fn of(start: &'a GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
-        let grid = Grid::new(level, &level.moveset_with(all_powers(start, |_| true)));
+        let grid = Grid::new(level, &level.best_moveset());
         let liar = match level.parts().iter().find(|part| is_unbounded(part)) {
             None => caught_out(start, budget)?,
             unbounded => unbounded,
@@ -158,7 +158,7 @@ impl<'a> Proof<'a> {
             resting = step_with(&resting, Buttons::NONE);
             resting.guy().is_playing() && resting.guy().body() == body
         };
-        level.moveset_with(all_powers(self.start, |_| true)).reaches(level.learnt()).all(|(_, reach)| !reach.hurts)
+        level.best_moveset().reaches(level.learnt()).all(|(_, reach)| !reach.hurts)
             && level.parts().iter().all(is_idle)
             && !self.may_be_killed(is_met)
             && (0..level.tuning().ticks_per_second).all(stays)
@@ -182,8 +182,7 @@ impl<'a> Proof<'a> {
     /// The quick proof: even with wings, every key and every checkpoint he couldn't get to `target`.
     pub fn walled_off(&self, target: Target, budget: Budget) -> Result<Option<Obstacle>, Limit> {
         let level = self.start.level();
-        let is_bounded =
-            level.moveset_with(all_powers(self.start, |_| true)).reaches(level.learnt()).all(|it| !it.1.is_anywhere);
+        let is_bounded = level.best_moveset().reaches(level.learnt()).all(|it| !it.1.is_anywhere);
         let Some(inquiry) =
             self.inquiry(target).filter(|_| self.unbounded.is_none() && is_bounded && self.warps().next().is_none())
         else {
@@ -379,10 +378,7 @@ impl<'a> Proof<'a> {
 
 /// What he has, with all that the parts grant which `is_taken`.
 fn all_powers(start: &GameState, is_taken: impl Fn(Id) -> bool) -> Power {
-    let granted = |part: &Part| match part.declared.aid {
-        Aid::Grant(power) if is_taken(part.entity.id) => Some(power),
-        _ => None,
-    };
+    let granted = |part: &Part| part.grant().filter(|_| is_taken(part.entity.id));
     start.level().parts().iter().filter_map(granted).fold(start.moveset().power, Power::and)
 }
 

@@ -1,14 +1,15 @@
-//! Where the guy could push a crate, a tile at a time.
+//! Where the guy could push a crate, a tile at a time, and how long he should wait for one that is carried.
 
 use std::collections::VecDeque;
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
-use crate::rules::{Area, Axis, Buttons, Entity, GameState, Passing, Scene, TILE};
+use crate::rules::{Area, Axis, Buttons, Entity, GameState, Passing, Range, Scene, Status, TILE, states_along};
 
 /// The most places that are looked at for one crate.
 const MOST_PLACES: usize = 400;
+const LONGEST_WAIT: usize = 1_200;
 
 /// A way to push a crate somewhere.
 #[derive(Clone, Copy)]
@@ -51,4 +52,17 @@ pub fn pushings(it: &Entity, state: &GameState) -> Vec<Pushing> {
         }
     }
     found
+}
+
+/// The ticks until the crates that are being carried have come to rest, if he is at rest himself.
+/// Among short moves, so long a wait would be lost in all that he could do meanwhile.
+pub fn wait_for_rest(state: &GameState) -> Option<u32> {
+    let is_carried = |it: &Entity| it.moved != IVec2::ZERO && state.level().part(it.id).declared.range == Range::Pushed;
+    let are_moving = |state: &GameState| state.awake().iter().any(is_carried);
+    if !(state.is_at_rest() && are_moving(state)) {
+        return None;
+    }
+    let later = states_along(state, std::iter::repeat_n(Buttons::NONE, LONGEST_WAIT));
+    let end = later.take_while(|it| it.status() == Status::Playing).find(|it| !are_moving(it))?;
+    Some(end.tick() - state.tick())
 }

@@ -14,7 +14,7 @@ use crate::check::budget::Budget;
 use crate::check::declared::pushables;
 use crate::check::options::Limit;
 use crate::check::proof::Lock;
-use crate::rules::{Aid, Area, Entity, GameState, Id, Mode, Part, Plate, Power, Solidity};
+use crate::rules::{Area, Entity, GameState, Id, Mode, Part, Plate, Power, Solidity};
 
 /// A step toward opening a lock is worth this many ticks, which is more than a walk across most levels.
 const ERRAND: u64 = 1 << 16;
@@ -47,8 +47,7 @@ pub struct Heuristic<'a> {
 impl<'a> Heuristic<'a> {
     pub fn new(places: &'a Places, target: Vec<Area>, budget: Budget<'a>) -> Self {
         let level = places.proof.start.level();
-        let granted =
-            |part: &Part| if let Aid::Grant(power) = part.declared.aid { Some((part.entity.id, power)) } else { None };
+        let granted = |part: &Part| Some((part.entity.id, part.grant()?));
         let (powers, crates) =
             (level.parts().iter().filter_map(granted).collect(), pushables(level).map(|it| it.entity.id).collect());
         Self { places, budget, target, powers, crates, plans: FxHashMap::default(), bytes: places.bytes() }

@@ -8,7 +8,7 @@ use glam::IVec2;
 use super::{Places, Spent, pursue};
 use crate::check::budget::Budget;
 use crate::check::options::Deaths;
-use crate::rules::{Buttons, GameState, Status, TILE, step_into, step_with};
+use crate::rules::{Buttons, GameState, Status, TILE, state_after, step_into};
 use crate::timeline::{Puzzle, Search, Tape};
 
 /// With fewer awake than this, a plain search is quick enough.
@@ -42,7 +42,7 @@ pub fn in_legs(places: &Places, budget: Budget) -> (Option<Tape<Buttons>>, u64) 
         let found = pursue(&mut search, Budget { patience, ..budget }, Spent { states, bytes: 0 }, |_| false);
         (states, problem) = (states + search.states(), search.puzzle);
         let Ok(mut leg) = found else { return (None, states) };
-        if !target.is_reached(&leg.inputs().fold(likeness, |state, buttons| step_with(&state, buttons))) {
+        if !target.is_reached(&state_after(&likeness, leg.inputs())) {
             leg.truncate(leg.ticks().saturating_sub(TAIL));
             let too_short = leg.runs().last().map_or(0, |(_, ticks)| if ticks < hold { ticks } else { 0 });
             leg.truncate(leg.ticks() - too_short);

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use glam::IVec2;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::crates::wait_for_rest;
 use super::heuristic::Heuristic;
 use super::sightings::Sightings;
 use super::state_key::{StateKey, TICKS};
@@ -13,7 +14,7 @@ use crate::check::target::Target;
 use crate::rules::{
     Aid, Area, Axis, Buttons, Entity, GameState, Part, Phase, RESPAWN_TICKS, Scene, Status, TILE, Tile,
 };
-use crate::rules::{cell_of, step_into, step_with};
+use crate::rules::{cell_of, state_after, step_into};
 use crate::timeline::{Estimate, GRAINS, Outcome, Puzzle};
 
 const ACROSS: [Buttons; 3] = [Buttons::RIGHT, Buttons::LEFT, Buttons::NONE];
@@ -137,8 +138,8 @@ impl Puzzle for SearchProblem<'_> {
             moves.push((Buttons::NONE, WAIT.max(self.hold)));
         }
         if grain > 0 {
-            let meeting = || self.heuristic.places.timetable.wait_for_a_meeting(state);
-            let wait = (grain == 1 && state.guy().velocity == IVec2::ZERO).then(meeting).flatten();
+            let worth = || self.heuristic.places.timetable.wait_for_a_meeting(state).or_else(|| wait_for_rest(state));
+            let wait = (grain == 1 && state.guy().velocity == IVec2::ZERO).then(worth).flatten();
             let long = wait.map(|ticks| (Buttons::NONE, ticks)).into_iter().chain(long_moves(state));
             moves.extend(long.filter(|&(buttons, long)| goes_on(buttons) || long >= self.hold));
         }
@@ -189,7 +190,7 @@ impl Puzzle for SearchProblem<'_> {
 
     fn estimate(&mut self, state: &GameState) -> Estimate {
         if state.status() == Status::Dead {
-            let back = (0..ticks_to_respawn(state)).fold(state.clone(), |state, _| step_with(&state, Buttons::NONE));
+            let back = state_after(state, (0..ticks_to_respawn(state)).map(|_| Buttons::NONE));
             return self.estimate(&back);
         }
         let (distance, progress) = self.heuristic.distance(state);

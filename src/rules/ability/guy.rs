@@ -250,8 +250,12 @@ impl<'a, 's> Guy<'a, 's> {
         let before = motion(self);
         act(self);
         if motion(self) != before {
-            self.scene.mail.numbers = self.scene.mail.numbers.plus((FOUL.key, 1));
+            self.foul();
         }
+    }
+
+    pub(super) fn foul(&mut self) {
+        self.scene.mail.numbers = self.scene.mail.numbers.plus((FOUL.key, 1));
     }
 
     #[inline]

@@ -188,11 +188,14 @@ impl Moves {
         self
     }
 
-    /// Makes any change to how he moves a foul.
-    pub(in crate::rules) fn deny(&mut self) {
+    /// Makes any change to how he moves a foul; and having it at all, if that `is_a_help`.
+    pub(in crate::rules) fn deny(&mut self, is_a_help: bool) {
         for (_, act) in &mut self.acts {
             let watched = act.clone();
             *act = Arc::new(move |guy: &mut Guy| guy.without_help(|guy| watched(guy)));
+        }
+        if is_a_help {
+            self.acts.push((When::Start, Arc::new(|guy: &mut Guy| guy.foul())));
         }
         self.buttons = Buttons::NONE;
         self.reach = Box::new(|_| Reach::nothing());

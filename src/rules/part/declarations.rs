@@ -119,6 +119,11 @@ impl Default for Declarations {
 }
 
 impl Part {
+    /// The most that it grants, if it does.
+    pub(crate) fn grant(&self) -> Option<Power> {
+        if let Aid::Grant(power) = self.declared.aid { Some(power) } else { None }
+    }
+
     /// Says where it can be.
     pub fn range(mut self, range: Range) -> Self {
         self.declared.range = range;

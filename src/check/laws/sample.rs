@@ -62,12 +62,12 @@ impl fmt::Display for Breach {
 impl std::error::Error for Breach {}
 
 /// One random run: a state for each tick from 0, and the buttons that follow each.
-pub struct Trial {
+pub struct Sample {
     pub states: Vec<GameState>,
     pub tape: Tape<Buttons>,
 }
 
-impl Trial {
+impl Sample {
     pub fn breach(&self, law: Law, tick: usize, culprit: Option<Id>, detail: impl Into<String>) -> Box<Breach> {
         let (start, mut tape) = (self.states[0].clone(), self.tape.clone());
         tape.truncate(tick as u32);
@@ -94,8 +94,8 @@ pub fn random_tape(random: &mut Pcg32) -> Tape<Buttons> {
     tape
 }
 
-pub fn play(first: GameState, tape: Tape<Buttons>) -> Result<Trial, Box<Breach>> {
-    let mut run = Trial { states: vec![first], tape: tape.clone() };
+pub fn play(first: GameState, tape: Tape<Buttons>) -> Result<Sample, Box<Breach>> {
+    let mut run = Sample { states: vec![first], tape: tape.clone() };
     for (tick, buttons) in tape.inputs().enumerate() {
         let [once, again] = [(); 2].map(|()| step_with(&run.states[tick], buttons));
         if once != again {
