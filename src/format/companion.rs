@@ -2,26 +2,13 @@
 
 use std::path::Path;
 
+use super::level_name::{extension, is_editors};
 use super::map::{self, Content};
 use super::{Files, Replay, toml_tree};
 use crate::rules::Buttons;
 
 /// A larger file is known only by its extension: parsing it twice would delay a level, or its refusal.
 const MOST_BYTES_OPENED: u64 = 8 << 20;
-
-/// The file's extension in lower case.
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// Whether the file is to be read as an editor's, and not as a text level.
-pub(crate) fn is_editors(path: &Path) -> bool {
-    ["tmx", "tmj", "json", "ldtk", "xml", "world"].contains(&extension(path).as_str())
-}
-
-pub(super) fn may_be_project(path: &Path) -> bool {
-    ["ldtk", "json", "world"].contains(&extension(path).as_str())
-}
 
 /// What the file at `path` is, such as `"a tileset"`, if it belongs with levels but is none itself.
 ///
@@ -43,7 +30,7 @@ pub fn companion(path: &Path, files: &Files) -> Option<&'static str> {
         _ if bytes > MOST_BYTES_OPENED => None,
         "toml" => {
             // To TOML, a level whose rows all start with `#` is nothing but comments.
-            let entries = text().and_then(|source| toml_tree::parse(&source, 0..source.text.len()).ok());
+            let entries = text().and_then(|source| toml_tree::parse(&source).ok());
             let is_toml = entries.is_some_and(|entries| !entries.is_empty());
             (is_toml || extension(&path.with_extension("")) == "legend").then_some("a legend")
         }

@@ -1,23 +1,20 @@
 //! A game: a folder whose `game.toml` lists worlds of levels, and holds settings that lie beneath each level's own.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::Settings;
+use super::settings::{self, Settings, misplaced};
 use super::toml_tree::{self, Entry};
 use super::{Extent, Files, InGame, LevelName, Tune};
-use crate::check::{Finding, Options, survey};
-use crate::rules::{GameState, Kinds, Place, Problem, unknown};
+use crate::rules::{Kinds, Place, Problem, Source, unknown};
 
 /// The name of a game's own file.
 pub const GAME_FILE: &str = "game.toml";
 /// Its keys that are no level's settings.
-pub(super) const KEYS: [&str; 4] = ["name", "id", "ending", "world"];
-const MOST_LEVELS: usize = 1_000;
-/// The proof needs no search, so this is only for the finer one.
-const COIN_STATES: u64 = 5_000;
+const KEYS: [&str; 4] = ["name", "id", "ending", "world"];
+pub(super) const MOST_LEVELS: usize = 1_000;
 const LONGEST_ID: usize = 64;
 
 /// What a `game.toml` says.
@@ -84,19 +81,6 @@ impl Outline {
 }
 
 impl Game {
-    /// Fails if it is proved that a world wants more coins than he can get to. A level that can't be read has any number.
-    pub(crate) fn prove_coins(&self, kinds: &Kinds, files: &Files) -> Result<(), Problem> {
-        let last = self.outline.worlds.iter().rposition(|world| world.coins > 0).unwrap_or(0);
-        let count = |listed: &Listed| {
-            let level = listed.name.load(kinds, &mut Files { skips_pixels: true, ..files.aside() }).ok()?;
-            let coins = survey(&GameState::new(level), &Options::states(COIN_STATES)).coins;
-            Some(coins.iter().filter(|(_, finding)| *finding != Finding::OutOfReach).count())
-        };
-        let before = self.levels.iter().filter(|it| it.world < last);
-        let coins = Vec::from_iter(before.map(|it| (it.world, count(it).unwrap_or(u32::MAX as usize / MOST_LEVELS))));
-        self.outline.require_coins(coins.into_iter())
-    }
-
     /// The `game.toml` that a user means by a folder or by that file.
     pub fn find(typed: &Path, files: &Files) -> Option<PathBuf> {
         let is_it = typed.file_name().is_some_and(|name| name.eq_ignore_ascii_case(GAME_FILE));
@@ -107,8 +91,8 @@ impl Game {
     /// Reads the `game.toml` at `path`, and none of its levels.
     pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
         let source = files.text(path)?;
-        let entries = toml_tree::parse(&source, 0..source.text.len())?;
-        Settings::of_game(path, kinds, &mut Files { skips_pixels: true, ..files.aside() })?;
+        let entries = toml_tree::parse(&source)?;
+        Self::settings(&source, kinds, &mut Files { skips_pixels: true, ..files.aside() })?;
         let get = |key: &str| entries.iter().find(|entry| entry.key == key);
         let missing = |what: &str| Problem::new(format!("a game needs {what}")).at(source.at(0));
 
@@ -122,6 +106,21 @@ impl Game {
         Ok(game)
     }
 
+    /// What the `game.toml` in `source` sets for all its levels.
+    pub(super) fn settings(source: &Arc<Source>, kinds: &Kinds, files: &mut Files) -> Result<Settings, Problem> {
+        let (mut entries, mut shared) = (toml_tree::parse(source)?, Settings::default());
+        entries.retain(|entry| !KEYS.contains(&&*entry.key));
+        match entries.iter().find(|entry| !settings::KEYS.contains(&&*entry.key)) {
+            Some(Entry { key, key_place, .. }) if ["levels", "music", "coins"].contains(&&**key) => {
+                return Err(Problem::new(format!("`{key}` belongs under a `[[world]]` line")).at(key_place.clone()));
+            }
+            Some(other) => return Err(misplaced(other, "setting", &[&KEYS[..], &settings::KEYS[1..]].concat())),
+            None => shared.take(&entries, &source.path, kinds, files)?,
+        }
+        shared.legend.values_mut().for_each(|entry| entry.is_shared = true);
+        Ok(shared)
+    }
+
     fn add_world(&mut self, world: &Entry, path: &Path, files: &mut Files) -> Result<(), Problem> {
         let fields = world.table().map_err(|_| world.must_be("a section, begun by a `[[world]]` line"))?;
         let [name, levels, coins, music] = known(fields, "part of a world", ["name", "levels", "coins", "music"])?;
@@ -133,7 +132,9 @@ impl Game {
         let count = |it: &Entry| it.number().ok().filter(|it| it.fract() == 0.0 && (0.0..1e9).contains(it));
         let price = coins.map(|it| count(it).ok_or_else(|| it.must_be("a whole number from 0"))).transpose()?;
         let (coins, place) = (price.unwrap_or(0.0) as u32, coins.map(|it| it.place.clone()));
-        let music = music.map(|it| tune(it, path, files)).transpose()?;
+        let tune =
+            |it: &Entry| Tune::parse(&files.text_of("tune", &files.linked_in_any_case(path, it.text()?), &it.place)?);
+        let music = music.map(tune).transpose()?;
         self.outline.worlds.push(World { name: words(name)?, coins, place, music });
 
         let levels = levels.filter(|it| !it.items().is_empty()).ok_or_else(|| missing("`levels`"))?;
@@ -188,7 +189,7 @@ impl Game {
         let paths = Vec::from_iter(above.filter_map(|folder| Self::find(&folder, files)));
         paths.into_iter().find(|path| {
             let Ok(source) = files.text(path) else { return false };
-            let Ok(entries) = toml_tree::parse(&source, 0..source.text.len()) else {
+            let Ok(entries) = toml_tree::parse(&source) else {
                 return source.text.contains("[[world]]") && source.text.to_lowercase().contains(&file_name);
             };
             let worlds = entries.iter().filter(|it| it.key == "world").flat_map(Entry::each);
@@ -219,7 +220,7 @@ fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Proble
     };
     let must_be =
         || level.must_be("files' names in quotes, or tables such as { file = \"rooms.ldtk\", room = \"Attic\" }");
-    let path = |entry: &Entry| entry.text().map(|name| files.in_any_case(&files.linked(game, name)));
+    let path = |entry: &Entry| entry.text().map(|name| files.linked_in_any_case(game, name));
     Ok(LevelName {
         legend: legend.map(path).transpose()?,
         room: room.or(from).map(words).transpose()?,
@@ -235,20 +236,12 @@ fn known<'a, const N: usize>(
     what: &str,
     keys: [&str; N],
 ) -> Result<[Option<&'a Entry>; N], Problem> {
-    let is_the_games = |key: &str| !keys.contains(&key) && (KEYS.contains(&key) || Settings::is_key(key));
+    let is_the_games = |key: &str| !keys.contains(&key) && (KEYS.contains(&key) || settings::KEYS.contains(&key));
     let Some(stray) = fields.iter().find(|it| is_the_games(&it.key)) else {
         return toml_tree::known(fields, what, keys);
     };
     let cause = format!("`{}` is for the whole game, and belongs above the first `[[world]]`", stray.key);
     Err(Problem::new(cause).at(stray.key_place.clone()))
-}
-
-fn tune(entry: &Entry, game: &Path, files: &mut Files) -> Result<Tune, Problem> {
-    let path = files.in_any_case(&files.linked(game, entry.text()?));
-    let unread = |it: Problem| {
-        Problem::new(format!("can't read the tune {}: {}", path.display(), it.cause)).at(entry.place.clone())
-    };
-    Tune::parse(&files.text(&path).map_err(|it| if it.place.is_some() { it } else { unread(it) })?)
 }
 
 fn words(entry: &Entry) -> Result<String, Problem> {

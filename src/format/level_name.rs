@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::{Bundle, Files, Game, built_in_levels};
+use super::{Bundle, Files, built_in_levels};
 
 /// All that it takes to find a level again.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -84,11 +84,6 @@ impl LevelName {
         self.room.iter().fold(stem, |stem, room| format!("{stem}-{room}")).to_lowercase()
     }
 
-    /// The `game.toml` whose settings lie beneath the level's own.
-    pub(super) fn game_in_use(&self, files: &Files) -> Option<PathBuf> {
-        if let Some(InGame::File(path)) = &self.game { Some(path.clone()) } else { Game::listing(&self.path, files) }
-    }
-
     /// Where a legend for this level belongs: the one that applies, or else where one would be found.
     pub(crate) fn legend_to_write(&self, files: &Files) -> Option<PathBuf> {
         self.legend_in_use(files).or_else(|| self.legends_beside().next())
@@ -122,4 +117,18 @@ impl fmt::Display for LevelName {
         let flag = if self.extent == Extent::Joined { "from" } else { "room" };
         self.room.iter().try_for_each(|room| write!(out, " --{flag} {room}"))
     }
+}
+
+/// The file's extension in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether the file is to be read as an editor's, and not as a text level.
+pub(crate) fn is_editors(path: &Path) -> bool {
+    ["tmx", "tmj", "json", "ldtk", "xml", "world"].contains(&extension(path).as_str())
+}
+
+pub fn may_be_project(path: &Path) -> bool {
+    ["ldtk", "json", "world"].contains(&extension(path).as_str())
 }

@@ -2,10 +2,13 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::companion::{companion, is_editors};
-use super::level_name::{built_in_text, built_in_world};
-use super::map::{Drawing, Reader, no_rooms};
-use super::{Bundle, Files, Game, LevelName, built_in_levels, settings::Settings, suggestions, text};
+use super::companion::companion;
+use super::level_name::{built_in_text, built_in_world, is_editors};
+use super::map::{Drawing, MapReader};
+use super::marks::no_rooms;
+use super::settings::Settings;
+use super::text::TextReader;
+use super::{Bundle, Files, Game, InGame, LevelName, built_in_levels, suggestions};
 use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, Source, unknown};
 
 impl LevelName {
@@ -16,7 +19,7 @@ impl LevelName {
 
     /// Reads the level without building it.
     pub fn read(&self, kinds: &Kinds, files: &mut Files) -> Result<LevelSpec, Problem> {
-        self.open(kinds, files, text::read, |reader, files| reader.spec(files)).map(|(spec, _)| spec)
+        self.open(kinds, files, |text, files| text.spec(files), |map, files| map.spec(files)).map(|(spec, _)| spec)
     }
 
     /// The text of a legend file: the one in use, if there is one, with a line added for each guess.
@@ -24,7 +27,7 @@ impl LevelName {
     /// A level that can't be read for want of a legend has one too.
     pub fn guessed_legend(&self, kinds: &Kinds, files: &mut Files) -> Result<String, Problem> {
         let (suggestions, in_use) =
-            self.open(kinds, files, text::suggestions, |reader, files| reader.suggestions(files))?;
+            self.open(kinds, files, |text, files| text.suggestions(files), |map, files| map.suggestions(files))?;
         suggestions::added_to(in_use.as_ref().map_or("", |source| &source.text), &suggestions)
     }
 
@@ -33,14 +36,14 @@ impl LevelName {
     /// Its cell `[0, 0]` is the map's, before any sky is added. It is empty for a text level, with `art = false`, and if
     /// `files` skips pixels. A fault in the art alone is one of its notes.
     pub fn art(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Art>, Problem> {
-        let art = self.open(kinds, files, |_, _, _, _, _| Ok(Art::default()), |reader, files| reader.art(files));
+        let art = self.open(kinds, files, |_, _| Ok(Art::default()), |reader, files| reader.art(files));
         art.map(|(art, _)| art.into())
     }
 
     /// A map as its editor would export it.
     pub(crate) fn export(&self, kinds: &Kinds, files: &mut Files) -> Result<Drawing, Problem> {
         let no_art = Problem::new("a text level has no art of its own; `--art` draws a Tiled map or an LDtk project");
-        self.open(kinds, files, |_, _, _, _, _| Err(no_art), |reader, files| reader.export(files)).map(|(it, _)| it)
+        self.open(kinds, files, |_, _| Err(no_art), |reader, files| reader.export(files)).map(|(it, _)| it)
     }
 
     pub(super) fn build(&self, spec: Result<LevelSpec, Problem>, kinds: &Kinds) -> Result<Arc<Level>, Problem> {
@@ -52,8 +55,8 @@ impl LevelName {
         &self,
         kinds: &Kinds,
         files: &mut Files,
-        as_text: impl FnOnce(&Arc<Source>, Settings, Option<&Arc<Source>>, &Kinds, &mut Files) -> Result<T, Problem>,
-        as_map: impl FnOnce(&Reader, &mut Files) -> Result<T, Problem>,
+        as_text: impl FnOnce(&TextReader, &mut Files) -> Result<T, Problem>,
+        as_map: impl FnOnce(&MapReader, &mut Files) -> Result<T, Problem>,
     ) -> Result<(T, Option<Arc<Source>>), Problem> {
         if let Some(path) = built_in_world(&self.path).filter(|_| self.is_built_in) {
             let assets = &mut Files { skips_pixels: files.skips_pixels, ..Files::of(Bundle::built_in()) };
@@ -73,12 +76,11 @@ impl LevelName {
             let (beneath, legend, room) = (self.settings_beneath(kinds, files)?, legend?, self.room.as_deref());
             let read = if is_editors(&self.path) {
                 let settings = &beneath.with_legend(legend.as_ref(), kinds, files)?;
-                as_map(&Reader { source: &source, room, extent: self.extent, settings, kinds }, files)
+                as_map(&MapReader { source: &source, room, extent: self.extent, settings, kinds }, files)
+            } else if let Some(room) = room {
+                Err(no_rooms(room))
             } else {
-                room.map_or_else(
-                    || as_text(&source, beneath, legend.as_ref(), kinds, files),
-                    |room| Err(no_rooms(room)),
-                )
+                as_text(&TextReader { source: &source, beneath, legend: legend.as_ref(), kinds }, files)
             };
             Ok((read?, legend))
         });
@@ -99,7 +101,11 @@ impl LevelName {
                 Self::new(Path::new("levels").join(self.path.with_extension("txt").as_os_str().to_ascii_lowercase()));
             return name.settings_beneath(kinds, &mut Files::of(Bundle::built_in()));
         }
-        self.game_in_use(files).map_or(Ok(Settings::default()), |game| Settings::of_game(&game, kinds, files))
+        let game = match &self.game {
+            Some(InGame::File(path)) => Some(path.clone()),
+            _ => Game::listing(&self.path, files),
+        };
+        game.map_or(Ok(Settings::default()), |game| Game::settings(&files.text(&game)?, kinds, files))
     }
 
     fn source(&self, files: &mut Files) -> Result<Arc<Source>, Problem> {

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, uvec2};
 
-use super::toml_tree::Entry;
+use super::toml_tree::{Entry, known};
 use crate::rules::{Area, LevelSpec, Place, Problem, Room, cell_of, unknown};
 
 #[derive(Clone)]
@@ -18,14 +18,8 @@ pub struct Mark {
 pub fn read(entry: &Entry) -> Result<Vec<Mark>, Problem> {
     let is_goal = entry.key == "goal";
     let mark = |entry: &Entry| {
-        let fields = entry.table().unwrap_or_default();
-        if let Some(other) = fields.iter().find(|it| it.key != "room" && it.key != "at") {
-            return Err(
-                unknown(&format!("part of a {}", entry.key), &other.key, ["room", "at"]).at(other.key_place.clone())
-            );
-        }
-        let field = |name| fields.iter().find(|it| it.key == name);
-        let (room, at) = (field("room").map(Entry::text).transpose()?, field("at").unwrap_or(entry));
+        let [room, at] = known(entry.table().unwrap_or_default(), &format!("part of a {}", entry.key), ["room", "at"])?;
+        let (room, at) = (room.map(Entry::text).transpose()?, at.unwrap_or(entry));
         Ok(Mark { room: room.map(String::from), cell: cell(at, is_goal)?, place: at.place.clone() })
     };
     entry.each().iter().map(mark).collect()
@@ -66,4 +60,8 @@ impl Mark {
             (if terrain.rooms().is_empty() { "the level" } else { "its room" }, cell_of(room.size()) - 1);
         Err(Problem::new(format!("`{setting}` must be in {what}: [0, 0] to {last}")).at(self.place.clone()))
     }
+}
+
+pub fn no_rooms(room: &str) -> Problem {
+    Problem::new(format!("there is no room `{room}`: only an LDtk project or a Tiled world has rooms"))
 }

@@ -26,12 +26,13 @@ mod text;
 mod toml_tree;
 mod tune;
 
-pub(crate) use companion::{companion, is_editors};
+pub(crate) use companion::companion;
 pub(crate) use files::is_same_file;
 pub use files::{Bundle, Files, built_in_levels};
 pub(crate) use game::id_of;
 pub use game::{GAME_FILE, Game, Listed, Outline, World};
 pub(crate) use gif::Animation;
+pub(crate) use level_name::is_editors;
 pub use level_name::{Extent, InGame, LevelName};
 pub(crate) use map::named_files;
 #[doc(hidden)]

@@ -69,3 +69,6 @@ pub fn encode_png(image: &Image) -> Result<Vec<u8>, png::EncodingError> {
     writer.finish()?;
     Ok(bytes)
 }
+
+/// Is asked for a size before its pixels are unpacked, and may refuse.
+pub type Admit<'a> = &'a mut dyn FnMut(UVec2) -> Result<(), String>;

@@ -1,12 +1,17 @@
 //! The levels that one name stands for. Each is read only when it is wanted, so that few are in memory at once.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
-use super::companion::may_be_project;
-use super::map::{Project, Reader};
-use super::{Extent, Files, Game, LevelName, Listed, settings::Settings};
-use crate::rules::{Kinds, Level, Problem, Source};
+use super::game::MOST_LEVELS;
+use super::level_name::may_be_project;
+use super::map::{MapReader, Project, Quota};
+use super::settings::Settings;
+use super::{Extent, Files, Game, LevelName, Listed};
+use crate::check::{Finding, Options, survey};
+use crate::rules::{GameState, Kinds, Level, Problem, Source};
+
+/// The proof needs no search, so this is only for the finer one.
+const COIN_STATES: u64 = 5_000;
 
 /// What [`LevelName::rooms`] finds.
 #[non_exhaustive]
@@ -55,11 +60,11 @@ impl LevelName {
             };
             return Rooms { levels, passed_over: Vec::new() };
         }
-        let open = |reader: &Reader, files: &mut Files| {
+        let open = |reader: &MapReader, files: &mut Files| {
             Ok(reader.project(files)?.map(|project| (project, reader.source.clone(), reader.settings.clone())))
         };
         let may_have_rooms = self.room.is_none() && may_be_project(&self.path);
-        let opened = match may_have_rooms.then(|| self.open(kinds, &mut files, |_, _, _, _, _| Ok(None), open)) {
+        let opened = match may_have_rooms.then(|| self.open(kinds, &mut files, |_, _| Ok(None), open)) {
             Some(Ok((Some((project, source, settings)), _))) => {
                 Arc::new(Opened { project, source, settings, paths: std::mem::take(&mut files.paths) })
             }
@@ -79,7 +84,7 @@ impl LevelName {
                 continue;
             } else if are_joined[index].is_none() && names.len() > 1 {
                 // A room that can't be read is an error of the level that would hold it.
-                let is_broken = || opened.project.room(index, &mut files.aside(), &mut Default::default()).is_err();
+                let is_broken = || opened.project.room(index, &mut files.aside(), &mut Quota::memory()).is_err();
                 let found = reader.rooms_with(&opened.project, index, &files);
                 let (group, is_joined) = found.unwrap_or_else(|_| (vec![index], !is_broken()));
                 group.into_iter().for_each(|it| _ = are_joined[it].get_or_insert(is_joined));
@@ -114,13 +119,28 @@ impl Unread {
 }
 
 impl Opened {
-    fn reader<'a>(&'a self, name: &'a LevelName, kinds: &'a Kinds) -> Reader<'a> {
-        Reader {
+    fn reader<'a>(&'a self, name: &'a LevelName, kinds: &'a Kinds) -> MapReader<'a> {
+        MapReader {
             source: &self.source,
             room: name.room.as_deref(),
             extent: name.extent,
             settings: &self.settings,
             kinds,
         }
+    }
+}
+
+impl Game {
+    /// Fails if it is proved that a world wants more coins than he can get to. A level that can't be read has any number.
+    pub(crate) fn prove_coins(&self, kinds: &Kinds, files: &Files) -> Result<(), Problem> {
+        let last = self.outline.worlds.iter().rposition(|world| world.coins > 0).unwrap_or(0);
+        let count = |listed: &Listed| {
+            let level = listed.name.load(kinds, &mut Files { skips_pixels: true, ..files.aside() }).ok()?;
+            let coins = survey(&GameState::new(level), &Options::states(COIN_STATES)).coins;
+            Some(coins.iter().filter(|(_, finding)| *finding != Finding::OutOfReach).count())
+        };
+        let before = self.levels.iter().filter(|it| it.world < last);
+        let coins = Vec::from_iter(before.map(|it| (it.world, count(it).unwrap_or(u32::MAX as usize / MOST_LEVELS))));
+        self.outline.require_coins(coins.into_iter())
     }
 }

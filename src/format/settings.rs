@@ -1,16 +1,15 @@
 //! A level's settings: those above its grid, with a legend file's laid over them.
 
-use std::{ops::Range, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use super::legend::{self, Legend, Selector};
 use super::marks::{self, Mark};
-use super::palettes::Palettes;
 use super::toml_tree::{self, Entry};
-use super::{Files, game, sprites};
+use super::{Files, palettes::Palettes, sprites};
 use crate::kinds;
 use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, Value, unknown};
 
-const KEYS: [&str; 16] = [
+pub const KEYS: [&str; 16] = [
     "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "optional", "palette", "palettes", "dark", "art",
     "backdrop", "sprites", "tuning", "legend",
 ];
@@ -34,52 +33,17 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Lays the TOML in a span of `source` over what is already set. Images are found from the source's folder.
-    pub fn read(
-        &mut self,
-        source: &Arc<Source>,
-        span: Range<usize>,
-        kinds: &Kinds,
-        files: &mut Files,
-    ) -> Result<(), Problem> {
-        self.take(&toml_tree::parse(source, span)?, &source.path, kinds, files)
-    }
-
-    /// Those that a `game.toml` has for all its levels.
-    pub fn of_game(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
-        let (source, mut settings) = (files.text(path)?, Self::default());
-        let mut entries = toml_tree::parse(&source, 0..source.text.len())?;
-        entries.retain(|entry| !game::KEYS.contains(&entry.key.as_str()));
-        if let Some(entry) = entries.iter().find(|entry| !Self::is_key(&entry.key)) {
-            let known = [&game::KEYS[..], &KEYS[1..]].concat();
-            let stray =
-                Problem::new(format!("`{}` belongs under a `[[world]]` line", entry.key)).at(entry.key_place.clone());
-            return Err(if ["levels", "music", "coins"].contains(&&*entry.key) {
-                stray
-            } else {
-                misplaced(entry, "setting", &known)
-            });
-        }
-        settings.take(&entries, path, kinds, files)?;
-        settings.legend.values_mut().for_each(|entry| entry.is_shared = true);
-        Ok(settings)
-    }
-
-    pub fn is_key(key: &str) -> bool {
-        KEYS.contains(&key)
-    }
-
-    /// `entries` are of the file at `path`.
-    fn take(&mut self, entries: &[Entry], path: &Path, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
+    /// Lays the `entries` of the file at `path` over what is already set.
+    pub fn take(&mut self, entries: &[Entry], path: &Path, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
         let folder = path.parent().unwrap_or(Path::new(""));
         entries.iter().filter(|entry| entry.key == "palettes").try_for_each(|entry| self.palettes.add(entry))?;
         for entry in entries {
             match entry.key.as_str() {
                 "palettes" => {}
                 "name" => self.name = Some(entry.text()?.into()),
-                "bottom" => self.floor = choice(entry, [("pit", false), ("floor", true)])?,
+                "bottom" => self.floor = entry.choice([("pit", false), ("floor", true)])?,
                 "shapes" => self.is_stepped = !entry.flag()?,
-                "rooms" => self.joins_rooms = Some(choice(entry, [("joined", true), ("apart", false)])?),
+                "rooms" => self.joins_rooms = Some(entry.choice([("joined", true), ("apart", false)])?),
                 "start" => self.start = marks::read(entry)?,
                 "goal" => self.goal = marks::read(entry)?,
                 "needs" => self.needs = helps(entry)?,
@@ -115,7 +79,7 @@ impl Settings {
             let cause = "a legend file holds only the settings, without the `+++` lines";
             return Err(Problem::new(cause).at(legend.place_of(legend.text.trim_start())));
         }
-        self.read(legend, 0..legend.text.len(), kinds, files).map(|()| self)
+        self.take(&toml_tree::parse(legend)?, &legend.path, kinds, files).map(|()| self)
     }
 
     fn tune(&mut self, entry: &Entry, kinds: &Kinds) -> Result<(), Problem> {
@@ -207,7 +171,7 @@ fn right_section(key: &str) -> Option<String> {
 }
 
 /// An unknown key, which may be a known one in the wrong section.
-fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
+pub fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
     let key = entry.key.as_str();
     let of_legend = || Selector::parse(key).map(|_| format!("`{key}` belongs under a `[legend]` line"));
     let problem = right_section(key).or_else(of_legend).map(Problem::new);
@@ -224,10 +188,4 @@ fn helps(entry: &Entry) -> Result<Vec<Need>, Problem> {
         _ => Err(entry.must_be("a list of names in quotes, such as [\"dash\", \"key\"]")),
     };
     items.iter().map(need).collect()
-}
-
-fn choice<T: Copy, const N: usize>(entry: &Entry, choices: [(&str, T); N]) -> Result<T, Problem> {
-    let given = entry.text()?;
-    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
-    chosen.ok_or_else(|| unknown(&entry.key, given, choices.map(|(name, _)| name)).at(entry.place.clone()))
 }

@@ -41,26 +41,28 @@ pub fn added_to(existing: &str, suggestions: &[Suggestion]) -> Result<String, Pr
         return Ok(text);
     }
     let table = legend_table(&text).map(|table| table.place.offset());
-    // Which form fits depends on how the table was typed. The parser is asked, with a key that no legend can have.
+    // Which fits depends on how the table was typed. The parser is asked, with a key that no legend can have.
     let probe = Suggestion { key: String::new(), role: "", comment: String::new(), is_active: true };
-    let fits = |form: &Form| {
-        let probed = legend_table(&form.add(&text, table.unwrap_or(0), &[&probe]));
+    let fits = |insertion: &Insertion| {
+        let probed = legend_table(&insertion.add(&text, table.unwrap_or(0), &[&probe]));
         probed.is_some_and(|table| table.table().is_ok_and(|entries| entries.iter().any(|it| it.key.is_empty())))
     };
-    let form = [Form::UnderHeader, Form::NewHeader, Form::Dotted, Form::Inline].into_iter().find(fits);
-    let form = form.ok_or_else(|| Problem::new("can't add to this legend; put its keys under a `[legend]` line"))?;
-    Ok(form.add(&text, table.unwrap_or(0), &new))
+    let insertion =
+        [Insertion::UnderHeader, Insertion::NewHeader, Insertion::Dotted, Insertion::Inline].into_iter().find(fits);
+    let insertion =
+        insertion.ok_or_else(|| Problem::new("can't add to this legend; put its keys under a `[legend]` line"))?;
+    Ok(insertion.add(&text, table.unwrap_or(0), &new))
 }
 
 /// The ways in which TOML lets keys join a table.
-enum Form {
+enum Insertion {
     UnderHeader,
     NewHeader,
     Dotted,
     Inline,
 }
 
-impl Form {
+impl Insertion {
     /// `table` is the offset at which the table begins in `text`.
     fn add(&self, text: &str, table: usize, new: &[&Suggestion]) -> String {
         let lines = |prefix| new.iter().map(|it| it.line(prefix)).collect::<String>();
@@ -83,7 +85,7 @@ impl Form {
 }
 
 fn legend_table(text: &str) -> Option<Entry> {
-    let entries = toml_tree::parse(&Source::new("legend", text), 0..text.len()).ok()?;
+    let entries = toml_tree::parse(&Source::new("legend", text)).ok()?;
     entries.into_iter().find(|entry| entry.key == "legend")
 }
 

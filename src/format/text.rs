@@ -1,15 +1,13 @@
 //! Text levels: a grid of glyphs, with optional settings above it between two `+++` lines.
 
-use std::collections::{BTreeMap, BTreeSet, btree_map::Entry};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::{ops::Range, sync::Arc};
 
 use glam::{IVec2, ivec2};
 
-use super::Files;
 use super::legend::{self, Role, Selector, glyphs};
-use super::settings::Settings;
-use super::slope::Slope;
-use super::suggestions::Suggestion;
+use super::{Files, marks::no_rooms, settings::Settings, slope::Slope, suggestions::Suggestion, toml_tree};
 use crate::rules::{Area, Kind, Kinds, LevelSpec, Problem, Source, TILE, Terrain, Thing, Tile};
 
 const FENCE: &str = "+++";
@@ -30,70 +28,58 @@ const SLOPES: [(char, [f64; 2]); 2] = [('/', Slope::RISING), ('\\', Slope::FALLI
 
 /// Reads a text level from a string. Any images that it names are on the disk, from the working folder.
 pub fn parse_level(text: &str, kinds: &Kinds) -> Result<LevelSpec, Problem> {
-    read(
-        &Source::new("level", text.trim_start_matches('\u{feff}')),
-        Settings::default(),
-        None,
-        kinds,
-        &mut Files::default(),
-    )
+    let source = &Source::new("level", text.trim_start_matches('\u{feff}'));
+    TextReader { source, beneath: Settings::default(), legend: None, kinds }.spec(&mut Files::default())
 }
 
-pub(super) fn read(
-    source: &Arc<Source>,
-    beneath: Settings,
-    legend: Option<&Arc<Source>>,
-    kinds: &Kinds,
-    files: &mut Files,
-) -> Result<LevelSpec, Problem> {
-    let (settings, grid) = open(source, beneath, legend, kinds, files)?;
-    settings.check_rooms(|room| Err(super::map::no_rooms(room)))?;
-    let mut found = read_grid(source, grid, &settings, kinds)?;
-    // One legend may serve many levels, so a glyph that this one lacks is worth no note.
-    found.notes.extend(legend::unused_keys(&settings.legend, |selector| matches!(selector, Selector::Glyph(_))));
-    settings.apply(found)
+/// A text level's file, and what to read it by.
+pub struct TextReader<'a> {
+    pub source: &'a Arc<Source>,
+    /// The settings of its game.
+    pub beneath: Settings,
+    pub legend: Option<&'a Arc<Source>>,
+    pub kinds: &'a Kinds,
 }
 
-/// A legend's line for each glyph of the grid that no legend has yet.
-pub(super) fn suggestions(
-    source: &Arc<Source>,
-    beneath: Settings,
-    legend: Option<&Arc<Source>>,
-    kinds: &Kinds,
-    files: &mut Files,
-) -> Result<Vec<Suggestion>, Problem> {
-    let (settings, grid) = open(source, beneath, legend, kinds, files)?;
-    let mut found = BTreeSet::new();
-    found.extend(rows(grid).flat_map(glyphs).map(|(_, glyph)| glyph));
-    let terrain = kinds.placeable().filter(|kind| kind.tile().is_some()).map(|kind| format!(", {}", kind.name()));
-    let unknown = format!("unknown: choose its kind, such as solid{}", String::from_iter(terrain));
-    let suggestion = |glyph: char| {
-        let usual = GLYPHS.iter().find(|&&(usual, _)| usual == glyph);
-        let (role, comment) = usual.map_or(("decor", &*unknown), |&(_, role)| (role, "as usual"));
-        // A line for a usual glyph would overrule whatever the level's own legend is later given for it.
-        Suggestion { key: glyph.into(), role, comment: comment.into(), is_active: usual.is_none() }
-    };
-    let is_settled =
-        |it: char| settings.legend.contains_key(&Selector::Glyph(it)) || SLOPES.iter().any(|usual| usual.0 == it);
-    Ok(found.into_iter().filter(|&it| !is_settled(it)).map(suggestion).collect())
+impl TextReader<'_> {
+    /// Its settings with the legend's laid over them, and its grid without the blank lines round it.
+    fn open(&self, files: &mut Files) -> Result<(Settings, &str), Problem> {
+        let ((header, grid), mut settings) = (split(self.source)?, self.beneath.clone());
+        settings.take(&toml_tree::parse_span(self.source, header)?, &self.source.path, self.kinds, files)?;
+        Ok((settings.with_legend(self.legend, self.kinds, files)?, without_blank_lines(grid)))
+    }
+
+    pub fn spec(&self, files: &mut Files) -> Result<LevelSpec, Problem> {
+        let (settings, grid) = self.open(files)?;
+        settings.check_rooms(|room| Err(no_rooms(room)))?;
+        let mut found = read_grid(self.source, grid, &settings, self.kinds)?;
+        // One legend may serve many levels, so a glyph that this one lacks is worth no note.
+        found.notes.extend(legend::unused_keys(&settings.legend, |selector| matches!(selector, Selector::Glyph(_))));
+        settings.apply(found)
+    }
+
+    /// A legend's line for each glyph of the grid that no legend has yet.
+    pub fn suggestions(&self, files: &mut Files) -> Result<Vec<Suggestion>, Problem> {
+        let ((settings, grid), mut found) = (self.open(files)?, BTreeSet::new());
+        found.extend(rows(grid).flat_map(glyphs).map(|(_, glyph)| glyph));
+        let terrain =
+            self.kinds.placeable().filter(|kind| kind.tile().is_some()).map(|kind| format!(", {}", kind.name()));
+        let unknown = format!("unknown: choose its kind, such as solid{}", String::from_iter(terrain));
+        let suggestion = |glyph: char| {
+            let usual = GLYPHS.iter().find(|&&(usual, _)| usual == glyph);
+            let (role, comment) = usual.map_or(("decor", &*unknown), |&(_, role)| (role, "as usual"));
+            // A line for a usual glyph would overrule whatever the level's own legend is later given for it.
+            Suggestion { key: glyph.into(), role, comment: comment.into(), is_active: usual.is_none() }
+        };
+        let is_settled =
+            |it: char| settings.legend.contains_key(&Selector::Glyph(it)) || SLOPES.iter().any(|usual| usual.0 == it);
+        Ok(found.into_iter().filter(|&it| !is_settled(it)).map(suggestion).collect())
+    }
 }
 
 /// The glyph that a text level has for a kind without any legend.
 pub(super) fn usual_glyph(kind: &str) -> Option<char> {
     GLYPHS.iter().find(|&&(_, name)| name == kind).map(|&(glyph, _)| glyph)
-}
-
-/// The level's settings with the legend's laid over them, and its grid without the blank lines round it.
-fn open<'a>(
-    source: &'a Arc<Source>,
-    mut settings: Settings,
-    legend: Option<&Arc<Source>>,
-    kinds: &Kinds,
-    files: &mut Files,
-) -> Result<(Settings, &'a str), Problem> {
-    let (header, grid) = split(source)?;
-    settings.read(source, header, kinds, files)?;
-    Ok((settings.with_legend(legend, kinds, files)?, without_blank_lines(grid)))
 }
 
 /// A line of spaces as wide as the grid is a row, not a blank line.

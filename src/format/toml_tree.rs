@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use crate::rules::{Place, Problem, Source, Value};
+use crate::rules::{Place, Problem, Source, Value, unknown};
 
 /// One `key = value`.
 pub struct Entry {
@@ -25,8 +25,12 @@ enum Content {
     Unusable,
 }
 
-/// The entries in a span of `source`, in the order that they were typed.
-pub fn parse(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Problem> {
+/// The entries of a file, in the order that they were typed.
+pub fn parse(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
+    parse_span(source, 0..source.text.len())
+}
+
+pub fn parse_span(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Problem> {
     let place = |within: Range<usize>| source.at(span.start + within.start);
     match DeTable::parse(&source.text[span.clone()]) {
         Ok(table) => Ok(entries(table.get_ref(), &place)),
@@ -54,7 +58,7 @@ pub fn known<'a, const N: usize>(
     keys: [&str; N],
 ) -> Result<[Option<&'a Entry>; N], Problem> {
     match fields.iter().find(|it| !keys.contains(&it.key.as_str())) {
-        Some(other) => Err(crate::rules::unknown(what, &other.key, keys).at(other.key_place.clone())),
+        Some(other) => Err(unknown(what, &other.key, keys).at(other.key_place.clone())),
         None => Ok(keys.map(|key| fields.iter().find(|it| it.key == key))),
     }
 }
@@ -122,6 +126,13 @@ impl Entry {
             Ok(Value::Text(text)) => Ok(text),
             _ => Err(self.must_be("text in quotes")),
         }
+    }
+
+    /// What goes with its text among `choices`, in any letter case.
+    pub fn choice<T: Copy, const N: usize>(&self, choices: [(&str, T); N]) -> Result<T, Problem> {
+        let given = self.text()?;
+        let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
+        chosen.ok_or_else(|| unknown(&self.key, given, choices.map(|(name, _)| name)).at(self.place.clone()))
     }
 
     pub fn flag(&self) -> Result<bool, Problem> {

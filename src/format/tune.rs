@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::toml_tree::{self, Entry, known};
-use crate::rules::{Problem, Source, TICKS_PER_SECOND, Wave, unknown};
+use crate::rules::{Problem, Source, TICKS_PER_SECOND, Wave};
 
+const WAVES: [(&str, Wave); 3] = [("sine", Wave::Sine), ("reed", Wave::Reed), ("hiss", Wave::Hiss)];
 const MOST_VOICES: usize = 8;
 const MOST_STEPS: u32 = 4_096;
 const MOST_IN_A_CHORD: usize = 4;
@@ -39,7 +40,7 @@ pub(crate) struct Tone {
 impl Tune {
     /// Reads a tune's file.
     pub fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
-        let entries = toml_tree::parse(source, 0..source.text.len())?;
+        let entries = toml_tree::parse(source)?;
         let [tempo, steps, voices] = known(&entries, "part of a tune", ["tempo", "steps", "voice"])?;
         let steps_a_second = within(tempo, 120.0, 20.0, 400.0)? / 60.0 * within(steps, 2.0, 1.0, 8.0)?;
         let none = || Problem::new("a tune needs a `[[voice]]`, with its `notes`").at(source.at(0));
@@ -76,7 +77,8 @@ impl Voice {
             return Err(share.must_be("a whole percent, from 0 to 100"));
         }
         let [wave, volume, notes] = known(entry.table()?, "part of a voice", ["wave", "volume", "notes"])?;
-        let (wave, percent) = (wave.map_or(Ok(Wave::Sine), wave_of)?, within(volume, 12.0, 0.0, 100.0)? as u8);
+        let (wave, percent) =
+            (wave.map_or(Ok(Wave::Sine), |it| it.choice(WAVES))?, within(volume, 12.0, 0.0, 100.0)? as u8);
         let notes = notes.ok_or_else(|| Problem::new("this voice has no `notes`").at(entry.place.clone()))?;
         let (mut typed_at, mut steps, mut bars) = (notes.place.offset(), Vec::<Vec<Tone>>::new(), Vec::new());
         let mut sounding = 0;
@@ -138,12 +140,6 @@ fn key_of(note: &str) -> Option<u8> {
         _ => return None,
     };
     u8::try_from(12 * (octave as i32 + 1) + natural + raised).ok()
-}
-
-fn wave_of(entry: &Entry) -> Result<Wave, Problem> {
-    let (waves, name) = ([("sine", Wave::Sine), ("reed", Wave::Reed), ("hiss", Wave::Hiss)], entry.text()?);
-    let found = waves.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|it| it.1);
-    found.ok_or_else(|| unknown("wave", name, waves.map(|it| it.0)).at(entry.place.clone()))
 }
 
 fn within(entry: Option<&Entry>, usual: f64, least: f64, most: f64) -> Result<f64, Problem> {

@@ -9,7 +9,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::rules::{Problem, Source};
+use crate::rules::{Place, Problem, Source};
 pub use bundle::{Bundle, built_in_levels};
 pub use disk::is_same_file;
 use storage::{Found, Storage};
@@ -48,6 +48,12 @@ impl Files {
     /// A file's text: UTF-8, or UTF-16 with a byte-order mark.
     pub fn text(&mut self, path: &Path) -> Result<Arc<Source>, Problem> {
         decode(path, &self.bytes(path)?)
+    }
+
+    /// The same for a `what` that another file names, at `place`, where a failure to open it is reported.
+    pub(crate) fn text_of(&mut self, what: &str, path: &Path, place: &Place) -> Result<Arc<Source>, Problem> {
+        let unread = |cause| Problem::new(format!("can't read the {what} {}: {cause}", path.display()));
+        self.text(path).map_err(|it| if it.place.is_some() { it } else { unread(it.cause).at(place.clone()) })
     }
 
     /// The same for what the user has named, which may be a pipe.

@@ -19,6 +19,10 @@ impl Files {
         [joined, from_shell].into_iter().find(|path| self.has(path)).unwrap_or(by_text)
     }
 
+    pub(crate) fn linked_in_any_case(&self, from: &Path, name: &str) -> PathBuf {
+        self.in_any_case(&self.linked(from, name))
+    }
+
     /// `path` as it is spelt here, if it was saved on a system that pays no heed to letter case.
     pub(crate) fn in_any_case(&self, path: &Path) -> PathBuf {
         if self.has(path) {

@@ -4,11 +4,10 @@ use std::ops::Range;
 
 use glam::{DVec2, dvec2, ivec2};
 
-use super::model::{Object, Shape};
-use crate::rules::{Problem, TILE, Terrain, Tile};
+use super::limits::Quota;
+use super::model::{Block, Form, Layer, Object, tidy};
+use crate::rules::{Problem, Terrain, Tile};
 
-/// Cells that one map's shapes may cover between them. Each can be as large as the level.
-const MOST_WORK: usize = 256_000_000;
 /// What a polygon's edge costs in each row that it crosses, in cells.
 const CROSSING_WORK: usize = 64;
 
@@ -17,7 +16,7 @@ pub struct Canvas {
     pub terrain: Terrain,
     /// Every ladder that was drawn, hidden or not, if there is any.
     pub ladders: Option<Terrain>,
-    work: usize,
+    work: Quota,
     losses: Losses,
 }
 
@@ -37,12 +36,6 @@ pub struct Losses {
     pub outside: bool,
 }
 
-/// Rounded to the game's units, so that a box turned by a right angle lies on the grid again.
-pub fn tidy(point: DVec2) -> DVec2 {
-    // Adding zero makes a negative zero positive.
-    (point * f64::from(TILE)).round() / f64::from(TILE) + 0.0
-}
-
 /// The cells whose centres lie from `min` up to `max`.
 fn centres(min: f64, max: f64) -> Range<i64> {
     (min - 0.5).ceil() as i64..(max - 0.5).ceil() as i64
@@ -59,7 +52,7 @@ fn cell_at(position: f64) -> Range<i64> {
 
 impl Canvas {
     pub fn new(terrain: Terrain) -> Self {
-        Self { terrain, ladders: None, work: 0, losses: Losses::default() }
+        Self { terrain, ladders: None, work: Quota::COVERED_CELLS, losses: Losses::default() }
     }
 
     /// What was lost since this was last asked. Decor is never touched, so its losses don't count.
@@ -73,7 +66,7 @@ impl Canvas {
         let (min, max) = (tidy(min), tidy(max));
         let is_corner = |point: &DVec2| (point.cmpeq(min) | point.cmpeq(max)).all();
         let is_upright = edges(&points).all(|[from, to]| from.cmpeq(to).any());
-        if object.shape == Shape::Line && points.len() > 1 {
+        if object.form == Form::Line && points.len() > 1 {
             points.windows(2).try_for_each(|ends| self.line(ends[0], ends[1], paint))
         } else if is_upright && points.iter().all(is_corner) {
             self.upright(min, max, paint)
@@ -106,7 +99,7 @@ impl Canvas {
         self.lose(paint, Losses { sloped: true, off_grid: false, outside: self.spills(min, max) });
         let along = usize::from(way.y.abs() > way.x.abs());
         let steps = self.clip(span(min[along], max[along]), along);
-        self.spend(steps.len() * CROSSING_WORK)?;
+        self.work.spend(steps.len() * CROSSING_WORK)?;
         for step in steps {
             let share = ((f64::from(step) + 0.5 - from[along]) / way[along]).clamp(0.0, 1.0);
             let mut cell = from.lerp(to, share).to_array().map(cell_at);
@@ -121,7 +114,7 @@ impl Canvas {
         let mut crossings = Vec::new();
         for [from, to] in edges(points) {
             let rows = self.clip(centres(from.y.min(to.y), from.y.max(to.y)), 1);
-            self.spend(rows.len() * CROSSING_WORK)?;
+            self.work.spend(rows.len() * CROSSING_WORK)?;
             crossings.extend(rows.map(|row| (row, from.lerp(to, (f64::from(row) + 0.5 - from.y) / (to.y - from.y)).x)));
         }
         crossings.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
@@ -135,7 +128,7 @@ impl Canvas {
 
     fn fill(&mut self, [columns, rows]: [Range<i64>; 2], paint: Paint) -> Result<(), Problem> {
         let (columns, rows) = (self.clip(columns, 0), self.clip(rows, 1));
-        self.spend((columns.len() + 1) * rows.len())?;
+        self.work.spend((columns.len() + 1) * rows.len())?;
         let mut ladders =
             (paint.tile == Tile::Ladder).then(|| self.ladders.get_or_insert_with(|| self.terrain.clone()));
         for row in rows {
@@ -163,16 +156,38 @@ impl Canvas {
             self.losses.outside |= more.outside;
         }
     }
-
-    fn spend(&mut self, work: usize) -> Result<(), Problem> {
-        self.work += work;
-        match self.work > MOST_WORK {
-            true => Err(Problem::new("the map's shapes cover too much; the limit is 256 million cells between them")),
-            false => Ok(()),
-        }
-    }
 }
 
 pub fn edges(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
     points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// Each row of a block in stretches of cells that are alike, with the top left corner of each.
+pub fn runs<'a>(
+    block: &'a Block,
+    is_alike: impl Fn(u32, u32) -> bool + Copy + 'a,
+) -> impl Iterator<Item = (&'a Block, DVec2, &'a [u32])> {
+    block.cells.chunks(block.width).enumerate().flat_map(move |(row, cells)| {
+        cells.chunk_by(move |&one, &next| is_alike(one, next)).scan(0, move |column, run| {
+            let corner = block.corner_of(*column, row);
+            *column += run.len();
+            Some((block, corner, run))
+        })
+    })
+}
+
+pub fn paint(layer: &Layer, paints: &[Option<Paint>], canvas: &mut Canvas) -> Result<(), Problem> {
+    for (piece, &paint) in layer.pieces.iter().zip(paints) {
+        if let (Some(paint), Some(object)) = (paint, &piece.object) {
+            canvas.object(object, paint).map_err(|problem| problem.at(object.place.clone()))?;
+        }
+    }
+    let paints = &[&[None], paints].concat();
+    let is_alike = |one: u32, next: u32| paints[one as usize] == paints[next as usize];
+    for (block, min, run) in layer.blocks.iter().flat_map(|block| runs(block, is_alike)) {
+        if let Some(paint) = paints[run[0] as usize] {
+            canvas.upright(min, tidy(min + DVec2::new(run.len() as f64, 1.0) * block.step), paint)?;
+        }
+    }
+    Ok(())
 }

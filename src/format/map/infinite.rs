@@ -2,9 +2,9 @@
 
 use glam::{DVec2, IVec2, dvec2, ivec2};
 
-use super::grid::tidy;
-use super::model::{Block, Map, Object};
-use super::roles::{self, Casting, Reason};
+use super::model::{Block, Map, Object, tidy};
+use super::roles;
+use super::roles::decision::{Decision, Reason};
 use crate::check::{Envelope, Start};
 use crate::format::legend::Legend;
 use crate::rules::{
@@ -18,9 +18,9 @@ const UNKNOWN_LIFT: i32 = 64 * TILE;
 /// has a part in play.
 pub fn enclosed(mut map: Map, legend: &Legend, kinds: &Kinds) -> Result<Map, Problem> {
     let Some(origin) = map.origin else { return Ok(map) };
-    let cast = roles::cast(&map, legend, kinds);
-    let plays = |it: &&Casting| it.reason == Reason::Path || !["empty", "decor"].contains(&it.role.name());
-    let objects = cast.iter().flatten().filter(plays).filter_map(|casting| casting.piece.object.as_ref());
+    let decided = roles::decide(&map, legend, kinds);
+    let plays = |it: &&Decision| it.reason == Reason::Path || !["empty", "decor"].contains(&it.role.name());
+    let objects = decided.iter().flatten().filter(plays).filter_map(|decision| decision.piece.object.as_ref());
     let blocks = map.layers.iter().flat_map(|layer| &layer.blocks);
     let boxes = objects.map(cells_of_object).chain(blocks.map(cells_of_block));
     let Some((min, max)) = boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))) else { return Ok(map) };

@@ -6,11 +6,11 @@ use std::collections::BTreeSet;
 use glam::{DVec2, I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::model::{Item, Joined, Layer, Map, Quota};
-use super::project::Project;
-use super::{Reader, evidence, notes, roles};
-use crate::format::Files;
-use crate::rules::{Problem, Terrain, Tile};
+use super::model::{Item, Joined, Layer, Map, Position};
+use super::roles::{self, evidence};
+use super::wording::quoted;
+use crate::format::settings::Settings;
+use crate::rules::{Kinds, Problem, Terrain, Tile};
 
 /// Rooms may share so many columns or rows at their seam. Those that share more lie on top of each other.
 const OVERLAP: i64 = 2;
@@ -65,21 +65,27 @@ impl Member {
     }
 }
 
-impl Reader<'_> {
-    /// That of the room `first`, which has been read as `map`.
-    pub(super) fn group(&self, project: &Project, first: usize, map: Map, files: &mut Files) -> Result<Group, Problem> {
-        let (placings, cell, wanted) = (project.placings(), map.cell, self.settings.joins_rooms());
+impl Group {
+    /// That of the room at the index `first`, which has been read as `map`. `read_room` reads any other.
+    pub fn of(
+        (first, map): (usize, Map),
+        positions: &[Position],
+        settings: &Settings,
+        kinds: &Kinds,
+        mut read_room: impl FnMut(usize) -> Result<Map, Problem>,
+    ) -> Result<Self, Problem> {
+        let (cell, wanted) = (map.cell, settings.joins_rooms());
         let member = |index: usize, map: Map| {
-            let cast = roles::cast(&map, &self.settings.legend, self.kinds);
-            let has = |role| cast.iter().flatten().any(|it| it.role.name() == role);
-            let marks = self.settings.in_rooms(&[&map.name]);
+            let decided = roles::decide(&map, &settings.legend, kinds);
+            let has = |role| decided.iter().flatten().any(|it| it.role.name() == role);
+            let marks = settings.in_rooms(&[&map.name]);
             let is_a_level = (has("start") || marks.has_start()) && (has("goal") || marks.has_goal());
-            let corner = (placings[index].corner - placings[first].corner) / cell + map.origin.unwrap_or_default();
+            let corner = (positions[index].corner - positions[first].corner) / cell + map.origin.unwrap_or_default();
             let corner = corner.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).round().as_i64vec2();
-            Member { corner, solids: evidence::solid_cells(&map, &cast, self.kinds), is_a_level, map }
+            Member { corner, solids: evidence::solid_cells(&map, &decided, kinds), is_a_level, map }
         };
         let may_touch = |one: usize, other: usize| {
-            let (one, other) = (&placings[one], &placings[other]);
+            let (one, other) = (&positions[one], &positions[other]);
             let is_near = |(size, others): (DVec2, DVec2)| {
                 let overlap = (one.corner + size).min(other.corner + others) - one.corner.max(other.corner);
                 overlap.cmpge(-cell).all()
@@ -88,13 +94,12 @@ impl Reader<'_> {
         };
         let (rooms, notes) = (vec![member(first, map)], BTreeSet::new());
         let mut group = Group { indices: vec![first], is_joined: false, rooms, notes };
-        let mut left: Vec<usize> = (0..placings.len()).filter(|&it| it != first && wanted != Some(false)).collect();
-        let (mut read, quota) = (FxHashMap::<usize, Member>::default(), &mut Quota::default());
-        let mut next = 0;
+        let mut left: Vec<usize> = (0..positions.len()).filter(|&it| it != first && wanted != Some(false)).collect();
+        let (mut read, mut next) = (FxHashMap::<usize, Member>::default(), 0);
         while let Some(&from) = group.indices.get(next) {
             for index in std::mem::take(&mut left) {
                 if may_touch(from, index) && !read.contains_key(&index) {
-                    read.insert(index, member(index, self.room_of(project, index, files, quota)?));
+                    read.insert(index, member(index, read_room(index)?));
                 }
                 let here = &group.rooms[next];
                 let leads_on = |it: &&Member| here.touches(it) && (wanted == Some(true) || here.opens_on(it));
@@ -102,13 +107,11 @@ impl Reader<'_> {
                     left.push(index);
                     continue;
                 };
-                let name = notes::quoted(&room.map.name);
+                let name = quoted(&room.map.name);
                 if room.map.cell != cell {
                     group.notes.insert(format!("{name} isn't joined on, as its tiles are of another size"));
                 } else if let Some(under) = group.rooms.iter().find(|it| it.is_under(room)) {
-                    group
-                        .notes
-                        .insert(format!("{name} isn't joined on, as it lies on {}", notes::quoted(&under.map.name)));
+                    group.notes.insert(format!("{name} isn't joined on, as it lies on {}", quoted(&under.map.name)));
                 } else {
                     group.indices.push(index);
                     group.rooms.extend(read.remove(&index));
@@ -119,9 +122,7 @@ impl Reader<'_> {
         group.is_joined = group.rooms.len() > 1 && wanted.unwrap_or(!group.rooms.iter().all(|it| it.is_a_level));
         Ok(group)
     }
-}
 
-impl Group {
     /// All the rooms as one map called `name` if they are joined, and otherwise the first.
     pub fn into_map(mut self, name: String) -> Result<Map, Problem> {
         if !self.is_joined {
@@ -135,11 +136,9 @@ impl Group {
             cause: format!("with its rooms joined, {}; `rooms = \"apart\"` keeps them apart", problem.cause),
             ..problem
         })?;
-        let (first, layers, rooms) = (&self.rooms[0].map, Vec::new(), Vec::new());
-        let (cell, source) = (first.cell, first.source.clone());
+        let blank = Map::new(name, terrain, self.rooms[0].map.cell, &self.rooms[0].map.source);
         let notes = self.rooms.iter().flat_map(|it| it.map.notes.clone()).chain(self.notes).collect::<BTreeSet<_>>();
-        let (notes, origin) = (notes.into_iter().collect(), None);
-        let mut whole = Map { name, terrain, layers, notes, origin, cell, source, span: None, is_room: true, rooms };
+        let mut whole = Map { notes: notes.into_iter().collect(), is_room: true, ..blank };
         let mut numbers = FxHashMap::default();
         for Member { map, corner, .. } in self.rooms {
             let (corner, mut counts) = ((corner - min).as_ivec2(), FxHashMap::<String, usize>::default());

@@ -5,8 +5,12 @@ use std::{ops::Range, sync::Arc};
 use glam::{DAffine2, DVec2, IVec2, dvec2};
 use rustc_hash::FxHashMap;
 
-use super::grid::tidy;
-use crate::rules::{Area, MAX_CELLS, Place, Problem, Source, TILE, Terrain};
+use super::limits::Quota;
+use crate::engine::Color;
+use crate::rules::{Area, Place, Problem, Source, TILE, Terrain};
+
+/// A level's pixels in a cell.
+pub const CELL: f64 = 16.0;
 
 pub struct Map {
     pub name: String,
@@ -42,6 +46,12 @@ impl Joined {
 }
 
 impl Map {
+    /// One with no layers yet.
+    pub fn new(name: String, terrain: Terrain, cell: DVec2, source: &Arc<Source>) -> Self {
+        let (layers, notes, rooms, source) = (Vec::new(), Vec::new(), Vec::new(), source.clone());
+        Self { name, terrain, layers, notes, origin: None, cell, source, span: None, is_room: false, rooms }
+    }
+
     /// How many cells were drawn on.
     pub fn cells(&self) -> usize {
         let own = |map: &Map| map.terrain.size().element_product() as usize;
@@ -52,12 +62,6 @@ impl Map {
     pub fn names(&self) -> Vec<&str> {
         if self.rooms.is_empty() { vec![&self.name] } else { self.rooms.iter().map(|it| &*it.map.name).collect() }
     }
-}
-
-/// Fails if one file has too many objects to read, whatever they turn out to be.
-pub fn limit_objects(count: usize) -> Result<(), Problem> {
-    let limit = "the limit is 200,000 in a file, and 10,000 entities in a level, coins included";
-    if count > 200_000 { Err(Problem::new(format!("too many objects; {limit}"))) } else { Ok(()) }
 }
 
 pub struct Layer {
@@ -92,7 +96,7 @@ pub struct Piece {
     /// Whether its tile has collision shapes.
     pub collides: bool,
     /// Those of them that are more than a point, as if the tile were 1 x 1.
-    pub outlines: Arc<[(Shape, Vec<DVec2>)]>,
+    pub outlines: Arc<[(Form, Vec<DVec2>)]>,
     /// Puts those in its cell or its box, which is taken to be 1 x 1, with the tile's flips, size and offset.
     pub frame: DAffine2,
     /// Of its tile, or else its box.
@@ -108,7 +112,7 @@ pub struct Piece {
 pub struct Object {
     /// What an [`Item::Reference`] calls it.
     pub id: String,
-    pub shape: Shape,
+    pub form: Form,
     pub points: Vec<DVec2>,
     /// Whether it is only words on the map.
     pub is_text: bool,
@@ -116,7 +120,7 @@ pub struct Object {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum Form {
     /// Four corners, which may be turned, or all be one point.
     Box,
     Polygon,
@@ -149,31 +153,6 @@ pub enum Item {
     /// A way from the object.
     Offset(DVec2),
     Reference(String),
-}
-
-/// Counts the memory that a map unpacks to. Compression, templates and tilesets let a small file ask for any amount.
-#[derive(Clone, Default)]
-pub struct Quota(usize);
-
-impl Quota {
-    const BYTES: usize = 512 << 20;
-
-    /// For a block that is yet to be unpacked.
-    pub fn spend_cells(&mut self, [width, height]: [usize; 2]) -> Result<(), Problem> {
-        if width.saturating_mul(height) > MAX_CELLS {
-            return Err(Problem::new(format!("a layer is {width} x {height} cells; the limit is 16 million cells")));
-        }
-        self.spend(width * height * size_of::<u32>())
-    }
-
-    pub fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
-        self.0 = self.0.saturating_add(bytes);
-        if self.0 > Self::BYTES {
-            let limit = "the limit is 512 MiB, which is eight layers of 16 million cells";
-            return Err(Problem::new(format!("the map is too large once it is unpacked; {limit}")));
-        }
-        Ok(())
-    }
 }
 
 impl Layer {
@@ -240,7 +219,7 @@ impl Block {
 impl Piece {
     /// Whether its tile's shapes are more than boxes.
     pub fn is_sloped(&self) -> bool {
-        self.outlines.iter().any(|(shape, _)| *shape != Shape::Box)
+        self.outlines.iter().any(|(form, _)| *form != Form::Box)
     }
 
     /// A property that is set, in any letter case.
@@ -250,17 +229,15 @@ impl Piece {
 }
 
 impl Object {
-    /// The top left and bottom right of the upright box round it.
     pub fn bounds(&self) -> (DVec2, DVec2) {
-        let grow = |(min, max): (DVec2, DVec2), &point: &DVec2| (min.min(point), max.max(point));
-        self.points.iter().fold((DVec2::MAX, DVec2::MIN), grow)
+        bounds(&self.points)
     }
 
     /// Puts a box of 1 x 1 where it is: turned as it is if it is a box, and otherwise upright round it.
     pub fn frame(&self) -> DAffine2 {
         let (min, max) = self.bounds();
         match self.points[..] {
-            [first, across, _, down] if self.shape == Shape::Box => {
+            [first, across, _, down] if self.form == Form::Box => {
                 DAffine2::from_cols(across - first, down - first, first)
             }
             _ => DAffine2::from_scale_angle_translation(max - min, 0.0, min),
@@ -300,4 +277,32 @@ impl Property {
     fn says(&self, word: &str) -> bool {
         matches!(&self.items[..], [Item::Text(text)] if text.trim().eq_ignore_ascii_case(word))
     }
+}
+
+/// Rounded to the game's units, so that a box turned by a right angle lies on the grid again.
+pub fn tidy(point: DVec2) -> DVec2 {
+    // Adding zero makes a negative zero positive.
+    (point * f64::from(TILE)).round() / f64::from(TILE) + 0.0
+}
+
+/// The top left and bottom right of the upright box round `points`.
+pub fn bounds(points: &[DVec2]) -> (DVec2, DVec2) {
+    points.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), &point| (min.min(point), max.max(point)))
+}
+
+/// An image as an editor's file names it.
+pub struct ImageRef {
+    pub from: Arc<Source>,
+    pub name: String,
+    /// The colour that stands for no colour.
+    pub clear: Option<Color>,
+}
+
+/// Where a room lies, in the editor's pixels.
+pub struct Position {
+    /// Its world and its depth. Rooms join only in one plane.
+    pub plane: String,
+    pub corner: DVec2,
+    /// If that is known before it is read.
+    pub size: Option<DVec2>,
 }

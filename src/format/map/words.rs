@@ -6,6 +6,7 @@ pub const MOVING: &str = "moving";
 pub const SOLID: &str = "solid";
 /// One-way if a word or a key made anything else solid, and otherwise solid.
 pub const PLATFORM: &str = "platform";
+pub const PORTAL: &str = "portal";
 
 /// Each meaning and its words. The highest row that fits wins.
 const MEANINGS: [(&str, &str); 15] = [
@@ -118,6 +119,15 @@ fn split(name: &str) -> Vec<String> {
         words.push(word);
     }
     words
+}
+
+/// Whether a parameter says where a thing goes.
+pub fn is_way(name: &str) -> bool {
+    name == "to" || name == "path"
+}
+
+pub fn is_ramp(name: &str) -> bool {
+    holds(name, "slope") || holds(name, "ramp")
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::{Extent, LevelName, companion::may_be_project};
+use super::{Extent, LevelName, level_name::may_be_project};
 use crate::rules::{Buttons, GameState, Level, RULES_VERSION, Status, step_with};
 use crate::timeline::Tape;
 pub use playback::Playback;

@@ -7,7 +7,7 @@ use glam::ivec2;
 
 use super::Replay;
 use crate::engine::escaped;
-use crate::format::{Extent, InGame, LevelName, companion::may_be_project};
+use crate::format::{Extent, InGame, LevelName, level_name::may_be_project};
 use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
 
 /// The second has joined rooms and games. A replay that needs neither is written in the first.

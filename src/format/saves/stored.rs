@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 use toml_edit::{Document, DocumentMut, Item, TableLike};
 
@@ -40,14 +41,14 @@ impl<T: Default + Serialize + DeserializeOwned> Stored<T> {
         if table.is_empty() && !slips.is_empty() && !might_be_typed {
             return Err(Unreadable::Damaged("no line of it is TOML".into()));
         }
-        let mut reader = Reader { document: &document, accepts: accepts::<T>, slips: &mut slips, spellings: [].into() };
+        let mut sifter = Sifter { document: &document, accepts: accepts::<T>, slips: &mut slips, spellings: [].into() };
         match table.remove("version") {
             Some(Value::Integer(version)) if version > VERSION => return Err(Unreadable::Newer),
             Some(Value::Integer(1)) | None => {}
-            Some(_) => reader.note(document.as_table(), "version", format!("`version` is taken to be {VERSION}")),
+            Some(_) => sifter.note(document.as_table(), "version", format!("`version` is taken to be {VERSION}")),
         }
-        let value = reader.readable(&[], table, document.as_table()).try_into().map_err(damaged)?;
-        let spellings = reader.spellings;
+        let value = sifter.readable(&[], table, document.as_table()).try_into().map_err(damaged)?;
+        let spellings = sifter.spellings;
         slips.sort_by_key(|slip| slip.line);
         let line_end = typed.contains("\r\n").then_some("\r\n");
         Ok(Self { value, slips, spellings, document: document.into_mut(), text, line_end })
@@ -120,14 +121,14 @@ fn set(table: &mut dyn TableLike, key: &str, mut new: toml_edit::Value) {
 }
 
 /// Sifts a file by trying each piece of it alone, so the stored types need no code of their own for slips.
-struct Reader<'a> {
+struct Sifter<'a> {
     document: &'a Document<&'a str>,
     accepts: fn(&[String], &Value) -> Result<(), String>,
     slips: &'a mut Vec<Slip>,
     spellings: BTreeMap<Path, String>,
 }
 
-impl Reader<'_> {
+impl Sifter<'_> {
     /// The entries of `table` that can be used. `typed` is the same table, with its places.
     fn readable(&mut self, path: &[String], table: Table, typed: &dyn TableLike) -> Table {
         let (accepts, mut kept) = (self.accepts, Table::new());

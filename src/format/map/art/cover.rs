@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{IVec2, ivec2, vec2};
 use rustc_hash::FxHashMap;
 
-use super::limits::Allowance;
 use crate::engine::Rect;
+use crate::format::map::limits::Quota;
 use crate::rules::{Area, ArtLayer, Motif, Placed, Problem, TILE, Terrain, Tile};
 
 /// Where a cell is looked at, along each side, in its 16 pixels. The outer two find a thin ledge.
@@ -15,14 +15,14 @@ const SAMPLES: [f32; 4] = [1.5, 6.0, 10.0, 14.5];
 const LEAST_OPACITY: f32 = 48.0;
 
 /// Looks at one layer after another.
-pub struct Survey<'a> {
+pub struct CoverScan<'a> {
     terrain: &'a Terrain,
     /// For each cell, the count of the last layer that had paint in it.
     painted: Vec<u32>,
     count: u32,
     air: usize,
     footings: usize,
-    work: Allowance,
+    work: Quota,
 }
 
 /// What one layer paints.
@@ -36,13 +36,13 @@ pub struct Cover {
     pub shows: Vec<IVec2>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> CoverScan<'a> {
     pub fn new(terrain: &'a Terrain) -> Self {
         let painted = vec![0; terrain.size().element_product() as usize];
-        let mut survey = Self { terrain, painted, count: 0, air: 0, footings: 0, work: Allowance::SURVEYED_CELLS };
-        survey.air = terrain.bounds().cells().filter(|&cell| survey.is_air(cell)).count();
-        survey.footings = terrain.bounds().cells().filter(|&cell| survey.is_footing(cell)).count();
-        survey
+        let mut scan = Self { terrain, painted, count: 0, air: 0, footings: 0, work: Quota::SURVEYED_CELLS };
+        scan.air = terrain.bounds().cells().filter(|&cell| scan.is_air(cell)).count();
+        scan.footings = terrain.bounds().cells().filter(|&cell| scan.is_footing(cell)).count();
+        scan
     }
 
     /// Whether the last layer had paint in `cell`.
@@ -54,7 +54,7 @@ impl<'a> Survey<'a> {
     pub fn cells(&mut self, area: Rect) -> Result<impl Iterator<Item = IVec2> + use<>, Problem> {
         let [min, max] = [(area.min / 16.0).floor(), (area.max / 16.0).ceil()].map(|corner| corner.as_ivec2());
         let [min, max] = [min, max.max(min)].map(|corner| corner.clamp(IVec2::ZERO, self.terrain.size()));
-        self.work.spend((max - min).element_product() as u64)?;
+        self.work.spend((max - min).element_product())?;
         Ok((min.y..max.y).flat_map(move |row| (min.x..max.x).map(move |column| ivec2(column, row))))
     }
 

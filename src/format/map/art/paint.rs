@@ -2,19 +2,22 @@
 
 use glam::{DVec2, UVec2, Vec4, uvec2};
 
+use super::blend::Blend;
 use super::colors::{from_shares, to_shares};
-use super::limits::{Allowance, picture_size};
-use super::{Blend, Drawing, Frame, Layer, Sprite};
+use super::drawing::{Drawing, DrawnLayer, Frame, Sprite};
 use crate::engine::{CENTRE, Image};
+use crate::format::map::limits::Quota;
 use crate::rules::Problem;
+
+const MOST_PIXELS: f64 = 128e6;
 
 impl Drawing {
     pub fn paint(&self) -> Result<Image, Problem> {
         let sprites = || self.layers.iter().flat_map(|layer| layer.sprites.iter().map(move |sprite| (layer, sprite)));
-        let (size, mut work) = (picture_size(self.size)?, Allowance::PAINTED_PIXELS);
+        let (size, mut work) = (picture_size(self.size)?, Quota::PAINTED_PIXELS);
         for (layer, sprite) in sprites() {
             let (min, max) = reach(layer, &first_frame(sprite), size);
-            work.spend((max - min).element_product().into())?;
+            work.spend((max - min).element_product())?;
         }
         let mut canvas = Image { size, pixels: vec![self.background; size.element_product() as usize] };
         sprites().for_each(|(layer, sprite)| draw(layer, &first_frame(sprite), &mut canvas));
@@ -30,14 +33,14 @@ fn first_frame(sprite: &Sprite) -> Frame {
 }
 
 /// The top left and bottom right of the pixels that a frame may touch.
-fn reach(layer: &Layer, frame: &Frame, canvas: UVec2) -> (UVec2, UVec2) {
+fn reach(layer: &DrawnLayer, frame: &Frame, canvas: UVec2) -> (UVec2, UVec2) {
     let (min, max) = frame.bounds();
     let [min, max] = [min.floor(), max.ceil()].map(|point| point.as_uvec2().min(canvas));
     let (min, max) = (UVec2::select(layer.repeats, UVec2::ZERO, min), UVec2::select(layer.repeats, canvas, max));
     if min.cmplt(max).all() && frame.placement.matrix2.determinant().is_normal() { (min, max) } else { (min, min) }
 }
 
-fn draw(layer: &Layer, frame: &Frame, canvas: &mut Image) {
+fn draw(layer: &DrawnLayer, frame: &Frame, canvas: &mut Image) {
     let (min, max) = reach(layer, frame, canvas.size);
     if min == max {
         return;
@@ -57,5 +60,15 @@ fn draw(layer: &Layer, frame: &Frame, canvas: &mut Image) {
                 _ => {}
             }
         }
+    }
+}
+
+/// The size of the whole picture, if one can be made of it.
+fn picture_size(size: DVec2) -> Result<UVec2, Problem> {
+    let refuse = |why| Err(Problem::new(format!("the map is {} x {} pixels; {why}", size.x, size.y)));
+    match size.element_product() {
+        ..1.0 => refuse("there is nothing to draw"),
+        ..=MOST_PIXELS => Ok(size.as_uvec2()),
+        _ => refuse("the limit for its art is 128 million pixels"),
     }
 }

@@ -5,14 +5,13 @@ use std::{rc::Rc, sync::Arc};
 use glam::{DVec2, IVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
+use super::blend::Blend;
 use super::colors::{CLEAR, from_shares, to_shares};
-use super::{Blend, Drawing, Frame, Layer, Sprite, upright};
+use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
 use crate::engine::{Color, Decal, Rect};
-use crate::format::map::model::Map;
+use crate::format::map::model::{CELL, Map};
 use crate::rules::{Area, Art, ArtLayer, Motif, Panel, Parallax, Placed};
 
-/// A level's pixels in a cell.
-pub const CELL: f64 = 16.0;
 /// A smaller picture that repeats is drawn several at a time.
 const LEAST_PERIOD: f64 = 64.0;
 /// Beyond this a length isn't exact to a pixel.
@@ -76,7 +75,7 @@ impl Stager {
     }
 
     /// None if it has no area, or is out of all reach.
-    pub fn place(&mut self, layer: &Layer, sprite: &Sprite) -> Option<Placed> {
+    pub fn place(&mut self, layer: &DrawnLayer, sprite: &Sprite) -> Option<Placed> {
         let (by_look, scale) = (&mut self.by_look, self.scale);
         let known = self.by_address.entry(Rc::as_ptr(&sprite.frames).cast());
         let (motif, corners) = known.or_insert_with(|| motif(&sprite.frames, layer, scale, by_look)).clone()?;
@@ -86,8 +85,8 @@ impl Stager {
     }
 
     /// None if it has no pictures.
-    pub fn layer(&self, layer: &Layer, pictures: Vec<Placed>) -> Option<ArtLayer> {
-        let super::Parallax { drift, origin, scale } = layer.parallax;
+    pub fn layer(&self, layer: &DrawnLayer, pictures: Vec<Placed>) -> Option<ArtLayer> {
+        let DrawnParallax { drift, origin, scale } = layer.parallax;
         let parallax = match drift == DVec2::ZERO {
             true => Parallax::NONE,
             false => Parallax {
@@ -100,7 +99,12 @@ impl Stager {
     }
 }
 
-fn motif(frames: &[Frame], layer: &Layer, scale: DVec2, known: &mut FxHashMap<Vec<u64>, Arc<Motif>>) -> Option<Boxed> {
+fn motif(
+    frames: &[Frame],
+    layer: &DrawnLayer,
+    scale: DVec2,
+    known: &mut FxHashMap<Vec<u64>, Arc<Motif>>,
+) -> Option<Boxed> {
     let (min, max) = frames.iter().map(Frame::bounds).reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))?;
     if !frames.iter().all(|frame| frame.placement.matrix2.determinant().is_normal()) {
         return None;

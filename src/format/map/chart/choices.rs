@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Chart, PieceId, Reading};
 use crate::format::edits::Edit;
 use crate::format::legend::{Legend, LegendEntry, Role, Selector};
-use crate::format::map::fitting::Fitter;
-use crate::format::map::model::Piece;
-use crate::format::map::notes::{counted, quoted};
-use crate::format::map::roles::{self, layer_selectors, selectors};
+use crate::format::map::roles::fitting::Fitter;
+use crate::format::map::roles::selectors::{layer_selectors, selectors};
+use crate::format::map::wording::{counted, quoted};
+use crate::format::map::{model::Piece, roles};
 use crate::rules::Parameters;
 
 /// A legend key that would decide a piece, and what it selects, in words.
@@ -75,7 +75,7 @@ impl Chart {
     }
 
     fn read_by(&self, legend: &Legend) -> Reading {
-        Reading::of(&self.map, &roles::cast(&self.map, legend, &self.kinds), &self.kinds)
+        Reading::of(&self.map, &roles::decide(&self.map, legend, &self.kinds), &self.kinds)
     }
 
     /// How the map would be read if `key` had `role`.

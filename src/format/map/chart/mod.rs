@@ -3,18 +3,17 @@
 
 mod choices;
 
-use std::collections::BTreeSet;
-use std::{path::PathBuf, sync::Arc};
+use std::{collections::BTreeSet, path::PathBuf, sync::Arc};
 
 use glam::{DVec2, IVec2, Vec2};
 
-use super::model::{Layer, Map, Piece, Shape};
-use super::notes::{quoted, why};
-use super::{Reader, doubts, guesses, level, roles};
+use super::level::terrain::{no_air, no_terrain};
+use super::level::{self, doubts};
+use super::model::{Form, Layer, Map, Piece};
+use super::roles::decision::{Decision, Decisions, why};
+use super::{reader::MapReader, roles, wording::quoted};
 use crate::engine::Rect;
-use crate::format::edits::Edit;
-use crate::format::legend::Legend;
-use crate::format::{Files, LevelName};
+use crate::format::{Files, LevelName, edits::Edit, legend::Legend};
 use crate::rules::{Area, Art, Kinds, LevelSpec, Problem};
 pub use choices::Scope;
 
@@ -84,17 +83,17 @@ impl LevelName {
         let legend_path = self.legend_to_write(files).unwrap_or_default();
         files.refuse_pipe(&legend_path)?;
         let is_text = Problem::new("a text level's glyphs are its roles; this view is for Tiled and LDtk maps");
-        let chart = |reader: &Reader, files: &mut Files| Ok(Chart::new(reader.map(files)?, reader, legend_path));
-        let (chart, legend) = self.open(kinds, files, |_, _, _, _, _| Err(is_text), chart)?;
+        let chart = |reader: &MapReader, files: &mut Files| Ok(Chart::new(reader.map(files)?, reader, legend_path));
+        let (chart, legend) = self.open(kinds, files, |_, _| Err(is_text), chart)?;
         Ok(Chart { legend_text: legend.map(|source| source.text.clone()), art: self.art(kinds, files)?, ..chart })
     }
 }
 
 impl Chart {
-    fn new(map: Map, Reader { settings, kinds, .. }: &Reader, legend_path: PathBuf) -> Self {
-        let (cast, spec) =
-            (roles::cast(&map, &settings.legend, kinds), level::spec(&map, settings, kinds).map(|it| it.0));
-        let layers = map.layers.iter().zip(&cast);
+    fn new(map: Map, MapReader { settings, kinds, .. }: &MapReader, legend_path: PathBuf) -> Self {
+        let (decided, spec) =
+            (roles::decide(&map, &settings.legend, kinds), level::spec(&map, settings, kinds).map(|it| it.0));
+        let layers = map.layers.iter().zip(&decided);
         let reasons = layers.map(|(layer, all)| all.iter().map(|it| why(it.reason, layer)).collect()).collect();
         let below_the_sky = |spec: &LevelSpec, cell: IVec2| cell - (spec.terrain.size() - map.terrain.size());
         let goals = spec.iter().flat_map(|spec| {
@@ -103,12 +102,12 @@ impl Chart {
         let goals: Vec<IVec2> = goals.collect();
         let lack = match &spec {
             Ok(_) => goals.is_empty().then_some(Lack::Goal),
-            Err(problem) if problem.cause == guesses::no_terrain(&map, &cast).cause => Some(Lack::Ground),
-            Err(problem) if problem.cause == guesses::no_air(&map, &cast).cause => Some(Lack::Air),
+            Err(problem) if problem.cause == no_terrain(&map, &decided).cause => Some(Lack::Ground),
+            Err(problem) if problem.cause == no_air(&map, &decided).cause => Some(Lack::Air),
             Err(problem) => Some(Lack::Other(problem.clone())),
         };
         let start = spec.as_ref().ok().and_then(|spec| Some(below_the_sky(spec, spec.start?)));
-        let (reading, legend, kinds) = (Reading::of(&map, &cast, kinds), settings.legend.clone(), (*kinds).clone());
+        let (reading, legend, kinds) = (Reading::of(&map, &decided, kinds), settings.legend.clone(), (*kinds).clone());
         Self {
             legend_path,
             legend_text: None,
@@ -170,8 +169,8 @@ impl Chart {
                 let ((near, far), points) = (object.bounds(), &object.points);
                 // A point or a flat line must be large enough to see and to click on.
                 let bounds = Rect::around(near.midpoint(far).as_vec2(), (far - near).as_vec2().max(Vec2::splat(0.5)));
-                let is_upright = object.shape == Shape::Box && points.iter().all(|it| it.x == near.x || it.x == far.x);
-                let closing = points.first().filter(|_| object.shape != Shape::Line);
+                let is_upright = object.form == Form::Box && points.iter().all(|it| it.x == near.x || it.x == far.x);
+                let closing = points.first().filter(|_| object.form != Form::Line);
                 let figure = || match is_upright {
                     true => Figure::Box(bounds),
                     false => Figure::Outline(points.iter().chain(closing).map(|it| it.as_vec2()).collect()),
@@ -219,10 +218,10 @@ impl Chart {
 }
 
 impl Reading {
-    fn of(map: &Map, cast: &roles::Cast, kinds: &Kinds) -> Self {
-        let meaning = |(it, is_doubt): (&roles::Casting, bool)| Meaning { role: it.role.name(), is_doubt };
-        let layers = cast.iter().zip(doubts::marks(map, cast, kinds));
-        Self(layers.map(|(castings, marks)| castings.iter().zip(marks).map(meaning).collect()).collect())
+    fn of(map: &Map, decided: &Decisions, kinds: &Kinds) -> Self {
+        let meaning = |(it, is_doubt): (&Decision, bool)| Meaning { role: it.role.name(), is_doubt };
+        let layers = decided.iter().zip(doubts::in_doubt(map, decided, kinds));
+        Self(layers.map(|(decisions, doubted)| decisions.iter().zip(doubted).map(meaning).collect()).collect())
     }
 }
 

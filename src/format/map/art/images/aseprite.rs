@@ -4,23 +4,22 @@
 
 use std::io::Read;
 
+use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunk::{Chunk, parse_chunk};
 use aseprite_loader::binary::chunks::cel::{CelChunk, CelContent};
 use aseprite_loader::binary::chunks::layer::{LayerChunk, LayerFlags};
+use aseprite_loader::binary::color_depth::ColorDepth;
 use aseprite_loader::binary::header::{Header, parse_header};
-use aseprite_loader::binary::{
-    blend_mode::BlendMode, color_depth::ColorDepth, palette::create_palette, raw_frame::RawFrame,
-};
+use aseprite_loader::binary::palette::create_palette;
+use aseprite_loader::binary::raw_frame::RawFrame;
 use flate2::read::ZlibDecoder;
 use glam::{DVec2, dvec2, uvec2};
 
-use super::formats::Admit;
-use crate::engine::{
-    Color, {Cut, Image},
-};
+use crate::engine::{Color, Cut, Image};
+use crate::format::map::art::blend::Blend;
 use crate::format::map::art::colors::fading;
-use crate::format::map::art::{Blend, Drawing, Frame, Layer, Sprite, upright};
-use crate::format::png::{damaged, from_samples};
+use crate::format::map::art::drawing::{Drawing, DrawnLayer, Frame, Sprite, upright};
+use crate::format::png::{Admit, damaged, from_samples};
 
 /// The flag of a layer that is only there to be traced. The crate's own constant has other bits too.
 const REFERENCE: u16 = 0x40;
@@ -43,7 +42,7 @@ pub fn decode(bytes: &[u8], admit: Admit) -> Result<Image, String> {
         let placement = upright(dvec2(cel.x.into(), cel.y.into()), cut.size);
         let tint = fading(Some(f64::from(layer.opacity) * f64::from(cel.opacity) / (255.0 * 255.0)));
         let sprites = vec![Sprite { frames: Frame::still(cut, placement, tint), at: DVec2::ZERO, object: None }];
-        layers.push(Layer { sprites, blend: blend(layer.blend_mode), ..Layer::default() });
+        layers.push(DrawnLayer { sprites, blend: blend(layer.blend_mode), ..DrawnLayer::default() });
     }
     Drawing { size: size.as_dvec2(), layers, ..Drawing::default() }.paint().map_err(|problem| problem.cause)
 }

@@ -2,15 +2,11 @@
 
 use std::io::Cursor;
 
-use glam::UVec2;
 use image::{ImageDecoder, ImageFormat, ImageReader};
 
 use super::aseprite;
 use crate::engine::Image;
-use crate::format::png::{damaged, decode_png_if, from_samples};
-
-/// Is asked for a size before its pixels are unpacked, and may refuse.
-pub type Admit<'a> = &'a mut dyn FnMut(UVec2) -> Result<(), String>;
+use crate::format::png::{Admit, damaged, decode_png_if, from_samples};
 
 pub fn decode(bytes: &[u8], admit: Admit) -> Result<Image, String> {
     let admit: Admit = &mut |size| if size.min_element() == 0 { Err(damaged("it has no pixels")) } else { admit(size) };

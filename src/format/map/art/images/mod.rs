@@ -3,26 +3,17 @@
 mod aseprite;
 mod formats;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::{colors::CLEAR, limits::Allowance};
+use super::colors::CLEAR;
 use crate::engine::{Color, Image};
 use crate::format::Files;
-use crate::rules::Source;
-
-/// An image as an editor's file names it.
-pub struct Link {
-    pub from: Arc<Source>,
-    pub name: String,
-    /// The colour that stands for no colour.
-    pub clear: Option<Color>,
-}
+use crate::format::map::{limits::Quota, model::ImageRef};
 
 pub struct Gallery {
     pub notes: Vec<String>,
-    pixels: Allowance,
+    pixels: Quota,
     /// Where each file really is, by the file that names it and the name.
     places: BTreeMap<(PathBuf, String), PathBuf>,
     images: BTreeMap<Version, Option<Arc<Image>>>,
@@ -33,11 +24,11 @@ type Version = (PathBuf, Option<[u8; 4]>);
 
 impl Gallery {
     pub fn new() -> Self {
-        Self { notes: Vec::new(), pixels: Allowance::IMAGE_PIXELS, places: BTreeMap::new(), images: BTreeMap::new() }
+        Self { notes: Vec::new(), pixels: Quota::IMAGE_PIXELS, places: BTreeMap::new(), images: BTreeMap::new() }
     }
 
-    pub fn get(&mut self, link: &Link, files: &mut Files) -> Option<Arc<Image>> {
-        let path = |files: &Files| files.in_any_case(&files.linked(&link.from.path, &link.name));
+    pub fn get(&mut self, link: &ImageRef, files: &mut Files) -> Option<Arc<Image>> {
+        let path = |files: &Files| files.linked_in_any_case(&link.from.path, &link.name);
         let place = self.places.entry((link.from.path.clone(), link.name.clone()));
         let place = place.or_insert_with(|| files.identity(&path(files))).clone();
         let key = (place, link.clear.map(|color| color.0));

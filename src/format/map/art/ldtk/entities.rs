@@ -3,8 +3,8 @@
 use glam::{DVec2, dvec2};
 
 use crate::engine::Cut;
-use crate::format::map::art::limits::Allowance;
-use crate::format::map::node::Node;
+use crate::format::map::editors::node::Node;
+use crate::format::map::limits::Quota;
 use crate::rules::Problem;
 
 /// Along one axis: a stretch of the tile, and the stretch of the box that it is drawn over. Each is a start and a length.
@@ -14,13 +14,13 @@ struct Span {
     drawn: [f64; 2],
 }
 
-/// The parts to draw of `cut`, each with its corner and size in a box of `size`.
-pub fn parts(
+/// The slices to draw of `cut`, each with its corner and size in a box of `size`.
+pub fn slices(
     cut: &Cut,
     size: DVec2,
     pivot: DVec2,
     definition: Option<&Node>,
-    tiles: &mut Allowance,
+    tiles: &mut Quota,
 ) -> Result<Vec<(Cut, DVec2, DVec2)>, Problem> {
     let mode = definition.map_or(Ok(String::new()), |it| it.text("tileRenderMode"))?;
     let borders = definition.map(|it| it.list("nineSliceBorders", &[])).transpose()?.into_iter().flatten();
@@ -47,12 +47,12 @@ pub fn parts(
             _ => scaled(fit.min_element(), tile * fit.min_element()),
         }
     });
-    let part = |x: &Span, y: &Span| {
+    let slice = |x: &Span, y: &Span| {
         let [corner, size] = [0, 1].map(|it| dvec2(x.tile[it], y.tile[it]));
         let cut = Cut { image: cut.image.clone(), corner: cut.corner + corner, size };
         (cut, dvec2(x.drawn[0], y.drawn[0]), dvec2(x.drawn[1], y.drawn[1]))
     };
-    Ok(down.iter().flat_map(|y| across.iter().map(move |x| part(x, y))).collect())
+    Ok(down.iter().flat_map(|y| across.iter().map(move |x| slice(x, y))).collect())
 }
 
 /// The two ends as they are, and the middle repeated between them.

@@ -2,23 +2,21 @@
 
 mod entities;
 
-use std::{collections::BTreeMap, ops::Range, rc::Rc, sync::Arc};
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 
-use glam::{BVec2, DVec2, Vec4, bvec2, dvec2};
+use glam::{BVec2, DVec2, Vec4, bvec2};
 use rustc_hash::FxHashMap;
 
-use super::colors::{self, CLEAR, fading};
-use super::images::{Gallery, Link};
-use super::limits::Allowance;
-use super::{Drawing, Frame, Layer, Parallax, Sprite, tiled::is_visible, upright};
+use super::colors::{CLEAR, fading};
+use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
+use super::images::Gallery;
 use crate::engine::{Cut, Image};
 use crate::format::Files;
-use crate::format::map::ldtk::pair;
-use crate::format::map::node::{Document, Node};
-use crate::format::map::{linked::read_linked, model::Quota, notes};
+use crate::format::map::editors::node::Node;
+use crate::format::map::{limits::Quota, model::ImageRef, wording::quoted};
 use crate::rules::{Problem, Source};
 
-struct Reading<'a, 'f> {
+struct ArtReader<'a, 'f> {
     project: &'a Arc<Source>,
     /// Definitions, by their `uid`.
     tilesets: BTreeMap<String, Node<'a>>,
@@ -26,30 +24,12 @@ struct Reading<'a, 'f> {
     entities: BTreeMap<String, Node<'a>>,
     files: &'f mut Files,
     gallery: &'f mut Gallery,
-    tiles: Allowance,
+    tiles: Quota,
     /// Whether the layer in hand names an image that can't be read.
     lacks_image: bool,
 }
 
-/// `room` is a span of the project's source.
 pub fn read(
-    root: &Node,
-    room: Range<usize>,
-    with_entities: bool,
-    gallery: &mut Gallery,
-    files: &mut Files,
-) -> Result<Drawing, Problem> {
-    let room = Node::json_at(root.source(), room);
-    match room.get("externalRelPath")? {
-        Some(link) if room.get("layerInstances")?.is_none() => {
-            let source = read_linked(&link, "level file", files, &mut Quota::default())?;
-            drawing(root, &Document::parse(&source)?.root(), with_entities, gallery, files)
-        }
-        _ => drawing(root, &room, with_entities, gallery, files),
-    }
-}
-
-fn drawing(
     root: &Node,
     room: &Node,
     with_entities: bool,
@@ -57,32 +37,32 @@ fn drawing(
     files: &mut Files,
 ) -> Result<Drawing, Problem> {
     let size = room.point("pxWid", "pxHei")?;
-    let mut reading = Reading {
+    let mut reader = ArtReader {
         project: root.source(),
         tilesets: definitions(root, "tilesets")?,
         layers: definitions(root, "layers")?,
         entities: definitions(root, "entities")?,
         files,
         gallery,
-        tiles: Allowance::TILES,
+        tiles: Quota::TILES,
         lacks_image: false,
     };
-    let mut layers = Vec::from_iter(reading.background(room)?);
+    let mut layers = Vec::from_iter(reader.background(room)?);
     // The first is on top.
     for (number, layer) in Vec::from_iter(room.list("layerInstances", &[])?).iter().enumerate().rev() {
-        if is_visible(layer)? == Some(false) {
+        if layer.is_visible()? == Some(false) {
             continue;
         }
-        reading.lacks_image = false;
-        let mut sprites = reading.tiles(layer)?;
+        reader.lacks_image = false;
+        let mut sprites = reader.tiles(layer)?;
         if with_entities {
-            sprites.extend(reading.entities(layer)?);
+            sprites.extend(reader.entities(layer)?);
         }
-        let (parallax, has_gaps) = (reading.parallax(layer, size)?, reading.lacks_image);
-        layers.push(Layer { number: Some(number), sprites, parallax, has_gaps, ..Layer::default() });
+        let (parallax, has_gaps) = (reader.parallax(layer, size)?, reader.lacks_image);
+        layers.push(DrawnLayer { number: Some(number), sprites, parallax, has_gaps, ..DrawnLayer::default() });
     }
-    let background = colors::read(room, "__bgColor")?.unwrap_or(CLEAR);
-    Ok(Drawing { size, origin: DVec2::ZERO, background, layers, notes: std::mem::take(&mut reading.gallery.notes) })
+    let background = room.color("__bgColor")?.unwrap_or(CLEAR);
+    Ok(Drawing { size, origin: DVec2::ZERO, background, layers, notes: std::mem::take(&mut reader.gallery.notes) })
 }
 
 fn definitions<'a>(root: &Node<'a>, sort: &str) -> Result<BTreeMap<String, Node<'a>>, Problem> {
@@ -90,42 +70,38 @@ fn definitions<'a>(root: &Node<'a>, sort: &str) -> Result<BTreeMap<String, Node<
     all.list(sort, &[])?.map(|node| Ok((node.id("uid")?, node))).collect()
 }
 
-/// A corner and a size.
-fn rectangle(list: &Node, name: &str) -> Result<(DVec2, DVec2), Problem> {
-    match list.items()?.map(|it| it.as_number(name)).collect::<Result<Vec<_>, _>>()?[..] {
-        [x, y, width, height] => Ok((dvec2(x, y), dvec2(width, height))),
-        _ => Err(list.problem(format!("`{name}` must be four numbers"))),
-    }
-}
-
-impl Reading<'_, '_> {
+impl ArtReader<'_, '_> {
     /// Every path leads from the project, even in a level file.
     fn image(&mut self, name: String) -> Option<Arc<Image>> {
-        let image = self.gallery.get(&Link { from: self.project.clone(), name, clear: None }, self.files);
+        let image = self.gallery.get(&ImageRef { from: self.project.clone(), name, clear: None }, self.files);
         self.lacks_image |= image.is_none();
         image
     }
 
     /// A layer is where it was drawn when the view is at the middle of the room.
-    fn parallax(&self, layer: &Node, room: DVec2) -> Result<Parallax, Problem> {
-        let Some(definition) = self.layers.get(&layer.id("layerDefUid")?) else { return Ok(Parallax::default()) };
+    fn parallax(&self, layer: &Node, room: DVec2) -> Result<DrawnParallax, Problem> {
+        let Some(definition) = self.layers.get(&layer.id("layerDefUid")?) else { return Ok(DrawnParallax::default()) };
         let drift = definition.point("parallaxFactorX", "parallaxFactorY")?;
         let scale = if definition.flag("parallaxScaling")? { 1.0 - drift.x } else { 1.0 };
-        Ok(Parallax { drift, origin: room / 2.0, scale })
+        Ok(DrawnParallax { drift, origin: room / 2.0, scale })
     }
 
-    fn background(&mut self, room: &Node) -> Result<Option<Layer>, Problem> {
+    fn background(&mut self, room: &Node) -> Result<Option<DrawnLayer>, Problem> {
         let name = Some(room.text("bgRelPath")?).filter(|name| !name.is_empty());
         let Some(mut cut) = name.and_then(|name| self.image(name)).map(Cut::whole) else { return Ok(None) };
         let (mut corner, mut scale) = (DVec2::ZERO, DVec2::ONE);
         // LDtk saves none if it couldn't find the image itself.
         if let Some(position) = room.get("__bgPos")? {
-            (cut.corner, cut.size) = rectangle(&position.require("cropRect")?, "cropRect")?;
-            (corner, scale) = (pair(&position, "topLeftPx")?, pair(&position, "scale")?);
+            (cut.corner, cut.size) = position.rectangle("cropRect")?;
+            (corner, scale) = (position.pair("topLeftPx")?, position.pair("scale")?);
         }
         let placement = upright(DVec2::ZERO, cut.size * scale);
         let sprites = vec![Sprite { frames: Frame::still(cut, placement, Vec4::ONE), at: corner, object: None }];
-        Ok(Some(Layer { sprites, repeats: BVec2::splat(room.text("bgPos")? == "Repeat"), ..Layer::default() }))
+        Ok(Some(DrawnLayer {
+            sprites,
+            repeats: BVec2::splat(room.text("bgPos")? == "Repeat"),
+            ..DrawnLayer::default()
+        }))
     }
 
     fn tiles(&mut self, layer: &Node) -> Result<Vec<Sprite>, Problem> {
@@ -146,13 +122,13 @@ impl Reading<'_, '_> {
             // A tile of another size than its cell is mirrored about the cell.
             let is_mirrored = bvec2(flips & 1 != 0, flips & 2 != 0);
             let corner = DVec2::select(is_mirrored, cell - within_cell, within_cell);
-            let (source, tint) = (pair(&tile, "src")?, opacity * fading(tile.number("a")?));
+            let (source, tint) = (tile.pair("src")?, opacity * fading(tile.number("a")?));
             let frames =
                 known.entry((source.to_array().map(f64::to_bits), flips, tint.w.to_bits())).or_insert_with(|| {
                     let cut = Cut { image: image.clone(), corner: source, size };
                     Frame::still(cut, upright(corner, DVec2::select(is_mirrored, -size, size)), tint)
                 });
-            Ok(Sprite { frames: frames.clone(), at: pair(&tile, "px")? + offset, object: None })
+            Ok(Sprite { frames: frames.clone(), at: tile.pair("px")? + offset, object: None })
         };
         tiles.map(sprite).collect()
     }
@@ -161,12 +137,12 @@ impl Reading<'_, '_> {
         let (offset, mut sprites) = (layer.point("__pxTotalOffsetX", "__pxTotalOffsetY")?, Vec::new());
         for (index, entity) in (0..).zip(layer.list("entityInstances", &[])?) {
             let Some(cut) = self.tile_of(&entity)? else { continue };
-            let (size, pivot) = (entity.point("width", "height")?, pair(&entity, "__pivot")?);
+            let (size, pivot) = (entity.point("width", "height")?, entity.pair("__pivot")?);
             let (at, definition) =
-                (offset + pair(&entity, "px")? - pivot * size, self.entities.get(&entity.id("defUid")?));
+                (offset + entity.pair("px")? - pivot * size, self.entities.get(&entity.id("defUid")?));
             let own_opacity = definition.map_or(Ok(None), |it| it.number("tileOpacity"))?;
             let tint = fading(layer.number("__opacity")?) * fading(own_opacity);
-            for (cut, corner, size) in entities::parts(&cut, size, pivot, definition, &mut self.tiles)? {
+            for (cut, corner, size) in entities::slices(&cut, size, pivot, definition, &mut self.tiles)? {
                 let frames = Frame::still(cut, upright(DVec2::ZERO, size), tint);
                 sprites.push(Sprite { frames, at: at + corner, object: Some(index) });
             }
@@ -179,7 +155,7 @@ impl Reading<'_, '_> {
         let Some(tile) = entity.get("__tile")? else { return Ok(None) };
         // Before LDtk 1.0 the box was a list.
         let (corner, size) = match tile.get("srcRect")? {
-            Some(list) => rectangle(&list, "srcRect")?,
+            Some(_) => tile.rectangle("srcRect")?,
             None => (tile.point("x", "y")?, tile.point("w", "h")?),
         };
         let name = self.tilesets.get(&tile.id("tilesetUid")?).map(|it| it.text("relPath")).transpose()?;
@@ -196,7 +172,7 @@ impl Reading<'_, '_> {
                 Ok(self.image(name).map(|image| (image, size)))
             }
             _ => {
-                let name = notes::quoted(&layer.text("__identifier")?);
+                let name = quoted(&layer.text("__identifier")?);
                 self.gallery.notes.push(format!("layer {name}: left out, as its tileset has no image file"));
                 Ok(None)
             }

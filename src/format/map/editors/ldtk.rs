@@ -1,0 +1,264 @@
+//! LDtk's projects. What LDtk calls a level is a room here, and each is read only when it is asked for.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::{ops::Range, sync::Arc};
+
+use glam::DVec2;
+
+use super::cells::{self, Packing};
+use super::linked::read_linked;
+use super::node::{Document, Node, whole};
+use crate::format::Files;
+use crate::format::map::model::{Block, Form, Heading, Item, Layer, Map, Object, Piece, Position, Property, corners};
+use crate::format::map::words::{SOLID, meaning};
+use crate::format::map::{limits::Quota, wording::unused_settings};
+use crate::rules::{Problem, Source, Terrain};
+
+pub struct LdtkProject {
+    source: Arc<Source>,
+    /// Each room's identifier, or `World/Room` if several worlds use it.
+    pub names: Vec<String>,
+    pub positions: Vec<Position>,
+    /// Each room's world, and its span in the source.
+    rooms: Vec<(String, Range<usize>)>,
+    /// Of each IntGrid value and of its group, by the layer's definition and the value.
+    value_names: BTreeMap<(String, u32), [String; 2]>,
+    /// The definitions of the layers that have parallax.
+    distant: BTreeSet<String>,
+    /// The enum values that a tile is tagged with, by its tileset's definition and its id.
+    tile_tags: BTreeMap<(String, u32), Vec<Property>>,
+}
+
+impl LdtkProject {
+    pub fn read(root: &Node) -> Result<Self, Problem> {
+        let mut rooms: Vec<(String, Node)> = root.list("levels", &[])?.map(|room| (String::new(), room)).collect();
+        let mut quota = Quota::memory();
+        for world in root.list("worlds", &[])? {
+            let name = world.text("identifier")?;
+            for room in world.list("levels", &[])? {
+                quota.spend(name.len())?;
+                rooms.push((name.clone(), room));
+            }
+        }
+        if rooms.is_empty() {
+            return Err(Problem::new("the project has no levels"));
+        }
+        let (value_names, distant, tile_tags) = Default::default();
+        let names = names(&rooms)?;
+        let positions = rooms.iter().map(|(world, room)| position(world, room)).collect::<Result<_, _>>()?;
+        let rooms = rooms.into_iter().map(|(world, room)| (world, room.span())).collect();
+        let mut project =
+            Self { source: root.source().clone(), names, positions, rooms, value_names, distant, tile_tags };
+        root.get("defs")?.map_or(Ok(()), |definitions| project.define(&definitions, &mut quota))?;
+        Ok(project)
+    }
+
+    fn define(&mut self, definitions: &Node, quota: &mut Quota) -> Result<(), Problem> {
+        for layer in definitions.list("layers", &[])? {
+            let uid = layer.whole("uid", 0)?.to_string();
+            self.distant
+                .extend((layer.point("parallaxFactorX", "parallaxFactorY")? != DVec2::ZERO).then(|| uid.clone()));
+            let groups = layer.list("intGridValuesGroups", &[])?.map(|it| Ok((it.id("uid")?, it.text("identifier")?)));
+            let groups: BTreeMap<String, String> = groups.collect::<Result<_, Problem>>()?;
+            for value in layer.list("intGridValues", &[])? {
+                if value.get("value")?.is_none() {
+                    return Err(value.problem("this project is older than LDtk 0.8; open it in LDtk and save it again"));
+                }
+                let group = groups.get(&value.id("groupUid")?).cloned().unwrap_or_default();
+                quota.spend(group.len())?;
+                self.value_names.insert((uid.clone(), value.whole("value", 0)?), [value.text("identifier")?, group]);
+            }
+        }
+        for tileset in definitions.list("tilesets", &[])? {
+            let uid = tileset.whole("uid", 0)?.to_string();
+            for tag in tileset.list("enumTags", &[])? {
+                let (name, items) = (tag.text("enumValueId")?, vec![Item::Text("true".into())]);
+                let property = Property { name, items, place: tag.place() };
+                for tile in tag.list("tileIds", &[])? {
+                    quota.spend(property.bytes())?;
+                    let id = whole(&tile.content()?).ok_or_else(|| tile.problem("expected a tile's id here"))?;
+                    self.tile_tags.entry((uid.clone(), id)).or_default().push(property.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `World/Room`.
+    pub fn full_name(&self, index: usize) -> String {
+        format!("{}/{}", self.rooms[index].0, self.names[index])
+    }
+
+    pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
+        let span = self.rooms[index].1.clone();
+        let map = with_room(&self.source, span.clone(), files, quota, |room, _, quota| self.map(room, quota))?;
+        Ok(Map { span: Some(span), ..map })
+    }
+
+    fn map(&self, room: &Node, quota: &mut Quota) -> Result<Map, Problem> {
+        let layers: Vec<Node> = room.require("layerInstances")?.items()?.collect();
+        let cell = self.cell_size(&layers)?;
+        let side = |name| room.whole(name, 0).map(|pixels| pixels.div_ceil(cell) as usize);
+        let terrain = Terrain::new(side("pxWid")?, side("pxHei")?).map_err(|problem| problem.at(room.place()))?;
+        quota.spend(terrain.size().element_product() as usize)?;
+        let blank = Map::new(room.text("identifier")?, terrain, DVec2::splat(cell.into()), &self.source);
+        let layers = layers.iter().map(|layer| self.layer(layer, cell.into(), quota)).collect::<Result<_, _>>()?;
+        let notes = Vec::from_iter(unused_settings("room", &fields(room, |point| point)?));
+        Ok(Map { layers, notes, is_room: true, ..blank })
+    }
+
+    fn layer(&self, node: &Node, cell: f64, quota: &mut Quota) -> Result<Layer, Problem> {
+        let name = node.text("__identifier")?;
+        let heading = Heading { name, class: String::new(), properties: Vec::new(), place: node.place() };
+        let has_parallax = self.distant.contains(&node.id("layerDefUid")?);
+        let mut layer = Layer { has_parallax, ..Layer::new(vec![Arc::new(heading)]) };
+        let corner = node.point("__pxTotalOffsetX", "__pxTotalOffsetY")? / cell;
+        let step = f64::from(node.whole("__gridSize", 1)?) / cell;
+        match node.text("__type")?.as_str() {
+            "IntGrid" => {
+                let size = [node.whole("__cWid", 1)? as usize, node.whole("__cHei", 1)? as usize];
+                quota.spend_cells(size).map_err(|problem| problem.at(node.place()))?;
+                let cells = cells::read(&node.require("intGridCsv")?, &Packing::default(), layer.name(), size)?;
+                let uid = node.id("layerDefUid")?;
+                let name = |value, which: usize| {
+                    self.value_names.get(&(uid.clone(), value)).map_or(String::new(), |it| it[which].clone())
+                };
+                layer.fill(vec![Block { corner, step, width: size[0], cells }], quota, |value| Piece {
+                    class: name(value, 0),
+                    tile_class: name(value, 1),
+                    int_grid: Some(value),
+                    pixels_high: step * cell,
+                    ..Piece::default()
+                })?;
+            }
+            "Tiles" => {
+                // Tiles can be stacked, so each is a block. Their ids count from 0, and a block's from 1.
+                let block = |tile: Node| {
+                    let cells = vec![tile.whole("t", 0)?.saturating_add(1)];
+                    Ok(Block { corner: corner + tile.pair("px")? / cell, step, width: 1, cells })
+                };
+                let blocks = node.list("gridTiles", &[])?.map(block).collect::<Result<_, Problem>>()?;
+                let uid = node.id("__tilesetDefUid")?;
+                layer.fill(blocks, quota, |id| Piece {
+                    properties: self.tile_tags.get(&(uid.clone(), id - 1)).cloned().unwrap_or_default(),
+                    tile: Some(id - 1),
+                    pixels_high: step * cell,
+                    ..Piece::default()
+                })?;
+            }
+            "Entities" => {
+                for node in node.list("entityInstances", &[])? {
+                    layer.add(entity(&node, corner, cell, step)?, quota)?;
+                }
+            }
+            _ => layer.picture = Some("it is only a picture that rules draw from another layer"),
+        }
+        Ok(layer)
+    }
+
+    /// In pixels: the grid that the ground is drawn on. That is the finest IntGrid that a word calls solid and that has
+    /// anything in it; failing one, the finest that has anything in it; then any IntGrid, tile layer, or layer.
+    fn cell_size(&self, layers: &[Node]) -> Result<u32, Problem> {
+        let ranked = |layer: &Node| {
+            let (sort, uid) = (layer.text("__type")?, layer.id("layerDefUid")?);
+            let cells = layer.get("intGridCsv")?.filter(|_| sort == "IntGrid" && !self.distant.contains(&uid));
+            let is_empty = !cells
+                .as_ref()
+                .and_then(Node::json_list)
+                .is_some_and(|list| list.contains(|it| matches!(it, '1'..='9')));
+            let values =
+                self.value_names.range((uid.clone(), 0)..=(uid, u32::MAX)).flat_map(|(_, names)| names.clone());
+            let is_ground = values.chain([layer.text("__identifier")?]).any(|name| meaning([&*name]) == Some(SOLID));
+            Ok((is_empty, !is_ground, sort != "IntGrid", sort != "Tiles", layer.whole("__gridSize", 1)?))
+        };
+        let sizes = layers.iter().map(ranked).collect::<Result<Vec<_>, Problem>>()?;
+        sizes.iter().min().map(|&(.., size)| size).ok_or_else(|| Problem::new("the project has no layers"))
+    }
+}
+
+fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
+    let names: Vec<String> = rooms.iter().map(|(_, room)| room.text("identifier")).collect::<Result<_, _>>()?;
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
+    let unique = |(name, (world, _)): (&String, &(String, Node))| match uses[name.as_str()] {
+        1 => name.clone(),
+        _ => format!("{world}/{name}"),
+    };
+    Ok(names.iter().zip(rooms).map(unique).collect())
+}
+
+/// A linear layout puts every room on one spot, so none of them touch.
+fn position(world: &str, room: &Node) -> Result<Position, Problem> {
+    let plane = format!("{world}/{}", room.number("worldDepth")?.unwrap_or(0.0));
+    Ok(Position { plane, corner: room.point("worldX", "worldY")?, size: Some(room.point("pxWid", "pxHei")?) })
+}
+
+fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piece, Problem> {
+    let (pivot, size) = (node.pair("px")? / cell, node.point("width", "height")? / cell);
+    let corner = layer_corner + pivot - node.pair("__pivot")? * size;
+    // A point is a cell of the entity's layer, and leads from the cell that the editor counts the entity in.
+    let home = node.get("__grid")?.map_or(Ok((pivot / step).floor()), |_| node.pair("__grid"))?;
+    let object = Object {
+        id: node.text("iid")?,
+        form: Form::Box,
+        points: corners(corner, size),
+        is_text: false,
+        place: node.place(),
+    };
+    Ok(Piece {
+        class: node.text("__identifier")?,
+        properties: [fields(node, |point| (point - home) * step)?, tags(node)?].concat(),
+        pixels_high: size.y * cell,
+        count: 1,
+        object: Some(object),
+        ..Piece::default()
+    })
+}
+
+/// Those of an entity's tags that mean something, as properties that are true.
+fn tags(entity: &Node) -> Result<Vec<Property>, Problem> {
+    let flag = |tag: Node| {
+        Ok(Property { name: tag.content()?.into(), items: vec![Item::Text("true".into())], place: tag.place() })
+    };
+    let mut tags: Vec<Property> = entity.list("__tags", &[])?.map(flag).collect::<Result<_, Problem>>()?;
+    tags.retain(|tag| meaning([&*tag.name]).is_some());
+    Ok(tags)
+}
+
+fn fields(owner: &Node, offset_to: impl Fn(DVec2) -> DVec2) -> Result<Vec<Property>, Problem> {
+    let item = |value: Node| {
+        Ok(if !value.is_json_object() {
+            Item::Text(value.content()?.into())
+        } else if value.get("cx")?.is_some() {
+            Item::Offset(offset_to(value.point("cx", "cy")?))
+        } else {
+            Item::Reference(value.text("entityIid")?)
+        })
+    };
+    let field = |field: Node| {
+        let items = match field.get("__value")? {
+            Some(list) if list.json_list().is_some() => list.items()?.map(item).collect::<Result<_, Problem>>()?,
+            value => Vec::from_iter(value.map(item).transpose()?),
+        };
+        Ok(Property { name: field.text("__identifier")?, items, place: field.place() })
+    };
+    owner.list("fieldInstances", &[])?.map(field).collect()
+}
+
+/// What `read` makes of the room in a `span` of the `project`, or of the level file that stands for it.
+pub fn with_room<T>(
+    project: &Arc<Source>,
+    span: Range<usize>,
+    files: &mut Files,
+    quota: &mut Quota,
+    read: impl FnOnce(&Node, &mut Files, &mut Quota) -> Result<T, Problem>,
+) -> Result<T, Problem> {
+    let room = Node::json_at(project, span);
+    match room.get("externalRelPath")? {
+        Some(link) if room.get("layerInstances")?.is_none() => {
+            let source = read_linked(&link, "level file", files, quota)?;
+            read(&Document::parse(&source)?.root(), files, quota)
+        }
+        _ => read(&room, files, quota),
+    }
+}

@@ -1,0 +1,174 @@
+//! Tiled's maps, in XML or JSON, from any version.
+
+pub mod geometry;
+pub mod library;
+mod object;
+pub mod pictures;
+mod properties;
+pub mod tileset;
+
+use std::{rc::Rc, sync::Arc};
+
+use glam::{DVec2, dvec2};
+
+use super::cells::{self, Packing};
+use super::node::Node;
+use crate::format::Files;
+use crate::format::map::limits::{Quota, limit_objects};
+use crate::format::map::model::{Block, Heading, Layer, Map};
+use crate::format::map::wording::{listed, unused_settings};
+use crate::rules::{Problem, Terrain};
+use library::Library;
+
+const LAYER_TAGS: &[&str] = &["layer", "objectgroup", "imagelayer", "group"];
+const DEEPEST_GROUP: usize = 32;
+
+/// A layer that is no group, with what its groups pass down to it.
+pub struct Leaf<'a> {
+    pub node: Node<'a>,
+    pub sort: String,
+    pub groups: Vec<Rc<Node<'a>>>,
+    headings: Vec<Arc<Heading>>,
+    /// In pixels.
+    pub offset: DVec2,
+    pub chunks: Vec<Chunk<'a>>,
+}
+
+/// A tile layer's data, or a part of it, still packed.
+pub struct Chunk<'a> {
+    pub data: Node<'a>,
+    pub packing: Rc<Packing>,
+    pub corner: DVec2,
+    pub size: [usize; 2],
+}
+
+pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
+    let mut leaves = Vec::new();
+    gather(root, &[], DVec2::ZERO, &mut leaves)?;
+    let objects = leaves.iter().map(|leaf| leaf.node.list("objects", &["object"]).map(Iterator::count));
+    limit_objects(objects.sum::<Result<_, _>>()?)?;
+    check_orientation(root, &leaves)?;
+    let cell = dvec2(root.whole("tilewidth", 1)?.into(), root.whole("tileheight", 1)?.into());
+    let (origin, [width, height]) = extent(root, &leaves)?;
+    let terrain = Terrain::new(width, height).map_err(|problem| problem.at(root.place()))?;
+    let mut quota = Quota::memory();
+    for chunk in leaves.iter().flat_map(|leaf| &leaf.chunks) {
+        quota.spend_cells(chunk.size).map_err(|problem| problem.at(chunk.data.place()))?;
+    }
+
+    let mut library = Library::new(root, files, quota)?;
+    let layers = leaves.into_iter().map(|leaf| layer(leaf, origin, cell, &mut library)).collect::<Result<_, _>>()?;
+    let notes = Vec::from_iter(unused_settings("map", &properties::read(root)?));
+    let origin = root.flag("infinite")?.then_some(origin);
+    Ok(Map { layers, notes, origin, ..Map::new(root.source().stem(), terrain, cell, root.source()) })
+}
+
+pub fn check_orientation(root: &Node, leaves: &[Leaf]) -> Result<(), Problem> {
+    let Some(node) = root.get("orientation")? else { return Ok(()) };
+    let orientation = node.content()?;
+    if orientation.eq_ignore_ascii_case("orthogonal") {
+        return Ok(());
+    }
+    let layers = listed(leaves.iter().map(|leaf| leaf.headings[0].name.as_str()));
+    Err(node.problem(format!(
+        "the map is {orientation}, with the layers {layers}. Only an orthogonal map can be played, whatever a legend \
+         says: set Orientation to Orthogonal under Map > Map Properties"
+    )))
+}
+
+pub fn gather<'a>(
+    parent: &Node<'a>,
+    groups: &[Arc<Heading>],
+    offset: DVec2,
+    leaves: &mut Vec<Leaf<'a>>,
+) -> Result<(), Problem> {
+    if groups.len() > DEEPEST_GROUP {
+        return Err(parent.problem(format!("groups are nested too deeply; the limit is {DEEPEST_GROUP}")));
+    }
+    for node in parent.list("layers", LAYER_TAGS)? {
+        let (name, class, properties) = (node.text("name")?, node.text("class")?, properties::read(&node)?);
+        let headings = [&[Arc::new(Heading { name, class, properties, place: node.place() })], groups].concat();
+        let offset = offset + node.point("offsetx", "offsety")?;
+        let sort = node.tag().map_or_else(|| node.text("type"), |tag| Ok(tag.into()))?;
+        match sort.as_str() {
+            "group" => {
+                let (first, group) = (leaves.len(), Rc::new(node));
+                gather(&group, &headings, offset, leaves)?;
+                leaves[first..].iter_mut().for_each(|leaf| leaf.groups.push(group.clone()));
+            }
+            "layer" | "tilelayer" => {
+                leaves.push(Leaf { chunks: chunks(&node)?, node, sort, groups: Vec::new(), headings, offset })
+            }
+            _ => leaves.push(Leaf { chunks: Vec::new(), node, sort, groups: Vec::new(), headings, offset }),
+        }
+    }
+    Ok(())
+}
+
+fn chunks<'a>(layer: &Node<'a>) -> Result<Vec<Chunk<'a>>, Problem> {
+    // XML wraps in a `<data>` what JSON keeps in the layer.
+    let holder = layer.get("data")?.filter(|data| data.tag().is_some()).unwrap_or_else(|| layer.clone());
+    let packing = Rc::new(Packing { encoding: holder.text("encoding")?, compression: holder.text("compression")? });
+    let chunk = |node: &Node<'a>, data: Node<'a>| {
+        let size = [node.whole("width", 0)? as usize, node.whole("height", 0)? as usize];
+        Ok(Chunk { data, packing: packing.clone(), corner: node.point("x", "y")?.round(), size })
+    };
+    let own_data =
+        |node: Node<'a>| chunk(&node, if node.tag().is_some() { node.clone() } else { node.require("data")? });
+    let chunks: Vec<Chunk> = holder.list("chunks", &["chunk"])?.map(own_data).collect::<Result<_, _>>()?;
+    // To Tiled, a layer with no data is empty.
+    let is_blank = |data: &Node| {
+        Ok::<_, Problem>(data.tag().is_some() && data.get("tile")?.is_none() && data.content()?.trim().is_empty())
+    };
+    match layer.get("data")? {
+        Some(data) if chunks.is_empty() && !is_blank(&data)? => Ok(vec![chunk(layer, data)?]),
+        _ => Ok(chunks),
+    }
+}
+
+/// The editor's column and row of the level's top left cell, and the level's size.
+pub fn extent(root: &Node, leaves: &[Leaf]) -> Result<(DVec2, [usize; 2]), Problem> {
+    let far_corner = |chunk: &Chunk| chunk.corner + DVec2::from(chunk.size.map(|side| side as f64));
+    let boxes = leaves.iter().flat_map(|leaf| &leaf.chunks).map(|chunk| (chunk.corner, far_corner(chunk)));
+    Ok(match boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))) {
+        Some((min, max)) if root.flag("infinite")? => (min, (max - min).to_array().map(|side| side as usize)),
+        // Its objects will give it a size.
+        None if root.flag("infinite")? => (DVec2::ZERO, [1, 1]),
+        _ => (DVec2::ZERO, [root.whole("width", 0)? as usize, root.whole("height", 0)? as usize]),
+    })
+}
+
+impl Leaf<'_> {
+    /// Its own factor, times those of its groups.
+    pub fn parallax(&self) -> Result<DVec2, Problem> {
+        let factor = |node: &Node, name| node.number(name).map(|factor| factor.unwrap_or(1.0));
+        let nodes = self.groups.iter().map(|group| &**group).chain([&self.node]);
+        nodes.map(|node| Ok(dvec2(factor(node, "parallaxx")?, factor(node, "parallaxy")?))).product()
+    }
+}
+
+fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<Layer, Problem> {
+    let mut layer = Layer { has_parallax: leaf.parallax()? != DVec2::ONE, ..Layer::new(leaf.headings) };
+    let shift = leaf.offset / cell - origin;
+    match leaf.sort.as_str() {
+        "layer" | "tilelayer" => {
+            let block = |chunk: &Chunk| {
+                let mut cells = cells::read(&chunk.data, &chunk.packing, layer.name(), chunk.size)?;
+                cells.iter_mut().filter(|gid| tileset::is_blank(**gid)).for_each(|gid| *gid = 0);
+                Ok(Block { corner: chunk.corner + shift, step: 1.0, width: chunk.size[0].max(1), cells })
+            };
+            let blocks = leaf.chunks.iter().map(block).collect::<Result<_, Problem>>()?;
+            layer.fill(blocks, &mut library.quota, |gid| library.tilesets.piece_in_cell(gid, cell))?;
+        }
+        "objectgroup" => {
+            for node in leaf.node.list("objects", &["object"])? {
+                let template = library.template(&node)?;
+                let piece = object::read(&node, &template, &library.tilesets, |pixels| pixels / cell + shift)?;
+                layer.add(piece, &mut library.quota)?;
+            }
+        }
+        "imagelayer" => layer.picture = Some("it is an image"),
+        _ => layer.picture = Some("it holds neither tiles nor objects"),
+    }
+    Ok(layer)
+}

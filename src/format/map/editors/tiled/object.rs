@@ -1,0 +1,83 @@
+//! Tiled's objects. Each takes what it doesn't say from its template, and then from its tile.
+
+use glam::DVec2;
+
+use super::tileset::{TileRef, Tilesets, class_of, is_blank};
+use super::{geometry::Geometry, properties};
+use crate::format::map::editors::node::{Node, number};
+use crate::format::map::model::{Item, Object, Piece, Property};
+use crate::rules::Problem;
+
+/// All of an object that a template can give it.
+#[derive(Clone, Default)]
+pub struct Draft {
+    name: String,
+    class: String,
+    properties: Vec<Property>,
+    pub tile: Option<TileRef>,
+    pub geometry: Geometry,
+    pub is_hidden: bool,
+    pub opacity: Option<f64>,
+}
+
+pub fn read(
+    node: &Node,
+    template: &Draft,
+    tilesets: &Tilesets,
+    to_cells: impl Fn(DVec2) -> DVec2,
+) -> Result<Piece, Problem> {
+    let draft = template.overridden_by(node, tilesets)?;
+
+    let size = draft.geometry.size;
+    let tile_box = draft.tile.as_ref().map(|tile| {
+        // Early maps give a tile object no size.
+        let size = DVec2::select(size.cmpeq(DVec2::ZERO), tile.size(), size);
+        (tile.set.offset * size / tile.size().max(DVec2::ONE) - tile.set.anchor * size, size)
+    });
+    let (form, points) = draft.geometry.points(node, tile_box)?;
+    let points = points.into_iter().map(to_cells).collect();
+    let plain = Piece { pixels_high: size.y, ..Piece::default() };
+    let tile = draft.tile.map_or(plain, |tile| tile.piece(tilesets.gid_of(&tile)));
+    Ok(Piece {
+        class: if draft.class.is_empty() { tile.class } else { draft.class },
+        name: draft.name,
+        properties: properties::over(draft.properties, &tile.properties),
+        count: 1,
+        object: Some(Object {
+            id: node.id("id")?,
+            form,
+            points,
+            is_text: node.get("text")?.is_some(),
+            place: node.place(),
+        }),
+        ..tile
+    })
+}
+
+impl Draft {
+    pub fn overridden_by(&self, node: &Node, tilesets: &Tilesets) -> Result<Self, Problem> {
+        let or = |own: String, inherited: &str| if own.is_empty() { inherited.into() } else { own };
+        let gid = node.get("gid")?.map(|_| node.whole("gid", 0)).transpose()?;
+        let mut own = properties::read(node)?;
+        // The words of a text object are a sign's `text`.
+        if let Some(text) = node.get("text")? {
+            let words = if text.is_json_object() { text.text("text")? } else { text.content()?.into() };
+            own.push(Property { name: "text".into(), items: vec![Item::Text(words)], place: text.place() });
+        }
+        Ok(Self {
+            name: or(node.text("name")?, &self.name),
+            class: or(class_of(node)?, &self.class),
+            properties: properties::over(own, &self.properties),
+            tile: gid.filter(|&gid| !is_blank(gid)).map(|gid| tilesets.tile(gid)).or_else(|| self.tile.clone()),
+            geometry: self.geometry.overridden_by(node)?,
+            is_hidden: node.is_visible()?.map_or(self.is_hidden, |is_visible| !is_visible),
+            opacity: number(&node.text("opacity")?).or(self.opacity),
+        })
+    }
+
+    /// Without its words and points, which may be long to copy.
+    pub fn only_its_look(&self) -> Self {
+        let Self { is_hidden, opacity, .. } = *self;
+        Self { tile: self.tile.clone(), geometry: self.geometry.as_box(), is_hidden, opacity, ..Self::default() }
+    }
+}

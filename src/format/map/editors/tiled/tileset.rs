@@ -1,0 +1,214 @@
+//! Tilesets, and what they say of each tile.
+
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
+
+use glam::{DAffine2, DVec2, Vec2Swizzles, dvec2};
+
+use super::pictures::{TileLook, TilesetLook};
+use super::{geometry::Geometry, properties};
+use crate::format::map::editors::node::{Node, whole};
+use crate::format::map::model::{Form, Piece, Property};
+use crate::rules::Problem;
+
+/// The top four bits of a global id say how the tile is flipped and turned.
+const GID_MASK: u32 = u32::MAX >> 4;
+const AXES_SWAPPED: u32 = 0x2000_0000;
+/// What three of those do to a box of 1 x 1, in the order in which they do it.
+const FLIPS: [(u32, DAffine2); 3] = [
+    (AXES_SWAPPED, DAffine2::from_cols(DVec2::Y, DVec2::X, DVec2::ZERO)),
+    (0x8000_0000, DAffine2::from_cols(DVec2::NEG_X, DVec2::Y, DVec2::X)),
+    (0x4000_0000, DAffine2::from_cols(DVec2::X, DVec2::NEG_Y, DVec2::Y)),
+];
+
+pub fn is_blank(gid: u32) -> bool {
+    gid & GID_MASK == 0
+}
+
+/// Each with its first global id, in that order.
+#[derive(Default)]
+pub struct Tilesets(Vec<(u32, Rc<Tileset>)>);
+
+#[derive(Default)]
+pub struct Tileset {
+    /// Where in its box a tile object's position lies, from 0 to 1.
+    pub anchor: DVec2,
+    /// Pixels by which its tiles are drawn out of place.
+    pub offset: DVec2,
+    pub tile_size: DVec2,
+    /// Whether its tiles are scaled to the map's cells.
+    pub fits_the_grid: bool,
+    pub look: TilesetLook,
+    tiles: BTreeMap<u32, Details>,
+}
+
+#[derive(Default)]
+struct Details {
+    class: String,
+    properties: Vec<Property>,
+    /// In a collection of images, each tile has its own.
+    size: Option<DVec2>,
+    collides: bool,
+    outlines: Arc<[(Form, Vec<DVec2>)]>,
+    look: TileLook,
+}
+
+/// What a global id names: a tile of a tileset, and how it is flipped.
+#[derive(Clone)]
+pub struct TileRef {
+    pub set: Rc<Tileset>,
+    pub id: u32,
+    flags: u32,
+}
+
+impl Tilesets {
+    pub fn new(mut numbered: Vec<(u32, Rc<Tileset>)>) -> Self {
+        numbered.sort_by_key(|&(first, _)| first);
+        Self(numbered)
+    }
+
+    /// Of two tilesets with one first id, the later has the tile. An id before them all is a tile with no details.
+    pub fn tile(&self, gid: u32) -> TileRef {
+        let (gid, flags) = (gid & GID_MASK, gid & !GID_MASK);
+        match self.0[..self.0.partition_point(|&(first, _)| first <= gid)].last() {
+            Some((first, set)) => TileRef { set: set.clone(), id: gid - first, flags },
+            None => TileRef { set: Rc::default(), id: gid, flags },
+        }
+    }
+
+    /// A tile in a layer whose cells are of `cell` pixels. It hangs from its cell's bottom left corner.
+    pub fn piece_in_cell(&self, gid: u32, cell: DVec2) -> Piece {
+        let tile = self.tile(gid);
+        let (piece, own_size) = (tile.piece(Some(gid & GID_MASK)), tile.size());
+        let size = if tile.set.fits_the_grid || own_size.min_element() <= 0.0 { cell } else { own_size };
+        let offset = tile.set.offset * size / own_size.max(DVec2::ONE);
+        let turned = if tile.is_swapped() { size.yx() } else { size };
+        let corner = offset + DVec2::Y * (cell.y - turned.y);
+        let frame = DAffine2::from_scale_angle_translation(turned / cell, 0.0, corner / cell) * piece.frame;
+        Piece { frame, misfits: piece.outlines.is_empty() && size != cell, ..piece }
+    }
+
+    pub fn gid_of(&self, tile: &TileRef) -> Option<u32> {
+        self.0.iter().find(|(_, set)| Rc::ptr_eq(set, &tile.set)).and_then(|(first, _)| first.checked_add(tile.id))
+    }
+}
+
+impl Tileset {
+    pub fn read(node: &Node) -> Result<Self, Problem> {
+        if node.tag().is_some_and(|tag| tag != "tileset") || node.get("layers")?.is_some() {
+            return Err(node.problem("the map names this file as a tileset, but it isn't one"));
+        }
+        let (mut tiles, tile_size) = (BTreeMap::<u32, Details>::new(), node.point("tilewidth", "tileheight")?);
+        let by_id =
+            |(id, tile): (String, Node<'_>)| whole(&id).ok_or_else(|| tile.problem("expected a tile's id here"));
+        // Before Tiled 1.2, JSON held tiles and their properties in two objects, by id.
+        if let Some(table) = node.get("tiles")?.filter(Node::is_json_object) {
+            for entry in table.entries()? {
+                let details = Details::read(&entry.1, tile_size)?;
+                tiles.insert(by_id(entry)?, details);
+            }
+        } else {
+            for tile in node.list("tiles", &["tile"])? {
+                tiles.insert(tile.whole("id", 0)?, Details::read(&tile, tile_size)?);
+            }
+        }
+        if let Some(table) = node.get("tileproperties")?.filter(Node::is_json_object) {
+            for entry in table.entries()? {
+                let properties = properties::from_table(&entry.1)?;
+                tiles.entry(by_id(entry)?).or_default().properties = properties;
+            }
+        }
+        Ok(Self {
+            anchor: anchor(&node.text("objectalignment")?),
+            offset: node.get("tileoffset")?.map_or(Ok(DVec2::ZERO), |offset| offset.point("x", "y"))?,
+            tile_size,
+            fits_the_grid: node.text("tilerendersize")? == "grid",
+            look: TilesetLook::of(node),
+            tiles,
+        })
+    }
+
+    pub fn look_of(&self, id: u32) -> Option<&TileLook> {
+        self.tiles.get(&id).map(|details| &details.look)
+    }
+}
+
+fn anchor(alignment: &str) -> DVec2 {
+    let along = |start, end| {
+        if alignment.contains(start) {
+            0.0
+        } else if alignment.contains(end) {
+            1.0
+        } else {
+            0.5
+        }
+    };
+    match alignment {
+        "" | "unspecified" => DVec2::Y,
+        _ => dvec2(along("left", "right"), along("top", "bottom")),
+    }
+}
+
+/// Tiled 1.9 alone saves a class as `class`.
+pub fn class_of(node: &Node) -> Result<String, Problem> {
+    node.text("type").and_then(|class| if class.is_empty() { node.text("class") } else { Ok(class) })
+}
+
+impl Details {
+    fn read(tile: &Node, usual_size: DVec2) -> Result<Self, Problem> {
+        let image = match tile.get("image")? {
+            Some(image) if image.tag().is_some() => image.point("width", "height")?,
+            _ => tile.point("imagewidth", "imageheight")?,
+        };
+        let size = [tile.point("width", "height")?, image].into_iter().find(|size| size.min_element() > 0.0);
+        let mut outlines = Vec::new();
+        for node in
+            tile.get("objectgroup")?.map(|group| group.list("objects", &["object"])).transpose()?.into_iter().flatten()
+        {
+            let (form, points) = Geometry::default().overridden_by(&node)?.points(&node, None)?;
+            let whole = size.unwrap_or(usual_size).max(DVec2::ONE);
+            outlines.push((form, points.into_iter().map(|point| point / whole).collect::<Vec<_>>()));
+        }
+        Ok(Self {
+            class: class_of(tile)?,
+            properties: properties::read(tile)?,
+            size,
+            look: TileLook::of(tile),
+            collides: !outlines.is_empty(),
+            outlines: outlines.into_iter().filter(|(_, points)| points.iter().any(|&it| it != points[0])).collect(),
+        })
+    }
+}
+
+impl TileRef {
+    /// In pixels.
+    pub fn size(&self) -> DVec2 {
+        self.set.tiles.get(&self.id).and_then(|details| details.size).unwrap_or(self.set.tile_size)
+    }
+
+    pub fn is_swapped(&self) -> bool {
+        self.flags & AXES_SWAPPED != 0
+    }
+
+    /// What its flips do to a box of 1 x 1.
+    pub fn flips(&self) -> DAffine2 {
+        let flips = FLIPS.into_iter().filter(|(flag, _)| self.flags & flag != 0);
+        flips.fold(DAffine2::IDENTITY, |frame, (_, flip)| flip * frame)
+    }
+
+    /// The tile as it is known by `gid`, filling a box.
+    pub fn piece(&self, gid: Option<u32>) -> Piece {
+        let blank = Details::default();
+        let details = self.set.tiles.get(&self.id).unwrap_or(&blank);
+        Piece {
+            class: details.class.clone(),
+            tile_class: details.class.clone(),
+            properties: details.properties.clone(),
+            tile: gid,
+            collides: details.collides,
+            outlines: details.outlines.clone(),
+            frame: self.flips(),
+            pixels_high: self.size().y,
+            ..Piece::default()
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! What in a map could change a verdict, though it has no part in the level.
+
+use glam::{DVec2, IVec2};
+
+use super::places::area_within;
+use crate::format::map::model::{Layer, Map};
+use crate::format::map::roles::decision::{Decision, Decisions, Reason, key_for};
+use crate::format::map::roles::evidence::{fills_the_sky, is_settled};
+use crate::format::map::wording::quoted;
+use crate::format::suggestions::toml_string;
+use crate::rules::{Doubt, Kinds};
+
+/// Past this many, the rest are one doubt that is everywhere.
+const MOST: usize = 1_000;
+
+/// For each layer, whether each of its pieces is in doubt.
+pub fn in_doubt(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Vec<bool>> {
+    let is_settled = is_settled(decided, kinds);
+    let of_layer = |(layer, decisions): (&Layer, &Vec<Decision>)| {
+        // One tile with no role among others that have one is scenery, and so is a layer that fills the sky.
+        let may_be_terrain = !is_settled
+            && !fills_the_sky(layer.count(), map)
+            && decisions.iter().all(|it| it.reason == Reason::Unknown);
+        let is_doubt = |it: &Decision| match (&it.piece.object, it.reason) {
+            (
+                Some(object),
+                Reason::Unknown | Reason::Moving | Reason::Keyless | Reason::Lacking | Reason::Outranked("start"),
+            ) => it.role.name() == "empty" && !object.is_text,
+            (None, reason) => may_be_terrain || [Reason::Floating, Reason::Likeliest].contains(&reason),
+            _ => false,
+        };
+        decisions.iter().map(is_doubt).collect()
+    };
+    map.layers.iter().zip(decided).map(of_layer).collect()
+}
+
+/// All that has no role, and what may or may not be ground.
+pub fn of_things(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Doubt> {
+    let doubted = in_doubt(map, decided, kinds);
+    let layers = map.layers.iter().zip(decided).zip(&doubted);
+    let boxes = layers.flat_map(|((layer, decisions), doubted)| {
+        boxes(layer, decisions, doubted).into_iter().map(move |it| (layer, it))
+    });
+    let inside = boxes.filter_map(|(layer, (it, min, max))| Some((layer, it, area_within(&map.terrain, min, max)?)));
+    let doubts = inside.take(MOST + 1).enumerate().map(|(count, (layer, decision, area))| {
+        let piece = decision.piece;
+        let name = [&piece.class, &piece.name].into_iter().find(|name| !name.is_empty());
+        let sort = if piece.object.is_some() { "object" } else { "tile" };
+        let what = name.map_or(format!("{sort} of layer {}", quoted(layer.name())), |name| quoted(name));
+        // A key for its layer would take its neighbours too.
+        let id = piece.object.as_ref().filter(|it| name.is_none() && !it.id.is_empty() && layer.pieces.len() > 1);
+        let key = id.map_or_else(|| key_for(layer, decision), |object| format!("object:{}", object.id));
+        Doubt {
+            area: Some(if count < MOST { area } else { map.terrain.bounds() }),
+            starts: Vec::from_iter(piece.object.as_ref().map(|_| area.feet())),
+            moves: decision.reason == Reason::Moving,
+            what: format!("the {what} at {}", area.standing_cell()),
+            advice: format!("say what that is in a legend, as in {} = \"empty\"", toml_string(&key)),
+        }
+    });
+    let guessed = map.layers.iter().zip(decided).filter(|(_, it)| it.iter().any(|it| it.reason == Reason::Likeliest));
+    let guessed = guessed.map(|(layer, _)| Doubt {
+        area: Some(map.terrain.bounds()),
+        starts: Vec::new(),
+        moves: true,
+        what: format!("what was only guessed of layer {}", quoted(layer.name())),
+        advice: format!(
+            "if that is the ground, write {} = \"solid\" in a legend",
+            toml_string(&format!("layer:{}", layer.name()))
+        ),
+    });
+    guessed.chain(doubts).collect()
+}
+
+/// The top left and bottom right of each object of a layer that is left out in doubt, and of each row of such tiles.
+fn boxes<'a, 'c>(
+    layer: &Layer,
+    decisions: &'a [Decision<'c>],
+    doubted: &[bool],
+) -> Vec<(&'a Decision<'c>, DVec2, DVec2)> {
+    let is_open = |piece: usize| doubted[piece] && decisions[piece].reason != Reason::Likeliest;
+    let objects = decisions.iter().enumerate().filter(|&(piece, _)| is_open(piece));
+    let objects =
+        objects.filter_map(|(_, it)| it.piece.object.as_ref().map(|object| (it, object.bounds().0, object.bounds().1)));
+    let mut boxes: Vec<_> = objects.take(MOST + 1).collect();
+    let cells = (0..doubted.len()).any(is_open).then(|| layer.cells()).into_iter().flatten();
+    for (piece, min, max) in cells.filter(|&(piece, ..)| is_open(piece)) {
+        match boxes.last_mut() {
+            Some((.., end)) if *end == min.with_y(max.y) => *end = max,
+            _ => boxes.push((&decisions[piece], min, max)),
+        }
+        if boxes.len() > MOST {
+            break;
+        }
+    }
+    boxes
+}
+
+/// That of a start that nothing marks, or of several with no reason to prefer one. `marked` holds the feet of each.
+pub fn of_start(marked: &[IVec2]) -> Option<Doubt> {
+    let (what, advice) = match marked.len() {
+        0 => (
+            "no start is marked, and it may matter",
+            "add an object named Player, or `start = [column, row]` to a legend",
+        ),
+        1 => return None,
+        _ => ("several starts are marked, and it may matter which is his", "add `start = [column, row]` to a legend"),
+    };
+    Some(Doubt { area: None, starts: marked.into(), moves: false, what: what.into(), advice: advice.into() })
+}

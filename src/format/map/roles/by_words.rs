@@ -1,0 +1,139 @@
+//! Guesses at a piece by its class, its name, its properties and its layer.
+
+use std::collections::BTreeMap;
+
+use super::decision::{Decision, NOTHING, Reason};
+use super::{namesakes, parameters};
+use crate::format::legend::Role;
+use crate::format::map::model::{Heading, Layer, Piece, Property};
+use crate::format::map::words::{
+    DECOR, MOVING, PLATFORM, SOLID, is_backdrop, is_foreground, is_ramp, is_wholly_known, meaning,
+};
+use crate::rules::{Kind, Kinds, Tile};
+
+/// Guesses at the pieces of one layer.
+pub struct Guesser<'a, 'k> {
+    layer: &'a Layer,
+    roles: &'k BTreeMap<&'k str, Role>,
+    /// What the nearest heading that means anything means.
+    by_layer: Option<(&'static str, Reason<'a>)>,
+    /// Set if the layer or one of its groups is decor or moving, so that nothing in it is terrain.
+    backdrop: Option<(&'static str, Reason<'a>)>,
+    /// Whether that is for more than being named after water.
+    is_picture: bool,
+    veto: Option<&'a str>,
+}
+
+impl<'a, 'k> Guesser<'a, 'k> {
+    pub fn new(layer: &'a Layer, roles: &'k BTreeMap<&'k str, Role>) -> Self {
+        let of_heading = |heading: &Heading| {
+            let named = meaning([heading.name.as_str()]).or_else(|| meaning([heading.class.as_str()]));
+            named.or_else(|| by_property(&heading.properties).map(|(word, _)| word))
+        };
+        let is_picture = |heading: &Heading| {
+            let properties = heading.properties.iter().filter(|it| it.is_on()).map(|it| &it.name);
+            [&heading.name, &heading.class].into_iter().chain(properties).any(|name| is_backdrop(name))
+        };
+        let headings = layer.headings.iter().enumerate();
+        let meanings: Vec<_> = headings.filter_map(|(out, it)| Some((of_heading(it)?, Reason::Layer(out)))).collect();
+        Self {
+            layer,
+            roles,
+            by_layer: meanings.first().copied(),
+            backdrop: meanings.iter().find(|(word, _)| [DECOR, MOVING].contains(word)).copied(),
+            is_picture: layer.headings.iter().any(|heading| is_picture(heading)),
+            veto: veto(&layer.headings[0].properties),
+        }
+    }
+
+    /// `kind` is the one that its class names.
+    pub fn guess(&self, piece: &'a Piece, kind: Option<&Kind>) -> Decision<'a> {
+        let as_role = |name: &str, reason| {
+            let (role, reason) = self.roles.get(name).map_or((NOTHING, Reason::Unknown), |role| (role.clone(), reason));
+            Decision::new(piece, role, reason)
+        };
+        if self.layer.has_parallax {
+            return as_role("empty", Reason::Distant);
+        }
+        if let Some(kind) = kind.filter(|kind| self.class_decides(piece, kind)) {
+            return as_role(kind.name(), Reason::Kind);
+        }
+        let found = self.first_meaning(piece);
+        if let Some((MOVING | PLATFORM, reason)) = found.filter(|_| parameters::has_clear_path(piece)) {
+            return as_role("platform", reason);
+        }
+        let is_terrain = |word| word == PLATFORM || matches!(self.roles.get(word), Some(Role::Tile(_)));
+        let found =
+            found.filter(|&it| !is_terrain(it.0) || self.beats_the_layer(piece, it)).or(self.backdrop).or(found);
+        let veto = veto(&piece.properties).or(self.veto);
+        match (found, veto) {
+            (None, Some(name)) if kind.is_none() && piece.object.is_some() => as_role("empty", Reason::Vetoed(name)),
+            (None, _) => kind.map_or(as_role("empty", Reason::Unknown), |kind| as_role(kind.name(), Reason::Kind)),
+            (Some((MOVING, _)), _) => as_role("empty", Reason::Moving),
+            (Some((SOLID, _) | (PLATFORM, Reason::Layer(_))), Some(name)) => as_role("empty", Reason::Vetoed(name)),
+            (Some((PLATFORM, reason)), _) => Decision { is_platform: true, ..as_role(SOLID, reason) },
+            (Some((word, reason)), _) => as_role(word, reason),
+        }
+    }
+
+    /// Whether a piece's own word for terrain holds in a layer that is called a picture. A tileset flags its solid
+    /// tiles wherever they are used, so that alone says little.
+    fn beats_the_layer(&self, piece: &Piece, (word, reason): (&str, Reason)) -> bool {
+        match (self.backdrop, reason) {
+            (Some((DECOR, _)), Reason::Property(_)) => piece.object.is_none() && ![SOLID, PLATFORM].contains(&word),
+            (Some((DECOR, _)), Reason::Class) => piece.int_grid.is_some() && is_foreground(self.layer.name()),
+            _ => false,
+        }
+    }
+
+    /// Whether a piece is of the `kind` that its class names, whatever its layer's words.
+    fn class_decides(&self, piece: &Piece, kind: &Kind) -> bool {
+        let own_word = by_property(&piece.properties).map(|(word, _)| word).filter(|&word| word != DECOR);
+        match kind.tile() {
+            None if piece.object.is_some() => true,
+            _ if self.is_picture => false,
+            None => namesakes::is_kind(kind.name()) && own_word.is_none(),
+            Some(Tile::Solid) => own_word.is_none_or(|word| word == SOLID) && veto(&piece.properties).is_none(),
+            Some(_) => true,
+        }
+    }
+
+    fn first_meaning(&self, piece: &'a Piece) -> Option<(&'static str, Reason<'a>)> {
+        let names =
+            [(&piece.class, Reason::Class), (&piece.tile_class, Reason::TileClass), (&piece.name, Reason::Name)];
+        (names.into_iter().find_map(|(name, reason)| Some((meaning([name.as_str()])?, reason))))
+            .or_else(|| by_property(&piece.properties).map(|(word, name)| (word, Reason::Property(name))))
+            .or(self.by_layer)
+            .or(piece.collides.then_some((SOLID, Reason::Shapes)))
+            .or_else(|| ramp_word(piece, self.layer).map(|_| (SOLID, Reason::Ramp)))
+            .or(piece.int_grid.map(|_| (SOLID, Reason::IntGrid)))
+    }
+}
+
+/// The kind whose name is the piece's class. A `platform` that neither moves nor waits is only a word.
+pub fn named_kind<'k>(piece: &Piece, kinds: &'k Kinds) -> Option<&'k Kind> {
+    let kind = kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(piece.class.trim()))?;
+    (kind.name() != PLATFORM || parameters::has_path(piece) || parameters::waits(piece)).then_some(kind)
+}
+
+/// The highest meaning among the properties that are true or empty, and the property that has it.
+fn by_property(properties: &[Property]) -> Option<(&'static str, &str)> {
+    // An empty `spikes` is a flag, and an empty `deathSound` is only unset.
+    let is_flag = |it: &&Property| it.is_on() && (!it.is_blank() || is_wholly_known(&it.name));
+    let mut names = properties.iter().filter(is_flag).map(|property| property.name.as_str());
+    let word = meaning(names.clone())?;
+    names.find(|&name| meaning([name]) == Some(word)).map(|name| (word, name))
+}
+
+fn veto(properties: &[Property]) -> Option<&str> {
+    let names = properties.iter().filter(|property| property.is_off()).map(|property| property.name.as_str());
+    names.into_iter().find(|&name| meaning([name]) == Some(SOLID))
+}
+
+/// The name by which a piece says that it is a ramp. A layer of `Ground and slopes` doesn't speak for all of it.
+pub fn ramp_word<'a>(piece: &'a Piece, layer: &'a Layer) -> Option<&'a str> {
+    let properties = piece.properties.iter().filter(|it| it.is_on()).map(|it| it.name.as_str());
+    let of_layer = Some(layer.name()).filter(|&name| piece.object.is_some() || meaning([name]).is_none());
+    let own = [&piece.class, &piece.tile_class, &piece.name].map(String::as_str);
+    own.into_iter().chain(properties).chain(of_layer).find(|name| is_ramp(name))
+}

@@ -1,0 +1,74 @@
+//! What each piece of a map is: by a legend's key, or else `by_words`. `rivals` and `evidence` then weigh the guesses.
+
+pub mod by_words;
+pub mod decision;
+pub mod evidence;
+pub mod fields;
+pub mod fitting;
+pub mod namesakes;
+pub mod parameters;
+pub mod rivals;
+pub mod selectors;
+
+use std::collections::BTreeMap;
+
+use super::model::{Layer, Map};
+use super::words::PLATFORM;
+use crate::format::legend::{Legend, Role};
+use crate::rules::{Kind, Kinds};
+use by_words::{Guesser, named_kind};
+use decision::{Decision, Decisions, NOTHING, Reason};
+use fitting::Fitter;
+use selectors::{layer_selectors, selectors};
+
+pub fn decide<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds) -> Decisions<'a> {
+    decide_with(map, legend, kinds, true)
+}
+
+/// The same, but a class that [other games use too](namesakes) is only a word.
+pub fn decide_without_namesakes<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds) -> Decisions<'a> {
+    decide_with(map, legend, kinds, false)
+}
+
+fn decide_with<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds, takes_namesakes: bool) -> Decisions<'a> {
+    let roles: BTreeMap<&str, Role> = Role::all(kinds).map(|role| (role.name(), role)).collect();
+    let (mut fitter, has_plain_door) = (Fitter::new(map, kinds), namesakes::has_plain_door(map, legend));
+    let decide_layer = |layer: &'a Layer| {
+        let guesser = Guesser::new(layer, &roles);
+        let layer_key = layer_selectors(layer).find_map(|selector| legend.get_key_value(&selector));
+        let decide_piece = |piece| match selectors(piece).find_map(|it| legend.get_key_value(&it)).or(layer_key) {
+            Some((key, entry)) => {
+                let decision = Decision::new(piece, entry.role.clone(), Reason::Key(key));
+                // A mistake in a legend's own parameters is an error.
+                let kind = kinds.get(entry.role.name()).filter(|_| decision.given_by_legend().is_empty());
+                match kind.and_then(|kind| namesakes::lack(piece, kind, true, &mut fitter)) {
+                    None => decision,
+                    lack => Decision { lack, ..Decision::new(piece, NOTHING, Reason::Lacking) },
+                }
+            }
+            None => {
+                let is_namesake = |kind: &Kind| {
+                    namesakes::is_kind(kind.name()) || (kind.name() == PLATFORM && !parameters::has_path(piece))
+                };
+                let kind = named_kind(piece, kinds).filter(|kind| takes_namesakes || !is_namesake(kind));
+                let is_wanted = |kind: &Kind| kind.name() == "switch" && has_plain_door;
+                let lack = kind.and_then(|kind| namesakes::lack(piece, kind, is_wanted(kind), &mut fitter));
+                let guess = guesser.guess(piece, kind.filter(|_| lack.is_none()));
+                Decision { lack, ..guess }
+            }
+        };
+        layer.pieces.iter().map(decide_piece).collect()
+    };
+    let mut decided: Decisions = map.layers.iter().map(decide_layer).collect();
+    rivals::set_paths_aside(&mut decided, kinds);
+    rivals::leave_unflagged_tiles(&mut decided);
+    rivals::leave_other_int_grids(&mut decided);
+    rivals::open_keyless_doors(&mut decided, kinds);
+    rivals::leave_others_spawns(&mut decided);
+    rivals::keep_surest(&mut decided, "start");
+    rivals::keep_surest(&mut decided, "goal");
+    evidence::find_ground(map, &mut decided, kinds);
+    rivals::keep_the_lone_start(map, &mut decided);
+    rivals::settle_platforms(&mut decided);
+    decided
+}
