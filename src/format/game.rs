@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::settings::{self, Settings, misplaced};
-use super::toml_tree::{self, Entry};
+use super::toml_tree::{self, Entry, Known};
 use super::{Extent, Files, InGame, LevelName, Tune};
 use crate::rules::{Kinds, Place, Problem, Source, unknown};
 
@@ -144,17 +144,7 @@ impl Game {
                 return Err(Problem::new("too many levels; the limit is 1,000").at(level.place.clone()));
             } else if !files.has_file(&name.path) {
                 files.paths.push(name.path.clone());
-                let meant = ["txt", "tmx", "ldtk"]
-                    .map(|end| name.path.with_extension(end))
-                    .into_iter()
-                    .find(|it| files.has_file(it));
-                let hint = match meant {
-                    _ if name.path.to_string_lossy().contains(char::is_control) => "; part folders with `/`".into(),
-                    meant => meant.map_or(String::new(), |it| format!("; did you mean {}?", it.display())),
-                };
-                return Err(
-                    Problem::new(format!("there is no file {}{hint}", name.path.display())).at(level.place.clone())
-                );
+                return Err(no_such_level(&name.path, files).at(level.place.clone()));
             }
             self.levels.push(Listed { key: name.key(), world: number, name });
         }
@@ -168,12 +158,8 @@ impl Game {
             if plain.iter().any(|other| other.key == level.key && other.name.path != level.name.path) {
                 let folder = level.name.path.strip_prefix(root).ok().and_then(Path::parent).unwrap_or("".as_ref());
                 let ending = level.name.path.extension().filter(|it| *it != "txt");
-                let parts = folder
-                    .iter()
-                    .chain([level.key.as_ref()])
-                    .chain(ending)
-                    .map(|it| it.to_string_lossy().to_lowercase());
-                level.key = Vec::from_iter(parts).join("-");
+                let words = folder.iter().chain([level.key.as_ref()]).chain(ending);
+                level.key = Vec::from_iter(words.map(|it| it.to_string_lossy().to_lowercase())).join("-");
             }
             let count = counts.entry(level.key.clone()).and_modify(|count| *count += 1).or_insert(1);
             level.key += &if *count > 1 { format!("-{count}") } else { String::new() };
@@ -212,6 +198,15 @@ impl Game {
     }
 }
 
+fn no_such_level(path: &Path, files: &Files) -> Problem {
+    let meant = ["txt", "tmx", "ldtk"].map(|end| path.with_extension(end)).into_iter().find(|it| files.has_file(it));
+    let hint = match path.to_string_lossy().contains(char::is_control) {
+        true => "; part folders with `/`".into(),
+        false => meant.map_or(String::new(), |it| format!("; did you mean {}?", it.display())),
+    };
+    Problem::new(format!("there is no file {}{hint}", path.display()))
+}
+
 /// `"one.txt"`, or `{ file = "rooms.ldtk", room = "Cellar" }`.
 fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Problem> {
     let [file, room, from, legend] = match level.table() {
@@ -231,17 +226,10 @@ fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Proble
 }
 
 /// As [`toml_tree::known`], but one of the game's own keys is taken to have been typed too low down.
-fn known<'a, const N: usize>(
-    fields: &'a [Entry],
-    what: &str,
-    keys: [&str; N],
-) -> Result<[Option<&'a Entry>; N], Problem> {
-    let is_the_games = |key: &str| !keys.contains(&key) && (KEYS.contains(&key) || settings::KEYS.contains(&key));
-    let Some(stray) = fields.iter().find(|it| is_the_games(&it.key)) else {
-        return toml_tree::known(fields, what, keys);
-    };
-    let cause = format!("`{}` is for the whole game, and belongs above the first `[[world]]`", stray.key);
-    Err(Problem::new(cause).at(stray.key_place.clone()))
+fn known<'a, const N: usize>(fields: &'a [Entry], what: &str, keys: [&str; N]) -> Result<Known<'a, N>, Problem> {
+    let strays = Vec::from_iter(KEYS.into_iter().chain(settings::KEYS).filter(|key| !keys.contains(key)));
+    toml_tree::refuse_strays(fields, &strays, "game", "world")?;
+    toml_tree::known(fields, what, keys)
 }
 
 fn words(entry: &Entry) -> Result<String, Problem> {
@@ -258,10 +246,7 @@ fn id(entry: &Entry) -> Result<String, Problem> {
 pub(crate) fn id_of(name: &str) -> String {
     let lowered = name.to_lowercase();
     let words = Vec::from_iter(lowered.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()));
-    let id = if words.is_empty() {
-        name.chars().map(|it| format!("{:x}", u32::from(it))).collect()
-    } else {
-        words.join("-")
-    };
+    let in_numbers = || name.chars().map(|it| format!("{:x}", u32::from(it))).collect();
+    let id = if words.is_empty() { in_numbers() } else { words.join("-") };
     id.chars().take(LONGEST_ID).collect()
 }

@@ -73,14 +73,14 @@ impl LevelName {
             self.legend_in_use(files).map(|it| if is_shells(&it) { files.text_or_pipe(&it) } else { files.text(&it) });
         let legend = legend.transpose();
         let read = source.and_then(|source| {
-            let (beneath, legend, room) = (self.settings_beneath(kinds, files)?, legend?, self.room.as_deref());
+            let (mut settings, legend, room) = (self.settings_beneath(kinds, files)?, legend?, self.room.as_deref());
             let read = if is_editors(&self.path) {
-                let settings = &beneath.with_legend(legend.as_ref(), kinds, files)?;
-                as_map(&MapReader { source: &source, room, extent: self.extent, settings, kinds }, files)
+                legend.iter().try_for_each(|legend| settings.take_legend(legend, kinds, files))?;
+                as_map(&MapReader { source: &source, room, extent: self.extent, settings: &settings, kinds }, files)
             } else if let Some(room) = room {
                 Err(no_rooms(room))
             } else {
-                as_text(&TextReader { source: &source, beneath, legend: legend.as_ref(), kinds }, files)
+                as_text(&TextReader { source: &source, beneath: settings, legend: legend.as_ref(), kinds }, files)
             };
             Ok((read?, legend))
         });

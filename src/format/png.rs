@@ -7,20 +7,9 @@ use png::{BitDepth, ColorType, Decoder, Encoder, Reader, Transformations};
 
 use crate::engine::{Color, Image};
 
-/// What every renderer can hold as one texture.
-const MAX_SIDE: u32 = 4096;
-
 /// The width and height, from the header alone.
 pub fn png_size(bytes: &[u8]) -> Result<UVec2, String> {
-    let size = open(bytes)?.info().size().into();
-    fits_a_texture(size).map(|()| size)
-}
-
-fn fits_a_texture(size: UVec2) -> Result<(), String> {
-    match size.max_element() {
-        ..=MAX_SIDE => Ok(()),
-        _ => Err(format!("it is {} x {} pixels; the limit is {MAX_SIDE} a side", size.x, size.y)),
-    }
+    Ok(open(bytes)?.info().size().into())
 }
 
 fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>, String> {
@@ -29,12 +18,7 @@ fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>, String> {
     decoder.read_info().map_err(|cause| format!("it isn't a PNG ({cause})"))
 }
 
-pub fn decode_png(bytes: &[u8]) -> Result<Image, String> {
-    decode_png_if(bytes, fits_a_texture)
-}
-
-/// Unpacks nothing unless `admit` accepts the size.
-pub fn decode_png_if(bytes: &[u8], admit: impl FnOnce(UVec2) -> Result<(), String>) -> Result<Image, String> {
+pub fn decode_png(bytes: &[u8], admit: Admit) -> Result<Image, String> {
     let mut reader = open(bytes)?;
     admit(reader.info().size().into())?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];

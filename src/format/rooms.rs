@@ -120,13 +120,8 @@ impl Unread {
 
 impl Opened {
     fn reader<'a>(&'a self, name: &'a LevelName, kinds: &'a Kinds) -> MapReader<'a> {
-        MapReader {
-            source: &self.source,
-            room: name.room.as_deref(),
-            extent: name.extent,
-            settings: &self.settings,
-            kinds,
-        }
+        let (room, extent) = (name.room.as_deref(), name.extent);
+        MapReader { source: &self.source, room, extent, settings: &self.settings, kinds }
     }
 }
 

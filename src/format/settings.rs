@@ -17,11 +17,14 @@ pub const KEYS: [&str; 16] = [
 #[derive(Clone, Default)]
 pub struct Settings {
     pub legend: Legend,
+    /// Whether the bottom edge is ground.
+    pub has_floor: bool,
+    /// Whether slopes and other shapes are made into whole cells.
+    pub is_stepped: bool,
+    pub hides_art: bool,
+    /// Whether rooms that touch are one level, if that is said.
+    pub joins_rooms: Option<bool>,
     name: Option<String>,
-    floor: bool,
-    is_stepped: bool,
-    hides_art: bool,
-    joins_rooms: Option<bool>,
     start: Vec<Mark>,
     goal: Vec<Mark>,
     needs: Vec<Need>,
@@ -35,13 +38,12 @@ pub struct Settings {
 impl Settings {
     /// Lays the `entries` of the file at `path` over what is already set.
     pub fn take(&mut self, entries: &[Entry], path: &Path, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
-        let folder = path.parent().unwrap_or(Path::new(""));
         entries.iter().filter(|entry| entry.key == "palettes").try_for_each(|entry| self.palettes.add(entry))?;
         for entry in entries {
             match entry.key.as_str() {
                 "palettes" => {}
                 "name" => self.name = Some(entry.text()?.into()),
-                "bottom" => self.floor = entry.choice([("pit", false), ("floor", true)])?,
+                "bottom" => self.has_floor = entry.choice([("pit", false), ("floor", true)])?,
                 "shapes" => self.is_stepped = !entry.flag()?,
                 "rooms" => self.joins_rooms = Some(entry.choice([("joined", true), ("apart", false)])?),
                 "start" => self.start = marks::read(entry)?,
@@ -51,11 +53,12 @@ impl Settings {
                 "palette" => self.look.palette = self.palettes.named(entry)?,
                 "dark" => self.look.dark = entry.flag()?,
                 "art" => self.hides_art = !entry.flag()?,
-                "backdrop" => self.look.backdrop = Some(self.images.get(entry, folder, files)?),
-                "sprites" => self
-                    .look
-                    .sprites
-                    .extend(sprites::sheets(entry, kinds, |image| self.images.get(image, folder, files))?),
+                "backdrop" => self.look.backdrop = Some(self.images.get(entry, path, files)?),
+                "sprites" => {
+                    for entry in entry.table()? {
+                        self.look.sprites.insert(entry.key.clone(), self.images.sheet(entry, kinds, path, files)?);
+                    }
+                }
                 "tuning" => entry.table()?.iter().try_for_each(|entry| self.tune(entry, kinds))?,
                 "legend" => self.legend.extend(legend::parse(entry, kinds, right_section)?),
                 _ => return Err(misplaced(entry, "setting", &KEYS)),
@@ -67,19 +70,13 @@ impl Settings {
         Ok(())
     }
 
-    /// These, with a legend file laid over them.
-    pub fn with_legend(
-        mut self,
-        legend: Option<&Arc<Source>>,
-        kinds: &Kinds,
-        files: &mut Files,
-    ) -> Result<Self, Problem> {
-        let Some(legend) = legend else { return Ok(self) };
+    /// Lays a legend file over what is already set.
+    pub fn take_legend(&mut self, legend: &Arc<Source>, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
         if legend.text.trim_start().starts_with("+++") {
             let cause = "a legend file holds only the settings, without the `+++` lines";
             return Err(Problem::new(cause).at(legend.place_of(legend.text.trim_start())));
         }
-        self.take(&toml_tree::parse(legend)?, &legend.path, kinds, files).map(|()| self)
+        self.take(&toml_tree::parse(legend)?, &legend.path, kinds, files)
     }
 
     fn tune(&mut self, entry: &Entry, kinds: &Kinds) -> Result<(), Problem> {
@@ -119,30 +116,10 @@ impl Settings {
         Self { start: marks::in_rooms(&self.start, rooms), goal: marks::in_rooms(&self.goal, rooms), ..self.clone() }
     }
 
-    /// Whether rooms that touch are one level, if that is said.
-    pub fn joins_rooms(&self) -> Option<bool> {
-        self.joins_rooms
-    }
-
     /// Fails at the first room named in them that `check` refuses.
     pub fn check_rooms(&self, check: impl Fn(&str) -> Result<(), Problem>) -> Result<(), Problem> {
         let check = |mark: &Mark| mark.room.as_deref().map_or(Ok(()), &check).map_err(|it| it.at(mark.place.clone()));
         self.start.iter().chain(&self.goal).try_for_each(check)
-    }
-
-    /// Whether the bottom edge is ground.
-    pub fn has_floor(&self) -> bool {
-        self.floor
-    }
-
-    /// Whether slopes and other shapes are kept, and not made into whole cells.
-    pub fn keeps_shapes(&self) -> bool {
-        !self.is_stepped
-    }
-
-    /// Whether a map is drawn with its own art.
-    pub fn shows_art(&self) -> bool {
-        !self.hides_art
     }
 
     /// What a reader found in a file, with these settings applied.
@@ -150,7 +127,7 @@ impl Settings {
         let mut spec =
             LevelSpec { needs: self.needs, optional: self.optional, tuning: self.tuning, look: self.look, ..found };
         spec.name = self.name.unwrap_or(spec.name);
-        spec.terrain.floor = self.floor;
+        spec.terrain.floor = self.has_floor;
         if let Some(mark) = self.start.first() {
             spec.start = Some(mark.area("start", &spec)?.standing_cell());
         }

@@ -1,7 +1,7 @@
 //! Adds lines to a legend file, and leaves all that it holds as it was typed.
 
-use super::toml_tree::{self, Entry};
-use crate::engine::{escaped, one_line};
+use super::toml_tree::{self, Entry, in_quotes};
+use crate::engine::one_line;
 use crate::rules::{Problem, Source};
 
 /// A line of the legend that `inspect --write-legend` writes.
@@ -15,7 +15,7 @@ pub struct Suggestion {
 
 impl Suggestion {
     fn pair(&self) -> String {
-        format!("{} = \"{}\"", toml_string(&self.key), self.role)
+        format!("{} = \"{}\"", in_quotes(&self.key), self.role)
     }
 
     fn line(&self, prefix: &str) -> String {
@@ -24,7 +24,7 @@ impl Suggestion {
 
     /// Whether `legend` has it as a comment, from an earlier run or because the user has switched it off.
     fn is_comment_in(&self, legend: &str) -> bool {
-        let key = toml_string(&self.key);
+        let key = in_quotes(&self.key);
         let mut comments = legend.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
         comments.any(|comment| {
             let rest = comment.trim_start().trim_start_matches("legend.").strip_prefix(&key);
@@ -87,10 +87,4 @@ impl Insertion {
 fn legend_table(text: &str) -> Option<Entry> {
     let entries = toml_tree::parse(&Source::new("legend", text)).ok()?;
     entries.into_iter().find(|entry| entry.key == "legend")
-}
-
-/// `text` in quotes, with nothing in it that could command a terminal.
-pub fn toml_string(text: &str) -> String {
-    // Every escape that this writes is one of TOML's too.
-    escaped(&serde_json::Value::from(text).to_string())
 }

@@ -46,7 +46,8 @@ impl TextReader<'_> {
     fn open(&self, files: &mut Files) -> Result<(Settings, &str), Problem> {
         let ((header, grid), mut settings) = (split(self.source)?, self.beneath.clone());
         settings.take(&toml_tree::parse_span(self.source, header)?, &self.source.path, self.kinds, files)?;
-        Ok((settings.with_legend(self.legend, self.kinds, files)?, without_blank_lines(grid)))
+        self.legend.map_or(Ok(()), |legend| settings.take_legend(legend, self.kinds, files))?;
+        Ok((settings, without_blank_lines(grid)))
     }
 
     pub fn spec(&self, files: &mut Files) -> Result<LevelSpec, Problem> {
@@ -129,7 +130,7 @@ fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kind
             let (cell, place) = (ivec2(column as i32, row as i32), || source.place_of(&line[offset..]));
             match roles.get(&glyph).ok_or_else(|| unknown_glyph(glyph, line, &roles).at(place()))? {
                 Role::Tile(tile) => spec.terrain.set(cell, *tile),
-                Role::Slope(slope) if settings.keeps_shapes() => {
+                Role::Slope(slope) if !settings.is_stepped => {
                     slopes.push((cell, *slope));
                     Terrain::limit_shapes(slopes.len()).map_err(|problem| problem.at(place()))?;
                 }

@@ -5,6 +5,7 @@ use std::{ops::Range, sync::Arc};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use crate::engine::escaped;
 use crate::rules::{Place, Problem, Source, Value, unknown};
 
 /// One `key = value`.
@@ -51,16 +52,21 @@ pub fn parse_span(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>
     }
 }
 
-/// The entry of each of `keys`. Any other is a mistake.
-pub fn known<'a, const N: usize>(
-    fields: &'a [Entry],
-    what: &str,
-    keys: [&str; N],
-) -> Result<[Option<&'a Entry>; N], Problem> {
-    match fields.iter().find(|it| !keys.contains(&it.key.as_str())) {
+/// The entry of each of `keys`. Any other is no known `what`.
+pub fn known<'a, const N: usize>(all: &'a [Entry], what: &str, keys: [&str; N]) -> Result<Known<'a, N>, Problem> {
+    match all.iter().find(|it| !keys.contains(&it.key.as_str())) {
         Some(other) => Err(unknown(what, &other.key, keys).at(other.key_place.clone())),
-        None => Ok(keys.map(|key| fields.iter().find(|it| it.key == key))),
+        None => Ok(keys.map(|key| all.iter().find(|it| it.key == key))),
     }
+}
+
+pub type Known<'a, const N: usize> = [Option<&'a Entry>; N];
+
+/// Fails at a key of a `[[section]]` that is among the `strays`: it is for the `whole` file, and was typed too low down.
+pub fn refuse_strays(all: &[Entry], strays: &[&str], whole: &str, section: &str) -> Result<(), Problem> {
+    let Some(Entry { key, key_place, .. }) = all.iter().find(|it| strays.contains(&&*it.key)) else { return Ok(()) };
+    let cause = format!("`{key}` is for the whole {whole}, and belongs above the first `[[{section}]]`");
+    Err(Problem::new(cause).at(key_place.clone()))
 }
 
 fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> Place) -> Vec<Entry> {
@@ -156,9 +162,11 @@ impl Entry {
 
     /// A list of whole numbers from 0.
     pub fn counts(&self) -> Option<Vec<u32>> {
-        self.numbers()?
-            .into_iter()
-            .map(|number| (f64::from(number as u32) == number).then_some(number as u32))
-            .collect()
+        self.numbers()?.into_iter().map(|it| (f64::from(it as u32) == it).then_some(it as u32)).collect()
     }
+}
+
+/// `text` as a string of both TOML and JSON, with nothing in it that could command a terminal.
+pub fn in_quotes(text: &str) -> String {
+    escaped(&serde_json::Value::from(text).to_string())
 }

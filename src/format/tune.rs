@@ -58,25 +58,19 @@ impl Tune {
         let first_from = |tick: f64| (tick / self.ticks_a_step).ceil() as usize;
         (first_from(tick.into())..first_from(f64::from(tick) + 1.0)).flat_map(move |step| {
             let late = (step as f64 * self.ticks_a_step - f64::from(tick)).max(0.0);
-            self.voices
-                .iter()
-                .flat_map(move |voice| &voice.steps[step % voice.steps.len()])
-                .map(move |&tone| (tone, late))
+            let tones = self.voices.iter().flat_map(move |voice| &voice.steps[step % voice.steps.len()]);
+            tones.map(move |&tone| (tone, late))
         })
     }
 }
 
 impl Voice {
     fn read(entry: &Entry, source: &Arc<Source>, step_milliseconds: f64) -> Result<Self, Problem> {
-        if let Some(stray) = entry.table()?.iter().find(|it| ["tempo", "steps"].contains(&&*it.key)) {
-            let cause = format!("`{}` is for the whole tune, and belongs above the first `[[voice]]`", stray.key);
-            return Err(Problem::new(cause).at(stray.key_place.clone()));
-        } else if let Some(share) =
-            entry.table()?.iter().find(|it| it.key == "volume" && it.number().is_ok_and(|it| it.fract() != 0.0))
-        {
+        toml_tree::refuse_strays(entry.table()?, &["tempo", "steps"], "tune", "voice")?;
+        let [wave, volume, notes] = known(entry.table()?, "part of a voice", ["wave", "volume", "notes"])?;
+        if let Some(share) = volume.filter(|it| it.number().is_ok_and(|it| it.fract() != 0.0)) {
             return Err(share.must_be("a whole percent, from 0 to 100"));
         }
-        let [wave, volume, notes] = known(entry.table()?, "part of a voice", ["wave", "volume", "notes"])?;
         let (wave, percent) =
             (wave.map_or(Ok(Wave::Sine), |it| it.choice(WAVES))?, within(volume, 12.0, 0.0, 100.0)? as u8);
         let notes = notes.ok_or_else(|| Problem::new("this voice has no `notes`").at(entry.place.clone()))?;

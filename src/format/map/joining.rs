@@ -74,7 +74,7 @@ impl Group {
         kinds: &Kinds,
         mut read_room: impl FnMut(usize) -> Result<Map, Problem>,
     ) -> Result<Self, Problem> {
-        let (cell, wanted) = (map.cell, settings.joins_rooms());
+        let (cell, wanted) = (map.cell, settings.joins_rooms);
         let member = |index: usize, map: Map| {
             let decided = roles::decide(&map, &settings.legend, kinds);
             let has = |role| decided.iter().flatten().any(|it| it.role.name() == role);
@@ -145,11 +145,8 @@ impl Group {
             let add = |layer: &Layer| {
                 let count = counts.entry(likeness(layer)).and_modify(|count| *count += 1).or_default();
                 let number = *numbers.entry((likeness(layer), *count)).or_insert(whole.layers.len());
-                let empty = || Layer {
-                    picture: layer.picture,
-                    has_parallax: layer.has_parallax,
-                    ..Layer::new(layer.headings.clone())
-                };
+                let Layer { picture, has_parallax, .. } = *layer;
+                let empty = || Layer { headings: layer.headings.clone(), picture, has_parallax, ..Layer::default() };
                 whole.layers.extend((number == whole.layers.len()).then(empty));
                 (number, add_to(&mut whole.layers[number], layer, corner))
             };
@@ -167,9 +164,7 @@ fn likeness(layer: &Layer) -> String {
         words.extend([heading.name.as_str(), &heading.class]);
         for property in &heading.properties {
             words.push(&property.name);
-            words.extend(
-                property.items.iter().filter_map(|it| if let Item::Text(it) = it { Some(&**it) } else { None }),
-            );
+            words.extend(property.items.iter().filter_map(Item::text));
         }
     }
     words.join("\0")

@@ -64,6 +64,7 @@ impl Map {
     }
 }
 
+#[derive(Default)]
 pub struct Layer {
     /// Its own, and then those of the groups round it, from the nearest.
     pub headings: Vec<Arc<Heading>>,
@@ -156,10 +157,6 @@ pub enum Item {
 }
 
 impl Layer {
-    pub fn new(headings: Vec<Arc<Heading>>) -> Self {
-        Self { headings, pieces: Vec::new(), blocks: Vec::new(), picture: None, has_parallax: false }
-    }
-
     pub fn name(&self) -> &str {
         &self.headings[0].name
     }
@@ -255,7 +252,18 @@ pub fn corners(corner: DVec2, size: DVec2) -> Vec<DVec2> {
     [dvec2(0.0, 0.0), dvec2(1.0, 0.0), dvec2(1.0, 1.0), dvec2(0.0, 1.0)].map(|unit| corner + unit * size).into()
 }
 
+impl Item {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
 impl Property {
+    /// Its value, if that is one scalar.
+    pub fn text(&self) -> Option<&str> {
+        if let [only] = &self.items[..] { only.text() } else { None }
+    }
+
     /// True or empty, so that its name says what a thing is.
     pub fn is_on(&self) -> bool {
         self.says("true") || self.says("")
@@ -275,7 +283,7 @@ impl Property {
     }
 
     fn says(&self, word: &str) -> bool {
-        matches!(&self.items[..], [Item::Text(text)] if text.trim().eq_ignore_ascii_case(word))
+        self.text().is_some_and(|text| text.trim().eq_ignore_ascii_case(word))
     }
 }
 

@@ -53,7 +53,7 @@ impl MapReader<'_> {
     }
 
     fn staged(&self, map: &Map, files: &mut Files, stage: impl Fn(&Drawing, Option<&Joined>) -> Art) -> Art {
-        let is_wanted = !files.skips_pixels && self.settings.shows_art();
+        let is_wanted = !files.skips_pixels && !self.settings.hides_art;
         if is_wanted { art::staged(self.source, map, files, stage) } else { Art::default() }
     }
 

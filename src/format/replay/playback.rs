@@ -51,20 +51,16 @@ impl Replay {
         let unaffected = !report.is_empty() && !self.checksums.is_empty();
         report.extend(difference.or_else(|| unaffected.then(|| "every checksum along the run still agrees".into())));
         let loss = self.loss();
-        Playback {
-            end: state.clone(),
-            differs: differs || loss.is_some(),
-            report: loss.into_iter().chain(report).collect(),
-        }
+        let differs = differs || loss.is_some();
+        Playback { end: state.clone(), differs, report: loss.into_iter().chain(report).collect() }
     }
 
     fn changes(&self, level: &Level) -> Vec<String> {
-        let mut changes: Vec<String> = (self.rules.filter(|&rules| rules != RULES_VERSION))
-            .map(|rules| {
-                format!("the rules have changed since this was recorded: version {rules}, now {RULES_VERSION}")
-            })
-            .into_iter()
-            .collect();
+        let mut changes = Vec::new();
+        if let Some(rules) = self.rules.filter(|&rules| rules != RULES_VERSION) {
+            changes
+                .push(format!("the rules have changed since this was recorded: version {rules}, now {RULES_VERSION}"));
+        }
         if self.digest.is_some_and(|digest| digest != level.digest()) {
             changes.push("the level has changed since this was recorded".into());
         }

@@ -6,8 +6,7 @@ use std::{ffi::CString, fmt, str::FromStr, sync::Arc};
 use glam::ivec2;
 
 use super::Replay;
-use crate::engine::escaped;
-use crate::format::{Extent, InGame, LevelName, level_name::may_be_project};
+use crate::format::{Extent, InGame, LevelName, level_name::may_be_project, toml_tree::in_quotes};
 use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
 
 /// The second has joined rooms and games. A replay that needs neither is written in the first.
@@ -148,9 +147,8 @@ fn uncommented(line: &str) -> &str {
 
 impl fmt::Display for Replay {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let quoted = |text: &str| escaped(&serde_json::Value::from(text).to_string());
         let portable = |path: &Path| match path.to_str() {
-            Some(text) => quoted(&text.replace(std::path::MAIN_SEPARATOR, "/")),
+            Some(text) => in_quotes(&text.replace(std::path::MAIN_SEPARATOR, "/")),
             None => format!("{:?}", path.as_os_str().as_encoded_bytes()),
         };
         let joins = |it: &LevelName| may_be_project(&it.path) && it.extent.joins(it.room.is_some());
@@ -160,7 +158,7 @@ impl fmt::Display for Replay {
         if let Some(level) = &self.level {
             match &level.game {
                 Some(InGame::Carried { game, level }) => {
-                    writeln!(out, "game {}\nlevel-name {}", quoted(game), quoted(level))?
+                    writeln!(out, "game {}\nlevel-name {}", in_quotes(game), in_quotes(level))?
                 }
                 _ => {
                     writeln!(out, "{} {}", if level.is_built_in { "built-in" } else { "level" }, portable(&level.path))?
@@ -171,7 +169,7 @@ impl fmt::Display for Replay {
             }
             level.legend.iter().try_for_each(|legend| writeln!(out, "legend {}", portable(legend)))?;
             let key = if level.extent == Extent::Joined { "from" } else { "room" };
-            level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", quoted(room)))?;
+            level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", in_quotes(room)))?;
             if level.extent == Extent::Alone && !is_first {
                 writeln!(out, "alone")?;
             }

@@ -1,8 +1,11 @@
 //! How a colour is laid over another, by the formulas of the W3C's "Compositing and Blending".
 
 use glam::{Vec3, Vec4};
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Blend {
     #[default]
     Normal,
@@ -23,21 +26,7 @@ pub enum Blend {
 impl Blend {
     /// By Tiled's name for it. As in Tiled, any other is normal.
     pub fn named(name: &str) -> Self {
-        match name {
-            "add" => Self::Add,
-            "multiply" => Self::Multiply,
-            "screen" => Self::Screen,
-            "overlay" => Self::Overlay,
-            "darken" => Self::Darken,
-            "lighten" => Self::Lighten,
-            "color-dodge" => Self::ColorDodge,
-            "color-burn" => Self::ColorBurn,
-            "hard-light" => Self::HardLight,
-            "soft-light" => Self::SoftLight,
-            "difference" => Self::Difference,
-            "exclusion" => Self::Exclusion,
-            _ => Self::Normal,
-        }
+        Self::deserialize(StrDeserializer::<Error>::new(name)).unwrap_or_default()
     }
 
     /// `front`, which isn't clear, over `back`. No colour is premultiplied.

@@ -16,7 +16,7 @@ use crate::format::map::editors::tiled::geometry::Geometry;
 use crate::format::map::editors::tiled::library::Library;
 use crate::format::map::editors::tiled::pictures::{TilesetLook, image_of};
 use crate::format::map::editors::tiled::tileset::{TileRef, Tileset, is_blank};
-use crate::format::map::editors::tiled::{Leaf, check_orientation, extent, gather};
+use crate::format::map::editors::tiled::{Leaf, check_orientation, extent, leaves};
 use crate::format::map::limits::{Quota, limit_objects};
 use crate::format::map::{editors::cells, wording::quoted};
 use crate::rules::Problem;
@@ -38,8 +38,7 @@ struct ArtReader<'a> {
 }
 
 pub fn read(root: &Node, gallery: &mut Gallery, files: &mut Files) -> Result<Drawing, Problem> {
-    let mut leaves = Vec::new();
-    gather(root, &[], DVec2::ZERO, &mut leaves)?;
+    let leaves = leaves(root, &[], DVec2::ZERO)?;
     check_orientation(root, &leaves)?;
     let cell = dvec2(root.whole("tilewidth", 1)?.into(), root.whole("tileheight", 1)?.into());
     let (origin, cells) = extent(root, &leaves)?;

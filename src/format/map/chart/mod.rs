@@ -108,19 +108,8 @@ impl Chart {
         };
         let start = spec.as_ref().ok().and_then(|spec| Some(below_the_sky(spec, spec.start?)));
         let (reading, legend, kinds) = (Reading::of(&map, &decided, kinds), settings.legend.clone(), (*kinds).clone());
-        Self {
-            legend_path,
-            legend_text: None,
-            reading,
-            start,
-            goals,
-            lack,
-            art: Arc::default(),
-            reasons,
-            map,
-            legend,
-            kinds,
-        }
+        let (legend_text, art) = Default::default();
+        Self { legend_path, legend_text, reading, start, goals, lack, art, reasons, map, legend, kinds }
     }
 
     pub fn size(&self) -> IVec2 {

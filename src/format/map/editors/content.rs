@@ -23,12 +23,9 @@ pub fn content(source: &Arc<Source>) -> Result<Content, Problem> {
 }
 
 pub fn content_of(root: &Node) -> Result<Content, Problem> {
-    let tags = [("map", Content::Map), ("tileset", Content::Tileset), ("template", Content::Template)];
     if !root.is_json_object() {
-        return Ok(tags
-            .iter()
-            .find(|(tag, _)| root.tag() == Some(tag))
-            .map_or(Content::Other, |&(_, content)| content));
+        let tags = [("map", Content::Map), ("tileset", Content::Tileset), ("template", Content::Template)];
+        return Ok(tags.iter().find(|it| root.tag() == Some(it.0)).map_or(Content::Other, |it| it.1));
     }
     // Early JSON doesn't say what it is.
     let telltales = [

@@ -6,7 +6,6 @@ use std::{ops::Range, sync::Arc};
 use glam::DVec2;
 
 use super::cells::{self, Packing};
-use super::linked::read_linked;
 use super::node::{Document, Node, whole};
 use crate::format::Files;
 use crate::format::map::model::{Block, Form, Heading, Item, Layer, Map, Object, Piece, Position, Property, corners};
@@ -111,7 +110,7 @@ impl LdtkProject {
         let name = node.text("__identifier")?;
         let heading = Heading { name, class: String::new(), properties: Vec::new(), place: node.place() };
         let has_parallax = self.distant.contains(&node.id("layerDefUid")?);
-        let mut layer = Layer { has_parallax, ..Layer::new(vec![Arc::new(heading)]) };
+        let mut layer = Layer { headings: vec![Arc::new(heading)], has_parallax, ..Layer::default() };
         let corner = node.point("__pxTotalOffsetX", "__pxTotalOffsetY")? / cell;
         let step = f64::from(node.whole("__gridSize", 1)?) / cell;
         match node.text("__type")?.as_str() {
@@ -162,10 +161,8 @@ impl LdtkProject {
         let ranked = |layer: &Node| {
             let (sort, uid) = (layer.text("__type")?, layer.id("layerDefUid")?);
             let cells = layer.get("intGridCsv")?.filter(|_| sort == "IntGrid" && !self.distant.contains(&uid));
-            let is_empty = !cells
-                .as_ref()
-                .and_then(Node::json_list)
-                .is_some_and(|list| list.contains(|it| matches!(it, '1'..='9')));
+            let list = cells.as_ref().and_then(Node::json_list).unwrap_or_default();
+            let is_empty = !list.contains(|it| matches!(it, '1'..='9'));
             let values =
                 self.value_names.range((uid.clone(), 0)..=(uid, u32::MAX)).flat_map(|(_, names)| names.clone());
             let is_ground = values.chain([layer.text("__identifier")?]).any(|name| meaning([&*name]) == Some(SOLID));
@@ -198,13 +195,8 @@ fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piec
     let corner = layer_corner + pivot - node.pair("__pivot")? * size;
     // A point is a cell of the entity's layer, and leads from the cell that the editor counts the entity in.
     let home = node.get("__grid")?.map_or(Ok((pivot / step).floor()), |_| node.pair("__grid"))?;
-    let object = Object {
-        id: node.text("iid")?,
-        form: Form::Box,
-        points: corners(corner, size),
-        is_text: false,
-        place: node.place(),
-    };
+    let (id, points) = (node.text("iid")?, corners(corner, size));
+    let object = Object { id, form: Form::Box, points, is_text: false, place: node.place() };
     Ok(Piece {
         class: node.text("__identifier")?,
         properties: [fields(node, |point| (point - home) * step)?, tags(node)?].concat(),
@@ -256,7 +248,7 @@ pub fn with_room<T>(
     let room = Node::json_at(project, span);
     match room.get("externalRelPath")? {
         Some(link) if room.get("layerInstances")?.is_none() => {
-            let source = read_linked(&link, "level file", files, quota)?;
+            let source = link.linked("level file", files, quota)?;
             read(&Document::parse(&source)?.root(), files, quota)
         }
         _ => read(&room, files, quota),

@@ -3,7 +3,7 @@
 pub mod cells;
 pub mod content;
 pub mod ldtk;
-mod linked;
+
 pub mod named;
 pub mod node;
 pub mod project;

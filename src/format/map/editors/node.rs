@@ -8,7 +8,8 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::engine::Color;
-use crate::format::map::limits::limit_objects;
+use crate::format::Files;
+use crate::format::map::limits::{Quota, limit_objects};
 use crate::rules::{Place, Problem, Source};
 
 /// Far beyond any map, and small enough that sums and products stay finite.
@@ -246,6 +247,12 @@ impl<'a> Node<'a> {
         let node = self.require(name)?;
         let value = whole(&node.content()?).filter(|&value| value >= least);
         value.ok_or_else(|| node.problem(format!("`{name}` must be a whole number from {least} to {}", u32::MAX)))
+    }
+
+    /// Reads the file that it names, which is a `what`, from the folder of its own.
+    pub fn linked(&self, what: &str, files: &mut Files, quota: &mut Quota) -> Result<Arc<Source>, Problem> {
+        let source = files.text_of(what, &files.linked(&self.source.path, &self.content()?), &self.place())?;
+        quota.spend(source.text.len()).map(|()| source)
     }
 
     /// The JSON list called `name`, of two numbers.

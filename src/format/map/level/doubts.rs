@@ -1,5 +1,7 @@
 //! What in a map could change a verdict, though it has no part in the level.
 
+use std::iter::repeat;
+
 use glam::{DVec2, IVec2};
 
 use super::places::area_within;
@@ -7,7 +9,7 @@ use crate::format::map::model::{Layer, Map};
 use crate::format::map::roles::decision::{Decision, Decisions, Reason, key_for};
 use crate::format::map::roles::evidence::{fills_the_sky, is_settled};
 use crate::format::map::wording::quoted;
-use crate::format::suggestions::toml_string;
+use crate::format::toml_tree::in_quotes;
 use crate::rules::{Doubt, Kinds};
 
 /// Past this many, the rest are one doubt that is everywhere.
@@ -38,9 +40,7 @@ pub fn in_doubt(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Vec<bool>>
 pub fn of_things(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Doubt> {
     let doubted = in_doubt(map, decided, kinds);
     let layers = map.layers.iter().zip(decided).zip(&doubted);
-    let boxes = layers.flat_map(|((layer, decisions), doubted)| {
-        boxes(layer, decisions, doubted).into_iter().map(move |it| (layer, it))
-    });
+    let boxes = layers.flat_map(|((layer, all), doubted)| repeat(layer).zip(boxes(layer, all, doubted)));
     let inside = boxes.filter_map(|(layer, (it, min, max))| Some((layer, it, area_within(&map.terrain, min, max)?)));
     let doubts = inside.take(MOST + 1).enumerate().map(|(count, (layer, decision, area))| {
         let piece = decision.piece;
@@ -55,7 +55,7 @@ pub fn of_things(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Doubt> {
             starts: Vec::from_iter(piece.object.as_ref().map(|_| area.feet())),
             moves: decision.reason == Reason::Moving,
             what: format!("the {what} at {}", area.standing_cell()),
-            advice: format!("say what that is in a legend, as in {} = \"empty\"", toml_string(&key)),
+            advice: format!("say what that is in a legend, as in {} = \"empty\"", in_quotes(&key)),
         }
     });
     let guessed = map.layers.iter().zip(decided).filter(|(_, it)| it.iter().any(|it| it.reason == Reason::Likeliest));
@@ -66,7 +66,7 @@ pub fn of_things(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Doubt> {
         what: format!("what was only guessed of layer {}", quoted(layer.name())),
         advice: format!(
             "if that is the ground, write {} = \"solid\" in a legend",
-            toml_string(&format!("layer:{}", layer.name()))
+            in_quotes(&format!("layer:{}", layer.name()))
         ),
     });
     guessed.chain(doubts).collect()

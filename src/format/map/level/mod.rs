@@ -13,12 +13,11 @@ mod tracing;
 
 use std::collections::BTreeSet;
 
-use super::roles::decision::{Decision, Decisions};
-use super::roles::fitting::Fitter;
+use super::roles::decision::Decisions;
 use super::roles::{self, rivals};
-use super::{grid::Paint, infinite, model::Map, wording::listed, words::PORTAL};
+use super::{grid::Paint, infinite, model::Map, wording::listed};
 use crate::format::settings::Settings;
-use crate::rules::{Kinds, LevelSpec, Problem, Room, Terrain, Tile};
+use crate::rules::{Kinds, LevelSpec, Problem, Room, Tile};
 use provenance::Provenance;
 use things::Placer;
 
@@ -49,21 +48,7 @@ fn spec_of<'a>(
     settings: &Settings,
     kinds: &Kinds,
 ) -> Result<(LevelSpec, Provenance<'a>), Problem> {
-    let is_portal = |decision: &&Decision| decision.role.name() == PORTAL;
-    let mut placer = Placer {
-        spec: LevelSpec::new(&map.name, Terrain::new(1, 1)?),
-        fitter: Fitter::new(map, kinds),
-        portals: decided
-            .iter()
-            .flatten()
-            .filter(is_portal)
-            .filter_map(|it| Some(&*it.piece.object.as_ref()?.id))
-            .collect(),
-        remarks: BTreeSet::new(),
-        actors: Vec::new(),
-        starts: Vec::new(),
-        legend: &settings.legend,
-    };
+    let mut placer = Placer::new(map, decided, &settings.legend, kinds)?;
     let (mut remarks, mut paints) = (Vec::new(), Vec::new());
     for (layer, decisions) in map.layers.iter().zip(decided) {
         let of_layer = decisions.iter().map(|decision| placer.paint_of(decision, &layer.headings[0].place));

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ramps;
 use crate::format::legend::{self, Legend, Role};
-use crate::format::map::model::{Layer, Map};
+use crate::format::map::model::{Layer, Map, Property};
 use crate::format::map::roles::by_words::named_kind;
 use crate::format::map::roles::decision::{Decision, Decisions, Reason, why};
 use crate::format::map::roles::selectors::{layer_selectors, property_selectors, selectors};
@@ -85,11 +85,9 @@ fn guesses(layer: &Layer, decisions: &[Decision], kinds: &Kinds) -> Vec<String> 
 }
 
 fn unused_properties(layer: &Layer, decisions: &[Decision], legend: &Legend, kinds: &Kinds) -> Vec<String> {
-    let is_keyed = |property| property_selectors(std::slice::from_ref(property)).any(|it| legend.contains_key(&it));
-    let of_layer = layer.headings[0]
-        .properties
-        .iter()
-        .filter(|&it| !is_keyed(it) && meaning([&*it.name]).is_none_or(|word| word == "empty"));
+    let is_keyed = |it: &Property| property_selectors(std::slice::from_ref(it)).any(|it| legend.contains_key(&it));
+    let is_unused = |it: &Property| !is_keyed(it) && meaning([&*it.name]).is_none_or(|word| word == "empty");
+    let of_layer = layer.headings[0].properties.iter().filter(|&it| is_unused(it));
     let mut unused: BTreeSet<&str> = of_layer.map(|property| property.name.as_str()).collect();
     let mut misspelt = BTreeSet::new();
     for decision in decisions.iter().filter(|it| is_terrain(it) || !matches!(it.role, Role::Tile(_))) {

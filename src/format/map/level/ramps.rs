@@ -2,7 +2,7 @@
 
 use glam::{BVec2, DVec2, IVec2, ivec2};
 
-use crate::format::map::model::{Form, Item, Layer, Piece, Property};
+use crate::format::map::model::{Form, Layer, Piece, Property};
 use crate::format::map::roles::by_words::ramp_word;
 use crate::format::map::roles::decision::Decision;
 use crate::format::map::words::{holds, is_ramp};
@@ -31,12 +31,8 @@ pub fn is_read(property: &Property) -> bool {
 }
 
 fn height(property: &Property, side: &str) -> Option<f64> {
-    match &property.items[..] {
-        [Item::Text(text)] if holds(&property.name, side) => {
-            text.trim().parse().ok().filter(|it| (0.0..1e9).contains(it))
-        }
-        _ => None,
-    }
+    let text = property.text().filter(|_| holds(&property.name, side))?;
+    text.trim().parse().ok().filter(|it| (0.0..1e9).contains(it))
 }
 
 /// From two numbers such as `LeftTop` and `RightTop`. They are pixels if either is over 1.

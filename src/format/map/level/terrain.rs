@@ -8,7 +8,7 @@ use crate::format::map::grid::{Canvas, Losses, Paint, paint};
 use crate::format::map::model::{Layer, Map};
 use crate::format::map::roles::decision::{Decision, Decisions, Reason};
 use crate::format::map::wording::{counted, quoted};
-use crate::format::{settings::Settings, suggestions::toml_string};
+use crate::format::{settings::Settings, toml_tree::in_quotes};
 use crate::rules::{Kinds, Problem, Terrain, Tile};
 
 /// The terrain, and whether a ladder has opened a floor. Each layer has `paints` for its pieces, and `remarks`.
@@ -29,7 +29,7 @@ pub fn lay(
     }
     let Canvas { terrain: mut stepped, ladders: painted_ladders, .. } = canvas;
     let has_ground = stepped.rows().flatten().any(|&tile| tile >= Tile::OneWay);
-    if !settings.has_floor() && !has_ground && stepped.materials().next().is_none() {
+    if !settings.has_floor && !has_ground && stepped.materials().next().is_none() {
         return Err(no_terrain(map, decided));
     }
 
@@ -41,7 +41,7 @@ pub fn lay(
                 .any(|(decision, paint)| paint.is_some_and(|it| has_a_shape(decision, layer, it)))
         });
     let mut traced = None;
-    if has_shapes && settings.keeps_shapes() {
+    if has_shapes && !settings.is_stepped {
         let mut tracing = Tracing::new(map.terrain.clone());
         for (number, (layer, decisions, paints)) in layers().enumerate() {
             let lost = tracing.layer(number, layer, decisions, paints);
@@ -75,7 +75,7 @@ pub fn no_terrain(map: &Map, decided: &Decisions) -> Problem {
         "no terrain was found: {}. Draw it in a layer called `Ground`, or say what is solid in a legend, as in \
          [legend] {} = \"solid\". `boxhop inspect --write-legend` writes one to edit",
         holdings(map, decided),
-        toml_string(&format!("layer:{}", likeliest.map_or("NAME", |(layer, _)| layer.name()))),
+        in_quotes(&format!("layer:{}", likeliest.map_or("NAME", |(layer, _)| layer.name()))),
     ))
 }
 

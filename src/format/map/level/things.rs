@@ -8,28 +8,35 @@ use super::places::{area_within, out_of_the_ground, to_area};
 use super::portals;
 use super::provenance::{Actor, Locator};
 use crate::format::legend::{Legend, Role};
-use crate::format::map::model::{Form, Item, Layer, Piece, tidy};
-use crate::format::map::roles::decision::{Decision, Reason};
+use crate::format::map::model::{Form, Item, Layer, Map, Piece, tidy};
+use crate::format::map::roles::decision::{Decision, Decisions, Reason};
 use crate::format::map::roles::fitting::Fitter;
 use crate::format::map::roles::{namesakes, parameters};
 use crate::format::map::{grid::Paint, words::PORTAL};
 use crate::format::text;
-use crate::rules::{Area, Given, Kind, LevelSpec, Place, Problem, TILE, Thing, Tile};
+use crate::rules::{Area, Given, Kind, Kinds, LevelSpec, Place, Problem, TILE, Terrain, Thing, Tile};
 
 pub struct Placer<'a> {
     pub spec: LevelSpec,
-    pub fitter: Fitter<'a>,
-    pub legend: &'a Legend,
+    fitter: Fitter<'a>,
+    legend: &'a Legend,
     /// The feet of each start that is marked. The first is used.
     pub starts: Vec<IVec2>,
     /// The ids of the objects that are portals.
-    pub portals: BTreeSet<&'a str>,
+    portals: BTreeSet<&'a str>,
     /// About the layer at hand.
     pub remarks: BTreeSet<String>,
     pub actors: Vec<Actor>,
 }
 
-impl Placer<'_> {
+impl<'a> Placer<'a> {
+    pub fn new(map: &'a Map, decided: &Decisions<'a>, legend: &'a Legend, kinds: &'a Kinds) -> Result<Self, Problem> {
+        let portals = decided.iter().flatten().filter(|it| it.role.name() == PORTAL);
+        let portals = portals.filter_map(|it| Some(&*it.piece.object.as_ref()?.id)).collect();
+        let (spec, fitter) = (LevelSpec::new(&map.name, Terrain::new(1, 1)?), Fitter::new(map, kinds));
+        Ok(Self { spec, fitter, legend, portals, remarks: BTreeSet::new(), actors: Vec::new(), starts: Vec::new() })
+    }
+
     /// What a piece makes of its cells, if it is terrain.
     pub fn paint_of(&mut self, decision: &Decision, layer: &Place) -> Result<Option<Paint>, Problem> {
         let Some(tile) = decision.tile(self.fitter.kinds) else { return Ok(None) };

@@ -35,10 +35,8 @@ pub fn leave_other_int_grids(decided: &mut Decisions) {
     let is_named = |it: &Decision| is_solid(it) && it.piece.int_grid.is_some() && it.reason < Reason::Shapes;
     if decided.iter().flatten().any(|it| is_named(it) && !it.is_platform) {
         for decisions in decided.iter_mut().filter(|decisions| !decisions.iter().any(is_named)) {
-            decisions
-                .iter_mut()
-                .filter(|it| it.reason == Reason::IntGrid)
-                .for_each(|it| it.leave_out(Reason::OtherGrid));
+            let unnamed = decisions.iter_mut().filter(|it| it.reason == Reason::IntGrid);
+            unnamed.for_each(|it| it.leave_out(Reason::OtherGrid));
         }
     }
 }

@@ -24,10 +24,7 @@ pub fn layer_selectors(layer: &Layer) -> impl Iterator<Item = Selector> {
 
 pub fn property_selectors(properties: &[Property]) -> impl Iterator<Item = Selector> {
     let with_values = properties.iter().flat_map(|property| {
-        property.items.iter().filter_map(|item| match item {
-            Item::Text(value) => Some(Selector::property_value(&property.name, value)),
-            _ => None,
-        })
+        property.items.iter().filter_map(Item::text).map(|value| Selector::property_value(&property.name, value))
     });
     let set = properties.iter().filter(|property| !property.items.is_empty() && !property.is_off());
     with_values.chain(set.map(|property| Selector::Property(Selector::fold(&property.name))))

@@ -1,15 +1,17 @@
 //! The images that a map names. Each is read once, and one that can't be is a note.
 
 mod aseprite;
-mod formats;
 
 use std::path::{Path, PathBuf};
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, io::Cursor, sync::Arc};
+
+use image::{ImageDecoder, ImageFormat, ImageReader};
 
 use super::colors::CLEAR;
 use crate::engine::{Color, Image};
 use crate::format::Files;
 use crate::format::map::{limits::Quota, model::ImageRef};
+use crate::format::png::{Admit, damaged, decode_png, from_samples};
 
 pub struct Gallery {
     pub notes: Vec<String>,
@@ -43,11 +45,34 @@ impl Gallery {
 
     fn read(&mut self, path: &Path, clear: Option<Color>, files: &mut Files) -> Result<Image, String> {
         let bytes = files.bytes(path).map_err(|it| if files.has(path) { it.cause } else { "no such file".into() })?;
-        let mut image = formats::decode(&bytes, &mut |size| {
+        let mut image = decode(&bytes, &mut |size| {
             let spent = self.pixels.spend(size.as_u64vec2().element_product());
             spent.map_err(|problem| format!("it is {} x {} pixels, and {}", size.x, size.y, problem.cause))
         })?;
         image.pixels.iter_mut().filter(|pixel| Some(**pixel) == clear).for_each(|pixel| *pixel = CLEAR);
         Ok(image)
     }
+}
+
+/// The format is told by the first bytes: editors pay no heed to a name.
+fn decode(bytes: &[u8], admit: Admit) -> Result<Image, String> {
+    let admit: Admit = &mut |size| if size.min_element() == 0 { Err(damaged("it has no pixels")) } else { admit(size) };
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => decode_png(bytes, admit),
+        [0xff, 0xd8, ..] => decode_as(ImageFormat::Jpeg, bytes, admit),
+        [b'B', b'M', ..] => decode_as(ImageFormat::Bmp, bytes, admit),
+        [b'G', b'I', b'F', ..] => decode_as(ImageFormat::Gif, bytes, admit),
+        [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::decode(bytes, admit),
+        _ => Err("it isn't a PNG, JPEG, BMP, GIF or Aseprite file".into()),
+    }
+}
+
+/// For the formats that have a byte to a channel. Of a GIF there is the first frame.
+fn decode_as(format: ImageFormat, bytes: &[u8], admit: Admit) -> Result<Image, String> {
+    let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let (size, channels) = (decoder.dimensions().into(), decoder.color_type().channel_count());
+    admit(size)?;
+    let mut samples = vec![0; decoder.total_bytes() as usize];
+    decoder.read_image(&mut samples).map_err(damaged)?;
+    Ok(from_samples(size, &samples, channels.into()))
 }

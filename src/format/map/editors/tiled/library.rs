@@ -5,7 +5,6 @@ use std::{collections::BTreeMap, path::PathBuf, rc::Rc};
 use super::object::Draft;
 use super::tileset::{Tileset, Tilesets};
 use crate::format::Files;
-use crate::format::map::editors::linked::read_linked;
 use crate::format::map::editors::node::{Document, Node};
 use crate::format::map::limits::Quota;
 use crate::rules::Problem;
@@ -34,7 +33,7 @@ impl<'a> Library<'a> {
         if let Some(known) = self.templates.get(&*name) {
             return Ok(known.clone());
         }
-        let source = read_linked(link, "template", self.files, &mut self.quota)?;
+        let source = link.linked("template", self.files, &mut self.quota)?;
         let document = Document::parse(&source)?;
         let root = document.root();
         // A template numbers its tile by its own tileset, not by the map's.
@@ -60,7 +59,7 @@ impl<'a> Library<'a> {
         if let Some(known) = self.tileset_files.get(&path) {
             return Ok(known.clone());
         }
-        let source = read_linked(&link, "tileset", self.files, &mut self.quota)?;
+        let source = link.linked("tileset", self.files, &mut self.quota)?;
         let tileset = Rc::new(Tileset::read(&Document::parse(&source)?.root())?);
         self.tileset_files.insert(path, tileset.clone());
         Ok(tileset)

@@ -43,8 +43,7 @@ pub struct Chunk<'a> {
 }
 
 pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
-    let mut leaves = Vec::new();
-    gather(root, &[], DVec2::ZERO, &mut leaves)?;
+    let leaves = leaves(root, &[], DVec2::ZERO)?;
     let objects = leaves.iter().map(|leaf| leaf.node.list("objects", &["object"]).map(Iterator::count));
     limit_objects(objects.sum::<Result<_, _>>()?)?;
     check_orientation(root, &leaves)?;
@@ -76,33 +75,27 @@ pub fn check_orientation(root: &Node, leaves: &[Leaf]) -> Result<(), Problem> {
     )))
 }
 
-pub fn gather<'a>(
-    parent: &Node<'a>,
-    groups: &[Arc<Heading>],
-    offset: DVec2,
-    leaves: &mut Vec<Leaf<'a>>,
-) -> Result<(), Problem> {
+/// The layers in `parent`, which is a map or a group within `groups`, from back to front.
+pub fn leaves<'a>(parent: &Node<'a>, groups: &[Arc<Heading>], offset: DVec2) -> Result<Vec<Leaf<'a>>, Problem> {
     if groups.len() > DEEPEST_GROUP {
         return Err(parent.problem(format!("groups are nested too deeply; the limit is {DEEPEST_GROUP}")));
     }
+    let mut all = Vec::new();
     for node in parent.list("layers", LAYER_TAGS)? {
         let (name, class, properties) = (node.text("name")?, node.text("class")?, properties::read(&node)?);
         let headings = [&[Arc::new(Heading { name, class, properties, place: node.place() })], groups].concat();
         let offset = offset + node.point("offsetx", "offsety")?;
         let sort = node.tag().map_or_else(|| node.text("type"), |tag| Ok(tag.into()))?;
-        match sort.as_str() {
-            "group" => {
-                let (first, group) = (leaves.len(), Rc::new(node));
-                gather(&group, &headings, offset, leaves)?;
-                leaves[first..].iter_mut().for_each(|leaf| leaf.groups.push(group.clone()));
-            }
-            "layer" | "tilelayer" => {
-                leaves.push(Leaf { chunks: chunks(&node)?, node, sort, groups: Vec::new(), headings, offset })
-            }
-            _ => leaves.push(Leaf { chunks: Vec::new(), node, sort, groups: Vec::new(), headings, offset }),
+        if sort == "group" {
+            let (mut inner, group) = (leaves(&node, &headings, offset)?, Rc::new(node));
+            inner.iter_mut().for_each(|leaf| leaf.groups.push(group.clone()));
+            all.append(&mut inner);
+        } else {
+            let chunks = if sort == "layer" || sort == "tilelayer" { chunks(&node)? } else { Vec::new() };
+            all.push(Leaf { chunks, node, sort, groups: Vec::new(), headings, offset });
         }
     }
-    Ok(())
+    Ok(all)
 }
 
 fn chunks<'a>(layer: &Node<'a>) -> Result<Vec<Chunk<'a>>, Problem> {
@@ -148,7 +141,8 @@ impl Leaf<'_> {
 }
 
 fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<Layer, Problem> {
-    let mut layer = Layer { has_parallax: leaf.parallax()? != DVec2::ONE, ..Layer::new(leaf.headings) };
+    let has_parallax = leaf.parallax()? != DVec2::ONE;
+    let mut layer = Layer { headings: leaf.headings, has_parallax, ..Layer::default() };
     let shift = leaf.offset / cell - origin;
     match leaf.sort.as_str() {
         "layer" | "tilelayer" => {
@@ -163,7 +157,7 @@ fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Resul
         "objectgroup" => {
             for node in leaf.node.list("objects", &["object"])? {
                 let template = library.template(&node)?;
-                let piece = object::read(&node, &template, &library.tilesets, |pixels| pixels / cell + shift)?;
+                let piece = object::read(&node, &template, &library.tilesets, cell, shift)?;
                 layer.add(piece, &mut library.quota)?;
             }
         }

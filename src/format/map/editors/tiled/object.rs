@@ -20,12 +20,7 @@ pub struct Draft {
     pub opacity: Option<f64>,
 }
 
-pub fn read(
-    node: &Node,
-    template: &Draft,
-    tilesets: &Tilesets,
-    to_cells: impl Fn(DVec2) -> DVec2,
-) -> Result<Piece, Problem> {
+pub fn read(node: &Node, template: &Draft, tilesets: &Tilesets, cell: DVec2, shift: DVec2) -> Result<Piece, Problem> {
     let draft = template.overridden_by(node, tilesets)?;
 
     let size = draft.geometry.size;
@@ -35,7 +30,8 @@ pub fn read(
         (tile.set.offset * size / tile.size().max(DVec2::ONE) - tile.set.anchor * size, size)
     });
     let (form, points) = draft.geometry.points(node, tile_box)?;
-    let points = points.into_iter().map(to_cells).collect();
+    let points = points.into_iter().map(|pixels| pixels / cell + shift).collect();
+    let (id, is_text) = (node.id("id")?, node.get("text")?.is_some());
     let plain = Piece { pixels_high: size.y, ..Piece::default() };
     let tile = draft.tile.map_or(plain, |tile| tile.piece(tilesets.gid_of(&tile)));
     Ok(Piece {
@@ -43,13 +39,7 @@ pub fn read(
         name: draft.name,
         properties: properties::over(draft.properties, &tile.properties),
         count: 1,
-        object: Some(Object {
-            id: node.id("id")?,
-            form,
-            points,
-            is_text: node.get("text")?.is_some(),
-            place: node.place(),
-        }),
+        object: Some(Object { id, form, points, is_text, place: node.place() }),
         ..tile
     })
 }

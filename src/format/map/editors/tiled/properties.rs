@@ -86,7 +86,7 @@ fn item(node: &Node, is_way: bool) -> Result<Option<Item>, Problem> {
 /// A class whose members are `x` and `y`. Tiled leaves out a member that has its default, taken here to be 0.
 /// So the point (0, 0) has no members at all, and is known for a point only if it `is_way`.
 fn vector(class: &Node, is_way: bool) -> Result<Option<Item>, Problem> {
-    let as_number = |it: &Property| if let [Item::Text(text)] = &it.items[..] { number(text) } else { None };
+    let as_number = |it: &Property| it.text().and_then(number);
     let members: BTreeMap<_, _> = members(class)?.iter().map(|it| (it.name.to_lowercase(), as_number(it))).collect();
     let is_vector = (is_way || !members.is_empty()) && members.keys().all(|name| name == "x" || name == "y");
     let [x, y] = ["x", "y"].map(|name| members.get(name).copied().unwrap_or(Some(0.0)));

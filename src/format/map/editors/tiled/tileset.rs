@@ -133,15 +133,8 @@ impl Tileset {
 }
 
 fn anchor(alignment: &str) -> DVec2 {
-    let along = |start, end| {
-        if alignment.contains(start) {
-            0.0
-        } else if alignment.contains(end) {
-            1.0
-        } else {
-            0.5
-        }
-    };
+    let says = |word| f64::from(alignment.contains(word));
+    let along = |start, end| (1.0 - says(start) + says(end)) / 2.0;
     match alignment {
         "" | "unspecified" => DVec2::Y,
         _ => dvec2(along("left", "right"), along("top", "bottom")),
@@ -161,9 +154,8 @@ impl Details {
         };
         let size = [tile.point("width", "height")?, image].into_iter().find(|size| size.min_element() > 0.0);
         let mut outlines = Vec::new();
-        for node in
-            tile.get("objectgroup")?.map(|group| group.list("objects", &["object"])).transpose()?.into_iter().flatten()
-        {
+        let drawn = tile.get("objectgroup")?.map(|group| group.list("objects", &["object"])).transpose()?;
+        for node in drawn.into_iter().flatten() {
             let (form, points) = Geometry::default().overridden_by(&node)?.points(&node, None)?;
             let whole = size.unwrap_or(usual_size).max(DVec2::ONE);
             outlines.push((form, points.into_iter().map(|point| point / whole).collect::<Vec<_>>()));
