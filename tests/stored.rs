@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use boxhop::Status;
-use boxhop::format::Replay;
+use boxhop::format::saves::{Action, Preferences, Progress, Stored};
+use boxhop::format::{Files, Replay};
+use boxhop::screens::Campaign;
+use boxhop::{Status, engine::Key, kinds};
 
 /// The name, level and ghost of each level of the first release's campaign.
 fn released_campaign() -> Vec<(String, String, Replay)> {
@@ -29,4 +31,43 @@ fn the_released_ghosts_win_the_released_levels_with_the_same_checksums_unless_th
             assert!(!playback.differs && playback.end.status() == Status::Won, "{name}: {:?}", playback.report);
         }
     }
+}
+
+fn v2(name: &str) -> std::path::PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v2").join(name)
+}
+
+#[test]
+fn a_game_opens_with_its_tune_its_palette_and_its_world_of_maps() {
+    let game = Campaign::read(&v2("game/game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
+    let ([rim, caves], worlds) = (&game.stops[..], &game.outline.worlds) else { panic!("it has two levels") };
+    assert_eq!(
+        [&game.outline.id, &game.outline.ending, &rim.key, &caves.key],
+        ["well", "Wet, but out.", "rim", "caves-west"]
+    );
+    assert!(worlds[0].music.is_some() && worlds[1].coins == 1);
+    assert_eq!(rim.level.spec().look.palette.sky, boxhop::engine::Color::hex(0x102030));
+    assert_eq!((rim.level.spec().needs.len(), rim.level.spec().optional.len()), (1, 1));
+    assert_eq!((caves.level.terrain().rooms().len(), caves.level.coins()), (2, 1));
+    assert!(caves.proof.still_wins(&caves.level));
+}
+
+#[test]
+fn replays_of_format_2_find_their_levels_and_win() {
+    let (kinds, files) = (kinds::built_in(), &mut Files::default());
+    for name in ["game/ghosts/caves-west.replay", "rim.replay"] {
+        assert!(fs::read_to_string(v2(name)).unwrap().starts_with("boxhop replay 2"));
+        let replay = Replay::read(&v2(name), files).unwrap();
+        assert!(replay.still_wins(&replay.level.as_ref().unwrap().load(&kinds, files).unwrap()), "{name}");
+    }
+}
+
+#[test]
+fn a_games_progress_and_the_later_settings_are_read_with_no_slip() {
+    let progress = Stored::<Progress>::parse(include_str!("stored/v2/games/well/progress.toml")).unwrap();
+    let settings = Stored::<Preferences>::parse(include_str!("stored/v2/settings.toml")).unwrap();
+    assert!(progress.slips.is_empty() && settings.slips.is_empty());
+    assert_eq!((progress.value.won["caves-west"].coins, progress.value.three_lives["The well"].deaths), (1, 2));
+    assert_eq!(settings.value.music, 30);
+    assert_eq!(settings.value.keys.keys(Action::A, &Default::default())[0], Key::Char('j'));
 }
