@@ -104,11 +104,41 @@ fn a_mistake_gets_its_line_and_cause() {
         ("[\"deep/two.txt\"]", "[]", "game.toml:16", "no `levels`"),
         ("[\"deep/two.txt\"]", "[two.txt]", "game.toml:19", "quote"),
         ("ending = \"Wet, but out.\"", "id = '../up'", "game.toml:2", "letters, digits"),
+        ("ending =", "ending\u{a0}=", "game.toml:2", "no-break space"),
+        ("ending = ", "ending =\u{a0}", "game.toml:2", "no-break space"),
+        ("[[world]]", "[world]", "game.toml:16", "double brackets"),
+        ("coins = 1", "coins = '1'", "game.toml:18", "without quotes"),
+        ("room = ", "from = 'Hall', room = ", "game.toml:14", "not both"),
     ];
     for (right, wrong, place, cause) in mistakes {
         assert_refused(read(GAME.replace(right, wrong)), &[place, cause]);
     }
     assert_refused(read(GAME.replace("\"deep/two.txt\"", &"'one.txt',".repeat(1_000))), &["the limit is 1,000"]);
+}
+
+#[test]
+fn each_limit_is_named() {
+    let many = |count, line: fn(usize) -> String| String::from_iter((0..count).map(line));
+    for (game, limit) in [
+        (format!("{GAME}#{}", " ".repeat(1 << 20)), "1 MiB"),
+        (GAME.to_owned() + &many(99, |it| format!("[[world]]\nname = '{it}'\nlevels = ['one.txt']\n")), "is 100"),
+        (GAME.to_owned() + &many(256, |it| format!("[palettes.p{it}]\n")), "is 256"),
+        (GAME.replace("Wet", &"o".repeat(2_000)), "2,000 characters"),
+        (format!("needs = [{}]\n{GAME}", "'dash',".repeat(101)), "`needs`; the limit is 100"),
+        (format!("optional = [{}]\n{GAME}", "'dash',".repeat(101)), "`optional`; the limit is 100"),
+    ] {
+        assert_refused(read(game), &["game.toml:", limit]);
+    }
+    let run = format!("boxhop replay 2\ntuning {}\n1", "a=1 ".repeat(20_000));
+    assert_refused(run.parse::<boxhop::format::Replay>(), &["replay:2", "64 KiB"]);
+}
+
+#[test]
+fn an_image_is_found_as_a_level_is() {
+    let home = home();
+    home.run("render sandbox -o well/deep/sky.png").ok();
+    home.write("well/game.toml", format!("backdrop = 'Deep\\Sky.PNG'\n{GAME}"));
+    home.run("inspect well/one.txt").ok();
 }
 
 proptest! {

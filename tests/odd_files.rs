@@ -68,6 +68,17 @@ fn check_holds_only_the_levels_that_it_is_working_on() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn a_list_takes_no_more_memory_for_a_long_key_or_for_being_nested() {
+    let (home, items) = (Home::new(), "1,".repeat(100_000));
+    let nested = format!("key = {}{items}{}", "[".repeat(70), "]".repeat(70));
+    for settings in [format!("{} = [{items}]", "k".repeat(100_000)), nested] {
+        home.write("game.toml", settings);
+        shell(&home, r#"ulimit -d 150000; "$0" export . -o a.html"#).fails_with("unknown setting");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn any_name_stays_text_and_its_replay_plays() {
     use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 

@@ -15,7 +15,10 @@ pub const GAME_FILE: &str = "game.toml";
 /// Its keys that are no level's settings.
 const KEYS: [&str; 4] = ["name", "id", "ending", "world"];
 pub(super) const MOST_LEVELS: usize = 1_000;
+const MOST_WORLDS: usize = 100;
+/// In characters.
 const LONGEST_ID: usize = 64;
+const LONGEST_TEXT: usize = 2_000;
 
 /// What a `game.toml` says.
 #[derive(Clone, Debug)]
@@ -98,9 +101,12 @@ impl Game {
 
         let name = words(get("name").ok_or_else(|| missing("a `name = \"...\"`, above every `[section]` line"))?)?;
         let id = get("id").map_or_else(|| Ok(id_of(&name)), id)?;
-        let ending = get("ending").map(Entry::text).transpose()?.unwrap_or_default().trim().into();
+        let ending = get("ending").map(trimmed).transpose()?.unwrap_or_default();
         let mut game = Self { outline: Outline { name, id, ending, worlds: Vec::new() }, levels: Vec::new() };
         let worlds = get("world").ok_or_else(|| missing("a `[[world]]`, with a `name` and its `levels`"))?;
+        if let Some(extra) = worlds.each().get(MOST_WORLDS) {
+            return Err(Problem::new("too many worlds; the limit is 100").at(extra.place.clone()));
+        }
         worlds.each().iter().try_for_each(|world| game.add_world(world, path, files))?;
         game.tell_levels_apart(&files.linked(path, "a").with_file_name(""));
         Ok(game)
@@ -129,8 +135,8 @@ impl Game {
         if self.outline.worlds.iter().any(|other| words(name).is_ok_and(|name| name == other.name)) {
             return Err(Problem::new("another world has this name").at(name.place.clone()));
         }
-        let count = |it: &Entry| it.number().ok().filter(|it| it.fract() == 0.0 && (0.0..1e9).contains(it));
-        let price = coins.map(|it| count(it).ok_or_else(|| it.must_be("a whole number from 0"))).transpose()?;
+        let is_count = |it: &f64| it.fract() == 0.0 && (0.0..1e9).contains(it);
+        let price = coins.map(|it| it.number_that(is_count, "a whole number from 0")).transpose()?;
         let (coins, place) = (price.unwrap_or(0.0) as u32, coins.map(|it| it.place.clone()));
         let tune =
             |it: &Entry| Tune::parse(&files.text_of("tune", &files.linked_in_any_case(path, it.text()?), &it.place)?);
@@ -213,13 +219,16 @@ fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Proble
         Ok(fields) => known(fields, "part of a level", ["file", "room", "from", "legend"])?,
         Err(_) => [Some(level), None, None, None],
     };
+    if let Some((_, from)) = room.zip(from) {
+        return Err(Problem::new("a level has a `room` or a `from`, and not both").at(from.key_place.clone()));
+    }
     let must_be =
         || level.must_be("files' names in quotes, or tables such as { file = \"rooms.ldtk\", room = \"Attic\" }");
     let path = |entry: &Entry| entry.text().map(|name| files.linked_in_any_case(game, name));
     Ok(LevelName {
         legend: legend.map(path).transpose()?,
         room: room.or(from).map(words).transpose()?,
-        extent: if room.is_none() && from.is_some() { Extent::Joined } else { Extent::Usual },
+        extent: if from.is_some() { Extent::Joined } else { Extent::Usual },
         game: Some(InGame::File(game.into())),
         ..LevelName::new(path(file.ok_or_else(must_be)?).map_err(|_| must_be())?)
     })
@@ -232,8 +241,13 @@ fn known<'a, const N: usize>(fields: &'a [Entry], what: &str, keys: [&str; N]) -
     toml_tree::known(fields, what, keys)
 }
 
+fn trimmed(entry: &Entry) -> Result<String, Problem> {
+    let text = entry.text()?.trim();
+    if text.chars().count() > LONGEST_TEXT { Err(entry.must_be("at most 2,000 characters")) } else { Ok(text.into()) }
+}
+
 fn words(entry: &Entry) -> Result<String, Problem> {
-    Some(entry.text()?.trim().to_owned()).filter(|it| !it.is_empty()).ok_or_else(|| entry.must_be("more than blank"))
+    Some(trimmed(entry)?).filter(|it| !it.is_empty()).ok_or_else(|| entry.must_be("more than blank"))
 }
 
 fn id(entry: &Entry) -> Result<String, Problem> {

@@ -158,7 +158,7 @@ fn role(entry: &Entry, kinds: &Kinds) -> Result<(Role, Fields), Problem> {
             Ok([from]) if from.key == "from" => _ = lent.insert(field.key.clone(), from.text()?.trim().into()),
             Ok(_) => return Err(field.must_be("a number, text, true, false, a list, or { from = \"FIELD\" }")),
             Err(_) => {
-                let parameter = Parameter { value: field.value()?.clone(), place: Some(field.place.clone()) };
+                let parameter = Parameter { value: field.value()?, place: Some(field.place.clone()) };
                 Arc::make_mut(parameters).insert(field.key.clone(), parameter);
             }
         }

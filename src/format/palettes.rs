@@ -5,6 +5,7 @@ use crate::engine::Color;
 use crate::rules::{Palette, Problem, unknown};
 
 const KEYS: [&str; 9] = ["like", "sky", "horizon", "ground", "edge", "danger", "gold", "accent", "guy"];
+const MOST_IN_A_FILE: usize = 256;
 
 /// Every palette that can be named. A later one hides an earlier one of its name.
 #[derive(Clone)]
@@ -25,6 +26,9 @@ impl Palettes {
     }
 
     pub fn add(&mut self, table: &Entry) -> Result<(), Problem> {
+        if let Some(extra) = table.table()?.get(MOST_IN_A_FILE) {
+            return Err(Problem::new("too many palettes; the limit is 256").at(extra.key_place.clone()));
+        }
         for entry in table.table()? {
             let like = entry.table()?.iter().find(|it| it.key == "like");
             let mut palette = like.map_or(Ok(Palette::default()), |like| self.named(like))?;

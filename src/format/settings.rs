@@ -7,12 +7,14 @@ use super::marks::{self, Mark};
 use super::toml_tree::{self, Entry};
 use super::{Files, palettes::Palettes, sprites};
 use crate::kinds;
-use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, Value, unknown};
+use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, unknown};
 
 pub const KEYS: [&str; 16] = [
     "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "optional", "palette", "palettes", "dark", "art",
     "backdrop", "sprites", "tuning", "legend",
 ];
+
+const MOST_NEEDS: usize = 100;
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -97,7 +99,7 @@ impl Settings {
             name if kinds.settings().contains(&name) => {}
             _ => return Err(misplaced(entry, "tuning setting", &kinds.settings())),
         }
-        let typed = Parameter { value: entry.value()?.clone(), place: Some(entry.place.clone()) };
+        let typed = Parameter { value: entry.value()?, place: Some(entry.place.clone()) };
         tuning.typed.insert(entry.key.clone(), typed);
         Ok(())
     }
@@ -156,13 +158,12 @@ pub fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
 }
 
 fn helps(entry: &Entry) -> Result<Vec<Need>, Problem> {
-    let items = match entry.value() {
-        Ok(Value::List(items)) => &items[..],
-        other => std::slice::from_ref(other?),
-    };
-    let need = |item: &Value| match item {
-        Value::Text(name) => Ok(Need { name: name.trim().into(), place: Some(entry.place.clone()) }),
-        _ => Err(entry.must_be("a list of names in quotes, such as [\"dash\", \"key\"]")),
-    };
-    items.iter().map(need).collect()
+    if let Some(extra) = entry.items().get(MOST_NEEDS) {
+        return Err(
+            Problem::new(format!("too many names in `{}`; the limit is 100", entry.key)).at(extra.place.clone())
+        );
+    }
+    let need = |item: &Entry| Some(Need { name: item.text().ok()?.trim().into(), place: Some(entry.place.clone()) });
+    let needs: Option<_> = entry.items().iter().map(need).collect();
+    needs.ok_or_else(|| entry.must_be("a list of names in quotes, such as [\"dash\", \"key\"]"))
 }

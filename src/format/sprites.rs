@@ -22,7 +22,8 @@ pub struct Images(BTreeMap<PathBuf, Arc<Image>>);
 impl Images {
     /// The PNG that `entry`, of the file `from`, names. If `files` skips pixels, it has only its size.
     pub fn get(&mut self, entry: &Entry, from: &Path, files: &mut Files) -> Result<Arc<Image>, Problem> {
-        let path = from.with_file_name(entry.text()?);
+        let (name, as_typed) = (entry.text()?, from.with_file_name(entry.text()?));
+        let path = if files.has(&as_typed) { as_typed } else { files.linked_in_any_case(from, name) };
         let real = files.identity(&path);
         if let Some(known) = self.0.get(&real) {
             files.paths.push(path);

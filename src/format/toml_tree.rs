@@ -8,6 +8,11 @@ use toml::de::{DeString, DeTable, DeValue};
 use crate::engine::escaped;
 use crate::rules::{Place, Problem, Source, Value, unknown};
 
+/// Parsing takes up to some 600 times the text's own size.
+const MOST_BYTES: usize = 1 << 20;
+/// Characters of a list's key that each of its items keeps, for messages.
+const LONGEST_ITEM_KEY: usize = 80;
+
 /// One `key = value`.
 pub struct Entry {
     pub key: String,
@@ -20,8 +25,8 @@ pub struct Entry {
 enum Content {
     Table(Vec<Entry>),
     Value(Value),
-    /// Its items, each under the list's own key; and itself, if it holds only values.
-    List(Vec<Entry>, Option<Value>),
+    /// Its items, each under the list's own key.
+    List(Vec<Entry>),
     /// A date, or a number too large.
     Unusable,
 }
@@ -33,22 +38,31 @@ pub fn parse(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
 
 pub fn parse_span(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Problem> {
     let place = |within: Range<usize>| source.at(span.start + within.start);
-    match DeTable::parse(&source.text[span.clone()]) {
-        Ok(table) => Ok(entries(table.get_ref(), &place)),
-        Err(error) => {
-            let there = error.span().and_then(|at| source.text.get(span.start + at.start..)).unwrap_or_default();
-            let hint = match error.message() {
-                message if message.contains("unquoted key") => "; put a sign or a selector in quotes",
-                message if message.contains("escape") => "; in a path, part folders with `/`",
-                _ if there.starts_with(['“', '”', '‘', '’', '„']) => "; use straight quotes",
-                // A word that begins as `true` or `inf` does is taken for a slip in that.
-                message if message.starts_with("invalid") && there.starts_with(char::is_alphabetic) => {
-                    "; put text in quotes"
-                }
-                _ => "",
-            };
-            Err(Problem::new(format!("bad TOML: {}{hint}", error.message())).at(place(error.span().unwrap_or(0..0))))
+    if span.len() > MOST_BYTES {
+        return Err(Problem::new("too much TOML; the limit is 1 MiB").at(place(0..0)));
+    }
+    let table = DeTable::parse(&source.text[span.clone()]).map_err(|error| {
+        let place = place(error.span().unwrap_or(0..0));
+        let hint = hint(error.message(), source.text.split_at(place.offset()));
+        Problem::new(format!("bad TOML: {}{hint}", error.message())).at(place)
+    })?;
+    Ok(entries(table.get_ref(), &place))
+}
+
+/// What was likely meant, given the parser's `message` and the text `before` the mistake and from `there` on.
+fn hint(message: &str, (before, there): (&str, &str)) -> &'static str {
+    let is_pasted = there.starts_with('\u{a0}') || before.rsplit('\n').next().is_some_and(|it| it.contains('\u{a0}'));
+    match message {
+        _ if is_pasted => "; the line has a no-break space, so type a plain one",
+        _ if message.contains("unquoted key") => "; put a sign or a selector in quotes",
+        _ if message.contains("escape") => "; in a path, part folders with `/`",
+        _ if there.starts_with(['“', '”', '‘', '’', '„']) => "; use straight quotes",
+        "duplicate key" if there.starts_with("world]") || there.starts_with("voice]") => {
+            "; put each in double brackets"
         }
+        // A word that begins as `true` or `inf` does is taken for a slip in that.
+        _ if message.starts_with("invalid") && there.starts_with(char::is_alphabetic) => "; put text in quotes",
+        _ => "",
     }
 }
 
@@ -76,25 +90,20 @@ fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> Place) -> Vec<Entry
 }
 
 fn entry(key: &Spanned<DeString>, item: &Spanned<DeValue>, place: &impl Fn(Range<usize>) -> Place) -> Entry {
+    let number = |number: Option<f64>| number.map(Value::Number).map_or(Content::Unusable, Content::Value);
     let content = match item.get_ref() {
         DeValue::Table(table) => Content::Table(entries(table, place)),
-        list @ DeValue::Array(items) => {
-            Content::List(items.iter().map(|it| entry(key, it, place)).collect(), value(list))
+        DeValue::Array(items) => {
+            let key = Spanned::new(key.span(), format!("{:.LONGEST_ITEM_KEY$}", key.get_ref()).into());
+            Content::List(items.iter().map(|it| entry(&key, it, place)).collect())
         }
-        other => value(other).map_or(Content::Unusable, Content::Value),
+        DeValue::String(text) => Content::Value(Value::Text(text.to_string())),
+        DeValue::Boolean(flag) => Content::Value(Value::Flag(*flag)),
+        DeValue::Integer(it) => number(i64::from_str_radix(it.as_str(), it.radix()).ok().map(|it| it as f64)),
+        DeValue::Float(it) => number(it.as_str().parse().ok()),
+        DeValue::Datetime(_) => Content::Unusable,
     };
     Entry { key: key.get_ref().to_string(), key_place: place(key.span()), place: place(item.span()), content }
-}
-
-fn value(item: &DeValue) -> Option<Value> {
-    Some(match item {
-        DeValue::String(text) => Value::Text(text.to_string()),
-        DeValue::Boolean(flag) => Value::Flag(*flag),
-        DeValue::Integer(whole) => Value::Number(i64::from_str_radix(whole.as_str(), whole.radix()).ok()? as f64),
-        DeValue::Float(number) => Value::Number(number.as_str().parse().ok()?),
-        DeValue::Array(items) => Value::List(items.iter().map(|item| value(item.get_ref())).collect::<Option<_>>()?),
-        DeValue::Datetime(_) | DeValue::Table(_) => return None,
-    })
 }
 
 impl Entry {
@@ -112,24 +121,26 @@ impl Entry {
 
     /// Each table of a list of them, or else just itself.
     pub fn each(&self) -> &[Entry] {
-        if let Content::List(tables, None) = &self.content { tables } else { std::slice::from_ref(self) }
+        if self.value().is_err() { self.items() } else { std::slice::from_ref(self) }
     }
 
     /// Each item of a list, or else just itself.
     pub fn items(&self) -> &[Entry] {
-        if let Content::List(items, _) = &self.content { items } else { std::slice::from_ref(self) }
+        if let Content::List(items) = &self.content { items } else { std::slice::from_ref(self) }
     }
 
-    pub fn value(&self) -> Result<&Value, Problem> {
-        match &self.content {
-            Content::Value(value) | Content::List(_, Some(value)) => Ok(value),
-            _ => Err(self.must_be("a number, text, true, false or a list")),
-        }
+    pub fn value(&self) -> Result<Value, Problem> {
+        let value = match &self.content {
+            Content::Value(value) => Some(value.clone()),
+            Content::List(items) => items.iter().map(|it| it.value().ok()).collect::<Option<_>>().map(Value::List),
+            _ => None,
+        };
+        value.ok_or_else(|| self.must_be("a number, text, true, false or a list"))
     }
 
     pub fn text(&self) -> Result<&str, Problem> {
-        match self.value() {
-            Ok(Value::Text(text)) => Ok(text),
+        match &self.content {
+            Content::Value(Value::Text(text)) => Ok(text),
             _ => Err(self.must_be("text in quotes")),
         }
     }
@@ -142,22 +153,28 @@ impl Entry {
     }
 
     pub fn flag(&self) -> Result<bool, Problem> {
-        match self.value() {
-            Ok(&Value::Flag(flag)) => Ok(flag),
+        match self.content {
+            Content::Value(Value::Flag(flag)) => Ok(flag),
             _ => Err(self.must_be("true or false")),
         }
     }
 
     pub fn number(&self) -> Result<f64, Problem> {
-        match self.value() {
-            Ok(&Value::Number(number)) => Ok(number),
+        match self.content {
+            Content::Value(Value::Number(number)) => Ok(number),
             _ => Err(self.must_be("a number, without quotes")),
         }
     }
 
+    /// A number that `fits`, which is to be `what`.
+    pub fn number_that(&self, fits: impl Fn(&f64) -> bool, what: &str) -> Result<f64, Problem> {
+        let hint = if self.text().is_ok() { ", without quotes" } else { "" };
+        self.number().ok().filter(fits).ok_or_else(|| self.must_be(&[what, hint].concat()))
+    }
+
     pub fn numbers(&self) -> Option<Vec<f64>> {
-        let Ok(Value::List(items)) = self.value() else { return None };
-        items.iter().map(|item| if let Value::Number(number) = item { Some(*number) } else { None }).collect()
+        let Content::List(items) = &self.content else { return None };
+        items.iter().map(|item| item.number().ok()).collect()
     }
 
     /// A list of whole numbers from 0.

@@ -74,11 +74,12 @@ impl Voice {
         let (wave, percent) =
             (wave.map_or(Ok(Wave::Sine), |it| it.choice(WAVES))?, within(volume, 12.0, 0.0, 100.0)? as u8);
         let notes = notes.ok_or_else(|| Problem::new("this voice has no `notes`").at(entry.place.clone()))?;
-        let (mut typed_at, mut steps, mut bars) = (notes.place.offset(), Vec::<Vec<Tone>>::new(), Vec::new());
-        let mut sounding = 0;
-        for word in notes.text()?.lines().flat_map(words) {
-            typed_at += source.text[typed_at..].find(word).unwrap_or_default();
-            let mistake = |cause: String| Problem::new(cause).at(source.at(typed_at));
+        let (mut steps, mut bars, mut sounding) = (Vec::<Vec<Tone>>::new(), Vec::new(), 0);
+        let typed = notes.text()?.lines().flat_map(words);
+        // The last bar needs no line of its own.
+        for (index, word) in typed.clone().chain(["|"]).enumerate() {
+            let place = || source.at(last_offset(&source.text, notes.place.offset(), typed.clone().take(index + 1)));
+            let mistake = |cause: String| Problem::new(cause).at(place());
             match word {
                 "|" if bars.last().unwrap_or(&0) == &steps.len() => {}
                 "|" => {
@@ -109,17 +110,26 @@ impl Voice {
                 let length = ((steps.len() - sounding) as f64 * step_milliseconds).min(LONGEST_NOTE);
                 steps[sounding].iter_mut().for_each(|tone| tone.milliseconds = length as u16);
             }
-            typed_at += if source.text[typed_at..].starts_with(word) { word.len() } else { 0 };
         }
         if steps.is_empty() { Err(notes.must_be("some notes, such as \"C4 E4 G4 -\"")) } else { Ok(Self { steps }) }
     }
 }
 
 /// A bar line is a word too, and one that begins with `#` begins a comment.
-fn words(line: &str) -> impl Iterator<Item = &str> {
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     let pieces = line.split_whitespace().flat_map(|it| it.split_inclusive('|'));
     let words = pieces.flat_map(|it| it.strip_suffix('|').map_or([it, ""], |step| [step, "|"]));
     words.filter(|it| !it.is_empty()).take_while(|it| !it.starts_with('#'))
+}
+
+/// Where the last of `words` is in `text`, from `end` on. One that was typed with an escape ends the search.
+fn last_offset<'a>(text: &str, mut end: usize, words: impl Iterator<Item = &'a str>) -> usize {
+    let first = end;
+    let offsets = words.map_while(|word| {
+        end += text[end..].find(word)? + word.len();
+        Some(end - word.len())
+    });
+    offsets.last().unwrap_or(first)
 }
 
 /// From C0 to B8.
@@ -137,7 +147,6 @@ fn key_of(note: &str) -> Option<u8> {
 }
 
 fn within(entry: Option<&Entry>, usual: f64, least: f64, most: f64) -> Result<f64, Problem> {
-    let Some(entry) = entry else { return Ok(usual) };
-    let number = entry.number().ok().filter(|it| (least..=most).contains(it));
-    number.ok_or_else(|| entry.must_be(&format!("a number from {least} to {most}")))
+    let what = format!("a number from {least} to {most}");
+    entry.map_or(Ok(usual), |entry| entry.number_that(|it| (least..=most).contains(it), &what))
 }

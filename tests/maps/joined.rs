@@ -265,6 +265,31 @@ fn a_worlds_mistakes_are_named() {
     assert_noted(&folder.load("all.world", world().to_string()).unwrap(), &["`b`", "another size"]);
 }
 
+#[test]
+fn a_world_that_was_typed_gets_a_hint() {
+    for (world, hint) in [
+        (r#"{"maps": [{"fileName": "a.tmx"},]}"#, "a comma after the last"),
+        ("{\n// mine\n\"maps\": []}", "no comments"),
+        (r#"{"patterns": [{"regexp": "(\d)(\d)"}]}"#, "twice"),
+        (r#"{"patterns": [{"regexp": "(\\d)(\\d)"}]}"#, "matches a pattern"),
+    ] {
+        assert_refused(maps(["a.tmx", "b.tmx"]).load("all.world", world), &["all.world:", hint]);
+    }
+}
+
+#[test]
+fn rooms_patterns_and_objects_are_limited() {
+    let folder = maps(["a.tmx", "b.tmx"]);
+    let levels = json!({"defs": {}, "levels": vec![json!({}); 10_001]});
+    assert_refused(folder.load("all.ldtk", levels.to_string()), &["the limit is 10,000"]);
+    let patterns = |regexp: &str, count| json!({"patterns": vec![json!({"regexp": regexp}); count]}).to_string();
+    assert_refused(folder.load("all.world", patterns("(1)(2)", 33)), &["the limit is 32"]);
+    assert_refused(folder.load("all.world", patterns("(.{900})(2)", 1)), &["size limit"]);
+    folder.write("b.tmx", tmx(&object_layer("Many", &"<object/>".repeat(200_000))));
+    let world = json!({"maps": [{"fileName": "a.tmx"}, {"fileName": "b.tmx", "x": 60}]});
+    assert_refused(folder.load("all.world", world.to_string()), &["200,000 between rooms"]);
+}
+
 proptest! {
     #![proptest_config(seeded(150))]
 

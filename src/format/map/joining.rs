@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::model::{Item, Joined, Layer, Map, Position};
 use super::roles::{self, evidence};
-use super::wording::quoted;
+use super::{limits::Quota, wording::quoted};
 use crate::format::settings::Settings;
-use crate::rules::{Kinds, Problem, Terrain, Tile};
+use crate::rules::{Kinds, MAX_ROOMS, Problem, Terrain, Tile};
 
 /// Rooms may share so many columns or rows at their seam. Those that share more lie on top of each other.
 const OVERLAP: i64 = 2;
@@ -75,14 +75,16 @@ impl Group {
         mut read_room: impl FnMut(usize) -> Result<Map, Problem>,
     ) -> Result<Self, Problem> {
         let (cell, wanted) = (map.cell, settings.joins_rooms);
-        let member = |index: usize, map: Map| {
+        let mut objects = Quota::OBJECTS;
+        let mut member = |index: usize, map: Map| {
+            objects.spend(map.layers.iter().flat_map(|it| &it.pieces).filter(|it| it.object.is_some()).count())?;
             let decided = roles::decide(&map, &settings.legend, kinds);
             let has = |role| decided.iter().flatten().any(|it| it.role.name() == role);
             let marks = settings.in_rooms(&[&map.name]);
             let is_a_level = (has("start") || marks.has_start()) && (has("goal") || marks.has_goal());
             let corner = (positions[index].corner - positions[first].corner) / cell + map.origin.unwrap_or_default();
             let corner = corner.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).round().as_i64vec2();
-            Member { corner, solids: evidence::solid_cells(&map, &decided, kinds), is_a_level, map }
+            Ok::<_, Problem>(Member { corner, solids: evidence::solid_cells(&map, &decided, kinds), is_a_level, map })
         };
         let may_touch = |one: usize, other: usize| {
             let (one, other) = (&positions[one], &positions[other]);
@@ -92,14 +94,15 @@ impl Group {
             };
             one.plane == other.plane && one.size.zip(other.size).is_none_or(is_near)
         };
-        let (rooms, notes) = (vec![member(first, map)], BTreeSet::new());
+        let (rooms, notes) = (vec![member(first, map)?], BTreeSet::new());
         let mut group = Group { indices: vec![first], is_joined: false, rooms, notes };
         let mut left: Vec<usize> = (0..positions.len()).filter(|&it| it != first && wanted != Some(false)).collect();
         let (mut read, mut next) = (FxHashMap::<usize, Member>::default(), 0);
-        while let Some(&from) = group.indices.get(next) {
+        // So many are refused as a level, or else are apart, so there is no need to find the rest.
+        while let Some(&from) = group.indices.get(next).filter(|_| group.rooms.len() <= MAX_ROOMS) {
             for index in std::mem::take(&mut left) {
                 if may_touch(from, index) && !read.contains_key(&index) {
-                    read.insert(index, member(index, read_room(index)?));
+                    read.insert(index, member(index, read_room(index)?)?);
                 }
                 let here = &group.rooms[next];
                 let leads_on = |it: &&Member| here.touches(it) && (wanted == Some(true) || here.opens_on(it));

@@ -22,6 +22,9 @@ impl Quota {
         Self { left: 512 << 20, refusal }
     }
 
+    /// In all the rooms that are read to see which of them join.
+    pub const OBJECTS: Self =
+        Self { left: 200_000, refusal: "too many objects; the limit is 200,000 between rooms that may join" };
     /// Each shape can be as large as the level.
     pub const COVERED_CELLS: Self = Self {
         left: 256_000_000,

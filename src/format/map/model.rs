@@ -176,11 +176,13 @@ impl Layer {
         })
     }
 
+    pub fn bytes(&self) -> usize {
+        let cells = self.blocks.iter().map(|block| size_of_val(&block.cells[..]));
+        cells.chain(self.pieces.iter().map(Piece::bytes)).sum()
+    }
+
     pub fn add(&mut self, piece: Piece, quota: &mut Quota) -> Result<(), Problem> {
-        let points = piece.object.as_ref().map_or(0, |object| size_of_val(&object.points[..]));
-        let names = piece.class.len() + piece.tile_class.len() + piece.name.len();
-        quota
-            .spend(size_of::<Piece>() + points + names + piece.properties.iter().map(Property::bytes).sum::<usize>())?;
+        quota.spend(piece.bytes())?;
         self.pieces.push(piece);
         Ok(())
     }
@@ -214,6 +216,12 @@ impl Block {
 }
 
 impl Piece {
+    fn bytes(&self) -> usize {
+        let points = self.object.as_ref().map_or(0, |object| size_of_val(&object.points[..]));
+        let names = self.class.len() + self.tile_class.len() + self.name.len();
+        size_of::<Self>() + points + names + self.properties.iter().map(Property::bytes).sum::<usize>()
+    }
+
     /// Whether its tile's shapes are more than boxes.
     pub fn is_sloped(&self) -> bool {
         self.outlines.iter().any(|(form, _)| *form != Form::Box)

@@ -11,6 +11,7 @@ use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
 
 /// The second has joined rooms and games. A replay that needs neither is written in the first.
 pub const FORMAT_VERSION: u32 = 2;
+const LONGEST_LINE: usize = 64 << 10;
 
 impl FromStr for Replay {
     type Err = Problem;
@@ -32,6 +33,8 @@ pub fn parse(source: &Arc<Source>) -> Result<Replay, Problem> {
         let line = whole_line.trim();
         if line.is_empty() || line.starts_with('#') {
             continue;
+        } else if line.len() > LONGEST_LINE {
+            return Err(Problem::new("this line is too long; the limit is 64 KiB").at(source.place_of(line)));
         }
         let may_be_cut =
             !whole_line.ends_with('\n') && !line.starts_with("boxhop") && !is_input(line) && is_recording(&replay);

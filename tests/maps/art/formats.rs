@@ -16,6 +16,11 @@ fn fixture(name: &str) -> Vec<u8> {
 
 /// 2 x 1 pixels: red, from a layer in front of a green one, and blue under a hidden group.
 fn aseprite(is_indexed: bool) -> Vec<u8> {
+    aseprite_times(is_indexed, 1)
+}
+
+/// The same, with each of its three cels repeated.
+fn aseprite_times(is_indexed: bool, count: usize) -> Vec<u8> {
     let words = |words: &[u16]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
     let sized = |rest: Vec<u8>| [&(rest.len() as u32 + 4).to_le_bytes()[..], &rest].concat();
     let layer = |is_visible: u16, is_group: u16, depth| {
@@ -33,7 +38,7 @@ fn aseprite(is_indexed: bool) -> Vec<u8> {
     let entries = colors.iter().flat_map(|color| [&[0, 0][..], color].concat()).collect();
     let palette = sized([words(&[0x2019, 4, 0, 0, 0, 3, 0, 0, 0, 0, 0]), entries].concat());
     let layers = [layer(1, 0, 0), layer(0, 1, 0), layer(1, 0, 1), layer(1, 0, 0)].concat();
-    let cels = [cel(0, 0, &[2, 3]), cel(2, 1, &[2]), cel(3, 0, &[1, 0])].concat();
+    let cels = [cel(0, 0, &[2, 3]), cel(2, 1, &[2]), cel(3, 0, &[1, 0])].concat().repeat(count);
     let frame = sized([words(&[0xf1fa, 8, 100, 0, 8, 0]), palette, layers, cels].concat());
     let mut header = words(&[0xa5e0, 1, 2, 1, if is_indexed { 8 } else { 32 }, 1]);
     header.resize(124, 0);
@@ -68,6 +73,14 @@ fn an_image_may_be_wider_than_a_texture_but_not_of_any_size() {
     home.write("image", huge);
     let ran = render(&home, "map.tmx", map).ok();
     assert!(ran.err.contains("65535 x 65535 pixels, and the limit for a map's images is 128 million"), "{ran:?}");
+}
+
+#[test]
+fn an_aseprite_file_may_not_have_any_number_of_layers() {
+    let home = Home::new();
+    home.write("image", aseprite_times(false, 334));
+    let ran = render(&home, "map.tmx", tmx([2, 1], &image_layer("", "image"))).ok();
+    assert!(ran.err.contains("too many layers; the limit is 1,000"), "{ran:?}");
 }
 
 #[test]

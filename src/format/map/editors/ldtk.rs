@@ -13,6 +13,9 @@ use crate::format::map::words::{SOLID, meaning};
 use crate::format::map::{limits::Quota, wording::unused_settings};
 use crate::rules::{Problem, Source, Terrain};
 
+/// Each room that joins is compared with all the others.
+const MOST_ROOMS: usize = 10_000;
+
 pub struct LdtkProject {
     source: Arc<Source>,
     /// Each room's identifier, or `World/Room` if several worlds use it.
@@ -41,6 +44,8 @@ impl LdtkProject {
         }
         if rooms.is_empty() {
             return Err(Problem::new("the project has no levels"));
+        } else if let Some((_, extra)) = rooms.get(MOST_ROOMS) {
+            return Err(extra.problem("the project has too many levels; the limit is 10,000"));
         }
         let (value_names, distant, tile_tags) = Default::default();
         let names = names(&rooms)?;

@@ -116,7 +116,13 @@ fn parse_json<'a, T: Deserialize<'a>>(source: &Arc<Source>, text: &'a str) -> Re
         let line = from_line(text, error.line());
         let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
         let cause = error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
-        Problem::new(format!("bad JSON: {}", cause.replace("EOF", "the file ends"))).at(source.place_of(rest))
+        let hint = match rest.chars().next() {
+            _ if cause == "invalid escape" => "; type each `\\` twice",
+            Some('/' | '#') => "; JSON has no comments",
+            Some(']' | '}') if cause.starts_with("expected value") => "; is there a comma after the last item?",
+            _ => "",
+        };
+        Problem::new(format!("bad JSON: {}{hint}", cause.replace("EOF", "the file ends"))).at(source.place_of(rest))
     })
 }
 

@@ -3,15 +3,19 @@
 use std::path::PathBuf;
 
 use glam::DVec2;
-use regex_lite::Regex;
+use regex_lite::{Regex, RegexBuilder};
 
 use super::content::{Content, content_of};
 use super::node::{Document, Node};
 use super::tiled;
-use crate::format::map::model::{Item, Map, Position};
+use crate::format::map::model::{Item, Layer, Map, Position};
 use crate::format::map::{limits::Quota, wording::quoted};
 use crate::format::{Files, is_editors};
 use crate::rules::{MAX_ROOMS, Place, Problem};
+
+/// Each is tried on every file of the folder.
+const MOST_PATTERNS: usize = 32;
+const MOST_REGEX_BYTES: usize = 16 << 10;
 
 pub struct TiledWorld {
     /// Each map's stem or, if several have it, its name as the file gives it.
@@ -28,19 +32,22 @@ impl TiledWorld {
             let name = map.require("fileName")?;
             maps.push((name.content()?.into_owned(), map.point("x", "y")?, name.place()));
         }
-        for pattern in root.list("patterns", &[])?.take(MAX_ROOMS) {
-            let (regex, step) = (regex(&pattern)?, multipliers(&pattern)?);
-            let (offset, names) = (pattern.point("offsetX", "offsetY")?, files.names_beside(from));
-            let placed = names.into_iter().filter_map(|name| {
+        let patterns = Vec::from_iter(root.list("patterns", &[])?.take(MOST_PATTERNS + 1));
+        if let Some(extra) = patterns.get(MOST_PATTERNS) {
+            return Err(extra.problem("the world has too many patterns; the limit is 32"));
+        }
+        for pattern in &patterns {
+            let (regex, step, offset) = (regex(pattern)?, multipliers(pattern)?, pattern.point("offsetX", "offsetY")?);
+            // A pattern isn't anchored, so it would find backups and legends too.
+            let placed = files.names_beside(from).into_iter().filter(|it| is_editors(it.as_ref())).filter_map(|name| {
                 let numbers = regex.captures(&name)?;
                 let number = |group| numbers.get(group)?.as_str().parse::<i32>().ok().map(f64::from);
-                let corner = DVec2::new(number(1)?, number(2)?) * step + offset;
-                // The pattern isn't anchored, so it finds backups and legends too.
-                is_editors(name.as_ref()).then(|| (name.clone(), corner, pattern.place()))
+                Some((name.clone(), DVec2::new(number(1)?, number(2)?) * step + offset, pattern.place()))
             });
             maps.extend(placed.take((MAX_ROOMS + 1).saturating_sub(maps.len())));
         }
         match maps.len() {
+            0 if !patterns.is_empty() => return Err(patterns[0].problem("no map beside the world matches a pattern")),
             0 => return Err(Problem::new("the world has no maps; add some under World > Add the current map")),
             count if count > MAX_ROOMS => return Err(Problem::new("the world has too many maps; the limit is 2,000")),
             _ => {}
@@ -63,13 +70,12 @@ impl TiledWorld {
         let source = files.text_of("map", path, place)?;
         let document = Document::parse(&source)?;
         if content_of(&document.root())? != Content::Map {
-            return Err(
-                Problem::new(format!("can't read the map {}: it isn't a Tiled map", path.display())).at(place.clone())
-            );
+            let cause = format!("can't read the map {}: it isn't a Tiled map", path.display());
+            return Err(Problem::new(cause).at(place.clone()));
         }
         let mut map = tiled::read(&document.root(), files).map_err(|problem| problem.in_file(path.display()))?;
-        let cells = map.layers.iter().flat_map(|layer| &layer.blocks).map(|block| size_of_val(&block.cells[..]));
-        quota.spend(source.text.len() + cells.sum::<usize>() + map.terrain.size().element_product() as usize)?;
+        let layers: usize = map.layers.iter().map(Layer::bytes).sum();
+        quota.spend(source.text.len() + layers + map.cells())?;
         // Each map counts its objects from 1.
         for piece in map.layers.iter_mut().flat_map(|layer| &mut layer.pieces) {
             let items = piece.properties.iter_mut().flat_map(|property| &mut property.items);
@@ -86,7 +92,8 @@ impl TiledWorld {
 
 fn regex(pattern: &Node) -> Result<Regex, Problem> {
     let given = pattern.require("regexp")?;
-    let regex = Regex::new(&given.content()?).map_err(|cause| given.problem(format!("bad `regexp`: {cause}")))?;
+    let regex = RegexBuilder::new(&given.content()?).size_limit(MOST_REGEX_BYTES).build();
+    let regex = regex.map_err(|cause| given.problem(format!("bad `regexp`: {cause}")))?;
     match regex.captures_len() {
         3 => Ok(regex),
         _ => Err(given.problem("a `regexp` must have just two groups: a map's column and its row")),

@@ -7,7 +7,7 @@ use crate::rules::{Kinds, Parameters, Tile};
 
 pub const NOTHING: Role = Role::Tile(Tile::Empty);
 
-/// For each layer, a decision of each of its pieces.
+/// For each layer, a decision for each of its pieces.
 pub type Decisions<'a> = Vec<Vec<Decision<'a>>>;
 
 /// A piece, what it is, and why.

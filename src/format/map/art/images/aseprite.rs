@@ -23,6 +23,7 @@ use crate::format::png::{Admit, damaged, from_samples};
 
 /// The flag of a layer that is only there to be traced. The crate's own constant has other bits too.
 const REFERENCE: u16 = 0x40;
+const MOST_CELS: usize = 1_000;
 const FRAME_HEADER_BYTES: usize = 16;
 const LAYER_AND_CEL_CHUNKS: [u16; 2] = [0x2004, 0x2005];
 const PALETTE_CHUNKS: [u16; 3] = [0x0004, 0x0011, 0x2019];
@@ -34,6 +35,9 @@ pub fn decode(bytes: &[u8], admit: Admit) -> Result<Image, String> {
     let frame = first_frame(frames, &header).ok_or_else(|| damaged("its first frame can't be read"))?;
     let (shown, palette) = (shown_layers(&frame.chunks), palette(&header, &frame));
     let mut cels = Vec::from_iter(frame.cels());
+    if cels.len() > MOST_CELS {
+        return Err("it has too many layers; the limit is 1,000".into());
+    }
     cels.sort_by_key(|cel| (i32::from(cel.layer_index) + i32::from(cel.z_index), cel.z_index));
     let mut layers = Vec::new();
     for cel in cels {
