@@ -1,24 +1,24 @@
 //! A game: a folder whose `game.toml` lists worlds of levels, and holds settings that lie beneath each level's own.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::settings::Settings;
-use super::toml_tree::{self, Entry};
+use super::settings::{self, Settings, misplaced};
+use super::toml_tree::{self, Entry, Known};
 use super::{Extent, Files, InGame, LevelName, Tune};
-use crate::check::{Finding, Options, survey};
-use crate::rules::{GameState, Kinds, Place, Problem, unknown};
+use crate::rules::{Kinds, Place, Problem, Source, unknown};
 
 /// The name of a game's own file.
 pub const GAME_FILE: &str = "game.toml";
 /// Its keys that are no level's settings.
-pub(super) const KEYS: [&str; 4] = ["name", "id", "ending", "world"];
-const MOST_LEVELS: usize = 1_000;
-/// The proof needs no search, so this is only for the finer one.
-const COIN_STATES: u64 = 5_000;
+const KEYS: [&str; 4] = ["name", "id", "ending", "world"];
+pub(super) const MOST_LEVELS: usize = 1_000;
+const MOST_WORLDS: usize = 100;
+/// In characters.
 const LONGEST_ID: usize = 64;
+const LONGEST_TEXT: usize = 2_000;
 
 /// What a `game.toml` says.
 #[derive(Clone, Debug)]
@@ -84,19 +84,6 @@ impl Outline {
 }
 
 impl Game {
-    /// Fails if it is proved that a world wants more coins than he can get to. A level that can't be read has any number.
-    pub(crate) fn prove_coins(&self, kinds: &Kinds, files: &Files) -> Result<(), Problem> {
-        let last = self.outline.worlds.iter().rposition(|world| world.coins > 0).unwrap_or(0);
-        let count = |listed: &Listed| {
-            let level = listed.name.load(kinds, &mut Files { skips_pixels: true, ..files.aside() }).ok()?;
-            let coins = survey(&GameState::new(level), &Options::states(COIN_STATES)).coins;
-            Some(coins.iter().filter(|(_, finding)| *finding != Finding::OutOfReach).count())
-        };
-        let before = self.levels.iter().filter(|it| it.world < last);
-        let coins = Vec::from_iter(before.map(|it| (it.world, count(it).unwrap_or(u32::MAX as usize / MOST_LEVELS))));
-        self.outline.require_coins(coins.into_iter())
-    }
-
     /// The `game.toml` that a user means by a folder or by that file.
     pub fn find(typed: &Path, files: &Files) -> Option<PathBuf> {
         let is_it = typed.file_name().is_some_and(|name| name.eq_ignore_ascii_case(GAME_FILE));
@@ -107,19 +94,37 @@ impl Game {
     /// Reads the `game.toml` at `path`, and none of its levels.
     pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
         let source = files.text(path)?;
-        let entries = toml_tree::parse(&source, 0..source.text.len())?;
-        Settings::of_game(path, kinds, &mut Files { skips_pixels: true, ..files.aside() })?;
+        let entries = toml_tree::parse(&source)?;
+        Self::settings(&source, kinds, &mut Files { skips_pixels: true, ..files.aside() })?;
         let get = |key: &str| entries.iter().find(|entry| entry.key == key);
         let missing = |what: &str| Problem::new(format!("a game needs {what}")).at(source.at(0));
 
         let name = words(get("name").ok_or_else(|| missing("a `name = \"...\"`, above every `[section]` line"))?)?;
         let id = get("id").map_or_else(|| Ok(id_of(&name)), id)?;
-        let ending = get("ending").map(Entry::text).transpose()?.unwrap_or_default().trim().into();
+        let ending = get("ending").map(trimmed).transpose()?.unwrap_or_default();
         let mut game = Self { outline: Outline { name, id, ending, worlds: Vec::new() }, levels: Vec::new() };
         let worlds = get("world").ok_or_else(|| missing("a `[[world]]`, with a `name` and its `levels`"))?;
+        if let Some(extra) = worlds.each().get(MOST_WORLDS) {
+            return Err(Problem::new("too many worlds; the limit is 100").at(extra.place.clone()));
+        }
         worlds.each().iter().try_for_each(|world| game.add_world(world, path, files))?;
         game.tell_levels_apart(&files.linked(path, "a").with_file_name(""));
         Ok(game)
+    }
+
+    /// What the `game.toml` in `source` sets for all its levels.
+    pub(super) fn settings(source: &Arc<Source>, kinds: &Kinds, files: &mut Files) -> Result<Settings, Problem> {
+        let (mut entries, mut shared) = (toml_tree::parse(source)?, Settings::default());
+        entries.retain(|entry| !KEYS.contains(&&*entry.key));
+        match entries.iter().find(|entry| !settings::KEYS.contains(&&*entry.key)) {
+            Some(Entry { key, key_place, .. }) if ["levels", "music", "coins"].contains(&&**key) => {
+                return Err(Problem::new(format!("`{key}` belongs under a `[[world]]` line")).at(key_place.clone()));
+            }
+            Some(other) => return Err(misplaced(other, "setting", &[&KEYS[..], &settings::KEYS[1..]].concat())),
+            None => shared.take(&entries, &source.path, kinds, files)?,
+        }
+        shared.legend.values_mut().for_each(|entry| entry.is_shared = true);
+        Ok(shared)
     }
 
     fn add_world(&mut self, world: &Entry, path: &Path, files: &mut Files) -> Result<(), Problem> {
@@ -130,10 +135,12 @@ impl Game {
         if self.outline.worlds.iter().any(|other| words(name).is_ok_and(|name| name == other.name)) {
             return Err(Problem::new("another world has this name").at(name.place.clone()));
         }
-        let count = |it: &Entry| it.number().ok().filter(|it| it.fract() == 0.0 && (0.0..1e9).contains(it));
-        let price = coins.map(|it| count(it).ok_or_else(|| it.must_be("a whole number from 0"))).transpose()?;
+        let is_count = |it: &f64| it.fract() == 0.0 && (0.0..1e9).contains(it);
+        let price = coins.map(|it| it.number_that(is_count, "a whole number from 0")).transpose()?;
         let (coins, place) = (price.unwrap_or(0.0) as u32, coins.map(|it| it.place.clone()));
-        let music = music.map(|it| tune(it, path, files)).transpose()?;
+        let tune =
+            |it: &Entry| Tune::parse(&files.text_of("tune", &files.linked_in_any_case(path, it.text()?), &it.place)?);
+        let music = music.map(tune).transpose()?;
         self.outline.worlds.push(World { name: words(name)?, coins, place, music });
 
         let levels = levels.filter(|it| !it.items().is_empty()).ok_or_else(|| missing("`levels`"))?;
@@ -143,17 +150,7 @@ impl Game {
                 return Err(Problem::new("too many levels; the limit is 1,000").at(level.place.clone()));
             } else if !files.has_file(&name.path) {
                 files.paths.push(name.path.clone());
-                let meant = ["txt", "tmx", "ldtk"]
-                    .map(|end| name.path.with_extension(end))
-                    .into_iter()
-                    .find(|it| files.has_file(it));
-                let hint = match meant {
-                    _ if name.path.to_string_lossy().contains(char::is_control) => "; part folders with `/`".into(),
-                    meant => meant.map_or(String::new(), |it| format!("; did you mean {}?", it.display())),
-                };
-                return Err(
-                    Problem::new(format!("there is no file {}{hint}", name.path.display())).at(level.place.clone())
-                );
+                return Err(no_such_level(&name.path, files).at(level.place.clone()));
             }
             self.levels.push(Listed { key: name.key(), world: number, name });
         }
@@ -167,12 +164,8 @@ impl Game {
             if plain.iter().any(|other| other.key == level.key && other.name.path != level.name.path) {
                 let folder = level.name.path.strip_prefix(root).ok().and_then(Path::parent).unwrap_or("".as_ref());
                 let ending = level.name.path.extension().filter(|it| *it != "txt");
-                let parts = folder
-                    .iter()
-                    .chain([level.key.as_ref()])
-                    .chain(ending)
-                    .map(|it| it.to_string_lossy().to_lowercase());
-                level.key = Vec::from_iter(parts).join("-");
+                let words = folder.iter().chain([level.key.as_ref()]).chain(ending);
+                level.key = Vec::from_iter(words.map(|it| it.to_string_lossy().to_lowercase())).join("-");
             }
             let count = counts.entry(level.key.clone()).and_modify(|count| *count += 1).or_insert(1);
             level.key += &if *count > 1 { format!("-{count}") } else { String::new() };
@@ -188,7 +181,7 @@ impl Game {
         let paths = Vec::from_iter(above.filter_map(|folder| Self::find(&folder, files)));
         paths.into_iter().find(|path| {
             let Ok(source) = files.text(path) else { return false };
-            let Ok(entries) = toml_tree::parse(&source, 0..source.text.len()) else {
+            let Ok(entries) = toml_tree::parse(&source) else {
                 return source.text.contains("[[world]]") && source.text.to_lowercase().contains(&file_name);
             };
             let worlds = entries.iter().filter(|it| it.key == "world").flat_map(Entry::each);
@@ -211,48 +204,50 @@ impl Game {
     }
 }
 
+fn no_such_level(path: &Path, files: &Files) -> Problem {
+    let meant = ["txt", "tmx", "ldtk"].map(|end| path.with_extension(end)).into_iter().find(|it| files.has_file(it));
+    let hint = match path.to_string_lossy().contains(char::is_control) {
+        true => "; part folders with `/`".into(),
+        false => meant.map_or(String::new(), |it| format!("; did you mean {}?", it.display())),
+    };
+    Problem::new(format!("there is no file {}{hint}", path.display()))
+}
+
 /// `"one.txt"`, or `{ file = "rooms.ldtk", room = "Cellar" }`.
 fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Problem> {
     let [file, room, from, legend] = match level.table() {
         Ok(fields) => known(fields, "part of a level", ["file", "room", "from", "legend"])?,
         Err(_) => [Some(level), None, None, None],
     };
+    if let Some((_, from)) = room.zip(from) {
+        return Err(Problem::new("a level has a `room` or a `from`, and not both").at(from.key_place.clone()));
+    }
     let must_be =
         || level.must_be("files' names in quotes, or tables such as { file = \"rooms.ldtk\", room = \"Attic\" }");
-    let path = |entry: &Entry| entry.text().map(|name| files.in_any_case(&files.linked(game, name)));
+    let path = |entry: &Entry| entry.text().map(|name| files.linked_in_any_case(game, name));
     Ok(LevelName {
         legend: legend.map(path).transpose()?,
         room: room.or(from).map(words).transpose()?,
-        extent: if room.is_none() && from.is_some() { Extent::Joined } else { Extent::Usual },
+        extent: if from.is_some() { Extent::Joined } else { Extent::Usual },
         game: Some(InGame::File(game.into())),
         ..LevelName::new(path(file.ok_or_else(must_be)?).map_err(|_| must_be())?)
     })
 }
 
 /// As [`toml_tree::known`], but one of the game's own keys is taken to have been typed too low down.
-fn known<'a, const N: usize>(
-    fields: &'a [Entry],
-    what: &str,
-    keys: [&str; N],
-) -> Result<[Option<&'a Entry>; N], Problem> {
-    let is_the_games = |key: &str| !keys.contains(&key) && (KEYS.contains(&key) || Settings::is_key(key));
-    let Some(stray) = fields.iter().find(|it| is_the_games(&it.key)) else {
-        return toml_tree::known(fields, what, keys);
-    };
-    let cause = format!("`{}` is for the whole game, and belongs above the first `[[world]]`", stray.key);
-    Err(Problem::new(cause).at(stray.key_place.clone()))
+fn known<'a, const N: usize>(fields: &'a [Entry], what: &str, keys: [&str; N]) -> Result<Known<'a, N>, Problem> {
+    let strays = Vec::from_iter(KEYS.into_iter().chain(settings::KEYS).filter(|key| !keys.contains(key)));
+    toml_tree::refuse_strays(fields, &strays, "game", "world")?;
+    toml_tree::known(fields, what, keys)
 }
 
-fn tune(entry: &Entry, game: &Path, files: &mut Files) -> Result<Tune, Problem> {
-    let path = files.in_any_case(&files.linked(game, entry.text()?));
-    let unread = |it: Problem| {
-        Problem::new(format!("can't read the tune {}: {}", path.display(), it.cause)).at(entry.place.clone())
-    };
-    Tune::parse(&files.text(&path).map_err(|it| if it.place.is_some() { it } else { unread(it) })?)
+fn trimmed(entry: &Entry) -> Result<String, Problem> {
+    let text = entry.text()?.trim();
+    if text.chars().count() > LONGEST_TEXT { Err(entry.must_be("at most 2,000 characters")) } else { Ok(text.into()) }
 }
 
 fn words(entry: &Entry) -> Result<String, Problem> {
-    Some(entry.text()?.trim().to_owned()).filter(|it| !it.is_empty()).ok_or_else(|| entry.must_be("more than blank"))
+    Some(trimmed(entry)?).filter(|it| !it.is_empty()).ok_or_else(|| entry.must_be("more than blank"))
 }
 
 fn id(entry: &Entry) -> Result<String, Problem> {
@@ -265,10 +260,7 @@ fn id(entry: &Entry) -> Result<String, Problem> {
 pub(crate) fn id_of(name: &str) -> String {
     let lowered = name.to_lowercase();
     let words = Vec::from_iter(lowered.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()));
-    let id = if words.is_empty() {
-        name.chars().map(|it| format!("{:x}", u32::from(it))).collect()
-    } else {
-        words.join("-")
-    };
+    let in_numbers = || name.chars().map(|it| format!("{:x}", u32::from(it))).collect();
+    let id = if words.is_empty() { in_numbers() } else { words.join("-") };
     id.chars().take(LONGEST_ID).collect()
 }

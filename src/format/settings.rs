@@ -1,28 +1,32 @@
 //! A level's settings: those above its grid, with a legend file's laid over them.
 
-use std::{ops::Range, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use super::legend::{self, Legend, Selector};
 use super::marks::{self, Mark};
-use super::palettes::Palettes;
 use super::toml_tree::{self, Entry};
-use super::{Files, game, sprites};
+use super::{Files, palettes::Palettes, sprites};
 use crate::kinds;
-use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, Value, unknown};
+use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, unknown};
 
-const KEYS: [&str; 16] = [
+pub const KEYS: [&str; 16] = [
     "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "optional", "palette", "palettes", "dark", "art",
     "backdrop", "sprites", "tuning", "legend",
 ];
 
+const MOST_NEEDS: usize = 100;
+
 #[derive(Clone, Default)]
 pub struct Settings {
     pub legend: Legend,
+    /// Whether the bottom edge is ground.
+    pub has_floor: bool,
+    /// Whether slopes and other shapes are made into whole cells.
+    pub is_stepped: bool,
+    pub hides_art: bool,
+    /// Whether rooms that touch are one level, if that is said.
+    pub joins_rooms: Option<bool>,
     name: Option<String>,
-    floor: bool,
-    is_stepped: bool,
-    hides_art: bool,
-    joins_rooms: Option<bool>,
     start: Vec<Mark>,
     goal: Vec<Mark>,
     needs: Vec<Need>,
@@ -34,52 +38,16 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Lays the TOML in a span of `source` over what is already set. Images are found from the source's folder.
-    pub fn read(
-        &mut self,
-        source: &Arc<Source>,
-        span: Range<usize>,
-        kinds: &Kinds,
-        files: &mut Files,
-    ) -> Result<(), Problem> {
-        self.take(&toml_tree::parse(source, span)?, &source.path, kinds, files)
-    }
-
-    /// Those that a `game.toml` has for all its levels.
-    pub fn of_game(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
-        let (source, mut settings) = (files.text(path)?, Self::default());
-        let mut entries = toml_tree::parse(&source, 0..source.text.len())?;
-        entries.retain(|entry| !game::KEYS.contains(&entry.key.as_str()));
-        if let Some(entry) = entries.iter().find(|entry| !Self::is_key(&entry.key)) {
-            let known = [&game::KEYS[..], &KEYS[1..]].concat();
-            let stray =
-                Problem::new(format!("`{}` belongs under a `[[world]]` line", entry.key)).at(entry.key_place.clone());
-            return Err(if ["levels", "music", "coins"].contains(&&*entry.key) {
-                stray
-            } else {
-                misplaced(entry, "setting", &known)
-            });
-        }
-        settings.take(&entries, path, kinds, files)?;
-        settings.legend.values_mut().for_each(|entry| entry.is_shared = true);
-        Ok(settings)
-    }
-
-    pub fn is_key(key: &str) -> bool {
-        KEYS.contains(&key)
-    }
-
-    /// `entries` are of the file at `path`.
-    fn take(&mut self, entries: &[Entry], path: &Path, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
-        let folder = path.parent().unwrap_or(Path::new(""));
+    /// Lays the `entries` of the file at `path` over what is already set.
+    pub fn take(&mut self, entries: &[Entry], path: &Path, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
         entries.iter().filter(|entry| entry.key == "palettes").try_for_each(|entry| self.palettes.add(entry))?;
         for entry in entries {
             match entry.key.as_str() {
                 "palettes" => {}
                 "name" => self.name = Some(entry.text()?.into()),
-                "bottom" => self.floor = choice(entry, [("pit", false), ("floor", true)])?,
+                "bottom" => self.has_floor = entry.choice([("pit", false), ("floor", true)])?,
                 "shapes" => self.is_stepped = !entry.flag()?,
-                "rooms" => self.joins_rooms = Some(choice(entry, [("joined", true), ("apart", false)])?),
+                "rooms" => self.joins_rooms = Some(entry.choice([("joined", true), ("apart", false)])?),
                 "start" => self.start = marks::read(entry)?,
                 "goal" => self.goal = marks::read(entry)?,
                 "needs" => self.needs = helps(entry)?,
@@ -87,11 +55,12 @@ impl Settings {
                 "palette" => self.look.palette = self.palettes.named(entry)?,
                 "dark" => self.look.dark = entry.flag()?,
                 "art" => self.hides_art = !entry.flag()?,
-                "backdrop" => self.look.backdrop = Some(self.images.get(entry, folder, files)?),
-                "sprites" => self
-                    .look
-                    .sprites
-                    .extend(sprites::sheets(entry, kinds, |image| self.images.get(image, folder, files))?),
+                "backdrop" => self.look.backdrop = Some(self.images.get(entry, path, files)?),
+                "sprites" => {
+                    for entry in entry.table()? {
+                        self.look.sprites.insert(entry.key.clone(), self.images.sheet(entry, kinds, path, files)?);
+                    }
+                }
                 "tuning" => entry.table()?.iter().try_for_each(|entry| self.tune(entry, kinds))?,
                 "legend" => self.legend.extend(legend::parse(entry, kinds, right_section)?),
                 _ => return Err(misplaced(entry, "setting", &KEYS)),
@@ -103,19 +72,13 @@ impl Settings {
         Ok(())
     }
 
-    /// These, with a legend file laid over them.
-    pub fn with_legend(
-        mut self,
-        legend: Option<&Arc<Source>>,
-        kinds: &Kinds,
-        files: &mut Files,
-    ) -> Result<Self, Problem> {
-        let Some(legend) = legend else { return Ok(self) };
+    /// Lays a legend file over what is already set.
+    pub fn take_legend(&mut self, legend: &Arc<Source>, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
         if legend.text.trim_start().starts_with("+++") {
             let cause = "a legend file holds only the settings, without the `+++` lines";
             return Err(Problem::new(cause).at(legend.place_of(legend.text.trim_start())));
         }
-        self.read(legend, 0..legend.text.len(), kinds, files).map(|()| self)
+        self.take(&toml_tree::parse(legend)?, &legend.path, kinds, files)
     }
 
     fn tune(&mut self, entry: &Entry, kinds: &Kinds) -> Result<(), Problem> {
@@ -136,7 +99,7 @@ impl Settings {
             name if kinds.settings().contains(&name) => {}
             _ => return Err(misplaced(entry, "tuning setting", &kinds.settings())),
         }
-        let typed = Parameter { value: entry.value()?.clone(), place: Some(entry.place.clone()) };
+        let typed = Parameter { value: entry.value()?, place: Some(entry.place.clone()) };
         tuning.typed.insert(entry.key.clone(), typed);
         Ok(())
     }
@@ -155,30 +118,10 @@ impl Settings {
         Self { start: marks::in_rooms(&self.start, rooms), goal: marks::in_rooms(&self.goal, rooms), ..self.clone() }
     }
 
-    /// Whether rooms that touch are one level, if that is said.
-    pub fn joins_rooms(&self) -> Option<bool> {
-        self.joins_rooms
-    }
-
     /// Fails at the first room named in them that `check` refuses.
     pub fn check_rooms(&self, check: impl Fn(&str) -> Result<(), Problem>) -> Result<(), Problem> {
         let check = |mark: &Mark| mark.room.as_deref().map_or(Ok(()), &check).map_err(|it| it.at(mark.place.clone()));
         self.start.iter().chain(&self.goal).try_for_each(check)
-    }
-
-    /// Whether the bottom edge is ground.
-    pub fn has_floor(&self) -> bool {
-        self.floor
-    }
-
-    /// Whether slopes and other shapes are kept, and not made into whole cells.
-    pub fn keeps_shapes(&self) -> bool {
-        !self.is_stepped
-    }
-
-    /// Whether a map is drawn with its own art.
-    pub fn shows_art(&self) -> bool {
-        !self.hides_art
     }
 
     /// What a reader found in a file, with these settings applied.
@@ -186,7 +129,7 @@ impl Settings {
         let mut spec =
             LevelSpec { needs: self.needs, optional: self.optional, tuning: self.tuning, look: self.look, ..found };
         spec.name = self.name.unwrap_or(spec.name);
-        spec.terrain.floor = self.floor;
+        spec.terrain.floor = self.has_floor;
         if let Some(mark) = self.start.first() {
             spec.start = Some(mark.area("start", &spec)?.standing_cell());
         }
@@ -207,7 +150,7 @@ fn right_section(key: &str) -> Option<String> {
 }
 
 /// An unknown key, which may be a known one in the wrong section.
-fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
+pub fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
     let key = entry.key.as_str();
     let of_legend = || Selector::parse(key).map(|_| format!("`{key}` belongs under a `[legend]` line"));
     let problem = right_section(key).or_else(of_legend).map(Problem::new);
@@ -215,19 +158,12 @@ fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
 }
 
 fn helps(entry: &Entry) -> Result<Vec<Need>, Problem> {
-    let items = match entry.value() {
-        Ok(Value::List(items)) => &items[..],
-        other => std::slice::from_ref(other?),
-    };
-    let need = |item: &Value| match item {
-        Value::Text(name) => Ok(Need { name: name.trim().into(), place: Some(entry.place.clone()) }),
-        _ => Err(entry.must_be("a list of names in quotes, such as [\"dash\", \"key\"]")),
-    };
-    items.iter().map(need).collect()
-}
-
-fn choice<T: Copy, const N: usize>(entry: &Entry, choices: [(&str, T); N]) -> Result<T, Problem> {
-    let given = entry.text()?;
-    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
-    chosen.ok_or_else(|| unknown(&entry.key, given, choices.map(|(name, _)| name)).at(entry.place.clone()))
+    if let Some(extra) = entry.items().get(MOST_NEEDS) {
+        return Err(
+            Problem::new(format!("too many names in `{}`; the limit is 100", entry.key)).at(extra.place.clone())
+        );
+    }
+    let need = |item: &Entry| Some(Need { name: item.text().ok()?.trim().into(), place: Some(entry.place.clone()) });
+    let needs: Option<_> = entry.items().iter().map(need).collect();
+    needs.ok_or_else(|| entry.must_be("a list of names in quotes, such as [\"dash\", \"key\"]"))
 }

@@ -1,7 +1,7 @@
 //! Adds lines to a legend file, and leaves all that it holds as it was typed.
 
-use super::toml_tree::{self, Entry};
-use crate::engine::{escaped, one_line};
+use super::toml_tree::{self, Entry, in_quotes};
+use crate::engine::one_line;
 use crate::rules::{Problem, Source};
 
 /// A line of the legend that `inspect --write-legend` writes.
@@ -15,7 +15,7 @@ pub struct Suggestion {
 
 impl Suggestion {
     fn pair(&self) -> String {
-        format!("{} = \"{}\"", toml_string(&self.key), self.role)
+        format!("{} = \"{}\"", in_quotes(&self.key), self.role)
     }
 
     fn line(&self, prefix: &str) -> String {
@@ -24,7 +24,7 @@ impl Suggestion {
 
     /// Whether `legend` has it as a comment, from an earlier run or because the user has switched it off.
     fn is_comment_in(&self, legend: &str) -> bool {
-        let key = toml_string(&self.key);
+        let key = in_quotes(&self.key);
         let mut comments = legend.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
         comments.any(|comment| {
             let rest = comment.trim_start().trim_start_matches("legend.").strip_prefix(&key);
@@ -41,26 +41,28 @@ pub fn added_to(existing: &str, suggestions: &[Suggestion]) -> Result<String, Pr
         return Ok(text);
     }
     let table = legend_table(&text).map(|table| table.place.offset());
-    // Which form fits depends on how the table was typed. The parser is asked, with a key that no legend can have.
+    // Which fits depends on how the table was typed. The parser is asked, with a key that no legend can have.
     let probe = Suggestion { key: String::new(), role: "", comment: String::new(), is_active: true };
-    let fits = |form: &Form| {
-        let probed = legend_table(&form.add(&text, table.unwrap_or(0), &[&probe]));
+    let fits = |insertion: &Insertion| {
+        let probed = legend_table(&insertion.add(&text, table.unwrap_or(0), &[&probe]));
         probed.is_some_and(|table| table.table().is_ok_and(|entries| entries.iter().any(|it| it.key.is_empty())))
     };
-    let form = [Form::UnderHeader, Form::NewHeader, Form::Dotted, Form::Inline].into_iter().find(fits);
-    let form = form.ok_or_else(|| Problem::new("can't add to this legend; put its keys under a `[legend]` line"))?;
-    Ok(form.add(&text, table.unwrap_or(0), &new))
+    let insertion =
+        [Insertion::UnderHeader, Insertion::NewHeader, Insertion::Dotted, Insertion::Inline].into_iter().find(fits);
+    let insertion =
+        insertion.ok_or_else(|| Problem::new("can't add to this legend; put its keys under a `[legend]` line"))?;
+    Ok(insertion.add(&text, table.unwrap_or(0), &new))
 }
 
 /// The ways in which TOML lets keys join a table.
-enum Form {
+enum Insertion {
     UnderHeader,
     NewHeader,
     Dotted,
     Inline,
 }
 
-impl Form {
+impl Insertion {
     /// `table` is the offset at which the table begins in `text`.
     fn add(&self, text: &str, table: usize, new: &[&Suggestion]) -> String {
         let lines = |prefix| new.iter().map(|it| it.line(prefix)).collect::<String>();
@@ -83,12 +85,6 @@ impl Form {
 }
 
 fn legend_table(text: &str) -> Option<Entry> {
-    let entries = toml_tree::parse(&Source::new("legend", text), 0..text.len()).ok()?;
+    let entries = toml_tree::parse(&Source::new("legend", text)).ok()?;
     entries.into_iter().find(|entry| entry.key == "legend")
-}
-
-/// `text` in quotes, with nothing in it that could command a terminal.
-pub fn toml_string(text: &str) -> String {
-    // Every escape that this writes is one of TOML's too.
-    escaped(&serde_json::Value::from(text).to_string())
 }

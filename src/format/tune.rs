@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::toml_tree::{self, Entry, known};
-use crate::rules::{Problem, Source, TICKS_PER_SECOND, Wave, unknown};
+use crate::rules::{Problem, Source, TICKS_PER_SECOND, Wave};
 
+const WAVES: [(&str, Wave); 3] = [("sine", Wave::Sine), ("reed", Wave::Reed), ("hiss", Wave::Hiss)];
 const MOST_VOICES: usize = 8;
 const MOST_STEPS: u32 = 4_096;
 const MOST_IN_A_CHORD: usize = 4;
@@ -39,7 +40,7 @@ pub(crate) struct Tone {
 impl Tune {
     /// Reads a tune's file.
     pub fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
-        let entries = toml_tree::parse(source, 0..source.text.len())?;
+        let entries = toml_tree::parse(source)?;
         let [tempo, steps, voices] = known(&entries, "part of a tune", ["tempo", "steps", "voice"])?;
         let steps_a_second = within(tempo, 120.0, 20.0, 400.0)? / 60.0 * within(steps, 2.0, 1.0, 8.0)?;
         let none = || Problem::new("a tune needs a `[[voice]]`, with its `notes`").at(source.at(0));
@@ -57,32 +58,28 @@ impl Tune {
         let first_from = |tick: f64| (tick / self.ticks_a_step).ceil() as usize;
         (first_from(tick.into())..first_from(f64::from(tick) + 1.0)).flat_map(move |step| {
             let late = (step as f64 * self.ticks_a_step - f64::from(tick)).max(0.0);
-            self.voices
-                .iter()
-                .flat_map(move |voice| &voice.steps[step % voice.steps.len()])
-                .map(move |&tone| (tone, late))
+            let tones = self.voices.iter().flat_map(move |voice| &voice.steps[step % voice.steps.len()]);
+            tones.map(move |&tone| (tone, late))
         })
     }
 }
 
 impl Voice {
     fn read(entry: &Entry, source: &Arc<Source>, step_milliseconds: f64) -> Result<Self, Problem> {
-        if let Some(stray) = entry.table()?.iter().find(|it| ["tempo", "steps"].contains(&&*it.key)) {
-            let cause = format!("`{}` is for the whole tune, and belongs above the first `[[voice]]`", stray.key);
-            return Err(Problem::new(cause).at(stray.key_place.clone()));
-        } else if let Some(share) =
-            entry.table()?.iter().find(|it| it.key == "volume" && it.number().is_ok_and(|it| it.fract() != 0.0))
-        {
+        toml_tree::refuse_strays(entry.table()?, &["tempo", "steps"], "tune", "voice")?;
+        let [wave, volume, notes] = known(entry.table()?, "part of a voice", ["wave", "volume", "notes"])?;
+        if let Some(share) = volume.filter(|it| it.number().is_ok_and(|it| it.fract() != 0.0)) {
             return Err(share.must_be("a whole percent, from 0 to 100"));
         }
-        let [wave, volume, notes] = known(entry.table()?, "part of a voice", ["wave", "volume", "notes"])?;
-        let (wave, percent) = (wave.map_or(Ok(Wave::Sine), wave_of)?, within(volume, 12.0, 0.0, 100.0)? as u8);
+        let (wave, percent) =
+            (wave.map_or(Ok(Wave::Sine), |it| it.choice(WAVES))?, within(volume, 12.0, 0.0, 100.0)? as u8);
         let notes = notes.ok_or_else(|| Problem::new("this voice has no `notes`").at(entry.place.clone()))?;
-        let (mut typed_at, mut steps, mut bars) = (notes.place.offset(), Vec::<Vec<Tone>>::new(), Vec::new());
-        let mut sounding = 0;
-        for word in notes.text()?.lines().flat_map(words) {
-            typed_at += source.text[typed_at..].find(word).unwrap_or_default();
-            let mistake = |cause: String| Problem::new(cause).at(source.at(typed_at));
+        let (mut steps, mut bars, mut sounding) = (Vec::<Vec<Tone>>::new(), Vec::new(), 0);
+        let typed = notes.text()?.lines().flat_map(words);
+        // The last bar needs no line of its own.
+        for (index, word) in typed.clone().chain(["|"]).enumerate() {
+            let place = || source.at(last_offset(&source.text, notes.place.offset(), typed.clone().take(index + 1)));
+            let mistake = |cause: String| Problem::new(cause).at(place());
             match word {
                 "|" if bars.last().unwrap_or(&0) == &steps.len() => {}
                 "|" => {
@@ -113,17 +110,26 @@ impl Voice {
                 let length = ((steps.len() - sounding) as f64 * step_milliseconds).min(LONGEST_NOTE);
                 steps[sounding].iter_mut().for_each(|tone| tone.milliseconds = length as u16);
             }
-            typed_at += if source.text[typed_at..].starts_with(word) { word.len() } else { 0 };
         }
         if steps.is_empty() { Err(notes.must_be("some notes, such as \"C4 E4 G4 -\"")) } else { Ok(Self { steps }) }
     }
 }
 
 /// A bar line is a word too, and one that begins with `#` begins a comment.
-fn words(line: &str) -> impl Iterator<Item = &str> {
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     let pieces = line.split_whitespace().flat_map(|it| it.split_inclusive('|'));
     let words = pieces.flat_map(|it| it.strip_suffix('|').map_or([it, ""], |step| [step, "|"]));
     words.filter(|it| !it.is_empty()).take_while(|it| !it.starts_with('#'))
+}
+
+/// Where the last of `words` is in `text`, from `end` on. One that was typed with an escape ends the search.
+fn last_offset<'a>(text: &str, mut end: usize, words: impl Iterator<Item = &'a str>) -> usize {
+    let first = end;
+    let offsets = words.map_while(|word| {
+        end += text[end..].find(word)? + word.len();
+        Some(end - word.len())
+    });
+    offsets.last().unwrap_or(first)
 }
 
 /// From C0 to B8.
@@ -140,14 +146,7 @@ fn key_of(note: &str) -> Option<u8> {
     u8::try_from(12 * (octave as i32 + 1) + natural + raised).ok()
 }
 
-fn wave_of(entry: &Entry) -> Result<Wave, Problem> {
-    let (waves, name) = ([("sine", Wave::Sine), ("reed", Wave::Reed), ("hiss", Wave::Hiss)], entry.text()?);
-    let found = waves.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)).map(|it| it.1);
-    found.ok_or_else(|| unknown("wave", name, waves.map(|it| it.0)).at(entry.place.clone()))
-}
-
 fn within(entry: Option<&Entry>, usual: f64, least: f64, most: f64) -> Result<f64, Problem> {
-    let Some(entry) = entry else { return Ok(usual) };
-    let number = entry.number().ok().filter(|it| (least..=most).contains(it));
-    number.ok_or_else(|| entry.must_be(&format!("a number from {least} to {most}")))
+    let what = format!("a number from {least} to {most}");
+    entry.map_or(Ok(usual), |entry| entry.number_that(|it| (least..=most).contains(it), &what))
 }

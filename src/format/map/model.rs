@@ -5,8 +5,12 @@ use std::{ops::Range, sync::Arc};
 use glam::{DAffine2, DVec2, IVec2, dvec2};
 use rustc_hash::FxHashMap;
 
-use super::grid::tidy;
-use crate::rules::{Area, MAX_CELLS, Place, Problem, Source, TILE, Terrain};
+use super::limits::Quota;
+use crate::engine::Color;
+use crate::rules::{Area, Place, Problem, Source, TILE, Terrain};
+
+/// A level's pixels in a cell.
+pub const CELL: f64 = 16.0;
 
 pub struct Map {
     pub name: String,
@@ -42,6 +46,12 @@ impl Joined {
 }
 
 impl Map {
+    /// One with no layers yet.
+    pub fn new(name: String, terrain: Terrain, cell: DVec2, source: &Arc<Source>) -> Self {
+        let (layers, notes, rooms, source) = (Vec::new(), Vec::new(), Vec::new(), source.clone());
+        Self { name, terrain, layers, notes, origin: None, cell, source, span: None, is_room: false, rooms }
+    }
+
     /// How many cells were drawn on.
     pub fn cells(&self) -> usize {
         let own = |map: &Map| map.terrain.size().element_product() as usize;
@@ -54,12 +64,7 @@ impl Map {
     }
 }
 
-/// Fails if one file has too many objects to read, whatever they turn out to be.
-pub fn limit_objects(count: usize) -> Result<(), Problem> {
-    let limit = "the limit is 200,000 in a file, and 10,000 entities in a level, coins included";
-    if count > 200_000 { Err(Problem::new(format!("too many objects; {limit}"))) } else { Ok(()) }
-}
-
+#[derive(Default)]
 pub struct Layer {
     /// Its own, and then those of the groups round it, from the nearest.
     pub headings: Vec<Arc<Heading>>,
@@ -92,7 +97,7 @@ pub struct Piece {
     /// Whether its tile has collision shapes.
     pub collides: bool,
     /// Those of them that are more than a point, as if the tile were 1 x 1.
-    pub outlines: Arc<[(Shape, Vec<DVec2>)]>,
+    pub outlines: Arc<[(Form, Vec<DVec2>)]>,
     /// Puts those in its cell or its box, which is taken to be 1 x 1, with the tile's flips, size and offset.
     pub frame: DAffine2,
     /// Of its tile, or else its box.
@@ -108,7 +113,7 @@ pub struct Piece {
 pub struct Object {
     /// What an [`Item::Reference`] calls it.
     pub id: String,
-    pub shape: Shape,
+    pub form: Form,
     pub points: Vec<DVec2>,
     /// Whether it is only words on the map.
     pub is_text: bool,
@@ -116,7 +121,7 @@ pub struct Object {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shape {
+pub enum Form {
     /// Four corners, which may be turned, or all be one point.
     Box,
     Polygon,
@@ -151,36 +156,7 @@ pub enum Item {
     Reference(String),
 }
 
-/// Counts the memory that a map unpacks to. Compression, templates and tilesets let a small file ask for any amount.
-#[derive(Clone, Default)]
-pub struct Quota(usize);
-
-impl Quota {
-    const BYTES: usize = 512 << 20;
-
-    /// For a block that is yet to be unpacked.
-    pub fn spend_cells(&mut self, [width, height]: [usize; 2]) -> Result<(), Problem> {
-        if width.saturating_mul(height) > MAX_CELLS {
-            return Err(Problem::new(format!("a layer is {width} x {height} cells; the limit is 16 million cells")));
-        }
-        self.spend(width * height * size_of::<u32>())
-    }
-
-    pub fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
-        self.0 = self.0.saturating_add(bytes);
-        if self.0 > Self::BYTES {
-            let limit = "the limit is 512 MiB, which is eight layers of 16 million cells";
-            return Err(Problem::new(format!("the map is too large once it is unpacked; {limit}")));
-        }
-        Ok(())
-    }
-}
-
 impl Layer {
-    pub fn new(headings: Vec<Arc<Heading>>) -> Self {
-        Self { headings, pieces: Vec::new(), blocks: Vec::new(), picture: None, has_parallax: false }
-    }
-
     pub fn name(&self) -> &str {
         &self.headings[0].name
     }
@@ -200,11 +176,13 @@ impl Layer {
         })
     }
 
+    pub fn bytes(&self) -> usize {
+        let cells = self.blocks.iter().map(|block| size_of_val(&block.cells[..]));
+        cells.chain(self.pieces.iter().map(Piece::bytes)).sum()
+    }
+
     pub fn add(&mut self, piece: Piece, quota: &mut Quota) -> Result<(), Problem> {
-        let points = piece.object.as_ref().map_or(0, |object| size_of_val(&object.points[..]));
-        let names = piece.class.len() + piece.tile_class.len() + piece.name.len();
-        quota
-            .spend(size_of::<Piece>() + points + names + piece.properties.iter().map(Property::bytes).sum::<usize>())?;
+        quota.spend(piece.bytes())?;
         self.pieces.push(piece);
         Ok(())
     }
@@ -238,9 +216,15 @@ impl Block {
 }
 
 impl Piece {
+    fn bytes(&self) -> usize {
+        let points = self.object.as_ref().map_or(0, |object| size_of_val(&object.points[..]));
+        let names = self.class.len() + self.tile_class.len() + self.name.len();
+        size_of::<Self>() + points + names + self.properties.iter().map(Property::bytes).sum::<usize>()
+    }
+
     /// Whether its tile's shapes are more than boxes.
     pub fn is_sloped(&self) -> bool {
-        self.outlines.iter().any(|(shape, _)| *shape != Shape::Box)
+        self.outlines.iter().any(|(form, _)| *form != Form::Box)
     }
 
     /// A property that is set, in any letter case.
@@ -250,17 +234,15 @@ impl Piece {
 }
 
 impl Object {
-    /// The top left and bottom right of the upright box round it.
     pub fn bounds(&self) -> (DVec2, DVec2) {
-        let grow = |(min, max): (DVec2, DVec2), &point: &DVec2| (min.min(point), max.max(point));
-        self.points.iter().fold((DVec2::MAX, DVec2::MIN), grow)
+        bounds(&self.points)
     }
 
     /// Puts a box of 1 x 1 where it is: turned as it is if it is a box, and otherwise upright round it.
     pub fn frame(&self) -> DAffine2 {
         let (min, max) = self.bounds();
         match self.points[..] {
-            [first, across, _, down] if self.shape == Shape::Box => {
+            [first, across, _, down] if self.form == Form::Box => {
                 DAffine2::from_cols(across - first, down - first, first)
             }
             _ => DAffine2::from_scale_angle_translation(max - min, 0.0, min),
@@ -278,7 +260,18 @@ pub fn corners(corner: DVec2, size: DVec2) -> Vec<DVec2> {
     [dvec2(0.0, 0.0), dvec2(1.0, 0.0), dvec2(1.0, 1.0), dvec2(0.0, 1.0)].map(|unit| corner + unit * size).into()
 }
 
+impl Item {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
 impl Property {
+    /// Its value, if that is one scalar.
+    pub fn text(&self) -> Option<&str> {
+        if let [only] = &self.items[..] { only.text() } else { None }
+    }
+
     /// True or empty, so that its name says what a thing is.
     pub fn is_on(&self) -> bool {
         self.says("true") || self.says("")
@@ -298,6 +291,34 @@ impl Property {
     }
 
     fn says(&self, word: &str) -> bool {
-        matches!(&self.items[..], [Item::Text(text)] if text.trim().eq_ignore_ascii_case(word))
+        self.text().is_some_and(|text| text.trim().eq_ignore_ascii_case(word))
     }
+}
+
+/// Rounded to the game's units, so that a box turned by a right angle lies on the grid again.
+pub fn tidy(point: DVec2) -> DVec2 {
+    // Adding zero makes a negative zero positive.
+    (point * f64::from(TILE)).round() / f64::from(TILE) + 0.0
+}
+
+/// The top left and bottom right of the upright box round `points`.
+pub fn bounds(points: &[DVec2]) -> (DVec2, DVec2) {
+    points.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), &point| (min.min(point), max.max(point)))
+}
+
+/// An image as an editor's file names it.
+pub struct ImageRef {
+    pub from: Arc<Source>,
+    pub name: String,
+    /// The colour that stands for no colour.
+    pub clear: Option<Color>,
+}
+
+/// Where a room lies, in the editor's pixels.
+pub struct Position {
+    /// Its world and its depth. Rooms join only in one plane.
+    pub plane: String,
+    pub corner: DVec2,
+    /// If that is known before it is read.
+    pub size: Option<DVec2>,
 }

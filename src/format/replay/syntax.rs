@@ -6,12 +6,12 @@ use std::{ffi::CString, fmt, str::FromStr, sync::Arc};
 use glam::ivec2;
 
 use super::Replay;
-use crate::engine::escaped;
-use crate::format::{Extent, InGame, LevelName, companion::may_be_project};
+use crate::format::{Extent, InGame, LevelName, level_name::may_be_project, toml_tree::in_quotes};
 use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
 
 /// The second has joined rooms and games. A replay that needs neither is written in the first.
 pub const FORMAT_VERSION: u32 = 2;
+const LONGEST_LINE: usize = 64 << 10;
 
 impl FromStr for Replay {
     type Err = Problem;
@@ -33,6 +33,8 @@ pub fn parse(source: &Arc<Source>) -> Result<Replay, Problem> {
         let line = whole_line.trim();
         if line.is_empty() || line.starts_with('#') {
             continue;
+        } else if line.len() > LONGEST_LINE {
+            return Err(Problem::new("this line is too long; the limit is 64 KiB").at(source.place_of(line)));
         }
         let may_be_cut =
             !whole_line.ends_with('\n') && !line.starts_with("boxhop") && !is_input(line) && is_recording(&replay);
@@ -148,9 +150,8 @@ fn uncommented(line: &str) -> &str {
 
 impl fmt::Display for Replay {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let quoted = |text: &str| escaped(&serde_json::Value::from(text).to_string());
         let portable = |path: &Path| match path.to_str() {
-            Some(text) => quoted(&text.replace(std::path::MAIN_SEPARATOR, "/")),
+            Some(text) => in_quotes(&text.replace(std::path::MAIN_SEPARATOR, "/")),
             None => format!("{:?}", path.as_os_str().as_encoded_bytes()),
         };
         let joins = |it: &LevelName| may_be_project(&it.path) && it.extent.joins(it.room.is_some());
@@ -160,7 +161,7 @@ impl fmt::Display for Replay {
         if let Some(level) = &self.level {
             match &level.game {
                 Some(InGame::Carried { game, level }) => {
-                    writeln!(out, "game {}\nlevel-name {}", quoted(game), quoted(level))?
+                    writeln!(out, "game {}\nlevel-name {}", in_quotes(game), in_quotes(level))?
                 }
                 _ => {
                     writeln!(out, "{} {}", if level.is_built_in { "built-in" } else { "level" }, portable(&level.path))?
@@ -171,7 +172,7 @@ impl fmt::Display for Replay {
             }
             level.legend.iter().try_for_each(|legend| writeln!(out, "legend {}", portable(legend)))?;
             let key = if level.extent == Extent::Joined { "from" } else { "room" };
-            level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", quoted(room)))?;
+            level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", in_quotes(room)))?;
             if level.extent == Extent::Alone && !is_first {
                 writeln!(out, "alone")?;
             }

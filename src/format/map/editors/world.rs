@@ -1,0 +1,105 @@
+//! Tiled's `.world` files: a list of maps, each with its place in pixels.
+
+use std::path::PathBuf;
+
+use glam::DVec2;
+use regex_lite::{Regex, RegexBuilder};
+
+use super::content::{Content, content_of};
+use super::node::{Document, Node};
+use super::tiled;
+use crate::format::map::model::{Item, Layer, Map, Position};
+use crate::format::map::{limits::Quota, wording::quoted};
+use crate::format::{Files, is_editors};
+use crate::rules::{MAX_ROOMS, Place, Problem};
+
+/// Each is tried on every file of the folder.
+const MOST_PATTERNS: usize = 32;
+const MOST_REGEX_BYTES: usize = 16 << 10;
+
+pub struct TiledWorld {
+    /// Each map's stem or, if several have it, its name as the file gives it.
+    pub names: Vec<String>,
+    pub positions: Vec<Position>,
+    /// Each with where it is named.
+    paths: Vec<(PathBuf, Place)>,
+}
+
+impl TiledWorld {
+    pub fn read(root: &Node, files: &Files) -> Result<Self, Problem> {
+        let (from, mut maps) = (&root.source().path, Vec::new());
+        for map in root.list("maps", &[])?.take(MAX_ROOMS + 1) {
+            let name = map.require("fileName")?;
+            maps.push((name.content()?.into_owned(), map.point("x", "y")?, name.place()));
+        }
+        let patterns = Vec::from_iter(root.list("patterns", &[])?.take(MOST_PATTERNS + 1));
+        if let Some(extra) = patterns.get(MOST_PATTERNS) {
+            return Err(extra.problem("the world has too many patterns; the limit is 32"));
+        }
+        for pattern in &patterns {
+            let (regex, step, offset) = (regex(pattern)?, multipliers(pattern)?, pattern.point("offsetX", "offsetY")?);
+            // A pattern isn't anchored, so it would find backups and legends too.
+            let placed = files.names_beside(from).into_iter().filter(|it| is_editors(it.as_ref())).filter_map(|name| {
+                let numbers = regex.captures(&name)?;
+                let number = |group| numbers.get(group)?.as_str().parse::<i32>().ok().map(f64::from);
+                Some((name.clone(), DVec2::new(number(1)?, number(2)?) * step + offset, pattern.place()))
+            });
+            maps.extend(placed.take((MAX_ROOMS + 1).saturating_sub(maps.len())));
+        }
+        match maps.len() {
+            0 if !patterns.is_empty() => return Err(patterns[0].problem("no map beside the world matches a pattern")),
+            0 => return Err(Problem::new("the world has no maps; add some under World > Add the current map")),
+            count if count > MAX_ROOMS => return Err(Problem::new("the world has too many maps; the limit is 2,000")),
+            _ => {}
+        }
+        let mut world = Self { names: Vec::new(), positions: Vec::new(), paths: Vec::new() };
+        for (name, corner, place) in maps {
+            let path = files.linked_in_any_case(from, &name);
+            if world.paths.iter().all(|(known, _)| *known != path) {
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                world.names.push(if world.names.contains(&stem) { name } else { stem });
+                world.positions.push(Position { plane: String::new(), corner, size: None });
+                world.paths.push((path, place));
+            }
+        }
+        Ok(world)
+    }
+
+    pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
+        let ((path, place), name) = (&self.paths[index], &self.names[index]);
+        let source = files.text_of("map", path, place)?;
+        let document = Document::parse(&source)?;
+        if content_of(&document.root())? != Content::Map {
+            let cause = format!("can't read the map {}: it isn't a Tiled map", path.display());
+            return Err(Problem::new(cause).at(place.clone()));
+        }
+        let mut map = tiled::read(&document.root(), files).map_err(|problem| problem.in_file(path.display()))?;
+        let layers: usize = map.layers.iter().map(Layer::bytes).sum();
+        quota.spend(source.text.len() + layers + map.cells())?;
+        // Each map counts its objects from 1.
+        for piece in map.layers.iter_mut().flat_map(|layer| &mut layer.pieces) {
+            let items = piece.properties.iter_mut().flat_map(|property| &mut property.items);
+            let references = items.filter_map(|item| if let Item::Reference(id) = item { Some(id) } else { None });
+            let ids = references.chain(piece.object.as_mut().map(|object| &mut object.id));
+            ids.filter(|id| !id.is_empty()).for_each(|id| *id = format!("{name}/{id}"));
+        }
+        let own_legend = files.has(&path.with_extension("legend.toml"));
+        let note = || format!("the legend beside {} is left out: a world has one for all its maps", quoted(name));
+        map.notes.extend(own_legend.then(note));
+        Ok(Map { name: name.clone(), is_room: true, ..map })
+    }
+}
+
+fn regex(pattern: &Node) -> Result<Regex, Problem> {
+    let given = pattern.require("regexp")?;
+    let regex = RegexBuilder::new(&given.content()?).size_limit(MOST_REGEX_BYTES).build();
+    let regex = regex.map_err(|cause| given.problem(format!("bad `regexp`: {cause}")))?;
+    match regex.captures_len() {
+        3 => Ok(regex),
+        _ => Err(given.problem("a `regexp` must have just two groups: a map's column and its row")),
+    }
+}
+
+fn multipliers(pattern: &Node) -> Result<DVec2, Problem> {
+    Ok(DVec2::new(pattern.number("multiplierX")?.unwrap_or(1.0), pattern.number("multiplierY")?.unwrap_or(1.0)))
+}
