@@ -104,7 +104,7 @@ fn film(mut state: GameState, inputs: impl Iterator<Item = Buttons>) -> Result<V
     let mut patches = Patches::default();
     let mut shoot = |state: &GameState, stage: &Stage, fraction| {
         let mut frame = Image::default();
-        frame.repaint_with(&view(state, stage, Viewport::WINDOW, fraction), size, 1.0, &mut patches);
+        frame.repaint(&view(state, stage, Viewport::WINDOW, fraction), size, 1.0, &mut patches);
         animation.push(frame, HUNDREDTHS_PER_FRAME as u16)
     };
     shoot(&state, &stage, 1.0)?;

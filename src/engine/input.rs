@@ -118,13 +118,25 @@ pub enum PadButton {
     Back,
 }
 
-impl PadButton {
-    /// The directions that a `stick`, from -1 to 1 each way, counts as. Those that are `down` hold a little longer, so that
-    /// it can't chatter.
-    pub(crate) fn of_stick(stick: Vec2, down: &BTreeSet<Self>) -> impl Iterator<Item = Self> {
+/// The buttons that are down, on all pads together.
+#[derive(Default)]
+pub(crate) struct PadState(BTreeSet<PadButton>);
+
+impl PadState {
+    /// What has changed, given each pad's buttons and its stick, from -1 to 1 each way.
+    pub fn update(&mut self, pads: impl Iterator<Item = (impl Iterator<Item = PadButton>, Vec2)>) -> Vec<Input> {
+        let now = pads.flat_map(|(buttons, stick)| buttons.chain(self.directions(stick))).collect();
+        let before = std::mem::replace(&mut self.0, now);
+        let released = before.difference(&self.0).map(|&it| Input::Release(Key::Pad(it)));
+        released.chain(self.0.difference(&before).map(|&it| Input::Press(Key::Pad(it)))).collect()
+    }
+
+    /// One that is down holds a little longer, so that it can't chatter.
+    fn directions(&self, stick: Vec2) -> impl Iterator<Item = PadButton> {
+        use PadButton::{Down, Left, Right, Up};
         // Up and down need more of a push in a run, or a stick held a little low would drop him through platforms.
         let y = if stick.y.abs() * 3.0 < stick.x.abs() * 2.0 { 0.0 } else { stick.y };
-        let pushes = [(-stick.x, Self::Left), (stick.x, Self::Right), (-y, Self::Up), (y, Self::Down)];
-        pushes.into_iter().filter(|(push, way)| *push > if down.contains(way) { 0.305 } else { 0.427 }).map(|it| it.1)
+        let pushes = [(-stick.x, Left), (stick.x, Right), (-y, Up), (y, Down)].into_iter();
+        pushes.filter(|(push, way)| *push > if self.0.contains(way) { 0.305 } else { 0.427 }).map(|it| it.1)
     }
 }

@@ -25,6 +25,11 @@ impl Layout {
         }
     }
 
+    /// For a frontend that has seen the key at `place` type `mark`: what the model must be told, if that is news.
+    pub(crate) fn learn(&mut self, place: char, mark: char) -> Option<Input> {
+        (self.types(place) != mark).then_some(Input::Marked { place, mark }).inspect(|&input| self.note(input))
+    }
+
     /// What the key at `place` types.
     pub fn types(&self, place: char) -> char {
         self.marks.get(&place).copied().unwrap_or(place)

@@ -9,18 +9,13 @@ use super::{Color, Decals, Image, Patches, Picture, Rect, Shape, Sprite};
 impl Image {
     /// Paints `picture` with `scale` pixels to its unit.
     pub fn of(picture: &Picture, size: UVec2, scale: f32) -> Self {
-        let mut image = Self { size, pixels: Vec::new() };
-        image.repaint(picture, size, scale);
+        let mut image = Self::default();
+        image.repaint(picture, size, scale, &mut Patches::default());
         image
     }
 
-    /// [`of`](Self::of), in this image's memory.
-    pub fn repaint(&mut self, picture: &Picture, size: UVec2, scale: f32) {
-        self.repaint_with(picture, size, scale, &mut Patches::default());
-    }
-
-    /// [`repaint`](Self::repaint), which is far faster for a map's art if every frame is given the same `patches`.
-    pub fn repaint_with(&mut self, picture: &Picture, size: UVec2, scale: f32, patches: &mut Patches) {
+    /// [`of`](Self::of), in this image's memory. A map's art is far faster if every frame is given the same `patches`.
+    pub fn repaint(&mut self, picture: &Picture, size: UVec2, scale: f32, patches: &mut Patches) {
         self.size = size;
         self.pixels.clear();
         self.pixels.resize(size.x as usize * size.y as usize, picture.background);

@@ -18,13 +18,13 @@ const LEAST_SCREEN: usize = 1280 * 720;
 /// What a painter keeps between frames so as to paint [`Decals`] fast.
 #[derive(Default)]
 pub struct Patches {
-    recent: FxHashMap<Key, Patch>,
-    older: FxHashMap<Key, Patch>,
+    recent: FxHashMap<PatchId, Patch>,
+    older: FxHashMap<PatchId, Patch>,
     recent_pixels: usize,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-struct Key {
+struct PatchId {
     address: usize,
     size: IVec2,
     corner: IVec2,
@@ -80,7 +80,8 @@ impl Patches {
                     if self.recent_pixels > generation {
                         (self.older, self.recent_pixels) = (std::mem::take(&mut self.recent), 0);
                     }
-                    let patch = self.get(decal, Key { address, size: max - min, corner, mirrored: decals.mirrored });
+                    let patch =
+                        self.get(decal, PatchId { address, size: max - min, corner, mirrored: decals.mirrored });
                     let (from, to) = (from.max(corner), to.min(corner + SIDE));
                     let [source, target, size] = [from - corner, shift + min + from, to - from].map(|it| it.as_uvec2());
                     if !patch.rows.is_empty() {
@@ -91,7 +92,7 @@ impl Patches {
         }
     }
 
-    fn get(&mut self, decal: &Arc<Decal>, key: Key) -> &Patch {
+    fn get(&mut self, decal: &Arc<Decal>, key: PatchId) -> &Patch {
         self.recent.entry(key).or_insert_with_key(|key| {
             let patch = self.older.remove(key).unwrap_or_else(|| Patch::new(decal, key));
             self.recent_pixels += patch.image.pixels.len().max(SIDE as usize);
@@ -102,7 +103,7 @@ impl Patches {
 
 impl Patch {
     /// One that is all clear has no pixels and no rows.
-    fn new(decal: &Arc<Decal>, key: &Key) -> Self {
+    fn new(decal: &Arc<Decal>, key: &PatchId) -> Self {
         let size = (key.size - key.corner).min(IVec2::splat(SIDE)).as_uvec2();
         let image = resample(decal, key.size, key.corner, size, key.mirrored);
         let rows: Vec<Row> = image.pixels.chunks(image.size.x as usize).map(Row::of).collect();

@@ -2,78 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, IVec4, UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
-use serde::{Deserialize, Serialize};
+use glam::{UVec2, Vec2, vec2};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Color, Decals, Image};
-
-/// An upright rectangle; y grows downward.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Rect {
-    /// The top left corner.
-    pub min: Vec2,
-    /// The bottom right corner.
-    pub max: Vec2,
-}
-
-impl Rect {
-    /// From the top left corner and a size.
-    pub fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
-        Self { min: vec2(x, y), max: vec2(x + width, y + height) }
-    }
-
-    /// From the middle and a size.
-    pub fn around(centre: Vec2, size: Vec2) -> Self {
-        Self { min: centre - size / 2.0, max: centre + size / 2.0 }
-    }
-
-    /// Width and height.
-    pub fn size(self) -> Vec2 {
-        self.max - self.min
-    }
-
-    /// The middle.
-    pub fn centre(self) -> Vec2 {
-        (self.min + self.max) / 2.0
-    }
-
-    /// The same rectangle, `offset` away.
-    pub fn moved(self, offset: Vec2) -> Self {
-        Self { min: self.min + offset, max: self.max + offset }
-    }
-
-    /// Larger by `margin` on every side; smaller if it is negative.
-    pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min - margin, max: self.max + margin }
-    }
-
-    /// A piece of this rectangle, given in fractions of it: `part(0.0, 0.0, 1.0, 0.5)` is the top half.
-    pub fn part(self, x: f32, y: f32, width: f32, height: f32) -> Self {
-        Self { min: self.min + self.size() * vec2(x, y), max: self.min + self.size() * vec2(x + width, y + height) }
-    }
-
-    /// Whether `point` is inside.
-    pub fn contains(self, point: Vec2) -> bool {
-        point.cmpge(self.min).all() && point.cmplt(self.max).all()
-    }
-
-    /// Whether the two share any area.
-    pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
-    }
-
-    /// The corners in a device's pixels, at most 2^22 from zero. Rounding edges, not sizes, leaves no seams.
-    #[inline]
-    pub fn pixels(self, scale: f32) -> (IVec2, IVec2) {
-        // Added to this, a whole number within the limit shows in the low bits. That is far cheaper than four casts.
-        const SHIFT: f32 = 1.5 * (1 << 23) as f32;
-        const LIMIT: Vec4 = Vec4::splat((1 << 22) as f32);
-        let edges = (Vec4::from((self.min, self.max)) * scale + 0.5).max(-LIMIT).min(LIMIT).floor() + SHIFT;
-        let edges = IVec4::from(edges.to_array().map(|edge| edge.to_bits().wrapping_sub(SHIFT.to_bits()) as i32));
-        (edges.xy(), edges.zw())
-    }
-}
+use super::{Color, Decals, Image, Rect, one_line};
 
 /// One line of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -109,40 +41,6 @@ impl Text {
     pub fn area(&self) -> Rect {
         Rect { min: self.at, max: self.at + Self::CELL * vec2(self.text.width() as f32, 1.0) * self.scale }
     }
-}
-
-/// Whether it could command a terminal, end a line, or turn the direction of writing.
-fn is_control(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// `text` with every control character but the newline made visible, so that it can't command a terminal.
-pub fn printable(text: &str) -> String {
-    let shown = |character: char| match character {
-        '\t' => ' ',
-        '\n' => '\n',
-        _ if is_control(character) => '\u{fffd}',
-        _ => character,
-    };
-    text.chars().map(shown).collect()
-}
-
-/// [`printable`], and on one line, so that it can't pass for a line of the program's own.
-pub fn one_line(text: &str) -> String {
-    printable(text).replace('\n', " ")
-}
-
-/// JSON or TOML with every control character but the tab and the newline as an escape, which means the same.
-pub fn escaped(code: &str) -> String {
-    let mut escaped = String::with_capacity(code.len());
-    for character in code.chars() {
-        match is_control(character) && !matches!(character, '\t' | '\n') {
-            true => escaped += &format!("\\u{:04x}", u32::from(character)),
-            false => escaped.push(character),
-        }
-    }
-    escaped
 }
 
 /// A piece of an image, stretched over a rectangle.
@@ -258,16 +156,4 @@ pub enum Medium {
     Blocks,
     /// A terminal's characters: only text shows.
     Glyphs,
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn edges_round_half_up_and_stop_at_the_limit() {
-        let corners = |min, max| <[IVec2; 2]>::from(Rect { min, max }.pixels(2.0)).map(|corner| corner.to_array());
-        assert_eq!(corners(vec2(-0.25, -0.3), vec2(0.25, 1000.2)), [[0, -1], [1, 2000]]);
-        assert_eq!(corners(vec2(-1e9, f32::NEG_INFINITY), vec2(1e9, f32::INFINITY)), [[-1 << 22; 2], [1 << 22; 2]]);
-    }
 }

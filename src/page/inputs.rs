@@ -1,11 +1,9 @@
 //! A browser's events and pads as the engine's inputs.
 
-use std::collections::BTreeSet;
-
 use glam::Vec2;
 use serde::Deserialize;
 
-use crate::engine::{Input, Key, Layout, PadButton};
+use crate::engine::{Input, Key, Layout, PadButton, PadState};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -33,7 +31,7 @@ pub struct Pad {
 #[derive(Default)]
 pub struct Inputs {
     layout: Layout,
-    down: BTreeSet<PadButton>,
+    down: PadState,
 }
 
 impl Inputs {
@@ -42,12 +40,9 @@ impl Inputs {
         match event {
             Event::Down(code, typed) => {
                 let marked = match (key(&code), typed.and_then(Key::of_character)) {
-                    (Key::Char(place), Some(Key::Char(mark))) if self.layout.types(place) != mark => {
-                        Some(Input::Marked { place, mark })
-                    }
+                    (Key::Char(place), Some(Key::Char(mark))) => self.layout.learn(place, mark),
                     _ => None,
                 };
-                marked.iter().for_each(|&marked| self.layout.note(marked));
                 marked.into_iter().chain([Input::Press(key(&code))]).collect()
             }
             Event::Up(code) => vec![Input::Release(key(&code))],
@@ -60,15 +55,7 @@ impl Inputs {
     }
 
     pub fn of_pads(&mut self, pads: &[Pad]) -> Vec<Input> {
-        let held = |pad: &Pad| {
-            Vec::from_iter(
-                pad.buttons.iter().filter_map(|&it| button(it)).chain(PadButton::of_stick(pad.stick, &self.down)),
-            )
-        };
-        let down: BTreeSet<PadButton> = pads.iter().flat_map(held).collect();
-        let before = std::mem::replace(&mut self.down, down);
-        let released = before.difference(&self.down).map(|&it| Input::Release(Key::Pad(it)));
-        released.chain(self.down.difference(&before).map(|&it| Input::Press(Key::Pad(it)))).collect()
+        self.down.update(pads.iter().map(|pad| (pad.buttons.iter().filter_map(|&it| button(it)), pad.stick)))
     }
 }
 
@@ -92,7 +79,7 @@ fn key(code: &str) -> Key {
     };
     let of_a_pair = code.strip_suffix("Left").or(code.strip_suffix("Right"));
     match (code.trim_start_matches("Arrow"), of_a_pair) {
-        ("Enter" | "NumpadEnter", _) => Key::Enter,
+        ("NumpadEnter", _) => Key::Enter,
         ("ContextMenu", _) => Key::Menu,
         (_, Some("Shift")) => Key::Shift,
         (_, Some("Control")) => Key::Control,
@@ -101,36 +88,16 @@ fn key(code: &str) -> Key {
         (name, _) => (name.strip_prefix("Numpad").and_then(character).map(Key::Keypad))
             .or(character(name).map(Key::Char))
             .or(name.strip_prefix('F').and_then(|number| number.parse().ok()).map(Key::Function))
-            .or(NAMED.into_iter().find(|key| format!("{key:?}") == name))
+            .or(named(name))
             .unwrap_or(Key::Other(0)),
     }
 }
 
-/// Those that a browser calls just as the engine does.
-const NAMED: [Key; 19] = {
-    use Key::*;
-    [
-        Left,
-        Right,
-        Up,
-        Down,
-        Escape,
-        Space,
-        Tab,
-        Backspace,
-        Insert,
-        Delete,
-        Home,
-        End,
-        PageUp,
-        PageDown,
-        CapsLock,
-        NumLock,
-        ScrollLock,
-        PrintScreen,
-        Pause,
-    ]
-};
+/// A browser's `PageUp` is the key that a settings file calls `page-up`.
+fn named(name: &str) -> Option<Key> {
+    let dashed: String = name.chars().flat_map(|it| it.is_uppercase().then_some('-').into_iter().chain([it])).collect();
+    serde_json::from_value(dashed.trim_start_matches('-').to_lowercase().into()).ok()
+}
 
 #[cfg(test)]
 mod tests {
@@ -145,5 +112,6 @@ mod tests {
             (['0', '+'].map(Key::Keypad), [Key::Function(3), Key::Space, back, beside_shift, Key::Other(0)]);
         let keys = [&[w, seven, Key::Left, bracket, Key::Shift][..], &keypad, &others].concat();
         assert_eq!(Vec::from_iter(codes.split(' ').map(key)), keys);
+        assert_eq!(["PageUp", "Enter", "Escape", ""].map(key), [Key::PageUp, Key::Enter, Key::Escape, Key::Other(0)]);
     }
 }

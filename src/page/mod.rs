@@ -182,7 +182,7 @@ impl Frontend for Canvas {
     }
 
     fn draw(&mut self, picture: &Picture) -> io::Result<()> {
-        self.image.repaint_with(picture, (self.size * self.scale).as_uvec2(), self.scale, &mut self.patches);
+        self.image.repaint(picture, (self.size * self.scale).as_uvec2(), self.scale, &mut self.patches);
         Ok(())
     }
 

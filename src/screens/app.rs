@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::vec2;
 
-use super::context::{Context, Recording, Request};
+use super::context::Context;
 use super::live::Discovery;
 use super::origin::Origin;
 use super::playing::Playing;
+use super::request::{Recording, Request};
 use super::roles::Roles;
 use super::{Campaign, Screen, title::Title};
 use crate::check::has_goal;

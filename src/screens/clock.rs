@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::rules::{Buttons, GameState, Level, step_with};
+use crate::rules::{Buttons, GameState, Level, states_along};
 use crate::timeline::Tape;
 
 /// The ticks of a run that were only watched.
@@ -32,10 +32,8 @@ impl Clock {
     pub fn of_run(level: &Arc<Level>, tape: &Tape<Buttons>) -> u32 {
         let mut clock = Self::default();
         if level.has_cutscenes() {
-            tape.inputs().fold(GameState::new(level.clone()), |state, buttons| {
-                clock.note(&state);
-                step_with(&state, buttons)
-            });
+            let start = GameState::new(level.clone());
+            states_along(&start, tape.inputs()).take(tape.ticks() as usize).for_each(|state| clock.note(&state));
         }
         clock.at(tape.ticks())
     }

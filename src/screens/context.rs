@@ -3,58 +3,13 @@
 use glam::Vec2;
 
 use super::Campaign;
-use super::corrector::{Corrector, Rewrite};
+use super::corrector::Corrector;
 use super::hands::Hands;
 use super::jukebox::Jukebox;
+use super::request::{Recording, Request};
 use crate::engine::{Effect, Key, Viewport};
 use crate::format::saves::{Preferences, Progress};
-use crate::format::{LevelName, Replay};
-use crate::rules::{Buttons, Cue, GameState};
-use crate::timeline::Tape;
-
-/// Something that the game wants done with files or threads.
-pub enum Request {
-    /// Store the settings.
-    SavePreferences(Preferences),
-    /// Add this to the stored progress.
-    SaveProgress(Progress),
-    /// Store this run, unless a better one of its level is there.
-    SaveBest(Box<Recording>),
-    /// Hand the player this run as a file.
-    Download(Box<Recording>),
-    /// Find everywhere that the guy can get to in the level being edited.
-    Survey,
-    /// Make this change to its legend, if any, and then read it for the roles view.
-    Chart(Option<Rewrite>),
-}
-
-/// A run, before its checksums have been worked out.
-#[derive(Clone)]
-pub struct Recording {
-    /// Its level.
-    pub name: LevelName,
-    /// Its first state.
-    pub start: GameState,
-    /// The ticks that rewinding kept.
-    pub tape: Tape<Buttons>,
-    /// Whether rewind or an assist was used.
-    pub assisted: bool,
-    /// Whether it ends in a win.
-    pub is_won: bool,
-}
-
-impl Recording {
-    /// Runs it again, to make a replay of it.
-    pub fn replay(&self) -> Replay {
-        let mut replay = Replay::record(&self.name, &self.start, &self.tape);
-        replay.assisted = self.assisted;
-        replay
-    }
-
-    fn is_played(&self) -> bool {
-        self.is_won || self.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE)
-    }
-}
+use crate::rules::Cue;
 
 pub struct Context {
     pub preferences: Preferences,

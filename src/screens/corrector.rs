@@ -1,22 +1,11 @@
 //! Corrects the legend of the map in play, with undo. The file is the truth: each change is written, and then read back.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
-use super::context::Request;
+use super::request::{Request, Rewrite};
 use crate::format::Chart;
 use crate::format::edits::{Edit, edited};
 use crate::rules::Problem;
-
-/// A change to a legend file, to be made only if it still holds what it did. No text means no file.
-pub struct Rewrite {
-    /// The file.
-    pub path: PathBuf,
-    /// What it held.
-    pub before: Option<String>,
-    /// What it is to hold.
-    pub after: Option<String>,
-}
 
 #[derive(Default)]
 pub struct Corrector {

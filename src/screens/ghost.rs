@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use crate::engine::{Color, Medium, Picture, Rect, Shape, Text};
-use crate::rules::{Area, Buttons, GameState, Level, Status, pixels, step_with};
+use crate::rules::{Area, Buttons, GameState, Level, Status, pixels, states_along};
 use crate::show::Lens;
 use crate::timeline::Tape;
 
@@ -22,12 +22,8 @@ pub struct Ghost {
 impl Ghost {
     pub fn new(level: &Arc<Level>, tape: &Tape<Buttons>) -> Self {
         let start = GameState::new(level.clone());
-        let (first, size) = (start.guy().position, start.guy().size);
-        let later = tape.inputs().take(LONGEST).scan(start, |state, buttons| {
-            *state = step_with(state, buttons);
-            Some((state.status() != Status::Dead).then_some(state.guy().position))
-        });
-        Self { path: std::iter::once(Some(first)).chain(later).collect(), size }
+        let place = |state: GameState| (state.status() != Status::Dead).then_some(state.guy().position);
+        Self { path: states_along(&start, tape.inputs().take(LONGEST)).map(place).collect(), size: start.guy().size }
     }
 
     pub fn ticks(&self) -> u32 {

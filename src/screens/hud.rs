@@ -2,6 +2,7 @@
 
 use glam::{Vec2, vec2};
 
+use super::colors::DIM;
 use super::context::Context;
 use super::run::Run;
 use super::{help, menu};
@@ -47,9 +48,9 @@ impl Hud<'_> {
             } else {
                 "Enter"
             };
-            corner(&format!("[{key}] skips"), menu::DIM, Vec2::ONE);
+            corner(&format!("[{key}] skips"), DIM, Vec2::ONE);
         } else if context.hands.sticky.is_some() {
-            corner(&help::sticky_lines(state, context), menu::DIM, vec2(0.5, 1.0));
+            corner(&help::sticky_lines(state, context), DIM, vec2(0.5, 1.0));
         }
     }
 }

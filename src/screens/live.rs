@@ -5,10 +5,12 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, vec2};
 
-use super::context::{Context, Request};
+use super::colors::{BAD, DIM, GOOD, WARNING};
+use super::context::Context;
 use super::ghost::Ghost;
 use super::help;
-use super::menu::{self, DIM};
+use super::menu;
+use super::request::Request;
 use crate::check::playtest::{Finding, Kind, Playtest, Slack};
 use crate::check::{self, Retuning, Survey, Verdict, has_goal, in_words};
 use crate::engine::{Color, Medium, Picture, Rect, Text};
@@ -17,9 +19,6 @@ use crate::rules::{Aid, Area, Buttons, GameState, Level, Problem, Tile};
 use crate::show::{Lens, panel::Panel};
 use crate::timeline::Tape;
 
-const GOOD: Color = Color::hex(0x6cf08c);
-const BAD: Color = Color::hex(0xff6b6b);
-const UNSURE: Color = Color::hex(0xffd54a);
 const NEWS: Color = Color::hex(0x5ce1ff);
 const TRAP: Color = Color::hex(0xff9a3c);
 const MOST_LISTED: usize = 3;
@@ -85,7 +84,7 @@ impl Live {
                 let mut advice = level.spec().doubts.iter().map(|doubt| &doubt.advice);
                 let doubt = advice.find_map(|advice| report.reason.strip_suffix(advice));
                 let reason = doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
-                (format!("unknown: {reason}"), UNSURE)
+                (format!("unknown: {reason}"), WARNING)
             }
         };
         self.found = Some(found);
@@ -230,7 +229,7 @@ pub fn color(finding: &Finding) -> Color {
     match finding.kind {
         _ if finding.is_error() => BAD,
         Kind::Fix(_) | Kind::Skip { .. } => NEWS,
-        _ => UNSURE,
+        _ => WARNING,
     }
 }
 
@@ -283,7 +282,7 @@ fn draw_reach(picture: &mut Picture, survey: &Survey, findings: &[Finding], stat
         let (mark, color) = match finding {
             check::Finding::Reached => ("+", GOOD),
             check::Finding::OutOfReach => ("x", BAD),
-            check::Finding::Unknown => ("?", UNSURE),
+            check::Finding::Unknown => ("?", WARNING),
         };
         let rect = lens.rect(state.entity(coin).body().rect());
         picture.outline(rect.grown(2.0), 1.0, color);

@@ -2,13 +2,12 @@
 
 use glam::{Vec2, vec2};
 
+use super::colors::DIM;
 use super::context::Context;
-use crate::engine::{Color, Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
+use crate::engine::{Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
 use crate::rules::{Look, Palette};
 use crate::show::panel::INK;
 use crate::show::{scenery, sound};
-
-pub const DIM: Color = Color::hex(0xa4acc4);
 
 /// A menu's input. Its keys are fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]

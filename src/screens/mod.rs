@@ -3,6 +3,7 @@
 mod app;
 mod campaign;
 mod clock;
+mod colors;
 mod context;
 mod controls;
 mod corrector;
@@ -19,6 +20,7 @@ mod outcome;
 mod paused;
 mod play_input;
 mod playing;
+mod request;
 mod roles;
 mod run;
 mod screen;
@@ -31,10 +33,9 @@ mod viewer;
 
 pub use app::{App, News};
 pub use campaign::{Campaign, Stop};
-pub use context::{Recording, Request};
-pub use corrector::Rewrite;
 pub use flock_toy::FlockToy;
 pub use live::Discovery;
+pub use request::{Recording, Request, Rewrite};
 pub use run::history;
 use screen::Screen;
 pub use viewer::Viewer;

@@ -5,10 +5,11 @@ use glam::{Vec2, vec2};
 use super::Screen;
 use super::campaign::Stop;
 use super::clock::Clock;
-use super::context::{Context, Request};
+use super::context::Context;
 use super::menu::{self, Menu, MenuInput, Pick};
 use super::origin::{Origin, Trial};
 use super::playing::Playing;
+use super::request::Request;
 use super::select::Select;
 use super::title::Title;
 use crate::engine::{Medium, Picture, Rect, Viewport, printable};
@@ -192,7 +193,7 @@ impl GameOver {
         Menu { lines, ..Menu::new("Game over", [("Try the world again", Choice::Again), ("Levels", Choice::Leave)]) }
     }
 
-    pub fn view(&self, _: &Context, viewport: Viewport) -> Picture {
+    pub fn view(&self, viewport: Viewport) -> Picture {
         let (mut picture, _) = self.playing.run.view(viewport, 1.0);
         if self.age >= LINGER_TICKS {
             self.menu().draw(&mut picture, viewport, self.cursor, &self.playing.run.state.level().spec().look.palette);

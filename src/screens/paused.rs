@@ -2,11 +2,12 @@
 
 use glam::vec2;
 
-use super::context::{Context, Request};
+use super::context::Context;
 use super::menu::{Menu, MenuInput, Pick};
 use super::origin::Origin;
 use super::play_input::PlayInput;
 use super::playing::Playing;
+use super::request::Request;
 use super::settings::Settings;
 use super::{Screen, help, hud};
 use crate::engine::{Color, Input, Key, Picture, Viewport};

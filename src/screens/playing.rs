@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::context::{Context, Recording};
+use super::context::Context;
 use super::ghost::Ghost;
 use super::hud::Hud;
 use super::live::Live;
@@ -11,6 +11,7 @@ use super::origin::{Origin, Trial};
 use super::outcome::{GameOver, Won};
 use super::paused::Paused;
 use super::play_input::PlayInput;
+use super::request::Recording;
 use super::run::Run;
 use super::select::Select;
 use super::{Screen, help};

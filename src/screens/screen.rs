@@ -113,7 +113,7 @@ impl Screen {
             Self::Roles(roles) => roles.view(context, viewport),
             Self::Tour(tour) => tour.view(viewport, fraction),
             Self::Won(won) => won.view(context, viewport, fraction),
-            Self::GameOver(over) => over.view(context, viewport),
+            Self::GameOver(over) => over.view(viewport),
             Self::Ending(ending) => ending.view(context, viewport, fraction),
         }
     }

@@ -3,14 +3,15 @@
 use glam::vec2;
 
 use super::Screen;
+use super::colors::DIM;
 use super::context::Context;
 use super::live;
-use super::menu::{DIM, MenuInput};
+use super::menu::MenuInput;
 use super::playing::Playing;
 use super::run::Run;
 use crate::check::playtest::{Finding, Kind};
 use crate::engine::{Input, Key, Picture, Viewport};
-use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, step_with};
+use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, states_along, step_with};
 use crate::show::panel::Panel;
 
 /// The run is taken up this long before the finding, and its last moment is held for as long.
@@ -31,13 +32,7 @@ impl Tour {
     /// At the finding of this number, from 0. After the last, play goes on.
     pub fn open(playing: Box<Playing>, number: usize, context: &mut Context) -> Screen {
         let Some(finding) = playing.live.findings().get(number).cloned() else { return playing.go_on(context) };
-        let played = |ticks: u32| {
-            let later = finding.tape.inputs().take(ticks as usize).scan(finding.start.clone(), |state, buttons| {
-                *state = step_with(state, buttons);
-                Some(state.clone())
-            });
-            std::iter::once(finding.start.clone()).chain(later)
-        };
+        let played = |ticks: u32| states_along(&finding.start, finding.tape.inputs().take(ticks as usize));
         let apart = |state: &GameState| (state.guy().body().standing_cell() - finding.cell).abs().element_sum();
         let last_press = || played(u32::MAX).filter(|state| state.buttons() != Buttons::NONE).last();
         let moment =

@@ -44,7 +44,7 @@ impl Framebuffer {
     /// `pitch` is the number of pixels from the start of one row of `target` to the next.
     fn paint(&mut self, picture: &Picture, scale: f32, size: UVec2, target: &mut [[u8; 4]], pitch: usize) {
         let zoom = zoom(scale);
-        self.image.repaint_with(picture, size.map(|side| side.div_ceil(zoom)), scale / zoom as f32, &mut self.patches);
+        self.image.repaint(picture, size.map(|side| side.div_ceil(zoom)), scale / zoom as f32, &mut self.patches);
         let rows = self.image.pixels.chunks(self.image.size.x.max(1) as usize);
         for (row, band) in rows.zip(target.chunks_mut(pitch.max(1) * zoom as usize)) {
             let (first, others) = band.split_at_mut(pitch);

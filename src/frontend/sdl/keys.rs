@@ -53,9 +53,7 @@ pub fn changed_marks(known: &mut Layout) -> Vec<Input> {
         // A dead key has no character for a keycode.
         let typed = Keycode::from_scancode(code).and_then(|keycode| char::from_u32(keycode.into_i32() as u32));
         let mark = if let Some(Key::Char(mark)) = typed.and_then(Key::of_character) { mark } else { place };
-        (known.types(place) != mark).then_some(Input::Marked { place, mark })
+        known.learn(place, mark)
     };
-    let changes: Vec<Input> = Layout::PLACES.chars().filter_map(change).collect();
-    changes.iter().for_each(|&change| known.note(change));
-    changes
+    Layout::PLACES.chars().filter_map(change).collect()
 }

@@ -1,12 +1,12 @@
 //! Game pads, through SDL's controller API. Any pad that is plugged in works, at any time.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use sdl2::controller::{Axis, Button, GameController};
 use sdl2::event::{Event, EventType};
 use sdl2::{GameControllerSubsystem, Sdl};
 
-use crate::engine::{Input, Key, PadButton};
+use crate::engine::{Input, PadButton, PadState};
 
 const BUTTONS: [(Button, PadButton); 12] = [
     (Button::DPadLeft, PadButton::Left),
@@ -27,7 +27,7 @@ pub struct Pads {
     subsystem: GameControllerSubsystem,
     /// By instance id. Dropping one closes it.
     open: BTreeMap<u32, GameController>,
-    down: BTreeSet<PadButton>,
+    down: PadState,
 }
 
 impl Pads {
@@ -37,7 +37,7 @@ impl Pads {
         let mut events = sdl.event_pump()?;
         events.disable_event(EventType::ControllerButtonDown);
         events.disable_event(EventType::ControllerButtonUp);
-        Ok(Self { subsystem, open: BTreeMap::new(), down: BTreeSet::new() })
+        Ok(Self { subsystem, open: BTreeMap::new(), down: PadState::default() })
     }
 
     pub fn poll(&mut self, events: &[Event]) -> Vec<Input> {
@@ -51,17 +51,10 @@ impl Pads {
                 _ => {}
             }
         }
-        let down: BTreeSet<PadButton> = self.open.values().flat_map(|pad| self.held_on(pad)).collect();
-        let released = self.down.difference(&down).map(|&button| Input::Release(Key::Pad(button)));
-        let pressed = down.difference(&self.down).map(|&button| Input::Press(Key::Pad(button)));
-        let inputs = released.chain(pressed).chain(pulled.then_some(Input::Interrupted)).collect();
-        self.down = down;
-        inputs
-    }
-
-    fn held_on(&self, pad: &GameController) -> impl Iterator<Item = PadButton> {
-        let stick = [Axis::LeftX, Axis::LeftY].map(|axis| f32::from(pad.axis(axis)) / f32::from(i16::MAX));
-        let buttons = BUTTONS.into_iter().filter(|&(button, _)| pad.button(button));
-        buttons.map(|(_, ours)| ours).chain(PadButton::of_stick(stick.into(), &self.down))
+        let held = self.open.values().map(|pad| {
+            let stick = [Axis::LeftX, Axis::LeftY].map(|axis| f32::from(pad.axis(axis)) / f32::from(i16::MAX));
+            (BUTTONS.into_iter().filter(|&(button, _)| pad.button(button)).map(|(_, ours)| ours), stick.into())
+        });
+        self.down.update(held).into_iter().chain(pulled.then_some(Input::Interrupted)).collect()
     }
 }

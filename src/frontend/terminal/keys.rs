@@ -59,9 +59,7 @@ impl Keys {
         let old = self.layout.types(place);
         let other = self.layout.place_of(mark).filter(|&other| Layout::PLACES.contains(other));
         let marks = other.map(|other| (other, old)).into_iter().chain([(place, mark)]).filter(|_| old != mark);
-        let inputs: Vec<Input> = marks.map(|(place, mark)| Input::Marked { place, mark }).collect();
-        inputs.iter().for_each(|&input| self.layout.note(input));
-        inputs
+        marks.filter_map(|(place, mark)| self.layout.learn(place, mark)).collect()
     }
 
     fn key(&mut self, event: KeyEvent, base: Option<char>) -> Meaning {

@@ -9,7 +9,7 @@ use termina::{PlatformTerminal, Terminal};
 
 use super::cells::Cells;
 use super::escapes::{self, Colors};
-use crate::engine::printable;
+use crate::engine::one_line;
 
 /// Saves the title; then the alternate screen, no cursor, no wrapping, and focus and mouse reports.
 const TAKE: &str = "\x1b[22;0t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?1003h\x1b[?1006h";
@@ -42,7 +42,7 @@ impl Tty {
                 _ = write!(out, "{END_REPORTS}{GIVE_BACK}");
             }
         });
-        let mut tty = Self { terminal, title: printable(title).replace('\n', " "), taken, shown: None };
+        let mut tty = Self { terminal, title: one_line(title), taken, shown: None };
         tty.take()?;
         Ok(tty)
     }

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2, ivec2, vec2};
 
 use super::Screen;
+use super::colors::{BAD, DIM, WARNING};
 use super::context::Context;
-use super::menu::{DIM, MenuInput};
+use super::menu::MenuInput;
 use super::origin::Origin;
 use super::playing::Playing;
 use crate::engine::{Color, Effect, Input, Key, Picture, Viewport};
@@ -20,8 +21,6 @@ use crate::show::panel::Panel;
 use camera::Camera;
 use picker::{Picked, Picker};
 
-const ADVICE: Color = Color::hex(0xffd54a);
-const MISTAKE: Color = Color::hex(0xff6b6b);
 /// A held arrow waits this many ticks, and then moves the cursor once in so many.
 const REPEAT: (u32, u32) = (15, 2);
 /// The mouse drags the map once it has gone this far with its button down.
@@ -162,7 +161,7 @@ impl Roles {
         let (corrector, mut picture) = (&context.corrector, Picture::new(tint::PAPER));
         let (top, bottom) = (vec2(viewport.size.x / 2.0, 0.0), vec2(viewport.size.x / 2.0, viewport.size.y));
         let Some(chart) = corrector.chart.as_deref() else {
-            let line = corrector.problem.as_deref().map_or(("Reading the map", DIM), |problem| (problem, MISTAKE));
+            let line = corrector.problem.as_deref().map_or(("Reading the map", DIM), |problem| (problem, BAD));
             Panel::new(viewport, 70, [line, ("[Esc] back", DIM)]).draw(
                 &mut picture,
                 viewport.size / 2.0,
@@ -196,13 +195,13 @@ impl Roles {
     /// What to do next, or else the verdict.
     fn status(&self, chart: &Chart, context: &Context) -> Vec<(String, Color)> {
         let live = self.playing.as_ref().map(|playing| &playing.live);
-        let advice = |text: &str| vec![(text.into(), ADVICE)];
+        let advice = |text: &str| vec![(text.into(), WARNING)];
         match (&context.corrector.problem, &chart.lack, live.and_then(|live| live.problem.as_ref())) {
-            (Some(problem), ..) => vec![(problem.clone(), MISTAKE)],
+            (Some(problem), ..) => vec![(problem.clone(), BAD)],
             (_, Some(Lack::Ground), _) => advice("No ground was found. Click on some, and choose solid."),
             (_, Some(Lack::Air), _) => advice("Every cell is solid. Click on the sky, and choose decor."),
-            (_, Some(Lack::Other(problem)), _) => vec![(problem.headline(), MISTAKE)],
-            (.., Some(problem)) => vec![(problem.clone(), MISTAKE)],
+            (_, Some(Lack::Other(problem)), _) => vec![(problem.headline(), BAD)],
+            (.., Some(problem)) => vec![(problem.clone(), BAD)],
             (_, Some(Lack::Goal), _) => {
                 let mut lines = advice("No goal was found. Click where the level ends, or press F4 to play without.");
                 lines.extend(live.and_then(|live| live.offer()));

@@ -9,7 +9,8 @@ use super::tint::{self, Outlook};
 use crate::engine::{Color, Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
 use crate::format::edits::Edit;
 use crate::format::{Chart, Lack, PieceId, Reading, Scope};
-use crate::screens::menu::{DIM, MenuInput};
+use crate::screens::colors::{DIM, WARNING};
+use crate::screens::menu::MenuInput;
 
 /// The first two choices, which are of the cell itself: each a label and a setting.
 const PLACES: [(&str, &str); 2] = [("start here", "start"), ("goal here", "goal")];
@@ -224,12 +225,7 @@ impl Picker {
         }
         let top = frame.max.y - CHANGE_LINES as f32 * pitch - if viewport.medium == Medium::Pixels { 2.0 } else { 0.0 };
         for (number, change) in self.changes(chart).iter().enumerate() {
-            write(
-                line(top, number),
-                change,
-                if change.starts_with("also") { super::ADVICE } else { Color::WHITE },
-                None,
-            );
+            write(line(top, number), change, if change.starts_with("also") { WARNING } else { Color::WHITE }, None);
         }
     }
 }

@@ -137,7 +137,7 @@ fn no_zoom_shows_a_seam_or_a_neighbour_in_the_sheet() {
             &art,
             Lens { scale: Vec2::splat(zoom), offset: Vec2::splat(-0.37), viewport: Viewport::WINDOW },
         );
-        image.repaint_with(&picture, uvec2(200, 15), 1.3, &mut patches);
+        image.repaint(&picture, uvec2(200, 15), 1.3, &mut patches);
         assert!(image.pixels.iter().all(|&pixel| pixel == GREEN), "at a zoom of {zoom}");
     }
 }
