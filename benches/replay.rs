@@ -15,10 +15,10 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 }
 
 fn main() {
-    let mut rates: Vec<(f64, String)> = (Campaign::build(&kinds::built_in()).unwrap().stops.iter())
-        .map(|stop| {
-            let fastest = (0..200).map(|_| timed(|| stop.proof.play(stop.level.clone(), |_| {}))).min().unwrap();
-            (f64::from(stop.proof.tape.ticks()) / fastest.as_secs_f64() / 1e6, stop.key.clone())
+    let mut rates: Vec<(f64, String)> = (Campaign::build(&kinds::built_in()).unwrap().courses.iter())
+        .map(|course| {
+            let fastest = (0..200).map(|_| timed(|| course.ghost.play(course.level.clone(), |_| {}))).min().unwrap();
+            (f64::from(course.ghost.tape.ticks()) / fastest.as_secs_f64() / 1e6, course.key.clone())
         })
         .collect();
     rates.sort_by(|one, other| one.0.total_cmp(&other.0));

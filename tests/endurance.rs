@@ -29,10 +29,9 @@ fn random_input_through_the_screens_with_rewinds_and_reloads() {
     let mut generator = Pcg32::seed_from_u64(1);
     let mut below = |limit: usize| generator.next_u32() as usize % limit;
     let mut campaign = Campaign::build(&kinds::built_in()).unwrap();
-    campaign
-        .progress
-        .won
-        .extend(campaign.stops.iter().map(|stop| (stop.key.clone(), Record { coins: 0, deaths: 0, assisted: false })));
+    campaign.progress.won.extend(
+        campaign.courses.iter().map(|course| (course.key.clone(), Record { coins: 0, deaths: 0, assisted: false })),
+    );
     let mut app = App::new(Preferences::default());
     app.hear(News::Loaded(Box::new(campaign)));
 

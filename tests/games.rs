@@ -60,7 +60,7 @@ fn home() -> Home {
 }
 
 fn digests(campaign: &Campaign) -> Vec<u64> {
-    campaign.stops.iter().map(|stop| stop.level.digest()).collect()
+    campaign.courses.iter().map(|course| course.level.digest()).collect()
 }
 
 #[test]
@@ -69,8 +69,8 @@ fn its_settings_lie_beneath_each_levels_own() {
     let alone = |settings, grid| boxhop::start(&text(settings, grid)).unwrap().level().digest();
     assert_eq!(digests(&game)[0], alone("[tuning]\nair_jumps = 1\nrun_speed = 12", "...... o.@..G ######"));
     assert_eq!(digests(&game)[2], alone("[tuning]\nair_jumps = 1\nrun_speed = 8", "@...G #####"));
-    assert_eq!(game.stops[0].level.spec().look.palette.sky, Color::hex(0x102030));
-    assert_eq!((&*game.outline.id, game.stops[1].level.terrain().size().x), ("down-the-well", 4));
+    assert_eq!(game.courses[0].level.spec().look.palette.sky, Color::hex(0x102030));
+    assert_eq!((&*game.outline.id, game.courses[1].level.terrain().size().x), ("down-the-well", 4));
 }
 
 #[test]
@@ -116,7 +116,7 @@ proptest! {
 
     #[test]
     fn no_damage_to_its_file_panics(game in damaged(GAME.into())) {
-        folder::assert_sound(read(game).map(|game| game.stops[0].level.clone()));
+        folder::assert_sound(read(game).map(|game| game.courses[0].level.clone()));
     }
 }
 
@@ -160,7 +160,7 @@ fn a_new_game_passes_its_own_playtest_and_overwrites_nothing() {
 #[test]
 fn a_program_carries_its_game() {
     let game = Campaign::carried(&boxhop::embed!("$CARGO_MANIFEST_DIR/assets/starter/game"), &kinds::built_in());
-    assert_eq!(game.map(|it| (it.outline.name, it.stops.len())).unwrap(), ("My game".into(), 3));
+    assert_eq!(game.map(|it| (it.outline.name, it.courses.len())).unwrap(), ("My game".into(), 3));
 }
 
 #[test]
@@ -169,8 +169,9 @@ fn a_page_holds_the_same_levels_and_the_same_pictures() {
     for game in [read(GAME).unwrap(), Campaign::build(&kinds).unwrap()] {
         let packed = Campaign::unpack(&game.pack().unwrap(), &kinds).unwrap();
         assert_eq!(digests(&packed), digests(&game));
-        for (one, other) in game.stops.iter().zip(&packed.stops) {
-            let [one, other] = [one, other].map(|stop| boxhop::show::overview(&GameState::new(stop.level.clone())).0);
+        for (one, other) in game.courses.iter().zip(&packed.courses) {
+            let [one, other] =
+                [one, other].map(|course| boxhop::show::overview(&GameState::new(course.level.clone())).0);
             assert!(one == other);
         }
     }
@@ -207,7 +208,7 @@ fn namesakes_keep_their_progress_in_any_order() {
     let keys = |levels: &str| {
         home.write("game.toml", format!("name = 'Mine'\n[[world]]\nname = 'All'\nlevels = [{levels}]"));
         let game = Campaign::read(&home.path("game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
-        Vec::from_iter(game.stops.into_iter().map(|stop| stop.key))
+        Vec::from_iter(game.courses.into_iter().map(|course| course.key))
     };
     assert_eq!(keys("'a/1.txt', 'b/1.txt', 'b/2.txt'"), ["a-1", "b-1", "2"]);
     assert_eq!(keys("'b/1.txt', 'b/2.txt', 'a/1.txt', 'b/2.txt'"), ["b-1", "2", "a-1", "2-2"]);

@@ -13,7 +13,7 @@ use boxhop::format::saves::{Action, Preferences, Progress};
 use boxhop::format::{LevelName, Outline, Replay, World};
 use boxhop::glam::vec2;
 use boxhop::rules::{Ability, Kinds, Moves};
-use boxhop::screens::{App, Campaign, Discovery, News, Recording, Request, Stop, Viewer};
+use boxhop::screens::{App, Campaign, Course, Discovery, News, Recording, Request, Viewer};
 use boxhop::{Buttons, GameState, Status};
 use player::Player;
 
@@ -28,20 +28,20 @@ fn outline(worlds: &[&str]) -> Outline {
 impl Player {
     /// At the title of a campaign of three worlds, with two levels each.
     fn new() -> Self {
-        let stop = |(index, name): (usize, &'static str)| {
+        let course = |(index, name): (usize, &'static str)| {
             let text = format!("+++\nname = 'Level {index}'\n+++\n{LEVEL}{}", "#".repeat(index));
-            Stop {
+            Course {
                 key: name.into(),
                 name: LevelName::of_built_in(name),
                 world: index / 2,
                 level: start(&text).level().clone(),
-                proof: "5\n30,R".parse().unwrap(),
+                ghost: "5\n30,R".parse().unwrap(),
             }
         };
         let names = ["first-steps", "neighbours", "chimneys", "crumble", "dash", "works"];
         let mut app = App::new(Preferences::default());
         app.hear(News::Loaded(Box::new(Campaign {
-            stops: names.into_iter().enumerate().map(stop).collect(),
+            courses: names.into_iter().enumerate().map(course).collect(),
             outline: outline(&["Meadow", "Dusk", "Night"]),
             ..Campaign::default()
         })));
@@ -227,16 +227,16 @@ fn only_a_better_run_is_a_new_best_and_a_win_unlocks_the_race() {
 
 #[test]
 fn a_run_of_the_search_that_doesnt_win_in_this_build_is_no_race() {
-    let stop = Stop {
+    let course = Course {
         key: "dash".into(),
         name: LevelName::of_built_in("dash"),
         world: 0,
         level: start(LEVEL).level().clone(),
-        proof: "2,R".parse().unwrap(),
+        ghost: "2,R".parse().unwrap(),
     };
     let mut player = Player::new();
     player.hear(News::Loaded(Box::new(Campaign {
-        stops: vec![stop],
+        courses: vec![course],
         outline: outline(&["Meadow"]),
         ..Campaign::default()
     })));
@@ -863,11 +863,11 @@ mod reloading {
         let (level, mut player) = (start(text).level().clone(), Player::alone(text));
         let found = playtest(&level, &Options::states(500_000)).map(Box::new);
         player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Tested(found)));
-        let stops = [(); 3].map(|()| {
+        let respawns = [(); 3].map(|()| {
             let state = player.sees("F7 ahead").tap(&[Key::Function(7)]).state();
             (boxhop::rules::cell_of(state.respawn()).x, state.score())
         });
-        assert_eq!(stops, [(5, 250), (12, 250), (0, 0)]);
+        assert_eq!(respawns, [(5, 250), (12, 250), (0, 0)]);
     }
 
     #[test]

@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         }
         None => {
             let campaign = campaign.map_or_else(|| own_campaign(carried, kinds), Ok)?;
-            campaign.stops.iter().for_each(|stop| output::mention_art(&stop.level, &stop.name));
+            campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
             let (title, host) = (campaign.outline.name.clone(), Host::campaign(campaign, kinds));
             (title, game.into_iter().fold(host, |host, path| host.watching(path, &files, read_at, kinds)))
         }

@@ -35,11 +35,11 @@ pub struct Host {
 impl Host {
     /// A whole game. The built-in one keeps its wins where those of lone levels are.
     pub fn campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
-        let (store, is_built_in) = (Store::new(Folders::usual(), kinds), campaign.stops[0].name.is_built_in);
+        let (store, is_built_in) = (Store::new(Folders::usual(), kinds), campaign.courses[0].name.is_built_in);
         let mut store = if is_built_in { store } else { store.of_game(&campaign.outline.id) };
         Self::new(App::new(store.preferences()), store, &LevelName::default(), kinds, move |store| {
             campaign.progress = store.progress();
-            let levels = campaign.stops.iter().map(|stop| &stop.level);
+            let levels = campaign.courses.iter().map(|course| &course.level);
             campaign.bests = levels.filter_map(|level| Some((level.digest(), store.best(level)?))).collect();
             Some(News::Loaded(Box::new(campaign)))
         })

@@ -85,12 +85,13 @@ impl Page {
     pub fn open(pack: &[u8], stored: BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Campaign::unpack(pack, kinds)?;
         let mut locker = Locker::new(&campaign.outline.id, stored);
-        let mut app = match &campaign.stops[..] {
+        let mut app = match &campaign.courses[..] {
             [lone] if campaign.outline.worlds.is_empty() => {
                 App::of_level(locker.preferences(), lone.name.clone(), lone.level.clone(), locker.best(&lone.level))
             }
-            stops => {
-                let bests = stops.iter().filter_map(|stop| Some((stop.level.digest(), locker.best(&stop.level)?)));
+            courses => {
+                let bests =
+                    courses.iter().filter_map(|course| Some((course.level.digest(), locker.best(&course.level)?)));
                 (campaign.bests, campaign.progress) = (bests.collect(), locker.progress());
                 let mut app = App::new(locker.preferences());
                 app.hear(News::Loaded(campaign.into()));

@@ -6,7 +6,7 @@ use glam::vec2;
 
 use super::context::Context;
 use super::live::Discovery;
-use super::origin::Origin;
+use super::play_mode::PlayMode;
 use super::playing::Playing;
 use super::request::{Recording, Request};
 use super::roles::Roles;
@@ -16,7 +16,7 @@ use crate::engine::{Color, Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::Preferences;
 use crate::format::{Chart, LevelName, Replay, is_editors};
 use crate::rules::{GameState, Level, Problem, TICKS_PER_SECOND};
-use crate::show::panel::Panel;
+use crate::show::text_box::TextBox;
 
 const NOTICE_TICKS: u32 = 8 * TICKS_PER_SECOND;
 /// More at once would hide the game.
@@ -42,7 +42,7 @@ pub enum News {
 pub struct App {
     screen: Screen,
     context: Context,
-    /// Each with the clock's reading when it came.
+    /// Each with the uptime when it came.
     notices: Vec<(String, u32)>,
 }
 
@@ -58,7 +58,7 @@ impl App {
         context.campaign.bests.extend(best.map(|best| (level.digest(), best)));
         let notices = Vec::from_iter(art_notice(&level).map(|text| (text, 0)));
         let lacks_goal = is_editors(&name.path) && !has_goal(&level);
-        let playing = Playing::begin(name.clone(), level, Origin::Alone, &mut context);
+        let playing = Playing::begin(name.clone(), level, PlayMode::Alone, &mut context);
         let screen = if lacks_goal { Roles::open(name, Some(playing), &mut context) } else { playing.into() };
         Self { screen, context, notices }
     }
@@ -89,7 +89,7 @@ impl App {
             News::Charted(chart) => {
                 self.context.corrector.hear(chart, &mut self.context.requests);
                 if let Screen::Roles(roles) = &mut self.screen {
-                    roles.recast(self.context.corrector.chart.as_deref());
+                    roles.take_chart(self.context.corrector.chart.as_deref());
                 }
             }
             News::Loaded(campaign) => {
@@ -100,12 +100,12 @@ impl App {
                 let Campaign { progress, bests, .. } = self.context.campaign.clone();
                 let old = std::mem::replace(&mut self.context.campaign, Campaign { progress, bests, ..*edited });
                 self.notices.clear();
-                let stops = &self.context.campaign.stops;
+                let courses = &self.context.campaign.courses;
                 let still_there = self.screen.playing_mut().and_then(|playing| {
-                    let was = &old.stops[playing.origin.stop()?];
-                    let stop = stops.iter().position(|it| it.key == was.key)?;
-                    playing.origin = playing.origin.at(stop);
-                    Some(stops[stop].level.clone())
+                    let was = &old.courses[playing.mode.course()?];
+                    let course = courses.iter().position(|it| it.key == was.key)?;
+                    playing.mode = playing.mode.at(course);
+                    Some(courses[course].level.clone())
                 });
                 match still_there {
                     Some(level) => self.hear(News::Reloaded(Ok(level))),
@@ -118,13 +118,13 @@ impl App {
                 let mended = self.screen.playing_mut().and_then(|playing| playing.live.problem.clone());
                 self.notices.retain(|(text, _)| Some(text) != known.as_ref() && Some(text) != mended.as_ref());
                 self.notices.extend(
-                    art_notice(&level).filter(|text| Some(text) != known.as_ref()).map(|it| (it, self.context.clock)),
+                    art_notice(&level).filter(|text| Some(text) != known.as_ref()).map(|it| (it, self.context.uptime)),
                 );
                 self.screen = std::mem::replace(&mut self.screen, Screen::Loading).reload(level, &mut self.context);
             }
             News::Reloaded(Err(problem)) | News::Edited(Err(problem)) => {
                 if !matches!(self.screen, Screen::Playing(_) | Screen::Paused(_) | Screen::Roles(_)) {
-                    self.notices = vec![(problem.to_string(), self.context.clock)];
+                    self.notices = vec![(problem.to_string(), self.context.uptime)];
                 }
                 self.screen
                     .playing_mut()
@@ -138,7 +138,7 @@ impl App {
                     playing.live.learn(&level, discovery);
                 }
             }
-            News::Notice(text) => self.notices.push((text, self.context.clock)),
+            News::Notice(text) => self.notices.push((text, self.context.uptime)),
         }
     }
 
@@ -199,8 +199,8 @@ impl Model for App {
     }
 
     fn step(mut self, _delta_time: f32) -> Self {
-        self.context.clock += 1;
-        self.notices.retain(|(_, since)| self.context.clock - since < NOTICE_TICKS);
+        self.context.uptime += 1;
+        self.notices.retain(|(_, since)| self.context.uptime - since < NOTICE_TICKS);
         self.screen = self.screen.tick(&mut self.context);
         self
     }
@@ -210,8 +210,8 @@ impl Model for App {
         if !self.notices.is_empty() {
             let more = (self.notices.len() > MOST_NOTICES).then_some("There are more, which are listed when you quit.");
             let lines = self.notices.iter().take(MOST_NOTICES).map(|(text, _)| text.as_str()).chain(more);
-            let panel = Panel::new(viewport, 72, lines.map(|line| (line, Color::WHITE)));
-            panel.draw(&mut picture, vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0));
+            let text_box = TextBox::new(viewport, 72, lines.map(|line| (line, Color::WHITE)));
+            text_box.draw(&mut picture, vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0));
         }
         picture
     }

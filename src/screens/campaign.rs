@@ -10,7 +10,7 @@ use crate::rules::{Ability, Kinds, Level, Problem};
 
 /// One level of the campaign.
 #[derive(Clone)]
-pub struct Stop {
+pub struct Course {
     /// What the player's progress calls it.
     pub key: String,
     /// What a replay of it does.
@@ -20,7 +20,7 @@ pub struct Stop {
     /// The level.
     pub level: Arc<Level>,
     /// The search's winning run. It is empty if the game has kept none.
-    pub proof: Replay,
+    pub ghost: Replay,
 }
 
 /// The levels, in order, and what the player has earned.
@@ -29,7 +29,7 @@ pub struct Campaign {
     /// Its name and its worlds.
     pub outline: Outline,
     /// Empty when one level is played by itself.
-    pub stops: Vec<Stop>,
+    pub courses: Vec<Course>,
     /// Which are won.
     pub progress: Progress,
     /// The best run of each level that has one, by the level's digest.
@@ -42,66 +42,66 @@ impl Campaign {
     /// The built-in one, with nothing earned yet.
     pub fn build(kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::of(Bundle::built_in()))?;
-        campaign.stops.iter_mut().for_each(|stop| stop.name = LevelName::of_built_in(&stop.key));
+        campaign.courses.iter_mut().for_each(|course| course.name = LevelName::of_built_in(&course.key));
         Ok(campaign)
     }
 
     /// The one that a program carries.
     pub fn carried(bundle: &Bundle, kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::of(bundle.clone()))?;
-        campaign.stops.iter_mut().for_each(|stop| stop.name = pathless(&campaign.outline, &stop.key, None));
+        campaign.courses.iter_mut().for_each(|course| course.name = pathless(&campaign.outline, &course.key, None));
         Ok(campaign)
     }
 
     /// That of the `game.toml` at `path`.
     pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
-        let (Game { outline, levels }, mut stops) = (Game::read(path, kinds, files)?, Vec::new());
+        let (Game { outline, levels }, mut courses) = (Game::read(path, kinds, files)?, Vec::new());
         for listed in levels {
-            let (level, ghost) =
+            let (level, kept) =
                 (listed.name.load(kinds, files)?, files.linked(path, &format!("ghosts/{}.replay", listed.key)));
-            let proof = if files.has_file(&ghost) { Replay::read(&ghost, files)? } else { Replay::default() };
-            stops.push(Stop { key: listed.key, name: listed.name, world: listed.world, level, proof });
+            let ghost = if files.has_file(&kept) { Replay::read(&kept, files)? } else { Replay::default() };
+            courses.push(Course { key: listed.key, name: listed.name, world: listed.world, level, ghost });
         }
-        outline.require_coins(stops.iter().map(|it| (it.world, it.level.coins())))?;
-        Ok(Self::of(outline, stops, kinds))
+        outline.require_coins(courses.iter().map(|it| (it.world, it.level.coins())))?;
+        Ok(Self::of(outline, courses, kinds))
     }
 
-    fn of(outline: Outline, stops: Vec<Stop>, kinds: &Kinds) -> Self {
+    fn of(outline: Outline, courses: Vec<Course>, kinds: &Kinds) -> Self {
         let stock = crate::kinds::built_in();
         let is_own = |ability: &Ability| stock.abilities().iter().all(|known| known.origin != ability.origin);
-        Self { outline, stops, has_own_abilities: kinds.abilities().iter().any(is_own), ..Self::default() }
+        Self { outline, courses, has_own_abilities: kinds.abilities().iter().any(is_own), ..Self::default() }
     }
 
     /// What a page holds of it.
     pub fn pack(&self) -> Result<Vec<u8>, Problem> {
-        let packed = |Stop { key, name, world, level, proof }: &Stop| {
+        let packed = |Course { key, name, world, level, ghost }: &Course| {
             let mut inputs = Replay::default();
-            inputs.tape = proof.tape.clone();
+            inputs.tape = ghost.tape.clone();
             let room = name.room.clone().filter(|_| level.terrain().rooms().is_empty());
             Packed { key: key.clone(), world: *world, room, spec: level.spec().clone(), proof: inputs.to_string() }
         };
-        Pack { outline: self.outline.clone(), levels: self.stops.iter().map(packed).collect() }.bytes()
+        Pack { outline: self.outline.clone(), levels: self.courses.iter().map(packed).collect() }.bytes()
     }
 
     /// The same again.
     pub fn unpack(bytes: &[u8], kinds: &Kinds) -> Result<Self, Problem> {
         let Pack { outline, levels } = Pack::of(bytes)?;
-        let stop = |Packed { key, world, room, spec, proof }| {
+        let course = |Packed { key, world, room, spec, proof }| {
             let (name, level) = (pathless(&outline, &key, room), Level::build(spec, kinds)?);
-            Ok(Stop { key, name, world, level, proof: proof.parse()? })
+            Ok(Course { key, name, world, level, ghost: proof.parse()? })
         };
-        let stops = levels.into_iter().map(stop).collect::<Result<_, Problem>>()?;
-        Ok(Self::of(outline, stops, kinds))
+        let courses = levels.into_iter().map(course).collect::<Result<_, Problem>>()?;
+        Ok(Self::of(outline, courses, kinds))
     }
 
-    pub(super) fn is_won(&self, stop: usize) -> bool {
-        self.progress.won.contains_key(&self.stops[stop].key)
+    pub(super) fn is_won(&self, course: usize) -> bool {
+        self.progress.won.contains_key(&self.courses[course].key)
     }
 
     /// A win opens the next two levels, so that no one level can stop a player. A world may want coins too.
-    pub(super) fn is_open(&self, stop: usize) -> bool {
-        let follows_a_win = stop == 0 || (stop.saturating_sub(2)..stop).any(|earlier| self.is_won(earlier));
-        self.is_won(stop) || follows_a_win && self.coins_lacking(self.stops[stop].world) == 0
+    pub(super) fn is_open(&self, course: usize) -> bool {
+        let follows_a_win = course == 0 || (course.saturating_sub(2)..course).any(|earlier| self.is_won(earlier));
+        self.is_won(course) || follows_a_win && self.coins_lacking(self.courses[course].world) == 0
     }
 
     /// How many more must be found before a world opens.
@@ -110,25 +110,26 @@ impl Campaign {
     }
 
     pub(super) fn coins_found(&self) -> u64 {
-        self.stops.iter().map(|stop| self.coins_in(stop)).sum()
+        self.courses.iter().map(|course| self.coins_in(course)).sum()
     }
 
     /// The level may have had more when he won it.
-    pub(super) fn coins_in(&self, stop: &Stop) -> u64 {
-        self.progress.won.get(&stop.key).map_or(0, |it| u64::from(it.coins).min(stop.level.coins() as u64))
+    pub(super) fn coins_in(&self, course: &Course) -> u64 {
+        self.progress.won.get(&course.key).map_or(0, |it| u64::from(it.coins).min(course.level.coins() as u64))
     }
 
     pub(super) fn first_unwon(&self) -> usize {
-        (0..self.stops.len()).find(|&stop| !self.is_won(stop)).unwrap_or(0)
+        (0..self.courses.len()).find(|&course| !self.is_won(course)).unwrap_or(0)
     }
 
-    pub(super) fn stops_of(&self, world: usize) -> std::ops::Range<usize> {
-        self.stops.partition_point(|stop| stop.world < world)..self.stops.partition_point(|stop| stop.world <= world)
+    pub(super) fn courses_of(&self, world: usize) -> std::ops::Range<usize> {
+        self.courses.partition_point(|course| course.world < world)
+            ..self.courses.partition_point(|course| course.world <= world)
     }
 
     /// Whether the two have the same levels in the same worlds, whatever is in them.
     pub(super) fn is_laid_out_as(&self, other: &Self) -> bool {
-        self.stops.iter().map(|it| (&it.key, it.world)).eq(other.stops.iter().map(|it| (&it.key, it.world)))
+        self.courses.iter().map(|it| (&it.key, it.world)).eq(other.courses.iter().map(|it| (&it.key, it.world)))
     }
 }
 

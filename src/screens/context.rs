@@ -21,7 +21,7 @@ pub struct Context {
     pub viewport: Viewport,
     pub mouse: Vec2,
     /// Ticks since the game started, for menus' animation.
-    pub clock: u32,
+    pub uptime: u32,
     /// Steps of play.
     pub ticks_played: u64,
     /// The last run that was ended or left. See [`keep`](Self::keep).
@@ -43,7 +43,7 @@ impl Context {
             is_a_page: false,
             viewport: Viewport::WINDOW,
             mouse: Vec2::ZERO,
-            clock: 0,
+            uptime: 0,
             ticks_played: 0,
             last_run: None,
             effects,
@@ -67,7 +67,7 @@ impl Context {
     pub fn music(&mut self, world: usize, ticks: [u32; 2]) {
         let volume = share(self.preferences.volume) * share(self.preferences.music);
         if let Some(tune) = self.campaign.outline.worlds[world].music.as_ref().filter(|_| volume > 0.0) {
-            self.effects.extend(Jukebox::tune(tune, ticks, self.clock, volume));
+            self.effects.extend(Jukebox::tune(tune, ticks, self.uptime, volume));
         }
     }
 

@@ -5,10 +5,10 @@ use glam::{Vec2, vec2};
 use super::colors::DIM;
 use super::context::Context;
 use super::run::Run;
-use super::{help, menu};
+use super::{help, stopwatch};
 use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::rules::{GameState, TICKS_PER_SECOND};
-use crate::show::panel::Panel;
+use crate::show::text_box::TextBox;
 
 const NAME_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
 
@@ -32,7 +32,7 @@ impl Hud<'_> {
         let counts: Vec<String> = coins.into_iter().chain(self.lives.map(|lives| format!("lives {lives}"))).collect();
         corner(&counts.join("  "), palette.gold, Vec2::ZERO);
         if !palette.is_plain() {
-            let mut time = menu::time(self.run.time());
+            let mut time = stopwatch::display(self.run.time());
             // Hundredths are a blur, and a terminal would have to write them in every frame.
             time.truncate(time.len() - if viewport.medium == Medium::Pixels { 1 } else { 3 });
             corner(&format!("{time}{}", if self.assisted { "*" } else { "" }), palette.guy, Vec2::X);
@@ -60,7 +60,7 @@ pub fn label(picture: &mut Picture, viewport: Viewport, text: &str, color: Color
     let margin = if viewport.medium == Medium::Pixels { 6.0 } else { 0.0 };
     if !text.is_empty() {
         let point = (viewport.size - 2.0 * margin) * anchor + margin;
-        Panel::new(viewport, 76, [(text, color)]).draw(picture, point, anchor);
+        TextBox::new(viewport, 76, [(text, color)]).draw(picture, point, anchor);
     }
 }
 

@@ -22,12 +22,12 @@ impl Jukebox {
         Effect::Sound(self.cues.entry(cue).or_insert_with(|| sound::samples(cue)).clone(), volume)
     }
 
-    /// What `tune` has between two ticks, in either direction. `clock` is the game's, in ticks. Each note is made afresh,
+    /// What `tune` has between two ticks, in either direction. `uptime` is the game's, in ticks. Each note is made afresh,
     /// as those of one tune would take megabytes to keep.
-    pub fn tune(tune: &Tune, [from, to]: [u32; 2], clock: u32, volume: f32) -> Vec<Effect> {
+    pub fn tune(tune: &Tune, [from, to]: [u32; 2], uptime: u32, volume: f32) -> Vec<Effect> {
         let beat = |(tone, late): (Tone, f64)| {
             let tone = if to < from { Tone { milliseconds: BACKWARD, ..tone } } else { tone };
-            let time = Duration::from_secs_f64((f64::from(clock) + late) / f64::from(TICKS_PER_SECOND));
+            let time = Duration::from_secs_f64((f64::from(uptime) + late) / f64::from(TICKS_PER_SECOND));
             Effect::Beat(sound::tone(tone), volume, time)
         };
         (from.min(to)..from.max(to)).flat_map(|tick| tune.during(tick)).map(beat).collect()

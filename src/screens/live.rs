@@ -1,5 +1,5 @@
 //! What a designer sees over a level whose files are being edited: a mistake, the verdict and the findings, the
-//! proof as a ghost (F1), and where the guy can get (F2).
+//! route as a ghost (F1), and where the guy can get (F2).
 
 use std::sync::Arc;
 
@@ -9,14 +9,14 @@ use super::colors::{BAD, DIM, GOOD, WARNING};
 use super::context::Context;
 use super::ghost::Ghost;
 use super::help;
-use super::menu;
 use super::request::Request;
+use super::stopwatch;
 use crate::check::playtest::{Finding, Kind, Playtest, Slack};
 use crate::check::{self, Retuning, Survey, Verdict, has_goal, in_words};
 use crate::engine::{Color, Medium, Picture, Rect, Text};
 use crate::format::edits::Edit;
 use crate::rules::{Aid, Area, Buttons, GameState, Level, Problem, Tile};
-use crate::show::{Lens, panel::Panel};
+use crate::show::{Lens, text_box::TextBox};
 use crate::timeline::Tape;
 
 const NEWS: Color = Color::hex(0x5ce1ff);
@@ -46,14 +46,14 @@ pub struct Live {
     /// Empty while no search is watching this level.
     verdict: Option<(String, Color)>,
     trouble: Option<IVec2>,
-    proof: Option<Ghost>,
+    route: Option<Ghost>,
     found: Option<Playtest>,
     is_done: bool,
     survey: Option<Box<Survey>>,
     /// Settings that would get him round, and whether that is to a goal.
     offer: (Retuning, bool),
-    /// The clock's reading when the proof was asked for.
-    proof_since: Option<u32>,
+    /// The uptime when the route was asked for.
+    route_since: Option<u32>,
     shows_reach: bool,
 }
 
@@ -75,9 +75,9 @@ impl Live {
         let report = &found.report;
         (self.trouble, self.is_done) = (report.cell, is_done);
         let easiest = found.route.as_ref().map(|tape| Ghost::new(level, tape));
-        self.proof = easiest.or(self.proof.take()).or_else(|| report.tape().map(|tape| Ghost::new(level, tape)));
+        self.route = easiest.or(self.route.take()).or_else(|| report.tape().map(|tape| Ghost::new(level, tape)));
         let verdict = match &report.verdict {
-            Verdict::Beatable(tape) => (format!("beatable in {}", menu::time(tape.ticks())), GOOD),
+            Verdict::Beatable(tape) => (format!("beatable in {}", stopwatch::display(tape.ticks())), GOOD),
             Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
             Verdict::Unknown(_) => {
                 // Here a doubt is settled with no typing.
@@ -134,7 +134,7 @@ impl Live {
 
     /// A line that offers other moves, unless he can do without.
     pub fn offer(&self) -> Option<(String, Color)> {
-        let ((changes, has_goal), is_won) = (&self.offer, self.proof.is_some());
+        let ((changes, has_goal), is_won) = (&self.offer, self.route.is_some());
         let job = if *has_goal { "wins" } else { "gets round" };
         (!changes.is_empty() && !is_won)
             .then(|| (format!("he {job} with {}: F5 takes that", in_words(changes)), Color::WHITE))
@@ -147,15 +147,15 @@ impl Live {
 
     /// The level has changed, so nothing that was known of it holds.
     pub fn forget(&mut self, context: &mut Context) {
-        let proof_since = self.proof_since.map(|_| context.clock);
-        *self = Self { proof_since, shows_reach: self.shows_reach, ..Self::default() };
+        let route_since = self.route_since.map(|_| context.uptime);
+        *self = Self { route_since, shows_reach: self.shows_reach, ..Self::default() };
         context.requests.extend(self.shows_reach.then_some(Request::Survey));
     }
 
     pub fn toggle(&mut self, function_key: u8, context: &mut Context) {
         match function_key {
             _ if !self.is_watched() => {}
-            1 => self.proof_since = self.proof_since.xor(Some(context.clock)),
+            1 => self.route_since = self.route_since.xor(Some(context.uptime)),
             2 => {
                 self.shows_reach ^= true;
                 context.requests.extend((self.shows_reach && self.survey.is_none()).then_some(Request::Survey));
@@ -177,9 +177,9 @@ impl Live {
         if let Some(survey) = self.survey.as_ref().filter(|_| self.shows_reach) {
             draw_reach(picture, survey, self.findings(), state, lens);
         }
-        if let (Some(ghost), Some(since)) = (&self.proof, self.proof_since) {
+        if let (Some(ghost), Some(since)) = (&self.route, self.route_since) {
             ghost.draw_route(picture, lens, GOOD);
-            ghost.draw(picture, lens, (context.clock - since) % (ghost.ticks() + 30), fraction, GOOD);
+            ghost.draw(picture, lens, (context.uptime - since) % (ghost.ticks() + 30), fraction, GOOD);
         }
         if let Some((verdict, color)) = &self.verdict {
             self.trouble
@@ -189,7 +189,7 @@ impl Live {
             let tight = self.tightest().filter(|&(ticks, _)| ticks <= MARKED_SLACK);
             mark(picture, lens, found.chain(tight.map(|(ticks, cell)| (cell, in_ticks(ticks), Color::WHITE))));
             let offered = [
-                ("F1 proof", self.proof.is_some()),
+                ("F1 proof", self.route.is_some()),
                 ("F2 reach", true),
                 ("F4 roles", has_roles),
                 ("F6 show", !self.findings().is_empty()),
@@ -204,7 +204,7 @@ impl Live {
             let above_help = vec2(0.0, help_lines as f32 * Text::CELL.y);
             let margin = if viewport.medium == Medium::Pixels { Vec2::splat(6.0) } else { above_help };
             let lines: Vec<_> = self.offer().into_iter().chain(self.list()).chain([(keys, DIM)]).collect();
-            let panel = Panel::new(
+            let text_box = TextBox::new(
                 viewport,
                 44,
                 [(verdict, color)]
@@ -212,11 +212,11 @@ impl Live {
                     .chain(lines.iter().map(|(line, color)| (line, color)))
                     .map(|(line, color)| (line.as_str(), *color)),
             );
-            panel.draw(picture, viewport.size - margin, Vec2::ONE);
+            text_box.draw(picture, viewport.size - margin, Vec2::ONE);
         }
         if let Some(problem) = &self.problem {
             let lines = [(problem.as_str(), BAD), ("Playing the last good version.", DIM)];
-            Panel::new(viewport, 90, lines).draw(picture, vec2(viewport.size.x / 2.0, 48.0), vec2(0.5, 0.0));
+            TextBox::new(viewport, 90, lines).draw(picture, vec2(viewport.size.x / 2.0, 48.0), vec2(0.5, 0.0));
         }
     }
 }
@@ -251,12 +251,12 @@ pub fn mark(picture: &mut Picture, lens: Lens, marks: impl IntoIterator<Item = (
         }
         framed.push(cell);
         picture.outline(frame, 1.5, color);
-        let (panel, anchor) = (Panel::new(lens.viewport, 20, [(&*label, color)]), vec2(0.5, 1.0));
+        let (text_box, anchor) = (TextBox::new(lens.viewport, 20, [(&*label, color)]), vec2(0.5, 1.0));
         let points = (1..=3).map(|rows| vec2(frame.centre().x, frame.min.y - frame.size().y * rows as f32));
-        let mut free = points.filter(|&point| !labelled.iter().any(|it| it.overlaps(panel.area(point, anchor))));
+        let mut free = points.filter(|&point| !labelled.iter().any(|it| it.overlaps(text_box.area(point, anchor))));
         if let Some(point) = free.next() {
-            labelled.push(panel.area(point, anchor));
-            panel.draw(picture, point, anchor);
+            labelled.push(text_box.area(point, anchor));
+            text_box.draw(picture, point, anchor);
         }
     }
 }

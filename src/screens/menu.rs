@@ -6,7 +6,7 @@ use super::colors::DIM;
 use super::context::Context;
 use crate::engine::{Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
 use crate::rules::{Look, Palette};
-use crate::show::panel::INK;
+use crate::show::text_box::INK;
 use crate::show::{scenery, sound};
 
 /// A menu's input. Its keys are fixed.
@@ -178,11 +178,6 @@ impl<C: Copy> Menu<C> {
 
 /// A world's scenery drifting by, for menus that have no level behind them.
 pub fn backdrop(palette: Palette, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-    let travel = vec2((context.clock as f32 + fraction) * 0.6, 0.0);
+    let travel = vec2((context.uptime as f32 + fraction) * 0.6, 0.0);
     scenery::draw(&Look { palette, ..Look::default() }, viewport, travel)
-}
-
-/// Minutes, seconds and hundredths.
-pub fn time(ticks: u32) -> String {
-    format!("{}:{:02}.{:02}", ticks / 3600, ticks / 60 % 60, ticks % 60 * 100 / 60)
 }

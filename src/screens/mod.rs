@@ -2,7 +2,6 @@
 
 mod app;
 mod campaign;
-mod clock;
 mod colors;
 mod context;
 mod controls;
@@ -15,10 +14,10 @@ mod hud;
 mod jukebox;
 mod live;
 mod menu;
-mod origin;
 mod outcome;
 mod paused;
 mod play_input;
+mod play_mode;
 mod playing;
 mod request;
 mod roles;
@@ -27,12 +26,13 @@ mod screen;
 mod select;
 mod settings;
 mod sticky;
+mod stopwatch;
 mod title;
 mod tour;
 mod viewer;
 
 pub use app::{App, News};
-pub use campaign::{Campaign, Stop};
+pub use campaign::{Campaign, Course};
 pub use flock_toy::FlockToy;
 pub use live::Discovery;
 pub use request::{Recording, Request, Rewrite};

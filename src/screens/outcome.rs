@@ -3,14 +3,14 @@
 use glam::{Vec2, vec2};
 
 use super::Screen;
-use super::campaign::Stop;
-use super::clock::Clock;
+use super::campaign::Course;
 use super::context::Context;
 use super::menu::{self, Menu, MenuInput, Pick};
-use super::origin::{Origin, Trial};
+use super::play_mode::{PlayMode, Tally};
 use super::playing::Playing;
 use super::request::Request;
 use super::select::Select;
+use super::stopwatch::{self, Stopwatch};
 use super::title::Title;
 use crate::engine::{Medium, Picture, Rect, Viewport, printable};
 use crate::format::Replay;
@@ -43,9 +43,9 @@ impl Won {
     /// Saves what the win has earned, at once.
     pub fn open(playing: Box<Playing>, context: &mut Context) -> Screen {
         context.keep(playing.recording());
-        let wins = |stop: &Stop| stop.proof.play(stop.level.clone(), |_| {}).end.status() == Status::Won;
-        let raced = playing.origin.stop().map(|stop| &context.campaign.stops[stop]).filter(|stop| wins(stop));
-        let race = raced.map(|stop| Clock::of_run(&stop.level, &stop.proof.tape));
+        let wins = |course: &Course| course.ghost.play(course.level.clone(), |_| {}).end.status() == Status::Won;
+        let raced = playing.mode.course().map(|course| &context.campaign.courses[course]).filter(|course| wins(course));
+        let race = raced.map(|course| Stopwatch::of_run(&course.level, &course.ghost.tape));
         let verdict =
             if playing.from_start { earn(&playing, context) } else { "begun at a reload, so not a best".into() };
         Screen::Won(Self { playing, verdict, race, age: 0, cursor: 0 })
@@ -62,9 +62,11 @@ impl Won {
         if self.age < LINGER_TICKS {
             return Screen::Won(self);
         }
-        match (self.menu(context).handle(&mut self.cursor, input, context), self.playing.origin.stop()) {
-            (Some(Pick::Accept(Choice::Next)), Some(stop)) => next(stop, &self.playing, context),
-            (Some(Pick::Accept(Choice::Race)), Some(stop)) => Playing::of_stop(stop, Origin::Race(stop), context),
+        match (self.menu(context).handle(&mut self.cursor, input, context), self.playing.mode.course()) {
+            (Some(Pick::Accept(Choice::Next)), Some(course)) => next(course, &self.playing, context),
+            (Some(Pick::Accept(Choice::Race)), Some(course)) => {
+                Playing::of_campaign(course, PlayMode::Race(course), context)
+            }
             (Some(Pick::Accept(Choice::Again)), _) => self.playing.restart(context),
             (Some(Pick::Accept(Choice::Leave) | Pick::Back), _) => self.playing.leave(context),
             _ => Screen::Won(self),
@@ -73,17 +75,18 @@ impl Won {
 
     fn menu(&self, context: &Context) -> Menu<Choice> {
         let (playing, state) = (&self.playing, &self.playing.run.state);
-        let rows: Vec<(String, Choice)> = match playing.origin {
-            Origin::Alone if context.is_a_page => vec![("Play again".into(), Choice::Again)],
-            Origin::Alone => vec![("Play again".into(), Choice::Again), ("Quit".into(), Choice::Leave)],
-            Origin::Trial(..) => vec![("Go on".into(), Choice::Next), ("Leave".into(), Choice::Leave)],
-            Origin::Campaign(_) | Origin::Race(_) => {
+        let rows: Vec<(String, Choice)> = match playing.mode {
+            PlayMode::Alone if context.is_a_page => vec![("Play again".into(), Choice::Again)],
+            PlayMode::Alone => vec![("Play again".into(), Choice::Again), ("Quit".into(), Choice::Leave)],
+            PlayMode::ThreeLives(..) => vec![("Go on".into(), Choice::Next), ("Leave".into(), Choice::Leave)],
+            PlayMode::Campaign(_) | PlayMode::Race(_) => {
                 let (next, again) = (("Go on".into(), Choice::Next), ("Play again".into(), Choice::Again));
-                let race = self.race.map(|time| (format!("Race the search: {}", menu::time(time)), Choice::Race));
+                let race =
+                    self.race.map(|time| (format!("Race the search: {}", stopwatch::display(time)), Choice::Race));
                 [next, again].into_iter().chain(race).chain([("Levels".into(), Choice::Leave)]).collect()
             }
         };
-        let time = menu::time(playing.run.time());
+        let time = stopwatch::display(playing.run.time());
         let coins = state.level().coins();
         let coins = if coins == 0 { String::new() } else { format!("coins {}/{coins}   ", state.coins()) };
         let tally = format!("{coins}deaths {}   score {}", state.deaths(), state.score());
@@ -106,16 +109,16 @@ impl Won {
 fn earn(playing: &Playing, context: &mut Context) -> String {
     let (state, mut earned) = (&playing.run.state, Progress::default());
     let is_built_in = playing.name.is_built_in && playing.name.legend.is_none();
-    let key = playing.origin.stop().map(|stop| context.campaign.stops[stop].key.clone());
+    let key = playing.mode.course().map(|course| context.campaign.courses[course].key.clone());
     if let Some(key) = key.or(is_built_in.then(|| playing.name.path.to_string_lossy().to_lowercase())) {
         let record = Record { coins: state.coins() as u32, deaths: state.deaths(), assisted: playing.assisted };
         earned.won.insert(key, record);
     }
-    if let Origin::Trial(stop, trial) = playing.origin
-        && is_last_of_world(stop, context)
+    if let PlayMode::ThreeLives(course, tally) = playing.mode
+        && is_last_of_world(course, context)
     {
-        let Trial { coins, deaths, assisted } = playing.trial_so_far(trial);
-        let world = &context.campaign.outline.worlds[context.campaign.stops[stop].world];
+        let Tally { coins, deaths, assisted } = playing.tally_so_far(tally);
+        let world = &context.campaign.outline.worlds[context.campaign.courses[course].world];
         earned.three_lives.insert(world.name.clone(), Record { coins, deaths, assisted });
     }
     if earned != Progress::default() {
@@ -127,10 +130,10 @@ fn earn(playing: &Playing, context: &mut Context) -> String {
     (run.tape, run.assisted) = (recording.tape.clone(), recording.assisted);
     context.requests.push(Request::SaveBest(Box::new(recording)));
     let beat_the_search =
-        matches!(playing.origin, Origin::Race(stop) if run.beats(&context.campaign.stops[stop].proof));
+        matches!(playing.mode, PlayMode::Race(course) if run.beats(&context.campaign.courses[course].ghost));
     let verdict = match context.campaign.bests.get(&digest) {
         Some(best) if !run.beats(best) => {
-            return format!("best {}", menu::time(Clock::of_run(state.level(), &best.tape)));
+            return format!("best {}", stopwatch::display(Stopwatch::of_run(state.level(), &best.tape)));
         }
         _ if beat_the_search => "faster than the search!",
         Some(_) => "a new best!",
@@ -140,19 +143,19 @@ fn earn(playing: &Playing, context: &mut Context) -> String {
     verdict.into()
 }
 
-fn is_last_of_world(stop: usize, context: &Context) -> bool {
-    stop + 1 == context.campaign.stops_of(context.campaign.stops[stop].world).end
+fn is_last_of_world(course: usize, context: &Context) -> bool {
+    course + 1 == context.campaign.courses_of(context.campaign.courses[course].world).end
 }
 
-fn next(stop: usize, playing: &Playing, context: &mut Context) -> Screen {
-    match playing.origin {
-        _ if stop + 1 == context.campaign.stops.len() => Ending::open(),
-        Origin::Trial(..) if is_last_of_world(stop, context) => Select::open(stop, context),
-        _ if !context.campaign.is_open(stop + 1) => Select::open(stop + 1, context),
-        Origin::Trial(_, trial) => {
-            Playing::of_stop(stop + 1, Origin::Trial(stop + 1, playing.trial_so_far(trial)), context)
+fn next(course: usize, playing: &Playing, context: &mut Context) -> Screen {
+    match playing.mode {
+        _ if course + 1 == context.campaign.courses.len() => Ending::open(),
+        PlayMode::ThreeLives(..) if is_last_of_world(course, context) => Select::open(course, context),
+        _ if !context.campaign.is_open(course + 1) => Select::open(course + 1, context),
+        PlayMode::ThreeLives(_, tally) => {
+            Playing::of_campaign(course + 1, PlayMode::ThreeLives(course + 1, playing.tally_so_far(tally)), context)
         }
-        _ => Playing::of_stop(stop + 1, Origin::Campaign(stop + 1), context),
+        _ => Playing::of_campaign(course + 1, PlayMode::Campaign(course + 1), context),
     }
 }
 
@@ -178,10 +181,10 @@ impl GameOver {
         if self.age < LINGER_TICKS {
             return Screen::GameOver(self);
         }
-        match (self.menu().handle(&mut self.cursor, input, context), self.playing.origin.stop()) {
-            (Some(Pick::Accept(Choice::Again)), Some(stop)) => {
-                let first = context.campaign.stops_of(context.campaign.stops[stop].world).start;
-                Playing::of_stop(first, Origin::Trial(first, Trial::default()), context)
+        match (self.menu().handle(&mut self.cursor, input, context), self.playing.mode.course()) {
+            (Some(Pick::Accept(Choice::Again)), Some(course)) => {
+                let first = context.campaign.courses_of(context.campaign.courses[course].world).start;
+                Playing::of_campaign(first, PlayMode::ThreeLives(first, Tally::default()), context)
             }
             (Some(Pick::Accept(_) | Pick::Back), _) => self.playing.leave(context),
             _ => Screen::GameOver(self),
@@ -227,7 +230,7 @@ impl Ending {
 
     fn menu(context: &Context) -> Menu<()> {
         let campaign = &context.campaign;
-        let all: usize = campaign.stops.iter().map(|stop| stop.level.coins()).sum();
+        let all: usize = campaign.courses.iter().map(|course| course.level.coins()).sum();
         let coins = (all > 0).then(|| format!("You found {} of {all} coins.", campaign.coins_found()));
         let text = printable(&Vec::from_iter([campaign.outline.ending.clone()].into_iter().chain(coins)).join("\n\n"));
         let lines = textwrap::wrap(text.trim(), 44).into_iter().take(MOST_ENDING_LINES).map(String::from).collect();
@@ -235,7 +238,8 @@ impl Ending {
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let palette = context.campaign.stops.last().map_or(Palette::default(), |stop| stop.level.spec().look.palette);
+        let palette =
+            context.campaign.courses.last().map_or(Palette::default(), |course| course.level.spec().look.palette);
         let mut picture = menu::backdrop(palette, context, viewport, fraction);
         let size = Vec2::splat(if viewport.medium == Medium::Pixels { 2.0 } else { 5.0 });
         for boid in self.fireflies.boids() {

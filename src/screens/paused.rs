@@ -4,8 +4,8 @@ use glam::vec2;
 
 use super::context::Context;
 use super::menu::{Menu, MenuInput, Pick};
-use super::origin::Origin;
 use super::play_input::PlayInput;
+use super::play_mode::PlayMode;
 use super::playing::Playing;
 use super::request::Request;
 use super::settings::Settings;
@@ -25,7 +25,7 @@ enum Choice {
 
 /// What is over the level.
 #[derive(Clone, Copy, PartialEq)]
-enum Cover {
+enum Overlay {
     Menu,
     /// Only a hint, so that the level can be seen and the arrows can be held.
     Stepping,
@@ -36,42 +36,43 @@ enum Cover {
 pub struct Paused {
     pub playing: Box<Playing>,
     cursor: usize,
-    cover: Cover,
+    overlay: Overlay,
 }
 
 impl Paused {
     /// Pauses because of `input`.
     pub fn open(playing: Box<Playing>, input: Input) -> Screen {
-        let cover = if input == Input::Interrupted && playing.live.is_watched() { Cover::Editing } else { Cover::Menu };
-        Screen::Paused(Self { playing, cursor: 0, cover })
+        let overlay =
+            if input == Input::Interrupted && playing.live.is_watched() { Overlay::Editing } else { Overlay::Menu };
+        Screen::Paused(Self { playing, cursor: 0, overlay })
     }
 
     /// After a save has ended what he was shown.
     pub fn for_editing(playing: Box<Playing>) -> Screen {
-        Screen::Paused(Self { playing, cursor: 0, cover: Cover::Editing })
+        Screen::Paused(Self { playing, cursor: 0, overlay: Overlay::Editing })
     }
 
     pub fn handle(mut self, input: Input, context: &mut Context) -> Screen {
         let [on, back] = help::step_keys(context);
-        match (input, MenuInput::of(input), self.cover) {
+        match (input, MenuInput::of(input), self.overlay) {
             (Input::Press(key), ..) if key == on => return self.step(context),
             (Input::Press(key), ..) if key == back => {
                 context.hands.use_up_press();
-                (self.cover, self.playing.assisted) = (Cover::Stepping, true);
+                (self.overlay, self.playing.assisted) = (Overlay::Stepping, true);
                 self.playing.run.go_back(1);
             }
             (Input::KeyReleases(_), ..) => self.playing.obey(PlayInput::Control(ControlEvent::ReleaseAll), context),
             (Input::Press(Key::Function(key)), ..) => self.playing.obey(PlayInput::Tool(key), context),
-            (Input::Press(Key::Enter), _, Cover::Stepping) => {
+            (Input::Press(Key::Enter), _, Overlay::Stepping) => {
                 context.hands.use_up_press();
                 return self.playing.resume(context);
             }
-            (_, Some(MenuInput::Back), Cover::Stepping) | (_, Some(MenuInput::Move(_)), Cover::Editing) => {
+            (_, Some(MenuInput::Back), Overlay::Stepping) | (_, Some(MenuInput::Move(_)), Overlay::Editing) => {
                 context.hands.use_up_press();
-                self.cover = Cover::Menu;
+                self.overlay = Overlay::Menu;
             }
-            (_, Some(input @ (MenuInput::Accept | MenuInput::Back)), Cover::Editing)
-            | (_, Some(input), Cover::Menu) => {
+            (_, Some(input @ (MenuInput::Accept | MenuInput::Back)), Overlay::Editing)
+            | (_, Some(input), Overlay::Menu) => {
                 return self.choose(input, context);
             }
             _ => {}
@@ -87,7 +88,7 @@ impl Paused {
         self.playing.step_once(context);
         self.playing
             .outcome(context)
-            .unwrap_or_else(|playing| Screen::Paused(Self { playing, cursor: 0, cover: Cover::Stepping }))
+            .unwrap_or_else(|playing| Screen::Paused(Self { playing, cursor: 0, overlay: Overlay::Stepping }))
     }
 
     fn choose(mut self, input: MenuInput, context: &mut Context) -> Screen {
@@ -107,8 +108,8 @@ impl Paused {
     fn menu(&self, context: &Context) -> Menu<Choice> {
         let mut rows = vec![("Resume", Choice::Resume), ("Restart", Choice::Restart), ("Settings", Choice::Settings)];
         rows.extend(context.is_a_page.then_some(("Save this run", Choice::Download)));
-        rows.extend(match self.playing.origin {
-            Origin::Alone => (!context.is_a_page).then_some(("Quit", Choice::Leave)),
+        rows.extend(match self.playing.mode {
+            PlayMode::Alone => (!context.is_a_page).then_some(("Quit", Choice::Leave)),
             _ => Some(("Leave level", Choice::Leave)),
         });
         let [on, back] = help::step_names(context);
@@ -121,10 +122,10 @@ impl Paused {
         let mut picture = self.playing.view(context, viewport, 1.0);
         let [on, back] = help::step_names(context);
         let mut hint = |text: &str| hud::label(&mut picture, viewport, text, Color::WHITE, vec2(0.5, 0.08));
-        match self.cover {
-            Cover::Stepping => hint(&format!("{on} next tick   {back} last tick   [Enter] resume")),
-            Cover::Editing => hint("Paused. Saves still show. Enter resumes."),
-            Cover::Menu => self.menu(context).draw(
+        match self.overlay {
+            Overlay::Stepping => hint(&format!("{on} next tick   {back} last tick   [Enter] resume")),
+            Overlay::Editing => hint("Paused. Saves still show. Enter resumes."),
+            Overlay::Menu => self.menu(context).draw(
                 &mut picture,
                 viewport,
                 self.cursor,

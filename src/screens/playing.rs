@@ -7,10 +7,10 @@ use super::ghost::Ghost;
 use super::hud::Hud;
 use super::live::Live;
 use super::menu::MenuInput;
-use super::origin::{Origin, Trial};
 use super::outcome::{GameOver, Won};
 use super::paused::Paused;
 use super::play_input::PlayInput;
+use super::play_mode::{PlayMode, Tally};
 use super::request::Recording;
 use super::run::Run;
 use super::select::Select;
@@ -24,7 +24,7 @@ const LONGEST_SKIP: u32 = 120 * TICKS_PER_SECOND;
 
 pub struct Playing {
     pub name: LevelName,
-    pub origin: Origin,
+    pub mode: PlayMode,
     pub run: Run,
     pub live: Live,
     pub rewinding: bool,
@@ -42,9 +42,9 @@ impl From<Box<Playing>> for Screen {
 }
 
 impl Playing {
-    pub fn begin(name: LevelName, level: Arc<Level>, origin: Origin, context: &mut Context) -> Box<Self> {
-        let rival = match origin {
-            Origin::Race(stop) => Some(&context.campaign.stops[stop].proof),
+    pub fn begin(name: LevelName, level: Arc<Level>, mode: PlayMode, context: &mut Context) -> Box<Self> {
+        let rival = match mode {
+            PlayMode::Race(course) => Some(&context.campaign.courses[course].ghost),
             _ if context.preferences.ghost && !context.campaign.bests.is_empty() => {
                 context.campaign.bests.get(&level.digest())
             }
@@ -54,12 +54,12 @@ impl Playing {
         let (mut run, live) = (Run::new(GameState::new(level)), Live::default());
         run.stage.key_names = help::key_names(context);
         context.hands.begin_run(&context.preferences.keys);
-        Box::new(Self { name, origin, run, live, rewinding: false, assisted: false, from_start: true, ghost })
+        Box::new(Self { name, mode, run, live, rewinding: false, assisted: false, from_start: true, ghost })
     }
 
-    pub fn of_stop(stop: usize, origin: Origin, context: &mut Context) -> Screen {
-        let stop = &context.campaign.stops[stop];
-        Self::begin(stop.name.clone(), stop.level.clone(), origin, context).resume(context)
+    pub fn of_campaign(course: usize, mode: PlayMode, context: &mut Context) -> Screen {
+        let course = &context.campaign.courses[course];
+        Self::begin(course.name.clone(), course.level.clone(), mode, context).resume(context)
     }
 
     /// Play goes on, with the keys that are held now.
@@ -93,17 +93,17 @@ impl Playing {
     /// Takes up the search's win where it next has a new place to come back to, or after the last at its start.
     fn skip_ahead(&mut self, context: &mut Context) {
         let Some(win) = self.live.win() else { return };
-        let (start, mut stops) = (GameState::new(self.run.state.level().clone()), Vec::new());
+        let (start, mut respawns) = (GameState::new(self.run.state.level().clone()), Vec::new());
         for state in
             states_along(&start, win.inputs()).filter(|it| it.tick() == 0 || it.guy().grounded && it.guy().is_playing())
         {
-            if stops.iter().all(|&(_, respawn)| respawn != state.respawn()) {
-                stops.push((state.tick(), state.respawn()));
+            if respawns.iter().all(|&(_, respawn)| respawn != state.respawn()) {
+                respawns.push((state.tick(), state.respawn()));
             }
         }
-        let next = stops.iter().position(|stop| stop.1 == self.run.state.respawn()).map_or(0, |at| at + 1);
+        let next = respawns.iter().position(|it| it.1 == self.run.state.respawn()).map_or(0, |at| at + 1);
         let mut run = Run::new(start);
-        for buttons in win.inputs().take(stops[next % stops.len()].0 as usize) {
+        for buttons in win.inputs().take(respawns[next % respawns.len()].0 as usize) {
             run.advance(step_with(&run.state, buttons));
         }
         context.keep(self.recording());
@@ -115,12 +115,14 @@ impl Playing {
 
     /// The same level from its start, or from the end of its opening cutscene. A three-lives run doesn't get its lives back.
     pub fn restart(self: Box<Self>, context: &mut Context) -> Screen {
-        let origin = match self.origin {
-            Origin::Trial(stop, trial) => Origin::Trial(stop, Trial { coins: trial.coins, ..self.trial_so_far(trial) }),
-            origin => origin,
+        let mode = match self.mode {
+            PlayMode::ThreeLives(course, tally) => {
+                PlayMode::ThreeLives(course, Tally { coins: tally.coins, ..self.tally_so_far(tally) })
+            }
+            mode => mode,
         };
         context.keep(self.recording());
-        let mut again = Self::begin(self.name, self.run.state.level().clone(), origin, context);
+        let mut again = Self::begin(self.name, self.run.state.level().clone(), mode, context);
         (again.live, again.run.show_hitboxes) = (self.live, self.run.show_hitboxes);
         again.skip_cutscene();
         again.resume(context)
@@ -128,14 +130,14 @@ impl Playing {
 
     pub fn leave(self: Box<Self>, context: &mut Context) -> Screen {
         context.keep(self.recording());
-        let Some(stop) = self.origin.stop() else {
+        let Some(course) = self.mode.course() else {
             if context.is_a_page {
                 return self.go_on(context);
             }
             context.effects.push(Effect::Quit);
             return Screen::Loading;
         };
-        Select::open(stop, context)
+        Select::open(course, context)
     }
 
     /// Swaps in `level`. If it has played as the old one did the run goes on; if not, one begins with the guy where he stood.
@@ -209,8 +211,8 @@ impl Playing {
 
     /// What its world's tune has between `tick` and now.
     pub fn music_since(&self, tick: u32, context: &mut Context) {
-        if let Some(stop) = self.origin.stop() {
-            context.music(context.campaign.stops[stop].world, [tick, self.run.state.tick()]);
+        if let Some(course) = self.mode.course() {
+            context.music(context.campaign.courses[course].world, [tick, self.run.state.tick()]);
         }
     }
 
@@ -235,18 +237,18 @@ impl Playing {
 
     /// Whether it is an editor's map, whose legend can be corrected.
     pub fn has_roles(&self) -> bool {
-        self.origin == Origin::Alone && is_editors(&self.name.path)
+        self.mode == PlayMode::Alone && is_editors(&self.name.path)
     }
 
     pub fn lives(&self) -> Option<u32> {
-        let Origin::Trial(_, trial) = self.origin else { return None };
-        Some(Trial::LIVES.saturating_sub(self.trial_so_far(trial).deaths))
+        let PlayMode::ThreeLives(_, tally) = self.mode else { return None };
+        Some(Tally::LIVES.saturating_sub(self.tally_so_far(tally).deaths))
     }
 
-    pub fn trial_so_far(&self, before: Trial) -> Trial {
+    pub fn tally_so_far(&self, before: Tally) -> Tally {
         let state = &self.run.state;
         let assisted = before.assisted || self.assisted;
-        Trial { deaths: before.deaths + state.deaths(), coins: before.coins + state.coins() as u32, assisted }
+        Tally { deaths: before.deaths + state.deaths(), coins: before.coins + state.coins() as u32, assisted }
     }
 
     pub fn recording(&self) -> Recording {
@@ -260,7 +262,7 @@ impl Playing {
         let (state, moment) = (&self.run.state, self.run.stage.moment(fraction));
         let palette = &state.level().spec().look.palette;
         if let Some(ghost) = &self.ghost {
-            let color = if matches!(self.origin, Origin::Race(_)) { palette.gold } else { palette.guy };
+            let color = if matches!(self.mode, PlayMode::Race(_)) { palette.gold } else { palette.guy };
             ghost.draw(&mut picture, lens, state.tick(), moment, color);
         }
         self.live.draw(&mut picture, state, lens, context, fraction, self.has_roles());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::clock::Clock;
+use super::stopwatch::Stopwatch;
 use crate::engine::{Picture, Viewport};
 use crate::rules::{Buttons, Cue, GameState, Level, Status, step_with};
 use crate::show::{Lens, Stage, hitboxes, sound, view};
@@ -21,7 +21,7 @@ pub struct Run {
     pub stage: Stage,
     pub show_hitboxes: bool,
     history: History<GameState, Buttons>,
-    clock: Clock,
+    stopwatch: Stopwatch,
     /// How long the rewind now under way has lasted.
     rewound_for: u32,
 }
@@ -32,7 +32,7 @@ impl Run {
             stage: Stage::new(&state),
             show_hitboxes: false,
             history: history(&state),
-            clock: Clock::default(),
+            stopwatch: Stopwatch::default(),
             rewound_for: 0,
             state,
         }
@@ -48,12 +48,12 @@ impl Run {
 
     /// In ticks, less those of cutscenes.
     pub fn time(&self) -> u32 {
-        self.clock.at(self.tape().ticks())
+        self.stopwatch.at(self.tape().ticks())
     }
 
     /// Moves on to `next`, which must be one step after the present, and says what was heard, and how loudly.
     pub fn advance(&mut self, next: GameState) -> Vec<(Cue, f32)> {
-        self.clock.note(&self.state);
+        self.stopwatch.note(&self.state);
         self.history.record(next.buttons(), &next);
         self.rewound_for = 0;
         self.show(next)

@@ -73,7 +73,7 @@ impl Screen {
 
     pub fn tick(mut self, context: &mut Context) -> Self {
         if let Some(world) = self.world_of_menu(context) {
-            context.music(world, [context.clock.saturating_sub(1), context.clock]);
+            context.music(world, [context.uptime.saturating_sub(1), context.uptime]);
         }
         match &mut self {
             Self::Title(title) => title.tick(context),
@@ -89,16 +89,16 @@ impl Screen {
 
     /// The one whose tune is heard, on a screen that has no run to keep time by.
     fn world_of_menu(&mut self, Context { campaign, .. }: &Context) -> Option<usize> {
-        let stop = match self {
+        let course = match self {
             Self::Select(select) => return Some(select.world),
             Self::Title(_) => campaign.first_unwon(),
             Self::Ending(_) => 0,
             Self::Settings(_) => {
-                self.playing_mut().map_or(Some(campaign.first_unwon()), |playing| playing.origin.stop())?
+                self.playing_mut().map_or(Some(campaign.first_unwon()), |playing| playing.mode.course())?
             }
             _ => return None,
         };
-        campaign.stops.get(stop).map(|stop| stop.world)
+        campaign.courses.get(course).map(|course| course.world)
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
@@ -166,7 +166,7 @@ impl Screen {
 
 fn splash(context: &Context, viewport: Viewport, fraction: f32) -> Picture {
     let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
-    if context.clock >= SPLASH_TICKS {
+    if context.uptime >= SPLASH_TICKS {
         picture.write(Text::centred(viewport.size / 2.0, "Loading", Color::WHITE, 2.0));
     }
     picture

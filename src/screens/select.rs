@@ -1,11 +1,11 @@
 //! Level select: one world a page, with each level's best time, coins and deaths.
 
 use super::Screen;
-use super::clock::Clock;
 use super::context::Context;
 use super::menu::{self, Menu, MenuInput, Pick};
-use super::origin::{Origin, Trial};
+use super::play_mode::{PlayMode, Tally};
 use super::playing::Playing;
+use super::stopwatch::{self, Stopwatch};
 use super::title::Title;
 use crate::engine::{Picture, Viewport, one_line};
 use crate::format::saves::Record;
@@ -31,23 +31,23 @@ pub struct Select {
 
 impl Select {
     /// With the cursor on a level.
-    pub fn open(stop: usize, context: &Context) -> Screen {
-        let world = context.campaign.stops[stop].world;
+    pub fn open(course: usize, context: &Context) -> Screen {
+        let world = context.campaign.courses[course].world;
         Screen::Select(Self {
             world,
-            cursor: stop - context.campaign.stops_of(world).start,
+            cursor: course - context.campaign.courses_of(world).start,
             times: times(world, context),
         })
     }
 
     pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
-        let first = context.campaign.stops_of(self.world).start;
+        let first = context.campaign.courses_of(self.world).start;
         match self.menu(context).handle(&mut self.cursor, input, context) {
-            Some(Pick::Accept(Choice::Level(stop))) if context.campaign.is_open(stop) => {
-                return Playing::of_stop(stop, Origin::Campaign(stop), context);
+            Some(Pick::Accept(Choice::Level(course))) if context.campaign.is_open(course) => {
+                return Playing::of_campaign(course, PlayMode::Campaign(course), context);
             }
             Some(Pick::Accept(Choice::ThreeLives)) if self.is_finished(context) => {
-                return Playing::of_stop(first, Origin::Trial(first, Trial::default()), context);
+                return Playing::of_campaign(first, PlayMode::ThreeLives(first, Tally::default()), context);
             }
             Some(Pick::Accept(Choice::Back) | Pick::Back) => return Title::open(context),
             Some(Pick::Accept(Choice::NextWorld)) => self.turn(1, context),
@@ -65,7 +65,7 @@ impl Select {
     }
 
     fn is_finished(&self, context: &Context) -> bool {
-        context.campaign.stops_of(self.world).all(|stop| context.campaign.is_won(stop))
+        context.campaign.courses_of(self.world).all(|course| context.campaign.is_won(course))
     }
 
     fn menu(&self, context: &Context) -> Menu<Choice> {
@@ -76,9 +76,9 @@ impl Select {
             None => format!("{:<22}locked", "Three lives"),
         };
         let levels = campaign
-            .stops_of(self.world)
+            .courses_of(self.world)
             .zip(&self.times)
-            .map(|(stop, &time)| (row(stop, time, context), Choice::Level(stop)));
+            .map(|(course, &time)| (row(course, time, context), Choice::Level(course)));
         let (has_others, lacking) = (campaign.outline.worlds.len() > 1, campaign.coins_lacking(self.world));
         let wants_coins = format!("find {lacking} more coin{} to open this world", if lacking == 1 { "" } else { "s" });
         let others = [
@@ -92,7 +92,7 @@ impl Select {
         menu.heading = format!("{:<NAME$}{:>8} {:>7}{:>8}", "", "best", "coins", "deaths");
         menu.footer = match menu.rows[self.cursor.min(menu.rows.len() - 1)] {
             _ if lacking > 0 => &wants_coins,
-            (_, Choice::Level(stop)) if !campaign.is_open(stop) => "win one of the two levels before it first",
+            (_, Choice::Level(course)) if !campaign.is_open(course) => "win one of the two levels before it first",
             (ref label, _) if label.chars().skip(NAME).any(|it| it == '*') => "* with rewind or an assist",
             (ref label, _) if label.chars().skip(NAME).any(|it| it == '!') => "! faster than the search",
             (_, Choice::ThreeLives) if self.is_finished(context) => "the whole world on three lives",
@@ -105,7 +105,7 @@ impl Select {
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let first = &context.campaign.stops[context.campaign.stops_of(self.world).start];
+        let first = &context.campaign.courses[context.campaign.courses_of(self.world).start];
         let palette = first.level.spec().look.palette;
         let mut picture = menu::backdrop(palette, context, viewport, fraction);
         self.menu(context).draw(&mut picture, viewport, self.cursor, &palette);
@@ -114,24 +114,24 @@ impl Select {
 }
 
 fn times(world: usize, Context { campaign, .. }: &Context) -> Vec<Option<u32>> {
-    let levels = campaign.stops[campaign.stops_of(world)].iter().map(|stop| &stop.level);
-    levels.map(|level| campaign.bests.get(&level.digest()).map(|best| Clock::of_run(level, &best.tape))).collect()
+    let levels = campaign.courses[campaign.courses_of(world)].iter().map(|course| &course.level);
+    levels.map(|level| campaign.bests.get(&level.digest()).map(|best| Stopwatch::of_run(level, &best.tape))).collect()
 }
 
 fn row(index: usize, time: Option<u32>, context: &Context) -> String {
-    let (campaign, stop) = (&context.campaign, &context.campaign.stops[index]);
-    let name = format!("{:.1$}", one_line(&stop.level.spec().name), NAME);
-    let Some(record) = campaign.progress.won.get(&stop.key) else {
+    let (campaign, course) = (&context.campaign, &context.campaign.courses[index]);
+    let name = format!("{:.1$}", one_line(&course.level.spec().name), NAME);
+    let Some(record) = campaign.progress.won.get(&course.key) else {
         return format!("{name:<NAME$}{:>8}{:16}", if campaign.is_open(index) { "-" } else { "locked" }, "");
     };
-    let (best, mark) = match campaign.bests.get(&stop.level.digest()).zip(time.map(menu::time)) {
+    let (best, mark) = match campaign.bests.get(&course.level.digest()).zip(time.map(stopwatch::display)) {
         Some((best, time)) if best.assisted => (time, '*'),
-        Some((best, time)) => (time, if best.tape.ticks() < stop.proof.tape.ticks() { '!' } else { ' ' }),
+        Some((best, time)) => (time, if best.tape.ticks() < course.ghost.tape.ticks() { '!' } else { ' ' }),
         None => ("won".into(), ' '),
     };
     let deaths = if record.deaths == Record::UNKNOWN { "-".into() } else { record.deaths.to_string() };
     format!(
         "{name:<NAME$}{best:>8}{mark}{:>7}{deaths:>8}",
-        format!("{}/{}", campaign.coins_in(stop), stop.level.coins())
+        format!("{}/{}", campaign.coins_in(course), course.level.coins())
     )
 }

@@ -20,13 +20,13 @@ enum Choice {
 
 pub struct Title {
     cursor: usize,
-    stop: usize,
+    course: usize,
     demo: Run,
 }
 
 impl Title {
     pub fn open(context: &Context) -> Screen {
-        Screen::Title(Box::new(Self { cursor: 0, stop: 0, demo: demo(0, context) }))
+        Screen::Title(Box::new(Self { cursor: 0, course: 0, demo: demo(0, context) }))
     }
 
     pub fn handle(mut self: Box<Self>, input: MenuInput, context: &mut Context) -> Screen {
@@ -43,13 +43,14 @@ impl Title {
     /// Goes through the levels that have been won, so that it gives nothing away. A terminal's stays still.
     pub fn tick(&mut self, context: &Context) {
         let campaign = &context.campaign;
-        match campaign.stops[self.stop].proof.tape.after(self.demo.state.tick()) {
+        match campaign.courses[self.course].ghost.tape.after(self.demo.state.tick()) {
             _ if context.viewport.medium != Medium::Pixels => {}
             Some(buttons) => _ = self.demo.advance(step_with(&self.demo.state, buttons)),
-            None if campaign.stops[self.stop].proof.tape.ticks() == 0 => self.demo.idle(),
+            None if campaign.courses[self.course].ghost.tape.ticks() == 0 => self.demo.idle(),
             None => {
-                self.stop = (self.stop + 1..campaign.stops.len()).find(|&stop| campaign.is_won(stop)).unwrap_or(0);
-                self.demo = demo(self.stop, context);
+                self.course =
+                    (self.course + 1..campaign.courses.len()).find(|&course| campaign.is_won(course)).unwrap_or(0);
+                self.demo = demo(self.course, context);
             }
         }
     }
@@ -95,8 +96,8 @@ fn draw_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow: Colo
     }
 }
 
-fn demo(stop: usize, context: &Context) -> Run {
-    let mut run = Run::new(GameState::new(context.campaign.stops[stop].level.clone()));
+fn demo(course: usize, context: &Context) -> Run {
+    let mut run = Run::new(GameState::new(context.campaign.courses[course].level.clone()));
     (run.stage.calm, run.stage.silent) = (true, true);
     run
 }

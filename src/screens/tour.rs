@@ -12,7 +12,7 @@ use super::run::Run;
 use crate::check::playtest::{Finding, Kind};
 use crate::engine::{Input, Key, Picture, Viewport};
 use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, states_along, step_with};
-use crate::show::panel::Panel;
+use crate::show::text_box::TextBox;
 
 /// The run is taken up this long before the finding, and its last moment is held for as long.
 const LEAD: u32 = 5 * TICKS_PER_SECOND / 2;
@@ -72,7 +72,7 @@ impl Tour {
             format!("{number} of {count}  {}[Esc] back to the game", if number < count { "[F6] next  " } else { "" });
         let is_low = lens.point(self.run.state.guy().body().rect().centre()).y > viewport.size.y * 0.4;
         let edge = if is_low { 0.0 } else { 1.0 };
-        Panel::new(viewport, 72, [(&**text, color), (&*keys, DIM)]).draw(
+        TextBox::new(viewport, 72, [(&**text, color), (&*keys, DIM)]).draw(
             &mut picture,
             viewport.size * vec2(0.5, edge),
             vec2(0.5, edge),

@@ -5,11 +5,11 @@ use glam::{Vec2, vec2};
 use super::colors::{DIM, WARNING};
 use super::context::Context;
 use super::run::Run;
-use super::{help, hud, menu};
+use super::{help, hud, stopwatch};
 use crate::engine::{Color, Effect, Input, Key, Model, PadButton, Picture, Viewport};
 use crate::format::saves::{Action, Preferences};
 use crate::rules::{Buttons, GameState, Status, step_with};
-use crate::show::panel::Panel;
+use crate::show::text_box::TextBox;
 use crate::timeline::Tape;
 
 /// A replay being watched.
@@ -115,11 +115,11 @@ impl Model for Viewer {
         }
         let place = format!("tick {}/{}  {:<7}", state.tick(), self.tape.ticks(), state.buttons());
         hud::label(&mut picture, viewport, &place, Color::WHITE, Vec2::ZERO);
-        hud::label(&mut picture, viewport, &menu::time(self.run.time()), Color::WHITE, Vec2::X);
+        hud::label(&mut picture, viewport, &stopwatch::display(self.run.time()), Color::WHITE, Vec2::X);
         hud::label(&mut picture, viewport, &self.help(), DIM, vec2(0.5, 1.0));
         if !self.report.is_empty() {
             let lines = self.report.iter().map(|line| (line.as_str(), WARNING));
-            Panel::new(viewport, 70, lines).draw(
+            TextBox::new(viewport, 70, lines).draw(
                 &mut picture,
                 viewport.size * vec2(0.5, 1.0) - vec2(0.0, 32.0),
                 vec2(0.5, 1.0),

@@ -59,12 +59,12 @@ pub(super) fn draw_level(picture: &mut Picture, level: &Level, midground: Midgro
         keep_to_bare_cells(&mut ground, 0, level);
         picture.place(ground, lens.scale.x, lens.offset);
     }
-    let (room, view) = (lens.rect(level.terrain().bounds().rect()), lens.viewport.size);
+    let (edges, view) = (lens.rect(level.terrain().bounds().rect()), lens.viewport.size);
     let beyond = [
-        Rect { min: Vec2::ZERO, max: vec2(room.min.x, view.y) },
-        Rect { min: Vec2::ZERO, max: vec2(view.x, room.min.y) },
-        Rect { min: vec2(room.max.x, 0.0), max: view },
-        Rect { min: vec2(0.0, room.max.y), max: view },
+        Rect { min: Vec2::ZERO, max: vec2(edges.min.x, view.y) },
+        Rect { min: Vec2::ZERO, max: vec2(view.x, edges.min.y) },
+        Rect { min: vec2(edges.max.x, 0.0), max: view },
+        Rect { min: vec2(0.0, edges.max.y), max: view },
     ];
     beyond.into_iter().for_each(|side| picture.fill(side, palette.ground));
 

@@ -3,7 +3,7 @@
 use glam::vec2;
 use unicode_width::UnicodeWidthStr;
 
-use super::panel::Panel;
+use super::text_box::TextBox;
 use crate::engine::{Medium, Picture, Rect, Text, Viewport};
 use crate::rules::Badge;
 
@@ -30,7 +30,7 @@ pub fn draw(picture: &mut Picture, badges: Vec<Badge>, viewport: Viewport) {
             _ => format!(" {}{}", "#".repeat(lit as usize), "-".repeat((all - lit) as usize)),
         };
         let text: String = text.chars().take(24).collect();
-        Panel::new(viewport, 40, [((text.clone() + &pips).as_str(), color)]).draw(picture, corner, vec2(0.0, 0.0));
+        TextBox::new(viewport, 40, [((text.clone() + &pips).as_str(), color)]).draw(picture, corner, vec2(0.0, 0.0));
         for pip in (0..all).filter(|_| is_fine && all <= MOST_PIPS) {
             let column = (text.width() + 1) as f32 + pip as f32;
             let square = Rect::new(corner.x + 7.0 + column * Text::CELL.x, corner.y + 6.0, 6.0, 6.0);

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-use super::panel::Panel;
+use super::text_box::TextBox;
 use super::{Lens, Stage, shapes};
 use crate::engine::{Color, Medium, Picture, Rect, Text};
 use crate::rules::{Entity, GameState, Mode, Tile, tiles};
@@ -53,8 +53,8 @@ pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens)
         let top = stage.arc.iter().map(|point| point.y).fold(first.y, f32::min);
         lines.push(format!("jump {:.2} high, {:.2} far", (first.y - top) / 16.0, (last.x - first.x).abs() / 16.0));
     }
-    let panel = Panel::new(lens.viewport, 40, lines.iter().map(|line| (line.as_str(), BOX)));
-    panel.draw(picture, vec2(0.0, lens.viewport.size.y - Text::CELL.y), Vec2::Y);
+    let text_box = TextBox::new(lens.viewport, 40, lines.iter().map(|line| (line.as_str(), BOX)));
+    text_box.draw(picture, vec2(0.0, lens.viewport.size.y - Text::CELL.y), Vec2::Y);
 }
 
 fn label(entity: &Entity, rate: f64) -> String {

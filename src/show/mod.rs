@@ -3,21 +3,21 @@
 mod art;
 mod badges;
 mod camera;
-mod cast;
 mod darkness;
+mod entities;
 pub mod flock;
 mod glyphs;
 mod ground;
 pub(crate) mod hitboxes;
 mod key_names;
 mod noise;
-pub(crate) mod panel;
 mod rooms;
 pub(crate) mod scenery;
 mod shapes;
 pub(crate) mod sound;
 mod sparks;
 mod stage;
+pub(crate) mod text_box;
 mod view;
 
 pub use art::draw_art;

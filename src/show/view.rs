@@ -3,8 +3,8 @@
 use glam::{UVec2, Vec2, vec2};
 
 use super::darkness::Lights;
-use super::panel::Panel;
-use super::{Lens, Stage, art, badges, cast, glyphs, ground, rooms, scenery};
+use super::text_box::TextBox;
+use super::{Lens, Stage, art, badges, entities, glyphs, ground, rooms, scenery};
 use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::rules::{GameState, Pen, Speech};
 
@@ -17,22 +17,22 @@ pub fn view(state: &GameState, stage: &Stage, viewport: Viewport, fraction: f32)
     let lens = stage.lens(state, viewport, fraction);
     let moment = stage.moment(fraction);
     let has_art = art::is_shown(look, viewport.medium);
-    let (pen, midground) = cast::draw(state, lens.visible_area(), moment, has_art);
-    let (clock, Pen { picture: entities, speech, badges, .. }) = (cast::milliseconds(&pen), pen);
+    let (pen, midground) = entities::draw(state, lens.visible_area(), moment, has_art);
+    let (clock, Pen { picture: figures, speech, badges, .. }) = (entities::milliseconds(&pen), pen);
     let mut picture = if viewport.medium == Medium::Glyphs {
         glyphs::draw(state, stage, lens)
     } else {
-        let room = lens.rect(state.level().terrain().bounds().rect());
-        let mut picture = scenery::draw(look, viewport, vec2(-room.min.x, room.max.y - viewport.size.y));
+        let edges = lens.rect(state.level().terrain().bounds().rect());
+        let mut picture = scenery::draw(look, viewport, vec2(-edges.min.x, edges.max.y - viewport.size.y));
         match has_art {
             true => art::draw_level(&mut picture, state.level(), midground, lens, Some(clock)),
             false => landscape(&mut picture, state, lens),
         }
-        let mut front = stage.sparks.draw(entities, fraction);
+        let mut front = stage.sparks.draw(figures, fraction);
         if look.dark {
             Lights::new(state, lens.visible_area(), moment).shade(&mut front, lens.visible());
         }
-        cast::draw_flocks(&mut front, state, stage, fraction);
+        entities::draw_flocks(&mut front, state, stage, fraction);
         rooms::hide_the_beyond(&mut picture, state.level(), lens);
         picture.place(front, lens.scale.x, lens.offset);
         rooms::shade(&mut picture, state.level(), lens, |room| stage.light_in(room, fraction));
@@ -62,7 +62,7 @@ pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
     let mut picture = Picture::new(scenery.background);
     picture.place(scenery, enlarged, Vec2::ZERO);
     let has_art = art::is_shown(look, Medium::Pixels);
-    let (pen, midground) = cast::draw(state, bounds, 1.0, has_art);
+    let (pen, midground) = entities::draw(state, bounds, 1.0, has_art);
     let lens = Lens { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport { size, medium: Medium::Pixels } };
     if has_art {
         art::draw_level(&mut picture, state.level(), midground, lens, None);
@@ -71,18 +71,18 @@ pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
     }
     rooms::hide_the_beyond(&mut picture, state.level(), lens);
     picture.place(pen.picture, 1.0, Vec2::ZERO);
-    cast::draw_flocks(&mut picture, state, &Stage::of_the_whole(state), 1.0);
+    entities::draw_flocks(&mut picture, state, &Stage::of_the_whole(state), 1.0);
     (picture, (size * scale).ceil().as_uvec2(), scale)
 }
 
 /// The tiles, and walls beyond the three edges that stop the guy.
 fn landscape(picture: &mut Picture, state: &GameState, lens: Lens) {
     let (terrain, look, view) = (state.level().terrain(), &state.level().spec().look, lens.viewport.size);
-    let room = lens.rect(terrain.bounds().rect());
+    let edges = lens.rect(terrain.bounds().rect());
     let finest = if lens.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / lens.scale.x };
     picture.place(ground::draw(terrain, &look.palette, lens.visible_area(), finest), lens.scale.x, lens.offset);
-    let (left, above) = (Rect::new(0.0, 0.0, room.min.x, view.y), Rect::new(0.0, 0.0, view.x, room.min.y));
-    [left, above, Rect { min: vec2(room.max.x, 0.0), max: view }]
+    let (left, above) = (Rect::new(0.0, 0.0, edges.min.x, view.y), Rect::new(0.0, 0.0, view.x, edges.min.y));
+    [left, above, Rect { min: vec2(edges.max.x, 0.0), max: view }]
         .into_iter()
         .for_each(|wall| picture.fill(wall, look.palette.ground));
 }
@@ -93,5 +93,5 @@ fn speak(picture: &mut Picture, speech: &Speech, lens: Lens, color: Color) {
         Some(point) => (30, lens.point(point), vec2(0.5, 1.0)),
         None => (52, vec2(size.x / 2.0, 48.0), vec2(0.5, 0.0)),
     };
-    Panel::new(lens.viewport, columns, [(speech.text.as_str(), color)]).draw(picture, point, anchor);
+    TextBox::new(lens.viewport, columns, [(speech.text.as_str(), color)]).draw(picture, point, anchor);
 }

@@ -16,7 +16,7 @@ use crate::check::{Options, Verdict, check};
 use crate::engine::one_line;
 use crate::format::{Bundle, Files, Game, Outline, id_of};
 use crate::rules::{GameState, Kinds, Problem};
-use crate::screens::{Campaign, Stop};
+use crate::screens::{Campaign, Course};
 
 /// Write a game or a level as one page, which plays in a browser with no network
 #[derive(clap::Args)]
@@ -53,8 +53,8 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         None => own_campaign(carried, kinds)?,
     };
     let output = Output::new(path, &files)?;
-    campaign.stops.iter().for_each(|stop| output::mention_art(&stop.level, &stop.name));
-    campaign.stops.iter().for_each(mention_if_unwinnable);
+    campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
+    campaign.courses.iter().for_each(mention_if_unwinnable);
     let page =
         page(&campaign.outline.name, &module::for_kinds(kinds, arguments.own_crate.as_deref())?, &campaign.pack()?);
     output.write(page.as_bytes())?;
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
 }
 
 /// It is exported all the same, since a toy may have no goal.
-fn mention_if_unwinnable(Stop { level, key, .. }: &Stop) {
+fn mention_if_unwinnable(Course { level, key, .. }: &Course) {
     let why = match check(&GameState::new(level.clone()), &Options::states(20_000)) {
         Ok(report) => (report.verdict == Verdict::Unbeatable).then_some(report.reason),
         Err(problem) => Some(problem.cause),
@@ -80,7 +80,7 @@ fn lone(path: &Path, reading: &LevelArguments, kinds: &Kinds, files: &mut Files)
     let outline = Outline { id: id_of(&title), name: title, ..Outline::default() };
     Ok(Campaign {
         outline,
-        stops: vec![Stop { key, name, world: 0, level, proof: Default::default() }],
+        courses: vec![Course { key, name, world: 0, level, ghost: Default::default() }],
         ..Campaign::default()
     })
 }

@@ -8,7 +8,7 @@ use crate::show::Lens;
 /// The picture's units to a cell, in a window and in a terminal.
 const SIZES: [f32; 8] = [4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 48.0];
 const BLOCK_SIZES: [f32; 3] = [8.0, 16.0, 32.0];
-/// The room that is left for text above the map and below it.
+/// The space that is left for text above the map and below it.
 const BARS: (f32, f32) = (32.0, 64.0);
 /// The keys keep the cursor this many cells from the edges.
 const MARGIN: f32 = 3.0;
@@ -25,14 +25,14 @@ fn sizes(viewport: Viewport) -> &'static [f32] {
     if viewport.medium == Medium::Pixels { &SIZES } else { &BLOCK_SIZES }
 }
 
-fn room(viewport: Viewport) -> Vec2 {
+fn space(viewport: Viewport) -> Vec2 {
     (viewport.size - vec2(0.0, BARS.0 + BARS.1)).max(Vec2::ONE)
 }
 
 impl Camera {
     fn cell(&self, map: IVec2, viewport: Viewport) -> Vec2 {
         // A long map is scrolled along, and not shown as a thread.
-        let fit = room(viewport) / map.as_vec2();
+        let fit = space(viewport) / map.as_vec2();
         let fit = fit.min_element().max(fit.max_element().min(12.0)).max(8.0);
         let usual = sizes(viewport).iter().rfind(|&&size| size <= fit).copied().unwrap_or(8.0);
         if viewport.medium == Medium::Glyphs { Text::CELL } else { Vec2::splat(self.cell.unwrap_or(usual)) }
@@ -40,7 +40,7 @@ impl Camera {
 
     /// The cell in the middle of the view, and half of how many it shows.
     fn view(&self, map: IVec2, cursor: IVec2, viewport: Viewport) -> (Vec2, Vec2) {
-        let (half, middle) = (room(viewport) / self.cell(map, viewport) / 2.0, map.as_vec2() / 2.0);
+        let (half, middle) = (space(viewport) / self.cell(map, viewport) / 2.0, map.as_vec2() / 2.0);
         let centre = self.centre.unwrap_or(cursor.as_vec2());
         (centre.clamp(half.min(middle), (map.as_vec2() - half).max(middle)), half)
     }
@@ -48,7 +48,7 @@ impl Camera {
     pub fn lens(&self, map: IVec2, cursor: IVec2, viewport: Viewport) -> Lens {
         let (cell, (centre, _)) = (self.cell(map, viewport), self.view(map, cursor, viewport));
         let step = if viewport.medium == Medium::Pixels { Vec2::ONE } else { Text::CELL };
-        let offset = room(viewport) / 2.0 + vec2(0.0, BARS.0) - centre * cell;
+        let offset = space(viewport) / 2.0 + vec2(0.0, BARS.0) - centre * cell;
         Lens { scale: cell / 16.0, offset: (offset / step).round() * step, viewport }
     }
 

@@ -12,12 +12,12 @@ use super::Screen;
 use super::colors::{BAD, DIM, WARNING};
 use super::context::Context;
 use super::menu::MenuInput;
-use super::origin::Origin;
+use super::play_mode::PlayMode;
 use super::playing::Playing;
 use crate::engine::{Color, Effect, Input, Key, Picture, Viewport};
 use crate::format::{Chart, Lack, LevelName};
 use crate::rules::Level;
-use crate::show::panel::Panel;
+use crate::show::text_box::TextBox;
 use camera::Camera;
 use picker::{Picked, Picker};
 
@@ -34,7 +34,7 @@ pub struct Roles {
     cursor: Option<IVec2>,
     camera: Camera,
     picker: Option<Picker>,
-    /// The way of the arrow that is down, and the clock's reading when it went down.
+    /// The way of the arrow that is down, and the uptime when it went down.
     held: Option<(IVec2, u32)>,
     /// Where the mouse last had hold of the map, and whether it has dragged it.
     grip: Option<(Vec2, bool)>,
@@ -50,12 +50,12 @@ impl Roles {
     pub fn reload(&mut self, level: Arc<Level>, context: &mut Context) {
         match &mut self.playing {
             Some(playing) => playing.reload(level, context),
-            None => self.playing = Some(Playing::begin(self.name.clone(), level, Origin::Alone, context)),
+            None => self.playing = Some(Playing::begin(self.name.clone(), level, PlayMode::Alone, context)),
         }
     }
 
     /// The map has been read again, so what the picker held may be gone.
-    pub fn recast(&mut self, chart: Option<&Chart>) {
+    pub fn take_chart(&mut self, chart: Option<&Chart>) {
         let Some(chart) = chart else { return };
         self.cursor = Some(self.cursor(chart));
         self.picker = self.picker.take().and_then(|picker| picker.again(chart));
@@ -105,12 +105,12 @@ impl Roles {
         } else if let Some(step) = [('=', 1), ('+', 1), ('-', -1)].into_iter().find(|&(mark, _)| is_typed(mark)) {
             self.camera.zoom(step.1, chart.size(), cursor, *viewport);
         } else {
-            self.steer(input, chart, *viewport, *mouse, context.clock);
+            self.steer(input, chart, *viewport, *mouse, context.uptime);
         }
         Screen::Roles(self)
     }
 
-    fn steer(&mut self, input: Input, chart: &Chart, viewport: Viewport, mouse: Vec2, clock: u32) {
+    fn steer(&mut self, input: Input, chart: &Chart, viewport: Viewport, mouse: Vec2, uptime: u32) {
         let cursor = self.cursor(chart);
         let way = match (MenuInput::of(input), input) {
             (Some(MenuInput::Move(step)), _) => ivec2(0, step),
@@ -126,7 +126,7 @@ impl Roles {
             }
             _ => return,
         };
-        self.held = Some((way, clock));
+        self.held = Some((way, uptime));
         self.go_to(cursor + way, chart, viewport);
     }
 
@@ -146,7 +146,7 @@ impl Roles {
 
     pub fn tick(&mut self, context: &Context) {
         let (Some((way, since)), Some(chart)) = (self.held, &context.corrector.chart) else { return };
-        if (context.clock - since).checked_sub(REPEAT.0).is_some_and(|ticks| ticks % REPEAT.1 == 0) {
+        if (context.uptime - since).checked_sub(REPEAT.0).is_some_and(|ticks| ticks % REPEAT.1 == 0) {
             self.go_to(self.cursor(chart) + way, chart, context.viewport);
         }
     }
@@ -162,7 +162,7 @@ impl Roles {
         let (top, bottom) = (vec2(viewport.size.x / 2.0, 0.0), vec2(viewport.size.x / 2.0, viewport.size.y));
         let Some(chart) = corrector.chart.as_deref() else {
             let line = corrector.problem.as_deref().map_or(("Reading the map", DIM), |problem| (problem, BAD));
-            Panel::new(viewport, 70, [line, ("[Esc] back", DIM)]).draw(
+            TextBox::new(viewport, 70, [line, ("[Esc] back", DIM)]).draw(
                 &mut picture,
                 viewport.size / 2.0,
                 Vec2::splat(0.5),
@@ -172,23 +172,23 @@ impl Roles {
         let cursor = self.cursor(chart);
         let lens = self.camera.lens(chart.size(), cursor, viewport);
         let shown =
-            tint::draw(&mut picture, chart, self.picker.as_ref().map(Picker::outlook), cursor, lens, context.clock);
+            tint::draw(&mut picture, chart, self.picker.as_ref().map(Picker::outlook), cursor, lens, context.uptime);
         if let Some(picker) = &self.picker {
             picker.draw(&mut picture, chart, viewport, self.is_low(chart, viewport));
             return picture;
         }
         let mut status = self.status(chart, context);
         status.truncate(if viewport.size.y < 300.0 { 1 } else { 3 });
-        Panel::new(viewport, 100, status.iter().map(|(line, color)| (&**line, *color))).draw(
+        TextBox::new(viewport, 100, status.iter().map(|(line, color)| (&**line, *color))).draw(
             &mut picture,
             top,
             vec2(0.5, 0.0),
         );
         let here = chart.pieces_at(cursor).first().map_or("nothing".into(), |&id| chart.describe(id));
         let (here, keys) = (format!("{cursor} {here}"), self.keys(chart, context));
-        let panel = Panel::new(viewport, 100, [(&*here, Color::WHITE), (&*keys, DIM)]);
-        panel.draw(&mut picture, bottom, vec2(0.5, 1.0));
-        tint::draw_key(&mut picture, &shown, viewport, viewport.size.y - panel.size().y);
+        let text_box = TextBox::new(viewport, 100, [(&*here, Color::WHITE), (&*keys, DIM)]);
+        text_box.draw(&mut picture, bottom, vec2(0.5, 1.0));
+        tint::draw_key(&mut picture, &shown, viewport, viewport.size.y - text_box.size().y);
         picture
     }
 

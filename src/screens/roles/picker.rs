@@ -38,7 +38,7 @@ pub enum Picked {
 }
 
 /// Where everything in the picker is.
-struct Layout {
+struct Arrangement {
     frame: Rect,
     pitch: f32,
     scopes: Vec<Rect>,
@@ -106,7 +106,7 @@ impl Picker {
         is_above: bool,
         mouse: Vec2,
     ) -> Option<Picked> {
-        let (layout, count) = (self.layout(viewport, is_above), PLACES.len() + self.roles.len());
+        let (arrangement, count) = (self.arrangement(viewport, is_above), PLACES.len() + self.roles.len());
         let under = |buttons: &[Rect]| buttons.iter().position(|button| button.contains(mouse));
         let choice = match (MenuInput::of(input), input) {
             (_, Input::Press(Key::Tab | Key::Pad(PadButton::RightShoulder))) => {
@@ -114,14 +114,16 @@ impl Picker {
                 None
             }
             (Some(MenuInput::Adjust(step)), _) => Some((self.choice as i32 + step).rem_euclid(count as i32) as usize),
-            (Some(MenuInput::Move(step)), _) => self.choice.checked_add_signed(step as isize * layout.columns as isize),
-            (Some(MenuInput::Point(_)), _) => under(&layout.choices),
+            (Some(MenuInput::Move(step)), _) => {
+                self.choice.checked_add_signed(step as isize * arrangement.columns as isize)
+            }
+            (Some(MenuInput::Point(_)), _) => under(&arrangement.choices),
             (Some(MenuInput::Accept), _) => return Some(Picked::Choice),
             (Some(MenuInput::Back), _) => return Some(Picked::Nothing),
-            (Some(MenuInput::Click), _) if !layout.frame.contains(mouse) => return Some(Picked::Nothing),
+            (Some(MenuInput::Click), _) if !arrangement.frame.contains(mouse) => return Some(Picked::Nothing),
             (Some(MenuInput::Click), _) => {
-                under(&layout.scopes).into_iter().for_each(|scope| self.choose_scope(scope, self.role(), chart));
-                self.choice = under(&layout.choices)?;
+                under(&arrangement.scopes).into_iter().for_each(|scope| self.choose_scope(scope, self.role(), chart));
+                self.choice = under(&arrangement.choices)?;
                 return Some(Picked::Choice);
             }
             _ => None,
@@ -151,7 +153,7 @@ impl Picker {
         self.scopes.iter().map(|(_, scope)| format!(" {:.LONGEST_LABEL$} ", scope.label))
     }
 
-    fn layout(&self, viewport: Viewport, is_above: bool) -> Layout {
+    fn arrangement(&self, viewport: Viewport, is_above: bool) -> Arrangement {
         let (letter, width) = (Text::CELL.x, viewport.size.x);
         let pitch = if viewport.medium == Medium::Pixels { 13.0 } else { Text::CELL.y };
         // The first line says what the thing is.
@@ -171,7 +173,7 @@ impl Picker {
         let down = vec2(0.0, if is_above { 0.0 } else { (viewport.size.y - height).max(0.0) });
         let (scopes, choices) =
             (scopes.iter().map(|it| it.moved(down)).collect(), choices.map(|it| it.moved(down)).collect());
-        Layout { frame: Rect::new(0.0, down.y, width, height), pitch, scopes, choices, columns }
+        Arrangement { frame: Rect::new(0.0, down.y, width, height), pitch, scopes, choices, columns }
     }
 
     fn changes(&self, chart: &Chart) -> Vec<String> {
@@ -198,7 +200,7 @@ impl Picker {
     }
 
     pub fn draw(&self, picture: &mut Picture, chart: &Chart, viewport: Viewport, is_above: bool) {
-        let Layout { frame, pitch, scopes, choices, .. } = self.layout(viewport, is_above);
+        let Arrangement { frame, pitch, scopes, choices, .. } = self.arrangement(viewport, is_above);
         picture.fill(frame, BACKING);
         let letters = (frame.size().x / Text::CELL.x) as usize - 2;
         let mut write = |at: Vec2, text: &str, color, is_chosen: Option<Rect>| {

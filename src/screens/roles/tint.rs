@@ -6,7 +6,7 @@ use glam::{IVec2, Vec2, vec2};
 
 use crate::engine::{Color, Medium, Picture, Rect, Shape, Text, Viewport};
 use crate::format::{Chart, Figure, Meaning, PieceId, Reading};
-use crate::show::panel::INK;
+use crate::show::text_box::INK;
 use crate::show::{self, Lens};
 
 pub const PAPER: Color = Color::hex(0x0c0e18);
@@ -59,12 +59,13 @@ pub fn draw(
     outlook: Option<Outlook>,
     cursor: IVec2,
     lens: Lens,
-    clock: u32,
+    uptime: u32,
 ) -> BTreeSet<&'static str> {
     let (medium, seen) = (lens.viewport.medium, lens.visible());
     let in_cells = Lens { scale: lens.scale * 16.0, ..lens };
     let has_art = draw_art(picture, chart, lens);
-    let (mut marks, mut roles, is_lit) = (Picture::default(), BTreeSet::new(), (clock / BLINK_TICKS).is_multiple_of(2));
+    let (mut marks, mut roles, is_lit) =
+        (Picture::default(), BTreeSet::new(), (uptime / BLINK_TICKS).is_multiple_of(2));
     for (id, figure) in chart.figures(Rect { min: seen.min / 16.0, max: seen.max / 16.0 }) {
         let (meaning, is_selected) = match outlook {
             Some(Outlook::Roles { reading, selected }) => (reading[id], selected.contains(&id)),

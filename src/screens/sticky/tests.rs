@@ -81,13 +81,14 @@ fn find_keys(start: GameState) -> Option<Vec<Option<Key>>> {
 #[test]
 fn the_first_world_can_be_won_without_key_releases() {
     let campaign = Campaign::build(&crate::kinds::built_in()).unwrap();
-    for stop in campaign.stops.into_iter().filter(|stop| stop.world == 0) {
-        let keys = find_keys(GameState::new(stop.level.clone())).unwrap_or_else(|| panic!("no keys win {}", stop.name));
-        let app = App::of_level(Preferences::default(), LevelName::of_built_in(&stop.key), stop.level, None);
+    for course in campaign.courses.into_iter().filter(|course| course.world == 0) {
+        let keys =
+            find_keys(GameState::new(course.level.clone())).unwrap_or_else(|| panic!("no keys win {}", course.name));
+        let app = App::of_level(Preferences::default(), LevelName::of_built_in(&course.key), course.level, None);
         let app = keys.into_iter().fold(app.handle(Input::KeyReleases(false)), |app, key| {
             let app = key.into_iter().flat_map(|key| [Input::Press(key), Input::Release(key)]).fold(app, App::handle);
             (0..PAUSE).fold(app, |app, _| app.step(1.0 / 60.0))
         });
-        assert_eq!(app.screen(), "won", "{}", stop.name);
+        assert_eq!(app.screen(), "won", "{}", course.name);
     }
 }

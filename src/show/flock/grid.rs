@@ -23,14 +23,14 @@ const SPARE_SQUARES: f32 = 4096.0;
 pub type Motion = [f32; 4];
 
 #[derive(Clone, Copy, Default)]
-struct Layout {
+struct Lattice {
     corner: Vec2,
     cells_per_unit: Vec2,
     cells_in_a_row: usize,
     rows: usize,
 }
 
-impl Layout {
+impl Lattice {
     fn new(positions: &[Position], sight: f32) -> Self {
         let widen = |(min, max): (Vec2, Vec2), &Position(at)| (min.min(at), max.max(at));
         let (corner, far_corner) = positions.iter().fold((Vec2::MAX, Vec2::MIN), widen);
@@ -62,7 +62,7 @@ pub struct Grid {
     pub motions: Vec<Motion>,
     /// The number of each of `motions`.
     pub numbers: Vec<u32>,
-    layout: Layout,
+    lattice: Lattice,
     /// The boids that can be seen, if a square is too crowded for that to be all of them.
     thinned: Vec<Motion>,
     /// Where each cell's boids start among those that can be seen.
@@ -81,7 +81,7 @@ impl Clone for Grid {
 impl Grid {
     pub fn sort(&mut self, world: &mut World, sight: f32) {
         let Some((positions, _)) = world.columns_mut::<Position, Velocity>().next() else { return };
-        self.layout = Layout::new(positions, sight);
+        self.lattice = Lattice::new(positions, sight);
         self.count(positions);
 
         self.motions.resize(world.len() + MOST_LANES, Motion::default());
@@ -97,13 +97,13 @@ impl Grid {
     }
 
     fn count(&mut self, positions: &[Position]) {
-        let layout = self.layout;
+        let lattice = self.lattice;
         self.starts.clear();
-        self.starts.resize(layout.rows * layout.cells_in_a_row + 2 * layout.margin() + 1, 0);
+        self.starts.resize(lattice.rows * lattice.cells_in_a_row + 2 * lattice.margin() + 1, 0);
         let counts = &mut self.starts[..];
         self.arrivals.clear();
         self.arrivals.extend(positions.iter().map(move |&Position(at)| {
-            let cell = layout.cell(at);
+            let cell = lattice.cell(at);
             counts[cell] += 1;
             (cell as u32, counts[cell] - 1)
         }));
@@ -141,11 +141,11 @@ impl Grid {
     #[inline(always)]
     pub fn near(&self, run: Range<usize>) -> [&[Motion]; 3] {
         let visible = if self.thinned.is_empty() { &self.motions } else { &self.thinned };
-        let first = self.layout.cell(Vec2::from_slice(&self.motions[run.start])) - self.layout.margin();
-        let last = self.layout.cell(Vec2::from_slice(&self.motions[run.end - 1])) - self.layout.cells_in_a_row;
+        let first = self.lattice.cell(Vec2::from_slice(&self.motions[run.start])) - self.lattice.margin();
+        let last = self.lattice.cell(Vec2::from_slice(&self.motions[run.end - 1])) - self.lattice.cells_in_a_row;
         let (mut rows, mut end) = ([&visible[..0]; 3], 0);
         for (index, row) in rows.iter_mut().enumerate() {
-            let starts = &self.starts[index * self.layout.cells_in_a_row..];
+            let starts = &self.starts[index * self.lattice.cells_in_a_row..];
             // In a thin flock a run can be longer than a row, and then the three would overlap.
             let start = end.max(starts[first] as usize);
             end = starts[last + CELLS_IN_A_SQUARE + 1] as usize;

@@ -9,22 +9,22 @@ use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport, printable};
 pub const INK: Color = Color([10, 12, 22, 215]);
 
 /// Text that has been broken into lines to fit a viewport.
-pub struct Panel {
+pub struct TextBox {
     lines: Vec<(String, Color)>,
     viewport: Viewport,
 }
 
-impl Panel {
+impl TextBox {
     /// Each paragraph in its colour, wrapped to at most `columns`. What won't fit the viewport is cut.
     pub fn new<'a>(viewport: Viewport, columns: usize, paragraphs: impl IntoIterator<Item = (&'a str, Color)>) -> Self {
-        let room = (viewport.size / Text::CELL).as_uvec2();
-        let columns = columns.min((room.x as usize).saturating_sub(4)).max(1);
+        let space = (viewport.size / Text::CELL).as_uvec2();
+        let columns = columns.min((space.x as usize).saturating_sub(4)).max(1);
         let mut lines = Vec::new();
         for (text, color) in paragraphs {
             let text = printable(&text[..text.floor_char_boundary(4096)]);
             lines.extend(textwrap::wrap(&text, columns).into_iter().map(|line| (line.into_owned(), color)));
         }
-        lines.truncate(room.y as usize);
+        lines.truncate(space.y as usize);
         Self { lines, viewport }
     }
 

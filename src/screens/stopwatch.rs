@@ -8,9 +8,9 @@ use crate::timeline::Tape;
 
 /// The ticks of a run that were only watched.
 #[derive(Clone, Default)]
-pub struct Clock(Vec<Range<u32>>);
+pub struct Stopwatch(Vec<Range<u32>>);
 
-impl Clock {
+impl Stopwatch {
     /// Notes the step that is taken from `state`, and forgets any later ones.
     pub fn note(&mut self, state: &GameState) {
         let tick = state.tick();
@@ -30,11 +30,16 @@ impl Clock {
 
     /// What it shows at the end of `tape`.
     pub fn of_run(level: &Arc<Level>, tape: &Tape<Buttons>) -> u32 {
-        let mut clock = Self::default();
+        let mut stopwatch = Self::default();
         if level.has_cutscenes() {
             let start = GameState::new(level.clone());
-            states_along(&start, tape.inputs()).take(tape.ticks() as usize).for_each(|state| clock.note(&state));
+            states_along(&start, tape.inputs()).take(tape.ticks() as usize).for_each(|state| stopwatch.note(&state));
         }
-        clock.at(tape.ticks())
+        stopwatch.at(tape.ticks())
     }
+}
+
+/// Minutes, seconds and hundredths.
+pub fn display(ticks: u32) -> String {
+    format!("{}:{:02}.{:02}", ticks / 3600, ticks / 60 % 60, ticks % 60 * 100 / 60)
 }
