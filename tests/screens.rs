@@ -2,6 +2,8 @@
 
 #[path = "common/player.rs"]
 mod player;
+#[path = "common/rooms.rs"]
+mod rooms;
 
 use std::collections::BTreeSet;
 
@@ -426,6 +428,16 @@ fn every_menu_fits_the_smallest_window_and_the_smallest_terminal() {
         }
     }
     assert_eq!(seen.len(), 5);
+}
+
+#[test]
+fn on_an_upright_phone_a_menu_is_as_large_as_fits_and_a_tap_finds_its_row() {
+    let (phone, mut player) = (Viewport { size: vec2(416.0, 541.0), ..Viewport::WINDOW }, Player::new());
+    let row = player.send(Input::Resized(phone)).texts_in(phone).into_iter().find(|it| it.text == "Settings").unwrap();
+    assert_eq!(row.scale, 2.0);
+    let texts =
+        player.send(Input::MouseMoved(row.area().centre())).tap(&[Key::Mouse]).is_at("settings").texts_in(phone);
+    assert!(texts.iter().all(|it| it.scale > 1.0 && it.area().max.x <= phone.size.x), "{texts:?}");
 }
 
 #[test]
@@ -881,6 +893,64 @@ mod reloading {
         assert_eq!(player.tap(&[Key::Function(6)]).is_at("playing").state(), before);
         assert_eq!(player.tap(&[Key::Function(6), Escape]).is_at("playing").state(), before);
         player.tap(&[Key::Function(6)]).hear(reloaded(WIDE)).is_at("paused");
+    }
+
+    #[test]
+    fn a_broken_save_ends_the_tour_and_no_line_covers_a_label() {
+        let mut player = with_findings();
+        player
+            .tap(&[Key::Function(6)])
+            .hear(reloaded("@.?"))
+            .is_at("paused")
+            .sees("unknown glyph")
+            .sees("Saves still show");
+        for height in (200..400).step_by(10) {
+            let texts = player.texts_in(Viewport { size: vec2(640.0, height as f32), ..Viewport::WINDOW });
+            let label = texts.iter().find(|it| it.text == "#2 skip").expect("a label");
+            let covers = |it: &&Text| *it != label && it.area().grown(-4.0).overlaps(label.area());
+            assert_eq!(texts.iter().find(covers), None, "at a height of {height}");
+        }
+    }
+
+    #[test]
+    fn rewind_and_a_save_work_across_the_seam_of_two_rooms() {
+        let world = |west, east| rooms::joined("", &[("West", [0, 0], west), ("East", [6, 0], east)]);
+        let (west, east) = ("...... @.o... ######", "............ ...........G ############");
+        let app = App::of_level(Preferences::default(), LevelName::new("world.ldtk"), world(west, east), None);
+        let mut player = Player { model: Some(app) };
+        let place = |player: &mut Player| {
+            let (replayed, state) = (player.state(), player.model().state().unwrap());
+            assert_eq!(state.checksum(), replayed.checksum());
+            let room = state.level().terrain().room_at(boxhop::rules::cell_of(state.guy().body().centre()));
+            (state.level().terrain().rooms()[room.unwrap()].name.clone(), state.tick(), state.coins())
+        };
+        assert_eq!(place(player.hold(Right, 55)), ("East".into(), 55, 1));
+        assert_eq!(place(player.hold(Char('r'), 30)), ("West".into(), 25, 1));
+
+        // A change ahead of him keeps the run, and its past.
+        let ahead = world(west, "............ ..........oG ############");
+        assert_eq!(place(player.hold(Right, 30).hear(News::Reloaded(Ok(ahead)))), ("East".into(), 55, 1));
+        assert_eq!(place(player.hold(Char('r'), 30)), ("West".into(), 25, 1));
+
+        // One to what he did in the last room begins a run where he stands.
+        let behind = world("...... @..... ######", east);
+        assert_eq!(place(player.hold(Right, 30).hear(News::Reloaded(Ok(behind)))), ("East".into(), 0, 0));
+        assert_eq!(place(player.hold(Left, 30)), ("West".into(), 30, 0));
+        assert_eq!(place(player.hold(Char('r'), 30)), ("East".into(), 0, 0));
+        player.hold(Right, 130).is_at("won");
+    }
+
+    #[test]
+    fn a_sign_in_the_tour_names_the_players_own_key() {
+        let text = format!(
+            "+++\n[legend]\ns = {{ kind = 'sign', text = 'press {{jump}}' }}\n+++\n@s....G\n{}#######",
+            "###..##\n".repeat(4)
+        );
+        let (level, mut player) = (start(&text).level().clone(), Player::alone(&text));
+        let found = playtest(&level, &Options::states(500_000)).map(Box::new);
+        player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Tested(found)));
+        player.model().use_touch(true);
+        player.tap(&[Key::Function(6)]).is_at("tour").wait(2).sees("press JUMP");
     }
 
     #[test]

@@ -123,6 +123,7 @@ impl App {
                 self.screen = std::mem::replace(&mut self.screen, Screen::Loading).reload(level, &mut self.context);
             }
             News::Reloaded(Err(problem)) | News::Edited(Err(problem)) => {
+                self.screen = std::mem::replace(&mut self.screen, Screen::Loading).end_tour();
                 if !matches!(self.screen, Screen::Playing(_) | Screen::Paused(_) | Screen::Roles(_)) {
                     self.notices = vec![(problem.to_string(), self.context.uptime)];
                 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::play_input::PlayInput;
+use super::play_input::{PlayInput, Tool};
 use super::sticky::Sticky;
 use crate::engine::{Input, Key, Layout, PadButton};
 use crate::format::saves::{Action, Bindings};
@@ -62,11 +62,10 @@ impl Hands {
         match input {
             Input::Interrupted | Input::Press(Key::Escape | Key::Pad(PadButton::Start)) => vec![PlayInput::Pause],
             Input::KeyReleases(_) => vec![PlayInput::Control(ControlEvent::ReleaseAll), PlayInput::Rewind(false)],
-            Input::Press(key) => match (bindings.action(key, &self.layout), &mut self.sticky, key) {
-                (Some(action), Some(sticky), _) => sticky.press(action, state),
-                (Some(action), None, _) => vec![self.press(key, action)],
-                (None, _, Key::Function(number)) => vec![PlayInput::Tool(number)],
-                (None, ..) => Vec::new(),
+            Input::Press(key) => match (bindings.action(key, &self.layout), &mut self.sticky) {
+                (Some(action), Some(sticky)) => sticky.press(action, state),
+                (Some(action), None) => vec![self.press(key, action)],
+                (None, _) => Vec::from_iter(Tool::of(input).map(PlayInput::Tool)),
             },
             Input::Release(key) => self.release(key).into_iter().collect(),
             _ => Vec::new(),

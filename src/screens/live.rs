@@ -1,6 +1,7 @@
 //! What a designer sees over a level whose files are being edited: a mistake, the verdict and the findings, the
 //! route as a ghost (F1), and where the guy can get (F2).
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, vec2};
@@ -9,18 +10,17 @@ use super::colors::{BAD, DIM, GOOD, WARNING};
 use super::context::Context;
 use super::ghost::Ghost;
 use super::help;
+use super::marks::{self, Mark};
 use super::request::Request;
 use super::stopwatch;
 use crate::check::playtest::{Finding, Kind, Playtest, Slack};
-use crate::check::{self, Retuning, Survey, Verdict, has_goal, in_words};
-use crate::engine::{Color, Medium, Picture, Rect, Text};
+use crate::check::{Retuning, Survey, Verdict, has_goal, in_words};
+use crate::engine::{Color, Medium, Picture, Text};
 use crate::format::edits::Edit;
-use crate::rules::{Aid, Area, Buttons, GameState, Level, Problem, Tile};
+use crate::rules::{Aid, Buttons, GameState, Level, Problem};
 use crate::show::{Lens, text_box::TextBox};
 use crate::timeline::Tape;
 
-const NEWS: Color = Color::hex(0x5ce1ff);
-const TRAP: Color = Color::hex(0xff9a3c);
 const MOST_LISTED: usize = 3;
 /// A press with more ticks than this is listed, but not marked in the level.
 const MARKED_SLACK: u32 = 10;
@@ -101,11 +101,11 @@ impl Live {
 
     /// A short line for each of the first findings, and for what else is known.
     fn list(&self) -> Vec<(String, Color)> {
-        let line = |(number, it): (usize, &Finding)| match &it.kind {
-            Kind::Trap { proved, .. } => {
-                (format!("#{number} trap at {}{}", it.cell, if *proved { "" } else { "?" }), color(it))
+        let line = |(number, it): (usize, &Finding)| match (&it.kind, marks::of_finding(number, it)) {
+            (Kind::Trap { proved, .. }, (cell, label, color)) => {
+                (format!("{label} at {cell}{}", if *proved { "" } else { "?" }), color)
             }
-            _ => (format!("{}: {}", label(number, it), it.text), color(it)),
+            (_, (_, label, color)) => (format!("{label}: {}", it.text), color),
         };
         let mut lines: Vec<_> = (1..).zip(self.findings()).take(MOST_LISTED).map(line).collect();
         lines.extend(
@@ -122,6 +122,15 @@ impl Live {
 
     fn tightest(&self) -> Option<(u32, IVec2)> {
         if let Slack::Tight(ticks, cell) = self.found.as_ref()?.slack? { Some((ticks, cell)) } else { None }
+    }
+
+    /// Of several for one cell, only the first.
+    pub fn marks(&self) -> Vec<Mark> {
+        let found = (1..).zip(self.findings()).map(|(number, it)| marks::of_finding(number, it));
+        let tight = self.tightest().filter(|&(ticks, _)| ticks <= MARKED_SLACK);
+        let all = found.chain(tight.map(|(ticks, cell)| (cell, in_ticks(ticks), Color::WHITE)));
+        let mut cells = BTreeSet::new();
+        all.filter(|(cell, ..)| cells.insert(cell.to_array())).collect()
     }
 
     pub fn is_watched(&self) -> bool {
@@ -152,16 +161,13 @@ impl Live {
         context.requests.extend(self.shows_reach.then_some(Request::Survey));
     }
 
-    pub fn toggle(&mut self, function_key: u8, context: &mut Context) {
-        match function_key {
-            _ if !self.is_watched() => {}
-            1 => self.route_since = self.route_since.xor(Some(context.uptime)),
-            2 => {
-                self.shows_reach ^= true;
-                context.requests.extend((self.shows_reach && self.survey.is_none()).then_some(Request::Survey));
-            }
-            _ => {}
-        }
+    pub fn toggle_route(&mut self, context: &Context) {
+        self.route_since = self.route_since.xor(Some(context.uptime));
+    }
+
+    pub fn toggle_reach(&mut self, context: &mut Context) {
+        self.shows_reach ^= true;
+        context.requests.extend((self.shows_reach && self.survey.is_none()).then_some(Request::Survey));
     }
 
     pub fn draw(
@@ -175,19 +181,15 @@ impl Live {
     ) {
         let viewport = lens.viewport;
         if let Some(survey) = self.survey.as_ref().filter(|_| self.shows_reach) {
-            draw_reach(picture, survey, self.findings(), state, lens);
+            marks::draw_reach(picture, survey, self.findings(), state, lens);
         }
         if let (Some(ghost), Some(since)) = (&self.route, self.route_since) {
             ghost.draw_route(picture, lens, GOOD);
             ghost.draw(picture, lens, (context.uptime - since) % (ghost.ticks() + 30), fraction, GOOD);
         }
         if let Some((verdict, color)) = &self.verdict {
-            self.trouble
-                .into_iter()
-                .for_each(|cell| picture.outline(lens.rect(Area::of_cell(cell).rect()), 1.5, *color));
-            let found = (1..).zip(self.findings()).map(|(number, it)| (it.cell, label(number, it), self::color(it)));
-            let tight = self.tightest().filter(|&(ticks, _)| ticks <= MARKED_SLACK);
-            mark(picture, lens, found.chain(tight.map(|(ticks, cell)| (cell, in_ticks(ticks), Color::WHITE))));
+            self.trouble.into_iter().for_each(|cell| marks::draw_frame(picture, lens, cell, *color));
+            self.marks().into_iter().for_each(|(cell, _, color)| marks::draw_frame(picture, lens, cell, color));
             let offered = [
                 ("F1 proof", self.route.is_some()),
                 ("F2 reach", true),
@@ -204,15 +206,8 @@ impl Live {
             let above_help = vec2(0.0, help_lines as f32 * Text::CELL.y);
             let margin = if viewport.medium == Medium::Pixels { Vec2::splat(6.0) } else { above_help };
             let lines: Vec<_> = self.offer().into_iter().chain(self.list()).chain([(keys, DIM)]).collect();
-            let text_box = TextBox::new(
-                viewport,
-                44,
-                [(verdict, color)]
-                    .into_iter()
-                    .chain(lines.iter().map(|(line, color)| (line, color)))
-                    .map(|(line, color)| (line.as_str(), *color)),
-            );
-            text_box.draw(picture, viewport.size - margin, Vec2::ONE);
+            let lines = [(&**verdict, *color)].into_iter().chain(lines.iter().map(|(line, color)| (&**line, *color)));
+            TextBox::new(viewport, 44, lines).draw(picture, viewport.size - margin, Vec2::ONE);
         }
         if let Some(problem) = &self.problem {
             let lines = [(problem.as_str(), BAD), ("Playing the last good version.", DIM)];
@@ -225,67 +220,6 @@ fn has_respawns(level: &Level) -> bool {
     !level.terrain().rooms().is_empty() || level.parts().iter().any(|part| part.declared.aid == Aid::Checkpoint)
 }
 
-pub fn color(finding: &Finding) -> Color {
-    match finding.kind {
-        _ if finding.is_error() => BAD,
-        Kind::Fix(_) | Kind::Skip { .. } => NEWS,
-        _ => WARNING,
-    }
-}
-
-pub fn label(number: usize, finding: &Finding) -> String {
-    format!("#{number} {}", finding.kind.name())
-}
-
 fn in_ticks(ticks: u32) -> String {
     format!("{ticks} tick{} of slack", if ticks == 1 { "" } else { "s" })
-}
-
-/// Frames each cell, and writes over it what is there, unless that would cover an earlier label.
-pub fn mark(picture: &mut Picture, lens: Lens, marks: impl IntoIterator<Item = (IVec2, String, Color)>) {
-    let (mut framed, mut labelled) = (Vec::new(), Vec::<Rect>::new());
-    for (cell, label, color) in marks {
-        let frame = lens.rect(Area::of_cell(cell).rect());
-        if !frame.overlaps(lens.viewport.area()) || framed.contains(&cell) {
-            continue;
-        }
-        framed.push(cell);
-        picture.outline(frame, 1.5, color);
-        let (text_box, anchor) = (TextBox::new(lens.viewport, 20, [(&*label, color)]), vec2(0.5, 1.0));
-        let points = (1..=3).map(|rows| vec2(frame.centre().x, frame.min.y - frame.size().y * rows as f32));
-        let mut free = points.filter(|&point| !labelled.iter().any(|it| it.overlaps(text_box.area(point, anchor))));
-        if let Some(point) = free.next() {
-            labelled.push(text_box.area(point, anchor));
-            text_box.draw(picture, point, anchor);
-        }
-    }
-}
-
-fn draw_reach(picture: &mut Picture, survey: &Survey, findings: &[Finding], state: &GameState, lens: Lens) {
-    let (terrain, visible) = (state.level().terrain(), lens.visible_area());
-    for cell in visible.cells().filter(|&cell| terrain.has(cell) && terrain.get(cell) != Tile::Solid) {
-        let rect = lens.rect(Area::of_cell(cell).rect());
-        let holds = |it: &Finding| match &it.kind {
-            Kind::Trap { cells, .. } if cells.is_empty() => (it.cell - cell).abs().max_element() <= 1,
-            Kind::Trap { cells, .. } => cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok(),
-            _ => false,
-        };
-        if findings.iter().any(holds) {
-            picture.fill(rect, TRAP.faded(0.5));
-        } else if survey.seen.contains(cell) {
-            picture.fill(rect, GOOD.faded(0.25));
-        } else if !survey.allowed.contains(cell) {
-            picture.fill(rect, Color::hex(0xa01020).faded(0.3));
-        }
-    }
-    for &(coin, finding) in survey.coins.iter().filter(|(coin, _)| state.entity(*coin).body().overlaps(visible)) {
-        let (mark, color) = match finding {
-            check::Finding::Reached => ("+", GOOD),
-            check::Finding::OutOfReach => ("x", BAD),
-            check::Finding::Unknown => ("?", WARNING),
-        };
-        let rect = lens.rect(state.entity(coin).body().rect());
-        picture.outline(rect.grown(2.0), 1.0, color);
-        picture.write(Text::centred(vec2(rect.centre().x, rect.min.y - 9.0), mark, color, 1.0));
-    }
 }

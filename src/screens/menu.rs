@@ -9,6 +9,9 @@ use crate::rules::{Look, Palette};
 use crate::show::text_box::INK;
 use crate::show::{scenery, sound};
 
+/// In units. Only a page that is held upright has fewer.
+const NARROWEST_WINDOW: f32 = 480.0;
+
 /// A menu's input. Its keys are fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MenuInput {
@@ -66,8 +69,10 @@ impl<C: Copy> Menu<C> {
     pub fn handle(&self, cursor: &mut usize, input: MenuInput, context: &mut Context) -> Option<Pick<C>> {
         let (count, before) = (self.rows.len(), *cursor);
         let choice = self.rows[before.min(count - 1)].1;
-        let shown = self.shown(context.viewport, before);
-        let row_at = |point| shown.clone().find(|&row| self.row(context.viewport, row - shown.start).contains(point));
+        let (zoom, viewport) = self.zoomed(context.viewport);
+        let shown = self.shown(viewport, before);
+        let row_at =
+            |point: Vec2| shown.clone().find(|&row| self.row(viewport, row - shown.start).contains(point / zoom));
         let (pick, sound) = match input {
             MenuInput::Move(step) => {
                 *cursor = (before as i32 + step).rem_euclid(count as i32) as usize;
@@ -96,6 +101,20 @@ impl<C: Copy> Menu<C> {
     }
 
     pub fn draw(&self, picture: &mut Picture, viewport: Viewport, cursor: usize, palette: &Palette) {
+        let ((zoom, viewport), mut menu) = (self.zoomed(viewport), Picture::default());
+        self.draw_unzoomed(&mut menu, viewport, cursor, palette);
+        picture.place(menu, zoom, Vec2::ZERO);
+    }
+
+    /// How much it is enlarged, and the viewport that it is then laid out in. A phone has three pixels to a unit.
+    fn zoomed(&self, viewport: Viewport) -> (f32, Viewport) {
+        let is_a_phone = viewport.medium == Medium::Pixels && viewport.size.x < NARROWEST_WINDOW;
+        let fit = (viewport.size / self.frame(viewport).size()).min_element();
+        let zoom = if is_a_phone { ((fit * 3.0).floor() / 3.0).clamp(1.0, 2.0) } else { 1.0 };
+        (zoom, Viewport { size: viewport.size / zoom, ..viewport })
+    }
+
+    fn draw_unzoomed(&self, picture: &mut Picture, viewport: Viewport, cursor: usize, palette: &Palette) {
         let frame = self.frame(viewport);
         picture.fill(frame, INK);
         if viewport.medium == Medium::Pixels {

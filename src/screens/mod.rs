@@ -13,6 +13,7 @@ mod help;
 mod hud;
 mod jukebox;
 mod live;
+mod marks;
 mod menu;
 mod outcome;
 mod paused;

@@ -1,16 +1,14 @@
 //! The pause menu, and stepping a tick at a time.
 
-use glam::vec2;
-
 use super::context::Context;
 use super::menu::{Menu, MenuInput, Pick};
-use super::play_input::PlayInput;
+use super::play_input::{PlayInput, Tool};
 use super::play_mode::PlayMode;
 use super::playing::Playing;
 use super::request::Request;
 use super::settings::Settings;
-use super::{Screen, help, hud};
-use crate::engine::{Color, Input, Key, Picture, Viewport};
+use super::{Screen, help};
+use crate::engine::{Input, Key, Picture, Viewport};
 use crate::format::saves::Action;
 use crate::rules::ControlEvent;
 
@@ -62,7 +60,9 @@ impl Paused {
                 self.playing.run.go_back(1);
             }
             (Input::KeyReleases(_), ..) => self.playing.obey(PlayInput::Control(ControlEvent::ReleaseAll), context),
-            (Input::Press(Key::Function(key)), ..) => self.playing.obey(PlayInput::Tool(key), context),
+            (Input::Press(Key::Function(_)), ..) => {
+                Tool::of(input).into_iter().for_each(|tool| self.playing.use_tool(tool, context))
+            }
             (Input::Press(Key::Enter), _, Overlay::Stepping) => {
                 context.hands.use_up_press();
                 return self.playing.resume(context);
@@ -119,18 +119,16 @@ impl Paused {
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {
-        let mut picture = self.playing.view(context, viewport, 1.0);
         let [on, back] = help::step_names(context);
-        let mut hint = |text: &str| hud::label(&mut picture, viewport, text, Color::WHITE, vec2(0.5, 0.08));
-        match self.overlay {
-            Overlay::Stepping => hint(&format!("{on} next tick   {back} last tick   [Enter] resume")),
-            Overlay::Editing => hint("Paused. Saves still show. Enter resumes."),
-            Overlay::Menu => self.menu(context).draw(
-                &mut picture,
-                viewport,
-                self.cursor,
-                &self.playing.run.state.level().spec().look.palette,
-            ),
+        let hint = match self.overlay {
+            Overlay::Stepping => &format!("{on} next tick   {back} last tick   [Enter] resume"),
+            Overlay::Editing => "Paused. Saves still show. Enter resumes.",
+            Overlay::Menu => "",
+        };
+        let mut picture = self.playing.view(context, viewport, 1.0, hint);
+        if self.overlay == Overlay::Menu {
+            let palette = &self.playing.run.state.level().spec().look.palette;
+            self.menu(context).draw(&mut picture, viewport, self.cursor, palette);
         }
         picture
     }

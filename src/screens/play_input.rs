@@ -1,5 +1,6 @@
 //! What keys mean in play, with or without their releases.
 
+use crate::engine::{Input, Key};
 use crate::rules::ControlEvent;
 
 /// The playing screen's input.
@@ -8,6 +9,25 @@ pub enum PlayInput {
     Control(ControlEvent),
     Rewind(bool),
     Pause,
-    /// F1 to F12.
-    Tool(u8),
+    Tool(Tool),
+}
+
+/// The designer's keys, from F1 on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tool {
+    Route,
+    Reach,
+    Hitboxes,
+    Roles,
+    TakeOffer,
+    Tour,
+    SkipAhead,
+}
+
+impl Tool {
+    pub fn of(input: Input) -> Option<Self> {
+        let Input::Press(Key::Function(number @ 1..)) = input else { return None };
+        let all = [Self::Route, Self::Reach, Self::Hitboxes, Self::Roles, Self::TakeOffer, Self::Tour, Self::SkipAhead];
+        all.get(usize::from(number) - 1).copied()
+    }
 }

@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
+use glam::vec2;
+
+use super::Screen;
 use super::context::Context;
 use super::ghost::Ghost;
-use super::hud::Hud;
+use super::hud::{self, Hud};
 use super::live::Live;
+use super::marks;
 use super::menu::MenuInput;
 use super::outcome::{GameOver, Won};
 use super::paused::Paused;
-use super::play_input::PlayInput;
+use super::play_input::{PlayInput, Tool};
 use super::play_mode::{PlayMode, Tally};
 use super::request::Recording;
 use super::run::Run;
 use super::select::Select;
-use super::{Screen, help};
-use crate::engine::{Effect, Input, Picture, Viewport};
+use crate::engine::{Color, Effect, Input, Picture, Viewport};
 use crate::format::{LevelName, is_editors};
 use crate::rules::{GameState, Level, Status, TICKS_PER_SECOND, process_input, states_along, step, step_with};
 
@@ -51,8 +54,7 @@ impl Playing {
             _ => None,
         };
         let ghost = rival.map(|rival| Ghost::new(&level, &rival.tape));
-        let (mut run, live) = (Run::new(GameState::new(level)), Live::default());
-        run.stage.key_names = help::key_names(context);
+        let (run, live) = (Run::new(GameState::new(level), context), Live::default());
         context.hands.begin_run(&context.preferences.keys);
         Box::new(Self { name, mode, run, live, rewinding: false, assisted: false, from_start: true, ghost })
     }
@@ -65,7 +67,7 @@ impl Playing {
     /// Play goes on, with the keys that are held now.
     pub fn resume(mut self: Box<Self>, context: &mut Context) -> Screen {
         self.take_hold(context);
-        self.run.stage.key_names = help::key_names(context);
+        self.run.heed(context);
         self.into()
     }
 
@@ -102,14 +104,13 @@ impl Playing {
             }
         }
         let next = respawns.iter().position(|it| it.1 == self.run.state.respawn()).map_or(0, |at| at + 1);
-        let mut run = Run::new(start);
+        let mut run = Run::new(start, context);
         for buttons in win.inputs().take(respawns[next % respawns.len()].0 as usize) {
             run.advance(step_with(&run.state, buttons));
         }
         context.keep(self.recording());
         (run.state.controls, run.show_hitboxes) = (self.run.state.controls, self.run.show_hitboxes);
         (self.assisted, self.from_start) = (run.state.tick() > 0, true);
-        run.stage.key_names = help::key_names(context);
         self.run = run;
     }
 
@@ -157,7 +158,7 @@ impl Playing {
             false => GameState::starting_at(level, before.guy().body().feet()),
         };
         state.controls = before.controls;
-        let old = std::mem::replace(&mut self.run, Run::new(state));
+        let old = std::mem::replace(&mut self.run, Run::new(state, context));
         (self.run.stage, self.run.show_hitboxes) = (old.stage, old.show_hitboxes);
         self.run.stage.recast(&self.run.state);
         (self.ghost, self.assisted) = (None, false);
@@ -165,7 +166,7 @@ impl Playing {
 
     pub fn handle(mut self: Box<Self>, input: Input, context: &mut Context) -> Screen {
         if matches!(input, Input::Marked { .. } | Input::Press(_)) {
-            self.run.stage.key_names = help::key_names(context);
+            self.run.heed(context);
         }
         if self.run.state.is_a_cutscene() && MenuInput::of(input) == Some(MenuInput::Accept) {
             context.hands.use_up_press();
@@ -185,18 +186,25 @@ impl Playing {
         match input {
             PlayInput::Control(event) => self.run.state = process_input(self.run.state.clone(), event),
             PlayInput::Rewind(on) => self.rewinding = on,
-            PlayInput::Tool(3) => self.run.show_hitboxes ^= true,
-            PlayInput::Tool(5) if self.live.offer().is_some() => {
-                context.corrector.refresh_and_correct(self.live.take_offer(), &mut context.requests);
-            }
-            PlayInput::Tool(7) => self.skip_ahead(context),
-            PlayInput::Tool(key) => self.live.toggle(key, context),
+            PlayInput::Tool(tool) => self.use_tool(tool, context),
             PlayInput::Pause => {}
         }
     }
 
+    pub fn use_tool(&mut self, tool: Tool, context: &mut Context) {
+        match tool {
+            Tool::Route if self.live.is_watched() => self.live.toggle_route(context),
+            Tool::Reach if self.live.is_watched() => self.live.toggle_reach(context),
+            Tool::Hitboxes => self.run.show_hitboxes ^= true,
+            Tool::TakeOffer if self.live.offer().is_some() => {
+                context.corrector.refresh_and_correct(self.live.take_offer(), &mut context.requests);
+            }
+            Tool::SkipAhead => self.skip_ahead(context),
+            _ => {}
+        }
+    }
+
     pub fn tick(mut self: Box<Self>, context: &mut Context) -> Screen {
-        self.run.stage.calm = !context.preferences.shake;
         let from = self.run.state.tick();
         if self.rewinding {
             self.assisted |= from > 0;
@@ -257,7 +265,8 @@ impl Playing {
         Recording { name: self.name.clone(), start, tape, assisted: self.assisted, is_won }
     }
 
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+    /// With a line of `hint` near the top, unless that is empty.
+    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32, hint: &str) -> Picture {
         let (mut picture, lens) = self.run.view(viewport, fraction);
         let (state, moment) = (&self.run.state, self.run.stage.moment(fraction));
         let palette = &state.level().spec().look.palette;
@@ -268,6 +277,8 @@ impl Playing {
         self.live.draw(&mut picture, state, lens, context, fraction, self.has_roles());
         let Self { ref run, rewinding, assisted, from_start, .. } = *self;
         Hud { run, lives: self.lives(), rewinding, assisted, from_start }.draw(&mut picture, context, viewport);
+        hud::label(&mut picture, viewport, hint, Color::WHITE, vec2(0.5, 0.08));
+        self.live.marks().iter().for_each(|mark| marks::draw_label(&mut picture, lens, mark));
         picture
     }
 }

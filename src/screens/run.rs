@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::context::Context;
+use super::help;
 use super::stopwatch::Stopwatch;
 use crate::engine::{Picture, Viewport};
 use crate::rules::{Buttons, Cue, GameState, Level, Status, step_with};
@@ -27,15 +29,22 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(state: GameState) -> Self {
-        Self {
+    pub fn new(state: GameState, context: &Context) -> Self {
+        let mut run = Self {
             stage: Stage::new(&state),
             show_hitboxes: false,
             history: history(&state),
             stopwatch: Stopwatch::default(),
             rewound_for: 0,
             state,
-        }
+        };
+        run.heed(context);
+        run
+    }
+
+    /// Takes up the player's settings and keys, as they are now.
+    pub fn heed(&mut self, context: &Context) {
+        (self.stage.calm, self.stage.key_names) = (!context.preferences.shake, help::key_names(context));
     }
 
     pub fn start(&self) -> &GameState {

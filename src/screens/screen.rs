@@ -7,13 +7,14 @@ use super::controls::Controls;
 use super::menu::{self, MenuInput};
 use super::outcome::{Ending, GameOver, Won};
 use super::paused::Paused;
+use super::play_input::Tool;
 use super::playing::Playing;
 use super::roles::Roles;
 use super::select::Select;
 use super::settings::Settings;
 use super::title::Title;
 use super::tour::Tour;
-use crate::engine::{Color, Input, Key, Picture, Text, Viewport};
+use crate::engine::{Color, Input, Picture, Text, Viewport};
 use crate::format::saves::Action;
 use crate::rules::{Level, Palette, Status};
 
@@ -37,8 +38,7 @@ pub enum Screen {
 
 impl Screen {
     pub fn handle(self, input: Input, context: &mut Context) -> Self {
-        let is_tool = |number| input == Input::Press(Key::Function(number)) && !context.is_bound(Key::Function(number));
-        let (is_for_roles, is_for_findings) = (is_tool(4), is_tool(6));
+        let tool = Tool::of(input).filter(|_| !matches!(input, Input::Press(key) if context.is_bound(key)));
         let is_restart = |key| context.preferences.keys.action(key, &context.hands.layout) == Some(Action::Restart);
         let (restarts, menu_input) = (matches!(input, Input::Press(key) if is_restart(key)), MenuInput::of(input));
         match (self, menu_input) {
@@ -47,12 +47,12 @@ impl Screen {
             }
             (Self::Won(won), None) if restarts && won.playing.lives().is_none() => won.playing.restart(context),
             (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
-                if is_for_roles && playing.has_roles() =>
+                if tool == Some(Tool::Roles) && playing.has_roles() =>
             {
                 Roles::open(playing.name.clone(), Some(playing), context)
             }
             (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
-                if is_for_findings && !playing.live.findings().is_empty() =>
+                if tool == Some(Tool::Tour) && !playing.live.findings().is_empty() =>
             {
                 Tour::open(playing, 0, context)
             }
@@ -78,7 +78,7 @@ impl Screen {
         match &mut self {
             Self::Title(title) => title.tick(context),
             Self::Roles(roles) => roles.tick(context),
-            Self::Tour(tour) => tour.tick(),
+            Self::Tour(tour) => tour.tick(context),
             Self::Won(won) => won.tick(context),
             Self::GameOver(over) => over.tick(),
             Self::Ending(ending) => ending.tick(),
@@ -108,7 +108,7 @@ impl Screen {
             Self::Select(select) => select.view(context, viewport, fraction),
             Self::Settings(settings) => settings.view(context, viewport, fraction),
             Self::Controls(controls) => controls.view(context, viewport, fraction),
-            Self::Playing(playing) => playing.view(context, viewport, fraction),
+            Self::Playing(playing) => playing.view(context, viewport, fraction, ""),
             Self::Paused(paused) => paused.view(context, viewport),
             Self::Roles(roles) => roles.view(context, viewport),
             Self::Tour(tour) => tour.view(viewport, fraction),
@@ -127,9 +127,13 @@ impl Screen {
         }
         match self {
             Self::Won(won) if won.playing.run.state.status() != Status::Won => won.playing.resume(context),
-            Self::Tour(tour) => Paused::for_editing(tour.playing),
-            screen => screen,
+            screen => screen.end_tour(),
         }
+    }
+
+    /// After any save, the findings may be out of date.
+    pub fn end_tour(self) -> Self {
+        if let Self::Tour(tour) = self { Paused::for_editing(tour.playing) } else { self }
     }
 
     /// The level in play, on this screen or behind it.

@@ -97,7 +97,7 @@ fn draw_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow: Colo
 }
 
 fn demo(course: usize, context: &Context) -> Run {
-    let mut run = Run::new(GameState::new(context.campaign.courses[course].level.clone()));
+    let mut run = Run::new(GameState::new(context.campaign.courses[course].level.clone()), context);
     (run.stage.calm, run.stage.silent) = (true, true);
     run
 }

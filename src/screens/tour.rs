@@ -5,12 +5,13 @@ use glam::vec2;
 use super::Screen;
 use super::colors::DIM;
 use super::context::Context;
-use super::live;
+use super::marks;
 use super::menu::MenuInput;
+use super::play_input::Tool;
 use super::playing::Playing;
 use super::run::Run;
 use crate::check::playtest::{Finding, Kind};
-use crate::engine::{Input, Key, Picture, Viewport};
+use crate::engine::{Input, Picture, Viewport};
 use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, states_along, step_with};
 use crate::show::text_box::TextBox;
 
@@ -39,12 +40,12 @@ impl Tour {
             if matches!(finding.kind, Kind::Trap { .. }) { last_press() } else { played(u32::MAX).min_by_key(apart) };
         let first =
             played(moment.map_or(0, |state| state.tick().saturating_sub(LEAD))).last().unwrap_or(finding.start.clone());
-        Screen::Tour(Box::new(Self { playing, number, run: Run::new(first.clone()), first, finding, idle: 0 }))
+        Screen::Tour(Box::new(Self { playing, number, run: Run::new(first.clone(), context), first, finding, idle: 0 }))
     }
 
     pub fn handle(self: Box<Self>, input: Input, context: &mut Context) -> Screen {
-        match (input, MenuInput::of(input)) {
-            (Input::Press(Key::Function(6)), _) => Self::open(self.playing, self.number + 1, context),
+        match (Tool::of(input), MenuInput::of(input)) {
+            (Some(Tool::Tour), _) => Self::open(self.playing, self.number + 1, context),
             (_, Some(MenuInput::Back | MenuInput::Accept)) => {
                 context.hands.use_up_press();
                 self.playing.go_on(context)
@@ -53,30 +54,29 @@ impl Tour {
         }
     }
 
-    pub fn tick(&mut self) {
+    pub fn tick(&mut self, context: &Context) {
         match self.finding.tape.after(self.run.state.tick()) {
             Some(buttons) => _ = self.run.advance(step_with(&self.run.state, buttons)),
             None if self.idle < LEAD => {
                 self.idle += 1;
                 self.run.idle();
             }
-            None => (self.run, self.idle) = (Run::new(self.first.clone()), 0),
+            None => (self.run, self.idle) = (Run::new(self.first.clone(), context), 0),
         }
     }
 
     pub fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
         let ((mut picture, lens), count) = (self.run.view(viewport, fraction), self.playing.live.findings().len());
-        let (Finding { cell, text, .. }, color, number) = (&self.finding, live::color(&self.finding), self.number + 1);
-        live::mark(&mut picture, lens, [(*cell, live::label(number, &self.finding), color)]);
+        let number = self.number + 1;
+        let (cell, label, color) = marks::of_finding(number, &self.finding);
+        marks::draw_frame(&mut picture, lens, cell, color);
         let keys =
             format!("{number} of {count}  {}[Esc] back to the game", if number < count { "[F6] next  " } else { "" });
         let is_low = lens.point(self.run.state.guy().body().rect().centre()).y > viewport.size.y * 0.4;
-        let edge = if is_low { 0.0 } else { 1.0 };
-        TextBox::new(viewport, 72, [(&**text, color), (&*keys, DIM)]).draw(
-            &mut picture,
-            viewport.size * vec2(0.5, edge),
-            vec2(0.5, edge),
-        );
+        let edge = vec2(0.5, if is_low { 0.0 } else { 1.0 });
+        let text_box = TextBox::new(viewport, 72, [(&*self.finding.text, color), (&*keys, DIM)]);
+        text_box.draw(&mut picture, viewport.size * edge, edge);
+        marks::draw_label(&mut picture, lens, &(cell, label, color));
         picture
     }
 }

@@ -4,6 +4,7 @@ use glam::{Vec2, vec2};
 
 use super::colors::{DIM, WARNING};
 use super::context::Context;
+use super::play_input::Tool;
 use super::run::Run;
 use super::{help, hud, stopwatch};
 use crate::engine::{Color, Effect, Input, Key, Model, PadButton, Picture, Viewport};
@@ -26,11 +27,8 @@ pub struct Viewer {
 impl Viewer {
     /// Plays `tape` from `start`, under the lines of `report`.
     pub fn new(preferences: Preferences, start: GameState, tape: Tape<Buttons>, report: Vec<String>) -> Self {
-        let mut run = Run::new(start);
-        run.stage.calm = !preferences.shake;
         let context = Context::new(preferences);
-        run.stage.key_names = help::key_names(&context);
-        Self { run, tape, report, paused: false, rewinding: false, context }
+        Self { run: Run::new(start, &context), tape, report, paused: false, rewinding: false, context }
     }
 
     /// Steps of play so far.
@@ -92,7 +90,7 @@ impl Model for Viewer {
                 self.paused = true;
                 self.run.go_back(1);
             }
-            Input::Press(Key::Function(3)) => self.run.show_hitboxes ^= true,
+            _ if Tool::of(input) == Some(Tool::Hitboxes) => self.run.show_hitboxes ^= true,
             _ => {}
         }
         self

@@ -76,7 +76,7 @@ pub fn draw_with_details(
 }
 
 /// Calls `found` with each unbroken run of a row's cells for which `holds`.
-fn runs(first: i32, last: i32, row: i32, holds: impl Fn(i32) -> bool, mut found: impl FnMut(Rect)) {
+pub fn runs(first: i32, last: i32, row: i32, holds: impl Fn(i32) -> bool, mut found: impl FnMut(Rect)) {
     let mut start = None;
     for column in first..=last + 1 {
         match (start, column <= last && holds(column)) {

@@ -2,7 +2,7 @@
 
 use glam::ivec2;
 
-use super::Lens;
+use super::{Lens, ground};
 use crate::engine::{Color, Picture};
 use crate::rules::{Area, Level};
 
@@ -14,11 +14,8 @@ pub fn hide_the_beyond(picture: &mut Picture, level: &Level, lens: Lens) {
     let (terrain, color) = (level.terrain(), level.spec().look.palette.ground.mix(Color::BLACK, 0.7));
     let (first, last) = lens.visible_area().cell_span();
     for row in (first.y..=last.y).filter(|_| !terrain.rooms().is_empty()) {
-        let cells = Vec::from_iter((first.x..=last.x).map(|column| ivec2(column, row)));
-        let is_out = |cell: &_| terrain.room_at(*cell).is_none();
-        for run in cells.chunk_by(|one, next| is_out(one) == is_out(next)).filter(|run| is_out(&run[0])) {
-            picture.fill(lens.rect(Area::of_cell(run[0]).union(Area::of_cell(run[run.len() - 1])).rect()), color);
-        }
+        let is_out = |column| terrain.room_at(ivec2(column, row)).is_none();
+        ground::runs(first.x, last.x, row, is_out, |run| picture.fill(lens.rect(run), color));
     }
 }
 

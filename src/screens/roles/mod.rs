@@ -12,6 +12,7 @@ use super::Screen;
 use super::colors::{BAD, DIM, WARNING};
 use super::context::Context;
 use super::menu::MenuInput;
+use super::play_input::Tool;
 use super::play_mode::PlayMode;
 use super::playing::Playing;
 use crate::engine::{Color, Effect, Input, Key, Picture, Viewport};
@@ -73,7 +74,7 @@ impl Roles {
             self.held = None;
         }
         let is_back = MenuInput::of(input) == Some(MenuInput::Back) && self.picker.is_none();
-        if is_back || input == Input::Press(Key::Function(4)) {
+        if is_back || Tool::of(input) == Some(Tool::Roles) {
             context.hands.use_up_press();
             match self.playing.take() {
                 Some(playing) => return playing.go_on(context),
@@ -96,7 +97,7 @@ impl Roles {
             }
         } else if is_typed('z') || input == Input::Press(Key::Backspace) {
             corrector.undo(requests);
-        } else if let (Input::Press(Key::Function(5)), Some(playing)) = (input, &mut self.playing) {
+        } else if let (Some(Tool::TakeOffer), Some(playing)) = (Tool::of(input), &mut self.playing) {
             corrector.correct(&playing.live.take_offer(), requests);
         } else if input == Input::Press(Key::Tab) {
             let doubts = chart.doubts();
