@@ -1,4 +1,5 @@
-//! Long play: no panic, and no growth in memory beyond the rewind history and one copy of each sound.
+//! Long play: no panic, and no growth in memory beyond the rewind history, one copy of each sound, and a best run
+//! for each version of a level that was won.
 //!
 //! `BOXHOP_ENDURANCE_MINUTES=600 cargo test --test endurance -- --nocapture` plays for ten hours.
 
@@ -123,6 +124,8 @@ fn endure(
                 spec.tuning.wall_jump ^= dice.below(2) == 0;
                 app.hear(News::Reloaded(Level::build(spec, &kinds)));
             }
+            // A legend that is edited elsewhere ends the list of undos, which has an entry for each correction.
+            1253 => legend = None,
             _ => {}
         }
         let last = app.state().cloned();
