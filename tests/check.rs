@@ -2,7 +2,7 @@
 
 use std::sync::atomic::Ordering;
 
-use boxhop::check::{Finding, Limit, Options, Report, Target, Verdict, check, survey};
+use boxhop::check::{CoinVerdict, Limit, Options, Report, Target, Verdict, check, survey};
 use boxhop::glam::{IVec2, ivec2};
 use boxhop::rules::{Aid, Area, Kind, Mail, Mode, Part, Placement, Solidity, TILE};
 use boxhop::{Buttons, Entity, GameState, Scene, Status, kinds, start, start_with, step_with, update_guy};
@@ -275,7 +275,7 @@ mod deaths {
     #[track_caller]
     fn assert_won_by_dying(start: &GameState, words: &str) {
         let found = survey(start, &Options::states(STATES));
-        assert!(found.coins.iter().all(|&(_, finding)| finding != Finding::OutOfReach));
+        assert!(found.coins.iter().all(|&(_, finding)| finding != CoinVerdict::OutOfReach));
         let report = found.report.unwrap();
         assert!(matches!(report.verdict, Verdict::Unknown(_)) && report.reason.contains(words), "{report:?}");
         let end = report.dying.unwrap().inputs().fold(start.clone(), |state, buttons| step_with(&state, buttons));
@@ -460,8 +460,8 @@ fn a_survey_goes_on_after_the_win_and_settles_each_coin() {
     );
     let found = survey(&start, &Options::states(STATES));
     assert!(found.report.unwrap().tape().is_some());
-    let findings: Vec<Finding> = found.coins.iter().map(|&(_, finding)| finding).collect();
-    assert_eq!(findings, [Finding::OutOfReach, Finding::Reached, Finding::Unknown]);
+    let findings: Vec<CoinVerdict> = found.coins.iter().map(|&(_, finding)| finding).collect();
+    assert_eq!(findings, [CoinVerdict::OutOfReach, CoinVerdict::Reached, CoinVerdict::Unknown]);
     assert!(found.seen.contains(ivec2(17, 4)) && !found.seen.contains(ivec2(23, 4)));
     assert!(found.seen.iter().all(|cell| found.allowed.contains(cell)));
     assert!(!found.allowed.contains(ivec2(1, 4)) && !found.allowed.contains(ivec2(20, 2)));

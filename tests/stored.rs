@@ -40,7 +40,7 @@ fn v2(name: &str) -> std::path::PathBuf {
 #[test]
 fn a_game_opens_with_its_tune_its_palette_and_its_world_of_maps() {
     let game = Campaign::read(&v2("game/game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
-    let ([rim, caves], worlds) = (&game.stops[..], &game.outline.worlds) else { panic!("it has two levels") };
+    let ([rim, caves], worlds) = (&game.courses[..], &game.outline.worlds) else { panic!("it has two levels") };
     assert_eq!(
         [&game.outline.id, &game.outline.ending, &rim.key, &caves.key],
         ["well", "Wet, but out.", "rim", "caves-west"]
@@ -49,7 +49,7 @@ fn a_game_opens_with_its_tune_its_palette_and_its_world_of_maps() {
     assert_eq!(rim.level.spec().look.palette.sky, boxhop::engine::Color::hex(0x102030));
     assert_eq!((rim.level.spec().needs.len(), rim.level.spec().optional.len()), (1, 1));
     assert_eq!((caves.level.terrain().rooms().len(), caves.level.coins()), (2, 1));
-    assert!(caves.proof.still_wins(&caves.level));
+    assert!(caves.ghost.still_wins(&caves.level));
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub use options::{Limit, Options};
 pub(crate) use proof::flight::{Envelope, Start};
 pub use report::{Report, Verdict};
 pub use search::Cells;
-pub use survey::{Finding, Survey, survey};
+pub use survey::{CoinVerdict, Survey, survey};
 pub use target::Target;
 pub use verdict::check;
 pub(crate) use verdict::has_goal;

@@ -17,7 +17,7 @@ const STATES_PER_COIN: u64 = 20_000;
 
 /// What is known of one coin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finding {
+pub enum CoinVerdict {
     /// The search took it.
     Reached,
     /// It is proved that he can't, with deaths or without.
@@ -36,7 +36,7 @@ pub struct Survey {
     /// The cells that the proof allows. He can never be in any other.
     pub allowed: Cells,
     /// Every coin.
-    pub coins: Vec<(Id, Finding)>,
+    pub coins: Vec<(Id, CoinVerdict)>,
 }
 
 /// Does what [`check`](super::check()) does, then explores with what is left of the same limits. It ends sooner once
@@ -46,7 +46,7 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
     let size = level.terrain().size();
     let mut sightings = Sightings::new(start);
     let coins = level.parts().iter().filter(|part| part.is_coin).map(|part| part.entity.id);
-    let mut coins: Vec<(Id, Finding)> = coins.map(|coin| (coin, Finding::Unknown)).collect();
+    let mut coins: Vec<(Id, CoinVerdict)> = coins.map(|coin| (coin, CoinVerdict::Unknown)).collect();
     let has_target = require_target(start, options.target);
 
     let mut surveyed = || {
@@ -66,23 +66,23 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
             if doubts::way_on(proof, bound).is_some() || level.spec().doubts.iter().any(|it| it.area.is_none()) {
                 continue;
             }
-            for (coin, finding) in &mut coins {
+            for (coin, verdict) in &mut coins {
                 budget.for_proof().poll()?;
                 if proof.rules_out(Target::Entity(*coin), bound) {
-                    *finding = Finding::OutOfReach;
+                    *verdict = CoinVerdict::OutOfReach;
                 }
             }
             allowed =
                 Cells::new(size, |cell| allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell)));
         }
         let report = whatever_the_start(report, start, budget);
-        let open = coins.iter().filter(|(_, finding)| *finding == Finding::Unknown).map(|&(coin, _)| coin);
+        let open = coins.iter().filter(|(_, verdict)| *verdict == CoinVerdict::Unknown).map(|&(coin, _)| coin);
         explore(&places, budget, report.states, open.collect(), &mut sightings);
         Ok((report, allowed))
     };
     let stopped = |limit| (Report::unknown(limit, budget.for_proof(), 0, None), Cells::new(size, |_| true));
     let (report, allowed) = surveyed().unwrap_or_else(stopped);
-    coins.iter_mut().filter(|(coin, _)| sightings.coins.contains(coin)).for_each(|coin| coin.1 = Finding::Reached);
+    coins.iter_mut().filter(|(coin, _)| sightings.coins.contains(coin)).for_each(|coin| coin.1 = CoinVerdict::Reached);
     Survey { report: has_target.map(|()| report), seen: sightings.seen, allowed, coins }
 }
 

@@ -7,7 +7,7 @@ use super::level_name::may_be_project;
 use super::map::{MapReader, Project, Quota};
 use super::settings::Settings;
 use super::{Extent, Files, Game, LevelName, Listed};
-use crate::check::{Finding, Options, survey};
+use crate::check::{CoinVerdict, Options, survey};
 use crate::rules::{GameState, Kinds, Level, Problem, Source};
 
 /// The proof needs no search, so this is only for the finer one.
@@ -132,7 +132,7 @@ impl Game {
         let count = |listed: &Listed| {
             let level = listed.name.load(kinds, &mut Files { skips_pixels: true, ..files.aside() }).ok()?;
             let coins = survey(&GameState::new(level), &Options::states(COIN_STATES)).coins;
-            Some(coins.iter().filter(|(_, finding)| *finding != Finding::OutOfReach).count())
+            Some(coins.iter().filter(|(_, finding)| *finding != CoinVerdict::OutOfReach).count())
         };
         let before = self.levels.iter().filter(|it| it.world < last);
         let coins = Vec::from_iter(before.map(|it| (it.world, count(it).unwrap_or(u32::MAX as usize / MOST_LEVELS))));

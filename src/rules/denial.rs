@@ -7,7 +7,7 @@ use glam::ivec2;
 
 use super::number::FOUL;
 use super::part::Doze;
-use super::{Aid, Id, Level, Mail, Mode, Moveset, Part, Power, Solidity};
+use super::{Aid, Area, Id, Level, Mail, Mode, Moveset, Part, Power, Range, Solidity};
 
 impl Level {
     /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
@@ -22,7 +22,8 @@ impl Level {
             .unwrap_or(0);
         let mut level = self.rebuilt(|_| {}).ok()?;
         let Self { parts: all, learnt, materials, moveset, guy, dozes, .. } = Arc::get_mut(&mut level)?;
-        parts.iter().for_each(|id| deny(&mut all[id.index()], *guy, reach));
+        let plates = Arc::from_iter(all.iter().filter(|it| it.declared.plate.is_some()).map(|it| it.entity.body()));
+        parts.iter().for_each(|id| deny(&mut all[id.index()], *guy, reach, Arc::clone(&plates)));
         parts.iter().for_each(|id| dozes[id.index()] = Doze::NEVER);
         for it in learnt.iter_mut().filter(|it| Some(it.name) == moves) {
             // A belt helps whoever is on it, and mustn't bring him a crate either.
@@ -43,7 +44,8 @@ impl Level {
     }
 }
 
-fn deny(part: &mut Part, guy: Id, reach: i32) {
+fn deny(part: &mut Part, guy: Id, reach: i32, plates: Arc<[Area]>) {
+    let is_loose = part.declared.range == Range::Pushed;
     (part.declared.aid, part.declared.is_denied) = (Aid::Nothing, true);
     let (update, has_tag) = (std::mem::replace(&mut part.update, Box::new(|_, _| {})), part.tag.is_some());
     part.update = Box::new(move |it, scene| {
@@ -54,7 +56,10 @@ fn deny(part: &mut Part, guy: Id, reach: i32) {
         let margin = ivec2(if before.solidity == Solidity::Solid { reach } else { 0 }, 0) + 1;
         let is_touched =
             before.solidity != Solidity::None && scene.guy_touches(before.body().union(it.body()).grown(margin));
-        if is_touched || has_tag && it.mode == Mode::TAKEN || scene.outbox[earlier..].iter().any(is_help) {
+        // A crate may get to a switch without him.
+        let opens =
+            has_tag && it.mode == Mode::TAKEN || is_loose && plates.iter().any(|plate| plate.overlaps(it.body()));
+        if is_touched || opens || scene.outbox[earlier..].iter().any(is_help) {
             scene.post_to_guy(Mail::number(FOUL, 1));
         }
     });

@@ -3,58 +3,13 @@
 use glam::Vec2;
 
 use super::Campaign;
-use super::corrector::{Corrector, Rewrite};
+use super::corrector::Corrector;
 use super::hands::Hands;
 use super::jukebox::Jukebox;
+use super::request::{Recording, Request};
 use crate::engine::{Effect, Key, Viewport};
 use crate::format::saves::{Preferences, Progress};
-use crate::format::{LevelName, Replay};
-use crate::rules::{Buttons, Cue, GameState};
-use crate::timeline::Tape;
-
-/// Something that the game wants done with files or threads.
-pub enum Request {
-    /// Store the settings.
-    SavePreferences(Preferences),
-    /// Add this to the stored progress.
-    SaveProgress(Progress),
-    /// Store this run, unless a better one of its level is there.
-    SaveBest(Box<Recording>),
-    /// Hand the player this run as a file.
-    Download(Box<Recording>),
-    /// Find everywhere that the guy can get to in the level being edited.
-    Survey,
-    /// Make this change to its legend, if any, and then read it for the roles view.
-    Chart(Option<Rewrite>),
-}
-
-/// A run, before its checksums have been worked out.
-#[derive(Clone)]
-pub struct Recording {
-    /// Its level.
-    pub name: LevelName,
-    /// Its first state.
-    pub start: GameState,
-    /// The ticks that rewinding kept.
-    pub tape: Tape<Buttons>,
-    /// Whether rewind or an assist was used.
-    pub assisted: bool,
-    /// Whether it ends in a win.
-    pub is_won: bool,
-}
-
-impl Recording {
-    /// Runs it again, to make a replay of it.
-    pub fn replay(&self) -> Replay {
-        let mut replay = Replay::record(&self.name, &self.start, &self.tape);
-        replay.assisted = self.assisted;
-        replay
-    }
-
-    fn is_played(&self) -> bool {
-        self.is_won || self.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE)
-    }
-}
+use crate::rules::Cue;
 
 pub struct Context {
     pub preferences: Preferences,
@@ -66,7 +21,7 @@ pub struct Context {
     pub viewport: Viewport,
     pub mouse: Vec2,
     /// Ticks since the game started, for menus' animation.
-    pub clock: u32,
+    pub uptime: u32,
     /// Steps of play.
     pub ticks_played: u64,
     /// The last run that was ended or left. See [`keep`](Self::keep).
@@ -88,7 +43,7 @@ impl Context {
             is_a_page: false,
             viewport: Viewport::WINDOW,
             mouse: Vec2::ZERO,
-            clock: 0,
+            uptime: 0,
             ticks_played: 0,
             last_run: None,
             effects,
@@ -112,7 +67,7 @@ impl Context {
     pub fn music(&mut self, world: usize, ticks: [u32; 2]) {
         let volume = share(self.preferences.volume) * share(self.preferences.music);
         if let Some(tune) = self.campaign.outline.worlds[world].music.as_ref().filter(|_| volume > 0.0) {
-            self.effects.extend(Jukebox::tune(tune, ticks, self.clock, volume));
+            self.effects.extend(Jukebox::tune(tune, ticks, self.uptime, volume));
         }
     }
 

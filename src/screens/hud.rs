@@ -2,12 +2,13 @@
 
 use glam::{Vec2, vec2};
 
+use super::colors::DIM;
 use super::context::Context;
 use super::run::Run;
-use super::{help, menu};
+use super::{help, stopwatch};
 use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::rules::{GameState, TICKS_PER_SECOND};
-use crate::show::panel::Panel;
+use crate::show::text_box::TextBox;
 
 const NAME_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
 
@@ -31,7 +32,7 @@ impl Hud<'_> {
         let counts: Vec<String> = coins.into_iter().chain(self.lives.map(|lives| format!("lives {lives}"))).collect();
         corner(&counts.join("  "), palette.gold, Vec2::ZERO);
         if !palette.is_plain() {
-            let mut time = menu::time(self.run.time());
+            let mut time = stopwatch::display(self.run.time());
             // Hundredths are a blur, and a terminal would have to write them in every frame.
             time.truncate(time.len() - if viewport.medium == Medium::Pixels { 1 } else { 3 });
             corner(&format!("{time}{}", if self.assisted { "*" } else { "" }), palette.guy, Vec2::X);
@@ -47,9 +48,9 @@ impl Hud<'_> {
             } else {
                 "Enter"
             };
-            corner(&format!("[{key}] skips"), menu::DIM, Vec2::ONE);
+            corner(&format!("[{key}] skips"), DIM, Vec2::ONE);
         } else if context.hands.sticky.is_some() {
-            corner(&help::sticky_lines(state, context), menu::DIM, vec2(0.5, 1.0));
+            corner(&help::sticky_lines(state, context), DIM, vec2(0.5, 1.0));
         }
     }
 }
@@ -59,7 +60,7 @@ pub fn label(picture: &mut Picture, viewport: Viewport, text: &str, color: Color
     let margin = if viewport.medium == Medium::Pixels { 6.0 } else { 0.0 };
     if !text.is_empty() {
         let point = (viewport.size - 2.0 * margin) * anchor + margin;
-        Panel::new(viewport, 76, [(text, color)]).draw(picture, point, anchor);
+        TextBox::new(viewport, 76, [(text, color)]).draw(picture, point, anchor);
     }
 }
 

@@ -2,13 +2,15 @@
 
 use glam::{Vec2, vec2};
 
+use super::colors::DIM;
 use super::context::Context;
-use crate::engine::{Color, Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
+use crate::engine::{Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
 use crate::rules::{Look, Palette};
-use crate::show::panel::INK;
+use crate::show::text_box::INK;
 use crate::show::{scenery, sound};
 
-pub const DIM: Color = Color::hex(0xa4acc4);
+/// In units. Only a page that is held upright has fewer.
+const NARROWEST_WINDOW: f32 = 480.0;
 
 /// A menu's input. Its keys are fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,8 +69,10 @@ impl<C: Copy> Menu<C> {
     pub fn handle(&self, cursor: &mut usize, input: MenuInput, context: &mut Context) -> Option<Pick<C>> {
         let (count, before) = (self.rows.len(), *cursor);
         let choice = self.rows[before.min(count - 1)].1;
-        let shown = self.shown(context.viewport, before);
-        let row_at = |point| shown.clone().find(|&row| self.row(context.viewport, row - shown.start).contains(point));
+        let (zoom, viewport) = self.zoomed(context.viewport);
+        let shown = self.shown(viewport, before);
+        let row_at =
+            |point: Vec2| shown.clone().find(|&row| self.row(viewport, row - shown.start).contains(point / zoom));
         let (pick, sound) = match input {
             MenuInput::Move(step) => {
                 *cursor = (before as i32 + step).rem_euclid(count as i32) as usize;
@@ -97,6 +101,20 @@ impl<C: Copy> Menu<C> {
     }
 
     pub fn draw(&self, picture: &mut Picture, viewport: Viewport, cursor: usize, palette: &Palette) {
+        let ((zoom, viewport), mut menu) = (self.zoomed(viewport), Picture::default());
+        self.draw_unzoomed(&mut menu, viewport, cursor, palette);
+        picture.place(menu, zoom, Vec2::ZERO);
+    }
+
+    /// How much it is enlarged, and the viewport that it is then laid out in. A phone has three pixels to a unit.
+    fn zoomed(&self, viewport: Viewport) -> (f32, Viewport) {
+        let is_a_phone = viewport.medium == Medium::Pixels && viewport.size.x < NARROWEST_WINDOW;
+        let fit = (viewport.size / self.frame(viewport).size()).min_element();
+        let zoom = if is_a_phone { ((fit * 3.0).floor() / 3.0).clamp(1.0, 2.0) } else { 1.0 };
+        (zoom, Viewport { size: viewport.size / zoom, ..viewport })
+    }
+
+    fn draw_unzoomed(&self, picture: &mut Picture, viewport: Viewport, cursor: usize, palette: &Palette) {
         let frame = self.frame(viewport);
         picture.fill(frame, INK);
         if viewport.medium == Medium::Pixels {
@@ -179,11 +197,6 @@ impl<C: Copy> Menu<C> {
 
 /// A world's scenery drifting by, for menus that have no level behind them.
 pub fn backdrop(palette: Palette, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-    let travel = vec2((context.clock as f32 + fraction) * 0.6, 0.0);
+    let travel = vec2((context.uptime as f32 + fraction) * 0.6, 0.0);
     scenery::draw(&Look { palette, ..Look::default() }, viewport, travel)
-}
-
-/// Minutes, seconds and hundredths.
-pub fn time(ticks: u32) -> String {
-    format!("{}:{:02}.{:02}", ticks / 3600, ticks / 60 % 60, ticks % 60 * 100 / 60)
 }

@@ -2,13 +2,15 @@
 
 use glam::{Vec2, vec2};
 
+use super::colors::{DIM, WARNING};
 use super::context::Context;
+use super::play_input::Tool;
 use super::run::Run;
-use super::{help, hud, menu};
+use super::{help, hud, stopwatch};
 use crate::engine::{Color, Effect, Input, Key, Model, PadButton, Picture, Viewport};
 use crate::format::saves::{Action, Preferences};
 use crate::rules::{Buttons, GameState, Status, step_with};
-use crate::show::panel::Panel;
+use crate::show::text_box::TextBox;
 use crate::timeline::Tape;
 
 /// A replay being watched.
@@ -25,11 +27,8 @@ pub struct Viewer {
 impl Viewer {
     /// Plays `tape` from `start`, under the lines of `report`.
     pub fn new(preferences: Preferences, start: GameState, tape: Tape<Buttons>, report: Vec<String>) -> Self {
-        let mut run = Run::new(start);
-        run.stage.calm = !preferences.shake;
         let context = Context::new(preferences);
-        run.stage.key_names = help::key_names(&context);
-        Self { run, tape, report, paused: false, rewinding: false, context }
+        Self { run: Run::new(start, &context), tape, report, paused: false, rewinding: false, context }
     }
 
     /// Steps of play so far.
@@ -91,7 +90,7 @@ impl Model for Viewer {
                 self.paused = true;
                 self.run.go_back(1);
             }
-            Input::Press(Key::Function(3)) => self.run.show_hitboxes ^= true,
+            _ if Tool::of(input) == Some(Tool::Hitboxes) => self.run.show_hitboxes ^= true,
             _ => {}
         }
         self
@@ -114,11 +113,11 @@ impl Model for Viewer {
         }
         let place = format!("tick {}/{}  {:<7}", state.tick(), self.tape.ticks(), state.buttons());
         hud::label(&mut picture, viewport, &place, Color::WHITE, Vec2::ZERO);
-        hud::label(&mut picture, viewport, &menu::time(self.run.time()), Color::WHITE, Vec2::X);
-        hud::label(&mut picture, viewport, &self.help(), menu::DIM, vec2(0.5, 1.0));
+        hud::label(&mut picture, viewport, &stopwatch::display(self.run.time()), Color::WHITE, Vec2::X);
+        hud::label(&mut picture, viewport, &self.help(), DIM, vec2(0.5, 1.0));
         if !self.report.is_empty() {
-            let lines = self.report.iter().map(|line| (line.as_str(), Color::hex(0xffd54a)));
-            Panel::new(viewport, 70, lines).draw(
+            let lines = self.report.iter().map(|line| (line.as_str(), WARNING));
+            TextBox::new(viewport, 70, lines).draw(
                 &mut picture,
                 viewport.size * vec2(0.5, 1.0) - vec2(0.0, 32.0),
                 vec2(0.5, 1.0),

@@ -1,7 +1,7 @@
 //! No verdict rests on a doubt, and one that can't matter costs nothing.
 
 use boxhop::GameState;
-use boxhop::check::{Finding, Options, Verdict, check, survey};
+use boxhop::check::{CoinVerdict, Options, Verdict, check, survey};
 
 use crate::{drawn, mark, object_layer, read};
 
@@ -48,7 +48,7 @@ fn a_thing_with_no_role_that_he_can_get_to_may_be_the_way_on() {
     assert!(verdict(&start(WALLED, &[PLAYER, ("Moving thing", [5, 0])], "")).contains("the way on"));
 
     let coin = |legend| survey(&start(WALLED, &near, legend), &Options::states(500)).coins[0].1;
-    assert_eq!(["", "'name:Warp' = 'empty'"].map(coin), [Finding::Unknown, Finding::OutOfReach]);
+    assert_eq!(["", "'name:Warp' = 'empty'"].map(coin), [CoinVerdict::Unknown, CoinVerdict::OutOfReach]);
 }
 
 #[test]

@@ -152,14 +152,14 @@ fn the_campaigns_kept_replays_have_the_same_checksums_here() {
     ];
     let checks =
         |replay: &str| Vec::from_iter(replay.lines().filter(|line| line.starts_with("check ")).map(String::from));
-    for stop in boxhop::screens::Campaign::build(&boxhop::kinds::built_in()).unwrap().stops {
-        browser.open(&export(&home, &stop.key));
+    for course in boxhop::screens::Campaign::build(&boxhop::kinds::built_in()).unwrap().courses {
+        browser.open(&export(&home, &course.key));
         browser.until("window.boxhop?.screen == 'loading'");
         browser.eval("holdEach([[]])");
         let numbers = |held: Buttons| Vec::from_iter(pad.iter().filter(|it| held.has(it.0)).map(|it| it.1));
-        browser.eval(&format!("holdEach({})", json!(Vec::from_iter(stop.proof.tape.inputs().map(numbers)))));
-        let kept = checks(&stop.proof.to_string());
-        assert!(kept.len() > 10 && checks(&browser.recording()) == kept, "{}: {}", stop.key, browser.recording());
+        browser.eval(&format!("holdEach({})", json!(Vec::from_iter(course.ghost.tape.inputs().map(numbers)))));
+        let kept = checks(&course.ghost.to_string());
+        assert!(kept.len() > 10 && checks(&browser.recording()) == kept, "{}: {}", course.key, browser.recording());
     }
 }
 

@@ -21,7 +21,7 @@ mod thorny;
 
 use std::cell::Cell;
 
-use boxhop::check::{Finding, Options, Survey, Verdict, check, survey};
+use boxhop::check::{CoinVerdict, Options, Survey, Verdict, check, survey};
 use boxhop::rules::{Kinds, Mode, TILE};
 use boxhop::{Buttons, GameState, Status, step_with};
 use common::dice::Dice;
@@ -77,7 +77,7 @@ fn holds(found: &Survey, states: &[GameState]) -> Result<(), String> {
     if is_unbeatable(found) && states.iter().any(|state| state.status() == Status::Won) {
         return Err("he won".into());
     }
-    let mut ruled_out = found.coins.iter().filter(|(_, finding)| *finding == Finding::OutOfReach);
+    let mut ruled_out = found.coins.iter().filter(|(_, finding)| *finding == CoinVerdict::OutOfReach);
     match ruled_out.any(|&(coin, _)| states.iter().any(|state| state.entity(coin).mode == Mode::TAKEN)) {
         true => Err("he took a coin".into()),
         false => Ok(()),

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::check::{Finding, Report, Survey, Verdict};
+use crate::check::{CoinVerdict, Report, Survey, Verdict};
 use crate::cli::output::{self, BAD_INPUT};
 use crate::engine::one_line;
 use crate::format::LevelName;
@@ -94,11 +94,12 @@ impl Line {
     }
 
     pub fn add_coins(&mut self, start: &GameState, Survey { coins, .. }: &Survey) {
-        let cells = |wanted: Finding| -> Vec<[i32; 2]> {
+        let cells = |wanted: CoinVerdict| -> Vec<[i32; 2]> {
             let found = coins.iter().filter(|(_, finding)| *finding == wanted);
             found.map(|&(coin, _)| cell_of(start.entity(coin).body().centre()).into()).collect()
         };
-        let [reached, out_of_reach, unknown] = [Finding::Reached, Finding::OutOfReach, Finding::Unknown].map(cells);
+        let [reached, out_of_reach, unknown] =
+            [CoinVerdict::Reached, CoinVerdict::OutOfReach, CoinVerdict::Unknown].map(cells);
         let mut in_words = format!("\n  coins reached: {} of {}", reached.len(), coins.len());
         for (title, cells) in
             [("out of reach", &out_of_reach), ("unknown", &unknown)].into_iter().filter(|it| !it.1.is_empty())

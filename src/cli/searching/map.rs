@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, Vec2, ivec2, vec2};
 
 use crate::check::playtest::{Kind, Playtest, Slack};
-use crate::check::{Finding, Report, Survey};
+use crate::check::{CoinVerdict, Report, Survey};
 use crate::engine::{Color, Image, Picture, Rect, Text};
 use crate::format::encode_png;
 use crate::rules::{Area, Buttons, GameState, Problem, TICKS_PER_SECOND, Terrain, Tile, pixels, step_with};
@@ -130,7 +130,7 @@ fn tint(picture: &mut Picture, start: &GameState, survey: &Survey, scale: f32) {
             first = column + 1;
         }
     }
-    for &(coin, _) in survey.coins.iter().filter(|(_, finding)| *finding == Finding::OutOfReach) {
+    for &(coin, _) in survey.coins.iter().filter(|(_, finding)| *finding == CoinVerdict::OutOfReach) {
         picture.outline(start.entity(coin).body().grown(IVec2::ONE).rect(), 1.0 / scale, FAULT);
     }
 }

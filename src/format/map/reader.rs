@@ -42,7 +42,8 @@ impl MapReader<'_> {
         let Some(project) = self.project_at(root, files)? else { return art::exported(root, None, files) };
         let (room, map) = self.chosen_room(&project, files)?;
         let mut drawing = art::exported(root, Some(&map), files)?;
-        drawing.notes.splice(..0, self.other_rooms(&project, &[room]));
+        let note = || format!("this is only the room {}; `--room` picks another", quoted(&project.names()[room]));
+        drawing.notes.splice(..0, (self.room.is_none() && project.names().len() > 1).then(note));
         Ok(drawing)
     }
 

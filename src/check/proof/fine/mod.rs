@@ -1,7 +1,7 @@
 //! A second, tighter flood, tick by tick. It knows what the coarse one doesn't: spikes, ceilings, and a jump's length to
 //! a pixel or two.
 //!
-//! For each [`Stage`] and each lane it holds the heights that his feet can have. A tick spreads them across, then moves
+//! For each [`FlightStage`] and each lane it holds the heights that his feet can have. A tick spreads them across, then moves
 //! them down, as the guy himself is moved, and keeps those at which he lives. It stays sound since:
 //!
 //! 1. Heights are exact, and a lane holds all that any x in it can do.
@@ -25,7 +25,7 @@ use crate::check::options::Limit;
 use crate::rules::{Area, LIP, TILE, cell_of};
 use lanes::{Lanes, feet_in};
 use spans::{Span, Spans};
-use stages::{Stage, Stages};
+use stages::{FlightStage, Stages};
 
 /// A larger level is left to the coarse flood.
 const MOST_SPOTS: usize = 400_000;
@@ -189,7 +189,7 @@ impl Fine<'_> {
     /// Calls `arrive` with all that lies one `way` from a span, up to the lanes of the `last` number.
     fn go_across(
         &self,
-        stage: &Stage,
+        stage: &FlightStage,
         (from, span): (usize, Span),
         way: isize,
         last: i32,
@@ -219,7 +219,7 @@ impl Fine<'_> {
         }
     }
 
-    fn go_down(&mut self, stage: &Stage, lane: usize, span: Span) {
+    fn go_down(&mut self, stage: &FlightStage, lane: usize, span: Span) {
         let (strip, (least, most)) = (self.lanes.strip(lane), stage.down);
         let Some(room) = strip.free.round(span.top) else { return };
         let swept = Span::new(span.top + least.min(0), span.bottom + most.max(0)).within(room).unwrap_or(span);
@@ -239,7 +239,7 @@ impl Fine<'_> {
     }
 
     /// Slides him along a `ceiling` to its corner, if that is near, and on up to where his rise would `end`.
-    fn go_round(&mut self, stage: &Stage, from: usize, way: isize, ceiling: i32, end: Span) {
+    fn go_round(&mut self, stage: &FlightStage, from: usize, way: isize, ceiling: i32, end: Span) {
         let lanes = self.lanes;
         let is_near = |lane: &usize| {
             let (first, last) = (from.min(*lane), from.max(*lane));

@@ -13,7 +13,7 @@ const MOST_STAGES: usize = 3_000;
 const LONGEST_WEAR: i32 = 40;
 
 #[derive(Default)]
-pub struct Stage {
+pub struct FlightStage {
     /// The furthest that he goes across in this tick.
     pub across: i32,
     /// The least and the most that he then goes down.
@@ -28,7 +28,7 @@ pub struct Stage {
 
 /// In such an order that most lead only to later ones.
 pub struct Stages {
-    pub all: Vec<Stage>,
+    pub all: Vec<FlightStage>,
     /// Where he can begin: on plain ground, going down through it, at rest in the air, and where anything may have
     /// happened to him.
     pub standing: Vec<usize>,
@@ -101,7 +101,7 @@ impl Stages {
         order.reverse();
         numbers.extend(order.iter().copied().zip(0..));
         let number = |keys: Vec<Key>| keys.iter().map(|key| numbers[key]).collect();
-        let stage = |&key: &Key| Stage {
+        let stage = |&key: &Key| FlightStage {
             next: numbers[&rules.next(key)],
             others: number(rules.others(key)),
             ..rules.moves(key)
@@ -114,21 +114,23 @@ impl Stages {
 struct Rules<'a>(&'a Envelope);
 
 impl Rules<'_> {
-    fn moves(&self, key: Key) -> Stage {
+    fn moves(&self, key: Key) -> FlightStage {
         let (envelope, step) = (self.0, self.0.reach.step_at_any_time);
         match key.motion {
             Motion::Flying { speed, hangs } => {
                 // A drop through one-way ground begins a unit lower.
                 let most = self.faster(key, speed, hangs).unwrap_or(envelope.fastest.y + 1);
-                Stage { across: key.pace, down: (speed, most), step, ..Stage::default() }
+                FlightStage { across: key.pace, down: (speed, most), step, ..FlightStage::default() }
             }
             // A ceiling may stop him short.
-            Motion::Rising { speed, .. } => Stage { across: key.pace, down: (speed, 0), step, ..Stage::default() },
+            Motion::Rising { speed, .. } => {
+                FlightStage { across: key.pace, down: (speed, 0), step, ..FlightStage::default() }
+            }
             Motion::Leaping { leap, rises, .. } => {
                 let leap = envelope.reach.leaps[leap];
                 let across = (leap.speed.x + if key.is_helped { envelope.kept() } else { 0 }).max(key.pace);
                 let down = (if rises { -leap.speed.y } else { 0 }, leap.speed.y);
-                Stage { across, down, step: step.max(leap.step), ..Stage::default() }
+                FlightStage { across, down, step: step.max(leap.step), ..FlightStage::default() }
             }
         }
     }
