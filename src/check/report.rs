@@ -19,7 +19,7 @@ pub enum Verdict {
     Unknown(Limit),
 }
 
-/// What [`check`] found.
+/// What [`check`](super::check()) found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
