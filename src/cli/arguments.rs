@@ -76,9 +76,18 @@ pub struct Showing {
 impl ScreenArguments {
     /// Runs `model` in a window or the terminal until it ends.
     pub fn show<M: Model>(&self, title: &str, model: M) -> Result<(M, Showing), Problem> {
+        self.show_when_open(title, || Ok(model))
+    }
+
+    /// The same, for a model that is asked for only once the window is open.
+    pub fn show_when_open<M: Model>(
+        &self,
+        title: &str,
+        model: impl FnOnce() -> Result<M, Problem>,
+    ) -> Result<(M, Showing), Problem> {
         let failed = |cause: std::io::Error| Problem::new(cause.to_string());
         let mut frontend = frontend::open(title, self.terminal, self.mute).map_err(failed)?;
-        let capped = Capped { model, cap: self.fps, is_set: false };
+        let capped = Capped { model: model()?, cap: self.fps, is_set: false };
         let (capped, stats) = play_since(*START, &mut *frontend, capped).map_err(failed)?;
         Ok((capped.model, Showing { stats, seconds: START.elapsed().as_secs_f64() }))
     }

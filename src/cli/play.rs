@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::SystemTime;
+use std::{panic, thread};
 
 use super::arguments::{LevelArguments, ScreenArguments, own_campaign};
 use super::output::{self, Output};
@@ -49,28 +50,34 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         return Err(problem);
     }
     let record = arguments.record.as_deref().map(|path| Output::for_replay(path, &files)).transpose()?;
-    let (title, host) = match name.zip(level) {
+    let show = |title: &str, host| arguments.screen.show(&printable(title), host);
+    let shown = match name.zip(level) {
         Some((name, level)) => {
             if let Ok(level) = &level {
                 output::mention_notes(level, &name);
                 output::mention_art(level, &name);
             }
             let title = level.as_ref().map_or(name.to_string(), |level| level.spec().name.clone());
-            (format!("boxhop: {title}"), Host::level(&name, level.ok(), &files, read_at, kinds))
+            show(&format!("boxhop: {title}"), Host::level(&name, level.ok(), &files, read_at, kinds))
         }
         None if arguments.reading.are_given() => {
             return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
         }
+        // It has no notes to print first, so it is read while the window opens.
+        None if campaign.is_none() && carried.is_none() => thread::scope(|scope| {
+            let reading = scope.spawn(|| Campaign::build(kinds));
+            let campaign = || reading.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
+            arguments.screen.show_when_open("boxhop", || Ok(Host::campaign(campaign()?, kinds)))
+        }),
         None => {
             let campaign = campaign.map_or_else(|| own_campaign(carried, kinds), Ok)?;
             campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
             let (title, host) = (campaign.outline.name.clone(), Host::campaign(campaign, kinds));
-            (title, game.into_iter().fold(host, |host, path| host.watching(path, &files, read_at, kinds)))
+            show(&title, game.into_iter().fold(host, |host, path| host.watching(path, &files, read_at, kinds)))
         }
     };
 
-    let (host, showing) =
-        arguments.screen.show(&printable(&title), host).map_err(|it| trouble.clone().unwrap_or(it))?;
+    let (host, showing) = shown.map_err(|it| trouble.clone().unwrap_or(it))?;
     let (mut app, notices) = host.finish();
     let ticks_played = app.ticks_played();
     notices.into_iter().for_each(output::note);

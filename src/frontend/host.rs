@@ -24,6 +24,8 @@ pub struct Host {
     news: (Sender<News>, Receiver<News>),
     saves: Sender<Request>,
     saver: JoinHandle<()>,
+    /// Its first search waits for the first tick, so as not to slow the window's opening.
+    unsearched: Option<Arc<Level>>,
     /// The level being edited, and the options of every search of it.
     searched: Option<(Arc<Level>, Options)>,
     /// If so, it may have been drawn for another game's moves.
@@ -71,7 +73,7 @@ impl Host {
         if !files.paths.is_empty() {
             let (name, kinds) = (name.clone(), kinds.clone());
             watch(move |files| name.load(&kinds, files), News::Reloaded, files, read_at, host.news.0.clone());
-            level.into_iter().for_each(|level| host.check(level));
+            host.unsearched = level;
         }
         host
     }
@@ -102,7 +104,7 @@ impl Host {
                 }
             }
         });
-        Self { app, news, saves, saver, searched: None, is_a_map, notices: Vec::new() }
+        Self { app, news, saves, saver, unsearched: None, searched: None, is_a_map, notices: Vec::new() }
     }
 
     /// Waits for the last save, and gives back the game with all that the player was told.
@@ -133,6 +135,7 @@ impl Host {
     }
 
     fn check(&mut self, level: Arc<Level>) {
+        self.unsearched = None;
         self.app.hear(News::Found(level.clone(), Discovery::Searching));
         let may_fit = self.is_a_map && level.spec().tuning.typed.is_empty();
         if let Some((_, outdated)) =
@@ -177,7 +180,8 @@ impl Model for Host {
         Self { app: self.app.handle(input), ..self }
     }
 
-    fn step(self, delta_time: f32) -> Self {
+    fn step(mut self, delta_time: f32) -> Self {
+        self.unsearched.take().into_iter().for_each(|level| self.check(level));
         Self { app: self.app.step(delta_time), ..self }
     }
 
