@@ -12,7 +12,10 @@ fn main() {
         if row >= 17 || (row < 14 && (column / 3 + row).is_multiple_of(4)) { '#' } else { '.' }
     };
     let rows: Vec<String> = (0..18).map(|row| (0..300).map(|column| hills(column, row)).collect()).collect();
-    let level = |name: &str| format!("+++\nname = '{name}'\nstart = [2, 16]\n+++\n{}", rows.join("\n"));
+    // A save that changes more than the name begins a new run, which shows it.
+    let level = |name: &str, bottom: &str| {
+        format!("+++\nname = '{name}'\nbottom = '{bottom}'\nstart = [2, 16]\n+++\n{}", rows.join("\n"))
+    };
 
     println!(
         "| in a terminal | first frame, ms | standing, KB/s | running, KB/s | a save shows in, ms |\n| --- | --- | --- | --- | --- |"
@@ -20,7 +23,7 @@ fn main() {
     for (label, variable, value) in
         [("true colour", "COLORTERM", "truecolor"), ("256 colours", "COLORTERM", ""), ("glyphs", "NO_COLOR", "1")]
     {
-        std::fs::write(&file, level("bench")).unwrap();
+        std::fs::write(&file, level("bench", "pit")).unwrap();
         let (pty, pts) = pty_process::blocking::open().unwrap();
         pty.resize(pty_process::Size::new(24, 80)).unwrap();
         let command =
@@ -37,7 +40,8 @@ fn main() {
             }
         });
         let millis_until = |text: &str, since: Instant| {
-            chunks.iter().find(|chunk| chunk.contains(text)).expect(text);
+            let mut soon = chunks.iter().take_while(|_| since.elapsed() < Duration::from_secs(20));
+            soon.find(|chunk| chunk.contains(text)).expect(text);
             since.elapsed().as_secs_f64() * 1000.0
         };
         let rate = || {
@@ -49,7 +53,7 @@ fn main() {
 
         let (first_frame, standing) = (millis_until("\x1b[?2026l", started), rate());
         let saved = Instant::now();
-        std::fs::write(&file, level("SAVED")).unwrap();
+        std::fs::write(&file, level("SAVED", "floor")).unwrap();
         let shown = millis_until("SAVED", saved);
         (&*pty).write_all(b"d").unwrap();
         println!("| {label} | {first_frame:.0} | {standing:.2} | {:.0} | {shown:.0} |", rate());

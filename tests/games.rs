@@ -255,3 +255,16 @@ fn a_save_that_adds_a_level_leaves_him_in_play_and_a_broken_one_shows_on_any_scr
     player.hold(Key::Right, 90).sees("Level won").model().hear(News::Edited(read("name =").map(Box::new)));
     player.sees("bad TOML").tap(&[Key::Enter]).sees("Cellar");
 }
+
+#[test]
+fn a_level_that_is_not_yet_listed_is_told_so() {
+    let home = Home::new();
+    home.run("new well/").ok();
+    home.run("new well").fails_with("end the name with `/`");
+    home.write("well/more.txt", "@.K.G\n#####");
+    home.run("inspect well/more.txt").fails_with("game.toml, add this file to its `levels`");
+    for (line, hint) in [("dark = True", "lower case"), ("tuning.jump_height = 4,5", "takes a `.`")] {
+        home.write("slip.txt", format!("+++\n{line}\n+++\n@G\n##"));
+        home.run("inspect slip.txt").fails_with(hint);
+    }
+}

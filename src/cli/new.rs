@@ -54,6 +54,7 @@ fn new_game(folder: &Path) -> Result<(), Problem> {
 fn create(file: &Path, bytes: &[u8]) -> Result<(), Problem> {
     let refuse = |cause: String| Problem::new(cause).in_file(file.display());
     let mut new = File::create_new(file).map_err(|cause| match cause.kind() {
+        _ if file.is_dir() => refuse("this is a folder; for a game in it, end the name with `/`".into()),
         ErrorKind::AlreadyExists => refuse("this file exists, so it is left as it is".into()),
         _ => refuse(format!("can't write it: {cause}")),
     })?;

@@ -89,9 +89,20 @@ impl LevelName {
         read.map_err(|problem| {
             companion(&self.path, files)
                 .filter(|_| Game::find(&self.path, files).is_none())
-                .map_or(problem, mistaken)
+                .map_or_else(|| self.minding_its_game(problem, files), mistaken)
                 .in_file(self.path.display())
         })
+    }
+
+    /// A name that is unknown may be defined by a game that the level has yet to be added to.
+    fn minding_its_game(&self, problem: Problem, files: &Files) -> Problem {
+        let game = ["", "../"].into_iter().find_map(|up| Game::find(&self.path.with_file_name(up), files));
+        let is_unlisted = || self.game.is_none() && !self.is_built_in && Game::listing(&self.path, files).is_none();
+        let Some(game) = game.filter(|_| problem.cause.starts_with("unknown ") && is_unlisted()) else {
+            return problem;
+        };
+        let cause = format!("{}. For the settings of {}, add this file to its `levels`", problem.cause, game.display());
+        Problem { cause, ..problem }
     }
 
     /// Those of its game, if it has one.

@@ -60,6 +60,8 @@ fn hint(message: &str, (before, there): (&str, &str)) -> &'static str {
         "duplicate key" if there.starts_with("world]") || there.starts_with("voice]") => {
             "; put each in double brackets"
         }
+        _ if ["True", "False", "TRUE", "FALSE"].iter().any(|word| there.starts_with(word)) => "; type it in lower case",
+        _ if there.starts_with(',') && before.ends_with(|it: char| it.is_ascii_digit()) => "; a fraction takes a `.`",
         // A word that begins as `true` or `inf` does is taken for a slip in that.
         _ if message.starts_with("invalid") && there.starts_with(char::is_alphabetic) => "; put text in quotes",
         _ => "",

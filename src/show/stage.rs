@@ -122,13 +122,32 @@ impl Stage {
     }
 
     fn trace_arc(&mut self, guy: &Entity) {
+        if !guy.is_playing() {
+            // His way back is no part of the jump.
+            self.was_grounded = true;
+            return;
+        }
         let feet = pixels(guy.body().feet());
         if self.was_grounded && !guy.grounded {
             self.arc = vec![feet - pixels(guy.moved)];
         }
-        if !(self.was_grounded && guy.grounded) && guy.is_playing() && self.arc.len() < LONGEST_ARC {
+        if !(self.was_grounded && guy.grounded) && self.arc.len() < LONGEST_ARC {
             self.arc.push(feet);
         }
         self.was_grounded = guy.grounded;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_arc_of_a_fall_ends_where_he_dies() {
+        let story = crate::play(&crate::start("@.........\n######...#\n######^^^#").unwrap(), "40,R 60").unwrap();
+        let mut stage = Stage::new(&story.states[0]);
+        story.states.iter().for_each(|state| stage.watch(state, &[]));
+        assert!(story.end().deaths() == 1 && story.end().guy().is_playing());
+        assert!(stage.arc.len() > 2 && stage.arc.iter().all(|point| point.x > 80.0), "{:?}", stage.arc);
     }
 }

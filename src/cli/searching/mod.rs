@@ -133,7 +133,8 @@ impl Levels {
     fn rooms_of(&self, path: &Path, kinds: &Kinds) -> Vec<(Unread, Option<String>)> {
         let rooms = self.reading.name(path).rooms(kinds, self.no_files_yet());
         let mut note = (!rooms.passed_over.is_empty()).then(|| {
-            format!("{}: passed over for want of a start: `{}`", path.display(), rooms.passed_over.join("`, `"))
+            let why = "Rooms join only where they touch, with an opening on both sides";
+            format!("{}: passed over for want of a start: `{}`. {why}", path.display(), rooms.passed_over.join("`, `"))
         });
         rooms.levels.into_iter().map(|level| (level, note.take())).collect()
     }
