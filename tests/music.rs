@@ -77,15 +77,23 @@ fn its_notes_are_in_tune_and_go_round_however_it_was_saved() {
 }
 
 #[test]
-fn it_follows_pause_rewind_and_restart() {
+fn it_follows_pause_and_rewind_and_goes_on_through_a_restart() {
     let mut player = playing(game(SCALE).unwrap(), Preferences::default());
     assert_eq!(keys(player.wait(20)), [57, 59]);
     assert_eq!(keys(player.tap(&[Key::Escape]).wait(100)), [0; 0]);
     assert_eq!(keys(player.tap(&[Key::Escape]).wait(15)), [61]);
     assert_eq!(keys(player.hold(Key::Char('r'), 25)), [61, 59]);
     assert_eq!(keys(player.wait(10)), [59]);
-    assert_eq!(keys(player.tap(&[Key::Backspace]).wait(1)), [57]);
+    assert_eq!(keys(player.tap(&[Key::Backspace]).wait(15)), [61]);
     assert!(player.wait(30).hold(Key::Char('r'), 25).sounds() >= 2, "a rewind has a sound of its own");
+}
+
+#[test]
+fn a_level_that_is_played_alone_has_the_tune_that_it_is_given() {
+    let game = game(SCALE).unwrap();
+    let (course, tune) = (&game.courses[0], game.outline.worlds[0].music.clone());
+    let app = App::of_level(Preferences::default(), course.name.clone(), course.level.clone(), None).with_tune(tune);
+    assert_eq!(keys(Player { model: Some(app) }.wait(35)), [57, 59, 61]);
 }
 
 #[test]

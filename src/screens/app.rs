@@ -13,8 +13,8 @@ use super::roles::Roles;
 use super::{Campaign, Screen, title::Title};
 use crate::check::has_goal;
 use crate::engine::{Color, Effect, Input, Key, Model, Picture, Viewport};
-use crate::format::saves::Preferences;
-use crate::format::{Chart, LevelName, Replay, is_editors};
+use crate::format::saves::{Preferences, Progress};
+use crate::format::{Chart, LevelName, Replay, Tune, is_editors};
 use crate::rules::{GameState, Level, Problem, TICKS_PER_SECOND};
 use crate::show::text_box::TextBox;
 
@@ -34,6 +34,8 @@ pub enum News {
     Found(Arc<Level>, Discovery),
     /// The map has been read for the roles view.
     Charted(Result<Box<Chart>, Problem>),
+    /// Progress that was stored elsewhere, or that could not be read before.
+    Progress(Progress),
     /// Something that the player should know.
     Notice(String),
 }
@@ -67,6 +69,12 @@ impl App {
     pub fn of_map(preferences: Preferences, name: LevelName) -> Self {
         let mut context = Context::new(preferences);
         Self { screen: Roles::open(name, None, &mut context), context, notices: Vec::new() }
+    }
+
+    /// Sets the tune of a level that is played alone.
+    pub fn with_tune(mut self, tune: Option<Tune>) -> Self {
+        self.context.lone_tune = tune;
+        self
     }
 
     /// The same game in a browser's page.
@@ -139,6 +147,7 @@ impl App {
                     playing.live.learn(&level, discovery);
                 }
             }
+            News::Progress(progress) => self.context.campaign.progress.merge(&progress),
             News::Notice(text) => self.notices.push((text, self.context.uptime)),
         }
     }

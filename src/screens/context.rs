@@ -8,12 +8,15 @@ use super::hands::Hands;
 use super::jukebox::Jukebox;
 use super::request::{Recording, Request};
 use crate::engine::{Effect, Key, Viewport};
+use crate::format::Tune;
 use crate::format::saves::{Preferences, Progress};
 use crate::rules::Cue;
 
 pub struct Context {
     pub preferences: Preferences,
     pub campaign: Campaign,
+    /// The tune of a level that is played alone.
+    pub lone_tune: Option<Tune>,
     pub hands: Hands,
     pub corrector: Corrector,
     /// If so, there is nothing to quit, and a run can be downloaded.
@@ -38,6 +41,7 @@ impl Context {
         Self {
             preferences,
             campaign: Campaign::default(),
+            lone_tune: None,
             hands: Hands::default(),
             corrector: Corrector::default(),
             is_a_page: false,
@@ -63,10 +67,11 @@ impl Context {
         }
     }
 
-    /// Plays what the tune of a `world` has between two `ticks`.
-    pub fn music(&mut self, world: usize, ticks: [u32; 2]) {
+    /// Plays what the tune of a `world` has between two `ticks`. With no world, it plays the lone level's tune.
+    pub fn music(&mut self, world: Option<usize>, ticks: [u32; 2]) {
         let volume = share(self.preferences.volume) * share(self.preferences.music);
-        if let Some(tune) = self.campaign.outline.worlds[world].music.as_ref().filter(|_| volume > 0.0) {
+        let tune = world.map_or(&self.lone_tune, |world| &self.campaign.outline.worlds[world].music);
+        if let Some(tune) = tune.as_ref().filter(|_| volume > 0.0) {
             self.effects.extend(Jukebox::tune(tune, ticks, self.uptime, volume));
         }
     }

@@ -36,6 +36,8 @@ pub struct Playing {
     /// False after a reload: such a run can't be a best.
     pub from_start: bool,
     ghost: Option<Ghost>,
+    /// How far the tune has played, in ticks. It goes on through a restart or a reload.
+    tune_position: u32,
 }
 
 impl From<Box<Playing>> for Screen {
@@ -56,7 +58,17 @@ impl Playing {
         let ghost = rival.map(|rival| Ghost::new(&level, &rival.tape));
         let (run, live) = (Run::new(GameState::new(level), context), Live::default());
         context.hands.begin_run(&context.preferences.keys);
-        Box::new(Self { name, mode, run, live, rewinding: false, assisted: false, from_start: true, ghost })
+        Box::new(Self {
+            name,
+            mode,
+            run,
+            live,
+            rewinding: false,
+            assisted: false,
+            from_start: true,
+            ghost,
+            tune_position: 0,
+        })
     }
 
     pub fn of_campaign(course: usize, mode: PlayMode, context: &mut Context) -> Screen {
@@ -125,6 +137,7 @@ impl Playing {
         context.keep(self.recording());
         let mut again = Self::begin(self.name, self.run.state.level().clone(), mode, context);
         (again.live, again.run.show_hitboxes) = (self.live, self.run.show_hitboxes);
+        again.tune_position = self.tune_position;
         again.skip_cutscene();
         again.resume(context)
     }
@@ -217,11 +230,12 @@ impl Playing {
         if self.rewinding { self.into() } else { self.outcome(context).unwrap_or_else(Screen::from) }
     }
 
-    /// What its world's tune has between `tick` and now.
-    pub fn music_since(&self, tick: u32, context: &mut Context) {
-        if let Some(course) = self.mode.course() {
-            context.music(context.campaign.courses[course].world, [tick, self.run.state.tick()]);
-        }
+    /// Moves the tune on, or back, by as many ticks as the run has moved since `tick`.
+    pub fn music_since(&mut self, tick: u32, context: &mut Context) {
+        let from = self.tune_position;
+        self.tune_position = from.saturating_add(self.run.state.tick()).saturating_sub(tick);
+        let world = self.mode.course().map(|course| context.campaign.courses[course].world);
+        context.music(world, [from, self.tune_position]);
     }
 
     pub fn step_once(&mut self, context: &mut Context) {

@@ -56,7 +56,8 @@ impl Recording {
         replay
     }
 
-    pub(super) fn is_played(&self) -> bool {
+    /// Whether a button was pressed in it, or the level was won.
+    pub fn is_played(&self) -> bool {
         self.is_won || self.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE)
     }
 }

@@ -73,7 +73,7 @@ impl Screen {
 
     pub fn tick(mut self, context: &mut Context) -> Self {
         if let Some(world) = self.world_of_menu(context) {
-            context.music(world, [context.uptime.saturating_sub(1), context.uptime]);
+            context.music(Some(world), [context.uptime.saturating_sub(1), context.uptime]);
         }
         match &mut self {
             Self::Title(title) => title.tick(context),
