@@ -218,7 +218,7 @@ fn export_refuses_before_it_builds() {
     ran.fails_with("`export` needs Rust");
     assert!(ran.err.lines().count() == 1 && !home.path("well.html").exists(), "{ran:?}");
     home.write("well/deep/two.txt", "@#G\n###");
-    common::Ran::from(without_rust.output().unwrap()).fails_with("`two` can't be won");
+    common::Ran::from(without_rust.output().unwrap()).fails_with("`deep/two` can't be won");
 }
 
 #[test]
@@ -232,7 +232,7 @@ fn a_world_that_wants_a_coin_that_he_cant_get_to_fails_every_command() {
 }
 
 #[test]
-fn namesakes_keep_their_progress_in_any_order() {
+fn a_levels_key_depends_on_no_other_level() {
     let home = Home::new();
     ["a/1.txt", "b/1.txt", "b/2.txt"].into_iter().for_each(|name| home.write(name, "@G\n##"));
     let keys = |levels: &str| {
@@ -240,8 +240,9 @@ fn namesakes_keep_their_progress_in_any_order() {
         let game = Campaign::read(&home.path("game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
         Vec::from_iter(game.courses.into_iter().map(|course| course.key))
     };
-    assert_eq!(keys("'a/1.txt', 'b/1.txt', 'b/2.txt'"), ["a-1", "b-1", "2"]);
-    assert_eq!(keys("'b/1.txt', 'b/2.txt', 'a/1.txt', 'b/2.txt'"), ["b-1", "2", "a-1", "2-2"]);
+    assert_eq!(keys(r"'./A\1.txt'"), ["a/1"]);
+    assert_eq!(keys("'a/1.txt', 'b/1.txt', 'b/2.txt'"), ["a/1", "b/1", "b/2"]);
+    assert_eq!(keys("'b/1.txt', 'b/2.txt', 'a/1.txt', 'b/2.txt'"), ["b/1", "b/2", "a/1", "b/2#2"]);
 }
 
 #[test]

@@ -1,6 +1,10 @@
 //! The player's files: as people edit them, as two copies of the game share them, and as other builds leave them alone.
 
 mod common;
+#[path = "saves/games.rs"]
+mod games;
+#[path = "saves/retries.rs"]
+mod retries;
 
 use std::fs;
 use std::sync::Arc;
@@ -235,7 +239,11 @@ mod progress {
         assert_eq!((progress.won["watch"].coins, progress.won.len(), game.take_reports().len()), (4, 2, 4));
 
         game.save_progress(&win_of("dash"));
-        assert!(home.read(PROGRESS).starts_with(typed), "{}", home.read(PROGRESS));
+        assert!(
+            home.read(PROGRESS).starts_with(&typed.replace("version = 1", "version = 2")),
+            "{}",
+            home.read(PROGRESS)
+        );
         game.save_progress(&win_of("springs"));
         game.save_progress(&win_of("ferry"));
         ["dash", "springs", "ferry"].into_iter().for_each(|name| progress.merge(&win_of(name)));
@@ -328,7 +336,7 @@ fn links_stay_whether_they_lead_to_a_file_to_nothing_or_to_rubbish() {
 mod builds {
     use super::*;
 
-    fn shielded(guy: Entity, scene: &mut Scene) -> Entity {
+    pub fn shielded(guy: Entity, scene: &mut Scene) -> Entity {
         scene.mail.hurt = false;
         update_guy(guy, scene)
     }

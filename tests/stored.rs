@@ -43,7 +43,7 @@ fn a_game_opens_with_its_tune_its_palette_and_its_world_of_maps() {
     let ([rim, caves], worlds) = (&game.courses[..], &game.outline.worlds) else { panic!("it has two levels") };
     assert_eq!(
         [&game.outline.id, &game.outline.ending, &rim.key, &caves.key],
-        ["well", "Wet, but out.", "rim", "caves-west"]
+        ["well", "Wet, but out.", "rim", "caves/caves.world#west"]
     );
     assert!(worlds[0].music.is_some() && worlds[1].coins == 1);
     assert_eq!(rim.level.spec().look.palette.sky, boxhop::engine::Color::hex(0x102030));

@@ -1,12 +1,13 @@
 //! `boxhop new`.
 
 use std::fs::File;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::output;
-use crate::format::{Bundle, is_editors};
+use crate::format::{Bundle, id_of, is_editors};
 use crate::rules::Problem;
 
 /// Write a small starter level or game, with its settings explained
@@ -38,13 +39,20 @@ pub fn run(Arguments { file }: &Arguments) -> Result<ExitCode, Problem> {
 fn new_game(folder: &Path) -> Result<(), Problem> {
     let failed = |cause| Problem::new(format!("can't make this folder: {cause}")).in_file(folder.display());
     std::fs::create_dir_all(folder).map_err(failed)?;
-    // Two new games must not share a name, as they would share their progress.
     let real = folder.canonicalize().map_err(failed)?;
-    let name = toml::Value::from(real.file_name().unwrap_or("My game".as_ref()).to_string_lossy().trim()).to_string();
+    let name = real.file_name().unwrap_or_default().to_string_lossy();
+    let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("My game");
+    let random = RandomState::new().hash_one(name) as u32;
+    let name_and_id = format!(
+        "{}\n# Players' progress is stored under this. Keep it when you rename the game, and change it in a copy.\n\
+         id = \"{:.40}-{random:08x}\"",
+        toml::Value::from(name),
+        id_of(name),
+    );
     let (assets, mut made) = (Bundle::built_in(), Vec::new());
     for (path, text) in assets.files().filter_map(|(path, text)| Some((path.strip_prefix("starter/game").ok()?, text)))
     {
-        let (path, text) = (folder.join(path), String::from_utf8_lossy(text).replace("\"My game\"", &name));
+        let (path, text) = (folder.join(path), String::from_utf8_lossy(text).replace("\"My game\"", &name_and_id));
         create(&path, text.as_bytes()).inspect_err(|_| made.iter().for_each(|path| _ = std::fs::remove_file(path)))?;
         made.push(path);
     }

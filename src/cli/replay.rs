@@ -87,9 +87,9 @@ pub fn open(
     let replay = Replay::read(file, files)?;
     let recorded = replay.level.clone().unwrap_or_default();
     let of_game = |path: &Path, files: &mut Files| {
-        let found =
-            Game::read(path, kinds, files)?.level_like(&recorded).map_err(|it| it.in_file(file.display()))?.clone();
-        flags.over(found.name).load(kinds, files)
+        let game = Game::read(path, kinds, files)?;
+        let found = game.level_of(&replay, kinds, files).map_err(|problem| problem.in_file(file.display()))?;
+        flags.over(found.name.clone()).load(kinds, files)
     };
     if let Some(game) = level.and_then(|level| Game::find(level, files)) {
         return of_game(&game, files).map(|level| (replay, level));

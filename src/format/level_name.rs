@@ -84,6 +84,14 @@ impl LevelName {
         self.room.iter().fold(stem, |stem, room| format!("{stem}-{room}")).to_lowercase()
     }
 
+    /// What a replay that was recorded on this level calls it.
+    pub(crate) fn recorded_key(&self) -> String {
+        match &self.game {
+            Some(InGame::Carried { level, .. }) => level.clone(),
+            _ => self.key(),
+        }
+    }
+
     /// Where a legend for this level belongs: the one that applies, or else where one would be found.
     pub(crate) fn legend_to_write(&self, files: &Files) -> Option<PathBuf> {
         self.legend_in_use(files).or_else(|| self.legends_beside().next())

@@ -17,6 +17,7 @@ pub struct Pack {
 #[derive(Serialize, Deserialize)]
 pub struct Packed {
     pub key: String,
+    pub older_keys: Vec<String>,
     pub world: usize,
     /// If it is one room alone.
     pub room: Option<String>,

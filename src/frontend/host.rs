@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
@@ -12,17 +12,27 @@ use super::{Folders, Store, serve_chart, watch::watch};
 use crate::check::playtest::playtest_aloud;
 use crate::check::{Options, fit, survey};
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
+use crate::format::saves::GameIds;
 use crate::format::{Files, LevelName, is_editors};
 use crate::rules::{GameState, Kinds, Level};
 use crate::screens::{App, Campaign, Discovery, News, Request};
 
 /// The live search shares the machine with a game and an editor.
 const SEARCH_MEMORY: usize = 256 << 20;
+/// How long a save or a read that has failed waits for its next try.
+const RETRY_AFTER: Duration = Duration::from_secs(2);
+
+/// Work for the thread that has the player's files.
+enum Task {
+    Request(Request),
+    /// The game has been edited, and has these levels now.
+    Follow(GameIds),
+}
 
 pub struct Host {
     app: App,
     news: (Sender<News>, Receiver<News>),
-    saves: Sender<Request>,
+    saves: Sender<Task>,
     saver: JoinHandle<()>,
     /// Its first search waits for the first tick, so as not to slow the window's opening.
     unsearched: Option<Arc<Level>>,
@@ -37,12 +47,9 @@ pub struct Host {
 impl Host {
     /// A whole game. The built-in one keeps its wins where those of lone levels are.
     pub fn campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
-        let (store, is_built_in) = (Store::new(Folders::usual(), kinds), campaign.courses[0].name.is_built_in);
-        let mut store = if is_built_in { store } else { store.of_game(&campaign.outline.id) };
+        let mut store = Store::new(Folders::usual(), kinds);
         Self::new(App::new(store.preferences()), store, &LevelName::default(), kinds, move |store| {
-            campaign.progress = store.progress();
-            let levels = campaign.courses.iter().map(|course| &course.level);
-            campaign.bests = levels.filter_map(|level| Some((level.digest(), store.best(level)?))).collect();
+            store.open(&mut campaign);
             Some(News::Loaded(Box::new(campaign)))
         })
     }
@@ -90,17 +97,25 @@ impl Host {
         let (is_a_map, map) = (is_editors(&name.path), (name.clone(), kinds.clone()));
         let saver = thread::spawn(move || {
             load(&mut store).into_iter().for_each(|loaded| _ = sender.send(loaded));
+            let mut is_closing = false;
             loop {
                 store.take_reports().into_iter().for_each(|report| _ = sender.send(News::Notice(report)));
-                match requests.recv() {
-                    Ok(Request::SavePreferences(preferences)) => store.save_preferences(&preferences),
-                    Ok(Request::SaveProgress(earned)) => store.save_progress(&earned),
-                    Ok(Request::SaveBest(run)) => store.save_best(run.start.level(), &run.replay()),
-                    Ok(Request::Chart(change)) => {
+                if is_closing {
+                    break;
+                }
+                match requests.recv_timeout(RETRY_AFTER) {
+                    Ok(Task::Request(Request::SavePreferences(preferences))) => store.save_preferences(&preferences),
+                    Ok(Task::Request(Request::SaveProgress(earned))) => store.save_progress(&earned),
+                    Ok(Task::Request(Request::SaveBest(run))) => store.save_best(run.start.level(), &run.replay()),
+                    Ok(Task::Request(Request::Chart(change))) => {
                         serve_chart(&map.0, &map.1, change).into_iter().for_each(|news| _ = sender.send(news));
                     }
-                    Ok(Request::Survey | Request::Download(_)) => {}
-                    Err(_) => break,
+                    Ok(Task::Request(Request::Survey | Request::Download(_))) => {}
+                    Ok(Task::Follow(game)) => store.follow(game),
+                    Err(cause) => {
+                        is_closing = cause == RecvTimeoutError::Disconnected;
+                        _ = store.retry();
+                    }
                 }
             }
         });
@@ -128,10 +143,24 @@ impl Host {
         if let News::Notice(text) = &news {
             self.notices.push(text.clone());
         }
+        if let News::Edited(Ok(campaign)) = &news {
+            // What was won before the edit is saved under the keys that the levels had then.
+            self.pass_on_requests();
+            _ = self.saves.send(Task::Follow(campaign.ids()));
+        }
         let is_edited = matches!(news, News::Edited(Ok(_)));
         self.app.hear(news);
         let reloaded = reloaded.or(self.app.state().filter(|_| is_edited).map(|state| state.level().clone()));
         reloaded.into_iter().for_each(|level| self.check(level));
+    }
+
+    fn pass_on_requests(&mut self) {
+        for request in self.app.take_requests() {
+            match request {
+                Request::Survey => self.search(survey_twice),
+                save => _ = self.saves.send(Task::Request(save)),
+            }
+        }
     }
 
     fn check(&mut self, level: Arc<Level>) {
@@ -199,12 +228,7 @@ impl Model for Host {
 
     fn take_effects(&mut self) -> Vec<Effect> {
         self.hear_all();
-        for request in self.app.take_requests() {
-            match request {
-                Request::Survey => self.search(survey_twice),
-                save => _ = self.saves.send(save),
-            }
-        }
+        self.pass_on_requests();
         self.app.take_effects()
     }
 }

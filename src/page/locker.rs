@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::{Serialize, de::DeserializeOwned};
-
 use crate::format::Replay;
-use crate::format::saves::{Preferences, Progress, Stored, Unreadable};
+use crate::format::saves::{Preferences, Progress, Stored, Unreadable, Versioned};
 use crate::rules::Level;
 
 const SETTINGS: &str = "boxhop/settings.toml";
@@ -83,7 +81,7 @@ impl Locker {
     }
 
     /// Nothing, if it must be neither used nor changed.
-    fn read<T: Default + Serialize + DeserializeOwned>(&mut self, key: &str) -> Option<Stored<T>> {
+    fn read<T: Versioned>(&mut self, key: &str) -> Option<Stored<T>> {
         match self.texts.get(key).map(|text| Stored::parse(text)) {
             Some(Ok(stored)) => return Some(stored),
             Some(Err(Unreadable::Newer)) => {

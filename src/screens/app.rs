@@ -105,8 +105,8 @@ impl App {
                 self.screen = Title::open(&self.context);
             }
             News::Edited(Ok(edited)) => {
-                let Campaign { progress, bests, .. } = self.context.campaign.clone();
-                let old = std::mem::replace(&mut self.context.campaign, Campaign { progress, bests, ..*edited });
+                let new = self.context.campaign.edited(*edited);
+                let old = std::mem::replace(&mut self.context.campaign, new);
                 self.notices.clear();
                 let courses = &self.context.campaign.courses;
                 let still_there = self.screen.playing_mut().and_then(|playing| {

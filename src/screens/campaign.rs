@@ -1,11 +1,14 @@
 //! A game, ready to be played: its levels in their worlds, and what the player has done in them.
 
+use std::hash::Hasher;
 use std::path::Path;
 use std::{collections::BTreeMap, sync::Arc};
 
+use fnv::FnvHasher;
+
 use crate::format::pack::{Pack, Packed};
-use crate::format::saves::Progress;
-use crate::format::{Bundle, Files, GAME_FILE, Game, InGame, LevelName, Outline, Replay};
+use crate::format::saves::{GameIds, Identity, Progress};
+use crate::format::{Bundle, Files, GAME_FILE, Game, Ghosts, InGame, LevelName, Outline, Replay};
 use crate::rules::{Ability, Kinds, Level, Problem};
 
 /// One level of the campaign.
@@ -30,6 +33,10 @@ pub struct Campaign {
     pub outline: Outline,
     /// Empty when one level is played by itself.
     pub courses: Vec<Course>,
+    /// What version 0.2 may have called each level, by its key.
+    pub older_keys: BTreeMap<String, Vec<String>>,
+    /// What was left out in reading it.
+    pub notes: Vec<String>,
     /// Which are won.
     pub progress: Progress,
     /// The best run of each level that has one, by the level's digest.
@@ -42,7 +49,12 @@ impl Campaign {
     /// The built-in one, with nothing earned yet.
     pub fn build(kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::of(Bundle::built_in()))?;
-        campaign.courses.iter_mut().for_each(|course| course.name = LevelName::of_built_in(&course.key));
+        // A built-in level goes by its name, here and when it is played alone.
+        for course in &mut campaign.courses {
+            course.key = course.name.key();
+            course.name = LevelName::of_built_in(&course.key);
+        }
+        campaign.older_keys.clear();
         Ok(campaign)
     }
 
@@ -55,15 +67,17 @@ impl Campaign {
 
     /// That of the `game.toml` at `path`.
     pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
-        let (Game { outline, levels }, mut courses) = (Game::read(path, kinds, files)?, Vec::new());
-        for listed in levels {
-            let (level, kept) =
-                (listed.name.load(kinds, files)?, files.linked(path, &format!("ghosts/{}.replay", listed.key)));
-            let ghost = if files.has_file(&kept) { Replay::read(&kept, files)? } else { Replay::default() };
+        let game = Game::read(path, kinds, files)?;
+        let ghosts = Ghosts::read(&game, path, files);
+        let (mut courses, mut older_keys) = (Vec::new(), BTreeMap::new());
+        for listed in game.levels {
+            let level = listed.name.load(kinds, files)?;
+            let ghost = ghosts.of(&listed, &level);
+            older_keys.insert(listed.key.clone(), listed.older_keys);
             courses.push(Course { key: listed.key, name: listed.name, world: listed.world, level, ghost });
         }
-        outline.require_coins(courses.iter().map(|it| (it.world, it.level.coins())))?;
-        Ok(Self::of(outline, courses, kinds))
+        game.outline.require_coins(courses.iter().map(|it| (it.world, it.level.coins())))?;
+        Ok(Self { older_keys, notes: ghosts.notes, ..Self::of(game.outline, courses, kinds) })
     }
 
     fn of(outline: Outline, courses: Vec<Course>, kinds: &Kinds) -> Self {
@@ -78,7 +92,14 @@ impl Campaign {
             let mut inputs = Replay::default();
             inputs.tape = ghost.tape.clone();
             let room = name.room.clone().filter(|_| level.terrain().rooms().is_empty());
-            Packed { key: key.clone(), world: *world, room, spec: level.spec().clone(), proof: inputs.to_string() }
+            Packed {
+                key: key.clone(),
+                older_keys: self.older_keys_of(key),
+                world: *world,
+                room,
+                spec: level.spec().clone(),
+                proof: inputs.to_string(),
+            }
         };
         Pack { outline: self.outline.clone(), levels: self.courses.iter().map(packed).collect() }.bytes()
     }
@@ -86,12 +107,52 @@ impl Campaign {
     /// The same again.
     pub fn unpack(bytes: &[u8], kinds: &Kinds) -> Result<Self, Problem> {
         let Pack { outline, levels } = Pack::of(bytes)?;
-        let course = |Packed { key, world, room, spec, proof }| {
+        let older_keys = levels.iter().map(|packed| (packed.key.clone(), packed.older_keys.clone())).collect();
+        let course = |Packed { key, world, room, spec, proof, .. }| {
             let (name, level) = (pathless(&outline, &key, room), Level::build(spec, kinds)?);
             Ok(Course { key, name, world, level, ghost: proof.parse()? })
         };
         let courses = levels.into_iter().map(course).collect::<Result<_, Problem>>()?;
-        Ok(Self::of(outline, courses, kinds))
+        Ok(Self { older_keys, ..Self::of(outline, courses, kinds) })
+    }
+
+    /// What stored progress is matched to. Fill in `bests` first: they show which level an old record is of.
+    pub fn ids(&self) -> GameIds {
+        let mut ids = GameIds::default();
+        for Course { key, level, .. } in &self.courses {
+            let digest = level.digest();
+            ids.levels.push(Identity {
+                key: key.clone(),
+                digest: format!("{digest:016x}"),
+                older_keys: self.older_keys_of(key),
+                name_in_best: self.bests.get(&digest).and_then(|best| best.level.as_ref()).map(LevelName::recorded_key),
+            });
+        }
+        for (index, world) in self.outline.worlds.iter().enumerate() {
+            let mut hasher = FnvHasher::default();
+            for level in &ids.levels[self.courses_of(index)] {
+                hasher.write(level.digest.as_bytes());
+            }
+            let digest = format!("{:016x}", hasher.finish());
+            ids.worlds.push(Identity { key: world.name.clone(), digest, ..Identity::default() });
+        }
+        ids
+    }
+
+    /// Adds progress that was stored for this game, in any of its versions.
+    pub fn add_progress(&mut self, stored: &Progress) {
+        self.progress.merge(&stored.matched_to(&self.ids()));
+    }
+
+    /// The `new` version of this game, with all that the player has earned in this one.
+    pub fn edited(&self, new: Self) -> Self {
+        let mut progress = self.progress.clone();
+        progress.note_digests(&self.ids());
+        Self { progress: progress.matched_to(&new.ids()), bests: self.bests.clone(), ..new }
+    }
+
+    fn older_keys_of(&self, key: &str) -> Vec<String> {
+        self.older_keys.get(key).cloned().unwrap_or_default()
     }
 
     pub(super) fn is_won(&self, course: usize) -> bool {

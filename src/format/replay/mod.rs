@@ -70,6 +70,11 @@ impl Replay {
         }
     }
 
+    /// The digest of the level that it was recorded on, if it says.
+    pub(crate) fn digest(&self) -> Option<u64> {
+        self.digest
+    }
+
     /// What a recording has lost, if its checksums aren't those that its inputs call for.
     pub fn loss(&self) -> Option<String> {
         let (end, checked) = (self.tape.ticks(), self.checksums.last().map(|&(tick, _)| tick));

@@ -3,17 +3,14 @@
 mod bindings;
 mod key_names;
 mod lines;
+mod progress;
 mod stored;
-
-use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub use bindings::{Action, Bindings};
-pub use stored::Stored;
-
-/// When this rises, `Stored::parse` must go on reading every older version.
-const VERSION: i64 = 1;
+pub use progress::{GameIds, Identity, Progress, Record};
+pub use stored::{Stored, Versioned};
 
 /// The player's settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,51 +50,8 @@ impl Default for Preferences {
     }
 }
 
-/// What the player has done in the built-in levels. Best runs are kept apart, as replays.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Progress {
-    /// Each level that has been won, by its name.
-    pub won: BTreeMap<String, Record>,
-    /// Each world that has been finished on three lives, by its name.
-    pub three_lives: BTreeMap<String, Record>,
-}
-
-/// The best of all the wins of one level or world, each figure by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Record {
-    /// The most coins.
-    pub coins: u32,
-    /// The fewest deaths.
-    pub deaths: u32,
-    /// Whether every win used rewind or an assist.
-    pub assisted: bool,
-}
-
-impl Record {
-    /// For `deaths`, where a file's figure can't be read.
-    pub const UNKNOWN: u32 = u32::MAX;
-}
-
-/// A win of which nothing else is known. Any other betters it.
-impl Default for Record {
-    fn default() -> Self {
-        Self { coins: 0, deaths: Self::UNKNOWN, assisted: true }
-    }
-}
-
-impl Progress {
-    /// Adds all that `other` has earned. Order doesn't matter, so two copies of the game can't undo each other.
-    pub fn merge(&mut self, other: &Self) {
-        for (own, others) in [(&mut self.won, &other.won), (&mut self.three_lives, &other.three_lives)] {
-            for (name, new) in others {
-                let old = own.entry(name.clone()).or_insert(*new);
-                let assisted = old.assisted && new.assisted;
-                *old = Record { coins: old.coins.max(new.coins), deaths: old.deaths.min(new.deaths), assisted };
-            }
-        }
-    }
+impl Versioned for Preferences {
+    const VERSION: i64 = 1;
 }
 
 /// Why a stored file can't be used.

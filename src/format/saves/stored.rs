@@ -5,15 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::{Table, Value};
-use toml_edit::{Document, DocumentMut, Item, TableLike};
+use toml_edit::{Document, DocumentMut, Item, Key, TableLike};
 
-use super::{Slip, Unreadable, VERSION, lines};
+use super::{Slip, Unreadable, lines};
 
 /// Marks a value whose line is to go. Removing its key would take the comments round it too.
 const REMOVED: &str = "\u{fdd1}";
 
 /// The keys that lead to a value.
 type Path = Vec<String>;
+
+/// What a player's file can hold.
+pub trait Versioned: Default + Serialize + DeserializeOwned {
+    /// The version that is written. When it rises, every older one must still be read.
+    const VERSION: i64;
+}
 
 /// A file of [`Preferences`](super::Preferences) or [`Progress`](super::Progress). The default is an empty one.
 #[derive(Debug, Default)]
@@ -29,7 +35,7 @@ pub struct Stored<T> {
     line_end: Option<&'static str>,
 }
 
-impl<T: Default + Serialize + DeserializeOwned> Stored<T> {
+impl<T: Versioned> Stored<T> {
     /// Reads a file's text. It is damaged only if it is nothing like such a file.
     pub fn parse(typed: &str) -> Result<Self, Unreadable> {
         // Text that is pasted from a web page has no-break spaces.
@@ -43,9 +49,9 @@ impl<T: Default + Serialize + DeserializeOwned> Stored<T> {
         }
         let mut sifter = Sifter { document: &document, accepts: accepts::<T>, slips: &mut slips, spellings: [].into() };
         match table.remove("version") {
-            Some(Value::Integer(version)) if version > VERSION => return Err(Unreadable::Newer),
-            Some(Value::Integer(1)) | None => {}
-            Some(_) => sifter.note(document.as_table(), "version", format!("`version` is taken to be {VERSION}")),
+            Some(Value::Integer(version)) if version > T::VERSION => return Err(Unreadable::Newer),
+            Some(Value::Integer(1..)) | None => {}
+            Some(_) => sifter.note(document.as_table(), "version", format!("`version` is taken to be {}", T::VERSION)),
         }
         let value = sifter.readable(&[], table, document.as_table()).try_into().map_err(damaged)?;
         let spellings = sifter.spellings;
@@ -59,7 +65,10 @@ impl<T: Default + Serialize + DeserializeOwned> Stored<T> {
         let table = |value: &T| Table::try_from(value).expect("the stored types are all tables");
         let before = if self.text.trim().is_empty() { Table::new() } else { table(before) };
         let mut document = self.document.clone();
-        document.entry("version").or_insert(VERSION.into());
+        let is_older = |version: &Item| version.as_integer().is_some_and(|number| (1..T::VERSION).contains(&number));
+        if document.get("version").is_none_or(is_older) {
+            set(document.as_table_mut(), "version", T::VERSION.into());
+        }
         self.edit(&[], document.as_table_mut(), &before, &table(after));
 
         let edited = document.to_string();
@@ -67,6 +76,25 @@ impl<T: Default + Serialize + DeserializeOwned> Stored<T> {
         // A line that was a slip only as a duplicate would come to life when its twin goes.
         let meaning = |text: &str| Self::parse(text).map(|stored| table(&stored.value));
         if meaning(&as_typed) == meaning(&disarmed) { as_typed } else { disarmed }
+    }
+
+    /// The same file, with keys renamed in the named tables. An entry whose new key is in use is dropped.
+    pub(super) fn with_keys_renamed(&self, tables: &[(&str, &BTreeMap<String, String>)]) -> Result<Self, Unreadable> {
+        let mut document = self.document.clone();
+        for &(name, new_keys) in tables {
+            let typed_name = self.spellings.get(&within(&[], name)).map_or(name, String::as_str);
+            let Some(table) = document.get_mut(typed_name).and_then(Item::as_table_like_mut) else { continue };
+            // All are taken out first, since two may swap their keys.
+            let mut entries = Vec::new();
+            for (old, new) in new_keys {
+                let Some(comments) = table.key(old).map(|key| key.leaf_decor().clone()) else { continue };
+                entries.extend(table.remove(old).map(|item| (Key::new(new).with_leaf_decor(comments), item)));
+            }
+            for (key, item) in entries {
+                table.entry_format(&key).or_insert(item);
+            }
+        }
+        Self::parse(&self.finished(&document.to_string(), ""))
     }
 
     /// `edited` without its removed values, with every comment, and with each hidden line back after `prefix`.
@@ -183,7 +211,7 @@ impl Sifter<'_> {
     }
 
     fn note(&mut self, table: &dyn TableLike, key: &str, cause: String) {
-        self.note_at(table.key(key).and_then(toml_edit::Key::span), cause);
+        self.note_at(table.key(key).and_then(Key::span), cause);
     }
 
     fn note_at(&mut self, span: Option<std::ops::Range<usize>>, cause: String) {

@@ -30,7 +30,20 @@ impl Folders {
         self.config.join("boxhop")
     }
 
-    /// A build that replaces the guy or a built-in kind is another game, with other wins.
+    /// A game has the same wins in every build, so that it can gain an ability.
+    pub(super) fn of_game(&self, id: &str) -> PathBuf {
+        self.data.join("boxhop").join("games").join(id)
+    }
+
+    /// Where version 0.2 kept a game's wins for builds with abilities or built-in kinds of their own.
+    pub(super) fn of_game_in_builds(&self, id: &str) -> Vec<PathBuf> {
+        let builds = self.data.join("boxhop").join("builds").read_dir().into_iter().flatten().flatten();
+        let mut folders: Vec<PathBuf> = builds.map(|build| build.path().join("games").join(id)).collect();
+        folders.sort();
+        folders
+    }
+
+    /// For the built-in game and lone levels. A build that replaces the guy or a built-in kind has wins of its own.
     pub(super) fn of_wins(&self, kinds: &Kinds) -> PathBuf {
         let stock = self.data.join("boxhop");
         build_name(kinds).map_or(stock.clone(), |name| stock.join("builds").join(name))

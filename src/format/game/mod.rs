@@ -1,14 +1,20 @@
 //! A game: a folder whose `game.toml` lists worlds of levels, and holds settings that lie beneath each level's own.
 
+mod listed;
+mod runs;
+
 use std::path::{Path, PathBuf};
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::settings::{self, Settings, misplaced};
 use super::toml_tree::{self, Entry, Known};
-use super::{Extent, Files, InGame, LevelName, Tune};
-use crate::rules::{Kinds, Place, Problem, Source, unknown};
+use super::{Bundle, Extent, Files, InGame, LevelName, Tune};
+use crate::rules::{Kinds, Place, Problem, Source};
+pub use listed::Listed;
+use listed::settle_keys;
+pub use runs::Ghosts;
 
 /// The name of a game's own file.
 pub const GAME_FILE: &str = "game.toml";
@@ -28,6 +34,8 @@ pub struct Game {
     pub outline: Outline,
     /// In the order of play. Each world has at least one.
     pub levels: Vec<Listed>,
+    /// Whether it gives an `id`. If not, its players' progress goes by its name.
+    pub has_own_id: bool,
 }
 
 /// All of a game but its levels.
@@ -41,6 +49,8 @@ pub struct Outline {
     pub ending: String,
     /// In the order of play.
     pub worlds: Vec<World>,
+    /// The tune of a level that is played alone, which has no world.
+    pub music: Option<Tune>,
 }
 
 /// A page of levels.
@@ -55,18 +65,6 @@ pub struct World {
     pub place: Option<Place>,
     /// Heard in its levels.
     pub music: Option<Tune>,
-}
-
-/// One level of a game.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Listed {
-    /// What progress and replays call it: its file's stem, its room if one is named, and its folder if need be.
-    pub key: String,
-    /// The index of its world.
-    pub world: usize,
-    /// What to load.
-    pub name: LevelName,
 }
 
 impl Outline {
@@ -102,13 +100,14 @@ impl Game {
         let name = words(get("name").ok_or_else(|| missing("a `name = \"...\"`, above every `[section]` line"))?)?;
         let id = get("id").map_or_else(|| Ok(id_of(&name)), id)?;
         let ending = get("ending").map(trimmed).transpose()?.unwrap_or_default();
-        let mut game = Self { outline: Outline { name, id, ending, worlds: Vec::new() }, levels: Vec::new() };
+        let outline = Outline { name, id, ending, ..Outline::default() };
+        let mut game = Self { outline, levels: Vec::new(), has_own_id: get("id").is_some() };
         let worlds = get("world").ok_or_else(|| missing("a `[[world]]`, with a `name` and its `levels`"))?;
         if let Some(extra) = worlds.each().get(MOST_WORLDS) {
             return Err(Problem::new("too many worlds; the limit is 100").at(extra.place.clone()));
         }
         worlds.each().iter().try_for_each(|world| game.add_world(world, path, files))?;
-        game.tell_levels_apart(&files.linked(path, "a").with_file_name(""));
+        settle_keys(&mut game.levels);
         Ok(game)
     }
 
@@ -145,31 +144,16 @@ impl Game {
 
         let levels = levels.filter(|it| !it.items().is_empty()).ok_or_else(|| missing("`levels`"))?;
         for level in levels.items() {
-            let name = listed(level, path, files)?;
+            let (typed, name) = listed(level, path, files)?;
             if self.levels.len() == MOST_LEVELS {
                 return Err(Problem::new("too many levels; the limit is 1,000").at(level.place.clone()));
             } else if !files.has_file(&name.path) {
                 files.paths.push(name.path.clone());
                 return Err(no_such_level(&name.path, files).at(level.place.clone()));
             }
-            self.levels.push(Listed { key: name.key(), world: number, name });
+            self.levels.push(Listed::new(typed, name, number));
         }
         Ok(())
-    }
-
-    /// Namesakes go by their folders too, so that their order doesn't matter. One that is listed again is numbered.
-    fn tell_levels_apart(&mut self, root: &Path) {
-        let (plain, mut counts) = (self.levels.clone(), BTreeMap::new());
-        for level in &mut self.levels {
-            if plain.iter().any(|other| other.key == level.key && other.name.path != level.name.path) {
-                let folder = level.name.path.strip_prefix(root).ok().and_then(Path::parent).unwrap_or("".as_ref());
-                let ending = level.name.path.extension().filter(|it| *it != "txt");
-                let words = folder.iter().chain([level.key.as_ref()]).chain(ending);
-                level.key = Vec::from_iter(words.map(|it| it.to_string_lossy().to_lowercase())).join("-");
-            }
-            let count = counts.entry(level.key.clone()).and_modify(|count| *count += 1).or_insert(1);
-            level.key += &if *count > 1 { format!("-{count}") } else { String::new() };
-        }
     }
 
     /// The `game.toml`, in the folder of the file `level` or above it, that lists that file. One that can't be parsed
@@ -187,20 +171,28 @@ impl Game {
             let worlds = entries.iter().filter(|it| it.key == "world").flat_map(Entry::each);
             let lists = worlds.flat_map(|world| world.table().unwrap_or_default()).filter(|it| it.key == "levels");
             let mut names = lists.flat_map(Entry::items).filter_map(|level| listed(level, path, files).ok());
-            names.any(|name| files.identity(&name.path) == identity)
+            names.any(|(_, name)| files.identity(&name.path) == identity)
         })
     }
+}
 
-    /// The level that a replay was `recorded` on.
-    pub fn level_like(&self, recorded: &LevelName) -> Result<&Listed, Problem> {
-        let key = if let Some(InGame::Carried { level, .. }) = &recorded.game { level.clone() } else { recorded.key() };
-        let is_the_file = |it: &&Listed| it.name.path.ends_with(recorded.path.file_name().unwrap_or("/".as_ref()));
-        let mut alike = self.levels.iter().filter(|it| it.key == key || it.name.key() == key);
-        let found = alike.clone().find(is_the_file).or(alike.next());
-        found.ok_or_else(|| match key.is_empty() {
-            true => Problem::new("this replay doesn't say which level of the game it is of; give that one's file"),
-            false => unknown("level of this game", &key, self.levels.iter().map(|it| it.key.as_str())),
-        })
+impl LevelName {
+    /// The tune of this level's world, if a game lists it.
+    pub(crate) fn tune(&self, kinds: &Kinds) -> Option<Tune> {
+        let (mut files, path) = match &self.game {
+            _ if self.is_built_in => (Files::of(Bundle::built_in()), GAME_FILE.into()),
+            Some(InGame::File(path)) => (Files::default(), path.clone()),
+            _ => (Files::default(), Game::listing(&self.path, &Files::default())?),
+        };
+        let game = Game::read(&path, kinds, &mut files).ok()?;
+        let identity = files.identity(&self.path);
+        let is_this_file = |listed: &&Listed| match self.is_built_in {
+            true => listed.name.key() == Self::new(&self.path).key(),
+            false => files.identity(&listed.name.path) == identity,
+        };
+        // The rooms of one file may be in different worlds.
+        let listed = game.levels.iter().filter(is_this_file).min_by_key(|listed| listed.name.key() != self.key())?;
+        game.outline.worlds[listed.world].music.clone()
     }
 }
 
@@ -213,8 +205,8 @@ fn no_such_level(path: &Path, files: &Files) -> Problem {
     Problem::new(format!("there is no file {}{hint}", path.display()))
 }
 
-/// `"one.txt"`, or `{ file = "rooms.ldtk", room = "Cellar" }`.
-fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Problem> {
+/// `"one.txt"`, or `{ file = "rooms.ldtk", room = "Cellar" }`. Gives the file's name as it was typed too.
+fn listed<'a>(level: &'a Entry, game: &Path, files: &Files) -> Result<(&'a str, LevelName), Problem> {
     let [file, room, from, legend] = match level.table() {
         Ok(fields) => known(fields, "part of a level", ["file", "room", "from", "legend"])?,
         Err(_) => [Some(level), None, None, None],
@@ -225,13 +217,15 @@ fn listed(level: &Entry, game: &Path, files: &Files) -> Result<LevelName, Proble
     let must_be =
         || level.must_be("files' names in quotes, or tables such as { file = \"rooms.ldtk\", room = \"Attic\" }");
     let path = |entry: &Entry| entry.text().map(|name| files.linked_in_any_case(game, name));
-    Ok(LevelName {
+    let typed = file.ok_or_else(must_be)?.text().map_err(|_| must_be())?;
+    let name = LevelName {
         legend: legend.map(path).transpose()?,
         room: room.or(from).map(words).transpose()?,
         extent: if from.is_some() { Extent::Joined } else { Extent::Usual },
         game: Some(InGame::File(game.into())),
-        ..LevelName::new(path(file.ok_or_else(must_be)?).map_err(|_| must_be())?)
-    })
+        ..LevelName::new(files.linked_in_any_case(game, typed))
+    };
+    Ok((typed, name))
 }
 
 /// As [`toml_tree::known`], but one of the game's own keys is taken to have been typed too low down.
