@@ -10,7 +10,7 @@ const RATTLE: Cue = Cue::new("belt", &[Note::reed(95, 80, 70).loud(12), Note::hi
 pub fn kind() -> Kind {
     Kind::terrain("conveyor", &["speed"], Tile::Solid, |place| {
         let (tiles, beat) = (place.number("speed", 4.0, -60.0..=60.0)?, place.ticks(0.2).max(1));
-        let moves = Moves::new().reach(|_| Reach::nothing()).on(When::Start, move |guy| {
+        let moves = Moves::new().posts_no_mail().reach(|_| Reach::nothing()).on(When::Start, move |guy| {
             if guy.age().is_multiple_of(beat) {
                 guy.cue(RATTLE);
             }

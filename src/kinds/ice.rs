@@ -9,7 +9,7 @@ const SKID: Cue = Cue::new("skid", &[Note::hiss(7000, 4500, 260).loud(14)]).with
 
 pub fn kind() -> Kind {
     Kind::terrain("ice", &[], Tile::Solid, |_| {
-        Ok(Material::new(draw).gives(Moves::new().on(When::Start, slip).reach(|_| Reach::nothing())))
+        Ok(Material::new(draw).gives(Moves::new().posts_no_mail().on(When::Start, slip).reach(|_| Reach::nothing())))
     })
 }
 

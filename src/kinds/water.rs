@@ -37,6 +37,7 @@ pub fn kind() -> Kind {
             weight,
         };
         let moves = Moves::new()
+            .posts_no_mail()
             .on(When::Start, |guy| guy.refill())
             .on(When::Move, move |guy| float(guy, swim))
             .on(When::Jump, move |guy| stroke(guy, swim))

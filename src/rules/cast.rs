@@ -2,7 +2,8 @@
 
 use super::kind::Made;
 use super::{
-    Entity, Horizon, Id, Kind, Kinds, Learnt, LevelSpec, Material, Part, Phase, Placement, Problem, Thing, unknown,
+    Entity, Horizon, Id, Kind, Kinds, Learnt, LevelSpec, Material, Moves, Part, Phase, Placement, Problem, Thing,
+    unknown,
 };
 
 /// As many as a power can name.
@@ -37,7 +38,7 @@ impl Cast {
                 }
                 Made::Material(mut material) => {
                     let (name, number) = (kind.name(), cast.materials.len() as u8 + 1);
-                    let moves = material.moves.take().unwrap_or_default();
+                    let moves = material.moves.take().unwrap_or_else(|| Moves::new().posts_no_mail());
                     cast.learn(Learnt { name, moves, withheld: 0, material: number })?;
                     cast.materials.push(Material { glyph, ..*material });
                 }
@@ -84,6 +85,7 @@ impl Cast {
 
     fn finish(&mut self) {
         let guy = &mut self.parts[0].declared;
+        guy.meets_only_the_guy &= self.learnt.iter().all(|it| !it.moves.posts_mail);
         let horizons: Vec<_> = self.learnt.iter().flat_map(|it| it.moves.horizons.clone()).collect();
         let own = std::mem::replace(&mut guy.mode_horizon, Box::new(|_| Horizon::Forever));
         let of_mode = move |it: &Entity| {

@@ -9,6 +9,7 @@ const FLAP: Cue = Cue::new("air jump", &[Note::sine(620, 1240, 130), Note::hiss(
 pub fn ability() -> Ability {
     Ability::new("air_jumps", &[], |_| {
         Ok(Moves::new()
+            .posts_no_mail()
             .only_if(|tuning| tuning.air_jumps > 0)
             .on(When::Jump, jump)
             .reach(|tuning| Reach::nothing().jumps(tuning.air_jumps, tuning.jump_speed))

@@ -12,9 +12,10 @@ pub fn ability() -> Ability {
     Ability::new("climb", &["climb_speed"], |place| {
         let (speed, no_grab) = (place.speed_within("climb_speed", 7.5, 0.5..=60.0)?, place.ticks(NO_GRAB_SECONDS));
         if !place.terrain.rows().any(|row| row.contains(&Tile::Ladder)) {
-            return Ok(Moves::new().only_if(|_| false));
+            return Ok(Moves::new().posts_no_mail().only_if(|_| false));
         }
         Ok(Moves::new()
+            .posts_no_mail()
             .on(When::Start, move |guy| grab(guy, no_grab))
             .takes_over(CLIMB, move |guy| climb(guy, speed))
             .on(When::Moved, let_go)

@@ -43,6 +43,7 @@ pub fn ability() -> Ability {
         let upward = i32::from(place.tuning.aims_dash);
         let [during, then] = [dash.speeds[0], dash.last_speeds[0]].map(|speed| ivec2(speed, speed * upward));
         Ok(Moves::new()
+            .posts_no_mail()
             .only_if(|tuning| tuning.dash)
             .on(When::Start, move |guy| start(guy, dash))
             .takes_over(DASH, move |guy| drive(guy, dash))

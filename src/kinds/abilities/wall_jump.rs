@@ -18,6 +18,7 @@ pub fn ability() -> Ability {
         let away = place.speed("wall_jump_speed", per_second(place.tuning.run_speed).max(16.0))?;
         let push_off = place.ticks(PUSH_OFF_SECONDS);
         Ok(Moves::new()
+            .posts_no_mail()
             .only_if(|tuning| tuning.wall_jump)
             .on(When::Start, move |guy| {
                 if guy.mode == WALL_JUMP && guy.age() < push_off {

@@ -61,7 +61,8 @@ pub enum When {
     Start,
     /// Running and gravity have set his velocity, which it may change. Not while an ability has taken him over.
     Move,
-    /// Jump has been pressed with no ground to jump from. The first to [`Guy::leap`] uses the press.
+    /// Jump has been pressed with no ground to jump from. The first to [`Guy::leap`] uses the press. If that would
+    /// [spend](super::Number::spent) something just before he lands, it is undone, and he jumps from the ground instead.
     Jump,
     /// He has moved, and met walls.
     Moved,
@@ -108,6 +109,7 @@ pub struct Moves {
     reach: Box<dyn Fn(&Tuning) -> Reach + Send + Sync>,
     pub(super) horizons: Vec<(Mode, Horizon)>,
     pub(super) stamp_horizon: u32,
+    pub(crate) posts_mail: bool,
 }
 
 impl Default for Moves {
@@ -123,6 +125,7 @@ impl Default for Moves {
             reach: Box::new(|_| Reach::anywhere()),
             horizons: Vec::new(),
             stamp_horizon: 0,
+            posts_mail: true,
         }
     }
 }
@@ -180,6 +183,12 @@ impl Moves {
     /// Says the most that it can add to where he gets. Without this, no level is called unbeatable while he has it.
     pub fn reach(self, reach: impl Fn(&Tuning) -> Reach + Send + Sync + 'static) -> Self {
         Self { reach: Box::new(reach), ..self }
+    }
+
+    /// Says that it posts no mail to other entities. Without this, a proof assumes that it may wake any sleeper, as an
+    /// attack does.
+    pub fn posts_no_mail(self) -> Self {
+        Self { posts_mail: false, ..self }
     }
 
     /// Says that the age of its `mode` stops mattering after `ticks`, which makes the search faster.
