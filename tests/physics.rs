@@ -1,6 +1,16 @@
 //! What holds at any speed, and after any death.
 
+#[path = "physics/belts.rs"]
+mod belts;
 mod common;
+#[path = "physics/jump_buffer.rs"]
+mod jump_buffer;
+#[path = "physics/many_crates.rs"]
+mod many_crates;
+#[path = "physics/portals.rs"]
+mod portals;
+#[path = "physics/safe_respawns.rs"]
+mod safe_respawns;
 
 use boxhop::rules::{TILE, tiles};
 use boxhop::{GameState, Status};

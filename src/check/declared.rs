@@ -54,6 +54,12 @@ pub fn undeclared(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option
     let aid = part.declared.aid;
     let is_too_strong = |speed| !matches!(aid, Aid::Lift(height) if speed <= level.tuning().launch_speed(height));
     let fastest = if let Aid::Push(velocity) = aid { velocity.abs() } else { IVec2::ZERO };
+    let is_declared_warp = |to: IVec2| {
+        let Aid::Warp(offset) = aid else { return false };
+        let arrival = Area::new(to, IVec2::ZERO).standing(level.tuning().body);
+        let exit = part.entity.body().moved(offset);
+        to == feet + offset || part.phase == Phase::Asleep && arrival.overlaps(exit)
+    };
     let lies = [
         (mail.win && aid != Aid::Wins, "it won the level without `Aid::Wins`"),
         (mail.bounce.is_some_and(|it| is_too_strong(it.speed)), "it bounced the guy higher than its `Aid::Lift`"),
@@ -62,7 +68,7 @@ pub fn undeclared(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option
             "it set a respawn, and not as an `Aid::Checkpoint` at its own feet",
         ),
         (mail.push.abs().max(mail.carry.abs()).cmpgt(fastest).any(), "it moved the guy faster than its `Aid::Push`"),
-        (mail.warp.is_some_and(|to| aid != Aid::Warp(to - feet)), "it warped the guy, and not by its `Aid::Warp`"),
+        (mail.warp.is_some_and(|to| !is_declared_warp(to)), "it warped the guy, and not by its `Aid::Warp`"),
         (
             mail.refill && !matches!(aid, Aid::Refill | Aid::Lift(_) | Aid::Push(_)),
             "it refilled him without `Aid::Refill`",

@@ -62,7 +62,7 @@ fn update(mut it: Entity, speed: i32, scene: &mut Scene) -> Entity {
 
 /// How far the guy pushes it: so that it stays one step ahead of him.
 fn shove(it: &Entity, speed: i32, scene: &Scene) -> i32 {
-    let (guy, body, way) = (scene.guy(), it.body(), scene.buttons().across());
+    let (guy, body, way) = (scene.guy(), it.body(), scene.guys_buttons().across());
     let gap = if way > 0 { body.min.x - guy.body().max.x } else { guy.position.x - body.max.x };
     let is_beside = (0..speed).contains(&gap) && guy.body().overlaps_along(Axis::Y, body);
     // Up a slope it may ride higher than his head, and he pushes from under its edge.

@@ -61,7 +61,10 @@ fn update(it: Entity, door: &Door, scene: &mut Scene) -> Entity {
     let is_unlocked =
         || (!door.needs_lock || door.lock.is_open(scene)) && (door.coins == 0 || scene.coins() >= door.coins);
     let is_clear = || {
-        !scene.loose().chain([scene.guy()]).any(|other| other.mode != Mode::DEAD && other.body().overlaps(it.body()))
+        !scene
+            .loose_in(it.body())
+            .chain([scene.guy()])
+            .any(|other| other.mode != Mode::DEAD && other.body().overlaps(it.body()))
     };
     match it.mode {
         OPEN if door.shuts && !is_unlocked() && is_clear() => {

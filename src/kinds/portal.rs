@@ -1,11 +1,11 @@
-//! Puts the guy a fixed offset away, with his speed, unless that place is blocked.
+//! Puts the guy a fixed offset away, with his speed. Where he doesn't fit there he is put in the exit, unless that is blocked.
 
 use std::f32::consts::TAU;
 
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, ivec2};
 
 use crate::engine::{Color, Rect};
-use crate::rules::{Aid, Burst, Cue, Entity, Horizon, Hue, Kind, Mail, Note, Part, Pen, Scene, Stamp, TILE};
+use crate::rules::{Aid, Area, Burst, Cue, Entity, Horizon, Hue, Kind, Mail, Note, Part, Pen, Scene, Stamp, TILE};
 
 /// Its stamp of the last tick in which he was in it, having come by a warp.
 const GUEST: usize = 0;
@@ -21,14 +21,20 @@ pub fn kind() -> Kind {
             return Err(place.problem("to", "must say where it leads, as in `to = [12, 0]`"));
         }
         let exit = Entity::new(portal.body().moved(to));
-        let is_blocked = !place.terrain.is_free(place.terrain.on_the_surface(exit.body().standing(place.guy.size)));
+        let arrival = place.terrain.on_the_surface(exit.body().standing(place.guy.size));
         let [from, onto] = [portal, exit].map(|end| end.body().standing_cell());
-        let why =
-            if place.terrain.has(onto) { "where the guy has no room to stand" } else { "which is outside the level" };
-        let note = is_blocked.then(|| format!("the portal at {from} leads to {onto}, {why}"));
+        let flaw = match (place.terrain.has(onto), place.terrain.is_free(arrival)) {
+            (true, true) if place.terrain.has_spikes(arrival) => Some("which is on spikes, so it kills the player"),
+            (true, true) => None,
+            (true, false) => Some("where the guy has no room to stand"),
+            (false, true) => Some("which is below the level, so it kills the player"),
+            (false, false) => Some("which is outside the level"),
+        };
+        let note = flaw.map(|flaw| format!("the portal at {from} leads to {onto}, {flaw}"));
         let scenery = |part: Part| part.asleep().harmless().meets_only_the_guy().glow(|_| 2 * TILE);
         let exit = scenery(Part::new(exit, |it, _| it, draw_exit)).bystander().aid(Aid::Nothing);
         Ok(scenery(Part::new(portal, move |it, scene| update(it, to, scene), draw))
+            .catches()
             .aid(Aid::Warp(to))
             .mode_horizon(|_| Horizon::Until(0))
             .stamp_horizon(Horizon::Until(2))
@@ -43,11 +49,26 @@ fn update(mut portal: Entity, to: IVec2, scene: &mut Scene) -> Entity {
     let is_guest =
         scene.age(portal.stamps[GUEST]) == 1 || scene.guys_arrival().is_some_and(|at| at.overlaps(portal.body()));
     portal.stamps[GUEST] = if is_guest { scene.now() } else { Stamp::NEVER };
-    if !is_guest && scene.guy_touches(portal.body()) && scene.is_free(scene.terrain().on_the_surface(body.moved(to))) {
-        scene.post_to_guy(Mail::warp(body.feet() + to));
+    if !is_guest
+        && scene.guy_touches(portal.body())
+        && let Some(arrival) = arrival(body.moved(to), portal.body().moved(to), scene)
+    {
+        scene.post_to_guy(Mail::warp(arrival.feet()));
         scene.cue(WARP);
     }
     portal
+}
+
+/// Where he comes out: at `wanted` if he fits there, and otherwise shifted into the `exit` as little as makes him fit.
+fn arrival(wanted: Area, exit: Area, scene: &Scene) -> Option<Area> {
+    let to_start = exit.min - wanted.min;
+    let to_end = exit.max - wanted.max;
+    let inward = IVec2::ZERO.clamp(to_start.min(to_end), to_start.max(to_end));
+    let mut along_one_axis = [ivec2(inward.x, 0), ivec2(0, inward.y)];
+    along_one_axis.sort_by_key(|shift| shift.abs().max_element());
+    let shifts = [IVec2::ZERO, along_one_axis[0], along_one_axis[1], inward];
+    let mut places = shifts.into_iter().map(|shift| wanted.moved(shift)).chain([exit.standing(wanted.size())]);
+    places.find(|&place| scene.is_free(scene.terrain().on_the_surface(place)))
 }
 
 /// A dark mouth that draws sparks in.

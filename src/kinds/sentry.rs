@@ -62,7 +62,8 @@ pub fn kind() -> Kind {
 fn update(sentry: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     let (eye, guy) = (sentry.body().centre(), scene.guy());
     let in_range = I64Vec2::from(guy.body().centre() - eye).length_squared() <= i64::from(gun.range).pow(2);
-    let sees = || in_range && guy.is_playing() && scene.can_see(eye, guy.body().centre());
+    let sees =
+        || in_range && guy.is_playing() && scene.is_in_view(sentry.body()) && scene.can_see(eye, guy.body().centre());
     match sentry.mode {
         RELOAD if scene.age(sentry.since) < gun.flight_ticks => sentry,
         _ if !sees() => sentry.keep(Mode::IDLE, scene.now()),
@@ -83,6 +84,10 @@ fn update_shot(shot: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     if shot.mode != FLY {
         return shot;
     }
+    let put_away = Entity { position: muzzle, velocity: IVec2::ZERO, ..shot.begin(Mode::IDLE, scene.now()) };
+    if !scene.is_in_view(sentry.body()) {
+        return put_away;
+    }
     let flown = scene.fly(shot.body(), shot.velocity);
     let is_spent = scene.age(shot.since) >= gun.flight_ticks;
     // It may meet him on its last way to a wall.
@@ -92,7 +97,7 @@ fn update_shot(shot: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     } else if !is_spent && flown == shot.velocity {
         return Entity { position: shot.position + flown, ..shot };
     }
-    Entity { position: muzzle, velocity: IVec2::ZERO, ..shot.begin(Mode::IDLE, scene.now()) }
+    put_away
 }
 
 /// Where it looks while it sees nobody, and whether the eye is open: one way, then the other, with a blink between.

@@ -26,7 +26,9 @@ pub fn kind() -> Kind {
                     let hurry = leash.map_or(0, |leash| ((away - i64::from(leash)) / 8).clamp(0, TILE.into()) as i32);
                     fly(swarm, guy, speed + hurry)
                 }
-                Mode::IDLE if scene.guy_touches(swarm.body().grown(range)) => swarm.begin(HUNT, scene.now()),
+                Mode::IDLE if scene.guy_touches(swarm.body().grown(range)) && scene.is_in_view(swarm.body()) => {
+                    swarm.begin(HUNT, scene.now())
+                }
                 _ => swarm,
             }
         };

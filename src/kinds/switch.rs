@@ -16,13 +16,12 @@ const RELEASE: Cue = Cue::new("release", &[Note::sine(660, 660, 60), Note::sine(
 pub fn kind() -> Kind {
     Kind::new("switch", &["tag", "held"], |place| {
         let (lock, is_held, switch) = (Lock::of(place)?, place.flag("held", false)?, place.standing([0.875, 0.25]));
-        let update = move |switch: Entity, scene: &mut Scene| {
-            let is_on_it = |it: &Entity| it.mode != Mode::DEAD && it.body().overlaps(switch.body());
-            match scene.guy_touches(switch.body()) || scene.loose().any(is_on_it) {
-                true => switch.keep(Mode::TAKEN, scene.now()),
-                false if is_held && switch.mode == Mode::TAKEN => switch.begin(UP, scene.now()),
-                false => switch,
-            }
+        let update = move |switch: Entity, scene: &mut Scene| match scene.guy_touches(switch.body())
+            || scene.loose_in(switch.body()).any(|it| it.mode != Mode::DEAD)
+        {
+            true => switch.keep(Mode::TAKEN, scene.now()),
+            false if is_held && switch.mode == Mode::TAKEN => switch.begin(UP, scene.now()),
+            false => switch,
         };
         let tag = lock.tag.clone();
         let part = Part::new(switch, update, move |switch, pen| draw(switch, &lock, is_held, pen))

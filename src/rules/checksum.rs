@@ -129,6 +129,9 @@ impl GameState {
         let mut key = FxHasher::default();
         self.shared_print().finish().hash(&mut key);
         (self.moveset().power, self.has_warped).hash(&mut key);
+        if let Some(room) = self.room_in_view() {
+            room.hash(&mut key);
+        }
         self.memory.entries().iter().for_each(|entry| (entry.owner, entry.number.key, entry.value).hash(&mut key));
         self.trail.iter().for_each(|leg| (leg.min, leg.max).hash(&mut key));
         let reduced = |it: &Entity| {

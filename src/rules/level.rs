@@ -33,8 +33,9 @@ pub struct Level {
     pub(super) loose: Range<usize>,
     pub(super) solid_count: usize,
     pub(super) guy: Id,
+    /// The solids that aren't loose.
     pub(super) solid_index: Index,
-    /// An index that finds every solid everywhere.
+    /// An index that finds each of those everywhere.
     pub(super) all_solids: Index,
     pub(super) sleeper_index: Index,
     pub(super) placed_sleepers: Sleepers,
@@ -80,11 +81,8 @@ impl Level {
         let grounded = is_supported(&spec.terrain, &entities, body);
         parts[guy].entity = Entity { position: body.min, grounded, ..wanted };
 
-        let index = |members: &[Part], is_bounded: fn(&Part) -> bool| {
-            Index::new(
-                terrain.bounds(),
-                members.iter().map(|part| (part.entity.id, is_bounded(part).then_some(part.bounds))),
-            )
+        let index = |members: &[Part], is_bounded: bool| {
+            Index::new(terrain.bounds(), members.iter().map(|part| (part.entity.id, is_bounded.then_some(part.bounds))))
         };
         let mut tags: BTreeMap<String, Vec<Id>> = BTreeMap::new();
         for part in &parts {
@@ -96,9 +94,9 @@ impl Level {
             solid_count: loose.end,
             dozes: parts.iter().map(|part| part.doze).collect(),
             guy: entities[guy].id,
-            solid_index: index(&parts[..loose.end], |part| part.phase == Phase::Solids),
-            all_solids: index(&parts[..loose.end], |_| false),
-            sleeper_index: index(&parts[guy + 1..], |_| true),
+            solid_index: index(&parts[..loose.start], true),
+            all_solids: index(&parts[..loose.start], false),
+            sleeper_index: index(&parts[guy + 1..], true),
             placed_sleepers: Sleepers::new(&entities[guy + 1..]),
             placed_stepped: Sleepers::new(&Vec::from_iter(parts[..=guy].iter().map(|part| part.entity))),
             spec,

@@ -54,6 +54,15 @@ impl Number {
 /// Mail that tells the guy that he has been helped.
 pub(super) const FOUL: Number = Number::new("foul");
 
+// The rules keep these flags in the guy's memory. They are in no checksum, since they show in what they lead to.
+
+/// Something steered him in the last tick, even if with no buttons.
+pub(super) const IS_STEERED: Number = Number::new("steered").slight();
+/// He has just respawned in danger, and everything stands still until the player presses a button.
+pub(super) const AWAITS_INPUT: Number = Number::new("awaits input").slight();
+/// The state is only a forecast of where he lands if he makes no jump in the air.
+pub(super) const IS_FORECAST: Number = Number::new("forecast").slight();
+
 /// 32-bit FNV-1a, which is part of checksums.
 pub(super) const fn key_of(name: &str) -> u32 {
     let (mut key, mut rest) = (0x811c_9dc5_u32, name.as_bytes());

@@ -2,7 +2,7 @@
 
 use glam::{I64Vec2, IVec2};
 
-use super::{Area, Axis, Entity, Gait, Passing, Scene, Solidity, TILE, cell_of, to_grid_line};
+use super::{Area, Axis, Entity, Gait, Id, Passing, Scene, Solidity, TILE, cell_of, to_grid_line};
 
 /// So many steps of a line of sight are tried together.
 const STRETCH: usize = 4;
@@ -14,12 +14,17 @@ impl Scene<'_> {
             return;
         }
         let index = if self.has_strays { &self.level.all_solids } else { &self.level.solid_index };
-        index.visit(near, |id| {
+        let mut visit_id = |id| {
             let solid = self.entity(id);
             if solid.solidity != Solidity::None && id != self.current {
                 visit(solid);
             }
-        });
+        };
+        match self.loose_grid {
+            Some(grid) => grid.near(near).into_iter().for_each(&mut visit_id),
+            None => self.level.loose.clone().for_each(|index| visit_id(Id(index as u16))),
+        }
+        index.visit(near, visit_id);
     }
 
     /// Whether `body` is within the level, and in no solid tile or entity.

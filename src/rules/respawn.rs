@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
+use super::number::AWAITS_INPUT;
 use super::{Area, Axis, Buttons, Entity, GameState, Guy, Id, Memory, Part, Passing, Stamp, Status, TILE, cell_of};
 
 /// A place is safe if he can be on his feet this many seconds later.
@@ -42,10 +43,11 @@ pub fn note_first_footing(state: &mut GameState) {
     let middle = Area::of_cell(guy.body().standing_cell()).standing(guy.size);
     let body = if terrain.is_shaped(middle.grown(IVec2::splat(TILE))) { guy.body() } else { middle };
     let (way, mut is_clear) = (body.union(guy.body()), true);
-    level.solid_index.visit(way, |id| {
-        let part = level.part(id);
+    let mut keep_clear_of = |part: &Part| {
         is_clear &= !if part.may_outlast_death() { part.bounds } else { part.entity.body() }.overlaps(way);
-    });
+    };
+    level.solid_index.visit(way, |id| keep_clear_of(level.part(id)));
+    level.parts[level.loose.clone()].iter().for_each(keep_clear_of);
     let stands = body.max.y == guy.body().max.y && terrain.sweep(body, Axis::Y, 1, Passing::Nothing) == 0;
     let is_inside = room == terrain.room_at(body.standing_cell()) && !terrain.is_lost(body);
     if is_clear && stands && is_inside && terrain.is_free(way) && !terrain.has_spikes(way) {
@@ -56,8 +58,37 @@ pub fn note_first_footing(state: &mut GameState) {
     }
 }
 
-/// The state in which he is back, at the latest of his places where he can live.
+/// The state in which he is back. If he would die there within a second with no buttons, it waits for the player.
 pub fn respawn(dead: &GameState, step: Step) -> GameState {
+    let mut back = latest_livable(dead, step);
+    let second = back.level.tuning().ticks_per_second;
+    let is_in_danger = hold(&back, Buttons::NONE, second, step).status() == Status::Dead;
+    back.memory.set_flag(AWAITS_INPUT, is_in_danger);
+    back
+}
+
+/// Makes `next`, whose clock has gone on by a tick, a state in which nothing has moved or aged.
+pub fn stand_still(next: &mut GameState) {
+    next.trail.clear();
+    next.has_warped = false;
+    let has_dormant = next.roster.is_some();
+    if has_dormant {
+        next.wake(None, |_, _| true);
+    }
+    for entity in &mut next.awake {
+        entity.moved = IVec2::ZERO;
+        for stamp in entity.stamps.iter_mut().chain([&mut entity.since]) {
+            // `Stamp::NEVER` is the greatest, and stays.
+            stamp.0 = stamp.0.saturating_add(1);
+        }
+    }
+    if has_dormant {
+        next.wake_room(next.guy().body().centre());
+    }
+}
+
+/// The state in which he is back at the latest of his places where he can live.
+fn latest_livable(dead: &GameState, step: Step) -> GameState {
     let mut dead = dead.clone();
     loop {
         let back = come_back(&dead, step);

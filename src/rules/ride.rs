@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::physics::gaps;
 use super::walk::Corners;
-use super::{Area, Axis, Entity, Gait, Passing, Scene, Solidity, TILE};
+use super::{Area, Axis, Entity, Gait, Id, Passing, Phase, Scene, Solidity, TILE};
 
 /// What the solids did to a body in this tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,14 @@ pub struct Ride {
     pub carried: IVec2,
     /// Whether it was left with no room. It then stays where it last fitted.
     pub crushed: bool,
+}
+
+/// What a body stood on.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Carrier {
+    pub motion: IVec2,
+    /// None for terrain, or for nothing at all.
+    pub solid: Option<Id>,
 }
 
 impl Scene<'_> {
@@ -49,7 +57,10 @@ impl Scene<'_> {
 
     #[inline(never)]
     fn ride_solids(&self, entity: &Entity, corners: Corners) -> Ride {
-        let mut ride = Ride { body: entity.body(), carried: self.carrier(entity), crushed: false };
+        let mut ride = Ride { body: entity.body(), carried: self.carrier(entity).motion, crushed: false };
+        if self.level.part(entity.id).phase == Phase::Loose {
+            ride.carried.x = self.sparing_the_guy(ride.body, ride.carried.x);
+        }
         for axis in [Axis::X, Axis::Y] {
             let Some(body) = self.pushed(ride.body, axis, ride.carried, corners) else {
                 return Ride { crushed: true, ..ride };
@@ -59,7 +70,7 @@ impl Scene<'_> {
         }
         self.visit_solids(ride.body, |solid| {
             let is_in_it = solid.solidity == Solidity::Solid && solid.body().overlaps(ride.body);
-            ride.crushed |= is_in_it && !self.waiting.contains(&solid.id);
+            ride.crushed |= is_in_it && !self.is_waiting(solid.id);
         });
         ride
     }
@@ -86,22 +97,74 @@ impl Scene<'_> {
         moves.min_by_key(|shift| (shift.abs().element_sum(), shift.y, -shift.x * entity.forward()))
     }
 
-    /// The speed at which the terrain under `entity` carries it.
-    #[inline]
-    fn belt(&self, entity: &Entity) -> i32 {
-        let number = self.terrain().material_under(entity.body(), entity.forward());
-        self.level.material(number).filter(|_| entity.velocity.y >= 0).map_or(0, |material| material.carry)
+    /// As much of `distance` across as a loose `body` can be carried without squeezing the guy against anything.
+    fn sparing_the_guy(&self, body: Area, distance: i32) -> i32 {
+        let guy = self.guy().body();
+        let way = distance.signum();
+        let gap_between = |from: Area, to: Area| if way > 0 { to.min.x - from.max.x } else { from.min.x - to.max.x };
+        let gap = gap_between(body, guy);
+        if !(0..distance.abs()).contains(&gap) || !guy.overlaps_along(Axis::Y, body) || !self.guy().is_playing() {
+            return distance;
+        }
+        let push = distance - way * gap;
+        let mut room = if self.is_shaped_along(guy, push) {
+            (self.follow_ground(guy, push, Gait::Walking, &mut |_| {}).min.x - guy.min.x).abs()
+        } else {
+            self.terrain().sweep(guy, Axis::X, push, Passing::Nothing).abs()
+        };
+        // A solid on his other side may have come at him in this tick, which leaves less than no room.
+        self.visit_solids(guy.union(guy.along(Axis::X, push)), |solid| {
+            let was = solid.body().moved(-solid.moved);
+            if solid.solidity == Solidity::Solid && was.overlaps_along(Axis::Y, guy) && gap_between(guy, was) >= 0 {
+                room = room.min(gap_between(guy, solid.body()));
+            }
+        });
+        way * (gap + room).max(0)
     }
 
-    /// The motion of what `entity` stood on. Of several: the one that ends highest, then the stillest.
-    pub(super) fn carrier(&self, entity: &Entity) -> IVec2 {
+    /// The speed of the belt under `body`. Of two that are equally near its middle, the one `forward` counts.
+    #[inline]
+    fn belt_speed(&self, body: Area, forward: i32) -> i32 {
+        self.level.material(self.terrain().material_under(body, forward)).map_or(0, |material| material.carry)
+    }
+
+    /// How far the terrain under `entity` carries it. Where two belts run toward each other, it comes to rest.
+    #[inline]
+    fn belt(&self, entity: &Entity) -> i32 {
+        let speed = if entity.velocity.y >= 0 { self.belt_speed(entity.body(), entity.forward()) } else { 0 };
+        if speed == 0 { 0 } else { self.up_to_opposing_belt(entity.body(), speed) }
+    }
+
+    /// As much of `distance` as takes `body` to where a belt would carry it back.
+    fn up_to_opposing_belt(&self, body: Area, distance: i32) -> i32 {
+        let way = distance.signum();
+        let is_opposed = |length: i32| {
+            let step = way * length;
+            let moved = if self.is_shaped_along(body, step) { self.walk(body, step) } else { Axis::X.by(step) };
+            self.belt_speed(body.moved(moved), way) * way < 0
+        };
+        let mut opposed = distance.abs();
+        if !is_opposed(opposed) {
+            return distance;
+        }
+        let mut free = 0;
+        while opposed - free > 1 {
+            let middle = free.midpoint(opposed);
+            if is_opposed(middle) { opposed = middle } else { free = middle }
+        }
+        // One unit is as near as it can get, from either side.
+        if free == 0 { 0 } else { way * opposed }
+    }
+
+    /// What `entity` stood on. Of several: the one that ends highest, then the stillest.
+    pub(crate) fn carrier(&self, entity: &Entity) -> Carrier {
         let rank = |motion: IVec2| (motion.y, motion.x.abs(), -motion.x * entity.forward());
         let is_on_tiles = self.terrain().sweep(entity.body(), Axis::Y, 1, Passing::Nothing) == 0;
-        let mut best = is_on_tiles.then(|| Axis::X.by(self.belt(entity)));
+        let mut best = is_on_tiles.then(|| Carrier { motion: Axis::X.by(self.belt(entity)), solid: None });
         self.visit_solids(entity.body().grown(IVec2::ONE), |solid| {
             let stood_on = entity.velocity.y >= 0 && entity.body().rests_on(solid.body().moved(-solid.moved));
-            if stood_on && best.is_none_or(|best| rank(solid.moved) < rank(best)) {
-                best = Some(solid.moved);
+            if stood_on && best.is_none_or(|best| rank(solid.moved) < rank(best.motion)) {
+                best = Some(Carrier { motion: solid.moved, solid: Some(solid.id) });
             }
         });
         best.unwrap_or_default()
@@ -157,8 +220,8 @@ impl Scene<'_> {
             match solid.solidity {
                 _ if !after.overlaps_along(axis.other(), body) => {}
                 // One that has yet to move stops what is carried, and gives way to what is pushed.
-                _ if self.waiting.contains(&solid.id) && ahead >= 0 => free.carried = free.carried.min(ahead),
-                _ if self.waiting.contains(&solid.id) => free.carried = free.carried.max(behind.min(0)),
+                _ if self.is_waiting(solid.id) && ahead >= 0 => free.carried = free.carried.min(ahead),
+                _ if self.is_waiting(solid.id) => free.carried = free.carried.max(behind.min(0)),
                 Solidity::Solid if ahead >= moved => free.most = free.most.min(ahead),
                 Solidity::Solid if behind <= moved => free.least = free.least.max(behind),
                 Solidity::OneWay if axis == Axis::Y && ahead >= moved => free.lifted = free.lifted.min(ahead),

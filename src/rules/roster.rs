@@ -14,10 +14,12 @@ use super::{Area, Entity, GameState, Id, Mode, Part, Phase, Plate, Range, TILE, 
 const MARGIN: IVec2 = IVec2::splat(8 * TILE);
 const DORMANT: u16 = u16::MAX;
 
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Roster {
     /// The one that he was in when it was drawn up.
     pub room: Option<usize>,
+    /// The one that the player sees, which follows a little later.
+    pub in_view: Option<usize>,
     /// By id, each entity's index among those awake.
     slots: Vec<u16>,
     /// Those of the loose solids.
@@ -129,7 +131,8 @@ impl GameState {
         let changed = dormant.changes_since(&self.level.placed_stepped).map(|(_, now)| &parts[now.id.index()]);
         let (loose, lasting) = (first_of(Phase::Loose)..first_of(Phase::Others), changed.filter(lasts));
         let lasting = lasting.map(|part| part.entity.id).collect();
-        (self.awake, self.roster) = (awake, Some(Arc::new(Roster { room, slots, loose, dormant, lasting })));
+        let in_view = self.roster.as_ref().and_then(|roster| roster.in_view);
+        (self.awake, self.roster) = (awake, Some(Arc::new(Roster { room, in_view, slots, loose, dormant, lasting })));
         let mut mail = std::mem::take(&mut self.mail);
         mail.retain(|&(to, _)| !self.is_dormant(to));
         self.mail = mail;

@@ -4,9 +4,14 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use glam::IVec2;
+use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use super::{Area, Buttons, Cue, Entity, GameState, Id, Level, Mail, Memory, Moveset, Numbers, Stamp, Terrain, Tuning};
+use super::loose_grid::LooseGrid;
+use super::number::IS_STEERED;
+use super::{
+    Area, Buttons, Cue, Entity, GameState, Guy, Id, Level, Mail, Memory, Moveset, Numbers, Stamp, Terrain, Tuning,
+};
 
 /// The world as one entity sees it during a tick: earlier phases as they are now, and the rest as they were.
 pub struct Scene<'a> {
@@ -14,8 +19,10 @@ pub struct Scene<'a> {
     pub(super) before: &'a GameState,
     /// The entities of earlier phases, already updated.
     done: &'a [Entity],
-    /// The loose solids that have yet to move in this tick.
-    pub(super) waiting: &'a [Id],
+    /// For each of the level's loose solids, whether it has yet to move in this tick. Empty outside their phase.
+    pub(super) waiting: &'a [bool],
+    /// With none, every loose solid is looked at.
+    pub(super) loose_grid: Option<&'a LooseGrid>,
     pub(super) has_strays: bool,
     pub(super) moveset: &'a Moveset,
     buttons: Buttons,
@@ -34,22 +41,23 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The tick after `state` with `buttons` held, for calling one update by itself in a test.
     pub fn new(state: &'a GameState, buttons: Buttons) -> Self {
-        Self { buttons, ..Self::after(&[], state, state) }
-    }
-
-    /// The scene of a step from `before`, which has got as far as `next`.
-    #[inline]
-    pub(super) fn after(done: &'a [Entity], before: &'a GameState, next: &GameState) -> Self {
-        Self::of(done, before, next.buttons, next.has_strays)
+        Self::of(&[], state, buttons, state.has_strays, None)
     }
 
     #[inline]
-    pub(super) fn of(done: &'a [Entity], before: &'a GameState, buttons: Buttons, has_strays: bool) -> Self {
+    pub(super) fn of(
+        done: &'a [Entity],
+        before: &'a GameState,
+        buttons: Buttons,
+        has_strays: bool,
+        loose_grid: Option<&'a LooseGrid>,
+    ) -> Self {
         Self {
             level: &before.level,
             before,
             done,
             waiting: &[],
+            loose_grid,
             has_strays,
             moveset: before.moveset(),
             buttons,
@@ -110,6 +118,16 @@ impl<'a> Scene<'a> {
         self.buttons
     }
 
+    /// The buttons that the guy obeys: the player's or, if something steered him in the last tick, those of the steer.
+    #[inline]
+    pub fn guys_buttons(&self) -> Buttons {
+        if self.before.memory.flag(IS_STEERED) {
+            Buttons::from_bits(self.guy().memo[Guy::STEERED] as u8)
+        } else {
+            self.buttons
+        }
+    }
+
     /// The buttons that went down in this tick.
     pub fn pressed(&self) -> Buttons {
         self.buttons - self.before.buttons
@@ -157,6 +175,27 @@ impl<'a> Scene<'a> {
     /// The loose solids, such as crates.
     pub fn loose(&self) -> impl Iterator<Item = &'a Entity> {
         self.level.parts[self.level.loose.clone()].iter().map(|part| self.entity(part.entity.id))
+    }
+
+    /// The loose solids that overlap `area`. Their order must not matter to the caller.
+    pub fn loose_in(&self, area: Area) -> impl Iterator<Item = &'a Entity> {
+        let (near, all) = match self.loose_grid {
+            Some(grid) => (grid.near(area), 0..0),
+            None => (SmallVec::new(), self.level.loose.clone()),
+        };
+        let ids = near.into_iter().chain(all.map(|index| Id(index as u16)));
+        ids.map(|id| self.entity(id)).filter(move |it| it.body().overlaps(area))
+    }
+
+    /// Whether `id` is a loose solid that has yet to move in this tick.
+    #[inline]
+    pub(super) fn is_waiting(&self, id: Id) -> bool {
+        self.waiting.get(id.index().wrapping_sub(self.level.loose.start)) == Some(&true)
+    }
+
+    /// Whether any of `area` is in the room that the player sees. An enemy should attack only from there.
+    pub fn is_in_view(&self, area: Area) -> bool {
+        self.before.room_in_view().is_none_or(|room| room.overlaps(area))
     }
 
     /// The name of an entity's kind.

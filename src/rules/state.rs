@@ -5,6 +5,7 @@ use std::{fmt, sync::Arc, time::Duration};
 use glam::IVec2;
 use thin_vec::ThinVec;
 
+use super::number::AWAITS_INPUT;
 use super::roster::Roster;
 use super::sleepers::Sleepers;
 use super::start::{is_supported, nearest_free, solid_bodies};
@@ -80,6 +81,7 @@ impl GameState {
             level,
         };
         state.wake_room(state.guy().body().centre());
+        state.cut_view_to_guy();
         state
     }
 
@@ -134,6 +136,7 @@ impl GameState {
         let grounded = is_supported(self.level.terrain(), &others, body);
         *self.guy_mut() = Entity { position: body.min, grounded, ..guy };
         self.wake_room(body.centre());
+        self.cut_view_to_guy();
     }
 
     fn guy_mut(&mut self) -> &mut Entity {
@@ -279,6 +282,13 @@ impl GameState {
         }
     }
 
+    /// Whether everything stands still until a button is held. It does after a respawn that would otherwise kill the guy
+    /// within a second.
+    #[inline]
+    pub fn awaits_input(&self) -> bool {
+        self.memory.flag(AWAITS_INPUT)
+    }
+
     /// Whether anything was posted too late in the last tick to be read in it.
     pub(crate) fn has_mail(&self) -> bool {
         !self.mail.is_empty()
@@ -326,7 +336,7 @@ impl GameState {
     /// Whether the player can only watch the next step.
     pub(crate) fn is_a_cutscene(&self) -> bool {
         let is_on = |it: &Entity| self.level.part(it.id).look.cutscene.as_ref().is_some_and(|is_on| is_on(it));
-        self.status() == Status::Playing && self.awake.iter().any(is_on)
+        self.status() == Status::Playing && !self.awaits_input() && self.awake.iter().any(is_on)
     }
 
     /// What was worth a sound in the step from `before` to this state, each with the entity that it happened to.

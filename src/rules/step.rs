@@ -7,12 +7,14 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use super::respawn::{move_respawn, note_first_footing, respawn};
+use super::loose_grid::{FEW, LooseGrid};
+use super::number::AWAITS_INPUT;
+use super::respawn::{move_respawn, note_first_footing, respawn, stand_still};
 use super::scene::merged;
 use super::{Buttons, ControlEvent, Cue, Entity, GameState, Id, Mail, Moveset, Phase, Scene, Status, loose};
 
 /// Raised whenever the same level and buttons would give another run. Replays record it.
-pub const RULES_VERSION: u32 = 5;
+pub const RULES_VERSION: u32 = 6;
 /// How long the guy lies dead.
 pub const RESPAWN_TICKS: u32 = 24;
 
@@ -68,7 +70,7 @@ pub(crate) fn step_into(before: &GameState, buttons: Buttons, next: &mut GameSta
 /// The next state if only the solids moved, for looking ahead along their paths.
 pub(crate) fn step_solids(before: &GameState) -> GameState {
     let mut next = GameState { tick: before.tick + 1, mail: ThinVec::new(), ..before.successor() };
-    run_phase(before, &mut next, 0..before.loose_slots().start, |_, _| {});
+    run_phase(before, &mut next, 0..before.loose_slots().start, None, |_, _| {});
     next
 }
 
@@ -83,14 +85,21 @@ pub(crate) fn with_solids_awake(state: &GameState) -> GameState {
 fn advance(before: &GameState, buttons: Buttons, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
     let (loose, guy) = (before.loose_slots(), before.awake.len() - 1);
     (next.tick, next.buttons) = (before.tick + 1, buttons);
+    if before.awaits_input() && buttons == Buttons::NONE {
+        return stand_still(next);
+    }
 
-    run_phase(before, next, 0..loose.start, &mut overhear);
-    move_loose(before, next, &mut overhear);
-    wake_sleepers(before, next, &mut overhear);
-    run_phase(before, next, loose.end..guy, &mut overhear);
-    move_guy(before, next, &mut overhear);
+    let loose_parts = &before.level.parts[before.level.loose.clone()];
+    let mut grid =
+        (loose_parts.len() > FEW).then(|| LooseGrid::new(loose_parts.iter().map(|it| before.entity(it.entity.id))));
+    run_phase(before, next, 0..loose.start, grid.as_ref(), &mut overhear);
+    move_loose(before, next, &mut grid, &mut overhear);
+    wake_sleepers(before, next, grid.as_ref(), &mut overhear);
+    run_phase(before, next, loose.end..guy, grid.as_ref(), &mut overhear);
+    move_guy(before, next, grid.as_ref(), &mut overhear);
     if before.roster.is_some() && next.guy().is_playing() {
         next.wake_room(next.guy().body().centre());
+        next.follow_with_view();
         note_first_footing(next);
     }
 
@@ -105,12 +114,18 @@ fn advance(before: &GameState, buttons: Buttons, next: &mut GameState, mut overh
 
 /// Runs each closure of one phase. None sees what another in the phase does, so their order can't matter.
 #[inline]
-fn run_phase(before: &GameState, next: &mut GameState, phase: Range<usize>, mut overhear: impl FnMut(Id, &Posted)) {
+fn run_phase(
+    before: &GameState,
+    next: &mut GameState,
+    phase: Range<usize>,
+    grid: Option<&LooseGrid>,
+    mut overhear: impl FnMut(Id, &Posted),
+) {
     if phase.is_empty() {
         return;
     }
     let (done, rest) = next.awake.split_at_mut(phase.start);
-    let mut scene = Scene::of(done, before, next.buttons, next.has_strays);
+    let mut scene = Scene::of(done, before, next.buttons, next.has_strays, grid);
     let (level, guy, mail) = (&*before.level, before.guys_sweep(), &next.mail[..]);
     let are_solids = phase.end <= before.loose_slots().start;
     for (entity, was) in rest.iter_mut().zip(&before.awake[phase.clone()]) {
@@ -126,15 +141,20 @@ fn run_phase(before: &GameState, next: &mut GameState, phase: Range<usize>, mut 
 }
 
 #[inline]
-fn move_loose(before: &GameState, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
+fn move_loose(
+    before: &GameState,
+    next: &mut GameState,
+    grid: &mut Option<LooseGrid>,
+    mut overhear: impl FnMut(Id, &Posted),
+) {
     if before.loose_slots().is_empty() {
         return;
     }
     // Whichever goes first, what one posts to another arrives in the next tick.
     let inbox: Vec<_> = next.mail.extract_if(.., |(to, _)| before.level.loose.contains(&to.index())).collect();
-    loose::in_order(before, next, |next, id, waiting| {
+    loose::in_order(before, next, grid, |next, id, waiting, grid| {
         let mut entity = next.awake[before.slot(id)];
-        let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays);
+        let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays, grid);
         scene.waiting = waiting;
         scene.deliver(&inbox, &mut entity, &mut overhear);
         scene.leave(|_| false, &mut next.mail, &mut next.cues);
@@ -144,7 +164,12 @@ fn move_loose(before: &GameState, next: &mut GameState, mut overhear: impl FnMut
 
 /// Runs the closures of the sleepers that the guy touches, or that have mail.
 #[inline]
-fn wake_sleepers(before: &GameState, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
+fn wake_sleepers(
+    before: &GameState,
+    next: &mut GameState,
+    grid: Option<&LooseGrid>,
+    mut overhear: impl FnMut(Id, &Posted),
+) {
     let (level, first) = (&*before.level, before.level.stepped_count());
     let mut woken = SmallVec::<[Id; 8]>::new();
     next.mail.iter().filter(|(to, _)| to.index() >= first).for_each(|&(to, _)| woken.push(to));
@@ -158,7 +183,7 @@ fn wake_sleepers(before: &GameState, next: &mut GameState, mut overhear: impl Fn
     }
     woken.sort_unstable();
     woken.dedup();
-    let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays);
+    let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays, grid);
     for id in woken {
         let mut entity = *before.entity(id);
         scene.deliver(&next.mail, &mut entity, &mut overhear);
@@ -169,7 +194,7 @@ fn wake_sleepers(before: &GameState, next: &mut GameState, mut overhear: impl Fn
 
 /// The guy's phase, with all that he has besides his entity.
 #[inline]
-fn move_guy(before: &GameState, next: &mut GameState, overhear: impl FnMut(Id, &Posted)) {
+fn move_guy(before: &GameState, next: &mut GameState, grid: Option<&LooseGrid>, overhear: impl FnMut(Id, &Posted)) {
     let level = &*before.level;
     if next.mail.iter().any(|(_, mail)| mail.respawn.is_some() || mail.grant.is_some()) {
         let Mail { respawn, grant, .. } = merged(&next.mail, before.guy());
@@ -180,7 +205,10 @@ fn move_guy(before: &GameState, next: &mut GameState, overhear: impl FnMut(Id, &
         }
     }
     let Some((guy, done)) = next.awake.split_last_mut() else { return };
-    let mut scene = Scene::of(done, before, next.buttons, next.has_strays);
+    let mut scene = Scene::of(done, before, next.buttons, next.has_strays, grid);
+    if before.awaits_input() {
+        scene.memory.to_mut().set_flag(AWAITS_INPUT, false);
+    }
     scene.deliver(&next.mail, guy, overhear);
     // A warp is no motion: nothing is drawn or met on the way.
     guy.moved -= scene.warp.unwrap_or_default();

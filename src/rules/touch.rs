@@ -5,7 +5,8 @@
 
 use glam::{I64Vec2, IVec2};
 
-use super::{Area, Entity, GameState, Path, Scene};
+use super::physics::gaps;
+use super::{Area, Axis, Entity, GameState, Path, Scene};
 
 impl GameState {
     /// Whether the guy is in play and overlaps `area`, or has just passed through it, even on the way to his death.
@@ -57,6 +58,24 @@ impl Scene<'_> {
     /// Whether he left a trail in the last tick.
     pub(crate) fn guy_was_swift(&self) -> bool {
         !self.before.trail.is_empty()
+    }
+
+    /// As much of `distance` along `axis` as `body` goes before its front would come out of a part that catches the guy.
+    #[inline(never)]
+    pub(crate) fn distance_until_caught(&self, body: Area, axis: Axis, mut distance: i32) -> i32 {
+        self.level.sleeper_index.visit(body.union(body.along(axis, distance)), |id| {
+            let catcher = self.entity(id).body();
+            if self.level.part(id).catches && catcher.overlaps_along(axis.other(), body) {
+                let (ahead, behind) = gaps(body, catcher, axis);
+                let depth = axis.of(catcher.size());
+                if ahead >= 0 {
+                    distance = distance.min(ahead + depth);
+                } else if behind <= 0 {
+                    distance = distance.max(behind - depth);
+                }
+            }
+        });
+        distance
     }
 
     /// Ends the guy's move along `path`. If he met spikes or the pit on the way, it gives the place.

@@ -22,6 +22,9 @@ pub fn ride(guy: &mut Guy) -> Option<()> {
         shift(guy, guy.scene.way_out(guy, guy.tuning.corner_slide)?);
         ride = guy.scene.ride_by(&guy.entity, &mut |corner| guy.path.to(corner));
     }
+    if ride.carried != IVec2::ZERO {
+        guy.carrier = guy.scene.carrier(&guy.entity).solid;
+    }
     (guy.position, guy.carried) = (ride.body.min, ride.carried);
     if guy.scene.mail.carry != IVec2::ZERO {
         let carry = guy.scene.mail.carry.clamp(-Guy::FASTEST, Guy::FASTEST);
@@ -52,6 +55,20 @@ fn shift(guy: &mut Guy, by: IVec2) {
 fn walk(guy: &mut Guy, distance: i32) {
     let gait = Gait::of(guy.velocity);
     guy.position = guy.scene.follow_ground(guy.body(), distance, gait, &mut |corner| guy.path.to(corner)).min;
+}
+
+/// Makes the move `go` along `axis`. It ends early in a part that catches him, such as a portal, and he keeps his speed.
+#[inline(always)]
+pub fn until_caught<T>(guy: &mut Guy, axis: Axis, go: impl FnOnce(&mut Guy) -> T) -> T {
+    let speed = axis.of(guy.velocity);
+    let is_swift = speed.abs() > axis.of(guy.size);
+    let distance = if is_swift { guy.scene.distance_until_caught(guy.body(), axis, speed) } else { speed };
+    guy.velocity += axis.by(distance - speed);
+    let result = go(guy);
+    if axis.of(guy.velocity) == distance {
+        guy.velocity += axis.by(speed - distance);
+    }
+    result
 }
 
 /// Gives how far a slope has lifted him.
@@ -120,7 +137,7 @@ fn keep_up(guy: &mut Guy) {
     let (body, way) = (guy.body(), guy.velocity.x.signum());
     let overhead = if guy.scene.is_shaped_along(body, 0) { 2 } else { 0 };
     let ahead = Area { min: body.min - ivec2(0, overhead), ..body }.along(Axis::X, way);
-    let speeds = guy.scene.loose().filter(|it| it.body().overlaps(ahead)).map(|it| (it.velocity.x * way).max(0));
+    let speeds = guy.scene.loose_in(ahead).map(|it| (it.velocity.x * way).max(0));
     let speed = speeds.min().unwrap_or(0);
     guy.set_speed(speed * way);
 }

@@ -10,7 +10,7 @@ mod tests;
 use glam::IVec2;
 
 use crate::engine::Event;
-use crate::rules::{Aid, Cue, Entity, Guy, Horizon, Kind, Mode, Part, Placement, Scene, TILE, When};
+use crate::rules::{Aid, Axis, Cue, Entity, Guy, Horizon, Kind, Mode, Part, Placement, Scene, TILE, When};
 
 /// The guy one tick later: mail, input, gravity, then collision with terrain, solids and the level's edges. His
 /// abilities act in between.
@@ -48,8 +48,8 @@ pub fn update_guy(guy: Entity, scene: &mut Scene) -> Entity {
     moves::obey_mail(guy);
 
     let fall_speed = guy.velocity.y;
-    let lifted = collide::move_across(guy);
-    let landing = collide::move_down(guy, lifted);
+    let lifted = collide::until_caught(guy, Axis::X, collide::move_across);
+    let landing = collide::until_caught(guy, Axis::Y, |guy| collide::move_down(guy, lifted));
     guy.act(When::Moved);
     moves::settle(guy, fall_speed, landing);
 

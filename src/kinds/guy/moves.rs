@@ -3,7 +3,7 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::rules::{Area, Axis, Bounce, Buttons, Grip, Guy, Mode, Number, Passing, When, approach};
+use crate::rules::{Area, Axis, Bounce, Buttons, Grip, Guy, Mode, Number, Passing, approach};
 
 /// What he has of sideways speed beyond whole units, in parts of [`Grip::FINE`].
 const SPARE_SPEED: Number = Number::new("spare speed").slight();
@@ -69,15 +69,20 @@ pub fn jump(guy: &mut Guy) {
         // He keeps a sinking platform's speed, or it would catch him again.
         guy.position.y += 1;
         guy.skims = false;
-        guy.leap(Mode::FALL, -tuning.fall(guy.carried.y.max(0)));
+        guy.leap(Mode::FALL, -tuning.fall(ground_speed(guy).y.max(0)));
     } else if guy.scene.age(guy.stamps[Guy::LAST_FOOTING]) <= tuning.coyote {
-        let boost = guy.carried.clamp(IVec2::splat(-tuning.platform_boost), ivec2(tuning.platform_boost, 0));
+        let boost = ground_speed(guy).clamp(IVec2::splat(-tuning.platform_boost), ivec2(tuning.platform_boost, 0));
         guy.leap(Mode::JUMP, tuning.jump_speed - boost.y);
         guy.velocity.x = guy.velocity.x.clamp(-tuning.leap_speed, tuning.leap_speed) + boost.x;
         guy.memo[Guy::DRIFT] = boost.x;
     } else {
-        guy.act(When::Jump);
+        guy.jump_in_the_air();
     }
+}
+
+/// The speed that the belt or the solid under him passes on as he leaves it.
+fn ground_speed(guy: &Guy) -> IVec2 {
+    guy.carrier.map_or(guy.carried, |solid| guy.scene.speed_of_solid(solid))
 }
 
 /// A bounce or a push overrides a jump, so that it is the same however he arrived.

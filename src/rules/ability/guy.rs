@@ -6,8 +6,8 @@ use glam::IVec2;
 
 use super::moveset::Hook;
 use super::{Numbers, When};
-use crate::rules::number::{FOUL, Life};
-use crate::rules::{Buttons, Cue, Entity, Mode, Number, Passing, Path, Scene, Stamp, TILE, Tuning};
+use crate::rules::number::{FOUL, IS_STEERED, Life};
+use crate::rules::{Buttons, Cue, Entity, Id, Mode, Number, Passing, Path, Scene, Stamp, TILE, Tuning};
 
 /// The guy in the middle of his tick. It is his [`Entity`] too, so `guy.velocity` and `guy.grounded` are there.
 pub struct Guy<'a, 's> {
@@ -37,6 +37,8 @@ pub struct Guy<'a, 's> {
     pub(crate) path: Path,
     /// The velocity of what he stood on.
     pub(crate) carried: IVec2,
+    /// The moving solid that he stood on, if it was one and not a belt.
+    pub(crate) carrier: Option<Id>,
     /// The numbers of the materials that he stands on and is in.
     pub(crate) materials: [u8; 2],
     has_survived: bool,
@@ -67,6 +69,10 @@ impl<'a, 's> Guy<'a, 's> {
             Some(held) => (held, held - Buttons::from_bits(entity.memo[Self::STEERED] as u8)),
             None => (scene.buttons(), scene.pressed()),
         };
+        let is_steered = scene.mail.steer.is_some();
+        if scene.memory.flag(IS_STEERED) != is_steered {
+            scene.memory.to_mut().set_flag(IS_STEERED, is_steered);
+        }
         if scene.memory.has(Life::CountsDown) {
             scene.memory.to_mut().count_down();
         }
@@ -84,6 +90,7 @@ impl<'a, 's> Guy<'a, 's> {
             pose: None,
             path: Path::from(entity.position),
             carried: IVec2::ZERO,
+            carrier: None,
             materials: [0; 2],
             has_survived: false,
             owner: 0,
@@ -225,6 +232,33 @@ impl<'a, 's> Guy<'a, 's> {
         }
     }
 
+    /// Offers a press of jump to the abilities. None may spend anything on it if he lands while the press is still kept.
+    pub(crate) fn jump_in_the_air(&mut self) {
+        if self.scene.moveset.hooks(When::Jump).is_empty() || self.scene.is_a_forecast() {
+            return;
+        }
+        let Self { entity, passing, skims, step_up, pose, .. } = *self;
+        let memory = self.scene.memory.clone();
+        let mail = self.scene.mail;
+        let cues = self.scene.cues.len();
+        let posted = self.scene.outbox.len();
+        let ticks_left = self.tuning.jump_buffer - self.scene.age(self.stamps[Self::LAST_PRESS]);
+
+        self.act(When::Jump);
+
+        if self.scene.memory.spent() > memory.spent() && self.scene.guy_lands_within(&entity, ticks_left) {
+            self.entity = entity;
+            self.passing = passing;
+            self.skims = skims;
+            self.step_up = step_up;
+            self.pose = pose;
+            self.scene.memory = memory;
+            self.scene.mail = mail;
+            self.scene.cues.truncate(cues);
+            self.scene.outbox.truncate(posted);
+        }
+    }
+
     /// Whether an ability saves him from a hurt.
     pub(crate) fn is_saved(&mut self) -> bool {
         self.act(When::Hurt);
@@ -242,14 +276,15 @@ impl<'a, 's> Guy<'a, 's> {
         true
     }
 
-    /// Lets `act` act, and notes a foul if that makes any difference to how he moves.
+    /// Lets `act` act, and notes a foul if that makes any difference to how he moves or posts any mail.
     pub(super) fn without_help(&mut self, act: impl FnOnce(&mut Self)) {
         let motion = |guy: &Self| {
             (guy.position, guy.velocity, guy.across, guy.grip, guy.stamps, guy.is_taken_over(), guy.has_survived)
         };
         let before = motion(self);
+        let posted = self.scene.outbox.len();
         act(self);
-        if motion(self) != before {
+        if motion(self) != before || self.scene.outbox.len() != posted {
             self.foul();
         }
     }

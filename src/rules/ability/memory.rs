@@ -31,6 +31,18 @@ impl Memory {
         Numbers { memory: self, owner: key_of(ability) }
     }
 
+    /// One of the rules' own flags, which belong to no ability.
+    #[inline]
+    pub(in crate::rules) fn flag(&self, flag: Number) -> bool {
+        Numbers { memory: self, owner: 0 }.get(flag) != 0
+    }
+
+    pub(in crate::rules) fn set_flag(&mut self, flag: Number, is_set: bool) {
+        if self.flag(flag) != is_set {
+            self.set(0, flag, is_set.into());
+        }
+    }
+
     /// How many things he has spent in the air.
     #[inline]
     pub fn spent(&self) -> u32 {

@@ -57,6 +57,7 @@ pub struct Part {
     pub(super) doze: Doze,
     outlasts_death: Option<Question<bool>>,
     pub(crate) is_script: bool,
+    pub(super) catches: bool,
     pub(crate) is_coin: bool,
     pub(super) points: Option<(Mode, u32)>,
     pub(crate) tag: Option<String>,
@@ -89,6 +90,7 @@ impl Part {
             doze: Doze::NEVER,
             outlasts_death: None,
             is_script: false,
+            catches: false,
             is_coin: false,
             points: None,
             tag: None,
@@ -118,6 +120,12 @@ impl Part {
     pub fn asleep(self) -> Self {
         let body = self.entity.body();
         Self { phase: Phase::Asleep, bounds: body, ..self }.range(Range::Within(body))
+    }
+
+    /// Makes this sleeper end the guy's move for the tick where his own speed would take him through it, so that it acts
+    /// before he meets what lies behind it.
+    pub fn catches(self) -> Self {
+        Self { catches: true, ..self }
     }
 
     /// Leaves it as it is, with no update, while it is still, in one of two `modes`, with no mail, and the guy is away from `area`.
