@@ -1,11 +1,19 @@
 //! Folders with a `game.toml`.
 
 mod common;
+#[path = "games/finding.rs"]
+mod finding;
 #[path = "maps/folder.rs"]
 #[allow(dead_code)]
 mod folder;
+#[path = "games/outputs.rs"]
+mod outputs;
 #[path = "common/player.rs"]
 mod player;
+#[path = "games/privacy.rs"]
+mod privacy;
+#[path = "games/toolchain.rs"]
+mod toolchain;
 
 use boxhop::engine::{Color, Key};
 use boxhop::format::saves::Preferences;
@@ -200,9 +208,7 @@ fn a_page_holds_the_same_levels_and_the_same_pictures() {
         let packed = Campaign::unpack(&game.pack().unwrap(), &kinds).unwrap();
         assert_eq!(digests(&packed), digests(&game));
         for (one, other) in game.courses.iter().zip(&packed.courses) {
-            let [one, other] =
-                [one, other].map(|course| boxhop::show::overview(&GameState::new(course.level.clone())).0);
-            assert!(one == other);
+            assert!(privacy::painted(one) == privacy::painted(other), "{}", one.key);
         }
     }
 }
@@ -216,7 +222,8 @@ fn export_refuses_before_it_builds() {
     let ran =
         common::Ran::from(without_rust.env("PATH", "").env("XDG_CACHE_HOME", home.path("cache")).output().unwrap());
     ran.fails_with("`export` needs Rust");
-    assert!(ran.err.lines().count() == 1 && !home.path("well.html").exists(), "{ran:?}");
+    assert!(ran.err.contains("add `id = \"down-the-well\"`"), "{ran:?}");
+    assert!(ran.err.lines().count() == 2 && !home.path("well.html").exists(), "{ran:?}");
     home.write("well/deep/two.txt", "@#G\n###");
     common::Ran::from(without_rust.output().unwrap()).fails_with("`deep/two` can't be won");
 }

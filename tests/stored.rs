@@ -1,10 +1,13 @@
 //! What was stored with a release goes on playing. `tests/stored` is that record, and is never edited.
 
+mod common;
+
 use std::fs;
 use std::path::Path;
 
 use boxhop::format::saves::{Action, Preferences, Progress, Stored};
 use boxhop::format::{Files, Replay};
+use boxhop::frontend::{Folders, Store};
 use boxhop::screens::Campaign;
 use boxhop::{Status, engine::Key, kinds};
 
@@ -70,4 +73,38 @@ fn a_games_progress_and_the_later_settings_are_read_with_no_slip() {
     assert_eq!((progress.value.won["caves-west"].coins, progress.value.three_lives["The well"].deaths), (1, 2));
     assert_eq!(settings.value.music, 30);
     assert_eq!(settings.value.keys.keys(Action::A, &Default::default())[0], Key::Char('j'));
+}
+
+/// The game of version 2, opened by a player who has this `progress`.
+fn opened_with(progress: &str) -> (common::Home, Campaign) {
+    let (home, kinds) = (common::Home::new(), kinds::built_in());
+    home.write("boxhop/games/well/progress.toml", progress);
+    let mut game = Campaign::read(&v2("game/game.toml"), &kinds, &mut Files::default()).unwrap();
+    let mut store = Store::new(Some(Folders { config: home.path(""), data: home.path("") }), &kinds);
+    store.open(&mut game);
+    assert_eq!(store.take_reports(), [""; 0]);
+    (home, game)
+}
+
+#[test]
+fn a_games_progress_opens_whole_before_and_after_it_is_migrated() {
+    let (home, from_v2) = opened_with(include_str!("stored/v2/games/well/progress.toml"));
+    let migrated = home.read("boxhop/games/well/progress.toml");
+    assert!(migrated.starts_with("version = 2"), "{migrated}");
+    let (_, again) = opened_with(&migrated);
+    let (_, from_v3) = opened_with(include_str!("stored/v3/games/well/progress.toml"));
+    for game in [from_v2, again, from_v3] {
+        let deaths = game.courses.iter().map(|course| game.progress.won[&course.key].deaths);
+        assert_eq!((Vec::from_iter(deaths), game.progress.won.len()), (vec![0, 3], 2));
+        assert_eq!(game.progress.three_lives["The well"].deaths, 2);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replay_of_format_3_finds_its_level_in_the_home_folder() {
+    let home = common::Home::new();
+    home.write("rim.replay", include_str!("stored/v3/rim.replay"));
+    let ran = common::Ran::from(home.command("replay rim.replay --headless").env("HOME", v2("")).output().unwrap());
+    assert!(ran.ok().out.starts_with("won"));
 }

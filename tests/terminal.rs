@@ -186,6 +186,18 @@ fn without_the_protocol_a_direction_stays_on_until_down_and_r_switches_rewind() 
 }
 
 #[test]
+fn a_run_with_no_press_does_not_replace_a_recording() {
+    let home = Home::new();
+    home.write("level.txt", RUNWAY);
+    home.run("check level.txt --save-replay run.replay").ok();
+    let good = home.read("run.replay");
+    let game = Game::start(&home, "play level.txt --record run.replay", PLAIN);
+    game.shows("@...G");
+    assert!(game.quit().contains("left as it is"));
+    assert_eq!(home.read("run.replay"), good);
+}
+
+#[test]
 fn with_the_protocol_keys_are_held_and_released_as_in_the_window() {
     let (home, game) =
         Game::of_level(&format!("{}.@\n{}", ".\n".repeat(6), "#".repeat(70)), "--record run.replay", PLAIN);

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use super::output::{self, Output};
+use super::output_file::{Output, Overwrite};
 use super::searching::line::{Grade, Line};
 use super::searching::map::Map;
 use super::searching::{Job, Levels};
+use super::{level_list, output};
 use crate::check::{Options, Report, Survey, check, survey};
 use crate::format::{LevelName, Replay, is_same_file};
 use crate::rules::{GameState, Kinds, Problem};
@@ -32,6 +33,8 @@ pub struct Arguments {
     /// Write the winning run of one level
     #[arg(long, value_name = "FILE")]
     save_replay: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 /// What came of a level that could be checked.
@@ -50,24 +53,26 @@ type Outputs = (Option<Output>, Option<Output>);
 /// What there is to say of a level. It may wait for its turn, so it holds the level only if a file is to be written.
 type Done = (Line, Option<(Checked, Outputs)>);
 
-pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
-    let Arguments { levels, save_replay, .. } = arguments;
+pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    arguments.levels.levels = level_list::expand(&arguments.levels.levels, kinds)?;
+    let Arguments { levels, save_replay, .. } = &arguments;
     let (mut worst, one_level) = (Grade::Beatable, save_replay.as_ref().or(levels.map.as_ref()));
     let show = |(line, to_write): Done| {
         worst = worst.max(line.verdict);
         line.print(levels.json.then(|| serde_json::json!(line)), "")?;
         to_write.map_or(Ok(()), |(checked, outputs)| write(checked, outputs))
     };
-    levels.each(kinds, one_level.map(|_| "`--save-replay` and `--map` take"), |job| work(job, arguments), show)?;
+    levels.each(kinds, one_level.map(|_| "`--save-replay` and `--map` take"), |job| work(job, &arguments), show)?;
     Ok(worst.exit_code().into())
 }
 
 fn work(Job { name, level, inputs, options }: Job, arguments: &Arguments) -> Result<Done, Problem> {
-    let (map, replay) = (arguments.levels.map_file(&inputs)?, arguments.save_replay.as_deref());
+    let map = Output::for_map(arguments.levels.map.as_deref(), &inputs, arguments.overwrite)?;
+    let replay = arguments.save_replay.as_deref();
     if let Some(map) = arguments.levels.map.as_deref().filter(|map| replay.is_some_and(|it| is_same_file(it, map))) {
         return Err(Problem::new("the replay and the map need a file each").in_file(map.display()));
     }
-    let outputs = (replay.map(|path| Output::for_replay(path, &inputs)).transpose()?, map);
+    let outputs = (replay.map(|path| Output::for_replay(path, &inputs, arguments.overwrite)).transpose()?, map);
     let (options, began) = (Options { hold: arguments.hold, ..options }, Instant::now());
     let checked = level.map(GameState::new).and_then(|start| {
         let survey = arguments.coins.then(|| survey(&start, &options));

@@ -9,7 +9,8 @@ use glam::{IVec2, ivec2};
 use serde::Serialize;
 
 use super::arguments::LevelArguments;
-use super::output::{self, Output};
+use super::output;
+use super::output_file::{Output, Overwrite};
 use crate::check::{Options, fit, has_goal, in_words};
 use crate::engine::{escaped, one_line, printable};
 use crate::format::edits::{Edit, edited, in_the_style_of};
@@ -39,6 +40,8 @@ pub struct Arguments {
     /// With either, add the least tuning found with which the level is won or, with no goal, got round
     #[arg(long, requires = "legend_text")]
     fit: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 #[derive(Serialize)]
@@ -78,7 +81,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
     if arguments.print_legend {
         return output::print(escaped(legend(&name, arguments.fit, kinds)?.trim_end())).map(|()| ExitCode::SUCCESS);
     } else if arguments.write_legend {
-        return write_legend(&name, arguments.fit, kinds).map(|()| ExitCode::SUCCESS);
+        return write_legend(&name, arguments, kinds).map(|()| ExitCode::SUCCESS);
     }
     let level = name.load(kinds, &mut files)?;
     let reading = Reading::of(&level);
@@ -106,15 +109,16 @@ fn legend(name: &LevelName, fitted: bool, kinds: &Kinds) -> Result<String, Probl
     edited(&text, &Vec::from_iter(changes.into_iter().flatten().map(|(name, value)| Edit::Tuning(name, value))))
 }
 
-fn write_legend(name: &LevelName, fitted: bool, kinds: &Kinds) -> Result<(), Problem> {
+fn write_legend(name: &LevelName, arguments: &Arguments, kinds: &Kinds) -> Result<(), Problem> {
     let path = name.legend_to_write(&Files::default());
     let path =
         path.ok_or_else(|| Problem::new("a built-in level has no legend beside it; name one with `--legend`"))?;
-    let output = Output::new(&path, &Files { paths: vec![name.path.clone()], ..Files::default() })?;
+    let output =
+        Output::new(&path, &Files { paths: vec![name.path.clone()], ..Files::default() }, arguments.overwrite)?;
     let old = if path.exists() { Files::default().bytes(&path)? } else { Vec::new() };
     // The legend that `--legend` names may be yet to be made.
     let name = LevelName { legend: name.legend.clone().filter(|legend| legend.exists()), ..name.clone() };
-    let new = in_the_style_of(&old, &legend(&name, fitted, kinds)?);
+    let new = in_the_style_of(&old, &legend(&name, arguments.fit, kinds)?);
     if new.as_bytes() == old {
         output::note(format!("there is no guess to add to {}", path.display()));
     } else {

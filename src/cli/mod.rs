@@ -5,13 +5,17 @@ mod check;
 mod export;
 mod flock;
 mod inspect;
+mod level_list;
 mod new;
 mod output;
+mod output_file;
 mod play;
 mod playtest;
 mod render;
 mod replay;
+mod saved_replays;
 mod searching;
+mod used_files;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -91,8 +95,8 @@ fn run_with(kinds: Kinds, game: Option<&Bundle>) -> ExitCode {
         None => play::run(&play::Arguments::campaign(cli.screen), &kinds, game),
         Some(Command::Play(arguments)) => play::run(&arguments, &kinds, game),
         Some(Command::New(arguments)) => new::run(&arguments),
-        Some(Command::Check(arguments)) => check::run(&arguments, &kinds),
-        Some(Command::Playtest(arguments)) => playtest::run(&arguments, &kinds),
+        Some(Command::Check(arguments)) => check::run(arguments, &kinds),
+        Some(Command::Playtest(arguments)) => playtest::run(arguments, &kinds),
         Some(Command::Export(arguments)) => export::run(&arguments, &kinds, game),
         Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds, game),
         Some(Command::Render(arguments)) => render::run(&arguments, &kinds, game),

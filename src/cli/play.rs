@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use std::{panic, thread};
 
 use super::arguments::{LevelArguments, ScreenArguments, own_campaign};
-use super::output::{self, Output};
+use super::output;
+use super::output_file::{Output, Overwrite};
 use crate::engine::printable;
 use crate::format::{Bundle, Files, Game, Lack, LevelName};
 use crate::frontend::Host;
@@ -26,6 +27,8 @@ pub struct Arguments {
     reading: LevelArguments,
     #[command(flatten)]
     screen: ScreenArguments,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 impl Arguments {
@@ -49,7 +52,8 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
     if let Some(problem) = trouble.clone().filter(|_| !name.as_ref().is_some_and(lacks_ground)) {
         return Err(problem);
     }
-    let record = arguments.record.as_deref().map(|path| Output::for_replay(path, &files)).transpose()?;
+    let record =
+        arguments.record.as_deref().map(|path| Output::for_replay(path, &files, arguments.overwrite)).transpose()?;
     let show = |title: &str, host| arguments.screen.show(&printable(title), host);
     let shown = match name.zip(level) {
         Some((name, level)) => {
@@ -71,6 +75,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         }),
         None => {
             let campaign = campaign.map_or_else(|| own_campaign(carried, kinds), Ok)?;
+            campaign.notes.iter().for_each(output::note);
             campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
             let (title, host) = (campaign.outline.name.clone(), Host::campaign(campaign, kinds));
             show(&title, game.into_iter().fold(host, |host, path| host.watching(path, &files, read_at, kinds)))
@@ -85,6 +90,9 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         return Err(problem);
     }
     match (record, app.latest_played_run()) {
+        (Some(record), Some(recording)) if !recording.is_played() && record.holds_data() => {
+            output::note("no button was pressed, so the recording that was there is left as it is");
+        }
         (Some(record), Some(recording)) => record.write_replay(&recording.replay())?,
         (Some(_), None) => output::note("no level was played, so nothing was recorded"),
         (None, _) => {}

@@ -1,19 +1,20 @@
 //! `boxhop playtest`.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::output::{self, Output};
+use super::level_list;
+use super::output_file::{Output, Overwrite};
+use super::saved_replays::SavedReplays;
 use super::searching::line::{Grade, Line};
 use super::searching::map::Map;
 use super::searching::{Job, Levels};
 use crate::check::playtest::{EASY, Finding, Fix, Kind, Playtest, Slack, playtest};
 use crate::engine::one_line;
-use crate::format::{Files, LevelName, Replay};
+use crate::format::{Files, LevelName};
 use crate::rules::{self, Buttons, GameState, Kinds, Problem};
 use crate::timeline::Tape;
 
@@ -28,9 +29,11 @@ pub struct Arguments {
     /// Fail a level whose hardest press can be made on fewer ticks in a row than this, up to 31
     #[arg(long, value_name = "TICKS", value_parser = least_slack)]
     slack: Option<u32>,
-    /// Write the run of each finding, and the easiest route, into this folder
+    /// Write the run of each finding, and the easiest route, into this folder, in place of the level's earlier ones
     #[arg(long, value_name = "DIR")]
     save_replays: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 fn least_slack(text: &str) -> Result<u32, String> {
@@ -46,13 +49,14 @@ struct Tested {
     map: Option<Output>,
 }
 
-pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
-    let (levels, mut worst, mut written) = (&arguments.levels, Grade::Beatable, BTreeSet::new());
-    if let Some(folder) = arguments.save_replays.as_deref().filter(|folder| folder.exists() && !folder.is_dir()) {
-        return Err(Problem::new("this is a file; `--save-replays` takes a folder").in_file(folder.display()));
-    }
+pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    arguments.levels.levels = level_list::expand(&arguments.levels.levels, kinds)?;
+    let (levels, mut worst) = (&arguments.levels, Grade::Beatable);
+    let replay_folder = arguments.save_replays.as_deref();
+    let mut replays = replay_folder.map(|folder| SavedReplays::new(folder, arguments.overwrite)).transpose()?;
     let work = |Job { name, level, inputs, options }| {
-        let (map, began) = (levels.map_file(&inputs)?, Instant::now());
+        let map = Output::for_map(levels.map.as_deref(), &inputs, arguments.overwrite)?;
+        let began = Instant::now();
         let found = level.and_then(|level| Ok((playtest(&level, &options)?, GameState::new(level))));
         let line = Line::new(&name, found.as_ref().map(|(found, _)| &found.report), began.elapsed());
         Ok((line, found.ok().map(|(found, start)| Tested { name, start, found, inputs, map })))
@@ -69,7 +73,9 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
                 &tested.as_ref().map_or(String::new(), |it| in_words(it, arguments.slack)),
             )?;
             let Some(tested) = tested else { return Ok(()) };
-            arguments.save_replays.iter().try_for_each(|folder| save_replays(&tested, folder, &mut written))?;
+            if let Some(replays) = &mut replays {
+                replays.save(&tested.name, &tested.start, &tested.found, &tested.inputs)?;
+            }
             let map = || Map::of_playtest(&tested.start, &tested.found).png();
             tested.map.as_ref().map_or(Ok(()), |file| file.write(&map()?))
         },
@@ -139,35 +145,4 @@ fn finding_as_json(Finding { kind, cell, text, tape, start, .. }: &Finding) -> V
         Kind::Dying => {}
     }
     all
-}
-
-/// Two levels may have one name, so each file is numbered on from those that are `written`.
-fn save_replays(
-    Tested { name, start, found, inputs, .. }: &Tested,
-    folder: &Path,
-    written: &mut BTreeSet<String>,
-) -> Result<(), Problem> {
-    let plain = |it: char| if it.is_alphanumeric() || "-_.".contains(it) { it } else { '_' };
-    let stem = name.path.file_stem().unwrap_or_default().to_string_lossy();
-    let stem: String = [&*stem]
-        .into_iter()
-        .chain(name.room.as_deref())
-        .collect::<Vec<_>>()
-        .join("-")
-        .chars()
-        .take(100)
-        .map(plain)
-        .collect();
-    if found.route.is_none() && found.report.tape().is_some() {
-        output::note(format!("{name}: no run was found along the easiest route; `check --save-replay` writes another"));
-    }
-    let runs = found.findings.iter().map(|it| (it.kind.name(), &it.start, &it.tape));
-    for (what, start, tape) in runs.chain(found.route.iter().map(|tape| ("route", start, tape))) {
-        let failed = |cause| Problem::new(format!("can't make this folder: {cause}")).in_file(folder.display());
-        std::fs::create_dir_all(folder).map_err(failed)?;
-        let number = (1..).find(|number| written.insert(format!("{stem}-{number}").to_lowercase())).unwrap_or(1);
-        let path = folder.join(format!("{stem}-{number}-{what}.replay"));
-        Output::for_replay(&path, inputs)?.write_replay(&Replay::record(name, start, tape))?;
-    }
-    Ok(())
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::arguments::LevelArguments;
-use super::output::{self, Output};
+use super::output;
+use super::output_file::{Output, Overwrite};
 use super::replay;
 use crate::engine::{Image, Patches, Viewport};
 use crate::format::{Animation, Bundle, Files, Replay, encode_png};
@@ -38,6 +39,8 @@ pub struct Arguments {
     art: bool,
     #[command(flatten)]
     reading: LevelArguments,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
@@ -53,7 +56,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         }
         Some("png") if arguments.art => {
             let art = name.export(kinds, &mut files)?;
-            let output = Output::new(&arguments.output, &files)?;
+            let output = Output::for_image(&arguments.output, &files, arguments.overwrite)?;
             let image = art.paint().map_err(|problem| problem.in_file(&name))?;
             art.notes.iter().for_each(|note| output::note(format!("{name}: {note}")));
             write_png(&image, &output)?;
@@ -66,7 +69,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
             let level = name.load(kinds, &mut files)?;
             output::mention_notes(&level, &name);
             output::mention_art(&level, &name);
-            let output = Output::new(&arguments.output, &files)?;
+            let output = Output::for_image(&arguments.output, &files, arguments.overwrite)?;
             let (picture, size, scale) = overview(&GameState::new(level));
             write_png(&Image::of(&picture, size, scale), &output)?;
         }
@@ -76,7 +79,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         Some("gif") => {
             let (replay, level) =
                 replay::open(input, arguments.level.as_deref(), &arguments.reading, kinds, carried, &mut files)?;
-            let output = Output::new(&arguments.output, &files)?;
+            let output = Output::for_image(&arguments.output, &files, arguments.overwrite)?;
             let playback = replay.play(level.clone(), |_| {});
             if playback.end.tick() > LONGEST_GIF_TICKS {
                 return refuse("this replay is too long for a GIF; the limit is 10 minutes");

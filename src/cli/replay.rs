@@ -124,6 +124,7 @@ pub fn open(
             cause: format!("{}; if the replay's level has moved, give it with `--level`", problem.cause),
             ..problem
         },
+        false if level.is_none() && flags.legend.is_none() => files.without_private_text(problem, file),
         false => problem,
     })?;
     output::mention_notes(&loaded, &name);

@@ -14,7 +14,8 @@ use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, Source, unknown};
 impl LevelName {
     /// Reads and builds the level. `files` gains each file that it depends on, even when it fails.
     pub fn load(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Level>, Problem> {
-        self.build(self.read(kinds, files), kinds)
+        let level = self.build(self.read(kinds, files), kinds);
+        level.map_err(|problem| self.without_private_text(problem, files))
     }
 
     /// Reads the level without building it.
@@ -89,9 +90,19 @@ impl LevelName {
         read.map_err(|problem| {
             companion(&self.path, files)
                 .filter(|_| Game::find(&self.path, files).is_none())
-                .map_or_else(|| self.minding_its_game(problem, files), mistaken)
+                .map_or_else(|| self.minding_its_game(self.without_private_text(problem, files), files), mistaken)
                 .in_file(self.path.display())
         })
+    }
+
+    /// A game names its levels and their legends. Otherwise the user has, and only a map names further files.
+    fn without_private_text(&self, problem: Problem, files: &Files) -> Problem {
+        let is_in_legend = problem.place.as_ref().is_some_and(|it| Some(&it.source().path) == self.legend.as_ref());
+        match &self.game {
+            Some(InGame::File(game)) => files.without_private_text(problem, game),
+            _ if is_in_legend || !is_editors(&self.path) => problem,
+            _ => files.without_private_text(problem, &self.path),
+        }
     }
 
     /// A name that is unknown may be defined by a game that the level has yet to be added to.

@@ -31,6 +31,22 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// Fails if [`write_atomically`] is sure to, and changes nothing.
+pub fn try_writing(path: &Path) -> io::Result<()> {
+    let path = link_target(&Path::new(".").join(path))?;
+    match path.symlink_metadata() {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
+        _ => named_draft(path.parent().ok_or(io::ErrorKind::IsADirectory)?, |_| Ok(())).map(drop),
+    }
+}
+
+/// Whether the file is marked as read-only, or this user may not write to it. A rename would replace it all the same.
+pub fn is_read_only(path: &Path) -> bool {
+    let Some(file) = path.metadata().ok().filter(fs::Metadata::is_file) else { return false };
+    let is_denied = |cause: io::Error| cause.kind() == io::ErrorKind::PermissionDenied;
+    file.permissions().readonly() || File::options().write(true).open(path).is_err_and(is_denied)
+}
+
 /// Removes what writers that were killed have left in `folder`.
 pub fn remove_dead_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {

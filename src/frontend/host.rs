@@ -76,7 +76,7 @@ impl Host {
             Some(level) => App::of_level(store.preferences(), name.clone(), level.clone(), store.best(level)),
             None => App::of_map(store.preferences(), name.clone()),
         };
-        let mut host = Self::new(app, store, name, kinds, |_| None);
+        let mut host = Self::new(app.with_tune(name.tune(kinds, &mut files.aside())), store, name, kinds, |_| None);
         if !files.paths.is_empty() {
             let (name, kinds) = (name.clone(), kinds.clone());
             watch(move |files| name.load(&kinds, files), News::Reloaded, files, read_at, host.news.0.clone());
@@ -114,7 +114,9 @@ impl Host {
                     Ok(Task::Follow(game)) => store.follow(game),
                     Err(cause) => {
                         is_closing = cause == RecvTimeoutError::Disconnected;
-                        _ = store.retry();
+                        if let Some(progress) = store.retry() {
+                            _ = sender.send(News::Progress(progress));
+                        }
                     }
                 }
             }

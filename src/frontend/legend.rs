@@ -2,7 +2,7 @@
 
 use std::{fs, io};
 
-use super::write_atomically;
+use super::{is_read_only, write_atomically};
 use crate::format::edits::in_the_style_of;
 use crate::format::{Files, LevelName};
 use crate::rules::Kinds;
@@ -22,6 +22,9 @@ fn rewrite(Rewrite { path, before, after }: &Rewrite) -> io::Result<()> {
         path.exists().then(|| Files::default().text(path)).transpose().map_err(|it| io::Error::other(it.cause))?;
     if now.as_ref().map(|source| &source.text) != before.as_ref() {
         return Err(io::Error::other("it has just been changed by something else"));
+    }
+    if is_read_only(path) {
+        return Err(io::Error::other("it is read-only"));
     }
     match after {
         Some(text) => write_atomically(path, in_the_style_of(&fs::read(path).unwrap_or_default(), text).as_bytes()),

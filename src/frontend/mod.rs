@@ -12,7 +12,7 @@ mod watch;
 use std::io;
 
 use crate::engine::Frontend;
-pub(crate) use atomic::write_atomically;
+pub(crate) use atomic::{is_read_only, try_writing, write_atomically};
 pub(crate) use host::Host;
 #[doc(hidden)]
 pub use legend::serve_chart;

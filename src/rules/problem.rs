@@ -49,6 +49,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// The file that it is in.
+    pub(crate) fn source(&self) -> &Source {
+        &self.source
+    }
+
     /// How many bytes into the text it is.
     pub fn offset(&self) -> usize {
         self.offset

@@ -6,7 +6,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use fnv::FnvHasher;
 
-use crate::format::pack::{Pack, Packed};
+use crate::format::pack::{Pack, Packed, trimmed_specs};
 use crate::format::saves::{GameIds, Identity, Progress};
 use crate::format::{Bundle, Files, GAME_FILE, Game, Ghosts, InGame, LevelName, Outline, Replay};
 use crate::rules::{Ability, Kinds, Level, Problem};
@@ -60,7 +60,12 @@ impl Campaign {
 
     /// The one that a program carries.
     pub fn carried(bundle: &Bundle, kinds: &Kinds) -> Result<Self, Problem> {
-        let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::of(bundle.clone()))?;
+        Self::carried_in(&mut Files::of(bundle.clone()), kinds)
+    }
+
+    /// The same, from the `files` of its bundle.
+    pub(crate) fn carried_in(files: &mut Files, kinds: &Kinds) -> Result<Self, Problem> {
+        let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, files)?;
         campaign.courses.iter_mut().for_each(|course| course.name = pathless(&campaign.outline, &course.key, None));
         Ok(campaign)
     }
@@ -88,7 +93,7 @@ impl Campaign {
 
     /// What a page holds of it.
     pub fn pack(&self) -> Result<Vec<u8>, Problem> {
-        let packed = |Course { key, name, world, level, ghost }: &Course| {
+        let packed = |(Course { key, name, world, level, ghost }, spec): (&Course, _)| {
             let mut inputs = Replay::default();
             inputs.tape = ghost.tape.clone();
             let room = name.room.clone().filter(|_| level.terrain().rooms().is_empty());
@@ -97,11 +102,12 @@ impl Campaign {
                 older_keys: self.older_keys_of(key),
                 world: *world,
                 room,
-                spec: level.spec().clone(),
+                spec,
                 proof: inputs.to_string(),
             }
         };
-        Pack { outline: self.outline.clone(), levels: self.courses.iter().map(packed).collect() }.bytes()
+        let specs = trimmed_specs(self.courses.iter().map(|course| &*course.level));
+        Pack { outline: self.outline.clone(), levels: self.courses.iter().zip(specs).map(packed).collect() }.bytes()
     }
 
     /// The same again.

@@ -2,6 +2,7 @@
 
 mod module;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,8 +11,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use flate2::{Compression, write::GzEncoder};
 
-use super::arguments::{LevelArguments, own_campaign};
-use super::output::{self, Output};
+use super::arguments::LevelArguments;
+use super::output;
+use super::output_file::{Output, Overwrite};
 use crate::check::{Options, Verdict, check};
 use crate::engine::one_line;
 use crate::format::{Bundle, Files, Game, Outline, id_of};
@@ -34,6 +36,8 @@ pub struct Arguments {
     own_crate: Option<PathBuf>,
     #[command(flatten)]
     reading: LevelArguments,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
@@ -41,18 +45,41 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
     if !path.extension().is_some_and(|it| ["html", "htm"].iter().any(|end| it.eq_ignore_ascii_case(end))) {
         return Err(Problem::new("the page must end in `.html`").in_file(path.display()));
     }
+    let mut notes = Vec::new();
     let campaign = match arguments.input.as_deref().map(|input| (input, Game::find(input, &files))) {
-        Some((level, None)) => lone(level, &arguments.reading, kinds, &mut files)?,
+        Some((level, None)) => {
+            let campaign = lone(level, &arguments.reading, kinds, &mut files)?;
+            let game_file = files.paths.iter().find(|path| Game::find(path, &files).as_ref() == Some(path));
+            notes.extend(outside_files(game_file.map_or(level, PathBuf::as_path), &files));
+            campaign
+        }
         _ if arguments.reading.are_given() => {
             return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
         }
-        Some((_, Some(game))) => {
-            Game::read(&game, kinds, &mut files)?.prove_coins(kinds, &files)?;
-            Campaign::read(&game, kinds, &mut files)?
+        Some((_, Some(game_file))) => {
+            let game = Game::read(&game_file, kinds, &mut files)?;
+            game.prove_coins(kinds, &files)?;
+            if !game.has_own_id {
+                notes.push(format!(
+                    "{} has no `id`, so a new `name` would hide its players' progress; add `id = \"{}\"`",
+                    game_file.display(),
+                    game.outline.id
+                ));
+            }
+            let campaign = Campaign::read(&game_file, kinds, &mut files)?;
+            notes.extend(outside_files(&game_file, &files));
+            campaign
         }
-        None => own_campaign(carried, kinds)?,
+        None => match carried {
+            Some(bundle) => {
+                files = Files::of(bundle.clone());
+                Campaign::carried_in(&mut files, kinds)?
+            }
+            None => Campaign::build(kinds)?,
+        },
     };
-    let output = Output::new(path, &files)?;
+    let output = Output::for_page(path, &files, arguments.overwrite)?;
+    campaign.notes.iter().chain(&notes).for_each(output::note);
     campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
     campaign.courses.iter().for_each(mention_if_unwinnable);
     let page =
@@ -60,6 +87,17 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
     output.write(page.as_bytes())?;
     output::note(format!("{} is {:.1} MB; send that one file", path.display(), page.len() as f64 / 1e6));
     Ok(ExitCode::SUCCESS)
+}
+
+/// A note for each of the `files` that isn't in the folder of `main_file`. Links are followed.
+fn outside_files(main_file: &Path, files: &Files) -> Vec<String> {
+    let Ok(folder) = Path::new(".").join(main_file).with_file_name(".").canonicalize() else { return Vec::new() };
+    let read = files.paths.iter().filter(|path| path.is_file()).filter_map(|path| path.canonicalize().ok());
+    let outside: BTreeSet<PathBuf> = read.filter(|path| !path.starts_with(&folder)).collect();
+    let note = |path: &PathBuf| {
+        format!("{} is outside the game's folder, and whatever the game uses of it goes into the page", path.display())
+    };
+    outside.iter().map(note).collect()
 }
 
 /// It is exported all the same, since a toy may have no goal.
@@ -77,7 +115,7 @@ fn lone(path: &Path, reading: &LevelArguments, kinds: &Kinds, files: &mut Files)
     let level = name.load(kinds, files)?;
     output::mention_notes(&level, &name);
     let (title, key) = (level.spec().name.clone(), name.key());
-    let outline = Outline { id: id_of(&title), name: title, ..Outline::default() };
+    let outline = Outline { id: id_of(&title), name: title, music: name.tune(kinds, files), ..Outline::default() };
     Ok(Campaign {
         outline,
         courses: vec![Course { key, name, world: 0, level, ghost: Default::default() }],

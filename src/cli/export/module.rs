@@ -50,11 +50,9 @@ pub fn for_kinds(kinds: &Kinds, own_crate: Option<&Path>) -> Result<Vec<u8>, Pro
     let which =
         [if is_an_example { "--example" } else { "--bin" }.into(), program.file_stem().unwrap_or_default().into()];
     output::note(format!("building the page's program from {}", folder.display()));
-    build(
-        &folder.canonicalize().map_err(|cause| Problem::new(cause.to_string()).in_file(folder.display()))?,
-        &which,
-        &cache,
-    )
+    let folder = folder.canonicalize().map_err(|cause| Problem::new(cause.to_string()).in_file(folder.display()))?;
+    require_target(&folder)?;
+    build(&folder, &which, &configured_rustflags(&folder)?, &cache)
 }
 
 fn stock(cache: &Path, failed: impl Fn(io::Error) -> Problem + Copy) -> Result<Vec<u8>, Problem> {
@@ -85,7 +83,9 @@ fn stock(cache: &Path, failed: impl Fn(io::Error) -> Problem + Copy) -> Result<V
     for (path, bytes) in files.iter().map(|(path, bytes)| (source.join(path), bytes)) {
         fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(path, bytes)).map_err(failed)?;
     }
-    let module = build(&source, &["--bin", "boxhop", "--no-default-features", "--locked"].map(OsString::from), cache)?;
+    // The user's own rustflags are for other programs.
+    let module =
+        build(&source, &["--bin", "boxhop", "--no-default-features", "--locked"].map(OsString::from), &[], cache)?;
     write_atomically(&built, &module).map_err(failed).map(|()| module)
 }
 
@@ -97,28 +97,53 @@ fn manifest() -> String {
     manifest.to_string()
 }
 
-/// For the toolchain that is in use in `folder`.
+/// Fails unless the `rustc` that cargo uses in `folder` can build for the page. It may ask rustup to mend that.
 fn require_target(folder: &Path) -> Result<(), Problem> {
-    let asked =
-        Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).current_dir(folder).output();
-    let Ok(asked) = asked else {
-        return Err(Problem::new("`export` needs Rust to build the page's program; install it from https://rustup.rs"));
+    let ask_rustc = |what: &str| {
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+        match rustc.args(["--print", what, "--target", TARGET]).current_dir(folder).output() {
+            Ok(answer) => Ok(PathBuf::from(String::from_utf8_lossy(&answer.stdout).trim())),
+            Err(_) => {
+                Err(Problem::new("`export` needs Rust to build the page's program; install it from https://rustup.rs"))
+            }
+        }
     };
-    if Path::new(String::from_utf8_lossy(&asked.stdout).trim()).is_dir() {
+    if ask_rustc("target-libdir")?.is_dir() {
         return Ok(());
     }
     output::note(format!("fetching Rust's WebAssembly library: rustup target add {TARGET}"));
     let added = Command::new("rustup").args(["target", "add", TARGET]).current_dir(folder).output();
-    added.is_ok_and(|it| it.status.success()).then_some(()).ok_or_else(|| {
-        Problem::new(format!(
-            "`export` needs Rust's WebAssembly library; install it with `rustup target add {TARGET}`, or as your Rust's own `rust-std` package for that target"
-        ))
-    })
+    if ask_rustc("target-libdir")?.is_dir() {
+        return Ok(());
+    }
+    let advice = if added.is_ok_and(|rustup| rustup.status.success()) {
+        format!(
+            "`rustup target add {TARGET}` has installed it, but the `rustc` in use, from {}, isn't rustup's. Put rustup's \
+             folder, such as ~/.cargo/bin, first on PATH, or install that Rust's own `rust-std` package for the target",
+            ask_rustc("sysroot")?.display()
+        )
+    } else {
+        format!(
+            "install it with `rustup target add {TARGET}`, or as your Rust's own `rust-std` package for that target"
+        )
+    };
+    Err(Problem::new(format!("`export` needs Rust's WebAssembly library; {advice}")))
+}
+
+/// The flags that a plain `cargo build` for the page's target would give `rustc` in `folder`.
+fn configured_rustflags(folder: &Path) -> Result<Vec<String>, Problem> {
+    let flags = cargo_config2::Config::load_with_cwd(folder).and_then(|config| config.rustflags(TARGET));
+    match flags {
+        Ok(flags) => Ok(flags.map(|flags| flags.flags).unwrap_or_default()),
+        Err(cause) => Err(Problem::new(format!("can't read cargo's settings: {cause}")).in_file(folder.display())),
+    }
 }
 
 /// The program of the crate in `folder` that is `chosen` by these arguments.
-fn build(folder: &Path, chosen: &[OsString], cache: &Path) -> Result<Vec<u8>, Problem> {
-    require_target(folder)?;
+fn build(folder: &Path, chosen: &[OsString], own_flags: &[String], cache: &Path) -> Result<Vec<u8>, Problem> {
+    let mut flags: Vec<OsString> = own_flags.iter().map(OsString::from).collect();
+    flags.extend(hiding_paths(folder, cache));
+    flags.push("-Ctarget-feature=+simd128".into());
     let mut cargo = Command::new("cargo");
     cargo.args([
         "build",
@@ -131,7 +156,7 @@ fn build(folder: &Path, chosen: &[OsString], cache: &Path) -> Result<Vec<u8>, Pr
         "json-render-diagnostics",
     ]);
     cargo.args(PROFILE.map(|setting| format!("--config=profile.page.{setting}"))).args(chosen);
-    cargo.arg("--target-dir").arg(cache.join("target")).env("CARGO_ENCODED_RUSTFLAGS", hiding_paths(folder, cache));
+    cargo.arg("--target-dir").arg(cache.join("target")).env("CARGO_ENCODED_RUSTFLAGS", flags.join(OsStr::new("\x1f")));
     let built = cargo.current_dir(folder).stderr(Stdio::inherit()).output();
     let built = built.map_err(|cause| Problem::new(format!("`export` needs cargo, and can't run it: {cause}")))?;
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>().map_while(Result::ok);
@@ -141,7 +166,7 @@ fn build(folder: &Path, chosen: &[OsString], cache: &Path) -> Result<Vec<u8>, Pr
 }
 
 /// A panic's message names its source file, and that would say whose machine this is. The last flag that fits counts.
-fn hiding_paths(folder: &Path, cache: &Path) -> OsString {
+fn hiding_paths(folder: &Path, cache: &Path) -> Vec<OsString> {
     let home = env::home_dir();
     let of_cargo = env::var_os("CARGO_HOME").map(PathBuf::from).or(home.as_ref().map(|home| home.join(".cargo")));
     // Each has the name of the registry that it is from.
@@ -154,6 +179,5 @@ fn hiding_paths(folder: &Path, cache: &Path) -> OsString {
     all.extend([folder.into(), env!("CARGO_MANIFEST_DIR").into()]);
     all.sort_by_key(|path| path.as_os_str().len());
     let flag = |path: &PathBuf| [OsString::from("--remap-path-prefix="), path.into(), "=".into()].join(OsStr::new(""));
-    let flags = all.iter().filter(|path| path.parent().is_some()).map(flag).chain(["-Ctarget-feature=+simd128".into()]);
-    Vec::from_iter(flags).join(OsStr::new("\x1f"))
+    all.iter().filter(|path| path.parent().is_some()).map(flag).collect()
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::arguments::LevelArguments;
-use super::output::{self, Output};
+use super::output;
 use crate::check::Options;
 use crate::format::{Files, Game, LevelName, Unread, companion, is_editors, is_same_file};
 use crate::rules::{Kinds, Level, Problem};
@@ -20,9 +20,9 @@ const LEAST_SHARE: usize = 128 * MIB;
 
 #[derive(clap::Args)]
 pub struct Levels {
-    /// Text levels, Tiled maps, LDtk projects, games' folders, or the names of built-in levels
+    /// Text levels, Tiled maps, LDtk projects, games, folders of levels, or the names of built-in levels
     #[arg(value_name = "LEVEL", required = true)]
-    levels: Vec<PathBuf>,
+    pub levels: Vec<PathBuf>,
     #[command(flatten)]
     reading: LevelArguments,
     /// How long to search each level
@@ -141,14 +141,5 @@ impl Levels {
 
     fn no_files_yet(&self) -> Files {
         Files { skips_pixels: self.map.is_none(), ..Files::default() }
-    }
-
-    /// The file for `--map`. It is refused before any search.
-    pub fn map_file(&self, inputs: &Files) -> Result<Option<Output>, Problem> {
-        let output = |map: &PathBuf| match map.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
-            true => Output::new(map, inputs),
-            false => Err(Problem::new("the map must end in `.png`").in_file(map.display())),
-        };
-        self.map.as_ref().map(output).transpose()
     }
 }

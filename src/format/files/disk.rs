@@ -30,6 +30,10 @@ impl Storage for Disk {
         path.canonicalize().ok()
     }
 
+    fn home_folder(&self) -> Option<PathBuf> {
+        std::env::home_dir()
+    }
+
     /// By way of the links through which the shell came there.
     fn working_folder(&self) -> PathBuf {
         let working = Path::new(".").canonicalize().unwrap_or_default();

@@ -3,6 +3,7 @@
 mod bundle;
 mod disk;
 mod paths;
+mod private;
 mod storage;
 
 use std::io::{self, Read};

@@ -46,6 +46,36 @@ impl Files {
         names
     }
 
+    /// How a file at `from` that may be sent to others names `target`. The way from outside the home folder into it
+    /// would hold the user's name, so that begins with `~`.
+    pub(crate) fn shareable(&self, target: &Path, from: &Path) -> PathBuf {
+        let way = self.relative(target, from);
+        let Some(home) = self.storage().home_folder() else { return way };
+        let homes = [self.identity(&home), home];
+        let within_home = |path: &Path| {
+            let spellings = [self.as_typed(path), self.storage().in_real_folder(path)];
+            spellings
+                .iter()
+                .find_map(|path| homes.iter().find_map(|home| path.strip_prefix(home).ok()))
+                .map(PathBuf::from)
+        };
+        let names_home = homes.iter().any(|home| way.iter().any(|part| Some(part) == home.file_name()));
+        let climbs = way.has_root() || way.starts_with("..");
+        match within_home(target) {
+            Some(rest) if names_home && (climbs || within_home(from).is_none()) => Path::new("~").join(rest),
+            _ => way,
+        }
+    }
+
+    /// The file that the one at `from` means by a [`shareable`](Self::shareable) path.
+    pub(crate) fn resolve_shareable(&self, path: &Path, from: &Path) -> PathBuf {
+        let beside = from.with_file_name(path);
+        match (path.strip_prefix("~"), self.storage().home_folder()) {
+            (Ok(rest), Some(home)) if !self.has(&beside) => home.join(rest),
+            _ => beside,
+        }
+    }
+
     /// The way to `target` from the folder of the file `from`. It keeps the links in `target` if it can.
     pub(crate) fn relative(&self, target: &Path, from: &Path) -> PathBuf {
         let way =

@@ -18,6 +18,11 @@ pub trait Storage {
     /// Where relative paths lead from, as the user would spell it.
     fn working_folder(&self) -> PathBuf;
 
+    /// The user's, if there is one here.
+    fn home_folder(&self) -> Option<PathBuf> {
+        None
+    }
+
     /// `path` in the folder where it really is. The file needn't be there.
     fn in_real_folder(&self, path: &Path) -> PathBuf {
         let folder = Path::new(".").join(path).with_file_name("");

@@ -139,7 +139,7 @@ impl Game {
         let (coins, place) = (price.unwrap_or(0.0) as u32, coins.map(|it| it.place.clone()));
         let tune =
             |it: &Entry| Tune::parse(&files.text_of("tune", &files.linked_in_any_case(path, it.text()?), &it.place)?);
-        let music = music.map(tune).transpose()?;
+        let music = music.map(tune).transpose().map_err(|problem| files.without_private_text(problem, path))?;
         self.outline.worlds.push(World { name: words(name)?, coins, place, music });
 
         let levels = levels.filter(|it| !it.items().is_empty()).ok_or_else(|| missing("`levels`"))?;
@@ -177,14 +177,17 @@ impl Game {
 }
 
 impl LevelName {
-    /// The tune of this level's world, if a game lists it.
-    pub(crate) fn tune(&self, kinds: &Kinds) -> Option<Tune> {
-        let (mut files, path) = match &self.game {
-            _ if self.is_built_in => (Files::of(Bundle::built_in()), GAME_FILE.into()),
-            Some(InGame::File(path)) => (Files::default(), path.clone()),
-            _ => (Files::default(), Game::listing(&self.path, &Files::default())?),
+    /// The tune of this level's world, if a game lists it. `files` gains the game's tunes.
+    pub(crate) fn tune(&self, kinds: &Kinds, files: &mut Files) -> Option<Tune> {
+        let (files, path) = match &self.game {
+            _ if self.is_built_in => (&mut Files::of(Bundle::built_in()), GAME_FILE.into()),
+            Some(InGame::File(path)) => (files, path.clone()),
+            _ => {
+                let path = Game::listing(&self.path, files)?;
+                (files, path)
+            }
         };
-        let game = Game::read(&path, kinds, &mut files).ok()?;
+        let game = Game::read(&path, kinds, files).ok()?;
         let identity = files.identity(&self.path);
         let is_this_file = |listed: &&Listed| match self.is_built_in {
             true => listed.name.key() == Self::new(&self.path).key(),
@@ -257,4 +260,24 @@ pub(crate) fn id_of(name: &str) -> String {
     let in_numbers = || name.chars().map(|it| format!("{:x}", u32::from(it))).collect();
     let id = if words.is_empty() { in_numbers() } else { words.join("-") };
     id.chars().take(LONGEST_ID).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_alone_has_the_tune_of_its_world() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+        write("tune.toml", "[[voice]]\nnotes = 'A4'");
+        ["quiet.txt", "loud.txt", "unlisted.txt"].iter().for_each(|name| write(name, "@G\n##"));
+        let world = |name: &str| format!("[[world]]\nname = '{name}'\nlevels = ['{name}.txt']\n");
+        write(GAME_FILE, &format!("name = 'Mine'\n{}{}music = 'tune.toml'", world("quiet"), world("loud")));
+
+        let has_tune = |name: LevelName| name.tune(&crate::kinds::built_in(), &mut Files::default()).is_some();
+        let files = ["quiet.txt", "loud.txt", "unlisted.txt"].map(|name| LevelName::new(folder.path().join(name)));
+        assert_eq!(files.map(has_tune), [false, true, false]);
+        assert_eq!(["first-steps", "Roots", "sandbox"].map(LevelName::of_built_in).map(has_tune), [true, true, false]);
+    }
 }

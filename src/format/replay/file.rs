@@ -10,7 +10,7 @@ impl Replay {
     /// Reads a replay file.
     pub fn read(path: &Path, files: &mut Files) -> Result<Self, Problem> {
         let replay = syntax::parse(&files.text_or_pipe(path)?)?;
-        Ok(replay.with_paths(|relative| path.with_file_name(relative)))
+        Ok(replay.with_paths(|named| files.resolve_shareable(named, path)))
     }
 
     /// Whether the file at `path` is a replay that holds at least one line.
@@ -18,17 +18,20 @@ impl Replay {
         files.has_file(path) && Self::read(path, &mut files.aside()).is_ok_and(|replay| replay != Self::default())
     }
 
-    /// Whether the file at `path` is a replay that boxhop wrote. Anything else may be a user's only copy.
-    pub(crate) fn is_recording_at(path: &Path, files: &Files) -> bool {
-        files.has_file(path) && Self::read(path, &mut files.aside()).is_ok_and(|replay| replay.is_recording)
+    /// The file at `path`, if it is a replay that boxhop wrote. Anything else may be a user's only copy.
+    pub(crate) fn recording_at(path: &Path, files: &Files) -> Option<Self> {
+        if !files.has_file(path) {
+            return None;
+        }
+        Self::read(path, &mut files.aside()).ok().filter(|replay| replay.is_recording)
     }
 
     /// The text of a replay file at `path`, which names the level and the legend in use. Its paths lead from there, so
-    /// they can all be moved together.
+    /// they can all be moved together, or else from the home folder.
     pub fn text_for(&self, path: &Path, files: &Files) -> String {
         let mut replay = self.clone();
         replay.level.iter_mut().for_each(|level| level.legend = level.legend_in_use(files));
-        replay.with_paths(|target| files.relative(target, path)).to_string()
+        replay.with_paths(|target| files.shareable(target, path)).to_string()
     }
 
     /// Whether `text` is a replay in a later format than this version can read.

@@ -9,8 +9,9 @@ use super::Replay;
 use crate::format::{Extent, InGame, LevelName, level_name::may_be_project, toml_tree::in_quotes};
 use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
 
-/// The second has joined rooms and games. A replay that needs neither is written in the first.
-pub const FORMAT_VERSION: u32 = 2;
+/// The second has joined rooms and games, and the third has paths that begin with `~`. A replay is written in the
+/// earliest that can hold it.
+pub const FORMAT_VERSION: u32 = 3;
 const LONGEST_LINE: usize = 64 << 10;
 
 impl FromStr for Replay {
@@ -148,15 +149,26 @@ fn uncommented(line: &str) -> &str {
     line.split('#').next().unwrap_or(line)
 }
 
+/// The earliest version of the format that can name `level`.
+fn version_for(level: &LevelName) -> u32 {
+    let game_file = if let Some(InGame::File(path)) = &level.game { Some(path) } else { None };
+    if [Some(&level.path), level.legend.as_ref(), game_file].into_iter().flatten().any(|path| path.starts_with("~")) {
+        3
+    } else if level.game.is_some() || may_be_project(&level.path) && level.extent.joins(level.room.is_some()) {
+        2
+    } else {
+        1
+    }
+}
+
 impl fmt::Display for Replay {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let portable = |path: &Path| match path.to_str() {
             Some(text) => in_quotes(&text.replace(std::path::MAIN_SEPARATOR, "/")),
             None => format!("{:?}", path.as_os_str().as_encoded_bytes()),
         };
-        let joins = |it: &LevelName| may_be_project(&it.path) && it.extent.joins(it.room.is_some());
-        let is_first = !self.level.as_ref().is_some_and(|it| it.game.is_some() || joins(it));
-        writeln!(out, "boxhop replay {}", if is_first { 1 } else { FORMAT_VERSION })?;
+        let version = self.level.as_ref().map_or(1, version_for);
+        writeln!(out, "boxhop replay {version}")?;
         self.rules.iter().try_for_each(|rules| writeln!(out, "rules {rules}"))?;
         if let Some(level) = &self.level {
             match &level.game {
@@ -173,7 +185,7 @@ impl fmt::Display for Replay {
             level.legend.iter().try_for_each(|legend| writeln!(out, "legend {}", portable(legend)))?;
             let key = if level.extent == Extent::Joined { "from" } else { "room" };
             level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", in_quotes(room)))?;
-            if level.extent == Extent::Alone && !is_first {
+            if level.extent == Extent::Alone && version > 1 {
                 writeln!(out, "alone")?;
             }
         }

@@ -56,6 +56,21 @@ impl ArtLayer {
         Self { parallax, is_in_front: false, pictures, repeats, squares, large }
     }
 
+    /// From back to front.
+    pub fn pictures(&self) -> &[Placed] {
+        &self.pictures
+    }
+
+    /// The same layer, with other pictures.
+    pub fn with_pictures(&self, pictures: Vec<Placed>) -> Self {
+        Self { is_in_front: self.is_in_front, ..Self::new(pictures, self.repeats, self.parallax) }
+    }
+
+    /// Whether each picture is only ever seen in its own box.
+    pub fn is_fixed(&self) -> bool {
+        !self.drifts() && !self.repeats.any()
+    }
+
     /// Whether it moves against the level.
     pub fn drifts(&self) -> bool {
         self.parallax != Parallax::NONE

@@ -1,11 +1,14 @@
 //! A game as an exported page holds it: its levels as they were read, and not their files, which may hold comments,
 //! rooms that aren't used and paths of the author's machine. Only the same source reads it, so it has no version.
 
+mod trim;
+
 use serde::{Deserialize, Serialize};
 
 use super::Outline;
 use crate::engine::shared;
 use crate::rules::{LevelSpec, Problem};
+pub use trim::trimmed_specs;
 
 #[derive(Serialize, Deserialize)]
 pub struct Pack {
