@@ -1,11 +1,13 @@
 //! Reads and writes what users keep in files: levels, editors' maps, legends, replays and images.
 
+mod animations;
 mod companion;
 #[doc(hidden)]
 pub mod edits;
 mod files;
 mod game;
 mod gif;
+mod image;
 mod legend;
 mod level_name;
 mod load;
@@ -23,6 +25,8 @@ mod slope;
 mod sprites;
 mod suggestions;
 mod text;
+mod text_hints;
+mod toml_hints;
 mod toml_tree;
 mod tune;
 

@@ -7,15 +7,10 @@ use png::{BitDepth, ColorType, Decoder, Encoder, Reader, Transformations};
 
 use crate::engine::{Color, Image};
 
-/// The width and height, from the header alone.
-pub fn png_size(bytes: &[u8]) -> Result<UVec2, String> {
-    Ok(open(bytes)?.info().size().into())
-}
-
 fn open(bytes: &[u8]) -> Result<Reader<Cursor<&[u8]>>, String> {
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::normalize_to_color8() | Transformations::ALPHA);
-    decoder.read_info().map_err(|cause| format!("it isn't a PNG ({cause})"))
+    decoder.read_info().map_err(damaged)
 }
 
 pub fn decode_png(bytes: &[u8], admit: Admit) -> Result<Image, String> {

@@ -7,10 +7,10 @@ use std::{ops::Range, sync::Arc};
 use glam::{IVec2, ivec2};
 
 use super::legend::{self, Role, Selector, glyphs};
+use super::text_hints::{self, FENCE};
 use super::{Files, marks::no_rooms, settings::Settings, slope::Slope, suggestions::Suggestion, toml_tree};
 use crate::rules::{Area, Kind, Kinds, LevelSpec, Problem, Source, TILE, Terrain, Thing, Tile};
 
-const FENCE: &str = "+++";
 const GLYPHS: [(char, &str); 11] = [
     ('.', "empty"),
     (' ', "empty"),
@@ -108,7 +108,11 @@ fn split(source: &Arc<Source>) -> Result<(Range<usize>, &str), Problem> {
         end += line.len();
         (end - line.len()..end, line.trim())
     });
-    let Some((opening, FENCE)) = lines.find(|(_, line)| !line.is_empty()) else { return Ok((0..0, text)) };
+    let Some((opening, _)) = lines.find(|&(_, line)| line == FENCE) else { return Ok((0..0, text)) };
+    let above = &text[..opening.start];
+    if !above.trim().is_empty() && !text_hints::are_comments(above) {
+        return Ok((0..0, text));
+    }
     match lines.find(|&(_, line)| line == FENCE) {
         Some((closing, _)) => Ok((opening.end..closing.start, &text[closing.end..])),
         None => {
@@ -121,6 +125,9 @@ fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kind
     if grid.is_empty() {
         return Err(Problem::new("there is no grid; the smallest level is an `@` above a `#`"));
     }
+    if let Some((comment, cause)) = text_hints::comment_of_glyphs(grid) {
+        return Err(Problem::new(cause).at(source.place_of(comment)));
+    }
     let mut spec = LevelSpec::new(&source.stem(), Terrain::new(width(grid), rows(grid).count())?);
 
     let (roles, mut materials) = (roles(settings, kinds), BTreeMap::new());
@@ -128,7 +135,7 @@ fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kind
     for (row, line) in rows(grid).enumerate() {
         for (column, (offset, glyph)) in glyphs(line).enumerate() {
             let (cell, place) = (ivec2(column as i32, row as i32), || source.place_of(&line[offset..]));
-            match roles.get(&glyph).ok_or_else(|| unknown_glyph(glyph, line, &roles).at(place()))? {
+            match roles.get(&glyph).ok_or_else(|| unknown_glyph(glyph, line, offset, &roles).at(place()))? {
                 Role::Tile(tile) => spec.terrain.set(cell, *tile),
                 Role::Slope(slope) if !settings.is_stepped => {
                     slopes.push((cell, *slope));
@@ -218,12 +225,9 @@ fn roles(settings: &Settings, kinds: &Kinds) -> BTreeMap<char, Role> {
     usual.chain(slopes).chain(own).collect()
 }
 
-fn unknown_glyph(glyph: char, line: &str, roles: &BTreeMap<char, Role>) -> Problem {
-    if glyph == '\t' {
-        return Problem::new("a tab in the grid has no one width; write empty cells as dots");
-    }
-    if line.trim() == FENCE || line.contains(" = ") {
-        return Problem::new("settings must come first in the file, between two `+++` lines");
+fn unknown_glyph(glyph: char, line: &str, offset: usize, roles: &BTreeMap<char, Role>) -> Problem {
+    if let Some(cause) = text_hints::cause_of_unknown_glyph(line, offset) {
+        return Problem::new(cause);
     }
     let known: Vec<String> = roles.keys().filter(|&&glyph| glyph != ' ').map(char::to_string).collect();
     let code = if glyph.is_ascii_graphic() { String::new() } else { format!(" (U+{:04X})", u32::from(glyph)) };

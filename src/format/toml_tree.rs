@@ -5,6 +5,7 @@ use std::{ops::Range, sync::Arc};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use super::toml_hints;
 use crate::engine::escaped;
 use crate::rules::{Place, Problem, Source, Value, unknown};
 
@@ -43,29 +44,18 @@ pub fn parse_span(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>
     }
     let table = DeTable::parse(&source.text[span.clone()]).map_err(|error| {
         let place = place(error.span().unwrap_or(0..0));
-        let hint = hint(error.message(), source.text.split_at(place.offset()));
+        let (before, after) = source.text.split_at(place.offset());
+        let hint = toml_hints::hint(before, after).map_or(String::new(), |hint| format!("; {hint}"));
         Problem::new(format!("bad TOML: {}{hint}", error.message())).at(place)
     })?;
-    Ok(entries(table.get_ref(), &place))
-}
-
-/// What was likely meant, given the parser's `message` and the text `before` the mistake and from `there` on.
-fn hint(message: &str, (before, there): (&str, &str)) -> &'static str {
-    let is_pasted = there.starts_with('\u{a0}') || before.rsplit('\n').next().is_some_and(|it| it.contains('\u{a0}'));
-    match message {
-        _ if is_pasted => "; the line has a no-break space, so type a plain one",
-        _ if message.contains("unquoted key") => "; put a sign or a selector in quotes",
-        _ if message.contains("escape") => "; in a path, part folders with `/`",
-        _ if there.starts_with(['“', '”', '‘', '’', '„']) => "; use straight quotes",
-        "duplicate key" if there.starts_with("world]") || there.starts_with("voice]") => {
-            "; put each in double brackets"
-        }
-        _ if ["True", "False", "TRUE", "FALSE"].iter().any(|word| there.starts_with(word)) => "; type it in lower case",
-        _ if there.starts_with(',') && before.ends_with(|it: char| it.is_ascii_digit()) => "; a fraction takes a `.`",
-        // A word that begins as `true` or `inf` does is taken for a slip in that.
-        _ if message.starts_with("invalid") && there.starts_with(char::is_alphabetic) => "; put text in quotes",
-        _ => "",
+    let has_hash_key = |legend: &Spanned<DeValue>| legend.get_ref().get("#").is_some();
+    if !table.get_ref().get("legend").is_some_and(has_hash_key)
+        && let Some(line) = toml_hints::unquoted_hash_key(&source.text[span.clone()])
+    {
+        let cause = "`#` begins a comment, so this line does nothing; for the glyph, write `\"#\"` in quotes";
+        return Err(Problem::new(cause).at(source.place_of(line)));
     }
+    Ok(entries(table.get_ref(), &place))
 }
 
 /// The entry of each of `keys`. Any other is no known `what`.

@@ -1,7 +1,9 @@
 //! The one way to a level's files, whether they are on the disk or in a bundle.
 
 mod bundle;
+mod cache;
 mod disk;
+mod mistaken;
 mod paths;
 mod private;
 mod storage;
@@ -12,7 +14,9 @@ use std::sync::Arc;
 
 use crate::rules::{Place, Problem, Source};
 pub use bundle::{Bundle, built_in_levels};
+use cache::Cache;
 pub use disk::is_same_file;
+pub use mistaken::placeholder;
 use storage::{Found, Storage};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -27,6 +31,10 @@ pub struct Files {
     pub skips_pixels: bool,
     /// Read in place of the disk.
     pub(crate) bundle: Option<Bundle>,
+    /// The note for each image of a map that couldn't be read.
+    pub(crate) unread_images: Vec<String>,
+    /// Without one, every file is read each time that it is asked for.
+    pub(crate) cache: Option<Arc<Cache>>,
 }
 
 impl Files {
@@ -65,7 +73,7 @@ impl Files {
 
     /// The same files, for a look at some that the level doesn't depend on.
     pub(crate) fn aside(&self) -> Self {
-        Self { paths: Vec::new(), skips_pixels: self.skips_pixels, bundle: self.bundle.clone() }
+        Self { skips_pixels: self.skips_pixels, bundle: self.bundle.clone(), cache: self.cache.clone(), ..Self::default() }
     }
 
     /// Whether there is a file, a folder or anything else at `path`.
@@ -115,8 +123,15 @@ impl Files {
 }
 
 fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Problem> {
+    if let Some(cause) = placeholder(bytes).or_else(|| mistaken::document(bytes)) {
+        return Err(Problem::new(cause).in_file(path.display()));
+    }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let source = Source::new(path, &text);
+    if let Some(offset) = mistaken::merge_conflict(&source.text) {
+        let cause = "this is an unresolved merge conflict; keep one version, and delete the lines that mark it";
+        return Err(Problem::new(cause).at(source.at(offset)));
+    }
     match source.text.find(if malformed { '\u{fffd}' } else { '\0' }) {
         None => Ok(source),
         Some(offset) => {

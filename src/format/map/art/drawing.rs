@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glam::{BVec2, DAffine2, DVec2, Vec4};
 
-use super::blend::Blend;
+use crate::format::image::blend::Blend;
 use crate::engine::{Color, Cut};
 use crate::format::map::model::bounds;
 

@@ -1,8 +1,6 @@
 //! A map's own art. Each editor's reader yields one neutral [`Drawing`]. `paint` makes an image of that, `staging`
 //! makes art of it that can be shown, and `dressing` fits that to the level.
 
-mod blend;
-mod colors;
 mod cover;
 mod drawing;
 mod dressing;

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2, Vec4, uvec2};
 
-use super::blend::Blend;
-use super::colors::{from_shares, to_shares};
+use crate::format::image::blend::Blend;
+use crate::format::image::colors::{from_shares, to_shares};
 use super::drawing::{Drawing, DrawnLayer, Frame, Sprite};
 use crate::engine::{CENTRE, Image};
 use crate::format::map::limits::Quota;

@@ -6,9 +6,10 @@ use std::rc::Rc;
 use glam::{DAffine2, DVec2, Vec2Swizzles, Vec4, bvec2, dvec2};
 use rustc_hash::FxHashMap;
 
-use super::colors::{CLEAR, fading, to_shares};
+use crate::format::image::colors::{CLEAR, fading, to_shares};
 use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
-use super::{blend::Blend, images::Gallery};
+use super::images::Gallery;
+use crate::format::image::blend::Blend;
 use crate::engine::Cut;
 use crate::format::Files;
 use crate::format::map::editors::node::Node;

@@ -7,7 +7,7 @@ use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 use glam::{BVec2, DVec2, Vec4, bvec2};
 use rustc_hash::FxHashMap;
 
-use super::colors::{CLEAR, fading};
+use crate::format::image::colors::{CLEAR, fading};
 use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
 use super::images::Gallery;
 use crate::engine::{Cut, Image};

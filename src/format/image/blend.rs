@@ -21,6 +21,11 @@ pub enum Blend {
     SoftLight,
     Difference,
     Exclusion,
+    /// Only Aseprite has this and the next.
+    #[serde(skip)]
+    Subtract,
+    #[serde(skip)]
+    Divide,
 }
 
 impl Blend {
@@ -63,6 +68,8 @@ impl Blend {
                 back + (2.0 * front - 1.0) * (lit - back)
             }
             Self::Difference => (front - back).abs(),
+            Self::Subtract => (back - front).max(0.0),
+            Self::Divide => (back / front.max(f32::EPSILON)).min(1.0),
             Self::Exclusion => front + back - 2.0 * front * back,
         }
     }
