@@ -2,6 +2,8 @@
 
 #[path = "maps/folder.rs"]
 mod folder;
+#[path = "formats/typed.rs"]
+mod typed;
 
 use std::fs::File;
 

@@ -20,7 +20,11 @@ pub enum Role {
 pub enum Selector {
     Glyph(char),
     Object(String),
+    /// By its tileset's name and its id there.
+    TileOf(String, u32),
     Tile(u32),
+    /// By its layer's name and its value there.
+    IntGridOf(String, u32),
     IntGrid(u32),
     Class(String),
     Name(String),
@@ -78,8 +82,14 @@ impl Selector {
         let (sort, name) = key.split_once(':')?;
         Some(match (Self::fold(sort).as_str(), name.split_once('=')) {
             ("object", _) => Self::Object(Self::fold(name)),
-            ("tile", _) => Self::Tile(name.trim().parse().ok()?),
-            ("intgrid", _) => Self::IntGrid(name.trim().parse().ok()?),
+            ("tile", _) => match name.rsplit_once('/') {
+                Some((tileset, id)) => Self::TileOf(Self::fold(tileset), id.trim().parse().ok()?),
+                None => Self::Tile(name.trim().parse().ok()?),
+            },
+            ("intgrid", _) => match name.rsplit_once('/') {
+                Some((layer, value)) => Self::IntGridOf(Self::fold(layer), value.trim().parse().ok()?),
+                None => Self::IntGrid(name.trim().parse().ok()?),
+            },
             ("class", _) => Self::Class(Self::fold(name)),
             ("name", _) => Self::Name(Self::fold(name)),
             ("layer", _) => Self::Layer(Self::fold(name)),
@@ -133,8 +143,8 @@ pub fn parse(table: &Entry, kinds: &Kinds, right_section: fn(&str) -> Option<Str
 }
 
 fn not_a_key(key: &str) -> String {
-    let forms = "one glyph, layer:NAME, class:NAME, name:NAME, prop:NAME, prop:NAME=VALUE, object:ID, intgrid:NUMBER \
-                 or tile:NUMBER";
+    let forms = "one glyph, layer:NAME, class:NAME, name:NAME, prop:NAME, prop:NAME=VALUE, object:ID, intgrid:NUMBER, \
+                 intgrid:LAYER/NUMBER, tile:NUMBER or tile:TILESET/NUMBER";
     format!("the legend key `{key}` must be {forms}")
 }
 

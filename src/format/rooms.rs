@@ -76,7 +76,7 @@ impl LevelName {
         let (names, reader) = (opened.project.names(), opened.reader(self, kinds));
         let mut starts =
             Vec::from_iter((0..names.len()).filter(|&it| !reader.lacks_start(&opened.project, it, &files)));
-        starts.extend(starts.is_empty().then_some(0));
+        starts.extend(starts.is_empty().then(|| opened.project.first_room(&files)));
         // For each room, once that is known, whether it is joined to others.
         let (mut are_joined, mut levels) = (vec![None; names.len()], Vec::new());
         for index in starts {
@@ -99,8 +99,11 @@ impl LevelName {
                 .push(Unread { name: Self { room, extent, ..self.clone() }, room: Ok(Some((opened.clone(), index))) });
         }
         let is_taken = |index| are_joined[index] == Some(true) || levels.iter().any(|it| it.index() == Some(index));
-        let passed_over =
-            (0..names.len()).filter(|&index| !is_taken(index)).map(|index| names[index].clone()).collect();
+        let is_missing = |index| opened.project.missing_file(index, &files).is_some();
+        let passed_over = (0..names.len())
+            .filter(|&index| !is_taken(index) && !is_missing(index))
+            .map(|index| names[index].clone())
+            .collect();
         Rooms { levels, passed_over }
     }
 }

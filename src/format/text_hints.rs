@@ -73,9 +73,15 @@ fn has_a_word(text: &str) -> bool {
 fn is_prose(text: &str) -> bool {
     let text = text.trim_start_matches(['#', '/', ';', '-']).trim();
     let letters = text.chars().filter(|letter| letter.is_alphanumeric()).count();
-    has_a_word(text) && letters >= 3 && letters * 2 > text.chars().count() && !text.contains("..") && !text.contains('#')
+    has_a_word(text)
+        && letters >= 3
+        && letters * 2 > text.chars().count()
+        && !text.contains("..")
+        && !text.contains('#')
 }
 
 fn is_a_name(text: &str) -> bool {
-    text.len() > 2 && text.chars().all(|letter| letter.is_ascii_lowercase() || "_.".contains(letter)) && has_a_word(text)
+    text.len() > 2
+        && text.chars().all(|letter| letter.is_ascii_lowercase() || "_.".contains(letter))
+        && has_a_word(text)
 }

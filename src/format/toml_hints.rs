@@ -28,7 +28,7 @@ pub fn hint(before: &str, after: &str) -> Option<String> {
         let advice = "a fraction takes a `.`, and a list goes in square brackets";
         return Some(if is_fraction || right.trim() != "," { advice } else { NO_ENDING }.into());
     }
-    if !left.contains('=') {
+    if !left.contains('=') || line.trim_start().starts_with('=') {
         return key_hint(line.trim()).map(String::from);
     }
     value_hint(value)

@@ -3,7 +3,7 @@
 //! It polls each file by its path. A system's events follow a folder, not a path, so they go astray when a folder above
 //! is renamed or a link is pointed elsewhere; and many mounts send none.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
@@ -26,7 +26,7 @@ const SETTLE: (Duration, usize) = (Duration::from_millis(20), 6);
 const COARSEST_TICK: Duration = Duration::from_millis(2100);
 
 /// Does the `read` again at each save, and sends that `as_news` until nobody listens. It was first done from `files`, no
-/// earlier than `read_at`.
+/// earlier than `read_at`. What was made of the files that haven't changed is used again.
 pub fn watch<T: 'static>(
     read: impl Fn(&mut Files) -> Result<T, Problem> + Send + 'static,
     as_news: fn(Result<T, Problem>) -> News,
@@ -35,11 +35,12 @@ pub fn watch<T: 'static>(
     news: Sender<News>,
 ) {
     let paths = files.paths.iter().cloned().collect();
+    let shared = Files { cache: files.cache.clone(), ..Files::default() }.with_cache();
     thread::spawn(move || {
         let mut watcher = Watcher::new(paths, read_at);
         loop {
-            watcher.wait_for_save();
-            let mut files = Files::default();
+            shared.forget(&watcher.wait_for_save());
+            let mut files = shared.aside();
             let outcome = read(&mut files);
             watcher.follow(files.paths, outcome.is_ok());
             if news.send(as_news(outcome)).is_err() {
@@ -50,58 +51,87 @@ pub fn watch<T: 'static>(
 }
 
 struct Watcher {
-    paths: BTreeSet<PathBuf>,
-    stamps: Vec<Option<Stamp>>,
-    /// Until then the stamps aren't to be trusted, and the files themselves are read.
+    files: BTreeMap<PathBuf, Watched>,
+}
+
+struct Watched {
+    stamp: Option<Stamp>,
+    /// Until then the stamp isn't to be trusted, and the file itself is read.
     doubt_until: Option<Instant>,
-    /// Each file that could be read just before the level last was, and a hash of it.
-    contents: Vec<(PathBuf, u64)>,
+    /// Of what it held just before the level was last read, if it could be read.
+    hash: Option<u64>,
+}
+
+impl Watched {
+    fn new(path: &Path, hash: Option<u64>) -> Self {
+        Self { stamp: stamp(path), doubt_until: Some(Instant::now() + COARSEST_TICK), hash }
+    }
 }
 
 impl Watcher {
     fn new(paths: BTreeSet<PathBuf>, read_at: SystemTime) -> Self {
-        let mut contents = contents(&paths);
-        let stamps = stamps(&paths);
-        if stamps.iter().flatten().any(|stamp| stamp.modified.is_some_and(|time| time > read_at)) {
-            // It was saved while it was being read.
-            contents.clear();
+        let mut files = BTreeMap::new();
+        for path in paths {
+            let mut file = Watched::new(&path, hash(&path));
+            if file.stamp.as_ref().and_then(|stamp| stamp.modified).is_some_and(|time| time > read_at) {
+                // It was saved while it was being read.
+                file.hash = None;
+            }
+            files.insert(path, file);
         }
-        Self { paths, stamps, doubt_until: Some(Instant::now() + COARSEST_TICK), contents }
+        Self { files }
     }
 
-    fn wait_for_save(&mut self) {
+    /// Gives the files that have changed.
+    fn wait_for_save(&mut self) -> BTreeSet<PathBuf> {
         loop {
             let began = Instant::now();
-            if self.sees_save() {
-                return;
+            let changed = self.changed_files();
+            if !changed.is_empty() {
+                return changed;
             }
             thread::sleep((began.elapsed() * REST_PER_LOOK).clamp(POLL, Duration::from_secs(1)));
         }
     }
 
-    /// Whether the files hold something new. A save of the same bytes is none.
-    fn sees_save(&mut self) -> bool {
+    /// The files that hold something new. Only those whose stamps are in doubt are read.
+    fn changed_files(&mut self) -> BTreeSet<PathBuf> {
+        let began = Instant::now();
         self.restamp();
-        let Some(doubt_until) = self.doubt_until else { return false };
-        self.doubt_until = (Instant::now() < doubt_until).then_some(doubt_until);
-        if contents(&self.paths) == self.contents {
-            return false;
-        }
-        for _ in 0..SETTLE.1 {
-            thread::sleep(SETTLE.0);
-            if !self.restamp() {
-                break;
+        let mut changed = BTreeSet::new();
+        if self.in_doubt().any(|(path, file)| hash(path) != file.hash) {
+            for _ in 0..SETTLE.1 {
+                thread::sleep(SETTLE.0);
+                if !self.restamp() {
+                    break;
+                }
+            }
+            for (path, file) in self.in_doubt() {
+                let new_hash = hash(path);
+                if new_hash != file.hash {
+                    file.hash = new_hash;
+                    changed.insert(path.clone());
+                }
             }
         }
-        let before = std::mem::replace(&mut self.contents, contents(&self.paths));
-        before != self.contents
+        for (_, file) in self.in_doubt() {
+            file.doubt_until = file.doubt_until.filter(|&until| began < until);
+        }
+        changed
+    }
+
+    fn in_doubt(&mut self) -> impl Iterator<Item = (&PathBuf, &mut Watched)> {
+        self.files.iter_mut().filter(|(_, file)| file.doubt_until.is_some())
     }
 
     /// Says whether any stamp has changed.
     fn restamp(&mut self) -> bool {
-        let has_changed = std::mem::replace(&mut self.stamps, stamps(&self.paths)) != self.stamps;
-        if has_changed {
-            self.doubt_until = Some(Instant::now() + COARSEST_TICK);
+        let mut has_changed = false;
+        for (path, file) in &mut self.files {
+            if stamp(path) != file.stamp {
+                *file = Watched::new(path, file.hash);
+                has_changed = true;
+            }
         }
         has_changed
     }
@@ -109,11 +139,13 @@ impl Watcher {
     /// A broken level may not name all its files, so those already known stay watched. One that is new may have been
     /// saved since it was read, and so counts as a save.
     fn follow(&mut self, paths: Vec<PathBuf>, are_all: bool) {
+        let paths = BTreeSet::from_iter(paths);
         if are_all {
-            self.paths.clear();
+            self.files.retain(|path, _| paths.contains(path));
         }
-        self.paths.extend(paths);
-        self.contents.retain(|(path, _)| self.paths.contains(path));
+        for path in paths {
+            self.files.entry(path).or_insert_with_key(|path| Watched::new(path, None));
+        }
     }
 }
 
@@ -142,16 +174,14 @@ fn identity(file: &Metadata) -> Identity {
     file.created().ok()
 }
 
-fn stamps(paths: &BTreeSet<PathBuf>) -> Vec<Option<Stamp>> {
-    let stamp =
-        |file: Metadata| Stamp { length: file.len(), modified: file.modified().ok(), identity: identity(&file) };
-    paths.iter().map(|path| path.metadata().ok().filter(Metadata::is_file).map(stamp)).collect()
+fn stamp(path: &Path) -> Option<Stamp> {
+    let file = path.metadata().ok().filter(Metadata::is_file)?;
+    Some(Stamp { length: file.len(), modified: file.modified().ok(), identity: identity(&file) })
 }
 
-fn contents(paths: &BTreeSet<PathBuf>) -> Vec<(PathBuf, u64)> {
-    let hash = |path: &Path| Files::default().bytes(path).ok().map(|bytes| FxBuildHasher.hash_one(bytes));
-    // A pipe can't be read twice.
-    paths.iter().filter(|path| path.is_file()).filter_map(|path| Some((path.clone(), hash(path)?))).collect()
+/// There is none for a pipe, which can't be read twice.
+fn hash(path: &Path) -> Option<u64> {
+    Files::default().bytes(path).ok().map(|bytes| FxBuildHasher.hash_one(bytes))
 }
 
 #[cfg(test)]
@@ -160,12 +190,24 @@ mod tests {
 
     use super::*;
 
+    impl Watcher {
+        fn sees_save(&mut self) -> bool {
+            !self.changed_files().is_empty()
+        }
+
+        /// As if no file had been saved for a long time.
+        fn trust_the_stamps(&mut self) {
+            self.in_doubt().for_each(|(_, file)| file.doubt_until = None);
+        }
+    }
+
     /// Watches `top/middle/level.txt`, which has been quiet for long.
     fn quiet() -> (tempfile::TempDir, PathBuf, Watcher) {
         let folder = tempfile::tempdir().unwrap();
         let level = folder.path().join("top/middle/level.txt");
         save(&level, "one");
-        let watcher = Watcher { doubt_until: None, ..Watcher::new([level.clone()].into(), SystemTime::now()) };
+        let mut watcher = Watcher::new([level.clone()].into(), SystemTime::now());
+        watcher.trust_the_stamps();
         (folder, level, watcher)
     }
 
@@ -188,12 +230,25 @@ mod tests {
     }
 
     #[test]
+    fn a_save_reads_and_reports_only_the_file_that_changed() {
+        let (_folder, level, _) = quiet();
+        let other = level.with_file_name("other.txt");
+        save(&other, "other");
+        let mut watcher = Watcher::new([level.clone(), other.clone()].into(), SystemTime::now());
+        watcher.trust_the_stamps();
+        // If the other file were read, it would now seem to have changed.
+        watcher.files.get_mut(&other).unwrap().hash = None;
+        save(&level, "three");
+        assert_eq!(watcher.changed_files(), [level].into());
+    }
+
+    #[test]
     fn a_second_save_that_leaves_the_same_stamp_is_seen() {
         let (_folder, level, mut watcher) = quiet();
         save(&level, "three");
         assert!(watcher.sees_save());
         save(&level, "seven");
-        watcher.stamps = stamps(&watcher.paths);
+        watcher.files.get_mut(&level).unwrap().stamp = stamp(&level);
         assert!(watcher.sees_save());
     }
 
@@ -204,7 +259,7 @@ mod tests {
             save(&level.with_extension("new"), text);
             set_modified(&level.with_extension("new"), SystemTime::UNIX_EPOCH);
             fs::rename(level.with_extension("new"), &level).unwrap();
-            watcher.doubt_until = None;
+            watcher.trust_the_stamps();
             assert!(watcher.sees_save(), "{text}");
         }
     }

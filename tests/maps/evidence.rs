@@ -82,8 +82,7 @@ fn the_layer_that_he_stands_on_is_the_ground() {
 fn but_not_where_words_or_a_legend_have_found_it() {
     let picture = drawn(r#"name="main""#, "...2.. ...2.. ...2.. 222222");
     assert_eq!(terrain(&[picture.clone(), drawn(r#"name="Collisions""#, FLOOR)], ""), BARE);
-    let ledge = drawn(r#"name="ledge""#, ".....1 ...... ...... ......");
-    assert_eq!(terrain(&[picture, ledge], "'layer:ledge' = 'solid'"), ".....# ...... ...... ......");
+    assert_eq!(terrain(&[picture, drawn(r#"name="mask""#, FLOOR)], "'layer:mask' = 'solid'"), BARE);
 }
 
 #[test]

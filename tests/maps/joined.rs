@@ -256,7 +256,7 @@ fn a_worlds_pattern_places_the_maps_that_it_matches() {
 #[test]
 fn a_worlds_mistakes_are_named() {
     let folder = maps(["a.tmx", "c.tmx"]);
-    assert_refused(folder.load("all.world", format!("{:#}", world())), &["all.world:4", "b.tmx"]);
+    assert_refused(Folder::new().load("all.world", format!("{:#}", world())), &["all.world:4", "b.tmx"]);
     assert_refused(folder.load("all.world", r#"{"type": "world", "maps": []}"#), &["no maps"]);
     assert_refused(folder.load("all.world", r#"{"patterns": [{"regexp": "a"}]}"#), &["two groups"]);
     let many = Vec::from_iter((0..2_001).map(|x| json!({"fileName": format!("{x}.tmx"), "x": x, "y": 0})));

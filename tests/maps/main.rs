@@ -8,6 +8,7 @@ mod player;
 
 mod art;
 mod bundles;
+mod classes;
 mod correcting;
 mod doubts;
 mod evidence;
@@ -16,6 +17,7 @@ mod folder;
 mod infinite;
 mod inspect;
 mod joined;
+mod keys;
 mod kinds;
 mod ldtk;
 mod legends;
@@ -24,7 +26,9 @@ mod namesakes;
 mod roles;
 mod shapes;
 mod slopes;
+mod tile_shapes;
 mod tiled;
+mod worlds;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

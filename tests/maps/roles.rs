@@ -60,7 +60,7 @@ fn a_false_solid_word_vetoes_a_guess_but_not_a_key() {
 
 #[test]
 fn platforms_are_solid_until_a_word_or_key_makes_something_else_so() {
-    let shaped = r#"<tileset firstgid="1"><tile id="1"><objectgroup><object/></objectgroup></tile></tileset>"#;
+    let shaped = r#"<tileset firstgid="1"><tile id="1"><objectgroup><object width="1" height="1"/></objectgroup></tile></tileset>"#;
     let body = format!("{shaped}{}{}", tile_layer("Platforms", "1,0,0,0,0,0"), tile_layer("x", "0,2,1,0,0,0"));
     assert!(grid(&read(&body, "").unwrap()).ends_with("##...."));
     assert!(grid(&read(&body, "'layer:x' = 'solid'").unwrap()).ends_with("=##..."));

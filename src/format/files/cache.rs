@@ -120,9 +120,10 @@ impl Files {
     pub(crate) fn cached<T: Any + Send + Sync, E>(
         &mut self,
         path: &Path,
+        variant: &str,
         read: impl FnOnce(&mut Self) -> Result<Arc<T>, E>,
     ) -> Result<Arc<T>, E> {
-        let value = self.shared(path, "", read)?;
+        let value = self.shared(path, variant, read)?;
         if let Some(cache) = &self.cache {
             let kept: Arc<Value> = value.clone();
             let recent = &mut cache.entries().recent;

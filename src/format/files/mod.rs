@@ -73,7 +73,12 @@ impl Files {
 
     /// The same files, for a look at some that the level doesn't depend on.
     pub(crate) fn aside(&self) -> Self {
-        Self { skips_pixels: self.skips_pixels, bundle: self.bundle.clone(), cache: self.cache.clone(), ..Self::default() }
+        Self {
+            skips_pixels: self.skips_pixels,
+            bundle: self.bundle.clone(),
+            cache: self.cache.clone(),
+            ..Self::default()
+        }
     }
 
     /// Whether there is a file, a folder or anything else at `path`.

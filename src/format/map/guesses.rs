@@ -18,7 +18,7 @@ pub fn suggestions(map: &Map, decided: &Decisions, legend: &Legend, kinds: &Kind
     let followed = |decision: &&Decision| decision.reason != Reason::Path;
     for (layer, decisions) in map.layers.iter().zip(decided) {
         for decision in decisions.iter().filter(followed).filter(|it| !matches!(it.reason, Reason::Key(_))) {
-            let key = key_for(layer, decision);
+            let key = key_for(map, layer, decision);
             let Some(selector) = Selector::parse(&key).filter(|it| !legend.contains_key(it)) else { continue };
             if offered.insert(selector.clone()) {
                 let (role, is_active) = (decision.role.name(), is_safe(&selector, decision));

@@ -2,9 +2,9 @@
 
 use glam::{DVec2, IVec2, dvec2, ivec2};
 
-use super::model::{Block, Map, Object, tidy};
+use super::model::{Block, Layer, Map, Object, tidy};
 use super::roles;
-use super::roles::decision::{Decision, Reason};
+use super::roles::decision::{Decision, Decisions, Reason};
 use crate::check::{Envelope, Start};
 use crate::format::legend::Legend;
 use crate::rules::{
@@ -16,22 +16,42 @@ const UNKNOWN_LIFT: i32 = 64 * TILE;
 
 /// `map`, grown if it is infinite to hold its chunks wherever their layers' offsets put them, and every object that
 /// has a part in play.
-pub fn enclosed(mut map: Map, legend: &Legend, kinds: &Kinds) -> Result<Map, Problem> {
-    let Some(origin) = map.origin else { return Ok(map) };
-    let decided = roles::decide(&map, legend, kinds);
-    let plays = |it: &&Decision| it.reason == Reason::Path || !["empty", "decor"].contains(&it.role.name());
-    let objects = decided.iter().flatten().filter(plays).filter_map(|decision| decision.piece.object.as_ref());
-    let blocks = map.layers.iter().flat_map(|layer| &layer.blocks);
-    let boxes = objects.map(cells_of_object).chain(blocks.map(cells_of_block));
-    let Some((min, max)) = boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))) else { return Ok(map) };
+pub fn enclosed(map: Map, legend: &Legend, kinds: &Kinds) -> Result<Map, Problem> {
+    if map.origin.is_none() {
+        return Ok(map);
+    }
+    let blocks = map.layers.iter().flat_map(|layer| &layer.blocks).map(cells_of_block);
+    match around(objects_in_play(&roles::decide(&map, legend, kinds)).chain(blocks)) {
+        Some((min, max)) => reframed(map, min, max),
+        None => Ok(map),
+    }
+}
 
+/// The top left and bottom right of the cells of an infinite map that aren't blank padding.
+pub fn drawn_cells(map: &Map, decided: &Decisions) -> Option<(DVec2, DVec2)> {
+    let near = map.layers.iter().filter(|layer| !layer.has_parallax);
+    let tiles = near.flat_map(Layer::cells).map(|(_, min, max)| ((min - 0.5).ceil(), (max - 0.5).ceil()));
+    around(objects_in_play(decided).chain(tiles))
+}
+
+/// An infinite `map`, whose terrain is now the cells from `min` up to `max`.
+pub fn reframed(mut map: Map, min: DVec2, max: DVec2) -> Result<Map, Problem> {
     map.terrain = Terrain::new((max - min).x as usize, (max - min).y as usize)?;
-    map.origin = Some(origin + min);
+    map.origin = map.origin.map(|origin| origin + min);
     for layer in &mut map.layers {
         let points = layer.pieces.iter_mut().filter_map(|piece| piece.object.as_mut()).flat_map(|it| &mut it.points);
         points.chain(layer.blocks.iter_mut().map(|block| &mut block.corner)).for_each(|point| *point -= min);
     }
     Ok(map)
+}
+
+fn objects_in_play(decided: &Decisions) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let plays = |it: &&Decision| it.reason == Reason::Path || !["empty", "decor"].contains(&it.role.name());
+    decided.iter().flatten().filter(plays).filter_map(|decision| decision.piece.object.as_ref()).map(cells_of_object)
+}
+
+fn around(boxes: impl Iterator<Item = (DVec2, DVec2)>) -> Option<(DVec2, DVec2)> {
+    boxes.reduce(|(min, max), (other_min, other_max)| (min.min(other_min), max.max(other_max)))
 }
 
 fn cells_of_object(object: &Object) -> (DVec2, DVec2) {

@@ -1,19 +1,23 @@
 //! Finds the rooms that he can go between, and makes one map of them. Roles are then given over the whole, so that a key
 //! in one room opens a door in another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{DVec2, I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
+use super::editors::project::Project;
 use super::model::{Item, Joined, Layer, Map, Position};
+use super::padding::{Cells, Footprint, cut_to_a_seam};
 use super::roles::{self, evidence};
-use super::{limits::Quota, wording::quoted};
+use super::{infinite, limits::Quota, wording::quoted};
 use crate::format::settings::Settings;
-use crate::rules::{Kinds, MAX_ROOMS, Problem, Terrain, Tile};
+use crate::rules::{Kinds, MAX_ROOMS, MAX_SIDE, Problem, Terrain, Tile};
 
 /// Rooms may share so many columns or rows at their seam. Those that share more lie on top of each other.
 const OVERLAP: i64 = 2;
+/// Past so many maps that can't be read, the world is refused, wherever they lie.
+const MOST_UNREAD: usize = 16;
 
 /// The rooms that touch one, or touch those, and so on. That one is first.
 pub struct Group {
@@ -26,86 +30,129 @@ pub struct Group {
 
 struct Member {
     map: Map,
-    /// In cells, from the first room's corner.
-    corner: I64Vec2,
+    /// In cells, from the first room's position.
+    footprint: Footprint,
+    /// Where the top left cell of its map is, which is outside its footprint if padding was cut there.
+    map_corner: I64Vec2,
     solids: Terrain,
-    /// Whether it has a start and a goal.
-    is_a_level: bool,
+    has_start: bool,
+    has_goal: bool,
 }
 
 impl Member {
-    fn end(&self) -> I64Vec2 {
-        self.corner + I64Vec2::from(self.map.terrain.size())
+    /// `anchor` is where its world puts it, in cells.
+    fn new(map: Map, anchor: DVec2, settings: &Settings, kinds: &Kinds) -> Self {
+        let decided = roles::decide(&map, &settings.legend, kinds);
+        let has = |role| decided.iter().flatten().any(|it| it.role.name() == role);
+        let marks = settings.in_rooms(&[&map.name]);
+        let has_start = has("start") || marks.has_start();
+        let has_goal = has("goal") || marks.has_goal();
+
+        let rounded = |cell: DVec2| cell.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).round().as_i64vec2();
+        let map_corner = rounded(anchor + map.origin.unwrap_or_default());
+        let whole = Cells { min: map_corner, end: map_corner + I64Vec2::from(map.terrain.size()) };
+        let drawn = match map.origin.and_then(|_| infinite::drawn_cells(&map, &decided)) {
+            Some((min, max)) => Cells { min: map_corner + rounded(min), end: map_corner + rounded(max) },
+            None => whole,
+        };
+        let footprint = Footprint { whole, drawn, anchor: rounded(anchor) };
+        Self { solids: evidence::solid_cells(&map, &decided, kinds), map, footprint, map_corner, has_start, has_goal }
     }
 
-    /// How far they overlap along each axis: 0 at an edge that they share, and less across a gap.
-    fn overlap(&self, other: &Self) -> I64Vec2 {
-        self.end().min(other.end()) - self.corner.max(other.corner)
+    fn cells(&self) -> Cells {
+        self.footprint.whole
     }
 
-    fn touches(&self, other: &Self) -> bool {
-        self.overlap(other).min_element() >= 0 && self.overlap(other).max_element() > 0
+    fn touches(&self, other: Cells) -> bool {
+        let overlap = self.cells().overlap(other);
+        overlap.min_element() >= 0 && overlap.max_element() > 0
     }
 
     fn is_under(&self, other: &Self) -> bool {
-        self.overlap(other).min_element() > OVERLAP || self.corner == other.corner
+        self.cells().overlap(other.cells()).min_element() > OVERLAP || self.cells().min == other.cells().min
     }
 
     fn is_open(&self, cell: I64Vec2) -> bool {
-        let cell = (cell - self.corner).as_ivec2();
-        self.solids.has(cell) && self.solids.get(cell) != Tile::Solid
+        let is_inside = cell.cmpge(self.cells().min).all() && cell.cmplt(self.cells().end).all();
+        is_inside && self.solids.get((cell - self.map_corner).as_ivec2()) != Tile::Solid
     }
 
     /// Whether an open cell of each lies side by side with, or on, one of the other, which it touches.
     fn opens_on(&self, other: &Self) -> bool {
-        let (first, end) = (self.corner.max(other.corner - 1), self.end().min(other.end() + 1));
+        let first = self.cells().min.max(other.cells().min - 1);
+        let end = self.cells().end.min(other.cells().end + 1);
         let mut cells = (first.y..end.y).flat_map(|row| (first.x..end.x).map(move |column| I64Vec2::new(column, row)));
         let sides = [I64Vec2::X, I64Vec2::NEG_X, I64Vec2::Y, I64Vec2::NEG_Y];
         cells.any(|cell| self.is_open(cell) && sides.iter().any(|&side| other.is_open(cell + side)))
     }
+
+    /// Whether two neighbours in a linear layout belong to one level. There, a goal ends a level and a start begins one.
+    fn is_in_one_level_with(&self, other: &Self) -> bool {
+        let is_earlier = self.map_corner.element_sum() < other.map_corner.element_sum();
+        let (earlier, later) = if is_earlier { (self, other) } else { (other, self) };
+        !earlier.has_goal && !later.has_start
+    }
+
+    /// Its map, without the padding that was cut.
+    fn into_map(self) -> Result<Map, Problem> {
+        let Cells { min, end } = self.cells();
+        if end - min == I64Vec2::from(self.map.terrain.size()) {
+            return Ok(self.map);
+        }
+        infinite::reframed(self.map, (min - self.map_corner).as_dvec2(), (end - self.map_corner).as_dvec2())
+    }
 }
 
 impl Group {
-    /// That of the room at the index `first`, which has been read as `map`. `read_room` reads any other.
+    /// That of the room at the index `first`, which has been read as `map`. `read_room` reads any other, and gives
+    /// nothing if its file is missing.
     pub fn of(
         (first, map): (usize, Map),
-        positions: &[Position],
+        project: &Project,
         settings: &Settings,
         kinds: &Kinds,
-        mut read_room: impl FnMut(usize) -> Result<Map, Problem>,
+        mut read_room: impl FnMut(usize) -> Result<Option<Map>, Problem>,
     ) -> Result<Self, Problem> {
         let (cell, wanted) = (map.cell, settings.joins_rooms);
+        let positions = project.positions();
+        let anchor = |index: usize| (positions[index].corner - positions[first].corner) / cell;
         let mut objects = Quota::OBJECTS;
         let mut member = |index: usize, map: Map| {
             objects.spend(map.layers.iter().flat_map(|it| &it.pieces).filter(|it| it.object.is_some()).count())?;
-            let decided = roles::decide(&map, &settings.legend, kinds);
-            let has = |role| decided.iter().flatten().any(|it| it.role.name() == role);
-            let marks = settings.in_rooms(&[&map.name]);
-            let is_a_level = (has("start") || marks.has_start()) && (has("goal") || marks.has_goal());
-            let corner = (positions[index].corner - positions[first].corner) / cell + map.origin.unwrap_or_default();
-            let corner = corner.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).round().as_i64vec2();
-            Ok::<_, Problem>(Member { corner, solids: evidence::solid_cells(&map, &decided, kinds), is_a_level, map })
+            Ok::<_, Problem>(Member::new(map, anchor(index), settings, kinds))
         };
-        let may_touch = |one: usize, other: usize| {
-            let (one, other) = (&positions[one], &positions[other]);
-            let is_near = |(size, others): (DVec2, DVec2)| {
-                let overlap = (one.corner + size).min(other.corner + others) - one.corner.max(other.corner);
-                overlap.cmpge(-cell).all()
-            };
-            one.plane == other.plane && one.size.zip(other.size).is_none_or(is_near)
-        };
-        let (rooms, notes) = (vec![member(first, map)?], BTreeSet::new());
-        let mut group = Group { indices: vec![first], is_joined: false, rooms, notes };
         let mut left: Vec<usize> = (0..positions.len()).filter(|&it| it != first && wanted != Some(false)).collect();
-        let (mut read, mut next) = (FxHashMap::<usize, Member>::default(), 0);
+
+        // A Tiled map's true size is known only once it is read, so all of them are read first.
+        let mut read = BTreeMap::from([(first, member(first, map)?)]);
+        let mut unread = Vec::new();
+        for &index in left.iter().filter(|&&index| positions[index].size.is_none()) {
+            match read_room(index) {
+                Ok(Some(map)) => _ = read.insert(index, member(index, map)?),
+                Ok(None) => {}
+                Err(problem) if unread.len() == MOST_UNREAD => return Err(problem),
+                Err(problem) => unread.push((index, problem)),
+            }
+        }
+        cut_padding(read.values_mut().collect());
+
+        let rooms = Vec::from_iter(read.remove(&first));
+        let mut group = Group { indices: vec![first], is_joined: false, rooms, notes: BTreeSet::new() };
+        let mut next = 0;
         // So many are refused as a level, or else are apart, so there is no need to find the rest.
         while let Some(&from) = group.indices.get(next).filter(|_| group.rooms.len() <= MAX_ROOMS) {
             for index in std::mem::take(&mut left) {
-                if may_touch(from, index) && !read.contains_key(&index) {
-                    read.insert(index, member(index, read_room(index)?)?);
+                if are_near(&positions[from], &positions[index], cell)
+                    && !read.contains_key(&index)
+                    && let Some(map) = read_room(index)?
+                {
+                    read.insert(index, member(index, map)?);
                 }
                 let here = &group.rooms[next];
-                let leads_on = |it: &&Member| here.touches(it) && (wanted == Some(true) || here.opens_on(it));
+                let is_usual = |room: &Member| {
+                    here.opens_on(room) && (!positions[index].is_in_a_row || here.is_in_one_level_with(room))
+                };
+                let leads_on = |room: &&Member| here.touches(room.cells()) && (wanted == Some(true) || is_usual(room));
                 let Some(room) = read.get(&index).filter(leads_on) else {
                     left.push(index);
                     continue;
@@ -122,7 +169,21 @@ impl Group {
             }
             next += 1;
         }
-        group.is_joined = group.rooms.len() > 1 && wanted.unwrap_or(!group.rooms.iter().all(|it| it.is_a_level));
+
+        // A map that can't be read stops only a level that it may be a part of.
+        for (index, problem) in unread {
+            let size = positions[index].listed_size.map_or(DVec2::splat(MAX_SIDE as f64), |size| size / cell);
+            let [min, end] = [anchor(index), anchor(index) + size].map(|corner| corner.round().as_i64vec2());
+            if group.rooms.iter().any(|room| room.touches(Cells { min, end })) {
+                return Err(problem);
+            }
+            group.notes.insert(format!("{} is left out: {}", quoted(&project.names()[index]), problem.cause));
+        }
+        let are_levels = group.rooms.iter().all(|room| room.has_start && room.has_goal);
+        // A linear layout is usually a list of separate levels, unless a start and a goal show that they are one.
+        let is_a_list = positions[first].is_in_a_row
+            && !(group.rooms.iter().any(|room| room.has_start) && group.rooms.iter().any(|room| room.has_goal));
+        group.is_joined = group.rooms.len() > 1 && wanted.unwrap_or(!are_levels && !is_a_list);
         Ok(group)
     }
 
@@ -133,8 +194,8 @@ impl Group {
             first.notes.extend(self.notes);
             return Ok(first);
         }
-        let min = self.rooms.iter().map(|it| it.corner).fold(I64Vec2::MAX, I64Vec2::min);
-        let size = self.rooms.iter().map(Member::end).fold(min, I64Vec2::max) - min;
+        let min = self.rooms.iter().map(|it| it.cells().min).fold(I64Vec2::MAX, I64Vec2::min);
+        let size = self.rooms.iter().map(|it| it.cells().end).fold(min, I64Vec2::max) - min;
         let terrain = Terrain::new(size.x as usize, size.y as usize).map_err(|problem| Problem {
             cause: format!("with its rooms joined, {}; `rooms = \"apart\"` keeps them apart", problem.cause),
             ..problem
@@ -143,7 +204,9 @@ impl Group {
         let notes = self.rooms.iter().flat_map(|it| it.map.notes.clone()).chain(self.notes).collect::<BTreeSet<_>>();
         let mut whole = Map { notes: notes.into_iter().collect(), is_room: true, ..blank };
         let mut numbers = FxHashMap::default();
-        for Member { map, corner, .. } in self.rooms {
+        for room in self.rooms {
+            let corner = room.cells().min;
+            let map = room.into_map()?;
             let (corner, mut counts) = ((corner - min).as_ivec2(), FxHashMap::<String, usize>::default());
             let add = |layer: &Layer| {
                 let count = counts.entry(likeness(layer)).and_modify(|count| *count += 1).or_default();
@@ -157,6 +220,21 @@ impl Group {
             whole.rooms.push(Joined { map, corner, layers });
         }
         Ok(whole)
+    }
+}
+
+/// Whether two rooms whose sizes are known without reading them may touch.
+fn are_near(one: &Position, other: &Position, cell: DVec2) -> bool {
+    let (Some(size), Some(other_size)) = (one.size, other.size) else { return false };
+    let overlap = (one.corner + size).min(other.corner + other_size) - one.corner.max(other.corner);
+    one.plane == other.plane && overlap.cmpge(-cell).all()
+}
+
+fn cut_padding(mut rooms: Vec<&mut Member>) {
+    while let Some(room) = rooms.pop() {
+        for other in rooms.iter_mut().filter(|other| room.map.origin.is_some() || other.map.origin.is_some()) {
+            cut_to_a_seam(&mut other.footprint, &mut room.footprint, OVERLAP);
+        }
     }
 }
 

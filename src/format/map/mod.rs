@@ -2,7 +2,7 @@
 //!
 //! 1. `editors` reads Tiled's or LDtk's files to one neutral map, the `model`.
 //! 2. `roles` decides what each piece of that is.
-//! 3. `infinite` gives it edges if it has none, and `joining` makes one map of the rooms that touch.
+//! 3. `infinite` gives it edges if it has none, and `joining` makes one map of the rooms that touch, less their `padding`.
 //! 4. `level` lays the terrain, places the things, and notes what was guessed.
 //! 5. `art` reads the map's pictures, and fits them to the level.
 //!
@@ -18,6 +18,7 @@ mod joining;
 mod level;
 mod limits;
 mod model;
+mod padding;
 mod reader;
 mod roles;
 mod wording;

@@ -1,6 +1,6 @@
 //! What any editor's map holds, before anything in it has a role. Lengths are in cells.
 
-use std::{ops::Range, sync::Arc};
+use std::{ops::Range, path::PathBuf, sync::Arc};
 
 use glam::{DAffine2, DVec2, IVec2, dvec2};
 use rustc_hash::FxHashMap;
@@ -22,13 +22,20 @@ pub struct Map {
     pub origin: Option<DVec2>,
     /// A cell's size in the editor's pixels.
     pub cell: DVec2,
-    /// The file that it was read from, and its span there if it is a room of an LDtk project.
+    /// The file that it was read from, and its place there if it is a room of an LDtk project.
     pub source: Arc<Source>,
-    pub span: Option<Range<usize>>,
+    pub span: Option<RoomSpan>,
     /// Whether it is of a file that holds rooms.
     pub is_room: bool,
     /// Those that it was joined from, if any. The start's is first.
     pub rooms: Vec<Joined>,
+}
+
+/// Where the text of a room is in its LDtk project, and that of the project's definitions.
+#[derive(Clone)]
+pub struct RoomSpan {
+    pub room: Range<usize>,
+    pub definitions: Option<Range<usize>>,
 }
 
 /// A room as it was before it was joined to others.
@@ -92,12 +99,16 @@ pub struct Piece {
     pub tile_class: String,
     pub name: String,
     pub properties: Vec<Property>,
-    pub tile: Option<u32>,
+    pub tile: Option<TileId>,
     pub int_grid: Option<u32>,
-    /// Whether its tile has collision shapes.
-    pub collides: bool,
-    /// Those of them that are more than a point, as if the tile were 1 x 1.
+    /// The name of its layer, if it is an IntGrid value.
+    pub int_grid_layer: String,
+    /// Its tile's collision shapes, as if the tile were 1 x 1. A point is no shape.
     pub outlines: Arc<[(Form, Vec<DVec2>)]>,
+    /// What those shapes are called, if anything.
+    pub shape_label: Option<Arc<ShapeLabel>>,
+    /// A tile whose shapes have different labels is one piece for each label. This is set in all but the first.
+    pub is_extra_shape: bool,
     /// Puts those in its cell or its box, which is taken to be 1 x 1, with the tile's flips, size and offset.
     pub frame: DAffine2,
     /// Of its tile, or else its box.
@@ -107,6 +118,35 @@ pub struct Piece {
     /// How many cells hold it; 1 for an object.
     pub count: usize,
     pub object: Option<Object>,
+}
+
+/// Which tile a piece is.
+#[derive(Clone)]
+pub struct TileId {
+    /// What the key `tile:NUMBER` calls it: Tiled's global id, or LDtk's id. It has none if, in its world, that number
+    /// means another tile.
+    pub number: Option<u32>,
+    pub tileset: Arc<TilesetId>,
+    /// Its id in the tileset.
+    pub local: u32,
+}
+
+/// Which tileset a tile is from, whichever map uses it.
+#[derive(Default, PartialEq, Eq)]
+pub struct TilesetId {
+    /// What the key `tile:TILESET/ID` calls it. It may be empty.
+    pub name: String,
+    /// Tells apart tilesets of one name: where its image really is, or else its own file.
+    pub file: Option<PathBuf>,
+}
+
+/// The class, the name and the properties of a tile's collision shape.
+pub struct ShapeLabel {
+    pub class: String,
+    pub name: String,
+    pub properties: Vec<Property>,
+    /// Whether the tile also has shapes with another label, or with none.
+    pub has_others: bool,
 }
 
 #[derive(Clone)]
@@ -163,7 +203,7 @@ impl Layer {
 
     /// How many tiles, cells or objects it holds.
     pub fn count(&self) -> usize {
-        self.pieces.iter().map(|piece| piece.count).sum()
+        self.pieces.iter().filter(|piece| !piece.is_extra_shape).map(|piece| piece.count).sum()
     }
 
     /// Each cell of its blocks that holds a piece: the piece's index, and the cell's top left and bottom right.
@@ -187,12 +227,36 @@ impl Layer {
         Ok(())
     }
 
+    /// Adds another `piece` in every cell of the piece at the index that goes with it.
+    pub fn stack(&mut self, extras: Vec<(usize, Piece)>, quota: &mut Quota) -> Result<(), Problem> {
+        if extras.is_empty() {
+            return Ok(());
+        }
+        let mut stacked = vec![Vec::new(); self.pieces.len() + 1];
+        for (under, piece) in extras {
+            self.add(Piece { count: self.pieces[under].count, ..piece }, quota)?;
+            stacked[under + 1].push(self.pieces.len() as u32);
+        }
+        let mut blocks = Vec::new();
+        for block in &self.blocks {
+            for (index, &cell) in block.cells.iter().enumerate() {
+                for &extra in &stacked[cell as usize] {
+                    quota.spend(2 * size_of::<Block>())?;
+                    let corner = block.corner_of(index % block.width, index / block.width);
+                    blocks.push(Block { corner, step: block.step, width: 1, cells: vec![extra] });
+                }
+            }
+        }
+        self.blocks.append(&mut blocks);
+        Ok(())
+    }
+
     /// Takes `blocks` whose cells hold the editor's own numbers, and makes a piece of each number but 0.
     pub fn fill(
         &mut self,
         mut blocks: Vec<Block>,
         quota: &mut Quota,
-        piece_of: impl Fn(u32) -> Piece,
+        mut piece_of: impl FnMut(u32) -> Piece,
     ) -> Result<(), Problem> {
         let mut indices = FxHashMap::default();
         let runs = blocks.iter_mut().flat_map(|block| block.cells.chunk_by_mut(|one, next| one == next));
@@ -209,6 +273,13 @@ impl Layer {
     }
 }
 
+impl TileId {
+    /// `TILESET/ID`, if its tileset has a name.
+    pub fn full_name(&self) -> Option<String> {
+        (!self.tileset.name.is_empty()).then(|| format!("{}/{}", self.tileset.name, self.local))
+    }
+}
+
 impl Block {
     pub fn corner_of(&self, column: usize, row: usize) -> DVec2 {
         tidy(self.corner + dvec2(column as f64, row as f64) * self.step)
@@ -218,8 +289,13 @@ impl Block {
 impl Piece {
     fn bytes(&self) -> usize {
         let points = self.object.as_ref().map_or(0, |object| size_of_val(&object.points[..]));
-        let names = self.class.len() + self.tile_class.len() + self.name.len();
+        let names = self.class.len() + self.tile_class.len() + self.name.len() + self.int_grid_layer.len();
         size_of::<Self>() + points + names + self.properties.iter().map(Property::bytes).sum::<usize>()
+    }
+
+    /// Whether its tile has collision shapes.
+    pub fn collides(&self) -> bool {
+        !self.outlines.is_empty()
     }
 
     /// Whether its tile's shapes are more than boxes.
@@ -247,6 +323,11 @@ impl Object {
             }
             _ => DAffine2::from_scale_angle_translation(max - min, 0.0, min),
         }
+    }
+
+    /// Whether it only marks a place or shows words, and so has no outline to collide with.
+    pub fn is_only_a_mark(&self) -> bool {
+        self.is_text || self.points.iter().all(|&point| point == self.points[0])
     }
 
     pub fn centre(&self) -> DVec2 {
@@ -321,4 +402,8 @@ pub struct Position {
     pub corner: DVec2,
     /// If that is known before it is read.
     pub size: Option<DVec2>,
+    /// The size that a Tiled world lists for it, which may be out of date.
+    pub listed_size: Option<DVec2>,
+    /// Whether its place comes only from its order in a list, as in LDtk's linear layouts.
+    pub is_in_a_row: bool,
 }

@@ -1,6 +1,6 @@
 //! Takes an editor's file through each step to a level: picks its room, joins others to it, and adds its art.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::art::{self, Drawing};
 use super::editors::content::{Content, content_of};
@@ -12,6 +12,7 @@ use super::model::{Joined, Map};
 use super::roles::{self, fields};
 use super::wording::{listed, quoted};
 use super::{editors::tiled, guesses, infinite, joining::Group, level, limits::Quota};
+use crate::format::legend::Selector;
 use crate::format::{Extent, Files, marks::no_rooms, settings::Settings, suggestions::Suggestion};
 use crate::rules::{Art, Kinds, LevelSpec, OTHER_ROOMS, Problem, Source, unknown};
 
@@ -37,11 +38,9 @@ impl MapReader<'_> {
 
     /// What the editor would export.
     pub fn export(&self, files: &mut Files) -> Result<Drawing, Problem> {
-        let document = Document::parse(self.source)?;
-        let root = &document.root();
-        let Some(project) = self.project_at(root, files)? else { return art::exported(root, None, files) };
+        let Some(project) = self.project(files)? else { return art::exported(self.source, None, files) };
         let (room, map) = self.chosen_room(&project, files)?;
-        let mut drawing = art::exported(root, Some(&map), files)?;
+        let mut drawing = art::exported(&map.source, map.span.as_ref(), files)?;
         let note = || format!("this is only the room {}; `--room` picks another", quoted(&project.names()[room]));
         drawing.notes.splice(..0, (self.room.is_none() && project.names().len() > 1).then(note));
         Ok(drawing)
@@ -55,32 +54,62 @@ impl MapReader<'_> {
 
     fn staged(&self, map: &Map, files: &mut Files, stage: impl Fn(&Drawing, Option<&Joined>) -> Art) -> Art {
         let is_wanted = !files.skips_pixels && !self.settings.hides_art;
-        if is_wanted { art::staged(self.source, map, files, stage) } else { Art::default() }
+        if is_wanted { art::staged(map, files, stage) } else { Art::default() }
     }
 
     /// The file's rooms, if it holds any.
-    pub fn project(&self, files: &Files) -> Result<Option<Project>, Problem> {
-        self.project_at(&Document::parse(self.source)?.root(), files)
+    pub fn project(&self, files: &mut Files) -> Result<Option<Project>, Problem> {
+        let project = self.project_at(&Document::parse(self.source)?.root(), files)?;
+        match &project {
+            Some(project) => self.check_marks(project)?,
+            None => self.room.map_or(Ok(()), |room| Err(no_rooms(room)))?,
+        }
+        Ok(project)
     }
 
-    fn project_at(&self, root: &Node, files: &Files) -> Result<Option<Project>, Problem> {
-        let project = match content_of(root)? {
-            Content::Project => Project::Ldtk(LdtkProject::read(root)?),
-            Content::World => Project::World(TiledWorld::read(root, files)?),
-            Content::Map => return self.room.map_or(Ok(None), |room| Err(no_rooms(room))),
-            content => return Err(no_map(content)),
-        };
+    /// The project that `room` is named in. A game may list hundreds of its rooms, so they share one reading of it.
+    fn project_of_room(&self, room: &str, files: &mut Files) -> Result<Arc<Project>, Problem> {
+        files.cached(&self.source.path, &format!("{:?}", self.tile_numbers()), |files| {
+            let project = self.project_at(&Document::parse(self.source)?.root(), files)?;
+            project.map(Arc::new).ok_or_else(|| no_rooms(room))
+        })
+    }
+
+    fn project_at(&self, root: &Node, files: &mut Files) -> Result<Option<Project>, Problem> {
+        match content_of(root)? {
+            Content::Project => Ok(Some(Project::Ldtk(LdtkProject::read(root, files)?))),
+            Content::World => {
+                let mut world = TiledWorld::read(root, files)?;
+                world.number_tiles(self.tile_numbers(), files);
+                Ok(Some(Project::World(world)))
+            }
+            Content::Map => Ok(None),
+            content => Err(no_map(content)),
+        }
+    }
+
+    /// Those in the legend's `tile:NUMBER` keys.
+    fn tile_numbers(&self) -> BTreeSet<u32> {
+        let number = |key: &Selector| if let Selector::Tile(number) = key { Some(*number) } else { None };
+        self.settings.legend.keys().filter_map(number).collect()
+    }
+
+    /// Fails if the settings put a start or a goal in a room that the project lacks.
+    fn check_marks(&self, project: &Project) -> Result<(), Problem> {
         let names = || project.names().iter().map(|name| name.rsplit('/').next().unwrap_or(name));
         let check = |room: &str| {
             let is_known =
                 names().chain(project.names().iter().map(String::as_str)).any(|it| it.eq_ignore_ascii_case(room));
             is_known.then_some(()).ok_or_else(|| unknown("room", room, names()))
         };
-        self.settings.check_rooms(check).map(|()| Some(project))
+        self.settings.check_rooms(check)
     }
 
-    /// Whether a room can be read, and has no start.
+    /// Whether a room can be read and has no start, or is a map that its world still lists though it is gone.
     pub fn lacks_start(&self, project: &Project, room: usize, files: &Files) -> bool {
+        if matches!(project, Project::World(_)) && project.missing_file(room, files).is_some() {
+            return true;
+        }
         project.room(room, &mut files.aside(), &mut Quota::memory()).is_ok_and(|map| !self.has_start(&map))
     }
 
@@ -104,11 +133,17 @@ impl MapReader<'_> {
     }
 
     pub(super) fn map(&self, files: &mut Files) -> Result<Map, Problem> {
-        let document = Document::parse(self.source)?;
-        let Some(project) = self.project_at(&document.root(), files)? else {
-            self.settings.check_rooms(|room| Err(no_rooms(room)))?;
-            return self.prepared(tiled::read(&document.root(), files)?);
+        let project = if let Some(room) = self.room {
+            self.project_of_room(room, files)?
+        } else {
+            let document = Document::parse(self.source)?;
+            let Some(project) = self.project_at(&document.root(), files)? else {
+                self.settings.check_rooms(|room| Err(no_rooms(room)))?;
+                return self.prepared(tiled::read(&document.root(), files)?);
+            };
+            Arc::new(project)
         };
+        self.check_marks(&project)?;
         let (room, map) = self.chosen_room(&project, files)?;
         self.map_from(&project, room, self.prepared(map)?, files)
     }
@@ -123,8 +158,9 @@ impl MapReader<'_> {
 
     fn group(&self, project: &Project, room: usize, map: Map, files: &mut Files) -> Result<Group, Problem> {
         let quota = &mut Quota::memory();
-        Group::of((room, map), project.positions(), self.settings, self.kinds, |it| {
-            self.room_of(project, it, files, quota)
+        Group::of((room, map), project, self.settings, self.kinds, |index| {
+            let is_there = project.missing_file(index, files).is_none();
+            is_there.then(|| self.room_of(project, index, files, quota)).transpose()
         })
     }
 
@@ -136,7 +172,10 @@ impl MapReader<'_> {
             taken = if group.is_joined { group.indices.clone() } else { taken };
             map = group.into_map(self.source.stem())?;
         }
-        map.notes.splice(..0, self.other_rooms(project, &taken));
+        // A room that was asked for alone needs no word about the others.
+        if taken.len() > 1 || self.room.is_none() {
+            map.notes.splice(..0, notes_on_other_rooms(project, &taken, files));
+        }
         Ok(map)
     }
 
@@ -147,21 +186,16 @@ impl MapReader<'_> {
             return Ok((index, project.room(index, files, quota)?));
         }
         for index in 0..project.names().len() {
+            if project.missing_file(index, files).is_some() {
+                continue;
+            }
             let map = project.room(index, files, quota)?;
             if self.has_start(&map) {
                 return Ok((index, map));
             }
         }
-        Ok((0, project.room(0, files, quota)?))
-    }
-
-    /// The note for the rooms that aren't `taken`, unless one was asked for alone.
-    fn other_rooms(&self, project: &Project, taken: &[usize]) -> Option<String> {
-        let others = project.names().iter().enumerate().filter(|(index, _)| !taken.contains(index));
-        let (name, others) = (quoted(&project.names()[taken[0]]), listed(others.map(|(_, it)| &**it)));
-        let why = "Rooms join where they touch, at one depth, with an opening on both sides; `--room` picks another";
-        let is_wanted = !others.is_empty() && (taken.len() > 1 || self.room.is_none());
-        is_wanted.then(|| format!("{}, which is read from {name}: {others}. {why}", OTHER_ROOMS))
+        let first = project.first_room(files);
+        Ok((first, project.room(first, files, quota)?))
     }
 
     fn has_start(&self, map: &Map) -> bool {
@@ -169,6 +203,34 @@ impl MapReader<'_> {
         self.settings.in_rooms(&[&map.name]).has_start()
             || decided().iter().flatten().any(|it| it.role.name() == "start")
     }
+}
+
+/// The notes for the rooms that aren't `taken`. A missing file is watched, so that it shows when it is back.
+fn notes_on_other_rooms(project: &Project, taken: &[usize], files: &mut Files) -> Vec<String> {
+    let mut others = Vec::new();
+    let mut missing = Vec::new();
+    for (index, name) in project.names().iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+        match project.missing_file(index, files) {
+            Some(path) => {
+                files.paths.push(path.into());
+                missing.push(path.file_name().unwrap_or_default().to_string_lossy());
+            }
+            None => others.push(name.as_str()),
+        }
+    }
+    let mut notes = Vec::new();
+    if !missing.is_empty() {
+        notes.push(format!(
+            "rooms are left out because their files are missing: {}",
+            listed(missing.iter().map(|name| &**name))
+        ));
+    }
+    if !others.is_empty() {
+        let first = quoted(&project.names()[taken[0]]);
+        let why = "Rooms join where they touch, at one depth, with an opening on both sides; `--room` picks another";
+        notes.push(format!("{OTHER_ROOMS}, which is read from {first}: {}. {why}", listed(others)));
+    }
+    notes
 }
 
 fn no_map(content: Content) -> Problem {

@@ -14,6 +14,15 @@ fn fixture(name: &str) -> Vec<u8> {
     fs::read(crate::fixture("images").join(name)).unwrap()
 }
 
+fn words(words: &[u16]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// `rest`, after its own length.
+fn sized(rest: Vec<u8>) -> Vec<u8> {
+    [&(rest.len() as u32 + 4).to_le_bytes()[..], &rest].concat()
+}
+
 /// 2 x 1 pixels: red, from a layer in front of a green one, and blue under a hidden group.
 fn aseprite(is_indexed: bool) -> Vec<u8> {
     aseprite_times(is_indexed, 1)
@@ -21,8 +30,6 @@ fn aseprite(is_indexed: bool) -> Vec<u8> {
 
 /// The same, with each of its three cels repeated.
 fn aseprite_times(is_indexed: bool, count: usize) -> Vec<u8> {
-    let words = |words: &[u16]| Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes()));
-    let sized = |rest: Vec<u8>| [&(rest.len() as u32 + 4).to_le_bytes()[..], &rest].concat();
     let layer = |is_visible: u16, is_group: u16, depth| {
         sized(words(&[0x2004, is_visible, is_group, depth, 0, 0, 0, 255, 0, 0]))
     };
@@ -61,6 +68,84 @@ fn each_format_is_told_by_its_content() {
         home.write("image.png", aseprite(is_indexed));
         assert_eq!(drawn(&home, "map.tmx", tmx([2, 1], &image_layer("", "image.png"))), "RB");
     }
+}
+
+#[test]
+fn a_backdrop_or_a_sprite_may_be_of_any_format_that_a_tileset_may() {
+    let home = Home::new();
+    home.write("level.txt", "+++\nbackdrop = 'image'\nsprites.guy.image = 'image'\n+++\n@.G\n###");
+    for image in FIXTURES.map(fixture).into_iter().chain([aseprite(true)]) {
+        home.write("image", image);
+        home.run("check level.txt --states 1000").ok();
+        home.run("render level.txt -o level.png").ok();
+    }
+    home.write("image", "version https://git-lfs.github.com/spec/v1\n");
+    home.run("render level.txt -o level.png").fails_with("git lfs pull");
+}
+
+/// A layer of an indexed Aseprite file of one pixel. With no `index`, it is a group.
+#[derive(Clone, Copy)]
+struct Layer {
+    flags: u16,
+    depth: u16,
+    blend: u16,
+    opacity: u16,
+    index: Option<u8>,
+}
+
+const GROUP: Layer = Layer { flags: 1, depth: 0, blend: 0, opacity: 255, index: None };
+const NAVY: Layer = Layer { index: Some(0), ..GROUP };
+const RED: Layer = Layer { index: Some(1), ..GROUP };
+const GREY: Layer = Layer { index: Some(2), ..GROUP };
+
+/// The colour that is drawn of such a file. Navy is its transparent index.
+fn pixel_of(header_flags: u16, layers: &[Layer]) -> [u8; 4] {
+    let colors: [[u8; 4]; 3] = [[0, 0, 40, 255], [255, 0, 0, 255], [100, 100, 100, 255]];
+    let entries = colors.iter().flat_map(|color| [&[0, 0][..], color].concat()).collect();
+    let mut chunks = sized([words(&[0x2019, 3, 0, 0, 0, 2, 0, 0, 0, 0, 0]), entries].concat());
+    for (number, &Layer { flags, depth, blend, opacity, index }) in (0..).zip(layers) {
+        chunks.extend(sized(words(&[0x2004, flags, index.is_none().into(), depth, 0, 0, blend, opacity, 0, 0])));
+        if let Some(index) = index {
+            let opaque_and_raw = vec![255, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+            chunks
+                .extend(sized([words(&[0x2005, number, 0, 0]), opaque_and_raw, words(&[1, 1]), vec![index]].concat()));
+        }
+    }
+    let mut header = words(&[0xa5e0, 1, 1, 1, 8, header_flags]);
+    header.resize(124, 0);
+    let home = Home::new();
+    home.write("image", sized([header, sized([words(&[0xf1fa, 0, 100, 0, 0, 0]), chunks].concat())].concat()));
+    render(&home, "map.tmx", tmx([1, 1], &image_layer("", "image"))).ok();
+    read_png(&home, "out.png").get(uvec2(0, 0)).0
+}
+
+#[test]
+fn an_aseprite_background_layer_shows_the_transparent_index() {
+    assert_eq!(pixel_of(1, &[Layer { flags: 9, ..NAVY }]), [0, 0, 40, 255]);
+    assert_eq!(pixel_of(1, &[RED, NAVY]), [255, 0, 0, 255]);
+}
+
+#[test]
+fn an_aseprite_group_fades_and_blends_as_one_where_the_header_says_so() {
+    let faded = [Layer { opacity: 64, ..GROUP }, Layer { depth: 1, ..GREY }, Layer { depth: 1, ..RED }];
+    assert_eq!(pixel_of(3, &faded), [255, 0, 0, 64]);
+    assert_eq!(pixel_of(1, &faded), [255, 0, 0, 255]);
+    let half = Layer { opacity: 128, ..GROUP };
+    assert_eq!(pixel_of(3, &[half, Layer { depth: 1, ..half }, Layer { depth: 2, ..RED }]), [255, 0, 0, 64]);
+    let multiplied = [GREY, Layer { blend: 1, ..GROUP }, Layer { depth: 1, ..RED }];
+    assert_eq!(pixel_of(3, &multiplied), [100, 0, 0, 255]);
+}
+
+#[test]
+fn an_aseprite_layer_has_an_opacity_only_where_the_header_says_so() {
+    assert_eq!(pixel_of(0, &[Layer { opacity: 0, ..RED }]), [255, 0, 0, 255]);
+    assert_eq!(pixel_of(1, &[Layer { opacity: 64, ..RED }]), [255, 0, 0, 64]);
+}
+
+#[test]
+fn an_aseprite_layer_can_subtract_and_divide() {
+    assert_eq!(pixel_of(1, &[RED, Layer { blend: 17, ..GREY }]), [155, 0, 0, 255]);
+    assert_eq!(pixel_of(1, &[GREY, Layer { blend: 18, ..RED }]), [100, 255, 255, 255]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use glam::{BVec2, DAffine2, DVec2, Vec4};
 
-use crate::format::image::blend::Blend;
 use crate::engine::{Color, Cut};
+use crate::format::image::blend::Blend;
 use crate::format::map::model::bounds;
 
 #[derive(Default)]

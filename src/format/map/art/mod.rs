@@ -15,27 +15,21 @@ use std::sync::Arc;
 use super::editors::ldtk::with_room;
 use super::editors::node::{Document, Node};
 use super::limits::Quota;
-use super::model::{Joined, Map};
+use super::model::{Joined, Map, RoomSpan};
 use crate::format::Files;
 use crate::rules::{Art, Problem, Source};
 pub use drawing::Drawing;
 use images::Gallery;
 
-/// What the editor would export of the file at `root`, or of one `room` of it. That has none of LDtk's entities.
-pub fn exported(root: &Node, room: Option<&Map>, files: &mut Files) -> Result<Drawing, Problem> {
-    read(root, room, false, &mut Gallery::new(), files)
+/// What the editor would export of the map in `source`, or of the room at `span` there. That has none of LDtk's entities.
+pub fn exported(source: &Arc<Source>, span: Option<&RoomSpan>, files: &mut Files) -> Result<Drawing, Problem> {
+    read(source, span, false, &mut Gallery::new(), files)
 }
 
 /// What `stage` makes of the drawing of `map`, or of each of its rooms. A fault in it is only a note.
-pub fn staged(
-    source: &Arc<Source>,
-    map: &Map,
-    files: &mut Files,
-    stage: impl Fn(&Drawing, Option<&Joined>) -> Art,
-) -> Art {
-    let Ok(document) = Document::parse(source) else { return Art::default() };
-    let (root, gallery) = (document.root(), &mut Gallery::new());
-    let mut art = |own: &Map, room| match read(&root, Some(own).filter(|it| it.is_room), true, gallery, files) {
+pub fn staged(map: &Map, files: &mut Files, stage: impl Fn(&Drawing, Option<&Joined>) -> Art) -> Art {
+    let gallery = &mut Gallery::new();
+    let mut art = |own: &Map, room| match read(&own.source, own.span.as_ref(), true, gallery, files) {
         Ok(drawing) => stage(&drawing, room),
         Err(problem) => dressing::left_out(&problem),
     };
@@ -46,17 +40,15 @@ pub fn staged(
 }
 
 fn read(
-    root: &Node,
-    room: Option<&Map>,
+    source: &Arc<Source>,
+    span: Option<&RoomSpan>,
     with_entities: bool,
     gallery: &mut Gallery,
     files: &mut Files,
 ) -> Result<Drawing, Problem> {
-    let Some(room) = room else { return tiled::read(root, gallery, files) };
-    let Some(span) = room.span.clone() else {
-        return tiled::read(&Document::parse(&room.source)?.root(), gallery, files);
-    };
-    with_room(&room.source, span, files, &mut Quota::memory(), |room, files, _| {
-        ldtk::read(root, room, with_entities, gallery, files)
+    let Some(span) = span else { return tiled::read(&Document::parse(source)?.root(), gallery, files) };
+    let definitions = span.definitions.clone().map(|span| Node::json_at(source, span));
+    with_room(source, span.room.clone(), files, &mut Quota::memory(), |room, files, _| {
+        ldtk::read(source, definitions.as_ref(), room, with_entities, gallery, files)
     })
 }

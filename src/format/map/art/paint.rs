@@ -2,10 +2,10 @@
 
 use glam::{DVec2, UVec2, Vec4, uvec2};
 
-use crate::format::image::blend::Blend;
-use crate::format::image::colors::{from_shares, to_shares};
 use super::drawing::{Drawing, DrawnLayer, Frame, Sprite};
 use crate::engine::{CENTRE, Image};
+use crate::format::image::blend::Blend;
+use crate::format::image::colors::{from_shares, to_shares};
 use crate::format::map::limits::Quota;
 use crate::rules::Problem;
 

@@ -5,10 +5,10 @@ use std::{rc::Rc, sync::Arc};
 use glam::{DVec2, IVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
-use crate::format::image::blend::Blend;
-use crate::format::image::colors::{CLEAR, from_shares, to_shares};
 use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
 use crate::engine::{Color, Decal, Rect};
+use crate::format::image::blend::Blend;
+use crate::format::image::colors::{CLEAR, from_shares, to_shares};
 use crate::format::map::model::{CELL, Map};
 use crate::rules::{Area, Art, ArtLayer, Motif, Panel, Parallax, Placed};
 

@@ -1,18 +1,19 @@
 //! The art of a Tiled map.
 
 use std::collections::hash_map::Entry;
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 use glam::{DAffine2, DVec2, Vec2Swizzles, Vec4, bvec2, dvec2};
 use rustc_hash::FxHashMap;
 
-use crate::format::image::colors::{CLEAR, fading, to_shares};
 use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
 use super::images::Gallery;
-use crate::format::image::blend::Blend;
 use crate::engine::Cut;
 use crate::format::Files;
+use crate::format::image::blend::Blend;
+use crate::format::image::colors::{CLEAR, fading, to_shares};
 use crate::format::map::editors::node::Node;
+use crate::format::map::editors::tiled::classes::Classes;
 use crate::format::map::editors::tiled::geometry::Geometry;
 use crate::format::map::editors::tiled::library::Library;
 use crate::format::map::editors::tiled::pictures::{TilesetLook, image_of};
@@ -39,14 +40,16 @@ struct ArtReader<'a> {
 }
 
 pub fn read(root: &Node, gallery: &mut Gallery, files: &mut Files) -> Result<Drawing, Problem> {
-    let leaves = leaves(root, &[], DVec2::ZERO)?;
+    // No class changes how anything looks.
+    let classes = Arc::<Classes>::default();
+    let leaves = leaves(root, &[], DVec2::ZERO, &classes)?;
     check_orientation(root, &leaves)?;
     let cell = dvec2(root.whole("tilewidth", 1)?.into(), root.whole("tileheight", 1)?.into());
     let (origin, cells) = extent(root, &leaves)?;
     let size = DVec2::from(cells.map(|side| side as f64)) * cell;
     let order = root.text("renderorder")?;
     let mut reader = ArtReader {
-        library: Library::new(root, files, Quota::memory())?,
+        library: Library::new(root, classes, files, Quota::memory())?,
         gallery,
         tiles: Quota::TILES,
         cell,
@@ -142,7 +145,8 @@ impl ArtReader<'_> {
         let mut sprites = Vec::new();
         for (count, node) in layer.list("objects", &["object"])?.enumerate() {
             limit_objects(count + 1)?;
-            let object = self.library.template(&node)?.only_its_look().overridden_by(&node, &self.library.tilesets)?;
+            let template = self.library.template(&node)?.only_its_look();
+            let object = template.overridden_by(&node, &self.library.tilesets, &self.library.classes)?;
             let Some(tile) = object.tile.filter(|_| !object.is_hidden) else { continue };
             self.tiles.spend(1)?;
             let Geometry { size, degrees, .. } = object.geometry;
@@ -187,14 +191,8 @@ impl ArtReader<'_> {
 
 /// Where a tile is drawn that is given a box.
 fn in_box(tile: &TileRef, cut: &Cut, corner: DVec2, size: DVec2) -> DAffine2 {
-    let stretch = size / cut.size;
-    let scale = if tile.set.look.keeps_shape { DVec2::splat(stretch.min_element()) } else { stretch };
-    let (mut centre, mut drawn) = (corner + size / 2.0 + tile.set.offset * scale, cut.size * scale);
-    if tile.is_swapped() {
-        // It still hangs from the box's bottom left.
-        (centre, drawn) = (centre + (size.y - size.x) / 2.0, drawn.yx());
-    }
-    upright(centre - drawn / 2.0, drawn) * tile.flips()
+    let (corner, drawn) = tile.drawn_box(cut.size, corner, size);
+    upright(corner, drawn) * tile.flips()
 }
 
 /// Why a tile has no pixels.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Chart, PieceId, Reading};
 use crate::format::edits::Edit;
 use crate::format::legend::{Legend, LegendEntry, Role, Selector};
+use crate::format::map::roles::decision::key_for_shape;
 use crate::format::map::roles::fitting::Fitter;
-use crate::format::map::roles::selectors::{layer_selectors, selectors};
+use crate::format::map::roles::selectors::{layer_selectors, selectors, tile_name, value_name};
 use crate::format::map::wording::{counted, quoted};
 use crate::format::map::{model::Piece, roles};
 use crate::rules::Parameters;
@@ -30,17 +31,30 @@ impl Chart {
             Some(Scope { key, label: if count > 1 { format!("{label} ({count})") } else { label } })
         };
         let object = piece.object.as_ref().and_then(|it| scope(format!("object:{}", it.id), "just this object".into()));
-        let tile = piece.tile.and_then(|tile| scope(format!("tile:{tile}"), format!("tile {tile}")));
-        let value = piece.int_grid.and_then(|value| scope(format!("intgrid:{value}"), format!("value {value}")));
+        // A line that the legend already has for the tile is changed, and not overruled by another.
+        let number = piece.tile.as_ref().and_then(|tile| tile.number);
+        let tile = match number.filter(|&number| self.is_decided_by(id, &Selector::Tile(number))) {
+            Some(number) => Some(number.to_string()),
+            None => tile_name(&self.map, piece),
+        };
+        let tile = tile.and_then(|tile| scope(format!("tile:{tile}"), format!("tile {tile}")));
+        let value = value_name(&self.map, piece);
+        let value = value.and_then(|value| scope(format!("intgrid:{value}"), format!("value {value}")));
+        let shape = piece.shape_label.as_deref().and_then(key_for_shape);
+        let shape = shape.and_then(|key| scope(key, "shapes like this".into()));
         let class = scope(format!("class:{}", piece.class), format!("class {}", quoted(&piece.class)));
         let name = scope(format!("name:{}", piece.name), format!("name {}", quoted(&piece.name)));
         let whole = scope(format!("layer:{}", layer.name()), format!("layer {}", quoted(layer.name())));
         let has_no_role = self.reading.0[id.layer].iter().all(|it| ["empty", "decor"].contains(&it.role));
         let scopes = match piece.object.is_none() && has_no_role {
-            true => [whole, class, value, tile, name, object],
-            false => [class, name, value, tile, object, whole],
+            true => [whole, shape, class, value, tile, name, object],
+            false => [shape, class, name, value, tile, object, whole],
         };
         scopes.into_iter().flatten().collect()
+    }
+
+    fn is_decided_by(&self, id: PieceId, selector: &Selector) -> bool {
+        selectors(self.piece(id)).find(|it| self.legend.contains_key(it)).as_ref() == Some(selector)
     }
 
     fn selects(&self, selector: &Selector, id: PieceId) -> bool {

@@ -215,7 +215,8 @@ impl Reading {
 }
 
 fn name_of(piece: &Piece) -> String {
-    let number = piece.int_grid.map(|value| format!("value {value}")).or(piece.tile.map(|tile| format!("tile {tile}")));
+    let tile = piece.tile.as_ref().and_then(|tile| tile.full_name().or(tile.number.map(|number| number.to_string())));
+    let number = piece.int_grid.map(|value| format!("value {value}")).or(tile.map(|tile| format!("tile {tile}")));
     let word = [&piece.class, &piece.name].into_iter().find(|name| !name.is_empty()).map(|name| quoted(name));
     word.or(number).unwrap_or_else(|| "an object".into())
 }

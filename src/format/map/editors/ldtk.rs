@@ -1,14 +1,16 @@
 //! LDtk's projects. What LDtk calls a level is a room here, and each is read only when it is asked for.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::{ops::Range, sync::Arc};
+use std::{ops::Range, path::PathBuf, sync::Arc};
 
 use glam::DVec2;
 
 use super::cells::{self, Packing};
 use super::node::{Document, Node, whole};
 use crate::format::Files;
-use crate::format::map::model::{Block, Form, Heading, Item, Layer, Map, Object, Piece, Position, Property, corners};
+use crate::format::map::model::{
+    Block, Form, Heading, Item, Layer, Map, Object, Piece, Position, Property, RoomSpan, TileId, TilesetId, corners,
+};
 use crate::format::map::words::{SOLID, meaning};
 use crate::format::map::{limits::Quota, wording::unused_settings};
 use crate::rules::{Problem, Source, Terrain};
@@ -23,6 +25,11 @@ pub struct LdtkProject {
     pub positions: Vec<Position>,
     /// Each room's world, and its span in the source.
     rooms: Vec<(String, Range<usize>)>,
+    definitions: Option<Range<usize>>,
+    /// Each room's own file, if it has one.
+    pub level_files: Vec<Option<PathBuf>>,
+    /// By each tileset's definition.
+    tilesets: BTreeMap<String, Arc<TilesetId>>,
     /// Of each IntGrid value and of its group, by the layer's definition and the value.
     value_names: BTreeMap<(String, u32), [String; 2]>,
     /// The definitions of the layers that have parallax.
@@ -32,11 +39,13 @@ pub struct LdtkProject {
 }
 
 impl LdtkProject {
-    pub fn read(root: &Node) -> Result<Self, Problem> {
+    pub fn read(root: &Node, files: &Files) -> Result<Self, Problem> {
         let mut rooms: Vec<(String, Node)> = root.list("levels", &[])?.map(|room| (String::new(), room)).collect();
+        let mut layouts = BTreeMap::from([(String::new(), root.text("worldLayout")?)]);
         let mut quota = Quota::memory();
         for world in root.list("worlds", &[])? {
             let name = world.text("identifier")?;
+            layouts.insert(name.clone(), world.text("worldLayout")?);
             for room in world.list("levels", &[])? {
                 quota.spend(name.len())?;
                 rooms.push((name.clone(), room));
@@ -47,12 +56,28 @@ impl LdtkProject {
         } else if let Some((_, extra)) = rooms.get(MOST_ROOMS) {
             return Err(extra.problem("the project has too many levels; the limit is 10,000"));
         }
-        let (value_names, distant, tile_tags) = Default::default();
+        let (tilesets, value_names, distant, tile_tags) = Default::default();
         let names = names(&rooms)?;
-        let positions = rooms.iter().map(|(world, room)| position(world, room)).collect::<Result<_, _>>()?;
+        let positions = positions(&rooms, &layouts)?;
+        let mut level_files = Vec::new();
+        for (_, room) in &rooms {
+            let name = level_file(room)?.map(|link| link.content()).transpose()?;
+            level_files.push(name.map(|name| files.linked(&root.source().path, &name)));
+        }
         let rooms = rooms.into_iter().map(|(world, room)| (world, room.span())).collect();
-        let mut project =
-            Self { source: root.source().clone(), names, positions, rooms, value_names, distant, tile_tags };
+        let definitions = root.get("defs")?.map(|node| node.span());
+        let mut project = Self {
+            source: root.source().clone(),
+            names,
+            positions,
+            rooms,
+            definitions,
+            level_files,
+            tilesets,
+            value_names,
+            distant,
+            tile_tags,
+        };
         root.get("defs")?.map_or(Ok(()), |definitions| project.define(&definitions, &mut quota))?;
         Ok(project)
     }
@@ -75,6 +100,7 @@ impl LdtkProject {
         }
         for tileset in definitions.list("tilesets", &[])? {
             let uid = tileset.whole("uid", 0)?.to_string();
+            self.tilesets.insert(uid.clone(), Arc::new(TilesetId { name: tileset.text("identifier")?, file: None }));
             for tag in tileset.list("enumTags", &[])? {
                 let (name, items) = (tag.text("enumValueId")?, vec![Item::Text("true".into())]);
                 let property = Property { name, items, place: tag.place() };
@@ -96,7 +122,7 @@ impl LdtkProject {
     pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
         let span = self.rooms[index].1.clone();
         let map = with_room(&self.source, span.clone(), files, quota, |room, _, quota| self.map(room, quota))?;
-        Ok(Map { span: Some(span), ..map })
+        Ok(Map { span: Some(RoomSpan { room: span, definitions: self.definitions.clone() }), ..map })
     }
 
     fn map(&self, room: &Node, quota: &mut Quota) -> Result<Map, Problem> {
@@ -127,10 +153,12 @@ impl LdtkProject {
                 let name = |value, which: usize| {
                     self.value_names.get(&(uid.clone(), value)).map_or(String::new(), |it| it[which].clone())
                 };
+                let layer_name = layer.name().to_owned();
                 layer.fill(vec![Block { corner, step, width: size[0], cells }], quota, |value| Piece {
                     class: name(value, 0),
                     tile_class: name(value, 1),
                     int_grid: Some(value),
+                    int_grid_layer: layer_name.clone(),
                     pixels_high: step * cell,
                     ..Piece::default()
                 })?;
@@ -143,9 +171,10 @@ impl LdtkProject {
                 };
                 let blocks = node.list("gridTiles", &[])?.map(block).collect::<Result<_, Problem>>()?;
                 let uid = node.id("__tilesetDefUid")?;
+                let tileset = self.tilesets.get(&uid).cloned().unwrap_or_default();
                 layer.fill(blocks, quota, |id| Piece {
                     properties: self.tile_tags.get(&(uid.clone(), id - 1)).cloned().unwrap_or_default(),
-                    tile: Some(id - 1),
+                    tile: Some(TileId { number: Some(id - 1), tileset: tileset.clone(), local: id - 1 }),
                     pixels_high: step * cell,
                     ..Piece::default()
                 })?;
@@ -189,10 +218,34 @@ fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
     Ok(names.iter().zip(rooms).map(unique).collect())
 }
 
-/// A linear layout puts every room on one spot, so none of them touch.
-fn position(world: &str, room: &Node) -> Result<Position, Problem> {
-    let plane = format!("{world}/{}", room.number("worldDepth")?.unwrap_or(0.0));
-    Ok(Position { plane, corner: room.point("worldX", "worldY")?, size: Some(room.point("pxWid", "pxHei")?) })
+/// `layouts` has each world's `worldLayout`. A linear one saves no places: its rooms follow each other in list order,
+/// with their tops or their left sides in line.
+fn positions(rooms: &[(String, Node)], layouts: &BTreeMap<String, String>) -> Result<Vec<Position>, Problem> {
+    let mut row_ends: BTreeMap<&str, DVec2> = BTreeMap::new();
+    let mut positions = Vec::new();
+    for (world, room) in rooms {
+        let direction = match layouts[world].as_str() {
+            "LinearHorizontal" => Some(DVec2::X),
+            "LinearVertical" => Some(DVec2::Y),
+            _ => None,
+        };
+        let size = room.point("pxWid", "pxHei")?;
+        let mut corner = room.point("worldX", "worldY")?;
+        if let Some(direction) = direction {
+            let end = row_ends.entry(world).or_default();
+            corner = *end;
+            *end += size * direction;
+        }
+        let plane = format!("{world}/{}", room.number("worldDepth")?.unwrap_or(0.0));
+        positions.push(Position {
+            plane,
+            corner,
+            size: Some(size),
+            listed_size: None,
+            is_in_a_row: direction.is_some(),
+        });
+    }
+    Ok(positions)
 }
 
 fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piece, Problem> {
@@ -251,11 +304,16 @@ pub fn with_room<T>(
     read: impl FnOnce(&Node, &mut Files, &mut Quota) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
     let room = Node::json_at(project, span);
-    match room.get("externalRelPath")? {
-        Some(link) if room.get("layerInstances")?.is_none() => {
+    match level_file(&room)? {
+        Some(link) => {
             let source = link.linked("level file", files, quota)?;
             read(&Document::parse(&source)?.root(), files, quota)
         }
-        _ => read(&room, files, quota),
+        None => read(&room, files, quota),
     }
+}
+
+/// The name of the file that holds a room's layers, if the project doesn't.
+fn level_file<'a>(room: &Node<'a>) -> Result<Option<Node<'a>>, Problem> {
+    if room.get("layerInstances")?.is_some() { Ok(None) } else { room.get("externalRelPath") }
 }

@@ -1,5 +1,7 @@
 //! A file that holds rooms: an LDtk project, or a Tiled world.
 
+use std::path::Path;
+
 use super::{ldtk::LdtkProject, world::TiledWorld};
 use crate::format::Files;
 use crate::format::map::limits::Quota;
@@ -24,6 +26,20 @@ impl Project {
             Self::Ldtk(project) => &project.positions,
             Self::World(world) => &world.positions,
         }
+    }
+
+    /// The file of a room, if it has one of its own that isn't there.
+    pub fn missing_file(&self, index: usize, files: &Files) -> Option<&Path> {
+        let path = match self {
+            Self::Ldtk(project) => project.level_files[index].as_deref()?,
+            Self::World(world) => world.path(index),
+        };
+        (!files.has(path)).then_some(path)
+    }
+
+    /// The first room whose file is there, or else the very first.
+    pub fn first_room(&self, files: &Files) -> usize {
+        (0..self.names().len()).find(|&index| self.missing_file(index, files).is_none()).unwrap_or(0)
     }
 
     /// The index of the room that `--room` names.

@@ -1,6 +1,7 @@
 //! Tiled's `.world` files: a list of maps, each with its place in pixels.
 
-use std::path::PathBuf;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 use regex_lite::{Regex, RegexBuilder};
@@ -8,7 +9,7 @@ use regex_lite::{Regex, RegexBuilder};
 use super::content::{Content, content_of};
 use super::node::{Document, Node};
 use super::tiled;
-use crate::format::map::model::{Item, Layer, Map, Position};
+use crate::format::map::model::{Item, Layer, Map, Position, TileId};
 use crate::format::map::{limits::Quota, wording::quoted};
 use crate::format::{Files, is_editors};
 use crate::rules::{MAX_ROOMS, Place, Problem};
@@ -23,6 +24,22 @@ pub struct TiledWorld {
     pub positions: Vec<Position>,
     /// Each with where it is named.
     paths: Vec<(PathBuf, Place)>,
+    /// What each of the legend's `tile:NUMBER` keys means in this world.
+    numbered: BTreeMap<u32, NumberedTile>,
+}
+
+struct NumberedTile {
+    tile: TileId,
+    /// The index of the map whose number it is.
+    map: usize,
+}
+
+/// A map as the world lists it.
+struct Listed {
+    file: String,
+    corner: DVec2,
+    size: DVec2,
+    place: Place,
 }
 
 impl TiledWorld {
@@ -30,7 +47,9 @@ impl TiledWorld {
         let (from, mut maps) = (&root.source().path, Vec::new());
         for map in root.list("maps", &[])?.take(MAX_ROOMS + 1) {
             let name = map.require("fileName")?;
-            maps.push((name.content()?.into_owned(), map.point("x", "y")?, name.place()));
+            let file = name.content()?.into_owned();
+            let size = map.point("width", "height")?;
+            maps.push(Listed { file, corner: map.point("x", "y")?, size, place: name.place() });
         }
         let patterns = Vec::from_iter(root.list("patterns", &[])?.take(MOST_PATTERNS + 1));
         if let Some(extra) = patterns.get(MOST_PATTERNS) {
@@ -38,11 +57,14 @@ impl TiledWorld {
         }
         for pattern in &patterns {
             let (regex, step, offset) = (regex(pattern)?, multipliers(pattern)?, pattern.point("offsetX", "offsetY")?);
+            let size = pattern.point("mapWidth", "mapHeight")?;
+            let size = DVec2::select(size.cmpgt(DVec2::ZERO), size, step.abs());
             // A pattern isn't anchored, so it would find backups and legends too.
             let placed = files.names_beside(from).into_iter().filter(|it| is_editors(it.as_ref())).filter_map(|name| {
                 let numbers = regex.captures(&name)?;
                 let number = |group| numbers.get(group)?.as_str().parse::<i32>().ok().map(f64::from);
-                Some((name.clone(), DVec2::new(number(1)?, number(2)?) * step + offset, pattern.place()))
+                let corner = DVec2::new(number(1)?, number(2)?) * step + offset;
+                Some(Listed { file: name.clone(), corner, size, place: pattern.place() })
             });
             maps.extend(placed.take((MAX_ROOMS + 1).saturating_sub(maps.len())));
         }
@@ -52,20 +74,80 @@ impl TiledWorld {
             count if count > MAX_ROOMS => return Err(Problem::new("the world has too many maps; the limit is 2,000")),
             _ => {}
         }
-        let mut world = Self { names: Vec::new(), positions: Vec::new(), paths: Vec::new() };
-        for (name, corner, place) in maps {
+        let mut world = Self { names: Vec::new(), positions: Vec::new(), paths: Vec::new(), numbered: BTreeMap::new() };
+        for Listed { file: name, corner, size, place } in maps {
             let path = files.linked_in_any_case(from, &name);
             if world.paths.iter().all(|(known, _)| *known != path) {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 world.names.push(if world.names.contains(&stem) { name } else { stem });
-                world.positions.push(Position { plane: String::new(), corner, size: None });
+                let listed_size = (size.min_element() > 0.0).then_some(size);
+                world.positions.push(Position {
+                    plane: String::new(),
+                    corner,
+                    size: None,
+                    listed_size,
+                    is_in_a_row: false,
+                });
                 world.paths.push((path, place));
             }
         }
         Ok(world)
     }
 
+    pub fn path(&self, index: usize) -> &Path {
+        &self.paths[index].0
+    }
+
+    /// Settles which tile each of `numbers` means. Every map numbers its tiles in its own way, so that is the tile
+    /// with that number in the first map that uses the number.
+    pub fn number_tiles(&mut self, mut numbers: BTreeSet<u32>, files: &mut Files) {
+        let quota = &mut Quota::memory();
+        for index in 0..self.paths.len() {
+            if numbers.is_empty() {
+                break;
+            }
+            // A map that can't be read is reported when it is wanted as a room.
+            let Ok(map) = self.read_map(index, files, quota) else { continue };
+            for tile in map.layers.into_iter().flat_map(|layer| layer.pieces).filter_map(|piece| piece.tile) {
+                if let Some(number) = tile.number.filter(|number| numbers.remove(number)) {
+                    self.numbered.insert(number, NumberedTile { tile, map: index });
+                }
+            }
+        }
+    }
+
     pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
+        let mut map = self.read_map(index, files, quota)?;
+        let mut notes = BTreeSet::new();
+        for tile in map.layers.iter_mut().flat_map(|layer| &mut layer.pieces).filter_map(|piece| piece.tile.as_mut()) {
+            // A tileset with neither a name nor an image can't be recognised in another map.
+            if tile.tileset == Default::default() {
+                continue;
+            }
+            let is_same = |other: &TileId| other.tileset == tile.tileset && other.local == tile.local;
+            let meant = tile.number.and_then(|number| self.numbered.get_key_value(&number));
+            if meant.is_some_and(|(_, meant)| is_same(&meant.tile)) {
+                continue;
+            }
+            let other_number = self.numbered.iter().find(|(_, it)| is_same(&it.tile)).map(|(&number, _)| number);
+            if let Some((number, meant)) = meant {
+                let key = meant.tile.full_name().unwrap_or_else(|| "TILESET/ID".into());
+                notes.insert(format!(
+                    "the maps number their tiles differently, so `tile:{number}` is taken to mean that tile of {}; \
+                     `tile:{key}` names it in any map",
+                    quoted(&self.names[meant.map])
+                ));
+            }
+            if meant.is_some() || other_number.is_some() {
+                tile.number = other_number;
+            }
+        }
+        map.notes.extend(notes);
+        Ok(map)
+    }
+
+    /// The map, with its own numbers for its tiles.
+    fn read_map(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
         let ((path, place), name) = (&self.paths[index], &self.names[index]);
         let source = files.text_of("map", path, place)?;
         let document = Document::parse(&source)?;

@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 use super::places::area_within;
 use crate::format::map::model::{Layer, Map};
 use crate::format::map::roles::decision::{Decision, Decisions, Reason, key_for};
-use crate::format::map::roles::evidence::{fills_the_sky, is_settled};
+use crate::format::map::roles::evidence::fills_the_sky;
 use crate::format::map::wording::quoted;
 use crate::format::toml_tree::in_quotes;
 use crate::rules::{Doubt, Kinds};
@@ -17,18 +17,19 @@ const MOST: usize = 1_000;
 
 /// For each layer, whether each of its pieces is in doubt.
 pub fn in_doubt(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Vec<bool>> {
-    let is_settled = is_settled(decided, kinds);
     let of_layer = |(layer, decisions): (&Layer, &Vec<Decision>)| {
         // One tile with no role among others that have one is scenery, and so is a layer that fills the sky.
-        let may_be_terrain = !is_settled
-            && !fills_the_sky(layer.count(), map)
-            && decisions.iter().all(|it| it.reason == Reason::Unknown);
+        // Ground that a legend picks out of a layer says nothing of the rest.
+        let is_named_ground = |it: &Decision| matches!(it.reason, Reason::Key(_)) && it.is_ground(kinds);
+        let may_be_terrain = !fills_the_sky(layer.count(), map)
+            && decisions.iter().all(|it| it.reason == Reason::Unknown || is_named_ground(it));
         let is_doubt = |it: &Decision| match (&it.piece.object, it.reason) {
             (
                 Some(object),
                 Reason::Unknown | Reason::Moving | Reason::Keyless | Reason::Lacking | Reason::Outranked("start"),
             ) => it.role.name() == "empty" && !object.is_text,
-            (None, reason) => may_be_terrain || [Reason::Floating, Reason::Likeliest].contains(&reason),
+            (None, Reason::Unknown) => may_be_terrain,
+            (None, Reason::Floating | Reason::Likeliest) => true,
             _ => false,
         };
         decisions.iter().map(is_doubt).collect()
@@ -49,7 +50,7 @@ pub fn of_things(map: &Map, decided: &Decisions, kinds: &Kinds) -> Vec<Doubt> {
         let what = name.map_or(format!("{sort} of layer {}", quoted(layer.name())), |name| quoted(name));
         // A key for its layer would take its neighbours too.
         let id = piece.object.as_ref().filter(|it| name.is_none() && !it.id.is_empty() && layer.pieces.len() > 1);
-        let key = id.map_or_else(|| key_for(layer, decision), |object| format!("object:{}", object.id));
+        let key = id.map_or_else(|| key_for(map, layer, decision), |object| format!("object:{}", object.id));
         Doubt {
             area: Some(if count < MOST { area } else { map.terrain.bounds() }),
             starts: Vec::from_iter(piece.object.as_ref().map(|_| area.feet())),

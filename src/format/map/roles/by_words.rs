@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::decision::{Decision, NOTHING, Reason};
 use super::{namesakes, parameters};
 use crate::format::legend::Role;
-use crate::format::map::model::{Heading, Layer, Piece, Property};
+use crate::format::map::model::{Heading, Layer, Piece, Property, ShapeLabel};
 use crate::format::map::words::{
     DECOR, MOVING, PLATFORM, SOLID, is_backdrop, is_foreground, is_ramp, is_wholly_known, meaning,
 };
@@ -15,6 +15,7 @@ use crate::rules::{Kind, Kinds, Tile};
 pub struct Guesser<'a, 'k> {
     layer: &'a Layer,
     roles: &'k BTreeMap<&'k str, Role>,
+    kinds: &'k Kinds,
     /// What the nearest heading that means anything means.
     by_layer: Option<(&'static str, Reason<'a>)>,
     /// Set if the layer or one of its groups is decor or moving, so that nothing in it is terrain.
@@ -25,7 +26,7 @@ pub struct Guesser<'a, 'k> {
 }
 
 impl<'a, 'k> Guesser<'a, 'k> {
-    pub fn new(layer: &'a Layer, roles: &'k BTreeMap<&'k str, Role>) -> Self {
+    pub fn new(layer: &'a Layer, roles: &'k BTreeMap<&'k str, Role>, kinds: &'k Kinds) -> Self {
         let of_heading = |heading: &Heading| {
             let named = meaning([heading.name.as_str()]).or_else(|| meaning([heading.class.as_str()]));
             named.or_else(|| by_property(&heading.properties).map(|(word, _)| word))
@@ -39,6 +40,7 @@ impl<'a, 'k> Guesser<'a, 'k> {
         Self {
             layer,
             roles,
+            kinds,
             by_layer: meanings.first().copied(),
             backdrop: meanings.iter().find(|(word, _)| [DECOR, MOVING].contains(word)).copied(),
             is_picture: layer.headings.iter().any(|heading| is_picture(heading)),
@@ -48,6 +50,48 @@ impl<'a, 'k> Guesser<'a, 'k> {
 
     /// `kind` is the one that its class names.
     pub fn guess(&self, piece: &'a Piece, kind: Option<&Kind>) -> Decision<'a> {
+        let of_whole = self.guess_whole(piece, kind);
+        let is_thing =
+            matches!(of_whole.role, Role::Start | Role::Thing { .. }) && kind.is_none_or(|it| it.tile().is_none());
+        if is_thing || self.layer.has_parallax {
+            return of_whole;
+        }
+        let Some(word) = piece.shape_label.as_deref().and_then(|label| self.shape_meaning(label)) else {
+            return of_whole;
+        };
+        match self.roles.get(word) {
+            Some(role) => Decision::new(piece, role.clone(), Reason::ShapeLabel),
+            None => of_whole,
+        }
+    }
+
+    /// The role that a collision shape's own words give it.
+    fn shape_meaning(&self, label: &ShapeLabel) -> Option<&'static str> {
+        const TERRAIN: [&str; 5] = ["spikes", "ladder", "oneway", DECOR, SOLID];
+        const THINGS: [&str; 4] = ["spring", "coin", "checkpoint", "goal"];
+        if self.backdrop.is_some() {
+            // As for a tile in such a layer, only a property counts.
+            let word = by_property(&label.properties)?.0;
+            return ["spikes", "ladder", "oneway"].contains(&word).then_some(word);
+        }
+        let by_class = meaning([label.class.as_str()]).filter(|word| TERRAIN.contains(word) || THINGS.contains(word));
+        let by_name = meaning([label.name.as_str()]).filter(|word| TERRAIN.contains(word));
+        let by_flag = by_property(&label.properties).map(|(word, _)| word).filter(|word| TERRAIN.contains(word));
+        let by_kind = self.kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(label.class.trim()));
+        let by_kind = by_kind.filter(|kind| kind.tile().is_some() || THINGS.contains(&kind.name())).map(Kind::name);
+        let words = [by_kind, by_class, by_name, by_flag];
+        if let Some(word) = words.into_iter().flatten().find(|&word| word != SOLID) {
+            Some(word)
+        } else if veto(&label.properties).is_some() {
+            Some("empty")
+        } else {
+            // A lone `hitbox` is just the shape of whatever the tile is, which may be spikes.
+            (words.contains(&Some(SOLID)) && label.has_others).then_some(SOLID)
+        }
+    }
+
+    /// The guess by all but the words of its collision shapes.
+    fn guess_whole(&self, piece: &'a Piece, kind: Option<&Kind>) -> Decision<'a> {
         let as_role = |name: &str, reason| {
             let (role, reason) = self.roles.get(name).map_or((NOTHING, Reason::Unknown), |role| (role.clone(), reason));
             Decision::new(piece, role, reason)
@@ -65,6 +109,10 @@ impl<'a, 'k> Guesser<'a, 'k> {
         let is_terrain = |word| word == PLATFORM || matches!(self.roles.get(word), Some(Role::Tile(_)));
         let found =
             found.filter(|&it| !is_terrain(it.0) || self.beats_the_layer(piece, it)).or(self.backdrop).or(found);
+        // A point or a caption in a layer of ground is no wall.
+        let is_a_mark = piece.tile.is_none() && piece.object.as_ref().is_some_and(|object| object.is_only_a_mark());
+        let found =
+            found.filter(|found| !(is_a_mark && matches!(found, (SOLID | PLATFORM | "oneway", Reason::Layer(_)))));
         let veto = veto(&piece.properties).or(self.veto);
         match (found, veto) {
             (None, Some(name)) if kind.is_none() && piece.object.is_some() => as_role("empty", Reason::Vetoed(name)),
@@ -104,7 +152,7 @@ impl<'a, 'k> Guesser<'a, 'k> {
         (names.into_iter().find_map(|(name, reason)| Some((meaning([name.as_str()])?, reason))))
             .or_else(|| by_property(&piece.properties).map(|(word, name)| (word, Reason::Property(name))))
             .or(self.by_layer)
-            .or(piece.collides.then_some((SOLID, Reason::Shapes)))
+            .or(piece.collides().then_some((SOLID, Reason::Shapes)))
             .or_else(|| ramp_word(piece, self.layer).map(|_| (SOLID, Reason::Ramp)))
             .or(piece.int_grid.map(|_| (SOLID, Reason::IntGrid)))
     }

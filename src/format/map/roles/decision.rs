@@ -1,7 +1,8 @@
 //! What a piece of a map was taken for, and why.
 
+use super::selectors::{tile_name, value_name};
 use crate::format::legend::{Role, Selector};
-use crate::format::map::model::{Layer, Piece};
+use crate::format::map::model::{Layer, Map, Piece, ShapeLabel};
 use crate::format::map::wording::quoted;
 use crate::rules::{Kinds, Parameters, Tile};
 
@@ -11,6 +12,7 @@ pub const NOTHING: Role = Role::Tile(Tile::Empty);
 pub type Decisions<'a> = Vec<Vec<Decision<'a>>>;
 
 /// A piece, what it is, and why.
+#[derive(Clone)]
 pub struct Decision<'a> {
     pub piece: &'a Piece,
     pub role: Role,
@@ -27,6 +29,8 @@ pub enum Reason<'a> {
     Key(&'a Selector),
     /// Its class is a kind's name.
     Kind,
+    /// By the class, the name or a property of its collision shapes.
+    ShapeLabel,
     Class,
     TileClass,
     Name,
@@ -61,6 +65,10 @@ pub enum Reason<'a> {
     Path,
     /// Another piece is more surely the start or the goal.
     Outranked(&'static str),
+    /// It is one more collision shape of a tile that is placed as a thing.
+    PartOfAThing,
+    /// It has no role, and the legend has said what the ground is.
+    NotTheGround,
     Unknown,
 }
 
@@ -77,6 +85,11 @@ impl<'a> Decision<'a> {
             Role::Start => None,
             Role::Thing { kind, .. } => kinds.get(kind)?.tile(),
         }
+    }
+
+    /// Whether it can be stood on.
+    pub fn is_ground(&self, kinds: &Kinds) -> bool {
+        self.tile(kinds) >= Some(Tile::OneWay)
     }
 
     pub fn given_by_legend(&self) -> &Parameters {
@@ -99,6 +112,7 @@ pub fn why(reason: Reason, layer: &Layer) -> String {
         Reason::Kind | Reason::Class => "the class".into(),
         Reason::TileClass if layer.pieces[0].int_grid.is_some() => "the value's group".into(),
         Reason::TileClass => "the tile's class".into(),
+        Reason::ShapeLabel => "what its collision shape is called".into(),
         Reason::Name => "the name".into(),
         Reason::Property(name) => format!("the property {}", quoted(name)),
         Reason::Layer(0) => "the layer".into(),
@@ -119,22 +133,44 @@ pub fn why(reason: Reason, layer: &Layer) -> String {
         Reason::Lacking => "it lacks what its kind in the legend needs".into(),
         Reason::Path => "it only shows where another object goes".into(),
         Reason::Outranked(role) => format!("something else is more surely the {role}"),
+        Reason::PartOfAThing => "it is only another shape of a tile that is a thing".into(),
+        Reason::NotTheGround => "no known word or legend key gives a role, and the legend names the ground".into(),
         Reason::Unknown => "no known word or legend key gives a role".into(),
     }
 }
 
 /// The legend key that goes by what decided it.
-pub fn key_for(layer: &Layer, decision: &Decision) -> String {
+pub fn key_for(map: &Map, layer: &Layer, decision: &Decision) -> String {
     let piece = decision.piece;
-    match (decision.reason, piece.tile, piece.int_grid) {
-        (Reason::Property(name), ..) => format!("prop:{name}"),
-        (Reason::Vetoed(name), ..) => format!("prop:{name}=false"),
-        (Reason::Name, ..) => format!("name:{}", piece.name),
-        (Reason::Shapes | Reason::Floating, Some(tile), _) => format!("tile:{tile}"),
+    if decision.reason == Reason::ShapeLabel
+        && let Some(key) = piece.shape_label.as_deref().and_then(key_for_shape)
+    {
+        return key;
+    }
+    if [Reason::Shapes, Reason::Floating].contains(&decision.reason)
+        && let Some(tile) = tile_name(map, piece)
+    {
+        return format!("tile:{tile}");
+    }
+    match (decision.reason, value_name(map, piece)) {
+        (Reason::Property(name), _) => format!("prop:{name}"),
+        (Reason::Vetoed(name), _) => format!("prop:{name}=false"),
+        (Reason::Name, _) => format!("name:{}", piece.name),
         _ if !piece.class.is_empty() => format!("class:{}", piece.class),
-        (.., Some(value)) => format!("intgrid:{value}"),
-        (Reason::Layer(_), ..) => format!("layer:{}", layer.name()),
+        (_, Some(value)) => format!("intgrid:{value}"),
+        (Reason::Layer(_), _) => format!("layer:{}", layer.name()),
         _ if !piece.name.is_empty() => format!("name:{}", piece.name),
         _ => format!("layer:{}", layer.name()),
+    }
+}
+
+/// The legend key that selects the collision shapes with this `label`.
+pub fn key_for_shape(label: &ShapeLabel) -> Option<String> {
+    if !label.class.is_empty() {
+        Some(format!("class:{}", label.class))
+    } else if !label.name.is_empty() {
+        Some(format!("name:{}", label.name))
+    } else {
+        label.properties.iter().find(|property| property.is_on()).map(|property| format!("prop:{}", property.name))
     }
 }

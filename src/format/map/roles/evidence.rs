@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::decision::{Decision, Decisions, Reason};
-use crate::format::legend::{Role, Selector};
+use crate::format::legend::Role;
 use crate::format::map::grid::{Canvas, Paint, paint};
 use crate::format::map::model::{Form, Layer, Map, Piece};
 use crate::format::map::words::is_foreground;
@@ -16,26 +16,15 @@ const MOST_WITNESSES: usize = 200;
 /// A thing that is drawn this many rows above the ground still stands on it.
 const DROP: i32 = 2;
 
-/// Makes solid what has no role but is plainly ground. A legend that names a layer of ground settles it.
+/// Makes solid what has no role but is plainly ground.
 pub fn find_ground(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
-    if !is_settled(decided, kinds) && !take_boxes_over_tiles(map, decided, kinds) {
+    if !take_boxes_over_tiles(map, decided, kinds) {
         take_layers_underfoot(map, decided, kinds);
     }
 }
 
-pub fn is_settled(decided: &Decisions, kinds: &Kinds) -> bool {
-    let is_keyed = |it: &&Decision| {
-        matches!(it.reason, Reason::Key(Selector::Layer(_) | Selector::Tile(_) | Selector::IntGrid(_)))
-    };
-    decided.iter().flatten().filter(is_keyed).any(|it| is_ground(it, kinds))
-}
-
-fn is_ground(decision: &Decision, kinds: &Kinds) -> bool {
-    decision.tile(kinds) >= Some(Tile::OneWay)
-}
-
 /// The cells of the pieces of `layers` that are `chosen`.
-fn footprint<'a, 'c: 'a>(
+pub fn footprint<'a, 'c: 'a>(
     map: &Map,
     layers: impl IntoIterator<Item = (&'a Layer, impl AsRef<[Decision<'c>]>)>,
     chosen: impl Fn(&Layer, &Decision) -> bool,
@@ -57,7 +46,7 @@ pub fn solid_cells(map: &Map, decided: &Decisions, kinds: &Kinds) -> Terrain {
     footprint(map, map.layers.iter().zip(decided), |_, it| it.tile(kinds) == Some(Tile::Solid))
 }
 
-fn filled(terrain: &Terrain) -> usize {
+pub fn filled(terrain: &Terrain) -> usize {
     terrain.rows().flatten().filter(|&&tile| tile == Tile::Solid).count()
 }
 
@@ -81,7 +70,7 @@ fn take_boxes_over_tiles(map: &Map, decided: &mut Decisions, kinds: &Kinds) -> b
     }
     let is_drawn = |layer: &Layer, it: &Decision| {
         let is_tile = it.piece.object.is_none() && !fills_the_sky(layer.count(), map);
-        is_tile && (is_ground(it, kinds) || may_be_ground(layer, it))
+        is_tile && (it.is_ground(kinds) || may_be_ground(layer, it))
     };
     let (drawn, mut covered) = (footprint(map, map.layers.iter().zip(&*decided), is_drawn), 0);
     for index in plain {
@@ -118,11 +107,9 @@ fn take_layers_underfoot(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
         return;
     }
     let (witnesses, ground) =
-        (witnesses(map, decided), footprint(map, map.layers.iter().zip(&*decided), |_, it| is_ground(it, kinds)));
-    let (mut known, has_drop) = (filled(&ground), |it: &Witness| {
-        (it.cell.y..ground.size().y).any(|y| ground.get(it.cell.with_y(y)) == Tile::Solid)
-    });
-    let mut start_falls = witnesses.iter().any(|it| it.is_start && !has_drop(it));
+        (witnesses(map, decided), footprint(map, map.layers.iter().zip(&*decided), |_, it| it.is_ground(kinds)));
+    let mut known = filled(&ground);
+    let mut start_falls = witnesses.iter().any(|it| it.is_start && !it.is_above(&ground));
     let mut waiting: Vec<bool> = witnesses.iter().map(|it| !it.stands_on(&ground)).collect();
 
     let look_at = |&index: &usize| {
@@ -195,9 +182,10 @@ struct Candidate {
 }
 
 /// The start or a thing, which is likely to be on the ground and not in it.
-struct Witness {
+pub struct Witness {
     cell: IVec2,
-    is_start: bool,
+    pub is_start: bool,
+    pub is_goal: bool,
 }
 
 impl Witness {
@@ -205,9 +193,13 @@ impl Witness {
         if self.is_start { 3 } else { 1 }
     }
 
-    fn stands_on(&self, ground: &Terrain) -> bool {
+    pub fn stands_on(&self, ground: &Terrain) -> bool {
         let is_solid = |down: i32| ground.get(self.cell + IVec2::Y * down) == Tile::Solid;
         (0..=DROP + 1).any(|down| is_solid(down) && !is_solid(down - 1))
+    }
+
+    pub fn is_above(&self, ground: &Terrain) -> bool {
+        (self.cell.y..ground.size().y).any(|y| ground.get(self.cell.with_y(y)) == Tile::Solid)
     }
 
     fn is_buried_in(&self, ground: &Terrain) -> bool {
@@ -215,13 +207,16 @@ impl Witness {
     }
 }
 
-fn witnesses(map: &Map, decided: &Decisions) -> Vec<Witness> {
+pub fn witnesses(map: &Map, decided: &Decisions) -> Vec<Witness> {
     let mut all = Vec::new();
     for (layer, decisions) in map.layers.iter().zip(decided) {
         let witness = |decision: &Decision, feet: DVec2| {
             let cell = (feet - DVec2::Y / 64.0).floor().clamp(DVec2::splat(-9.0), DVec2::splat(1e6)).as_ivec2();
-            (!matches!(decision.role, Role::Tile(_) | Role::Slope(_)))
-                .then(|| Witness { cell, is_start: decision.role.name() == "start" })
+            (!matches!(decision.role, Role::Tile(_) | Role::Slope(_))).then(|| Witness {
+                cell,
+                is_start: decision.role.name() == "start",
+                is_goal: decision.role.name() == "goal",
+            })
         };
         let feet = |it: &Decision| it.piece.object.as_ref().map(|object| object.centre().with_y(object.bounds().1.y));
         all.extend(decisions.iter().filter_map(|it| witness(it, feet(it)?)));

@@ -1,10 +1,11 @@
-//! What each piece of a map is: by a legend's key, or else `by_words`. `rivals` and `evidence` then weigh the guesses.
+//! What each piece of a map is: by a legend's key, or else `by_words`. `rivals` and `ground` then weigh the guesses.
 
 pub mod by_words;
 pub mod decision;
 pub mod evidence;
 pub mod fields;
 pub mod fitting;
+mod ground;
 pub mod namesakes;
 pub mod parameters;
 pub mod rivals;
@@ -12,14 +13,14 @@ pub mod selectors;
 
 use std::collections::BTreeMap;
 
-use super::model::{Layer, Map};
+use super::model::{Layer, Map, Piece};
 use super::words::PLATFORM;
 use crate::format::legend::{Legend, Role};
 use crate::rules::{Kind, Kinds};
 use by_words::{Guesser, named_kind};
 use decision::{Decision, Decisions, NOTHING, Reason};
 use fitting::Fitter;
-use selectors::{layer_selectors, selectors};
+use selectors::{layer_selectors, selectors, shape_selectors};
 
 pub fn decide<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds) -> Decisions<'a> {
     decide_with(map, legend, kinds, true)
@@ -33,8 +34,17 @@ pub fn decide_without_namesakes<'a>(map: &'a Map, legend: &'a Legend, kinds: &Ki
 fn decide_with<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds, takes_namesakes: bool) -> Decisions<'a> {
     let roles: BTreeMap<&str, Role> = Role::all(kinds).map(|role| (role.name(), role)).collect();
     let (mut fitter, has_plain_door) = (Fitter::new(map, kinds), namesakes::has_plain_door(map, legend));
-    let decide_layer = |layer: &'a Layer| {
-        let guesser = Guesser::new(layer, &roles);
+    let guessers: Vec<Guesser> = map.layers.iter().map(|layer| Guesser::new(layer, &roles, kinds)).collect();
+    let guess = |guesser: &Guesser<'a, '_>, piece: &'a Piece, fitter: &mut Fitter| {
+        let is_namesake =
+            |kind: &Kind| namesakes::is_kind(kind.name()) || (kind.name() == PLATFORM && !parameters::has_path(piece));
+        let kind = named_kind(piece, kinds).filter(|kind| takes_namesakes || !is_namesake(kind));
+        let is_wanted = |kind: &Kind| kind.name() == "switch" && has_plain_door;
+        let lack = kind.and_then(|kind| namesakes::lack(piece, kind, is_wanted(kind), fitter));
+        let guess = guesser.guess(piece, kind.filter(|_| lack.is_none()));
+        Decision { lack, ..guess }
+    };
+    let decide_layer = |(layer, guesser): (&'a Layer, &Guesser<'a, '_>)| {
         let layer_key = layer_selectors(layer).find_map(|selector| legend.get_key_value(&selector));
         let decide_piece = |piece| match selectors(piece).find_map(|it| legend.get_key_value(&it)).or(layer_key) {
             Some((key, entry)) => {
@@ -46,29 +56,31 @@ fn decide_with<'a>(map: &'a Map, legend: &'a Legend, kinds: &Kinds, takes_namesa
                     lack => Decision { lack, ..Decision::new(piece, NOTHING, Reason::Lacking) },
                 }
             }
-            None => {
-                let is_namesake = |kind: &Kind| {
-                    namesakes::is_kind(kind.name()) || (kind.name() == PLATFORM && !parameters::has_path(piece))
-                };
-                let kind = named_kind(piece, kinds).filter(|kind| takes_namesakes || !is_namesake(kind));
-                let is_wanted = |kind: &Kind| kind.name() == "switch" && has_plain_door;
-                let lack = kind.and_then(|kind| namesakes::lack(piece, kind, is_wanted(kind), &mut fitter));
-                let guess = guesser.guess(piece, kind.filter(|_| lack.is_none()));
-                Decision { lack, ..guess }
-            }
+            None => guess(guesser, piece, &mut fitter),
         };
         layer.pieces.iter().map(decide_piece).collect()
     };
-    let mut decided: Decisions = map.layers.iter().map(decide_layer).collect();
+    let mut decided: Decisions = map.layers.iter().zip(&guessers).map(decide_layer).collect();
+    place_each_tile_once(&mut decided, kinds);
     rivals::set_paths_aside(&mut decided, kinds);
-    rivals::leave_unflagged_tiles(&mut decided);
-    rivals::leave_other_int_grids(&mut decided);
     rivals::open_keyless_doors(&mut decided, kinds);
     rivals::leave_others_spawns(&mut decided);
     rivals::keep_surest(&mut decided, "start");
     rivals::keep_surest(&mut decided, "goal");
-    evidence::find_ground(map, &mut decided, kinds);
+    let mut decided = ground::settle(map, decided, kinds, |layer, piece| guess(&guessers[layer], piece, &mut fitter));
     rivals::keep_the_lone_start(map, &mut decided);
-    rivals::settle_platforms(&mut decided);
     decided
+}
+
+/// A tile that is a thing as a whole is placed once, however many pieces its collision shapes make of it.
+fn place_each_tile_once(decided: &mut Decisions, kinds: &Kinds) {
+    for decision in decided.iter_mut().flatten().filter(|it| it.piece.is_extra_shape && it.tile(kinds).is_none()) {
+        let is_by_its_shape = match decision.reason {
+            Reason::Key(key) => shape_selectors(decision.piece).any(|selector| selector == *key),
+            reason => reason == Reason::ShapeLabel,
+        };
+        if !is_by_its_shape {
+            decision.leave_out(Reason::PartOfAThing);
+        }
+    }
 }

@@ -24,7 +24,7 @@ pub fn leave_unflagged_tiles(decided: &mut Decisions) {
         let flagged = tiles(|reason| matches!(reason, Reason::Property(_)));
         if flagged > 0 && flagged * 3 >= tiles(|reason| matches!(reason, Reason::Layer(_))) {
             let rest = decisions.iter_mut().filter(|it| is_solid(it) && matches!(it.reason, Reason::Layer(_)));
-            rest.filter(|it| it.piece.object.is_none() && !it.piece.collides)
+            rest.filter(|it| it.piece.object.is_none() && !it.piece.collides())
                 .for_each(|it| it.leave_out(Reason::Unflagged));
         }
     }

@@ -1,15 +1,57 @@
 //! The legend keys that would select a piece or a layer.
 
 use crate::format::legend::Selector;
-use crate::format::map::model::{Heading, Item, Layer, Piece, Property};
+use crate::format::map::model::{Heading, Item, Layer, Map, Piece, Property, TileId};
 
 /// Every key that would select `piece` itself, from the strongest. They all beat [`layer_selectors`].
 pub fn selectors(piece: &Piece) -> impl Iterator<Item = Selector> {
-    let named = |name: &str| Some(Selector::fold(name)).filter(|name| !name.is_empty());
-    let numbers = piece.tile.map(Selector::Tile).into_iter().chain(piece.int_grid.map(Selector::IntGrid));
-    let names = named(&piece.class).map(Selector::Class).into_iter().chain(named(&piece.name).map(Selector::Name));
-    let object = piece.object.as_ref().and_then(|object| named(&object.id)).map(Selector::Object);
-    object.into_iter().chain(numbers).chain(names).chain(property_selectors(&piece.properties))
+    let mut by_id = Vec::new();
+    if let Some(object) = &piece.object {
+        by_id.extend(folded(&object.id).map(Selector::Object));
+    }
+    if let Some(tile) = &piece.tile {
+        by_id.extend(folded(&tile.tileset.name).map(|tileset| Selector::TileOf(tileset, tile.local)));
+        by_id.extend(tile.number.map(Selector::Tile));
+    }
+    if let Some(value) = piece.int_grid {
+        by_id.extend([Selector::IntGridOf(Selector::fold(&piece.int_grid_layer), value), Selector::IntGrid(value)]);
+    }
+    by_id.into_iter().chain(shape_selectors(piece)).chain(word_selectors(&piece.class, &piece.name, &piece.properties))
+}
+
+/// The keys that would select `piece` by what its collision shapes are called.
+pub fn shape_selectors(piece: &Piece) -> impl Iterator<Item = Selector> {
+    piece.shape_label.iter().flat_map(|label| word_selectors(&label.class, &label.name, &label.properties))
+}
+
+fn word_selectors(class: &str, name: &str, properties: &[Property]) -> impl Iterator<Item = Selector> {
+    let names = [folded(class).map(Selector::Class), folded(name).map(Selector::Name)];
+    names.into_iter().flatten().chain(property_selectors(properties))
+}
+
+fn folded(name: &str) -> Option<String> {
+    Some(Selector::fold(name)).filter(|name| !name.is_empty())
+}
+
+/// What follows `tile:` in the best key for `piece`. Tiled's global ids differ from map to map and change when a
+/// tileset grows, so one is used only where the tileset's name won't do.
+pub fn tile_name(map: &Map, piece: &Piece) -> Option<String> {
+    let tile = piece.tile.as_ref()?;
+    let is_namesake = |other: &TileId| other.tileset.name == tile.tileset.name && other.tileset != tile.tileset;
+    let mut tiles = map.layers.iter().flat_map(|layer| &layer.pieces).filter_map(|piece| piece.tile.as_ref());
+    let number = tile.number.map(|number| number.to_string());
+    if !map.is_room && tiles.any(is_namesake) { number } else { tile.full_name().or(number) }
+}
+
+/// What follows `intgrid:` in the best key for `piece`. Each IntGrid layer numbers its values afresh.
+pub fn value_name(map: &Map, piece: &Piece) -> Option<String> {
+    let value = piece.int_grid?;
+    let is_of_another_grid = |other: &Piece| other.int_grid.is_some() && other.int_grid_layer != piece.int_grid_layer;
+    if map.layers.iter().filter_map(|layer| layer.pieces.first()).any(is_of_another_grid) {
+        Some(format!("{}/{value}", piece.int_grid_layer))
+    } else {
+        Some(value.to_string())
+    }
 }
 
 /// Every key that would select all of `layer`, from the strongest.

@@ -7,11 +7,11 @@ use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 use glam::{BVec2, DVec2, Vec4, bvec2};
 use rustc_hash::FxHashMap;
 
-use crate::format::image::colors::{CLEAR, fading};
 use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
 use super::images::Gallery;
 use crate::engine::{Cut, Image};
 use crate::format::Files;
+use crate::format::image::colors::{CLEAR, fading};
 use crate::format::map::editors::node::Node;
 use crate::format::map::{limits::Quota, model::ImageRef, wording::quoted};
 use crate::rules::{Problem, Source};
@@ -29,8 +29,9 @@ struct ArtReader<'a, 'f> {
     lacks_image: bool,
 }
 
-pub fn read(
-    root: &Node,
+pub fn read<'a>(
+    project: &'a Arc<Source>,
+    definitions: Option<&Node<'a>>,
     room: &Node,
     with_entities: bool,
     gallery: &mut Gallery,
@@ -38,10 +39,10 @@ pub fn read(
 ) -> Result<Drawing, Problem> {
     let size = room.point("pxWid", "pxHei")?;
     let mut reader = ArtReader {
-        project: root.source(),
-        tilesets: definitions(root, "tilesets")?,
-        layers: definitions(root, "layers")?,
-        entities: definitions(root, "entities")?,
+        project,
+        tilesets: by_uid(definitions, "tilesets")?,
+        layers: by_uid(definitions, "layers")?,
+        entities: by_uid(definitions, "entities")?,
         files,
         gallery,
         tiles: Quota::TILES,
@@ -65,8 +66,8 @@ pub fn read(
     Ok(Drawing { size, origin: DVec2::ZERO, background, layers, notes: std::mem::take(&mut reader.gallery.notes) })
 }
 
-fn definitions<'a>(root: &Node<'a>, sort: &str) -> Result<BTreeMap<String, Node<'a>>, Problem> {
-    let Some(all) = root.get("defs")? else { return Ok(BTreeMap::new()) };
+fn by_uid<'a>(definitions: Option<&Node<'a>>, sort: &str) -> Result<BTreeMap<String, Node<'a>>, Problem> {
+    let Some(all) = definitions else { return Ok(BTreeMap::new()) };
     all.list(sort, &[])?.map(|node| Ok((node.id("uid")?, node))).collect()
 }
 

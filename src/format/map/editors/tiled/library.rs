@@ -1,17 +1,20 @@
 //! The other files that a Tiled map names.
 
-use std::{collections::BTreeMap, path::PathBuf, rc::Rc};
+use std::{collections::BTreeMap, path::PathBuf, rc::Rc, sync::Arc};
 
+use super::classes::Classes;
 use super::object::Draft;
 use super::tileset::{Tileset, Tilesets};
 use crate::format::Files;
 use crate::format::map::editors::node::{Document, Node};
 use crate::format::map::limits::Quota;
+use crate::format::map::model::TilesetId;
 use crate::rules::Problem;
 
 /// A map's tilesets and templates. Each file is read once.
 pub struct Library<'a> {
     pub tilesets: Tilesets,
+    pub classes: Arc<Classes>,
     pub quota: Quota,
     pub files: &'a mut Files,
     tileset_files: BTreeMap<PathBuf, Rc<Tileset>>,
@@ -19,9 +22,9 @@ pub struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    pub fn new(map: &Node, files: &'a mut Files, quota: Quota) -> Result<Self, Problem> {
+    pub fn new(map: &Node, classes: Arc<Classes>, files: &'a mut Files, quota: Quota) -> Result<Self, Problem> {
         let (tileset_files, templates) = Default::default();
-        let mut library = Self { tilesets: Tilesets::default(), quota, files, tileset_files, templates };
+        let mut library = Self { tilesets: Tilesets::default(), classes, quota, files, tileset_files, templates };
         library.tilesets = library.tilesets_of(map.list("tilesets", &["tileset"])?)?;
         Ok(library)
     }
@@ -38,7 +41,7 @@ impl<'a> Library<'a> {
         let root = document.root();
         // A template numbers its tile by its own tileset, not by the map's.
         let tilesets = self.tilesets_of(root.get("tileset")?.into_iter())?;
-        let draft = Rc::new(Draft::default().overridden_by(&root.require("object")?, &tilesets)?);
+        let draft = Rc::new(Draft::default().overridden_by(&root.require("object")?, &tilesets, &self.classes)?);
         self.templates.insert(name.into(), draft.clone());
         Ok(draft)
     }
@@ -49,7 +52,7 @@ impl<'a> Library<'a> {
     }
 
     fn tileset(&mut self, node: &Node) -> Result<Rc<Tileset>, Problem> {
-        let Some(link) = node.get("source")? else { return Tileset::read(node).map(Rc::new) };
+        let Some(link) = node.get("source")? else { return self.read_tileset(node, node.text("name")?, None) };
         let name = link.content()?;
         // Tiled's own tileset for automapping is inside the editor.
         if name.starts_with(":/") || name.starts_with("qrc:") {
@@ -60,8 +63,17 @@ impl<'a> Library<'a> {
             return Ok(known.clone());
         }
         let source = link.linked("tileset", self.files, &mut self.quota)?;
-        let tileset = Rc::new(Tileset::read(&Document::parse(&source)?.root())?);
+        let tileset = self.read_tileset(&Document::parse(&source)?.root(), source.stem(), Some(path.clone()))?;
         self.tileset_files.insert(path, tileset.clone());
         Ok(tileset)
+    }
+
+    /// `own_file` is where it really is, unless it is embedded in a map.
+    fn read_tileset(&self, node: &Node, name: String, own_file: Option<PathBuf>) -> Result<Rc<Tileset>, Problem> {
+        let mut tileset = Tileset::read(node, &self.classes)?;
+        let image = tileset.look.image.as_ref().map(|image| self.files.linked(&image.from.path, &image.name));
+        let file = image.map(|image| self.files.identity(&image)).or(own_file);
+        tileset.id = Arc::new(TilesetId { name, file });
+        Ok(Rc::new(tileset))
     }
 }

@@ -1,13 +1,15 @@
 //! Tiled's maps, in XML or JSON, from any version.
 
+pub mod classes;
 pub mod geometry;
 pub mod library;
 mod object;
 pub mod pictures;
 mod properties;
+mod shapes;
 pub mod tileset;
 
-use std::{rc::Rc, sync::Arc};
+use std::{iter::repeat, rc::Rc, sync::Arc};
 
 use glam::{DVec2, dvec2};
 
@@ -15,9 +17,10 @@ use super::cells::{self, Packing};
 use super::node::Node;
 use crate::format::Files;
 use crate::format::map::limits::{Quota, limit_objects};
-use crate::format::map::model::{Block, Heading, Layer, Map};
+use crate::format::map::model::{Block, Heading, Layer, Map, Property};
 use crate::format::map::wording::{listed, unused_settings};
 use crate::rules::{Problem, Terrain};
+use classes::{Classes, Usage};
 use library::Library;
 
 const LAYER_TAGS: &[&str] = &["layer", "objectgroup", "imagelayer", "group"];
@@ -43,7 +46,8 @@ pub struct Chunk<'a> {
 }
 
 pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
-    let leaves = leaves(root, &[], DVec2::ZERO)?;
+    let classes = Classes::of_map(&root.source().path, files);
+    let leaves = leaves(root, &[], DVec2::ZERO, &classes)?;
     let objects = leaves.iter().map(|leaf| leaf.node.list("objects", &["object"]).map(Iterator::count));
     limit_objects(objects.sum::<Result<_, _>>()?)?;
     check_orientation(root, &leaves)?;
@@ -55,9 +59,10 @@ pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
         quota.spend_cells(chunk.size).map_err(|problem| problem.at(chunk.data.place()))?;
     }
 
-    let mut library = Library::new(root, files, quota)?;
+    let mut library = Library::new(root, classes.clone(), files, quota)?;
     let layers = leaves.into_iter().map(|leaf| layer(leaf, origin, cell, &mut library)).collect::<Result<_, _>>()?;
-    let notes = Vec::from_iter(unused_settings("map", &properties::read(root)?));
+    let mut notes = Vec::from_iter(unused_settings("map", &properties::read(root, &classes)?));
+    notes.extend(classes.note.clone());
     let origin = root.flag("infinite")?.then_some(origin);
     Ok(Map { layers, notes, origin, ..Map::new(root.source().stem(), terrain, cell, root.source()) })
 }
@@ -76,18 +81,23 @@ pub fn check_orientation(root: &Node, leaves: &[Leaf]) -> Result<(), Problem> {
 }
 
 /// The layers in `parent`, which is a map or a group within `groups`, from back to front.
-pub fn leaves<'a>(parent: &Node<'a>, groups: &[Arc<Heading>], offset: DVec2) -> Result<Vec<Leaf<'a>>, Problem> {
+pub fn leaves<'a>(
+    parent: &Node<'a>,
+    groups: &[Arc<Heading>],
+    offset: DVec2,
+    classes: &Classes,
+) -> Result<Vec<Leaf<'a>>, Problem> {
     if groups.len() > DEEPEST_GROUP {
         return Err(parent.problem(format!("groups are nested too deeply; the limit is {DEEPEST_GROUP}")));
     }
     let mut all = Vec::new();
     for node in parent.list("layers", LAYER_TAGS)? {
-        let (name, class, properties) = (node.text("name")?, node.text("class")?, properties::read(&node)?);
+        let (name, class, properties) = (node.text("name")?, node.text("class")?, properties::read(&node, classes)?);
         let headings = [&[Arc::new(Heading { name, class, properties, place: node.place() })], groups].concat();
         let offset = offset + node.point("offsetx", "offsety")?;
         let sort = node.tag().map_or_else(|| node.text("type"), |tag| Ok(tag.into()))?;
         if sort == "group" {
-            let (mut inner, group) = (leaves(&node, &headings, offset)?, Rc::new(node));
+            let (mut inner, group) = (leaves(&node, &headings, offset, classes)?, Rc::new(node));
             inner.iter_mut().for_each(|leaf| leaf.groups.push(group.clone()));
             all.append(&mut inner);
         } else {
@@ -142,7 +152,8 @@ impl Leaf<'_> {
 
 fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<Layer, Problem> {
     let has_parallax = leaf.parallax()? != DVec2::ONE;
-    let mut layer = Layer { headings: leaf.headings, has_parallax, ..Layer::default() };
+    let headings = leaf.headings.iter().map(|heading| with_defaults(heading, library)).collect::<Result<_, _>>()?;
+    let mut layer = Layer { headings, has_parallax, ..Layer::default() };
     let shift = leaf.offset / cell - origin;
     match leaf.sort.as_str() {
         "layer" | "tilelayer" => {
@@ -152,17 +163,41 @@ fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Resul
                 Ok(Block { corner: chunk.corner + shift, step: 1.0, width: chunk.size[0].max(1), cells })
             };
             let blocks = leaf.chunks.iter().map(block).collect::<Result<_, Problem>>()?;
-            layer.fill(blocks, &mut library.quota, |gid| library.tilesets.piece_in_cell(gid, cell))?;
+            let mut gids = Vec::new();
+            let pieces = |gid| library.tilesets.pieces_in_cell(gid, cell, &library.classes);
+            layer.fill(blocks, &mut library.quota, |gid| {
+                gids.push(gid);
+                pieces(gid).swap_remove(0)
+            })?;
+            let extras = gids.iter().enumerate().flat_map(|(index, &gid)| repeat(index).zip(pieces(gid).split_off(1)));
+            layer.stack(extras.collect(), &mut library.quota)?;
         }
         "objectgroup" => {
+            // The art finds an object's piece by its index, so any more pieces go at the end.
+            let mut extras = Layer::default();
             for node in leaf.node.list("objects", &["object"])? {
                 let template = library.template(&node)?;
-                let piece = object::read(&node, &template, &library.tilesets, cell, shift)?;
-                layer.add(piece, &mut library.quota)?;
+                for piece in object::read(&node, &template, &library.tilesets, &library.classes, cell, shift)? {
+                    let owner = if piece.is_extra_shape { &mut extras } else { &mut layer };
+                    owner.add(piece, &mut library.quota)?;
+                }
             }
+            layer.pieces.append(&mut extras.pieces);
         }
         "imagelayer" => layer.picture = Some("it is an image"),
         _ => layer.picture = Some("it holds neither tiles nor objects"),
     }
     Ok(layer)
+}
+
+/// `heading`, with the default values of its class.
+fn with_defaults(heading: &Arc<Heading>, library: &mut Library) -> Result<Arc<Heading>, Problem> {
+    let defaults = library.classes.defaults(&heading.class, Usage::Layer);
+    if defaults.is_empty() {
+        return Ok(heading.clone());
+    }
+    let properties = properties::over(heading.properties.clone(), defaults);
+    library.quota.spend(properties.iter().map(Property::bytes).sum::<usize>())?;
+    let Heading { name, class, place, .. } = &**heading;
+    Ok(Arc::new(Heading { name: name.clone(), class: class.clone(), properties, place: place.clone() }))
 }

@@ -1,9 +1,11 @@
-//! Tiled's objects. Each takes what it doesn't say from its template, and then from its tile.
+//! Tiled's objects. Each takes what it doesn't say from its template, then from its tile, and then from its class.
 
 use glam::DVec2;
 
-use super::tileset::{TileRef, Tilesets, class_of, is_blank};
-use super::{geometry::Geometry, properties};
+use super::classes::{Classes, Usage};
+use super::geometry::Geometry;
+use super::properties::{self, class_of};
+use super::tileset::{TileRef, Tilesets, is_blank};
 use crate::format::map::editors::node::{Node, number};
 use crate::format::map::model::{Item, Object, Piece, Property};
 use crate::rules::Problem;
@@ -20,35 +22,47 @@ pub struct Draft {
     pub opacity: Option<f64>,
 }
 
-pub fn read(node: &Node, template: &Draft, tilesets: &Tilesets, cell: DVec2, shift: DVec2) -> Result<Piece, Problem> {
-    let draft = template.overridden_by(node, tilesets)?;
+/// The object's piece, followed by any more that its tile's collision shapes make.
+pub fn read(
+    node: &Node,
+    template: &Draft,
+    tilesets: &Tilesets,
+    classes: &Classes,
+    cell: DVec2,
+    shift: DVec2,
+) -> Result<Vec<Piece>, Problem> {
+    let draft = template.overridden_by(node, tilesets, classes)?;
 
     let size = draft.geometry.size;
     let tile_box = draft.tile.as_ref().map(|tile| {
         // Early maps give a tile object no size.
         let size = DVec2::select(size.cmpeq(DVec2::ZERO), tile.size(), size);
-        (tile.set.offset * size / tile.size().max(DVec2::ONE) - tile.set.anchor * size, size)
+        tile.drawn_box(tile.size().max(DVec2::ONE), -tile.set.anchor * size, size)
     });
     let (form, points) = draft.geometry.points(node, tile_box)?;
     let points = points.into_iter().map(|pixels| pixels / cell + shift).collect();
-    let (id, is_text) = (node.id("id")?, node.get("text")?.is_some());
-    let plain = Piece { pixels_high: size.y, ..Piece::default() };
-    let tile = draft.tile.map_or(plain, |tile| tile.piece(tilesets.gid_of(&tile)));
-    Ok(Piece {
-        class: if draft.class.is_empty() { tile.class } else { draft.class },
-        name: draft.name,
-        properties: properties::over(draft.properties, &tile.properties),
-        count: 1,
-        object: Some(Object { id, form, points, is_text, place: node.place() }),
-        ..tile
-    })
+    let object = Object { id: node.id("id")?, form, points, is_text: node.get("text")?.is_some(), place: node.place() };
+    let pieces = match &draft.tile {
+        Some(tile) => tile.pieces(tilesets.gid_of(tile)),
+        None => vec![Piece { pixels_high: size.y, ..Piece::default() }],
+    };
+    let as_object = |tile: Piece| {
+        let class = if draft.class.is_empty() { tile.class } else { draft.class.clone() };
+        let mut properties = properties::over(draft.properties.clone(), &tile.properties);
+        properties = properties::over(properties, classes.defaults(&class, Usage::Object));
+        if draft.class.is_empty() {
+            properties = properties::over(properties, classes.defaults(&class, Usage::Tile));
+        }
+        Piece { class, name: draft.name.clone(), properties, count: 1, object: Some(object.clone()), ..tile }
+    };
+    Ok(pieces.into_iter().map(as_object).collect())
 }
 
 impl Draft {
-    pub fn overridden_by(&self, node: &Node, tilesets: &Tilesets) -> Result<Self, Problem> {
+    pub fn overridden_by(&self, node: &Node, tilesets: &Tilesets, classes: &Classes) -> Result<Self, Problem> {
         let or = |own: String, inherited: &str| if own.is_empty() { inherited.into() } else { own };
         let gid = node.get("gid")?.map(|_| node.whole("gid", 0)).transpose()?;
-        let mut own = properties::read(node)?;
+        let mut own = properties::read(node, classes)?;
         // The words of a text object are a sign's `text`.
         if let Some(text) = node.get("text")? {
             let words = if text.is_json_object() { text.text("text")? } else { text.content()?.into() };

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::dvec2;
 
+use super::classes::{Classes, Usage};
 use crate::format::map::editors::node::{Node, number};
 use crate::format::map::model::{Item, Property};
 use crate::format::map::words::is_way;
 use crate::rules::Problem;
 
 /// The properties of a map, layer, tile or object.
-pub fn read(owner: &Node) -> Result<Vec<Property>, Problem> {
+pub fn read(owner: &Node, classes: &Classes) -> Result<Vec<Property>, Problem> {
     match owner.get("properties")? {
         Some(table) if table.is_json_object() => from_table(&table),
-        Some(list) if list.tag().is_some() => with_members(list.list("", &["property"])?),
-        Some(list) => with_members(list.items()?),
+        Some(list) if list.tag().is_some() => with_members(list.list("", &["property"])?, classes),
+        Some(list) => with_members(list.items()?, classes),
         None => Ok(Vec::new()),
     }
 }
@@ -36,10 +37,10 @@ pub fn over(mut own: Vec<Property>, inherited: &[Property]) -> Vec<Property> {
 
 /// Each property. One whose value is a class says what a thing is by its name, unless it has a member such as `enabled`
 /// that is false; and its members that are true or false count as properties too.
-fn with_members<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Result<Vec<Property>, Problem> {
+pub fn with_members<'a>(nodes: impl Iterator<Item = Node<'a>>, classes: &Classes) -> Result<Vec<Property>, Problem> {
     let mut all = Vec::new();
     for node in nodes {
-        let (mut own, mut flags) = (property(&node)?, members(&node)?);
+        let (mut own, mut flags) = (property(&node, classes)?, members(&node, classes)?);
         flags.retain(|member| member.is_off() || member.is_on() && !member.is_blank());
         let is_switch = |it: &mut Property| ["enabled", "active", "on"].contains(&&*it.name.to_lowercase());
         if node.text("type")? == "class" && own.is_blank() {
@@ -52,20 +53,23 @@ fn with_members<'a>(nodes: impl Iterator<Item = Node<'a>>) -> Result<Vec<Propert
 }
 
 /// Only their text is read, so a class within a class says nothing.
-fn members(class: &Node) -> Result<Vec<Property>, Problem> {
+fn members(class: &Node, classes: &Classes) -> Result<Vec<Property>, Problem> {
     let plain = |it: Node| {
         Ok(Property { name: it.text("name")?, items: vec![Item::Text(it.text("value")?)], place: it.place() })
     };
-    match (class.get("value")?.filter(Node::is_json_object), class.get("properties")?) {
+    let own = match (class.get("value")?.filter(Node::is_json_object), class.get("properties")?) {
         (Some(table), _) => from_table(&table),
         (_, Some(list)) => list.list("", &["property"])?.map(plain).collect(),
         _ => Ok(Vec::new()),
-    }
+    }?;
+    // A map spells this in small letters, and a project doesn't.
+    let name = class.text("propertytype")? + &class.text("propertyType")?;
+    Ok(over(own, classes.defaults(&name, Usage::Property)))
 }
 
-fn property(node: &Node) -> Result<Property, Problem> {
+fn property(node: &Node, classes: &Classes) -> Result<Property, Problem> {
     let name = node.text("name")?;
-    let item = |node: &Node| item(node, is_way(&name.trim().to_lowercase()));
+    let item = |node: &Node| item(node, is_way(&name.trim().to_lowercase()), classes);
     let items = match node.text("type")?.as_str() {
         "list" => node.list("value", &["item"])?.map(|node| item(&node)).filter_map(Result::transpose).collect(),
         _ => item(node).map(Vec::from_iter),
@@ -73,22 +77,28 @@ fn property(node: &Node) -> Result<Property, Problem> {
     Ok(Property { name, items: items?, place: node.place() })
 }
 
-fn item(node: &Node, is_way: bool) -> Result<Option<Item>, Problem> {
-    // XML holds text of several lines as the element's content.
-    let text = node.get("value")?.as_ref().unwrap_or(node).content()?.into_owned();
+fn item(node: &Node, is_way: bool, classes: &Classes) -> Result<Option<Item>, Problem> {
+    // XML holds text of several lines as the element's content. An old object type calls its value `default`.
+    let text = node.get("value")?.or(node.get("default")?).as_ref().unwrap_or(node).content()?.into_owned();
     Ok(match node.text("type")?.as_str() {
         "object" => Some(node.id("value")?).filter(|id| !id.is_empty() && id != "0").map(Item::Reference),
-        "class" => Some(vector(node, is_way)?.unwrap_or(Item::Text(String::new()))),
+        "class" => Some(vector(node, is_way, classes)?.unwrap_or(Item::Text(String::new()))),
         _ => Some(Item::Text(text)),
     })
 }
 
-/// A class whose members are `x` and `y`. Tiled leaves out a member that has its default, taken here to be 0.
+/// A class whose members are `x` and `y`. Tiled leaves out a member that has its default, which is 0 unless the project gives it.
 /// So the point (0, 0) has no members at all, and is known for a point only if it `is_way`.
-fn vector(class: &Node, is_way: bool) -> Result<Option<Item>, Problem> {
+fn vector(class: &Node, is_way: bool, classes: &Classes) -> Result<Option<Item>, Problem> {
     let as_number = |it: &Property| it.text().and_then(number);
-    let members: BTreeMap<_, _> = members(class)?.iter().map(|it| (it.name.to_lowercase(), as_number(it))).collect();
+    let members: BTreeMap<_, _> =
+        members(class, classes)?.iter().map(|it| (it.name.to_lowercase(), as_number(it))).collect();
     let is_vector = (is_way || !members.is_empty()) && members.keys().all(|name| name == "x" || name == "y");
     let [x, y] = ["x", "y"].map(|name| members.get(name).copied().unwrap_or(Some(0.0)));
     Ok(x.zip(y).filter(|_| is_vector).map(|(x, y)| Item::Offset(dvec2(x, y))))
+}
+
+/// The class of a tile or an object. Tiled 1.9 alone saves it as `class`.
+pub fn class_of(node: &Node) -> Result<String, Problem> {
+    node.text("type").and_then(|class| if class.is_empty() { node.text("class") } else { Ok(class) })
 }

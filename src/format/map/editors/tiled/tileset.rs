@@ -4,10 +4,13 @@ use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 
 use glam::{DAffine2, DVec2, Vec2Swizzles, dvec2};
 
+use super::classes::{Classes, Usage};
 use super::pictures::{TileLook, TilesetLook};
-use super::{geometry::Geometry, properties};
+use super::properties::{self, class_of};
+use super::shapes::{self, ShapeGroup};
 use crate::format::map::editors::node::{Node, whole};
-use crate::format::map::model::{Form, Piece, Property};
+use crate::format::map::model::{Piece, Property, TileId, TilesetId};
+use crate::format::map::words::meaning;
 use crate::rules::Problem;
 
 /// The top four bits of a global id say how the tile is flipped and turned.
@@ -30,6 +33,7 @@ pub struct Tilesets(Vec<(u32, Rc<Tileset>)>);
 
 #[derive(Default)]
 pub struct Tileset {
+    pub id: Arc<TilesetId>,
     /// Where in its box a tile object's position lies, from 0 to 1.
     pub anchor: DVec2,
     /// Pixels by which its tiles are drawn out of place.
@@ -47,8 +51,7 @@ struct Details {
     properties: Vec<Property>,
     /// In a collection of images, each tile has its own.
     size: Option<DVec2>,
-    collides: bool,
-    outlines: Arc<[(Form, Vec<DVec2>)]>,
+    shapes: Vec<ShapeGroup>,
     look: TileLook,
 }
 
@@ -75,16 +78,20 @@ impl Tilesets {
         }
     }
 
-    /// A tile in a layer whose cells are of `cell` pixels. It hangs from its cell's bottom left corner.
-    pub fn piece_in_cell(&self, gid: u32, cell: DVec2) -> Piece {
+    /// The pieces of a tile in a layer whose cells are of `cell` pixels. It hangs from its cell's bottom left corner.
+    pub fn pieces_in_cell(&self, gid: u32, cell: DVec2, classes: &Classes) -> Vec<Piece> {
         let tile = self.tile(gid);
-        let (piece, own_size) = (tile.piece(Some(gid & GID_MASK)), tile.size());
-        let size = if tile.set.fits_the_grid || own_size.min_element() <= 0.0 { cell } else { own_size };
-        let offset = tile.set.offset * size / own_size.max(DVec2::ONE);
-        let turned = if tile.is_swapped() { size.yx() } else { size };
-        let corner = offset + DVec2::Y * (cell.y - turned.y);
-        let frame = DAffine2::from_scale_angle_translation(turned / cell, 0.0, corner / cell) * piece.frame;
-        Piece { frame, misfits: piece.outlines.is_empty() && size != cell, ..piece }
+        let own_size = if tile.size().min_element() <= 0.0 { cell } else { tile.size() };
+        let size = if tile.set.fits_the_grid { cell } else { own_size };
+        let (corner, drawn) = tile.drawn_box(own_size, DVec2::Y * (cell.y - size.y), size);
+        let frame = DAffine2::from_scale_angle_translation(drawn / cell, 0.0, corner / cell) * tile.flips();
+        let in_cell = |piece: Piece| Piece {
+            frame,
+            misfits: piece.outlines.is_empty() && size != cell,
+            properties: properties::over(piece.properties, classes.defaults(&piece.class, Usage::Tile)),
+            ..piece
+        };
+        tile.pieces(Some(gid & GID_MASK)).into_iter().map(in_cell).collect()
     }
 
     pub fn gid_of(&self, tile: &TileRef) -> Option<u32> {
@@ -93,7 +100,7 @@ impl Tilesets {
 }
 
 impl Tileset {
-    pub fn read(node: &Node) -> Result<Self, Problem> {
+    pub fn read(node: &Node, classes: &Classes) -> Result<Self, Problem> {
         if node.tag().is_some_and(|tag| tag != "tileset") || node.get("layers")?.is_some() {
             return Err(node.problem("the map names this file as a tileset, but it isn't one"));
         }
@@ -103,12 +110,12 @@ impl Tileset {
         // Before Tiled 1.2, JSON held tiles and their properties in two objects, by id.
         if let Some(table) = node.get("tiles")?.filter(Node::is_json_object) {
             for entry in table.entries()? {
-                let details = Details::read(&entry.1, tile_size)?;
+                let details = Details::read(&entry.1, tile_size, classes)?;
                 tiles.insert(by_id(entry)?, details);
             }
         } else {
             for tile in node.list("tiles", &["tile"])? {
-                tiles.insert(tile.whole("id", 0)?, Details::read(&tile, tile_size)?);
+                tiles.insert(tile.whole("id", 0)?, Details::read(&tile, tile_size, classes)?);
             }
         }
         if let Some(table) = node.get("tileproperties")?.filter(Node::is_json_object) {
@@ -118,6 +125,7 @@ impl Tileset {
             }
         }
         Ok(Self {
+            id: Arc::default(),
             anchor: anchor(&node.text("objectalignment")?),
             offset: node.get("tileoffset")?.map_or(Ok(DVec2::ZERO), |offset| offset.point("x", "y"))?,
             tile_size,
@@ -141,32 +149,19 @@ fn anchor(alignment: &str) -> DVec2 {
     }
 }
 
-/// Tiled 1.9 alone saves a class as `class`.
-pub fn class_of(node: &Node) -> Result<String, Problem> {
-    node.text("type").and_then(|class| if class.is_empty() { node.text("class") } else { Ok(class) })
-}
-
 impl Details {
-    fn read(tile: &Node, usual_size: DVec2) -> Result<Self, Problem> {
+    fn read(tile: &Node, usual_size: DVec2, classes: &Classes) -> Result<Self, Problem> {
         let image = match tile.get("image")? {
             Some(image) if image.tag().is_some() => image.point("width", "height")?,
             _ => tile.point("imagewidth", "imageheight")?,
         };
         let size = [tile.point("width", "height")?, image].into_iter().find(|size| size.min_element() > 0.0);
-        let mut outlines = Vec::new();
-        let drawn = tile.get("objectgroup")?.map(|group| group.list("objects", &["object"])).transpose()?;
-        for node in drawn.into_iter().flatten() {
-            let (form, points) = Geometry::default().overridden_by(&node)?.points(&node, None)?;
-            let whole = size.unwrap_or(usual_size).max(DVec2::ONE);
-            outlines.push((form, points.into_iter().map(|point| point / whole).collect::<Vec<_>>()));
-        }
         Ok(Self {
             class: class_of(tile)?,
-            properties: properties::read(tile)?,
+            properties: properties::read(tile, classes)?,
             size,
             look: TileLook::of(tile),
-            collides: !outlines.is_empty(),
-            outlines: outlines.into_iter().filter(|(_, points)| points.iter().any(|&it| it != points[0])).collect(),
+            shapes: shapes::read(tile, size.unwrap_or(usual_size), classes)?,
         })
     }
 }
@@ -187,20 +182,46 @@ impl TileRef {
         flips.fold(DAffine2::IDENTITY, |frame, (_, flip)| flip * frame)
     }
 
-    /// The tile as it is known by `gid`, filling a box.
-    pub fn piece(&self, gid: Option<u32>) -> Piece {
+    /// The corner and the size of its picture, which is `own_size` pixels, when it is given the box at `corner`.
+    /// Tiled draws its collision shapes there too.
+    pub fn drawn_box(&self, own_size: DVec2, corner: DVec2, size: DVec2) -> (DVec2, DVec2) {
+        let stretch = size / own_size;
+        let scale = if self.set.look.keeps_shape { DVec2::splat(stretch.min_element()) } else { stretch };
+        let mut drawn = if self.set.look.keeps_shape { own_size * scale } else { size };
+        let mut centre = corner + size / 2.0 + self.set.offset * scale;
+        if self.is_swapped() {
+            // It still hangs from the box's bottom left.
+            centre += (size.y - size.x) / 2.0;
+            drawn = drawn.yx();
+        }
+        (centre - drawn / 2.0, drawn)
+    }
+
+    /// The tile as it is known by `gid`, filling a box: one piece, or one for each label among its collision shapes.
+    pub fn pieces(&self, gid: Option<u32>) -> Vec<Piece> {
         let blank = Details::default();
         let details = self.set.tiles.get(&self.id).unwrap_or(&blank);
-        Piece {
+        let whole = Piece {
             class: details.class.clone(),
             tile_class: details.class.clone(),
             properties: details.properties.clone(),
-            tile: gid,
-            collides: details.collides,
-            outlines: details.outlines.clone(),
+            tile: Some(TileId { number: gid, tileset: self.set.id.clone(), local: self.id }),
             frame: self.flips(),
             pixels_high: self.size().y,
             ..Piece::default()
-        }
+        };
+        let of_shapes = |(index, shapes): (usize, &ShapeGroup)| {
+            // Those that give no role may be parameters, such as a conveyor's speed.
+            let of_label = shapes.label.iter().flat_map(|label| &label.properties);
+            let parameters = of_label.filter(|property| meaning([property.name.as_str()]).is_none()).cloned().collect();
+            Piece {
+                outlines: shapes.outlines.clone(),
+                shape_label: shapes.label.clone(),
+                is_extra_shape: index > 0,
+                properties: properties::over(parameters, &whole.properties),
+                ..whole.clone()
+            }
+        };
+        if details.shapes.is_empty() { vec![whole] } else { details.shapes.iter().enumerate().map(of_shapes).collect() }
     }
 }
