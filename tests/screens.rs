@@ -1,5 +1,7 @@
 //! Every arrow of the screens' diagram in ARCHITECTURE.md, with no window.
 
+#[path = "screens/menus.rs"]
+mod menus;
 #[path = "common/player.rs"]
 mod player;
 #[path = "common/rooms.rs"]
@@ -431,16 +433,6 @@ fn every_menu_fits_the_smallest_window_and_the_smallest_terminal() {
 }
 
 #[test]
-fn on_an_upright_phone_a_menu_is_as_large_as_fits_and_a_tap_finds_its_row() {
-    let (phone, mut player) = (Viewport { size: vec2(416.0, 541.0), ..Viewport::WINDOW }, Player::new());
-    let row = player.send(Input::Resized(phone)).texts_in(phone).into_iter().find(|it| it.text == "Settings").unwrap();
-    assert_eq!(row.scale, 2.0);
-    let texts =
-        player.send(Input::MouseMoved(row.area().centre())).tap(&[Key::Mouse]).is_at("settings").texts_in(phone);
-    assert!(texts.iter().all(|it| it.scale > 1.0 && it.area().max.x <= phone.size.x), "{texts:?}");
-}
-
-#[test]
 fn one_level_by_itself_can_be_played_again_and_leaving_it_quits() {
     let mut player = Player::alone(LEVEL);
     assert_eq!(player.win().saved(), (Progress::default(), 1));
@@ -815,12 +807,8 @@ mod reloading {
         let (level, mut player) = (start(WIDE).level().clone(), Player::alone(WIDE));
         player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Searching));
         assert!(!player.send(Input::Interrupted).is_at("paused").text().contains("Restart"));
-        player
-            .send(Input::MouseMoved(vec2(320.0, 200.0)))
-            .tap(&[Key::Mouse])
-            .is_at("paused")
-            .tap(&[Enter])
-            .is_at("playing");
+        player.send(Input::MouseMoved(vec2(320.0, 200.0))).is_at("paused").tap(&[Key::Mouse]).is_at("playing");
+        player.send(Input::Interrupted).tap(&[Enter]).is_at("playing");
     }
 
     #[test]

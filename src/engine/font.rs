@@ -16,6 +16,8 @@ fn rows(character: char) -> [u8; 8] {
         '“' | '”' | '„' | '″' => '"',
         '‐'..='―' | '−' => '-',
         '…' => return [0, 0, 0, 0, 0, 0xdb, 0xdb, 0],
+        '▲' => return [0, 0x18, 0x18, 0x3c, 0x3c, 0x7e, 0xff, 0],
+        '▼' => return [0, 0xff, 0x7e, 0x3c, 0x3c, 0x18, 0x18, 0],
         other => other,
     };
     let fonts: [&dyn UnicodeFonts; 4] = [&BASIC_FONTS, &LATIN_FONTS, &GREEK_FONTS, &HIRAGANA_FONTS];

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::Viewport;
@@ -17,6 +17,10 @@ pub enum Input {
     Release(Key),
     /// The mouse is now here, in the picture's units.
     MouseMoved(Vec2),
+    /// The mouse's wheel turned by a notch: -1 to scroll up, or 1 to scroll down.
+    Wheel(i32),
+    /// A finger was swiped in this direction, along one axis, from where the mouse is.
+    Swipe(IVec2),
     /// The window lost focus or a pad was pulled out: treat every key as released.
     Interrupted,
     /// Sent first of all, and whenever the viewport changes.
@@ -82,6 +86,9 @@ pub enum Key {
     /// The mouse's main button.
     Mouse,
     Pad(PadButton),
+    /// A control on a touch screen. It does what that button of a pad does by default, and can't be rebound.
+    #[serde(skip)]
+    Touch(PadButton),
 }
 
 impl Key {

@@ -140,6 +140,9 @@ impl Viewport {
     /// A window of the usual shape.
     pub const WINDOW: Self = Self { size: vec2(640.0, 360.0), medium: Medium::Pixels };
 
+    /// The least size that a window has. Only a small page has less.
+    pub(crate) const SMALLEST_WINDOW: Vec2 = vec2(480.0, 270.0);
+
     /// All of it, as a rectangle.
     pub fn area(self) -> Rect {
         Rect { min: Vec2::ZERO, max: self.size }

@@ -1,9 +1,28 @@
-//! A browser's events and pads as the engine's inputs.
+//! A browser's events, pads and touch controls as the engine's inputs.
 
-use glam::Vec2;
+use std::collections::BTreeSet;
+use std::f32::consts::FRAC_PI_4;
+
+use glam::{IVec2, Vec2};
 use serde::Deserialize;
 
 use crate::engine::{Input, Key, Layout, PadButton, PadState};
+
+/// The keys that a browser has its own use for, by the names that it gives them.
+pub const BROWSERS_KEYS: [(&str, Key); 7] = [
+    ("Control", Key::Control),
+    ("Alt", Key::Alt),
+    ("Meta", Key::Super),
+    ("Tab", Key::Tab),
+    ("F5", Key::Function(5)),
+    ("F11", Key::Function(11)),
+    ("F12", Key::Function(12)),
+];
+
+/// The part of the touch stick's radius in which a thumb holds nothing.
+const DEAD_ZONE: f32 = 0.22;
+/// A pad's axis that is nearer to 0 than this is at rest.
+const AT_REST: f32 = 0.2;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -14,24 +33,45 @@ pub enum Event {
     /// In fractions of the canvas.
     Point(Vec2),
     Click,
+    Wheel(i32),
+    Swipe(IVec2),
     Interrupted,
     FullScreen(bool),
-    /// Nothing can be stored.
+    /// The last writes to the storage were all made.
+    Saved,
+    /// The storage can't be read or written, for the first time since it could.
     Refused,
 }
 
-/// As the browser's standard mapping has it.
 #[derive(Deserialize)]
 pub struct Pad {
-    /// The numbers of those that are down.
+    /// The browser's number for it.
+    index: u32,
+    /// Whether the browser knows the pad, and so which of its axes are a stick.
+    is_standard: bool,
+    /// The numbers of those that are down, as the browser's standard mapping has them.
     buttons: Vec<usize>,
+    /// Its first two axes.
     stick: Vec2,
+}
+
+/// A finger on a touch control.
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Finger {
+    /// The number of the pad's button that it stands for.
+    Button(usize),
+    /// From the middle of the stick, in radii.
+    Stick(Vec2),
 }
 
 #[derive(Default)]
 pub struct Inputs {
     layout: Layout,
-    down: PadState,
+    pads: PadState,
+    /// The pad's index and the axis, for each axis that has been seen at rest.
+    rested: BTreeSet<(u32, usize)>,
+    touched: BTreeSet<PadButton>,
 }
 
 impl Inputs {
@@ -40,7 +80,7 @@ impl Inputs {
         match event {
             Event::Down(code, typed) => {
                 let marked = match (key(&code), typed.and_then(Key::of_character)) {
-                    (Key::Char(place), Some(Key::Char(mark))) => self.layout.learn(place, mark),
+                    (Key::Char(place), Some(Key::Char(mark))) => self.learn(place, mark),
                     _ => None,
                 };
                 marked.into_iter().chain([Input::Press(key(&code))]).collect()
@@ -48,15 +88,55 @@ impl Inputs {
             Event::Up(code) => vec![Input::Release(key(&code))],
             Event::Point(share) => vec![Input::MouseMoved(share * size)],
             Event::Click => vec![Input::Press(Key::Mouse), Input::Release(Key::Mouse)],
+            Event::Wheel(step) => vec![Input::Wheel(step)],
+            Event::Swipe(way) => vec![Input::Swipe(way)],
             Event::Interrupted => vec![Input::Interrupted],
             Event::FullScreen(on) => vec![Input::FullScreen(on)],
-            Event::Refused => Vec::new(),
+            Event::Saved | Event::Refused => Vec::new(),
         }
     }
 
-    pub fn of_pads(&mut self, pads: &[Pad]) -> Vec<Input> {
-        self.down.update(pads.iter().map(|pad| (pad.buttons.iter().filter_map(|&it| button(it)), pad.stick)))
+    /// Notes that the key at `place` types `mark`, and gives the input that says so if it is news.
+    pub fn learn(&mut self, place: char, mark: char) -> Option<Input> {
+        self.layout.learn(place, mark)
     }
+
+    /// An axis of an unknown pad may be a trigger, which rests at -1. So it counts only once it has been near 0.
+    pub fn of_pads(&mut self, pads: &[Pad]) -> Vec<Input> {
+        self.rested.retain(|&(index, _)| pads.iter().any(|pad| pad.index == index));
+        for pad in pads {
+            let resting = (0..2).filter(|&axis| pad.is_standard || pad.stick[axis].abs() < AT_REST);
+            self.rested.extend(resting.map(|axis| (pad.index, axis)));
+        }
+        let stick = |pad: &Pad| {
+            Vec2::from([0, 1].map(|axis| if self.rested.contains(&(pad.index, axis)) { pad.stick[axis] } else { 0.0 }))
+        };
+        self.pads.update(pads.iter().map(|pad| (pad.buttons.iter().filter_map(|&it| button(it)), stick(pad))))
+    }
+
+    pub fn of_fingers(&mut self, fingers: &[Finger]) -> Vec<Input> {
+        let mut now = BTreeSet::new();
+        for finger in fingers {
+            match *finger {
+                Finger::Button(number) => now.extend(button(number)),
+                Finger::Stick(push) => now.extend(directions(push)),
+            }
+        }
+        let before = std::mem::replace(&mut self.touched, now);
+        let released = before.difference(&self.touched).map(|&it| Input::Release(Key::Touch(it)));
+        released.chain(self.touched.difference(&before).map(|&it| Input::Press(Key::Touch(it)))).collect()
+    }
+}
+
+/// What the touch stick holds. It has eight equal sectors.
+fn directions(push: Vec2) -> &'static [PadButton] {
+    use PadButton::{Down, Left, Right, Up};
+    const CLOCKWISE: [&[PadButton]; 8] =
+        [&[Right], &[Right, Down], &[Down], &[Left, Down], &[Left], &[Left, Up], &[Up], &[Right, Up]];
+    if push.length() < DEAD_ZONE {
+        return &[];
+    }
+    CLOCKWISE[((push.to_angle() / FRAC_PI_4).round() as i32).rem_euclid(8) as usize]
 }
 
 fn button(number: usize) -> Option<PadButton> {

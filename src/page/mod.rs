@@ -1,45 +1,53 @@
-//! The game in a browser. `page.js` makes a [`Call`] for each frame and carries out the [`Reply`]; all that it decides is
+//! The game in a browser. [`SCRIPT`] makes a [`Call`] for each frame and carries out the [`Reply`]; all that it decides is
 //! where things are on the page.
 
+mod canvas;
 #[cfg(target_family = "wasm")]
 pub mod exports;
 mod inputs;
 mod locker;
 
 use std::collections::BTreeMap;
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Effect, Frontend, Game, Image, Input, Medium, Patches, Picture, Viewport};
-use crate::format::id_of;
-use crate::rules::{Buttons, Kinds, Problem};
+use crate::engine::{Game, Input, Model};
+use crate::format::saves::Preferences;
+use crate::format::{Replay, id_of};
+use crate::rules::{Buttons, Kinds, Level, Problem};
 use crate::screens::{App, Campaign, News, Recording, Request};
-use inputs::{Event, Inputs, Pad};
-use locker::Locker;
+use canvas::{Canvas, Measurements};
+use inputs::{Event, Finger, Inputs, Pad};
+use locker::{Locker, Texts, Write};
 
-/// The fewest units that are shown on an upright screen: enough for the widest menu.
-const UPRIGHT: Vec2 = vec2(416.0, 360.0);
+/// The page's script.
+pub const SCRIPT: &str = concat!(
+    include_str!("script/shared.js"),
+    include_str!("script/storage.js"),
+    include_str!("script/sound.js"),
+    include_str!("script/dialog.js"),
+    include_str!("script/keys.js"),
+    include_str!("script/pointer.js"),
+    include_str!("script/pads.js"),
+    include_str!("script/main.js"),
+);
 
 /// What the script has seen since the last frame.
 #[derive(Deserialize)]
 pub struct Call {
     /// In milliseconds.
     now: f64,
-    /// The canvas, in the screen's own pixels.
-    size: Vec2,
-    /// The most pixels to a unit that this machine can paint in time.
-    finest: f32,
+    page: Measurements,
     events: Vec<Event>,
-    /// Each real pad, and the touch controls.
     pads: Vec<Pad>,
-    /// Whether those are on the screen.
+    /// Each that is on a touch control.
+    fingers: Vec<Finger>,
+    /// Whether the touch controls are in use.
     touch: bool,
-    /// What another tab has stored, and at first all that is there.
-    stored: BTreeMap<String, String>,
+    /// All that is stored, if the script has just read it. It does when something is unsaved or may have changed.
+    stored: Option<Texts>,
 }
 
 /// What the script is to do. An address is one in the module's memory, and holds until the next call.
@@ -49,13 +57,18 @@ pub struct Reply {
     image: [usize; 3],
     /// The address of each one's samples, their count, its volume and, for music, its time in seconds.
     sounds: Vec<(usize, usize, f32, Option<f64>)>,
-    store: Vec<(String, String)>,
+    /// Whether the script should read the storage for the next call.
+    has_unsaved: bool,
+    /// To be made at once, and answered with [`Event::Saved`] if they all succeed.
+    writes: Option<Vec<Write>>,
     /// A file's name and its text.
     download: Option<(String, String)>,
     full_screen: Option<bool>,
     screen: &'static str,
-    /// Those of dash, A and B that he has a use for.
+    /// Those of dash, A and B that the player has a use for.
     buttons: Vec<&'static str>,
+    /// Of the keys that a browser has its own use for, those that the game wants.
+    claimed: Vec<&'static str>,
 }
 
 /// A game between two frames.
@@ -63,92 +76,150 @@ pub struct Page {
     /// It is taken out for the length of a frame.
     game: Option<Game<App>>,
     canvas: Canvas,
+    inputs: Inputs,
     locker: Locker,
-}
-
-/// Keeps what a frame makes, until the script has fetched it.
-#[derive(Default)]
-struct Canvas {
-    inputs: Vec<Input>,
-    translator: Inputs,
-    /// In units.
-    size: Vec2,
-    scale: f32,
-    image: Image,
-    patches: Patches,
-    sounds: Vec<(Arc<[f32]>, f32, Option<f64>)>,
-    full_screen: Option<bool>,
+    levels: Vec<Arc<Level>>,
+    /// The stored best runs that the game has been given, by the level's digest.
+    bests: BTreeMap<u64, Replay>,
+    /// Whether the player has been told that saving has failed, and it has not succeeded since.
+    is_refused: bool,
 }
 
 impl Page {
     /// The game in `pack`, with what is `stored` in the browser.
     pub fn open(pack: &[u8], stored: BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Campaign::unpack(pack, kinds)?;
-        let mut locker = Locker::new(&campaign.outline.id, stored);
-        let mut app = match &campaign.courses[..] {
+        let mut locker = Locker::new(&campaign.outline.id);
+        locker.refresh(stored);
+        let preferences = Preferences { full_screen: false, ..locker.preferences().unwrap_or_default() };
+        let levels = Vec::from_iter(campaign.courses.iter().map(|course| course.level.clone()));
+        let bests = BTreeMap::from_iter(levels.iter().filter_map(|it| Some((it.digest(), locker.best(it, None)?))));
+        let app = match &campaign.courses[..] {
             [lone] if campaign.outline.worlds.is_empty() => {
-                App::of_level(locker.preferences(), lone.name.clone(), lone.level.clone(), locker.best(&lone.level))
+                let best = locker.best_in_any_game(&lone.level);
+                App::of_level(preferences, lone.name.clone(), lone.level.clone(), best)
+                    .with_tune(campaign.outline.music.clone())
             }
-            courses => {
-                let bests =
-                    courses.iter().filter_map(|course| Some((course.level.digest(), locker.best(&course.level)?)));
-                (campaign.bests, campaign.progress) = (bests.collect(), locker.progress());
-                let mut app = App::new(locker.preferences());
+            _ => {
+                campaign.bests = bests.clone();
+                campaign.add_progress(&locker.progress());
+                locker.migrate_to(campaign.ids());
+                let mut app = App::new(preferences);
                 app.hear(News::Loaded(campaign.into()));
                 app
             }
         };
-        locker.take_reports().into_iter().for_each(|report| app.hear(News::Notice(report)));
-        Ok(Self { game: Some(Game::new(app.in_a_page(), Duration::ZERO)), canvas: Canvas::default(), locker })
+        let (mut canvas, mut inputs) = (Canvas::default(), Inputs::default());
+        canvas.inputs.extend(locker.marks().into_iter().filter_map(|(place, mark)| inputs.learn(place, mark)));
+        let game = Some(Game::new(app.in_a_page(), Duration::ZERO));
+        Ok(Self { game, canvas, inputs, locker, levels, bests, is_refused: false })
     }
 
     /// Runs the ticks that are due, and paints.
     pub fn frame(&mut self, call: Call) -> Reply {
-        self.locker.learn(call.stored);
-        self.canvas.fit(call.size, call.finest);
-        for event in call.events {
-            match event {
-                Event::Refused => {
-                    self.app().hear(News::Notice("This browser won't save your progress. Play goes on.".into()))
-                }
-                event => self.canvas.inputs.extend(self.canvas.translator.of_event(event, self.canvas.size)),
-            }
-        }
-        self.canvas.inputs.extend(self.canvas.translator.of_pads(&call.pads));
+        let layout = self.canvas.fit(&call.page);
+        self.app().use_layout(layout);
         self.app().use_touch(call.touch);
+        for event in call.events {
+            self.take_event(event);
+        }
+        self.canvas.inputs.extend(self.inputs.of_pads(&call.pads));
+        self.canvas.inputs.extend(self.inputs.of_fingers(&call.fingers));
+        let can_write = call.stored.is_some();
+        if call.stored.is_some_and(|texts| self.locker.refresh(texts)) {
+            self.take_up_storage();
+        }
+        for report in self.locker.take_reports() {
+            self.app().hear(News::Notice(report));
+        }
+
         self.canvas.sounds.clear();
         let now = Duration::try_from_secs_f64(call.now / 1000.0).unwrap_or_default();
         self.game = self.game.take().and_then(|game| game.frame(now, &mut self.canvas).ok());
 
-        let mut reply =
-            Reply { full_screen: self.canvas.full_screen.take(), screen: self.app().screen(), ..Reply::default() };
+        let mut download = None;
         for request in self.app().take_requests() {
             match request {
-                Request::SavePreferences(preferences) => self.locker.save_preferences(&preferences),
+                Request::SavePreferences(preferences) => self.locker.save_preferences(preferences),
                 Request::SaveProgress(earned) => self.locker.save_progress(&earned),
-                Request::SaveBest(run) => self.locker.save_best(run.start.level(), &run.replay()),
-                Request::Download(run) => reply.download = Some((file_name(&run), run.replay().to_string())),
+                Request::SaveBest(run) => self.locker.save_best(run.start.level(), run.replay()),
+                Request::Download(run) => download = Some((file_name(&run), run.replay().to_string())),
                 Request::Survey | Request::Chart(_) => {}
             }
         }
-        let used = self.app().state().map_or(Buttons::NONE, |state| state.ability_buttons());
+        let has_unsaved = self.locker.has_unsaved();
+        let writes = (can_write && has_unsaved).then(|| self.locker.writes());
+        Reply { download, has_unsaved, writes, ..self.reply() }
+    }
+
+    /// The present or the last run, as the text of a replay.
+    pub fn recording(&mut self) -> Option<String> {
+        self.app().recording().map(|run| run.replay().to_string())
+    }
+
+    fn take_event(&mut self, event: Event) {
+        match event {
+            Event::Saved => {
+                self.locker.confirm();
+                if std::mem::take(&mut self.is_refused) {
+                    self.app().hear(News::Notice("Saving works again.".into()));
+                }
+            }
+            Event::Refused => {
+                self.is_refused = true;
+                self.app().hear(News::Notice("This browser won't save your progress. Play goes on.".into()));
+            }
+            // The browser keeps for itself the Esc that leaves full screen.
+            Event::FullScreen(false) => self.app().pause(),
+            _ => {}
+        }
+        for input in self.inputs.of_event(event, self.canvas.size) {
+            if let Input::Marked { place, mark } = input {
+                self.locker.save_mark(place, mark);
+            }
+            self.canvas.inputs.push(input);
+        }
+    }
+
+    /// Gives the game what another tab has stored, or what could not be read before.
+    fn take_up_storage(&mut self) {
+        let mut news = vec![News::Progress(self.locker.progress())];
+        if let Some(stored) = self.locker.preferences() {
+            let full_screen = self.app().preferences().full_screen;
+            news.push(News::Preferences(Box::new(Preferences { full_screen, ..stored })));
+        }
+        for level in &self.levels {
+            if let Some(best) = self.locker.best(level, self.bests.get(&level.digest()))
+                && self.bests.insert(level.digest(), best.clone()).as_ref() != Some(&best)
+            {
+                news.push(News::Best(level.digest(), Box::new(best)));
+            }
+        }
+        for news in news {
+            self.app().hear(news);
+        }
+    }
+
+    /// What is to be seen and heard.
+    fn reply(&mut self) -> Reply {
+        let app = self.app();
+        let used = app.state().map_or(Buttons::NONE, |state| state.ability_buttons());
         let buttons = Buttons::ALL.into_iter().filter(|&(button, ..)| button != Buttons::UP && used.has(button));
-        let Canvas { image, sounds, .. } = &self.canvas;
+        let claimed = inputs::BROWSERS_KEYS.into_iter().filter(|&(_, key)| app.claims(key)).map(|(name, _)| name);
+        let (claimed, screen) = (claimed.collect(), app.screen());
+        let Canvas { image, sounds, full_screen, .. } = &mut self.canvas;
         Reply {
             image: [image.pixels.as_ptr().addr(), image.size.x as usize, image.size.y as usize],
             sounds: sounds
                 .iter()
                 .map(|(samples, volume, time)| (samples.as_ptr().addr(), samples.len(), *volume, *time))
                 .collect(),
-            store: self.locker.take_changes(),
+            full_screen: full_screen.take(),
+            screen,
             buttons: buttons.map(|(.., name)| name).collect(),
-            ..reply
+            claimed,
+            ..Reply::default()
         }
-    }
-
-    /// The present or the last run, as the text of a replay.
-    pub fn recording(&mut self) -> Option<String> {
-        self.app().recording().map(|run| run.replay().to_string())
     }
 
     fn app(&mut self) -> &mut App {
@@ -158,43 +229,4 @@ impl Page {
 
 fn file_name(run: &Recording) -> String {
     format!("{}.replay", id_of(&run.start.level().spec().name))
-}
-
-impl Canvas {
-    /// It is painted at a whole number of pixels to a unit, which the browser then scales.
-    fn fit(&mut self, pixels: Vec2, finest: f32) {
-        let pixels = pixels.clamp(Vec2::splat(64.0), Vec2::splat(16_384.0));
-        let fit = (pixels / if pixels.x < 1.25 * pixels.y { UPRIGHT } else { Viewport::WINDOW.size }).min_element();
-        let size = (pixels / fit).round().min(Viewport::WINDOW.size * 2.0);
-        self.scale = (fit - 0.01).ceil().clamp(1.0, finest.max(1.0));
-        if std::mem::replace(&mut self.size, size) != size {
-            self.inputs.push(Input::Resized(self.viewport()));
-        }
-    }
-}
-
-impl Frontend for Canvas {
-    fn poll(&mut self) -> Vec<Input> {
-        std::mem::take(&mut self.inputs)
-    }
-
-    fn viewport(&self) -> Viewport {
-        Viewport { size: self.size, medium: Medium::Pixels }
-    }
-
-    fn draw(&mut self, picture: &Picture) -> io::Result<()> {
-        self.image.repaint(picture, (self.size * self.scale).as_uvec2(), self.scale, &mut self.patches);
-        Ok(())
-    }
-
-    fn perform(&mut self, effect: &Effect) {
-        match effect {
-            Effect::Sound(samples, volume) => self.sounds.push((samples.clone(), *volume, None)),
-            Effect::Beat(samples, volume, time) => {
-                self.sounds.push((samples.clone(), *volume, Some(time.as_secs_f64())))
-            }
-            Effect::FullScreen(on) => self.full_screen = Some(*on),
-            Effect::FrameCap(_) | Effect::Quit => {}
-        }
-    }
 }

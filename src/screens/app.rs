@@ -6,6 +6,8 @@ use glam::vec2;
 
 use super::context::Context;
 use super::live::Discovery;
+use super::page_layout::PageLayout;
+use super::paused::Paused;
 use super::play_mode::PlayMode;
 use super::playing::Playing;
 use super::request::{Recording, Request};
@@ -16,7 +18,7 @@ use crate::engine::{Color, Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::{Preferences, Progress};
 use crate::format::{Chart, LevelName, Replay, Tune, is_editors};
 use crate::rules::{GameState, Level, Problem, TICKS_PER_SECOND};
-use crate::show::text_box::TextBox;
+use crate::show::text_box::{Obstacle, TextBox};
 
 const NOTICE_TICKS: u32 = 8 * TICKS_PER_SECOND;
 /// More at once would hide the game.
@@ -36,6 +38,10 @@ pub enum News {
     Charted(Result<Box<Chart>, Problem>),
     /// Progress that was stored elsewhere, or that could not be read before.
     Progress(Progress),
+    /// A best run that was stored elsewhere, and the digest of its level.
+    Best(u64, Box<Replay>),
+    /// The settings, as they are after a change that was made elsewhere.
+    Preferences(Box<Preferences>),
     /// Something that the player should know.
     Notice(String),
 }
@@ -85,7 +91,37 @@ impl App {
 
     /// Says whether it is being played by touch.
     pub fn use_touch(&mut self, is_touch: bool) {
-        self.context.hands.is_touch = is_touch;
+        if std::mem::replace(&mut self.context.hands.is_touch, is_touch) != is_touch {
+            self.update_run();
+        }
+    }
+
+    /// Says how large a menu's buttons must be, and where the touch controls are.
+    pub fn use_layout(&mut self, layout: PageLayout) {
+        if self.context.page != layout {
+            self.context.page = layout;
+            self.update_run();
+        }
+    }
+
+    /// Tells the level in play that the player's settings or controls have changed.
+    fn update_run(&mut self) {
+        if let Some(playing) = self.screen.playing_mut() {
+            playing.run.heed(&self.context);
+        }
+    }
+
+    /// Opens the pause menu, if a level is in play.
+    pub fn pause(&mut self) {
+        self.screen = match std::mem::replace(&mut self.screen, Screen::Loading) {
+            Screen::Playing(playing) => Paused::at_menu(playing),
+            other => other,
+        };
+    }
+
+    /// The player's settings.
+    pub fn preferences(&self) -> &Preferences {
+        &self.context.preferences
     }
 
     /// Takes in the news.
@@ -147,7 +183,20 @@ impl App {
                     playing.live.learn(&level, discovery);
                 }
             }
-            News::Progress(progress) => self.context.campaign.progress.merge(&progress),
+            News::Progress(progress) => self.context.campaign.add_progress(&progress),
+            News::Best(digest, run) => {
+                let bests = &mut self.context.campaign.bests;
+                if bests.get(&digest).is_none_or(|best| run.beats(best)) {
+                    bests.insert(digest, *run);
+                }
+                if let Screen::Select(select) = &mut self.screen {
+                    select.update_times(&self.context);
+                }
+            }
+            News::Preferences(preferences) => {
+                self.context.preferences = *preferences;
+                self.update_run();
+            }
             News::Notice(text) => self.notices.push((text, self.context.uptime)),
         }
     }
@@ -197,6 +246,8 @@ impl Model for App {
         context.hands.note(input);
         match input {
             Input::Resized(viewport) => context.viewport = viewport,
+            // A terminal reports the pointer's place with each turn of the wheel, which would undo the last turn.
+            Input::MouseMoved(point) if point == context.mouse => return self,
             Input::MouseMoved(point) => context.mouse = point,
             Input::FullScreen(on) => {
                 context.preferences.full_screen = on;
@@ -218,10 +269,13 @@ impl Model for App {
     fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
         let mut picture = self.screen.view(&self.context, viewport, fraction);
         if !self.notices.is_empty() {
-            let more = (self.notices.len() > MOST_NOTICES).then_some("There are more, which are listed when you quit.");
+            let has_more = self.notices.len() > MOST_NOTICES && !self.context.is_a_page;
+            let more = has_more.then_some("There are more, which are listed when you quit.");
             let lines = self.notices.iter().take(MOST_NOTICES).map(|(text, _)| text.as_str()).chain(more);
             let text_box = TextBox::new(viewport, 72, lines.map(|line| (line, Color::WHITE)));
-            text_box.draw(&mut picture, vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0));
+            let obstacles = Obstacle::of_boxes_and_controls(&picture, &self.context.page.controls);
+            let place = text_box.place(vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0), &obstacles);
+            text_box.draw_in(&mut picture, place.area);
         }
         picture
     }

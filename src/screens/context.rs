@@ -6,10 +6,11 @@ use super::Campaign;
 use super::corrector::Corrector;
 use super::hands::Hands;
 use super::jukebox::Jukebox;
+use super::page_layout::PageLayout;
 use super::request::{Recording, Request};
 use crate::engine::{Effect, Key, Viewport};
 use crate::format::Tune;
-use crate::format::saves::{Preferences, Progress};
+use crate::format::saves::{Action, Preferences, Progress};
 use crate::rules::Cue;
 
 pub struct Context {
@@ -21,6 +22,7 @@ pub struct Context {
     pub corrector: Corrector,
     /// If so, there is nothing to quit, and a run can be downloaded.
     pub is_a_page: bool,
+    pub page: PageLayout,
     pub viewport: Viewport,
     pub mouse: Vec2,
     /// Ticks since the game started, for menus' animation.
@@ -45,6 +47,7 @@ impl Context {
             hands: Hands::default(),
             corrector: Corrector::default(),
             is_a_page: false,
+            page: PageLayout::default(),
             viewport: Viewport::WINDOW,
             mouse: Vec2::ZERO,
             uptime: 0,
@@ -76,8 +79,13 @@ impl Context {
         }
     }
 
+    /// What `key` does in play.
+    pub fn action(&self, key: Key) -> Option<Action> {
+        self.hands.action(key, &self.preferences.keys)
+    }
+
     pub fn is_bound(&self, key: Key) -> bool {
-        self.preferences.keys.action(key, &self.hands.layout).is_some()
+        self.action(key).is_some()
     }
 
     pub fn save_preferences(&mut self) {

@@ -1,10 +1,10 @@
 //! Rebinding: choose an action, then press the key or the pad button for it.
 
 use super::context::Context;
-use super::menu::{self, Menu, MenuInput, Pick};
+use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 use super::settings::Settings;
 use super::{Screen, help};
-use crate::engine::{Input, Picture, Viewport};
+use crate::engine::{Input, Key, Picture, Viewport};
 use crate::format::saves::{Action, Bindings};
 use crate::rules::Palette;
 
@@ -19,7 +19,7 @@ pub struct Controls {
     pub settings: Settings,
     /// Each action that this game has, with its label.
     actions: Vec<(Action, String)>,
-    cursor: usize,
+    cursor: Cursor,
     waiting_for: Option<Action>,
 }
 
@@ -37,7 +37,7 @@ impl Controls {
         };
         let listed = Action::ALL.into_iter().filter(|&action| !action.is_spare() || is_used(action));
         let actions = listed.map(|action| (action, label(action))).collect();
-        Screen::Controls(Self { settings, actions, cursor: 0, waiting_for: None })
+        Screen::Controls(Self { settings, actions, cursor: Cursor::default(), waiting_for: None })
     }
 
     pub fn wants_a_key(&self) -> bool {
@@ -49,7 +49,7 @@ impl Controls {
             (Some(action), Input::Press(key), _) => {
                 self.waiting_for = None;
                 context.hands.use_up_press();
-                if Bindings::can_bind(key) {
+                if Bindings::can_bind(key) && !matches!(key, Key::Touch(_)) {
                     context.preferences.keys.bind(action, key, &context.hands.layout);
                     context.save_preferences();
                 }
@@ -74,18 +74,22 @@ impl Controls {
             let keys = if self.waiting_for == Some(action) {
                 "press a key or button".into()
             } else {
-                format!("{:<13} {}", names(false), names(true))
+                format!("{:<12}  {}", names(false), names(true))
             };
-            (format!("{label:<11}{keys:<28}"), Choice::Bind(action))
+            (Row::new(label, &format!("{keys:<27}")), Choice::Bind(action))
         };
         let others = [("Reset all".into(), Choice::Reset), ("Back".into(), Choice::Back)];
-        let heading = format!("{:<11}{:<14}pad", "", "keyboard");
-        Menu { heading, ..Menu::new("Controls", self.actions.iter().map(row).chain(others)) }
+        let mut menu = Menu::new("Controls", self.actions.iter().map(row).chain(others));
+        menu.content.heading = format!("{:<14}{:<13}", "keyboard", "pad");
+        if context.hands.is_touch {
+            menu.content.paragraphs.push("For keys and pads.".into());
+        }
+        menu
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
-        self.menu(context).draw(&mut picture, viewport, self.cursor, &Palette::default());
+        self.menu(context).draw(&mut picture, context, viewport, self.cursor, &Palette::default());
         picture
     }
 }

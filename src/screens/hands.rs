@@ -21,7 +21,7 @@ pub struct Hands {
     pub layout: Layout,
     /// In use where keys' releases aren't reported.
     pub sticky: Option<Sticky>,
-    /// Whether the pad is a phone's screen.
+    /// Whether the touch controls are in use.
     pub is_touch: bool,
     /// Less those that a menu has used.
     down: BTreeSet<Key>,
@@ -48,6 +48,14 @@ impl Hands {
         }
     }
 
+    /// What `key` does in play. A touch control always does what its label says, whatever has been rebound.
+    pub fn action(&self, key: Key, bindings: &Bindings) -> Option<Action> {
+        match key {
+            Key::Touch(button) => Bindings::default().action(Key::Pad(button), &self.layout),
+            _ => bindings.action(key, &self.layout),
+        }
+    }
+
     pub fn is_on_a_pad(&self) -> bool {
         matches!(self.last_pressed, Some(Key::Pad(_)))
     }
@@ -60,9 +68,12 @@ impl Hands {
     /// What `input`, which has been noted, means in play.
     pub fn translate(&mut self, input: Input, bindings: &Bindings, state: &GameState) -> Vec<PlayInput> {
         match input {
-            Input::Interrupted | Input::Press(Key::Escape | Key::Pad(PadButton::Start)) => vec![PlayInput::Pause],
+            Input::Interrupted
+            | Input::Press(Key::Escape | Key::Pad(PadButton::Start) | Key::Touch(PadButton::Start)) => {
+                vec![PlayInput::Pause]
+            }
             Input::KeyReleases(_) => vec![PlayInput::Control(ControlEvent::ReleaseAll), PlayInput::Rewind(false)],
-            Input::Press(key) => match (bindings.action(key, &self.layout), &mut self.sticky) {
+            Input::Press(key) => match (self.action(key, bindings), &mut self.sticky) {
                 (Some(action), Some(sticky)) => sticky.press(action, state),
                 (Some(action), None) => vec![self.press(key, action)],
                 (None, _) => Vec::from_iter(Tool::of(input).map(PlayInput::Tool)),
@@ -76,9 +87,9 @@ impl Hands {
     pub fn begin_run(&mut self, bindings: &Bindings) {
         self.holds.clear();
         self.sticky = self.sticky.map(|_| Sticky::default());
-        self.down.retain(|&key| {
-            matches!(bindings.action(key, &self.layout), Some(Action::Left | Action::Right | Action::Down))
-        });
+        let is_direction =
+            |&key: &Key| matches!(self.action(key, bindings), Some(Action::Left | Action::Right | Action::Down));
+        self.down = self.down.iter().copied().filter(is_direction).collect();
     }
 
     /// What has changed while play was stopped. A key that stayed down is not pressed again.
@@ -86,7 +97,7 @@ impl Hands {
         if let Some(sticky) = &mut self.sticky {
             return sticky.resume();
         }
-        let bound = |&key: &Key| Some((key, bindings.action(key, &self.layout)?));
+        let bound = |&key: &Key| Some((key, self.action(key, bindings)?));
         let now: BTreeMap<Key, Action> = self.down.iter().filter_map(bound).collect();
         let mut inputs = Vec::new();
         for (key, hold) in self.holds.clone() {
@@ -125,7 +136,7 @@ impl Hold {
     fn of(key: Key, action: Action) -> Self {
         Self::Control(match action {
             Action::Rewind => return Self::Rewind,
-            Action::Up if !matches!(key, Key::Pad(_)) => Control::JumpOrClimb,
+            Action::Up if !matches!(key, Key::Pad(_) | Key::Touch(_)) => Control::JumpOrClimb,
             _ => Control::Buttons(action.button()),
         })
     }

@@ -52,6 +52,9 @@ pub fn unusual_keys(state: &GameState, context: &Context) -> Vec<String> {
         let mut keys =
             [false, true].map(|on_pad| context.preferences.keys.name(action, on_pad, &context.hands.layout)).to_vec();
         keys.dedup();
+        if context.hands.is_touch {
+            keys = vec![name(action, context)];
+        }
         lines.push(format!("[{}] {abilities}", keys.join(" or ")));
     }
     lines

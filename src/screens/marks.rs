@@ -5,10 +5,10 @@ use glam::{IVec2, Vec2, vec2};
 use super::colors::{BAD, GOOD, WARNING};
 use crate::check::playtest::{Finding, Kind};
 use crate::check::{CoinVerdict, Survey};
-use crate::engine::{Color, Picture, Shape, Text};
+use crate::engine::{Color, Picture, Text};
 use crate::rules::{Area, GameState, Tile};
 use crate::show::Lens;
-use crate::show::text_box::{INK, TextBox};
+use crate::show::text_box::{TextBox, boxes_in};
 
 const NEWS: Color = Color::hex(0x5ce1ff);
 const TRAP: Color = Color::hex(0xff9a3c);
@@ -35,10 +35,10 @@ pub fn draw_label(picture: &mut Picture, lens: Lens, (cell, label, color): &Mark
     let (text_box, anchor) = (TextBox::new(lens.viewport, 20, [(&**label, *color)]), vec2(0.5, 1.0));
     let is_free = |&point: &Vec2| {
         let area = text_box.area(point, anchor);
-        !picture.shapes.iter().any(|shape| matches!(shape, Shape::Rect(taken, INK) if taken.overlaps(area)))
+        !boxes_in(picture).any(|taken| taken.overlaps(area))
     };
-    let points =
-        [-1.0, -2.0, -3.0, 2.0, 3.0, 4.0].map(|rows| vec2(frame.centre().x, frame.min.y + frame.size().y * rows));
+    let points = [-1.0, -2.0, -3.0, 2.0, 3.0, 4.0, -4.0, -5.0, 5.0, 6.0]
+        .map(|rows| vec2(frame.centre().x, frame.min.y + frame.size().y * rows));
     if let Some(point) = points.into_iter().filter(|_| frame.overlaps(lens.viewport.area())).find(is_free) {
         text_box.draw(picture, point, anchor);
     }

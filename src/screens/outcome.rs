@@ -5,14 +5,14 @@ use glam::{Vec2, vec2};
 use super::Screen;
 use super::campaign::Course;
 use super::context::Context;
-use super::menu::{self, Menu, MenuInput, Pick};
+use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 use super::play_mode::{PlayMode, Tally};
 use super::playing::Playing;
 use super::request::Request;
 use super::select::Select;
 use super::stopwatch::{self, Stopwatch};
 use super::title::Title;
-use crate::engine::{Medium, Picture, Rect, Viewport, printable};
+use crate::engine::{Medium, Picture, Rect, Viewport};
 use crate::format::Replay;
 use crate::format::saves::{Progress, Record};
 use crate::rules::{Palette, Status};
@@ -20,7 +20,6 @@ use crate::show::flock::Flock;
 
 /// A win or a last death plays out for this long before the menu comes, so that a late jump doesn't choose from it.
 const LINGER_TICKS: u32 = 40;
-const MOST_ENDING_LINES: usize = 14;
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -36,7 +35,7 @@ pub struct Won {
     /// The search's time. With another guy, the search's run of the stock game may be no win.
     race: Option<u32>,
     age: u32,
-    cursor: usize,
+    cursor: Cursor,
 }
 
 impl Won {
@@ -48,7 +47,7 @@ impl Won {
         let race = raced.map(|course| Stopwatch::of_run(&course.level, &course.ghost.tape));
         let verdict =
             if playing.from_start { earn(&playing, context) } else { "begun at a reload, so not a best".into() };
-        Screen::Won(Self { playing, verdict, race, age: 0, cursor: 0 })
+        Screen::Won(Self { playing, verdict, race, age: 0, cursor: Cursor::default() })
     }
 
     pub fn tick(&mut self, context: &mut Context) {
@@ -68,6 +67,7 @@ impl Won {
                 Playing::of_campaign(course, PlayMode::Race(course), context)
             }
             (Some(Pick::Accept(Choice::Again)), _) => self.playing.restart(context),
+            (Some(Pick::Back), Some(course)) if course + 1 == context.campaign.courses.len() => Ending::open(),
             (Some(Pick::Accept(Choice::Leave) | Pick::Back), _) => self.playing.leave(context),
             _ => Screen::Won(self),
         }
@@ -75,34 +75,41 @@ impl Won {
 
     fn menu(&self, context: &Context) -> Menu<Choice> {
         let (playing, state) = (&self.playing, &self.playing.run.state);
-        let rows: Vec<(String, Choice)> = match playing.mode {
+        let rows: Vec<(Row, Choice)> = match playing.mode {
             PlayMode::Alone if context.is_a_page => vec![("Play again".into(), Choice::Again)],
             PlayMode::Alone => vec![("Play again".into(), Choice::Again), ("Quit".into(), Choice::Leave)],
             PlayMode::ThreeLives(..) => vec![("Go on".into(), Choice::Next), ("Leave".into(), Choice::Leave)],
             PlayMode::Campaign(_) | PlayMode::Race(_) => {
                 let (next, again) = (("Go on".into(), Choice::Next), ("Play again".into(), Choice::Again));
-                let race =
-                    self.race.map(|time| (format!("Race the search: {}", stopwatch::display(time)), Choice::Race));
+                let race = self.race.map(|time| {
+                    (Row::new(&format!("Race the search: {}", stopwatch::display(time)), ""), Choice::Race)
+                });
                 [next, again].into_iter().chain(race).chain([("Levels".into(), Choice::Leave)]).collect()
             }
         };
         let time = stopwatch::display(playing.run.time());
         let coins = state.level().coins();
-        let coins = if coins == 0 { String::new() } else { format!("coins {}/{coins}   ", state.coins()) };
-        let tally = format!("{coins}deaths {}   score {}", state.deaths(), state.score());
+        let coins = if coins == 0 { String::new() } else { format!("coins\u{a0}{}/{coins}   ", state.coins()) };
+        let tally = format!("{coins}deaths\u{a0}{}   score\u{a0}{}", state.deaths(), state.score());
         let mut lines = vec![format!("{time}   {}", self.verdict), tally];
         lines.extend(playing.assisted.then(|| "* with rewind or an assist".into()));
-        Menu { lines, ..Menu::new("Level won", rows) }
+        after_play(Menu::new("Level won", rows).with_text(lines))
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let (mut picture, _) = self.playing.run.view(viewport, fraction);
+        let mut picture = self.playing.view_level(context, viewport, fraction);
         if self.age >= LINGER_TICKS {
             let palette = &self.playing.run.state.level().spec().look.palette;
-            self.menu(context).draw(&mut picture, viewport, self.cursor, palette);
+            self.menu(context).draw(&mut picture, context, viewport, self.cursor, palette);
         }
         picture
     }
+}
+
+/// Up is also a jump key, and a player who is still pressing it must not be taken round to the last row, which leaves.
+fn after_play(mut menu: Menu<Choice>) -> Menu<Choice> {
+    menu.content.stops_at_top = true;
+    menu
 }
 
 /// Notes the win, and says how it compares.
@@ -162,13 +169,13 @@ fn next(course: usize, playing: &Playing, context: &mut Context) -> Screen {
 pub struct GameOver {
     pub playing: Box<Playing>,
     age: u32,
-    cursor: usize,
+    cursor: Cursor,
 }
 
 impl GameOver {
     pub fn open(playing: Box<Playing>, context: &mut Context) -> Screen {
         context.keep(playing.recording());
-        Screen::GameOver(Self { playing, age: 0, cursor: 0 })
+        Screen::GameOver(Self { playing, age: 0, cursor: Cursor::default() })
     }
 
     /// The world has stopped, and only his debris falls.
@@ -193,13 +200,20 @@ impl GameOver {
 
     fn menu(&self) -> Menu<Choice> {
         let lines = vec![format!("Your last life went in {}.", self.playing.run.state.level().spec().name)];
-        Menu { lines, ..Menu::new("Game over", [("Try the world again", Choice::Again), ("Levels", Choice::Leave)]) }
+        let rows = [("Try the world again", Choice::Again), ("Levels", Choice::Leave)];
+        after_play(Menu::new("Game over", rows).with_text(lines))
     }
 
-    pub fn view(&self, viewport: Viewport) -> Picture {
-        let (mut picture, _) = self.playing.run.view(viewport, 1.0);
+    pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {
+        let mut picture = self.playing.view_level(context, viewport, 1.0);
         if self.age >= LINGER_TICKS {
-            self.menu().draw(&mut picture, viewport, self.cursor, &self.playing.run.state.level().spec().look.palette);
+            self.menu().draw(
+                &mut picture,
+                context,
+                viewport,
+                self.cursor,
+                &self.playing.run.state.level().spec().look.palette,
+            );
         }
         picture
     }
@@ -207,12 +221,17 @@ impl GameOver {
 
 pub struct Ending {
     fireflies: Box<Flock>,
+    cursor: Cursor,
     age: u32,
 }
 
 impl Ending {
     fn open() -> Screen {
-        Screen::Ending(Self { fireflies: Box::new(Flock::around(Vec2::ZERO, 260.0, 500, 1)), age: 0 })
+        Screen::Ending(Self {
+            fireflies: Box::new(Flock::around(Vec2::ZERO, 260.0, 500, 1)),
+            cursor: Cursor::default(),
+            age: 0,
+        })
     }
 
     pub fn tick(&mut self) {
@@ -221,8 +240,8 @@ impl Ending {
         self.fireflies.step(Some(vec2(90.0 * turn.sin(), 30.0 * (2.0 * turn).sin())));
     }
 
-    pub fn handle(self, input: MenuInput, context: &mut Context) -> Screen {
-        match Self::menu(context).handle(&mut 0, input, context) {
+    pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
+        match Self::menu(context).handle(&mut self.cursor, input, context) {
             Some(Pick::Accept(()) | Pick::Back) => Title::open(context),
             _ => Screen::Ending(self),
         }
@@ -232,9 +251,9 @@ impl Ending {
         let campaign = &context.campaign;
         let all: usize = campaign.courses.iter().map(|course| course.level.coins()).sum();
         let coins = (all > 0).then(|| format!("You found {} of {all} coins.", campaign.coins_found()));
-        let text = printable(&Vec::from_iter([campaign.outline.ending.clone()].into_iter().chain(coins)).join("\n\n"));
-        let lines = textwrap::wrap(text.trim(), 44).into_iter().take(MOST_ENDING_LINES).map(String::from).collect();
-        Menu { lines, ..Menu::new("The end", [("Thank you for playing", ())]) }
+        let paragraphs = [campaign.outline.ending.trim().to_owned()].into_iter().chain(coins);
+        let text = Vec::from_iter(paragraphs).join("\n\n");
+        Menu::new("The end", [("Thank you for playing", ())]).with_text(text.trim().lines().map(String::from).collect())
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
@@ -247,7 +266,7 @@ impl Ending {
             picture
                 .fill(Rect::around(viewport.size / 2.0 + boid.between_ticks(fraction), size), palette.gold.faded(glow));
         }
-        Self::menu(context).draw(&mut picture, viewport, 0, &palette);
+        Self::menu(context).draw(&mut picture, context, viewport, self.cursor, &palette);
         picture
     }
 }

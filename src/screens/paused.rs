@@ -1,7 +1,7 @@
 //! The pause menu, and stepping a tick at a time.
 
 use super::context::Context;
-use super::menu::{Menu, MenuInput, Pick};
+use super::menu::{Cursor, Menu, MenuInput, Pick};
 use super::play_input::{PlayInput, Tool};
 use super::play_mode::PlayMode;
 use super::playing::Playing;
@@ -29,25 +29,34 @@ enum Overlay {
     Stepping,
     /// Only a hint, since the focus has probably gone to the level's editor.
     Editing,
+    /// Only "Resume", since the click that brings the focus back must not choose anything else.
+    Away,
 }
 
 pub struct Paused {
     pub playing: Box<Playing>,
-    cursor: usize,
+    cursor: Cursor,
     overlay: Overlay,
 }
 
 impl Paused {
     /// Pauses because of `input`.
     pub fn open(playing: Box<Playing>, input: Input) -> Screen {
-        let overlay =
-            if input == Input::Interrupted && playing.live.is_watched() { Overlay::Editing } else { Overlay::Menu };
-        Screen::Paused(Self { playing, cursor: 0, overlay })
+        let overlay = match input {
+            Input::Interrupted if playing.live.is_watched() => Overlay::Editing,
+            Input::Interrupted => Overlay::Away,
+            _ => Overlay::Menu,
+        };
+        Screen::Paused(Self { playing, cursor: Cursor::default(), overlay })
+    }
+
+    pub fn at_menu(playing: Box<Playing>) -> Screen {
+        Screen::Paused(Self { playing, cursor: Cursor::default(), overlay: Overlay::Menu })
     }
 
     /// After a save has ended what he was shown.
     pub fn for_editing(playing: Box<Playing>) -> Screen {
-        Screen::Paused(Self { playing, cursor: 0, overlay: Overlay::Editing })
+        Screen::Paused(Self { playing, cursor: Cursor::default(), overlay: Overlay::Editing })
     }
 
     pub fn handle(mut self, input: Input, context: &mut Context) -> Screen {
@@ -67,14 +76,22 @@ impl Paused {
                 context.hands.use_up_press();
                 return self.playing.resume(context);
             }
-            (_, Some(MenuInput::Back), Overlay::Stepping) | (_, Some(MenuInput::Move(_)), Overlay::Editing) => {
+            (_, Some(MenuInput::Back), Overlay::Stepping) => {
                 context.hands.use_up_press();
                 self.overlay = Overlay::Menu;
             }
-            (_, Some(input @ (MenuInput::Accept | MenuInput::Back)), Overlay::Editing)
-            | (_, Some(input), Overlay::Menu) => {
-                return self.choose(input, context);
+            (_, Some(MenuInput::Accept | MenuInput::Back | MenuInput::Click), Overlay::Editing | Overlay::Away) => {
+                context.hands.use_up_press();
+                return self.playing.resume(context);
             }
+            (Input::Press(key), _, Overlay::Editing | Overlay::Away) if context.is_bound(key) => {
+                // The key also makes its move, so play is told of it afresh.
+                context.hands.use_up_press();
+                self.playing.take_hold(context);
+                context.hands.note(input);
+                return self.playing.handle(input, context);
+            }
+            (_, Some(input), Overlay::Menu) => return self.choose(input, context),
             _ => {}
         }
         Screen::Paused(self)
@@ -86,9 +103,9 @@ impl Paused {
         self.playing.take_hold(context);
         (self.playing.assisted, self.playing.rewinding) = (true, false);
         self.playing.step_once(context);
-        self.playing
-            .outcome(context)
-            .unwrap_or_else(|playing| Screen::Paused(Self { playing, cursor: 0, overlay: Overlay::Stepping }))
+        self.playing.outcome(context).unwrap_or_else(|playing| {
+            Screen::Paused(Self { playing, cursor: Cursor::default(), overlay: Overlay::Stepping })
+        })
     }
 
     fn choose(mut self, input: MenuInput, context: &mut Context) -> Screen {
@@ -106,6 +123,10 @@ impl Paused {
     }
 
     fn menu(&self, context: &Context) -> Menu<Choice> {
+        if self.overlay == Overlay::Away {
+            let hint = if context.hands.is_touch { "Tap to resume." } else { "Click or move to resume." };
+            return Menu::new("Paused", [("Resume", Choice::Resume)]).with_text(vec![hint.into()]);
+        }
         let mut rows = vec![("Resume", Choice::Resume), ("Restart", Choice::Restart), ("Settings", Choice::Settings)];
         rows.extend(context.is_a_page.then_some(("Save this run", Choice::Download)));
         rows.extend(match self.playing.mode {
@@ -114,21 +135,27 @@ impl Paused {
         });
         let [on, back] = help::step_names(context);
         let lines = help::unusual_keys(&self.playing.run.state, context);
-        let keys = format!("[{}] restart   {on} {back} step", help::name(Action::Restart, context));
-        Menu { lines, footer: if context.hands.is_touch { String::new() } else { keys }, ..Menu::new("Paused", rows) }
+        let mut menu = Menu::new("Paused", rows).with_text(lines);
+        if !context.hands.is_touch {
+            let restart = help::name(Action::Restart, context);
+            for row in &mut menu.content.rows {
+                row.note = format!("[{restart}] restart   {on}\u{a0}{back}\u{a0}step");
+            }
+        }
+        menu
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {
         let [on, back] = help::step_names(context);
         let hint = match self.overlay {
             Overlay::Stepping => &format!("{on} next tick   {back} last tick   [Enter] resume"),
-            Overlay::Editing => "Paused. Saves still show. Enter resumes.",
-            Overlay::Menu => "",
+            Overlay::Editing => "Paused. Saves still show. Click or move to resume.",
+            Overlay::Menu | Overlay::Away => "",
         };
         let mut picture = self.playing.view(context, viewport, 1.0, hint);
-        if self.overlay == Overlay::Menu {
+        if hint.is_empty() {
             let palette = &self.playing.run.state.level().spec().look.palette;
-            self.menu(context).draw(&mut picture, viewport, self.cursor, palette);
+            self.menu(context).draw(&mut picture, context, viewport, self.cursor, palette);
         }
         picture
     }

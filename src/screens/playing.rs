@@ -280,7 +280,8 @@ impl Playing {
     }
 
     /// With a line of `hint` near the top, unless that is empty.
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32, hint: &str) -> Picture {
+    pub fn view(&self, context: &Context, screen: Viewport, fraction: f32, hint: &str) -> Picture {
+        let viewport = context.page.level_viewport(screen);
         let (mut picture, lens) = self.run.view(viewport, fraction);
         let (state, moment) = (&self.run.state, self.run.stage.moment(fraction));
         let palette = &state.level().spec().look.palette;
@@ -293,6 +294,14 @@ impl Playing {
         Hud { run, lives: self.lives(), rewinding, assisted, from_start }.draw(&mut picture, context, viewport);
         hud::label(&mut picture, viewport, hint, Color::WHITE, vec2(0.5, 0.08));
         self.live.marks().iter().for_each(|mark| marks::draw_label(&mut picture, lens, mark));
+        context.page.draw_panel(&mut picture, screen);
+        picture
+    }
+
+    /// The level with nothing written over it, for the end of a run.
+    pub fn view_level(&self, context: &Context, screen: Viewport, fraction: f32) -> Picture {
+        let (mut picture, _) = self.run.view(context.page.level_viewport(screen), fraction);
+        context.page.draw_panel(&mut picture, screen);
         picture
     }
 }

@@ -42,9 +42,10 @@ impl Run {
         run
     }
 
-    /// Takes up the player's settings and keys, as they are now.
+    /// Takes up the player's settings, keys and touch controls, as they are now.
     pub fn heed(&mut self, context: &Context) {
         (self.stage.calm, self.stage.key_names) = (!context.preferences.shake, help::key_names(context));
+        self.stage.controls.clone_from(&context.page.controls);
     }
 
     pub fn start(&self) -> &GameState {

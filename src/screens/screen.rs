@@ -39,7 +39,7 @@ pub enum Screen {
 impl Screen {
     pub fn handle(self, input: Input, context: &mut Context) -> Self {
         let tool = Tool::of(input).filter(|_| !matches!(input, Input::Press(key) if context.is_bound(key)));
-        let is_restart = |key| context.preferences.keys.action(key, &context.hands.layout) == Some(Action::Restart);
+        let is_restart = |key| context.action(key) == Some(Action::Restart);
         let (restarts, menu_input) = (matches!(input, Input::Press(key) if is_restart(key)), MenuInput::of(input));
         match (self, menu_input) {
             (Self::Playing(playing), _) | (Self::Paused(Paused { playing, .. }), None) if restarts => {
@@ -113,7 +113,7 @@ impl Screen {
             Self::Roles(roles) => roles.view(context, viewport),
             Self::Tour(tour) => tour.view(viewport, fraction),
             Self::Won(won) => won.view(context, viewport, fraction),
-            Self::GameOver(over) => over.view(viewport),
+            Self::GameOver(over) => over.view(context, viewport),
             Self::Ending(ending) => ending.view(context, viewport, fraction),
         }
     }

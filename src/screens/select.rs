@@ -2,7 +2,7 @@
 
 use super::Screen;
 use super::context::Context;
-use super::menu::{self, Menu, MenuInput, Pick};
+use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 use super::play_mode::{PlayMode, Tally};
 use super::playing::Playing;
 use super::stopwatch::{self, Stopwatch};
@@ -11,8 +11,8 @@ use crate::engine::{Picture, Viewport, one_line};
 use crate::format::saves::Record;
 use crate::show::sound;
 
-/// The columns that a row has for its name.
-const NAME: usize = 20;
+const ASSISTED: &str = "* with rewind or an assist";
+const THREE_LIVES: &str = "the whole world on three lives";
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -24,7 +24,7 @@ enum Choice {
 
 pub struct Select {
     pub world: usize,
-    cursor: usize,
+    cursor: Cursor,
     /// The best time of each of its levels.
     times: Vec<Option<u32>>,
 }
@@ -35,7 +35,7 @@ impl Select {
         let world = context.campaign.courses[course].world;
         Screen::Select(Self {
             world,
-            cursor: course - context.campaign.courses_of(world).start,
+            cursor: Cursor::at(course - context.campaign.courses_of(world).start),
             times: times(world, context),
         })
     }
@@ -59,9 +59,15 @@ impl Select {
 
     fn turn(&mut self, step: i32, context: &mut Context) {
         self.world = (self.world as i32 + step).rem_euclid(context.campaign.outline.worlds.len() as i32) as usize;
-        self.times = times(self.world, context);
-        self.cursor = self.cursor.min(self.menu(context).rows.len() - 1);
+        self.update_times(context);
+        if context.hands.is_touch {
+            self.cursor = Cursor::default();
+        }
         context.sound(sound::MENU_MOVE);
+    }
+
+    pub fn update_times(&mut self, context: &Context) {
+        self.times = times(self.world, context);
     }
 
     fn is_finished(&self, context: &Context) -> bool {
@@ -71,36 +77,34 @@ impl Select {
     fn menu(&self, context: &Context) -> Menu<Choice> {
         let (campaign, world) = (&context.campaign, &context.campaign.outline.worlds[self.world].name);
         let three_lives = match campaign.progress.three_lives.get(world) {
-            Some(record) => format!("{:<24}done{}", "Three lives", if record.assisted { "*" } else { "" }),
-            None if self.is_finished(context) => "Three lives".into(),
-            None => format!("{:<22}locked", "Three lives"),
+            Some(record) if record.assisted => Row { note: ASSISTED.into(), ..Row::new("Three lives", "done*") },
+            Some(_) => Row { note: THREE_LIVES.into(), ..Row::new("Three lives", "done") },
+            None if self.is_finished(context) => Row { note: THREE_LIVES.into(), ..Row::new("Three lives", "") },
+            None => Row { note: "win every level of this world first".into(), ..Row::new("Three lives", "locked") },
         };
-        let levels = campaign
-            .courses_of(self.world)
-            .zip(&self.times)
-            .map(|(course, &time)| (row(course, time, context), Choice::Level(course)));
+        let levels = campaign.courses_of(self.world).zip(&self.times);
+        let mut rows =
+            Vec::from_iter(levels.map(|(course, &time)| (row(course, time, context), Choice::Level(course))));
         let (has_others, lacking) = (campaign.outline.worlds.len() > 1, campaign.coins_lacking(self.world));
-        let wants_coins = format!("find {lacking} more coin{} to open this world", if lacking == 1 { "" } else { "s" });
-        let others = [
-            Some((three_lives, Choice::ThreeLives)),
-            has_others.then(|| ("Next world".into(), Choice::NextWorld)),
-            Some(("Back".into(), Choice::Back)),
-        ];
-        let title =
-            if has_others { format!("< {:.40} >", one_line(world)) } else { format!("{:.44}", one_line(world)) };
-        let mut menu = Menu::new(&title, levels.chain(others.into_iter().flatten()));
-        menu.heading = format!("{:<NAME$}{:>8} {:>7}{:>8}", "", "best", "coins", "deaths");
-        menu.footer = match menu.rows[self.cursor.min(menu.rows.len() - 1)] {
-            _ if lacking > 0 => &wants_coins,
-            (_, Choice::Level(course)) if !campaign.is_open(course) => "win one of the two levels before it first",
-            (ref label, _) if label.chars().skip(NAME).any(|it| it == '*') => "* with rewind or an assist",
-            (ref label, _) if label.chars().skip(NAME).any(|it| it == '!') => "! faster than the search",
-            (_, Choice::ThreeLives) if self.is_finished(context) => "the whole world on three lives",
-            (_, Choice::ThreeLives) => "win every level of this world first",
-            _ if has_others => "left and right change the world",
-            _ => " ",
+        rows.push((three_lives, Choice::ThreeLives));
+        // A page's arrows are large buttons, and it has no room to spare.
+        if has_others && context.page.least_target.is_none() {
+            rows.push(("Next world".into(), Choice::NextWorld));
         }
-        .into();
+        rows.push(("Back".into(), Choice::Back));
+        for (row, _) in &mut rows {
+            if lacking > 0 {
+                row.note =
+                    format!("find {lacking} more coin{} to open this world", if lacking == 1 { "" } else { "s" });
+            } else if row.note.is_empty() && has_others && !context.hands.is_touch {
+                row.note = "left and right change the world".into();
+            }
+        }
+        let mut menu = Menu::new(&one_line(world), rows);
+        menu.content.title_has_arrows = has_others;
+        if campaign.courses_of(self.world).any(|course| campaign.is_won(course)) {
+            menu.content.heading = format!("{:>8} {:>6}{:>7}", "best", "coins", "deaths");
+        }
         menu
     }
 
@@ -108,7 +112,7 @@ impl Select {
         let first = &context.campaign.courses[context.campaign.courses_of(self.world).start];
         let palette = first.level.spec().look.palette;
         let mut picture = menu::backdrop(palette, context, viewport, fraction);
-        self.menu(context).draw(&mut picture, viewport, self.cursor, &palette);
+        self.menu(context).draw(&mut picture, context, viewport, self.cursor, &palette);
         picture
     }
 }
@@ -118,11 +122,14 @@ fn times(world: usize, Context { campaign, .. }: &Context) -> Vec<Option<u32>> {
     levels.map(|level| campaign.bests.get(&level.digest()).map(|best| Stopwatch::of_run(level, &best.tape))).collect()
 }
 
-fn row(index: usize, time: Option<u32>, context: &Context) -> String {
+fn row(index: usize, time: Option<u32>, context: &Context) -> Row {
     let (campaign, course) = (&context.campaign, &context.campaign.courses[index]);
-    let name = format!("{:.1$}", one_line(&course.level.spec().name), NAME);
+    let name = one_line(&course.level.spec().name);
     let Some(record) = campaign.progress.won.get(&course.key) else {
-        return format!("{name:<NAME$}{:>8}{:16}", if campaign.is_open(index) { "-" } else { "locked" }, "");
+        if campaign.is_open(index) {
+            return Row::new(&name, "-");
+        }
+        return Row { note: "win one of the two levels before it first".into(), ..Row::new(&name, "locked") };
     };
     let (best, mark) = match campaign.bests.get(&course.level.digest()).zip(time.map(stopwatch::display)) {
         Some((best, time)) if best.assisted => (time, '*'),
@@ -130,8 +137,13 @@ fn row(index: usize, time: Option<u32>, context: &Context) -> String {
         None => ("won".into(), ' '),
     };
     let deaths = if record.deaths == Record::UNKNOWN { "-".into() } else { record.deaths.to_string() };
-    format!(
-        "{name:<NAME$}{best:>8}{mark}{:>7}{deaths:>8}",
-        format!("{}/{}", campaign.coins_in(course), course.level.coins())
-    )
+    let coins = format!("{}/{}", campaign.coins_in(course), course.level.coins());
+    let note = match mark {
+        '*' => ASSISTED,
+        '!' => "! faster than the search",
+        // A small screen has no room for the heading.
+        _ if context.hands.is_touch => "best time, coins, deaths",
+        _ => "",
+    };
+    Row { note: note.into(), ..Row::new(&name, &format!("{best:>8}{mark}{coins:>6}{deaths:>7}")) }
 }

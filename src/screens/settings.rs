@@ -3,7 +3,7 @@
 use super::Screen;
 use super::context::Context;
 use super::controls::Controls;
-use super::menu::{self, Menu, MenuInput, Pick};
+use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 use crate::engine::{Effect, Picture, Viewport};
 use crate::rules::Palette;
 use crate::show::sound;
@@ -28,12 +28,12 @@ enum Choice {
 pub struct Settings {
     /// The screen to go back to.
     pub from: Box<Screen>,
-    cursor: usize,
+    cursor: Cursor,
 }
 
 impl Settings {
     pub fn open(from: Screen) -> Screen {
-        Screen::Settings(Self { from: Box::new(from), cursor: 0 })
+        Screen::Settings(Self { from: Box::new(from), cursor: Cursor::default() })
     }
 
     pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
@@ -49,12 +49,12 @@ impl Settings {
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
-        menu(context).draw(&mut picture, viewport, self.cursor, &Palette::default());
+        menu(context).draw(&mut picture, context, viewport, self.cursor, &Palette::default());
         picture
     }
 }
 
-/// Accepting goes round, so that a mouse can reach every value; the arrows stop at the ends.
+/// Accepting goes round, so that one button can reach every value; the arrows stop at the ends.
 fn change(choice: Choice, step: i32, go_round: bool, context: &mut Context) {
     fn next<T: Copy + PartialOrd>(values: &[T], now: T, step: i32, go_round: bool) -> T {
         let count = values.len() as i32;
@@ -107,5 +107,9 @@ fn menu(context: &Context) -> Menu<Choice> {
     ];
     // A browser sets the pace itself.
     let rows = rows.into_iter().filter(|row| !(context.is_a_page && matches!(row.2, Choice::FrameCap)));
-    Menu::new("Settings", rows.map(|(name, value, choice)| (format!("{name:<22}{value:>8}"), choice)))
+    let rows = rows.map(|(name, value, choice)| {
+        let has_arrows = matches!(choice, Choice::Volume | Choice::Music | Choice::FrameCap | Choice::Speed);
+        (Row { has_arrows, ..Row::new(name, &value) }, choice)
+    });
+    Menu::new("Settings", rows)
 }

@@ -4,11 +4,11 @@ use glam::vec2;
 
 use super::Screen;
 use super::context::Context;
-use super::menu::{Menu, MenuInput, Pick};
+use super::menu::{Cursor, Menu, MenuInput, Pick};
 use super::run::Run;
 use super::select::Select;
 use super::settings::Settings;
-use crate::engine::{Color, Effect, Medium, Picture, Text, Viewport, one_line};
+use crate::engine::{Color, Effect, Medium, Picture, Rect, Text, Viewport, one_line};
 use crate::rules::{GameState, step_with};
 
 #[derive(Clone, Copy)]
@@ -19,14 +19,14 @@ enum Choice {
 }
 
 pub struct Title {
-    cursor: usize,
+    cursor: Cursor,
     course: usize,
     demo: Run,
 }
 
 impl Title {
     pub fn open(context: &Context) -> Screen {
-        Screen::Title(Box::new(Self { cursor: 0, course: 0, demo: demo(0, context) }))
+        Screen::Title(Box::new(Self { cursor: Cursor::default(), course: 0, demo: demo(0, context) }))
     }
 
     pub fn handle(mut self: Box<Self>, input: MenuInput, context: &mut Context) -> Screen {
@@ -34,7 +34,7 @@ impl Title {
             Some(Pick::Accept(Choice::Play)) => return Select::open(context.campaign.first_unwon(), context),
             Some(Pick::Accept(Choice::Settings)) => return Settings::open(Screen::Title(self)),
             Some(Pick::Accept(Choice::Quit)) => context.effects.push(Effect::Quit),
-            Some(Pick::Back) => self.cursor = menu(context).rows.len() - 1,
+            Some(Pick::Back) => self.cursor.row = menu(context).content.rows.len() - 1,
             Some(Pick::Adjust(..)) | None => {}
         }
         Screen::Title(self)
@@ -57,9 +57,16 @@ impl Title {
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let palette = self.demo.state.level().spec().look.palette;
-        let (mut picture, _) = self.demo.view(viewport, fraction);
-        draw_name(&mut picture, &one_line(&context.campaign.outline.name), viewport, palette.ground.faded(0.6));
-        menu(context).draw(&mut picture, viewport, self.cursor, &palette);
+        // On an upright page, the level stays above the menu and is no higher than it is wide.
+        let is_upright = context.is_a_page && viewport.size.y > 0.8 * viewport.size.x;
+        let height = if is_upright { viewport.size.x.min(0.75 * viewport.size.y).round() } else { viewport.size.y };
+        let scene = Viewport { size: viewport.size.with_y(height), ..viewport };
+        let (mut picture, _) = self.demo.view(scene, fraction);
+        if is_upright {
+            picture.fill(Rect { min: vec2(0.0, height), max: viewport.size }, palette.ground);
+        }
+        draw_name(&mut picture, &one_line(&context.campaign.outline.name), scene, palette.ground.faded(0.6));
+        menu(context).draw(&mut picture, context, viewport, self.cursor, &palette);
         picture
     }
 }
@@ -99,6 +106,7 @@ fn draw_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow: Colo
 fn demo(course: usize, context: &Context) -> Run {
     let mut run = Run::new(GameState::new(context.campaign.courses[course].level.clone()), context);
     (run.stage.calm, run.stage.silent) = (true, true);
+    run.stage.controls.clear();
     run
 }
 

@@ -190,6 +190,11 @@ fn within(centre: f32, half: f32, length: f32) -> f32 {
 fn zoom(level: Vec2, viewport: Viewport) -> Vec2 {
     let fit = viewport.size / level;
     match viewport.medium {
+        // A small page has large units, for the sake of its text. It needs all the view that it can get.
+        Medium::Pixels if viewport.size.cmplt(Viewport::SMALLEST_WINDOW).any() => {
+            let fits_at_full_size = (viewport.size / (level + 16.0)).min_element() >= 1.0;
+            Vec2::splat(if fits_at_full_size { 1.0 } else { 2.0 / 3.0 })
+        }
         Medium::Pixels => {
             let with_a_margin = (viewport.size / (level + 16.0)).min_element().min(2.0);
             let zoom = if fit.min_element() >= 1.0 { with_a_margin } else { fit.y.min(1.5).max(fit.x.min(1.25)) };

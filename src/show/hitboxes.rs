@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 
-use super::text_box::TextBox;
+use super::text_box::{Obstacle, TextBox};
 use super::{Lens, Stage, shapes};
 use crate::engine::{Color, Medium, Picture, Rect, Text};
 use crate::rules::{Entity, GameState, Mode, Tile, tiles};
@@ -13,11 +13,13 @@ const GROUND: Color = Color::hex(0x50c8ff);
 /// A slope that is too steep to stand on.
 const STEEP: Color = Color::hex(0xff9040);
 const ARC: Color = Color::hex(0xffe040);
+/// In units. A thinner line, or smaller text, would lose pixels where a unit is only one.
+const LINE: f32 = 1.0;
 
 pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens) {
     let (terrain, visible, guy) = (state.level().terrain(), lens.visible_area(), state.guy());
     for cell in visible.cells().filter(|&cell| terrain.get(cell) == Tile::Spikes) {
-        picture.outline(lens.rect(terrain.spikes_box(cell).rect()), 0.5, LETHAL);
+        picture.outline(lens.rect(terrain.spikes_box(cell).rect()), LINE, LETHAL);
     }
     let mut outlines = Picture::default();
     for shape in shapes::within(terrain, visible).iter().filter(|_| lens.viewport.medium == Medium::Pixels) {
@@ -28,18 +30,27 @@ pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens)
         } else {
             GROUND
         };
-        shapes::outline(&mut outlines, shape, visible, 0.5, color);
+        shapes::outline(&mut outlines, shape, visible, LINE / lens.scale.x, color);
     }
     picture.place(outlines, lens.scale.x, lens.offset);
     for point in &stage.arc {
         picture.fill(Rect::around(lens.point(*point), Vec2::splat(2.0)), ARC);
     }
     let rate = f64::from(state.level().tuning().ticks_per_second);
+    let mut labels: Vec<Rect> = Vec::new();
     for entity in state.entities_shown(visible).filter(|entity| entity.body().overlaps(visible)) {
         let rect = lens.rect(entity.body().rect());
-        picture.outline(rect, 0.5, BOX);
+        picture.outline(rect, LINE, BOX);
         if lens.viewport.medium == Medium::Pixels && entity.id != guy.id {
-            picture.write(Text::centred(vec2(rect.centre().x, rect.min.y - 5.0), &label(entity, rate), BOX, 0.5));
+            // A label goes up by a line or two if another is in its place.
+            let label = label(entity, rate);
+            let lines =
+                [7.0, 17.0, 27.0].map(|up| Text::centred(vec2(rect.centre().x, rect.min.y - up), &label, BOX, 1.0));
+            let is_free = |text: &Text| !labels.iter().any(|taken| taken.overlaps(text.area()));
+            if let Some(text) = lines.into_iter().find(is_free).filter(|_| !label.is_empty()) {
+                labels.push(text.area().part(0.0, 0.45, 1.0, 0.1));
+                picture.write(text);
+            }
         }
     }
 
@@ -54,7 +65,8 @@ pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens)
         lines.push(format!("jump {:.2} high, {:.2} far", (first.y - top) / 16.0, (last.x - first.x).abs() / 16.0));
     }
     let text_box = TextBox::new(lens.viewport, 40, lines.iter().map(|line| (line.as_str(), BOX)));
-    text_box.draw(picture, vec2(0.0, lens.viewport.size.y - Text::CELL.y), Vec2::Y);
+    let obstacles = Obstacle::of_controls(&stage.controls);
+    text_box.draw_in(picture, text_box.place(vec2(0.0, lens.viewport.size.y - Text::CELL.y), Vec2::Y, &obstacles).area);
 }
 
 fn label(entity: &Entity, rate: f64) -> String {

@@ -16,6 +16,7 @@ pub(crate) mod scenery;
 mod shapes;
 pub(crate) mod sound;
 mod sparks;
+mod speech;
 mod stage;
 pub(crate) mod text_box;
 mod view;

@@ -6,7 +6,7 @@ use super::KeyNames;
 use super::camera::{Camera, Lens};
 use super::flock::Flock;
 use super::sparks::Sparks;
-use crate::engine::{Medium, Viewport};
+use crate::engine::{Medium, Rect, Viewport};
 use crate::rules::{Area, Cue, Entity, GameState, Id, PIXEL, Status, pixels};
 
 /// A flock further than this from the guy, in pixels, has no boids: nobody could see them.
@@ -14,6 +14,9 @@ const FLOCK_SIGHT: f32 = 800.0;
 /// The most flocks that have boids at once.
 const MOST_FLOCKS: usize = 32;
 const LONGEST_ARC: usize = 600;
+/// In the picture's units: the least room between the guy and a touch control.
+const CONTROL_MARGIN: f32 = 12.0;
+const TOP_MARGIN: f32 = 28.0;
 
 /// What watches a run. It is in no history and no checksum.
 #[derive(Clone)]
@@ -23,6 +26,8 @@ pub struct Stage {
     /// Leaves out what signs and directors say.
     pub silent: bool,
     pub(crate) key_names: KeyNames,
+    /// Where touch controls lie over the picture.
+    pub(crate) controls: Vec<Rect>,
     pub(super) sparks: Sparks,
     pub(super) flocks: Vec<(Id, Flock)>,
     /// His feet, through the last time that he was in the air.
@@ -45,6 +50,7 @@ impl Stage {
             calm: false,
             silent: false,
             key_names: KeyNames::default(),
+            controls: Vec::new(),
             sparks,
             flocks,
             arc,
@@ -93,7 +99,9 @@ impl Stage {
         // Glyphs aren't drawn between ticks.
         let lag = if viewport.medium == Medium::Glyphs { 0.0 } else { 1.0 - self.moment(fraction) };
         let guy = state.guy().body().rect().moved(-pixels(state.guy().moved) * lag);
-        self.camera.lens(state.level().terrain(), guy, viewport, fraction, shake)
+        let mut lens = self.camera.lens(state.level().terrain(), guy, viewport, fraction, shake);
+        lens.offset += shift_clear_of(&self.controls, lens.rect(guy), viewport);
+        lens
     }
 
     /// How far the camera has come into `room`, from 0 to 1.
@@ -136,6 +144,25 @@ impl Stage {
         }
         self.was_grounded = guy.grounded;
     }
+}
+
+/// How far to move the view so that the `guy` is between the touch controls, not under a thumb, and below the counters.
+fn shift_clear_of(controls: &[Rect], guy: Rect, viewport: Viewport) -> Vec2 {
+    if controls.is_empty() {
+        return Vec2::ZERO;
+    }
+    let (width, mut left, mut right) = (viewport.size.x, 0.0_f32, 0.0_f32);
+    for control in controls.iter().filter(|control| control.overlaps(viewport.area())) {
+        if control.centre().x < width / 2.0 {
+            left = left.max(control.max.x + CONTROL_MARGIN);
+        } else {
+            right = right.max(width - control.min.x + CONTROL_MARGIN);
+        }
+    }
+    // The shift fades out beyond the edge, where the guy is only while the camera is told to look elsewhere.
+    let push = |reserved: f32, from_edge: f32| (reserved - from_edge.abs()).max(0.0);
+    let shift = vec2(push(left, guy.min.x) - push(right, width - guy.max.x), push(TOP_MARGIN, guy.min.y));
+    (shift * 2.0).round() / 2.0
 }
 
 #[cfg(test)]

@@ -3,10 +3,9 @@
 use glam::{UVec2, Vec2, vec2};
 
 use super::darkness::Lights;
-use super::text_box::TextBox;
-use super::{Lens, Stage, art, badges, entities, glyphs, ground, rooms, scenery};
-use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
-use crate::rules::{GameState, Pen, Speech};
+use super::{Lens, Stage, art, badges, entities, glyphs, ground, rooms, scenery, speech};
+use crate::engine::{Medium, Picture, Rect, Text, Viewport};
+use crate::rules::{GameState, Pen};
 
 /// The most pixels in an [`overview`], and along one side of it.
 const OVERVIEW_LIMITS: (f32, f32) = (16e6, 16_384.0);
@@ -18,7 +17,7 @@ pub fn view(state: &GameState, stage: &Stage, viewport: Viewport, fraction: f32)
     let moment = stage.moment(fraction);
     let has_art = art::is_shown(look, viewport.medium);
     let (pen, midground) = entities::draw(state, lens.visible_area(), moment, has_art);
-    let (clock, Pen { picture: figures, speech, badges, .. }) = (entities::milliseconds(&pen), pen);
+    let (clock, Pen { picture: figures, speech: speeches, badges, .. }) = (entities::milliseconds(&pen), pen);
     let mut picture = if viewport.medium == Medium::Glyphs {
         glyphs::draw(state, stage, lens)
     } else {
@@ -42,9 +41,8 @@ pub fn view(state: &GameState, stage: &Stage, viewport: Viewport, fraction: f32)
         picture.fill(viewport.area(), look.palette.danger.faded((stage.jolt - 0.7) / 2.0));
     }
     badges::draw(&mut picture, badges, viewport);
-    for Speech { text, above } in speech.into_iter().filter(|_| !stage.silent) {
-        let text = stage.key_names.put_in(text);
-        speak(&mut picture, &Speech { text, above }, lens, look.palette.guy);
+    for said in speeches.iter().filter(|_| !stage.silent) {
+        speech::draw(&mut picture, said, state, stage, lens);
     }
     picture
 }
@@ -85,13 +83,4 @@ fn landscape(picture: &mut Picture, state: &GameState, lens: Lens) {
     [left, above, Rect { min: vec2(edges.max.x, 0.0), max: view }]
         .into_iter()
         .for_each(|wall| picture.fill(wall, look.palette.ground));
-}
-
-fn speak(picture: &mut Picture, speech: &Speech, lens: Lens, color: Color) {
-    let size = lens.viewport.size;
-    let (columns, point, anchor) = match speech.above {
-        Some(point) => (30, lens.point(point), vec2(0.5, 1.0)),
-        None => (52, vec2(size.x / 2.0, 48.0), vec2(0.5, 0.0)),
-    };
-    TextBox::new(lens.viewport, columns, [(speech.text.as_str(), color)]).draw(picture, point, anchor);
 }

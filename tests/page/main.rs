@@ -4,6 +4,11 @@
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
+mod limits;
+mod phone;
+#[path = "../common/player.rs"]
+mod player;
+mod storage;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -177,6 +182,9 @@ fn the_pause_menu_saves_the_run_as_a_file_and_rewind_takes_it_back() {
     }
     let saved = eventually("the file", || fs::read_to_string(home.path("hop.replay")).ok().filter(|it| !it.is_empty()));
     assert_eq!(saved, browser.recording());
+    browser.until("isDialogOpen() && byId('message').textContent.startsWith('Saved as hop.replay')");
+    browser.press_each("Escape");
+    browser.until("!isDialogOpen() && boxhop.screen == 'paused'");
 }
 
 #[test]
@@ -280,9 +288,7 @@ fn a_hidden_tab_pauses_and_lets_go_of_the_keys() {
 #[test]
 fn on_a_phone_two_thumbs_play_and_a_cancelled_touch_is_a_release() {
     let (mut browser, _home) = opened(|browser| {
-        let phone = json!({"width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": true});
-        browser.call("Emulation.setDeviceMetricsOverride", phone);
-        browser.call("Emulation.setTouchEmulationEnabled", json!({"enabled": true, "maxTouchPoints": 5}));
+        browser.be_a_phone([390, 844], 1);
     });
     browser.touch("touchStart", &["stick", "jump"]);
     until_holding(&mut browser, Buttons::RIGHT | Buttons::JUMP);

@@ -126,7 +126,7 @@ fn lone(path: &Path, reading: &LevelArguments, kinds: &Kinds, files: &mut Files)
 /// The title goes in last, so that nothing in it is taken for a gap to fill.
 fn page(title: &str, module: &[u8], pack: &[u8]) -> String {
     include_str!("../../page/page.html")
-        .replacen("{{script}}", include_str!("../../page/page.js"), 1)
+        .replacen("{{script}}", crate::page::SCRIPT, 1)
         .replacen("{{pack}}", &as_text(pack), 1)
         .replacen("{{module}}", &as_text(module), 1)
         .replacen("{{title}}", &one_line(title).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"), 1)

@@ -92,6 +92,7 @@ impl Window {
             Event::KeyUp { scancode, .. } => Some(Input::Release(keys::key(scancode))),
             Event::MouseButtonDown { mouse_btn: MouseButton::Left, .. } => Some(Input::Press(Key::Mouse)),
             Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. } => Some(Input::Release(Key::Mouse)),
+            Event::MouseWheel { y, .. } if y != 0 => Some(Input::Wheel(-y.signum())),
             Event::MouseMotion { x, y, .. } => {
                 let window = glam::UVec2::from(self.painter.window().size()).as_vec2();
                 Some(Input::MouseMoved(vec2(x as f32, y as f32) / window * self.viewport().size))

@@ -160,6 +160,8 @@ fn mouse(event: MouseEvent) -> Vec<Input> {
     match event.kind {
         MouseEventKind::Down(MouseButton::Left) => vec![moved, Input::Press(Key::Mouse)],
         MouseEventKind::Up(MouseButton::Left) => vec![moved, Input::Release(Key::Mouse)],
+        MouseEventKind::ScrollUp => vec![moved, Input::Wheel(-1)],
+        MouseEventKind::ScrollDown => vec![moved, Input::Wheel(1)],
         _ => vec![moved],
     }
 }
