@@ -19,14 +19,14 @@ pub fn expand(arguments: &[PathBuf], kinds: &Kinds) -> Result<Vec<PathBuf>, Prob
     let all_named: BTreeSet<&Path> = named.iter().map(PathBuf::as_path).collect();
     let mut paths = Vec::new();
     for path in &named {
-        if is_plain_folder(path) && !is_swept_up(path, &all_named) {
-            let levels = levels_in(path);
-            if levels.is_empty() {
-                let cause = "this folder has no game.toml and no level in it";
-                return Err(Problem::new(cause).in_file(path.display()));
-            }
+        let is_expanded = is_plain_folder(path) && !is_swept_up(path, &all_named);
+        let levels = if is_expanded { levels_in(path) } else { Vec::new() };
+        if !levels.is_empty() {
             paths.extend(levels);
+        } else if is_expanded && named.len() == 1 {
+            return Err(Problem::new("this folder has no game.toml and no level in it").in_file(path.display()));
         } else {
+            // A folder among other arguments is skipped later, with a note.
             paths.push(path.clone());
         }
     }
