@@ -121,6 +121,20 @@ fn export_names_each_file_from_outside_the_games_folder() {
 }
 
 #[test]
+fn export_fails_if_a_tilesets_image_is_missing_or_damaged() {
+    let home = Home::new();
+    home.write("g/game.toml", game("", "levels = ['a.tmx']"));
+    home.write("g/a.tmx", map(""));
+    for input in ["g", "g/a.tmx"] {
+        export_without_rust(&home, input).fails_with("would lack some of its art");
+    }
+    home.write("g/tiles.png", "not an image");
+    export_without_rust(&home, "g").fails_with("would lack some of its art");
+    home.write("g/tiles.png", tiles(&[color(1)]));
+    export_without_rust(&home, "g").fails_with("needs Rust");
+}
+
+#[test]
 fn an_error_shows_nothing_of_a_private_file_that_another_file_names() {
     let secrets = ["TOKEN=hunter2\n", "hunter2 = 'hunter2'\n", "@ hunter2 @\n", "<hunter2>", "{\"hunter2\": hunter2}"];
     for secret in secrets {

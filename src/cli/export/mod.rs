@@ -78,6 +78,9 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
             None => Campaign::build(kinds)?,
         },
     };
+    if let Some(note) = files.unread_images.first() {
+        return Err(Problem::new(format!("the page would lack some of its art: {note}")));
+    }
     let output = Output::for_page(path, &files, arguments.overwrite)?;
     campaign.notes.iter().chain(&notes).for_each(output::note);
     campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
