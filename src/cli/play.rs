@@ -38,7 +38,7 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
-    let (mut files, read_at) = (Files::default(), SystemTime::now());
+    let (mut files, read_at) = (Files::default().with_cache(), SystemTime::now());
     let game = arguments.level.as_deref().and_then(|path| Game::find(path, &files));
     let name = arguments.level.as_deref().filter(|_| game.is_none()).map(|path| arguments.reading.name(path));
     let campaign = game.as_deref().map(|path| Campaign::read(path, kinds, &mut files)).transpose()?;

@@ -18,6 +18,11 @@ impl LevelName {
         level.map_err(|problem| self.without_private_text(problem, files))
     }
 
+    /// Like [`load`](Self::load), but a level that is still in use is given again if none of its files has been saved.
+    pub(crate) fn load_if_changed(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Level>, Problem> {
+        files.shared(&self.path, &format!("{self:?}"), |files| self.load(kinds, files))
+    }
+
     /// Reads the level without building it.
     pub fn read(&self, kinds: &Kinds, files: &mut Files) -> Result<LevelSpec, Problem> {
         self.open(kinds, files, |text, files| text.spec(files), |map, files| map.spec(files)).map(|(spec, _)| spec)
@@ -127,7 +132,7 @@ impl LevelName {
             Some(InGame::File(path)) => Some(path.clone()),
             _ => Game::listing(&self.path, files),
         };
-        game.map_or(Ok(Settings::default()), |game| Game::settings(&files.text(&game)?, kinds, files))
+        game.map_or(Ok(Settings::default()), |game| Game::settings_at(&game, kinds, files))
     }
 
     fn source(&self, files: &mut Files) -> Result<Arc<Source>, Problem> {
@@ -141,9 +146,10 @@ impl LevelName {
             None => files.is_folder(&self.path).then_some("this is a folder with no game.toml in it; name a level"),
         };
         folder.map_or(Ok(()), |cause| Err(Problem::new(cause)))?;
-        files
-            .text_or_pipe(&self.path)
-            .map_err(|problem| if files.has(&self.path) { problem } else { not_found(&self.path) })
+        // The levels that are rooms of one file share one copy of its text.
+        let read = |files: &mut Files| files.text_or_pipe(&self.path);
+        let source = if self.room.is_some() { files.cached(&self.path, "", read) } else { read(files) };
+        source.map_err(|problem| if files.has(&self.path) { problem } else { not_found(&self.path) })
     }
 }
 
@@ -158,4 +164,75 @@ fn not_found(path: &Path) -> Problem {
         String::new()
     };
     Problem::new(format!("no such file{hint}")).in_file(path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::{Color, Image};
+    use crate::format::encode_png;
+    use crate::kinds;
+
+    const GAME: &str = "name = 'G'\nbackdrop = 'sky.png'\n[[world]]\nname = 'W'\nlevels = ['a.txt', 'b.txt']";
+
+    fn sky(width: u32) -> Vec<u8> {
+        encode_png(&Image { size: [width, 1].into(), pixels: vec![Color::WHITE; width as usize] }).unwrap()
+    }
+
+    fn game(second_level: &str, sky: Vec<u8>) -> Bundle {
+        let texts = [("game.toml", GAME), ("a.txt", "@G\n##"), ("b.txt", second_level)];
+        texts.into_iter().map(|(name, text)| (name, text.into())).chain([("sky.png", sky)]).collect()
+    }
+
+    fn load_both(files: &mut Files) -> [Arc<Level>; 2] {
+        ["a.txt", "b.txt"].map(|name| LevelName::new(name).load_if_changed(&kinds::built_in(), files).unwrap())
+    }
+
+    fn backdrop(level: &Level) -> &Arc<Image> {
+        level.spec().look.backdrop.as_ref().unwrap()
+    }
+
+    #[test]
+    fn a_save_reads_again_only_the_levels_and_images_that_it_changed() {
+        let mut files = Files::of(game("@G\n##", sky(1))).with_cache();
+        let before = load_both(&mut files);
+        let watched = std::mem::take(&mut files.paths);
+
+        // The image is damaged and not reported, so reading it again would fail.
+        files.bundle = Some(game("@.G\n###", Vec::new()));
+        files.forget(&["b.txt".into()].into());
+        let after = load_both(&mut files);
+        assert!(Arc::ptr_eq(&before[0], &after[0]) && after[1].terrain().size().x == 3);
+        assert!(Arc::ptr_eq(backdrop(&before[0]), backdrop(&after[1])));
+        assert!(watched.iter().all(|path| files.paths.contains(path)), "{:?}", files.paths);
+
+        files.bundle = Some(game("@.G\n###", sky(2)));
+        files.forget(&["sky.png".into()].into());
+        assert_eq!(load_both(&mut files).map(|level| backdrop(&level).size.x), [2, 2]);
+    }
+
+    #[test]
+    fn the_levels_of_a_game_read_its_file_once_between_them() {
+        let mut files = Files::of(game("@G\n##", sky(1))).with_cache();
+        LevelName::new("a.txt").load(&kinds::built_in(), &mut files).unwrap();
+        files.bundle = Some(Bundle::from_iter([("b.txt", "@G\n##".as_bytes())]));
+        assert_eq!(backdrop(&LevelName::new("b.txt").load(&kinds::built_in(), &mut files).unwrap()).size.x, 1);
+    }
+
+    #[test]
+    fn the_rooms_of_a_project_read_it_once_between_them() {
+        let world = r#"{"maps": [{"fileName": "a.tmx"}, {"fileName": "b.tmx", "x": 99}]}"#;
+        let map = r#"<map width="1" height="2" tilewidth="8" tileheight="8">
+            <layer name="Ground" width="1" height="2"><data encoding="csv">0,1</data></layer></map>"#;
+        let bundle = |world: &'static str| {
+            Bundle::from_iter(
+                [("all.world", world), ("a.tmx", map), ("b.tmx", map)].map(|(name, it)| (name, it.as_bytes())),
+            )
+        };
+        let room = |name: &str| LevelName { room: Some(name.into()), ..LevelName::new("all.world") };
+        let mut files = Files::of(bundle(world)).with_cache();
+        room("a").load(&kinds::built_in(), &mut files).unwrap();
+        files.bundle = Some(bundle("damaged"));
+        assert_eq!(room("b").load(&kinds::built_in(), &mut files).unwrap().spec().name, "b");
+    }
 }

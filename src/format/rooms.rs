@@ -132,6 +132,7 @@ impl Game {
     /// Fails if it is proved that a world wants more coins than he can get to. A level that can't be read has any number.
     pub(crate) fn prove_coins(&self, kinds: &Kinds, files: &Files) -> Result<(), Problem> {
         let last = self.outline.worlds.iter().rposition(|world| world.coins > 0).unwrap_or(0);
+        let files = files.aside().with_cache();
         let count = |listed: &Listed| {
             let level = listed.name.load(kinds, &mut Files { skips_pixels: true, ..files.aside() }).ok()?;
             let coins = survey(&GameState::new(level), &Options::states(COIN_STATES)).coins;

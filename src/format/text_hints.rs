@@ -36,7 +36,10 @@ pub fn cause_of_unknown_glyph(line: &str, offset: usize) -> Option<String> {
     } else if has_comment || after_marker(line).is_some_and(is_prose) {
         Some(format!("the grid can't hold a comment; {MOVE_THE_COMMENT}"))
     } else if is_prose(trimmed) && before.chars().all(|letter| letter.is_alphabetic() || letter == ' ') {
-        Some(format!("this looks like a title or a comment, which the grid can't hold; {MOVE_THE_COMMENT}"))
+        let glyph = after.chars().next()?;
+        Some(format!(
+            "unknown glyph `{glyph}`; give it a kind under `[legend]`. If this line is a title or a comment, {MOVE_THE_COMMENT}"
+        ))
     } else {
         None
     }

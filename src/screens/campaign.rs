@@ -72,11 +72,15 @@ impl Campaign {
 
     /// That of the `game.toml` at `path`.
     pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
+        files.caching(|files| Self::read_levels(path, kinds, files))
+    }
+
+    fn read_levels(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
         let game = Game::read(path, kinds, files)?;
         let ghosts = Ghosts::read(&game, path, files);
         let (mut courses, mut older_keys) = (Vec::new(), BTreeMap::new());
         for listed in game.levels {
-            let level = listed.name.load(kinds, files)?;
+            let level = listed.name.load_if_changed(kinds, files)?;
             let ghost = ghosts.of(&listed, &level);
             older_keys.insert(listed.key.clone(), listed.older_keys);
             courses.push(Course { key: listed.key, name: listed.name, world: listed.world, level, ghost });

@@ -25,6 +25,7 @@ mod materials;
 mod namesakes;
 mod roles;
 mod shapes;
+mod sharing;
 mod slopes;
 mod tile_shapes;
 mod tiled;

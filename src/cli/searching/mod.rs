@@ -4,6 +4,7 @@ pub mod line;
 pub mod map;
 mod progress;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,7 +12,7 @@ use std::time::Duration;
 use super::arguments::LevelArguments;
 use super::output;
 use crate::check::Options;
-use crate::format::{Files, Game, LevelName, Unread, companion, is_editors, is_same_file};
+use crate::format::{Files, Game, LevelName, Unread, companion, is_editors};
 use crate::rules::{Kinds, Level, Problem};
 
 const MIB: usize = 1 << 20;
@@ -66,9 +67,10 @@ impl Levels {
         mut show: impl FnMut(R) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
         let paths = self.paths(kinds)?;
+        let shared = Files { skips_pixels: self.map.is_none(), ..Files::default() }.with_cache();
         let memory = (self.memory as usize).saturating_mul(MIB);
         let most_threads = std::thread::available_parallelism().map_or(1, usize::from).min(memory / LEAST_SHARE).max(1);
-        let mut unread = paths.iter().flat_map(|path| self.rooms_of(path, kinds));
+        let mut unread = paths.iter().flat_map(|path| self.rooms_of(path, kinds, &shared));
         let first: Vec<_> = unread.by_ref().take(most_threads.max(2)).collect();
         if let Some(flags) = one_level.filter(|_| first.len() > 1) {
             let (count, hint) = (
@@ -78,9 +80,12 @@ impl Levels {
             return Err(Problem::new(format!("{flags} one level, not {count}{hint}")));
         }
         let threads = most_threads.min(first.len());
+        // With several levels, the only outputs are replays.
+        let is_at_risk = |path: &&PathBuf| first.len() == 1 || path.extension().is_some_and(|it| it == "replay");
+        let named = Vec::from_iter(self.levels.iter().filter(is_at_risk).cloned());
         let work = |(unread, note): (Unread, Option<String>)| {
             let (mut inputs, options) = (
-                self.no_files_yet(),
+                shared.aside(),
                 Options {
                     time: self.states.is_none().then_some(self.budget),
                     states: self.states,
@@ -89,7 +94,7 @@ impl Levels {
                 },
             );
             let level = unread.load(kinds, &mut inputs);
-            inputs.paths.extend_from_slice(&self.levels);
+            inputs.paths.extend_from_slice(&named);
             let notes: Vec<String> = note
                 .into_iter()
                 .chain(level.iter().filter_map(|it| output::summary_of_notes(it, &unread.name)))
@@ -111,15 +116,15 @@ impl Levels {
             files.text(&path).ok()?.text.contains("world").then(|| Game::read(&path, kinds, files).ok())
         };
         let games = Vec::from_iter(self.levels.iter().filter_map(|typed| Some((typed, game(typed)?))));
-        let lists = |game: &Option<Game>, path: &Path| {
-            game.iter().flat_map(|it| &it.levels).any(|it| is_same_file(&it.name.path, path))
-        };
+        let disk = Files::default();
+        let listed = games.iter().flat_map(|(_, game)| game).flat_map(|game| &game.levels);
+        let listed = BTreeSet::from_iter(listed.map(|level| disk.identity(&level.name.path)));
         let mut levels = Vec::new();
         for path in &self.levels {
             let skipped = || match games.iter().find(|(typed, _)| *typed == path) {
                 Some(_) => None,
-                None if games.iter().any(|(_, game)| lists(game, path)) => Some("checked with its game"),
-                None => companion(path, &Files::default()).or(path.is_dir().then_some("a folder")),
+                None if listed.contains(&disk.identity(path)) => Some("checked with its game"),
+                None => companion(path, &disk).or(path.is_dir().then_some("a folder")),
             };
             match (self.levels.len() > 1).then(skipped).flatten() {
                 Some(what) => output::note(format!("skipped {}, which is {what}", path.display())),
@@ -130,16 +135,12 @@ impl Levels {
     }
 
     /// Each with a note to show before its line.
-    fn rooms_of(&self, path: &Path, kinds: &Kinds) -> Vec<(Unread, Option<String>)> {
-        let rooms = self.reading.name(path).rooms(kinds, self.no_files_yet());
+    fn rooms_of(&self, path: &Path, kinds: &Kinds, files: &Files) -> Vec<(Unread, Option<String>)> {
+        let rooms = self.reading.name(path).rooms(kinds, files.aside());
         let mut note = (!rooms.passed_over.is_empty()).then(|| {
             let why = "Rooms join only where they touch, with an opening on both sides";
             format!("{}: passed over for want of a start: `{}`. {why}", path.display(), rooms.passed_over.join("`, `"))
         });
         rooms.levels.into_iter().map(|level| (level, note.take())).collect()
-    }
-
-    fn no_files_yet(&self) -> Files {
-        Files { skips_pixels: self.map.is_none(), ..Files::default() }
     }
 }

@@ -3,6 +3,8 @@
 mod listed;
 mod runs;
 
+use std::collections::BTreeSet;
+use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -112,7 +114,7 @@ impl Game {
     }
 
     /// What the `game.toml` in `source` sets for all its levels.
-    pub(super) fn settings(source: &Arc<Source>, kinds: &Kinds, files: &mut Files) -> Result<Settings, Problem> {
+    fn settings(source: &Arc<Source>, kinds: &Kinds, files: &mut Files) -> Result<Settings, Problem> {
         let (mut entries, mut shared) = (toml_tree::parse(source)?, Settings::default());
         entries.retain(|entry| !KEYS.contains(&&*entry.key));
         match entries.iter().find(|entry| !settings::KEYS.contains(&&*entry.key)) {
@@ -124,6 +126,32 @@ impl Game {
         }
         shared.legend.values_mut().for_each(|entry| entry.is_shared = true);
         Ok(shared)
+    }
+
+    /// The same for the `game.toml` at `path`. Its levels share one reading of it.
+    pub(super) fn settings_at(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Settings, Problem> {
+        let read = |files: &mut Files| Ok(Arc::new(files.text(path).and_then(|it| Self::settings(&it, kinds, files))));
+        let Ok::<_, Infallible>(settings) = files.cached(path, "", read);
+        (*settings).clone()
+    }
+
+    /// The `game.toml`, in the folder of the file `level` or above it, that lists that file. One that can't be parsed
+    /// does if it seems to, so that a slip in it is reported.
+    pub(super) fn listing(level: &Path, files: &Files) -> Option<PathBuf> {
+        let (files, file_name) = (&mut files.aside(), level.file_name()?.to_string_lossy().to_lowercase());
+        let identity = files.identity(level);
+        let height = identity.components().count();
+        let read = |files: &mut Files| {
+            let folders = (0..height).map(|count| level.with_file_name("../".repeat(count)));
+            let paths = Vec::from_iter(folders.filter_map(|folder| Self::find(&folder, files)));
+            Ok(Arc::new(Vec::from_iter(paths.into_iter().filter_map(|path| LevelList::read(path, files)))))
+        };
+        let Ok::<_, Infallible>(games) = files.cached(&level.with_file_name(""), &height.to_string(), read);
+        let lists_it = |game: &&LevelList| match &game.levels {
+            Some(levels) => levels.contains(&identity),
+            None => game.source.text.contains("[[world]]") && game.source.text.to_lowercase().contains(&file_name),
+        };
+        games.iter().find(lists_it).map(|game| game.source.path.clone())
     }
 
     fn add_world(&mut self, world: &Entry, path: &Path, files: &mut Files) -> Result<(), Problem> {
@@ -155,24 +183,25 @@ impl Game {
         }
         Ok(())
     }
+}
 
-    /// The `game.toml`, in the folder of the file `level` or above it, that lists that file. One that can't be parsed
-    /// does if it seems to, so that a slip in it is reported.
-    pub(super) fn listing(level: &Path, files: &Files) -> Option<PathBuf> {
-        let (files, file_name) = (&mut files.aside(), level.file_name()?.to_string_lossy().to_lowercase());
-        let identity = files.identity(level);
-        let above = (0..identity.components().count()).map(|count| level.with_file_name("../".repeat(count)));
-        let paths = Vec::from_iter(above.filter_map(|folder| Self::find(&folder, files)));
-        paths.into_iter().find(|path| {
-            let Ok(source) = files.text(path) else { return false };
-            let Ok(entries) = toml_tree::parse(&source) else {
-                return source.text.contains("[[world]]") && source.text.to_lowercase().contains(&file_name);
-            };
+/// The files that a `game.toml` lists, whatever else is wrong with it.
+struct LevelList {
+    source: Arc<Source>,
+    /// Where each really is, unless the file can't be parsed.
+    levels: Option<BTreeSet<PathBuf>>,
+}
+
+impl LevelList {
+    fn read(path: PathBuf, files: &mut Files) -> Option<Self> {
+        let source = files.text(&path).ok()?;
+        let levels = toml_tree::parse(&source).ok().map(|entries| {
             let worlds = entries.iter().filter(|it| it.key == "world").flat_map(Entry::each);
             let lists = worlds.flat_map(|world| world.table().unwrap_or_default()).filter(|it| it.key == "levels");
-            let mut names = lists.flat_map(Entry::items).filter_map(|level| listed(level, path, files).ok());
-            names.any(|(_, name)| files.identity(&name.path) == identity)
-        })
+            let names = lists.flat_map(Entry::items).filter_map(|level| listed(level, &path, files).ok());
+            names.map(|(_, name)| files.identity(&name.path)).collect()
+        });
+        Some(Self { source, levels })
     }
 }
 
