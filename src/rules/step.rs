@@ -85,7 +85,8 @@ pub(crate) fn with_solids_awake(state: &GameState) -> GameState {
 fn advance(before: &GameState, buttons: Buttons, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
     let (loose, guy) = (before.loose_slots(), before.awake.len() - 1);
     (next.tick, next.buttons) = (before.tick + 1, buttons);
-    if before.awaits_input() && buttons == Buttons::NONE {
+    // Left and right together cancel out, here as everywhere.
+    if before.awaits_input() && [Buttons::NONE, Buttons::LEFT | Buttons::RIGHT].contains(&buttons) {
         return stand_still(next);
     }
 
