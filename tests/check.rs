@@ -352,11 +352,11 @@ mod declarations {
     fn a_sleeping_switch_that_he_cant_touch_may_be_woken_by_mail_if_anything_can_post_it() {
         let switch = |place: &Placement| {
             let update = |it: Entity, scene: &mut Scene| it.keep(Mode::TAKEN, scene.now());
-            Part::new(Entity::new(place.area()), update, |_, _| {}).asleep().aid(Aid::Nothing).tag("key ")
+            Part::new(Entity::new(place.area()), update, |_, _| {}).asleep().aid(Aid::Nothing).tag("")
         };
         let gun = |place: &Placement| {
             let update = |it: Entity, scene: &mut Scene| {
-                let switches: Vec<_> = scene.tagged("key ").map(|switch| switch.id).collect();
+                let switches: Vec<_> = scene.tagged("").map(|switch| switch.id).collect();
                 switches.into_iter().for_each(|switch| scene.post(switch, Mail::HURT));
                 it
             };

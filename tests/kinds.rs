@@ -1,6 +1,8 @@
 //! Each kind, and how kinds meet, through the public API.
 
 mod common;
+#[path = "kinds/from_rust.rs"]
+mod from_rust;
 
 use boxhop::rules::{Cue, Kind, Mail, Mode, Part, TILE, tiles};
 use boxhop::{Buttons, Entity, GameState, Scene, Status, kinds, update_guy};

@@ -7,8 +7,12 @@ mod common;
 mod jump_buffer;
 #[path = "physics/many_crates.rs"]
 mod many_crates;
+#[path = "common/player.rs"]
+mod player;
 #[path = "physics/portals.rs"]
 mod portals;
+#[path = "physics/rooms.rs"]
+mod rooms;
 #[path = "physics/safe_respawns.rs"]
 mod safe_respawns;
 

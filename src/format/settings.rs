@@ -100,7 +100,7 @@ impl Settings {
             _ => return Err(misplaced(entry, "tuning setting", &kinds.settings())),
         }
         let typed = Parameter { value: entry.value()?, place: Some(entry.place.clone()) };
-        tuning.typed.insert(entry.key.clone(), typed);
+        tuning.insert(&entry.key, typed);
         Ok(())
     }
 

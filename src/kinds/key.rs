@@ -22,7 +22,7 @@ pub fn kind() -> Kind {
             .outlasts_death(|_| true)
             .points(Mode::TAKEN, 250)
             .cue_on(Mode::TAKEN, Cue::Key)
-            .hud(move |_, pen| pen.badge(format!("{} key", held.name).trim_start(), held.color(&pen.palette)))
+            .hud(move |_, pen| pen.badge(format!("{} key", held.tag).trim_start(), held.color(&pen.palette)))
             .glow(|key| if key.mode == Mode::TAKEN { 0 } else { 2 * TILE }))
     })
 }

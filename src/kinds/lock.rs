@@ -18,15 +18,12 @@ const COLORS: [(&str, u32, &str); 8] = [
 #[derive(Clone)]
 pub struct Lock {
     /// As it was typed, in lower case.
-    pub name: String,
-    /// For [`Part::tag`](crate::rules::Part::tag).
     pub tag: String,
 }
 
 impl Lock {
     pub fn of(place: &Placement) -> Result<Self, Problem> {
-        let name = place.text("tag", "")?.to_lowercase();
-        Ok(Self { tag: format!("key {name}"), name })
+        Ok(Self { tag: place.text("tag", "")?.to_lowercase() })
     }
 
     pub fn is_open(&self, scene: &Scene) -> bool {
@@ -35,9 +32,9 @@ impl Lock {
 
     pub fn is_on(&self, thing: &Thing) -> bool {
         match thing.parameters.get("tag").map(|given| &given.value) {
-            Some(Value::Text(text)) => text.to_lowercase() == self.name,
-            Some(other) => other.to_string() == self.name,
-            None => self.name.is_empty(),
+            Some(Value::Text(text)) => text.to_lowercase() == self.tag,
+            Some(other) => other.to_string() == self.tag,
+            None => self.tag.is_empty(),
         }
     }
 
@@ -55,11 +52,11 @@ impl Lock {
     }
 
     fn is_gold(&self) -> bool {
-        ["", "gold", "yellow"].contains(&self.name.as_str())
+        ["", "gold", "yellow"].contains(&self.tag.as_str())
     }
 
     fn style(&self) -> (&'static str, u32, &'static str) {
-        let by_letters = self.name.bytes().map(usize::from).sum::<usize>() % 5;
-        *COLORS.iter().find(|(name, ..)| *name == self.name).unwrap_or(&COLORS[by_letters])
+        let by_letters = self.tag.bytes().map(usize::from).sum::<usize>() % 5;
+        *COLORS.iter().find(|(name, ..)| *name == self.tag).unwrap_or(&COLORS[by_letters])
     }
 }

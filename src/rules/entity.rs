@@ -4,7 +4,7 @@ use std::fmt;
 
 use glam::IVec2;
 
-use super::Area;
+use super::{Area, Buttons, tiles};
 
 /// Names an entity, and its update closure, within one level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -71,8 +71,14 @@ impl fmt::Debug for Mode {
 }
 
 /// The tick at which something happened. It takes the place of a timer: [`Scene::age`](super::Scene::age) reads it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stamp(pub(super) u32);
+
+impl fmt::Debug for Stamp {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if *self == Self::NEVER { write!(out, "never") } else { write!(out, "tick {}", self.0) }
+    }
+}
 
 impl Stamp {
     /// It hasn't happened. Older than any other stamp.
@@ -95,8 +101,26 @@ pub enum Solidity {
     Solid,
 }
 
+/// When a test last updated an entity by itself, so that the next such update is a tick later. A step never sets it, and
+/// it counts for nothing when entities are compared.
+#[doc(hidden)]
+#[derive(Clone, Copy, Default, Eq)]
+pub struct LastUpdate {
+    /// 0 for never. As bytes, it fits in what would be an entity's padding.
+    pub(super) tick: [u8; 4],
+    pub(super) buttons: Buttons,
+    /// Whether the guy's abilities had numbers that only that update's scene holds.
+    pub(super) has_numbers: bool,
+}
+
+impl PartialEq for LastUpdate {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 /// All that changes about one thing, as a small value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Entity {
     /// Which one this is. Set by the level.
     pub id: Id,
@@ -122,6 +146,29 @@ pub struct Entity {
     pub stamps: [Stamp; 3],
     /// Other numbers that its kind wants to remember.
     pub memo: [i32; 3],
+    #[doc(hidden)]
+    pub last_update: LastUpdate,
+}
+
+/// Lengths are in tiles, exactly, and speeds in tiles a tick.
+impl fmt::Debug for Entity {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let in_tiles = |vector: IVec2| vector.to_array().map(tiles);
+        out.debug_struct("Entity")
+            .field("id", &self.id.0)
+            .field("position", &format_args!("{:?} tiles", in_tiles(self.position)))
+            .field("size", &format_args!("{:?} tiles", in_tiles(self.size)))
+            .field("velocity", &format_args!("{:?} tiles a tick", in_tiles(self.velocity)))
+            .field("moved", &format_args!("{:?} tiles", in_tiles(self.moved)))
+            .field("facing", &self.facing)
+            .field("grounded", &self.grounded)
+            .field("solidity", &self.solidity)
+            .field("mode", &self.mode)
+            .field("since", &self.since)
+            .field("stamps", &self.stamps)
+            .field("memo", &self.memo)
+            .finish()
+    }
 }
 
 impl Entity {
@@ -140,6 +187,7 @@ impl Entity {
             since: Stamp(0),
             stamps: [Stamp::NEVER; 3],
             memo: [0; 3],
+            last_update: LastUpdate::default(),
         }
     }
 

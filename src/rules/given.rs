@@ -145,7 +145,7 @@ impl<'a> Given<'a> {
     }
 }
 
-fn pair(value: &Value) -> Option<[f64; 2]> {
+pub(super) fn pair(value: &Value) -> Option<[f64; 2]> {
     let Value::List(items) = value else { return None };
     let [Value::Number(across), Value::Number(down)] = items[..] else { return None };
     (across.abs() <= FURTHEST && down.abs() <= FURTHEST).then_some([across, down])

@@ -11,7 +11,7 @@ use super::sleepers::Sleepers;
 use super::start::{first_ground, is_supported, nearest_safe, solid_bodies};
 use super::{
     Area, Entity, Given, Id, Kinds, Learnt, LevelSpec, Material, Moveset, Part, Phase, Placement, Power, Problem,
-    TICKS_PER_SECOND, Terrain, Tuning,
+    TICKS_PER_SECOND, Terrain, Tuning, unknown,
 };
 
 /// A level, ready to play. [`GameState::new`](super::GameState::new) starts a run of it.
@@ -52,7 +52,12 @@ impl Level {
     }
 
     /// The same level for another delta time. It feels the same, but replays count 60 ticks a second.
-    pub fn build_at(ticks_per_second: u32, spec: LevelSpec, kinds: &Kinds) -> Result<Arc<Self>, Problem> {
+    pub fn build_at(ticks_per_second: u32, mut spec: LevelSpec, kinds: &Kinds) -> Result<Arc<Self>, Problem> {
+        let known = kinds.settings();
+        if let Some((name, typed)) = spec.tuning.typed.iter().find(|(name, _)| !known.contains(&name.as_str())) {
+            return Err(unknown("tuning setting", name, known.iter().copied()).at(typed.place.clone()));
+        }
+        spec.tuning = spec.tuning.reconciled()?;
         let given = Given::new(&spec.tuning.typed, None, ticks_per_second);
         let tuning = tune(&spec, &given)?;
         let mut notes = Vec::new();
@@ -159,7 +164,8 @@ impl Level {
     /// The entities that were given `tag`.
     #[inline]
     pub(crate) fn tagged(&self, tag: &str) -> &[Id] {
-        self.tags.get(tag).map_or(&[], Vec::as_slice)
+        let in_lower_case = || tag.contains(char::is_uppercase).then(|| self.tags.get(&tag.to_lowercase()))?;
+        self.tags.get(tag).or_else(in_lower_case).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn learnt(&self) -> &[Learnt] {

@@ -72,13 +72,18 @@ pub(super) const fn key_of(name: &str) -> u32 {
     key
 }
 
-/// The numbers in some [`Mail`](super::Mail). Those of one name add up. It holds five names; of more, the same five are
-/// kept in whatever order they come.
+/// The most names that a program may send to one entity in one tick.
+const MOST_NAMES: usize = 15;
+
+/// The numbers in some [`Mail`](super::Mail). Those of one name add up.
+///
+/// It holds 15 names. A step in which one entity is sent more than that panics, so that none is lost in silence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Tally(pub(super) [(u32, i32); 5]);
+// The last place is for `FOUL`.
+pub struct Tally(pub(super) [(u32, i32); MOST_NAMES + 1]);
 
 impl Tally {
-    pub(super) const NONE: Self = Self([(0, 0); 5]);
+    pub(super) const NONE: Self = Self([(0, 0); MOST_NAMES + 1]);
 
     /// The sum of what was sent under a name.
     pub fn get(&self, number: Number) -> i32 {
@@ -87,9 +92,14 @@ impl Tally {
 
     pub(super) fn plus(mut self, (key, value): (u32, i32)) -> Self {
         // They are kept in falling order of key, and 0 is no key.
-        match self.0.iter().position(|&(other, _)| other <= key).filter(|_| key != 0) {
+        match self.0.iter().position(|&(other, _)| other <= key).or(Some(MOST_NAMES)).filter(|_| key != 0) {
             Some(index) if self.0[index].0 == key => self.0[index].1 = self.0[index].1.wrapping_add(value),
             Some(index) => {
+                let names = self.0.iter().filter(|&&(other, _)| other != 0 && other != FOUL.key).count();
+                assert!(
+                    key == FOUL.key || names < MOST_NAMES,
+                    "one entity was sent numbers under more than {MOST_NAMES} names in one tick; let some share a name"
+                );
                 self.0[index..].rotate_right(1);
                 self.0[index] = (key, value);
             }

@@ -24,6 +24,8 @@ pub struct Scene<'a> {
     /// With none, every loose solid is looked at.
     pub(super) loose_grid: Option<&'a LooseGrid>,
     pub(super) has_strays: bool,
+    /// Whether a test made it, and not a step.
+    pub(crate) is_solo: bool,
     pub(super) moveset: &'a Moveset,
     buttons: Buttons,
     /// The entity being updated.
@@ -40,8 +42,11 @@ pub struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     /// The tick after `state` with `buttons` held, for calling one update by itself in a test.
+    ///
+    /// An entity that such an update has returned can be updated again, and each time is a tick later. The rest of the
+    /// level stands still meanwhile; [`step_with`](super::step_with) moves it all.
     pub fn new(state: &'a GameState, buttons: Buttons) -> Self {
-        Self::of(&[], state, buttons, state.has_strays, None)
+        Self { is_solo: true, ..Self::of(&[], state, buttons, state.has_strays, None) }
     }
 
     #[inline]
@@ -59,6 +64,7 @@ impl<'a> Scene<'a> {
             waiting: &[],
             loose_grid,
             has_strays,
+            is_solo: false,
             moveset: before.moveset(),
             buttons,
             current: before.level.guy,
@@ -73,6 +79,9 @@ impl<'a> Scene<'a> {
 
     /// Runs `entity`'s own update closure in this scene, and gives its next value.
     pub fn update(&mut self, mut entity: Entity) -> Entity {
+        if self.is_solo {
+            return self.update_solo(entity, |entity, scene| scene.update(entity));
+        }
         self.update_in_place(&mut entity);
         entity
     }

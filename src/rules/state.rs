@@ -1,6 +1,6 @@
 //! One moment of one run, as a small value.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use glam::IVec2;
 use thin_vec::ThinVec;
@@ -379,15 +379,5 @@ impl PartialEq for GameState {
                 == (&other.memory, other.moveset().power, other.has_warped)
             && (&self.trail, &self.earlier_respawns, &self.roster)
                 == (&other.trail, &other.earlier_respawns, &other.roster)
-    }
-}
-
-impl fmt::Debug for GameState {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.debug_struct("GameState")
-            .field("tick", &self.tick)
-            .field("awake", &self.awake)
-            .field("memory", &self.memory)
-            .finish_non_exhaustive()
     }
 }

@@ -1,11 +1,13 @@
 //! The feel: typed in tiles and seconds, and turned once into whole units and ticks.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use glam::{IVec2, ivec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Given, Parameter, Parameters, Power, Problem, TILE, Value, units};
+use super::given::pair;
+use super::{Given, Parameter, Parameters, Power, Problem, TICKS_PER_SECOND, TILE, Value, units};
 
 // Celeste's numbers, in tiles and seconds.
 const RUN_UP: f64 = 0.089;
@@ -36,8 +38,11 @@ pub struct TuningSpec {
     pub wall_jump: bool,
     /// Whether he can dash.
     pub dash: bool,
-    /// Every setting that was typed, and where. Those that have no field here are read from this.
+    /// Every setting that was typed, and where. A value that a program adds or changes here overrides its field.
     pub typed: Parameters,
+    /// The values in `typed` as the fields were last set from them, which tells which of the two a program has changed.
+    #[doc(hidden)]
+    pub copied: BTreeMap<String, Value>,
 }
 
 impl Default for TuningSpec {
@@ -53,6 +58,7 @@ impl Default for TuningSpec {
             wall_jump: false,
             dash: false,
             typed: Parameters::new(),
+            copied: BTreeMap::new(),
         }
     }
 }
@@ -73,17 +79,50 @@ impl TuningSpec {
         ]
     }
 
-    /// Gives a setting of his run, his jump or his moves a value, as if it had been typed.
-    pub(crate) fn set(&mut self, name: &str, value: Value) {
-        match (name, &value) {
-            ("run_speed", &Value::Number(number)) => self.run_speed = number,
-            ("jump_height", &Value::Number(number)) => self.jump_height = number,
-            ("jump_time", &Value::Number(number)) => self.jump_time = number,
-            ("wall_jump", &Value::Flag(flag)) => self.wall_jump = flag,
-            ("dash", &Value::Flag(flag)) => self.dash = flag,
+    /// Gives any setting a value, as if it had been typed. An unknown name or a wrong value is an error once the level is
+    /// built.
+    pub fn set(&mut self, name: &str, value: Value) {
+        self.insert(name, Parameter { value, place: None });
+    }
+
+    /// The same, for a value that was typed somewhere.
+    pub(crate) fn insert(&mut self, name: &str, typed: Parameter) {
+        if self.set_field(name, &typed.value).is_ok() {
+            self.copied.insert(name.into(), typed.value.clone());
+        }
+        self.typed.insert(name.into(), typed);
+    }
+
+    /// Sets the field called `name`, if there is one. The error says what the value must be.
+    fn set_field(&mut self, name: &str, value: &Value) -> Result<(), &'static str> {
+        let number = || if let Value::Number(number) = *value { Ok(number) } else { Err("must be a number") };
+        let flag = || if let Value::Flag(flag) = *value { Ok(flag) } else { Err("must be true or false") };
+        match name {
+            "run_speed" => self.run_speed = number()?,
+            "jump_height" => self.jump_height = number()?,
+            "jump_time" => self.jump_time = number()?,
+            "max_fall" => self.max_fall = number()?,
+            "body" => self.body = pair(value).ok_or("must be [width, height] in tiles")?,
+            "coyote" => self.coyote = number()?,
+            "jump_buffer" => self.jump_buffer = number()?,
+            "wall_jump" => self.wall_jump = flag()?,
+            "dash" => self.dash = flag()?,
             _ => {}
         }
-        self.typed.insert(name.into(), Parameter { value, place: None });
+        Ok(())
+    }
+
+    /// The same spec, with each field set to the value that a program has put in `typed` for it.
+    pub(super) fn reconciled(&self) -> Result<Self, Problem> {
+        let mut spec = self.clone();
+        for (name, typed) in &self.typed {
+            if self.copied.get(name) != Some(&typed.value) {
+                let given = Given::new(&self.typed, None, TICKS_PER_SECOND);
+                spec.set_field(name, &typed.value).map_err(|complaint| given.problem(name, complaint))?;
+                spec.copied.insert(name.clone(), typed.value.clone());
+            }
+        }
+        Ok(spec)
     }
 
     fn check_ranges(&self, given: &Given) -> Result<(), Problem> {
@@ -167,7 +206,7 @@ impl Tuning {
 
     /// The tuning at a tick rate, or the setting that can't be made true.
     pub fn new(spec: &TuningSpec, ticks_per_second: u32) -> Result<Self, Problem> {
-        Self::read(spec, &Given::new(&spec.typed, None, ticks_per_second))
+        Self::read(&spec.reconciled()?, &Given::new(&spec.typed, None, ticks_per_second))
     }
 
     pub(super) fn read(spec: &TuningSpec, given: &Given) -> Result<Self, Problem> {

@@ -1,5 +1,7 @@
 //! Lengths are whole numbers of 1/256 pixel, so that every machine agrees on every position.
 
+use std::fmt;
+
 use glam::{IVec2, Vec2, ivec2};
 use serde::{Deserialize, Serialize};
 
@@ -75,12 +77,19 @@ impl Axis {
 }
 
 /// An upright box in units; y grows downward. Boxes that only touch don't overlap.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Area {
     /// The top left corner.
     pub min: IVec2,
     /// The bottom right corner.
     pub max: IVec2,
+}
+
+/// In tiles, exactly.
+impl fmt::Debug for Area {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{:?} to {:?} tiles", self.min.to_array().map(tiles), self.max.to_array().map(tiles))
+    }
 }
 
 impl Area {

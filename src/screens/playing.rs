@@ -165,10 +165,13 @@ impl Playing {
         context.keep(self.recording());
         let before = &self.run.state;
         let untouched = before.guy().position == GameState::new(before.level().clone()).guy().position;
-        self.from_start = before.status() != Status::Playing || (untouched && level.start() == before.level().start());
+        let body = before.guy().body();
+        let feet = level.relocate(before.level(), body.feet());
+        let is_at_the_start = untouched && level.start() == body.moved(feet - body.feet()).standing_cell();
+        self.from_start = before.status() != Status::Playing || is_at_the_start;
         let mut state = match self.from_start {
             true => GameState::new(level),
-            false => GameState::starting_at(level, before.guy().body().feet()),
+            false => GameState::starting_at(level, feet),
         };
         state.controls = before.controls;
         let old = std::mem::replace(&mut self.run, Run::new(state, context));

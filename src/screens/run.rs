@@ -78,17 +78,21 @@ impl Run {
         if !(is_same || is_under_way) || work > MOST_BYTES_RERUN {
             return false;
         }
+        let relocate = |feet| level.relocate(old.level(), feet);
         let mut state = match old.guy() == GameState::new(old.level().clone()).guy() {
             true => GameState::new(level.clone()),
-            false => GameState::starting_at(level.clone(), old.guy().body().feet()),
+            false => GameState::starting_at(level.clone(), relocate(old.guy().body().feet())),
         };
         let mut again = history(&state);
         for buttons in self.tape().inputs() {
             state = step_with(&state, buttons);
             again.record(buttons, &state);
         }
-        let outcome = |it: &GameState| (it.guy().body(), it.guy().velocity, it.respawn(), it.score(), it.deaths());
-        if !is_same && outcome(&state) != outcome(&self.state) {
+        let places = |it: &GameState| [it.guy().body().feet(), it.respawn()];
+        let outcome = |it: &GameState| (it.guy().size, it.guy().velocity, it.score(), it.deaths());
+        let has_ended_alike =
+            places(&state) == places(&self.state).map(relocate) && outcome(&state) == outcome(&self.state);
+        if !is_same && !has_ended_alike {
             return false;
         }
         state.controls = self.state.controls;

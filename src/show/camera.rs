@@ -1,8 +1,9 @@
 //! Where the player looks. The camera leads a run, holds still through a jump, looks down a fall, and never loses the guy.
-//! It keeps to the room that he is in, and slides to the next.
+//! It keeps to the room in view and slides to the next, but leans past the room's edge to show a danger there.
 
 use glam::{Vec2, vec2};
 
+use super::dangers::dangers_near;
 use crate::engine::{Medium, Rect, Text, Viewport};
 use crate::rules::{Area, Axis, GameState, PIXEL, Passing, TILE, Terrain, cell_of, pixels};
 
@@ -21,6 +22,9 @@ const MARGIN: f32 = 28.0;
 /// How long the camera takes to come back to him from a focus.
 const RETURN_TICKS: u32 = 24;
 const SLIDE_TICKS: f32 = 22.0;
+/// The share of the way that the camera goes in a tick, as it leans toward a danger and as it comes back.
+const LEAN_OUT: f32 = 0.25;
+const LEAN_BACK: f32 = 0.04;
 
 #[derive(Clone, Debug)]
 pub struct Camera {
@@ -47,12 +51,15 @@ struct Aim {
     away: f32,
     /// How far it has come from the last room to this one.
     slid: f32,
+    /// What must be seen for the dangers in it, measured from the guy's middle.
+    watched: Rect,
 }
 
 impl Camera {
     pub fn new(state: &GameState) -> Self {
         let guy = state.guy().body().rect().centre();
-        let aim = Aim { near_guy: guy, elsewhere: guy, away: 0.0, slid: 1.0 };
+        let aim =
+            Aim { near_guy: guy, elsewhere: guy, away: 0.0, slid: 1.0, watched: Rect::around(Vec2::ZERO, Vec2::ZERO) };
         Self { previous: aim, aim, guy, lead: 0.0, footing: guy.y, returning: 0, rooms: [room(state); 2] }
     }
 
@@ -64,6 +71,7 @@ impl Camera {
         }
         self.cut_if_far(state);
         self.slide(state);
+        self.lean(state);
 
         let guy = state.guy();
         let at = guy.body().rect().centre();
@@ -91,13 +99,26 @@ impl Camera {
     }
 
     fn slide(&mut self, state: &GameState) {
-        let is_in_a_room = state.level().terrain().room_at(cell_of(state.guy().body().centre())).is_some();
-        if is_in_a_room && room(state) != self.rooms[1] {
+        if room(state) != self.rooms[1] {
             // If he turns back, so does the slide.
             let slid = if room(state) == self.rooms[0] { 1.0 - self.aim.slid } else { 0.0 };
             (self.rooms, self.previous.slid, self.aim.slid) = ([self.rooms[1], room(state)], slid, slid);
         }
         self.aim.slid = (self.aim.slid + 1.0 / SLIDE_TICKS).min(1.0);
+    }
+
+    /// Eases toward showing the dangers that the room's edge, or a slide that isn't over, would hide.
+    fn lean(&mut self, state: &GameState) {
+        let shown = (self.aim.slid == 1.0).then_some(self.rooms[1]);
+        let middle = state.guy().body().rect().centre();
+        let wanted = dangers_near(state, shown).map_or(Rect::around(middle, Vec2::ZERO), |it| it.rect().grown(4.0));
+        let ease = |now: Vec2, wanted: Vec2| {
+            let rate = Vec2::select(wanted.abs().cmpgt(now.abs()), Vec2::splat(LEAN_OUT), Vec2::splat(LEAN_BACK));
+            now + (wanted - now) * rate
+        };
+        let watched = &mut self.aim.watched;
+        watched.min = ease(watched.min, (wanted.min - middle).min(Vec2::ZERO));
+        watched.max = ease(watched.max, (wanted.max - middle).max(Vec2::ZERO));
     }
 
     /// How much `room` is the one that is looked at, from 0 to 1.
@@ -121,8 +142,9 @@ impl Camera {
     fn cut_if_far(&mut self, state: &GameState) {
         let at = state.guy().body().rect().centre();
         if (at - std::mem::replace(&mut self.guy, at)).abs().cmpgt(TRAIL).any() {
-            let aim = Aim { near_guy: at, slid: 1.0, ..self.aim };
-            *self = Self { previous: aim, aim, ..Self::new(state) };
+            let fresh = Self::new(state);
+            let aim = Aim { elsewhere: self.aim.elsewhere, away: self.aim.away, ..fresh.aim };
+            *self = Self { previous: aim, aim, ..fresh };
         }
     }
 
@@ -136,10 +158,20 @@ impl Camera {
             let wanted = wanted - area.rect().min;
             area.rect().min + vec2(within(wanted.x, half.x, size.x), within(wanted.y, half.y, size.y)) + shake
         };
+        let watched = Rect {
+            min: guy.centre() + self.previous.watched.min.lerp(self.aim.watched.min, fraction),
+            max: guy.centre() + self.previous.watched.max.lerp(self.aim.watched.max, fraction),
+        };
+        let soles = (vec2(guy.centre().x, guy.max.y) * PIXEL as f32).as_ivec2();
+        let is_over_a_room = terrain.room_at(cell_of(soles)).is_some();
         let [left, entered] = self.rooms.map(|room| {
             let Rect { min, max } = room.rect();
-            let wanted = surroundings(guy.moved(-min), max - min, viewport, scale).moved(min);
-            showing(wanted, between_ticks(|aim| aim.near_guy, room), half)
+            let wanted = surroundings(guy.moved(-min), max - min, is_over_a_room, viewport, scale).moved(min);
+            let mut centre = between_ticks(|aim| aim.near_guy, room);
+            if watched.size().max_element() > 1.0 {
+                centre = showing(watched, centre, half);
+            }
+            showing(wanted, centre, half)
         });
         let near_guy = left.lerp(entered, self.share_of(self.rooms[1], fraction));
         let away = self.previous.away + (self.aim.away - self.previous.away) * fraction;
@@ -155,7 +187,7 @@ impl Camera {
 }
 
 fn room(state: &GameState) -> Area {
-    state.level().terrain().room_around(cell_of(state.guy().body().centre()))
+    state.room_in_view().unwrap_or(state.level().terrain().bounds())
 }
 
 /// Where a part, such as a director, wants the camera.
@@ -164,11 +196,14 @@ fn focus(state: &GameState) -> Option<Vec2> {
     focuses.min_by_key(|focus| focus.to_array()).map(pixels)
 }
 
-/// What must be seen: the guy and a margin, as far as the level goes. He isn't followed down a pit.
-fn surroundings(guy: Rect, level: Vec2, viewport: Viewport, scale: Vec2) -> Rect {
+/// What must be seen: the guy and a margin, as far as the room goes. As he leaves it, the margin grows back. He isn't
+/// followed down a pit.
+fn surroundings(guy: Rect, room: Vec2, is_over_a_room: bool, viewport: Viewport, scale: Vec2) -> Rect {
     // A terminal's first and last lines are text, which would hide him.
     let beyond = if viewport.medium == Medium::Pixels { Vec2::ZERO } else { vec2(0.0, Text::CELL.y) / scale };
-    let (least, most) = (guy.min.min(Vec2::ZERO) - beyond, vec2(guy.max.x.max(level.x), level.y) + beyond);
+    let overshoot = (guy.max - room).max(Vec2::ZERO) * vec2(1.0, f32::from(is_over_a_room));
+    let least = 2.0 * guy.min.min(Vec2::ZERO) - beyond;
+    let most = room + 2.0 * overshoot + beyond;
     Rect { min: (guy.min - MARGIN / scale).clamp(least, most), max: (guy.max + MARGIN / scale).clamp(least, most) }
 }
 

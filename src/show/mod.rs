@@ -3,6 +3,7 @@
 mod art;
 mod badges;
 mod camera;
+mod dangers;
 mod darkness;
 mod entities;
 pub mod flock;

@@ -46,11 +46,11 @@ fn recessed_door() -> Kind {
     Kind::new("recessed door", &["from", "width"], |place| {
         let (from, width) = (place.length("from", 0.0, 0.0..=1.0)?, place.length("width", 1.0, 0.0..=1.0)?);
         let body = Area::new(place.area().min + ivec2(from, 0), ivec2(width, TILE));
-        let update = |door: Entity, scene: &mut Scene| match scene.tagged("key ").any(|key| key.mode == Mode::TAKEN) {
+        let update = |door: Entity, scene: &mut Scene| match scene.tagged("").any(|key| key.mode == Mode::TAKEN) {
             true => Entity { solidity: Solidity::None, ..door },
             false => door,
         };
-        Ok(part(body, update).solid(Solidity::Solid, body).aid(Aid::Footing).opened_by("key "))
+        Ok(part(body, update).solid(Solidity::Solid, body).aid(Aid::Footing).opened_by(""))
     })
 }
 
@@ -74,7 +74,7 @@ pub fn kinds() -> Kinds {
         ("trampoline", |place| bouncer(place).solid(Solidity::Solid, place.area())),
         ("bumper", |place| bouncer(place).solid(Solidity::Solid, place.area()).aid(Aid::Lift(9 * TILE))),
         ("updraught", |place| bouncer(place).asleep().bystander()),
-        ("target", |place| shootable(place).tag("key ")),
+        ("target", |place| shootable(place).tag("")),
         ("gem", |place| shootable(place).coin()),
         ("gun", |place| part(place.area(), gun).aid(Aid::Nothing)),
         ("bed", |place| part(place.area(), bed).asleep().bystander()),

@@ -186,8 +186,6 @@ impl<'a> Inquiry<'a> {
             .max_by_key(|key| (is_reached(key), std::cmp::Reverse(key.id)))
         else {
             let tag = level.part(door.id).declared.needs_tag.as_deref().unwrap_or_default();
-            // The built-in locks put a word before the designer's.
-            let tag = tag.split_once(' ').map_or(tag, |(_, typed)| typed);
             return behind(format!(
                 "nothing in the level has its tag{}",
                 if tag.is_empty() { tag.into() } else { format!(", `{tag}`") }

@@ -23,8 +23,14 @@ use crate::rules::{Aid, Axis, Cue, Entity, Guy, Horizon, Kind, Mode, Part, Place
 /// assert!(guy.velocity.x > 0 && guy.velocity.y < 0);
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
+///
+/// # Panics
+/// In a loop that makes a new [`Scene`] for each tick, once an ability has a number to remember: the scene holds those.
 #[inline]
 pub fn update_guy(guy: Entity, scene: &mut Scene) -> Entity {
+    if scene.is_solo {
+        return scene.update_solo(guy, update_guy);
+    }
     let has_passed_the_goal = guy.mode == Mode::DEAD && scene.mail.win && scene.guy_was_swift();
     if !guy.is_playing() && !has_passed_the_goal {
         return guy;

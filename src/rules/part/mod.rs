@@ -153,9 +153,10 @@ impl Part {
         Self { points: Some((mode, points)), ..self }
     }
 
-    /// Lets others find it with [`Scene::tagged`].
+    /// Lets others find it with [`Scene::tagged`], in any letter case. While its mode is [`Mode::TAKEN`] it acts as a key
+    /// to the doors, platforms and saws with that tag.
     pub fn tag(self, tag: impl Into<String>) -> Self {
-        Self { tag: Some(tag.into()), ..self }
+        Self { tag: Some(tag.into().to_lowercase()), ..self }
     }
 
     /// Reserves another entity, such as a shot, since nothing spawns in play. It finds this one by [`Scene::owner`].
