@@ -31,6 +31,11 @@ pub fn moves(part: &Part, range: Area) -> BVec2 {
     range.size().cmpne(part.entity.size)
 }
 
+/// The furthest that a solid which keeps within `range` can move in one tick, along each axis.
+pub fn top_speed(part: &Part, range: Area) -> IVec2 {
+    part.declared.top_speed.min(range.size() - part.entity.size)
+}
+
 /// Whether a part's declarations leave it free to help him anywhere.
 pub fn is_unbounded(part: &Part) -> bool {
     match (part.declared.aid, part.declared.range) {

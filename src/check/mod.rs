@@ -6,9 +6,11 @@
 //!
 //! Only `declared`, `target` and `proof/` can make a verdict false. A mistake in `search/` can only make it `unknown`.
 
+mod audit;
 mod budget;
 mod declared;
 mod doubts;
+mod explorer;
 mod fit;
 mod laws;
 mod options;
@@ -22,10 +24,12 @@ mod tightening;
 mod verdict;
 mod winning;
 
+pub use audit::{Audit, Contradiction, audit};
 pub(crate) use fit::in_words;
 pub use fit::{Retuning, fit};
 pub use laws::{Breach, Law, check_laws};
 pub use options::{Limit, Options};
+pub use proof::Claim;
 pub(crate) use proof::flight::{Envelope, Start};
 pub use report::{Report, Verdict};
 pub use search::Cells;

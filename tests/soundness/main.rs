@@ -11,11 +11,14 @@ mod glide;
 #[allow(dead_code)]
 mod hit_points;
 mod joined;
+mod mechanics;
+mod meetings;
 mod rooms;
 mod shaped;
 #[path = "../../examples/shooting.rs"]
 #[allow(dead_code)]
 mod shooting;
+mod site;
 mod strangers;
 mod thorny;
 
@@ -30,6 +33,11 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, TestRunner};
 
 const QUICK_CASES: u32 = 100;
+
+/// The seed of this run. `scripts/soundness` sets a fresh one each time.
+fn run_seed() -> u64 {
+    std::env::var("BOXHOP_SEED").map_or(1, |seed| seed.parse().expect("BOXHOP_SEED must be a whole number"))
+}
 
 fn cases() -> u32 {
     if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { QUICK_CASES }

@@ -55,7 +55,9 @@ fn tuning(dice: &mut Dice, darting: bool) -> String {
             text += &format!("{name} = {:?}\n", dice.setting(usual, least, most));
         }
     }
-    for (name, rarity) in [("wall_jump", 5), ("dash", 3), ("glide", 8), ("hit_points", 5), ("shooting", 16)] {
+    for (name, rarity) in
+        [("wall_jump", 5), ("dash", 3), ("glide", 8), ("hit_points", 5), ("shooting", 16), ("sword", 16)]
+    {
         text += &format!("{name} = {}\n", dice.below(rarity) == 0);
     }
     let (jumps, dashes, ways) = (dice.pick(&[0, 0, 0, 0, 1, 2]), dice.pick(&[1, 1, 2, 3]), dice.pick(&[2, 8]));

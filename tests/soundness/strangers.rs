@@ -1,8 +1,10 @@
 //! Kinds such as a user writes. Some declare nothing, and the rest only what is true.
 
 use boxhop::glam::ivec2;
-use boxhop::rules::{Aid, Area, Kind, Kinds, Mail, Mode, Part, Placement, Solidity, TILE};
-use boxhop::{Entity, Scene};
+use boxhop::rules::{
+    Ability, Aid, Area, Guy, Id, Kind, Kinds, Mail, Mode, Moves, Part, Placement, Reach, Solidity, TILE, When,
+};
+use boxhop::{Buttons, Entity, Scene};
 
 use crate::{glide, hit_points, shooting};
 
@@ -67,6 +69,22 @@ fn gust() -> Kind {
     })
 }
 
+/// Button A hits everything within two tiles, through walls too.
+fn sword() -> Ability {
+    Ability::new("sword", &[], |_| {
+        let swing = |guy: &mut Guy| {
+            if guy.pressed.has(Buttons::A) {
+                let reach = guy.body().grown(ivec2(2 * TILE, 2 * TILE));
+                let hit: Vec<Id> = guy.scene.overlapping(reach).map(|entity| entity.id).collect();
+                for id in hit {
+                    guy.scene.post(id, Mail::HURT);
+                }
+            }
+        };
+        Ok(Moves::new().on(When::Start, swing).buttons(Buttons::A).reach(|_| Reach::nothing()))
+    })
+}
+
 type Make = fn(&Placement) -> Part;
 
 pub fn kinds() -> Kinds {
@@ -82,5 +100,7 @@ pub fn kinds() -> Kinds {
     let kinds = simple.into_iter().map(|(name, make)| Kind::new(name, &[], move |place| Ok(make(place))));
     let kinds =
         kinds.chain([recessed_door(), gust(), hit_points::heart()]).fold(boxhop::kinds::built_in(), Kinds::with);
-    [glide::glide(), hit_points::hit_points(), shooting::shooting()].into_iter().fold(kinds, Kinds::with_ability)
+    [glide::glide(), hit_points::hit_points(), shooting::shooting(), sword()]
+        .into_iter()
+        .fold(kinds, Kinds::with_ability)
 }

@@ -17,7 +17,7 @@ fn tuning(dice: &mut Dice) -> String {
         ("dash_speed", 8.0, 40.0),
         ("dash_time", 0.02, 0.2),
     ];
-    let mut text = String::from("[tuning]\nhit_points = false\nshooting = false\n");
+    let mut text = String::from("[tuning]\nhit_points = false\nshooting = false\nsword = false\n");
     for (name, least, most) in numbers.into_iter().filter(|_| dice.below(2) == 0).collect::<Vec<_>>() {
         text += &format!("{name} = {:?}\n", dice.between(least, most));
     }
@@ -91,7 +91,7 @@ pub fn jumper(dice: &mut Dice) -> String {
         ("jump_cut", 1.0, 6.0),
     ];
     let lines = numbers.map(|(name, least, most)| format!("{name} = {:?}\n", dice.between(least, most)));
-    format!("[tuning]\nglide = false\nhit_points = false\nshooting = false\n{}", lines.concat())
+    format!("[tuning]\nglide = false\nhit_points = false\nshooting = false\nsword = false\n{}", lines.concat())
 }
 
 /// A cliff with spikes down its face, but for a bare patch now and then, and one who jumps off walls.

@@ -25,6 +25,8 @@ pub struct Bound {
     pub shut: Vec<bool>,
     /// All that he may be given.
     pub power: Power,
+    /// Whether the player can get beside a crate, and so push it.
+    pub(super) pushes_crates: bool,
     /// Whether anything in it may kill him.
     pub holds_a_death: bool,
     /// Whether a respawn is his only way to some of it.
@@ -47,6 +49,7 @@ impl Bound {
             count: grid.len(),
             shut,
             power,
+            pushes_crates: true,
             holds_a_death: true,
             needs_deaths: false,
             is_everywhere: true,

@@ -44,7 +44,7 @@ pub struct Envelope {
     pub run: i32,
     /// That which he can keep from moving ground, and that of the fastest belt.
     drift: i32,
-    belt: i32,
+    pub belt: i32,
     /// That of the fastest push.
     thrown: i32,
     /// The most that he may have as a flight begins.

@@ -18,6 +18,7 @@
 //! `tests/soundness` attacks the whole.
 
 mod bound;
+mod claims;
 mod cover;
 mod fine;
 pub mod flight;
@@ -28,6 +29,7 @@ mod locks;
 mod obstacle;
 pub mod roaming;
 mod shaped;
+mod speed;
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
@@ -41,6 +43,7 @@ use crate::rules::{
     step_with,
 };
 pub use bound::Bound;
+pub use claims::{Claim, Claims, Refutation};
 use flight::Envelope;
 use flood::{Entrance, Flood, Flooding};
 use grid::Grid;
@@ -267,7 +270,7 @@ impl<'a> Proof<'a> {
                 |(lock, &shut): (&Lock, &bool)| shut && !has_all && !lock.may_open(&ways, may_stir, is_touched);
             shut = self.locks.iter().zip(&bound.shut).map(stays_shut).collect();
             if (&shut, will_have, will_push) == (&bound.shut, power, pushes) {
-                return Ok(bound);
+                return Ok(Bound { pushes_crates: pushes, ..bound });
             }
             (power, pushes) = (will_have, will_push || pushes);
             if floods > MOST_FLOODS {

@@ -78,6 +78,7 @@ pub enum Plate {
 
 pub struct Declarations {
     pub range: Range,
+    pub top_speed: IVec2,
     pub aid: Aid,
     pub mode_horizon: Question<Horizon>,
     pub stamp_horizon: Horizon,
@@ -100,6 +101,7 @@ impl Default for Declarations {
     fn default() -> Self {
         Self {
             range: Range::Anywhere,
+            top_speed: IVec2::MAX,
             aid: Aid::Unknown,
             mode_horizon: Box::new(|_| Horizon::Forever),
             stamp_horizon: Horizon::Forever,
@@ -127,6 +129,13 @@ impl Part {
     /// Says where it can be.
     pub fn range(mut self, range: Range) -> Self {
         self.declared.range = range;
+        self
+    }
+
+    /// Says how far this solid can move in one tick, along each axis. Without this, a proof assumes that it can cross
+    /// its whole range at once, and carry the player that far past a portal or a spring.
+    pub fn top_speed(mut self, speed: IVec2) -> Self {
+        self.declared.top_speed = speed.abs();
         self
     }
 

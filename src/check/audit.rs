@@ -1,0 +1,98 @@
+//! Tests proofs against real play.
+
+use std::fmt;
+
+use glam::IVec2;
+
+use super::budget::Budget;
+use super::explorer::Explorer;
+use super::options::{Deaths, Options};
+use super::proof::{Bound, Claim, Claims, FINENESS, Proof, Refutation};
+use super::target::Target;
+use crate::rules::{Buttons, GameState, Status};
+use crate::timeline::Tape;
+
+/// The limit of states under which [`audit`] makes its proofs. It bounds the work of the finer ones.
+const AUDIT_STATES: u64 = 100_000;
+
+/// Real play that a proof had ruled out. Either a kind or an ability has declared too little, or boxhop has a fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Contradiction {
+    /// What the proof said.
+    pub claim: Claim,
+    /// The column and row where that was seen to be false.
+    pub cell: IVec2,
+    /// The buttons that show it, from the proof's start, if they were kept.
+    pub inputs: Option<Tape<Buttons>>,
+}
+
+impl fmt::Display for Contradiction {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let cell = self.cell;
+        match self.claim {
+            Claim::Target | Claim::Place => write!(out, "the player got to {cell}, which the proof had ruled out"),
+            Claim::Speed => write!(out, "the player moved faster at {cell} than the proof allows"),
+            Claim::Survival => write!(out, "the player died at {cell}, where the proof knew of nothing deadly"),
+            Claim::Power => write!(out, "the player got a power at {cell} that the proof had ruled out"),
+            Claim::Unchanged(kind) => write!(out, "the {kind} at {cell} changed, which the proof had ruled out"),
+            Claim::Range(kind) => write!(out, "a {kind} got to {cell}, which the proof had ruled out"),
+        }
+    }
+}
+
+impl std::error::Error for Contradiction {}
+
+/// What [`audit`] did, when it found no contradiction.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Audit {
+    /// Whether the proofs ruled out any cell. If not, the audit has tested little.
+    pub is_bounded: bool,
+    /// A varied choice of the states that were reached alive. Traps are proved from such states, so audit some too.
+    pub states: Vec<GameState>,
+}
+
+/// Makes every proof that [`check`](super::check()) can make from `start`. Then it plays at random for so many `ticks`,
+/// and holds each tick to each [`Claim`] of each proof. The same `seed` gives the same play.
+///
+/// ```
+/// let start = boxhop::start("@..e..#..G\n##########")?;
+/// assert!(boxhop::check::audit(&start, 5_000, 1)?.is_bounded);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradiction> {
+    let options = Options::states(AUDIT_STATES);
+    let budget = Budget::new(&options);
+    let mut proofs: Vec<(Proof, Bound)> = Vec::new();
+    if let Ok(proof) = Proof::new(start, budget)
+        && let Ok(bound) = proof.bound(Deaths::Count, budget)
+    {
+        proofs.push((proof, bound));
+    }
+    proofs.extend(FINENESS.into_iter().map_while(|fineness| Proof::tight(start, fineness, budget).ok()));
+    let is_unbeatable = proofs.iter().any(|(proof, bound)| proof.rules_out(Target::Win, bound))
+        || Proof::new(start, budget).is_ok_and(|proof| matches!(proof.walled_off(Target::Win, budget), Ok(Some(_))));
+
+    let mut claims: Vec<Claims> = proofs.iter().filter_map(|(proof, bound)| Claims::new(proof, bound)).collect();
+    let mut explorer = Explorer::new(start, None, seed);
+    while explorer.ticks_played() < ticks && start.status() == Status::Playing {
+        play(&mut explorer, &mut claims, is_unbeatable.then_some(Target::Win))?;
+    }
+    let is_bounded = proofs.iter().any(|(proof, bound)| (0..proof.grid.len()).any(|spot| !bound.has(spot)));
+    Ok(Audit { is_bounded, states: explorer.into_states() })
+}
+
+/// Has `explorer` play once, and checks `claims` and that the `ruled_out` target isn't reached.
+fn play(explorer: &mut Explorer, claims: &mut [Claims], ruled_out: Option<Target>) -> Result<(), Contradiction> {
+    let inspect = |before: &GameState, after: &GameState| -> Result<(), Refutation> {
+        for claims in claims.iter_mut() {
+            claims.check_tick(before, after)?;
+        }
+        if ruled_out.is_some_and(|target| target.is_reached(after)) {
+            return Err((Claim::Target, after.guy().body().standing_cell()));
+        }
+        Ok(())
+    };
+    explorer.play(inspect).map_err(|(claim, cell)| Contradiction { claim, cell, inputs: Some(explorer.inputs()) })
+}

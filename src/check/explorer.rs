@@ -1,0 +1,257 @@
+//! Plays a level at random, to put its proof to the test.
+//!
+//! The explorer keeps one state for each situation that it has come across. It goes back to one of them, holds a few
+//! random buttons, and keeps any new situations that follow. It knows nothing of the proof, so it can't share the
+//! proof's mistakes.
+
+use std::collections::hash_map::Entry;
+use std::hash::{Hash, Hasher};
+
+use glam::{IVec2, ivec2};
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+
+use crate::rules::{Buttons, GameState, Phase, RESPAWN_TICKS, Status, TILE, step_with};
+use crate::timeline::Tape;
+
+/// How long buttons are held, in ticks. Short holds find exact timings, and long ones the ends of flights and pushes.
+const HOLDS: [u32; 10] = [1, 1, 2, 3, 6, 10, 16, 30, 60, 120];
+/// The most changes of buttons after going back to a saved state.
+const MOST_MOVES: usize = 4;
+/// How many saved states are compared when one is chosen.
+const CANDIDATES: usize = 6;
+/// In the air, the situation is looked at once in this many ticks.
+const AIR_INTERVAL: u32 = 4;
+/// One in this many returns to a known situation replaces its saved state, so that speeds and timings vary.
+const REPLACEMENT_ODDS: usize = 24;
+
+/// A stretch of play. Following `previous` leads back to the start.
+struct Segment {
+    previous: Option<usize>,
+    inputs: Tape<Buttons>,
+}
+
+struct Saved {
+    state: GameState,
+    /// The index of the segment that ends in `state`. The start has none.
+    segment: Option<usize>,
+    times_chosen: u32,
+}
+
+pub struct Explorer {
+    random: Pcg32,
+    saved: Vec<Saved>,
+    /// For each situation, its index in `saved`.
+    situations: FxHashMap<u64, usize>,
+    /// The indexes in `saved` of the states in which the player stands.
+    standing: Vec<usize>,
+    /// The worlds in which a death has been played through. A respawn is slow, and the same each time.
+    worlds_died_in: FxHashSet<u64>,
+    segments: Vec<Segment>,
+    /// The play since the last saved state.
+    current: Segment,
+    /// A point that it tries to get near, besides spreading in all directions.
+    focus: Option<IVec2>,
+    ticks_played: u64,
+    last_discovery: u64,
+}
+
+impl Explorer {
+    /// The same `seed` gives the same play.
+    pub fn new(start: &GameState, focus: Option<IVec2>, seed: u64) -> Self {
+        Self {
+            random: Pcg32::seed_from_u64(seed),
+            saved: vec![Saved { state: start.clone(), segment: None, times_chosen: 0 }],
+            situations: FxHashMap::default(),
+            standing: vec![0],
+            worlds_died_in: FxHashSet::default(),
+            segments: Vec::new(),
+            current: Segment { previous: None, inputs: Tape::default() },
+            focus,
+            ticks_played: 0,
+            last_discovery: 0,
+        }
+    }
+
+    pub fn ticks_played(&self) -> u64 {
+        self.ticks_played
+    }
+
+    /// How many ticks have been played since the last new situation.
+    pub fn ticks_since_discovery(&self) -> u64 {
+        self.ticks_played - self.last_discovery
+    }
+
+    /// The states that it has saved. The player is alive in each.
+    pub fn into_states(self) -> Vec<GameState> {
+        self.saved.into_iter().map(|saved| saved.state).collect()
+    }
+
+    /// The inputs that lead from the start to the last state that was inspected.
+    pub fn inputs(&self) -> Tape<Buttons> {
+        let mut segments = vec![&self.current];
+        while let Some(previous) = segments[segments.len() - 1].previous {
+            segments.push(&self.segments[previous]);
+        }
+        segments.iter().rev().flat_map(|segment| segment.inputs.runs()).collect()
+    }
+
+    /// Plays on from one saved state. `inspect` sees the states before and after each tick, and its error ends the play.
+    pub fn play<E>(&mut self, mut inspect: impl FnMut(&GameState, &GameState) -> Result<(), E>) -> Result<(), E> {
+        let chosen = self.choose_state();
+        self.saved[chosen].times_chosen += 1;
+        let mut state = self.saved[chosen].state.clone();
+        self.current = Segment { previous: self.saved[chosen].segment, inputs: Tape::default() };
+        for _ in 0..=self.below(MOST_MOVES) {
+            let buttons = self.choose_buttons(&state);
+            for _ in 0..self.pick(&HOLDS) {
+                state = self.tick(&state, buttons, &mut inspect)?;
+                if state.status() != Status::Playing {
+                    return self.respawn(state, &mut inspect);
+                }
+                if state.guy().grounded || state.tick().is_multiple_of(AIR_INTERVAL) {
+                    self.save(&state);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn tick<E>(
+        &mut self,
+        before: &GameState,
+        buttons: Buttons,
+        inspect: &mut impl FnMut(&GameState, &GameState) -> Result<(), E>,
+    ) -> Result<GameState, E> {
+        let after = step_with(before, buttons);
+        self.current.inputs.push(buttons, 1);
+        self.ticks_played += 1;
+        inspect(before, &after)?;
+        Ok(after)
+    }
+
+    /// Plays through a death to the respawn, unless one like it has been played already.
+    fn respawn<E>(
+        &mut self,
+        mut state: GameState,
+        inspect: &mut impl FnMut(&GameState, &GameState) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if state.status() != Status::Dead || !self.worlds_died_in.insert(lasting_world(&state)) {
+            return Ok(());
+        }
+        for _ in 0..=RESPAWN_TICKS {
+            state = self.tick(&state, Buttons::NONE, inspect)?;
+            if state.status() == Status::Playing {
+                self.save(&state);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn save(&mut self, state: &GameState) {
+        let replaces = self.below(REPLACEMENT_ODDS) == 0;
+        let segment = Some(self.segments.len());
+        match self.situations.entry(situation(state)) {
+            Entry::Occupied(_) if !replaces => return,
+            Entry::Occupied(known) => {
+                let saved = &mut self.saved[*known.get()];
+                saved.state = state.clone();
+                saved.segment = segment;
+            }
+            Entry::Vacant(unknown) => {
+                unknown.insert(self.saved.len());
+                if state.guy().grounded {
+                    self.standing.push(self.saved.len());
+                }
+                self.saved.push(Saved { state: state.clone(), segment, times_chosen: 0 });
+                self.last_discovery = self.ticks_played;
+            }
+        }
+        let next = Segment { previous: segment, inputs: Tape::default() };
+        self.segments.push(std::mem::replace(&mut self.current, next));
+    }
+
+    /// Of a few saved states, takes the least used, the nearest to the focus, or the furthest out in some direction.
+    fn choose_state(&mut self) -> usize {
+        let must_stand = self.below(3) > 0;
+        let candidates = [(); CANDIDATES].map(|()| {
+            if must_stand {
+                let index = self.below(self.standing.len());
+                self.standing[index]
+            } else {
+                self.below(self.saved.len())
+            }
+        });
+        let direction = ivec2(self.pick(&[-1, 0, 1]), self.pick(&[-2, -1, 0])).as_i64vec2();
+        let criterion = self.below(4);
+        let rank = |&index: &usize| {
+            let saved = &self.saved[index];
+            let position = saved.state.guy().position.as_i64vec2();
+            match (criterion, self.focus) {
+                (0, Some(focus)) => (position - focus.as_i64vec2()).abs().element_sum(),
+                (1, _) => -position.dot(direction),
+                _ => i64::from(saved.times_chosen),
+            }
+        };
+        candidates.into_iter().min_by_key(rank).unwrap_or(0)
+    }
+
+    /// The player mostly keeps going the same way, as the longest flights need.
+    fn choose_buttons(&mut self, state: &GameState) -> Buttons {
+        let ahead = if state.guy().forward() > 0 { Buttons::RIGHT } else { Buttons::LEFT };
+        let mut buttons = self.pick(&[ahead, ahead, ahead, Buttons::LEFT, Buttons::RIGHT, Buttons::NONE]);
+        if self.below(2) == 0 {
+            buttons = buttons | Buttons::JUMP;
+        }
+        buttons = buttons | self.pick(&[Buttons::UP, Buttons::DOWN, Buttons::NONE, Buttons::NONE, Buttons::NONE]);
+        for action in [Buttons::DASH, Buttons::A, Buttons::B] {
+            if self.below(4) == 0 {
+                buttons = buttons | action;
+            }
+        }
+        buttons
+    }
+
+    fn below(&mut self, limit: usize) -> usize {
+        self.random.next_u32() as usize % limit
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())]
+    }
+}
+
+/// A number that is the same for states with the player in about the same place, doing the same, in the same world.
+fn situation(state: &GameState) -> u64 {
+    let mut hasher = FxHasher::default();
+    let guy = state.guy();
+    let grain = if guy.grounded { TILE / 2 } else { TILE };
+    let is_faster_than_a_run = guy.velocity.x.abs() > state.tuning().run_speed;
+    (guy.position / grain, guy.grounded, guy.velocity.y < 0, is_faster_than_a_run).hash(&mut hasher);
+    (state.respawn(), state.moveset().power).hash(&mut hasher);
+    for entity in state.awake().iter().chain(state.woken()) {
+        let part = state.level().part(entity.id);
+        if part.phase == Phase::Loose {
+            (entity.position / TILE).hash(&mut hasher);
+        }
+        if part.phase != Phase::Guy && !part.declared.is_bystander {
+            entity.mode.hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}
+
+/// A number for what outlasts a death.
+fn lasting_world(state: &GameState) -> u64 {
+    let mut hasher = FxHasher::default();
+    (state.respawn(), state.moveset().power).hash(&mut hasher);
+    for entity in state.awake().iter().chain(state.woken()) {
+        let part = state.level().part(entity.id);
+        if part.may_outlast_death() && !part.declared.is_bystander {
+            (entity.id, entity.mode).hash(&mut hasher);
+        }
+    }
+    hasher.finish()
+}

@@ -1,0 +1,104 @@
+//! How far the player can move in one tick, by all causes together.
+//!
+//! Every part of the proof that needs such a distance asks here, and [`Claims`](super::Claims) checks it at every tick.
+//! A warp and a respawn aren't motion, so they don't count.
+
+use glam::{IVec2, ivec2};
+
+use super::flight::Envelope;
+use super::roaming::Roamers;
+use crate::check::declared::{movers, solids, top_speed};
+use crate::rules::{Aid, Area, LIP, Level, TILE, Terrain};
+
+pub struct SpeedLimit<'a> {
+    terrain: &'a Terrain,
+    body: IVec2,
+    corner_slide: i32,
+    /// The step that the player can make anywhere: by their own moves, on a belt, or when pushed or bounced.
+    own_step: IVec2,
+    /// Where each solid that can carry or push the player may be, with its greatest step.
+    carriers: Vec<(Area, IVec2)>,
+    /// Where each solid may be whose top can be a lip to step on to.
+    lips: Vec<Area>,
+    /// The greatest upward velocity that the player can have at the end of a tick.
+    pub rise: i32,
+}
+
+impl<'a> SpeedLimit<'a> {
+    pub fn new(level: &'a Level, envelope: &Envelope, roamers: &Roamers) -> Self {
+        let terrain = level.terrain();
+        let tuning = &envelope.tuning;
+        let leaps = envelope.reach.leaps.iter().map(|leap| leap.speed.y);
+        let mut rise = leaps.chain(envelope.reach.ladders).fold(envelope.top_speed, i32::max);
+        // The player slides round a corner that is in the way, and steps on to a lip or a ledge.
+        let mut own_step = envelope.fastest + ivec2(tuning.corner_slide, envelope.reach.step.max(LIP));
+        if level.parts().iter().any(|part| matches!(part.declared.aid, Aid::Lift(_))) {
+            // A bounce either puts the player on its top first, or is faster by as much as they have sunk into it.
+            let from_inside = tuning.launch_speed(tuning.launch_height(envelope.top_speed) + envelope.top_speed + 1);
+            rise = rise.max(from_inside);
+            own_step.y = own_step.y.max(from_inside).max(envelope.fastest.y + tuning.bounce_step(tuning.max_fall));
+        }
+
+        let mut carriers: Vec<(Area, IVec2)> =
+            movers(level).map(|(part, range)| (range, top_speed(part, range))).collect();
+        if let Some(all_crates) = roamers.crates(true).iter().copied().reduce(Area::union) {
+            // A crate rides the fastest solid or belt, and is pushed and falls besides.
+            let ridden = carriers.iter().map(|&(_, step)| step).fold(IVec2::X * envelope.belt, IVec2::max);
+            let mut step = ridden + ivec2(tuning.run_speed, tuning.max_fall);
+            if terrain.has_shapes() {
+                step.y += greatest_drop(step.x) + 2 * LIP;
+            }
+            carriers.push((all_crates, step));
+        }
+        let is_off_the_grid = |range: &Area| range.min.y % TILE != 0;
+        let lips = solids(level).map(|(_, range)| range).filter(is_off_the_grid).collect();
+        Self { terrain, body: tuning.body, corner_slide: tuning.corner_slide, own_step, carriers, lips, rise }
+    }
+
+    /// The furthest that the player can move, along each axis, in a tick in which they touch `area`.
+    pub fn step_near(&self, area: Area) -> IVec2 {
+        // A longer step brings more things within reach, and those may lengthen it again.
+        let mut step = self.own_step;
+        loop {
+            let longer = self.step_within(area.grown(self.body + step + 1)).min(self.terrain.bounds().max + self.body);
+            if longer.cmple(step).all() {
+                return step;
+            }
+            step = step.max(longer);
+        }
+    }
+
+    /// How far beyond `area` the player can be when a touch of it is noticed, which is in the next tick. A step that is
+    /// no longer than the body leaves no trail, so then the player is still touching it.
+    pub fn overshoot(&self, area: Area) -> IVec2 {
+        let step = self.step_near(area);
+        if step.cmpgt(self.body).any() { step } else { IVec2::ZERO }
+    }
+
+    fn step_within(&self, region: Area) -> IVec2 {
+        let mut carried = IVec2::ZERO;
+        let mut lips = self.lips.iter().filter(|range| range.overlaps(region)).count();
+        for &(range, step) in &self.carriers {
+            if range.overlaps(region) {
+                // A solid that would crush the player slides them clear first.
+                carried = carried.max(step + self.corner_slide);
+                lips += 1;
+            }
+        }
+        let mut step = self.own_step + carried;
+        if self.terrain.is_shaped(region) {
+            if self.terrain.shapes_near(region).any(|shape| shape.top.is_steep() || shape.bottom.is_steep()) {
+                // A steep slope turns a fall or a rise sideways.
+                step.x += self.own_step.y;
+            }
+            step.y += greatest_drop(step.x);
+            lips += self.terrain.shapes_near(region).count();
+        }
+        step.y = step.y.saturating_add(LIP.saturating_mul(lips as i32));
+        step
+    }
+}
+
+fn greatest_drop(distance: i32) -> i32 {
+    distance + distance / 4 + 1
+}

@@ -1,0 +1,214 @@
+//! Builds a tiny level piece by piece, so that each piece touches the one before.
+
+use std::collections::BTreeMap;
+
+use boxhop::glam::{IVec2, ivec2};
+
+use crate::common::dice::Dice;
+use crate::common::drawn::Drawn;
+
+const SIZE: IVec2 = ivec2(60, 30);
+const FIRST_GROUND_ROW: i32 = 18;
+/// The glyphs that are free for a legend.
+const GLYPHS: &str = "ABDEFIJKLMNOPQRSTUVWXYZabcdfghijklmnpqrstuvwxyz";
+
+/// What surrounds the pieces.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Surroundings {
+    /// Open air, so that every flight goes on to its end.
+    Island,
+    /// A floor that leads to a high wall, with nothing to die of.
+    Yard,
+    /// Solid rock with sealed pockets, which show any way through a wall.
+    Cave,
+}
+
+pub struct Site {
+    pub dice: Dice,
+    /// 1 if the ground is laid from left to right, and -1 if from right to left.
+    pub way: i32,
+    /// The top of the ground in the last column that was laid.
+    pub ground: IVec2,
+    /// The cell of the last piece, which the next one is put beside.
+    anchor: IVec2,
+    /// The cell above the first ground.
+    entrance: IVec2,
+    cells: BTreeMap<[i32; 2], char>,
+    legend: Vec<String>,
+    tuning: BTreeMap<&'static str, String>,
+    pub shapes: Vec<Drawn>,
+    pub is_joined: bool,
+}
+
+impl Site {
+    pub fn new(seed: u64) -> Self {
+        let mut dice = Dice::new(seed);
+        let way = dice.pick(&[1, -1]);
+        let entrance = ivec2(SIZE.x / 2 - 12 * way, FIRST_GROUND_ROW - 1);
+        let abilities = ["glide", "hit_points", "shooting", "sword"];
+        let mut site = Self {
+            dice,
+            way,
+            ground: entrance + ivec2(-way, 1),
+            anchor: entrance,
+            entrance,
+            cells: BTreeMap::new(),
+            legend: Vec::new(),
+            tuning: abilities.into_iter().map(|name| (name, "false".into())).collect(),
+            shapes: Vec::new(),
+            is_joined: false,
+        };
+        let length = site.count(2, 3);
+        site.lay_ground('#', length);
+        site
+    }
+
+    /// A whole number from `least` to `most`.
+    pub fn count(&mut self, least: i32, most: i32) -> i32 {
+        least + self.dice.below((most - least + 1) as usize) as i32
+    }
+
+    /// Mostly the `usual` value, and otherwise an extreme or any other, as TOML.
+    pub fn number(&mut self, usual: f64, least: f64, most: f64) -> String {
+        format!("{:?}", self.dice.setting(usual, least, most))
+    }
+
+    /// Mostly the way that the ground is laid, and otherwise the opposite.
+    pub fn direction(&mut self) -> i32 {
+        self.way * self.dice.pick(&[1, 1, -1])
+    }
+
+    pub fn tune(&mut self, setting: &'static str, value: impl ToString) {
+        self.tuning.insert(setting, value.to_string());
+    }
+
+    /// Adds a line to the legend, and returns its glyph.
+    pub fn define(&mut self, kind: &str, parameters: &str) -> char {
+        let glyph = GLYPHS.chars().nth(self.legend.len()).expect("a site has only a few pieces");
+        self.legend.push(format!("{glyph} = {{ kind = '{kind}', {parameters} }}\n"));
+        glyph
+    }
+
+    pub fn set(&mut self, cell: IVec2, glyph: char) {
+        self.cells.insert(cell.to_array(), glyph);
+    }
+
+    fn is_empty(&self, cell: IVec2) -> bool {
+        !self.cells.contains_key(&cell.to_array()) && cell != self.entrance
+    }
+
+    /// Lays so many more columns of ground, with `top` as their surface.
+    pub fn lay_ground(&mut self, top: char, columns: i32) {
+        for _ in 0..columns {
+            self.ground.x += self.way;
+            for row in self.ground.y + 1..=FIRST_GROUND_ROW.max(self.ground.y) {
+                self.set(self.ground.with_y(row), '#');
+            }
+            self.set(self.ground, top);
+        }
+        if columns > 0 {
+            self.anchor = self.ground - ivec2(self.way * self.count(0, columns - 1), 1);
+        }
+    }
+
+    /// Lays a column with no ground in it.
+    pub fn lay_gap(&mut self) {
+        self.ground.x += self.way;
+        self.anchor = self.ground;
+    }
+
+    /// Chooses an empty cell for the next piece: at the last one, on top of it, beside it, or near it.
+    pub fn next_cell(&mut self) -> IVec2 {
+        loop {
+            let near = ivec2(self.count(-2, 2), self.count(-3, 1));
+            let beside = IVec2::X * self.direction();
+            let offset = self.dice.pick(&[IVec2::ZERO, IVec2::ZERO, IVec2::NEG_Y, IVec2::NEG_Y, beside, beside, near]);
+            let cell = self.anchor + offset;
+            if self.is_empty(cell) {
+                self.anchor = cell;
+                return cell;
+            }
+            if self.dice.below(8) == 0 {
+                self.anchor.y -= 1;
+            }
+        }
+    }
+
+    /// Puts a thing in the next cell.
+    pub fn place(&mut self, kind: &str, parameters: &str) {
+        let glyph = self.define(kind, parameters);
+        let cell = self.next_cell();
+        self.set(cell, glyph);
+    }
+
+    /// Puts `glyph` in the empty cells of a line that begins in the next cell.
+    pub fn place_line(&mut self, glyph: char, step: IVec2, length: i32) {
+        let first = self.next_cell();
+        for cell in (0..length).map(|index| first + step * index) {
+            if self.is_empty(cell) {
+                self.set(cell, glyph);
+            }
+        }
+    }
+
+    /// Adds the start, a goal, coins and the surroundings, and returns the text of the level.
+    pub fn finish(&mut self) -> String {
+        let start = match self.dice.below(4) {
+            0 => self.next_cell(),
+            _ => self.entrance,
+        };
+        self.set(start, '@');
+        let surroundings = self.dice.pick(&[Surroundings::Island, Surroundings::Yard, Surroundings::Cave]);
+        match surroundings {
+            Surroundings::Island => {}
+            Surroundings::Yard => self.build_yard(),
+            Surroundings::Cave => self.build_cave(),
+        }
+        for glyph in ['o', 'o', 'o', 'G'] {
+            let cell = ivec2(self.count(0, SIZE.x - 1), self.count(0, SIZE.y - 1));
+            self.set(cell, glyph);
+        }
+        self.set(start, '@');
+
+        let bottom = self.dice.pick(&["pit", "pit", "floor"]);
+        let tuning: String = self.tuning.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
+        let mut text = format!("+++\nbottom = '{bottom}'\n[tuning]\n{tuning}[legend]\n{}+++\n", self.legend.concat());
+        let rows = if surroundings == Surroundings::Yard { FIRST_GROUND_ROW + 2 } else { SIZE.y };
+        for row in 0..rows.max(start.y + 1) {
+            text.extend((0..SIZE.x).map(|column| self.cells.get(&[column, row]).copied().unwrap_or('.')));
+            text.push('\n');
+        }
+        text
+    }
+
+    fn fill(&mut self, cell: IVec2) {
+        if self.is_empty(cell) {
+            self.set(cell, '#');
+        }
+    }
+
+    fn build_yard(&mut self) {
+        let (length, height) = (self.count(1, 12), self.count(3, 9));
+        self.lay_ground('#', length);
+        self.ground.y -= height;
+        self.lay_ground('#', 3);
+        for column in 0..SIZE.x {
+            self.fill(ivec2(column, FIRST_GROUND_ROW));
+            self.fill(ivec2(column, FIRST_GROUND_ROW + 1));
+        }
+    }
+
+    fn build_cave(&mut self) {
+        let used = self.cells.keys().map(|&cell| IVec2::from(cell));
+        let first = used.clone().fold(IVec2::MAX, IVec2::min) - ivec2(0, self.dice.below(3) as i32);
+        let last = used.fold(IVec2::MIN, IVec2::max) + IVec2::X * self.dice.pick(&[0, 2, 20]);
+        let pocket = ivec2(self.count(2, 5), self.count(2, 4));
+        for cell in (0..SIZE.y).flat_map(|row| (0..SIZE.x).map(move |column| ivec2(column, row))) {
+            let is_inside = cell.cmpge(first).all() && cell.cmple(last).all();
+            let is_at_the_wall = cell.cmpge(first - 1).all() && cell.cmple(last + 1).all();
+            if !is_inside && (is_at_the_wall || (cell % pocket).cmpeq(IVec2::ZERO).any()) {
+                self.fill(cell);
+            }
+        }
+    }
+}
