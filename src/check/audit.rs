@@ -53,8 +53,8 @@ pub struct Audit {
     pub states: Vec<GameState>,
 }
 
-/// Makes every proof that [`check`](super::check()) can make from `start`. Then it plays at random for so many `ticks`,
-/// and holds each tick to each [`Claim`] of each proof. The same `seed` gives the same play.
+/// Makes the proofs that [`check`](super::check()) makes from `start`. Then it plays at random for so many `ticks`, and
+/// holds each tick to each [`Claim`] of those proofs. The `seed` decides the play, and which of the slower proofs is made.
 ///
 /// ```
 /// let start = boxhop::start("@..e..#..G\n##########")?;
@@ -70,7 +70,7 @@ pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradi
     {
         proofs.push((proof, bound));
     }
-    proofs.extend(FINENESS.into_iter().map_while(|fineness| Proof::tight(start, fineness, budget).ok()));
+    proofs.extend(Proof::tight(start, FINENESS[(seed % FINENESS.len() as u64) as usize], budget));
     let is_unbeatable = proofs.iter().any(|(proof, bound)| proof.rules_out(Target::Win, bound))
         || Proof::new(start, budget).is_ok_and(|proof| matches!(proof.walled_off(Target::Win, budget), Ok(Some(_))));
 

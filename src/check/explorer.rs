@@ -104,11 +104,19 @@ impl Explorer {
         let mut state = self.saved[chosen].state.clone();
         self.current = Segment { previous: self.saved[chosen].segment, inputs: Tape::default() };
         for _ in 0..=self.below(MOST_MOVES) {
-            let buttons = self.choose_buttons(&state);
+            let mut buttons = self.choose_buttons(&state);
             for _ in 0..self.pick(&HOLDS) {
-                state = self.tick(&state, buttons, &mut inspect)?;
+                let mut next = step_with(&state, buttons);
+                // A rule is likeliest to give way to a jump in the very tick in which something sudden happens.
+                if is_sudden(&state, &next) && !state.buttons().has(Buttons::JUMP) && self.below(2) == 0 {
+                    buttons = buttons | Buttons::JUMP;
+                    next = step_with(&state, buttons);
+                }
+                self.record(buttons);
+                inspect(&state, &next)?;
+                state = next;
                 if state.status() != Status::Playing {
-                    return self.respawn(state, &mut inspect);
+                    return self.respawn(state, inspect);
                 }
                 if state.guy().grounded || state.tick().is_multiple_of(AIR_INTERVAL) {
                     self.save(&state);
@@ -118,30 +126,25 @@ impl Explorer {
         Ok(())
     }
 
-    fn tick<E>(
-        &mut self,
-        before: &GameState,
-        buttons: Buttons,
-        inspect: &mut impl FnMut(&GameState, &GameState) -> Result<(), E>,
-    ) -> Result<GameState, E> {
-        let after = step_with(before, buttons);
+    fn record(&mut self, buttons: Buttons) {
         self.current.inputs.push(buttons, 1);
         self.ticks_played += 1;
-        inspect(before, &after)?;
-        Ok(after)
     }
 
     /// Plays through a death to the respawn, unless one like it has been played already.
     fn respawn<E>(
         &mut self,
         mut state: GameState,
-        inspect: &mut impl FnMut(&GameState, &GameState) -> Result<(), E>,
+        mut inspect: impl FnMut(&GameState, &GameState) -> Result<(), E>,
     ) -> Result<(), E> {
         if state.status() != Status::Dead || !self.worlds_died_in.insert(lasting_world(&state)) {
             return Ok(());
         }
         for _ in 0..=RESPAWN_TICKS {
-            state = self.tick(&state, Buttons::NONE, inspect)?;
+            let next = step_with(&state, Buttons::NONE);
+            self.record(Buttons::NONE);
+            inspect(&state, &next)?;
+            state = next;
             if state.status() == Status::Playing {
                 self.save(&state);
                 break;
@@ -223,6 +226,12 @@ impl Explorer {
     }
 }
 
+/// Whether the player dies in this tick, or is moved by something other than their velocity and not as in the last tick.
+fn is_sudden(before: &GameState, after: &GameState) -> bool {
+    let carried = |state: &GameState| state.guy().moved - state.guy().velocity;
+    after.status() == Status::Dead || (carried(after) - carried(before)).abs().max_element() > TILE / 8
+}
+
 /// A number that is the same for states with the player in about the same place, doing the same, in the same world.
 fn situation(state: &GameState) -> u64 {
     let mut hasher = FxHasher::default();
@@ -230,7 +239,8 @@ fn situation(state: &GameState) -> u64 {
     let grain = if guy.grounded { TILE / 2 } else { TILE };
     let is_faster_than_a_run = guy.velocity.x.abs() > state.tuning().run_speed;
     (guy.position / grain, guy.grounded, guy.velocity.y < 0, is_faster_than_a_run).hash(&mut hasher);
-    (state.respawn(), state.moveset().power).hash(&mut hasher);
+    let is_carried = guy.grounded && guy.moved != guy.velocity;
+    (is_carried, state.respawn(), state.moveset().power).hash(&mut hasher);
     for entity in state.awake().iter().chain(state.woken()) {
         let part = state.level().part(entity.id);
         if part.phase == Phase::Loose {

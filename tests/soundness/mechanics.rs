@@ -55,7 +55,7 @@ pub const OTHERS: &[Mechanic] = mechanics![
 fn belt(site: &mut Site) {
     let speed = site.dice.setting(8.0, 1.0, 40.0) * f64::from(site.direction());
     let glyph = site.define("conveyor", &format!("speed = {speed:?}"));
-    let length = site.count(1, 6);
+    let length = site.count(2, 7);
     site.lay_ground(glyph, length);
 }
 

@@ -7,7 +7,7 @@ use boxhop::glam::{IVec2, ivec2};
 use crate::common::dice::Dice;
 use crate::common::drawn::Drawn;
 
-const SIZE: IVec2 = ivec2(60, 30);
+const SIZE: IVec2 = ivec2(80, 30);
 const FIRST_GROUND_ROW: i32 = 18;
 /// The glyphs that are free for a legend.
 const GLYPHS: &str = "ABDEFIJKLMNOPQRSTUVWXYZabcdfghijklmnpqrstuvwxyz";
@@ -44,7 +44,7 @@ impl Site {
     pub fn new(seed: u64) -> Self {
         let mut dice = Dice::new(seed);
         let way = dice.pick(&[1, -1]);
-        let entrance = ivec2(SIZE.x / 2 - 12 * way, FIRST_GROUND_ROW - 1);
+        let entrance = ivec2(SIZE.x / 2 - 22 * way, FIRST_GROUND_ROW - 1);
         let abilities = ["glide", "hit_points", "shooting", "sword"];
         let mut site = Self {
             dice,
@@ -134,11 +134,15 @@ impl Site {
         }
     }
 
-    /// Puts a thing in the next cell.
+    /// Puts a thing in the next cell, and now and then a block against it.
     pub fn place(&mut self, kind: &str, parameters: &str) {
         let glyph = self.define(kind, parameters);
         let cell = self.next_cell();
         self.set(cell, glyph);
+        if self.dice.below(4) == 0 {
+            let side = self.dice.pick(&[IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y]);
+            self.fill(cell + side);
+        }
     }
 
     /// Puts `glyph` in the empty cells of a line that begins in the next cell.
