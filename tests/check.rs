@@ -473,3 +473,29 @@ fn a_run_past_a_thousand_walkers_takes_few_states() {
     let report = check(&boxhop::start(&grid).unwrap(), &Options::states(200_000)).unwrap();
     assert!(report.tape().is_some(), "{report:?}");
 }
+
+#[test]
+fn a_level_that_is_too_large_for_the_limits_is_refused_before_any_search() {
+    // Ledges all the way up put all of its 1.4 million cells within reach.
+    let (air, ledge) = (".".repeat(1_200) + "\n", "=".repeat(1_200) + "\n");
+    let text = format!("G{}{}@{}{ledge}", &air[1..], format!("{ledge}{air}").repeat(600), &air[1..]);
+    let start = start(&text).unwrap();
+
+    let report = check(&start, &Options { memory: 8 << 20, ..Options::states(STATES) }).unwrap();
+    assert_eq!((report.verdict, report.states), (Verdict::Unknown(Limit::Memory), 0));
+    assert_eq!(report.reason, "the level is too large to check within the limit of 8 MiB of memory");
+
+    let report = check(&start, &Options::states(1_000)).unwrap();
+    assert_eq!((report.verdict, report.states), (Verdict::Unknown(Limit::States), 0));
+    assert_eq!(report.reason, "the level is too large to check within the limit of 1000 states");
+}
+
+#[test]
+fn a_goal_that_is_walled_off_stays_proved_beside_a_thing_that_can_bounce_the_player_anywhere() {
+    let drifter = Kind::new("drifter", &[], |place| {
+        Ok(Part::new(Entity::new(place.area()), |it, _| it, |_, _| {}).aid(Aid::Lift(3 * TILE)))
+    });
+    let start =
+        start_with(&kinds::built_in().with(drifter), "+++\nlegend.d = 'drifter'\n+++\n@.d.#.G\n#######").unwrap();
+    assert_unbeatable(&start, "walled off", ivec2(6, 0));
+}

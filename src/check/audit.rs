@@ -1,19 +1,27 @@
-//! Tests proofs against real play.
+//! Tests proofs against real play: briefly before any is reported, and at length when a test asks.
 
 use std::fmt;
 
 use glam::IVec2;
 
 use super::budget::Budget;
+use super::doubts;
 use super::explorer::Explorer;
 use super::options::{Deaths, Options};
-use super::proof::{Bound, Claim, Claims, FINENESS, Proof, Refutation};
+use super::proof::{Bound, Claim, Claims, FINENESS, Obstacle, Proof, Refutation};
+use super::report::Report;
 use super::target::Target;
-use crate::rules::{Buttons, GameState, Status};
+use crate::rules::{Area, Buttons, GameState, Status, step_with};
 use crate::timeline::Tape;
 
 /// The limit of states under which [`audit`] makes its proofs. It bounds the work of the finer ones.
 const AUDIT_STATES: u64 = 100_000;
+/// The most ticks of play that a proof is challenged with.
+const CHALLENGE_TICKS: u64 = 8_000;
+/// The most updates of an entity in those ticks, so that a crowded level takes no longer.
+const CHALLENGE_UPDATES: u64 = 160_000;
+/// A challenge ends after this many ticks that show nothing new, as it soon does in a small pit.
+const DULL_TICKS: u64 = 1_500;
 
 /// Real play that a proof had ruled out. Either a kind or an ability has declared too little, or boxhop has a fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +41,8 @@ impl fmt::Display for Contradiction {
         match self.claim {
             Claim::Target | Claim::Place => write!(out, "the player got to {cell}, which the proof had ruled out"),
             Claim::Speed => write!(out, "the player moved faster at {cell} than the proof allows"),
+            Claim::Footing => write!(out, "the player had a better footing at {cell} than the proof allows"),
+            Claim::Exit => write!(out, "the player was warped to {cell}, which the proof had ruled out"),
             Claim::Survival => write!(out, "the player died at {cell}, where the proof knew of nothing deadly"),
             Claim::Power => write!(out, "the player got a power at {cell} that the proof had ruled out"),
             Claim::Unchanged(kind) => write!(out, "the {kind} at {cell} changed, which the proof had ruled out"),
@@ -70,7 +80,8 @@ pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradi
     {
         proofs.push((proof, bound));
     }
-    proofs.extend(Proof::tight(start, FINENESS[(seed % FINENESS.len() as u64) as usize], budget));
+    // Each finer proof takes longer, and is made half as often.
+    proofs.extend(Proof::tight(start, FINENESS[(seed.trailing_ones() as usize).min(FINENESS.len() - 1)], budget));
     let is_unbeatable = proofs.iter().any(|(proof, bound)| proof.rules_out(Target::Win, bound))
         || Proof::new(start, budget).is_ok_and(|proof| matches!(proof.walled_off(Target::Win, budget), Ok(Some(_))));
 
@@ -81,6 +92,73 @@ pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradi
     }
     let is_bounded = proofs.iter().any(|(proof, bound)| (0..proof.grid.len()).any(|spot| !bound.has(spot)));
     Ok(Audit { is_bounded, states: explorer.into_states() })
+}
+
+/// Returns the report that `obstacle` keeps the player from the target, unless real play contradicts the proof.
+///
+/// `bound` is `None` where walls alone prove it. `seen` holds cells that a search from the same start has been in.
+pub(super) fn confirm(
+    obstacle: Obstacle,
+    proof: &Proof,
+    bound: Option<&Bound>,
+    seen: &[IVec2],
+    budget: Budget,
+) -> Result<Report, Contradiction> {
+    if budget.challenges_proofs {
+        let claims = bound.and_then(|bound| Claims::new(proof, bound));
+        let target = Some(budget.options.target);
+        challenge(proof.start, &mut Vec::from_iter(claims), target, Some(obstacle.cell), seen, budget)?;
+    }
+    let report = Report::unbeatable(obstacle);
+    Ok(match bound {
+        Some(bound) => doubts::weigh_proof(report, proof, bound),
+        None => report,
+    })
+}
+
+/// Holds the cells that have been `seen`, and a little random play, to `claims`. The play presses toward the `edge` cell,
+/// where the proof says that the player is stopped.
+pub(super) fn challenge(
+    start: &GameState,
+    claims: &mut [Claims],
+    ruled_out: Option<Target>,
+    edge: Option<IVec2>,
+    seen: &[IVec2],
+    budget: Budget,
+) -> Result<(), Contradiction> {
+    for claims in claims.iter_mut() {
+        let false_claim = seen.iter().filter_map(|&cell| claims.check_cell(cell).err());
+        // Taking the first by its place keeps the answer the same, whatever the order of `seen`.
+        if let Some((claim, cell)) = false_claim.min_by_key(|(_, cell)| cell.to_array()) {
+            return Err(Contradiction { claim, cell, inputs: None });
+        }
+    }
+    let ticks = CHALLENGE_TICKS.min(CHALLENGE_UPDATES / start.awake().len() as u64);
+    let mut explorer = Explorer::new(start, edge.map(|cell| Area::of_cell(cell).centre()), 0);
+    while start.status() == Status::Playing
+        && explorer.ticks_played() < ticks
+        && explorer.ticks_since_discovery() < DULL_TICKS
+        && budget.for_proof().poll().is_ok()
+    {
+        play(&mut explorer, claims, ruled_out)?;
+    }
+    Ok(())
+}
+
+/// Holds a run from the proof's start to what `bound` claims.
+pub(super) fn check_run(proof: &Proof, bound: &Bound, run: &Tape<Buttons>) -> Result<(), Contradiction> {
+    let Some(mut claims) = Claims::new(proof, bound) else { return Ok(()) };
+    let mut state = proof.start.clone();
+    for buttons in run.inputs() {
+        let next = step_with(&state, buttons);
+        if let Err((claim, cell)) = claims.check_tick(&state, &next) {
+            let mut inputs = run.clone();
+            inputs.truncate(next.tick() - proof.start.tick());
+            return Err(Contradiction { claim, cell, inputs: Some(inputs) });
+        }
+        state = next;
+    }
+    Ok(())
 }
 
 /// Has `explorer` play once, and checks `claims` and that the `ruled_out` target isn't reached.

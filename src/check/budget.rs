@@ -7,6 +7,10 @@ use super::options::{Deaths, Limit, Options};
 
 /// However short the search is to be, a proof may take this long.
 const PROOF_TIME: Duration = Duration::from_secs(1);
+/// About as much work, counted in states.
+const PROOF_STATES: u64 = 100_000;
+/// Flooding and mapping this many spots takes about as long as trying one state.
+const SPOTS_PER_STATE: u64 = 10;
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
@@ -15,6 +19,10 @@ pub struct Budget<'a> {
     pub patience: u32,
     /// Whether a verdict may go on past a death.
     pub deaths: Deaths,
+    /// Whether a proof is tested against real play before it is reported.
+    pub challenges_proofs: bool,
+    /// Whether to prove nothing, since real play has contradicted a proof in this level.
+    pub drops_proofs: bool,
     /// The states that earlier searches have had.
     pub spent: u64,
     /// When it began, and how long it lasts.
@@ -27,6 +35,8 @@ impl<'a> Budget<'a> {
             options,
             patience: u32::MAX,
             deaths: Deaths::Count,
+            challenges_proofs: true,
+            drops_proofs: false,
             spent: 0,
             clock: options.time.map(|time| (Instant::now(), time)),
         }
@@ -49,6 +59,11 @@ impl<'a> Budget<'a> {
     /// One of so many equal `parts` of the time that is left.
     pub fn share(self, parts: u32) -> Self {
         Self { clock: self.left().map(|left| (Instant::now(), left / parts)), ..self }
+    }
+
+    /// For a search that wants only a win with no death. Its proofs merely end it early, and are never reported.
+    pub fn for_a_clean_win(self) -> Self {
+        Self { deaths: Deaths::EndTheRun, challenges_proofs: false, ..self }
     }
 
     /// For what must be done before any search.
@@ -82,6 +97,19 @@ impl<'a> Budget<'a> {
     pub fn has_used(&self, quarters: u32, states: u64) -> bool {
         self.options.states.is_some_and(|most| states >= most.saturating_sub(self.spent) / 4 * u64::from(quarters))
             || self.clock.is_some_and(|(began, time)| began.elapsed() >= time / 4 * quarters)
+    }
+
+    /// Fails if so many `bytes` are more than the limit of memory. Call it before they are allocated.
+    pub fn allows_bytes(&self, bytes: usize) -> Result<(), Limit> {
+        if bytes > self.options.memory { Err(Limit::Memory) } else { Ok(()) }
+    }
+
+    /// Fails if working on so many `spots` of a grid is more work than the limit of states allows.
+    pub fn allows_spots(&self, spots: usize) -> Result<(), Limit> {
+        match self.options.states {
+            Some(most) if spots as u64 / SPOTS_PER_STATE > most.max(PROOF_STATES) => Err(Limit::States),
+            _ => Ok(()),
+        }
     }
 
     /// Fails if a search that has used this much must stop.

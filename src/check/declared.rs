@@ -31,11 +31,6 @@ pub fn moves(part: &Part, range: Area) -> BVec2 {
     range.size().cmpne(part.entity.size)
 }
 
-/// The furthest that a solid which keeps within `range` can move in one tick, along each axis.
-pub fn top_speed(part: &Part, range: Area) -> IVec2 {
-    part.declared.top_speed.min(range.size() - part.entity.size)
-}
-
 /// Whether a part's declarations leave it free to help him anywhere.
 pub fn is_unbounded(part: &Part) -> bool {
     match (part.declared.aid, part.declared.range) {
@@ -46,6 +41,11 @@ pub fn is_unbounded(part: &Part) -> bool {
         (Aid::Lift(_), range) => range != Range::Walks,
         (aid, _) => matches!(aid, Aid::Push(_) | Aid::Refill | Aid::Warp(_)),
     }
+}
+
+/// Whether a part's declarations leave it free to put the player anywhere, even beyond a wall.
+pub fn may_pass_walls(part: &Part) -> bool {
+    is_unbounded(part) && matches!(part.declared.aid, Aid::Unknown | Aid::Warp(_))
 }
 
 /// Whether nothing but the guy's touch can change `part`.

@@ -17,16 +17,21 @@ use crate::timeline::Tape;
 
 /// How long buttons are held, in ticks. Short holds find exact timings, and long ones the ends of flights and pushes.
 const HOLDS: [u32; 10] = [1, 1, 2, 3, 6, 10, 16, 30, 60, 120];
+/// A hold of more ticks than this ends as soon as nothing is moving.
+const LONGEST_STANDSTILL: u32 = 30;
 /// The most changes of buttons after going back to a saved state.
 const MOST_MOVES: usize = 4;
 /// How many saved states are compared when one is chosen.
 const CANDIDATES: usize = 6;
+/// How far out a state is, is judged by where its velocity would take the player in this many ticks.
+const LOOK_AHEAD: i64 = 30;
 /// In the air, the situation is looked at once in this many ticks.
 const AIR_INTERVAL: u32 = 4;
 /// One in this many returns to a known situation replaces its saved state, so that speeds and timings vary.
 const REPLACEMENT_ODDS: usize = 24;
 
 /// A stretch of play. Following `previous` leads back to the start.
+#[derive(Clone)]
 struct Segment {
     previous: Option<usize>,
     inputs: Tape<Buttons>,
@@ -103,14 +108,11 @@ impl Explorer {
         self.saved[chosen].times_chosen += 1;
         let mut state = self.saved[chosen].state.clone();
         self.current = Segment { previous: self.saved[chosen].segment, inputs: Tape::default() };
-        for _ in 0..=self.below(MOST_MOVES) {
-            let mut buttons = self.choose_buttons(&state);
-            for _ in 0..self.pick(&HOLDS) {
-                let mut next = step_with(&state, buttons);
-                // A rule is likeliest to give way to a jump in the very tick in which something sudden happens.
-                if is_sudden(&state, &next) && !state.buttons().has(Buttons::JUMP) && self.below(2) == 0 {
-                    buttons = buttons | Buttons::JUMP;
-                    next = step_with(&state, buttons);
+        for (buttons, ticks) in self.choose_moves(&state) {
+            for _ in 0..ticks {
+                let next = step_with(&state, buttons);
+                if is_sudden(&state, &next) {
+                    self.try_a_jump(&state, buttons, &mut inspect)?;
                 }
                 self.record(buttons);
                 inspect(&state, &next)?;
@@ -121,8 +123,33 @@ impl Explorer {
                 if state.guy().grounded || state.tick().is_multiple_of(AIR_INTERVAL) {
                     self.save(&state);
                 }
+                if ticks > LONGEST_STANDSTILL && state.awake().iter().all(|entity| entity.moved == IVec2::ZERO) {
+                    break;
+                }
             }
         }
+        Ok(())
+    }
+
+    /// Tries a jump in a tick in which something sudden happens, since that is where a rule is likeliest to give way.
+    /// Afterwards the play goes on from `state` as if nothing had been tried.
+    fn try_a_jump<E>(
+        &mut self,
+        state: &GameState,
+        buttons: Buttons,
+        inspect: &mut impl FnMut(&GameState, &GameState) -> Result<(), E>,
+    ) -> Result<(), E> {
+        if !state.can_jump() || (state.buttons() | buttons).has(Buttons::JUMP) {
+            return Ok(());
+        }
+        let without_the_jump = self.current.clone();
+        let jumped = step_with(state, buttons | Buttons::JUMP);
+        self.record(buttons | Buttons::JUMP);
+        inspect(state, &jumped)?;
+        if jumped.status() == Status::Playing {
+            self.save(&jumped);
+        }
+        self.current = without_the_jump;
         Ok(())
     }
 
@@ -178,7 +205,7 @@ impl Explorer {
 
     /// Of a few saved states, takes the least used, the nearest to the focus, or the furthest out in some direction.
     fn choose_state(&mut self) -> usize {
-        let must_stand = self.below(3) > 0;
+        let must_stand = self.below(2) == 0;
         let candidates = [(); CANDIDATES].map(|()| {
             if must_stand {
                 let index = self.below(self.standing.len());
@@ -192,18 +219,33 @@ impl Explorer {
         let rank = |&index: &usize| {
             let saved = &self.saved[index];
             let position = saved.state.guy().position.as_i64vec2();
+            let ahead = position + LOOK_AHEAD * saved.state.guy().velocity.as_i64vec2();
             match (criterion, self.focus) {
                 (0, Some(focus)) => (position - focus.as_i64vec2()).abs().element_sum(),
-                (1, _) => -position.dot(direction),
+                (1, _) => -ahead.dot(direction),
                 _ => i64::from(saved.times_chosen),
             }
         };
         candidates.into_iter().min_by_key(rank).unwrap_or(0)
     }
 
-    /// The player mostly keeps going the same way, as the longest flights need.
-    fn choose_buttons(&mut self, state: &GameState) -> Buttons {
+    /// Returns buttons with the ticks to hold each: a run and the longest jump, a ride, or a few random moves.
+    fn choose_moves(&mut self, state: &GameState) -> Vec<(Buttons, u32)> {
         let ahead = if state.guy().forward() > 0 { Buttons::RIGHT } else { Buttons::LEFT };
+        let longest = HOLDS[HOLDS.len() - 1];
+        match self.below(6) {
+            0 | 1 if state.guy().grounded => {
+                let way = self.pick(&[ahead, Buttons::LEFT, Buttons::RIGHT]);
+                vec![(way, 1 + self.below(16) as u32), (way | Buttons::JUMP, longest)]
+            }
+            0 | 1 => vec![(ahead | (state.buttons() & Buttons::JUMP), longest)],
+            2 if is_carried(state) => vec![(Buttons::NONE, longest)],
+            _ => (0..=self.below(MOST_MOVES)).map(|_| (self.choose_buttons(ahead), self.pick(&HOLDS))).collect(),
+        }
+    }
+
+    /// The player mostly keeps going `ahead`.
+    fn choose_buttons(&mut self, ahead: Buttons) -> Buttons {
         let mut buttons = self.pick(&[ahead, ahead, ahead, Buttons::LEFT, Buttons::RIGHT, Buttons::NONE]);
         if self.below(2) == 0 {
             buttons = buttons | Buttons::JUMP;
@@ -226,10 +268,14 @@ impl Explorer {
     }
 }
 
+fn is_carried(state: &GameState) -> bool {
+    state.guy().grounded && state.guy().moved.x != state.guy().velocity.x
+}
+
 /// Whether the player dies in this tick, or is moved by something other than their velocity and not as in the last tick.
 fn is_sudden(before: &GameState, after: &GameState) -> bool {
     let carried = |state: &GameState| state.guy().moved - state.guy().velocity;
-    after.status() == Status::Dead || (carried(after) - carried(before)).abs().max_element() > TILE / 8
+    after.status() == Status::Dead || (carried(after) - carried(before)).abs().max_element() > TILE / 16
 }
 
 /// A number that is the same for states with the player in about the same place, doing the same, in the same world.
@@ -239,8 +285,7 @@ fn situation(state: &GameState) -> u64 {
     let grain = if guy.grounded { TILE / 2 } else { TILE };
     let is_faster_than_a_run = guy.velocity.x.abs() > state.tuning().run_speed;
     (guy.position / grain, guy.grounded, guy.velocity.y < 0, is_faster_than_a_run).hash(&mut hasher);
-    let is_carried = guy.grounded && guy.moved != guy.velocity;
-    (is_carried, state.respawn(), state.moveset().power).hash(&mut hasher);
+    (is_carried(state), state.respawn(), state.moveset().power).hash(&mut hasher);
     for entity in state.awake().iter().chain(state.woken()) {
         let part = state.level().part(entity.id);
         if part.phase == Phase::Loose {

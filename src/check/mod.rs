@@ -4,7 +4,8 @@
 //! only with a run that it has played again, and *unbeatable* only with a proof. [`survey()`] goes on to map the level.
 //! [`check_laws`] tests that kinds and abilities keep the promises which all this rests on.
 //!
-//! Only `declared`, `target` and `proof/` can make a verdict false. A mistake in `search/` can only make it `unknown`.
+//! Only `declared`, `target` and `proof/` can make a proof false, and only a replay can make a win. Before a proof is
+//! reported it is tested against real play, and dropped if that contradicts it. [`audit()`] is the same test at length.
 
 mod audit;
 mod budget;

@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 
+use super::audit::Contradiction;
 use super::budget::Budget;
 use super::options::Limit;
 use super::proof::Obstacle;
@@ -33,6 +34,8 @@ pub struct Report {
     pub cell: Option<IVec2>,
     /// A run that gets there by dying, where the verdict is unknown since no other was found.
     pub dying: Option<Tape<Buttons>>,
+    /// Real play that contradicted a proof. If there is any, the verdict rests on the search alone.
+    pub contradiction: Option<Contradiction>,
 }
 
 impl Report {
@@ -45,12 +48,41 @@ impl Report {
         Self { reason: start.level().terrain().naming_rooms(&self.reason), ..self }
     }
 
+    /// This report, which was made with no proof because of a `contradiction`.
+    pub(super) fn despite(mut self, contradiction: Contradiction) -> Self {
+        if matches!(self.verdict, Verdict::Unknown(_)) {
+            self.reason += &format!(
+                "; nothing is proved, because {contradiction}. If the level has kinds or abilities written in Rust, test \
+                 them with `check_laws`"
+            );
+        }
+        Self { contradiction: Some(contradiction), ..self }
+    }
+
+    /// The report when a `limit` is met before any search has begun.
+    pub(super) fn not_begun(limit: Limit, budget: Budget) -> Self {
+        let report = Self::unknown(limit, budget.for_proof(), 0, None);
+        let exceeded = match (limit, budget.options.states) {
+            (Limit::Memory, _) => format!("{} MiB of memory", budget.options.memory >> 20),
+            (Limit::States, Some(states)) => format!("{states} states"),
+            _ => return report,
+        };
+        Self { reason: format!("the level is too large to check within the limit of {exceeded}"), ..report }
+    }
+
     pub(super) fn beatable(tape: Tape<Buttons>, states: u64) -> Self {
-        Self { verdict: Verdict::Beatable(tape), states, reason: String::new(), cell: None, dying: None }
+        Self {
+            verdict: Verdict::Beatable(tape),
+            states,
+            reason: String::new(),
+            cell: None,
+            dying: None,
+            contradiction: None,
+        }
     }
 
     pub(super) fn unbeatable(Obstacle { reason, cell }: Obstacle) -> Self {
-        Self { verdict: Verdict::Unbeatable, states: 0, reason, cell: Some(cell), dying: None }
+        Self { verdict: Verdict::Unbeatable, states: 0, reason, cell: Some(cell), dying: None, contradiction: None }
     }
 
     pub(super) fn unknown(limit: Limit, budget: Budget, states: u64, cell: Option<IVec2>) -> Self {
@@ -65,6 +97,6 @@ impl Report {
         let held = if options.hold > 1 { format!(" with buttons held for {} ticks", options.hold) } else { "".into() };
         let furthest = cell.map_or(String::new(), |cell| format!("; the furthest he got is {cell}"));
         let reason = format!("no way was found {ended}{held}{furthest}");
-        Self { verdict: Verdict::Unknown(limit), states, reason, cell, dying: None }
+        Self { verdict: Verdict::Unknown(limit), states, reason, cell, dying: None, contradiction: None }
     }
 }

@@ -1,9 +1,13 @@
 //! Goes on after the verdict, to map where the guy can get and which coins he can take.
 
+use glam::IVec2;
+use rustc_hash::FxHashSet;
+
+use super::audit::{Contradiction, challenge, confirm};
 use super::budget::Budget;
 use super::doubts;
 use super::options::{Deaths, Limit, Options};
-use super::proof::{FINENESS, Proof};
+use super::proof::{Bound, Claim, Claims, FINENESS, Proof};
 use super::report::Report;
 use super::search::{self, Cells, Places, Sightings, Spent, pursue};
 use super::target::Target;
@@ -42,48 +46,96 @@ pub struct Survey {
 /// Does what [`check`](super::check()) does, then explores with what is left of the same limits. It ends sooner once
 /// every coin is settled and no new cells turn up. A level with no goal is explored too.
 pub fn survey(start: &GameState, options: &Options) -> Survey {
-    let (budget, level) = (Budget::new(options), start.level());
-    let size = level.terrain().size();
+    let budget = Budget::new(options);
+    let level = start.level();
     let mut sightings = Sightings::new(start);
-    let coins = level.parts().iter().filter(|part| part.is_coin).map(|part| part.entity.id);
-    let mut coins: Vec<(Id, CoinVerdict)> = coins.map(|coin| (coin, CoinVerdict::Unknown)).collect();
-    let has_target = require_target(start, options.target);
-
-    let mut surveyed = || {
-        let proof = Proof::new(start, budget.for_proof())?;
-        let wall = proof.walled_off(options.target, budget.for_proof())?;
-        let bound = proof.bound(Deaths::Count, budget)?;
-        let obstacle = wall.or_else(|| proof.obstacle(options.target, &bound, budget.for_proof()));
-        let places = Places::new(&proof, &bound, budget.for_proof())?;
-        let report = match obstacle {
-            Some(obstacle) => doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound),
-            None if has_target.is_ok() => settle(&places, &bound, budget, Some(&mut sightings)),
-            None => Report::unknown(Limit::Exhausted, budget, 0, None),
-        };
-        let mut allowed = Cells::new(size, |_| true);
-        let tight = Proof::tight(start, FINENESS[2], budget.for_proof().share(2)).ok();
-        for (proof, bound) in [(&proof, &bound)].into_iter().chain(tight.iter().map(|(proof, bound)| (proof, bound))) {
-            if doubts::way_on(proof, bound).is_some() || level.spec().doubts.iter().any(|it| it.area.is_none()) {
-                continue;
-            }
-            for (coin, verdict) in &mut coins {
-                budget.for_proof().poll()?;
-                if proof.rules_out(Target::Entity(*coin), bound) {
-                    *verdict = CoinVerdict::OutOfReach;
-                }
-            }
-            allowed =
-                Cells::new(size, |cell| allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell)));
+    let mut found = survey_within(start, budget, &mut sightings);
+    if let Ok(Found { report: Report { contradiction: Some(contradiction), states, .. }, .. }) = found {
+        let budget = Budget { drops_proofs: true, ..budget.after(states) };
+        found = survey_within(start, budget, &mut sightings);
+        found = found.map(|found| Found { report: found.report.despite(contradiction), ..found });
+    }
+    let Found { report, allowed, out_of_reach } = found.unwrap_or_else(|limit| Found {
+        report: Report::not_begun(limit, budget),
+        allowed: Cells::new(level.terrain().size(), |_| true),
+        out_of_reach: FxHashSet::default(),
+    });
+    let verdict = |coin: Id| {
+        if sightings.coins.contains(&coin) {
+            CoinVerdict::Reached
+        } else if out_of_reach.contains(&coin) {
+            CoinVerdict::OutOfReach
+        } else {
+            CoinVerdict::Unknown
         }
-        let report = whatever_the_start(report, start, budget);
-        let open = coins.iter().filter(|(_, verdict)| *verdict == CoinVerdict::Unknown).map(|&(coin, _)| coin);
-        explore(&places, budget, report.states, open.collect(), &mut sightings);
-        Ok((report, allowed))
     };
-    let stopped = |limit| (Report::unknown(limit, budget.for_proof(), 0, None), Cells::new(size, |_| true));
-    let (report, allowed) = surveyed().unwrap_or_else(stopped);
-    coins.iter_mut().filter(|(coin, _)| sightings.coins.contains(coin)).for_each(|coin| coin.1 = CoinVerdict::Reached);
-    Survey { report: has_target.map(|()| report), seen: sightings.seen, allowed, coins }
+    let coins = coins(start).map(|coin| (coin, verdict(coin))).collect();
+    Survey { report: require_target(start, options.target).map(|()| report), seen: sightings.seen, allowed, coins }
+}
+
+/// The verdict, and what the proofs say besides. None of it can be trusted if the report has a contradiction.
+struct Found {
+    report: Report,
+    allowed: Cells,
+    out_of_reach: FxHashSet<Id>,
+}
+
+fn coins(start: &GameState) -> impl Iterator<Item = Id> {
+    start.level().parts().iter().filter(|part| part.is_coin).map(|part| part.entity.id)
+}
+
+fn survey_within(start: &GameState, budget: Budget, sightings: &mut Sightings) -> Result<Found, Limit> {
+    let (level, target) = (start.level(), budget.options.target);
+    let proof = Proof::new(start, budget.for_proof())?;
+    let wall = proof.walled_off(target, budget.for_proof())?;
+    let bound = proof.bound(Deaths::Count, budget)?;
+    let obstacle = wall.or_else(|| proof.obstacle(target, &bound, budget.for_proof()));
+    let places = Places::new(&proof, &bound, budget.for_proof())?;
+    let no_verdict = Report::unknown(Limit::Exhausted, budget, 0, None);
+    let report = match obstacle {
+        Some(obstacle) => {
+            confirm(obstacle, &proof, Some(&bound), &[], budget).unwrap_or_else(|found| no_verdict.despite(found))
+        }
+        None if require_target(start, target).is_ok() => settle(&places, &bound, budget, Some(sightings)),
+        None => no_verdict,
+    };
+
+    let tight = Proof::tight(start, FINENESS[2], budget.for_proof().share(2)).ok();
+    let mut proofs: Vec<(&Proof, &Bound)> = vec![(&proof, &bound)];
+    proofs.extend(tight.iter().map(|(proof, bound)| (proof, bound)));
+    let is_start_in_doubt = level.spec().doubts.iter().any(|doubt| doubt.area.is_none());
+    let size = level.terrain().size();
+    let mut found = Found { report, allowed: Cells::new(size, |_| true), out_of_reach: FxHashSet::default() };
+    for &(proof, bound) in &proofs {
+        if is_start_in_doubt || doubts::way_on(proof, bound).is_some() {
+            continue;
+        }
+        for coin in coins(start) {
+            budget.for_proof().poll()?;
+            if proof.rules_out(Target::Entity(coin), bound) {
+                found.out_of_reach.insert(coin);
+            }
+        }
+        let is_allowed = |cell| found.allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell));
+        found.allowed = Cells::new(size, is_allowed);
+    }
+    if found.report.contradiction.is_some() && !budget.drops_proofs {
+        return Ok(found);
+    }
+
+    found.report = whatever_the_start(found.report, start, budget);
+    let open_coins = coins(start).filter(|coin| !found.out_of_reach.contains(coin)).collect();
+    explore(&places, budget, found.report.states, open_coins, sightings);
+    let mut claims: Vec<Claims> = proofs.iter().filter_map(|(proof, bound)| Claims::new(proof, bound)).collect();
+    if !claims.is_empty() {
+        let seen: Vec<IVec2> = sightings.seen.iter().collect();
+        found.report.contradiction = challenge(start, &mut claims, None, None, &seen, budget).err();
+    }
+    if let Some(coin) = coins(start).find(|coin| sightings.coins.contains(coin) && found.out_of_reach.contains(coin)) {
+        let cell = start.entity(coin).body().standing_cell();
+        found.report.contradiction = Some(Contradiction { claim: Claim::Target, cell, inputs: None });
+    }
+    Ok(found)
 }
 
 /// Hunts each of `coins` that is still missing, for ever longer. After the first round it wanders, with no target.

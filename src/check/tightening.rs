@@ -1,10 +1,14 @@
 //! Tries ever slower proofs as a search goes on stalling, so that a level which is soon won pays for none of them.
 
+use glam::IVec2;
+
+use super::audit::{Contradiction, confirm};
 use super::budget::Budget;
-use super::doubts;
 use super::proof::{FINENESS, Proof};
 use super::report::Report;
+use super::search::SearchProblem;
 use crate::rules::{GameState, Level};
+use crate::timeline::Search;
 
 /// For each proof, the turns of getting no nearer after which it is tried, for each screen of the level.
 const STALLS: [u32; FINENESS.len()] = [300, 600, 3_000, 12_000];
@@ -22,11 +26,15 @@ pub struct Tightening<'a> {
     tried: usize,
     /// What the first that held has to say.
     pub report: Option<Report>,
+    /// Real play that contradicted one. No more are tried after that.
+    pub contradiction: Option<Contradiction>,
+    /// Cells that the searches have stood in, which every proof must allow.
+    seen: Vec<IVec2>,
 }
 
 impl<'a> Tightening<'a> {
     pub fn new(start: &'a GameState, budget: Budget<'a>) -> Self {
-        Self { start, budget, tried: 0, report: None }
+        Self { start, budget, tried: 0, report: None, contradiction: None, seen: Vec::new() }
     }
 
     /// One for a search that is known to be needed.
@@ -34,30 +42,44 @@ impl<'a> Tightening<'a> {
         Self { tried: STALLS.len(), ..Self::new(start, budget) }
     }
 
-    /// Whether the search may stop, now that it has `stalled` for so many turns. It keeps half of the time that is left.
-    pub fn ends_the_search(&mut self, stalled: u32) -> bool {
-        let budget = self.budget;
-        self.try_up_to(stalled, || budget.share(2))
+    /// Returns whether `search` may stop, after trying any proof that is due. The search keeps half of the time left.
+    pub fn ends_the_search(&mut self, search: &Search<SearchProblem>) -> bool {
+        while self.is_due(search.stalled()) {
+            self.note(&search.puzzle);
+            self.try_next(self.budget.share(2));
+        }
+        self.report.is_some()
+    }
+
+    /// Takes note of where a search has been.
+    pub fn note(&mut self, problem: &SearchProblem) {
+        self.seen.extend(problem.cells_stood_in());
     }
 
     /// Tries the rest, once the search has failed.
-    pub fn finish(mut self) -> Option<Report> {
-        let budget = self.budget;
-        self.try_up_to(budget.patience, || budget.for_proof());
-        self.report
+    pub fn finish(&mut self) {
+        while self.is_due(self.budget.patience) {
+            self.try_next(self.budget.for_proof());
+        }
     }
 
-    fn try_up_to(&mut self, stalled: u32, budget: impl Fn() -> Budget<'a>) -> bool {
+    fn is_due(&self, stalled: u32) -> bool {
         let screens = screens(self.start.level());
-        while self.report.is_none() && STALLS.get(self.tried).is_some_and(|&due| due * screens <= stalled) {
-            let Ok((proof, bound)) = Proof::tight(self.start, FINENESS[self.tried], budget()) else {
-                self.tried = STALLS.len();
-                break;
-            };
-            let obstacle = proof.obstacle(self.budget.options.target, &bound, self.budget.for_proof());
-            self.report = obstacle.map(|obstacle| doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound));
-            self.tried = if bound.is_everywhere { STALLS.len() } else { self.tried + 1 };
+        self.report.is_none() && STALLS.get(self.tried).is_some_and(|&due| due * screens <= stalled)
+    }
+
+    fn try_next(&mut self, budget: Budget) {
+        let Ok((proof, bound)) = Proof::tight(self.start, FINENESS[self.tried], budget) else {
+            self.tried = STALLS.len();
+            return;
+        };
+        if let Some(obstacle) = proof.obstacle(self.budget.options.target, &bound, self.budget.for_proof()) {
+            match confirm(obstacle, &proof, Some(&bound), &self.seen, self.budget) {
+                Ok(report) => self.report = Some(report),
+                Err(contradiction) => self.contradiction = Some(contradiction),
+            }
         }
-        self.report.is_some()
+        let is_hopeless = bound.is_everywhere || self.contradiction.is_some();
+        self.tried = if is_hopeless { STALLS.len() } else { self.tried + 1 };
     }
 }

@@ -1,5 +1,6 @@
 //! Whether a target can be reached: a run that shows it can, a proof that it can't, or neither.
 
+use super::audit::{Contradiction, confirm};
 use super::budget::Budget;
 use super::doubts;
 use super::options::Options;
@@ -38,20 +39,23 @@ pub(super) fn whatever_the_start(report: Report, start: &GameState, budget: Budg
 }
 
 pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
+    let without_proofs = |contradiction: Contradiction| {
+        verdict_from(start, Budget { drops_proofs: true, ..budget }).despite(contradiction)
+    };
     let report = || {
         let (proof, target) = (Proof::new(start, budget.for_proof())?, budget.options.target);
         let wall = proof.walled_off(target, budget.for_proof())?;
         if let Some(obstacle) = wall.clone().filter(|_| !doubts::has_things(start)) {
-            return Ok(Report::unbeatable(obstacle));
+            return Ok(confirm(obstacle, &proof, None, &[], budget).unwrap_or_else(without_proofs));
         }
         let bound = proof.bound(budget.deaths, budget)?;
         if let Some(obstacle) = wall.or_else(|| proof.obstacle(target, &bound, budget.for_proof())) {
-            return Ok(doubts::weigh_proof(Report::unbeatable(obstacle), &proof, &bound));
+            return Ok(confirm(obstacle, &proof, Some(&bound), &[], budget).unwrap_or_else(without_proofs));
         }
         let places = Places::new(&proof, &bound, budget.for_proof())?;
         Ok(settle(&places, &bound, budget, None))
     };
-    report().unwrap_or_else(|limit| Report::unknown(limit, budget.for_proof(), 0, None))
+    report().unwrap_or_else(|limit| Report::not_begun(limit, budget))
 }
 
 /// Whether anything in it may win it.
@@ -82,10 +86,17 @@ pub(super) fn settle<'a>(
 ) -> Report {
     let mut tightening = Tightening::new(places.proof.start, budget);
     let report = search_for_a_run(places, bound, budget, sightings, &mut tightening);
-    match (report.tape().is_none() && report.dying.is_none()).then(|| tightening.finish()).flatten() {
-        Some(proved) => Report { states: report.states, ..proved },
-        None => doubts::weigh_run(report, places, bound, |places| {
-            search_for_a_run(places, bound, budget, None, &mut Tightening::none(places.proof.start, budget))
-        }),
+    if report.tape().is_none() && report.dying.is_none() {
+        tightening.finish();
+        if let Some(proved) = tightening.report {
+            return Report { states: report.states, ..proved };
+        }
+    }
+    let report = doubts::weigh_run(report, places, bound, |places| {
+        search_for_a_run(places, bound, budget, None, &mut Tightening::none(places.proof.start, budget))
+    });
+    match tightening.contradiction {
+        Some(contradiction) => report.despite(contradiction),
+        None => report,
     }
 }

@@ -30,7 +30,7 @@ pub(super) fn search_for_a_run<'a>(
         return Report::beatable(Tape::default(), 0);
     }
     let (run, in_legs) = search::in_legs(places, budget);
-    if let Some(tape) = run {
+    if let Some(tape) = run.filter(|tape| play(start, tape, options.target) == Some(None)) {
         return Report::beatable(tape, in_legs);
     }
     let budget = budget.after(budget.spent + in_legs);
@@ -43,7 +43,7 @@ pub(super) fn search_for_a_run<'a>(
     let mut alive = begin(Deaths::EndTheRun, sightings);
     let mut found = pursue(&mut alive, budget, Spent::default(), |search| {
         must_die
-            || tightening.ends_the_search(search.stalled())
+            || tightening.ends_the_search(search)
             || may_die
                 && (search.stalled() >= budget.patience / 2
                     || is_meant && search.stalled() >= SHORT_PATIENCE
@@ -54,19 +54,18 @@ pub(super) fn search_for_a_run<'a>(
     if may_die && found == Err(Limit::Exhausted) && tightening.report.is_none() {
         let (mut mortal, spent) = (begin(Deaths::Count, None), Spent::by(&alive));
         found = pursue(&mut mortal, budget, spent, |search| {
-            tightening.ends_the_search(search.stalled())
-                || !must_die && budget.has_used(2, spent.states + search.states())
+            tightening.ends_the_search(search) || !must_die && budget.has_used(2, spent.states + search.states())
         });
         others.states = mortal.states();
+        tightening.note(&mortal.puzzle);
         dying = found.clone().ok().and_then(|tape| Some((play(start, &tape, options.target)??, tape)));
         if !must_die && (dying.is_some() && !is_meant || found.is_err()) && tightening.report.is_none() {
             drop(mortal);
-            found = pursue(&mut alive, budget, others, |search| {
-                dying.is_none() && tightening.ends_the_search(search.stalled())
-            });
+            found = pursue(&mut alive, budget, others, |search| dying.is_none() && tightening.ends_the_search(search));
         }
     }
 
+    tightening.note(&alive.puzzle);
     let (states, nearest) = (in_legs + alive.states() + others.states, alive.puzzle.furthest());
     let unknown = Report::unknown(found.clone().err().unwrap_or(Limit::Exhausted), budget, states, nearest);
     match (found, dying) {

@@ -28,6 +28,8 @@ pub struct Track {
     places: Arc<[IVec2]>,
     period: u32,
     head_start: u32,
+    /// The furthest that it goes in a tick, along either axis.
+    top_speed: i32,
 }
 
 impl Track {
@@ -52,7 +54,11 @@ impl Track {
         let places = (0..known).map(|age| path.at(age + head_start)).collect();
         let mode = if lock.is_some() || on_touch { WAITING } else { Mode::IDLE };
         let first = Entity { mode, ..Entity::new(Area::new(path.at(head_start), home.size())) };
-        Ok(Self { first, range, lock, stops, path, places, period, head_start, on_touch })
+        // Each length and each place on the way is rounded, by less than a unit.
+        let rounding = stops.len() as i64 + 2;
+        let top_speed = leg_lengths(&stops).iter().sum::<i64>() / i64::from(period / 2 - wait) + rounding;
+        let top_speed = i32::try_from(top_speed).unwrap_or(i32::MAX);
+        Ok(Self { first, range, lock, stops, path, places, period, head_start, top_speed, on_touch })
     }
 
     /// `part` with all that follows from the track.
@@ -61,7 +67,10 @@ impl Track {
         let horizon = move |it: &Entity| if it.mode == WAITING { Horizon::Until(0) } else { Horizon::Repeats(period) };
         let has_started =
             |before: &Entity, after: &Entity| (before.mode == WAITING && after.mode != WAITING).then_some(START);
-        part.range(Range::Within(self.range)).mode_horizon(horizon).cue(crate::engine::Event::new(has_started))
+        part.range(Range::Within(self.range))
+            .top_speed(IVec2::splat(self.top_speed))
+            .mode_horizon(horizon)
+            .cue(crate::engine::Event::new(has_started))
     }
 
     #[inline(always)]
@@ -98,8 +107,7 @@ fn shuttle(stops: Vec<IVec2>, period: u32, wait: u32) -> Behaviour<IVec2> {
 
 /// Goes through `stops` at a steady speed in `ticks`.
 fn along(stops: Vec<IVec2>, ticks: u32) -> Behaviour<IVec2> {
-    let leg = |ends: &[IVec2]| I64Vec2::from(ends[1] - ends[0]);
-    let lengths: Vec<i64> = stops.windows(2).map(|ends| leg(ends).length_squared().isqrt()).collect();
+    let lengths = leg_lengths(&stops);
     let total: i64 = lengths.iter().sum();
     // Divided first, so that the longest path can't overflow.
     let (pace, rest) = (total / i64::from(ticks), total % i64::from(ticks));
@@ -113,4 +121,13 @@ fn along(stops: Vec<IVec2>, ticks: u32) -> Behaviour<IVec2> {
         }
         stops[stops.len() - 1]
     })
+}
+
+/// The offset from one of two `ends` to the other.
+fn leg(ends: &[IVec2]) -> I64Vec2 {
+    I64Vec2::from(ends[1] - ends[0])
+}
+
+fn leg_lengths(stops: &[IVec2]) -> Vec<i64> {
+    stops.windows(2).map(|ends| leg(ends).length_squared().isqrt()).collect()
 }

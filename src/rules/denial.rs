@@ -1,13 +1,14 @@
-//! The same level, in which help from some things or from a move kills him. Until it does, he goes just as in
-//! the level itself, so a win in both is a win without that help.
+//! Copies of a level for finding skips: one in which help from some things or from a move kills the player, and one that
+//! lacks them altogether. A run that wins in both, and in the level itself, is a win without that help.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::ivec2;
 
 use super::number::FOUL;
 use super::part::Doze;
-use super::{Aid, Area, Id, Level, Mail, Mode, Moveset, Part, Power, Range, Solidity};
+use super::{Aid, Area, Id, Level, Mail, Mode, Moves, Moveset, Part, Power, Range, Solidity};
 
 impl Level {
     /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
@@ -40,6 +41,35 @@ impl Level {
                 *guy = guy.keep(Mode::DEAD, scene.now());
             }
         });
+        Some(level)
+    }
+
+    /// This level without the things that `parts` were made of, and with the ability or material called `moves` switched
+    /// off. A part that an ability has reserved is switched off with that ability.
+    pub(crate) fn without(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
+        let mut removed_things = BTreeSet::new();
+        let mut switched_off = BTreeSet::from_iter(moves);
+        for part in parts.iter().map(|&id| self.part(id)) {
+            match part.thing {
+                Some(index) => removed_things.insert(index),
+                None => switched_off.insert(part.kind),
+            };
+        }
+        let things = self.spec().things.iter().enumerate().filter(|(index, _)| !removed_things.contains(index));
+        let things = things.map(|(_, thing)| thing.clone()).collect();
+        let mut level = self.rebuilt(|spec| spec.things = things).ok()?;
+
+        let Self { parts, learnt, materials, moveset, .. } = Arc::get_mut(&mut level)?;
+        for ability in learnt.iter_mut().filter(|ability| switched_off.contains(ability.name)) {
+            ability.moves = Moves::new().only_if(|_| false);
+            if let Some(index) = usize::from(ability.material).checked_sub(1) {
+                materials[index].carry = 0;
+            }
+        }
+        for reserved in parts.iter_mut().filter(|part| part.thing.is_none() && switched_off.contains(part.kind)) {
+            reserved.update = Box::new(|_, _| {});
+        }
+        *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
         Some(level)
     }
 }

@@ -7,6 +7,10 @@ mod fixes;
 #[path = "../../examples/glide.rs"]
 #[allow(dead_code)]
 mod glide;
+mod indirect_help;
+#[path = "../../examples/shooting.rs"]
+#[allow(dead_code)]
+mod shooting;
 mod skips;
 mod slack;
 mod traps;

@@ -1,9 +1,11 @@
-//! The proof never lies: in random rooms, the guy is never anywhere that it rules out, with deaths or without.
+//! Real play never contradicts a proof, with deaths or without.
 //!
-//! `PROPTEST_CASES=6250 cargo test --release --test soundness` tries 100,000 rooms.
+//! This file tries random rooms, and `meetings` tries every pair and triple of mechanics. Each run tries the same levels;
+//! `scripts/soundness` tries fresh ones for as long as it is asked to.
 
 #[path = "../common/mod.rs"]
 mod common;
+mod dropped_proofs;
 #[path = "../../examples/glide.rs"]
 #[allow(dead_code)]
 mod glide;
@@ -11,6 +13,7 @@ mod glide;
 #[allow(dead_code)]
 mod hit_points;
 mod joined;
+mod known_holes;
 mod mechanics;
 mod meetings;
 mod rooms;
@@ -24,23 +27,21 @@ mod thorny;
 
 use std::cell::Cell;
 
-use boxhop::check::{CoinVerdict, Options, Survey, Verdict, check, survey};
+use boxhop::check::{CoinVerdict, Options, Report, Survey, Verdict, check, survey};
 use boxhop::rules::{Kinds, Mode, TILE};
 use boxhop::{Buttons, GameState, Status, step_with};
 use common::dice::Dice;
 use common::drawn::{self, Drawn};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, TestRunner};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-const QUICK_CASES: u32 = 100;
+/// How many rooms of each sort are tried.
+const CASES: u32 = 100;
+const USUAL_SEED: u64 = 1;
 
 /// The seed of this run. `scripts/soundness` sets a fresh one each time.
 fn run_seed() -> u64 {
-    std::env::var("BOXHOP_SEED").map_or(1, |seed| seed.parse().expect("BOXHOP_SEED must be a whole number"))
-}
-
-fn cases() -> u32 {
-    if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { QUICK_CASES }
+    std::env::var("BOXHOP_SEED").map_or(USUAL_SEED, |seed| seed.parse().expect("BOXHOP_SEED must be a whole number"))
 }
 
 /// Plays at random, through deaths, mostly on from the states that are furthest out or have changed the most. Gives
@@ -74,6 +75,9 @@ fn wander(start: &GameState, dice: &mut Dice) -> Vec<GameState> {
 }
 
 fn holds(found: &Survey, states: &[GameState]) -> Result<(), String> {
+    if let Ok(Report { contradiction: Some(contradiction), .. }) = &found.report {
+        return Err(format!("the proof was dropped, since {}", meetings::describe(contradiction)));
+    }
     let terrain = states[0].level().terrain();
     let is_ruled_out = |cell| terrain.has(cell) && !found.allowed.contains(cell);
     if let Some(state) = states.iter().find(|state| state.guy().body().cells().any(is_ruled_out)) {
@@ -113,8 +117,7 @@ fn attack_altered(
     alter: fn(&GameState, &Kinds, u64) -> GameState,
     share: f64,
 ) {
-    let cases = cases();
-    let config = Config { max_shrink_iters: 0, ..common::seeded(cases) };
+    let config = Config { max_shrink_iters: 0, rng_seed: RngSeed::Fixed(run_seed()), ..common::seeded(CASES) };
     let (kinds, proved, won) = (strangers::kinds(), Cell::new(0), Cell::new(0));
     // A guy with rules of his own turns every proof off, even if they are the usual rules.
     let unproved = kinds.clone().with(boxhop::kinds::guy(boxhop::update_guy));
@@ -145,8 +148,11 @@ fn attack_altered(
         holds(&found, &states).map_err(|lie| TestCaseError::fail(format!("from {midway:?} {lie} in\n{text}")))
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    println!("of {cases} rooms, {} were proved unbeatable and {} were won", proved.get(), won.get());
-    assert!(f64::from(proved.get()) > f64::from(cases) * share && won.get() > cases / 50);
+    println!("of {CASES} rooms, {} were proved unbeatable and {} were won", proved.get(), won.get());
+    // A fresh seed may fall short by chance.
+    if run_seed() == USUAL_SEED {
+        assert!(f64::from(proved.get()) > f64::from(CASES) * share && won.get() > CASES / 50);
+    }
 }
 
 #[test]
@@ -252,7 +258,8 @@ fn nor_among_joined_rooms_where_things_wait_and_he_comes_back_elsewhere() {
 #[test]
 fn nor_by_the_longest_jump_of_all() {
     let kinds = strangers::kinds();
-    for seed in 0..u64::from(cases() / 4) {
+    let count = u64::from(CASES / 4);
+    for seed in run_seed() * count..(run_seed() + 1) * count {
         let dice = &mut Dice::new(seed);
         let (tuning, rise) = (thorny::jumper(dice), dice.pick(&[0, 0, 1]));
         let level = |gap: usize, width: f64| {

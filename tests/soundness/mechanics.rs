@@ -1,6 +1,6 @@
 //! Every mechanic, as a piece that can be added to a [`Site`]. A new kind, ability or sort of terrain belongs here.
 
-use boxhop::glam::{IVec2, ivec2};
+use boxhop::glam::{DVec2, IVec2, ivec2};
 use boxhop::rules::Tile;
 
 use crate::common::drawn::Drawn;
@@ -55,14 +55,12 @@ pub const OTHERS: &[Mechanic] = mechanics![
 fn belt(site: &mut Site) {
     let speed = site.dice.setting(8.0, 1.0, 40.0) * f64::from(site.direction());
     let glyph = site.define("conveyor", &format!("speed = {speed:?}"));
-    let length = site.count(2, 7);
-    site.lay_ground(glyph, length);
+    site.lay_material(glyph);
 }
 
 fn ice(site: &mut Site) {
     let glyph = site.define("ice", "");
-    let length = site.count(1, 6);
-    site.lay_ground(glyph, length);
+    site.lay_material(glyph);
 }
 
 fn gap(site: &mut Site) {
@@ -74,7 +72,7 @@ fn gap(site: &mut Site) {
 fn hill(site: &mut Site) {
     let rises = site.dice.below(3) > 0;
     let glyph = if rises == (site.way > 0) { '/' } else { '\\' };
-    for _ in 0..site.count(1, 7) {
+    for _ in 0..site.dice.pick(&[1, 2, 4, 6, 8]) {
         site.ground.y -= i32::from(rises);
         site.lay_ground(glyph, 1);
         site.ground.y += i32::from(!rises);
@@ -144,25 +142,25 @@ fn wooden_crate(site: &mut Site) {
     site.place("crate", &size);
 }
 
-/// The parameters of a platform's or a saw's way.
-fn track(site: &mut Site) -> String {
+/// Places a platform or a saw. The next piece is often put on its way, at the height of a rider.
+fn place_on_a_track(site: &mut Site, kind: &str, parameters: &str) {
     let across = site.dice.setting(5.0, 1.0, 20.0) * f64::from(site.direction());
     let down = site.dice.between(-8.0, 4.0);
     let to = site.dice.pick(&[[across, 0.0], [across, 0.0], [0.0, down], [across, down]]);
-    let period = site.dice.pick(&[4.0, 2.0, 1.0, 0.4, 0.2, 0.05]);
-    format!("to = {to:?}, period = {period:?}")
+    let period = site.dice.pick(&[4.0, 1.0, 0.4, 0.2, 0.1, 0.05]);
+    site.place(kind, &format!("to = {to:?}, period = {period:?}, {parameters}"));
+    let share = site.dice.pick(&[0.0, 0.2, 0.5, 1.0]);
+    site.lead_to((DVec2::from(to) * share).as_ivec2() - IVec2::Y);
 }
 
 fn platform(site: &mut Site) {
-    let track = track(site);
     let size = [site.dice.pick(&[1.0, 1.0, 3.0, 0.25]), site.dice.pick(&[0.5, 0.5, 1.0, 0.125, 2.0])];
     let sort = site.dice.pick(&["", "", "on_touch = true", "on_touch = true", "oneway = true"]);
-    site.place("platform", &format!("{track}, size = {size:?}, {sort}"));
+    place_on_a_track(site, "platform", &format!("size = {size:?}, {sort}"));
 }
 
 fn saw(site: &mut Site) {
-    let track = track(site);
-    site.place("saw", &track);
+    place_on_a_track(site, "saw", "");
 }
 
 fn spring(site: &mut Site) {
@@ -191,6 +189,9 @@ fn portal(site: &mut Site) {
     let fraction = site.dice.pick(&[0.0, 0.0, 0.0, 0.4]);
     let to = if to == IVec2::ZERO { [0.0, 3.0] } else { (to.as_dvec2() + fraction).to_array() };
     site.place("portal", &format!("to = {to:?}"));
+    if site.dice.below(4) == 0 {
+        site.lead_to(DVec2::from(to).as_ivec2());
+    }
 }
 
 fn gust(site: &mut Site) {

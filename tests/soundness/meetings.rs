@@ -2,7 +2,7 @@
 //! all that really happens there is held to everything that the proofs claim.
 
 use boxhop::check::{Contradiction, audit};
-use boxhop::rules::Kinds;
+use boxhop::rules::{Kinds, Solidity};
 use boxhop::{Buttons, GameState, Status, step_with};
 
 use crate::common::dice::Dice;
@@ -11,9 +11,9 @@ use crate::mechanics::{MOVING, Mechanic, OTHERS};
 use crate::site::Site;
 use crate::{joined, run_seed, strangers};
 
-/// The ticks of random play from a level's start, and from a later state.
-const TICKS_FROM_THE_START: u64 = 12_000;
-const TICKS_FROM_MIDWAY: u64 = 3_000;
+/// The ticks of random play from a level's start, and from each other state that is tried.
+const TICKS_FROM_THE_START: u64 = 8_000;
+const TICKS_FROM_ELSEWHERE: u64 = 2_000;
 /// A run tries one in this many of all the triples. As many runs with seeds in a row try them all.
 const TRIPLE_SHARES: u64 = 32;
 
@@ -52,14 +52,15 @@ fn build(mechanics: &[Mechanic], kinds: &Kinds, seed: u64) -> (GameState, String
     (start, description)
 }
 
-fn describe(contradiction: &Contradiction) -> String {
+pub fn describe(contradiction: &Contradiction) -> String {
     let runs = contradiction.inputs.iter().flat_map(|inputs| inputs.runs());
     let lines: Vec<String> = runs.map(|(buttons, ticks)| format!("{ticks},{buttons}")).collect();
     format!("{contradiction}, after {}", lines.join(" "))
 }
 
-/// Audits the proofs from `start`, and those from a later state, as for a trap. Returns whether they rule anything out.
-pub fn audit_twice(start: &GameState, seed: u64) -> Result<bool, String> {
+/// Audits the proofs from `start`, from on top of each solid, and from a later state, as for a trap. Returns whether the
+/// first of them rule anything out.
+fn audit_level(start: &GameState, seed: u64) -> Result<bool, String> {
     let first = audit(start, TICKS_FROM_THE_START, seed).map_err(|contradiction| describe(&contradiction))?;
     let mut dice = Dice::new(seed);
     let mut midway = first.states[dice.below(first.states.len())].clone();
@@ -69,10 +70,16 @@ pub fn audit_twice(start: &GameState, seed: u64) -> Result<bool, String> {
             midway = next;
         }
     }
-    match audit(&midway, TICKS_FROM_MIDWAY, seed) {
-        Ok(_) => Ok(first.is_bounded),
-        Err(contradiction) => Err(format!("{}, from {midway:?}", describe(&contradiction))),
+    let mut others = vec![midway];
+    for solid in start.entities().filter(|entity| entity.solidity != Solidity::None) {
+        others.push(GameState::starting_at(start.level().clone(), solid.body().feet().with_y(solid.position.y)));
     }
+    for other in others {
+        if let Err(contradiction) = audit(&other, TICKS_FROM_ELSEWHERE, dice.below(usize::MAX) as u64) {
+            return Err(format!("{}, from {other:?}", describe(&contradiction)));
+        }
+    }
+    Ok(first.is_bounded)
 }
 
 /// Builds so many `levels` for each of the `meetings`, and fails with all the contradictions that are found.
@@ -85,7 +92,7 @@ fn assert_proofs_hold(meetings: &[Vec<Mechanic>], levels: u64) {
         for _ in 0..levels {
             let seed = seeds.below(usize::MAX) as u64;
             let (start, description) = build(mechanics, &kinds, seed);
-            match audit_twice(&start, seed) {
+            match audit_level(&start, seed) {
                 Ok(is_bounded) => bounded += u64::from(is_bounded),
                 Err(failure) => {
                     let names: Vec<&str> = mechanics.iter().map(|mechanic| mechanic.name).collect();

@@ -33,6 +33,12 @@ pub struct Site {
     anchor: IVec2,
     /// The cell above the first ground.
     entrance: IVec2,
+    /// Whether things go in a row along the ground, and not in a heap.
+    is_a_row: bool,
+    /// What the ground under such a row is made of.
+    material: char,
+    /// The top of each column of ground.
+    surface: Vec<IVec2>,
     cells: BTreeMap<[i32; 2], char>,
     legend: Vec<String>,
     tuning: BTreeMap<&'static str, String>,
@@ -45,6 +51,7 @@ impl Site {
         let mut dice = Dice::new(seed);
         let way = dice.pick(&[1, -1]);
         let entrance = ivec2(SIZE.x / 2 - 22 * way, FIRST_GROUND_ROW - 1);
+        let is_a_row = dice.below(2) == 0;
         let abilities = ["glide", "hit_points", "shooting", "sword"];
         let mut site = Self {
             dice,
@@ -52,6 +59,9 @@ impl Site {
             ground: entrance + ivec2(-way, 1),
             anchor: entrance,
             entrance,
+            is_a_row,
+            material: '#',
+            surface: Vec::new(),
             cells: BTreeMap::new(),
             legend: Vec::new(),
             tuning: abilities.into_iter().map(|name| (name, "false".into())).collect(),
@@ -105,10 +115,30 @@ impl Site {
                 self.set(self.ground.with_y(row), '#');
             }
             self.set(self.ground, top);
+            self.surface.push(self.ground);
         }
         if columns > 0 {
             self.anchor = self.ground - ivec2(self.way * self.count(0, columns - 1), 1);
         }
+    }
+
+    /// Lays ground of a material. In a row, and often in a heap, it also goes under all the other things.
+    pub fn lay_material(&mut self, glyph: char) {
+        self.material = glyph;
+        if self.is_a_row || self.dice.below(2) == 0 {
+            for cell in self.surface.clone() {
+                if self.cells[&cell.to_array()] == '#' {
+                    self.set(cell, glyph);
+                }
+            }
+        }
+        let columns = self.count(2, 6);
+        self.lay_ground(glyph, columns);
+    }
+
+    /// Has the next piece put `offset` from the last, where that one leads.
+    pub fn lead_to(&mut self, offset: IVec2) {
+        self.anchor = (self.anchor + offset).clamp(IVec2::ONE, ivec2(SIZE.x - 2, FIRST_GROUND_ROW - 1));
     }
 
     /// Lays a column with no ground in it.
@@ -134,12 +164,17 @@ impl Site {
         }
     }
 
-    /// Puts a thing in the next cell, and now and then a block against it.
+    /// Puts a thing in the next cell, and in a heap now and then a block against it.
     pub fn place(&mut self, kind: &str, parameters: &str) {
         let glyph = self.define(kind, parameters);
-        let cell = self.next_cell();
+        if self.is_a_row {
+            let columns = self.count(1, 3);
+            self.lay_ground(self.material, columns);
+            self.anchor = self.ground - IVec2::Y;
+        }
+        let cell = if self.is_a_row && self.is_empty(self.anchor) { self.anchor } else { self.next_cell() };
         self.set(cell, glyph);
-        if self.dice.below(4) == 0 {
+        if !self.is_a_row && self.dice.below(3) == 0 {
             let side = self.dice.pick(&[IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y]);
             self.fill(cell + side);
         }
@@ -157,12 +192,8 @@ impl Site {
 
     /// Adds the start, a goal, coins and the surroundings, and returns the text of the level.
     pub fn finish(&mut self) -> String {
-        let start = match self.dice.below(4) {
-            0 => self.next_cell(),
-            _ => self.entrance,
-        };
-        self.set(start, '@');
-        let surroundings = self.dice.pick(&[Surroundings::Island, Surroundings::Yard, Surroundings::Cave]);
+        let surroundings =
+            self.dice.pick(&[Surroundings::Island, Surroundings::Island, Surroundings::Yard, Surroundings::Cave]);
         match surroundings {
             Surroundings::Island => {}
             Surroundings::Yard => self.build_yard(),
@@ -172,13 +203,13 @@ impl Site {
             let cell = ivec2(self.count(0, SIZE.x - 1), self.count(0, SIZE.y - 1));
             self.set(cell, glyph);
         }
-        self.set(start, '@');
+        self.set(self.entrance, '@');
 
         let bottom = self.dice.pick(&["pit", "pit", "floor"]);
         let tuning: String = self.tuning.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
         let mut text = format!("+++\nbottom = '{bottom}'\n[tuning]\n{tuning}[legend]\n{}+++\n", self.legend.concat());
         let rows = if surroundings == Surroundings::Yard { FIRST_GROUND_ROW + 2 } else { SIZE.y };
-        for row in 0..rows.max(start.y + 1) {
+        for row in 0..rows {
             text.extend((0..SIZE.x).map(|column| self.cells.get(&[column, row]).copied().unwrap_or('.')));
             text.push('\n');
         }
@@ -203,8 +234,9 @@ impl Site {
     }
 
     fn build_cave(&mut self) {
+        let headroom = self.count(2, 4);
         let used = self.cells.keys().map(|&cell| IVec2::from(cell));
-        let first = used.clone().fold(IVec2::MAX, IVec2::min) - ivec2(0, self.dice.below(3) as i32);
+        let first = used.clone().fold(IVec2::MAX, IVec2::min) - ivec2(0, headroom);
         let last = used.fold(IVec2::MIN, IVec2::max) + IVec2::X * self.dice.pick(&[0, 2, 20]);
         let pocket = ivec2(self.count(2, 5), self.count(2, 4));
         for cell in (0..SIZE.y).flat_map(|row| (0..SIZE.x).map(move |column| ivec2(column, row))) {

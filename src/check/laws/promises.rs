@@ -38,6 +38,12 @@ pub fn ranges(run: &Sample) -> Result<(), Box<Breach>> {
             let cell = cell_of(run.states[tick].entity(id).body().centre());
             return Err(run.breach(Law::Range, tick, Some(id), format!("at {cell} it is outside its range")));
         }
+        let is_too_fast = |state: &GameState| state.entity(id).moved.abs().cmpgt(part.declared.top_speed).any();
+        // Among joined rooms, a solid that wakes catches up with its clock at once.
+        let keeps_its_pace = is_solid && level.terrain().rooms().is_empty();
+        if let Some(tick) = run.states.iter().position(is_too_fast).filter(|_| keeps_its_pace) {
+            return Err(run.breach(Law::Range, tick, Some(id), "it moved further in a tick than its `top_speed`"));
+        }
     }
     Ok(())
 }

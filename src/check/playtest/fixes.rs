@@ -8,7 +8,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::findings::{Finding, Fix, Kind};
 use super::purse::Purse;
-use crate::check::budget::Budget;
 use crate::check::fit::{self, Retuning, in_words};
 use crate::check::options::Deaths;
 use crate::check::proof::Proof;
@@ -33,8 +32,7 @@ pub fn find(start: &GameState, report: &Report, purse: &Purse) -> Option<Finding
     }
     let attempt = |fix: Fix, patience| {
         let mended = GameState::new(level.rebuilt(|spec| mend(spec, &fix)).ok().filter(|_| !purse.is_empty())?);
-        let report =
-            purse.verdict(patience, 2, |budget| verdict_from(&mended, Budget { deaths: Deaths::EndTheRun, ..budget }));
+        let report = purse.verdict(patience, 2, |budget| verdict_from(&mended, budget.for_a_clean_win()));
         Some((fix, report.tape()?.clone(), mended))
     };
     let (tiles, steps) = (tiles(start, report, purse), fit::small_steps(level));

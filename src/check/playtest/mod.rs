@@ -23,6 +23,7 @@ mod windows;
 
 use std::sync::Arc;
 
+use super::audit::check_run;
 use super::budget::Budget;
 use super::options::{Deaths, Limit, Options};
 use super::proof::Proof;
@@ -97,6 +98,7 @@ pub(crate) fn playtest_aloud(
         found.findings.extend(skips::find(start, &win, &offers, purse));
     }
     (found.report.states, found.unfinished) = (purse.spent(), purse.unfinished());
+    found.report.contradiction = purse.contradiction().cloned();
     found.complete = found.unfinished.is_empty();
     Ok(found)
 }
@@ -118,7 +120,11 @@ fn explore(
 ) -> Result<(), Limit> {
     let budget = purse.budget().for_proof();
     let proof = Proof::new(start, budget)?;
-    let bound = proof.bound(Deaths::Count, budget)?;
+    let mut bound = proof.bound(Deaths::Count, budget)?;
+    if let Err(contradiction) = check_run(&proof, &bound, win) {
+        purse.drop_proofs(contradiction);
+        bound = proof.bound(Deaths::Count, purse.budget())?;
+    }
     let places = Places::new(&proof, &bound, budget)?;
     let mut atlas = Atlas::new(&places, purse);
     atlas.follow(0, win)?;

@@ -1,7 +1,8 @@
 //! One budget, shared among many searches.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
+use crate::check::audit::Contradiction;
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
 use crate::check::report::{Report, Verdict};
@@ -17,16 +18,33 @@ pub struct Purse<'a> {
     task: RefCell<String>,
     /// Each task that has been cut short by a limit, and not by its own patience.
     unfinished: RefCell<Vec<String>>,
+    /// The first real play that contradicted a proof.
+    contradiction: OnceCell<Contradiction>,
 }
 
 impl<'a> Purse<'a> {
     pub fn new(budget: Budget<'a>) -> Self {
-        Self { budget, spent: Cell::new(0), task: RefCell::default(), unfinished: RefCell::default() }
+        Self {
+            budget,
+            spent: Cell::new(0),
+            task: RefCell::default(),
+            unfinished: RefCell::default(),
+            contradiction: OnceCell::new(),
+        }
     }
 
     /// All that is left.
     pub fn budget(&self) -> Budget<'a> {
-        self.budget.after(self.spent.get())
+        Budget { drops_proofs: self.contradiction().is_some(), ..self.budget.after(self.spent.get()) }
+    }
+
+    /// Lets nothing more be proved in this level.
+    pub fn drop_proofs(&self, contradiction: Contradiction) {
+        self.contradiction.get_or_init(|| contradiction);
+    }
+
+    pub fn contradiction(&self) -> Option<&Contradiction> {
+        self.contradiction.get()
     }
 
     pub fn spent(&self) -> u64 {
@@ -71,6 +89,9 @@ impl<'a> Purse<'a> {
         let share = if parts > 1 { self.budget().share(parts) } else { self.budget() };
         let report = find(Budget { patience, ..share });
         self.spend(report.states);
+        if let Some(contradiction) = &report.contradiction {
+            self.drop_proofs(contradiction.clone());
+        }
         if let Verdict::Unknown(limit) = report.verdict {
             self.allows(share, if limit == Limit::Memory { usize::MAX } else { 0 });
         }

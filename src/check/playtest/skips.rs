@@ -8,7 +8,6 @@ use super::findings::{Finding, Kind};
 use super::purse::Purse;
 use crate::check::budget::Budget;
 use crate::check::declared::moves;
-use crate::check::options::Deaths;
 use crate::check::verdict::verdict_from;
 use crate::check::winning::DEATH;
 use crate::rules::{
@@ -49,7 +48,11 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
     offers.retain(|offer| named.insert(offer.name.clone()));
 
     let mut kinds: BTreeMap<&'static str, Vec<&Part>> = BTreeMap::new();
-    level.parts().iter().filter(|part| is_help(part)).for_each(|part| kinds.entry(part.kind).or_default().push(part));
+    for part in level.parts() {
+        if is_help(part) || is_needed(part.kind) && may_help_indirectly(part) {
+            kinds.entry(part.kind).or_default().push(part);
+        }
+    }
     for (kind, parts) in kinds {
         let ids = |parts: &[&Part]| parts.iter().map(|part| part.entity.id).collect();
         let article = |count: usize| if count > 1 { "any" } else { "the" };
@@ -138,6 +141,13 @@ fn is_help(part: &Part) -> bool {
     }
 }
 
+/// Whether a placed thing may act on others, as a lever does, whatever it declares that it does for the player.
+fn may_help_indirectly(part: &Part) -> bool {
+    part.thing.is_some()
+        && !part.declared.meets_only_the_guy
+        && !matches!(part.declared.aid, Aid::Wins | Aid::Checkpoint)
+}
+
 pub fn find(start: &GameState, win: &Tape<Buttons>, offers: &[Offer], purse: &Purse) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     // With no states left, the wins that are known can still be tried.
@@ -155,15 +165,23 @@ pub fn find(start: &GameState, win: &Tape<Buttons>, offers: &[Offer], purse: &Pu
 
 /// `earlier` holds wins that may do, from the verdict's on.
 fn without(offer: &Offer, start: &GameState, earlier: &[&Tape<Buttons>], purse: &Purse) -> Option<Finding> {
-    let denied = GameState::new(start.level().denying(&offer.parts, offer.parts.is_empty().then_some(&offer.name))?);
-    let wins =
-        |tape: &Tape<Buttons>| [&denied, start].into_iter().all(|start| first_end(start, tape).status() == Status::Won);
-    let search = || {
-        let find = |budget| verdict_from(&denied, Budget { deaths: Deaths::EndTheRun, ..budget });
+    let moves = offer.parts.is_empty().then_some(offer.name.as_str());
+    let denied = GameState::new(start.level().denying(&offer.parts, moves)?);
+    let removed = GameState::new(start.level().without(&offer.parts, moves)?);
+    // Denying sees only direct help. A shot, a lever or a hook helps by way of something else, which removing shows.
+    let wins = |tape: &Tape<Buttons>| {
+        [&denied, &removed, start].into_iter().all(|start| first_end(start, tape).status() == Status::Won)
+    };
+    let search_in = |start: &GameState| {
+        let find = |budget: Budget| verdict_from(start, budget.for_a_clean_win());
         let report = (!purse.is_empty()).then(|| purse.verdict(PATIENCE[usize::from(offer.is_needed)], 2, find))?;
         report.tape().cloned()
     };
-    let tape = earlier.iter().find(|tape| wins(tape)).map(|&tape| tape.clone()).or_else(search).filter(wins)?;
+    let search = || {
+        let tape = search_in(&denied)?;
+        if wins(&tape) { Some(tape) } else { search_in(&removed).filter(wins) }
+    };
+    let tape = earlier.iter().find(|tape| wins(tape)).map(|&tape| tape.clone()).or_else(search)?;
     // A move is marked where the verdict's run needed it.
     let used_at = Some(first_end(&denied, earlier[0])).filter(|end| end.status() == Status::Dead);
     let used_at = used_at.map_or(start.level().start(), |end| end.guy().body().standing_cell());

@@ -11,11 +11,11 @@ use super::findings::{Finding, Kind};
 use super::ledges::Ledge;
 use super::purse::Purse;
 use super::situation::{Reader, scarred, scars, spent, stirred, unrest};
+use crate::check::audit::confirm;
 use crate::check::declared::pushables;
-use crate::check::doubts::weigh_proof;
 use crate::check::options::Deaths;
 use crate::check::proof::{FINENESS, Proof};
-use crate::check::report::{Report, Verdict};
+use crate::check::report::Verdict;
 use crate::check::search::{self, SearchProblem};
 use crate::check::target::Target;
 use crate::check::tightening::screens;
@@ -238,7 +238,15 @@ impl Hunter<'_> {
         let budget = self.purse.budget();
         let Ok((proof, bound)) = Proof::tight(state, fineness, budget) else { return false };
         let Some(obstacle) = proof.obstacle(Target::Win, &bound, budget) else { return false };
-        let report = weigh_proof(Report::unbeatable(obstacle), &proof, &bound);
+        // The last search was from this same state.
+        let seen = Vec::from_iter(self.known.stood.borrow().iter().copied());
+        let report = match confirm(obstacle, &proof, Some(&bound), &seen, budget) {
+            Ok(report) => report,
+            Err(contradiction) => {
+                self.purse.drop_proofs(contradiction);
+                return false;
+            }
+        };
         let (proved, place, back) = (report.verdict == Verdict::Unbeatable, self.place(state), respawn_cell(state));
         let text = match (proved, bound.holds_a_death) {
             (true, true) => {

@@ -3,6 +3,7 @@
 use glam::{IVec2, ivec2};
 
 use super::grid::Grid;
+use super::launches::Launches;
 use crate::rules::{Area, Power, Room, TILE, Tile};
 
 pub const REACHED: u8 = 1;
@@ -27,6 +28,8 @@ pub struct Bound {
     pub power: Power,
     /// Whether the player can get beside a crate, and so push it.
     pub(super) pushes_crates: bool,
+    /// What entities were taken to do for the player.
+    pub(super) launches: Launches,
     /// Whether anything in it may kill him.
     pub holds_a_death: bool,
     /// Whether a respawn is his only way to some of it.
@@ -50,11 +53,17 @@ impl Bound {
             shut,
             power,
             pushes_crates: true,
+            launches: Launches::default(),
             holds_a_death: true,
             needs_deaths: false,
             is_everywhere: true,
             unbounded,
         }
+    }
+
+    /// How many spots are reached.
+    pub fn spot_count(&self) -> usize {
+        self.count
     }
 
     #[inline]

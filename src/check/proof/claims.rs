@@ -7,10 +7,12 @@ use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flight::Envelope;
+use super::flood::launch_from_tiles;
+use super::launches::Launch;
 use super::speed::SpeedLimit;
 use super::{Bound, Proof};
 use crate::check::declared::is_solid;
-use crate::rules::{Aid, Area, GameState, Id, Range, Status, cell_of};
+use crate::rules::{Aid, Area, Buttons, GameState, Guy, Id, Mode, Range, Scene, Status, cell_of};
 
 /// A part of a proof that real play can contradict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,6 +24,10 @@ pub enum Claim {
     Place,
     /// The player never moves further in a tick, or rises faster, than everything nearby can make them.
     Speed,
+    /// Wherever the player stands, or is lifted by the ground, the proof begins a flight that is as good as theirs.
+    Footing,
+    /// A warp puts the player only where the proof has its exit.
+    Exit,
     /// Nothing can kill the player.
     Survival,
     /// The player never gets a power that is out of reach.
@@ -38,6 +44,7 @@ pub type Refutation = (Claim, IVec2);
 pub struct Claims<'a> {
     proof: &'a Proof<'a>,
     bound: &'a Bound,
+    envelope: Envelope,
     speed: SpeedLimit<'a>,
     /// The speed limit in each cell that has been asked about.
     steps: FxHashMap<IVec2, IVec2>,
@@ -68,6 +75,7 @@ impl<'a> Claims<'a> {
             proof,
             bound,
             speed: SpeedLimit::new(level, &envelope, &proof.roamers),
+            envelope,
             steps: FxHashMap::default(),
             allowed: FxHashSet::default(),
             shut_doors,
@@ -83,6 +91,14 @@ impl<'a> Claims<'a> {
             return Err((Claim::Speed, cell));
         }
         self.check_entities(after)?;
+        if let Some(arrival) = Scene::new(after, Buttons::NONE).guys_arrival().filter(|_| after.guy().is_playing())
+            && !self.bound.launches.warps.iter().any(|warp| warp.exit.overlaps(arrival))
+        {
+            return Err((Claim::Exit, arrival.standing_cell()));
+        }
+        if before.status() == Status::Playing && after.status() == Status::Playing && !self.has_a_launch_for(after) {
+            return Err((Claim::Footing, cell));
+        }
         if after.status() == Status::Dead && !self.bound.holds_a_death {
             return Err((Claim::Survival, cell));
         }
@@ -115,6 +131,30 @@ impl<'a> Claims<'a> {
         let step = *self.steps.entry(cell).or_insert_with(|| self.speed.step_near(Area::of_cell(cell)));
         let swept = after.guys_sweep().union(guy.body().moved(-guy.moved));
         -guy.velocity.y <= self.speed.rise && (swept.size() - guy.size).cmple(step).all()
+    }
+
+    /// Returns false if the ground holds the player, and the flights that the proof begins there fall short of theirs.
+    fn has_a_launch_for(&self, state: &GameState) -> bool {
+        let guy = state.guy();
+        let body = guy.body();
+        let is_lifted = guy.velocity.y < 0 && guy.moved.y < guy.velocity.y;
+        if !(guy.grounded || is_lifted && Scene::new(state, Buttons::NONE).is_supported(body)) {
+            return true;
+        }
+        let grid = &self.proof.grid;
+        // A move that began in this very tick, such as a knock-back, is allowed for by its own rule.
+        let is_new_move = state.age(guy.since) == 0;
+        let is_thrown = guy.mode == Mode::THROWN;
+        let has_drift = guy.memo[Guy::DRIFT] != 0;
+        let is_good_enough = |Launch { feet, start }: Launch| {
+            let keeps_speed =
+                start.speed >= -guy.velocity.y && (start.drifts || !has_drift) && (start.is_midway || !is_thrown);
+            feet <= body.max.y && (keeps_speed || is_new_move)
+        };
+        grid.with_feet(body, body.max.y, body.max.y).any(|spot| {
+            launch_from_tiles(grid, &self.envelope, spot).is_some_and(is_good_enough)
+                || self.bound.launches.at(spot).is_some_and(is_good_enough)
+        })
     }
 
     fn check_entities(&self, state: &GameState) -> Result<(), Refutation> {

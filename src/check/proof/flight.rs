@@ -36,7 +36,7 @@ pub struct Envelope {
     pub reach: Reach,
     /// The fastest that he can rise, outside a leap's own ticks.
     pub top_speed: i32,
-    /// The furthest that he can go in one tick, other than by a solid's doing.
+    /// The player's greatest velocity, with that of a belt or a push added. `SpeedLimit` gives how far they really move.
     pub fastest: IVec2,
     /// Whether his flight may begin anew wherever something hurts him.
     pub knocks_are_launches: bool,
@@ -117,6 +117,11 @@ impl Envelope {
             envelope.run = left_over.max(burst.x);
         }
         envelope
+    }
+
+    /// The best way in which a flight can begin, whatever has just happened to the player.
+    pub fn best_start(&self) -> Start {
+        Start { speed: self.top_speed, drifts: true, is_midway: true }
     }
 
     fn least_gravity(&self) -> i32 {

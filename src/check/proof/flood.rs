@@ -8,8 +8,11 @@ use rustc_hash::FxHashMap;
 use super::bound::{Bound, FOOTING, HEAD_ABOVE, LAUNCHED, LEANED_INTO, REACHED};
 use super::cover;
 use super::flight::{Envelope, Flight, Start};
-use super::grid::{AIDED, BELT, GROUND, Grid, LADDER, SAFE_GROUND, SIDES, SPIKES_ABOUT, STEEP, SWIM, WALL};
+use super::grid::{
+    AIDED, BELT, GROUND, Grid, LADDER, SAFE_GROUND, SHAPED_GROUND, SIDES, SPIKES_ABOUT, STEEP, SWIM, WALL,
+};
 use super::launches::{Launch, Launches};
+use super::meetings;
 use crate::check::budget::Budget;
 use crate::check::declared::{pushables, solids};
 use crate::check::options::Limit;
@@ -87,16 +90,20 @@ pub fn launch_from_tiles(grid: &Grid, envelope: &Envelope, index: usize) -> Opti
     };
     let (jump, climb) = (envelope.tuning.jump_speed, reach.ladders.filter(|_| facts & LADDER != 0));
     let ground = || grid.highest_feet(grid.spot(index)) - grid.spot(index).y * TILE;
-    if facts & SWIM != 0 || facts & SPIKES_ABOUT != 0 && envelope.knocks_are_launches {
+    let is_knocked = facts & SPIKES_ABOUT != 0 && envelope.knocks_are_launches;
+    if facts & SWIM != 0 || is_knocked || meetings::is_uncovered(facts, meetings::NONE) {
         from(-climb.unwrap_or(0), envelope.top_speed, true, true)
     } else if climb.is_some() || facts & WALL != 0 && reach.walls.is_some() {
-        from(-climb.unwrap_or(0), jump, true, facts & STEEP != 0)
+        from(-climb.unwrap_or(0), jump, true, facts & (STEEP | SHAPED_GROUND) != 0)
     } else if facts & STEEP != 0 {
         // A slide takes him further across than a fall does, and he may leave it anywhere in the row.
         match (facts & GROUND != 0, envelope.tuning.held_jump(jump).0 >= i64::from(TILE)) {
             (true, true) => from(ground(), jump, true, true),
             (has_ground, _) => from(1, if has_ground { jump } else { 0 }, true, true),
         }
+    } else if facts & SHAPED_GROUND != 0 {
+        // A slope lifts a rising player without a landing, so they may leave it with any speed that they came with.
+        from(ground(), jump, envelope.kept() > 0, true)
     } else if facts & if reach.survives_harm { GROUND } else { SAFE_GROUND } != 0 {
         from(ground(), jump, facts & BELT != 0, false)
     } else {
@@ -139,7 +146,7 @@ impl Flooding for Flood<'_> {
     }
 
     fn enter(&mut self, entrance: Entrance) -> Result<(), Limit> {
-        let (grid, midway) = (self.grid, Start { speed: self.envelope.top_speed, drifts: true, is_midway: true });
+        let (grid, midway) = (self.grid, self.envelope.best_start());
         match entrance {
             Entrance::AtRest(body) | Entrance::Midway(body) => {
                 let at_rest = Start { speed: 0, drifts: false, is_midway: false };
@@ -156,6 +163,7 @@ impl Flooding for Flood<'_> {
         }
         loop {
             self.budget.poll()?;
+            self.budget.allows_spots(self.bound.count)?;
             if let Some((index, offering, source)) = self.footings.pop() {
                 self.launch(index, offering, source)?;
             } else if let Some((row, falls)) = self.falls.pop_first() {

@@ -59,6 +59,7 @@ pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 /// In [`Grid::steps_from`], a spot that the walk didn't get to.
 pub const FAR: u32 = 0;
 
+#[derive(Clone)]
 pub struct Grid<'a> {
     pub terrain: &'a Terrain,
     pub body: IVec2,
@@ -144,19 +145,19 @@ impl<'a> Grid<'a> {
         if facts & LOCKED == 0 { facts } else { facts & !FREE }
     }
 
-    pub fn mark(&self, index: usize, facts: Facts) {
+    pub(super) fn mark(&self, index: usize, facts: Facts) {
         self.facts[index].update(|known| known | facts);
     }
 
     /// Put in `body`, he has a tick in which to jump off a wall, even if he is in its spikes.
-    pub fn bare_walls(&self, body: Area) {
+    pub(super) fn bare_walls(&self, body: Area) {
         if self.walls.is_some() && self.terrain.has_spikes(body) {
             self.touching(body).for_each(|index| self.mark(index, WALL));
         }
     }
 
     /// Makes a wall of `door`, or takes it away.
-    pub fn lock(&self, door: Area, locked: bool) {
+    pub(super) fn lock(&self, door: Area, locked: bool) {
         let set = |index: usize, lock: Facts| {
             self.facts[index].update(|facts| if locked { facts | lock } else { facts & !lock })
         };

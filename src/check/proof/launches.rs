@@ -5,7 +5,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flight::{Envelope, Start};
 use super::grid::{AIDED, Grid, STEEP};
+use super::meetings::{self, Movers};
 use super::roaming::Roamers;
+use super::speed::SpeedLimit;
 use crate::check::budget::Budget;
 use crate::check::declared::{is_solid, movers, moves, pushables, solids};
 use crate::check::options::Limit;
@@ -22,10 +24,17 @@ pub struct Launch {
     pub start: Start,
 }
 
+/// A player who touches `entrance` may next be anywhere that they touch `exit`.
+#[derive(Clone, Copy)]
+pub struct Warp {
+    pub entrance: Area,
+    pub exit: Area,
+}
+
+#[derive(Default)]
 pub struct Launches {
     launches: FxHashMap<usize, Launch>,
-    /// Mail comes in the tick after a touch, and when he is fast he may be this far past the sender by then.
-    pub overshoot: IVec2,
+    pub warps: Vec<Warp>,
     /// Where each solid entity can be.
     pub solids: Vec<Area>,
     /// The kind of an entity that helps in too many places.
@@ -44,8 +53,9 @@ impl Launches {
         budget: Budget,
     ) -> Result<Self, Limit> {
         let (level, tuning) = (start.level(), &envelope.tuning);
-        let overshoot = if (2 * envelope.fastest).cmpgt(tuning.body).any() { envelope.fastest } else { IVec2::ZERO };
-        let mut layer = Layer { launches: FxHashMap::default(), grid, envelope, leeway: IVec2::ZERO };
+        let speed_limit = SpeedLimit::new(level, envelope, roamers);
+        let mut layer =
+            Layer { launches: FxHashMap::default(), movers: FxHashMap::default(), grid, envelope, leeway: IVec2::ZERO };
         let is_thrower = |aid: Aid| matches!(aid, Aid::Lift(_) | Aid::Push(_) | Aid::Refill);
         if level.parts().iter().any(|part| is_thrower(part.declared.aid)) {
             let step_up = tuning.bounce_step(tuning.max_fall).max(envelope.top_speed);
@@ -67,20 +77,29 @@ impl Launches {
         for (part, range, moves) in solids.chain(crates) {
             budget.poll()?;
             ranges.push(range);
-            layer.solid(range, part.entity.size.y, moves);
+            let mover = if part.declared.range == Range::Pushed { meetings::CRATE } else { meetings::NONE };
+            layer.solid(range, part.entity.size.y, moves, mover);
             unbounded = unbounded.or((layer.launches.len() >= MOST_SPOTS).then_some(part.kind));
         }
+        let mut warps = Vec::new();
         for part in level.parts() {
             let (aid, Range::Within(range)) = (part.declared.aid, part.declared.range) else { continue };
-            // He touches a solid without overlapping it.
-            let overshoot = overshoot.max(IVec2::splat(is_solid(part).into()));
-            if let Aid::Lift(height) = aid {
-                budget.poll()?;
-                layer.bounce(range, overshoot, tuning.launch_speed(height));
-            }
             let knocks = envelope.knocks_are_launches && !part.declared.is_harmless;
-            if knocks || is_thrower(aid) && !matches!(aid, Aid::Lift(_)) {
-                budget.poll()?;
+            if !(knocks || is_thrower(aid) || matches!(aid, Aid::Warp(_))) {
+                continue;
+            }
+            budget.poll()?;
+            // The player touches a solid without overlapping it.
+            let overshoot = speed_limit.overshoot(range).max(IVec2::splat(is_solid(part).into()));
+            match aid {
+                Aid::Lift(height) => layer.bounce(range, overshoot, tuning.launch_speed(height)),
+                Aid::Warp(offset) => {
+                    let exit = speed_limit.raised(range.grown(overshoot).moved(offset));
+                    warps.push(Warp { entrance: range, exit });
+                }
+                _ => {}
+            }
+            if knocks || matches!(aid, Aid::Push(_) | Aid::Refill) {
                 let carried = if let Aid::Push(velocity) = aid { velocity.abs() } else { IVec2::ZERO };
                 layer.anew(grid.touching(range.grown(overshoot + carried)));
             }
@@ -89,11 +108,12 @@ impl Launches {
             let speed = tuning.launch_speed(*height);
             for (count, &area) in beat.iter().enumerate() {
                 budget.poll_seldom(count)?;
-                layer.bounce(area, overshoot, speed);
+                layer.bounce(area, speed_limit.overshoot(area), speed);
                 layer.anew(grid.touching(area).take_while(|_| envelope.knocks_are_launches));
             }
         }
-        Ok(Self { launches: layer.launches, overshoot, solids: ranges, unbounded })
+        layer.widen_meetings();
+        Ok(Self { launches: layer.launches, warps, solids: ranges, unbounded })
     }
 
     pub fn at(&self, spot: usize) -> Option<Launch> {
@@ -103,6 +123,8 @@ impl Launches {
 
 struct Layer<'a> {
     launches: FxHashMap<usize, Launch>,
+    /// For each spot, the sorts of entity there whose meetings matter.
+    movers: FxHashMap<usize, Movers>,
     grid: &'a Grid<'a>,
     envelope: &'a Envelope,
     /// A solid that moves may sweep him through something that throws him, from as far as this outside its range.
@@ -110,7 +132,7 @@ struct Layer<'a> {
 }
 
 impl Layer<'_> {
-    fn solid(&mut self, range: Area, height: i32, moves: bool) {
+    fn solid(&mut self, range: Area, height: i32, moves: bool, mover: Movers) {
         let (grid, envelope) = (self.grid, self.envelope);
         let beside =
             |margin: i32| grid.with_feet(range.grown(IVec2::X * margin), range.min.y, range.max.y + grid.body.y);
@@ -126,17 +148,36 @@ impl Layer<'_> {
         for spot in spots.take(MOST_SPOTS).chain(valleys.take(MOST_SPOTS).filter(|&it| grid.facts(it) & STEEP != 0)) {
             let feet = range.min.y.max(grid.spot(spot).y * TILE) - above;
             self.add(spot, Launch { feet, start: Start { speed, drifts: true, is_midway: moves } });
+            self.note_mover(spot, mover);
         }
     }
 
     fn bounce(&mut self, area: Area, overshoot: IVec2, speed: i32) {
         let launch = Launch { feet: area.min.y, start: Start { speed, drifts: true, is_midway: false } };
-        self.grid.touching(area.grown(overshoot)).for_each(|spot| self.add(spot, launch));
+        for spot in self.grid.touching(area.grown(overshoot)) {
+            self.add(spot, launch);
+            self.note_mover(spot, meetings::BOUNCE);
+        }
+    }
+
+    fn note_mover(&mut self, spot: usize, mover: Movers) {
+        if mover != meetings::NONE {
+            *self.movers.entry(spot).or_default() |= mover;
+        }
+    }
+
+    /// Gives the best flight to each spot that holds a meeting which no rule covers.
+    fn widen_meetings(&mut self) {
+        for (spot, movers) in std::mem::take(&mut self.movers) {
+            if meetings::is_uncovered(self.grid.facts(spot), movers) {
+                self.anew(std::iter::once(spot));
+            }
+        }
     }
 
     /// In each of `spots` his flight may begin again, at its best.
     fn anew(&mut self, spots: impl Iterator<Item = usize>) {
-        let start = Start { speed: self.envelope.top_speed, drifts: true, is_midway: true };
+        let start = self.envelope.best_start();
         spots.for_each(|spot| self.add(spot, Launch { feet: self.grid.spot(spot).y * TILE, start }));
     }
 

@@ -11,11 +11,11 @@
 //!    anywhere in its range and at any time. Enemies are never in the way.
 //! 4. What he gains he never loses. So the flood is made again with each lock that may have been opened, each power that
 //!    may have been taken and each crate that may have been pushed, until nothing more is gained.
+//! 5. Where two things that move the player meet, a flight begins at its best, unless [`meetings`] lists that pair.
+//! 6. Where that proves nothing and the search stalls, a [`fine`] flood is made within each of these.
 //!
-//! 5. Where that proves nothing and the search stalls, a [`fine`] flood is made within each of these.
-//!
-//! Anything that declares too little makes the bound the whole level. `check_laws` tests the declarations, and
-//! `tests/soundness` attacks the whole.
+//! Anything that declares too little makes the bound the whole level. [`Claims`] holds real play to all of this: briefly
+//! before any proof is reported, and at length in `tests/soundness`.
 
 mod bound;
 mod claims;
@@ -26,8 +26,10 @@ mod flood;
 pub mod grid;
 mod launches;
 mod locks;
+mod meetings;
 mod obstacle;
 pub mod roaming;
+mod search_grid;
 mod shaped;
 mod speed;
 
@@ -35,11 +37,11 @@ use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
-use super::declared::{is_solid, is_unbounded, undeclared, waits_for_touch};
+use super::declared::{is_solid, is_unbounded, may_pass_walls, undeclared, waits_for_touch};
 use super::options::{Deaths, Limit};
 use super::target::Target;
 use crate::rules::{
-    Aid, Area, Buttons, GameState, Id, Part, Phase, Power, Range, Scene, Solidity, TILE, Terrain, nearest_free,
+    Aid, Area, Buttons, GameState, Id, Level, Part, Phase, Power, Range, Scene, Solidity, TILE, Tile, nearest_free,
     step_with,
 };
 pub use bound::Bound;
@@ -47,14 +49,17 @@ pub use claims::{Claim, Claims, Refutation};
 use flight::Envelope;
 use flood::{Entrance, Flood, Flooding};
 use grid::Grid;
-use launches::Launches;
+use launches::{Launches, Warp};
 pub use locks::Lock;
 use obstacle::Inquiry;
 pub use obstacle::Obstacle;
 use roaming::Roamers;
+pub use search_grid::SearchGrid;
 
 /// After this many floods he is taken to have everything.
 const MOST_FLOODS: usize = 24;
+/// The memory that a proof and the search's copy of its grid need for each cell of the level, however little is reached.
+const BYTES_PER_CELL: usize = 18;
 
 /// The tight proofs that are tried in turn. Each takes a few times as long as the last.
 pub const FINENESS: [Option<i32>; 4] = [None, Some(1), Some(3), Some(6)];
@@ -70,6 +75,8 @@ pub struct Proof<'a> {
     respawns: Vec<(Area, Option<Id>)>,
     /// The kind of an entity that may help anywhere, so that nothing can be proved.
     unbounded: Option<&'static str>,
+    /// Whether nothing can take the player through a wall. That can hold even where the flood proves nothing.
+    walls_hold: bool,
     /// How many lanes of a fine flood there are to a tick's run, if one is made.
     fineness: Option<i32>,
 }
@@ -93,11 +100,13 @@ impl<'a> Proof<'a> {
 
     fn of(start: &'a GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
+        budget.allows_bytes(Self::bytes(level))?;
         let grid = Grid::new(level, &level.best_moveset());
-        let liar = match level.parts().iter().find(|part| is_unbounded(part)) {
-            None => caught_out(start, budget)?,
-            unbounded => unbounded,
-        };
+        let mut passes_walls = level.parts().iter().find(|part| may_pass_walls(part));
+        if passes_walls.is_none() {
+            passes_walls = caught_out(start, budget)?;
+        }
+        let unbounded = passes_walls.or_else(|| level.parts().iter().find(|part| is_unbounded(part)));
         let (locks, roamers) = (Lock::all(start), Roamers::new(start, deaths, budget)?);
         let mut proof = Self {
             start,
@@ -105,12 +114,18 @@ impl<'a> Proof<'a> {
             locks,
             roamers,
             respawns: Vec::new(),
-            unbounded: liar.map(|part| part.kind),
+            unbounded: unbounded.map(|part| part.kind),
+            walls_hold: passes_walls.is_none(),
             fineness: None,
         };
         proof.grid.bare_walls(start.guy().body());
         proof.find_respawns(budget)?;
         Ok(proof)
+    }
+
+    /// About how much memory a proof of `level` takes.
+    pub fn bytes(level: &Level) -> usize {
+        level.terrain().size().element_product() as usize * BYTES_PER_CELL
     }
 
     /// Where he doesn't fit he is moved, perhaps through a wall, so each place is worked out as a respawn does it.
@@ -135,6 +150,7 @@ impl<'a> Proof<'a> {
             if let Some(part) = lasting.iter().find(|part| !keeps_clear(part)) {
                 // That solid may be there or not, and so he may be put anywhere round it.
                 self.unbounded.get_or_insert(part.kind);
+                self.walls_hold = false;
             }
             self.grid.bare_walls(body);
             self.respawns.push((body, checkpoint));
@@ -161,20 +177,22 @@ impl<'a> Proof<'a> {
             resting = step_with(&resting, Buttons::NONE);
             resting.guy().is_playing() && resting.guy().body() == body
         };
-        level.best_moveset().reaches(level.learnt()).all(|(_, reach)| !reach.hurts)
+        // While the level waits for a button, nothing happens to the player anywhere.
+        !self.start.awaits_input()
+            && level.best_moveset().reaches(level.learnt()).all(|(_, reach)| !reach.hurts)
             && level.parts().iter().all(is_idle)
             && !self.may_be_killed(is_met)
             && (0..level.tuning().ticks_per_second).all(stays)
     }
 
-    /// Makes walls of the solids of the locks that `is_shut`, and of no others.
-    pub fn shut(&self, is_shut: impl Fn(usize) -> bool, budget: Budget) -> Result<(), Limit> {
+    /// Makes walls in `grid` of the solids of the locks that are shut, and of no others.
+    fn shut(&self, grid: &Grid, is_shut: &[bool], budget: Budget) -> Result<(), Limit> {
         for shut in [false, true] {
-            for (_, lock) in self.locks.iter().enumerate().filter(|&(index, _)| is_shut(index) == shut) {
+            for (lock, _) in self.locks.iter().zip(is_shut).filter(|&(_, &is_shut)| is_shut == shut) {
                 for door in lock.doors.iter().map(|&door| self.start.entity(door)) {
                     budget.poll()?;
                     if door.solidity == Solidity::Solid {
-                        self.grid.lock(door.body(), shut);
+                        grid.lock(door.body(), shut);
                     }
                 }
             }
@@ -186,9 +204,8 @@ impl<'a> Proof<'a> {
     pub fn walled_off(&self, target: Target, budget: Budget) -> Result<Option<Obstacle>, Limit> {
         let level = self.start.level();
         let is_bounded = level.best_moveset().reaches(level.learnt()).all(|it| !it.1.is_anywhere);
-        let Some(inquiry) =
-            self.inquiry(target).filter(|_| self.unbounded.is_none() && is_bounded && self.warps().next().is_none())
-        else {
+        let is_sealed_by_walls = self.walls_hold && is_bounded && !level.parts().iter().any(is_a_warp);
+        let Some(inquiry) = self.inquiry(target).filter(|_| is_sealed_by_walls && !budget.drops_proofs) else {
             return Ok(None);
         };
         let bodies = self.respawns.iter().map(|&(body, _)| body).chain([self.start.guy().body()]);
@@ -198,7 +215,7 @@ impl<'a> Proof<'a> {
     /// What stops him, if `target` is outside `bound`.
     pub fn obstacle(&self, target: Target, bound: &Bound, budget: Budget) -> Option<Obstacle> {
         let inquiry = self.inquiry(target).filter(|_| self.rules_out(target, bound))?;
-        let is_shut = self.shut(|lock| bound.shut[lock], budget).is_ok();
+        let is_shut = self.shut(&self.grid, &bound.shut, budget).is_ok();
         Some(is_shut.then(|| inquiry.explain(bound, budget)).flatten().unwrap_or_else(|| inquiry.plain()))
     }
 
@@ -234,7 +251,7 @@ impl<'a> Proof<'a> {
     }
 
     fn flood_to_the_end(&self, deaths: Deaths, budget: Budget) -> Result<Bound, Limit> {
-        if self.unbounded.is_some() {
+        if self.unbounded.is_some() || budget.drops_proofs {
             return Ok(self.everywhere(self.unbounded));
         }
         let (mut shut, mut power, mut pushes) = (vec![true; self.locks.len()], self.start.moveset().power, false);
@@ -244,7 +261,7 @@ impl<'a> Proof<'a> {
                 Ok(envelope) => envelope,
                 Err(unbounded) => return Ok(self.everywhere(Some(unbounded))),
             };
-            self.shut(|lock| shut[lock], budget)?;
+            self.shut(&self.grid, &shut, budget)?;
             let launches = Launches::new(self.start, &self.grid, &envelope, &self.roamers, &waiting, pushes, budget)?;
             if launches.unbounded.is_some() {
                 return Ok(self.everywhere(launches.unbounded));
@@ -270,7 +287,7 @@ impl<'a> Proof<'a> {
                 |(lock, &shut): (&Lock, &bool)| shut && !has_all && !lock.may_open(&ways, may_stir, is_touched);
             shut = self.locks.iter().zip(&bound.shut).map(stays_shut).collect();
             if (&shut, will_have, will_push) == (&bound.shut, power, pushes) {
-                return Ok(Bound { pushes_crates: pushes, ..bound });
+                return Ok(Bound { pushes_crates: pushes, launches, ..bound });
             }
             (power, pushes) = (will_have, will_push || pushes);
             if floods > MOST_FLOODS {
@@ -305,16 +322,16 @@ impl<'a> Proof<'a> {
             Entrance::Midway(guy.body())
         })?;
 
-        let mut warps: Vec<(Area, IVec2)> = self.warps().collect();
+        let mut warps = launches.warps.clone();
         let mut respawns: Vec<_> = self.respawns.iter().filter(|(body, _)| !is_new || *body != guy.body()).collect();
         loop {
-            let is_entered = |(range, _): &mut (Area, IVec2)| flood.bound().touches(&self.grid, *range);
-            let exits: Vec<Entrance> = warps
-                .extract_if(.., is_entered)
-                .map(|(range, to)| Entrance::Touching(self.with_lift(range.moved(to).grown(launches.overshoot))))
-                .collect();
-            if !exits.is_empty() {
-                exits.into_iter().try_for_each(|exit| flood.enter(exit))?;
+            let is_entered = |warp: &mut Warp| flood.bound().touches(&self.grid, warp.entrance);
+            let entered: Vec<Warp> = warps.extract_if(.., is_entered).collect();
+            for warp in &entered {
+                flood.bound().holds_a_death |= self.is_over_the_edge(warp.exit);
+                flood.enter(Entrance::Touching(warp.exit))?;
+            }
+            if !entered.is_empty() {
                 continue;
             }
             let bound = flood.bound();
@@ -356,19 +373,12 @@ impl<'a> Proof<'a> {
         })
     }
 
-    /// The `exit` of a warp, with as much above it as a slope there may lift him.
-    fn with_lift(&self, exit: Area) -> Area {
-        let (terrain, body) = (self.grid.terrain, self.grid.body);
-        let lift = if terrain.is_shaped(exit.grown(body)) { Terrain::deepest_in_a_slope(body) } else { 0 };
-        Area { min: exit.min - IVec2::Y * lift, ..exit }
-    }
-
-    /// The range and the offset of each warp.
-    pub fn warps(&self) -> impl Iterator<Item = (Area, IVec2)> {
-        self.start.level().parts().iter().filter_map(|part| match (part.declared.aid, part.declared.range) {
-            (Aid::Warp(offset), Range::Within(range)) => Some((range, offset)),
-            _ => None,
-        })
+    /// Whether a player who touches the `exit` of a warp may be in a pit, where the grid has no spots for them.
+    fn is_over_the_edge(&self, exit: Area) -> bool {
+        let terrain = self.grid.terrain;
+        let is_a_pit = |cell: IVec2| terrain.is_beyond(cell) && terrain.get(cell) != Tile::Solid;
+        exit.max.y > terrain.bounds().max.y && !terrain.floor
+            || !terrain.rooms().is_empty() && exit.grown(self.grid.body).cells().any(is_a_pit)
     }
 
     /// Whether an entity can ever be other than it was placed, if the guy keeps within `bound`.
@@ -377,6 +387,10 @@ impl<'a> Proof<'a> {
         let part = level.part(id);
         !waits_for_touch(level, part) || *entity != part.entity || bound.touches(&self.grid, entity.body())
     }
+}
+
+fn is_a_warp(part: &Part) -> bool {
+    matches!(part.declared.aid, Aid::Warp(_))
 }
 
 /// What he has, with all that the parts grant which `is_taken`.

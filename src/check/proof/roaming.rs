@@ -77,12 +77,14 @@ pub fn walked(level: &Level, bodies: &[Area], near: Vec<Area>, budget: Budget) -
     let cells = walk.flood(bodies.iter().flat_map(|body| body.cells()), budget)?;
     // Where there are shapes it feels for the ground with a wide toe, so as to cross their cracks.
     let overhang = if level.terrain().shapes().is_empty() { 0 } else { crate::rules::SEAM };
-    Ok(cells.into_iter().map(|cell| tall(cell, size.y).grown(IVec2::X * overhang)).collect())
-}
-
-fn tall(cell: IVec2, height: i32) -> Area {
-    let cell = Area::of_cell(cell);
-    Area { min: cell.min.min(ivec2(cell.min.x, cell.max.y - height)), ..cell }
+    let covered = |cell: IVec2| {
+        let cell = Area::of_cell(cell);
+        // On a shape, its feet may be at any height in the cell.
+        let is_on_a_shape = level.terrain().is_shaped(cell.grown(IVec2::X * size.x));
+        let highest_feet = if is_on_a_shape { cell.min.y } else { cell.max.y };
+        Area { min: cell.min.with_y(cell.min.y.min(highest_feet - size.y)), ..cell }.grown(IVec2::X * overhang)
+    };
+    Ok(cells.into_iter().map(covered).collect())
 }
 
 /// Boxes that cover all the places where [`Range::Pushed`] can take `bodies`: two for each crate.
@@ -182,7 +184,9 @@ impl Walk<'_> {
             seen.insert(cell, left);
             let is_moved = self.is_near_a_solid(Area::of_cell(cell).grown(IVec2::ONE));
             for (side, next) in SIDES.into_iter().map(|side| (side, cell + side)).filter(|&(_, next)| is_open(next)) {
-                let has_room = !self.needs_room || is_open_behind(cell, side) || has_belts || is_moved;
+                // Only a push of its own needs room behind it. A belt, a solid or a crate below can carry it off.
+                let may_be_carried = has_belts || is_moved || self.props.contains(&cell);
+                let has_room = !self.needs_room || may_be_carried || is_open_behind(cell, side);
                 let goes = if side.y == 0 {
                     left > 0 && has_room || self.walks && stands(next)
                 } else {

@@ -7,7 +7,7 @@ use glam::{IVec2, ivec2};
 
 use super::flight::Envelope;
 use super::roaming::Roamers;
-use crate::check::declared::{movers, solids, top_speed};
+use crate::check::declared::{movers, solids};
 use crate::rules::{Aid, Area, LIP, Level, TILE, Terrain};
 
 pub struct SpeedLimit<'a> {
@@ -16,10 +16,12 @@ pub struct SpeedLimit<'a> {
     corner_slide: i32,
     /// The step that the player can make anywhere: by their own moves, on a belt, or when pushed or bounced.
     own_step: IVec2,
-    /// Where each solid that can carry or push the player may be, with its greatest step.
+    /// Where each solid that moves can carry or push the player, with its greatest step.
     carriers: Vec<(Area, IVec2)>,
     /// Where each solid may be whose top can be a lip to step on to.
     lips: Vec<Area>,
+    /// How far above the player's feet the top of a bounce can be that they are given in full.
+    bounce_lift: i32,
     /// The greatest upward velocity that the player can have at the end of a tick.
     pub rise: i32,
 }
@@ -32,15 +34,23 @@ impl<'a> SpeedLimit<'a> {
         let mut rise = leaps.chain(envelope.reach.ladders).fold(envelope.top_speed, i32::max);
         // The player slides round a corner that is in the way, and steps on to a lip or a ledge.
         let mut own_step = envelope.fastest + ivec2(tuning.corner_slide, envelope.reach.step.max(LIP));
+        let mut bounce_lift = 0;
         if level.parts().iter().any(|part| matches!(part.declared.aid, Aid::Lift(_))) {
             // A bounce either puts the player on its top first, or is faster by as much as they have sunk into it.
             let from_inside = tuning.launch_speed(tuning.launch_height(envelope.top_speed) + envelope.top_speed + 1);
             rise = rise.max(from_inside);
+            bounce_lift = tuning.bounce_step(tuning.max_fall).max(envelope.top_speed);
             own_step.y = own_step.y.max(from_inside).max(envelope.fastest.y + tuning.bounce_step(tuning.max_fall));
         }
 
-        let mut carriers: Vec<(Area, IVec2)> =
-            movers(level).map(|(part, range)| (range, top_speed(part, range))).collect();
+        // A solid in a far room waits, and catches up with its clock in one tick if a warp brings the player to it.
+        let has_warps = level.parts().iter().any(|part| matches!(part.declared.aid, Aid::Warp(_)));
+        let may_catch_up = has_warps && !terrain.rooms().is_empty();
+        let mut carriers: Vec<(Area, IVec2)> = Vec::new();
+        for (part, range) in movers(level) {
+            let whole_range = range.size() - part.entity.size;
+            carriers.push((range, if may_catch_up { whole_range } else { whole_range.min(part.declared.top_speed) }));
+        }
         if let Some(all_crates) = roamers.crates(true).iter().copied().reduce(Area::union) {
             // A crate rides the fastest solid or belt, and is pushed and falls besides.
             let ridden = carriers.iter().map(|&(_, step)| step).fold(IVec2::X * envelope.belt, IVec2::max);
@@ -50,9 +60,25 @@ impl<'a> SpeedLimit<'a> {
             }
             carriers.push((all_crates, step));
         }
+        for (range, step) in &mut carriers {
+            // It may ram the player up or down a slope, and so far out of its own rows.
+            if terrain.is_shaped(range.grown(tuning.body + *step)) {
+                range.min.y = range.min.y.min(0);
+                range.max.y = range.max.y.max(terrain.bounds().max.y);
+            }
+        }
         let is_off_the_grid = |range: &Area| range.min.y % TILE != 0;
         let lips = solids(level).map(|(_, range)| range).filter(is_off_the_grid).collect();
-        Self { terrain, body: tuning.body, corner_slide: tuning.corner_slide, own_step, carriers, lips, rise }
+        Self {
+            terrain,
+            body: tuning.body,
+            corner_slide: tuning.corner_slide,
+            own_step,
+            carriers,
+            lips,
+            bounce_lift,
+            rise,
+        }
     }
 
     /// The furthest that the player can move, along each axis, in a tick in which they touch `area`.
@@ -73,6 +99,15 @@ impl<'a> SpeedLimit<'a> {
     pub fn overshoot(&self, area: Area) -> IVec2 {
         let step = self.step_near(area);
         if step.cmpgt(self.body).any() { step } else { IVec2::ZERO }
+    }
+
+    /// The `exit` of a warp, with as much above it as a slope there, or a bounce in the same tick, may lift the player.
+    pub fn raised(&self, exit: Area) -> Area {
+        let mut lift = self.bounce_lift;
+        if self.terrain.is_shaped(exit.grown(self.body)) {
+            lift += Terrain::deepest_in_a_slope(self.body);
+        }
+        Area { min: exit.min - IVec2::Y * lift, ..exit }
     }
 
     fn step_within(&self, region: Area) -> IVec2 {

@@ -41,6 +41,7 @@ impl<'a> DistanceField<'a> {
     /// The distances to the nearest of `areas`.
     pub fn new(graph: &Rc<Graph<'a>>, areas: &[Area], budget: Budget) -> Result<Self, Limit> {
         let (places, stride) = (graph.places, graph.standing() + 1);
+        budget.allows_bytes(places.bytes() + graph.bytes() + graph.offers.len() * stride * size_of::<u32>())?;
         let spots = areas.iter().flat_map(|&area| places.proof.grid.touching(area));
         let numbers = spots.map(|spot| places.number(spot) as u32).filter(|&number| number != 0);
         let mut seeds: Vec<Seed> = numbers.flat_map(|it| (0..stride as u32).map(move |stage| (0, it, stage))).collect();

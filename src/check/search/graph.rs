@@ -65,8 +65,8 @@ impl<'a> Graph<'a> {
     /// `is_shut` says which of the proof's locks are.
     pub fn new(places: &'a Places, state: &GameState, is_shut: &[bool], budget: Budget) -> Result<Self, Limit> {
         let (proof, envelope) = (places.proof, Envelope::as_far_as_declared(state.level(), state.moveset().power));
-        let (grid, tuning, reach) = (&proof.grid, &envelope.tuning, &envelope.reach);
-        proof.shut(|lock| is_shut[lock], budget)?;
+        let (grid, tuning, reach) = (&*places.grid, &envelope.tuning, &envelope.reach);
+        grid.shut(is_shut, budget)?;
         let waiting = proof.waiting(is_shut);
 
         let (mut offers, mut sides) = (vec![0; places.all.len()], vec![[0; 4]; places.all.len()]);
@@ -194,8 +194,7 @@ impl<'a> Graph<'a> {
         }
         if stage == self.take_off && self.has_walls {
             // A wall jump throws him two columns out, unless he meets another wall first.
-            let (grid, spot) =
-                (&self.places.proof.grid, self.places.proof.grid.spot(self.places.all[number].spot as usize));
+            let (grid, spot) = (&self.places.grid, self.places.grid.spot(self.places.all[number].spot as usize));
             for side in ACROSS {
                 let is_wall = |out: usize| grid.free(spot + SIDES[side] * (out as i32 + 1)).is_none();
                 let is_stopped = grid.free(spot - SIDES[side]).is_none();

@@ -13,13 +13,15 @@ use crate::check::declared::{moves, solids};
 use crate::check::options::Limit;
 use crate::check::proof::flight::Envelope;
 use crate::check::proof::roaming::walked;
-use crate::check::proof::{Bound, Proof};
+use crate::check::proof::{Bound, Proof, SearchGrid};
 use crate::rules::{Aid, Area, Axis, Id, Passing, Range, TILE};
 
 /// The most spots that are marked for one solid.
 const MOST_SPOTS: usize = 100_000;
 /// How many spots further than a run went a search for one like it may go.
 const LEEWAY: i32 = 12;
+/// The memory that a place needs here and in one graph.
+const BYTES_PER_PLACE: usize = size_of::<Place>() + 20;
 
 #[derive(Clone, Copy, Default)]
 pub struct Place {
@@ -40,6 +42,7 @@ pub struct Place {
 #[derive(Clone)]
 pub struct Places<'a> {
     pub proof: &'a Proof<'a>,
+    pub grid: Rc<SearchGrid<'a>>,
     pub timetable: Rc<Timetable>,
     /// By number. 0 stands for all that are left out.
     pub all: Vec<Place>,
@@ -54,6 +57,8 @@ pub struct Places<'a> {
 
 impl<'a> Places<'a> {
     pub fn new(proof: &'a Proof, bound: &Bound, budget: Budget) -> Result<Self, Limit> {
+        budget.allows_spots(bound.spot_count())?;
+        budget.allows_bytes(Proof::bytes(proof.start.level()) + bound.spot_count() * BYTES_PER_PLACE)?;
         let (mut numbers, mut all) = (vec![0; proof.grid.len()], vec![Place::default()]);
         for spot in (0..proof.grid.len()).filter(|&spot| bound.has(spot)) {
             numbers[spot] = all.len() as u32;
@@ -62,8 +67,9 @@ impl<'a> Places<'a> {
         let timetable =
             Timetable::new(proof.start, burst(&Envelope::as_far_as_declared(proof.start.level(), bound.power)));
         let (timetable, (links, avoided)) = (Rc::new(timetable), Default::default());
+        let grid = Rc::new(SearchGrid::new(proof));
         let mut places =
-            Self { proof, timetable, all, links, avoided, numbers, window: [IVec2::ZERO, proof.grid.size] };
+            Self { proof, grid, timetable, all, links, avoided, numbers, window: [IVec2::ZERO, proof.grid.size] };
         places.mark_solids(budget)?;
         places.mark_aids(budget)?;
         places.all[0] = Place::default();
@@ -90,8 +96,16 @@ impl<'a> Places<'a> {
             all.extend(place);
         }
         let (timetable, avoided, window) = (self.timetable.clone(), self.avoided.clone(), [first, last - first + 1]);
-        let mut near =
-            Self { proof: self.proof, timetable, all, links: FxHashMap::default(), avoided, numbers, window };
+        let mut near = Self {
+            proof: self.proof,
+            grid: self.grid.clone(),
+            timetable,
+            all,
+            links: FxHashMap::default(),
+            avoided,
+            numbers,
+            window,
+        };
         let renumbered = |&number: &usize| Some(near.number(self.all[number].spot as usize)).filter(|&it| it != 0);
         let link =
             |(to, from): (&usize, &Vec<usize>)| Some((renumbered(to)?, from.iter().filter_map(renumbered).collect()));

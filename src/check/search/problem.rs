@@ -72,6 +72,11 @@ impl<'a> SearchProblem<'a> {
         }
     }
 
+    /// Each cell that the player has stood in.
+    pub fn cells_stood_in(&self) -> Vec<IVec2> {
+        self.footings.iter().map(|&(_, cell)| cell).collect()
+    }
+
     /// The footing from which the next move fails: the one closest to his nearest approach.
     pub fn furthest(&self) -> Option<IVec2> {
         let (_, progress, nearest) = self.nearest?;
