@@ -47,8 +47,8 @@ fn line_hint(line: &str) -> Option<&'static str> {
     let key = line.split('=').next().unwrap_or_default().trim();
     if line.starts_with("[world]") || line.starts_with("[voice]") {
         Some("put each in double brackets")
-    } else if line == "+++" || line == "---" {
-        Some("this file is all settings, so it needs no such line round them")
+    } else if line == "+++" || line == "---" || line.starts_with("```") {
+        Some("such a line has no place among settings, so delete it")
     } else if key.len() > 1 && ["//", "/*", ";", "--"].iter().any(|marker| line.starts_with(marker)) {
         Some(COMMENT)
     } else if let Some((name, value)) = line.split_once(':')
@@ -81,7 +81,7 @@ fn value_hint(text: &str) -> Option<String> {
     if text.starts_with('#') && text[1..].starts_with(|next: char| next.is_ascii_hexdigit()) {
         return Some("put a colour in quotes, since `#` begins a comment".into());
     } else if value.is_empty() {
-        return None;
+        return text.is_empty().then(|| "the value is missing".into());
     } else if value.contains(" //") {
         return Some(COMMENT.into());
     } else if value.ends_with(';') || value.starts_with(['"', '\'']) && text.trim_end().ends_with(',') {

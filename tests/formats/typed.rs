@@ -65,6 +65,8 @@ fn a_slip_in_toml_is_named_in_every_file_that_holds_toml() {
         ("name = \"Cave\",", "no `,` or `;`"),
         ("dash = true;", "no `,` or `;`"),
         ("sky = #2b5f8f", "colour in quotes"),
+        ("name =", "value is missing"),
+        ("```toml", "delete it"),
         ("name: Cave", "written with `=`"),
         ("jump height = 4", "with `_`"),
         ("// faster", "begins with `#`"),

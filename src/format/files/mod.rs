@@ -6,6 +6,7 @@ mod disk;
 mod mistaken;
 mod paths;
 mod private;
+mod sharing;
 mod storage;
 
 use std::io::{self, Read};

@@ -5,6 +5,7 @@ pub mod geometry;
 pub mod library;
 mod object;
 pub mod pictures;
+mod project_file;
 mod properties;
 mod shapes;
 pub mod tileset;
@@ -46,7 +47,7 @@ pub struct Chunk<'a> {
 }
 
 pub fn read(root: &Node, files: &mut Files) -> Result<Map, Problem> {
-    let classes = Classes::of_map(&root.source().path, files);
+    let classes = project_file::classes_of_map(&root.source().path, files);
     let leaves = leaves(root, &[], DVec2::ZERO, &classes)?;
     let objects = leaves.iter().map(|leaf| leaf.node.list("objects", &["object"]).map(Iterator::count));
     limit_objects(objects.sum::<Result<_, _>>()?)?;
