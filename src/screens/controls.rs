@@ -76,7 +76,7 @@ impl Controls {
             } else {
                 format!("{:<12}  {}", names(false), names(true))
             };
-            (Row::new(label, &format!("{keys:<27}")), Choice::Bind(action))
+            (Row::new(&format!("{label:<10}"), &format!("{keys:<27}")), Choice::Bind(action))
         };
         let others = [("Reset all".into(), Choice::Reset), ("Back".into(), Choice::Back)];
         let mut menu = Menu::new("Controls", self.actions.iter().map(row).chain(others));

@@ -40,7 +40,11 @@ pub fn draw(picture: &mut Picture, content: &Content, layout: &Layout, medium: M
             Target::Row(row) => painter.row(content, layout, row, area),
             Target::More => {
                 painter.row_background(area, true);
-                painter.centred("More", area.centre(), palette.guy);
+                if spacing.has_buttons {
+                    painter.centred("More", area.centre(), palette.guy);
+                } else {
+                    painter.line("More", area.min + vec2(spacing.indent, 0.0), palette.guy);
+                }
             }
             Target::Close => painter.button("×", area, true),
             Target::Page(-1) => {
