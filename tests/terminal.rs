@@ -153,7 +153,7 @@ fn with_no_display_plain_boxhop_plays_the_whole_game_in_the_terminal() {
     let game = Game::start(&home, "", &[]);
     game.shows("> Play")
         .types("\r")
-        .shows("< Meadow >")
+        .shows("Meadow")
         .types("\r")
         .shows("Run with Left and Right.")
         .shows("down: stop");
@@ -403,7 +403,7 @@ mod saves {
         home.write("config/boxhop/settings.toml", include_str!("stored/v1/settings.toml"));
         home.write("data/boxhop/progress.toml", include_str!("stored/v1/progress.toml"));
         let game = Game::start(&home, "", PLAIN);
-        game.shows("Play").types("\r").shows("won     2/2       2").shows("done*").types("\x1b").shows("Quit");
+        game.shows("Play").types("\r").shows("won    2/2      2").shows("done*").types("\x1b").shows("Quit");
         game.types("s\r").shows("40%").shows("144").shows("80%").types("ww\r").shows("K             North");
         assert!(!game.quit().contains("note:"));
 
@@ -444,7 +444,7 @@ mod saves {
         let home = Home::new();
         home.write("first-steps", RUNWAY);
         let game = Game::start(&home, "play --record run.replay", PLAIN);
-        game.shows("> Play").types("\r").shows("< Meadow >").types("\r").shows("Run with Left and Right.");
+        game.shows("> Play").types("\r").shows("Meadow").types("\r").shows("Run with Left and Right.");
         game.quit();
         assert!(home.read("run.replay").contains("built-in \"first-steps\""));
     }

@@ -104,6 +104,12 @@ impl Select {
         menu.content.title_has_arrows = has_others;
         if campaign.courses_of(self.world).any(|course| campaign.is_won(course)) {
             menu.content.heading = format!("{:>8} {:>6}{:>7}", "best", "coins", "deaths");
+            // A lone word goes under "best", except on a page, which may need that room for the level's name.
+            if context.page.least_target.is_none() {
+                for row in menu.content.rows.iter_mut().filter(|row| (1..=8).contains(&row.value.len())) {
+                    row.value = format!("{:>8}{:14}", row.value, "");
+                }
+            }
         }
         menu
     }
