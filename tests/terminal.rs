@@ -151,12 +151,7 @@ impl Drop for Game {
 fn with_no_display_plain_boxhop_plays_the_whole_game_in_the_terminal() {
     let home = Home::new();
     let game = Game::start(&home, "", &[]);
-    game.shows("> Play")
-        .types("\r")
-        .shows("Meadow")
-        .types("\r")
-        .shows("Run with Left and Right.")
-        .shows("down: stop");
+    game.shows("> Play").types("\r").shows("Meadow").types("\r").shows("Run with Left and Right.").shows("down: stop");
     assert!(
         game.screen().hide_cursor() && game.screen().alternate_screen() && game.bytes().contains("\x1b]2;boxhop\x07")
     );

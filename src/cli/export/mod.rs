@@ -136,6 +136,6 @@ fn page(title: &str, module: &[u8], pack: &[u8]) -> String {
 }
 
 fn as_text(bytes: &[u8]) -> String {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::default());
+    let mut packer = GzEncoder::new(Vec::new(), Compression::best());
     BASE64_STANDARD.encode(packer.write_all(bytes).and_then(|()| packer.finish()).expect("memory takes every write"))
 }

@@ -20,9 +20,10 @@ use crate::rules::{Kinds, Problem};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// Small, with overflow checked as it is here.
-const PROFILE: [&str; 7] = [
+const PROFILE: [&str; 8] = [
     "inherits='release'",
     "opt-level=2",
+    "package.boxhop.opt-level='s'",
     "lto=true",
     "panic='abort'",
     "strip=true",
