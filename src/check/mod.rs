@@ -9,6 +9,7 @@
 
 mod audit;
 mod budget;
+mod contradiction;
 mod declared;
 mod doubts;
 mod explorer;
@@ -25,7 +26,8 @@ mod tightening;
 mod verdict;
 mod winning;
 
-pub use audit::{Audit, Contradiction, audit};
+pub use audit::{Audit, audit};
+pub use contradiction::Contradiction;
 pub(crate) use fit::in_words;
 pub use fit::{Retuning, fit};
 pub use laws::{Breach, Law, check_laws};

@@ -2,8 +2,8 @@
 
 use glam::IVec2;
 
-use super::audit::Contradiction;
 use super::budget::Budget;
+use super::contradiction::Contradiction;
 use super::options::Limit;
 use super::proof::Obstacle;
 use crate::rules::{Buttons, GameState};

@@ -3,8 +3,9 @@
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
-use super::audit::{Contradiction, challenge, confirm};
+use super::audit::{challenge, confirm};
 use super::budget::Budget;
+use super::contradiction::Contradiction;
 use super::doubts;
 use super::options::{Deaths, Limit, Options};
 use super::proof::{Bound, Claim, Claims, FINENESS, Proof};

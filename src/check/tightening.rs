@@ -2,8 +2,9 @@
 
 use glam::IVec2;
 
-use super::audit::{Contradiction, confirm};
+use super::audit::confirm;
 use super::budget::Budget;
+use super::contradiction::Contradiction;
 use super::proof::{FINENESS, Proof};
 use super::report::Report;
 use super::search::SearchProblem;

@@ -1,7 +1,8 @@
 //! Whether a target can be reached: a run that shows it can, a proof that it can't, or neither.
 
-use super::audit::{Contradiction, confirm};
+use super::audit::confirm;
 use super::budget::Budget;
+use super::contradiction::Contradiction;
 use super::doubts;
 use super::options::Options;
 use super::proof::{Bound, Proof};

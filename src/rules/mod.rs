@@ -83,7 +83,7 @@ pub use ride::Ride;
 pub use rooms::MAX_ROOMS;
 pub(crate) use rooms::OTHER_ROOMS;
 pub use scene::Scene;
-pub(crate) use shapes::{LIP, SEAM};
+pub(crate) use shapes::{LIP, SEAM, greatest_drop};
 pub use shapes::{MAX_SHAPES, Shape};
 pub use spec::{Doubt, LevelSpec, MAX_ENTITIES, Need};
 pub(crate) use start::nearest_free;

@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use crate::check::audit::Contradiction;
 use crate::check::budget::Budget;
+use crate::check::contradiction::Contradiction;
 use crate::check::options::Limit;
 use crate::check::report::{Report, Verdict};
 use crate::check::search::{SearchProblem, Spent, pursue};

@@ -8,7 +8,7 @@ use glam::{IVec2, ivec2};
 use super::flight::Envelope;
 use super::roaming::Roamers;
 use crate::check::declared::{movers, solids};
-use crate::rules::{Aid, Area, LIP, Level, TILE, Terrain};
+use crate::rules::{Aid, Area, LIP, Level, TILE, Terrain, greatest_drop};
 
 pub struct SpeedLimit<'a> {
     terrain: &'a Terrain,
@@ -132,8 +132,4 @@ impl<'a> SpeedLimit<'a> {
         step.y = step.y.saturating_add(LIP.saturating_mul(lips as i32));
         step
     }
-}
-
-fn greatest_drop(distance: i32) -> i32 {
-    distance + distance / 4 + 1
 }
