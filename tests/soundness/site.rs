@@ -238,6 +238,9 @@ impl Site {
         let used = self.cells.keys().map(|&cell| IVec2::from(cell));
         let first = used.clone().fold(IVec2::MAX, IVec2::min) - ivec2(0, headroom);
         let last = used.fold(IVec2::MIN, IVec2::max) + IVec2::X * self.dice.pick(&[0, 2, 20]);
+        // The largest body needs room to begin in.
+        let first = first.min(self.entrance - 3);
+        let last = last.max(self.entrance + IVec2::X * 3);
         let pocket = ivec2(self.count(2, 5), self.count(2, 4));
         for cell in (0..SIZE.y).flat_map(|row| (0..SIZE.x).map(move |column| ivec2(column, row))) {
             let is_inside = cell.cmpge(first).all() && cell.cmple(last).all();

@@ -18,8 +18,6 @@ pub const PRESSES: [Buttons; 4] = [Buttons::JUMP, Buttons::DASH, Buttons::A, But
 const OVERTIME: usize = 45;
 /// He has landed if he can still be on his feet so many ticks later.
 const STEADY: usize = 8;
-/// Turns of getting no nearer that a search has.
-const PATIENCE: u32 = 40;
 
 /// How hard to look for what may follow a press.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +39,8 @@ struct Landing<'a> {
 pub struct Pilot<'a> {
     landing: Landing<'a>,
     care: Care,
+    /// The turns of getting no nearer that a search has.
+    patience: u32,
     purse: &'a Purse<'a>,
     /// Those near the hop.
     places: &'a Places<'a>,
@@ -55,10 +55,11 @@ impl<'a> Pilot<'a> {
         ledge: Ledge,
         end: &GameState,
         care: Care,
+        patience: u32,
         purse: &'a Purse,
     ) -> Self {
         let landing = Landing { atlas, ledge, body: end.guy().body(), progress: atlas.reader.progress(end) };
-        Self { landing, care, purse, places, problem: Cell::new(None) }
+        Self { landing, care, patience, purse, places, problem: Cell::new(None) }
     }
 
     /// Inputs that press `button` in `state` and land him, if any are found. It may search only if the try `is_likely`.
@@ -131,7 +132,7 @@ impl<'a> Pilot<'a> {
             problem.judge = Some(Box::new(move |state| landing.outcome(state, true)));
             problem
         });
-        let (tape, problem) = self.purse.search(problem, state, PATIENCE);
+        let (tape, problem) = self.purse.search(problem, state, self.patience);
         self.problem.set(Some(problem));
         Some(tape?.inputs().collect())
     }

@@ -18,6 +18,11 @@ const LEISURE: usize = 8;
 /// How long he waits at an edge for a ride, and how often in that time he looks whether a jump would do.
 const WAIT: (usize, usize) = (600, 12);
 const MOST: usize = EASY as usize + 1;
+/// The turns of getting no nearer that a search for the rest of a flight has: usually, and in a second measurement.
+const USUAL_PATIENCE: u32 = 40;
+const LONG_PATIENCE: u32 = 2_000;
+/// A chain of presses with a window of fewer ticks than this is measured a second time.
+const SUSPICIOUSLY_TIGHT: u32 = 5;
 
 #[derive(Clone, Copy)]
 pub struct Window {
@@ -42,6 +47,21 @@ type Measured = (Window, GameState, Vec<Buttons>);
 
 /// That of the hardest press of `hop`, which ends on `ledge`.
 pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purse) -> Window {
+    let window = narrowest_with(USUAL_PATIENCE, atlas, hop, ledge, care, purse);
+    if care == Care::Glance || window.ticks >= SUSPICIOUSLY_TIGHT || !has_several_presses(atlas, hop) {
+        return window;
+    }
+    // A short search often fails to finish such a chain, which makes a press seem tighter than it is.
+    let again = narrowest_with(LONG_PATIENCE, atlas, hop, ledge, care, purse);
+    std::cmp::max_by_key(again, window, |window| window.ticks)
+}
+
+fn has_several_presses(atlas: &Atlas, hop: Hop) -> bool {
+    let (states, inputs) = atlas.played(hop);
+    (0..inputs.len()).filter(|&at| press(&states, &inputs, at).is_some()).count() > 1
+}
+
+fn narrowest_with(patience: u32, atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purse) -> Window {
     let ((origin, _), arrival) = &atlas.arrivals[hop.origin.arrival];
     let (mut states, mut inputs) = atlas.played(hop);
     let (end, mut hardest) = (states[inputs.len()].clone(), Window::EASY);
@@ -49,7 +69,7 @@ pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purs
         return hardest;
     }
     let places = atlas.places.near(states.iter().map(|state| state.guy().body()));
-    let pilot = Pilot::new(atlas, &places, ledge, &end, care, purse);
+    let pilot = Pilot::new(atlas, &places, ledge, &end, care, patience, purse);
     let left_at = (hop.origin.tick - arrival.state.tick()) as usize;
     let left_at = (left_at..inputs.len()).take_while(|&at| states[at].guy().grounded).last().unwrap_or(left_at);
     let mut from = (left_at.saturating_sub(LEAD)..=left_at)
