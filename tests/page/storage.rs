@@ -125,6 +125,8 @@ fn a_keyboard_layout_that_was_learnt_is_known_after_a_reload() {
     let (mut browser, home) = opened(|_| {});
     browser.press("KeyY");
     until_stored(&mut browser, "boxhop/keyboard.toml", "y = \"z\"");
+    let stored: toml::Table = browser.eval("localStorage['boxhop/keyboard.toml']").as_str().unwrap().parse().unwrap();
+    assert_eq!(stored, include_str!("../stored/v3/keyboard.toml").parse::<toml::Table>().unwrap());
     browser.open(&home.path("game.html"));
     browser.until_screen("playing");
     // With Ctrl held, the page can't learn what the key types.
