@@ -1,4 +1,4 @@
-//! The kind that docs/kinds.md explains, with its tests.
+//! The kind that docs/reference/kinds.md explains, with its tests.
 
 use boxhop::rules::{Aid, Entity, Horizon, Kind, Kinds, Mail, Part, Pen, Range, Scene};
 

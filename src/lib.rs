@@ -36,6 +36,7 @@ pub mod format;
 #[cfg(not(target_family = "wasm"))]
 pub mod frontend;
 pub mod kinds;
+mod messages;
 // Public so that the tests can play a page with no browser; it may change in any release.
 #[doc(hidden)]
 pub mod page;
@@ -72,7 +73,7 @@ pub fn start_with(kinds: &rules::Kinds, level: &str) -> Result<GameState, Proble
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/checking.md")]
-#[doc = include_str!("../docs/kinds.md")]
-#[doc = include_str!("../docs/playtest.md")]
+#[doc = include_str!("../docs/reference/checking.md")]
+#[doc = include_str!("../docs/reference/kinds.md")]
+#[doc = include_str!("../docs/reference/playtest.md")]
 struct TheManualsExamples;

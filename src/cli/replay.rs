@@ -121,7 +121,7 @@ pub fn open(
     let name = flags.over(name);
     let loaded = name.load(kinds, files).map_err(|problem| match level.is_none() && !files.has(&name.path) {
         true => Problem {
-            cause: format!("{}; if the replay's level has moved, give it with `--level`", problem.cause),
+            cause: format!("{}; if the replay's level has moved, give it with `--level`", problem.cause).into(),
             ..problem
         },
         false if level.is_none() && flags.legend.is_none() => files.without_private_text(problem, file),

@@ -114,11 +114,11 @@ impl LevelName {
     fn minding_its_game(&self, problem: Problem, files: &Files) -> Problem {
         let game = ["", "../"].into_iter().find_map(|up| Game::find(&self.path.with_file_name(up), files));
         let is_unlisted = || self.game.is_none() && !self.is_built_in && Game::listing(&self.path, files).is_none();
-        let Some(game) = game.filter(|_| problem.cause.starts_with("unknown ") && is_unlisted()) else {
+        let Some(game) = game.filter(|_| problem.cause.as_str().starts_with("unknown ") && is_unlisted()) else {
             return problem;
         };
         let cause = format!("{}. For the settings of {}, add this file to its `levels`", problem.cause, game.display());
-        Problem { cause, ..problem }
+        Problem { cause: cause.into(), ..problem }
     }
 
     /// Those of its game, if it has one.

@@ -18,8 +18,11 @@ pub fn serve_chart(name: &LevelName, kinds: &Kinds, change: Option<Rewrite>) -> 
 }
 
 fn rewrite(Rewrite { path, before, after }: &Rewrite) -> io::Result<()> {
-    let now =
-        path.exists().then(|| Files::default().text(path)).transpose().map_err(|it| io::Error::other(it.cause))?;
+    let now = path
+        .exists()
+        .then(|| Files::default().text(path))
+        .transpose()
+        .map_err(|it| io::Error::other(it.cause.to_string()))?;
     if now.as_ref().map(|source| &source.text) != before.as_ref() {
         return Err(io::Error::other("it has just been changed by something else"));
     }

@@ -4,6 +4,7 @@ use std::{fmt, path::PathBuf, sync::Arc};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::Message;
 use crate::engine::{one_line, printable};
 
 /// Characters shown on each side of a mistake in a long line.
@@ -86,7 +87,7 @@ impl fmt::Debug for Place {
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// What is wrong and, where it is known, what would be right.
-    pub cause: String,
+    pub cause: Message,
     /// The file, for a problem with no one place.
     pub file: Option<String>,
     /// Where it is.
@@ -95,7 +96,7 @@ pub struct Problem {
 
 impl Problem {
     /// A problem with no place yet.
-    pub fn new(cause: impl Into<String>) -> Self {
+    pub fn new(cause: impl Into<Message>) -> Self {
         Self { cause: cause.into(), file: None, place: None }
     }
 
@@ -114,7 +115,7 @@ impl Problem {
         one_line(&match (&self.place, &self.file) {
             (Some(place), _) => format!("{place:?}: {}", self.cause),
             (None, Some(file)) => format!("{file}: {}", self.cause),
-            (None, None) => self.cause.clone(),
+            (None, None) => self.cause.to_string(),
         })
     }
 }

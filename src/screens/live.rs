@@ -66,7 +66,7 @@ impl Live {
             Discovery::Testing(found) => self.take(level, *found, false),
             Discovery::Tested(Ok(found)) => self.take(level, *found, true),
             Discovery::Tested(Err(_)) if !has_goal(level) => ("no goal to check".into(), DIM),
-            Discovery::Tested(Err(problem)) => (problem.cause, BAD),
+            Discovery::Tested(Err(problem)) => (problem.cause.to_string(), BAD),
         });
     }
 

@@ -3,6 +3,8 @@
 
 pub mod dice;
 pub mod drawn;
+pub mod folder;
+pub mod player;
 pub mod rooms;
 
 use std::fs;

@@ -1,5 +1,4 @@
 //! Works a model as a player would, with no window.
-#![allow(dead_code)]
 
 use boxhop::engine::{Effect, Input, Key, Model, Shape, Text, Viewport};
 use boxhop::screens::App;

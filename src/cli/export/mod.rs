@@ -107,7 +107,7 @@ fn outside_files(main_file: &Path, files: &Files) -> Vec<String> {
 fn mention_if_unwinnable(Course { level, key, .. }: &Course) {
     let why = match check(&GameState::new(level.clone()), &Options::states(20_000)) {
         Ok(report) => (report.verdict == Verdict::Unbeatable).then_some(report.reason),
-        Err(problem) => Some(problem.cause),
+        Err(problem) => Some(problem.cause.to_string()),
     };
     why.into_iter().for_each(|why| output::note(format!("`{key}` can't be won: {why}")));
 }

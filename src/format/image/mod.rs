@@ -48,7 +48,7 @@ pub fn measure(path: &Path, files: &mut Files) -> Result<UVec2, String> {
 }
 
 fn bytes_of(path: &Path, files: &mut Files) -> Result<Vec<u8>, String> {
-    files.bytes(path).map_err(|problem| if files.has(path) { problem.cause } else { "no such file".into() })
+    files.bytes(path).map_err(|problem| if files.has(path) { problem.cause.to_string() } else { "no such file".into() })
 }
 
 /// The format is told by the first bytes: editors pay no heed to a name.

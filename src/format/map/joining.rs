@@ -197,7 +197,7 @@ impl Group {
         let min = self.rooms.iter().map(|it| it.cells().min).fold(I64Vec2::MAX, I64Vec2::min);
         let size = self.rooms.iter().map(|it| it.cells().end).fold(min, I64Vec2::max) - min;
         let terrain = Terrain::new(size.x as usize, size.y as usize).map_err(|problem| Problem {
-            cause: format!("with its rooms joined, {}; `rooms = \"apart\"` keeps them apart", problem.cause),
+            cause: format!("with its rooms joined, {}; `rooms = \"apart\"` keeps them apart", problem.cause).into(),
             ..problem
         })?;
         let blank = Map::new(name, terrain, self.rooms[0].map.cell, &self.rooms[0].map.source);

@@ -343,7 +343,7 @@ fn parse_best(text: &str) -> Result<Replay, Unreadable> {
         Ok(replay) if replay.is_whole() => Ok(replay),
         Ok(_) => Err(Unreadable::Damaged("it is cut short".into())),
         Err(_) if Replay::is_newer(text) => Err(Unreadable::Newer),
-        Err(problem) => Err(Unreadable::Damaged(problem.cause)),
+        Err(problem) => Err(Unreadable::Damaged(problem.cause.to_string())),
     }
 }
 

@@ -171,7 +171,7 @@ mod jumping {
     #[test]
     fn a_jump_that_cant_be_made_true_is_refused() {
         let refusal = crate::start(&room(9, "jump_height = 0.25\njump_time = 3")).unwrap_err();
-        assert!(refusal.cause.contains("0.2 to 0.6"), "{refusal}");
+        assert!(refusal.cause.as_str().contains("0.2 to 0.6"), "{refusal}");
     }
 
     #[test]

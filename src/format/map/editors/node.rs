@@ -152,7 +152,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn problem(&self, cause: impl Into<String>) -> Problem {
-        Problem::new(cause).at(self.place())
+        Problem::new(cause.into()).at(self.place())
     }
 
     /// An element's tag. JSON has none.

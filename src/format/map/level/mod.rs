@@ -35,7 +35,7 @@ pub fn spec<'a>(map: &'a Map, settings: &Settings, kinds: &Kinds) -> Result<(Lev
         else {
             return Err(problem);
         };
-        let (classes, cause) = (listed(changed), problem.cause.split([':', ';']).next().unwrap_or_default());
+        let (classes, cause) = (listed(changed), problem.cause.as_str().split([':', ';']).next().unwrap_or_default());
         spec.notes
             .insert(0, format!("things of class {classes} are guessed by their words; as kinds they give: {cause}"));
         Ok((spec, provenance))

@@ -48,7 +48,7 @@ impl<'a> Fitter<'a> {
                 let mut others = parameters.clone();
                 others.remove(name);
                 let is_same = self.refusal(kind, &others).is_some_and(|other| other.cause == problem.cause);
-                (problem.cause.find(&format!("`{name}`")).unwrap_or(usize::MAX), is_same)
+                (problem.cause.as_str().find(&format!("`{name}`")).unwrap_or(usize::MAX), is_same)
             };
             let name = optional.remove((0..optional.len()).min_by_key(|&at| innocence(&optional[at])).unwrap_or(0));
             parameters.remove(&name);

@@ -36,8 +36,8 @@ pub fn lack(piece: &Piece, kind: &Kind, is_wanted: bool, fitter: &mut Fitter) ->
     let lack = match kind.name() {
         "saw" if !has(["to", "path"]) => "it has no `to` or `path`".into(),
         "switch" if !has(["tag", "held"]) => "it has no `tag`".into(),
-        _ => fitter.refusal(kind, &fit.parameters)?.cause,
+        _ => fitter.refusal(kind, &fit.parameters)?.cause.to_string(),
     };
-    let cause = fit.left_out.into_iter().next().map_or(lack, |(_, problem)| problem.cause);
+    let cause = fit.left_out.into_iter().next().map_or(lack, |(_, problem)| problem.cause.to_string());
     Some(format!("it is no {}, as {cause}", kind.name()))
 }

@@ -1,0 +1,1 @@
+//! Mistakes in text levels, games, replays, tunes and saved files.

@@ -1,0 +1,1 @@
+//! Mistakes in the files of Tiled and LDtk, and in their images.

@@ -1,0 +1,1 @@
+//! How a map was interpreted: its roles, its legend and the doubts about them.

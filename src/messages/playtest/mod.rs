@@ -1,0 +1,1 @@
+//! The playtester's findings, and the laws that a kind has broken.

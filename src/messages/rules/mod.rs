@@ -1,0 +1,1 @@
+//! Mistakes that are found while a level is built.

@@ -1,0 +1,1 @@
+//! Notices and status lines in the game's window.

@@ -1,0 +1,1 @@
+//! Mistakes in tuning settings and in the parameters of kinds.

@@ -1,0 +1,115 @@
+//! How commands find levels: those that a replay, a ghost, a pattern or a folder stands for.
+
+use boxhop::format::Files;
+use boxhop::kinds;
+use boxhop::screens::Campaign;
+
+use crate::common::Home;
+
+/// A game whose two levels share a file name. Running right wins both, at different ticks.
+fn namesakes() -> Home {
+    let home = Home::new();
+    list(&home, "'well/1.txt', 'sky/1.txt'");
+    home.write("g/well/1.txt", "@.G\n###");
+    home.write("g/sky/1.txt", "@......G\n########");
+    home
+}
+
+fn list(home: &Home, levels: &str) {
+    home.write("g/game.toml", format!("name = 'Mine'\n[[world]]\nname = 'All'\nlevels = [{levels}]"));
+}
+
+fn read(home: &Home) -> Campaign {
+    Campaign::read(&home.path("g/game.toml"), &kinds::built_in(), &mut Files::default()).unwrap()
+}
+
+#[test]
+fn a_replay_is_played_on_the_level_that_has_its_digest() {
+    let home = namesakes();
+    home.run("check g/sky/1.txt --save-replay win.replay").ok();
+    let from_an_old_page = home.read("win.replay").replace("level \"g/sky/1.txt\"", "game \"Mine\"\nlevel-name \"1\"");
+    home.write("page.replay", from_an_old_page);
+    let both_are_the_same_run = || {
+        for name in ["win", "page"] {
+            assert_eq!(home.run(&format!("replay {name}.replay --level g --headless")).ok().err, "");
+        }
+    };
+    both_are_the_same_run();
+    home.write("g/last.txt", home.read("g/sky/1.txt"));
+    home.write("g/sky/1.txt", "@..G\n####");
+    list(&home, "'well/1.txt', 'sky/1.txt', 'last.txt'");
+    both_are_the_same_run();
+}
+
+#[test]
+fn without_a_digest_the_exact_name_decides_and_an_ambiguous_one_is_refused() {
+    let home = namesakes();
+    let play = |header: &str, level: &str| {
+        home.write("typed.replay", format!("{header}\n200,R"));
+        home.run(&format!("replay typed.replay --level {level} --headless"))
+    };
+    for header in ["level-name \"sky/1\"", "level-name \"sky-1\"", "level \"g/sky/1.txt\"", "level \"far/sky/1.txt\""] {
+        assert_eq!(play(header, "g").ok().out, play("", "g/sky/1.txt").out, "{header}");
+    }
+    for header in ["level-name \"1\"", "level \"1.txt\""] {
+        play(header, "g").fails_with("any of `well/1`, `sky/1`");
+    }
+}
+
+#[test]
+fn a_ghost_stays_with_its_level_when_a_namesake_is_added() {
+    for name in ["1", "sky-1", "sky/1"] {
+        let home = namesakes();
+        home.write(&format!("g/ghosts/{name}.replay"), "");
+        home.run(&format!("check g/sky/1.txt --save-replay g/ghosts/{name}.replay")).ok();
+        let game = read(&home);
+        assert_eq!(game.courses[0].ghost.tape.ticks(), 0, "{name}");
+        assert!(game.courses[1].ghost.still_wins(&game.courses[1].level), "{name}");
+    }
+}
+
+#[test]
+fn a_damaged_ghost_is_the_same_note_in_every_command() {
+    for damaged in [&b"<<<<<<< HEAD\n"[..], b"\xff\x00", b"", b"boxhop replay 1\ndigest 0\n30,R\n"] {
+        let home = namesakes();
+        home.write("g/ghosts/sky-1.replay", damaged);
+        let game = read(&home);
+        assert_eq!((game.notes.len(), game.courses[1].ghost.tape.ticks()), (1, 0));
+        let note = home.run("check g").ok().err;
+        assert!(note.starts_with("note: a damaged ghost") && note.contains("sky-1.replay"), "{note}");
+        assert_eq!(home.run("playtest g --budget 600").ok().err, note);
+        // These two go on until they find no terminal and no Rust.
+        home.run("play g").fails_with(&note);
+        let mut export = home.command("export g -o g.html");
+        export.env("PATH", "").env_remove("RUSTC").env("XDG_CACHE_HOME", home.path("cache"));
+        super::common::Ran::from(export.output().unwrap()).fails_with(&note);
+    }
+}
+
+#[test]
+fn a_pattern_or_a_plain_folder_stands_for_its_levels() {
+    let home = Home::new();
+    for name in ["levels/b.txt", "levels/a.txt", "levels/.hidden.txt", "levels/old/c.txt", "[new]/x/d.txt", "e.txt"] {
+        home.write(name, "@G\n##");
+    }
+    home.write("levels/a.legend.toml", "name = 'A'");
+    for (arguments, expected) in [
+        ("levels/*", "a b"),
+        ("levels/?.txt", "a b"),
+        ("levels", "a b"),
+        ("levels/a.txt levels/old", "a c"),
+        ("levels/a.legend.toml levels/a.txt levels/b.txt levels/old", "a b"),
+        ("[new] e.txt", "d e"),
+        ("[new]/*/*.txt", "d"),
+    ] {
+        for command in ["check", "playtest"] {
+            let lines = home.run(&format!("{command} {arguments} --json --budget 600")).ok().json();
+            let paths = lines.iter().map(|line| std::path::Path::new(line["level"].as_str().unwrap()));
+            let stems: Vec<&str> = paths.map(|path| path.file_stem().unwrap().to_str().unwrap()).collect();
+            assert_eq!(stems.join(" "), expected, "{command} {arguments}");
+        }
+    }
+    home.write("art/hero.png", "");
+    home.run("check art").fails_with("no level in it");
+    home.run("check levels/*.tmx").fails_with("no file matches");
+}

@@ -1,0 +1,162 @@
+//! Reading a map by what it shows, where words fall short or mislead.
+
+use serde_json::json;
+
+use crate::common::folder::{Folder, assert_noted, grid};
+use crate::maps::{drawn, ldtk, mark, object_layer, properties, read, things};
+
+const FLOOR: &str = "...... ...... ...... 111111";
+const WALL: &str = "...2.. ...2.. ...2.. ......";
+const BARE: &str = "...... ...... ...... ######";
+
+fn player() -> String {
+    object_layer("Things", &mark(r#"name="Player""#, [0, 2]))
+}
+
+fn terrain(layers: &[String], legend: &str) -> String {
+    grid(&read(&(layers.concat() + &player()), legend).unwrap())
+}
+
+fn flagged(id: u32, pair: &str) -> String {
+    format!(
+        r#"<tileset firstgid="1" tilewidth="10" tileheight="10"><tile id="{id}">{}</tile></tileset>"#,
+        properties(&[pair])
+    )
+}
+
+#[test]
+fn what_is_behind_far_off_or_called_not_solid_is_no_wall() {
+    let ground = drawn(r#"name="Ground""#, FLOOR);
+    for name in [r#"name="walls_back""#, r#"name="NoCollision""#, r#"name="Walls" parallaxx="0.5""#] {
+        assert_eq!(terrain(&[ground.clone(), drawn(name, WALL)], ""), BARE, "{name}");
+    }
+    let in_a_group =
+        |inner: &str| format!(r#"<group parallaxy="0.5">{}</group>"#, drawn(&format!(r#"name="Walls" {inner}"#), WALL));
+    assert_eq!(terrain(&[ground.clone(), in_a_group("")], ""), BARE);
+    assert_ne!(terrain(&[ground, in_a_group(r#"parallaxy="2""#)], ""), BARE);
+}
+
+#[test]
+fn a_tiles_own_flag_beats_its_layers_name() {
+    let both = drawn(r#"name="Ground""#, "...2.. ...2.. ...2.. 111111");
+    assert_eq!(terrain(&[flagged(0, "collides=true"), both], ""), BARE);
+    let behind = [drawn(r#"name="Ground""#, FLOOR), drawn(r#"name="Background""#, "...... ..22.. ..33.. ......")];
+    assert_eq!(terrain(&[flagged(1, "oneway=true"), behind.concat()], ""), "...... ..==.. ...... ######");
+    assert_eq!(terrain(&[flagged(1, "collides=true"), behind.concat()], ""), BARE);
+}
+
+#[test]
+fn a_class_that_is_switched_off_or_a_property_that_is_unset_says_nothing() {
+    let with = |property: &str| {
+        let object =
+            format!(r#"<object x="30" y="20" width="10" height="10"><properties>{property}</properties></object>"#);
+        terrain(&[drawn(r#"name="Ground""#, FLOOR), object_layer("a", &object)], "")[14..20].to_owned()
+    };
+    let body =
+        |member: &str| format!(r#"<property name="collision" type="class">{}</property>"#, properties(&[member]));
+    assert_eq!([with(&body("enabled=false")), with(&body("mass=2"))], ["......", "...#.."]);
+    assert_eq!(
+        with(&format!(r#"<property name="body" type="class">{}</property>"#, properties(&["lethal=true"]))),
+        "...^.."
+    );
+    assert_eq!(
+        [with(r#"<property name="deathSound" value=""/>"#), with(r#"<property name="death" value=""/>"#)],
+        ["......", "...^.."]
+    );
+}
+
+#[test]
+fn the_layer_that_he_stands_on_is_the_ground() {
+    let sky = drawn(r#"name="Tile Layer 1""#, "333333 333333 333333 333333");
+    let (trees, stray) = (drawn(r#"name="trees""#, WALL), drawn(r#"name="platform""#, ".....1 ...... ...... ......"));
+    for name in [r#"name="main""#, r#"name="Foreground""#] {
+        assert_eq!(terrain(&[sky.clone(), trees.clone(), drawn(name, FLOOR)], ""), BARE);
+        assert_eq!(terrain(&[stray.clone(), drawn(name, FLOOR)], ""), ".....= ...... ...... ######");
+    }
+    let spiked = drawn(r#"name="Tile Layer 1""#, "...... ...... ...... 112211");
+    assert!(terrain(&[flagged(1, "spike=true"), spiked], "").ends_with("##^^##"));
+    assert_noted(&read(&(drawn(r#"name="main""#, FLOOR) + &player()), "").unwrap(), &["`main`", "what stands on it"]);
+}
+
+#[test]
+fn but_not_where_words_or_a_legend_have_found_it() {
+    let picture = drawn(r#"name="main""#, "...2.. ...2.. ...2.. 222222");
+    assert_eq!(terrain(&[picture.clone(), drawn(r#"name="Collisions""#, FLOOR)], ""), BARE);
+    assert_eq!(terrain(&[picture, drawn(r#"name="mask""#, FLOOR)], "'layer:mask' = 'solid'"), BARE);
+}
+
+#[test]
+fn plain_boxes_over_tiles_are_the_ground_and_the_tiles_only_a_picture() {
+    let picture = drawn(r#"name="art""#, "...2.. ...2.. ...2.. 111111");
+    let (floor, zone) = (r#"<object y="30" width="60" height="10"/>"#, r#"<object width="30" height="40"/>"#);
+    assert_eq!(terrain(&[picture, object_layer("a", floor), object_layer("b", zone)], ""), BARE);
+}
+
+#[test]
+fn a_platforms_path_is_no_wall_but_its_ledge_is_a_ledge() {
+    let line = |name: &str, points: &str| {
+        let object = format!(r#"<object name="{name}" x="20" y="10"><polyline points="{points}"/></object>"#);
+        terrain(&[drawn(r#"name="Ground""#, FLOOR), object_layer("a", &object)], "")
+    };
+    assert_eq!([line("platform", "0,0 0,20"), line("platform_path", "0,0 20,0")], [BARE; 2]);
+    assert_eq!(line("platform", "0,0 20,0"), "...... ..==.. ...... ######");
+}
+
+#[test]
+fn a_door_that_nothing_opens_is_the_way_out() {
+    let kinds = |objects: &[&str]| {
+        let marks: String =
+            (1..).zip(objects).map(|(column, class)| mark(&format!(r#"type="{class}""#), [column, 2])).collect();
+        let level = read(&(drawn(r#"name="Ground""#, FLOOR) + &object_layer("a", &marks)), "").unwrap();
+        Vec::from_iter(things(&level).iter().filter_map(|it| it.split(' ').next())).join(" ")
+    };
+    let cases: [&[&str]; 5] = [&["Door"], &["Door", "Exit"], &["Door", "Door"], &["Door", "Key"], &["door"]];
+    assert_eq!(cases.map(kinds), ["goal", "goal", "", "door key", "door"]);
+}
+
+#[test]
+fn of_a_layer_of_spawns_the_start_is_a_tile_that_occurs_once() {
+    let level = read(
+        &(drawn(r#"name="Ground""#, FLOOR) + &drawn(r#"name="Entity Spawns""#, "...... ...... 2.3.24 ......")),
+        "",
+    );
+    assert_eq!(level.unwrap().start().to_array(), [2, 2]);
+}
+
+#[test]
+fn ldtks_groups_tags_parallax_and_grids_count() {
+    let with = |change: fn(&mut serde_json::Value)| {
+        let mut project = ldtk::project(&[ldtk::whole_room("Only")]);
+        change(&mut project);
+        Folder::new().load("game.ldtk", project.to_string()).unwrap()
+    };
+    fn add_layer(project: &mut serde_json::Value, size: usize, value: u32) {
+        let mut layer = project["levels"][0]["layerInstances"][2].clone();
+        let mut cells = vec![0; 64 * 32 / size / size];
+        cells[0] = value;
+        (layer["__identifier"], layer["layerDefUid"], layer["__gridSize"]) = (json!("More"), json!(7), json!(size));
+        (layer["__cWid"], layer["__cHei"], layer["intGridCsv"]) = (json!(64 / size), json!(32 / size), json!(cells));
+        project["levels"][0]["layerInstances"].as_array_mut().unwrap().push(layer);
+    }
+    let grouped = with(|project| {
+        project["defs"]["layers"][0]["intGridValuesGroups"] = json!([{"uid": 4, "identifier": "Hazards"}]);
+        project["defs"]["layers"][0]["intGridValues"][0] = json!({"value": 3, "identifier": "goo", "groupUid": 4});
+        let entity = &mut project["levels"][0]["layerInstances"][0]["entityInstances"][1];
+        (entity["__identifier"], entity["__tags"]) = (json!("Bat"), json!(["flying", "enemy"]));
+    });
+    assert!(grid(&grouped) == ".... ##^^" && things(&grouped)[0].starts_with("walker"));
+
+    let plain = ".... ##^H";
+    assert_eq!(grid(&with(|project| add_layer(project, 8, 0))), plain);
+    assert_eq!(grid(&with(|project| add_layer(project, 16, 1))), "#... ##^H");
+    let distant = with(|project| {
+        add_layer(project, 16, 1);
+        project["defs"]["layers"].as_array_mut().unwrap().push(json!({"uid": 7, "parallaxFactorX": 0.5}));
+    });
+    let named = with(|project| {
+        add_layer(project, 16, 1);
+        project["defs"]["layers"][0]["intGridValues"][1]["identifier"] = json!("Stone");
+        project["levels"][0]["layerInstances"][2]["__identifier"] = json!("Foreground");
+    });
+    assert_eq!([grid(&distant), grid(&named)], [plain; 2]);
+}

@@ -1,0 +1,187 @@
+//! The slips that people make when they type a file. Each is accepted, or its cause is named.
+
+use std::collections::BTreeSet;
+
+use boxhop::engine::{Color, Image, Picture};
+use boxhop::format::{Bundle, Files, Game, LevelName, encode_png};
+use boxhop::rules::{Ability, Kinds, Level, Moves};
+use boxhop::screens::Campaign;
+use boxhop::{GameState, Problem, kinds, step_with};
+
+use crate::common::folder::assert_refused;
+
+const GRID: &str = ".@..G\n#####\n";
+
+fn load(kinds: &Kinds, name: &str, files: &[(&str, &str)]) -> Result<std::sync::Arc<Level>, Problem> {
+    let image = encode_png(&Image::of(&Picture::new(Color::WHITE), [4, 1].into(), 1.0)).unwrap();
+    let files = files.iter().map(|&(name, text)| (name, text.as_bytes().to_vec())).chain([("sheet.png", image)]);
+    LevelName::new(name).load(kinds, &mut Files::of(Bundle::from_iter(files)))
+}
+
+fn level(text: &str) -> Result<std::sync::Arc<Level>, Problem> {
+    load(&kinds::built_in(), "level.txt", &[("level.txt", text)])
+}
+
+/// Fails unless `text` is refused with `cause` as a legend, as a game and as a tune.
+#[track_caller]
+fn assert_every_toml_file_says(text: &str, cause: &str) {
+    let kinds = kinds::built_in();
+    let with_legend = load(&kinds, "a.txt", &[("a.txt", GRID), ("a.legend.toml", text)]);
+    assert_refused(with_legend, &["a.legend.toml", cause]);
+    let with_tune = "name = 'G'\n[[world]]\nname = 'W'\nlevels = ['a.txt']\nmusic = 'tune.toml'";
+    for (game, file) in [(text, "game.toml"), (with_tune, "tune.toml")] {
+        let files = [("game.toml", game), ("tune.toml", text), ("a.txt", GRID)];
+        let bundle = Bundle::from_iter(files.map(|(name, text)| (name, text.as_bytes().to_vec())));
+        assert_refused(Game::read("game.toml".as_ref(), &kinds, &mut Files::of(bundle)), &[file, cause]);
+    }
+}
+
+#[test]
+fn a_slip_in_toml_is_named_in_every_file_that_holds_toml() {
+    for (line, cause) in [
+        ("dash = yes", "write `true`"),
+        ("dash = No", "write `false`"),
+        ("dash = off # for now", "write `false`"),
+        ("dash = TRUE", "lower case"),
+        ("jump_time = .45", "write it as `0.45`"),
+        ("to = [6, -.5]", "write it as `-0.5`"),
+        ("jump_time = 1.", "write it as `1`"),
+        ("jump_height = 04", "write it as `4`"),
+        ("jump_time = 0.4s", "no unit, so write `0.4`"),
+        ("P = { kind = 'platform', period = 4s }", "no unit, so write `4`"),
+        ("jump_height = 4 tiles", "no unit, so write `4`"),
+        ("tempo = 120bpm", "no unit, so write `120`"),
+        ("jump_time = 400ms", "write `0.4`"),
+        ("jump_height = 48px", "in tiles"),
+        ("volume = 50%", "without `%`"),
+        ("jump_time = 1/2", "no arithmetic"),
+        ("jump_time = 0,4", "takes a `.`"),
+        ("to = (6, 0)", "square brackets"),
+        ("size = 3x1", "in a list"),
+        ("name = Cave", "text in quotes"),
+        ("name = \"Cave", "closing quote"),
+        ("name = “Cave”", "straight quotes"),
+        ("name = \"Cave”", "straight quotes"),
+        ("name = \"Cave\",", "no `,` or `;`"),
+        ("dash = true;", "no `,` or `;`"),
+        ("sky = #2b5f8f", "colour in quotes"),
+        ("name =", "value is missing"),
+        ("```toml", "delete it"),
+        ("name: Cave", "written with `=`"),
+        ("jump height = 4", "with `_`"),
+        ("// faster", "begins with `#`"),
+        ("; faster", "begins with `#`"),
+        ("dash = true // faster", "begins with `#`"),
+        ("backdrop = \"art\\hills.png\"", "with `/`"),
+        ("[legend]\n# = \"ice\"", "write `\"#\"` in quotes"),
+        ("[legend]\n#={ kind = 'conveyor' }", "write `\"#\"` in quotes"),
+        ("[legend]\n@ = 'coin'", "sign or a selector in quotes"),
+        ("[legend]\n. = 'water'", "sign or a selector in quotes"),
+        ("[legend]\n= = 'ice'", "sign or a selector in quotes"),
+        ("[legend]\ntile:4 = 'ice'", "sign or a selector in quotes"),
+    ] {
+        assert_refused(level(&format!("+++\n{line}\n+++\n{GRID}")), &["level.txt:", cause]);
+        assert_every_toml_file_says(line, cause);
+    }
+}
+
+#[test]
+fn comments_in_a_legend_that_only_look_like_keys_are_accepted() {
+    for lines in ["# = solid", "# ======", "# '#' = 'ice'", "# = 'ice'\n'#' = 'ice'", "[tuning]\n# = 'fast'"] {
+        assert!(level(&format!("+++\n[legend]\n{lines}\n+++\n{GRID}")).is_ok(), "{lines}");
+    }
+}
+
+#[test]
+fn a_file_of_another_sort_is_named_as_that() {
+    for (text, cause) in [
+        ("{\\rtf1\\ansi\n.@..G\\\n#####}", "rich text"),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS"),
+        ("\n\n<!DOCTYPE html>\n<html>", "web page"),
+        ("PK\u{3}\u{4}", "word processor"),
+        ("<<<<<<< HEAD\n.@.\n=======\n@..\n>>>>>>> main\n###", "merge conflict"),
+    ] {
+        for name in ["level.txt", "level.tmx", "level.ldtk"] {
+            assert_refused(load(&kinds::built_in(), name, &[(name, text)]), &[name, cause]);
+        }
+        assert_every_toml_file_says(text, cause);
+    }
+}
+
+#[test]
+fn comments_above_the_settings_are_accepted() {
+    for comments in ["# my level\n", "#########\n# By me #\n#########\n\n", "// draft two\n"] {
+        let level = level(&format!("{comments}+++\nname = 'Cave'\n+++\n{GRID}")).unwrap();
+        assert_eq!((level.spec().name.as_str(), level.terrain().size().y), ("Cave", 2));
+    }
+}
+
+#[test]
+fn what_is_typed_round_the_grid_is_named() {
+    for (above, below, cause) in [
+        ("", "# Go", "like a comment"),
+        ("", "# the gap is too wide", "comment"),
+        ("", "// todo", "comment"),
+        ("", "##### # the cellar", "comment"),
+        ("# Level one\n", "", "comment"),
+        ("Level one\n", "", "title"),
+        ("---\nname = 'x'\n---\n", "", "`---` doesn't begin or end the settings"),
+        ("```toml\n", "", "lines of just `+++`"),
+        ("++++\n", "", "lines of just `+++`"),
+        ("[tuning]\n", "", "settings must come first"),
+        ("name=\"Cave\"\n", "", "settings must come first"),
+        ("", "+++\nname = 'x'\n+++", "settings must come first"),
+        ("..x..\n", "", "unknown glyph `x`"),
+        ("--xy-\n", "", "unknown glyph `-`"),
+    ] {
+        assert_refused(level(&format!("{above}{GRID}{below}")), &["level.txt:", cause]);
+    }
+    assert_refused(level(&format!("+++\nname = 'x'\n---\n{GRID}")), &["closing `+++`"]);
+}
+
+#[test]
+fn rows_that_only_look_like_comments_are_accepted() {
+    for grid in ["# Go\n# @ \n####", "#.Go\n#.@.\n####", "# oo\n.@.G\n####", "# Go #\n..@...\n######"] {
+        assert!(level(grid).is_ok(), "{grid}");
+    }
+}
+
+fn sheet_modes(kinds: &Kinds, kind: &str, lists: &str) -> Result<Vec<String>, Problem> {
+    let text = format!("+++\nsprites.{kind} = {{ image = 'sheet.png', frame = [1, 1], {lists} }}\n+++\n{GRID}");
+    let level = load(kinds, "level.txt", &[("level.txt", &text)])?;
+    Ok(level.spec().look.sprites[kind].modes.iter().map(|(mode, frames)| format!("{mode} {frames:?}")).collect())
+}
+
+#[test]
+fn common_names_of_animations_are_accepted_and_unknown_ones_are_not() {
+    let kinds = &kinds::built_in();
+    assert_eq!(sheet_modes(kinds, "guy", "idle = [0], walk = [1, 2]").unwrap(), ["run [1, 2]", "stand [0]"]);
+    assert_eq!(sheet_modes(kinds, "walker", "run = [1]").unwrap(), ["walk [1]"]);
+    assert_eq!(sheet_modes(kinds, "coin", "idle = [1]").unwrap(), ["idle [1]"]);
+    assert_refused(sheet_modes(kinds, "guy", "jumping = [1]"), &["level.txt:2:", "did you mean `jump`"]);
+    assert_refused(sheet_modes(kinds, "coin", "spin = [1]"), &["coin animation `spin`", "taken"]);
+    assert_refused(sheet_modes(kinds, "guy", "stand = [0], idle = [1]"), &["second list", "`stand`"]);
+}
+
+#[test]
+fn a_programs_own_ability_may_have_any_animation() {
+    let kinds = kinds::built_in().with_ability(Ability::new("glide", &[], |_| Ok(Moves::new())));
+    assert_eq!(sheet_modes(&kinds, "guy", "glide = [3]").unwrap(), ["glide [3]"]);
+}
+
+#[test]
+fn a_sheet_may_name_every_mode_that_the_built_in_game_shows() {
+    let kinds = kinds::built_in();
+    let mut seen = BTreeSet::new();
+    for course in Campaign::build(&kinds).unwrap().courses {
+        let mut state = GameState::new(course.level.clone());
+        for buttons in course.ghost.tape.inputs().take(course.ghost.tape.ticks() as usize) {
+            state = step_with(&state, buttons);
+            seen.extend(state.entities().map(|entity| (course.level.kind_of(entity), entity.mode.to_string())));
+        }
+    }
+    assert!(seen.len() > 20, "{seen:?}");
+    for (kind, mode) in seen {
+        assert_eq!(sheet_modes(&kinds, kind, &format!("{mode} = [0]")).unwrap(), [format!("{mode} [0]")]);
+    }
+}

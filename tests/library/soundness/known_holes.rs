@@ -1,0 +1,110 @@
+//! Meetings where a proof was once false. Each must now be right by the proof itself, and not by its being dropped.
+
+use boxhop::check::playtest::{Kind, playtest};
+use boxhop::check::{CoinVerdict, Options, Verdict, audit, check, check_laws, survey};
+use boxhop::{GameState, Status};
+
+use crate::common::text;
+use crate::soundness::strangers;
+
+const STATES: u64 = 300_000;
+
+/// The first state of a level, whose proofs have held under a long audit.
+#[track_caller]
+fn audited(settings: &str, grid: &str) -> GameState {
+    let start = boxhop::start(&text(settings, grid)).unwrap();
+    for seed in [0, 1, 3, 7] {
+        audit(&start, 30_000, seed).unwrap();
+    }
+    start
+}
+
+#[track_caller]
+fn verdict(start: &GameState) -> Verdict {
+    let report = check(start, &Options::states(STATES)).unwrap();
+    assert_eq!(report.contradiction, None);
+    report.verdict
+}
+
+const STACK_BY_A_BLOCK: &str = "
+    ............  ............  ?...........
+    ##..........  ##..........  ##..........
+    ##.....X#...  ##.....X...@  ############";
+
+#[test]
+fn a_crate_with_a_block_behind_it_rides_off_on_the_crate_below() {
+    let start = audited("legend.X = 'crate'", &STACK_BY_A_BLOCK.replace('?', "G"));
+    assert_ne!(verdict(&start), Verdict::Unbeatable);
+}
+
+#[test]
+fn a_coin_that_a_stack_of_crates_leads_to_is_not_out_of_reach() {
+    let start = audited("legend.X = 'crate'", &STACK_BY_A_BLOCK.replace('?', "o").replace(".@", "@G"));
+    let found = survey(&start, &Options::states(20_000));
+    assert_eq!(found.report.unwrap().contradiction, None);
+    assert_ne!(found.coins[0].1, CoinVerdict::OutOfReach);
+}
+
+#[test]
+fn a_jump_from_a_belt_keeps_its_speed_up_a_hill() {
+    let mut rows = vec![String::new(); 4];
+    for height in (0..7).rev() {
+        let foot = if height == 0 { "@......" } else { "......." };
+        rows.push(format!("{foot}{}/{}", ".".repeat(height), "#".repeat(6 - height)));
+    }
+    rows.push("##>>>>>#######".into());
+    rows.extend(vec![String::new(); 7]);
+    let grid: Vec<String> = rows.iter().map(|row| format!("{row:.<60}")).collect();
+    audited("legend.'>' = { kind = 'conveyor', speed = 12 }", &grid.join(" "));
+}
+
+#[test]
+fn a_crate_that_climbs_a_lip_gives_no_higher_jump() {
+    let legend = "[legend]\nX = 'crate'\n'<' = 'conveyor'\n_ = { kind = 'slope', left = 0.2, right = 0.2 }";
+    let sky = "............ ".repeat(7);
+    let start = audited(legend, &format!("......G..... {sky} .@.......... .X...._..... <<<<<<<<####"));
+    assert_eq!(verdict(&start), Verdict::Unbeatable);
+}
+
+#[test]
+fn a_fast_platform_carries_the_player_past_the_exit_of_a_portal() {
+    let legend = "[legend]
+        P = { kind = 'platform', to = [-16, 0], period = 0.2, size = [1, 0.5], on_touch = true }
+        O = { kind = 'portal', to = [0, 3] }";
+    let grid = "...................  .................O@  ..................P
+                ###################  ###########G....#.#  ###################";
+    assert!(matches!(verdict(&audited(legend, grid)), Verdict::Beatable(_)));
+}
+
+#[test]
+fn a_slow_platform_beside_a_portal_leaves_the_proof_standing() {
+    let legend = "[legend]
+        P = { kind = 'platform', to = [-16, 0], period = 16, size = [1, 0.5] }
+        O = { kind = 'portal', to = [0, 5] }";
+    let wall = "################### ".repeat(3);
+    let grid =
+        format!("...................  .................O@  ..................P {wall} ##G.......#######.# {wall}");
+    assert_eq!(verdict(&audited(legend, &grid)), Verdict::Unbeatable);
+}
+
+#[test]
+fn a_portal_that_leads_below_the_level_is_a_way_to_die_out_of_a_pit() {
+    let shaft = "###...#### ".repeat(4);
+    let grid = format!(".......... .......... G........@ {shaft} O.....#### ##########");
+    let start = audited("legend.O = { kind = 'portal', to = [0, 9] }", &grid);
+    let story = boxhop::play(&start, "26,L 60 60,L").unwrap();
+    assert!(story.states.iter().any(|state| state.status() == Status::Dead));
+    let found = playtest(start.level(), &Options::states(STATES)).unwrap();
+    assert_eq!(found.report.contradiction, None);
+    assert!(!found.findings.iter().any(|finding| matches!(finding.kind, Kind::Trap { .. })), "{:?}", found.findings);
+}
+
+#[test]
+fn an_attack_opens_a_door_by_hitting_a_sleeper_behind_it() {
+    let settings = "[tuning]\nglide = false\nhit_points = false\nshooting = false
+        [legend]\nD = { kind = 'door', size = [1, 2] }\nz = 'target'";
+    let kinds = strangers::kinds();
+    let start = boxhop::start_with(&kinds, &text(settings, "...D.... @...z..G ########")).unwrap();
+    assert!(matches!(verdict(&start), Verdict::Beatable(_)));
+    check_laws(start.level(), &kinds).unwrap();
+}

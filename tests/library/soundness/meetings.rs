@@ -1,0 +1,130 @@
+//! Proofs go wrong where two mechanics meet. So every pair and triple of mechanics is put together in a tiny level, and
+//! all that really happens there is held to everything that the proofs claim.
+
+use boxhop::check::{Contradiction, audit};
+use boxhop::rules::{Kinds, Solidity};
+use boxhop::{Buttons, GameState, Status, step_with};
+
+use crate::common::dice::Dice;
+use crate::common::drawn;
+use crate::soundness::mechanics::{MOVING, Mechanic, OTHERS};
+use crate::soundness::site::Site;
+use crate::soundness::{joined, run_seed, strangers};
+
+/// The ticks of random play from a level's start, and from each other state that is tried.
+const TICKS_FROM_THE_START: u64 = 8_000;
+const TICKS_FROM_ELSEWHERE: u64 = 2_000;
+/// A run tries one in this many of all the triples. As many runs with seeds in a row try them all.
+const TRIPLE_SHARES: u64 = 32;
+
+/// Every choice of `size` of the `mechanics`, in which one may be chosen more than once.
+fn combinations(mechanics: &[Mechanic], size: usize) -> Vec<Vec<Mechanic>> {
+    if size == 0 {
+        return vec![Vec::new()];
+    }
+    let mut all = Vec::new();
+    for (index, &first) in mechanics.iter().enumerate() {
+        for mut rest in combinations(&mechanics[index..], size - 1) {
+            rest.push(first);
+            all.push(rest);
+        }
+    }
+    all
+}
+
+/// Returns the first state of a level where `mechanics` meet, and a description from which to make it again.
+fn build(mechanics: &[Mechanic], kinds: &Kinds, seed: u64) -> (GameState, String) {
+    let mut site = Site::new(seed);
+    let mut remaining = mechanics.to_vec();
+    while !remaining.is_empty() {
+        let mechanic = remaining.swap_remove(site.dice.below(remaining.len()));
+        (mechanic.add)(&mut site);
+        let plain_columns = site.dice.pick(&[0, 0, 0, 1]);
+        site.lay_ground('#', plain_columns);
+    }
+    let text = site.finish();
+    let mut start = drawn::start(kinds, &text, &site.shapes).unwrap_or_else(|problem| panic!("{problem} in\n{text}"));
+    if site.is_joined {
+        start = joined::divided(&start, kinds, seed);
+    }
+    let rooms: Vec<&String> = start.level().terrain().rooms().iter().map(|room| &room.name).collect();
+    let description = format!("{text}with the shapes {:?} and the rooms {rooms:?}", site.shapes);
+    (start, description)
+}
+
+pub fn describe(contradiction: &Contradiction) -> String {
+    let runs = contradiction.inputs.iter().flat_map(|inputs| inputs.runs());
+    let lines: Vec<String> = runs.map(|(buttons, ticks)| format!("{ticks},{buttons}")).collect();
+    format!("{contradiction}, after {}", lines.join(" "))
+}
+
+/// Audits the proofs from `start`, from on top of each solid, and from a later state, as for a trap. Returns whether the
+/// first of them rule anything out.
+fn audit_level(start: &GameState, seed: u64) -> Result<bool, String> {
+    let first = audit(start, TICKS_FROM_THE_START, seed).map_err(|contradiction| describe(&contradiction))?;
+    let mut dice = Dice::new(seed);
+    let mut midway = first.states[dice.below(first.states.len())].clone();
+    for _ in 0..dice.pick(&[0, 90, 90]) {
+        let next = step_with(&midway, Buttons::NONE);
+        if next.status() == Status::Playing {
+            midway = next;
+        }
+    }
+    let mut others = vec![midway];
+    for solid in start.entities().filter(|entity| entity.solidity != Solidity::None) {
+        others.push(GameState::starting_at(start.level().clone(), solid.body().feet().with_y(solid.position.y)));
+    }
+    for other in others {
+        if let Err(contradiction) = audit(&other, TICKS_FROM_ELSEWHERE, dice.below(usize::MAX) as u64) {
+            return Err(format!("{}, from {other:?}", describe(&contradiction)));
+        }
+    }
+    Ok(first.is_bounded)
+}
+
+/// Builds so many `levels` for each of the `meetings`, and fails with all the contradictions that are found.
+fn assert_proofs_hold(meetings: &[Vec<Mechanic>], levels: u64) {
+    let kinds = strangers::kinds();
+    let mut seeds = Dice::new(run_seed());
+    let mut failures = Vec::new();
+    let mut bounded = 0;
+    for mechanics in meetings {
+        for _ in 0..levels {
+            let seed = seeds.below(usize::MAX) as u64;
+            let (start, description) = build(mechanics, &kinds, seed);
+            match audit_level(&start, seed) {
+                Ok(is_bounded) => bounded += u64::from(is_bounded),
+                Err(failure) => {
+                    let names: Vec<&str> = mechanics.iter().map(|mechanic| mechanic.name).collect();
+                    failures.push(format!("Where {names:?} meet, with seed {seed}, {failure}\n{description}"));
+                }
+            }
+        }
+    }
+    let total = meetings.len() as u64 * levels;
+    println!("of {total} levels, {bounded} had a proof that ruled out some cells");
+    assert!(failures.is_empty(), "{} of {total} levels failed.\n{}", failures.len(), failures.join("\n\n"));
+    assert!(bounded > total * 3 / 4, "proofs that rule out nothing can't be contradicted");
+}
+
+#[test]
+fn proofs_hold_where_any_two_mechanics_meet() {
+    assert_proofs_hold(&combinations(&[MOVING, OTHERS].concat(), 2), 1);
+}
+
+#[test]
+fn proofs_hold_where_two_things_that_move_the_player_meet() {
+    assert_proofs_hold(&combinations(MOVING, 2), 8);
+}
+
+#[test]
+fn proofs_hold_where_three_things_that_move_the_player_meet() {
+    assert_proofs_hold(&combinations(MOVING, 3), 3);
+}
+
+#[test]
+fn proofs_hold_where_any_three_mechanics_meet() {
+    let triples = combinations(&[MOVING, OTHERS].concat(), 3).into_iter();
+    let share: Vec<_> = triples.skip((run_seed() % TRIPLE_SHARES) as usize).step_by(TRIPLE_SHARES as usize).collect();
+    assert_proofs_hold(&share, 1);
+}
