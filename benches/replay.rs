@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use boxhop::screens::{Campaign, history};
+use boxhop::screens::{Campaign, rewind_history};
 use boxhop::{Buttons, kinds, step_with};
 
 const HOUR: u32 = 216_000;
@@ -15,7 +15,7 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 }
 
 fn main() {
-    let mut rates: Vec<(f64, String)> = (Campaign::build(&kinds::built_in()).unwrap().courses.iter())
+    let mut rates: Vec<(f64, String)> = (Campaign::built_in(&kinds::built_in()).unwrap().levels.iter())
         .map(|course| {
             let fastest = (0..200).map(|_| timed(|| course.ghost.play(course.level.clone(), |_| {}))).min().unwrap();
             (f64::from(course.ghost.tape.ticks()) / fastest.as_secs_f64() / 1e6, course.key.clone())
@@ -31,7 +31,7 @@ fn main() {
 
     let level = format!("{}\n{}\n@{}\n{}", "e.".repeat(50), "##".repeat(50), "o".repeat(500), "#".repeat(700));
     let mut state = boxhop::start(&level).unwrap();
-    let mut past = history(&state);
+    let mut past = rewind_history(&state);
     for tick in 0..HOUR {
         let buttons = if tick % 400 < 6 { Buttons::RIGHT } else { Buttons::NONE };
         state = step_with(&state, buttons);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use boxhop::check::{Options, check};
 use boxhop::engine::Viewport;
 use boxhop::format::{Files, LevelName};
-use boxhop::show::{Stage, view};
+use boxhop::show::{ViewState, view};
 use boxhop::{Buttons, GameState, kinds, step_with};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
@@ -72,7 +72,7 @@ fn many_shapes(count: usize) {
     let Ok(level) = level else { return println!("| {count} | {load:.0}, refused | | |") };
     let start = GameState::starting_at(level.clone(), level.terrain().bounds().centre());
     let tick = timed(|| (0..500).fold(start.clone(), |state, _| step_with(&state, Buttons::RIGHT))) / 500;
-    let stage = Stage::new(&start);
+    let stage = ViewState::new(&start);
     let picture = (0..50).map(|_| timed(|| view(&start, &stage, Viewport::WINDOW, 1.0))).min().unwrap();
     println!("| {count} | {load:.0} | {} | {:.2} |", tick.as_nanos(), picture.as_secs_f64() * 1000.0);
 }

@@ -35,7 +35,7 @@ impl Story {
     /// If the program has no such ability, so that a slip of the name can't pass a test.
     #[track_caller]
     pub fn ability(&self, name: &str) -> Numbers<'_> {
-        let names: Vec<&str> = self.end().level().learnt().iter().map(|learnt| learnt.name).collect();
+        let names: Vec<&str> = self.end().level().abilities().iter().map(|learnt| learnt.name).collect();
         assert!(names.contains(&name), "there is no ability `{name}`; there are {names:?}");
         self.end().ability(name)
     }

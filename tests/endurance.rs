@@ -12,11 +12,11 @@ use Key::{Backspace, Char, Down, Enter, Escape, Function, Left, Mouse, Right, Sp
 use boxhop::check::playtest::{Playtest, playtest};
 use boxhop::check::{Options, Verdict};
 use boxhop::engine::{Effect, Input, Key, Medium, Model, PadButton, Viewport};
-use boxhop::format::saves::{Preferences, Record};
+use boxhop::format::saves::{Preferences, WinRecord};
 use boxhop::format::{Bundle, Files, LevelName, built_in_levels};
 use boxhop::glam::vec2;
 use boxhop::rules::{Level, cell_of};
-use boxhop::screens::{App, Campaign, Discovery, News, Request, history};
+use boxhop::screens::{App, AppEvent, Campaign, Request, SearchUpdate, rewind_history};
 use boxhop::{Buttons, GameState, kinds, step_with};
 use common::{dice::Dice, rooms};
 use peak_alloc::PeakAlloc;
@@ -46,7 +46,7 @@ fn drafts(campaign: &Campaign) -> Vec<(Arc<Level>, Option<Playtest>)> {
     };
     let pit = format!("......\n@....G\n{}######", "##..##\n".repeat(4));
     // Its ghost stands in for a long search, so that F7 goes from room to room.
-    let roots = campaign.courses.last().unwrap();
+    let roots = campaign.levels.last().unwrap();
     let mut found = playtest(&roots.level, &Options::states(1)).unwrap();
     found.report.verdict = Verdict::Beatable(roots.ghost.tape.clone());
     let favourites =
@@ -59,15 +59,16 @@ fn drafts(campaign: &Campaign) -> Vec<(Arc<Level>, Option<Playtest>)> {
 /// Makes the change that the roles view asks for, in the `legend` of a map in memory.
 fn serve(app: &mut App, legend: &mut Option<String>) {
     for request in app.take_requests() {
-        let Request::Chart(change) = request else { continue };
+        let Request::ReadRoleMap(change) = request else { continue };
         let is_saved = change.map(|change| *legend = change.after).is_some();
         let map = [("map.ldtk", rooms::project(&MAP).to_string().into_bytes())].into_iter();
-        let mut files =
-            Files::of(Bundle::from_iter(map.chain(legend.clone().map(|it| ("map.legend.toml", it.into_bytes())))));
+        let mut files = Files::from_bundle(Bundle::from_iter(
+            map.chain(legend.clone().map(|it| ("map.legend.toml", it.into_bytes()))),
+        ));
         let (name, kinds) = (LevelName::new("map.ldtk"), kinds::built_in());
-        app.hear(News::Charted(name.chart(&kinds, &mut files).map(Box::new)));
+        app.handle_event(AppEvent::RoleMapRead(name.role_map(&kinds, &mut files).map(Box::new)));
         if is_saved {
-            app.hear(News::Reloaded(name.load(&kinds, &mut files)));
+            app.handle_event(AppEvent::LevelReloaded(name.load(&kinds, &mut files)));
         }
     }
 }
@@ -90,7 +91,7 @@ fn endure(
         (Viewport::WINDOW, None, BTreeMap::new(), [usize::MAX; 10]);
     let mut sound_bytes = 0;
     for tick in 0..ticks {
-        let keys = if dice.below(if app.screen() == "playing" { 25 } else { 3 }) == 0 { &RARE[..] } else { &PLAY };
+        let keys = if dice.below(if app.screen_name() == "playing" { 25 } else { 3 }) == 0 { &RARE[..] } else { &PLAY };
         match dice.below(6000) {
             0..400 => app = app.handle(Input::Press(dice.pick(keys))),
             400..1200 => app = app.handle(Input::Release(dice.pick(keys))).handle(Input::Release(dice.pick(&RARE))),
@@ -101,28 +102,31 @@ fn endure(
             }
             1230..1245 => app = app.handle(Input::Press(Function(dice.pick(&[1, 2, 3, 4, 5, 6, 6, 7, 7, 7])))),
             1245 => app = app.handle(Input::Interrupted),
-            1246 => app = app.handle(Input::KeyReleases(dice.below(3) > 0)),
+            1246 => app = app.handle(Input::ReportsKeyReleases(dice.below(3) > 0)),
             1247 => {
                 let medium = dice.pick(&[Medium::Pixels, Medium::Blocks, Medium::Glyphs]);
                 viewport =
                     Viewport { size: vec2(8.0 + dice.below(1200) as f32, 16.0 + dice.below(700) as f32), medium };
                 app = app.handle(Input::Resized(viewport));
             }
-            1248 => app.hear(News::Reloaded(boxhop::start("@?").map(|start| start.level().clone()))),
+            1248 => app.handle_event(AppEvent::LevelReloaded(boxhop::start("@?").map(|start| start.level().clone()))),
             1249..1252 => {
                 let (draft, found) = &drafts[dice.below(drafts.len())];
                 let level = Level::build(draft.spec().clone(), &kinds).unwrap();
-                app.hear(News::Reloaded(Ok(level.clone())));
-                found
-                    .iter()
-                    .for_each(|it| app.hear(News::Found(level.clone(), Discovery::Tested(Ok(it.clone().into())))));
+                app.handle_event(AppEvent::LevelReloaded(Ok(level.clone())));
+                found.iter().for_each(|it| {
+                    app.handle_event(AppEvent::Search(
+                        level.clone(),
+                        SearchUpdate::PlaytestFinished(Ok(it.clone().into())),
+                    ))
+                });
             }
             1252 => {
                 let Some(state) = app.state() else { continue };
                 seen.extend(room(state).map(|room| format!("a save in {room}")));
                 let mut spec = state.level().spec().clone();
                 spec.tuning.wall_jump ^= dice.below(2) == 0;
-                app.hear(News::Reloaded(Level::build(spec, &kinds)));
+                app.handle_event(AppEvent::LevelReloaded(Level::build(spec, &kinds)));
             }
             // A legend that is edited elsewhere ends the list of undos, which has an entry for each correction.
             1253 => legend = None,
@@ -130,7 +134,7 @@ fn endure(
         }
         let last = app.state().cloned();
         app = app.step(1.0 / 60.0);
-        seen.insert(app.screen().into());
+        seen.insert(app.screen_name().into());
         if let Some((last, now)) = last.as_ref().zip(app.state()) {
             seen.extend(room(now).map(String::from));
             seen.extend((now.tick() < last.tick() && room(now) != room(last)).then(|| "a rewind over a seam".into()));
@@ -142,7 +146,7 @@ fn endure(
                 Effect::Sound(samples, _) if sounds.insert(samples.as_ptr().addr(), samples.clone()).is_none() => {
                     sound_bytes += size_of_val(&*samples)
                 }
-                Effect::Beat(..) => _ = seen.insert("music".into()),
+                Effect::MusicNote(..) => _ = seen.insert("music".into()),
                 _ => {}
             }
         }
@@ -162,14 +166,14 @@ fn endure(
 fn random_input_through_the_screens_with_rewinds_and_reloads() {
     let _turn = TURN.lock();
     let minutes: u32 = std::env::var("BOXHOP_ENDURANCE_MINUTES").map_or(60, |minutes| minutes.parse().unwrap());
-    let mut campaign = Campaign::build(&kinds::built_in()).unwrap();
-    let won = |key: &String| (key.clone(), Record { coins: 0, deaths: 0, assisted: false });
-    campaign.progress.won.extend(campaign.courses.iter().map(|course| won(&course.key)));
+    let mut campaign = Campaign::built_in(&kinds::built_in()).unwrap();
+    let won = |key: &String| (key.clone(), WinRecord { coins: 0, deaths: 0, assisted: false });
+    campaign.progress.won.extend(campaign.levels.iter().map(|course| won(&course.key)));
     let (drafts, mut player, mut seen) = (drafts(&campaign), App::new(Preferences::default()), BTreeSet::new());
-    player.hear(News::Loaded(Box::new(campaign)));
+    player.handle_event(AppEvent::CampaignLoaded(Box::new(campaign)));
     // In a page, no key quits.
     let designer =
-        App::of_level(Preferences::default(), LevelName::new("map.ldtk"), rooms::joined("", &MAP), None).in_a_page();
+        App::for_level(Preferences::default(), LevelName::new("map.ldtk"), rooms::joined("", &MAP), None).in_browser();
 
     let all = [player, designer].map(|app| endure(app, minutes * MINUTE / 2, &drafts, &mut seen));
     println!("{seen:?}");
@@ -183,7 +187,7 @@ fn random_input_through_the_screens_with_rewinds_and_reloads() {
 fn peak_of_history(level: &str, ticks: u32) -> (usize, usize) {
     let mut state = boxhop::start(level).unwrap();
     MEMORY.reset_peak_usage();
-    let (before, mut history) = (MEMORY.current_usage(), history(&state));
+    let (before, mut history) = (MEMORY.current_usage(), rewind_history(&state));
     let mut halfway = None;
     for tick in 0..ticks {
         // The worst case for the tape: the buttons change on every tick.

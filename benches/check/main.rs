@@ -68,7 +68,7 @@ fn generated(name: &str, level: impl Fn(u64) -> String) -> Result<Set, Problem> 
 }
 
 fn built_in() -> Result<Set, Problem> {
-    let levels = built_in_levels().iter().map(|&(name, _)| load(LevelName::of_built_in(name)));
+    let levels = built_in_levels().iter().map(|&(name, _)| load(LevelName::built_in(name)));
     let mut levels: Vec<_> = levels.collect::<Result<_, _>>()?;
     levels.retain(|(_, start)| start.of_kind("goal").next().is_some());
     Ok(Set { name: "built in, `--hold 8`".into(), hold: 8, levels })

@@ -7,7 +7,7 @@ use super::contradiction::Contradiction;
 use super::doubts;
 use super::explorer::Explorer;
 use super::options::{Deaths, Options};
-use super::proof::{Bound, Claim, Claims, FINENESS, Obstacle, Proof, Refutation};
+use super::proof::{Claim, Claims, Obstacle, PRECISION_LEVELS, Prover, ReachableSet, Refutation};
 use super::report::Report;
 use super::target::Target;
 use crate::rules::{Area, Buttons, GameState, Status, step_with};
@@ -43,37 +43,42 @@ pub struct Audit {
 pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradiction> {
     let options = Options::states(AUDIT_STATES);
     let budget = Budget::new(&options);
-    let mut proofs: Vec<(Proof, Bound)> = Vec::new();
-    if let Ok(proof) = Proof::new(start, budget)
-        && let Ok(bound) = proof.bound(Deaths::Count, budget)
+    let mut proofs: Vec<(Prover, ReachableSet)> = Vec::new();
+    if let Ok(proof) = Prover::new(start, budget)
+        && let Ok(bound) = proof.reachable_set(Deaths::Respawn, budget)
     {
         proofs.push((proof, bound));
     }
     // Each finer proof takes longer, and is made half as often.
-    proofs.extend(Proof::tight(start, FINENESS[(seed.trailing_ones() as usize).min(FINENESS.len() - 1)], budget));
+    proofs.extend(Prover::tight_proof(
+        start,
+        PRECISION_LEVELS[(seed.trailing_ones() as usize).min(PRECISION_LEVELS.len() - 1)],
+        budget,
+    ));
     let is_unbeatable = proofs.iter().any(|(proof, bound)| proof.rules_out(Target::Win, bound))
-        || Proof::new(start, budget).is_ok_and(|proof| matches!(proof.walled_off(Target::Win, budget), Ok(Some(_))));
+        || Prover::new(start, budget)
+            .is_ok_and(|proof| matches!(proof.find_enclosing_wall(Target::Win, budget), Ok(Some(_))));
 
     let mut claims: Vec<Claims> = proofs.iter().filter_map(|(proof, bound)| Claims::new(proof, bound)).collect();
     let mut explorer = Explorer::new(start, None, seed);
     while explorer.ticks_played() < ticks && start.status() == Status::Playing {
         play(&mut explorer, &mut claims, is_unbeatable.then_some(Target::Win))?;
     }
-    let is_bounded = proofs.iter().any(|(proof, bound)| (0..proof.grid.len()).any(|spot| !bound.has(spot)));
+    let is_bounded = proofs.iter().any(|(proof, bound)| (0..proof.grid.len()).any(|spot| !bound.contains(spot)));
     Ok(Audit { is_bounded, states: explorer.into_states() })
 }
 
 /// Returns the report that `obstacle` keeps the player from the target, unless real play contradicts the proof.
 ///
 /// `bound` is `None` where walls alone prove it. `seen` holds cells that a search from the same start has been in.
-pub(super) fn confirm(
+pub(super) fn confirm_obstacle(
     obstacle: Obstacle,
-    proof: &Proof,
-    bound: Option<&Bound>,
+    proof: &Prover,
+    bound: Option<&ReachableSet>,
     seen: &[IVec2],
     budget: Budget,
 ) -> Result<Report, Contradiction> {
-    if budget.challenges_proofs {
+    if budget.audits_proofs {
         let claims = bound.and_then(|bound| Claims::new(proof, bound));
         let target = Some(budget.options.target);
         challenge(proof.start, &mut Vec::from_iter(claims), target, Some(obstacle.cell), seen, budget)?;
@@ -102,7 +107,7 @@ pub(super) fn challenge(
             return Err(Contradiction { claim, cell, inputs: None });
         }
     }
-    let ticks = CHALLENGE_TICKS.min(CHALLENGE_UPDATES / start.awake().len() as u64);
+    let ticks = CHALLENGE_TICKS.min(CHALLENGE_UPDATES / start.active().len() as u64);
     let mut explorer = Explorer::new(start, edge.map(|cell| Area::of_cell(cell).centre()), 0);
     while start.status() == Status::Playing
         && explorer.ticks_played() < ticks
@@ -115,7 +120,7 @@ pub(super) fn challenge(
 }
 
 /// Holds a run from the proof's start to what `bound` claims.
-pub(super) fn check_run(proof: &Proof, bound: &Bound, run: &Tape<Buttons>) -> Result<(), Contradiction> {
+pub(super) fn audit_run(proof: &Prover, bound: &ReachableSet, run: &Tape<Buttons>) -> Result<(), Contradiction> {
     let Some(mut claims) = Claims::new(proof, bound) else { return Ok(()) };
     let mut state = proof.start.clone();
     for buttons in run.inputs() {

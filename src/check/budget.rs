@@ -16,15 +16,15 @@ const SPOTS_PER_STATE: u64 = 10;
 pub struct Budget<'a> {
     pub options: &'a Options,
     /// A search gives up after this many turns of getting no nearer.
-    pub patience: u32,
+    pub stall_limit: u32,
     /// Whether a verdict may go on past a death.
     pub deaths: Deaths,
     /// Whether a proof is tested against real play before it is reported.
-    pub challenges_proofs: bool,
+    pub audits_proofs: bool,
     /// Whether to prove nothing, since real play has contradicted a proof in this level.
-    pub drops_proofs: bool,
+    pub proofs_disabled: bool,
     /// The states that earlier searches have had.
-    pub spent: u64,
+    pub states_spent: u64,
     /// When it began, and how long it lasts.
     pub clock: Option<(Instant, Duration)>,
 }
@@ -33,37 +33,37 @@ impl<'a> Budget<'a> {
     pub fn new(options: &'a Options) -> Self {
         Self {
             options,
-            patience: u32::MAX,
-            deaths: Deaths::Count,
-            challenges_proofs: true,
-            drops_proofs: false,
-            spent: 0,
+            stall_limit: u32::MAX,
+            deaths: Deaths::Respawn,
+            audits_proofs: true,
+            proofs_disabled: false,
+            states_spent: 0,
             clock: options.time.map(|time| (Instant::now(), time)),
         }
     }
 
-    pub fn time(self) -> Duration {
+    pub fn time_limit(self) -> Duration {
         self.clock.map(|(_, time)| time).unwrap_or_default()
     }
 
     /// The time that is left, if it has a limit.
-    pub fn left(self) -> Option<Duration> {
+    pub fn time_left(self) -> Option<Duration> {
         self.clock.map(|(began, time)| time.saturating_sub(began.elapsed()))
     }
 
     /// What is left when so many states have been `spent` in all.
-    pub fn after(self, spent: u64) -> Self {
-        Self { spent, ..self }
+    pub fn with_states_spent(self, spent: u64) -> Self {
+        Self { states_spent: spent, ..self }
     }
 
     /// One of so many equal `parts` of the time that is left.
-    pub fn share(self, parts: u32) -> Self {
-        Self { clock: self.left().map(|left| (Instant::now(), left / parts)), ..self }
+    pub fn time_share(self, parts: u32) -> Self {
+        Self { clock: self.time_left().map(|left| (Instant::now(), left / parts)), ..self }
     }
 
     /// For a search that wants only a win with no death. Its proofs merely end it early, and are never reported.
-    pub fn for_a_clean_win(self) -> Self {
-        Self { deaths: Deaths::EndTheRun, challenges_proofs: false, ..self }
+    pub fn for_deathless_win(self) -> Self {
+        Self { deaths: Deaths::EndTheRun, audits_proofs: false, ..self }
     }
 
     /// For what must be done before any search.
@@ -89,13 +89,15 @@ impl<'a> Budget<'a> {
 
     /// [`poll`](Self::poll) for a tight loop, which passes its `count`.
     #[inline]
-    pub fn poll_seldom(&self, count: usize) -> Result<(), Limit> {
+    pub fn poll_occasionally(&self, count: usize) -> Result<(), Limit> {
         if count % 4096 == 4095 { self.poll() } else { Ok(()) }
     }
 
     /// Whether a search that has looked at `states` has had so many `quarters` of its time or of its states.
-    pub fn has_used(&self, quarters: u32, states: u64) -> bool {
-        self.options.states.is_some_and(|most| states >= most.saturating_sub(self.spent) / 4 * u64::from(quarters))
+    pub fn has_used_quarters(&self, quarters: u32, states: u64) -> bool {
+        self.options
+            .states
+            .is_some_and(|most| states >= most.saturating_sub(self.states_spent) / 4 * u64::from(quarters))
             || self.clock.is_some_and(|(began, time)| began.elapsed() >= time / 4 * quarters)
     }
 
@@ -114,7 +116,7 @@ impl<'a> Budget<'a> {
 
     /// Fails if a search that has used this much must stop.
     pub fn allows(&self, states: u64, bytes: usize) -> Result<(), Limit> {
-        if self.options.states.is_some_and(|most| self.spent + states >= most) {
+        if self.options.states.is_some_and(|most| self.states_spent + states >= most) {
             Err(Limit::States)
         } else if bytes >= self.options.memory {
             Err(Limit::Memory)

@@ -5,11 +5,11 @@ use glam::{BVec2, IVec2};
 use crate::rules::{Aid, Area, Level, Mail, Part, Phase, Range};
 
 pub fn is_solid(part: &Part) -> bool {
-    part.phase <= Phase::Loose && !part.declared.is_denied || part.declared.aid == Aid::Footing
+    part.phase <= Phase::Loose && !part.declared.is_forbidden || part.declared.aid == Aid::Footing
 }
 
 /// Each solid entity that keeps within a box, with that box.
-pub fn solids(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
+pub fn solids_with_ranges(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
     level.parts().iter().filter_map(|part| match part.declared.range {
         Range::Within(range) if is_solid(part) => Some((part, range)),
         _ => None,
@@ -17,17 +17,17 @@ pub fn solids(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
 }
 
 /// Those that have room to move in it.
-pub fn movers(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
-    solids(level).filter(|&(part, range)| moves(part, range).any())
+pub fn moving_solids(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
+    solids_with_ranges(level).filter(|&(part, range)| moving_axes(part, range).any())
 }
 
 /// The solids that the guy can push.
-pub fn pushables(level: &Level) -> impl Iterator<Item = &Part> {
+pub fn pushable_solids(level: &Level) -> impl Iterator<Item = &Part> {
     level.parts().iter().filter(|part| part.declared.range == Range::Pushed && is_solid(part))
 }
 
 /// The axes along which a part has room to move.
-pub fn moves(part: &Part, range: Area) -> BVec2 {
+pub fn moving_axes(part: &Part, range: Area) -> BVec2 {
     range.size().cmpne(part.entity.size)
 }
 
@@ -55,7 +55,7 @@ pub fn waits_for_touch(level: &Level, part: &Part) -> bool {
 }
 
 /// What `mail` does for a guy with his `feet` there that `part` has not declared, if anything.
-pub fn undeclared(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option<&'static str> {
+pub fn undeclared_effect(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option<&'static str> {
     let aid = part.declared.aid;
     let is_too_strong = |speed| !matches!(aid, Aid::Lift(height) if speed <= level.tuning().launch_speed(height));
     let fastest = if let Aid::Push(velocity) = aid { velocity.abs() } else { IVec2::ZERO };
@@ -79,7 +79,7 @@ pub fn undeclared(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option
             "it refilled him without `Aid::Refill`",
         ),
         (
-            mail.grant.is_some_and(|power| !matches!(aid, Aid::Grant(most) if most.and(power) == most)),
+            mail.grant.is_some_and(|power| !matches!(aid, Aid::Grant(most) if most.union(power) == most)),
             "it granted more than its `Aid::Grant`",
         ),
     ];

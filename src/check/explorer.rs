@@ -123,7 +123,7 @@ impl Explorer {
                 if state.guy().grounded || state.tick().is_multiple_of(AIR_INTERVAL) {
                     self.save(&state);
                 }
-                if ticks > LONGEST_STANDSTILL && state.awake().iter().all(|entity| entity.moved == IVec2::ZERO) {
+                if ticks > LONGEST_STANDSTILL && state.active().iter().all(|entity| entity.moved == IVec2::ZERO) {
                     break;
                 }
             }
@@ -286,7 +286,7 @@ fn situation(state: &GameState) -> u64 {
     let is_faster_than_a_run = guy.velocity.x.abs() > state.tuning().run_speed;
     (guy.position / grain, guy.grounded, guy.velocity.y < 0, is_faster_than_a_run).hash(&mut hasher);
     (is_carried(state), state.respawn(), state.moveset().power).hash(&mut hasher);
-    for entity in state.awake().iter().chain(state.woken()) {
+    for entity in state.active().iter().chain(state.changed()) {
         let part = state.level().part(entity.id);
         if part.phase == Phase::Loose {
             (entity.position / TILE).hash(&mut hasher);
@@ -302,7 +302,7 @@ fn situation(state: &GameState) -> u64 {
 fn lasting_world(state: &GameState) -> u64 {
     let mut hasher = FxHasher::default();
     (state.respawn(), state.moveset().power).hash(&mut hasher);
-    for entity in state.awake().iter().chain(state.woken()) {
+    for entity in state.active().iter().chain(state.changed()) {
         let part = state.level().part(entity.id);
         if part.may_outlast_death() && !part.declared.is_bystander {
             (entity.id, entity.mode).hash(&mut hasher);

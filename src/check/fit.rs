@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::budget::Budget;
-use super::doubts::ledges;
+use super::doubts::ledge_starts;
 use super::options::Options;
 use super::survey::survey;
 use super::verdict::{check, require_target};
@@ -35,12 +35,12 @@ const FEWEST_LANDMARKS: usize = 4;
 pub fn fit(level: &Level, options: &Options) -> Option<Retuning> {
     let (budget, ladders) = (Budget::new(options), ladders(level));
     let states = Some(options.states.map_or(STATES_PER_TRY, |states| states.min(STATES_PER_TRY)));
-    let one_try = || Options { time: budget.left(), states, ..options.clone() };
+    let one_try = || Options { time: budget.time_left(), states, ..options.clone() };
     let start = |changes: &Retuning| budget.poll().ok().and_then(|()| retuned(level, changes)).map(GameState::new);
     let plain = start(&Vec::new())?;
     if require_target(&plain, options.target).is_ok() {
         let wins = |start: GameState| check(&start, &one_try()).is_ok_and(|report| report.tape().is_some());
-        return least(&ladders, |changes| start(changes).is_some_and(wins));
+        return weakest_sufficient(&ladders, |changes| start(changes).is_some_and(wins));
     }
     let landmarks = landmarks(level, &plain);
     let reached = |changes: &Retuning| {
@@ -48,16 +48,16 @@ pub fn fit(level: &Level, options: &Options) -> Option<Retuning> {
         seen.map_or(0, |seen| landmarks.iter().filter(|area| area.cells().any(|cell| seen.contains(cell))).count())
     };
     let most = reached(ladders.last()?.last()?);
-    least(&ladders, |changes| reached(changes) * 10 >= most.max(1) * 9)
+    weakest_sufficient(&ladders, |changes| reached(changes) * 10 >= most.max(1) * 9)
 }
 
 /// `jump_height = 5 and dash = true`.
-pub fn in_words(changes: &[(&str, Value)]) -> String {
+pub fn describe_retuning(changes: &[(&str, Value)]) -> String {
     Vec::from_iter(changes.iter().map(|(name, value)| format!("{name} = {value}"))).join(" and ")
 }
 
 /// The lowest rung that `suffices`, on the first ladder whose top rung does.
-pub(super) fn least<T: Clone>(ladders: &[Vec<T>], mut suffices: impl FnMut(&T) -> bool) -> Option<T> {
+pub(super) fn weakest_sufficient<T: Clone>(ladders: &[Vec<T>], mut suffices: impl FnMut(&T) -> bool) -> Option<T> {
     let ladder = ladders.iter().find(|ladder| ladder.last().is_some_and(&mut suffices))?;
     Some(ladder[ladder[..ladder.len() - 1].partition_point(|rung| !suffices(rung))].clone())
 }
@@ -82,7 +82,7 @@ fn ladders(level: &Level) -> Vec<Vec<Retuning>> {
 }
 
 /// The same after two rows that each change one number a little.
-pub(super) fn small_steps(level: &Level) -> Vec<Vec<Retuning>> {
+pub(super) fn retunings_from_small_steps(level: &Level) -> Vec<Vec<Retuning>> {
     let tuning = &level.spec().tuning;
     let steps = |name, from: f64, step: f64| {
         Vec::from_iter((1..=8).map(|count| vec![(name, Value::Number(from + step * f64::from(count)))]))
@@ -97,7 +97,7 @@ fn retuned(level: &Level, changes: &Retuning) -> Option<Arc<Level>> {
         spec.doubts.clear();
         changes.iter().for_each(|(name, value)| spec.tuning.set(name, value.clone()));
     };
-    level.rebuilt(retune).ok()
+    level.rebuilt_with(retune).ok()
 }
 
 /// Where the author meant him to go.
@@ -108,7 +108,7 @@ fn landmarks(level: &Level, start: &GameState) -> Vec<Area> {
         spec.things.iter().map(|thing| thing.area).chain(left_out).map(|area| area.grown(IVec2::splat(TILE / 2)));
     let things: Vec<Area> = things.filter(|area| area.size().cmplt(bounds.size()).all()).collect();
     match things.len() < FEWEST_LANDMARKS {
-        true => ledges(start).map(Area::of_cell).collect(),
+        true => ledge_starts(start).map(Area::of_cell).collect(),
         false => things,
     }
 }

@@ -28,12 +28,12 @@ mod winning;
 
 pub use audit::{Audit, audit};
 pub use contradiction::Contradiction;
-pub(crate) use fit::in_words;
+pub(crate) use fit::describe_retuning;
 pub use fit::{Retuning, fit};
-pub use laws::{Breach, Law, check_laws};
+pub use laws::{Law, LawViolation, check_laws};
 pub use options::{Limit, Options};
 pub use proof::Claim;
-pub(crate) use proof::flight::{Envelope, Start};
+pub(crate) use proof::flight::{MovementLimits, TakeOff};
 pub use report::{Report, Verdict};
 pub use search::Cells;
 pub use survey::{CoinVerdict, Survey, survey};

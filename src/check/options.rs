@@ -56,6 +56,6 @@ pub enum Limit {
 /// Whether a proof or a search goes on past a death.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Deaths {
-    Count,
+    Respawn,
     EndTheRun,
 }

@@ -45,11 +45,11 @@ impl Report {
     }
 
     pub(super) fn naming_rooms(self, start: &GameState) -> Self {
-        Self { reason: start.level().terrain().naming_rooms(&self.reason), ..self }
+        Self { reason: start.level().terrain().with_room_names(&self.reason), ..self }
     }
 
     /// This report, which was made with no proof because of a `contradiction`.
-    pub(super) fn despite(mut self, contradiction: Contradiction) -> Self {
+    pub(super) fn with_contradiction(mut self, contradiction: Contradiction) -> Self {
         if matches!(self.verdict, Verdict::Unknown(_)) {
             self.reason += &format!(
                 "; nothing is proved, because {contradiction}. If the level has kinds or abilities written in Rust, test \
@@ -60,7 +60,7 @@ impl Report {
     }
 
     /// The report when a `limit` is met before any search has begun.
-    pub(super) fn not_begun(limit: Limit, budget: Budget) -> Self {
+    pub(super) fn stopped_before_search(limit: Limit, budget: Budget) -> Self {
         let report = Self::unknown(limit, budget.for_proof(), 0, None);
         let exceeded = match (limit, budget.options.states) {
             (Limit::Memory, _) => format!("{} MiB of memory", budget.options.memory >> 20),
@@ -88,7 +88,7 @@ impl Report {
     pub(super) fn unknown(limit: Limit, budget: Budget, states: u64, cell: Option<IVec2>) -> Self {
         let options = budget.options;
         let ended = match limit {
-            Limit::Time => format!("in {} s", budget.time().as_secs_f64()),
+            Limit::Time => format!("in {} s", budget.time_limit().as_secs_f64()),
             Limit::States => format!("in {states} states"),
             Limit::Memory => format!("in {} MiB of memory", options.memory >> 20),
             Limit::Cancelled => "before the search was stopped".into(),

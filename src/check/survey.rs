@@ -3,16 +3,16 @@
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
-use super::audit::{challenge, confirm};
+use super::audit::{challenge, confirm_obstacle};
 use super::budget::Budget;
 use super::contradiction::Contradiction;
 use super::doubts;
 use super::options::{Deaths, Limit, Options};
-use super::proof::{Bound, Claim, Claims, FINENESS, Proof};
+use super::proof::{Claim, Claims, PRECISION_LEVELS, Prover, ReachableSet};
 use super::report::Report;
-use super::search::{self, Cells, Places, Sightings, Spent, pursue};
+use super::search::{self, Cells, SearchCost, Sightings, WaypointMap, run_search};
 use super::target::Target;
-use super::verdict::{require_target, settle, whatever_the_start};
+use super::verdict::{allow_for_guessed_start, require_target, search_or_prove};
 use crate::rules::{Area, GameState, Id, Problem};
 
 /// Exploring ends after this many states that show nothing new, or half of all so far if that is more.
@@ -52,12 +52,12 @@ pub fn survey(start: &GameState, options: &Options) -> Survey {
     let mut sightings = Sightings::new(start);
     let mut found = survey_within(start, budget, &mut sightings);
     if let Ok(Found { report: Report { contradiction: Some(contradiction), states, .. }, .. }) = found {
-        let budget = Budget { drops_proofs: true, ..budget.after(states) };
+        let budget = Budget { proofs_disabled: true, ..budget.with_states_spent(states) };
         found = survey_within(start, budget, &mut sightings);
-        found = found.map(|found| Found { report: found.report.despite(contradiction), ..found });
+        found = found.map(|found| Found { report: found.report.with_contradiction(contradiction), ..found });
     }
     let Found { report, allowed, out_of_reach } = found.unwrap_or_else(|limit| Found {
-        report: Report::not_begun(limit, budget),
+        report: Report::stopped_before_search(limit, budget),
         allowed: Cells::new(level.terrain().size(), |_| true),
         out_of_reach: FxHashSet::default(),
     });
@@ -87,22 +87,21 @@ fn coins(start: &GameState) -> impl Iterator<Item = Id> {
 
 fn survey_within(start: &GameState, budget: Budget, sightings: &mut Sightings) -> Result<Found, Limit> {
     let (level, target) = (start.level(), budget.options.target);
-    let proof = Proof::new(start, budget.for_proof())?;
-    let wall = proof.walled_off(target, budget.for_proof())?;
-    let bound = proof.bound(Deaths::Count, budget)?;
-    let obstacle = wall.or_else(|| proof.obstacle(target, &bound, budget.for_proof()));
-    let places = Places::new(&proof, &bound, budget.for_proof())?;
+    let proof = Prover::new(start, budget.for_proof())?;
+    let wall = proof.find_enclosing_wall(target, budget.for_proof())?;
+    let bound = proof.reachable_set(Deaths::Respawn, budget)?;
+    let obstacle = wall.or_else(|| proof.find_obstacle(target, &bound, budget.for_proof()));
+    let places = WaypointMap::new(&proof, &bound, budget.for_proof())?;
     let no_verdict = Report::unknown(Limit::Exhausted, budget, 0, None);
     let report = match obstacle {
-        Some(obstacle) => {
-            confirm(obstacle, &proof, Some(&bound), &[], budget).unwrap_or_else(|found| no_verdict.despite(found))
-        }
-        None if require_target(start, target).is_ok() => settle(&places, &bound, budget, Some(sightings)),
+        Some(obstacle) => confirm_obstacle(obstacle, &proof, Some(&bound), &[], budget)
+            .unwrap_or_else(|found| no_verdict.with_contradiction(found)),
+        None if require_target(start, target).is_ok() => search_or_prove(&places, &bound, budget, Some(sightings)),
         None => no_verdict,
     };
 
-    let tight = Proof::tight(start, FINENESS[2], budget.for_proof().share(2)).ok();
-    let mut proofs: Vec<(&Proof, &Bound)> = vec![(&proof, &bound)];
+    let tight = Prover::tight_proof(start, PRECISION_LEVELS[2], budget.for_proof().time_share(2)).ok();
+    let mut proofs: Vec<(&Prover, &ReachableSet)> = vec![(&proof, &bound)];
     proofs.extend(tight.iter().map(|(proof, bound)| (proof, bound)));
     let is_start_in_doubt = level.spec().doubts.iter().any(|doubt| doubt.area.is_none());
     let size = level.terrain().size();
@@ -120,11 +119,11 @@ fn survey_within(start: &GameState, budget: Budget, sightings: &mut Sightings) -
         let is_allowed = |cell| found.allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell));
         found.allowed = Cells::new(size, is_allowed);
     }
-    if found.report.contradiction.is_some() && !budget.drops_proofs {
+    if found.report.contradiction.is_some() && !budget.proofs_disabled {
         return Ok(found);
     }
 
-    found.report = whatever_the_start(found.report, start, budget);
+    found.report = allow_for_guessed_start(found.report, start, budget);
     let open_coins = coins(start).filter(|coin| !found.out_of_reach.contains(coin)).collect();
     explore(&places, budget, found.report.states, open_coins, sightings);
     let mut claims: Vec<Claims> = proofs.iter().filter_map(|(proof, bound)| Claims::new(proof, bound)).collect();
@@ -140,19 +139,19 @@ fn survey_within(start: &GameState, budget: Budget, sightings: &mut Sightings) -
 }
 
 /// Hunts each of `coins` that is still missing, for ever longer. After the first round it wanders, with no target.
-fn explore(places: &Places, budget: Budget, mut spent: u64, mut coins: Vec<Id>, found: &mut Sightings) {
+fn explore(places: &WaypointMap, budget: Budget, mut spent: u64, mut coins: Vec<Id>, found: &mut Sightings) {
     let mut hunt = |coin: Option<Id>, patience: u64, found: &mut Sightings| {
-        let mut search = search::begin(places, coin.map(Target::Entity), Deaths::EndTheRun, budget, Some(found));
+        let mut search = search::new_search(places, coin.map(Target::Entity), Deaths::EndTheRun, budget, Some(found));
         let mut last_news = (0, 0);
-        let ended = pursue(&mut search, budget, Spent { states: spent, bytes: 0 }, |search| {
-            let count = search.puzzle.sightings.as_ref().map_or(0, |sightings| sightings.count);
+        let ended = run_search(&mut search, budget, SearchCost { states: spent, bytes: 0 }, |search| {
+            let count = search.problem.sightings.as_ref().map_or(0, |sightings| sightings.count);
             if count != last_news.0 {
-                last_news = (count, search.states());
+                last_news = (count, search.states_explored());
             }
-            search.states() - last_news.1 > patience.max(last_news.1)
+            search.states_explored() - last_news.1 > patience.max(last_news.1)
         });
-        spent += search.states();
-        matches!(ended, Ok(_) | Err(Limit::Exhausted)).then(|| search.states() > patience)
+        spent += search.states_explored();
+        matches!(ended, Ok(_) | Err(Limit::Exhausted)).then(|| search.states_explored() > patience)
     };
     let (mut goes_on, mut patience) = (true, STATES_PER_COIN);
     while goes_on && (!coins.is_empty() || patience == STATES_PER_COIN) {

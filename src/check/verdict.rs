@@ -1,15 +1,15 @@
 //! Whether a target can be reached: a run that shows it can, a proof that it can't, or neither.
 
-use super::audit::confirm;
+use super::audit::confirm_obstacle;
 use super::budget::Budget;
 use super::contradiction::Contradiction;
 use super::doubts;
 use super::options::Options;
-use super::proof::{Bound, Proof};
+use super::proof::{Prover, ReachableSet};
 use super::report::Report;
-use super::search::{Places, Sightings};
+use super::search::{Sightings, WaypointMap};
 use super::target::Target;
-use super::tightening::Tightening;
+use super::tightening::ProofEscalation;
 use super::winning::search_for_a_run;
 use crate::rules::{Aid, GameState, Level, Problem, Status};
 
@@ -27,36 +27,36 @@ use crate::rules::{Aid, GameState, Level, Problem, Status};
 /// ```
 pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
     require_target(start, options.target)?;
-    Ok(weighed_verdict(start, Budget::new(options)))
+    Ok(final_verdict(start, Budget::new(options)))
 }
 
-pub(super) fn weighed_verdict(start: &GameState, budget: Budget) -> Report {
-    whatever_the_start(verdict_from(start, budget), start, budget)
+pub(super) fn final_verdict(start: &GameState, budget: Budget) -> Report {
+    allow_for_guessed_start(verdict_from(start, budget), start, budget)
 }
 
 /// `report` as it is told, unless it depends on a start that was guessed.
-pub(super) fn whatever_the_start(report: Report, start: &GameState, budget: Budget) -> Report {
-    doubts::weigh_start(report, start, |other| verdict_from(other, budget.share(2))).naming_rooms(start)
+pub(super) fn allow_for_guessed_start(report: Report, start: &GameState, budget: Budget) -> Report {
+    doubts::weigh_start(report, start, |other| verdict_from(other, budget.time_share(2))).naming_rooms(start)
 }
 
 pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
     let without_proofs = |contradiction: Contradiction| {
-        verdict_from(start, Budget { drops_proofs: true, ..budget }).despite(contradiction)
+        verdict_from(start, Budget { proofs_disabled: true, ..budget }).with_contradiction(contradiction)
     };
     let report = || {
-        let (proof, target) = (Proof::new(start, budget.for_proof())?, budget.options.target);
-        let wall = proof.walled_off(target, budget.for_proof())?;
+        let (proof, target) = (Prover::new(start, budget.for_proof())?, budget.options.target);
+        let wall = proof.find_enclosing_wall(target, budget.for_proof())?;
         if let Some(obstacle) = wall.clone().filter(|_| !doubts::has_things(start)) {
-            return Ok(confirm(obstacle, &proof, None, &[], budget).unwrap_or_else(without_proofs));
+            return Ok(confirm_obstacle(obstacle, &proof, None, &[], budget).unwrap_or_else(without_proofs));
         }
-        let bound = proof.bound(budget.deaths, budget)?;
-        if let Some(obstacle) = wall.or_else(|| proof.obstacle(target, &bound, budget.for_proof())) {
-            return Ok(confirm(obstacle, &proof, Some(&bound), &[], budget).unwrap_or_else(without_proofs));
+        let bound = proof.reachable_set(budget.deaths, budget)?;
+        if let Some(obstacle) = wall.or_else(|| proof.find_obstacle(target, &bound, budget.for_proof())) {
+            return Ok(confirm_obstacle(obstacle, &proof, Some(&bound), &[], budget).unwrap_or_else(without_proofs));
         }
-        let places = Places::new(&proof, &bound, budget.for_proof())?;
-        Ok(settle(&places, &bound, budget, None))
+        let places = WaypointMap::new(&proof, &bound, budget.for_proof())?;
+        Ok(search_or_prove(&places, &bound, budget, None))
     };
-    report().unwrap_or_else(|limit| Report::not_begun(limit, budget))
+    report().unwrap_or_else(|limit| Report::stopped_before_search(limit, budget))
 }
 
 /// Whether anything in it may win it.
@@ -79,13 +79,13 @@ pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Pr
 }
 
 /// The verdict where the quick proofs have none: from a search, or from a slower proof once that stalls.
-pub(super) fn settle<'a>(
-    places: &'a Places,
-    bound: &Bound,
+pub(super) fn search_or_prove<'a>(
+    places: &'a WaypointMap,
+    bound: &ReachableSet,
     budget: Budget<'a>,
     sightings: Option<&'a mut Sightings>,
 ) -> Report {
-    let mut tightening = Tightening::new(places.proof.start, budget);
+    let mut tightening = ProofEscalation::new(places.prover.start, budget);
     let report = search_for_a_run(places, bound, budget, sightings, &mut tightening);
     if report.tape().is_none() && report.dying.is_none() {
         tightening.finish();
@@ -94,10 +94,10 @@ pub(super) fn settle<'a>(
         }
     }
     let report = doubts::weigh_run(report, places, bound, |places| {
-        search_for_a_run(places, bound, budget, None, &mut Tightening::none(places.proof.start, budget))
+        search_for_a_run(places, bound, budget, None, &mut ProofEscalation::none(places.prover.start, budget))
     });
     match tightening.contradiction {
-        Some(contradiction) => report.despite(contradiction),
+        Some(contradiction) => report.with_contradiction(contradiction),
         None => report,
     }
 }

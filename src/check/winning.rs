@@ -4,28 +4,28 @@ use glam::IVec2;
 
 use super::budget::Budget;
 use super::options::{Deaths, Limit};
-use super::proof::Bound;
+use super::proof::ReachableSet;
 use super::report::Report;
-use super::search::{self, Places, Sightings, Spent, pursue};
+use super::search::{self, SearchCost, Sightings, WaypointMap, run_search};
 use super::target::Target;
-use super::tightening::Tightening;
+use super::tightening::ProofEscalation;
 use crate::rules::{Aid, Buttons, GameState, Part, Status, step_with};
 use crate::timeline::Tape;
 
 /// The need that lets a win have a death.
-pub(super) const DEATH: &str = "death";
+pub(super) const DEATH_NEED: &str = "death";
 /// With that need, the turns of getting no nearer after which deaths are tried.
 const SHORT_PATIENCE: u32 = 1_000;
 
 /// Searches without deaths. If a death could help, a quarter of the budget goes to a search through them.
 pub(super) fn search_for_a_run<'a>(
-    places: &'a Places,
-    bound: &Bound,
+    places: &'a WaypointMap,
+    bound: &ReachableSet,
     budget: Budget<'a>,
     sightings: Option<&'a mut Sightings>,
-    tightening: &mut Tightening,
+    tightening: &mut ProofEscalation,
 ) -> Report {
-    let (proof, start, options) = (places.proof, places.proof.start, budget.options);
+    let (proof, start, options) = (places.prover, places.prover.start, budget.options);
     if options.target.is_reached(start) {
         return Report::beatable(Tape::default(), 0);
     }
@@ -33,40 +33,42 @@ pub(super) fn search_for_a_run<'a>(
     if let Some(tape) = run.filter(|tape| play(start, tape, options.target) == Some(None)) {
         return Report::beatable(tape, in_legs);
     }
-    let budget = budget.after(budget.spent + in_legs);
-    let begin = |deaths, sightings| search::begin(places, Some(options.target), deaths, budget, sightings);
-    let must_die = bound.needs_deaths
-        && proof.bound(Deaths::EndTheRun, budget).is_ok_and(|alive| proof.rules_out(options.target, &alive));
-    let may_die = budget.deaths == Deaths::Count && death_may_help(start);
-    let is_meant = start.level().spec().needs.iter().any(|need| need.name.eq_ignore_ascii_case(DEATH));
+    let budget = budget.with_states_spent(budget.states_spent + in_legs);
+    let begin = |deaths, sightings| search::new_search(places, Some(options.target), deaths, budget, sightings);
+    let must_die = bound.needs_respawns
+        && proof.reachable_set(Deaths::EndTheRun, budget).is_ok_and(|alive| proof.rules_out(options.target, &alive));
+    let may_die = budget.deaths == Deaths::Respawn && death_may_help(start);
+    let is_meant = start.level().spec().needs.iter().any(|need| need.name.eq_ignore_ascii_case(DEATH_NEED));
 
     let mut alive = begin(Deaths::EndTheRun, sightings);
-    let mut found = pursue(&mut alive, budget, Spent::default(), |search| {
+    let mut found = run_search(&mut alive, budget, SearchCost::default(), |search| {
         must_die
             || tightening.ends_the_search(search)
             || may_die
-                && (search.stalled() >= budget.patience / 2
-                    || is_meant && search.stalled() >= SHORT_PATIENCE
-                    || budget.has_used(1, search.states())
-                    || Spent::by(search).bytes > options.memory / 2)
+                && (search.turns_without_progress() >= budget.stall_limit / 2
+                    || is_meant && search.turns_without_progress() >= SHORT_PATIENCE
+                    || budget.has_used_quarters(1, search.states_explored())
+                    || SearchCost::of(search).bytes > options.memory / 2)
     });
-    let (mut dying, mut others) = (None, Spent::default());
+    let (mut dying, mut others) = (None, SearchCost::default());
     if may_die && found == Err(Limit::Exhausted) && tightening.report.is_none() {
-        let (mut mortal, spent) = (begin(Deaths::Count, None), Spent::by(&alive));
-        found = pursue(&mut mortal, budget, spent, |search| {
-            tightening.ends_the_search(search) || !must_die && budget.has_used(2, spent.states + search.states())
+        let (mut mortal, spent) = (begin(Deaths::Respawn, None), SearchCost::of(&alive));
+        found = run_search(&mut mortal, budget, spent, |search| {
+            tightening.ends_the_search(search)
+                || !must_die && budget.has_used_quarters(2, spent.states + search.states_explored())
         });
-        others.states = mortal.states();
-        tightening.note(&mortal.puzzle);
+        others.states = mortal.states_explored();
+        tightening.note(&mortal.problem);
         dying = found.clone().ok().and_then(|tape| Some((play(start, &tape, options.target)??, tape)));
         if !must_die && (dying.is_some() && !is_meant || found.is_err()) && tightening.report.is_none() {
             drop(mortal);
-            found = pursue(&mut alive, budget, others, |search| dying.is_none() && tightening.ends_the_search(search));
+            found =
+                run_search(&mut alive, budget, others, |search| dying.is_none() && tightening.ends_the_search(search));
         }
     }
 
-    tightening.note(&alive.puzzle);
-    let (states, nearest) = (in_legs + alive.states() + others.states, alive.puzzle.furthest());
+    tightening.note(&alive.problem);
+    let (states, nearest) = (in_legs + alive.states_explored() + others.states, alive.problem.furthest());
     let unknown = Report::unknown(found.clone().err().unwrap_or(Limit::Exhausted), budget, states, nearest);
     match (found, dying) {
         (Ok(tape), _) if play(start, &tape, options.target) == Some(None) => Report::beatable(tape, states),

@@ -7,8 +7,8 @@ use std::time::Instant;
 use clap::Args;
 
 use super::output;
-use crate::engine::{Effect, Input, Key, Model, Picture, Stats, Viewport, play_since};
-use crate::format::{Bundle, Extent, Files, LevelName};
+use crate::engine::{Effect, FrameStats, Input, Key, Model, Picture, Viewport, play_since};
+use crate::format::{Bundle, Files, LevelName, RoomExtent};
 use crate::frontend;
 use crate::rules::{Kinds, Problem};
 use crate::screens::Campaign;
@@ -39,8 +39,8 @@ impl LevelArguments {
     pub fn over(&self, name: LevelName) -> LevelName {
         let (room, extent) = match (&self.room, &self.from) {
             (None, None) => (name.room, name.extent),
-            (None, from) => (from.clone(), Extent::Joined),
-            (room, _) => (room.clone(), Extent::Usual),
+            (None, from) => (from.clone(), RoomExtent::Joined),
+            (room, _) => (room.clone(), RoomExtent::Automatic),
         };
         LevelName { legend: self.legend.clone().or(name.legend), room, extent, ..name }
     }
@@ -69,7 +69,7 @@ pub struct ScreenArguments {
 
 /// How long a model was shown for, and how the frames went.
 pub struct Showing {
-    stats: Stats,
+    stats: FrameStats,
     seconds: f64,
 }
 
@@ -102,7 +102,7 @@ impl ScreenArguments {
             "ticks": ticks,
             "seconds": seconds,
             "first_frame_ms": stats.first_frame.as_micros() as f64 / 1000.0,
-            "frame_ms_p99": stats.frame_time(99).as_micros() as f64 / 1000.0,
+            "frame_ms_p99": stats.frame_time_percentile(99).as_micros() as f64 / 1000.0,
         }))
     }
 }
@@ -131,8 +131,8 @@ impl<M: Model> Model for Capped<M> {
         self.model.ticks_per_second()
     }
 
-    fn claims(&self, key: Key) -> bool {
-        self.model.claims(key)
+    fn claims_key(&self, key: Key) -> bool {
+        self.model.claims_key(key)
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {
@@ -147,5 +147,5 @@ impl<M: Model> Model for Capped<M> {
 
 /// The game that a program opens on.
 pub fn own_campaign(carried: Option<&Bundle>, kinds: &Kinds) -> Result<Campaign, Problem> {
-    carried.map_or_else(|| Campaign::build(kinds), |bundle| Campaign::carried(bundle, kinds))
+    carried.map_or_else(|| Campaign::built_in(kinds), |bundle| Campaign::from_bundle(bundle, kinds))
 }

@@ -11,9 +11,9 @@ use serde::Serialize;
 use super::arguments::LevelArguments;
 use super::output;
 use super::output_file::{Output, Overwrite};
-use crate::check::{Options, fit, has_goal, in_words};
-use crate::engine::{escaped, one_line, printable};
-use crate::format::edits::{Edit, edited, in_the_style_of};
+use crate::check::{Options, describe_retuning, fit, has_goal};
+use crate::engine::{escape_control_characters, one_line, printable};
+use crate::format::edits::{LegendEdit, apply_edits, with_line_endings_of};
 use crate::format::{Files, LevelName};
 use crate::rules::{self, Kind, Kinds, Level, Problem, Thing, Tile, cell_of};
 
@@ -79,7 +79,8 @@ enum Goal {
 pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
     let (name, mut files) = (arguments.reading.name(&arguments.level), Files::default());
     if arguments.print_legend {
-        return output::print(escaped(legend(&name, arguments.fit, kinds)?.trim_end())).map(|()| ExitCode::SUCCESS);
+        return output::print(escape_control_characters(legend(&name, arguments.fit, kinds)?.trim_end()))
+            .map(|()| ExitCode::SUCCESS);
     } else if arguments.write_legend {
         return write_legend(&name, arguments, kinds).map(|()| ExitCode::SUCCESS);
     }
@@ -104,9 +105,12 @@ fn legend(name: &LevelName, fitted: bool, kinds: &Kinds) -> Result<String, Probl
     output::note(match changes.as_deref() {
         None => format!("no tuning was found with which he {job} the level; `boxhop inspect` shows how it was read"),
         Some([]) => format!("he {job} the level with the tuning that it has"),
-        Some(changes) => format!("he {job} the level with {}", in_words(changes)),
+        Some(changes) => format!("he {job} the level with {}", describe_retuning(changes)),
     });
-    edited(&text, &Vec::from_iter(changes.into_iter().flatten().map(|(name, value)| Edit::Tuning(name, value))))
+    apply_edits(
+        &text,
+        &Vec::from_iter(changes.into_iter().flatten().map(|(name, value)| LegendEdit::SetTuning(name, value))),
+    )
 }
 
 fn write_legend(name: &LevelName, arguments: &Arguments, kinds: &Kinds) -> Result<(), Problem> {
@@ -115,10 +119,10 @@ fn write_legend(name: &LevelName, arguments: &Arguments, kinds: &Kinds) -> Resul
         path.ok_or_else(|| Problem::new("a built-in level has no legend beside it; name one with `--legend`"))?;
     let output =
         Output::new(&path, &Files { paths: vec![name.path.clone()], ..Files::default() }, arguments.overwrite)?;
-    let old = if path.exists() { Files::default().bytes(&path)? } else { Vec::new() };
+    let old = if path.exists() { Files::default().read_bytes(&path)? } else { Vec::new() };
     // The legend that `--legend` names may be yet to be made.
     let name = LevelName { legend: name.legend.clone().filter(|legend| legend.exists()), ..name.clone() };
-    let new = in_the_style_of(&old, &legend(&name, arguments.fit, kinds)?);
+    let new = with_line_endings_of(&old, &legend(&name, arguments.fit, kinds)?);
     if new.as_bytes() == old {
         output::note(format!("there is no guess to add to {}", path.display()));
     } else {
@@ -135,12 +139,12 @@ impl<'a> Reading<'a> {
         spec.things.iter().for_each(|thing| *counts.entry(thing.kind.as_str()).or_default() += 1);
         let mut terrain = BTreeMap::new();
         material_cells(level).for_each(|(_, material)| *terrain.entry(material.kind.as_str()).or_default() += 1);
-        let goal = |goal: &Thing| match goal.area == spec.right_edge() {
+        let goal = |goal: &Thing| match goal.area == spec.right_edge_goal_area() {
             true => Goal::Edge("right-edge"),
             false => Goal::Cell(goal.area.standing_cell().into()),
         };
         let cells = level.terrain().stepped();
-        let glyph = |cell| if cells.is_beyond(cell) { '.' } else { cells.get(cell).glyph() };
+        let glyph = |cell| if cells.is_between_rooms(cell) { '.' } else { cells.get(cell).glyph() };
         let room = |room: &'a rules::Room| {
             let (corner, size) = (cell_of(room.area.min), cell_of(room.area.size()));
             Room { name: &room.name, r#box: [corner.x, corner.y, size.x, size.y] }
@@ -193,9 +197,9 @@ impl<'a> Reading<'a> {
         let mut rows: Vec<Vec<char>> = self.grid.iter().map(|row| row.chars().collect()).collect();
         let shaped = terrain.bounds().cells().take_while(|_| !terrain.shapes().is_empty());
         let shaped = shaped.map(|cell| (cell, terrain.glyph(cell)));
-        let beyond = terrain.bounds().cells().filter(|&cell| terrain.is_beyond(cell)).map(|cell| (cell, ' '));
+        let beyond = terrain.bounds().cells().filter(|&cell| terrain.is_between_rooms(cell)).map(|cell| (cell, ' '));
         for (cell, glyph) in
-            shaped.chain(beyond).chain(marks).chain([(level.start(), '@')]).filter(|&(cell, _)| terrain.has(cell))
+            shaped.chain(beyond).chain(marks).chain([(level.start(), '@')]).filter(|&(cell, _)| terrain.has_cell(cell))
         {
             rows[cell.y as usize][cell.x as usize] = glyph;
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use glob::MatchOptions;
 
 use super::output;
-use crate::format::{Files, Game, Ghosts, LevelName, companion, is_editors};
+use crate::format::{Files, GameManifest, GhostFolder, LevelName, describe_companion_file, is_map_file};
 use crate::rules::{Kinds, Problem};
 
 /// `arguments`, with each pattern and each folder that is no game replaced by what it holds. A game's damaged ghosts
@@ -54,7 +54,7 @@ fn matches_of(argument: &Path) -> Result<Vec<PathBuf>, Problem> {
 
 fn is_plain_folder(path: &Path) -> bool {
     let files = Files::default();
-    path.is_dir() && Game::find(path, &files).is_none() && !LevelName::find(path, &files).is_built_in
+    path.is_dir() && GameManifest::find(path, &files).is_none() && !LevelName::find(path, &files).is_built_in
 }
 
 /// Whether `folder` is among the arguments only because a `*` matched it along with the files beside it.
@@ -64,16 +64,18 @@ fn is_swept_up(folder: &Path, arguments: &BTreeSet<&Path>) -> bool {
     !is_typed_as_a_folder
         && beside.iter().any(|path| path == folder)
         && beside.iter().all(|path| arguments.contains(path.as_path()))
-        && beside.iter().any(|path| !is_plain_folder(path) && companion(path, &Files::default()).is_none())
+        && beside
+            .iter()
+            .any(|path| !is_plain_folder(path) && describe_companion_file(path, &Files::default()).is_none())
 }
 
 /// The levels and games in `folder`. If it has none, those in its subfolders.
 fn levels_in(folder: &Path) -> Vec<PathBuf> {
     let is_level = |path: &PathBuf| match path.is_dir() {
-        true => Game::find(path, &Files::default()).is_some(),
+        true => GameManifest::find(path, &Files::default()).is_some(),
         false => {
             let is_text = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
-            (is_text || is_editors(path)) && companion(path, &Files::default()).is_none()
+            (is_text || is_map_file(path)) && describe_companion_file(path, &Files::default()).is_none()
         }
     };
     let (levels, others): (Vec<PathBuf>, Vec<PathBuf>) = entries(folder).into_iter().partition(is_level);
@@ -81,7 +83,7 @@ fn levels_in(folder: &Path) -> Vec<PathBuf> {
         let subfolders = others.iter().filter(|path| path.is_dir() && !path.is_symlink());
         return subfolders.flat_map(|subfolder| levels_in(subfolder)).collect();
     }
-    for path in others.iter().filter(|path| companion(path, &Files::default()).is_none()) {
+    for path in others.iter().filter(|path| describe_companion_file(path, &Files::default()).is_none()) {
         let what = if path.is_dir() { "a folder" } else { "neither a `.txt` file nor an editor's map" };
         output::note(format!("skipped {}, which is {what}", path.display()));
     }
@@ -99,10 +101,10 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 fn mention_damaged_ghosts(path: &Path, kinds: &Kinds) {
     let files = &mut Files::without_pixels();
-    if let Some(path) = Game::find(path, files)
+    if let Some(path) = GameManifest::find(path, files)
         && path.with_file_name("ghosts").is_dir()
-        && let Ok(game) = Game::read(&path, kinds, files)
+        && let Ok(game) = GameManifest::read(&path, kinds, files)
     {
-        Ghosts::read(&game, &path, files).notes.into_iter().for_each(output::note);
+        GhostFolder::read(&game, &path, files).notes.into_iter().for_each(output::note);
     }
 }

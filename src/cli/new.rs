@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::output;
-use crate::format::{Bundle, id_of, is_editors};
+use crate::format::{Bundle, id_from_name, is_map_file};
 use crate::rules::Problem;
 
 /// Write a small starter level or game, with its settings explained
@@ -23,7 +23,7 @@ pub struct Arguments {
 pub fn run(Arguments { file }: &Arguments) -> Result<ExitCode, Problem> {
     if file.to_string_lossy().ends_with(std::path::is_separator) {
         new_game(file)?;
-    } else if is_editors(file) {
+    } else if is_map_file(file) {
         let cause = "a starter level is text, and this is the name of an editor's map; try `.txt`";
         return Err(Problem::new(cause).in_file(file.display()));
     } else {
@@ -47,11 +47,10 @@ fn new_game(folder: &Path) -> Result<(), Problem> {
         "{}\n# Players' progress is stored under this. Keep it when you rename the game, and change it in a copy.\n\
          id = \"{:.40}-{random:08x}\"",
         toml::Value::from(name),
-        id_of(name),
+        id_from_name(name),
     );
     let (assets, mut made) = (Bundle::built_in(), Vec::new());
-    for (path, text) in assets.files().filter_map(|(path, text)| Some((path.strip_prefix("starter/game").ok()?, text)))
-    {
+    for (path, text) in assets.iter().filter_map(|(path, text)| Some((path.strip_prefix("starter/game").ok()?, text))) {
         let (path, text) = (folder.join(path), String::from_utf8_lossy(text).replace("\"My game\"", &name_and_id));
         create(&path, text.as_bytes()).inspect_err(|_| made.iter().for_each(|path| _ = std::fs::remove_file(path)))?;
         made.push(path);

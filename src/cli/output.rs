@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::engine::{escaped, one_line};
+use crate::engine::{escape_control_characters, one_line};
 use crate::format::LevelName;
 use crate::rules::{Level, Problem};
 
@@ -20,7 +20,7 @@ pub fn print(line: impl Display) -> Result<(), Problem> {
 
 /// A line of JSON on stdout.
 pub fn print_json(value: &impl Serialize) -> Result<(), Problem> {
-    print(escaped(&serde_json::to_string(value).map_err(|cause| Problem::new(cause.to_string()))?))
+    print(escape_control_characters(&serde_json::to_string(value).map_err(|cause| Problem::new(cause.to_string()))?))
 }
 
 /// A reader that has gone away, as `head` does, is no failure.

@@ -5,8 +5,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::used_files::user_of;
-use crate::format::{Files, Game, Replay, is_same_file, named_files};
-use crate::frontend::{is_read_only, try_writing, write_atomically};
+use crate::format::{Files, GameManifest, Replay, is_same_file, named_files};
+use crate::frontend::{check_writable, is_read_only, write_atomically};
 use crate::rules::Problem;
 
 /// Every exported page holds this, near its start.
@@ -31,7 +31,7 @@ impl Output {
         let is_alike =
             |named: &Path| named.file_name().zip(path.file_name()).is_some_and(|(a, b)| a.eq_ignore_ascii_case(b));
         let is_meant = |named: &PathBuf| {
-            is_same_file(named, path) || is_alike(named) && is_same_file(&inputs.in_any_case(named), path)
+            is_same_file(named, path) || is_alike(named) && is_same_file(&inputs.find_ignoring_case(named), path)
         };
         let refuse = |cause: &str| Err(Problem::new(cause).in_file(path.display()));
         if inputs.paths.iter().any(|input| is_same_file(input, path)) {
@@ -45,7 +45,7 @@ impl Output {
         }
         let output = Self(path.into());
         if !output.is_device() {
-            try_writing(path).map_err(|cause| output.unwritable(&cause))?;
+            check_writable(path).map_err(|cause| output.unwritable(&cause))?;
         }
         output.unless_precious(overwrite, || is_read_only(path).then(|| "this file is read-only".into()))
     }
@@ -81,7 +81,7 @@ impl Output {
             if is_empty(path) {
                 return None;
             }
-            let Some(recording) = Replay::recording_at(path, inputs) else {
+            let Some(recording) = Replay::read_recording(path, inputs) else {
                 return Some("this file isn't a replay that boxhop recorded".into());
             };
             let level = recording.level.filter(|level| !level.is_built_in && level.path.is_file())?;
@@ -113,7 +113,7 @@ impl Output {
     }
 
     pub fn write_replay(&self, replay: &Replay) -> Result<(), Problem> {
-        self.write(replay.text_for(&self.0, &Files::default()).as_bytes())
+        self.write(replay.to_file_text(&self.0, &Files::default()).as_bytes())
     }
 
     /// A device or a pipe is written to; renaming would replace it.
@@ -133,5 +133,5 @@ fn is_empty(path: &Path) -> bool {
 fn is_in_ghosts(path: &Path) -> bool {
     let Ok(path) = path.canonicalize() else { return false };
     let ghosts = path.ancestors().find(|folder| folder.ends_with("ghosts"));
-    ghosts.and_then(Path::parent).is_some_and(|folder| Game::find(folder, &Files::default()).is_some())
+    ghosts.and_then(Path::parent).is_some_and(|folder| GameManifest::find(folder, &Files::default()).is_some())
 }

@@ -9,7 +9,7 @@ use super::arguments::{LevelArguments, ScreenArguments, own_campaign};
 use super::output;
 use super::output_file::{Output, Overwrite};
 use crate::engine::printable;
-use crate::format::{Bundle, Files, Game, Lack, LevelName};
+use crate::format::{Bundle, Files, GameManifest, LevelName, MapDefect};
 use crate::frontend::Host;
 use crate::rules::{Kinds, Problem};
 use crate::screens::Campaign;
@@ -39,14 +39,14 @@ impl Arguments {
 
 pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
     let (mut files, read_at) = (Files::default().with_cache(), SystemTime::now());
-    let game = arguments.level.as_deref().and_then(|path| Game::find(path, &files));
+    let game = arguments.level.as_deref().and_then(|path| GameManifest::find(path, &files));
     let name = arguments.level.as_deref().filter(|_| game.is_none()).map(|path| arguments.reading.name(path));
     let campaign = game.as_deref().map(|path| Campaign::read(path, kinds, &mut files)).transpose()?;
     let level = name.as_ref().map(|name| name.load(kinds, &mut files));
     // What only wants ground can be given it in the roles view.
     let lacks_ground = |name: &LevelName| {
-        name.chart(kinds, &mut Files::without_pixels())
-            .is_ok_and(|it| matches!(it.lack, Some(Lack::Ground | Lack::Air)))
+        name.role_map(kinds, &mut Files::without_pixels())
+            .is_ok_and(|it| matches!(it.defect, Some(MapDefect::NoGround | MapDefect::NoAir)))
     };
     let trouble = level.clone().and_then(Result::err);
     if let Some(problem) = trouble.clone().filter(|_| !name.as_ref().is_some_and(lacks_ground)) {
@@ -62,23 +62,26 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
                 output::mention_art(level, &name);
             }
             let title = level.as_ref().map_or(name.to_string(), |level| level.spec().name.clone());
-            show(&format!("boxhop: {title}"), Host::level(&name, level.ok(), &files, read_at, kinds))
+            show(&format!("boxhop: {title}"), Host::for_level(&name, level.ok(), &files, read_at, kinds))
         }
         None if arguments.reading.are_given() => {
             return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
         }
         // It has no notes to print first, so it is read while the window opens.
         None if campaign.is_none() && carried.is_none() => thread::scope(|scope| {
-            let reading = scope.spawn(|| Campaign::build(kinds));
+            let reading = scope.spawn(|| Campaign::built_in(kinds));
             let campaign = || reading.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
-            arguments.screen.show_when_open("boxhop", || Ok(Host::campaign(campaign()?, kinds)))
+            arguments.screen.show_when_open("boxhop", || Ok(Host::for_campaign(campaign()?, kinds)))
         }),
         None => {
             let campaign = campaign.map_or_else(|| own_campaign(carried, kinds), Ok)?;
             campaign.notes.iter().for_each(output::note);
-            campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
-            let (title, host) = (campaign.outline.name.clone(), Host::campaign(campaign, kinds));
-            show(&title, game.into_iter().fold(host, |host, path| host.watching(path, &files, read_at, kinds)))
+            campaign.levels.iter().for_each(|course| output::mention_art(&course.level, &course.name));
+            let (title, host) = (campaign.outline.name.clone(), Host::for_campaign(campaign, kinds));
+            show(
+                &title,
+                game.into_iter().fold(host, |host, path| host.reload_game_on_save(path, &files, read_at, kinds)),
+            )
         }
     };
 

@@ -12,7 +12,7 @@ use super::saved_replays::SavedReplays;
 use super::searching::line::{Grade, Line};
 use super::searching::map::Map;
 use super::searching::{Job, Levels};
-use crate::check::playtest::{EASY, Finding, Fix, Kind, Playtest, Slack, playtest};
+use crate::check::playtest::{EASY_WINDOW_TICKS, Finding, FindingKind, Fix, Playtest, Slack, playtest};
 use crate::engine::one_line;
 use crate::format::{Files, LevelName};
 use crate::rules::{self, Buttons, GameState, Kinds, Problem};
@@ -37,8 +37,11 @@ pub struct Arguments {
 }
 
 fn least_slack(text: &str) -> Result<u32, String> {
-    let ticks = text.parse().ok().filter(|&ticks| ticks <= EASY + 1);
-    ticks.ok_or(format!("it must be from 0 to {}, as slack above {EASY} isn't measured", EASY + 1))
+    let ticks = text.parse().ok().filter(|&ticks| ticks <= EASY_WINDOW_TICKS + 1);
+    ticks.ok_or(format!(
+        "it must be from 0 to {}, as slack above {EASY_WINDOW_TICKS} isn't measured",
+        EASY_WINDOW_TICKS + 1
+    ))
 }
 
 struct Tested {
@@ -91,7 +94,7 @@ fn is_too_tight(found: &Playtest, least: Option<u32>) -> bool {
 fn grade(found: &Playtest, least_slack: Option<u32>) -> Grade {
     if found.findings.iter().any(Finding::is_error) || found.complete && is_too_tight(found, least_slack) {
         Grade::Unbeatable
-    } else if !found.complete || found.findings.iter().any(|it| matches!(it.kind, Kind::Trap { .. })) {
+    } else if !found.complete || found.findings.iter().any(|it| matches!(it.kind, FindingKind::Trap { .. })) {
         Grade::Unknown
     } else {
         Grade::Beatable
@@ -104,7 +107,7 @@ fn in_words(Tested { start, found, .. }: &Tested, least_slack: Option<u32>) -> S
     let findings = found.findings.iter().map(|it| format!("{}: {}", it.kind.name(), it.text));
     let short = least_slack.filter(|_| is_too_tight(found, least_slack));
     let short = short.map_or(String::new(), |least| format!(", and `--slack` asks for {least}"));
-    let slack = found.slack_in_words().map(|slack| format!("slack: {}{short}", terrain.naming_rooms(&slack)));
+    let slack = found.slack_in_words().map(|slack| format!("slack: {}{short}", terrain.with_room_names(&slack)));
     let rest =
         (!found.complete).then(|| format!("not complete: the budget ran out while {}", found.unfinished.join(", ")));
     findings.chain(slack).chain(rest).map(|line| format!("\n  {}", one_line(&line))).collect()
@@ -135,14 +138,14 @@ fn finding_as_json(Finding { kind, cell, text, tape, start, .. }: &Finding) -> V
     terrain.room_at(*cell).into_iter().for_each(|room| all["room"] = json!(terrain.rooms()[room].name));
     let setting = |value: &rules::Value| value.to_string().parse().unwrap_or(Value::Null);
     match kind {
-        Kind::Trap { proved, .. } => all["proved"] = json!(proved),
-        Kind::Skip { without, .. } => all["without"] = json!(without),
-        Kind::Fix(Fix::Tuning(changes)) => {
+        FindingKind::Trap { proved, .. } => all["proved"] = json!(proved),
+        FindingKind::Skip { without, .. } => all["without"] = json!(without),
+        FindingKind::Fix(Fix::Tuning(changes)) => {
             all["tuning"] = changes.iter().map(|(name, value)| (*name, setting(value))).collect()
         }
-        Kind::Fix(Fix::Solid(cell)) => all["solid"] = json!(cell.to_array()),
-        Kind::Fix(Fix::Empty(cell)) => all["empty"] = json!(cell.to_array()),
-        Kind::Dying => {}
+        FindingKind::Fix(Fix::Solid(cell)) => all["solid"] = json!(cell.to_array()),
+        FindingKind::Fix(Fix::Empty(cell)) => all["empty"] = json!(cell.to_array()),
+        FindingKind::Dying => {}
     }
     all
 }

@@ -7,10 +7,10 @@ use super::arguments::LevelArguments;
 use super::output;
 use super::output_file::{Output, Overwrite};
 use super::replay;
-use crate::engine::{Image, Patches, Viewport};
-use crate::format::{Animation, Bundle, Files, Replay, encode_png};
+use crate::engine::{Image, PatchCache, Viewport};
+use crate::format::{Bundle, Files, GifEncoder, Replay, encode_png};
 use crate::rules::{Buttons, GameState, Kinds, Problem, Status, TICKS_PER_SECOND, step_with};
-use crate::show::{Stage, overview, view};
+use crate::show::{ViewState, overview, view};
 
 /// A GIF's delays are in hundredths of a second, so 25 frames a second is exact and 30 is not.
 const HUNDREDTHS_PER_FRAME: u32 = 4;
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
     let (input, mut files) = (&arguments.input, Files::default());
     let refuse = |cause: &str| Err(Problem::new(cause).in_file(input.display()));
     let name = arguments.reading.name(input);
-    let is_replay = || Replay::is_at(input, &files);
+    let is_replay = || Replay::is_replay_file(input, &files);
     // A pipe can be read only once.
     let is_level = || files.refuse_pipe(input).is_ok() && name.read(kinds, &mut Files::without_pixels()).is_ok();
     match arguments.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
             return refuse("a replay has no art of its own; `--art` draws a Tiled map or an LDtk project");
         }
         Some("png") if arguments.art => {
-            let art = name.export(kinds, &mut files)?;
+            let art = name.export_drawing(kinds, &mut files)?;
             let output = Output::for_image(&arguments.output, &files, arguments.overwrite)?;
             let image = art.paint().map_err(|problem| problem.in_file(&name))?;
             art.notes.iter().for_each(|note| output::note(format!("{name}: {note}")));
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
             output::mention_art(&level, &name);
             let output = Output::for_image(&arguments.output, &files, arguments.overwrite)?;
             let (picture, size, scale) = overview(&GameState::new(level));
-            write_png(&Image::of(&picture, size, scale), &output)?;
+            write_png(&Image::from_picture(&picture, size, scale), &output)?;
         }
         Some("gif") if !is_replay() && is_level() => {
             return refuse("a level is drawn as a `.png`; a `.gif` needs a replay");
@@ -101,11 +101,11 @@ fn write_png(image: &Image, output: &Output) -> Result<(), Problem> {
 
 fn film(mut state: GameState, inputs: impl Iterator<Item = Buttons>) -> Result<Vec<u8>, gif::EncodingError> {
     let size = Viewport::WINDOW.size.as_uvec2();
-    let (mut stage, mut animation) = (Stage::new(&state), Animation::new(size)?);
+    let (mut stage, mut animation) = (ViewState::new(&state), GifEncoder::new(size)?);
     // A shake changes every pixel, which costs a whole frame each time.
-    stage.calm = true;
-    let mut patches = Patches::default();
-    let mut shoot = |state: &GameState, stage: &Stage, fraction| {
+    stage.reduce_motion = true;
+    let mut patches = PatchCache::default();
+    let mut shoot = |state: &GameState, stage: &ViewState, fraction| {
         let mut frame = Image::default();
         frame.repaint(&view(state, stage, Viewport::WINDOW, fraction), size, 1.0, &mut patches);
         animation.push(frame, HUNDREDTHS_PER_FRAME as u16)
@@ -115,7 +115,7 @@ fn film(mut state: GameState, inputs: impl Iterator<Item = Buttons>) -> Result<V
     let (frame_length, mut owed) = (HUNDREDTHS_PER_FRAME * TICKS_PER_SECOND, 0);
     for buttons in inputs {
         let next = step_with(&state, buttons);
-        stage.watch(&next, &next.cues_since(&state));
+        stage.update(&next, &next.cues_since(&state));
         (state, owed) = (next, owed + 100);
         if owed >= frame_length {
             owed -= frame_length;

@@ -10,10 +10,10 @@ use serde::Serialize;
 use super::arguments::{LevelArguments, ScreenArguments};
 use super::output;
 use crate::engine::printable;
-use crate::format::{Bundle, Files, GAME_FILE, Game, InGame, LevelName, Replay, is_editors};
-use crate::frontend::{Folders, Store};
+use crate::format::{Bundle, Files, GAME_FILE, GameLink, GameManifest, LevelName, Replay, is_map_file};
+use crate::frontend::{SaveFolders, SaveStore};
 use crate::rules::{GameState, Kinds, Level, Problem, Status, TICKS_PER_SECOND, tiles};
-use crate::screens::Viewer;
+use crate::screens::ReplayViewer;
 
 /// Watch a replay, or run it with no window
 #[derive(clap::Args)]
@@ -56,9 +56,9 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
     playback.report.iter().for_each(output::note);
 
     if !headless {
-        let mut store = Store::new(Folders::usual(), kinds);
+        let mut store = SaveStore::new(SaveFolders::platform_default(), kinds);
         let title = printable(&format!("boxhop: a replay of {}", level.spec().name));
-        let viewer = Viewer::new(store.preferences(), replay.first_state(level), replay.tape, playback.report);
+        let viewer = ReplayViewer::new(store.preferences(), replay.first_state(level), replay.tape, playback.report);
         store.take_reports().into_iter().for_each(output::note);
         let (viewer, showing) = arguments.screen.show(&title, viewer)?;
         arguments.screen.report(&showing, viewer.ticks_played())?;
@@ -87,15 +87,15 @@ pub fn open(
     let replay = Replay::read(file, files)?;
     let recorded = replay.level.clone().unwrap_or_default();
     let of_game = |path: &Path, files: &mut Files| {
-        let game = Game::read(path, kinds, files)?;
-        let found = game.level_of(&replay, kinds, files).map_err(|problem| problem.in_file(file.display()))?;
+        let game = GameManifest::read(path, kinds, files)?;
+        let found = game.level_for_replay(&replay, kinds, files).map_err(|problem| problem.in_file(file.display()))?;
         flags.over(found.name.clone()).load(kinds, files)
     };
-    if let Some(game) = level.and_then(|level| Game::find(level, files)) {
+    if let Some(game) = level.and_then(|level| GameManifest::find(level, files)) {
         return of_game(&game, files).map(|level| (replay, level));
-    } else if let (None, Some(InGame::Carried { game, level })) = (level, &recorded.game) {
-        let files = &mut Files::of(carried.cloned().unwrap_or_else(Bundle::built_in));
-        if Game::read(GAME_FILE.as_ref(), kinds, files)?.outline.name == *game {
+    } else if let (None, Some(GameLink::Embedded { game, level })) = (level, &recorded.game) {
+        let files = &mut Files::from_bundle(carried.cloned().unwrap_or_else(Bundle::built_in));
+        if GameManifest::read(GAME_FILE.as_ref(), kinds, files)?.outline.name == *game {
             return of_game(GAME_FILE.as_ref(), files).map(|level| (replay, level));
         }
         let cause =
@@ -104,27 +104,27 @@ pub fn open(
     }
     let mut name = level.map_or_else(|| recorded.clone(), |level| LevelName::find(level, files));
     if name.path.as_os_str().is_empty() {
-        let cause = replay.loss().unwrap_or("this replay names no level; give one with `--level`".into());
+        let cause = replay.damage().unwrap_or("this replay names no level; give one with `--level`".into());
         return Err(Problem::new(cause).in_file(file.display()));
     }
     // Only the user can vouch that something will write to a pipe.
     level.map_or_else(|| files.refuse_pipe(&name.path), |_| Ok(()))?;
     // Another level may be an edited copy, which needs the same legend and room unless it has its own.
     name.legend =
-        flags.legend.clone().or(name.legend_in_use(files)).or(recorded.legend.filter(|legend| files.has(legend)));
+        flags.legend.clone().or(name.legend_in_use(files)).or(recorded.legend.filter(|legend| files.contains(legend)));
     name.legend.as_deref().filter(|_| flags.legend.is_none()).map_or(Ok(()), |legend| files.refuse_pipe(legend))?;
     if name.path.extension() == recorded.path.extension()
-        || recorded.path.file_name().is_none() && is_editors(&name.path)
+        || recorded.path.file_name().is_none() && is_map_file(&name.path)
     {
         (name.room, name.extent) = (recorded.room, recorded.extent);
     }
     let name = flags.over(name);
-    let loaded = name.load(kinds, files).map_err(|problem| match level.is_none() && !files.has(&name.path) {
+    let loaded = name.load(kinds, files).map_err(|problem| match level.is_none() && !files.contains(&name.path) {
         true => Problem {
             cause: format!("{}; if the replay's level has moved, give it with `--level`", problem.cause).into(),
             ..problem
         },
-        false if level.is_none() && flags.legend.is_none() => files.without_private_text(problem, file),
+        false if level.is_none() && flags.legend.is_none() => files.redact_private_text(problem, file),
         false => problem,
     })?;
     output::mention_notes(&loaded, &name);

@@ -86,6 +86,6 @@ fn has_generated_name(path: &Path, stem: &str) -> bool {
 }
 
 fn is_run_of(path: &Path, level: &LevelName) -> bool {
-    let recorded = Replay::recording_at(path, &Files::default()).and_then(|recording| recording.level);
+    let recorded = Replay::read_recording(path, &Files::default()).and_then(|recording| recording.level);
     recorded.is_some_and(|recorded| recorded.room == level.room && is_same_file(&recorded.path, &level.path))
 }

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::level_list::entries;
-use crate::format::{Files, Game, is_editors, is_same_file, named_files};
+use crate::format::{Files, GameManifest, is_map_file, is_same_file, named_files};
 
 /// Besides maps, the editors' files that can name an image.
 const TILESETS_AND_TEMPLATES: [&str; 4] = ["tsx", "tsj", "tx", "tj"];
@@ -25,7 +25,8 @@ pub fn user_of(output: &Path, inputs: &Files) -> Option<PathBuf> {
     let real_folder = |file: &Path| Path::new(".").join(file).parent()?.canonicalize().ok();
     let inputs = inputs.paths.iter().filter(|input| input.is_file());
     let folders: BTreeSet<PathBuf> = inputs.filter_map(|input| real_folder(input)).chain(real_folder(output)).collect();
-    let games = folders.iter().flat_map(|folder| folder.ancestors()).filter_map(|it| Game::find(it, &Files::default()));
+    let games =
+        folders.iter().flat_map(|folder| folder.ancestors()).filter_map(|it| GameManifest::find(it, &Files::default()));
     let mut unsearched: Vec<PathBuf> = neighbours_that_mention(output, &folders).into_iter().chain(games).collect();
 
     let mut searched = BTreeSet::new();
@@ -61,7 +62,7 @@ fn neighbours_that_mention(output: &Path, folders: &BTreeSet<PathBuf>) -> Vec<Pa
     let names: Vec<String> =
         names.filter_map(|path: PathBuf| Some(path.file_name()?.to_str()?.to_lowercase())).collect();
     let mentions_output = |path: &PathBuf| {
-        let text = Files::default().text(path).map(|source| source.text.to_lowercase());
+        let text = Files::default().read_text(path).map(|source| source.text.to_lowercase());
         text.is_ok_and(|text| names.iter().any(|name| text.contains(name)))
     };
     let is_small = |path: &PathBuf| path.metadata().is_ok_and(|file| file.len() <= MOST_NEIGHBOUR_BYTES);
@@ -75,7 +76,7 @@ fn extension(path: &Path) -> String {
 }
 
 fn is_editors_file(path: &Path) -> bool {
-    is_editors(path) || TILESETS_AND_TEMPLATES.contains(&extension(path).as_str())
+    is_map_file(path) || TILESETS_AND_TEMPLATES.contains(&extension(path).as_str())
 }
 
 /// A text level may have any extension, so only images are ruled out.
@@ -86,14 +87,14 @@ fn can_name_files(path: &Path) -> bool {
 /// The files that the file at `path` may name: for a level, a legend or a game, each quoted text in its settings.
 fn names_in(path: &Path) -> Vec<PathBuf> {
     let mut files = Files::default();
-    let Ok(source) = files.text(path) else { return Vec::new() };
+    let Ok(source) = files.read_text(path) else { return Vec::new() };
     if is_editors_file(path) {
-        return named_files(&files).iter().map(|named| files.in_any_case(named)).collect();
+        return named_files(&files).iter().map(|named| files.find_ignoring_case(named)).collect();
     }
     let settings = match extension(path).as_str() {
         "toml" => source.text.as_str(),
         _ => source.text.split("+++").nth(1).unwrap_or_default(),
     };
     let names = QUOTED_OR_COMMENT.captures_iter(settings).filter_map(|found| found.get(1).or(found.get(2)));
-    names.map(|name| files.linked_in_any_case(path, name.as_str())).collect()
+    names.map(|name| files.resolve_reference_ignoring_case(path, name.as_str())).collect()
 }

@@ -8,18 +8,18 @@ use serde::{Deserialize, Serialize};
 use super::{Color, Image, Rect, shared};
 
 /// Just short of a pixel's centre, so that an edge on half a pixel always rounds the same way: up, as in Tiled.
-pub(crate) const CENTRE: f64 = 0.5 - 1e-6;
+pub(crate) const PIXEL_CENTRE: f64 = 0.5 - 1e-6;
 
 /// A box of an image's pixels. What lies beyond the image is clear.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Cut {
+pub(crate) struct ImageRegion {
     #[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")]
     pub image: Arc<Image>,
     pub corner: DVec2,
     pub size: DVec2,
 }
 
-impl Cut {
+impl ImageRegion {
     pub fn whole(image: Arc<Image>) -> Self {
         Self { corner: DVec2::ZERO, size: image.size.as_dvec2(), image }
     }
@@ -37,7 +37,7 @@ impl Cut {
 /// A cut as it is seen in an upright box.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Decal {
-    pub cut: Cut,
+    pub cut: ImageRegion,
     /// From the box to the cut, each taken as 1 x 1.
     pub to_cut: DAffine2,
     /// How many times over it fills the box, across and down.

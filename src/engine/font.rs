@@ -26,7 +26,7 @@ fn rows(character: char) -> [u8; 8] {
 
 impl Text {
     /// The letters, as a rectangle for each run of lit dots.
-    pub fn strokes(&self) -> Vec<Rect> {
+    pub fn glyph_rects(&self) -> Vec<Rect> {
         let mut strokes = Vec::new();
         let mut corner = self.at + vec2(0.0, 4.0 * self.scale);
         for character in self.text.chars() {

@@ -27,16 +27,16 @@ pub enum Input {
     Resized(Viewport),
     /// Whether keys' releases can be trusted, as they can until this says not. Most terminals never report one, so
     /// there each press is followed by its release at once.
-    KeyReleases(bool),
+    ReportsKeyReleases(bool),
     /// The key that is `Key::Char(place)` types `mark`. [`Layout`](super::Layout) keeps these.
-    Marked {
+    LayoutKey {
         /// What the key there types on a US keyboard.
         place: char,
         /// What it types on this one, in lower case.
         mark: char,
     },
     /// Sent at the start by a terminal, which knows a key by what it types, and only sometimes by its place.
-    KeysAreTyped,
+    KeysArriveAsText,
     /// The user switched full screen on or off.
     FullScreen(bool),
     /// The window was closed or the process was told to end. The loop stops after this.
@@ -96,7 +96,7 @@ impl Key {
     pub const KEYPAD: &str = "0123456789.,/*-+=";
 
     /// The key for a character, in either case. A control character has none.
-    pub fn of_character(character: char) -> Option<Self> {
+    pub fn from_character(character: char) -> Option<Self> {
         match character {
             ' ' => Some(Self::Space),
             _ if character.is_control() => None,

@@ -21,7 +21,7 @@ pub trait Model: Sized {
     }
 
     /// Whether it wants `key` even where that is a [shortcut](Frontend::shortcut) of the frontend's.
-    fn claims(&self, _key: Key) -> bool {
+    fn claims_key(&self, _key: Key) -> bool {
         false
     }
 
@@ -38,7 +38,7 @@ pub enum Effect {
     /// Play mono samples at [`Effect::SAMPLE_RATE`], at a volume from 0 to 1.
     Sound(Arc<[f32]>, f32),
     /// The same for a note of music, with its time on any steady clock. Notes keep to those times, however frames fall.
-    Beat(Arc<[f32]>, f32, Duration),
+    MusicNote(Arc<[f32]>, f32, Duration),
     /// Fill the screen, or go back to a window.
     FullScreen(bool),
     /// Draw at most this many frames a second: 0 for no cap, `None` for the display's rate.

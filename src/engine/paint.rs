@@ -3,42 +3,44 @@
 use fearless_simd::{Level, dispatch};
 use glam::{IVec2, UVec2, uvec2};
 
-use super::patches::{Cover, Patch, Showing};
-use super::{Color, Decals, Image, Patches, Picture, Rect, Shape, Sprite};
+use super::patches::{Patch, RowOpacity, VisiblePatchArea};
+use super::{Color, Decals, Drawable, Image, PatchCache, Picture, Rect, Sprite};
 
 impl Image {
     /// Paints `picture` with `scale` pixels to its unit.
-    pub fn of(picture: &Picture, size: UVec2, scale: f32) -> Self {
+    pub fn from_picture(picture: &Picture, size: UVec2, scale: f32) -> Self {
         let mut image = Self::default();
-        image.repaint(picture, size, scale, &mut Patches::default());
+        image.repaint(picture, size, scale, &mut PatchCache::default());
         image
     }
 
     /// [`of`](Self::of), in this image's memory. A map's art is far faster if every frame is given the same `patches`.
-    pub fn repaint(&mut self, picture: &Picture, size: UVec2, scale: f32, patches: &mut Patches) {
+    pub fn repaint(&mut self, picture: &Picture, size: UVec2, scale: f32, patches: &mut PatchCache) {
         self.size = size;
         self.pixels.clear();
         self.pixels.resize(size.x as usize * size.y as usize, picture.background);
         picture.shapes.iter().for_each(|shape| match shape {
-            Shape::Decals(decals) => self.stick(decals, scale, patches),
+            Drawable::Decals(decals) => self.stick(decals, scale, patches),
             _ => self.paint(shape, scale),
         });
     }
 
     /// Paints one more shape.
     #[inline]
-    pub fn paint(&mut self, shape: &Shape, scale: f32) {
+    pub fn paint(&mut self, shape: &Drawable, scale: f32) {
         match shape {
-            Shape::Rect(rect, color) => self.fill(*rect, *color, scale),
-            Shape::Text(text) => text.strokes().into_iter().for_each(|stroke| self.fill(stroke, text.color, scale)),
-            Shape::Sprite(sprite) => self.stamp(sprite, scale),
-            Shape::Decals(decals) => self.stick(decals, scale, &mut Patches::default()),
+            Drawable::Rect(rect, color) => self.fill(*rect, *color, scale),
+            Drawable::Text(text) => {
+                text.glyph_rects().into_iter().for_each(|stroke| self.fill(stroke, text.color, scale))
+            }
+            Drawable::Sprite(sprite) => self.stamp(sprite, scale),
+            Drawable::Decals(decals) => self.stick(decals, scale, &mut PatchCache::default()),
         }
     }
 
     fn clipped(&self, rect: Rect, scale: f32) -> (UVec2, UVec2) {
         let clip = |corner: IVec2| corner.max(IVec2::ZERO).as_uvec2().min(self.size);
-        let (min, max) = rect.pixels(scale);
+        let (min, max) = rect.pixel_corners(scale);
         (clip(min), clip(max).max(clip(min)))
     }
 
@@ -84,13 +86,18 @@ impl Image {
     }
 
     #[inline(never)]
-    fn stick(&mut self, decals: &Decals, scale: f32, patches: &mut Patches) {
+    fn stick(&mut self, decals: &Decals, scale: f32, patches: &mut PatchCache) {
         let level = Level::new();
-        patches.each(decals, scale, self.size, |patch, showing| dispatch!(level, _ => self.copy(patch, &showing)));
+        patches.for_each_visible(
+            decals,
+            scale,
+            self.size,
+            |patch, showing| dispatch!(level, _ => self.copy(patch, &showing)),
+        );
     }
 
     #[inline(always)]
-    fn copy(&mut self, patch: &Patch, &Showing { source, target, size }: &Showing) {
+    fn copy(&mut self, patch: &Patch, &VisiblePatchArea { source, target, size }: &VisiblePatchArea) {
         for (y, row) in (0..size.y).zip(&patch.rows[source.y as usize..]) {
             let (from, to) = (source.x.max(row.from.into()), (source.x + size.x).min(row.to.into()));
             if from >= to {
@@ -99,9 +106,9 @@ impl Image {
             let above = &patch.image.pixels[patch.image.index(uvec2(from, source.y + y))..][..(to - from) as usize];
             let below = self.span(target.y + y, target.x + from - source.x, target.x + to - source.x);
             match row.cover {
-                Cover::Opaque => below.copy_from_slice(above),
-                Cover::Holed => lay(below, above, |below, above| if above.0[3] == 0 { below } else { above }),
-                Cover::Translucent => lay(below, above, over),
+                RowOpacity::Opaque => below.copy_from_slice(above),
+                RowOpacity::Holed => lay(below, above, |below, above| if above.0[3] == 0 { below } else { above }),
+                RowOpacity::Translucent => lay(below, above, over),
             }
         }
     }
@@ -137,7 +144,7 @@ mod tests {
         for tile in 0..10 {
             picture.fill(Rect::new(tile as f32 * 16.0 - 0.3, 0.0, 16.0, 16.0), Color::WHITE.faded(0.5));
         }
-        let image = Image::of(&picture, uvec2(200, 4), 1.37);
+        let image = Image::from_picture(&picture, uvec2(200, 4), 1.37);
         assert!(image.pixels.iter().all(|&pixel| pixel == Color::hex(0x7f7f7f)));
     }
 
@@ -157,7 +164,7 @@ mod tests {
         let image = Image { size: uvec2(4, 1), pixels }.into();
         let mut picture = Picture::new(Color::BLACK);
         let area = Rect::new(0.0, 0.0, 2.0, 1.0);
-        picture.stamp(Sprite { image, corner: uvec2(2, 0), size: uvec2(2, 1), area, mirrored: true });
-        assert_eq!(Image::of(&picture, uvec2(4, 1), 2.0).pixels, [4, 4, 3, 3].map(Color::hex));
+        picture.add_sprite(Sprite { image, corner: uvec2(2, 0), size: uvec2(2, 1), area, mirrored: true });
+        assert_eq!(Image::from_picture(&picture, uvec2(4, 1), 2.0).pixels, [4, 4, 3, 3].map(Color::hex));
     }
 }

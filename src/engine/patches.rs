@@ -17,7 +17,7 @@ const LEAST_SCREEN: usize = 1280 * 720;
 
 /// What a painter keeps between frames so as to paint [`Decals`] fast.
 #[derive(Default)]
-pub struct Patches {
+pub struct PatchCache {
     recent: FxHashMap<PatchId, Patch>,
     older: FxHashMap<PatchId, Patch>,
     recent_pixels: usize,
@@ -33,43 +33,49 @@ struct PatchId {
 
 pub(crate) struct Patch {
     pub image: Arc<Image>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<PatchRow>,
     /// Keeps another decal from being given its address.
     _decal: Weak<Decal>,
 }
 
 /// The columns outside which a row is clear, and what is between them.
 #[derive(Clone, Copy)]
-pub(crate) struct Row {
+pub(crate) struct PatchRow {
     pub from: u8,
     pub to: u8,
-    pub cover: Cover,
+    pub cover: RowOpacity,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Cover {
+pub(crate) enum RowOpacity {
     Opaque,
     Holed,
     Translucent,
 }
 
 /// The part of a patch that shows, and where.
-pub(crate) struct Showing {
+pub(crate) struct VisiblePatchArea {
     pub source: UVec2,
     pub target: UVec2,
     pub size: UVec2,
 }
 
-impl Patches {
+impl PatchCache {
     /// Calls `put`, from back to front, with each patch of `decals` that is on a screen of `size` pixels.
     #[inline(always)]
-    pub(crate) fn each(&mut self, decals: &Decals, scale: f32, size: UVec2, mut put: impl FnMut(&Patch, Showing)) {
-        let (shift, _) = Rect { min: decals.shift, max: decals.shift }.pixels(scale);
-        let (least, most) = decals.clip.pixels(scale);
+    pub(crate) fn for_each_visible(
+        &mut self,
+        decals: &Decals,
+        scale: f32,
+        size: UVec2,
+        mut put: impl FnMut(&Patch, VisiblePatchArea),
+    ) {
+        let (shift, _) = Rect { min: decals.shift, max: decals.shift }.pixel_corners(scale);
+        let (least, most) = decals.clip.pixel_corners(scale);
         let (least, most) = (least.max(IVec2::ZERO) - shift, most.min(size.as_ivec2()) - shift);
         let generation = GENERATION * (size.x as usize * size.y as usize).max(LEAST_SCREEN);
         for (decal, area) in &decals.boxes {
-            let (min, max) = area.pixels(scale);
+            let (min, max) = area.pixel_corners(scale);
             let (from, to) = (min.max(least) - min, max.min(most) - min);
             if from.cmpge(to).any() {
                 continue;
@@ -85,7 +91,7 @@ impl Patches {
                     let (from, to) = (from.max(corner), to.min(corner + SIDE));
                     let [source, target, size] = [from - corner, shift + min + from, to - from].map(|it| it.as_uvec2());
                     if !patch.rows.is_empty() {
-                        put(patch, Showing { source, target, size });
+                        put(patch, VisiblePatchArea { source, target, size });
                     }
                 }
             }
@@ -106,26 +112,26 @@ impl Patch {
     fn new(decal: &Arc<Decal>, key: &PatchId) -> Self {
         let size = (key.size - key.corner).min(IVec2::splat(SIDE)).as_uvec2();
         let image = resample(decal, key.size, key.corner, size, key.mirrored);
-        let rows: Vec<Row> = image.pixels.chunks(image.size.x as usize).map(Row::of).collect();
+        let rows: Vec<PatchRow> = image.pixels.chunks(image.size.x as usize).map(PatchRow::of).collect();
         let (image, rows) = if rows.iter().any(|row| row.from < row.to) { (image, rows) } else { Default::default() };
         Self { image: image.into(), rows, _decal: Arc::downgrade(decal) }
     }
 }
 
-impl Row {
+impl PatchRow {
     fn of(pixels: &[Color]) -> Self {
         let shows = |color: &Color| color.0[3] > 0;
         let to = pixels.iter().rposition(shows).map_or(0, |last| last + 1);
         let from = pixels.iter().position(shows).unwrap_or(0);
         let cover = |color: &Color| match color.0[3] {
-            u8::MAX => Cover::Opaque,
-            0 => Cover::Holed,
-            _ => Cover::Translucent,
+            u8::MAX => RowOpacity::Opaque,
+            0 => RowOpacity::Holed,
+            _ => RowOpacity::Translucent,
         };
         Self {
             from: from as u8,
             to: to as u8,
-            cover: pixels[from..to].iter().map(cover).max().unwrap_or(Cover::Opaque),
+            cover: pixels[from..to].iter().map(cover).max().unwrap_or(RowOpacity::Opaque),
         }
     }
 }

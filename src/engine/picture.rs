@@ -61,7 +61,7 @@ pub struct Sprite {
 /// One thing to draw.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Shape {
+pub enum Drawable {
     /// A filled rectangle.
     Rect(Rect, Color),
     /// A line of text.
@@ -78,7 +78,7 @@ pub struct Picture {
     /// The colour behind everything.
     pub background: Color,
     /// Later shapes cover earlier ones.
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<Drawable>,
 }
 
 impl Picture {
@@ -90,7 +90,7 @@ impl Picture {
     /// Adds a filled rectangle.
     #[inline]
     pub fn fill(&mut self, rect: Rect, color: Color) {
-        self.shapes.push(Shape::Rect(rect, color));
+        self.shapes.push(Drawable::Rect(rect, color));
     }
 
     /// Adds a rectangle's outline, drawn inward.
@@ -104,23 +104,23 @@ impl Picture {
 
     /// Adds a line of text.
     pub fn write(&mut self, text: Text) {
-        self.shapes.push(Shape::Text(Box::new(text)));
+        self.shapes.push(Drawable::Text(Box::new(text)));
     }
 
     /// Adds a frame from an image.
-    pub fn stamp(&mut self, sprite: Sprite) {
-        self.shapes.push(Shape::Sprite(Box::new(sprite)));
+    pub fn add_sprite(&mut self, sprite: Sprite) {
+        self.shapes.push(Drawable::Sprite(Box::new(sprite)));
     }
 
     /// Adds the shapes of `other`, enlarged by `scale` and then moved by `offset`.
-    pub fn place(&mut self, other: Picture, scale: f32, offset: Vec2) {
+    pub fn add_transformed(&mut self, other: Picture, scale: f32, offset: Vec2) {
         let placed = |rect: Rect| Rect { min: rect.min * scale + offset, max: rect.max * scale + offset };
         self.shapes.extend(other.shapes.into_iter().map(|mut shape| {
             match &mut shape {
-                Shape::Rect(rect, _) => *rect = placed(*rect),
-                Shape::Text(text) => (text.at, text.scale) = (text.at * scale + offset, text.scale * scale),
-                Shape::Sprite(sprite) => sprite.area = placed(sprite.area),
-                Shape::Decals(decals) => decals.place(scale, offset),
+                Drawable::Rect(rect, _) => *rect = placed(*rect),
+                Drawable::Text(text) => (text.at, text.scale) = (text.at * scale + offset, text.scale * scale),
+                Drawable::Sprite(sprite) => sprite.area = placed(sprite.area),
+                Drawable::Decals(decals) => decals.place(scale, offset),
             }
             shape
         }));

@@ -23,7 +23,7 @@ pub fn one_line(text: &str) -> String {
 }
 
 /// JSON or TOML with every control character but the tab and the newline as an escape, which means the same.
-pub fn escaped(code: &str) -> String {
+pub fn escape_control_characters(code: &str) -> String {
     let mut escaped = String::with_capacity(code.len());
     for character in code.chars() {
         match is_control(character) && !matches!(character, '\t' | '\n') {

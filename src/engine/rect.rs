@@ -60,7 +60,7 @@ impl Rect {
 
     /// The corners in a device's pixels, at most 2^22 from zero. Rounding edges, not sizes, leaves no seams.
     #[inline]
-    pub fn pixels(self, scale: f32) -> (IVec2, IVec2) {
+    pub fn pixel_corners(self, scale: f32) -> (IVec2, IVec2) {
         // Added to this, a whole number within the limit shows in the low bits. That is far cheaper than four casts.
         const SHIFT: f32 = 1.5 * (1 << 23) as f32;
         const LIMIT: Vec4 = Vec4::splat((1 << 22) as f32);
@@ -76,7 +76,8 @@ mod tests {
 
     #[test]
     fn edges_round_half_up_and_stop_at_the_limit() {
-        let corners = |min, max| <[IVec2; 2]>::from(Rect { min, max }.pixels(2.0)).map(|corner| corner.to_array());
+        let corners =
+            |min, max| <[IVec2; 2]>::from(Rect { min, max }.pixel_corners(2.0)).map(|corner| corner.to_array());
         assert_eq!(corners(vec2(-0.25, -0.3), vec2(0.25, 1000.2)), [[0, -1], [1, 2000]]);
         assert_eq!(corners(vec2(-1e9, f32::NEG_INFINITY), vec2(1e9, f32::INFINITY)), [[-1 << 22; 2], [1 << 22; 2]]);
     }

@@ -3,7 +3,7 @@
 
 use glam::{DVec2, IVec2, UVec2, Vec4, dvec2};
 
-use super::decal::{CENTRE, Decal};
+use super::decal::{Decal, PIXEL_CENTRE};
 use super::{Color, Image};
 
 /// Along each side of a pixel.
@@ -26,7 +26,7 @@ pub fn resample(decal: &Decal, whole: IVec2, corner: IVec2, size: UVec2, mirrore
         let samples = |pixel: u32| {
             let first = f64::from(corner[axis]) + f64::from(pixel);
             let places =
-                (0..count as u32).map(|it| (first + (f64::from(it) + CENTRE) / count) / f64::from(whole[axis]));
+                (0..count as u32).map(|it| (first + (f64::from(it) + PIXEL_CENTRE) / count) / f64::from(whole[axis]));
             Vec::from_iter(places.map(|along| if mirrored && axis == 0 { 1.0 - along } else { along }))
         };
         Vec::from_iter((0..size[axis]).map(samples))

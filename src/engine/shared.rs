@@ -24,7 +24,7 @@ enum Mention<T> {
 }
 
 /// One writing or reading.
-pub fn scope<T>(work: impl FnOnce() -> T) -> T {
+pub fn with_sharing<T>(work: impl FnOnce() -> T) -> T {
     let done = work();
     KNOWN.take();
     done

@@ -7,7 +7,7 @@ const BIN_MICROS: u64 = 10;
 
 /// Counts of the frames that [`play`](super::play()) drew.
 #[derive(Clone, Debug, Default)]
-pub struct Stats {
+pub struct FrameStats {
     /// Frames drawn.
     pub frames: u64,
     /// The clock's reading when the first frame had been drawn.
@@ -16,7 +16,7 @@ pub struct Stats {
     bins: BTreeMap<u64, u64>,
 }
 
-impl Stats {
+impl FrameStats {
     pub(super) fn count_frame(&mut self, now: Duration) {
         if self.frames == 0 {
             self.first_frame = now;
@@ -28,7 +28,7 @@ impl Stats {
     }
 
     /// The time from one frame to the next that `percent` of the frames kept within.
-    pub fn frame_time(&self, percent: u64) -> Duration {
+    pub fn frame_time_percentile(&self, percent: u64) -> Duration {
         let wanted = (self.frames.saturating_sub(1) * percent).div_ceil(100);
         let mut seen = 0;
         let bin = self.bins.iter().find(|&(_, count)| {

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::level_name::{extension, is_editors};
-use super::map::{self, Content};
+use super::level_name::{is_map_file, lowercase_extension};
+use super::map::{self, EditorFileType};
 use super::{Files, Replay, toml_tree};
 use crate::rules::Buttons;
 
@@ -14,11 +14,11 @@ const MOST_BYTES_OPENED: u64 = 8 << 20;
 ///
 /// Legends, tilesets, templates, LDtk's separate level files, Tiled's own files, images and replays are companions.
 /// A file that is missing, or might be a broken level, isn't.
-pub fn companion(path: &Path, files: &Files) -> Option<&'static str> {
+pub fn describe_companion_file(path: &Path, files: &Files) -> Option<&'static str> {
     const ROOM: &str = "a level file of an LDtk project";
-    let bytes = files.size(path)?;
-    let text = || files.aside().text(path).ok();
-    match extension(path).as_str() {
+    let bytes = files.file_size(path)?;
+    let text = || files.untracked().read_text(path).ok();
+    match lowercase_extension(path).as_str() {
         "tsx" | "tsj" => Some("a tileset"),
         "tx" | "tj" => Some("a template"),
         "ldtkl" => Some(ROOM),
@@ -32,17 +32,21 @@ pub fn companion(path: &Path, files: &Files) -> Option<&'static str> {
             // To TOML, a level whose rows all start with `#` is nothing but comments.
             let entries = text().and_then(|source| toml_tree::parse(&source).ok());
             let is_toml = entries.is_some_and(|entries| !entries.is_empty());
-            (is_toml || extension(&path.with_extension("")) == "legend").then_some("a legend")
+            (is_toml || lowercase_extension(&path.with_extension("")) == "legend").then_some("a legend")
         }
-        _ if is_editors(path) => match map::content(&text()?).ok()? {
-            Content::Tileset => Some("a tileset"),
-            Content::Template => Some("a template"),
-            Content::Room => Some(ROOM),
-            Content::Map | Content::Project | Content::World | Content::SimplifiedExport | Content::Other => None,
+        _ if is_map_file(path) => match map::editor_file_type(&text()?).ok()? {
+            EditorFileType::Tileset => Some("a tileset"),
+            EditorFileType::Template => Some("a template"),
+            EditorFileType::Room => Some(ROOM),
+            EditorFileType::Map
+            | EditorFileType::Project
+            | EditorFileType::World
+            | EditorFileType::SimplifiedExport
+            | EditorFileType::Other => None,
         },
         // A level whose glyphs are digits reads as a replay in which nothing is pressed.
         _ => {
-            let replay = Replay::read(path, &mut files.aside()).ok()?;
+            let replay = Replay::read(path, &mut files.untracked()).ok()?;
             let is_played = replay.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE);
             (is_played || replay.level.is_some()).then_some("a replay")
         }
@@ -70,10 +74,10 @@ mod tests {
             ("digits.txt", "002\n111", None),
             ("walled.toml", "#@#\n###", None),
         ];
-        let files = Files::of(cases.iter().map(|&(name, content, _)| (name, content.as_bytes())).collect());
+        let files = Files::from_bundle(cases.iter().map(|&(name, content, _)| (name, content.as_bytes())).collect());
         for (name, _, expected) in cases {
-            assert_eq!(companion(name.as_ref(), &files), expected, "{name}");
+            assert_eq!(describe_companion_file(name.as_ref(), &files), expected, "{name}");
         }
-        assert_eq!(companion("missing.png".as_ref(), &files), None);
+        assert_eq!(describe_companion_file("missing.png".as_ref(), &files), None);
     }
 }

@@ -8,21 +8,21 @@ use crate::rules::{Problem, Value};
 
 /// One change to a legend file.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Edit {
+pub enum LegendEdit {
     /// Gives a key of `[legend]` a role.
-    Role(String, &'static str),
+    SetRole(String, &'static str),
     /// Removes one.
-    NoRole(String),
+    RemoveRole(String),
     /// Sets `start` or `goal`, for the whole level or for one room.
-    Cell(&'static str, IVec2, Option<String>),
+    SetCell(&'static str, IVec2, Option<String>),
     /// Empties that setting, for every room.
-    Unset(&'static str),
+    ClearCell(&'static str),
     /// Sets a number or a flag of `[tuning]`.
-    Tuning(&'static str, Value),
+    SetTuning(&'static str, Value),
 }
 
 /// `text` after `edits`.
-pub fn edited(text: &str, edits: &[Edit]) -> Result<String, Problem> {
+pub fn apply_edits(text: &str, edits: &[LegendEdit]) -> Result<String, Problem> {
     let failed = |cause: toml_edit::TomlError| Problem::new(format!("can't add to this legend: {}", cause.message()));
     let mut document: DocumentMut = text.parse().map_err(failed)?;
     // Comments that stand alone would be put after all that is added.
@@ -33,21 +33,21 @@ pub fn edited(text: &str, edits: &[Edit]) -> Result<String, Problem> {
     }
     for edit in edits {
         match edit {
-            Edit::Role(key, role) => {
+            LegendEdit::SetRole(key, role) => {
                 let legend = section(&mut document, "legend");
                 let has_parameters = legend.get(key).is_some_and(Item::is_table_like);
                 set(legend, key, (*role).into(), has_parameters);
             }
-            Edit::NoRole(key) => remove_role(&mut document, key),
-            Edit::Unset(name) => {
+            LegendEdit::RemoveRole(key) => remove_role(&mut document, key),
+            LegendEdit::ClearCell(name) => {
                 document.get_mut(name).into_iter().for_each(|it| *it = toml_edit::value(toml_edit::Array::new()))
             }
-            Edit::Cell(name, cell, room) => {
+            LegendEdit::SetCell(name, cell, room) => {
                 let at = toml_edit::Value::from_iter(cell.as_i64vec2().to_array());
                 let value = room.as_ref().map_or(at.clone(), |room| with_mark(document.get(name), room, at));
                 set(document.as_item_mut(), name, value, false);
             }
-            Edit::Tuning(name, value) => {
+            LegendEdit::SetTuning(name, value) => {
                 set(section(&mut document, "tuning"), name, value.to_string().parse().map_err(failed)?, true)
             }
         }
@@ -123,7 +123,7 @@ fn remove_role(document: &mut DocumentMut, key: &str) {
 }
 
 /// `text` with the line endings and the byte-order mark of the `old` bytes that it replaces.
-pub fn in_the_style_of(old: &[u8], text: &str) -> String {
+pub fn with_line_endings_of(old: &[u8], text: &str) -> String {
     let mark = if encoding_rs::Encoding::for_bom(old).is_some() { "\u{feff}" } else { "" };
     let line_end = if encoding_rs::UTF_8.decode(old).0.contains("\r\n") { "\r\n" } else { "\n" };
     [mark, &text.replace('\n', line_end)].concat()
@@ -137,7 +137,7 @@ mod tests {
 
     #[test]
     fn each_way_of_typing_a_legend_is_added_to_and_keeps_its_words() {
-        let edits = [Edit::Role("layer:A b".into(), "solid"), Edit::Cell("goal", ivec2(3, 4), None)];
+        let edits = [LegendEdit::SetRole("layer:A b".into(), "solid"), LegendEdit::SetCell("goal", ivec2(3, 4), None)];
         let cases = [
             ("", "goal = [3, 4]\n\n[legend]\n\"layer:A b\" = \"solid\"\n"),
             ("# mine", "# mine\ngoal = [3, 4]\n\n[legend]\n\"layer:A b\" = \"solid\"\n"),
@@ -153,14 +153,15 @@ mod tests {
             ("legend = {x = 'coin'}\n", "legend = {x = 'coin', \"layer:A b\" = \"solid\" }\ngoal = [3, 4]\n"),
         ];
         for (before, after) in cases {
-            assert_eq!(edited(before, &edits).unwrap(), after);
+            assert_eq!(apply_edits(before, &edits).unwrap(), after);
         }
     }
 
     #[test]
     fn a_mark_for_one_room_leaves_those_of_the_others() {
-        let mark =
-            |text: &str, room: &str, x| edited(text, &[Edit::Cell("goal", ivec2(x, 0), Some(room.into()))]).unwrap();
+        let mark = |text: &str, room: &str, x| {
+            apply_edits(text, &[LegendEdit::SetCell("goal", ivec2(x, 0), Some(room.into()))]).unwrap()
+        };
         assert_eq!(mark(&mark("", "A", 1), "A", 2), "goal = { room = \"A\", at = [2, 0] }\n");
         assert_eq!(
             mark(&mark(&mark("goal = [9, 9]", "A", 1), "B", 2), "a", 3),
@@ -170,20 +171,23 @@ mod tests {
 
     #[test]
     fn a_tuning_that_is_replaced_stays_in_the_comment() {
-        let after = edited("[tuning]\njump_height = 2 # low\n", &[Edit::Tuning("jump_height", Value::Number(5.0))]);
+        let after = apply_edits(
+            "[tuning]\njump_height = 2 # low\n",
+            &[LegendEdit::SetTuning("jump_height", Value::Number(5.0))],
+        );
         assert_eq!(after.unwrap(), "[tuning]\njump_height = 5  # was 2 # low\n");
     }
 
     #[test]
     fn a_line_that_is_switched_off_stays_in_its_section() {
-        let after = edited("[legend]\n# x = 'coin'", &[Edit::Tuning("dash", Value::Flag(true))]).unwrap();
+        let after = apply_edits("[legend]\n# x = 'coin'", &[LegendEdit::SetTuning("dash", Value::Flag(true))]).unwrap();
         assert_eq!(after, "[legend]\n# x = 'coin'\n\n[tuning]\ndash = true\n");
     }
 
     #[test]
     fn the_last_role_takes_its_heading_with_it_unless_that_has_a_comment() {
-        let edits = [Edit::NoRole("x".into())];
-        assert_eq!(edited("name = 'a'\n\n[legend]\nx = 'coin'\n", &edits).unwrap(), "name = 'a'\n");
-        assert_eq!(edited("# roles\n[legend]\nx = 'coin'\n", &edits).unwrap(), "# roles\n[legend]\n");
+        let edits = [LegendEdit::RemoveRole("x".into())];
+        assert_eq!(apply_edits("name = 'a'\n\n[legend]\nx = 'coin'\n", &edits).unwrap(), "name = 'a'\n");
+        assert_eq!(apply_edits("# roles\n[legend]\nx = 'coin'\n", &edits).unwrap(), "# roles\n[legend]\n");
     }
 }

@@ -8,13 +8,13 @@ use glam::{UVec2, uvec2};
 use crate::engine::{Color, Image};
 
 /// A GIF that loops, built a frame at a time.
-pub struct Animation {
+pub struct GifEncoder {
     encoder: Encoder<Vec<u8>>,
     /// Empty before the first frame.
     shown: Vec<Color>,
 }
 
-impl Animation {
+impl GifEncoder {
     /// An animation whose frames are all of `size`.
     pub fn new(size: UVec2) -> Result<Self, EncodingError> {
         let mut encoder = Encoder::new(Vec::new(), size.x as u16, size.y as u16, &[])?;

@@ -3,8 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::slope::{SLOPE, Slope};
-use super::toml_tree::Entry;
-use crate::rules::{Kinds, Parameter, Parameters, Problem, Tile, unknown};
+use super::toml_tree::TomlEntry;
+use crate::rules::{Kinds, Parameter, Parameters, Problem, Tile, unknown_name};
 
 /// What a key can stand for.
 #[derive(Clone, Debug)]
@@ -21,10 +21,10 @@ pub enum Selector {
     Glyph(char),
     Object(String),
     /// By its tileset's name and its id there.
-    TileOf(String, u32),
+    TileInTileset(String, u32),
     Tile(u32),
     /// By its layer's name and its value there.
-    IntGridOf(String, u32),
+    IntGridInLayer(String, u32),
     IntGrid(u32),
     Class(String),
     Name(String),
@@ -39,9 +39,9 @@ pub struct LegendEntry {
     pub key: String,
     pub role: Role,
     /// For each parameter that is `{ from = "Field" }`, the name of that field.
-    pub fields: Fields,
+    pub parameter_sources: Fields,
     /// Whether it is a whole game's, and so may be meant for another level.
-    pub is_shared: bool,
+    pub is_from_game_file: bool,
 }
 
 type Fields = BTreeMap<String, String>;
@@ -60,7 +60,7 @@ impl Role {
     /// The tile, the start or the kind called `name`, with no parameters.
     pub fn named(name: &str, kinds: &Kinds) -> Result<Self, Problem> {
         let role = Self::all(kinds).find(|role| role.name().eq_ignore_ascii_case(name.trim()));
-        role.ok_or_else(|| unknown("kind", name, Self::all(kinds).map(|role| role.name())))
+        role.ok_or_else(|| unknown_name("kind", name, Self::all(kinds).map(|role| role.name())))
     }
 
     pub fn name(&self) -> &'static str {
@@ -80,34 +80,37 @@ impl Selector {
             return Some(Self::Glyph(glyph));
         }
         let (sort, name) = key.split_once(':')?;
-        Some(match (Self::fold(sort).as_str(), name.split_once('=')) {
-            ("object", _) => Self::Object(Self::fold(name)),
+        Some(match (Self::normalize(sort).as_str(), name.split_once('=')) {
+            ("object", _) => Self::Object(Self::normalize(name)),
             ("tile", _) => match name.rsplit_once('/') {
-                Some((tileset, id)) => Self::TileOf(Self::fold(tileset), id.trim().parse().ok()?),
+                Some((tileset, id)) => Self::TileInTileset(Self::normalize(tileset), id.trim().parse().ok()?),
                 None => Self::Tile(name.trim().parse().ok()?),
             },
             ("intgrid", _) => match name.rsplit_once('/') {
-                Some((layer, value)) => Self::IntGridOf(Self::fold(layer), value.trim().parse().ok()?),
+                Some((layer, value)) => Self::IntGridInLayer(Self::normalize(layer), value.trim().parse().ok()?),
                 None => Self::IntGrid(name.trim().parse().ok()?),
             },
-            ("class", _) => Self::Class(Self::fold(name)),
-            ("name", _) => Self::Name(Self::fold(name)),
-            ("layer", _) => Self::Layer(Self::fold(name)),
+            ("class", _) => Self::Class(Self::normalize(name)),
+            ("name", _) => Self::Name(Self::normalize(name)),
+            ("layer", _) => Self::Layer(Self::normalize(name)),
             ("prop", Some((name, value))) => Self::property_value(name, value),
-            ("prop", None) => Self::Property(Self::fold(name)),
+            ("prop", None) => Self::Property(Self::normalize(name)),
             _ => return None,
         })
     }
 
     /// A name as a selector holds it.
-    pub fn fold(name: &str) -> String {
+    pub fn normalize(name: &str) -> String {
         name.trim().to_lowercase()
     }
 
     /// A number matches however it is spelt: `1`, `1.0` or `1.00`.
     pub fn property_value(name: &str, value: &str) -> Self {
         let number = value.trim().parse::<f64>().ok().filter(|number| number.abs() < 1e15);
-        Self::PropertyValue(Self::fold(name), number.map_or_else(|| Self::fold(value), |number| number.to_string()))
+        Self::PropertyValue(
+            Self::normalize(name),
+            number.map_or_else(|| Self::normalize(value), |number| number.to_string()),
+        )
     }
 }
 
@@ -117,13 +120,13 @@ pub fn glyphs(text: &str) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// A note for each key that `is_used` doesn't hold for.
-pub fn unused_keys(legend: &Legend, is_used: impl Fn(&Selector) -> bool) -> impl Iterator<Item = String> {
-    let unused = legend.iter().filter(move |(selector, entry)| !entry.is_shared && !is_used(selector));
+pub fn unused_key_notes(legend: &Legend, is_used: impl Fn(&Selector) -> bool) -> impl Iterator<Item = String> {
+    let unused = legend.iter().filter(move |(selector, entry)| !entry.is_from_game_file && !is_used(selector));
     unused.map(|(_, entry)| format!("the legend key `{}` selects nothing here", entry.key))
 }
 
 /// Reads a `[legend]` table. `right_section` says where a setting that has strayed into it belongs.
-pub fn parse(table: &Entry, kinds: &Kinds, right_section: fn(&str) -> Option<String>) -> Result<Legend, Problem> {
+pub fn parse(table: &TomlEntry, kinds: &Kinds, right_section: fn(&str) -> Option<String>) -> Result<Legend, Problem> {
     let mut legend = Legend::new();
     for entry in table.table()? {
         let problem = |cause| Problem::new(cause).at(entry.key_place.clone());
@@ -133,9 +136,10 @@ pub fn parse(table: &Entry, kinds: &Kinds, right_section: fn(&str) -> Option<Str
         if matches!(selector, Selector::Glyph(_)) && !fields.is_empty() {
             return Err(problem("a glyph has no fields for `from` to name; give the value itself".into()));
         }
-        if let Some(first) =
-            legend.insert(selector, LegendEntry { key: entry.key.clone(), role, fields, is_shared: false })
-        {
+        if let Some(first) = legend.insert(
+            selector,
+            LegendEntry { key: entry.key.clone(), role, parameter_sources: fields, is_from_game_file: false },
+        ) {
             return Err(problem(format!("the legend keys `{}` and `{}` select the same things", first.key, entry.key)));
         }
     }
@@ -149,7 +153,7 @@ fn not_a_key(key: &str) -> String {
 }
 
 /// Reads the value of one line: `"platform"`, or `{ kind = "platform", to = [6, 0] }`.
-fn role(entry: &Entry, kinds: &Kinds) -> Result<(Role, Fields), Problem> {
+fn role(entry: &TomlEntry, kinds: &Kinds) -> Result<(Role, Fields), Problem> {
     let fields = entry.table().unwrap_or_default();
     let named = fields.iter().find(|field| field.key == "kind").unwrap_or(entry);
     let name = named.text().map_err(|_| named.must_be("a kind's name in quotes, or a table with `kind`"))?;

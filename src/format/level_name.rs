@@ -17,18 +17,18 @@ pub struct LevelName {
     /// One level of an LDtk project, or one map of a Tiled world.
     pub room: Option<String>,
     /// Whether the rooms that lead on from there are joined to it.
-    pub extent: Extent,
+    pub extent: RoomExtent,
     /// The game that it is a level of. Without one, that is any `game.toml` beside or above it that lists it.
-    pub game: Option<InGame>,
+    pub game: Option<GameLink>,
 }
 
 /// How a level's game is known.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum InGame {
+pub enum GameLink {
     /// By its `game.toml`.
     File(PathBuf),
     /// It is in a page or a program, so there are no paths.
-    Carried {
+    Embedded {
         /// Its name.
         game: String,
         /// The level's [key](super::Listed::key) in it.
@@ -38,19 +38,19 @@ pub enum InGame {
 
 /// How much of a file of rooms is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Extent {
+pub enum RoomExtent {
     /// A room that is named is alone. Otherwise it is the start's, with those that lead on from it.
     #[default]
-    Usual,
+    Automatic,
     /// One room.
     Alone,
     /// A room, with those that lead on from it.
     Joined,
 }
 
-impl Extent {
-    pub(crate) fn joins(self, has_room: bool) -> bool {
-        self == Self::Joined || self == Self::Usual && !has_room
+impl RoomExtent {
+    pub(crate) fn joins_rooms(self, has_room: bool) -> bool {
+        self == Self::Joined || self == Self::Automatic && !has_room
     }
 }
 
@@ -69,13 +69,13 @@ impl LevelName {
     }
 
     /// A built-in level, whatever files there are.
-    pub fn of_built_in(name: &str) -> Self {
+    pub fn built_in(name: &str) -> Self {
         Self { path: name.into(), is_built_in: true, ..Self::default() }
     }
 
     /// The legend that applies: the one named, or else the one beside the level.
     pub fn legend_in_use(&self, files: &Files) -> Option<PathBuf> {
-        self.legend.clone().or_else(|| self.legends_beside().find(|path| files.has(path)))
+        self.legend.clone().or_else(|| self.legends_beside().find(|path| files.contains(path)))
     }
 
     /// Its file's stem, and its room if one is named, in lower case.
@@ -87,7 +87,7 @@ impl LevelName {
     /// What a replay that was recorded on this level calls it.
     pub(crate) fn recorded_key(&self) -> String {
         match &self.game {
-            Some(InGame::Carried { level, .. }) => level.clone(),
+            Some(GameLink::Embedded { level, .. }) => level.clone(),
             _ => self.key(),
         }
     }
@@ -115,28 +115,28 @@ pub(super) fn built_in_world(name: &Path) -> Option<PathBuf> {
     let name =
         name.to_str().filter(|name| name.chars().all(|it| it.is_ascii_alphabetic() || it == '-'))?.to_lowercase();
     Some(PathBuf::from(format!("levels/{name}/{name}.world")))
-        .filter(|path| Files::of(Bundle::built_in()).has_file(path))
+        .filter(|path| Files::from_bundle(Bundle::built_in()).has_file(path))
 }
 
 /// As it would be typed: the path, and the room if it has one.
 impl fmt::Display for LevelName {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}", self.path.display())?;
-        let flag = if self.extent == Extent::Joined { "from" } else { "room" };
+        let flag = if self.extent == RoomExtent::Joined { "from" } else { "room" };
         self.room.iter().try_for_each(|room| write!(out, " --{flag} {room}"))
     }
 }
 
 /// The file's extension in lower case.
-pub fn extension(path: &Path) -> String {
+pub fn lowercase_extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// Whether the file is to be read as an editor's, and not as a text level.
-pub(crate) fn is_editors(path: &Path) -> bool {
-    ["tmx", "tmj", "json", "ldtk", "xml", "world"].contains(&extension(path).as_str())
+pub(crate) fn is_map_file(path: &Path) -> bool {
+    ["tmx", "tmj", "json", "ldtk", "xml", "world"].contains(&lowercase_extension(path).as_str())
 }
 
-pub fn may_be_project(path: &Path) -> bool {
-    ["ldtk", "json", "world"].contains(&extension(path).as_str())
+pub fn may_have_rooms(path: &Path) -> bool {
+    ["ldtk", "json", "world"].contains(&lowercase_extension(path).as_str())
 }

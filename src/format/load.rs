@@ -2,14 +2,14 @@
 
 use std::{path::Path, sync::Arc};
 
-use super::companion::companion;
-use super::level_name::{built_in_text, built_in_world, is_editors};
-use super::map::{Drawing, MapReader};
-use super::marks::no_rooms;
-use super::settings::Settings;
+use super::companion::describe_companion_file;
+use super::level_name::{built_in_text, built_in_world, is_map_file};
+use super::map::{MapDrawing, MapReader};
+use super::marks::no_such_room;
+use super::settings::LevelSettings;
 use super::text::TextReader;
-use super::{Bundle, Files, Game, InGame, LevelName, built_in_levels, suggestions};
-use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, Source, unknown};
+use super::{Bundle, Files, GameLink, GameManifest, LevelName, built_in_levels, suggestions};
+use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, SourceText, unknown_name};
 
 impl LevelName {
     /// Reads and builds the level. `files` gains each file that it depends on, even when it fails.
@@ -20,12 +20,12 @@ impl LevelName {
 
     /// Like [`load`](Self::load), but a level that is still in use is given again if none of its files has been saved.
     pub(crate) fn load_if_changed(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Level>, Problem> {
-        files.shared(&self.path, &format!("{self:?}"), |files| self.load(kinds, files))
+        files.read_shared(&self.path, &format!("{self:?}"), |files| self.load(kinds, files))
     }
 
     /// Reads the level without building it.
     pub fn read(&self, kinds: &Kinds, files: &mut Files) -> Result<LevelSpec, Problem> {
-        self.open(kinds, files, |text, files| text.spec(files), |map, files| map.spec(files)).map(|(spec, _)| spec)
+        self.open(kinds, files, |text, files| text.spec(files), |map, files| map.read_spec(files)).map(|(spec, _)| spec)
     }
 
     /// The text of a legend file: the one in use, if there is one, with a line added for each guess.
@@ -34,7 +34,7 @@ impl LevelName {
     pub fn guessed_legend(&self, kinds: &Kinds, files: &mut Files) -> Result<String, Problem> {
         let (suggestions, in_use) =
             self.open(kinds, files, |text, files| text.suggestions(files), |map, files| map.suggestions(files))?;
-        suggestions::added_to(in_use.as_ref().map_or("", |source| &source.text), &suggestions)
+        suggestions::add_suggestions(in_use.as_ref().map_or("", |source| &source.text), &suggestions)
     }
 
     /// All of a map's own art, for [`draw_art`](crate::show::draw_art), even if the map can't be played.
@@ -42,12 +42,12 @@ impl LevelName {
     /// Its cell `[0, 0]` is the map's, before any sky is added. It is empty for a text level, with `art = false`, and if
     /// `files` skips pixels. A fault in the art alone is one of its notes.
     pub fn art(&self, kinds: &Kinds, files: &mut Files) -> Result<Arc<Art>, Problem> {
-        let art = self.open(kinds, files, |_, _| Ok(Art::default()), |reader, files| reader.art(files));
+        let art = self.open(kinds, files, |_, _| Ok(Art::default()), |reader, files| reader.read_art(files));
         art.map(|(art, _)| art.into())
     }
 
     /// A map as its editor would export it.
-    pub(crate) fn export(&self, kinds: &Kinds, files: &mut Files) -> Result<Drawing, Problem> {
+    pub(crate) fn export_drawing(&self, kinds: &Kinds, files: &mut Files) -> Result<MapDrawing, Problem> {
         let no_art = Problem::new("a text level has no art of its own; `--art` draws a Tiled map or an LDtk project");
         self.open(kinds, files, |_, _| Err(no_art), |reader, files| reader.export(files)).map(|(it, _)| it)
     }
@@ -63,9 +63,9 @@ impl LevelName {
         files: &mut Files,
         as_text: impl FnOnce(&TextReader, &mut Files) -> Result<T, Problem>,
         as_map: impl FnOnce(&MapReader, &mut Files) -> Result<T, Problem>,
-    ) -> Result<(T, Option<Arc<Source>>), Problem> {
+    ) -> Result<(T, Option<Arc<SourceText>>), Problem> {
         if let Some(path) = built_in_world(&self.path).filter(|_| self.is_built_in) {
-            let assets = &mut Files { skips_pixels: files.skips_pixels, ..Files::of(Bundle::built_in()) };
+            let assets = &mut Files { skips_pixels: files.skips_pixels, ..Files::from_bundle(Bundle::built_in()) };
             let has_its_own = || Problem::new("this built-in map has a legend of its own, and takes no other");
             self.legend.as_ref().map_or(Ok(()), |_| Err(has_its_own().in_file(self)))?;
             return Self { path, is_built_in: false, ..self.clone() }.open(kinds, assets, as_text, as_map);
@@ -75,26 +75,27 @@ impl LevelName {
         let source = self.source(files);
         // A shell's own pipe, as from `--legend <(...)`, always has a writer.
         let is_shells = |path: &Path| path.starts_with("/dev") || path.starts_with("/proc");
-        let legend =
-            self.legend_in_use(files).map(|it| if is_shells(&it) { files.text_or_pipe(&it) } else { files.text(&it) });
+        let legend = self
+            .legend_in_use(files)
+            .map(|it| if is_shells(&it) { files.read_text_or_pipe(&it) } else { files.read_text(&it) });
         let legend = legend.transpose();
         let read = source.and_then(|source| {
             let (mut settings, legend, room) = (self.settings_beneath(kinds, files)?, legend?, self.room.as_deref());
-            let read = if is_editors(&self.path) {
-                legend.iter().try_for_each(|legend| settings.take_legend(legend, kinds, files))?;
+            let read = if is_map_file(&self.path) {
+                legend.iter().try_for_each(|legend| settings.overlay_legend_file(legend, kinds, files))?;
                 as_map(&MapReader { source: &source, room, extent: self.extent, settings: &settings, kinds }, files)
             } else if let Some(room) = room {
-                Err(no_rooms(room))
+                Err(no_such_room(room))
             } else {
-                as_text(&TextReader { source: &source, beneath: settings, legend: legend.as_ref(), kinds }, files)
+                as_text(&TextReader { source: &source, game_settings: settings, legend: legend.as_ref(), kinds }, files)
             };
             Ok((read?, legend))
         });
         let mistaken =
             |what| Problem::new(format!("this is {what}, not a level; name the level, map or project itself"));
         read.map_err(|problem| {
-            companion(&self.path, files)
-                .filter(|_| Game::find(&self.path, files).is_none())
+            describe_companion_file(&self.path, files)
+                .filter(|_| GameManifest::find(&self.path, files).is_none())
                 .map_or_else(|| self.minding_its_game(self.without_private_text(problem, files), files), mistaken)
                 .in_file(self.path.display())
         })
@@ -104,16 +105,17 @@ impl LevelName {
     fn without_private_text(&self, problem: Problem, files: &Files) -> Problem {
         let is_in_legend = problem.place.as_ref().is_some_and(|it| Some(&it.source().path) == self.legend.as_ref());
         match &self.game {
-            Some(InGame::File(game)) => files.without_private_text(problem, game),
-            _ if is_in_legend || !is_editors(&self.path) => problem,
-            _ => files.without_private_text(problem, &self.path),
+            Some(GameLink::File(game)) => files.redact_private_text(problem, game),
+            _ if is_in_legend || !is_map_file(&self.path) => problem,
+            _ => files.redact_private_text(problem, &self.path),
         }
     }
 
     /// A name that is unknown may be defined by a game that the level has yet to be added to.
     fn minding_its_game(&self, problem: Problem, files: &Files) -> Problem {
-        let game = ["", "../"].into_iter().find_map(|up| Game::find(&self.path.with_file_name(up), files));
-        let is_unlisted = || self.game.is_none() && !self.is_built_in && Game::listing(&self.path, files).is_none();
+        let game = ["", "../"].into_iter().find_map(|up| GameManifest::find(&self.path.with_file_name(up), files));
+        let is_unlisted =
+            || self.game.is_none() && !self.is_built_in && GameManifest::find_game_listing(&self.path, files).is_none();
         let Some(game) = game.filter(|_| problem.cause.as_str().starts_with("unknown ") && is_unlisted()) else {
             return problem;
         };
@@ -122,40 +124,40 @@ impl LevelName {
     }
 
     /// Those of its game, if it has one.
-    fn settings_beneath(&self, kinds: &Kinds, files: &mut Files) -> Result<Settings, Problem> {
+    fn settings_beneath(&self, kinds: &Kinds, files: &mut Files) -> Result<LevelSettings, Problem> {
         if self.is_built_in {
             let name =
                 Self::new(Path::new("levels").join(self.path.with_extension("txt").as_os_str().to_ascii_lowercase()));
-            return name.settings_beneath(kinds, &mut Files::of(Bundle::built_in()));
+            return name.settings_beneath(kinds, &mut Files::from_bundle(Bundle::built_in()));
         }
         let game = match &self.game {
-            Some(InGame::File(path)) => Some(path.clone()),
-            _ => Game::listing(&self.path, files),
+            Some(GameLink::File(path)) => Some(path.clone()),
+            _ => GameManifest::find_game_listing(&self.path, files),
         };
-        game.map_or(Ok(Settings::default()), |game| Game::settings_at(&game, kinds, files))
+        game.map_or(Ok(LevelSettings::default()), |game| GameManifest::shared_settings(&game, kinds, files))
     }
 
-    fn source(&self, files: &mut Files) -> Result<Arc<Source>, Problem> {
+    fn source(&self, files: &mut Files) -> Result<Arc<SourceText>, Problem> {
         if self.is_built_in {
             let (name, known) = (self.path.to_string_lossy(), built_in_levels().iter().map(|&(name, _)| name));
-            let text = built_in_text(&self.path).ok_or_else(|| unknown("built-in level", &name, known))?;
-            return Ok(Source::new(&*name, text));
+            let text = built_in_text(&self.path).ok_or_else(|| unknown_name("built-in level", &name, known))?;
+            return Ok(SourceText::new(&*name, text));
         }
-        let folder = match Game::find(&self.path, files) {
+        let folder = match GameManifest::find(&self.path, files) {
             Some(_) => Some("this is a game, not a level; name one of its levels"),
             None => files.is_folder(&self.path).then_some("this is a folder with no game.toml in it; name a level"),
         };
         folder.map_or(Ok(()), |cause| Err(Problem::new(cause)))?;
         // The levels that are rooms of one file share one copy of its text.
-        let read = |files: &mut Files| files.text_or_pipe(&self.path);
-        let source = if self.room.is_some() { files.cached(&self.path, "", read) } else { read(files) };
-        source.map_err(|problem| if files.has(&self.path) { problem } else { not_found(&self.path) })
+        let read = |files: &mut Files| files.read_text_or_pipe(&self.path);
+        let source = if self.room.is_some() { files.read_cached(&self.path, "", read) } else { read(files) };
+        source.map_err(|problem| if files.contains(&self.path) { problem } else { not_found(&self.path) })
     }
 }
 
 fn not_found(path: &Path) -> Problem {
     let assets = Bundle::built_in();
-    let worlds = assets.files().filter(|(path, _)| path.extension().is_some_and(|it| it == "world"));
+    let worlds = assets.iter().filter(|(path, _)| path.extension().is_some_and(|it| it == "world"));
     let worlds = worlds.filter_map(|(path, _)| path.file_stem()?.to_str());
     let names: Vec<&str> = built_in_levels().iter().map(|&(name, _)| name).chain(worlds).collect();
     let hint = if path.extension().is_none() && built_in_text(path).is_none() {
@@ -194,26 +196,26 @@ mod tests {
 
     #[test]
     fn a_save_reads_again_only_the_levels_and_images_that_it_changed() {
-        let mut files = Files::of(game("@G\n##", sky(1))).with_cache();
+        let mut files = Files::from_bundle(game("@G\n##", sky(1))).with_cache();
         let before = load_both(&mut files);
         let watched = std::mem::take(&mut files.paths);
 
         // The image is damaged and not reported, so reading it again would fail.
         files.bundle = Some(game("@.G\n###", Vec::new()));
-        files.forget(&["b.txt".into()].into());
+        files.invalidate(&["b.txt".into()].into());
         let after = load_both(&mut files);
         assert!(Arc::ptr_eq(&before[0], &after[0]) && after[1].terrain().size().x == 3);
         assert!(Arc::ptr_eq(backdrop(&before[0]), backdrop(&after[1])));
         assert!(watched.iter().all(|path| files.paths.contains(path)), "{:?}", files.paths);
 
         files.bundle = Some(game("@.G\n###", sky(2)));
-        files.forget(&["sky.png".into()].into());
+        files.invalidate(&["sky.png".into()].into());
         assert_eq!(load_both(&mut files).map(|level| backdrop(&level).size.x), [2, 2]);
     }
 
     #[test]
     fn the_levels_of_a_game_read_its_file_once_between_them() {
-        let mut files = Files::of(game("@G\n##", sky(1))).with_cache();
+        let mut files = Files::from_bundle(game("@G\n##", sky(1))).with_cache();
         LevelName::new("a.txt").load(&kinds::built_in(), &mut files).unwrap();
         files.bundle = Some(Bundle::from_iter([("b.txt", "@G\n##".as_bytes())]));
         assert_eq!(backdrop(&LevelName::new("b.txt").load(&kinds::built_in(), &mut files).unwrap()).size.x, 1);
@@ -230,7 +232,7 @@ mod tests {
             )
         };
         let room = |name: &str| LevelName { room: Some(name.into()), ..LevelName::new("all.world") };
-        let mut files = Files::of(bundle(world)).with_cache();
+        let mut files = Files::from_bundle(bundle(world)).with_cache();
         room("a").load(&kinds::built_in(), &mut files).unwrap();
         files.bundle = Some(bundle("damaged"));
         assert_eq!(room("b").load(&kinds::built_in(), &mut files).unwrap().spec().name, "b");

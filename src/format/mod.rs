@@ -30,20 +30,20 @@ mod toml_hints;
 mod toml_tree;
 mod tune;
 
-pub(crate) use companion::companion;
+pub(crate) use companion::describe_companion_file;
 pub(crate) use files::is_same_file;
 pub use files::{Bundle, Files, built_in_levels};
-pub use game::{GAME_FILE, Game, Listed, Outline, World};
-pub(crate) use game::{Ghosts, id_of};
-pub(crate) use gif::Animation;
-pub(crate) use level_name::is_editors;
-pub use level_name::{Extent, InGame, LevelName};
+pub use game::{GAME_FILE, GameManifest, GameOutline, GameWorld, ListedLevel};
+pub(crate) use game::{GhostFolder, id_from_name};
+pub(crate) use gif::GifEncoder;
+pub(crate) use level_name::is_map_file;
+pub use level_name::{GameLink, LevelName, RoomExtent};
 pub(crate) use map::named_files;
 #[doc(hidden)]
-pub use map::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};
+pub use map::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleMap};
 pub use png::encode_png;
 pub use replay::{Playback, Replay};
-pub use rooms::{Rooms, Unread};
+pub use rooms::{FoundLevels, PendingLevel};
 pub use text::parse_level;
 pub(crate) use tune::Tone;
 pub use tune::Tune;

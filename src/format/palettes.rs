@@ -1,8 +1,8 @@
 //! The setting `[palettes]`: colours of one's own.
 
-use super::toml_tree::Entry;
+use super::toml_tree::TomlEntry;
 use crate::engine::Color;
-use crate::rules::{Palette, Problem, unknown};
+use crate::rules::{Palette, Problem, unknown_name};
 
 const KEYS: [&str; 9] = ["like", "sky", "horizon", "ground", "edge", "danger", "gold", "accent", "guy"];
 const MOST_IN_A_FILE: usize = 256;
@@ -19,13 +19,14 @@ impl Default for Palettes {
 
 impl Palettes {
     /// The one that `entry` names.
-    pub fn named(&self, entry: &Entry) -> Result<Palette, Problem> {
+    pub fn named(&self, entry: &TomlEntry) -> Result<Palette, Problem> {
         let name = entry.text()?;
         let found = self.0.iter().rfind(|(known, _)| known.to_lowercase() == name.to_lowercase()).map(|it| it.1);
-        found.ok_or_else(|| unknown("palette", name, self.0.iter().map(|it| it.0.as_str())).at(entry.place.clone()))
+        found
+            .ok_or_else(|| unknown_name("palette", name, self.0.iter().map(|it| it.0.as_str())).at(entry.place.clone()))
     }
 
-    pub fn add(&mut self, table: &Entry) -> Result<(), Problem> {
+    pub fn add(&mut self, table: &TomlEntry) -> Result<(), Problem> {
         if let Some(extra) = table.table()?.get(MOST_IN_A_FILE) {
             return Err(Problem::new("too many palettes; the limit is 256").at(extra.key_place.clone()));
         }
@@ -36,7 +37,8 @@ impl Palettes {
                 let Palette { sky, horizon, ground, edge, danger, gold, accent, guy, .. } = &mut palette;
                 let mut colors = KEYS[1..].iter().zip([sky, horizon, ground, edge, danger, gold, accent, guy]);
                 let found = colors.find(|(key, _)| **key == field.key).map(|(_, color)| color);
-                *found.ok_or_else(|| unknown("colour", &field.key, KEYS).at(field.key_place.clone()))? = color(field)?;
+                *found.ok_or_else(|| unknown_name("colour", &field.key, KEYS).at(field.key_place.clone()))? =
+                    color(field)?;
             }
             self.0.push((entry.key.clone(), palette));
         }
@@ -44,7 +46,7 @@ impl Palettes {
     }
 }
 
-fn color(entry: &Entry) -> Result<Color, Problem> {
+fn color(entry: &TomlEntry) -> Result<Color, Problem> {
     let digits = entry.text().unwrap_or_default().trim().trim_start_matches('#');
     let digits = if digits.len() == 3 { digits.chars().flat_map(|it| [it, it]).collect() } else { digits.to_owned() };
     let is_whole = digits.len() == 6 && digits.chars().all(|it| it.is_ascii_hexdigit());

@@ -3,11 +3,11 @@
 use std::{path::Path, sync::Arc};
 
 use super::legend::{self, Legend, Selector};
-use super::marks::{self, Mark};
-use super::toml_tree::{self, Entry};
+use super::marks::{self, CellSetting};
+use super::toml_tree::{self, TomlEntry};
 use super::{Files, palettes::Palettes, sprites};
 use crate::kinds;
-use crate::rules::{Kinds, LevelSpec, Look, Need, Parameter, Problem, Source, Thing, TuningSpec, unknown};
+use crate::rules::{Kinds, LevelSpec, Look, NamedAid, Parameter, Problem, SourceText, Thing, TuningSpec, unknown_name};
 
 pub const KEYS: [&str; 16] = [
     "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "optional", "palette", "palettes", "dark", "art",
@@ -17,36 +17,42 @@ pub const KEYS: [&str; 16] = [
 const MOST_NEEDS: usize = 100;
 
 #[derive(Clone, Default)]
-pub struct Settings {
+pub struct LevelSettings {
     pub legend: Legend,
     /// Whether the bottom edge is ground.
     pub has_floor: bool,
     /// Whether slopes and other shapes are made into whole cells.
-    pub is_stepped: bool,
+    pub shapes_as_cells: bool,
     pub hides_art: bool,
     /// Whether rooms that touch are one level, if that is said.
     pub joins_rooms: Option<bool>,
     name: Option<String>,
-    start: Vec<Mark>,
-    goal: Vec<Mark>,
-    needs: Vec<Need>,
-    optional: Vec<Need>,
+    start: Vec<CellSetting>,
+    goal: Vec<CellSetting>,
+    needs: Vec<NamedAid>,
+    optional: Vec<NamedAid>,
     tuning: TuningSpec,
     look: Look,
     palettes: Palettes,
-    images: sprites::Images,
+    images: sprites::LevelImages,
 }
 
-impl Settings {
+impl LevelSettings {
     /// Lays the `entries` of the file at `path` over what is already set.
-    pub fn take(&mut self, entries: &[Entry], path: &Path, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
+    pub fn overlay(
+        &mut self,
+        entries: &[TomlEntry],
+        path: &Path,
+        kinds: &Kinds,
+        files: &mut Files,
+    ) -> Result<(), Problem> {
         entries.iter().filter(|entry| entry.key == "palettes").try_for_each(|entry| self.palettes.add(entry))?;
         for entry in entries {
             match entry.key.as_str() {
                 "palettes" => {}
                 "name" => self.name = Some(entry.text()?.into()),
                 "bottom" => self.has_floor = entry.choice([("pit", false), ("floor", true)])?,
-                "shapes" => self.is_stepped = !entry.flag()?,
+                "shapes" => self.shapes_as_cells = !entry.flag()?,
                 "rooms" => self.joins_rooms = Some(entry.choice([("joined", true), ("apart", false)])?),
                 "start" => self.start = marks::read(entry)?,
                 "goal" => self.goal = marks::read(entry)?,
@@ -58,12 +64,12 @@ impl Settings {
                 "backdrop" => self.look.backdrop = Some(self.images.get(entry, path, files)?),
                 "sprites" => {
                     for entry in entry.table()? {
-                        self.look.sprites.insert(entry.key.clone(), self.images.sheet(entry, kinds, path, files)?);
+                        self.look.sprites.insert(entry.key.clone(), self.images.read_sheet(entry, kinds, path, files)?);
                     }
                 }
                 "tuning" => entry.table()?.iter().try_for_each(|entry| self.tune(entry, kinds))?,
                 "legend" => self.legend.extend(legend::parse(entry, kinds, right_section)?),
-                _ => return Err(misplaced(entry, "setting", &KEYS)),
+                _ => return Err(unknown_key(entry, "setting", &KEYS)),
             }
         }
         if files.skips_pixels {
@@ -73,15 +79,20 @@ impl Settings {
     }
 
     /// Lays a legend file over what is already set.
-    pub fn take_legend(&mut self, legend: &Arc<Source>, kinds: &Kinds, files: &mut Files) -> Result<(), Problem> {
+    pub fn overlay_legend_file(
+        &mut self,
+        legend: &Arc<SourceText>,
+        kinds: &Kinds,
+        files: &mut Files,
+    ) -> Result<(), Problem> {
         if legend.text.trim_start().starts_with("+++") {
             let cause = "a legend file holds only the settings, without the `+++` lines";
-            return Err(Problem::new(cause).at(legend.place_of(legend.text.trim_start())));
+            return Err(Problem::new(cause).at(legend.position_of(legend.text.trim_start())));
         }
-        self.take(&toml_tree::parse(legend)?, &legend.path, kinds, files)
+        self.overlay(&toml_tree::parse(legend)?, &legend.path, kinds, files)
     }
 
-    fn tune(&mut self, entry: &Entry, kinds: &Kinds) -> Result<(), Problem> {
+    fn tune(&mut self, entry: &TomlEntry, kinds: &Kinds) -> Result<(), Problem> {
         let tuning = &mut self.tuning;
         match entry.key.as_str() {
             "run_speed" => tuning.run_speed = entry.number()?,
@@ -97,7 +108,7 @@ impl Settings {
             "wall_jump" => tuning.wall_jump = entry.flag()?,
             "dash" => tuning.dash = entry.flag()?,
             name if kinds.settings().contains(&name) => {}
-            _ => return Err(misplaced(entry, "tuning setting", &kinds.settings())),
+            _ => return Err(unknown_key(entry, "tuning setting", &kinds.settings())),
         }
         let typed = Parameter { value: entry.value()?, place: Some(entry.place.clone()) };
         tuning.insert(&entry.key, typed);
@@ -114,13 +125,14 @@ impl Settings {
     }
 
     /// These, with only the starts and the goals that hold in a level of these `rooms`.
-    pub fn in_rooms(&self, rooms: &[&str]) -> Self {
+    pub fn for_rooms(&self, rooms: &[&str]) -> Self {
         Self { start: marks::in_rooms(&self.start, rooms), goal: marks::in_rooms(&self.goal, rooms), ..self.clone() }
     }
 
     /// Fails at the first room named in them that `check` refuses.
     pub fn check_rooms(&self, check: impl Fn(&str) -> Result<(), Problem>) -> Result<(), Problem> {
-        let check = |mark: &Mark| mark.room.as_deref().map_or(Ok(()), &check).map_err(|it| it.at(mark.place.clone()));
+        let check =
+            |mark: &CellSetting| mark.room.as_deref().map_or(Ok(()), &check).map_err(|it| it.at(mark.place.clone()));
         self.start.iter().chain(&self.goal).try_for_each(check)
     }
 
@@ -150,20 +162,21 @@ fn right_section(key: &str) -> Option<String> {
 }
 
 /// An unknown key, which may be a known one in the wrong section.
-pub fn misplaced(entry: &Entry, what: &str, known: &[&'static str]) -> Problem {
+pub fn unknown_key(entry: &TomlEntry, what: &str, known: &[&'static str]) -> Problem {
     let key = entry.key.as_str();
     let of_legend = || Selector::parse(key).map(|_| format!("`{key}` belongs under a `[legend]` line"));
     let problem = right_section(key).or_else(of_legend).map(Problem::new);
-    problem.unwrap_or_else(|| unknown(what, key, known.iter().copied())).at(entry.key_place.clone())
+    problem.unwrap_or_else(|| unknown_name(what, key, known.iter().copied())).at(entry.key_place.clone())
 }
 
-fn helps(entry: &Entry) -> Result<Vec<Need>, Problem> {
+fn helps(entry: &TomlEntry) -> Result<Vec<NamedAid>, Problem> {
     if let Some(extra) = entry.items().get(MOST_NEEDS) {
         return Err(
             Problem::new(format!("too many names in `{}`; the limit is 100", entry.key)).at(extra.place.clone())
         );
     }
-    let need = |item: &Entry| Some(Need { name: item.text().ok()?.trim().into(), place: Some(entry.place.clone()) });
+    let need =
+        |item: &TomlEntry| Some(NamedAid { name: item.text().ok()?.trim().into(), place: Some(entry.place.clone()) });
     let needs: Option<_> = entry.items().iter().map(need).collect();
     needs.ok_or_else(|| entry.must_be("a list of names in quotes, such as [\"dash\", \"key\"]"))
 }

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, IVec2, dvec2};
 
-use super::toml_tree::Entry;
-use crate::rules::{Problem, Shape, TILE, Tile, unknown};
+use super::toml_tree::TomlEntry;
+use crate::rules::{Problem, Shape, TILE, Tile, unknown_name};
 
 pub const SLOPE: &str = "slope";
 const PARAMETERS: [&str; 4] = ["left", "right", "ceiling", "oneway"];
@@ -22,9 +22,9 @@ impl Slope {
     pub const FALLING: [f64; 2] = [1.0, 0.0];
 
     /// Reads the `fields` of a legend's `line`, other than its kind.
-    pub fn read<'a>(line: &Entry, fields: impl Iterator<Item = &'a Entry>) -> Result<Self, Problem> {
+    pub fn read<'a>(line: &TomlEntry, fields: impl Iterator<Item = &'a TomlEntry>) -> Result<Self, Problem> {
         let (mut slope, mut heights) = (Self::default(), [None; 2]);
-        let height = |field: &Entry| match field.number()? {
+        let height = |field: &TomlEntry| match field.number()? {
             height @ 0.0..=1.0 => Ok(Some(height)),
             _ => Err(field.must_be("a height from 0 to 1")),
         };
@@ -34,7 +34,7 @@ impl Slope {
                 "right" => heights[1] = height(field)?,
                 "ceiling" => slope.ceiling = field.flag()?,
                 "oneway" => slope.oneway = field.flag()?,
-                key => return Err(unknown("slope parameter", key, PARAMETERS).at(field.key_place.clone())),
+                key => return Err(unknown_name("slope parameter", key, PARAMETERS).at(field.key_place.clone())),
             }
         }
         let cause = match heights {
@@ -61,11 +61,11 @@ impl Slope {
 
     /// In the first cell of a level.
     pub fn shapes(self) -> Result<Vec<Shape>, Problem> {
-        Shape::of_polygon(&self.corners().map(in_units), self.tile())
+        Shape::of_polygon(&self.corners().map(cells_to_units), self.tile())
     }
 }
 
 /// A point that is given in cells. One far outside any level is brought nearer, so that no length overflows.
-pub fn in_units(point: DVec2) -> IVec2 {
+pub fn cells_to_units(point: DVec2) -> IVec2 {
     (point.clamp(DVec2::splat(-200_000.0), DVec2::splat(200_000.0)) * f64::from(TILE)).round().as_ivec2()
 }

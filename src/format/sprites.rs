@@ -5,9 +5,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{UVec2, uvec2};
 
-use super::{Files, animations, image, toml_tree::Entry};
+use super::{Files, animations, image, toml_tree::TomlEntry};
 use crate::engine::Image;
-use crate::rules::{Kind, Kinds, Problem, Sheet, unknown};
+use crate::rules::{Kind, Kinds, Problem, SpriteSheet, unknown_name};
 
 /// What every renderer can hold as one texture.
 const MAX_SIDE: u32 = 4096;
@@ -18,14 +18,14 @@ const MOST_LAYER_PIXELS: u64 = 128_000_000;
 
 /// A level's images, by where each file really is, so that none is read twice.
 #[derive(Clone, Default)]
-pub struct Images(BTreeMap<PathBuf, Arc<Image>>);
+pub struct LevelImages(BTreeMap<PathBuf, Arc<Image>>);
 
-impl Images {
+impl LevelImages {
     /// The image that `entry`, of the file `from`, names. If `files` skips pixels, it has only its size.
-    pub fn get(&mut self, entry: &Entry, from: &Path, files: &mut Files) -> Result<Arc<Image>, Problem> {
+    pub fn get(&mut self, entry: &TomlEntry, from: &Path, files: &mut Files) -> Result<Arc<Image>, Problem> {
         let (name, as_typed) = (entry.text()?, from.with_file_name(entry.text()?));
-        let path = if files.has(&as_typed) { as_typed } else { files.linked_in_any_case(from, name) };
-        let real = files.identity(&path);
+        let path = if files.contains(&as_typed) { as_typed } else { files.resolve_reference_ignoring_case(from, name) };
+        let real = files.canonical_path(&path);
         if let Some(known) = self.0.get(&real) {
             files.paths.push(path);
             return Ok(known.clone());
@@ -36,15 +36,21 @@ impl Images {
     }
 
     /// Reads `KIND = { image = "FILE", frame = [WIDTH, HEIGHT], frames = [...], MODE = [...] }`.
-    pub fn sheet(&mut self, entry: &Entry, kinds: &Kinds, from: &Path, files: &mut Files) -> Result<Sheet, Problem> {
+    pub fn read_sheet(
+        &mut self,
+        entry: &TomlEntry,
+        kinds: &Kinds,
+        from: &Path,
+        files: &mut Files,
+    ) -> Result<SpriteSheet, Problem> {
         let Some(kind) = kinds.get(&entry.key) else {
             let known = [Kind::GUY].into_iter().chain(kinds.placeable().map(Kind::name));
-            return Err(unknown("kind", &entry.key, known).at(entry.key_place.clone()));
+            return Err(unknown_name("kind", &entry.key, known).at(entry.key_place.clone()));
         };
         let fields = entry.table()?;
         let field = |key: &str| fields.iter().find(|field| field.key == key);
         let image = self.get(field("image").ok_or_else(|| entry.must_be("a table with an `image`"))?, from, files)?;
-        let frame = match field("frame").map(|field| (field, field.counts())) {
+        let frame = match field("frame").map(|field| (field, field.whole_numbers())) {
             None => image.size,
             Some((field, sides)) => match sides.as_deref() {
                 Some(&[width @ 1..=u32::MAX, height @ 1..=u32::MAX])
@@ -62,7 +68,7 @@ impl Images {
         for field in fields.iter().filter(|field| !["image", "frame"].contains(&field.key.as_str())) {
             let mode = animations::mode_named(field, kind, kinds)?;
             let frames =
-                field.counts().filter(|frames| !frames.is_empty() && frames.iter().all(|&frame| frame < count));
+                field.whole_numbers().filter(|frames| !frames.is_empty() && frames.iter().all(|&frame| frame < count));
             let frames = frames.ok_or_else(|| field.must_be(&format!("a list of frames from 0 to {}", count - 1)))?;
             if modes.insert(mode.to_owned(), frames).is_some() {
                 let cause = format!("`{}` is a second list of frames for `{mode}`; keep one of them", field.key);
@@ -70,7 +76,7 @@ impl Images {
             }
         }
         let frames = modes.remove("frames").unwrap_or_default();
-        Ok(Sheet { image, frame, frames, modes })
+        Ok(SpriteSheet { image, frame, frames, modes })
     }
 
     fn read(&self, path: &Path, files: &mut Files) -> Result<Arc<Image>, String> {

@@ -8,8 +8,10 @@ use glam::{IVec2, ivec2};
 
 use super::legend::{self, Role, Selector, glyphs};
 use super::text_hints::{self, FENCE};
-use super::{Files, marks::no_rooms, settings::Settings, slope::Slope, suggestions::Suggestion, toml_tree};
-use crate::rules::{Area, Kind, Kinds, LevelSpec, Problem, Source, TILE, Terrain, Thing, Tile};
+use super::{
+    Files, marks::no_such_room, settings::LevelSettings, slope::Slope, suggestions::LegendSuggestion, toml_tree,
+};
+use crate::rules::{Area, Kind, Kinds, LevelSpec, Problem, SourceText, TILE, Terrain, Thing, Tile};
 
 const GLYPHS: [(char, &str); 11] = [
     ('.', "empty"),
@@ -28,39 +30,41 @@ const SLOPES: [(char, [f64; 2]); 2] = [('/', Slope::RISING), ('\\', Slope::FALLI
 
 /// Reads a text level from a string. Any images that it names are on the disk, from the working folder.
 pub fn parse_level(text: &str, kinds: &Kinds) -> Result<LevelSpec, Problem> {
-    let source = &Source::new("level", text.trim_start_matches('\u{feff}'));
-    TextReader { source, beneath: Settings::default(), legend: None, kinds }.spec(&mut Files::default())
+    let source = &SourceText::new("level", text.trim_start_matches('\u{feff}'));
+    TextReader { source, game_settings: LevelSettings::default(), legend: None, kinds }.spec(&mut Files::default())
 }
 
 /// A text level's file, and what to read it by.
 pub struct TextReader<'a> {
-    pub source: &'a Arc<Source>,
+    pub source: &'a Arc<SourceText>,
     /// The settings of its game.
-    pub beneath: Settings,
-    pub legend: Option<&'a Arc<Source>>,
+    pub game_settings: LevelSettings,
+    pub legend: Option<&'a Arc<SourceText>>,
     pub kinds: &'a Kinds,
 }
 
 impl TextReader<'_> {
     /// Its settings with the legend's laid over them, and its grid without the blank lines round it.
-    fn open(&self, files: &mut Files) -> Result<(Settings, &str), Problem> {
-        let ((header, grid), mut settings) = (split(self.source)?, self.beneath.clone());
-        settings.take(&toml_tree::parse_span(self.source, header)?, &self.source.path, self.kinds, files)?;
-        self.legend.map_or(Ok(()), |legend| settings.take_legend(legend, self.kinds, files))?;
+    fn open(&self, files: &mut Files) -> Result<(LevelSettings, &str), Problem> {
+        let ((header, grid), mut settings) = (split(self.source)?, self.game_settings.clone());
+        settings.overlay(&toml_tree::parse_span(self.source, header)?, &self.source.path, self.kinds, files)?;
+        self.legend.map_or(Ok(()), |legend| settings.overlay_legend_file(legend, self.kinds, files))?;
         Ok((settings, without_blank_lines(grid)))
     }
 
     pub fn spec(&self, files: &mut Files) -> Result<LevelSpec, Problem> {
         let (settings, grid) = self.open(files)?;
-        settings.check_rooms(|room| Err(no_rooms(room)))?;
+        settings.check_rooms(|room| Err(no_such_room(room)))?;
         let mut found = read_grid(self.source, grid, &settings, self.kinds)?;
         // One legend may serve many levels, so a glyph that this one lacks is worth no note.
-        found.notes.extend(legend::unused_keys(&settings.legend, |selector| matches!(selector, Selector::Glyph(_))));
+        found
+            .notes
+            .extend(legend::unused_key_notes(&settings.legend, |selector| matches!(selector, Selector::Glyph(_))));
         settings.apply(found)
     }
 
     /// A legend's line for each glyph of the grid that no legend has yet.
-    pub fn suggestions(&self, files: &mut Files) -> Result<Vec<Suggestion>, Problem> {
+    pub fn suggestions(&self, files: &mut Files) -> Result<Vec<LegendSuggestion>, Problem> {
         let ((settings, grid), mut found) = (self.open(files)?, BTreeSet::new());
         found.extend(rows(grid).flat_map(glyphs).map(|(_, glyph)| glyph));
         let terrain =
@@ -70,7 +74,7 @@ impl TextReader<'_> {
             let usual = GLYPHS.iter().find(|&&(usual, _)| usual == glyph);
             let (role, comment) = usual.map_or(("decor", &*unknown), |&(_, role)| (role, "as usual"));
             // A line for a usual glyph would overrule whatever the level's own legend is later given for it.
-            Suggestion { key: glyph.into(), role, comment: comment.into(), is_active: usual.is_none() }
+            LegendSuggestion { key: glyph.into(), role, comment: comment.into(), is_active: usual.is_none() }
         };
         let is_settled =
             |it: char| settings.legend.contains_key(&Selector::Glyph(it)) || SLOPES.iter().any(|usual| usual.0 == it);
@@ -79,7 +83,7 @@ impl TextReader<'_> {
 }
 
 /// The glyph that a text level has for a kind without any legend.
-pub(super) fn usual_glyph(kind: &str) -> Option<char> {
+pub(super) fn default_glyph(kind: &str) -> Option<char> {
     GLYPHS.iter().find(|&&(_, name)| name == kind).map(|&(glyph, _)| glyph)
 }
 
@@ -101,7 +105,7 @@ fn rows(grid: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The span of the settings, and the text after them.
-fn split(source: &Arc<Source>) -> Result<(Range<usize>, &str), Problem> {
+fn split(source: &Arc<SourceText>) -> Result<(Range<usize>, &str), Problem> {
     let text = source.text.as_str();
     let mut end = 0;
     let mut lines = text.split_inclusive('\n').map(|line| {
@@ -115,18 +119,22 @@ fn split(source: &Arc<Source>) -> Result<(Range<usize>, &str), Problem> {
     }
     match lines.find(|&(_, line)| line == FENCE) {
         Some((closing, _)) => Ok((opening.end..closing.start, &text[closing.end..])),
-        None => {
-            Err(Problem::new("the settings that begin here need a closing `+++` line").at(source.at(opening.start)))
-        }
+        None => Err(Problem::new("the settings that begin here need a closing `+++` line")
+            .at(source.position_at(opening.start))),
     }
 }
 
-fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kinds) -> Result<LevelSpec, Problem> {
+fn read_grid(
+    source: &Arc<SourceText>,
+    grid: &str,
+    settings: &LevelSettings,
+    kinds: &Kinds,
+) -> Result<LevelSpec, Problem> {
     if grid.is_empty() {
         return Err(Problem::new("there is no grid; the smallest level is an `@` above a `#`"));
     }
     if let Some((comment, cause)) = text_hints::comment_of_glyphs(grid) {
-        return Err(Problem::new(cause).at(source.place_of(comment)));
+        return Err(Problem::new(cause).at(source.position_of(comment)));
     }
     let mut spec = LevelSpec::new(&source.stem(), Terrain::new(width(grid), rows(grid).count())?);
 
@@ -134,12 +142,12 @@ fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kind
     let mut slopes = Vec::new();
     for (row, line) in rows(grid).enumerate() {
         for (column, (offset, glyph)) in glyphs(line).enumerate() {
-            let (cell, place) = (ivec2(column as i32, row as i32), || source.place_of(&line[offset..]));
+            let (cell, place) = (ivec2(column as i32, row as i32), || source.position_of(&line[offset..]));
             match roles.get(&glyph).ok_or_else(|| unknown_glyph(glyph, line, offset, &roles).at(place()))? {
                 Role::Tile(tile) => spec.terrain.set(cell, *tile),
-                Role::Slope(slope) if !settings.is_stepped => {
+                Role::Slope(slope) if !settings.shapes_as_cells => {
                     slopes.push((cell, *slope));
-                    Terrain::limit_shapes(slopes.len()).map_err(|problem| problem.at(place()))?;
+                    Terrain::check_shape_count(slopes.len()).map_err(|problem| problem.at(place()))?;
                 }
                 Role::Slope(slope) => spec.terrain.set(cell, slope.tile()),
                 Role::Start => match spec.start.replace(cell) {
@@ -164,7 +172,7 @@ fn read_grid(source: &Arc<Source>, grid: &str, settings: &Settings, kinds: &Kind
                     };
                     let number = match materials.entry(glyph) {
                         Entry::Occupied(known) => *known.get(),
-                        Entry::Vacant(new) => *new.insert(spec.material_of(&thing())?),
+                        Entry::Vacant(new) => *new.insert(spec.intern_material(&thing())?),
                     };
                     spec.terrain.set(cell, tile);
                     spec.terrain.set_material(cell, number);
@@ -214,7 +222,7 @@ fn submerge(terrain: &mut Terrain, row: i32, occupied: &[bool]) {
     }
 }
 
-fn roles(settings: &Settings, kinds: &Kinds) -> BTreeMap<char, Role> {
+fn roles(settings: &LevelSettings, kinds: &Kinds) -> BTreeMap<char, Role> {
     let usual = GLYPHS.into_iter().filter_map(|(glyph, name)| Some((glyph, Role::named(name, kinds).ok()?)));
     let own = settings.legend.iter().filter_map(|(selector, entry)| match selector {
         Selector::Glyph(glyph) => Some((*glyph, entry.role.clone())),

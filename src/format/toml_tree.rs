@@ -6,8 +6,8 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::toml_hints;
-use crate::engine::escaped;
-use crate::rules::{Place, Problem, Source, Value, unknown};
+use crate::engine::escape_control_characters;
+use crate::rules::{FilePosition, Problem, SourceText, Value, unknown_name};
 
 /// Parsing takes up to some 600 times the text's own size.
 const MOST_BYTES: usize = 1 << 20;
@@ -15,30 +15,30 @@ const MOST_BYTES: usize = 1 << 20;
 const LONGEST_ITEM_KEY: usize = 80;
 
 /// One `key = value`.
-pub struct Entry {
+pub struct TomlEntry {
     pub key: String,
-    pub key_place: Place,
+    pub key_place: FilePosition,
     /// The value's place.
-    pub place: Place,
+    pub place: FilePosition,
     content: Content,
 }
 
 enum Content {
-    Table(Vec<Entry>),
+    Table(Vec<TomlEntry>),
     Value(Value),
     /// Its items, each under the list's own key.
-    List(Vec<Entry>),
+    List(Vec<TomlEntry>),
     /// A date, or a number too large.
     Unusable,
 }
 
 /// The entries of a file, in the order that they were typed.
-pub fn parse(source: &Arc<Source>) -> Result<Vec<Entry>, Problem> {
+pub fn parse(source: &Arc<SourceText>) -> Result<Vec<TomlEntry>, Problem> {
     parse_span(source, 0..source.text.len())
 }
 
-pub fn parse_span(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>, Problem> {
-    let place = |within: Range<usize>| source.at(span.start + within.start);
+pub fn parse_span(source: &Arc<SourceText>, span: Range<usize>) -> Result<Vec<TomlEntry>, Problem> {
+    let place = |within: Range<usize>| source.position_at(span.start + within.start);
     if span.len() > MOST_BYTES {
         return Err(Problem::new("too much TOML; the limit is 1 MiB").at(place(0..0)));
     }
@@ -53,35 +53,41 @@ pub fn parse_span(source: &Arc<Source>, span: Range<usize>) -> Result<Vec<Entry>
         && let Some(line) = toml_hints::unquoted_hash_key(&source.text[span.clone()])
     {
         let cause = "`#` begins a comment, so this line does nothing; for the glyph, write `\"#\"` in quotes";
-        return Err(Problem::new(cause).at(source.place_of(line)));
+        return Err(Problem::new(cause).at(source.position_of(line)));
     }
     Ok(entries(table.get_ref(), &place))
 }
 
 /// The entry of each of `keys`. Any other is no known `what`.
-pub fn known<'a, const N: usize>(all: &'a [Entry], what: &str, keys: [&str; N]) -> Result<Known<'a, N>, Problem> {
+pub fn pick_fields<'a, const N: usize>(
+    all: &'a [TomlEntry],
+    what: &str,
+    keys: [&str; N],
+) -> Result<Known<'a, N>, Problem> {
     match all.iter().find(|it| !keys.contains(&it.key.as_str())) {
-        Some(other) => Err(unknown(what, &other.key, keys).at(other.key_place.clone())),
+        Some(other) => Err(unknown_name(what, &other.key, keys).at(other.key_place.clone())),
         None => Ok(keys.map(|key| all.iter().find(|it| it.key == key))),
     }
 }
 
-pub type Known<'a, const N: usize> = [Option<&'a Entry>; N];
+pub type Known<'a, const N: usize> = [Option<&'a TomlEntry>; N];
 
 /// Fails at a key of a `[[section]]` that is among the `strays`: it is for the `whole` file, and was typed too low down.
-pub fn refuse_strays(all: &[Entry], strays: &[&str], whole: &str, section: &str) -> Result<(), Problem> {
-    let Some(Entry { key, key_place, .. }) = all.iter().find(|it| strays.contains(&&*it.key)) else { return Ok(()) };
+pub fn refuse_strays(all: &[TomlEntry], strays: &[&str], whole: &str, section: &str) -> Result<(), Problem> {
+    let Some(TomlEntry { key, key_place, .. }) = all.iter().find(|it| strays.contains(&&*it.key)) else {
+        return Ok(());
+    };
     let cause = format!("`{key}` is for the whole {whole}, and belongs above the first `[[{section}]]`");
     Err(Problem::new(cause).at(key_place.clone()))
 }
 
-fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> Place) -> Vec<Entry> {
+fn entries(table: &DeTable, place: &impl Fn(Range<usize>) -> FilePosition) -> Vec<TomlEntry> {
     let mut pairs: Vec<_> = table.iter().collect();
     pairs.sort_by_key(|(key, _)| key.span().start);
     pairs.into_iter().map(|(key, item)| entry(key, item, place)).collect()
 }
 
-fn entry(key: &Spanned<DeString>, item: &Spanned<DeValue>, place: &impl Fn(Range<usize>) -> Place) -> Entry {
+fn entry(key: &Spanned<DeString>, item: &Spanned<DeValue>, place: &impl Fn(Range<usize>) -> FilePosition) -> TomlEntry {
     let number = |number: Option<f64>| number.map(Value::Number).map_or(Content::Unusable, Content::Value);
     let content = match item.get_ref() {
         DeValue::Table(table) => Content::Table(entries(table, place)),
@@ -95,16 +101,16 @@ fn entry(key: &Spanned<DeString>, item: &Spanned<DeValue>, place: &impl Fn(Range
         DeValue::Float(it) => number(it.as_str().parse().ok()),
         DeValue::Datetime(_) => Content::Unusable,
     };
-    Entry { key: key.get_ref().to_string(), key_place: place(key.span()), place: place(item.span()), content }
+    TomlEntry { key: key.get_ref().to_string(), key_place: place(key.span()), place: place(item.span()), content }
 }
 
-impl Entry {
+impl TomlEntry {
     /// The problem that the value isn't `what` it should be.
     pub fn must_be(&self, what: &str) -> Problem {
         Problem::new(format!("`{}` must be {what}", self.key)).at(self.place.clone())
     }
 
-    pub fn table(&self) -> Result<&[Entry], Problem> {
+    pub fn table(&self) -> Result<&[TomlEntry], Problem> {
         match &self.content {
             Content::Table(entries) => Ok(entries),
             _ => Err(self.must_be("a table")),
@@ -112,12 +118,12 @@ impl Entry {
     }
 
     /// Each table of a list of them, or else just itself.
-    pub fn each(&self) -> &[Entry] {
+    pub fn tables(&self) -> &[TomlEntry] {
         if self.value().is_err() { self.items() } else { std::slice::from_ref(self) }
     }
 
     /// Each item of a list, or else just itself.
-    pub fn items(&self) -> &[Entry] {
+    pub fn items(&self) -> &[TomlEntry] {
         if let Content::List(items) = &self.content { items } else { std::slice::from_ref(self) }
     }
 
@@ -141,7 +147,7 @@ impl Entry {
     pub fn choice<T: Copy, const N: usize>(&self, choices: [(&str, T); N]) -> Result<T, Problem> {
         let given = self.text()?;
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(given)).map(|&(_, value)| value);
-        chosen.ok_or_else(|| unknown(&self.key, given, choices.map(|(name, _)| name)).at(self.place.clone()))
+        chosen.ok_or_else(|| unknown_name(&self.key, given, choices.map(|(name, _)| name)).at(self.place.clone()))
     }
 
     pub fn flag(&self) -> Result<bool, Problem> {
@@ -159,7 +165,7 @@ impl Entry {
     }
 
     /// A number that `fits`, which is to be `what`.
-    pub fn number_that(&self, fits: impl Fn(&f64) -> bool, what: &str) -> Result<f64, Problem> {
+    pub fn number_where(&self, fits: impl Fn(&f64) -> bool, what: &str) -> Result<f64, Problem> {
         let hint = if self.text().is_ok() { ", without quotes" } else { "" };
         self.number().ok().filter(fits).ok_or_else(|| self.must_be(&[what, hint].concat()))
     }
@@ -170,12 +176,12 @@ impl Entry {
     }
 
     /// A list of whole numbers from 0.
-    pub fn counts(&self) -> Option<Vec<u32>> {
+    pub fn whole_numbers(&self) -> Option<Vec<u32>> {
         self.numbers()?.into_iter().map(|it| (f64::from(it as u32) == it).then_some(it as u32)).collect()
     }
 }
 
 /// `text` as a string of both TOML and JSON, with nothing in it that could command a terminal.
-pub fn in_quotes(text: &str) -> String {
-    escaped(&serde_json::Value::from(text).to_string())
+pub fn quote_string(text: &str) -> String {
+    escape_control_characters(&serde_json::Value::from(text).to_string())
 }

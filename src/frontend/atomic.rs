@@ -17,7 +17,7 @@ const MOST_LINKS: usize = 40;
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = &link_target(&Path::new(".").join(path))?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    remove_dead_drafts(folder);
+    remove_abandoned_drafts(folder);
     let fill = |mut draft: &File| {
         if let Ok(old) = path.metadata() {
             copy_access(&old, draft);
@@ -32,7 +32,7 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Fails if [`write_atomically`] is sure to, and changes nothing.
-pub fn try_writing(path: &Path) -> io::Result<()> {
+pub fn check_writable(path: &Path) -> io::Result<()> {
     let path = link_target(&Path::new(".").join(path))?;
     match path.symlink_metadata() {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cause),
@@ -48,7 +48,7 @@ pub fn is_read_only(path: &Path) -> bool {
 }
 
 /// Removes what writers that were killed have left in `folder`.
-pub fn remove_dead_drafts(folder: &Path) {
+pub fn remove_abandoned_drafts(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX)
             && entry.file_type().is_ok_and(|kind| kind.is_file())

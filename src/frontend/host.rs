@@ -8,14 +8,14 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
-use super::{Folders, Store, serve_chart, watch::watch};
-use crate::check::playtest::playtest_aloud;
+use super::{SaveFolders, SaveStore, update_legend_and_read_roles, watch::watch};
+use crate::check::playtest::playtest_with_progress;
 use crate::check::{Options, fit, survey};
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::GameIds;
-use crate::format::{Files, LevelName, is_editors};
+use crate::format::{Files, LevelName, is_map_file};
 use crate::rules::{GameState, Kinds, Level};
-use crate::screens::{App, Campaign, Discovery, News, Request};
+use crate::screens::{App, AppEvent, Campaign, Request, SearchUpdate};
 
 /// The live search shares the machine with a game and an editor.
 const SEARCH_MEMORY: usize = 256 << 20;
@@ -31,7 +31,7 @@ enum Task {
 
 pub struct Host {
     app: App,
-    news: (Sender<News>, Receiver<News>),
+    news: (Sender<AppEvent>, Receiver<AppEvent>),
     saves: Sender<Task>,
     saver: JoinHandle<()>,
     /// Its first search waits for the first tick, so as not to slow the window's opening.
@@ -46,40 +46,40 @@ pub struct Host {
 
 impl Host {
     /// A whole game. The built-in one keeps its wins where those of lone levels are.
-    pub fn campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
-        let mut store = Store::new(Folders::usual(), kinds);
+    pub fn for_campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
+        let mut store = SaveStore::new(SaveFolders::platform_default(), kinds);
         Self::new(App::new(store.preferences()), store, &LevelName::default(), kinds, move |store| {
-            store.open(&mut campaign);
-            Some(News::Loaded(Box::new(campaign)))
+            store.open_campaign(&mut campaign);
+            Some(AppEvent::CampaignLoaded(Box::new(campaign)))
         })
     }
 
     /// Reads the game at `path` again whenever one of its `files` is saved after `read_at`.
-    pub fn watching(self, path: PathBuf, files: &Files, read_at: SystemTime, kinds: &Kinds) -> Self {
+    pub fn reload_game_on_save(self, path: PathBuf, files: &Files, read_at: SystemTime, kinds: &Kinds) -> Self {
         let kinds = kinds.clone();
         let read = move |files: &mut Files| Campaign::read(&path, &kinds, files).map(Box::new);
-        watch(read, News::Edited, files, read_at, self.news.0.clone());
+        watch(read, AppEvent::CampaignReloaded, files, read_at, self.news.0.clone());
         self
     }
 
     /// One level, which was read from `files` after `read_at`, and is reloaded and checked whenever they are saved.
     /// With no `level`, it is a map that has yet to be given its ground.
-    pub fn level(
+    pub fn for_level(
         name: &LevelName,
         level: Option<Arc<Level>>,
         files: &Files,
         read_at: SystemTime,
         kinds: &Kinds,
     ) -> Self {
-        let mut store = Store::new(Folders::usual(), kinds);
+        let mut store = SaveStore::new(SaveFolders::platform_default(), kinds);
         let app = match &level {
-            Some(level) => App::of_level(store.preferences(), name.clone(), level.clone(), store.best(level)),
-            None => App::of_map(store.preferences(), name.clone()),
+            Some(level) => App::for_level(store.preferences(), name.clone(), level.clone(), store.best(level)),
+            None => App::for_unplayable_map(store.preferences(), name.clone()),
         };
-        let mut host = Self::new(app.with_tune(name.tune(kinds, &mut files.aside())), store, name, kinds, |_| None);
+        let mut host = Self::new(app.with_tune(name.tune(kinds, &mut files.untracked())), store, name, kinds, |_| None);
         if !files.paths.is_empty() {
             let (name, kinds) = (name.clone(), kinds.clone());
-            watch(move |files| name.load(&kinds, files), News::Reloaded, files, read_at, host.news.0.clone());
+            watch(move |files| name.load(&kinds, files), AppEvent::LevelReloaded, files, read_at, host.news.0.clone());
             host.unsearched = level;
         }
         host
@@ -87,19 +87,19 @@ impl Host {
 
     fn new(
         app: App,
-        mut store: Store,
+        mut store: SaveStore,
         name: &LevelName,
         kinds: &Kinds,
-        load: impl FnOnce(&mut Store) -> Option<News> + Send + 'static,
+        load: impl FnOnce(&mut SaveStore) -> Option<AppEvent> + Send + 'static,
     ) -> Self {
         let (news, (saves, requests)) = (mpsc::channel(), mpsc::channel());
-        let sender: Sender<News> = news.0.clone();
-        let (is_a_map, map) = (is_editors(&name.path), (name.clone(), kinds.clone()));
+        let sender: Sender<AppEvent> = news.0.clone();
+        let (is_a_map, map) = (is_map_file(&name.path), (name.clone(), kinds.clone()));
         let saver = thread::spawn(move || {
             load(&mut store).into_iter().for_each(|loaded| _ = sender.send(loaded));
             let mut is_closing = false;
             loop {
-                store.take_reports().into_iter().for_each(|report| _ = sender.send(News::Notice(report)));
+                store.take_reports().into_iter().for_each(|report| _ = sender.send(AppEvent::Notice(report)));
                 if is_closing {
                     break;
                 }
@@ -107,15 +107,17 @@ impl Host {
                     Ok(Task::Request(Request::SavePreferences(preferences))) => store.save_preferences(&preferences),
                     Ok(Task::Request(Request::SaveProgress(earned))) => store.save_progress(&earned),
                     Ok(Task::Request(Request::SaveBest(run))) => store.save_best(run.start.level(), &run.replay()),
-                    Ok(Task::Request(Request::Chart(change))) => {
-                        serve_chart(&map.0, &map.1, change).into_iter().for_each(|news| _ = sender.send(news));
+                    Ok(Task::Request(Request::ReadRoleMap(change))) => {
+                        update_legend_and_read_roles(&map.0, &map.1, change)
+                            .into_iter()
+                            .for_each(|news| _ = sender.send(news));
                     }
                     Ok(Task::Request(Request::Survey | Request::Download(_))) => {}
-                    Ok(Task::Follow(game)) => store.follow(game),
+                    Ok(Task::Follow(game)) => store.migrate_to(game),
                     Err(cause) => {
                         is_closing = cause == RecvTimeoutError::Disconnected;
                         if let Some(progress) = store.retry() {
-                            _ = sender.send(News::Progress(progress));
+                            _ = sender.send(AppEvent::ProgressRead(progress));
                         }
                     }
                 }
@@ -129,7 +131,7 @@ impl Host {
         drop(self.saves);
         _ = self.saver.join();
         self.notices.extend(
-            self.news.1.try_iter().filter_map(|news| if let News::Notice(text) = news { Some(text) } else { None }),
+            self.news.1.try_iter().filter_map(|news| if let AppEvent::Notice(text) = news { Some(text) } else { None }),
         );
         (self.app, self.notices)
     }
@@ -140,18 +142,18 @@ impl Host {
         }
     }
 
-    fn hear(&mut self, news: News) {
-        let reloaded = if let News::Reloaded(Ok(level)) = &news { Some(level.clone()) } else { None };
-        if let News::Notice(text) = &news {
+    fn hear(&mut self, news: AppEvent) {
+        let reloaded = if let AppEvent::LevelReloaded(Ok(level)) = &news { Some(level.clone()) } else { None };
+        if let AppEvent::Notice(text) = &news {
             self.notices.push(text.clone());
         }
-        if let News::Edited(Ok(campaign)) = &news {
+        if let AppEvent::CampaignReloaded(Ok(campaign)) = &news {
             // What was won before the edit is saved under the keys that the levels had then.
             self.pass_on_requests();
             _ = self.saves.send(Task::Follow(campaign.ids()));
         }
-        let is_edited = matches!(news, News::Edited(Ok(_)));
-        self.app.hear(news);
+        let is_edited = matches!(news, AppEvent::CampaignReloaded(Ok(_)));
+        self.app.handle_event(news);
         let reloaded = reloaded.or(self.app.state().filter(|_| is_edited).map(|state| state.level().clone()));
         reloaded.into_iter().for_each(|level| self.check(level));
     }
@@ -167,7 +169,7 @@ impl Host {
 
     fn check(&mut self, level: Arc<Level>) {
         self.unsearched = None;
-        self.app.hear(News::Found(level.clone(), Discovery::Searching));
+        self.app.handle_event(AppEvent::Search(level.clone(), SearchUpdate::Started));
         let may_fit = self.is_a_map && level.spec().tuning.typed.is_empty();
         if let Some((_, outdated)) =
             self.searched.replace((level, Options { memory: SEARCH_MEMORY, ..Options::default() }))
@@ -177,30 +179,32 @@ impl Host {
         self.search(test);
         if may_fit {
             self.search(|start, options, tell| {
-                tell(Discovery::Fitted(fit(start.level(), options).unwrap_or_default()))
+                tell(SearchUpdate::TuningSuggested(fit(start.level(), options).unwrap_or_default()))
             });
         }
     }
 
-    fn search(&self, find: fn(&GameState, &Options, &dyn Fn(Discovery))) {
+    fn search(&self, find: fn(&GameState, &Options, &dyn Fn(SearchUpdate))) {
         let (Some((level, options)), news) = (self.searched.clone(), self.news.0.clone()) else { return };
         let start = GameState::new(level.clone());
-        thread::spawn(move || find(&start, &options, &|found| _ = news.send(News::Found(level.clone(), found))));
+        thread::spawn(move || find(&start, &options, &|found| _ = news.send(AppEvent::Search(level.clone(), found))));
     }
 }
 
 /// The verdict as soon as it is known, and then the findings.
-fn test(start: &GameState, options: &Options, tell: &dyn Fn(Discovery)) {
-    match playtest_aloud(start.level(), options, &|found| tell(Discovery::Testing(Box::new(found.clone())))) {
-        Ok(found) => tell(Discovery::Tested(Ok(Box::new(found)))),
-        Err(problem) => tell(Discovery::Tested(Err(problem))),
+fn test(start: &GameState, options: &Options, tell: &dyn Fn(SearchUpdate)) {
+    match playtest_with_progress(start.level(), options, &|found| {
+        tell(SearchUpdate::PlaytestProgress(Box::new(found.clone())))
+    }) {
+        Ok(found) => tell(SearchUpdate::PlaytestFinished(Ok(Box::new(found)))),
+        Err(problem) => tell(SearchUpdate::PlaytestFinished(Err(problem))),
     }
 }
 
 /// A glance first, so that the designer isn't kept waiting for the last few cells.
-fn survey_twice(start: &GameState, options: &Options, tell: &dyn Fn(Discovery)) {
+fn survey_twice(start: &GameState, options: &Options, tell: &dyn Fn(SearchUpdate)) {
     for time in [Some(Duration::from_millis(300)), options.time] {
-        tell(Discovery::Surveyed(Box::new(survey(start, &Options { time, ..options.clone() }))));
+        tell(SearchUpdate::SurveyReady(Box::new(survey(start, &Options { time, ..options.clone() }))));
     }
 }
 
@@ -224,8 +228,8 @@ impl Model for Host {
         self.app.ticks_per_second()
     }
 
-    fn claims(&self, key: Key) -> bool {
-        self.app.claims(key)
+    fn claims_key(&self, key: Key) -> bool {
+        self.app.claims_key(key)
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {

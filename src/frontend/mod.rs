@@ -12,15 +12,15 @@ mod watch;
 use std::io;
 
 use crate::engine::Frontend;
-pub(crate) use atomic::{is_read_only, try_writing, write_atomically};
+pub(crate) use atomic::{check_writable, is_read_only, write_atomically};
 pub(crate) use host::Host;
 #[doc(hidden)]
-pub use legend::serve_chart;
+pub use legend::update_legend_and_read_roles;
 #[cfg(feature = "sdl")]
 pub use sdl::Window;
 // Public so that the tests can use folders of their own; it may change in any release.
 #[doc(hidden)]
-pub use store::{Folders, Store};
+pub use store::{SaveFolders, SaveStore};
 pub use terminal::Terminal;
 
 /// A window, or the terminal if that is asked for or there is no display; with sound unless `mute`.

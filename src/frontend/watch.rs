@@ -15,7 +15,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::format::Files;
 use crate::rules::Problem;
-use crate::screens::News;
+use crate::screens::AppEvent;
 
 const POLL: Duration = Duration::from_millis(15);
 /// Where files are many, large or far away, it rests this many times as long as a look took, up to a second.
@@ -29,18 +29,18 @@ const COARSEST_TICK: Duration = Duration::from_millis(2100);
 /// earlier than `read_at`. What was made of the files that haven't changed is used again.
 pub fn watch<T: 'static>(
     read: impl Fn(&mut Files) -> Result<T, Problem> + Send + 'static,
-    as_news: fn(Result<T, Problem>) -> News,
+    as_news: fn(Result<T, Problem>) -> AppEvent,
     files: &Files,
     read_at: SystemTime,
-    news: Sender<News>,
+    news: Sender<AppEvent>,
 ) {
     let paths = files.paths.iter().cloned().collect();
     let shared = Files { cache: files.cache.clone(), ..Files::default() }.with_cache();
     thread::spawn(move || {
         let mut watcher = Watcher::new(paths, read_at);
         loop {
-            shared.forget(&watcher.wait_for_save());
-            let mut files = shared.aside();
+            shared.invalidate(&watcher.wait_for_save());
+            let mut files = shared.untracked();
             let outcome = read(&mut files);
             watcher.follow(files.paths, outcome.is_ok());
             if news.send(as_news(outcome)).is_err() {
@@ -181,7 +181,7 @@ fn stamp(path: &Path) -> Option<Stamp> {
 
 /// There is none for a pipe, which can't be read twice.
 fn hash(path: &Path) -> Option<u64> {
-    Files::default().bytes(path).ok().map(|bytes| FxBuildHasher.hash_one(bytes))
+    Files::default().read_bytes(path).ok().map(|bytes| FxBuildHasher.hash_one(bytes))
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ pub fn kind() -> Kind {
         // A tall one can't be jumped over. It ends at a roof, so that the floor above doesn't count.
         let extra = (place.length("height", 1.0, 1.0..=64.0)? - area.size().y).max(0);
         area.min.y += place.terrain.sweep(area, Axis::Y, -extra, Passing::Nothing);
-        let (guy, cell) = (place.terrain.on_the_surface(area.standing(place.guy.size)), area.standing_cell());
+        let (guy, cell) = (place.terrain.lifted_out_of_slopes(area.standing(place.guy.size)), area.standing_cell());
         let note = if !place.terrain.is_free(guy) {
             Some(format!("the guy doesn't fit at the checkpoint at {cell}, so he respawns at the nearest free place"))
         } else {

@@ -19,7 +19,8 @@ pub fn kind() -> Kind {
         // One that reaches into the ground stands on it.
         let lifts = [0, to_grid_line(body.max.y, -1), place.area().max.y - body.max.y];
         let free = lifts.into_iter().map(|lift| body.moved(ivec2(0, lift)));
-        let free = [place.terrain.on_the_surface(body)].into_iter().chain(free).find(|&it| place.terrain.is_free(it));
+        let free =
+            [place.terrain.lifted_out_of_slopes(body)].into_iter().chain(free).find(|&it| place.terrain.is_free(it));
         let note =
             free.is_none().then(|| format!("the crate at {} is in a wall, so it is left out", body.standing_cell()));
         let speed = (place.tuning.run_speed / 2).min(place.per_tick(6.0));
@@ -48,12 +49,12 @@ fn update(mut it: Entity, speed: i32, scene: &mut Scene) -> Entity {
         return it;
     }
     let (wanted, ride) = (shove(&it, speed, scene), scene.ride(&it));
-    if ride.crushed || scene.terrain().is_lost(it.body()) {
+    if ride.crushed || scene.terrain().is_in_pit(it.body()) {
         return Entity { solidity: Solidity::None, ..it.begin(Mode::DEAD, scene.now()) };
     }
     it.position = ride.body.min;
     let step = scene.walk(it.body(), wanted);
-    let hole = if step.y == 0 { scene.hole_within(it.body(), step.x) } else { None };
+    let hole = if step.y == 0 { scene.skipped_hole(it.body(), step.x) } else { None };
     it.position += hole.map_or(step, |hole| ivec2(hole, 0));
     it.velocity = ivec2(if step.x == wanted { wanted.signum() * speed } else { 0 }, scene.tuning().fall(it.velocity.y));
     it = scene.slide(it, Axis::Y, Passing::Nothing);

@@ -21,9 +21,9 @@ pub fn kind() -> Kind {
             return Err(place.problem("to", "must say where it leads, as in `to = [12, 0]`"));
         }
         let exit = Entity::new(portal.body().moved(to));
-        let arrival = place.terrain.on_the_surface(exit.body().standing(place.guy.size));
+        let arrival = place.terrain.lifted_out_of_slopes(exit.body().standing(place.guy.size));
         let [from, onto] = [portal, exit].map(|end| end.body().standing_cell());
-        let flaw = match (place.terrain.has(onto), place.terrain.is_free(arrival)) {
+        let flaw = match (place.terrain.has_cell(onto), place.terrain.is_free(arrival)) {
             (true, true) if place.terrain.has_spikes(arrival) => Some("which is on spikes, so it kills the player"),
             (true, true) => None,
             (true, false) => Some("where the guy has no room to stand"),
@@ -46,8 +46,8 @@ pub fn kind() -> Kind {
 fn update(mut portal: Entity, to: IVec2, scene: &mut Scene) -> Entity {
     let body = scene.guy().body();
     // One that he has come out of lets him be until he has left it, so that a pair can lead to each other.
-    let is_guest =
-        scene.age(portal.stamps[GUEST]) == 1 || scene.guys_arrival().is_some_and(|at| at.overlaps(portal.body()));
+    let is_guest = scene.age(portal.stamps[GUEST]) == 1
+        || scene.guy_warp_destination().is_some_and(|at| at.overlaps(portal.body()));
     portal.stamps[GUEST] = if is_guest { scene.now() } else { Stamp::NEVER };
     if !is_guest
         && scene.guy_touches(portal.body())
@@ -68,7 +68,7 @@ fn arrival(wanted: Area, exit: Area, scene: &Scene) -> Option<Area> {
     along_one_axis.sort_by_key(|shift| shift.abs().max_element());
     let shifts = [IVec2::ZERO, along_one_axis[0], along_one_axis[1], inward];
     let mut places = shifts.into_iter().map(|shift| wanted.moved(shift)).chain([exit.standing(wanted.size())]);
-    places.find(|&place| scene.is_free(scene.terrain().on_the_surface(place)))
+    places.find(|&place| scene.is_free(scene.terrain().lifted_out_of_slopes(place)))
 }
 
 /// A dark mouth that draws sparks in.

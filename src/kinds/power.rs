@@ -5,7 +5,7 @@ use glam::{Vec2, vec2};
 use super::emblem;
 use crate::engine::Rect;
 use crate::rules::{
-    Aid, Burst, Cue, Entity, Horizon, Hue, Kind, MOST_LEAPS, Mail, Mode, Note, Part, Pen, Placement, Power, Problem,
+    Aid, Burst, Cue, Entity, Horizon, Hue, Kind, MAX_AIR_MOVES, Mail, Mode, Note, Part, Pen, Placement, Power, Problem,
     Scene, TILE, tiles,
 };
 
@@ -55,8 +55,8 @@ fn read(place: &Placement) -> Result<(Power, String), Problem> {
             place.ability(name).ok_or_else(|| place.problem("ability", "must name one of this program's abilities"))?
         }
     };
-    power.air_jumps = place.count("air_jumps", 0, 0..=MOST_LEAPS)?;
-    power.dashes = place.count("dashes", place.flag("dash", false)?.into(), 0..=MOST_LEAPS)?;
+    power.air_jumps = place.count("air_jumps", 0, 0..=MAX_AIR_MOVES)?;
+    power.dashes = place.count("dashes", place.flag("dash", false)?.into(), 0..=MAX_AIR_MOVES)?;
     power.wall_jump = place.flag("wall_jump", false)?;
     power.jump_height = place.length("jump_height", 0.0, 0.25..=64.0)?;
 

@@ -14,7 +14,7 @@ pub fn kind() -> Kind {
         let back = place.time("back", 2.5, 0.05..=3600.0)?;
         let update = move |it: Entity, scene: &mut Scene| {
             let is_there = it.mode != Mode::TAKEN || scene.age(it.since) >= back;
-            if !(is_there && scene.guy_is_spent() && scene.guy_touches(it.body())) {
+            if !(is_there && scene.guy_needs_refill() && scene.guy_touches(it.body())) {
                 return it;
             }
             scene.post_to_guy(Mail::REFILL);

@@ -50,7 +50,7 @@ fn update(walker: Entity, speed: i32, bounce: i32, scene: &mut Scene) -> Entity 
         scene.post_to_guy(Mail::HURT);
     }
     let ride = scene.ride(&walker);
-    if scene.mail.hurt || ride.crushed || scene.terrain().is_lost(walker.body()) {
+    if scene.mail.hurt || ride.crushed || scene.terrain().is_in_pit(walker.body()) {
         return walker.begin(Mode::DEAD, scene.now());
     }
     scene.patrol(Entity { position: ride.body.min, ..walker }, speed)

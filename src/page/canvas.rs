@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 use serde::Deserialize;
 
-use crate::engine::{Effect, Frontend, Image, Input, Medium, Patches, Picture, Rect, Viewport};
+use crate::engine::{Effect, Frontend, Image, Input, Medium, PatchCache, Picture, Rect, Viewport};
 use crate::screens::PageLayout;
 
 /// In CSS pixels. A letter is 8 units high, so it is never under 12.
@@ -32,19 +32,19 @@ pub struct Measurements {
 
 /// Keeps what a frame makes, until the script has fetched it.
 #[derive(Default)]
-pub struct Canvas {
+pub struct PageCanvas {
     pub inputs: Vec<Input>,
     /// In units.
     pub size: Vec2,
     /// The painted pixels to a unit. The browser scales them to the screen's.
     scale: f32,
     pub image: Image,
-    patches: Patches,
+    patches: PatchCache,
     pub sounds: Vec<(Arc<[f32]>, f32, Option<f64>)>,
     pub full_screen: Option<bool>,
 }
 
-impl Canvas {
+impl PageCanvas {
     /// Chooses the size of a unit, and gives the measurements in units.
     pub fn fit(&mut self, page: &Measurements) -> PageLayout {
         let css = page.size.clamp(Vec2::splat(16.0), Vec2::splat(16_384.0));
@@ -62,14 +62,14 @@ impl Canvas {
         }
         let units = size / css;
         PageLayout {
-            least_target: Some(FINGER * units.max_element()),
-            controls: page.controls.iter().map(|it| Rect { min: it.min * units, max: it.max * units }).collect(),
+            min_button_size: Some(FINGER * units.max_element()),
+            touch_controls: page.controls.iter().map(|it| Rect { min: it.min * units, max: it.max * units }).collect(),
             level_height: page.panel_top.map(|top| (top * units.y).round().max(1.0)),
         }
     }
 }
 
-impl Frontend for Canvas {
+impl Frontend for PageCanvas {
     fn poll(&mut self) -> Vec<Input> {
         std::mem::take(&mut self.inputs)
     }
@@ -86,7 +86,7 @@ impl Frontend for Canvas {
     fn perform(&mut self, effect: &Effect) {
         match effect {
             Effect::Sound(samples, volume) => self.sounds.push((samples.clone(), *volume, None)),
-            Effect::Beat(samples, volume, time) => {
+            Effect::MusicNote(samples, volume, time) => {
                 self.sounds.push((samples.clone(), *volume, Some(time.as_secs_f64())))
             }
             Effect::FullScreen(on) => self.full_screen = Some(*on),

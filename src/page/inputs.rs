@@ -6,7 +6,7 @@ use std::f32::consts::FRAC_PI_4;
 use glam::{IVec2, Vec2};
 use serde::Deserialize;
 
-use crate::engine::{Input, Key, Layout, PadButton, PadState};
+use crate::engine::{Input, Key, KeyboardLayout, PadButton, PadState};
 
 /// The keys that a browser has its own use for, by the names that it gives them.
 pub const BROWSERS_KEYS: [(&str, Key); 7] = [
@@ -26,7 +26,7 @@ const AT_REST: f32 = 0.2;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Event {
+pub enum BrowserEvent {
     /// The key's `code`, and what it types if that is known.
     Down(String, Option<char>),
     Up(String),
@@ -44,7 +44,7 @@ pub enum Event {
 }
 
 #[derive(Deserialize)]
-pub struct Pad {
+pub struct BrowserPad {
     /// The browser's number for it.
     index: u32,
     /// Whether the browser knows the pad, and so which of its axes are a stick.
@@ -66,49 +66,49 @@ pub enum Finger {
 }
 
 #[derive(Default)]
-pub struct Inputs {
-    layout: Layout,
+pub struct BrowserInputs {
+    layout: KeyboardLayout,
     pads: PadState,
     /// The pad's index and the axis, for each axis that has been seen at rest.
     rested: BTreeSet<(u32, usize)>,
     touched: BTreeSet<PadButton>,
 }
 
-impl Inputs {
+impl BrowserInputs {
     /// `size` is the canvas's, in units.
-    pub fn of_event(&mut self, event: Event, size: Vec2) -> Vec<Input> {
+    pub fn of_event(&mut self, event: BrowserEvent, size: Vec2) -> Vec<Input> {
         match event {
-            Event::Down(code, typed) => {
-                let marked = match (key(&code), typed.and_then(Key::of_character)) {
+            BrowserEvent::Down(code, typed) => {
+                let marked = match (key(&code), typed.and_then(Key::from_character)) {
                     (Key::Char(place), Some(Key::Char(mark))) => self.learn(place, mark),
                     _ => None,
                 };
                 marked.into_iter().chain([Input::Press(key(&code))]).collect()
             }
-            Event::Up(code) => vec![Input::Release(key(&code))],
-            Event::Point(share) => vec![Input::MouseMoved(share * size)],
-            Event::Click => vec![Input::Press(Key::Mouse), Input::Release(Key::Mouse)],
-            Event::Wheel(step) => vec![Input::Wheel(step)],
-            Event::Swipe(way) => vec![Input::Swipe(way)],
-            Event::Interrupted => vec![Input::Interrupted],
-            Event::FullScreen(on) => vec![Input::FullScreen(on)],
-            Event::Saved | Event::Refused => Vec::new(),
+            BrowserEvent::Up(code) => vec![Input::Release(key(&code))],
+            BrowserEvent::Point(share) => vec![Input::MouseMoved(share * size)],
+            BrowserEvent::Click => vec![Input::Press(Key::Mouse), Input::Release(Key::Mouse)],
+            BrowserEvent::Wheel(step) => vec![Input::Wheel(step)],
+            BrowserEvent::Swipe(way) => vec![Input::Swipe(way)],
+            BrowserEvent::Interrupted => vec![Input::Interrupted],
+            BrowserEvent::FullScreen(on) => vec![Input::FullScreen(on)],
+            BrowserEvent::Saved | BrowserEvent::Refused => Vec::new(),
         }
     }
 
     /// Notes that the key at `place` types `mark`, and gives the input that says so if it is news.
     pub fn learn(&mut self, place: char, mark: char) -> Option<Input> {
-        self.layout.learn(place, mark)
+        self.layout.record_typed(place, mark)
     }
 
     /// An axis of an unknown pad may be a trigger, which rests at -1. So it counts only once it has been near 0.
-    pub fn of_pads(&mut self, pads: &[Pad]) -> Vec<Input> {
+    pub fn of_pads(&mut self, pads: &[BrowserPad]) -> Vec<Input> {
         self.rested.retain(|&(index, _)| pads.iter().any(|pad| pad.index == index));
         for pad in pads {
             let resting = (0..2).filter(|&axis| pad.is_standard || pad.stick[axis].abs() < AT_REST);
             self.rested.extend(resting.map(|axis| (pad.index, axis)));
         }
-        let stick = |pad: &Pad| {
+        let stick = |pad: &BrowserPad| {
             Vec2::from([0, 1].map(|axis| if self.rested.contains(&(pad.index, axis)) { pad.stick[axis] } else { 0.0 }))
         };
         self.pads.update(pads.iter().map(|pad| (pad.buttons.iter().filter_map(|&it| button(it)), stick(pad))))

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::format::Replay;
-use crate::format::saves::{GameIds, Preferences, Progress, Stored, Unreadable, Versioned};
+use crate::format::saves::{GameIds, Preferences, Progress, SaveDocument, SaveError, Versioned};
 use crate::rules::Level;
 
 const SETTINGS: &str = "boxhop/settings.toml";
@@ -49,7 +49,7 @@ struct Unsaved {
     marks: BTreeMap<String, char>,
 }
 
-pub struct Locker {
+pub struct BrowserStorage {
     /// Pages from one disk or one site share their storage, so a game's keys begin with this.
     folder: String,
     /// What stored progress is matched to.
@@ -64,7 +64,7 @@ pub struct Locker {
     told: usize,
 }
 
-impl Locker {
+impl BrowserStorage {
     pub fn new(id: &str) -> Self {
         let (game, texts, base, unsaved) = Default::default();
         Self { folder: format!("{GAMES}{id}/"), game, texts, base, unsaved, reports: Vec::new(), told: 0 }
@@ -90,7 +90,7 @@ impl Locker {
 
     /// The stored settings, with this tab's unsaved changes. Nothing, if no settings that can be used are stored.
     pub fn preferences(&mut self) -> Option<Preferences> {
-        let stored = match Stored::<Preferences>::parse(self.texts.get(SETTINGS)?) {
+        let stored = match SaveDocument::<Preferences>::parse(self.texts.get(SETTINGS)?) {
             Ok(stored) => stored,
             Err(why) => {
                 self.report("settings", &why);
@@ -99,7 +99,7 @@ impl Locker {
             }
         };
         if let Some(own) = &mut self.unsaved.preferences
-            && let Ok(both) = Stored::parse(&stored.changed(&self.base, own))
+            && let Ok(both) = SaveDocument::parse(&stored.text_with_changes(&self.base, own))
         {
             *own = both.value;
         }
@@ -108,7 +108,7 @@ impl Locker {
     }
 
     pub fn progress(&mut self) -> Progress {
-        match self.texts.get(&self.progress_key()).map(|text| Stored::parse(text)) {
+        match self.texts.get(&self.progress_key()).map(|text| SaveDocument::parse(text)) {
             Some(Ok(stored)) => return stored.value,
             Some(Err(why)) => {
                 self.report("progress", &why);
@@ -135,7 +135,8 @@ impl Locker {
 
     /// Each place on the keyboard that is known to type something else than on a US one, and what it types.
     pub fn marks(&self) -> Vec<(char, char)> {
-        let stored = self.texts.get(KEYBOARD).and_then(|text| Stored::<Keyboard>::parse(text).ok()).unwrap_or_default();
+        let stored =
+            self.texts.get(KEYBOARD).and_then(|text| SaveDocument::<Keyboard>::parse(text).ok()).unwrap_or_default();
         stored.value.marks.into_iter().filter_map(|(place, mark)| Some((place.parse().ok()?, mark))).collect()
     }
 
@@ -168,19 +169,19 @@ impl Locker {
         let Unsaved { preferences, progress, bests, marks } = &self.unsaved;
         let mut writes = Vec::new();
         if let Some(preferences) = preferences {
-            writes.extend(self.edit(SETTINGS, |stored| Some(stored.changed(&self.base, preferences))));
+            writes.extend(self.edit(SETTINGS, |stored| Some(stored.text_with_changes(&self.base, preferences))));
         }
         if let Some(earned) = progress {
-            writes.extend(
-                self.edit(&self.progress_key(), |stored: &Stored<Progress>| stored.with_wins(&self.game, earned)),
-            );
+            writes.extend(self.edit(&self.progress_key(), |stored: &SaveDocument<Progress>| {
+                stored.text_with_wins(&self.game, earned)
+            }));
         }
         writes.extend(bests.values().filter_map(|(level, run)| self.write_best(level, run)));
         if !marks.is_empty() {
-            writes.extend(self.edit(KEYBOARD, |stored: &Stored<Keyboard>| {
+            writes.extend(self.edit(KEYBOARD, |stored: &SaveDocument<Keyboard>| {
                 let mut all = stored.value.clone();
                 all.marks.extend(marks.clone());
-                Some(stored.changed(&stored.value, &all))
+                Some(stored.text_with_changes(&stored.value, &all))
             }));
         }
         writes
@@ -194,12 +195,12 @@ impl Locker {
     }
 
     /// Changes a TOML file. One from a newer boxhop is left alone, and a damaged one is set aside and begun anew.
-    fn edit<T: Versioned>(&self, key: &str, change: impl FnOnce(&Stored<T>) -> Option<String>) -> Option<Write> {
-        let (stored, backup) = match self.texts.get(key).map(|text| Stored::parse(text)) {
+    fn edit<T: Versioned>(&self, key: &str, change: impl FnOnce(&SaveDocument<T>) -> Option<String>) -> Option<Write> {
+        let (stored, backup) = match self.texts.get(key).map(|text| SaveDocument::parse(text)) {
             Some(Ok(stored)) => (stored, None),
-            Some(Err(Unreadable::Newer)) => return None,
-            Some(Err(Unreadable::Damaged(_))) => (Stored::default(), self.backup(key, "damaged")),
-            None => (Stored::default(), None),
+            Some(Err(SaveError::Newer)) => return None,
+            Some(Err(SaveError::Damaged(_))) => (SaveDocument::default(), self.backup(key, "damaged")),
+            None => (SaveDocument::default(), None),
         };
         let text = change(&stored).or_else(|| backup.is_some().then(String::new))?;
         Some(Write { key: key.into(), text, backup })
@@ -209,9 +210,9 @@ impl Locker {
         let key = self.best_key(level);
         let backup = match self.texts.get(&key).map(|text| (text, text.parse::<Replay>())) {
             None => None,
-            Some((text, Err(_))) if Replay::is_newer(text) => return None,
+            Some((text, Err(_))) if Replay::is_newer_format(text) => return None,
             Some((_, Ok(best))) if best.still_wins(level) => run.beats(&best).then_some(None)?,
-            Some((_, Ok(best))) if best.is_whole() => self.backup(&key, "old"),
+            Some((_, Ok(best))) if best.is_complete() => self.backup(&key, "old"),
             Some(_) => self.backup(&key, "damaged"),
         };
         Some(Write { key, text: run.to_string(), backup })
@@ -224,12 +225,12 @@ impl Locker {
         Some((keys.find(|key| self.texts.get(key).is_none_or(|kept| kept == text))?, text.clone()))
     }
 
-    fn report(&mut self, what: &str, why: &Unreadable) {
+    fn report(&mut self, what: &str, why: &SaveError) {
         let report = match why {
-            Unreadable::Newer => {
+            SaveError::Newer => {
                 format!("A newer boxhop saved your {what} here, so this page won't use or change that.")
             }
-            Unreadable::Damaged(_) => format!("Your saved {what} can't be read. A copy is kept in the browser."),
+            SaveError::Damaged(_) => format!("Your saved {what} can't be read. A copy is kept in the browser."),
         };
         if !self.reports.contains(&report) {
             self.reports.push(report);
@@ -265,14 +266,14 @@ mod tests {
 
     #[test]
     fn a_lone_level_keeps_its_best_run_when_it_is_renamed() {
-        let ((level, run), mut locker) = (won_level(), Locker::new("new-name"));
-        locker.refresh([(Locker::new("old-name").best_key(&level), run.to_string())].into());
+        let ((level, run), mut locker) = (won_level(), BrowserStorage::new("new-name"));
+        locker.refresh([(BrowserStorage::new("old-name").best_key(&level), run.to_string())].into());
         assert_eq!(locker.best_in_any_game(&level).map(|best| best.tape), Some(run.tape));
     }
 
     #[test]
     fn a_best_run_that_is_damaged_is_set_aside_under_the_next_free_number() {
-        let ((level, run), mut locker) = (won_level(), Locker::new("mine"));
+        let ((level, run), mut locker) = (won_level(), BrowserStorage::new("mine"));
         let key = locker.best_key(&level);
         locker.refresh([(key.clone(), "rubbish".into()), (format!("{key}.damaged-1"), "older".into())].into());
         locker.save_best(&level, run);

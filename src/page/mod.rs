@@ -13,14 +13,14 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Game, Input, Model};
+use crate::engine::{GameLoop, Input, Model};
 use crate::format::saves::Preferences;
-use crate::format::{Replay, id_of};
+use crate::format::{Replay, id_from_name};
 use crate::rules::{Buttons, Kinds, Level, Problem};
-use crate::screens::{App, Campaign, News, Recording, Request};
-use canvas::{Canvas, Measurements};
-use inputs::{Event, Finger, Inputs, Pad};
-use locker::{Locker, Texts, Write};
+use crate::screens::{App, AppEvent, Campaign, Recording, Request};
+use canvas::{Measurements, PageCanvas};
+use inputs::{BrowserEvent, BrowserInputs, BrowserPad, Finger};
+use locker::{BrowserStorage, Texts, Write};
 
 /// The page's script.
 pub const SCRIPT: &str = concat!(
@@ -36,12 +36,12 @@ pub const SCRIPT: &str = concat!(
 
 /// What the script has seen since the last frame.
 #[derive(Deserialize)]
-pub struct Call {
+pub struct FrameCall {
     /// In milliseconds.
     now: f64,
     page: Measurements,
-    events: Vec<Event>,
-    pads: Vec<Pad>,
+    events: Vec<BrowserEvent>,
+    pads: Vec<BrowserPad>,
     /// Each that is on a touch control.
     fingers: Vec<Finger>,
     /// Whether the touch controls are in use.
@@ -52,7 +52,7 @@ pub struct Call {
 
 /// What the script is to do. An address is one in the module's memory, and holds until the next call.
 #[derive(Default, Serialize)]
-pub struct Reply {
+pub struct FrameReply {
     /// The address of its pixels, its width and its height.
     image: [usize; 3],
     /// The address of each one's samples, their count, its volume and, for music, its time in seconds.
@@ -72,12 +72,12 @@ pub struct Reply {
 }
 
 /// A game between two frames.
-pub struct Page {
+pub struct BrowserGame {
     /// It is taken out for the length of a frame.
-    game: Option<Game<App>>,
-    canvas: Canvas,
-    inputs: Inputs,
-    locker: Locker,
+    game: Option<GameLoop<App>>,
+    canvas: PageCanvas,
+    inputs: BrowserInputs,
+    locker: BrowserStorage,
     levels: Vec<Arc<Level>>,
     /// The stored best runs that the game has been given, by the level's digest.
     bests: BTreeMap<u64, Replay>,
@@ -85,41 +85,41 @@ pub struct Page {
     is_refused: bool,
 }
 
-impl Page {
+impl BrowserGame {
     /// The game in `pack`, with what is `stored` in the browser.
     pub fn open(pack: &[u8], stored: BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Campaign::unpack(pack, kinds)?;
-        let mut locker = Locker::new(&campaign.outline.id);
+        let mut locker = BrowserStorage::new(&campaign.outline.id);
         locker.refresh(stored);
         let preferences = Preferences { full_screen: false, ..locker.preferences().unwrap_or_default() };
-        let levels = Vec::from_iter(campaign.courses.iter().map(|course| course.level.clone()));
+        let levels = Vec::from_iter(campaign.levels.iter().map(|course| course.level.clone()));
         let bests = BTreeMap::from_iter(levels.iter().filter_map(|it| Some((it.digest(), locker.best(it, None)?))));
-        let app = match &campaign.courses[..] {
+        let app = match &campaign.levels[..] {
             [lone] if campaign.outline.worlds.is_empty() => {
                 let best = locker.best_in_any_game(&lone.level);
-                App::of_level(preferences, lone.name.clone(), lone.level.clone(), best)
+                App::for_level(preferences, lone.name.clone(), lone.level.clone(), best)
                     .with_tune(campaign.outline.music.clone())
             }
             _ => {
-                campaign.bests = bests.clone();
+                campaign.best_runs = bests.clone();
                 campaign.add_progress(&locker.progress());
                 locker.migrate_to(campaign.ids());
                 let mut app = App::new(preferences);
-                app.hear(News::Loaded(campaign.into()));
+                app.handle_event(AppEvent::CampaignLoaded(campaign.into()));
                 app
             }
         };
-        let (mut canvas, mut inputs) = (Canvas::default(), Inputs::default());
+        let (mut canvas, mut inputs) = (PageCanvas::default(), BrowserInputs::default());
         canvas.inputs.extend(locker.marks().into_iter().filter_map(|(place, mark)| inputs.learn(place, mark)));
-        let game = Some(Game::new(app.in_a_page(), Duration::ZERO));
+        let game = Some(GameLoop::new(app.in_browser(), Duration::ZERO));
         Ok(Self { game, canvas, inputs, locker, levels, bests, is_refused: false })
     }
 
     /// Runs the ticks that are due, and paints.
-    pub fn frame(&mut self, call: Call) -> Reply {
+    pub fn frame(&mut self, call: FrameCall) -> FrameReply {
         let layout = self.canvas.fit(&call.page);
-        self.app().use_layout(layout);
-        self.app().use_touch(call.touch);
+        self.app().set_page_layout(layout);
+        self.app().set_touch_mode(call.touch);
         for event in call.events {
             self.take_event(event);
         }
@@ -130,7 +130,7 @@ impl Page {
             self.take_up_storage();
         }
         for report in self.locker.take_reports() {
-            self.app().hear(News::Notice(report));
+            self.app().handle_event(AppEvent::Notice(report));
         }
 
         self.canvas.sounds.clear();
@@ -144,12 +144,12 @@ impl Page {
                 Request::SaveProgress(earned) => self.locker.save_progress(&earned),
                 Request::SaveBest(run) => self.locker.save_best(run.start.level(), run.replay()),
                 Request::Download(run) => download = Some((file_name(&run), run.replay().to_string())),
-                Request::Survey | Request::Chart(_) => {}
+                Request::Survey | Request::ReadRoleMap(_) => {}
             }
         }
         let has_unsaved = self.locker.has_unsaved();
         let writes = (can_write && has_unsaved).then(|| self.locker.writes());
-        Reply { download, has_unsaved, writes, ..self.reply() }
+        FrameReply { download, has_unsaved, writes, ..self.reply() }
     }
 
     /// The present or the last run, as the text of a replay.
@@ -157,24 +157,25 @@ impl Page {
         self.app().recording().map(|run| run.replay().to_string())
     }
 
-    fn take_event(&mut self, event: Event) {
+    fn take_event(&mut self, event: BrowserEvent) {
         match event {
-            Event::Saved => {
+            BrowserEvent::Saved => {
                 self.locker.confirm();
                 if std::mem::take(&mut self.is_refused) {
-                    self.app().hear(News::Notice("Saving works again.".into()));
+                    self.app().handle_event(AppEvent::Notice("Saving works again.".into()));
                 }
             }
-            Event::Refused => {
+            BrowserEvent::Refused => {
                 self.is_refused = true;
-                self.app().hear(News::Notice("This browser won't save your progress. Play goes on.".into()));
+                self.app()
+                    .handle_event(AppEvent::Notice("This browser won't save your progress. Play goes on.".into()));
             }
             // The browser keeps for itself the Esc that leaves full screen.
-            Event::FullScreen(false) => self.app().pause(),
+            BrowserEvent::FullScreen(false) => self.app().pause(),
             _ => {}
         }
         for input in self.inputs.of_event(event, self.canvas.size) {
-            if let Input::Marked { place, mark } = input {
+            if let Input::LayoutKey { place, mark } = input {
                 self.locker.save_mark(place, mark);
             }
             self.canvas.inputs.push(input);
@@ -183,32 +184,32 @@ impl Page {
 
     /// Gives the game what another tab has stored, or what could not be read before.
     fn take_up_storage(&mut self) {
-        let mut news = vec![News::Progress(self.locker.progress())];
+        let mut news = vec![AppEvent::ProgressRead(self.locker.progress())];
         if let Some(stored) = self.locker.preferences() {
             let full_screen = self.app().preferences().full_screen;
-            news.push(News::Preferences(Box::new(Preferences { full_screen, ..stored })));
+            news.push(AppEvent::PreferencesChanged(Box::new(Preferences { full_screen, ..stored })));
         }
         for level in &self.levels {
             if let Some(best) = self.locker.best(level, self.bests.get(&level.digest()))
                 && self.bests.insert(level.digest(), best.clone()).as_ref() != Some(&best)
             {
-                news.push(News::Best(level.digest(), Box::new(best)));
+                news.push(AppEvent::BestRunRead(level.digest(), Box::new(best)));
             }
         }
         for news in news {
-            self.app().hear(news);
+            self.app().handle_event(news);
         }
     }
 
     /// What is to be seen and heard.
-    fn reply(&mut self) -> Reply {
+    fn reply(&mut self) -> FrameReply {
         let app = self.app();
         let used = app.state().map_or(Buttons::NONE, |state| state.ability_buttons());
-        let buttons = Buttons::ALL.into_iter().filter(|&(button, ..)| button != Buttons::UP && used.has(button));
-        let claimed = inputs::BROWSERS_KEYS.into_iter().filter(|&(_, key)| app.claims(key)).map(|(name, _)| name);
-        let (claimed, screen) = (claimed.collect(), app.screen());
-        let Canvas { image, sounds, full_screen, .. } = &mut self.canvas;
-        Reply {
+        let buttons = Buttons::NAMES.into_iter().filter(|&(button, ..)| button != Buttons::UP && used.has(button));
+        let claimed = inputs::BROWSERS_KEYS.into_iter().filter(|&(_, key)| app.claims_key(key)).map(|(name, _)| name);
+        let (claimed, screen) = (claimed.collect(), app.screen_name());
+        let PageCanvas { image, sounds, full_screen, .. } = &mut self.canvas;
+        FrameReply {
             image: [image.pixels.as_ptr().addr(), image.size.x as usize, image.size.y as usize],
             sounds: sounds
                 .iter()
@@ -218,7 +219,7 @@ impl Page {
             screen,
             buttons: buttons.map(|(.., name)| name).collect(),
             claimed,
-            ..Reply::default()
+            ..FrameReply::default()
         }
     }
 
@@ -228,5 +229,5 @@ impl Page {
 }
 
 fn file_name(run: &Recording) -> String {
-    format!("{}.replay", id_of(&run.start.level().spec().name))
+    format!("{}.replay", id_from_name(&run.start.level().spec().name))
 }

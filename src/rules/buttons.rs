@@ -23,7 +23,7 @@ impl Buttons {
 
 impl Buttons {
     /// Each button, with its letter in a replay and its name in a script.
-    pub const ALL: [(Self, char, &str); 8] = [
+    pub const NAMES: [(Self, char, &str); 8] = [
         (Self::LEFT, 'L', "left"),
         (Self::RIGHT, 'R', "right"),
         (Self::UP, 'U', "up"),
@@ -87,7 +87,7 @@ impl ops::Sub for Buttons {
 /// As in a replay: `R,J`.
 impl fmt::Display for Buttons {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let held = Self::ALL.iter().filter(|(button, ..)| self.has(*button));
+        let held = Self::NAMES.iter().filter(|(button, ..)| self.has(*button));
         out.pad(&held.map(|(_, letter, _)| letter.to_string()).collect::<Vec<_>>().join(","))
     }
 }

@@ -104,7 +104,7 @@ impl GameState {
                 guy.memo[usize::from(index)] = entry.value;
             }
         }
-        let awake = self.awake[..self.awake.len() - 1].iter().chain([&guy]);
+        let awake = self.active[..self.active.len() - 1].iter().chain([&guy]);
         let changed = awake.filter(|entity| **entity != self.level.part(entity.id).entity);
         print.set(changed.chain(self.changed_sleepers()).chain(self.dormant_changes()).map(of_entity));
         for entry in self.memory.entries().iter().filter(|entry| entry.number.print == Print::ByName) {
@@ -120,7 +120,7 @@ impl GameState {
     }
 
     /// The same, but that it leaves out what is dormant, unless that may count elsewhere.
-    pub(crate) fn near_future_key(&self) -> u64 {
+    pub(crate) fn nearby_future_key(&self) -> u64 {
         self.key_with(self.lasting())
     }
 
@@ -150,7 +150,7 @@ impl GameState {
             .filter(counts)
             .map(reduced)
             .filter(|it| *it != reduced(&self.level.part(it.id).entity));
-        for it in self.awake.iter().chain(dormant).filter(counts).map(reduced).chain(woken) {
+        for it in self.active.iter().chain(dormant).filter(counts).map(reduced).chain(woken) {
             (it.id, it.position, it.size, it.velocity, it.moved, it.facing, it.grounded).hash(&mut key);
             (it.solidity as u8, it.mode, it.since.0, it.stamps.map(|age| age.0), it.memo).hash(&mut key);
         }
@@ -159,9 +159,9 @@ impl GameState {
 
     /// A state with the same [`future_key`](Self::future_key), in which each entity that `forgets` has lost all
     /// that the key leaves out.
-    pub(crate) fn forgetting(&self, forgets: impl Fn(Id) -> bool) -> Self {
+    pub(crate) fn with_ignored_details_erased(&self, forgets: impl Fn(Id) -> bool) -> Self {
         let mut twin = self.clone();
-        for entity in self.awake.iter().chain(self.changed_sleepers()).filter(|entity| forgets(entity.id)) {
+        for entity in self.active.iter().chain(self.changed_sleepers()).filter(|entity| forgets(entity.id)) {
             let (part, index) = (self.level.part(entity.id), entity.id.index());
             let reduced = |horizon: Horizon, stamp: Stamp| match stamp {
                 Stamp::NEVER => stamp,
@@ -172,7 +172,7 @@ impl GameState {
             let entity = if part.declared.is_bystander { part.entity } else { Entity { since, stamps, ..*entity } };
             match index.checked_sub(self.level.stepped_count()) {
                 Some(index) => twin.sleepers.set(index, entity),
-                None => twin.awake[self.slot(entity.id)] = entity,
+                None => twin.active[self.slot(entity.id)] = entity,
             }
         }
         twin

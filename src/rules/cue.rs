@@ -53,7 +53,7 @@ impl fmt::Debug for Cue {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
-pub(crate) enum Wave {
+pub(crate) enum Waveform {
     Sine,
     Reed,
     Hiss,
@@ -62,37 +62,37 @@ pub(crate) enum Wave {
 /// One tone, which glides from one pitch to another and dies away. Pitches are hertz, and times milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note {
-    pub(crate) wave: Wave,
+    pub(crate) wave: Waveform,
     pub(crate) pitches: [u16; 2],
-    pub(crate) start: u16,
-    pub(crate) length: u16,
-    pub(crate) percent: u8,
+    pub(crate) start_millis: u16,
+    pub(crate) length_millis: u16,
+    pub(crate) volume_percent: u8,
 }
 
 impl Note {
     /// A soft, round tone.
     pub const fn sine(from: u16, to: u16, length: u16) -> Self {
-        Self { wave: Wave::Sine, pitches: [from, to], start: 0, length, percent: 20 }
+        Self { wave: Waveform::Sine, pitches: [from, to], start_millis: 0, length_millis: length, volume_percent: 20 }
     }
 
     /// A bright one.
     pub const fn reed(from: u16, to: u16, length: u16) -> Self {
-        Self { wave: Wave::Reed, ..Self::sine(from, to, length) }
+        Self { wave: Waveform::Reed, ..Self::sine(from, to, length) }
     }
 
     /// Noise.
     pub const fn hiss(from: u16, to: u16, length: u16) -> Self {
-        Self { wave: Wave::Hiss, ..Self::sine(from, to, length) }
+        Self { wave: Waveform::Hiss, ..Self::sine(from, to, length) }
     }
 
     /// Beginning later.
     pub const fn after(self, start: u16) -> Self {
-        Self { start, ..self }
+        Self { start_millis: start, ..self }
     }
 
     /// At another loudness than the usual 20 `percent`.
     pub const fn loud(self, percent: u8) -> Self {
-        Self { percent, ..self }
+        Self { volume_percent: percent, ..self }
     }
 }
 

@@ -14,7 +14,7 @@ impl fmt::Debug for GameState {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.debug_struct("GameState")
             .field("tick", &self.tick)
-            .field("awake", &self.awake)
+            .field("awake", &self.active)
             .field("memory", &self.memory)
             .finish_non_exhaustive()?;
 
@@ -35,9 +35,9 @@ impl GameState {
     /// The glyph of the guy or another entity whose middle is in `cell`, or else that of the terrain.
     fn glyph_at(&self, cell: IVec2) -> char {
         let terrain = self.level.terrain();
-        let here = self.entities_for(Area::of_cell(cell)).filter(|it| cell_of(it.body().centre()) == cell);
+        let here = self.near(Area::of_cell(cell)).filter(|it| cell_of(it.body().centre()) == cell);
         match here.filter(|it| it.mode != Mode::TAKEN).last() {
-            Some(entity) => self.level.part(entity.id).look.glyph,
+            Some(entity) => self.level.part(entity.id).appearance.glyph,
             None => self.level.material(terrain.material(cell)).map_or(terrain.get(cell).glyph(), |it| it.glyph),
         }
     }

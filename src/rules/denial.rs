@@ -6,30 +6,30 @@ use std::sync::Arc;
 
 use glam::ivec2;
 
-use super::number::FOUL;
-use super::part::Doze;
+use super::number::USED_FORBIDDEN;
+use super::part::DozeCondition;
 use super::{Aid, Area, Id, Level, Mail, Mode, Moves, Moveset, Part, Power, Range, Solidity};
 
 impl Level {
     /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
-    pub(crate) fn denying(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
+    pub(crate) fn with_help_forbidden(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
         // He can jump off a wall without touching it.
         let best = self.best_moveset();
         let reach = best
-            .reaches(self.learnt())
-            .filter_map(|(_, reach)| reach.walls)
+            .declared_reaches(self.abilities())
+            .filter_map(|(_, reach)| reach.wall_jump)
             .map(|(within, _)| within)
             .max()
             .unwrap_or(0);
-        let mut level = self.rebuilt(|_| {}).ok()?;
-        let Self { parts: all, learnt, materials, moveset, guy, dozes, .. } = Arc::get_mut(&mut level)?;
+        let mut level = self.rebuilt_with(|_| {}).ok()?;
+        let Self { parts: all, abilities: learnt, materials, moveset, guy, dozes, .. } = Arc::get_mut(&mut level)?;
         let plates = Arc::from_iter(all.iter().filter(|it| it.declared.plate.is_some()).map(|it| it.entity.body()));
         parts.iter().for_each(|id| deny(&mut all[id.index()], *guy, reach, Arc::clone(&plates)));
-        parts.iter().for_each(|id| dozes[id.index()] = Doze::NEVER);
+        parts.iter().for_each(|id| dozes[id.index()] = DozeCondition::NEVER);
         for it in learnt.iter_mut().filter(|it| Some(it.name) == moves) {
             // A belt helps whoever is on it, and mustn't bring him a crate either.
             let material = usize::from(it.material).checked_sub(1).map(|index| &mut materials[index]);
-            it.moves.deny(material.is_some_and(|it| std::mem::take(&mut it.carry) != 0));
+            it.moves.forbid(material.is_some_and(|it| std::mem::take(&mut it.conveyor_speed) != 0));
         }
         *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
 
@@ -37,7 +37,7 @@ impl Level {
         let update = std::mem::replace(&mut guy.update, Box::new(|_, _| {}));
         guy.update = Box::new(move |guy, scene| {
             update(guy, scene);
-            if scene.mail.numbers.get(FOUL) != 0 {
+            if scene.mail.numbers.get(USED_FORBIDDEN) != 0 {
                 *guy = guy.keep(Mode::DEAD, scene.now());
             }
         });
@@ -46,27 +46,27 @@ impl Level {
 
     /// This level without the things that `parts` were made of, and with the ability or material called `moves` switched
     /// off. A part that an ability has reserved is switched off with that ability.
-    pub(crate) fn without(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
+    pub(crate) fn with_help_removed(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
         let mut removed_things = BTreeSet::new();
         let mut switched_off = BTreeSet::from_iter(moves);
         for part in parts.iter().map(|&id| self.part(id)) {
-            match part.thing {
+            match part.thing_index {
                 Some(index) => removed_things.insert(index),
                 None => switched_off.insert(part.kind),
             };
         }
         let things = self.spec().things.iter().enumerate().filter(|(index, _)| !removed_things.contains(index));
         let things = things.map(|(_, thing)| thing.clone()).collect();
-        let mut level = self.rebuilt(|spec| spec.things = things).ok()?;
+        let mut level = self.rebuilt_with(|spec| spec.things = things).ok()?;
 
-        let Self { parts, learnt, materials, moveset, .. } = Arc::get_mut(&mut level)?;
+        let Self { parts, abilities: learnt, materials, moveset, .. } = Arc::get_mut(&mut level)?;
         for ability in learnt.iter_mut().filter(|ability| switched_off.contains(ability.name)) {
             ability.moves = Moves::new().only_if(|_| false);
             if let Some(index) = usize::from(ability.material).checked_sub(1) {
-                materials[index].carry = 0;
+                materials[index].conveyor_speed = 0;
             }
         }
-        for reserved in parts.iter_mut().filter(|part| part.thing.is_none() && switched_off.contains(part.kind)) {
+        for reserved in parts.iter_mut().filter(|part| part.thing_index.is_none() && switched_off.contains(part.kind)) {
             reserved.update = Box::new(|_, _| {});
         }
         *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
@@ -76,7 +76,7 @@ impl Level {
 
 fn deny(part: &mut Part, guy: Id, reach: i32, plates: Arc<[Area]>) {
     let is_loose = part.declared.range == Range::Pushed;
-    (part.declared.aid, part.declared.is_denied) = (Aid::Nothing, true);
+    (part.declared.aid, part.declared.is_forbidden) = (Aid::Nothing, true);
     let (update, has_tag) = (std::mem::replace(&mut part.update, Box::new(|_, _| {})), part.tag.is_some());
     part.update = Box::new(move |it, scene| {
         let (before, earlier) = (*it, scene.outbox.len());
@@ -90,7 +90,7 @@ fn deny(part: &mut Part, guy: Id, reach: i32, plates: Arc<[Area]>) {
         let opens =
             has_tag && it.mode == Mode::TAKEN || is_loose && plates.iter().any(|plate| plate.overlaps(it.body()));
         if is_touched || opens || scene.outbox[earlier..].iter().any(is_help) {
-            scene.post_to_guy(Mail::number(FOUL, 1));
+            scene.post_to_guy(Mail::number(USED_FORBIDDEN, 1));
         }
     });
 }

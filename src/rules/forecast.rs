@@ -6,7 +6,7 @@ use super::number::IS_FORECAST;
 use super::{Area, Axis, Entity, Id, PIXEL, Passing, Phase, Scene, Status, step_solids, step_with};
 
 impl Scene<'_> {
-    pub(super) fn is_a_forecast(&self) -> bool {
+    pub(super) fn is_forecast(&self) -> bool {
         self.memory.flag(IS_FORECAST)
     }
 
@@ -42,11 +42,13 @@ impl Scene<'_> {
 
         let mut has_solids = false;
         self.visit_solids(way, |_| has_solids = true);
-        has_solids || self.terrain().is_shaped(way) || self.terrain().sweep(top, Axis::Y, down, Passing::Nothing) < down
+        has_solids
+            || self.terrain().has_shaped_ground(way)
+            || self.terrain().sweep(top, Axis::Y, down, Passing::Nothing) < down
     }
 
     /// The speed that the solid `id` passes on to a jump. That is its move in this tick, less any step or snap.
-    pub(crate) fn speed_of_solid(&self, id: Id) -> IVec2 {
+    pub(crate) fn launch_velocity_from(&self, id: Id) -> IVec2 {
         let solid = self.entity(id);
         // A crate rises at the speed of what lifts its stack, or at its own. The rest is a step up the terrain.
         let mut base = solid;

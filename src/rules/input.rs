@@ -65,7 +65,7 @@ impl Controls {
     }
 
     /// Only what is still held: presses that came and went are forgotten.
-    pub fn settled(self) -> Self {
+    pub fn held_only(self) -> Self {
         Self { fresh: Buttons::NONE, up_fresh: false, ..self }
     }
 }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Ability, Entity, Given, Material, Part, Placement, Problem, Terrain, Thing, Tile, Tuning, unknown};
+use super::{Ability, Entity, Given, Material, Part, Placement, Problem, Terrain, Thing, Tile, Tuning, unknown_name};
 
-type Place = dyn Fn(&Placement) -> Result<Made, Problem> + Send + Sync;
+type Place = dyn Fn(&Placement) -> Result<Instance, Problem> + Send + Sync;
 
-pub(super) enum Made {
+pub(super) enum Instance {
     Part(Box<Part>),
     Material(Box<Material>),
 }
@@ -16,10 +16,10 @@ pub(super) enum Made {
 pub struct Kind {
     name: &'static str,
     parameters: &'static [&'static str],
-    place: Arc<Place>,
+    instantiate: Arc<Place>,
     tile: Option<Tile>,
     /// Where `place` is in the program's source, which is all that tells two kinds of one name apart.
-    pub(crate) origin: &'static str,
+    pub(crate) source_path: &'static str,
 }
 
 impl Kind {
@@ -33,8 +33,8 @@ impl Kind {
         place: impl Fn(&Placement) -> Result<Part, Problem> + Send + Sync + 'static,
     ) -> Self {
         let origin = std::any::type_name_of_val(&place);
-        let place = Arc::new(move |at: &Placement| Ok(Made::Part(Box::new(place(at)?))));
-        Self { name, parameters, place, tile: None, origin }
+        let place = Arc::new(move |at: &Placement| Ok(Instance::Part(Box::new(place(at)?))));
+        Self { name, parameters, instantiate: place, tile: None, source_path: origin }
     }
 
     /// A kind that is terrain. Its cells are `tile`, with the [`Material`] that `place` makes, once for all of them.
@@ -45,8 +45,8 @@ impl Kind {
         place: impl Fn(&Placement) -> Result<Material, Problem> + Send + Sync + 'static,
     ) -> Self {
         let origin = std::any::type_name_of_val(&place);
-        let place = Arc::new(move |at: &Placement| Ok(Made::Material(Box::new(place(at)?))));
-        Self { name, parameters, place, tile: Some(tile), origin }
+        let place = Arc::new(move |at: &Placement| Ok(Instance::Material(Box::new(place(at)?))));
+        Self { name, parameters, instantiate: place, tile: Some(tile), source_path: origin }
     }
 
     /// Its name in a legend.
@@ -68,12 +68,12 @@ impl Kind {
     pub(crate) fn check_parameter(&self, name: &str) -> Result<(), Problem> {
         match self.parameters.contains(&name) {
             true => Ok(()),
-            false => Err(unknown(&format!("{} parameter", self.name), name, self.parameters.iter().copied())),
+            false => Err(unknown_name(&format!("{} parameter", self.name), name, self.parameters.iter().copied())),
         }
     }
 
     /// The part that `thing` would be by itself, unless it is terrain. It fails if its parameters are wrong.
-    pub(crate) fn try_out(
+    pub(crate) fn instantiate_alone(
         &self,
         thing: &Thing,
         terrain: &Terrain,
@@ -90,18 +90,18 @@ impl Kind {
             tuning,
             guy: Entity::new(area),
         };
-        self.place(thing, &level).map(|placed| if let Made::Part(part) = placed { Some(part) } else { None })
+        self.instantiate(thing, &level).map(|placed| if let Instance::Part(part) = placed { Some(part) } else { None })
     }
 
     /// Places `thing` in the `level` that any placement describes.
-    pub(super) fn place(&self, thing: &Thing, level: &Placement) -> Result<Made, Problem> {
+    pub(super) fn instantiate(&self, thing: &Thing, level: &Placement) -> Result<Instance, Problem> {
         for (name, parameter) in thing.parameters.iter() {
             self.check_parameter(name).map_err(|problem| problem.at(parameter.place.clone()))?;
         }
         let given = &Given::new(&thing.parameters, Some(&thing.kind), level.tuning.ticks_per_second);
         let Placement { things, abilities, terrain, tuning, guy, .. } = *level;
         let placement = Placement { area: thing.area, given, things, abilities, terrain, tuning, guy };
-        (self.place)(&placement).map_err(|problem| problem.at(thing.place.clone()))
+        (self.instantiate)(&placement).map_err(|problem| problem.at(thing.place.clone()))
     }
 }
 
@@ -114,9 +114,9 @@ pub struct Kinds {
 
 impl Kinds {
     /// The name of each kind and each ability, with that of the function that makes it.
-    pub(crate) fn origins(&self) -> Vec<(&'static str, &'static str)> {
-        let of_kinds = self.placeable().chain(self.get(Kind::GUY)).map(|kind| (kind.name(), kind.origin));
-        of_kinds.chain(self.abilities().iter().map(|ability| (ability.name(), ability.origin))).collect()
+    pub(crate) fn source_paths(&self) -> Vec<(&'static str, &'static str)> {
+        let of_kinds = self.placeable().chain(self.get(Kind::GUY)).map(|kind| (kind.name(), kind.source_path));
+        of_kinds.chain(self.abilities().iter().map(|ability| (ability.name(), ability.source_path))).collect()
     }
 
     /// These and `kind`, which replaces any of the same name.

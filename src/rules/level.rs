@@ -4,14 +4,14 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 
 use glam::IVec2;
 
-use super::cast::Cast;
+use super::cast::Instances;
 use super::index::Index;
-use super::part::Doze;
+use super::part::DozeCondition;
 use super::sleepers::Sleepers;
 use super::start::{first_ground, is_supported, nearest_safe, solid_bodies};
 use super::{
-    Area, Entity, Given, Id, Kinds, Learnt, LevelSpec, Material, Moveset, Part, Phase, Placement, Power, Problem,
-    TICKS_PER_SECOND, Terrain, Tuning, unknown,
+    AbilityInstance, Area, Entity, Given, Id, Kinds, LevelSpec, Material, Moveset, Part, Phase, Placement, Power,
+    Problem, TICKS_PER_SECOND, Terrain, Tuning, unknown_name,
 };
 
 /// A level, ready to play. [`GameState::new`](super::GameState::new) starts a run of it.
@@ -21,14 +21,14 @@ pub struct Level {
     /// What the guy can do as it begins.
     pub(super) moveset: Moveset,
     /// Each material, then each ability: the order in which they act.
-    pub(super) learnt: Vec<Learnt>,
+    pub(super) abilities: Vec<AbilityInstance>,
     pub(super) materials: Vec<Material>,
     /// The settings that have no field in a `TuningSpec`, and aren't at their defaults.
     later_settings: Vec<(String, String)>,
     /// In order of phase. An [`Id`] is an index here.
     pub(super) parts: Vec<Part>,
     /// Of each, side by side, since they are read far more often than the rest.
-    pub(super) dozes: Vec<Doze>,
+    pub(super) dozes: Vec<DozeCondition>,
     /// The last of the solids.
     pub(super) loose: Range<usize>,
     pub(super) solid_count: usize,
@@ -55,7 +55,7 @@ impl Level {
     pub fn build_at(ticks_per_second: u32, mut spec: LevelSpec, kinds: &Kinds) -> Result<Arc<Self>, Problem> {
         let known = kinds.settings();
         if let Some((name, typed)) = spec.tuning.typed.iter().find(|(name, _)| !known.contains(&name.as_str())) {
-            return Err(unknown("tuning setting", name, known.iter().copied()).at(typed.place.clone()));
+            return Err(unknown_name("tuning setting", name, known.iter().copied()).at(typed.place.clone()));
         }
         spec.tuning = spec.tuning.reconciled()?;
         let given = Given::new(&spec.tuning.typed, None, ticks_per_second);
@@ -64,7 +64,7 @@ impl Level {
         let guy = starting_guy(&spec, &tuning, &mut notes)?;
         let (things, abilities, terrain) = (&spec.things[..], kinds.abilities(), &spec.terrain);
         let place = Placement { area: guy.body(), given: &given, things, abilities, terrain, tuning: &tuning, guy };
-        let Cast { mut parts, learnt, materials } = Cast::new(&spec, &place, kinds)?;
+        let Instances { mut parts, abilities: learnt, materials } = Instances::new(&spec, &place, kinds)?;
         let first_of = |phase: Phase| parts.partition_point(|part| part.phase < phase);
         let (loose, guy) = (first_of(Phase::Loose)..first_of(Phase::Others), first_of(Phase::Guy));
 
@@ -92,7 +92,7 @@ impl Level {
         let mut tags: BTreeMap<String, Vec<Id>> = BTreeMap::new();
         for part in &parts {
             part.tag.iter().for_each(|tag| tags.entry(tag.clone()).or_default().push(part.entity.id));
-            notes.extend(part.look.note.clone());
+            notes.extend(part.appearance.note.clone());
         }
         Ok(Arc::new(Self {
             moveset: Moveset::new(&learnt, &tuning, Power::default()),
@@ -106,7 +106,7 @@ impl Level {
             placed_stepped: Sleepers::new(&Vec::from_iter(parts[..=guy].iter().map(|part| part.entity))),
             spec,
             kinds: kinds.clone(),
-            learnt,
+            abilities: learnt,
             materials,
             later_settings,
             loose,
@@ -117,7 +117,7 @@ impl Level {
     }
 
     /// The same with a `change` to what it was built from.
-    pub(crate) fn rebuilt(&self, change: impl FnOnce(&mut LevelSpec)) -> Result<Arc<Self>, Problem> {
+    pub(crate) fn rebuilt_with(&self, change: impl FnOnce(&mut LevelSpec)) -> Result<Arc<Self>, Problem> {
         let mut spec = self.spec.clone();
         change(&mut spec);
         Self::build_at(self.tuning().ticks_per_second, spec, &self.kinds)
@@ -153,12 +153,12 @@ impl Level {
 
     /// What the guy could do once he was given `power`.
     pub(crate) fn moveset_with(&self, power: Power) -> Moveset {
-        Moveset::new(&self.learnt, self.tuning(), power)
+        Moveset::new(&self.abilities, self.tuning(), power)
     }
 
     /// What he could do with every power in the level.
     pub(crate) fn best_moveset(&self) -> Moveset {
-        self.moveset_with(self.parts.iter().filter_map(Part::grant).fold(Power::default(), Power::and))
+        self.moveset_with(self.parts.iter().filter_map(Part::granted_power).fold(Power::default(), Power::union))
     }
 
     /// The entities that were given `tag`.
@@ -168,8 +168,8 @@ impl Level {
         self.tags.get(tag).or_else(in_lower_case).map_or(&[], Vec::as_slice)
     }
 
-    pub(crate) fn learnt(&self) -> &[Learnt] {
-        &self.learnt
+    pub(crate) fn abilities(&self) -> &[AbilityInstance] {
+        &self.abilities
     }
 
     /// The material that the terrain gives this `number`.
@@ -199,7 +199,7 @@ impl Level {
     }
 
     pub(crate) fn has_cutscenes(&self) -> bool {
-        self.parts.iter().any(|part| part.look.cutscene.is_some())
+        self.parts.iter().any(|part| part.appearance.cutscene.is_some())
     }
 
     /// How many coins it holds.
@@ -244,7 +244,7 @@ fn starting_guy(spec: &LevelSpec, tuning: &Tuning, notes: &mut Vec<String>) -> R
             cell
         }
     };
-    let body = spec.terrain.on_the_surface(Area::of_cell(cell).standing(tuning.body));
+    let body = spec.terrain.lifted_out_of_slopes(Area::of_cell(cell).standing(tuning.body));
     // Facing the middle, a mirrored level starts mirrored.
     let facing = if body.centre().x <= spec.terrain.bounds().centre().x { 1 } else { -1 };
     Ok(Entity { facing, ..Entity::new(body) })

@@ -19,7 +19,7 @@ pub struct Look {
     #[serde(with = "backdrop")]
     pub backdrop: Option<Arc<Image>>,
     /// Sheets that replace the rectangles of a kind, by its name.
-    pub sprites: BTreeMap<String, Sheet>,
+    pub sprites: BTreeMap<String, SpriteSheet>,
     /// A map's own pictures, which replace the terrain and the things that they show.
     pub art: Arc<Art>,
 }
@@ -46,7 +46,7 @@ mod backdrop {
 
 /// A sprite sheet: frames of one size, counted from 0 in reading order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Sheet {
+pub struct SpriteSheet {
     /// The pixels.
     #[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")]
     pub image: Arc<Image>,
@@ -58,7 +58,7 @@ pub struct Sheet {
     pub modes: BTreeMap<String, Vec<u32>>,
 }
 
-impl Sheet {
+impl SpriteSheet {
     /// One of `frames`, or of all the sheet's if that is empty. `pick` is told how many there are to choose from.
     pub fn choose(&self, frames: &[u32], pick: impl FnOnce(usize) -> usize) -> u32 {
         match frames {

@@ -16,7 +16,7 @@ pub fn in_order(
     grid: &mut Option<LooseGrid>,
     mut update: impl FnMut(&mut GameState, Id, &[bool], Option<&LooseGrid>),
 ) {
-    let loose = &mut next.awake[before.loose_slots()];
+    let loose = &mut next.active[before.loose_slots()];
     loose.iter_mut().for_each(|it| it.moved = IVec2::ZERO);
     // The next to go is last.
     let mut waiting: Vec<Id> = loose.iter().map(|it| it.id).collect();
@@ -59,7 +59,7 @@ pub fn in_order(
 }
 
 fn scene_of<'a>(before: &'a GameState, next: &'a GameState, grid: &'a Option<LooseGrid>) -> Scene<'a> {
-    Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays, grid.as_ref())
+    Scene::of(&next.active[..before.loose_slots().end], before, next.buttons, next.has_strays, grid.as_ref())
 }
 
 /// The least goes first.

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::{Buttons, Number, Power, Tally};
+use super::{Buttons, MailNumbers, Number, Power};
 
 /// What an entity is told. All that is posted to it in a tick is merged, so the order of posting can't matter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Mail {
     /// He has this for good, from the next tick.
     pub grant: Option<Power>,
     /// Numbers that mean what the sender and the receiver agree.
-    pub numbers: Tally,
+    pub numbers: MailNumbers,
 }
 
 /// A throw upward.
@@ -53,7 +53,7 @@ impl Mail {
         warp: None,
         refill: false,
         grant: None,
-        numbers: Tally::NONE,
+        numbers: MailNumbers::NONE,
     };
     /// Just a hurt.
     pub const HURT: Self = Self { hurt: true, ..Self::NONE };
@@ -99,7 +99,7 @@ impl Mail {
 
     /// Just a number.
     pub fn number(number: Number, value: i32) -> Self {
-        Self { numbers: Tally::NONE.plus((number.key, value)), ..Self::NONE }
+        Self { numbers: MailNumbers::NONE.plus((number.key, value)), ..Self::NONE }
     }
 
     /// Both as one, for a receiver who faces `forward`.
@@ -121,8 +121,8 @@ impl Mail {
             carry: strongest(self.carry, other.carry),
             warp: place(self.warp, other.warp),
             refill: self.refill || other.refill,
-            grant: self.grant.into_iter().chain(other.grant).reduce(Power::and),
-            numbers: other.numbers.0.iter().take_while(|it| it.0 != 0).copied().fold(self.numbers, Tally::plus),
+            grant: self.grant.into_iter().chain(other.grant).reduce(Power::union),
+            numbers: other.numbers.0.iter().take_while(|it| it.0 != 0).copied().fold(self.numbers, MailNumbers::plus),
         }
     }
 }

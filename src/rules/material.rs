@@ -8,7 +8,7 @@ type Draw = Box<dyn Fn(Rect, bool, &mut Pen) + Send + Sync>;
 /// What a [terrain kind](super::Kind::terrain) is in one level.
 pub struct Material {
     pub(crate) draw: Draw,
-    pub(crate) carry: i32,
+    pub(crate) conveyor_speed: i32,
     pub(super) moves: Option<Moves>,
     pub(crate) glyph: char,
 }
@@ -17,12 +17,12 @@ impl Material {
     /// Terrain that `draw` shows. It is given each cell, and whether that is at the top of the material.
     pub fn new(draw: impl Fn(Rect, bool, &mut Pen) + Send + Sync + 'static) -> Self {
         let moves = Some(Moves::new().reach(|_| Reach::nothing()));
-        Self { draw: Box::new(draw), carry: 0, moves, glyph: '~' }
+        Self { draw: Box::new(draw), conveyor_speed: 0, moves, glyph: '~' }
     }
 
     /// It carries all that stands on it to the right at `speed`, or below 0 to the left.
     pub fn carries(self, speed: i32) -> Self {
-        Self { carry: speed, ..self }
+        Self { conveyor_speed: speed, ..self }
     }
 
     /// The guy has these `moves` while he stands on it or, if it isn't ground, while his middle is in it.

@@ -5,12 +5,12 @@
 pub struct Number {
     pub(super) name: &'static str,
     pub(super) key: u32,
-    pub(super) life: Life,
+    pub(super) lifetime: NumberLifetime,
     pub(super) print: Print,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Life {
+pub(super) enum NumberLifetime {
     UntilDeath,
     UntilFooting,
     CountsDown,
@@ -29,17 +29,17 @@ pub(super) enum Print {
 impl Number {
     /// One that an ability keeps until he dies.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, key: key_of(name), life: Life::UntilDeath, print: Print::ByName }
+        Self { name, key: hash_name(name), lifetime: NumberLifetime::UntilDeath, print: Print::ByName }
     }
 
     /// A count of what he has spent in the air. It goes back to 0 when he has a footing, bounces or is refilled.
     pub const fn spent(name: &'static str) -> Self {
-        Self { life: Life::UntilFooting, ..Self::new(name) }
+        Self { lifetime: NumberLifetime::UntilFooting, ..Self::new(name) }
     }
 
     /// Ticks that are left of something. It goes down by one as each tick begins, as far as 0.
     pub const fn timer(name: &'static str) -> Self {
-        Self { life: Life::CountsDown, ..Self::new(name) }
+        Self { lifetime: NumberLifetime::CountsDown, ..Self::new(name) }
     }
 
     pub(crate) const fn printed_in_memo(self, index: u8) -> Self {
@@ -52,7 +52,7 @@ impl Number {
 }
 
 /// Mail that tells the guy that he has been helped.
-pub(super) const FOUL: Number = Number::new("foul");
+pub(super) const USED_FORBIDDEN: Number = Number::new("foul");
 
 // The rules keep these flags in the guy's memory. They are in no checksum, since they show in what they lead to.
 
@@ -64,7 +64,7 @@ pub(super) const AWAITS_INPUT: Number = Number::new("awaits input").slight();
 pub(super) const IS_FORECAST: Number = Number::new("forecast").slight();
 
 /// 32-bit FNV-1a, which is part of checksums.
-pub(super) const fn key_of(name: &str) -> u32 {
+pub(super) const fn hash_name(name: &str) -> u32 {
     let (mut key, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
     while let [byte, later @ ..] = rest {
         (key, rest) = ((key ^ *byte as u32).wrapping_mul(0x0100_0193), later);
@@ -80,9 +80,9 @@ const MOST_NAMES: usize = 15;
 /// It holds 15 names. A step in which one entity is sent more than that panics, so that none is lost in silence.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 // The last place is for `FOUL`.
-pub struct Tally(pub(super) [(u32, i32); MOST_NAMES + 1]);
+pub struct MailNumbers(pub(super) [(u32, i32); MOST_NAMES + 1]);
 
-impl Tally {
+impl MailNumbers {
     pub(super) const NONE: Self = Self([(0, 0); MOST_NAMES + 1]);
 
     /// The sum of what was sent under a name.
@@ -95,9 +95,9 @@ impl Tally {
         match self.0.iter().position(|&(other, _)| other <= key).or(Some(MOST_NAMES)).filter(|_| key != 0) {
             Some(index) if self.0[index].0 == key => self.0[index].1 = self.0[index].1.wrapping_add(value),
             Some(index) => {
-                let names = self.0.iter().filter(|&&(other, _)| other != 0 && other != FOUL.key).count();
+                let names = self.0.iter().filter(|&&(other, _)| other != 0 && other != USED_FORBIDDEN.key).count();
                 assert!(
-                    key == FOUL.key || names < MOST_NAMES,
+                    key == USED_FORBIDDEN.key || names < MOST_NAMES,
                     "one entity was sent numbers under more than {MOST_NAMES} names in one tick; let some share a name"
                 );
                 self.0[index..].rotate_right(1);

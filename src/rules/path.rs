@@ -7,7 +7,7 @@ use super::{Area, Terrain};
 
 /// The corners of the guy's way through one tick.
 #[derive(Debug)]
-pub(crate) struct Path {
+pub(crate) struct MovePath {
     /// All but the last, which is the `end`.
     earlier: SmallVec<[IVec2; 8]>,
     pub(super) end: IVec2,
@@ -15,16 +15,16 @@ pub(crate) struct Path {
     pub(super) length: IVec2,
 }
 
-impl Path {
+impl MovePath {
     /// A way that begins at `position`.
     #[inline]
-    pub fn from(position: IVec2) -> Self {
+    pub fn starting_at(position: IVec2) -> Self {
         Self { earlier: SmallVec::new(), end: position, length: IVec2::ZERO }
     }
 
     /// Goes on to `position`, which is straight across or straight up or down from the last.
     #[inline(always)]
-    pub fn to(&mut self, position: IVec2) {
+    pub fn move_to(&mut self, position: IVec2) {
         let from = std::mem::replace(&mut self.end, position);
         if position != from {
             self.earlier.push(from);
@@ -46,8 +46,8 @@ impl Path {
 
     /// Whether it takes a body of `size` down a pit.
     #[inline]
-    pub fn is_lost(&self, size: IVec2, terrain: &Terrain) -> bool {
-        self.corners().any(|corner| corner.y >= terrain.bounds().max.y) || terrain.is_lost(Area::new(self.end, size))
+    pub fn enters_pit(&self, size: IVec2, terrain: &Terrain) -> bool {
+        self.corners().any(|corner| corner.y >= terrain.bounds().max.y) || terrain.is_in_pit(Area::new(self.end, size))
     }
 
     pub(super) fn legs(&self) -> impl Iterator<Item = (IVec2, IVec2)> {

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, ivec2};
 
-use super::shapes::{LIP, SEAM, greatest_drop};
+use super::shapes::{MAX_STEP_HEIGHT, SEAM_TOLERANCE, max_slope_drop};
 use super::{Area, Axis, Entity, Passing, Scene, TILE, Tile, cell_of};
 
 impl Scene<'_> {
@@ -37,7 +37,7 @@ impl Scene<'_> {
     #[inline(never)]
     fn is_clear_of_shapes(&self, min: IVec2, max: IVec2, step: i32) -> bool {
         let (terrain, body) = (self.terrain(), Area { min, max });
-        terrain.shapes_near(body.grown(ivec2(step.abs() + 1, 2 * LIP))).next().is_none()
+        terrain.shapes_near(body.grown(ivec2(step.abs() + 1, 2 * MAX_STEP_HEIGHT))).next().is_none()
             && terrain.is_free_of_cells(body.union(body.along(Axis::X, -step)))
             && !terrain.touches_cell(body, Tile::Spikes)
     }
@@ -87,16 +87,17 @@ impl Scene<'_> {
     #[inline(never)]
     fn shaped_ground_ends(&self, min: IVec2, max: IVec2, way: i32) -> bool {
         let (terrain, body) = (self.terrain(), Area { min, max });
-        let (toe, deepest) = (toe(body, way, body.size().x.min(SEAM)), LIP + greatest_drop(body.size().x));
+        let (toe, deepest) =
+            (toe(body, way, body.size().x.min(SEAM_TOLERANCE)), MAX_STEP_HEIGHT + max_slope_drop(body.size().x));
         let drop = self.sweep(toe, Axis::Y, deepest + 1, Passing::Nothing);
         let leads_on = || {
-            let below = Area { min: body.min.with_y(body.max.y - 1), max: body.max + IVec2::Y * LIP };
+            let below = Area { min: body.min.with_y(body.max.y - 1), max: body.max + IVec2::Y * MAX_STEP_HEIGHT };
             let mut slopes = terrain.shapes_near(below).filter(|shape| shape.top.downhill() == way.signum());
             slopes.any(|slope| slope.top_over(body) == body.max.y || self.is_supported(body))
         };
         let ground = toe.along(Axis::Y, drop);
         drop > deepest
-            || drop > LIP && !leads_on()
+            || drop > MAX_STEP_HEIGHT && !leads_on()
             || self.slips(ground)
             || terrain.touches(toe.union(ground), Tile::Spikes)
     }

@@ -111,13 +111,14 @@ impl Scene<'_> {
         let went = self.sweep(body, Axis::Y, velocity.y, passing);
         let (body, left) = (body.along(Axis::Y, went), velocity.y - went);
         let may_slide = self.terrain().has_steep_shapes();
-        let (end, left) = if may_slide { self.slide_off(body, left, passing, &mut |_| {}) } else { (body, left) };
+        let (end, left) =
+            if may_slide { self.slide_along_steep_slope(body, left, passing, &mut |_| {}) } else { (body, left) };
         (end.min - corner, left != 0)
     }
 
     /// How far along a hole lies, as wide as `body`, that a `step` along the ground would skip.
     #[inline(always)]
-    pub fn hole_within(&self, body: Area, step: i32) -> Option<i32> {
+    pub fn skipped_hole(&self, body: Area, step: i32) -> Option<i32> {
         let rear = if step > 0 { body.min.x } else { body.max.x };
         let is_in_line = to_grid_line(rear, step.signum()).abs() < step.abs() || self.terrain().shapes.is_some();
         if is_in_line { self.find_hole(body.spare(), rear, step) } else { None }
@@ -128,7 +129,7 @@ impl Scene<'_> {
         // Among shapes, it may be only a dip in the ground.
         let is_sheer = |edge| self.terrain().shapes.is_none() || !self.is_supported(body.moved(self.walk(body, edge)));
         let is_hole = |&edge: &i32| edge != step && !supported(edge) && supported(step) && is_sheer(edge);
-        self.terrain().first_in_line(body, Axis::X, rear, step, is_hole)
+        self.terrain().nearest_alignment(body, Axis::X, rear, step, is_hole)
     }
 
     /// Whether the straight line between two points meets no solid tile or entity. It may graze a corner.

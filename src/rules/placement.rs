@@ -28,7 +28,7 @@ impl Placement<'_> {
 
     /// An entity of `size` tiles that stands on the bottom of the area, or on a slope in it, facing the guy.
     pub fn standing(&self, size: [f64; 2]) -> Entity {
-        self.entity(self.terrain.on_the_surface(self.area().standing(even(size))))
+        self.entity(self.terrain.lifted_out_of_slopes(self.area().standing(even(size))))
     }
 
     /// An entity of `size` tiles in the middle of the area, facing the guy.

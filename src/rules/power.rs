@@ -18,7 +18,7 @@ pub struct Power {
 
 impl Power {
     /// The most of each.
-    pub fn and(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self {
             air_jumps: self.air_jumps.max(other.air_jumps),
             dashes: self.dashes.max(other.dashes),

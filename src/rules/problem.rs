@@ -12,14 +12,14 @@ const CONTEXT: usize = 36;
 
 /// A file's name and text.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Source {
+pub struct SourceText {
     /// As the user gave it.
     pub path: PathBuf,
     /// With `\n` ending each line.
     pub text: String,
 }
 
-impl Source {
+impl SourceText {
     /// A source to share among the places in it. Line endings of any platform become `\n`.
     pub fn new(path: impl Into<PathBuf>, text: &str) -> Arc<Self> {
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() };
@@ -32,26 +32,26 @@ impl Source {
     }
 
     /// The place `offset` bytes into the text.
-    pub fn at(self: &Arc<Self>, offset: usize) -> Place {
-        Place { source: self.clone(), offset: self.text.floor_char_boundary(offset) }
+    pub fn position_at(self: &Arc<Self>, offset: usize) -> FilePosition {
+        FilePosition { source: self.clone(), offset: self.text.floor_char_boundary(offset) }
     }
 
     /// The place of `piece`, which must be a slice of the text.
-    pub fn place_of(self: &Arc<Self>, piece: &str) -> Place {
-        self.at(piece.as_ptr().addr() - self.text.as_ptr().addr())
+    pub fn position_of(self: &Arc<Self>, piece: &str) -> FilePosition {
+        self.position_at(piece.as_ptr().addr() - self.text.as_ptr().addr())
     }
 }
 
 /// One character of a [`Source`].
 #[derive(Clone)]
-pub struct Place {
-    source: Arc<Source>,
+pub struct FilePosition {
+    source: Arc<SourceText>,
     offset: usize,
 }
 
-impl Place {
+impl FilePosition {
     /// The file that it is in.
-    pub(crate) fn source(&self) -> &Source {
+    pub(crate) fn source(&self) -> &SourceText {
         &self.source
     }
 
@@ -77,7 +77,7 @@ impl Place {
     }
 }
 
-impl fmt::Debug for Place {
+impl fmt::Debug for FilePosition {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}:{}:{}", self.source.path.display(), self.line(), self.column())
     }
@@ -91,7 +91,7 @@ pub struct Problem {
     /// The file, for a problem with no one place.
     pub file: Option<String>,
     /// Where it is.
-    pub place: Option<Place>,
+    pub place: Option<FilePosition>,
 }
 
 impl Problem {
@@ -101,7 +101,7 @@ impl Problem {
     }
 
     /// Gives it a place, unless it has one.
-    pub fn at(self, place: impl Into<Option<Place>>) -> Self {
+    pub fn at(self, place: impl Into<Option<FilePosition>>) -> Self {
         Self { place: self.place.or(place.into()), ..self }
     }
 
@@ -135,7 +135,7 @@ impl fmt::Display for Problem {
 impl std::error::Error for Problem {}
 
 /// The problem that `name` is no known `what`: it names the nearest one, and lists them all.
-pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
+pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
     let known: Vec<&str> = known.into_iter().collect();
     let name: String = name.chars().take(CONTEXT).collect();
     let likeness = |candidate: &str| strsim::jaro_winkler(&name.to_lowercase(), &candidate.to_lowercase());

@@ -8,7 +8,9 @@ use glam::IVec2;
 use rustc_hash::FxHashSet;
 
 use super::number::AWAITS_INPUT;
-use super::{Area, Axis, Buttons, Entity, GameState, Guy, Id, Memory, Part, Passing, Stamp, Status, TILE, cell_of};
+use super::{
+    AbilityMemory, Area, Axis, Buttons, Entity, GameState, Guy, Id, Part, Passing, Stamp, Status, TILE, cell_of,
+};
 
 /// A place is safe if he can be on his feet this many seconds later.
 const SAFE_SECONDS: u32 = 3;
@@ -41,7 +43,7 @@ pub fn note_first_footing(state: &mut GameState) {
         return;
     }
     let middle = Area::of_cell(guy.body().standing_cell()).standing(guy.size);
-    let body = if terrain.is_shaped(middle.grown(IVec2::splat(TILE))) { guy.body() } else { middle };
+    let body = if terrain.has_shaped_ground(middle.grown(IVec2::splat(TILE))) { guy.body() } else { middle };
     let (way, mut is_clear) = (body.union(guy.body()), true);
     let mut keep_clear_of = |part: &Part| {
         is_clear &= !if part.may_outlast_death() { part.bounds } else { part.entity.body() }.overlaps(way);
@@ -49,7 +51,7 @@ pub fn note_first_footing(state: &mut GameState) {
     level.solid_index.visit(way, |id| keep_clear_of(level.part(id)));
     level.parts[level.loose.clone()].iter().for_each(keep_clear_of);
     let stands = body.max.y == guy.body().max.y && terrain.sweep(body, Axis::Y, 1, Passing::Nothing) == 0;
-    let is_inside = room == terrain.room_at(body.standing_cell()) && !terrain.is_lost(body);
+    let is_inside = room == terrain.room_at(body.standing_cell()) && !terrain.is_in_pit(body);
     if is_clear && stands && is_inside && terrain.is_free(way) && !terrain.has_spikes(way) {
         move_respawn(state, body.feet());
         let start = state.respawns().last();
@@ -75,7 +77,7 @@ pub fn stand_still(next: &mut GameState) {
     if has_dormant {
         next.wake(None, |_, _| true);
     }
-    for entity in &mut next.awake {
+    for entity in &mut next.active {
         entity.moved = IVec2::ZERO;
         for stamp in entity.stamps.iter_mut().chain([&mut entity.since]) {
             // `Stamp::NEVER` is the greatest, and stays.
@@ -105,7 +107,7 @@ fn latest_livable(dead: &GameState, step: Step) -> GameState {
 fn come_back(dead: &GameState, step: Step) -> GameState {
     let afresh = reset(dead, |_| false);
     let restarts = |it: &Entity| dead.level.part(it.id).is_script && afresh.entity(it.id) != it;
-    if !dead.awake.iter().any(restarts) || !dies_at_rest(&afresh, step) {
+    if !dead.active.iter().any(restarts) || !dies_at_rest(&afresh, step) {
         return afresh;
     }
     let going_on = reset(dead, |part| part.is_script);
@@ -113,7 +115,7 @@ fn come_back(dead: &GameState, step: Step) -> GameState {
         return going_on;
     }
     let mut skipping = going_on;
-    skipping.awake.iter_mut().filter(|it| dead.level.part(it.id).is_script).for_each(|it| it.since = Stamp::NEVER);
+    skipping.active.iter_mut().filter(|it| dead.level.part(it.id).is_script).for_each(|it| it.since = Stamp::NEVER);
     if dies_at_rest(&skipping, step) && can_live(&afresh, step) { afresh } else { skipping }
 }
 
@@ -122,7 +124,7 @@ fn reset(dead: &GameState, is_spared: fn(&Part) -> bool) -> GameState {
     let (mut state, level) = (dead.clone(), &dead.level);
     let resets = |entity: &Entity| {
         let part = level.part(entity.id);
-        entity.id == level.guy || !(is_spared(part) || part.outlasts(entity))
+        entity.id == level.guy || !(is_spared(part) || part.is_kept_on_respawn(entity))
     };
     let sleepers: Vec<Id> = dead.changed_sleepers().filter(|entity| resets(entity)).map(|entity| entity.id).collect();
     for id in sleepers {
@@ -131,12 +133,12 @@ fn reset(dead: &GameState, is_spared: fn(&Part) -> bool) -> GameState {
     if state.roster.is_some() {
         state.wake(None, |_, _| true);
     }
-    for entity in state.awake.iter_mut().filter(|entity| resets(entity)) {
+    for entity in state.active.iter_mut().filter(|entity| resets(entity)) {
         *entity = Entity { since: Stamp(dead.tick), ..level.part(entity.id).entity };
     }
     state.mail.clear();
-    state.memory = Memory::default();
-    state.put_guy(state.respawn);
+    state.memory = AbilityMemory::default();
+    state.place_guy(state.respawn);
     state
 }
 
@@ -148,19 +150,20 @@ fn dies_at_rest(back: &GameState, step: Step) -> bool {
 /// A depth-first search for buttons that keep him alive. Resting comes first, and nearly always does.
 fn can_live(back: &GameState, step: Step) -> bool {
     let second = back.level.tuning().ticks_per_second;
-    let own = Buttons::ALL.map(|(button, ..)| button).into_iter().filter(|&button| back.ability_buttons().has(button));
+    let own =
+        Buttons::NAMES.map(|(button, ..)| button).into_iter().filter(|&button| back.ability_buttons().has(button));
     let extras = [Buttons::NONE, Buttons::JUMP, Buttons::UP].into_iter().chain(own);
     let (ahead, behind) =
         if back.guy().facing > 0 { (Buttons::RIGHT, Buttons::LEFT) } else { (Buttons::LEFT, Buttons::RIGHT) };
     let moves: Vec<Buttons> =
         extras.flat_map(|extra| [Buttons::NONE, ahead, behind].map(|across| across | extra)).collect();
     let (mut stack, mut seen, mut has_stood) = (vec![(back.clone(), 0)], FxHashSet::default(), false);
-    for _ in 0..(MOST_UPDATES / back.awake.len()).max(4 * second as usize) / MOVE_TICKS as usize {
+    for _ in 0..(MOST_UPDATES / back.active.len()).max(4 * second as usize) / MOVE_TICKS as usize {
         let Some((state, tried)) = stack.pop() else { return false };
         let next = hold(&state, moves[tried], MOVE_TICKS, step);
         stack.extend((tried + 1 < moves.len()).then_some((state, tried + 1)));
         let (guy, age) = (next.guy(), next.tick - back.tick);
-        let is_steered = guy.memo[Guy::STEERED] != 0;
+        let is_steered = guy.memo[Guy::STEERED_BUTTONS_MEMO] != 0;
         let stands = !is_steered && (guy.grounded || guy.moved == IVec2::ZERO && guy.velocity == IVec2::ZERO);
         match next.status() {
             Status::Dead => continue,
@@ -170,7 +173,7 @@ fn can_live(back: &GameState, step: Step) -> bool {
         }
         // From the place itself, so that left mirrors right.
         let place = (guy.position - back.guy().position) / (TILE / 2);
-        if seen.insert((age, place, guy.velocity.signum(), guy.mode, next.memory.spent())) {
+        if seen.insert((age, place, guy.velocity.signum(), guy.mode, next.memory.spent_air_moves())) {
             stack.push((next, 0));
         }
     }

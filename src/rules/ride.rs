@@ -29,12 +29,12 @@ impl Scene<'_> {
     /// Lets the solids, which have already moved in this tick, carry, push or crush `entity`. Call it first.
     #[inline(always)]
     pub fn ride(&self, entity: &Entity) -> Ride {
-        self.ride_by(entity, &mut |_| {})
+        self.ride_tracing(entity, &mut |_| {})
     }
 
     /// The same, with each of the `corners` of its way.
     #[inline(always)]
-    pub(crate) fn ride_by(&self, entity: &Entity, corners: Corners) -> Ride {
+    pub(crate) fn ride_tracing(&self, entity: &Entity, corners: Corners) -> Ride {
         if self.is_left_alone(entity) {
             return Ride { body: entity.body(), carried: IVec2::ZERO, crushed: false };
         }
@@ -76,7 +76,7 @@ impl Scene<'_> {
     }
 
     /// The shortest move, of at most `furthest` along one axis, that would save `entity` from being crushed.
-    pub fn way_out(&self, entity: &Entity, furthest: i32) -> Option<IVec2> {
+    pub fn escape_from_crush(&self, entity: &Entity, furthest: i32) -> Option<IVec2> {
         let (body, near) = (entity.body(), entity.body().grown(IVec2::splat(furthest)));
         let (mut corners, mut before): (Vec<Area>, Vec<Area>) = (near.cells().map(Area::of_cell).collect(), Vec::new());
         corners.extend(self.terrain().shapes_near(near).map(|shape| shape.bounds));
@@ -107,7 +107,7 @@ impl Scene<'_> {
             return distance;
         }
         let push = distance - way * gap;
-        let mut room = if self.is_shaped_along(guy, push) {
+        let mut room = if self.has_shapes_along(guy, push) {
             (self.follow_ground(guy, push, Gait::Walking, &mut |_| {}).min.x - guy.min.x).abs()
         } else {
             self.terrain().sweep(guy, Axis::X, push, Passing::Nothing).abs()
@@ -125,7 +125,7 @@ impl Scene<'_> {
     /// The speed of the belt under `body`. Of two that are equally near its middle, the one `forward` counts.
     #[inline]
     fn belt_speed(&self, body: Area, forward: i32) -> i32 {
-        self.level.material(self.terrain().material_under(body, forward)).map_or(0, |material| material.carry)
+        self.level.material(self.terrain().material_under(body, forward)).map_or(0, |material| material.conveyor_speed)
     }
 
     /// How far the terrain under `entity` carries it. Where two belts run toward each other, it comes to rest.
@@ -140,7 +140,7 @@ impl Scene<'_> {
         let way = distance.signum();
         let is_opposed = |length: i32| {
             let step = way * length;
-            let moved = if self.is_shaped_along(body, step) { self.walk(body, step) } else { Axis::X.by(step) };
+            let moved = if self.has_shapes_along(body, step) { self.walk(body, step) } else { Axis::X.by(step) };
             self.belt_speed(body.moved(moved), way) * way < 0
         };
         let mut opposed = distance.abs();
@@ -183,7 +183,8 @@ impl Scene<'_> {
                 let went = self.terrain().sweep(body, axis, wanted, passing);
                 let follows_terrain =
                     || went != wanted || self.terrain().sweep(body, Axis::Y, 1, Passing::Nothing) == 0;
-                let end = if axis == Axis::X && wanted != 0 && self.is_shaped_along(body, wanted) && follows_terrain() {
+                let end = if axis == Axis::X && wanted != 0 && self.has_shapes_along(body, wanted) && follows_terrain()
+                {
                     let gait = if self.is_on_a_solid(body) { Gait::Rising } else { Gait::Walking };
                     self.follow_ground(body, wanted, gait, corners)
                 } else {

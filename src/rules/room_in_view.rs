@@ -23,7 +23,7 @@ impl GameState {
             return;
         }
         let guy = self.guy();
-        let has_footing = guy.grounded || self.age(guy.stamps[Guy::LAST_FOOTING]) == 0;
+        let has_footing = guy.grounded || self.age(guy.stamps[Guy::FOOTING_STAMP]) == 0;
         let is_near = self.room_in_view().is_some_and(|room| {
             let centre = guy.body().centre();
             let outside = centre - centre.clamp(room.min, room.max);

@@ -16,7 +16,7 @@ pub(crate) const OTHER_ROOMS: &str = "rooms that aren't in this level";
 
 impl Terrain {
     /// Divides it into `rooms`. Where two overlap, the cells are the earlier one's.
-    pub fn divide(&mut self, rooms: Vec<Room>) -> Result<(), Problem> {
+    pub fn divide_into_rooms(&mut self, rooms: Vec<Room>) -> Result<(), Problem> {
         if rooms.len() > MAX_ROOMS {
             return Err(Problem::new("too many rooms; the limit is 2,000"));
         }
@@ -54,40 +54,40 @@ impl Terrain {
 
     /// Whether `cell` is in the grid, and between its rooms.
     #[inline]
-    pub fn is_beyond(&self, cell: IVec2) -> bool {
-        self.rooms.is_some() && self.has(cell) && self.room_at(cell).is_none()
+    pub fn is_between_rooms(&self, cell: IVec2) -> bool {
+        self.rooms.is_some() && self.has_cell(cell) && self.room_at(cell).is_none()
     }
 
     /// Whether the top of `cell` is ground that he can live on, and not the bottom of a pit.
     #[inline]
-    pub(crate) fn is_firm(&self, cell: IVec2) -> bool {
-        self.is_ground(cell, Passing::Nothing) && (self.floor || !self.is_beyond(cell))
+    pub(crate) fn is_safe_ground(&self, cell: IVec2) -> bool {
+        self.is_ground(cell, Passing::Nothing) && (self.floor || !self.is_between_rooms(cell))
     }
 
     /// Whether `area` overlaps a solid tile or shape of a room.
     #[inline]
     pub(crate) fn has_wall(&self, area: Area) -> bool {
-        let is_wall = |cell| self.get(cell) == Tile::Solid && !self.is_beyond(cell);
+        let is_wall = |cell| self.get(cell) == Tile::Solid && !self.is_between_rooms(cell);
         self.touches(area, Tile::Solid)
             && (self.rooms.is_none() || area.cells().any(is_wall) || self.touches_shape(area, Tile::Solid))
     }
 
     /// Whether `body` has gone down a pit: it is below the level, or has come to the bottom of a room with none under it.
     #[inline]
-    pub fn is_lost(&self, body: Area) -> bool {
+    pub fn is_in_pit(&self, body: Area) -> bool {
         cell_of(body.min).y >= self.size().y || self.rooms.is_some() && self.rests_on_nothing(body.spare())
     }
 
     fn rests_on_nothing(&self, body: Area) -> bool {
         let soles = || Area::new(ivec2(body.min.x, body.max.y), ivec2(body.size().x, 1)).cells();
         body.max.y % TILE == 0
-            && soles().any(|cell| self.is_beyond(cell))
-            && !soles().any(|cell| self.is_firm(cell))
+            && soles().any(|cell| self.is_between_rooms(cell))
+            && !soles().any(|cell| self.is_safe_ground(cell))
             && self.shapes_under(body).next().is_none()
     }
 
     /// `text`, in which a `[column, row]` is followed by its room and its place there, unless the last was in that room.
-    pub fn naming_rooms(&self, text: &str) -> String {
+    pub fn with_room_names(&self, text: &str) -> String {
         let mut last = None;
         let name = |piece: &str| {
             let (column, row) = piece.strip_suffix(']')?.rsplit_once('[')?.1.split_once(", ")?;

@@ -84,7 +84,7 @@ impl GameState {
     }
 
     /// The same state with only what is near `area` awake, which is a cheap likeness of it for a while.
-    pub(crate) fn likeness(&self, area: Area) -> Self {
+    pub(crate) fn culled_copy(&self, area: Area) -> Self {
         let mut state = self.clone();
         state.wake_near(area, self.roster.as_ref().and_then(|roster| roster.room));
         state
@@ -116,7 +116,7 @@ impl GameState {
         let mut dormant = self.roster.as_ref().map_or(&self.level.placed_stepped, |it| &it.dormant).clone();
         let (mut slots, mut awake) = (vec![DORMANT; parts.len()], Vec::new());
         for (index, part) in parts.iter().enumerate() {
-            let (was_awake, entity) = (self.slot(part.entity.id) < self.awake.len(), self.entity(part.entity.id));
+            let (was_awake, entity) = (self.slot(part.entity.id) < self.active.len(), self.entity(part.entity.id));
             let is_awake = is_wanted(self, part);
             if is_awake {
                 slots[index] = awake.len() as u16;
@@ -132,7 +132,7 @@ impl GameState {
         let (loose, lasting) = (first_of(Phase::Loose)..first_of(Phase::Others), changed.filter(lasts));
         let lasting = lasting.map(|part| part.entity.id).collect();
         let in_view = self.roster.as_ref().and_then(|roster| roster.in_view);
-        (self.awake, self.roster) = (awake, Some(Arc::new(Roster { room, in_view, slots, loose, dormant, lasting })));
+        (self.active, self.roster) = (awake, Some(Arc::new(Roster { room, in_view, slots, loose, dormant, lasting })));
         let mut mail = std::mem::take(&mut self.mail);
         mail.retain(|&(to, _)| !self.is_dormant(to));
         self.mail = mail;

@@ -10,7 +10,8 @@ use thin_vec::ThinVec;
 use super::loose_grid::LooseGrid;
 use super::number::IS_STEERED;
 use super::{
-    Area, Buttons, Cue, Entity, GameState, Guy, Id, Level, Mail, Memory, Moveset, Numbers, Stamp, Terrain, Tuning,
+    AbilityMemory, Area, Buttons, Cue, Entity, GameState, Guy, Id, Level, Mail, Moveset, Numbers, Stamp, Terrain,
+    Tuning,
 };
 
 /// The world as one entity sees it during a tick: earlier phases as they are now, and the rest as they were.
@@ -25,7 +26,7 @@ pub struct Scene<'a> {
     pub(super) loose_grid: Option<&'a LooseGrid>,
     pub(super) has_strays: bool,
     /// Whether a test made it, and not a step.
-    pub(crate) is_solo: bool,
+    pub(crate) is_standalone: bool,
     pub(super) moveset: &'a Moveset,
     buttons: Buttons,
     /// The entity being updated.
@@ -35,7 +36,7 @@ pub struct Scene<'a> {
     pub(super) outbox: ThinVec<(Id, Mail)>,
     pub(super) cues: ThinVec<(Cue, Id)>,
     // What only the guy's update changes.
-    pub(super) memory: Cow<'a, Memory>,
+    pub(super) memory: Cow<'a, AbilityMemory>,
     pub(super) trail: ThinVec<Area>,
     pub(crate) warp: Option<IVec2>,
 }
@@ -46,7 +47,7 @@ impl<'a> Scene<'a> {
     /// An entity that such an update has returned can be updated again, and each time is a tick later. The rest of the
     /// level stands still meanwhile; [`step_with`](super::step_with) moves it all.
     pub fn new(state: &'a GameState, buttons: Buttons) -> Self {
-        Self { is_solo: true, ..Self::of(&[], state, buttons, state.has_strays, None) }
+        Self { is_standalone: true, ..Self::of(&[], state, buttons, state.has_strays, None) }
     }
 
     #[inline]
@@ -64,7 +65,7 @@ impl<'a> Scene<'a> {
             waiting: &[],
             loose_grid,
             has_strays,
-            is_solo: false,
+            is_standalone: false,
             moveset: before.moveset(),
             buttons,
             current: before.level.guy,
@@ -79,8 +80,8 @@ impl<'a> Scene<'a> {
 
     /// Runs `entity`'s own update closure in this scene, and gives its next value.
     pub fn update(&mut self, mut entity: Entity) -> Entity {
-        if self.is_solo {
-            return self.update_solo(entity, |entity, scene| scene.update(entity));
+        if self.is_standalone {
+            return self.update_standalone(entity, |entity, scene| scene.update(entity));
         }
         self.update_in_place(&mut entity);
         entity
@@ -131,7 +132,7 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn guys_buttons(&self) -> Buttons {
         if self.before.memory.flag(IS_STEERED) {
-            Buttons::from_bits(self.guy().memo[Guy::STEERED] as u8)
+            Buttons::from_bits(self.guy().memo[Guy::STEERED_BUTTONS_MEMO] as u8)
         } else {
             self.buttons
         }
@@ -156,16 +157,16 @@ impl<'a> Scene<'a> {
 
     /// The numbers of the guy's ability called `name`: as the last tick left them, until he is updated in this scene.
     pub fn ability(&self, name: &str) -> Numbers<'_> {
-        self.memory.of(name)
+        self.memory.numbers_of(name)
     }
 
     /// Whether the guy has spent anything in the air that a refill would give back.
-    pub fn guy_is_spent(&self) -> bool {
-        self.memory.spent() > 0
+    pub fn guy_needs_refill(&self) -> bool {
+        self.memory.spent_air_moves() > 0
     }
 
     /// Where the guy's body was put by a warp in the last tick, if it was.
-    pub fn guys_arrival(&self) -> Option<Area> {
+    pub fn guy_warp_destination(&self) -> Option<Area> {
         self.before.has_warped.then(|| self.guy().body().moved(-self.guy().moved))
     }
 
@@ -176,8 +177,7 @@ impl<'a> Scene<'a> {
 
     /// The entities that overlap `area`, but for the guy and this one. Their order must not matter to the caller.
     pub fn overlapping(&self, area: Area) -> impl Iterator<Item = &'a Entity> {
-        let ids =
-            self.before.entities_for(area).map(|it| it.id).filter(|&id| id != self.current && id != self.level.guy);
+        let ids = self.before.near(area).map(|it| it.id).filter(|&id| id != self.current && id != self.level.guy);
         ids.map(|id| self.entity(id)).filter(move |it| it.body().overlaps(area))
     }
 

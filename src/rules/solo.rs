@@ -33,7 +33,7 @@ impl GameState {
             state.wake(None, |_, _| true);
         }
         let slot = state.slot(entity.id);
-        state.awake[slot] = entity;
+        state.active[slot] = entity;
         state.has_strays |=
             entity.id.index() < self.level.loose.start && !self.level.part(entity.id).bounds.contains(entity.body());
         state.wake_room(state.guy().body().centre());
@@ -48,7 +48,7 @@ impl Scene<'_> {
     /// Runs `update` on `entity` in a scene that a test has made. If `entity` came out of such an update, this one is in
     /// the tick after it, so that a loop of them gives the right answers.
     #[cold]
-    pub(crate) fn update_solo(&mut self, entity: Entity, update: fn(Entity, &mut Scene) -> Entity) -> Entity {
+    pub(crate) fn update_standalone(&mut self, entity: Entity, update: fn(Entity, &mut Scene) -> Entity) -> Entity {
         let mut state = Cow::Borrowed(self.before);
         if entity != *state.entity(entity.id) {
             state = Cow::Owned(state.with(entity));
@@ -64,7 +64,7 @@ impl Scene<'_> {
             state.tick = u32::from_le_bytes(last.tick);
             state.buttons = last.buttons;
             state.memory = self.memory.clone().into_owned();
-            for other in state.awake.iter_mut().filter(|other| other.id != entity.id) {
+            for other in state.active.iter_mut().filter(|other| other.id != entity.id) {
                 other.moved = IVec2::ZERO;
             }
         }

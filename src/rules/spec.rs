@@ -3,7 +3,7 @@
 use glam::{IVec2, ivec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Look, Place, Problem, Terrain, Thing, TuningSpec};
+use super::{Area, FilePosition, Look, Problem, Terrain, Thing, TuningSpec};
 
 /// The most things in a level, coins included.
 pub const MAX_ENTITIES: usize = 10_000;
@@ -14,22 +14,22 @@ pub struct Doubt {
     /// The box of a thing that was left out. With none, it is the start that was guessed.
     pub area: Option<Area>,
     /// Where his feet would begin, were this the start. A start that was guessed and has none may be on any ledge.
-    pub starts: Vec<IVec2>,
+    pub possible_starts: Vec<IVec2>,
     /// Whether the thing may go elsewhere.
-    pub moves: bool,
+    pub may_move: bool,
     /// Names it.
-    pub what: String,
+    pub subject: String,
     /// Says how to settle it.
     pub advice: String,
 }
 
 /// Some help that a win may, or may not, do without.
 #[derive(Clone, Debug)]
-pub struct Need {
+pub struct NamedAid {
     /// A move, a kind, a tag, a legend's key, or `death`.
     pub name: String,
     /// For messages.
-    pub place: Option<Place>,
+    pub place: Option<FilePosition>,
 }
 
 /// Everything that was read from a level's files.
@@ -57,10 +57,10 @@ pub struct LevelSpec {
     pub doubts: Vec<Doubt>,
     /// What `playtest` holds every win to.
     #[serde(skip)]
-    pub needs: Vec<Need>,
+    pub needs: Vec<NamedAid>,
     /// What it needn't say that a win can do without.
     #[serde(skip)]
-    pub optional: Vec<Need>,
+    pub optional: Vec<NamedAid>,
 }
 
 impl LevelSpec {
@@ -91,7 +91,7 @@ impl LevelSpec {
     }
 
     /// The number of the material that `thing`, of a terrain kind, is made of. Those alike share one.
-    pub fn material_of(&mut self, thing: &Thing) -> Result<u8, Problem> {
+    pub fn intern_material(&mut self, thing: &Thing) -> Result<u8, Problem> {
         let known = self.materials.iter().position(|it| it.kind == thing.kind && it.parameters == thing.parameters);
         let number = u8::try_from(known.unwrap_or(self.materials.len()) + 1);
         let too_many = || Problem::new("too many sorts of terrain; the limit is 255, counting each set of parameters");
@@ -101,7 +101,7 @@ impl LevelSpec {
     }
 
     /// The box of a goal that is the level's right edge: a sliver that the guy overlaps just when he touches it.
-    pub fn right_edge(&self) -> Area {
+    pub fn right_edge_goal_area(&self) -> Area {
         let corner = self.terrain.bounds().max;
         Area { min: ivec2(corner.x - 1, 0), max: corner }
     }

@@ -12,9 +12,9 @@ pub fn first_ground(terrain: &Terrain, body: IVec2) -> Option<IVec2> {
     let (first, last) = terrain.rooms().first().map_or(terrain.bounds(), |room| room.area).cell_span();
     let mut cells = (first.x..=last.x).flat_map(|column| (first.y..=last.y).map(move |row| ivec2(column, row)));
     cells.find(|&cell| {
-        let standing = || terrain.on_the_surface(Area::of_cell(cell).standing(body));
+        let standing = || terrain.lifted_out_of_slopes(Area::of_cell(cell).standing(body));
         let is_on_a_shape =
-            || terrain.is_shaped(Area::of_cell(cell)) && terrain.shapes_under(standing()).next().is_some();
+            || terrain.has_shaped_ground(Area::of_cell(cell)) && terrain.shapes_under(standing()).next().is_some();
         (terrain.is_ground(cell + IVec2::Y, Passing::Nothing) || is_on_a_shape())
             && terrain.is_free(standing())
             && !terrain.kills(standing())
@@ -35,7 +35,7 @@ pub fn is_supported(terrain: &Terrain, entities: &[Entity], body: Area) -> bool 
 /// `body` if it is clear of the terrain and of `solids`, else the nearest safe place that is, if there is one.
 /// Of places equally near it takes the highest, then the one `forward`.
 pub fn nearest_free(terrain: &Terrain, solids: &[Area], body: Area, forward: i32) -> Option<Area> {
-    let body = terrain.on_the_surface(body);
+    let body = terrain.lifted_out_of_slopes(body);
     if fits(terrain, solids, body) { Some(body) } else { nearest_safe(terrain, solids, body, forward) }
 }
 
@@ -73,7 +73,8 @@ fn fits(terrain: &Terrain, solids: &[Area], body: Area) -> bool {
 /// against a shape that it is in.
 fn shifts(body: Area, terrain: &Terrain, axis: usize, radius: i64) -> Vec<i32> {
     let (min, max, edge) = (body.min[axis], body.max[axis], terrain.bounds().max);
-    let sides = |it: &Shape| if axis == 0 { it.sides(body).into() } else { [it.top_over(body), it.bottom_over(body)] };
+    let sides =
+        |it: &Shape| if axis == 0 { it.x_range_in(body).into() } else { [it.top_over(body), it.bottom_over(body)] };
     let of_shapes = terrain.shapes_near(body).filter(|it| it.overlaps(body)).take(MOST_SHAPES).flat_map(sides);
     let lines = (0..=edge[axis]).step_by(TILE as usize).chain(of_shapes);
     let aligned = lines.flat_map(|line| [line - min, line - max]).chain([0]);

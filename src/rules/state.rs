@@ -10,7 +10,8 @@ use super::roster::Roster;
 use super::sleepers::Sleepers;
 use super::start::{is_supported, nearest_free, solid_bodies};
 use super::{
-    Area, Buttons, Controls, Cue, Entity, Guy, Id, Learnt, Level, Mail, Memory, Mode, Moveset, Numbers, Stamp, Tuning,
+    AbilityInstance, AbilityMemory, Area, Buttons, Controls, Cue, Entity, Guy, Id, Level, Mail, Mode, Moveset, Numbers,
+    Stamp, Tuning,
 };
 
 /// How a run stands.
@@ -35,14 +36,14 @@ pub struct GameState {
     pub controls: Controls,
     pub(super) buttons: Buttons,
     /// In order of phase, so the guy is last.
-    pub(super) awake: Vec<Entity>,
+    pub(super) active: Vec<Entity>,
     pub(super) sleepers: Sleepers,
     /// With none, no one is dormant.
     pub(super) roster: Option<Arc<Roster>>,
     /// Posted too late in the last tick to be read in it.
     pub(super) mail: ThinVec<(Id, Mail)>,
     /// What the guy's abilities remember.
-    pub(crate) memory: Memory,
+    pub(crate) memory: AbilityMemory,
     /// What he can do, once a power has changed it.
     pub(super) moveset: Option<Arc<Moveset>>,
     /// Those that updates gave in the last tick.
@@ -65,11 +66,11 @@ impl GameState {
             tick: 0,
             controls: Controls::default(),
             buttons: Buttons::NONE,
-            awake: level.parts[..level.stepped_count()].iter().map(|part| part.entity).collect(),
+            active: level.parts[..level.stepped_count()].iter().map(|part| part.entity).collect(),
             sleepers: level.placed_sleepers.clone(),
             roster: None,
             mail: ThinVec::new(),
-            memory: Memory::default(),
+            memory: AbilityMemory::default(),
             moveset: None,
             cues: ThinVec::new(),
             has_warped: false,
@@ -88,7 +89,7 @@ impl GameState {
     /// The start of a run with the guy at rest and his `feet` there, or as near as he fits.
     pub fn starting_at(level: Arc<Level>, feet: IVec2) -> Self {
         let mut state = Self::new(level);
-        state.put_guy(feet.clamp(IVec2::ZERO, state.level.terrain().bounds().max));
+        state.place_guy(feet.clamp(IVec2::ZERO, state.level.terrain().bounds().max));
         state
     }
 
@@ -97,7 +98,7 @@ impl GameState {
     pub(super) fn successor(&self) -> Self {
         Self {
             level: self.level.clone(),
-            awake: self.awake.clone(),
+            active: self.active.clone(),
             sleepers: self.sleepers.clone(),
             roster: self.roster.clone(),
             mail: self.mail.clone(),
@@ -113,10 +114,10 @@ impl GameState {
     /// Makes this the [`successor`](Self::successor) of `other`, which is of the same level.
     #[inline]
     pub(super) fn overwrite(&mut self, other: &Self) {
-        let Self { tick, controls, buttons, awake, sleepers, mail, memory, moveset, has_strays, .. } = other;
+        let Self { tick, controls, buttons, active: awake, sleepers, mail, memory, moveset, has_strays, .. } = other;
         (self.tick, self.controls, self.buttons, self.has_strays) = (*tick, *controls, *buttons, *has_strays);
         (self.respawn, self.deaths) = (other.respawn, other.deaths);
-        self.awake.clone_from(awake);
+        self.active.clone_from(awake);
         self.cues.clear();
         self.sleepers.share(sleepers);
         self.mail.clear();
@@ -127,10 +128,10 @@ impl GameState {
         share(&mut self.earlier_respawns, &other.earlier_respawns);
     }
 
-    pub(super) fn put_guy(&mut self, feet: IVec2) {
+    pub(super) fn place_guy(&mut self, feet: IVec2) {
         let guy = *self.guy();
         let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
-        let others = Vec::from_iter(self.awake.iter().chain(self.dormant()).copied());
+        let others = Vec::from_iter(self.active.iter().chain(self.dormant()).copied());
         let body = nearest_free(self.level.terrain(), &solid_bodies(&others), wanted, guy.forward());
         let body = body.unwrap_or(guy.body());
         let grounded = is_supported(self.level.terrain(), &others, body);
@@ -140,11 +141,11 @@ impl GameState {
     }
 
     fn guy_mut(&mut self) -> &mut Entity {
-        self.awake.last_mut().expect("the guy is always awake")
+        self.active.last_mut().expect("the guy is always awake")
     }
 
     /// Puts the guy at rest in `body`, whatever is there, to see what things do at his touch.
-    pub(crate) fn hold_guy_at(&mut self, body: Area) {
+    pub(crate) fn force_guy_to(&mut self, body: Area) {
         let guy = self.level.part(self.level.guy).entity;
         *self.guy_mut() = Entity { position: body.min, grounded: true, ..guy };
     }
@@ -186,7 +187,7 @@ impl GameState {
     /// The guy.
     #[inline]
     pub fn guy(&self) -> &Entity {
-        self.awake.last().expect("the guy is always awake")
+        self.active.last().expect("the guy is always awake")
     }
 
     /// The level's tuning, with the powers that he has.
@@ -197,7 +198,7 @@ impl GameState {
 
     /// The numbers of his ability called `name`.
     pub fn ability(&self, name: &str) -> Numbers<'_> {
-        self.memory.of(name)
+        self.memory.numbers_of(name)
     }
 
     /// The buttons that his abilities read, besides left, right, down and jump.
@@ -211,15 +212,15 @@ impl GameState {
     }
 
     /// Each ability that he has, with its numbers.
-    pub(crate) fn abilities(&self) -> impl Iterator<Item = (&Learnt, Numbers<'_>)> {
-        let had = self.moveset().had.iter().map(|&index| &self.level.learnt()[index]);
-        had.map(|learnt| (learnt, self.memory.of(learnt.name)))
+    pub(crate) fn abilities(&self) -> impl Iterator<Item = (&AbilityInstance, Numbers<'_>)> {
+        let had = self.moveset().ability_indexes.iter().map(|&index| &self.level.abilities()[index]);
+        had.map(|learnt| (learnt, self.memory.numbers_of(learnt.name)))
     }
 
     /// One entity.
     #[inline]
     pub fn entity(&self, id: Id) -> &Entity {
-        self.awake.get(self.slot(id)).unwrap_or_else(|| self.resting(id))
+        self.active.get(self.slot(id)).unwrap_or_else(|| self.resting(id))
     }
 
     /// Every entity.
@@ -233,28 +234,28 @@ impl GameState {
     }
 
     /// The entities that are stepped in this tick. The guy is last.
-    pub(crate) fn awake(&self) -> &[Entity] {
-        &self.awake
+    pub(crate) fn active(&self) -> &[Entity] {
+        &self.active
     }
 
     /// The sleepers near `area`, then all who are awake.
-    pub(crate) fn entities_for(&self, area: Area) -> impl Iterator<Item = &Entity> {
-        self.level.sleeper_index.near(area).into_iter().map(|id| self.entity(id)).chain(&self.awake)
+    pub(crate) fn near(&self, area: Area) -> impl Iterator<Item = &Entity> {
+        self.level.sleeper_index.near(area).into_iter().map(|id| self.entity(id)).chain(&self.active)
     }
 
     /// The same, and the dormant ones in it.
-    pub(crate) fn entities_shown(&self, area: Area) -> impl Iterator<Item = &Entity> {
-        self.dormant().filter(move |it| it.body().overlaps(area)).chain(self.entities_for(area))
+    pub(crate) fn near_including_dormant(&self, area: Area) -> impl Iterator<Item = &Entity> {
+        self.dormant().filter(move |it| it.body().overlaps(area)).chain(self.near(area))
     }
 
     /// Calls `visit` with each of [`entities_for`](Self::entities_for), and some twice, without allocating.
     pub(crate) fn visit_near(&self, area: Area, mut visit: impl FnMut(&Entity)) {
         self.level.sleeper_index.visit(area, |id| visit(self.entity(id)));
-        self.awake.iter().for_each(visit);
+        self.active.iter().for_each(visit);
     }
 
     /// The sleepers that are no longer as they were placed, and those of the dormant whose change may count elsewhere.
-    pub(crate) fn woken(&self) -> impl Iterator<Item = &Entity> {
+    pub(crate) fn changed(&self) -> impl Iterator<Item = &Entity> {
         self.changed_sleepers().chain(self.lasting())
     }
 
@@ -290,30 +291,30 @@ impl GameState {
     }
 
     /// Whether anything was posted too late in the last tick to be read in it.
-    pub(crate) fn has_mail(&self) -> bool {
+    pub(crate) fn has_pending_mail(&self) -> bool {
         !self.mail.is_empty()
     }
 
     /// Whether a press of jump now would be a jump from the ground, in coyote time or not.
     #[inline]
     pub(crate) fn can_jump(&self) -> bool {
-        self.guy().grounded || self.age(self.guy().stamps[Guy::LAST_FOOTING]) < self.tuning().coyote
+        self.guy().grounded || self.age(self.guy().stamps[Guy::FOOTING_STAMP]) < self.tuning().coyote
     }
 
     /// Whether a press of jump is still waiting to be used.
-    pub(crate) fn wants_to_jump(&self) -> bool {
-        self.age(self.guy().stamps[Guy::LAST_PRESS]) < self.tuning().jump_buffer
+    pub(crate) fn has_buffered_jump(&self) -> bool {
+        self.age(self.guy().stamps[Guy::JUMP_PRESS_STAMP]) < self.tuning().jump_buffer
     }
 
     /// Whether he has stood still for a tick, in the middle of no move.
-    pub(crate) fn is_at_rest(&self) -> bool {
+    pub(crate) fn is_guy_at_rest(&self) -> bool {
         let guy = self.guy();
         let is_still = guy.velocity == IVec2::ZERO && guy.moved == IVec2::ZERO && self.trail.is_empty();
         guy.grounded
             && is_still
             && [Mode::STAND, Mode::LAND].contains(&guy.mode)
             && !self.has_warped
-            && !self.has_mail()
+            && !self.has_pending_mail()
     }
 
     /// How often the guy has died.
@@ -324,7 +325,7 @@ impl GameState {
     /// How many coins he has.
     pub fn coins(&self) -> usize {
         let is_taken_coin = |entity: &&Entity| entity.mode == Mode::TAKEN && self.level.part(entity.id).is_coin;
-        self.awake.iter().chain(self.woken()).filter(is_taken_coin).count()
+        self.active.iter().chain(self.changed()).filter(is_taken_coin).count()
     }
 
     /// The sum of every entity's points.
@@ -334,31 +335,34 @@ impl GameState {
     }
 
     /// Whether the player can only watch the next step.
-    pub(crate) fn is_a_cutscene(&self) -> bool {
-        let is_on = |it: &Entity| self.level.part(it.id).look.cutscene.as_ref().is_some_and(|is_on| is_on(it));
-        self.status() == Status::Playing && !self.awaits_input() && self.awake.iter().any(is_on)
+    pub(crate) fn is_in_cutscene(&self) -> bool {
+        let is_on = |it: &Entity| self.level.part(it.id).appearance.cutscene.as_ref().is_some_and(|is_on| is_on(it));
+        self.status() == Status::Playing && !self.awaits_input() && self.active.iter().any(is_on)
     }
 
     /// What was worth a sound in the step from `before` to this state, each with the entity that it happened to.
     pub fn cues_since(&self, before: &Self) -> Vec<(Cue, Entity)> {
-        let pairs =
-            before.awake.iter().map(|it| (it, self.entity(it.id))).chain(self.sleepers.changes_since(&before.sleepers));
+        let pairs = before
+            .active
+            .iter()
+            .map(|it| (it, self.entity(it.id)))
+            .chain(self.sleepers.changes_since(&before.sleepers));
         let cues = pairs.flat_map(|(before, after)| {
-            let events = self.level.part(after.id).look.cues.iter();
+            let events = self.level.part(after.id).appearance.cues.iter();
             events.filter_map(|event| Some((event.between(before, after)?, *after)))
         });
         cues.chain(self.cues.iter().map(|&(cue, id)| (cue, *self.entity(id)))).collect()
     }
 
     /// About how much memory goes to sleepers that it doesn't share with older states.
-    pub(crate) fn sleeper_bytes(&self) -> usize {
+    pub(crate) fn unshared_bytes(&self) -> usize {
         let roster = self.roster.as_ref().filter(|it| Arc::strong_count(it) <= 2);
         self.sleepers.unshared_bytes() + roster.map_or(0, |it| it.bytes())
     }
 
     /// About how much memory a copy takes.
-    pub(crate) fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.awake[..])
+    pub(crate) fn bytes_per_copy(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.active[..])
     }
 }
 
@@ -374,7 +378,7 @@ fn share<T: ?Sized>(copy: &mut Option<Arc<T>>, original: &Option<Arc<T>>) {
 impl PartialEq for GameState {
     fn eq(&self, other: &Self) -> bool {
         (self.tick, self.buttons, self.respawn, self.deaths) == (other.tick, other.buttons, other.respawn, other.deaths)
-            && (&self.awake, &self.sleepers, &self.mail) == (&other.awake, &other.sleepers, &other.mail)
+            && (&self.active, &self.sleepers, &self.mail) == (&other.active, &other.sleepers, &other.mail)
             && (&self.memory, self.moveset().power, self.has_warped)
                 == (&other.memory, other.moveset().power, other.has_warped)
             && (&self.trail, &self.earlier_respawns, &self.roster)

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 
-use super::shapes::{Edge, LIP, Shape};
+use super::shapes::{Edge, MAX_STEP_HEIGHT, Shape};
 use super::walk::{Corners, STRIDE};
 use super::{Area, Axis, Passing, Scene, Tile};
 
@@ -29,8 +29,12 @@ impl Scene<'_> {
         });
         let is_wedged = (sweep(body, Axis::X, downhill * 2 * HAIR).min.x - body.min.x).abs() < 2 * HAIR;
         let is_at_crest = || {
-            let beyond = sweep(sweep(sweep(body, Axis::Y, -LIP), Axis::X, -downhill * LIP), Axis::Y, LIP);
-            body.max.y - slope.bounds.min.y <= LIP && self.steep_under(beyond).is_none()
+            let beyond = sweep(
+                sweep(sweep(body, Axis::Y, -MAX_STEP_HEIGHT), Axis::X, -downhill * MAX_STEP_HEIGHT),
+                Axis::Y,
+                MAX_STEP_HEIGHT,
+            );
+            body.max.y - slope.bounds.min.y <= MAX_STEP_HEIGHT && self.steep_under(beyond).is_none()
         };
         (!is_wedged && !is_at_crest()).then_some(slope)
     }
@@ -48,12 +52,18 @@ impl Scene<'_> {
 
     /// Goes on with what is `left` of a fall or a rise that a steep slope has stopped, by sliding along it. Gives where
     /// it ends, and what is still left.
-    pub(crate) fn slide_off(&self, mut body: Area, mut left: i32, passing: Passing, corners: Corners) -> (Area, i32) {
+    pub(crate) fn slide_along_steep_slope(
+        &self,
+        mut body: Area,
+        mut left: i32,
+        passing: Passing,
+        corners: Corners,
+    ) -> (Area, i32) {
         while left != 0 && self.terrain().has_steep_shapes() {
             let Some((slope, away)) = self.slope_in_the_way(body, left) else { break };
             let along = if left > 0 { slope.top.along } else { slope.bottom.along }.abs().as_i64vec2();
             let enough = (i64::from(left.abs()) * along.x + along.y - 1) / along.y;
-            let to_its_end = slope.end_toward(away, slope.bounds) - if away > 0 { body.min.x } else { body.max.x };
+            let to_its_end = slope.extreme_x(away, slope.bounds) - if away > 0 { body.min.x } else { body.max.x };
             let wanted = away * (enough as i32).min(to_its_end.abs()).min(STRIDE);
             // In a valley, halfway to the other side is lower than either.
             let free = self.sweep(body, Axis::X, wanted, passing);
@@ -83,7 +93,7 @@ impl Scene<'_> {
     #[inline]
     pub fn has_wall_within(&self, body: Area, distance: i32) -> bool {
         let swept = body.union(body.along(Axis::X, distance));
-        if !self.terrain().is_shaped(swept) {
+        if !self.terrain().has_shaped_ground(swept) {
             return self.is_wall(swept);
         }
         let free = self.sweep(body, Axis::X, distance, Passing::OneWays);
@@ -99,7 +109,7 @@ impl Scene<'_> {
 
 /// Whether `shape` reaches the corner of `body` on one `side`. Otherwise the body meets its tip, which holds.
 fn is_met_by_a_corner(shape: &Shape, body: Area, side: i32) -> bool {
-    shape.end_toward(side, body) == if side > 0 { body.max.x } else { body.min.x }
+    shape.extreme_x(side, body) == if side > 0 { body.max.x } else { body.min.x }
 }
 
 /// Of several slopes that meet a body at once, the greatest counts: the least steep, then the same in a mirror.

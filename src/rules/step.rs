@@ -30,13 +30,13 @@ pub fn process_input(state: GameState, event: ControlEvent) -> GameState {
 pub fn step(state: &GameState) -> GameState {
     let guy = state.guy();
     let at_ladder = state.level.terrain().ladder_at(guy.body(), guy.forward()).is_some();
-    let (buttons, controls) = state.controls.resolve(state.buttons, at_ladder || state.tuning().aims_dash);
+    let (buttons, controls) = state.controls.resolve(state.buttons, at_ladder || state.tuning().has_eight_way_dash);
     GameState { controls, ..step_with(state, buttons) }
 }
 
 /// The next state, with exactly `buttons` held: the form that replays and the search use.
 pub fn step_with(before: &GameState, buttons: Buttons) -> GameState {
-    step_overheard(before, buttons, |_, _| {})
+    step_with_observer(before, buttons, |_, _| {})
 }
 
 /// `first`, and the state after each of `inputs`.
@@ -55,7 +55,7 @@ pub(crate) fn state_after(first: &GameState, inputs: impl IntoIterator<Item = Bu
 
 /// [`step_with`], which tells `overhear` what each entity posts.
 #[inline]
-pub(crate) fn step_overheard(before: &GameState, buttons: Buttons, overhear: impl FnMut(Id, &Posted)) -> GameState {
+pub(crate) fn step_with_observer(before: &GameState, buttons: Buttons, overhear: impl FnMut(Id, &Posted)) -> GameState {
     let mut next = before.successor();
     advance(before, buttons, &mut next, overhear);
     next
@@ -75,7 +75,7 @@ pub(crate) fn step_solids(before: &GameState) -> GameState {
 }
 
 /// `state` with all of those awake, however far off.
-pub(crate) fn with_solids_awake(state: &GameState) -> GameState {
+pub(crate) fn with_all_solids_active(state: &GameState) -> GameState {
     let mut state = state.clone();
     state.wake(None, |_, part| [Phase::Solids, Phase::Guy].contains(&part.phase));
     state
@@ -83,7 +83,7 @@ pub(crate) fn with_solids_awake(state: &GameState) -> GameState {
 
 /// Steps `next`, which begins as a copy of `before`.
 fn advance(before: &GameState, buttons: Buttons, next: &mut GameState, mut overhear: impl FnMut(Id, &Posted)) {
-    let (loose, guy) = (before.loose_slots(), before.awake.len() - 1);
+    let (loose, guy) = (before.loose_slots(), before.active.len() - 1);
     (next.tick, next.buttons) = (before.tick + 1, buttons);
     // Left and right together cancel out, here as everywhere.
     if before.awaits_input() && [Buttons::NONE, Buttons::LEFT | Buttons::RIGHT].contains(&buttons) {
@@ -125,12 +125,12 @@ fn run_phase(
     if phase.is_empty() {
         return;
     }
-    let (done, rest) = next.awake.split_at_mut(phase.start);
+    let (done, rest) = next.active.split_at_mut(phase.start);
     let mut scene = Scene::of(done, before, next.buttons, next.has_strays, grid);
-    let (level, guy, mail) = (&*before.level, before.guys_sweep(), &next.mail[..]);
+    let (level, guy, mail) = (&*before.level, before.guy_swept_area(), &next.mail[..]);
     let are_solids = phase.end <= before.loose_slots().start;
-    for (entity, was) in rest.iter_mut().zip(&before.awake[phase.clone()]) {
-        if !level.dozes[was.id.index()].holds(was, guy) || mail.iter().any(|(to, _)| *to == was.id) {
+    for (entity, was) in rest.iter_mut().zip(&before.active[phase.clone()]) {
+        if !level.dozes[was.id.index()].is_met(was, guy) || mail.iter().any(|(to, _)| *to == was.id) {
             scene.deliver(mail, entity, &mut overhear);
             // A solid's range is a promise to `check`. Play goes on the same if it is broken, only more slowly.
             if are_solids && !level.part(was.id).bounds.contains(entity.body()) {
@@ -154,12 +154,13 @@ fn move_loose(
     // Whichever goes first, what one posts to another arrives in the next tick.
     let inbox: Vec<_> = next.mail.extract_if(.., |(to, _)| before.level.loose.contains(&to.index())).collect();
     loose::in_order(before, next, grid, |next, id, waiting, grid| {
-        let mut entity = next.awake[before.slot(id)];
-        let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays, grid);
+        let mut entity = next.active[before.slot(id)];
+        let mut scene =
+            Scene::of(&next.active[..before.loose_slots().end], before, next.buttons, next.has_strays, grid);
         scene.waiting = waiting;
         scene.deliver(&inbox, &mut entity, &mut overhear);
         scene.leave(|_| false, &mut next.mail, &mut next.cues);
-        next.awake[before.slot(id)] = entity;
+        next.active[before.slot(id)] = entity;
     });
 }
 
@@ -174,7 +175,7 @@ fn wake_sleepers(
     let (level, first) = (&*before.level, before.level.stepped_count());
     let mut woken = SmallVec::<[Id; 8]>::new();
     next.mail.iter().filter(|(to, _)| to.index() >= first).for_each(|&(to, _)| woken.push(to));
-    level.sleeper_index.visit(before.guys_sweep(), |id| {
+    level.sleeper_index.visit(before.guy_swept_area(), |id| {
         if before.guy_touches(before.entity(id).body()) {
             woken.push(id);
         }
@@ -184,7 +185,7 @@ fn wake_sleepers(
     }
     woken.sort_unstable();
     woken.dedup();
-    let mut scene = Scene::of(&next.awake[..before.loose_slots().end], before, next.buttons, next.has_strays, grid);
+    let mut scene = Scene::of(&next.active[..before.loose_slots().end], before, next.buttons, next.has_strays, grid);
     for id in woken {
         let mut entity = *before.entity(id);
         scene.deliver(&next.mail, &mut entity, &mut overhear);
@@ -201,11 +202,11 @@ fn move_guy(before: &GameState, next: &mut GameState, grid: Option<&LooseGrid>, 
         let Mail { respawn, grant, .. } = merged(&next.mail, before.guy());
         respawn.into_iter().for_each(|feet| move_respawn(next, feet));
         let had = before.moveset().power;
-        if let Some(power) = grant.map(|power| power.and(had)).filter(|&power| power != had) {
-            next.moveset = Some(Arc::new(Moveset::new(level.learnt(), level.tuning(), power)));
+        if let Some(power) = grant.map(|power| power.union(had)).filter(|&power| power != had) {
+            next.moveset = Some(Arc::new(Moveset::new(level.abilities(), level.tuning(), power)));
         }
     }
-    let Some((guy, done)) = next.awake.split_last_mut() else { return };
+    let Some((guy, done)) = next.active.split_last_mut() else { return };
     let mut scene = Scene::of(done, before, next.buttons, next.has_strays, grid);
     if before.awaits_input() {
         scene.memory.to_mut().set_flag(AWAITS_INPUT, false);

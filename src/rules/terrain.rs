@@ -81,23 +81,27 @@ impl Terrain {
     }
 
     /// The same with so many `rows` of air above it.
-    pub fn under_sky(&self, rows: usize) -> Result<Self, Problem> {
+    pub fn with_sky_above(&self, rows: usize) -> Result<Self, Problem> {
         let mut taller = Self::new(self.size.x as usize, self.size.y as usize + rows)?;
         taller.tiles[rows * self.size.x as usize..].copy_from_slice(&self.tiles);
         self.materials().for_each(|(cell, number)| taller.set_material(cell + IVec2::Y * rows as i32, number));
         taller.hatches = self.hatches.iter().map(|&[column, row]| [column, row + rows as i32]).collect();
         taller.floor = self.floor;
         let shapes = self.shapes().iter().map(|shape| shape.moved(IVec2::Y * rows as i32 * TILE)).collect();
-        if self.stepped.is_some() { taller.with_shapes(shapes, self.stepped().under_sky(rows)?) } else { Ok(taller) }
+        if self.stepped.is_some() {
+            taller.with_shapes(shapes, self.stepped().with_sky_above(rows)?)
+        } else {
+            Ok(taller)
+        }
     }
 
     /// The part of it that is in `area`, which is on the grid, as a level of its own.
-    pub(crate) fn cut(&self, area: Area) -> Result<Self, Problem> {
+    pub(crate) fn cropped_to(&self, area: Area) -> Result<Self, Problem> {
         let (corner, size) = (cell_of(area.min), cell_of(area.size()));
         let mut part = Self::new(size.x as usize, size.y as usize)?;
         area.cells().for_each(|cell| part.paint(cell - corner, self.get(cell), self.material(cell)));
         let shapes = self.shapes().iter().filter(|it| area.contains(it.bounds)).map(|it| it.moved(-area.min)).collect();
-        if self.stepped.is_some() { part.with_shapes(shapes, self.stepped().cut(area)?) } else { Ok(part) }
+        if self.stepped.is_some() { part.with_shapes(shapes, self.stepped().cropped_to(area)?) } else { Ok(part) }
     }
 
     /// Columns and rows.
@@ -114,14 +118,14 @@ impl Terrain {
 
     /// Whether `cell` is in the grid.
     #[inline]
-    pub fn has(&self, cell: IVec2) -> bool {
+    pub fn has_cell(&self, cell: IVec2) -> bool {
         (cell.x as u32) < self.size.x as u32 && (cell.y as u32) < self.size.y as u32
     }
 
     #[inline]
     pub(super) fn index(&self, cell: IVec2) -> Option<usize> {
         // Within the grid, nothing can wrap.
-        self.has(cell).then(|| cell.y.wrapping_mul(self.size.x).wrapping_add(cell.x) as u32 as usize)
+        self.has_cell(cell).then(|| cell.y.wrapping_mul(self.size.x).wrapping_add(cell.x) as u32 as usize)
     }
 
     /// The tile that fills `cell`; empty outside the grid. Shapes aren't tiles.
@@ -132,7 +136,7 @@ impl Terrain {
 
     /// Replaces the tile in `cell`. What lies outside the grid is dropped.
     pub fn set(&mut self, cell: IVec2, tile: Tile) {
-        if self.has(cell) {
+        if self.has_cell(cell) {
             self.tiles[(cell.y * self.size.x + cell.x) as usize] = tile;
         }
     }
@@ -169,7 +173,7 @@ impl Terrain {
 
     /// Gives `cell` a material.
     pub fn set_material(&mut self, cell: IVec2, number: u8) {
-        if self.has(cell) {
+        if self.has_cell(cell) {
             self.materials.resize(self.tiles.len(), 0);
             self.materials[(cell.y * self.size.x + cell.x) as usize] = number;
         }
@@ -308,8 +312,8 @@ impl Terrain {
     }
 
     /// The way that spikes in `cell` point: away from what holds them.
-    pub fn spikes_point(&self, cell: IVec2) -> IVec2 {
-        let solid = |offset: IVec2| self.get(cell + offset) == Tile::Solid && !self.is_beyond(cell + offset);
+    pub fn spike_direction(&self, cell: IVec2) -> IVec2 {
+        let solid = |offset: IVec2| self.get(cell + offset) == Tile::Solid && !self.is_between_rooms(cell + offset);
         let in_a_row = [IVec2::X, -IVec2::X].iter().any(|&side| self.get(cell + side) == Tile::Spikes);
         if self.is_ground(cell + IVec2::Y, Passing::Nothing) || cell.y == self.size.y - 1 {
             -IVec2::Y
@@ -323,8 +327,8 @@ impl Terrain {
     }
 
     /// The part of spikes that kills. It is smaller than they look, so that a near miss is a miss.
-    pub fn spikes_box(&self, cell: IVec2) -> Area {
-        let point = self.spikes_point(cell);
+    pub fn spike_hitbox(&self, cell: IVec2) -> Area {
+        let point = self.spike_direction(cell);
         let size = point.abs() * 6 * PIXEL + point.perp().abs() * 13 * PIXEL;
         Area::new(Area::of_cell(cell).centre() - point * 5 * PIXEL - size / 2, size)
     }
@@ -332,7 +336,7 @@ impl Terrain {
     /// Whether `body` is on spikes, or gone down a pit.
     #[inline]
     pub fn kills(&self, body: Area) -> bool {
-        self.is_lost(body) || self.has_spikes(body)
+        self.is_in_pit(body) || self.has_spikes(body)
     }
 
     /// Whether `area` overlaps the part of any spikes that kills.
@@ -343,7 +347,7 @@ impl Terrain {
     }
 
     fn meets_spikes(&self, area: Area) -> bool {
-        let is_hit = |cell| self.get(cell) == Tile::Spikes && self.spikes_box(cell).overlaps(area);
+        let is_hit = |cell| self.get(cell) == Tile::Spikes && self.spike_hitbox(cell).overlaps(area);
         area.cells().any(is_hit) || self.touches_shape(area, Tile::Spikes)
     }
 }

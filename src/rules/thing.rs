@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Area, Place};
+use super::{Area, FilePosition};
 
 /// A parameter's value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,7 +35,7 @@ pub struct Parameter {
     pub value: Value,
     /// For messages.
     #[serde(skip)]
-    pub place: Option<Place>,
+    pub place: Option<FilePosition>,
 }
 
 /// Where it was typed doesn't count.
@@ -64,7 +64,7 @@ pub struct Thing {
     pub key: Option<Arc<str>>,
     /// For messages.
     #[serde(skip)]
-    pub place: Option<Place>,
+    pub place: Option<FilePosition>,
 }
 
 impl Thing {

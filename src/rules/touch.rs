@@ -6,7 +6,7 @@
 use glam::{I64Vec2, IVec2};
 
 use super::physics::gaps;
-use super::{Area, Axis, Entity, GameState, Path, Scene};
+use super::{Area, Axis, Entity, GameState, MovePath, Scene};
 
 impl GameState {
     /// Whether the guy is in play and overlaps `area`, or has just passed through it, even on the way to his death.
@@ -24,7 +24,7 @@ impl GameState {
 
     /// A box round all that [`guy_touches`](Self::guy_touches).
     #[inline]
-    pub(crate) fn guys_sweep(&self) -> Area {
+    pub(crate) fn guy_swept_area(&self) -> Area {
         self.trail.iter().copied().fold(self.guy().body(), Area::union)
     }
 }
@@ -56,7 +56,7 @@ impl Scene<'_> {
     }
 
     /// Whether he left a trail in the last tick.
-    pub(crate) fn guy_was_swift(&self) -> bool {
+    pub(crate) fn guy_left_a_trail(&self) -> bool {
         !self.before.trail.is_empty()
     }
 
@@ -80,7 +80,7 @@ impl Scene<'_> {
 
     /// Ends the guy's move along `path`. If he met spikes or the pit on the way, it gives the place.
     #[inline]
-    pub(crate) fn follow(&mut self, path: &Path, size: IVec2) -> Option<IVec2> {
+    pub(crate) fn trace_guy_path(&mut self, path: &MovePath, size: IVec2) -> Option<IVec2> {
         let (terrain, end) = (self.terrain(), path.end);
         if path.is_longer_than(size) {
             for (from, to) in path.legs().take_while(|(from, _)| from.y < terrain.bounds().max.y) {

@@ -15,7 +15,7 @@ const LEAP_SPEED: f64 = 16.0;
 const PLATFORM_BOOST: f64 = 12.0;
 const THROW_SECONDS: f64 = 0.25;
 /// The most air jumps, and the most dashes.
-pub const MOST_LEAPS: u32 = 100;
+pub const MAX_AIR_MOVES: u32 = 100;
 
 /// A level's `[tuning]`, as it is typed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -153,7 +153,7 @@ pub struct Grip {
 
 impl Grip {
     /// Parts in a unit. A slow run-up gains less than one unit a tick.
-    pub const FINE: i32 = 256;
+    pub const SUBUNITS: i32 = 256;
 }
 
 /// The same in units and ticks: speeds are units a tick, and gravities the speed gained in one.
@@ -164,8 +164,8 @@ pub struct Tuning {
     pub ticks_per_second: u32,
     pub body: IVec2,
     pub run_speed: i32,
-    pub on_ground: Grip,
-    pub in_air: Grip,
+    pub ground_grip: Grip,
+    pub air_grip: Grip,
     /// On the way up.
     pub gravity: i32,
     pub fall_gravity: i32,
@@ -173,18 +173,18 @@ pub struct Tuning {
     pub cut_gravity: i32,
     /// Below this speed while jump is held, he feels only `hang` of gravity, in thousandths.
     pub hang_speed: i32,
-    pub hang: i32,
+    pub hang_gravity_permille: i32,
     pub jump_speed: i32,
     pub max_fall: i32,
     pub fast_fall: i32,
     pub coyote: u32,
     pub jump_buffer: u32,
     /// The most of his own sideways speed that a jump keeps.
-    pub leap_speed: i32,
+    pub max_takeoff_speed: i32,
     /// The most of a platform's speed that a jump keeps, each way.
     pub platform_boost: i32,
     /// How far he is slid round a corner that his head clips, or that would crush him.
-    pub corner_slide: i32,
+    pub corner_correction: i32,
     /// How long he can't steer after a sideways push.
     pub throw_ticks: u32,
     pub air_jumps: u32,
@@ -192,7 +192,7 @@ pub struct Tuning {
     pub dash: bool,
     pub dashes: u32,
     /// Whether a dash goes eight ways, so that the Up key never jumps.
-    pub aims_dash: bool,
+    pub has_eight_way_dash: bool,
 }
 
 impl Tuning {
@@ -219,27 +219,27 @@ impl Tuning {
             // An even width has a middle, so left mirrors right exactly.
             body: ivec2(2 * units(spec.body[0] / 2.0), units(spec.body[1])),
             run_speed: given.per_tick(spec.run_speed),
-            on_ground,
-            in_air,
+            ground_grip: on_ground,
+            air_grip: in_air,
             gravity: 0,
             fall_gravity: 0,
             cut_gravity: 0,
             hang_speed: 0,
-            hang: (hang * 1000.0).round() as i32,
+            hang_gravity_permille: (hang * 1000.0).round() as i32,
             jump_speed: 0,
             max_fall: given.per_tick(spec.max_fall),
             fast_fall: given.speed_within("fast_fall", spec.max_fall, 1.0..=60.0)?,
             coyote: given.ticks(spec.coyote),
             jump_buffer: given.ticks(spec.jump_buffer),
-            leap_speed: given.per_tick(LEAP_SPEED.max(spec.run_speed)),
+            max_takeoff_speed: given.per_tick(LEAP_SPEED.max(spec.run_speed)),
             platform_boost: given.per_tick(PLATFORM_BOOST),
-            corner_slide: TILE / 2,
+            corner_correction: TILE / 2,
             throw_ticks: given.ticks(THROW_SECONDS),
-            air_jumps: given.count("air_jumps", 0, 0..=MOST_LEAPS)?,
+            air_jumps: given.count("air_jumps", 0, 0..=MAX_AIR_MOVES)?,
             wall_jump: spec.wall_jump,
             dash: spec.dash,
-            dashes: given.count("dashes", 1, 1..=MOST_LEAPS)?,
-            aims_dash: directions.ok_or_else(|| given.problem("dash_directions", "must be 2 or 8"))? == 8,
+            dashes: given.count("dashes", 1, 1..=MAX_AIR_MOVES)?,
+            has_eight_way_dash: directions.ok_or_else(|| given.problem("dash_directions", "must be 2 or 8"))? == 8,
         };
         let shares = [given.number("fall_gravity", 1.0, 0.1..=10.0)?, given.number("jump_cut", 4.0, 1.0..=20.0)?];
         tuning.fit_jump(units(spec.jump_height), spec.jump_time * f64::from(given.ticks_per_second), shares).ok_or_else(
@@ -255,7 +255,7 @@ impl Tuning {
     }
 
     /// This tuning for a guy who has been given `power`. Gravity stays, so a higher jump takes longer.
-    pub(super) fn with(&self, power: Power) -> Self {
+    pub(super) fn with_power(&self, power: Power) -> Self {
         let jump_speed = slowest_launch(power.jump_height, |speed| self.fall_in_jump(speed, true));
         Self {
             jump_speed: self.jump_speed.max(jump_speed),
@@ -270,22 +270,22 @@ impl Tuning {
     /// The downward speed a tick after `speed`, under plain gravity.
     #[inline]
     pub fn fall(&self, speed: i32) -> i32 {
-        self.pull(speed, None).min(self.max_fall)
+        self.apply_gravity(speed, None).min(self.max_fall)
     }
 
     /// The same during a jump, which hangs at the top while the key is `held` and ends early if not.
     #[inline]
     pub fn fall_in_jump(&self, speed: i32, held: bool) -> i32 {
-        self.pull(speed, Some(held)).min(self.max_fall)
+        self.apply_gravity(speed, Some(held)).min(self.max_fall)
     }
 
     /// The same with no top speed. In a jump, `held` says whether its key is.
     #[inline]
-    pub fn pull(&self, speed: i32, held: Option<bool>) -> i32 {
+    pub fn apply_gravity(&self, speed: i32, held: Option<bool>) -> i32 {
         let gravity = if speed < 0 { self.gravity } else { self.fall_gravity };
         match held.map(|held| held || self.cut_gravity == self.gravity) {
             Some(true) if speed.abs() < self.hang_speed => {
-                speed + ((i64::from(gravity) * i64::from(self.hang) + 999) / 1000).max(1) as i32
+                speed + ((i64::from(gravity) * i64::from(self.hang_gravity_permille) + 999) / 1000).max(1) as i32
             }
             Some(false) if speed < 0 => (speed + self.cut_gravity).min(0),
             _ => speed + gravity,
@@ -298,7 +298,7 @@ impl Tuning {
     }
 
     /// How far the guy is put up on to a thing that bounces him, when he has walked into it or `sunk` into it.
-    pub fn bounce_step(&self, sunk: i32) -> i32 {
+    pub fn bounce_snap_distance(&self, sunk: i32) -> i32 {
         (sunk.min(self.max_fall) + TILE / 4).max(TILE / 2)
     }
 
@@ -319,7 +319,8 @@ impl Tuning {
         let tries = gravities.filter_map(|gravity| {
             let [fall_gravity, cut_gravity] = shares.map(|share| ((f64::from(gravity) * share).round() as i32).max(1));
             // The less gravity he hangs in, the nearer the top it begins, so that it never lasts over a quarter of the rise.
-            let hang_speed = (f64::from(gravity) * ticks / 8.0 * f64::from(self.hang.min(500)) / 500.0) as i32;
+            let hang_speed =
+                (f64::from(gravity) * ticks / 8.0 * f64::from(self.hang_gravity_permille.min(500)) / 500.0) as i32;
             let tuning = Self { gravity, fall_gravity, cut_gravity, hang_speed, ..self };
             let jump_speed = slowest_launch(height, |speed| tuning.fall_in_jump(speed, true));
             let (reached, took) = tuning.held_jump(jump_speed);
@@ -341,7 +342,7 @@ fn grips(spec: &TuningSpec, given: &Given) -> Result<(Grip, Grip), Problem> {
     let run_up = given.number("run_up", RUN_UP, 0.0..=2.0)?;
     let grips = [run_up, given.number("stop_time", run_up, 0.0..=2.0)?].map(grip);
     let share_of = |share: f64| {
-        let [start, stop] = grips.map(|grip| (grip * share * f64::from(Grip::FINE) - 1e-6).ceil() as i32);
+        let [start, stop] = grips.map(|grip| (grip * share * f64::from(Grip::SUBUNITS) - 1e-6).ceil() as i32);
         Grip { start, stop }
     };
     Ok((share_of(1.0), share_of(given.number("air_control", 2.0 / 3.0, 0.0..=1.0)?)))

@@ -2,11 +2,11 @@
 
 use glam::{IVec2, ivec2};
 
-use super::shapes::{LIP, PlainStep, STEEPEST, greatest_drop};
+use super::shapes::{MAX_STEP_HEIGHT, PlainStep, STEEPEST, max_slope_drop};
 use super::{Area, Axis, Passing, Phase, Scene, Solidity};
 
 /// So far across, the steepest ground rises no more than a lip.
-pub(super) const STRIDE: i32 = (LIP - 2) * STEEPEST.x / STEEPEST.y;
+pub(super) const STRIDE: i32 = (MAX_STEP_HEIGHT - 2) * STEEPEST.x / STEEPEST.y;
 
 /// Is told of each corner of a move.
 pub(crate) type Corners<'a> = &'a mut dyn FnMut(IVec2);
@@ -39,7 +39,7 @@ impl Scene<'_> {
 
     #[inline(never)]
     fn walk_among_shapes(&self, min: IVec2, max: IVec2, distance: i32) -> IVec2 {
-        match self.plain_step(Area { min, max }, distance) {
+        match self.simple_slope_step(Area { min, max }, distance) {
             Some(drop) => ivec2(distance, drop),
             None => self.follow_ground(Area { min, max }, distance, Gait::Walking, &mut |_| {}).min - min,
         }
@@ -47,7 +47,7 @@ impl Scene<'_> {
 
     /// How far down a walk of `distance` leads, if it is one plain step on a slope.
     #[inline(always)]
-    pub(crate) fn plain_step(&self, body: Area, distance: i32) -> Option<i32> {
+    pub(crate) fn simple_slope_step(&self, body: Area, distance: i32) -> Option<i32> {
         self.plain_step_minding(body, distance, false).map(|step| step.drop)
     }
 
@@ -56,16 +56,17 @@ impl Scene<'_> {
         if distance.abs() > STRIDE || distance == 0 {
             return None;
         }
-        let (around, mut is_alone) = (body.grown(ivec2(STRIDE, LIP)), true);
+        let (around, mut is_alone) = (body.grown(ivec2(STRIDE, MAX_STEP_HEIGHT)), true);
         self.visit_solids(around, |solid| is_alone &= !solid.body().overlaps(around));
         if is_alone { self.terrain().plain_step(body, distance, minds_toe) } else { None }
     }
 
     /// Whether a shape may have a part in a walk.
     #[inline(always)]
-    pub(crate) fn is_shaped_along(&self, body: Area, distance: i32) -> bool {
-        let around = || body.union(body.along(Axis::X, distance)).grown(ivec2(1, LIP + greatest_drop(distance)));
-        self.terrain().shapes.is_some() && self.terrain().is_shaped(around())
+    pub(crate) fn has_shapes_along(&self, body: Area, distance: i32) -> bool {
+        let around =
+            || body.union(body.along(Axis::X, distance)).grown(ivec2(1, MAX_STEP_HEIGHT + max_slope_drop(distance)));
+        self.terrain().shapes.is_some() && self.terrain().has_shaped_ground(around())
     }
 
     /// Where a walk ends. It goes over the lips of solid entities too.
@@ -84,7 +85,7 @@ impl Scene<'_> {
             go(&mut body, Axis::Y, -rise);
             go(&mut body, Axis::X, step);
             let is_drawn_down = rise == 0 && is_on_ground && gait == Gait::Walking;
-            let reach = LIP + self.terrain().shapes.as_ref().map_or(0, |_| greatest_drop(step));
+            let reach = MAX_STEP_HEIGHT + self.terrain().shapes.as_ref().map_or(0, |_| max_slope_drop(step));
             let drop = is_drawn_down.then(|| self.ground_within(body, reach)).flatten();
             go(&mut body, Axis::Y, drop.unwrap_or(0));
             is_on_ground = rise > 0 || drop.is_some();
@@ -125,7 +126,7 @@ impl Scene<'_> {
             return level(step);
         }
         let at_its_foot = || self.terrain().is_at_a_slope(body, step.signum()).then_some(0);
-        let Some(drop) = self.ground_within(body, LIP + greatest_drop(step)).or_else(at_its_foot) else {
+        let Some(drop) = self.ground_within(body, MAX_STEP_HEIGHT + max_slope_drop(step)).or_else(at_its_foot) else {
             return level(step);
         };
         match self.stride(body.along(Axis::Y, drop), step) {
@@ -137,8 +138,8 @@ impl Scene<'_> {
 
     /// Whether `body`, which is up against something on one `side`, could step on to it.
     #[inline]
-    pub(crate) fn is_at_a_lip(&self, body: Area, side: i32) -> bool {
-        self.level.solid_count > 0 && (1..=LIP).contains(&self.rise_ahead(body, side))
+    pub(crate) fn can_step_up(&self, body: Area, side: i32) -> bool {
+        self.level.solid_count > 0 && (1..=MAX_STEP_HEIGHT).contains(&self.rise_ahead(body, side))
     }
 
     #[inline]
@@ -148,7 +149,7 @@ impl Scene<'_> {
             if solid.solidity == Solidity::Solid && solid.body().overlaps(ahead) && !solid.body().overlaps(body) {
                 // A crate is pushed, however little of it shows above a slope.
                 let is_loose = self.level.part(solid.id).phase == Phase::Loose;
-                rise = rise.max(if is_loose { LIP + 1 } else { body.max.y - solid.position.y });
+                rise = rise.max(if is_loose { MAX_STEP_HEIGHT + 1 } else { body.max.y - solid.position.y });
             }
         });
         rise
@@ -157,7 +158,7 @@ impl Scene<'_> {
     #[inline]
     fn can_climb(&self, body: Area, step: i32, rise: i32) -> bool {
         let raised = body.along(Axis::Y, -rise);
-        rise <= LIP
+        rise <= MAX_STEP_HEIGHT
             && self.sweep(body, Axis::Y, -rise, Passing::Nothing) == -rise
             && self.sweep(raised, Axis::X, step, Passing::Nothing) == step
             && !self.slips(raised.along(Axis::X, step))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::vec2;
 
 use super::context::Context;
-use super::live::Discovery;
+use super::live::SearchUpdate;
 use super::page_layout::PageLayout;
 use super::paused::Paused;
 use super::play_mode::PlayMode;
@@ -16,7 +16,7 @@ use super::{Campaign, Screen, title::Title};
 use crate::check::has_goal;
 use crate::engine::{Color, Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::{Preferences, Progress};
-use crate::format::{Chart, LevelName, Replay, Tune, is_editors};
+use crate::format::{LevelName, Replay, RoleMap, Tune, is_map_file};
 use crate::rules::{GameState, Level, Problem, TICKS_PER_SECOND};
 use crate::show::text_box::{Obstacle, TextBox};
 
@@ -25,30 +25,30 @@ const NOTICE_TICKS: u32 = 8 * TICKS_PER_SECOND;
 const MOST_NOTICES: usize = 2;
 
 /// What the game hears from files and threads.
-pub enum News {
+pub enum AppEvent {
     /// The campaign is ready, with what the player has earned in it.
-    Loaded(Box<Campaign>),
+    CampaignLoaded(Box<Campaign>),
     /// The level's files were saved.
-    Reloaded(Result<Arc<Level>, Problem>),
+    LevelReloaded(Result<Arc<Level>, Problem>),
     /// One of the game's files was saved.
-    Edited(Result<Box<Campaign>, Problem>),
+    CampaignReloaded(Result<Box<Campaign>, Problem>),
     /// The search has learnt something about this level.
-    Found(Arc<Level>, Discovery),
+    Search(Arc<Level>, SearchUpdate),
     /// The map has been read for the roles view.
-    Charted(Result<Box<Chart>, Problem>),
+    RoleMapRead(Result<Box<RoleMap>, Problem>),
     /// Progress that was stored elsewhere, or that could not be read before.
-    Progress(Progress),
+    ProgressRead(Progress),
     /// A best run that was stored elsewhere, and the digest of its level.
-    Best(u64, Box<Replay>),
+    BestRunRead(u64, Box<Replay>),
     /// The settings, as they are after a change that was made elsewhere.
-    Preferences(Box<Preferences>),
+    PreferencesChanged(Box<Preferences>),
     /// Something that the player should know.
     Notice(String),
 }
 
 /// The whole game. It touches no device and no file: it returns effects and requests, and is told the news.
 pub struct App {
-    screen: Screen,
+    screen_name: Screen,
     context: Context,
     /// Each with the uptime when it came.
     notices: Vec<(String, u32)>,
@@ -57,24 +57,24 @@ pub struct App {
 impl App {
     /// The game from its title screen, which shows once it hears [`News::Loaded`].
     pub fn new(preferences: Preferences) -> Self {
-        Self { screen: Screen::Loading, context: Context::new(preferences), notices: Vec::new() }
+        Self { screen_name: Screen::Loading, context: Context::new(preferences), notices: Vec::new() }
     }
 
     /// One level at once, with its `best` run to race. Leaving the level quits. A map with no goal opens at its roles.
-    pub fn of_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
+    pub fn for_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
         let mut context = Context::new(preferences);
-        context.campaign.bests.extend(best.map(|best| (level.digest(), best)));
+        context.campaign.best_runs.extend(best.map(|best| (level.digest(), best)));
         let notices = Vec::from_iter(art_notice(&level).map(|text| (text, 0)));
-        let lacks_goal = is_editors(&name.path) && !has_goal(&level);
+        let lacks_goal = is_map_file(&name.path) && !has_goal(&level);
         let playing = Playing::begin(name.clone(), level, PlayMode::Alone, &mut context);
         let screen = if lacks_goal { Roles::open(name, Some(playing), &mut context) } else { playing.into() };
-        Self { screen, context, notices }
+        Self { screen_name: screen, context, notices }
     }
 
     /// The roles of a map that makes no level yet.
-    pub fn of_map(preferences: Preferences, name: LevelName) -> Self {
+    pub fn for_unplayable_map(preferences: Preferences, name: LevelName) -> Self {
         let mut context = Context::new(preferences);
-        Self { screen: Roles::open(name, None, &mut context), context, notices: Vec::new() }
+        Self { screen_name: Roles::open(name, None, &mut context), context, notices: Vec::new() }
     }
 
     /// Sets the tune of a level that is played alone.
@@ -84,20 +84,20 @@ impl App {
     }
 
     /// The same game in a browser's page.
-    pub fn in_a_page(mut self) -> Self {
+    pub fn in_browser(mut self) -> Self {
         self.context.is_a_page = true;
         self
     }
 
     /// Says whether it is being played by touch.
-    pub fn use_touch(&mut self, is_touch: bool) {
+    pub fn set_touch_mode(&mut self, is_touch: bool) {
         if std::mem::replace(&mut self.context.hands.is_touch, is_touch) != is_touch {
             self.update_run();
         }
     }
 
     /// Says how large a menu's buttons must be, and where the touch controls are.
-    pub fn use_layout(&mut self, layout: PageLayout) {
+    pub fn set_page_layout(&mut self, layout: PageLayout) {
         if self.context.page != layout {
             self.context.page = layout;
             self.update_run();
@@ -106,14 +106,14 @@ impl App {
 
     /// Tells the level in play that the player's settings or controls have changed.
     fn update_run(&mut self) {
-        if let Some(playing) = self.screen.playing_mut() {
+        if let Some(playing) = self.screen_name.playing_mut() {
             playing.run.heed(&self.context);
         }
     }
 
     /// Opens the pause menu, if a level is in play.
     pub fn pause(&mut self) {
-        self.screen = match std::mem::replace(&mut self.screen, Screen::Loading) {
+        self.screen_name = match std::mem::replace(&mut self.screen_name, Screen::Loading) {
             Screen::Playing(playing) => Paused::at_menu(playing),
             other => other,
         };
@@ -125,79 +125,80 @@ impl App {
     }
 
     /// Takes in the news.
-    pub fn hear(&mut self, news: News) {
-        if matches!((&news, &self.screen), (News::Reloaded(_), Screen::Roles(_))) {
+    pub fn handle_event(&mut self, news: AppEvent) {
+        if matches!((&news, &self.screen_name), (AppEvent::LevelReloaded(_), Screen::Roles(_))) {
             self.context.corrector.refresh(&mut self.context.requests);
         }
         match news {
-            News::Charted(chart) => {
+            AppEvent::RoleMapRead(chart) => {
                 self.context.corrector.hear(chart, &mut self.context.requests);
-                if let Screen::Roles(roles) = &mut self.screen {
+                if let Screen::Roles(roles) = &mut self.screen_name {
                     roles.take_chart(self.context.corrector.chart.as_deref());
                 }
             }
-            News::Loaded(campaign) => {
+            AppEvent::CampaignLoaded(campaign) => {
                 self.context.campaign = *campaign;
-                self.screen = Title::open(&self.context);
+                self.screen_name = Title::open(&self.context);
             }
-            News::Edited(Ok(edited)) => {
-                let new = self.context.campaign.edited(*edited);
+            AppEvent::CampaignReloaded(Ok(edited)) => {
+                let new = self.context.campaign.carry_progress_to(*edited);
                 let old = std::mem::replace(&mut self.context.campaign, new);
                 self.notices.clear();
-                let courses = &self.context.campaign.courses;
-                let still_there = self.screen.playing_mut().and_then(|playing| {
-                    let was = &old.courses[playing.mode.course()?];
+                let courses = &self.context.campaign.levels;
+                let still_there = self.screen_name.playing_mut().and_then(|playing| {
+                    let was = &old.levels[playing.mode.course()?];
                     let course = courses.iter().position(|it| it.key == was.key)?;
                     playing.mode = playing.mode.at(course);
                     Some(courses[course].level.clone())
                 });
                 match still_there {
-                    Some(level) => self.hear(News::Reloaded(Ok(level))),
+                    Some(level) => self.handle_event(AppEvent::LevelReloaded(Ok(level))),
                     None if old.is_laid_out_as(&self.context.campaign) => {}
-                    None => self.screen = Title::open(&self.context),
+                    None => self.screen_name = Title::open(&self.context),
                 }
             }
-            News::Reloaded(Ok(level)) => {
-                let known = self.screen.playing_mut().and_then(|playing| art_notice(playing.run.state.level()));
-                let mended = self.screen.playing_mut().and_then(|playing| playing.live.problem.clone());
+            AppEvent::LevelReloaded(Ok(level)) => {
+                let known = self.screen_name.playing_mut().and_then(|playing| art_notice(playing.run.state.level()));
+                let mended = self.screen_name.playing_mut().and_then(|playing| playing.live.problem.clone());
                 self.notices.retain(|(text, _)| Some(text) != known.as_ref() && Some(text) != mended.as_ref());
                 self.notices.extend(
                     art_notice(&level).filter(|text| Some(text) != known.as_ref()).map(|it| (it, self.context.uptime)),
                 );
-                self.screen = std::mem::replace(&mut self.screen, Screen::Loading).reload(level, &mut self.context);
+                self.screen_name =
+                    std::mem::replace(&mut self.screen_name, Screen::Loading).reload(level, &mut self.context);
             }
-            News::Reloaded(Err(problem)) | News::Edited(Err(problem)) => {
-                self.screen = std::mem::replace(&mut self.screen, Screen::Loading).end_tour();
-                if !matches!(self.screen, Screen::Playing(_) | Screen::Paused(_) | Screen::Roles(_)) {
+            AppEvent::LevelReloaded(Err(problem)) | AppEvent::CampaignReloaded(Err(problem)) => {
+                self.screen_name = std::mem::replace(&mut self.screen_name, Screen::Loading).end_tour();
+                if !matches!(self.screen_name, Screen::Playing(_) | Screen::Paused(_) | Screen::Roles(_)) {
                     self.notices = vec![(problem.to_string(), self.context.uptime)];
                 }
-                self.screen
+                self.screen_name
                     .playing_mut()
                     .into_iter()
                     .for_each(|playing| playing.live.problem = Some(problem.to_string()));
             }
-            News::Found(level, discovery) => {
+            AppEvent::Search(level, discovery) => {
                 let playing =
-                    self.screen.playing_mut().filter(|playing| Arc::ptr_eq(playing.run.state.level(), &level));
+                    self.screen_name.playing_mut().filter(|playing| Arc::ptr_eq(playing.run.state.level(), &level));
                 if let Some(playing) = playing {
                     playing.live.learn(&level, discovery);
                 }
             }
-            News::Progress(progress) => self.context.campaign.add_progress(&progress),
-            News::Best(digest, run) => {
-                let bests = &mut self.context.campaign.bests;
+            AppEvent::ProgressRead(progress) => self.context.campaign.add_progress(&progress),
+            AppEvent::BestRunRead(digest, run) => {
+                let bests = &mut self.context.campaign.best_runs;
                 if bests.get(&digest).is_none_or(|best| run.beats(best)) {
                     bests.insert(digest, *run);
                 }
-                if let Screen::Select(select) = &mut self.screen {
+                if let Screen::Select(select) = &mut self.screen_name {
                     select.update_times(&self.context);
                 }
             }
-            News::Preferences(preferences) => {
+            AppEvent::PreferencesChanged(preferences) => {
                 self.context.preferences = *preferences;
                 self.update_run();
             }
-            News::Notice(text) => self.notices.push((text, self.context.uptime)),
+            AppEvent::Notice(text) => self.notices.push((text, self.context.uptime)),
         }
     }
 
@@ -208,12 +209,12 @@ impl App {
 
     /// The latest run of a level, if there has been one.
     pub fn recording(&mut self) -> Option<Recording> {
-        self.screen.playing_mut().map(|playing| playing.recording()).or_else(|| self.context.last_run.clone())
+        self.screen_name.playing_mut().map(|playing| playing.recording()).or_else(|| self.context.last_run.clone())
     }
 
     /// The present state of the level in play, if one is.
     pub fn state(&mut self) -> Option<&GameState> {
-        self.screen.playing_mut().map(|playing| &playing.run.state)
+        self.screen_name.playing_mut().map(|playing| &playing.run.state)
     }
 
     /// What `--record` writes: the latest run in which a button was pressed or the level won, or else just the latest.
@@ -230,8 +231,8 @@ impl App {
     }
 
     /// The name of the screen that is showing.
-    pub fn screen(&self) -> &'static str {
-        self.screen.name()
+    pub fn screen_name(&self) -> &'static str {
+        self.screen_name.name()
     }
 }
 
@@ -255,25 +256,25 @@ impl Model for App {
             }
             _ => {}
         }
-        self.screen = self.screen.handle(input, context);
+        self.screen_name = self.screen_name.handle(input, context);
         self
     }
 
     fn step(mut self, _delta_time: f32) -> Self {
         self.context.uptime += 1;
         self.notices.retain(|(_, since)| self.context.uptime - since < NOTICE_TICKS);
-        self.screen = self.screen.tick(&mut self.context);
+        self.screen_name = self.screen_name.tick(&mut self.context);
         self
     }
 
     fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
-        let mut picture = self.screen.view(&self.context, viewport, fraction);
+        let mut picture = self.screen_name.view(&self.context, viewport, fraction);
         if !self.notices.is_empty() {
             let has_more = self.notices.len() > MOST_NOTICES && !self.context.is_a_page;
             let more = has_more.then_some("There are more, which are listed when you quit.");
             let lines = self.notices.iter().take(MOST_NOTICES).map(|(text, _)| text.as_str()).chain(more);
             let text_box = TextBox::new(viewport, 72, lines.map(|line| (line, Color::WHITE)));
-            let obstacles = Obstacle::of_boxes_and_controls(&picture, &self.context.page.controls);
+            let obstacles = Obstacle::of_boxes_and_controls(&picture, &self.context.page.touch_controls);
             let place = text_box.place(vec2(viewport.size.x / 2.0, 32.0), vec2(0.5, 0.0), &obstacles);
             text_box.draw_in(&mut picture, place.area);
         }
@@ -282,15 +283,16 @@ impl Model for App {
 
     /// The slower-game assist runs fewer ticks a second, so the physics stay the same.
     fn ticks_per_second(&self) -> u32 {
-        let percent = if matches!(self.screen, Screen::Playing(_)) { self.context.preferences.game_speed } else { 100 };
+        let percent =
+            if matches!(self.screen_name, Screen::Playing(_)) { self.context.preferences.game_speed } else { 100 };
         TICKS_PER_SECOND * percent.clamp(25, 100) / 100
     }
 
-    fn claims(&self, key: Key) -> bool {
-        let is_in_use = key == Key::Tab && matches!(self.screen, Screen::Roles(_));
+    fn claims_key(&self, key: Key) -> bool {
+        let is_in_use = key == Key::Tab && matches!(self.screen_name, Screen::Roles(_));
         is_in_use
             || self.context.is_bound(key)
-            || matches!(&self.screen, Screen::Controls(controls) if controls.wants_a_key())
+            || matches!(&self.screen_name, Screen::Controls(controls) if controls.wants_a_key())
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {

@@ -6,14 +6,14 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use fnv::FnvHasher;
 
-use crate::format::pack::{Pack, Packed, trimmed_specs};
-use crate::format::saves::{GameIds, Identity, Progress};
-use crate::format::{Bundle, Files, GAME_FILE, Game, Ghosts, InGame, LevelName, Outline, Replay};
+use crate::format::pack::{GamePack, PackedLevel, trimmed_specs};
+use crate::format::saves::{GameIds, Progress, ProgressId};
+use crate::format::{Bundle, Files, GAME_FILE, GameLink, GameManifest, GameOutline, GhostFolder, LevelName, Replay};
 use crate::rules::{Ability, Kinds, Level, Problem};
 
 /// One level of the campaign.
 #[derive(Clone)]
-pub struct Course {
+pub struct CampaignLevel {
     /// What the player's progress calls it.
     pub key: String,
     /// What a replay of it does.
@@ -30,9 +30,9 @@ pub struct Course {
 #[derive(Clone, Default)]
 pub struct Campaign {
     /// Its name and its worlds.
-    pub outline: Outline,
+    pub outline: GameOutline,
     /// Empty when one level is played by itself.
-    pub courses: Vec<Course>,
+    pub levels: Vec<CampaignLevel>,
     /// What version 0.2 may have called each level, by its key.
     pub older_keys: BTreeMap<String, Vec<String>>,
     /// What was left out in reading it.
@@ -40,87 +40,88 @@ pub struct Campaign {
     /// Which are won.
     pub progress: Progress,
     /// The best run of each level that has one, by the level's digest.
-    pub bests: BTreeMap<u64, Replay>,
+    pub best_runs: BTreeMap<u64, Replay>,
     /// Whether the program has an ability that isn't built in, and so may use the buttons A and B.
     pub has_own_abilities: bool,
 }
 
 impl Campaign {
     /// The built-in one, with nothing earned yet.
-    pub fn build(kinds: &Kinds) -> Result<Self, Problem> {
-        let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::of(Bundle::built_in()))?;
+    pub fn built_in(kinds: &Kinds) -> Result<Self, Problem> {
+        let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::from_bundle(Bundle::built_in()))?;
         // A built-in level goes by its name, here and when it is played alone.
-        for course in &mut campaign.courses {
+        for course in &mut campaign.levels {
             course.key = course.name.key();
-            course.name = LevelName::of_built_in(&course.key);
+            course.name = LevelName::built_in(&course.key);
         }
         campaign.older_keys.clear();
         Ok(campaign)
     }
 
     /// The one that a program carries.
-    pub fn carried(bundle: &Bundle, kinds: &Kinds) -> Result<Self, Problem> {
-        Self::carried_in(&mut Files::of(bundle.clone()), kinds)
+    pub fn from_bundle(bundle: &Bundle, kinds: &Kinds) -> Result<Self, Problem> {
+        Self::from_bundle_files(&mut Files::from_bundle(bundle.clone()), kinds)
     }
 
     /// The same, from the `files` of its bundle.
-    pub(crate) fn carried_in(files: &mut Files, kinds: &Kinds) -> Result<Self, Problem> {
+    pub(crate) fn from_bundle_files(files: &mut Files, kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, files)?;
-        campaign.courses.iter_mut().for_each(|course| course.name = pathless(&campaign.outline, &course.key, None));
+        campaign.levels.iter_mut().for_each(|course| course.name = pathless(&campaign.outline, &course.key, None));
         Ok(campaign)
     }
 
     /// That of the `game.toml` at `path`.
     pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
-        files.caching(|files| Self::read_levels(path, kinds, files))
+        files.with_temporary_cache(|files| Self::read_levels(path, kinds, files))
     }
 
     fn read_levels(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
-        let game = Game::read(path, kinds, files)?;
-        let ghosts = Ghosts::read(&game, path, files);
+        let game = GameManifest::read(path, kinds, files)?;
+        let ghosts = GhostFolder::read(&game, path, files);
         let (mut courses, mut older_keys) = (Vec::new(), BTreeMap::new());
         for listed in game.levels {
             let level = listed.name.load_if_changed(kinds, files)?;
-            let ghost = ghosts.of(&listed, &level);
+            let ghost = ghosts.ghost_for(&listed, &level);
             older_keys.insert(listed.key.clone(), listed.older_keys);
-            courses.push(Course { key: listed.key, name: listed.name, world: listed.world, level, ghost });
+            courses.push(CampaignLevel { key: listed.key, name: listed.name, world: listed.world, level, ghost });
         }
-        game.outline.require_coins(courses.iter().map(|it| (it.world, it.level.coins())))?;
+        game.outline.check_coin_requirements(courses.iter().map(|it| (it.world, it.level.coins())))?;
         Ok(Self { older_keys, notes: ghosts.notes, ..Self::of(game.outline, courses, kinds) })
     }
 
-    fn of(outline: Outline, courses: Vec<Course>, kinds: &Kinds) -> Self {
+    fn of(outline: GameOutline, courses: Vec<CampaignLevel>, kinds: &Kinds) -> Self {
         let stock = crate::kinds::built_in();
-        let is_own = |ability: &Ability| stock.abilities().iter().all(|known| known.origin != ability.origin);
-        Self { outline, courses, has_own_abilities: kinds.abilities().iter().any(is_own), ..Self::default() }
+        let is_own = |ability: &Ability| stock.abilities().iter().all(|known| known.source_path != ability.source_path);
+        Self { outline, levels: courses, has_own_abilities: kinds.abilities().iter().any(is_own), ..Self::default() }
     }
 
     /// What a page holds of it.
     pub fn pack(&self) -> Result<Vec<u8>, Problem> {
-        let packed = |(Course { key, name, world, level, ghost }, spec): (&Course, _)| {
+        let packed = |(CampaignLevel { key, name, world, level, ghost }, spec): (&CampaignLevel, _)| {
             let mut inputs = Replay::default();
             inputs.tape = ghost.tape.clone();
             let room = name.room.clone().filter(|_| level.terrain().rooms().is_empty());
-            Packed {
+            PackedLevel {
                 key: key.clone(),
                 older_keys: self.older_keys_of(key),
                 world: *world,
                 room,
                 spec,
-                proof: inputs.to_string(),
+                ghost_inputs: inputs.to_string(),
             }
         };
-        let specs = trimmed_specs(self.courses.iter().map(|course| &*course.level));
-        Pack { outline: self.outline.clone(), levels: self.courses.iter().zip(specs).map(packed).collect() }.bytes()
+        let specs = trimmed_specs(self.levels.iter().map(|course| &*course.level));
+        GamePack { outline: self.outline.clone(), levels: self.levels.iter().zip(specs).map(packed).collect() }
+            .to_bytes()
     }
 
     /// The same again.
     pub fn unpack(bytes: &[u8], kinds: &Kinds) -> Result<Self, Problem> {
-        let Pack { outline, levels } = Pack::of(bytes)?;
+        let GamePack { outline, levels } = GamePack::from_bytes(bytes)?;
         let older_keys = levels.iter().map(|packed| (packed.key.clone(), packed.older_keys.clone())).collect();
-        let course = |Packed { key, world, room, spec, proof, .. }| {
+        let course = |PackedLevel { key, world, room, spec, ghost_inputs: proof, .. }| {
             let (name, level) = (pathless(&outline, &key, room), Level::build(spec, kinds)?);
-            Ok(Course { key, name, world, level, ghost: proof.parse()? })
+            Ok(CampaignLevel { key, name, world, level, ghost: proof.parse()? })
         };
         let courses = levels.into_iter().map(course).collect::<Result<_, Problem>>()?;
         Ok(Self { older_keys, ..Self::of(outline, courses, kinds) })
@@ -129,13 +130,17 @@ impl Campaign {
     /// What stored progress is matched to. Fill in `bests` first: they show which level an old record is of.
     pub fn ids(&self) -> GameIds {
         let mut ids = GameIds::default();
-        for Course { key, level, .. } in &self.courses {
+        for CampaignLevel { key, level, .. } in &self.levels {
             let digest = level.digest();
-            ids.levels.push(Identity {
+            ids.levels.push(ProgressId {
                 key: key.clone(),
                 digest: format!("{digest:016x}"),
                 older_keys: self.older_keys_of(key),
-                name_in_best: self.bests.get(&digest).and_then(|best| best.level.as_ref()).map(LevelName::recorded_key),
+                name_in_best: self
+                    .best_runs
+                    .get(&digest)
+                    .and_then(|best| best.level.as_ref())
+                    .map(LevelName::recorded_key),
             });
         }
         for (index, world) in self.outline.worlds.iter().enumerate() {
@@ -144,7 +149,7 @@ impl Campaign {
                 hasher.write(level.digest.as_bytes());
             }
             let digest = format!("{:016x}", hasher.finish());
-            ids.worlds.push(Identity { key: world.name.clone(), digest, ..Identity::default() });
+            ids.worlds.push(ProgressId { key: world.name.clone(), digest, ..ProgressId::default() });
         }
         ids
     }
@@ -155,10 +160,10 @@ impl Campaign {
     }
 
     /// The `new` version of this game, with all that the player has earned in this one.
-    pub fn edited(&self, new: Self) -> Self {
+    pub fn carry_progress_to(&self, new: Self) -> Self {
         let mut progress = self.progress.clone();
-        progress.note_digests(&self.ids());
-        Self { progress: progress.matched_to(&new.ids()), bests: self.bests.clone(), ..new }
+        progress.update_digests(&self.ids());
+        Self { progress: progress.matched_to(&new.ids()), best_runs: self.best_runs.clone(), ..new }
     }
 
     fn older_keys_of(&self, key: &str) -> Vec<String> {
@@ -166,13 +171,13 @@ impl Campaign {
     }
 
     pub(super) fn is_won(&self, course: usize) -> bool {
-        self.progress.won.contains_key(&self.courses[course].key)
+        self.progress.won.contains_key(&self.levels[course].key)
     }
 
     /// A win opens the next two levels, so that no one level can stop a player. A world may want coins too.
     pub(super) fn is_open(&self, course: usize) -> bool {
         let follows_a_win = course == 0 || (course.saturating_sub(2)..course).any(|earlier| self.is_won(earlier));
-        self.is_won(course) || follows_a_win && self.coins_lacking(self.courses[course].world) == 0
+        self.is_won(course) || follows_a_win && self.coins_lacking(self.levels[course].world) == 0
     }
 
     /// How many more must be found before a world opens.
@@ -181,32 +186,32 @@ impl Campaign {
     }
 
     pub(super) fn coins_found(&self) -> u64 {
-        self.courses.iter().map(|course| self.coins_in(course)).sum()
+        self.levels.iter().map(|course| self.coins_in(course)).sum()
     }
 
     /// The level may have had more when he won it.
-    pub(super) fn coins_in(&self, course: &Course) -> u64 {
+    pub(super) fn coins_in(&self, course: &CampaignLevel) -> u64 {
         self.progress.won.get(&course.key).map_or(0, |it| u64::from(it.coins).min(course.level.coins() as u64))
     }
 
     pub(super) fn first_unwon(&self) -> usize {
-        (0..self.courses.len()).find(|&course| !self.is_won(course)).unwrap_or(0)
+        (0..self.levels.len()).find(|&course| !self.is_won(course)).unwrap_or(0)
     }
 
     pub(super) fn courses_of(&self, world: usize) -> std::ops::Range<usize> {
-        self.courses.partition_point(|course| course.world < world)
-            ..self.courses.partition_point(|course| course.world <= world)
+        self.levels.partition_point(|course| course.world < world)
+            ..self.levels.partition_point(|course| course.world <= world)
     }
 
     /// Whether the two have the same levels in the same worlds, whatever is in them.
     pub(super) fn is_laid_out_as(&self, other: &Self) -> bool {
-        self.courses.iter().map(|it| (&it.key, it.world)).eq(other.courses.iter().map(|it| (&it.key, it.world)))
+        self.levels.iter().map(|it| (&it.key, it.world)).eq(other.levels.iter().map(|it| (&it.key, it.world)))
     }
 }
 
-fn pathless(outline: &Outline, key: &str, room: Option<String>) -> LevelName {
+fn pathless(outline: &GameOutline, key: &str, room: Option<String>) -> LevelName {
     LevelName {
-        game: Some(InGame::Carried { game: outline.name.clone(), level: key.into() }),
+        game: Some(GameLink::Embedded { game: outline.name.clone(), level: key.into() }),
         room,
         ..LevelName::default()
     }

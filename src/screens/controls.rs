@@ -30,12 +30,12 @@ impl Controls {
             state.map_or(context.campaign.has_own_abilities, |state| state.ability_buttons().has(action.button()))
         };
         let label = |action: Action| match action {
-            Action::Up if state.is_some_and(|state| state.tuning().aims_dash) => "Up/aim".into(),
+            Action::Up if state.is_some_and(|state| state.tuning().has_eight_way_dash) => "Up/aim".into(),
             Action::Up => "Up/climb".into(),
             Action::A | Action::B => format!("Ability {action:?}"),
             _ => format!("{action:?}"),
         };
-        let listed = Action::ALL.into_iter().filter(|&action| !action.is_spare() || is_used(action));
+        let listed = Action::ALL.into_iter().filter(|&action| !action.is_ability_button() || is_used(action));
         let actions = listed.map(|action| (action, label(action))).collect();
         Screen::Controls(Self { settings, actions, cursor: Cursor::default(), waiting_for: None })
     }

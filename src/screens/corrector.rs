@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::request::{Request, Rewrite};
-use crate::format::Chart;
-use crate::format::edits::{Edit, edited};
+use super::request::{LegendRewrite, Request};
+use crate::format::RoleMap;
+use crate::format::edits::{LegendEdit, apply_edits};
 use crate::rules::Problem;
 
 #[derive(Default)]
 pub struct Corrector {
     /// The last that could be read.
-    pub chart: Option<Box<Chart>>,
+    pub chart: Option<Box<RoleMap>>,
     /// What is wrong with the files as they are now.
     pub problem: Option<String>,
     /// The legend's keys that weren't written from here.
@@ -21,17 +21,17 @@ pub struct Corrector {
     /// Charts that are on their way.
     awaited: u32,
     /// To be made once they have come.
-    pending: Vec<Edit>,
+    pending: Vec<LegendEdit>,
 }
 
 impl Corrector {
     /// Asks for the map as it is now.
     pub fn refresh(&mut self, requests: &mut Vec<Request>) {
         self.awaited += 1;
-        requests.push(Request::Chart(None));
+        requests.push(Request::ReadRoleMap(None));
     }
 
-    pub fn hear(&mut self, chart: Result<Box<Chart>, Problem>, requests: &mut Vec<Request>) {
+    pub fn hear(&mut self, chart: Result<Box<RoleMap>, Problem>, requests: &mut Vec<Request>) {
         self.awaited = self.awaited.saturating_sub(1);
         if self.awaited > 0 {
             return;
@@ -41,7 +41,7 @@ impl Corrector {
         let Ok(chart) = chart else { return };
         if self.text != chart.legend_text {
             // Someone else has written it, and an undo would take that away.
-            (self.text, self.users_keys) = (chart.legend_text.clone(), chart.keys());
+            (self.text, self.users_keys) = (chart.legend_text.clone(), chart.legend_keys());
             self.undo.clear();
         }
         self.chart = Some(chart);
@@ -49,16 +49,16 @@ impl Corrector {
     }
 
     /// Reads the files again, and then makes `edits`.
-    pub fn refresh_and_correct(&mut self, edits: Vec<Edit>, requests: &mut Vec<Request>) {
+    pub fn refresh_and_correct(&mut self, edits: Vec<LegendEdit>, requests: &mut Vec<Request>) {
         self.pending = edits;
         self.refresh(requests);
     }
 
-    pub fn correct(&mut self, edits: &[Edit], requests: &mut Vec<Request>) {
+    pub fn correct(&mut self, edits: &[LegendEdit], requests: &mut Vec<Request>) {
         if edits.is_empty() || self.problem.is_some() {
             return;
         }
-        match edited(self.text.as_deref().unwrap_or_default(), edits) {
+        match apply_edits(self.text.as_deref().unwrap_or_default(), edits) {
             Ok(text) if Some(&text) == self.text.as_ref() => {}
             Ok(text) => {
                 self.undo.push(self.text.clone());
@@ -81,6 +81,6 @@ impl Corrector {
         let Some(chart) = &self.chart else { return };
         let (path, before) = (chart.legend_path.clone(), std::mem::replace(&mut self.text, after.clone()));
         self.awaited += 1;
-        requests.push(Request::Chart(Some(Rewrite { path, before, after })));
+        requests.push(Request::ReadRoleMap(Some(LegendRewrite { path, before, after })));
     }
 }

@@ -6,7 +6,7 @@ use std::{collections::BTreeSet, num::NonZero};
 
 use glam::{Vec2, vec2};
 
-use crate::engine::{Effect, Input, Key, Layout, Medium, Model, PadButton, Picture, Rect, Viewport};
+use crate::engine::{Effect, Input, Key, KeyboardLayout, Medium, Model, PadButton, Picture, Rect, Viewport};
 use crate::show::flock::{Flock, Obstacle, Rules};
 
 const SEED: u64 = 1;
@@ -31,7 +31,7 @@ pub struct FlockToy {
     /// Until the player takes over, the leader tours the room.
     touring: bool,
     held: BTreeSet<Key>,
-    layout: Layout,
+    layout: KeyboardLayout,
     keys_have_releases: bool,
     area: Rect,
     ticks: u64,
@@ -51,7 +51,7 @@ impl FlockToy {
             leader: Vec2::ZERO,
             touring: true,
             held: BTreeSet::new(),
-            layout: Layout::default(),
+            layout: KeyboardLayout::default(),
             keys_have_releases: true,
             area: Rect::default(),
             ticks: 0,
@@ -74,7 +74,9 @@ impl FlockToy {
         match key {
             Key::Escape | Key::Pad(PadButton::Start) => self.last_tick = self.ticks,
             Key::Mouse | Key::Space | Key::Enter | Key::Pad(PadButton::South) => self.toggle_obstacle(),
-            _ if [self.layout.marked('c'), Key::Pad(PadButton::East)].contains(&key) => self.flock.obstacles.clear(),
+            _ if [self.layout.key_labelled('c'), Key::Pad(PadButton::East)].contains(&key) => {
+                self.flock.obstacles.clear()
+            }
             Key::Char(digit @ '1'..='6') | Key::Keypad(digit @ '1'..='6') => {
                 let Rules { separation, cohesion, alignment, .. } = &mut self.flock.rules;
                 let index = digit as usize - '1' as usize;
@@ -139,14 +141,14 @@ fn room(area: Rect) -> Rect {
 
 impl Model for FlockToy {
     fn handle(mut self, input: Input) -> Self {
-        self.layout.note(input);
+        self.layout.update(input);
         match input {
             Input::Press(key) => self.press(key),
             Input::Release(key) => _ = self.held.remove(&key),
             Input::Interrupted => self.held.clear(),
             Input::MouseMoved(mouse) => (self.leader, self.touring) = (mouse, false),
             Input::Resized(viewport) => self.fit(viewport),
-            Input::KeyReleases(has_them) => self.keys_have_releases = has_them,
+            Input::ReportsKeyReleases(has_them) => self.keys_have_releases = has_them,
             _ => {}
         }
         self

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use crate::engine::{Color, Medium, Picture, Rect, Shape, Text};
+use crate::engine::{Color, Drawable, Medium, Picture, Rect, Text};
 use crate::rules::{Area, Buttons, GameState, Level, Status, pixels, states_along};
-use crate::show::Lens;
+use crate::show::ViewTransform;
 use crate::timeline::Tape;
 
 /// Ten minutes. A longer run would delay the start, and is no race.
@@ -31,7 +31,7 @@ impl Ghost {
     }
 
     /// Draws him `fraction` of the way through the step that ends at `tick`.
-    pub fn draw(&self, picture: &mut Picture, lens: Lens, tick: u32, fraction: f32, color: Color) {
+    pub fn draw(&self, picture: &mut Picture, lens: ViewTransform, tick: u32, fraction: f32, color: Color) {
         let at = |tick: u32| self.path.get(tick as usize).copied().flatten();
         let Some(now) = at(tick) else { return };
         let lag = pixels(now - at(tick.saturating_sub(1)).unwrap_or(now)) * (1.0 - fraction);
@@ -39,7 +39,8 @@ impl Ghost {
         if lens.viewport.medium == Medium::Glyphs {
             let cell = (body.centre() / 16.0).floor() * 16.0;
             let ghost = Text::new(lens.point(cell), "&", color);
-            let is_the_guy = |shape: &Shape| matches!(shape, Shape::Text(text) if text.at == ghost.at && text.bold);
+            let is_the_guy =
+                |shape: &Drawable| matches!(shape, Drawable::Text(text) if text.at == ghost.at && text.bold);
             if !picture.shapes.iter().any(is_the_guy) {
                 picture.write(ghost);
             }
@@ -51,7 +52,7 @@ impl Ghost {
     }
 
     /// Draws his whole route as dots.
-    pub fn draw_route(&self, picture: &mut Picture, lens: Lens, color: Color) {
+    pub fn draw_route(&self, picture: &mut Picture, lens: ViewTransform, color: Color) {
         for position in self.path.iter().step_by(2).flatten() {
             let centre = lens.point(pixels(*position + self.size / 2));
             picture.fill(Rect::around(centre, [2.0, 2.0].into()), color.faded(0.5));

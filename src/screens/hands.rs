@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::play_input::{PlayInput, Tool};
 use super::sticky::Sticky;
-use crate::engine::{Input, Key, Layout, PadButton};
+use crate::engine::{Input, Key, KeyboardLayout, PadButton};
 use crate::format::saves::{Action, Bindings};
 use crate::rules::{Control, ControlEvent, GameState};
 
@@ -18,7 +18,7 @@ enum Hold {
 /// The keys that are down, on every screen.
 #[derive(Default)]
 pub struct Hands {
-    pub layout: Layout,
+    pub layout: KeyboardLayout,
     /// In use where keys' releases aren't reported.
     pub sticky: Option<Sticky>,
     /// Whether the touch controls are in use.
@@ -32,7 +32,7 @@ pub struct Hands {
 
 impl Hands {
     pub fn note(&mut self, input: Input) {
-        self.layout.note(input);
+        self.layout.update(input);
         match input {
             Input::Press(key) => {
                 self.down.insert(key);
@@ -40,7 +40,7 @@ impl Hands {
             }
             Input::Release(key) => _ = self.down.remove(&key),
             Input::Interrupted => self.down.clear(),
-            Input::KeyReleases(reported) => {
+            Input::ReportsKeyReleases(reported) => {
                 self.sticky = (!reported).then(Sticky::default);
                 self.holds.clear();
             }
@@ -72,7 +72,9 @@ impl Hands {
             | Input::Press(Key::Escape | Key::Pad(PadButton::Start) | Key::Touch(PadButton::Start)) => {
                 vec![PlayInput::Pause]
             }
-            Input::KeyReleases(_) => vec![PlayInput::Control(ControlEvent::ReleaseAll), PlayInput::Rewind(false)],
+            Input::ReportsKeyReleases(_) => {
+                vec![PlayInput::Control(ControlEvent::ReleaseAll), PlayInput::Rewind(false)]
+            }
             Input::Press(key) => match (self.action(key, bindings), &mut self.sticky) {
                 (Some(action), Some(sticky)) => sticky.press(action, state),
                 (Some(action), None) => vec![self.press(key, action)],

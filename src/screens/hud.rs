@@ -27,7 +27,7 @@ impl Hud<'_> {
         if self.rewinding {
             rewinding(picture, state, viewport);
         }
-        let controls = &context.page.controls;
+        let controls = &context.page.touch_controls;
         let coins = (level.coins() > 0).then(|| format!("coins {}/{}", state.coins(), level.coins()));
         let counts: Vec<String> = coins.into_iter().chain(self.lives.map(|lives| format!("lives {lives}"))).collect();
         counter(picture, viewport, &counts.join("  "), palette.gold, Vec2::ZERO, controls);
@@ -46,7 +46,7 @@ impl Hud<'_> {
         if state.tick() < NAME_TICKS && self.from_start && !self.rewinding && !level.spec().name.is_empty() {
             corner(&level.spec().name, palette.guy, vec2(0.5, 0.0));
         }
-        if state.is_a_cutscene() && !self.rewinding {
+        if state.is_in_cutscene() && !self.rewinding {
             let key = if context.hands.is_touch {
                 "JUMP"
             } else if context.hands.is_on_a_pad() {

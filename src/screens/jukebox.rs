@@ -28,8 +28,8 @@ impl Jukebox {
         let beat = |(tone, late): (Tone, f64)| {
             let tone = if to < from { Tone { milliseconds: BACKWARD, ..tone } } else { tone };
             let time = Duration::from_secs_f64((f64::from(uptime) + late) / f64::from(TICKS_PER_SECOND));
-            Effect::Beat(sound::tone(tone), volume, time)
+            Effect::MusicNote(sound::tone(tone), volume, time)
         };
-        (from.min(to)..from.max(to)).flat_map(|tick| tune.during(tick)).map(beat).collect()
+        (from.min(to)..from.max(to)).flat_map(|tick| tune.tones_starting_in(tick)).map(beat).collect()
     }
 }

@@ -13,12 +13,12 @@ use super::help;
 use super::marks::{self, Mark};
 use super::request::Request;
 use super::stopwatch;
-use crate::check::playtest::{Finding, Kind, Playtest, Slack};
-use crate::check::{Retuning, Survey, Verdict, has_goal, in_words};
+use crate::check::playtest::{Finding, FindingKind, Playtest, Slack};
+use crate::check::{Retuning, Survey, Verdict, describe_retuning, has_goal};
 use crate::engine::{Color, Medium, Picture, Text};
-use crate::format::edits::Edit;
+use crate::format::edits::LegendEdit;
 use crate::rules::{Aid, Buttons, GameState, Level, Problem};
-use crate::show::{Lens, text_box::TextBox};
+use crate::show::{ViewTransform, text_box::TextBox};
 use crate::timeline::Tape;
 
 const MOST_LISTED: usize = 3;
@@ -26,17 +26,17 @@ const MOST_LISTED: usize = 3;
 const MARKED_SLACK: u32 = 10;
 
 /// What the search has to tell about a level.
-pub enum Discovery {
+pub enum SearchUpdate {
     /// It has begun.
-    Searching,
+    Started,
     /// The verdict, and what else is known so far.
-    Testing(Box<Playtest>),
+    PlaytestProgress(Box<Playtest>),
     /// All that was found, or why nothing can be.
-    Tested(Result<Box<Playtest>, Problem>),
+    PlaytestFinished(Result<Box<Playtest>, Problem>),
     /// Where the guy can get.
-    Surveyed(Box<Survey>),
+    SurveyReady(Box<Survey>),
     /// The moves that it seems to have been drawn for.
-    Fitted(Retuning),
+    TuningSuggested(Retuning),
 }
 
 #[derive(Default)]
@@ -58,15 +58,15 @@ pub struct Live {
 }
 
 impl Live {
-    pub fn learn(&mut self, level: &Arc<Level>, discovery: Discovery) {
+    pub fn learn(&mut self, level: &Arc<Level>, discovery: SearchUpdate) {
         self.verdict = Some(match discovery {
-            Discovery::Surveyed(survey) => return self.survey = Some(survey),
-            Discovery::Fitted(changes) => return self.offer = (changes, has_goal(level)),
-            Discovery::Searching => ("checking...".into(), DIM),
-            Discovery::Testing(found) => self.take(level, *found, false),
-            Discovery::Tested(Ok(found)) => self.take(level, *found, true),
-            Discovery::Tested(Err(_)) if !has_goal(level) => ("no goal to check".into(), DIM),
-            Discovery::Tested(Err(problem)) => (problem.cause.to_string(), BAD),
+            SearchUpdate::SurveyReady(survey) => return self.survey = Some(survey),
+            SearchUpdate::TuningSuggested(changes) => return self.offer = (changes, has_goal(level)),
+            SearchUpdate::Started => ("checking...".into(), DIM),
+            SearchUpdate::PlaytestProgress(found) => self.take(level, *found, false),
+            SearchUpdate::PlaytestFinished(Ok(found)) => self.take(level, *found, true),
+            SearchUpdate::PlaytestFinished(Err(_)) if !has_goal(level) => ("no goal to check".into(), DIM),
+            SearchUpdate::PlaytestFinished(Err(problem)) => (problem.cause.to_string(), BAD),
         });
     }
 
@@ -102,7 +102,7 @@ impl Live {
     /// A short line for each of the first findings, and for what else is known.
     fn list(&self) -> Vec<(String, Color)> {
         let line = |(number, it): (usize, &Finding)| match (&it.kind, marks::of_finding(number, it)) {
-            (Kind::Trap { proved, .. }, (cell, label, color)) => {
+            (FindingKind::Trap { proved, .. }, (cell, label, color)) => {
                 (format!("{label} at {cell}{}", if *proved { "" } else { "?" }), color)
             }
             (_, (_, label, color)) => (format!("{label}: {}", it.text), color),
@@ -111,7 +111,7 @@ impl Live {
         lines.extend(
             self.findings().len().checked_sub(MOST_LISTED + 1).map(|more| (format!("and {} more", more + 1), DIM)),
         );
-        let least = if self.found.as_ref().is_some_and(Playtest::may_have_more_slack) { "at least " } else { "" };
+        let least = if self.found.as_ref().is_some_and(Playtest::slack_is_lower_bound) { "at least " } else { "" };
         lines.extend(
             self.tightest().map(|(ticks, cell)| (format!("{least}{} at {cell}", in_ticks(ticks)), Color::WHITE)),
         );
@@ -146,12 +146,12 @@ impl Live {
         let ((changes, has_goal), is_won) = (&self.offer, self.route.is_some());
         let job = if *has_goal { "wins" } else { "gets round" };
         (!changes.is_empty() && !is_won)
-            .then(|| (format!("he {job} with {}: F5 takes that", in_words(changes)), Color::WHITE))
+            .then(|| (format!("he {job} with {}: F5 takes that", describe_retuning(changes)), Color::WHITE))
     }
 
-    pub fn take_offer(&mut self) -> Vec<Edit> {
+    pub fn take_offer(&mut self) -> Vec<LegendEdit> {
         let changes = self.offer().map(|_| std::mem::take(&mut self.offer.0));
-        changes.into_iter().flatten().map(|(name, value)| Edit::Tuning(name, value)).collect()
+        changes.into_iter().flatten().map(|(name, value)| LegendEdit::SetTuning(name, value)).collect()
     }
 
     /// The level has changed, so nothing that was known of it holds.
@@ -174,7 +174,7 @@ impl Live {
         &self,
         picture: &mut Picture,
         state: &GameState,
-        lens: Lens,
+        lens: ViewTransform,
         context: &Context,
         fraction: f32,
         has_roles: bool,

@@ -3,11 +3,11 @@
 use glam::{IVec2, Vec2, vec2};
 
 use super::colors::{BAD, GOOD, WARNING};
-use crate::check::playtest::{Finding, Kind};
+use crate::check::playtest::{Finding, FindingKind};
 use crate::check::{CoinVerdict, Survey};
 use crate::engine::{Color, Picture, Text};
 use crate::rules::{Area, GameState, Tile};
-use crate::show::Lens;
+use crate::show::ViewTransform;
 use crate::show::text_box::{TextBox, boxes_in};
 
 const NEWS: Color = Color::hex(0x5ce1ff);
@@ -19,18 +19,18 @@ pub type Mark = (IVec2, String, Color);
 pub fn of_finding(number: usize, finding: &Finding) -> Mark {
     let color = match finding.kind {
         _ if finding.is_error() => BAD,
-        Kind::Fix(_) | Kind::Skip { .. } => NEWS,
+        FindingKind::Fix(_) | FindingKind::Skip { .. } => NEWS,
         _ => WARNING,
     };
     (finding.cell, format!("#{number} {}", finding.kind.name()), color)
 }
 
-pub fn draw_frame(picture: &mut Picture, lens: Lens, cell: IVec2, color: Color) {
+pub fn draw_frame(picture: &mut Picture, lens: ViewTransform, cell: IVec2, color: Color) {
     picture.outline(lens.rect(Area::of_cell(cell).rect()), 1.5, color);
 }
 
 /// Writes it over its cell or else under it, wherever the picture has no box of text yet.
-pub fn draw_label(picture: &mut Picture, lens: Lens, (cell, label, color): &Mark) {
+pub fn draw_label(picture: &mut Picture, lens: ViewTransform, (cell, label, color): &Mark) {
     let frame = lens.rect(Area::of_cell(*cell).rect());
     let (text_box, anchor) = (TextBox::new(lens.viewport, 20, [(&**label, *color)]), vec2(0.5, 1.0));
     let is_free = |&point: &Vec2| {
@@ -44,13 +44,19 @@ pub fn draw_label(picture: &mut Picture, lens: Lens, (cell, label, color): &Mark
     }
 }
 
-pub fn draw_reach(picture: &mut Picture, survey: &Survey, findings: &[Finding], state: &GameState, lens: Lens) {
+pub fn draw_reach(
+    picture: &mut Picture,
+    survey: &Survey,
+    findings: &[Finding],
+    state: &GameState,
+    lens: ViewTransform,
+) {
     let (terrain, visible) = (state.level().terrain(), lens.visible_area());
-    for cell in visible.cells().filter(|&cell| terrain.has(cell) && terrain.get(cell) != Tile::Solid) {
+    for cell in visible.cells().filter(|&cell| terrain.has_cell(cell) && terrain.get(cell) != Tile::Solid) {
         let rect = lens.rect(Area::of_cell(cell).rect());
         let holds = |it: &Finding| match &it.kind {
-            Kind::Trap { cells, .. } if cells.is_empty() => (it.cell - cell).abs().max_element() <= 1,
-            Kind::Trap { cells, .. } => cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok(),
+            FindingKind::Trap { cells, .. } if cells.is_empty() => (it.cell - cell).abs().max_element() <= 1,
+            FindingKind::Trap { cells, .. } => cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok(),
             _ => false,
         };
         if findings.iter().any(holds) {

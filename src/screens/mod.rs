@@ -33,12 +33,12 @@ mod title;
 mod tour;
 mod viewer;
 
-pub use app::{App, News};
-pub use campaign::{Campaign, Course};
+pub use app::{App, AppEvent};
+pub use campaign::{Campaign, CampaignLevel};
 pub use flock_toy::FlockToy;
-pub use live::Discovery;
+pub use live::SearchUpdate;
 pub use page_layout::PageLayout;
-pub use request::{Recording, Request, Rewrite};
-pub use run::history;
+pub use request::{LegendRewrite, Recording, Request};
+pub use run::rewind_history;
 use screen::Screen;
-pub use viewer::Viewer;
+pub use viewer::ReplayViewer;

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::Screen;
-use super::campaign::Course;
+use super::campaign::CampaignLevel;
 use super::context::Context;
 use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 use super::play_mode::{PlayMode, Tally};
@@ -14,7 +14,7 @@ use super::stopwatch::{self, Stopwatch};
 use super::title::Title;
 use crate::engine::{Medium, Picture, Rect, Viewport};
 use crate::format::Replay;
-use crate::format::saves::{Progress, Record};
+use crate::format::saves::{Progress, WinRecord};
 use crate::rules::{Palette, Status};
 use crate::show::flock::Flock;
 
@@ -42,8 +42,8 @@ impl Won {
     /// Saves what the win has earned, at once.
     pub fn open(playing: Box<Playing>, context: &mut Context) -> Screen {
         context.keep(playing.recording());
-        let wins = |course: &Course| course.ghost.play(course.level.clone(), |_| {}).end.status() == Status::Won;
-        let raced = playing.mode.course().map(|course| &context.campaign.courses[course]).filter(|course| wins(course));
+        let wins = |course: &CampaignLevel| course.ghost.play(course.level.clone(), |_| {}).end.status() == Status::Won;
+        let raced = playing.mode.course().map(|course| &context.campaign.levels[course]).filter(|course| wins(course));
         let race = raced.map(|course| Stopwatch::of_run(&course.level, &course.ghost.tape));
         let verdict =
             if playing.from_start { earn(&playing, context) } else { "begun at a reload, so not a best".into() };
@@ -67,7 +67,7 @@ impl Won {
                 Playing::of_campaign(course, PlayMode::Race(course), context)
             }
             (Some(Pick::Accept(Choice::Again)), _) => self.playing.restart(context),
-            (Some(Pick::Back), Some(course)) if course + 1 == context.campaign.courses.len() => Ending::open(),
+            (Some(Pick::Back), Some(course)) if course + 1 == context.campaign.levels.len() => Ending::open(),
             (Some(Pick::Accept(Choice::Leave) | Pick::Back), _) => self.playing.leave(context),
             _ => Screen::Won(self),
         }
@@ -116,17 +116,17 @@ fn after_play(mut menu: Menu<Choice>) -> Menu<Choice> {
 fn earn(playing: &Playing, context: &mut Context) -> String {
     let (state, mut earned) = (&playing.run.state, Progress::default());
     let is_built_in = playing.name.is_built_in && playing.name.legend.is_none();
-    let key = playing.mode.course().map(|course| context.campaign.courses[course].key.clone());
+    let key = playing.mode.course().map(|course| context.campaign.levels[course].key.clone());
     if let Some(key) = key.or(is_built_in.then(|| playing.name.path.to_string_lossy().to_lowercase())) {
-        let record = Record { coins: state.coins() as u32, deaths: state.deaths(), assisted: playing.assisted };
+        let record = WinRecord { coins: state.coins() as u32, deaths: state.deaths(), assisted: playing.assisted };
         earned.won.insert(key, record);
     }
     if let PlayMode::ThreeLives(course, tally) = playing.mode
         && is_last_of_world(course, context)
     {
         let Tally { coins, deaths, assisted } = playing.tally_so_far(tally);
-        let world = &context.campaign.outline.worlds[context.campaign.courses[course].world];
-        earned.three_lives.insert(world.name.clone(), Record { coins, deaths, assisted });
+        let world = &context.campaign.outline.worlds[context.campaign.levels[course].world];
+        earned.three_lives.insert(world.name.clone(), WinRecord { coins, deaths, assisted });
     }
     if earned != Progress::default() {
         context.earn(earned);
@@ -137,8 +137,8 @@ fn earn(playing: &Playing, context: &mut Context) -> String {
     (run.tape, run.assisted) = (recording.tape.clone(), recording.assisted);
     context.requests.push(Request::SaveBest(Box::new(recording)));
     let beat_the_search =
-        matches!(playing.mode, PlayMode::Race(course) if run.beats(&context.campaign.courses[course].ghost));
-    let verdict = match context.campaign.bests.get(&digest) {
+        matches!(playing.mode, PlayMode::Race(course) if run.beats(&context.campaign.levels[course].ghost));
+    let verdict = match context.campaign.best_runs.get(&digest) {
         Some(best) if !run.beats(best) => {
             return format!("best {}", stopwatch::display(Stopwatch::of_run(state.level(), &best.tape)));
         }
@@ -146,17 +146,17 @@ fn earn(playing: &Playing, context: &mut Context) -> String {
         Some(_) => "a new best!",
         None => "first win!",
     };
-    context.campaign.bests.insert(digest, run);
+    context.campaign.best_runs.insert(digest, run);
     verdict.into()
 }
 
 fn is_last_of_world(course: usize, context: &Context) -> bool {
-    course + 1 == context.campaign.courses_of(context.campaign.courses[course].world).end
+    course + 1 == context.campaign.courses_of(context.campaign.levels[course].world).end
 }
 
 fn next(course: usize, playing: &Playing, context: &mut Context) -> Screen {
     match playing.mode {
-        _ if course + 1 == context.campaign.courses.len() => Ending::open(),
+        _ if course + 1 == context.campaign.levels.len() => Ending::open(),
         PlayMode::ThreeLives(..) if is_last_of_world(course, context) => Select::open(course, context),
         _ if !context.campaign.is_open(course + 1) => Select::open(course + 1, context),
         PlayMode::ThreeLives(_, tally) => {
@@ -181,7 +181,7 @@ impl GameOver {
     /// The world has stopped, and only his debris falls.
     pub fn tick(&mut self) {
         self.age = self.age.saturating_add(1);
-        self.playing.run.stage.watch(&self.playing.run.state, &[]);
+        self.playing.run.stage.update(&self.playing.run.state, &[]);
     }
 
     pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
@@ -190,7 +190,7 @@ impl GameOver {
         }
         match (self.menu().handle(&mut self.cursor, input, context), self.playing.mode.course()) {
             (Some(Pick::Accept(Choice::Again)), Some(course)) => {
-                let first = context.campaign.courses_of(context.campaign.courses[course].world).start;
+                let first = context.campaign.courses_of(context.campaign.levels[course].world).start;
                 Playing::of_campaign(first, PlayMode::ThreeLives(first, Tally::default()), context)
             }
             (Some(Pick::Accept(_) | Pick::Back), _) => self.playing.leave(context),
@@ -249,7 +249,7 @@ impl Ending {
 
     fn menu(context: &Context) -> Menu<()> {
         let campaign = &context.campaign;
-        let all: usize = campaign.courses.iter().map(|course| course.level.coins()).sum();
+        let all: usize = campaign.levels.iter().map(|course| course.level.coins()).sum();
         let coins = (all > 0).then(|| format!("You found {} of {all} coins.", campaign.coins_found()));
         let paragraphs = [campaign.outline.ending.trim().to_owned()].into_iter().chain(coins);
         let text = Vec::from_iter(paragraphs).join("\n\n");
@@ -258,7 +258,7 @@ impl Ending {
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let palette =
-            context.campaign.courses.last().map_or(Palette::default(), |course| course.level.spec().look.palette);
+            context.campaign.levels.last().map_or(Palette::default(), |course| course.level.spec().look.palette);
         let mut picture = menu::backdrop(palette, context, viewport, fraction);
         let size = Vec2::splat(if viewport.medium == Medium::Pixels { 2.0 } else { 5.0 });
         for boid in self.fireflies.boids() {

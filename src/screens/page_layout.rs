@@ -11,9 +11,9 @@ const PANEL: Color = Color::hex(0x0a0c16);
 #[derive(Clone, Default, PartialEq)]
 pub struct PageLayout {
     /// The least width and height of anything that is tapped in a menu.
-    pub least_target: Option<f32>,
+    pub min_button_size: Option<f32>,
     /// Where each touch control is.
-    pub controls: Vec<Rect>,
+    pub touch_controls: Vec<Rect>,
     /// Where the level ends, if the touch controls are below it.
     pub level_height: Option<f32>,
 }

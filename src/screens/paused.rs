@@ -68,7 +68,9 @@ impl Paused {
                 (self.overlay, self.playing.assisted) = (Overlay::Stepping, true);
                 self.playing.run.go_back(1);
             }
-            (Input::KeyReleases(_), ..) => self.playing.obey(PlayInput::Control(ControlEvent::ReleaseAll), context),
+            (Input::ReportsKeyReleases(_), ..) => {
+                self.playing.obey(PlayInput::Control(ControlEvent::ReleaseAll), context)
+            }
             (Input::Press(Key::Function(_)), ..) => {
                 Tool::of(input).into_iter().for_each(|tool| self.playing.use_tool(tool, context))
             }

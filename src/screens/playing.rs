@@ -19,7 +19,7 @@ use super::request::Recording;
 use super::run::Run;
 use super::select::Select;
 use crate::engine::{Color, Effect, Input, Picture, Viewport};
-use crate::format::{LevelName, is_editors};
+use crate::format::{LevelName, is_map_file};
 use crate::rules::{GameState, Level, Status, TICKS_PER_SECOND, process_input, states_along, step, step_with};
 
 /// A script may steer him for ever.
@@ -49,9 +49,9 @@ impl From<Box<Playing>> for Screen {
 impl Playing {
     pub fn begin(name: LevelName, level: Arc<Level>, mode: PlayMode, context: &mut Context) -> Box<Self> {
         let rival = match mode {
-            PlayMode::Race(course) => Some(&context.campaign.courses[course].ghost),
-            _ if context.preferences.ghost && !context.campaign.bests.is_empty() => {
-                context.campaign.bests.get(&level.digest())
+            PlayMode::Race(course) => Some(&context.campaign.levels[course].ghost),
+            _ if context.preferences.ghost && !context.campaign.best_runs.is_empty() => {
+                context.campaign.best_runs.get(&level.digest())
             }
             _ => None,
         };
@@ -72,7 +72,7 @@ impl Playing {
     }
 
     pub fn of_campaign(course: usize, mode: PlayMode, context: &mut Context) -> Screen {
-        let course = &context.campaign.courses[course];
+        let course = &context.campaign.levels[course];
         Self::begin(course.name.clone(), course.level.clone(), mode, context).resume(context)
     }
 
@@ -92,13 +92,13 @@ impl Playing {
         let inputs = context.hands.take_hold(&context.preferences.keys);
         inputs.into_iter().for_each(|input| self.obey(input, context));
         // A tap that came just before the pause is forgotten.
-        self.run.state.controls = self.run.state.controls.settled();
+        self.run.state.controls = self.run.state.controls.held_only();
     }
 
     /// Its ticks are all played, so that the run is the same as if he had watched.
     fn skip_cutscene(&mut self) {
         for _ in 0..LONGEST_SKIP {
-            if self.run.state.is_a_cutscene() {
+            if self.run.state.is_in_cutscene() {
                 self.run.advance(step(&self.run.state));
             }
         }
@@ -176,15 +176,15 @@ impl Playing {
         state.controls = before.controls;
         let old = std::mem::replace(&mut self.run, Run::new(state, context));
         (self.run.stage, self.run.show_hitboxes) = (old.stage, old.show_hitboxes);
-        self.run.stage.recast(&self.run.state);
+        self.run.stage.switch_level(&self.run.state);
         (self.ghost, self.assisted) = (None, false);
     }
 
     pub fn handle(mut self: Box<Self>, input: Input, context: &mut Context) -> Screen {
-        if matches!(input, Input::Marked { .. } | Input::Press(_)) {
+        if matches!(input, Input::LayoutKey { .. } | Input::Press(_)) {
             self.run.heed(context);
         }
-        if self.run.state.is_a_cutscene() && MenuInput::of(input) == Some(MenuInput::Accept) {
+        if self.run.state.is_in_cutscene() && MenuInput::of(input) == Some(MenuInput::Accept) {
             context.hands.use_up_press();
             self.skip_cutscene();
             return self.into();
@@ -237,7 +237,7 @@ impl Playing {
     pub fn music_since(&mut self, tick: u32, context: &mut Context) {
         let from = self.tune_position;
         self.tune_position = from.saturating_add(self.run.state.tick()).saturating_sub(tick);
-        let world = self.mode.course().map(|course| context.campaign.courses[course].world);
+        let world = self.mode.course().map(|course| context.campaign.levels[course].world);
         context.music(world, [from, self.tune_position]);
     }
 
@@ -262,7 +262,7 @@ impl Playing {
 
     /// Whether it is an editor's map, whose legend can be corrected.
     pub fn has_roles(&self) -> bool {
-        self.mode == PlayMode::Alone && is_editors(&self.name.path)
+        self.mode == PlayMode::Alone && is_map_file(&self.name.path)
     }
 
     pub fn lives(&self) -> Option<u32> {

@@ -20,11 +20,11 @@ pub enum Request {
     /// Find everywhere that the guy can get to in the level being edited.
     Survey,
     /// Make this change to its legend, if any, and then read it for the roles view.
-    Chart(Option<Rewrite>),
+    ReadRoleMap(Option<LegendRewrite>),
 }
 
 /// A change to a legend file, to be made only if it still holds what it did. No text means no file.
-pub struct Rewrite {
+pub struct LegendRewrite {
     /// The file.
     pub path: PathBuf,
     /// What it held.

@@ -7,7 +7,7 @@ use super::help;
 use super::stopwatch::Stopwatch;
 use crate::engine::{Picture, Viewport};
 use crate::rules::{Buttons, Cue, GameState, Level, Status, step_with};
-use crate::show::{Lens, Stage, hitboxes, sound, view};
+use crate::show::{ViewState, ViewTransform, hitboxes, sound, view};
 use crate::timeline::{History, Tape};
 
 /// Rewind keeps as many states as fit in this, within the bounds below.
@@ -20,7 +20,7 @@ const MOST_BYTES_RERUN: usize = 128 << 20;
 
 pub struct Run {
     pub state: GameState,
-    pub stage: Stage,
+    pub stage: ViewState,
     pub show_hitboxes: bool,
     history: History<GameState, Buttons>,
     stopwatch: Stopwatch,
@@ -31,9 +31,9 @@ pub struct Run {
 impl Run {
     pub fn new(state: GameState, context: &Context) -> Self {
         let mut run = Self {
-            stage: Stage::new(&state),
+            stage: ViewState::new(&state),
             show_hitboxes: false,
-            history: history(&state),
+            history: rewind_history(&state),
             stopwatch: Stopwatch::default(),
             rewound_for: 0,
             state,
@@ -44,8 +44,8 @@ impl Run {
 
     /// Takes up the player's settings, keys and touch controls, as they are now.
     pub fn heed(&mut self, context: &Context) {
-        (self.stage.calm, self.stage.key_names) = (!context.preferences.shake, help::key_names(context));
-        self.stage.controls.clone_from(&context.page.controls);
+        (self.stage.reduce_motion, self.stage.key_names) = (!context.preferences.shake, help::key_names(context));
+        self.stage.controls.clone_from(&context.page.touch_controls);
     }
 
     pub fn start(&self) -> &GameState {
@@ -72,7 +72,7 @@ impl Run {
     /// Makes this the same run of `level`, and says whether it has. That must differ in nothing but its look, or in
     /// nothing that he has met on his way to where he is.
     pub fn carry_over(&mut self, level: &Arc<Level>) -> bool {
-        let (old, work) = (self.start(), self.state.bytes().saturating_mul(self.tape().ticks() as usize));
+        let (old, work) = (self.start(), self.state.bytes_per_copy().saturating_mul(self.tape().ticks() as usize));
         let is_same = level.digest() == old.level().digest();
         let is_under_way = self.state.status() == Status::Playing && self.state.guy().position != old.guy().position;
         if !(is_same || is_under_way) || work > MOST_BYTES_RERUN {
@@ -83,7 +83,7 @@ impl Run {
             true => GameState::new(level.clone()),
             false => GameState::starting_at(level.clone(), relocate(old.guy().body().feet())),
         };
-        let mut again = history(&state);
+        let mut again = rewind_history(&state);
         for buttons in self.tape().inputs() {
             state = step_with(&state, buttons);
             again.record(buttons, &state);
@@ -97,7 +97,7 @@ impl Run {
         }
         state.controls = self.state.controls;
         (self.state, self.history) = (state, again);
-        self.stage.recast(&self.state);
+        self.stage.switch_level(&self.state);
         true
     }
 
@@ -108,7 +108,7 @@ impl Run {
 
     fn show(&mut self, next: GameState) -> Vec<(Cue, f32)> {
         let cues = next.cues_since(&self.state);
-        self.stage.watch(&next, &cues);
+        self.stage.update(&next, &cues);
         self.state = next;
         cues.into_iter().map(|(cue, entity)| (cue, sound::loudness(cue, &entity, &self.state))).collect()
     }
@@ -123,16 +123,16 @@ impl Run {
     }
 
     pub fn go_back(&mut self, ticks: u32) {
-        let controls = self.state.controls.settled();
+        let controls = self.state.controls.held_only();
         self.state = self.history.rewind_to(self.tape().ticks().saturating_sub(ticks));
         self.state.controls = controls;
-        self.stage.watch(&self.state, &[]);
+        self.stage.update(&self.state, &[]);
     }
 
     /// The world, and how it maps to the picture.
-    pub fn view(&self, viewport: Viewport, fraction: f32) -> (Picture, Lens) {
+    pub fn view(&self, viewport: Viewport, fraction: f32) -> (Picture, ViewTransform) {
         let mut picture = view(&self.state, &self.stage, viewport, fraction);
-        let lens = self.stage.lens(&self.state, viewport, fraction);
+        let lens = self.stage.transform(&self.state, viewport, fraction);
         if self.show_hitboxes {
             hitboxes::draw(&mut picture, &self.state, &self.stage, lens);
         }
@@ -141,7 +141,7 @@ impl Run {
 }
 
 /// An empty history for a run from `start`, with the game's own bound on memory.
-pub fn history(start: &GameState) -> History<GameState, Buttons> {
-    let capacity = (HISTORY_BYTES / start.bytes()).clamp(HISTORY_STATES.0, HISTORY_STATES.1);
+pub fn rewind_history(start: &GameState) -> History<GameState, Buttons> {
+    let capacity = (HISTORY_BYTES / start.bytes_per_copy()).clamp(HISTORY_STATES.0, HISTORY_STATES.1);
     History::new(start.clone(), step_with, capacity)
 }

@@ -98,7 +98,7 @@ impl Screen {
             }
             _ => return None,
         };
-        campaign.courses.get(course).map(|course| course.world)
+        campaign.levels.get(course).map(|course| course.world)
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {

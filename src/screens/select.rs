@@ -8,7 +8,7 @@ use super::playing::Playing;
 use super::stopwatch::{self, Stopwatch};
 use super::title::Title;
 use crate::engine::{Picture, Viewport, one_line};
-use crate::format::saves::Record;
+use crate::format::saves::WinRecord;
 use crate::show::sound;
 
 const ASSISTED: &str = "* with rewind or an assist";
@@ -32,7 +32,7 @@ pub struct Select {
 impl Select {
     /// With the cursor on a level.
     pub fn open(course: usize, context: &Context) -> Screen {
-        let world = context.campaign.courses[course].world;
+        let world = context.campaign.levels[course].world;
         Screen::Select(Self {
             world,
             cursor: Cursor::at(course - context.campaign.courses_of(world).start),
@@ -88,7 +88,7 @@ impl Select {
         let (has_others, lacking) = (campaign.outline.worlds.len() > 1, campaign.coins_lacking(self.world));
         rows.push((three_lives, Choice::ThreeLives));
         // A page's arrows are large buttons, and it has no room to spare.
-        if has_others && context.page.least_target.is_none() {
+        if has_others && context.page.min_button_size.is_none() {
             rows.push(("Next world".into(), Choice::NextWorld));
         }
         rows.push(("Back".into(), Choice::Back));
@@ -105,7 +105,7 @@ impl Select {
         if campaign.courses_of(self.world).any(|course| campaign.is_won(course)) {
             menu.content.heading = format!("{:>8} {:>6}{:>7}", "best", "coins", "deaths");
             // A lone word goes under "best", except on a page, which may need that room for the level's name.
-            if context.page.least_target.is_none() {
+            if context.page.min_button_size.is_none() {
                 for row in menu.content.rows.iter_mut().filter(|row| (1..=8).contains(&row.value.len())) {
                     row.value = format!("{:>8}{:14}", row.value, "");
                 }
@@ -115,7 +115,7 @@ impl Select {
     }
 
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let first = &context.campaign.courses[context.campaign.courses_of(self.world).start];
+        let first = &context.campaign.levels[context.campaign.courses_of(self.world).start];
         let palette = first.level.spec().look.palette;
         let mut picture = menu::backdrop(palette, context, viewport, fraction);
         self.menu(context).draw(&mut picture, context, viewport, self.cursor, &palette);
@@ -124,12 +124,14 @@ impl Select {
 }
 
 fn times(world: usize, Context { campaign, .. }: &Context) -> Vec<Option<u32>> {
-    let levels = campaign.courses[campaign.courses_of(world)].iter().map(|course| &course.level);
-    levels.map(|level| campaign.bests.get(&level.digest()).map(|best| Stopwatch::of_run(level, &best.tape))).collect()
+    let levels = campaign.levels[campaign.courses_of(world)].iter().map(|course| &course.level);
+    levels
+        .map(|level| campaign.best_runs.get(&level.digest()).map(|best| Stopwatch::of_run(level, &best.tape)))
+        .collect()
 }
 
 fn row(index: usize, time: Option<u32>, context: &Context) -> Row {
-    let (campaign, course) = (&context.campaign, &context.campaign.courses[index]);
+    let (campaign, course) = (&context.campaign, &context.campaign.levels[index]);
     let name = one_line(&course.level.spec().name);
     let Some(record) = campaign.progress.won.get(&course.key) else {
         if campaign.is_open(index) {
@@ -137,12 +139,12 @@ fn row(index: usize, time: Option<u32>, context: &Context) -> Row {
         }
         return Row { note: "win one of the two levels before it first".into(), ..Row::new(&name, "locked") };
     };
-    let (best, mark) = match campaign.bests.get(&course.level.digest()).zip(time.map(stopwatch::display)) {
+    let (best, mark) = match campaign.best_runs.get(&course.level.digest()).zip(time.map(stopwatch::display)) {
         Some((best, time)) if best.assisted => (time, '*'),
         Some((best, time)) => (time, if best.tape.ticks() < course.ghost.tape.ticks() { '!' } else { ' ' }),
         None => ("won".into(), ' '),
     };
-    let deaths = if record.deaths == Record::UNKNOWN { "-".into() } else { record.deaths.to_string() };
+    let deaths = if record.deaths == WinRecord::UNKNOWN { "-".into() } else { record.deaths.to_string() };
     let coins = format!("{}/{}", campaign.coins_in(course), course.level.coins());
     let note = match mark {
         '*' => ASSISTED,

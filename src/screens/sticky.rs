@@ -42,7 +42,7 @@ impl Sticky {
             return if action == Action::Rewind { inputs } else { [inputs, self.press(action, state)].concat() };
         }
         let (across, climbing) = (Buttons::LEFT | Buttons::RIGHT, Buttons::UP | Buttons::DOWN);
-        let (spares, aims) = (Buttons::A | Buttons::B, state.tuning().aims_dash);
+        let (spares, aims) = (Buttons::A | Buttons::B, state.tuning().has_eight_way_dash);
         if aims && matches!(action, Action::Up | Action::Down) {
             (self.aim, self.aim_for) = (action.button(), AIM_TICKS);
         }

@@ -16,7 +16,7 @@ impl Stopwatch {
         let tick = state.tick();
         self.0.truncate(self.0.partition_point(|span| span.start < tick));
         let last = self.0.last_mut().filter(|span| span.end >= tick);
-        match (last, state.is_a_cutscene()) {
+        match (last, state.is_in_cutscene()) {
             (Some(span), is_watched) => span.end = tick + u32::from(is_watched),
             (None, true) => self.0.push(tick..tick + 1),
             (None, false) => {}

@@ -43,13 +43,13 @@ impl Title {
     /// Goes through the levels that have been won, so that it gives nothing away. A terminal's stays still.
     pub fn tick(&mut self, context: &Context) {
         let campaign = &context.campaign;
-        match campaign.courses[self.course].ghost.tape.after(self.demo.state.tick()) {
+        match campaign.levels[self.course].ghost.tape.input_after(self.demo.state.tick()) {
             _ if context.viewport.medium != Medium::Pixels => {}
             Some(buttons) => _ = self.demo.advance(step_with(&self.demo.state, buttons)),
-            None if campaign.courses[self.course].ghost.tape.ticks() == 0 => self.demo.idle(),
+            None if campaign.levels[self.course].ghost.tape.ticks() == 0 => self.demo.idle(),
             None => {
                 self.course =
-                    (self.course + 1..campaign.courses.len()).find(|&course| campaign.is_won(course)).unwrap_or(0);
+                    (self.course + 1..campaign.levels.len()).find(|&course| campaign.is_won(course)).unwrap_or(0);
                 self.demo = demo(self.course, context);
             }
         }
@@ -96,7 +96,7 @@ fn draw_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow: Colo
             }
             _ if scale > 1.0 => {
                 let logo = Text { at: (text.at / Text::CELL.x).round() * Text::CELL.x, ..text };
-                logo.strokes().into_iter().for_each(|stroke| picture.fill(stroke, Color::WHITE));
+                logo.glyph_rects().into_iter().for_each(|stroke| picture.fill(stroke, Color::WHITE));
             }
             _ => picture.write(Text { bold: true, ..text }),
         }
@@ -104,8 +104,8 @@ fn draw_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow: Colo
 }
 
 fn demo(course: usize, context: &Context) -> Run {
-    let mut run = Run::new(GameState::new(context.campaign.courses[course].level.clone()), context);
-    (run.stage.calm, run.stage.silent) = (true, true);
+    let mut run = Run::new(GameState::new(context.campaign.levels[course].level.clone()), context);
+    (run.stage.reduce_motion, run.stage.hide_speech) = (true, true);
     run.stage.controls.clear();
     run
 }

@@ -10,7 +10,7 @@ use super::menu::MenuInput;
 use super::play_input::Tool;
 use super::playing::Playing;
 use super::run::Run;
-use crate::check::playtest::{Finding, Kind};
+use crate::check::playtest::{Finding, FindingKind};
 use crate::engine::{Input, Picture, Viewport};
 use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, states_along, step_with};
 use crate::show::text_box::TextBox;
@@ -36,8 +36,11 @@ impl Tour {
         let played = |ticks: u32| states_along(&finding.start, finding.tape.inputs().take(ticks as usize));
         let apart = |state: &GameState| (state.guy().body().standing_cell() - finding.cell).abs().element_sum();
         let last_press = || played(u32::MAX).filter(|state| state.buttons() != Buttons::NONE).last();
-        let moment =
-            if matches!(finding.kind, Kind::Trap { .. }) { last_press() } else { played(u32::MAX).min_by_key(apart) };
+        let moment = if matches!(finding.kind, FindingKind::Trap { .. }) {
+            last_press()
+        } else {
+            played(u32::MAX).min_by_key(apart)
+        };
         let first =
             played(moment.map_or(0, |state| state.tick().saturating_sub(LEAD))).last().unwrap_or(finding.start.clone());
         Screen::Tour(Box::new(Self { playing, number, run: Run::new(first.clone(), context), first, finding, idle: 0 }))
@@ -55,7 +58,7 @@ impl Tour {
     }
 
     pub fn tick(&mut self, context: &Context) {
-        match self.finding.tape.after(self.run.state.tick()) {
+        match self.finding.tape.input_after(self.run.state.tick()) {
             Some(buttons) => _ = self.run.advance(step_with(&self.run.state, buttons)),
             None if self.idle < LEAD => {
                 self.idle += 1;

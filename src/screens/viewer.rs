@@ -14,7 +14,7 @@ use crate::show::text_box::TextBox;
 use crate::timeline::Tape;
 
 /// A replay being watched.
-pub struct Viewer {
+pub struct ReplayViewer {
     run: Run,
     tape: Tape<Buttons>,
     /// How the run differs from the one that was recorded.
@@ -24,7 +24,7 @@ pub struct Viewer {
     context: Context,
 }
 
-impl Viewer {
+impl ReplayViewer {
     /// Plays `tape` from `start`, under the lines of `report`.
     pub fn new(preferences: Preferences, start: GameState, tape: Tape<Buttons>, report: Vec<String>) -> Self {
         let context = Context::new(preferences);
@@ -37,7 +37,7 @@ impl Viewer {
     }
 
     fn next_buttons(&self) -> Option<Buttons> {
-        self.tape.after(self.run.state.tick()).filter(|_| self.run.state.status() != Status::Won)
+        self.tape.input_after(self.run.state.tick()).filter(|_| self.run.state.status() != Status::Won)
     }
 
     fn rewinds(&self, key: Key) -> bool {
@@ -57,13 +57,13 @@ impl Viewer {
     }
 
     fn forward(&mut self) {
-        let Some(buttons) = self.next_buttons() else { return self.run.stage.watch(&self.run.state, &[]) };
+        let Some(buttons) = self.next_buttons() else { return self.run.stage.update(&self.run.state, &[]) };
         self.context.ticks_played += 1;
         self.context.sounds(self.run.advance(step_with(&self.run.state, buttons)));
     }
 }
 
-impl Model for Viewer {
+impl Model for ReplayViewer {
     fn handle(mut self, input: Input) -> Self {
         self.context.hands.note(input);
         let [on, back] = help::step_keys(&self.context);
@@ -126,7 +126,7 @@ impl Model for Viewer {
         picture
     }
 
-    fn claims(&self, key: Key) -> bool {
+    fn claims_key(&self, key: Key) -> bool {
         self.rewinds(key)
     }
 

@@ -149,7 +149,7 @@ impl Camera {
     }
 
     /// `guy` is where he is drawn. Unless a part has the camera look elsewhere, that is in view.
-    pub fn lens(&self, terrain: &Terrain, guy: Rect, viewport: Viewport, fraction: f32, shake: Vec2) -> Lens {
+    pub fn lens(&self, terrain: &Terrain, guy: Rect, viewport: Viewport, fraction: f32, shake: Vec2) -> ViewTransform {
         let largest = terrain.rooms().iter().map(|room| room.area.rect().size()).reduce(Vec2::max);
         let scale = zoom(largest.unwrap_or(terrain.bounds().rect().size()), viewport);
         let half = viewport.size / scale / 2.0;
@@ -182,7 +182,7 @@ impl Camera {
             Medium::Blocks => Vec2::splat(Text::CELL.x),
             Medium::Glyphs => Text::CELL,
         };
-        Lens { scale, offset: ((viewport.size / 2.0 - centre * scale) / step).round() * step, viewport }
+        ViewTransform { scale, offset: ((viewport.size / 2.0 - centre * scale) / step).round() * step, viewport }
     }
 }
 
@@ -192,7 +192,7 @@ fn room(state: &GameState) -> Area {
 
 /// Where a part, such as a director, wants the camera.
 fn focus(state: &GameState) -> Option<Vec2> {
-    let focuses = state.awake().iter().filter_map(|entity| (state.level().part(entity.id).look.focus)(entity));
+    let focuses = state.active().iter().filter_map(|entity| (state.level().part(entity.id).appearance.focus)(entity));
     focuses.min_by_key(|focus| focus.to_array()).map(pixels)
 }
 
@@ -245,7 +245,7 @@ fn zoom(level: Vec2, viewport: Viewport) -> Vec2 {
 
 /// Takes the level's pixels to the picture's units.
 #[derive(Clone, Copy, Debug)]
-pub struct Lens {
+pub struct ViewTransform {
     /// The picture's units in one of the level's pixels. The two differ only for glyphs.
     pub scale: Vec2,
     /// Where the level's top left corner is in the picture.
@@ -254,7 +254,7 @@ pub struct Lens {
     pub viewport: Viewport,
 }
 
-impl Lens {
+impl ViewTransform {
     /// Where a point of the level is in the picture.
     pub fn point(self, point: Vec2) -> Vec2 {
         point * self.scale + self.offset
@@ -266,13 +266,13 @@ impl Lens {
     }
 
     /// What can be seen of the level, in its pixels.
-    pub fn visible(self) -> Rect {
+    pub fn visible_rect(self) -> Rect {
         Rect { min: -self.offset / self.scale, max: (self.viewport.size - self.offset) / self.scale }
     }
 
     /// The same in units.
     pub fn visible_area(self) -> Area {
-        let Rect { min, max } = self.visible();
+        let Rect { min, max } = self.visible_rect();
         Area { min: (min * PIXEL as f32).floor().as_ivec2(), max: (max * PIXEL as f32).ceil().as_ivec2() }
     }
 }

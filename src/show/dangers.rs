@@ -32,7 +32,7 @@ pub fn dangers_near(state: &GameState, shown: Option<Area>) -> Option<Area> {
     if is_hidden(way) {
         dangers.extend(way.cells().map(Area::of_cell).filter(|&it| is_hidden(it) && terrain.touches(it, Tile::Spikes)));
     }
-    for entity in state.entities_for(way) {
+    for entity in state.near(way) {
         if is_hidden(entity.body()) && entity.body().overlaps(reach(entity.moved)) && may_hurt(entity, state) {
             dangers.push(entity.body());
         }
@@ -47,6 +47,7 @@ pub fn dangers_near(state: &GameState, shown: Option<Area>) -> Option<Area> {
 /// A solid hurts only by moving. Anything else that is still counts while it glows, as a dead enemy doesn't.
 fn may_hurt(entity: &Entity, state: &GameState) -> bool {
     let part = state.level().part(entity.id);
-    let is_active = entity.moved != IVec2::ZERO || entity.solidity == Solidity::None && (part.look.glow)(entity) > 0;
+    let is_active =
+        entity.moved != IVec2::ZERO || entity.solidity == Solidity::None && (part.appearance.glow)(entity) > 0;
     is_active && !part.declared.is_harmless && entity.id != state.guy().id
 }

@@ -15,8 +15,8 @@ pub struct Lights(Vec<(Vec2, f32)>);
 
 impl Lights {
     pub fn new(state: &GameState, visible: Area, fraction: f32) -> Self {
-        let glows = state.entities_shown(visible.grown(IVec2::splat(8 * TILE))).filter_map(|entity| {
-            let radius = (state.level().part(entity.id).look.glow)(entity);
+        let glows = state.near_including_dormant(visible.grown(IVec2::splat(8 * TILE))).filter_map(|entity| {
+            let radius = (state.level().part(entity.id).appearance.glow)(entity);
             let centre = entity.body().rect().centre() - pixels(entity.moved) * (1.0 - fraction);
             let reaches = radius > 0 && entity.body().grown(IVec2::splat(radius)).overlaps(visible);
             reaches.then_some((centre, radius as f32 / PIXEL as f32))

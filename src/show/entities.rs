@@ -2,10 +2,10 @@
 
 use glam::{IVec2, Vec2, uvec2, vec2};
 
-use super::art::{self, Midground};
-use super::{Stage, shapes};
-use crate::engine::{Decals, Picture, Rect, Shape, Sprite};
-use crate::rules::{Area, Costume, Entity, GameState, Mode, Part, Pen, Range, Sheet, Status, TILE, Tile};
+use super::art::{self, EntityPictures};
+use super::{ViewState, shapes};
+use crate::engine::{Decals, Drawable, Picture, Rect, Sprite};
+use crate::rules::{Area, Entity, EntitySprites, GameState, Mode, Part, Pen, Range, SpriteSheet, Status, TILE, Tile};
 
 /// A picture may reach this far beyond its entity's body.
 const REACH: IVec2 = IVec2::splat(12 * TILE);
@@ -13,10 +13,10 @@ const REACH: IVec2 = IVec2::splat(12 * TILE);
 /// The entities in or near `visible`, and the materials there, in the level's pixels; with all that they say and hold.
 ///
 /// `among_art`, the guy and whatever has a tile are kept apart, as they go between its layers.
-pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) -> (Pen<'_>, Midground) {
+pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) -> (Pen<'_>, EntityPictures) {
     let (level, near) = (state.level(), visible.grown(REACH));
-    let (mut pen, mut midground) = (Pen::new(state, fraction), Midground::default());
-    for entity in state.entities_shown(near) {
+    let (mut pen, mut midground) = (Pen::new(state, fraction), EntityPictures::default());
+    for entity in state.near_including_dormant(near) {
         let part = level.part(entity.id);
         let before = pen.picture.shapes.len();
         let seen = match part.declared.range {
@@ -25,7 +25,7 @@ pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) ->
             Range::Anywhere => true,
         };
         if seen {
-            (part.look.draw)(entity, &mut pen);
+            (part.appearance.draw)(entity, &mut pen);
         }
         if let Some(sheet) = level.spec().look.sprites.get(part.kind) {
             // A kind that draws nothing is hidden, as a taken coin is, unless the sheet has frames for that mode.
@@ -33,13 +33,13 @@ pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) ->
             if let Some(frames) = sheet.modes.get(&entity.mode.to_string()).or(shows.then_some(&sheet.frames)) {
                 let frame = sheet.choose(frames, |count| pen.frame(entity, count));
                 let sprite = sprite(sheet, frame, entity, pen.body(entity));
-                pen.picture.stamp(sprite);
+                pen.picture.add_sprite(sprite);
             }
-        } else if let Some(costume) = part.look.costume.as_ref().filter(|_| among_art)
+        } else if let Some(costume) = part.appearance.sprites.as_ref().filter(|_| among_art)
             && is_itself(part, entity, &pen.picture.shapes[before..])
         {
             pen.picture.shapes.truncate(before);
-            midground.costumes.shapes.push(Shape::Decals(worn(costume, part, entity, &pen).into()));
+            midground.sprites.shapes.push(Drawable::Decals(worn(costume, part, entity, &pen).into()));
         }
         if among_art && entity.id == state.guy().id {
             midground.guy.shapes.extend(pen.picture.shapes.drain(before..));
@@ -51,34 +51,34 @@ pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) ->
         // Its badges stay while he is dead.
         pen.picture.shapes.truncate(if state.status() == Status::Dead { shown } else { usize::MAX });
     }
-    for entity in state.woken().chain(state.awake()) {
-        level.part(entity.id).look.hud.iter().for_each(|badges| badges(entity, &mut pen));
+    for entity in state.changed().chain(state.active()) {
+        level.part(entity.id).appearance.hud.iter().for_each(|badges| badges(entity, &mut pen));
     }
     if among_art {
-        pen.picture = art::rimmed(std::mem::take(&mut pen.picture), pen.palette.ground);
+        pen.picture = art::with_outline(std::mem::take(&mut pen.picture), pen.palette.ground);
     }
     let materials = pen.picture.shapes.len();
     draw_materials(visible, &mut pen);
     if among_art {
-        art::keep_to_bare_cells(&mut pen.picture, materials, level);
+        art::clip_to_unpainted_terrain(&mut pen.picture, materials, level);
     }
     (pen, midground)
 }
 
 /// Whether what its kind has `drawn` is the thing, and not a trace of it such as a fading ring or an open door's frame.
-fn is_itself(part: &Part, entity: &Entity, drawn: &[Shape]) -> bool {
-    let is_solid = |shape: &Shape| !matches!(shape, Shape::Rect(_, color) if !color.is_opaque());
+fn is_itself(part: &Part, entity: &Entity, drawn: &[Drawable]) -> bool {
+    let is_solid = |shape: &Drawable| !matches!(shape, Drawable::Rect(_, color) if !color.is_opaque());
     entity.mode != Mode::TAKEN && drawn.iter().any(|shape| is_solid(shape) || entity.mode == part.entity.mode)
 }
 
 /// A thing's own tiles, moved as far as it has. What walks is mirrored when it turns round.
-fn worn(costume: &Costume, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
+fn worn(costume: &EntitySprites, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
     // A platform may begin part of the way along its track.
     let home = if entity.size == costume.area.size() { costume.area } else { part.entity.body() }.rect();
     let mirrored = matches!(part.declared.range, Range::Walks) && entity.facing != part.entity.facing;
     let boxes = costume.pictures.iter().map(|placed| {
         let across = if mirrored { 2.0 * (home.centre().x - placed.area.centre().x) } else { 0.0 };
-        (placed.motif.at(milliseconds(pen)).clone(), placed.area.moved(vec2(across, 0.0) - home.min))
+        (placed.tile.frame_at(milliseconds(pen)).clone(), placed.area.moved(vec2(across, 0.0) - home.min))
     });
     let clip = pen.state.level().terrain().bounds().rect();
     Decals { boxes: boxes.collect(), shift: pen.body(entity).min, clip, mirrored }
@@ -109,7 +109,7 @@ fn draw_materials(visible: Area, pen: &mut Pen) {
 }
 
 /// One pixel of the sheet is one of the level, and the frame stands on the middle of the body's bottom edge.
-fn sprite(sheet: &Sheet, frame: u32, entity: &Entity, body: Rect) -> Sprite {
+fn sprite(sheet: &SpriteSheet, frame: u32, entity: &Entity, body: Rect) -> Sprite {
     let (columns, size) = (sheet.image.size.x / sheet.frame.x, sheet.frame.as_vec2());
     Sprite {
         image: sheet.image.clone(),
@@ -120,10 +120,10 @@ fn sprite(sheet: &Sheet, frame: u32, entity: &Entity, body: Rect) -> Sprite {
     }
 }
 
-pub fn draw_flocks(picture: &mut Picture, state: &GameState, stage: &Stage, fraction: f32) {
+pub fn draw_flocks(picture: &mut Picture, state: &GameState, stage: &ViewState, fraction: f32) {
     let (palette, clock) = (state.level().spec().look.palette, state.elapsed().as_secs_f32());
     for (id, flock) in &stage.flocks {
-        let hostile = state.level().part(*id).look.flock.is_some_and(|look| look.hostile);
+        let hostile = state.level().part(*id).appearance.flock.is_some_and(|look| look.hostile);
         for boid in flock.boids() {
             let at = boid.between_ticks(fraction);
             if hostile {

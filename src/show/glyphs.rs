@@ -3,13 +3,13 @@
 use glam::IVec2;
 
 use super::darkness::Lights;
-use super::{Lens, Stage};
-use crate::engine::{Color, Picture, Shape, Text};
+use super::{ViewState, ViewTransform};
+use crate::engine::{Color, Drawable, Picture, Text};
 use crate::rules::{Area, Entity, GameState, Mode, PIXEL, Pen, Tile, cell_of};
 
 const GUY: Color = Color::hex(0x5c8cff);
 
-pub fn draw(state: &GameState, stage: &Stage, lens: Lens) -> Picture {
+pub fn draw(state: &GameState, stage: &ViewState, lens: ViewTransform) -> Picture {
     let (level, visible) = (state.level(), lens.visible_area());
     let palette = level.spec().look.palette;
     let lights = level.spec().look.dark.then(|| Lights::new(state, visible, 1.0));
@@ -22,7 +22,9 @@ pub fn draw(state: &GameState, stage: &Stage, lens: Lens) -> Picture {
         }
     };
 
-    for cell in visible.cells().filter(|&cell| level.terrain().has(cell) && !level.terrain().is_beyond(cell)) {
+    for cell in
+        visible.cells().filter(|&cell| level.terrain().has_cell(cell) && !level.terrain().is_between_rooms(cell))
+    {
         let (tile, glyph) = (level.terrain().get(cell), level.terrain().glyph(cell));
         let color = match glyph {
             '.' => Color::hex(0x3a3a3a),
@@ -36,14 +38,14 @@ pub fn draw(state: &GameState, stage: &Stage, lens: Lens) -> Picture {
         }
     }
     for (id, flock) in &stage.flocks {
-        let hostile = level.part(*id).look.flock.is_some_and(|look| look.hostile);
+        let hostile = level.part(*id).appearance.flock.is_some_and(|look| look.hostile);
         for boid in flock.boids().filter(|boid| boid.number < 12) {
             let cell = (boid.position / 16.0).floor().as_ivec2();
             put(cell, if hostile { '*' } else { '\'' }, if hostile { palette.danger } else { palette.gold });
         }
     }
-    for entity in state.entities_shown(visible).filter(|entity| entity.body().overlaps(visible)) {
-        let glyph = level.part(entity.id).look.glyph;
+    for entity in state.near_including_dormant(visible).filter(|entity| entity.body().overlaps(visible)) {
+        let glyph = level.part(entity.id).appearance.glyph;
         if entity.id == state.guy().id {
             put(cell_of(entity.body().centre()), if entity.mode == Mode::DEAD { '%' } else { glyph }, GUY);
         } else if let Some((area, color)) = appearance(entity, state) {
@@ -66,10 +68,10 @@ fn cells(area: Area, visible: Area) -> impl Iterator<Item = IVec2> {
 /// fading has neither.
 fn appearance(entity: &Entity, state: &GameState) -> Option<(Area, Color)> {
     let mut pen = Pen::new(state, 1.0);
-    (state.level().part(entity.id).look.draw)(entity, &mut pen);
+    (state.level().part(entity.id).appearance.draw)(entity, &mut pen);
     let body = entity.body();
     let patches = pen.picture.shapes.iter().filter_map(|shape| match shape {
-        Shape::Rect(rect, color) if color.is_opaque() && rect.overlaps(body.rect()) => {
+        Drawable::Rect(rect, color) if color.is_opaque() && rect.overlaps(body.rect()) => {
             let [min, max] =
                 [rect.min, rect.max].map(|corner| (corner * PIXEL as f32).as_ivec2().clamp(body.min, body.max));
             Some((Area { min, max }, *color))

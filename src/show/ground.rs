@@ -49,7 +49,7 @@ pub fn draw_with_details(
             }
             Tile::Solid | Tile::Empty => {}
             Tile::Decor => picture.fill(rect, palette.ground.faded(0.35)),
-            Tile::Spikes => spikes(&mut picture, palette, rect, terrain.spikes_point(cell).as_vec2(), finest),
+            Tile::Spikes => spikes(&mut picture, palette, rect, terrain.spike_direction(cell).as_vec2(), finest),
             Tile::Ladder => ladder(&mut picture, palette, rect),
             Tile::OneWay => {
                 picture.fill(rect.part(0.0, 0.0, 1.0, finest.max(3.0) / 16.0), palette.edge);

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::text_box::{Obstacle, TextBox};
-use super::{Lens, Stage, shapes};
+use super::{ViewState, ViewTransform, shapes};
 use crate::engine::{Color, Medium, Picture, Rect, Text};
 use crate::rules::{Entity, GameState, Mode, Tile, tiles};
 
@@ -16,10 +16,10 @@ const ARC: Color = Color::hex(0xffe040);
 /// In units. A thinner line, or smaller text, would lose pixels where a unit is only one.
 const LINE: f32 = 1.0;
 
-pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens) {
+pub fn draw(picture: &mut Picture, state: &GameState, stage: &ViewState, lens: ViewTransform) {
     let (terrain, visible, guy) = (state.level().terrain(), lens.visible_area(), state.guy());
     for cell in visible.cells().filter(|&cell| terrain.get(cell) == Tile::Spikes) {
-        picture.outline(lens.rect(terrain.spikes_box(cell).rect()), LINE, LETHAL);
+        picture.outline(lens.rect(terrain.spike_hitbox(cell).rect()), LINE, LETHAL);
     }
     let mut outlines = Picture::default();
     for shape in shapes::within(terrain, visible).iter().filter(|_| lens.viewport.medium == Medium::Pixels) {
@@ -32,13 +32,13 @@ pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens)
         };
         shapes::outline(&mut outlines, shape, visible, LINE / lens.scale.x, color);
     }
-    picture.place(outlines, lens.scale.x, lens.offset);
+    picture.add_transformed(outlines, lens.scale.x, lens.offset);
     for point in &stage.arc {
         picture.fill(Rect::around(lens.point(*point), Vec2::splat(2.0)), ARC);
     }
     let rate = f64::from(state.level().tuning().ticks_per_second);
     let mut labels: Vec<Rect> = Vec::new();
-    for entity in state.entities_shown(visible).filter(|entity| entity.body().overlaps(visible)) {
+    for entity in state.near_including_dormant(visible).filter(|entity| entity.body().overlaps(visible)) {
         let rect = lens.rect(entity.body().rect());
         picture.outline(rect, LINE, BOX);
         if lens.viewport.medium == Medium::Pixels && entity.id != guy.id {
@@ -59,7 +59,7 @@ pub fn draw(picture: &mut Picture, state: &GameState, stage: &Stage, lens: Lens)
         format!("x {:7.3}  vx {:6.2}", tiles(guy.position.x), tiles(guy.velocity.x) * rate),
         format!("y {:7.3}  vy {:6.2}", tiles(guy.position.y), tiles(guy.velocity.y) * rate),
     ];
-    lines.extend(state.memory.listing().map(|(name, value)| format!("{name} {value}")));
+    lines.extend(state.memory.named_values().map(|(name, value)| format!("{name} {value}")));
     if let [first, .., last] = stage.arc[..] {
         let top = stage.arc.iter().map(|point| point.y).fold(first.y, f32::min);
         lines.push(format!("jump {:.2} high, {:.2} far", (first.y - top) / 16.0, (last.x - first.x).abs() / 16.0));

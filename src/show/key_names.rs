@@ -1,6 +1,6 @@
 //! A level says `{jump}`, and the player reads the key that they have for it.
 
-use crate::engine::Layout;
+use crate::engine::KeyboardLayout;
 use crate::format::saves::{Action, Bindings};
 
 /// What to show for each action's word.
@@ -9,7 +9,7 @@ pub struct KeyNames([(String, String); Action::ALL.len()]);
 
 impl KeyNames {
     pub fn new(name: impl Fn(Action) -> String) -> Self {
-        Self(Action::ALL.map(|action| (format!("{{{}}}", action.word()), name(action))))
+        Self(Action::ALL.map(|action| (format!("{{{}}}", action.setting_name()), name(action))))
     }
 
     pub fn put_in(&self, text: String) -> String {
@@ -19,6 +19,6 @@ impl KeyNames {
 
 impl Default for KeyNames {
     fn default() -> Self {
-        Self::new(|action| Bindings::default().name(action, false, &Layout::default()))
+        Self::new(|action| Bindings::default().first_key_name(action, false, &KeyboardLayout::default()))
     }
 }

@@ -23,7 +23,7 @@ pub(crate) mod text_box;
 mod view;
 
 pub use art::draw_art;
-pub use camera::Lens;
+pub use camera::ViewTransform;
 pub(crate) use key_names::KeyNames;
-pub use stage::Stage;
+pub use stage::ViewState;
 pub use view::{overview, view};

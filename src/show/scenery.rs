@@ -12,12 +12,18 @@ const SKY_BANDS: u32 = 24;
 pub fn draw(look: &Look, viewport: Viewport, travel: Vec2) -> Picture {
     let (palette, size) = (&look.palette, viewport.size);
     let mut picture = Picture::new(palette.sky);
-    let first = look.art.panels.first().filter(|_| art::is_shown(look, viewport.medium));
+    let first = look.art.rooms.first().filter(|_| art::is_art_shown(look, viewport.medium));
     let color = first.map_or(Color::default(), |panel| panel.background);
     if let Some(image) = &look.backdrop {
         let cover = image.size.as_vec2() * (size / image.size.as_vec2()).max_element();
         let area = Rect::around(size / 2.0, cover);
-        picture.stamp(Sprite { image: image.clone(), corner: UVec2::ZERO, size: image.size, area, mirrored: false });
+        picture.add_sprite(Sprite {
+            image: image.clone(),
+            corner: UVec2::ZERO,
+            size: image.size,
+            area,
+            mirrored: false,
+        });
     } else if color.0[3] > 0 {
         picture.background = palette.sky.mix(color, f32::from(color.0[3]) / 255.0);
         picture.background.0[3] = u8::MAX;

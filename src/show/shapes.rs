@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, ivec2, vec2};
 use rustc_hash::FxHashSet;
 
-use crate::engine::{Color, Picture, Rect, Shape as Drawn};
+use crate::engine::{Color, Drawable as Drawn, Picture, Rect};
 use crate::rules::{Area, PIXEL, Palette, Pen, Shape, TILE, Terrain, Tile};
 
 /// A line of no thickness is drawn this thick, in pixels.
@@ -18,7 +18,7 @@ pub fn within(terrain: &Terrain, visible: Area) -> Vec<Shape> {
 /// `shape` in strips of `width` pixels, each as high as its middle is.
 fn strips(shape: &Shape, visible: Area, width: f32) -> impl Iterator<Item = Area> {
     let (width, left, right) =
-        ((width * PIXEL as f32) as i32, shape.end_toward(-1, visible), shape.end_toward(1, visible));
+        ((width * PIXEL as f32) as i32, shape.extreme_x(-1, visible), shape.extreme_x(1, visible));
     (left.div_euclid(width)..=(right - 1).max(left).div_euclid(width)).filter(move |_| left <= right).map(
         move |strip| {
             let (from, to) = ((strip * width).max(left), ((strip + 1) * width).min(right));
@@ -106,8 +106,7 @@ pub fn draw_materials(visible: Area, pen: &mut Pen) {
     let level = pen.state.level();
     for shape in within(level.terrain(), visible) {
         let Some(material) = level.material(shape.material) else { continue };
-        for column in
-            shape.end_toward(-1, visible).div_euclid(TILE)..=(shape.end_toward(1, visible) - 1).div_euclid(TILE)
+        for column in shape.extreme_x(-1, visible).div_euclid(TILE)..=(shape.extreme_x(1, visible) - 1).div_euclid(TILE)
         {
             let (cell, first) = (Area::of_cell(ivec2(column, 0)), pen.picture.shapes.len());
             (material.draw)(cell.rect(), true, pen);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::noise::noise;
 use crate::engine::Effect;
 use crate::format::Tone;
-use crate::rules::{Cue, Entity, GameState, Note, TILE, Wave};
+use crate::rules::{Cue, Entity, GameState, Note, TILE, Waveform};
 
 /// Each note fades in and out over at least this long, so that it never clicks.
 const RAMP_SECONDS: f32 = 0.004;
@@ -23,18 +23,23 @@ pub const REWIND: Cue = Cue::new("rewind", &[Note::sine(330, 880, 130).loud(11),
 
 /// Mono, at [`Effect::SAMPLE_RATE`].
 pub fn samples(cue: Cue) -> Arc<[f32]> {
-    let end = cue.notes.iter().map(|note| index_of(note.start) + index_of(note.length)).max();
+    let end = cue.notes.iter().map(|note| index_of(note.start_millis) + index_of(note.length_millis)).max();
     let mut samples = vec![0.0; end.unwrap_or(0) + 2];
     for note in cue.notes {
         let pitches = note.pitches.map(|pitch| f32::from(pitch.max(1)));
-        add(&mut samples[index_of(note.start)..][..index_of(note.length)], note.wave, pitches, note.percent);
+        add(
+            &mut samples[index_of(note.start_millis)..][..index_of(note.length_millis)],
+            note.wave,
+            pitches,
+            note.volume_percent,
+        );
     }
     samples.into()
 }
 
 /// The same for a note of a tune. One with a pitch rings on a little into the next.
 pub(crate) fn tone(Tone { wave, key, milliseconds, percent }: Tone) -> Arc<[f32]> {
-    let mut samples = vec![0.0; index_of(milliseconds + if wave == Wave::Hiss { 0 } else { RING_MILLISECONDS })];
+    let mut samples = vec![0.0; index_of(milliseconds + if wave == Waveform::Hiss { 0 } else { RING_MILLISECONDS })];
     add(&mut samples, wave, [440.0 * ((f32::from(key) - 69.0) / 12.0).exp2(); 2], percent);
     samples.into()
 }
@@ -50,7 +55,7 @@ fn index_of(milliseconds: u16) -> usize {
 }
 
 /// One note, which fills `samples`.
-fn add(samples: &mut [f32], shape: Wave, [from, to]: [f32; 2], percent: u8) {
+fn add(samples: &mut [f32], shape: Waveform, [from, to]: [f32; 2], percent: u8) {
     let (rate, count) = (Effect::SAMPLE_RATE as f32, samples.len() as f32);
     let (mut cycles, mut pitch, glide) =
         (0.0, f64::from(from / rate), f64::from(to / from).powf(1.0 / f64::from(count)));
@@ -61,14 +66,14 @@ fn add(samples: &mut [f32], shape: Wave, [from, to]: [f32; 2], percent: u8) {
     }
 }
 
-fn wave(wave: Wave, cycles: f64) -> f32 {
+fn wave(wave: Waveform, cycles: f64) -> f32 {
     let phase = cycles.fract() as f32;
     let partial = |number: f32| (TAU * phase * number).sin() / number;
     match wave {
-        Wave::Sine => partial(1.0),
+        Waveform::Sine => partial(1.0),
         // A square wave's first three partials: bright, but not harsh.
-        Wave::Reed => partial(1.0) + partial(3.0) + partial(5.0),
-        Wave::Hiss => {
+        Waveform::Reed => partial(1.0) + partial(3.0) + partial(5.0),
+        Waveform::Hiss => {
             let level = |step: i32| 2.0 * noise(step, 0) - 1.0;
             level(cycles as i32) * (1.0 - phase) + level(cycles as i32 + 1) * phase
         }

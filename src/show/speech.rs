@@ -3,7 +3,7 @@
 use glam::vec2;
 
 use super::text_box::{Obstacle, TextBox};
-use super::{Lens, Stage};
+use super::{ViewState, ViewTransform};
 use crate::engine::{Medium, Picture, Rect, Text};
 use crate::rules::{GameState, Speech, TICKS_PER_SECOND};
 
@@ -12,7 +12,7 @@ const JUMP_ROOM: f32 = 68.0;
 /// A text that needs more than one box shows each for this long for each of its lines.
 const TICKS_PER_LINE: u32 = 3 * TICKS_PER_SECOND / 2;
 
-pub fn draw(picture: &mut Picture, speech: &Speech, state: &GameState, stage: &Stage, lens: Lens) {
+pub fn draw(picture: &mut Picture, speech: &Speech, state: &GameState, stage: &ViewState, lens: ViewTransform) {
     let (viewport, color) = (lens.viewport, state.level().spec().look.palette.guy);
     let (columns, point, anchor) = match speech.above {
         Some(point) => (30, lens.point(point), vec2(0.5, 1.0)),
@@ -34,7 +34,7 @@ pub fn draw(picture: &mut Picture, speech: &Speech, state: &GameState, stage: &S
     }
 }
 
-fn obstacles(picture: &Picture, state: &GameState, stage: &Stage, lens: Lens) -> Vec<Obstacle> {
+fn obstacles(picture: &Picture, state: &GameState, stage: &ViewState, lens: ViewTransform) -> Vec<Obstacle> {
     let (guy, width) = (state.guy(), lens.viewport.size.x);
     let body = guy.body().rect();
     let mut obstacles = Obstacle::of_boxes_and_controls(picture, &stage.controls);

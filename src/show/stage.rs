@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::KeyNames;
-use super::camera::{Camera, Lens};
+use super::camera::{Camera, ViewTransform};
 use super::flock::Flock;
 use super::sparks::Sparks;
 use crate::engine::{Medium, Rect, Viewport};
@@ -20,11 +20,11 @@ const TOP_MARGIN: f32 = 28.0;
 
 /// What watches a run. It is in no history and no checksum.
 #[derive(Clone)]
-pub struct Stage {
+pub struct ViewState {
     /// Leaves out shaking and flashing.
-    pub calm: bool,
+    pub reduce_motion: bool,
     /// Leaves out what signs and directors say.
-    pub silent: bool,
+    pub hide_speech: bool,
     pub(crate) key_names: KeyNames,
     /// Where touch controls lie over the picture.
     pub(crate) controls: Vec<Rect>,
@@ -42,13 +42,13 @@ pub struct Stage {
     pace: f32,
 }
 
-impl Stage {
+impl ViewState {
     /// A stage that looks at the guy.
     pub fn new(state: &GameState) -> Self {
         let (sparks, flocks, arc) = (Sparks::default(), Vec::new(), Vec::new());
         let mut stage = Self {
-            calm: false,
-            silent: false,
+            reduce_motion: false,
+            hide_speech: false,
             key_names: KeyNames::default(),
             controls: Vec::new(),
             sparks,
@@ -73,7 +73,7 @@ impl Stage {
     }
 
     /// Moves on by a tick, to `state` and the `cues` of the step that led to it.
-    pub fn watch(&mut self, state: &GameState, cues: &[(Cue, Entity)]) {
+    pub fn update(&mut self, state: &GameState, cues: &[(Cue, Entity)]) {
         self.pace = (state.tick() as f32 - std::mem::replace(&mut self.tick, state.tick()) as f32).clamp(-3.0, 1.0);
         let has_respawned = std::mem::replace(&mut self.was_dead, state.status() == Status::Dead) && !self.was_dead;
         self.camera.follow(state, self.pace <= 0.0 || has_respawned);
@@ -85,7 +85,7 @@ impl Stage {
     }
 
     /// Carries the camera over to a changed level, whose entities are not those that it watched.
-    pub fn recast(&mut self, state: &GameState) {
+    pub fn switch_level(&mut self, state: &GameState) {
         (self.tick, self.pace) = (state.tick(), 0.0);
         self.camera.recast(state);
         self.flocks.clear();
@@ -93,8 +93,8 @@ impl Stage {
     }
 
     /// How the level maps to the picture, `fraction` of the way through the last tick.
-    pub fn lens(&self, state: &GameState, viewport: Viewport, fraction: f32) -> Lens {
-        let strength = if self.calm { 0.0 } else { 3.5 * self.jolt * self.jolt };
+    pub fn transform(&self, state: &GameState, viewport: Viewport, fraction: f32) -> ViewTransform {
+        let strength = if self.reduce_motion { 0.0 } else { 3.5 * self.jolt * self.jolt };
         let shake = vec2((self.jolt * 47.0).sin(), (self.jolt * 31.0).cos()) * strength;
         // Glyphs aren't drawn between ticks.
         let lag = if viewport.medium == Medium::Glyphs { 0.0 } else { 1.0 - self.moment(fraction) };
@@ -118,8 +118,10 @@ impl Stage {
         let middle = |entity: &Entity| entity.body().rect().centre();
         let in_sight = |entity: &Entity| middle(entity).distance(middle(state.guy())) < sight;
         self.flocks.retain(|&(id, _)| in_sight(state.entity(id)));
-        for entity in state.awake() {
-            let Some(look) = state.level().part(entity.id).look.flock.filter(|_| in_sight(entity)) else { continue };
+        for entity in state.active() {
+            let Some(look) = state.level().part(entity.id).appearance.flock.filter(|_| in_sight(entity)) else {
+                continue;
+            };
             if let Some((_, flock)) = self.flocks.iter_mut().find(|(id, _)| *id == entity.id) {
                 flock.step(Some(middle(entity)));
             } else if self.flocks.len() < MOST_FLOCKS {
@@ -172,8 +174,8 @@ mod tests {
     #[test]
     fn the_arc_of_a_fall_ends_where_he_dies() {
         let story = crate::play(&crate::start("@.........\n######...#\n######^^^#").unwrap(), "40,R 60").unwrap();
-        let mut stage = Stage::new(&story.states[0]);
-        story.states.iter().for_each(|state| stage.watch(state, &[]));
+        let mut stage = ViewState::new(&story.states[0]);
+        story.states.iter().for_each(|state| stage.update(state, &[]));
         assert!(story.end().deaths() == 1 && story.end().guy().is_playing());
         assert!(stage.arc.len() > 2 && stage.arc.iter().all(|point| point.x > 80.0), "{:?}", stage.arc);
     }

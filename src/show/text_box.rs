@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use unicode_width::UnicodeWidthStr;
 
-use crate::engine::{Color, Medium, Picture, Rect, Shape, Text, Viewport, printable};
+use crate::engine::{Color, Drawable, Medium, Picture, Rect, Text, Viewport, printable};
 
 /// Behind text, so that it can be read over anything.
 pub const INK: Color = Color([10, 12, 22, 215]);
@@ -39,7 +39,7 @@ impl Obstacle {
 
 /// Where `picture` has boxes of text.
 pub fn boxes_in(picture: &Picture) -> impl Iterator<Item = Rect> {
-    picture.shapes.iter().filter_map(|shape| if let Shape::Rect(area, INK) = shape { Some(*area) } else { None })
+    picture.shapes.iter().filter_map(|shape| if let Drawable::Rect(area, INK) = shape { Some(*area) } else { None })
 }
 
 /// A place for a box, and the cost of what it covers there.

@@ -46,7 +46,7 @@ impl<S: Clone, I: Copy + PartialEq> History<S, I> {
         self.tape.truncate(tick);
         self.kept.truncate(self.kept.partition_point(|&(kept, _)| kept <= tick));
         let (mut now, mut state) = self.kept[self.kept.len() - 1].clone();
-        while let Some(input) = self.tape.after(now) {
+        while let Some(input) = self.tape.input_after(now) {
             (now, state) = (now + 1, (self.step)(&state, input));
             // A rewind usually goes on, and these halve the way to each of its next stops.
             if (self.tape.ticks() - now).is_power_of_two() {

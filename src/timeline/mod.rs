@@ -5,5 +5,5 @@ mod search;
 mod tape;
 
 pub use history::History;
-pub use search::{Estimate, GRAINS, Outcome, Puzzle, Search, Turn};
+pub use search::{Estimate, GRAINS, MoveOutcome, Search, SearchStatus, Searchable};
 pub use tape::Tape;

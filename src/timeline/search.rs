@@ -26,7 +26,7 @@ const LONGEST_COST: u32 = 64;
 const CROWD_COST: u64 = 6;
 
 /// A step function with a goal, and hints on how to search it. Bad hints only slow a [`Search`] down.
-pub trait Puzzle {
+pub trait Searchable {
     /// One moment.
     type State: Clone;
     /// What one step takes.
@@ -36,7 +36,7 @@ pub trait Puzzle {
     fn moves(&self, state: &Self::State, grain: usize, moves: &mut Vec<(Self::Input, u32)>);
 
     /// Holds `input` for `ticks`. It must give the same outcome every time.
-    fn play(&mut self, state: &Self::State, input: Self::Input, ticks: u32) -> Outcome<Self::State>;
+    fn play(&mut self, state: &Self::State, input: Self::Input, ticks: u32) -> MoveOutcome<Self::State>;
 
     /// The same number for states that are alike at `grain`.
     fn key(&self, state: &Self::State, grain: usize) -> u64;
@@ -51,7 +51,7 @@ pub trait Puzzle {
 }
 
 /// What came of holding an input.
-pub enum Outcome<S> {
+pub enum MoveOutcome<S> {
     /// The goal was reached after this many ticks.
     Solved(u32),
     /// The goal can no longer be reached.
@@ -66,16 +66,16 @@ pub struct Estimate {
     /// Ticks to the goal.
     pub distance: u64,
     /// Names its neighbourhood. The search spreads its effort over these.
-    pub place: u64,
+    pub region: u64,
 }
 
 /// Where a [`Search`] stands after a turn.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Turn<I> {
+pub enum SearchStatus<I> {
     /// These inputs reach the goal.
     Solved(Tape<I>),
     /// There is more to try.
-    Going,
+    InProgress,
     /// Every move has been tried from every state.
     Exhausted,
 }
@@ -103,46 +103,46 @@ struct Grain {
 }
 
 /// A search in progress. The caller gives it [`turn`](Self::turn)s for as long as it likes; it reads no clock.
-pub struct Search<P: Puzzle> {
+pub struct Search<P: Searchable> {
     /// What is being searched.
-    pub puzzle: P,
+    pub problem: P,
     nodes: Vec<Node<P::Input>>,
-    states: Vec<P::State>,
+    states_explored: Vec<P::State>,
     state_bytes: usize,
     grains: [Grain; GRAINS],
     moves: Vec<(P::Input, u32)>,
     played: u64,
     least_distance: u64,
-    stalled: u32,
+    turns_without_progress: u32,
 }
 
-impl<P: Puzzle> Search<P> {
+impl<P: Searchable> Search<P> {
     /// A search from `start`, which is not itself the goal.
     pub fn new(mut puzzle: P, start: P::State) -> Self {
         let estimate = puzzle.estimate(&start);
         let mut search = Self {
             nodes: vec![Node { from: None, state: Some(0), cost: 0, estimate, tried: 0 }],
             state_bytes: puzzle.bytes(&start),
-            states: vec![start],
-            puzzle,
+            states_explored: vec![start],
+            problem: puzzle,
             grains: Default::default(),
             moves: Vec::new(),
             played: 0,
             least_distance: estimate.distance,
-            stalled: 0,
+            turns_without_progress: 0,
         };
         search.enqueue(0, 0);
         search
     }
 
     /// How many states it has looked at.
-    pub fn states(&self) -> u64 {
+    pub fn states_explored(&self) -> u64 {
         self.played
     }
 
     /// For how many turns it has got no nearer.
-    pub fn stalled(&self) -> u32 {
-        self.stalled
+    pub fn turns_without_progress(&self) -> u32 {
+        self.turns_without_progress
     }
 
     /// About how much memory it holds.
@@ -154,30 +154,30 @@ impl<P: Puzzle> Search<P> {
     }
 
     /// Tries every move from one state.
-    pub fn turn(&mut self) -> Turn<P::Input> {
-        let Some((parent, grain)) = self.choose() else { return Turn::Exhausted };
-        let Some(state) = self.state_of(parent) else { return Turn::Going };
-        self.stalled = self.stalled.wrapping_add(1);
+    pub fn turn(&mut self) -> SearchStatus<P::Input> {
+        let Some((parent, grain)) = self.choose() else { return SearchStatus::Exhausted };
+        let Some(state) = self.state_of(parent) else { return SearchStatus::InProgress };
+        self.turns_without_progress = self.turns_without_progress.wrapping_add(1);
         if grain + 1 < GRAINS {
             self.enqueue(parent, grain + 1);
         }
         self.moves.clear();
-        self.puzzle.moves(&self.states[state], grain, &mut self.moves);
+        self.problem.moves(&self.states_explored[state], grain, &mut self.moves);
         for index in 0..self.moves.len() {
             let (input, ticks) = self.moves[index];
             self.played += 1;
-            match self.puzzle.play(&self.states[state], input, ticks) {
-                Outcome::Solved(ticks) => return Turn::Solved(self.tape((parent, input, ticks))),
-                Outcome::Open(next) => self.add((parent, input, ticks), &next),
-                Outcome::Lost => {}
+            match self.problem.play(&self.states_explored[state], input, ticks) {
+                MoveOutcome::Solved(ticks) => return SearchStatus::Solved(self.tape((parent, input, ticks))),
+                MoveOutcome::Open(next) => self.add((parent, input, ticks), &next),
+                MoveOutcome::Lost => {}
             }
         }
-        Turn::Going
+        SearchStatus::InProgress
     }
 
     /// Once stalled, each grain gets a quarter of the turns of the one before, and gives every other one to lonely places.
     fn choose(&mut self) -> Option<(u32, usize)> {
-        let turn = self.stalled.saturating_sub(PATIENCE);
+        let turn = self.turns_without_progress.saturating_sub(PATIENCE);
         let first = ((turn / 2).trailing_ones() as usize / 2).min(GRAINS - 1);
         for grain in (first..GRAINS).chain(0..first) {
             let Grain { nearest, loneliest, .. } = &mut self.grains[grain];
@@ -196,24 +196,24 @@ impl<P: Puzzle> Search<P> {
     fn state_of(&mut self, index: u32) -> Option<usize> {
         let node = &self.nodes[index as usize];
         if let (None, Some((parent, input, ticks))) = (node.state, node.from) {
-            let before = &self.states[self.nodes[parent as usize].state? as usize];
-            let Outcome::Open(state) = self.puzzle.play(before, input, ticks) else { return None };
-            self.nodes[index as usize].state = Some(self.states.len() as u32);
-            self.state_bytes += self.puzzle.bytes(&state);
-            self.states.push(state);
+            let before = &self.states_explored[self.nodes[parent as usize].state? as usize];
+            let MoveOutcome::Open(state) = self.problem.play(before, input, ticks) else { return None };
+            self.nodes[index as usize].state = Some(self.states_explored.len() as u32);
+            self.state_bytes += self.problem.bytes(&state);
+            self.states_explored.push(state);
         }
         self.nodes[index as usize].state.map(|state| state as usize)
     }
 
     fn add(&mut self, from: (u32, P::Input, u32), state: &P::State) {
-        let is_new = |&grain: &usize| self.grains[grain].seen.insert(self.puzzle.key(state, grain));
+        let is_new = |&grain: &usize| self.grains[grain].seen.insert(self.problem.key(state, grain));
         let Some(grain) = (0..GRAINS).find(is_new) else { return };
         let (parent, input, ticks) = (&self.nodes[from.0 as usize], from.1, from.2);
         let changed = parent.from.is_some_and(|(_, before, _)| before != input);
         let cost = parent.cost.saturating_add(ticks.min(LONGEST_COST) + CHANGE_COST * u32::from(changed));
-        let estimate = self.puzzle.estimate(state);
+        let estimate = self.problem.estimate(state);
         if estimate.distance < self.least_distance {
-            (self.least_distance, self.stalled) = (estimate.distance, 0);
+            (self.least_distance, self.turns_without_progress) = (estimate.distance, 0);
         }
         self.nodes.push(Node { from: Some(from), state: None, cost, estimate, tried: 0 });
         self.enqueue(self.nodes.len() as u32 - 1, grain);
@@ -221,7 +221,7 @@ impl<P: Puzzle> Search<P> {
 
     fn enqueue(&mut self, index: u32, grain: usize) {
         let (node, grain) = (&self.nodes[index as usize], &mut self.grains[grain]);
-        let crowd = grain.crowds.entry(node.estimate.place).or_default();
+        let crowd = grain.crowds.entry(node.estimate.region).or_default();
         let (earlier, cost) = (u64::from(*crowd), u64::from(node.cost));
         *crowd += 1;
         let rank = node.estimate.distance.saturating_mul(GREED).saturating_add(cost + CROWD_COST * earlier);

@@ -41,7 +41,7 @@ impl<I: Copy + PartialEq> Tape<I> {
     }
 
     /// The input of the step that follows `tick`.
-    pub fn after(&self, tick: u32) -> Option<I> {
+    pub fn input_after(&self, tick: u32) -> Option<I> {
         self.runs.get(self.runs.partition_point(|&(_, end)| end <= tick)).map(|&(input, _)| input)
     }
 

@@ -155,7 +155,7 @@ fn the_campaigns_kept_replays_have_the_same_checksums_here() {
     ];
     let checks =
         |replay: &str| Vec::from_iter(replay.lines().filter(|line| line.starts_with("check ")).map(String::from));
-    for course in boxhop::screens::Campaign::build(&boxhop::kinds::built_in()).unwrap().courses {
+    for course in boxhop::screens::Campaign::built_in(&boxhop::kinds::built_in()).unwrap().levels {
         browser.open(&export(&home, &course.key));
         browser.until("window.boxhop?.screen == 'loading'");
         browser.eval("holdEach([[]])");

@@ -31,11 +31,11 @@ struct Twin {
 impl Twin {
     fn new(level: &str, size: Vec2) -> Self {
         let level = boxhop::start(level).unwrap().level().clone();
-        let mut app = App::of_level(Default::default(), LevelName::new("level.txt"), level, None).in_a_page();
+        let mut app = App::for_level(Default::default(), LevelName::new("level.txt"), level, None).in_browser();
         let viewport = Viewport { size: (size / UNIT).round(), medium: Medium::Pixels };
-        app.use_touch(true);
-        app.use_layout(PageLayout {
-            least_target: Some(44.0 * (viewport.size / size).max_element()),
+        app.set_touch_mode(true);
+        app.set_page_layout(PageLayout {
+            min_button_size: Some(44.0 * (viewport.size / size).max_element()),
             ..Default::default()
         });
         let mut player = Player { model: Some(app) };

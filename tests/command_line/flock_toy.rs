@@ -2,7 +2,7 @@
 
 use std::process::{Command, Output};
 
-use boxhop::engine::{Effect, Input, Key, Medium, Model, Shape, Viewport};
+use boxhop::engine::{Drawable, Effect, Input, Key, Medium, Model, Viewport};
 use boxhop::glam::{Vec2, vec2};
 use boxhop::screens::FlockToy;
 
@@ -37,7 +37,8 @@ fn the_flock_follows_the_mouse_and_then_the_arrow_keys() {
 #[test]
 fn where_keys_have_no_releases_each_press_nudges_the_leader() {
     let tap = [Input::Press(Key::Right), Input::Release(Key::Right)];
-    let toy = after(toy().handle(Input::KeyReleases(false)), &tap.repeat(3), 10).handle(Input::Press(Key::Space));
+    let toy =
+        after(toy().handle(Input::ReportsKeyReleases(false)), &tap.repeat(3), 10).handle(Input::Press(Key::Space));
     assert_eq!(toy.flock().obstacles[0].centre, vec2(368.0, 180.0));
 }
 
@@ -75,7 +76,7 @@ fn with_only_glyphs_each_boid_is_a_character_and_a_size_of_nothing_does_no_harm(
         let viewport = Viewport { size, medium: Medium::Glyphs };
         let toy = after(toy_in(viewport, None), &[], 30);
         assert!(middle(&toy).is_finite());
-        let is_boid = |shape: &&Shape| matches!(shape, Shape::Text(text) if "<>^v/\\".contains(&text.text));
+        let is_boid = |shape: &&Drawable| matches!(shape, Drawable::Text(text) if "<>^v/\\".contains(&text.text));
         assert_eq!(toy.view(viewport, 0.0).shapes.iter().filter(is_boid).count(), toy.flock().len());
     }
 }

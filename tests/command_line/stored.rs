@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use crate::common;
-use boxhop::format::saves::{Action, Preferences, Progress, Stored};
+use boxhop::format::saves::{Action, Preferences, Progress, SaveDocument};
 use boxhop::format::{Files, Replay};
-use boxhop::frontend::{Folders, Store};
+use boxhop::frontend::{SaveFolders, SaveStore};
 use boxhop::screens::Campaign;
 use boxhop::{Status, engine::Key, kinds};
 
@@ -42,7 +42,7 @@ fn v2(name: &str) -> std::path::PathBuf {
 #[test]
 fn a_game_opens_with_its_tune_its_palette_and_its_world_of_maps() {
     let game = Campaign::read(&v2("game/game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
-    let ([rim, caves], worlds) = (&game.courses[..], &game.outline.worlds) else { panic!("it has two levels") };
+    let ([rim, caves], worlds) = (&game.levels[..], &game.outline.worlds) else { panic!("it has two levels") };
     assert_eq!(
         [&game.outline.id, &game.outline.ending, &rim.key, &caves.key],
         ["well", "Wet, but out.", "rim", "caves/caves.world#west"]
@@ -66,9 +66,9 @@ fn replays_of_format_2_find_their_levels_and_win() {
 
 #[test]
 fn a_games_progress_and_the_later_settings_are_read_with_no_slip() {
-    let progress = Stored::<Progress>::parse(include_str!("../stored/v2/games/well/progress.toml")).unwrap();
-    let settings = Stored::<Preferences>::parse(include_str!("../stored/v2/settings.toml")).unwrap();
-    assert!(progress.slips.is_empty() && settings.slips.is_empty());
+    let progress = SaveDocument::<Progress>::parse(include_str!("../stored/v2/games/well/progress.toml")).unwrap();
+    let settings = SaveDocument::<Preferences>::parse(include_str!("../stored/v2/settings.toml")).unwrap();
+    assert!(progress.warnings.is_empty() && settings.warnings.is_empty());
     assert_eq!((progress.value.won["caves-west"].coins, progress.value.three_lives["The well"].deaths), (1, 2));
     assert_eq!(settings.value.music, 30);
     assert_eq!(settings.value.keys.keys(Action::A, &Default::default())[0], Key::Char('j'));
@@ -79,8 +79,8 @@ fn opened_with(progress: &str) -> (common::Home, Campaign) {
     let (home, kinds) = (common::Home::new(), kinds::built_in());
     home.write("boxhop/games/well/progress.toml", progress);
     let mut game = Campaign::read(&v2("game/game.toml"), &kinds, &mut Files::default()).unwrap();
-    let mut store = Store::new(Some(Folders { config: home.path(""), data: home.path("") }), &kinds);
-    store.open(&mut game);
+    let mut store = SaveStore::new(Some(SaveFolders { config: home.path(""), data: home.path("") }), &kinds);
+    store.open_campaign(&mut game);
     assert_eq!(store.take_reports(), [""; 0]);
     (home, game)
 }
@@ -93,7 +93,7 @@ fn a_games_progress_opens_whole_before_and_after_it_is_migrated() {
     let (_, again) = opened_with(&migrated);
     let (_, from_v3) = opened_with(include_str!("../stored/v3/games/well/progress.toml"));
     for game in [from_v2, again, from_v3] {
-        let deaths = game.courses.iter().map(|course| game.progress.won[&course.key].deaths);
+        let deaths = game.levels.iter().map(|course| game.progress.won[&course.key].deaths);
         assert_eq!((Vec::from_iter(deaths), game.progress.won.len()), (vec![0, 3], 2));
         assert_eq!(game.progress.three_lives["The well"].deaths, 2);
     }

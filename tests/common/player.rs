@@ -1,6 +1,6 @@
 //! Works a model as a player would, with no window.
 
-use boxhop::engine::{Effect, Input, Key, Model, Shape, Text, Viewport};
+use boxhop::engine::{Drawable, Effect, Input, Key, Model, Text, Viewport};
 use boxhop::screens::App;
 
 pub struct Player<M = App> {
@@ -32,7 +32,7 @@ impl<M: Model> Player<M> {
 
     pub fn texts_in(&mut self, viewport: Viewport) -> Vec<Text> {
         let shapes = self.model().view(viewport, 1.0).shapes.into_iter();
-        shapes.filter_map(|shape| if let Shape::Text(text) = shape { Some(*text) } else { None }).collect()
+        shapes.filter_map(|shape| if let Drawable::Text(text) = shape { Some(*text) } else { None }).collect()
     }
 
     pub fn text(&mut self) -> String {

@@ -49,6 +49,7 @@ pub fn project(rooms: &[Room]) -> Value {
 /// What `play` makes of them, under a legend file of `settings`.
 pub fn joined(settings: &str, rooms: &[Room]) -> Arc<Level> {
     let files = [("world.ldtk", project(rooms).to_string().into_bytes()), ("world.legend.toml", settings.into())];
-    let level = LevelName::new("world.ldtk").load(&boxhop::kinds::built_in(), &mut Files::of(Bundle::from_iter(files)));
+    let level = LevelName::new("world.ldtk")
+        .load(&boxhop::kinds::built_in(), &mut Files::from_bundle(Bundle::from_iter(files)));
     level.unwrap_or_else(|problem| panic!("{problem}"))
 }

@@ -4,7 +4,7 @@ use crate::common::{play, seeded};
 use boxhop::engine::{Medium, Rect, Text, Viewport};
 use boxhop::glam::{Vec2, ivec2, vec2};
 use boxhop::rules::{TILE, pixels};
-use boxhop::show::Stage;
+use boxhop::show::ViewState;
 use boxhop::{Buttons, GameState, Status, step_with};
 use proptest::prelude::*;
 
@@ -25,14 +25,14 @@ fn hall(settings: &str, rows: usize) -> String {
 }
 
 /// Where he is in each view, if that isn't wholly inside it. `pace` is the ticks that the last step moved by.
-fn out_of_view(stage: &Stage, state: &GameState, pace: f32) -> Option<(Viewport, f32, Rect)> {
+fn out_of_view(stage: &ViewState, state: &GameState, pace: f32) -> Option<(Viewport, f32, Rect)> {
     let moments = VIEWPORTS.into_iter().flat_map(|viewport| [0.0, 0.5, 1.0].map(|fraction| (viewport, fraction)));
     let mut misses = moments.filter_map(|(viewport, fraction)| {
         let lag = if viewport.medium == Medium::Glyphs { 0.0 } else { pace * (1.0 - fraction) };
         let body = state.guy().body().rect().moved(-pixels(state.guy().moved) * lag);
         // He isn't followed down a pit.
         let bottom = vec2(f32::MAX, state.level().terrain().bounds().rect().max.y);
-        let lens = stage.lens(state, viewport, fraction);
+        let lens = stage.transform(state, viewport, fraction);
         let guy = lens.rect(Rect { min: body.min.min(bottom), max: body.max.min(bottom) });
         // A terminal's first and last lines are text.
         let text = if viewport.medium == Medium::Pixels { Vec2::ZERO } else { vec2(0.0, Text::CELL.y) };
@@ -47,9 +47,9 @@ fn out_of_view(stage: &Stage, state: &GameState, pace: f32) -> Option<(Viewport,
 
 /// The ticks at which he is out of view.
 fn lost_in(states: &[GameState]) -> Vec<u32> {
-    let mut stage = Stage::new(&states[0]);
+    let mut stage = ViewState::new(&states[0]);
     let is_lost = |pair: &&[GameState]| {
-        stage.watch(&pair[1], &pair[1].cues_since(&pair[0]));
+        stage.update(&pair[1], &pair[1].cues_since(&pair[0]));
         out_of_view(&stage, &pair[1], 1.0).is_some()
     };
     states.windows(2).filter(is_lost).map(|pair| pair[1].tick()).collect()
@@ -79,10 +79,10 @@ fn a_director_may_look_away_and_then_the_camera_is_soon_back() {
     let lost = lost_in(&states);
     assert!(lost.contains(&120) && lost.iter().all(|&tick| tick < 150), "{lost:?}");
 
-    let mut stage = Stage::new(&states[0]);
-    states[..100].iter().for_each(|state| stage.watch(state, &[]));
+    let mut stage = ViewState::new(&states[0]);
+    states[..100].iter().for_each(|state| stage.update(state, &[]));
     let reloaded = boxhop::start(&format!("@\n{}", "#".repeat(300))).unwrap();
-    stage.recast(&reloaded);
+    stage.switch_level(&reloaded);
     assert_eq!(out_of_view(&stage, &reloaded, 0.0), None);
 }
 
@@ -124,13 +124,13 @@ proptest! {
 
     #[test]
     fn at_any_tuning_through_play_rewinds_and_reloads(start in any_hall(), acts in prop::collection::vec(act(), 1..16)) {
-        let (mut stage, mut past) = (Stage::new(&start), vec![start]);
+        let (mut stage, mut past) = (ViewState::new(&start), vec![start]);
         for act in acts {
             let steps = match act {
                 Act::Hold(_, steps) | Act::Rewind(_, steps) => steps,
                 Act::Reload(column, row) => {
                     past = vec![GameState::starting_at(past[0].level().clone(), ivec2(column, row) * TILE)];
-                    stage.recast(&past[0]);
+                    stage.switch_level(&past[0]);
                     prop_assert_eq!(out_of_view(&stage, &past[0], 0.0), None);
                     continue;
                 }
@@ -143,7 +143,7 @@ proptest! {
                     Act::Reload(..) => {}
                 }
                 let now = &past[past.len() - 1];
-                stage.watch(now, &now.cues_since(&before));
+                stage.update(now, &now.cues_since(&before));
                 let pace = now.tick() as f32 - before.tick() as f32;
                 prop_assert_eq!(out_of_view(&stage, now, pace), None, "at tick {}", now.tick());
             }
@@ -154,10 +154,10 @@ proptest! {
 #[test]
 fn in_a_long_fall_the_landing_shows_well_before_he_gets_there() {
     let states = play(&format!("@\n{}{}", ".\n".repeat(60), format!("{}\n", "#".repeat(50)).repeat(30)), "240");
-    let (mut stage, floor, mut warning) = (Stage::new(&states[0]), 61.0 * 16.0, 0);
+    let (mut stage, floor, mut warning) = (ViewState::new(&states[0]), 61.0 * 16.0, 0);
     for state in states.iter().skip(1).take_while(|state| !state.guy().grounded) {
-        stage.watch(state, &[]);
-        warning += u32::from(stage.lens(state, Viewport::WINDOW, 1.0).visible().max.y > floor);
+        stage.update(state, &[]);
+        warning += u32::from(stage.transform(state, Viewport::WINDOW, 1.0).visible_rect().max.y > floor);
     }
     assert!(warning >= 36, "{warning} ticks");
 }

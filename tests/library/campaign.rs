@@ -4,21 +4,21 @@ use std::collections::BTreeSet;
 
 use crate::common;
 use crate::common::player;
-use boxhop::check::playtest::{EASY, Slack, playtest};
+use boxhop::check::playtest::{EASY_WINDOW_TICKS, Slack, playtest};
 use boxhop::check::{Options, Target, check};
 use boxhop::format::built_in_levels;
-use boxhop::format::saves::{Preferences, Progress, Stored};
+use boxhop::format::saves::{Preferences, Progress, SaveDocument};
 use boxhop::rules::Level;
-use boxhop::screens::{App, Campaign, Course, News};
+use boxhop::screens::{App, AppEvent, Campaign, CampaignLevel};
 use boxhop::{Buttons, GameState, Status, kinds, step_with};
 
 fn campaign() -> Campaign {
-    Campaign::build(&kinds::built_in()).unwrap()
+    Campaign::built_in(&kinds::built_in()).unwrap()
 }
 
 /// What `work` makes of each level of the campaign, in order.
-fn of_each<T: Send>(work: impl Fn(&Course) -> T + Sync) -> Vec<(Course, T)> {
-    let (courses, work) = (campaign().courses, &work);
+fn of_each<T: Send>(work: impl Fn(&CampaignLevel) -> T + Sync) -> Vec<(CampaignLevel, T)> {
+    let (courses, work) = (campaign().levels, &work);
     std::thread::scope(|scope| {
         let threads = Vec::from_iter(courses.iter().map(|course| scope.spawn(move || (course.clone(), work(course)))));
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
@@ -52,11 +52,11 @@ fn every_level_is_beatable_with_buttons_held_for_eight_ticks() {
 /// These replays also pin the rules: their checksums were written by a release build.
 #[test]
 fn the_kept_replay_of_each_level_still_wins_and_is_the_same_run() {
-    for course in campaign().courses {
+    for course in campaign().levels {
         let playback = course.ghost.play(course.level, |_| {});
         assert_eq!(playback.report, [""; 0], "{}: run scripts/ghosts after changing a level", course.key);
         assert_eq!(
-            (playback.end.status(), playback.end.deaths(), course.ghost.is_whole()),
+            (playback.end.status(), playback.end.deaths(), course.ghost.is_complete()),
             (Status::Won, 0, true),
             "{}",
             course.key
@@ -70,7 +70,7 @@ fn the_kept_replay_of_each_level_still_wins_and_is_the_same_run() {
 fn every_start_and_checkpoint_is_a_safe_place_to_rest() {
     let mut deadly = Vec::new();
     let texts = built_in_levels().iter().map(|&(name, text)| (name.to_owned(), boxhop::start(text).unwrap()));
-    for (name, start) in texts.chain(campaign().courses.pop().map(|map| (map.key, GameState::new(map.level)))) {
+    for (name, start) in texts.chain(campaign().levels.pop().map(|map| (map.key, GameState::new(map.level)))) {
         for feet in start.of_kind("checkpoint").chain([start.guy()]).map(|it| it.body().feet()) {
             let resting = GameState::starting_at(start.level().clone(), feet);
             let died = (0..1200).fold(resting, |state, _| step_with(&state, Buttons::NONE)).deaths() > 0;
@@ -94,7 +94,7 @@ fn every_coin_can_be_had() {
 #[test]
 fn coins_lie_off_the_route_and_open_the_last_world() {
     let (game, mut taken) = (campaign(), 0);
-    game.courses.iter().for_each(|course| taken += course.ghost.play(course.level.clone(), |_| {}).end.coins());
+    game.levels.iter().for_each(|course| taken += course.ghost.play(course.level.clone(), |_| {}).end.coins());
     assert!(taken <= 3 && taken < game.outline.worlds[3].coins as usize, "{taken}");
 }
 
@@ -105,7 +105,7 @@ fn playtest_finds_nothing_wrong_and_the_game_gets_harder() {
         let wrong = Vec::from_iter(found.findings.iter().map(|it| &it.text));
         assert_eq!((found.complete, wrong, found.route.is_some()), (true, Vec::new(), true), "{}", course.key);
         assert_eq!(course.level.spec().needs.is_empty(), course.key == "first-steps", "{}", course.key);
-        if let Slack::Tight(ticks, _) = found.slack.unwrap() { ticks } else { EASY + 1 }
+        if let Slack::Tight(ticks, _) = found.slack.unwrap() { ticks } else { EASY_WINDOW_TICKS + 1 }
     });
     let world = |number| Vec::from_iter(slacks.iter().filter(|(course, _)| course.world == number).map(|it| it.1));
     let worlds = [0, 1, 2, 3].map(world);
@@ -119,15 +119,15 @@ fn playtest_finds_nothing_wrong_and_the_game_gets_harder() {
 #[test]
 fn one_who_finished_the_first_release_keeps_it_all_and_an_old_run_says_that_its_level_has_changed() {
     let (mut game, mut stored) = (campaign(), String::from("version = 1\n"));
-    for course in &game.courses[..15] {
+    for course in &game.levels[..15] {
         stored += &format!("[won.{}]\ncoins = 6\ndeaths = 0\nassisted = false\n", course.key);
         let ghost = format!("{}/tests/stored/v1/campaign/{}.replay", env!("CARGO_MANIFEST_DIR"), course.key);
         let ran = common::Ran::from(common::Home::new().command("replay --headless").arg(ghost).output().unwrap());
         assert!(ran.code == Some(1) && ran.err.contains("the level has changed since this was recorded"), "{ran:?}");
     }
-    game.progress = Stored::<Progress>::parse(&stored).unwrap().value;
+    game.progress = SaveDocument::<Progress>::parse(&stored).unwrap().value;
     let mut app = App::new(Preferences::default());
-    app.hear(News::Loaded(game.into()));
+    app.handle_event(AppEvent::CampaignLoaded(game.into()));
     let mut player = player::Player { model: Some(app) };
     player.click("Play").sees("< Roots >").sees("> Roots -");
     for _ in 0..3 {
@@ -147,7 +147,7 @@ fn holding_right_wins_nothing_past_the_first_level_with_or_without_jumping() {
             .flat_map(|period| [(period, 1), (period, period / 2), (period, period - 1)])
             .chain([(1, 0), (1, 1)])
     };
-    for (index, course) in campaign().courses.into_iter().enumerate() {
+    for (index, course) in campaign().levels.into_iter().enumerate() {
         let start = GameState::new(course.level);
         assert_eq!(rhythms().any(|rhythm| wins(&start, rhythm)), index == 0, "{}", course.key);
     }
@@ -171,7 +171,7 @@ fn the_playground_and_the_workshop_together_have_every_kind() {
 
 #[test]
 fn the_campaign_uses_every_kind() {
-    let used: BTreeSet<String> = campaign().courses.iter().flat_map(|course| kinds_in(&course.level)).collect();
+    let used: BTreeSet<String> = campaign().levels.iter().flat_map(|course| kinds_in(&course.level)).collect();
     let kinds = kinds::built_in();
     assert_eq!(Vec::from_iter(kinds.placeable().map(|kind| kind.name()).filter(|it| !used.contains(*it))), [""; 0]);
 }
@@ -192,10 +192,11 @@ fn the_workshop_is_not_won_without_any_one_of_its_things() {
 #[test]
 fn each_world_has_its_own_palette_moves_and_tune() {
     let game = campaign();
-    let of = |course: &Course| (course.world, course.level.spec().tuning.wall_jump, course.level.spec().tuning.dash);
+    let of =
+        |course: &CampaignLevel| (course.world, course.level.spec().tuning.wall_jump, course.level.spec().tuning.dash);
     let moves = [(0, false, false), (1, true, false), (2, true, true), (3, false, false)];
-    assert_eq!(BTreeSet::from_iter(game.courses.iter().map(of)), moves.into());
+    assert_eq!(BTreeSet::from_iter(game.levels.iter().map(of)), moves.into());
     let skies =
-        BTreeSet::from_iter(game.courses.iter().map(|course| format!("{:?}", course.level.spec().look.palette.sky)));
+        BTreeSet::from_iter(game.levels.iter().map(|course| format!("{:?}", course.level.spec().look.palette.sky)));
     assert!(skies.len() == 4 && game.outline.worlds.iter().all(|world| world.music.is_some()));
 }

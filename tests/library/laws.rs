@@ -72,7 +72,7 @@ fn every_built_in_kind_keeps_the_laws() {
 fn every_built_in_level_keeps_the_laws() {
     let kinds = kinds::built_in();
     for (name, _) in built_in_levels() {
-        let level = LevelName::of_built_in(name).load(&kinds, &mut Files::default()).unwrap();
+        let level = LevelName::built_in(name).load(&kinds, &mut Files::default()).unwrap();
         check_laws(&level, &kinds).unwrap_or_else(|breach| panic!("{name}: {breach}"));
     }
 }

@@ -9,7 +9,7 @@ use crate::common::player::Player;
 use boxhop::engine::{Effect, Key, Mixer, Model};
 use boxhop::format::saves::Preferences;
 use boxhop::format::{Bundle, Files};
-use boxhop::screens::{App, Campaign, News};
+use boxhop::screens::{App, AppEvent, Campaign};
 use boxhop::{Problem, kinds};
 use proptest::prelude::*;
 
@@ -23,13 +23,13 @@ fn game(tune: impl Into<Vec<u8>>) -> Result<Campaign, Problem> {
     Campaign::read(
         "game.toml".as_ref(),
         &kinds::built_in(),
-        &mut Files::of(Bundle::from_iter::<[(_, Vec<u8>); 3]>(files)),
+        &mut Files::from_bundle(Bundle::from_iter::<[(_, Vec<u8>); 3]>(files)),
     )
 }
 
 fn playing(game: Campaign, preferences: Preferences) -> Player {
     let mut app = App::new(preferences);
-    app.hear(News::Loaded(game.into()));
+    app.handle_event(AppEvent::CampaignLoaded(game.into()));
     let mut player = Player { model: Some(app) };
     player.tap(&[Key::Enter, Key::Enter]).model().take_effects();
     player
@@ -38,9 +38,9 @@ fn playing(game: Campaign, preferences: Preferences) -> Player {
 fn beats(player: &mut Player) -> Vec<(Arc<[f32]>, f32, Duration)> {
     let effects = player.model().take_effects().into_iter();
     effects
-        .filter_map(
-            |it| if let Effect::Beat(samples, volume, time) = it { Some((samples, volume, time)) } else { None },
-        )
+        .filter_map(|it| {
+            if let Effect::MusicNote(samples, volume, time) = it { Some((samples, volume, time)) } else { None }
+        })
         .collect()
 }
 
@@ -85,8 +85,8 @@ fn it_follows_pause_and_rewind_and_goes_on_through_a_restart() {
 #[test]
 fn a_level_that_is_played_alone_has_the_tune_that_it_is_given() {
     let game = game(SCALE).unwrap();
-    let (course, tune) = (&game.courses[0], game.outline.worlds[0].music.clone());
-    let app = App::of_level(Preferences::default(), course.name.clone(), course.level.clone(), None).with_tune(tune);
+    let (course, tune) = (&game.levels[0], game.outline.worlds[0].music.clone());
+    let app = App::for_level(Preferences::default(), course.name.clone(), course.level.clone(), None).with_tune(tune);
     assert_eq!(keys(Player { model: Some(app) }.wait(35)), [57, 59, 61]);
 }
 

@@ -1,6 +1,6 @@
 //! The search is for any pure step function: here, one that knows nothing of platformers.
 
-use boxhop::timeline::{Estimate, Outcome, Puzzle, Search, Turn};
+use boxhop::timeline::{Estimate, MoveOutcome, Search, SearchStatus, Searchable};
 
 /// Makes a number below 1,000 from 2, by doubling and by adding 6.
 struct Arithmetic(u64);
@@ -9,7 +9,7 @@ fn apply(number: u64, doubles: bool) -> u64 {
     if doubles { 2 * number } else { number + 6 }
 }
 
-impl Puzzle for Arithmetic {
+impl Searchable for Arithmetic {
     type State = u64;
     type Input = bool;
 
@@ -17,11 +17,11 @@ impl Puzzle for Arithmetic {
         moves.extend([(true, 1), (false, 1)]);
     }
 
-    fn play(&mut self, &number: &u64, doubles: bool, _: u32) -> Outcome<u64> {
+    fn play(&mut self, &number: &u64, doubles: bool, _: u32) -> MoveOutcome<u64> {
         match apply(number, doubles) {
-            next if next == self.0 => Outcome::Solved(1),
-            1000.. => Outcome::Lost,
-            next => Outcome::Open(next),
+            next if next == self.0 => MoveOutcome::Solved(1),
+            1000.. => MoveOutcome::Lost,
+            next => MoveOutcome::Open(next),
         }
     }
 
@@ -32,24 +32,24 @@ impl Puzzle for Arithmetic {
 
     /// And this leads the wrong way.
     fn estimate(&mut self, number: &u64) -> Estimate {
-        Estimate { distance: 1000 - number.abs_diff(self.0), place: 0 }
+        Estimate { distance: 1000 - number.abs_diff(self.0), region: 0 }
     }
 }
 
-fn outcome(wanted: u64) -> Turn<bool> {
+fn outcome(wanted: u64) -> SearchStatus<bool> {
     let mut search = Search::new(Arithmetic(wanted), 2);
-    std::iter::repeat_with(|| search.turn()).find(|turn| *turn != Turn::Going).unwrap()
+    std::iter::repeat_with(|| search.turn()).find(|turn| *turn != SearchStatus::InProgress).unwrap()
 }
 
 #[test]
 fn bad_hints_lose_no_solution() {
     for wanted in [4, 10, 518, 998] {
-        let Turn::Solved(tape) = outcome(wanted) else { panic!("{wanted} wasn't made") };
+        let SearchStatus::Solved(tape) = outcome(wanted) else { panic!("{wanted} wasn't made") };
         assert_eq!(tape.inputs().fold(2, apply), wanted);
     }
 }
 
 #[test]
 fn it_ends_when_there_is_none() {
-    assert_eq!(outcome(7), Turn::Exhausted);
+    assert_eq!(outcome(7), SearchStatus::Exhausted);
 }

@@ -2,7 +2,7 @@
 
 use crate::common;
 use crate::common::text;
-use boxhop::engine::{Shape, Viewport};
+use boxhop::engine::{Drawable, Viewport};
 use boxhop::rules::{Area, Solidity, TILE, tiles};
 use boxhop::{Entity, GameState, Status, Story};
 
@@ -31,11 +31,11 @@ fn highest(states: &[GameState]) -> f64 {
 }
 
 fn words(state: &GameState) -> String {
-    let picture = boxhop::view(state, &boxhop::show::Stage::new(state), Viewport::WINDOW, 1.0);
+    let picture = boxhop::view(state, &boxhop::show::ViewState::new(state), Viewport::WINDOW, 1.0);
     picture
         .shapes
         .iter()
-        .filter_map(|shape| if let Shape::Text(text) = shape { Some(text.text.clone() + "|") } else { None })
+        .filter_map(|shape| if let Drawable::Text(text) = shape { Some(text.text.clone() + "|") } else { None })
         .collect()
 }
 

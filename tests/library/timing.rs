@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use boxhop::engine::{Color, Effect, Frontend, Game, Input, Key, Model, Picture, Rect, Shape, Viewport};
+use boxhop::engine::{Color, Drawable, Effect, Frontend, GameLoop, Input, Key, Model, Picture, Rect, Viewport};
 use boxhop::format::LevelName;
 use boxhop::format::saves::Preferences;
 use boxhop::rules::{Control, ControlEvent};
@@ -42,10 +42,10 @@ impl Frontend for Script {
 
 fn run<M: Model>(model: M, rate: u32, cost: fn(usize) -> u64, inputs: &[(f64, Input)]) -> (M, Vec<(f64, Picture)>) {
     let mut script = Script { now: Duration::ZERO, rate, inputs: inputs.into(), cost, frames: Vec::new() };
-    let mut game = Game::new(model, script.now).frame(script.now, &mut script).unwrap();
+    let mut game = GameLoop::new(model, script.now).frame(script.now, &mut script).unwrap();
     while !game.is_over() {
         // Like a real sleep, it is always a little late.
-        script.now = script.now.max(game.pace(script.now)) + Duration::from_micros(700);
+        script.now = script.now.max(game.schedule_next_frame(script.now)) + Duration::from_micros(700);
         game = game.frame(script.now, &mut script).unwrap();
     }
     (game.finish().0, script.frames)
@@ -76,7 +76,7 @@ impl Model for Counter {
 const UNEVEN: fn(usize) -> u64 = |frame| [1, 30, 2, 2, 45, 9][frame % 6];
 
 fn app(level: &str) -> App {
-    App::of_level(Preferences::default(), LevelName::new("test"), boxhop::start(level).unwrap().level().clone(), None)
+    App::for_level(Preferences::default(), LevelName::new("test"), boxhop::start(level).unwrap().level().clone(), None)
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn frames_keep_to_the_cap_and_ticks_to_their_own_rate() {
 #[test]
 fn a_host_can_set_the_pace_itself_with_a_first_frame_that_is_stamped_early() {
     let mut script = Script { now: Duration::ZERO, rate: 60, inputs: Vec::new(), cost: |_| 0, frames: Vec::new() };
-    let game = Game::new(Counter(0, 60), Duration::from_millis(3));
+    let game = GameLoop::new(Counter(0, 60), Duration::from_millis(3));
     let game = (0..=250).fold(game, |game, frame| game.frame(Duration::from_millis(8 * frame), &mut script).unwrap());
     assert_eq!((game.finish().0.0, script.frames.len()), (120, 251));
 }
@@ -131,7 +131,7 @@ fn at_any_frame_rate_the_guy_and_the_camera_move_smoothly() {
         let guy = |picture: &Picture| {
             let is_guy = |rect: &Rect, color: &Color| *color == Color::WHITE && (rect.size().x - 12.0).abs() < 0.1;
             picture.shapes.iter().find_map(|shape| {
-                if let Shape::Rect(rect, color) = shape { is_guy(rect, color).then_some(rect.min.x) } else { None }
+                if let Drawable::Rect(rect, color) = shape { is_guy(rect, color).then_some(rect.min.x) } else { None }
             })
         };
         // Once the camera has caught up, he should stand still on the screen: any judder is a fault.

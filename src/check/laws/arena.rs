@@ -4,7 +4,7 @@ use glam::{IVec2, ivec2};
 use rand_pcg::Pcg32;
 
 use super::purity::horizons;
-use super::sample::{ARENA, Breach, Law, RUN_TICKS, Sample, play, random_tape};
+use super::sample::{ARENA, Law, LawViolation, RUN_TICKS, Sample, play, random_tape};
 use super::{flights, promises};
 use crate::rules::{
     Aid, Buttons, GameState, Kinds, Level, LevelSpec, Parameter, TILE, Terrain, Tile, Value, step_with,
@@ -17,7 +17,7 @@ const RANDOM_RUNS: usize = 12;
 /// Those that do nothing unless an ability names them.
 const SPARE: [Buttons; 4] = [Buttons::UP, Buttons::DASH, Buttons::A, Buttons::B];
 
-pub fn try_abilities(level: &Level, kinds: &Kinds, random: &mut Pcg32) -> Result<(), Box<Breach>> {
+pub fn try_abilities(level: &Level, kinds: &Kinds, random: &mut Pcg32) -> Result<(), Box<LawViolation>> {
     let Ok(mut terrain) = Terrain::new(SIZE[0], SIZE[1]) else { return Ok(()) };
     terrain.floor = true;
     let mut spec = LevelSpec { tuning: level.spec().tuning.clone(), ..LevelSpec::new(ARENA, terrain) };
@@ -59,7 +59,7 @@ fn steady_tapes() -> impl Iterator<Item = Tape<Buttons>> {
 }
 
 /// The search tries only the buttons that abilities name, so no other may change a run in which he is alone.
-pub fn buttons(run: &Sample) -> Result<(), Box<Breach>> {
+pub fn buttons(run: &Sample) -> Result<(), Box<LawViolation>> {
     let (start, guy) = (&run.states[0], run.states[0].guy().id);
     if start.level().spec().name != ARENA || start.level().part(guy).declared.aid == Aid::Unknown {
         return Ok(());
@@ -69,7 +69,7 @@ pub fn buttons(run: &Sample) -> Result<(), Box<Breach>> {
         for (tick, state) in run.states.iter().enumerate().skip(1) {
             without = step_with(&without, state.buttons() - spare);
             if without.guy() != state.guy() {
-                let name = Buttons::ALL.iter().find(|it| it.0 == spare).map_or('?', |it| it.1);
+                let name = Buttons::NAMES.iter().find(|it| it.0 == spare).map_or('?', |it| it.1);
                 let detail = format!("the button {name} changes how he moves; name it with `Moves::buttons`");
                 return Err(run.breach(Law::Buttons, tick, Some(guy), detail));
             }
@@ -78,12 +78,12 @@ pub fn buttons(run: &Sample) -> Result<(), Box<Breach>> {
     Ok(())
 }
 
-pub fn reach(run: &Sample) -> Result<(), Box<Breach>> {
+pub fn reach(run: &Sample) -> Result<(), Box<LawViolation>> {
     promises::aids(run).and_then(|()| flights::keep_within_reach(run))
 }
 
 /// Names the last ability without which the same buttons keep within reach.
-pub fn blame_an_ability(breach: Breach, feet: IVec2, kinds: &Kinds) -> Box<Breach> {
+pub fn blame_an_ability(breach: LawViolation, feet: IVec2, kinds: &Kinds) -> Box<LawViolation> {
     let is_cured = |name: &&str| {
         let mut spec = breach.start.level().spec().clone();
         spec.tuning.typed.insert((*name).into(), Parameter { value: Value::Flag(false), place: None });
@@ -94,5 +94,5 @@ pub fn blame_an_ability(breach: Breach, feet: IVec2, kinds: &Kinds) -> Box<Breac
     };
     let names = kinds.abilities().iter().rev().map(|ability| ability.name());
     let culprit = names.filter(|_| matches!(breach.law, Law::Reach | Law::Buttons)).find(is_cured);
-    Box::new(Breach { kind: culprit.or(breach.kind), ..breach })
+    Box::new(LawViolation { kind: culprit.or(breach.kind), ..breach })
 }

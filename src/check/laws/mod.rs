@@ -14,7 +14,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use crate::rules::{Entity, GameState, Kinds, Level, TILE};
 use crate::timeline::Tape;
-pub use sample::{Breach, Law};
+pub use sample::{Law, LawViolation};
 use sample::{Sample, play, random_tape};
 
 const RUNS: usize = 24;
@@ -28,7 +28,7 @@ const RUNS: usize = 24;
 /// boxhop::check::check_laws(start.level(), &kinds)?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn check_laws(level: &Arc<Level>, kinds: &Kinds) -> Result<(), Box<Breach>> {
+pub fn check_laws(level: &Arc<Level>, kinds: &Kinds) -> Result<(), Box<LawViolation>> {
     let mut random = Pcg32::seed_from_u64(1);
     for feet in starts(level).into_iter().cycle().take(RUNS) {
         // Each run has closures of its own, so that what one hides in them can't come from an earlier run.

@@ -2,26 +2,26 @@
 
 use rustc_hash::FxHashSet;
 
-use super::sample::{Breach, Law, Sample};
+use super::sample::{Law, LawViolation, Sample};
 use crate::check::budget::Budget;
-use crate::check::declared::{is_solid, moves, pushables, undeclared};
+use crate::check::declared::{is_solid, moving_axes, pushable_solids, undeclared_effect};
 use crate::check::options::{Deaths, Options};
-use crate::check::proof::Proof;
-use crate::check::proof::roaming::{beat, crate_ranges};
+use crate::check::proof::Prover;
+use crate::check::proof::roaming::{crate_ranges, patrol_area};
 use crate::check::target::Target;
 use crate::rules::{
-    Area, Entity, GameState, Id, Mail, Mode, Phase, Plate, Range, Solidity, Status, cell_of, step_overheard,
+    Area, Entity, GameState, Id, Mail, Mode, Phase, Plate, Range, Solidity, Status, cell_of, step_with_observer,
 };
 
-pub fn ranges(run: &Sample) -> Result<(), Box<Breach>> {
+pub fn ranges(run: &Sample) -> Result<(), Box<LawViolation>> {
     let (level, unlimited) = (run.states[0].level(), Options::states(0));
     let budget = Budget::new(&unlimited);
-    let bodies: Vec<Area> = pushables(level).flat_map(|part| [part.entity.body(); 2]).collect();
+    let bodies: Vec<Area> = pushable_solids(level).flat_map(|part| [part.entity.body(); 2]).collect();
     let crates = crate_ranges(level, &bodies, true, budget).unwrap_or_default();
     for part in level.parts() {
         let (id, first, is_solid) = (part.entity.id, part.entity.body(), is_solid(part));
         let beat = match part.declared.range {
-            Range::Walks => beat(level, &[first], &crates, budget).unwrap_or_default(),
+            Range::Walks => patrol_area(level, &[first], &crates, budget).unwrap_or_default(),
             Range::Pushed => crates.clone(),
             _ => Vec::new(),
         };
@@ -29,10 +29,12 @@ pub fn ranges(run: &Sample) -> Result<(), Box<Breach>> {
         let keeps_within = |body: Area| match part.declared.range {
             Range::Anywhere => true,
             Range::Within(range) if is_solid => {
-                range.contains(body) && (moves(part, range) | body.min.cmpeq(first.min)).all()
+                range.contains(body) && (moving_axes(part, range) | body.min.cmpeq(first.min)).all()
             }
             Range::Within(range) => range.contains(body),
-            Range::Walks | Range::Pushed => body.cells().all(|cell| beat.contains(&cell) || !level.terrain().has(cell)),
+            Range::Walks | Range::Pushed => {
+                body.cells().all(|cell| beat.contains(&cell) || !level.terrain().has_cell(cell))
+            }
         };
         if let Some(tick) = run.states.iter().position(|state| !keeps_within(state.entity(id).body())) {
             let cell = cell_of(run.states[tick].entity(id).body().centre());
@@ -52,12 +54,12 @@ pub fn ranges(run: &Sample) -> Result<(), Box<Breach>> {
 pub fn posted(run: &Sample, tick: usize) -> Vec<(Id, Id, Mail)> {
     let mut all = Vec::new();
     let overhear = |from, posted: &[(Id, Mail)]| all.extend(posted.iter().map(|&(to, mail)| (from, to, mail)));
-    step_overheard(&run.states[tick - 1], run.states[tick].buttons(), overhear);
+    step_with_observer(&run.states[tick - 1], run.states[tick].buttons(), overhear);
     all
 }
 
 /// No part posts, or heeds, more than it has declared.
-pub fn mail(run: &Sample) -> Result<(), Box<Breach>> {
+pub fn mail(run: &Sample) -> Result<(), Box<LawViolation>> {
     let level = run.states[0].level();
     for (tick, [before, state]) in (1..).zip(run.states.array_windows()) {
         for (from, to, mail) in posted(run, tick) {
@@ -69,9 +71,11 @@ pub fn mail(run: &Sample) -> Result<(), Box<Breach>> {
                     [it.body().moved(-it.moved), state.entity(from).body()].into_iter().fold(it.body(), Area::union);
                 let is_far = mail.hurt
                     && sender.declared.hurts_by_touch
-                    && !before.guys_sweep().grown(before.guy().moved.abs() + 1).overlaps(swept);
+                    && !before.guy_swept_area().grown(before.guy().moved.abs() + 1).overlaps(swept);
                 let from_afar = is_far.then_some("it hurt the guy from afar, though it `hurts_by_touch`");
-                undeclared(level, sender, mail, before.guy().body().feet()).or(from_afar).map(|detail| (from, detail))
+                undeclared_effect(level, sender, mail, before.guy().body().feet())
+                    .or(from_afar)
+                    .map(|detail| (from, detail))
             } else if sender.declared.meets_only_the_guy {
                 Some((from, "it posted to another entity, though it `meets_only_the_guy`"))
             } else {
@@ -88,11 +92,11 @@ pub fn mail(run: &Sample) -> Result<(), Box<Breach>> {
                 && (it.mode, it.solidity, it.position) != (was.mode, was.solidity, was.position)
                 && !before.guy().body().rests_on(was.body())
         };
-        if let Some(hasty) = state.awake().iter().find(is_hasty) {
+        if let Some(hasty) = state.active().iter().find(is_hasty) {
             return Err(run.breach(Law::Aid, tick, Some(hasty.id), "it changed by itself, though it `waits_for_feet`"));
         }
         let mut solids =
-            state.awake().iter().filter(|it| it.solidity == Solidity::Solid && level.part(it.id).declared.is_harmless);
+            state.active().iter().filter(|it| it.solidity == Solidity::Solid && level.part(it.id).declared.is_harmless);
         let has_died = state.deaths() > before.deaths();
         if let Some(crusher) =
             solids.find(|it| has_died && it.body().overlaps(state.guy().body()) && *it != before.entity(it.id))
@@ -104,11 +108,11 @@ pub fn mail(run: &Sample) -> Result<(), Box<Breach>> {
 }
 
 /// Up to a win, nothing may happen that the proof would call impossible.
-pub fn aids(run: &Sample) -> Result<(), Box<Breach>> {
+pub fn aids(run: &Sample) -> Result<(), Box<LawViolation>> {
     let (start, unlimited) = (&run.states[0], Options::states(0));
     let budget = Budget::new(&unlimited);
-    let Ok(proof) = Proof::new(start, budget) else { return Ok(()) };
-    let Some(bound) = proof.bound(Deaths::Count, budget).ok().filter(|bound| !bound.is_everywhere) else {
+    let Ok(proof) = Prover::new(start, budget) else { return Ok(()) };
+    let Some(bound) = proof.reachable_set(Deaths::Respawn, budget).ok().filter(|bound| !bound.is_whole_level) else {
         return Ok(());
     };
     let (goals, goals_are_known) = Target::Win.areas(start);
@@ -132,7 +136,7 @@ pub fn aids(run: &Sample) -> Result<(), Box<Breach>> {
         {
             return Err(run.breach(Law::Aid, tick, Some(liar), detail));
         }
-        let mut cells = state.guy().body().cells().filter(|&cell| start.level().terrain().has(cell));
+        let mut cells = state.guy().body().cells().filter(|&cell| start.level().terrain().has_cell(cell));
         match state.status() {
             Status::Won if goals_are_known && !goals.iter().any(|&goal| run.states[tick - 1].guy_touches(goal)) => {
                 return Err(run.breach(
@@ -159,7 +163,7 @@ pub fn aids(run: &Sample) -> Result<(), Box<Breach>> {
 }
 
 /// A plate that is taken with nothing on it, or a door that should have shut again.
-fn false_plate(proof: &Proof, before: &GameState, state: &GameState) -> Option<(Id, &'static str)> {
+fn false_plate(proof: &Prover, before: &GameState, state: &GameState) -> Option<(Id, &'static str)> {
     let level = state.level();
     let has_crate = |of: &GameState, area: Area| {
         of.entities().any(|it| level.part(it.id).phase == Phase::Loose && it.body().overlaps(area))

@@ -1,13 +1,13 @@
 //! The laws that a run's future depends on nothing but its state.
 
-use super::sample::{Breach, Law, Sample, first_difference};
+use super::sample::{Law, LawViolation, Sample, first_difference};
 use crate::rules::{Entity, GameState, Id, Status};
 
 /// Every this many ticks a state is copied, and followed for `FOLLOW_TICKS`.
 const COPY_INTERVAL: usize = 23;
 const FOLLOW_TICKS: usize = 90;
 
-pub fn rewind(run: &Sample) -> Result<(), Box<Breach>> {
+pub fn rewind(run: &Sample) -> Result<(), Box<LawViolation>> {
     for from in (0..run.states.len()).step_by(COPY_INTERVAL) {
         let mut future = run.replay(from, run.states[from].clone()).take(FOLLOW_TICKS);
         if let Some((tick, original, again)) = future.find(|(_, original, again)| *original != again) {
@@ -18,7 +18,7 @@ pub fn rewind(run: &Sample) -> Result<(), Box<Breach>> {
     Ok(())
 }
 
-pub fn reorder(run: &Sample, reordered: GameState) -> Result<(), Box<Breach>> {
+pub fn reorder(run: &Sample, reordered: GameState) -> Result<(), Box<LawViolation>> {
     let mut future = run.replay(0, reordered);
     let Some((tick, original, other)) = future.find(|(_, one, other)| one.checksum() != other.checksum()) else {
         return Ok(());
@@ -29,10 +29,10 @@ pub fn reorder(run: &Sample, reordered: GameState) -> Result<(), Box<Breach>> {
 }
 
 /// Makes twins of states, as unlike them as the search allows, and follows both up to a death.
-pub fn horizons(run: &Sample) -> Result<(), Box<Breach>> {
+pub fn horizons(run: &Sample) -> Result<(), Box<LawViolation>> {
     for (from, state) in run.states.iter().enumerate().step_by(COPY_INTERVAL) {
         let parts_at = |forgets: &dyn Fn(Id) -> bool| {
-            let future = run.replay(from, state.forgetting(forgets)).take(FOLLOW_TICKS);
+            let future = run.replay(from, state.with_ignored_details_erased(forgets)).take(FOLLOW_TICKS);
             let mut alive = future.take_while(|(tick, ..)| run.states[tick - 1].status() == Status::Playing);
             alive.find(|(_, original, twin)| original.future_key() != twin.future_key()).map(|(tick, ..)| tick)
         };

@@ -36,7 +36,7 @@ pub enum Law {
 
 /// A law that was broken, and a run that breaks it.
 #[derive(Clone, Debug)]
-pub struct Breach {
+pub struct LawViolation {
     /// Which law.
     pub law: Law,
     /// The kind or the ability that shows it, if one can be singled out.
@@ -49,7 +49,7 @@ pub struct Breach {
     pub tape: Tape<Buttons>,
 }
 
-impl fmt::Display for Breach {
+impl fmt::Display for LawViolation {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let who = self.kind.map_or("a kind".into(), |kind| format!("the {kind}"));
         let (tick, cell) = (self.tape.ticks(), cell_of(self.start.guy().body().centre()));
@@ -59,7 +59,7 @@ impl fmt::Display for Breach {
     }
 }
 
-impl std::error::Error for Breach {}
+impl std::error::Error for LawViolation {}
 
 /// One random run: a state for each tick from 0, and the buttons that follow each.
 pub struct Sample {
@@ -68,11 +68,11 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn breach(&self, law: Law, tick: usize, culprit: Option<Id>, detail: impl Into<String>) -> Box<Breach> {
+    pub fn breach(&self, law: Law, tick: usize, culprit: Option<Id>, detail: impl Into<String>) -> Box<LawViolation> {
         let (start, mut tape) = (self.states[0].clone(), self.tape.clone());
         tape.truncate(tick as u32);
         let kind = culprit.map(|id| start.level().part(id).kind);
-        Box::new(Breach { law, kind, detail: detail.into(), start, tape })
+        Box::new(LawViolation { law, kind, detail: detail.into(), start, tape })
     }
 
     /// What follows from `state` under the buttons that followed `tick`, each beside what followed in the run.
@@ -94,7 +94,7 @@ pub fn random_tape(random: &mut Pcg32) -> Tape<Buttons> {
     tape
 }
 
-pub fn play(first: GameState, tape: Tape<Buttons>) -> Result<Sample, Box<Breach>> {
+pub fn play(first: GameState, tape: Tape<Buttons>) -> Result<Sample, Box<LawViolation>> {
     let mut run = Sample { states: vec![first], tape: tape.clone() };
     for (tick, buttons) in tape.inputs().enumerate() {
         let [once, again] = [(); 2].map(|()| step_with(&run.states[tick], buttons));

@@ -8,13 +8,13 @@ use glam::IVec2;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::ledges::{Ledge, Ledges};
-use super::purse::Purse;
+use super::purse::PlaytestBudget;
 use super::situation::{Reader, near, stirred};
 use crate::check::options::{Deaths, Limit};
 use crate::check::proof::grid::{LADDER, SWIM};
-use crate::check::search::{self, Places, long_moves};
+use crate::check::search::{self, WaypointMap, long_jump_moves};
 use crate::rules::{Area, Buttons, GameState, Mode, Status, TILE, states_along, step_into, step_with};
-use crate::timeline::{Puzzle, Tape};
+use crate::timeline::{Searchable, Tape};
 
 /// A flight that has lasted longer than this is taken for any other that is like it, wherever that began.
 const OWN_FLIGHT: u32 = 50;
@@ -58,8 +58,8 @@ pub struct Hop {
     fuss: (usize, u32),
 }
 
-pub struct Atlas<'a> {
-    pub places: &'a Places<'a>,
+pub struct ReachabilityGraph<'a> {
+    pub places: &'a WaypointMap<'a>,
     pub ledges: Ledges<'a>,
     pub reader: Reader,
     /// In the order found.
@@ -67,7 +67,7 @@ pub struct Atlas<'a> {
     pub arrivals: Vec<(Station, Visit)>,
     /// The plainest few between two stations, each from another column.
     pub hops: BTreeMap<(Station, Station), Vec<Hop>>,
-    purse: &'a Purse<'a>,
+    purse: &'a PlaytestBudget<'a>,
     /// The node that each was reached from, and by what. The first is the start.
     nodes: Vec<(u32, Buttons, u32)>,
     queue: VecDeque<Visit>,
@@ -77,9 +77,9 @@ pub struct Atlas<'a> {
     spare: GameState,
 }
 
-impl<'a> Atlas<'a> {
-    pub fn new(places: &'a Places, purse: &'a Purse<'a>) -> Self {
-        let (start, reader) = (places.proof.start, Reader::new(places.proof));
+impl<'a> ReachabilityGraph<'a> {
+    pub fn new(places: &'a WaypointMap, purse: &'a PlaytestBudget<'a>) -> Self {
+        let (start, reader) = (places.prover.start, Reader::new(places.prover));
         let ledges = Ledges::new(places);
         let first = ledges.under(start).unwrap_or(Ledge::Toehold(start.level().start().into()));
         let visit = Visit { node: 0, state: start.clone(), origin: Some(Origin::default()) };
@@ -151,15 +151,15 @@ impl<'a> Atlas<'a> {
 
     /// Tries every move from every state that is unlike all before it. It leaves half of the time for what follows.
     pub fn explore(&mut self) {
-        let (budget, mut moves) = (self.purse.budget().share(2), Vec::new());
-        let problem = search::problem(self.places, None, Vec::new(), Deaths::Count, budget);
+        let (budget, mut moves) = (self.purse.budget().time_share(2), Vec::new());
+        let problem = search::problem_toward(self.places, None, Vec::new(), Deaths::Respawn, budget);
         while let Some(at) = self.queue.pop_front() {
             let (state, kept) = (&at.state, self.queue.len() + self.visits.len() + self.arrivals.len());
-            if !self.purse.allows(budget, kept * state.bytes() + 32 * self.nodes.len()) {
+            if !self.purse.allows(budget, kept * state.bytes_per_copy() + 32 * self.nodes.len()) {
                 return;
             }
             problem.moves(state, 0, &mut moves);
-            moves.extend(long_moves(state).filter(|(buttons, _)| !buttons.has(Buttons::JUMP)));
+            moves.extend(long_jump_moves(state).filter(|(buttons, _)| !buttons.has(Buttons::JUMP)));
             if state.guy().is_playing() && !state.guy().grounded {
                 drop_the_idle(state, &mut moves);
             }
@@ -249,7 +249,7 @@ impl<'a> Atlas<'a> {
 
     /// Whether he could stay somewhere like this: on his feet, on a ladder, in water or on a spring.
     fn can_stay(&self, state: &GameState) -> bool {
-        let (guy, grid) = (state.guy(), &self.places.proof.grid);
+        let (guy, grid) = (state.guy(), &self.places.prover.grid);
         let holds = || grid.index(grid.spot_of(guy.body())).is_some_and(|spot| grid.facts(spot) & (LADDER | SWIM) != 0);
         guy.grounded || guy.mode == Mode::BOUNCE && state.age(guy.since) < MOVE || holds()
     }
@@ -266,7 +266,8 @@ impl<'a> Atlas<'a> {
         }
         let fall =
             (2 * guy.velocity.y + guy.velocity.y.signum() * state.tuning().jump_speed / 2) / state.tuning().jump_speed;
-        let motion = (guy.velocity.x.signum(), fall.min(1), state.can_jump(), guy.grounded, state.memory.spent());
+        let motion =
+            (guy.velocity.x.signum(), fall.min(1), state.can_jump(), guy.grounded, state.memory.spent_air_moves());
         let is_held = state.buttons().has(Buttons::JUMP) && guy.velocity.y < 0;
         let stride = IVec2::splat(TILE).min(IVec2::splat(state.tuning().run_speed * MOVE as i32));
         let place = (guy.body().feet() / (stride * self.roughness(state) as i32), self.is_close(state));
@@ -292,7 +293,7 @@ fn drop_the_idle(state: &GameState, moves: &mut Vec<(Buttons, u32)>) {
     moves.sort_by_key(|&(buttons, _)| buttons - ACROSS != Buttons::NONE);
     moves.retain(|&(buttons, _)| {
         let next = step_with(state, buttons);
-        let beginning = (buttons & ACROSS, next.guy().velocity, next.guy().mode, next.memory.spent());
+        let beginning = (buttons & ACROSS, next.guy().velocity, next.guy().mode, next.memory.spent_air_moves());
         let is_new = !begun.contains(&beginning);
         begun.push(beginning);
         is_new

@@ -8,7 +8,7 @@ use crate::rules::{Buttons, GameState};
 use crate::timeline::Tape;
 
 /// A press with more ticks than this to be made in is easy, and isn't measured further.
-pub const EASY: u32 = 30;
+pub const EASY_WINDOW_TICKS: u32 = 30;
 pub(super) const EXPLORING: &str = "exploring";
 pub(super) const MEASURING: &str = "measuring slack";
 
@@ -35,7 +35,7 @@ pub struct Playtest {
 #[non_exhaustive]
 pub struct Finding {
     /// Which, and what more is known of it.
-    pub kind: Kind,
+    pub kind: FindingKind,
     /// The column and row to look at.
     pub cell: IVec2,
     /// One sentence.
@@ -49,7 +49,7 @@ pub struct Finding {
 /// What a [`Finding`] is.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum FindingKind {
     /// The run brings him, alive, to where he can't win any more, even by dying.
     Trap {
         /// Otherwise it is only that no way on was found.
@@ -90,7 +90,7 @@ pub enum Slack {
     Tight(u32, IVec2),
 }
 
-impl Kind {
+impl FindingKind {
     /// `trap`, `skip`, `dying` or `fix`.
     pub fn name(&self) -> &'static str {
         match self {
@@ -104,15 +104,15 @@ impl Kind {
 
 impl Playtest {
     /// Whether a limit has cut the search for an easier route short.
-    pub fn may_have_more_slack(&self) -> bool {
+    pub fn slack_is_lower_bound(&self) -> bool {
         self.unfinished.iter().any(|task| [EXPLORING, MEASURING].contains(&task.as_str()))
     }
 
     /// The slack as a sentence, if there is any.
     pub fn slack_in_words(&self) -> Option<String> {
-        let least = if self.may_have_more_slack() { "at least " } else { "" };
+        let least = if self.slack_is_lower_bound() { "at least " } else { "" };
         Some(match self.slack? {
-            Slack::Easy => format!("every press can be made on over {EASY} ticks in a row"),
+            Slack::Easy => format!("every press can be made on over {EASY_WINDOW_TICKS} ticks in a row"),
             Slack::Tight(1, cell) => format!("the hardest press, at {cell}, can be made on {least}1 tick"),
             Slack::Tight(ticks, cell) => {
                 format!("the hardest press, at {cell}, can be made on {least}{ticks} ticks in a row")
@@ -124,6 +124,6 @@ impl Playtest {
 impl Finding {
     /// Whether it is certain that the level is wrong.
     pub fn is_error(&self) -> bool {
-        matches!(self.kind, Kind::Trap { proved: true, .. } | Kind::Skip { is_needed: true, .. })
+        matches!(self.kind, FindingKind::Trap { proved: true, .. } | FindingKind::Skip { is_needed: true, .. })
     }
 }

@@ -6,11 +6,11 @@ use std::collections::BinaryHeap;
 use glam::{IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::findings::{Finding, Fix, Kind};
-use super::purse::Purse;
-use crate::check::fit::{self, Retuning, in_words};
+use super::findings::{Finding, FindingKind, Fix};
+use super::purse::PlaytestBudget;
+use crate::check::fit::{self, Retuning, describe_retuning};
 use crate::check::options::Deaths;
-use crate::check::proof::Proof;
+use crate::check::proof::Prover;
 use crate::check::proof::grid::SIDES;
 use crate::check::report::{Report, Verdict};
 use crate::check::target::Target;
@@ -24,28 +24,28 @@ const MOST_TILES: usize = 40;
 /// The most cells that the way to the goal is looked for in.
 const MOST_CELLS: usize = 200_000;
 
-pub fn find(start: &GameState, report: &Report, purse: &Purse) -> Option<Finding> {
+pub fn find(start: &GameState, report: &Report, purse: &PlaytestBudget) -> Option<Finding> {
     let level = start.level();
     // What is in doubt has to be settled, and not mended.
     if level.spec().doubts.iter().any(|doubt| report.reason.ends_with(&doubt.advice)) {
         return None;
     }
     let attempt = |fix: Fix, patience| {
-        let mended = GameState::new(level.rebuilt(|spec| mend(spec, &fix)).ok().filter(|_| !purse.is_empty())?);
-        let report = purse.verdict(patience, 2, |budget| verdict_from(&mended, budget.for_a_clean_win()));
+        let mended = GameState::new(level.rebuilt_with(|spec| mend(spec, &fix)).ok().filter(|_| !purse.is_empty())?);
+        let report = purse.verdict(patience, 2, |budget| verdict_from(&mended, budget.for_deathless_win()));
         Some((fix, report.tape()?.clone(), mended))
     };
-    let (tiles, steps) = (tiles(start, report, purse), fit::small_steps(level));
+    let (tiles, steps) = (tiles(start, report, purse), fit::retunings_from_small_steps(level));
     let least = |patience| {
         let retuned = |changes: &Retuning| attempt(Fix::Tuning(changes.clone()), patience);
         let by_a_tile = tiles.iter().find_map(|fix| attempt(fix.clone(), patience));
-        by_a_tile.or_else(|| retuned(&fit::least(&steps, |changes| retuned(changes).is_some())?))
+        by_a_tile.or_else(|| retuned(&fit::weakest_sufficient(&steps, |changes| retuned(changes).is_some())?))
     };
     let quick = least(PATIENCE[0])?;
     let is_large = matches!(&quick.0, Fix::Tuning(changes) if changes.len() > 1);
     let (fix, tape, mended) = is_large.then(|| least(PATIENCE[1])).flatten().unwrap_or(quick);
     let (cell, change) = match &fix {
-        Fix::Tuning(changes) => (report.cell.unwrap_or(level.start()), format!("with {}", in_words(changes))),
+        Fix::Tuning(changes) => (report.cell.unwrap_or(level.start()), format!("with {}", describe_retuning(changes))),
         &Fix::Solid(cell) if level.terrain().get(cell) == Tile::Spikes => {
             (cell, format!("with ground for the spikes at {cell}"))
         }
@@ -56,9 +56,9 @@ pub fn find(start: &GameState, report: &Report, purse: &Purse) -> Option<Finding
         &Fix::Empty(cell) => (cell, format!("without the solid tile at {cell}")),
     };
     Some(Finding {
-        kind: Kind::Fix(fix),
+        kind: FindingKind::Fix(fix),
         cell,
-        text: level.terrain().naming_rooms(&format!("he wins {change}")),
+        text: level.terrain().with_room_names(&format!("he wins {change}")),
         start: mended,
         tape,
     })
@@ -77,7 +77,7 @@ fn mend(spec: &mut LevelSpec, fix: &Fix) {
 }
 
 /// The changes of one tile that are worth trying, from the likeliest.
-fn tiles(start: &GameState, report: &Report, purse: &Purse) -> Vec<Fix> {
+fn tiles(start: &GameState, report: &Report, purse: &PlaytestBudget) -> Vec<Fix> {
     let (level, terrain) = (start.level(), start.level().terrain());
     let goals = Target::Win.areas(start).0.into_iter().take(1).map(|goal| cell_of(goal.centre()));
     // A proof names the next place that he can't get to, and a search the last that he did.
@@ -87,11 +87,11 @@ fn tiles(start: &GameState, report: &Report, purse: &Purse) -> Vec<Fix> {
     };
     let mut fixes: Vec<Fix> = Vec::new();
     for way in ends.into_iter().filter_map(|end| way(terrain, &footings, end)) {
-        let stands = |cell: IVec2| terrain.get(cell) < Tile::Spikes && terrain.is_firm(cell + IVec2::Y);
+        let stands = |cell: IVec2| terrain.get(cell) < Tile::Spikes && terrain.is_safe_ground(cell + IVec2::Y);
         let beyond = way.iter().skip(1).position(|&cell| stands(cell)).map_or(way.len() - 1, |at| at + 1);
         let (from, to) = (way[0], way[beyond]);
         let around = Area::of_cell(from).union(Area::of_cell(to)).union(Area::of_cell(from.max(to) + IVec2::Y));
-        let mut cells: Vec<IVec2> = around.grown(ivec2(1, 0)).cells().filter(|&cell| terrain.has(cell)).collect();
+        let mut cells: Vec<IVec2> = around.grown(ivec2(1, 0)).cells().filter(|&cell| terrain.has_cell(cell)).collect();
         // Halfway there, and level with the ground.
         cells.sort_by_key(|&cell| (2 * cell - from - to - ivec2(0, 2)).abs().element_sum());
         let in_the_way = way.iter().filter(|&&cell| [Tile::Solid, Tile::Spikes].contains(&terrain.get(cell))).take(4);
@@ -110,19 +110,20 @@ fn tiles(start: &GameState, report: &Report, purse: &Purse) -> Vec<Fix> {
         }
     }
     let is_taken = |cell: IVec2| {
-        start.entities().any(|it| it.body().overlaps(Area::of_cell(cell))) || terrain.is_shaped(Area::of_cell(cell))
+        start.entities().any(|it| it.body().overlaps(Area::of_cell(cell)))
+            || terrain.has_shaped_ground(Area::of_cell(cell))
     };
     fixes.retain(|fix| !matches!(*fix, Fix::Solid(cell) if is_taken(cell) || level.start() == cell));
-    fixes.retain(|fix| !matches!(*fix, Fix::Empty(cell) if terrain.is_beyond(cell)));
+    fixes.retain(|fix| !matches!(*fix, Fix::Empty(cell) if terrain.is_between_rooms(cell)));
     fixes
 }
 
 /// The cells that he may stand in.
-fn footings(start: &GameState, purse: &Purse) -> FxHashSet<IVec2> {
-    let tight = Proof::tight(start, Some(1), purse.budget().for_proof());
+fn footings(start: &GameState, purse: &PlaytestBudget) -> FxHashSet<IVec2> {
+    let tight = Prover::tight_proof(start, Some(1), purse.budget().for_proof());
     let coarse = || {
-        let proof = Proof::new(start, purse.budget())?;
-        proof.bound(Deaths::Count, purse.budget()).map(|bound| (proof, bound))
+        let proof = Prover::new(start, purse.budget())?;
+        proof.reachable_set(Deaths::Respawn, purse.budget()).map(|bound| (proof, bound))
     };
     let Ok((proof, bound)) = tight.or_else(|_| coarse()) else { return FxHashSet::default() };
     let cells = (0..proof.grid.len()).filter(|&spot| bound.is_footing(spot)).map(|spot| proof.grid.spot(spot));
@@ -144,7 +145,7 @@ fn way(terrain: &Terrain, footings: &FxHashSet<IVec2>, end: IVec2) -> Option<Vec
         for other in SIDES
             .map(|side| cell + side)
             .into_iter()
-            .filter(|&it| terrain.has(it) && !terrain.is_beyond(it) && !next.contains_key(&it))
+            .filter(|&it| terrain.has_cell(it) && !terrain.is_between_rooms(it) && !next.contains_key(&it))
         {
             let toll =
                 if terrain.get(other) == Tile::Solid { 40 } else { 1 + i32::from(terrain.get(other) == Tile::Spikes) };

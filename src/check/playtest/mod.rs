@@ -23,20 +23,20 @@ mod windows;
 
 use std::sync::Arc;
 
-use super::audit::check_run;
+use super::audit::audit_run;
 use super::budget::Budget;
 use super::options::{Deaths, Limit, Options};
-use super::proof::Proof;
+use super::proof::Prover;
 use super::report::{Report, Verdict};
-use super::search::Places;
+use super::search::WaypointMap;
 use super::target::Target;
-use super::verdict::{require_target, weighed_verdict};
+use super::verdict::{final_verdict, require_target};
 use crate::rules::{Buttons, GameState, Level, Problem};
 use crate::timeline::Tape;
-use atlas::Atlas;
-pub use findings::{EASY, Finding, Fix, Kind, Playtest, Slack};
+use atlas::ReachabilityGraph;
+pub use findings::{EASY_WINDOW_TICKS, Finding, FindingKind, Fix, Playtest, Slack};
 use findings::{EXPLORING, MEASURING};
-use purse::Purse;
+use purse::PlaytestBudget;
 
 /// After so many turns of getting no nearer, the search for a win makes way for that for a fix.
 const FIRST_PATIENCE: u32 = 15_000;
@@ -53,11 +53,11 @@ const WINNING: &str = "looking for a win";
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
 pub fn playtest(level: &Arc<Level>, options: &Options) -> Result<Playtest, Problem> {
-    playtest_aloud(level, options, &|_| {})
+    playtest_with_progress(level, options, &|_| {})
 }
 
 /// [`playtest`], which will `tell` what it has so far whenever the rest may take a while.
-pub(crate) fn playtest_aloud(
+pub(crate) fn playtest_with_progress(
     level: &Arc<Level>,
     options: &Options,
     tell: &dyn Fn(&Playtest),
@@ -65,9 +65,9 @@ pub(crate) fn playtest_aloud(
     let (start, options) = (&GameState::new(level.clone()), &Options { target: Target::Win, ..options.clone() });
     require_target(start, Target::Win)?;
     let offers = skips::offers(level)?;
-    let purse = &Purse::new(Budget::new(options));
+    let purse = &PlaytestBudget::new(Budget::new(options));
     purse.begin(WINNING);
-    let report = purse.verdict(FIRST_PATIENCE, 1, |budget| weighed_verdict(start, budget));
+    let report = purse.verdict(FIRST_PATIENCE, 1, |budget| final_verdict(start, budget));
     let mut found =
         Playtest { report, findings: Vec::new(), slack: None, route: None, complete: false, unfinished: Vec::new() };
     let is_open = |report: &Report| report.verdict == Verdict::Unknown(Limit::States) && !purse.is_empty();
@@ -81,10 +81,10 @@ pub(crate) fn playtest_aloud(
     if is_open(&found.report) {
         tell(&found);
         purse.begin(WINNING);
-        found.report = purse.verdict(u32::MAX, 1, |budget| weighed_verdict(start, budget));
+        found.report = purse.verdict(u32::MAX, 1, |budget| final_verdict(start, budget));
         found.findings.splice(
             ..0,
-            dying(start, &found.report).filter(|_| found.findings.iter().all(|it| it.kind != Kind::Dying)),
+            dying(start, &found.report).filter(|_| found.findings.iter().all(|it| it.kind != FindingKind::Dying)),
         );
     }
     if let Some(win) = found.report.tape().cloned() {
@@ -106,27 +106,27 @@ pub(crate) fn playtest_aloud(
 fn dying(start: &GameState, report: &Report) -> Option<Finding> {
     let (tape, cell) = report.dying.clone().zip(report.cell)?;
     let text = format!("he wins by dying at {cell}; if that is meant, add \"death\" to `needs`");
-    let text = start.level().terrain().naming_rooms(&text);
-    Some(Finding { kind: Kind::Dying, cell, text, start: start.clone(), tape })
+    let text = start.level().terrain().with_room_names(&text);
+    Some(Finding { kind: FindingKind::Dying, cell, text, start: start.clone(), tape })
 }
 
 /// Adds the traps, the slack and the easiest route of a level that has this `win`.
 fn explore(
     start: &GameState,
     win: &Tape<Buttons>,
-    purse: &Purse,
+    purse: &PlaytestBudget,
     found: &mut Playtest,
     tell: &dyn Fn(&Playtest),
 ) -> Result<(), Limit> {
     let budget = purse.budget().for_proof();
-    let proof = Proof::new(start, budget)?;
-    let mut bound = proof.bound(Deaths::Count, budget)?;
-    if let Err(contradiction) = check_run(&proof, &bound, win) {
+    let proof = Prover::new(start, budget)?;
+    let mut bound = proof.reachable_set(Deaths::Respawn, budget)?;
+    if let Err(contradiction) = audit_run(&proof, &bound, win) {
         purse.drop_proofs(contradiction);
-        bound = proof.bound(Deaths::Count, purse.budget())?;
+        bound = proof.reachable_set(Deaths::Respawn, purse.budget())?;
     }
-    let places = Places::new(&proof, &bound, budget)?;
-    let mut atlas = Atlas::new(&places, purse);
+    let places = WaypointMap::new(&proof, &bound, budget)?;
+    let mut atlas = ReachabilityGraph::new(&places, purse);
     atlas.follow(0, win)?;
     atlas.explore();
     found.findings = traps::find(&mut atlas, win, purse);
@@ -136,6 +136,6 @@ fn explore(
     (found.slack, found.unfinished) = (Some(slack), purse.unfinished());
     tell(found);
     // It finds nothing wrong, so a report is complete without it.
-    found.route = route::follow(&atlas, &hops, &Purse::new(purse.budget().share(4)));
+    found.route = route::follow(&atlas, &hops, &PlaytestBudget::new(purse.budget().time_share(4)));
     Ok(())
 }

@@ -5,11 +5,11 @@ use std::cell::Cell;
 
 use glam::IVec2;
 
-use super::atlas::Atlas;
+use super::atlas::ReachabilityGraph;
 use super::ledges::Ledge;
-use super::purse::Purse;
+use super::purse::PlaytestBudget;
 use crate::check::options::Deaths;
-use crate::check::search::{self, Places, SearchProblem};
+use crate::check::search::{self, LevelSearchProblem, WaypointMap};
 use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, state_after, step_into, step_with};
 
 /// The buttons whose presses are timed.
@@ -29,34 +29,34 @@ pub enum Care {
 /// Where he should come down.
 #[derive(Clone, Copy)]
 struct Landing<'a> {
-    atlas: &'a Atlas<'a>,
+    atlas: &'a ReachabilityGraph<'a>,
     ledge: Ledge,
     /// His body where he is known to have landed, and his progress there.
     body: Area,
     progress: u64,
 }
 
-pub struct Pilot<'a> {
+pub struct LandingController<'a> {
     landing: Landing<'a>,
     care: Care,
     /// The turns of getting no nearer that a search has.
     patience: u32,
-    purse: &'a Purse<'a>,
+    purse: &'a PlaytestBudget<'a>,
     /// Those near the hop.
-    places: &'a Places<'a>,
+    places: &'a WaypointMap<'a>,
     /// Kept from one search to the next, for its distance field.
-    problem: Cell<Option<SearchProblem<'a>>>,
+    problem: Cell<Option<LevelSearchProblem<'a>>>,
 }
 
-impl<'a> Pilot<'a> {
+impl<'a> LandingController<'a> {
     pub fn new(
-        atlas: &'a Atlas,
-        places: &'a Places,
+        atlas: &'a ReachabilityGraph,
+        places: &'a WaypointMap,
         ledge: Ledge,
         end: &GameState,
         care: Care,
         patience: u32,
-        purse: &'a Purse,
+        purse: &'a PlaytestBudget,
     ) -> Self {
         let landing = Landing { atlas, ledge, body: end.guy().body(), progress: atlas.reader.progress(end) };
         Self { landing, care, patience, purse, places, problem: Cell::new(None) }
@@ -128,8 +128,9 @@ impl<'a> Pilot<'a> {
         let landing = self.landing;
         let problem = self.problem.take().unwrap_or_else(|| {
             let (places, budget) = (self.places, self.purse.budget());
-            let mut problem = search::problem(places, None, vec![landing.area(state)], Deaths::EndTheRun, budget);
-            problem.judge = Some(Box::new(move |state| landing.outcome(state, true)));
+            let mut problem =
+                search::problem_toward(places, None, vec![landing.area(state)], Deaths::EndTheRun, budget);
+            problem.early_outcome = Some(Box::new(move |state| landing.outcome(state, true)));
             problem
         });
         let (tape, problem) = self.purse.search(problem, state, self.patience);
@@ -146,7 +147,7 @@ impl Landing<'_> {
         let aim = landing.map_or(known, |area| {
             if let Ledge::Solid(_) = self.ledge { guy.body().centre().x } else { known }.clamp(area.min.x, area.max.x)
         });
-        let grip = (state.tuning().in_air.stop / Grip::FINE).max(1);
+        let grip = (state.tuning().air_grip.stop / Grip::SUBUNITS).max(1);
         let apart = aim - guy.body().centre().x - guy.velocity.x * guy.velocity.x.abs() / (2 * grip);
         match apart {
             _ if waits && guy.velocity.y < 0 && guy.body().max.y > self.body.max.y => Buttons::NONE,

@@ -6,11 +6,11 @@ use crate::check::budget::Budget;
 use crate::check::contradiction::Contradiction;
 use crate::check::options::Limit;
 use crate::check::report::{Report, Verdict};
-use crate::check::search::{SearchProblem, Spent, pursue};
+use crate::check::search::{LevelSearchProblem, SearchCost, run_search};
 use crate::rules::{Buttons, GameState};
 use crate::timeline::{Search, Tape};
 
-pub struct Purse<'a> {
+pub struct PlaytestBudget<'a> {
     budget: Budget<'a>,
     /// In states.
     spent: Cell<u64>,
@@ -22,7 +22,7 @@ pub struct Purse<'a> {
     contradiction: OnceCell<Contradiction>,
 }
 
-impl<'a> Purse<'a> {
+impl<'a> PlaytestBudget<'a> {
     pub fn new(budget: Budget<'a>) -> Self {
         Self {
             budget,
@@ -35,7 +35,7 @@ impl<'a> Purse<'a> {
 
     /// All that is left.
     pub fn budget(&self) -> Budget<'a> {
-        Budget { drops_proofs: self.contradiction().is_some(), ..self.budget.after(self.spent.get()) }
+        Budget { proofs_disabled: self.contradiction().is_some(), ..self.budget.with_states_spent(self.spent.get()) }
     }
 
     /// Lets nothing more be proved in this level.
@@ -57,7 +57,7 @@ impl<'a> Purse<'a> {
 
     /// Whether work that holds so many `bytes` can go on within `share`, which was taken from this.
     pub fn allows(&self, share: Budget, bytes: usize) -> bool {
-        let allows = share.after(self.spent.get()).allows(0, bytes).is_ok();
+        let allows = share.with_states_spent(self.spent.get()).allows(0, bytes).is_ok();
         if !allows {
             self.give_up();
         }
@@ -86,8 +86,8 @@ impl<'a> Purse<'a> {
 
     /// What `find` makes of one of so many `parts` of the time, with so much `patience`.
     pub fn verdict(&self, patience: u32, parts: u32, find: impl FnOnce(Budget<'a>) -> Report) -> Report {
-        let share = if parts > 1 { self.budget().share(parts) } else { self.budget() };
-        let report = find(Budget { patience, ..share });
+        let share = if parts > 1 { self.budget().time_share(parts) } else { self.budget() };
+        let report = find(Budget { stall_limit: patience, ..share });
         self.spend(report.states);
         if let Some(contradiction) = &report.contradiction {
             self.drop_proofs(contradiction.clone());
@@ -101,16 +101,20 @@ impl<'a> Purse<'a> {
     /// Searches from `state`, and gives the problem back for another.
     pub fn search<'p>(
         &self,
-        problem: SearchProblem<'p>,
+        problem: LevelSearchProblem<'p>,
         state: &GameState,
         patience: u32,
-    ) -> (Option<Tape<Buttons>>, SearchProblem<'p>) {
+    ) -> (Option<Tape<Buttons>>, LevelSearchProblem<'p>) {
         let mut search = Search::new(problem, state.clone());
-        let found = pursue(&mut search, Budget { patience, ..self.budget() }, Spent::default(), |_| false).ok();
-        self.spend(search.states());
+        let found =
+            run_search(&mut search, Budget { stall_limit: patience, ..self.budget() }, SearchCost::default(), |_| {
+                false
+            })
+            .ok();
+        self.spend(search.states_explored());
         if found.is_none() {
-            self.allows(self.budget, Spent::by(&search).bytes);
+            self.allows(self.budget, SearchCost::of(&search).bytes);
         }
-        (found, search.puzzle)
+        (found, search.problem)
     }
 }

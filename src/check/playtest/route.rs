@@ -1,10 +1,10 @@
 //! Makes one run of a row of hops. Each was found from a state of its own, so each is searched for again from where the
 //! last one has left him.
 
-use super::atlas::{Atlas, Hop, Station};
+use super::atlas::{Hop, ReachabilityGraph, Station};
 use super::ledges::Ledge;
 use super::pilot::is_steady;
-use super::purse::Purse;
+use super::purse::PlaytestBudget;
 use crate::check::options::Deaths;
 use crate::check::search;
 use crate::rules::{Buttons, GameState, Status, state_after};
@@ -25,8 +25,8 @@ struct Leg {
     tape: Tape<Buttons>,
 }
 
-pub fn follow(atlas: &Atlas, hops: &[(Hop, Station)], purse: &Purse) -> Option<Tape<Buttons>> {
-    let mut legs = vec![Leg { hops_made: 0, state: atlas.places.proof.start.clone(), tape: Tape::default() }];
+pub fn follow(atlas: &ReachabilityGraph, hops: &[(Hop, Station)], purse: &PlaytestBudget) -> Option<Tape<Buttons>> {
+    let mut legs = vec![Leg { hops_made: 0, state: atlas.places.prover.start.clone(), tape: Tape::default() }];
     for last in 0..hops.len() {
         if last > legs.last()?.hops_made + MOST_PASSED_OVER {
             break;
@@ -50,9 +50,9 @@ pub fn follow(atlas: &Atlas, hops: &[(Hop, Station)], purse: &Purse) -> Option<T
 fn search_for(
     hops: &[(Hop, Station)],
     state: &GameState,
-    atlas: &Atlas,
+    atlas: &ReachabilityGraph,
     patience: u32,
-    purse: &Purse,
+    purse: &PlaytestBudget,
 ) -> Option<Tape<Buttons>> {
     let (_, (ledge, _)) = *hops.last()?;
     let played = Vec::from_iter(hops.iter().flat_map(|&(hop, _)| atlas.played(hop).0));
@@ -64,8 +64,8 @@ fn search_for(
         Some(Ledge::Toehold(_)) | None => None,
         Some(here) => (!ledges.contains(&here)).then_some(false),
     };
-    let places = atlas.places.near(played.iter().chain([state]).map(|it| it.guy().body()));
-    let mut problem = search::problem(&places, None, vec![end.guy().body()], Deaths::EndTheRun, purse.budget());
-    problem.judge = Some(Box::new(judge));
+    let places = atlas.places.cropped_around(played.iter().chain([state]).map(|it| it.guy().body()));
+    let mut problem = search::problem_toward(&places, None, vec![end.guy().body()], Deaths::EndTheRun, purse.budget());
+    problem.early_outcome = Some(Box::new(judge));
     purse.search(problem, state, patience).0
 }

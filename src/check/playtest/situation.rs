@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use glam::IVec2;
 use rustc_hash::{FxBuildHasher, FxHasher};
 
-use crate::check::declared::pushables;
-use crate::check::proof::Proof;
+use crate::check::declared::pushable_solids;
+use crate::check::proof::Prover;
 use crate::rules::{Area, Entity, GameState, Horizon, Id, Part, Phase, TILE};
 
 /// How far off something that has changed still counts as part of where he is.
@@ -21,12 +21,12 @@ pub struct Reader {
 }
 
 impl Reader {
-    pub fn new(proof: &Proof) -> Self {
+    pub fn new(proof: &Prover) -> Self {
         let level = proof.start.level();
         let is_of_a_lock = |part: &&Part| part.tag.is_some() || part.declared.shuts_again;
         Self {
             tagged: level.parts().iter().filter(is_of_a_lock).map(|part| part.entity.id).collect(),
-            crates: pushables(level).map(|part| part.entity.id).collect(),
+            crates: pushable_solids(level).map(|part| part.entity.id).collect(),
             prices: proof.locks.iter().map(|lock| lock.coins).filter(|&coins| coins > 0).collect(),
         }
     }
@@ -82,7 +82,7 @@ pub fn stirred(state: &GameState) -> u64 {
 
 /// Entities that matter, that open or wait for no lock, and whose mode isn't the one that they were placed in.
 fn changed(state: &GameState) -> impl Iterator<Item = &Entity> {
-    state.awake().iter().filter(|it| {
+    state.active().iter().filter(|it| {
         let part = state.level().part(it.id);
         it.mode != part.entity.mode
             && part.phase != Phase::Guy

@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
 
-use super::findings::{Finding, Kind};
-use super::purse::Purse;
+use super::findings::{Finding, FindingKind};
+use super::purse::PlaytestBudget;
 use crate::check::budget::Budget;
-use crate::check::declared::moves;
+use crate::check::declared::moving_axes;
 use crate::check::verdict::verdict_from;
-use crate::check::winning::DEATH;
+use crate::check::winning::DEATH_NEED;
 use crate::rules::{
-    Aid, Buttons, GameState, Id, Learnt, Level, Need, Part, Problem, Range, Reach, Status, Thing, Value, step_with,
-    unknown,
+    AbilityInstance, Aid, Buttons, GameState, Id, Level, NamedAid, Part, Problem, Range, Reach, Status, Thing, Value,
+    step_with, unknown_name,
 };
 use crate::timeline::Tape;
 
@@ -38,8 +38,9 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
     let offer = |name: &str, words, parts, within| Offer { name: name.into(), words, parts, within, is_needed: false };
     let is_needed = |name: &str| level.spec().needs.iter().any(|need| is_called(name, &need.name));
     let best = level.best_moveset();
-    let carries = |it: &Learnt| level.material(it.material).is_some_and(|material| material.carry != 0);
-    let helps = best.reaches(level.learnt()).filter(|(it, reach)| {
+    let carries =
+        |it: &AbilityInstance| level.material(it.material).is_some_and(|material| material.conveyor_speed != 0);
+    let helps = best.declared_reaches(level.abilities()).filter(|(it, reach)| {
         *reach != Reach::nothing() || it.moves.buttons != Buttons::NONE || carries(it) || is_needed(it.name)
     });
     let mut offers: Vec<Offer> =
@@ -58,7 +59,7 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
         let article = |count: usize| if count > 1 { "any" } else { "the" };
         offers.push(offer(kind, format!("{} {kind}", article(parts.len())), ids(&parts), None));
         let mut sorts: BTreeMap<(bool, String), Vec<&Part>> = BTreeMap::new();
-        for (part, thing) in parts.iter().filter_map(|part| Some((*part, &level.spec().things[part.thing?]))) {
+        for (part, thing) in parts.iter().filter_map(|part| Some((*part, &level.spec().things[part.thing_index?]))) {
             let tag = thing.parameters.get("tag").filter(|_| part.tag.is_some()).map(|tag| match &tag.value {
                 Value::Text(text) => text.clone(),
                 other => other.to_string(),
@@ -90,11 +91,11 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
             .map(|kind| kind.name())
             .filter(|&kind| level.parts().iter().all(|it| it.kind != kind));
         let lacking: Vec<&str> =
-            lacking.chain(level.kinds().abilities().iter().map(|it| it.name())).chain([DEATH]).collect();
+            lacking.chain(level.kinds().abilities().iter().map(|it| it.name())).chain([DEATH_NEED]).collect();
         let Some(&name) = lacking.iter().find(|name| is_called(name, &need.name)) else {
             return Err(no_such_need(level, &need.name, &offers).at(need.place.clone()));
         };
-        let words = if name == DEATH { "dying".into() } else { format!("`{name}`, which the level doesn't have") };
+        let words = if name == DEATH_NEED { "dying".into() } else { format!("`{name}`, which the level doesn't have") };
         offers.push(Offer { is_needed: true, ..offer(name, words, Vec::new(), None) });
     }
     drop_the_optional(level, offers)
@@ -102,12 +103,12 @@ pub fn offers(level: &Level) -> Result<Vec<Offer>, Problem> {
 
 /// One list may serve a whole game, so a name needn't be of anything in this level, and `needs` overrules it.
 fn drop_the_optional(level: &Level, mut offers: Vec<Offer>) -> Result<Vec<Offer>, Problem> {
-    for Need { name, place } in &level.spec().optional {
+    for NamedAid { name, place } in &level.spec().optional {
         let moves = level.kinds().abilities().iter().map(|it| it.name());
         let helps = BTreeSet::from_iter(moves.chain(offers.iter().map(|offer| offer.name.as_str())));
         let mut known = level.kinds().placeable().map(|it| it.name()).chain(helps.iter().copied());
         if name.chars().count() > 1 && !known.any(|known| is_called(known, name)) {
-            return Err(unknown("help", name, helps).at(place.clone()));
+            return Err(unknown_name("help", name, helps).at(place.clone()));
         }
     }
     let is_optional = |name: &str| level.spec().optional.iter().any(|it| is_called(name, &it.name));
@@ -122,7 +123,7 @@ fn no_such_need(level: &Level, name: &str, offers: &[Offer]) -> Problem {
         Some(Thing { kind, .. }) => Problem::new(format!(
             "a {kind} is no help that a win could do without; `needs` names a move, or what lifts him or opens a door"
         )),
-        None => unknown("need", name, offers.iter().map(|offer| offer.name.as_str()).chain([DEATH])),
+        None => unknown_name("need", name, offers.iter().map(|offer| offer.name.as_str()).chain([DEATH_NEED])),
     }
 }
 
@@ -135,7 +136,7 @@ fn is_called(name: &str, typed: &str) -> bool {
 fn is_help(part: &Part) -> bool {
     let is_locked = part.declared.needs_tag.is_some() || part.declared.needs_coins > 0;
     match (part.declared.aid, part.declared.range) {
-        (Aid::Footing, Range::Within(range)) => !is_locked || moves(part, range).any(),
+        (Aid::Footing, Range::Within(range)) => !is_locked || moving_axes(part, range).any(),
         (Aid::Nothing, _) => part.tag.is_some(),
         (aid, _) => !matches!(aid, Aid::Wins | Aid::Checkpoint | Aid::Unknown),
     }
@@ -143,17 +144,17 @@ fn is_help(part: &Part) -> bool {
 
 /// Whether a placed thing may act on others, as a lever does, whatever it declares that it does for the player.
 fn may_help_indirectly(part: &Part) -> bool {
-    part.thing.is_some()
+    part.thing_index.is_some()
         && !part.declared.meets_only_the_guy
         && !matches!(part.declared.aid, Aid::Wins | Aid::Checkpoint)
 }
 
-pub fn find(start: &GameState, win: &Tape<Buttons>, offers: &[Offer], purse: &Purse) -> Vec<Finding> {
+pub fn find(start: &GameState, win: &Tape<Buttons>, offers: &[Offer], purse: &PlaytestBudget) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     // With no states left, the wins that are known can still be tried.
     for offer in offers.iter().take_while(|_| !purse.is_empty() || purse.budget().for_proof().poll().is_ok()) {
         let is_skipped =
-            |kind| findings.iter().any(|it| matches!(&it.kind, Kind::Skip { without, .. } if without == kind));
+            |kind| findings.iter().any(|it| matches!(&it.kind, FindingKind::Skip { without, .. } if without == kind));
         if offer.is_needed || !offer.within.is_some_and(is_skipped) {
             let earlier: Vec<&Tape<Buttons>> = [win].into_iter().chain(findings.iter().map(|it| &it.tape)).collect();
             findings.extend(without(offer, start, &earlier, purse));
@@ -164,16 +165,16 @@ pub fn find(start: &GameState, win: &Tape<Buttons>, offers: &[Offer], purse: &Pu
 }
 
 /// `earlier` holds wins that may do, from the verdict's on.
-fn without(offer: &Offer, start: &GameState, earlier: &[&Tape<Buttons>], purse: &Purse) -> Option<Finding> {
+fn without(offer: &Offer, start: &GameState, earlier: &[&Tape<Buttons>], purse: &PlaytestBudget) -> Option<Finding> {
     let moves = offer.parts.is_empty().then_some(offer.name.as_str());
-    let denied = GameState::new(start.level().denying(&offer.parts, moves)?);
-    let removed = GameState::new(start.level().without(&offer.parts, moves)?);
+    let denied = GameState::new(start.level().with_help_forbidden(&offer.parts, moves)?);
+    let removed = GameState::new(start.level().with_help_removed(&offer.parts, moves)?);
     // Denying sees only direct help. A shot, a lever or a hook helps by way of something else, which removing shows.
     let wins = |tape: &Tape<Buttons>| {
         [&denied, &removed, start].into_iter().all(|start| first_end(start, tape).status() == Status::Won)
     };
     let search_in = |start: &GameState| {
-        let find = |budget: Budget| verdict_from(start, budget.for_a_clean_win());
+        let find = |budget: Budget| verdict_from(start, budget.for_deathless_win());
         let report = (!purse.is_empty()).then(|| purse.verdict(PATIENCE[usize::from(offer.is_needed)], 2, find))?;
         report.tape().cloned()
     };
@@ -192,7 +193,7 @@ fn without(offer: &Offer, start: &GameState, earlier: &[&Tape<Buttons>], purse: 
         offer.words,
         if offer.is_needed { ", and `needs` says that he mustn't" } else { "" }
     );
-    let kind = Kind::Skip { without: offer.name.clone(), is_needed: offer.is_needed };
+    let kind = FindingKind::Skip { without: offer.name.clone(), is_needed: offer.is_needed };
     Some(Finding {
         kind,
         cell: cell.clamp(IVec2::ZERO, start.level().terrain().size() - 1),

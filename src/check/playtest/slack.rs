@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use super::atlas::{Atlas, Hop, Station};
-use super::findings::{EASY, Slack};
+use super::atlas::{Hop, ReachabilityGraph, Station};
+use super::findings::{EASY_WINDOW_TICKS, Slack};
 use super::ledges::Ledge;
 use super::pilot::Care;
-use super::purse::Purse;
+use super::purse::PlaytestBudget;
 use super::windows::{Window, narrowest};
 use crate::check::budget::Budget;
 
@@ -15,11 +15,11 @@ use crate::check::budget::Budget;
 type Measured = BTreeMap<(u32, Care), Window>;
 
 /// The slack, and the hops of that route, each with the station that it leads to. Nothing if there is no time to glance at them.
-pub fn find(atlas: &mut Atlas, purse: &Purse) -> Option<(Slack, Vec<(Hop, Station)>)> {
-    let (share, mut measured) = (purse.budget().share(2), Measured::new());
+pub fn find(atlas: &mut ReachabilityGraph, purse: &PlaytestBudget) -> Option<(Slack, Vec<(Hop, Station)>)> {
+    let (share, mut measured) = (purse.budget().time_share(2), Measured::new());
     loop {
         let (hardest, hops) = widest(atlas, &mut measured, purse, share)?;
-        if hardest.ticks > EASY {
+        if hardest.ticks > EASY_WINDOW_TICKS {
             return Some((Slack::Easy, hops));
         } else if !(purse.allows(share, 0) && atlas.look_closely(hardest.cell)) {
             return Some((Slack::Tight(hardest.ticks, hardest.cell), hops));
@@ -29,9 +29,9 @@ pub fn find(atlas: &mut Atlas, purse: &Purse) -> Option<(Slack, Vec<(Hop, Statio
 
 /// The route whose narrowest window is widest, after that window.
 fn widest(
-    atlas: &Atlas,
+    atlas: &ReachabilityGraph,
     measured: &mut Measured,
-    purse: &Purse,
+    purse: &PlaytestBudget,
     share: Budget,
 ) -> Option<(Window, Vec<(Hop, Station)>)> {
     let left = atlas.hops_left();

@@ -6,25 +6,25 @@ use std::cell::{Cell, RefCell};
 use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::atlas::Atlas;
-use super::findings::{Finding, Kind};
+use super::atlas::ReachabilityGraph;
+use super::findings::{Finding, FindingKind};
 use super::ledges::Ledge;
-use super::purse::Purse;
+use super::purse::PlaytestBudget;
 use super::situation::{Reader, scarred, scars, spent, stirred, unrest};
-use crate::check::audit::confirm;
-use crate::check::declared::pushables;
+use crate::check::audit::confirm_obstacle;
+use crate::check::declared::pushable_solids;
 use crate::check::options::Deaths;
-use crate::check::proof::{FINENESS, Proof};
+use crate::check::proof::{PRECISION_LEVELS, Prover};
 use crate::check::report::Verdict;
-use crate::check::search::{self, SearchProblem};
+use crate::check::search::{self, LevelSearchProblem};
 use crate::check::target::Target;
-use crate::check::tightening::screens;
+use crate::check::tightening::size_in_screens;
 use crate::rules::{Area, Buttons, Entity, GameState, Id, Mode, Status, TILE, state_after, states_along, step_with};
 use crate::timeline::Tape;
 
 /// Turns of getting no nearer that a search is given: at first, then after each proof that fails, and to get to a ledge.
 const GLANCE: u32 = 25;
-const PATIENCE: [u32; FINENESS.len()] = [200, 1_000, 4_000, 15_000];
+const PATIENCE: [u32; PRECISION_LEVELS.len()] = [200, 1_000, 4_000, 15_000];
 const HUNT: u32 = 2_000;
 /// The longest that he waits for the level to settle before a glance, and to come to rest himself.
 const SHORT_WAIT: u32 = 600;
@@ -108,7 +108,7 @@ struct Trap {
 
 impl Trap {
     fn is_proved(&self) -> bool {
-        matches!(self.finding.kind, Kind::Trap { proved: true, .. })
+        matches!(self.finding.kind, FindingKind::Trap { proved: true, .. })
     }
 
     /// Whether this only asks about what `other` proves, with a crate a little way off from where it is there.
@@ -121,25 +121,25 @@ impl Trap {
 
 struct Hunter<'a> {
     known: &'a Known<'a>,
-    purse: &'a Purse<'a>,
+    purse: &'a PlaytestBudget<'a>,
     /// Kept from one search to the next, for its distance fields.
-    problem: Option<SearchProblem<'a>>,
+    problem: Option<LevelSearchProblem<'a>>,
     traps: Vec<Trap>,
     /// Those that are the same as one of them in another world. They are kept to spare the proofs of their other cells.
     repeats: Vec<Trap>,
 }
 
-pub fn find(atlas: &mut Atlas, win: &Tape<Buttons>, purse: &Purse) -> Vec<Finding> {
-    let (places, reader) = (atlas.places, &Reader::new(atlas.places.proof));
+pub fn find(atlas: &mut ReachabilityGraph, win: &Tape<Buttons>, purse: &PlaytestBudget) -> Vec<Finding> {
+    let (places, reader) = (atlas.places, &Reader::new(atlas.places.prover));
     purse.begin(LOOKING);
     if purse.is_empty() {
         return Vec::new();
     }
-    let (start, (wins, cells, bar, stood)) = (places.proof.start, Default::default());
+    let (start, (wins, cells, bar, stood)) = (places.prover.start, Default::default());
     let known = &Known { reader, helps: used_up(start, win), wins, cells, bar, stood };
     let mut problem =
-        search::problem(places, Some(Target::Win), Target::Win.areas(start).0, Deaths::Count, purse.budget());
-    problem.judge = Some(Box::new(|state| known.judge(state)));
+        search::problem_toward(places, Some(Target::Win), Target::Win.areas(start).0, Deaths::Respawn, purse.budget());
+    problem.early_outcome = Some(Box::new(|state| known.judge(state)));
     let mut hunter = Hunter { known, purse, problem: Some(problem), traps: Vec::new(), repeats: Vec::new() };
     known.learn(start, win);
     hunter.try_visits(atlas, 0);
@@ -147,7 +147,7 @@ pub fn find(atlas: &mut Atlas, win: &Tape<Buttons>, purse: &Purse) -> Vec<Findin
     hunter.hunt_for_ledges(atlas);
     hunter.try_visits(atlas, first_new);
     let with_cells = |mut trap: Trap| {
-        if let (Kind::Trap { cells, .. }, None) = (&mut trap.finding.kind, trap.world) {
+        if let (FindingKind::Trap { cells, .. }, None) = (&mut trap.finding.kind, trap.world) {
             cells.extend(trap.cells);
             cells.sort_by_key(|cell| (cell.y, cell.x));
         }
@@ -175,7 +175,7 @@ impl Hunter<'_> {
     }
 
     /// Tries each visit from the `first` on.
-    fn try_visits(&mut self, atlas: &Atlas, first: usize) {
+    fn try_visits(&mut self, atlas: &ReachabilityGraph, first: usize) {
         let (mut suspects, mut misses, left, known) = (Vec::new(), 0, atlas.hops_left(), self.known);
         let leads_on = |state: &GameState| {
             let is_plain = atlas.reader.crates.is_empty() && known.helps.is_empty() && stirred(state) == 0;
@@ -190,7 +190,9 @@ impl Hunter<'_> {
             // A proof saves a glance at every other cell of a trap, and a longer look at every cell that leads here.
             // The more of them have failed, the fewer are tried.
             let is_worth_more = misses < MISSES || misses.is_power_of_two();
-            if is_worth_more && (self.proves(atlas, index, &state, FINENESS[0]) || self.escapes(&state, PATIENCE[1])) {
+            if is_worth_more
+                && (self.proves(atlas, index, &state, PRECISION_LEVELS[0]) || self.escapes(&state, PATIENCE[1]))
+            {
                 misses = 0;
             } else {
                 misses += 1;
@@ -204,9 +206,10 @@ impl Hunter<'_> {
                 continue;
             };
             self.purse.begin(
-                state.level().terrain().naming_rooms(&format!("looking for a way on from {}", self.place(&state))),
+                state.level().terrain().with_room_names(&format!("looking for a way on from {}", self.place(&state))),
             );
-            let mut tries = FINENESS.into_iter().zip(PATIENCE.map(|turns| turns * screens(state.level())));
+            let mut tries =
+                PRECISION_LEVELS.into_iter().zip(PATIENCE.map(|turns| turns * size_in_screens(state.level())));
             let is_settled = self.is_in_a_trap(&state)
                 || tries.any(|(fineness, patience)| {
                     fineness.is_some() && self.proves(atlas, index, &state, fineness) || self.escapes(&state, patience)
@@ -234,13 +237,13 @@ impl Hunter<'_> {
     }
 
     /// Reports the visit of this index, which has settled in `state`, if a proof of this fineness shows it to be a trap.
-    fn proves(&mut self, atlas: &Atlas, index: usize, state: &GameState, fineness: Option<i32>) -> bool {
+    fn proves(&mut self, atlas: &ReachabilityGraph, index: usize, state: &GameState, fineness: Option<i32>) -> bool {
         let budget = self.purse.budget();
-        let Ok((proof, bound)) = Proof::tight(state, fineness, budget) else { return false };
-        let Some(obstacle) = proof.obstacle(Target::Win, &bound, budget) else { return false };
+        let Ok((proof, bound)) = Prover::tight_proof(state, fineness, budget) else { return false };
+        let Some(obstacle) = proof.find_obstacle(Target::Win, &bound, budget) else { return false };
         // The last search was from this same state.
         let seen = Vec::from_iter(self.known.stood.borrow().iter().copied());
-        let report = match confirm(obstacle, &proof, Some(&bound), &seen, budget) {
+        let report = match confirm_obstacle(obstacle, &proof, Some(&bound), &seen, budget) {
             Ok(report) => report,
             Err(contradiction) => {
                 self.purse.drop_proofs(contradiction);
@@ -248,7 +251,7 @@ impl Hunter<'_> {
             }
         };
         let (proved, place, back) = (report.verdict == Verdict::Unbeatable, self.place(state), respawn_cell(state));
-        let text = match (proved, bound.holds_a_death) {
+        let text = match (proved, bound.may_die) {
             (true, true) => {
                 format!("he is stuck for good at {place}, as a death only brings him back to {back}: {}", report.reason)
             }
@@ -282,14 +285,14 @@ impl Hunter<'_> {
 
     fn report(
         &mut self,
-        atlas: &Atlas,
+        atlas: &ReachabilityGraph,
         index: usize,
         state: &GameState,
         (proved, text): (bool, String),
         cells: FxHashSet<IVec2>,
         obstacle: Option<IVec2>,
     ) {
-        let (start, visit) = (atlas.places.proof.start, &atlas.visits[index]);
+        let (start, visit) = (atlas.places.prover.start, &atlas.visits[index]);
         let mut tape = atlas.tape(0, visit.node);
         tape.push(Buttons::NONE, state.tick() - visit.state.tick());
         if state_after(start, tape.inputs()) != *state {
@@ -297,7 +300,8 @@ impl Hunter<'_> {
         }
         let is_ever_good = self.known.cells.borrow().iter().any(|cell| cells.contains(cell));
         let world = is_ever_good.then(|| self.known.situation(state).1);
-        let (kind, text) = (Kind::Trap { proved, cells: Vec::new() }, start.level().terrain().naming_rooms(&text));
+        let (kind, text) =
+            (FindingKind::Trap { proved, cells: Vec::new() }, start.level().terrain().with_room_names(&text));
         let trap = Trap {
             finding: Finding { kind, cell: cell(state), text, start: start.clone(), tape },
             cells,
@@ -318,7 +322,7 @@ impl Hunter<'_> {
     }
 
     /// Exploring misses what takes an exact jump. Each ledge that it has missed is tried from, and sought if that fails.
-    fn hunt_for_ledges(&mut self, atlas: &mut Atlas) {
+    fn hunt_for_ledges(&mut self, atlas: &mut ReachabilityGraph) {
         let stood: FxHashSet<Ledge> =
             atlas.visits.iter().filter_map(|visit| atlas.ledges.under(&visit.state)).collect();
         let missed = (0..atlas.ledges.all.len()).filter(|&number| !stood.contains(&Ledge::Ground(number as u32)));
@@ -328,14 +332,14 @@ impl Hunter<'_> {
             let nearest = atlas.visits.iter().enumerate().filter(|(_, visit)| self.known.ticks(&visit.state).is_some());
             let Some((index, visit)) = nearest.min_by_key(|(_, visit)| apart(&visit.state)) else { return };
             let (mut there, terrain) = (visit.state.clone(), visit.state.level().terrain());
-            there.hold_guy_at(terrain.on_the_surface(Area::of_cell(spot).standing(there.guy().size)));
+            there.force_guy_to(terrain.lifted_out_of_slopes(Area::of_cell(spot).standing(there.guy().size)));
             if !terrain.is_free(there.guy().body()) || self.is_in_a_trap(&there) || self.escapes(&there, PATIENCE[0]) {
                 continue;
             }
             let judge = |state: &GameState| (atlas.ledges.under(state) == Some(ledge)).then_some(true);
-            let places = atlas.places.near([area, visit.state.guy().body().grown(DETOUR)].into_iter());
-            let mut problem = search::problem(&places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
-            problem.judge = Some(Box::new(judge));
+            let places = atlas.places.cropped_around([area, visit.state.guy().body().grown(DETOUR)].into_iter());
+            let mut problem = search::problem_toward(&places, None, vec![area], Deaths::EndTheRun, self.purse.budget());
+            problem.early_outcome = Some(Box::new(judge));
             let found = self.purse.search(problem, &visit.state, HUNT).0;
             if found.is_some_and(|tape| atlas.follow(index, &tape).is_err()) {
                 self.purse.give_up();
@@ -373,13 +377,14 @@ fn settled(state: &GameState, longest: u32) -> Option<GameState> {
         Some(state).filter(|state| state.status() == Status::Playing)
     };
     let is_still = |state: &GameState| {
-        state.is_at_rest() && pushables(state.level()).all(|it| state.entity(it.entity.id).moved == IVec2::ZERO)
+        state.is_guy_at_rest()
+            && pushable_solids(state.level()).all(|it| state.entity(it.entity.id).moved == IVec2::ZERO)
     };
     let mut state = wait(state.clone(), BRAKING, is_still)?;
     for _ in 0..3 {
         let ticks = unrest(&state);
         if ticks > 0 {
-            state = wait(wait(state, ticks.min(longest) + 1, |_| false)?, BRAKING, GameState::is_at_rest)?;
+            state = wait(wait(state, ticks.min(longest) + 1, |_| false)?, BRAKING, GameState::is_guy_at_rest)?;
         }
     }
     Some(state)

@@ -2,11 +2,11 @@
 
 use glam::IVec2;
 
-use super::atlas::{Atlas, Hop};
-use super::findings::EASY;
+use super::atlas::{Hop, ReachabilityGraph};
+use super::findings::EASY_WINDOW_TICKS;
 use super::ledges::Ledge;
-use super::pilot::{Care, PRESSES, Pilot};
-use super::purse::Purse;
+use super::pilot::{Care, LandingController, PRESSES};
+use super::purse::PlaytestBudget;
 use crate::rules::{Area, Buttons, GameState, Scene, Status, TILE, states_along, step_with};
 
 /// No more presses of one hop than this are measured.
@@ -17,7 +17,7 @@ const LEAD: usize = 10;
 const LEISURE: usize = 8;
 /// How long he waits at an edge for a ride, and how often in that time he looks whether a jump would do.
 const WAIT: (usize, usize) = (600, 12);
-const MOST: usize = EASY as usize + 1;
+const MOST: usize = EASY_WINDOW_TICKS as usize + 1;
 /// The turns of getting no nearer that a search for the rest of a flight has: usually, and in a second measurement.
 const USUAL_PATIENCE: u32 = 40;
 const LONG_PATIENCE: u32 = 2_000;
@@ -31,7 +31,7 @@ pub struct Window {
 }
 
 impl Window {
-    pub const EASY: Self = Self { ticks: EASY + 1, cell: IVec2::ZERO };
+    pub const EASY: Self = Self { ticks: EASY_WINDOW_TICKS + 1, cell: IVec2::ZERO };
 }
 
 /// The states in which a press may be made, one for each tick, and those to try first.
@@ -46,7 +46,7 @@ struct Approach {
 type Measured = (Window, GameState, Vec<Buttons>);
 
 /// That of the hardest press of `hop`, which ends on `ledge`.
-pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purse) -> Window {
+pub fn narrowest(atlas: &ReachabilityGraph, hop: Hop, ledge: Ledge, care: Care, purse: &PlaytestBudget) -> Window {
     let window = narrowest_with(USUAL_PATIENCE, atlas, hop, ledge, care, purse);
     if care == Care::Glance || window.ticks >= SUSPICIOUSLY_TIGHT || !has_several_presses(atlas, hop) {
         return window;
@@ -56,20 +56,27 @@ pub fn narrowest(atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purs
     std::cmp::max_by_key(again, window, |window| window.ticks)
 }
 
-fn has_several_presses(atlas: &Atlas, hop: Hop) -> bool {
+fn has_several_presses(atlas: &ReachabilityGraph, hop: Hop) -> bool {
     let (states, inputs) = atlas.played(hop);
     (0..inputs.len()).filter(|&at| press(&states, &inputs, at).is_some()).count() > 1
 }
 
-fn narrowest_with(patience: u32, atlas: &Atlas, hop: Hop, ledge: Ledge, care: Care, purse: &Purse) -> Window {
+fn narrowest_with(
+    patience: u32,
+    atlas: &ReachabilityGraph,
+    hop: Hop,
+    ledge: Ledge,
+    care: Care,
+    purse: &PlaytestBudget,
+) -> Window {
     let ((origin, _), arrival) = &atlas.arrivals[hop.origin.arrival];
     let (mut states, mut inputs) = atlas.played(hop);
     let (end, mut hardest) = (states[inputs.len()].clone(), Window::EASY);
     if end.deaths() > arrival.state.deaths() {
         return hardest;
     }
-    let places = atlas.places.near(states.iter().map(|state| state.guy().body()));
-    let pilot = Pilot::new(atlas, &places, ledge, &end, care, patience, purse);
+    let places = atlas.places.cropped_around(states.iter().map(|state| state.guy().body()));
+    let pilot = LandingController::new(atlas, &places, ledge, &end, care, patience, purse);
     let left_at = (hop.origin.tick - arrival.state.tick()) as usize;
     let left_at = (left_at..inputs.len()).take_while(|&at| states[at].guy().grounded).last().unwrap_or(left_at);
     let mut from = (left_at.saturating_sub(LEAD)..=left_at)
@@ -97,7 +104,9 @@ fn narrowest_with(patience: u32, atlas: &Atlas, hop: Hop, ledge: Ledge, care: Ca
                 let is_first_jump = count == 0 && button == Buttons::JUMP && states[at].can_jump();
                 let measure = |approach: Option<Approach>| window(&approach?, button, &inputs[at..], &pilot);
                 let run = measure(is_first_jump.then(|| run_up(&states, at, &end, *origin)));
-                let is_enough = |found: &Option<Measured>| found.as_ref().is_some_and(|it| !rides || it.0.ticks > EASY);
+                let is_enough = |found: &Option<Measured>| {
+                    found.as_ref().is_some_and(|it| !rides || it.0.ticks > EASY_WINDOW_TICKS)
+                };
                 let as_played = measure((!is_enough(&run)).then(|| as_played(&states, &inputs, at, button, from)));
                 let waiting = measure(
                     (is_first_jump && rides && !is_enough(&run) && !is_enough(&as_played))
@@ -125,7 +134,7 @@ fn played(first: &GameState, inputs: &[Buttons]) -> Vec<GameState> {
 
 /// The button that goes down in the step from the state `at`. A jump that was pressed before he landed counts too.
 fn press(states: &[GameState], inputs: &[Buttons], at: usize) -> Option<Buttons> {
-    let is_kept = states[at].guy().grounded && states[at].wants_to_jump();
+    let is_kept = states[at].guy().grounded && states[at].has_buffered_jump();
     let new = (inputs[at] - states[at].buttons()) | if is_kept { Buttons::JUMP } else { Buttons::NONE };
     PRESSES.into_iter().find(|&button| new.has(button))
 }
@@ -156,7 +165,7 @@ fn run_up(states: &[GameState], at: usize, end: &GameState, origin: Ledge) -> Ap
     };
     let steps = (MOST + LEISURE) * (tuning.run_speed / stride) as usize;
     let mut first = stood.clone();
-    first.hold_guy_at(
+    first.force_guy_to(
         std::iter::successors(Some(stood.guy().body()), back).take(steps).last().unwrap_or(stood.guy().body()),
     );
     let run = if way > 0 { Buttons::RIGHT } else { Buttons::LEFT };
@@ -182,7 +191,7 @@ fn run_up(states: &[GameState], at: usize, end: &GameState, origin: Ledge) -> Ap
 /// Standing where he jumped from, while what he rides or jumps to goes its way.
 fn waiting(states: &[GameState], at: usize) -> Option<Approach> {
     let mut first = states[..=at].iter().rfind(|it| it.guy().grounded)?.clone();
-    first.hold_guy_at(first.guy().body());
+    first.force_guy_to(first.guy().body());
     let states: Vec<GameState> = played(&first, &[Buttons::NONE; WAIT.0])
         .into_iter()
         .skip(1)
@@ -192,7 +201,7 @@ fn waiting(states: &[GameState], at: usize) -> Option<Approach> {
 }
 
 /// The run of ticks round the first try that works. `hint` is what followed the press when it was played.
-fn window(approach: &Approach, button: Buttons, hint: &[Buttons], pilot: &Pilot) -> Option<Measured> {
+fn window(approach: &Approach, button: Buttons, hint: &[Buttons], pilot: &LandingController) -> Option<Measured> {
     let Approach { states, tries, before } = approach;
     let (middle, flight) = tries
         .iter()

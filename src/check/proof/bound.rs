@@ -2,7 +2,7 @@
 
 use glam::{IVec2, ivec2};
 
-use super::grid::Grid;
+use super::grid::SpotGrid;
 use super::launches::Launches;
 use crate::rules::{Area, Power, Room, TILE, Tile};
 
@@ -17,13 +17,13 @@ pub const LEANED_INTO: u8 = 1 << 4;
 pub const FOOTING: u8 = 1 << 5;
 
 #[derive(Default)]
-pub struct Bound {
+pub struct ReachableSet {
     /// Of each spot.
     pub(super) marks: Vec<u8>,
     /// How many are reached.
     pub(super) count: usize,
     /// Whether each lock stays shut.
-    pub shut: Vec<bool>,
+    pub shut_locks: Vec<bool>,
     /// All that he may be given.
     pub power: Power,
     /// Whether the player can get beside a crate, and so push it.
@@ -31,32 +31,32 @@ pub struct Bound {
     /// What entities were taken to do for the player.
     pub(super) launches: Launches,
     /// Whether anything in it may kill him.
-    pub holds_a_death: bool,
+    pub may_die: bool,
     /// Whether a respawn is his only way to some of it.
-    pub needs_deaths: bool,
+    pub needs_respawns: bool,
     /// Whether nothing is proved.
-    pub is_everywhere: bool,
+    pub is_whole_level: bool,
     /// The kind or the ability that is the cause of that, if any is.
     pub unbounded: Option<&'static str>,
 }
 
-impl Bound {
-    pub(super) fn new(grid: &Grid, shut: Vec<bool>, power: Power) -> Self {
-        Self { marks: vec![0; grid.len()], shut, power, ..Self::default() }
+impl ReachableSet {
+    pub(super) fn new(grid: &SpotGrid, shut: Vec<bool>, power: Power) -> Self {
+        Self { marks: vec![0; grid.len()], shut_locks: shut, power, ..Self::default() }
     }
 
-    pub(super) fn everywhere(grid: &Grid, locks: usize, power: Power, unbounded: Option<&'static str>) -> Self {
+    pub(super) fn everywhere(grid: &SpotGrid, locks: usize, power: Power, unbounded: Option<&'static str>) -> Self {
         let (marks, shut) = (vec![REACHED; grid.len()], vec![false; locks]);
         Self {
             marks,
             count: grid.len(),
-            shut,
+            shut_locks: shut,
             power,
             pushes_crates: true,
             launches: Launches::default(),
-            holds_a_death: true,
-            needs_deaths: false,
-            is_everywhere: true,
+            may_die: true,
+            needs_respawns: false,
+            is_whole_level: true,
             unbounded,
         }
     }
@@ -67,7 +67,7 @@ impl Bound {
     }
 
     #[inline]
-    pub fn has(&self, spot: usize) -> bool {
+    pub fn contains(&self, spot: usize) -> bool {
         self.marks[spot] & REACHED != 0
     }
 
@@ -76,18 +76,19 @@ impl Bound {
     }
 
     /// Whether his body can be in any cell that `area` overlaps.
-    pub fn touches(&self, grid: &Grid, area: Area) -> bool {
+    pub fn touches(&self, grid: &SpotGrid, area: Area) -> bool {
         grid.overlapping(area).any(|spot| self.is_touched(spot))
             || grid.overlapping(area.moved(IVec2::Y * TILE)).any(|spot| self.marks[spot] & HEAD_ABOVE != 0)
     }
 
     /// Whether any terrain in it may kill him.
-    pub(super) fn has_deadly_terrain(&self, grid: &Grid) -> bool {
+    pub(super) fn has_deadly_terrain(&self, grid: &SpotGrid) -> bool {
         let rows = (0..).zip(grid.terrain.rows());
         let cells = rows.flat_map(|(y, row)| (0..).zip(row).map(move |(x, &tile)| (ivec2(x, y), tile)));
         let mut spikes = cells.filter(|&(_, tile)| tile == Tile::Spikes);
         let bottom = |room: &Room| Area { min: room.area.min.with_y(room.area.max.y - 1), ..room.area }.cells();
-        let is_a_pit = |cell: IVec2| grid.terrain.is_beyond(cell + IVec2::Y) && self.touches(grid, Area::of_cell(cell));
+        let is_a_pit =
+            |cell: IVec2| grid.terrain.is_between_rooms(cell + IVec2::Y) && self.touches(grid, Area::of_cell(cell));
         let has_pit = (grid.len() - grid.size.x as usize..grid.len()).any(|spot| self.is_touched(spot))
             || grid.terrain.rooms().iter().flat_map(bottom).any(is_a_pit);
         has_pit && !grid.terrain.floor

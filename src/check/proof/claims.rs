@@ -6,11 +6,11 @@
 use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flight::Envelope;
+use super::flight::MovementLimits;
 use super::flood::launch_from_tiles;
 use super::launches::Launch;
 use super::speed::SpeedLimit;
-use super::{Bound, Proof};
+use super::{Prover, ReachableSet};
 use crate::check::declared::is_solid;
 use crate::rules::{Aid, Area, Buttons, GameState, Guy, Id, Mode, Range, Scene, Status, cell_of};
 
@@ -42,9 +42,9 @@ pub enum Claim {
 pub type Refutation = (Claim, IVec2);
 
 pub struct Claims<'a> {
-    proof: &'a Proof<'a>,
-    bound: &'a Bound,
-    envelope: Envelope,
+    proof: &'a Prover<'a>,
+    bound: &'a ReachableSet,
+    envelope: MovementLimits,
     speed: SpeedLimit<'a>,
     /// The speed limit in each cell that has been asked about.
     steps: FxHashMap<IVec2, IVec2>,
@@ -57,14 +57,14 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     /// Returns `None` for a bound that claims nothing.
-    pub fn new(proof: &'a Proof<'a>, bound: &'a Bound) -> Option<Self> {
-        if bound.is_everywhere {
+    pub fn new(proof: &'a Prover<'a>, bound: &'a ReachableSet) -> Option<Self> {
+        if bound.is_whole_level {
             return None;
         }
         let level = proof.start.level();
-        let envelope = Envelope::new(level, bound.power, &proof.waiting(&bound.shut)).ok()?;
+        let envelope = MovementLimits::new(level, bound.power, &proof.shut_doors(&bound.shut_locks)).ok()?;
         let mut shut_doors = Vec::new();
-        for (lock, &is_shut) in proof.locks.iter().zip(&bound.shut) {
+        for (lock, &is_shut) in proof.locks.iter().zip(&bound.shut_locks) {
             // One that shuts again may open for as long as the player is too far off to get through it.
             if is_shut && !lock.shuts_again {
                 shut_doors.extend(&lock.doors);
@@ -91,7 +91,8 @@ impl<'a> Claims<'a> {
             return Err((Claim::Speed, cell));
         }
         self.check_entities(after)?;
-        if let Some(arrival) = Scene::new(after, Buttons::NONE).guys_arrival().filter(|_| after.guy().is_playing())
+        if let Some(arrival) =
+            Scene::new(after, Buttons::NONE).guy_warp_destination().filter(|_| after.guy().is_playing())
             && !self.bound.launches.warps.iter().any(|warp| warp.exit.overlaps(arrival))
         {
             return Err((Claim::Exit, arrival.standing_cell()));
@@ -99,13 +100,13 @@ impl<'a> Claims<'a> {
         if before.status() == Status::Playing && after.status() == Status::Playing && !self.has_a_launch_for(after) {
             return Err((Claim::Footing, cell));
         }
-        if after.status() == Status::Dead && !self.bound.holds_a_death {
+        if after.status() == Status::Dead && !self.bound.may_die {
             return Err((Claim::Survival, cell));
         }
-        if after.moveset().power.and(self.bound.power) != self.bound.power {
+        if after.moveset().power.union(self.bound.power) != self.bound.power {
             return Err((Claim::Power, cell));
         }
-        for cell in after.guys_sweep().cells() {
+        for cell in after.guy_swept_area().cells() {
             if after.guy_touches(Area::of_cell(cell)) {
                 self.check_cell(cell)?;
             }
@@ -116,7 +117,7 @@ impl<'a> Claims<'a> {
     /// Checks a cell that the player's body has been in.
     pub fn check_cell(&mut self, cell: IVec2) -> Result<(), Refutation> {
         let grid = &self.proof.grid;
-        if grid.terrain.has(cell) && !self.allowed.contains(&cell) {
+        if grid.terrain.has_cell(cell) && !self.allowed.contains(&cell) {
             if !self.bound.touches(grid, Area::of_cell(cell)) {
                 return Err((Claim::Place, cell));
             }
@@ -129,7 +130,7 @@ impl<'a> Claims<'a> {
         let guy = after.guy();
         let cell = cell_of(guy.position);
         let step = *self.steps.entry(cell).or_insert_with(|| self.speed.step_near(Area::of_cell(cell)));
-        let swept = after.guys_sweep().union(guy.body().moved(-guy.moved));
+        let swept = after.guy_swept_area().union(guy.body().moved(-guy.moved));
         -guy.velocity.y <= self.speed.rise && (swept.size() - guy.size).cmple(step).all()
     }
 
@@ -145,10 +146,11 @@ impl<'a> Claims<'a> {
         // A move that began in this very tick, such as a knock-back, is allowed for by its own rule.
         let is_new_move = state.age(guy.since) == 0;
         let is_thrown = guy.mode == Mode::THROWN;
-        let has_drift = guy.memo[Guy::DRIFT] != 0;
+        let has_drift = guy.memo[Guy::INHERITED_SPEED_MEMO] != 0;
         let is_good_enough = |Launch { feet, start }: Launch| {
-            let keeps_speed =
-                start.speed >= -guy.velocity.y && (start.drifts || !has_drift) && (start.is_midway || !is_thrown);
+            let keeps_speed = start.upward_speed >= -guy.velocity.y
+                && (start.may_drift || !has_drift)
+                && (start.may_be_mid_move || !is_thrown);
             feet <= body.max.y && (keeps_speed || is_new_move)
         };
         grid.with_feet(body, body.max.y, body.max.y).any(|spot| {
@@ -167,17 +169,17 @@ impl<'a> Claims<'a> {
                 return changed(door);
             }
         }
-        if let Some(sleeper) = state.woken().find(|entity| !self.proof.may_stir(entity.id, self.bound)) {
+        if let Some(sleeper) = state.changed().find(|entity| !self.proof.may_stir(entity.id, self.bound)) {
             return changed(sleeper.id);
         }
-        for entity in state.awake().iter().filter(|entity| entity.moved != IVec2::ZERO) {
+        for entity in state.active().iter().filter(|entity| entity.moved != IVec2::ZERO) {
             let part = level.part(entity.id);
             let range = match (part.declared.range, part.declared.aid) {
                 (Range::Pushed, _) if is_solid(part) => &self.crate_cells,
                 (Range::Walks, Aid::Lift(_)) => &self.walker_cells,
                 _ => continue,
             };
-            let is_outside = |cell: &IVec2| level.terrain().has(*cell) && !range.contains(cell);
+            let is_outside = |cell: &IVec2| level.terrain().has_cell(*cell) && !range.contains(cell);
             if let Some(cell) = entity.body().cells().find(is_outside) {
                 return Err((Claim::Range(part.kind), cell));
             }

@@ -16,7 +16,7 @@ pub fn is_buried(terrain: &Terrain, left: i32, right: i32, y: i32) -> bool {
 /// Whether solid shapes lie side by side across all of `area`, each of which `suits` at both its ends there.
 pub fn is_all_across(terrain: &Terrain, area: Area, suits: impl Fn(&Shape, i32) -> bool) -> bool {
     let solid = terrain.shapes_near(area.grown(IVec2::X)).filter(|shape| shape.tile == Tile::Solid);
-    let spans = solid.map(|shape| (shape, [-1, 1].map(|side| shape.end_toward(side, area))));
+    let spans = solid.map(|shape| (shape, [-1, 1].map(|side| shape.extreme_x(side, area))));
     let mut spans: Vec<_> = spans.filter(|(it, ends)| ends.iter().all(|&x| suits(it, x))).map(|it| it.1).collect();
     spans.sort_unstable();
     let extend = |end: i32, &[left, right]: &[i32; 2]| if left <= end { end.max(right) } else { end };
@@ -30,7 +30,7 @@ pub fn undersides<'a>(terrain: &'a Terrain, corners: &mut Vec<i32>) -> impl Iter
     for &Shape { bounds, bottom, .. } in solid() {
         let under =
             Area { min: bounds.min.with_y(bounds.max.y), max: bounds.max.max(bounds.min + 1).with_y(bounds.max.y + 1) };
-        let is_on_tiles = || under.cells().all(|cell| terrain.get(cell) == Tile::Solid || !terrain.has(cell));
+        let is_on_tiles = || under.cells().all(|cell| terrain.get(cell) == Tile::Solid || !terrain.has_cell(cell));
         if bottom.downhill() != 0 || bounds.size().x == 0 || !is_on_tiles() {
             corners.extend([bounds.min.x, bounds.max.x].map(|x| bottom.y_at(x, 1).clamp(bounds.min.y, bounds.max.y)));
         }

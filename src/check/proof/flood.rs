@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
 
-use super::bound::{Bound, FOOTING, HEAD_ABOVE, LAUNCHED, LEANED_INTO, REACHED};
+use super::bound::{FOOTING, HEAD_ABOVE, LAUNCHED, LEANED_INTO, REACHED, ReachableSet};
 use super::cover;
-use super::flight::{Envelope, Flight, Start};
+use super::flight::{FlightEnvelope, MovementLimits, TakeOff};
 use super::grid::{
-    AIDED, BELT, GROUND, Grid, LADDER, SAFE_GROUND, SHAPED_GROUND, SIDES, SPIKES_ABOUT, STEEP, SWIM, WALL,
+    AIDED, BELT, GROUND, LADDER, SAFE_GROUND, SHAPED_GROUND, SIDES, SPIKES_ABOUT, STEEP, SWIM, SpotGrid, WALL,
 };
 use super::launches::{Launch, Launches};
 use super::meetings;
 use crate::check::budget::Budget;
-use crate::check::declared::{pushables, solids};
+use crate::check::declared::{pushable_solids, solids_with_ranges};
 use crate::check::options::Limit;
-use crate::rules::{Area, LIP, Level, TILE, Tile, cell_of};
+use crate::rules::{Area, Level, MAX_STEP_HEIGHT, TILE, Tile, cell_of};
 
 /// How he comes to be somewhere, other than by a flight.
 pub enum Entrance {
@@ -33,7 +33,7 @@ pub trait Flooding {
     /// Floods all that follows from an entrance.
     fn enter(&mut self, entrance: Entrance) -> Result<(), Limit>;
 
-    fn bound(&mut self) -> &mut Bound;
+    fn bound(&mut self) -> &mut ReachableSet;
 }
 
 #[derive(Clone, Copy)]
@@ -64,15 +64,15 @@ impl Fall {
 }
 
 pub struct Flood<'a> {
-    bound: Bound,
-    grid: &'a Grid<'a>,
-    envelope: &'a Envelope,
+    bound: ReachableSet,
+    grid: &'a SpotGrid<'a>,
+    envelope: &'a MovementLimits,
     launches: &'a Launches,
     budget: Budget<'a>,
     /// The last flight that passed each spot.
     visits: Vec<u32>,
     flight_count: u32,
-    flights: FxHashMap<Start, Flight>,
+    flights: FxHashMap<TakeOff, FlightEnvelope>,
     /// How many ceilings there are above each row.
     ceilings: Vec<i64>,
     /// Each may be one more, in any row.
@@ -83,17 +83,20 @@ pub struct Flood<'a> {
 }
 
 /// The best flight that the terrain offers from a spot.
-pub fn launch_from_tiles(grid: &Grid, envelope: &Envelope, index: usize) -> Option<Launch> {
+pub fn launch_from_tiles(grid: &SpotGrid, envelope: &MovementLimits, index: usize) -> Option<Launch> {
     let (facts, reach) = (grid.facts(index), &envelope.reach);
     let from = |below_top: i32, speed: i32, drifts: bool, is_midway: bool| {
-        Some(Launch { feet: grid.spot(index).y * TILE + below_top, start: Start { speed, drifts, is_midway } })
+        Some(Launch {
+            feet: grid.spot(index).y * TILE + below_top,
+            start: TakeOff { upward_speed: speed, may_drift: drifts, may_be_mid_move: is_midway },
+        })
     };
-    let (jump, climb) = (envelope.tuning.jump_speed, reach.ladders.filter(|_| facts & LADDER != 0));
+    let (jump, climb) = (envelope.tuning.jump_speed, reach.climb_speed.filter(|_| facts & LADDER != 0));
     let ground = || grid.highest_feet(grid.spot(index)) - grid.spot(index).y * TILE;
     let is_knocked = facts & SPIKES_ABOUT != 0 && envelope.knocks_are_launches;
     if facts & SWIM != 0 || is_knocked || meetings::is_uncovered(facts, meetings::NONE) {
-        from(-climb.unwrap_or(0), envelope.top_speed, true, true)
-    } else if climb.is_some() || facts & WALL != 0 && reach.walls.is_some() {
+        from(-climb.unwrap_or(0), envelope.max_rise_speed, true, true)
+    } else if climb.is_some() || facts & WALL != 0 && reach.wall_jump.is_some() {
         from(-climb.unwrap_or(0), jump, true, facts & (STEEP | SHAPED_GROUND) != 0)
     } else if facts & STEEP != 0 {
         // A slide takes him further across than a fall does, and he may leave it anywhere in the row.
@@ -114,15 +117,15 @@ pub fn launch_from_tiles(grid: &Grid, envelope: &Envelope, index: usize) -> Opti
 impl<'a> Flood<'a> {
     pub fn new(
         level: &Level,
-        grid: &'a Grid,
-        envelope: &'a Envelope,
+        grid: &'a SpotGrid,
+        envelope: &'a MovementLimits,
         launches: &'a Launches,
-        bound: Bound,
+        bound: ReachableSet,
         budget: Budget<'a>,
     ) -> Self {
         let (visits, ceilings) = (vec![0; grid.len()], ceilings(level, grid.size.y));
         let (flights, footings, falls) = Default::default();
-        let crates = pushables(level).count() as i64;
+        let crates = pushable_solids(level).count() as i64;
         Self {
             crates,
             bound,
@@ -141,7 +144,7 @@ impl<'a> Flood<'a> {
 }
 
 impl Flooding for Flood<'_> {
-    fn bound(&mut self) -> &mut Bound {
+    fn bound(&mut self) -> &mut ReachableSet {
         &mut self.bound
     }
 
@@ -149,12 +152,13 @@ impl Flooding for Flood<'_> {
         let (grid, midway) = (self.grid, self.envelope.best_start());
         match entrance {
             Entrance::AtRest(body) | Entrance::Midway(body) => {
-                let at_rest = Start { speed: 0, drifts: false, is_midway: false };
+                let at_rest = TakeOff { upward_speed: 0, may_drift: false, may_be_mid_move: false };
                 let start = if matches!(entrance, Entrance::AtRest(_)) { at_rest } else { midway };
                 self.fly(grid.spot_of(body), grid.spot_of(body).x, Launch { feet: body.max.y, start })?;
             }
             Entrance::Touching(area) => {
-                for spot in grid.touching(area).map(|index| grid.spot(index)).filter(|&spot| grid.free(spot).is_some())
+                for spot in
+                    grid.touching(area).map(|index| grid.spot(index)).filter(|&spot| grid.free_index(spot).is_some())
                 {
                     self.budget.poll()?;
                     self.fly(spot, spot.x, Launch { feet: spot.y * TILE, start: midway })?;
@@ -195,7 +199,7 @@ impl Flood<'_> {
         self.bound.marks[index] |= launched;
         let [first, last] = [-1, 1].map(|side| {
             let mut end = spot.x;
-            while let Some(next) = grid.beside(ivec2(end, spot.y), IVec2::X * side)
+            while let Some(next) = grid.neighbour(ivec2(end, spot.y), IVec2::X * side)
                 && self.bound.marks[next] & launched == 0
                 && self.launch_at(next, source) == Some(launch)
             {
@@ -211,28 +215,29 @@ impl Flood<'_> {
     fn fly(&mut self, first: IVec2, last_column: i32, launch: Launch) -> Result<(), Limit> {
         let (grid, envelope) = (self.grid, self.envelope);
         let (tile, feet) = (i64::from(TILE), i64::from(launch.feet));
-        let flight = self.flights.entry(launch.start).or_insert_with(|| envelope.flight(launch.start));
+        let flight = self.flights.entry(launch.start).or_insert_with(|| envelope.flight_envelope(launch.start));
         // He steps over a lip, however low his jump is.
-        let peak = feet + flight.peak().min(if launch.start.speed > 0 { -i64::from(LIP) } else { 0 });
+        let peak =
+            feet + flight.peak_depth().min(if launch.start.upward_speed > 0 { -i64::from(MAX_STEP_HEIGHT) } else { 0 });
         let top = ((peak - 1).div_euclid(tile).max(0) as i32).min(first.y);
         let deepest_rise =
             if envelope.can_rise_again() { grid.size.y } else { first.y + envelope.coyote_depth() / TILE + 1 };
         let bottom = deepest_rise.min(grid.size.y - 1);
 
         // Each ceiling that his head passes can slide him, and he covers a spot as soon as a toe is in it.
-        let ceilings_above = |row: i32| self.ceilings[(row - grid.block.y + 1).clamp(0, grid.size.y) as usize];
+        let ceilings_above = |row: i32| self.ceilings[(row - grid.spot_size.y + 1).clamp(0, grid.size.y) as usize];
         let rises = 1 + envelope
             .reach
-            .leaps
+            .air_moves
             .iter()
-            .filter(|it| it.speed.y + it.then.y > 0)
+            .filter(|it| it.speed.y + it.exit_speed.y > 0)
             .map(|it| i64::from(it.count) + 1)
             .sum::<i64>();
         let slides =
             rises * (ceilings_above(bottom) - ceilings_above(top - 1) + self.crates.min((bottom - top + 1).into()));
-        let off_the_spot = envelope.reach.walls.unwrap_or_default().0.max(envelope.tuning.corner_slide);
-        let margin =
-            slides * i64::from(envelope.tuning.corner_slide) + i64::from(off_the_spot * i32::from(launch.start.drifts));
+        let off_the_spot = envelope.reach.wall_jump.unwrap_or_default().0.max(envelope.tuning.corner_correction);
+        let margin = slides * i64::from(envelope.tuning.corner_correction)
+            + i64::from(off_the_spot * i32::from(launch.start.may_drift));
         let margin = margin + i64::from((grid.body.x - 1) % TILE) + tile;
         let limits = |span: i64, spread| Fall {
             column: first.x,
@@ -242,19 +247,19 @@ impl Flood<'_> {
         };
         let depth =
             |row: i32| i64::from(row + 1 + i32::from(row == grid.size.y - 1 && !grid.terrain.floor)) * tile - feet;
-        let rows: Vec<Fall> = (top..=bottom).map(|row| limits(flight.span(depth(row)), 0)).collect();
+        let rows: Vec<Fall> = (top..=bottom).map(|row| limits(flight.max_distance_above(depth(row)), 0)).collect();
         let (span, spread) = flight.spread(depth(bottom));
         let below = limits(span, spread);
 
         self.flight_count += 1;
         let mut stack = vec![first];
         for count in 0.. {
-            self.budget.poll_seldom(count)?;
+            self.budget.poll_occasionally(count)?;
             let Some(spot) = stack.pop() else { break };
-            let head_above = peak - i64::from(grid.body.y) < i64::from(spot.y - grid.block.y + 1) * tile;
+            let head_above = peak - i64::from(grid.body.y) < i64::from(spot.y - grid.spot_size.y + 1) * tile;
             self.arrive(spot, head_above);
             for side in SIDES {
-                let (next, Some(index)) = (spot + side, grid.beside(spot, side)) else { continue };
+                let (next, Some(index)) = (spot + side, grid.neighbour(spot, side)) else { continue };
                 if next.y > bottom {
                     self.falls.entry(next.y).or_default().push(Fall { column: next.x, ..below });
                 } else if next.y >= top
@@ -282,9 +287,11 @@ impl Flood<'_> {
                     (fall.column, last) = (fall.column.min(other.column), last.max(end));
                     (fall.left, fall.right) = (fall.left.min(other.left), fall.right.max(other.right));
                     fall.spread = fall.spread.max(other.spread);
-                } else if fall.covers(fall.column - 1) && grid.beside(ivec2(fall.column, row), IVec2::NEG_X).is_some() {
+                } else if fall.covers(fall.column - 1)
+                    && grid.neighbour(ivec2(fall.column, row), IVec2::NEG_X).is_some()
+                {
                     fall.column -= 1;
-                } else if fall.covers(last + 1) && grid.beside(ivec2(last, row), IVec2::X).is_some() {
+                } else if fall.covers(last + 1) && grid.neighbour(ivec2(last, row), IVec2::X).is_some() {
                     last += 1;
                 } else {
                     break;
@@ -296,7 +303,7 @@ impl Flood<'_> {
         for (fall, last) in stretches {
             for column in fall.column..=last {
                 self.arrive(ivec2(column, row), true);
-                below.extend(grid.beside(ivec2(column, row), IVec2::Y).map(|_| Fall { column, ..fall }));
+                below.extend(grid.neighbour(ivec2(column, row), IVec2::Y).map(|_| Fall { column, ..fall }));
             }
         }
         if !below.is_empty() {
@@ -308,12 +315,12 @@ impl Flood<'_> {
     fn arrive(&mut self, spot: IVec2, head_above: bool) {
         let grid = self.grid;
         let Some(index) = grid.index(spot) else { return };
-        let is_new = !self.bound.has(index);
+        let is_new = !self.bound.contains(index);
         self.bound.count += usize::from(is_new);
         for (covered, mark) in [(index, REACHED)].into_iter().chain(grid.leans_into(index).map(|it| (it, LEANED_INTO)))
         {
             let marks = &mut self.bound.marks[covered];
-            if *marks & HEAD_ABOVE == 0 && head_above && grid.free(grid.spot(covered) - IVec2::Y).is_some() {
+            if *marks & HEAD_ABOVE == 0 && head_above && grid.free_index(grid.spot(covered) - IVec2::Y).is_some() {
                 *marks |= HEAD_ABOVE;
             }
             if is_new {
@@ -340,7 +347,7 @@ fn ceilings(level: &Level, rows: i32) -> Vec<i64> {
         let overhangs = |(upper, lower): (&Tile, &Tile)| *upper == Tile::Solid && *lower != Tile::Solid;
         counts[row + 1] = upper.iter().zip(lower).any(overhangs).into();
     }
-    let mut undersides: Vec<i32> = solids(level).map(|(_, range)| range.max.y).collect();
+    let mut undersides: Vec<i32> = solids_with_ranges(level).map(|(_, range)| range.max.y).collect();
     let mut is_steep = vec![false; counts.len()];
     cover::undersides(terrain, &mut undersides).for_each(|row| is_steep[(row + 1).clamp(0, rows) as usize] = true);
     // A steep roof slides him less than a tile in each row, which two corners would.

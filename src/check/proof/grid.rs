@@ -60,11 +60,11 @@ pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 pub const FAR: u32 = 0;
 
 #[derive(Clone)]
-pub struct Grid<'a> {
+pub struct SpotGrid<'a> {
     pub terrain: &'a Terrain,
     pub body: IVec2,
     /// A spot's columns and rows.
-    pub block: IVec2,
+    pub spot_size: IVec2,
     /// Over a pit the spots go on down for as long as his head is in the level.
     pub size: IVec2,
     /// How far off a wall that he can jump from may be.
@@ -75,21 +75,23 @@ pub struct Grid<'a> {
     facts: Vec<Cell<Facts>>,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> SpotGrid<'a> {
     /// `best` is all that he may ever be able to do.
     pub fn new(level: &'a Level, best: &Moveset) -> Self {
         let (terrain, body) = (level.terrain(), level.tuning().body);
         let block = cell_of(body - 1) + 1;
         let size = terrain.size() + if terrain.floor { IVec2::ZERO } else { ivec2(0, block.y - 1) };
         let facts = vec![Cell::new(0); size.element_product() as usize];
-        let walls = best.reaches(level.learnt()).filter_map(|(_, reach)| Some(reach.walls?.0)).max();
+        let walls = best.declared_reaches(level.abilities()).filter_map(|(_, reach)| Some(reach.wall_jump?.0)).max();
         let mut materials: Vec<Facts> =
-            level.materials().iter().map(|it| if it.carry == 0 { 0 } else { BELT }).collect();
-        for (learnt, _) in best.reaches(level.learnt()).filter(|(learnt, reach)| learnt.material != 0 && reach.swims) {
+            level.materials().iter().map(|it| if it.conveyor_speed == 0 { 0 } else { BELT }).collect();
+        for (learnt, _) in
+            best.declared_reaches(level.abilities()).filter(|(learnt, reach)| learnt.material != 0 && reach.swims)
+        {
             materials[usize::from(learnt.material) - 1] |= SWIM;
         }
-        let survives = best.reaches(level.learnt()).any(|(_, reach)| reach.survives_harm);
-        Self { terrain, body, block, size, walls, survives, materials, facts }
+        let survives = best.declared_reaches(level.abilities()).any(|(_, reach)| reach.survives_harm);
+        Self { terrain, body, spot_size: block, size, walls, survives, materials, facts }
     }
 
     pub fn len(&self) -> usize {
@@ -115,16 +117,16 @@ impl<'a> Grid<'a> {
 
     /// The index of `spot`, if he fits there.
     #[inline]
-    pub fn free(&self, spot: IVec2) -> Option<usize> {
+    pub fn free_index(&self, spot: IVec2) -> Option<usize> {
         self.index(spot).filter(|&index| self.facts(index) & FREE != 0)
     }
 
     /// The index of the spot on one `side` of `spot`, if he can go there from it.
     #[inline(always)]
-    pub fn beside(&self, spot: IVec2, side: IVec2) -> Option<usize> {
+    pub fn neighbour(&self, spot: IVec2, side: IVec2) -> Option<usize> {
         let bar = if side.x == 0 { BARRED_BELOW | FLOORED } else { BARRED_RIGHT | WALLED };
         let is_barred = || self.index(spot.min(spot + side)).is_some_and(|first| self.facts(first) & bar != 0);
-        self.free(spot + side).filter(|_| !is_barred())
+        self.free_index(spot + side).filter(|_| !is_barred())
     }
 
     /// The spots that he can't go to from the one at `index`, but that part of him can be in.
@@ -187,7 +189,7 @@ impl<'a> Grid<'a> {
         let (column, next) = (cell_of(door.min).x, cell_of(door.min + TILE - 1).x);
         if next * TILE <= door.max.x {
             Some((next, 0))
-        } else if self.block.x > 1 {
+        } else if self.spot_size.x > 1 {
             Some((column, 0))
         } else if door.min.x - column * TILE < self.body.x {
             Some((column, LEANS_RIGHT))
@@ -198,7 +200,7 @@ impl<'a> Grid<'a> {
 
     /// Whether he is sure to run into `door` while his feet are in `row`, and can't pass above or below it.
     fn must_meet(&self, door: Area, row: i32) -> bool {
-        let above = ivec2(cell_of(door.min).x, row - self.block.y);
+        let above = ivec2(cell_of(door.min).x, row - self.spot_size.y);
         let has_roof = above.y < 0 || self.terrain.get(above) == Tile::Solid;
         let is_narrow = cell_of(door.min).x == cell_of(door.max - 1).x;
         let highest = if has_roof && is_narrow { (above.y + 1) * TILE + self.body.y } else { row * TILE + 1 };
@@ -213,7 +215,7 @@ impl<'a> Grid<'a> {
 
     /// The spots whose cells overlap `area`.
     pub fn overlapping(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
-        self.with_feet(area, area.min.y + 1, area.max.y + (self.block.y - 1) * TILE)
+        self.with_feet(area, area.min.y + 1, area.max.y + (self.spot_size.y - 1) * TILE)
     }
 
     /// The spots in which his body can overlap `area`.
@@ -224,7 +226,7 @@ impl<'a> Grid<'a> {
     /// The spots in which he can be in line with `area`, with his feet from `highest` to `lowest`.
     pub fn with_feet(&self, area: Area, highest: i32, lowest: i32) -> impl Iterator<Item = usize> + use<> {
         let last_row = self.size.y - 1;
-        let first = cell_of(ivec2(area.min.x, highest - 1)) - ivec2(self.block.x - 1, 0);
+        let first = cell_of(ivec2(area.min.x, highest - 1)) - ivec2(self.spot_size.x - 1, 0);
         // The last row stands for all that is deeper.
         let first = ivec2(first.x.max(0), first.y.clamp(0, last_row));
         let (last, width) = (cell_of(ivec2(area.max.x, lowest) - 1).min(self.size - 1), self.size.x);
@@ -244,13 +246,13 @@ impl<'a> Grid<'a> {
             .filter(|&seed| self.facts(seed) & FREE != 0 && std::mem::replace(&mut steps[seed], 1) == FAR)
             .collect();
         for count in 0.. {
-            budget.poll_seldom(count)?;
+            budget.poll_occasionally(count)?;
             let Some(index) = queue.pop_front() else { break };
             if is_wanted(index) {
                 return Ok((Some(index), steps));
             }
             let spot = self.spot(index);
-            for next in SIDES.into_iter().filter_map(|side| self.beside(spot, side)) {
+            for next in SIDES.into_iter().filter_map(|side| self.neighbour(spot, side)) {
                 if steps[next] == FAR {
                     steps[next] = steps[index] + 1;
                     queue.push_back(next);
@@ -262,7 +264,7 @@ impl<'a> Grid<'a> {
 
     fn look_at(&self, spot: IVec2) -> Facts {
         let terrain = self.terrain;
-        let cells = Area::new((spot - ivec2(0, self.block.y - 1)) * TILE, self.block * TILE);
+        let cells = Area::new((spot - ivec2(0, self.spot_size.y - 1)) * TILE, self.spot_size * TILE);
         if !terrain.is_free_of_cells(cells) {
             return 0;
         }
@@ -271,9 +273,9 @@ impl<'a> Grid<'a> {
         let cells_with_head = if terrain.is_free_of_cells(taller) { taller } else { cells };
         // The hands of a very thin guy reach beyond his body.
         let hands = cells_with_head.grown(IVec2::X * i32::from(self.body.x < TILE / 2));
-        let below = (0..self.block.x).map(|column| spot + ivec2(column, 1));
+        let below = (0..self.spot_size.x).map(|column| spot + ivec2(column, 1));
         let is_open = |cell: IVec2| !is_buried(terrain, cell.x * TILE, (cell.x + 1) * TILE, cell.y * TILE);
-        let mut ground = below.filter(|&cell| terrain.is_firm(cell) && is_open(cell)).peekable();
+        let mut ground = below.filter(|&cell| terrain.is_safe_ground(cell) && is_open(cell)).peekable();
         let fact = |fact: Facts, holds: bool| if holds { fact } else { 0 };
         let materials =
             Area { max: cells.max + IVec2::Y, ..cells_with_head }.cells().take_while(|_| !self.materials.is_empty());
@@ -300,7 +302,7 @@ impl<'a> Grid<'a> {
         terrain.has_wall(near)
             && (!may_be_lined
                 || !terrain.touches_cell(cells, Tile::Spikes)
-                || terrain.is_shaped(near)
+                || terrain.has_shaped_ground(near)
                 || near.cells().any(is_bare))
     }
 
@@ -324,7 +326,7 @@ impl<'a> Grid<'a> {
         if self.terrain.get(cell) != Tile::Spikes {
             return true;
         }
-        let spikes = self.terrain.spikes_box(cell);
+        let spikes = self.terrain.spike_hitbox(cell);
         let soles = |left: i32| Area::new(ivec2(left, (cell.y + 1) * TILE - PIXEL), ivec2(self.body.x, PIXEL));
         let beside = [soles(spikes.min.x - self.body.x), soles(spikes.max.x)];
         beside.into_iter().any(|soles| self.terrain.is_free_of_cells(soles) && !self.terrain.kills(soles))

@@ -3,13 +3,13 @@
 use glam::{IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::flight::{Envelope, Start};
-use super::grid::{AIDED, Grid, STEEP};
+use super::flight::{MovementLimits, TakeOff};
+use super::grid::{AIDED, STEEP, SpotGrid};
 use super::meetings::{self, Movers};
 use super::roaming::Roamers;
 use super::speed::SpeedLimit;
 use crate::check::budget::Budget;
-use crate::check::declared::{is_solid, movers, moves, pushables, solids};
+use crate::check::declared::{is_solid, moving_axes, moving_solids, pushable_solids, solids_with_ranges};
 use crate::check::options::Limit;
 use crate::rules::{Aid, Area, GameState, Id, Range, TILE};
 
@@ -21,7 +21,7 @@ const MOST_SPOTS: usize = 4_000_000;
 pub struct Launch {
     /// The highest y of his feet.
     pub feet: i32,
-    pub start: Start,
+    pub start: TakeOff,
 }
 
 /// A player who touches `entrance` may next be anywhere that they touch `exit`.
@@ -45,8 +45,8 @@ impl Launches {
     /// The solids that are `waiting` stay where they are.
     pub fn new(
         start: &GameState,
-        grid: &Grid,
-        envelope: &Envelope,
+        grid: &SpotGrid,
+        envelope: &MovementLimits,
         roamers: &Roamers,
         waiting: &FxHashSet<Id>,
         pushes: bool,
@@ -58,20 +58,20 @@ impl Launches {
             Layer { launches: FxHashMap::default(), movers: FxHashMap::default(), grid, envelope, leeway: IVec2::ZERO };
         let is_thrower = |aid: Aid| matches!(aid, Aid::Lift(_) | Aid::Push(_) | Aid::Refill);
         if level.parts().iter().any(|part| is_thrower(part.declared.aid)) {
-            let step_up = tuning.bounce_step(tuning.max_fall).max(envelope.top_speed);
-            layer.leeway = ivec2(envelope.fastest.x, step_up + envelope.fastest.y);
+            let step_up = tuning.bounce_snap_distance(tuning.max_fall).max(envelope.max_rise_speed);
+            layer.leeway = ivec2(envelope.max_velocity.x, step_up + envelope.max_velocity.y);
         }
 
         let mut unbounded = None;
-        let is_lively = movers(level).any(|(part, _)| !waiting.contains(&part.entity.id))
-            || level.materials().iter().any(|it| it.carry != 0);
-        let lowest = pushables(level).min_by_key(|part| part.entity.size.y);
+        let is_lively = moving_solids(level).any(|(part, _)| !waiting.contains(&part.entity.id))
+            || level.materials().iter().any(|it| it.conveyor_speed != 0);
+        let lowest = pushable_solids(level).min_by_key(|part| part.entity.size.y);
         let crates = lowest
             .into_iter()
             .flat_map(|part| roamers.crates(pushes).iter().map(move |&range| (part, range, is_lively)));
-        let solids = solids(level).map(|(part, range)| match waiting.contains(&part.entity.id) {
+        let solids = solids_with_ranges(level).map(|(part, range)| match waiting.contains(&part.entity.id) {
             true => (part, part.entity.body(), false),
-            false => (part, range, moves(part, range).any()),
+            false => (part, range, moving_axes(part, range).any()),
         });
         let mut ranges = Vec::new();
         for (part, range, moves) in solids.chain(crates) {
@@ -107,7 +107,7 @@ impl Launches {
         for (height, beat) in &roamers.walkers {
             let speed = tuning.launch_speed(*height);
             for (count, &area) in beat.iter().enumerate() {
-                budget.poll_seldom(count)?;
+                budget.poll_occasionally(count)?;
                 layer.bounce(area, speed_limit.overshoot(area), speed);
                 layer.anew(grid.touching(area).take_while(|_| envelope.knocks_are_launches));
             }
@@ -125,8 +125,8 @@ struct Layer<'a> {
     launches: FxHashMap<usize, Launch>,
     /// For each spot, the sorts of entity there whose meetings matter.
     movers: FxHashMap<usize, Movers>,
-    grid: &'a Grid<'a>,
-    envelope: &'a Envelope,
+    grid: &'a SpotGrid<'a>,
+    envelope: &'a MovementLimits,
     /// A solid that moves may sweep him through something that throws him, from as far as this outside its range.
     leeway: IVec2,
 }
@@ -136,10 +136,10 @@ impl Layer<'_> {
         let (grid, envelope) = (self.grid, self.envelope);
         let beside =
             |margin: i32| grid.with_feet(range.grown(IVec2::X * margin), range.min.y, range.max.y + grid.body.y);
-        let within = envelope.reach.walls.map(|(within, _)| (within - TILE).max(0) + 1);
+        let within = envelope.reach.wall_jump.map(|(within, _)| (within - TILE).max(0) + 1);
         // One that moves can push him at any point of any flight, so the flight begins again at its best.
         let (spots, speed, above) = match within {
-            _ if moves => (beside(within.unwrap_or(1) + self.leeway.x), envelope.top_speed, self.leeway.y),
+            _ if moves => (beside(within.unwrap_or(1) + self.leeway.x), envelope.max_rise_speed, self.leeway.y),
             Some(within) => (beside(within), envelope.tuning.jump_speed, 0),
             None => (grid.with_feet(range, range.min.y, range.max.y - height), envelope.tuning.jump_speed, 0),
         };
@@ -147,13 +147,19 @@ impl Layer<'_> {
         let valleys = beside(grid.body.x + TILE).take_while(|_| grid.terrain.has_steep_shapes());
         for spot in spots.take(MOST_SPOTS).chain(valleys.take(MOST_SPOTS).filter(|&it| grid.facts(it) & STEEP != 0)) {
             let feet = range.min.y.max(grid.spot(spot).y * TILE) - above;
-            self.add(spot, Launch { feet, start: Start { speed, drifts: true, is_midway: moves } });
+            self.add(
+                spot,
+                Launch { feet, start: TakeOff { upward_speed: speed, may_drift: true, may_be_mid_move: moves } },
+            );
             self.note_mover(spot, mover);
         }
     }
 
     fn bounce(&mut self, area: Area, overshoot: IVec2, speed: i32) {
-        let launch = Launch { feet: area.min.y, start: Start { speed, drifts: true, is_midway: false } };
+        let launch = Launch {
+            feet: area.min.y,
+            start: TakeOff { upward_speed: speed, may_drift: true, may_be_mid_move: false },
+        };
         for spot in self.grid.touching(area.grown(overshoot)) {
             self.add(spot, launch);
             self.note_mover(spot, meetings::BOUNCE);
@@ -184,7 +190,8 @@ impl Layer<'_> {
     fn add(&mut self, spot: usize, launch: Launch) {
         self.grid.mark(spot, AIDED);
         let best = self.launches.entry(spot).or_insert(launch);
-        (best.feet, best.start.speed) = (best.feet.min(launch.feet), best.start.speed.max(launch.start.speed));
-        best.start.is_midway |= launch.start.is_midway;
+        (best.feet, best.start.upward_speed) =
+            (best.feet.min(launch.feet), best.start.upward_speed.max(launch.start.upward_speed));
+        best.start.may_be_mid_move |= launch.start.may_be_mid_move;
     }
 }

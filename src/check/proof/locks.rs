@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 
-use super::flight::Envelope;
-use crate::check::declared::{movers, moves, solids};
+use super::flight::MovementLimits;
+use crate::check::declared::{moving_axes, moving_solids, solids_with_ranges};
 use crate::rules::{Aid, Area, GameState, Id, Mode, Part, Plate, Range};
 
 /// Solids that one thing opens.
@@ -23,7 +23,7 @@ pub struct Lock {
 pub struct Ways<'a> {
     pub start: &'a GameState,
     pub crates: &'a [Area],
-    pub envelope: &'a Envelope,
+    pub envelope: &'a MovementLimits,
 }
 
 impl Lock {
@@ -31,10 +31,10 @@ impl Lock {
     pub fn all(start: &GameState) -> Vec<Self> {
         let level = start.level();
         let mut doors: BTreeMap<_, Vec<Id>> = BTreeMap::new();
-        for (part, range) in solids(level) {
+        for (part, range) in solids_with_ranges(level) {
             let (now, placed, declared) = (start.entity(part.entity.id), part.entity, &part.declared);
             let waits = now.solidity == placed.solidity
-                && (!moves(part, range).any() || (now.position, now.mode) == (placed.position, placed.mode));
+                && (!moving_axes(part, range).any() || (now.position, now.mode) == (placed.position, placed.mode));
             if waits && (declared.needs_tag.is_some() || declared.needs_coins > 0) {
                 let needs = (declared.needs_tag.as_deref(), declared.needs_coins, declared.shuts_again);
                 doors.entry(needs).or_default().push(placed.id);
@@ -43,7 +43,7 @@ impl Lock {
         let locks = doors.into_iter().map(|((tag, coins, shuts_again), doors)| Self {
             doors,
             keys: tag.map(|tag| {
-                level.tagged(tag).iter().copied().filter(|&key| !level.part(key).declared.is_denied).collect()
+                level.tagged(tag).iter().copied().filter(|&key| !level.part(key).declared.is_forbidden).collect()
             }),
             coins,
             shuts_again,
@@ -58,7 +58,7 @@ impl Lock {
             let now = start.entity(part.entity.id);
             part.declared.waits_for_feet && (now.mode, now.solidity) == (part.entity.mode, part.entity.solidity)
         };
-        solids(start.level()).filter(is_waiting).map(|(part, _)| Self {
+        solids_with_ranges(start.level()).filter(is_waiting).map(|(part, _)| Self {
             doors: vec![part.entity.id],
             keys: None,
             coins: 0,
@@ -98,8 +98,8 @@ impl Lock {
     /// Whether he, or a crate, may be in one of the doors before it shuts, when he leaves the `plate`.
     fn is_near_enough(&self, plate: Area, Ways { start, crates, envelope }: &Ways) -> bool {
         // The plate hears of it a tick late, and the door another; and he may have been past it when it felt him.
-        let near =
-            plate.grown(envelope.tuning.body + 3 * envelope.fastest + IVec2::splat(envelope.tuning.corner_slide));
+        let near = plate
+            .grown(envelope.tuning.body + 3 * envelope.max_velocity + IVec2::splat(envelope.tuning.corner_correction));
         let level = start.level();
         let hastens = |part: &Part| match (part.declared.aid, part.declared.range) {
             (Aid::Warp(_), Range::Within(range)) => range.overlaps(near),
@@ -107,7 +107,7 @@ impl Lock {
         };
         let doors = || self.doors.iter().map(|&door| start.entity(door).body());
         doors().any(|door| door.overlaps(near) || crates.iter().any(|area| area.overlaps(door)))
-            || movers(level).any(|(_, range)| range.overlaps(near))
+            || moving_solids(level).any(|(_, range)| range.overlaps(near))
             || crates.iter().any(|area| area.overlaps(near))
             || level.parts().iter().any(hastens)
     }

@@ -37,18 +37,18 @@ use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
-use super::declared::{is_solid, is_unbounded, may_pass_walls, undeclared, waits_for_touch};
+use super::declared::{is_solid, is_unbounded, may_pass_walls, undeclared_effect, waits_for_touch};
 use super::options::{Deaths, Limit};
 use super::target::Target;
 use crate::rules::{
     Aid, Area, Buttons, GameState, Id, Level, Part, Phase, Power, Range, Scene, Solidity, TILE, Tile, nearest_free,
     step_with,
 };
-pub use bound::Bound;
+pub use bound::ReachableSet;
 pub use claims::{Claim, Claims, Refutation};
-use flight::Envelope;
+use flight::MovementLimits;
 use flood::{Entrance, Flood, Flooding};
-use grid::Grid;
+use grid::SpotGrid;
 use launches::{Launches, Warp};
 pub use locks::Lock;
 use obstacle::Inquiry;
@@ -62,12 +62,12 @@ const MOST_FLOODS: usize = 24;
 const BYTES_PER_CELL: usize = 18;
 
 /// The tight proofs that are tried in turn. Each takes a few times as long as the last.
-pub const FINENESS: [Option<i32>; 4] = [None, Some(1), Some(3), Some(6)];
+pub const PRECISION_LEVELS: [Option<i32>; 4] = [None, Some(1), Some(3), Some(6)];
 
 /// All that is known of a level, from one starting state, before any flood.
-pub struct Proof<'a> {
+pub struct Prover<'a> {
     pub start: &'a GameState,
-    pub grid: Grid<'a>,
+    pub grid: SpotGrid<'a>,
     /// Those that are shut at the start.
     pub locks: Vec<Lock>,
     roamers: Roamers,
@@ -81,13 +81,17 @@ pub struct Proof<'a> {
     fineness: Option<i32>,
 }
 
-impl<'a> Proof<'a> {
+impl<'a> Prover<'a> {
     pub fn new(start: &'a GameState, budget: Budget) -> Result<Self, Limit> {
-        Self::of(start, Deaths::Count, budget)
+        Self::of(start, Deaths::Respawn, budget)
     }
 
     /// A slower proof that rules out more, and its bound. `fineness` is from [`FINENESS`].
-    pub fn tight(start: &'a GameState, fineness: Option<i32>, budget: Budget) -> Result<(Self, Bound), Limit> {
+    pub fn tight_proof(
+        start: &'a GameState,
+        fineness: Option<i32>,
+        budget: Budget,
+    ) -> Result<(Self, ReachableSet), Limit> {
         let attempt = |deaths| {
             let mut proof = Self { fineness, ..Self::of(start, deaths, budget)? };
             proof.locks.extend(Lock::underfoot(start));
@@ -95,13 +99,13 @@ impl<'a> Proof<'a> {
         };
         // Where nothing can kill him, what he has pushed stays where it is.
         let alive = (start.tick() > 0).then(|| attempt(Deaths::EndTheRun)).transpose()?;
-        alive.filter(|(_, bound)| !bound.holds_a_death).map_or_else(|| attempt(Deaths::Count), Ok)
+        alive.filter(|(_, bound)| !bound.may_die).map_or_else(|| attempt(Deaths::Respawn), Ok)
     }
 
     fn of(start: &'a GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
         budget.allows_bytes(Self::bytes(level))?;
-        let grid = Grid::new(level, &level.best_moveset());
+        let grid = SpotGrid::new(level, &level.best_moveset());
         let mut passes_walls = level.parts().iter().find(|part| may_pass_walls(part));
         if passes_walls.is_none() {
             passes_walls = caught_out(start, budget)?;
@@ -172,21 +176,21 @@ impl<'a> Proof<'a> {
             _ => false,
         };
         let mut resting = self.start.clone();
-        resting.hold_guy_at(body);
+        resting.force_guy_to(body);
         let stays = |_| {
             resting = step_with(&resting, Buttons::NONE);
             resting.guy().is_playing() && resting.guy().body() == body
         };
         // While the level waits for a button, nothing happens to the player anywhere.
         !self.start.awaits_input()
-            && level.best_moveset().reaches(level.learnt()).all(|(_, reach)| !reach.hurts)
+            && level.best_moveset().declared_reaches(level.abilities()).all(|(_, reach)| !reach.hurts)
             && level.parts().iter().all(is_idle)
             && !self.may_be_killed(is_met)
             && (0..level.tuning().ticks_per_second).all(stays)
     }
 
     /// Makes walls in `grid` of the solids of the locks that are shut, and of no others.
-    fn shut(&self, grid: &Grid, is_shut: &[bool], budget: Budget) -> Result<(), Limit> {
+    fn shut(&self, grid: &SpotGrid, is_shut: &[bool], budget: Budget) -> Result<(), Limit> {
         for shut in [false, true] {
             for (lock, _) in self.locks.iter().zip(is_shut).filter(|&(_, &is_shut)| is_shut == shut) {
                 for door in lock.doors.iter().map(|&door| self.start.entity(door)) {
@@ -201,11 +205,11 @@ impl<'a> Proof<'a> {
     }
 
     /// The quick proof: even with wings, every key and every checkpoint he couldn't get to `target`.
-    pub fn walled_off(&self, target: Target, budget: Budget) -> Result<Option<Obstacle>, Limit> {
+    pub fn find_enclosing_wall(&self, target: Target, budget: Budget) -> Result<Option<Obstacle>, Limit> {
         let level = self.start.level();
-        let is_bounded = level.best_moveset().reaches(level.learnt()).all(|it| !it.1.is_anywhere);
+        let is_bounded = level.best_moveset().declared_reaches(level.abilities()).all(|it| !it.1.is_anywhere);
         let is_sealed_by_walls = self.walls_hold && is_bounded && !level.parts().iter().any(is_a_warp);
-        let Some(inquiry) = self.inquiry(target).filter(|_| is_sealed_by_walls && !budget.drops_proofs) else {
+        let Some(inquiry) = self.inquiry(target).filter(|_| is_sealed_by_walls && !budget.proofs_disabled) else {
             return Ok(None);
         };
         let bodies = self.respawns.iter().map(|&(body, _)| body).chain([self.start.guy().body()]);
@@ -213,15 +217,15 @@ impl<'a> Proof<'a> {
     }
 
     /// What stops him, if `target` is outside `bound`.
-    pub fn obstacle(&self, target: Target, bound: &Bound, budget: Budget) -> Option<Obstacle> {
+    pub fn find_obstacle(&self, target: Target, bound: &ReachableSet, budget: Budget) -> Option<Obstacle> {
         let inquiry = self.inquiry(target).filter(|_| self.rules_out(target, bound))?;
-        let is_shut = self.shut(&self.grid, &bound.shut, budget).is_ok();
+        let is_shut = self.shut(&self.grid, &bound.shut_locks, budget).is_ok();
         Some(is_shut.then(|| inquiry.explain(bound, budget)).flatten().unwrap_or_else(|| inquiry.plain()))
     }
 
-    pub fn rules_out(&self, target: Target, bound: &Bound) -> bool {
+    pub fn rules_out(&self, target: Target, bound: &ReachableSet) -> bool {
         let is_touched = |areas: &[Area]| areas.iter().any(|&area| bound.touches(&self.grid, area));
-        !bound.is_everywhere && self.inquiry(target).is_some_and(|inquiry| !is_touched(&inquiry.areas))
+        !bound.is_whole_level && self.inquiry(target).is_some_and(|inquiry| !is_touched(&inquiry.areas))
     }
 
     /// None if the target's own declarations are too few to prove anything.
@@ -239,25 +243,25 @@ impl<'a> Proof<'a> {
     }
 
     /// Floods until he gains nothing more. If that takes too long, the bound is the whole level.
-    pub fn bound(&self, deaths: Deaths, budget: Budget) -> Result<Bound, Limit> {
+    pub fn reachable_set(&self, deaths: Deaths, budget: Budget) -> Result<ReachableSet, Limit> {
         match self.flood_to_the_end(deaths, budget.for_flood()) {
             Err(Limit::Time) if budget.for_proof().poll().is_ok() => Ok(self.everywhere(None)),
             flooded => flooded,
         }
     }
 
-    fn everywhere(&self, unbounded: Option<&'static str>) -> Bound {
-        Bound::everywhere(&self.grid, self.locks.len(), all_powers(self.start, |_| true), unbounded)
+    fn everywhere(&self, unbounded: Option<&'static str>) -> ReachableSet {
+        ReachableSet::everywhere(&self.grid, self.locks.len(), all_powers(self.start, |_| true), unbounded)
     }
 
-    fn flood_to_the_end(&self, deaths: Deaths, budget: Budget) -> Result<Bound, Limit> {
-        if self.unbounded.is_some() || budget.drops_proofs {
+    fn flood_to_the_end(&self, deaths: Deaths, budget: Budget) -> Result<ReachableSet, Limit> {
+        if self.unbounded.is_some() || budget.proofs_disabled {
             return Ok(self.everywhere(self.unbounded));
         }
         let (mut shut, mut power, mut pushes) = (vec![true; self.locks.len()], self.start.moveset().power, false);
         for floods in 1.. {
-            let waiting = self.waiting(&shut);
-            let envelope = match Envelope::new(self.start.level(), power, &waiting) {
+            let waiting = self.shut_doors(&shut);
+            let envelope = match MovementLimits::new(self.start.level(), power, &waiting) {
                 Ok(envelope) => envelope,
                 Err(unbounded) => return Ok(self.everywhere(Some(unbounded))),
             };
@@ -267,7 +271,7 @@ impl<'a> Proof<'a> {
                 return Ok(self.everywhere(launches.unbounded));
             }
             let (grid, level) = (&self.grid, self.start.level());
-            let coarse = Flood::new(level, grid, &envelope, &launches, Bound::new(grid, shut, power), budget);
+            let coarse = Flood::new(level, grid, &envelope, &launches, ReachableSet::new(grid, shut, power), budget);
             let mut bound = self.flood(coarse, &envelope, &launches, deaths)?;
             if let Some(lanes) = self.fineness {
                 let flood = |fine: fine::Fine| self.flood(fine, &envelope, &launches, deaths);
@@ -280,14 +284,14 @@ impl<'a> Proof<'a> {
             let will_push = !self.roamers.crates(true).is_empty()
                 && (has_all || self.roamers.crates(false).iter().any(stands_beside));
             let may_stir = |id: Id| has_all || self.may_stir(id, &bound);
-            let will_have = all_powers(self.start, may_stir).and(power);
+            let will_have = all_powers(self.start, may_stir).union(power);
             let ways = locks::Ways { start: self.start, crates: self.roamers.crates(will_push), envelope: &envelope };
             let is_touched = |area: Area| bound.touches(&self.grid, area);
             let stays_shut =
                 |(lock, &shut): (&Lock, &bool)| shut && !has_all && !lock.may_open(&ways, may_stir, is_touched);
-            shut = self.locks.iter().zip(&bound.shut).map(stays_shut).collect();
-            if (&shut, will_have, will_push) == (&bound.shut, power, pushes) {
-                return Ok(Bound { pushes_crates: pushes, launches, ..bound });
+            shut = self.locks.iter().zip(&bound.shut_locks).map(stays_shut).collect();
+            if (&shut, will_have, will_push) == (&bound.shut_locks, power, pushes) {
+                return Ok(ReachableSet { pushes_crates: pushes, launches, ..bound });
             }
             (power, pushes) = (will_have, will_push || pushes);
             if floods > MOST_FLOODS {
@@ -298,7 +302,7 @@ impl<'a> Proof<'a> {
     }
 
     /// The solids of the locks that are `shut`.
-    pub fn waiting(&self, shut: &[bool]) -> FxHashSet<Id> {
+    pub fn shut_doors(&self, shut: &[bool]) -> FxHashSet<Id> {
         self.locks
             .iter()
             .zip(shut)
@@ -310,13 +314,13 @@ impl<'a> Proof<'a> {
     fn flood(
         &self,
         mut flood: impl Flooding,
-        envelope: &Envelope,
+        envelope: &MovementLimits,
         launches: &Launches,
         deaths: Deaths,
-    ) -> Result<Bound, Limit> {
+    ) -> Result<ReachableSet, Limit> {
         let guy = self.start.guy();
         let is_new = self.start.tick() == 0 && guy.velocity == IVec2::ZERO;
-        flood.enter(if is_new || self.start.is_at_rest() {
+        flood.enter(if is_new || self.start.is_guy_at_rest() {
             Entrance::AtRest(guy.body())
         } else {
             Entrance::Midway(guy.body())
@@ -328,33 +332,33 @@ impl<'a> Proof<'a> {
             let is_entered = |warp: &mut Warp| flood.bound().touches(&self.grid, warp.entrance);
             let entered: Vec<Warp> = warps.extract_if(.., is_entered).collect();
             for warp in &entered {
-                flood.bound().holds_a_death |= self.is_over_the_edge(warp.exit);
+                flood.bound().may_die |= self.is_over_the_edge(warp.exit);
                 flood.enter(Entrance::Touching(warp.exit))?;
             }
             if !entered.is_empty() {
                 continue;
             }
             let bound = flood.bound();
-            bound.holds_a_death = bound.holds_a_death || self.holds_a_death(bound, envelope);
+            bound.may_die = bound.may_die || self.holds_a_death(bound, envelope);
             let is_set =
                 |(_, checkpoint): &mut &(Area, Option<Id>)| checkpoint.is_none_or(|id| self.may_stir(id, bound));
             let set: Vec<_> = respawns.extract_if(.., is_set).collect();
-            if set.is_empty() || deaths == Deaths::EndTheRun || !bound.holds_a_death {
+            if set.is_empty() || deaths == Deaths::EndTheRun || !bound.may_die {
                 return Ok(std::mem::take(bound));
             }
             let before = bound.count;
             set.into_iter().try_for_each(|&(body, _)| flood.enter(Entrance::AtRest(body)))?;
             let bound = flood.bound();
-            bound.needs_deaths |= bound.count > before;
+            bound.needs_respawns |= bound.count > before;
         }
     }
 
     /// Whether anything in `bound` may kill him.
-    fn holds_a_death(&self, bound: &Bound, envelope: &Envelope) -> bool {
-        let is_met = |area: &Area| bound.touches(&self.grid, area.grown(envelope.fastest + TILE / 4));
+    fn holds_a_death(&self, bound: &ReachableSet, envelope: &MovementLimits) -> bool {
+        let is_met = |area: &Area| bound.touches(&self.grid, area.grown(envelope.max_velocity + TILE / 4));
         // A hurt may be on its way to him.
         envelope.reach.hurts
-            || self.start.has_mail()
+            || self.start.has_pending_mail()
             || self.may_be_killed(is_met)
             || bound.has_deadly_terrain(&self.grid)
     }
@@ -376,13 +380,13 @@ impl<'a> Proof<'a> {
     /// Whether a player who touches the `exit` of a warp may be in a pit, where the grid has no spots for them.
     fn is_over_the_edge(&self, exit: Area) -> bool {
         let terrain = self.grid.terrain;
-        let is_a_pit = |cell: IVec2| terrain.is_beyond(cell) && terrain.get(cell) != Tile::Solid;
+        let is_a_pit = |cell: IVec2| terrain.is_between_rooms(cell) && terrain.get(cell) != Tile::Solid;
         exit.max.y > terrain.bounds().max.y && !terrain.floor
             || !terrain.rooms().is_empty() && exit.grown(self.grid.body).cells().any(is_a_pit)
     }
 
     /// Whether an entity can ever be other than it was placed, if the guy keeps within `bound`.
-    fn may_stir(&self, id: Id, bound: &Bound) -> bool {
+    fn may_stir(&self, id: Id, bound: &ReachableSet) -> bool {
         let (level, entity) = (self.start.level(), self.start.entity(id));
         let part = level.part(id);
         !waits_for_touch(level, part) || *entity != part.entity || bound.touches(&self.grid, entity.body())
@@ -395,23 +399,23 @@ fn is_a_warp(part: &Part) -> bool {
 
 /// What he has, with all that the parts grant which `is_taken`.
 fn all_powers(start: &GameState, is_taken: impl Fn(Id) -> bool) -> Power {
-    let granted = |part: &Part| part.grant().filter(|_| is_taken(part.entity.id));
-    start.level().parts().iter().filter_map(granted).fold(start.moveset().power, Power::and)
+    let granted = |part: &Part| part.granted_power().filter(|_| is_taken(part.entity.id));
+    start.level().parts().iter().filter_map(granted).fold(start.moveset().power, Power::union)
 }
 
 /// The first part that gives more at one touch than it declares. This is no proof that the rest keep their word.
 fn caught_out<'a>(start: &'a GameState, budget: Budget) -> Result<Option<&'a Part>, Limit> {
     let (level, mut state) = (start.level(), start.clone());
     for (count, part) in
-        level.parts().iter().enumerate().filter(|(_, part)| part.phase != Phase::Guy && !part.declared.is_denied)
+        level.parts().iter().enumerate().filter(|(_, part)| part.phase != Phase::Guy && !part.declared.is_forbidden)
     {
-        budget.poll_seldom(count)?;
+        budget.poll_occasionally(count)?;
         let (entity, size) = (*start.entity(part.entity.id), start.guy().size);
         let body = entity.body().standing(size).moved(ivec2(0, if is_solid(part) { -entity.size.y } else { 0 }));
-        state.hold_guy_at(body);
+        state.force_guy_to(body);
         let mut scene = Scene::new(&state, Buttons::NONE);
         scene.update(entity);
-        if undeclared(level, part, scene.posted_to_guy(), body.feet()).is_some() {
+        if undeclared_effect(level, part, scene.posted_to_guy(), body.feet()).is_some() {
             return Ok(Some(part));
         }
     }

@@ -4,12 +4,12 @@
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
-use super::bound::Bound;
-use super::flight::{Envelope, Start};
-use super::grid::{FAR, Grid, LADDER, SAFE_GROUND, STEEP};
+use super::bound::ReachableSet;
+use super::flight::{MovementLimits, TakeOff};
+use super::grid::{FAR, LADDER, SAFE_GROUND, STEEP, SpotGrid};
 use super::locks::Lock;
 use crate::check::budget::Budget;
-use crate::check::declared::{moves, solids};
+use crate::check::declared::{moving_axes, solids_with_ranges};
 use crate::check::options::Limit;
 use crate::rules::{Aid, Area, Entity, GameState, Plate, TILE, Tile, cell_of, tiles};
 
@@ -31,7 +31,7 @@ type Cause = (Obstacle, bool);
 /// The question of whether he can touch any of `areas`.
 pub struct Inquiry<'a> {
     pub start: &'a GameState,
-    pub grid: &'a Grid<'a>,
+    pub grid: &'a SpotGrid<'a>,
     pub locks: &'a [Lock],
     pub areas: Vec<Area>,
     /// Of what is there.
@@ -50,7 +50,7 @@ impl<'a> Inquiry<'a> {
 
     fn wall(&self) -> Obstacle {
         let (name, cell, body) = (self.name(), self.cell(), self.grid.body);
-        let reason = if self.grid.block == IVec2::ONE {
+        let reason = if self.grid.spot_size == IVec2::ONE {
             format!("{name} is walled off from {}", if self.start.tick() == 0 { "the start" } else { "him" })
         } else {
             let (width, height) = (rounded(body.x.into()), rounded(body.y.into()));
@@ -64,9 +64,9 @@ impl<'a> Inquiry<'a> {
         Obstacle { reason: format!("{} is beyond every jump that he can make", self.name()), cell: self.cell() }
     }
 
-    pub fn explain(&self, bound: &Bound, budget: Budget) -> Option<Obstacle> {
+    pub fn explain(&self, bound: &ReachableSet, budget: Budget) -> Option<Obstacle> {
         let (mut obstacle, is_jump) = self.cause(bound, MOST_KEYS, budget).ok()??;
-        let is_missed = |aid| matches!(aid, Aid::Grant(power) if power.and(bound.power) != bound.power);
+        let is_missed = |aid| matches!(aid, Aid::Grant(power) if power.union(bound.power) != bound.power);
         if let Some(part) = self.start.level().parts().iter().find(|part| is_jump && is_missed(part.declared.aid)) {
             obstacle.reason +=
                 &format!("; he can't get to the {} at {}", part.kind, cell_of(part.entity.body().centre()));
@@ -74,7 +74,7 @@ impl<'a> Inquiry<'a> {
         Some(obstacle)
     }
 
-    fn cause(&self, bound: &Bound, depth: u32, budget: Budget) -> Result<Option<Cause>, Limit> {
+    fn cause(&self, bound: &ReachableSet, depth: u32, budget: Budget) -> Result<Option<Cause>, Limit> {
         let (grid, start) = (self.grid, self.start);
         let is_steep = |spot: usize| grid.facts(spot) & STEEP != 0;
         let (footing, steps) =
@@ -82,7 +82,7 @@ impl<'a> Inquiry<'a> {
         let Some(footing) = footing else {
             let cell = grid.spot_of(start.guy().body());
             let reason = format!("from the start at {cell} he falls, with nothing safe to land on");
-            if (0..grid.len()).any(|spot| bound.has(spot) && steps[spot] != FAR) {
+            if (0..grid.len()).any(|spot| bound.contains(spot) && steps[spot] != FAR) {
                 return Ok(Some((Obstacle { reason, cell }, true)));
             }
             return match self.door_in_the_way(bound, &steps, budget)? {
@@ -98,12 +98,14 @@ impl<'a> Inquiry<'a> {
                 None => Ok(Some((self.wall(), false))),
             };
         };
-        let still = solids(start.level()).filter(|&(part, range)| !moves(part, range).any()).map(|(_, range)| range);
+        let still = solids_with_ranges(start.level())
+            .filter(|&(part, range)| !moving_axes(part, range).any())
+            .map(|(_, range)| range);
         let tops: FxHashSet<usize> = still.flat_map(|it| grid.with_feet(it, it.min.y, it.min.y)).collect();
         // The next footing on the way to the target, or else the target.
         let is_next = |spot: usize| {
             let stands = grid.facts(spot) & (SAFE_GROUND | LADDER) != 0 && !is_steep(spot) || tops.contains(&spot);
-            !bound.has(spot) && steps[spot] != FAR && (stands || steps[spot] == 1)
+            !bound.contains(spot) && steps[spot] != FAR && (stands || steps[spot] == 1)
         };
         let Some(next) = grid.steps_from([footing].into_iter(), budget, is_next)?.0 else { return Ok(None) };
         let (from, to) = (grid.spot(footing), grid.spot(next));
@@ -112,7 +114,7 @@ impl<'a> Inquiry<'a> {
             _ if grid.facts(next) & LADDER != 0 => "the ladder",
             _ => "the ledge",
         };
-        let (rise, gap) = (from.y - to.y, (to.x - from.x).abs() - 1 + grid.block.x - 1);
+        let (rise, gap) = (from.y - to.y, (to.x - from.x).abs() - 1 + grid.spot_size.x - 1);
         let (most, how) = self.best_rise(bound);
         let height = rounded((grid.highest_feet(from) - grid.highest_feet(to)).into());
         let between = Area::of_cell(from).union(Area::of_cell(to));
@@ -133,25 +135,29 @@ impl<'a> Inquiry<'a> {
     }
 
     /// In tiles, and how he does it.
-    fn best_rise(&self, bound: &Bound) -> (f64, &'static str) {
+    fn best_rise(&self, bound: &ReachableSet) -> (f64, &'static str) {
         let level = self.start.level();
-        let envelope = Envelope::as_far_as_declared(level, bound.power);
-        if envelope.reach.leaps.iter().all(|leap| leap.speed.y + leap.then.y == 0) {
+        let envelope = MovementLimits::as_far_as_declared(level, bound.power);
+        if envelope.reach.air_moves.iter().all(|leap| leap.speed.y + leap.exit_speed.y == 0) {
             return (level.spec().tuning.jump_height.max(rounded(bound.power.jump_height.into())), "a jump rises");
         }
-        let flight = envelope.flight(Start { speed: envelope.tuning.jump_speed, drifts: false, is_midway: false });
-        (rounded(-flight.peak()), "all his moves together rise at most")
+        let flight = envelope.flight_envelope(TakeOff {
+            upward_speed: envelope.tuning.jump_speed,
+            may_drift: false,
+            may_be_mid_move: false,
+        });
+        (rounded(-flight.peak_depth()), "all his moves together rise at most")
     }
 
     /// If a door that stays shut borders the target's side, a shut door that he gets to: if possible, that one.
     fn door_in_the_way(
         &self,
-        bound: &Bound,
+        bound: &ReachableSet,
         steps: &[u32],
         budget: Budget,
     ) -> Result<Option<(&'a Lock, &'a Entity)>, Limit> {
         let mut doors = Vec::new();
-        for (lock, _) in self.locks.iter().zip(&bound.shut).filter(|(_, shut)| **shut) {
+        for (lock, _) in self.locks.iter().zip(&bound.shut_locks).filter(|(_, shut)| **shut) {
             for door in lock.doors.iter().map(|&door| self.start.entity(door)) {
                 budget.poll()?;
                 let around = door.body().grown(IVec2::ONE);
@@ -164,7 +170,14 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Blames the jump that keeps him from the key, if there is one, and otherwise the door.
-    fn locked(&self, lock: &Lock, door: &Entity, bound: &Bound, depth: u32, budget: Budget) -> Result<Cause, Limit> {
+    fn locked(
+        &self,
+        lock: &Lock,
+        door: &Entity,
+        bound: &ReachableSet,
+        depth: u32,
+        budget: Budget,
+    ) -> Result<Cause, Limit> {
         let (level, cell) = (self.start.level(), cell_of(door.position));
         let behind = |why: String| {
             let reason = format!("{} is behind the {} at {cell}, and {why}", self.name(), level.kind_of(door));

@@ -7,9 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grid::SIDES;
 use crate::check::budget::Budget;
-use crate::check::declared::{movers, moves, pushables, solids};
+use crate::check::declared::{moving_axes, moving_solids, pushable_solids, solids_with_ranges};
 use crate::check::options::{Deaths, Limit};
-use crate::rules::{Aid, Area, GameState, LIP, Level, Part, Passing, Range, TILE, Tile, cell_of};
+use crate::rules::{Aid, Area, GameState, Level, MAX_STEP_HEIGHT, Part, Passing, Range, TILE, Tile, cell_of};
 
 pub struct Roamers {
     /// Boxes that cover where those that bounce him can walk, after the height of the bounce.
@@ -26,9 +26,9 @@ impl Roamers {
         // A death puts each back where it was placed.
         let bodies = |part: &Part| {
             let now = start.entity(part.entity.id);
-            [now.body(), if deaths == Deaths::Count { &part.entity } else { now }.body()]
+            [now.body(), if deaths == Deaths::Respawn { &part.entity } else { now }.body()]
         };
-        let crates: Vec<Area> = pushables(level).flat_map(bodies).collect();
+        let crates: Vec<Area> = pushable_solids(level).flat_map(bodies).collect();
         let crates = [crate_ranges(level, &crates, false, budget)?, crate_ranges(level, &crates, true, budget)?];
         let mut alike: BTreeMap<(i32, [i32; 2]), Vec<Area>> = BTreeMap::new();
         for part in level.parts().iter().filter(|part| part.declared.range == Range::Walks) {
@@ -36,13 +36,14 @@ impl Roamers {
                 alike.entry((height, part.entity.size.into())).or_default().extend(bodies(part));
             }
         }
-        let beats =
-            alike.into_iter().map(|((height, _), bodies)| Ok((height, beat(level, &bodies, &crates[1], budget)?)));
+        let beats = alike
+            .into_iter()
+            .map(|((height, _), bodies)| Ok((height, patrol_area(level, &bodies, &crates[1], budget)?)));
         let soles: FxHashSet<IVec2> = crates[1].iter().map(|range| range.max).collect();
         let may_crush = soles.iter().any(|sole| soles.contains(&(sole + IVec2::Y * TILE)))
-            || movers(level).next().is_some()
+            || moving_solids(level).next().is_some()
             || level.terrain().has_shapes()
-            || level.materials().iter().any(|material| material.carry != 0);
+            || level.materials().iter().any(|material| material.conveyor_speed != 0);
         Ok(Self { walkers: beats.collect::<Result<_, _>>()?, crates, may_crush })
     }
 
@@ -54,14 +55,14 @@ impl Roamers {
 /// Where solids may move a body of `size`, or hold it up. A tick's move beyond one, it may still be going on.
 fn near_solids(level: &Level, size: IVec2) -> Vec<Area> {
     let near = |(part, range): (&Part, Area)| match range.grown(size + IVec2::X * TILE) {
-        around if moves(part, range).any() => around,
+        around if moving_axes(part, range).any() => around,
         around => Area { max: ivec2(around.max.x, range.min.y), ..around },
     };
-    solids(level).map(near).collect()
+    solids_with_ranges(level).map(near).collect()
 }
 
 /// Boxes that cover all the places where [`Range::Walks`] can take `bodies`, which are of one size.
-pub fn beat(level: &Level, bodies: &[Area], crates: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
+pub fn patrol_area(level: &Level, bodies: &[Area], crates: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
     let size = bodies[0].size();
     let mut near = near_solids(level, size);
     near.extend(crates.iter().copied().reduce(Area::union).map(|all| all.grown(size + IVec2::X * TILE)));
@@ -76,11 +77,11 @@ pub fn walked(level: &Level, bodies: &[Area], near: Vec<Area>, budget: Budget) -
     // One that is placed in a wall can walk out of it.
     let cells = walk.flood(bodies.iter().flat_map(|body| body.cells()), budget)?;
     // Where there are shapes it feels for the ground with a wide toe, so as to cross their cracks.
-    let overhang = if level.terrain().shapes().is_empty() { 0 } else { crate::rules::SEAM };
+    let overhang = if level.terrain().shapes().is_empty() { 0 } else { crate::rules::SEAM_TOLERANCE };
     let covered = |cell: IVec2| {
         let cell = Area::of_cell(cell);
         // On a shape, its feet may be at any height in the cell.
-        let is_on_a_shape = level.terrain().is_shaped(cell.grown(IVec2::X * size.x));
+        let is_on_a_shape = level.terrain().has_shaped_ground(cell.grown(IVec2::X * size.x));
         let highest_feet = if is_on_a_shape { cell.min.y } else { cell.max.y };
         Area { min: cell.min.with_y(cell.min.y.min(highest_feet - size.y)), ..cell }.grown(IVec2::X * overhang)
     };
@@ -144,7 +145,7 @@ impl Walk<'_> {
     /// A shape counts as one: it may lift it, or hold it up by a corner.
     fn is_near_a_solid(&self, area: Area) -> bool {
         self.near.iter().any(|solid| solid.overlaps(area))
-            || self.level.terrain().is_shaped(area.grown(ivec2(self.size.x + TILE, LIP + 1)))
+            || self.level.terrain().has_shaped_ground(area.grown(ivec2(self.size.x + TILE, MAX_STEP_HEIGHT + 1)))
     }
 
     /// The cells that it can fall and slide to from `first`.
@@ -157,9 +158,10 @@ impl Walk<'_> {
                 && terrain.get(cell) != Tile::Solid
         };
         let stands = |cell: IVec2| terrain.is_ground(cell + IVec2::Y, Passing::Nothing);
-        let has_belts = self.level.materials().iter().any(|material| material.carry != 0);
-        let is_on_belt =
-            |cell: IVec2| self.level.material(terrain.material(cell + IVec2::Y)).is_some_and(|it| it.carry != 0);
+        let has_belts = self.level.materials().iter().any(|material| material.conveyor_speed != 0);
+        let is_on_belt = |cell: IVec2| {
+            self.level.material(terrain.material(cell + IVec2::Y)).is_some_and(|it| it.conveyor_speed != 0)
+        };
         // The columns that it can cover beyond its last support.
         let overhang = (self.size.x + TILE - 1) / TILE + 1 + i32::from(has_belts);
         let can_be_moved = !self.near.is_empty() || !terrain.shapes().is_empty();
@@ -175,7 +177,7 @@ impl Walk<'_> {
         let (mut cells, mut stack): (Vec<IVec2>, Vec<_>) =
             (Vec::new(), first.map(|cell| (cell, leeway(cell))).collect());
         for count in 0.. {
-            budget.poll_seldom(if self.near.len() > 64 { 64 * count + 63 } else { count })?;
+            budget.poll_occasionally(if self.near.len() > 64 { 64 * count + 63 } else { count })?;
             let Some((cell, left)) = stack.pop() else { break };
             match seen.get(&cell) {
                 Some(&known) if known >= left => continue,

@@ -2,19 +2,19 @@
 
 use std::ops::Deref;
 
-use super::Proof;
-use super::grid::Grid;
+use super::Prover;
+use super::grid::SpotGrid;
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
 
 /// A copy of a proof's grid. The search opens and shuts doors in this one, so that it can't disturb the proof.
 pub struct SearchGrid<'a> {
-    proof: &'a Proof<'a>,
-    grid: Grid<'a>,
+    proof: &'a Prover<'a>,
+    grid: SpotGrid<'a>,
 }
 
 impl<'a> SearchGrid<'a> {
-    pub fn new(proof: &'a Proof<'a>) -> Self {
+    pub fn new(proof: &'a Prover<'a>) -> Self {
         Self { proof, grid: proof.grid.clone() }
     }
 
@@ -25,9 +25,9 @@ impl<'a> SearchGrid<'a> {
 }
 
 impl<'a> Deref for SearchGrid<'a> {
-    type Target = Grid<'a>;
+    type Target = SpotGrid<'a>;
 
-    fn deref(&self) -> &Grid<'a> {
+    fn deref(&self) -> &SpotGrid<'a> {
         &self.grid
     }
 }

@@ -4,18 +4,18 @@
 use glam::{IVec2, ivec2};
 
 use super::cover::{is_all_across, is_buried};
-use super::grid::{FLOORED, Facts, GROUND, Grid, SAFE_GROUND, SHAPED_GROUND, STEEP, WALLED};
-use crate::rules::{Area, LIP, Shape, TILE, Tile};
+use super::grid::{FLOORED, Facts, GROUND, SAFE_GROUND, SHAPED_GROUND, STEEP, SpotGrid, WALLED};
+use crate::rules::{Area, MAX_STEP_HEIGHT, Shape, TILE, Tile};
 
-impl Grid<'_> {
+impl SpotGrid<'_> {
     /// A spot's columns, in the row of his feet.
     fn soles(&self, spot: IVec2) -> Area {
-        Area::new(spot * TILE, ivec2(self.block.x, 1) * TILE)
+        Area::new(spot * TILE, ivec2(self.spot_size.x, 1) * TILE)
     }
 
     pub(super) fn look_at_shapes(&self, spot: IVec2) -> Facts {
         let (soles, fact) = (self.soles(spot), |fact: Facts, holds: bool| if holds { fact } else { 0 });
-        if !self.terrain.is_shaped(soles.grown(ivec2(1, self.body.y))) {
+        if !self.terrain.has_shaped_ground(soles.grown(ivec2(1, self.body.y))) {
             return 0;
         }
         let on_ground = self.shaped_ground(spot).map(|(_, shape)| self.of_material(shape.material));
@@ -35,7 +35,7 @@ impl Grid<'_> {
     fn tops(&self, spot: IVec2) -> impl Iterator<Item = (&Shape, i32)> {
         let soles = self.soles(spot);
         self.terrain.shapes_near(soles.grown(IVec2::ONE)).filter_map(move |shape| {
-            let [left, right] = [-1, 1].map(|side| shape.end_toward(side, soles));
+            let [left, right] = [-1, 1].map(|side| shape.extreme_x(side, soles));
             let (highest, lowest) = (shape.top_over(soles), shape.top.y_at(left, 1).max(shape.top.y_at(right, 1)));
             let is_there = left < right || shape.bounds.size().x == 0;
             let is_open = || highest != lowest || !is_buried(self.terrain, left, right, highest);
@@ -47,7 +47,7 @@ impl Grid<'_> {
     /// Those of them that he may be able to stand on.
     fn shaped_ground(&self, spot: IVec2) -> impl Iterator<Item = (i32, &Shape)> {
         let may_hold = move |&(shape, feet): &(&Shape, i32)| {
-            !shape.top.is_steep() || feet <= shape.bounds.min.y + LIP || self.may_be_a_valley(spot, shape)
+            !shape.top.is_steep() || feet <= shape.bounds.min.y + MAX_STEP_HEIGHT || self.may_be_a_valley(spot, shape)
         };
         self.tops(spot).filter(may_hold).map(|(shape, feet)| (feet, shape))
     }

@@ -5,10 +5,10 @@
 
 use glam::{IVec2, ivec2};
 
-use super::flight::Envelope;
+use super::flight::MovementLimits;
 use super::roaming::Roamers;
-use crate::check::declared::{movers, solids};
-use crate::rules::{Aid, Area, LIP, Level, TILE, Terrain, greatest_drop};
+use crate::check::declared::{moving_solids, solids_with_ranges};
+use crate::rules::{Aid, Area, Level, MAX_STEP_HEIGHT, TILE, Terrain, max_slope_drop};
 
 pub struct SpeedLimit<'a> {
     terrain: &'a Terrain,
@@ -27,27 +27,30 @@ pub struct SpeedLimit<'a> {
 }
 
 impl<'a> SpeedLimit<'a> {
-    pub fn new(level: &'a Level, envelope: &Envelope, roamers: &Roamers) -> Self {
+    pub fn new(level: &'a Level, envelope: &MovementLimits, roamers: &Roamers) -> Self {
         let terrain = level.terrain();
         let tuning = &envelope.tuning;
-        let leaps = envelope.reach.leaps.iter().map(|leap| leap.speed.y);
-        let mut rise = leaps.chain(envelope.reach.ladders).fold(envelope.top_speed, i32::max);
+        let leaps = envelope.reach.air_moves.iter().map(|leap| leap.speed.y);
+        let mut rise = leaps.chain(envelope.reach.climb_speed).fold(envelope.max_rise_speed, i32::max);
         // The player slides round a corner that is in the way, and steps on to a lip or a ledge.
-        let mut own_step = envelope.fastest + ivec2(tuning.corner_slide, envelope.reach.step.max(LIP));
+        let mut own_step =
+            envelope.max_velocity + ivec2(tuning.corner_correction, envelope.reach.max_step_up.max(MAX_STEP_HEIGHT));
         let mut bounce_lift = 0;
         if level.parts().iter().any(|part| matches!(part.declared.aid, Aid::Lift(_))) {
             // A bounce either puts the player on its top first, or is faster by as much as they have sunk into it.
-            let from_inside = tuning.launch_speed(tuning.launch_height(envelope.top_speed) + envelope.top_speed + 1);
+            let from_inside =
+                tuning.launch_speed(tuning.launch_height(envelope.max_rise_speed) + envelope.max_rise_speed + 1);
             rise = rise.max(from_inside);
-            bounce_lift = tuning.bounce_step(tuning.max_fall).max(envelope.top_speed);
-            own_step.y = own_step.y.max(from_inside).max(envelope.fastest.y + tuning.bounce_step(tuning.max_fall));
+            bounce_lift = tuning.bounce_snap_distance(tuning.max_fall).max(envelope.max_rise_speed);
+            own_step.y =
+                own_step.y.max(from_inside).max(envelope.max_velocity.y + tuning.bounce_snap_distance(tuning.max_fall));
         }
 
         // A solid in a far room waits, and catches up with its clock in one tick if a warp brings the player to it.
         let has_warps = level.parts().iter().any(|part| matches!(part.declared.aid, Aid::Warp(_)));
         let may_catch_up = has_warps && !terrain.rooms().is_empty();
         let mut carriers: Vec<(Area, IVec2)> = Vec::new();
-        for (part, range) in movers(level) {
+        for (part, range) in moving_solids(level) {
             let whole_range = range.size() - part.entity.size;
             carriers.push((range, if may_catch_up { whole_range } else { whole_range.min(part.declared.top_speed) }));
         }
@@ -56,23 +59,23 @@ impl<'a> SpeedLimit<'a> {
             let ridden = carriers.iter().map(|&(_, step)| step).fold(IVec2::X * envelope.belt, IVec2::max);
             let mut step = ridden + ivec2(tuning.run_speed, tuning.max_fall);
             if terrain.has_shapes() {
-                step.y += greatest_drop(step.x) + 2 * LIP;
+                step.y += max_slope_drop(step.x) + 2 * MAX_STEP_HEIGHT;
             }
             carriers.push((all_crates, step));
         }
         for (range, step) in &mut carriers {
             // It may ram the player up or down a slope, and so far out of its own rows.
-            if terrain.is_shaped(range.grown(tuning.body + *step)) {
+            if terrain.has_shaped_ground(range.grown(tuning.body + *step)) {
                 range.min.y = range.min.y.min(0);
                 range.max.y = range.max.y.max(terrain.bounds().max.y);
             }
         }
         let is_off_the_grid = |range: &Area| range.min.y % TILE != 0;
-        let lips = solids(level).map(|(_, range)| range).filter(is_off_the_grid).collect();
+        let lips = solids_with_ranges(level).map(|(_, range)| range).filter(is_off_the_grid).collect();
         Self {
             terrain,
             body: tuning.body,
-            corner_slide: tuning.corner_slide,
+            corner_slide: tuning.corner_correction,
             own_step,
             carriers,
             lips,
@@ -104,8 +107,8 @@ impl<'a> SpeedLimit<'a> {
     /// The `exit` of a warp, with as much above it as a slope there, or a bounce in the same tick, may lift the player.
     pub fn raised(&self, exit: Area) -> Area {
         let mut lift = self.bounce_lift;
-        if self.terrain.is_shaped(exit.grown(self.body)) {
-            lift += Terrain::deepest_in_a_slope(self.body);
+        if self.terrain.has_shaped_ground(exit.grown(self.body)) {
+            lift += Terrain::max_lift_out_of_slopes(self.body);
         }
         Area { min: exit.min - IVec2::Y * lift, ..exit }
     }
@@ -121,15 +124,15 @@ impl<'a> SpeedLimit<'a> {
             }
         }
         let mut step = self.own_step + carried;
-        if self.terrain.is_shaped(region) {
+        if self.terrain.has_shaped_ground(region) {
             if self.terrain.shapes_near(region).any(|shape| shape.top.is_steep() || shape.bottom.is_steep()) {
                 // A steep slope turns a fall or a rise sideways.
                 step.x += self.own_step.y;
             }
-            step.y += greatest_drop(step.x);
+            step.y += max_slope_drop(step.x);
             lips += self.terrain.shapes_near(region).count();
         }
-        step.y = step.y.saturating_add(LIP.saturating_mul(lips as i32));
+        step.y = step.y.saturating_add(MAX_STEP_HEIGHT.saturating_mul(lips as i32));
         step
     }
 }

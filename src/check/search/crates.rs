@@ -39,7 +39,7 @@ pub fn pushings(it: &Entity, state: &GameState) -> Vec<Pushing> {
         for way in [1, -1] {
             let size = state.guy().size;
             let behind = body.standing(size).moved(ivec2(-way * (body.size().x + size.x) / 2, 0));
-            let (behind, walked) = (terrain.on_the_surface(behind), scene.walk(body, way * TILE));
+            let (behind, walked) = (terrain.lifted_out_of_slopes(behind), scene.walk(body, way * TILE));
             // Its own old place isn't in its way.
             let ahead = body.moved(if walked.x == way * TILE { walked } else { Axis::X.by(way * TILE) });
             let is_free = scene.is_free(ahead) || terrain.is_free(ahead) && ahead.overlaps(it.body());
@@ -58,8 +58,8 @@ pub fn pushings(it: &Entity, state: &GameState) -> Vec<Pushing> {
 /// Among short moves, so long a wait would be lost in all that he could do meanwhile.
 pub fn wait_for_rest(state: &GameState) -> Option<u32> {
     let is_carried = |it: &Entity| it.moved != IVec2::ZERO && state.level().part(it.id).declared.range == Range::Pushed;
-    let are_moving = |state: &GameState| state.awake().iter().any(is_carried);
-    if !(state.is_at_rest() && are_moving(state)) {
+    let are_moving = |state: &GameState| state.active().iter().any(is_carried);
+    if !(state.is_guy_at_rest() && are_moving(state)) {
         return None;
     }
     let later = states_along(state, std::iter::repeat_n(Buttons::NONE, LONGEST_WAIT));

@@ -42,13 +42,13 @@ impl<'a> DistanceField<'a> {
     pub fn new(graph: &Rc<Graph<'a>>, areas: &[Area], budget: Budget) -> Result<Self, Limit> {
         let (places, stride) = (graph.places, graph.standing() + 1);
         budget.allows_bytes(places.bytes() + graph.bytes() + graph.offers.len() * stride * size_of::<u32>())?;
-        let spots = areas.iter().flat_map(|&area| places.proof.grid.touching(area));
-        let numbers = spots.map(|spot| places.number(spot) as u32).filter(|&number| number != 0);
+        let spots = areas.iter().flat_map(|&area| places.prover.grid.touching(area));
+        let numbers = spots.map(|spot| places.waypoint_of_spot(spot) as u32).filter(|&number| number != 0);
         let mut seeds: Vec<Seed> = numbers.flat_map(|it| (0..stride as u32).map(move |stage| (0, it, stage))).collect();
         let mut distances = spread(graph, &seeds, true, budget)?;
         if !places.timetable.movers.is_empty() {
             // On his feet he can wait for a ride. In the air he can't, so go over the flights again without them.
-            for number in 1..places.all.len() {
+            for number in 1..places.waypoints.len() {
                 let known = graph.beginnings(number).map(|stage| (distances[number * stride + stage], stage));
                 seeds.extend(known.filter(|it| it.0 != NOWHERE).map(|(far, stage)| (far, number as u32, stage as u32)));
             }
@@ -68,8 +68,9 @@ impl<'a> DistanceField<'a> {
         let gravity = i64::from(state.tuning().gravity);
         let (speed, feet) = (i64::from(guy.velocity.y.min(0)), guy.body().feet() - IVec2::Y);
         let (leaps, all_their_rise) = (i64::from(jump.leaps.0), i64::from(jump.leaps.1));
-        let leaps_rise =
-            (all_their_rise * (leaps - i64::from(state.memory.spent())).max(0)).checked_div(leaps).unwrap_or(0);
+        let leaps_rise = (all_their_rise * (leaps - i64::from(state.memory.spent_air_moves())).max(0))
+            .checked_div(leaps)
+            .unwrap_or(0);
         let rise = (speed * (speed - gravity) / (2 * gravity) + leaps_rise).min(1 << 24) as i32;
         let stage = jump.stage(guy.velocity.y, (cell_of(feet).y - cell_of(feet - IVec2::Y * rise).y) as usize);
         let standing = graph.standing();
@@ -95,11 +96,11 @@ impl<'a> DistanceField<'a> {
 
     /// The least distance by way of the two places nearest to `body`. `choose` is given a place's offers and distances.
     fn best_for(&self, body: Area, choose: impl Fn(Offers, &[u32]) -> u32) -> u32 {
-        let (graph, grid, stride) = (&*self.graph, &self.graph.places.proof.grid, self.graph.standing() + 1);
-        let left = body.centre().x - grid.block.x * TILE / 2;
+        let (graph, grid, stride) = (&*self.graph, &self.graph.places.prover.grid, self.graph.standing() + 1);
+        let left = body.centre().x - grid.spot_size.x * TILE / 2;
         let spot = cell_of(ivec2(left, body.max.y - 1));
         let through = |column: i32| {
-            let number = graph.places.number_at(ivec2(column, spot.y.min(grid.size.y - 1)));
+            let number = graph.places.waypoint_at(ivec2(column, spot.y.min(grid.size.y - 1)));
             let aside = (left - column * TILE).unsigned_abs() * graph.column / TILE as u32;
             choose(graph.offers[number], &self.distances[number * stride..][..stride]).saturating_add(2 * aside)
         };
@@ -114,7 +115,7 @@ fn spread(graph: &Graph, seeds: &[Seed], boards: bool, budget: Budget) -> Result
     let mut buckets: Vec<Vec<(u32, u32)>> = vec![Vec::new(); BUCKETS];
     let (mut seeds, mut now, mut furthest, mut count) = (seeds.iter().peekable(), 0, 0, 0);
     while (now <= furthest || seeds.peek().is_some()) && now < NOWHERE - BUCKETS as u32 {
-        budget.poll_seldom(now as usize)?;
+        budget.poll_occasionally(now as usize)?;
         while let Some(&(_, number, stage)) = seeds.next_if(|seed| seed.0 == now) {
             let known = &mut distances[number as usize * stride + stage as usize];
             if now < *known {
@@ -127,7 +128,7 @@ fn spread(graph: &Graph, seeds: &[Seed], boards: bool, budget: Budget) -> Result
                 continue;
             }
             count += 1;
-            budget.poll_seldom(count)?;
+            budget.poll_occasionally(count)?;
             graph.ways_into(number as usize, stage as usize, boards, |number, stage, ticks| {
                 let distance = (now + 2 * ticks) | u32::from(ticks >= CHEAT);
                 let known = &mut distances[number * stride + stage];

@@ -5,11 +5,11 @@
 //! might lead to a target is ever without a distance.
 
 use super::jump::{Jump, Move};
-use super::places::Places;
+use super::places::WaypointMap;
 use crate::check::budget::Budget;
-use crate::check::declared::pushables;
+use crate::check::declared::pushable_solids;
 use crate::check::options::Limit;
-use crate::check::proof::flight::Envelope;
+use crate::check::proof::flight::MovementLimits;
 use crate::check::proof::grid::{self, SIDES};
 use crate::rules::{GameState, Solidity, TILE};
 
@@ -49,7 +49,7 @@ const BELOW: usize = 3;
 
 /// A *stance* is a place's number and a stage of the [`Jump`], or the stage after its last, which is standing.
 pub struct Graph<'a> {
-    pub places: &'a Places<'a>,
+    pub places: &'a WaypointMap<'a>,
     pub jump: Jump,
     /// Ticks to run a tile.
     pub column: u32,
@@ -63,24 +63,25 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     /// `is_shut` says which of the proof's locks are.
-    pub fn new(places: &'a Places, state: &GameState, is_shut: &[bool], budget: Budget) -> Result<Self, Limit> {
-        let (proof, envelope) = (places.proof, Envelope::as_far_as_declared(state.level(), state.moveset().power));
+    pub fn new(places: &'a WaypointMap, state: &GameState, is_shut: &[bool], budget: Budget) -> Result<Self, Limit> {
+        let (proof, envelope) =
+            (places.prover, MovementLimits::as_far_as_declared(state.level(), state.moveset().power));
         let (grid, tuning, reach) = (&*places.grid, &envelope.tuning, &envelope.reach);
         grid.shut(is_shut, budget)?;
-        let waiting = proof.waiting(is_shut);
+        let waiting = proof.shut_doors(is_shut);
 
-        let (mut offers, mut sides) = (vec![0; places.all.len()], vec![[0; 4]; places.all.len()]);
-        for (number, place) in places.all.iter().enumerate().skip(1) {
-            budget.poll_seldom(number)?;
+        let (mut offers, mut sides) = (vec![0; places.waypoints.len()], vec![[0; 4]; places.waypoints.len()]);
+        for (number, place) in places.waypoints.iter().enumerate().skip(1) {
+            budget.poll_occasionally(number)?;
             let (spot, facts) = (grid.spot(place.spot as usize), grid.facts(place.spot as usize));
             let has = |fact| facts & fact != 0;
             let is_safe = has(grid::SAFE_GROUND) || has(grid::GROUND) && reach.survives_harm;
             let conditions = [
                 (FLOOR, has(grid::GROUND) || place.is_step),
                 (GROUND, is_safe || place.is_step),
-                (HOLD, has(grid::SWIM) || has(grid::LADDER) && reach.ladders.is_some()),
+                (HOLD, has(grid::SWIM) || has(grid::LADDER) && reach.climb_speed.is_some()),
                 (WATER, has(grid::SWIM)),
-                (WALL, has(grid::WALL) && reach.walls.is_some()),
+                (WALL, has(grid::WALL) && reach.wall_jump.is_some()),
                 (SPIKES, has(grid::SPIKES) || place.is_avoided),
                 (RIDE, place.ride.is_some_and(|id| !waiting.contains(&id))),
                 (BLOCK, place.is_block),
@@ -90,26 +91,27 @@ impl<'a> Graph<'a> {
                 offers[number] = conditions.into_iter().map(|(offer, holds)| if holds { offer } else { 0 }).sum();
                 // The places to the left and above have been seen to.
                 for (back, forth) in [(ACROSS[0], ACROSS[1]), (ABOVE, BELOW)] {
-                    let other = grid.beside(spot, SIDES[back]).map_or(0, |_| places.number_at(spot + SIDES[back]));
+                    let other = grid.neighbour(spot, SIDES[back]).map_or(0, |_| places.waypoint_at(spot + SIDES[back]));
                     (sides[number][back], sides[other][forth]) = (other as u32, number as u32);
                 }
             }
         }
         sides[0] = [0; 4];
-        let loose = pushables(state.level()).map(|part| part.entity.id);
+        let loose = pushable_solids(state.level()).map(|part| part.entity.id);
         for solid in loose.chain(waiting).map(|id| state.entity(id)).filter(|it| it.solidity != Solidity::None) {
             let tops = grid.with_feet(solid.body(), solid.position.y, solid.position.y);
-            tops.for_each(|top| offers[places.number(top)] |= FLOOR | GROUND);
+            tops.for_each(|top| offers[places.waypoint_of_spot(top)] |= FLOOR | GROUND);
         }
 
-        let highest = places.all.iter().filter_map(|place| place.bounce).max();
+        let highest = places.waypoints.iter().filter_map(|place| place.bounce).max();
         let jump =
             Jump::new(&envelope, highest.map_or(0, |it| tuning.launch_speed(it + TILE / 2)).max(tuning.jump_speed));
-        let jump = if (jump.moves.len() + 1) * places.all.len() <= MOST_DISTANCES { jump } else { Jump::default() };
+        let jump =
+            if (jump.moves.len() + 1) * places.waypoints.len() <= MOST_DISTANCES { jump } else { Jump::default() };
         let take_off =
             jump.entry(((tuning.held_jump(tuning.jump_speed).0 + i64::from(jump.leaps.1)) / i64::from(TILE)) as usize);
         let column = (TILE / tuning.run_speed).max(1) as u32;
-        Ok(Self { places, jump, column, take_off, offers, sides, has_walls: reach.walls.is_some() })
+        Ok(Self { places, jump, column, take_off, offers, sides, has_walls: reach.wall_jump.is_some() })
     }
 
     pub fn bytes(&self) -> usize {
@@ -140,11 +142,9 @@ impl<'a> Graph<'a> {
 
     #[inline]
     fn bounce(&self, number: usize) -> Option<usize> {
-        Some(
-            self.jump.entry(
-                ((self.places.all[number].bounce?.saturating_add(self.jump.leaps.1 + TILE / 2)) / TILE) as usize,
-            ),
-        )
+        Some(self.jump.entry(
+            ((self.places.waypoints[number].bounce?.saturating_add(self.jump.leaps.1 + TILE / 2)) / TILE) as usize,
+        ))
     }
 
     /// Calls `from` with each stance that leads to this one, and the ticks that it takes. Unless he `boards`, he
@@ -183,7 +183,7 @@ impl<'a> Graph<'a> {
                 } else if there & here & HOLD != 0 {
                     from(other, standing, CLIMBING + danger);
                 } else if there & here & RIDE != 0 {
-                    let stays_on = self.places.all[number].ride == self.places.all[other].ride;
+                    let stays_on = self.places.waypoints[number].ride == self.places.waypoints[other].ride;
                     from(other, standing, if stays_on && there & FIRM == 0 { RIDING } else { RIDING + landing });
                 }
             }
@@ -194,10 +194,10 @@ impl<'a> Graph<'a> {
         }
         if stage == self.take_off && self.has_walls {
             // A wall jump throws him two columns out, unless he meets another wall first.
-            let (grid, spot) = (&self.places.grid, self.places.grid.spot(self.places.all[number].spot as usize));
+            let (grid, spot) = (&self.places.grid, self.places.grid.spot(self.places.waypoints[number].spot as usize));
             for side in ACROSS {
-                let is_wall = |out: usize| grid.free(spot + SIDES[side] * (out as i32 + 1)).is_none();
-                let is_stopped = grid.free(spot - SIDES[side]).is_none();
+                let is_wall = |out: usize| grid.free_index(spot + SIDES[side] * (out as i32 + 1)).is_none();
+                let is_stopped = grid.free_index(spot - SIDES[side]).is_none();
                 for (out, wall) in self.along(number, side).enumerate() {
                     if self.offers[wall] & WALL != 0 && (out == 2 || is_stopped) && is_wall(out) {
                         falling().for_each(|stage| from(wall, stage, WALL_JUMP + toll));

@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHasher};
 use super::crates::{self, Pushing};
 use super::distances::DistanceField;
 use super::graph::Graph;
-use super::places::Places;
+use super::places::WaypointMap;
 use crate::check::budget::Budget;
-use crate::check::declared::pushables;
+use crate::check::declared::pushable_solids;
 use crate::check::options::Limit;
 use crate::check::proof::Lock;
 use crate::rules::{Area, Entity, GameState, Id, Mode, Part, Plate, Power, Solidity};
@@ -34,7 +34,7 @@ struct Plan<'a> {
 }
 
 pub struct Heuristic<'a> {
-    pub places: &'a Places<'a>,
+    pub places: &'a WaypointMap<'a>,
     budget: Budget<'a>,
     target: Vec<Area>,
     powers: Vec<(Id, Power)>,
@@ -45,11 +45,13 @@ pub struct Heuristic<'a> {
 }
 
 impl<'a> Heuristic<'a> {
-    pub fn new(places: &'a Places, target: Vec<Area>, budget: Budget<'a>) -> Self {
-        let level = places.proof.start.level();
-        let granted = |part: &Part| Some((part.entity.id, part.grant()?));
-        let (powers, crates) =
-            (level.parts().iter().filter_map(granted).collect(), pushables(level).map(|it| it.entity.id).collect());
+    pub fn new(places: &'a WaypointMap, target: Vec<Area>, budget: Budget<'a>) -> Self {
+        let level = places.prover.start.level();
+        let granted = |part: &Part| Some((part.entity.id, part.granted_power()?));
+        let (powers, crates) = (
+            level.parts().iter().filter_map(granted).collect(),
+            pushable_solids(level).map(|it| it.entity.id).collect(),
+        );
         Self { places, budget, target, powers, crates, plans: FxHashMap::default(), bytes: places.bytes() }
     }
 
@@ -79,8 +81,8 @@ impl<'a> Heuristic<'a> {
 
     /// A number for how he stands with locks, powers and crates; and how many errands are left.
     fn progress(&self, state: &GameState) -> (u64, u64) {
-        let (mut progress, mut errands, start) = (FxHasher::default(), 0, self.places.proof.start);
-        for lock in &self.places.proof.locks {
+        let (mut progress, mut errands, start) = (FxHasher::default(), 0, self.places.prover.start);
+        for lock in &self.places.prover.locks {
             let is_done = self.is_done(lock, state);
             is_done.hash(&mut progress);
             if !is_done {
@@ -94,7 +96,7 @@ impl<'a> Heuristic<'a> {
             }
             if !is_done && lock.coins > 0 {
                 state
-                    .woken()
+                    .changed()
                     .filter(|it| state.level().part(it.id).is_coin)
                     .for_each(|coin| coin.id.hash(&mut progress));
                 errands += lock.coins.saturating_sub(state.coins()) as u64;
@@ -110,7 +112,7 @@ impl<'a> Heuristic<'a> {
     /// Whether a lock will stay open when he walks away.
     fn is_done(&self, lock: &Lock, state: &GameState) -> bool {
         if !lock.shuts_again {
-            let has_gone = |&door: &Id| state.entity(door).mode != self.places.proof.start.entity(door).mode;
+            let has_gone = |&door: &Id| state.entity(door).mode != self.places.prover.start.entity(door).mode;
             return lock.is_open(state)
                 || lock.keys().iter().any(|&key| is_held(key, state)) && lock.doors.iter().any(has_gone);
         }
@@ -122,7 +124,7 @@ impl<'a> Heuristic<'a> {
 
     fn missing_powers(&self, state: &GameState) -> impl Iterator<Item = Id> {
         let had = state.moveset().power;
-        self.powers.iter().filter(move |(_, power)| power.and(had) != had).map(|&(id, _)| id)
+        self.powers.iter().filter(move |(_, power)| power.union(had) != had).map(|&(id, _)| id)
     }
 
     fn crates<'s>(&self, state: &'s GameState) -> impl Iterator<Item = &'s Entity> {
@@ -130,7 +132,7 @@ impl<'a> Heuristic<'a> {
     }
 
     fn plan(&self, state: &GameState) -> Result<Plan<'a>, Limit> {
-        let (level, locks) = (state.level(), &self.places.proof.locks);
+        let (level, locks) = (state.level(), &self.places.prover.locks);
         let is_shut: Vec<bool> = locks.iter().map(|lock| !self.is_done(lock, state)).collect();
         let graph = Rc::new(Graph::new(self.places, state, &is_shut, self.budget)?);
         let is_honest = |field: &DistanceField| field.distance(state).is_some_and(|distance| !distance.cheats);
@@ -170,7 +172,7 @@ impl<'a> Heuristic<'a> {
     fn useful_pushings(&self, state: &GameState, plates: &[Area], fields: [Option<&DistanceField>; 2]) -> Vec<Pushing> {
         let held: Vec<Area> = self
             .places
-            .proof
+            .prover
             .locks
             .iter()
             .flat_map(Lock::keys)

@@ -2,8 +2,8 @@
 
 use std::iter::{repeat_n, successors};
 
-use crate::check::proof::flight::Envelope;
-use crate::rules::{Leap, TILE};
+use crate::check::proof::flight::MovementLimits;
+use crate::rules::{AirMove, TILE};
 
 /// The most moves in the part of a fall that repeats.
 const LONGEST_LOOP: i32 = 8;
@@ -35,34 +35,34 @@ pub struct Jump {
 }
 
 /// The leaps that he can count on.
-fn leaps(envelope: &Envelope) -> impl Iterator<Item = &Leap> {
+fn leaps(envelope: &MovementLimits) -> impl Iterator<Item = &AirMove> {
     envelope
         .reach
-        .leaps
+        .air_moves
         .iter()
-        .filter(|leap| !leap.is_knock)
+        .filter(|leap| !leap.is_knock_back)
         .flat_map(|leap| repeat_n(leap, leap.count.min(MOST_LEAPS) as usize))
 }
 
 /// The sideways distance that they add to a run.
-pub fn burst(envelope: &Envelope) -> i32 {
+pub fn burst(envelope: &MovementLimits) -> i32 {
     leaps(envelope)
         .fold(0_i32, |all, leap| all.saturating_add(leap.speed.x.saturating_mul(leap.ticks as i32)))
         .min(1000 * TILE)
 }
 
 impl Jump {
-    pub fn new(envelope: &Envelope, launch_speed: i32) -> Self {
+    pub fn new(envelope: &MovementLimits, launch_speed: i32) -> Self {
         let (tuning, last_speed, run) =
-            (&envelope.tuning, envelope.slowest_fall(), envelope.tuning.run_speed.max(envelope.reach.run));
+            (&envelope.tuning, envelope.slowest_fall(), envelope.tuning.run_speed.max(envelope.reach.run_speed));
         let row = |speed: i32| {
             successors(Some(-speed), move |&speed| {
                 Some(tuning.fall_in_jump(speed, true)).filter(|&next| next < last_speed)
             })
         };
-        let rising = leaps(envelope).filter(|leap| leap.speed.y + leap.then.y > 0);
+        let rising = leaps(envelope).filter(|leap| leap.speed.y + leap.exit_speed.y > 0);
         let mut speeds: Vec<i32> =
-            rising.flat_map(|it| repeat_n(-it.speed.y, it.ticks as usize).chain(row(it.then.y))).collect();
+            rising.flat_map(|it| repeat_n(-it.speed.y, it.ticks as usize).chain(row(it.exit_speed.y))).collect();
         let leap_rise = speeds.iter().fold(0_i32, |rise, &speed| rise.saturating_sub(speed.min(0)));
         speeds.extend(row(launch_speed));
         speeds.sort_unstable();

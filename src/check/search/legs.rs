@@ -5,11 +5,11 @@ use std::cell::Cell;
 
 use glam::IVec2;
 
-use super::{Places, Spent, pursue};
+use super::{SearchCost, WaypointMap, run_search};
 use crate::check::budget::Budget;
 use crate::check::options::Deaths;
 use crate::rules::{Buttons, GameState, Status, TILE, state_after, step_into};
-use crate::timeline::{Puzzle, Search, Tape};
+use crate::timeline::{Search, Searchable, Tape};
 
 /// With fewer awake than this, a plain search is quick enough.
 const CROWD: usize = 150;
@@ -21,26 +21,32 @@ const TAIL: u32 = 60;
 const PATIENCE: u32 = 3_000;
 
 /// A run that has got to the target on the real step, if one is found; and how many states that took.
-pub fn in_legs(places: &Places, budget: Budget) -> (Option<Tape<Buttons>>, u64) {
-    let (start, target, hold) = (places.proof.start, budget.options.target, budget.options.hold);
-    if start.awake().len() < CROWD {
+pub fn in_legs(places: &WaypointMap, budget: Budget) -> (Option<Tape<Buttons>>, u64) {
+    let (start, target, hold) = (places.prover.start, budget.options.target, budget.options.hold);
+    if start.active().len() < CROWD {
         return (None, 0);
     }
     let (mut state, mut spare, mut run, mut states) = (start.clone(), start.clone(), Tape::default(), 0);
     let (within, mut least) = (&Cell::new(start.guy().body()), u64::MAX);
-    let mut problem = super::problem(places, Some(target), target.areas(start).0, Deaths::EndTheRun, budget);
-    problem.judge = Some(Box::new(|state: &GameState| (!within.get().overlaps(state.guy().body())).then_some(true)));
+    let mut problem = super::problem_toward(places, Some(target), target.areas(start).0, Deaths::EndTheRun, budget);
+    problem.early_outcome =
+        Some(Box::new(|state: &GameState| (!within.get().overlaps(state.guy().body())).then_some(true)));
     loop {
         let distance = problem.estimate(&state).distance;
         if distance >= std::mem::replace(&mut least, distance) {
             return (None, states);
         }
         within.set(state.guy().body().grown(LEG));
-        let likeness = state.likeness(within.get().grown(LEG));
+        let likeness = state.culled_copy(within.get().grown(LEG));
         let mut search = Search::new(problem, likeness.clone());
-        let patience = budget.patience.min(PATIENCE);
-        let found = pursue(&mut search, Budget { patience, ..budget }, Spent { states, bytes: 0 }, |_| false);
-        (states, problem) = (states + search.states(), search.puzzle);
+        let patience = budget.stall_limit.min(PATIENCE);
+        let found = run_search(
+            &mut search,
+            Budget { stall_limit: patience, ..budget },
+            SearchCost { states, bytes: 0 },
+            |_| false,
+        );
+        (states, problem) = (states + search.states_explored(), search.problem);
         let Ok(mut leg) = found else { return (None, states) };
         if !target.is_reached(&state_after(&likeness, leg.inputs())) {
             leg.truncate(leg.ticks().saturating_sub(TAIL));

@@ -20,67 +20,75 @@ use super::budget::Budget;
 use super::options::{Deaths, Limit};
 use super::target::Target;
 use crate::rules::{Area, Buttons};
-use crate::timeline::{Search, Tape, Turn};
+use crate::timeline::{Search, SearchStatus, Tape};
 use heuristic::Heuristic;
 pub use legs::in_legs;
-pub use places::Places;
-pub use problem::{SearchProblem, long_moves};
+pub use places::WaypointMap;
+pub use problem::{LevelSearchProblem, long_jump_moves};
 pub use sightings::{Cells, Sightings};
 
 /// A search from the start. With no `target`, it only explores.
-pub fn begin<'a>(
-    places: &'a Places,
+pub fn new_search<'a>(
+    places: &'a WaypointMap,
     target: Option<Target>,
     deaths: Deaths,
     budget: Budget<'a>,
     sightings: Option<&'a mut Sightings>,
-) -> Search<SearchProblem<'a>> {
-    let start = places.proof.start;
-    let mut problem = problem(places, target, target.map_or(Vec::new(), |it| it.areas(start).0), deaths, budget);
+) -> Search<LevelSearchProblem<'a>> {
+    let start = places.prover.start;
+    let mut problem = problem_toward(places, target, target.map_or(Vec::new(), |it| it.areas(start).0), deaths, budget);
     problem.sightings = sightings;
     Search::new(problem, start.clone())
 }
 
 /// What a search from any state needs, to head for some `areas`.
-pub fn problem<'a>(
-    places: &'a Places,
+pub fn problem_toward<'a>(
+    places: &'a WaypointMap,
     target: Option<Target>,
     areas: Vec<Area>,
     deaths: Deaths,
     budget: Budget<'a>,
-) -> SearchProblem<'a> {
-    SearchProblem::new(places.proof.start, target, deaths, Heuristic::new(places, areas, budget), budget.options.hold)
+) -> LevelSearchProblem<'a> {
+    LevelSearchProblem::new(
+        places.prover.start,
+        target,
+        deaths,
+        Heuristic::new(places, areas, budget),
+        budget.options.hold,
+    )
 }
 
 /// The states and the memory that a search has used.
 #[derive(Clone, Copy, Default)]
-pub struct Spent {
+pub struct SearchCost {
     pub states: u64,
     pub bytes: usize,
 }
 
-impl Spent {
-    pub fn by(search: &Search<SearchProblem>) -> Self {
-        Self { states: search.states(), bytes: search.bytes() + search.puzzle.heuristic.bytes() }
+impl SearchCost {
+    pub fn of(search: &Search<LevelSearchProblem>) -> Self {
+        Self { states: search.states_explored(), bytes: search.bytes() + search.problem.heuristic.bytes() }
     }
 }
 
 /// Gives `search` turns until it wins, `budget` ends or it has had `enough`. What `others` spent counts too.
-pub fn pursue(
-    search: &mut Search<SearchProblem>,
+pub fn run_search(
+    search: &mut Search<LevelSearchProblem>,
     budget: Budget,
-    others: Spent,
-    mut enough: impl FnMut(&Search<SearchProblem>) -> bool,
+    others: SearchCost,
+    mut enough: impl FnMut(&Search<LevelSearchProblem>) -> bool,
 ) -> Result<Tape<Buttons>, Limit> {
     loop {
-        let own = Spent::by(search);
+        let own = SearchCost::of(search);
         budget.allows(others.states + own.states, others.bytes + own.bytes)?;
         match search.turn() {
-            Turn::Solved(tape) => return Ok(tape),
-            Turn::Going if enough(search) => return Err(Limit::Exhausted),
-            Turn::Going if search.stalled() >= budget.patience => return Err(Limit::States),
-            Turn::Going => {}
-            Turn::Exhausted => return Err(Limit::Exhausted),
+            SearchStatus::Solved(tape) => return Ok(tape),
+            SearchStatus::InProgress if enough(search) => return Err(Limit::Exhausted),
+            SearchStatus::InProgress if search.turns_without_progress() >= budget.stall_limit => {
+                return Err(Limit::States);
+            }
+            SearchStatus::InProgress => {}
+            SearchStatus::Exhausted => return Err(Limit::Exhausted),
         }
     }
 }

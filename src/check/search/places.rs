@@ -9,11 +9,11 @@ use rustc_hash::FxHashMap;
 use super::jump::burst;
 use super::timetable::Timetable;
 use crate::check::budget::Budget;
-use crate::check::declared::{moves, solids};
+use crate::check::declared::{moving_axes, solids_with_ranges};
 use crate::check::options::Limit;
-use crate::check::proof::flight::Envelope;
+use crate::check::proof::flight::MovementLimits;
 use crate::check::proof::roaming::walked;
-use crate::check::proof::{Bound, Proof, SearchGrid};
+use crate::check::proof::{Prover, ReachableSet, SearchGrid};
 use crate::rules::{Aid, Area, Axis, Id, Passing, Range, TILE};
 
 /// The most spots that are marked for one solid.
@@ -21,10 +21,10 @@ const MOST_SPOTS: usize = 100_000;
 /// How many spots further than a run went a search for one like it may go.
 const LEEWAY: i32 = 12;
 /// The memory that a place needs here and in one graph.
-const BYTES_PER_PLACE: usize = size_of::<Place>() + 20;
+const BYTES_PER_PLACE: usize = size_of::<Waypoint>() + 20;
 
 #[derive(Clone, Copy, Default)]
-pub struct Place {
+pub struct Waypoint {
     /// Its index in the grid.
     pub spot: u32,
     /// The top of a solid entity that stays still.
@@ -40,12 +40,12 @@ pub struct Place {
 }
 
 #[derive(Clone)]
-pub struct Places<'a> {
-    pub proof: &'a Proof<'a>,
+pub struct WaypointMap<'a> {
+    pub prover: &'a Prover<'a>,
     pub grid: Rc<SearchGrid<'a>>,
     pub timetable: Rc<Timetable>,
     /// By number. 0 stands for all that are left out.
-    pub all: Vec<Place>,
+    pub waypoints: Vec<Waypoint>,
     /// For each place that he is warped or thrown to, those that he comes from.
     pub links: FxHashMap<usize, Vec<usize>>,
     /// What a run must not touch.
@@ -55,24 +55,32 @@ pub struct Places<'a> {
     window: [IVec2; 2],
 }
 
-impl<'a> Places<'a> {
-    pub fn new(proof: &'a Proof, bound: &Bound, budget: Budget) -> Result<Self, Limit> {
+impl<'a> WaypointMap<'a> {
+    pub fn new(proof: &'a Prover, bound: &ReachableSet, budget: Budget) -> Result<Self, Limit> {
         budget.allows_spots(bound.spot_count())?;
-        budget.allows_bytes(Proof::bytes(proof.start.level()) + bound.spot_count() * BYTES_PER_PLACE)?;
-        let (mut numbers, mut all) = (vec![0; proof.grid.len()], vec![Place::default()]);
-        for spot in (0..proof.grid.len()).filter(|&spot| bound.has(spot)) {
+        budget.allows_bytes(Prover::bytes(proof.start.level()) + bound.spot_count() * BYTES_PER_PLACE)?;
+        let (mut numbers, mut all) = (vec![0; proof.grid.len()], vec![Waypoint::default()]);
+        for spot in (0..proof.grid.len()).filter(|&spot| bound.contains(spot)) {
             numbers[spot] = all.len() as u32;
-            all.push(Place { spot: spot as u32, ..Place::default() });
+            all.push(Waypoint { spot: spot as u32, ..Waypoint::default() });
         }
         let timetable =
-            Timetable::new(proof.start, burst(&Envelope::as_far_as_declared(proof.start.level(), bound.power)));
+            Timetable::new(proof.start, burst(&MovementLimits::as_far_as_declared(proof.start.level(), bound.power)));
         let (timetable, (links, avoided)) = (Rc::new(timetable), Default::default());
         let grid = Rc::new(SearchGrid::new(proof));
-        let mut places =
-            Self { proof, grid, timetable, all, links, avoided, numbers, window: [IVec2::ZERO, proof.grid.size] };
+        let mut places = Self {
+            prover: proof,
+            grid,
+            timetable,
+            waypoints: all,
+            links,
+            avoided,
+            numbers,
+            window: [IVec2::ZERO, proof.grid.size],
+        };
         places.mark_solids(budget)?;
         places.mark_aids(budget)?;
-        places.all[0] = Place::default();
+        places.waypoints[0] = Waypoint::default();
         Ok(places)
     }
 
@@ -80,33 +88,34 @@ impl<'a> Places<'a> {
     pub fn avoiding(&self, avoided: Vec<Area>) -> Self {
         let mut places = self.clone();
         for &area in &avoided {
-            places.mark(self.proof.grid.overlapping(area), |place| place.is_avoided = true);
+            places.mark(self.prover.grid.overlapping(area), |place| place.is_avoided = true);
         }
         Self { avoided, ..places }
     }
 
     /// Only those round some `bodies`, so that a short search costs the same in a level of any size.
-    pub fn near(&self, bodies: impl Iterator<Item = Area>) -> Self {
+    pub fn cropped_around(&self, bodies: impl Iterator<Item = Area>) -> Self {
         let (first, last) = bodies.reduce(Area::union).unwrap_or_default().cell_span();
-        let [first, last] = [first - LEEWAY, last + LEEWAY].map(|it| it.clamp(IVec2::ZERO, self.proof.grid.size - 1));
-        let (mut numbers, mut all) = (Vec::new(), vec![Place::default()]);
+        let [first, last] = [first - LEEWAY, last + LEEWAY].map(|it| it.clamp(IVec2::ZERO, self.prover.grid.size - 1));
+        let (mut numbers, mut all) = (Vec::new(), vec![Waypoint::default()]);
         for spot in Area::of_cell(first).union(Area::of_cell(last)).cells() {
-            let place = Some(self.number_at(spot)).filter(|&number| number != 0).map(|number| self.all[number]);
+            let place = Some(self.waypoint_at(spot)).filter(|&number| number != 0).map(|number| self.waypoints[number]);
             numbers.push(place.map_or(0, |_| all.len() as u32));
             all.extend(place);
         }
         let (timetable, avoided, window) = (self.timetable.clone(), self.avoided.clone(), [first, last - first + 1]);
         let mut near = Self {
-            proof: self.proof,
+            prover: self.prover,
             grid: self.grid.clone(),
             timetable,
-            all,
+            waypoints: all,
             links: FxHashMap::default(),
             avoided,
             numbers,
             window,
         };
-        let renumbered = |&number: &usize| Some(near.number(self.all[number].spot as usize)).filter(|&it| it != 0);
+        let renumbered =
+            |&number: &usize| Some(near.waypoint_of_spot(self.waypoints[number].spot as usize)).filter(|&it| it != 0);
         let link =
             |(to, from): (&usize, &Vec<usize>)| Some((renumbered(to)?, from.iter().filter_map(renumbered).collect()));
         near.links = self.links.iter().filter_map(link).collect();
@@ -114,28 +123,29 @@ impl<'a> Places<'a> {
     }
 
     pub fn bytes(&self) -> usize {
-        self.numbers.len() * (size_of::<u32>() + size_of::<u16>()) + size_of_val(&self.all[..])
+        self.numbers.len() * (size_of::<u32>() + size_of::<u16>()) + size_of_val(&self.waypoints[..])
     }
 
     #[inline]
-    pub fn number(&self, index: usize) -> usize {
-        self.number_at(self.proof.grid.spot(index))
+    pub fn waypoint_of_spot(&self, index: usize) -> usize {
+        self.waypoint_at(self.prover.grid.spot(index))
     }
 
     #[inline]
-    pub fn number_at(&self, spot: IVec2) -> usize {
+    pub fn waypoint_at(&self, spot: IVec2) -> usize {
         let (place, size) = (spot - self.window[0], self.window[1]);
         let is_inside = place.as_uvec2().cmplt(size.as_uvec2()).all();
         if is_inside { self.numbers[(place.y * size.x + place.x) as usize] as usize } else { 0 }
     }
 
-    fn mark(&mut self, spots: impl Iterator<Item = usize>, change: impl Fn(&mut Place)) {
-        spots.take(MOST_SPOTS).for_each(|spot| change(&mut self.all[self.numbers[spot] as usize]));
+    fn mark(&mut self, spots: impl Iterator<Item = usize>, change: impl Fn(&mut Waypoint)) {
+        spots.take(MOST_SPOTS).for_each(|spot| change(&mut self.waypoints[self.numbers[spot] as usize]));
     }
 
     fn mark_solids(&mut self, budget: Budget) -> Result<(), Limit> {
-        let (start, grid) = (self.proof.start, &self.proof.grid);
-        for (part, range) in solids(start.level()).filter(|&(part, range)| !moves(part, range).any()) {
+        let (start, grid) = (self.prover.start, &self.prover.grid);
+        for (part, range) in solids_with_ranges(start.level()).filter(|&(part, range)| !moving_axes(part, range).any())
+        {
             if part.declared.needs_tag.is_none() && part.declared.needs_coins == 0 {
                 budget.poll()?;
                 self.mark(grid.with_feet(range, range.min.y, range.min.y), |place| place.is_step = true);
@@ -159,11 +169,11 @@ impl<'a> Places<'a> {
     }
 
     fn mark_aids(&mut self, budget: Budget) -> Result<(), Limit> {
-        let (start, grid, tuning) = (self.proof.start, &self.proof.grid, self.proof.start.tuning());
+        let (start, grid, tuning) = (self.prover.start, &self.prover.grid, self.prover.start.tuning());
         let mut walkers: BTreeMap<(i32, [i32; 2]), Vec<Area>> = BTreeMap::new();
-        let bounces = |height: i32| move |place: &mut Place| place.bounce = place.bounce.max(Some(height));
+        let bounces = |height: i32| move |place: &mut Waypoint| place.bounce = place.bounce.max(Some(height));
         for (count, part) in start.level().parts().iter().enumerate() {
-            budget.poll_seldom(64 * count + 63)?;
+            budget.poll_occasionally(64 * count + 63)?;
             let body = start.entity(part.entity.id).body();
             match (part.declared.aid, part.declared.range) {
                 (Aid::Lift(height), Range::Walks) => {
@@ -191,9 +201,9 @@ impl<'a> Places<'a> {
     }
 
     fn link(&mut self, range: Area, offset: IVec2) {
-        let (grid, cells) = (&self.proof.grid, (offset + TILE / 2).div_euclid(IVec2::splat(TILE)));
+        let (grid, cells) = (&self.prover.grid, (offset + TILE / 2).div_euclid(IVec2::splat(TILE)));
         for from in grid.overlapping(range).take(MOST_SPOTS) {
-            let (from, to) = (self.number(from), self.number_at(grid.spot(from) + cells));
+            let (from, to) = (self.waypoint_of_spot(from), self.waypoint_at(grid.spot(from) + cells));
             if from != 0 && to != 0 && from != to {
                 self.links.entry(to).or_default().push(from);
             }

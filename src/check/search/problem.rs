@@ -15,7 +15,7 @@ use crate::rules::{
     Aid, Area, Axis, Buttons, Entity, GameState, Part, Phase, RESPAWN_TICKS, Scene, Status, TILE, Tile,
 };
 use crate::rules::{cell_of, state_after, step_into};
-use crate::timeline::{Estimate, GRAINS, Outcome, Puzzle};
+use crate::timeline::{Estimate, GRAINS, MoveOutcome, Searchable};
 
 const ACROSS: [Buttons; 3] = [Buttons::RIGHT, Buttons::LEFT, Buttons::NONE];
 /// The ticks of a long wait.
@@ -23,7 +23,7 @@ const WAIT: u32 = 40;
 
 type Judge<'a> = Box<dyn Fn(&GameState) -> Option<bool> + 'a>;
 
-pub struct SearchProblem<'a> {
+pub struct LevelSearchProblem<'a> {
     /// With none, it only explores.
     target: Option<Target>,
     pub(super) heuristic: Heuristic<'a>,
@@ -36,7 +36,7 @@ pub struct SearchProblem<'a> {
     spare: GameState,
     pub sightings: Option<&'a mut Sightings>,
     /// Says of a state that it is as good as the target, or that it is lost.
-    pub judge: Option<Judge<'a>>,
+    pub early_outcome: Option<Judge<'a>>,
     deaths: Deaths,
     /// His nearest approach to the target so far, in the air or not: its distance, his progress by then, and its cell.
     nearest: Option<((u64, u64), u64, IVec2)>,
@@ -44,7 +44,7 @@ pub struct SearchProblem<'a> {
     footings: FxHashSet<(u64, IVec2)>,
 }
 
-impl<'a> SearchProblem<'a> {
+impl<'a> LevelSearchProblem<'a> {
     pub(super) fn new(
         start: &GameState,
         target: Option<Target>,
@@ -65,7 +65,7 @@ impl<'a> SearchProblem<'a> {
                 .any(|part| part.declared.aid == Aid::Unknown || listens(part) && part.declared.aid == Aid::Nothing),
             spare: start.clone(),
             sightings: None,
-            judge: None,
+            early_outcome: None,
             deaths,
             nearest: None,
             footings: FxHashSet::default(),
@@ -115,7 +115,7 @@ impl<'a> SearchProblem<'a> {
         }
         let listened_to = self.has_listeners && grain > 0;
         let sinks_faster = state.tuning().fast_fall != state.tuning().max_fall || !level.materials().is_empty();
-        let is_on_a_slope = level.terrain().is_shaped(guy.body());
+        let is_on_a_slope = level.terrain().has_shaped_ground(guy.body());
         let underfoot =
             if is_on_a_slope { guy.body().moved(IVec2::Y) } else { Area::new(guy.body().feet(), IVec2::ONE) };
         let extras = [
@@ -128,7 +128,7 @@ impl<'a> SearchProblem<'a> {
     }
 }
 
-impl Puzzle for SearchProblem<'_> {
+impl Searchable for LevelSearchProblem<'_> {
     type State = GameState;
     type Input = Buttons;
 
@@ -145,14 +145,14 @@ impl Puzzle for SearchProblem<'_> {
         if grain > 0 {
             let worth = || self.heuristic.places.timetable.wait_for_a_meeting(state).or_else(|| wait_for_rest(state));
             let wait = (grain == 1 && state.guy().velocity == IVec2::ZERO).then(worth).flatten();
-            let long = wait.map(|ticks| (Buttons::NONE, ticks)).into_iter().chain(long_moves(state));
+            let long = wait.map(|ticks| (Buttons::NONE, ticks)).into_iter().chain(long_jump_moves(state));
             moves.extend(long.filter(|&(buttons, long)| goes_on(buttons) || long >= self.hold));
         }
         // Of two moves that end alike the first is kept, so let that be the one that changes nothing.
         moves.sort_by_key(|&(buttons, _)| !goes_on(buttons));
     }
 
-    fn play(&mut self, before: &GameState, buttons: Buttons, ticks: u32) -> Outcome<GameState> {
+    fn play(&mut self, before: &GameState, buttons: Buttons, ticks: u32) -> MoveOutcome<GameState> {
         // The two take turns, in such a way that the last tick falls to the one that is given back.
         let mut last = before.clone();
         let (mut state, mut spare) =
@@ -167,17 +167,17 @@ impl Puzzle for SearchProblem<'_> {
                 sightings.note(state);
             }
             if self.heuristic.places.avoided.iter().any(|&area| state.guy_touches(area)) {
-                return Outcome::Lost;
+                return MoveOutcome::Lost;
             }
             let is_reached = self.target.is_some_and(|target| target.is_reached(state));
-            if let Some(has_won) = is_reached.then_some(true).or_else(|| self.judge.as_ref()?(state)) {
-                return if has_won { Outcome::Solved(tick) } else { Outcome::Lost };
+            if let Some(has_won) = is_reached.then_some(true).or_else(|| self.early_outcome.as_ref()?(state)) {
+                return if has_won { MoveOutcome::Solved(tick) } else { MoveOutcome::Lost };
             }
             if state.status() == Status::Won || state.status() == Status::Dead && self.deaths == Deaths::EndTheRun {
-                return Outcome::Lost;
+                return MoveOutcome::Lost;
             }
         }
-        Outcome::Open(last)
+        MoveOutcome::Open(last)
     }
 
     fn key(&self, state: &GameState, grain: usize) -> u64 {
@@ -186,11 +186,12 @@ impl Puzzle for SearchProblem<'_> {
             let lasts = |it: &&Entity| {
                 state.level().part(it.id).may_outlast_death() && !state.level().part(it.id).declared.is_bystander
             };
-            let lasting = state.awake().iter().chain(state.woken()).filter(lasts).map(|it| (it.id, it.mode, it.memo));
+            let lasting =
+                state.active().iter().chain(state.changed()).filter(lasts).map(|it| (it.id, it.mode, it.memo));
             return FxBuildHasher.hash_one((state.respawn(), lasting.collect::<Vec<_>>()));
         }
         let key = self.state_key.key(state, grain, &self.heuristic.places.timetable);
-        if self.deaths == Deaths::Count { FxBuildHasher.hash_one((key, state.respawn())) } else { key }
+        if self.deaths == Deaths::Respawn { FxBuildHasher.hash_one((key, state.respawn())) } else { key }
     }
 
     fn estimate(&mut self, state: &GameState) -> Estimate {
@@ -209,19 +210,19 @@ impl Puzzle for SearchProblem<'_> {
             self.footings.insert((progress, cell));
         }
         let progress =
-            if self.deaths == Deaths::Count { FxBuildHasher.hash_one((progress, state.respawn())) } else { progress };
+            if self.deaths == Deaths::Respawn { FxBuildHasher.hash_one((progress, state.respawn())) } else { progress };
         let stance = (state.can_jump(), self.heuristic.places.timetable.is_meeting(state));
-        Estimate { distance, place: FxBuildHasher.hash_one((progress, cell / 2, stance)) }
+        Estimate { distance, region: FxBuildHasher.hash_one((progress, cell / 2, stance)) }
     }
 
     fn bytes(&self, state: &GameState) -> usize {
-        state.bytes() + state.sleeper_bytes()
+        state.bytes_per_copy() + state.unshared_bytes()
     }
 }
 
 /// The two that the longest jump is made of: a run to the last tick in which he can jump, and the whole of a held jump.
 /// Among short moves alone, the few that begin it well are lost in the many that don't.
-pub fn long_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)> {
+pub fn long_jump_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)> {
     let (guy, tuning) = (state.guy(), state.tuning());
     let way = [Buttons::LEFT, Buttons::NONE, Buttons::RIGHT][(guy.velocity.x.signum() + 1) as usize];
     let is_ready = way != Buttons::NONE && state.can_jump() && !state.buttons().has(Buttons::JUMP);

@@ -6,7 +6,7 @@ use glam::{IVec2, ivec2};
 use rustc_hash::FxHasher;
 
 use super::timetable::Timetable;
-use crate::check::declared::moves;
+use crate::check::declared::moving_axes;
 use crate::rules::{Aid, Area, Buttons, Entity, GameState, Grip, Level, Part, Phase, Range, TILE};
 use crate::timeline::GRAINS;
 
@@ -42,7 +42,7 @@ impl StateKey {
             let matters = match part.declared.range {
                 _ if part.phase == Phase::Loose => Matters::Lasting,
                 _ if part.declared.aid == Aid::Unknown || part.tag.is_some() => Matters::Always,
-                Range::Within(range) if moves(part, range).any() => Matters::Within(range.grown(NEAR)),
+                Range::Within(range) if moving_axes(part, range).any() => Matters::Within(range.grown(NEAR)),
                 Range::Within(range) if part.phase == Phase::Solids => Matters::Within(range.grown(IVec2::ONE)),
                 Range::Within(_) | Range::Walks => Matters::Nearby,
                 Range::Anywhere | Range::Pushed => Matters::Always,
@@ -56,7 +56,7 @@ impl StateKey {
     }
 
     fn actors<'a>(&self, state: &'a GameState) -> impl Iterator<Item = (&'a Entity, Matters)> {
-        state.awake().iter().filter_map(|it| Some((it, (*self.actors.get(it.id.index())?)?)))
+        state.active().iter().filter_map(|it| Some((it, (*self.actors.get(it.id.index())?)?)))
     }
 
     /// Whether anything is going on that might be worth waiting for.
@@ -73,7 +73,7 @@ impl StateKey {
 
     pub fn key(&self, state: &GameState, grain: usize, timetable: &Timetable) -> u64 {
         if grain == GRAINS - 1 {
-            return state.near_future_key();
+            return state.nearby_future_key();
         }
         let (level, guy, ticks) = (state.level(), state.guy(), TICKS[grain]);
         let tuning = state.tuning();
@@ -81,7 +81,7 @@ impl StateKey {
         // Fine enough that a move at full speed always leads somewhere new.
         let stride = (ivec2(tuning.run_speed, tuning.max_fall) * ticks as i32).min(IVec2::splat(TILE >> grain));
         // And that gathering speed does, however slowly.
-        let gained = (tuning.on_ground.start / Grip::FINE).saturating_mul(ticks as i32) << grain;
+        let gained = (tuning.ground_grip.start / Grip::SUBUNITS).saturating_mul(ticks as i32) << grain;
         let speed_step = (ivec2(tuning.run_speed.min(gained), tuning.jump_speed / 2) >> grain as i32).max(IVec2::ONE);
         let (place, speed) = (guy.body().feet() / stride, (guy.velocity + speed_step / 2).div_euclid(speed_step));
         // Buttons that he has just taken up may be held for less time than others.
@@ -91,7 +91,7 @@ impl StateKey {
             state.buttons() & (Buttons::JUMP | Buttons::DASH | Buttons::A | Buttons::B)
         };
         (place, speed, guy.grounded, guy.memo, buttons, (grain > 0).then_some(guy.mode)).hash(&mut key);
-        state.memory.roughly(ticks).for_each(|number| number.hash(&mut key));
+        state.memory.coarse_values(ticks).for_each(|number| number.hash(&mut key));
 
         // At the coarsest grain, what roams tells apart only the states in which he is waiting for it.
         let heeds_roamers = grain > 0 || guy.velocity == IVec2::ZERO;
@@ -116,7 +116,7 @@ impl StateKey {
             }
         }
         if self.sleepers_matter {
-            let actors = state.woken().filter(|entity| !level.part(entity.id).declared.is_bystander);
+            let actors = state.changed().filter(|entity| !level.part(entity.id).declared.is_bystander);
             actors.for_each(|entity| {
                 (entity.id, entity.mode, entity.memo, entity.position / TILE).hash(&mut key);
                 (age(state, entity, 0) == age(state, entity, 1)).hash(&mut key);

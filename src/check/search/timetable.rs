@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 
 use glam::{IVec2, ivec2};
 
-use crate::check::declared::movers;
-use crate::rules::{Area, GameState, Horizon, Id, TILE, step_solids, with_solids_awake};
+use crate::check::declared::moving_solids;
+use crate::rules::{Area, GameState, Horizon, Id, TILE, step_solids, with_all_solids_active};
 
 /// The longest period that is followed, and the most positions that are kept in all.
 const LONGEST_PERIOD: u32 = 7200;
@@ -34,8 +34,11 @@ pub struct Timetable {
 
 impl Timetable {
     pub fn new(start: &GameState, burst: i32) -> Self {
-        let movers =
-            movers(start.level()).map(|(part, range)| Mover { id: part.entity.id, range, track: OnceCell::new() });
+        let movers = moving_solids(start.level()).map(|(part, range)| Mover {
+            id: part.entity.id,
+            range,
+            track: OnceCell::new(),
+        });
         Self { movers: movers.collect(), burst }
     }
 
@@ -61,7 +64,7 @@ impl Timetable {
         let untracked = self.movers.iter().filter(|mover| mover.track.get().is_none());
         let mut tracks: Vec<_> =
             untracked.filter_map(|it| Some((it, vec![IVec2::ZERO; self.period(it, from)? as usize]))).collect();
-        let mut state = with_solids_awake(from);
+        let mut state = with_all_solids_active(from);
         for _ in 0..tracks.iter().map(|(_, track)| track.len()).max().unwrap_or(0) {
             state = step_solids(&state);
             for (mover, track) in &mut tracks {

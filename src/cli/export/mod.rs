@@ -16,9 +16,9 @@ use super::output;
 use super::output_file::{Output, Overwrite};
 use crate::check::{Options, Verdict, check};
 use crate::engine::one_line;
-use crate::format::{Bundle, Files, Game, Outline, id_of};
+use crate::format::{Bundle, Files, GameManifest, GameOutline, id_from_name};
 use crate::rules::{GameState, Kinds, Problem};
-use crate::screens::{Campaign, Course};
+use crate::screens::{Campaign, CampaignLevel};
 
 /// Write a game or a level as one page, which plays in a browser with no network
 #[derive(clap::Args)]
@@ -46,10 +46,10 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         return Err(Problem::new("the page must end in `.html`").in_file(path.display()));
     }
     let mut notes = Vec::new();
-    let campaign = match arguments.input.as_deref().map(|input| (input, Game::find(input, &files))) {
+    let campaign = match arguments.input.as_deref().map(|input| (input, GameManifest::find(input, &files))) {
         Some((level, None)) => {
             let campaign = lone(level, &arguments.reading, kinds, &mut files)?;
-            let game_file = files.paths.iter().find(|path| Game::find(path, &files).as_ref() == Some(path));
+            let game_file = files.paths.iter().find(|path| GameManifest::find(path, &files).as_ref() == Some(path));
             notes.extend(outside_files(game_file.map_or(level, PathBuf::as_path), &files));
             campaign
         }
@@ -57,8 +57,8 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
             return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
         }
         Some((_, Some(game_file))) => {
-            let game = Game::read(&game_file, kinds, &mut files)?;
-            game.prove_coins(kinds, &files)?;
+            let game = GameManifest::read(&game_file, kinds, &mut files)?;
+            game.check_reachable_coins(kinds, &files)?;
             if !game.has_own_id {
                 notes.push(format!(
                     "{} has no `id`, so a new `name` would hide its players' progress; add `id = \"{}\"`",
@@ -72,10 +72,10 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
         }
         None => match carried {
             Some(bundle) => {
-                files = Files::of(bundle.clone());
-                Campaign::carried_in(&mut files, kinds)?
+                files = Files::from_bundle(bundle.clone());
+                Campaign::from_bundle_files(&mut files, kinds)?
             }
-            None => Campaign::build(kinds)?,
+            None => Campaign::built_in(kinds)?,
         },
     };
     if let Some(note) = files.unread_images.first() {
@@ -83,8 +83,8 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
     }
     let output = Output::for_page(path, &files, arguments.overwrite)?;
     campaign.notes.iter().chain(&notes).for_each(output::note);
-    campaign.courses.iter().for_each(|course| output::mention_art(&course.level, &course.name));
-    campaign.courses.iter().for_each(mention_if_unwinnable);
+    campaign.levels.iter().for_each(|course| output::mention_art(&course.level, &course.name));
+    campaign.levels.iter().for_each(mention_if_unwinnable);
     let page =
         page(&campaign.outline.name, &module::for_kinds(kinds, arguments.own_crate.as_deref())?, &campaign.pack()?);
     output.write(page.as_bytes())?;
@@ -104,7 +104,7 @@ fn outside_files(main_file: &Path, files: &Files) -> Vec<String> {
 }
 
 /// It is exported all the same, since a toy may have no goal.
-fn mention_if_unwinnable(Course { level, key, .. }: &Course) {
+fn mention_if_unwinnable(CampaignLevel { level, key, .. }: &CampaignLevel) {
     let why = match check(&GameState::new(level.clone()), &Options::states(20_000)) {
         Ok(report) => (report.verdict == Verdict::Unbeatable).then_some(report.reason),
         Err(problem) => Some(problem.cause.to_string()),
@@ -118,10 +118,11 @@ fn lone(path: &Path, reading: &LevelArguments, kinds: &Kinds, files: &mut Files)
     let level = name.load(kinds, files)?;
     output::mention_notes(&level, &name);
     let (title, key) = (level.spec().name.clone(), name.key());
-    let outline = Outline { id: id_of(&title), name: title, music: name.tune(kinds, files), ..Outline::default() };
+    let outline =
+        GameOutline { id: id_from_name(&title), name: title, music: name.tune(kinds, files), ..GameOutline::default() };
     Ok(Campaign {
         outline,
-        courses: vec![Course { key, name, world: 0, level, ghost: Default::default() }],
+        levels: vec![CampaignLevel { key, name, world: 0, level, ghost: Default::default() }],
         ..Campaign::default()
     })
 }

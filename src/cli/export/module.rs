@@ -38,7 +38,7 @@ pub fn for_kinds(kinds: &Kinds, own_crate: Option<&Path>) -> Result<Vec<u8>, Pro
     let cache = cache.map_err(|_| Problem::new("there is no home folder to build the page's program in"))?;
     let failed =
         |cause: io::Error| Problem::new(format!("can't build the page's program in {}: {cause}", cache.display()));
-    if own_crate.is_none() && kinds.origins() == kinds::built_in().origins() {
+    if own_crate.is_none() && kinds.source_paths() == kinds::built_in().source_paths() {
         return stock(&cache, failed);
     }
     let Some(folder) = own_crate.map(PathBuf::from).or(env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from)) else {
@@ -64,7 +64,7 @@ fn stock(cache: &Path, failed: impl Fn(io::Error) -> Problem + Copy) -> Result<V
         ("build.rs".into(), include_bytes!("../../../build.rs")),
     ];
     for (folder, bundle) in [("src", &sources), ("assets", &assets)] {
-        files.extend(bundle.files().map(|(path, bytes)| (Path::new(folder).join(path), bytes)));
+        files.extend(bundle.iter().map(|(path, bytes)| (Path::new(folder).join(path), bytes)));
     }
     let (built, source) =
         (cache.join(format!("page-{:016x}.wasm", FxBuildHasher.hash_one(&files))), cache.join("source"));

@@ -107,7 +107,7 @@ impl Line {
             let listed = String::from_iter(cells.iter().take(LISTED).map(|cell| format!(" {cell:?}")));
             let more =
                 cells.get(LISTED..).filter(|rest| !rest.is_empty()).map(|rest| format!(" and {} more", rest.len()));
-            let listed = one_line(&start.level().terrain().naming_rooms(&listed));
+            let listed = one_line(&start.level().terrain().with_room_names(&listed));
             in_words += &format!("\n  {title}:{listed}{}", more.unwrap_or_default());
         }
         self.coins = Some(Coins { reached, out_of_reach, unknown, in_words });

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, UVec2, Vec2, ivec2, vec2};
 
-use crate::check::playtest::{Kind, Playtest, Slack};
+use crate::check::playtest::{FindingKind, Playtest, Slack};
 use crate::check::{CoinVerdict, Report, Survey};
 use crate::engine::{Color, Image, Picture, Rect, Text};
 use crate::format::encode_png;
@@ -70,7 +70,7 @@ impl Map {
     fn with_findings(mut self, terrain: &Terrain, found: &Playtest) -> Self {
         let colors = || MARKS.map(Color::hex).into_iter().cycle();
         for (number, (finding, color)) in (1..).zip(found.findings.iter().zip(colors())) {
-            if let Kind::Trap { cells, .. } = &finding.kind {
+            if let FindingKind::Trap { cells, .. } = &finding.kind {
                 cells.iter().for_each(|&cell| self.level.fill(Area::of_cell(cell).rect(), color.faded(0.3)));
             }
             route(&mut self.level, &finding.start, &finding.tape, self.scale, color, number);
@@ -88,7 +88,7 @@ impl Map {
         let slack = found
             .slack_in_words()
             .map(|it| format!("{}slack: {it}", if found.slack == Some(Slack::Easy) { "" } else { "! " }));
-        self.caption.extend(slack.map(|line| (terrain.naming_rooms(&line), WHITE)));
+        self.caption.extend(slack.map(|line| (terrain.with_room_names(&line), WHITE)));
         self.caption.extend((!found.complete).then(|| ("not complete".into(), WHITE)));
         self
     }
@@ -108,9 +108,9 @@ impl Map {
 
     pub fn png(self) -> Result<Vec<u8>, Problem> {
         let mut picture = Picture::new(self.level.background);
-        picture.place(self.level, self.scale, Vec2::ZERO);
+        picture.add_transformed(self.level, self.scale, Vec2::ZERO);
         let size = write_below(&mut picture, self.size, &self.caption);
-        encode_png(&Image::of(&picture, size, 1.0)).map_err(|cause| Problem::new(cause.to_string()))
+        encode_png(&Image::from_picture(&picture, size, 1.0)).map_err(|cause| Problem::new(cause.to_string()))
     }
 }
 

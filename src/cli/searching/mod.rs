@@ -12,7 +12,7 @@ use std::time::Duration;
 use super::arguments::LevelArguments;
 use super::output;
 use crate::check::Options;
-use crate::format::{Files, Game, LevelName, Unread, companion, is_editors};
+use crate::format::{Files, GameManifest, LevelName, PendingLevel, describe_companion_file, is_map_file};
 use crate::rules::{Kinds, Level, Problem};
 
 const MIB: usize = 1 << 20;
@@ -75,7 +75,7 @@ impl Levels {
         if let Some(flags) = one_level.filter(|_| first.len() > 1) {
             let (count, hint) = (
                 first.len() + unread.count(),
-                if paths.len() == 1 && is_editors(paths[0]) { "; choose one with `--room`" } else { "" },
+                if paths.len() == 1 && is_map_file(paths[0]) { "; choose one with `--room`" } else { "" },
             );
             return Err(Problem::new(format!("{flags} one level, not {count}{hint}")));
         }
@@ -83,9 +83,9 @@ impl Levels {
         // With several levels, the only outputs are replays.
         let is_at_risk = |path: &&PathBuf| first.len() == 1 || path.extension().is_some_and(|it| it == "replay");
         let named = Vec::from_iter(self.levels.iter().filter(is_at_risk).cloned());
-        let work = |(unread, note): (Unread, Option<String>)| {
+        let work = |(unread, note): (PendingLevel, Option<String>)| {
             let (mut inputs, options) = (
-                shared.aside(),
+                shared.untracked(),
                 Options {
                     time: self.states.is_none().then_some(self.budget),
                     states: self.states,
@@ -112,19 +112,19 @@ impl Levels {
     fn paths(&self, kinds: &Kinds) -> Result<Vec<&Path>, Problem> {
         // Another program's `game.toml` has no worlds.
         let game = |typed: &Path| {
-            let (path, files) = (Game::find(typed, &Files::default())?, &mut Files::without_pixels());
-            files.text(&path).ok()?.text.contains("world").then(|| Game::read(&path, kinds, files).ok())
+            let (path, files) = (GameManifest::find(typed, &Files::default())?, &mut Files::without_pixels());
+            files.read_text(&path).ok()?.text.contains("world").then(|| GameManifest::read(&path, kinds, files).ok())
         };
         let games = Vec::from_iter(self.levels.iter().filter_map(|typed| Some((typed, game(typed)?))));
         let disk = Files::default();
         let listed = games.iter().flat_map(|(_, game)| game).flat_map(|game| &game.levels);
-        let listed = BTreeSet::from_iter(listed.map(|level| disk.identity(&level.name.path)));
+        let listed = BTreeSet::from_iter(listed.map(|level| disk.canonical_path(&level.name.path)));
         let mut levels = Vec::new();
         for path in &self.levels {
             let skipped = || match games.iter().find(|(typed, _)| *typed == path) {
                 Some(_) => None,
-                None if listed.contains(&disk.identity(path)) => Some("checked with its game"),
-                None => companion(path, &disk).or(path.is_dir().then_some("a folder")),
+                None if listed.contains(&disk.canonical_path(path)) => Some("checked with its game"),
+                None => describe_companion_file(path, &disk).or(path.is_dir().then_some("a folder")),
             };
             match (self.levels.len() > 1).then(skipped).flatten() {
                 Some(what) => output::note(format!("skipped {}, which is {what}", path.display())),
@@ -135,11 +135,15 @@ impl Levels {
     }
 
     /// Each with a note to show before its line.
-    fn rooms_of(&self, path: &Path, kinds: &Kinds, files: &Files) -> Vec<(Unread, Option<String>)> {
-        let rooms = self.reading.name(path).rooms(kinds, files.aside());
-        let mut note = (!rooms.passed_over.is_empty()).then(|| {
+    fn rooms_of(&self, path: &Path, kinds: &Kinds, files: &Files) -> Vec<(PendingLevel, Option<String>)> {
+        let rooms = self.reading.name(path).find_levels(kinds, files.untracked());
+        let mut note = (!rooms.skipped_rooms.is_empty()).then(|| {
             let why = "Rooms join only where they touch, with an opening on both sides";
-            format!("{}: passed over for want of a start: `{}`. {why}", path.display(), rooms.passed_over.join("`, `"))
+            format!(
+                "{}: passed over for want of a start: `{}`. {why}",
+                path.display(),
+                rooms.skipped_rooms.join("`, `")
+            )
         });
         rooms.levels.into_iter().map(|level| (level, note.take())).collect()
     }

@@ -50,7 +50,7 @@ impl Bundle {
     }
 
     /// Each path with its contents, in order.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
         self.0.iter().map(|(path, bytes)| (&**path, &**bytes))
     }
 }

@@ -16,7 +16,7 @@ const MOST_RECENT: usize = 32;
 type Value = dyn Any + Send + Sync;
 
 #[derive(Default)]
-pub struct Cache(Mutex<Entries>);
+pub struct FileCache(Mutex<Entries>);
 
 #[derive(Default)]
 struct Entries {
@@ -41,7 +41,7 @@ pub struct Entry {
     pub unread_images: Vec<String>,
 }
 
-impl Cache {
+impl FileCache {
     pub fn get(&self, key: &Key) -> Option<Entry> {
         self.entries().all.get(key).cloned()
     }
@@ -72,7 +72,7 @@ impl Cache {
     }
 }
 
-impl fmt::Debug for Cache {
+impl fmt::Debug for FileCache {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str("Cache")
     }

@@ -20,7 +20,7 @@ const DOCUMENTS: [Signature; 4] = [
 ];
 
 /// What is wrong, if `bytes` only stand in for a file that is kept somewhere else.
-pub fn placeholder(bytes: &[u8]) -> Option<&'static str> {
+pub fn detect_placeholder(bytes: &[u8]) -> Option<&'static str> {
     recognise(bytes, &PLACEHOLDERS)
 }
 

@@ -13,11 +13,11 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::rules::{Place, Problem, Source};
+use crate::rules::{FilePosition, Problem, SourceText};
 pub use bundle::{Bundle, built_in_levels};
-use cache::Cache;
+use cache::FileCache;
 pub use disk::is_same_file;
-pub use mistaken::placeholder;
+pub use mistaken::detect_placeholder;
 use storage::{Found, Storage};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -35,12 +35,12 @@ pub struct Files {
     /// The note for each image of a map that couldn't be read.
     pub(crate) unread_images: Vec<String>,
     /// Without one, every file is read each time that it is asked for.
-    pub(crate) cache: Option<Arc<Cache>>,
+    pub(crate) cache: Option<Arc<FileCache>>,
 }
 
 impl Files {
     /// The files of `bundle`, and nothing on the disk.
-    pub fn of(bundle: Bundle) -> Self {
+    pub fn from_bundle(bundle: Bundle) -> Self {
         Self { bundle: Some(bundle), ..Self::default() }
     }
 
@@ -50,30 +50,35 @@ impl Files {
     }
 
     /// A file's bytes, if it is within the limit of 64 MiB. A pipe or a device is refused.
-    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
+    pub fn read_bytes(&mut self, path: &Path) -> Result<Vec<u8>, Problem> {
         self.paths.push(path.into());
         self.refuse_pipe(path).and_then(|()| self.read(path))
     }
 
     /// A file's text: UTF-8, or UTF-16 with a byte-order mark.
-    pub fn text(&mut self, path: &Path) -> Result<Arc<Source>, Problem> {
-        decode(path, &self.bytes(path)?)
+    pub fn read_text(&mut self, path: &Path) -> Result<Arc<SourceText>, Problem> {
+        decode(path, &self.read_bytes(path)?)
     }
 
     /// The same for a `what` that another file names, at `place`, where a failure to open it is reported.
-    pub(crate) fn text_of(&mut self, what: &str, path: &Path, place: &Place) -> Result<Arc<Source>, Problem> {
+    pub(crate) fn read_referenced_text(
+        &mut self,
+        what: &str,
+        path: &Path,
+        place: &FilePosition,
+    ) -> Result<Arc<SourceText>, Problem> {
         let unread = |cause| Problem::new(format!("can't read the {what} {}: {cause}", path.display()));
-        self.text(path).map_err(|it| if it.place.is_some() { it } else { unread(it.cause).at(place.clone()) })
+        self.read_text(path).map_err(|it| if it.place.is_some() { it } else { unread(it.cause).at(place.clone()) })
     }
 
     /// The same for what the user has named, which may be a pipe.
-    pub(crate) fn text_or_pipe(&mut self, path: &Path) -> Result<Arc<Source>, Problem> {
+    pub(crate) fn read_text_or_pipe(&mut self, path: &Path) -> Result<Arc<SourceText>, Problem> {
         self.paths.push(path.into());
         decode(path, &self.read(path)?)
     }
 
     /// The same files, for a look at some that the level doesn't depend on.
-    pub(crate) fn aside(&self) -> Self {
+    pub(crate) fn untracked(&self) -> Self {
         Self {
             skips_pixels: self.skips_pixels,
             bundle: self.bundle.clone(),
@@ -83,12 +88,12 @@ impl Files {
     }
 
     /// Whether there is a file, a folder or anything else at `path`.
-    pub(crate) fn has(&self, path: &Path) -> bool {
+    pub(crate) fn contains(&self, path: &Path) -> bool {
         self.storage().find(path).is_some()
     }
 
     /// In bytes, if it is a plain file.
-    pub(crate) fn size(&self, path: &Path) -> Option<u64> {
+    pub(crate) fn file_size(&self, path: &Path) -> Option<u64> {
         if let Some(Found::File(bytes)) = self.storage().find(path) { Some(bytes) } else { None }
     }
 
@@ -97,7 +102,7 @@ impl Files {
     }
 
     pub(crate) fn has_file(&self, path: &Path) -> bool {
-        self.size(path).is_some()
+        self.file_size(path).is_some()
     }
 
     /// Fails for a pipe or a device: reading one may wait for ever.
@@ -119,7 +124,7 @@ impl Files {
     fn read_within_limit(&self, path: &Path) -> io::Result<Vec<u8>> {
         let too_large = || io::Error::other("the file is too large; the limit is 64 MiB");
         let file = self.storage().open(path)?;
-        if self.size(path).is_some_and(|bytes| bytes > MAX_BYTES) {
+        if self.file_size(path).is_some_and(|bytes| bytes > MAX_BYTES) {
             return Err(too_large());
         }
         // A pipe or a device has no length to ask for.
@@ -128,21 +133,21 @@ impl Files {
     }
 }
 
-fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<Source>, Problem> {
-    if let Some(cause) = placeholder(bytes).or_else(|| mistaken::document(bytes)) {
+fn decode(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Problem> {
+    if let Some(cause) = detect_placeholder(bytes).or_else(|| mistaken::document(bytes)) {
         return Err(Problem::new(cause).in_file(path.display()));
     }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let source = Source::new(path, &text);
+    let source = SourceText::new(path, &text);
     if let Some(offset) = mistaken::merge_conflict(&source.text) {
         let cause = "this is an unresolved merge conflict; keep one version, and delete the lines that mark it";
-        return Err(Problem::new(cause).at(source.at(offset)));
+        return Err(Problem::new(cause).at(source.position_at(offset)));
     }
     match source.text.find(if malformed { '\u{fffd}' } else { '\0' }) {
         None => Ok(source),
         Some(offset) => {
             let cause = "this isn't UTF-8 text, or UTF-16 with a byte-order mark; save the file as UTF-8";
-            Err(Problem::new(cause).at(source.at(offset)))
+            Err(Problem::new(cause).at(source.position_at(offset)))
         }
     }
 }

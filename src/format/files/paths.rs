@@ -9,27 +9,27 @@ impl Files {
     ///
     /// Editors take `..` off the text of the path, while the system goes up from where a linked folder really is. A
     /// map may have been saved under either of its paths, so the editor's way is tried first.
-    pub(crate) fn linked(&self, from: &Path, name: &str) -> PathBuf {
+    pub(crate) fn resolve_reference(&self, from: &Path, name: &str) -> PathBuf {
         let joined = from.with_file_name(name.replace('\\', "/"));
         let by_text = tidy(&joined);
-        if self.has(&by_text) {
+        if self.contains(&by_text) {
             return by_text;
         }
         let from_shell = self.as_typed(&joined);
-        [joined, from_shell].into_iter().find(|path| self.has(path)).unwrap_or(by_text)
+        [joined, from_shell].into_iter().find(|path| self.contains(path)).unwrap_or(by_text)
     }
 
-    pub(crate) fn linked_in_any_case(&self, from: &Path, name: &str) -> PathBuf {
-        self.in_any_case(&self.linked(from, name))
+    pub(crate) fn resolve_reference_ignoring_case(&self, from: &Path, name: &str) -> PathBuf {
+        self.find_ignoring_case(&self.resolve_reference(from, name))
     }
 
     /// `path` as it is spelt here, if it was saved on a system that pays no heed to letter case.
-    pub(crate) fn in_any_case(&self, path: &Path) -> PathBuf {
-        if self.has(path) {
+    pub(crate) fn find_ignoring_case(&self, path: &Path) -> PathBuf {
+        if self.contains(path) {
             return path.into();
         }
         let step = |folder: PathBuf, part: Component| match part {
-            Component::Normal(name) if !self.has(&folder.join(name)) => {
+            Component::Normal(name) if !self.contains(&folder.join(name)) => {
                 let alike = self.storage().names_in(&folder).into_iter().filter(|it| it.eq_ignore_ascii_case(name));
                 alike.min().map(|name| folder.join(name))
             }
@@ -39,7 +39,7 @@ impl Files {
     }
 
     /// The names of all that is in the folder of the file `from`, in order.
-    pub(crate) fn names_beside(&self, from: &Path) -> Vec<String> {
+    pub(crate) fn sibling_names(&self, from: &Path) -> Vec<String> {
         let names = self.storage().names_in(&from.with_file_name("")).into_iter();
         let mut names = Vec::from_iter(names.filter_map(|name| name.into_string().ok()));
         names.sort();
@@ -48,10 +48,10 @@ impl Files {
 
     /// How a file at `from` that may be sent to others names `target`. The way from outside the home folder into it
     /// would hold the user's name, so that begins with `~`.
-    pub(crate) fn shareable(&self, target: &Path, from: &Path) -> PathBuf {
-        let way = self.relative(target, from);
+    pub(crate) fn shareable_path(&self, target: &Path, from: &Path) -> PathBuf {
+        let way = self.relative_path(target, from);
         let Some(home) = self.storage().home_folder() else { return way };
-        let homes = [self.identity(&home), home];
+        let homes = [self.canonical_path(&home), home];
         let within_home = |path: &Path| {
             let spellings = [self.as_typed(path), self.storage().in_real_folder(path)];
             spellings
@@ -71,13 +71,13 @@ impl Files {
     pub(crate) fn resolve_shareable(&self, path: &Path, from: &Path) -> PathBuf {
         let beside = from.with_file_name(path);
         match (path.strip_prefix("~"), self.storage().home_folder()) {
-            (Ok(rest), Some(home)) if !self.has(&beside) => home.join(rest),
+            (Ok(rest), Some(home)) if !self.contains(&beside) => home.join(rest),
             _ => beside,
         }
     }
 
     /// The way to `target` from the folder of the file `from`. It keeps the links in `target` if it can.
-    pub(crate) fn relative(&self, target: &Path, from: &Path) -> PathBuf {
+    pub(crate) fn relative_path(&self, target: &Path, from: &Path) -> PathBuf {
         let way =
             |target: PathBuf, from: PathBuf| pathdiff::diff_paths(&target, from.with_file_name("")).unwrap_or(target);
         let real = |path: &Path| self.storage().in_real_folder(path);
@@ -86,7 +86,7 @@ impl Files {
     }
 
     /// The same for every path to one file, so that it needn't be read twice.
-    pub(crate) fn identity(&self, path: &Path) -> PathBuf {
+    pub(crate) fn canonical_path(&self, path: &Path) -> PathBuf {
         self.storage().canonical(path).unwrap_or_else(|| path.into())
     }
 

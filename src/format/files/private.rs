@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::Files;
-use crate::rules::{Problem, Source};
+use crate::rules::{Problem, SourceText};
 
 /// Only Tiled, LDtk and boxhop make files that end so.
 const KNOWN_ENDINGS: [&str; 10] =
@@ -16,12 +16,12 @@ const KNOWN_WORDS: [&str; 2] = ["tilewidth", "layerInstances"];
 impl Files {
     /// `problem`, from reading what the file `from` names. If it is in a file that may be private, only the file's name
     /// and the place are kept.
-    pub(crate) fn without_private_text(&self, problem: Problem, from: &Path) -> Problem {
+    pub(crate) fn redact_private_text(&self, problem: Problem, from: &Path) -> Problem {
         let Some(place) = &problem.place else { return problem };
         let source = place.source();
-        let folder = self.identity(&Path::new(".").join(from).with_file_name("."));
+        let folder = self.canonical_path(&Path::new(".").join(from).with_file_name("."));
         let is_hidden = |path: &Path| path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));
-        let is_within = self.identity(&source.path).strip_prefix(folder).is_ok_and(|rest| !is_hidden(rest));
+        let is_within = self.canonical_path(&source.path).strip_prefix(folder).is_ok_and(|rest| !is_hidden(rest));
         if is_within || source.path == from || is_game_data(source) {
             return problem;
         }
@@ -33,7 +33,7 @@ impl Files {
     }
 }
 
-fn is_game_data(Source { path, text }: &Source) -> bool {
+fn is_game_data(SourceText { path, text }: &SourceText) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let count = |is_counted: fn(char) -> bool| text.chars().filter(|&glyph| is_counted(glyph)).count();
     let is_mostly_grid = 3 * count(|glyph| "#.=^@Go".contains(glyph)) > 2 * count(|glyph| !glyph.is_whitespace());

@@ -15,7 +15,7 @@ impl Files {
     }
 
     /// Calls `read` with a cache. If there was none before, there is none afterwards.
-    pub(crate) fn caching<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
+    pub(crate) fn with_temporary_cache<T>(&mut self, read: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.cache.clone();
         self.cache.get_or_insert_default();
         let result = read(self);
@@ -24,7 +24,7 @@ impl Files {
     }
 
     /// Forgets everything that was read from the `changed` files, and everything that only the cache was keeping.
-    pub(crate) fn forget(&self, changed: &BTreeSet<PathBuf>) {
+    pub(crate) fn invalidate(&self, changed: &BTreeSet<PathBuf>) {
         if let Some(cache) = &self.cache {
             cache.forget(changed);
         }
@@ -33,7 +33,7 @@ impl Files {
     /// What `read` makes of the file at `path`. While that value is in use anywhere, later calls get the same one.
     ///
     /// `variant` tells apart values of one type that come from one file. A failure isn't kept.
-    pub(crate) fn shared<T: Any + Send + Sync, E>(
+    pub(crate) fn read_shared<T: Any + Send + Sync, E>(
         &mut self,
         path: &Path,
         variant: &str,
@@ -67,13 +67,13 @@ impl Files {
 
     /// Like [`shared`](Self::shared), for a value that each level needs only while it is being read. The cache keeps
     /// the most recently used of these until the next save.
-    pub(crate) fn cached<T: Any + Send + Sync, E>(
+    pub(crate) fn read_cached<T: Any + Send + Sync, E>(
         &mut self,
         path: &Path,
         variant: &str,
         read: impl FnOnce(&mut Self) -> Result<Arc<T>, E>,
     ) -> Result<Arc<T>, E> {
-        let value = self.shared(path, variant, read)?;
+        let value = self.read_shared(path, variant, read)?;
         if let Some(cache) = &self.cache {
             cache.keep(value.clone());
         }

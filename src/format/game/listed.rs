@@ -11,7 +11,7 @@ use crate::format::LevelName;
 /// One level of a game.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Listed {
+pub struct ListedLevel {
     /// What progress and replays call it: its path from the game's folder without `.txt`, and its room if one is named.
     pub key: String,
     /// What version 0.2 may have called it, the likeliest first. These depended on the game's other levels.
@@ -22,7 +22,7 @@ pub struct Listed {
     pub name: LevelName,
 }
 
-impl Listed {
+impl ListedLevel {
     /// The level `name`, whose file was `typed` so in `game.toml`.
     pub(super) fn new(typed: &str, name: LevelName, world: usize) -> Self {
         let path = ListedPath::new(typed);
@@ -85,7 +85,7 @@ impl ListedPath {
 }
 
 /// Numbers a level that is listed again, and puts first the older key that version 0.2 gives each level in this list.
-pub fn settle_keys(levels: &mut [Listed]) {
+pub fn make_keys_unique(levels: &mut [ListedLevel]) {
     let mut files_by_name: BTreeMap<String, BTreeSet<_>> = BTreeMap::new();
     for level in levels.iter() {
         files_by_name.entry(level.name.key()).or_default().insert(level.name.path.clone());

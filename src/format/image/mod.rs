@@ -9,7 +9,7 @@ use std::{io::Cursor, path::Path, sync::Arc};
 use glam::UVec2;
 use image::{ImageDecoder, ImageFormat, ImageReader};
 
-use super::files::{Files, placeholder};
+use super::files::{Files, detect_placeholder};
 use super::png::{Admit, damaged, decode_png, from_samples};
 use crate::engine::{Color, Image};
 use colors::CLEAR;
@@ -17,7 +17,7 @@ use colors::CLEAR;
 /// The image in the file at `path`, with the colour `clear` made transparent. Levels that share a cache share one copy.
 pub fn load(path: &Path, clear: Option<Color>, files: &mut Files, admit: Admit) -> Result<Arc<Image>, String> {
     let mut was_decoded = false;
-    let image = files.shared(&files.identity(path), &format!("{clear:?}"), |files| {
+    let image = files.read_shared(&files.canonical_path(path), &format!("{clear:?}"), |files| {
         was_decoded = true;
         let mut image = decode(&bytes_of(path, files)?, admit)?;
         for pixel in image.pixels.iter_mut().filter(|pixel| Some(**pixel) == clear) {
@@ -48,7 +48,9 @@ pub fn measure(path: &Path, files: &mut Files) -> Result<UVec2, String> {
 }
 
 fn bytes_of(path: &Path, files: &mut Files) -> Result<Vec<u8>, String> {
-    files.bytes(path).map_err(|problem| if files.has(path) { problem.cause.to_string() } else { "no such file".into() })
+    files
+        .read_bytes(path)
+        .map_err(|problem| if files.contains(path) { problem.cause.to_string() } else { "no such file".into() })
 }
 
 /// The format is told by the first bytes: editors pay no heed to a name.
@@ -60,7 +62,7 @@ fn decode(bytes: &[u8], admit: Admit) -> Result<Image, String> {
         [b'B', b'M', ..] => decode_as(ImageFormat::Bmp, bytes, admit),
         [b'G', b'I', b'F', ..] => decode_as(ImageFormat::Gif, bytes, admit),
         [_, _, _, _, 0xe0, 0xa5, ..] => aseprite::decode(bytes, admit),
-        _ => Err(placeholder(bytes).unwrap_or("it isn't a PNG, JPEG, BMP, GIF or Aseprite file").into()),
+        _ => Err(detect_placeholder(bytes).unwrap_or("it isn't a PNG, JPEG, BMP, GIF or Aseprite file").into()),
     }
 }
 

@@ -5,24 +5,24 @@ use std::ops::Range;
 use glam::{DVec2, dvec2, ivec2};
 
 use super::limits::Quota;
-use super::model::{Block, Form, Layer, Object, tidy};
+use super::model::{CellBlock, MapLayer, MapObject, OutlineForm, round_to_game_units};
 use crate::rules::{Problem, Terrain, Tile};
 
 /// What a polygon's edge costs in each row that it crosses, in cells.
 const CROSSING_WORK: usize = 64;
 
 /// Terrain that is being drawn. Where tiles meet, the greatest stays.
-pub struct Canvas {
+pub struct TerrainRasterizer {
     pub terrain: Terrain,
     /// Every ladder that was drawn, hidden or not, if there is any.
     pub ladders: Option<Terrain>,
     work: Quota,
-    losses: Losses,
+    losses: RasterLosses,
 }
 
 /// What a piece makes of its cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Paint {
+pub struct CellPaint {
     pub tile: Tile,
     /// 0 for none.
     pub material: u8,
@@ -30,7 +30,7 @@ pub struct Paint {
 
 /// How the cells differ from what was drawn.
 #[derive(Clone, Copy, Default)]
-pub struct Losses {
+pub struct RasterLosses {
     pub off_grid: bool,
     pub sloped: bool,
     pub outside: bool,
@@ -50,53 +50,56 @@ fn cell_at(position: f64) -> Range<i64> {
     position.floor() as i64..(position.floor() as i64).saturating_add(1)
 }
 
-impl Canvas {
+impl TerrainRasterizer {
     pub fn new(terrain: Terrain) -> Self {
-        Self { terrain, ladders: None, work: Quota::COVERED_CELLS, losses: Losses::default() }
+        Self { terrain, ladders: None, work: Quota::COVERED_CELLS, losses: RasterLosses::default() }
     }
 
     /// What was lost since this was last asked. Decor is never touched, so its losses don't count.
-    pub fn take_losses(&mut self) -> Losses {
+    pub fn take_losses(&mut self) -> RasterLosses {
         std::mem::take(&mut self.losses)
     }
 
-    pub fn object(&mut self, object: &Object, paint: Paint) -> Result<(), Problem> {
-        let points: Vec<DVec2> = object.points.iter().copied().map(tidy).collect();
+    pub fn draw_object(&mut self, object: &MapObject, paint: CellPaint) -> Result<(), Problem> {
+        let points: Vec<DVec2> = object.points.iter().copied().map(round_to_game_units).collect();
         let (min, max) = object.bounds();
-        let (min, max) = (tidy(min), tidy(max));
+        let (min, max) = (round_to_game_units(min), round_to_game_units(max));
         let is_corner = |point: &DVec2| (point.cmpeq(min) | point.cmpeq(max)).all();
-        let is_upright = edges(&points).all(|[from, to]| from.cmpeq(to).any());
-        if object.form == Form::Line && points.len() > 1 {
+        let is_upright = polygon_edges(&points).all(|[from, to]| from.cmpeq(to).any());
+        if object.form == OutlineForm::Line && points.len() > 1 {
             points.windows(2).try_for_each(|ends| self.line(ends[0], ends[1], paint))
         } else if is_upright && points.iter().all(is_corner) {
-            self.upright(min, max, paint)
+            self.draw_box(min, max, paint)
         } else {
-            self.lose(paint, Losses { sloped: !is_upright, off_grid: is_upright, outside: self.spills(min, max) });
+            self.lose(
+                paint,
+                RasterLosses { sloped: !is_upright, off_grid: is_upright, outside: self.spills(min, max) },
+            );
             match self.polygon(&points, paint)? {
                 true => Ok(()),
                 // It is too thin to hold a centre.
-                false if (max - min).min_element() <= 1.0 => self.upright(min, max, paint),
-                false => edges(&points).try_for_each(|[from, to]| self.line(from, to, paint)),
+                false if (max - min).min_element() <= 1.0 => self.draw_box(min, max, paint),
+                false => polygon_edges(&points).try_for_each(|[from, to]| self.line(from, to, paint)),
             }
         }
     }
 
     /// A box takes the cells whose centres it covers, and at least one each way.
-    pub fn upright(&mut self, min: DVec2, max: DVec2, paint: Paint) -> Result<(), Problem> {
+    pub fn draw_box(&mut self, min: DVec2, max: DVec2, paint: CellPaint) -> Result<(), Problem> {
         let (columns, rows) = (span(min.x, max.x), span(min.y, max.y));
         let taken = [columns.start, rows.start, columns.end, rows.end].map(|line| line as f64);
         let outside = self.spills(dvec2(taken[0], taken[1]), dvec2(taken[2], taken[3]));
-        self.lose(paint, Losses { off_grid: taken != [min.x, min.y, max.x, max.y], sloped: false, outside });
+        self.lose(paint, RasterLosses { off_grid: taken != [min.x, min.y, max.x, max.y], sloped: false, outside });
         self.fill([columns, rows], paint)
     }
 
     /// A slope takes one cell at each step along its longer side.
-    fn line(&mut self, from: DVec2, to: DVec2, paint: Paint) -> Result<(), Problem> {
+    fn line(&mut self, from: DVec2, to: DVec2, paint: CellPaint) -> Result<(), Problem> {
         let (min, max, way) = (from.min(to), from.max(to), to - from);
         if from.cmpeq(to).any() {
-            return self.upright(min, max, paint);
+            return self.draw_box(min, max, paint);
         }
-        self.lose(paint, Losses { sloped: true, off_grid: false, outside: self.spills(min, max) });
+        self.lose(paint, RasterLosses { sloped: true, off_grid: false, outside: self.spills(min, max) });
         let along = usize::from(way.y.abs() > way.x.abs());
         let steps = self.clip(span(min[along], max[along]), along);
         self.work.spend(steps.len() * CROSSING_WORK)?;
@@ -110,9 +113,9 @@ impl Canvas {
     }
 
     /// Takes the cells whose centres are inside, and says whether the map has any.
-    fn polygon(&mut self, points: &[DVec2], paint: Paint) -> Result<bool, Problem> {
+    fn polygon(&mut self, points: &[DVec2], paint: CellPaint) -> Result<bool, Problem> {
         let mut crossings = Vec::new();
-        for [from, to] in edges(points) {
+        for [from, to] in polygon_edges(points) {
             let rows = self.clip(centres(from.y.min(to.y), from.y.max(to.y)), 1);
             self.work.spend(rows.len() * CROSSING_WORK)?;
             crossings.extend(rows.map(|row| (row, from.lerp(to, (f64::from(row) + 0.5 - from.y) / (to.y - from.y)).x)));
@@ -126,7 +129,7 @@ impl Canvas {
         Ok(took_any)
     }
 
-    fn fill(&mut self, [columns, rows]: [Range<i64>; 2], paint: Paint) -> Result<(), Problem> {
+    fn fill(&mut self, [columns, rows]: [Range<i64>; 2], paint: CellPaint) -> Result<(), Problem> {
         let (columns, rows) = (self.clip(columns, 0), self.clip(rows, 1));
         self.work.spend((columns.len() + 1) * rows.len())?;
         let mut ladders =
@@ -149,7 +152,7 @@ impl Canvas {
         min.min_element() < 0.0 || max.cmpgt(self.terrain.size().as_dvec2()).any()
     }
 
-    fn lose(&mut self, paint: Paint, more: Losses) {
+    fn lose(&mut self, paint: CellPaint, more: RasterLosses) {
         if paint.tile != Tile::Decor {
             self.losses.off_grid |= more.off_grid;
             self.losses.sloped |= more.sloped;
@@ -158,15 +161,15 @@ impl Canvas {
     }
 }
 
-pub fn edges(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
+pub fn polygon_edges(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
     points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
 /// Each row of a block in stretches of cells that are alike, with the top left corner of each.
-pub fn runs<'a>(
-    block: &'a Block,
+pub fn runs_of_like_cells<'a>(
+    block: &'a CellBlock,
     is_alike: impl Fn(u32, u32) -> bool + Copy + 'a,
-) -> impl Iterator<Item = (&'a Block, DVec2, &'a [u32])> {
+) -> impl Iterator<Item = (&'a CellBlock, DVec2, &'a [u32])> {
     block.cells.chunks(block.width).enumerate().flat_map(move |(row, cells)| {
         cells.chunk_by(move |&one, &next| is_alike(one, next)).scan(0, move |column, run| {
             let corner = block.corner_of(*column, row);
@@ -176,17 +179,25 @@ pub fn runs<'a>(
     })
 }
 
-pub fn paint(layer: &Layer, paints: &[Option<Paint>], canvas: &mut Canvas) -> Result<(), Problem> {
+pub fn rasterize_layer(
+    layer: &MapLayer,
+    paints: &[Option<CellPaint>],
+    canvas: &mut TerrainRasterizer,
+) -> Result<(), Problem> {
     for (piece, &paint) in layer.pieces.iter().zip(paints) {
         if let (Some(paint), Some(object)) = (paint, &piece.object) {
-            canvas.object(object, paint).map_err(|problem| problem.at(object.place.clone()))?;
+            canvas.draw_object(object, paint).map_err(|problem| problem.at(object.place.clone()))?;
         }
     }
     let paints = &[&[None], paints].concat();
     let is_alike = |one: u32, next: u32| paints[one as usize] == paints[next as usize];
-    for (block, min, run) in layer.blocks.iter().flat_map(|block| runs(block, is_alike)) {
+    for (block, min, run) in layer.blocks.iter().flat_map(|block| runs_of_like_cells(block, is_alike)) {
         if let Some(paint) = paints[run[0] as usize] {
-            canvas.upright(min, tidy(min + DVec2::new(run.len() as f64, 1.0) * block.step), paint)?;
+            canvas.draw_box(
+                min,
+                round_to_game_units(min + DVec2::new(run.len() as f64, 1.0) * block.cell_side),
+                paint,
+            )?;
         }
     }
     Ok(())

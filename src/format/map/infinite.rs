@@ -2,10 +2,10 @@
 
 use glam::{DVec2, IVec2, dvec2, ivec2};
 
-use super::model::{Block, Layer, Map, Object, tidy};
+use super::model::{CellBlock, EditorMap, MapLayer, MapObject, round_to_game_units};
 use super::roles;
-use super::roles::decision::{Decision, Decisions, Reason};
-use crate::check::{Envelope, Start};
+use super::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
+use crate::check::{MovementLimits, TakeOff};
 use crate::format::legend::Legend;
 use crate::rules::{
     Aid, Kinds, Level, LevelSpec, MAX_SIDE, Power, Problem, Range, TICKS_PER_SECOND, TILE, Terrain, Tile, Tuning,
@@ -16,28 +16,28 @@ const UNKNOWN_LIFT: i32 = 64 * TILE;
 
 /// `map`, grown if it is infinite to hold its chunks wherever their layers' offsets put them, and every object that
 /// has a part in play.
-pub fn enclosed(map: Map, legend: &Legend, kinds: &Kinds) -> Result<Map, Problem> {
-    if map.origin.is_none() {
+pub fn enclosed(map: EditorMap, legend: &Legend, kinds: &Kinds) -> Result<EditorMap, Problem> {
+    if map.infinite_origin.is_none() {
         return Ok(map);
     }
     let blocks = map.layers.iter().flat_map(|layer| &layer.blocks).map(cells_of_block);
-    match around(objects_in_play(&roles::decide(&map, legend, kinds)).chain(blocks)) {
+    match around(objects_in_play(&roles::decide_roles(&map, legend, kinds)).chain(blocks)) {
         Some((min, max)) => reframed(map, min, max),
         None => Ok(map),
     }
 }
 
 /// The top left and bottom right of the cells of an infinite map that aren't blank padding.
-pub fn drawn_cells(map: &Map, decided: &Decisions) -> Option<(DVec2, DVec2)> {
+pub fn drawn_cells(map: &EditorMap, decided: &RoleDecisions) -> Option<(DVec2, DVec2)> {
     let near = map.layers.iter().filter(|layer| !layer.has_parallax);
-    let tiles = near.flat_map(Layer::cells).map(|(_, min, max)| ((min - 0.5).ceil(), (max - 0.5).ceil()));
+    let tiles = near.flat_map(MapLayer::filled_cells).map(|(_, min, max)| ((min - 0.5).ceil(), (max - 0.5).ceil()));
     around(objects_in_play(decided).chain(tiles))
 }
 
 /// An infinite `map`, whose terrain is now the cells from `min` up to `max`.
-pub fn reframed(mut map: Map, min: DVec2, max: DVec2) -> Result<Map, Problem> {
+pub fn reframed(mut map: EditorMap, min: DVec2, max: DVec2) -> Result<EditorMap, Problem> {
     map.terrain = Terrain::new((max - min).x as usize, (max - min).y as usize)?;
-    map.origin = map.origin.map(|origin| origin + min);
+    map.infinite_origin = map.infinite_origin.map(|origin| origin + min);
     for layer in &mut map.layers {
         let points = layer.pieces.iter_mut().filter_map(|piece| piece.object.as_mut()).flat_map(|it| &mut it.points);
         points.chain(layer.blocks.iter_mut().map(|block| &mut block.corner)).for_each(|point| *point -= min);
@@ -45,8 +45,9 @@ pub fn reframed(mut map: Map, min: DVec2, max: DVec2) -> Result<Map, Problem> {
     Ok(map)
 }
 
-fn objects_in_play(decided: &Decisions) -> impl Iterator<Item = (DVec2, DVec2)> {
-    let plays = |it: &&Decision| it.reason == Reason::Path || !["empty", "decor"].contains(&it.role.name());
+fn objects_in_play(decided: &RoleDecisions) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let plays =
+        |it: &&RoleDecision| it.reason == RoleReason::UsedAsPath || !["empty", "decor"].contains(&it.role.name());
     decided.iter().flatten().filter(plays).filter_map(|decision| decision.piece.object.as_ref()).map(cells_of_object)
 }
 
@@ -54,21 +55,21 @@ fn around(boxes: impl Iterator<Item = (DVec2, DVec2)>) -> Option<(DVec2, DVec2)>
     boxes.reduce(|(min, max), (other_min, other_max)| (min.min(other_min), max.max(other_max)))
 }
 
-fn cells_of_object(object: &Object) -> (DVec2, DVec2) {
+fn cells_of_object(object: &MapObject) -> (DVec2, DVec2) {
     let (min, max) = object.bounds();
-    let (min, max) = (tidy(min), tidy(max));
+    let (min, max) = (round_to_game_units(min), round_to_game_units(max));
     // What has no height stands in the cell above it, or is ground in the cell below.
     let top = if min.y == max.y { min.y.ceil() - 1.0 } else { min.y.floor() };
     (dvec2(min.x.floor(), top), max.ceil().max(min.floor() + 1.0))
 }
 
-fn cells_of_block(block: &Block) -> (DVec2, DVec2) {
-    let corner = (tidy(block.corner) - 0.5).ceil();
+fn cells_of_block(block: &CellBlock) -> (DVec2, DVec2) {
+    let corner = (round_to_game_units(block.corner) - 0.5).ceil();
     (corner, corner + dvec2(block.width as f64, (block.cells.len() / block.width) as f64))
 }
 
 /// `spec` with rows of air above it, enough that the guy never meets the top edge.
-pub fn under_open_sky(spec: LevelSpec, origin: DVec2, kinds: &Kinds) -> Result<LevelSpec, Problem> {
+pub fn add_sky(spec: LevelSpec, origin: DVec2, kinds: &Kinds) -> Result<LevelSpec, Problem> {
     let plain_rows = missing_sky(&spec, kinds, 0);
     // Only a level that is built knows its abilities. What is wrong with one that can't be is reported later.
     let level = Level::build(lowered(spec.clone(), plain_rows)?, kinds);
@@ -84,14 +85,14 @@ pub fn under_open_sky(spec: LevelSpec, origin: DVec2, kinds: &Kinds) -> Result<L
 }
 
 fn lowered(mut spec: LevelSpec, rows: i32) -> Result<LevelSpec, Problem> {
-    let (sky, old_edge) = (ivec2(0, rows), spec.right_edge());
-    spec.terrain = spec.terrain.under_sky(rows as usize)?;
+    let (sky, old_edge) = (ivec2(0, rows), spec.right_edge_goal_area());
+    spec.terrain = spec.terrain.with_sky_above(rows as usize)?;
     spec.start = spec.start.map(|cell| cell + sky);
     for doubt in &mut spec.doubts {
         doubt.area = doubt.area.map(|area| area.moved(sky * TILE));
-        doubt.starts.iter_mut().for_each(|feet| *feet += sky * TILE);
+        doubt.possible_starts.iter_mut().for_each(|feet| *feet += sky * TILE);
     }
-    let edge = spec.right_edge();
+    let edge = spec.right_edge_goal_area();
     for thing in &mut spec.things {
         thing.area = if thing.area == old_edge { edge } else { thing.area.moved(sky * TILE) };
     }
@@ -102,11 +103,15 @@ fn lowered(mut spec: LevelSpec, rows: i32) -> Result<LevelSpec, Problem> {
 fn aided_rise(level: &Level) -> Option<i64> {
     let aids = || level.parts().iter().map(|part| part.declared.aid);
     let powers = aids().filter_map(|aid| if let Aid::Grant(power) = aid { Some(power) } else { None });
-    let power = powers.fold(Power::default(), Power::and);
-    let Ok(envelope) = Envelope::new(level, power, &Default::default()) else { return Some(UNKNOWN_LIFT.into()) };
-    let leaps_up = envelope.reach.leaps.iter().any(|leap| leap.speed.y > 0 || leap.then.y > 0);
+    let power = powers.fold(Power::default(), Power::union);
+    let Ok(envelope) = MovementLimits::new(level, power, &Default::default()) else { return Some(UNKNOWN_LIFT.into()) };
+    let leaps_up = envelope.reach.air_moves.iter().any(|leap| leap.speed.y > 0 || leap.exit_speed.y > 0);
     let is_aided = leaps_up || aids().any(|aid| matches!(aid, Aid::Grant(_) | Aid::Push(_)));
-    is_aided.then(|| -envelope.flight(Start { speed: envelope.top_speed, drifts: false, is_midway: true }).peak())
+    is_aided.then(|| {
+        -envelope
+            .flight_envelope(TakeOff { upward_speed: envelope.max_rise_speed, may_drift: false, may_be_mid_move: true })
+            .peak_depth()
+    })
 }
 
 /// By how many rows the guy's head could pass the top, if he rises by `least_rise` or more from each footing. What is
@@ -122,7 +127,7 @@ fn missing_sky(spec: &LevelSpec, kinds: &Kinds, least_rise: i64) -> i32 {
     let (mut rise, mut stack, mut has_lift) = (jump(0).max(least_rise), 0, false);
     for thing in &spec.things {
         let Some(Ok(Some(part))) =
-            kinds.get(&thing.kind).map(|kind| kind.try_out(thing, &spec.terrain, &tuning, kinds))
+            kinds.get(&thing.kind).map(|kind| kind.instantiate_alone(thing, &spec.terrain, &tuning, kinds))
         else {
             continue;
         };

@@ -7,11 +7,11 @@ use glam::{DVec2, I64Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use super::editors::project::Project;
-use super::model::{Item, Joined, Layer, Map, Position};
+use super::model::{EditorMap, JoinedRoom, MapLayer, PropertyValue, RoomPosition};
 use super::padding::{Cells, Footprint, cut_to_a_seam};
 use super::roles::{self, evidence};
 use super::{infinite, limits::Quota, wording::quoted};
-use crate::format::settings::Settings;
+use crate::format::settings::LevelSettings;
 use crate::rules::{Kinds, MAX_ROOMS, MAX_SIDE, Problem, Terrain, Tile};
 
 /// Rooms may share so many columns or rows at their seam. Those that share more lie on top of each other.
@@ -29,7 +29,7 @@ pub struct Group {
 }
 
 struct Member {
-    map: Map,
+    map: EditorMap,
     /// In cells, from the first room's position.
     footprint: Footprint,
     /// Where the top left cell of its map is, which is outside its footprint if padding was cut there.
@@ -41,17 +41,17 @@ struct Member {
 
 impl Member {
     /// `anchor` is where its world puts it, in cells.
-    fn new(map: Map, anchor: DVec2, settings: &Settings, kinds: &Kinds) -> Self {
-        let decided = roles::decide(&map, &settings.legend, kinds);
+    fn new(map: EditorMap, anchor: DVec2, settings: &LevelSettings, kinds: &Kinds) -> Self {
+        let decided = roles::decide_roles(&map, &settings.legend, kinds);
         let has = |role| decided.iter().flatten().any(|it| it.role.name() == role);
-        let marks = settings.in_rooms(&[&map.name]);
+        let marks = settings.for_rooms(&[&map.name]);
         let has_start = has("start") || marks.has_start();
         let has_goal = has("goal") || marks.has_goal();
 
         let rounded = |cell: DVec2| cell.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).round().as_i64vec2();
-        let map_corner = rounded(anchor + map.origin.unwrap_or_default());
+        let map_corner = rounded(anchor + map.infinite_origin.unwrap_or_default());
         let whole = Cells { min: map_corner, end: map_corner + I64Vec2::from(map.terrain.size()) };
-        let drawn = match map.origin.and_then(|_| infinite::drawn_cells(&map, &decided)) {
+        let drawn = match map.infinite_origin.and_then(|_| infinite::drawn_cells(&map, &decided)) {
             Some((min, max)) => Cells { min: map_corner + rounded(min), end: map_corner + rounded(max) },
             None => whole,
         };
@@ -94,7 +94,7 @@ impl Member {
     }
 
     /// Its map, without the padding that was cut.
-    fn into_map(self) -> Result<Map, Problem> {
+    fn into_map(self) -> Result<EditorMap, Problem> {
         let Cells { min, end } = self.cells();
         if end - min == I64Vec2::from(self.map.terrain.size()) {
             return Ok(self.map);
@@ -107,17 +107,17 @@ impl Group {
     /// That of the room at the index `first`, which has been read as `map`. `read_room` reads any other, and gives
     /// nothing if its file is missing.
     pub fn of(
-        (first, map): (usize, Map),
+        (first, map): (usize, EditorMap),
         project: &Project,
-        settings: &Settings,
+        settings: &LevelSettings,
         kinds: &Kinds,
-        mut read_room: impl FnMut(usize) -> Result<Option<Map>, Problem>,
+        mut read_room: impl FnMut(usize) -> Result<Option<EditorMap>, Problem>,
     ) -> Result<Self, Problem> {
-        let (cell, wanted) = (map.cell, settings.joins_rooms);
+        let (cell, wanted) = (map.cell_size, settings.joins_rooms);
         let positions = project.positions();
         let anchor = |index: usize| (positions[index].corner - positions[first].corner) / cell;
         let mut objects = Quota::OBJECTS;
-        let mut member = |index: usize, map: Map| {
+        let mut member = |index: usize, map: EditorMap| {
             objects.spend(map.layers.iter().flat_map(|it| &it.pieces).filter(|it| it.object.is_some()).count())?;
             Ok::<_, Problem>(Member::new(map, anchor(index), settings, kinds))
         };
@@ -158,7 +158,7 @@ impl Group {
                     continue;
                 };
                 let name = quoted(&room.map.name);
-                if room.map.cell != cell {
+                if room.map.cell_size != cell {
                     group.notes.insert(format!("{name} isn't joined on, as its tiles are of another size"));
                 } else if let Some(under) = group.rooms.iter().find(|it| it.is_under(room)) {
                     group.notes.insert(format!("{name} isn't joined on, as it lies on {}", quoted(&under.map.name)));
@@ -177,7 +177,7 @@ impl Group {
             if group.rooms.iter().any(|room| room.touches(Cells { min, end })) {
                 return Err(problem);
             }
-            group.notes.insert(format!("{} is left out: {}", quoted(&project.names()[index]), problem.cause));
+            group.notes.insert(format!("{} is left out: {}", quoted(&project.room_names()[index]), problem.cause));
         }
         let are_levels = group.rooms.iter().all(|room| room.has_start && room.has_goal);
         // A linear layout is usually a list of separate levels, unless a start and a goal show that they are one.
@@ -188,7 +188,7 @@ impl Group {
     }
 
     /// All the rooms as one map called `name` if they are joined, and otherwise the first.
-    pub fn into_map(mut self, name: String) -> Result<Map, Problem> {
+    pub fn into_map(mut self, name: String) -> Result<EditorMap, Problem> {
         if !self.is_joined {
             let mut first = self.rooms.swap_remove(0).map;
             first.notes.extend(self.notes);
@@ -200,31 +200,36 @@ impl Group {
             cause: format!("with its rooms joined, {}; `rooms = \"apart\"` keeps them apart", problem.cause).into(),
             ..problem
         })?;
-        let blank = Map::new(name, terrain, self.rooms[0].map.cell, &self.rooms[0].map.source);
+        let blank = EditorMap::new(name, terrain, self.rooms[0].map.cell_size, &self.rooms[0].map.source);
         let notes = self.rooms.iter().flat_map(|it| it.map.notes.clone()).chain(self.notes).collect::<BTreeSet<_>>();
-        let mut whole = Map { notes: notes.into_iter().collect(), is_room: true, ..blank };
+        let mut whole = EditorMap { notes: notes.into_iter().collect(), is_room: true, ..blank };
         let mut numbers = FxHashMap::default();
         for room in self.rooms {
             let corner = room.cells().min;
             let map = room.into_map()?;
             let (corner, mut counts) = ((corner - min).as_ivec2(), FxHashMap::<String, usize>::default());
-            let add = |layer: &Layer| {
+            let add = |layer: &MapLayer| {
                 let count = counts.entry(likeness(layer)).and_modify(|count| *count += 1).or_default();
                 let number = *numbers.entry((likeness(layer), *count)).or_insert(whole.layers.len());
-                let Layer { picture, has_parallax, .. } = *layer;
-                let empty = || Layer { headings: layer.headings.clone(), picture, has_parallax, ..Layer::default() };
+                let MapLayer { art_only: picture, has_parallax, .. } = *layer;
+                let empty = || MapLayer {
+                    labels: layer.labels.clone(),
+                    art_only: picture,
+                    has_parallax,
+                    ..MapLayer::default()
+                };
                 whole.layers.extend((number == whole.layers.len()).then(empty));
                 (number, add_to(&mut whole.layers[number], layer, corner))
             };
             let layers = map.layers.iter().map(add).collect();
-            whole.rooms.push(Joined { map, corner, layers });
+            whole.rooms.push(JoinedRoom { map, corner, layers });
         }
         Ok(whole)
     }
 }
 
 /// Whether two rooms whose sizes are known without reading them may touch.
-fn are_near(one: &Position, other: &Position, cell: DVec2) -> bool {
+fn are_near(one: &RoomPosition, other: &RoomPosition, cell: DVec2) -> bool {
     let (Some(size), Some(other_size)) = (one.size, other.size) else { return false };
     let overlap = (one.corner + size).min(other.corner + other_size) - one.corner.max(other.corner);
     one.plane == other.plane && overlap.cmpge(-cell).all()
@@ -232,27 +237,29 @@ fn are_near(one: &Position, other: &Position, cell: DVec2) -> bool {
 
 fn cut_padding(mut rooms: Vec<&mut Member>) {
     while let Some(room) = rooms.pop() {
-        for other in rooms.iter_mut().filter(|other| room.map.origin.is_some() || other.map.origin.is_some()) {
+        for other in
+            rooms.iter_mut().filter(|other| room.map.infinite_origin.is_some() || other.map.infinite_origin.is_some())
+        {
             cut_to_a_seam(&mut other.footprint, &mut room.footprint, OVERLAP);
         }
     }
 }
 
 /// The same for layers of two rooms that are to be read as one.
-fn likeness(layer: &Layer) -> String {
-    let mut words = vec![if layer.has_parallax { "far" } else { "near" }, layer.picture.unwrap_or_default()];
-    for heading in &layer.headings {
+fn likeness(layer: &MapLayer) -> String {
+    let mut words = vec![if layer.has_parallax { "far" } else { "near" }, layer.art_only.unwrap_or_default()];
+    for heading in &layer.labels {
         words.extend([heading.name.as_str(), &heading.class]);
         for property in &heading.properties {
             words.push(&property.name);
-            words.extend(property.items.iter().filter_map(Item::text));
+            words.extend(property.values.iter().filter_map(PropertyValue::text));
         }
     }
     words.join("\0")
 }
 
 /// Gives the index there of its first piece.
-fn add_to(whole: &mut Layer, layer: &Layer, corner: IVec2) -> usize {
+fn add_to(whole: &mut MapLayer, layer: &MapLayer, corner: IVec2) -> usize {
     let (first, shift) = (whole.pieces.len(), corner.as_dvec2());
     whole.pieces.extend(layer.pieces.iter().cloned().map(|mut piece| {
         piece.object.iter_mut().flat_map(|object| &mut object.points).for_each(|point| *point += shift);

@@ -24,9 +24,9 @@ mod roles;
 mod wording;
 mod words;
 
-pub use art::Drawing;
-pub use chart::{Chart, Figure, Lack, Meaning, PieceId, Reading, Scope};
-pub use editors::content::{Content, content};
+pub use art::MapDrawing;
+pub use chart::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleMap};
+pub use editors::content::{EditorFileType, editor_file_type};
 pub use editors::{named::named_files, project::Project};
 pub use limits::Quota;
 pub use reader::MapReader;

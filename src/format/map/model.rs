@@ -7,28 +7,28 @@ use rustc_hash::FxHashMap;
 
 use super::limits::Quota;
 use crate::engine::Color;
-use crate::rules::{Area, Place, Problem, Source, TILE, Terrain};
+use crate::rules::{Area, FilePosition, Problem, SourceText, TILE, Terrain};
 
 /// A level's pixels in a cell.
-pub const CELL: f64 = 16.0;
+pub const CELL_PIXELS: f64 = 16.0;
 
-pub struct Map {
+pub struct EditorMap {
     pub name: String,
     /// Empty, and of the map's size.
     pub terrain: Terrain,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<MapLayer>,
     pub notes: Vec<String>,
     /// Set if the map is infinite: the editor's column and row of the terrain's top left cell.
-    pub origin: Option<DVec2>,
+    pub infinite_origin: Option<DVec2>,
     /// A cell's size in the editor's pixels.
-    pub cell: DVec2,
+    pub cell_size: DVec2,
     /// The file that it was read from, and its place there if it is a room of an LDtk project.
-    pub source: Arc<Source>,
+    pub source: Arc<SourceText>,
     pub span: Option<RoomSpan>,
     /// Whether it is of a file that holds rooms.
     pub is_room: bool,
     /// Those that it was joined from, if any. The start's is first.
-    pub rooms: Vec<Joined>,
+    pub rooms: Vec<JoinedRoom>,
 }
 
 /// Where the text of a room is in its LDtk project, and that of the project's definitions.
@@ -39,55 +39,66 @@ pub struct RoomSpan {
 }
 
 /// A room as it was before it was joined to others.
-pub struct Joined {
-    pub map: Map,
+pub struct JoinedRoom {
+    pub map: EditorMap,
     pub corner: IVec2,
     /// For each of its layers, the one of the whole that holds it, and the index there of its first piece.
     pub layers: Vec<(usize, usize)>,
 }
 
-impl Joined {
+impl JoinedRoom {
     pub fn area(&self) -> Area {
         self.map.terrain.bounds().moved(self.corner * TILE)
     }
 }
 
-impl Map {
+impl EditorMap {
     /// One with no layers yet.
-    pub fn new(name: String, terrain: Terrain, cell: DVec2, source: &Arc<Source>) -> Self {
+    pub fn new(name: String, terrain: Terrain, cell: DVec2, source: &Arc<SourceText>) -> Self {
         let (layers, notes, rooms, source) = (Vec::new(), Vec::new(), Vec::new(), source.clone());
-        Self { name, terrain, layers, notes, origin: None, cell, source, span: None, is_room: false, rooms }
+        Self {
+            name,
+            terrain,
+            layers,
+            notes,
+            infinite_origin: None,
+            cell_size: cell,
+            source,
+            span: None,
+            is_room: false,
+            rooms,
+        }
     }
 
     /// How many cells were drawn on.
-    pub fn cells(&self) -> usize {
-        let own = |map: &Map| map.terrain.size().element_product() as usize;
+    pub fn cell_count(&self) -> usize {
+        let own = |map: &EditorMap| map.terrain.size().element_product() as usize;
         self.rooms.iter().map(|room| own(&room.map)).reduce(|all, one| all + one).unwrap_or(own(self))
     }
 
     /// Its own, or those of its rooms.
-    pub fn names(&self) -> Vec<&str> {
+    pub fn room_names(&self) -> Vec<&str> {
         if self.rooms.is_empty() { vec![&self.name] } else { self.rooms.iter().map(|it| &*it.map.name).collect() }
     }
 }
 
 #[derive(Default)]
-pub struct Layer {
+pub struct MapLayer {
     /// Its own, and then those of the groups round it, from the nearest.
-    pub headings: Vec<Arc<Heading>>,
+    pub labels: Vec<Arc<LayerLabel>>,
     pub pieces: Vec<Piece>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<CellBlock>,
     /// Why a layer that is only a picture is left out.
-    pub picture: Option<&'static str>,
+    pub art_only: Option<&'static str>,
     pub has_parallax: bool,
 }
 
 /// What a layer or a group is called.
-pub struct Heading {
+pub struct LayerLabel {
     pub name: String,
     pub class: String,
     pub properties: Vec<Property>,
-    pub place: Place,
+    pub place: FilePosition,
 }
 
 /// What gets a role: one object, or all of a layer's cells that hold one tile or value.
@@ -104,20 +115,20 @@ pub struct Piece {
     /// The name of its layer, if it is an IntGrid value.
     pub int_grid_layer: String,
     /// Its tile's collision shapes, as if the tile were 1 x 1. A point is no shape.
-    pub outlines: Arc<[(Form, Vec<DVec2>)]>,
+    pub outlines: Arc<[(OutlineForm, Vec<DVec2>)]>,
     /// What those shapes are called, if anything.
     pub shape_label: Option<Arc<ShapeLabel>>,
     /// A tile whose shapes have different labels is one piece for each label. This is set in all but the first.
     pub is_extra_shape: bool,
     /// Puts those in its cell or its box, which is taken to be 1 x 1, with the tile's flips, size and offset.
-    pub frame: DAffine2,
+    pub outline_transform: DAffine2,
     /// Of its tile, or else its box.
     pub pixels_high: f64,
     /// Whether its tile has no shapes, and is of another size than its cell.
-    pub misfits: bool,
+    pub is_other_size_than_cell: bool,
     /// How many cells hold it; 1 for an object.
     pub count: usize,
-    pub object: Option<Object>,
+    pub object: Option<MapObject>,
 }
 
 /// Which tile a piece is.
@@ -150,18 +161,18 @@ pub struct ShapeLabel {
 }
 
 #[derive(Clone)]
-pub struct Object {
+pub struct MapObject {
     /// What an [`Item::Reference`] calls it.
     pub id: String,
-    pub form: Form,
+    pub form: OutlineForm,
     pub points: Vec<DVec2>,
     /// Whether it is only words on the map.
     pub is_text: bool,
-    pub place: Place,
+    pub place: FilePosition,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum OutlineForm {
     /// Four corners, which may be turned, or all be one point.
     Box,
     Polygon,
@@ -170,10 +181,10 @@ pub enum Form {
 
 /// A rectangle of a layer's cells.
 #[derive(Clone)]
-pub struct Block {
+pub struct CellBlock {
     pub corner: DVec2,
     /// The side of one of its cells.
-    pub step: f64,
+    pub cell_side: f64,
     pub width: usize,
     /// Row by row: 0 for nothing, or else one more than an index into the layer's pieces.
     pub cells: Vec<u32>,
@@ -183,12 +194,12 @@ pub struct Block {
 pub struct Property {
     pub name: String,
     /// One for a plain value, and none if it is unset.
-    pub items: Vec<Item>,
-    pub place: Place,
+    pub values: Vec<PropertyValue>,
+    pub place: FilePosition,
 }
 
 #[derive(Clone)]
-pub enum Item {
+pub enum PropertyValue {
     /// Any scalar, as it is written: editors let users type a number or a flag as text.
     Text(String),
     /// A way from the object.
@@ -196,18 +207,18 @@ pub enum Item {
     Reference(String),
 }
 
-impl Layer {
+impl MapLayer {
     pub fn name(&self) -> &str {
-        &self.headings[0].name
+        &self.labels[0].name
     }
 
     /// How many tiles, cells or objects it holds.
-    pub fn count(&self) -> usize {
+    pub fn piece_count(&self) -> usize {
         self.pieces.iter().filter(|piece| !piece.is_extra_shape).map(|piece| piece.count).sum()
     }
 
     /// Each cell of its blocks that holds a piece: the piece's index, and the cell's top left and bottom right.
-    pub fn cells(&self) -> impl Iterator<Item = (usize, DVec2, DVec2)> {
+    pub fn filled_cells(&self) -> impl Iterator<Item = (usize, DVec2, DVec2)> {
         self.blocks.iter().flat_map(|block| {
             block.cells.iter().enumerate().filter(|&(_, &cell)| cell != 0).map(|(index, &cell)| {
                 let (column, row) = (index % block.width, index / block.width);
@@ -241,9 +252,9 @@ impl Layer {
         for block in &self.blocks {
             for (index, &cell) in block.cells.iter().enumerate() {
                 for &extra in &stacked[cell as usize] {
-                    quota.spend(2 * size_of::<Block>())?;
+                    quota.spend(2 * size_of::<CellBlock>())?;
                     let corner = block.corner_of(index % block.width, index / block.width);
-                    blocks.push(Block { corner, step: block.step, width: 1, cells: vec![extra] });
+                    blocks.push(CellBlock { corner, cell_side: block.cell_side, width: 1, cells: vec![extra] });
                 }
             }
         }
@@ -254,7 +265,7 @@ impl Layer {
     /// Takes `blocks` whose cells hold the editor's own numbers, and makes a piece of each number but 0.
     pub fn fill(
         &mut self,
-        mut blocks: Vec<Block>,
+        mut blocks: Vec<CellBlock>,
         quota: &mut Quota,
         mut piece_of: impl FnMut(u32) -> Piece,
     ) -> Result<(), Problem> {
@@ -280,9 +291,9 @@ impl TileId {
     }
 }
 
-impl Block {
+impl CellBlock {
     pub fn corner_of(&self, column: usize, row: usize) -> DVec2 {
-        tidy(self.corner + dvec2(column as f64, row as f64) * self.step)
+        round_to_game_units(self.corner + dvec2(column as f64, row as f64) * self.cell_side)
     }
 }
 
@@ -294,13 +305,13 @@ impl Piece {
     }
 
     /// Whether its tile has collision shapes.
-    pub fn collides(&self) -> bool {
+    pub fn has_collision_shapes(&self) -> bool {
         !self.outlines.is_empty()
     }
 
     /// Whether its tile's shapes are more than boxes.
-    pub fn is_sloped(&self) -> bool {
-        self.outlines.iter().any(|(form, _)| *form != Form::Box)
+    pub fn has_sloped_shapes(&self) -> bool {
+        self.outlines.iter().any(|(form, _)| *form != OutlineForm::Box)
     }
 
     /// A property that is set, in any letter case.
@@ -309,16 +320,16 @@ impl Piece {
     }
 }
 
-impl Object {
+impl MapObject {
     pub fn bounds(&self) -> (DVec2, DVec2) {
-        bounds(&self.points)
+        bounding_box(&self.points)
     }
 
     /// Puts a box of 1 x 1 where it is: turned as it is if it is a box, and otherwise upright round it.
-    pub fn frame(&self) -> DAffine2 {
+    pub fn unit_box_transform(&self) -> DAffine2 {
         let (min, max) = self.bounds();
         match self.points[..] {
-            [first, across, _, down] if self.form == Form::Box => {
+            [first, across, _, down] if self.form == OutlineForm::Box => {
                 DAffine2::from_cols(across - first, down - first, first)
             }
             _ => DAffine2::from_scale_angle_translation(max - min, 0.0, min),
@@ -326,7 +337,7 @@ impl Object {
     }
 
     /// Whether it only marks a place or shows words, and so has no outline to collide with.
-    pub fn is_only_a_mark(&self) -> bool {
+    pub fn is_point_or_text(&self) -> bool {
         self.is_text || self.points.iter().all(|&point| point == self.points[0])
     }
 
@@ -337,11 +348,11 @@ impl Object {
 }
 
 /// The corners of an upright box, clockwise from the top left.
-pub fn corners(corner: DVec2, size: DVec2) -> Vec<DVec2> {
+pub fn box_corners(corner: DVec2, size: DVec2) -> Vec<DVec2> {
     [dvec2(0.0, 0.0), dvec2(1.0, 0.0), dvec2(1.0, 1.0), dvec2(0.0, 1.0)].map(|unit| corner + unit * size).into()
 }
 
-impl Item {
+impl PropertyValue {
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -350,25 +361,30 @@ impl Item {
 impl Property {
     /// Its value, if that is one scalar.
     pub fn text(&self) -> Option<&str> {
-        if let [only] = &self.items[..] { only.text() } else { None }
+        if let [only] = &self.values[..] { only.text() } else { None }
     }
 
     /// True or empty, so that its name says what a thing is.
-    pub fn is_on(&self) -> bool {
+    pub fn is_true(&self) -> bool {
         self.says("true") || self.says("")
     }
 
-    pub fn is_off(&self) -> bool {
+    pub fn is_false(&self) -> bool {
         self.says("false")
     }
 
     pub fn is_blank(&self) -> bool {
-        self.items.is_empty() || self.says("")
+        self.values.is_empty() || self.says("")
     }
 
     pub fn bytes(&self) -> usize {
-        let text = |item: &Item| if let Item::Text(text) | Item::Reference(text) = item { text.len() } else { 0 };
-        size_of::<Self>() + self.name.len() + size_of_val(&self.items[..]) + self.items.iter().map(text).sum::<usize>()
+        let text = |item: &PropertyValue| {
+            if let PropertyValue::Text(text) | PropertyValue::Reference(text) = item { text.len() } else { 0 }
+        };
+        size_of::<Self>()
+            + self.name.len()
+            + size_of_val(&self.values[..])
+            + self.values.iter().map(text).sum::<usize>()
     }
 
     fn says(&self, word: &str) -> bool {
@@ -377,26 +393,26 @@ impl Property {
 }
 
 /// Rounded to the game's units, so that a box turned by a right angle lies on the grid again.
-pub fn tidy(point: DVec2) -> DVec2 {
+pub fn round_to_game_units(point: DVec2) -> DVec2 {
     // Adding zero makes a negative zero positive.
     (point * f64::from(TILE)).round() / f64::from(TILE) + 0.0
 }
 
 /// The top left and bottom right of the upright box round `points`.
-pub fn bounds(points: &[DVec2]) -> (DVec2, DVec2) {
+pub fn bounding_box(points: &[DVec2]) -> (DVec2, DVec2) {
     points.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), &point| (min.min(point), max.max(point)))
 }
 
 /// An image as an editor's file names it.
 pub struct ImageRef {
-    pub from: Arc<Source>,
+    pub from: Arc<SourceText>,
     pub name: String,
     /// The colour that stands for no colour.
     pub clear: Option<Color>,
 }
 
 /// Where a room lies, in the editor's pixels.
-pub struct Position {
+pub struct RoomPosition {
     /// Its world and its depth. Rooms join only in one plane.
     pub plane: String,
     pub corner: DVec2,

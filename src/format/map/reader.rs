@@ -2,88 +2,93 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::art::{self, Drawing};
-use super::editors::content::{Content, content_of};
+use super::art::{self, MapDrawing};
+use super::editors::content::{EditorFileType, content_of};
 use super::editors::ldtk::LdtkProject;
-use super::editors::node::{Document, Node};
+use super::editors::node::{Document, DocumentNode};
 use super::editors::project::Project;
 use super::editors::world::TiledWorld;
-use super::model::{Joined, Map};
+use super::model::{EditorMap, JoinedRoom};
 use super::roles::{self, fields};
 use super::wording::{listed, quoted};
 use super::{editors::tiled, guesses, infinite, joining::Group, level, limits::Quota};
 use crate::format::legend::Selector;
-use crate::format::{Extent, Files, marks::no_rooms, settings::Settings, suggestions::Suggestion};
-use crate::rules::{Art, Kinds, LevelSpec, OTHER_ROOMS, Problem, Source, unknown};
+use crate::format::{Files, RoomExtent, marks::no_such_room, settings::LevelSettings, suggestions::LegendSuggestion};
+use crate::rules::{Art, Kinds, LevelSpec, OTHER_ROOMS, Problem, SourceText, unknown_name};
 
 /// An editor's file, and what to read it by.
 pub struct MapReader<'a> {
-    pub source: &'a Arc<Source>,
+    pub source: &'a Arc<SourceText>,
     pub room: Option<&'a str>,
-    pub extent: Extent,
-    pub settings: &'a Settings,
+    pub extent: RoomExtent,
+    pub settings: &'a LevelSettings,
     pub kinds: &'a Kinds,
 }
 
 impl MapReader<'_> {
-    pub fn spec(&self, files: &mut Files) -> Result<LevelSpec, Problem> {
-        self.spec_of(&self.map(files)?, files)
+    pub fn read_spec(&self, files: &mut Files) -> Result<LevelSpec, Problem> {
+        self.spec_of(&self.read_map(files)?, files)
     }
 
-    pub fn suggestions(&self, files: &mut Files) -> Result<Vec<Suggestion>, Problem> {
-        let map = self.map(files)?;
+    pub fn suggestions(&self, files: &mut Files) -> Result<Vec<LegendSuggestion>, Problem> {
+        let map = self.read_map(files)?;
         let legend = &self.settings.legend;
-        Ok(guesses::suggestions(&map, &roles::decide(&map, legend, self.kinds), legend, self.kinds))
+        Ok(guesses::suggest_legend_lines(&map, &roles::decide_roles(&map, legend, self.kinds), legend, self.kinds))
     }
 
     /// What the editor would export.
-    pub fn export(&self, files: &mut Files) -> Result<Drawing, Problem> {
-        let Some(project) = self.project(files)? else { return art::exported(self.source, None, files) };
+    pub fn export(&self, files: &mut Files) -> Result<MapDrawing, Problem> {
+        let Some(project) = self.read_project(files)? else { return art::exported(self.source, None, files) };
         let (room, map) = self.chosen_room(&project, files)?;
         let mut drawing = art::exported(&map.source, map.span.as_ref(), files)?;
-        let note = || format!("this is only the room {}; `--room` picks another", quoted(&project.names()[room]));
-        drawing.notes.splice(..0, (self.room.is_none() && project.names().len() > 1).then(note));
+        let note = || format!("this is only the room {}; `--room` picks another", quoted(&project.room_names()[room]));
+        drawing.notes.splice(..0, (self.room.is_none() && project.room_names().len() > 1).then(note));
         Ok(drawing)
     }
 
     /// All of its art, as it was drawn.
-    pub fn art(&self, files: &mut Files) -> Result<Art, Problem> {
-        let map = self.map(files)?;
+    pub fn read_art(&self, files: &mut Files) -> Result<Art, Problem> {
+        let map = self.read_map(files)?;
         Ok(self.staged(&map, files, |drawing, room| drawing.as_drawn(room.map_or(&map, |room| &room.map))))
     }
 
-    fn staged(&self, map: &Map, files: &mut Files, stage: impl Fn(&Drawing, Option<&Joined>) -> Art) -> Art {
+    fn staged(
+        &self,
+        map: &EditorMap,
+        files: &mut Files,
+        stage: impl Fn(&MapDrawing, Option<&JoinedRoom>) -> Art,
+    ) -> Art {
         let is_wanted = !files.skips_pixels && !self.settings.hides_art;
         if is_wanted { art::staged(map, files, stage) } else { Art::default() }
     }
 
     /// The file's rooms, if it holds any.
-    pub fn project(&self, files: &mut Files) -> Result<Option<Project>, Problem> {
+    pub fn read_project(&self, files: &mut Files) -> Result<Option<Project>, Problem> {
         let project = self.project_at(&Document::parse(self.source)?.root(), files)?;
         match &project {
             Some(project) => self.check_marks(project)?,
-            None => self.room.map_or(Ok(()), |room| Err(no_rooms(room)))?,
+            None => self.room.map_or(Ok(()), |room| Err(no_such_room(room)))?,
         }
         Ok(project)
     }
 
     /// The project that `room` is named in. A game may list hundreds of its rooms, so they share one reading of it.
     fn project_of_room(&self, room: &str, files: &mut Files) -> Result<Arc<Project>, Problem> {
-        files.cached(&self.source.path, &format!("{:?}", self.tile_numbers()), |files| {
+        files.read_cached(&self.source.path, &format!("{:?}", self.tile_numbers()), |files| {
             let project = self.project_at(&Document::parse(self.source)?.root(), files)?;
-            project.map(Arc::new).ok_or_else(|| no_rooms(room))
+            project.map(Arc::new).ok_or_else(|| no_such_room(room))
         })
     }
 
-    fn project_at(&self, root: &Node, files: &mut Files) -> Result<Option<Project>, Problem> {
+    fn project_at(&self, root: &DocumentNode, files: &mut Files) -> Result<Option<Project>, Problem> {
         match content_of(root)? {
-            Content::Project => Ok(Some(Project::Ldtk(LdtkProject::read(root, files)?))),
-            Content::World => {
+            EditorFileType::Project => Ok(Some(Project::Ldtk(LdtkProject::read(root, files)?))),
+            EditorFileType::World => {
                 let mut world = TiledWorld::read(root, files)?;
                 world.number_tiles(self.tile_numbers(), files);
                 Ok(Some(Project::World(world)))
             }
-            Content::Map => Ok(None),
+            EditorFileType::Map => Ok(None),
             content => Err(no_map(content)),
         }
     }
@@ -96,11 +101,11 @@ impl MapReader<'_> {
 
     /// Fails if the settings put a start or a goal in a room that the project lacks.
     fn check_marks(&self, project: &Project) -> Result<(), Problem> {
-        let names = || project.names().iter().map(|name| name.rsplit('/').next().unwrap_or(name));
+        let names = || project.room_names().iter().map(|name| name.rsplit('/').next().unwrap_or(name));
         let check = |room: &str| {
             let is_known =
-                names().chain(project.names().iter().map(String::as_str)).any(|it| it.eq_ignore_ascii_case(room));
-            is_known.then_some(()).ok_or_else(|| unknown("room", room, names()))
+                names().chain(project.room_names().iter().map(String::as_str)).any(|it| it.eq_ignore_ascii_case(room));
+            is_known.then_some(()).ok_or_else(|| unknown_name("room", room, names()))
         };
         self.settings.check_rooms(check)
     }
@@ -110,35 +115,40 @@ impl MapReader<'_> {
         if matches!(project, Project::World(_)) && project.missing_file(room, files).is_some() {
             return true;
         }
-        project.room(room, &mut files.aside(), &mut Quota::memory()).is_ok_and(|map| !self.has_start(&map))
+        project.read_room(room, &mut files.untracked(), &mut Quota::memory()).is_ok_and(|map| !self.has_start(&map))
     }
 
     /// The rooms that lead on from one, and whether they are one level.
-    pub fn rooms_with(&self, project: &Project, room: usize, files: &Files) -> Result<(Vec<usize>, bool), Problem> {
-        let files = &mut files.aside();
+    pub fn connected_rooms(
+        &self,
+        project: &Project,
+        room: usize,
+        files: &Files,
+    ) -> Result<(Vec<usize>, bool), Problem> {
+        let files = &mut files.untracked();
         let group = self.group(project, room, self.room_of(project, room, files, &mut Quota::memory())?, files)?;
         Ok((group.indices, group.is_joined))
     }
 
     /// The level that begins in `room`.
-    pub fn spec_from(&self, project: &Project, room: usize, files: &mut Files) -> Result<LevelSpec, Problem> {
+    pub fn read_spec_from_room(&self, project: &Project, room: usize, files: &mut Files) -> Result<LevelSpec, Problem> {
         let map = self.room_of(project, room, files, &mut Quota::memory())?;
         self.spec_of(&self.map_from(project, room, map, files)?, files)
     }
 
-    fn spec_of(&self, map: &Map, files: &mut Files) -> Result<LevelSpec, Problem> {
-        let (mut spec, provenance) = level::spec(map, self.settings, self.kinds)?;
+    fn spec_of(&self, map: &EditorMap, files: &mut Files) -> Result<LevelSpec, Problem> {
+        let (mut spec, provenance) = level::build_spec(map, self.settings, self.kinds)?;
         spec.look.art = self.staged(map, files, |drawing, room| drawing.dress(&spec, &provenance, room)).into();
         Ok(spec)
     }
 
-    pub(super) fn map(&self, files: &mut Files) -> Result<Map, Problem> {
+    pub(super) fn read_map(&self, files: &mut Files) -> Result<EditorMap, Problem> {
         let project = if let Some(room) = self.room {
             self.project_of_room(room, files)?
         } else {
             let document = Document::parse(self.source)?;
             let Some(project) = self.project_at(&document.root(), files)? else {
-                self.settings.check_rooms(|room| Err(no_rooms(room)))?;
+                self.settings.check_rooms(|room| Err(no_such_room(room)))?;
                 return self.prepared(tiled::read(&document.root(), files)?);
             };
             Arc::new(project)
@@ -148,15 +158,25 @@ impl MapReader<'_> {
         self.map_from(&project, room, self.prepared(map)?, files)
     }
 
-    fn prepared(&self, map: Map) -> Result<Map, Problem> {
-        infinite::enclosed(fields::lend(map, &self.settings.legend), &self.settings.legend, self.kinds)
+    fn prepared(&self, map: EditorMap) -> Result<EditorMap, Problem> {
+        infinite::enclosed(
+            fields::copy_fields_to_parameters(map, &self.settings.legend),
+            &self.settings.legend,
+            self.kinds,
+        )
     }
 
-    fn room_of(&self, project: &Project, room: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
-        self.prepared(project.room(room, files, quota)?)
+    fn room_of(
+        &self,
+        project: &Project,
+        room: usize,
+        files: &mut Files,
+        quota: &mut Quota,
+    ) -> Result<EditorMap, Problem> {
+        self.prepared(project.read_room(room, files, quota)?)
     }
 
-    fn group(&self, project: &Project, room: usize, map: Map, files: &mut Files) -> Result<Group, Problem> {
+    fn group(&self, project: &Project, room: usize, map: EditorMap, files: &mut Files) -> Result<Group, Problem> {
         let quota = &mut Quota::memory();
         Group::of((room, map), project, self.settings, self.kinds, |index| {
             let is_there = project.missing_file(index, files).is_none();
@@ -165,9 +185,15 @@ impl MapReader<'_> {
     }
 
     /// The `map` of a `room`, with those that are joined to it.
-    fn map_from(&self, project: &Project, room: usize, mut map: Map, files: &mut Files) -> Result<Map, Problem> {
+    fn map_from(
+        &self,
+        project: &Project,
+        room: usize,
+        mut map: EditorMap,
+        files: &mut Files,
+    ) -> Result<EditorMap, Problem> {
         let mut taken = vec![room];
-        if self.extent.joins(self.room.is_some()) && project.names().len() > 1 {
+        if self.extent.joins_rooms(self.room.is_some()) && project.room_names().len() > 1 {
             let group = self.group(project, room, map, files)?;
             taken = if group.is_joined { group.indices.clone() } else { taken };
             map = group.into_map(self.source.stem())?;
@@ -179,28 +205,28 @@ impl MapReader<'_> {
         Ok(map)
     }
 
-    fn chosen_room(&self, project: &Project, files: &mut Files) -> Result<(usize, Map), Problem> {
+    fn chosen_room(&self, project: &Project, files: &mut Files) -> Result<(usize, EditorMap), Problem> {
         let quota = &mut Quota::memory();
         if let Some(room) = self.room {
-            let index = project.find(room)?;
-            return Ok((index, project.room(index, files, quota)?));
+            let index = project.find_room(room)?;
+            return Ok((index, project.read_room(index, files, quota)?));
         }
-        for index in 0..project.names().len() {
+        for index in 0..project.room_names().len() {
             if project.missing_file(index, files).is_some() {
                 continue;
             }
-            let map = project.room(index, files, quota)?;
+            let map = project.read_room(index, files, quota)?;
             if self.has_start(&map) {
                 return Ok((index, map));
             }
         }
         let first = project.first_room(files);
-        Ok((first, project.room(first, files, quota)?))
+        Ok((first, project.read_room(first, files, quota)?))
     }
 
-    fn has_start(&self, map: &Map) -> bool {
-        let decided = || roles::decide(map, &self.settings.legend, self.kinds);
-        self.settings.in_rooms(&[&map.name]).has_start()
+    fn has_start(&self, map: &EditorMap) -> bool {
+        let decided = || roles::decide_roles(map, &self.settings.legend, self.kinds);
+        self.settings.for_rooms(&[&map.name]).has_start()
             || decided().iter().flatten().any(|it| it.role.name() == "start")
     }
 }
@@ -209,7 +235,7 @@ impl MapReader<'_> {
 fn notes_on_other_rooms(project: &Project, taken: &[usize], files: &mut Files) -> Vec<String> {
     let mut others = Vec::new();
     let mut missing = Vec::new();
-    for (index, name) in project.names().iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
+    for (index, name) in project.room_names().iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
         match project.missing_file(index, files) {
             Some(path) => {
                 files.paths.push(path.into());
@@ -226,16 +252,16 @@ fn notes_on_other_rooms(project: &Project, taken: &[usize], files: &mut Files) -
         ));
     }
     if !others.is_empty() {
-        let first = quoted(&project.names()[taken[0]]);
+        let first = quoted(&project.room_names()[taken[0]]);
         let why = "Rooms join where they touch, at one depth, with an opening on both sides; `--room` picks another";
         notes.push(format!("{OTHER_ROOMS}, which is read from {first}: {}. {why}", listed(others)));
     }
     notes
 }
 
-fn no_map(content: Content) -> Problem {
+fn no_map(content: EditorFileType) -> Problem {
     Problem::new(match content {
-        Content::SimplifiedExport => {
+        EditorFileType::SimplifiedExport => {
             "this is LDtk's simplified export, which holds no terrain; open the project, the `.ldtk` file"
         }
         _ => "this is neither a Tiled map nor an LDtk project",

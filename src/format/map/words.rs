@@ -36,7 +36,7 @@ const PLACES: [&str; 6] = ["zone", "area", "source", "point", "target", "limit"]
 
 /// The meaning of the highest row that fits a word of any of `names`, or two neighbouring words joined. What is
 /// called not solid is decor.
-pub fn meaning<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
+pub fn role_word<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
     let highest_row = |name| {
         let words = split(name);
         let joined: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
@@ -72,24 +72,24 @@ pub fn is_wholly_known(name: &str) -> bool {
 }
 
 /// Whether a name makes its things decor only by calling them the foreground, as some authors call their ground.
-pub fn is_foreground(name: &str) -> bool {
+pub fn is_foreground_name(name: &str) -> bool {
     let words = split(name);
     let mut of_decor = words.iter().filter(|word| row(word) == Some(0)).peekable();
     of_decor.peek().is_some() && of_decor.all(|word| word.starts_with('f'))
 }
 
 /// Whether a name says that it is the way that something goes.
-pub fn is_path(name: &str) -> bool {
-    ["path", "route", "circuit", "track", "rail", "waypoint"].iter().any(|word| holds(name, word))
+pub fn is_path_name(name: &str) -> bool {
+    ["path", "route", "circuit", "track", "rail", "waypoint"].iter().any(|word| contains_word(name, word))
 }
 
 /// Whether a name says that its things are only a picture. `Water` alone doesn't: it may hold water.
-pub fn is_backdrop(name: &str) -> bool {
+pub fn is_backdrop_name(name: &str) -> bool {
     split(name).iter().any(|word| !word.starts_with("water") && row(word).is_some_and(|row| MEANINGS[row].0 == DECOR))
 }
 
 /// Whether `name` holds `word`, or its plural.
-pub fn holds(name: &str, word: &str) -> bool {
+pub fn contains_word(name: &str, word: &str) -> bool {
     split(name).iter().any(|own| matches!(own.strip_prefix(word), Some("" | "s")))
 }
 
@@ -122,17 +122,17 @@ fn split(name: &str) -> Vec<String> {
 }
 
 /// Whether a parameter says where a thing goes.
-pub fn is_way(name: &str) -> bool {
+pub fn is_route_parameter(name: &str) -> bool {
     name == "to" || name == "path"
 }
 
-pub fn is_ramp(name: &str) -> bool {
-    holds(name, "slope") || holds(name, "ramp")
+pub fn is_ramp_name(name: &str) -> bool {
+    contains_word(name, "slope") || contains_word(name, "ramp")
 }
 
 #[cfg(test)]
 mod tests {
-    use super::meaning;
+    use super::role_word;
 
     #[test]
     fn names_are_read_by_their_words() {
@@ -162,7 +162,7 @@ mod tests {
             ("", None),
         ];
         for (name, expected) in cases {
-            assert_eq!(meaning([name]), expected, "{name}");
+            assert_eq!(role_word([name]), expected, "{name}");
         }
     }
 }

@@ -5,20 +5,20 @@ mod trim;
 
 use serde::{Deserialize, Serialize};
 
-use super::Outline;
+use super::GameOutline;
 use crate::engine::shared;
 use crate::rules::{LevelSpec, Problem};
 pub use trim::trimmed_specs;
 
 #[derive(Serialize, Deserialize)]
-pub struct Pack {
+pub struct GamePack {
     /// With no worlds, it is one level by itself.
-    pub outline: Outline,
-    pub levels: Vec<Packed>,
+    pub outline: GameOutline,
+    pub levels: Vec<PackedLevel>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Packed {
+pub struct PackedLevel {
     pub key: String,
     pub older_keys: Vec<String>,
     pub world: usize,
@@ -26,15 +26,17 @@ pub struct Packed {
     pub room: Option<String>,
     pub spec: LevelSpec,
     /// The input lines of the search's run, if there is one.
-    pub proof: String,
+    pub ghost_inputs: String,
 }
 
-impl Pack {
-    pub fn bytes(&self) -> Result<Vec<u8>, Problem> {
-        shared::scope(|| postcard::to_allocvec(self)).map_err(|cause| Problem::new(format!("can't pack it: {cause}")))
+impl GamePack {
+    pub fn to_bytes(&self) -> Result<Vec<u8>, Problem> {
+        shared::with_sharing(|| postcard::to_allocvec(self))
+            .map_err(|cause| Problem::new(format!("can't pack it: {cause}")))
     }
 
-    pub fn of(bytes: &[u8]) -> Result<Self, Problem> {
-        shared::scope(|| postcard::from_bytes(bytes)).map_err(|cause| Problem::new(format!("it is damaged: {cause}")))
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Problem> {
+        shared::with_sharing(|| postcard::from_bytes(bytes))
+            .map_err(|cause| Problem::new(format!("it is damaged: {cause}")))
     }
 }

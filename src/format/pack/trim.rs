@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{DVec2, UVec2, uvec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::engine::{Color, Cut, Decal, Image};
-use crate::rules::{Art, ArtLayer, Level, LevelSpec, Look, Motif, Panel, Placed, Sheet};
+use crate::engine::{Color, Decal, Image, ImageRegion};
+use crate::rules::{AnimatedTile, Art, ArtLayer, Level, LevelSpec, Look, PlacedTile, RoomArt, SpriteSheet};
 
 /// The spec of each level, with no unused sprite sheet, no invisible picture, and every pixel that isn't shown cleared.
 pub fn trimmed_specs<'a>(levels: impl Iterator<Item = &'a Level>) -> Vec<LevelSpec> {
@@ -29,13 +29,13 @@ fn without_hidden_pictures(level: &Level) -> LevelSpec {
     let mut spec = level.spec().clone();
     spec.look.sprites.retain(|kind, _| level.parts().iter().any(|part| part.kind == kind));
     let mut art = map_pictures(&spec.look.art, |picture, layer| {
-        let is_transparent = picture.motif.0.iter().all(|(decal, _)| decal.tint.w <= 0.0);
+        let is_transparent = picture.tile.0.iter().all(|(decal, _)| decal.tint.w <= 0.0);
         let is_off_the_map =
             layer.is_some_and(|(panel, layer)| layer.is_fixed() && !picture.area.overlaps(panel.bounds));
         (!is_transparent && !is_off_the_map).then(|| picture.clone())
     });
     // A kind's sprite sheet is drawn in place of its tiles.
-    for ((kind, _), pictures) in &mut art.costumes {
+    for ((kind, _), pictures) in &mut art.entity_sprites {
         if spec.look.sprites.contains_key(kind) {
             *pictures = Arc::new([]);
         }
@@ -45,18 +45,23 @@ fn without_hidden_pictures(level: &Level) -> LevelSpec {
 }
 
 /// `art` with each picture changed or left out. `change` is told the picture's layer, unless it goes with a thing.
-fn map_pictures(art: &Art, mut change: impl FnMut(&Placed, Option<(&Panel, &ArtLayer)>) -> Option<Placed>) -> Art {
-    let mut changed = Art { bare: art.bare.clone(), ..Art::default() };
-    for panel in &art.panels {
+fn map_pictures(
+    art: &Art,
+    mut change: impl FnMut(&PlacedTile, Option<(&RoomArt, &ArtLayer)>) -> Option<PlacedTile>,
+) -> Art {
+    let mut changed = Art { unpainted_terrain: art.unpainted_terrain.clone(), ..Art::default() };
+    for panel in &art.rooms {
         let layers = panel.layers.iter().map(|layer| {
             layer.with_pictures(
                 layer.pictures().iter().filter_map(|picture| change(picture, Some((panel, layer)))).collect(),
             )
         });
-        changed.panels.push(Panel { layers: layers.collect(), ..*panel });
+        changed.rooms.push(RoomArt { layers: layers.collect(), ..*panel });
     }
-    for (wearer, pictures) in &art.costumes {
-        changed.costumes.insert(wearer.clone(), pictures.iter().filter_map(|picture| change(picture, None)).collect());
+    for (wearer, pictures) in &art.entity_sprites {
+        changed
+            .entity_sprites
+            .insert(wearer.clone(), pictures.iter().filter_map(|picture| change(picture, None)).collect());
     }
     changed
 }
@@ -64,16 +69,16 @@ fn map_pictures(art: &Art, mut change: impl FnMut(&Placed, Option<(&Panel, &ArtL
 /// What replaces each of some shared values, by its address.
 type Replacements<T> = FxHashMap<*const T, Arc<T>>;
 
-fn with_images(look: &Look, images: &Replacements<Image>, motifs: &mut Replacements<Motif>) -> Look {
+fn with_images(look: &Look, images: &Replacements<Image>, motifs: &mut Replacements<AnimatedTile>) -> Look {
     let replaced = |image: &Arc<Image>| images[&Arc::as_ptr(image)].clone();
     let new_frame = |(decal, end): &(Arc<Decal>, u64)| {
-        let cut = Cut { image: replaced(&decal.cut.image), ..decal.cut };
+        let cut = ImageRegion { image: replaced(&decal.cut.image), ..decal.cut };
         (Arc::new(Decal { cut, ..**decal }), *end)
     };
     let art = map_pictures(&look.art, |picture, _| {
-        let new_motif = || Arc::new(Motif(picture.motif.0.iter().map(new_frame).collect()));
-        let motif = motifs.entry(Arc::as_ptr(&picture.motif)).or_insert_with(new_motif).clone();
-        Some(Placed { motif, area: picture.area })
+        let new_motif = || Arc::new(AnimatedTile(picture.tile.0.iter().map(new_frame).collect()));
+        let motif = motifs.entry(Arc::as_ptr(&picture.tile)).or_insert_with(new_motif).clone();
+        Some(PlacedTile { tile: motif, area: picture.area })
     });
     let mut look = Look { art: Arc::new(art), backdrop: look.backdrop.as_ref().map(replaced), ..look.clone() };
     for sheet in look.sprites.values_mut() {
@@ -101,16 +106,16 @@ impl ShownImages {
         for sheet in look.sprites.values() {
             self.add_sheet(sheet);
         }
-        let layers = look.art.panels.iter().flat_map(|panel| &panel.layers).map(ArtLayer::pictures);
-        for picture in layers.chain(look.art.costumes.values().map(|pictures| &pictures[..])).flatten() {
-            for Cut { image, corner, size } in picture.motif.0.iter().map(|(decal, _)| &decal.cut) {
+        let layers = look.art.rooms.iter().flat_map(|panel| &panel.layers).map(ArtLayer::pictures);
+        for picture in layers.chain(look.art.entity_sprites.values().map(|pictures| &pictures[..])).flatten() {
+            for ImageRegion { image, corner, size } in picture.tile.0.iter().map(|(decal, _)| &decal.cut) {
                 let [one, other]: [DVec2; 2] = [*corner, corner + size];
                 self.add_box(image, one.min(other).floor().as_uvec2(), one.max(other).ceil().as_uvec2());
             }
         }
     }
 
-    fn add_sheet(&mut self, sheet: &Sheet) {
+    fn add_sheet(&mut self, sheet: &SpriteSheet) {
         let grid = sheet.image.size / sheet.frame;
         if sheet.frames.is_empty() {
             self.add_box(&sheet.image, UVec2::ZERO, grid * sheet.frame);

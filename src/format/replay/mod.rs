@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::{Extent, LevelName, level_name::may_be_project};
+use super::{LevelName, RoomExtent, level_name::may_have_rooms};
 use crate::rules::{Buttons, GameState, Level, RULES_VERSION, Status, step_with};
 use crate::timeline::Tape;
 pub use playback::Playback;
@@ -76,7 +76,7 @@ impl Replay {
     }
 
     /// What a recording has lost, if its checksums aren't those that its inputs call for.
-    pub fn loss(&self) -> Option<String> {
+    pub fn damage(&self) -> Option<String> {
         let (end, checked) = (self.tape.ticks(), self.checksums.last().map(|&(tick, _)| tick));
         let has_check = |tick: &u32| self.checksums.binary_search_by_key(tick, |&(tick, _)| tick).is_ok();
         let loss = match checked {
@@ -100,7 +100,7 @@ impl Replay {
     }
 
     /// Whether it ends as a recording does, with a checksum of its last tick.
-    pub fn is_whole(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.checksums.last().is_some_and(|&(tick, _)| tick == self.tape.ticks())
     }
 
@@ -125,10 +125,10 @@ impl Replay {
 }
 
 /// A run in a lone room stays one, if others are later drawn beside it.
-fn extent_of(name: &LevelName, level: &Level) -> Extent {
+fn extent_of(name: &LevelName, level: &Level) -> RoomExtent {
     match name.room {
         _ if !level.terrain().rooms().is_empty() => name.extent,
-        None if may_be_project(&name.path) => Extent::Alone,
-        _ => Extent::Usual,
+        None if may_have_rooms(&name.path) => RoomExtent::Alone,
+        _ => RoomExtent::Automatic,
     }
 }

@@ -50,7 +50,7 @@ impl Replay {
         let differs = level_differs || difference.is_some();
         let unaffected = !report.is_empty() && !self.checksums.is_empty();
         report.extend(difference.or_else(|| unaffected.then(|| "every checksum along the run still agrees".into())));
-        let loss = self.loss();
+        let loss = self.damage();
         let differs = differs || loss.is_some();
         Playback { end: state.clone(), differs, report: loss.into_iter().chain(report).collect() }
     }

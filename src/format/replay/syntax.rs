@@ -6,8 +6,8 @@ use std::{ffi::CString, fmt, str::FromStr, sync::Arc};
 use glam::ivec2;
 
 use super::Replay;
-use crate::format::{Extent, InGame, LevelName, level_name::may_be_project, toml_tree::in_quotes};
-use crate::rules::{Buttons, MAX_SIDE, Problem, Source, tiles, units};
+use crate::format::{GameLink, LevelName, RoomExtent, level_name::may_have_rooms, toml_tree::quote_string};
+use crate::rules::{Buttons, MAX_SIDE, Problem, SourceText, tiles, units};
 
 /// The second has joined rooms and games, and the third has paths that begin with `~`. A replay is written in the
 /// earliest that can hold it.
@@ -18,11 +18,11 @@ impl FromStr for Replay {
     type Err = Problem;
 
     fn from_str(text: &str) -> Result<Self, Problem> {
-        parse(&Source::new("replay", text))
+        parse(&SourceText::new("replay", text))
     }
 }
 
-pub fn parse(source: &Arc<Source>) -> Result<Replay, Problem> {
+pub fn parse(source: &Arc<SourceText>) -> Result<Replay, Problem> {
     let (mut replay, text) = (Replay::default(), source.text.as_str());
     let is_input = |line: &str| line.starts_with(|first: char| first.is_ascii_digit());
     // Someone who types a replay may copy a recording's first lines, but not its digest or its tuning.
@@ -35,22 +35,22 @@ pub fn parse(source: &Arc<Source>) -> Result<Replay, Problem> {
         if line.is_empty() || line.starts_with('#') {
             continue;
         } else if line.len() > LONGEST_LINE {
-            return Err(Problem::new("this line is too long; the limit is 64 KiB").at(source.place_of(line)));
+            return Err(Problem::new("this line is too long; the limit is 64 KiB").at(source.position_of(line)));
         }
         let may_be_cut =
             !whole_line.ends_with('\n') && !line.starts_with("boxhop") && !is_input(line) && is_recording(&replay);
         // Half a line would be blamed on the level or the run. Without it, the recording is seen to be cut short.
-        if may_be_cut && !is_whole_check(line) && !replay.is_whole() {
+        if may_be_cut && !is_whole_check(line) && !replay.is_complete() {
             break;
         }
         let read = if is_input(line) { input_line } else { header_line };
-        read(line, &mut replay).map_err(|(piece, cause)| Problem::new(cause).at(source.place_of(piece)))?;
+        read(line, &mut replay).map_err(|(piece, cause)| Problem::new(cause).at(source.position_of(piece)))?;
     }
     replay.is_recording = is_recording(&replay);
     replay.checksums.sort_unstable();
     let is_first = text.lines().any(|line| uncommented(line).split_whitespace().eq(["boxhop", "replay", "1"]));
-    let of_a_project = replay.level.iter_mut().filter(|level| level.room.is_none() && may_be_project(&level.path));
-    of_a_project.filter(|_| is_first).for_each(|level| level.extent = Extent::Alone);
+    let of_a_project = replay.level.iter_mut().filter(|level| level.room.is_none() && may_have_rooms(&level.path));
+    of_a_project.filter(|_| is_first).for_each(|level| level.extent = RoomExtent::Alone);
     Ok(replay)
 }
 
@@ -70,7 +70,7 @@ fn input_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>>
     // A word such as `Left` or `Dud` is a mistake, not several buttons.
     for word in letters.split(|next: char| next == ',' || next.is_whitespace()).filter(|word| !word.is_empty()) {
         let button =
-            Buttons::ALL.iter().find(|(_, letter, _)| word.eq_ignore_ascii_case(letter.encode_utf8(&mut [0; 4])));
+            Buttons::NAMES.iter().find(|(_, letter, _)| word.eq_ignore_ascii_case(letter.encode_utf8(&mut [0; 4])));
         let cause = || {
             "expected a number of ticks, then any of the buttons L, R, U, D, J, X, A and B with commas between, as in `12,R,J`".into()
         };
@@ -108,18 +108,19 @@ fn header_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>
         ("legend", _) => replay.level.get_or_insert_default().legend = Some(path_of(quoted()?)),
         ("room" | "from", _) => {
             let level = replay.level.get_or_insert_default();
-            (level.room, level.extent) = (Some(words()?), if key == "from" { Extent::Joined } else { Extent::Usual });
+            (level.room, level.extent) =
+                (Some(words()?), if key == "from" { RoomExtent::Joined } else { RoomExtent::Automatic });
         }
-        ("alone", []) => replay.level.get_or_insert_default().extent = Extent::Alone,
-        ("game-file", _) => replay.level.get_or_insert_default().game = Some(InGame::File(path_of(quoted()?))),
+        ("alone", []) => replay.level.get_or_insert_default().extent = RoomExtent::Alone,
+        ("game-file", _) => replay.level.get_or_insert_default().game = Some(GameLink::File(path_of(quoted()?))),
         ("game" | "level-name", _) => {
             let known = &mut replay.level.get_or_insert_default().game;
             let (game, level) = match known.take() {
-                Some(InGame::Carried { game, level }) => (game, level),
+                Some(GameLink::Embedded { game, level }) => (game, level),
                 _ => Default::default(),
             };
             let (game, level) = if key == "game" { (words()?, level) } else { (game, words()?) };
-            *known = Some(InGame::Carried { game, level });
+            *known = Some(GameLink::Embedded { game, level });
         }
         ("digest", [digest]) => replay.digest = Some(hex(digest)?),
         ("tuning", pairs) => {
@@ -151,10 +152,10 @@ fn uncommented(line: &str) -> &str {
 
 /// The earliest version of the format that can name `level`.
 fn version_for(level: &LevelName) -> u32 {
-    let game_file = if let Some(InGame::File(path)) = &level.game { Some(path) } else { None };
+    let game_file = if let Some(GameLink::File(path)) = &level.game { Some(path) } else { None };
     if [Some(&level.path), level.legend.as_ref(), game_file].into_iter().flatten().any(|path| path.starts_with("~")) {
         3
-    } else if level.game.is_some() || may_be_project(&level.path) && level.extent.joins(level.room.is_some()) {
+    } else if level.game.is_some() || may_have_rooms(&level.path) && level.extent.joins_rooms(level.room.is_some()) {
         2
     } else {
         1
@@ -164,7 +165,7 @@ fn version_for(level: &LevelName) -> u32 {
 impl fmt::Display for Replay {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let portable = |path: &Path| match path.to_str() {
-            Some(text) => in_quotes(&text.replace(std::path::MAIN_SEPARATOR, "/")),
+            Some(text) => quote_string(&text.replace(std::path::MAIN_SEPARATOR, "/")),
             None => format!("{:?}", path.as_os_str().as_encoded_bytes()),
         };
         let version = self.level.as_ref().map_or(1, version_for);
@@ -172,20 +173,20 @@ impl fmt::Display for Replay {
         self.rules.iter().try_for_each(|rules| writeln!(out, "rules {rules}"))?;
         if let Some(level) = &self.level {
             match &level.game {
-                Some(InGame::Carried { game, level }) => {
-                    writeln!(out, "game {}\nlevel-name {}", in_quotes(game), in_quotes(level))?
+                Some(GameLink::Embedded { game, level }) => {
+                    writeln!(out, "game {}\nlevel-name {}", quote_string(game), quote_string(level))?
                 }
                 _ => {
                     writeln!(out, "{} {}", if level.is_built_in { "built-in" } else { "level" }, portable(&level.path))?
                 }
             }
-            if let Some(InGame::File(path)) = &level.game {
+            if let Some(GameLink::File(path)) = &level.game {
                 writeln!(out, "game-file {}", portable(path))?;
             }
             level.legend.iter().try_for_each(|legend| writeln!(out, "legend {}", portable(legend)))?;
-            let key = if level.extent == Extent::Joined { "from" } else { "room" };
-            level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", in_quotes(room)))?;
-            if level.extent == Extent::Alone && version > 1 {
+            let key = if level.extent == RoomExtent::Joined { "from" } else { "room" };
+            level.room.iter().try_for_each(|room| writeln!(out, "{key} {}", quote_string(room)))?;
+            if level.extent == RoomExtent::Alone && version > 1 {
                 writeln!(out, "alone")?;
             }
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::key_names;
-use crate::engine::{Key, Layout, PadButton};
+use crate::engine::{Key, KeyboardLayout, PadButton};
 use crate::rules::Buttons;
 
 /// Something that can be bound.
@@ -59,12 +59,12 @@ impl Action {
     }
 
     /// As in the player's settings.
-    pub fn word(self) -> String {
+    pub fn setting_name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
     /// Whether it is A or B, which most games don't use or list.
-    pub fn is_spare(self) -> bool {
+    pub fn is_ability_button(self) -> bool {
         matches!(self, Self::A | Self::B)
     }
 
@@ -108,31 +108,31 @@ impl TryFrom<BTreeMap<Action, Vec<toml::Value>>> for Bindings {
 
 impl Bindings {
     /// The keys and buttons of `action`. A usual key gives way to one that the player chose.
-    pub fn keys(&self, action: Action, layout: &Layout) -> Vec<Key> {
+    pub fn keys(&self, action: Action, layout: &KeyboardLayout) -> Vec<Key> {
         if let Some(stored) = self.0.get(&action) {
-            return stored.iter().map(|&key| layout.restored(key)).collect();
+            return stored.iter().map(|&key| layout.key_from_stored(key)).collect();
         }
-        let is_free = |key: &Key| !self.0.values().flatten().any(|&stored| layout.restored(stored) == *key);
-        let by_mark = |key| if let Key::Char(letter) = key { layout.marked(letter) } else { key };
+        let is_free = |key: &Key| !self.0.values().flatten().any(|&stored| layout.key_from_stored(stored) == *key);
+        let by_mark = |key| if let Key::Char(letter) = key { layout.key_labelled(letter) } else { key };
         let is_wasd = matches!(action, Action::Left | Action::Right | Action::Up | Action::Down);
         let free_key = |key| [if is_wasd { key } else { by_mark(key) }, key].into_iter().find(is_free);
         action.usual_keys().into_iter().filter_map(free_key).collect()
     }
 
     /// The name of each key of `action` that is on a pad, or of each that isn't.
-    pub fn names(&self, action: Action, on_pad: bool, layout: &Layout) -> Vec<String> {
+    pub fn key_names(&self, action: Action, on_pad: bool, layout: &KeyboardLayout) -> Vec<String> {
         let keys = self.keys(action, layout).into_iter();
-        keys.filter(|key| matches!(key, Key::Pad(_)) == on_pad).map(|key| layout.name(key)).collect()
+        keys.filter(|key| matches!(key, Key::Pad(_)) == on_pad).map(|key| layout.key_name(key)).collect()
     }
 
     /// The name of the first key of `action`, on that device if it has one there.
-    pub fn name(&self, action: Action, on_pad: bool, layout: &Layout) -> String {
-        let mut all = [on_pad, !on_pad].into_iter().flat_map(|on_pad| self.names(action, on_pad, layout));
+    pub fn first_key_name(&self, action: Action, on_pad: bool, layout: &KeyboardLayout) -> String {
+        let mut all = [on_pad, !on_pad].into_iter().flat_map(|on_pad| self.key_names(action, on_pad, layout));
         all.next().unwrap_or_else(|| "(no key)".into())
     }
 
     /// What `key` does.
-    pub fn action(&self, key: Key, layout: &Layout) -> Option<Action> {
+    pub fn action(&self, key: Key, layout: &KeyboardLayout) -> Option<Action> {
         Action::ALL.into_iter().find(|&action| self.keys(action, layout).contains(&key))
     }
 
@@ -142,12 +142,13 @@ impl Bindings {
     }
 
     /// Makes `key` the one for `action` on its device. An action that this leaves with none gets the old ones.
-    pub fn bind(&mut self, action: Action, key: Key, layout: &Layout) {
+    pub fn bind(&mut self, action: Action, key: Key, layout: &KeyboardLayout) {
         let same_device = |other: &Key| matches!(other, Key::Pad(_)) == matches!(key, Key::Pad(_));
-        let stored = |keys: Vec<Key>| keys.into_iter().map(|key| layout.stored(key)).collect();
+        let stored = |keys: Vec<Key>| keys.into_iter().map(|key| layout.key_to_store(key)).collect();
         let (old, mut kept): (Vec<Key>, Vec<Key>) = self.keys(action, layout).into_iter().partition(same_device);
         // The player may never have heard of A and B, so their usual keys just give way.
-        let gives_way = |loser: Action| loser.is_spare() && !action.is_spare() && !self.0.contains_key(&loser);
+        let gives_way =
+            |loser: Action| loser.is_ability_button() && !action.is_ability_button() && !self.0.contains_key(&loser);
         if let Some(loser) = self.action(key, layout).filter(|&loser| loser != action && !gives_way(loser)) {
             let mut left: Vec<Key> = self.keys(loser, layout).into_iter().filter(|&other| other != key).collect();
             if !left.iter().any(same_device) {

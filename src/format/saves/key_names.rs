@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use toml::Value;
 
 use crate::engine::Key;
-use crate::rules::unknown;
+use crate::rules::unknown_name;
 
 /// Capitals make no difference, and `"k"` is short for `{ char = "k" }`.
 pub fn key(value: &Value) -> Result<Key, String> {
@@ -30,7 +30,7 @@ const FORMS: &str =
     r#"write a key as "space", { char = "k" }, { keypad = "5" }, { function = 4 } or { pad = "north" }"#;
 
 fn character(name: &str) -> Option<Key> {
-    name.parse().ok().and_then(Key::of_character)
+    name.parse().ok().and_then(Key::from_character)
 }
 
 fn named<T: DeserializeOwned>(what: &str, name: &str) -> Result<T, String> {
@@ -39,7 +39,7 @@ fn named<T: DeserializeOwned>(what: &str, name: &str) -> Result<T, String> {
             |name: &&str| !matches!(*name, "char" | "keypad" | "function" | "other" | "pad" | "escape" | "mouse");
         match names {
             [] => FORMS.into(),
-            _ => unknown(what, name, names.iter().copied().filter(is_offered)).to_string(),
+            _ => unknown_name(what, name, names.iter().copied().filter(is_offered)).to_string(),
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use toml_edit::Document;
 
-use super::Slip;
+use super::SaveWarning;
 
 /// Stands in for a hidden line, with its index after it. To TOML it is a comment, and no text holds that character.
 const HIDDEN: &str = "#\u{fdd0}";
@@ -13,7 +13,7 @@ const MOST_SLIPS: usize = 40;
 const MOST_BYTES: usize = 32 << 10;
 
 /// `text` as valid TOML with every line in its place, and why each that is hidden can't be read.
-pub fn hide_slips(text: &str) -> Result<(String, Vec<Slip>), String> {
+pub fn hide_slips(text: &str) -> Result<(String, Vec<SaveWarning>), String> {
     match Document::parse(text) {
         Ok(_) => return Ok((text.into(), Vec::new())),
         Err(error) if text.len() > MOST_BYTES => return Err(error.message().into()),
@@ -21,7 +21,7 @@ pub fn hide_slips(text: &str) -> Result<(String, Vec<Slip>), String> {
     }
     let lines: Vec<&str> = text.lines().collect();
     let is_header = |index: usize| lines[index].trim_start().starts_with('[');
-    let (mut valid, mut slips, mut next) = (String::new(), Vec::<Slip>::new(), 0);
+    let (mut valid, mut slips, mut next) = (String::new(), Vec::<SaveWarning>::new(), 0);
     while next < lines.len() {
         let grown_to = |end: usize| Document::parse(format!("{valid}{}\n", lines[next..end].join("\n")));
         let longest = lines.len().min(next + LONGEST_ENTRY);
@@ -36,7 +36,7 @@ pub fn hide_slips(text: &str) -> Result<(String, Vec<Slip>), String> {
                     false => (next + 1, "line"),
                 };
                 let cause = format!("this {what} is bad TOML, and isn't used ({})", error.message());
-                slips.push(Slip { line: next + 1, cause });
+                slips.push(SaveWarning { line: next + 1, cause });
                 valid.extend((next..end).map(|index| format!("{HIDDEN}{index}\n")));
                 next = end;
             }

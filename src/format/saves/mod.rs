@@ -9,8 +9,8 @@ mod stored;
 use serde::{Deserialize, Serialize};
 
 pub use bindings::{Action, Bindings};
-pub use progress::{GameIds, Identity, Progress, Record};
-pub use stored::{Stored, Versioned};
+pub use progress::{GameIds, Progress, ProgressId, WinRecord};
+pub use stored::{SaveDocument, Versioned};
 
 /// The player's settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -56,7 +56,7 @@ impl Versioned for Preferences {
 
 /// Why a stored file can't be used.
 #[derive(Debug, PartialEq)]
-pub enum Unreadable {
+pub enum SaveError {
     /// A later boxhop wrote it.
     Newer,
     /// What is wrong with it.
@@ -65,7 +65,7 @@ pub enum Unreadable {
 
 /// A piece of a stored file that isn't as it should be. The rest of the file is still used.
 #[derive(Debug, PartialEq)]
-pub struct Slip {
+pub struct SaveWarning {
     /// From 1.
     pub line: usize,
     /// What is wrong, and what was done about it.

@@ -9,17 +9,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Stored, Versioned};
-use crate::format::is_editors;
+use super::{SaveDocument, Versioned};
+use crate::format::is_map_file;
 
 /// What the player has done in one game. Best runs are kept apart, as replays.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Progress {
     /// Each level that has been won, by its key.
-    pub won: BTreeMap<String, Record>,
+    pub won: BTreeMap<String, WinRecord>,
     /// Each world that has been finished on three lives, by its name.
-    pub three_lives: BTreeMap<String, Record>,
+    pub three_lives: BTreeMap<String, WinRecord>,
     /// The digest that each level in `won` had when it was last seen. An unplayed copy of one is listed too, so that
     /// it isn't taken for the renamed original.
     pub level_digests: BTreeMap<String, String>,
@@ -35,7 +35,7 @@ impl Versioned for Progress {
 /// The best of all the wins of one level or world, each figure by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Record {
+pub struct WinRecord {
     /// The most coins.
     pub coins: u32,
     /// The fewest deaths.
@@ -44,13 +44,13 @@ pub struct Record {
     pub assisted: bool,
 }
 
-impl Record {
+impl WinRecord {
     /// For `deaths`, where a file's figure can't be read.
     pub const UNKNOWN: u32 = u32::MAX;
 }
 
 /// A win of which nothing else is known. Any other betters it.
-impl Default for Record {
+impl Default for WinRecord {
     fn default() -> Self {
         Self { coins: 0, deaths: Self::UNKNOWN, assisted: true }
     }
@@ -60,14 +60,14 @@ impl Default for Record {
 #[derive(Clone, Debug, Default)]
 pub struct GameIds {
     /// In the order of play.
-    pub levels: Vec<Identity>,
+    pub levels: Vec<ProgressId>,
     /// In the order of play.
-    pub worlds: Vec<Identity>,
+    pub worlds: Vec<ProgressId>,
 }
 
 /// What identifies one level or world.
 #[derive(Clone, Debug, Default)]
-pub struct Identity {
+pub struct ProgressId {
     /// What its record is stored under.
     pub key: String,
     /// The digest of its contents, in hexadecimal.
@@ -103,12 +103,12 @@ impl Progress {
             level_digests: moved_digests(&self.level_digests, &levels),
             world_digests: moved_digests(&self.world_digests, &worlds),
         };
-        matched.note_digests(game);
+        matched.update_digests(game);
         matched
     }
 
     /// Brings the digests up to date. The records must be under the keys of `game` already.
-    pub fn note_digests(&mut self, game: &GameIds) {
+    pub fn update_digests(&mut self, game: &GameIds) {
         note_digests(&mut self.level_digests, &self.won, &game.levels);
         note_digests(&mut self.world_digests, &self.three_lives, &game.worlds);
     }
@@ -122,12 +122,12 @@ impl Progress {
     }
 }
 
-impl Stored<Progress> {
+impl SaveDocument<Progress> {
     /// The file's text with its records matched to `game`, and with `earned` added. `None` if that changes nothing.
-    pub fn with_wins(&self, game: &GameIds, earned: &Progress) -> Option<String> {
+    pub fn text_with_wins(&self, game: &GameIds, earned: &Progress) -> Option<String> {
         let mut all = self.value.matched_to(game);
         all.merge(earned);
-        all.note_digests(game);
+        all.update_digests(game);
         if all == self.value {
             return None;
         }
@@ -135,18 +135,18 @@ impl Stored<Progress> {
         let [levels, worlds] = self.value.moves_for(game);
         let renamed = self.with_keys_renamed(&[("won", &levels), ("three_lives", &worlds)]);
         let stored = renamed.as_ref().unwrap_or(self);
-        Some(stored.changed(&stored.value, &all))
+        Some(stored.text_with_changes(&stored.value, &all))
     }
 }
 
-fn add_record(records: &mut BTreeMap<String, Record>, key: &str, new: Record) {
+fn add_record(records: &mut BTreeMap<String, WinRecord>, key: &str, new: WinRecord) {
     let old = records.entry(key.into()).or_insert(new);
     old.coins = old.coins.max(new.coins);
     old.deaths = old.deaths.min(new.deaths);
     old.assisted &= new.assisted;
 }
 
-fn moved_records(records: &BTreeMap<String, Record>, moves: &Moves) -> BTreeMap<String, Record> {
+fn moved_records(records: &BTreeMap<String, WinRecord>, moves: &Moves) -> BTreeMap<String, WinRecord> {
     let mut moved = BTreeMap::new();
     for (key, record) in records {
         add_record(&mut moved, moves.get(key).unwrap_or(key), *record);
@@ -158,7 +158,7 @@ fn moved_digests(digests: &BTreeMap<String, String>, moves: &Moves) -> BTreeMap<
     digests.iter().map(|(key, digest)| (moves.get(key).unwrap_or(key).clone(), digest.clone())).collect()
 }
 
-fn note_digests(digests: &mut BTreeMap<String, String>, records: &BTreeMap<String, Record>, ids: &[Identity]) {
+fn note_digests(digests: &mut BTreeMap<String, String>, records: &BTreeMap<String, WinRecord>, ids: &[ProgressId]) {
     let won: BTreeSet<&String> = ids.iter().filter(|id| records.contains_key(&id.key)).map(|id| &id.digest).collect();
     digests.retain(|key, _| records.contains_key(key));
     for id in ids.iter().filter(|id| won.contains(&id.digest)) {
@@ -166,14 +166,14 @@ fn note_digests(digests: &mut BTreeMap<String, String>, records: &BTreeMap<Strin
     }
 }
 
-fn find_moves(records: &BTreeMap<String, Record>, digests: &BTreeMap<String, String>, ids: &[Identity]) -> Moves {
-    let is_unchanged = |key: &str, digest: &str, id: &Identity| id.key == key && id.digest == digest;
-    let is_renamed = |_: &str, digest: &str, id: &Identity| {
+fn find_moves(records: &BTreeMap<String, WinRecord>, digests: &BTreeMap<String, String>, ids: &[ProgressId]) -> Moves {
+    let is_unchanged = |key: &str, digest: &str, id: &ProgressId| id.key == key && id.digest == digest;
+    let is_renamed = |_: &str, digest: &str, id: &ProgressId| {
         id.digest == digest && digests.get(&id.key).is_none_or(|known| known != digest)
     };
-    let is_edited = |key: &str, _: &str, id: &Identity| id.key == key;
-    let is_converted = |key: &str, _: &str, id: &Identity| without_extension(&id.key) == without_extension(key);
-    type Rule<'a> = &'a dyn Fn(&str, &str, &Identity) -> bool;
+    let is_edited = |key: &str, _: &str, id: &ProgressId| id.key == key;
+    let is_converted = |key: &str, _: &str, id: &ProgressId| without_extension(&id.key) == without_extension(key);
+    type Rule<'a> = &'a dyn Fn(&str, &str, &ProgressId) -> bool;
     let rules: [Rule; 4] = [&is_unchanged, &is_renamed, &is_edited, &is_converted];
 
     let mut moves = Moves::new();
@@ -206,8 +206,8 @@ fn find_moves(records: &BTreeMap<String, Record>, digests: &BTreeMap<String, Str
 
 /// Several levels may have gone by one `key` in version 1. A best run shows which of them the player has won, even if
 /// its file has been renamed since. Without one, it is the first in the order of play.
-fn owner_of_older_record<'a>(key: &String, ids: &'a [Identity], taken: &BTreeSet<&String>) -> Option<&'a Identity> {
-    let is_named_by_best = |id: &Identity| id.name_in_best.as_ref() == Some(key);
+fn owner_of_older_record<'a>(key: &String, ids: &'a [ProgressId], taken: &BTreeSet<&String>) -> Option<&'a ProgressId> {
+    let is_named_by_best = |id: &ProgressId| id.name_in_best.as_ref() == Some(key);
     ids.iter().filter(|id| id.has_gone_by(key) || is_named_by_best(id)).min_by_key(|id| {
         let has_best = id.name_in_best.is_some();
         let is_likeliest = id.older_keys.first().unwrap_or(&id.key) == key;
@@ -215,7 +215,7 @@ fn owner_of_older_record<'a>(key: &String, ids: &'a [Identity], taken: &BTreeSet
     })
 }
 
-impl Identity {
+impl ProgressId {
     fn has_gone_by(&self, key: &String) -> bool {
         self.key == *key || self.older_keys.contains(key)
     }
@@ -225,7 +225,7 @@ impl Identity {
 fn without_extension(key: &str) -> (&str, &str) {
     let (path, room) = key.split_once('#').unwrap_or((key, ""));
     match path.rsplit_once('.') {
-        Some((stem, _)) if is_editors(Path::new(path)) => (stem, room),
+        Some((stem, _)) if is_map_file(Path::new(path)) => (stem, room),
         _ => (path, room),
     }
 }

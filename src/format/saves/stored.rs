@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use toml::{Table, Value};
 use toml_edit::{Document, DocumentMut, Item, Key, TableLike};
 
-use super::{Slip, Unreadable, lines};
+use super::{SaveError, SaveWarning, lines};
 
 /// Marks a value whose line is to go. Removing its key would take the comments round it too.
 const REMOVED: &str = "\u{fdd1}";
@@ -23,11 +23,11 @@ pub trait Versioned: Default + Serialize + DeserializeOwned {
 
 /// A file of [`Preferences`](super::Preferences) or [`Progress`](super::Progress). The default is an empty one.
 #[derive(Debug, Default)]
-pub struct Stored<T> {
+pub struct SaveDocument<T> {
     /// What could be read, and defaults for the rest.
     pub value: T,
     /// In order of line.
-    pub slips: Vec<Slip>,
+    pub warnings: Vec<SaveWarning>,
     /// How each key such as `Volume` was typed.
     spellings: BTreeMap<Path, String>,
     document: DocumentMut,
@@ -35,21 +35,21 @@ pub struct Stored<T> {
     line_end: Option<&'static str>,
 }
 
-impl<T: Versioned> Stored<T> {
+impl<T: Versioned> SaveDocument<T> {
     /// Reads a file's text. It is damaged only if it is nothing like such a file.
-    pub fn parse(typed: &str) -> Result<Self, Unreadable> {
+    pub fn parse(typed: &str) -> Result<Self, SaveError> {
         // Text that is pasted from a web page has no-break spaces.
         let text = typed.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        let (valid, mut slips) = lines::hide_slips(&text).map_err(Unreadable::Damaged)?;
+        let (valid, mut slips) = lines::hide_slips(&text).map_err(SaveError::Damaged)?;
         let document = Document::parse(valid.as_str()).map_err(damaged)?;
         let mut table: Table = valid.parse().map_err(damaged)?;
         let might_be_typed = text.contains('=') && !text.contains(|it: char| it.is_control() && !it.is_whitespace());
         if table.is_empty() && !slips.is_empty() && !might_be_typed {
-            return Err(Unreadable::Damaged("no line of it is TOML".into()));
+            return Err(SaveError::Damaged("no line of it is TOML".into()));
         }
         let mut sifter = Sifter { document: &document, accepts: accepts::<T>, slips: &mut slips, spellings: [].into() };
         match table.remove("version") {
-            Some(Value::Integer(version)) if version > T::VERSION => return Err(Unreadable::Newer),
+            Some(Value::Integer(version)) if version > T::VERSION => return Err(SaveError::Newer),
             Some(Value::Integer(1..)) | None => {}
             Some(_) => sifter.note(document.as_table(), "version", format!("`version` is taken to be {}", T::VERSION)),
         }
@@ -57,11 +57,11 @@ impl<T: Versioned> Stored<T> {
         let spellings = sifter.spellings;
         slips.sort_by_key(|slip| slip.line);
         let line_end = typed.contains("\r\n").then_some("\r\n");
-        Ok(Self { value, slips, spellings, document: document.into_mut(), text, line_end })
+        Ok(Self { value, warnings: slips, spellings, document: document.into_mut(), text, line_end })
     }
 
     /// The file's text, changed just where `after` differs from `before`. An empty file is given all of `after`.
-    pub fn changed(&self, before: &T, after: &T) -> String {
+    pub fn text_with_changes(&self, before: &T, after: &T) -> String {
         let table = |value: &T| Table::try_from(value).expect("the stored types are all tables");
         let before = if self.text.trim().is_empty() { Table::new() } else { table(before) };
         let mut document = self.document.clone();
@@ -79,7 +79,7 @@ impl<T: Versioned> Stored<T> {
     }
 
     /// The same file, with keys renamed in the named tables. An entry whose new key is in use is dropped.
-    pub(super) fn with_keys_renamed(&self, tables: &[(&str, &BTreeMap<String, String>)]) -> Result<Self, Unreadable> {
+    pub(super) fn with_keys_renamed(&self, tables: &[(&str, &BTreeMap<String, String>)]) -> Result<Self, SaveError> {
         let mut document = self.document.clone();
         for &(name, new_keys) in tables {
             let typed_name = self.spellings.get(&within(&[], name)).map_or(name, String::as_str);
@@ -152,7 +152,7 @@ fn set(table: &mut dyn TableLike, key: &str, mut new: toml_edit::Value) {
 struct Sifter<'a> {
     document: &'a Document<&'a str>,
     accepts: fn(&[String], &Value) -> Result<(), String>,
-    slips: &'a mut Vec<Slip>,
+    slips: &'a mut Vec<SaveWarning>,
     spellings: BTreeMap<Path, String>,
 }
 
@@ -216,7 +216,7 @@ impl Sifter<'_> {
 
     fn note_at(&mut self, span: Option<std::ops::Range<usize>>, cause: String) {
         let line = self.document.raw()[..span.map_or(0, |span| span.start)].matches('\n').count() + 1;
-        self.slips.push(Slip { line, cause });
+        self.slips.push(SaveWarning { line, cause });
     }
 }
 
@@ -245,6 +245,6 @@ fn within(path: &[String], key: &str) -> Path {
     [path, &[key.into()]].concat()
 }
 
-fn damaged(error: impl ToString) -> Unreadable {
-    Unreadable::Damaged(error.to_string().lines().last().unwrap_or_default().into())
+fn damaged(error: impl ToString) -> SaveError {
+    SaveError::Damaged(error.to_string().lines().last().unwrap_or_default().into())
 }

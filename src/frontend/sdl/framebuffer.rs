@@ -7,7 +7,7 @@ use sdl2::pixels::PixelFormatEnum;
 use sdl2::surface::{Surface, SurfaceRef};
 use sdl2::video::WindowSurfaceRef;
 
-use crate::engine::{Color, Image, Patches, Picture};
+use crate::engine::{Color, Image, PatchCache, Picture};
 
 /// The most pixels to a unit that are painted. A larger window shows each of them as a square.
 const FINEST: u32 = 3;
@@ -15,7 +15,7 @@ const FINEST: u32 = 3;
 #[derive(Default)]
 pub struct Framebuffer {
     image: Image,
-    patches: Patches,
+    patches: PatchCache,
 }
 
 impl Framebuffer {
@@ -119,7 +119,7 @@ mod tests {
                 framebuffer.paint(&picture, scale, size, &mut window, pitch);
                 let shown = window.chunks(pitch).flat_map(|row| &row[..203]);
                 let shown = shown.map(|&pixel| Color::hex(u32::from_ne_bytes(pixel)));
-                assert!(shown.eq(Image::of(&picture, size, scale).pixels), "at a scale of {scale}");
+                assert!(shown.eq(Image::from_picture(&picture, size, scale).pixels), "at a scale of {scale}");
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use sdl2::keyboard::{Keycode, Scancode};
 
-use crate::engine::{Input, Key, Layout};
+use crate::engine::{Input, Key, KeyboardLayout};
 
 pub fn key(code: Option<Scancode>) -> Key {
     // sdl2-compat has no code for some media keys.
@@ -41,19 +41,19 @@ pub fn key(code: Option<Scancode>) -> Key {
 fn by_name(name: &str) -> Option<Key> {
     match name.strip_prefix("Keypad ") {
         Some(mark) => mark.parse().ok().filter(|&mark| Key::KEYPAD.contains(mark)).map(Key::Keypad),
-        None if name.len() == 1 => Key::of_character(name.parse().ok()?),
+        None if name.len() == 1 => Key::from_character(name.parse().ok()?),
         None => name.strip_prefix('F')?.parse().ok().map(Key::Function),
     }
 }
 
 /// The marks that differ from `known`, which learns them.
-pub fn changed_marks(known: &mut Layout) -> Vec<Input> {
+pub fn changed_marks(known: &mut KeyboardLayout) -> Vec<Input> {
     let change = |place: char| {
         let code = if place == '<' { Scancode::NonUsBackslash } else { Scancode::from_name(&place.to_string())? };
         // A dead key has no character for a keycode.
         let typed = Keycode::from_scancode(code).and_then(|keycode| char::from_u32(keycode.into_i32() as u32));
-        let mark = if let Some(Key::Char(mark)) = typed.and_then(Key::of_character) { mark } else { place };
-        known.learn(place, mark)
+        let mark = if let Some(Key::Char(mark)) = typed.and_then(Key::from_character) { mark } else { place };
+        known.record_typed(place, mark)
     };
-    Layout::PLACES.chars().filter_map(change).collect()
+    KeyboardLayout::POSITIONS.chars().filter_map(change).collect()
 }

@@ -71,7 +71,7 @@ impl<F: Frontend> Frontend for WithSound<F> {
     fn perform(&mut self, effect: &Effect) {
         match (effect, &mut self.speaker) {
             (Effect::Sound(samples, volume), Some(speaker)) => speaker.with(|it| it.play(samples.clone(), *volume)),
-            (Effect::Beat(samples, volume, time), Some(speaker)) => {
+            (Effect::MusicNote(samples, volume, time), Some(speaker)) => {
                 speaker.with(|it| it.play_at(samples.clone(), *volume, *time))
             }
             _ => self.screen.perform(effect),

@@ -8,13 +8,13 @@ use sdl2::pixels::PixelFormatEnum;
 use sdl2::render::{BlendMode, Texture, WindowCanvas};
 use sdl2::video::Window;
 
-use crate::engine::{Color, Decals, Image, Patches, Picture, Rect, Shape, Sprite};
+use crate::engine::{Color, Decals, Drawable, Image, PatchCache, Picture, Rect, Sprite};
 
 pub struct Renderer {
     canvas: WindowCanvas,
     /// The images of the last frame, already uploaded, by their addresses.
     textures: FxHashMap<*const Image, (Arc<Image>, Texture)>,
-    patches: Patches,
+    patches: PatchCache,
     /// Rectangles of one colour, to be filled in one call.
     batch: Vec<sdl2::rect::Rect>,
 }
@@ -57,7 +57,7 @@ impl Renderer {
     pub fn draw(&mut self, picture: &Picture, scale: f32) -> Result<(), String> {
         let limit = self.pixels().as_ivec2();
         let clipped = |rect: Rect| {
-            let (min, max) = rect.pixels(scale);
+            let (min, max) = rect.pixel_corners(scale);
             sdl_rect(min.max(IVec2::ZERO), max.min(limit))
         };
         let mut color = picture.background;
@@ -65,19 +65,19 @@ impl Renderer {
         self.canvas.clear();
         for shape in &picture.shapes {
             match shape {
-                Shape::Rect(rect, next) => {
+                Drawable::Rect(rect, next) => {
                     self.change_color(&mut color, *next)?;
                     self.batch.extend(clipped(*rect));
                 }
-                Shape::Text(text) => {
+                Drawable::Text(text) => {
                     self.change_color(&mut color, text.color)?;
-                    self.batch.extend(text.strokes().into_iter().filter_map(clipped));
+                    self.batch.extend(text.glyph_rects().into_iter().filter_map(clipped));
                 }
-                Shape::Sprite(sprite) => {
+                Drawable::Sprite(sprite) => {
                     self.flush()?;
                     self.stamp(sprite, scale)?;
                 }
-                Shape::Decals(decals) => {
+                Drawable::Decals(decals) => {
                     self.flush()?;
                     self.stick(decals, scale)?;
                 }
@@ -114,7 +114,7 @@ impl Renderer {
 
     fn stamp(&mut self, sprite: &Sprite, scale: f32) -> Result<(), String> {
         self.upload(&sprite.image)?;
-        let (min, max) = sprite.area.pixels(scale);
+        let (min, max) = sprite.area.pixel_corners(scale);
         let Some(target) = sdl_rect(min, max) else { return Ok(()) };
         let source = sdl_rect(sprite.corner.as_ivec2(), (sprite.corner + sprite.size).as_ivec2());
         let texture = &self.textures[&Arc::as_ptr(&sprite.image)].1;
@@ -129,7 +129,7 @@ impl Renderer {
     /// A patch is copied pixel for pixel, so a GPU shows what the engine's own painter does.
     fn stick(&mut self, decals: &Decals, scale: f32) -> Result<(), String> {
         let (size, mut shown) = (self.pixels(), Vec::new());
-        self.patches.each(decals, scale, size, |patch, showing| shown.push((patch.image.clone(), showing)));
+        self.patches.for_each_visible(decals, scale, size, |patch, showing| shown.push((patch.image.clone(), showing)));
         shown.into_iter().try_for_each(|(image, showing)| {
             self.upload(&image)?;
             let at = |corner: UVec2| sdl_rect(corner.as_ivec2(), (corner + showing.size).as_ivec2());

@@ -10,7 +10,7 @@ use sdl2::video::FullscreenType;
 use sdl2::{EventPump, VideoSubsystem};
 
 use super::{keys, pads::Pads, painter::Painter};
-use crate::engine::{Effect, Frontend, Input, Key, Layout, Picture, Viewport};
+use crate::engine::{Effect, Frontend, Input, Key, KeyboardLayout, Picture, Viewport};
 
 /// Some drivers take focus away and give it back while the window opens.
 const SETTLING_MILLIS: u32 = 250;
@@ -35,7 +35,7 @@ pub struct Window {
     /// The viewport that the model last heard of.
     announced: Option<Viewport>,
     /// And the layout.
-    layout: Layout,
+    layout: KeyboardLayout,
     opened_at: u32,
 }
 
@@ -76,7 +76,7 @@ impl Window {
             events: sdl.event_pump().map_err(io::Error::other)?,
             video,
             announced: None,
-            layout: Layout::default(),
+            layout: KeyboardLayout::default(),
             opened_at: sdl.timer().map_err(io::Error::other)?.ticks(),
         })
     }
@@ -143,7 +143,7 @@ impl Frontend for Window {
         match *effect {
             Effect::FullScreen(on) => self.set_full_screen(on),
             Effect::FrameCap(cap) => self.painter.set_vsync(cap.is_none()),
-            Effect::Sound(..) | Effect::Beat(..) | Effect::Quit => {}
+            Effect::Sound(..) | Effect::MusicNote(..) | Effect::Quit => {}
         }
     }
 
@@ -163,7 +163,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::engine::{Color, Image, Rect, Shape, Sprite};
+    use crate::engine::{Color, Drawable, Image, Rect, Sprite};
 
     #[test]
     #[expect(unsafe_code, reason = "the sdl2 crate can't send this event")]
@@ -174,7 +174,7 @@ mod tests {
         let image = Arc::new(Image { size: uvec2(1, 1), pixels: vec![Color::WHITE] });
         let area = Rect::new(0.0, 0.0, 8.0, 8.0);
         let sprite = Sprite { image: image.clone(), corner: uvec2(0, 0), size: image.size, area, mirrored: false };
-        let picture = Picture { shapes: vec![Shape::Sprite(sprite.into())], ..Picture::default() };
+        let picture = Picture { shapes: vec![Drawable::Sprite(sprite.into())], ..Picture::default() };
         let uploads = || Arc::strong_count(&image) - 2;
         window.draw(&picture).unwrap();
         assert_eq!(uploads(), 1);

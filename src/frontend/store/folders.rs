@@ -11,16 +11,16 @@ use crate::rules::Kinds;
 
 /// The folders that hold boxhop's own.
 #[derive(Clone)]
-pub struct Folders {
+pub struct SaveFolders {
     /// For settings.
     pub config: PathBuf,
     /// For progress and bests.
     pub data: PathBuf,
 }
 
-impl Folders {
+impl SaveFolders {
     /// The platform's usual ones. A user with no home has none.
-    pub fn usual() -> Option<Self> {
+    pub fn platform_default() -> Option<Self> {
         let base = etcetera::base_strategy::choose_native_strategy().ok()?;
         Some(Self { config: base.config_dir(), data: base.data_dir() })
     }
@@ -54,7 +54,7 @@ impl Folders {
 /// So it lasts through edits to those functions, and through new versions of boxhop and of Rust.
 fn build_name(kinds: &Kinds) -> Option<String> {
     let is_ability = |name: &str| kinds.abilities().iter().any(|ability| ability.name() == name);
-    let (stock, mut replacements) = (kinds::built_in().origins(), kinds.origins());
+    let (stock, mut replacements) = (kinds::built_in().source_paths(), kinds.source_paths());
     // A new kind plays no part in a level that doesn't place it, but a new ability does.
     replacements.retain(|it| !stock.contains(it) && (is_ability(it.0) || stock.iter().any(|own| own.0 == it.0)));
     replacements.sort_unstable();

@@ -11,12 +11,12 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
-use super::atomic::{remove_dead_drafts, write_atomically};
-use crate::format::saves::{GameIds, Preferences, Progress, Stored, Unreadable, Versioned};
+use super::atomic::{remove_abandoned_drafts, write_atomically};
+use crate::format::saves::{GameIds, Preferences, Progress, SaveDocument, SaveError, Versioned};
 use crate::format::{Files, Replay};
 use crate::rules::{Kinds, Level};
 use crate::screens::Campaign;
-pub use folders::Folders;
+pub use folders::SaveFolders;
 
 const PROGRESS: &str = "progress.toml";
 /// A larger file is none of the player's.
@@ -25,9 +25,9 @@ const MOST_BYTES: u64 = 64 << 20;
 const READ_PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(50)];
 
 /// Where the player's files are, and what has gone wrong with them.
-pub struct Store {
+pub struct SaveStore {
     /// A user with no home has none.
-    folders: Option<Folders>,
+    folders: Option<SaveFolders>,
     /// The folder for progress and bests.
     wins: Option<PathBuf>,
     /// As this copy of the game last read or saved them.
@@ -61,14 +61,14 @@ struct Found<T> {
 /// There is a file that must be neither used nor changed, at least for now.
 struct Untouchable;
 
-type Parser<T> = fn(&str) -> Result<T, Unreadable>;
+type Parser<T> = fn(&str) -> Result<T, SaveError>;
 
-impl Store {
+impl SaveStore {
     /// The files of the built-in game and of lone levels, in a build that has these `kinds`.
-    pub fn new(folders: Option<Folders>, kinds: &Kinds) -> Self {
+    pub fn new(folders: Option<SaveFolders>, kinds: &Kinds) -> Self {
         let wins = folders.as_ref().map(|folders| folders.of_wins(kinds));
-        for folder in folders.iter().map(Folders::of_settings).chain(wins.clone()) {
-            remove_dead_drafts(&folder);
+        for folder in folders.iter().map(SaveFolders::of_settings).chain(wins.clone()) {
+            remove_abandoned_drafts(&folder);
         }
         Self {
             folders,
@@ -83,29 +83,29 @@ impl Store {
     }
 
     /// Gives `campaign` the player's bests and progress, and keeps its wins from now on.
-    pub fn open(&mut self, campaign: &mut Campaign) {
+    pub fn open_campaign(&mut self, campaign: &mut Campaign) {
         let mut older_folders = Vec::new();
         if let Some(folders) = &self.folders
-            && !campaign.courses.iter().all(|course| course.name.is_built_in)
+            && !campaign.levels.iter().all(|course| course.name.is_built_in)
         {
             let folder = folders.of_game(&campaign.outline.id);
-            remove_dead_drafts(&folder);
+            remove_abandoned_drafts(&folder);
             self.wins = Some(folder);
             older_folders = folders.of_game_in_builds(&campaign.outline.id);
             older_folders.retain(|folder| folder.join(PROGRESS).is_file());
         }
-        for level in campaign.courses.iter().map(|course| &course.level) {
+        for level in campaign.levels.iter().map(|course| &course.level) {
             for folder in &older_folders {
                 if let Some(best) = self.best_in(folder, level) {
                     self.save_best(level, &best);
                 }
             }
             if let Some(best) = self.best(level) {
-                campaign.bests.insert(level.digest(), best);
+                campaign.best_runs.insert(level.digest(), best);
             }
         }
         campaign.add_progress(&self.progress());
-        self.follow(campaign.ids());
+        self.migrate_to(campaign.ids());
         for folder in older_folders {
             campaign.add_progress(&self.take_over(&folder));
         }
@@ -124,9 +124,9 @@ impl Store {
     }
 
     /// Matches the stored progress to this version of the `game`, whose levels may have been renamed or edited.
-    pub fn follow(&mut self, game: GameIds) {
+    pub fn migrate_to(&mut self, game: GameIds) {
         let mut earned = self.unsaved.progress.take().unwrap_or_default();
-        earned.note_digests(&self.game);
+        earned.update_digests(&self.game);
         self.game = game;
         // A player who has won nothing has no file, and is given none.
         if earned != Progress::default() || self.wins_path(PROGRESS).is_some_and(|path| path.exists()) {
@@ -201,16 +201,19 @@ impl Store {
     }
 
     fn write_preferences(&mut self, preferences: &Preferences) -> bool {
-        self.update(self.settings_path(), Stored::parse, |store, path, stored| {
-            write_atomically(path, stored.unwrap_or_default().changed(&store.preferences, preferences).as_bytes())?;
+        self.update(self.settings_path(), SaveDocument::parse, |store, path, stored| {
+            write_atomically(
+                path,
+                stored.unwrap_or_default().text_with_changes(&store.preferences, preferences).as_bytes(),
+            )?;
             store.preferences = preferences.clone();
             Ok(())
         })
     }
 
     fn write_progress(&mut self, earned: &Progress) -> bool {
-        self.update(self.wins_path(PROGRESS), Stored::<Progress>::parse, |store, path, stored| {
-            match stored.unwrap_or_default().with_wins(&store.game, earned) {
+        self.update(self.wins_path(PROGRESS), SaveDocument::<Progress>::parse, |store, path, stored| {
+            match stored.unwrap_or_default().text_with_wins(&store.game, earned) {
                 Some(text) => write_atomically(path, text.as_bytes()),
                 None => Ok(()),
             }
@@ -227,7 +230,7 @@ impl Store {
                 Some(best) if !run.beats(&best) => return Ok(()),
                 _ => {}
             }
-            write_atomically(path, run.text_for(path, &Files::default()).as_bytes())
+            write_atomically(path, run.to_file_text(path, &Files::default()).as_bytes())
         })
     }
 
@@ -241,8 +244,8 @@ impl Store {
 
     fn load<T: Versioned>(&mut self, path: Option<PathBuf>) -> Result<T, Untouchable> {
         let Some(path) = path else { return Ok(T::default()) };
-        let stored = self.read(&path, Stored::parse)?.stored.unwrap_or_default();
-        for slip in stored.slips {
+        let stored = self.read(&path, SaveDocument::parse)?.stored.unwrap_or_default();
+        for slip in stored.warnings {
             self.report(format!("{}:{}: {}", path.display(), slip.line, slip.cause));
         }
         Ok(stored.value)
@@ -259,21 +262,21 @@ impl Store {
                 return Err(Untouchable);
             }
         };
-        let parsed = bytes.as_ref().map_err(|cause| Unreadable::Damaged(cause.clone())).and_then(|bytes| {
+        let parsed = bytes.as_ref().map_err(|cause| SaveError::Damaged(cause.clone())).and_then(|bytes| {
             let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
             Ok(Found { stored: Some(parse(&text)?), is_damaged })
         });
         let (report, result) = match parsed {
             Ok(found) => return Ok(found),
-            Err(Unreadable::Newer) => {
+            Err(SaveError::Newer) => {
                 ("is from a newer boxhop, so it is neither used nor changed".into(), Err(Untouchable))
             }
             // Renaming would take the link away.
-            Err(Unreadable::Damaged(why)) if path.is_symlink() => (
+            Err(SaveError::Damaged(why)) if path.is_symlink() => (
                 format!("leads to a file that can't be used ({why})"),
                 bytes.map(|_| Found { stored: None, is_damaged: true }).or(Err(Untouchable)),
             ),
-            Err(Unreadable::Damaged(why)) => match rename_to_free(path, |number| damaged_name(path, number)) {
+            Err(SaveError::Damaged(why)) => match rename_to_free(path, |number| damaged_name(path, number)) {
                 Ok(aside) => (format!("is damaged ({why}); it has been set aside as {}", aside.display()), Ok(nothing)),
                 Err(cause) => (format!("is damaged ({why}), and can't be set aside ({cause})"), Err(Untouchable)),
             },
@@ -338,12 +341,12 @@ fn read_patiently(path: &Path) -> io::Result<Result<Vec<u8>, String>> {
     read()
 }
 
-fn parse_best(text: &str) -> Result<Replay, Unreadable> {
+fn parse_best(text: &str) -> Result<Replay, SaveError> {
     match text.parse::<Replay>() {
-        Ok(replay) if replay.is_whole() => Ok(replay),
-        Ok(_) => Err(Unreadable::Damaged("it is cut short".into())),
-        Err(_) if Replay::is_newer(text) => Err(Unreadable::Newer),
-        Err(problem) => Err(Unreadable::Damaged(problem.cause.to_string())),
+        Ok(replay) if replay.is_complete() => Ok(replay),
+        Ok(_) => Err(SaveError::Damaged("it is cut short".into())),
+        Err(_) if Replay::is_newer_format(text) => Err(SaveError::Newer),
+        Err(problem) => Err(SaveError::Damaged(problem.cause.to_string())),
     }
 }
 

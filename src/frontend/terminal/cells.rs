@@ -3,7 +3,7 @@
 use glam::{IVec2, UVec2, ivec2, uvec2};
 use unicode_width::UnicodeWidthChar;
 
-use crate::engine::{Color, Image, Medium, Picture, Rect, Shape, Text, Viewport};
+use crate::engine::{Color, Drawable, Image, Medium, Picture, Rect, Text, Viewport};
 
 /// Each block's colour is chosen from this many samples each way.
 const SAMPLES: u32 = 4;
@@ -30,12 +30,12 @@ impl Cells {
     pub fn of(picture: &Picture, viewport: Viewport) -> Self {
         let size = (viewport.size / Text::CELL).as_uvec2();
         let scale = SAMPLES as f32 / Text::CELL.x;
-        let mut image = Image::of(&Picture::new(picture.background), size * uvec2(1, 2) * SAMPLES, scale);
+        let mut image = Image::from_picture(&Picture::new(picture.background), size * uvec2(1, 2) * SAMPLES, scale);
         let mut letters = Letters { size: size.as_ivec2(), letters: vec![None; size.element_product() as usize] };
         for shape in &picture.shapes {
             match shape {
-                Shape::Text(text) => letters.write(text),
-                Shape::Rect(rect, color) if color.0[3] > 200 => {
+                Drawable::Text(text) => letters.write(text),
+                Drawable::Rect(rect, color) if color.0[3] > 200 => {
                     letters.hide(*rect);
                     image.paint(shape, scale);
                 }

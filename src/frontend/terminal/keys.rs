@@ -7,7 +7,7 @@ use termina::event::{
 };
 use termina::{Event, Parser};
 
-use crate::engine::{Input, Key, Layout, Text};
+use crate::engine::{Input, Key, KeyboardLayout, Text};
 
 /// As the kitty protocol numbers it.
 const FIRST_MEDIA_KEY: u16 = 57_428;
@@ -26,7 +26,7 @@ pub struct Keys {
     /// Whether the terminal has ever answered a question.
     pub answers: bool,
     /// As far as the keys that have been pressed show it.
-    pub layout: Layout,
+    pub layout: KeyboardLayout,
 }
 
 impl Keys {
@@ -51,15 +51,15 @@ impl Keys {
 
     fn learn_of_releases(&mut self) -> Vec<Input> {
         self.answers = true;
-        if std::mem::replace(&mut self.has_releases, true) { Vec::new() } else { vec![Input::KeyReleases(true)] }
+        if std::mem::replace(&mut self.has_releases, true) { Vec::new() } else { vec![Input::ReportsKeyReleases(true)] }
     }
 
     /// The key that was thought to have `mark` takes this one's old mark, which is right for QWERTZ and AZERTY.
     fn learn_mark(&mut self, place: char, mark: char) -> Vec<Input> {
-        let old = self.layout.types(place);
-        let other = self.layout.place_of(mark).filter(|&other| Layout::PLACES.contains(other));
+        let old = self.layout.typed_at(place);
+        let other = self.layout.position_of(mark).filter(|&other| KeyboardLayout::POSITIONS.contains(other));
         let marks = other.map(|other| (other, old)).into_iter().chain([(place, mark)]).filter(|_| old != mark);
-        marks.filter_map(|(place, mark)| self.layout.learn(place, mark)).collect()
+        marks.filter_map(|(place, mark)| self.layout.record_typed(place, mark)).collect()
     }
 
     fn key(&mut self, event: KeyEvent, base: Option<char>) -> Meaning {
@@ -70,7 +70,7 @@ impl Keys {
         };
         let with_control = |letter| {
             event.modifiers.contains(Modifiers::CONTROL)
-                && matches!(key, Key::Char(place) if self.layout.mark(place) == letter)
+                && matches!(key, Key::Char(place) if self.layout.label_at(place) == letter)
         };
         match event.kind {
             KeyEventKind::Press if with_control('z') => return Meaning::Suspend(inputs),
@@ -97,7 +97,10 @@ impl Alternates {
         let (codes, rest) = fields.split_at(fields.find(';').unwrap_or(fields.len()));
         let (key, others) = codes.split_once(':')?;
         let base = others.split_once(':').and_then(|(_, base)| char::from_u32(base.parse().ok()?));
-        Some(Self { base: base.filter(|&base| Layout::PLACES.contains(base)), without: format!("\x1b[{key}{rest}u") })
+        Some(Self {
+            base: base.filter(|&base| KeyboardLayout::POSITIONS.contains(base)),
+            without: format!("\x1b[{key}{rest}u"),
+        })
     }
 }
 
@@ -150,7 +153,7 @@ fn key(code: KeyCode) -> Option<Key> {
         KeyCode::Modifier(Modifier::LeftAlt | Modifier::RightAlt | Modifier::IsoLevel3Shift) => Key::Alt,
         KeyCode::Modifier(_) => Key::Super,
         KeyCode::Media(media) => Key::Other(FIRST_MEDIA_KEY + media as u16),
-        KeyCode::Char(character) => Key::of_character(character)?,
+        KeyCode::Char(character) => Key::from_character(character)?,
         KeyCode::Null => return None,
     })
 }

@@ -141,8 +141,11 @@ impl Terminal {
 impl Frontend for Terminal {
     fn poll(&mut self) -> Vec<Input> {
         // Keys are taken to have no releases until the terminal says otherwise.
-        let mut inputs =
-            if self.announced.is_none() { vec![Input::KeysAreTyped, Input::KeyReleases(false)] } else { Vec::new() };
+        let mut inputs = if self.announced.is_none() {
+            vec![Input::KeysArriveAsText, Input::ReportsKeyReleases(false)]
+        } else {
+            Vec::new()
+        };
         let now = Instant::now();
         while let Some(message) = self.listener.next() {
             inputs.extend(self.obey(message));
@@ -163,7 +166,7 @@ impl Frontend for Terminal {
 
     fn shortcut(&mut self, key: Key) -> Option<Input> {
         match key {
-            Key::Char(place) if self.keys.layout.mark(place) == 'q' => Some(Input::Close),
+            Key::Char(place) if self.keys.layout.label_at(place) == 'q' => Some(Input::Close),
             Key::Tab if self.colors != Colors::None => {
                 self.medium = if self.medium == Medium::Blocks { Medium::Glyphs } else { Medium::Blocks };
                 Some(Input::Resized(*self.announced.insert(self.viewport())))

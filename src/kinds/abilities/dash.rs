@@ -40,14 +40,14 @@ pub fn ability() -> Ability {
         let both_ways = |speed: f64| [speed, speed * FRAC_1_SQRT_2].map(|speed| place.per_tick(speed));
         let interval = ticks + place.ticks(REST_SECONDS);
         let dash = Dash { speeds: both_ways(speed), last_speeds: both_ways(speed.min(run)), ticks, interval };
-        let upward = i32::from(place.tuning.aims_dash);
+        let upward = i32::from(place.tuning.has_eight_way_dash);
         let [during, then] = [dash.speeds[0], dash.last_speeds[0]].map(|speed| ivec2(speed, speed * upward));
         Ok(Moves::new()
             .posts_no_mail()
             .only_if(|tuning| tuning.dash)
             .on(When::Start, move |guy| start(guy, dash))
             .takes_over(DASH, move |guy| drive(guy, dash))
-            .buttons(if place.tuning.aims_dash { Buttons::DASH | Buttons::UP } else { Buttons::DASH })
+            .buttons(if place.tuning.has_eight_way_dash { Buttons::DASH | Buttons::UP } else { Buttons::DASH })
             .horizon(DASH, ticks)
             .stamp_horizon(interval + 1)
             .reach(move |tuning| Reach::nothing().dashes(tuning.dashes, during, ticks, then).steps_up_in_dashes(LIFT))
@@ -60,7 +60,7 @@ fn start(guy: &mut Guy, dash: Dash) {
     let is_pressed = guy.pressed.has(Buttons::DASH);
     let is_rested = || guy.scene.age(guy.stamps[Guy::LAST_DASH]) >= dash.interval;
     if (is_pressed || guy.get(ASKED) > 0) && is_rested() && (guy.get(SPENT) as u32) < guy.tuning.dashes {
-        let (across, down) = (guy.held.across(), if guy.tuning.aims_dash { guy.held.down() } else { 0 });
+        let (across, down) = (guy.held.across(), if guy.tuning.has_eight_way_dash { guy.held.down() } else { 0 });
         guy.face(across);
         guy.enter(DASH);
         guy.stamps[Guy::LAST_DASH] = guy.scene.now();

@@ -40,7 +40,11 @@ pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
         let cell = |column: &str, row: &str| {
             let cell = ivec2(column.parse().map_err(|_| malformed())?, row.parse().map_err(|_| malformed())?);
             let cell = cell.saturating_add(cell_of(room.min));
-            place.terrain.has(cell).then(|| Area::of_cell(cell)).ok_or_else(|| mistake("which is outside the level"))
+            place
+                .terrain
+                .has_cell(cell)
+                .then(|| Area::of_cell(cell))
+                .ok_or_else(|| mistake("which is outside the level"))
         };
 
         let lowered = line.to_lowercase();
@@ -91,6 +95,6 @@ fn at_or_past(column: Area, from: i32) -> Area {
 
 fn buttons(names: &[&str]) -> Option<Buttons> {
     names.iter().try_fold(Buttons::NONE, |all, name| {
-        Buttons::ALL.iter().find(|(.., known)| known == name).map(|&(button, ..)| all | button)
+        Buttons::NAMES.iter().find(|(.., known)| known == name).map(|&(button, ..)| all | button)
     })
 }

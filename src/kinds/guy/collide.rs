@@ -3,32 +3,32 @@
 
 use glam::{IVec2, ivec2};
 
-use crate::rules::{Area, Axis, Gait, Guy, LIP, Passing, Path};
+use crate::rules::{Area, Axis, Gait, Guy, MAX_STEP_HEIGHT, MovePath, Passing};
 
 /// Lets solids and mail move him. Nothing if he is crushed.
 #[inline]
 pub fn ride(guy: &mut Guy) -> Option<()> {
     let warp = guy.scene.mail.warp.map(|feet| Area::new(feet, IVec2::ZERO).standing(guy.size));
     if let Some(body) =
-        warp.map(|body| guy.scene.terrain().on_the_surface(body)).filter(|&body| guy.scene.is_free(body))
+        warp.map(|body| guy.scene.terrain().lifted_out_of_slopes(body)).filter(|&body| guy.scene.is_free(body))
     {
         guy.scene.warp = Some(body.min - guy.position);
-        (guy.position, guy.path) = (body.min, Path::from(body.min));
+        (guy.position, guy.path) = (body.min, MovePath::starting_at(body.min));
         return Some(());
     }
-    let mut ride = guy.scene.ride_by(&guy.entity, &mut |corner| guy.path.to(corner));
+    let mut ride = guy.scene.ride_tracing(&guy.entity, &mut |corner| guy.path.move_to(corner));
     if ride.crushed {
-        guy.path = Path::from(guy.position);
-        shift(guy, guy.scene.way_out(guy, guy.tuning.corner_slide)?);
-        ride = guy.scene.ride_by(&guy.entity, &mut |corner| guy.path.to(corner));
+        guy.path = MovePath::starting_at(guy.position);
+        shift(guy, guy.scene.escape_from_crush(guy, guy.tuning.corner_correction)?);
+        ride = guy.scene.ride_tracing(&guy.entity, &mut |corner| guy.path.move_to(corner));
     }
     if ride.carried != IVec2::ZERO {
         guy.carrier = guy.scene.carrier(&guy.entity).solid;
     }
-    (guy.position, guy.carried) = (ride.body.min, ride.carried);
+    (guy.position, guy.ground_velocity) = (ride.body.min, ride.carried);
     if guy.scene.mail.carry != IVec2::ZERO {
-        let carry = guy.scene.mail.carry.clamp(-Guy::FASTEST, Guy::FASTEST);
-        if guy.scene.is_shaped_along(guy.body(), carry.x) {
+        let carry = guy.scene.mail.carry.clamp(-Guy::MAX_PUSH, Guy::MAX_PUSH);
+        if guy.scene.has_shapes_along(guy.body(), carry.x) {
             walk(guy, carry.x);
         } else {
             shift(guy, Axis::X.by(guy.scene.sweep(guy.body(), Axis::X, carry.x, Passing::Nothing)));
@@ -43,10 +43,10 @@ pub fn ride(guy: &mut Guy) -> Option<()> {
 fn shift(guy: &mut Guy, by: IVec2) {
     let (from, to) = (guy.position, guy.position + by);
     if by.x != 0 {
-        guy.path.to(ivec2(to.x, from.y));
+        guy.path.move_to(ivec2(to.x, from.y));
     }
     if by.y != 0 {
-        guy.path.to(to);
+        guy.path.move_to(to);
     }
     guy.position = to;
 }
@@ -54,7 +54,7 @@ fn shift(guy: &mut Guy, by: IVec2) {
 /// Takes him along the ground, as far as it lets him go of `distance`.
 fn walk(guy: &mut Guy, distance: i32) {
     let gait = Gait::of(guy.velocity);
-    guy.position = guy.scene.follow_ground(guy.body(), distance, gait, &mut |corner| guy.path.to(corner)).min;
+    guy.position = guy.scene.follow_ground(guy.body(), distance, gait, &mut |corner| guy.path.move_to(corner)).min;
 }
 
 /// Makes the move `go` along `axis`. It ends early in a part that catches him, such as a portal, and he keeps his speed.
@@ -75,13 +75,13 @@ pub fn until_caught<T>(guy: &mut Guy, axis: Axis, go: impl FnOnce(&mut Guy) -> T
 #[inline]
 pub fn move_across(guy: &mut Guy) -> i32 {
     let (from, wanted) = (guy.position, guy.velocity.x);
-    guy.path.to(from);
+    guy.path.move_to(from);
     if wanted == 0 || guy.scene.terrain().has_shapes() && take_a_plain_step(guy) {
         return from.y - guy.position.y;
     }
     let went = guy.scene.sweep(guy.body(), Axis::X, wanted, Passing::Nothing);
     let is_walking = guy.grounded && guy.velocity.y >= 0 && !guy.skims;
-    let hole = if is_walking { guy.scene.hole_within(guy.body(), went) } else { None };
+    let hole = if is_walking { guy.scene.skipped_hole(guy.body(), went) } else { None };
     if went != wanted || guy.scene.terrain().has_shapes() {
         return go_on(guy, went, hole);
     }
@@ -92,7 +92,7 @@ pub fn move_across(guy: &mut Guy) -> i32 {
 #[inline(never)]
 fn take_a_plain_step(guy: &mut Guy) -> bool {
     let step = guy.velocity.x;
-    let Some(drop) = (guy.velocity.y >= 0).then(|| guy.scene.plain_step(guy.body(), step)).flatten() else {
+    let Some(drop) = (guy.velocity.y >= 0).then(|| guy.scene.simple_slope_step(guy.body(), step)).flatten() else {
         return false;
     };
     shift(guy, ivec2(0, drop.min(0)));
@@ -106,8 +106,8 @@ fn take_a_plain_step(guy: &mut Guy) -> bool {
 fn go_on(guy: &mut Guy, went: i32, hole: Option<i32>) -> i32 {
     let (body, wanted, way) = (guy.body(), guy.velocity.x, guy.velocity.x.signum());
     let is_walking = guy.grounded && guy.velocity.y >= 0;
-    let is_at_a_lip = || is_walking && went != wanted && guy.scene.is_at_a_lip(body.along(Axis::X, went), way);
-    let follows_ground = hole.is_none() && (guy.scene.is_shaped_along(body, wanted) || is_at_a_lip());
+    let is_at_a_lip = || is_walking && went != wanted && guy.scene.can_step_up(body.along(Axis::X, went), way);
+    let follows_ground = hole.is_none() && (guy.scene.has_shapes_along(body, wanted) || is_at_a_lip());
     if follows_ground {
         walk(guy, wanted);
     }
@@ -135,7 +135,7 @@ fn go_on(guy: &mut Guy, went: i32, hole: Option<i32>) -> i32 {
 /// He stops, or keeps the speed of what he pushes. On a slope that may be over his head.
 fn keep_up(guy: &mut Guy) {
     let (body, way) = (guy.body(), guy.velocity.x.signum());
-    let overhead = if guy.scene.is_shaped_along(body, 0) { 2 } else { 0 };
+    let overhead = if guy.scene.has_shapes_along(body, 0) { 2 } else { 0 };
     let ahead = Area { min: body.min - ivec2(0, overhead), ..body }.along(Axis::X, way);
     let speeds = guy.scene.loose_in(ahead).map(|it| (it.velocity.x * way).max(0));
     let speed = speeds.min().unwrap_or(0);
@@ -145,7 +145,7 @@ fn keep_up(guy: &mut Guy) {
 /// How far down a gap lies, in the wall that `body` is against, that this tick's fall would skip.
 fn gap_in_wall(body: Area, guy: &Guy) -> Option<i32> {
     let (scene, fall) = (&guy.scene, Some(guy.velocity.y).filter(|&fall| fall >= 0)?);
-    scene.terrain().first_in_line(body, Axis::Y, body.max.y, fall.max(1), |&drop| {
+    scene.terrain().nearest_alignment(body, Axis::Y, body.max.y, fall.max(1), |&drop| {
         let inside = body.moved(ivec2(guy.velocity.x.signum(), drop));
         let passes = drop <= fall && scene.sweep(body, Axis::Y, drop, Passing::Nothing) == drop;
         let goes_in =
@@ -187,7 +187,8 @@ pub fn move_down(guy: &mut Guy, lifted: i32) -> Option<Area> {
 #[inline(never)]
 fn go_round(guy: &mut Guy, mut left: i32) {
     if guy.scene.terrain().has_steep_shapes() {
-        let (body, rest) = guy.scene.slide_off(guy.body(), left, guy.passing, &mut |corner| guy.path.to(corner));
+        let (body, rest) =
+            guy.scene.slide_along_steep_slope(guy.body(), left, guy.passing, &mut |corner| guy.path.move_to(corner));
         if rest != left && left > 0 {
             guy.lose_footing();
         }
@@ -206,9 +207,9 @@ fn go_round(guy: &mut Guy, mut left: i32) {
 /// Puts him on the ground just below a lip that he has walked off, if neither is moving.
 #[inline]
 fn step_down(guy: &mut Guy) {
-    let has_walked_off = guy.grounded && guy.velocity.y > 0 && guy.stamps[Guy::LAST_FOOTING] == guy.scene.now();
-    if has_walked_off && guy.passing == Passing::Nothing && guy.carried == IVec2::ZERO {
-        let drop = guy.scene.ground_within(guy.body(), (LIP - guy.velocity.y).max(0));
+    let has_walked_off = guy.grounded && guy.velocity.y > 0 && guy.stamps[Guy::FOOTING_STAMP] == guy.scene.now();
+    if has_walked_off && guy.passing == Passing::Nothing && guy.ground_velocity == IVec2::ZERO {
+        let drop = guy.scene.ground_within(guy.body(), (MAX_STEP_HEIGHT - guy.velocity.y).max(0));
         if let Some(drop) = drop.filter(|&drop| !guy.scene.is_on_moving_ground(guy.body().along(Axis::Y, drop))) {
             shift(guy, Axis::Y.by(drop));
             guy.velocity.y = 0;
@@ -226,10 +227,10 @@ fn way_round_corner(guy: &Guy) -> Option<i32> {
         slide.signum() * guy.velocity.x.signum() >= 0
             && scene.sweep(body, Axis::X, slide, Passing::Nothing) == slide
             && headroom(slide) > 0
-            && (!scene.terrain().is_shaped(body.grown(IVec2::ONE)) || is_round_a_corner())
+            && (!scene.terrain().has_shaped_ground(body.grown(IVec2::ONE)) || is_round_a_corner())
     };
     let slides = [(body.min.x, 1), (body.max.x, -1)].into_iter().filter_map(|(side, way)| {
-        scene.terrain().first_in_line(body, Axis::X, side, way * guy.tuning.corner_slide, clears)
+        scene.terrain().nearest_alignment(body, Axis::X, side, way * guy.tuning.corner_correction, clears)
     });
     slides.min_by_key(|slide| (slide.abs(), -slide * guy.forward()))
 }
@@ -238,9 +239,10 @@ fn way_round_corner(guy: &Guy) -> Option<i32> {
 #[inline]
 pub fn is_killed(guy: &mut Guy) -> bool {
     let (position, size) = (guy.position, guy.size);
-    guy.path.to(position);
-    let place = guy.scene.follow(&guy.path, size).or(guy.scene.mail.hurt.then_some(position));
-    let Some(place) = place.filter(|_| guy.path.is_lost(size, guy.scene.terrain()) || !guy.is_saved()) else {
+    guy.path.move_to(position);
+    let place = guy.scene.trace_guy_path(&guy.path, size).or(guy.scene.mail.hurt.then_some(position));
+    let Some(place) = place.filter(|_| guy.path.enters_pit(size, guy.scene.terrain()) || !guy.try_survive_hurt())
+    else {
         return false;
     };
     guy.position = place;

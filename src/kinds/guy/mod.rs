@@ -28,10 +28,10 @@ use crate::rules::{Aid, Axis, Cue, Entity, Guy, Horizon, Kind, Mode, Part, Place
 /// In a loop that makes a new [`Scene`] for each tick, once an ability has a number to remember: the scene holds those.
 #[inline]
 pub fn update_guy(guy: Entity, scene: &mut Scene) -> Entity {
-    if scene.is_solo {
-        return scene.update_solo(guy, update_guy);
+    if scene.is_standalone {
+        return scene.update_standalone(guy, update_guy);
     }
-    let has_passed_the_goal = guy.mode == Mode::DEAD && scene.mail.win && scene.guy_was_swift();
+    let has_passed_the_goal = guy.mode == Mode::DEAD && scene.mail.win && scene.guy_left_a_trail();
     if !guy.is_playing() && !has_passed_the_goal {
         return guy;
     }
@@ -39,16 +39,16 @@ pub fn update_guy(guy: Entity, scene: &mut Scene) -> Entity {
     if guy.scene.mail.win {
         return finish(guy, Mode::WON);
     }
-    if guy.scene.mail.hurt && !guy.is_saved() || collide::ride(guy).is_none() {
+    if guy.scene.mail.hurt && !guy.try_survive_hurt() || collide::ride(guy).is_none() {
         return finish(guy, Mode::DEAD);
     }
 
     moves::take_stock(guy);
-    guy.act(When::Start);
-    if !guy.is_driven() {
+    guy.run_hooks(When::Start);
+    if !guy.run_takeover() {
         moves::run(guy);
         moves::fall(guy);
-        guy.act(When::Move);
+        guy.run_hooks(When::Move);
     }
     moves::jump(guy);
     moves::obey_mail(guy);
@@ -56,7 +56,7 @@ pub fn update_guy(guy: Entity, scene: &mut Scene) -> Entity {
     let fall_speed = guy.velocity.y;
     let lifted = collide::until_caught(guy, Axis::X, collide::move_across);
     let landing = collide::until_caught(guy, Axis::Y, |guy| collide::move_down(guy, lifted));
-    guy.act(When::Moved);
+    guy.run_hooks(When::Moved);
     moves::settle(guy, fall_speed, landing);
 
     if collide::is_killed(guy) { finish(guy, Mode::DEAD) } else { **guy }

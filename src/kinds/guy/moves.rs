@@ -14,26 +14,26 @@ pub fn take_stock(guy: &mut Guy) {
     let (terrain, body) = (guy.scene.terrain(), guy.body());
     guy.grounded = guy.velocity.y >= 0 && guy.scene.is_supported(body);
     guy.materials = [terrain.material_under(body, guy.forward()), terrain.material_around(body, guy.forward())];
-    guy.memo[Guy::STEERED] = guy.scene.mail.steer.unwrap_or_default().bits().into();
+    guy.memo[Guy::STEERED_BUTTONS_MEMO] = guy.scene.mail.steer.unwrap_or_default().bits().into();
     if guy.grounded {
         guy.find_footing();
     } else if guy.scene.mail.refill {
         guy.refill();
     }
     if guy.pressed.has(Buttons::JUMP) {
-        guy.stamps[Guy::LAST_PRESS] = guy.scene.now();
+        guy.stamps[Guy::JUMP_PRESS_STAMP] = guy.scene.now();
     }
 }
 
 #[inline]
 pub fn run(guy: &mut Guy) {
-    let (tuning, across, drift) = (guy.tuning, guy.across, guy.memo[Guy::DRIFT]);
+    let (tuning, across, drift) = (guy.tuning, guy.across, guy.memo[Guy::INHERITED_SPEED_MEMO]);
     if guy.mode == Mode::THROWN && guy.age() < tuning.throw_ticks {
         return;
     }
-    let speed = (guy.velocity.x - drift) * Grip::FINE + guy.get(SPARE_SPEED);
+    let speed = (guy.velocity.x - drift) * Grip::SUBUNITS + guy.get(SPARE_SPEED);
     let (wanted, Grip { start, stop }) =
-        (tuning.run_speed * Grip::FINE, if guy.grounded { tuning.on_ground } else { tuning.in_air });
+        (tuning.run_speed * Grip::SUBUNITS, if guy.grounded { tuning.ground_grip } else { tuning.air_grip });
     let grip = match speed * across {
         _ if across == 0 => stop,
         ..0 => start.max(stop),
@@ -42,8 +42,8 @@ pub fn run(guy: &mut Guy) {
         _ => start,
     };
     let speed = approach(speed, across * wanted, if guy.grip == 100 { grip } else { share(grip, guy.grip) });
-    guy.velocity.x = drift + speed / Grip::FINE;
-    guy.set(SPARE_SPEED, speed % Grip::FINE);
+    guy.velocity.x = drift + speed / Grip::SUBUNITS;
+    guy.set(SPARE_SPEED, speed % Grip::SUBUNITS);
     guy.face(across);
 }
 
@@ -55,14 +55,14 @@ fn share(grip: i32, percent: i32) -> i32 {
 pub fn fall(guy: &mut Guy) {
     let top_speed = if guy.held.down() > 0 { guy.tuning.fast_fall } else { guy.tuning.max_fall };
     let holds_jump = guy.is_jumping().then(|| guy.held.has(Buttons::JUMP));
-    guy.velocity.y = guy.tuning.pull(guy.velocity.y, holds_jump).min(top_speed);
+    guy.velocity.y = guy.tuning.apply_gravity(guy.velocity.y, holds_jump).min(top_speed);
 }
 
 /// Spends a recent press on a drop through one-way ground, a jump from a recent footing, or an ability's jump.
 #[inline]
 pub fn jump(guy: &mut Guy) {
     let tuning = guy.tuning;
-    if !guy.wants_to_jump() {
+    if !guy.has_buffered_jump() {
         return;
     }
     if guy.grounded && guy.held.down() > 0 && guy.scene.sweep(guy.body(), Axis::Y, 1, Passing::OneWays) == 1 {
@@ -70,19 +70,19 @@ pub fn jump(guy: &mut Guy) {
         guy.position.y += 1;
         guy.skims = false;
         guy.leap(Mode::FALL, -tuning.fall(ground_speed(guy).y.max(0)));
-    } else if guy.scene.age(guy.stamps[Guy::LAST_FOOTING]) <= tuning.coyote {
+    } else if guy.scene.age(guy.stamps[Guy::FOOTING_STAMP]) <= tuning.coyote {
         let boost = ground_speed(guy).clamp(IVec2::splat(-tuning.platform_boost), ivec2(tuning.platform_boost, 0));
         guy.leap(Mode::JUMP, tuning.jump_speed - boost.y);
-        guy.velocity.x = guy.velocity.x.clamp(-tuning.leap_speed, tuning.leap_speed) + boost.x;
-        guy.memo[Guy::DRIFT] = boost.x;
+        guy.velocity.x = guy.velocity.x.clamp(-tuning.max_takeoff_speed, tuning.max_takeoff_speed) + boost.x;
+        guy.memo[Guy::INHERITED_SPEED_MEMO] = boost.x;
     } else {
-        guy.jump_in_the_air();
+        guy.try_air_jump();
     }
 }
 
 /// The speed that the belt or the solid under him passes on as he leaves it.
 fn ground_speed(guy: &Guy) -> IVec2 {
-    guy.carrier.map_or(guy.carried, |solid| guy.scene.speed_of_solid(solid))
+    guy.carrier.map_or(guy.ground_velocity, |solid| guy.scene.launch_velocity_from(solid))
 }
 
 /// A bounce or a push overrides a jump, so that it is the same however he arrived.
@@ -103,7 +103,7 @@ pub fn obey_mail(guy: &mut Guy) {
 /// The speed that takes him to the top of `bounce`, unless he is above that.
 fn take_off(guy: &mut Guy, bounce: Bounce) -> Option<i32> {
     let (tuning, depth) = (guy.tuning, guy.body().max.y.saturating_sub(bounce.from));
-    if guy.velocity.y >= 0 && depth.saturating_abs() <= tuning.bounce_step(guy.moved.y) {
+    if guy.velocity.y >= 0 && depth.saturating_abs() <= tuning.bounce_snap_distance(guy.moved.y) {
         guy.position.y += guy.scene.sweep(guy.body(), Axis::Y, -depth, Passing::Nothing);
     } else if depth != 0 && depth <= bounce.speed {
         let left_to_rise = tuning.launch_height(bounce.speed).saturating_add(depth);
@@ -119,7 +119,7 @@ pub fn settle(guy: &mut Guy, fall_speed: i32, landing: Option<Area>) {
     let tuning = guy.tuning;
     guy.grounded = guy.velocity.y >= 0 && (landing == Some(guy.body()) || guy.scene.is_supported(guy.body()));
     if guy.grounded {
-        guy.velocity.x -= std::mem::take(&mut guy.memo[Guy::DRIFT]);
+        guy.velocity.x -= std::mem::take(&mut guy.memo[Guy::INHERITED_SPEED_MEMO]);
     }
     let hard_fall = (tuning.jump_speed / 2).max(tuning.fall_gravity);
     let mode = match (guy.mode, guy.pose) {

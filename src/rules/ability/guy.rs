@@ -4,10 +4,10 @@ use std::ops::{Deref, DerefMut};
 
 use glam::IVec2;
 
-use super::moveset::Hook;
+use super::moveset::AbilityHook;
 use super::{Numbers, When};
-use crate::rules::number::{FOUL, IS_STEERED, Life};
-use crate::rules::{Buttons, Cue, Entity, Id, Mode, Number, Passing, Path, Scene, Stamp, TILE, Tuning};
+use crate::rules::number::{IS_STEERED, NumberLifetime, USED_FORBIDDEN};
+use crate::rules::{Buttons, Cue, Entity, Id, Mode, MovePath, Number, Passing, Scene, Stamp, TILE, Tuning};
 
 /// The guy in the middle of his tick. It is his [`Entity`] too, so `guy.velocity` and `guy.grounded` are there.
 pub struct Guy<'a, 's> {
@@ -34,9 +34,9 @@ pub struct Guy<'a, 's> {
     pub step_up: i32,
     /// The mode that he shows if this tick leaves him in the air.
     pub pose: Option<Mode>,
-    pub(crate) path: Path,
+    pub(crate) path: MovePath,
     /// The velocity of what he stood on.
-    pub(crate) carried: IVec2,
+    pub(crate) ground_velocity: IVec2,
     /// The moving solid that he stood on, if it was one and not a belt.
     pub(crate) carrier: Option<Id>,
     /// The numbers of the materials that he stands on and is in.
@@ -49,16 +49,16 @@ pub struct Guy<'a, 's> {
 /// His own slots. Checksums hold each in its place.
 impl Guy<'_, '_> {
     /// The stamp of a press of jump that hasn't been used yet.
-    pub(crate) const LAST_PRESS: usize = 0;
+    pub(crate) const JUMP_PRESS_STAMP: usize = 0;
     /// The stamp of his last footing that he hasn't jumped from.
-    pub(crate) const LAST_FOOTING: usize = 1;
+    pub(crate) const FOOTING_STAMP: usize = 1;
     pub(crate) const LAST_DASH: usize = 2;
     /// The memo of the sideways speed that he kept from moving ground.
-    pub(crate) const DRIFT: usize = 0;
+    pub(crate) const INHERITED_SPEED_MEMO: usize = 0;
     /// The memo of the buttons that he was steered with in the last tick.
-    pub(crate) const STEERED: usize = 2;
+    pub(crate) const STEERED_BUTTONS_MEMO: usize = 2;
     /// No push is faster, so that no position overflows.
-    pub(crate) const FASTEST: IVec2 = IVec2::splat(64 * TILE);
+    pub(crate) const MAX_PUSH: IVec2 = IVec2::splat(64 * TILE);
 }
 
 impl<'a, 's> Guy<'a, 's> {
@@ -66,14 +66,14 @@ impl<'a, 's> Guy<'a, 's> {
     #[inline]
     pub(crate) fn new(entity: Entity, scene: &'a mut Scene<'s>) -> Self {
         let (held, pressed) = match scene.mail.steer {
-            Some(held) => (held, held - Buttons::from_bits(entity.memo[Self::STEERED] as u8)),
+            Some(held) => (held, held - Buttons::from_bits(entity.memo[Self::STEERED_BUTTONS_MEMO] as u8)),
             None => (scene.buttons(), scene.pressed()),
         };
         let is_steered = scene.mail.steer.is_some();
         if scene.memory.flag(IS_STEERED) != is_steered {
             scene.memory.to_mut().set_flag(IS_STEERED, is_steered);
         }
-        if scene.memory.has(Life::CountsDown) {
+        if scene.memory.has_number_with(NumberLifetime::CountsDown) {
             scene.memory.to_mut().count_down();
         }
         Self {
@@ -88,8 +88,8 @@ impl<'a, 's> Guy<'a, 's> {
             skims: false,
             step_up: 0,
             pose: None,
-            path: Path::from(entity.position),
-            carried: IVec2::ZERO,
+            path: MovePath::starting_at(entity.position),
+            ground_velocity: IVec2::ZERO,
             carrier: None,
             materials: [0; 2],
             has_survived: false,
@@ -145,19 +145,19 @@ impl<'a, 's> Guy<'a, 's> {
     /// Counts this place as ground: he can jump from it, and has back all that he spent.
     #[inline]
     pub fn find_footing(&mut self) {
-        self.stamps[Self::LAST_FOOTING] = self.scene.now();
+        self.stamps[Self::FOOTING_STAMP] = self.scene.now();
         self.refill();
     }
 
     /// Ends the moment after leaving the ground in which he could still jump from it.
     pub fn lose_footing(&mut self) {
-        self.stamps[Self::LAST_FOOTING] = Stamp::NEVER;
+        self.stamps[Self::FOOTING_STAMP] = Stamp::NEVER;
     }
 
     /// Gives back all that he has [spent](Number::spent) in the air.
     #[inline]
     pub fn refill(&mut self) {
-        if self.scene.memory.has(Life::UntilFooting) {
+        if self.scene.memory.has_number_with(NumberLifetime::UntilFooting) {
             self.scene.memory.to_mut().refill();
         }
     }
@@ -165,22 +165,22 @@ impl<'a, 's> Guy<'a, 's> {
     /// Sets his sideways speed, with none left over from moving ground.
     #[inline]
     pub fn set_speed(&mut self, across: i32) {
-        (self.velocity.x, self.memo[Self::DRIFT]) = (across, 0);
+        (self.velocity.x, self.memo[Self::INHERITED_SPEED_MEMO]) = (across, 0);
     }
 
     /// Takes off in `mode` with the upward `speed`. It uses up his press of jump, and ends any other move.
     pub fn leap(&mut self, mode: Mode, speed: i32) {
-        let most = if self.skims { self.tuning.leap_speed } else { i32::MAX };
+        let most = if self.skims { self.tuning.max_takeoff_speed } else { i32::MAX };
         self.velocity = IVec2::new(self.velocity.x.clamp(-most, most), -speed);
         self.enter(mode);
         self.lose_footing();
-        self.stamps[Self::LAST_PRESS] = Stamp::NEVER;
+        self.stamps[Self::JUMP_PRESS_STAMP] = Stamp::NEVER;
         (self.passing, self.skims, self.step_up, self.pose) = (Passing::Nothing, false, 0, None);
     }
 
     /// Throws him at `velocity`. Where that is 0 he keeps his speed; thrown sideways, he can't steer for a moment.
     pub fn push(&mut self, velocity: IVec2) {
-        let velocity = velocity.clamp(-Self::FASTEST, Self::FASTEST);
+        let velocity = velocity.clamp(-Self::MAX_PUSH, Self::MAX_PUSH);
         let (mode, rise) = (if velocity.x == 0 { Mode::BOUNCE } else { Mode::THROWN }, -self.velocity.y);
         if self.skims {
             self.velocity.x = self.velocity.x.clamp(-self.tuning.run_speed, self.tuning.run_speed);
@@ -216,16 +216,16 @@ impl<'a, 's> Guy<'a, 's> {
 
     /// Whether a press of jump is waiting to be used.
     #[inline]
-    pub(crate) fn wants_to_jump(&self) -> bool {
-        self.scene.age(self.stamps[Self::LAST_PRESS]) <= self.tuning.jump_buffer
+    pub(crate) fn has_buffered_jump(&self) -> bool {
+        self.scene.age(self.stamps[Self::JUMP_PRESS_STAMP]) <= self.tuning.jump_buffer
     }
 
     /// Lets each ability act, in order.
     #[inline]
-    pub(crate) fn act(&mut self, when: When) {
+    pub(crate) fn run_hooks(&mut self, when: When) {
         let moveset = self.scene.moveset;
         for hook in moveset.hooks(when) {
-            let is_over = when == When::Jump && !self.wants_to_jump() || when == When::Hurt && self.has_survived;
+            let is_over = when == When::Jump && !self.has_buffered_jump() || when == When::Hurt && self.has_survived;
             if !is_over && (hook.material == 0 || self.materials.contains(&hook.material)) {
                 self.call(hook);
             }
@@ -233,8 +233,8 @@ impl<'a, 's> Guy<'a, 's> {
     }
 
     /// Offers a press of jump to the abilities. None may spend anything on it if he lands while the press is still kept.
-    pub(crate) fn jump_in_the_air(&mut self) {
-        if self.scene.moveset.hooks(When::Jump).is_empty() || self.scene.is_a_forecast() {
+    pub(crate) fn try_air_jump(&mut self) {
+        if self.scene.moveset.hooks(When::Jump).is_empty() || self.scene.is_forecast() {
             return;
         }
         let Self { entity, passing, skims, step_up, pose, .. } = *self;
@@ -242,11 +242,13 @@ impl<'a, 's> Guy<'a, 's> {
         let mail = self.scene.mail;
         let cues = self.scene.cues.len();
         let posted = self.scene.outbox.len();
-        let ticks_left = self.tuning.jump_buffer - self.scene.age(self.stamps[Self::LAST_PRESS]);
+        let ticks_left = self.tuning.jump_buffer - self.scene.age(self.stamps[Self::JUMP_PRESS_STAMP]);
 
-        self.act(When::Jump);
+        self.run_hooks(When::Jump);
 
-        if self.scene.memory.spent() > memory.spent() && self.scene.guy_lands_within(&entity, ticks_left) {
+        if self.scene.memory.spent_air_moves() > memory.spent_air_moves()
+            && self.scene.guy_lands_within(&entity, ticks_left)
+        {
             self.entity = entity;
             self.passing = passing;
             self.skims = skims;
@@ -260,24 +262,24 @@ impl<'a, 's> Guy<'a, 's> {
     }
 
     /// Whether an ability saves him from a hurt.
-    pub(crate) fn is_saved(&mut self) -> bool {
-        self.act(When::Hurt);
+    pub(crate) fn try_survive_hurt(&mut self) -> bool {
+        self.run_hooks(When::Hurt);
         self.scene.mail.hurt &= !self.has_survived;
         std::mem::take(&mut self.has_survived)
     }
 
     /// Lets the ability that has taken him over move him, if one has.
     #[inline]
-    pub(crate) fn is_driven(&mut self) -> bool {
+    pub(crate) fn run_takeover(&mut self) -> bool {
         let moveset = self.scene.moveset;
         let Some((_, Some(drive))) = moveset.modes.iter().find(|(mode, _)| *mode == self.mode) else { return false };
-        self.memo[Self::DRIFT] = 0;
+        self.memo[Self::INHERITED_SPEED_MEMO] = 0;
         self.call(drive);
         true
     }
 
     /// Lets `act` act, and notes a foul if that makes any difference to how he moves or posts any mail.
-    pub(super) fn without_help(&mut self, act: impl FnOnce(&mut Self)) {
+    pub(super) fn run_forbidden(&mut self, act: impl FnOnce(&mut Self)) {
         let motion = |guy: &Self| {
             (guy.position, guy.velocity, guy.across, guy.grip, guy.stamps, guy.is_taken_over(), guy.has_survived)
         };
@@ -285,16 +287,16 @@ impl<'a, 's> Guy<'a, 's> {
         let posted = self.scene.outbox.len();
         act(self);
         if motion(self) != before || self.scene.outbox.len() != posted {
-            self.foul();
+            self.mark_used_forbidden();
         }
     }
 
-    pub(super) fn foul(&mut self) {
-        self.scene.mail.numbers = self.scene.mail.numbers.plus((FOUL.key, 1));
+    pub(super) fn mark_used_forbidden(&mut self) {
+        self.scene.mail.numbers = self.scene.mail.numbers.plus((USED_FORBIDDEN.key, 1));
     }
 
     #[inline]
-    fn call(&mut self, hook: &Hook) {
+    fn call(&mut self, hook: &AbilityHook) {
         self.owner = hook.owner;
         (hook.act)(self);
         self.owner = 0;

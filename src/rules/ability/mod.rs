@@ -12,10 +12,10 @@ use glam::Vec2;
 use super::{Buttons, Entity, Horizon, Mode, Part, Pen, Placement, Problem, Tuning};
 use crate::engine::Color;
 pub use guy::Guy;
-pub(crate) use memory::Memory;
+pub(crate) use memory::AbilityMemory;
 pub use memory::Numbers;
-pub(crate) use moveset::{Learnt, Moveset};
-pub(crate) use reach::Leap;
+pub(crate) use moveset::{AbilityInstance, Moveset};
+pub(crate) use reach::AirMove;
 pub use reach::Reach;
 
 type Place = dyn Fn(&Placement) -> Result<Moves, Problem> + Send + Sync;
@@ -30,9 +30,9 @@ type Draw = Box<dyn Fn(&Entity, Numbers, &mut Pen) + Send + Sync>;
 pub struct Ability {
     pub(super) name: &'static str,
     pub(super) settings: &'static [&'static str],
-    pub(super) place: Arc<Place>,
+    pub(super) instantiate: Arc<Place>,
     /// Where `place` is in the program's source.
-    pub(crate) origin: &'static str,
+    pub(crate) source_path: &'static str,
 }
 
 impl Ability {
@@ -42,7 +42,7 @@ impl Ability {
         settings: &'static [&'static str],
         place: impl Fn(&Placement) -> Result<Moves, Problem> + Send + Sync + 'static,
     ) -> Self {
-        Self { name, settings, origin: std::any::type_name_of_val(&place), place: Arc::new(place) }
+        Self { name, settings, source_path: std::any::type_name_of_val(&place), instantiate: Arc::new(place) }
     }
 
     /// Its name in `[tuning]`.
@@ -98,11 +98,11 @@ impl Figure {
 
 /// What an ability does in one level: its closures, and what it declares. Every part of it is optional.
 pub struct Moves {
-    acts: Vec<(When, Act)>,
+    hooks: Vec<(When, Act)>,
     /// Each with what moves him in it. One with none rises and falls as a jump does.
     pub(super) modes: Vec<(Mode, Option<Act>)>,
-    is_had: fn(&Tuning) -> bool,
-    pub(super) extras: Vec<Part>,
+    is_enabled: fn(&Tuning) -> bool,
+    pub(super) reserved_parts: Vec<Part>,
     pub(crate) style: Option<Shown<Figure>>,
     pub(crate) draw: Option<Draw>,
     pub(crate) buttons: Buttons,
@@ -115,10 +115,10 @@ pub struct Moves {
 impl Default for Moves {
     fn default() -> Self {
         Self {
-            acts: Vec::new(),
+            hooks: Vec::new(),
             modes: Vec::new(),
-            is_had: |_| true,
-            extras: Vec::new(),
+            is_enabled: |_| true,
+            reserved_parts: Vec::new(),
             style: None,
             draw: None,
             buttons: Buttons::NONE,
@@ -138,7 +138,7 @@ impl Moves {
 
     /// Calls `act` at a moment of each tick.
     pub fn on(mut self, when: When, act: impl Fn(&mut Guy) + Send + Sync + 'static) -> Self {
-        self.acts.push((when, Arc::new(act)));
+        self.hooks.push((when, Arc::new(act)));
         self
     }
 
@@ -156,12 +156,12 @@ impl Moves {
 
     /// He has it only while this holds of his tuning, which powers change. No power may make it false again.
     pub fn only_if(self, is_had: fn(&Tuning) -> bool) -> Self {
-        Self { is_had, ..self }
+        Self { is_enabled: is_had, ..self }
     }
 
     /// Reserves an entity, such as a shot.
     pub fn with(mut self, extra: Part) -> Self {
-        self.extras.push(extra);
+        self.reserved_parts.push(extra);
         self
     }
 
@@ -198,13 +198,13 @@ impl Moves {
     }
 
     /// Makes any change to how he moves a foul; and having it at all, if that `is_a_help`.
-    pub(in crate::rules) fn deny(&mut self, is_a_help: bool) {
-        for (_, act) in &mut self.acts {
+    pub(in crate::rules) fn forbid(&mut self, is_a_help: bool) {
+        for (_, act) in &mut self.hooks {
             let watched = act.clone();
-            *act = Arc::new(move |guy: &mut Guy| guy.without_help(|guy| watched(guy)));
+            *act = Arc::new(move |guy: &mut Guy| guy.run_forbidden(|guy| watched(guy)));
         }
         if is_a_help {
-            self.acts.push((When::Start, Arc::new(|guy: &mut Guy| guy.foul())));
+            self.hooks.push((When::Start, Arc::new(|guy: &mut Guy| guy.mark_used_forbidden())));
         }
         self.buttons = Buttons::NONE;
         self.reach = Box::new(|_| Reach::nothing());

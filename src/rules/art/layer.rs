@@ -4,7 +4,7 @@ use glam::{BVec2, IVec2, Vec2, ivec2};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::motif::Placed;
+use super::motif::PlacedTile;
 use crate::engine::Rect;
 
 /// Pictures are listed by the square of this side that holds their top left corner.
@@ -16,7 +16,7 @@ pub struct ArtLayer {
     /// Whether it is drawn over the guy.
     pub is_in_front: bool,
     /// From back to front.
-    pictures: Vec<Placed>,
+    pictures: Vec<PlacedTile>,
     /// Whether its pictures go on without end, across and down.
     repeats: BVec2,
     squares: FxHashMap<IVec2, Vec<u32>>,
@@ -45,9 +45,9 @@ impl Parallax {
 }
 
 impl ArtLayer {
-    pub fn new(pictures: Vec<Placed>, repeats: BVec2, parallax: Parallax) -> Self {
+    pub fn new(pictures: Vec<PlacedTile>, repeats: BVec2, parallax: Parallax) -> Self {
         let (mut squares, mut large) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
-        for (index, Placed { area, .. }) in (0..).zip(&pictures) {
+        for (index, PlacedTile { area, .. }) in (0..).zip(&pictures) {
             match area.size().max_element() <= SQUARE {
                 true => squares.entry(square_of(area.min)).or_default().push(index),
                 false => large.push(index),
@@ -57,31 +57,31 @@ impl ArtLayer {
     }
 
     /// From back to front.
-    pub fn pictures(&self) -> &[Placed] {
+    pub fn pictures(&self) -> &[PlacedTile] {
         &self.pictures
     }
 
     /// The same layer, with other pictures.
-    pub fn with_pictures(&self, pictures: Vec<Placed>) -> Self {
+    pub fn with_pictures(&self, pictures: Vec<PlacedTile>) -> Self {
         Self { is_in_front: self.is_in_front, ..Self::new(pictures, self.repeats, self.parallax) }
     }
 
     /// Whether each picture is only ever seen in its own box.
     pub fn is_fixed(&self) -> bool {
-        !self.drifts() && !self.repeats.any()
+        !self.has_parallax() && !self.repeats.any()
     }
 
     /// Whether it moves against the level.
-    pub fn drifts(&self) -> bool {
+    pub fn has_parallax(&self) -> bool {
         self.parallax != Parallax::NONE
     }
 
     /// Calls `found`, from back to front, with each picture that reaches into `view` and its box.
-    pub fn visit(&self, view: Rect, mut found: impl FnMut(&Placed, Rect)) {
+    pub fn for_each_visible(&self, view: Rect, mut found: impl FnMut(&PlacedTile, Rect)) {
         if self.repeats.any() {
             return self.pictures.iter().for_each(|placed| self.copies(placed.area, view, |area| found(placed, area)));
         }
-        let shown = |placed: &Placed| {
+        let shown = |placed: &PlacedTile| {
             if placed.area.overlaps(view) {
                 found(placed, placed.area);
             }

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::{Part, Question};
 use crate::engine::Event;
-use crate::rules::{Costume, Cue, Entity, Mode, Pen};
+use crate::rules::{Cue, Entity, EntitySprites, Mode, Pen};
 
 type Draw = Box<dyn Fn(&Entity, &mut Pen) + Send + Sync>;
 
@@ -22,7 +22,7 @@ pub struct FlockLook {
 pub struct Appearance {
     pub draw: Draw,
     /// Its own pictures in a map, which are shown in place of what it draws.
-    pub(crate) costume: Option<Box<Costume>>,
+    pub(crate) sprites: Option<Box<EntitySprites>>,
     pub hud: Option<Draw>,
     pub glyph: char,
     pub cues: Vec<Event<Entity, Cue>>,
@@ -38,7 +38,7 @@ impl Appearance {
         let (focus, glow) = (Box::new(|_: &Entity| None), Box::new(|_: &Entity| 0));
         Self {
             draw,
-            costume: None,
+            sprites: None,
             hud: None,
             glyph: '*',
             cues: Vec::new(),
@@ -54,7 +54,7 @@ impl Appearance {
 impl Part {
     /// Gives a cue whenever `event` happens to it.
     pub fn cue(mut self, event: Event<Entity, Cue>) -> Self {
-        self.look.cues.push(event);
+        self.appearance.cues.push(event);
         self
     }
 
@@ -67,37 +67,37 @@ impl Part {
     /// Adds its [badges](Pen::badge) to the corner of the screen, however far away it is. A sleeper is asked only once
     /// it has changed.
     pub fn hud(mut self, badges: impl Fn(&Entity, &mut Pen) + Send + Sync + 'static) -> Self {
-        self.look.hud = Some(Box::new(badges));
+        self.appearance.hud = Some(Box::new(badges));
         self
     }
 
     /// Says where the camera should look, when not at the guy.
     pub fn focus(mut self, focus: impl Fn(&Entity) -> Option<IVec2> + Send + Sync + 'static) -> Self {
-        self.look.focus = Box::new(focus);
+        self.appearance.focus = Box::new(focus);
         self
     }
 
     /// Says when the player can only watch. That can be skipped, and is off the clock.
     pub fn cutscene(mut self, is_on: impl Fn(&Entity) -> bool + Send + Sync + 'static) -> Self {
-        self.look.cutscene = Some(Box::new(is_on));
+        self.appearance.cutscene = Some(Box::new(is_on));
         self
     }
 
     /// Says how far it lights a dark level, in units.
     pub fn glow(mut self, radius: impl Fn(&Entity) -> i32 + Send + Sync + 'static) -> Self {
-        self.look.glow = Box::new(radius);
+        self.appearance.glow = Box::new(radius);
         self
     }
 
     /// Draws a flock round it.
     pub fn flock(mut self, flock: FlockLook) -> Self {
-        self.look.flock = Some(flock);
+        self.appearance.flock = Some(flock);
         self
     }
 
     /// Tells the designer something about how it was placed.
     pub fn note(mut self, note: Option<String>) -> Self {
-        self.look.note = note;
+        self.appearance.note = note;
         self
     }
 }

@@ -92,7 +92,7 @@ pub struct Declarations {
     pub shuts_again: bool,
     pub waits_for_feet: bool,
     /// It kills him where it would help, so it counts for nothing.
-    pub is_denied: bool,
+    pub is_forbidden: bool,
     pub plate: Option<Plate>,
     pub errand: Question<Area>,
 }
@@ -113,7 +113,7 @@ impl Default for Declarations {
             needs_coins: 0,
             shuts_again: false,
             waits_for_feet: false,
-            is_denied: false,
+            is_forbidden: false,
             plate: None,
             errand: Box::new(Entity::body),
         }
@@ -122,7 +122,7 @@ impl Default for Declarations {
 
 impl Part {
     /// The most that it grants, if it does.
-    pub(crate) fn grant(&self) -> Option<Power> {
+    pub(crate) fn granted_power(&self) -> Option<Power> {
         if let Aid::Grant(power) = self.declared.aid { Some(power) } else { None }
     }
 

@@ -33,16 +33,16 @@ type Question<T> = Box<dyn Fn(&Entity) -> T + Send + Sync>;
 
 /// When an entity that is awake needs no update.
 #[derive(Clone, Copy)]
-pub(super) struct Doze {
+pub(super) struct DozeCondition {
     modes: [Mode; 2],
     area: Area,
 }
 
-impl Doze {
+impl DozeCondition {
     pub const NEVER: Self = Self { modes: [Mode::new(""); 2], area: Area { min: IVec2::MIN, max: IVec2::MAX } };
 
     #[inline(always)]
-    pub fn holds(&self, entity: &Entity, guys_sweep: Area) -> bool {
+    pub fn is_met(&self, entity: &Entity, guys_sweep: Area) -> bool {
         self.modes.contains(&entity.mode) && !self.area.overlaps(guys_sweep) && entity.moved == IVec2::ZERO
     }
 }
@@ -54,21 +54,21 @@ pub struct Part {
     pub(crate) phase: Phase,
     /// Where others look for a solid first.
     pub(super) bounds: Area,
-    pub(super) doze: Doze,
+    pub(super) doze: DozeCondition,
     outlasts_death: Option<Question<bool>>,
     pub(crate) is_script: bool,
     pub(super) catches: bool,
     pub(crate) is_coin: bool,
     pub(super) points: Option<(Mode, u32)>,
     pub(crate) tag: Option<String>,
-    pub(super) extras: Vec<Part>,
-    pub(crate) look: Appearance,
+    pub(super) reserved_parts: Vec<Part>,
+    pub(crate) appearance: Appearance,
     pub(crate) declared: Declarations,
     // The level fills in the rest.
     pub(crate) kind: &'static str,
     pub(super) owner: Id,
     /// The index of the thing that it was made of.
-    pub(crate) thing: Option<usize>,
+    pub(crate) thing_index: Option<usize>,
 }
 
 impl Part {
@@ -87,19 +87,19 @@ impl Part {
             }),
             phase: Phase::Others,
             bounds: entity.body(),
-            doze: Doze::NEVER,
+            doze: DozeCondition::NEVER,
             outlasts_death: None,
             is_script: false,
             catches: false,
             is_coin: false,
             points: None,
             tag: None,
-            extras: Vec::new(),
-            look: Appearance::new(Box::new(draw)),
+            reserved_parts: Vec::new(),
+            appearance: Appearance::new(Box::new(draw)),
             declared: Declarations::default(),
             kind: "",
             owner: Id::default(),
-            thing: None,
+            thing_index: None,
         }
     }
 
@@ -130,7 +130,7 @@ impl Part {
 
     /// Leaves it as it is, with no update, while it is still, in one of two `modes`, with no mail, and the guy is away from `area`.
     pub fn dozes(self, modes: [Mode; 2], area: Area) -> Self {
-        Self { doze: Doze { modes, area }, ..self }
+        Self { doze: DozeCondition { modes, area }, ..self }
     }
 
     /// Says when it stays as it is while a respawn resets the rest.
@@ -161,12 +161,12 @@ impl Part {
 
     /// Reserves another entity, such as a shot, since nothing spawns in play. It finds this one by [`Scene::owner`].
     pub fn with(mut self, extra: Part) -> Self {
-        self.extras.push(extra);
+        self.reserved_parts.push(extra);
         self
     }
 
     /// Whether a respawn leaves `entity`, which is this part's, as it is.
-    pub(super) fn outlasts(&self, entity: &Entity) -> bool {
+    pub(super) fn is_kept_on_respawn(&self, entity: &Entity) -> bool {
         self.outlasts_death.as_ref().is_some_and(|outlasts| outlasts(entity))
     }
 

@@ -6,9 +6,9 @@ use super::shape::{STEEPEST, Shape};
 use crate::rules::{Area, Axis, PIXEL, Passing, TILE, Terrain, Tile, to_grid_line};
 
 /// The highest step that is walked over: a quarter of a tile, with room for a slope to begin on top.
-pub const LIP: i32 = TILE / 4 + 2;
+pub const MAX_STEP_HEIGHT: i32 = TILE / 4 + 2;
 /// Shapes whose ends are this close were meant to meet.
-pub const SEAM: i32 = 3 * PIXEL;
+pub const SEAM_TOLERANCE: i32 = 3 * PIXEL;
 
 impl Terrain {
     /// As much of `distance` along `axis` as the shapes let `body` go. One that it is in already doesn't stop it.
@@ -58,13 +58,13 @@ impl Terrain {
     /// Whether `body` would rest on the end of a one-way `shape` with its corner in the next. That end is no ledge.
     fn is_seam(&self, body: Area, shape: &Shape, top: i32) -> bool {
         let (resting, uphill) = (body.moved(Axis::Y.by(top - body.max.y)), -shape.top.downhill());
-        let end = ivec2(shape.end_toward(uphill, shape.bounds), top);
+        let end = ivec2(shape.extreme_x(uphill, shape.bounds), top);
         let goes_on = |next: &Shape| {
-            let x = next.end_toward(-uphill, next.bounds);
-            let is_joined = (ivec2(x, next.top.y_at(x, -1)) - end).abs().max_element() <= SEAM;
+            let x = next.extreme_x(-uphill, next.bounds);
+            let is_joined = (ivec2(x, next.top.y_at(x, -1)) - end).abs().max_element() <= SEAM_TOLERANCE;
             next.tile == Tile::OneWay && next.top.downhill() == -uphill && is_joined && next.overlaps(resting)
         };
-        uphill != 0 && shape.end_toward(uphill, body) == end.x && self.shapes_near(resting).any(goes_on)
+        uphill != 0 && shape.extreme_x(uphill, body) == end.x && self.shapes_near(resting).any(goes_on)
     }
 
     /// The shapes that `body` stands on.
@@ -96,27 +96,28 @@ impl Terrain {
     #[inline]
     pub(in crate::rules) fn rise_ahead(&self, body: Area, step: i32) -> i32 {
         let (ahead, feet) = (body.moved(Axis::X.by(step)), body.max.y);
-        let is_outside = || !self.touches(Area { min: body.min.with_y(feet - LIP), ..body }, Tile::OneWay);
+        let is_outside = || !self.touches(Area { min: body.min.with_y(feet - MAX_STEP_HEIGHT), ..body }, Tile::OneWay);
         let counts = |shape: &&Shape| match shape.tile {
             Tile::OneWay => match height_at_entry(shape, body, step.signum()) {
                 ..=0 => true,
                 // A slope may bring his feet nearer on the way there.
-                height => height <= LIP + (step.abs() - 1) * STEEPEST.y / STEEPEST.x && is_outside(),
+                height => height <= MAX_STEP_HEIGHT + (step.abs() - 1) * STEEPEST.y / STEEPEST.x && is_outside(),
             },
             tile => tile == Tile::Solid && shape.bottom_over(ahead) > ahead.min.y,
         };
         let of_shapes = self
-            .shapes_near(Area { min: ahead.min.with_y(ahead.min.y.min(feet - 2 * LIP)), ..ahead })
+            .shapes_near(Area { min: ahead.min.with_y(ahead.min.y.min(feet - 2 * MAX_STEP_HEIGHT)), ..ahead })
             .filter(counts)
             .map(|shape| feet - shape.top_over(ahead))
             .fold(0, i32::max);
         let (soles, sunk) = (Area { min: ahead.min.with_y(feet - 1), ..ahead }, (feet - 1).rem_euclid(TILE) + 1);
         let is_lip = |cell| self.is_ground(cell, Passing::Nothing) && !Area::of_cell(cell).overlaps(body);
-        let has_one_way_lip = || soles.cells().any(is_lip) && self.is_shaped(body.grown(IVec2::ONE)) && is_outside();
+        let has_one_way_lip =
+            || soles.cells().any(is_lip) && self.has_shaped_ground(body.grown(IVec2::ONE)) && is_outside();
         if self.touches_cell(ahead, Tile::Solid) {
             let above = Area { max: ahead.max.with_y(feet - sunk), ..ahead };
             if above.size().y > 0 && self.touches_cell(above, Tile::Solid) { TILE } else { of_shapes.max(sunk) }
-        } else if sunk <= LIP && has_one_way_lip() {
+        } else if sunk <= MAX_STEP_HEIGHT && has_one_way_lip() {
             of_shapes.max(sunk)
         } else {
             of_shapes
@@ -124,16 +125,16 @@ impl Terrain {
     }
 
     /// The most that [`on_the_surface`](Self::on_the_surface) raises a body of `size`.
-    pub(crate) fn deepest_in_a_slope(size: IVec2) -> i32 {
+    pub(crate) fn max_lift_out_of_slopes(size: IVec2) -> i32 {
         TILE + size.x * STEEPEST.y / STEEPEST.x
     }
 
     /// `body`, raised out of any slope that it has sunk in, as one does that is placed by the middle of its feet.
-    pub fn on_the_surface(&self, body: Area) -> Area {
+    pub fn lifted_out_of_slopes(&self, body: Area) -> Area {
         if self.shapes.is_none() || self.is_free(body) && self.sweep(body, Axis::Y, 1, Passing::Nothing) == 0 {
             return body;
         }
-        let (mut raised, most) = (body, Self::deepest_in_a_slope(body.size()));
+        let (mut raised, most) = (body, Self::max_lift_out_of_slopes(body.size()));
         let depth = |body: Area| {
             let sunk_in = self.shapes_near(body).filter(|it| it.tile != Tile::Spikes && it.overlaps(body));
             sunk_in.map(|shape| body.max.y - shape.top_over(body)).max()
@@ -147,7 +148,7 @@ impl Terrain {
     /// The shortest move along `axis` that `suits`, of those that bring a side of `body` at `place` in line with the
     /// grid or with a side of a shape. It is toward `reach`, and no further.
     #[inline(always)]
-    pub(crate) fn first_in_line(
+    pub(crate) fn nearest_alignment(
         &self,
         body: Area,
         axis: Axis,
@@ -181,7 +182,7 @@ fn rises_ahead(shape: &Shape, body: Area, way: i32) -> bool {
 /// that `way`.
 #[inline]
 fn height_at_entry(shape: &Shape, body: Area, way: i32) -> i32 {
-    let entry = shape.end_toward(-way, shape.bounds);
+    let entry = shape.extreme_x(-way, shape.bounds);
     body.max.y
         - if shape.bounds.overlaps_along(Axis::X, body) { shape.top_over(body) } else { shape.top.y_at(entry, -1) }
 }

@@ -10,10 +10,10 @@ use rustc_hash::FxHashSet;
 
 use super::terrain::Shapes;
 use super::{Area, Problem, TILE, Terrain, Tile, cell_of};
-pub(crate) use contact::{LIP, SEAM};
+pub(crate) use contact::{MAX_STEP_HEIGHT, SEAM_TOLERANCE};
 pub(super) use plain::PlainStep;
 pub use shape::Shape;
-pub(crate) use shape::{Edge, STEEPEST, greatest_drop};
+pub(crate) use shape::{Edge, STEEPEST, max_slope_drop};
 
 /// The most [`Shape`]s in a level.
 pub const MAX_SHAPES: usize = 1_000_000;
@@ -28,9 +28,9 @@ impl Terrain {
     /// These tiles with `shapes` among them. A cell that they fill becomes a tile. `stepped` is the nearest thing in
     /// whole cells, which is only for showing.
     pub fn with_shapes(mut self, shapes: Vec<Shape>, stepped: Self) -> Result<Self, Problem> {
-        Self::limit_shapes(shapes.len())?;
+        Self::check_shape_count(shapes.len())?;
         let (bounds, mut seen) = (self.bounds(), FxHashSet::default());
-        let shapes = shapes.into_iter().filter_map(|shape| shape.within(bounds));
+        let shapes = shapes.into_iter().filter_map(|shape| shape.clipped_to(bounds));
         let shapes: Vec<Shape> = shapes.filter(|&shape| seen.insert(shape)).collect();
         let mut members = self.fill_cells(&shapes)?;
         members.sort_unstable();
@@ -68,7 +68,7 @@ impl Terrain {
     }
 
     /// Fails if a level can't have so many shapes.
-    pub(crate) fn limit_shapes(count: usize) -> Result<(), Problem> {
+    pub(crate) fn check_shape_count(count: usize) -> Result<(), Problem> {
         if count > MAX_SHAPES { Err(too_many("in the level", "a million pieces")) } else { Ok(()) }
     }
 
@@ -87,7 +87,7 @@ impl Terrain {
                     if shape.tile != Tile::Spikes && shape.covers(whole) {
                         self.paint(cell, shape.tile, shape.material);
                         filled += 1;
-                    } else if self.has(cell) {
+                    } else if self.has_cell(cell) {
                         members.push(((cell.y * self.size().x + cell.x) as u32, number));
                     }
                 }
@@ -103,7 +103,7 @@ impl Terrain {
     fn fill_if_covered<'a>(&mut self, cell: IVec2, shapes: impl Iterator<Item = &'a Shape>) {
         let area = Area::of_cell(cell);
         let strip = |shape: &Shape| {
-            let [left, right] = [-1, 1].map(|side| shape.end_toward(side, area));
+            let [left, right] = [-1, 1].map(|side| shape.extreme_x(side, area));
             let strip = Area { min: area.min.with_x(left), max: area.max.with_x(right) };
             (shape.tile == Tile::Solid && shape.covers(strip)).then_some((left, right, shape.material))
         };
@@ -164,7 +164,7 @@ impl Terrain {
 
     /// Whether there is any such shape that can be stood on.
     #[inline]
-    pub(crate) fn is_shaped(&self, area: Area) -> bool {
+    pub(crate) fn has_shaped_ground(&self, area: Area) -> bool {
         self.shapes.is_some() && self.shapes_near(area).any(|shape| shape.tile != Tile::Spikes)
     }
 
@@ -186,7 +186,7 @@ impl Terrain {
     /// The character that is most like what is in `cell`.
     pub fn glyph(&self, cell: IVec2) -> char {
         let area = Area::of_cell(cell);
-        let parts = self.shapes_near(area).filter_map(|shape| shape.within(area));
+        let parts = self.shapes_near(area).filter_map(|shape| shape.clipped_to(area));
         let Some(Shape { bounds, top, bottom, tile, .. }) = parts.max_by_key(|it| (it.tile, it.bounds.size().x)) else {
             return self.get(cell).glyph();
         };

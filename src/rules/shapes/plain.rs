@@ -3,7 +3,7 @@
 
 use glam::IVec2;
 
-use super::greatest_drop;
+use super::max_slope_drop;
 use crate::rules::{Area, Axis, Passing, Terrain, Tile};
 
 pub struct PlainStep {
@@ -17,8 +17,8 @@ impl Terrain {
     /// Where a short `step` takes `body`, if it stands on a slope and the step is plain.
     #[inline(always)]
     pub(in crate::rules) fn plain_step(&self, body: Area, step: i32, minds_toe: bool) -> Option<PlainStep> {
-        let (ahead, feet, most) = (body.along(Axis::X, step), body.max.y, greatest_drop(step));
-        let deepest = if minds_toe { greatest_drop(body.size().x) } else { 0 };
+        let (ahead, feet, most) = (body.along(Axis::X, step), body.max.y, max_slope_drop(step));
+        let deepest = if minds_toe { max_slope_drop(body.size().x) } else { 0 };
         let swept = body.union(ahead).grown(IVec2::Y * (most + 1));
         let front = if step > 0 { ahead.max.x - 1 } else { ahead.min.x };
         let toe = Area::new(ahead.min.with_x(front), IVec2::ONE);

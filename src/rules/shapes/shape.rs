@@ -14,7 +14,7 @@ const FAR: i64 = 1 << 30;
 
 /// How far the steepest ground falls in `distance` across.
 #[inline]
-pub fn greatest_drop(distance: i32) -> i32 {
+pub fn max_slope_drop(distance: i32) -> i32 {
     (i64::from(distance).abs() * i64::from(STEEPEST.y) / i64::from(STEEPEST.x)) as i32 + 1
 }
 
@@ -127,8 +127,8 @@ impl Shape {
     }
 
     /// The part of it in `area`, if there is any.
-    pub(crate) fn within(self, area: Area) -> Option<Self> {
-        let (left, right) = self.overlaps(area).then(|| self.sides(area))?;
+    pub(crate) fn clipped_to(self, area: Area) -> Option<Self> {
+        let (left, right) = self.overlaps(area).then(|| self.x_range_in(area))?;
         let (min, max) = (ivec2(left, area.min.y).max(area.min), ivec2(right, area.max.y).min(area.max));
         let part = Area { min, max };
         let rows = Area { min: min.with_y(self.top_over(part)), max: max.with_y(self.bottom_over(part)) };
@@ -138,25 +138,25 @@ impl Shape {
     /// Its highest y in the columns of `area`, which it must reach into.
     #[inline(always)]
     pub(crate) fn top_over(&self, area: Area) -> i32 {
-        self.top.y_at(self.end_toward(-self.top.downhill(), area), -1).max(self.bounds.min.y).min(self.bounds.max.y)
+        self.top.y_at(self.extreme_x(-self.top.downhill(), area), -1).max(self.bounds.min.y).min(self.bounds.max.y)
     }
 
     /// Its lowest y there.
     #[inline]
     pub(crate) fn bottom_over(&self, area: Area) -> i32 {
-        let y = self.bottom.y_at(self.end_toward(self.bottom.downhill(), area), 1);
+        let y = self.bottom.y_at(self.extreme_x(self.bottom.downhill(), area), 1);
         y.max(self.bounds.min.y).min(self.bounds.max.y)
     }
 
     /// Its last x on one `side` that is in the columns of `area`.
     #[inline]
-    pub(crate) fn end_toward(&self, side: i32, area: Area) -> i32 {
+    pub(crate) fn extreme_x(&self, side: i32, area: Area) -> i32 {
         if side > 0 { area.max.x.min(self.bounds.max.x) } else { area.min.x.max(self.bounds.min.x) }
     }
 
     /// Its least and greatest x in the rows of `area`, which it must reach into.
     #[inline]
-    pub(crate) fn sides(&self, area: Area) -> (i32, i32) {
+    pub(crate) fn x_range_in(&self, area: Area) -> (i32, i32) {
         (self.side(-1, area), self.side(1, area))
     }
 

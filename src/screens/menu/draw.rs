@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::arrangement::{LETTER, Spacing};
 use super::content::Content;
 use super::layout::{Block, Layout, Target};
-use crate::engine::{Color, Medium, Picture, Rect, Shape, Text};
+use crate::engine::{Color, Drawable, Medium, Picture, Rect, Text};
 use crate::rules::Palette;
 use crate::screens::colors::DIM;
 use crate::show::text_box::{INK, boxes_in};
@@ -62,8 +62,8 @@ pub fn draw(picture: &mut Picture, content: &Content, layout: &Layout, medium: M
 fn remove_boxes_under(picture: &mut Picture, frame: Rect) {
     let hidden = Vec::from_iter(boxes_in(picture).filter(|area| area.overlaps(frame)));
     picture.shapes.retain(|shape| match shape {
-        Shape::Rect(area, INK) => !hidden.contains(area),
-        Shape::Text(text) => !hidden.iter().any(|area| area.contains(text.area().centre())),
+        Drawable::Rect(area, INK) => !hidden.contains(area),
+        Drawable::Text(text) => !hidden.iter().any(|area| area.contains(text.area().centre())),
         _ => true,
     });
 }

@@ -98,14 +98,14 @@ impl<C: Copy> Menu<C> {
         cursor: Cursor,
         palette: &Palette,
     ) {
-        let layout = Layout::new(&self.content, cursor, viewport, context.page.least_target);
+        let layout = Layout::new(&self.content, cursor, viewport, context.page.min_button_size);
         draw::draw(picture, &self.content, &layout, viewport.medium, palette);
     }
 }
 
 /// Moves the cursor, and says what was picked at the row where it then is.
 fn handle(content: &Content, cursor: &mut Cursor, input: MenuInput, context: &mut Context) -> Option<Pick<()>> {
-    let layout = Layout::new(content, *cursor, context.viewport, context.page.least_target);
+    let layout = Layout::new(content, *cursor, context.viewport, context.page.min_button_size);
     *cursor = layout.cursor;
     let before = *cursor;
     if matches!(input, MenuInput::Move(_) | MenuInput::Accept | MenuInput::Back) {

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, vec2};
 
 use crate::engine::{Medium, Text, Viewport};
-use crate::show::Lens;
+use crate::show::ViewTransform;
 
 /// The picture's units to a cell, in a window and in a terminal.
 const SIZES: [f32; 8] = [4.0, 6.0, 8.0, 12.0, 16.0, 24.0, 32.0, 48.0];
@@ -45,11 +45,11 @@ impl Camera {
         (centre.clamp(half.min(middle), (map.as_vec2() - half).max(middle)), half)
     }
 
-    pub fn lens(&self, map: IVec2, cursor: IVec2, viewport: Viewport) -> Lens {
+    pub fn lens(&self, map: IVec2, cursor: IVec2, viewport: Viewport) -> ViewTransform {
         let (cell, (centre, _)) = (self.cell(map, viewport), self.view(map, cursor, viewport));
         let step = if viewport.medium == Medium::Pixels { Vec2::ONE } else { Text::CELL };
         let offset = space(viewport) / 2.0 + vec2(0.0, BARS.0) - centre * cell;
-        Lens { scale: cell / 16.0, offset: (offset / step).round() * step, viewport }
+        ViewTransform { scale: cell / 16.0, offset: (offset / step).round() * step, viewport }
     }
 
     pub fn cell_at(&self, point: Vec2, map: IVec2, cursor: IVec2, viewport: Viewport) -> Option<IVec2> {

@@ -16,7 +16,7 @@ use super::play_input::Tool;
 use super::play_mode::PlayMode;
 use super::playing::Playing;
 use crate::engine::{Color, Effect, Input, Key, Picture, Viewport};
-use crate::format::{Chart, Lack, LevelName};
+use crate::format::{LevelName, MapDefect, RoleMap};
 use crate::rules::Level;
 use crate::show::text_box::TextBox;
 use camera::Camera;
@@ -56,13 +56,13 @@ impl Roles {
     }
 
     /// The map has been read again, so what the picker held may be gone.
-    pub fn take_chart(&mut self, chart: Option<&Chart>) {
+    pub fn take_chart(&mut self, chart: Option<&RoleMap>) {
         let Some(chart) = chart else { return };
         self.cursor = Some(self.cursor(chart));
         self.picker = self.picker.take().and_then(|picker| picker.again(chart));
     }
 
-    fn cursor(&self, chart: &Chart) -> IVec2 {
+    fn cursor(&self, chart: &RoleMap) -> IVec2 {
         // An infinite map's level has sky above the chart.
         let state = self.playing.as_ref().map(|playing| &playing.run.state);
         let guy = state.map(|it| it.guy().body().standing_cell() - (it.level().terrain().size() - chart.size()));
@@ -83,7 +83,7 @@ impl Roles {
         }
         let Context { corrector, requests, viewport, mouse, .. } = context;
         let Some(chart) = corrector.chart.as_deref() else { return Screen::Roles(self) };
-        let is_typed = |mark| input == Input::Press(context.hands.layout.marked(mark));
+        let is_typed = |mark| input == Input::Press(context.hands.layout.key_labelled(mark));
         let (cursor, is_low) = (self.cursor(chart), self.is_low(chart, *viewport));
         if let Some(picker) = &mut self.picker {
             match picker.handle(input, chart, *viewport, is_low, *mouse) {
@@ -100,7 +100,7 @@ impl Roles {
         } else if let (Some(Tool::TakeOffer), Some(playing)) = (Tool::of(input), &mut self.playing) {
             corrector.correct(&playing.live.take_offer(), requests);
         } else if input == Input::Press(Key::Tab) {
-            let doubts = chart.doubts();
+            let doubts = chart.doubtful_cells();
             let next = doubts.iter().find(|cell| cell.to_array() > cursor.to_array()).or(doubts.first());
             self.go_to(next.copied().unwrap_or(cursor), chart, *viewport);
         } else if let Some(step) = [('=', 1), ('+', 1), ('-', -1)].into_iter().find(|&(mark, _)| is_typed(mark)) {
@@ -111,7 +111,7 @@ impl Roles {
         Screen::Roles(self)
     }
 
-    fn steer(&mut self, input: Input, chart: &Chart, viewport: Viewport, mouse: Vec2, uptime: u32) {
+    fn steer(&mut self, input: Input, chart: &RoleMap, viewport: Viewport, mouse: Vec2, uptime: u32) {
         let cursor = self.cursor(chart);
         let way = match (MenuInput::of(input), input) {
             (Some(MenuInput::Move(step)), _) => ivec2(0, step),
@@ -131,7 +131,7 @@ impl Roles {
         self.go_to(cursor + way, chart, viewport);
     }
 
-    fn point(&mut self, point: Vec2, chart: &Chart, viewport: Viewport) {
+    fn point(&mut self, point: Vec2, chart: &RoleMap, viewport: Viewport) {
         let (size, cursor) = (chart.size(), self.cursor(chart));
         let drag = self.grip.filter(|&(from, has_dragged)| has_dragged || from.distance(point) >= LEAST_DRAG);
         self.camera.drag(drag.map_or(Vec2::ZERO, |(from, _)| point - from), size, cursor, viewport);
@@ -139,7 +139,7 @@ impl Roles {
         self.cursor = self.camera.cell_at(point, size, cursor, viewport).or(self.cursor);
     }
 
-    fn go_to(&mut self, cell: IVec2, chart: &Chart, viewport: Viewport) {
+    fn go_to(&mut self, cell: IVec2, chart: &RoleMap, viewport: Viewport) {
         let (from, to) = (self.cursor(chart), cell.clamp(IVec2::ZERO, chart.size() - 1));
         self.camera.follow(from, to, chart.size(), viewport);
         self.cursor = Some(to);
@@ -153,7 +153,7 @@ impl Roles {
     }
 
     /// Whether the cursor is in the lower half of the screen, so that the picker belongs in the upper.
-    fn is_low(&self, chart: &Chart, viewport: Viewport) -> bool {
+    fn is_low(&self, chart: &RoleMap, viewport: Viewport) -> bool {
         let cursor = self.cursor(chart);
         self.camera.lens(chart.size(), cursor, viewport).point(cursor.as_vec2() * 16.0 + 8.0).y > viewport.size.y / 2.0
     }
@@ -194,16 +194,16 @@ impl Roles {
     }
 
     /// What to do next, or else the verdict.
-    fn status(&self, chart: &Chart, context: &Context) -> Vec<(String, Color)> {
+    fn status(&self, chart: &RoleMap, context: &Context) -> Vec<(String, Color)> {
         let live = self.playing.as_ref().map(|playing| &playing.live);
         let advice = |text: &str| vec![(text.into(), WARNING)];
-        match (&context.corrector.problem, &chart.lack, live.and_then(|live| live.problem.as_ref())) {
+        match (&context.corrector.problem, &chart.defect, live.and_then(|live| live.problem.as_ref())) {
             (Some(problem), ..) => vec![(problem.clone(), BAD)],
-            (_, Some(Lack::Ground), _) => advice("No ground was found. Click on some, and choose solid."),
-            (_, Some(Lack::Air), _) => advice("Every cell is solid. Click on the sky, and choose decor."),
-            (_, Some(Lack::Other(problem)), _) => vec![(problem.headline(), BAD)],
+            (_, Some(MapDefect::NoGround), _) => advice("No ground was found. Click on some, and choose solid."),
+            (_, Some(MapDefect::NoAir), _) => advice("Every cell is solid. Click on the sky, and choose decor."),
+            (_, Some(MapDefect::Other(problem)), _) => vec![(problem.headline(), BAD)],
             (.., Some(problem)) => vec![(problem.clone(), BAD)],
-            (_, Some(Lack::Goal), _) => {
+            (_, Some(MapDefect::NoGoal), _) => {
                 let mut lines = advice("No goal was found. Click where the level ends, or press F4 to play without.");
                 lines.extend(live.and_then(|live| live.offer()));
                 lines
@@ -212,11 +212,11 @@ impl Roles {
         }
     }
 
-    fn keys(&self, chart: &Chart, context: &Context) -> String {
+    fn keys(&self, chart: &RoleMap, context: &Context) -> String {
         let file = chart.legend_path.file_name().unwrap_or_default().display();
         let keys = [
             Some("[Enter] choose".into()),
-            (!chart.doubts().is_empty()).then(|| "[Tab] next ?".into()),
+            (!chart.doubtful_cells().is_empty()).then(|| "[Tab] next ?".into()),
             Some("[-] [+] zoom".into()),
             context.corrector.can_undo().then(|| format!("[Z] undo in {file}")),
             Some(if self.playing.is_some() { "[F4] play" } else { "[Esc] quit" }.into()),

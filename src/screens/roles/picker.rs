@@ -7,8 +7,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::tint::{self, Outlook};
 use crate::engine::{Color, Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
-use crate::format::edits::Edit;
-use crate::format::{Chart, Lack, PieceId, Reading, Scope};
+use crate::format::edits::LegendEdit;
+use crate::format::{KeyChoice, MapDefect, PieceId, RoleAssignment, RoleMap};
 use crate::screens::colors::{DIM, WARNING};
 use crate::screens::menu::MenuInput;
 
@@ -23,13 +23,13 @@ const BACKING: Color = Color([10, 12, 22, 240]);
 
 pub struct Picker {
     cell: IVec2,
-    scopes: Vec<(PieceId, Scope)>,
+    scopes: Vec<(PieceId, KeyChoice)>,
     scope: usize,
     /// Those that the scope's piece can have. They follow the places.
     roles: Vec<&'static str>,
     choice: usize,
     selected: BTreeSet<PieceId>,
-    preview: Option<Reading>,
+    preview: Option<RoleAssignment>,
 }
 
 pub enum Picked {
@@ -47,9 +47,9 @@ struct Arrangement {
 }
 
 impl Picker {
-    pub fn open(chart: &Chart, cell: IVec2) -> Self {
+    pub fn open(chart: &RoleMap, cell: IVec2) -> Self {
         let (mut keys, pieces) = (BTreeSet::new(), chart.pieces_at(cell));
-        let scopes = pieces.into_iter().flat_map(|id| chart.scopes(id).into_iter().map(move |scope| (id, scope)));
+        let scopes = pieces.into_iter().flat_map(|id| chart.key_choices(id).into_iter().map(move |scope| (id, scope)));
         let scopes = scopes.filter(|(_, scope)| keys.insert(scope.key.clone())).take(MOST_SCOPES).collect();
         let mut picker = Self {
             cell,
@@ -60,11 +60,11 @@ impl Picker {
             selected: BTreeSet::new(),
             preview: None,
         };
-        let likeliest = picker.scopes.first().map(|&(id, _)| match (&chart.lack, chart.reading[id]) {
-            (Some(Lack::Ground), _) => "solid",
-            (Some(Lack::Air), _) => "decor",
-            (Some(Lack::Goal), now) if now.is_doubt && now.role == "empty" => "goal",
-            (Some(Lack::Goal), _) => "",
+        let likeliest = picker.scopes.first().map(|&(id, _)| match (&chart.defect, chart.roles[id]) {
+            (Some(MapDefect::NoGround), _) => "solid",
+            (Some(MapDefect::NoAir), _) => "decor",
+            (Some(MapDefect::NoGoal), now) if now.is_in_doubt && now.role == "empty" => "goal",
+            (Some(MapDefect::NoGoal), _) => "",
             (_, now) => now.role,
         });
         picker.choose_scope(0, likeliest, chart);
@@ -72,10 +72,10 @@ impl Picker {
     }
 
     /// The same choice, of a map that has been read again, unless what it was for has gone.
-    pub fn again(self, chart: &Chart) -> Option<Self> {
+    pub fn again(self, chart: &RoleMap) -> Option<Self> {
         let mut again = Self::open(chart, self.cell.min(chart.size() - 1));
         let is_same =
-            |(_, scope): &(PieceId, Scope)| self.scopes.get(self.scope).is_some_and(|it| it.1.key == scope.key);
+            |(_, scope): &(PieceId, KeyChoice)| self.scopes.get(self.scope).is_some_and(|it| it.1.key == scope.key);
         again.choice = self.choice.min(1);
         let scope = again.scopes.iter().position(is_same).or(self.scopes.is_empty().then_some(0))?;
         again.choose_scope(scope, self.role(), chart);
@@ -86,14 +86,14 @@ impl Picker {
         self.roles.get(self.choice.checked_sub(PLACES.len())?).copied()
     }
 
-    fn choose_scope(&mut self, index: usize, role: Option<&str>, chart: &Chart) {
+    fn choose_scope(&mut self, index: usize, role: Option<&str>, chart: &RoleMap) {
         let Some((id, scope)) = self.scopes.get(index) else { return };
-        (self.scope, self.roles, self.selected) = (index, chart.roles_for(*id), chart.selected_by(&scope.key));
+        (self.scope, self.roles, self.selected) = (index, chart.possible_roles(*id), chart.selected_by(&scope.key));
         let same_role = self.roles.iter().position(|&it| Some(it) == role);
         self.choose(same_role.map_or(self.choice.min(1), |at| PLACES.len() + at), chart);
     }
 
-    fn choose(&mut self, choice: usize, chart: &Chart) {
+    fn choose(&mut self, choice: usize, chart: &RoleMap) {
         self.choice = choice;
         self.preview = self.role().map(|role| chart.preview(&self.scopes[self.scope].1.key, role));
     }
@@ -101,7 +101,7 @@ impl Picker {
     pub fn handle(
         &mut self,
         input: Input,
-        chart: &Chart,
+        chart: &RoleMap,
         viewport: Viewport,
         is_above: bool,
         mouse: Vec2,
@@ -135,10 +135,10 @@ impl Picker {
     }
 
     /// What the choice writes. The `users_keys` stay.
-    pub fn edits(&self, chart: &Chart, users_keys: &BTreeSet<String>) -> Vec<Edit> {
+    pub fn edits(&self, chart: &RoleMap, users_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
         match self.role().zip(self.scopes.get(self.scope)) {
-            Some((role, (id, scope))) => chart.edits(*id, &scope.key, role, users_keys),
-            None => chart.marking(PLACES[self.choice].1, self.cell),
+            Some((role, (id, scope))) => chart.edits_to_assign(*id, &scope.key, role, users_keys),
+            None => chart.edits_to_mark(PLACES[self.choice].1, self.cell),
         }
     }
 
@@ -176,7 +176,7 @@ impl Picker {
         Arrangement { frame: Rect::new(0.0, down.y, width, height), pitch, scopes, choices, columns }
     }
 
-    fn changes(&self, chart: &Chart) -> Vec<String> {
+    fn changes(&self, chart: &RoleMap) -> Vec<String> {
         let Some(preview) = &self.preview else {
             let (setting, old) =
                 if self.choice == 0 { ("start", chart.start.as_slice()) } else { ("goal", &chart.goals[..]) };
@@ -187,19 +187,19 @@ impl Picker {
             };
             return vec![format!("the {setting} will be at {}{instead}", self.cell)];
         };
-        let mut lines = chart.changes(preview, &self.selected);
+        let mut lines = chart.describe_changes(preview, &self.selected);
         if lines.len() > CHANGE_LINES {
             let more = lines.drain(CHANGE_LINES - 1..).count();
             lines.push(format!("and {more} more changes, which blink"));
         }
-        let is_settled = self.selected.iter().any(|&id| chart.reading[id].is_doubt && !preview[id].is_doubt);
+        let is_settled = self.selected.iter().any(|&id| chart.roles[id].is_in_doubt && !preview[id].is_in_doubt);
         lines.extend(lines.is_empty().then(|| {
             if is_settled { "confirms it, so that no verdict waits for it" } else { "changes nothing" }.into()
         }));
         lines
     }
 
-    pub fn draw(&self, picture: &mut Picture, chart: &Chart, viewport: Viewport, is_above: bool) {
+    pub fn draw(&self, picture: &mut Picture, chart: &RoleMap, viewport: Viewport, is_above: bool) {
         let Arrangement { frame, pitch, scopes, choices, .. } = self.arrangement(viewport, is_above);
         picture.fill(frame, BACKING);
         let letters = (frame.size().x / Text::CELL.x) as usize - 2;

@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use glam::{IVec2, Vec2, vec2};
 
-use crate::engine::{Color, Medium, Picture, Rect, Shape, Text, Viewport};
-use crate::format::{Chart, Figure, Meaning, PieceId, Reading};
+use crate::engine::{Color, Drawable, Medium, Picture, Rect, Text, Viewport};
+use crate::format::{PieceId, PieceRole, PieceShape, RoleAssignment, RoleMap};
 use crate::show::text_box::INK;
-use crate::show::{self, Lens};
+use crate::show::{self, ViewTransform};
 
 pub const PAPER: Color = Color::hex(0x0c0e18);
 const SKY: Color = Color::hex(0x1a2032);
@@ -37,7 +37,7 @@ const LOOKS: [(&str, u32, char); 13] = [
 #[derive(Clone, Copy)]
 pub enum Outlook<'a> {
     Roles {
-        reading: &'a Reading,
+        reading: &'a RoleAssignment,
         selected: &'a BTreeSet<PieceId>,
     },
     /// The start or the goal would be at the cursor.
@@ -55,25 +55,25 @@ fn glyph(role: &str) -> char {
 /// Says which roles are in view.
 pub fn draw(
     picture: &mut Picture,
-    chart: &Chart,
+    chart: &RoleMap,
     outlook: Option<Outlook>,
     cursor: IVec2,
-    lens: Lens,
+    lens: ViewTransform,
     uptime: u32,
 ) -> BTreeSet<&'static str> {
-    let (medium, seen) = (lens.viewport.medium, lens.visible());
-    let in_cells = Lens { scale: lens.scale * 16.0, ..lens };
+    let (medium, seen) = (lens.viewport.medium, lens.visible_rect());
+    let in_cells = ViewTransform { scale: lens.scale * 16.0, ..lens };
     let has_art = draw_art(picture, chart, lens);
     let (mut marks, mut roles, is_lit) =
         (Picture::default(), BTreeSet::new(), (uptime / BLINK_TICKS).is_multiple_of(2));
-    for (id, figure) in chart.figures(Rect { min: seen.min / 16.0, max: seen.max / 16.0 }) {
+    for (id, figure) in chart.shapes_in(Rect { min: seen.min / 16.0, max: seen.max / 16.0 }) {
         let (meaning, is_selected) = match outlook {
             Some(Outlook::Roles { reading, selected }) => (reading[id], selected.contains(&id)),
-            _ => (chart.reading[id], false),
+            _ => (chart.roles[id], false),
         };
-        let Meaning { role, is_doubt } = meaning;
+        let PieceRole { role, is_in_doubt: is_doubt } = meaning;
         let (is_inert, is_open) = (["empty", "decor"].contains(&role), is_doubt && role == "empty");
-        let blinks = is_lit && (is_selected || role != chart.reading[id].role);
+        let blinks = is_lit && (is_selected || role != chart.roles[id].role);
         let ink = if is_open { DOUBT } else { color(role) };
         let fill = match (blinks, is_inert && !is_open, has_art) {
             (true, ..) => ink.mix(Color::WHITE, 0.6).faded(0.6),
@@ -85,8 +85,8 @@ pub fn draw(
         let mark = (is_thing || medium == Medium::Glyphs).then(|| if is_open { '?' } else { glyph(role) });
         roles.extend((!is_inert || is_open).then_some(if is_open { "?" } else { role }));
         match figure {
-            Figure::Cell(cell) if mark.is_none() => extend_or_fill(picture, in_cells.rect(cell), fill),
-            Figure::Cell(area) | Figure::Box(area) => {
+            PieceShape::Cell(cell) if mark.is_none() => extend_or_fill(picture, in_cells.rect(cell), fill),
+            PieceShape::Cell(area) | PieceShape::Box(area) => {
                 let area = in_cells.rect(area);
                 // A zone may cover the whole map.
                 let is_zone =
@@ -96,7 +96,7 @@ pub fn draw(
                 mark.into_iter()
                     .for_each(|mark| label(&mut marks, area, mark, !is_thing && !is_zone, ink, lens.viewport));
             }
-            Figure::Outline(points) => {
+            PieceShape::Outline(points) => {
                 let points: Vec<Vec2> = points.iter().map(|&point| in_cells.point(point)).collect();
                 dot(&mut marks, &points, if blinks { Color::WHITE } else { ink }, mark.unwrap_or('.'), lens.viewport);
                 let first = Rect::around(points[0], in_cells.scale);
@@ -127,7 +127,7 @@ pub fn draw(
 }
 
 /// The map's own art, dimmed, and whether it has any.
-fn draw_art(picture: &mut Picture, chart: &Chart, lens: Lens) -> bool {
+fn draw_art(picture: &mut Picture, chart: &RoleMap, lens: ViewTransform) -> bool {
     let bounds = lens.rect(Rect { min: Vec2::ZERO, max: chart.size().as_vec2() * 16.0 });
     picture.fill(bounds, SKY);
     let has_art = !chart.art.is_empty() && lens.viewport.medium == Medium::Pixels;
@@ -155,7 +155,7 @@ fn draw_arrows(picture: &mut Picture, map: Rect, viewport: Viewport) {
 fn extend_or_fill(picture: &mut Picture, rect: Rect, color: Color) {
     match picture.shapes.last_mut() {
         _ if color.0[3] == 0 => {}
-        Some(Shape::Rect(last, ink))
+        Some(Drawable::Rect(last, ink))
             if *ink == color && last.max == vec2(rect.min.x, rect.max.y) && last.min.y == rect.min.y =>
         {
             last.max = rect.max

@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::*;
-use crate::engine::{Input, Key, Layout, Model};
+use crate::engine::{Input, Key, KeyboardLayout, Model};
 use crate::format::LevelName;
 use crate::format::saves::{Bindings, Preferences};
 use crate::rules::{Mode, TILE, cell_of, process_input, step};
@@ -34,7 +34,7 @@ impl Try {
 
     fn press(&mut self, key: Option<Key>) {
         self.keys.push(key);
-        if let Some(action) = key.and_then(|key| Bindings::default().action(key, &Layout::default())) {
+        if let Some(action) = key.and_then(|key| Bindings::default().action(key, &KeyboardLayout::default())) {
             let inputs = self.sticky.press(action, &self.state);
             self.obey(inputs);
         }
@@ -80,15 +80,15 @@ fn find_keys(start: GameState) -> Option<Vec<Option<Key>>> {
 
 #[test]
 fn the_first_world_can_be_won_without_key_releases() {
-    let campaign = Campaign::build(&crate::kinds::built_in()).unwrap();
-    for course in campaign.courses.into_iter().filter(|course| course.world == 0) {
+    let campaign = Campaign::built_in(&crate::kinds::built_in()).unwrap();
+    for course in campaign.levels.into_iter().filter(|course| course.world == 0) {
         let keys =
             find_keys(GameState::new(course.level.clone())).unwrap_or_else(|| panic!("no keys win {}", course.name));
-        let app = App::of_level(Preferences::default(), LevelName::of_built_in(&course.key), course.level, None);
-        let app = keys.into_iter().fold(app.handle(Input::KeyReleases(false)), |app, key| {
+        let app = App::for_level(Preferences::default(), LevelName::built_in(&course.key), course.level, None);
+        let app = keys.into_iter().fold(app.handle(Input::ReportsKeyReleases(false)), |app, key| {
             let app = key.into_iter().flat_map(|key| [Input::Press(key), Input::Release(key)]).fold(app, App::handle);
             (0..PAUSE).fold(app, |app, _| app.step(1.0 / 60.0))
         });
-        assert_eq!(app.screen(), "won", "{}", course.name);
+        assert_eq!(app.screen_name(), "won", "{}", course.name);
     }
 }

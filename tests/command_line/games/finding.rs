@@ -63,8 +63,8 @@ fn a_ghost_stays_with_its_level_when_a_namesake_is_added() {
         home.write(&format!("g/ghosts/{name}.replay"), "");
         home.run(&format!("check g/sky/1.txt --save-replay g/ghosts/{name}.replay")).ok();
         let game = read(&home);
-        assert_eq!(game.courses[0].ghost.tape.ticks(), 0, "{name}");
-        assert!(game.courses[1].ghost.still_wins(&game.courses[1].level), "{name}");
+        assert_eq!(game.levels[0].ghost.tape.ticks(), 0, "{name}");
+        assert!(game.levels[1].ghost.still_wins(&game.levels[1].level), "{name}");
     }
 }
 
@@ -74,7 +74,7 @@ fn a_damaged_ghost_is_the_same_note_in_every_command() {
         let home = namesakes();
         home.write("g/ghosts/sky-1.replay", damaged);
         let game = read(&home);
-        assert_eq!((game.notes.len(), game.courses[1].ghost.tape.ticks()), (1, 0));
+        assert_eq!((game.notes.len(), game.levels[1].ghost.tape.ticks()), (1, 0));
         let note = home.run("check g").ok().err;
         assert!(note.starts_with("note: a damaged ghost") && note.contains("sky-1.replay"), "{note}");
         assert_eq!(home.run("playtest g --budget 600").ok().err, note);

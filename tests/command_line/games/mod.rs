@@ -14,7 +14,7 @@ use crate::common::{Home, seeded, text};
 use boxhop::engine::{Color, Key};
 use boxhop::format::saves::Preferences;
 use boxhop::format::{Bundle, Files};
-use boxhop::screens::{App, Campaign, News};
+use boxhop::screens::{App, AppEvent, Campaign};
 use boxhop::{GameState, Problem, kinds};
 use proptest::prelude::*;
 
@@ -50,7 +50,7 @@ fn files(game: impl Into<Vec<u8>>) -> [(&'static str, Vec<u8>); 4] {
 }
 
 fn read(game: impl Into<Vec<u8>>) -> Result<Campaign, Problem> {
-    Campaign::read("game.toml".as_ref(), &kinds::built_in(), &mut Files::of(Bundle::from_iter(files(game))))
+    Campaign::read("game.toml".as_ref(), &kinds::built_in(), &mut Files::from_bundle(Bundle::from_iter(files(game))))
 }
 
 fn home() -> Home {
@@ -60,7 +60,7 @@ fn home() -> Home {
 }
 
 fn digests(campaign: &Campaign) -> Vec<u64> {
-    campaign.courses.iter().map(|course| course.level.digest()).collect()
+    campaign.levels.iter().map(|course| course.level.digest()).collect()
 }
 
 #[test]
@@ -69,8 +69,8 @@ fn its_settings_lie_beneath_each_levels_own() {
     let alone = |settings, grid| boxhop::start(&text(settings, grid)).unwrap().level().digest();
     assert_eq!(digests(&game)[0], alone("[tuning]\nair_jumps = 1\nrun_speed = 12", "...... o.@..G ######"));
     assert_eq!(digests(&game)[2], alone("[tuning]\nair_jumps = 1\nrun_speed = 8", "@...G #####"));
-    assert_eq!(game.courses[0].level.spec().look.palette.sky, Color::hex(0x102030));
-    assert_eq!((&*game.outline.id, game.courses[1].level.terrain().size().x), ("down-the-well", 4));
+    assert_eq!(game.levels[0].level.spec().look.palette.sky, Color::hex(0x102030));
+    assert_eq!((&*game.outline.id, game.levels[1].level.terrain().size().x), ("down-the-well", 4));
 }
 
 #[test]
@@ -146,14 +146,14 @@ proptest! {
 
     #[test]
     fn no_damage_to_its_file_panics(game in damaged(GAME.into())) {
-        folder::assert_sound(read(game).map(|game| game.courses[0].level.clone()));
+        folder::assert_sound(read(game).map(|game| game.levels[0].level.clone()));
     }
 }
 
 #[test]
 fn it_has_its_own_title_worlds_and_ending_and_coins_open_a_world() {
     let mut app = App::new(Preferences::default());
-    app.hear(News::Loaded(read(GAME).unwrap().into()));
+    app.handle_event(AppEvent::CampaignLoaded(read(GAME).unwrap().into()));
     let mut player = Player { model: Some(app) };
     player.sees("Down the well").tap(&[Key::Enter]).sees("The well").click("One");
     player.hold(Key::Right, 90).tap(&[Key::Enter]).hold(Key::Right, 90).tap(&[Key::Enter]);
@@ -189,17 +189,17 @@ fn a_new_game_passes_its_own_playtest_and_overwrites_nothing() {
 
 #[test]
 fn a_program_carries_its_game() {
-    let game = Campaign::carried(&boxhop::embed!("$CARGO_MANIFEST_DIR/assets/starter/game"), &kinds::built_in());
-    assert_eq!(game.map(|it| (it.outline.name, it.courses.len())).unwrap(), ("My game".into(), 3));
+    let game = Campaign::from_bundle(&boxhop::embed!("$CARGO_MANIFEST_DIR/assets/starter/game"), &kinds::built_in());
+    assert_eq!(game.map(|it| (it.outline.name, it.levels.len())).unwrap(), ("My game".into(), 3));
 }
 
 #[test]
 fn a_page_holds_the_same_levels_and_the_same_pictures() {
     let kinds = kinds::built_in();
-    for game in [read(GAME).unwrap(), Campaign::build(&kinds).unwrap()] {
+    for game in [read(GAME).unwrap(), Campaign::built_in(&kinds).unwrap()] {
         let packed = Campaign::unpack(&game.pack().unwrap(), &kinds).unwrap();
         assert_eq!(digests(&packed), digests(&game));
-        for (one, other) in game.courses.iter().zip(&packed.courses) {
+        for (one, other) in game.levels.iter().zip(&packed.levels) {
             assert!(privacy::painted(one) == privacy::painted(other), "{}", one.key);
         }
     }
@@ -237,7 +237,7 @@ fn a_levels_key_depends_on_no_other_level() {
     let keys = |levels: &str| {
         home.write("game.toml", format!("name = 'Mine'\n[[world]]\nname = 'All'\nlevels = [{levels}]"));
         let game = Campaign::read(&home.path("game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
-        Vec::from_iter(game.courses.into_iter().map(|course| course.key))
+        Vec::from_iter(game.levels.into_iter().map(|course| course.key))
     };
     assert_eq!(keys(r"'./A\1.txt'"), ["a/1"]);
     assert_eq!(keys("'a/1.txt', 'b/1.txt', 'b/2.txt'"), ["a/1", "b/1", "b/2"]);
@@ -247,12 +247,18 @@ fn a_levels_key_depends_on_no_other_level() {
 #[test]
 fn a_save_that_adds_a_level_leaves_him_in_play_and_a_broken_one_shows_on_any_screen() {
     let mut app = App::new(Preferences::default());
-    app.hear(News::Loaded(read(GAME).unwrap().into()));
+    app.handle_event(AppEvent::CampaignLoaded(read(GAME).unwrap().into()));
     let mut player = Player { model: Some(app) };
     player.tap(&[Key::Enter, Key::Enter]).wait(5);
-    player.model().hear(News::Edited(read(GAME.replace("[\"one", "['deep/two.txt', \"one")).map(Box::new)));
+    player
+        .model()
+        .handle_event(AppEvent::CampaignReloaded(read(GAME.replace("[\"one", "['deep/two.txt', \"one")).map(Box::new)));
     assert_eq!(player.model().state().map(GameState::tick), Some(5));
-    player.hold(Key::Right, 90).sees("Level won").model().hear(News::Edited(read("name =").map(Box::new)));
+    player
+        .hold(Key::Right, 90)
+        .sees("Level won")
+        .model()
+        .handle_event(AppEvent::CampaignReloaded(read("name =").map(Box::new)));
     player.sees("bad TOML").tap(&[Key::Enter]).sees("Cellar");
 }
 

@@ -35,15 +35,15 @@ fn colors_in_page(home: &Home) -> Vec<u8> {
     let game = read(home);
     let pack = game.pack().unwrap();
     let unpacked = Campaign::unpack(&pack, &kinds::built_in()).unwrap();
-    for (course, packed) in game.courses.iter().zip(&unpacked.courses) {
+    for (course, packed) in game.levels.iter().zip(&unpacked.levels) {
         assert!(painted(course) == painted(packed), "{}", course.key);
     }
     (1..20).filter(|&number| pack.windows(3).any(|bytes| bytes == &color(number).0[..3])).collect()
 }
 
-pub fn painted(course: &boxhop::screens::Course) -> Image {
+pub fn painted(course: &boxhop::screens::CampaignLevel) -> Image {
     let (picture, size, scale) = boxhop::show::overview(&GameState::new(course.level.clone()));
-    Image::of(&picture, size, scale)
+    Image::from_picture(&picture, size, scale)
 }
 
 fn map(layers: &str) -> String {

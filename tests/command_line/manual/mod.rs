@@ -69,7 +69,7 @@ fn the_level_that_is_mended_gets_the_reports_shown() {
 #[test]
 fn the_images_example_loads() {
     let home = common::Home::new();
-    let image = boxhop::engine::Image::of(&Default::default(), [80, 16].into(), 1.0);
+    let image = boxhop::engine::Image::from_picture(&Default::default(), [80, 16].into(), 1.0);
     ["hills.png", "hero.png", "coin.png"]
         .iter()
         .for_each(|name| home.write(name, boxhop::format::encode_png(&image).unwrap()));

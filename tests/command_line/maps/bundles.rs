@@ -14,7 +14,7 @@ use crate::maps::ldtk::{project, whole_room};
 
 fn game() -> Vec<(&'static str, Vec<u8>)> {
     let copy = |name| fs::read(fixture(name)).unwrap();
-    let image = Image::of(&Picture::new(Color::WHITE), [2, 3].into(), 1.0);
+    let image = Image::from_picture(&Picture::new(Color::WHITE), [2, 3].into(), 1.0);
     let outside = json!({"identifier": "Top", "layerInstances": null, "externalRelPath": "world/Top.ldtkl"});
     vec![
         ("art/sky.png", encode_png(&image).unwrap()),
@@ -42,13 +42,17 @@ fn a_level_and_all_that_it_names_load_the_same() {
     let (kinds, (_folder, root)) = (kinds::built_in(), on_disk(&game()));
     for name in ["maps/cave.tmx", "hall.txt", "world.ldtk"] {
         let load = |root: &Path, files: fn() -> Files| {
-            let (rooms, mut files) = (LevelName::new(root.join(name)).rooms(&kinds, files()), files());
+            let (rooms, mut files) = (LevelName::new(root.join(name)).find_levels(&kinds, files()), files());
             let level = rooms.levels[0].load(&kinds, &mut files).unwrap();
             let asked = files.paths.iter().map(|path| path.strip_prefix(root).unwrap().to_owned());
             let notes = Vec::from_iter(level.notes().map(String::from));
             (level.digest(), notes, level.spec().look.backdrop.clone().unwrap(), Vec::from_iter(asked))
         };
-        assert_eq!(load("".as_ref(), || Files::of(Bundle::from_iter(game()))), load(&root, Files::default), "{name}");
+        assert_eq!(
+            load("".as_ref(), || Files::from_bundle(Bundle::from_iter(game()))),
+            load(&root, Files::default),
+            "{name}"
+        );
     }
 }
 
@@ -59,13 +63,13 @@ fn a_replay_is_written_the_same_and_finds_its_level() {
         let name = LevelName::new(root.join("maps/cave.tmx"));
         let start = GameState::new(name.load(&kinds, &mut files).unwrap());
         let replay = Replay::record(&name, &start, &"40,R".parse::<Replay>().unwrap().tape);
-        replay.text_for(&root.join("runs/cave.replay"), &files)
+        replay.to_file_text(&root.join("runs/cave.replay"), &files)
     };
     let text = record(&root, Files::default());
     assert!(text.contains("legend \"../maps/cave.legend.toml\""), "{text}");
-    assert_eq!(record("".as_ref(), Files::of(Bundle::from_iter(game()))), text);
+    assert_eq!(record("".as_ref(), Files::from_bundle(Bundle::from_iter(game()))), text);
 
-    let mut files = Files::of(game().into_iter().chain([("runs/cave.replay", text.into())]).collect());
+    let mut files = Files::from_bundle(game().into_iter().chain([("runs/cave.replay", text.into())]).collect());
     let replay = Replay::read("runs/cave.replay".as_ref(), &mut files).unwrap();
     let playback = replay.play(replay.level.as_ref().unwrap().load(&kinds, &mut files).unwrap(), |_| {});
     assert_eq!((playback.end.tick(), playback.report), (40, Vec::new()));
@@ -74,7 +78,7 @@ fn a_replay_is_written_the_same_and_finds_its_level() {
 #[test]
 fn what_a_bundle_lacks_is_not_looked_for_on_the_disk() {
     let (kinds, (_folder, root)) = (kinds::built_in(), on_disk(&game()));
-    let load = |path: &Path, bundle: Bundle| LevelName::new(path).load(&kinds, &mut Files::of(bundle));
+    let load = |path: &Path, bundle: Bundle| LevelName::new(path).load(&kinds, &mut Files::from_bundle(bundle));
     let cave = root.join("maps/cave.tmx");
     assert_refused(load(&cave, Bundle::default()), &["cave.tmx", "no such file"]);
     let alone = Bundle::from_iter([(&cave, fs::read(&cave).unwrap())]);
@@ -84,6 +88,6 @@ fn what_a_bundle_lacks_is_not_looked_for_on_the_disk() {
 
 #[test]
 fn a_file_in_a_bundle_hides_the_built_in_level_of_its_name() {
-    let files = Files::of(Bundle::from_iter([("dash", "@\n#".as_bytes())]));
+    let files = Files::from_bundle(Bundle::from_iter([("dash", "@\n#".as_bytes())]));
     assert_eq!(["dash", "ferry"].map(|typed| LevelName::find(typed.as_ref(), &files).is_built_in), [false, true]);
 }

@@ -8,9 +8,9 @@ use boxhop::check::{Options, Verdict, check, fit};
 use boxhop::engine::{Input, Key, Medium, Viewport};
 use boxhop::format::LevelName;
 use boxhop::format::saves::Preferences;
-use boxhop::frontend::serve_chart;
+use boxhop::frontend::update_legend_and_read_roles;
 use boxhop::glam::vec2;
-use boxhop::screens::{App, Discovery, News, Request};
+use boxhop::screens::{App, AppEvent, Request, SearchUpdate};
 use boxhop::{GameState, kinds};
 
 use crate::common::folder::{Folder, grid, load, savings};
@@ -30,8 +30,8 @@ impl Designer {
         let name = LevelName::new(folder.write("map.tmx", tmx(body)));
         legend.into_iter().for_each(|legend| _ = folder.write("map.legend.toml", legend));
         let app = match load(&name) {
-            Ok(level) => App::of_level(Preferences::default(), name.clone(), level, None),
-            Err(_) => App::of_map(Preferences::default(), name.clone()),
+            Ok(level) => App::for_level(Preferences::default(), name.clone(), level, None),
+            Err(_) => App::for_unplayable_map(Preferences::default(), name.clone()),
         };
         let legend = name.path.with_extension("legend.toml");
         let mut designer = Self { player: Player { model: Some(app) }, name, legend, _folder: folder };
@@ -42,11 +42,11 @@ impl Designer {
     fn serve(&mut self) -> &mut Self {
         while let requests @ [_, ..] = &mut self.player.model().take_requests()[..] {
             for request in requests {
-                let Request::Chart(change) = request else { continue };
+                let Request::ReadRoleMap(change) = request else { continue };
                 let is_saved = change.is_some();
-                let news = serve_chart(&self.name, &kinds::built_in(), change.take());
-                let reloaded = is_saved.then(|| News::Reloaded(load(&self.name)));
-                news.into_iter().chain(reloaded).for_each(|news| self.player.model().hear(news));
+                let news = update_legend_and_read_roles(&self.name, &kinds::built_in(), change.take());
+                let reloaded = is_saved.then(|| AppEvent::LevelReloaded(load(&self.name)));
+                news.into_iter().chain(reloaded).for_each(|news| self.player.model().handle_event(news));
             }
         }
         self
@@ -116,7 +116,7 @@ fn a_map_with_no_ground_and_no_goal_is_brought_to_a_verdict_by_clicks_and_back_b
         .click("start here");
     designer.has_written("goal = [5, 2]\nstart = [0, 2]\n[legend]\n\"layer:Scenery\" = \"solid\"\n");
     assert!(matches!(designer.verdict(), Verdict::Beatable(_)));
-    assert_eq!(designer.tap(&[Function(4)]).player.hold(Right, 60).model().screen(), "won");
+    assert_eq!(designer.tap(&[Function(4)]).player.hold(Right, 60).model().screen_name(), "won");
 
     designer.tap(&[Function(4), Char('z'), Char('z')]).has_written("[legend]\n\"layer:Scenery\" = \"solid\"\n");
     designer.tap(&[Char('z'), Char('z')]).has_written("nothing").sees("No ground was found");
@@ -142,7 +142,7 @@ fn the_keyboard_settles_a_doubt() {
     designer.tap(&[Enter, Right]).sees("empty to solid").tap(&[Enter]);
     assert_eq!(designer.has_written("[legend]\n\"class:Fence\" = \"solid\"\n").verdict(), Verdict::Unbeatable);
     designer.tap(&[Left, Left, Down, Enter, Left]).sees("the start will be at [1, 2], and no longer at [0, 2]");
-    assert_eq!(designer.tap(&[Escape, Escape]).player.model().screen(), "playing");
+    assert_eq!(designer.tap(&[Escape, Escape]).player.model().screen_name(), "playing");
 }
 
 #[test]
@@ -213,8 +213,12 @@ fn play_offers_the_moves_that_win_and_one_key_takes_them() {
         .unwrap();
     let level = load(&designer.name).unwrap();
     let changes = fit(&level, &Options::states(50_000)).unwrap();
-    let found = [Discovery::Searching, Discovery::Fitted(changes)].map(|it| News::Found(level.clone(), it));
-    [News::Reloaded(Ok(level))].into_iter().chain(found).for_each(|news| designer.player.model().hear(news));
+    let found =
+        [SearchUpdate::Started, SearchUpdate::TuningSuggested(changes)].map(|it| AppEvent::Search(level.clone(), it));
+    [AppEvent::LevelReloaded(Ok(level))]
+        .into_iter()
+        .chain(found)
+        .for_each(|news| designer.player.model().handle_event(news));
     designer.sees("he wins with jump_height = 4.25: F5 takes that").tap(&[Function(5)]);
     assert!(matches!(designer.has_written("[tuning]\njump_height = 4.25\n").verdict(), Verdict::Beatable(_)));
     designer.tap(&[Function(4), Char('z')]).has_written("nothing");
@@ -232,6 +236,6 @@ fn a_terminal_shows_every_choice_and_a_text_level_has_no_such_view() {
     }
     let level = boxhop::start("@\n#").unwrap().level().clone();
     let mut player =
-        Player { model: Some(App::of_level(Preferences::default(), LevelName::new("a.txt"), level, None)) };
-    assert_eq!(player.tap(&[Function(4)]).model().screen(), "playing");
+        Player { model: Some(App::for_level(Preferences::default(), LevelName::new("a.txt"), level, None)) };
+    assert_eq!(player.tap(&[Function(4)]).model().screen_name(), "playing");
 }

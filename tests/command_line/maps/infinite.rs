@@ -107,6 +107,6 @@ fn objects_and_offset_layers_widen_it() {
 #[test]
 fn a_legends_cells_count_from_below_the_sky_and_the_right_edge_reaches_its_top() {
     let level = read(&ground(1), "start = [2, 0]\ngoal = 'right-edge'");
-    assert_eq!((level.start().to_array(), level.spec().things[0].area), ([2, 4], level.spec().right_edge()));
+    assert_eq!((level.start().to_array(), level.spec().things[0].area), ([2, 4], level.spec().right_edge_goal_area()));
     assert_noted(&level, &["count from row 4"]);
 }

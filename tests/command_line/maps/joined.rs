@@ -3,7 +3,7 @@
 use boxhop::engine::Viewport;
 use boxhop::glam::ivec2;
 use boxhop::rules::cell_of;
-use boxhop::show::Stage;
+use boxhop::show::ViewState;
 use boxhop::{Buttons, GameState, Status, step_with};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -162,11 +162,11 @@ fn what_is_far_off_waits_until_he_comes() {
 fn the_camera_keeps_to_his_room_and_slides_to_the_next() {
     let room = |glyph| format!("{}{glyph:.^50} {}", format!("{} ", ".".repeat(50)).repeat(28), "#".repeat(50));
     let states = play("", &[("One", [0, 0], &room('@')), ("Two", [50, 0], &room('G'))], "200,R");
-    let (mut stage, seam) = (Stage::new(&states[0]), states[0].level().terrain().rooms()[1].area.rect());
+    let (mut stage, seam) = (ViewState::new(&states[0]), states[0].level().terrain().rooms()[1].area.rect());
     let mut seams = Vec::new();
     for pair in states.windows(2) {
-        stage.watch(&pair[1], &pair[1].cues_since(&pair[0]));
-        let lens = stage.lens(&pair[1], Viewport::WINDOW, 1.0);
+        stage.update(&pair[1], &pair[1].cues_since(&pair[0]));
+        let lens = stage.transform(&pair[1], Viewport::WINDOW, 1.0);
         let (guy, seam_at) = (pair[1].guy().body().rect(), lens.rect(seam).min.x);
         assert!((0.0..=Viewport::WINDOW.size.x).contains(&lens.rect(guy).centre().x));
         assert!(guy.max.x > seam.min.x || seam_at >= Viewport::WINDOW.size.x - 0.5, "the next room shows");

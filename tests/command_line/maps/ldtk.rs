@@ -152,8 +152,8 @@ fn rooms_are_those_with_a_start_in_any_world_or_file() {
     let top = folder.write("game/Top.ldtkl", whole_room("Top").to_string());
     let name = LevelName::new(folder.write("game.ldtk", project.to_string()));
     let mut files = Files::default();
-    let found = name.rooms(&kinds::built_in(), Files::default());
-    assert_eq!(found.passed_over, ["Hall"]);
+    let found = name.find_levels(&kinds::built_in(), Files::default());
+    assert_eq!(found.skipped_rooms, ["Hall"]);
     let loaded = found.levels.iter().map(|room| (room.name.clone(), room.load(&kinds::built_in(), &mut files)));
     let mut rooms = Vec::from_iter(loaded);
     assert!(files.paths.contains(&top) && files.paths.contains(&top.with_file_name("Lost.ldtkl")));
@@ -172,8 +172,9 @@ fn rooms_are_those_with_a_start_in_any_world_or_file() {
 fn a_project_without_a_start_is_its_first_room() {
     let folder = Folder::new();
     let name = LevelName::new(folder.write("game.ldtk", project(&[room("Hall", &[]), room("Top", &[])]).to_string()));
-    let names =
-        || Vec::from_iter(name.rooms(&kinds::built_in(), Files::default()).levels.into_iter().map(|it| it.name.room));
+    let names = || {
+        Vec::from_iter(name.find_levels(&kinds::built_in(), Files::default()).levels.into_iter().map(|it| it.name.room))
+    };
     assert_eq!(names(), [Some("Hall".into())]);
     folder.write("game.legend.toml", "start = [0, 0]\ngoal = 'right-edge'");
     assert_eq!(names(), [Some("Hall".into()), Some("Top".into())]);

@@ -27,7 +27,7 @@ fn levels_hold_one_copy_of_an_image_however_each_names_it() {
 
     let mut files = Files::default();
     let mut backdrops = || -> Vec<Arc<Image>> {
-        let courses = Campaign::read(&game, &kinds::built_in(), &mut files).unwrap().courses;
+        let courses = Campaign::read(&game, &kinds::built_in(), &mut files).unwrap().levels;
         courses.iter().map(|course| course.level.spec().look.backdrop.clone().unwrap()).collect()
     };
     let first = backdrops();

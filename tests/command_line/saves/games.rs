@@ -1,6 +1,6 @@
 //! A player keeps every win while the designer changes the game.
 
-use boxhop::format::saves::{Progress, Stored};
+use boxhop::format::saves::{Progress, SaveDocument};
 use boxhop::format::{Files, Replay};
 use boxhop::rules::Kinds;
 use boxhop::screens::Campaign;
@@ -25,25 +25,25 @@ fn read(home: &Home) -> Campaign {
 }
 
 fn winning_run(game: &Campaign, index: usize) -> Replay {
-    let course = &game.courses[index];
+    let course = &game.levels[index];
     Replay::record(&course.name, &GameState::new(course.level.clone()), &"300,R".parse::<Replay>().unwrap().tape)
 }
 
 fn win(home: &Home, index: usize) {
     let (mut store, mut game) = (store_of(home, &kinds::built_in()), read(home));
-    store.open(&mut game);
-    store.save_progress(&win_of(&game.courses[index].key));
-    store.save_best(&game.courses[index].level, &winning_run(&game, index));
+    store.open_campaign(&mut game);
+    store.save_progress(&win_of(&game.levels[index].key));
+    store.save_best(&game.levels[index].level, &winning_run(&game, index));
 }
 
 fn open(home: &Home, kinds: &Kinds) -> Campaign {
     let (mut store, mut game) = (store_of(home, kinds), read(home));
-    store.open(&mut game);
+    store.open_campaign(&mut game);
     game
 }
 
 fn won_keys(game: &Campaign) -> Vec<String> {
-    game.courses.iter().map(|course| course.key.clone()).filter(|key| game.progress.won.contains_key(key)).collect()
+    game.levels.iter().map(|course| course.key.clone()).filter(|key| game.progress.won.contains_key(key)).collect()
 }
 
 /// The levels that are shown as won, which must be the same when the game is opened again.
@@ -64,7 +64,7 @@ fn played(levels: &[(&str, usize)]) -> Home {
 /// Stores what version 0.2 did for a win of the level at `index`, which it called `key`.
 fn win_in_version_1(home: &Home, folder: &str, index: usize, key: &str) {
     let game = read(home);
-    let best = format!("{folder}/best-{:016x}.replay", game.courses[index].level.digest());
+    let best = format!("{folder}/best-{:016x}.replay", game.levels[index].level.digest());
     home.write(&best, winning_run(&game, index).to_string());
     let progress = format!("{folder}/progress.toml");
     let earlier = std::fs::read_to_string(home.path(&progress)).unwrap_or("version = 1\n".into());
@@ -137,7 +137,7 @@ fn a_level_that_is_redrawn_in_an_editor_stays_won() {
 fn a_renamed_world_keeps_its_three_lives() {
     let home = played(&[("a.txt", 1)]);
     let mut store = store_of(&home, &kinds::built_in());
-    store.open(&mut read(&home));
+    store.open_campaign(&mut read(&home));
     store.save_progress(&Progress { three_lives: win_of("All").won, ..Progress::default() });
     home.write("mine/game.toml", home.read("mine/game.toml").replace("'All'", "'Some'"));
     assert_eq!(open(&home, &kinds::built_in()).progress.three_lives, win_of("Some").won);
@@ -150,7 +150,7 @@ fn a_win_follows_a_level_that_is_renamed_during_play() {
     let mut game = read(&home);
     game.progress = win_of("a");
     design(&home, &[("a.txt", 2), ("b.txt", 1)]);
-    assert_eq!(won_keys(&game.edited(read(&home))), ["b"]);
+    assert_eq!(won_keys(&game.carry_progress_to(read(&home))), ["b"]);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn a_record_that_moves_keeps_its_comments_and_unknown_keys() {
         let text = home.read(PROGRESS);
         let moved = typed.replace("won.1", "won.\"well/1\"").replace("1 = {", "\"well/1\" = {");
         assert!(text.starts_with(&format!("version = 2\n{moved}")), "{text}");
-        assert_eq!(Stored::<Progress>::parse(&text).unwrap().value.won["well/1"].coins, 2);
+        assert_eq!(SaveDocument::<Progress>::parse(&text).unwrap().value.won["well/1"].coins, 2);
     }
 }
 
@@ -196,7 +196,7 @@ fn a_record_that_moves_keeps_its_comments_and_unknown_keys() {
 fn a_game_keeps_its_wins_in_a_build_with_another_guy() {
     let home = played(&[("a.txt", 1)]);
     let game = open(&home, &kinds::built_in().with(kinds::guy(shielded)));
-    assert_eq!((won_keys(&game), game.bests.len()), (vec!["a".into()], 1));
+    assert_eq!((won_keys(&game), game.best_runs.len()), (vec!["a".into()], 1));
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn wins_that_were_stored_apart_for_each_build_are_brought_together_once() {
     win_in_version_1(&home, "data/boxhop/builds/mine-00000002/games/mine", 2, "3");
     win_in_version_1(&home, "data/boxhop/builds/mine-00000002/games/other", 3, "4");
     assert_eq!(won(&home), ["a/1", "a/2", "a/3"]);
-    assert_eq!(open(&home, &kinds::built_in()).bests.len(), 3);
+    assert_eq!(open(&home, &kinds::built_in()).best_runs.len(), 3);
 
     std::fs::remove_file(home.path(PROGRESS)).unwrap();
     assert_eq!(won(&home), [""; 0]);

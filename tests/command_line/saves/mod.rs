@@ -7,10 +7,10 @@ use std::fs;
 use std::sync::Arc;
 
 use crate::common::{Home, seeded};
-use boxhop::engine::{Key, Layout};
-use boxhop::format::saves::{Action, Preferences, Progress, Record, Stored};
+use boxhop::engine::{Key, KeyboardLayout};
+use boxhop::format::saves::{Action, Preferences, Progress, SaveDocument, WinRecord};
 use boxhop::format::{LevelName, Replay};
-use boxhop::frontend::{Folders, Store};
+use boxhop::frontend::{SaveFolders, SaveStore};
 use boxhop::rules::{Kind, Kinds, Level, Part, RULES_VERSION};
 use boxhop::{Entity, Scene, kinds, update_guy};
 use proptest::prelude::*;
@@ -18,11 +18,11 @@ use proptest::prelude::*;
 const SETTINGS: &str = "config/boxhop/settings.toml";
 const PROGRESS: &str = "data/boxhop/progress.toml";
 
-fn store_of(home: &Home, kinds: &Kinds) -> Store {
-    Store::new(Some(Folders { config: home.path("config"), data: home.path("data") }), kinds)
+fn store_of(home: &Home, kinds: &Kinds) -> SaveStore {
+    SaveStore::new(Some(SaveFolders { config: home.path("config"), data: home.path("data") }), kinds)
 }
 
-fn store(home: &Home) -> Store {
+fn store(home: &Home) -> SaveStore {
     store_of(home, &kinds::built_in())
 }
 
@@ -42,7 +42,7 @@ fn change(home: &Home, change: impl FnOnce(&mut Preferences)) -> Vec<String> {
 }
 
 fn win_of(name: &str) -> Progress {
-    Progress { won: [(name.into(), Record { coins: 3, deaths: 1, assisted: false })].into(), ..Progress::default() }
+    Progress { won: [(name.into(), WinRecord { coins: 3, deaths: 1, assisted: false })].into(), ..Progress::default() }
 }
 
 mod settings {
@@ -54,16 +54,16 @@ mod settings {
         let [mut first, mut second] = [store(&home), store(&home)];
         let [mut one, mut other] = [first.preferences(), second.preferences()];
         (one.volume, one.frame_cap) = (20, Some(30));
-        one.keys.bind(Action::Jump, Key::Tab, &Layout::default());
+        one.keys.bind(Action::Jump, Key::Tab, &KeyboardLayout::default());
         first.save_preferences(&one);
         other.ghost = false;
-        other.keys.bind(Action::Dash, Key::Control, &Layout::default());
+        other.keys.bind(Action::Dash, Key::Control, &KeyboardLayout::default());
         second.save_preferences(&other);
         one.frame_cap = None;
         first.save_preferences(&one);
 
         one.ghost = false;
-        one.keys.bind(Action::Dash, Key::Control, &Layout::default());
+        one.keys.bind(Action::Dash, Key::Control, &KeyboardLayout::default());
         assert_eq!(store(&home).preferences(), one);
     }
 
@@ -128,7 +128,7 @@ mod settings {
         let home = home_with(SETTINGS, "version = 1\nVolume = 40\nfull-screen = true\n[Keys]\nJump = ['tab']\n");
         let reports = change(&home, |preferences| {
             assert_eq!((preferences.volume, preferences.full_screen), (40, true));
-            assert_eq!(preferences.keys.keys(Action::Jump, &Layout::default()), [Key::Tab]);
+            assert_eq!(preferences.keys.keys(Action::Jump, &KeyboardLayout::default()), [Key::Tab]);
             preferences.volume = 50;
         });
         assert!(reports.len() == 4 && reports[0].ends_with(":2: `Volume` is taken to be `volume`"), "{reports:?}");
@@ -138,27 +138,31 @@ mod settings {
     #[test]
     fn a_value_in_quotes_or_with_a_point_is_named_and_used() {
         let stored =
-            Stored::<Preferences>::parse("volume = '40'\ngame_speed = 80.0\nghost = 'False'\nframe_cap = 59.9");
-        let Stored { value, slips, .. } = stored.unwrap();
+            SaveDocument::<Preferences>::parse("volume = '40'\ngame_speed = 80.0\nghost = 'False'\nframe_cap = 59.9");
+        let SaveDocument { value, warnings: slips, .. } = stored.unwrap();
         assert_eq!(value, Preferences { volume: 40, game_speed: 80, ghost: false, ..Preferences::default() });
         assert_eq!(slips.len(), 4);
     }
 
     #[test]
     fn no_break_spaces_are_spaces() {
-        assert_eq!(Stored::<Preferences>::parse("volume\u{a0}=\u{a0}40").unwrap().value.volume, 40);
+        assert_eq!(SaveDocument::<Preferences>::parse("volume\u{a0}=\u{a0}40").unwrap().value.volume, 40);
     }
 
     #[test]
     fn a_bad_key_costs_neither_its_neighbours_nor_its_move() {
         let typed = "[keys]\njump = [\n'tab',\n'nonesuch',\n]\ndash = [7]\nfly = ['up']\nleft = ['control']\n";
-        let stored = Stored::<Preferences>::parse(typed).unwrap();
-        assert_eq!(stored.slips.iter().map(|slip| slip.line).collect::<Vec<_>>(), [4, 6, 7]);
-        let keys =
-            [Action::Jump, Action::Dash, Action::Left].map(|action| stored.value.keys.keys(action, &Layout::default()));
+        let stored = SaveDocument::<Preferences>::parse(typed).unwrap();
+        assert_eq!(stored.warnings.iter().map(|slip| slip.line).collect::<Vec<_>>(), [4, 6, 7]);
+        let keys = [Action::Jump, Action::Dash, Action::Left]
+            .map(|action| stored.value.keys.keys(action, &KeyboardLayout::default()));
         assert_eq!(
             keys,
-            [vec![Key::Tab], Preferences::default().keys.keys(Action::Dash, &Layout::default()), vec![Key::Control]]
+            [
+                vec![Key::Tab],
+                Preferences::default().keys.keys(Action::Dash, &KeyboardLayout::default()),
+                vec![Key::Control]
+            ]
         );
     }
 
@@ -212,11 +216,11 @@ mod settings {
             lines in prop::collection::vec(prop::sample::select(&LINES[..]), 0..8),
         ) {
             let typed = format!("ghost = false\n{}", lines.join("\n"));
-            let stored = Stored::<Preferences>::parse(&typed).unwrap();
+            let stored = SaveDocument::<Preferences>::parse(&typed).unwrap();
             let mut wanted = Preferences { volume: 10, frame_cap: Some(30), ..stored.value.clone() };
-            wanted.keys.bind(Action::Jump, Key::Control, &Layout::default());
-            let text = stored.changed(&stored.value, &wanted);
-            prop_assert_eq!(Stored::<Preferences>::parse(&text).unwrap().value, wanted, "{}", text);
+            wanted.keys.bind(Action::Jump, Key::Control, &KeyboardLayout::default());
+            let text = stored.text_with_changes(&stored.value, &wanted);
+            prop_assert_eq!(SaveDocument::<Preferences>::parse(&text).unwrap().value, wanted, "{}", text);
             prop_assert_eq!(text.contains("# note"), typed.contains("# note"), "{}", text);
         }
     }
@@ -232,7 +236,7 @@ mod progress {
         let home = home_with(PROGRESS, typed);
         let mut game = store(&home);
         let mut progress = game.progress();
-        assert_eq!(progress.won["springs"], Record { coins: 0, deaths: 2, assisted: true });
+        assert_eq!(progress.won["springs"], WinRecord { coins: 0, deaths: 2, assisted: true });
         assert_eq!((progress.won["watch"].coins, progress.won.len(), game.take_reports().len()), (4, 2, 4));
 
         game.save_progress(&win_of("dash"));
@@ -272,7 +276,7 @@ fn best_name(extension: &str) -> String {
     format!("data/boxhop/best-{:016x}.{extension}", level().digest())
 }
 
-fn best_ticks(store: &mut Store) -> Option<u32> {
+fn best_ticks(store: &mut SaveStore) -> Option<u32> {
     store.best(&level()).map(|best| best.tape.ticks())
 }
 

@@ -77,7 +77,7 @@ fn a_line_of_spaces_as_wide_as_the_grid_is_a_row() {
 #[test]
 fn an_image_is_decoded_once_and_a_levels_pixels_are_limited() {
     let folder = Folder::new();
-    let png = |side: u32| encode_png(&Image::of(&Default::default(), [side, side].into(), 1.0)).unwrap();
+    let png = |side: u32| encode_png(&Image::from_picture(&Default::default(), [side, side].into(), 1.0)).unwrap();
     folder.write("a.png", png(2));
     folder.write("level.legend.toml", "backdrop = 'a.png'\nsprites.coin.image = './a.png'");
     let level = folder.load("level.txt", "@\n#").unwrap();

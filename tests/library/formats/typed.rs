@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use boxhop::engine::{Color, Image, Picture};
-use boxhop::format::{Bundle, Files, Game, LevelName, encode_png};
+use boxhop::format::{Bundle, Files, GameManifest, LevelName, encode_png};
 use boxhop::rules::{Ability, Kinds, Level, Moves};
 use boxhop::screens::Campaign;
 use boxhop::{GameState, Problem, kinds, step_with};
@@ -13,9 +13,9 @@ use crate::common::folder::assert_refused;
 const GRID: &str = ".@..G\n#####\n";
 
 fn load(kinds: &Kinds, name: &str, files: &[(&str, &str)]) -> Result<std::sync::Arc<Level>, Problem> {
-    let image = encode_png(&Image::of(&Picture::new(Color::WHITE), [4, 1].into(), 1.0)).unwrap();
+    let image = encode_png(&Image::from_picture(&Picture::new(Color::WHITE), [4, 1].into(), 1.0)).unwrap();
     let files = files.iter().map(|&(name, text)| (name, text.as_bytes().to_vec())).chain([("sheet.png", image)]);
-    LevelName::new(name).load(kinds, &mut Files::of(Bundle::from_iter(files)))
+    LevelName::new(name).load(kinds, &mut Files::from_bundle(Bundle::from_iter(files)))
 }
 
 fn level(text: &str) -> Result<std::sync::Arc<Level>, Problem> {
@@ -32,7 +32,10 @@ fn assert_every_toml_file_says(text: &str, cause: &str) {
     for (game, file) in [(text, "game.toml"), (with_tune, "tune.toml")] {
         let files = [("game.toml", game), ("tune.toml", text), ("a.txt", GRID)];
         let bundle = Bundle::from_iter(files.map(|(name, text)| (name, text.as_bytes().to_vec())));
-        assert_refused(Game::read("game.toml".as_ref(), &kinds, &mut Files::of(bundle)), &[file, cause]);
+        assert_refused(
+            GameManifest::read("game.toml".as_ref(), &kinds, &mut Files::from_bundle(bundle)),
+            &[file, cause],
+        );
     }
 }
 
@@ -173,7 +176,7 @@ fn a_programs_own_ability_may_have_any_animation() {
 fn a_sheet_may_name_every_mode_that_the_built_in_game_shows() {
     let kinds = kinds::built_in();
     let mut seen = BTreeSet::new();
-    for course in Campaign::build(&kinds).unwrap().courses {
+    for course in Campaign::built_in(&kinds).unwrap().levels {
         let mut state = GameState::new(course.level.clone());
         for buttons in course.ghost.tape.inputs().take(course.ghost.tape.ticks() as usize) {
             state = step_with(&state, buttons);

@@ -278,8 +278,8 @@ fn a_sentry_shoots_only_at_a_guy_that_it_can_see() {
 }
 
 mod director {
-    use boxhop::engine::{Shape, Viewport};
-    use boxhop::show::Stage;
+    use boxhop::engine::{Drawable, Viewport};
+    use boxhop::show::ViewState;
 
     use super::*;
 
@@ -291,11 +291,11 @@ mod director {
     }
 
     fn said(state: &GameState) -> String {
-        let picture = boxhop::view(state, &Stage::new(state), Viewport::WINDOW, 1.0);
+        let picture = boxhop::view(state, &ViewState::new(state), Viewport::WINDOW, 1.0);
         picture
             .shapes
             .iter()
-            .filter_map(|shape| if let Shape::Text(text) = shape { Some(text.text.as_str()) } else { None })
+            .filter_map(|shape| if let Drawable::Text(text) = shape { Some(text.text.as_str()) } else { None })
             .collect()
     }
 
@@ -318,11 +318,11 @@ mod director {
     #[test]
     fn it_moves_the_camera() {
         let states = play(&scripted("['camera 60 0', 'wait 3', 'camera']"), "400");
-        let mut stage = Stage::new(&states[0]);
+        let mut stage = ViewState::new(&states[0]);
         let middles: Vec<f32> = (states.iter())
             .map(|state| {
-                stage.watch(state, &[]);
-                stage.lens(state, Viewport::WINDOW, 1.0).visible().centre().x / 16.0
+                stage.update(state, &[]);
+                stage.transform(state, Viewport::WINDOW, 1.0).visible_rect().centre().x / 16.0
             })
             .collect();
         assert!((middles[175] - 60.5).abs() < 0.1 && middles[400] < 15.0, "{} {}", middles[175], middles[400]);
@@ -413,17 +413,17 @@ mod mail {
 
 #[test]
 fn a_sprites_frames_last_a_tenth_of_a_second_and_a_taken_coin_shows_none() {
-    use boxhop::engine::{Image, Picture, Shape, Viewport};
+    use boxhop::engine::{Drawable, Image, Picture, Viewport};
     let kinds = kinds::built_in();
     let mut spec = boxhop::format::parse_level("@.......o\n#########", &kinds).unwrap();
-    let image = Image::of(&Picture::default(), [3, 1].into(), 1.0).into();
-    let sheet = boxhop::rules::Sheet { image, frame: [1, 1].into(), frames: vec![0, 1, 2], modes: [].into() };
+    let image = Image::from_picture(&Picture::default(), [3, 1].into(), 1.0).into();
+    let sheet = boxhop::rules::SpriteSheet { image, frame: [1, 1].into(), frames: vec![0, 1, 2], modes: [].into() };
     spec.look.sprites.insert("coin".into(), sheet);
     let start = GameState::new(boxhop::rules::Level::build(spec, &kinds).unwrap());
     let frame_after = |ticks| {
         let state = (0..ticks).fold(start.clone(), |state, _| boxhop::step_with(&state, Buttons::RIGHT));
-        let shapes = boxhop::view(&state, &boxhop::show::Stage::new(&state), Viewport::WINDOW, 1.0).shapes;
-        shapes.iter().find_map(|shape| if let Shape::Sprite(sprite) = shape { Some(sprite.corner.x) } else { None })
+        let shapes = boxhop::view(&state, &boxhop::show::ViewState::new(&state), Viewport::WINDOW, 1.0).shapes;
+        shapes.iter().find_map(|shape| if let Drawable::Sprite(sprite) = shape { Some(sprite.corner.x) } else { None })
     };
     assert_eq!(
         [0, 5, 6, 11, 12, 18, 90].map(frame_after),

@@ -7,8 +7,8 @@ use boxhop::format::LevelName;
 use boxhop::format::saves::Preferences;
 use boxhop::glam::IVec2;
 use boxhop::rules::{Level, TILE};
-use boxhop::screens::{App, News};
-use boxhop::show::Stage;
+use boxhop::screens::{App, AppEvent};
+use boxhop::show::ViewState;
 use boxhop::{GameState, Story, step_with};
 
 use crate::common::player::Player;
@@ -29,10 +29,10 @@ fn pair(kind: &str, left: &str, right: &str, inputs: &str) -> Story {
 
 /// What the window shows of the level at each tick.
 fn views(story: &Story) -> Vec<Rect> {
-    let mut stage = Stage::new(&story.states[0]);
+    let mut stage = ViewState::new(&story.states[0]);
     let view = |state: &GameState| {
-        stage.watch(state, &[]);
-        stage.lens(state, Viewport::WINDOW, 1.0).visible()
+        stage.update(state, &[]);
+        stage.transform(state, Viewport::WINDOW, 1.0).visible_rect()
     };
     story.states.iter().map(view).collect()
 }
@@ -114,13 +114,13 @@ fn the_view_changes_rooms_when_the_player_lands_there_or_is_well_inside() {
 /// and how many cells he has moved by.
 fn after_a_save(before: Arc<Level>, after: Arc<Level>) -> (u32, IVec2) {
     let mut player =
-        Player { model: Some(App::of_level(Preferences::default(), LevelName::new("mine"), before, None)) };
+        Player { model: Some(App::for_level(Preferences::default(), LevelName::new("mine"), before, None)) };
     let state = |player: &mut Player| {
         let recording = player.model().recording().unwrap();
         recording.tape.inputs().fold(recording.start, |state, buttons| step_with(&state, buttons))
     };
     let old = state(player.hold(Key::Right, 50));
-    player.model().hear(News::Reloaded(Ok(after)));
+    player.model().handle_event(AppEvent::LevelReloaded(Ok(after)));
     let new = state(&mut player);
     let moved = new.guy().position - old.guy().position;
     assert_eq!(moved % TILE, IVec2::ZERO);

@@ -1,5 +1,5 @@
 use boxhop::check::Verdict;
-use boxhop::check::playtest::{Fix, Kind, Playtest};
+use boxhop::check::playtest::{FindingKind, Fix, Playtest};
 
 use crate::playtest::{common, test, test_within, texts};
 
@@ -7,7 +7,7 @@ use crate::playtest::{common, test, test_within, texts};
 #[track_caller]
 fn fix(found: &Playtest, grid: &str) -> Fix {
     let [finding] = &found.findings[..] else { panic!("{:?}", texts(found)) };
-    let Kind::Fix(fix) = &finding.kind else { panic!("{}", finding.text) };
+    let FindingKind::Fix(fix) = &finding.kind else { panic!("{}", finding.text) };
     let (mut rows, mut tuning) = (Vec::from_iter(grid.split_whitespace().map(String::from)), String::from("[tuning]"));
     match fix {
         Fix::Tuning(changes) => changes.iter().for_each(|(name, value)| tuning += &format!("\n{name} = {value}")),

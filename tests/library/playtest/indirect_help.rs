@@ -1,6 +1,6 @@
 //! Help that reaches the player by way of something else is still help, so a win that uses it is no skip.
 
-use boxhop::check::playtest::{Kind as FindingKind, Playtest};
+use boxhop::check::playtest::{FindingKind, Playtest};
 use boxhop::glam::ivec2;
 use boxhop::rules::{Ability, Aid, Guy, Kind, Kinds, Mode, Moves, Part, Reach, Solidity, TILE, When};
 use boxhop::{Buttons, Entity, Scene};

@@ -7,7 +7,7 @@ mod slack;
 mod traps;
 
 use crate::common;
-use boxhop::check::playtest::{Finding, Kind, Playtest, playtest};
+use boxhop::check::playtest::{Finding, FindingKind, Playtest, playtest};
 use boxhop::check::{Options, check};
 use boxhop::{GameState, Status, step_with};
 
@@ -31,10 +31,10 @@ fn test_from(start: &GameState) -> Playtest {
 fn test_within(start: &GameState, states: u64) -> Playtest {
     let found = playtest(start.level(), &Options::states(states)).unwrap();
     for finding in &found.findings {
-        let (end, is_a_trap) = (end_of(finding), matches!(finding.kind, Kind::Trap { .. }));
+        let (end, is_a_trap) = (end_of(finding), matches!(finding.kind, FindingKind::Trap { .. }));
         assert_eq!(end.status(), if is_a_trap { Status::Playing } else { Status::Won }, "{}", finding.text);
         let is_its_own = std::sync::Arc::ptr_eq(finding.start.level(), start.level());
-        assert_eq!(is_its_own, !matches!(finding.kind, Kind::Fix(_)), "{}", finding.text);
+        assert_eq!(is_its_own, !matches!(finding.kind, FindingKind::Fix(_)), "{}", finding.text);
         if is_a_trap {
             let report = check(&end, &Options::states(20_000)).unwrap();
             assert!(report.tape().or(report.dying.as_ref()).is_none(), "a way out, though {}", finding.text);
@@ -70,7 +70,7 @@ fn a_win_that_takes_a_death_is_a_finding_unless_it_is_meant() {
     let legend = "[legend]\nK = 'key'\nD = { kind = 'door', size = [1, 2] }";
     let grid = "......D. @......G ##..#### ##..#### ##..#### ##..#### ##K^#### ########";
     let found = test_within(&boxhop::start(&common::text(legend, grid)).unwrap(), 100_000);
-    assert!(found.report.tape().is_none() && found.findings[0].kind == Kind::Dying, "{found:?}");
+    assert!(found.report.tape().is_none() && found.findings[0].kind == FindingKind::Dying, "{found:?}");
     assert!(end_of(&found.findings[0]).deaths() > 0 && found.findings.len() == 1);
 
     let found = test(&format!("needs = ['death']\n{legend}"), grid);

@@ -1,6 +1,6 @@
 use boxhop::Buttons;
 use boxhop::check::Options;
-use boxhop::check::playtest::{Kind, Playtest, playtest};
+use boxhop::check::playtest::{FindingKind, Playtest, playtest};
 use boxhop::rules::Mode;
 
 use crate::glide;
@@ -10,7 +10,9 @@ const DOOR: &str = "[legend]\nK = 'key'\nD = { kind = 'door', size = [1, 2] }";
 
 fn skips(found: &Playtest) -> Vec<&str> {
     let kinds = found.findings.iter().map(|it| &it.kind);
-    kinds.filter_map(|kind| if let Kind::Skip { without, .. } = kind { Some(without.as_str()) } else { None }).collect()
+    kinds
+        .filter_map(|kind| if let FindingKind::Skip { without, .. } = kind { Some(without.as_str()) } else { None })
+        .collect()
 }
 
 fn gap(width: usize) -> String {

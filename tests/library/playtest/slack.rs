@@ -1,4 +1,4 @@
-use boxhop::check::playtest::{EASY, Slack};
+use boxhop::check::playtest::{EASY_WINDOW_TICKS, Slack};
 use boxhop::{Buttons, GameState, Status, step_with};
 
 use crate::playtest::{common, test, test_from};
@@ -34,12 +34,15 @@ fn on_a_lone_gap_it_is_within_three_ticks_of_the_true_window() {
         let truth = true_window(&start);
         if truth > 0 {
             let (ticks, column) = match test_from(&start).slack.unwrap() {
-                Slack::Easy => (EASY + 1, 11),
+                Slack::Easy => (EASY_WINDOW_TICKS + 1, 11),
                 Slack::Tight(ticks, cell) => (ticks, cell.x),
             };
-            assert!(ticks.abs_diff(truth.min(EASY + 1)) <= 3, "{tuning} {width} {rise}: {ticks}, not {truth}");
+            assert!(
+                ticks.abs_diff(truth.min(EASY_WINDOW_TICKS + 1)) <= 3,
+                "{tuning} {width} {rise}: {ticks}, not {truth}"
+            );
             assert!((6..14).contains(&column), "{tuning} {width} {rise}: at {column}");
-            *(if truth > EASY { &mut easy } else { &mut tight }) += 1;
+            *(if truth > EASY_WINDOW_TICKS { &mut easy } else { &mut tight }) += 1;
         }
     }
     assert!(tight > 20 && easy > 10, "{tight} {easy}");

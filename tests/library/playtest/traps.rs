@@ -1,4 +1,4 @@
-use boxhop::check::playtest::{Kind, Playtest};
+use boxhop::check::playtest::{FindingKind, Playtest};
 
 use crate::playtest::{common, end_of, released, test, test_from, texts};
 
@@ -12,7 +12,7 @@ J = { kind = 'power', air_jumps = 1 }
 
 /// Whether each is proved, and its cell.
 fn traps(found: &Playtest) -> Vec<(bool, [i32; 2])> {
-    let trap = |kind: &Kind| if let Kind::Trap { proved, .. } = kind { Some(*proved) } else { None };
+    let trap = |kind: &FindingKind| if let FindingKind::Trap { proved, .. } = kind { Some(*proved) } else { None };
     found.findings.iter().filter_map(|it| Some((trap(&it.kind)?, it.cell.into()))).collect()
 }
 

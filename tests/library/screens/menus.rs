@@ -1,6 +1,6 @@
 //! Menus and signs on screens of every size, worked by the mouse, its wheel and a finger.
 
-use boxhop::engine::{Rect, Shape};
+use boxhop::engine::{Drawable, Rect};
 use boxhop::glam::{IVec2, Vec2};
 use boxhop::screens::PageLayout;
 
@@ -42,9 +42,9 @@ struct User {
 impl User {
     fn new(mut player: Player, device: Device) -> Self {
         if device.is_a_phone {
-            player.model = player.model.take().map(App::in_a_page);
-            player.model().use_layout(PageLayout { least_target: Some(FINGER), ..PageLayout::default() });
-            player.model().use_touch(true);
+            player.model = player.model.take().map(App::in_browser);
+            player.model().set_page_layout(PageLayout { min_button_size: Some(FINGER), ..PageLayout::default() });
+            player.model().set_touch_mode(true);
         }
         player.send(Input::Resized(device.viewport));
         Self { player, device }
@@ -91,9 +91,9 @@ impl User {
         let (mut words, mut last_page) = (Vec::new(), Vec::new());
         loop {
             let shapes = self.player.model().view(self.device.viewport, 1.0).shapes;
-            let frame = shapes.iter().rposition(|shape| matches!(shape, Shape::Rect(_, color) if color.0[3] == 215));
+            let frame = shapes.iter().rposition(|shape| matches!(shape, Drawable::Rect(_, color) if color.0[3] == 215));
             let texts = shapes[frame.unwrap()..].iter().filter_map(|shape| match shape {
-                Shape::Text(text) => Some((text.text.clone(), letters(text))),
+                Drawable::Text(text) => Some((text.text.clone(), letters(text))),
                 _ => None,
             });
             let texts = Vec::from_iter(texts);
@@ -120,7 +120,7 @@ fn letters(text: &Text) -> Rect {
 
 /// At the title of a game of one world.
 fn game(names: &[String], ending: &str) -> Player {
-    let course = |(index, name): (usize, &String)| Course {
+    let course = |(index, name): (usize, &String)| CampaignLevel {
         key: index.to_string(),
         name: LevelName::new("mine.txt"),
         world: 0,
@@ -128,9 +128,9 @@ fn game(names: &[String], ending: &str) -> Player {
         ghost: "5\n30,R".parse().unwrap(),
     };
     let mut app = App::new(Preferences::default());
-    app.hear(News::Loaded(Box::new(Campaign {
-        courses: names.iter().enumerate().map(course).collect(),
-        outline: Outline { ending: ending.into(), ..outline(&["All"]) },
+    app.handle_event(AppEvent::CampaignLoaded(Box::new(Campaign {
+        levels: names.iter().enumerate().map(course).collect(),
+        outline: GameOutline { ending: ending.into(), ..outline(&["All"]) },
         ..Campaign::default()
     })));
     Player { model: Some(app) }
@@ -239,7 +239,7 @@ fn every_line_of_a_long_ending_is_shown_before_the_title_comes_back() {
             let mut user = User::new(game(&["Last".into()], &lines.join("\n")), device);
             user.player.tap(&[Enter, Enter]).win().tap(&[Enter]).is_at("ending");
             let mut seen = Vec::new();
-            while user.player.model().screen() == "ending" {
+            while user.player.model().screen_name() == "ending" {
                 seen.extend(user.texts().into_iter().filter(|text| text.text.starts_with("Verse")));
                 user.player.tap(&[Enter]);
             }
@@ -262,12 +262,12 @@ fn a_sign_or_a_director_never_covers_the_player() {
         let level = format!("+++\n{legend}\n+++\n{sky}{:.>21}{speaker}\n{ground}", "@");
         for device in devices() {
             let mut user = User::new(Player::alone(&level), device);
-            let mut stage = boxhop::show::Stage::new(&start(&level));
+            let mut stage = boxhop::show::ViewState::new(&start(&level));
             user.player.send(Input::Press(Char('z')));
             for _ in 0..40 {
                 let state = user.player.wait(1).model().state().unwrap().clone();
-                stage.watch(&state, &[]);
-                let guy = stage.lens(&state, device.viewport, 1.0).rect(state.guy().body().rect());
+                stage.update(&state, &[]);
+                let guy = stage.transform(&state, device.viewport, 1.0).rect(state.guy().body().rect());
                 let texts = user.texts();
                 let first = texts.iter().position(|text| text.text.starts_with("Mind"));
                 let last = texts.iter().position(|text| text.text.ends_with("platform."));
@@ -296,8 +296,8 @@ fn a_sign_that_is_too_long_for_the_screen_is_shown_a_part_at_a_time() {
 #[test]
 fn a_sign_names_the_touch_controls_as_soon_as_they_are_in_use() {
     let mut player = Player::alone("+++\nlegend.s = { kind = 'sign', text = 'press {jump}' }\n+++\n@s\n##");
-    player.sees("press Space").model().use_touch(true);
-    player.sees("press JUMP").model().use_touch(false);
+    player.sees("press Space").model().set_touch_mode(true);
+    player.sees("press JUMP").model().set_touch_mode(false);
     player.sees("press Space");
 }
 
@@ -321,7 +321,7 @@ fn after_the_focus_comes_back_a_click_anywhere_or_a_move_key_resumes() {
         assert_eq!(Player::playing().send(Input::Interrupted).hold(key, 2).is_at("playing").inputs(), inputs);
     }
     let mut player = Player::playing();
-    player.send(Input::KeyReleases(false)).send(Input::Interrupted).tap(&[Key::Alt]).is_at("paused");
+    player.send(Input::ReportsKeyReleases(false)).send(Input::Interrupted).tap(&[Key::Alt]).is_at("paused");
     assert_eq!(player.tap(&[Right]).wait(2).inputs(), "2R ");
 }
 
@@ -347,8 +347,8 @@ fn hitboxes_and_their_labels_are_whole_at_one_pixel_to_a_unit() {
     assert!(added.len() > 12);
     for shape in added {
         match shape {
-            Shape::Rect(rect, _) => assert!(rect.size().min_element() > 0.99, "{rect:?}"),
-            Shape::Text(text) => assert!(text.scale >= 1.0, "{text:?}"),
+            Drawable::Rect(rect, _) => assert!(rect.size().min_element() > 0.99, "{rect:?}"),
+            Drawable::Text(text) => assert!(text.scale >= 1.0, "{text:?}"),
             _ => {}
         }
     }

@@ -9,20 +9,20 @@ use crate::common::rooms;
 use Key::{Char, Down, Enter, Escape, Left, Right, Space, Up};
 use boxhop::check::playtest::playtest;
 use boxhop::check::{Options, survey};
-use boxhop::engine::{Effect, Input, Key, Layout, Medium, Model, PadButton, Text, Viewport};
+use boxhop::engine::{Effect, Input, Key, KeyboardLayout, Medium, Model, PadButton, Text, Viewport};
 use boxhop::format::saves::{Action, Preferences, Progress};
-use boxhop::format::{LevelName, Outline, Replay, World};
+use boxhop::format::{GameOutline, GameWorld, LevelName, Replay};
 use boxhop::glam::vec2;
 use boxhop::rules::{Ability, Kinds, Moves};
-use boxhop::screens::{App, Campaign, Course, Discovery, News, Recording, Request, Viewer};
+use boxhop::screens::{App, AppEvent, Campaign, CampaignLevel, Recording, ReplayViewer, Request, SearchUpdate};
 use boxhop::{Buttons, GameState, Status};
 
 /// Right wins, and left dies.
 const LEVEL: &str = "......\n^.@.oG\n######";
 
-fn outline(worlds: &[&str]) -> Outline {
-    let worlds = worlds.iter().map(|&name| World { name: name.into(), ..World::default() }).collect();
-    Outline { name: "boxhop".into(), worlds, ..Outline::default() }
+fn outline(worlds: &[&str]) -> GameOutline {
+    let worlds = worlds.iter().map(|&name| GameWorld { name: name.into(), ..GameWorld::default() }).collect();
+    GameOutline { name: "boxhop".into(), worlds, ..GameOutline::default() }
 }
 
 impl Player {
@@ -30,9 +30,9 @@ impl Player {
     fn new() -> Self {
         let course = |(index, name): (usize, &'static str)| {
             let text = format!("+++\nname = 'Level {index}'\n+++\n{LEVEL}{}", "#".repeat(index));
-            Course {
+            CampaignLevel {
                 key: name.into(),
-                name: LevelName::of_built_in(name),
+                name: LevelName::built_in(name),
                 world: index / 2,
                 level: start(&text).level().clone(),
                 ghost: "5\n30,R".parse().unwrap(),
@@ -40,8 +40,8 @@ impl Player {
         };
         let names = ["first-steps", "neighbours", "chimneys", "crumble", "dash", "works"];
         let mut app = App::new(Preferences::default());
-        app.hear(News::Loaded(Box::new(Campaign {
-            courses: names.into_iter().enumerate().map(course).collect(),
+        app.handle_event(AppEvent::CampaignLoaded(Box::new(Campaign {
+            levels: names.into_iter().enumerate().map(course).collect(),
             outline: outline(&["Meadow", "Dusk", "Night"]),
             ..Campaign::default()
         })));
@@ -50,7 +50,7 @@ impl Player {
 
     fn alone(level: &str) -> Self {
         Self {
-            model: Some(App::of_level(
+            model: Some(App::for_level(
                 Preferences::default(),
                 LevelName::new("mine.txt"),
                 start(level).level().clone(),
@@ -67,7 +67,7 @@ impl Player {
 
     #[track_caller]
     fn is_at(&mut self, screen: &str) -> &mut Self {
-        assert_eq!(self.model().screen(), screen);
+        assert_eq!(self.model().screen_name(), screen);
         self
     }
 
@@ -80,8 +80,8 @@ impl Player {
         self.hold(Left, 20).wait(30)
     }
 
-    fn hear(&mut self, news: News) -> &mut Self {
-        self.model().hear(news);
+    fn hear(&mut self, news: AppEvent) -> &mut Self {
+        self.model().handle_event(news);
         self
     }
 
@@ -124,8 +124,8 @@ fn start(level: &str) -> GameState {
     boxhop::start(level).unwrap()
 }
 
-fn reloaded(level: &str) -> News {
-    News::Reloaded(boxhop::start(level).map(|state| state.level().clone()))
+fn reloaded(level: &str) -> AppEvent {
+    AppEvent::LevelReloaded(boxhop::start(level).map(|state| state.level().clone()))
 }
 
 #[test]
@@ -133,7 +133,9 @@ fn the_splash_shows_only_if_loading_takes_a_while() {
     let mut player = Player { model: Some(App::new(Preferences::default())) };
     assert_eq!(player.is_at("loading").text(), "");
     player.wait(30).tap(&[Enter]).sees("Loading");
-    player.hear(News::Loaded(Box::new(Campaign::build(&boxhop::kinds::built_in()).unwrap()))).is_at("title");
+    player
+        .hear(AppEvent::CampaignLoaded(Box::new(Campaign::built_in(&boxhop::kinds::built_in()).unwrap())))
+        .is_at("title");
 }
 
 #[test]
@@ -227,16 +229,16 @@ fn only_a_better_run_is_a_new_best_and_a_win_unlocks_the_race() {
 
 #[test]
 fn a_run_of_the_search_that_doesnt_win_in_this_build_is_no_race() {
-    let course = Course {
+    let course = CampaignLevel {
         key: "dash".into(),
-        name: LevelName::of_built_in("dash"),
+        name: LevelName::built_in("dash"),
         world: 0,
         level: start(LEVEL).level().clone(),
         ghost: "2,R".parse().unwrap(),
     };
     let mut player = Player::new();
-    player.hear(News::Loaded(Box::new(Campaign {
-        courses: vec![course],
+    player.hear(AppEvent::CampaignLoaded(Box::new(Campaign {
+        levels: vec![course],
         outline: outline(&["Meadow"]),
         ..Campaign::default()
     })));
@@ -391,7 +393,7 @@ fn keys_can_be_rebound_and_no_binding_locks_the_menus() {
         .tap(&[Escape]);
     player.click("Left").tap(&[Key::Mouse]).click("Right").tap(&[Key::Pad(PadButton::South)]).is_at("controls");
     let keys = player.preferences().keys;
-    let action = |key| keys.action(key, &Layout::default());
+    let action = |key| keys.action(key, &KeyboardLayout::default());
     assert_eq!((action(Key::Mouse), action(Escape), action(Space)), (None, None, None));
     assert_eq!(action(Key::Pad(PadButton::Right)), Some(Action::Jump), "jump took the button that right gave up");
     player
@@ -410,10 +412,10 @@ fn keys_can_be_rebound_and_no_binding_locks_the_menus() {
 #[test]
 fn every_menu_fits_the_smallest_window_and_the_smallest_terminal() {
     let mut app = App::new(Preferences::default());
-    app.hear(News::Loaded(Box::new(Campaign::build(&boxhop::kinds::built_in()).unwrap())));
+    app.handle_event(AppEvent::CampaignLoaded(Box::new(Campaign::built_in(&boxhop::kinds::built_in()).unwrap())));
     let (mut player, mut seen) = (Player { model: Some(app) }, BTreeSet::new());
     for keys in [&[][..], &[Enter], &[Enter, Escape], &[Down, Down, Enter], &[Up, Up, Enter]] {
-        seen.insert(player.tap(keys).model().screen());
+        seen.insert(player.tap(keys).model().screen_name());
         for viewport in [
             Viewport { size: vec2(480.0, 270.0), ..Viewport::WINDOW },
             Viewport { size: vec2(480.0, 256.0), medium: Medium::Blocks },
@@ -457,7 +459,7 @@ mod keys {
 
     fn in_level(level: &str, keys: &str) -> Player {
         let level = start(level).level().clone();
-        Player { model: Some(App::of_level(preferences(keys).unwrap(), LevelName::new("mine.txt"), level, None)) }
+        Player { model: Some(App::for_level(preferences(keys).unwrap(), LevelName::new("mine.txt"), level, None)) }
     }
 
     impl<M: Model> Player<M> {
@@ -465,7 +467,7 @@ mod keys {
             places
                 .chars()
                 .zip(marks.chars())
-                .fold(self, |player, (place, mark)| player.send(Input::Marked { place, mark }))
+                .fold(self, |player, (place, mark)| player.send(Input::LayoutKey { place, mark }))
         }
     }
 
@@ -508,7 +510,7 @@ mod keys {
         let (above, below) = (".\n".repeat(8), ".\n".repeat(height));
         let text = format!("+++\n[tuning]\n{tuning}\n+++\n{above}{:.>30}\n{below}{}", "@", "#".repeat(60));
         let level = boxhop::start_with(&with_glide(), &text).unwrap().level().clone();
-        Player { model: Some(App::of_level(Preferences::default(), LevelName::new("mine.txt"), level, None)) }
+        Player { model: Some(App::for_level(Preferences::default(), LevelName::new("mine.txt"), level, None)) }
     }
 
     const AIMED: &str = "dash = true\ndash_directions = 8";
@@ -532,25 +534,28 @@ mod keys {
     #[test]
     fn a_and_b_are_shown_only_where_an_ability_reads_them() {
         let mut player = glider("", 0);
-        player.send(Input::KeyReleases(false)).sees("c: glide left/right: run");
+        player.send(Input::ReportsKeyReleases(false)).sees("c: glide left/right: run");
         player.tap(&[Escape]).sees("[C or East] glide").click("Settings").click("Controls").sees("Ability A C East");
         assert!(!player.text().contains("Ability B"));
         player.click("Ability A").tap(&[Char('g'), Escape, Escape]).sees("[G or East] glide");
 
         let mut player = glider("glide = false", 0);
-        assert!(!player.send(Input::KeyReleases(false)).tap(&[Escape]).text().contains("glide"));
+        assert!(!player.send(Input::ReportsKeyReleases(false)).tap(&[Escape]).text().contains("glide"));
         assert!(!player.click("Settings").click("Controls").text().contains("Ability"));
 
         for (kinds, is_listed) in [(boxhop::kinds::built_in(), false), (with_glide(), true)] {
             let mut player = Player { model: Some(App::new(Preferences::default())) };
-            player.hear(News::Loaded(Box::new(Campaign::build(&kinds).unwrap()))).click("Settings").click("Controls");
+            player
+                .hear(AppEvent::CampaignLoaded(Box::new(Campaign::built_in(&kinds).unwrap())))
+                .click("Settings")
+                .click("Controls");
             assert_eq!(player.text().contains("Ability A C East Ability B V North"), is_listed);
         }
     }
 
     #[test]
     fn without_releases_an_ability_is_held_until_he_lands_or_down_is_pressed() {
-        let (c, typing) = (Char('c'), Input::KeyReleases(false));
+        let (c, typing) = (Char('c'), Input::ReportsKeyReleases(false));
         assert_eq!(glider("", 0).send(typing).tap(&[c]).wait(10).inputs(), "6A 4 ");
         let landed = glider("", 4).send(typing).tap(&[c]).wait(100).inputs();
         assert!(landed.split_once("A ").is_some_and(|(held, _)| (15..60).contains(&held.parse().unwrap())), "{landed}");
@@ -570,7 +575,7 @@ mod keys {
         glider(AIMED, 0).tap(&[Escape]).sees("[Up] aims and climbs [Space] jumps");
         glider(AIMED, 0).opens_controls().sees("Up/aim");
         let mut player = glider(AIMED, 0);
-        player.send(Input::KeyReleases(false)).sees("up/down then x: aimed dash").sees("stop space: jump");
+        player.send(Input::ReportsKeyReleases(false)).sees("up/down then x: aimed dash").sees("stop space: jump");
         assert_eq!(player.tap(&[Up]).wait(2).inputs(), "2 ");
     }
 
@@ -578,7 +583,8 @@ mod keys {
     fn without_releases_a_dash_can_be_aimed_all_eight_ways() {
         let dashed = |keys: &[Key], pause| {
             let mut player = glider(AIMED, 60);
-            keys.iter().fold(player.send(Input::KeyReleases(false)), |player, &key| player.tap(&[key]).wait(pause));
+            keys.iter()
+                .fold(player.send(Input::ReportsKeyReleases(false)), |player, &key| player.tap(&[key]).wait(pause));
             let Recording { start, tape, .. } = player.tap(&[Char('x')]).wait(3).model().recording().unwrap();
             let end = tape.inputs().fold(start, |state, buttons| boxhop::step_with(&state, buttons));
             assert_eq!(end.guy().mode.to_string(), "dash");
@@ -610,7 +616,7 @@ mod keys {
             assert_eq!(player.inputs(), "6J 2 ", "{key:?}");
         }
         let mut player = player("");
-        player.send(Input::KeyReleases(false)).tap(&[Right, Space]).wait(3).tap(&[Escape, Enter]).wait(3);
+        player.send(Input::ReportsKeyReleases(false)).tap(&[Right, Space]).wait(3).tap(&[Escape, Enter]).wait(3);
         assert_eq!(player.inputs(), "3R,J 3J ");
     }
 
@@ -640,11 +646,11 @@ mod keys {
             (Char('ф'), "Ф"),
         ] {
             let mut player = player("");
-            assert!(!player.model().claims(key) && player.opens_controls().click("Jump").model().claims(key));
+            assert!(!player.model().claims_key(key) && player.opens_controls().click("Jump").model().claims_key(key));
             let saved = player.tap(&[key]).sees(&format!("Jump {name} South")).preferences();
             assert_eq!(toml::from_str(&toml::to_string(&saved).unwrap()), Ok(saved));
             assert_eq!(player.tap(&[Escape, Escape]).click("Resume").hold(key, 2).inputs(), "2J ");
-            assert!(player.model().claims(key));
+            assert!(player.model().claims_key(key));
         }
     }
 
@@ -677,7 +683,7 @@ mod keys {
         assert_eq!(player(keys).has_layout(GERMAN).tries("yz;"), "1X 1J 1L ");
         player(keys).has_layout(GERMAN).opens_controls().sees("Left Ö").sees("Jump Space, Y").sees("Dash Z");
         // A terminal has always stored what the key types.
-        assert_eq!(player(keys).send(Input::KeysAreTyped).has_layout(GERMAN).tries("yz;"), "1J 1X 1L ");
+        assert_eq!(player(keys).send(Input::KeysArriveAsText).has_layout(GERMAN).tries("yz;"), "1J 1X 1L ");
     }
 
     #[test]
@@ -691,13 +697,13 @@ mod keys {
     fn help_names_the_keys_as_they_are_marked_and_bound() {
         let keys = "rewind = ['y']\njump = ['q']\nleft = ['j']\nright = ['l']";
         player(keys)
-            .send(Input::KeyReleases(false))
+            .send(Input::ReportsKeyReleases(false))
             .sees("j/l: run down: stop up/q: jump y: rewind on/off ctrl-c: quit");
         player("").has_layout(FRENCH).tap(&[Escape]).sees("[:] [,] step").tap(&[Char('.'), Char('m')]).sees("[:] next");
         let sign = "+++\nlegend.1 = { kind = 'sign', text = 'Then hold {rewind} to rewind.' }\n+++\n@1\n##";
         in_level(sign, keys).sees("hold Y to").has_layout(GERMAN).sees("hold Z to");
         in_level(sign, "").sees("hold R to").tap(&[Key::Pad(PadButton::Up)]).sees("hold LeftShoulder to");
-        let viewer = Viewer::new(preferences(keys).unwrap(), start(LEVEL), Default::default(), Vec::new());
+        let viewer = ReplayViewer::new(preferences(keys).unwrap(), start(LEVEL), Default::default(), Vec::new());
         Player { model: Some(viewer) }.has_layout(GERMAN).sees("Z: rewind");
     }
 
@@ -801,7 +807,7 @@ mod reloading {
     #[test]
     fn going_to_the_editor_pauses_with_the_level_in_view() {
         let (level, mut player) = (start(WIDE).level().clone(), Player::alone(WIDE));
-        player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Searching));
+        player.hear(AppEvent::LevelReloaded(Ok(level.clone()))).hear(AppEvent::Search(level, SearchUpdate::Started));
         assert!(!player.send(Input::Interrupted).is_at("paused").text().contains("Restart"));
         player.send(Input::MouseMoved(vec2(320.0, 200.0))).is_at("paused").tap(&[Key::Mouse]).is_at("playing");
         player.send(Input::Interrupted).tap(&[Enter]).is_at("playing");
@@ -819,15 +825,22 @@ mod reloading {
     fn the_verdict_the_proof_and_the_reach_belong_to_the_level_that_was_searched() {
         let state = start("@.o..G#o\n########");
         let (level, mut player) = (state.level().clone(), Player::alone(WIDE));
-        let verdict =
-            || News::Found(level.clone(), Discovery::Tested(playtest(&level, &Options::default()).map(Box::new)));
+        let verdict = || {
+            AppEvent::Search(
+                level.clone(),
+                SearchUpdate::PlaytestFinished(playtest(&level, &Options::default()).map(Box::new)),
+            )
+        };
         assert!(!player.hear(verdict()).text().contains("beatable"));
-        player.hear(News::Reloaded(Ok(level.clone()))).hear(verdict()).sees("beatable in 0:00.");
+        player.hear(AppEvent::LevelReloaded(Ok(level.clone()))).hear(verdict()).sees("beatable in 0:00.");
         let shapes = |player: &mut Player| player.model().view(Viewport::WINDOW, 1.0).shapes.len();
         assert!(shapes(&mut player) < shapes(player.tap(&[Key::Function(1)])));
         assert!(matches!(player.tap(&[Key::Function(2)]).model().take_requests()[..], [Request::Survey]));
         player
-            .hear(News::Found(level.clone(), Discovery::Surveyed(Box::new(survey(&state, &Options::default())))))
+            .hear(AppEvent::Search(
+                level.clone(),
+                SearchUpdate::SurveyReady(Box::new(survey(&state, &Options::default()))),
+            ))
             .sees("+ x");
     }
 
@@ -836,9 +849,12 @@ mod reloading {
         let text = format!("+++\n[legend]\nS = 'spring'\n+++\n\n.\n.\n@....S.G\n{}########", "##..####\n".repeat(4));
         let (level, mut player) = (start(&text).level().clone(), Player::alone(&text));
         let (options, state) = (Options::states(500_000), GameState::new(level.clone()));
-        player.hear(News::Reloaded(Ok(level.clone())));
-        player.hear(News::Found(level.clone(), Discovery::Tested(playtest(&level, &options).map(Box::new))));
-        player.hear(News::Found(level, Discovery::Surveyed(Box::new(survey(&state, &options)))));
+        player.hear(AppEvent::LevelReloaded(Ok(level.clone())));
+        player.hear(AppEvent::Search(
+            level.clone(),
+            SearchUpdate::PlaytestFinished(playtest(&level, &options).map(Box::new)),
+        ));
+        player.hear(AppEvent::Search(level, SearchUpdate::SurveyReady(Box::new(survey(&state, &options)))));
         player
     }
 
@@ -858,7 +874,9 @@ mod reloading {
         let text = "+++\n[legend]\nK = 'key'\nD = 'door'\n+++\n@.K..C...D..C....G\n##################";
         let (level, mut player) = (start(text).level().clone(), Player::alone(text));
         let found = playtest(&level, &Options::states(500_000)).map(Box::new);
-        player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Tested(found)));
+        player
+            .hear(AppEvent::LevelReloaded(Ok(level.clone())))
+            .hear(AppEvent::Search(level, SearchUpdate::PlaytestFinished(found)));
         let respawns = [(); 3].map(|()| {
             let state = player.sees("F7 ahead").tap(&[Key::Function(7)]).state();
             (boxhop::rules::cell_of(state.respawn()).x, state.score())
@@ -900,7 +918,7 @@ mod reloading {
     fn rewind_and_a_save_work_across_the_seam_of_two_rooms() {
         let world = |west, east| rooms::joined("", &[("West", [0, 0], west), ("East", [6, 0], east)]);
         let (west, east) = ("...... @.o... ######", "............ ...........G ############");
-        let app = App::of_level(Preferences::default(), LevelName::new("world.ldtk"), world(west, east), None);
+        let app = App::for_level(Preferences::default(), LevelName::new("world.ldtk"), world(west, east), None);
         let mut player = Player { model: Some(app) };
         let place = |player: &mut Player| {
             let (replayed, state) = (player.state(), player.model().state().unwrap());
@@ -913,12 +931,12 @@ mod reloading {
 
         // A change ahead of him keeps the run, and its past.
         let ahead = world(west, "............ ..........oG ############");
-        assert_eq!(place(player.hold(Right, 30).hear(News::Reloaded(Ok(ahead)))), ("East".into(), 55, 1));
+        assert_eq!(place(player.hold(Right, 30).hear(AppEvent::LevelReloaded(Ok(ahead)))), ("East".into(), 55, 1));
         assert_eq!(place(player.hold(Char('r'), 30)), ("West".into(), 25, 1));
 
         // One to what he did in the last room begins a run where he stands.
         let behind = world("...... @..... ######", east);
-        assert_eq!(place(player.hold(Right, 30).hear(News::Reloaded(Ok(behind)))), ("East".into(), 0, 0));
+        assert_eq!(place(player.hold(Right, 30).hear(AppEvent::LevelReloaded(Ok(behind)))), ("East".into(), 0, 0));
         assert_eq!(place(player.hold(Left, 30)), ("West".into(), 30, 0));
         assert_eq!(place(player.hold(Char('r'), 30)), ("East".into(), 0, 0));
         player.hold(Right, 130).is_at("won");
@@ -932,8 +950,10 @@ mod reloading {
         );
         let (level, mut player) = (start(&text).level().clone(), Player::alone(&text));
         let found = playtest(&level, &Options::states(500_000)).map(Box::new);
-        player.hear(News::Reloaded(Ok(level.clone()))).hear(News::Found(level, Discovery::Tested(found)));
-        player.model().use_touch(true);
+        player
+            .hear(AppEvent::LevelReloaded(Ok(level.clone())))
+            .hear(AppEvent::Search(level, SearchUpdate::PlaytestFinished(found)));
+        player.model().set_touch_mode(true);
         player.tap(&[Key::Function(6)]).is_at("tour").wait(2).sees("press JUMP");
     }
 
@@ -943,7 +963,7 @@ mod reloading {
         let trap = player.texts_in(Viewport::WINDOW).into_iter().find(|it| it.text == "#1 trap").unwrap().area();
         let mut color_below = |keys: &[Key]| {
             let picture = player.tap(keys).model().view(Viewport::WINDOW, 1.0);
-            let image = boxhop::engine::Image::of(&picture, Viewport::WINDOW.size.as_uvec2(), 1.0);
+            let image = boxhop::engine::Image::from_picture(&picture, Viewport::WINDOW.size.as_uvec2(), 1.0);
             image.get((trap.centre() + vec2(0.0, 24.0)).as_uvec2()).0.map(i32::from)
         };
         let (plain, tinted) = (color_below(&[]), color_below(&[Key::Function(2)]));
@@ -955,7 +975,7 @@ mod reloading {
 fn without_key_releases_a_direction_stays_on_and_a_jump_is_full() {
     let mut player = Player::alone(&format!("{}@\n{}", ".\n".repeat(5), "#".repeat(60)));
     player
-        .send(Input::KeyReleases(false))
+        .send(Input::ReportsKeyReleases(false))
         .sees("down: stop")
         .tap(&[Right])
         .wait(5)
@@ -972,8 +992,9 @@ fn without_key_releases_a_direction_stays_on_and_a_jump_is_full() {
 #[test]
 fn a_replay_being_watched_can_pause_step_and_rewind() {
     let tape = "60\n40,R".parse::<Replay>().unwrap().tape;
-    let mut viewer =
-        Player { model: Some(Viewer::new(Preferences::default(), start(LEVEL), tape, vec!["it changed".into()])) };
+    let mut viewer = Player {
+        model: Some(ReplayViewer::new(Preferences::default(), start(LEVEL), tape, vec!["it changed".into()])),
+    };
     viewer
         .wait(10)
         .sees("it changed")

@@ -1,6 +1,6 @@
 //! A proof that real play contradicts is never reported. False declarations stand in here for faults in the proof.
 
-use boxhop::check::playtest::{Kind as FindingKind, playtest};
+use boxhop::check::playtest::{FindingKind, playtest};
 use boxhop::check::{Claim, CoinVerdict, Options, Verdict, audit, check, survey};
 use boxhop::glam::ivec2;
 use boxhop::rules::{Aid, Kind, Mail, Part, TILE};

@@ -27,6 +27,6 @@ pub fn divided(whole: &GameState, kinds: &Kinds, seed: u64) -> GameState {
     let (depth, size) = (dice.pick(&[1, 2, 3, 4]), spec.terrain.size());
     let areas = cut(dice, IVec2::ZERO, size, depth).into_iter().filter(|area| is_needed(area) || dice.below(2) == 0);
     let rooms = areas.map(|area| Room { name: format!("{:?}", [area.min / TILE, area.max / TILE]), area }).collect();
-    spec.terrain.divide(rooms).unwrap();
+    spec.terrain.divide_into_rooms(rooms).unwrap();
     GameState::new(Level::build(spec, kinds).unwrap())
 }

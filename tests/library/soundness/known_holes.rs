@@ -1,6 +1,6 @@
 //! Meetings where a proof was once false. Each must now be right by the proof itself, and not by its being dropped.
 
-use boxhop::check::playtest::{Kind, playtest};
+use boxhop::check::playtest::{FindingKind, playtest};
 use boxhop::check::{CoinVerdict, Options, Verdict, audit, check, check_laws, survey};
 use boxhop::{GameState, Status};
 
@@ -96,7 +96,11 @@ fn a_portal_that_leads_below_the_level_is_a_way_to_die_out_of_a_pit() {
     assert!(story.states.iter().any(|state| state.status() == Status::Dead));
     let found = playtest(start.level(), &Options::states(STATES)).unwrap();
     assert_eq!(found.report.contradiction, None);
-    assert!(!found.findings.iter().any(|finding| matches!(finding.kind, Kind::Trap { .. })), "{:?}", found.findings);
+    assert!(
+        !found.findings.iter().any(|finding| matches!(finding.kind, FindingKind::Trap { .. })),
+        "{:?}",
+        found.findings
+    );
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn holds(found: &Survey, states: &[GameState]) -> Result<(), String> {
         return Err(format!("the proof was dropped, since {}", meetings::describe(contradiction)));
     }
     let terrain = states[0].level().terrain();
-    let is_ruled_out = |cell| terrain.has(cell) && !found.allowed.contains(cell);
+    let is_ruled_out = |cell| terrain.has_cell(cell) && !found.allowed.contains(cell);
     if let Some(state) = states.iter().find(|state| state.guy().body().cells().any(is_ruled_out)) {
         return Err(format!("after {} deaths he got to {:?}", state.deaths(), state.guy()));
     }

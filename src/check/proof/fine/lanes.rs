@@ -8,8 +8,8 @@ use glam::{IVec2, ivec2};
 use super::spans::{Span, Spans};
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
-use crate::check::proof::bound::Bound;
-use crate::check::proof::grid::Grid;
+use crate::check::proof::bound::ReachableSet;
+use crate::check::proof::grid::SpotGrid;
 use crate::rules::{Area, TILE, Tile};
 
 pub struct Lane {
@@ -39,12 +39,12 @@ pub struct Lanes {
 
 impl Lanes {
     /// None is wider than `width`.
-    pub fn new(grid: &Grid, coarse: &Bound, width: i32, budget: Budget) -> Result<Self, Limit> {
+    pub fn new(grid: &SpotGrid, coarse: &ReachableSet, width: i32, budget: Budget) -> Result<Self, Limit> {
         let (terrain, body) = (grid.terrain, grid.body);
         let last = terrain.bounds().max.x - body.x;
         let lines = (0..terrain.size().x).map(|column| Area::of_cell(ivec2(column, 0)));
         let spikes = terrain.bounds().cells().filter(|&cell| terrain.get(cell) == Tile::Spikes);
-        let boxes = lines.chain(spikes.map(|cell| terrain.spikes_box(cell)));
+        let boxes = lines.chain(spikes.map(|cell| terrain.spike_hitbox(cell)));
         let mut edges: Vec<i32> = boxes.flat_map(|it| [it.min.x - body.x + 1, it.max.x]).chain([0]).collect();
         edges.retain(|x| (0..=last).contains(x));
         edges.sort_unstable();
@@ -80,26 +80,26 @@ impl Lanes {
 }
 
 impl Strip {
-    fn at(left: i32, grid: &Grid, coarse: &Bound) -> Self {
+    fn at(left: i32, grid: &SpotGrid, coarse: &ReachableSet) -> Self {
         let (terrain, body) = (grid.terrain, grid.body);
         let columns = left / TILE..=(left + body.x - 1) / TILE;
-        let spots = *columns.start()..=(*columns.start()).max(columns.end() - grid.block.x + 1);
+        let spots = *columns.start()..=(*columns.start()).max(columns.end() - grid.spot_size.x + 1);
         let cells = |row: i32| columns.clone().map(move |column| ivec2(column, row));
         let of_tile = |tile| (0..terrain.size().y).flat_map(cells).filter(move |&cell| terrain.get(cell) == tile);
         let overlapping = |area: Area| Span::new(area.min.y + 1, area.max.y + body.y - 1);
         let whole = Spans::from_iter([Span::new(body.y, grid.lowest_feet(grid.size.y - 1))]);
         let free = whole.without(&of_tile(Tile::Solid).map(Area::of_cell).map(overlapping).collect());
 
-        let spikes = of_tile(Tile::Spikes).map(|cell| terrain.spikes_box(cell));
+        let spikes = of_tile(Tile::Spikes).map(|cell| terrain.spike_hitbox(cell));
         let spikes = spikes.filter(|it| it.min.x < left + body.x && left < it.max.x).map(overlapping);
         let is_ruled_out = |&row: &i32| {
-            let covered = || spots.clone().map(|column| grid.free(ivec2(column, row)));
+            let covered = || spots.clone().map(|column| grid.free_index(ivec2(column, row)));
             covered().any(|spot| spot.is_none()) || !covered().flatten().any(|spot| coarse.is_touched(spot))
         };
         let ruled_out = (0..grid.size.y).filter(is_ruled_out).map(|row| feet_in(row, grid));
         let safe = free.without(&spikes.chain(ruled_out).collect());
 
-        let is_floor = |&row: &i32| cells(row).any(|cell: IVec2| terrain.is_firm(cell));
+        let is_floor = |&row: &i32| cells(row).any(|cell: IVec2| terrain.is_safe_ground(cell));
         let floors = (0..=terrain.size().y).filter(is_floor).map(|row| row * TILE);
         Self { floors: floors.filter(|&y| free.round(y).is_some()).collect(), free, safe, spots }
     }
@@ -112,6 +112,6 @@ impl Strip {
 }
 
 /// Where his feet are, while they count as in `row`.
-pub fn feet_in(row: i32, grid: &Grid) -> Span {
+pub fn feet_in(row: i32, grid: &SpotGrid) -> Span {
     Span::new(row * TILE + 1, grid.lowest_feet(row))
 }

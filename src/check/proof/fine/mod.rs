@@ -15,14 +15,14 @@ mod stages;
 
 use glam::{IVec2, ivec2};
 
-use super::bound::{Bound, FOOTING, HEAD_ABOVE, LEANED_INTO, REACHED};
-use super::flight::Envelope;
+use super::bound::{FOOTING, HEAD_ABOVE, LEANED_INTO, REACHED, ReachableSet};
+use super::flight::MovementLimits;
 use super::flood::{Entrance, Flooding, launch_from_tiles};
-use super::grid::{AIDED, BELT, Grid, LADDER, STEEP, SWIM, WALL};
+use super::grid::{AIDED, BELT, LADDER, STEEP, SWIM, SpotGrid, WALL};
 use super::launches::Launches;
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
-use crate::rules::{Area, LIP, TILE, cell_of};
+use crate::rules::{Area, MAX_STEP_HEIGHT, TILE, cell_of};
 use lanes::{Lanes, feet_in};
 use spans::{Span, Spans};
 use stages::{FlightStage, Stages};
@@ -33,10 +33,10 @@ const MOST_SPOTS: usize = 400_000;
 const WORK: (u64, u64) = (20, 100_000);
 
 pub struct Fine<'a> {
-    bound: Bound,
-    coarse: Bound,
-    grid: &'a Grid<'a>,
-    envelope: &'a Envelope,
+    bound: ReachableSet,
+    coarse: ReachableSet,
+    grid: &'a SpotGrid<'a>,
+    envelope: &'a MovementLimits,
     launches: &'a Launches,
     stages: &'a Stages,
     lanes: &'a Lanes,
@@ -60,12 +60,12 @@ pub struct Fine<'a> {
 /// Gives `flood` a fine flood within `coarse`, with so many lanes to a tick's run. Where none can be made, the coarse
 /// bound stands.
 pub fn within(
-    coarse: Bound,
-    (grid, envelope, launches): (&Grid, &Envelope, &Launches),
+    coarse: ReachableSet,
+    (grid, envelope, launches): (&SpotGrid, &MovementLimits, &Launches),
     lanes_to_a_stride: i32,
     budget: Budget,
-    flood: impl FnOnce(Fine) -> Result<Bound, Limit>,
-) -> Result<Bound, Limit> {
+    flood: impl FnOnce(Fine) -> Result<ReachableSet, Limit>,
+) -> Result<ReachableSet, Limit> {
     let suits = grid.len() <= MOST_SPOTS && !envelope.reach.survives_harm;
     let Some(stages) = suits.then(|| Stages::new(envelope)).flatten() else { return Ok(coarse) };
     let width = (envelope.run + lanes_to_a_stride - 1) / lanes_to_a_stride;
@@ -74,11 +74,11 @@ pub fn within(
     let mut is_near_a_solid = vec![false; grid.len()];
     for range in &launches.solids {
         budget.poll()?;
-        let near = range.grown(ivec2(envelope.tuning.corner_slide, LIP) + 1);
+        let near = range.grown(ivec2(envelope.tuning.corner_correction, MAX_STEP_HEIGHT) + 1);
         grid.touching(near).for_each(|spot| is_near_a_solid[spot] = true);
     }
     flood(Fine {
-        bound: Bound::new(grid, coarse.shut.clone(), coarse.power),
+        bound: ReachableSet::new(grid, coarse.shut_locks.clone(), coarse.power),
         seen: vec![Vec::new(); stages.all.len()],
         fresh: vec![Vec::new(); stages.all.len()],
         swept: vec![Spans::default(); lanes.strips.len()],
@@ -100,7 +100,7 @@ pub fn within(
 }
 
 impl Flooding for Fine<'_> {
-    fn bound(&mut self) -> &mut Bound {
+    fn bound(&mut self) -> &mut ReachableSet {
         &mut self.bound
     }
 
@@ -116,8 +116,9 @@ impl Flooding for Fine<'_> {
                 self.landings.extend(self.lanes.strip(lane).floors_in(feet).map(|floor| (lane, floor)));
             }
             Entrance::Touching(area) => {
-                self.helped
-                    .extend(grid.touching(area).map(|spot| grid.spot(spot)).filter(|&it| grid.free(it).is_some()));
+                self.helped.extend(
+                    grid.touching(area).map(|spot| grid.spot(spot)).filter(|&it| grid.free_index(it).is_some()),
+                );
             }
         }
         let mut moved = vec![Spans::default(); self.lanes.all.len()];
@@ -243,7 +244,7 @@ impl Fine<'_> {
         let lanes = self.lanes;
         let is_near = |lane: &usize| {
             let (first, last) = (from.min(*lane), from.max(*lane));
-            lanes.all[last].left - lanes.all[first + 1].left < self.envelope.tuning.corner_slide
+            lanes.all[last].left - lanes.all[first + 1].left < self.envelope.tuning.corner_correction
         };
         let mut rooms = lanes
             .beyond(from, way)
@@ -291,7 +292,7 @@ impl Fine<'_> {
     fn mark(&mut self, lane: usize, span: Span) {
         let (grid, row_of) = (self.grid, |feet: i32| cell_of(IVec2::splat(feet - 1)).y.min(self.grid.size.y - 1));
         for row in row_of(span.top)..=row_of(span.bottom) {
-            let has_head_above = span.top - grid.body.y < (row - grid.block.y + 1) * TILE;
+            let has_head_above = span.top - grid.body.y < (row - grid.spot_size.y + 1) * TILE;
             let marks = REACHED | LEANED_INTO | if has_head_above { HEAD_ABOVE } else { 0 };
             for spot in self.lanes.strip(lane).spots.clone().filter_map(|column| grid.index(ivec2(column, row))) {
                 let is_new = !self.bound.is_touched(spot) && self.coarse.is_touched(spot);
@@ -307,12 +308,12 @@ impl Fine<'_> {
 
     fn is_helped(&self, spot: usize) -> bool {
         let (grid, terrain) = (self.grid, self.grid.terrain);
-        let near = Area::new((grid.spot(spot) - ivec2(0, grid.block.y - 1)) * TILE, grid.block * TILE)
+        let near = Area::new((grid.spot(spot) - ivec2(0, grid.spot_size.y - 1)) * TILE, grid.spot_size * TILE)
             .grown(IVec2::splat(TILE));
         grid.facts(spot) & (LADDER | WALL | SWIM | BELT | STEEP) != 0
             || grid.facts(spot) & AIDED != 0 && self.launches.at(spot).is_some()
             || self.is_near_a_solid[spot]
-            || terrain.is_shaped(near)
+            || terrain.has_shaped_ground(near)
             || near.cells().any(|cell| terrain.material(cell) != 0)
     }
 
@@ -322,7 +323,7 @@ impl Fine<'_> {
             .index(spot)
             .into_iter()
             .flat_map(|it| [self.launches.at(it), launch_from_tiles(grid, self.envelope, it)]);
-        let highest = launches.flatten().map(|launch| launch.feet).fold(row.top, i32::min) - LIP - 1;
+        let highest = launches.flatten().map(|launch| launch.feet).fold(row.top, i32::min) - MAX_STEP_HEIGHT - 1;
         let near = lanes.at((spot.x - 1) * TILE)..=lanes.at((spot.x + 1) * TILE);
         for lane in near.filter(|&lane| lanes.strip(lane).spots.contains(&spot.x)) {
             let within = lanes.strip(lane).free.inside(Span::new(highest, row.bottom));

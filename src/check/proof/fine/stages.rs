@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::check::proof::flight::Envelope;
+use crate::check::proof::flight::MovementLimits;
 
 /// With more than this, the fine proof isn't tried.
 const MOST_STAGES: usize = 3_000;
@@ -63,8 +63,8 @@ struct Key {
 
 impl Stages {
     /// None if there would be too many.
-    pub fn new(envelope: &Envelope) -> Option<Self> {
-        let leaps = &envelope.reach.leaps;
+    pub fn new(envelope: &MovementLimits) -> Option<Self> {
+        let leaps = &envelope.reach.air_moves;
         if leaps.len() > 8 || leaps.iter().any(|leap| leap.count > 200) {
             return None;
         }
@@ -80,7 +80,8 @@ impl Stages {
         // A drop ends a leap, and keeps all its speed.
         let burst = leaps.iter().map(|leap| leap.speed.x).fold(envelope.run, i32::max);
         let (dropping, pace) = (from(0, false, burst, false, 0).pop()?, envelope.helped_pace());
-        let mut helped = [from(0, true, pace, true, coyote), from(-envelope.top_speed, true, pace, true, 0)].concat();
+        let mut helped =
+            [from(0, true, pace, true, coyote), from(-envelope.max_rise_speed, true, pace, true, 0)].concat();
         helped.push(Key { pace: pace.max(burst + envelope.kept()), is_helped: true, ..dropping });
 
         // Depth first, so that the reverse of the order in which they are finished leads forward.
@@ -111,15 +112,15 @@ impl Stages {
     }
 }
 
-struct Rules<'a>(&'a Envelope);
+struct Rules<'a>(&'a MovementLimits);
 
 impl Rules<'_> {
     fn moves(&self, key: Key) -> FlightStage {
-        let (envelope, step) = (self.0, self.0.reach.step_at_any_time);
+        let (envelope, step) = (self.0, self.0.reach.step_up_outside_dashes);
         match key.motion {
             Motion::Flying { speed, hangs } => {
                 // A drop through one-way ground begins a unit lower.
-                let most = self.faster(key, speed, hangs).unwrap_or(envelope.fastest.y + 1);
+                let most = self.faster(key, speed, hangs).unwrap_or(envelope.max_velocity.y + 1);
                 FlightStage { across: key.pace, down: (speed, most), step, ..FlightStage::default() }
             }
             // A ceiling may stop him short.
@@ -127,10 +128,10 @@ impl Rules<'_> {
                 FlightStage { across: key.pace, down: (speed, 0), step, ..FlightStage::default() }
             }
             Motion::Leaping { leap, rises, .. } => {
-                let leap = envelope.reach.leaps[leap];
+                let leap = envelope.reach.air_moves[leap];
                 let across = (leap.speed.x + if key.is_helped { envelope.kept() } else { 0 }).max(key.pace);
                 let down = (if rises { -leap.speed.y } else { 0 }, leap.speed.y);
-                FlightStage { across, down, step: step.max(leap.step), ..FlightStage::default() }
+                FlightStage { across, down, step: step.max(leap.step_up_height), ..FlightStage::default() }
             }
         }
     }
@@ -160,7 +161,7 @@ impl Rules<'_> {
                 self.flying(Key { pace: self.worn(key), ..later }, self.0.next_speed(speed, hangs), hangs)
             }
             Motion::Rising { speed, .. } => {
-                let [held, released] = [true, false].map(|held| self.0.tuning.pull(speed, Some(held)));
+                let [held, released] = [true, false].map(|held| self.0.tuning.apply_gravity(speed, Some(held)));
                 let later = Key { pace: self.worn(key), ..later };
                 match held < 0 {
                     true => Key { motion: Motion::Rising { speed: held, released: Some(released) }, ..later },
@@ -176,15 +177,15 @@ impl Rules<'_> {
 
     /// As a leap begins. One that is faster than he is sets his speed.
     fn leaping(&self, key: Key, index: usize, rises: bool) -> Key {
-        let leap = self.0.reach.leaps[index];
+        let leap = self.0.reach.air_moves[index];
         let pace = if leap.speed.x >= key.pace && !key.is_helped { self.0.run } else { key.pace };
         Key { motion: Motion::Leaping { leap: index, ticks: leap.ticks, rises }, pace, ..key }
     }
 
     /// As it ends.
     fn after(&self, key: Key, leap: usize) -> Key {
-        let leap = self.0.reach.leaps[leap];
-        self.flying(Key { pace: key.pace.max(leap.then.x), ..key }, -leap.then.y, leap.ticks == 0)
+        let leap = self.0.reach.air_moves[leap];
+        self.flying(Key { pace: key.pace.max(leap.exit_speed.x), ..key }, -leap.exit_speed.y, leap.ticks == 0)
     }
 
     fn others(&self, key: Key) -> Vec<Key> {
@@ -200,17 +201,17 @@ impl Rules<'_> {
             }
             Motion::Leaping { leap, .. } => {
                 others.push(self.after(key, leap));
-                key.pace.max(envelope.reach.leaps[leap].speed.x.min(envelope.tuning.leap_speed))
+                key.pace.max(envelope.reach.air_moves[leap].speed.x.min(envelope.tuning.max_takeoff_speed))
             }
         };
-        let jump = if key.is_helped { envelope.top_speed } else { envelope.tuning.jump_speed };
+        let jump = if key.is_helped { envelope.max_rise_speed } else { envelope.tuning.jump_speed };
         let jumped = match envelope.reach.spares_jumps && !key.is_helped {
             true => Key { motion: Motion::Rising { speed: -jump, released: None }, pace, coyote: 0, ..key },
             false => self.flying(Key { pace, coyote: 0, ..key }, -jump, true),
         };
         others.extend((key.coyote > 0).then_some(jumped));
         for (index, leap) in
-            envelope.reach.leaps.iter().enumerate().filter(|&(at, it)| u32::from(key.spent[at]) < it.count)
+            envelope.reach.air_moves.iter().enumerate().filter(|&(at, it)| u32::from(key.spent[at]) < it.count)
         {
             let mut key = Key { pace, ..key };
             key.spent[index] += 1;

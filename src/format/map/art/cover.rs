@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Rect;
 use crate::format::map::limits::Quota;
-use crate::rules::{Area, ArtLayer, Motif, Placed, Problem, TILE, Terrain, Tile};
+use crate::rules::{AnimatedTile, Area, ArtLayer, PlacedTile, Problem, TILE, Terrain, Tile};
 
 /// Where a cell is looked at, along each side, in its 16 pixels. The outer two find a thin ledge.
 const SAMPLES: [f32; 4] = [1.5, 6.0, 10.0, 14.5];
@@ -47,7 +47,7 @@ impl<'a> CoverScan<'a> {
 
     /// Whether the last layer had paint in `cell`.
     pub fn is_painted(&self, cell: IVec2) -> bool {
-        self.terrain.has(cell) && self.painted[index(self.terrain, cell)] == self.count
+        self.terrain.has_cell(cell) && self.painted[index(self.terrain, cell)] == self.count
     }
 
     /// The cells of `area` that are in the level.
@@ -67,7 +67,7 @@ impl<'a> CoverScan<'a> {
         // Ground ends at its surface, with a tuft at most. A backdrop goes on above it.
         let overtopped = count(&|cell| self.is_footing(cell) && self.is_painted(cell - 2 * IVec2::Y));
         let is_backdrop = fills_the_air || 2 * overtopped > footings;
-        if layer.drifts() || is_backdrop && is_called_backdrop {
+        if layer.has_parallax() || is_backdrop && is_called_backdrop {
             return Ok(Cover { fills_the_air, ..Cover::default() });
         }
         let (tallies, air_share) = (self.tallies(&dabs), air as f32 / cells.len() as f32);
@@ -90,7 +90,7 @@ impl<'a> CoverScan<'a> {
         Ok(Cover { fills_the_air, is_ground, shows })
     }
 
-    fn tallies(&self, dabs: &[Dab]) -> FxHashMap<*const Motif, Tally> {
+    fn tallies(&self, dabs: &[Dab]) -> FxHashMap<*const AnimatedTile, Tally> {
         let mut tallies = FxHashMap::<_, Tally>::default();
         for &(cell, motif) in dabs {
             let tally = tallies.entry(motif).or_default();
@@ -106,12 +106,12 @@ impl<'a> CoverScan<'a> {
         self.count += 1;
         let (mut cells, mut dabs, mut outcome) = (Vec::new(), Vec::new(), Ok(()));
         // Most tiles lie in their cells just as the last of their sort did.
-        let mut last = FxHashMap::<*const Motif, (Rect, bool)>::default();
-        layer.visit(self.terrain.bounds().rect(), |placed, area| match self.cells(area) {
+        let mut last = FxHashMap::<*const AnimatedTile, (Rect, bool)>::default();
+        layer.for_each_visible(self.terrain.bounds().rect(), |placed, area| match self.cells(area) {
             Err(problem) => outcome = Err(problem),
             Ok(_) if outcome.is_err() => {}
             Ok(within) => within.for_each(|cell| {
-                let (motif, area) = (Arc::as_ptr(&placed.motif), area.moved(cell.as_vec2() * -16.0));
+                let (motif, area) = (Arc::as_ptr(&placed.tile), area.moved(cell.as_vec2() * -16.0));
                 let known = last.entry(motif).or_default();
                 if known.0 != area {
                     *known = (area, has_paint(placed, area));
@@ -128,7 +128,7 @@ impl<'a> CoverScan<'a> {
 
     fn is_air(&self, cell: IVec2) -> bool {
         let terrain = self.terrain.stepped();
-        terrain.has(cell) && terrain.get(cell) <= Tile::Decor && terrain.material(cell) == 0
+        terrain.has_cell(cell) && terrain.get(cell) <= Tile::Decor && terrain.material(cell) == 0
     }
 
     fn is_footing(&self, cell: IVec2) -> bool {
@@ -136,7 +136,7 @@ impl<'a> CoverScan<'a> {
     }
 }
 
-type Dab = (IVec2, *const Motif);
+type Dab = (IVec2, *const AnimatedTile);
 
 /// The cells that one motif has paint in.
 #[derive(Clone, Copy, Default)]
@@ -151,8 +151,8 @@ pub fn index(terrain: &Terrain, cell: IVec2) -> usize {
 }
 
 /// Whether a picture in `area` has paint in the cell at zero.
-fn has_paint(placed: &Placed, area: Rect) -> bool {
-    let decal = placed.motif.at(0);
+fn has_paint(placed: &PlacedTile, area: Rect) -> bool {
+    let decal = placed.tile.frame_at(0);
     let points = SAMPLES.into_iter().flat_map(|y| SAMPLES.map(|x| vec2(x, y))).filter(|&point| area.contains(point));
     let mut colors = points.filter_map(|point| decal.color_at(((point - area.min) / area.size()).as_dvec2()));
     colors.any(|color| f32::from(color.0[3]) * decal.tint.w >= LEAST_OPACITY)
@@ -160,7 +160,7 @@ fn has_paint(placed: &Placed, area: Rect) -> bool {
 
 /// For each cell, whether it has terrain that would be met and not seen. Empty if none has.
 pub fn bare(terrain: &Terrain, shown: &[bool]) -> Vec<bool> {
-    let is_shown = |cell| terrain.has(cell) && shown[index(terrain, cell)];
+    let is_shown = |cell| terrain.has_cell(cell) && shown[index(terrain, cell)];
     // A box that was drawn by hand overhangs its picture a little.
     let has_unseen_shape = |cell: IVec2| {
         let ninths = (0..9).map(|it| Area::new(cell * TILE + ivec2(it % 3, it / 3) * TILE / 3, IVec2::splat(TILE / 3)));
@@ -175,13 +175,13 @@ pub fn bare(terrain: &Terrain, shown: &[bool]) -> Vec<bool> {
     };
     // Many maps leave the inside of their ground blank, where he can never be.
     let round = |cell: IVec2| [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].map(|side| cell + side).into_iter();
-    let is_open = |cell| terrain.has(cell) && terrain.stepped().get(cell) != Tile::Solid;
+    let is_open = |cell| terrain.has_cell(cell) && terrain.stepped().get(cell) != Tile::Solid;
     let is_exposed = |cell| is_open(cell) || round(cell).any(is_open);
     let mut found: Vec<IVec2> = terrain.bounds().cells().filter(|&cell| is_unseen(cell) && is_exposed(cell)).collect();
     let mut bare = vec![false; if found.is_empty() { 0 } else { shown.len() }];
     found.iter().for_each(|&cell| bare[index(terrain, cell)] = true);
     while let Some(cell) = found.pop() {
-        for next in round(cell).filter(|&next| terrain.has(next)) {
+        for next in round(cell).filter(|&next| terrain.has_cell(next)) {
             if !bare[index(terrain, next)] && is_unseen(next) {
                 bare[index(terrain, next)] = true;
                 found.push(next);

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use glam::{BVec2, DAffine2, DVec2, Vec4};
 
-use crate::engine::{Color, Cut};
+use crate::engine::{Color, ImageRegion};
 use crate::format::image::blend::Blend;
-use crate::format::map::model::bounds;
+use crate::format::map::model::bounding_box;
 
 #[derive(Default)]
-pub struct Drawing {
+pub struct MapDrawing {
     /// In the map's own pixels, as is every length here.
     pub size: DVec2,
     /// The editor's pixel at its top left.
@@ -54,7 +54,7 @@ pub struct Sprite {
 
 #[derive(Clone)]
 pub struct Frame {
-    pub cut: Cut,
+    pub cut: ImageRegion,
     /// Takes the cut, as a box of 1 x 1, to where it is from the sprite's place.
     pub placement: DAffine2,
     /// Multiplies red, green, blue and opacity.
@@ -63,13 +63,13 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn still(cut: Cut, placement: DAffine2, tint: Vec4) -> Rc<[Self]> {
+    pub fn still(cut: ImageRegion, placement: DAffine2, tint: Vec4) -> Rc<[Self]> {
         Rc::new([Self { cut, placement, tint, milliseconds: 0 }])
     }
 
     /// The top left and bottom right of the upright box round it.
     pub fn bounds(&self) -> (DVec2, DVec2) {
-        bounds(&[DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|it| self.placement.transform_point2(it)))
+        bounding_box(&[DVec2::ZERO, DVec2::X, DVec2::ONE, DVec2::Y].map(|it| self.placement.transform_point2(it)))
     }
 }
 

@@ -7,13 +7,13 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 
 use super::cover::{self, CoverScan};
-use super::drawing::{Drawing, DrawnLayer};
+use super::drawing::{DrawnLayer, MapDrawing};
 use super::staging::Stager;
 use crate::engine::Rect;
-use crate::format::map::level::provenance::{Actor, Locator, Provenance};
-use crate::format::map::model::{CELL, Joined};
-use crate::format::map::words::{is_backdrop, is_foreground};
-use crate::rules::{Area, Art, ArtLayer, LevelSpec, Parallax, Placed, Problem, TILE, Thing, Wearer};
+use crate::format::map::level::provenance::{PieceLocation, PlacedPiece, Provenance};
+use crate::format::map::model::{CELL_PIXELS, JoinedRoom};
+use crate::format::map::words::{is_backdrop_name, is_foreground_name};
+use crate::rules::{Area, Art, ArtLayer, EntityKey, LevelSpec, Parallax, PlacedTile, Problem, TILE, Thing};
 
 struct Dresser<'a> {
     provenance: &'a Provenance<'a>,
@@ -21,19 +21,19 @@ struct Dresser<'a> {
     /// The rows above the map.
     sky: IVec2,
     /// The start has no wearer.
-    actors: FxHashMap<(usize, Locator), Option<Wearer>>,
-    costumes: BTreeMap<Wearer, Vec<Placed>>,
+    actors: FxHashMap<(usize, PieceLocation), Option<EntityKey>>,
+    costumes: BTreeMap<EntityKey, Vec<PlacedTile>>,
 }
 
-impl Drawing {
+impl MapDrawing {
     /// The art of `spec`, or of one `room` of it. A fault in that is one of the art's notes.
-    pub fn dress(&self, spec: &LevelSpec, provenance: &Provenance, room: Option<&Joined>) -> Art {
+    pub fn dress(&self, spec: &LevelSpec, provenance: &Provenance, room: Option<&JoinedRoom>) -> Art {
         if self.layers.iter().all(|layer| layer.sprites.is_empty()) {
             return Art { notes: self.notes.clone(), ..Art::default() };
         }
         let dress = |spec: &LevelSpec, provenance: &Provenance| Dresser::new(self, spec, provenance).art(self, spec);
         let art = match room {
-            Some(room) => cut(spec, room.area()).and_then(|spec| dress(&spec, &provenance.of_room(room))),
+            Some(room) => cut(spec, room.area()).and_then(|spec| dress(&spec, &provenance.within_room(room))),
             None => dress(spec, provenance),
         };
         art.unwrap_or_else(|problem| left_out(&problem))
@@ -44,33 +44,36 @@ impl Drawing {
 fn cut(spec: &LevelSpec, area: Area) -> Result<LevelSpec, Problem> {
     let things = spec.things.iter().filter(|thing| thing.area.overlaps(area));
     let things = things.map(|thing| Thing::new(&thing.kind, thing.area.moved(-area.min))).collect();
-    Ok(LevelSpec { things, ..LevelSpec::new("", spec.terrain.cut(area)?) })
+    Ok(LevelSpec { things, ..LevelSpec::new("", spec.terrain.cropped_to(area)?) })
 }
 
 impl<'a> Dresser<'a> {
-    fn new(drawing: &Drawing, spec: &LevelSpec, provenance: &'a Provenance) -> Self {
+    fn new(drawing: &MapDrawing, spec: &LevelSpec, provenance: &'a Provenance) -> Self {
         let sky = spec.terrain.size() - provenance.map.terrain.size();
-        let kept: BTreeSet<Wearer> = spec.things.iter().map(|thing| Art::wearer(&thing.kind, thing.area)).collect();
-        let wearer = |actor: &Actor| actor.thing.as_ref().map(|(kind, area)| Art::wearer(kind, area.moved(sky * TILE)));
-        let actors = provenance.actors.iter().map(|actor| ((actor.layer, actor.locator), wearer(actor)));
+        let kept: BTreeSet<EntityKey> =
+            spec.things.iter().map(|thing| Art::entity_key(&thing.kind, thing.area)).collect();
+        let wearer = |actor: &PlacedPiece| {
+            actor.thing.as_ref().map(|(kind, area)| Art::entity_key(kind, area.moved(sky * TILE)))
+        };
+        let actors = provenance.placements.iter().map(|actor| ((actor.layer, actor.locator), wearer(actor)));
         // A legend's `goal` leaves the map's own as a mere picture.
         let actors = actors.filter(|(_, wearer)| wearer.as_ref().is_none_or(|it| kept.contains(it))).collect();
         Self { provenance, stager: Stager::new(drawing, provenance.map, sky.y), sky, actors, costumes: BTreeMap::new() }
     }
 
-    fn art(mut self, drawing: &Drawing, spec: &LevelSpec) -> Result<Art, Problem> {
+    fn art(mut self, drawing: &MapDrawing, spec: &LevelSpec) -> Result<Art, Problem> {
         let (terrain, map) = (&spec.terrain, self.provenance.map);
         let (mut scan, mut shown) = (CoverScan::new(terrain), vec![false; terrain.size().element_product() as usize]);
         let (mut layers, mut gaps) = (Vec::<ArtLayer>::new(), Vec::new());
         // The index of the first layer above all the actors, and of the first above all that must be behind them.
         let (mut above_actors, mut above_ground) = (usize::MAX, 0);
-        let peopled: BTreeSet<usize> = self.provenance.actors.iter().map(|actor| actor.layer).collect();
+        let peopled: BTreeSet<usize> = self.provenance.placements.iter().map(|actor| actor.layer).collect();
         for layer in &drawing.layers {
             let own = layer.number.map_or(Ok(Vec::new()), |number| self.terrain_of(number, &mut scan))?;
             let is_called = |word: fn(&str) -> bool| {
-                layer.number.is_none_or(|it| map.layers[it].headings.iter().any(|heading| word(&heading.name)))
+                layer.number.is_none_or(|it| map.layers[it].labels.iter().any(|heading| word(&heading.name)))
             };
-            let is_called_backdrop = is_called(|name| is_backdrop(name) && !is_foreground(name));
+            let is_called_backdrop = is_called(|name| is_backdrop_name(name) && !is_foreground_name(name));
             let pictures = self.scenery_of(layer);
             if let Some(mut staged) = self.stager.layer(layer, pictures) {
                 if !own.is_empty() {
@@ -79,7 +82,7 @@ impl<'a> Dresser<'a> {
                 let cover = scan.layer(&staged, is_called_backdrop)?;
                 let cells = shown_by_their_tiles(&own, layer, &scan).into_iter().chain(cover.shows);
                 cells.for_each(|cell| shown[cover::index(terrain, cell)] = true);
-                staged.is_in_front = is_called(is_foreground);
+                staged.is_in_front = is_called(is_foreground_name);
                 layers.push(staged);
                 if cover.is_ground || cover.fills_the_air || is_called_backdrop || !own.is_empty() {
                     above_ground = layers.len();
@@ -96,20 +99,20 @@ impl<'a> Dresser<'a> {
         gaps.into_iter().for_each(|cell| shown[cover::index(terrain, cell)] = false);
         let art = self.stager.art(drawing, layers);
         let costumes = self.costumes.into_iter().map(|(wearer, pictures)| (wearer, pictures.into())).collect();
-        Ok(Art { costumes, bare: cover::bare(terrain, &shown), ..art })
+        Ok(Art { entity_sprites: costumes, unpainted_terrain: cover::bare(terrain, &shown), ..art })
     }
 
     /// The pictures of a layer that stay where they are. The rest become costumes, but for the start's.
-    fn scenery_of(&mut self, layer: &DrawnLayer) -> Vec<Placed> {
+    fn scenery_of(&mut self, layer: &DrawnLayer) -> Vec<PlacedTile> {
         let mut scenery = Vec::with_capacity(layer.sprites.len());
         for sprite in layer.sprites.iter().rev() {
             let Some(placed) = self.stager.place(layer, sprite) else { continue };
-            let cell = || Locator::of_cell(self.stager.point(sprite.at) / CELL - self.sky.as_dvec2());
-            let locator = sprite.object.map_or_else(cell, |index| Locator::Object(index as usize));
+            let cell = || PieceLocation::of_cell(self.stager.point(sprite.at) / CELL_PIXELS - self.sky.as_dvec2());
+            let locator = sprite.object.map_or_else(cell, |index| PieceLocation::Object(index as usize));
             // Of the tiles that are stacked in a cell, only the top one is the thing.
             let actor = layer.number.and_then(|number| match locator {
-                Locator::Cell(_) => self.actors.remove(&(number, locator)),
-                Locator::Object(_) => self.actors.get(&(number, locator)).cloned(),
+                PieceLocation::Cell(_) => self.actors.remove(&(number, locator)),
+                PieceLocation::Object(_) => self.actors.get(&(number, locator)).cloned(),
             });
             match actor {
                 Some(Some(wearer)) => self.costumes.entry(wearer).or_default().push(placed),
@@ -123,16 +126,17 @@ impl<'a> Dresser<'a> {
 
     /// The cells in which a layer of the map has terrain of its own.
     fn terrain_of(&self, number: usize, scan: &mut CoverScan) -> Result<Vec<Owned>, Problem> {
-        let (layer, is_terrain) = (&self.provenance.map.layers[number], &self.provenance.terrain[number]);
+        let (layer, is_terrain) = (&self.provenance.map.layers[number], &self.provenance.is_terrain[number]);
         if !is_terrain.contains(&true) {
             return Ok(Vec::new());
         }
         let objects = layer.pieces.iter().enumerate().filter(|&(index, _)| is_terrain[index]);
         let objects = objects.filter_map(|(index, piece)| Some((Some(index as u32), piece.object.as_ref()?.bounds())));
-        let tiles = layer.cells().filter(|&(piece, ..)| is_terrain[piece]).map(|(_, min, max)| (None, (min, max)));
+        let tiles =
+            layer.filled_cells().filter(|&(piece, ..)| is_terrain[piece]).map(|(_, min, max)| (None, (min, max)));
         let mut cells = Vec::new();
         for (object, (min, max)) in objects.chain(tiles) {
-            let [min, max] = [min, max].map(|corner| ((corner + self.sky.as_dvec2()) * CELL).as_vec2());
+            let [min, max] = [min, max].map(|corner| ((corner + self.sky.as_dvec2()) * CELL_PIXELS).as_vec2());
             cells.extend(scan.cells(Rect { min, max })?.map(|cell| (object, cell)));
         }
         Ok(cells)

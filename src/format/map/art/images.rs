@@ -24,9 +24,9 @@ impl Gallery {
     }
 
     pub fn get(&mut self, link: &ImageRef, files: &mut Files) -> Option<Arc<Image>> {
-        let path = |files: &Files| files.linked_in_any_case(&link.from.path, &link.name);
+        let path = |files: &Files| files.resolve_reference_ignoring_case(&link.from.path, &link.name);
         let place = self.places.entry((link.from.path.clone(), link.name.clone()));
-        let place = place.or_insert_with(|| files.identity(&path(files))).clone();
+        let place = place.or_insert_with(|| files.canonical_path(&path(files))).clone();
         let key = (place, link.clear.map(|color| color.0));
         if let Some(known) = self.images.get(&key) {
             return known.clone();

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, UVec2, Vec4, uvec2};
 
-use super::drawing::{Drawing, DrawnLayer, Frame, Sprite};
-use crate::engine::{CENTRE, Image};
+use super::drawing::{DrawnLayer, Frame, MapDrawing, Sprite};
+use crate::engine::{Image, PIXEL_CENTRE};
 use crate::format::image::blend::Blend;
 use crate::format::image::colors::{from_shares, to_shares};
 use crate::format::map::limits::Quota;
@@ -11,7 +11,7 @@ use crate::rules::Problem;
 
 const MOST_PIXELS: f64 = 128e6;
 
-impl Drawing {
+impl MapDrawing {
     pub fn paint(&self) -> Result<Image, Problem> {
         let sprites = || self.layers.iter().flat_map(|layer| layer.sprites.iter().map(move |sprite| (layer, sprite)));
         let (size, mut work) = (picture_size(self.size)?, Quota::PAINTED_PIXELS);
@@ -48,7 +48,7 @@ fn draw(layer: &DrawnLayer, frame: &Frame, canvas: &mut Image) {
     let (to_cut, is_plain) = (frame.placement.inverse(), frame.tint == Vec4::ONE && layer.blend == Blend::Normal);
     for (y, row) in (min.y..max.y).zip(canvas.pixels.chunks_exact_mut(canvas.size.x as usize).skip(min.y as usize)) {
         for (x, pixel) in (min.x..max.x).zip(&mut row[min.x as usize..]) {
-            let mut point = to_cut.transform_point2(uvec2(x, y).as_dvec2() + CENTRE);
+            let mut point = to_cut.transform_point2(uvec2(x, y).as_dvec2() + PIXEL_CENTRE);
             if layer.repeats.any() {
                 point = DVec2::select(layer.repeats, point - point.floor(), point);
             }

@@ -5,12 +5,12 @@ use std::{rc::Rc, sync::Arc};
 use glam::{DVec2, IVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
+use super::drawing::{DrawnLayer, DrawnParallax, Frame, MapDrawing, Sprite, upright};
 use crate::engine::{Color, Decal, Rect};
 use crate::format::image::blend::Blend;
 use crate::format::image::colors::{CLEAR, from_shares, to_shares};
-use crate::format::map::model::{CELL, Map};
-use crate::rules::{Area, Art, ArtLayer, Motif, Panel, Parallax, Placed};
+use crate::format::map::model::{CELL_PIXELS, EditorMap};
+use crate::rules::{AnimatedTile, Area, Art, ArtLayer, Parallax, PlacedTile, RoomArt};
 
 /// A smaller picture that repeats is drawn several at a time.
 const LEAST_PERIOD: f64 = 64.0;
@@ -18,7 +18,7 @@ const LEAST_PERIOD: f64 = 64.0;
 const FURTHEST: f64 = 16e6;
 
 /// A motif and the corners of its box, from a sprite's place.
-type Boxed = (Arc<Motif>, [DVec2; 2]);
+type Boxed = (Arc<AnimatedTile>, [DVec2; 2]);
 
 pub struct Stager {
     /// A point of the drawing is at `point * scale + shift` in the level.
@@ -27,10 +27,10 @@ pub struct Stager {
     bounds: Rect,
     by_address: FxHashMap<*const Frame, Option<Boxed>>,
     /// Those that look alike are one, so that a painter resamples them once.
-    by_look: FxHashMap<Vec<u64>, Arc<Motif>>,
+    by_look: FxHashMap<Vec<u64>, Arc<AnimatedTile>>,
 }
 
-impl Drawing {
+impl MapDrawing {
     /// The background colour. With none, the top of a backdrop that goes on sideways is carried on up and down.
     fn sky(&self) -> Color {
         let backdrop = self.layers.first().filter(|layer| layer.repeats.x && self.background == CLEAR);
@@ -40,7 +40,7 @@ impl Drawing {
     }
 
     /// All of it, in its layers.
-    pub fn as_drawn(&self, map: &Map) -> Art {
+    pub fn as_drawn(&self, map: &EditorMap) -> Art {
         let mut stager = Stager::new(self, map, 0);
         let layers = self.layers.iter().filter_map(|layer| {
             let pictures = layer.sprites.iter().filter_map(|sprite| stager.place(layer, sprite)).collect();
@@ -53,11 +53,11 @@ impl Drawing {
 
 impl Stager {
     /// For a level that has `sky` rows above the map.
-    pub fn new(drawing: &Drawing, map: &Map, sky: i32) -> Self {
-        let (scale, sky) = (CELL / map.cell, IVec2::Y * sky);
+    pub fn new(drawing: &MapDrawing, map: &EditorMap, sky: i32) -> Self {
+        let (scale, sky) = (CELL_PIXELS / map.cell_size, IVec2::Y * sky);
         Self {
             scale,
-            shift: drawing.origin * scale + (sky.as_dvec2() - map.origin.unwrap_or_default()) * CELL,
+            shift: drawing.origin * scale + (sky.as_dvec2() - map.infinite_origin.unwrap_or_default()) * CELL_PIXELS,
             bounds: map.terrain.bounds().union(Area::of_cell(map.terrain.size() - 1 + sky)).rect(),
             by_address: FxHashMap::default(),
             by_look: FxHashMap::default(),
@@ -65,9 +65,9 @@ impl Stager {
     }
 
     /// Art that has just these layers.
-    pub fn art(&self, drawing: &Drawing, layers: Vec<ArtLayer>) -> Art {
-        let panel = Panel { corner: Vec2::ZERO, bounds: self.bounds, background: drawing.sky(), layers };
-        Art { panels: vec![panel], notes: drawing.notes.clone(), ..Art::default() }
+    pub fn art(&self, drawing: &MapDrawing, layers: Vec<ArtLayer>) -> Art {
+        let panel = RoomArt { corner: Vec2::ZERO, bounds: self.bounds, background: drawing.sky(), layers };
+        Art { rooms: vec![panel], notes: drawing.notes.clone(), ..Art::default() }
     }
 
     pub fn point(&self, point: DVec2) -> DVec2 {
@@ -75,17 +75,17 @@ impl Stager {
     }
 
     /// None if it has no area, or is out of all reach.
-    pub fn place(&mut self, layer: &DrawnLayer, sprite: &Sprite) -> Option<Placed> {
+    pub fn place(&mut self, layer: &DrawnLayer, sprite: &Sprite) -> Option<PlacedTile> {
         let (by_look, scale) = (&mut self.by_look, self.scale);
         let known = self.by_address.entry(Rc::as_ptr(&sprite.frames).cast());
         let (motif, corners) = known.or_insert_with(|| motif(&sprite.frames, layer, scale, by_look)).clone()?;
         let [min, max] = corners.map(|corner| self.point(sprite.at + corner));
         let is_near = min.abs().max(max.abs()).cmplt(DVec2::splat(FURTHEST)).all();
-        is_near.then(|| Placed { motif, area: Rect { min: min.as_vec2(), max: max.as_vec2() } })
+        is_near.then(|| PlacedTile { tile: motif, area: Rect { min: min.as_vec2(), max: max.as_vec2() } })
     }
 
     /// None if it has no pictures.
-    pub fn layer(&self, layer: &DrawnLayer, pictures: Vec<Placed>) -> Option<ArtLayer> {
+    pub fn layer(&self, layer: &DrawnLayer, pictures: Vec<PlacedTile>) -> Option<ArtLayer> {
         let DrawnParallax { drift, origin, scale } = layer.parallax;
         let parallax = match drift == DVec2::ZERO {
             true => Parallax::NONE,
@@ -103,7 +103,7 @@ fn motif(
     frames: &[Frame],
     layer: &DrawnLayer,
     scale: DVec2,
-    known: &mut FxHashMap<Vec<u64>, Arc<Motif>>,
+    known: &mut FxHashMap<Vec<u64>, Arc<AnimatedTile>>,
 ) -> Option<Boxed> {
     let (min, max) = frames.iter().map(Frame::bounds).reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)))?;
     if !frames.iter().all(|frame| frame.placement.matrix2.determinant().is_normal()) {
@@ -125,6 +125,6 @@ fn motif(
         let numbers = lengths.chain(to_cut.to_cols_array()).chain(tint.to_array().map(f64::from));
         numbers.map(f64::to_bits).chain([Arc::as_ptr(&cut.image).addr() as u64, *end])
     });
-    let motif = known.entry(look.collect()).or_insert_with(|| Motif(decals).into()).clone();
+    let motif = known.entry(look.collect()).or_insert_with(|| AnimatedTile(decals).into()).clone();
     Some((motif, [min, DVec2::select(layer.repeats, min + (max - min) * copies, max)]))
 }

@@ -6,13 +6,13 @@ use std::{rc::Rc, sync::Arc};
 use glam::{DAffine2, DVec2, Vec2Swizzles, Vec4, bvec2, dvec2};
 use rustc_hash::FxHashMap;
 
-use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
+use super::drawing::{DrawnLayer, DrawnParallax, Frame, MapDrawing, Sprite, upright};
 use super::images::Gallery;
-use crate::engine::Cut;
+use crate::engine::ImageRegion;
 use crate::format::Files;
 use crate::format::image::blend::Blend;
 use crate::format::image::colors::{CLEAR, fading, to_shares};
-use crate::format::map::editors::node::Node;
+use crate::format::map::editors::node::DocumentNode;
 use crate::format::map::editors::tiled::classes::Classes;
 use crate::format::map::editors::tiled::geometry::Geometry;
 use crate::format::map::editors::tiled::library::Library;
@@ -39,7 +39,7 @@ struct ArtReader<'a> {
     parallax_origin: DVec2,
 }
 
-pub fn read(root: &Node, gallery: &mut Gallery, files: &mut Files) -> Result<Drawing, Problem> {
+pub fn read(root: &DocumentNode, gallery: &mut Gallery, files: &mut Files) -> Result<MapDrawing, Problem> {
     // No class changes how anything looks.
     let classes = Arc::<Classes>::default();
     let leaves = leaves(root, &[], DVec2::ZERO, &classes)?;
@@ -62,7 +62,7 @@ pub fn read(root: &Node, gallery: &mut Gallery, files: &mut Files) -> Result<Dra
     let layers = leaves.iter().enumerate().filter_map(|(number, leaf)| reader.layer(number, leaf).transpose());
     let layers = layers.collect::<Result<_, _>>()?;
     let background = root.color("backgroundcolor")?.unwrap_or(CLEAR);
-    Ok(Drawing { size, origin: reader.origin, background, layers, notes: std::mem::take(&mut reader.gallery.notes) })
+    Ok(MapDrawing { size, origin: reader.origin, background, layers, notes: std::mem::take(&mut reader.gallery.notes) })
 }
 
 /// A layer's own, times those of its groups; none if any of them is hidden.
@@ -101,10 +101,10 @@ impl ArtReader<'_> {
         Ok(Some(layer))
     }
 
-    fn image(&mut self, layer: &Node, tint: Vec4) -> Result<Option<Sprite>, Problem> {
+    fn image(&mut self, layer: &DocumentNode, tint: Vec4) -> Result<Option<Sprite>, Problem> {
         // Before layers had offsets, an image layer had a position.
         let at = if layer.get("offsetx")?.is_none() { layer.point("x", "y")? } else { DVec2::ZERO };
-        let cut = image_of(layer)?.and_then(|link| self.gallery.get(&link, self.library.files)).map(Cut::whole);
+        let cut = image_of(layer)?.and_then(|link| self.gallery.get(&link, self.library.files)).map(ImageRegion::whole);
         let frames = cut.map(|cut| Frame::still(cut.clone(), upright(DVec2::ZERO, cut.size), tint));
         Ok(frames.map(|frames| Sprite { frames, at, object: None }))
     }
@@ -141,7 +141,7 @@ impl ArtReader<'_> {
         })
     }
 
-    fn objects(&mut self, layer: &Node, tint: Vec4) -> Result<Vec<Sprite>, Problem> {
+    fn objects(&mut self, layer: &DocumentNode, tint: Vec4) -> Result<Vec<Sprite>, Problem> {
         let mut sprites = Vec::new();
         for (count, node) in layer.list("objects", &["object"])?.enumerate() {
             limit_objects(count + 1)?;
@@ -169,7 +169,7 @@ impl ArtReader<'_> {
         &mut self,
         tile: &TileRef,
         tint: Vec4,
-        place: impl Fn(&Cut, DVec2) -> DAffine2,
+        place: impl Fn(&ImageRegion, DVec2) -> DAffine2,
     ) -> Result<Option<Rc<[Frame]>>, Problem> {
         let (still, mut frames) = ([(tile.id, 0)], Vec::new());
         let animation = tile.set.look_of(tile.id).map(|look| &look.animation[..]).filter(|it| !it.is_empty());
@@ -190,7 +190,7 @@ impl ArtReader<'_> {
 }
 
 /// Where a tile is drawn that is given a box.
-fn in_box(tile: &TileRef, cut: &Cut, corner: DVec2, size: DVec2) -> DAffine2 {
+fn in_box(tile: &TileRef, cut: &ImageRegion, corner: DVec2, size: DVec2) -> DAffine2 {
     let (corner, drawn) = tile.drawn_box(cut.size, corner, size);
     upright(corner, drawn) * tile.flips()
 }
@@ -202,11 +202,15 @@ enum NoPixels {
     NoSuchTile,
 }
 
-fn cut_of(set: &Tileset, id: u32, gallery: &mut Gallery, files: &mut Files) -> Result<Cut, NoPixels> {
-    let mut whole = |link| gallery.get(link, files).map(Cut::whole).ok_or(NoPixels::UnreadImage);
+fn cut_of(set: &Tileset, id: u32, gallery: &mut Gallery, files: &mut Files) -> Result<ImageRegion, NoPixels> {
+    let mut whole = |link| gallery.get(link, files).map(ImageRegion::whole).ok_or(NoPixels::UnreadImage);
     if let Some((link, corner, size)) = set.look_of(id).and_then(|look| look.image.as_ref()) {
         let whole = whole(link)?;
-        return Ok(if size.min_element() > 0.0 { Cut { corner: *corner, size: *size, ..whole } } else { whole });
+        return Ok(if size.min_element() > 0.0 {
+            ImageRegion { corner: *corner, size: *size, ..whole }
+        } else {
+            whole
+        });
     }
     let TilesetLook { image, margin, spacing, .. } = &set.look;
     let (whole, step) = (whole(image.as_ref().ok_or(NoPixels::NoSuchTile)?)?, set.tile_size + spacing);
@@ -214,7 +218,7 @@ fn cut_of(set: &Tileset, id: u32, gallery: &mut Gallery, files: &mut Files) -> R
     let count = ((whole.size - margin + spacing) / step).floor();
     let cell = dvec2(f64::from(id) % count.x, (f64::from(id) / count.x).floor());
     match set.tile_size.min(count).min_element() >= 1.0 && cell.y < count.y {
-        true => Ok(Cut { corner: cell * step + margin, size: set.tile_size, ..whole }),
+        true => Ok(ImageRegion { corner: cell * step + margin, size: set.tile_size, ..whole }),
         false => Err(NoPixels::NoSuchTile),
     }
 }

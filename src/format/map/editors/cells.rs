@@ -6,7 +6,7 @@ use base64::Engine;
 use flate2::read::{GzDecoder, ZlibDecoder};
 use ruzstd::decoding::StreamingDecoder;
 
-use super::node::{Node, whole};
+use super::node::{DocumentNode, parse_whole_number};
 use crate::rules::Problem;
 
 /// How a layer's data is written, in Tiled's words. A JSON list needs neither.
@@ -17,7 +17,12 @@ pub struct Packing {
 }
 
 /// Exactly `width` x `height` numbers from `data`.
-pub fn read(data: &Node, packing: &Packing, layer: &str, [width, height]: [usize; 2]) -> Result<Vec<u32>, Problem> {
+pub fn read(
+    data: &DocumentNode,
+    packing: &Packing,
+    layer: &str,
+    [width, height]: [usize; 2],
+) -> Result<Vec<u32>, Problem> {
     let wanted = width * height;
     // One more than is wanted shows that there are too many, without unpacking them all.
     let most = wanted + 1;
@@ -26,7 +31,7 @@ pub fn read(data: &Node, packing: &Packing, layer: &str, [width, height]: [usize
         (None, "csv") => separated(&data.content()?, most),
         (None, "base64") => packed(&data.content()?, &packing.compression, most),
         (None, "") if data.tag().is_some() => {
-            let gid = |tile: Node| tile.get("gid")?.map_or(Ok(0), |_| tile.whole("gid", 0));
+            let gid = |tile: DocumentNode| tile.get("gid")?.map_or(Ok(0), |_| tile.whole("gid", 0));
             Ok(data.list("", &["tile"])?.take(most).map(gid).collect::<Result<_, _>>()?)
         }
         (None, other) => Err(format!("has the encoding `{other}`; the known ones are csv and base64")),
@@ -42,7 +47,8 @@ pub fn read(data: &Node, packing: &Packing, layer: &str, [width, height]: [usize
 fn separated(text: &str, most: usize) -> Result<Vec<u32>, String> {
     let words = text.split([',', ' ', '\n', '\t', '"']).filter(|word| !word.is_empty()).take(most);
     let cell = |(index, word): (usize, &str)| {
-        whole(word).ok_or_else(|| format!("has `{word:.20}` as its cell {}, where a whole number should be", index + 1))
+        parse_whole_number(word)
+            .ok_or_else(|| format!("has `{word:.20}` as its cell {}, where a whole number should be", index + 1))
     };
     words.enumerate().map(cell).collect()
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::node::{Document, Node};
-use crate::rules::{Problem, Source};
+use super::node::{Document, DocumentNode};
+use crate::rules::{Problem, SourceText};
 
 /// What an editor's XML or JSON holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Content {
+pub enum EditorFileType {
     Map,
     Project,
     World,
@@ -18,37 +18,41 @@ pub enum Content {
     Other,
 }
 
-pub fn content(source: &Arc<Source>) -> Result<Content, Problem> {
+pub fn editor_file_type(source: &Arc<SourceText>) -> Result<EditorFileType, Problem> {
     content_of(&Document::parse(source)?.root())
 }
 
-pub fn content_of(root: &Node) -> Result<Content, Problem> {
+pub fn content_of(root: &DocumentNode) -> Result<EditorFileType, Problem> {
     if !root.is_json_object() {
-        let tags = [("map", Content::Map), ("tileset", Content::Tileset), ("template", Content::Template)];
-        return Ok(tags.iter().find(|it| root.tag() == Some(it.0)).map_or(Content::Other, |it| it.1));
+        let tags = [
+            ("map", EditorFileType::Map),
+            ("tileset", EditorFileType::Tileset),
+            ("template", EditorFileType::Template),
+        ];
+        return Ok(tags.iter().find(|it| root.tag() == Some(it.0)).map_or(EditorFileType::Other, |it| it.1));
     }
     // Early JSON doesn't say what it is.
     let telltales = [
-        ("layerInstances", Content::Room),
+        ("layerInstances", EditorFileType::Room),
         // So LDtk spells it.
-        ("uniqueIdentifer", Content::SimplifiedExport),
-        ("neighbourLevels", Content::SimplifiedExport),
-        ("customFields", Content::SimplifiedExport),
-        ("jsonVersion", Content::Project),
-        ("defs", Content::Project),
-        ("maps", Content::World),
-        ("patterns", Content::World),
-        ("onlyShowAdjacentMaps", Content::World),
-        ("tilesets", Content::Map),
-        ("orientation", Content::Map),
-        ("layers", Content::Map),
-        ("object", Content::Template),
-        ("tilewidth", Content::Tileset),
+        ("uniqueIdentifer", EditorFileType::SimplifiedExport),
+        ("neighbourLevels", EditorFileType::SimplifiedExport),
+        ("customFields", EditorFileType::SimplifiedExport),
+        ("jsonVersion", EditorFileType::Project),
+        ("defs", EditorFileType::Project),
+        ("maps", EditorFileType::World),
+        ("patterns", EditorFileType::World),
+        ("onlyShowAdjacentMaps", EditorFileType::World),
+        ("tilesets", EditorFileType::Map),
+        ("orientation", EditorFileType::Map),
+        ("layers", EditorFileType::Map),
+        ("object", EditorFileType::Template),
+        ("tilewidth", EditorFileType::Tileset),
     ];
     for (field, content) in telltales {
         if root.get(field)?.is_some() {
             return Ok(content);
         }
     }
-    Ok(Content::Other)
+    Ok(EditorFileType::Other)
 }

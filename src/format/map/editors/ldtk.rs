@@ -6,23 +6,24 @@ use std::{ops::Range, path::PathBuf, sync::Arc};
 use glam::DVec2;
 
 use super::cells::{self, Packing};
-use super::node::{Document, Node, whole};
+use super::node::{Document, DocumentNode, parse_whole_number};
 use crate::format::Files;
 use crate::format::map::model::{
-    Block, Form, Heading, Item, Layer, Map, Object, Piece, Position, Property, RoomSpan, TileId, TilesetId, corners,
+    CellBlock, EditorMap, LayerLabel, MapLayer, MapObject, OutlineForm, Piece, Property, PropertyValue, RoomPosition,
+    RoomSpan, TileId, TilesetId, box_corners,
 };
-use crate::format::map::words::{SOLID, meaning};
+use crate::format::map::words::{SOLID, role_word};
 use crate::format::map::{limits::Quota, wording::unused_settings};
-use crate::rules::{Problem, Source, Terrain};
+use crate::rules::{Problem, SourceText, Terrain};
 
 /// Each room that joins is compared with all the others.
 const MOST_ROOMS: usize = 10_000;
 
 pub struct LdtkProject {
-    source: Arc<Source>,
+    source: Arc<SourceText>,
     /// Each room's identifier, or `World/Room` if several worlds use it.
     pub names: Vec<String>,
-    pub positions: Vec<Position>,
+    pub positions: Vec<RoomPosition>,
     /// Each room's world, and its span in the source.
     rooms: Vec<(String, Range<usize>)>,
     definitions: Option<Range<usize>>,
@@ -39,8 +40,9 @@ pub struct LdtkProject {
 }
 
 impl LdtkProject {
-    pub fn read(root: &Node, files: &Files) -> Result<Self, Problem> {
-        let mut rooms: Vec<(String, Node)> = root.list("levels", &[])?.map(|room| (String::new(), room)).collect();
+    pub fn read(root: &DocumentNode, files: &Files) -> Result<Self, Problem> {
+        let mut rooms: Vec<(String, DocumentNode)> =
+            root.list("levels", &[])?.map(|room| (String::new(), room)).collect();
         let mut layouts = BTreeMap::from([(String::new(), root.text("worldLayout")?)]);
         let mut quota = Quota::memory();
         for world in root.list("worlds", &[])? {
@@ -62,7 +64,7 @@ impl LdtkProject {
         let mut level_files = Vec::new();
         for (_, room) in &rooms {
             let name = level_file(room)?.map(|link| link.content()).transpose()?;
-            level_files.push(name.map(|name| files.linked(&root.source().path, &name)));
+            level_files.push(name.map(|name| files.resolve_reference(&root.source().path, &name)));
         }
         let rooms = rooms.into_iter().map(|(world, room)| (world, room.span())).collect();
         let definitions = root.get("defs")?.map(|node| node.span());
@@ -82,7 +84,7 @@ impl LdtkProject {
         Ok(project)
     }
 
-    fn define(&mut self, definitions: &Node, quota: &mut Quota) -> Result<(), Problem> {
+    fn define(&mut self, definitions: &DocumentNode, quota: &mut Quota) -> Result<(), Problem> {
         for layer in definitions.list("layers", &[])? {
             let uid = layer.whole("uid", 0)?.to_string();
             self.distant
@@ -102,11 +104,12 @@ impl LdtkProject {
             let uid = tileset.whole("uid", 0)?.to_string();
             self.tilesets.insert(uid.clone(), Arc::new(TilesetId { name: tileset.text("identifier")?, file: None }));
             for tag in tileset.list("enumTags", &[])? {
-                let (name, items) = (tag.text("enumValueId")?, vec![Item::Text("true".into())]);
-                let property = Property { name, items, place: tag.place() };
+                let (name, items) = (tag.text("enumValueId")?, vec![PropertyValue::Text("true".into())]);
+                let property = Property { name, values: items, place: tag.place() };
                 for tile in tag.list("tileIds", &[])? {
                     quota.spend(property.bytes())?;
-                    let id = whole(&tile.content()?).ok_or_else(|| tile.problem("expected a tile's id here"))?;
+                    let id = parse_whole_number(&tile.content()?)
+                        .ok_or_else(|| tile.problem("expected a tile's id here"))?;
                     self.tile_tags.entry((uid.clone(), id)).or_default().push(property.clone());
                 }
             }
@@ -119,29 +122,29 @@ impl LdtkProject {
         format!("{}/{}", self.rooms[index].0, self.names[index])
     }
 
-    pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
+    pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<EditorMap, Problem> {
         let span = self.rooms[index].1.clone();
         let map = with_room(&self.source, span.clone(), files, quota, |room, _, quota| self.map(room, quota))?;
-        Ok(Map { span: Some(RoomSpan { room: span, definitions: self.definitions.clone() }), ..map })
+        Ok(EditorMap { span: Some(RoomSpan { room: span, definitions: self.definitions.clone() }), ..map })
     }
 
-    fn map(&self, room: &Node, quota: &mut Quota) -> Result<Map, Problem> {
-        let layers: Vec<Node> = room.require("layerInstances")?.items()?.collect();
+    fn map(&self, room: &DocumentNode, quota: &mut Quota) -> Result<EditorMap, Problem> {
+        let layers: Vec<DocumentNode> = room.require("layerInstances")?.items()?.collect();
         let cell = self.cell_size(&layers)?;
         let side = |name| room.whole(name, 0).map(|pixels| pixels.div_ceil(cell) as usize);
         let terrain = Terrain::new(side("pxWid")?, side("pxHei")?).map_err(|problem| problem.at(room.place()))?;
         quota.spend(terrain.size().element_product() as usize)?;
-        let blank = Map::new(room.text("identifier")?, terrain, DVec2::splat(cell.into()), &self.source);
+        let blank = EditorMap::new(room.text("identifier")?, terrain, DVec2::splat(cell.into()), &self.source);
         let layers = layers.iter().map(|layer| self.layer(layer, cell.into(), quota)).collect::<Result<_, _>>()?;
         let notes = Vec::from_iter(unused_settings("room", &fields(room, |point| point)?));
-        Ok(Map { layers, notes, is_room: true, ..blank })
+        Ok(EditorMap { layers, notes, is_room: true, ..blank })
     }
 
-    fn layer(&self, node: &Node, cell: f64, quota: &mut Quota) -> Result<Layer, Problem> {
+    fn layer(&self, node: &DocumentNode, cell: f64, quota: &mut Quota) -> Result<MapLayer, Problem> {
         let name = node.text("__identifier")?;
-        let heading = Heading { name, class: String::new(), properties: Vec::new(), place: node.place() };
+        let heading = LayerLabel { name, class: String::new(), properties: Vec::new(), place: node.place() };
         let has_parallax = self.distant.contains(&node.id("layerDefUid")?);
-        let mut layer = Layer { headings: vec![Arc::new(heading)], has_parallax, ..Layer::default() };
+        let mut layer = MapLayer { labels: vec![Arc::new(heading)], has_parallax, ..MapLayer::default() };
         let corner = node.point("__pxTotalOffsetX", "__pxTotalOffsetY")? / cell;
         let step = f64::from(node.whole("__gridSize", 1)?) / cell;
         match node.text("__type")?.as_str() {
@@ -154,20 +157,22 @@ impl LdtkProject {
                     self.value_names.get(&(uid.clone(), value)).map_or(String::new(), |it| it[which].clone())
                 };
                 let layer_name = layer.name().to_owned();
-                layer.fill(vec![Block { corner, step, width: size[0], cells }], quota, |value| Piece {
-                    class: name(value, 0),
-                    tile_class: name(value, 1),
-                    int_grid: Some(value),
-                    int_grid_layer: layer_name.clone(),
-                    pixels_high: step * cell,
-                    ..Piece::default()
+                layer.fill(vec![CellBlock { corner, cell_side: step, width: size[0], cells }], quota, |value| {
+                    Piece {
+                        class: name(value, 0),
+                        tile_class: name(value, 1),
+                        int_grid: Some(value),
+                        int_grid_layer: layer_name.clone(),
+                        pixels_high: step * cell,
+                        ..Piece::default()
+                    }
                 })?;
             }
             "Tiles" => {
                 // Tiles can be stacked, so each is a block. Their ids count from 0, and a block's from 1.
-                let block = |tile: Node| {
+                let block = |tile: DocumentNode| {
                     let cells = vec![tile.whole("t", 0)?.saturating_add(1)];
-                    Ok(Block { corner: corner + tile.pair("px")? / cell, step, width: 1, cells })
+                    Ok(CellBlock { corner: corner + tile.pair("px")? / cell, cell_side: step, width: 1, cells })
                 };
                 let blocks = node.list("gridTiles", &[])?.map(block).collect::<Result<_, Problem>>()?;
                 let uid = node.id("__tilesetDefUid")?;
@@ -184,22 +189,22 @@ impl LdtkProject {
                     layer.add(entity(&node, corner, cell, step)?, quota)?;
                 }
             }
-            _ => layer.picture = Some("it is only a picture that rules draw from another layer"),
+            _ => layer.art_only = Some("it is only a picture that rules draw from another layer"),
         }
         Ok(layer)
     }
 
     /// In pixels: the grid that the ground is drawn on. That is the finest IntGrid that a word calls solid and that has
     /// anything in it; failing one, the finest that has anything in it; then any IntGrid, tile layer, or layer.
-    fn cell_size(&self, layers: &[Node]) -> Result<u32, Problem> {
-        let ranked = |layer: &Node| {
+    fn cell_size(&self, layers: &[DocumentNode]) -> Result<u32, Problem> {
+        let ranked = |layer: &DocumentNode| {
             let (sort, uid) = (layer.text("__type")?, layer.id("layerDefUid")?);
             let cells = layer.get("intGridCsv")?.filter(|_| sort == "IntGrid" && !self.distant.contains(&uid));
-            let list = cells.as_ref().and_then(Node::json_list).unwrap_or_default();
+            let list = cells.as_ref().and_then(DocumentNode::json_list).unwrap_or_default();
             let is_empty = !list.contains(|it| matches!(it, '1'..='9'));
             let values =
                 self.value_names.range((uid.clone(), 0)..=(uid, u32::MAX)).flat_map(|(_, names)| names.clone());
-            let is_ground = values.chain([layer.text("__identifier")?]).any(|name| meaning([&*name]) == Some(SOLID));
+            let is_ground = values.chain([layer.text("__identifier")?]).any(|name| role_word([&*name]) == Some(SOLID));
             Ok((is_empty, !is_ground, sort != "IntGrid", sort != "Tiles", layer.whole("__gridSize", 1)?))
         };
         let sizes = layers.iter().map(ranked).collect::<Result<Vec<_>, Problem>>()?;
@@ -207,11 +212,11 @@ impl LdtkProject {
     }
 }
 
-fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
+fn names(rooms: &[(String, DocumentNode)]) -> Result<Vec<String>, Problem> {
     let names: Vec<String> = rooms.iter().map(|(_, room)| room.text("identifier")).collect::<Result<_, _>>()?;
     let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
     names.iter().for_each(|name| *uses.entry(name).or_default() += 1);
-    let unique = |(name, (world, _)): (&String, &(String, Node))| match uses[name.as_str()] {
+    let unique = |(name, (world, _)): (&String, &(String, DocumentNode))| match uses[name.as_str()] {
         1 => name.clone(),
         _ => format!("{world}/{name}"),
     };
@@ -220,7 +225,10 @@ fn names(rooms: &[(String, Node)]) -> Result<Vec<String>, Problem> {
 
 /// `layouts` has each world's `worldLayout`. A linear one saves no places: its rooms follow each other in list order,
 /// with their tops or their left sides in line.
-fn positions(rooms: &[(String, Node)], layouts: &BTreeMap<String, String>) -> Result<Vec<Position>, Problem> {
+fn positions(
+    rooms: &[(String, DocumentNode)],
+    layouts: &BTreeMap<String, String>,
+) -> Result<Vec<RoomPosition>, Problem> {
     let mut row_ends: BTreeMap<&str, DVec2> = BTreeMap::new();
     let mut positions = Vec::new();
     for (world, room) in rooms {
@@ -237,7 +245,7 @@ fn positions(rooms: &[(String, Node)], layouts: &BTreeMap<String, String>) -> Re
             *end += size * direction;
         }
         let plane = format!("{world}/{}", room.number("worldDepth")?.unwrap_or(0.0));
-        positions.push(Position {
+        positions.push(RoomPosition {
             plane,
             corner,
             size: Some(size),
@@ -248,13 +256,13 @@ fn positions(rooms: &[(String, Node)], layouts: &BTreeMap<String, String>) -> Re
     Ok(positions)
 }
 
-fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piece, Problem> {
+fn entity(node: &DocumentNode, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piece, Problem> {
     let (pivot, size) = (node.pair("px")? / cell, node.point("width", "height")? / cell);
     let corner = layer_corner + pivot - node.pair("__pivot")? * size;
     // A point is a cell of the entity's layer, and leads from the cell that the editor counts the entity in.
     let home = node.get("__grid")?.map_or(Ok((pivot / step).floor()), |_| node.pair("__grid"))?;
-    let (id, points) = (node.text("iid")?, corners(corner, size));
-    let object = Object { id, form: Form::Box, points, is_text: false, place: node.place() };
+    let (id, points) = (node.text("iid")?, box_corners(corner, size));
+    let object = MapObject { id, form: OutlineForm::Box, points, is_text: false, place: node.place() };
     Ok(Piece {
         class: node.text("__identifier")?,
         properties: [fields(node, |point| (point - home) * step)?, tags(node)?].concat(),
@@ -266,44 +274,48 @@ fn entity(node: &Node, layer_corner: DVec2, cell: f64, step: f64) -> Result<Piec
 }
 
 /// Those of an entity's tags that mean something, as properties that are true.
-fn tags(entity: &Node) -> Result<Vec<Property>, Problem> {
-    let flag = |tag: Node| {
-        Ok(Property { name: tag.content()?.into(), items: vec![Item::Text("true".into())], place: tag.place() })
+fn tags(entity: &DocumentNode) -> Result<Vec<Property>, Problem> {
+    let flag = |tag: DocumentNode| {
+        Ok(Property {
+            name: tag.content()?.into(),
+            values: vec![PropertyValue::Text("true".into())],
+            place: tag.place(),
+        })
     };
     let mut tags: Vec<Property> = entity.list("__tags", &[])?.map(flag).collect::<Result<_, Problem>>()?;
-    tags.retain(|tag| meaning([&*tag.name]).is_some());
+    tags.retain(|tag| role_word([&*tag.name]).is_some());
     Ok(tags)
 }
 
-fn fields(owner: &Node, offset_to: impl Fn(DVec2) -> DVec2) -> Result<Vec<Property>, Problem> {
-    let item = |value: Node| {
+fn fields(owner: &DocumentNode, offset_to: impl Fn(DVec2) -> DVec2) -> Result<Vec<Property>, Problem> {
+    let item = |value: DocumentNode| {
         Ok(if !value.is_json_object() {
-            Item::Text(value.content()?.into())
+            PropertyValue::Text(value.content()?.into())
         } else if value.get("cx")?.is_some() {
-            Item::Offset(offset_to(value.point("cx", "cy")?))
+            PropertyValue::Offset(offset_to(value.point("cx", "cy")?))
         } else {
-            Item::Reference(value.text("entityIid")?)
+            PropertyValue::Reference(value.text("entityIid")?)
         })
     };
-    let field = |field: Node| {
+    let field = |field: DocumentNode| {
         let items = match field.get("__value")? {
             Some(list) if list.json_list().is_some() => list.items()?.map(item).collect::<Result<_, Problem>>()?,
             value => Vec::from_iter(value.map(item).transpose()?),
         };
-        Ok(Property { name: field.text("__identifier")?, items, place: field.place() })
+        Ok(Property { name: field.text("__identifier")?, values: items, place: field.place() })
     };
     owner.list("fieldInstances", &[])?.map(field).collect()
 }
 
 /// What `read` makes of the room in a `span` of the `project`, or of the level file that stands for it.
 pub fn with_room<T>(
-    project: &Arc<Source>,
+    project: &Arc<SourceText>,
     span: Range<usize>,
     files: &mut Files,
     quota: &mut Quota,
-    read: impl FnOnce(&Node, &mut Files, &mut Quota) -> Result<T, Problem>,
+    read: impl FnOnce(&DocumentNode, &mut Files, &mut Quota) -> Result<T, Problem>,
 ) -> Result<T, Problem> {
-    let room = Node::json_at(project, span);
+    let room = DocumentNode::json_at(project, span);
     match level_file(&room)? {
         Some(link) => {
             let source = link.linked("level file", files, quota)?;
@@ -314,6 +326,6 @@ pub fn with_room<T>(
 }
 
 /// The name of the file that holds a room's layers, if the project doesn't.
-fn level_file<'a>(room: &Node<'a>) -> Result<Option<Node<'a>>, Problem> {
+fn level_file<'a>(room: &DocumentNode<'a>) -> Result<Option<DocumentNode<'a>>, Problem> {
     if room.get("layerInstances")?.is_some() { Ok(None) } else { room.get("externalRelPath") }
 }

@@ -23,7 +23,7 @@ pub fn named_files(inputs: &Files) -> BTreeSet<PathBuf> {
 
 fn named_in(file: &Path, from: &Path, files: &Files) -> Vec<PathBuf> {
     let is_name = |text: &str| text.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    let Ok(source) = files.aside().text(file) else { return Vec::new() };
+    let Ok(source) = files.untracked().read_text(file) else { return Vec::new() };
     let names = Document::parse(&source).map(|document| document.texts(is_name)).unwrap_or_default();
-    names.iter().map(|name| files.linked(from, name)).collect()
+    names.iter().map(|name| files.resolve_reference(from, name)).collect()
 }

@@ -10,14 +10,14 @@ use serde_json::value::RawValue;
 use crate::engine::Color;
 use crate::format::Files;
 use crate::format::map::limits::{Quota, limit_objects};
-use crate::rules::{Place, Problem, Source};
+use crate::rules::{FilePosition, Problem, SourceText};
 
 /// Far beyond any map, and small enough that sums and products stay finite.
 const LARGEST_NUMBER: f64 = 1e12;
 
 /// A well-formed file.
 pub struct Document<'a> {
-    source: &'a Arc<Source>,
+    source: &'a Arc<SourceText>,
     xml: Option<roxmltree::Document<'a>>,
     /// Those of JSON's outermost object, which had to be parsed to know that the file is well formed.
     fields: Fields<'a>,
@@ -25,8 +25,8 @@ pub struct Document<'a> {
 
 /// An XML element or attribute, or a JSON value.
 #[derive(Clone)]
-pub struct Node<'a> {
-    source: &'a Arc<Source>,
+pub struct DocumentNode<'a> {
+    source: &'a Arc<SourceText>,
     syntax: Syntax<'a>,
 }
 
@@ -41,14 +41,14 @@ enum Syntax<'a> {
 type Fields<'a> = BTreeMap<String, &'a RawValue>;
 
 impl<'a> Document<'a> {
-    pub fn parse(source: &'a Arc<Source>) -> Result<Self, Problem> {
+    pub fn parse(source: &'a Arc<SourceText>) -> Result<Self, Problem> {
         let text = source.text.trim();
         if text.is_empty() {
             return Err(Problem::new("the file is empty").in_file(source.path.display()));
         }
         if !text.starts_with(['<', '{']) {
             let cause = "an editor's file starts with `<` or `{`; a text level needs another extension, such as `.txt`";
-            return Err(Problem::new(cause).at(source.place_of(text)));
+            return Err(Problem::new(cause).at(source.position_of(text)));
         }
         limit_objects(evident_objects(text)).map_err(|problem| problem.in_file(source.path.display()))?;
         if text.starts_with('{') {
@@ -66,7 +66,7 @@ impl<'a> Document<'a> {
                 }
             };
             let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
-            Problem::new(format!("bad XML: {cause}")).at(source.place_of(rest))
+            Problem::new(format!("bad XML: {cause}")).at(source.position_of(rest))
         })?;
         Ok(Self { source, xml: Some(xml), fields: Fields::new() })
     }
@@ -88,9 +88,9 @@ impl<'a> Document<'a> {
         std::iter::from_fn(next_string).filter(|string| is_wanted(string)).collect()
     }
 
-    pub fn root(&self) -> Node<'_> {
+    pub fn root(&self) -> DocumentNode<'_> {
         let json = || Syntax::Json(self.source.text.trim(), OnceCell::from(self.fields.clone()));
-        Node {
+        DocumentNode {
             source: self.source,
             syntax: self.xml.as_ref().map_or_else(json, |xml| Syntax::Element(xml.root_element())),
         }
@@ -111,7 +111,7 @@ fn from_line(text: &str, line: usize) -> &str {
     &text[text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()..]
 }
 
-fn parse_json<'a, T: Deserialize<'a>>(source: &Arc<Source>, text: &'a str) -> Result<T, Problem> {
+fn parse_json<'a, T: Deserialize<'a>>(source: &Arc<SourceText>, text: &'a str) -> Result<T, Problem> {
     serde_json::from_str(text).map_err(|error| {
         let line = from_line(text, error.line());
         let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
@@ -122,13 +122,13 @@ fn parse_json<'a, T: Deserialize<'a>>(source: &Arc<Source>, text: &'a str) -> Re
             Some(']' | '}') if cause.starts_with("expected value") => "; is there a comma after the last item?",
             _ => "",
         };
-        Problem::new(format!("bad JSON: {}{hint}", cause.replace("EOF", "the file ends"))).at(source.place_of(rest))
+        Problem::new(format!("bad JSON: {}{hint}", cause.replace("EOF", "the file ends"))).at(source.position_of(rest))
     })
 }
 
-impl<'a> Node<'a> {
+impl<'a> DocumentNode<'a> {
     /// The JSON value that is a [`span`](Self::span) of `source`.
-    pub fn json_at(source: &'a Arc<Source>, span: Range<usize>) -> Self {
+    pub fn json_at(source: &'a Arc<SourceText>, span: Range<usize>) -> Self {
         Self { source, syntax: Syntax::Json(&source.text[span], OnceCell::new()) }
     }
 
@@ -138,13 +138,13 @@ impl<'a> Node<'a> {
         start..start + if let Syntax::Json(text, _) = self.syntax { text.len() } else { 0 }
     }
 
-    pub fn source(&self) -> &'a Arc<Source> {
+    pub fn source(&self) -> &'a Arc<SourceText> {
         self.source
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> FilePosition {
         let text = self.source.text.trim();
-        self.source.place_of(match &self.syntax {
+        self.source.position_of(match &self.syntax {
             Syntax::Element(element) => &text[element.range().start..],
             Syntax::Attribute(attribute) => &text[attribute.range().start..],
             Syntax::Json(json, _) => json,
@@ -225,7 +225,7 @@ impl<'a> Node<'a> {
 
     /// The same, for an id, which must match however a tool has written its number.
     pub fn id(&self, name: &str) -> Result<String, Problem> {
-        self.text(name).map(|text| whole(&text).map_or(text, |number| number.to_string()))
+        self.text(name).map(|text| parse_whole_number(&text).map_or(text, |number| number.to_string()))
     }
 
     /// Whether `name` is true, or is an element.
@@ -236,7 +236,8 @@ impl<'a> Node<'a> {
 
     /// This node as a number. `name` is for the message.
     pub fn as_number(&self, name: &str) -> Result<f64, Problem> {
-        number(&self.content()?).ok_or_else(|| self.problem(format!("`{name}` must be a number, within a trillion")))
+        parse_number(&self.content()?)
+            .ok_or_else(|| self.problem(format!("`{name}` must be a number, within a trillion")))
     }
 
     pub fn number(&self, name: &str) -> Result<Option<f64>, Problem> {
@@ -251,13 +252,17 @@ impl<'a> Node<'a> {
     /// A whole number that must be there.
     pub fn whole(&self, name: &str, least: u32) -> Result<u32, Problem> {
         let node = self.require(name)?;
-        let value = whole(&node.content()?).filter(|&value| value >= least);
+        let value = parse_whole_number(&node.content()?).filter(|&value| value >= least);
         value.ok_or_else(|| node.problem(format!("`{name}` must be a whole number from {least} to {}", u32::MAX)))
     }
 
     /// Reads the file that it names, which is a `what`, from the folder of its own.
-    pub fn linked(&self, what: &str, files: &mut Files, quota: &mut Quota) -> Result<Arc<Source>, Problem> {
-        let source = files.text_of(what, &files.linked(&self.source.path, &self.content()?), &self.place())?;
+    pub fn linked(&self, what: &str, files: &mut Files, quota: &mut Quota) -> Result<Arc<SourceText>, Problem> {
+        let source = files.read_referenced_text(
+            what,
+            &files.resolve_reference(&self.source.path, &self.content()?),
+            &self.place(),
+        )?;
         quota.spend(source.text.len()).map(|()| source)
     }
 
@@ -320,12 +325,13 @@ impl<'a> Node<'a> {
     }
 }
 
-pub fn number(text: &str) -> Option<f64> {
+pub fn parse_number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.abs() <= LARGEST_NUMBER)
 }
 
 /// A whole number, even if a tool has written it as `7.0`.
-pub fn whole(text: &str) -> Option<u32> {
-    let decimal = || number(text).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32);
+pub fn parse_whole_number(text: &str) -> Option<u32> {
+    let decimal =
+        || parse_number(text).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32);
     text.parse().ok().or_else(decimal)
 }

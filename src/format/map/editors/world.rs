@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 use regex_lite::{Regex, RegexBuilder};
 
-use super::content::{Content, content_of};
-use super::node::{Document, Node};
+use super::content::{EditorFileType, content_of};
+use super::node::{Document, DocumentNode};
 use super::tiled;
-use crate::format::map::model::{Item, Layer, Map, Position, TileId};
+use crate::format::map::model::{EditorMap, MapLayer, PropertyValue, RoomPosition, TileId};
 use crate::format::map::{limits::Quota, wording::quoted};
-use crate::format::{Files, is_editors};
-use crate::rules::{MAX_ROOMS, Place, Problem};
+use crate::format::{Files, is_map_file};
+use crate::rules::{FilePosition, MAX_ROOMS, Problem};
 
 /// Each is tried on every file of the folder.
 const MOST_PATTERNS: usize = 32;
@@ -21,9 +21,9 @@ const MOST_REGEX_BYTES: usize = 16 << 10;
 pub struct TiledWorld {
     /// Each map's stem or, if several have it, its name as the file gives it.
     pub names: Vec<String>,
-    pub positions: Vec<Position>,
+    pub positions: Vec<RoomPosition>,
     /// Each with where it is named.
-    paths: Vec<(PathBuf, Place)>,
+    paths: Vec<(PathBuf, FilePosition)>,
     /// What each of the legend's `tile:NUMBER` keys means in this world.
     numbered: BTreeMap<u32, NumberedTile>,
 }
@@ -39,11 +39,11 @@ struct Listed {
     file: String,
     corner: DVec2,
     size: DVec2,
-    place: Place,
+    place: FilePosition,
 }
 
 impl TiledWorld {
-    pub fn read(root: &Node, files: &Files) -> Result<Self, Problem> {
+    pub fn read(root: &DocumentNode, files: &Files) -> Result<Self, Problem> {
         let (from, mut maps) = (&root.source().path, Vec::new());
         for map in root.list("maps", &[])?.take(MAX_ROOMS + 1) {
             let name = map.require("fileName")?;
@@ -60,12 +60,13 @@ impl TiledWorld {
             let size = pattern.point("mapWidth", "mapHeight")?;
             let size = DVec2::select(size.cmpgt(DVec2::ZERO), size, step.abs());
             // A pattern isn't anchored, so it would find backups and legends too.
-            let placed = files.names_beside(from).into_iter().filter(|it| is_editors(it.as_ref())).filter_map(|name| {
-                let numbers = regex.captures(&name)?;
-                let number = |group| numbers.get(group)?.as_str().parse::<i32>().ok().map(f64::from);
-                let corner = DVec2::new(number(1)?, number(2)?) * step + offset;
-                Some(Listed { file: name.clone(), corner, size, place: pattern.place() })
-            });
+            let placed =
+                files.sibling_names(from).into_iter().filter(|it| is_map_file(it.as_ref())).filter_map(|name| {
+                    let numbers = regex.captures(&name)?;
+                    let number = |group| numbers.get(group)?.as_str().parse::<i32>().ok().map(f64::from);
+                    let corner = DVec2::new(number(1)?, number(2)?) * step + offset;
+                    Some(Listed { file: name.clone(), corner, size, place: pattern.place() })
+                });
             maps.extend(placed.take((MAX_ROOMS + 1).saturating_sub(maps.len())));
         }
         match maps.len() {
@@ -76,12 +77,12 @@ impl TiledWorld {
         }
         let mut world = Self { names: Vec::new(), positions: Vec::new(), paths: Vec::new(), numbered: BTreeMap::new() };
         for Listed { file: name, corner, size, place } in maps {
-            let path = files.linked_in_any_case(from, &name);
+            let path = files.resolve_reference_ignoring_case(from, &name);
             if world.paths.iter().all(|(known, _)| *known != path) {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
                 world.names.push(if world.names.contains(&stem) { name } else { stem });
                 let listed_size = (size.min_element() > 0.0).then_some(size);
-                world.positions.push(Position {
+                world.positions.push(RoomPosition {
                     plane: String::new(),
                     corner,
                     size: None,
@@ -116,7 +117,7 @@ impl TiledWorld {
         }
     }
 
-    pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
+    pub fn room(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<EditorMap, Problem> {
         let mut map = self.read_map(index, files, quota)?;
         let mut notes = BTreeSet::new();
         for tile in map.layers.iter_mut().flat_map(|layer| &mut layer.pieces).filter_map(|piece| piece.tile.as_mut()) {
@@ -147,32 +148,33 @@ impl TiledWorld {
     }
 
     /// The map, with its own numbers for its tiles.
-    fn read_map(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<Map, Problem> {
+    fn read_map(&self, index: usize, files: &mut Files, quota: &mut Quota) -> Result<EditorMap, Problem> {
         let ((path, place), name) = (&self.paths[index], &self.names[index]);
-        let source = files.text_of("map", path, place)?;
+        let source = files.read_referenced_text("map", path, place)?;
         let document = Document::parse(&source)?;
-        if content_of(&document.root())? != Content::Map {
+        if content_of(&document.root())? != EditorFileType::Map {
             let cause = format!("can't read the map {}: it isn't a Tiled map", path.display());
             return Err(Problem::new(cause).at(place.clone()));
         }
         let mut map = tiled::read(&document.root(), files).map_err(|problem| problem.in_file(path.display()))?;
-        let layers: usize = map.layers.iter().map(Layer::bytes).sum();
-        quota.spend(source.text.len() + layers + map.cells())?;
+        let layers: usize = map.layers.iter().map(MapLayer::bytes).sum();
+        quota.spend(source.text.len() + layers + map.cell_count())?;
         // Each map counts its objects from 1.
         for piece in map.layers.iter_mut().flat_map(|layer| &mut layer.pieces) {
-            let items = piece.properties.iter_mut().flat_map(|property| &mut property.items);
-            let references = items.filter_map(|item| if let Item::Reference(id) = item { Some(id) } else { None });
+            let items = piece.properties.iter_mut().flat_map(|property| &mut property.values);
+            let references =
+                items.filter_map(|item| if let PropertyValue::Reference(id) = item { Some(id) } else { None });
             let ids = references.chain(piece.object.as_mut().map(|object| &mut object.id));
             ids.filter(|id| !id.is_empty()).for_each(|id| *id = format!("{name}/{id}"));
         }
-        let own_legend = files.has(&path.with_extension("legend.toml"));
+        let own_legend = files.contains(&path.with_extension("legend.toml"));
         let note = || format!("the legend beside {} is left out: a world has one for all its maps", quoted(name));
         map.notes.extend(own_legend.then(note));
-        Ok(Map { name: name.clone(), is_room: true, ..map })
+        Ok(EditorMap { name: name.clone(), is_room: true, ..map })
     }
 }
 
-fn regex(pattern: &Node) -> Result<Regex, Problem> {
+fn regex(pattern: &DocumentNode) -> Result<Regex, Problem> {
     let given = pattern.require("regexp")?;
     let regex = RegexBuilder::new(&given.content()?).size_limit(MOST_REGEX_BYTES).build();
     let regex = regex.map_err(|cause| given.problem(format!("bad `regexp`: {cause}")))?;
@@ -182,6 +184,6 @@ fn regex(pattern: &Node) -> Result<Regex, Problem> {
     }
 }
 
-fn multipliers(pattern: &Node) -> Result<DVec2, Problem> {
+fn multipliers(pattern: &DocumentNode) -> Result<DVec2, Problem> {
     Ok(DVec2::new(pattern.number("multiplierX")?.unwrap_or(1.0), pattern.number("multiplierY")?.unwrap_or(1.0)))
 }

@@ -52,13 +52,13 @@ pub fn cut_through(shapes: Vec<Shape>, openings: &[Area]) -> Vec<Shape> {
         let in_line = openings[openings.partition_point(|it| it.max.x <= all.min.x)..].iter();
         for opening in in_line.take_while(|it| it.min.x < all.max.x && shape.tile != Tile::Spikes) {
             // A floor off the grid reaches into the rows next to those that it was rounded to.
-            let part = shape.within(columns(opening.min.x, opening.max.x));
+            let part = shape.clipped_to(columns(opening.min.x, opening.max.x));
             if part.is_some_and(|part| opening.grown(IVec2::Y * TILE).contains(part.bounds)) {
-                kept.extend(shape.within(columns(left, opening.min.x)).filter(|_| left < opening.min.x));
+                kept.extend(shape.clipped_to(columns(left, opening.min.x)).filter(|_| left < opening.min.x));
                 left = opening.max.x;
             }
         }
-        kept.extend(shape.within(columns(left, all.max.x)).filter(|_| left < all.max.x));
+        kept.extend(shape.clipped_to(columns(left, all.max.x)).filter(|_| left < all.max.x));
     }
     kept
 }

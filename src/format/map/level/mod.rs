@@ -13,18 +13,22 @@ mod tracing;
 
 use std::collections::BTreeSet;
 
-use super::roles::decision::Decisions;
+use super::roles::decision::RoleDecisions;
 use super::roles::{self, rivals};
-use super::{grid::Paint, infinite, model::Map, wording::listed};
-use crate::format::settings::Settings;
+use super::{grid::CellPaint, infinite, model::EditorMap, wording::listed};
+use crate::format::settings::LevelSettings;
 use crate::rules::{Kinds, LevelSpec, Problem, Room, Tile};
 use provenance::Provenance;
 use things::Placer;
 
 /// The level, and what its art must know of how it was made.
-pub fn spec<'a>(map: &'a Map, settings: &Settings, kinds: &Kinds) -> Result<(LevelSpec, Provenance<'a>), Problem> {
-    let settings = &settings.in_rooms(&map.names());
-    let decided = roles::decide(map, &settings.legend, kinds);
+pub fn build_spec<'a>(
+    map: &'a EditorMap,
+    settings: &LevelSettings,
+    kinds: &Kinds,
+) -> Result<(LevelSpec, Provenance<'a>), Problem> {
+    let settings = &settings.for_rooms(&map.room_names());
+    let decided = roles::decide_roles(map, &settings.legend, kinds);
     spec_of(map, &decided, settings, kinds).or_else(|problem| {
         // Another game's ground may be all of class `Crate`.
         let by_words = roles::decide_without_namesakes(map, &settings.legend, kinds);
@@ -43,15 +47,15 @@ pub fn spec<'a>(map: &'a Map, settings: &Settings, kinds: &Kinds) -> Result<(Lev
 }
 
 fn spec_of<'a>(
-    map: &'a Map,
-    decided: &Decisions,
-    settings: &Settings,
+    map: &'a EditorMap,
+    decided: &RoleDecisions,
+    settings: &LevelSettings,
     kinds: &Kinds,
 ) -> Result<(LevelSpec, Provenance<'a>), Problem> {
     let mut placer = Placer::new(map, decided, &settings.legend, kinds)?;
     let (mut remarks, mut paints) = (Vec::new(), Vec::new());
     for (layer, decisions) in map.layers.iter().zip(decided) {
-        let of_layer = decisions.iter().map(|decision| placer.paint_of(decision, &layer.headings[0].place));
+        let of_layer = decisions.iter().map(|decision| placer.paint_of(decision, &layer.labels[0].place));
         paints.push(of_layer.collect::<Result<Vec<_>, _>>()?);
         remarks.push(std::mem::take(&mut placer.remarks));
     }
@@ -59,7 +63,7 @@ fn spec_of<'a>(
     (placer.spec.terrain, has_opened) = terrain::lay(map, decided, &paints, settings, kinds, &mut remarks)?;
     if !map.rooms.is_empty() {
         let rooms = map.rooms.iter().map(|room| Room { name: room.map.name.clone(), area: room.area() });
-        placer.spec.terrain.divide(rooms.collect())?;
+        placer.spec.terrain.divide_into_rooms(rooms.collect())?;
     }
     for (number, ((layer, decisions), remarks)) in map.layers.iter().zip(decided).zip(&mut remarks).enumerate() {
         placer.layer(number, layer, decisions)?;
@@ -71,11 +75,11 @@ fn spec_of<'a>(
     let is_marked = !decided.iter().flatten().any(rivals::is_a_doubtful_start);
     doubts.extend(doubts::of_start(if is_marked { &placer.starts } else { &[] }).filter(|_| !settings.has_start()));
     let spec = settings.clone().apply(LevelSpec { notes, doubts, ..placer.spec })?;
-    let spec = match map.origin {
-        Some(origin) => infinite::under_open_sky(spec, origin, kinds)?,
+    let spec = match map.infinite_origin {
+        Some(origin) => infinite::add_sky(spec, origin, kinds)?,
         None => spec,
     };
-    let is_touched = |paint: &Option<Paint>| paint.is_some_and(|it| it.tile > Tile::Decor || it.material != 0);
+    let is_touched = |paint: &Option<CellPaint>| paint.is_some_and(|it| it.tile > Tile::Decor || it.material != 0);
     let terrain = paints.iter().map(|paints| paints.iter().map(is_touched).collect()).collect();
-    Ok((spec, Provenance { map, terrain, actors: placer.actors }))
+    Ok((spec, Provenance { map, is_terrain: terrain, placements: placer.actors }))
 }

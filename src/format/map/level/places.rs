@@ -2,7 +2,7 @@
 
 use glam::{DVec2, IVec2, ivec2};
 
-use crate::format::map::model::tidy;
+use crate::format::map::model::round_to_game_units;
 use crate::rules::{Area, PIXEL, Terrain, Tile, units};
 
 /// Cells that a thing with a size of its own may reach outside the map.
@@ -11,7 +11,7 @@ const MARGIN: f64 = 1000.0;
 /// The part of a box that is in the map. A point is the cell that holds it from just above; a line is a sliver.
 pub fn area_within(terrain: &Terrain, min: DVec2, max: DVec2) -> Option<Area> {
     let bounds = terrain.bounds();
-    let (min, max) = (tidy(min), tidy(max));
+    let (min, max) = (round_to_game_units(min), round_to_game_units(max));
     let area = to_area(terrain, min, max);
     if min == max {
         let cell = area.standing_cell().clamp(IVec2::ZERO, terrain.size() - 1);

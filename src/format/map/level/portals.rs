@@ -3,23 +3,23 @@
 use glam::{IVec2, ivec2};
 
 use super::places::{area_within, out_of_the_ground};
-use crate::format::map::model::{Form, Item, Object, Piece};
+use crate::format::map::model::{MapObject, OutlineForm, Piece, PropertyValue};
 use crate::format::map::roles::parameters::Objects;
 use crate::rules::{Area, Passing, TILE, Terrain, Tile};
 
 /// The object that the piece's `to` refers to.
-pub fn exit_of<'a>(piece: &Piece, objects: &Objects<'a>) -> Option<&'a Object> {
-    let [Item::Reference(id)] = &piece.property("to")?.items[..] else { return None };
+pub fn exit_of<'a>(piece: &Piece, objects: &Objects<'a>) -> Option<&'a MapObject> {
+    let [PropertyValue::Reference(id)] = &piece.property("to")?.values[..] else { return None };
     objects.get(id.as_str()).copied()
 }
 
 /// Where he comes out at `exit`: in its box, or at the end of a line.
-pub fn exit_area(terrain: &Terrain, exit: &Object) -> Option<Area> {
-    let end = exit.points.last().filter(|_| exit.form == Form::Line);
+pub fn exit_area(terrain: &Terrain, exit: &MapObject) -> Option<Area> {
+    let end = exit.points.last().filter(|_| exit.form == OutlineForm::Line);
     let (min, max) = end.map_or(exit.bounds(), |&end| (end, end));
     area_within(terrain, min, max)
         .map(|area| down_to_the_ground(terrain, out_of_the_ground(terrain, area)))
-        .map(|area| terrain.on_the_surface(area))
+        .map(|area| terrain.lifted_out_of_slopes(area))
 }
 
 /// One that was drawn a little above the ground reaches it. Otherwise he would walk in lower than its feet, and be led

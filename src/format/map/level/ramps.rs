@@ -2,36 +2,37 @@
 
 use glam::{BVec2, DVec2, IVec2, ivec2};
 
-use crate::format::map::model::{Form, Layer, Piece, Property};
+use crate::format::map::model::{MapLayer, OutlineForm, Piece, Property};
 use crate::format::map::roles::by_words::ramp_word;
-use crate::format::map::roles::decision::Decision;
-use crate::format::map::words::{holds, is_ramp};
+use crate::format::map::roles::decision::RoleDecision;
+use crate::format::map::words::{contains_word, is_ramp_name};
 use crate::format::{legend::Role, slope::Slope};
 use crate::rules::{Terrain, Tile};
 
 /// The slope that a piece of ground is, unless it isn't one or was drawn as one.
-pub fn slope_of(decision: &Decision, layer: &Layer) -> Option<Slope> {
+pub fn slope_of(decision: &RoleDecision, layer: &MapLayer) -> Option<Slope> {
     let piece = decision.piece;
-    let is_drawn = piece.is_sloped() || piece.object.as_ref().is_some_and(|object| object.form != Form::Box);
+    let is_drawn =
+        piece.has_sloped_shapes() || piece.object.as_ref().is_some_and(|object| object.form != OutlineForm::Box);
     let slope = match decision.role {
         Role::Slope(slope) if slope.heights.is_some() => return Some(slope),
         _ if is_drawn => return None,
         Role::Slope(slope) => slope,
         _ => ramp_word(piece, layer).map(|_| Slope::default())?,
     };
-    let is_on = |name| piece.property(name).is_some_and(Property::is_on);
+    let is_on = |name| piece.property(name).is_some_and(Property::is_true);
     Some(Slope { heights: heights(piece), ceiling: slope.ceiling || is_on("ceiling"), oneway: slope.oneway })
 }
 
 /// Whether a ramp reads this property.
 pub fn is_read(property: &Property) -> bool {
     ["left", "right"].into_iter().any(|side| height(property, side).is_some())
-        || is_ramp(&property.name)
+        || is_ramp_name(&property.name)
         || property.name.trim().eq_ignore_ascii_case("ceiling")
 }
 
 fn height(property: &Property, side: &str) -> Option<f64> {
-    let text = property.text().filter(|_| holds(&property.name, side))?;
+    let text = property.text().filter(|_| contains_word(&property.name, side))?;
     text.trim().parse().ok().filter(|it| (0.0..1e9).contains(it))
 }
 

@@ -6,15 +6,15 @@ use glam::{DVec2, IVec2};
 
 use super::places::{area_within, out_of_the_ground, to_area};
 use super::portals;
-use super::provenance::{Actor, Locator};
+use super::provenance::{PieceLocation, PlacedPiece};
 use crate::format::legend::{Legend, Role};
-use crate::format::map::model::{Form, Item, Layer, Map, Piece, tidy};
-use crate::format::map::roles::decision::{Decision, Decisions, Reason};
+use crate::format::map::model::{EditorMap, MapLayer, OutlineForm, Piece, PropertyValue, round_to_game_units};
+use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
 use crate::format::map::roles::fitting::Fitter;
 use crate::format::map::roles::{namesakes, parameters};
-use crate::format::map::{grid::Paint, words::PORTAL};
+use crate::format::map::{grid::CellPaint, words::PORTAL};
 use crate::format::text;
-use crate::rules::{Area, Given, Kind, Kinds, LevelSpec, Place, Problem, TILE, Terrain, Thing, Tile};
+use crate::rules::{Area, FilePosition, Given, Kind, Kinds, LevelSpec, Problem, TILE, Terrain, Thing, Tile};
 
 pub struct Placer<'a> {
     pub spec: LevelSpec,
@@ -26,11 +26,16 @@ pub struct Placer<'a> {
     portals: BTreeSet<&'a str>,
     /// About the layer at hand.
     pub remarks: BTreeSet<String>,
-    pub actors: Vec<Actor>,
+    pub actors: Vec<PlacedPiece>,
 }
 
 impl<'a> Placer<'a> {
-    pub fn new(map: &'a Map, decided: &Decisions<'a>, legend: &'a Legend, kinds: &'a Kinds) -> Result<Self, Problem> {
+    pub fn new(
+        map: &'a EditorMap,
+        decided: &RoleDecisions<'a>,
+        legend: &'a Legend,
+        kinds: &'a Kinds,
+    ) -> Result<Self, Problem> {
         let portals = decided.iter().flatten().filter(|it| it.role.name() == PORTAL);
         let portals = portals.filter_map(|it| Some(&*it.piece.object.as_ref()?.id)).collect();
         let (spec, fitter) = (LevelSpec::new(&map.name, Terrain::new(1, 1)?), Fitter::new(map, kinds));
@@ -38,39 +43,45 @@ impl<'a> Placer<'a> {
     }
 
     /// What a piece makes of its cells, if it is terrain.
-    pub fn paint_of(&mut self, decision: &Decision, layer: &Place) -> Result<Option<Paint>, Problem> {
+    pub fn paint_of(&mut self, decision: &RoleDecision, layer: &FilePosition) -> Result<Option<CellPaint>, Problem> {
         let Some(tile) = decision.tile(self.fitter.kinds) else { return Ok(None) };
         let Some(kind) = self.fitter.kinds.get(decision.role.name()).filter(|kind| kind.tile().is_some()) else {
-            return Ok((tile != Tile::Empty).then_some(Paint { tile, material: 0 }));
+            return Ok((tile != Tile::Empty).then_some(CellPaint { tile, material: 0 }));
         };
         let thing = self.thing(decision, kind, decision.piece.object.as_ref().map_or(layer, |object| &object.place))?;
-        Ok(Some(Paint { tile, material: self.spec.material_of(&thing)? }))
+        Ok(Some(CellPaint { tile, material: self.spec.intern_material(&thing)? }))
     }
 
-    pub fn layer(&mut self, number: usize, layer: &Layer, decisions: &[Decision]) -> Result<(), Problem> {
+    pub fn layer(&mut self, number: usize, layer: &MapLayer, decisions: &[RoleDecision]) -> Result<(), Problem> {
         let kinds = self.fitter.kinds;
-        let is_placed = |decision: &&Decision| decision.tile(kinds).is_none();
+        let is_placed = |decision: &&RoleDecision| decision.tile(kinds).is_none();
         for (index, decision) in decisions.iter().enumerate().filter(|(_, it)| is_placed(it)) {
             let Some(object) = &decision.piece.object else { continue };
             let (min, max) = object.bounds();
-            self.place(decision, tidy(min), tidy(max), &object.place, (number, Locator::Object(index)))?;
+            self.place(
+                decision,
+                round_to_game_units(min),
+                round_to_game_units(max),
+                &object.place,
+                (number, PieceLocation::Object(index)),
+            )?;
         }
         if !decisions.iter().any(|decision| is_placed(&decision)) {
             return Ok(());
         }
-        for (piece, min, max) in layer.cells().filter(|&(piece, ..)| is_placed(&&decisions[piece])) {
-            self.place(&decisions[piece], min, max, &layer.headings[0].place, (number, Locator::of_cell(min)))?;
+        for (piece, min, max) in layer.filled_cells().filter(|&(piece, ..)| is_placed(&&decisions[piece])) {
+            self.place(&decisions[piece], min, max, &layer.labels[0].place, (number, PieceLocation::of_cell(min)))?;
         }
         Ok(())
     }
 
     fn place(
         &mut self,
-        decision: &Decision,
+        decision: &RoleDecision,
         min: DVec2,
         max: DVec2,
-        place: &Place,
-        (layer, locator): (usize, Locator),
+        place: &FilePosition,
+        (layer, locator): (usize, PieceLocation),
     ) -> Result<(), Problem> {
         let Some(area) = area_within(&self.spec.terrain, min, max) else {
             self.remark(decision.role.name(), "lies outside the map, and is dropped");
@@ -78,7 +89,7 @@ impl<'a> Placer<'a> {
         };
         let (Role::Thing { .. }, Some(kind)) = (&decision.role, self.fitter.kinds.get(decision.role.name())) else {
             if self.spec.start.is_none() || decision.piece.object.is_some() {
-                self.actors.push(Actor { layer, locator, thing: None });
+                self.actors.push(PlacedPiece { layer, locator, thing: None });
             }
             if self.spec.terrain.room_at(area.standing_cell()).is_some_and(|room| room > 0) {
                 self.remark("start", "in another room than the first is left out");
@@ -96,11 +107,11 @@ impl<'a> Placer<'a> {
         };
         let mut thing = self.thing(decision, kind, place)?;
         thing.area = match &decision.piece.object {
-            Some(line) if line.form == Form::Line && kind.name() == "saw" => {
+            Some(line) if line.form == OutlineForm::Line && kind.name() == "saw" => {
                 let size = Given::of(&thing).size("size", IVec2::splat(TILE))?;
                 Area::new(to_area(&self.spec.terrain, line.points[0], line.points[0]).min - size / 2, size)
             }
-            Some(line) if line.form == Form::Line && kind.parameters().contains(&"path") => {
+            Some(line) if line.form == OutlineForm::Line && kind.parameters().contains(&"path") => {
                 to_area(&self.spec.terrain, line.points[0], line.points[0] + 1.0)
             }
             _ if kind.parameters().contains(&"size") && min != max => to_area(&self.spec.terrain, min, max),
@@ -110,7 +121,7 @@ impl<'a> Placer<'a> {
         if kind.name() == PORTAL && !decision.given_by_legend().contains_key("to") {
             self.aim_portal(decision.piece, &mut thing)?;
         }
-        self.actors.push(Actor { layer, locator, thing: Some((thing.kind.clone(), thing.area)) });
+        self.actors.push(PlacedPiece { layer, locator, thing: Some((thing.kind.clone(), thing.area)) });
         self.spec.add(thing)
     }
 
@@ -118,11 +129,12 @@ impl<'a> Placer<'a> {
     ///
     /// A class that names a kind was meant for this game, so its mistakes are errors. Any other object was drawn for
     /// another, where a `speed` may well be in pixels.
-    fn thing(&mut self, decision: &Decision, kind: &Kind, place: &Place) -> Result<Thing, Problem> {
-        let entry = if let Reason::Key(key) = decision.reason { self.legend.get(key) } else { None };
-        let is_asked_for = |name: &str| entry.is_some_and(|entry| entry.fields.contains_key(name));
+    fn thing(&mut self, decision: &RoleDecision, kind: &Kind, place: &FilePosition) -> Result<Thing, Problem> {
+        let entry = if let RoleReason::LegendKey(key) = decision.reason { self.legend.get(key) } else { None };
+        let is_asked_for = |name: &str| entry.is_some_and(|entry| entry.parameter_sources.contains_key(name));
         let may_drop = |name: &str| {
-            !is_asked_for(name) && (decision.reason != Reason::Kind || namesakes::is_parameter(kind.name(), name))
+            !is_asked_for(name)
+                && (decision.reason != RoleReason::KindName || namesakes::is_parameter(kind.name(), name))
         };
         let fit = self.fitter.fit(decision.piece, kind, decision.given_by_legend(), may_drop);
         for (name, problem) in fit.left_out {
@@ -133,7 +145,7 @@ impl<'a> Placer<'a> {
         }
         Ok(Thing {
             parameters: Arc::new(fit.parameters),
-            glyph: text::usual_glyph(kind.name()),
+            glyph: text::default_glyph(kind.name()),
             key: entry.map(|entry| entry.key.as_str().into()),
             place: Some(place.clone()),
             ..Thing::new(kind.name(), Area::of_cell(IVec2::ZERO))
@@ -143,7 +155,7 @@ impl<'a> Placer<'a> {
     /// Makes a portal whose `to` was drawn, and not typed, bring the guy out on his feet.
     fn aim_portal(&mut self, piece: &Piece, portal: &mut Thing) -> Result<(), Problem> {
         let (terrain, given) = (&self.spec.terrain, Given::of(portal).offset("to", [0.0; 2])?);
-        if piece.property("to").is_none_or(|to| matches!(to.items[..], [Item::Text(_), ..])) {
+        if piece.property("to").is_none_or(|to| matches!(to.values[..], [PropertyValue::Text(_), ..])) {
             return Ok(());
         }
         let exit = portals::exit_of(piece, &self.fitter.objects);

@@ -2,21 +2,21 @@
 
 use super::selectors::{tile_name, value_name};
 use crate::format::legend::{Role, Selector};
-use crate::format::map::model::{Layer, Map, Piece, ShapeLabel};
+use crate::format::map::model::{EditorMap, MapLayer, Piece, ShapeLabel};
 use crate::format::map::wording::quoted;
 use crate::rules::{Kinds, Parameters, Tile};
 
 pub const NOTHING: Role = Role::Tile(Tile::Empty);
 
 /// For each layer, a decision for each of its pieces.
-pub type Decisions<'a> = Vec<Vec<Decision<'a>>>;
+pub type RoleDecisions<'a> = Vec<Vec<RoleDecision<'a>>>;
 
 /// A piece, what it is, and why.
 #[derive(Clone)]
-pub struct Decision<'a> {
+pub struct RoleDecision<'a> {
     pub piece: &'a Piece,
     pub role: Role,
-    pub reason: Reason<'a>,
+    pub reason: RoleReason<'a>,
     /// Why it isn't of the kind that its class or a key names.
     pub lack: Option<String>,
     /// Whether it is solid only until something else turns out to be.
@@ -25,10 +25,10 @@ pub struct Decision<'a> {
 
 /// Of several starts or goals, those with the earliest reason count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reason<'a> {
-    Key(&'a Selector),
+pub enum RoleReason<'a> {
+    LegendKey(&'a Selector),
     /// Its class is a kind's name.
-    Kind,
+    KindName,
     /// By the class, the name or a property of its collision shapes.
     ShapeLabel,
     Class,
@@ -37,43 +37,43 @@ pub enum Reason<'a> {
     Property(&'a str),
     /// By the heading of its layer, or of a group so many levels out.
     Layer(usize),
-    Shapes,
+    CollisionShapes,
     /// It says that it is a ramp.
-    Ramp,
-    IntGrid,
+    RampWord,
+    IntGridDefault,
     /// The start or other things stand on its layer.
-    Underfoot,
+    ThingsStandOnIt,
     /// Nothing stands on its layer, but no other is more like ground.
-    Likeliest,
+    MostLikeGround,
     /// It is a plain box over tiles.
-    OverTiles,
+    BoxOverTiles,
     /// Its layer has parallax.
-    Distant,
+    Parallax,
     /// It is a door that nothing opens.
-    Keyless,
+    DoorWithoutKey,
     /// The rest are left out. This one would be solid but for a false property.
-    Vetoed(&'a str),
+    FalseProperty(&'a str),
     /// Other tiles of its layer are flagged as solid, or another IntGrid is named as the ground.
-    Unflagged,
-    OtherGrid,
+    NotFlaggedSolid,
+    OtherIntGridIsGround,
     /// In a layer that is taken for ground, it hangs alone in the air.
     Floating,
-    Moving,
+    MovingWithoutPath,
     /// A key gives it a kind that needs more than it has.
-    Lacking,
+    MissingParameters,
     /// Another piece follows it.
-    Path,
+    UsedAsPath,
     /// Another piece is more surely the start or the goal.
     Outranked(&'static str),
     /// It is one more collision shape of a tile that is placed as a thing.
-    PartOfAThing,
+    ExtraShapeOfThing,
     /// It has no role, and the legend has said what the ground is.
-    NotTheGround,
+    LegendNamesOtherGround,
     Unknown,
 }
 
-impl<'a> Decision<'a> {
-    pub fn new(piece: &'a Piece, role: Role, reason: Reason<'a>) -> Self {
+impl<'a> RoleDecision<'a> {
+    pub fn new(piece: &'a Piece, role: Role, reason: RoleReason<'a>) -> Self {
         Self { piece, role, reason, lack: None, is_platform: false }
     }
 
@@ -97,68 +97,70 @@ impl<'a> Decision<'a> {
         if let Role::Thing { parameters, .. } = &self.role { parameters } else { &NONE }
     }
 
-    pub fn make_solid(&mut self, reason: Reason<'a>) {
+    pub fn make_solid(&mut self, reason: RoleReason<'a>) {
         *self = Self::new(self.piece, Role::Tile(Tile::Solid), reason);
     }
 
-    pub fn leave_out(&mut self, reason: Reason<'a>) {
+    pub fn leave_out(&mut self, reason: RoleReason<'a>) {
         *self = Self::new(self.piece, NOTHING, reason);
     }
 }
 
-pub fn why(reason: Reason, layer: &Layer) -> String {
+pub fn why(reason: RoleReason, layer: &MapLayer) -> String {
     match reason {
-        Reason::Key(_) => "the legend".into(),
-        Reason::Kind | Reason::Class => "the class".into(),
-        Reason::TileClass if layer.pieces[0].int_grid.is_some() => "the value's group".into(),
-        Reason::TileClass => "the tile's class".into(),
-        Reason::ShapeLabel => "what its collision shape is called".into(),
-        Reason::Name => "the name".into(),
-        Reason::Property(name) => format!("the property {}", quoted(name)),
-        Reason::Layer(0) => "the layer".into(),
-        Reason::Layer(out) => format!("the group {}", quoted(&layer.headings[out].name)),
-        Reason::Shapes => "the tile's collision shapes".into(),
-        Reason::Ramp => "the word for it".into(),
-        Reason::IntGrid => "default for an IntGrid".into(),
-        Reason::Underfoot => "what stands on it, where words name too little ground".into(),
-        Reason::Likeliest => "being the layer most like ground, where words name none".into(),
-        Reason::OverTiles => "lying over the tiles that are drawn".into(),
-        Reason::Distant => "its layer has parallax".into(),
-        Reason::Keyless => "being a door that nothing here opens".into(),
-        Reason::Unflagged => "other tiles of the layer are flagged as solid, and these aren't".into(),
-        Reason::Floating => "it mostly hangs alone in the air, as a coin would".into(),
-        Reason::OtherGrid => "another IntGrid is named as the ground".into(),
-        Reason::Vetoed(name) => format!("{} is false", quoted(name)),
-        Reason::Moving => "moving, but with no `to` or `path`".into(),
-        Reason::Lacking => "it lacks what its kind in the legend needs".into(),
-        Reason::Path => "it only shows where another object goes".into(),
-        Reason::Outranked(role) => format!("something else is more surely the {role}"),
-        Reason::PartOfAThing => "it is only another shape of a tile that is a thing".into(),
-        Reason::NotTheGround => "no known word or legend key gives a role, and the legend names the ground".into(),
-        Reason::Unknown => "no known word or legend key gives a role".into(),
+        RoleReason::LegendKey(_) => "the legend".into(),
+        RoleReason::KindName | RoleReason::Class => "the class".into(),
+        RoleReason::TileClass if layer.pieces[0].int_grid.is_some() => "the value's group".into(),
+        RoleReason::TileClass => "the tile's class".into(),
+        RoleReason::ShapeLabel => "what its collision shape is called".into(),
+        RoleReason::Name => "the name".into(),
+        RoleReason::Property(name) => format!("the property {}", quoted(name)),
+        RoleReason::Layer(0) => "the layer".into(),
+        RoleReason::Layer(out) => format!("the group {}", quoted(&layer.labels[out].name)),
+        RoleReason::CollisionShapes => "the tile's collision shapes".into(),
+        RoleReason::RampWord => "the word for it".into(),
+        RoleReason::IntGridDefault => "default for an IntGrid".into(),
+        RoleReason::ThingsStandOnIt => "what stands on it, where words name too little ground".into(),
+        RoleReason::MostLikeGround => "being the layer most like ground, where words name none".into(),
+        RoleReason::BoxOverTiles => "lying over the tiles that are drawn".into(),
+        RoleReason::Parallax => "its layer has parallax".into(),
+        RoleReason::DoorWithoutKey => "being a door that nothing here opens".into(),
+        RoleReason::NotFlaggedSolid => "other tiles of the layer are flagged as solid, and these aren't".into(),
+        RoleReason::Floating => "it mostly hangs alone in the air, as a coin would".into(),
+        RoleReason::OtherIntGridIsGround => "another IntGrid is named as the ground".into(),
+        RoleReason::FalseProperty(name) => format!("{} is false", quoted(name)),
+        RoleReason::MovingWithoutPath => "moving, but with no `to` or `path`".into(),
+        RoleReason::MissingParameters => "it lacks what its kind in the legend needs".into(),
+        RoleReason::UsedAsPath => "it only shows where another object goes".into(),
+        RoleReason::Outranked(role) => format!("something else is more surely the {role}"),
+        RoleReason::ExtraShapeOfThing => "it is only another shape of a tile that is a thing".into(),
+        RoleReason::LegendNamesOtherGround => {
+            "no known word or legend key gives a role, and the legend names the ground".into()
+        }
+        RoleReason::Unknown => "no known word or legend key gives a role".into(),
     }
 }
 
 /// The legend key that goes by what decided it.
-pub fn key_for(map: &Map, layer: &Layer, decision: &Decision) -> String {
+pub fn key_for(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision) -> String {
     let piece = decision.piece;
-    if decision.reason == Reason::ShapeLabel
+    if decision.reason == RoleReason::ShapeLabel
         && let Some(key) = piece.shape_label.as_deref().and_then(key_for_shape)
     {
         return key;
     }
-    if [Reason::Shapes, Reason::Floating].contains(&decision.reason)
+    if [RoleReason::CollisionShapes, RoleReason::Floating].contains(&decision.reason)
         && let Some(tile) = tile_name(map, piece)
     {
         return format!("tile:{tile}");
     }
     match (decision.reason, value_name(map, piece)) {
-        (Reason::Property(name), _) => format!("prop:{name}"),
-        (Reason::Vetoed(name), _) => format!("prop:{name}=false"),
-        (Reason::Name, _) => format!("name:{}", piece.name),
+        (RoleReason::Property(name), _) => format!("prop:{name}"),
+        (RoleReason::FalseProperty(name), _) => format!("prop:{name}=false"),
+        (RoleReason::Name, _) => format!("name:{}", piece.name),
         _ if !piece.class.is_empty() => format!("class:{}", piece.class),
         (_, Some(value)) => format!("intgrid:{value}"),
-        (Reason::Layer(_), _) => format!("layer:{}", layer.name()),
+        (RoleReason::Layer(_), _) => format!("layer:{}", layer.name()),
         _ if !piece.name.is_empty() => format!("name:{}", piece.name),
         _ => format!("layer:{}", layer.name()),
     }
@@ -171,6 +173,6 @@ pub fn key_for_shape(label: &ShapeLabel) -> Option<String> {
     } else if !label.name.is_empty() {
         Some(format!("name:{}", label.name))
     } else {
-        label.properties.iter().find(|property| property.is_on()).map(|property| format!("prop:{}", property.name))
+        label.properties.iter().find(|property| property.is_true()).map(|property| format!("prop:{}", property.name))
     }
 }

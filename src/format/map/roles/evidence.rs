@@ -2,11 +2,11 @@
 
 use glam::{DVec2, IVec2};
 
-use super::decision::{Decision, Decisions, Reason};
+use super::decision::{RoleDecision, RoleDecisions, RoleReason};
 use crate::format::legend::Role;
-use crate::format::map::grid::{Canvas, Paint, paint};
-use crate::format::map::model::{Form, Layer, Map, Piece};
-use crate::format::map::words::is_foreground;
+use crate::format::map::grid::{CellPaint, TerrainRasterizer, rasterize_layer};
+use crate::format::map::model::{EditorMap, MapLayer, OutlineForm, Piece};
+use crate::format::map::words::is_foreground_name;
 use crate::rules::{Kinds, Terrain, Tile};
 
 /// Only so many layers, the largest, are tried as the ground.
@@ -17,7 +17,7 @@ const MOST_WITNESSES: usize = 200;
 const DROP: i32 = 2;
 
 /// Makes solid what has no role but is plainly ground.
-pub fn find_ground(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
+pub fn find_ground(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
     if !take_boxes_over_tiles(map, decided, kinds) {
         take_layers_underfoot(map, decided, kinds);
     }
@@ -25,24 +25,26 @@ pub fn find_ground(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
 
 /// The cells of the pieces of `layers` that are `chosen`.
 pub fn footprint<'a, 'c: 'a>(
-    map: &Map,
-    layers: impl IntoIterator<Item = (&'a Layer, impl AsRef<[Decision<'c>]>)>,
-    chosen: impl Fn(&Layer, &Decision) -> bool,
+    map: &EditorMap,
+    layers: impl IntoIterator<Item = (&'a MapLayer, impl AsRef<[RoleDecision<'c>]>)>,
+    chosen: impl Fn(&MapLayer, &RoleDecision) -> bool,
 ) -> Terrain {
-    let mut canvas = Canvas::new(map.terrain.clone());
+    let mut canvas = TerrainRasterizer::new(map.terrain.clone());
     for (layer, decisions) in layers {
-        let paints =
-            decisions.as_ref().iter().map(|it| chosen(layer, it).then_some(Paint { tile: Tile::Solid, material: 0 }));
+        let paints = decisions
+            .as_ref()
+            .iter()
+            .map(|it| chosen(layer, it).then_some(CellPaint { tile: Tile::Solid, material: 0 }));
         let paints: Vec<_> = paints.collect();
         // What is too large to paint is refused when the terrain is made.
-        if paints.iter().any(Option::is_some) && paint(layer, &paints, &mut canvas).is_err() {
+        if paints.iter().any(Option::is_some) && rasterize_layer(layer, &paints, &mut canvas).is_err() {
             break;
         }
     }
     canvas.terrain
 }
 
-pub fn solid_cells(map: &Map, decided: &Decisions, kinds: &Kinds) -> Terrain {
+pub fn solid_cells(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Terrain {
     footprint(map, map.layers.iter().zip(decided), |_, it| it.tile(kinds) == Some(Tile::Solid))
 }
 
@@ -50,26 +52,26 @@ pub fn filled(terrain: &Terrain) -> usize {
     terrain.rows().flatten().filter(|&&tile| tile == Tile::Solid).count()
 }
 
-pub fn fills_the_sky(cells: usize, map: &Map) -> bool {
-    cells * 10 > map.cells() * 9
+pub fn fills_the_sky(cells: usize, map: &EditorMap) -> bool {
+    cells * 10 > map.cell_count() * 9
 }
 
 /// Plain boxes and polygons are solid if nearly all of their layer's lie over tiles that are drawn. Says whether those
 /// are most of the ground.
-fn take_boxes_over_tiles(map: &Map, decided: &mut Decisions, kinds: &Kinds) -> bool {
-    let is_plain = |it: &Decision| {
+fn take_boxes_over_tiles(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) -> bool {
+    let is_plain = |it: &RoleDecision| {
         let Piece { class, name, tile, object, .. } = it.piece;
         let has_area =
-            object.as_ref().is_some_and(|it| it.form != Form::Line && it.bounds().0.cmplt(it.bounds().1).all());
-        it.reason == Reason::Unknown && class.is_empty() && name.is_empty() && tile.is_none() && has_area
+            object.as_ref().is_some_and(|it| it.form != OutlineForm::Line && it.bounds().0.cmplt(it.bounds().1).all());
+        it.reason == RoleReason::Unknown && class.is_empty() && name.is_empty() && tile.is_none() && has_area
     };
     let plain: Vec<usize> =
         (0..decided.len()).filter(|&index| decided[index].iter().any(is_plain)).take(MOST_LAYERS).collect();
     if plain.is_empty() {
         return false;
     }
-    let is_drawn = |layer: &Layer, it: &Decision| {
-        let is_tile = it.piece.object.is_none() && !fills_the_sky(layer.count(), map);
+    let is_drawn = |layer: &MapLayer, it: &RoleDecision| {
+        let is_tile = it.piece.object.is_none() && !fills_the_sky(layer.piece_count(), map);
         is_tile && (it.is_ground(kinds) || may_be_ground(layer, it))
     };
     let (drawn, mut covered) = (footprint(map, map.layers.iter().zip(&*decided), is_drawn), 0);
@@ -78,7 +80,7 @@ fn take_boxes_over_tiles(map: &Map, decided: &mut Decisions, kinds: &Kinds) -> b
         let pairs = boxes.rows().flatten().zip(drawn.rows().flatten());
         let over_tiles = pairs.filter(|&(&one, &other)| one == Tile::Solid && other == Tile::Solid).count();
         if over_tiles > 0 && over_tiles * 5 >= filled(&boxes) * 4 {
-            decided[index].iter_mut().filter(|it| is_plain(it)).for_each(|it| it.make_solid(Reason::OverTiles));
+            decided[index].iter_mut().filter(|it| is_plain(it)).for_each(|it| it.make_solid(RoleReason::BoxOverTiles));
             covered += over_tiles;
         }
     }
@@ -86,18 +88,18 @@ fn take_boxes_over_tiles(map: &Map, decided: &mut Decisions, kinds: &Kinds) -> b
 }
 
 /// Tiles and cells with no role, or that are only called the foreground.
-fn may_be_ground(layer: &Layer, decision: &Decision) -> bool {
+fn may_be_ground(layer: &MapLayer, decision: &RoleDecision) -> bool {
     let is_in_front = match decision.reason {
-        Reason::Layer(out) => is_foreground(&layer.headings[out].name),
-        Reason::Class => is_foreground(&decision.piece.class),
+        RoleReason::Layer(out) => is_foreground_name(&layer.labels[out].name),
+        RoleReason::Class => is_foreground_name(&decision.piece.class),
         _ => false,
     };
-    decision.piece.object.is_none() && (decision.reason == Reason::Unknown || is_in_front)
+    decision.piece.object.is_none() && (decision.reason == RoleReason::Unknown || is_in_front)
 }
 
 /// Takes the layer that the most things stand on, for as long as there are things with nothing else to stand on.
-fn take_layers_underfoot(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
-    let count = |index: usize, decided: &Decisions| -> usize {
+fn take_layers_underfoot(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
+    let count = |index: usize, decided: &RoleDecisions| -> usize {
         decided[index].iter().filter(|it| may_be_ground(&map.layers[index], it)).map(|it| it.piece.count).sum()
     };
     let mut layers: Vec<usize> = (0..decided.len()).filter(|&index| count(index, decided) > 0).collect();
@@ -117,7 +119,7 @@ fn take_layers_underfoot(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
         let bears: Vec<bool> = witnesses.iter().map(|it| it.stands_on(&cells)).collect();
         let buries = witnesses.iter().filter(|it| it.is_buried_in(&cells)).count();
         let is_named =
-            decided[index].iter().any(|it| it.reason != Reason::Unknown && may_be_ground(&map.layers[index], it));
+            decided[index].iter().any(|it| it.reason != RoleReason::Unknown && may_be_ground(&map.layers[index], it));
         Candidate { index, cells: filled(&cells), bears, buries, is_named }
     };
     let mut candidates: Vec<Candidate> =
@@ -139,7 +141,7 @@ fn take_layers_underfoot(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
             return;
         };
         let Candidate { index, cells, bears, .. } = candidates.swap_remove(best);
-        let reason = if bears.contains(&true) { Reason::Underfoot } else { Reason::Likeliest };
+        let reason = if bears.contains(&true) { RoleReason::ThingsStandOnIt } else { RoleReason::MostLikeGround };
         decided[index]
             .iter_mut()
             .filter(|it| may_be_ground(&map.layers[index], it))
@@ -153,10 +155,10 @@ fn take_layers_underfoot(map: &Map, decided: &mut Decisions, kinds: &Kinds) {
 
 /// In a layer that was taken as ground for this `reason`, a tile that mostly hangs alone in the air is more
 /// likely something to pick up.
-fn leave_floating_tiles(map: &Map, layer: &Layer, decisions: &mut [Decision], reason: Reason) {
+fn leave_floating_tiles(map: &EditorMap, layer: &MapLayer, decisions: &mut [RoleDecision], reason: RoleReason) {
     let (ground, mut alone) =
         (footprint(map, [(layer, &*decisions)], |_, it| it.reason == reason), vec![0; decisions.len()]);
-    for (piece, min, max) in layer.cells() {
+    for (piece, min, max) in layer.filled_cells() {
         let cell = min.midpoint(max).floor().clamp(DVec2::splat(-9.0), DVec2::splat(1e6)).as_ivec2();
         alone[piece] += usize::from(
             IVec2::AXES.iter().all(|&side| ground.get(cell + side).max(ground.get(cell - side)) != Tile::Solid),
@@ -165,8 +167,8 @@ fn leave_floating_tiles(map: &Map, layer: &Layer, decisions: &mut [Decision], re
     for (decision, alone) in
         decisions.iter_mut().zip(alone).filter(|(it, _)| it.reason == reason && it.piece.tile.is_some())
     {
-        if alone >= 4 && alone * 3 >= decision.piece.count * 2 && decision.piece.count * 4 <= layer.count() {
-            decision.leave_out(Reason::Floating);
+        if alone >= 4 && alone * 3 >= decision.piece.count * 2 && decision.piece.count * 4 <= layer.piece_count() {
+            decision.leave_out(RoleReason::Floating);
         }
     }
 }
@@ -207,10 +209,10 @@ impl Witness {
     }
 }
 
-pub fn witnesses(map: &Map, decided: &Decisions) -> Vec<Witness> {
+pub fn witnesses(map: &EditorMap, decided: &RoleDecisions) -> Vec<Witness> {
     let mut all = Vec::new();
     for (layer, decisions) in map.layers.iter().zip(decided) {
-        let witness = |decision: &Decision, feet: DVec2| {
+        let witness = |decision: &RoleDecision, feet: DVec2| {
             let cell = (feet - DVec2::Y / 64.0).floor().clamp(DVec2::splat(-9.0), DVec2::splat(1e6)).as_ivec2();
             (!matches!(decision.role, Role::Tile(_) | Role::Slope(_))).then(|| Witness {
                 cell,
@@ -218,11 +220,12 @@ pub fn witnesses(map: &Map, decided: &Decisions) -> Vec<Witness> {
                 is_goal: decision.role.name() == "goal",
             })
         };
-        let feet = |it: &Decision| it.piece.object.as_ref().map(|object| object.centre().with_y(object.bounds().1.y));
+        let feet =
+            |it: &RoleDecision| it.piece.object.as_ref().map(|object| object.centre().with_y(object.bounds().1.y));
         all.extend(decisions.iter().filter_map(|it| witness(it, feet(it)?)));
         if decisions.iter().any(|it| it.piece.object.is_none() && witness(it, DVec2::ZERO).is_some()) {
             let cells = layer
-                .cells()
+                .filled_cells()
                 .filter_map(|(piece, min, max)| witness(&decisions[piece], min.midpoint(max).with_y(max.y)));
             all.extend(cells.take(MOST_WITNESSES));
         }

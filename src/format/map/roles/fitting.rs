@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::parameters::{self, Objects};
 use crate::format::map::limits::Quota;
-use crate::format::map::model::{Map, Piece};
+use crate::format::map::model::{EditorMap, Piece};
 use crate::rules::{Area, Kind, Kinds, Parameters, Problem, TICKS_PER_SECOND, Terrain, Thing, Tuning, TuningSpec};
 
 pub struct Fitter<'a> {
@@ -24,7 +24,7 @@ pub struct Fit {
 }
 
 impl<'a> Fitter<'a> {
-    pub fn new(map: &'a Map, kinds: &'a Kinds) -> Self {
+    pub fn new(map: &'a EditorMap, kinds: &'a Kinds) -> Self {
         let objects = map.layers.iter().flat_map(|layer| &layer.pieces).filter_map(|piece| piece.object.as_ref());
         Self {
             kinds,
@@ -61,6 +61,6 @@ impl<'a> Fitter<'a> {
     pub fn refusal(&self, kind: &Kind, parameters: &Parameters) -> Option<Problem> {
         let parameters = Arc::new(parameters.clone());
         let thing = Thing { parameters, ..Thing::new(kind.name(), Area::of_cell(IVec2::ZERO)) };
-        kind.try_out(&thing, self.terrain, &self.tuning, self.kinds).err()
+        kind.instantiate_alone(&thing, self.terrain, &self.tuning, self.kinds).err()
     }
 }

@@ -3,7 +3,7 @@
 
 use super::fitting::Fitter;
 use crate::format::legend::Legend;
-use crate::format::map::model::{Map, Piece};
+use crate::format::map::model::{EditorMap, Piece};
 use crate::rules::{Kind, Parameters};
 
 const KINDS: [&str; 9] = ["power", "refill", "switch", "crate", "portal", "saw", "ice", "conveyor", "water"];
@@ -19,7 +19,7 @@ pub fn is_parameter(kind: &str, name: &str) -> bool {
 }
 
 /// Whether a switch with no tag may have something to open.
-pub fn has_plain_door(map: &Map, legend: &Legend) -> bool {
+pub fn has_plain_door(map: &EditorMap, legend: &Legend) -> bool {
     let is_plain_door = |it: &Piece| it.class.trim().eq_ignore_ascii_case("door") && it.property("tag").is_none();
     map.layers.iter().flat_map(|layer| &layer.pieces).any(is_plain_door)
         || legend.values().any(|entry| entry.role.name() == "door")

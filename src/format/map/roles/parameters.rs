@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use crate::format::map::editors::node::number;
-use crate::format::map::model::{Form, Item, Object, Piece, Property, tidy};
+use crate::format::map::editors::node::parse_number;
+use crate::format::map::model::{MapObject, OutlineForm, Piece, Property, PropertyValue, round_to_game_units};
 use crate::format::map::{limits::Quota, words::PORTAL};
 use crate::rules::{Kind, Parameter, Parameters, Problem, Value};
 
@@ -15,25 +15,24 @@ const TEXTS: [&str; 3] = ["text", "script", "tag"];
 const LEAST_SIDE: f64 = 1.0 / 16.0;
 
 /// A map's objects, by id.
-pub type Objects<'a> = BTreeMap<&'a str, &'a Object>;
+pub type Objects<'a> = BTreeMap<&'a str, &'a MapObject>;
 
 /// Whether a piece of the class `platform` is meant to move. A bare line is a ledge; one with a pace or a size is a path.
 pub fn has_path(piece: &Piece) -> bool {
     let has = |name: &&str| piece.property(name).is_some();
-    let is_line = piece.object.as_ref().is_some_and(|object| object.form == Form::Line);
+    let is_line = piece.object.as_ref().is_some_and(|object| object.form == OutlineForm::Line);
     ["to", "path"].iter().any(has) || (is_line && ["period", "wait", "phase", "size"].iter().any(has))
 }
 
 /// Whether a piece of the class `platform` is meant to wait for a tag or for the guy.
 pub fn waits(piece: &Piece) -> bool {
-    piece.property("tag").is_some() || piece.property("on_touch").is_some_and(Property::is_on)
+    piece.property("tag").is_some() || piece.property("on_touch").is_some_and(Property::is_true)
 }
 
 /// Whether it has a `to` or a `path` that is drawn or made of numbers, and so isn't the name of another map or of a file.
 pub fn has_clear_path(piece: &Piece) -> bool {
-    let is_way =
-        |item: &Item| !matches!(item, Item::Text(text) if matches!(typed(text), Value::Text(_) | Value::Flag(_)));
-    ["to", "path"].iter().filter_map(|name| piece.property(name)).any(|way| way.items.iter().all(is_way))
+    let is_way = |item: &PropertyValue| !matches!(item, PropertyValue::Text(text) if matches!(typed(text), Value::Text(_) | Value::Flag(_)));
+    ["to", "path"].iter().filter_map(|name| piece.property(name)).any(|way| way.values.iter().all(is_way))
 }
 
 /// What a piece's properties and shape give to `kind`, and the name and the problem of each that gives nothing.
@@ -43,7 +42,7 @@ pub fn of(piece: &Piece, kind: &Kind, objects: &Objects, quota: &mut Quota) -> (
     if let Some(object) = &piece.object {
         let (min, max) = object.bounds();
         let mut give = |name: &str, value| parameters.insert(name.into(), Parameter { value, place: None });
-        if object.form == Form::Line && takes("path") {
+        if object.form == OutlineForm::Line && takes("path") {
             give("path", Value::List(stops(object).map(pair).collect()));
         } else if takes("size") && (max - min).min_element() >= LEAST_SIDE {
             give("size", pair(max - min));
@@ -77,17 +76,17 @@ fn value(
 ) -> Result<Value, Problem> {
     quota.spend(given.bytes() * 16)?;
     let (mut lines, mut offsets) = (Vec::new(), Vec::new());
-    for item in &given.items {
+    for item in &given.values {
         match item {
-            Item::Text(text) => lines.push(text.as_str()),
+            PropertyValue::Text(text) => lines.push(text.as_str()),
             _ if TEXTS.contains(&name) => return Err(Problem::new(format!("`{name}` must be text"))),
-            Item::Offset(offset) => offsets.push(*offset),
-            Item::Reference(id) => {
+            PropertyValue::Offset(offset) => offsets.push(*offset),
+            PropertyValue::Reference(id) => {
                 let missing = || Problem::new(format!("`{name}` refers to an object that isn't in this level"));
                 let target = objects.get(id.as_str()).ok_or_else(missing)?;
                 quota.spend(target.points.len() * 4 * size_of::<Value>())?;
                 match (&piece.object, target.form) {
-                    (Some(object), Form::Box) => offsets.push(target.centre() - object.centre()),
+                    (Some(object), OutlineForm::Box) => offsets.push(target.centre() - object.centre()),
                     (Some(object), _) if kind.name() == PORTAL => offsets.push(target.centre() - object.centre()),
                     _ => offsets.extend(stops(target)),
                 }
@@ -96,7 +95,7 @@ fn value(
     }
     let value = match offsets[..] {
         // A tag that is a number is the same as an int and as a float.
-        [] if name == "tag" && number(&lines.concat()).is_some() => {
+        [] if name == "tag" && parse_number(&lines.concat()).is_some() => {
             Value::Text(lines.concat().trim_end_matches(".0").into())
         }
         [] if TEXTS.contains(&name) => Value::Text(lines.join("\n")),
@@ -112,8 +111,8 @@ fn value(
 }
 
 /// The way along a line or round a polygon, from its first point.
-fn stops(drawn: &Object) -> impl Iterator<Item = DVec2> {
-    let back = (drawn.form == Form::Polygon).then_some(DVec2::ZERO);
+fn stops(drawn: &MapObject) -> impl Iterator<Item = DVec2> {
+    let back = (drawn.form == OutlineForm::Polygon).then_some(DVec2::ZERO);
     drawn.points.iter().skip(1).map(|&point| point - drawn.points[0]).chain(back)
 }
 
@@ -124,7 +123,7 @@ fn typed(text: &str) -> Value {
     }
     let words = text.split(|next: char| next.is_whitespace() || ",;()[]xX×".contains(next));
     let numbers: Option<Vec<_>> =
-        words.filter(|word| !word.is_empty()).map(|it| number(it).map(Value::Number)).collect();
+        words.filter(|word| !word.is_empty()).map(|it| parse_number(it).map(Value::Number)).collect();
     match numbers.as_deref() {
         None | Some([]) => Value::Text(text.trim().into()),
         Some([only]) => only.clone(),
@@ -135,7 +134,7 @@ fn typed(text: &str) -> Value {
 
 /// Rounded finer than the game's own units, so that the noise of turning and scaling is in no level's digest.
 pub fn pair(vector: DVec2) -> Value {
-    Value::List(tidy(vector).to_array().map(Value::Number).into())
+    Value::List(round_to_game_units(vector).to_array().map(Value::Number).into())
 }
 
 fn is_nested(value: &Value) -> bool {

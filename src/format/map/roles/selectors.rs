@@ -1,7 +1,7 @@
 //! The legend keys that would select a piece or a layer.
 
 use crate::format::legend::Selector;
-use crate::format::map::model::{Heading, Item, Layer, Map, Piece, Property, TileId};
+use crate::format::map::model::{EditorMap, LayerLabel, MapLayer, Piece, Property, PropertyValue, TileId};
 
 /// Every key that would select `piece` itself, from the strongest. They all beat [`layer_selectors`].
 pub fn selectors(piece: &Piece) -> impl Iterator<Item = Selector> {
@@ -10,11 +10,14 @@ pub fn selectors(piece: &Piece) -> impl Iterator<Item = Selector> {
         by_id.extend(folded(&object.id).map(Selector::Object));
     }
     if let Some(tile) = &piece.tile {
-        by_id.extend(folded(&tile.tileset.name).map(|tileset| Selector::TileOf(tileset, tile.local)));
+        by_id.extend(folded(&tile.tileset.name).map(|tileset| Selector::TileInTileset(tileset, tile.local)));
         by_id.extend(tile.number.map(Selector::Tile));
     }
     if let Some(value) = piece.int_grid {
-        by_id.extend([Selector::IntGridOf(Selector::fold(&piece.int_grid_layer), value), Selector::IntGrid(value)]);
+        by_id.extend([
+            Selector::IntGridInLayer(Selector::normalize(&piece.int_grid_layer), value),
+            Selector::IntGrid(value),
+        ]);
     }
     by_id.into_iter().chain(shape_selectors(piece)).chain(word_selectors(&piece.class, &piece.name, &piece.properties))
 }
@@ -30,12 +33,12 @@ fn word_selectors(class: &str, name: &str, properties: &[Property]) -> impl Iter
 }
 
 fn folded(name: &str) -> Option<String> {
-    Some(Selector::fold(name)).filter(|name| !name.is_empty())
+    Some(Selector::normalize(name)).filter(|name| !name.is_empty())
 }
 
 /// What follows `tile:` in the best key for `piece`. Tiled's global ids differ from map to map and change when a
 /// tileset grows, so one is used only where the tileset's name won't do.
-pub fn tile_name(map: &Map, piece: &Piece) -> Option<String> {
+pub fn tile_name(map: &EditorMap, piece: &Piece) -> Option<String> {
     let tile = piece.tile.as_ref()?;
     let is_namesake = |other: &TileId| other.tileset.name == tile.tileset.name && other.tileset != tile.tileset;
     let mut tiles = map.layers.iter().flat_map(|layer| &layer.pieces).filter_map(|piece| piece.tile.as_ref());
@@ -44,7 +47,7 @@ pub fn tile_name(map: &Map, piece: &Piece) -> Option<String> {
 }
 
 /// What follows `intgrid:` in the best key for `piece`. Each IntGrid layer numbers its values afresh.
-pub fn value_name(map: &Map, piece: &Piece) -> Option<String> {
+pub fn value_name(map: &EditorMap, piece: &Piece) -> Option<String> {
     let value = piece.int_grid?;
     let is_of_another_grid = |other: &Piece| other.int_grid.is_some() && other.int_grid_layer != piece.int_grid_layer;
     if map.layers.iter().filter_map(|layer| layer.pieces.first()).any(is_of_another_grid) {
@@ -55,19 +58,23 @@ pub fn value_name(map: &Map, piece: &Piece) -> Option<String> {
 }
 
 /// Every key that would select all of `layer`, from the strongest.
-pub fn layer_selectors(layer: &Layer) -> impl Iterator<Item = Selector> {
-    let of_heading = |heading: &Heading| {
-        let class = Some(Selector::fold(&heading.class)).filter(|class| !class.is_empty()).map(Selector::Layer);
-        [Selector::Layer(Selector::fold(&heading.name))].into_iter().chain(class)
+pub fn layer_selectors(layer: &MapLayer) -> impl Iterator<Item = Selector> {
+    let of_heading = |heading: &LayerLabel| {
+        let class = Some(Selector::normalize(&heading.class)).filter(|class| !class.is_empty()).map(Selector::Layer);
+        [Selector::Layer(Selector::normalize(&heading.name))].into_iter().chain(class)
     };
-    let properties = layer.headings.iter().flat_map(|heading| property_selectors(&heading.properties));
-    properties.chain(layer.headings.iter().flat_map(move |heading| of_heading(heading)))
+    let properties = layer.labels.iter().flat_map(|heading| property_selectors(&heading.properties));
+    properties.chain(layer.labels.iter().flat_map(move |heading| of_heading(heading)))
 }
 
 pub fn property_selectors(properties: &[Property]) -> impl Iterator<Item = Selector> {
     let with_values = properties.iter().flat_map(|property| {
-        property.items.iter().filter_map(Item::text).map(|value| Selector::property_value(&property.name, value))
+        property
+            .values
+            .iter()
+            .filter_map(PropertyValue::text)
+            .map(|value| Selector::property_value(&property.name, value))
     });
-    let set = properties.iter().filter(|property| !property.items.is_empty() && !property.is_off());
-    with_values.chain(set.map(|property| Selector::Property(Selector::fold(&property.name))))
+    let set = properties.iter().filter(|property| !property.values.is_empty() && !property.is_false());
+    with_values.chain(set.map(|property| Selector::Property(Selector::normalize(&property.name))))
 }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use boxhop::engine::{Color, Image, Medium, Patches, Picture, Viewport};
+use boxhop::engine::{Color, Image, Medium, PatchCache, Picture, Viewport};
 use boxhop::format::{Files, LevelName, encode_png};
 use boxhop::rules::{Level, Palette};
-use boxhop::show::{Lens, Stage, draw_art, overview, view};
+use boxhop::show::{ViewState, ViewTransform, draw_art, overview, view};
 use boxhop::{Buttons, GameState, kinds, step_with};
 use glam::{UVec2, Vec2, uvec2, vec2};
 use proptest::prelude::*;
@@ -82,13 +82,13 @@ fn assert_art_noted(level: &Level, parts: &[&str]) {
 }
 
 /// What the player sees.
-struct Shot(Image, Lens);
+struct Shot(Image, ViewTransform);
 
 impl Shot {
     fn of(state: &GameState) -> Self {
-        let stage = Stage::new(state);
-        let image = Image::of(&view(state, &stage, Viewport::WINDOW, 1.0), uvec2(1280, 720), 2.0);
-        Self(image, stage.lens(state, Viewport::WINDOW, 1.0))
+        let stage = ViewState::new(state);
+        let image = Image::from_picture(&view(state, &stage, Viewport::WINDOW, 1.0), uvec2(1280, 720), 2.0);
+        Self(image, stage.transform(state, Viewport::WINDOW, 1.0))
     }
 
     /// At a point in the level's pixels.
@@ -113,14 +113,14 @@ fn a_map_is_shown_with_its_art_unless_that_is_turned_off() {
     let with = GameState::new(folder.load("map.tmx", &text).unwrap());
     assert_eq!([Shot::of(&with).cell(5, 3), Shot::of(&with).cell(5, 1)], [GREEN, GREY]);
     let (picture, size, scale) = overview(&with);
-    assert_eq!(Image::of(&picture, size, scale).get(size - 1), GREEN);
+    assert_eq!(Image::from_picture(&picture, size, scale).get(size - 1), GREEN);
 
     folder.write("map.legend.toml", "art = false");
     let without = GameState::new(folder.load("map.tmx", &text).unwrap());
     assert!(!Shot::of(&without).0.pixels.contains(&GREEN));
     assert_eq!(with.level().digest(), without.level().digest());
     let in_blocks =
-        |state| view(state, &Stage::new(state), Viewport { medium: Medium::Blocks, ..Viewport::WINDOW }, 1.0);
+        |state| view(state, &ViewState::new(state), Viewport { medium: Medium::Blocks, ..Viewport::WINDOW }, 1.0);
     assert_eq!(in_blocks(&with), in_blocks(&without));
 }
 
@@ -129,13 +129,13 @@ fn no_zoom_shows_a_seam_or_a_neighbour_in_the_sheet() {
     let folder = folder();
     let name = LevelName::new(folder.write("map.tmx", map("", &[layer("", "2 2 2 2")])));
     let art = name.art(&kinds::built_in(), &mut Files::default()).unwrap();
-    let (mut image, mut patches) = (Image::default(), Patches::default());
+    let (mut image, mut patches) = (Image::default(), PatchCache::default());
     for step in 0..60 {
         let (zoom, mut picture) = (0.2 + step as f32 * 0.173, Picture::new(Color::BLACK));
         draw_art(
             &mut picture,
             &art,
-            Lens { scale: Vec2::splat(zoom), offset: Vec2::splat(-0.37), viewport: Viewport::WINDOW },
+            ViewTransform { scale: Vec2::splat(zoom), offset: Vec2::splat(-0.37), viewport: Viewport::WINDOW },
         );
         image.repaint(&picture, uvec2(200, 15), 1.3, &mut patches);
         assert!(image.pixels.iter().all(|&pixel| pixel == GREEN), "at a zoom of {zoom}");
@@ -146,8 +146,8 @@ fn no_zoom_shows_a_seam_or_a_neighbour_in_the_sheet() {
 fn whole(folder: &Folder, name: &str, text: &str, size: UVec2, scale: f32) -> Image {
     let art = LevelName::new(folder.write(name, text)).art(&kinds::built_in(), &mut Files::default()).unwrap();
     let mut picture = Picture::default();
-    draw_art(&mut picture, &art, Lens { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport::WINDOW });
-    Image::of(&picture, size, scale / 16.0)
+    draw_art(&mut picture, &art, ViewTransform { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport::WINDOW });
+    Image::from_picture(&picture, size, scale / 16.0)
 }
 
 #[test]
@@ -320,7 +320,7 @@ fn a_layer_with_parallax_goes_part_of_the_way_with_the_view() {
     let first = start(&[far, ground(), actors("")]);
     for state in [after(&first, 150, Buttons::RIGHT), first] {
         let shot = Shot::of(&state);
-        let left = 240.0 + 0.25 * shot.1.visible().centre().x;
+        let left = 240.0 + 0.25 * shot.1.visible_rect().centre().x;
         assert_eq!([-1.0, 1.0, 15.0, 17.0].map(|x| shot.at(vec2(left + x, 8.0))), [GREY, RED, RED, GREY]);
     }
 }
@@ -346,7 +346,8 @@ fn art_is_shown_at_the_far_end_of_the_longest_level() {
         <object name="Player" x="999950" y="30"/><object name="Ground" x="0" y="30" width="1e6" height="10"/>"#;
     let text = map("", &[object_layer("Things", objects)]).replace(r#"width="60""#, r#"width="100000""#);
     let state = GameState::new(folder().load("map.tmx", text).unwrap());
-    let image = Image::of(&view(&state, &Stage::new(&state), Viewport::WINDOW, 1.0), uvec2(1920, 1080), 3.0);
+    let image =
+        Image::from_picture(&view(&state, &ViewState::new(&state), Viewport::WINDOW, 1.0), uvec2(1920, 1080), 3.0);
     let count = |color| image.pixels.iter().filter(|&&pixel| pixel == color).count();
     assert_eq!([count(BLUE), count(YELLOW)], [72 * 72; 2]);
 }
@@ -419,7 +420,7 @@ proptest! {
         folder.write("sheet.png", png("RGB WWW YKR"));
         for level in [folder.load("map.tmx", tiled), folder.load("map.ldtk", ldtk)].into_iter().flatten() {
             let state = after(&GameState::new(level), 3, Buttons::RIGHT);
-            let image = Image::of(&view(&state, &Stage::new(&state), Viewport::WINDOW, 0.5), uvec2(160, 90), 0.25);
+            let image = Image::from_picture(&view(&state, &ViewState::new(&state), Viewport::WINDOW, 0.5), uvec2(160, 90), 0.25);
             prop_assert!(image.pixels.iter().all(|pixel| pixel.is_opaque()));
         }
     }

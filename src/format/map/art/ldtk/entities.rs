@@ -2,8 +2,8 @@
 
 use glam::{DVec2, dvec2};
 
-use crate::engine::Cut;
-use crate::format::map::editors::node::Node;
+use crate::engine::ImageRegion;
+use crate::format::map::editors::node::DocumentNode;
 use crate::format::map::limits::Quota;
 use crate::rules::Problem;
 
@@ -16,12 +16,12 @@ struct Span {
 
 /// The slices to draw of `cut`, each with its corner and size in a box of `size`.
 pub fn slices(
-    cut: &Cut,
+    cut: &ImageRegion,
     size: DVec2,
     pivot: DVec2,
-    definition: Option<&Node>,
+    definition: Option<&DocumentNode>,
     tiles: &mut Quota,
-) -> Result<Vec<(Cut, DVec2, DVec2)>, Problem> {
+) -> Result<Vec<(ImageRegion, DVec2, DVec2)>, Problem> {
     let mode = definition.map_or(Ok(String::new()), |it| it.text("tileRenderMode"))?;
     let borders = definition.map(|it| it.list("nineSliceBorders", &[])).transpose()?.into_iter().flatten();
     let borders: Vec<f64> = borders.take(4).map(|it| it.as_number("nineSliceBorders")).collect::<Result<_, _>>()?;
@@ -49,7 +49,7 @@ pub fn slices(
     });
     let slice = |x: &Span, y: &Span| {
         let [corner, size] = [0, 1].map(|it| dvec2(x.tile[it], y.tile[it]));
-        let cut = Cut { image: cut.image.clone(), corner: cut.corner + corner, size };
+        let cut = ImageRegion { image: cut.image.clone(), corner: cut.corner + corner, size };
         (cut, dvec2(x.drawn[0], y.drawn[0]), dvec2(x.drawn[1], y.drawn[1]))
     };
     Ok(down.iter().flat_map(|y| across.iter().map(move |x| slice(x, y))).collect())

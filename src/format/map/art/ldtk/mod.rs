@@ -7,21 +7,21 @@ use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 use glam::{BVec2, DVec2, Vec4, bvec2};
 use rustc_hash::FxHashMap;
 
-use super::drawing::{Drawing, DrawnLayer, DrawnParallax, Frame, Sprite, upright};
+use super::drawing::{DrawnLayer, DrawnParallax, Frame, MapDrawing, Sprite, upright};
 use super::images::Gallery;
-use crate::engine::{Cut, Image};
+use crate::engine::{Image, ImageRegion};
 use crate::format::Files;
 use crate::format::image::colors::{CLEAR, fading};
-use crate::format::map::editors::node::Node;
+use crate::format::map::editors::node::DocumentNode;
 use crate::format::map::{limits::Quota, model::ImageRef, wording::quoted};
-use crate::rules::{Problem, Source};
+use crate::rules::{Problem, SourceText};
 
 struct ArtReader<'a, 'f> {
-    project: &'a Arc<Source>,
+    project: &'a Arc<SourceText>,
     /// Definitions, by their `uid`.
-    tilesets: BTreeMap<String, Node<'a>>,
-    layers: BTreeMap<String, Node<'a>>,
-    entities: BTreeMap<String, Node<'a>>,
+    tilesets: BTreeMap<String, DocumentNode<'a>>,
+    layers: BTreeMap<String, DocumentNode<'a>>,
+    entities: BTreeMap<String, DocumentNode<'a>>,
     files: &'f mut Files,
     gallery: &'f mut Gallery,
     tiles: Quota,
@@ -30,13 +30,13 @@ struct ArtReader<'a, 'f> {
 }
 
 pub fn read<'a>(
-    project: &'a Arc<Source>,
-    definitions: Option<&Node<'a>>,
-    room: &Node,
+    project: &'a Arc<SourceText>,
+    definitions: Option<&DocumentNode<'a>>,
+    room: &DocumentNode,
     with_entities: bool,
     gallery: &mut Gallery,
     files: &mut Files,
-) -> Result<Drawing, Problem> {
+) -> Result<MapDrawing, Problem> {
     let size = room.point("pxWid", "pxHei")?;
     let mut reader = ArtReader {
         project,
@@ -63,10 +63,13 @@ pub fn read<'a>(
         layers.push(DrawnLayer { number: Some(number), sprites, parallax, has_gaps, ..DrawnLayer::default() });
     }
     let background = room.color("__bgColor")?.unwrap_or(CLEAR);
-    Ok(Drawing { size, origin: DVec2::ZERO, background, layers, notes: std::mem::take(&mut reader.gallery.notes) })
+    Ok(MapDrawing { size, origin: DVec2::ZERO, background, layers, notes: std::mem::take(&mut reader.gallery.notes) })
 }
 
-fn by_uid<'a>(definitions: Option<&Node<'a>>, sort: &str) -> Result<BTreeMap<String, Node<'a>>, Problem> {
+fn by_uid<'a>(
+    definitions: Option<&DocumentNode<'a>>,
+    sort: &str,
+) -> Result<BTreeMap<String, DocumentNode<'a>>, Problem> {
     let Some(all) = definitions else { return Ok(BTreeMap::new()) };
     all.list(sort, &[])?.map(|node| Ok((node.id("uid")?, node))).collect()
 }
@@ -80,16 +83,16 @@ impl ArtReader<'_, '_> {
     }
 
     /// A layer is where it was drawn when the view is at the middle of the room.
-    fn parallax(&self, layer: &Node, room: DVec2) -> Result<DrawnParallax, Problem> {
+    fn parallax(&self, layer: &DocumentNode, room: DVec2) -> Result<DrawnParallax, Problem> {
         let Some(definition) = self.layers.get(&layer.id("layerDefUid")?) else { return Ok(DrawnParallax::default()) };
         let drift = definition.point("parallaxFactorX", "parallaxFactorY")?;
         let scale = if definition.flag("parallaxScaling")? { 1.0 - drift.x } else { 1.0 };
         Ok(DrawnParallax { drift, origin: room / 2.0, scale })
     }
 
-    fn background(&mut self, room: &Node) -> Result<Option<DrawnLayer>, Problem> {
+    fn background(&mut self, room: &DocumentNode) -> Result<Option<DrawnLayer>, Problem> {
         let name = Some(room.text("bgRelPath")?).filter(|name| !name.is_empty());
-        let Some(mut cut) = name.and_then(|name| self.image(name)).map(Cut::whole) else { return Ok(None) };
+        let Some(mut cut) = name.and_then(|name| self.image(name)).map(ImageRegion::whole) else { return Ok(None) };
         let (mut corner, mut scale) = (DVec2::ZERO, DVec2::ONE);
         // LDtk saves none if it couldn't find the image itself.
         if let Some(position) = room.get("__bgPos")? {
@@ -105,7 +108,7 @@ impl ArtReader<'_, '_> {
         }))
     }
 
-    fn tiles(&mut self, layer: &Node) -> Result<Vec<Sprite>, Problem> {
+    fn tiles(&mut self, layer: &DocumentNode) -> Result<Vec<Sprite>, Problem> {
         let mut tiles = layer.list("gridTiles", &[])?.chain(layer.list("autoLayerTiles", &[])?).peekable();
         if tiles.peek().is_none() {
             return Ok(Vec::new());
@@ -117,7 +120,7 @@ impl ArtReader<'_, '_> {
         let pivot = definition.map_or(Ok(DVec2::ZERO), |it| it.point("tilePivotX", "tilePivotY"))?;
         let within_cell = pivot * (cell - size);
         let mut known = FxHashMap::<_, Rc<[Frame]>>::default();
-        let sprite = |tile: Node| {
+        let sprite = |tile: DocumentNode| {
             self.tiles.spend(1).map_err(|problem| problem.at(layer.place()))?;
             let flips = tile.number("f")?.unwrap_or(0.0) as u8;
             // A tile of another size than its cell is mirrored about the cell.
@@ -126,7 +129,7 @@ impl ArtReader<'_, '_> {
             let (source, tint) = (tile.pair("src")?, opacity * fading(tile.number("a")?));
             let frames =
                 known.entry((source.to_array().map(f64::to_bits), flips, tint.w.to_bits())).or_insert_with(|| {
-                    let cut = Cut { image: image.clone(), corner: source, size };
+                    let cut = ImageRegion { image: image.clone(), corner: source, size };
                     Frame::still(cut, upright(corner, DVec2::select(is_mirrored, -size, size)), tint)
                 });
             Ok(Sprite { frames: frames.clone(), at: tile.pair("px")? + offset, object: None })
@@ -134,7 +137,7 @@ impl ArtReader<'_, '_> {
         tiles.map(sprite).collect()
     }
 
-    fn entities(&mut self, layer: &Node) -> Result<Vec<Sprite>, Problem> {
+    fn entities(&mut self, layer: &DocumentNode) -> Result<Vec<Sprite>, Problem> {
         let (offset, mut sprites) = (layer.point("__pxTotalOffsetX", "__pxTotalOffsetY")?, Vec::new());
         for (index, entity) in (0..).zip(layer.list("entityInstances", &[])?) {
             let Some(cut) = self.tile_of(&entity)? else { continue };
@@ -152,7 +155,7 @@ impl ArtReader<'_, '_> {
     }
 
     /// None if the entity is a plain shape, or one of LDtk's own icons.
-    fn tile_of(&mut self, entity: &Node) -> Result<Option<Cut>, Problem> {
+    fn tile_of(&mut self, entity: &DocumentNode) -> Result<Option<ImageRegion>, Problem> {
         let Some(tile) = entity.get("__tile")? else { return Ok(None) };
         // Before LDtk 1.0 the box was a list.
         let (corner, size) = match tile.get("srcRect")? {
@@ -161,11 +164,11 @@ impl ArtReader<'_, '_> {
         };
         let name = self.tilesets.get(&tile.id("tilesetUid")?).map(|it| it.text("relPath")).transpose()?;
         let name = name.filter(|name| !name.is_empty() && size.min_element() > 0.0);
-        Ok(name.and_then(|name| self.image(name)).map(|image| Cut { image, corner, size }))
+        Ok(name.and_then(|name| self.image(name)).map(|image| ImageRegion { image, corner, size }))
     }
 
     /// The image that a layer's tiles are cut from, and their size.
-    fn tileset(&mut self, layer: &Node) -> Result<Option<(Arc<Image>, DVec2)>, Problem> {
+    fn tileset(&mut self, layer: &DocumentNode) -> Result<Option<(Arc<Image>, DVec2)>, Problem> {
         let tileset = self.tilesets.get(&layer.id("__tilesetDefUid")?);
         match (tileset, tileset.map_or(Ok(String::new()), |it| it.text("relPath"))?) {
             (Some(tileset), name) if !name.is_empty() => {

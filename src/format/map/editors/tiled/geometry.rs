@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, dvec2};
 
-use crate::format::map::editors::node::{Node, number};
-use crate::format::map::model::{Form, corners};
+use crate::format::map::editors::node::{DocumentNode, parse_number};
+use crate::format::map::model::{OutlineForm, box_corners};
 use crate::rules::Problem;
 
 /// Corners of the polygon that stands for a round shape.
@@ -24,11 +24,11 @@ enum Contour {
     Box,
     Ellipse,
     Capsule,
-    Points(Form, Vec<DVec2>),
+    Points(OutlineForm, Vec<DVec2>),
 }
 
 impl Geometry {
-    pub fn overridden_by(&self, node: &Node) -> Result<Self, Problem> {
+    pub fn overridden_by(&self, node: &DocumentNode) -> Result<Self, Problem> {
         Ok(Self {
             size: dvec2(node.number("width")?.unwrap_or(self.size.x), node.number("height")?.unwrap_or(self.size.y)),
             degrees: node.number("rotation")?.unwrap_or(self.degrees),
@@ -42,12 +42,18 @@ impl Geometry {
     }
 
     /// Its points, where `node` puts it. A tile object is the `tile_box`, a corner and a size, whatever else it says.
-    pub fn points(&self, node: &Node, tile_box: Option<(DVec2, DVec2)>) -> Result<(Form, Vec<DVec2>), Problem> {
+    pub fn points(
+        &self,
+        node: &DocumentNode,
+        tile_box: Option<(DVec2, DVec2)>,
+    ) -> Result<(OutlineForm, Vec<DVec2>), Problem> {
         let (form, points) = match (tile_box, &self.contour) {
-            (Some((corner, size)), _) => (Form::Box, corners(corner, size)),
-            (_, Contour::Box) => (Form::Box, corners(DVec2::ZERO, self.size)),
-            (_, Contour::Ellipse) => (Form::Polygon, rounded(self.size, self.size / 2.0)),
-            (_, Contour::Capsule) => (Form::Polygon, rounded(self.size, DVec2::splat(self.size.min_element() / 2.0))),
+            (Some((corner, size)), _) => (OutlineForm::Box, box_corners(corner, size)),
+            (_, Contour::Box) => (OutlineForm::Box, box_corners(DVec2::ZERO, self.size)),
+            (_, Contour::Ellipse) => (OutlineForm::Polygon, rounded(self.size, self.size / 2.0)),
+            (_, Contour::Capsule) => {
+                (OutlineForm::Polygon, rounded(self.size, DVec2::splat(self.size.min_element() / 2.0)))
+            }
             (_, Contour::Points(form, points)) => (*form, points.clone()),
         };
         let (position, turn) = (node.point("x", "y")?, DVec2::from_angle(self.degrees.to_radians()));
@@ -64,8 +70,8 @@ fn rounded(size: DVec2, radius: DVec2) -> Vec<DVec2> {
     (0..ROUND_CORNERS).map(point).collect()
 }
 
-fn contour(node: &Node) -> Result<Option<Contour>, Problem> {
-    for (name, form) in [("polygon", Form::Polygon), ("polyline", Form::Line)] {
+fn contour(node: &DocumentNode) -> Result<Option<Contour>, Problem> {
+    for (name, form) in [("polygon", OutlineForm::Polygon), ("polyline", OutlineForm::Line)] {
         if let Some(list) = node.get(name)? {
             let points = points(&list)?;
             return Ok(Some(if points.is_empty() { Contour::Box } else { Contour::Points(form, points) }));
@@ -74,11 +80,11 @@ fn contour(node: &Node) -> Result<Option<Contour>, Problem> {
     Ok(node.flag("ellipse")?.then_some(Contour::Ellipse).or(node.flag("capsule")?.then_some(Contour::Capsule)))
 }
 
-fn points(list: &Node) -> Result<Vec<DVec2>, Problem> {
+fn points(list: &DocumentNode) -> Result<Vec<DVec2>, Problem> {
     if list.tag().is_none() {
         return list.items()?.map(|point| point.point("x", "y")).collect();
     }
-    let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some(dvec2(number(x)?, number(y)?)));
+    let point = |pair: &str| pair.split_once(',').and_then(|(x, y)| Some(dvec2(parse_number(x)?, parse_number(y)?)));
     let points: Option<_> = list.text("points")?.split_whitespace().map(point).collect();
     points.ok_or_else(|| list.problem("`points` must be pairs of numbers, as in \"0,0 16,8\""))
 }

@@ -6,8 +6,8 @@ use super::classes::{Classes, Usage};
 use super::geometry::Geometry;
 use super::properties::{self, class_of};
 use super::tileset::{TileRef, Tilesets, is_blank};
-use crate::format::map::editors::node::{Node, number};
-use crate::format::map::model::{Item, Object, Piece, Property};
+use crate::format::map::editors::node::{DocumentNode, parse_number};
+use crate::format::map::model::{MapObject, Piece, Property, PropertyValue};
 use crate::rules::Problem;
 
 /// All of an object that a template can give it.
@@ -24,7 +24,7 @@ pub struct Draft {
 
 /// The object's piece, followed by any more that its tile's collision shapes make.
 pub fn read(
-    node: &Node,
+    node: &DocumentNode,
     template: &Draft,
     tilesets: &Tilesets,
     classes: &Classes,
@@ -41,7 +41,8 @@ pub fn read(
     });
     let (form, points) = draft.geometry.points(node, tile_box)?;
     let points = points.into_iter().map(|pixels| pixels / cell + shift).collect();
-    let object = Object { id: node.id("id")?, form, points, is_text: node.get("text")?.is_some(), place: node.place() };
+    let object =
+        MapObject { id: node.id("id")?, form, points, is_text: node.get("text")?.is_some(), place: node.place() };
     let pieces = match &draft.tile {
         Some(tile) => tile.pieces(tilesets.gid_of(tile)),
         None => vec![Piece { pixels_high: size.y, ..Piece::default() }],
@@ -59,14 +60,14 @@ pub fn read(
 }
 
 impl Draft {
-    pub fn overridden_by(&self, node: &Node, tilesets: &Tilesets, classes: &Classes) -> Result<Self, Problem> {
+    pub fn overridden_by(&self, node: &DocumentNode, tilesets: &Tilesets, classes: &Classes) -> Result<Self, Problem> {
         let or = |own: String, inherited: &str| if own.is_empty() { inherited.into() } else { own };
         let gid = node.get("gid")?.map(|_| node.whole("gid", 0)).transpose()?;
         let mut own = properties::read(node, classes)?;
         // The words of a text object are a sign's `text`.
         if let Some(text) = node.get("text")? {
             let words = if text.is_json_object() { text.text("text")? } else { text.content()?.into() };
-            own.push(Property { name: "text".into(), items: vec![Item::Text(words)], place: text.place() });
+            own.push(Property { name: "text".into(), values: vec![PropertyValue::Text(words)], place: text.place() });
         }
         Ok(Self {
             name: or(node.text("name")?, &self.name),
@@ -75,7 +76,7 @@ impl Draft {
             tile: gid.filter(|&gid| !is_blank(gid)).map(|gid| tilesets.tile(gid)).or_else(|| self.tile.clone()),
             geometry: self.geometry.overridden_by(node)?,
             is_hidden: node.is_visible()?.map_or(self.is_hidden, |is_visible| !is_visible),
-            opacity: number(&node.text("opacity")?).or(self.opacity),
+            opacity: parse_number(&node.text("opacity")?).or(self.opacity),
         })
     }
 

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::format::map::editors::node::Node;
+use crate::format::map::editors::node::DocumentNode;
 use crate::format::map::model::ImageRef;
 use crate::rules::Problem;
 
@@ -28,11 +28,11 @@ pub struct TileLook {
 
 impl TilesetLook {
     /// A fault here leaves the tiles with no image: it mustn't stop a level from being played.
-    pub fn of(tileset: &Node) -> Self {
+    pub fn of(tileset: &DocumentNode) -> Self {
         Self::read(tileset).unwrap_or_default()
     }
 
-    fn read(tileset: &Node) -> Result<Self, Problem> {
+    fn read(tileset: &DocumentNode) -> Result<Self, Problem> {
         let [margin, spacing] = tileset.point("margin", "spacing")?.to_array();
         let keeps_shape = tileset.text("fillmode")? == "preserve-aspect-fit";
         Ok(Self { image: image_of(tileset)?, margin, spacing, keeps_shape })
@@ -41,13 +41,13 @@ impl TilesetLook {
 
 impl TileLook {
     /// As [`TilesetLook::of`].
-    pub fn of(tile: &Node) -> Self {
+    pub fn of(tile: &DocumentNode) -> Self {
         Self::read(tile).unwrap_or_default()
     }
 
-    fn read(tile: &Node) -> Result<Self, Problem> {
+    fn read(tile: &DocumentNode) -> Result<Self, Problem> {
         let animation = tile.get("animation")?.filter(|it| it.tag().is_some()).unwrap_or_else(|| tile.clone());
-        let frame = |it: Node| Ok((it.whole("tileid", 0)?, it.number("duration")?.unwrap_or(0.0) as u32));
+        let frame = |it: DocumentNode| Ok((it.whole("tileid", 0)?, it.number("duration")?.unwrap_or(0.0) as u32));
         let animation = animation.list("animation", &["frame"])?.map(frame).collect::<Result<_, Problem>>()?;
         let (corner, size) = (tile.point("x", "y")?, tile.point("width", "height")?);
         Ok(Self { image: image_of(tile)?.map(|link| (link, corner, size)), animation })
@@ -55,7 +55,7 @@ impl TileLook {
 }
 
 /// That of a tileset, a tile or an image layer.
-pub fn image_of(owner: &Node) -> Result<Option<ImageRef>, Problem> {
+pub fn image_of(owner: &DocumentNode) -> Result<Option<ImageRef>, Problem> {
     let (name, clear) = match owner.get("image")? {
         Some(image) if image.tag().is_some() => (image.text("source")?, image.color("trans")?),
         _ => (owner.text("image")?, owner.color("transparentcolor")?),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::classes::{Classes, Usage};
 use super::properties;
 use crate::format::Files;
-use crate::format::map::editors::node::{Document, Node};
+use crate::format::map::editors::node::{Document, DocumentNode};
 use crate::format::map::model::Property;
 use crate::rules::Problem;
 
@@ -25,18 +25,18 @@ struct ProjectFile {
 /// The classes of the project that the map at `path` belongs to.
 pub fn classes_of_map(path: &Path, files: &mut Files) -> Arc<Classes> {
     let Ok::<_, Infallible>(classes) =
-        files.cached(&path.with_file_name(""), "", |files| Ok(Arc::new(find(path, files))));
+        files.read_cached(&path.with_file_name(""), "", |files| Ok(Arc::new(find(path, files))));
     classes
 }
 
 /// A map doesn't name its project, so that is the nearest one, beside or above it, whose folders include it. One that
 /// is beside the map counts even if its folders don't.
 fn find(map: &Path, files: &mut Files) -> Classes {
-    let real_map = files.identity(map);
+    let real_map = files.canonical_path(map);
     for height in 0..real_map.components().count() {
         let mut fallback = None;
         let mut note = None;
-        for path in projects_beside(&files.linked(map, &format!("{}map", "../".repeat(height))), files) {
+        for path in projects_beside(&files.resolve_reference(map, &format!("{}map", "../".repeat(height))), files) {
             match read(&path, &real_map, files) {
                 Ok(project) if project.holds_map => return project.classes,
                 Ok(project) if height == 0 && fallback.is_none() => fallback = Some(project.classes),
@@ -57,31 +57,31 @@ fn find(map: &Path, files: &mut Files) -> Classes {
 }
 
 fn projects_beside(file: &Path, files: &Files) -> Vec<PathBuf> {
-    let names = files.names_beside(file).into_iter();
+    let names = files.sibling_names(file).into_iter();
     let projects = names.filter(|name| name.ends_with(".tiled-project") && !name.starts_with("._"));
     projects.map(|name| file.with_file_name(name)).collect()
 }
 
 fn read(path: &Path, map: &Path, files: &mut Files) -> Result<ProjectFile, Problem> {
-    let source = files.text(path)?;
+    let source = files.read_text(path)?;
     let document = Document::parse(&source)?;
     let project = document.root();
     let mut folders = Vec::new();
     for folder in project.list("folders", &[])? {
-        folders.push(files.identity(&Path::new(".").join(files.linked(path, &folder.content()?))));
+        folders.push(files.canonical_path(&Path::new(".").join(files.resolve_reference(path, &folder.content()?))));
     }
     let holds_map = folders.is_empty() || folders.iter().any(|folder| map.starts_with(folder));
 
     // A member may itself be of a class, so the classes are read again with the first reading to hand.
     let mut classes = property_types(&project, &property_types(&project, &Classes::default())?)?;
-    let old_types = files.linked(path, &project.text("objectTypesFile")?);
+    let old_types = files.resolve_reference(path, &project.text("objectTypesFile")?);
     if files.has_file(&old_types) {
         add_object_types(&old_types, &mut classes, files)?;
     }
     Ok(ProjectFile { classes, holds_map })
 }
 
-fn property_types(project: &Node, known: &Classes) -> Result<Classes, Problem> {
+fn property_types(project: &DocumentNode, known: &Classes) -> Result<Classes, Problem> {
     let mut classes = Classes::default();
     for class in project.list("propertyTypes", &[])? {
         if class.text("type")? != "class" {
@@ -105,10 +105,10 @@ fn property_types(project: &Node, known: &Classes) -> Result<Classes, Problem> {
 
 /// Before Tiled 1.9, the types of objects and tiles were in a file of their own, in XML or as a JSON list.
 fn add_object_types(path: &Path, classes: &mut Classes, files: &mut Files) -> Result<(), Problem> {
-    let source = files.text(path)?;
+    let source = files.read_text(path)?;
     let document;
-    let types: Vec<Node> = if source.text.starts_with('[') {
-        Node::json_at(&source, 0..source.text.len()).items()?.collect()
+    let types: Vec<DocumentNode> = if source.text.starts_with('[') {
+        DocumentNode::json_at(&source, 0..source.text.len()).items()?.collect()
     } else {
         document = Document::parse(&source)?;
         document.root().list("", &["objecttype"])?.collect()
@@ -123,7 +123,7 @@ fn add_object_types(path: &Path, classes: &mut Classes, files: &mut Files) -> Re
 }
 
 /// `field` is the name of their list in JSON.
-fn members(class: &Node, field: &str, known: &Classes) -> Result<Vec<Property>, Problem> {
+fn members(class: &DocumentNode, field: &str, known: &Classes) -> Result<Vec<Property>, Problem> {
     let members = properties::with_members(class.list(field, &["property"])?.take(MOST_MEMBERS + 1), known)?;
     if members.len() > MOST_MEMBERS {
         return Err(class.problem("a class has too many members; the limit is 1,000"));

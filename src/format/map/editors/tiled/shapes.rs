@@ -7,14 +7,14 @@ use glam::DVec2;
 use super::classes::{Classes, Usage};
 use super::geometry::Geometry;
 use super::properties::{self, class_of};
-use crate::format::map::editors::node::Node;
-use crate::format::map::model::{Form, Property, ShapeLabel};
+use crate::format::map::editors::node::DocumentNode;
+use crate::format::map::model::{OutlineForm, Property, ShapeLabel};
 use crate::rules::Problem;
 
 /// Each label makes another piece wherever the tile is placed.
 const MOST_LABELS: usize = 64;
 
-type Outline = (Form, Vec<DVec2>);
+type Outline = (OutlineForm, Vec<DVec2>);
 
 /// The shapes of a tile that have one label.
 pub struct ShapeGroup {
@@ -24,7 +24,7 @@ pub struct ShapeGroup {
 }
 
 /// The shapes of a `tile` of `size` pixels. A point only marks a place, such as where a torch's flame goes, and is left out.
-pub fn read(tile: &Node, size: DVec2, classes: &Classes) -> Result<Vec<ShapeGroup>, Problem> {
+pub fn read(tile: &DocumentNode, size: DVec2, classes: &Classes) -> Result<Vec<ShapeGroup>, Problem> {
     let Some(layer) = tile.get("objectgroup")? else { return Ok(Vec::new()) };
     let mut groups: Vec<(ShapeLabel, Vec<Outline>)> = Vec::new();
     for node in layer.list("objects", &["object"])? {

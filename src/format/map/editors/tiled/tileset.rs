@@ -8,9 +8,9 @@ use super::classes::{Classes, Usage};
 use super::pictures::{TileLook, TilesetLook};
 use super::properties::{self, class_of};
 use super::shapes::{self, ShapeGroup};
-use crate::format::map::editors::node::{Node, whole};
+use crate::format::map::editors::node::{DocumentNode, parse_whole_number};
 use crate::format::map::model::{Piece, Property, TileId, TilesetId};
-use crate::format::map::words::meaning;
+use crate::format::map::words::role_word;
 use crate::rules::Problem;
 
 /// The top four bits of a global id say how the tile is flipped and turned.
@@ -86,8 +86,8 @@ impl Tilesets {
         let (corner, drawn) = tile.drawn_box(own_size, DVec2::Y * (cell.y - size.y), size);
         let frame = DAffine2::from_scale_angle_translation(drawn / cell, 0.0, corner / cell) * tile.flips();
         let in_cell = |piece: Piece| Piece {
-            frame,
-            misfits: piece.outlines.is_empty() && size != cell,
+            outline_transform: frame,
+            is_other_size_than_cell: piece.outlines.is_empty() && size != cell,
             properties: properties::over(piece.properties, classes.defaults(&piece.class, Usage::Tile)),
             ..piece
         };
@@ -100,15 +100,16 @@ impl Tilesets {
 }
 
 impl Tileset {
-    pub fn read(node: &Node, classes: &Classes) -> Result<Self, Problem> {
+    pub fn read(node: &DocumentNode, classes: &Classes) -> Result<Self, Problem> {
         if node.tag().is_some_and(|tag| tag != "tileset") || node.get("layers")?.is_some() {
             return Err(node.problem("the map names this file as a tileset, but it isn't one"));
         }
         let (mut tiles, tile_size) = (BTreeMap::<u32, Details>::new(), node.point("tilewidth", "tileheight")?);
-        let by_id =
-            |(id, tile): (String, Node<'_>)| whole(&id).ok_or_else(|| tile.problem("expected a tile's id here"));
+        let by_id = |(id, tile): (String, DocumentNode<'_>)| {
+            parse_whole_number(&id).ok_or_else(|| tile.problem("expected a tile's id here"))
+        };
         // Before Tiled 1.2, JSON held tiles and their properties in two objects, by id.
-        if let Some(table) = node.get("tiles")?.filter(Node::is_json_object) {
+        if let Some(table) = node.get("tiles")?.filter(DocumentNode::is_json_object) {
             for entry in table.entries()? {
                 let details = Details::read(&entry.1, tile_size, classes)?;
                 tiles.insert(by_id(entry)?, details);
@@ -118,7 +119,7 @@ impl Tileset {
                 tiles.insert(tile.whole("id", 0)?, Details::read(&tile, tile_size, classes)?);
             }
         }
-        if let Some(table) = node.get("tileproperties")?.filter(Node::is_json_object) {
+        if let Some(table) = node.get("tileproperties")?.filter(DocumentNode::is_json_object) {
             for entry in table.entries()? {
                 let properties = properties::from_table(&entry.1)?;
                 tiles.entry(by_id(entry)?).or_default().properties = properties;
@@ -150,7 +151,7 @@ fn anchor(alignment: &str) -> DVec2 {
 }
 
 impl Details {
-    fn read(tile: &Node, usual_size: DVec2, classes: &Classes) -> Result<Self, Problem> {
+    fn read(tile: &DocumentNode, usual_size: DVec2, classes: &Classes) -> Result<Self, Problem> {
         let image = match tile.get("image")? {
             Some(image) if image.tag().is_some() => image.point("width", "height")?,
             _ => tile.point("imagewidth", "imageheight")?,
@@ -206,14 +207,15 @@ impl TileRef {
             tile_class: details.class.clone(),
             properties: details.properties.clone(),
             tile: Some(TileId { number: gid, tileset: self.set.id.clone(), local: self.id }),
-            frame: self.flips(),
+            outline_transform: self.flips(),
             pixels_high: self.size().y,
             ..Piece::default()
         };
         let of_shapes = |(index, shapes): (usize, &ShapeGroup)| {
             // Those that give no role may be parameters, such as a conveyor's speed.
             let of_label = shapes.label.iter().flat_map(|label| &label.properties);
-            let parameters = of_label.filter(|property| meaning([property.name.as_str()]).is_none()).cloned().collect();
+            let parameters =
+                of_label.filter(|property| role_word([property.name.as_str()]).is_none()).cloned().collect();
             Piece {
                 outlines: shapes.outlines.clone(),
                 shape_label: shapes.label.clone(),
