@@ -7,11 +7,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use super::loose_grid::{FEW, LooseGrid};
-use super::number::AWAITS_INPUT;
-use super::respawn::{move_respawn, note_first_footing, respawn, stand_still};
-use super::scene::merged;
-use super::{Buttons, ControlEvent, Cue, Entity, GameState, Id, Mail, Moveset, Phase, Scene, Status, loose};
+use crate::rules::ability::number::AWAITS_INPUT;
+use crate::rules::scene::loose_grid::{FEW, LooseGrid};
+use crate::rules::scene::merged;
+use crate::rules::tick::loose;
+use crate::rules::tick::respawn::{move_respawn, note_first_footing, respawn, stand_still};
+use crate::rules::{Buttons, ControlEvent, Cue, Entity, GameState, Id, Mail, Moveset, Phase, Scene, Status};
 
 /// Raised whenever the same level and buttons would give another run. Replays record it.
 pub const RULES_VERSION: u32 = 6;

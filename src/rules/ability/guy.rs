@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::moveset::AbilityHook;
 use super::{Numbers, When};
-use crate::rules::number::{IS_STEERED, NumberLifetime, USED_FORBIDDEN};
+use crate::rules::ability::number::{IS_STEERED, NumberLifetime, USED_FORBIDDEN};
 use crate::rules::{Buttons, Cue, Entity, Id, Mode, MovePath, Number, Passing, Scene, Stamp, TILE, Tuning};
 
 /// The guy in the middle of his tick. It is his [`Entity`] too, so `guy.velocity` and `guy.grounded` are there.

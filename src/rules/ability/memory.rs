@@ -2,7 +2,7 @@
 
 use std::{fmt, sync::Arc};
 
-use crate::rules::number::{Number, NumberLifetime, Print, hash_name};
+use crate::rules::ability::number::{Number, NumberLifetime, Print, hash_name};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::rules) struct MemoryEntry {

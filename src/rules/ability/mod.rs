@@ -3,6 +3,8 @@
 mod guy;
 mod memory;
 mod moveset;
+pub(super) mod number;
+pub(super) mod power;
 mod reach;
 
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! All that the guy can do at one time: his tuning and the abilities that he has. A power gives him another.
 
 use super::{Act, Moves, Reach, When};
-use crate::rules::number::hash_name;
+use crate::rules::ability::number::hash_name;
 use crate::rules::{Buttons, Mode, Power, Tuning};
 
 /// An ability or a material, as one level has placed it.

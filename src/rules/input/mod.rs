@@ -1,0 +1,4 @@
+//! What the player presses.
+
+pub(super) mod buttons;
+pub(super) mod controls;
