@@ -4,20 +4,22 @@ use std::sync::Arc;
 
 use glam::vec2;
 
-use super::context::Context;
-use super::live::SearchUpdate;
-use super::page_layout::PageLayout;
-use super::paused::Paused;
-use super::play_mode::PlayMode;
-use super::playing::Playing;
-use super::request::{Recording, Request};
-use super::roles::Roles;
-use super::{Campaign, Screen, title::Title};
 use crate::check::has_goal;
 use crate::engine::{Color, Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::{Preferences, Progress};
 use crate::format::{LevelName, Replay, RoleMap, Tune, is_map_file};
 use crate::rules::{GameState, Level, Problem, TICKS_PER_SECOND};
+use crate::screens::Campaign;
+use crate::screens::Screen;
+use crate::screens::designer::overlay::SearchUpdate;
+use crate::screens::designer::roles::Roles;
+use crate::screens::menus::title::Title;
+use crate::screens::play::mode::PlayMode;
+use crate::screens::play::paused::Paused;
+use crate::screens::play::playing::Playing;
+use crate::screens::request::{Recording, Request};
+use crate::screens::shared::context::Context;
+use crate::screens::shared::page_layout::PageLayout;
 use crate::show::text_box::{Obstacle, TextBox};
 
 const NOTICE_TICKS: u32 = 8 * TICKS_PER_SECOND;

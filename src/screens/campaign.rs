@@ -170,41 +170,41 @@ impl Campaign {
         self.older_keys.get(key).cloned().unwrap_or_default()
     }
 
-    pub(super) fn is_won(&self, course: usize) -> bool {
+    pub(crate) fn is_won(&self, course: usize) -> bool {
         self.progress.won.contains_key(&self.levels[course].key)
     }
 
     /// A win opens the next two levels, so that no one level can stop a player. A world may want coins too.
-    pub(super) fn is_open(&self, course: usize) -> bool {
+    pub(crate) fn is_open(&self, course: usize) -> bool {
         let follows_a_win = course == 0 || (course.saturating_sub(2)..course).any(|earlier| self.is_won(earlier));
         self.is_won(course) || follows_a_win && self.coins_lacking(self.levels[course].world) == 0
     }
 
     /// How many more must be found before a world opens.
-    pub(super) fn coins_lacking(&self, world: usize) -> u64 {
+    pub(crate) fn coins_lacking(&self, world: usize) -> u64 {
         u64::from(self.outline.worlds[world].coins).saturating_sub(self.coins_found())
     }
 
-    pub(super) fn coins_found(&self) -> u64 {
+    pub(crate) fn coins_found(&self) -> u64 {
         self.levels.iter().map(|course| self.coins_in(course)).sum()
     }
 
     /// The level may have had more when he won it.
-    pub(super) fn coins_in(&self, course: &CampaignLevel) -> u64 {
+    pub(crate) fn coins_in(&self, course: &CampaignLevel) -> u64 {
         self.progress.won.get(&course.key).map_or(0, |it| u64::from(it.coins).min(course.level.coins() as u64))
     }
 
-    pub(super) fn first_unwon(&self) -> usize {
+    pub(crate) fn first_unwon(&self) -> usize {
         (0..self.levels.len()).find(|&course| !self.is_won(course)).unwrap_or(0)
     }
 
-    pub(super) fn courses_of(&self, world: usize) -> std::ops::Range<usize> {
+    pub(crate) fn courses_of(&self, world: usize) -> std::ops::Range<usize> {
         self.levels.partition_point(|course| course.world < world)
             ..self.levels.partition_point(|course| course.world <= world)
     }
 
     /// Whether the two have the same levels in the same worlds, whatever is in them.
-    pub(super) fn is_laid_out_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_laid_out_as(&self, other: &Self) -> bool {
         self.levels.iter().map(|it| (&it.key, it.world)).eq(other.levels.iter().map(|it| (&it.key, it.world)))
     }
 }

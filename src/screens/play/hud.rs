@@ -2,12 +2,13 @@
 
 use glam::{Vec2, vec2};
 
-use super::colors::DIM;
-use super::context::Context;
-use super::run::Run;
-use super::{help, stopwatch};
 use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::rules::{GameState, TICKS_PER_SECOND};
+use crate::screens::shared::colors::DIM;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::key_help as help;
+use crate::screens::shared::run::Run;
+use crate::screens::shared::stopwatch;
 use crate::show::text_box::{Obstacle, TextBox, boxes_in};
 
 const NAME_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;

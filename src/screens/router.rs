@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
-use super::context::Context;
-use super::controls::Controls;
-use super::menu::{self, MenuInput};
-use super::outcome::{Ending, GameOver, Won};
-use super::paused::Paused;
-use super::play_input::Tool;
-use super::playing::Playing;
-use super::roles::Roles;
-use super::select::Select;
-use super::settings::Settings;
-use super::title::Title;
-use super::tour::Tour;
 use crate::engine::{Color, Input, Picture, Text, Viewport};
 use crate::format::saves::Action;
 use crate::rules::{Level, Palette, Status};
+use crate::screens::designer::roles::Roles;
+use crate::screens::designer::tour::Tour;
+use crate::screens::menus::controls::Controls;
+use crate::screens::menus::level_select::Select;
+use crate::screens::menus::settings::Settings;
+use crate::screens::menus::title::Title;
+use crate::screens::play::paused::Paused;
+use crate::screens::play::playing::Playing;
+use crate::screens::play::won::{Ending, GameOver, Won};
+use crate::screens::shared::context::Context;
+use crate::screens::shared::menu::{self, MenuInput};
+use crate::screens::shared::play_input::Tool;
 
 /// Loading that takes less than this shows no splash.
 const SPLASH_TICKS: u32 = 10;

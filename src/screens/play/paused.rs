@@ -1,16 +1,17 @@
 //! The pause menu, and stepping a tick at a time.
 
-use super::context::Context;
-use super::menu::{Cursor, Menu, MenuInput, Pick};
-use super::play_input::{PlayInput, Tool};
-use super::play_mode::PlayMode;
-use super::playing::Playing;
-use super::request::Request;
-use super::settings::Settings;
-use super::{Screen, help};
 use crate::engine::{Input, Key, Picture, Viewport};
 use crate::format::saves::Action;
 use crate::rules::ControlEvent;
+use crate::screens::Screen;
+use crate::screens::menus::settings::Settings;
+use crate::screens::play::mode::PlayMode;
+use crate::screens::play::playing::Playing;
+use crate::screens::request::Request;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::key_help as help;
+use crate::screens::shared::menu::{Cursor, Menu, MenuInput, Pick};
+use crate::screens::shared::play_input::{PlayInput, Tool};
 
 #[derive(Clone, Copy)]
 enum Choice {

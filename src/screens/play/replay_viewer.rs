@@ -2,14 +2,16 @@
 
 use glam::{Vec2, vec2};
 
-use super::colors::{DIM, WARNING};
-use super::context::Context;
-use super::play_input::Tool;
-use super::run::Run;
-use super::{help, hud, stopwatch};
 use crate::engine::{Color, Effect, Input, Key, Model, PadButton, Picture, Viewport};
 use crate::format::saves::{Action, Preferences};
 use crate::rules::{Buttons, GameState, Status, step_with};
+use crate::screens::play::hud;
+use crate::screens::shared::colors::{DIM, WARNING};
+use crate::screens::shared::context::Context;
+use crate::screens::shared::key_help as help;
+use crate::screens::shared::play_input::Tool;
+use crate::screens::shared::run::Run;
+use crate::screens::shared::stopwatch;
 use crate::show::text_box::TextBox;
 use crate::timeline::Tape;
 

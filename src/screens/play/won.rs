@@ -2,20 +2,20 @@
 
 use glam::{Vec2, vec2};
 
-use super::Screen;
-use super::campaign::CampaignLevel;
-use super::context::Context;
-use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
-use super::play_mode::{PlayMode, Tally};
-use super::playing::Playing;
-use super::request::Request;
-use super::select::Select;
-use super::stopwatch::{self, Stopwatch};
-use super::title::Title;
 use crate::engine::{Medium, Picture, Rect, Viewport};
 use crate::format::Replay;
 use crate::format::saves::{Progress, WinRecord};
 use crate::rules::{Palette, Status};
+use crate::screens::Screen;
+use crate::screens::campaign::CampaignLevel;
+use crate::screens::menus::level_select::Select;
+use crate::screens::menus::title::Title;
+use crate::screens::play::mode::{PlayMode, Tally};
+use crate::screens::play::playing::Playing;
+use crate::screens::request::Request;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
+use crate::screens::shared::stopwatch::{self, Stopwatch};
 use crate::show::flock::Flock;
 
 /// A win or a last death plays out for this long before the menu comes, so that a late jump doesn't choose from it.

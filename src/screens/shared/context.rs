@@ -2,16 +2,16 @@
 
 use glam::Vec2;
 
-use super::Campaign;
-use super::corrector::Corrector;
-use super::hands::Hands;
-use super::jukebox::Jukebox;
-use super::page_layout::PageLayout;
-use super::request::{Recording, Request};
 use crate::engine::{Effect, Key, Viewport};
 use crate::format::Tune;
 use crate::format::saves::{Action, Preferences, Progress};
 use crate::rules::Cue;
+use crate::screens::Campaign;
+use crate::screens::designer::legend_editor::Corrector;
+use crate::screens::request::{Recording, Request};
+use crate::screens::shared::input_mapper::Hands;
+use crate::screens::shared::page_layout::PageLayout;
+use crate::screens::shared::sound_player::Jukebox;
 
 pub struct Context {
     pub preferences: Preferences,

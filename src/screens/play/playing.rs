@@ -4,23 +4,23 @@ use std::sync::Arc;
 
 use glam::vec2;
 
-use super::Screen;
-use super::context::Context;
-use super::ghost::Ghost;
-use super::hud::{self, Hud};
-use super::live::Live;
-use super::marks;
-use super::menu::MenuInput;
-use super::outcome::{GameOver, Won};
-use super::paused::Paused;
-use super::play_input::{PlayInput, Tool};
-use super::play_mode::{PlayMode, Tally};
-use super::request::Recording;
-use super::run::Run;
-use super::select::Select;
 use crate::engine::{Color, Effect, Input, Picture, Viewport};
 use crate::format::{LevelName, is_map_file};
 use crate::rules::{GameState, Level, Status, TICKS_PER_SECOND, process_input, states_along, step, step_with};
+use crate::screens::Screen;
+use crate::screens::designer::markers as marks;
+use crate::screens::designer::overlay::Live;
+use crate::screens::menus::level_select::Select;
+use crate::screens::play::hud::{self, Hud};
+use crate::screens::play::mode::{PlayMode, Tally};
+use crate::screens::play::paused::Paused;
+use crate::screens::play::won::{GameOver, Won};
+use crate::screens::request::Recording;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::ghost::Ghost;
+use crate::screens::shared::menu::MenuInput;
+use crate::screens::shared::play_input::{PlayInput, Tool};
+use crate::screens::shared::run::Run;
 
 /// A script may steer him for ever.
 const LONGEST_SKIP: u32 = 120 * TICKS_PER_SECOND;

@@ -9,8 +9,8 @@ use super::tint::{self, Outlook};
 use crate::engine::{Color, Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
 use crate::format::edits::LegendEdit;
 use crate::format::{KeyChoice, MapDefect, PieceId, RoleAssignment, RoleMap};
-use crate::screens::colors::{DIM, WARNING};
-use crate::screens::menu::MenuInput;
+use crate::screens::shared::colors::{DIM, WARNING};
+use crate::screens::shared::menu::MenuInput;
 
 /// The first two choices, which are of the cell itself: each a label and a setting.
 const PLACES: [(&str, &str); 2] = [("start here", "start"), ("goal here", "goal")];

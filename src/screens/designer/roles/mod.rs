@@ -8,16 +8,16 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 
-use super::Screen;
-use super::colors::{BAD, DIM, WARNING};
-use super::context::Context;
-use super::menu::MenuInput;
-use super::play_input::Tool;
-use super::play_mode::PlayMode;
-use super::playing::Playing;
 use crate::engine::{Color, Effect, Input, Key, Picture, Viewport};
 use crate::format::{LevelName, MapDefect, RoleMap};
 use crate::rules::Level;
+use crate::screens::Screen;
+use crate::screens::play::mode::PlayMode;
+use crate::screens::play::playing::Playing;
+use crate::screens::shared::colors::{BAD, DIM, WARNING};
+use crate::screens::shared::context::Context;
+use crate::screens::shared::menu::MenuInput;
+use crate::screens::shared::play_input::Tool;
 use crate::show::text_box::TextBox;
 use camera::Camera;
 use picker::{Picked, Picker};

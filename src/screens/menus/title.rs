@@ -2,14 +2,14 @@
 
 use glam::vec2;
 
-use super::Screen;
-use super::context::Context;
-use super::menu::{Cursor, Menu, MenuInput, Pick};
-use super::run::Run;
-use super::select::Select;
-use super::settings::Settings;
 use crate::engine::{Color, Effect, Medium, Picture, Rect, Text, Viewport, one_line};
 use crate::rules::{GameState, step_with};
+use crate::screens::Screen;
+use crate::screens::menus::level_select::Select;
+use crate::screens::menus::settings::Settings;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::menu::{Cursor, Menu, MenuInput, Pick};
+use crate::screens::shared::run::Run;
 
 #[derive(Clone, Copy)]
 enum Choice {

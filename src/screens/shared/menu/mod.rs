@@ -7,9 +7,9 @@ mod layout;
 
 use glam::{IVec2, Vec2, vec2};
 
-use super::context::Context;
 use crate::engine::{Input, Key, PadButton, Picture, Viewport};
 use crate::rules::{Look, Palette};
+use crate::screens::shared::context::Context;
 use crate::show::{scenery, sound};
 pub use content::{Content, Cursor, Row};
 use layout::{Layout, Target};

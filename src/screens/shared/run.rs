@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::context::Context;
-use super::help;
-use super::stopwatch::Stopwatch;
 use crate::engine::{Picture, Viewport};
 use crate::rules::{Buttons, Cue, GameState, Level, Status, step_with};
+use crate::screens::shared::context::Context;
+use crate::screens::shared::key_help as help;
+use crate::screens::shared::stopwatch::Stopwatch;
 use crate::show::{ViewState, ViewTransform, hitboxes, sound, view};
 use crate::timeline::{History, Tape};
 

@@ -1,12 +1,13 @@
 //! Rebinding: choose an action, then press the key or the pad button for it.
 
-use super::context::Context;
-use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
-use super::settings::Settings;
-use super::{Screen, help};
 use crate::engine::{Input, Key, Picture, Viewport};
 use crate::format::saves::{Action, Bindings};
 use crate::rules::Palette;
+use crate::screens::Screen;
+use crate::screens::menus::settings::Settings;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::key_help as help;
+use crate::screens::shared::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 
 #[derive(Clone, Copy)]
 enum Choice {

@@ -20,13 +20,13 @@ pub struct PageLayout {
 
 impl PageLayout {
     /// The part of the `screen` that a level in play is drawn in.
-    pub(super) fn level_viewport(&self, screen: Viewport) -> Viewport {
+    pub(crate) fn level_viewport(&self, screen: Viewport) -> Viewport {
         let height = self.level_height.map_or(screen.size.y, |height| height.min(screen.size.y));
         Viewport { size: vec2(screen.size.x, height), ..screen }
     }
 
     /// Covers the rest of the `screen`.
-    pub(super) fn draw_panel(&self, picture: &mut Picture, screen: Viewport) {
+    pub(crate) fn draw_panel(&self, picture: &mut Picture, screen: Viewport) {
         if let Some(top) = self.level_height {
             picture.fill(Rect { min: vec2(0.0, top), max: screen.size }, PANEL);
             picture.fill(Rect::new(0.0, top, screen.size.x, 1.0), Color::WHITE.faded(0.15));

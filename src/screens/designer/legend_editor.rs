@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::request::{LegendRewrite, Request};
 use crate::format::RoleMap;
 use crate::format::edits::{LegendEdit, apply_edits};
 use crate::rules::Problem;
+use crate::screens::request::{LegendRewrite, Request};
 
 #[derive(Default)]
 pub struct Corrector {

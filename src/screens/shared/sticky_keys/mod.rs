@@ -5,9 +5,9 @@
 #[cfg(test)]
 mod tests;
 
-use super::play_input::PlayInput;
 use crate::format::saves::Action;
 use crate::rules::{Buttons, Control, ControlEvent, GameState, Status};
+use crate::screens::shared::play_input::PlayInput;
 
 /// Long enough to press jump after Down, to drop through one-way ground.
 const DOWN_TICKS: u32 = 24;

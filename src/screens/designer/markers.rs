@@ -2,11 +2,11 @@
 
 use glam::{IVec2, Vec2, vec2};
 
-use super::colors::{BAD, GOOD, WARNING};
 use crate::check::playtest::{Finding, FindingKind};
 use crate::check::{CoinVerdict, Survey};
 use crate::engine::{Color, Picture, Text};
 use crate::rules::{Area, GameState, Tile};
+use crate::screens::shared::colors::{BAD, GOOD, WARNING};
 use crate::show::ViewTransform;
 use crate::show::text_box::{TextBox, boxes_in};
 

@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use glam::{IVec2, Vec2, vec2};
 
-use super::colors::{BAD, DIM, GOOD, WARNING};
-use super::context::Context;
-use super::ghost::Ghost;
-use super::help;
-use super::marks::{self, Mark};
-use super::request::Request;
-use super::stopwatch;
 use crate::check::playtest::{Finding, FindingKind, Playtest, Slack};
 use crate::check::{Retuning, Survey, Verdict, describe_retuning, has_goal};
 use crate::engine::{Color, Medium, Picture, Text};
 use crate::format::edits::LegendEdit;
 use crate::rules::{Aid, Buttons, GameState, Level, Problem};
+use crate::screens::designer::markers::{self as marks, Mark};
+use crate::screens::request::Request;
+use crate::screens::shared::colors::{BAD, DIM, GOOD, WARNING};
+use crate::screens::shared::context::Context;
+use crate::screens::shared::ghost::Ghost;
+use crate::screens::shared::key_help as help;
+use crate::screens::shared::stopwatch;
 use crate::show::{ViewTransform, text_box::TextBox};
 use crate::timeline::Tape;
 

@@ -1,9 +1,9 @@
 //! Help that names keys, as they are bound and as they are marked.
 
-use super::context::Context;
 use crate::engine::Key;
 use crate::format::saves::Action;
 use crate::rules::GameState;
+use crate::screens::shared::context::Context;
 use crate::show::KeyNames;
 
 /// The name of each key of `action` that is on a pad, or of each that isn't.

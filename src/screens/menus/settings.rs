@@ -1,11 +1,11 @@
 //! The settings screen. Each change takes effect, and is saved, at once.
 
-use super::Screen;
-use super::context::Context;
-use super::controls::Controls;
-use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 use crate::engine::{Effect, Picture, Viewport};
 use crate::rules::Palette;
+use crate::screens::Screen;
+use crate::screens::menus::controls::Controls;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
 use crate::show::sound;
 
 const VOLUMES: [u32; 11] = [0, 10, 20, 30, 40, 50, 60, 70, 80, 90, 100];

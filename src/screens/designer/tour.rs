@@ -2,17 +2,17 @@
 
 use glam::vec2;
 
-use super::Screen;
-use super::colors::DIM;
-use super::context::Context;
-use super::marks;
-use super::menu::MenuInput;
-use super::play_input::Tool;
-use super::playing::Playing;
-use super::run::Run;
 use crate::check::playtest::{Finding, FindingKind};
 use crate::engine::{Input, Picture, Viewport};
 use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, states_along, step_with};
+use crate::screens::Screen;
+use crate::screens::designer::markers as marks;
+use crate::screens::play::playing::Playing;
+use crate::screens::shared::colors::DIM;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::menu::MenuInput;
+use crate::screens::shared::play_input::Tool;
+use crate::screens::shared::run::Run;
 use crate::show::text_box::TextBox;
 
 /// The run is taken up this long before the finding, and its last moment is held for as long.

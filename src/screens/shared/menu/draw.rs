@@ -8,7 +8,7 @@ use super::content::Content;
 use super::layout::{Block, Layout, Target};
 use crate::engine::{Color, Drawable, Medium, Picture, Rect, Text};
 use crate::rules::Palette;
-use crate::screens::colors::DIM;
+use crate::screens::shared::colors::DIM;
 use crate::show::text_box::{INK, boxes_in};
 
 struct Painter<'a> {

@@ -1,14 +1,14 @@
 //! Level select: one world a page, with each level's best time, coins and deaths.
 
-use super::Screen;
-use super::context::Context;
-use super::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
-use super::play_mode::{PlayMode, Tally};
-use super::playing::Playing;
-use super::stopwatch::{self, Stopwatch};
-use super::title::Title;
 use crate::engine::{Picture, Viewport, one_line};
 use crate::format::saves::WinRecord;
+use crate::screens::Screen;
+use crate::screens::menus::title::Title;
+use crate::screens::play::mode::{PlayMode, Tally};
+use crate::screens::play::playing::Playing;
+use crate::screens::shared::context::Context;
+use crate::screens::shared::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
+use crate::screens::shared::stopwatch::{self, Stopwatch};
 use crate::show::sound;
 
 const ASSISTED: &str = "* with rewind or an assist";

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::play_input::{PlayInput, Tool};
-use super::sticky::Sticky;
 use crate::engine::{Input, Key, KeyboardLayout, PadButton};
 use crate::format::saves::{Action, Bindings};
 use crate::rules::{Control, ControlEvent, GameState};
+use crate::screens::shared::play_input::{PlayInput, Tool};
+use crate::screens::shared::sticky_keys::Sticky;
 
 /// What a key does for as long as it is down.
 #[derive(Clone, Copy, PartialEq)]

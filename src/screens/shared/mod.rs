@@ -1,0 +1,14 @@
+//! What several screens use.
+
+pub mod colors;
+pub mod context;
+pub mod ghost;
+pub mod input_mapper;
+pub mod key_help;
+pub mod menu;
+pub mod page_layout;
+pub mod play_input;
+pub mod run;
+pub mod sound_player;
+pub mod sticky_keys;
+pub mod stopwatch;
