@@ -139,7 +139,9 @@ impl<'a> Claims<'a> {
         let guy = state.guy();
         let body = guy.body();
         let is_lifted = guy.velocity.y < 0 && guy.moved.y < guy.velocity.y;
-        if !(guy.grounded || is_lifted && Scene::new(state, Buttons::NONE).is_supported(body)) {
+        // A player who has just respawned on a steep slope is marked as grounded, but can't jump from it.
+        let is_held_by_ground = (guy.grounded || is_lifted) && Scene::new(state, Buttons::NONE).is_supported(body);
+        if !is_held_by_ground {
             return true;
         }
         let grid = &self.proof.grid;

@@ -144,8 +144,9 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// A shape counts as one: it may lift it, or hold it up by a corner.
     fn is_near_a_solid(&self, area: Area) -> bool {
-        self.near.iter().any(|solid| solid.overlaps(area))
-            || self.level.terrain().has_shaped_ground(area.grown(ivec2(self.size.x + TILE, MAX_STEP_HEIGHT + 1)))
+        // One stride of a walk may be drawn down by a step and by the fall of a slope, which is nearly as much again.
+        let reach = ivec2(self.size.x + TILE, 2 * MAX_STEP_HEIGHT);
+        self.near.iter().any(|solid| solid.overlaps(area)) || self.level.terrain().has_shaped_ground(area.grown(reach))
     }
 
     /// The cells that it can fall and slide to from `first`.

@@ -2,8 +2,10 @@
 
 use boxhop::check::playtest::{FindingKind, playtest};
 use boxhop::check::{CoinVerdict, Options, Verdict, audit, check, check_laws, survey};
+use boxhop::rules::Tile;
 use boxhop::{GameState, Status};
 
+use crate::common::drawn::{self, Drawn};
 use crate::common::text;
 use crate::soundness::strangers;
 
@@ -111,4 +113,28 @@ fn an_attack_opens_a_door_by_hitting_a_sleeper_behind_it() {
     let start = boxhop::start_with(&kinds, &text(settings, "...D.... @...z..G ########")).unwrap();
     assert!(matches!(verdict(&start), Verdict::Beatable(_)));
     check_laws(start.level(), &kinds).unwrap();
+}
+
+#[test]
+fn a_fast_walker_steps_down_across_a_crack_to_a_slope() {
+    let sky = ".......... ".repeat(6);
+    let level = text("legend.e = { kind = 'walker', speed = 60 }", &format!("{sky} ..@.e....G .####..... {sky}"));
+    audit_drawn(&level, Drawn::line(&[[5.226, 7.435], [9.9, 9.77]], Tile::OneWay));
+}
+
+#[test]
+fn a_respawn_on_a_steep_slope_is_not_taken_for_standing() {
+    let rock = "#########. ".repeat(4);
+    let grid = format!("{rock} #.......#. #.......#. #.......#G #..A@...#. #.###...#. #########.");
+    let level = text("legend.A = { kind = 'swarm', count = 1, range = 2 }", &grid);
+    audit_drawn(&level, Drawn::line(&[[5.0, 9.0], [1.3515, 1.703]], Tile::Solid));
+}
+
+/// Audits the proofs of a text level that has a `shape` drawn over it.
+#[track_caller]
+fn audit_drawn(level: &str, shape: Drawn) {
+    let start = drawn::start(&boxhop::kinds::built_in(), level, &[shape]).unwrap();
+    for seed in [0, 1, 3, 7] {
+        audit(&start, 30_000, seed).unwrap();
+    }
 }
