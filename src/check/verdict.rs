@@ -73,7 +73,7 @@ pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Pr
     }
     let add =
         "add a `G` (in a map, an object named Goal), or the setting `goal = [column, row]` or `goal = \"right-edge\"`";
-    let elsewhere = start.level().notes().find(|note| note.starts_with(crate::rules::OTHER_ROOMS));
+    let elsewhere = start.level().rooms_left_out();
     let elsewhere = elsewhere.map_or(String::new(), |note| format!(". It may be in one of the {note}"));
     Err(Problem::new(format!("there is no goal; {add}{elsewhere}")))
 }

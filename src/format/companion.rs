@@ -1,4 +1,4 @@
-//! The files that lie beside levels and aren't levels.
+//! Recognises the files that lie beside levels but aren't levels themselves, such as tilesets and legends.
 
 use std::path::Path;
 
@@ -7,50 +7,72 @@ use super::map::{self, EditorFileType};
 use super::{Files, Replay, toml_tree};
 use crate::rules::Buttons;
 
-/// A larger file is known only by its extension: parsing it twice would delay a level, or its refusal.
-const MOST_BYTES_OPENED: u64 = 8 << 20;
+/// A larger file is recognised only by its extension, because parsing it twice would delay the level or its error.
+const MAX_BYTES_TO_PARSE: u64 = 8 << 20;
 
-/// What the file at `path` is, such as `"a tileset"`, if it belongs with levels but is none itself.
+/// A sort of file that belongs with levels, but isn't a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompanionFile {
+    Legend,
+    Tileset,
+    Template,
+    /// One of the separate level files of an LDtk project.
+    LdtkRoom,
+    /// Tiled's project file or its session file.
+    TiledProject,
+    Image,
+    Replay,
+}
+
+/// Returns what the file at `path` is, if it belongs with levels but isn't one, as a tileset or a legend does.
 ///
-/// Legends, tilesets, templates, LDtk's separate level files, Tiled's own files, images and replays are companions.
-/// A file that is missing, or might be a broken level, isn't.
-pub fn describe_companion_file(path: &Path, files: &Files) -> Option<&'static str> {
-    const ROOM: &str = "a level file of an LDtk project";
-    let bytes = files.file_size(path)?;
-    let text = || files.untracked().read_text(path).ok();
+/// Returns `None` for a level, for a file that might be a broken level, and for a missing file.
+pub fn describe_companion_file(path: &Path, files: &Files) -> Option<CompanionFile> {
+    let size = files.file_size(path)?;
     match lowercase_extension(path).as_str() {
-        "tsx" | "tsj" => Some("a tileset"),
-        "tx" | "tj" => Some("a template"),
-        "ldtkl" => Some(ROOM),
-        "tiled-project" | "tiled-session" => Some("a project or session file of Tiled's"),
+        "tsx" | "tsj" => Some(CompanionFile::Tileset),
+        "tx" | "tj" => Some(CompanionFile::Template),
+        "ldtkl" => Some(CompanionFile::LdtkRoom),
+        "tiled-project" | "tiled-session" => Some(CompanionFile::TiledProject),
         "png" | "gif" | "jpg" | "jpeg" | "bmp" | "webp" | "svg" | "ase" | "aseprite" | "xcf" | "psd" => {
-            Some("an image")
+            Some(CompanionFile::Image)
         }
-        "replay" => Some("a replay"),
-        _ if bytes > MOST_BYTES_OPENED => None,
-        "toml" => {
-            // To TOML, a level whose rows all start with `#` is nothing but comments.
-            let entries = text().and_then(|source| toml_tree::parse(&source).ok());
-            let is_toml = entries.is_some_and(|entries| !entries.is_empty());
-            (is_toml || lowercase_extension(&path.with_extension("")) == "legend").then_some("a legend")
-        }
-        _ if is_map_file(path) => match map::editor_file_type(&text()?).ok()? {
-            EditorFileType::Tileset => Some("a tileset"),
-            EditorFileType::Template => Some("a template"),
-            EditorFileType::Room => Some(ROOM),
-            EditorFileType::Map
-            | EditorFileType::Project
-            | EditorFileType::World
-            | EditorFileType::SimplifiedExport
-            | EditorFileType::Other => None,
-        },
-        // A level whose glyphs are digits reads as a replay in which nothing is pressed.
-        _ => {
-            let replay = Replay::read(path, &mut files.untracked()).ok()?;
-            let is_played = replay.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE);
-            (is_played || replay.level.is_some()).then_some("a replay")
-        }
+        "replay" => Some(CompanionFile::Replay),
+        _ if size > MAX_BYTES_TO_PARSE => None,
+        "toml" => is_legend(path, files).then_some(CompanionFile::Legend),
+        _ if is_map_file(path) => describe_editor_file(path, files),
+        _ => is_replay(path, files).then_some(CompanionFile::Replay),
     }
+}
+
+/// Returns whether the `.toml` file at `path` is a legend: it is named `*.legend.toml`, or has at least one TOML key.
+///
+/// Parsing alone isn't enough, because a text level whose rows all start with `#` is valid TOML that has only comments.
+fn is_legend(path: &Path, files: &Files) -> bool {
+    if lowercase_extension(&path.with_extension("")) == "legend" {
+        return true;
+    }
+    let Ok(source) = files.untracked().read_text(path) else { return false };
+    toml_tree::parse(&source).is_ok_and(|entries| !entries.is_empty())
+}
+
+/// Reads the editor's file at `path`, and returns what it is if it is a tileset, a template or one room of a project.
+fn describe_editor_file(path: &Path, files: &Files) -> Option<CompanionFile> {
+    let source = files.untracked().read_text(path).ok()?;
+    match map::editor_file_type(&source).ok()? {
+        EditorFileType::Tileset => Some(CompanionFile::Tileset),
+        EditorFileType::Template => Some(CompanionFile::Template),
+        EditorFileType::Room => Some(CompanionFile::LdtkRoom),
+        _ => None,
+    }
+}
+
+/// Returns whether the file at `path` is a replay that presses a button or names its level.
+///
+/// Parsing alone isn't enough, because a text level whose glyphs are digits reads as a replay with nothing pressed.
+fn is_replay(path: &Path, files: &Files) -> bool {
+    let Ok(replay) = Replay::read(path, &mut files.untracked()) else { return false };
+    replay.level.is_some() || replay.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE)
 }
 
 #[cfg(test)]
@@ -58,17 +80,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn companions_are_told_from_levels() {
+    fn files_that_lie_beside_levels_are_told_apart_from_levels() {
         let cases = [
-            ("a.legend.toml", "broken =", Some("a legend")),
-            ("mario.TOML", "goal = 'right-edge'", Some("a legend")),
-            ("a.tsx", "", Some("a tileset")),
-            ("tiles.json", r#"{"tilewidth": 8, "tiles": []}"#, Some("a tileset")),
-            ("hero.json", r#"{"object": {}}"#, Some("a template")),
-            ("a.PNG", "", Some("an image")),
-            ("a.ldtkl", "", Some("a level file of an LDtk project")),
-            ("a.tiled-session", "", Some("a project or session file of Tiled's")),
-            ("run.txt", "20\n30,R\n", Some("a replay")),
+            ("a.legend.toml", "broken =", Some(CompanionFile::Legend)),
+            ("mario.TOML", "goal = 'right-edge'", Some(CompanionFile::Legend)),
+            ("a.tsx", "", Some(CompanionFile::Tileset)),
+            ("tiles.json", r#"{"tilewidth": 8, "tiles": []}"#, Some(CompanionFile::Tileset)),
+            ("hero.json", r#"{"object": {}}"#, Some(CompanionFile::Template)),
+            ("a.PNG", "", Some(CompanionFile::Image)),
+            ("a.ldtkl", "", Some(CompanionFile::LdtkRoom)),
+            ("a.tiled-session", "", Some(CompanionFile::TiledProject)),
+            ("run.txt", "20\n30,R\n", Some(CompanionFile::Replay)),
             ("map.json", r#"{"tilewidth": 8, "layers": []}"#, None),
             ("half.json", r#"{"tilewidth": 8"#, None),
             ("digits.txt", "002\n111", None),

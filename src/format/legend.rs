@@ -120,9 +120,12 @@ pub fn glyphs(text: &str) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// A note for each key that `is_used` doesn't hold for.
-pub fn unused_key_notes(legend: &Legend, is_used: impl Fn(&Selector) -> bool) -> impl Iterator<Item = String> {
+pub fn unused_key_notes(
+    legend: &Legend,
+    is_used: impl Fn(&Selector) -> bool,
+) -> impl Iterator<Item = crate::rules::Message> {
     let unused = legend.iter().filter(move |(selector, entry)| !entry.is_from_game_file && !is_used(selector));
-    unused.map(|(_, entry)| format!("the legend key `{}` selects nothing here", entry.key))
+    unused.map(|(_, entry)| format!("the legend key `{}` selects nothing here", entry.key).into())
 }
 
 /// Reads a `[legend]` table. `right_section` says where a setting that has strayed into it belongs.

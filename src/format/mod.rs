@@ -30,7 +30,7 @@ mod toml_hints;
 mod toml_tree;
 mod tune;
 
-pub(crate) use companion::describe_companion_file;
+pub(crate) use companion::{CompanionFile, describe_companion_file};
 pub(crate) use files::is_same_file;
 pub use files::{Bundle, Files, built_in_levels};
 pub use game::{GAME_FILE, GameManifest, GameOutline, GameWorld, ListedLevel};

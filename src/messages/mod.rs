@@ -12,6 +12,7 @@ mod commands;
 mod formats;
 mod map_files;
 mod maps;
+mod names;
 mod phrases;
 mod playtest;
 mod rules;

@@ -27,7 +27,7 @@ const MOST_CELLS: usize = 200_000;
 pub fn find(start: &GameState, report: &Report, purse: &PlaytestBudget) -> Option<Finding> {
     let level = start.level();
     // What is in doubt has to be settled, and not mended.
-    if level.spec().doubts.iter().any(|doubt| report.reason.ends_with(&doubt.advice)) {
+    if level.spec().doubts.iter().any(|doubt| report.reason.ends_with(doubt.advice.as_str())) {
         return None;
     }
     let attempt = |fix: Fix, patience| {

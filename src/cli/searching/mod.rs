@@ -123,8 +123,10 @@ impl Levels {
         for path in &self.levels {
             let skipped = || match games.iter().find(|(typed, _)| *typed == path) {
                 Some(_) => None,
-                None if listed.contains(&disk.canonical_path(path)) => Some("checked with its game"),
-                None => describe_companion_file(path, &disk).or(path.is_dir().then_some("a folder")),
+                None if listed.contains(&disk.canonical_path(path)) => Some("checked with its game".into()),
+                None => describe_companion_file(path, &disk)
+                    .map(|file| file.to_string())
+                    .or(path.is_dir().then(|| "a folder".into())),
             };
             match (self.levels.len() > 1).then(skipped).flatten() {
                 Some(what) => output::note(format!("skipped {}, which is {what}", path.display())),

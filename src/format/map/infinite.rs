@@ -79,7 +79,10 @@ pub fn add_sky(spec: LevelSpec, origin: DVec2, kinds: &Kinds) -> Result<LevelSpe
     if origin != DVec2::ZERO || sky != IVec2::ZERO {
         let above = format!(". The rows above it are sky, so `start` and `goal` in a legend count from row {rows}");
         let above = if rows > 0 { &above } else { "" };
-        spec.notes.insert(0, format!("the map is infinite, and its tile {} is the level's {sky}{above}", origin + 0.0));
+        spec.notes.insert(
+            0,
+            format!("the map is infinite, and its tile {} is the level's {sky}{above}", origin + 0.0).into(),
+        );
     }
     Ok(spec)
 }

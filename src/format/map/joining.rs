@@ -191,7 +191,7 @@ impl Group {
     pub fn into_map(mut self, name: String) -> Result<EditorMap, Problem> {
         if !self.is_joined {
             let mut first = self.rooms.swap_remove(0).map;
-            first.notes.extend(self.notes);
+            first.notes.extend(self.notes.into_iter().map(Into::into));
             return Ok(first);
         }
         let min = self.rooms.iter().map(|it| it.cells().min).fold(I64Vec2::MAX, I64Vec2::min);
@@ -201,7 +201,12 @@ impl Group {
             ..problem
         })?;
         let blank = EditorMap::new(name, terrain, self.rooms[0].map.cell_size, &self.rooms[0].map.source);
-        let notes = self.rooms.iter().flat_map(|it| it.map.notes.clone()).chain(self.notes).collect::<BTreeSet<_>>();
+        let notes = self
+            .rooms
+            .iter()
+            .flat_map(|it| it.map.notes.clone())
+            .chain(self.notes.into_iter().map(Into::into))
+            .collect::<BTreeSet<_>>();
         let mut whole = EditorMap { notes: notes.into_iter().collect(), is_room: true, ..blank };
         let mut numbers = FxHashMap::default();
         for room in self.rooms {

@@ -17,7 +17,7 @@ pub struct EditorMap {
     /// Empty, and of the map's size.
     pub terrain: Terrain,
     pub layers: Vec<MapLayer>,
-    pub notes: Vec<String>,
+    pub notes: Vec<crate::rules::Message>,
     /// Set if the map is infinite: the editor's column and row of the terrain's top left cell.
     pub infinite_origin: Option<DVec2>,
     /// A cell's size in the editor's pixels.

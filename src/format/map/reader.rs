@@ -14,7 +14,7 @@ use super::wording::{listed, quoted};
 use super::{editors::tiled, guesses, infinite, joining::Group, level, limits::Quota};
 use crate::format::legend::Selector;
 use crate::format::{Files, RoomExtent, marks::no_such_room, settings::LevelSettings, suggestions::LegendSuggestion};
-use crate::rules::{Art, Kinds, LevelSpec, OTHER_ROOMS, Problem, SourceText, unknown_name};
+use crate::rules::{Art, Kinds, LevelSpec, Message, Problem, RoomsLeftOut, SourceText, unknown_name};
 
 /// An editor's file, and what to read it by.
 pub struct MapReader<'a> {
@@ -232,7 +232,7 @@ impl MapReader<'_> {
 }
 
 /// The notes for the rooms that aren't `taken`. A missing file is watched, so that it shows when it is back.
-fn notes_on_other_rooms(project: &Project, taken: &[usize], files: &mut Files) -> Vec<String> {
+fn notes_on_other_rooms(project: &Project, taken: &[usize], files: &mut Files) -> Vec<Message> {
     let mut others = Vec::new();
     let mut missing = Vec::new();
     for (index, name) in project.room_names().iter().enumerate().filter(|(index, _)| !taken.contains(index)) {
@@ -241,20 +241,21 @@ fn notes_on_other_rooms(project: &Project, taken: &[usize], files: &mut Files) -
                 files.paths.push(path.into());
                 missing.push(path.file_name().unwrap_or_default().to_string_lossy());
             }
-            None => others.push(name.as_str()),
+            None => others.push(name.clone()),
         }
     }
     let mut notes = Vec::new();
     if !missing.is_empty() {
-        notes.push(format!(
-            "rooms are left out because their files are missing: {}",
-            listed(missing.iter().map(|name| &**name))
-        ));
+        notes.push(
+            format!(
+                "rooms are left out because their files are missing: {}",
+                listed(missing.iter().map(|name| &**name))
+            )
+            .into(),
+        );
     }
     if !others.is_empty() {
-        let first = quoted(&project.room_names()[taken[0]]);
-        let why = "Rooms join where they touch, at one depth, with an opening on both sides; `--room` picks another";
-        notes.push(format!("{OTHER_ROOMS}, which is read from {first}: {}. {why}", listed(others)));
+        notes.push(RoomsLeftOut { first_room: project.room_names()[taken[0]].clone(), others }.into());
     }
     notes
 }

@@ -31,8 +31,8 @@ pub fn counted(count: usize, piece: &Piece) -> String {
 }
 
 /// The note for the properties of a whole map or room.
-pub fn unused_settings(owner: &str, properties: &[Property]) -> Option<String> {
+pub fn unused_settings(owner: &str, properties: &[Property]) -> Option<crate::rules::Message> {
     let mut names = properties.iter().filter(|it| !it.values.is_empty()).map(|it| it.name.as_str()).peekable();
     names.peek()?;
-    Some(format!("the {owner}'s own properties are left out, as settings go in a legend: {}", listed(names)))
+    Some(format!("the {owner}'s own properties are left out, as settings go in a legend: {}", listed(names)).into())
 }

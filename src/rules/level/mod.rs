@@ -49,7 +49,7 @@ pub struct Level {
     /// All the others.
     pub(in crate::rules) placed_stepped: Sleepers,
     tags: BTreeMap<String, Vec<Id>>,
-    notes: Vec<String>,
+    notes: Vec<crate::rules::Message>,
 }
 
 impl Level {
@@ -88,7 +88,7 @@ impl Level {
             let (from, to) = (wanted.body().standing_cell(), body.standing_cell());
             let whither = if to == from { "clear".into() } else { format!("to the nearest free place, {to}") };
             let why = if spec.terrain.has_spikes(wanted.body()) { "is on spikes" } else { "doesn't fit" };
-            notes.push(format!("the guy {why} at the start, {from}, so he is moved {whither}"));
+            notes.push(format!("the guy {why} at the start, {from}, so he is moved {whither}").into());
         }
         let grounded = is_supported(&spec.terrain, &entities, body);
         parts[guy].entity = Entity { position: body.min, grounded, ..wanted };
@@ -99,7 +99,7 @@ impl Level {
         let mut tags: BTreeMap<String, Vec<Id>> = BTreeMap::new();
         for part in &parts {
             part.tag.iter().for_each(|tag| tags.entry(tag.clone()).or_default().push(part.entity.id));
-            notes.extend(part.appearance.note.clone());
+            notes.extend(part.appearance.note.clone().map(Into::into));
         }
         Ok(Arc::new(Self {
             moveset: Moveset::new(&learnt, &tuning, Power::default()),
@@ -197,7 +197,12 @@ impl Level {
 
     /// What was guessed, moved or left out, in reading it and in building it.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.spec.notes.iter().chain(&self.notes).map(String::as_str)
+        self.spec.notes.iter().chain(&self.notes).map(crate::rules::Message::as_str)
+    }
+
+    /// Returns the note that names the other rooms of the level's file, if some aren't part of the level.
+    pub(crate) fn rooms_left_out(&self) -> Option<&crate::rules::RoomsLeftOut> {
+        self.spec.notes.iter().find_map(|note| note.detail())
     }
 
     /// The name of an entity's kind.
@@ -240,14 +245,14 @@ fn tune(spec: &LevelSpec, given: &Given) -> Result<Tuning, Problem> {
     Ok(tuning)
 }
 
-fn starting_guy(spec: &LevelSpec, tuning: &Tuning, notes: &mut Vec<String>) -> Result<Entity, Problem> {
+fn starting_guy(spec: &LevelSpec, tuning: &Tuning, notes: &mut Vec<crate::rules::Message>) -> Result<Entity, Problem> {
     let cell = match spec.start {
         Some(cell) => cell,
         None => {
             let cell = first_ground(&spec.terrain, tuning.body).ok_or_else(|| {
                 Problem::new("there is no start, and no ground to stand on; add an `@` (in a map, an object named Player), or the setting `start = [column, row]`")
             })?;
-            notes.push(format!("no start is marked, so the guy starts on the leftmost ground, at {cell}"));
+            notes.push(format!("no start is marked, so the guy starts on the leftmost ground, at {cell}").into());
             cell
         }
     };

@@ -1,70 +1,96 @@
-//! A level as plain data: what every reader yields and [`Level::build`](crate::rules::Level::build) takes.
+//! A level as plain data. Every file reader produces a [`LevelSpec`], and [`Level::build`](crate::rules::Level::build)
+//! turns it into a level that can be played.
 
 use glam::{IVec2, ivec2};
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Area, FilePosition, Look, Problem, Terrain, Thing, TuningSpec};
+use crate::rules::{Area, Detail, FilePosition, Look, Message, Problem, Terrain, Thing, TuningSpec};
 
-/// The most things in a level, coins included.
+/// The most things that a level can have, coins included.
 pub const MAX_ENTITIES: usize = 10_000;
 
-/// What a map may mean that its level doesn't hold. `check` gives no verdict that it could change.
-#[derive(Clone, Debug)]
+/// A guess about an editor's map that could change whether its level can be won.
+///
+/// It is either a piece of the map that was left out of the level, or a start that was guessed. `check` gives no verdict
+/// that depends on a doubt.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubt {
-    /// The box of a thing that was left out. With none, it is the start that was guessed.
+    /// The box of the piece that was left out. It is `None` if the doubt is about the start.
     pub area: Option<Area>,
-    /// Where his feet would begin, were this the start. A start that was guessed and has none may be on any ledge.
+    /// Where the player's feet would be, for each start that this doubt makes possible.
+    ///
+    /// If the doubt is about the start and this is empty, the real start may be on any ledge.
     pub possible_starts: Vec<IVec2>,
-    /// Whether the thing may go elsewhere.
+    /// Whether the piece may move, and so matter outside its box.
     pub may_move: bool,
-    /// Names it.
-    pub subject: String,
-    /// Says how to settle it.
-    pub advice: String,
+    /// What is in doubt, such as "the `Warp` at [1, 2]" or "no start is marked".
+    pub subject: Message,
+    /// What the designer can do to settle it.
+    pub advice: Message,
 }
 
-/// Some help that a win may, or may not, do without.
+/// An entry in a level's `needs` or `optional` list: something that helps the player to win.
 #[derive(Clone, Debug)]
 pub struct NamedAid {
-    /// A move, a kind, a tag, a legend's key, or `death`.
+    /// The name of a move, a kind, a tag or a legend key, or `death`.
     pub name: String,
-    /// For messages.
+    /// Where it was written, for error messages.
     pub place: Option<FilePosition>,
 }
 
-/// Everything that was read from a level's files.
+/// The note that a level's file has other rooms, which aren't part of the level.
+#[derive(Debug)]
+pub(crate) struct RoomsLeftOut {
+    /// The room that the level was read from.
+    pub first_room: String,
+    pub others: Vec<String>,
+}
+
+impl Detail for RoomsLeftOut {}
+
+/// A limit on the contents of a level that has been exceeded.
+#[derive(Debug)]
+pub(crate) enum LevelFull {
+    Entities,
+    Materials,
+}
+
+impl Detail for LevelFull {}
+
+/// Everything that was read from a level's files, as plain data.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LevelSpec {
-    /// Shown to the player.
+    /// The name that is shown to the player.
     pub name: String,
-    /// The tiles.
+    /// The tiles and shapes that the level is built of.
     pub terrain: Terrain,
-    /// The guy's cell. Without one, the level finds him some ground.
+    /// The cell where the player starts. If it is `None`, the player starts on the leftmost ground.
     pub start: Option<IVec2>,
-    /// All but the guy.
+    /// Everything that is placed in the level, apart from the player.
     pub things: Vec<Thing>,
-    /// The feel.
+    /// How the player moves.
     pub tuning: TuningSpec,
-    /// One thing of each sort of [terrain kind](crate::rules::Kind::terrain). The terrain numbers them from 1.
+    /// One thing for each combination of a [terrain kind](crate::rules::Kind::terrain) and its parameters, such as a
+    /// conveyor of one speed. The terrain refers to them by number, counting from 1.
     pub materials: Vec<Thing>,
-    /// How it is drawn.
+    /// How the level is drawn.
     pub look: Look,
-    /// What was guessed, approximated or left out in reading.
+    /// What was guessed, approximated or left out while the files were read.
     #[serde(skip)]
-    pub notes: Vec<String>,
-    /// What of that could change a verdict.
+    pub notes: Vec<Message>,
+    /// The guesses that could change whether the level can be won.
     #[serde(skip)]
     pub doubts: Vec<Doubt>,
-    /// What `playtest` holds every win to.
+    /// The aids that every win must use. `playtest` reports an error if a win skips one.
     #[serde(skip)]
     pub needs: Vec<NamedAid>,
-    /// What it needn't say that a win can do without.
+    /// The aids that a win may skip without a warning from `playtest`.
     #[serde(skip)]
     pub optional: Vec<NamedAid>,
 }
 
 impl LevelSpec {
-    /// A level of bare terrain with the default tuning and look.
+    /// Creates a level that has only `terrain`, with the default tuning and look.
     pub fn new(name: &str, terrain: Terrain) -> Self {
         Self {
             name: name.into(),
@@ -81,28 +107,33 @@ impl LevelSpec {
         }
     }
 
-    /// Adds a thing, unless the level is full.
+    /// Adds `thing` to the level. Fails if the level already has [`MAX_ENTITIES`] things.
     pub fn add(&mut self, thing: Thing) -> Result<(), Problem> {
         if self.things.len() >= MAX_ENTITIES {
-            return Err(Problem::new("too many entities; the limit is 10,000, coins included").at(thing.place));
+            return Err(Problem::new(LevelFull::Entities).at(thing.place));
         }
         self.things.push(thing);
         Ok(())
     }
 
-    /// The number of the material that `thing`, of a terrain kind, is made of. Those alike share one.
+    /// Returns the material number for `thing`, which is of a terrain kind such as ice, and adds the material if it is new.
+    ///
+    /// Things with the same kind and parameters share a number. Fails if the level would have more than 255 materials.
     pub fn intern_material(&mut self, thing: &Thing) -> Result<u8, Problem> {
-        let known = self.materials.iter().position(|it| it.kind == thing.kind && it.parameters == thing.parameters);
-        let number = u8::try_from(known.unwrap_or(self.materials.len()) + 1);
-        let too_many = || Problem::new("too many sorts of terrain; the limit is 255, counting each set of parameters");
-        let number = number.map_err(|_| too_many().at(thing.place.clone()))?;
-        self.materials.extend(known.is_none().then(|| thing.clone()));
+        let is_same = |material: &Thing| material.kind == thing.kind && material.parameters == thing.parameters;
+        let index = self.materials.iter().position(is_same).unwrap_or(self.materials.len());
+        let Ok(number) = u8::try_from(index + 1) else {
+            return Err(Problem::new(LevelFull::Materials).at(thing.place.clone()));
+        };
+        if index == self.materials.len() {
+            self.materials.push(thing.clone());
+        }
         Ok(number)
     }
 
-    /// The box of a goal that is the level's right edge: a sliver that the guy overlaps just when he touches it.
+    /// Returns the box of a goal that is the level's right edge: a thin strip that the player overlaps on touching the edge.
     pub fn right_edge_goal_area(&self) -> Area {
-        let corner = self.terrain.bounds().max;
-        Area { min: ivec2(corner.x - 1, 0), max: corner }
+        let bottom_right = self.terrain.bounds().max;
+        Area { min: ivec2(bottom_right.x - 1, 0), max: bottom_right }
     }
 }

@@ -11,9 +11,6 @@ use crate::rules::{Area, Passing, Problem, Room, TILE, Terrain, Tile, cell_of};
 /// The most rooms that are joined.
 pub const MAX_ROOMS: usize = 2_000;
 
-/// How the note begins that names the rooms of a file that aren't in the level.
-pub(crate) const OTHER_ROOMS: &str = "rooms that aren't in this level";
-
 impl Terrain {
     /// Divides it into `rooms`. Where two overlap, the cells are the earlier one's.
     pub fn divide_into_rooms(&mut self, rooms: Vec<Room>) -> Result<(), Problem> {

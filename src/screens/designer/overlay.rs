@@ -81,7 +81,7 @@ impl Live {
             Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
             Verdict::Unknown(_) => {
                 // Here a doubt is settled with no typing.
-                let mut advice = level.spec().doubts.iter().map(|doubt| &doubt.advice);
+                let mut advice = level.spec().doubts.iter().map(|doubt| doubt.advice.as_str());
                 let doubt = advice.find_map(|advice| report.reason.strip_suffix(advice));
                 let reason = doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
                 (format!("unknown: {reason}"), WARNING)

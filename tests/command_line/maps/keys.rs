@@ -58,7 +58,7 @@ fn a_key_for_a_plank_leaves_the_rest_of_its_layer_in_doubt() {
         + &drawn(r#"name="Bars""#, "2..3.. ...3.. ...3.. ......")
         + &start_and_goal([0, 2]);
     let level = read(&map, "'tile:2' = 'oneway'").unwrap();
-    assert!(level.spec().doubts.iter().any(|doubt| doubt.subject.contains("`Bars`")));
+    assert!(level.spec().doubts.iter().any(|doubt| doubt.subject.as_str().contains("`Bars`")));
 }
 
 /// Two maps that list the tilesets `rock` and `barbs` in opposite orders.

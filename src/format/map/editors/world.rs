@@ -143,7 +143,7 @@ impl TiledWorld {
                 tile.number = other_number;
             }
         }
-        map.notes.extend(notes);
+        map.notes.extend(notes.into_iter().map(Into::into));
         Ok(map)
     }
 
@@ -169,7 +169,7 @@ impl TiledWorld {
         }
         let own_legend = files.contains(&path.with_extension("legend.toml"));
         let note = || format!("the legend beside {} is left out: a world has one for all its maps", quoted(name));
-        map.notes.extend(own_legend.then(note));
+        map.notes.extend(own_legend.then(note).map(Into::into));
         Ok(EditorMap { name: name.clone(), is_room: true, ..map })
     }
 }

@@ -59,8 +59,8 @@ pub fn of_things(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec
             area: Some(if count < MOST { area } else { map.terrain.bounds() }),
             possible_starts: Vec::from_iter(piece.object.as_ref().map(|_| area.feet())),
             may_move: decision.reason == RoleReason::MovingWithoutPath,
-            subject: format!("the {what} at {}", area.standing_cell()),
-            advice: format!("say what that is in a legend, as in {} = \"empty\"", quote_string(&key)),
+            subject: format!("the {what} at {}", area.standing_cell()).into(),
+            advice: format!("say what that is in a legend, as in {} = \"empty\"", quote_string(&key)).into(),
         }
     });
     let guessed =
@@ -69,11 +69,12 @@ pub fn of_things(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec
         area: Some(map.terrain.bounds()),
         possible_starts: Vec::new(),
         may_move: true,
-        subject: format!("what was only guessed of layer {}", quoted(layer.name())),
+        subject: format!("what was only guessed of layer {}", quoted(layer.name())).into(),
         advice: format!(
             "if that is the ground, write {} = \"solid\" in a legend",
             quote_string(&format!("layer:{}", layer.name()))
-        ),
+        )
+        .into(),
     });
     guessed.chain(doubts).collect()
 }

@@ -40,8 +40,10 @@ pub fn build_spec<'a>(
             return Err(problem);
         };
         let (classes, cause) = (listed(changed), problem.cause.as_str().split([':', ';']).next().unwrap_or_default());
-        spec.notes
-            .insert(0, format!("things of class {classes} are guessed by their words; as kinds they give: {cause}"));
+        spec.notes.insert(
+            0,
+            format!("things of class {classes} are guessed by their words; as kinds they give: {cause}").into(),
+        );
         Ok((spec, provenance))
     })
 }

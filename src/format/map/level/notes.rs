@@ -19,7 +19,7 @@ pub fn all(
     remarks: &[BTreeSet<String>],
     legend: &Legend,
     kinds: &Kinds,
-) -> Vec<String> {
+) -> Vec<crate::rules::Message> {
     let mut notes = map.notes.clone();
     let mut used = BTreeSet::new();
     for ((layer, decisions), remarks) in map.layers.iter().zip(decided).zip(remarks) {
@@ -29,7 +29,7 @@ pub fn all(
         let lines = (picture.into_iter().chain(guesses(layer, decisions, kinds)))
             .chain(unused_properties(layer, decisions, legend, kinds))
             .chain(remarks.iter().cloned());
-        notes.extend(lines.map(|line| format!("layer {}: {line}", quoted(layer.name()))));
+        notes.extend(lines.map(|line| format!("layer {}: {line}", quoted(layer.name())).into()));
     }
     notes.extend(legend::unused_key_notes(legend, |selector| used.contains(selector)));
     notes

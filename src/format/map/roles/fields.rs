@@ -32,7 +32,7 @@ pub fn copy_fields_to_parameters(mut map: EditorMap, legend: &Legend) -> EditorM
     let note = |(key, field): &(&String, &String)| {
         format!("nothing that the legend key {} selects has a field {}", quoted(key), quoted(field))
     };
-    map.notes.extend(asked.difference(&found).map(note));
+    map.notes.extend(asked.difference(&found).map(note).map(Into::into));
     map
 }
 

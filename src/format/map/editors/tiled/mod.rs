@@ -63,7 +63,7 @@ pub fn read(root: &DocumentNode, files: &mut Files) -> Result<EditorMap, Problem
     let mut library = Library::new(root, classes.clone(), files, quota)?;
     let layers = leaves.into_iter().map(|leaf| layer(leaf, origin, cell, &mut library)).collect::<Result<_, _>>()?;
     let mut notes = Vec::from_iter(unused_settings("map", &properties::read(root, &classes)?));
-    notes.extend(classes.note.clone());
+    notes.extend(classes.note.clone().map(Into::into));
     let origin = root.flag("infinite")?.then_some(origin);
     Ok(EditorMap {
         layers,
