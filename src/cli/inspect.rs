@@ -159,7 +159,7 @@ impl<'a> Reading<'a> {
             goal: spec.things.iter().find(|thing| thing.kind == "goal").map(goal),
             counts,
             terrain,
-            notes: level.notes().chain(spec.look.art.notes().iter().map(String::as_str)).map(one_line).collect(),
+            notes: level.notes().chain(spec.look.art.notes().iter().map(|note| note.as_str())).map(one_line).collect(),
         }
     }
 

@@ -1,4 +1,6 @@
-//! Pieces of images that are flipped, turned, tinted and shown at any size, by the thousand.
+//! Decals, which are how a map's tiles are drawn.
+//!
+//! A *decal* is a region of an image that is flipped, rotated, tinted or repeated to fill an upright box of any size.
 
 use std::sync::Arc;
 
@@ -7,72 +9,84 @@ use serde::{Deserialize, Serialize};
 
 use super::{Color, Image, Rect, shared};
 
-/// Just short of a pixel's centre, so that an edge on half a pixel always rounds the same way: up, as in Tiled.
+/// The offset within a pixel at which its colour is sampled.
+///
+/// It is just short of the centre, so that an edge that lies exactly on half a pixel always rounds up, as in Tiled.
 pub(crate) const PIXEL_CENTRE: f64 = 0.5 - 1e-6;
 
-/// A box of an image's pixels. What lies beyond the image is clear.
+/// A rectangle of an image, in pixels. Any part of it that lies outside the image is transparent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ImageRegion {
     #[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")]
     pub image: Arc<Image>,
+    /// The top left corner.
     pub corner: DVec2,
     pub size: DVec2,
 }
 
 impl ImageRegion {
+    /// Returns the region that covers all of `image`.
     pub fn whole(image: Arc<Image>) -> Self {
         Self { corner: DVec2::ZERO, size: image.size.as_dvec2(), image }
     }
 
-    /// `point` runs from 0 to 1 across the cut.
+    /// Returns the colour at `point`, whose coordinates run from 0 to 1 across the region.
+    ///
+    /// Returns `None` if the point is outside the region or outside the image.
     #[inline]
     pub fn color_at(&self, point: DVec2) -> Option<Color> {
         let is_within = |point: DVec2, size| point.cmpge(DVec2::ZERO).all() && point.cmplt(size).all();
         let pixel = self.corner + point * self.size;
-        (is_within(point, DVec2::ONE) && is_within(pixel, self.image.size.as_dvec2()))
-            .then(|| self.image.get(pixel.as_uvec2()))
+        if is_within(point, DVec2::ONE) && is_within(pixel, self.image.size.as_dvec2()) {
+            Some(self.image.get(pixel.as_uvec2()))
+        } else {
+            None
+        }
     }
 }
 
-/// A cut as it is seen in an upright box.
+/// A region of an image, with the way in which it fills an upright box.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Decal {
-    pub cut: ImageRegion,
-    /// From the box to the cut, each taken as 1 x 1.
-    pub to_cut: DAffine2,
-    /// How many times over it fills the box, across and down.
+    pub region: ImageRegion,
+    /// Maps a point of the box to a point of the region. The coordinates of both run from 0 to 1.
+    pub box_to_region: DAffine2,
+    /// How many times the region is repeated within the box, across and down.
     pub copies: DVec2,
     /// Multiplies red, green, blue and opacity.
     pub tint: Vec4,
 }
 
 impl Decal {
-    /// Before the tint. `point` runs from 0 to 1 across the box.
+    /// Returns the untinted colour at `point`, whose coordinates run from 0 to 1 across the decal's box.
     #[inline]
     pub fn color_at(&self, point: DVec2) -> Option<Color> {
-        let point = if self.copies == DVec2::ONE { point } else { (point * self.copies).fract() };
-        self.cut.color_at(self.to_cut.transform_point2(point))
+        let point_in_copy = if self.copies == DVec2::ONE { point } else { (point * self.copies).fract() };
+        self.region.color_at(self.box_to_region.transform_point2(point_in_copy))
     }
 }
 
-/// Pieces of a map's art that move as one. [`Image::paint`] paints them.
+/// A batch of tiles from a map's art that move together, such as one layer. [`Image::paint`] paints them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decals {
-    /// From back to front.
+    /// Each decal with the box that it fills, from back to front.
     pub(crate) boxes: Vec<(Arc<Decal>, Rect)>,
-    /// Moves them all. It is rounded to pixels apart from them, so that none changes size as they move.
+    /// An offset for all the boxes. It is rounded to pixels separately, so that no box changes size as they move.
     pub(crate) shift: Vec2,
-    /// Nothing shows outside it. It isn't shifted.
+    /// Nothing is drawn outside this rectangle. `shift` doesn't move it.
     pub(crate) clip: Rect,
     /// Whether left and right are swapped within each box.
     pub(crate) mirrored: bool,
 }
 
 impl Decals {
-    /// Enlarges them by `scale`, and then moves them by `offset`.
-    pub(super) fn place(&mut self, scale: f32, offset: Vec2) {
-        let enlarged = |rect: Rect| Rect { min: rect.min * scale, max: rect.max * scale };
-        self.boxes.iter_mut().for_each(|(_, area)| *area = enlarged(*area));
-        (self.shift, self.clip) = (self.shift * scale + offset, enlarged(self.clip).moved(offset));
+    /// Enlarges the whole batch by `scale`, and then moves it by `offset`.
+    pub(super) fn transform(&mut self, scale: f32, offset: Vec2) {
+        let enlarge = |rect: Rect| Rect { min: rect.min * scale, max: rect.max * scale };
+        for (_, area) in &mut self.boxes {
+            *area = enlarge(*area);
+        }
+        self.shift = self.shift * scale + offset;
+        self.clip = enlarge(self.clip).moved(offset);
     }
 }

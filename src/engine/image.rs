@@ -1,32 +1,38 @@
-//! Pixels in memory.
+//! An image in memory.
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 use super::Color;
 
-/// Rows of pixels, from the top left.
+/// A rectangle of pixels.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Image {
-    /// Width and height.
+    /// The width and height, in pixels.
     pub size: UVec2,
-    /// `size.x * size.y` of them.
+    /// The `size.x * size.y` pixels, row by row from the top left.
     pub pixels: Vec<Color>,
 }
 
 impl Image {
-    /// The colour of one pixel.
+    /// Makes an image of one colour.
+    pub(crate) fn filled(size: UVec2, color: Color) -> Self {
+        Self { size, pixels: vec![color; size.x as usize * size.y as usize] }
+    }
+
+    /// Returns the colour of the pixel in the given column and row, which must be inside the image.
     pub fn get(&self, pixel: UVec2) -> Color {
         self.pixels[self.index(pixel)]
     }
 
-    /// Red, green, blue and opacity for each pixel in turn.
+    /// Returns the image as RGBA bytes: four for each pixel, row by row.
     pub fn bytes(&self) -> Vec<u8> {
         self.pixels.iter().flat_map(|color| color.0).collect()
     }
 
+    /// Returns the index in `pixels` of the given column and row.
     #[inline]
-    pub(super) fn index(&self, pixel: UVec2) -> usize {
+    pub(crate) fn index(&self, pixel: UVec2) -> usize {
         pixel.y as usize * self.size.x as usize + pixel.x as usize
     }
 }

@@ -1,4 +1,4 @@
-//! What a frontend tells a model, in words that belong to no device.
+//! The input events that a frontend sends to a model. They are the same for every device.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::Viewport;
 
-/// One thing that happened at the device.
+/// How far a stick must be pushed, from 0 to 1, to press a direction.
+const STICK_PRESS_THRESHOLD: f32 = 0.427;
+/// How far a stick must stay pushed to hold a direction. It is less than a press takes, so that a stick resting near
+/// the threshold doesn't press and release again and again.
+const STICK_HOLD_THRESHOLD: f32 = 0.305;
+
+/// An event from the keyboard, the mouse, a pad, a touch screen or the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
@@ -15,27 +21,29 @@ pub enum Input {
     Press(Key),
     /// A key came up.
     Release(Key),
-    /// The mouse is now here, in the picture's units.
+    /// The mouse moved to this point, in the picture's units.
     MouseMoved(Vec2),
-    /// The mouse's wheel turned by a notch: -1 to scroll up, or 1 to scroll down.
+    /// The mouse wheel turned by one notch: -1 to scroll up, or 1 to scroll down.
     Wheel(i32),
-    /// A finger was swiped in this direction, along one axis, from where the mouse is.
+    /// A finger swiped in this direction, which lies along one axis. The swipe began at the last mouse position.
     Swipe(IVec2),
-    /// The window lost focus or a pad was pulled out: treat every key as released.
+    /// The window lost focus or a pad was unplugged. The model should treat every key as released.
     Interrupted,
-    /// Sent first of all, and whenever the viewport changes.
+    /// The viewport changed. This is also the first input that a model gets.
     Resized(Viewport),
-    /// Whether keys' releases can be trusted, as they can until this says not. Most terminals never report one, so
-    /// there each press is followed by its release at once.
+    /// Says whether the device reports key releases. Assume that it does until this says otherwise.
+    ///
+    /// Most terminals don't. There, each [`Input::Press`] is followed at once by its [`Input::Release`].
     ReportsKeyReleases(bool),
-    /// The key that is `Key::Char(place)` types `mark`. [`Layout`](super::Layout) keeps these.
+    /// Says what one key types on the player's keyboard. Pass it to [`KeyboardLayout`](super::KeyboardLayout).
     LayoutKey {
-        /// What the key there types on a US keyboard.
+        /// The key's position, named by what the key in that position types on a US keyboard.
         place: char,
-        /// What it types on this one, in lower case.
+        /// What the key types on this keyboard, in lower case.
         mark: char,
     },
-    /// Sent at the start by a terminal, which knows a key by what it types, and only sometimes by its place.
+    /// Says that the device identifies keys by the text that they type, and only sometimes by their position. A
+    /// terminal sends this at the start.
     KeysArriveAsText,
     /// The user switched full screen on or off.
     FullScreen(bool),
@@ -43,7 +51,7 @@ pub enum Input {
     Close,
 }
 
-/// A key, the mouse's button, or a pad's.
+/// A key on the keyboard, or a button on the mouse, a pad or a touch screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "the names are those on the keys")]
@@ -74,12 +82,14 @@ pub enum Key {
     PrintScreen,
     Pause,
     Menu,
-    /// A letter in lower case, a digit or a sign. The key that lies there on a US keyboard, if the device
-    /// knows its place, and otherwise the key that types it.
+    /// A lower-case letter, a digit or a punctuation mark.
+    ///
+    /// If the device reports positions, this is the key in the position that the character has on a US keyboard.
+    /// Otherwise it is the key that types the character.
     Char(char),
-    /// One of [`Key::KEYPAD`], on the keypad.
+    /// A key on the numeric keypad. The character is one of [`Key::KEYPAD`].
     Keypad(char),
-    /// F1 and on.
+    /// A function key: `Function(1)` is F1.
     Function(u8),
     /// Any other key, by the device's own number for it.
     Other(u16),
@@ -92,10 +102,10 @@ pub enum Key {
 }
 
 impl Key {
-    /// What the keys of a keypad are marked with.
+    /// The characters on the keys of a numeric keypad.
     pub const KEYPAD: &str = "0123456789.,/*-+=";
 
-    /// The key for a character, in either case. A control character has none.
+    /// Returns the key that types `character`, in upper or lower case. Returns `None` for a control character.
     pub fn from_character(character: char) -> Option<Self> {
         match character {
             ' ' => Some(Self::Space),
@@ -105,10 +115,10 @@ impl Key {
     }
 }
 
-/// A pad's buttons, named by where they lie. The stick counts as the four directions.
+/// A button of a game pad, named by its position. Pushing the stick counts as pressing one of the four directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "the names say where they lie")]
+#[expect(missing_docs, reason = "the names say where the buttons are")]
 #[non_exhaustive]
 pub enum PadButton {
     Left,
@@ -125,25 +135,44 @@ pub enum PadButton {
     Back,
 }
 
-/// The buttons that are down, on all pads together.
+/// The buttons that are held on any connected pad. It turns polled pad states into press and release events.
 #[derive(Default)]
-pub(crate) struct PadState(BTreeSet<PadButton>);
+pub(crate) struct PadState {
+    held: BTreeSet<PadButton>,
+}
 
 impl PadState {
-    /// What has changed, given each pad's buttons and its stick, from -1 to 1 each way.
+    /// Records the current state of the pads, and returns a release or a press for each button that has changed.
+    ///
+    /// Each pad is given as its held buttons and the position of its stick, from -1 to 1 on each axis.
     pub fn update(&mut self, pads: impl Iterator<Item = (impl Iterator<Item = PadButton>, Vec2)>) -> Vec<Input> {
-        let now = pads.flat_map(|(buttons, stick)| buttons.chain(self.directions(stick))).collect();
-        let before = std::mem::replace(&mut self.0, now);
-        let released = before.difference(&self.0).map(|&it| Input::Release(Key::Pad(it)));
-        released.chain(self.0.difference(&before).map(|&it| Input::Press(Key::Pad(it)))).collect()
+        let mut held_now = BTreeSet::new();
+        for (buttons, stick) in pads {
+            held_now.extend(buttons);
+            held_now.extend(self.stick_directions(stick));
+        }
+        let releases = self.held.difference(&held_now).map(|&button| Input::Release(Key::Pad(button)));
+        let presses = held_now.difference(&self.held).map(|&button| Input::Press(Key::Pad(button)));
+        let events = releases.chain(presses).collect();
+        self.held = held_now;
+        events
     }
 
-    /// One that is down holds a little longer, so that it can't chatter.
-    fn directions(&self, stick: Vec2) -> impl Iterator<Item = PadButton> {
-        use PadButton::{Down, Left, Right, Up};
-        // Up and down need more of a push in a run, or a stick held a little low would drop him through platforms.
-        let y = if stick.y.abs() * 3.0 < stick.x.abs() * 2.0 { 0.0 } else { stick.y };
-        let pushes = [(-stick.x, Left), (stick.x, Right), (-y, Up), (y, Down)].into_iter();
-        pushes.filter(|(push, way)| *push > if self.0.contains(way) { 0.305 } else { 0.427 }).map(|it| it.1)
+    /// Returns the direction buttons that a stick in this position holds down.
+    fn stick_directions(&self, stick: Vec2) -> impl Iterator<Item = PadButton> {
+        // A running player often holds the stick a little low. That must not count as down, which would drop the
+        // player through one-way platforms.
+        let is_mostly_sideways = stick.y.abs() * 3.0 < stick.x.abs() * 2.0;
+        let vertical = if is_mostly_sideways { 0.0 } else { stick.y };
+        let pushes = [
+            (PadButton::Left, -stick.x),
+            (PadButton::Right, stick.x),
+            (PadButton::Up, -vertical),
+            (PadButton::Down, vertical),
+        ];
+        pushes.into_iter().filter_map(|(direction, push)| {
+            let threshold = if self.held.contains(&direction) { STICK_HOLD_THRESHOLD } else { STICK_PRESS_THRESHOLD };
+            (push > threshold).then_some(direction)
+        })
     }
 }

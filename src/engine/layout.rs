@@ -1,86 +1,112 @@
-//! How the player's keyboard is marked. A [`Key::Char`] is a place, and this says what is printed there.
+//! The layout of the player's keyboard, such as QWERTY or AZERTY.
+//!
+//! A [`Key::Char`] names a key's *position*, by the character that a US keyboard has there. So `Key::Char('w')` is the
+//! key above S on every keyboard, although it types Z on a French one.
 
 use std::collections::BTreeMap;
 
 use super::{Input, Key};
 
-/// A keyboard's layout, as far as the frontend has told it. It begins as the US one.
+/// What each key of the player's keyboard types, as far as the frontend has reported it. It starts as the US layout.
 #[derive(Clone, Debug, Default)]
 pub struct KeyboardLayout {
-    /// What the key at each place types.
-    marks: BTreeMap<char, char>,
-    keys_are_typed: bool,
+    /// The character that the key in each position types.
+    typed: BTreeMap<char, char>,
+    /// Whether the device identifies keys by the text that they type, as a terminal does.
+    keys_arrive_as_text: bool,
 }
 
 impl KeyboardLayout {
-    /// Every place: the characters of a US keyboard, and `<` for the key beside left Shift that it lacks.
+    /// Every key position: the characters of a US keyboard, and `<` for the extra key that others have beside left Shift.
     pub const POSITIONS: &str = "`1234567890-=qwertyuiop[]\\asdfghjkl;'<zxcvbnm,./";
 
-    /// Learns what `input` says about the layout, if anything.
+    /// Records what `input` says about the keyboard's layout. Most inputs say nothing, and are ignored.
     pub fn update(&mut self, input: Input) {
         match input {
-            Input::LayoutKey { place, mark } => _ = self.marks.insert(place, mark),
-            Input::KeysArriveAsText => self.keys_are_typed = true,
+            Input::LayoutKey { place, mark } => {
+                self.typed.insert(place, mark);
+            }
+            Input::KeysArriveAsText => self.keys_arrive_as_text = true,
             _ => {}
         }
     }
 
-    /// For a frontend that has seen the key at `place` type `mark`: what the model must be told, if that is news.
-    pub(crate) fn record_typed(&mut self, place: char, mark: char) -> Option<Input> {
-        (self.typed_at(place) != mark).then_some(Input::LayoutKey { place, mark }).inspect(|&input| self.update(input))
+    /// Records that the key in `position` has typed `character`.
+    ///
+    /// If that is new, returns the input that a frontend should send so that the model's layout learns it too.
+    pub(crate) fn record_typed(&mut self, position: char, character: char) -> Option<Input> {
+        if self.typed_at(position) == character {
+            return None;
+        }
+        let input = Input::LayoutKey { place: position, mark: character };
+        self.update(input);
+        Some(input)
     }
 
-    /// What the key at `place` types.
-    pub fn typed_at(&self, place: char) -> char {
-        self.marks.get(&place).copied().unwrap_or(place)
+    /// Returns the character that the player's keyboard types where a US keyboard has `position`.
+    pub fn typed_at(&self, position: char) -> char {
+        self.typed.get(&position).copied().unwrap_or(position)
     }
 
-    /// The place of the key that types `mark`.
-    pub fn position_of(&self, mark: char) -> Option<char> {
-        self.marks.keys().copied().chain([mark]).find(|&place| self.typed_at(place) == mark)
+    /// Returns the position of the key that types `character`, named by what a US keyboard has in that position.
+    pub fn position_of(&self, character: char) -> Option<char> {
+        // A key that the frontend hasn't reported is assumed to type what it does on a US keyboard.
+        let mut candidates = self.typed.keys().copied().chain([character]);
+        candidates.find(|&position| self.typed_at(position) == character)
     }
 
-    /// What a player calls the key at `place`. The top row bears digits whatever it types, and a keyboard of another
-    /// alphabet also bears the US letters.
-    pub fn label_at(&self, place: char) -> char {
-        Some(self.typed_at(place)).filter(|&mark| is_latin(mark) && !place.is_ascii_digit()).unwrap_or(place)
+    /// Returns the character printed on the player's key in the place where a US keyboard has `position`.
+    ///
+    /// That is usually what the key types. But the top row has digits printed on it whatever it types, and keyboards
+    /// for non-Latin alphabets have the US letters printed on them too.
+    pub fn label_at(&self, position: char) -> char {
+        let typed = self.typed_at(position);
+        if is_latin(typed) && !position.is_ascii_digit() { typed } else { position }
     }
 
-    /// The key marked `mark`. If there is none, or it lies where WASD do, the key at that place of a US keyboard.
-    pub fn key_labelled(&self, mark: char) -> Key {
-        Key::Char(self.position_of(mark).filter(|&place| !"wasd".contains(place)).unwrap_or(mark))
+    /// Returns the key that has `label` printed on it, for a shortcut such as "R to restart".
+    ///
+    /// If there is none, or it is in one of the WASD positions that are used for moving, returns the key in the
+    /// position that `label` has on a US keyboard.
+    pub fn key_labelled(&self, label: char) -> Key {
+        match self.position_of(label) {
+            Some(position) if !"wasd".contains(position) => Key::Char(position),
+            _ => Key::Char(label),
+        }
     }
 
-    /// How `key` is written in a file: by what it types in a terminal, and elsewhere by its place.
+    /// Converts `key` to the form in which key bindings are saved: what it types in a terminal, and otherwise its position.
     pub fn key_to_store(&self, key: Key) -> Key {
         match key {
-            Key::Char(place) if self.keys_are_typed && is_latin(self.typed_at(place)) => {
-                Key::Char(self.typed_at(place))
+            Key::Char(position) if self.keys_arrive_as_text && is_latin(self.typed_at(position)) => {
+                Key::Char(self.typed_at(position))
             }
             key => key,
         }
     }
 
-    /// The key that a file means by `stored`.
+    /// Converts a key from saved key bindings to the key that the frontend sends when it is pressed on this keyboard.
     pub fn key_from_stored(&self, stored: Key) -> Key {
         match stored {
-            Key::Char(name) if self.keys_are_typed || !Self::POSITIONS.contains(name) => {
-                Key::Char(self.position_of(name).unwrap_or(name))
+            // A character that names no position must be what the key types.
+            Key::Char(character) if self.keys_arrive_as_text || !Self::POSITIONS.contains(character) => {
+                Key::Char(self.position_of(character).unwrap_or(character))
             }
-            Key::Keypad(name) if self.keys_are_typed => Key::Char(name),
+            // A terminal can't tell the keypad from the other keys.
+            Key::Keypad(character) if self.keys_arrive_as_text => Key::Char(character),
             key => key,
         }
     }
 
-    /// The name of `key`, for the player to read.
+    /// Returns the name to show the player for `key`, such as `Z`, `F5` or `Keypad 7`.
     pub fn key_name(&self, key: Key) -> String {
         match key {
-            Key::Char(place) => match self.label_at(place) {
-                // Their capitals are other letters, or not in the font.
-                mark @ ('ß' | 'µ' | 'ÿ') => mark.into(),
-                mark => mark.to_uppercase().collect(),
+            Key::Char(position) => match self.label_at(position) {
+                // The capitals of these are different letters, or aren't in the font.
+                label @ ('ß' | 'µ' | 'ÿ') => label.into(),
+                label => label.to_uppercase().collect(),
             },
-            Key::Keypad(mark) => format!("Keypad {mark}"),
+            Key::Keypad(character) => format!("Keypad {character}"),
             Key::Function(number) => format!("F{number}"),
             Key::Other(number) => format!("Key {number}"),
             Key::Pad(button) => format!("{button:?}"),
@@ -89,7 +115,7 @@ impl KeyboardLayout {
     }
 }
 
-/// Latin-1, all of which the font has.
-fn is_latin(mark: char) -> bool {
-    mark <= 'ÿ'
+/// Returns whether `character` is in Latin-1, all of which the built-in font can draw.
+fn is_latin(character: char) -> bool {
+    character <= 'ÿ'
 }

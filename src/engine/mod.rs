@@ -1,7 +1,8 @@
 //! A small game engine that knows nothing of platformers.
 //!
-//! A game is a [`Model`]: a value, with pure functions to handle an [`Input`], to step, and to make a [`Picture`].
-//! [`play`] runs one on any [`Frontend`]. It alone reads a clock and sleeps, round [`Game::frame`].
+//! A game is a [`Model`]: a value with pure functions that handle an [`Input`], advance by one tick, and make a
+//! [`Picture`]. [`play`] runs a model on a [`Frontend`], such as a window or a terminal. `play` is the only function
+//! here that reads a clock or sleeps. A host that has its own loop, as a browser does, calls [`GameLoop::frame`].
 
 mod color;
 mod decal;

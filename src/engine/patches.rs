@@ -1,137 +1,189 @@
-//! Decals at the size that a device shows them. Each is resampled once, so a frame only copies pixels, and nothing
-//! shimmers as it moves. A large one is made a patch at a time, as it comes into view.
+//! A cache of decals that have been resampled to the size at which the screen shows them.
+//!
+//! A decal is resampled once, so a frame only copies pixels, and nothing shimmers as it moves. The result is stored in
+//! square *patches*, so that only the visible part of a large decal is ever resampled.
+//!
+//! Old patches are dropped by generation. Every patch that is used goes in the `recent` table. When that table is full,
+//! it replaces the `older` table, and whatever was still in `older` is dropped.
 
+use std::fmt;
 use std::sync::{Arc, Weak};
 
 use glam::{IVec2, UVec2, ivec2};
 use rustc_hash::FxHashMap;
 
-use super::{Color, Decal, Decals, Image, Rect, resample::resample};
+use super::resample::resample;
+use super::{Color, Decal, Decals, Image, Rect};
 
-/// Of a patch, in pixels.
-const SIDE: i32 = 128;
-/// Each time that patches enough to fill so many screens have been shown, the others are forgotten.
-const GENERATION: usize = 8;
-/// In pixels. A smaller screen counts as this.
-const LEAST_SCREEN: usize = 1280 * 720;
+/// The width and height of a full patch, in pixels.
+const PATCH_SIDE: i32 = 128;
+/// A generation is full when it holds enough pixels to fill this many screens.
+const SCREENS_PER_GENERATION: usize = 8;
+/// A screen with fewer pixels than this still gets a cache as large as if it had this many.
+const MIN_SCREEN_PIXELS: usize = 1280 * 720;
 
-/// What a painter keeps between frames so as to paint [`Decals`] fast.
+/// Resampled pieces of a map's art. Keep one from frame to frame, and [`Image::repaint`] paints [`Decals`] much faster.
 #[derive(Default)]
 pub struct PatchCache {
-    recent: FxHashMap<PatchId, Patch>,
-    older: FxHashMap<PatchId, Patch>,
+    recent: FxHashMap<PatchKey, Patch>,
+    older: FxHashMap<PatchKey, Patch>,
+    /// The number of pixels in `recent`.
     recent_pixels: usize,
 }
 
+/// Identifies one patch of one decal at one size.
 #[derive(PartialEq, Eq, Hash)]
-struct PatchId {
-    address: usize,
-    size: IVec2,
+struct PatchKey {
+    decal_address: usize,
+    /// The size of the whole decal on the screen.
+    decal_size: IVec2,
+    /// The patch's top left corner within the whole decal.
     corner: IVec2,
     mirrored: bool,
 }
 
+/// A square piece of a decal, resampled for the screen. A fully transparent patch has no pixels and no rows.
 pub(crate) struct Patch {
     pub image: Arc<Image>,
     pub rows: Vec<PatchRow>,
-    /// Keeps another decal from being given its address.
+    /// Keeps the decal's address, which is part of the key, from being reused for another decal.
     _decal: Weak<Decal>,
 }
 
-/// The columns outside which a row is clear, and what is between them.
+/// A summary of one row of a patch, with which the painter picks the fastest way to copy it.
 #[derive(Clone, Copy)]
 pub(crate) struct PatchRow {
-    pub from: u8,
-    pub to: u8,
-    pub cover: RowOpacity,
+    /// The first column that isn't fully transparent.
+    pub start: u8,
+    /// One past the last column that isn't fully transparent.
+    pub end: u8,
+    /// How opaque the pixels from `start` to `end` are.
+    pub opacity: RowOpacity,
 }
 
+/// How opaque a run of pixels is. The variants are in order from the cheapest to paint to the most costly.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RowOpacity {
     Opaque,
-    Holed,
+    /// Each pixel is either opaque or fully transparent.
+    WithHoles,
     Translucent,
 }
 
-/// The part of a patch that shows, and where.
+/// The part of a patch that is visible, and where on the screen it goes.
 pub(crate) struct VisiblePatchArea {
+    /// The part's top left corner within the patch.
     pub source: UVec2,
+    /// The part's top left corner on the screen.
     pub target: UVec2,
     pub size: UVec2,
 }
 
 impl PatchCache {
-    /// Calls `put`, from back to front, with each patch of `decals` that is on a screen of `size` pixels.
-    #[inline(always)]
+    /// Calls `paint` with each patch of `decals` that is visible on the screen, from back to front.
+    ///
+    /// `scale` is the number of screen pixels in one unit of the picture. Patches that aren't cached are resampled.
+    #[inline]
     pub(crate) fn for_each_visible(
         &mut self,
         decals: &Decals,
         scale: f32,
-        size: UVec2,
-        mut put: impl FnMut(&Patch, VisiblePatchArea),
+        screen_size: UVec2,
+        mut paint: impl FnMut(&Patch, VisiblePatchArea),
     ) {
         let (shift, _) = Rect { min: decals.shift, max: decals.shift }.pixel_corners(scale);
-        let (least, most) = decals.clip.pixel_corners(scale);
-        let (least, most) = (least.max(IVec2::ZERO) - shift, most.min(size.as_ivec2()) - shift);
-        let generation = GENERATION * (size.x as usize * size.y as usize).max(LEAST_SCREEN);
+        // The clip rectangle is cut to the screen, and then moved into the unshifted coordinates of the boxes.
+        let (clip_min, clip_max) = decals.clip.pixel_corners(scale);
+        let clip_min = clip_min.max(IVec2::ZERO) - shift;
+        let clip_max = clip_max.min(screen_size.as_ivec2()) - shift;
+        let screen_pixels = screen_size.x as usize * screen_size.y as usize;
+        let generation_pixels = SCREENS_PER_GENERATION * screen_pixels.max(MIN_SCREEN_PIXELS);
+
         for (decal, area) in &decals.boxes {
-            let (min, max) = area.pixel_corners(scale);
-            let (from, to) = (min.max(least) - min, max.min(most) - min);
-            if from.cmpge(to).any() {
+            let (box_min, box_max) = area.pixel_corners(scale);
+            // From here on, coordinates count from the top left of the decal's box.
+            let visible_min = box_min.max(clip_min) - box_min;
+            let visible_max = box_max.min(clip_max) - box_min;
+            if visible_min.cmpge(visible_max).any() {
                 continue;
             }
-            for row in from.y / SIDE..=(to.y - 1) / SIDE {
-                for column in from.x / SIDE..=(to.x - 1) / SIDE {
-                    let (address, corner) = (Arc::as_ptr(decal).addr(), ivec2(column, row) * SIDE);
-                    if self.recent_pixels > generation {
-                        (self.older, self.recent_pixels) = (std::mem::take(&mut self.recent), 0);
+            for row in visible_min.y / PATCH_SIDE..=(visible_max.y - 1) / PATCH_SIDE {
+                for column in visible_min.x / PATCH_SIDE..=(visible_max.x - 1) / PATCH_SIDE {
+                    if self.recent_pixels > generation_pixels {
+                        self.start_generation();
                     }
-                    let patch =
-                        self.get(decal, PatchId { address, size: max - min, corner, mirrored: decals.mirrored });
-                    let (from, to) = (from.max(corner), to.min(corner + SIDE));
-                    let [source, target, size] = [from - corner, shift + min + from, to - from].map(|it| it.as_uvec2());
-                    if !patch.rows.is_empty() {
-                        put(patch, VisiblePatchArea { source, target, size });
+                    let corner = ivec2(column, row) * PATCH_SIDE;
+                    let key = PatchKey {
+                        decal_address: Arc::as_ptr(decal).addr(),
+                        decal_size: box_max - box_min,
+                        corner,
+                        mirrored: decals.mirrored,
+                    };
+                    let patch = self.get_or_resample(decal, key);
+                    if patch.rows.is_empty() {
+                        continue;
                     }
+                    let part_min = visible_min.max(corner);
+                    let part_max = visible_max.min(corner + PATCH_SIDE);
+                    let part = VisiblePatchArea {
+                        source: (part_min - corner).as_uvec2(),
+                        target: (shift + box_min + part_min).as_uvec2(),
+                        size: (part_max - part_min).as_uvec2(),
+                    };
+                    paint(patch, part);
                 }
             }
         }
     }
 
-    fn get(&mut self, decal: &Arc<Decal>, key: PatchId) -> &Patch {
+    /// Drops the cache's older generation of patches, and makes the recent generation the older one.
+    fn start_generation(&mut self) {
+        self.older = std::mem::take(&mut self.recent);
+        self.recent_pixels = 0;
+    }
+
+    /// Returns the patch of `decal` that `key` names, and keeps it in the cache's recent generation.
+    fn get_or_resample(&mut self, decal: &Arc<Decal>, key: PatchKey) -> &Patch {
         self.recent.entry(key).or_insert_with_key(|key| {
             let patch = self.older.remove(key).unwrap_or_else(|| Patch::new(decal, key));
-            self.recent_pixels += patch.image.pixels.len().max(SIDE as usize);
+            // Even an empty patch takes memory, so it counts as one row of pixels.
+            self.recent_pixels += patch.image.pixels.len().max(PATCH_SIDE as usize);
             patch
         })
     }
 }
 
+impl fmt::Debug for PatchCache {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("PatchCache").field("patches", &(self.recent.len() + self.older.len())).finish_non_exhaustive()
+    }
+}
+
 impl Patch {
-    /// One that is all clear has no pixels and no rows.
-    fn new(decal: &Arc<Decal>, key: &PatchId) -> Self {
-        let size = (key.size - key.corner).min(IVec2::splat(SIDE)).as_uvec2();
-        let image = resample(decal, key.size, key.corner, size, key.mirrored);
-        let rows: Vec<PatchRow> = image.pixels.chunks(image.size.x as usize).map(PatchRow::of).collect();
-        let (image, rows) = if rows.iter().any(|row| row.from < row.to) { (image, rows) } else { Default::default() };
-        Self { image: image.into(), rows, _decal: Arc::downgrade(decal) }
+    /// Resamples the square of `decal` that `key` names. If that square is fully transparent, no pixels are stored.
+    fn new(decal: &Arc<Decal>, key: &PatchKey) -> Self {
+        let size = (key.decal_size - key.corner).min(IVec2::splat(PATCH_SIDE)).as_uvec2();
+        let image = resample(decal, key.decal_size, key.corner, size, key.mirrored);
+        let rows: Vec<PatchRow> = image.pixels.chunks(image.size.x as usize).map(PatchRow::summarize).collect();
+        if rows.iter().all(|row| row.start >= row.end) {
+            return Self { image: Arc::default(), rows: Vec::new(), _decal: Arc::downgrade(decal) };
+        }
+        Self { image: Arc::new(image), rows, _decal: Arc::downgrade(decal) }
     }
 }
 
 impl PatchRow {
-    fn of(pixels: &[Color]) -> Self {
-        let shows = |color: &Color| color.0[3] > 0;
-        let to = pixels.iter().rposition(shows).map_or(0, |last| last + 1);
-        let from = pixels.iter().position(shows).unwrap_or(0);
-        let cover = |color: &Color| match color.0[3] {
+    /// Finds the first and last visible pixels in a row, and how opaque the pixels between them are.
+    fn summarize(pixels: &[Color]) -> Self {
+        let is_visible = |color: &Color| color.alpha() > 0;
+        let start = pixels.iter().position(is_visible).unwrap_or(0);
+        let end = pixels.iter().rposition(is_visible).map_or(0, |last| last + 1);
+        let opacity_of = |color: &Color| match color.alpha() {
             u8::MAX => RowOpacity::Opaque,
-            0 => RowOpacity::Holed,
+            0 => RowOpacity::WithHoles,
             _ => RowOpacity::Translucent,
         };
-        Self {
-            from: from as u8,
-            to: to as u8,
-            cover: pixels[from..to].iter().map(cover).max().unwrap_or(RowOpacity::Opaque),
-        }
+        let opacity = pixels[start..end].iter().map(opacity_of).max().unwrap_or(RowOpacity::Opaque);
+        Self { start: start as u8, end: end as u8, opacity }
     }
 }

@@ -1,4 +1,4 @@
-//! What a model wants shown, as plain data.
+//! A description of what to draw, as plain data that any frontend can show.
 
 use std::sync::Arc;
 
@@ -12,53 +12,56 @@ use super::{Color, Decals, Image, Rect, one_line};
 pub struct Text {
     /// The top left corner.
     pub at: Vec2,
-    /// Holds no control characters.
+    /// The text itself, which must hold no control characters.
     pub text: String,
-    /// The letters' colour.
+    /// The colour of the letters.
     pub color: Color,
-    /// Times the ordinary size.
+    /// The size, as a multiple of the ordinary size.
     pub scale: f32,
-    /// Bold, in a terminal.
+    /// Whether a terminal shows the text in bold.
     pub bold: bool,
 }
 
 impl Text {
-    /// The room that one character takes at scale 1. In a terminal it is one cell.
+    /// The space that one character takes at scale 1. In a terminal, this is one cell.
     pub const CELL: Vec2 = vec2(8.0, 16.0);
 
-    /// Text of the ordinary size, from its top left corner.
+    /// Makes a line of text of the ordinary size, with its top left corner at `at`. Control characters are replaced.
     pub fn new(at: Vec2, text: &str, color: Color) -> Self {
         Self { at, text: one_line(text), color, scale: 1.0, bold: false }
     }
 
-    /// Text with its middle at `centre`.
+    /// Makes a line of text with its middle at `centre`, at `scale` times the ordinary size.
     pub fn centred(centre: Vec2, text: &str, color: Color, scale: f32) -> Self {
-        let text = Self { scale, ..Self::new(centre, text, color) };
-        Self { at: (centre - text.area().size() / 2.0).round(), ..text }
+        let mut line = Self::new(centre, text, color);
+        line.scale = scale;
+        line.at = (centre - line.area().size() / 2.0).round();
+        line
     }
 
-    /// The room that it takes.
+    /// Returns the rectangle that the text takes up.
     pub fn area(&self) -> Rect {
-        Rect { min: self.at, max: self.at + Self::CELL * vec2(self.text.width() as f32, 1.0) * self.scale }
+        let size = Self::CELL * vec2(self.text.width() as f32, 1.0) * self.scale;
+        Rect { min: self.at, max: self.at + size }
     }
 }
 
-/// A piece of an image, stretched over a rectangle.
+/// A rectangle of an image, stretched over a rectangle of the picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sprite {
-    /// The whole sheet.
+    /// The whole image, such as a sprite sheet.
     pub image: Arc<Image>,
-    /// The piece's top left pixel.
+    /// The top left pixel of the part of the image to draw.
     pub corner: UVec2,
-    /// The piece's size in pixels.
+    /// The size of that part, in pixels.
     pub size: UVec2,
-    /// Where it goes.
+    /// Where in the picture to draw it.
     pub area: Rect,
     /// Whether left and right are swapped.
     pub mirrored: bool,
 }
 
-/// One thing to draw.
+/// One item of a [`Picture`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Drawable {
@@ -66,97 +69,112 @@ pub enum Drawable {
     Rect(Rect, Color),
     /// A line of text.
     Text(Box<Text>),
-    /// A frame from an image.
+    /// A part of an image.
     Sprite(Box<Sprite>),
-    /// Pieces of a map's art.
+    /// A batch of tiles from a map's art.
     Decals(Box<Decals>),
 }
 
-/// Shapes over a background, from back to front.
+/// A list of things to draw over a background colour.
+///
+/// ```
+/// use boxhop::engine::{Color, Image, Picture, Rect};
+/// use boxhop::glam::uvec2;
+///
+/// let mut picture = Picture::new(Color::BLACK);
+/// picture.fill(Rect::new(1.0, 0.0, 1.0, 1.0), Color::WHITE);
+/// assert_eq!(Image::from_picture(&picture, uvec2(2, 1), 1.0).pixels, [Color::BLACK, Color::WHITE]);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
     /// The colour behind everything.
     pub background: Color,
-    /// Later shapes cover earlier ones.
+    /// What to draw, from back to front.
     pub shapes: Vec<Drawable>,
 }
 
 impl Picture {
-    /// A picture of one colour.
+    /// Makes a picture that is all one colour.
     pub fn new(background: Color) -> Self {
         Self { background, shapes: Vec::new() }
     }
 
-    /// Adds a filled rectangle.
+    /// Adds a filled rectangle to the picture.
     #[inline]
     pub fn fill(&mut self, rect: Rect, color: Color) {
         self.shapes.push(Drawable::Rect(rect, color));
     }
 
-    /// Adds a rectangle's outline, drawn inward.
+    /// Adds the outline of `rect` to the picture, as a line of the given width just inside the rectangle.
     pub fn outline(&mut self, rect: Rect, width: f32, color: Color) {
-        let (Rect { min, max }, size) = (rect, rect.size());
+        let Rect { min, max } = rect;
+        let size = rect.size();
+        let side_height = size.y - 2.0 * width;
         self.fill(Rect::new(min.x, min.y, size.x, width), color);
         self.fill(Rect::new(min.x, max.y - width, size.x, width), color);
-        self.fill(Rect::new(min.x, min.y + width, width, size.y - 2.0 * width), color);
-        self.fill(Rect::new(max.x - width, min.y + width, width, size.y - 2.0 * width), color);
+        self.fill(Rect::new(min.x, min.y + width, width, side_height), color);
+        self.fill(Rect::new(max.x - width, min.y + width, width, side_height), color);
     }
 
-    /// Adds a line of text.
+    /// Adds a line of text to the picture.
     pub fn write(&mut self, text: Text) {
         self.shapes.push(Drawable::Text(Box::new(text)));
     }
 
-    /// Adds a frame from an image.
+    /// Adds a part of an image to the picture.
     pub fn add_sprite(&mut self, sprite: Sprite) {
         self.shapes.push(Drawable::Sprite(Box::new(sprite)));
     }
 
-    /// Adds the shapes of `other`, enlarged by `scale` and then moved by `offset`.
+    /// Adds everything in `other` but its background to this picture, enlarged by `scale` and then moved by `offset`.
     pub fn add_transformed(&mut self, other: Picture, scale: f32, offset: Vec2) {
-        let placed = |rect: Rect| Rect { min: rect.min * scale + offset, max: rect.max * scale + offset };
-        self.shapes.extend(other.shapes.into_iter().map(|mut shape| {
+        let transform = |rect: Rect| Rect { min: rect.min * scale + offset, max: rect.max * scale + offset };
+        self.shapes.reserve(other.shapes.len());
+        for mut shape in other.shapes {
             match &mut shape {
-                Drawable::Rect(rect, _) => *rect = placed(*rect),
-                Drawable::Text(text) => (text.at, text.scale) = (text.at * scale + offset, text.scale * scale),
-                Drawable::Sprite(sprite) => sprite.area = placed(sprite.area),
-                Drawable::Decals(decals) => decals.place(scale, offset),
+                Drawable::Rect(rect, _) => *rect = transform(*rect),
+                Drawable::Text(text) => {
+                    text.at = text.at * scale + offset;
+                    text.scale *= scale;
+                }
+                Drawable::Sprite(sprite) => sprite.area = transform(sprite.area),
+                Drawable::Decals(decals) => decals.transform(scale, offset),
             }
-            shape
-        }));
+            self.shapes.push(shape);
+        }
     }
 }
 
-/// The space that a picture fills.
+/// The space that a picture should fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewport {
-    /// In the picture's units: about 640 x 360 in a window, and [`Text::CELL`] for each cell of a terminal.
+    /// The size in the picture's units. A window is about 640 x 360, and each cell of a terminal is [`Text::CELL`].
     pub size: Vec2,
-    /// What the picture will be made of.
+    /// How much detail the device can show.
     pub medium: Medium,
 }
 
 impl Viewport {
-    /// A window of the usual shape.
+    /// The viewport of a window of the usual shape.
     pub const WINDOW: Self = Self { size: vec2(640.0, 360.0), medium: Medium::Pixels };
 
-    /// The least size that a window has. Only a small page has less.
+    /// The smallest size that a window's viewport can have. Only a small web page has less.
     pub(crate) const SMALLEST_WINDOW: Vec2 = vec2(480.0, 270.0);
 
-    /// All of it, as a rectangle.
+    /// Returns the whole viewport as a rectangle.
     pub fn area(self) -> Rect {
         Rect { min: Vec2::ZERO, max: self.size }
     }
 }
 
-/// How fine a picture the device can show.
+/// How much detail a device can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Medium {
-    /// A window or an image file.
+    /// Real pixels, in a window or an image file.
     Pixels,
-    /// A terminal's half blocks: squares 8 units wide.
+    /// A terminal's half-block characters, which act as square pixels 8 units wide.
     Blocks,
-    /// A terminal's characters: only text shows.
+    /// A terminal's plain characters. Only text is shown.
     Glyphs,
 }

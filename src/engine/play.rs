@@ -1,17 +1,17 @@
-//! The loop: poll, step, draw, wait.
+//! The game loop: poll for input, step, draw, wait.
 
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use super::time::{FrameCap, Timestep, nominal_rate};
+use super::time::{FrameCap, Timestep, nominal_refresh_rate};
 use super::{Effect, FrameStats, Frontend, Input, Model};
 
-/// Runs `model` until it quits or the frontend closes, and gives back its last value.
+/// Runs `model` on `frontend` until the model quits or the frontend closes. Returns the last model and the frame times.
 pub fn play<M: Model>(frontend: &mut dyn Frontend, model: M) -> io::Result<(M, FrameStats)> {
     play_since(Instant::now(), frontend, model)
 }
 
-/// [`play`], with its stats timed from `start`.
+/// Runs the game loop as [`play`] does, but measures the time to the first frame from the earlier moment `start`.
 pub(crate) fn play_since<M: Model>(
     start: Instant,
     frontend: &mut dyn Frontend,
@@ -23,31 +23,42 @@ pub(crate) fn play_since<M: Model>(
         if game.is_over() {
             return Ok(game.finish());
         }
-        let due = game.schedule_next_frame(start.elapsed());
-        thread::sleep(due.saturating_sub(start.elapsed()));
+        let next_frame = game.schedule_next_frame(start.elapsed());
+        thread::sleep(next_frame.saturating_sub(start.elapsed()));
     }
 }
 
-/// A model between two frames. It reads no clock and never waits, so it suits a host that calls once a frame, as a
-/// browser does. Every `now` is the time since one moment of the caller's choice.
+/// The state of the game loop between two frames: a model, and the timers that pace it.
+///
+/// It reads no clock and never waits, so it suits a host that calls once a frame, as a browser does. Every `now`
+/// parameter is the time since one fixed moment of the caller's choice.
+#[derive(Debug)]
 pub struct GameLoop<M> {
     model: M,
     timestep: Timestep,
     frame_cap: FrameCap,
-    /// The model's own, which overrules the display's rate.
-    chosen_cap: Option<u32>,
+    /// The frame rate that the model asked for, if any. It overrules the display's refresh rate.
+    requested_frame_rate: Option<u32>,
     stats: FrameStats,
     is_over: bool,
 }
 
 impl<M: Model> GameLoop<M> {
-    /// Before the first frame.
+    /// Makes a loop that is about to run the first frame of `model`.
     pub fn new(model: M, now: Duration) -> Self {
-        let (timestep, frame_cap) = (Timestep::new(now), FrameCap::new(now));
-        Self { model, timestep, frame_cap, chosen_cap: None, stats: FrameStats::default(), is_over: false }
+        Self {
+            model,
+            timestep: Timestep::new(now),
+            frame_cap: FrameCap::new(now),
+            requested_frame_rate: None,
+            stats: FrameStats::default(),
+            is_over: false,
+        }
     }
 
-    /// Takes the input, runs the ticks that are due by `now`, carries out the effects, and draws unless it is over.
+    /// Runs one frame: handles the input, runs the ticks that are due by `now`, carries out the effects, and draws.
+    ///
+    /// Nothing is drawn if the game ended in this frame.
     pub fn frame(mut self, now: Duration, frontend: &mut dyn Frontend) -> io::Result<Self> {
         for input in frontend.poll() {
             let input = match input {
@@ -58,46 +69,48 @@ impl<M: Model> GameLoop<M> {
             self.model = self.model.handle(input);
         }
 
-        let rate = self.model.ticks_per_second();
-        for _ in 0..self.timestep.ticks_due(now, rate, self.frame_cap.period()) {
-            self.model = self.model.step(1.0 / rate as f32);
+        let tick_rate = self.model.ticks_per_second();
+        for _ in 0..self.timestep.take_due_ticks(now, tick_rate, self.frame_cap.period()) {
+            self.model = self.model.step(1.0 / tick_rate as f32);
         }
 
         for effect in self.model.take_effects() {
             frontend.perform(&effect);
             match effect {
                 Effect::Quit => self.is_over = true,
-                Effect::FrameCap(cap) => self.chosen_cap = cap,
+                Effect::FrameCap(frame_rate) => self.requested_frame_rate = frame_rate,
                 _ => {}
             }
         }
 
         if !self.is_over {
             frontend.draw(&self.model.view(frontend.viewport(), self.timestep.fraction()))?;
-            // Asked in every frame, since a window can move to another display.
-            self.frame_cap.set_rate(self.chosen_cap.unwrap_or_else(|| nominal_rate(frontend.refresh_rate())));
+            // The refresh rate is read in every frame, since a window can move to another display.
+            let frame_rate = self.requested_frame_rate.unwrap_or_else(|| nominal_refresh_rate(frontend.refresh_rate()));
+            self.frame_cap.set_rate(frame_rate);
         }
         Ok(self)
     }
 
-    /// Counts the frame that was drawn by `now`, and says when the next is due. A host that sets the pace itself, and
-    /// wants no stats, needn't ask.
+    /// Records in the statistics that a frame was finished at `now`, and returns the time at which the next should start.
+    ///
+    /// A host that paces frames itself and wants no statistics doesn't need to call this.
     pub fn schedule_next_frame(&mut self, now: Duration) -> Duration {
         self.stats.count_frame(now);
         self.frame_cap.next_deadline(now)
     }
 
-    /// For a host that serves the model between frames.
+    /// Returns the model, for a host that needs to change it between frames.
     pub fn model_mut(&mut self) -> &mut M {
         &mut self.model
     }
 
-    /// Whether the model has quit or the frontend has closed.
+    /// Returns whether the model has quit or the frontend has closed.
     pub fn is_over(&self) -> bool {
         self.is_over
     }
 
-    /// The model's last value, and how the frames went.
+    /// Ends the loop, and returns the last model and the frame times.
     pub fn finish(self) -> (M, FrameStats) {
         (self.model, self.stats)
     }

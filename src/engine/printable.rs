@@ -1,34 +1,40 @@
-//! Makes text from a file safe to show.
+//! Makes text from an untrusted file safe to print on a terminal.
 
-/// Whether it could command a terminal, end a line, or turn the direction of writing.
+/// Returns whether `character` could send a command to a terminal, end a line, or reverse the direction of writing.
 fn is_control(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    let is_separator_or_direction_mark =
+        matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    character.is_control() || is_separator_or_direction_mark
 }
 
-/// `text` with every control character but the newline made visible, so that it can't command a terminal.
+/// Replaces each control character in `text` with `�`, so that the text can't send commands to a terminal.
+///
+/// Newlines are kept, and a tab becomes a space.
 pub fn printable(text: &str) -> String {
-    let shown = |character: char| match character {
+    let replace = |character: char| match character {
         '\t' => ' ',
         '\n' => '\n',
-        _ if is_control(character) => '\u{fffd}',
+        _ if is_control(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
-    text.chars().map(shown).collect()
+    text.chars().map(replace).collect()
 }
 
-/// [`printable`], and on one line, so that it can't pass for a line of the program's own.
+/// Makes `text` [`printable`] and turns its newlines into spaces, so that it can't imitate a line of boxhop's output.
 pub fn one_line(text: &str) -> String {
     printable(text).replace('\n', " ")
 }
 
-/// JSON or TOML with every control character but the tab and the newline as an escape, which means the same.
+/// Rewrites each control character in JSON or TOML text as a `\uXXXX` escape, except for tabs and newlines.
+///
+/// The result parses to the same value, and is safe to print on a terminal.
 pub fn escape_control_characters(code: &str) -> String {
     let mut escaped = String::with_capacity(code.len());
     for character in code.chars() {
-        match is_control(character) && !matches!(character, '\t' | '\n') {
-            true => escaped += &format!("\\u{:04x}", u32::from(character)),
-            false => escaped.push(character),
+        if is_control(character) && !matches!(character, '\t' | '\n') {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
         }
     }
     escaped

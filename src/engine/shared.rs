@@ -1,4 +1,7 @@
-//! For `#[serde(with)]`: what many `Arc`s share, such as a tile's image, is written once and is shared again when read.
+//! Serde adapters that keep `Arc`s shared. Use them with `#[serde(with = "shared")]`, inside [`with_sharing`].
+//!
+//! Serde normally writes an `Arc`'s value each time that it meets it. These adapters write it only the first time, and
+//! write its number after that. So a tileset's image is stored once, and is shared again when it is read back.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -8,68 +11,84 @@ use rustc_hash::FxHashMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+/// The shared values that have been written or read so far.
 #[derive(Default)]
-struct Known {
-    all: Vec<Arc<dyn Any + Send + Sync>>,
-    by_address: FxHashMap<usize, usize>,
+struct SeenValues {
+    /// A value's number is its index here.
+    values: Vec<Arc<dyn Any + Send + Sync>>,
+    /// Used only while writing.
+    number_by_address: FxHashMap<usize, usize>,
 }
 
-// Serde passes no state along.
-thread_local!(static KNOWN: RefCell<Known> = RefCell::default());
+// Serde passes no context to an adapter, so the table has to live in the thread.
+thread_local!(static SEEN: RefCell<SeenValues> = RefCell::default());
 
+/// The stored form of an `Arc`.
 #[derive(Serialize, Deserialize)]
 enum Mention<T> {
+    /// The value itself, which gets the next number.
     First(T),
+    /// The number of a value that came earlier.
     Again(usize),
 }
 
-/// One writing or reading.
+/// Runs one whole serialization or deserialization, and then forgets which shared values it met.
 pub fn with_sharing<T>(work: impl FnOnce() -> T) -> T {
-    let done = work();
-    KNOWN.take();
-    done
+    let result = work();
+    SEEN.take();
+    result
 }
 
-pub fn serialize<T: Serialize + Any + Send + Sync, S: Serializer>(it: &Arc<T>, out: S) -> Result<S::Ok, S::Error> {
-    if let Some(number) = KNOWN.with_borrow(|known| known.by_address.get(&Arc::as_ptr(it).addr()).copied()) {
-        return Mention::<&T>::Again(number).serialize(out);
+/// Writes the value in an `Arc` the first time that the `Arc` is met, and only a number that refers to it after that.
+pub fn serialize<T: Serialize + Any + Send + Sync, S: Serializer>(
+    value: &Arc<T>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let address = Arc::as_ptr(value).addr();
+    if let Some(number) = SEEN.with_borrow(|seen| seen.number_by_address.get(&address).copied()) {
+        return Mention::<&T>::Again(number).serialize(serializer);
     }
-    let written = Mention::First(&**it).serialize(out);
-    KNOWN.with_borrow_mut(|known| {
-        known.by_address.insert(Arc::as_ptr(it).addr(), known.all.len());
-        known.all.push(it.clone());
+    // The value is numbered after any shared values inside it, because that is the order in which they are read back.
+    let written = Mention::First(&**value).serialize(serializer);
+    SEEN.with_borrow_mut(|seen| {
+        seen.number_by_address.insert(address, seen.values.len());
+        seen.values.push(value.clone());
     });
     written
 }
 
-/// The same, and what is only equal counts as shared too, as an image is that each level has read for itself.
+/// Writes the value in an `Arc`, or only a reference if an equal value has been written, even from a different `Arc`.
+///
+/// This stores an image once even if each level has loaded its own copy.
 pub fn by_value<T: Serialize + PartialEq + Any + Send + Sync, S: Serializer>(
-    it: &Arc<T>,
-    out: S,
+    value: &Arc<T>,
+    serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    KNOWN.with_borrow_mut(|Known { all, by_address }| {
-        if !by_address.contains_key(&Arc::as_ptr(it).addr()) {
-            let equal = all.iter().position(|other| other.downcast_ref() == Some(&**it));
-            by_address.extend(equal.map(|number| (Arc::as_ptr(it).addr(), number)));
+    let address = Arc::as_ptr(value).addr();
+    SEEN.with_borrow_mut(|seen| {
+        if !seen.number_by_address.contains_key(&address)
+            && let Some(number) = seen.values.iter().position(|other| other.downcast_ref() == Some(&**value))
+        {
+            seen.number_by_address.insert(address, number);
         }
     });
-    serialize(it, out)
+    serialize(value, serializer)
 }
 
-pub fn deserialize<'a, T: Deserialize<'a> + Any + Send + Sync, D: Deserializer<'a>>(
-    from: D,
+/// Reads an `Arc` that [`serialize`] wrote. A reference to an earlier value gives a clone of that value's `Arc`.
+pub fn deserialize<'de, T: Deserialize<'de> + Any + Send + Sync, D: Deserializer<'de>>(
+    deserializer: D,
 ) -> Result<Arc<T>, D::Error> {
-    let mention = Mention::<T>::deserialize(from)?;
-    KNOWN.with_borrow_mut(|known| match mention {
-        Mention::First(it) => {
-            let it = Arc::new(it);
-            known.all.push(it.clone());
-            Ok(it)
+    match Mention::<T>::deserialize(deserializer)? {
+        Mention::First(value) => {
+            let value = Arc::new(value);
+            SEEN.with_borrow_mut(|seen| seen.values.push(value.clone()));
+            Ok(value)
         }
-        Mention::Again(number) => known
-            .all
-            .get(number)
-            .and_then(|it| it.clone().downcast().ok())
-            .ok_or_else(|| D::Error::custom("not yet read")),
-    })
+        Mention::Again(number) => {
+            let earlier = SEEN.with_borrow(|seen| seen.values.get(number).cloned());
+            let value = earlier.and_then(|value| value.downcast().ok());
+            value.ok_or_else(|| D::Error::custom("a shared value is used before it is defined"))
+        }
+    }
 }

@@ -1,8 +1,9 @@
-//! Values over time, and things that happen. Both are plain functions with no state, so they survive a rewind.
+//! Values that change over time, and events. Both are plain functions with no state, so they stay right after a rewind.
 
+use std::fmt;
 use std::sync::Arc;
 
-/// A value that depends only on an age in ticks: a platform's path, a blink.
+/// A value that is a function of an age in ticks, such as a platform's position or a light that blinks.
 ///
 /// ```
 /// use boxhop::engine::Behaviour;
@@ -16,45 +17,54 @@ use std::sync::Arc;
 pub struct Behaviour<T>(Arc<dyn Fn(u32) -> T + Send + Sync>);
 
 impl<T: 'static> Behaviour<T> {
-    /// From a function of age.
-    pub fn new(at: impl Fn(u32) -> T + Send + Sync + 'static) -> Self {
-        Self(Arc::new(at))
+    /// Makes a behaviour from a function that gives the value at each age, in ticks.
+    pub fn new(value_at: impl Fn(u32) -> T + Send + Sync + 'static) -> Self {
+        Self(Arc::new(value_at))
     }
 
-    /// The value at `age`.
+    /// Returns the behaviour's value `age` ticks after its start.
     pub fn at(&self, age: u32) -> T {
         (self.0)(age)
     }
 
-    /// Passes each value through `change`.
+    /// Returns a behaviour whose value at each age is this one's value passed through `change`.
     pub fn map<U: 'static>(self, change: impl Fn(T) -> U + Send + Sync + 'static) -> Behaviour<U> {
         Behaviour::new(move |age| change(self.at(age)))
     }
 
-    /// Both values, side by side.
+    /// Returns a behaviour whose value at each age is the pair of this one's value and `other`'s.
     pub fn zip<U: 'static>(self, other: Behaviour<U>) -> Behaviour<(T, U)> {
         Behaviour::new(move |age| (self.at(age), other.at(age)))
     }
 
-    /// Holds the first value for `ticks`, then goes on.
+    /// Returns a behaviour that holds this one's first value for `ticks`, and then follows it from the start.
     pub fn delay(self, ticks: u32) -> Self {
         Self::new(move |age| self.at(age.saturating_sub(ticks)))
     }
 
-    /// This for `ticks`, then `next` from its own beginning.
+    /// Returns a behaviour that follows this one for `ticks`, and then follows `next` from its start.
     pub fn switch(self, ticks: u32, next: Self) -> Self {
         Self::new(move |age| if age < ticks { self.at(age) } else { next.at(age - ticks) })
     }
 
-    /// The first `period` ticks, over and over.
+    /// Returns a behaviour that repeats the first `period` ticks of this one for ever.
     pub fn repeat(self, period: u32) -> Self {
         Self::new(move |age| self.at(age % period.max(1)))
     }
 }
 
-type Watcher<S, T> = dyn Fn(&S, &S) -> Option<T> + Send + Sync;
+impl<T> fmt::Debug for Behaviour<T> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Behaviour").finish_non_exhaustive()
+    }
+}
 
-/// Something that may happen between two consecutive values of a state `S`: landed, coin taken, mouse moved.
+/// A function that compares a state with the next one, and says what happened between them, if anything.
+type EventDetector<S, T> = dyn Fn(&S, &S) -> Option<T> + Send + Sync;
+
+/// Something that may happen between two consecutive values of a state `S`, such as a landing or a mouse move.
+///
+/// When it happens, it gives a value of type `T`.
 ///
 /// ```
 /// use boxhop::engine::Event;
@@ -63,29 +73,38 @@ type Watcher<S, T> = dyn Fn(&S, &S) -> Option<T> + Send + Sync;
 /// assert_eq!(boiled.between(&99, &100), Some("whistle"));
 /// assert_eq!(boiled.between(&100, &101), None);
 /// ```
-pub struct Event<S, T>(Box<Watcher<S, T>>);
+pub struct Event<S, T>(Box<EventDetector<S, T>>);
 
 impl<S: 'static, T: 'static> Event<S, T> {
-    /// From a function of the states before and after.
-    pub fn new(between: impl Fn(&S, &S) -> Option<T> + Send + Sync + 'static) -> Self {
-        Self(Box::new(between))
+    /// Makes an event from a function that takes the states before and after, and returns `Some` if the event happened.
+    pub fn new(detect: impl Fn(&S, &S) -> Option<T> + Send + Sync + 'static) -> Self {
+        Self(Box::new(detect))
     }
 
-    /// Happens whenever `part` of the state changes, with its new value.
-    pub fn changed(part: impl Fn(&S) -> T + Send + Sync + 'static) -> Self
+    /// Makes an event that happens whenever the value that `select` reads from the state changes. It gives the new value.
+    pub fn changed(select: impl Fn(&S) -> T + Send + Sync + 'static) -> Self
     where
         T: PartialEq,
     {
-        Self::new(move |before, after| Some(part(after)).filter(|now| *now != part(before)))
+        Self::new(move |before, after| {
+            let new_value = select(after);
+            (new_value != select(before)).then_some(new_value)
+        })
     }
 
-    /// What happened between `before` and `after`, if anything.
+    /// Returns the event's value if it happened between the states `before` and `after`.
     pub fn between(&self, before: &S, after: &S) -> Option<T> {
         (self.0)(before, after)
     }
 
-    /// Passes what happened through `change`.
+    /// Returns an event that happens whenever this one does, with its value passed through `change`.
     pub fn map<U: 'static>(self, change: impl Fn(T) -> U + Send + Sync + 'static) -> Event<S, U> {
         Event::new(move |before, after| self.between(before, after).map(&change))
+    }
+}
+
+impl<S, T> fmt::Debug for Event<S, T> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Event").finish_non_exhaustive()
     }
 }

@@ -1,16 +1,19 @@
-//! The names that a sprite sheet may give to its lists of frames.
+//! Checks the names of the animations in a sprite sheet.
+//!
+//! An entity is always in one *mode*, such as `run` or `jump`. Its sprite sheet can give each mode a list of frames.
 
+use super::sprites::SpriteError;
 use super::toml_tree::TomlEntry;
 use crate::kinds;
 use crate::rules::{Kind, Kinds, Problem, unknown_name};
 
-/// The list for every mode that has none of its own.
-const DEFAULT: &str = "frames";
-/// A mode's name has at most so many bytes.
-const LONGEST_MODE: usize = 8;
+/// The name of the animation that is used for every mode that has none of its own.
+pub const DEFAULT_ANIMATION: &str = "frames";
+/// The most bytes that a mode's name can have.
+const MAX_MODE_NAME_BYTES: usize = 8;
 
-/// The modes that each built-in kind can be in. A kind that isn't here is always `idle`.
-const MODES: [(&str, &str); 18] = [
+/// The modes that each built-in kind can be in, separated by spaces. A kind that isn't listed is always `idle`.
+const BUILT_IN_MODES: [(&str, &str); 18] = [
     (Kind::GUY, "stand run land jump walljump bounce thrown fall slide climb swim dash dead won"),
     ("coin", "idle taken"),
     ("checkpoint", "idle raised"),
@@ -31,19 +34,19 @@ const MODES: [(&str, &str); 18] = [
     ("crate", "idle dead"),
 ];
 
-/// Names that sprite sheets commonly use, and the mode that each stands for in a kind that lacks the name itself.
+/// Names that sprite sheets commonly use, each with the mode that it stands for in a kind that has no mode of that name.
 const ALIASES: [(&str, &str); 3] = [("idle", "stand"), ("walk", "run"), ("run", "walk")];
 
-/// The mode that a `list` of frames in the sheet of a `kind` is for.
-pub fn mode_named<'a>(list: &'a TomlEntry, kind: &Kind, kinds: &Kinds) -> Result<&'a str, Problem> {
-    let name = list.key.as_str();
+/// Returns the mode that an animation in the sprite sheet of `kind` is for. The animation's name is the key of `entry`.
+///
+/// A common alias such as `idle` is converted to the kind's own name for the mode. Fails if the kind has no such mode.
+pub fn resolve_animation_name<'a>(entry: &'a TomlEntry, kind: &Kind, kinds: &Kinds) -> Result<&'a str, Problem> {
+    let name = entry.key.as_str();
     let built_in = kinds::built_in();
-    let is_built_in =
-        |kind: &Kind| built_in.get(kind.name()).is_some_and(|other| other.source_path == kind.source_path);
-    let mut known = vec![DEFAULT];
-    if is_built_in(kind) {
-        let modes = MODES.iter().find(|(owner, _)| *owner == kind.name()).map_or("idle", |&(_, modes)| modes);
-        known.extend(modes.split(' '));
+    let mut known = vec![DEFAULT_ANIMATION];
+    if is_built_in(kind, &built_in) {
+        let listed = BUILT_IN_MODES.iter().find(|(kind_name, _)| *kind_name == kind.name());
+        known.extend(listed.map_or("idle", |&(_, modes)| modes).split(' '));
     }
     if known.contains(&name) {
         return Ok(name);
@@ -52,20 +55,33 @@ pub fn mode_named<'a>(list: &'a TomlEntry, kind: &Kind, kinds: &Kinds) -> Result
         return Ok(mode);
     }
 
-    // A program's own kinds, abilities and terrain don't declare their modes, so any name may be one of theirs.
-    let has_own_abilities = kinds
+    let problem = if !may_have_custom_modes(kind, kinds, &built_in) {
+        unknown_name(&format!("{} animation", kind.name()), name, known)
+    } else if name.len() > MAX_MODE_NAME_BYTES {
+        Problem::new(SpriteError::AnimationNameTooLong { name: name.into(), limit: MAX_MODE_NAME_BYTES })
+    } else {
+        return Ok(name);
+    };
+    Err(problem.at(entry.key_place.clone()))
+}
+
+/// Returns whether `kind` is one of the `built_in` kinds, and not a program's own kind, which may have the same name.
+fn is_built_in(kind: &Kind, built_in: &Kinds) -> bool {
+    built_in.get(kind.name()).is_some_and(|original| original.source_path == kind.source_path)
+}
+
+/// Returns whether an entity of `kind` may be in modes that boxhop doesn't know, so that any animation name must be accepted.
+///
+/// That is so for a program's own kind. It is also so for the player if `kinds` adds an ability or a kind of terrain to
+/// the `built_in` ones, since those can put the player in new modes.
+fn may_have_custom_modes(kind: &Kind, kinds: &Kinds, built_in: &Kinds) -> bool {
+    if !is_built_in(kind, built_in) {
+        return true;
+    }
+    let has_custom_ability = kinds
         .abilities()
         .iter()
-        .any(|own| built_in.abilities().iter().all(|other| other.source_path != own.source_path));
-    let has_own_terrain = kinds.placeable().any(|other| other.tile().is_some() && !is_built_in(other));
-    let has_own_modes = !is_built_in(kind) || kind.name() == Kind::GUY && (has_own_abilities || has_own_terrain);
-    if has_own_modes && name.len() <= LONGEST_MODE {
-        return Ok(name);
-    }
-    let problem = if has_own_modes {
-        Problem::new(format!("unknown animation `{name}`; a mode's name has at most {LONGEST_MODE} letters"))
-    } else {
-        unknown_name(&format!("{} animation", kind.name()), name, known)
-    };
-    Err(problem.at(list.key_place.clone()))
+        .any(|ability| built_in.abilities().iter().all(|original| original.source_path != ability.source_path));
+    let has_custom_terrain = kinds.placeable().any(|other| other.tile().is_some() && !is_built_in(other, built_in));
+    kind.name() == Kind::GUY && (has_custom_ability || has_custom_terrain)
 }

@@ -1,46 +1,83 @@
-//! The images that a level's settings name: its `backdrop` and its `[sprites]`.
+//! Loads the images that a level's settings name: its `backdrop`, and the sprite sheets in its `[sprites]` table.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
 
-use super::{Files, animations, image, toml_tree::TomlEntry};
+use super::Files;
+use super::animations::{DEFAULT_ANIMATION, resolve_animation_name};
+use super::image::{self, AsepriteFault, ImageError};
+use super::toml_tree::TomlEntry;
 use crate::engine::Image;
-use crate::rules::{Kind, Kinds, Problem, SpriteSheet, unknown_name};
+use crate::rules::{Detail, Kind, Kinds, Problem, SpriteSheet, unknown_name};
 
-/// What every renderer can hold as one texture.
+/// The longest side of an image. Every renderer can hold a texture of this size.
 const MAX_SIDE: u32 = 4096;
-/// In all of a level's images together.
-const MOST_PIXELS: u32 = 4 * 4096 * 4096;
-/// In one Aseprite file and its layers.
-const MOST_LAYER_PIXELS: u64 = 128_000_000;
+/// The most pixels that all of a level's images may have together.
+const MAX_TOTAL_PIXELS: u32 = 4 * MAX_SIDE * MAX_SIDE;
+/// The most pixels that one Aseprite file may have in its canvas and its layers together.
+const MAX_ASEPRITE_PIXELS: u64 = 128_000_000;
 
-/// A level's images, by where each file really is, so that none is read twice.
+/// A mistake in a level's `backdrop` or `[sprites]`.
+pub enum SpriteError {
+    UnusableImage {
+        path: PathBuf,
+        cause: ImageError,
+    },
+    /// The key `key` gives frames for `animation`, which already has some under another of its names.
+    DuplicateAnimation {
+        key: String,
+        animation: String,
+    },
+    /// The name is longer than any mode's can be.
+    AnimationNameTooLong {
+        name: String,
+        limit: usize,
+    },
+}
+
+impl Detail for SpriteError {}
+
+/// The backdrop and the sprite sheets of one level. An image that is named twice is loaded once.
 #[derive(Clone, Default)]
-pub struct LevelImages(BTreeMap<PathBuf, Arc<Image>>);
+pub struct LevelImages {
+    by_canonical_path: BTreeMap<PathBuf, Arc<Image>>,
+}
 
 impl LevelImages {
-    /// The image that `entry`, of the file `from`, names. If `files` skips pixels, it has only its size.
-    pub fn get(&mut self, entry: &TomlEntry, from: &Path, files: &mut Files) -> Result<Arc<Image>, Problem> {
-        let (name, as_typed) = (entry.text()?, from.with_file_name(entry.text()?));
-        let path = if files.contains(&as_typed) { as_typed } else { files.resolve_reference_ignoring_case(from, name) };
-        let real = files.canonical_path(&path);
-        if let Some(known) = self.0.get(&real) {
-            files.paths.push(path);
-            return Ok(known.clone());
+    /// Returns the image whose path is the value of `entry`, a setting in the file `settings_path`.
+    ///
+    /// If `files` says that the level won't be drawn, the image has its size but no pixels.
+    pub fn get(&mut self, entry: &TomlEntry, settings_path: &Path, files: &mut Files) -> Result<Arc<Image>, Problem> {
+        let name = entry.text()?;
+        let mut path = settings_path.with_file_name(name);
+        if !files.contains(&path) {
+            path = files.resolve_reference_ignoring_case(settings_path, name);
         }
-        let unusable = |cause| Problem::new(format!("can't use the image {}: {cause}", path.display()));
-        let image = self.read(&path, files).map_err(|cause| unusable(cause).at(entry.place.clone()))?;
-        Ok(self.0.entry(real).or_insert(image).clone())
+        let canonical_path = files.canonical_path(&path);
+        if let Some(image) = self.by_canonical_path.get(&canonical_path) {
+            files.paths.push(path);
+            return Ok(image.clone());
+        }
+        match self.load(&path, files) {
+            Ok(image) => {
+                self.by_canonical_path.insert(canonical_path, image.clone());
+                Ok(image)
+            }
+            Err(cause) => Err(Problem::new(SpriteError::UnusableImage { path, cause }).at(entry.place.clone())),
+        }
     }
 
-    /// Reads `KIND = { image = "FILE", frame = [WIDTH, HEIGHT], frames = [...], MODE = [...] }`.
+    /// Reads one `entry` of a `[sprites]` table in the file `settings_path`, and loads its image.
+    ///
+    /// The entry has the form `KIND = { image = "FILE", frame = [WIDTH, HEIGHT], frames = [0, 1], ANIMATION = [2, 3] }`.
     pub fn read_sheet(
         &mut self,
         entry: &TomlEntry,
         kinds: &Kinds,
-        from: &Path,
+        settings_path: &Path,
         files: &mut Files,
     ) -> Result<SpriteSheet, Problem> {
         let Some(kind) = kinds.get(&entry.key) else {
@@ -48,66 +85,76 @@ impl LevelImages {
             return Err(unknown_name("kind", &entry.key, known).at(entry.key_place.clone()));
         };
         let fields = entry.table()?;
-        let field = |key: &str| fields.iter().find(|field| field.key == key);
-        let image = self.get(field("image").ok_or_else(|| entry.must_be("a table with an `image`"))?, from, files)?;
-        let frame = match field("frame").map(|field| (field, field.whole_numbers())) {
+        let field_named = |key: &str| fields.iter().find(|field| field.key == key);
+        let image_field = field_named("image").ok_or_else(|| entry.must_be("a table with an `image`"))?;
+        let image = self.get(image_field, settings_path, files)?;
+        let frame_size = match field_named("frame") {
+            Some(field) => read_frame_size(field, image.size)?,
             None => image.size,
-            Some((field, sides)) => match sides.as_deref() {
-                Some(&[width @ 1..=u32::MAX, height @ 1..=u32::MAX])
-                    if uvec2(width, height).cmple(image.size).all() =>
-                {
-                    uvec2(width, height)
-                }
-                _ => {
-                    return Err(field.must_be(&format!("[width, height] in pixels, within the image's {}", image.size)));
-                }
-            },
         };
-        let count = (image.size / frame).element_product();
-        let mut modes = BTreeMap::new();
-        for field in fields.iter().filter(|field| !["image", "frame"].contains(&field.key.as_str())) {
-            let mode = animations::mode_named(field, kind, kinds)?;
-            let frames =
-                field.whole_numbers().filter(|frames| !frames.is_empty() && frames.iter().all(|&frame| frame < count));
-            let frames = frames.ok_or_else(|| field.must_be(&format!("a list of frames from 0 to {}", count - 1)))?;
-            if modes.insert(mode.to_owned(), frames).is_some() {
-                let cause = format!("`{}` is a second list of frames for `{mode}`; keep one of them", field.key);
-                return Err(Problem::new(cause).at(field.key_place.clone()));
+
+        let frame_count = (image.size / frame_size).element_product();
+        let mut animations = BTreeMap::new();
+        for field in fields.iter().filter(|field| field.key != "image" && field.key != "frame") {
+            let animation = resolve_animation_name(field, kind, kinds)?;
+            if animations.insert(animation.to_owned(), read_frame_list(field, frame_count)?).is_some() {
+                let error = SpriteError::DuplicateAnimation { key: field.key.clone(), animation: animation.into() };
+                return Err(Problem::new(error).at(field.key_place.clone()));
             }
         }
-        let frames = modes.remove("frames").unwrap_or_default();
-        Ok(SpriteSheet { image, frame, frames, modes })
+        let frames = animations.remove(DEFAULT_ANIMATION).unwrap_or_default();
+        Ok(SpriteSheet { image, frame: frame_size, frames, modes: animations })
     }
 
-    fn read(&self, path: &Path, files: &mut Files) -> Result<Arc<Image>, String> {
+    /// Loads the image at `path` if it is within the limits. Only its size is read if the level won't be drawn.
+    fn load(&self, path: &Path, files: &mut Files) -> Result<Arc<Image>, ImageError> {
         if files.skips_pixels {
-            let size = image::measure(path, files)?;
+            let size = image::read_size(path, files)?;
             self.check_size(size)?;
             return Ok(Arc::new(Image { size, pixels: Vec::new() }));
         }
-        // The first size is the image's own. Any others are those of an Aseprite file's layers.
-        let mut pixels = 0;
+        // The first size to be checked is the image's own. Any others are those of an Aseprite file's layers.
+        let mut decoded_pixels = 0;
         image::load(path, None, files, &mut |size| {
-            if pixels == 0 {
+            if decoded_pixels == 0 {
                 self.check_size(size)?;
             }
-            pixels += size.as_u64vec2().element_product();
-            if pixels > MOST_LAYER_PIXELS {
-                return Err("its layers are too large together; the limit is 128 million pixels".into());
+            decoded_pixels += size.as_u64vec2().element_product();
+            if decoded_pixels > MAX_ASEPRITE_PIXELS {
+                return Err(ImageError::Aseprite(AsepriteFault::LayersTooLarge));
             }
             Ok(())
         })
     }
 
-    fn check_size(&self, size: UVec2) -> Result<(), String> {
+    /// Fails if an image of `size` is too large for a texture, or would give the level's images too many pixels in all.
+    fn check_size(&self, size: UVec2) -> Result<(), ImageError> {
         if size.max_element() > MAX_SIDE {
-            return Err(format!("it is {} x {} pixels; the limit is {MAX_SIDE} a side", size.x, size.y));
+            return Err(ImageError::SideTooLong { size, limit: MAX_SIDE });
         }
-        let sizes = self.0.values().map(|image| image.size).chain([size]);
-        if sizes.map(|size| size.element_product()).sum::<u32>() > MOST_PIXELS {
-            let limit = "the limit is 67 million pixels, which is four images of 4096 x 4096";
-            return Err(format!("the level's images are too large together; {limit}"));
+        let loaded_pixels: u32 = self.by_canonical_path.values().map(|image| image.size.element_product()).sum();
+        if loaded_pixels + size.element_product() > MAX_TOTAL_PIXELS {
+            return Err(ImageError::LevelImagesTooLarge);
         }
         Ok(())
+    }
+}
+
+/// Reads a sprite sheet's `frame = [WIDTH, HEIGHT]`. Both must be at least 1, and fit within `image_size`.
+fn read_frame_size(field: &TomlEntry, image_size: UVec2) -> Result<UVec2, Problem> {
+    if let Some(&[width, height]) = field.whole_numbers().as_deref()
+        && (1..=image_size.x).contains(&width)
+        && (1..=image_size.y).contains(&height)
+    {
+        return Ok(uvec2(width, height));
+    }
+    Err(field.must_be(&format!("[width, height] in pixels, within the image's {image_size}")))
+}
+
+/// Reads the list of frame numbers for one animation of a sprite sheet that has `frame_count` frames. It can't be empty.
+fn read_frame_list(field: &TomlEntry, frame_count: u32) -> Result<Vec<u32>, Problem> {
+    match field.whole_numbers() {
+        Some(frames) if !frames.is_empty() && frames.iter().all(|&frame| frame < frame_count) => Ok(frames),
+        _ => Err(field.must_be(&format!("a list of frames from 0 to {}", frame_count - 1))),
     }
 }

@@ -36,7 +36,9 @@ pub use level::thing::{Parameter, Parameters, Thing, Value};
 pub use message::{Detail, Message};
 pub use part::{Aid, FlockLook, Horizon, Part, Phase, Plate, Range};
 pub use presentation::art::Art;
-pub(crate) use presentation::art::{AnimatedTile, ArtLayer, EntityKey, EntitySprites, Parallax, PlacedTile, RoomArt};
+pub(crate) use presentation::art::{
+    AnimatedTile, ArtLayer, EntityKey, EntitySprites, Parallax, PlacedTile, RoomArt, TileFrame,
+};
 pub(crate) use presentation::cue::Waveform;
 pub use presentation::cue::{Burst, Cue, Hue, Note};
 pub use presentation::look::{Look, Palette, SpriteSheet};

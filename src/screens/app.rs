@@ -240,7 +240,7 @@ impl App {
 
 /// The first thing that is missing from a map's art.
 fn art_notice(level: &Level) -> Option<String> {
-    level.spec().look.art.notes().first().cloned()
+    level.spec().look.art.notes().first().map(ToString::to_string)
 }
 
 impl Model for App {

@@ -1,7 +1,7 @@
-//! A small entity-component store, for crowds: sparks, dust, boids.
+//! A small entity-component store, for large crowds of simple things such as sparks, dust and boids.
 //!
-//! A [`World`] is a plain value, so a model that holds one can be cloned and rewound. A system is a pure function from
-//! some of an entity's components to new ones, and its types say which entities it is for.
+//! A [`World`] is a plain value, so a model that holds one can be cloned and rewound. A *system* is a pure function
+//! from some of an entity's components to new ones. It runs on every entity that has the components that it takes.
 //!
 //! ```
 //! use boxhop::engine::ecs::{Component, World};
@@ -36,5 +36,5 @@ pub use entity::Entity;
 pub use query::{Bundle, Query};
 pub use world::World;
 
-/// A type of which an entity can hold one value. Systems get clones, so keep it small.
+/// A type of data that an entity can hold one value of. Systems are given clones of components, so keep them small.
 pub trait Component: Clone + Send + Sync + 'static {}

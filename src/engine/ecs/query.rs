@@ -1,47 +1,57 @@
-//! What a system reads and what it writes, said by types.
+//! The traits by which a system's parameter type says what it reads, and its return type says what it writes.
 
 use std::any::{Any, TypeId};
-use std::{mem, ops::Range};
+use std::mem;
+use std::ops::Range;
 
-use super::{Component, Entity, table::Table};
+use super::table::Table;
+use super::{Component, Entity};
 
 /// What a system reads: a [`Component`], an `Option` of one, the [`Entity`] itself, or a tuple of up to eight of
-/// these. It picks out the entities that have every component that isn't optional.
+/// these. A query matches the entities that have every component in it that isn't optional.
 pub trait Query: Sized {
-    /// These rows of the table, if it has the columns.
+    /// Reads these rows of `table`, or returns `None` if the table lacks a column that the query needs.
     #[doc(hidden)]
     fn read(table: &Table, rows: Range<usize>) -> Option<impl Iterator<Item = Self>>;
 
-    /// Reads any row of a table whose column of `Out` has been taken out, given that row's value from it.
+    /// Returns a function that reads one row of `table` while the table's `Out` column is being updated in place.
+    ///
+    /// That column has been taken out of the table, so the function is given the row's `Out` value separately.
     #[doc(hidden)]
-    fn read_beside<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self>;
+    fn row_reader<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self>;
 }
 
-/// What a system writes and an entity is made of: a [`Component`], or a tuple of up to eight. Of two values of one
-/// type, the later stays.
+/// What a system writes, and what an entity is spawned with: a [`Component`], or a tuple of up to eight.
+///
+/// If a tuple holds two values of one type, the later one is stored.
 pub trait Bundle: Sized {
-    /// A `Vec` for each component.
+    /// A `Vec` for each component of the bundle.
     #[doc(hidden)]
     type Columns: Default + Extend<Self>;
 
+    /// Calls `visit` with the type of each component of the bundle.
     #[doc(hidden)]
-    fn each_type(visit: &mut impl FnMut(TypeId));
+    fn for_each_type(visit: &mut impl FnMut(TypeId));
 
-    /// Writes a row, which may be the one past the columns' ends.
+    /// Stores the bundle's components in one row of `table`. A row just past the end is appended.
     #[doc(hidden)]
     fn write(self, table: &mut Table, row: usize);
 
-    /// Replaces whole columns.
+    /// Replaces whole columns of `table` with `columns`.
     #[doc(hidden)]
     fn write_columns(columns: Self::Columns, table: &mut Table);
 
-    /// Runs a system in place, which is faster, if it writes one component that its entities have. Says if it did.
+    /// Runs `system` by overwriting a column directly, which is faster than building a new one.
+    ///
+    /// That is possible only if the system returns one component, and every entity that it matches already has that
+    /// component. Otherwise this does nothing, and returns `false`.
     #[doc(hidden)]
-    fn overwrite<Q: Query>(_tables: &mut [Table], _system: &mut impl FnMut(Q) -> Self) -> bool {
+    fn try_update_in_place<Q: Query>(_tables: &mut [Table], _system: &mut impl FnMut(Q) -> Self) -> bool {
         false
     }
 }
 
+/// The panic message for a missing column, which would be a bug in [`World`](super::World).
 const HAS_COLUMN: &str = "the world chose a table with the bundle's types";
 
 impl<C: Component> Query for C {
@@ -49,10 +59,13 @@ impl<C: Component> Query for C {
         Some(table.column::<C>()?[rows].iter().cloned())
     }
 
-    fn read_beside<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
+    fn row_reader<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
         let column = table.column::<C>()?;
-        // The types are known to the compiler, so the choice costs nothing.
-        Some(move |row: usize, out: &Out| (out as &dyn Any).downcast_ref::<C>().unwrap_or_else(|| &column[row]).clone())
+        // If `C` is `Out`, its value comes from the caller. The compiler knows both types, so the test costs nothing.
+        Some(move |row: usize, out: &Out| match (out as &dyn Any).downcast_ref::<C>() {
+            Some(component) => component.clone(),
+            None => column[row].clone(),
+        })
     }
 }
 
@@ -62,8 +75,8 @@ impl<C: Component> Query for Option<C> {
         Some(rows.map(move |row| Some(column?[row].clone())))
     }
 
-    fn read_beside<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
-        let read = C::read_beside(table);
+    fn row_reader<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
+        let read = C::row_reader(table);
         Some(move |row, out: &Out| read.as_ref().map(|read| read(row, out)))
     }
 }
@@ -73,7 +86,7 @@ impl Query for Entity {
         Some(table.entities[rows].iter().copied())
     }
 
-    fn read_beside<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
+    fn row_reader<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
         Some(|row: usize, _: &Out| table.entities[row])
     }
 }
@@ -81,7 +94,7 @@ impl Query for Entity {
 impl<C: Component> Bundle for C {
     type Columns = Vec<C>;
 
-    fn each_type(visit: &mut impl FnMut(TypeId)) {
+    fn for_each_type(visit: &mut impl FnMut(TypeId)) {
         visit(TypeId::of::<C>());
     }
 
@@ -97,16 +110,16 @@ impl<C: Component> Bundle for C {
         *table.column_mut().expect(HAS_COLUMN) = column;
     }
 
-    fn overwrite<Q: Query>(tables: &mut [Table], system: &mut impl FnMut(Q) -> Self) -> bool {
+    fn try_update_in_place<Q: Query>(tables: &mut [Table], system: &mut impl FnMut(Q) -> Self) -> bool {
         let matches = |table: &Table| !table.entities.is_empty() && Q::read(table, 0..0).is_some();
         if tables.iter().any(|table| matches(table) && table.column::<C>().is_none()) {
             return false;
         }
         for table in tables.iter_mut().filter(|table| matches(table)) {
             let mut column: Vec<C> = mem::take(table.column_mut().expect(HAS_COLUMN));
-            if let Some(read) = Q::read_beside(table) {
+            if let Some(read) = Q::row_reader(table) {
                 let system = &mut *system;
-                update(&mut column, move |row, old| system(read(row, old)));
+                update_column(&mut column, move |row, old| system(read(row, old)));
             }
             C::write_columns(column, table);
         }
@@ -114,19 +127,22 @@ impl<C: Component> Bundle for C {
     }
 }
 
-/// Replaces each value, with the wider vectors of AVX2 where the processor has them. The results are the same.
-fn update<C>(column: &mut [C], mut next: impl FnMut(usize, &C) -> C) {
+/// Replaces each value in `column` with what `next` returns for its row and its old value.
+///
+/// The loop uses AVX2 instructions if the processor has them. The results are the same either way.
+fn update_column<C>(column: &mut [C], mut next: impl FnMut(usize, &C) -> C) {
+    // The loop is compiled for AVX2 only if it is inlined into `vectorize`.
     #[inline(always)]
-    fn each<C>(column: &mut [C], next: &mut impl FnMut(usize, &C) -> C) {
+    fn update_rows<C>(column: &mut [C], next: &mut impl FnMut(usize, &C) -> C) {
         for (row, value) in column.iter_mut().enumerate() {
             *value = next(row, value);
         }
     }
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
-        return fearless_simd::Simd::vectorize(avx2, move || each(column, &mut next));
+        return fearless_simd::Simd::vectorize(avx2, move || update_rows(column, &mut next));
     }
-    each(column, &mut next);
+    update_rows(column, &mut next);
 }
 
 impl<A: Query> Query for (A,) {
@@ -134,14 +150,14 @@ impl<A: Query> Query for (A,) {
         Some(A::read(table, rows)?.map(|only| (only,)))
     }
 
-    fn read_beside<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
-        let read = A::read_beside(table)?;
+    fn row_reader<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
+        let read = A::row_reader(table)?;
         Some(move |row, out: &Out| (read(row, out),))
     }
 }
 
-/// Implements both traits for a tuple and for each shorter one down to a pair.
-macro_rules! tuples {
+/// Implements [`Query`] and [`Bundle`] for a tuple of the given types, and for each shorter tuple down to a pair.
+macro_rules! impl_for_tuples {
     ($Last:ident $last:ident) => {};
     ($First:ident $first:ident $($Rest:ident $rest:ident)+) => {
         impl<$First: Query, $($Rest: Query),+> Query for ($First, $($Rest),+) {
@@ -150,8 +166,8 @@ macro_rules! tuples {
                 Some(pairs.map(|($first, ($($rest,)+))| ($first, $($rest),+)))
             }
 
-            fn read_beside<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
-                let ($first, $($rest),+) = ($First::read_beside(table)?, $($Rest::read_beside(table)?),+);
+            fn row_reader<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
+                let ($first, $($rest),+) = ($First::row_reader(table)?, $($Rest::row_reader(table)?),+);
                 Some(move |row, out: &Out| ($first(row, out), $($rest(row, out)),+))
             }
         }
@@ -159,9 +175,9 @@ macro_rules! tuples {
         impl<$First: Bundle, $($Rest: Bundle),+> Bundle for ($First, $($Rest),+) {
             type Columns = ($First::Columns, $($Rest::Columns),+);
 
-            fn each_type(visit: &mut impl FnMut(TypeId)) {
-                $First::each_type(visit);
-                $($Rest::each_type(visit);)+
+            fn for_each_type(visit: &mut impl FnMut(TypeId)) {
+                $First::for_each_type(visit);
+                $($Rest::for_each_type(visit);)+
             }
 
             fn write(self, table: &mut Table, row: usize) {
@@ -176,8 +192,8 @@ macro_rules! tuples {
             }
         }
 
-        tuples!($($Rest $rest)+);
+        impl_for_tuples!($($Rest $rest)+);
     };
 }
 
-tuples!(A a B b C c D d E e F f G g H h);
+impl_for_tuples!(A a B b C c D d E e F f G g H h);

@@ -1,4 +1,4 @@
-//! Turns what was drawn into whole cells.
+//! Rasterizes a map's tiles and objects into whole cells of terrain. Lengths are in cells.
 
 use std::ops::Range;
 
@@ -8,196 +8,256 @@ use super::limits::Quota;
 use super::model::{CellBlock, MapLayer, MapObject, OutlineForm, round_to_game_units};
 use crate::rules::{Problem, Terrain, Tile};
 
-/// What a polygon's edge costs in each row that it crosses, in cells.
-const CROSSING_WORK: usize = 64;
+/// The work of following a sloping edge across one row or column, measured in cells that could be filled instead.
+const EDGE_CROSSING_COST: usize = 64;
+/// The indices of a vector's coordinates.
+const X_AXIS: usize = 0;
+const Y_AXIS: usize = 1;
 
-/// Terrain that is being drawn. Where tiles meet, the greatest stays.
+/// Draws shapes into a terrain as whole cells. Where different tiles overlap, the greatest [`Tile`] wins.
 pub struct TerrainRasterizer {
     pub terrain: Terrain,
-    /// Every ladder that was drawn, hidden or not, if there is any.
+    /// Every ladder cell that was drawn, even where ground hides it. `None` until the first ladder is drawn.
     pub ladders: Option<Terrain>,
     work: Quota,
     losses: RasterLosses,
 }
 
-/// What a piece makes of its cells.
+/// What a piece puts in the cells that it covers.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct CellPaint {
     pub tile: Tile,
-    /// 0 for none.
+    /// The number of a material such as ice, or 0 for none.
     pub material: u8,
 }
 
-/// How the cells differ from what was drawn.
+/// The ways in which the cells differ from the shapes that were drawn.
 #[derive(Clone, Copy, Default)]
 pub struct RasterLosses {
+    /// A shape's edges were moved onto the grid.
     pub off_grid: bool,
+    /// A slope or a curve became steps.
     pub sloped: bool,
+    /// Part of a shape was outside the map, and was dropped.
     pub outside: bool,
 }
 
-/// The cells whose centres lie from `min` up to `max`.
-fn centres(min: f64, max: f64) -> Range<i64> {
-    (min - 0.5).ceil() as i64..(max - 0.5).ceil() as i64
-}
-
-/// The same, or if there are none the cell of the middle.
-fn span(min: f64, max: f64) -> Range<i64> {
-    Some(centres(min, max)).filter(|cells| !cells.is_empty()).unwrap_or_else(|| cell_at(min.midpoint(max)))
-}
-
-fn cell_at(position: f64) -> Range<i64> {
-    position.floor() as i64..(position.floor() as i64).saturating_add(1)
+/// A point where an edge of a polygon crosses the centre line of a row.
+struct EdgeCrossing {
+    row: i32,
+    x: f64,
 }
 
 impl TerrainRasterizer {
+    /// Makes a rasterizer that draws into `terrain`.
     pub fn new(terrain: Terrain) -> Self {
         Self { terrain, ladders: None, work: Quota::COVERED_CELLS, losses: RasterLosses::default() }
     }
 
-    /// What was lost since this was last asked. Decor is never touched, so its losses don't count.
+    /// Returns how the cells have differed from the shapes drawn since the last call, and resets that record.
     pub fn take_losses(&mut self) -> RasterLosses {
         std::mem::take(&mut self.losses)
     }
 
+    /// Fills the cells that a map object covers, whether it is a line, a box or a polygon.
     pub fn draw_object(&mut self, object: &MapObject, paint: CellPaint) -> Result<(), Problem> {
         let points: Vec<DVec2> = object.points.iter().copied().map(round_to_game_units).collect();
-        let (min, max) = object.bounds();
-        let (min, max) = (round_to_game_units(min), round_to_game_units(max));
-        let is_corner = |point: &DVec2| (point.cmpeq(min) | point.cmpeq(max)).all();
-        let is_upright = polygon_edges(&points).all(|[from, to]| from.cmpeq(to).any());
         if object.form == OutlineForm::Line && points.len() > 1 {
-            points.windows(2).try_for_each(|ends| self.line(ends[0], ends[1], paint))
-        } else if is_upright && points.iter().all(is_corner) {
-            self.draw_box(min, max, paint)
-        } else {
-            self.lose(
-                paint,
-                RasterLosses { sloped: !is_upright, off_grid: is_upright, outside: self.spills(min, max) },
-            );
-            match self.polygon(&points, paint)? {
-                true => Ok(()),
-                // It is too thin to hold a centre.
-                false if (max - min).min_element() <= 1.0 => self.draw_box(min, max, paint),
-                false => polygon_edges(&points).try_for_each(|[from, to]| self.line(from, to, paint)),
-            }
+            return points.windows(2).try_for_each(|ends| self.draw_line(ends[0], ends[1], paint));
         }
-    }
 
-    /// A box takes the cells whose centres it covers, and at least one each way.
-    pub fn draw_box(&mut self, min: DVec2, max: DVec2, paint: CellPaint) -> Result<(), Problem> {
-        let (columns, rows) = (span(min.x, max.x), span(min.y, max.y));
-        let taken = [columns.start, rows.start, columns.end, rows.end].map(|line| line as f64);
-        let outside = self.spills(dvec2(taken[0], taken[1]), dvec2(taken[2], taken[3]));
-        self.lose(paint, RasterLosses { off_grid: taken != [min.x, min.y, max.x, max.y], sloped: false, outside });
-        self.fill([columns, rows], paint)
-    }
-
-    /// A slope takes one cell at each step along its longer side.
-    fn line(&mut self, from: DVec2, to: DVec2, paint: CellPaint) -> Result<(), Problem> {
-        let (min, max, way) = (from.min(to), from.max(to), to - from);
-        if from.cmpeq(to).any() {
+        let (min, max) = object.bounds();
+        let min = round_to_game_units(min);
+        let max = round_to_game_units(max);
+        let has_no_slope = polygon_edges(&points).all(|[from, to]| from.cmpeq(to).any());
+        let is_corner_of_bounds = |point: &DVec2| (point.cmpeq(min) | point.cmpeq(max)).all();
+        if has_no_slope && points.iter().all(is_corner_of_bounds) {
             return self.draw_box(min, max, paint);
         }
-        self.lose(paint, RasterLosses { sloped: true, off_grid: false, outside: self.spills(min, max) });
-        let along = usize::from(way.y.abs() > way.x.abs());
-        let steps = self.clip(span(min[along], max[along]), along);
-        self.work.spend(steps.len() * CROSSING_WORK)?;
+
+        let outside = self.reaches_outside(min, max);
+        self.record_losses(paint, RasterLosses { sloped: !has_no_slope, off_grid: has_no_slope, outside });
+        let covers_a_cell = self.draw_polygon(&points, paint)?;
+        if covers_a_cell {
+            return Ok(());
+        }
+        // The polygon is too thin to cover any cell's centre, but it must not vanish.
+        if (max - min).min_element() <= 1.0 {
+            self.draw_box(min, max, paint)
+        } else {
+            polygon_edges(&points).try_for_each(|[from, to]| self.draw_line(from, to, paint))
+        }
+    }
+
+    /// Fills the cells whose centres are in the box from `min` to `max`. A thin box still gets one column or one row.
+    pub fn draw_box(&mut self, min: DVec2, max: DVec2, paint: CellPaint) -> Result<(), Problem> {
+        let columns = at_least_one_cell_between(min.x, max.x);
+        let rows = at_least_one_cell_between(min.y, max.y);
+        let filled_min = dvec2(columns.start as f64, rows.start as f64);
+        let filled_max = dvec2(columns.end as f64, rows.end as f64);
+        let off_grid = filled_min != min || filled_max != max;
+        let outside = self.reaches_outside(filled_min, filled_max);
+        self.record_losses(paint, RasterLosses { off_grid, sloped: false, outside });
+        self.fill(columns, rows, paint)
+    }
+
+    /// Fills the cells along a straight line: one in each column if the line is shallow, or each row if it is steep.
+    fn draw_line(&mut self, from: DVec2, to: DVec2, paint: CellPaint) -> Result<(), Problem> {
+        let min = from.min(to);
+        let max = from.max(to);
+        let is_horizontal_or_vertical = from.cmpeq(to).any();
+        if is_horizontal_or_vertical {
+            return self.draw_box(min, max, paint);
+        }
+        let outside = self.reaches_outside(min, max);
+        self.record_losses(paint, RasterLosses { sloped: true, off_grid: false, outside });
+
+        let delta = to - from;
+        let long_axis = if delta.y.abs() > delta.x.abs() { Y_AXIS } else { X_AXIS };
+        let steps = self.clip(at_least_one_cell_between(min[long_axis], max[long_axis]), long_axis);
+        self.work.spend(steps.len() * EDGE_CROSSING_COST)?;
         for step in steps {
-            let share = ((f64::from(step) + 0.5 - from[along]) / way[along]).clamp(0.0, 1.0);
-            let mut cell = from.lerp(to, share).to_array().map(cell_at);
-            cell[along] = cell_at(step.into());
-            self.fill(cell, paint)?;
+            let fraction = (f64::from(step) + 0.5 - from[long_axis]) / delta[long_axis];
+            let mut point = from.lerp(to, fraction.clamp(0.0, 1.0));
+            point[long_axis] = f64::from(step);
+            self.fill(cell_containing(point.x), cell_containing(point.y), paint)?;
         }
         Ok(())
     }
 
-    /// Takes the cells whose centres are inside, and says whether the map has any.
-    fn polygon(&mut self, points: &[DVec2], paint: CellPaint) -> Result<bool, Problem> {
+    /// Fills the cells whose centres are inside a polygon, and returns whether the polygon covers any centre.
+    ///
+    /// This is a scanline fill: in each row, the cells between each pair of edge crossings are inside.
+    fn draw_polygon(&mut self, points: &[DVec2], paint: CellPaint) -> Result<bool, Problem> {
         let mut crossings = Vec::new();
         for [from, to] in polygon_edges(points) {
-            let rows = self.clip(centres(from.y.min(to.y), from.y.max(to.y)), 1);
-            self.work.spend(rows.len() * CROSSING_WORK)?;
-            crossings.extend(rows.map(|row| (row, from.lerp(to, (f64::from(row) + 0.5 - from.y) / (to.y - from.y)).x)));
+            let rows = self.clip(cells_between(from.y.min(to.y), from.y.max(to.y)), Y_AXIS);
+            self.work.spend(rows.len() * EDGE_CROSSING_COST)?;
+            for row in rows {
+                let fraction = (f64::from(row) + 0.5 - from.y) / (to.y - from.y);
+                crossings.push(EdgeCrossing { row, x: from.lerp(to, fraction).x });
+            }
         }
-        crossings.sort_unstable_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
-        let mut took_any = false;
-        for &[(row, left), (_, right)] in crossings.as_chunks().0 {
-            took_any |= !centres(left, right).is_empty();
-            self.fill([centres(left, right), cell_at(row.into())], paint)?;
+        crossings.sort_unstable_by(|one, other| one.row.cmp(&other.row).then(one.x.total_cmp(&other.x)));
+
+        let mut covers_a_cell = false;
+        let (pairs, _) = crossings.as_chunks();
+        for [left, right] in pairs {
+            let columns = cells_between(left.x, right.x);
+            covers_a_cell |= !columns.is_empty();
+            self.fill(columns, cell_containing(left.row.into()), paint)?;
         }
-        Ok(took_any)
+        Ok(covers_a_cell)
     }
 
-    fn fill(&mut self, [columns, rows]: [Range<i64>; 2], paint: CellPaint) -> Result<(), Problem> {
-        let (columns, rows) = (self.clip(columns, 0), self.clip(rows, 1));
+    /// Paints the part of a rectangle of cells that is inside the terrain. Ladders are also recorded in `self.ladders`.
+    fn fill(&mut self, columns: Range<i64>, rows: Range<i64>, paint: CellPaint) -> Result<(), Problem> {
+        let columns = self.clip(columns, X_AXIS);
+        let rows = self.clip(rows, Y_AXIS);
         self.work.spend((columns.len() + 1) * rows.len())?;
-        let mut ladders =
-            (paint.tile == Tile::Ladder).then(|| self.ladders.get_or_insert_with(|| self.terrain.clone()));
+        let mut ladders = None;
+        if paint.tile == Tile::Ladder {
+            ladders = Some(self.ladders.get_or_insert_with(|| self.terrain.clone()));
+        }
         for row in rows {
-            for cell in columns.clone().map(|column| ivec2(column, row)) {
-                ladders.iter_mut().for_each(|ladders| ladders.set(cell, Tile::Ladder));
+            for column in columns.clone() {
+                let cell = ivec2(column, row);
+                if let Some(ladders) = &mut ladders {
+                    ladders.set(cell, Tile::Ladder);
+                }
                 self.terrain.paint(cell, paint.tile, paint.material);
             }
         }
         Ok(())
     }
 
+    /// Cuts a range of columns (`axis` 0) or rows (`axis` 1) to those that the terrain has.
     fn clip(&self, cells: Range<i64>, axis: usize) -> Range<i32> {
-        let within = |line: i64| line.clamp(0, self.terrain.size()[axis].into()) as i32;
-        within(cells.start)..within(cells.end)
+        let length = i64::from(self.terrain.size()[axis]);
+        cells.start.clamp(0, length) as i32..cells.end.clamp(0, length) as i32
     }
 
-    fn spills(&self, min: DVec2, max: DVec2) -> bool {
+    /// Returns whether any of the box from `min` to `max`, in cells, lies outside the terrain.
+    fn reaches_outside(&self, min: DVec2, max: DVec2) -> bool {
         min.min_element() < 0.0 || max.cmpgt(self.terrain.size().as_dvec2()).any()
     }
 
-    fn lose(&mut self, paint: CellPaint, more: RasterLosses) {
+    /// Records how a shape was approximated, for a note to the designer. Decor is ignored, since nothing collides with it.
+    fn record_losses(&mut self, paint: CellPaint, losses: RasterLosses) {
         if paint.tile != Tile::Decor {
-            self.losses.off_grid |= more.off_grid;
-            self.losses.sloped |= more.sloped;
-            self.losses.outside |= more.outside;
+            self.losses.off_grid |= losses.off_grid;
+            self.losses.sloped |= losses.sloped;
+            self.losses.outside |= losses.outside;
         }
     }
 }
 
-pub fn polygon_edges(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
-    points.iter().zip(points.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+/// Returns the columns or rows whose centres lie from the coordinate `min` up to, but not including, `max`.
+fn cells_between(min: f64, max: f64) -> Range<i64> {
+    (min - 0.5).ceil() as i64..(max - 0.5).ceil() as i64
 }
 
-/// Each row of a block in stretches of cells that are alike, with the top left corner of each.
+/// Returns the columns or rows whose centres lie between the coordinates `min` and `max`. If there are none, returns
+/// the one that contains the midpoint.
+fn at_least_one_cell_between(min: f64, max: f64) -> Range<i64> {
+    let cells = cells_between(min, max);
+    if cells.is_empty() { cell_containing(min.midpoint(max)) } else { cells }
+}
+
+/// Returns a range that holds just the column or row that contains `coordinate`.
+fn cell_containing(coordinate: f64) -> Range<i64> {
+    let cell = coordinate.floor() as i64;
+    cell..cell.saturating_add(1)
+}
+
+/// Iterates over the edges of a polygon as pairs of end points, including the edge from the last point to the first.
+pub fn polygon_edges(points: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
+    let next_points = points.iter().cycle().skip(1);
+    points.iter().zip(next_points).map(|(&from, &to)| [from, to])
+}
+
+/// Splits each row of `block` into runs of neighbouring cells for which `is_alike` holds.
+///
+/// Each item is the block, the position of the run's top left corner in the map, and the run's cells.
 pub fn runs_of_like_cells<'a>(
     block: &'a CellBlock,
     is_alike: impl Fn(u32, u32) -> bool + Copy + 'a,
 ) -> impl Iterator<Item = (&'a CellBlock, DVec2, &'a [u32])> {
     block.cells.chunks(block.width).enumerate().flat_map(move |(row, cells)| {
-        cells.chunk_by(move |&one, &next| is_alike(one, next)).scan(0, move |column, run| {
-            let corner = block.corner_of(*column, row);
-            *column += run.len();
-            Some((block, corner, run))
+        let mut column = 0;
+        cells.chunk_by(move |&one, &next| is_alike(one, next)).map(move |run| {
+            let corner = block.corner_of(column, row);
+            column += run.len();
+            (block, corner, run)
         })
     })
 }
 
+/// Draws the objects and tiles of `layer` into `rasterizer`.
+///
+/// `paints` has an entry for each piece of the layer, which is `None` if the piece isn't terrain.
 pub fn rasterize_layer(
     layer: &MapLayer,
     paints: &[Option<CellPaint>],
-    canvas: &mut TerrainRasterizer,
+    rasterizer: &mut TerrainRasterizer,
 ) -> Result<(), Problem> {
     for (piece, &paint) in layer.pieces.iter().zip(paints) {
-        if let (Some(paint), Some(object)) = (paint, &piece.object) {
-            canvas.draw_object(object, paint).map_err(|problem| problem.at(object.place.clone()))?;
+        if let Some(paint) = paint
+            && let Some(object) = &piece.object
+        {
+            rasterizer.draw_object(object, paint).map_err(|problem| problem.at(object.place.clone()))?;
         }
     }
-    let paints = &[&[None], paints].concat();
-    let is_alike = |one: u32, next: u32| paints[one as usize] == paints[next as usize];
-    for (block, min, run) in layer.blocks.iter().flat_map(|block| runs_of_like_cells(block, is_alike)) {
-        if let Some(paint) = paints[run[0] as usize] {
-            canvas.draw_box(
-                min,
-                round_to_game_units(min + DVec2::new(run.len() as f64, 1.0) * block.cell_side),
-                paint,
-            )?;
+
+    // A cell holds 0 if it is empty, and otherwise 1 more than its piece's index.
+    let paint_by_cell = &[&[None], paints].concat();
+    let have_same_paint = |one: u32, next: u32| paint_by_cell[one as usize] == paint_by_cell[next as usize];
+    for block in &layer.blocks {
+        for (_, corner, run) in runs_of_like_cells(block, have_same_paint) {
+            if let Some(paint) = paint_by_cell[run[0] as usize] {
+                let size = dvec2(run.len() as f64, 1.0) * block.cell_side;
+                rasterizer.draw_box(corner, round_to_game_units(corner + size), paint)?;
+            }
         }
     }
     Ok(())

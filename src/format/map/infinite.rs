@@ -1,162 +1,232 @@
-//! An infinite map has no edges of its own. Its level holds all that was drawn, under as much sky as the guy can use.
+//! Gives edges to Tiled's infinite maps, which have none of their own.
+//!
+//! The level is the rectangle around all that was drawn. The top edge of a level is a wall, so enough empty rows of sky
+//! are added above it that the player can never reach that wall.
 
-use glam::{DVec2, IVec2, dvec2, ivec2};
+use glam::{DVec2, dvec2, ivec2};
 
-use super::model::{CellBlock, EditorMap, MapLayer, MapObject, round_to_game_units};
+use super::model::{CellBlock, EditorMap, MapObject, round_to_game_units, union_of_boxes};
 use super::roles;
 use super::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
 use crate::check::{MovementLimits, TakeOff};
 use crate::format::legend::Legend;
 use crate::rules::{
-    Aid, Kinds, Level, LevelSpec, MAX_SIDE, Power, Problem, Range, TICKS_PER_SECOND, TILE, Terrain, Tile, Tuning,
+    Aid, Detail, Kinds, Level, LevelSpec, MAX_SIDE, Power, Problem, Range, TICKS_PER_SECOND, TILE, Terrain, Tile,
+    Tuning,
 };
 
-/// How high a thing that doesn't declare its aid is taken to throw him: as high as a spring can.
+/// How high the player is assumed to be thrown by something that doesn't declare a height: as high as any spring can.
 const UNKNOWN_LIFT: i32 = 64 * TILE;
 
-/// `map`, grown if it is infinite to hold its chunks wherever their layers' offsets put them, and every object that
-/// has a part in play.
-pub fn enclosed(map: EditorMap, legend: &Legend, kinds: &Kinds) -> Result<EditorMap, Problem> {
+/// A note that says how the cells of an infinite map are numbered in the level.
+pub struct InfiniteMapNote {
+    /// The editor's column and row of the top left cell that was drawn.
+    pub origin: DVec2,
+    /// The number of rows that were added above that cell.
+    pub sky_rows: i32,
+}
+
+impl Detail for InfiniteMapNote {}
+
+/// Resizes an infinite map to the rectangle around its tiles and the objects that take part in play.
+///
+/// A finite map is returned as it is.
+pub fn fit_to_contents(map: EditorMap, legend: &Legend, kinds: &Kinds) -> Result<EditorMap, Problem> {
     if map.infinite_origin.is_none() {
         return Ok(map);
     }
+    let decisions = roles::decide_roles(&map, legend, kinds);
     let blocks = map.layers.iter().flat_map(|layer| &layer.blocks).map(cells_of_block);
-    match around(objects_in_play(&roles::decide_roles(&map, legend, kinds)).chain(blocks)) {
-        Some((min, max)) => reframed(map, min, max),
+    match union_of_boxes(cells_of_objects_in_play(&decisions).chain(blocks)) {
+        Some((min, max)) => set_bounds(map, min, max),
         None => Ok(map),
     }
 }
 
-/// The top left and bottom right of the cells of an infinite map that aren't blank padding.
-pub fn drawn_cells(map: &EditorMap, decided: &RoleDecisions) -> Option<(DVec2, DVec2)> {
-    let near = map.layers.iter().filter(|layer| !layer.has_parallax);
-    let tiles = near.flat_map(MapLayer::filled_cells).map(|(_, min, max)| ((min - 0.5).ceil(), (max - 0.5).ceil()));
-    around(objects_in_play(decided).chain(tiles))
+/// Returns the top left and bottom right corners of the cells that the designer actually drew in, or `None` if the map
+/// is empty.
+///
+/// This ignores the blank cells that fill out an infinite map's chunks, and layers that have parallax.
+pub fn drawn_bounds(map: &EditorMap, decisions: &RoleDecisions) -> Option<(DVec2, DVec2)> {
+    let layers = map.layers.iter().filter(|layer| !layer.has_parallax);
+    let round = |corner: DVec2| (corner - 0.5).ceil();
+    let tiles = layers.flat_map(|layer| layer.filled_cells()).map(|(_, min, max)| (round(min), round(max)));
+    union_of_boxes(cells_of_objects_in_play(decisions).chain(tiles))
 }
 
-/// An infinite `map`, whose terrain is now the cells from `min` up to `max`.
-pub fn reframed(mut map: EditorMap, min: DVec2, max: DVec2) -> Result<EditorMap, Problem> {
-    map.terrain = Terrain::new((max - min).x as usize, (max - min).y as usize)?;
-    map.infinite_origin = map.infinite_origin.map(|origin| origin + min);
+/// Grows or crops an infinite map to the cells from `min` up to `max`, and moves its contents so that `min` is `[0, 0]`.
+pub fn set_bounds(mut map: EditorMap, min: DVec2, max: DVec2) -> Result<EditorMap, Problem> {
+    let size = max - min;
+    map.terrain = Terrain::new(size.x as usize, size.y as usize)?;
+    if let Some(origin) = &mut map.infinite_origin {
+        *origin += min;
+    }
     for layer in &mut map.layers {
-        let points = layer.pieces.iter_mut().filter_map(|piece| piece.object.as_mut()).flat_map(|it| &mut it.points);
-        points.chain(layer.blocks.iter_mut().map(|block| &mut block.corner)).for_each(|point| *point -= min);
+        for block in &mut layer.blocks {
+            block.corner -= min;
+        }
+        for object in layer.pieces.iter_mut().filter_map(|piece| piece.object.as_mut()) {
+            for point in &mut object.points {
+                *point -= min;
+            }
+        }
     }
     Ok(map)
 }
 
-fn objects_in_play(decided: &RoleDecisions) -> impl Iterator<Item = (DVec2, DVec2)> {
-    let plays =
-        |it: &&RoleDecision| it.reason == RoleReason::UsedAsPath || !["empty", "decor"].contains(&it.role.name());
-    decided.iter().flatten().filter(plays).filter_map(|decision| decision.piece.object.as_ref()).map(cells_of_object)
+/// Iterates over the rectangles of cells covered by the objects that affect play, including lines used as paths.
+fn cells_of_objects_in_play(decisions: &RoleDecisions) -> impl Iterator<Item = (DVec2, DVec2)> {
+    let affects_play = |decision: &&RoleDecision| {
+        decision.reason == RoleReason::UsedAsPath || !matches!(decision.role.name(), "empty" | "decor")
+    };
+    let in_play = decisions.iter().flatten().filter(affects_play);
+    in_play.filter_map(|decision| decision.piece.object.as_ref()).map(cells_of_object)
 }
 
-fn around(boxes: impl Iterator<Item = (DVec2, DVec2)>) -> Option<(DVec2, DVec2)> {
-    boxes.reduce(|(min, max), (other_min, other_max)| (min.min(other_min), max.max(other_max)))
-}
-
+/// Returns the top left and bottom right corners of the whole cells that `object` may occupy. There is at least one.
 fn cells_of_object(object: &MapObject) -> (DVec2, DVec2) {
     let (min, max) = object.bounds();
-    let (min, max) = (round_to_game_units(min), round_to_game_units(max));
-    // What has no height stands in the cell above it, or is ground in the cell below.
+    let min = round_to_game_units(min);
+    let max = round_to_game_units(max);
+    // An object with no height may be an entity that stands in the cell above it, or ground that fills the cell below.
     let top = if min.y == max.y { min.y.ceil() - 1.0 } else { min.y.floor() };
     (dvec2(min.x.floor(), top), max.ceil().max(min.floor() + 1.0))
 }
 
+/// Returns the top left and bottom right corners of `block`, rounded to the nearest whole cells of the map.
 fn cells_of_block(block: &CellBlock) -> (DVec2, DVec2) {
     let corner = (round_to_game_units(block.corner) - 0.5).ceil();
-    (corner, corner + dvec2(block.width as f64, (block.cells.len() / block.width) as f64))
+    let height = block.cells.len() / block.width;
+    (corner, corner + dvec2(block.width as f64, height as f64))
 }
 
-/// `spec` with rows of air above it, enough that the guy never meets the top edge.
+/// Adds enough empty rows above the level of an infinite map that the player can't reach its top edge.
+///
+/// `origin` is the editor's column and row of the level's top left cell, for a note on how the cells are numbered.
 pub fn add_sky(spec: LevelSpec, origin: DVec2, kinds: &Kinds) -> Result<LevelSpec, Problem> {
-    let plain_rows = missing_sky(&spec, kinds, 0);
-    // Only a level that is built knows its abilities. What is wrong with one that can't be is reported later.
-    let level = Level::build(lowered(spec.clone(), plain_rows)?, kinds);
-    let rows =
-        level.ok().and_then(|level| aided_rise(&level)).map_or(plain_rows, |rise| missing_sky(&spec, kinds, rise));
-    let (sky, mut spec) = (ivec2(0, rows), lowered(spec, rows)?);
-    if origin != DVec2::ZERO || sky != IVec2::ZERO {
-        let above = format!(". The rows above it are sky, so `start` and `goal` in a legend count from row {rows}");
-        let above = if rows > 0 { &above } else { "" };
-        spec.notes.insert(
-            0,
-            format!("the map is infinite, and its tile {} is the level's {sky}{above}", origin + 0.0).into(),
-        );
+    let mut sky_rows = sky_rows_needed(&spec, kinds, 0);
+    // Only a built level knows which abilities the player has. If it can't be built, that is reported later.
+    if let Ok(level) = Level::build(insert_rows_at_top(spec.clone(), sky_rows)?, kinds)
+        && let Some(rise) = highest_rise_with_abilities(&level)
+    {
+        sky_rows = sky_rows_needed(&spec, kinds, rise);
+    }
+    let mut spec = insert_rows_at_top(spec, sky_rows)?;
+    if origin != DVec2::ZERO || sky_rows != 0 {
+        spec.notes.insert(0, InfiniteMapNote { origin, sky_rows }.into());
     }
     Ok(spec)
 }
 
-fn lowered(mut spec: LevelSpec, rows: i32) -> Result<LevelSpec, Problem> {
-    let (sky, old_edge) = (ivec2(0, rows), spec.right_edge_goal_area());
+/// Inserts empty `rows` at the top of a level, and moves its start, things and doubts down to match.
+fn insert_rows_at_top(mut spec: LevelSpec, rows: i32) -> Result<LevelSpec, Problem> {
+    let cell_offset = ivec2(0, rows);
+    let offset = cell_offset * TILE;
+    let old_right_edge = spec.right_edge_goal_area();
     spec.terrain = spec.terrain.with_sky_above(rows as usize)?;
-    spec.start = spec.start.map(|cell| cell + sky);
+    spec.start = spec.start.map(|cell| cell + cell_offset);
     for doubt in &mut spec.doubts {
-        doubt.area = doubt.area.map(|area| area.moved(sky * TILE));
-        doubt.possible_starts.iter_mut().for_each(|feet| *feet += sky * TILE);
+        doubt.area = doubt.area.map(|area| area.moved(offset));
+        for feet in &mut doubt.possible_starts {
+            *feet += offset;
+        }
     }
-    let edge = spec.right_edge_goal_area();
+    // A goal that covers the whole right edge must grow to cover the new rows too.
+    let new_right_edge = spec.right_edge_goal_area();
     for thing in &mut spec.things {
-        thing.area = if thing.area == old_edge { edge } else { thing.area.moved(sky * TILE) };
+        thing.area = if thing.area == old_right_edge { new_right_edge } else { thing.area.moved(offset) };
     }
     Ok(spec)
 }
 
-/// The most that he can rise from a footing with every power, if more than jumps and springs can lift him.
-fn aided_rise(level: &Level) -> Option<i64> {
-    let aids = || level.parts().iter().map(|part| part.declared.aid);
-    let powers = aids().filter_map(|aid| if let Aid::Grant(power) = aid { Some(power) } else { None });
-    let power = powers.fold(Power::default(), Power::union);
-    let Ok(envelope) = MovementLimits::new(level, power, &Default::default()) else { return Some(UNKNOWN_LIFT.into()) };
-    let leaps_up = envelope.reach.air_moves.iter().any(|leap| leap.speed.y > 0 || leap.exit_speed.y > 0);
-    let is_aided = leaps_up || aids().any(|aid| matches!(aid, Aid::Grant(_) | Aid::Push(_)));
-    is_aided.then(|| {
-        -envelope
-            .flight_envelope(TakeOff { upward_speed: envelope.max_rise_speed, may_drift: false, may_be_mid_move: true })
-            .peak_depth()
-    })
-}
-
-/// By how many rows the guy's head could pass the top, if he rises by `least_rise` or more from each footing. What is
-/// wrong with the tuning or a thing is reported later.
-fn missing_sky(spec: &LevelSpec, kinds: &Kinds, least_rise: i64) -> i32 {
-    let Ok(tuning) = Tuning::new(&spec.tuning, TICKS_PER_SECOND) else { return 0 };
-    let jump = |boost: i32| tuning.held_jump(tuning.jump_speed + boost).0;
-    let highest_tile = spec.terrain.stepped().rows().position(|row| row.iter().any(|&tile| tile >= Tile::Ladder));
-    let highest_row = highest_tile.map_or(spec.terrain.size().y, |row| row as i32);
-    let highest_row = spec.terrain.materials().next().map_or(highest_row, |(cell, _)| cell.y.min(highest_row));
-    let footing = spec.start.map_or(highest_row, |start| highest_row.min(start.y + 1)) * TILE;
-    let mut footing = spec.terrain.shapes().iter().map(|shape| shape.bounds.min.y).fold(footing, i32::min);
-    let (mut rise, mut stack, mut has_lift) = (jump(0).max(least_rise), 0, false);
-    for thing in &spec.things {
-        let Some(Ok(Some(part))) =
-            kinds.get(&thing.kind).map(|kind| kind.instantiate_alone(thing, &spec.terrain, &tuning, kinds))
-        else {
-            continue;
-        };
-        rise = rise.max(match part.declared.aid {
-            Aid::Nothing | Aid::Wins => continue,
-            Aid::Checkpoint | Aid::Refill | Aid::Grant(_) | Aid::Push(_) | Aid::Warp(_) => 0,
-            Aid::Footing => jump(tuning.platform_boost),
-            Aid::Lift(height) => height.into(),
-            _ => UNKNOWN_LIFT.into(),
-        });
-        let body = part.entity.body();
-        let top = match (part.declared.aid, part.declared.range) {
-            (Aid::Warp(to), _) => body.min.y + to.y.min(0),
-            (_, Range::Within(range)) => range.min.y,
-            (_, Range::Pushed) => body.min.y,
-            _ => thing.area.min.y,
-        };
-        footing = footing.min(top);
-        match (part.declared.aid, part.declared.range) {
-            (_, Range::Pushed) => stack += i64::from(body.size().y),
-            (Aid::Footing, Range::Within(range)) => has_lift |= range != body,
+/// Returns an upper bound on how far the player can rise from the ground, using every ability and power in the level.
+///
+/// Returns `None` if nothing but plain jumps and springs can lift the player.
+fn highest_rise_with_abilities(level: &Level) -> Option<i64> {
+    let mut all_powers = Power::default();
+    let mut has_power_or_push = false;
+    for part in level.parts() {
+        match part.declared.aid {
+            Aid::Grant(power) => {
+                all_powers = all_powers.union(power);
+                has_power_or_push = true;
+            }
+            Aid::Push(_) => has_power_or_push = true,
             _ => {}
         }
     }
-    // Crates only fall, unless a platform takes them up.
-    let stack = if has_lift { stack.min(UNKNOWN_LIFT.into()) } else { 0 };
-    let beyond = rise + stack + i64::from(tuning.body.y + TILE / 2) - i64::from(footing);
-    (beyond.max(0) as u64).div_ceil(TILE as u64).min(MAX_SIDE as u64) as i32
+    let Ok(limits) = MovementLimits::new(level, all_powers, &Default::default()) else {
+        return Some(UNKNOWN_LIFT.into());
+    };
+    let air_moves = &limits.reach.air_moves;
+    let has_rising_air_move = air_moves.iter().any(|air_move| air_move.speed.y > 0 || air_move.exit_speed.y > 0);
+    if !has_rising_air_move && !has_power_or_push {
+        return None;
+    }
+    let take_off = TakeOff { upward_speed: limits.max_rise_speed, may_drift: false, may_be_mid_move: true };
+    Some(-limits.flight_envelope(take_off).peak_depth())
+}
+
+/// Returns how many rows must be added above a level so that the player's head can't reach its top edge.
+///
+/// This is a generous estimate, which combines the highest place to stand with the strongest jump or spring anywhere in
+/// the level. The player is assumed to rise by at least `min_rise`. Invalid tuning and invalid things are ignored here,
+/// and are reported when the level is built.
+fn sky_rows_needed(spec: &LevelSpec, kinds: &Kinds, min_rise: i64) -> i32 {
+    let Ok(tuning) = Tuning::new(&spec.tuning, TICKS_PER_SECOND) else { return 0 };
+    let jump_height = |boost: i32| tuning.held_jump(tuning.jump_speed + boost).0;
+
+    let mut highest_footing = highest_terrain_y(spec);
+    let mut rise = jump_height(0).max(min_rise);
+    let mut total_crate_height = 0;
+    let mut has_moving_platform = false;
+    for thing in &spec.things {
+        let Some(kind) = kinds.get(&thing.kind) else { continue };
+        let Ok(Some(part)) = kind.instantiate_alone(thing, &spec.terrain, &tuning, kinds) else { continue };
+        let aid = part.declared.aid;
+        let range = part.declared.range;
+        let rise_from_part = match aid {
+            Aid::Nothing | Aid::Wins => continue,
+            Aid::Checkpoint | Aid::Refill | Aid::Grant(_) | Aid::Push(_) | Aid::Warp(_) => 0,
+            Aid::Footing => jump_height(tuning.platform_boost),
+            Aid::Lift(height) => height.into(),
+            _ => UNKNOWN_LIFT.into(),
+        };
+        rise = rise.max(rise_from_part);
+
+        let body = part.entity.body();
+        let top = match (aid, range) {
+            (Aid::Warp(offset), _) => body.min.y + offset.y.min(0),
+            (_, Range::Within(area)) => area.min.y,
+            (_, Range::Pushed) => body.min.y,
+            _ => thing.area.min.y,
+        };
+        highest_footing = highest_footing.min(top);
+        match (aid, range) {
+            (_, Range::Pushed) => total_crate_height += i64::from(body.size().y),
+            (Aid::Footing, Range::Within(area)) => has_moving_platform |= area != body,
+            _ => {}
+        }
+    }
+    // Crates can be stacked above where they start only if a platform carries them up.
+    let crate_stack = if has_moving_platform { total_crate_height.min(UNKNOWN_LIFT.into()) } else { 0 };
+    let headroom = i64::from(tuning.body.y + TILE / 2);
+    let overshoot = rise + crate_stack + headroom - i64::from(highest_footing);
+    (overshoot.max(0) as u64).div_ceil(TILE as u64).min(MAX_SIDE as u64) as i32
+}
+
+/// Returns the y coordinate, in game units, of the highest place in a level where the player may be without jumping.
+///
+/// That is the top of the highest ground, ladder or water, or the player's feet at the start if those are higher.
+fn highest_terrain_y(spec: &LevelSpec) -> i32 {
+    let terrain = &spec.terrain;
+    let first_row_with_support = terrain.stepped().rows().position(|row| row.iter().any(|&tile| tile >= Tile::Ladder));
+    let mut highest_row = first_row_with_support.map_or(terrain.size().y, |row| row as i32);
+    if let Some((cell, _)) = terrain.materials().next() {
+        highest_row = highest_row.min(cell.y);
+    }
+    if let Some(start) = spec.start {
+        highest_row = highest_row.min(start.y + 1);
+    }
+    terrain.shapes().iter().map(|shape| shape.bounds.min.y).fold(highest_row * TILE, i32::min)
 }

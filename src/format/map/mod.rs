@@ -1,32 +1,32 @@
-//! From an editor's file to a level. `reader` takes it through these steps, and none imports from a later one.
+//! Turns a Tiled or LDtk file into a level. `reader` runs these steps in order:
 //!
-//! 1. `editors` reads Tiled's or LDtk's files to one neutral map, the `model`.
-//! 2. `roles` decides what each piece of that is.
-//! 3. `infinite` gives it edges if it has none, and `joining` makes one map of the rooms that touch, less their `padding`.
-//! 4. `level` lays the terrain, places the things, and notes what was guessed.
-//! 5. `art` reads the map's pictures, and fits them to the level.
+//! 1. `editors` parses the editor's files into one common form, the `model`. That includes a description of the art.
+//! 2. `roles` decides what each tile and object is: ground, a coin, the start and so on.
+//! 3. `infinite` gives an infinite map its edges, and `joining` merges rooms that touch into one map.
+//! 4. `level` lays the terrain, with the help of `grid`, places the entities, and notes what was guessed.
+//! 5. `art` opens the map's images, and fits the art to the level.
 //!
-//! For a designer to correct the roles, `guesses` makes a legend of them and `chart` a view.
+//! So that a designer can correct the roles, `guesses` writes them as a legend, and `chart` describes them for the screen.
 
-mod art;
+pub(crate) mod art;
 mod chart;
-mod editors;
+pub(crate) mod editors;
 mod grid;
 mod guesses;
-mod infinite;
-mod joining;
+pub(crate) mod infinite;
+pub(crate) mod joining;
 mod level;
-mod limits;
-mod model;
-mod padding;
-mod reader;
+pub(crate) mod limits;
+pub(crate) mod model;
+pub(crate) mod reader;
 mod roles;
 mod wording;
 mod words;
 
 pub use art::MapDrawing;
 pub use chart::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleMap};
-pub use editors::content::{EditorFileType, editor_file_type};
-pub use editors::{named::named_files, project::Project};
+pub use editors::file_type::{EditorFileType, editor_file_type};
+pub use editors::named_files::named_files;
+pub use editors::project::Project;
 pub use limits::Quota;
 pub use reader::MapReader;

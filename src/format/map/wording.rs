@@ -1,6 +1,6 @@
 //! How a note or a problem names what is in a map.
 
-use super::model::{Piece, Property};
+use super::model::Piece;
 
 const MOST_LISTED: usize = 12;
 /// Characters of a name that a note shows.
@@ -28,11 +28,4 @@ pub fn counted(count: usize, piece: &Piece) -> String {
         (None, None) => "tile",
     };
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The note for the properties of a whole map or room.
-pub fn unused_settings(owner: &str, properties: &[Property]) -> Option<crate::rules::Message> {
-    let mut names = properties.iter().filter(|it| !it.values.is_empty()).map(|it| it.name.as_str()).peekable();
-    names.peek()?;
-    Some(format!("the {owner}'s own properties are left out, as settings go in a legend: {}", listed(names)).into())
 }

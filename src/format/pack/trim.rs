@@ -6,7 +6,7 @@ use glam::{DVec2, UVec2, uvec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::{Color, Decal, Image, ImageRegion};
-use crate::rules::{AnimatedTile, Art, ArtLayer, Level, LevelSpec, Look, PlacedTile, RoomArt, SpriteSheet};
+use crate::rules::{AnimatedTile, Art, ArtLayer, Level, LevelSpec, Look, PlacedTile, RoomArt, SpriteSheet, TileFrame};
 
 /// The spec of each level, with no unused sprite sheet, no invisible picture, and every pixel that isn't shown cleared.
 pub fn trimmed_specs<'a>(levels: impl Iterator<Item = &'a Level>) -> Vec<LevelSpec> {
@@ -29,14 +29,14 @@ fn without_hidden_pictures(level: &Level) -> LevelSpec {
     let mut spec = level.spec().clone();
     spec.look.sprites.retain(|kind, _| level.parts().iter().any(|part| part.kind == kind));
     let mut art = map_pictures(&spec.look.art, |picture, layer| {
-        let is_transparent = picture.tile.0.iter().all(|(decal, _)| decal.tint.w <= 0.0);
+        let is_transparent = picture.tile.frames.iter().all(|frame| frame.decal.tint.w <= 0.0);
         let is_off_the_map =
             layer.is_some_and(|(panel, layer)| layer.is_fixed() && !picture.area.overlaps(panel.bounds));
         (!is_transparent && !is_off_the_map).then(|| picture.clone())
     });
     // A kind's sprite sheet is drawn in place of its tiles.
-    for ((kind, _), pictures) in &mut art.entity_sprites {
-        if spec.look.sprites.contains_key(kind) {
+    for (entity, pictures) in &mut art.entity_sprites {
+        if spec.look.sprites.contains_key(&entity.kind) {
             *pictures = Arc::new([]);
         }
     }
@@ -71,12 +71,12 @@ type Replacements<T> = FxHashMap<*const T, Arc<T>>;
 
 fn with_images(look: &Look, images: &Replacements<Image>, motifs: &mut Replacements<AnimatedTile>) -> Look {
     let replaced = |image: &Arc<Image>| images[&Arc::as_ptr(image)].clone();
-    let new_frame = |(decal, end): &(Arc<Decal>, u64)| {
-        let cut = ImageRegion { image: replaced(&decal.cut.image), ..decal.cut };
-        (Arc::new(Decal { cut, ..**decal }), *end)
+    let new_frame = |TileFrame { decal, end_ms }: &TileFrame| {
+        let region = ImageRegion { image: replaced(&decal.region.image), ..decal.region };
+        TileFrame { decal: Arc::new(Decal { region, ..**decal }), end_ms: *end_ms }
     };
     let art = map_pictures(&look.art, |picture, _| {
-        let new_motif = || Arc::new(AnimatedTile(picture.tile.0.iter().map(new_frame).collect()));
+        let new_motif = || Arc::new(AnimatedTile { frames: picture.tile.frames.iter().map(new_frame).collect() });
         let motif = motifs.entry(Arc::as_ptr(&picture.tile)).or_insert_with(new_motif).clone();
         Some(PlacedTile { tile: motif, area: picture.area })
     });
@@ -108,7 +108,7 @@ impl ShownImages {
         }
         let layers = look.art.rooms.iter().flat_map(|panel| &panel.layers).map(ArtLayer::pictures);
         for picture in layers.chain(look.art.entity_sprites.values().map(|pictures| &pictures[..])).flatten() {
-            for ImageRegion { image, corner, size } in picture.tile.0.iter().map(|(decal, _)| &decal.cut) {
+            for ImageRegion { image, corner, size } in picture.tile.frames.iter().map(|frame| &frame.decal.region) {
                 let [one, other]: [DVec2; 2] = [*corner, corner + size];
                 self.add_box(image, one.min(other).floor().as_uvec2(), one.max(other).ceil().as_uvec2());
             }

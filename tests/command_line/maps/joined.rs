@@ -287,7 +287,7 @@ fn rooms_patterns_and_objects_are_limited() {
     assert_refused(folder.load("all.world", patterns("(.{900})(2)", 1)), &["size limit"]);
     folder.write("b.tmx", tmx(&object_layer("Many", &"<object/>".repeat(200_000))));
     let world = json!({"maps": [{"fileName": "a.tmx"}, {"fileName": "b.tmx", "x": 60}]});
-    assert_refused(folder.load("all.world", world.to_string()), &["200,000 between rooms"]);
+    assert_refused(folder.load("all.world", world.to_string()), &["200,000 in all the rooms"]);
 }
 
 proptest! {

@@ -1,282 +1,314 @@
-//! One way to walk XML and JSON, so that Tiled's two syntaxes share a reader. Every node knows its place.
+//! One interface for walking both XML and JSON, so that Tiled's two syntaxes can share a reader.
+//!
+//! A *field* of a node is an XML attribute, an XML child element, or a field of a JSON object. Every node knows its
+//! position in the file, so that an error can point at it.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::{borrow::Cow, cell::OnceCell, ops::Range, sync::Arc};
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::document::{JsonFields, parse_json};
 use crate::engine::Color;
 use crate::format::Files;
-use crate::format::map::limits::{Quota, limit_objects};
-use crate::rules::{FilePosition, Problem, SourceText};
+use crate::format::map::limits::Quota;
+use crate::format::map::model::art::PixelBox;
+use crate::rules::{Detail, FilePosition, Message, Problem, SourceText};
 
-/// Far beyond any map, and small enough that sums and products stay finite.
-const LARGEST_NUMBER: f64 = 1e12;
+/// The largest number that a map may hold. It is far beyond any real map, and keeps sums and products finite.
+const MAX_NUMBER: f64 = 1e12;
 
-/// A well-formed file.
-pub struct Document<'a> {
-    source: &'a Arc<SourceText>,
-    xml: Option<roxmltree::Document<'a>>,
-    /// Those of JSON's outermost object, which had to be parsed to know that the file is well formed.
-    fields: Fields<'a>,
+/// A value in an editor's file that is missing or has the wrong type.
+pub enum FieldError {
+    Missing { field: String },
+    NotAList,
+    NotAnObject,
+    NotANumber { field: String },
+    NotAWholeNumber { field: String, min: u32 },
+    WrongNumberCount { field: String, expected: usize },
+    NotAColor { field: String },
+    NotATileId,
 }
 
-/// An XML element or attribute, or a JSON value.
+impl Detail for FieldError {}
+
+/// An XML element, an XML attribute, or a JSON value.
 #[derive(Clone)]
 pub struct DocumentNode<'a> {
     source: &'a Arc<SourceText>,
-    syntax: Syntax<'a>,
+    syntax: NodeSyntax<'a>,
 }
 
 #[derive(Clone)]
-enum Syntax<'a> {
+enum NodeSyntax<'a> {
     Element(roxmltree::Node<'a, 'a>),
     Attribute(roxmltree::Attribute<'a, 'a>),
-    /// Its text, which is split into fields only when one is asked for.
-    Json(&'a str, OnceCell<Fields<'a>>),
+    Json {
+        text: &'a str,
+        /// If the text is an object, it is split into fields the first time that one is asked for.
+        fields: OnceCell<JsonFields<'a>>,
+    },
 }
 
-type Fields<'a> = BTreeMap<String, &'a RawValue>;
-
-impl<'a> Document<'a> {
-    pub fn parse(source: &'a Arc<SourceText>) -> Result<Self, Problem> {
-        let text = source.text.trim();
-        if text.is_empty() {
-            return Err(Problem::new("the file is empty").in_file(source.path.display()));
-        }
-        if !text.starts_with(['<', '{']) {
-            let cause = "an editor's file starts with `<` or `{`; a text level needs another extension, such as `.txt`";
-            return Err(Problem::new(cause).at(source.position_of(text)));
-        }
-        limit_objects(evident_objects(text)).map_err(|problem| problem.in_file(source.path.display()))?;
-        if text.starts_with('{') {
-            return Ok(Self { source, xml: None, fields: parse_json(source, text)? });
-        }
-        // Early maps name a document type. No editor defines entities, which could expand without bound.
-        let options = roxmltree::ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
-        let xml = roxmltree::Document::parse_with_options(text, options).map_err(|error| {
-            use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
-            let rest = match error {
-                UnclosedRootNode | UnexpectedEndOfStream => &text[text.len()..],
-                _ => {
-                    let line = from_line(text, error.pos().row as usize);
-                    &line[line.char_indices().nth(error.pos().col as usize - 1).map_or(0, |(offset, _)| offset)..]
-                }
-            };
-            let cause = error.to_string().replace(&format!(" at {}", error.pos()), "");
-            Problem::new(format!("bad XML: {cause}")).at(source.position_of(rest))
-        })?;
-        Ok(Self { source, xml: Some(xml), fields: Fields::new() })
-    }
-
-    /// Each attribute's value, or each string of JSON, that `is_wanted`.
-    pub fn texts(&self, is_wanted: impl Fn(&str) -> bool) -> BTreeSet<String> {
-        if let Some(xml) = &self.xml {
-            let values = xml.descendants().flat_map(|node| node.attributes()).map(|attribute| attribute.value());
-            return values.filter(|value| is_wanted(value)).map(String::from).collect();
-        }
-        let mut rest = self.source.text.as_str();
-        let next_string = || {
-            rest = &rest[rest.find('"')?..];
-            let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-            let string = strings.next()?.ok()?;
-            rest = &rest[strings.byte_offset()..];
-            Some(string)
-        };
-        std::iter::from_fn(next_string).filter(|string| is_wanted(string)).collect()
-    }
-
-    pub fn root(&self) -> DocumentNode<'_> {
-        let json = || Syntax::Json(self.source.text.trim(), OnceCell::from(self.fields.clone()));
-        DocumentNode {
-            source: self.source,
-            syntax: self.xml.as_ref().map_or_else(json, |xml| Syntax::Element(xml.root_element())),
-        }
-    }
-}
-
-/// How many objects can be seen without parsing, which takes too long for a file that is full of them.
-fn evident_objects(text: &str) -> usize {
-    match text.starts_with('<') {
-        true => text.split("<object").skip(1).filter(|rest| !rest.starts_with("group")).count(),
-        // Each of LDtk's entities has the first, and each of Tiled's objects the second.
-        false => text.matches("\"__pivot\"").count().max(text.matches("\"id\"").count()),
-    }
-}
-
-/// `text` from the start of a line, counted from 1.
-fn from_line(text: &str, line: usize) -> &str {
-    &text[text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()..]
-}
-
-fn parse_json<'a, T: Deserialize<'a>>(source: &Arc<SourceText>, text: &'a str) -> Result<T, Problem> {
-    serde_json::from_str(text).map_err(|error| {
-        let line = from_line(text, error.line());
-        let rest = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
-        let cause = error.to_string().replace(&format!(" at line {} column {}", error.line(), error.column()), "");
-        let hint = match rest.chars().next() {
-            _ if cause == "invalid escape" => "; type each `\\` twice",
-            Some('/' | '#') => "; JSON has no comments",
-            Some(']' | '}') if cause.starts_with("expected value") => "; is there a comma after the last item?",
-            _ => "",
-        };
-        Problem::new(format!("bad JSON: {}{hint}", cause.replace("EOF", "the file ends"))).at(source.position_of(rest))
-    })
-}
-
+/// Making nodes, and finding where they are.
 impl<'a> DocumentNode<'a> {
-    /// The JSON value that is a [`span`](Self::span) of `source`.
-    pub fn json_at(source: &'a Arc<SourceText>, span: Range<usize>) -> Self {
-        Self { source, syntax: Syntax::Json(&source.text[span], OnceCell::new()) }
+    /// Makes the node for an XML element of the file `source`.
+    pub(super) fn from_element(source: &'a Arc<SourceText>, element: roxmltree::Node<'a, 'a>) -> Self {
+        Self { source, syntax: NodeSyntax::Element(element) }
     }
 
-    /// Where a JSON value's text is, by which to find it again.
+    /// Makes the node for the outermost object of a JSON file, whose `fields` have already been parsed.
+    pub(super) fn from_json_root(source: &'a Arc<SourceText>, fields: JsonFields<'a>) -> Self {
+        Self { source, syntax: NodeSyntax::Json { text: source.text.trim(), fields: OnceCell::from(fields) } }
+    }
+
+    /// Makes the node for the JSON value in the byte range `span` of the file `source`.
+    pub fn from_json_span(source: &'a Arc<SourceText>, span: Range<usize>) -> Self {
+        Self::from_json_text(source, &source.text[span])
+    }
+
+    /// Makes the node for the JSON value `text`, which must be a slice of the file `source`.
+    fn from_json_text(source: &'a Arc<SourceText>, text: &'a str) -> Self {
+        Self { source, syntax: NodeSyntax::Json { text, fields: OnceCell::new() } }
+    }
+
+    /// Returns the byte range of this JSON value in its file, from which [`Self::from_json_span`] can remake the node.
     pub fn span(&self) -> Range<usize> {
         let start = self.place().offset();
-        start..start + if let Syntax::Json(text, _) = self.syntax { text.len() } else { 0 }
+        start..start + self.json_text().map_or(0, str::len)
     }
 
+    /// Returns the file that the node is in.
     pub fn source(&self) -> &'a Arc<SourceText> {
         self.source
     }
 
+    /// Returns the position of the node's first character in its file.
     pub fn place(&self) -> FilePosition {
-        let text = self.source.text.trim();
+        // The XML parser was given the trimmed text, so its offsets count from there.
+        let xml = self.source.text.trim();
         self.source.position_of(match &self.syntax {
-            Syntax::Element(element) => &text[element.range().start..],
-            Syntax::Attribute(attribute) => &text[attribute.range().start..],
-            Syntax::Json(json, _) => json,
+            NodeSyntax::Element(element) => &xml[element.range().start..],
+            NodeSyntax::Attribute(attribute) => &xml[attribute.range().start..],
+            NodeSyntax::Json { text, .. } => text,
         })
     }
 
-    pub fn problem(&self, cause: impl Into<String>) -> Problem {
-        Problem::new(cause.into()).at(self.place())
+    /// Makes an error that points at this node in its file.
+    pub fn problem(&self, cause: impl Into<Message>) -> Problem {
+        Problem::new(cause).at(self.place())
     }
+}
 
-    /// An element's tag. JSON has none.
+/// Walking the tree.
+impl<'a> DocumentNode<'a> {
+    /// Returns the node's tag if it is an XML element, and otherwise `None`.
     pub fn tag(&self) -> Option<&'a str> {
-        if let Syntax::Element(element) = self.syntax { Some(element.tag_name().name()) } else { None }
+        if let NodeSyntax::Element(element) = self.syntax { Some(element.tag_name().name()) } else { None }
     }
 
-    /// An attribute, a child element, or a field that isn't null.
-    pub fn get(&self, name: &str) -> Result<Option<Self>, Problem> {
-        Ok(match self.syntax {
-            Syntax::Element(element) => match element.attribute_node(name) {
-                Some(attribute) => Some(self.with(Syntax::Attribute(attribute))),
-                None => self.elements().find(|child| child.tag() == Some(name)),
-            },
-            _ => self.fields()?.get(name).filter(|value| value.get() != "null").map(|value| self.json(value)),
-        })
+    /// Returns whether the node is an XML element, and not an attribute or a JSON value.
+    pub fn is_element(&self) -> bool {
+        matches!(self.syntax, NodeSyntax::Element(_))
     }
 
-    pub fn require(&self, name: &str) -> Result<Self, Problem> {
-        self.get(name)?.ok_or_else(|| self.problem(format!("`{name}` is missing here")))
-    }
-
-    /// The items of the JSON list called `field`, or the child elements that have one of `tags`.
-    pub fn list(&self, field: &str, tags: &'a [&'a str]) -> Result<impl Iterator<Item = Self> + use<'a>, Problem> {
-        let list = if self.tag().is_some() { None } else { self.get(field)? };
-        let elements = self.elements().filter(|child| child.tag().is_some_and(|tag| tags.contains(&tag)));
-        Ok(elements.chain(list.map(|list| list.items()).transpose()?.into_iter().flatten()))
-    }
-
-    /// The items of a JSON list.
-    pub fn items(&self) -> Result<impl Iterator<Item = Self> + use<'a>, Problem> {
-        let (source, text) = (self.source, self.json_list().ok_or_else(|| self.problem("expected a list here"))?);
-        let items = parse_json::<Vec<&RawValue>>(source, text)?;
-        Ok(items.into_iter().map(move |item| Self { source, syntax: Syntax::Json(item.get(), OnceCell::new()) }))
-    }
-
-    /// The text of a JSON list, with its brackets.
-    pub fn json_list(&self) -> Option<&'a str> {
-        if let Syntax::Json(text, _) = self.syntax { text.starts_with('[').then_some(text) } else { None }
-    }
-
+    /// Returns whether the node is a JSON object.
     pub fn is_json_object(&self) -> bool {
-        matches!(self.syntax, Syntax::Json(text, _) if text.starts_with('{'))
+        self.json_text().is_some_and(|text| text.starts_with('{'))
     }
 
-    /// The names and values of a JSON object.
+    /// Returns the unparsed text between the brackets if the node is a JSON list, and otherwise `None`.
+    pub fn json_list_contents(&self) -> Option<&'a str> {
+        self.json_text()?.strip_prefix('[')?.strip_suffix(']')
+    }
+
+    /// Returns the XML attribute, XML child element or JSON field called `name`. A JSON `null` counts as missing.
+    ///
+    /// Fails if this node is neither an element nor an object, and so can't have fields.
+    pub fn get(&self, name: &str) -> Result<Option<Self>, Problem> {
+        if let NodeSyntax::Element(element) = self.syntax {
+            return Ok(match element.attribute_node(name) {
+                Some(attribute) => Some(Self { source: self.source, syntax: NodeSyntax::Attribute(attribute) }),
+                None => self.child_elements().find(|child| child.tag() == Some(name)),
+            });
+        }
+        let text = self.json_fields()?.get(name).map(|value| value.get());
+        Ok(text.filter(|&text| text != "null").map(|text| Self::from_json_text(self.source, text)))
+    }
+
+    /// Returns whether the node has an XML attribute, XML child element or non-null JSON field called `name`.
+    pub fn has(&self, name: &str) -> Result<bool, Problem> {
+        Ok(self.get(name)?.is_some())
+    }
+
+    /// Returns the XML attribute, XML child element or JSON field called `name`, and fails if there is none.
+    pub fn require(&self, name: &str) -> Result<Self, Problem> {
+        self.get(name)?.ok_or_else(|| self.problem(FieldError::Missing { field: name.into() }))
+    }
+
+    /// Iterates over a list that Tiled writes differently in its two syntaxes.
+    ///
+    /// In JSON, the items are those of the list called `json_field`. In XML, they are the child elements that have one
+    /// of `xml_tags`. A missing list is empty.
+    pub fn list(
+        &self,
+        json_field: &str,
+        xml_tags: &'a [&'a str],
+    ) -> Result<impl Iterator<Item = Self> + use<'a>, Problem> {
+        let mut json_items = None;
+        if !self.is_element()
+            && let Some(list) = self.get(json_field)?
+        {
+            json_items = Some(list.items()?);
+        }
+        let xml_items = self.child_elements().filter(|child| child.tag().is_some_and(|tag| xml_tags.contains(&tag)));
+        Ok(xml_items.chain(json_items.into_iter().flatten()))
+    }
+
+    /// Iterates over the items of the JSON list in this node's field `name`. A missing list is empty.
+    pub fn json_list(&self, name: &str) -> Result<impl Iterator<Item = Self> + use<'a>, Problem> {
+        self.list(name, &[])
+    }
+
+    /// Iterates over this node's XML child elements that have the tag `tag`.
+    pub fn children_tagged(&self, tag: &'a str) -> impl Iterator<Item = Self> + use<'a> {
+        self.child_elements().filter(move |child| child.tag() == Some(tag))
+    }
+
+    /// Iterates over the items of this node, and fails if it isn't a JSON list.
+    pub fn items(&self) -> Result<impl Iterator<Item = Self> + use<'a>, Problem> {
+        let Some(text) = self.json_text().filter(|text| text.starts_with('[')) else {
+            return Err(self.problem(FieldError::NotAList));
+        };
+        let source = self.source;
+        let items: Vec<&RawValue> = parse_json(source, text)?;
+        Ok(items.into_iter().map(move |item| Self::from_json_text(source, item.get())))
+    }
+
+    /// Returns the name and value of each field of this node, and fails if it isn't a JSON object.
     pub fn entries(&self) -> Result<Vec<(String, Self)>, Problem> {
-        Ok(self.fields()?.iter().map(|(name, value)| (name.clone(), self.json(value))).collect())
+        let fields = self.json_fields()?.iter();
+        Ok(fields.map(|(name, value)| (name.clone(), Self::from_json_text(self.source, value.get()))).collect())
     }
 
-    /// The text of an element, an attribute or a JSON scalar. Anything else has none.
+    /// Returns the node's unparsed text if it is a JSON value, and `None` if it is XML.
+    fn json_text(&self) -> Option<&'a str> {
+        if let NodeSyntax::Json { text, .. } = self.syntax { Some(text) } else { None }
+    }
+
+    /// Returns the fields of this node, which are parsed on the first call. Fails if the node isn't a JSON object.
+    fn json_fields(&self) -> Result<&JsonFields<'a>, Problem> {
+        match &self.syntax {
+            NodeSyntax::Json { text, fields } if self.is_json_object() => {
+                if let Some(fields) = fields.get() {
+                    return Ok(fields);
+                }
+                let parsed = parse_json(self.source, text)?;
+                Ok(fields.get_or_init(|| parsed))
+            }
+            _ => Err(self.problem(FieldError::NotAnObject)),
+        }
+    }
+
+    /// Iterates over this node's XML child elements. An attribute or a JSON value has none.
+    fn child_elements(&self) -> impl Iterator<Item = Self> + use<'a> {
+        let source = self.source;
+        let children = if let NodeSyntax::Element(element) = self.syntax { Some(element.children()) } else { None };
+        let elements = children.into_iter().flatten().filter(|child| child.is_element());
+        elements.map(move |element| Self::from_element(source, element))
+    }
+}
+
+/// Reading values.
+impl<'a> DocumentNode<'a> {
+    /// Returns this node's own value as text: an XML element's text, an attribute's value, or a JSON string, number or
+    /// boolean. A JSON list, object or `null` gives an empty string.
     pub fn content(&self) -> Result<Cow<'a, str>, Problem> {
         Ok(match self.syntax {
-            Syntax::Element(element) => {
-                let mut texts = element.children().filter(|child| child.is_text()).filter_map(|child| child.text());
-                let first = Cow::from(texts.next().unwrap_or(""));
-                texts.fold(first, |all, more| all + more)
+            NodeSyntax::Element(element) => {
+                // A comment splits an element's text into several nodes.
+                let mut parts = element.children().filter(|child| child.is_text()).filter_map(|child| child.text());
+                let mut text = Cow::from(parts.next().unwrap_or(""));
+                for part in parts {
+                    text += part;
+                }
+                text
             }
-            Syntax::Attribute(attribute) => attribute.value().into(),
-            Syntax::Json(text, _) if text.starts_with('"') => parse_json::<String>(self.source, text)?.into(),
-            Syntax::Json(text, _) if text.starts_with(['[', '{']) || text == "null" => "".into(),
-            Syntax::Json(text, _) => text.into(),
+            NodeSyntax::Attribute(attribute) => attribute.value().into(),
+            NodeSyntax::Json { text, .. } if text.starts_with('"') => parse_json::<String>(self.source, text)?.into(),
+            NodeSyntax::Json { text, .. } if text.starts_with(['[', '{']) || text == "null" => "".into(),
+            NodeSyntax::Json { text, .. } => text.into(),
         })
     }
 
-    /// The text called `name`; empty if there is none.
+    /// Returns the value of this node's field `name` as text, or an empty string if there is no such field.
     pub fn text(&self, name: &str) -> Result<String, Problem> {
-        self.get(name)?.map_or(Ok(String::new()), |node| node.content().map(Cow::into_owned))
+        match self.get(name)? {
+            Some(field) => Ok(field.content()?.into_owned()),
+            None => Ok(String::new()),
+        }
     }
 
-    /// The same, for an id, which must match however a tool has written its number.
+    /// Returns the field `name` as an id, or an empty string if there is no such field.
+    ///
+    /// A whole number is normalised, so that an id still matches if some tool has rewritten `7` as `7.0`.
     pub fn id(&self, name: &str) -> Result<String, Problem> {
-        self.text(name).map(|text| parse_whole_number(&text).map_or(text, |number| number.to_string()))
+        let text = self.text(name)?;
+        Ok(parse_whole_number(&text).map_or(text, |number| number.to_string()))
     }
 
-    /// Whether `name` is true, or is an element.
+    /// Returns whether the field `name` is `true` or `1`, or is an XML element such as `<ellipse/>`. A missing field is false.
     pub fn flag(&self, name: &str) -> Result<bool, Problem> {
-        let Some(node) = self.get(name)? else { return Ok(false) };
-        Ok(node.tag().is_some() || matches!(&*node.content()?, "true" | "1"))
+        let Some(field) = self.get(name)? else { return Ok(false) };
+        Ok(field.is_element() || matches!(&*field.content()?, "true" | "1"))
     }
 
-    /// This node as a number. `name` is for the message.
+    /// Returns the value of a layer's or an object's `visible` field, or `None` if it has no such field.
+    pub fn visibility(&self) -> Result<Option<bool>, Problem> {
+        if self.has("visible")? { self.flag("visible").map(Some) } else { Ok(None) }
+    }
+
+    /// Parses this node's own value as a number. `name` is what an error calls the field.
     pub fn as_number(&self, name: &str) -> Result<f64, Problem> {
-        parse_number(&self.content()?)
-            .ok_or_else(|| self.problem(format!("`{name}` must be a number, within a trillion")))
+        parse_number(&self.content()?).ok_or_else(|| self.problem(FieldError::NotANumber { field: name.into() }))
     }
 
+    /// Returns the field `name` as a number, or `None` if there is no such field. Fails if it isn't a number.
     pub fn number(&self, name: &str) -> Result<Option<f64>, Problem> {
-        self.get(name)?.map(|node| node.as_number(name)).transpose()
+        self.get(name)?.map(|field| field.as_number(name)).transpose()
     }
 
-    /// Two numbers, each 0 if it is missing.
-    pub fn point(&self, x: &str, y: &str) -> Result<DVec2, Problem> {
-        Ok(dvec2(self.number(x)?.unwrap_or(0.0), self.number(y)?.unwrap_or(0.0)))
+    /// Returns the field `name` as a whole number. Fails if it is missing, isn't a whole number, or is less than `min`.
+    pub fn whole_number(&self, name: &str, min: u32) -> Result<u32, Problem> {
+        let field = self.require(name)?;
+        match parse_whole_number(&field.content()?) {
+            Some(number) if number >= min => Ok(number),
+            _ => Err(field.problem(FieldError::NotAWholeNumber { field: name.into(), min })),
+        }
     }
 
-    /// A whole number that must be there.
-    pub fn whole(&self, name: &str, least: u32) -> Result<u32, Problem> {
-        let node = self.require(name)?;
-        let value = parse_whole_number(&node.content()?).filter(|&value| value >= least);
-        value.ok_or_else(|| node.problem(format!("`{name}` must be a whole number from {least} to {}", u32::MAX)))
+    /// Returns two number fields as the coordinates of a point or a size. A missing field counts as 0.
+    pub fn point(&self, x_field: &str, y_field: &str) -> Result<DVec2, Problem> {
+        Ok(dvec2(self.number(x_field)?.unwrap_or(0.0), self.number(y_field)?.unwrap_or(0.0)))
     }
 
-    /// Reads the file that it names, which is a `what`, from the folder of its own.
-    pub fn linked(&self, what: &str, files: &mut Files, quota: &mut Quota) -> Result<Arc<SourceText>, Problem> {
-        let source = files.read_referenced_text(
-            what,
-            &files.resolve_reference(&self.source.path, &self.content()?),
-            &self.place(),
-        )?;
-        quota.spend(source.text.len()).map(|()| source)
-    }
-
-    /// The JSON list called `name`, of two numbers.
+    /// Returns the field `name`, which must be a JSON list `[x, y]`.
     pub fn pair(&self, name: &str) -> Result<DVec2, Problem> {
-        self.numbers(name, "two").map(DVec2::from_array)
+        self.number_array(name).map(DVec2::from_array)
     }
 
-    /// The same of four: a corner and a size.
-    pub fn rectangle(&self, name: &str) -> Result<(DVec2, DVec2), Problem> {
-        self.numbers(name, "four").map(|[x, y, width, height]| (dvec2(x, y), dvec2(width, height)))
+    /// Returns the field `name`, which must be a JSON list `[x, y, width, height]`.
+    pub fn rectangle(&self, name: &str) -> Result<PixelBox, Problem> {
+        let [x, y, width, height] = self.number_array(name)?;
+        Ok(PixelBox { corner: dvec2(x, y), size: dvec2(width, height) })
     }
 
-    /// `#RRGGBB` or `#AARRGGBB`. The `#` may be left off.
+    /// Returns the field `name` as a colour, written as `#RRGGBB` or `#AARRGGBB`. The `#` is optional.
+    ///
+    /// Returns `None` if the field is missing or empty.
     pub fn color(&self, name: &str) -> Result<Option<Color>, Problem> {
         let text = self.text(name)?;
         let digits = text.trim().trim_start_matches('#');
@@ -284,54 +316,47 @@ impl<'a> DocumentNode<'a> {
             (0, _) => Ok(None),
             (6, Ok(rgb)) => Ok(Some(Color::hex(rgb))),
             (8, Ok(argb)) => Ok(Some(Color(argb.rotate_left(8).to_be_bytes()))),
-            _ => Err(self.require(name)?.problem(format!("`{name}` must be a colour, as in #ff8000"))),
+            _ => Err(self.require(name)?.problem(FieldError::NotAColor { field: name.into() })),
         }
     }
 
-    /// Whether a layer or an object is shown, if it says.
-    pub fn is_visible(&self) -> Result<Option<bool>, Problem> {
-        self.get("visible")?.map(|_| self.flag("visible")).transpose()
+    /// Reads the file whose relative path is this node's value, and takes the file's length from the `memory` quota.
+    ///
+    /// `description`, such as "tileset", is what an error calls the file.
+    pub fn read_referenced_file(
+        &self,
+        description: &str,
+        files: &mut Files,
+        memory: &mut Quota,
+    ) -> Result<Arc<SourceText>, Problem> {
+        let path = files.resolve_reference(&self.source.path, &self.content()?);
+        let source = files.read_referenced_text(description, &path, &self.place())?;
+        memory.spend(source.text.len())?;
+        Ok(source)
     }
 
-    fn numbers<const N: usize>(&self, name: &str, count: &str) -> Result<[f64; N], Problem> {
+    /// Returns the field `name`, which must be a JSON list of exactly `N` numbers.
+    fn number_array<const N: usize>(&self, name: &str) -> Result<[f64; N], Problem> {
         let list = self.require(name)?;
-        let numbers: Vec<f64> = list.items()?.take(N + 1).map(|it| it.as_number(name)).collect::<Result<_, _>>()?;
-        numbers.try_into().map_err(|_| list.problem(format!("`{name}` must be {count} numbers")))
-    }
-
-    fn fields(&self) -> Result<&Fields<'a>, Problem> {
-        match &self.syntax {
-            Syntax::Json(text, fields) if self.is_json_object() => match fields.get() {
-                Some(fields) => Ok(fields),
-                None => parse_json(self.source, text).map(|parsed| fields.get_or_init(|| parsed)),
-            },
-            _ => Err(self.problem("expected named fields here")),
-        }
-    }
-
-    fn elements(&self) -> impl Iterator<Item = Self> + use<'a> {
-        let source = self.source;
-        let children = if let Syntax::Element(element) = self.syntax { Some(element.children()) } else { None };
-        let elements = children.into_iter().flatten().filter(|child| child.is_element());
-        elements.map(move |element| Self { source, syntax: Syntax::Element(element) })
-    }
-
-    fn json(&self, value: &'a RawValue) -> Self {
-        self.with(Syntax::Json(value.get(), OnceCell::new()))
-    }
-
-    fn with(&self, syntax: Syntax<'a>) -> Self {
-        Self { source: self.source, syntax }
+        // One extra item is enough to show that the list is too long.
+        let items = list.items()?.take(N + 1);
+        let numbers: Vec<f64> = items.map(|item| item.as_number(name)).collect::<Result<_, _>>()?;
+        numbers.try_into().map_err(|_| list.problem(FieldError::WrongNumberCount { field: name.into(), expected: N }))
     }
 }
 
+/// Parses a number from a map. Returns `None` if the text isn't a number, or the number is more than a trillion from zero.
 pub fn parse_number(text: &str) -> Option<f64> {
-    text.trim().parse().ok().filter(|number: &f64| number.abs() <= LARGEST_NUMBER)
+    let number: f64 = text.trim().parse().ok()?;
+    (number.abs() <= MAX_NUMBER).then_some(number)
 }
 
-/// A whole number, even if a tool has written it as `7.0`.
+/// Parses a whole number that fits in a `u32`, even if some tool has written it as a decimal, such as `7.0`.
 pub fn parse_whole_number(text: &str) -> Option<u32> {
-    let decimal =
-        || parse_number(text).filter(|&number| f64::from(number as u32) == number).map(|number| number as u32);
-    text.parse().ok().or_else(decimal)
+    if let Ok(number) = text.parse() {
+        return Some(number);
+    }
+    let decimal = parse_number(text)?;
+    let whole = decimal as u32;
+    (f64::from(whole) == decimal).then_some(whole)
 }

@@ -38,13 +38,14 @@ impl PieceLocation {
 
 impl Provenance<'_> {
     pub fn within_room<'a>(&self, room: &'a JoinedRoom) -> Provenance<'a> {
-        let pieces =
-            |number: usize| room.layers[number].1..room.layers[number].1 + room.map.layers[number].pieces.len();
+        let pieces = |number: usize| {
+            room.layers[number].first_piece..room.layers[number].first_piece + room.map.layers[number].pieces.len()
+        };
         let terrain =
-            (0..room.layers.len()).map(|it| self.is_terrain[room.layers[it].0][pieces(it)].to_vec()).collect();
+            (0..room.layers.len()).map(|it| self.is_terrain[room.layers[it].index][pieces(it)].to_vec()).collect();
         let (corner, size) = (I64Vec2::from(room.corner) * 16, I64Vec2::from(room.map.terrain.size()) * 16);
         let own = |actor: &PlacedPiece| {
-            let layer = room.layers.iter().position(|&(number, _)| number == actor.layer)?;
+            let layer = room.layers.iter().position(|layer| layer.index == actor.layer)?;
             let locator = match actor.locator {
                 PieceLocation::Object(index) => {
                     pieces(layer).contains(&index).then(|| PieceLocation::Object(index - pieces(layer).start))

@@ -117,7 +117,7 @@ fn no_image_of_the_maps_is_replaced() {
 fn what_is_too_large_is_refused() {
     let home = studio();
     render(&home, "map.tmx", tmx([u32::MAX, u32::MAX], "")).fails_with("the limit for its art is 128 million pixels");
-    render(&home, "map.tmx", tmx([1, 1], "").replace(r#" width="1""#, r#" width="0""#)).fails_with("nothing to draw");
+    render(&home, "map.tmx", tmx([1, 1], "").replace(r#" width="1""#, r#" width="0""#)).fails_with("at least one");
     let everywhere = image_layer(r#"repeatx="1" repeaty="1""#, "quarters.png").repeat(11);
     render(&home, "map.tmx", tmx([10_000, 10_000], &everywhere)).fails_with("the limit is 1,000 million pixels");
     let full =

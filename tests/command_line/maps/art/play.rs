@@ -78,7 +78,7 @@ fn after(state: &GameState, ticks: usize, buttons: Buttons) -> GameState {
 #[track_caller]
 fn assert_art_noted(level: &Level, parts: &[&str]) {
     let notes = level.spec().look.art.notes();
-    assert!(notes.iter().any(|note| parts.iter().all(|part| note.contains(part))), "{notes:?}");
+    assert!(notes.iter().any(|note| parts.iter().all(|part| note.as_str().contains(part))), "{notes:?}");
 }
 
 /// What the player sees.

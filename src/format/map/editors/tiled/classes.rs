@@ -1,37 +1,57 @@
-//! The default values of custom classes. Tiled saves none of them in a map.
+//! The default property values of Tiled's custom classes. Tiled saves them in its project file, and not in a map.
 
 use std::collections::BTreeMap;
 
 use crate::format::map::model::Property;
+use crate::rules::Message;
 
-/// What a class may be given to.
+/// What a custom class can be applied to.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Usage {
+pub enum ClassUsage {
     Property,
     Layer,
     Object,
     Tile,
 }
 
-#[derive(Default)]
-pub struct Classes {
-    members: BTreeMap<Usage, BTreeMap<String, Vec<Property>>>,
-    /// Why a project that may be the map's couldn't be read.
-    pub note: Option<String>,
+impl ClassUsage {
+    /// Converts an item of a class's `useAs` list in a Tiled project. Returns `None` for a usage that boxhop ignores.
+    pub fn from_tiled_name(name: &str) -> Option<Self> {
+        match name {
+            "property" => Some(Self::Property),
+            "layer" => Some(Self::Layer),
+            "object" => Some(Self::Object),
+            "tile" => Some(Self::Tile),
+            _ => None,
+        }
+    }
 }
 
-impl Classes {
-    /// The members of a class, with their default values.
-    pub fn defaults(&self, class: &str, usage: Usage) -> &[Property] {
+/// The custom classes of one Tiled project.
+#[derive(Default)]
+pub struct ClassDefaults {
+    /// The members of each class, by the class's usage and then its name.
+    members: BTreeMap<ClassUsage, BTreeMap<String, Vec<Property>>>,
+    /// Set if a project file that may be the map's couldn't be read.
+    pub note: Option<Message>,
+}
+
+impl ClassDefaults {
+    /// Returns the default properties that the custom class called `class` gives to a layer, object, tile or property.
+    ///
+    /// The list is empty if there is no such class for that `usage`.
+    pub fn defaults(&self, class: &str, usage: ClassUsage) -> &[Property] {
         self.members.get(&usage).and_then(|classes| classes.get(class)).map_or(&[], Vec::as_slice)
     }
 
-    /// Of two classes with one name and usage, the first counts, as in Tiled.
-    pub fn add(&mut self, class: &str, usage: Usage, members: &[Property]) {
-        // An empty property can be a flag where someone has typed it, but an empty default is only unset.
-        let set = || members.iter().filter(|member| !member.is_blank()).cloned().collect();
-        if !class.is_empty() {
-            self.members.entry(usage).or_default().entry(class.into()).or_insert_with(set);
+    /// Defines a custom class for one usage. If a class with that name and usage is already defined, the first is kept,
+    /// as in Tiled.
+    pub fn add(&mut self, class: &str, usage: ClassUsage, members: &[Property]) {
+        if class.is_empty() {
+            return;
         }
+        // An empty property on an object can be meant as a flag, but an empty default only means that it is unset.
+        let members_with_values = || members.iter().filter(|member| !member.is_blank()).cloned().collect();
+        self.members.entry(usage).or_default().entry(class.into()).or_insert_with(members_with_values);
     }
 }

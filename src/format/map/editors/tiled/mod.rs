@@ -1,209 +1,246 @@
-//! Tiled's maps, in XML or JSON, from any version.
+//! Reads Tiled's maps, in XML or JSON, from any version of Tiled.
+//!
+//! A *gid*, or global id, is the number by which a map refers to a tile in any of its tilesets. Its top bits say how the
+//! tile is flipped.
 
-pub mod classes;
-pub mod geometry;
-pub mod library;
+mod art;
+mod classes;
+mod collision_shapes;
+mod geometry;
+mod layer_tree;
 mod object;
-pub mod pictures;
 mod project_file;
 mod properties;
-mod shapes;
-pub mod tileset;
+mod resources;
+mod tileset;
 
-use std::{iter::repeat, rc::Rc, sync::Arc};
+use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 
-use super::cells::{self, Packing};
+use super::art_collector::ArtCollector;
+use super::layer_data::decode_cells;
 use super::node::DocumentNode;
 use crate::format::Files;
-use crate::format::map::limits::{Quota, limit_objects};
-use crate::format::map::model::{CellBlock, EditorMap, LayerLabel, MapLayer, Property};
-use crate::format::map::wording::{listed, unused_settings};
-use crate::rules::{Problem, Terrain};
-use classes::{Classes, Usage};
-use library::Library;
+use crate::format::map::limits::{Quota, check_object_count};
+use crate::format::map::model::art::PieceArt;
+use crate::format::map::model::{ArtOnlyReason, CellBlock, EditorMap, LayerLabel, MapLayer, Property, union_of_boxes};
+use crate::rules::{Detail, Message, Problem, Terrain};
+use classes::ClassUsage;
+use layer_tree::{LeafLayer, TiledLayerType};
+use resources::MapResources;
 
-const LAYER_TAGS: &[&str] = &["layer", "objectgroup", "imagelayer", "group"];
-const DEEPEST_GROUP: usize = 32;
-
-/// A layer that is no group, with what its groups pass down to it.
-pub struct Leaf<'a> {
-    pub node: DocumentNode<'a>,
-    pub sort: String,
-    pub groups: Vec<Rc<DocumentNode<'a>>>,
-    headings: Vec<Arc<LayerLabel>>,
-    /// In pixels.
-    pub offset: DVec2,
-    pub chunks: Vec<Chunk<'a>>,
+/// A mistake in a Tiled map, tileset or project file.
+pub enum TiledError {
+    /// The map is isometric, staggered or hexagonal.
+    NotOrthogonal {
+        orientation: String,
+        layers: Vec<String>,
+    },
+    GroupsTooDeep {
+        limit: usize,
+    },
+    /// A file that the map names as a tileset holds something else.
+    NotATileset,
+    TooManyShapeLabels {
+        limit: usize,
+    },
+    TooManyClassMembers,
+    /// The `points` attribute of a polygon or a polyline can't be parsed.
+    BadPoints,
 }
 
-/// A tile layer's data, or a part of it, still packed.
-pub struct Chunk<'a> {
-    pub data: DocumentNode<'a>,
-    pub packing: Rc<Packing>,
-    pub corner: DVec2,
-    pub size: [usize; 2],
+impl Detail for TiledError {}
+
+/// A note about something in Tiled's files that was ignored.
+pub enum TiledNote {
+    /// The map itself has properties with these names.
+    MapPropertiesIgnored(Vec<String>),
+    /// The project file that may hold the defaults of the map's classes can't be read.
+    ProjectUnreadable { file_name: String, cause: Message },
 }
 
-pub fn read(root: &DocumentNode, files: &mut Files) -> Result<EditorMap, Problem> {
-    let classes = project_file::classes_of_map(&root.source().path, files);
-    let leaves = leaves(root, &[], DVec2::ZERO, &classes)?;
-    let objects = leaves.iter().map(|leaf| leaf.node.list("objects", &["object"]).map(Iterator::count));
-    limit_objects(objects.sum::<Result<_, _>>()?)?;
+impl Detail for TiledNote {}
+
+/// The rectangle of the editor's cells that a map covers.
+#[derive(Clone, Copy)]
+struct MapExtent {
+    /// The editor's column and row of the top left cell. It is zero unless the map is infinite.
+    origin: DVec2,
+    /// The width and height, in cells.
+    size: DVec2,
+}
+
+/// Reads a Tiled map from the `root` of its file, with the tilesets, templates and project file that it depends on.
+pub fn read_map(root: &DocumentNode, files: &mut Files) -> Result<EditorMap, Problem> {
+    let classes = project_file::classes_for_map(&root.source().path, files);
+    let leaves = layer_tree::flatten_layers(root, &classes)?;
+    let mut object_count = 0;
+    for leaf in &leaves {
+        object_count += leaf.node.list("objects", &["object"])?.count();
+    }
+    check_object_count(object_count)?;
     check_orientation(root, &leaves)?;
-    let cell = dvec2(root.whole("tilewidth", 1)?.into(), root.whole("tileheight", 1)?.into());
-    let (origin, [width, height]) = extent(root, &leaves)?;
-    let terrain = Terrain::new(width, height).map_err(|problem| problem.at(root.place()))?;
-    let mut quota = Quota::memory();
+
+    let cell_size = dvec2(root.whole_number("tilewidth", 1)?.into(), root.whole_number("tileheight", 1)?.into());
+    let extent = read_extent(root, &leaves)?;
+    let terrain =
+        Terrain::new(extent.size.x as usize, extent.size.y as usize).map_err(|problem| problem.at(root.place()))?;
+    let mut map = EditorMap::new(root.source().stem(), terrain, cell_size);
+    // All the layers are counted before any is decompressed, so that a map that is too large fails at once.
+    let mut memory = Quota::memory();
     for chunk in leaves.iter().flat_map(|leaf| &leaf.chunks) {
-        quota.spend_cells(chunk.size).map_err(|problem| problem.at(chunk.data.place()))?;
+        memory.spend_on_cells(chunk.size).map_err(|problem| problem.at(chunk.data.place()))?;
     }
 
-    let mut library = Library::new(root, classes.clone(), files, quota)?;
-    let layers = leaves.into_iter().map(|leaf| layer(leaf, origin, cell, &mut library)).collect::<Result<_, _>>()?;
-    let mut notes = Vec::from_iter(unused_settings("map", &properties::read(root, &classes)?));
-    notes.extend(classes.note.clone().map(Into::into));
-    let origin = root.flag("infinite")?.then_some(origin);
-    Ok(EditorMap {
-        layers,
-        notes,
-        infinite_origin: origin,
-        ..EditorMap::new(root.source().stem(), terrain, cell, root.source())
-    })
+    let art = ArtCollector::new(files);
+    let resources = MapResources::new(root, classes.clone(), files, memory)?;
+    let mut reader = LayerReader { root, resources, art, cell_size, origin: extent.origin };
+    for leaf in &leaves {
+        map.layers.push(reader.read_layer(leaf)?);
+    }
+    map.art = reader.art.finish(|| art::read_map_art(root, extent.origin * cell_size, extent.size * cell_size));
+
+    let own_properties = properties::read_properties(root, &classes)?;
+    let set_properties = own_properties.into_iter().filter(|property| !property.values.is_empty());
+    let ignored: Vec<String> = set_properties.map(|property| property.name).collect();
+    if !ignored.is_empty() {
+        map.notes.push(TiledNote::MapPropertiesIgnored(ignored).into());
+    }
+    if let Some(note) = &classes.note {
+        map.notes.push(note.clone());
+    }
+    if root.flag("infinite")? {
+        map.infinite_origin = Some(extent.origin);
+    }
+    Ok(map)
 }
 
-pub fn check_orientation(root: &DocumentNode, leaves: &[Leaf]) -> Result<(), Problem> {
-    let Some(node) = root.get("orientation")? else { return Ok(()) };
-    let orientation = node.content()?;
+/// Fails if a Tiled map is isometric, staggered or hexagonal. The error lists the map's `layers`.
+fn check_orientation(root: &DocumentNode, layers: &[LeafLayer]) -> Result<(), Problem> {
+    let Some(field) = root.get("orientation")? else { return Ok(()) };
+    let orientation = field.content()?;
     if orientation.eq_ignore_ascii_case("orthogonal") {
         return Ok(());
     }
-    let layers = listed(leaves.iter().map(|leaf| leaf.headings[0].name.as_str()));
-    Err(node.problem(format!(
-        "the map is {orientation}, with the layers {layers}. Only an orthogonal map can be played, whatever a legend \
-         says: set Orientation to Orthogonal under Map > Map Properties"
-    )))
+    let layers = layers.iter().map(|layer| layer.labels[0].name.clone()).collect();
+    Err(field.problem(TiledError::NotOrthogonal { orientation: orientation.into(), layers }))
 }
 
-/// The layers in `parent`, which is a map or a group within `groups`, from back to front.
-pub fn leaves<'a>(
-    parent: &DocumentNode<'a>,
-    groups: &[Arc<LayerLabel>],
-    offset: DVec2,
-    classes: &Classes,
-) -> Result<Vec<Leaf<'a>>, Problem> {
-    if groups.len() > DEEPEST_GROUP {
-        return Err(parent.problem(format!("groups are nested too deeply; the limit is {DEEPEST_GROUP}")));
+/// Returns the rectangle of cells that a Tiled map covers: its declared size, or the box around its chunks if it is infinite.
+fn read_extent(root: &DocumentNode, layers: &[LeafLayer]) -> Result<MapExtent, Problem> {
+    if !root.flag("infinite")? {
+        let size = dvec2(root.whole_number("width", 0)?.into(), root.whole_number("height", 0)?.into());
+        return Ok(MapExtent { origin: DVec2::ZERO, size });
     }
-    let mut all = Vec::new();
-    for node in parent.list("layers", LAYER_TAGS)? {
-        let (name, class, properties) = (node.text("name")?, node.text("class")?, properties::read(&node, classes)?);
-        let headings = [&[Arc::new(LayerLabel { name, class, properties, place: node.place() })], groups].concat();
-        let offset = offset + node.point("offsetx", "offsety")?;
-        let sort = node.tag().map_or_else(|| node.text("type"), |tag| Ok(tag.into()))?;
-        if sort == "group" {
-            let (mut inner, group) = (leaves(&node, &headings, offset, classes)?, Rc::new(node));
-            inner.iter_mut().for_each(|leaf| leaf.groups.push(group.clone()));
-            all.append(&mut inner);
-        } else {
-            let chunks = if sort == "layer" || sort == "tilelayer" { chunks(&node)? } else { Vec::new() };
-            all.push(Leaf { chunks, node, sort, groups: Vec::new(), headings, offset });
-        }
-    }
-    Ok(all)
-}
-
-fn chunks<'a>(layer: &DocumentNode<'a>) -> Result<Vec<Chunk<'a>>, Problem> {
-    // XML wraps in a `<data>` what JSON keeps in the layer.
-    let holder = layer.get("data")?.filter(|data| data.tag().is_some()).unwrap_or_else(|| layer.clone());
-    let packing = Rc::new(Packing { encoding: holder.text("encoding")?, compression: holder.text("compression")? });
-    let chunk = |node: &DocumentNode<'a>, data: DocumentNode<'a>| {
-        let size = [node.whole("width", 0)? as usize, node.whole("height", 0)? as usize];
-        Ok(Chunk { data, packing: packing.clone(), corner: node.point("x", "y")?.round(), size })
-    };
-    let own_data =
-        |node: DocumentNode<'a>| chunk(&node, if node.tag().is_some() { node.clone() } else { node.require("data")? });
-    let chunks: Vec<Chunk> = holder.list("chunks", &["chunk"])?.map(own_data).collect::<Result<_, _>>()?;
-    // To Tiled, a layer with no data is empty.
-    let is_blank = |data: &DocumentNode| {
-        Ok::<_, Problem>(data.tag().is_some() && data.get("tile")?.is_none() && data.content()?.trim().is_empty())
-    };
-    match layer.get("data")? {
-        Some(data) if chunks.is_empty() && !is_blank(&data)? => Ok(vec![chunk(layer, data)?]),
-        _ => Ok(chunks),
-    }
-}
-
-/// The editor's column and row of the level's top left cell, and the level's size.
-pub fn extent(root: &DocumentNode, leaves: &[Leaf]) -> Result<(DVec2, [usize; 2]), Problem> {
-    let far_corner = |chunk: &Chunk| chunk.corner + DVec2::from(chunk.size.map(|side| side as f64));
-    let boxes = leaves.iter().flat_map(|leaf| &leaf.chunks).map(|chunk| (chunk.corner, far_corner(chunk)));
-    Ok(match boxes.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))) {
-        Some((min, max)) if root.flag("infinite")? => (min, (max - min).to_array().map(|side| side as usize)),
-        // Its objects will give it a size.
-        None if root.flag("infinite")? => (DVec2::ZERO, [1, 1]),
-        _ => (DVec2::ZERO, [root.whole("width", 0)? as usize, root.whole("height", 0)? as usize]),
+    let chunk_boxes = layers.iter().flat_map(|layer| &layer.chunks).map(|chunk| {
+        let [width, height] = chunk.size;
+        (chunk.corner, chunk.corner + dvec2(width as f64, height as f64))
+    });
+    Ok(match union_of_boxes(chunk_boxes) {
+        Some((min, max)) => MapExtent { origin: min, size: max - min },
+        // The map has no tiles. It is resized later, to hold its objects.
+        None => MapExtent { origin: DVec2::ZERO, size: DVec2::ONE },
     })
 }
 
-impl Leaf<'_> {
-    /// Its own factor, times those of its groups.
-    pub fn parallax(&self) -> Result<DVec2, Problem> {
-        let factor = |node: &DocumentNode, name| node.number(name).map(|factor| factor.unwrap_or(1.0));
-        let nodes = self.groups.iter().map(|group| &**group).chain([&self.node]);
-        nodes.map(|node| Ok(dvec2(factor(node, "parallaxx")?, factor(node, "parallaxy")?))).product()
-    }
+/// Reads the layers of one map, with their art.
+struct LayerReader<'a, 'document> {
+    root: &'a DocumentNode<'document>,
+    resources: MapResources<'a>,
+    art: ArtCollector,
+    /// In the editor's pixels.
+    cell_size: DVec2,
+    /// The editor's column and row of the map's top left cell.
+    origin: DVec2,
 }
 
-fn layer(leaf: Leaf, origin: DVec2, cell: DVec2, library: &mut Library) -> Result<MapLayer, Problem> {
-    let has_parallax = leaf.parallax()? != DVec2::ONE;
-    let headings = leaf.headings.iter().map(|heading| with_defaults(heading, library)).collect::<Result<_, _>>()?;
-    let mut layer = MapLayer { labels: headings, has_parallax, ..MapLayer::default() };
-    let shift = leaf.offset / cell - origin;
-    match leaf.sort.as_str() {
-        "layer" | "tilelayer" => {
-            let block = |chunk: &Chunk| {
-                let mut cells = cells::read(&chunk.data, &chunk.packing, layer.name(), chunk.size)?;
-                cells.iter_mut().filter(|gid| tileset::is_blank(**gid)).for_each(|gid| *gid = 0);
-                Ok(CellBlock { corner: chunk.corner + shift, cell_side: 1.0, width: chunk.size[0].max(1), cells })
-            };
-            let blocks = leaf.chunks.iter().map(block).collect::<Result<_, Problem>>()?;
-            let mut gids = Vec::new();
-            let pieces = |gid| library.tilesets.pieces_in_cell(gid, cell, &library.classes);
-            layer.fill(blocks, &mut library.quota, |gid| {
-                gids.push(gid);
-                pieces(gid).swap_remove(0)
-            })?;
-            let extras = gids.iter().enumerate().flat_map(|(index, &gid)| repeat(index).zip(pieces(gid).split_off(1)));
-            layer.stack(extras.collect(), &mut library.quota)?;
+impl LayerReader<'_, '_> {
+    /// Reads one layer of a Tiled map: its labels, its tiles or objects, and how it is drawn.
+    fn read_layer(&mut self, leaf: &LeafLayer) -> Result<MapLayer, Problem> {
+        let mut layer = MapLayer { has_parallax: leaf.parallax_factor()? != DVec2::ONE, ..MapLayer::default() };
+        for label in &leaf.labels {
+            layer.labels.push(self.with_class_defaults(label)?);
         }
-        "objectgroup" => {
-            // The art finds an object's piece by its index, so any more pieces go at the end.
-            let mut extras = MapLayer::default();
-            for node in leaf.node.list("objects", &["object"])? {
-                let template = library.template(&node)?;
-                for piece in object::read(&node, &template, &library.tilesets, &library.classes, cell, shift)? {
-                    let owner = if piece.is_extra_shape { &mut extras } else { &mut layer };
-                    owner.add(piece, &mut library.quota)?;
-                }
+        layer.art = self.art.collect(|| art::read_layer_art(self.root, leaf, self.origin * self.cell_size)).flatten();
+
+        let offset = leaf.offset / self.cell_size - self.origin;
+        match leaf.layer_type {
+            TiledLayerType::Tiles => self.read_tiles(leaf, offset, &mut layer)?,
+            TiledLayerType::Objects => self.read_objects(leaf, offset, &mut layer)?,
+            TiledLayerType::Image => layer.art_only = Some(ArtOnlyReason::ImageLayer),
+            TiledLayerType::Unknown => layer.art_only = Some(ArtOnlyReason::UnknownLayerType),
+        }
+        Ok(layer)
+    }
+
+    /// Decodes the cells of a Tiled tile layer into `layer`, moved by `offset` cells, and makes pieces for its tiles.
+    fn read_tiles(&mut self, leaf: &LeafLayer, offset: DVec2, layer: &mut MapLayer) -> Result<(), Problem> {
+        let mut blocks = Vec::new();
+        for chunk in &leaf.chunks {
+            let mut cells = decode_cells(&chunk.data, &chunk.encoding, layer.name(), chunk.size)?;
+            // An empty cell can still have its flip bits set.
+            for gid in cells.iter_mut().filter(|gid| tileset::is_empty_gid(**gid)) {
+                *gid = 0;
             }
-            layer.pieces.append(&mut extras.pieces);
+            let corner = chunk.corner + offset;
+            let width = chunk.size[0].max(1);
+            blocks.push(CellBlock { corner, editor_corner: chunk.corner, cell_side: 1.0, width, cells });
         }
-        "imagelayer" => layer.art_only = Some("it is an image"),
-        _ => layer.art_only = Some("it holds neither tiles nor objects"),
-    }
-    Ok(layer)
-}
 
-/// `heading`, with the default values of its class.
-fn with_defaults(heading: &Arc<LayerLabel>, library: &mut Library) -> Result<Arc<LayerLabel>, Problem> {
-    let defaults = library.classes.defaults(&heading.class, Usage::Layer);
-    if defaults.is_empty() {
-        return Ok(heading.clone());
+        let MapResources { tilesets, classes, memory, .. } = &mut self.resources;
+        let is_drawn = layer.art.is_some();
+        let mut gid_by_piece = Vec::new();
+        layer.set_cells(blocks, memory, |gid| {
+            gid_by_piece.push(gid);
+            let mut piece = tilesets.pieces_for_cell(gid, self.cell_size, classes).swap_remove(0);
+            if is_drawn {
+                piece.art = Some(Arc::new(PieceArt::Tile(tilesets.tile(gid).art())));
+            }
+            piece
+        })?;
+        // A tile whose collision shapes have different labels has more pieces, which share the first piece's cells.
+        let mut extras = Vec::new();
+        for (index, &gid) in gid_by_piece.iter().enumerate() {
+            for extra in tilesets.pieces_for_cell(gid, self.cell_size, classes).into_iter().skip(1) {
+                extras.push((index, extra));
+            }
+        }
+        layer.stack_pieces(extras, memory)
     }
-    let properties = properties::over(heading.properties.clone(), defaults);
-    library.quota.spend(properties.iter().map(Property::bytes).sum::<usize>())?;
-    let LayerLabel { name, class, place, .. } = &**heading;
-    Ok(Arc::new(LayerLabel { name: name.clone(), class: class.clone(), properties, place: place.clone() }))
+
+    /// Reads the objects of a Tiled object layer into `layer` as pieces, moved by `offset` cells.
+    fn read_objects(&mut self, leaf: &LeafLayer, offset: DVec2, layer: &mut MapLayer) -> Result<(), Problem> {
+        // The pieces for a tile's additional collision shapes go after all the objects' own pieces.
+        let mut extras = MapLayer::default();
+        for node in leaf.node.list("objects", &["object"])? {
+            let template = self.resources.template_for(&node)?;
+            let MapResources { tilesets, classes, memory, .. } = &mut self.resources;
+            let settings = template.overridden_by(&node, tilesets, classes)?;
+            for mut piece in object::make_pieces(&node, &settings, tilesets, classes, self.cell_size, offset)? {
+                if piece.is_extra_shape {
+                    extras.add_piece(piece, memory)?;
+                    continue;
+                }
+                if layer.art.is_some() {
+                    piece.art = settings.art_at(node.point("x", "y")?).map(Arc::new);
+                }
+                layer.add_piece(piece, memory)?;
+            }
+        }
+        layer.pieces.append(&mut extras.pieces);
+        Ok(())
+    }
+
+    /// Returns the label of a layer or a group, with the default properties of its custom class added.
+    fn with_class_defaults(&mut self, label: &Arc<LayerLabel>) -> Result<Arc<LayerLabel>, Problem> {
+        let defaults = self.resources.classes.defaults(&label.class, ClassUsage::Layer);
+        if defaults.is_empty() {
+            return Ok(label.clone());
+        }
+        let properties = properties::with_inherited(label.properties.clone(), defaults);
+        self.resources.memory.spend(properties.iter().map(Property::bytes).sum::<usize>())?;
+        let LayerLabel { name, class, place, .. } = &**label;
+        Ok(Arc::new(LayerLabel { name: name.clone(), class: class.clone(), properties, place: place.clone() }))
+    }
 }

@@ -1,88 +1,117 @@
-//! Tiled's objects. Each takes what it doesn't say from its template, then from its tile, and then from its class.
+//! Reads Tiled's objects.
+//!
+//! An object inherits whatever it doesn't set itself: first from its template, then from its tile, then from its class.
 
 use glam::DVec2;
 
-use super::classes::{Classes, Usage};
-use super::geometry::Geometry;
-use super::properties::{self, class_of};
-use super::tileset::{TileRef, Tilesets, is_blank};
+use super::classes::{ClassDefaults, ClassUsage};
+use super::geometry::ObjectGeometry;
+use super::properties::{read_class, read_properties, with_inherited};
+use super::tileset::{MapTilesets, TileRef, is_empty_gid};
 use crate::format::map::editors::node::{DocumentNode, parse_number};
-use crate::format::map::model::{MapObject, Piece, Property, PropertyValue};
+use crate::format::map::model::art::{PieceArt, TileObjectArt};
+use crate::format::map::model::{MapObject, Piece, Property};
 use crate::rules::Problem;
 
-/// All of an object that a template can give it.
+/// Everything about a Tiled object that a template can supply, which is all but its id and its position.
 #[derive(Clone, Default)]
-pub struct Draft {
+pub struct ObjectSettings {
     name: String,
     class: String,
     properties: Vec<Property>,
-    pub tile: Option<TileRef>,
-    pub geometry: Geometry,
-    pub is_hidden: bool,
-    pub opacity: Option<f64>,
+    tile: Option<TileRef>,
+    geometry: ObjectGeometry,
+    is_hidden: bool,
+    opacity: Option<f64>,
 }
 
-/// The object's piece, followed by any more that its tile's collision shapes make.
-pub fn read(
-    node: &DocumentNode,
-    template: &Draft,
-    tilesets: &Tilesets,
-    classes: &Classes,
-    cell: DVec2,
-    shift: DVec2,
-) -> Result<Vec<Piece>, Problem> {
-    let draft = template.overridden_by(node, tilesets, classes)?;
+impl ObjectSettings {
+    /// Reads the settings of the Tiled object `node`, taking any that it doesn't have from `self`, its template.
+    pub fn overridden_by(
+        &self,
+        node: &DocumentNode,
+        tilesets: &MapTilesets,
+        classes: &ClassDefaults,
+    ) -> Result<Self, Problem> {
+        let gid = if node.has("gid")? { node.whole_number("gid", 0)? } else { 0 };
+        let tile = if is_empty_gid(gid) { self.tile.clone() } else { Some(tilesets.tile(gid)) };
 
-    let size = draft.geometry.size;
-    let tile_box = draft.tile.as_ref().map(|tile| {
-        // Early maps give a tile object no size.
-        let size = DVec2::select(size.cmpeq(DVec2::ZERO), tile.size(), size);
-        tile.drawn_box(tile.size().max(DVec2::ONE), -tile.set.anchor * size, size)
-    });
-    let (form, points) = draft.geometry.points(node, tile_box)?;
-    let points = points.into_iter().map(|pixels| pixels / cell + shift).collect();
-    let object =
-        MapObject { id: node.id("id")?, form, points, is_text: node.get("text")?.is_some(), place: node.place() };
-    let pieces = match &draft.tile {
-        Some(tile) => tile.pieces(tilesets.gid_of(tile)),
-        None => vec![Piece { pixels_high: size.y, ..Piece::default() }],
-    };
-    let as_object = |tile: Piece| {
-        let class = if draft.class.is_empty() { tile.class } else { draft.class.clone() };
-        let mut properties = properties::over(draft.properties.clone(), &tile.properties);
-        properties = properties::over(properties, classes.defaults(&class, Usage::Object));
-        if draft.class.is_empty() {
-            properties = properties::over(properties, classes.defaults(&class, Usage::Tile));
-        }
-        Piece { class, name: draft.name.clone(), properties, count: 1, object: Some(object.clone()), ..tile }
-    };
-    Ok(pieces.into_iter().map(as_object).collect())
-}
-
-impl Draft {
-    pub fn overridden_by(&self, node: &DocumentNode, tilesets: &Tilesets, classes: &Classes) -> Result<Self, Problem> {
-        let or = |own: String, inherited: &str| if own.is_empty() { inherited.into() } else { own };
-        let gid = node.get("gid")?.map(|_| node.whole("gid", 0)).transpose()?;
-        let mut own = properties::read(node, classes)?;
-        // The words of a text object are a sign's `text`.
+        let mut properties = read_properties(node, classes)?;
+        // The words of a text object become the property `text`, so that the object can be a sign.
         if let Some(text) = node.get("text")? {
             let words = if text.is_json_object() { text.text("text")? } else { text.content()?.into() };
-            own.push(Property { name: "text".into(), values: vec![PropertyValue::Text(words)], place: text.place() });
+            properties.push(Property::with_text("text", words, text.place()));
         }
+        let own_or_inherited = |own: String, inherited: &str| if own.is_empty() { inherited.to_owned() } else { own };
         Ok(Self {
-            name: or(node.text("name")?, &self.name),
-            class: or(class_of(node)?, &self.class),
-            properties: properties::over(own, &self.properties),
-            tile: gid.filter(|&gid| !is_blank(gid)).map(|gid| tilesets.tile(gid)).or_else(|| self.tile.clone()),
+            name: own_or_inherited(node.text("name")?, &self.name),
+            class: own_or_inherited(read_class(node)?, &self.class),
+            properties: with_inherited(properties, &self.properties),
+            tile,
             geometry: self.geometry.overridden_by(node)?,
-            is_hidden: node.is_visible()?.map_or(self.is_hidden, |is_visible| !is_visible),
+            is_hidden: node.visibility()?.map_or(self.is_hidden, |is_visible| !is_visible),
             opacity: parse_number(&node.text("opacity")?).or(self.opacity),
         })
     }
 
-    /// Without its words and points, which may be long to copy.
-    pub fn only_its_look(&self) -> Self {
-        let Self { is_hidden, opacity, .. } = *self;
-        Self { tile: self.tile.clone(), geometry: self.geometry.as_box(), is_hidden, opacity, ..Self::default() }
+    /// Returns the picture of an object that has these settings and is at `position`, in pixels.
+    ///
+    /// Returns `None` if the object is hidden or shows no tile.
+    pub fn art_at(&self, position: DVec2) -> Option<PieceArt> {
+        if self.is_hidden {
+            return None;
+        }
+        Some(PieceArt::TileObject(TileObjectArt {
+            tile: self.tile.as_ref()?.art(),
+            position,
+            size: self.geometry.size,
+            degrees: self.geometry.degrees,
+            opacity: self.opacity,
+        }))
     }
+}
+
+/// Makes the pieces for the Tiled object `node`, whose `settings` already include those of its template.
+///
+/// Most objects are one piece. A tile object is one piece for each label among its tile's collision shapes. The object's
+/// points are converted from pixels to cells of `cell_size`, and then moved by `offset` cells.
+pub fn make_pieces(
+    node: &DocumentNode,
+    settings: &ObjectSettings,
+    tilesets: &MapTilesets,
+    classes: &ClassDefaults,
+    cell_size: DVec2,
+    offset: DVec2,
+) -> Result<Vec<Piece>, Problem> {
+    let size = settings.geometry.size;
+    let tile_box = settings.tile.as_ref().map(|tile| tile.drawn_box_as_object(size));
+    let (form, pixel_points) = settings.geometry.outline(node.point("x", "y")?, tile_box);
+    let object = MapObject {
+        id: node.id("id")?,
+        form,
+        points: pixel_points.into_iter().map(|point| point / cell_size + offset).collect(),
+        is_text: node.has("text")?,
+        place: node.place(),
+    };
+
+    let mut pieces = match &settings.tile {
+        Some(tile) => tile.pieces(tilesets.gid_of(tile)),
+        None => vec![Piece { pixels_high: size.y, ..Piece::default() }],
+    };
+    let has_own_class = !settings.class.is_empty();
+    for piece in &mut pieces {
+        if has_own_class {
+            piece.class = settings.class.clone();
+        }
+        let mut properties = with_inherited(settings.properties.clone(), &piece.properties);
+        properties = with_inherited(properties, classes.defaults(&piece.class, ClassUsage::Object));
+        if !has_own_class {
+            properties = with_inherited(properties, classes.defaults(&piece.class, ClassUsage::Tile));
+        }
+        piece.properties = properties;
+        piece.name = settings.name.clone();
+        piece.count = 1;
+        piece.object = Some(object.clone());
+    }
+    Ok(pieces)
 }

@@ -1,49 +1,56 @@
-//! Finds a map's `.tiled-project`, and reads its custom classes.
+//! Finds the `.tiled-project` file that a map belongs to, and reads the defaults of its custom classes.
 
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::classes::{Classes, Usage};
-use super::properties;
+use super::classes::{ClassDefaults, ClassUsage};
+use super::properties::read_property_list;
+use super::{TiledError, TiledNote};
 use crate::format::Files;
-use crate::format::map::editors::node::{Document, DocumentNode};
+use crate::format::map::editors::document::Document;
+use crate::format::map::editors::node::DocumentNode;
 use crate::format::map::model::Property;
 use crate::rules::Problem;
 
-/// A class's members are copied to everything that has the class.
-const MOST_MEMBERS: usize = 1_000;
-const USAGES: [(&str, Usage); 4] =
-    [("property", Usage::Property), ("layer", Usage::Layer), ("object", Usage::Object), ("tile", Usage::Tile)];
+/// Members are limited because they are copied to everything that has the class.
+const MAX_CLASS_MEMBERS: usize = 1_000;
 
-struct ProjectFile {
-    classes: Classes,
-    /// Whether its folders include the map.
-    holds_map: bool,
+/// What boxhop needs from a Tiled project file.
+struct TiledProject {
+    classes: ClassDefaults,
+    /// Whether the project's list of folders includes the map.
+    includes_map: bool,
 }
 
-/// The classes of the project that the map at `path` belongs to.
-pub fn classes_of_map(path: &Path, files: &mut Files) -> Arc<Classes> {
+/// Returns the class defaults of the Tiled project that the map at `map_path` belongs to, which may be none.
+///
+/// The result is cached for all the maps in the same folder.
+pub fn classes_for_map(map_path: &Path, files: &mut Files) -> Arc<ClassDefaults> {
+    let folder = map_path.with_file_name("");
     let Ok::<_, Infallible>(classes) =
-        files.read_cached(&path.with_file_name(""), "", |files| Ok(Arc::new(find(path, files))));
+        files.read_cached(&folder, "", |files| Ok(Arc::new(find_classes(map_path, files))));
     classes
 }
 
-/// A map doesn't name its project, so that is the nearest one, beside or above it, whose folders include it. One that
-/// is beside the map counts even if its folders don't.
-fn find(map: &Path, files: &mut Files) -> Classes {
-    let real_map = files.canonical_path(map);
-    for height in 0..real_map.components().count() {
+/// Searches the folder of a Tiled map, and then each folder above it, for the map's project, and returns its classes.
+///
+/// A map doesn't name its project, so this takes the nearest one whose list of folders includes the map. A project in
+/// the map's own folder counts even if its list doesn't. The search also ends at a project that can't be read, with a note.
+fn find_classes(map_path: &Path, files: &mut Files) -> ClassDefaults {
+    let canonical_map = files.canonical_path(map_path);
+    for levels_up in 0..canonical_map.components().count() {
+        let file_in_folder = files.resolve_reference(map_path, &format!("{}map", "../".repeat(levels_up)));
         let mut fallback = None;
         let mut note = None;
-        for path in projects_beside(&files.resolve_reference(map, &format!("{}map", "../".repeat(height))), files) {
-            match read(&path, &real_map, files) {
-                Ok(project) if project.holds_map => return project.classes,
-                Ok(project) if height == 0 && fallback.is_none() => fallback = Some(project.classes),
+        for path in project_files_beside(&file_in_folder, files) {
+            match read_project(&path, &canonical_map, files) {
+                Ok(project) if project.includes_map => return project.classes,
+                Ok(project) if levels_up == 0 && fallback.is_none() => fallback = Some(project.classes),
                 Ok(_) => {}
                 Err(problem) => {
-                    let name = path.file_name().unwrap_or_default().display();
-                    note = Some(format!("the default values of classes in {name} are left out: {}", problem.cause));
+                    let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                    note = Some(TiledNote::ProjectUnreadable { file_name, cause: problem.cause }.into());
                 }
             }
         }
@@ -53,49 +60,55 @@ fn find(map: &Path, files: &mut Files) -> Classes {
             return classes;
         }
     }
-    Classes::default()
+    ClassDefaults::default()
 }
 
-fn projects_beside(file: &Path, files: &Files) -> Vec<PathBuf> {
-    let names = files.sibling_names(file).into_iter();
-    let projects = names.filter(|name| name.ends_with(".tiled-project") && !name.starts_with("._"));
-    projects.map(|name| file.with_file_name(name)).collect()
+/// Returns the paths of the `.tiled-project` files in the same folder as `file`.
+fn project_files_beside(file: &Path, files: &Files) -> Vec<PathBuf> {
+    // macOS writes a `._NAME` file of metadata beside each file on some disks.
+    let is_project = |name: &String| name.ends_with(".tiled-project") && !name.starts_with("._");
+    files.sibling_names(file).into_iter().filter(is_project).map(|name| file.with_file_name(name)).collect()
 }
 
-fn read(path: &Path, map: &Path, files: &mut Files) -> Result<ProjectFile, Problem> {
+/// Reads the classes in the Tiled project at `path`, and finds whether the project's folders include `canonical_map`.
+fn read_project(path: &Path, canonical_map: &Path, files: &mut Files) -> Result<TiledProject, Problem> {
     let source = files.read_text(path)?;
     let document = Document::parse(&source)?;
-    let project = document.root();
+    let root = document.root();
     let mut folders = Vec::new();
-    for folder in project.list("folders", &[])? {
-        folders.push(files.canonical_path(&Path::new(".").join(files.resolve_reference(path, &folder.content()?))));
+    for folder in root.json_list("folders")? {
+        // The leading `.` keeps the path from being empty when the project is in the current folder.
+        let folder_path = Path::new(".").join(files.resolve_reference(path, &folder.content()?));
+        folders.push(files.canonical_path(&folder_path));
     }
-    let holds_map = folders.is_empty() || folders.iter().any(|folder| map.starts_with(folder));
+    let includes_map = folders.is_empty() || folders.iter().any(|folder| canonical_map.starts_with(folder));
 
-    // A member may itself be of a class, so the classes are read again with the first reading to hand.
-    let mut classes = property_types(&project, &property_types(&project, &Classes::default())?)?;
-    let old_types = files.resolve_reference(path, &project.text("objectTypesFile")?);
-    if files.has_file(&old_types) {
-        add_object_types(&old_types, &mut classes, files)?;
+    // A member's type may be a class that is defined later, so a second pass fills in that class's defaults.
+    let first_pass = read_classes(&root, &ClassDefaults::default())?;
+    let mut classes = read_classes(&root, &first_pass)?;
+    let object_types_path = files.resolve_reference(path, &root.text("objectTypesFile")?);
+    if files.has_file(&object_types_path) {
+        add_object_types(&object_types_path, &mut classes, files)?;
     }
-    Ok(ProjectFile { classes, holds_map })
+    Ok(TiledProject { classes, includes_map })
 }
 
-fn property_types(project: &DocumentNode, known: &Classes) -> Result<Classes, Problem> {
-    let mut classes = Classes::default();
-    for class in project.list("propertyTypes", &[])? {
+/// Reads the custom classes that a Tiled project defines. `known` supplies the defaults for members that are themselves
+/// of a class.
+fn read_classes(project: &DocumentNode, known: &ClassDefaults) -> Result<ClassDefaults, Problem> {
+    let mut classes = ClassDefaults::default();
+    for class in project.json_list("propertyTypes")? {
         if class.text("type")? != "class" {
             continue;
         }
         let name = class.text("name")?;
-        let members = members(&class, "members", known)?;
-        // Before Tiled 1.9 there was no `useAs`, and a class could only be a property's type.
-        if class.get("useAs")?.is_none() {
-            classes.add(&name, Usage::Property, &members);
+        let members = read_members(&class, "members", known)?;
+        // Before Tiled 1.9 there was no `useAs`, and a class could only be the type of a property.
+        if !class.has("useAs")? {
+            classes.add(&name, ClassUsage::Property, &members);
         }
-        for usage in class.list("useAs", &[])? {
-            let usage = usage.content()?;
-            if let Some(&(_, usage)) = USAGES.iter().find(|(known, _)| *known == usage) {
+        for usage in class.json_list("useAs")? {
+            if let Some(usage) = ClassUsage::from_tiled_name(&usage.content()?) {
                 classes.add(&name, usage, &members);
             }
         }
@@ -103,30 +116,34 @@ fn property_types(project: &DocumentNode, known: &Classes) -> Result<Classes, Pr
     Ok(classes)
 }
 
-/// Before Tiled 1.9, the types of objects and tiles were in a file of their own, in XML or as a JSON list.
-fn add_object_types(path: &Path, classes: &mut Classes, files: &mut Files) -> Result<(), Problem> {
+/// Adds the types in the object types file at `path` to `classes`, for both objects and tiles.
+///
+/// Before Tiled 1.9, those types were kept in this separate file, as XML or as a JSON list.
+fn add_object_types(path: &Path, classes: &mut ClassDefaults, files: &mut Files) -> Result<(), Problem> {
     let source = files.read_text(path)?;
     let document;
-    let types: Vec<DocumentNode> = if source.text.starts_with('[') {
-        DocumentNode::json_at(&source, 0..source.text.len()).items()?.collect()
+    let object_types: Vec<DocumentNode> = if source.text.starts_with('[') {
+        DocumentNode::from_json_span(&source, 0..source.text.len()).items()?.collect()
     } else {
         document = Document::parse(&source)?;
-        document.root().list("", &["objecttype"])?.collect()
+        document.root().children_tagged("objecttype").collect()
     };
-    for class in types {
-        let members = members(&class, "properties", classes)?;
-        for usage in [Usage::Object, Usage::Tile] {
-            classes.add(&class.text("name")?, usage, &members);
-        }
+    for object_type in object_types {
+        let members = read_members(&object_type, "properties", classes)?;
+        let name = object_type.text("name")?;
+        classes.add(&name, ClassUsage::Object, &members);
+        classes.add(&name, ClassUsage::Tile, &members);
     }
     Ok(())
 }
 
-/// `field` is the name of their list in JSON.
-fn members(class: &DocumentNode, field: &str, known: &Classes) -> Result<Vec<Property>, Problem> {
-    let members = properties::with_members(class.list(field, &["property"])?.take(MOST_MEMBERS + 1), known)?;
-    if members.len() > MOST_MEMBERS {
-        return Err(class.problem("a class has too many members; the limit is 1,000"));
+/// Reads the members of a Tiled class, with their default values. In JSON, they are in the list called `json_field`.
+///
+/// `known` supplies the defaults for members that are themselves of a class.
+fn read_members(class: &DocumentNode, json_field: &str, known: &ClassDefaults) -> Result<Vec<Property>, Problem> {
+    let members = read_property_list(class.list(json_field, &["property"])?.take(MAX_CLASS_MEMBERS + 1), known)?;
+    if members.len() > MAX_CLASS_MEMBERS {
+        return Err(class.problem(TiledError::TooManyClassMembers));
     }
     Ok(members)
 }

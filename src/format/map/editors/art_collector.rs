@@ -1,0 +1,37 @@
+//! Keeps a fault in a map's art from stopping the map from being played.
+
+use crate::format::Files;
+use crate::format::map::model::art::MapArt;
+use crate::rules::Problem;
+
+/// Runs the parts of a map reader that read only art. It skips them if art isn't wanted, and holds back their errors.
+pub struct ArtCollector {
+    is_wanted: bool,
+    first_fault: Option<Problem>,
+}
+
+impl ArtCollector {
+    /// Makes a collector for one map. It skips all the art if `files` says that the level won't be drawn.
+    pub fn new(files: &Files) -> Self {
+        Self { is_wanted: !files.skips_pixels, first_fault: None }
+    }
+
+    /// Calls `read` to read one part of a map's art, and returns the result if it succeeds.
+    ///
+    /// If it fails, the error is kept for later. `read` isn't called if art isn't wanted, or after an earlier failure.
+    pub fn collect<T>(&mut self, read: impl FnOnce() -> Result<T, Problem>) -> Option<T> {
+        if !self.is_wanted || self.first_fault.is_some() {
+            return None;
+        }
+        read().map_err(|problem| self.first_fault = Some(problem)).ok()
+    }
+
+    /// Calls `read` for the settings of the map's art as a whole. Returns those, or the first error in any of the art.
+    pub fn finish(mut self, read: impl FnOnce() -> Result<MapArt, Problem>) -> Result<MapArt, Problem> {
+        let art = self.collect(read);
+        match self.first_fault {
+            Some(problem) => Err(problem),
+            None => Ok(art.unwrap_or_default()),
+        }
+    }
+}
