@@ -149,3 +149,15 @@ impl<M: Model> Model for Capped<M> {
 pub fn own_campaign(carried: Option<&Bundle>, kinds: &Kinds) -> Result<Campaign, Problem> {
     carried.map_or_else(|| Campaign::built_in(kinds), |bundle| Campaign::from_bundle(bundle, kinds))
 }
+
+/// Fails if `command`, which takes one file, was given a pattern as its `input`, or any `extra_inputs` after it.
+pub fn require_one_input(command: &str, input: &Path, extra_inputs: &[PathBuf]) -> Result<(), Problem> {
+    let given = if !extra_inputs.is_empty() {
+        (1 + extra_inputs.len()).to_string()
+    } else if input.to_string_lossy().contains(['*', '?']) && !input.exists() {
+        "a pattern".into()
+    } else {
+        return Ok(());
+    };
+    Err(Problem::new(format!("`{command}` takes one level, not {given}; run it once for each file")))
+}

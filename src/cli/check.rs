@@ -72,6 +72,13 @@ fn work(Job { name, level, inputs, options }: Job, arguments: &Arguments) -> Res
     if let Some(map) = arguments.levels.map.as_deref().filter(|map| replay.is_some_and(|it| is_same_file(it, map))) {
         return Err(Problem::new("the replay and the map need a file each").in_file(map.display()));
     }
+    if let Some(folder) = replay.and_then(|path| path.parent()) {
+        // If this fails, the check of the replay's path says that the folder is missing.
+        _ = std::fs::create_dir_all(folder);
+    }
+    if let Ok(level) = &level {
+        output::mention_needs(level, &name);
+    }
     let outputs = (replay.map(|path| Output::for_replay(path, &inputs, arguments.overwrite)).transpose()?, map);
     let (options, began) = (Options { hold: arguments.hold, ..options }, Instant::now());
     let checked = level.map(GameState::new).and_then(|start| {

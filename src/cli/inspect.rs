@@ -26,6 +26,8 @@ const FIT_TIME: Duration = Duration::from_secs(30);
 pub struct Arguments {
     /// A text level, a Tiled map, an LDtk project, or the name of a built-in level
     level: PathBuf,
+    #[arg(hide = true)]
+    extra_levels: Vec<PathBuf>,
     #[command(flatten)]
     reading: LevelArguments,
     /// Print one line of JSON
@@ -77,6 +79,7 @@ enum Goal {
 }
 
 pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    super::arguments::require_one_input("inspect", &arguments.level, &arguments.extra_levels)?;
     let (name, mut files) = (arguments.reading.name(&arguments.level), Files::default());
     if arguments.print_legend {
         return output::print(escape_control_characters(legend(&name, arguments.fit, kinds)?.trim_end()))
@@ -85,6 +88,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
         return write_legend(&name, arguments, kinds).map(|()| ExitCode::SUCCESS);
     }
     let level = name.load(kinds, &mut files)?;
+    output::mention_needs(&level, &name);
     let reading = Reading::of(&level);
     match arguments.json {
         true => output::print_json(&reading)?,

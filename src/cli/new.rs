@@ -21,7 +21,11 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file }: &Arguments) -> Result<ExitCode, Problem> {
-    if file.to_string_lossy().ends_with(std::path::is_separator) {
+    let mut new_names = file.ancestors().take_while(|path| !path.exists()).filter_map(Path::file_name);
+    if new_names.any(|name| name.to_string_lossy().contains(['*', '?'])) {
+        let cause = "choose a name without `*` or `?`, which make it a pattern for several files";
+        return Err(Problem::new(cause).in_file(file.display()));
+    } else if file.to_string_lossy().ends_with(std::path::is_separator) {
         new_game(file)?;
     } else if is_map_file(file) {
         let cause = "a starter level is text, and this is the name of an editor's map; try `.txt`";

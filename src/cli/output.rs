@@ -44,6 +44,14 @@ pub fn error(problem: impl Display) {
 /// Says in a line that a level has notes.
 pub fn mention_notes(level: &Level, name: &LevelName) {
     summary_of_notes(level, name).into_iter().for_each(note);
+    mention_needs(level, name);
+}
+
+/// Prints a note if a name in the level's `needs` or `optional` can't be used.
+pub fn mention_needs(level: &Level, name: &LevelName) {
+    if let Err(problem) = crate::check::playtest::validate_needs(level) {
+        note(problem.in_file(name).headline());
+    }
 }
 
 /// Says what was left out of a level's art.

@@ -28,6 +28,8 @@ pub struct Arguments {
     /// A level for a PNG, or a replay for a GIF
     #[arg(value_name = "LEVEL|REPLAY")]
     input: PathBuf,
+    #[arg(hide = true)]
+    extra_inputs: Vec<PathBuf>,
     /// The file to write: a .png or a .gif
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
@@ -44,6 +46,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
+    super::arguments::require_one_input("render", &arguments.input, &arguments.extra_inputs)?;
     let (input, mut files) = (&arguments.input, Files::default());
     let refuse = |cause: &str| Err(Problem::new(cause).in_file(input.display()));
     let name = arguments.reading.name(input);

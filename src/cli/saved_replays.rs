@@ -53,7 +53,17 @@ impl SavedReplays {
             let failed =
                 |cause| Problem::new(format!("can't make this folder: {cause}")).in_file(self.folder.display());
             fs::create_dir_all(&self.folder).map_err(failed)?;
-            let number = (1..).find(|number| self.used_numbers.insert(format!("{stem}-{number}").to_lowercase()));
+            let is_another_levels = |number| {
+                let prefix = format!("{stem}-{number}-").to_lowercase();
+                self.earlier.iter().any(|path| {
+                    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase().starts_with(&prefix)
+                        && Replay::read_recording(path, &Files::default()).is_some()
+                        && !is_run_of(path, name)
+                })
+            };
+            let number = (1..).find(|&number| {
+                !is_another_levels(number) && self.used_numbers.insert(format!("{stem}-{number}").to_lowercase())
+            });
             let path = self.folder.join(format!("{stem}-{}-{what}.replay", number.unwrap_or(1)));
             Output::for_replay(&path, inputs, self.overwrite)?.write_replay(&Replay::record(name, start, tape))?;
             self.earlier.remove(&path);

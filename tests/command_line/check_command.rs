@@ -98,3 +98,10 @@ fn refuses_bad_usage_before_any_work() {
         home.run(&format!("check easy.txt {flag}")).fails_with("invalid value");
     }
 }
+
+#[test]
+fn save_replay_creates_the_folders_of_its_file() {
+    let home = home();
+    home.run("check easy.txt --save-replay ghosts/b/easy.replay").ok();
+    assert!(home.run("replay ghosts/b/easy.replay --headless").ok().out.starts_with("won"));
+}

@@ -196,3 +196,22 @@ fn every_command_has_help_with_an_example_and_is_completed() {
         assert!(completions.contains(command));
     }
 }
+
+#[test]
+fn new_refuses_a_name_that_is_a_pattern() {
+    let home = Home::new();
+    for name in ["*.txt", "level?.txt", "games*/", "a*/game/"] {
+        home.run(&format!("new {name}")).fails_with("without `*` or `?`");
+    }
+    assert_eq!(std::fs::read_dir(home.path("")).unwrap().count(), 0);
+}
+
+#[test]
+fn inspect_and_render_say_that_they_take_one_level_when_given_a_pattern() {
+    let home = home();
+    for command in ["inspect", "render -o level.png"] {
+        home.run(&format!("{command} *.txt")).fails_with("takes one level, not a pattern");
+        // This is what the command receives if the shell expands the pattern.
+        home.run(&format!("{command} level.txt other.txt")).fails_with("takes one level, not 2");
+    }
+}

@@ -88,3 +88,37 @@ fn draws_the_findings_on_a_map() {
     assert!(drawn("playtest").starts_with(b"\x89PNG") && drawn("playtest") != drawn("check"));
     home.run("playtest pit.txt door.txt --map both.png").fails_with("one level, not 2");
 }
+
+#[test]
+fn saving_replays_keeps_those_of_another_level_with_the_same_file_name() {
+    let home = Home::new();
+    home.write("a/one.txt", "@...G\n#####");
+    home.write("b/one.txt", "@.....G\n#######");
+    for level in ["a/one.txt", "b/one.txt", "b/one.txt", "a/one.txt"] {
+        home.run(&format!("playtest {level} --save-replays found --states 100000")).ok();
+        assert!(home.read("found/one-1-route.replay").contains("a/one.txt"), "after {level}");
+    }
+    assert!(home.read("found/one-2-route.replay").contains("b/one.txt"));
+    assert_eq!(std::fs::read_dir(home.path("found")).unwrap().count(), 2);
+}
+
+#[test]
+fn every_command_that_loads_a_level_names_a_misspelt_need() {
+    let home = Home::new();
+    home.write("slip.txt", text(&format!("needs = ['kye']\n{DOOR}"), "@.K.D.G #######"));
+    home.write("run.replay", "5");
+    let cases = [
+        ("playtest slip.txt", 2),
+        ("check slip.txt --states 100000", 0),
+        ("inspect slip.txt", 0),
+        ("render slip.txt -o slip.png", 0),
+        ("replay run.replay --level slip.txt --headless", 0),
+        // This fails only afterwards, because there is no display.
+        ("play slip.txt", 2),
+    ];
+    for (command, code) in cases {
+        let ran = home.run(command);
+        assert_eq!((ran.code, ran.err.matches("did you mean `key`").count()), (Some(code), 1), "{command}: {ran:?}");
+        assert!(ran.err.contains("slip.txt:2:"), "{command}: {ran:?}");
+    }
+}

@@ -103,6 +103,14 @@ pub(crate) fn playtest_with_progress(
     Ok(found)
 }
 
+/// Fails if a name in the `needs` or the `optional` of `level` is unknown, or names nothing that helps the player.
+pub(crate) fn validate_needs(level: &Level) -> Result<(), Problem> {
+    if !level.spec().needs.is_empty() || !level.spec().optional.is_empty() {
+        skips::offers(level)?;
+    }
+    Ok(())
+}
+
 fn dying(start: &GameState, report: &Report) -> Option<Finding> {
     let (tape, cell) = report.dying.clone().zip(report.cell)?;
     let text = format!("he wins by dying at {cell}; if that is meant, add \"death\" to `needs`");
