@@ -191,7 +191,7 @@ fn peak_of_history(level: &str, ticks: u32) -> (usize, usize) {
     let mut halfway = None;
     for tick in 0..ticks {
         // The worst case for the tape: the buttons change on every tick.
-        let buttons = if tick % 400 < 6 { Buttons::RIGHT } else { Buttons::from_bits(4 * (tick % 2) as u8) };
+        let buttons = if tick % 400 < 6 { Buttons::RIGHT } else { Buttons::from_bits_retain(4 * (tick % 2) as u8) };
         state = step_with(&state, buttons);
         history.record(buttons, &state);
         halfway = halfway.or_else(|| (state.tick() == ticks / 2 + 7).then(|| state.checksum()));

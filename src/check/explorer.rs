@@ -248,12 +248,12 @@ impl Explorer {
     fn choose_buttons(&mut self, ahead: Buttons) -> Buttons {
         let mut buttons = self.pick(&[ahead, ahead, ahead, Buttons::LEFT, Buttons::RIGHT, Buttons::NONE]);
         if self.below(2) == 0 {
-            buttons = buttons | Buttons::JUMP;
+            buttons |= Buttons::JUMP;
         }
-        buttons = buttons | self.pick(&[Buttons::UP, Buttons::DOWN, Buttons::NONE, Buttons::NONE, Buttons::NONE]);
+        buttons |= self.pick(&[Buttons::UP, Buttons::DOWN, Buttons::NONE, Buttons::NONE, Buttons::NONE]);
         for action in [Buttons::DASH, Buttons::A, Buttons::B] {
             if self.below(4) == 0 {
-                buttons = buttons | action;
+                buttons |= action;
             }
         }
         buttons

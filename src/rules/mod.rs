@@ -2,6 +2,14 @@
 //!
 //! Nothing that `step` reaches reads a clock, a device, a file, a float or a global. Floats appear only while a
 //! level is built ([`Placement`]) and when it is drawn ([`Pen`]).
+//!
+//! | to learn about | start at |
+//! | --- | --- |
+//! | what never changes during a run | [`Level`], [`Terrain`], [`Part`] |
+//! | what does | [`GameState`], [`Entity`] |
+//! | what an entity's update can see and do | [`Scene`], [`Mail`] |
+//! | adding a kind of entity, or a move | [`Kind`], [`Ability`] |
+//! | drawing and sound | [`Pen`], [`Cue`] |
 
 mod ability;
 mod input;
@@ -23,12 +31,12 @@ pub use ability::number::{MailNumbers, Number};
 pub use ability::power::Power;
 pub use ability::{Ability, Figure, Guy, Moves, Numbers, Reach, When};
 pub(crate) use ability::{AbilityInstance, AbilityMemory, AirMove, Moveset};
-pub use input::buttons::Buttons;
-pub use input::controls::{Control, ControlEvent, Controls};
+pub use input::{Buttons, Control, ControlEvent, Controls};
 pub use kind::material::Material;
 pub use kind::placement::Placement;
 pub use kind::{Kind, Kinds};
 pub use level::Level;
+pub(crate) use level::build::{StartError, StartNote};
 pub use level::spec::{Doubt, LevelSpec, MAX_ENTITIES, NamedAid};
 pub(crate) use level::spec::{LevelFull, RoomsLeftOut};
 pub(crate) use level::start::nearest_free;
@@ -46,20 +54,17 @@ pub(crate) use presentation::pen::Badge;
 pub use presentation::pen::{Pen, Speech};
 pub(crate) use problem::unknown_name;
 pub use problem::{FilePosition, Problem, SourceText};
-pub use scene::Scene;
-pub(crate) use scene::physics::path::MovePath;
-pub use scene::physics::ride::Ride;
-pub(crate) use scene::physics::walk::Gait;
+pub(crate) use scene::{Gait, MovePath};
+pub use scene::{Ride, Scene};
 pub use settings::given::Given;
 pub use settings::tuning::{Grip, MAX_AIR_MOVES, Tuning, TuningSpec};
-pub use state::entity::{Entity, Id, LastUpdate, Mode, Solidity, Stamp};
-pub use state::mail::{Bounce, Mail};
-pub use state::{GameState, Status};
-pub use step::{RESPAWN_TICKS, RULES_VERSION, process_input, step, step_with};
-pub(crate) use step::{state_after, states_along, step_into, step_solids, step_with_observer, with_all_solids_active};
-pub use terrain::rooms::MAX_ROOMS;
+pub(crate) use state::with_all_solids_active;
+pub use state::{Bounce, Entity, GameState, Id, LastUpdate, Mail, Mode, Solidity, Stamp, Status};
+pub use step::{RULES_VERSION, process_input, step, step_with};
+pub(crate) use step::{state_after, states_along, step_into, step_solids, step_with_observer};
+pub(crate) use terrain::TerrainError;
 pub use terrain::shapes::{MAX_SHAPES, Shape};
 pub(crate) use terrain::shapes::{MAX_STEP_HEIGHT, SEAM_TOLERANCE, max_slope_drop};
-pub use terrain::tile::{Passing, Tile};
-pub use terrain::{MAX_CELLS, MAX_SIDE, Room, Terrain};
+pub use terrain::{MAX_CELLS, MAX_ROOMS, MAX_SIDE, Passing, Room, Terrain, Tile};
+pub use tick::RESPAWN_TICKS;
 pub use units::{Area, Axis, PIXEL, TICKS_PER_SECOND, TILE, approach, cell_of, pixels, tiles, to_grid_line, units};

@@ -1,73 +1,117 @@
-//! Rewind: every input is kept, and a bounded number of states. Any other state is stepped to from the one before.
+//! Rewind. Every input is kept, but only a bounded number of states, called *snapshots*. Any other state is recomputed
+//! from the snapshot before it.
+
+use std::fmt;
 
 use super::Tape;
 
-/// Ticks between the states that are kept of the recent past.
-const INTERVAL: u32 = 60;
-/// The past nearer than this is all kept about equally densely.
-const RECENT: u64 = 60 * INTERVAL as u64;
+/// The number of ticks between the snapshots that are taken during play.
+const SNAPSHOT_INTERVAL: u32 = 60;
+/// Within this many ticks of the present, snapshots are kept about equally densely. Older ones thin out with age.
+const RECENT_TICKS: u64 = 60 * SNAPSHOT_INTERVAL as u64;
+/// The start, the latest snapshot, and one between them that can be dropped.
+const MIN_CAPACITY: usize = 3;
 
-/// The past of a run.
+/// The past of a run, which can be rewound to any tick in bounded memory. `S` is a state, and `I` is one tick's input.
+///
+/// ```
+/// use boxhop::timeline::History;
+///
+/// let add = |total: &i32, input: i32| total + input;
+/// let mut history = History::new(0, add, 16);
+/// let mut total = 0;
+/// for input in [1, 2, 3] {
+///     total = add(&total, input);
+///     history.record(input, &total);
+/// }
+/// assert_eq!(history.rewind_to(2), 3);
+/// ```
 #[derive(Clone)]
 pub struct History<S, I> {
     step: fn(&S, I) -> S,
     tape: Tape<I>,
-    /// In order of tick; the first is the start.
-    kept: Vec<(u32, S)>,
+    /// In order of tick. The first is the start of the run.
+    snapshots: Vec<Snapshot<S>>,
+    /// The most snapshots that are kept.
     capacity: usize,
 }
 
+/// A state, and the tick that it belongs to.
+#[derive(Clone)]
+struct Snapshot<S> {
+    tick: u32,
+    state: S,
+}
+
 impl<S: Clone, I: Copy + PartialEq> History<S, I> {
-    /// A history that begins at `start` and never holds more than `capacity` states.
+    /// Begins a history at the state `start`. It recomputes states with `step`, and keeps at most `capacity` of them.
     pub fn new(start: S, step: fn(&S, I) -> S, capacity: usize) -> Self {
-        Self { step, tape: Tape::default(), kept: vec![(0, start)], capacity: capacity.max(3) }
+        let snapshots = vec![Snapshot { tick: 0, state: start }];
+        Self { step, tape: Tape::default(), snapshots, capacity: capacity.max(MIN_CAPACITY) }
     }
 
-    /// The first state.
+    /// Returns the state that the run began with.
     pub fn start(&self) -> &S {
-        &self.kept[0].1
+        &self.snapshots[0].state
     }
 
-    /// The inputs that lead to the present.
+    /// Returns the inputs that lead from the start to the present.
     pub fn tape(&self) -> &Tape<I> {
         &self.tape
     }
 
-    /// Notes one more tick: `input` led to `state`.
+    /// Records one more tick, in which `input` led to `state`.
     pub fn record(&mut self, input: I, state: &S) {
         self.tape.push(input, 1);
-        if self.tape.ticks().is_multiple_of(INTERVAL) {
-            self.keep(self.tape.ticks(), state);
+        if self.tape.ticks().is_multiple_of(SNAPSHOT_INTERVAL) {
+            self.take_snapshot(self.tape.ticks(), state);
         }
     }
 
-    /// The state at `tick`, which becomes the present: all after it is forgotten.
+    /// Returns the state at `tick`, and makes that the present. Everything after it is forgotten.
     pub fn rewind_to(&mut self, tick: u32) -> S {
         self.tape.truncate(tick);
-        self.kept.truncate(self.kept.partition_point(|&(kept, _)| kept <= tick));
-        let (mut now, mut state) = self.kept[self.kept.len() - 1].clone();
-        while let Some(input) = self.tape.input_after(now) {
-            (now, state) = (now + 1, (self.step)(&state, input));
-            // A rewind usually goes on, and these halve the way to each of its next stops.
-            if (self.tape.ticks() - now).is_power_of_two() {
-                self.keep(now, &state);
+        self.snapshots.truncate(self.snapshots.partition_point(|snapshot| snapshot.tick <= tick));
+
+        let Snapshot { tick: mut reached, mut state } = self.snapshots[self.snapshots.len() - 1].clone();
+        while let Some(input) = self.tape.input_after(reached) {
+            state = (self.step)(&state, input);
+            reached += 1;
+            // A rewind usually goes on further. Snapshots 1, 2, 4, 8... ticks before this one make its next stops cheap.
+            if (self.tape.ticks() - reached).is_power_of_two() {
+                self.take_snapshot(reached, &state);
             }
         }
         state
     }
 
-    fn keep(&mut self, tick: u32, state: &S) {
-        self.kept.push((tick, state.clone()));
-        if self.kept.len() > self.capacity {
-            // Drop the state that leaves the smallest gap for how long ago it was.
-            let loss = |&index: &usize| {
-                let (gap, ago) = (self.kept[index + 1].0 - self.kept[index - 1].0, tick - self.kept[index].0);
-                (u64::from(gap) << 32) / (u64::from(ago) + RECENT)
-            };
-            if let Some(index) = (1..self.kept.len() - 1).min_by_key(loss) {
-                self.kept.remove(index);
-            }
+    /// Keeps a copy of `state`, which is at `tick`. If that makes too many snapshots, the least useful one is dropped.
+    fn take_snapshot(&mut self, tick: u32, state: &S) {
+        self.snapshots.push(Snapshot { tick, state: state.clone() });
+        if self.snapshots.len() <= self.capacity {
+            return;
         }
+        let all_but_first_and_last = 1..self.snapshots.len() - 1;
+        if let Some(index) = all_but_first_and_last.min_by_key(|&index| self.cost_of_dropping(index, tick)) {
+            self.snapshots.remove(index);
+        }
+    }
+
+    /// Rates how much the snapshot at `index` would be missed at the tick `now`: the gap that dropping it would leave,
+    /// divided by how long ago it was taken. The result is a fixed-point number.
+    fn cost_of_dropping(&self, index: usize, now: u32) -> u64 {
+        let gap = self.snapshots[index + 1].tick - self.snapshots[index - 1].tick;
+        let age = now - self.snapshots[index].tick;
+        (u64::from(gap) << 32) / (u64::from(age) + RECENT_TICKS)
+    }
+}
+
+impl<S, I: Copy + PartialEq> fmt::Debug for History<S, I> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("History")
+            .field("ticks", &self.tape.ticks())
+            .field("snapshots", &self.snapshots.len())
+            .finish_non_exhaustive()
     }
 }
 
@@ -77,6 +121,7 @@ mod tests {
 
     use super::*;
 
+    /// A step function whose state depends on every input so far, and on their order.
     fn step(state: &u64, input: u8) -> u64 {
         state.wrapping_mul(31).wrapping_add(input.into())
     }
@@ -85,29 +130,36 @@ mod tests {
         #![proptest_config(crate::testing::seeded(64))]
 
         #[test]
-        fn it_gives_the_states_that_a_list_of_them_all_would(
+        fn rewinding_gives_the_same_states_as_keeping_every_one(
             capacity in 3..12_usize,
-            moves in prop::collection::vec((0..3_u8, 0..400_u32, 0..300_u32), 1..30),
+            rounds in prop::collection::vec((0..3_u8, 0..400_u32, 0..300_u32), 1..30),
         ) {
-            let (mut history, mut all) = (History::new(1, step, capacity), vec![1]);
-            for (input, forward, back) in moves {
-                for _ in 0..forward {
-                    all.push(step(all.last().unwrap(), input));
-                    history.record(input, all.last().unwrap());
+            let mut history = History::new(1, step, capacity);
+            let mut every_state = vec![1];
+            for (input, ticks_forward, ticks_back) in rounds {
+                for _ in 0..ticks_forward {
+                    let next = step(every_state.last().unwrap(), input);
+                    history.record(input, &next);
+                    every_state.push(next);
                 }
-                all.truncate(all.len().saturating_sub(back as usize).max(1));
-                prop_assert_eq!(history.rewind_to(all.len() as u32 - 1), *all.last().unwrap());
-                prop_assert_eq!(history.tape().inputs().fold(1, |state, input| step(&state, input)), *all.last().unwrap());
-                prop_assert!(history.kept.len() <= capacity);
+                let tick = (every_state.len() as u32 - 1).saturating_sub(ticks_back);
+                every_state.truncate(tick as usize + 1);
+
+                let expected = every_state[tick as usize];
+                prop_assert_eq!(history.rewind_to(tick), expected);
+                prop_assert_eq!(history.tape().inputs().fold(1, |state, input| step(&state, input)), expected);
+                prop_assert!(history.snapshots.len() <= capacity);
             }
         }
     }
 
     #[test]
-    fn after_an_hour_no_tick_is_far_from_a_kept_state() {
+    fn after_an_hour_no_tick_is_far_from_a_snapshot() {
         let mut history = History::new(0, step, 1024);
-        (0..216_000).for_each(|_| history.record(0, &0));
-        let widest = history.kept.windows(2).map(|pair| pair[1].0 - pair[0].0).max().unwrap();
-        assert!(widest <= 1500, "{widest}");
+        for _ in 0..60 * 60 * 60 {
+            history.record(0, &0);
+        }
+        let widest_gap = history.snapshots.windows(2).map(|pair| pair[1].tick - pair[0].tick).max().unwrap();
+        assert!(widest_gap <= 1500, "{widest_gap}");
     }
 }

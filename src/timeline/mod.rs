@@ -1,4 +1,4 @@
-//! Time as a tool, for any pure step function. Knows nothing of platformers.
+//! Recording, rewinding and searching the runs of any pure step function. Nothing here knows of platformers.
 
 mod history;
 mod search;

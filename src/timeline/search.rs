@@ -1,71 +1,81 @@
 //! Looks for inputs that take any pure step function to a goal.
 //!
-//! There are far too many states to visit, so they are sorted by how new they are. A state goes to the coarsest
-//! *grain* at which nothing like it has been seen. While the coarsest states lead nearer, only they are tried. When
-//! they stall, turns go to finer grains too, and to the least crowded places, wherever those are. The finest grain
-//! merges nothing that differs, so no state is lost for good.
+//! There are far too many states to visit them all, so the search goes first where things are newest. A *grain* is a
+//! level of detail at which states are compared. At the coarsest, many different states count as alike. At the finest,
+//! only states with the same future do. How it works:
+//!
+//! 1. A new state is filed under the coarsest grain at which nothing like it has been seen. If it is new at none, it is
+//!    dropped.
+//! 2. Each turn takes one state from a grain's queue and tries every move from it. That state is then queued at the next
+//!    finer grain, which offers more moves.
+//! 3. While the search keeps getting nearer to the goal, turns go to the coarsest grain's most promising state.
+//! 4. When it stalls, some turns go to finer grains, and every other turn goes to the least explored region, wherever that
+//!    is. So bad hints slow the search down, but lose no solution.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tape;
 
-/// How many grains there are. 0 is the coarsest.
+/// The number of levels of detail at which a [`Search`] compares states. Grain 0 is the coarsest.
 pub const GRAINS: usize = 4;
-/// Turns without getting nearer, after which the search widens.
-const PATIENCE: u32 = 48;
-/// A tick still to go counts as this many ticks spent.
-const GREED: u64 = 8;
-/// What a change of input costs, in ticks, so that steady runs are tried first.
-const CHANGE_COST: u32 = 3;
-/// No move costs more ticks than this, or a long wait would never be followed up.
-const LONGEST_COST: u32 = 64;
-/// What each earlier state in the same place costs, in ticks, so that a dead end fills up.
-const CROWD_COST: u64 = 6;
+/// After this many turns without getting nearer to the goal, the search widens.
+const TURNS_BEFORE_WIDENING: u32 = 48;
+/// In ranking a state, each tick that is still to go counts as this many ticks already spent.
+const DISTANCE_WEIGHT: u64 = 8;
+/// The cost of changing the input, in ticks. It makes steady runs come first.
+const INPUT_CHANGE_COST: u32 = 3;
+/// No move costs more ticks than this. Otherwise a long wait would never be followed up.
+const MAX_MOVE_COST: u32 = 64;
+/// The cost, in ticks, of each earlier state in the same region. It makes a dead end fill up, so that the search moves on.
+const CROWDING_COST: u64 = 6;
 
 /// A step function with a goal, and hints on how to search it. Bad hints only slow a [`Search`] down.
 pub trait Searchable {
-    /// One moment.
+    /// One moment of a run.
     type State: Clone;
-    /// What one step takes.
+    /// The input of one step.
     type Input: Copy + PartialEq;
 
-    /// Adds to `moves` each input worth trying at `grain`, with the ticks to hold it for.
+    /// Adds to `moves` each input that is worth trying from `state`, with the number of ticks to hold it for.
+    /// A higher `grain` asks for more and finer moves.
     fn moves(&self, state: &Self::State, grain: usize, moves: &mut Vec<(Self::Input, u32)>);
 
-    /// Holds `input` for `ticks`. It must give the same outcome every time.
+    /// Holds `input` for `ticks`, starting from `state`. It must give the same outcome every time.
     fn play(&mut self, state: &Self::State, input: Self::Input, ticks: u32) -> MoveOutcome<Self::State>;
 
-    /// The same number for states that are alike at `grain`.
+    /// Returns a hash that is equal for states that count as alike at `grain`. A higher grain tells more states apart.
     fn key(&self, state: &Self::State, grain: usize) -> u64;
 
-    /// A guess at how a state stands.
+    /// Guesses how far `state` is from the goal, and says which region it is in.
     fn estimate(&mut self, state: &Self::State) -> Estimate;
 
-    /// About how much memory a state takes.
+    /// Estimates the memory that keeping `state` takes.
     fn bytes(&self, _state: &Self::State) -> usize {
         size_of::<Self::State>()
     }
 }
 
 /// What came of holding an input.
+#[derive(Debug)]
 pub enum MoveOutcome<S> {
     /// The goal was reached after this many ticks.
     Solved(u32),
     /// The goal can no longer be reached.
     Lost,
-    /// Neither.
+    /// The run goes on from this state.
     Open(S),
 }
 
-/// How a state stands.
+/// A guess at how promising a state is.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
-    /// Ticks to the goal.
+    /// The number of ticks to the goal.
     pub distance: u64,
-    /// Names its neighbourhood. The search spreads its effort over these.
+    /// A number that is the same for all states in one neighbourhood. The search spreads its effort over these.
     pub region: u64,
 }
 
@@ -76,58 +86,93 @@ pub enum SearchStatus<I> {
     Solved(Tape<I>),
     /// There is more to try.
     InProgress,
-    /// Every move has been tried from every state.
+    /// Every move has been tried from every state, and none reaches the goal.
     Exhausted,
 }
 
-struct Node<I> {
-    /// The node that it was reached from, and by what. The start has none.
-    from: Option<(u32, I, u32)>,
-    /// Its index in the kept states. Most nodes are never tried, so a state is made again when it first is.
-    state: Option<u32>,
+/// The index of a [`SearchNode`] in its search.
+type NodeIndex = u32;
+
+/// A move that leads on from the node `parent`: `input`, held for `ticks`.
+#[derive(Clone, Copy)]
+struct Link<I> {
+    parent: NodeIndex,
+    input: I,
+    ticks: u32,
+}
+
+/// A state that the search has reached.
+struct SearchNode<I> {
+    /// The move that led here. The start has none.
+    link: Option<Link<I>>,
+    /// The index of its state among the stored ones. Most nodes are never expanded, so to save memory a state is
+    /// recomputed and stored only when its node first is.
+    state_index: Option<u32>,
+    /// The cost of the run from the start to here, in ticks.
     cost: u32,
     estimate: Estimate,
-    /// A bit for each grain that it has been tried at.
-    tried: u8,
+    /// For each grain, whether that grain's moves have been tried from here.
+    is_expanded: [bool; GRAINS],
 }
 
-/// Nodes, least rank first.
-type Queue = BinaryHeap<Reverse<(u64, u32)>>;
+/// A queue of nodes with their ranks, which yields the least rank first.
+type NodeQueue = BinaryHeap<Reverse<(u64, NodeIndex)>>;
 
+/// What the search has seen at one grain, and the nodes that are waiting to be expanded at it. Each is in both queues.
 #[derive(Default)]
-struct Grain {
-    seen: FxHashSet<u64>,
-    crowds: FxHashMap<u64, u32>,
-    nearest: Queue,
-    loneliest: Queue,
+struct Frontier {
+    seen_keys: FxHashSet<u64>,
+    /// The number of nodes that have been queued in each region.
+    nodes_in_region: FxHashMap<u64, u32>,
+    most_promising: NodeQueue,
+    least_crowded: NodeQueue,
 }
 
-/// A search in progress. The caller gives it [`turn`](Self::turn)s for as long as it likes; it reads no clock.
+impl Frontier {
+    /// Estimates the memory that this frontier holds, including the overhead of its hash tables.
+    fn bytes(&self) -> usize {
+        const PER_KEY: usize = 11;
+        const PER_REGION: usize = 20;
+        const PER_QUEUED_NODE: usize = 16;
+        PER_KEY * self.seen_keys.capacity()
+            + PER_REGION * self.nodes_in_region.capacity()
+            + PER_QUEUED_NODE * (self.most_promising.capacity() + self.least_crowded.capacity())
+    }
+}
+
+/// A search in progress. It reads no clock: the caller gives it one [`turn`](Self::turn) after another, for as long as
+/// the caller likes.
 pub struct Search<P: Searchable> {
     /// What is being searched.
     pub problem: P,
-    nodes: Vec<Node<P::Input>>,
-    states_explored: Vec<P::State>,
+    nodes: Vec<SearchNode<P::Input>>,
+    /// The states of the nodes that have been expanded.
+    states: Vec<P::State>,
+    /// The memory that `states` takes.
     state_bytes: usize,
-    grains: [Grain; GRAINS],
+    /// One for each grain.
+    frontiers: [Frontier; GRAINS],
+    /// The moves of the present turn. The list is kept to reuse its memory.
     moves: Vec<(P::Input, u32)>,
-    played: u64,
+    moves_played: u64,
+    /// The least estimated distance to the goal of any state so far.
     least_distance: u64,
     turns_without_progress: u32,
 }
 
 impl<P: Searchable> Search<P> {
-    /// A search from `start`, which is not itself the goal.
-    pub fn new(mut puzzle: P, start: P::State) -> Self {
-        let estimate = puzzle.estimate(&start);
+    /// Begins a search of `problem` from `start`, which must not be the goal itself.
+    pub fn new(mut problem: P, start: P::State) -> Self {
+        let estimate = problem.estimate(&start);
+        let root = SearchNode { link: None, state_index: Some(0), cost: 0, estimate, is_expanded: [false; GRAINS] };
         let mut search = Self {
-            nodes: vec![Node { from: None, state: Some(0), cost: 0, estimate, tried: 0 }],
-            state_bytes: puzzle.bytes(&start),
-            states_explored: vec![start],
-            problem: puzzle,
-            grains: Default::default(),
+            nodes: vec![root],
+            state_bytes: problem.bytes(&start),
+            states: vec![start],
+            problem,
+            frontiers: Default::default(),
             moves: Vec::new(),
-            played: 0,
+            moves_played: 0,
             least_distance: estimate.distance,
             turns_without_progress: 0,
         };
@@ -135,57 +180,61 @@ impl<P: Searchable> Search<P> {
         search
     }
 
-    /// How many states it has looked at.
+    /// Returns how many states the search has looked at, which is one for each move that it has tried.
     pub fn states_explored(&self) -> u64 {
-        self.played
+        self.moves_played
     }
 
-    /// For how many turns it has got no nearer.
+    /// Returns how many turns have passed since the search last got nearer to the goal.
     pub fn turns_without_progress(&self) -> u32 {
         self.turns_without_progress
     }
 
-    /// About how much memory it holds.
+    /// Estimates the memory that the search holds.
     pub fn bytes(&self) -> usize {
-        let grain = |it: &Grain| {
-            11 * it.seen.capacity() + 20 * it.crowds.capacity() + 16 * (it.nearest.capacity() + it.loneliest.capacity())
-        };
-        self.state_bytes + size_of_val(&self.nodes[..]) + self.grains.iter().map(grain).sum::<usize>()
+        self.state_bytes + size_of_val(&self.nodes[..]) + self.frontiers.iter().map(Frontier::bytes).sum::<usize>()
     }
 
-    /// Tries every move from one state.
+    /// Advances the search by picking one state and trying every move from it.
     pub fn turn(&mut self) -> SearchStatus<P::Input> {
-        let Some((parent, grain)) = self.choose() else { return SearchStatus::Exhausted };
-        let Some(state) = self.state_of(parent) else { return SearchStatus::InProgress };
+        let Some((parent, grain)) = self.pick_node() else { return SearchStatus::Exhausted };
+        let Some(state_index) = self.load_state(parent) else { return SearchStatus::InProgress };
         self.turns_without_progress = self.turns_without_progress.wrapping_add(1);
         if grain + 1 < GRAINS {
             self.enqueue(parent, grain + 1);
         }
+
         self.moves.clear();
-        self.problem.moves(&self.states_explored[state], grain, &mut self.moves);
-        for index in 0..self.moves.len() {
-            let (input, ticks) = self.moves[index];
-            self.played += 1;
-            match self.problem.play(&self.states_explored[state], input, ticks) {
-                MoveOutcome::Solved(ticks) => return SearchStatus::Solved(self.tape((parent, input, ticks))),
-                MoveOutcome::Open(next) => self.add((parent, input, ticks), &next),
+        self.problem.moves(&self.states[state_index], grain, &mut self.moves);
+        for move_index in 0..self.moves.len() {
+            let (input, ticks) = self.moves[move_index];
+            self.moves_played += 1;
+            match self.problem.play(&self.states[state_index], input, ticks) {
+                MoveOutcome::Solved(ticks) => return SearchStatus::Solved(self.tape_to(Link { parent, input, ticks })),
+                MoveOutcome::Open(state) => self.add_if_new(Link { parent, input, ticks }, &state),
                 MoveOutcome::Lost => {}
             }
         }
         SearchStatus::InProgress
     }
 
-    /// Once stalled, each grain gets a quarter of the turns of the one before, and gives every other one to lonely places.
-    fn choose(&mut self) -> Option<(u32, usize)> {
-        let turn = self.turns_without_progress.saturating_sub(PATIENCE);
-        let first = ((turn / 2).trailing_ones() as usize / 2).min(GRAINS - 1);
-        for grain in (first..GRAINS).chain(0..first) {
-            let Grain { nearest, loneliest, .. } = &mut self.grains[grain];
-            let queue = if turn.is_multiple_of(2) { nearest } else { loneliest };
+    /// Takes the next node to expand from the queues, and returns it with the grain to expand it at.
+    ///
+    /// While the search makes progress, that is the most promising node of the coarsest grain that has one. Once it has
+    /// stalled, each grain gets a quarter as many turns as the one before, and odd turns go to the least crowded region.
+    fn pick_node(&mut self) -> Option<(NodeIndex, usize)> {
+        let stalled_turn = self.turns_without_progress.saturating_sub(TURNS_BEFORE_WIDENING);
+        // One number in four ends in at least two 1 bits, one in sixteen ends in at least four, and so on.
+        let preferred_grain = ((stalled_turn / 2).trailing_ones() as usize / 2).min(GRAINS - 1);
+        for grain in (preferred_grain..GRAINS).chain(0..preferred_grain) {
+            let frontier = &mut self.frontiers[grain];
+            let queue =
+                if stalled_turn.is_multiple_of(2) { &mut frontier.most_promising } else { &mut frontier.least_crowded };
             while let Some(Reverse((_, index))) = queue.pop() {
-                let tried = &mut self.nodes[index as usize].tried;
-                if *tried & 1 << grain == 0 {
-                    *tried |= 1 << grain;
+                // The node may have been taken from the other queue already.
+                let node = &mut self.nodes[index as usize];
+                if !node.is_expanded[grain] {
+                    node.is_expanded[grain] = true;
                     return Some((index, grain));
                 }
             }
@@ -193,44 +242,93 @@ impl<P: Searchable> Search<P> {
         None
     }
 
-    fn state_of(&mut self, index: u32) -> Option<usize> {
+    /// Returns where the state of the node `index` is stored, recomputing it from its parent's if it isn't stored yet.
+    /// Returns `None` only if the problem doesn't give the same outcome for that move a second time.
+    fn load_state(&mut self, index: NodeIndex) -> Option<usize> {
         let node = &self.nodes[index as usize];
-        if let (None, Some((parent, input, ticks))) = (node.state, node.from) {
-            let before = &self.states_explored[self.nodes[parent as usize].state? as usize];
-            let MoveOutcome::Open(state) = self.problem.play(before, input, ticks) else { return None };
-            self.nodes[index as usize].state = Some(self.states_explored.len() as u32);
-            self.state_bytes += self.problem.bytes(&state);
-            self.states_explored.push(state);
+        if let Some(state_index) = node.state_index {
+            return Some(state_index as usize);
         }
-        self.nodes[index as usize].state.map(|state| state as usize)
+        let link = node.link?;
+        let parent_state = &self.states[self.nodes[link.parent as usize].state_index? as usize];
+        let MoveOutcome::Open(state) = self.problem.play(parent_state, link.input, link.ticks) else { return None };
+
+        let state_index = self.states.len();
+        self.nodes[index as usize].state_index = Some(state_index as u32);
+        self.state_bytes += self.problem.bytes(&state);
+        self.states.push(state);
+        Some(state_index)
     }
 
-    fn add(&mut self, from: (u32, P::Input, u32), state: &P::State) {
-        let is_new = |&grain: &usize| self.grains[grain].seen.insert(self.problem.key(state, grain));
-        let Some(grain) = (0..GRAINS).find(is_new) else { return };
-        let (parent, input, ticks) = (&self.nodes[from.0 as usize], from.1, from.2);
-        let changed = parent.from.is_some_and(|(_, before, _)| before != input);
-        let cost = parent.cost.saturating_add(ticks.min(LONGEST_COST) + CHANGE_COST * u32::from(changed));
+    /// Adds a node for `state`, which `link` leads to, and queues it at the coarsest grain where nothing like it has been
+    /// seen. If it is new at no grain, it is dropped.
+    fn add_if_new(&mut self, link: Link<P::Input>, state: &P::State) {
+        let Some(grain) = self.mark_as_seen(state) else { return };
+
+        let parent = &self.nodes[link.parent as usize];
+        let mut move_cost = link.ticks.min(MAX_MOVE_COST);
+        if parent.link.is_some_and(|previous| previous.input != link.input) {
+            move_cost += INPUT_CHANGE_COST;
+        }
+        let cost = parent.cost.saturating_add(move_cost);
         let estimate = self.problem.estimate(state);
         if estimate.distance < self.least_distance {
-            (self.least_distance, self.turns_without_progress) = (estimate.distance, 0);
+            self.least_distance = estimate.distance;
+            self.turns_without_progress = 0;
         }
-        self.nodes.push(Node { from: Some(from), state: None, cost, estimate, tried: 0 });
-        self.enqueue(self.nodes.len() as u32 - 1, grain);
+        self.nodes.push(SearchNode {
+            link: Some(link),
+            state_index: None,
+            cost,
+            estimate,
+            is_expanded: [false; GRAINS],
+        });
+        self.enqueue(self.nodes.len() as NodeIndex - 1, grain);
     }
 
-    fn enqueue(&mut self, index: u32, grain: usize) {
-        let (node, grain) = (&self.nodes[index as usize], &mut self.grains[grain]);
-        let crowd = grain.crowds.entry(node.estimate.region).or_default();
-        let (earlier, cost) = (u64::from(*crowd), u64::from(node.cost));
-        *crowd += 1;
-        let rank = node.estimate.distance.saturating_mul(GREED).saturating_add(cost + CROWD_COST * earlier);
-        grain.nearest.push(Reverse((rank, index)));
-        grain.loneliest.push(Reverse((node.estimate.distance.saturating_add(earlier * earlier), index)));
+    /// Finds the coarsest grain at which nothing like `state` has been seen, records the state there, and returns the grain.
+    fn mark_as_seen(&mut self, state: &P::State) -> Option<usize> {
+        for (grain, frontier) in self.frontiers.iter_mut().enumerate() {
+            if frontier.seen_keys.insert(self.problem.key(state, grain)) {
+                return Some(grain);
+            }
+        }
+        None
     }
 
-    fn tape(&self, last: (u32, P::Input, u32)) -> Tape<P::Input> {
-        let moves: Vec<_> = std::iter::successors(Some(last), |&(node, ..)| self.nodes[node as usize].from).collect();
-        moves.into_iter().rev().map(|(_, input, ticks)| (input, ticks)).collect()
+    /// Puts the node `index` into both of the queues of `grain`: one ranks it mainly by its distance from the goal, and the
+    /// other mainly by how many nodes were queued in its region before it.
+    fn enqueue(&mut self, index: NodeIndex, grain: usize) {
+        let node = &self.nodes[index as usize];
+        let frontier = &mut self.frontiers[grain];
+        let nodes_in_region = frontier.nodes_in_region.entry(node.estimate.region).or_default();
+        let crowd = u64::from(*nodes_in_region);
+        *nodes_in_region += 1;
+
+        let distance = node.estimate.distance;
+        let cost = u64::from(node.cost) + CROWDING_COST * crowd;
+        frontier.most_promising.push(Reverse((distance.saturating_mul(DISTANCE_WEIGHT).saturating_add(cost), index)));
+        frontier.least_crowded.push(Reverse((distance.saturating_add(crowd * crowd), index)));
+    }
+
+    /// Returns the inputs that lead from the start of the search to the end of the move `last`.
+    fn tape_to(&self, last: Link<P::Input>) -> Tape<P::Input> {
+        let mut moves_from_last = Vec::new();
+        let mut next = Some(last);
+        while let Some(link) = next {
+            moves_from_last.push((link.input, link.ticks));
+            next = self.nodes[link.parent as usize].link;
+        }
+        moves_from_last.into_iter().rev().collect()
+    }
+}
+
+impl<P: Searchable> fmt::Debug for Search<P> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Search")
+            .field("states_explored", &self.moves_played)
+            .field("least_distance", &self.least_distance)
+            .field("turns_without_progress", &self.turns_without_progress)
+            .finish_non_exhaustive()
     }
 }

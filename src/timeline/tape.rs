@@ -2,64 +2,97 @@
 
 use std::iter::repeat_n;
 
-/// A list of inputs that stores each unbroken run of one input once.
+/// The input of each tick of a run. An input that is held for many ticks is stored only once.
+///
+/// ```
+/// use boxhop::timeline::Tape;
+///
+/// let mut tape = Tape::default();
+/// tape.push('R', 2);
+/// tape.push('R', 1);
+/// tape.push('J', 1);
+/// assert_eq!(Vec::from_iter(tape.runs()), [('R', 3), ('J', 1)]);
+/// assert_eq!(String::from_iter(tape.inputs()), "RRRJ");
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tape<I> {
-    /// Each input, and the length of the tape where it ends.
-    runs: Vec<(I, u32)>,
+    holds: Vec<Hold<I>>,
+}
+
+/// One input, held from the end of the previous hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Hold<I> {
+    input: I,
+    /// The length of the tape, in ticks, up to the end of this hold.
+    end: u32,
 }
 
 impl<I> Default for Tape<I> {
     fn default() -> Self {
-        Self { runs: Vec::new() }
+        Self { holds: Vec::new() }
     }
 }
 
 impl<I: Copy + PartialEq> Tape<I> {
-    /// How many ticks it holds.
+    /// Returns the tape's length in ticks.
     pub fn ticks(&self) -> u32 {
-        self.runs.last().map_or(0, |&(_, end)| end)
+        self.holds.last().map_or(0, |hold| hold.end)
     }
 
-    /// Adds `input`, held for `ticks`.
+    /// Appends `input`, held for `ticks`.
     pub fn push(&mut self, input: I, ticks: u32) {
+        if ticks == 0 {
+            return;
+        }
         let end = self.ticks() + ticks;
-        match self.runs.last_mut() {
-            Some(last) if last.0 == input => last.1 = end,
-            _ if ticks > 0 => self.runs.push((input, end)),
-            _ => {}
+        match self.holds.last_mut() {
+            Some(last) if last.input == input => last.end = end,
+            _ => self.holds.push(Hold { input, end }),
         }
     }
 
-    /// Keeps only the first `ticks`.
+    /// Shortens the tape to its first `ticks`. It does nothing if the tape is no longer than that.
     pub fn truncate(&mut self, ticks: u32) {
-        let cut = self.runs.partition_point(|&(_, end)| end <= ticks);
-        if let Some(&(input, _)) = self.runs.get(cut) {
-            self.runs.truncate(cut);
-            self.push(input, ticks - self.ticks());
+        let index = self.index_of_hold_after(ticks);
+        if let Some(&cut_hold) = self.holds.get(index) {
+            self.holds.truncate(index);
+            self.push(cut_hold.input, ticks - self.ticks());
         }
     }
 
-    /// The input of the step that follows `tick`.
+    /// Returns the input of the step from `tick` to the next tick, or `None` if the tape has ended by then.
     pub fn input_after(&self, tick: u32) -> Option<I> {
-        self.runs.get(self.runs.partition_point(|&(_, end)| end <= tick)).map(|&(input, _)| input)
+        self.holds.get(self.index_of_hold_after(tick)).map(|hold| hold.input)
     }
 
-    /// Each input in turn, with how long it is held.
+    /// Returns the index of the first hold that goes on past `tick`, or the number of holds if none does.
+    fn index_of_hold_after(&self, tick: u32) -> usize {
+        self.holds.partition_point(|hold| hold.end <= tick)
+    }
+
+    /// Yields each input in turn, with the number of ticks that it is held for.
     pub fn runs(&self) -> impl Iterator<Item = (I, u32)> {
-        self.runs.iter().scan(0, |start, &(input, end)| Some((input, end - std::mem::replace(start, end))))
+        let mut start = 0;
+        self.holds.iter().map(move |hold| {
+            let ticks = hold.end - start;
+            start = hold.end;
+            (hold.input, ticks)
+        })
     }
 
-    /// One input for each tick.
+    /// Yields the input of each tick.
     pub fn inputs(&self) -> impl Iterator<Item = I> {
         self.runs().flat_map(|(input, ticks)| repeat_n(input, ticks as usize))
     }
 }
 
+/// Collects pairs of an input and the number of ticks that it is held for.
 impl<I: Copy + PartialEq> FromIterator<(I, u32)> for Tape<I> {
     fn from_iter<T: IntoIterator<Item = (I, u32)>>(runs: T) -> Self {
         let mut tape = Self::default();
-        runs.into_iter().for_each(|(input, ticks)| tape.push(input, ticks));
+        for (input, ticks) in runs {
+            tape.push(input, ticks);
+        }
         tape
     }
 }

@@ -76,7 +76,7 @@ fn rooms() -> impl Strategy<Value = Room> {
 }
 
 fn inputs() -> impl Strategy<Value = Vec<Buttons>> {
-    let held = (0..64_u8, 1..25_usize).prop_map(|(bits, ticks)| vec![Buttons::from_bits(bits); ticks]);
+    let held = (0..64_u8, 1..25_usize).prop_map(|(bits, ticks)| vec![Buttons::from_bits_retain(bits); ticks]);
     prop::collection::vec(held, 40).prop_map(|runs| runs.concat())
 }
 
@@ -150,7 +150,7 @@ fn nothing_overflows_at_the_far_end_of_the_widest_level_with_the_largest_paramet
     let level = format!("+++\n[tuning]\n{tuning}\n[legend]\n{legend}\n+++\nW\n{far}Y..F.@..S\n{far}.....Q..#\n{far}P");
     let mut state = boxhop::start(&level).unwrap_or_else(|problem| panic!("{problem}"));
     for tick in 0..2000_u32 {
-        state = step_with(&state, Buttons::from_bits((tick / 7 * 37) as u8));
+        state = step_with(&state, Buttons::from_bits_retain((tick / 7 * 37) as u8));
         assert!(state.level().terrain().is_free(state.guy().body()));
     }
 }

@@ -88,8 +88,8 @@ pub fn random_tape(random: &mut Pcg32) -> Tape<Buttons> {
     let mut tape = Tape::default();
     while tape.ticks() < RUN_TICKS {
         let [often, seldom, ticks, _] = random.next_u32().to_le_bytes();
-        let common = Buttons::from_bits(often) & (Buttons::LEFT | Buttons::RIGHT | Buttons::JUMP);
-        tape.push(common | Buttons::from_bits(often & seldom), 1 + u32::from(ticks) % 32);
+        let common = Buttons::from_bits_retain(often) & (Buttons::LEFT | Buttons::RIGHT | Buttons::JUMP);
+        tape.push(common | Buttons::from_bits_retain(often & seldom), 1 + u32::from(ticks) % 32);
     }
     tape
 }

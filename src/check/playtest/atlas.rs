@@ -26,7 +26,7 @@ const LONG_FLIGHT: u32 = 150;
 const CLOSE: IVec2 = IVec2::new(10 * TILE, 8 * TILE);
 /// The length of a ride that counts as one place.
 const STRETCH: i32 = 8 * TILE;
-const ACROSS: Buttons = Buttons::from_bits(Buttons::LEFT.bits() | Buttons::RIGHT.bits());
+const ACROSS: Buttons = Buttons::from_bits_retain(Buttons::LEFT.bits() | Buttons::RIGHT.bits());
 
 /// A ledge, with the world as it is round him there.
 pub type Station = (Ledge, u64);

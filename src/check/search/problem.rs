@@ -92,7 +92,8 @@ impl<'a> LevelSearchProblem<'a> {
         let actions = [Buttons::DASH, Buttons::A, Buttons::B].into_iter().filter(|&action| own.has(action));
         if grain == GRAINS - 1 {
             let heard = Buttons::JUMP | own | if self.has_listeners { Buttons::DASH } else { Buttons::NONE };
-            let sets = (0..16).map(|bits| Buttons::from_bits(bits << 4)).filter(|&set| set - heard == Buttons::NONE);
+            let sets =
+                (0..16).map(|bits| Buttons::from_bits_retain(bits << 4)).filter(|&set| set - heard == Buttons::NONE);
             for upright in [Buttons::NONE, Buttons::UP, Buttons::DOWN] {
                 sets.clone().for_each(|set| with_each_way(upright | set));
             }

@@ -62,10 +62,10 @@ impl Sightings {
             }
         }
         let near = state.guy().body().union(state.guy().body().moved(-state.guy().moved));
-        state.visit_near(near, |entity| {
+        for entity in state.near(near) {
             if entity.mode == Mode::TAKEN && state.level().part(entity.id).is_coin {
                 self.count += usize::from(self.coins.insert(entity.id));
             }
-        });
+        }
     }
 }

@@ -74,7 +74,7 @@ fn input_line<'a>(line: &'a str, replay: &mut Replay) -> Result<(), Mistake<'a>>
         let cause = || {
             "expected a number of ticks, then any of the buttons L, R, U, D, J, X, A and B with commas between, as in `12,R,J`".into()
         };
-        held = held | button.ok_or_else(|| (word, cause()))?.0;
+        held |= button.ok_or_else(|| (word, cause()))?.0;
     }
     replay.tape.push(held, ticks);
     Ok(())

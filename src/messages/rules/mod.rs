@@ -1,1 +1,4 @@
 //! Mistakes that are found while a level is built.
+
+mod start;
+mod terrain;

@@ -66,7 +66,7 @@ impl<'a, 's> Guy<'a, 's> {
     #[inline]
     pub(crate) fn new(entity: Entity, scene: &'a mut Scene<'s>) -> Self {
         let (held, pressed) = match scene.mail.steer {
-            Some(held) => (held, held - Buttons::from_bits(entity.memo[Self::STEERED_BUTTONS_MEMO] as u8)),
+            Some(held) => (held, held - Buttons::from_bits_retain(entity.memo[Self::STEERED_BUTTONS_MEMO] as u8)),
             None => (scene.buttons(), scene.pressed()),
         };
         let is_steered = scene.mail.steer.is_some();

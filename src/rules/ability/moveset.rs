@@ -44,7 +44,7 @@ impl Moveset {
             let hook = |act: &Act| AbilityHook { owner: hash_name(name), material: *material, act: act.clone() };
             moves.hooks.iter().for_each(|(when, act)| hooks[*when as usize].push(hook(act)));
             modes.extend(moves.modes.iter().map(|(mode, drive)| (*mode, drive.as_ref().map(hook))));
-            buttons = buttons | moves.buttons;
+            buttons |= moves.buttons;
         }
         Self { power, tuning, ability_indexes: had, buttons, hooks, modes }
     }

@@ -1,4 +1,7 @@
-//! What the player presses.
+//! What the player presses: the [`Buttons`] of one tick, and the [`Controls`] that turn key events into them.
 
-pub(super) mod buttons;
-pub(super) mod controls;
+mod buttons;
+mod controls;
+
+pub use buttons::Buttons;
+pub use controls::{Control, ControlEvent, Controls};

@@ -1,96 +1,135 @@
-//! Copies of a level for finding skips: one in which help from some things or from a move kills the player, and one that
-//! lacks them altogether. A run that wins in both, and in the level itself, is a win without that help.
+//! Copies of a level that take some help away from the player, for finding out whether a win needs that help.
+//!
+//! In one copy the help is *forbidden*: it is still there, but using it kills the player. In the other it is *removed*.
+//! A run that wins in both copies, and in the level itself, is a win without that help.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::ivec2;
 
+use super::Level;
 use crate::rules::ability::number::USED_FORBIDDEN;
 use crate::rules::part::DozeCondition;
-use crate::rules::{Aid, Area, Id, Level, Mail, Mode, Moves, Moveset, Part, Power, Range, Solidity};
+use crate::rules::{Aid, Area, Id, Mail, Mode, Moves, Part, Power, Range, Solidity};
 
 impl Level {
-    /// This level, but that the `parts` and the ability or material called `moves` mustn't help him.
-    pub(crate) fn with_help_forbidden(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
-        // He can jump off a wall without touching it.
-        let best = self.best_moveset();
-        let reach = best
-            .declared_reaches(self.abilities())
-            .filter_map(|(_, reach)| reach.wall_jump)
-            .map(|(within, _)| within)
-            .max()
-            .unwrap_or(0);
-        let mut level = self.rebuilt_with(|_| {}).ok()?;
-        let Self { parts: all, abilities: learnt, materials, moveset, guy, dozes, .. } = Arc::get_mut(&mut level)?;
-        let plates = Arc::from_iter(all.iter().filter(|it| it.declared.plate.is_some()).map(|it| it.entity.body()));
-        parts.iter().for_each(|id| deny(&mut all[id.index()], *guy, reach, Arc::clone(&plates)));
-        parts.iter().for_each(|id| dozes[id.index()] = DozeCondition::NEVER);
-        for it in learnt.iter_mut().filter(|it| Some(it.name) == moves) {
-            // A belt helps whoever is on it, and mustn't bring him a crate either.
-            let material = usize::from(it.material).checked_sub(1).map(|index| &mut materials[index]);
-            it.moves.forbid(material.is_some_and(|it| std::mem::take(&mut it.conveyor_speed) != 0));
-        }
-        *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
+    /// Returns a copy of this level in which the player dies on getting any help from `parts`, or from the ability or
+    /// material called `ability_name`.
+    pub(crate) fn with_help_forbidden(&self, parts: &[Id], ability_name: Option<&str>) -> Option<Arc<Self>> {
+        let mut shared_copy = self.rebuilt_with(|_| {}).ok()?;
+        let copy = Arc::get_mut(&mut shared_copy)?;
 
-        let guy = &mut all[guy.index()];
-        let update = std::mem::replace(&mut guy.update, Box::new(|_, _| {}));
-        guy.update = Box::new(move |guy, scene| {
-            update(guy, scene);
-            if scene.mail.numbers.get(USED_FORBIDDEN) != 0 {
-                *guy = guy.keep(Mode::DEAD, scene.now());
+        let wall_jump_reach = self.wall_jump_reach();
+        let plates = self.parts.iter().filter(|part| part.declared.plate.is_some());
+        let plates: Arc<[Area]> = plates.map(|part| part.entity.body()).collect();
+        for id in parts {
+            forbid_part(&mut copy.parts[id.index()], self.guy, wall_jump_reach, plates.clone());
+        }
+
+        for ability in &mut copy.abilities {
+            if Some(ability.name) != ability_name {
+                continue;
             }
-        });
-        Some(level)
+            // A belt helps whoever stands on it. It is stopped too, so that it can't deliver a crate.
+            let mut is_belt = false;
+            if let Some(index) = usize::from(ability.material).checked_sub(1) {
+                is_belt = copy.materials[index].conveyor_speed != 0;
+                copy.materials[index].conveyor_speed = 0;
+            }
+            ability.moves.forbid(is_belt);
+        }
+        copy.moveset = copy.moveset_with(Power::default());
+
+        die_on_using_forbidden(&mut copy.parts[self.guy.index()]);
+        Some(shared_copy)
     }
 
-    /// This level without the things that `parts` were made of, and with the ability or material called `moves` switched
-    /// off. A part that an ability has reserved is switched off with that ability.
-    pub(crate) fn with_help_removed(&self, parts: &[Id], moves: Option<&str>) -> Option<Arc<Self>> {
+    /// Returns how far from a wall the player can be and still jump off it, with every power in the level.
+    fn wall_jump_reach(&self) -> i32 {
+        let moveset = self.best_moveset();
+        let wall_jumps = moveset.declared_reaches(self.abilities()).filter_map(|(_, reach)| reach.wall_jump);
+        wall_jumps.map(|(distance, _)| distance).max().unwrap_or(0)
+    }
+
+    /// Returns a copy of this level without the things that `parts` were made from, and with the ability or material called
+    /// `ability_name` switched off. For a part that an ability reserved, such as a shot, that ability is switched off.
+    pub(crate) fn with_help_removed(&self, parts: &[Id], ability_name: Option<&str>) -> Option<Arc<Self>> {
         let mut removed_things = BTreeSet::new();
-        let mut switched_off = BTreeSet::from_iter(moves);
-        for part in parts.iter().map(|&id| self.part(id)) {
+        let mut switched_off = BTreeSet::from_iter(ability_name);
+        for &id in parts {
+            let part = self.part(id);
             match part.thing_index {
                 Some(index) => removed_things.insert(index),
                 None => switched_off.insert(part.kind),
             };
         }
-        let things = self.spec().things.iter().enumerate().filter(|(index, _)| !removed_things.contains(index));
-        let things = things.map(|(_, thing)| thing.clone()).collect();
-        let mut level = self.rebuilt_with(|spec| spec.things = things).ok()?;
+        let things = self.spec().things.iter().enumerate();
+        let kept_things = things.filter(|(index, _)| !removed_things.contains(index)).map(|(_, thing)| thing.clone());
+        let mut shared_copy = self.rebuilt_with(|spec| spec.things = kept_things.collect()).ok()?;
+        let copy = Arc::get_mut(&mut shared_copy)?;
 
-        let Self { parts, abilities: learnt, materials, moveset, .. } = Arc::get_mut(&mut level)?;
-        for ability in learnt.iter_mut().filter(|ability| switched_off.contains(ability.name)) {
-            ability.moves = Moves::new().only_if(|_| false);
-            if let Some(index) = usize::from(ability.material).checked_sub(1) {
-                materials[index].conveyor_speed = 0;
+        for ability in &mut copy.abilities {
+            if switched_off.contains(ability.name) {
+                ability.moves = Moves::new().only_if(|_| false);
+                if let Some(index) = usize::from(ability.material).checked_sub(1) {
+                    copy.materials[index].conveyor_speed = 0;
+                }
             }
         }
-        for reserved in parts.iter_mut().filter(|part| part.thing_index.is_none() && switched_off.contains(part.kind)) {
-            reserved.update = Box::new(|_, _| {});
+        for part in &mut copy.parts {
+            if part.thing_index.is_none() && switched_off.contains(part.kind) {
+                part.update = Box::new(|_, _| {});
+            }
         }
-        *moveset = Moveset::new(learnt, &moveset.tuning, Power::default());
-        Some(level)
+        copy.moveset = copy.moveset_with(Power::default());
+        Some(shared_copy)
     }
 }
 
-fn deny(part: &mut Part, guy: Id, reach: i32, plates: Arc<[Area]>) {
-    let is_loose = part.declared.range == Range::Pushed;
-    (part.declared.aid, part.declared.is_forbidden) = (Aid::Nothing, true);
-    let (update, has_tag) = (std::mem::replace(&mut part.update, Box::new(|_, _| {})), part.tag.is_some());
-    part.update = Box::new(move |it, scene| {
-        let (before, earlier) = (*it, scene.outbox.len());
-        update(it, scene);
-        let is_help =
-            |&(to, mail): &(Id, Mail)| to == guy && mail != Mail { hurt: mail.hurt, steer: mail.steer, ..Mail::NONE };
-        let margin = ivec2(if before.solidity == Solidity::Solid { reach } else { 0 }, 0) + 1;
-        let is_touched =
-            before.solidity != Solidity::None && scene.guy_touches(before.body().union(it.body()).grown(margin));
-        // A crate may get to a switch without him.
-        let opens =
-            has_tag && it.mode == Mode::TAKEN || is_loose && plates.iter().any(|plate| plate.overlaps(it.body()));
-        if is_touched || opens || scene.outbox[earlier..].iter().any(is_help) {
+/// Wraps the update of `part` so that it reports to the player, whose id is `guy`, whenever it could be helping them.
+///
+/// Helping is any of: being a solid that the player touches or could wall-jump off, being collected as a key, being a
+/// crate on one of the pressure `plates`, and posting the player anything but a hurt or a steer.
+fn forbid_part(part: &mut Part, guy: Id, wall_jump_reach: i32, plates: Arc<[Area]>) {
+    part.declared.aid = Aid::Nothing;
+    part.declared.is_forbidden = true;
+    // It must notice the player even in ticks when it has nothing else to do.
+    part.doze = DozeCondition::NEVER;
+
+    let is_crate = part.declared.range == Range::Pushed;
+    let has_tag = part.tag.is_some();
+    let inner_update = std::mem::replace(&mut part.update, Box::new(|_, _| {}));
+    part.update = Box::new(move |entity, scene| {
+        let before = *entity;
+        let posted_earlier = scene.outbox.len();
+        inner_update(entity, scene);
+
+        let sideways_reach = if before.solidity == Solidity::Solid { wall_jump_reach } else { 0 };
+        let within_reach = before.body().union(entity.body()).grown(ivec2(sideways_reach + 1, 1));
+        let is_used_as_solid = before.solidity != Solidity::None && scene.guy_touches(within_reach);
+        let is_used_as_key = has_tag && entity.mode == Mode::TAKEN;
+        // A crate may get to a plate without the player's touch, as on a belt.
+        let presses_plate = is_crate && plates.iter().any(|plate| plate.overlaps(entity.body()));
+        let sent_help = scene.outbox[posted_earlier..].iter().any(|(to, mail)| *to == guy && is_helpful(mail));
+        if is_used_as_solid || is_used_as_key || presses_plate || sent_help {
             scene.post_to_guy(Mail::number(USED_FORBIDDEN, 1));
+        }
+    });
+}
+
+/// Returns whether `mail` to the player holds anything besides a hurt or a steer.
+fn is_helpful(mail: &Mail) -> bool {
+    Mail { hurt: false, steer: None, ..*mail } != Mail::NONE
+}
+
+/// Wraps the update of the player's part, `guy`, so that the player dies in any tick when something forbidden has helped.
+fn die_on_using_forbidden(guy: &mut Part) {
+    let inner_update = std::mem::replace(&mut guy.update, Box::new(|_, _| {}));
+    guy.update = Box::new(move |guy, scene| {
+        inner_update(guy, scene);
+        if scene.mail.numbers.get(USED_FORBIDDEN) != 0 {
+            *guy = guy.keep(Mode::DEAD, scene.now());
         }
     });
 }

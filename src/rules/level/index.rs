@@ -1,42 +1,55 @@
 //! Finds the few entities that could be near a place, out of thousands.
 
-use std::collections::BTreeSet;
+use glam::{IVec2, ivec2};
 
-use glam::IVec2;
+use crate::rules::{Area, Id, Part, TILE};
 
-use crate::rules::{Area, Id, TILE};
+/// The width and height of one bucket. It must be a power of two.
+const BUCKET_SIZE: i32 = 8 * TILE;
+/// An entity that would be listed in more buckets than this is listed just once, as being anywhere.
+const MAX_BUCKETS_PER_ENTITY: i64 = 64;
 
-const BUCKET: i32 = 8 * TILE;
-/// An entity that would be listed in more buckets than this is listed once, as being anywhere.
-const MOST_BUCKETS: i32 = 64;
-
-/// Entities by the boxes that they keep within, if they have any. It is made once, with the level.
-#[derive(Default)]
-pub struct Index {
-    /// The last bucket's column and row. What lies outside the level counts as being at its edge.
-    last: IVec2,
-    /// Empty if no entity is in any.
+/// A grid of buckets that lists entities by the box that each stays within. It is built once, with the level.
+pub struct SpatialIndex {
+    /// The column and row of the last bucket. Anything outside the level counts as being in the nearest bucket.
+    last_bucket: IVec2,
+    /// The entities in each bucket, row by row, each with its box. It is empty if no entity is in any bucket.
     buckets: Vec<Vec<(Id, Area)>>,
     anywhere: Vec<Id>,
 }
 
-impl Index {
-    pub fn new(bounds: Area, entities: impl Iterator<Item = (Id, Option<Area>)>) -> Self {
-        let mut index = Self { last: bounds.max / BUCKET, ..Self::default() };
-        for (id, range) in entities {
-            match range {
-                Some(area) if index.buckets_of(area).nth(MOST_BUCKETS as usize).is_none() => {
-                    index.buckets.resize((index.last + 1).element_product() as usize, Vec::new());
-                    index.buckets_of(area).for_each(|bucket| index.buckets[bucket].push((id, area)));
-                }
-                _ => index.anywhere.push(id),
-            }
+impl SpatialIndex {
+    /// Indexes `parts` by the box that each stays within, in a level that covers `level_bounds`.
+    pub fn new(level_bounds: Area, parts: &[Part]) -> Self {
+        let last_bucket = level_bounds.max / BUCKET_SIZE;
+        let mut index = Self { last_bucket, buckets: Vec::new(), anywhere: Vec::new() };
+        for part in parts {
+            index.insert(part.entity.id, part.bounds);
         }
         index
     }
 
-    /// Calls `visit` with each entity whose range may overlap or touch `area`, and with some of them twice.
-    #[inline(always)]
+    /// Lists the entity `id` in each bucket that its `range` covers, or as being anywhere if those are too many.
+    fn insert(&mut self, id: Id, range: Area) {
+        let first = self.bucket_at(range.min);
+        let last = self.bucket_at(range.max);
+        let bucket_count = (last - first + 1).max(IVec2::ZERO).as_i64vec2().element_product();
+        if bucket_count > MAX_BUCKETS_PER_ENTITY {
+            self.anywhere.push(id);
+            return;
+        }
+        self.buckets.resize((self.last_bucket + 1).element_product() as usize, Vec::new());
+        for row in first.y..=last.y {
+            for column in first.x..=last.x {
+                let position = self.position_of(ivec2(column, row));
+                self.buckets[position].push((id, range));
+            }
+        }
+    }
+
+    /// Calls `visit` with every entity whose range overlaps or touches `area`. It may visit others too, and may visit one
+    /// more than once.
+    #[inline]
     pub fn visit(&self, area: Area, mut visit: impl FnMut(Id)) {
         for &id in &self.anywhere {
             visit(id);
@@ -44,45 +57,28 @@ impl Index {
         if self.buckets.is_empty() {
             return;
         }
-        let (first, last) = (self.bucket_at(area.min), self.bucket_at(area.max));
-        let mut bucket = first;
-        loop {
-            for &(id, range) in &self.buckets[self.number(bucket)] {
-                if range.min.x <= area.max.x
-                    && area.min.x <= range.max.x
-                    && range.min.y <= area.max.y
-                    && area.min.y <= range.max.y
-                {
-                    visit(id);
+        let first = self.bucket_at(area.min);
+        let end = self.bucket_at(area.max).max(first) + 1;
+        for row in first.y..end.y {
+            for column in first.x..end.x {
+                for &(id, range) in &self.buckets[self.position_of(ivec2(column, row))] {
+                    if range.min.cmple(area.max).all() && area.min.cmple(range.max).all() {
+                        visit(id);
+                    }
                 }
             }
-            if bucket.cmpge(last).all() {
-                return;
-            }
-            bucket = if bucket.x < last.x { bucket + IVec2::X } else { IVec2::new(first.x, bucket.y + 1) };
         }
     }
 
-    /// Each entity whose range may overlap `area`, once and in order.
-    pub fn near(&self, area: Area) -> BTreeSet<Id> {
-        let mut found = BTreeSet::new();
-        self.visit(area, |id| _ = found.insert(id));
-        found
-    }
-
+    /// Returns the column and row of the bucket that holds `point`, or of the nearest one if it is outside the level.
     #[inline]
     fn bucket_at(&self, point: IVec2) -> IVec2 {
-        (point >> BUCKET.trailing_zeros()).max(IVec2::ZERO).min(self.last)
+        (point >> BUCKET_SIZE.trailing_zeros()).max(IVec2::ZERO).min(self.last_bucket)
     }
 
+    /// Returns the position in `buckets` of the bucket with this column and row.
     #[inline]
-    fn number(&self, bucket: IVec2) -> usize {
-        (bucket.y * (self.last.x + 1) + bucket.x) as usize
-    }
-
-    #[inline]
-    fn buckets_of(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
-        let (first, last, width) = (self.bucket_at(area.min), self.bucket_at(area.max), self.last.x + 1);
-        (first.y..last.y + 1).flat_map(move |row| (first.x..last.x + 1).map(move |x| (row * width + x) as usize))
+    fn position_of(&self, bucket: IVec2) -> usize {
+        (bucket.y * (self.last_bucket.x + 1) + bucket.x) as usize
     }
 }

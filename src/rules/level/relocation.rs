@@ -1,38 +1,52 @@
-//! Where a place is after its level has been edited. Adding a room on the left, for one, moves every other place.
+//! Finds a place again after its level has been edited. Adding a room on the left, for example, moves every other place.
 
 use glam::IVec2;
 
-use crate::rules::{Area, Level, TILE, cell_of};
+use super::Level;
+use crate::rules::{Area, TILE, cell_of};
 
-/// The terrain this far round a place is what it is recognised by.
+/// A place is recognised by the tiles within this distance of it.
 const SURROUNDINGS: IVec2 = IVec2::splat(24 * TILE);
 
 impl Level {
-    /// Where `feet`, a place to stand in the `old` version of this level, is now.
+    /// Returns where `feet`, a place to stand in the `old` version of this level, is in this version.
+    /// Of the few shifts that an edit is likely to have caused, it picks the one under which the fewest nearby tiles differ.
     pub(crate) fn relocate(&self, old: &Self, feet: IVec2) -> IVec2 {
         let cell = cell_of(feet - IVec2::Y);
-        let old_room = old.terrain().room_at(cell).map(|index| &old.terrain().rooms()[index]);
-        let old_area = old.terrain().room_around(cell);
-        let name = old_room.map_or(&old.spec().name, |room| &room.name);
-        let with_the_start = self.start() - old.start();
+        let old_room = old.terrain().room_around(cell);
+        let nearby =
+            Area { min: (feet - SURROUNDINGS).max(old_room.min), max: (feet + SURROUNDINGS).min(old_room.max) };
+        let count_differences = |shift: &IVec2| {
+            nearby.cells().filter(|&cell| old.terrain().get(cell) != self.terrain().get(cell + *shift)).count()
+        };
+        let shift = self.likely_shifts(old, cell).into_iter().min_by_key(count_differences).unwrap_or_default();
+        feet + shift * TILE
+    }
 
-        // Each shift that the place may have made, in cells, the likeliest first.
-        let shifts = match self.terrain().rooms().iter().find(|room| room.name == *name) {
-            Some(room) => {
-                let corners = [room.area.min - old_area.min, room.area.max - old_area.max].map(cell_of);
-                let mixed = [corners[0].with_y(corners[1].y), corners[1].with_y(corners[0].y)];
-                let stays_in_it = |shift: &IVec2| room.area.contains(Area::of_cell(cell + *shift));
-                let others = [corners[1], mixed[0], mixed[1], with_the_start].into_iter().filter(stays_in_it);
-                Vec::from_iter([corners[0]].into_iter().chain(others))
+    /// Lists the shifts, in cells, that `cell` of the `old` version of this level may have undergone, likeliest first.
+    fn likely_shifts(&self, old: &Self, cell: IVec2) -> Vec<IVec2> {
+        let shift_of_start = self.start() - old.start();
+        let old_room = old.terrain().room_at(cell).map(|index| &old.terrain().rooms()[index]);
+        // A level of one room has that room's name, which finds the room again once others are joined to it.
+        let room_name = old_room.map_or(&old.spec().name, |room| &room.name);
+
+        let Some(room) = self.terrain().rooms().iter().find(|room| room.name == *room_name) else {
+            let involves_rooms = old_room.is_some() || !self.terrain().rooms().is_empty();
+            return if involves_rooms { vec![shift_of_start, IVec2::ZERO] } else { vec![IVec2::ZERO, shift_of_start] };
+        };
+
+        // If the room was resized, its contents may have stayed with any one of its corners.
+        let old_area = old.terrain().room_around(cell);
+        let top_left = cell_of(room.area.min - old_area.min);
+        let bottom_right = cell_of(room.area.max - old_area.max);
+        let bottom_left = top_left.with_y(bottom_right.y);
+        let top_right = bottom_right.with_y(top_left.y);
+        let mut shifts = vec![top_left];
+        for shift in [bottom_right, bottom_left, top_right, shift_of_start] {
+            if room.area.contains(Area::of_cell(cell + shift)) {
+                shifts.push(shift);
             }
-            None if old_room.is_some() || !self.terrain().rooms().is_empty() => vec![with_the_start, IVec2::ZERO],
-            None => vec![IVec2::ZERO, with_the_start],
-        };
-        let around = Area::new(feet, IVec2::ZERO).grown(SURROUNDINGS);
-        let around = Area { min: around.min.max(old_area.min), max: around.max.min(old_area.max) };
-        let differences = |shift: &IVec2| {
-            around.cells().filter(|&it| old.terrain().get(it) != self.terrain().get(it + *shift)).count()
-        };
-        feet + shifts.into_iter().min_by_key(differences).unwrap_or_default() * TILE
+        }
+        shifts
     }
 }

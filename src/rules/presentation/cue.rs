@@ -1,8 +1,11 @@
-//! Something that happened, with the sound and the sparks that tell of it. It never changes the outcome.
+//! Something that happened, with the sound and the sparks that tell the player of it. It never changes the outcome.
 
 use std::fmt;
 
-/// Something worth a sound and a few sparks. Make your own as a `const`:
+/// The loudness of a [`Note`] that isn't given one, in percent.
+const DEFAULT_VOLUME_PERCENT: u8 = 20;
+
+/// An event that is worth a sound and a few sparks. Make your own as a `const`:
 ///
 /// ```
 /// use boxhop::rules::{Burst, Cue, Hue, Note};
@@ -16,31 +19,32 @@ pub struct Cue {
     pub(crate) burst: Option<Burst>,
     /// How hard it shakes the screen, in percent.
     pub(crate) jolt: u8,
+    /// Whether it grows fainter with distance from the player.
     pub(crate) is_local: bool,
 }
 
 impl Cue {
-    /// A cue that plays `notes` together.
+    /// Makes a cue called `name` that plays all of `notes` together.
     pub const fn new(name: &'static str, notes: &'static [Note]) -> Self {
         Self { name, notes, burst: None, jolt: 0, is_local: false }
     }
 
-    /// What happened, such as `"jump"`.
+    /// Returns the name of what happened, such as `"jump"`.
     pub const fn name(self) -> &'static str {
         self.name
     }
 
-    /// With sparks.
+    /// Adds a `burst` of dust or sparks to this cue.
     pub const fn with(self, burst: Burst) -> Self {
         Self { burst: Some(burst), ..self }
     }
 
-    /// Fainter the further it is from the guy, and not heard from off the screen.
+    /// Makes this cue fainter the further it is from the player, and silent when it is off the screen.
     pub const fn local(self) -> Self {
         Self { is_local: true, ..self }
     }
 
-    /// With a shake of the screen; a death's is 100 `percent`.
+    /// Makes this cue shake the screen. A death shakes it by 100 `percent`.
     pub const fn jolt(self, percent: u8) -> Self {
         Self { jolt: percent, ..self }
     }
@@ -52,17 +56,22 @@ impl fmt::Debug for Cue {
     }
 }
 
+/// The tone colour of a note.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub(crate) enum Waveform {
+    /// A soft, round tone.
     Sine,
+    /// A bright tone.
     Reed,
+    /// Noise.
     Hiss,
 }
 
-/// One tone, which glides from one pitch to another and dies away. Pitches are hertz, and times milliseconds.
+/// One tone of a [`Cue`], which glides from one pitch to another and dies away.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note {
     pub(crate) wave: Waveform,
+    /// The pitch at the start and at the end, in hertz.
     pub(crate) pitches: [u16; 2],
     pub(crate) start_millis: u16,
     pub(crate) length_millis: u16,
@@ -70,71 +79,84 @@ pub struct Note {
 }
 
 impl Note {
-    /// A soft, round tone.
-    pub const fn sine(from: u16, to: u16, length: u16) -> Self {
-        Self { wave: Waveform::Sine, pitches: [from, to], start_millis: 0, length_millis: length, volume_percent: 20 }
+    /// Makes a soft, round tone that glides between two pitches over `millis` milliseconds.
+    pub const fn sine(from_hertz: u16, to_hertz: u16, millis: u16) -> Self {
+        Self {
+            wave: Waveform::Sine,
+            pitches: [from_hertz, to_hertz],
+            start_millis: 0,
+            length_millis: millis,
+            volume_percent: DEFAULT_VOLUME_PERCENT,
+        }
     }
 
-    /// A bright one.
-    pub const fn reed(from: u16, to: u16, length: u16) -> Self {
-        Self { wave: Waveform::Reed, ..Self::sine(from, to, length) }
+    /// Makes a bright tone that glides between two pitches over `millis` milliseconds.
+    pub const fn reed(from_hertz: u16, to_hertz: u16, millis: u16) -> Self {
+        Self { wave: Waveform::Reed, ..Self::sine(from_hertz, to_hertz, millis) }
     }
 
-    /// Noise.
-    pub const fn hiss(from: u16, to: u16, length: u16) -> Self {
-        Self { wave: Waveform::Hiss, ..Self::sine(from, to, length) }
+    /// Makes a noise that glides between two pitches over `millis` milliseconds.
+    pub const fn hiss(from_hertz: u16, to_hertz: u16, millis: u16) -> Self {
+        Self { wave: Waveform::Hiss, ..Self::sine(from_hertz, to_hertz, millis) }
     }
 
-    /// Beginning later.
-    pub const fn after(self, start: u16) -> Self {
-        Self { start_millis: start, ..self }
+    /// Delays this note until `millis` milliseconds after its cue begins.
+    pub const fn after(self, millis: u16) -> Self {
+        Self { start_millis: millis, ..self }
     }
 
-    /// At another loudness than the usual 20 `percent`.
+    /// Sets this note's loudness, in `percent`. The default is 20.
     pub const fn loud(self, percent: u8) -> Self {
         Self { volume_percent: percent, ..self }
     }
 }
 
-/// One of a [`Palette`](crate::rules::Palette)'s colours.
+/// Names one of a [`Palette`](crate::rules::Palette)'s colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[expect(missing_docs, reason = "the names are the palette's")]
 pub enum Hue {
+    /// The colour of the top of the ground.
     Edge,
+    /// The colour of what kills.
     Danger,
+    /// The colour of coins, keys and the goal.
     Gold,
+    /// The colour of what helps, such as springs.
     Accent,
+    /// The colour of the player.
     Guy,
 }
 
-/// A few grains that fly from an entity. Their speed is in tenths of a pixel a tick.
+/// A few particles that fly out from an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Burst {
-    /// None for dust.
+    /// The colour of sparks, or `None` for dust.
     pub(crate) hue: Option<Hue>,
     pub(crate) count: u8,
+    /// Their speed, in tenths of a pixel a tick.
     pub(crate) speed: u8,
+    /// The downward speed that they gain in each tick, in hundredths of a pixel a tick.
     pub(crate) weight: i8,
 }
 
 impl Burst {
-    /// A puff at its feet.
+    /// Makes a puff of `count` grains of dust at the entity's feet. `speed` is in tenths of a pixel a tick.
     pub const fn dust(count: u8, speed: u8) -> Self {
         Self { hue: None, count, speed, weight: -2 }
     }
 
-    /// A ring from its middle.
+    /// Makes a ring of `count` sparks from the entity's middle. `speed` is in tenths of a pixel a tick.
     pub const fn sparks(hue: Hue, count: u8, speed: u8) -> Self {
         Self { hue: Some(hue), count, speed, weight: 3 }
     }
 
-    /// Falling faster, or below 0 rising: hundredths of a pixel a tick, gained in each tick.
+    /// Sets the gravity on the particles: the downward speed that they gain in each tick, in hundredths of a pixel a tick.
+    /// With a negative `weight`, they rise.
     pub const fn weight(self, weight: i8) -> Self {
         Self { weight, ..self }
     }
 }
 
-/// The cues that any kind may give.
+/// The built-in cues, which any kind may give.
 #[expect(missing_docs, non_upper_case_globals, reason = "the names say it, and read as a list of cases")]
 #[rustfmt::skip]
 impl Cue {

@@ -1,6 +1,7 @@
 //! How a level is drawn. None of it changes the outcome.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
@@ -15,63 +16,71 @@ pub struct Look {
     pub palette: Palette,
     /// Whether only what is near a light can be seen.
     pub dark: bool,
-    /// Drawn behind everything, in place of the skyline.
-    #[serde(with = "backdrop")]
+    /// An image that is drawn behind everything, in place of the skyline.
+    #[serde(with = "shared_backdrop")]
     pub backdrop: Option<Arc<Image>>,
-    /// Sheets that replace the rectangles of a kind, by its name.
+    /// By the name of a kind, the sprite sheet that replaces its rectangles.
     pub sprites: BTreeMap<String, SpriteSheet>,
     /// A map's own pictures, which replace the terrain and the things that they show.
     pub art: Arc<Art>,
 }
 
-/// A whole game may have one backdrop.
-mod backdrop {
+/// Serialises a backdrop so that it is stored only once, however many of a game's levels use it.
+mod shared_backdrop {
     use std::sync::Arc;
 
-    use serde::{Deserialize, Serialize};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use crate::engine::{Image, shared};
 
     #[derive(Serialize, Deserialize)]
-    struct Shared(#[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")] Arc<Image>);
+    struct SharedImage(
+        #[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")] Arc<Image>,
+    );
 
-    pub fn serialize<S: serde::Serializer>(image: &Option<Arc<Image>>, out: S) -> Result<S::Ok, S::Error> {
-        image.clone().map(Shared).serialize(out)
+    /// Writes an optional image, or only a reference to it if an equal image has been written already.
+    pub fn serialize<S: Serializer>(image: &Option<Arc<Image>>, serializer: S) -> Result<S::Ok, S::Error> {
+        image.clone().map(SharedImage).serialize(serializer)
     }
 
-    pub fn deserialize<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<Arc<Image>>, D::Error> {
-        Ok(Option::<Shared>::deserialize(from)?.map(|shared| shared.0))
+    /// Reads an optional image. If it is a reference to one that was read earlier, the two share their memory.
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Option<Arc<Image>>, D::Error> {
+        let image = Option::<SharedImage>::deserialize(deserializer)?;
+        Ok(image.map(|SharedImage(image)| image))
     }
 }
 
-/// A sprite sheet: frames of one size, counted from 0 in reading order.
+/// An image that is cut into frames of one size. They are numbered from 0, in reading order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SpriteSheet {
-    /// The pixels.
+    /// The whole image.
     #[serde(serialize_with = "shared::by_value", deserialize_with = "shared::deserialize")]
     pub image: Arc<Image>,
-    /// One frame's width and height.
+    /// One frame's width and height, in pixels.
     pub frame: UVec2,
-    /// The frames to cycle through in a mode that has no list of its own. Empty means all of them.
+    /// The frames to cycle through in a mode that has no list of its own. An empty list means all of them.
     pub frames: Vec<u32>,
-    /// The frames for each mode, by its name. None is empty.
+    /// By the name of a mode, the frames to cycle through in that mode. These lists are never empty.
     pub modes: BTreeMap<String, Vec<u32>>,
 }
 
 impl SpriteSheet {
-    /// One of `frames`, or of all the sheet's if that is empty. `pick` is told how many there are to choose from.
+    /// Returns the number of one of `frames`, or of any frame in the sheet if that list is empty. `pick` is given the
+    /// number of candidates, and returns the index of the one to use.
     pub fn choose(&self, frames: &[u32], pick: impl FnOnce(usize) -> usize) -> u32 {
-        match frames {
-            [] => pick((self.image.size / self.frame).element_product() as usize) as u32,
-            _ => frames[pick(frames.len())],
+        if frames.is_empty() {
+            let frames_in_sheet = (self.image.size / self.frame).element_product();
+            pick(frames_in_sheet as usize) as u32
+        } else {
+            frames[pick(frames.len())]
         }
     }
 }
 
-/// The few colours of a world.
+/// The few colours that a level is drawn in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Palette {
-    /// Its name in a level's settings.
+    /// The palette's name in a level's settings.
     #[serde(skip)]
     pub name: &'static str,
     /// The top of the sky.
@@ -80,20 +89,20 @@ pub struct Palette {
     pub horizon: Color,
     /// Solid ground.
     pub ground: Color,
-    /// The lit top of ground, and whatever else can be stood on.
+    /// The lit top of the ground, and whatever else can be stood on.
     pub edge: Color,
-    /// Only ever what kills.
+    /// What kills, and nothing else.
     pub danger: Color,
-    /// What is worth having: coins, keys, the goal.
+    /// What is worth having: coins, keys and the goal.
     pub gold: Color,
-    /// What helps: springs, platforms, checkpoints.
+    /// What helps: springs, platforms and checkpoints.
     pub accent: Color,
-    /// The guy, and text.
+    /// The player, and text.
     pub guy: Color,
 }
 
 impl Palette {
-    /// Every palette; the first is the default.
+    /// Every built-in palette. The first is the default.
     pub const ALL: [Self; 4] = [
         Self::new("meadow", [0x2b5f8f, 0x8fcfd1, 0x1b2a3a, 0x8fe06a, 0xff4560, 0xffd54a, 0xffa04a, 0xffffff]),
         Self::new("dusk", [0x2a1a4a, 0xb0628a, 0x190f2b, 0xffc48c, 0xff3d3d, 0xffe45e, 0x6fe8d8, 0xffffff]),
@@ -101,6 +110,7 @@ impl Palette {
         Self::new("plain", [0x000000, 0x000000, 0x505050, 0x909090, 0xff4040, 0xffe040, 0x40c0ff, 0xffffff]),
     ];
 
+    /// Makes a palette from eight colours, each written as `0xRRGGBB`, in the order of the fields.
     const fn new(name: &'static str, [sky, horizon, ground, edge, danger, gold, accent, guy]: [u32; 8]) -> Self {
         Self {
             name,
@@ -115,7 +125,8 @@ impl Palette {
         }
     }
 
-    /// Whether this is the prototype's look: bare rectangles on black.
+    /// Returns whether levels in this palette are drawn as bare rectangles, with no scenery. A sky of one flat colour
+    /// marks such a palette.
     pub fn is_plain(&self) -> bool {
         self.sky == self.horizon
     }

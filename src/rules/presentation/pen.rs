@@ -1,46 +1,51 @@
 //! What a kind draws with.
 
+use std::fmt;
+
 use glam::Vec2;
 
 use crate::engine::{Color, Picture, Rect};
 use crate::rules::{Entity, Figure, GameState, Palette, Stamp, pixels};
 
-/// A line that someone says.
+/// The rate at which [`Pen::frame`] advances an animation.
+const ANIMATION_FRAMES_PER_SECOND: u32 = 10;
+
+/// A line of text that an entity says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Speech {
-    /// The words. The view wraps them.
+    /// The words. The view wraps them into lines.
     pub text: String,
-    /// The point in the level that they float above; without one they go near the top of the screen.
+    /// The point in the level that the words float above. With `None`, they go near the top of the screen.
     pub above: Option<Vec2>,
 }
 
-/// A line in the corner of the screen.
+/// A line of text in the corner of the screen, with an optional row of pips beside it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Badge {
     pub text: String,
     pub color: Color,
-    /// How many are lit, and how many there are.
+    /// How many pips are lit, and how many there are.
     pub pips: (u32, u32),
 }
 
-/// Draws entities, in the level's pixels, at a moment between two ticks.
+/// Draws entities at a moment between two ticks. Its coordinates are the level's, in pixels.
 pub struct Pen<'a> {
     /// The level's colours.
     pub palette: Palette,
-    /// The world being drawn.
+    /// The state being drawn.
     pub state: &'a GameState,
     pub(crate) picture: Picture,
     pub(crate) speech: Vec<Speech>,
     pub(crate) badges: Vec<Badge>,
-    /// Ticks before `state` that the picture shows.
+    /// How long before `state` the drawn moment is, as a fraction of a tick.
     lag: f32,
 }
 
 impl<'a> Pen<'a> {
+    /// Makes a pen for the moment that is `fraction` of the way from the previous tick to `state`.
     pub(crate) fn new(state: &'a GameState, fraction: f32) -> Self {
-        let palette = state.level().spec().look.palette;
         Self {
-            palette,
+            palette: state.level().spec().look.palette,
             state,
             picture: Picture::default(),
             speech: Vec::new(),
@@ -49,57 +54,68 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// Where an entity's body is at this moment.
+    /// Returns where to draw `entity`'s hitbox: part of the way along its last move, to suit the moment being drawn.
     pub fn body(&self, entity: &Entity) -> Rect {
         entity.body().rect().moved(-pixels(entity.moved) * self.lag)
     }
 
-    /// Seconds since `stamp`.
+    /// Returns the seconds from `stamp` to the moment being drawn.
     pub fn age(&self, stamp: Stamp) -> f32 {
-        (self.state.age(stamp) as f32 - self.lag).max(0.0) * self.state.delta_time().as_secs_f32()
+        let ticks = (self.state.age(stamp) as f32 - self.lag).max(0.0);
+        ticks * self.state.delta_time().as_secs_f32()
     }
 
-    /// Seconds since the run began.
+    /// Returns the seconds from the start of the run to the moment being drawn.
     pub fn clock(&self) -> f32 {
         self.age(Stamp(0))
     }
 
-    /// Which of `count` animation frames is showing, at 0.1 s each, in the entity's present mode.
+    /// Returns which frame of a looping animation of `count` frames `entity` shows. Each frame lasts 0.1 s, and the
+    /// animation restarts whenever the entity's mode does.
     pub fn frame(&self, entity: &Entity, count: usize) -> usize {
-        let ticks_per_frame = (self.state.level().tuning().ticks_per_second / 10).max(1);
-        (self.state.age(entity.since) / ticks_per_frame) as usize % count.max(1)
+        let ticks_per_frame = (self.state.level().tuning().ticks_per_second / ANIMATION_FRAMES_PER_SECOND).max(1);
+        let frames_shown = self.state.age(entity.since) / ticks_per_frame;
+        frames_shown as usize % count.max(1)
     }
 
-    /// Fills a rectangle.
+    /// Fills `rect` with `color`.
     pub fn fill(&mut self, rect: Rect, color: Color) {
         self.picture.fill(rect, color);
     }
 
-    /// Outlines a rectangle, inward.
+    /// Draws a border of `width` just inside `rect`.
     pub fn outline(&mut self, rect: Rect, width: f32, color: Color) {
         self.picture.outline(rect, width, color);
     }
 
-    /// Shows a few words in the corner of the screen, as for something that he holds.
+    /// Shows a few words in the corner of the screen, such as the name of something that the player holds.
     pub fn badge(&mut self, text: &str, color: Color) {
         self.meter(text, 0, 0, color);
     }
 
-    /// A badge with a row of pips: `lit` of `all`.
-    pub fn meter(&mut self, text: &str, lit: u32, all: u32, color: Color) {
-        self.badges.push(Badge { text: text.into(), color, pips: (lit, all) });
+    /// Shows a few words in the corner of the screen, with a row of `total` pips of which `lit` are lit.
+    pub fn meter(&mut self, text: &str, lit: u32, total: u32, color: Color) {
+        self.badges.push(Badge { text: text.into(), color, pips: (lit, total) });
     }
 
-    /// `figure`, as the guy's abilities would have it.
+    /// Returns `figure`, which describes how to draw the player, after each of the player's abilities has restyled it.
     pub fn styled(&self, guy: &Entity, mut figure: Figure) -> Figure {
-        for (learnt, numbers) in self.state.abilities() {
-            learnt.moves.style.iter().for_each(|style| style(guy, numbers, &mut figure));
+        for (ability, numbers) in self.state.abilities() {
+            if let Some(restyle) = &ability.moves.style {
+                restyle(guy, numbers, &mut figure);
+            }
         }
         figure
     }
 
-    /// Shows words `above` a point, or with `None` near the top of the screen.
+    /// Shows `text` floating `above` a point in the level, or near the top of the screen for `None`.
     pub fn say(&mut self, text: &str, above: Option<Vec2>) {
         self.speech.push(Speech { text: text.into(), above });
+    }
+}
+
+impl fmt::Debug for Pen<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Pen").field("tick", &self.state.tick()).field("lag", &self.lag).finish_non_exhaustive()
     }
 }

@@ -1,82 +1,99 @@
-//! Finds the loose solids near a place. They can be anywhere, so this index is made anew in each tick.
+//! Finds the loose solids, such as crates, near a place. They can be anywhere, so this index is rebuilt in every tick.
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::rules::{Area, Entity, Id, TILE};
+use crate::rules::{Area, Entity, GameState, Id, TILE};
 
-/// Up to this many loose solids, it is quicker to look at them all.
-pub const FEW: usize = 24;
-const CELL: i32 = 2 * TILE;
-/// A box that covers more cells than this isn't looked up cell by cell.
-const MOST_CELLS: i64 = 256;
+/// With no more loose solids than this, testing them all is quicker than building a grid.
+const MAX_WITHOUT_GRID: usize = 24;
+/// The width and height of one bucket of the grid. It must be a power of two.
+const BUCKET_SIZE: i32 = 2 * TILE;
+/// A box that covers more buckets than this isn't handled bucket by bucket.
+const MAX_BUCKETS_PER_BOX: i64 = 256;
 
+/// A spatial hash of all of a level's loose solids, for one tick.
 pub struct LooseGrid {
-    /// For each loose solid, a box round everywhere that it has been since the last tick began.
+    /// The index of the level's first loose solid. The others follow it.
+    first_index: usize,
+    /// For each loose solid, a box around everywhere that it has been since the previous tick began.
     boxes: Vec<Area>,
-    cells: FxHashMap<IVec2, SmallVec<[Id; 8]>>,
-    /// Those whose boxes are too large for `cells`.
-    large: Vec<Id>,
-    all: Vec<Id>,
+    buckets: FxHashMap<IVec2, SmallVec<[Id; 8]>>,
+    /// The solids whose boxes are too large for `buckets`.
+    oversized: Vec<Id>,
 }
 
 impl LooseGrid {
-    /// The grid of all a level's `loose` solids, which come in order of id.
-    pub fn new<'a>(loose: impl ExactSizeIterator<Item = &'a Entity>) -> Self {
+    /// Indexes the loose solids of `state`, if there are so many that an index saves time.
+    #[inline]
+    pub fn if_needed(state: &GameState) -> Option<Self> {
+        (state.level.loose.len() > MAX_WITHOUT_GRID).then(|| Self::new(state))
+    }
+
+    /// Indexes all the loose solids of `state`, including the dormant ones.
+    fn new(state: &GameState) -> Self {
+        let parts = &state.level.parts[state.level.loose.clone()];
         let mut grid = Self {
-            boxes: Vec::with_capacity(loose.len()),
-            cells: FxHashMap::with_capacity_and_hasher(loose.len(), Default::default()),
-            large: Vec::new(),
-            all: Vec::with_capacity(loose.len()),
+            first_index: state.level.loose.start,
+            boxes: Vec::with_capacity(parts.len()),
+            buckets: FxHashMap::with_capacity_and_hasher(parts.len(), Default::default()),
+            oversized: Vec::new(),
         };
-        for entity in loose {
-            grid.all.push(entity.id);
-            grid.boxes.push(swept(entity));
-            grid.list(entity.id, None);
+        for part in parts {
+            let solid = state.entity(part.entity.id);
+            grid.boxes.push(solid.swept_area());
+            grid.add_to_buckets(solid.id, None);
         }
         grid
     }
 
-    /// Notes the place that `entity` has just moved to.
-    pub fn note_move(&mut self, entity: &Entity) {
-        let area = &mut self.boxes[entity.id.index() - self.all[0].index()];
-        let listed = Span::of(*area);
-        *area = area.union(swept(entity));
-        if !listed.is_large() && listed != Span::of(*area) {
-            self.list(entity.id, Some(listed));
+    /// Extends the box of a loose `solid` to cover the move that it has just made.
+    pub fn record_move(&mut self, solid: &Entity) {
+        let area = &mut self.boxes[solid.id.index() - self.first_index];
+        let old_buckets = BucketRange::covering(*area);
+        *area = area.union(solid.swept_area());
+        if !old_buckets.is_oversized() && old_buckets != BucketRange::covering(*area) {
+            self.add_to_buckets(solid.id, Some(old_buckets));
         }
     }
 
-    /// Lists `id` in each cell of its box, except those where it is `listed` already.
-    fn list(&mut self, id: Id, listed: Option<Span>) {
-        let span = Span::of(self.box_of(id));
-        if span.is_large() {
-            return self.large.push(id);
+    /// Adds `id` to each bucket that its box covers, except those that it is `already_in`.
+    fn add_to_buckets(&mut self, id: Id, already_in: Option<BucketRange>) {
+        let range = BucketRange::covering(self.box_of(id));
+        if range.is_oversized() {
+            self.oversized.push(id);
+            return;
         }
-        for cell in span.cells().filter(|&cell| listed.is_none_or(|listed| !listed.has(cell))) {
-            self.cells.entry(cell).or_default().push(id);
+        for bucket in range.buckets() {
+            if !already_in.is_some_and(|old_range| old_range.contains(bucket)) {
+                self.buckets.entry(bucket).or_default().push(id);
+            }
         }
     }
 
+    /// Returns the box around everywhere that the loose solid `id` has been since the previous tick began.
     fn box_of(&self, id: Id) -> Area {
-        self.boxes[id.index() - self.all[0].index()]
+        self.boxes[id.index() - self.first_index]
     }
 
-    /// Each loose solid whose box overlaps or touches `area`, once.
-    pub fn near(&self, area: Area) -> SmallVec<[Id; 16]> {
+    /// Returns, once each, the loose solids whose boxes overlap or touch `area`.
+    pub fn near(&self, area: Area) -> SmallVec<[Id; MAX_WITHOUT_GRID]> {
         let area = area.grown(IVec2::ONE);
-        let is_near = |id: &&Id| self.box_of(**id).overlaps(area);
-        let span = Span::of(area);
-        if span.is_large() {
-            return self.all.iter().filter(is_near).copied().collect();
+        let is_near = |id: &Id| self.box_of(*id).overlaps(area);
+        let searched = BucketRange::covering(area);
+        if searched.is_oversized() {
+            let all = (0..self.boxes.len()).map(|offset| Id((self.first_index + offset) as u16));
+            return all.filter(is_near).collect();
         }
-        let mut found: SmallVec<_> = self.large.iter().filter(is_near).copied().collect();
-        for cell in span.cells() {
-            for &id in self.cells.get(&cell).into_iter().flatten().filter(is_near) {
-                // It is taken only from the first cell that it shares with the area.
-                let own = Span::of(self.box_of(id));
-                if cell == own.first.max(span.first) && !own.is_large() {
+
+        let mut found: SmallVec<_> = self.oversized.iter().copied().filter(is_near).collect();
+        for bucket in searched.buckets() {
+            let Some(members) = self.buckets.get(&bucket) else { continue };
+            for id in members.iter().copied().filter(is_near) {
+                // To avoid duplicates, a solid is taken only from the first bucket that it shares with the area.
+                let own = BucketRange::covering(self.box_of(id));
+                if bucket == own.first.max(searched.first) && !own.is_oversized() {
                     found.push(id);
                 }
             }
@@ -85,32 +102,33 @@ impl LooseGrid {
     }
 }
 
-fn swept(entity: &Entity) -> Area {
-    entity.body().union(entity.body().moved(-entity.moved))
-}
-
-/// The cells that a box covers.
+/// A rectangle of buckets, given by the column and row of its first and last.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Span {
+struct BucketRange {
     first: IVec2,
     last: IVec2,
 }
 
-impl Span {
-    fn of(area: Area) -> Self {
-        let first = area.min >> CELL.trailing_zeros();
-        Self { first, last: first.max((area.max - 1) >> CELL.trailing_zeros()) }
+impl BucketRange {
+    /// Returns the buckets that `area` overlaps. An empty area still counts as being in one.
+    fn covering(area: Area) -> Self {
+        let bucket_at = |point: IVec2| point >> BUCKET_SIZE.trailing_zeros();
+        let first = bucket_at(area.min);
+        Self { first, last: bucket_at(area.max - 1).max(first) }
     }
 
-    fn is_large(self) -> bool {
-        (self.last - self.first + 1).as_i64vec2().element_product() > MOST_CELLS
+    /// Returns whether there are too many buckets in the range to visit one by one.
+    fn is_oversized(self) -> bool {
+        (self.last - self.first + 1).as_i64vec2().element_product() > MAX_BUCKETS_PER_BOX
     }
 
-    fn has(self, cell: IVec2) -> bool {
-        cell.clamp(self.first, self.last) == cell
+    /// Returns whether `bucket` is in the range.
+    fn contains(self, bucket: IVec2) -> bool {
+        bucket.cmpge(self.first).all() && bucket.cmple(self.last).all()
     }
 
-    fn cells(self) -> impl Iterator<Item = IVec2> {
+    /// Yields the column and row of each bucket in the range, row by row.
+    fn buckets(self) -> impl Iterator<Item = IVec2> {
         let Self { first, last } = self;
         (first.y..last.y + 1).flat_map(move |row| (first.x..last.x + 1).map(move |column| IVec2::new(column, row)))
     }

@@ -1,76 +1,105 @@
-//! All that an update closure can see and do.
+//! Everything that an entity's update can see and do.
+//!
+//! This file has the queries and the mail. The others add [`Scene`]'s methods for movement (`physics/`), for meeting the
+//! player (`touch`), for looking ahead (`forecast`) and for unit tests (`standalone`).
 
-pub(super) mod forecast;
-pub(super) mod loose_grid;
-pub(super) mod physics;
-pub(super) mod standalone;
-pub(super) mod touch;
+mod forecast;
+mod loose_grid;
+mod physics;
+mod standalone;
+mod touch;
 
 use std::borrow::Cow;
+use std::fmt;
 use std::time::Duration;
 
 use glam::IVec2;
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use crate::rules::ability::number::IS_STEERED;
-use crate::rules::scene::loose_grid::LooseGrid;
-use crate::rules::{
+use super::ability::number::IS_STEERED;
+use super::state::EntityStore;
+use super::{
     AbilityMemory, Area, Buttons, Cue, Entity, GameState, Guy, Id, Level, Mail, Moveset, Numbers, Stamp, Terrain,
     Tuning,
 };
+pub(super) use loose_grid::LooseGrid;
+pub use physics::Ride;
+pub(crate) use physics::{Gait, MovePath};
 
-/// The world as one entity sees it during a tick: earlier phases as they are now, and the rest as they were.
+/// The world as one entity sees it during its update.
+///
+/// Entities of earlier [phases](super::Phase) appear as they are in this tick, and all others as the last tick left them.
+///
+/// ```
+/// use boxhop::rules::Mail;
+/// use boxhop::{Entity, Scene};
+///
+/// /// An enemy that walks to and fro, and hurts the player on contact.
+/// fn update_guard(guard: Entity, scene: &mut Scene) -> Entity {
+///     if scene.guy_meets(&guard) {
+///         scene.post_to_guy(Mail::HURT);
+///     }
+///     scene.patrol(guard, 128)
+/// }
+/// ```
 pub struct Scene<'a> {
-    pub(in crate::rules) level: &'a Level,
-    pub(in crate::rules) before: &'a GameState,
-    /// The entities of earlier phases, already updated.
-    done: &'a [Entity],
-    /// For each of the level's loose solids, whether it has yet to move in this tick. Empty outside their phase.
-    pub(in crate::rules) waiting: &'a [bool],
-    /// With none, every loose solid is looked at.
-    pub(in crate::rules) loose_grid: Option<&'a LooseGrid>,
-    pub(in crate::rules) has_strays: bool,
-    /// Whether a test made it, and not a step.
+    pub(super) level: &'a Level,
+    /// The state before this tick.
+    pub(super) before: &'a GameState,
+    /// The active entities of earlier phases, with this tick's values, by slot.
+    updated: &'a [Entity],
+    /// For each of the level's loose solids, whether it has yet to move in this tick. It is empty outside their phase.
+    pub(super) waiting_loose_solids: &'a [bool],
+    /// An index of the loose solids. Without one, every loose solid is tested.
+    loose_grid: Option<&'a LooseGrid>,
+    /// Whether a solid has left its declared range, so that the level's index may not find it.
+    has_stray_solid: bool,
+    /// Whether a unit test made this scene with [`Scene::new`], outside a real tick.
     pub(crate) is_standalone: bool,
-    pub(in crate::rules) moveset: &'a Moveset,
+    pub(super) moveset: &'a Moveset,
     buttons: Buttons,
     /// The entity being updated.
-    pub(in crate::rules) current: Id,
-    /// What it has been told. A wrapper round a closure can change this before passing the scene on.
+    pub(super) current: Id,
+    /// The mail of the entity being updated. A wrapper around another update can change it before passing the scene on.
     pub mail: Mail,
-    pub(in crate::rules) outbox: ThinVec<(Id, Mail)>,
-    pub(in crate::rules) cues: ThinVec<(Cue, Id)>,
-    // What only the guy's update changes.
-    pub(in crate::rules) memory: Cow<'a, AbilityMemory>,
-    pub(in crate::rules) trail: ThinVec<Area>,
+    /// The mail that has been posted through this scene, each piece with its receiver.
+    pub(super) outbox: ThinVec<(Id, Mail)>,
+    /// The cues that have been given through this scene, each with the entity that gave it.
+    pub(super) cues: ThinVec<(Cue, Id)>,
+    /// The numbers that the player's abilities keep. Only the player's update changes them.
+    pub(super) memory: Cow<'a, AbilityMemory>,
+    /// The boxes that the player has swept in this tick, if they moved further than their own size.
+    pub(super) trail: ThinVec<Area>,
+    /// How far a warp has moved the player in this tick, if one has.
     pub(crate) warp: Option<IVec2>,
 }
 
 impl<'a> Scene<'a> {
-    /// The tick after `state` with `buttons` held, for calling one update by itself in a test.
+    /// Makes the scene of the tick after `state` with `buttons` held, for calling one update by itself in a test.
     ///
-    /// An entity that such an update has returned can be updated again, and each time is a tick later. The rest of the
-    /// level stands still meanwhile; [`step_with`](crate::rules::step_with) moves it all.
+    /// An entity that such an update has returned can be updated again, and each time counts as one tick later. The rest
+    /// of the level stands still meanwhile. To move everything, use [`step_with`](super::step_with).
     pub fn new(state: &'a GameState, buttons: Buttons) -> Self {
-        Self { is_standalone: true, ..Self::of(&[], state, buttons, state.has_strays, None) }
+        Self { is_standalone: true, ..Self::in_tick(&[], state, buttons, state.entities.has_stray_solid(), None) }
     }
 
+    /// Makes the scene for one phase of the tick after `before`. `updated` is the active entities of earlier phases.
     #[inline]
-    pub(in crate::rules) fn of(
-        done: &'a [Entity],
+    pub(super) fn in_tick(
+        updated: &'a [Entity],
         before: &'a GameState,
         buttons: Buttons,
-        has_strays: bool,
+        has_stray_solid: bool,
         loose_grid: Option<&'a LooseGrid>,
     ) -> Self {
         Self {
             level: &before.level,
             before,
-            done,
-            waiting: &[],
+            updated,
+            waiting_loose_solids: &[],
             loose_grid,
-            has_strays,
+            has_stray_solid,
             is_standalone: false,
             moveset: before.moveset(),
             buttons,
@@ -84,7 +113,19 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// Runs `entity`'s own update closure in this scene, and gives its next value.
+    /// Makes a scene that shows every solid as it is in `next`, and all other entities as they were in `before`.
+    #[inline]
+    pub(super) fn after_solids(
+        before: &'a GameState,
+        next: &'a EntityStore,
+        buttons: Buttons,
+        loose_grid: Option<&'a LooseGrid>,
+    ) -> Self {
+        let solids = &next.active()[..next.loose_slots().end];
+        Self::in_tick(solids, before, buttons, next.has_stray_solid(), loose_grid)
+    }
+
+    /// Runs `entity`'s own update closure in this scene, and returns the entity's next value.
     pub fn update(&mut self, mut entity: Entity) -> Entity {
         if self.is_standalone {
             return self.update_standalone(entity, |entity, scene| scene.update(entity));
@@ -93,169 +134,189 @@ impl<'a> Scene<'a> {
         entity
     }
 
+    /// Runs `entity`'s own update closure in this scene, and replaces the entity with its next value.
     #[inline]
-    pub(in crate::rules) fn update_in_place(&mut self, entity: &mut Entity) {
+    pub(super) fn update_in_place(&mut self, entity: &mut Entity) {
         self.current = entity.id;
-        (self.level.part(entity.id).update)(entity, self);
+        let update = &self.level.part(entity.id).update;
+        update(entity, self);
     }
 
-    /// The level's tiles.
+    /// Returns the level's tiles and shapes.
     #[inline]
     pub fn terrain(&self) -> &'a Terrain {
         self.level.terrain()
     }
 
-    /// The level's tuning, with the powers that the guy has.
+    /// Returns the level's tuning, as changed by the powers that the player has collected.
     #[inline]
     pub fn tuning(&self) -> &'a Tuning {
         &self.moveset.tuning
     }
 
-    /// The length of this tick.
+    /// Returns the length of one tick.
     pub fn delta_time(&self) -> Duration {
         self.before.delta_time()
     }
 
-    /// This tick, to remember.
+    /// Returns a stamp of this tick, for an entity to remember.
     #[inline]
     pub fn now(&self) -> Stamp {
         Stamp(self.before.tick + 1)
     }
 
-    /// Ticks since `stamp`: 0 in the tick that made it.
+    /// Returns the number of ticks since `stamp`. That is 0 in the tick that made the stamp.
     #[inline]
     pub fn age(&self, stamp: Stamp) -> u32 {
-        stamp.age_at(self.now().0)
+        stamp.age_at(self.before.tick + 1)
     }
 
-    /// The buttons that the player holds.
+    /// Returns the buttons that the player holds in this tick.
     #[inline]
     pub fn buttons(&self) -> Buttons {
         self.buttons
     }
 
-    /// The buttons that the guy obeys: the player's or, if something steered him in the last tick, those of the steer.
+    /// Returns the buttons that the player's character obeys. If a script steered it in the last tick, they are the
+    /// script's. Otherwise they are the ones that are held.
     #[inline]
     pub fn guys_buttons(&self) -> Buttons {
         if self.before.memory.flag(IS_STEERED) {
-            Buttons::from_bits(self.guy().memo[Guy::STEERED_BUTTONS_MEMO] as u8)
+            Buttons::from_bits_retain(self.guy().memo[Guy::STEERED_BUTTONS_MEMO] as u8)
         } else {
             self.buttons
         }
     }
 
-    /// The buttons that went down in this tick.
+    /// Returns the buttons that went down in this tick.
+    #[inline]
     pub fn pressed(&self) -> Buttons {
         self.buttons - self.before.buttons
     }
 
-    /// One entity.
+    /// Returns the entity `id`: with this tick's value if it belongs to an earlier phase, or else with the last tick's.
     #[inline]
     pub fn entity(&self, id: Id) -> &'a Entity {
-        self.done.get(self.before.slot(id)).unwrap_or_else(|| self.before.entity(id))
+        match self.updated.get(self.before.entities.slot(id)) {
+            Some(entity) => entity,
+            None => self.before.entity(id),
+        }
     }
 
-    /// The guy, as the last tick left him.
+    /// Returns the player's entity, as the last tick left it.
     #[inline]
     pub fn guy(&self) -> &'a Entity {
         self.before.guy()
     }
 
-    /// The numbers of the guy's ability called `name`: as the last tick left them, until he is updated in this scene.
+    /// Returns the numbers that the ability called `name` keeps. They are the last tick's until the player is updated in
+    /// this scene.
     pub fn ability(&self, name: &str) -> Numbers<'_> {
         self.memory.numbers_of(name)
     }
 
-    /// Whether the guy has spent anything in the air that a refill would give back.
+    /// Returns whether the player has spent a move in the air that a refill would give back.
     pub fn guy_needs_refill(&self) -> bool {
         self.memory.spent_air_moves() > 0
     }
 
-    /// Where the guy's body was put by a warp in the last tick, if it was.
+    /// Returns where a warp put the player's body in the last tick, if there was one.
     pub fn guy_warp_destination(&self) -> Option<Area> {
-        self.before.has_warped.then(|| self.guy().body().moved(-self.guy().moved))
+        self.before.has_warped.then(|| self.guy().previous_body())
     }
 
-    /// How many coins he had after the last tick.
+    /// Returns how many coins the player had after the last tick.
     pub fn coins(&self) -> usize {
         self.before.coins()
     }
 
-    /// The entities that overlap `area`, but for the guy and this one. Their order must not matter to the caller.
+    /// Yields the entities that overlap `area`, except the player and the one being updated.
+    /// Their order must not matter to the caller.
     pub fn overlapping(&self, area: Area) -> impl Iterator<Item = &'a Entity> {
-        let ids = self.before.near(area).map(|it| it.id).filter(|&id| id != self.current && id != self.level.guy);
-        ids.map(|id| self.entity(id)).filter(move |it| it.body().overlaps(area))
+        let others = self.before.near(area).filter(|entity| entity.id != self.current && entity.id != self.level.guy);
+        others.map(|entity| self.entity(entity.id)).filter(move |entity| entity.body().overlaps(area))
     }
 
-    /// The loose solids, such as crates.
+    /// Yields every loose solid, such as a crate, in the level.
     pub fn loose(&self) -> impl Iterator<Item = &'a Entity> {
         self.level.parts[self.level.loose.clone()].iter().map(|part| self.entity(part.entity.id))
     }
 
-    /// The loose solids that overlap `area`. Their order must not matter to the caller.
+    /// Yields the loose solids, such as crates, that overlap `area`. Their order must not matter to the caller.
     pub fn loose_in(&self, area: Area) -> impl Iterator<Item = &'a Entity> {
-        let (near, all) = match self.loose_grid {
-            Some(grid) => (grid.near(area), 0..0),
-            None => (SmallVec::new(), self.level.loose.clone()),
+        let candidates: SmallVec<_> = match self.loose_grid {
+            Some(grid) => grid.near(area),
+            None => self.level.loose.clone().map(|index| Id(index as u16)).collect(),
         };
-        let ids = near.into_iter().chain(all.map(|index| Id(index as u16)));
-        ids.map(|id| self.entity(id)).filter(move |it| it.body().overlaps(area))
+        candidates.into_iter().map(|id| self.entity(id)).filter(move |solid| solid.body().overlaps(area))
     }
 
-    /// Whether `id` is a loose solid that has yet to move in this tick.
+    /// Returns whether `id` is a loose solid that has yet to move in this tick.
     #[inline]
-    pub(in crate::rules) fn is_waiting(&self, id: Id) -> bool {
-        self.waiting.get(id.index().wrapping_sub(self.level.loose.start)) == Some(&true)
+    fn is_waiting_to_move(&self, id: Id) -> bool {
+        let Some(index) = id.index().checked_sub(self.level.loose.start) else { return false };
+        self.waiting_loose_solids.get(index) == Some(&true)
     }
 
-    /// Whether any of `area` is in the room that the player sees. An enemy should attack only from there.
+    /// Returns whether any of `area` is in the room that the player sees. An enemy should attack only from there.
+    /// In a level of one room, this is always true.
     pub fn is_in_view(&self, area: Area) -> bool {
         self.before.room_in_view().is_none_or(|room| room.overlaps(area))
     }
 
-    /// The name of an entity's kind.
+    /// Returns the name of `entity`'s kind.
     pub fn kind_of(&self, entity: &Entity) -> &'static str {
         self.level.kind_of(entity)
     }
 
-    /// The entity that reserved this one with [`Part::with`](crate::rules::Part::with); otherwise this one as it was.
+    /// Returns the entity that reserved the one being updated with [`Part::with`](super::Part::with), as a sentry
+    /// reserves its shot. An entity that was not reserved is its own owner.
     pub fn owner(&self) -> &'a Entity {
         self.entity(self.level.part(self.current).owner)
     }
 
-    /// The entities that were given `tag`. Their order must not matter to the caller.
+    /// Yields the entities that were given `tag`. Their order must not matter to the caller.
     pub fn tagged(&self, tag: &str) -> impl Iterator<Item = &'a Entity> {
         self.level.tagged(tag).iter().map(|&id| self.entity(id))
     }
 
-    /// The entities of the kind called `kind`. It looks through them all, so prefer [`tagged`](Self::tagged).
+    /// Yields the entities of the kind called `kind`. It looks through the whole level, so prefer
+    /// [`tagged`](Self::tagged).
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &'a Entity> {
         self.level.parts.iter().filter(move |part| part.kind == kind).map(|part| self.entity(part.entity.id))
     }
 
-    /// Tells an entity something. It reads it at its next update, unless it is dormant in a far room.
+    /// Sends `mail` to the entity `to`, which reads it at its next update. Mail to an entity that is dormant in a far
+    /// room is dropped.
     pub fn post(&mut self, to: Id, mail: Mail) {
-        self.outbox.extend((!self.before.is_dormant(to)).then_some((to, mail)));
+        if !self.before.entities.is_dormant(to) {
+            self.outbox.push((to, mail));
+        }
     }
 
-    /// Tells the guy something. He reads it in this tick.
+    /// Sends `mail` to the player, who is updated last and so reads it in this same tick.
     pub fn post_to_guy(&mut self, mail: Mail) {
         self.post(self.level.guy, mail);
     }
 
-    /// Plays a sound at this entity, and says that something happened.
+    /// Announces that something has happened to the entity being updated, which plays the cue's sound and sparks there.
     pub fn cue(&mut self, cue: Cue) {
         self.cues.push((cue, self.current));
     }
 
-    /// All that has been posted to the guy through this scene, for a test to look at.
+    /// Returns all the mail that has been sent to the player through this scene, merged, for a test to look at.
     pub fn posted_to_guy(&self) -> Mail {
-        merged(&self.outbox, self.guy())
+        Mail::merged_for(self.guy(), &self.outbox)
     }
 }
 
-/// All of `mail` that is for `receiver`, as one.
-pub(in crate::rules) fn merged(mail: &[(Id, Mail)], receiver: &Entity) -> Mail {
-    let own = mail.iter().filter(|(to, _)| *to == receiver.id);
-    own.map(|(_, mail)| *mail).reduce(|all, mail| all.merge(mail, receiver.forward())).unwrap_or(Mail::NONE)
+impl fmt::Debug for Scene<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Scene")
+            .field("now", &self.now())
+            .field("buttons", &self.buttons)
+            .field("current", &self.current)
+            .field("mail", &self.mail)
+            .finish_non_exhaustive()
+    }
 }

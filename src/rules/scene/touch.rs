@@ -1,115 +1,133 @@
-//! What the guy meets, at any speed.
+//! Finds what the player meets, at any speed.
 //!
-//! While he moves no further in a tick than his own size, his body in one tick joins up with that in the next, and
-//! nothing can lie between. When he is faster he leaves a *trail*, the boxes that he swept, and that touches too.
+//! While the player moves no further in a tick than their own size, their body in one tick joins up with their body in
+//! the next, and nothing can lie between. When they are faster they leave a *trail*: the boxes that they swept on the
+//! way. The trail touches things just as the body does.
 
 use glam::{I64Vec2, IVec2};
 
-use crate::rules::scene::physics::gaps;
-use crate::rules::{Area, Axis, Entity, GameState, MovePath, Scene};
-
-impl GameState {
-    /// Whether the guy is in play and overlaps `area`, or has just passed through it, even on the way to his death.
-    #[inline(always)]
-    pub fn guy_touches(&self, area: Area) -> bool {
-        let guy = self.guy();
-        guy.body().overlaps(area) && guy.is_playing() || !self.trail.is_empty() && self.guy_has_passed(area)
-    }
-
-    #[cold]
-    fn guy_has_passed(&self, area: Area) -> bool {
-        // What he overlapped before the move has been met already.
-        self.trail.iter().any(|leg| leg.overlaps(area)) && !self.guy().body().moved(-self.guy().moved).overlaps(area)
-    }
-
-    /// A box round all that [`guy_touches`](Self::guy_touches).
-    #[inline]
-    pub(crate) fn guy_swept_area(&self) -> Area {
-        self.trail.iter().copied().fold(self.guy().body(), Area::union)
-    }
-}
+use super::physics::Gaps;
+use super::{MovePath, Scene};
+use crate::rules::{Area, Axis, Entity};
 
 impl Scene<'_> {
-    /// Whether the guy is in play and overlaps `area`, or has just passed through it.
+    /// Returns whether the player is in play and overlaps `area`, or passed right through it in the last tick.
     #[inline]
     pub fn guy_touches(&self, area: Area) -> bool {
         self.before.guy_touches(area)
     }
 
-    /// [`guy_touches`](Self::guy_touches) for an entity that moves in straight lines, however fast the two have passed
-    /// each other.
-    #[inline(always)]
+    /// Returns whether the player touches `entity`, or the two passed right through each other in the last tick.
+    /// Use it instead of [`guy_touches`](Self::guy_touches) for an entity that may be fast and moves in straight lines.
+    #[inline]
     pub fn guy_meets(&self, entity: &Entity) -> bool {
-        // Nearly all are far off to one side.
+        // Nearly every entity is far off to one side, which is quick to see.
         let guy = self.guy();
-        let reach = |it: &Entity| u64::from(it.size.x.unsigned_abs()) + u64::from(it.moved.x.unsigned_abs());
+        let reach =
+            |entity: &Entity| u64::from(entity.size.x.unsigned_abs()) + u64::from(entity.moved.x.unsigned_abs());
         let is_far = u64::from(entity.position.x.abs_diff(guy.position.x)) > reach(entity) + reach(guy);
-        (!is_far || !self.before.trail.is_empty()) && self.guy_meets_near(entity)
+        if is_far && !self.guy_left_a_trail() {
+            return false;
+        }
+        self.guy_touches(entity.body()) || self.passed_through_guy(entity)
     }
 
-    fn guy_meets_near(&self, entity: &Entity) -> bool {
+    /// Returns whether `entity` and the player moved so fast relative to each other that they overlapped only between two
+    /// ticks.
+    fn passed_through_guy(&self, entity: &Entity) -> bool {
         let guy = self.guy();
-        let closing = entity.moved - guy.moved;
-        let could_skip = closing.abs().cmpge(entity.size + guy.size).any();
-        let crossed = || guy.is_playing() && crosses(entity.body().moved(-closing), closing, guy.body());
-        self.guy_touches(entity.body()) || could_skip && crossed()
+        let relative_motion = entity.moved - guy.moved;
+        let is_fast_enough = relative_motion.abs().cmpge(entity.size + guy.size).any();
+        let relative_start = entity.body().moved(-relative_motion);
+        is_fast_enough && guy.is_playing() && runs_into(relative_start, relative_motion, guy.body())
     }
 
-    /// Whether he left a trail in the last tick.
+    /// Returns whether the player moved further than their own size in the last tick.
+    #[inline]
     pub(crate) fn guy_left_a_trail(&self) -> bool {
         !self.before.trail.is_empty()
     }
 
-    /// As much of `distance` along `axis` as `body` goes before its front would come out of a part that catches the guy.
-    #[inline(never)]
+    /// Shortens a move of `body` by `distance` along `axis`, so that its front doesn't come out of the far side of an
+    /// entity that [catches](crate::rules::Part::catches) the player, such as a portal. Returns the shortened distance.
     pub(crate) fn distance_until_caught(&self, body: Area, axis: Axis, mut distance: i32) -> i32 {
-        self.level.sleeper_index.visit(body.union(body.along(axis, distance)), |id| {
+        self.level.sleeper_index.visit(body.swept(axis, distance), |id| {
             let catcher = self.entity(id).body();
-            if self.level.part(id).catches && catcher.overlaps_along(axis.other(), body) {
-                let (ahead, behind) = gaps(body, catcher, axis);
-                let depth = axis.of(catcher.size());
-                if ahead >= 0 {
-                    distance = distance.min(ahead + depth);
-                } else if behind <= 0 {
-                    distance = distance.max(behind - depth);
-                }
+            if !self.level.part(id).catches || !catcher.overlaps_along(axis.other(), body) {
+                return;
+            }
+            let gaps = Gaps::between(body, catcher, axis);
+            let depth = axis.of(catcher.size());
+            if gaps.forward >= 0 {
+                distance = distance.min(gaps.forward + depth);
+            } else if gaps.backward <= 0 {
+                distance = distance.max(gaps.backward - depth);
             }
         });
         distance
     }
 
-    /// Ends the guy's move along `path`. If he met spikes or the pit on the way, it gives the place.
+    /// Checks the `path` that a player of `size` took in this tick for spikes and pits, and records their trail if they
+    /// were fast. Returns the position where they die, if they do.
     #[inline]
     pub(crate) fn trace_guy_path(&mut self, path: &MovePath, size: IVec2) -> Option<IVec2> {
-        let (terrain, end) = (self.terrain(), path.end);
-        if path.is_longer_than(size) {
-            for (from, to) in path.legs().take_while(|(from, _)| from.y < terrain.bounds().max.y) {
-                let swept = |to: IVec2| Area::new(from, size).union(Area::new(to, size));
-                if !terrain.has_spikes(swept(to)) {
-                    self.trail.push(swept(to));
-                    continue;
+        if path.is_longer_than(size)
+            && let Some(position) = self.record_trail_up_to_spikes(path, size)
+        {
+            return Some(position);
+        }
+        let terrain = self.terrain();
+        if terrain.kills(Area::new(path.end(), size)) {
+            return Some(path.end());
+        }
+        // A platform can take the player below the level and a jump can bring them back, all within one tick.
+        let level_bottom = terrain.bounds().max.y;
+        if path.end().y + path.length().y < level_bottom {
+            return None;
+        }
+        path.corners().find(|corner| corner.y >= level_bottom)
+    }
+
+    /// Adds to the player's trail the box that a body of `size` sweeps on each straight segment of `path`. If it meets
+    /// spikes, the trail ends just before them, and the position on the spikes is returned.
+    fn record_trail_up_to_spikes(&mut self, path: &MovePath, size: IVec2) -> Option<IVec2> {
+        let terrain = self.terrain();
+        for (start, end) in path.segments() {
+            if start.y >= terrain.bounds().max.y {
+                break;
+            }
+            let swept_up_to = |position: IVec2| Area::new(start, size).union(Area::new(position, size));
+            if !terrain.has_spikes(swept_up_to(end)) {
+                self.trail.push(swept_up_to(end));
+                continue;
+            }
+
+            // Go along the segment a body's length at a time, to find where the spikes begin.
+            let stride = (end - start).signum() * size;
+            let mut safe = start;
+            loop {
+                let next = (safe + stride).clamp(start.min(end), start.max(end));
+                if next == end || terrain.has_spikes(Area::new(next, size)) {
+                    self.trail.push(swept_up_to(safe));
+                    return Some(next);
                 }
-                let (way, mut safe) = ((to - from).signum(), from);
-                let next = |place: IVec2| (place + way * size).clamp(from.min(to), from.max(to));
-                while next(safe) != to && !terrain.has_spikes(Area::new(next(safe), size)) {
-                    safe = next(safe);
-                }
-                self.trail.push(swept(safe));
-                return Some(next(safe));
+                safe = next;
             }
         }
-        // A platform can take him below the level and a jump bring him back, within one tick.
-        let is_near_the_pit = end.y + path.length.y >= terrain.bounds().max.y;
-        let in_the_pit = || path.corners().find(|corner| corner.y >= terrain.bounds().max.y);
-        if terrain.kills(Area::new(end, size)) { Some(end) } else { is_near_the_pit.then(in_the_pit).flatten() }
+        None
     }
 }
 
-/// Whether `body`, which begins clear of `other`, overlaps it at some moment of a straight `motion`.
-fn crosses(body: Area, motion: IVec2, other: Area) -> bool {
-    // Twice over, so that the middles are whole.
-    let offset = I64Vec2::from(other.min - body.min) + I64Vec2::from(other.max - body.max);
-    let (sizes, motion64) = (I64Vec2::from(body.size() + other.size()), I64Vec2::from(motion));
-    let is_on_the_line = offset.perp_dot(motion64).abs() < sizes.dot(motion64.perp().abs());
-    is_on_the_line && !body.overlaps(other) && body.union(body.moved(motion)).overlaps(other)
+/// Returns whether `body` begins clear of `obstacle`, and overlaps it at some moment of a straight `motion`.
+///
+/// This is a separating-axis test, on x, on y, and at right angles to the motion.
+fn runs_into(body: Area, motion: IVec2, obstacle: Area) -> bool {
+    if body.overlaps(obstacle) || !body.union(body.moved(motion)).overlaps(obstacle) {
+        return false;
+    }
+    // Both of these are doubled, so that the centres are whole numbers.
+    let centre_to_centre = I64Vec2::from(obstacle.min - body.min) + I64Vec2::from(obstacle.max - body.max);
+    let half_sizes = I64Vec2::from(body.size() + obstacle.size());
+    let motion = I64Vec2::from(motion);
+    centre_to_centre.perp_dot(motion).abs() < half_sizes.dot(motion.perp().abs())
 }

@@ -104,9 +104,9 @@ impl GameState {
                 guy.memo[usize::from(index)] = entry.value;
             }
         }
-        let awake = self.active[..self.active.len() - 1].iter().chain([&guy]);
+        let awake = self.active()[..self.active().len() - 1].iter().chain([&guy]);
         let changed = awake.filter(|entity| **entity != self.level.part(entity.id).entity);
-        print.set(changed.chain(self.changed_sleepers()).chain(self.dormant_changes()).map(of_entity));
+        print.set(changed.chain(self.changed_sleepers()).chain(self.changed_dormant()).map(of_entity));
         for entry in self.memory.entries().iter().filter(|entry| entry.number.print == Print::ByName) {
             print.later(entry.number.name, [entry.owner as i32, entry.value]);
         }
@@ -121,7 +121,7 @@ impl GameState {
 
     /// The same, but that it leaves out what is dormant, unless that may count elsewhere.
     pub(crate) fn nearby_future_key(&self) -> u64 {
-        self.key_with(self.lasting())
+        self.key_with(self.lasting_dormant())
     }
 
     fn key_with<'a>(&'a self, dormant: impl Iterator<Item = &'a Entity>) -> u64 {
@@ -150,7 +150,7 @@ impl GameState {
             .filter(counts)
             .map(reduced)
             .filter(|it| *it != reduced(&self.level.part(it.id).entity));
-        for it in self.active.iter().chain(dormant).filter(counts).map(reduced).chain(woken) {
+        for it in self.active().iter().chain(dormant).filter(counts).map(reduced).chain(woken) {
             (it.id, it.position, it.size, it.velocity, it.moved, it.facing, it.grounded).hash(&mut key);
             (it.solidity as u8, it.mode, it.since.0, it.stamps.map(|age| age.0), it.memo).hash(&mut key);
         }
@@ -161,8 +161,8 @@ impl GameState {
     /// that the key leaves out.
     pub(crate) fn with_ignored_details_erased(&self, forgets: impl Fn(Id) -> bool) -> Self {
         let mut twin = self.clone();
-        for entity in self.active.iter().chain(self.changed_sleepers()).filter(|entity| forgets(entity.id)) {
-            let (part, index) = (self.level.part(entity.id), entity.id.index());
+        for entity in self.active().iter().chain(self.changed_sleepers()).filter(|entity| forgets(entity.id)) {
+            let part = self.level.part(entity.id);
             let reduced = |horizon: Horizon, stamp: Stamp| match stamp {
                 Stamp::NEVER => stamp,
                 _ => Stamp(self.tick - horizon.reduce(self.age(stamp))),
@@ -170,10 +170,7 @@ impl GameState {
             let since = reduced((part.declared.mode_horizon)(entity), entity.since);
             let stamps = entity.stamps.map(|stamp| reduced(part.declared.stamp_horizon, stamp));
             let entity = if part.declared.is_bystander { part.entity } else { Entity { since, stamps, ..*entity } };
-            match index.checked_sub(self.level.stepped_count()) {
-                Some(index) => twin.sleepers.set(index, entity),
-                None => twin.active[self.slot(entity.id)] = entity,
-            }
+            twin.entities.set(entity);
         }
         twin
     }

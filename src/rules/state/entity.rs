@@ -6,61 +6,65 @@ use glam::IVec2;
 
 use crate::rules::{Area, Buttons, tiles};
 
-/// Names an entity, and its update closure, within one level.
+/// Identifies an entity, and its [`Part`](crate::rules::Part), within one level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub(in crate::rules) u16);
 
 impl Id {
+    /// Returns the index of the entity's part in its level's list of parts.
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 }
 
-/// What an entity is doing: a name of up to eight letters that compares as one number.
+/// What an entity is doing. It is a name of up to eight letters, packed into one number so that it compares quickly.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Mode(pub(in crate::rules) u64);
 
 impl Mode {
-    /// How every entity starts, unless its kind says otherwise.
+    /// The mode that every entity starts in, unless its kind says otherwise.
     pub const IDLE: Self = Self::new("idle");
-    /// Killed. A dead guy is put back after [`RESPAWN_TICKS`](crate::rules::RESPAWN_TICKS).
+    /// The entity has been killed. A dead player respawns after [`RESPAWN_TICKS`](crate::rules::RESPAWN_TICKS).
     pub const DEAD: Self = Self::new("dead");
-    /// The guy has won the level.
+    /// The player has won the level.
     pub const WON: Self = Self::new("won");
-    /// Collected, as a coin or a key is.
+    /// The entity has been collected, as a coin or a key is.
     pub const TAKEN: Self = Self::new("taken");
 
-    /// The guy, at rest on the ground.
+    /// The player is at rest on the ground.
     pub const STAND: Self = Self::new("stand");
-    /// The guy, going along it.
+    /// The player is moving along the ground.
     pub const RUN: Self = Self::new("run");
-    /// The first moment after a hard landing. It plays as standing or running does.
+    /// The player has just landed hard. This plays exactly as standing or running does.
     pub const LAND: Self = Self::new("land");
-    /// From take-off to landing, so a jump that is coming down is still one.
+    /// The player has jumped, and not yet landed. It includes the way down.
     pub const JUMP: Self = Self::new("jump");
-    /// Thrown upward, to a height that no button changes.
+    /// The player has been thrown upward, to a height that no button changes.
     pub const BOUNCE: Self = Self::new("bounce");
-    /// Thrown sideways.
+    /// The player has been thrown sideways.
     pub const THROWN: Self = Self::new("thrown");
-    /// In the air in any other way.
+    /// The player is in the air without having jumped or been thrown.
     pub const FALL: Self = Self::new("fall");
 
-    /// A mode by its name, which traces and sprite sheets use.
+    /// Makes the mode called `name`. Traces and sprite sheets refer to it by that name.
     ///
     /// # Panics
-    /// If the name is longer than eight bytes; in a `const`, that is a compile error.
+    /// If the name is longer than eight bytes. In a `const`, that is a compile error.
     pub const fn new(name: &str) -> Self {
         assert!(name.len() <= 8, "a mode's name has at most eight letters");
         let mut bytes = [0; 8];
-        bytes.split_at_mut(name.len()).0.copy_from_slice(name.as_bytes());
+        let (used_bytes, _) = bytes.split_at_mut(name.len());
+        used_bytes.copy_from_slice(name.as_bytes());
         Self(u64::from_le_bytes(bytes))
     }
 }
 
+/// Prints the mode's name.
 impl fmt::Display for Mode {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.pad(String::from_utf8_lossy(&self.0.to_le_bytes()).trim_end_matches('\0'))
+        let padded_name = self.0.to_le_bytes();
+        out.pad(String::from_utf8_lossy(&padded_name).trim_end_matches('\0'))
     }
 }
 
@@ -70,9 +74,26 @@ impl fmt::Debug for Mode {
     }
 }
 
-/// The tick at which something happened. It takes the place of a timer: [`Scene::age`](crate::rules::Scene::age) reads it.
+/// The tick at which something happened. Entities keep stamps instead of timers, and ask
+/// [`Scene::age`](crate::rules::Scene::age) how long ago that was.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stamp(pub(in crate::rules) u32);
+
+impl Stamp {
+    /// The stamp of something that has never happened. Its age is greater than that of any other stamp.
+    pub const NEVER: Self = Self(u32::MAX);
+
+    /// Returns the number of ticks from this stamp to `tick`. For [`Stamp::NEVER`], that is `u32::MAX`.
+    #[inline]
+    pub(in crate::rules) fn age_at(self, tick: u32) -> u32 {
+        tick.checked_sub(self.0).unwrap_or(u32::MAX)
+    }
+
+    /// Returns the stamp of the following tick. [`Stamp::NEVER`] stays as it is.
+    pub(in crate::rules) fn one_tick_later(self) -> Self {
+        Self(self.0.saturating_add(1))
+    }
+}
 
 impl fmt::Debug for Stamp {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -80,57 +101,48 @@ impl fmt::Debug for Stamp {
     }
 }
 
-impl Stamp {
-    /// It hasn't happened. Older than any other stamp.
-    pub const NEVER: Self = Self(u32::MAX);
-
-    #[inline]
-    pub(in crate::rules) fn age_at(self, tick: u32) -> u32 {
-        tick.checked_sub(self.0).unwrap_or(u32::MAX)
-    }
-}
-
 /// How an entity in [`Phase::Solids`](crate::rules::Phase::Solids) blocks others at the moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Solidity {
-    /// Not at all.
+    /// It blocks nothing.
     None,
-    /// Only its top, and only from above.
+    /// It blocks only what lands on its top.
     OneWay,
-    /// On every side.
+    /// It blocks on every side.
     Solid,
 }
 
-/// When a test last updated an entity by itself, so that the next such update is a tick later. A step never sets it, and
-/// it counts for nothing when entities are compared.
+/// Records when a unit test last updated an entity by itself, so that the next such update can be one tick later.
+/// A real step never sets it, and it is ignored when entities are compared.
 #[doc(hidden)]
-#[derive(Clone, Copy, Default, Eq)]
+#[derive(Clone, Copy, Debug, Default, Eq)]
 pub struct LastUpdate {
-    /// 0 for never. As bytes, it fits in what would be an entity's padding.
+    /// The tick of that update, or 0 for never. It is stored as bytes so that it fits in an entity's padding.
     pub(in crate::rules) tick: [u8; 4],
     pub(in crate::rules) buttons: Buttons,
-    /// Whether the guy's abilities had numbers that only that update's scene holds.
-    pub(in crate::rules) has_numbers: bool,
+    /// Whether that update changed the numbers of the player's abilities. Only its scene holds the new ones.
+    pub(in crate::rules) changed_ability_numbers: bool,
 }
 
+/// Any two are equal, so that this bookkeeping never makes two entities differ.
 impl PartialEq for LastUpdate {
     fn eq(&self, _: &Self) -> bool {
         true
     }
 }
 
-/// All that changes about one thing, as a small value.
+/// Everything that changes about one thing in a level, as a small `Copy` value. Lengths are in units of 1/256 pixel.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Entity {
-    /// Which one this is. Set by the level.
+    /// Which entity this is. The level sets it.
     pub id: Id,
-    /// Its top left corner, in units.
+    /// The top left corner of its hitbox.
     pub position: IVec2,
-    /// Its hitbox's width and height.
+    /// The width and height of its hitbox.
     pub size: IVec2,
-    /// Units a tick.
+    /// Its speed along each axis, in units a tick.
     pub velocity: IVec2,
-    /// How far it went in its last update, by any cause. Set by `step`.
+    /// How far it went in its last update, by any cause. `step` sets it.
     pub moved: IVec2,
     /// -1 for left, 1 for right.
     pub facing: i8,
@@ -140,7 +152,7 @@ pub struct Entity {
     pub solidity: Solidity,
     /// What it is doing.
     pub mode: Mode,
-    /// When the mode began.
+    /// When its mode began.
     pub since: Stamp,
     /// Other moments that its kind wants to remember.
     pub stamps: [Stamp; 3],
@@ -150,12 +162,12 @@ pub struct Entity {
     pub last_update: LastUpdate,
 }
 
-/// Lengths are in tiles, exactly, and speeds in tiles a tick.
+/// Prints lengths in tiles and speeds in tiles a tick, without rounding.
 impl fmt::Debug for Entity {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let in_tiles = |vector: IVec2| vector.to_array().map(tiles);
+        let in_tiles = |vector: IVec2| [tiles(vector.x), tiles(vector.y)];
         out.debug_struct("Entity")
-            .field("id", &self.id.0)
+            .field("id", &self.id.index())
             .field("position", &format_args!("{:?} tiles", in_tiles(self.position)))
             .field("size", &format_args!("{:?} tiles", in_tiles(self.size)))
             .field("velocity", &format_args!("{:?} tiles a tick", in_tiles(self.velocity)))
@@ -172,7 +184,7 @@ impl fmt::Debug for Entity {
 }
 
 impl Entity {
-    /// An idle entity that fills `body`, at rest and facing right.
+    /// Makes an idle entity that fills `body`, at rest and facing right.
     pub fn new(body: Area) -> Self {
         Self {
             id: Id::default(),
@@ -191,31 +203,43 @@ impl Entity {
         }
     }
 
-    /// Its hitbox.
+    /// Returns the entity's hitbox.
     #[inline]
     pub fn body(&self) -> Area {
         Area::new(self.position, self.size)
     }
 
-    /// [`facing`](Self::facing), ready to multiply a length.
+    /// Returns where the entity's hitbox was before its last update.
+    #[inline]
+    pub(crate) fn previous_body(&self) -> Area {
+        self.body().moved(-self.moved)
+    }
+
+    /// Returns a box around the entity's hitbox both before and after its last update.
+    #[inline]
+    pub(crate) fn swept_area(&self) -> Area {
+        self.body().union(self.previous_body())
+    }
+
+    /// Returns [`facing`](Self::facing) as an `i32`, ready to multiply a length: -1 for left, 1 for right.
     #[inline]
     pub fn forward(&self) -> i32 {
         self.facing.into()
     }
 
-    /// This entity with `mode` beginning `now`, even if it was in that mode already.
+    /// Returns this entity with `mode` beginning `now`, even if it was in that mode already.
     #[inline]
     pub fn begin(self, mode: Mode, now: Stamp) -> Self {
         Self { mode, since: now, ..self }
     }
 
-    /// This entity in `mode`, which begins `now` unless it is going on already.
+    /// Returns this entity in `mode`. If it is in that mode already, the mode keeps its age. Otherwise it begins `now`.
     #[inline]
     pub fn keep(self, mode: Mode, now: Stamp) -> Self {
         if self.mode == mode { self } else { self.begin(mode, now) }
     }
 
-    /// Neither dead nor finished with the level.
+    /// Returns whether the entity has neither died nor won.
     #[inline]
     pub fn is_playing(&self) -> bool {
         self.mode != Mode::DEAD && self.mode != Mode::WON

@@ -1,47 +1,64 @@
-//! How one entity reaches another without either knowing the other's kind.
+//! How one entity affects another without either knowing the other's kind.
+
+use std::cmp::max_by_key;
 
 use glam::IVec2;
 
+use super::{Entity, Id};
 use crate::rules::{Buttons, MailNumbers, Number, Power};
 
-/// What an entity is told. All that is posted to it in a tick is merged, so the order of posting can't matter.
+/// What other entities tell an entity in one tick.
+///
+/// All mail to one receiver is merged into a single value, by rules that don't depend on the order of posting.
+///
+/// ```
+/// use boxhop::rules::{Mail, TILE};
+///
+/// // A trap that hurts the player and knocks them to the left would post this.
+/// let knock = Mail { hurt: true, ..Mail::push([-TILE / 4, 0].into()) };
+/// assert!(knock.hurt && !knock.win);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mail {
-    /// Something lethal touched it.
+    /// Something lethal has touched the receiver.
     pub hurt: bool,
     /// The level is won. This outranks a hurt.
     pub win: bool,
-    /// It is thrown upward. The strongest bounce counts.
+    /// The receiver is thrown upward. Of several bounces, the strongest counts.
     pub bounce: Option<Bounce>,
-    /// It obeys these buttons and not the player's. Several steers hold all their buttons.
+    /// The receiver obeys these buttons instead of the player's. Several steers hold all their buttons together.
     pub steer: Option<Buttons>,
-    /// The guy's feet go here after a death. Of several, the highest counts, then the one he faces.
+    /// The player's feet are put here after a death. Of several points the highest counts, and then the one that is
+    /// furthest in the direction that the player faces.
     pub respawn: Option<IVec2>,
-    /// The guy is thrown at this velocity, as by [`Guy::push`](crate::rules::Guy::push). On each axis the strongest counts.
+    /// The player is thrown at this velocity, as by [`Guy::push`](crate::rules::Guy::push). On each axis, the strongest
+    /// push counts.
     pub push: IVec2,
-    /// He is moved this far in this tick, as by a wind, and walls stop him. On each axis the strongest counts.
+    /// The player is moved this far in this tick, as by a wind, unless a wall is in the way. On each axis, the strongest
+    /// carry counts.
     pub carry: IVec2,
-    /// His feet are put here or on a slope that is here, if he fits, and he keeps his speed. Of several, one is chosen as for a respawn.
+    /// The player's feet are put here, or on top of a slope that is here, if the player fits. Their speed is kept. Of
+    /// several points, one is chosen as for `respawn`.
     pub warp: Option<IVec2>,
-    /// He has back all that he has spent in the air.
+    /// The player gets back every move that they have spent in the air.
     pub refill: bool,
-    /// He has this for good, from the next tick.
+    /// The player has this power from the next tick on.
     pub grant: Option<Power>,
-    /// Numbers that mean what the sender and the receiver agree.
+    /// Named numbers, which mean whatever the sender and the receiver agree on.
     pub numbers: MailNumbers,
 }
 
 /// A throw upward.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bounce {
-    /// Units a tick, from [`Tuning::launch_speed`](crate::rules::Tuning::launch_speed).
+    /// The upward speed in units a tick, from [`Tuning::launch_speed`](crate::rules::Tuning::launch_speed).
     pub speed: i32,
-    /// The y that the feet leave from, so that the bounce peaks at one height however deep he had sunk.
+    /// The y that the feet leave from. It makes the bounce peak at the same height however deep the player had sunk.
     pub from: i32,
 }
 
 impl Mail {
-    /// Nothing.
+    /// Mail that says nothing.
     pub const NONE: Self = Self {
         hurt: false,
         win: false,
@@ -55,74 +72,98 @@ impl Mail {
         grant: None,
         numbers: MailNumbers::NONE,
     };
-    /// Just a hurt.
+    /// Mail that hurts the receiver.
     pub const HURT: Self = Self { hurt: true, ..Self::NONE };
-    /// Just a win.
+    /// Mail that wins the level.
     pub const WIN: Self = Self { win: true, ..Self::NONE };
-    /// Just a refill.
+    /// Mail that gives the player back the moves that they have spent in the air.
     pub const REFILL: Self = Self { refill: true, ..Self::NONE };
 
-    /// Just a bounce.
+    /// Makes mail that throws the receiver upward at `speed`, with its feet leaving from the y `from`.
     pub fn bounce(speed: i32, from: i32) -> Self {
         Self { bounce: Some(Bounce { speed, from }), ..Self::NONE }
     }
 
-    /// Just a steer.
+    /// Makes mail that has the receiver obey `buttons` instead of the player's.
     pub fn steer(buttons: Buttons) -> Self {
         Self { steer: Some(buttons), ..Self::NONE }
     }
 
-    /// Just a place to respawn.
+    /// Makes mail that moves the player's respawn point to `feet`.
     pub fn respawn(feet: IVec2) -> Self {
         Self { respawn: Some(feet), ..Self::NONE }
     }
 
-    /// Just a push.
+    /// Makes mail that throws the player at `velocity`.
     pub fn push(velocity: IVec2) -> Self {
         Self { push: velocity, ..Self::NONE }
     }
 
-    /// Just a carry.
+    /// Makes mail that moves the player by `offset` in this tick, as a wind would.
     pub fn carry(offset: IVec2) -> Self {
         Self { carry: offset, ..Self::NONE }
     }
 
-    /// Just a warp.
+    /// Makes mail that teleports the player's feet to the point `feet`.
     pub fn warp(feet: IVec2) -> Self {
         Self { warp: Some(feet), ..Self::NONE }
     }
 
-    /// Just a power.
+    /// Makes mail that gives the player `power`.
     pub fn grant(power: Power) -> Self {
         Self { grant: Some(power), ..Self::NONE }
     }
 
-    /// Just a number.
+    /// Makes mail that carries one named number.
     pub fn number(number: Number, value: i32) -> Self {
         Self { numbers: MailNumbers::NONE.plus((number.key, value)), ..Self::NONE }
     }
 
-    /// Both as one, for a receiver who faces `forward`.
-    pub(in crate::rules) fn merge(self, other: Self, forward: i32) -> Self {
-        let along = |one: i32, other: i32, favoured: i32| {
-            std::cmp::max_by_key(one, other, |it| (it.unsigned_abs(), it.signum() == favoured))
-        };
-        let strongest =
-            |one: IVec2, other: IVec2| IVec2::new(along(one.x, other.x, forward), along(one.y, other.y, -1));
-        let place =
-            |one: Option<IVec2>, other| one.into_iter().chain(other).max_by_key(|feet| (-feet.y, feet.x * forward));
+    /// Merges into one value all the mail in `posted` that is addressed to `receiver`.
+    pub(in crate::rules) fn merged_for(receiver: &Entity, posted: &[(Id, Self)]) -> Self {
+        let own_mail = posted.iter().filter(|(to, _)| *to == receiver.id).map(|(_, mail)| *mail);
+        own_mail.reduce(|merged, mail| merged.merge(mail, receiver.forward())).unwrap_or(Self::NONE)
+    }
+
+    /// Merges two pieces of mail, giving the same result in either order. Ties are broken toward `forward`, the way that
+    /// the receiver faces, so that a mirrored level plays out mirrored.
+    fn merge(self, other: Self, forward: i32) -> Self {
+        let better_bounce = |one, other| max_by_key(one, other, |bounce: &Bounce| (bounce.speed, -bounce.from));
+        let better_point = |one, other| max_by_key(one, other, |feet: &IVec2| (-feet.y, feet.x * forward));
         Self {
             hurt: self.hurt || other.hurt,
             win: self.win || other.win,
-            bounce: self.bounce.into_iter().chain(other.bounce).max_by_key(|bounce| (bounce.speed, -bounce.from)),
-            steer: self.steer.into_iter().chain(other.steer).reduce(|one, other| one | other),
-            respawn: place(self.respawn, other.respawn),
-            push: strongest(self.push, other.push),
-            carry: strongest(self.carry, other.carry),
-            warp: place(self.warp, other.warp),
+            bounce: merge_options(self.bounce, other.bounce, better_bounce),
+            steer: merge_options(self.steer, other.steer, Buttons::union),
+            respawn: merge_options(self.respawn, other.respawn, better_point),
+            push: strongest_on_each_axis(self.push, other.push, forward),
+            carry: strongest_on_each_axis(self.carry, other.carry, forward),
+            warp: merge_options(self.warp, other.warp, better_point),
             refill: self.refill || other.refill,
-            grant: self.grant.into_iter().chain(other.grant).reduce(Power::union),
-            numbers: other.numbers.0.iter().take_while(|it| it.0 != 0).copied().fold(self.numbers, MailNumbers::plus),
+            grant: merge_options(self.grant, other.grant, Power::union),
+            numbers: other
+                .numbers
+                .0
+                .iter()
+                .take_while(|(key, _)| *key != 0)
+                .copied()
+                .fold(self.numbers, MailNumbers::plus),
         }
     }
+}
+
+/// Returns whichever of two optional values is present, or the result of `merge` if both are.
+fn merge_options<T>(one: Option<T>, other: Option<T>, merge: impl FnOnce(T, T) -> T) -> Option<T> {
+    match (one, other) {
+        (Some(one), Some(other)) => Some(merge(one, other)),
+        (one, other) => one.or(other),
+    }
+}
+
+/// Takes the component of greater magnitude on each axis. Of two opposite ones that are equally strong, it takes the one
+/// that points `forward` or upward.
+fn strongest_on_each_axis(one: IVec2, other: IVec2, forward: i32) -> IVec2 {
+    let x = max_by_key(one.x, other.x, |x| (x.unsigned_abs(), x.signum() == forward));
+    let y = max_by_key(one.y, other.y, |y| (y.unsigned_abs(), *y < 0));
+    IVec2::new(x, y)
 }

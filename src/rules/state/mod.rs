@@ -1,114 +1,163 @@
 //! One moment of one run, as a small value.
 
-pub(super) mod checksum;
-pub(super) mod debug;
-pub(super) mod entity;
-pub(super) mod mail;
-pub(super) mod rooms;
-pub(super) mod shared_list;
-pub(super) mod store;
+mod checksum;
+mod debug;
+mod entity;
+mod mail;
+mod rooms;
+mod shared_list;
+mod store;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
+use std::time::Duration;
 
 use glam::IVec2;
 use thin_vec::ThinVec;
 
-use crate::rules::ability::number::AWAITS_INPUT;
-use crate::rules::level::start::{is_supported, nearest_free, solid_bodies};
-use crate::rules::state::shared_list::Sleepers;
-use crate::rules::state::store::Roster;
-use crate::rules::{
-    AbilityInstance, AbilityMemory, Area, Buttons, Controls, Cue, Entity, Guy, Id, Level, Mail, Mode, Moveset, Numbers,
-    Stamp, Tuning,
-};
+use super::ability::number::AWAITS_INPUT;
+use super::level::start::{is_supported, nearest_free, solid_bodies};
+use super::{AbilityInstance, AbilityMemory, Area, Buttons, Controls, Cue, Guy, Level, Moveset, Numbers, Tuning};
+pub use entity::{Entity, Id, LastUpdate, Mode, Solidity, Stamp};
+pub use mail::{Bounce, Mail};
+use rooms::CurrentRooms;
+pub(crate) use rooms::with_all_solids_active;
+pub(super) use shared_list::SharedList;
+pub(super) use store::EntityStore;
 
-/// How a run stands.
+/// Whether the player is alive, dead or finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// The guy is alive.
+    /// The player is alive.
     Playing,
-    /// He is waiting to respawn.
+    /// The player has died, and is waiting to respawn.
     Dead,
-    /// He has reached a goal.
+    /// The player has reached a goal.
     Won,
 }
 
-/// Everything that decides what happens next. Keep a copy to go back to it.
-// Its lists are nearly always empty, and thin ones keep it small enough to be moved without a call.
+/// Everything that decides what happens next in a run. It is cheap to clone, and a clone is a moment to go back to.
+///
+/// ```
+/// use boxhop::{Buttons, step_with};
+///
+/// let start = boxhop::start("@o..\n####")?;
+/// let mut state = start.clone();
+/// for _ in 0..20 {
+///     state = step_with(&state, Buttons::RIGHT);
+/// }
+/// assert_eq!((state.tick(), state.coins()), (20, 1));
+/// assert_eq!((start.tick(), start.coins()), (0, 0));
+/// # Ok::<(), boxhop::Problem>(())
+/// ```
+// The lists are nearly always empty, and a `ThinVec` is the size of one pointer.
 #[derive(Clone)]
 pub struct GameState {
-    pub(in crate::rules) level: Arc<Level>,
-    pub(in crate::rules) tick: u32,
-    /// What the player holds. When going back to an old state, carry these over from the present one.
+    pub(super) level: Arc<Level>,
+    pub(super) tick: u32,
+    /// The keys that the player holds. When going back to an old state, carry these over from the present one.
     pub controls: Controls,
-    pub(in crate::rules) buttons: Buttons,
-    /// In order of phase, so the guy is last.
-    pub(in crate::rules) active: Vec<Entity>,
-    pub(in crate::rules) sleepers: Sleepers,
-    /// With none, no one is dormant.
-    pub(in crate::rules) roster: Option<Arc<Roster>>,
-    /// Posted too late in the last tick to be read in it.
-    pub(in crate::rules) mail: ThinVec<(Id, Mail)>,
-    /// What the guy's abilities remember.
+    /// The buttons that were held in the last tick.
+    pub(super) buttons: Buttons,
+    pub(super) entities: EntityStore,
+    pub(super) rooms: CurrentRooms,
+    /// Mail that was posted after its receiver's update, so that it is read in the next tick.
+    pub(super) mail: ThinVec<(Id, Mail)>,
+    /// The numbers that the player's abilities keep.
     pub(crate) memory: AbilityMemory,
-    /// What he can do, once a power has changed it.
-    pub(in crate::rules) moveset: Option<Arc<Moveset>>,
-    /// Those that updates gave in the last tick.
-    pub(in crate::rules) cues: ThinVec<(Cue, Id)>,
-    pub(in crate::rules) has_warped: bool,
-    /// Whether a solid has ever left the range that it gave, so that it must be looked for everywhere.
-    pub(in crate::rules) has_strays: bool,
-    /// What the guy swept in the last tick, if he was fast enough to pass through things.
-    pub(in crate::rules) trail: ThinVec<Area>,
-    pub(in crate::rules) respawn: IVec2,
-    /// Where he would have come back before that, the latest first.
-    pub(in crate::rules) earlier_respawns: Option<Arc<Vec<IVec2>>>,
-    pub(in crate::rules) deaths: u32,
+    /// The player's tuning and abilities, once a power has made them differ from the level's.
+    pub(super) moveset: Option<Arc<Moveset>>,
+    /// The cues that updates gave in the last tick, each with the entity that gave it.
+    pub(super) cues: ThinVec<(Cue, Id)>,
+    /// Whether the player was warped in the last tick.
+    pub(super) has_warped: bool,
+    /// The boxes that the player swept in the last tick. It is empty unless they moved further than their own size,
+    /// which is the only way to pass right through something between two ticks.
+    pub(super) trail: ThinVec<Area>,
+    /// Where the player's feet are put after a death.
+    pub(super) respawn: IVec2,
+    /// The respawn points to fall back on, from the most recent to the level's start.
+    pub(super) earlier_respawns: Option<Arc<Vec<IVec2>>>,
+    pub(super) deaths: u32,
 }
 
 impl GameState {
-    /// The start of a run.
+    /// Starts a run of `level`.
     pub fn new(level: Arc<Level>) -> Self {
         let mut state = Self {
             tick: 0,
             controls: Controls::default(),
             buttons: Buttons::NONE,
-            active: level.parts[..level.stepped_count()].iter().map(|part| part.entity).collect(),
-            sleepers: level.placed_sleepers.clone(),
-            roster: None,
+            entities: EntityStore::new(&level),
+            rooms: CurrentRooms::default(),
             mail: ThinVec::new(),
             memory: AbilityMemory::default(),
             moveset: None,
             cues: ThinVec::new(),
             has_warped: false,
-            has_strays: level.parts[..level.loose.start].iter().any(|part| !part.bounds.contains(part.entity.body())),
             trail: ThinVec::new(),
             respawn: level.part(level.guy).entity.body().feet(),
             earlier_respawns: None,
             deaths: 0,
             level,
         };
-        state.wake_room(state.guy().body().centre());
-        state.cut_view_to_guy();
+        state.activate_guys_room();
+        state.move_view_to_guy();
         state
     }
 
-    /// The start of a run with the guy at rest and his `feet` there, or as near as he fits.
+    /// Starts a run of `level` with the player at rest and their `feet` at that point, or as near to it as they fit.
     pub fn starting_at(level: Arc<Level>, feet: IVec2) -> Self {
+        let feet = feet.clamp(IVec2::ZERO, level.terrain().bounds().max);
         let mut state = Self::new(level);
-        state.place_guy(feet.clamp(IVec2::ZERO, state.level.terrain().bounds().max));
+        state.place_guy(feet);
         state
     }
 
-    /// A copy to step, without what a step sets anew.
-    #[inline(always)]
-    pub(in crate::rules) fn successor(&self) -> Self {
+    /// Returns a copy of this state in which `entity` replaces the one with the same id, so that a test can begin in any
+    /// situation.
+    ///
+    /// ```
+    /// use boxhop::rules::TILE;
+    /// use boxhop::{Entity, glam::ivec2};
+    ///
+    /// let start = boxhop::start("....\n....\n@..^\n####")?;
+    /// let over_spikes = start.with(Entity { position: ivec2(3 * TILE, 0), grounded: false, ..*start.guy() });
+    /// assert_eq!(boxhop::play(&over_spikes, "30")?.count("death"), 1);
+    /// # Ok::<(), boxhop::Problem>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If the level has no entity with that id.
+    #[must_use]
+    pub fn with(&self, entity: Entity) -> Self {
+        let mut state = self.clone();
+        if state.entities.is_dormant(entity.id) {
+            state.activate_all();
+        }
+        state.entities.set(Entity { last_update: LastUpdate::default(), ..entity });
+        if state.entities.is_sleeper(entity.id) {
+            return state;
+        }
+
+        let is_unpushable_solid = entity.id.index() < self.level.loose.start;
+        if is_unpushable_solid && !self.level.part(entity.id).bounds.contains(entity.body()) {
+            state.entities.note_stray_solid();
+        }
+        state.activate_guys_room();
+        if entity.id == self.level.guy {
+            state.move_view_to_guy();
+        }
+        state
+    }
+
+    /// Returns a copy of this state for a tick to work on. The cues and the trail describe one tick only, so they start
+    /// empty.
+    #[inline]
+    pub(super) fn copy_for_next_tick(&self) -> Self {
         Self {
             level: self.level.clone(),
-            active: self.active.clone(),
-            sleepers: self.sleepers.clone(),
-            roster: self.roster.clone(),
+            entities: self.entities.clone(),
             mail: self.mail.clone(),
             memory: self.memory.clone(),
             moveset: self.moveset.clone(),
@@ -119,169 +168,169 @@ impl GameState {
         }
     }
 
-    /// Makes this the [`successor`](Self::successor) of `other`, which is of the same level.
+    /// Makes this state equal to `other.copy_for_next_tick()`, reusing its memory.
     #[inline]
-    pub(in crate::rules) fn overwrite(&mut self, other: &Self) {
-        let Self { tick, controls, buttons, active: awake, sleepers, mail, memory, moveset, has_strays, .. } = other;
-        (self.tick, self.controls, self.buttons, self.has_strays) = (*tick, *controls, *buttons, *has_strays);
-        (self.respawn, self.deaths) = (other.respawn, other.deaths);
-        self.active.clone_from(awake);
-        self.cues.clear();
-        self.sleepers.share(sleepers);
+    pub(super) fn overwrite_for_next_tick(&mut self, other: &Self) {
+        // There is no `..` here, so the compiler rejects a field that is missing, and warns of one that is unused.
+        let Self {
+            level,
+            tick,
+            controls,
+            buttons,
+            entities,
+            rooms,
+            mail,
+            memory,
+            moveset,
+            cues: _,
+            has_warped,
+            trail: _,
+            respawn,
+            earlier_respawns,
+            deaths,
+        } = other;
+        if !Arc::ptr_eq(&self.level, level) {
+            self.level = level.clone();
+        }
+        self.tick = *tick;
+        self.controls = *controls;
+        self.buttons = *buttons;
+        self.entities.overwrite(entities);
+        self.rooms = *rooms;
         self.mail.clear();
-        mail.iter().for_each(|&posted| self.mail.push(posted));
-        share(&mut self.memory.0, &memory.0);
-        share(&mut self.moveset, moveset);
-        share(&mut self.roster, &other.roster);
-        share(&mut self.earlier_respawns, &other.earlier_respawns);
+        if !mail.is_empty() {
+            self.mail.extend_from_slice(mail);
+        }
+        share_arc(&mut self.memory.0, &memory.0);
+        share_arc(&mut self.moveset, moveset);
+        self.cues.clear();
+        self.has_warped = *has_warped;
+        self.trail.clear();
+        self.respawn = *respawn;
+        share_arc(&mut self.earlier_respawns, earlier_respawns);
+        self.deaths = *deaths;
     }
 
-    pub(in crate::rules) fn place_guy(&mut self, feet: IVec2) {
+    /// Moves the player so that their `feet` are at that point, or at the nearest place where they fit. If they fit
+    /// nowhere, they stay where they are.
+    pub(super) fn place_guy(&mut self, feet: IVec2) {
         let guy = *self.guy();
+        let terrain = self.level.terrain();
+        let obstacles: Vec<Entity> = self.active().iter().chain(self.dormant()).copied().collect();
         let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
-        let others = Vec::from_iter(self.active.iter().chain(self.dormant()).copied());
-        let body = nearest_free(self.level.terrain(), &solid_bodies(&others), wanted, guy.forward());
-        let body = body.unwrap_or(guy.body());
-        let grounded = is_supported(self.level.terrain(), &others, body);
-        *self.guy_mut() = Entity { position: body.min, grounded, ..guy };
-        self.wake_room(body.centre());
-        self.cut_view_to_guy();
+        let body = nearest_free(terrain, &solid_bodies(&obstacles), wanted, guy.forward()).unwrap_or(guy.body());
+        let grounded = is_supported(terrain, &obstacles, body);
+
+        self.entities.set(Entity { position: body.min, grounded, ..guy });
+        self.activate_guys_room();
+        self.move_view_to_guy();
     }
 
-    fn guy_mut(&mut self) -> &mut Entity {
-        self.active.last_mut().expect("the guy is always awake")
-    }
-
-    /// Puts the guy at rest in `body`, whatever is there, to see what things do at his touch.
+    /// Puts the player at rest in `body`, even inside a wall. This is for finding out what entities do when touched.
     pub(crate) fn force_guy_to(&mut self, body: Area) {
-        let guy = self.level.part(self.level.guy).entity;
-        *self.guy_mut() = Entity { position: body.min, grounded: true, ..guy };
+        let placed = self.level.part(self.level.guy).entity;
+        self.entities.set(Entity { position: body.min, grounded: true, ..placed });
     }
 
-    /// The level being played.
+    /// Returns the level being played.
     #[inline]
     pub fn level(&self) -> &Arc<Level> {
         &self.level
     }
 
-    /// Steps taken since the run began.
+    /// Returns the number of ticks since the run began.
     #[inline]
     pub fn tick(&self) -> u32 {
         self.tick
     }
 
-    /// The length of one step.
+    /// Returns the length of one tick.
     pub fn delta_time(&self) -> Duration {
         Duration::from_secs(1) / self.level.tuning().ticks_per_second
     }
 
-    /// Game time since the run began.
+    /// Returns the game time since the run began.
     pub fn elapsed(&self) -> Duration {
         Duration::from_secs(self.tick.into()) / self.level.tuning().ticks_per_second
     }
 
-    /// Ticks since `stamp`.
+    /// Returns the number of ticks since `stamp`.
     #[inline]
     pub fn age(&self, stamp: Stamp) -> u32 {
         stamp.age_at(self.tick)
     }
 
-    /// The buttons of the step that led here.
+    /// Returns the buttons that were held in the tick that led to this state.
     #[inline]
     pub fn buttons(&self) -> Buttons {
         self.buttons
     }
 
-    /// The guy.
+    /// Returns the guy: the entity that the player controls.
     #[inline]
     pub fn guy(&self) -> &Entity {
-        self.active.last().expect("the guy is always awake")
+        self.active().last().expect("the guy is always active")
     }
 
-    /// The level's tuning, with the powers that he has.
+    /// Returns the level's tuning, as changed by the powers that the player has collected.
     #[inline]
     pub fn tuning(&self) -> &Tuning {
         &self.moveset().tuning
     }
 
-    /// The numbers of his ability called `name`.
+    /// Returns the numbers that the ability called `name` keeps.
     pub fn ability(&self, name: &str) -> Numbers<'_> {
         self.memory.numbers_of(name)
     }
 
-    /// The buttons that his abilities read, besides left, right, down and jump.
+    /// Returns the buttons that the player's abilities read, besides left, right, down and jump.
     pub fn ability_buttons(&self) -> Buttons {
         self.moveset().buttons
     }
 
+    /// Returns the player's present tuning and abilities.
     #[inline]
     pub(crate) fn moveset(&self) -> &Moveset {
         self.moveset.as_deref().unwrap_or(&self.level.moveset)
     }
 
-    /// Each ability that he has, with its numbers.
+    /// Yields each ability that the player has now, with the numbers that it keeps.
     pub(crate) fn abilities(&self) -> impl Iterator<Item = (&AbilityInstance, Numbers<'_>)> {
-        let had = self.moveset().ability_indexes.iter().map(|&index| &self.level.abilities()[index]);
-        had.map(|learnt| (learnt, self.memory.numbers_of(learnt.name)))
+        self.moveset().ability_indexes.iter().map(|&index| {
+            let ability = &self.level.abilities()[index];
+            (ability, self.memory.numbers_of(ability.name))
+        })
     }
 
-    /// One entity.
+    /// Returns the entity `id`.
     #[inline]
     pub fn entity(&self, id: Id) -> &Entity {
-        self.active.get(self.slot(id)).unwrap_or_else(|| self.resting(id))
+        self.entities.get(id)
     }
 
-    /// Every entity.
+    /// Yields every entity in the level.
     pub fn entities(&self) -> impl Iterator<Item = &Entity> {
         self.level.parts.iter().map(|part| self.entity(part.entity.id))
     }
 
-    /// Every entity of the kind called `kind`.
+    /// Yields every entity of the kind called `kind`.
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &Entity> {
         self.entities().filter(move |entity| self.level.kind_of(entity) == kind)
     }
 
-    /// The entities that are stepped in this tick. The guy is last.
-    pub(crate) fn active(&self) -> &[Entity] {
-        &self.active
-    }
-
-    /// The sleepers near `area`, then all who are awake.
-    pub(crate) fn near(&self, area: Area) -> impl Iterator<Item = &Entity> {
-        self.level.sleeper_index.near(area).into_iter().map(|id| self.entity(id)).chain(&self.active)
-    }
-
-    /// The same, and the dormant ones in it.
-    pub(crate) fn near_including_dormant(&self, area: Area) -> impl Iterator<Item = &Entity> {
-        self.dormant().filter(move |it| it.body().overlaps(area)).chain(self.near(area))
-    }
-
-    /// Calls `visit` with each of [`entities_for`](Self::entities_for), and some twice, without allocating.
-    pub(crate) fn visit_near(&self, area: Area, mut visit: impl FnMut(&Entity)) {
-        self.level.sleeper_index.visit(area, |id| visit(self.entity(id)));
-        self.active.iter().for_each(visit);
-    }
-
-    /// The sleepers that are no longer as they were placed, and those of the dormant whose change may count elsewhere.
-    pub(crate) fn changed(&self) -> impl Iterator<Item = &Entity> {
-        self.changed_sleepers().chain(self.lasting())
-    }
-
-    pub(in crate::rules) fn changed_sleepers(&self) -> impl Iterator<Item = &Entity> {
-        self.sleepers.changes_since(&self.level.placed_sleepers).map(|(_, now)| now)
-    }
-
-    /// Where the guy's feet go after a death.
+    /// Returns the respawn point: where the player's feet are put after a death.
     pub fn respawn(&self) -> IVec2 {
         self.respawn
     }
 
-    /// That, and then each place where they go if he couldn't live at the one before. The last is the level's start.
+    /// Yields the respawn point, and then each earlier one that is used if the player couldn't survive at the one before.
+    /// The last is the level's start.
     pub fn respawns(&self) -> impl Iterator<Item = IVec2> {
-        std::iter::once(self.respawn).chain(self.earlier_respawns.iter().flat_map(|places| places.iter().copied()))
+        let earlier: &[IVec2] = self.earlier_respawns.as_deref().map_or(&[], Vec::as_slice);
+        std::iter::once(self.respawn).chain(earlier.iter().copied())
     }
 
-    /// Playing, dead or won.
+    /// Returns whether the player is playing, is dead or has won.
     #[inline]
     pub fn status(&self) -> Status {
         match self.guy().mode {
@@ -291,105 +340,169 @@ impl GameState {
         }
     }
 
-    /// Whether everything stands still until a button is held. It does after a respawn that would otherwise kill the guy
-    /// within a second.
+    /// Returns whether the game is frozen until a button is pressed. That happens after a respawn that would otherwise
+    /// kill the player within a second.
     #[inline]
     pub fn awaits_input(&self) -> bool {
         self.memory.flag(AWAITS_INPUT)
     }
 
-    /// Whether anything was posted too late in the last tick to be read in it.
+    /// Returns whether any mail from the last tick is still to be read.
     pub(crate) fn has_pending_mail(&self) -> bool {
         !self.mail.is_empty()
     }
 
-    /// Whether a press of jump now would be a jump from the ground, in coyote time or not.
+    /// Returns whether pressing jump now would give a ground jump: the player is on the ground, or left it within the
+    /// coyote time.
     #[inline]
     pub(crate) fn can_jump(&self) -> bool {
-        self.guy().grounded || self.age(self.guy().stamps[Guy::FOOTING_STAMP]) < self.tuning().coyote
+        let guy = self.guy();
+        guy.grounded || self.age(guy.stamps[Guy::FOOTING_STAMP]) < self.tuning().coyote
     }
 
-    /// Whether a press of jump is still waiting to be used.
+    /// Returns whether a recent press of jump is unused, and can still become a jump in the next tick.
     pub(crate) fn has_buffered_jump(&self) -> bool {
         self.age(self.guy().stamps[Guy::JUMP_PRESS_STAMP]) < self.tuning().jump_buffer
     }
 
-    /// Whether he has stood still for a tick, in the middle of no move.
+    /// Returns whether the player has stood still on the ground for a tick, with no move or mail in progress.
     pub(crate) fn is_guy_at_rest(&self) -> bool {
         let guy = self.guy();
+        let is_standing = guy.grounded && matches!(guy.mode, Mode::STAND | Mode::LAND);
         let is_still = guy.velocity == IVec2::ZERO && guy.moved == IVec2::ZERO && self.trail.is_empty();
-        guy.grounded
-            && is_still
-            && [Mode::STAND, Mode::LAND].contains(&guy.mode)
-            && !self.has_warped
-            && !self.has_pending_mail()
+        is_standing && is_still && !self.has_warped && !self.has_pending_mail()
     }
 
-    /// How often the guy has died.
+    /// Returns whether the player is in play and overlaps `area`, or passed right through it in the last tick.
+    /// Passing through counts even if the player died at the end of that move.
+    #[inline]
+    pub fn guy_touches(&self, area: Area) -> bool {
+        let guy = self.guy();
+        if guy.body().overlaps(area) && guy.is_playing() {
+            return true;
+        }
+        !self.trail.is_empty() && self.guy_passed_through(area)
+    }
+
+    /// Returns whether the player's trail crosses `area`. An area that they overlapped before the move doesn't count,
+    /// because it was touched in the previous tick.
+    #[cold]
+    fn guy_passed_through(&self, area: Area) -> bool {
+        self.trail.iter().any(|swept| swept.overlaps(area)) && !self.guy().previous_body().overlaps(area)
+    }
+
+    /// Returns a box around the player and their trail. Nothing outside it can be touched by them.
+    #[inline]
+    pub(crate) fn guy_swept_area(&self) -> Area {
+        self.trail.iter().copied().fold(self.guy().body(), Area::union)
+    }
+
+    /// Returns how many times the player has died.
     pub fn deaths(&self) -> u32 {
         self.deaths
     }
 
-    /// How many coins he has.
+    /// Returns how many coins the player has collected.
     pub fn coins(&self) -> usize {
-        let is_taken_coin = |entity: &&Entity| entity.mode == Mode::TAKEN && self.level.part(entity.id).is_coin;
-        self.active.iter().chain(self.changed()).filter(is_taken_coin).count()
+        let is_collected_coin = |entity: &&Entity| entity.mode == Mode::TAKEN && self.level.part(entity.id).is_coin;
+        self.active().iter().chain(self.changed()).filter(is_collected_coin).count()
     }
 
-    /// The sum of every entity's points.
+    /// Returns the score: the sum of the points of every entity that is in its scoring mode.
     pub fn score(&self) -> u64 {
-        let earned = |it: &Entity| self.level.part(it.id).points.filter(|&(mode, _)| mode == it.mode);
-        self.entities().filter_map(earned).map(|(_, points)| u64::from(points)).sum()
+        let mut score = 0;
+        for entity in self.entities() {
+            if let Some((scoring_mode, points)) = self.level.part(entity.id).points
+                && entity.mode == scoring_mode
+            {
+                score += u64::from(points);
+            }
+        }
+        score
     }
 
-    /// Whether the player can only watch the next step.
+    /// Returns whether a cutscene is running, so that the player can only watch the next tick.
     pub(crate) fn is_in_cutscene(&self) -> bool {
-        let is_on = |it: &Entity| self.level.part(it.id).appearance.cutscene.as_ref().is_some_and(|is_on| is_on(it));
-        self.status() == Status::Playing && !self.awaits_input() && self.active.iter().any(is_on)
+        let runs_cutscene = |entity: &Entity| match &self.level.part(entity.id).appearance.cutscene {
+            Some(is_running) => is_running(entity),
+            None => false,
+        };
+        self.status() == Status::Playing && !self.awaits_input() && self.active().iter().any(runs_cutscene)
     }
 
-    /// What was worth a sound in the step from `before` to this state, each with the entity that it happened to.
+    /// Returns the cues of the tick that led from `before` to this state, each with the entity that it happened to.
     pub fn cues_since(&self, before: &Self) -> Vec<(Cue, Entity)> {
-        let pairs = before
-            .active
-            .iter()
-            .map(|it| (it, self.entity(it.id)))
-            .chain(self.sleepers.changes_since(&before.sleepers));
-        let cues = pairs.flat_map(|(before, after)| {
-            let events = self.level.part(after.id).appearance.cues.iter();
-            events.filter_map(|event| Some((event.between(before, after)?, *after)))
-        });
-        cues.chain(self.cues.iter().map(|&(cue, id)| (cue, *self.entity(id)))).collect()
+        let active = before.active().iter().map(|old| (old, self.entity(old.id)));
+        let sleepers = self.entities.sleeper_changes_since(&before.entities);
+
+        let mut cues = Vec::new();
+        // Some cues are derived by comparing an entity's old and new values.
+        for (old, new) in active.chain(sleepers) {
+            for event in &self.level.part(new.id).appearance.cues {
+                if let Some(cue) = event.between(old, new) {
+                    cues.push((cue, *new));
+                }
+            }
+        }
+        // The rest were given by the updates themselves.
+        for &(cue, id) in &self.cues {
+            cues.push((cue, *self.entity(id)));
+        }
+        cues
     }
 
-    /// About how much memory goes to sleepers that it doesn't share with older states.
+    /// Estimates the memory that the sleeping and dormant entities take and don't share with older states.
     pub(crate) fn unshared_bytes(&self) -> usize {
-        let roster = self.roster.as_ref().filter(|it| Arc::strong_count(it) <= 2);
-        self.sleepers.unshared_bytes() + roster.map_or(0, |it| it.bytes())
+        self.entities.unshared_bytes()
     }
 
-    /// About how much memory a copy takes.
+    /// Estimates the memory that each clone of this state takes.
     pub(crate) fn bytes_per_copy(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.active[..])
+        size_of::<Self>() + size_of_val(self.active())
     }
 }
 
-/// Makes `copy` the same as `original`, at no cost if it is already.
+/// Makes `copy` point to the same value as `original`, without touching a reference count if it does already.
 #[inline]
-fn share<T: ?Sized>(copy: &mut Option<Arc<T>>, original: &Option<Arc<T>>) {
-    if copy.as_ref().map(|it| Arc::as_ptr(it).cast::<()>()) != original.as_ref().map(|it| Arc::as_ptr(it).cast()) {
+fn share_arc<T>(copy: &mut Option<Arc<T>>, original: &Option<Arc<T>>) {
+    if copy.as_ref().map(Arc::as_ptr) != original.as_ref().map(Arc::as_ptr) {
         copy.clone_from(original);
     }
 }
 
-/// Two moments are equal if all that has happened in them is; what the player's fingers are doing doesn't count.
+/// Two states are equal if the same things have happened in them. The keys that are down, the cues, and which `Level`
+/// value they point to don't count.
 impl PartialEq for GameState {
     fn eq(&self, other: &Self) -> bool {
-        (self.tick, self.buttons, self.respawn, self.deaths) == (other.tick, other.buttons, other.respawn, other.deaths)
-            && (&self.active, &self.sleepers, &self.mail) == (&other.active, &other.sleepers, &other.mail)
-            && (&self.memory, self.moveset().power, self.has_warped)
-                == (&other.memory, other.moveset().power, other.has_warped)
-            && (&self.trail, &self.earlier_respawns, &self.roster)
-                == (&other.trail, &other.earlier_respawns, &other.roster)
+        // There is no `..` here, so that a new field can't be forgotten.
+        let Self {
+            level: _,
+            tick,
+            controls: _,
+            buttons,
+            entities,
+            rooms,
+            mail,
+            memory,
+            moveset: _,
+            cues: _,
+            has_warped,
+            trail,
+            respawn,
+            earlier_respawns,
+            deaths,
+        } = self;
+        *tick == other.tick
+            && *buttons == other.buttons
+            && *respawn == other.respawn
+            && *deaths == other.deaths
+            && *entities == other.entities
+            && *rooms == other.rooms
+            && *mail == other.mail
+            && *memory == other.memory
+            && self.moveset().power == other.moveset().power
+            && *has_warped == other.has_warped
+            && *trail == other.trail
+            && *earlier_respawns == other.earlier_respawns
     }
 }

@@ -1,46 +1,129 @@
-//! Which of several joined rooms the player sees. The camera shows that room, and enemies attack only from it.
+//! How a state follows the player through a level of joined rooms.
+//!
+//! When the player enters a room, every entity that could be in it or within [`ACTIVE_MARGIN`] of it becomes active, and
+//! the rest become dormant. The room in view follows a little later. The camera shows that room, and enemies attack only
+//! from it.
 
-use std::sync::Arc;
+use glam::IVec2;
 
-use crate::rules::{Area, GameState, Guy, TILE};
+use super::{EntityStore, GameState};
+use crate::rules::{Area, Entity, Guy, Mode, Part, Phase, Plate, Range, TILE, cell_of};
 
-/// In the air, the view follows the guy once he is this far above its room. No ordinary jump from that room gets there.
-const ABOVE: i32 = 4 * TILE;
-/// The same at the sides and below.
-const BESIDE: i32 = 3 * TILE / 2;
+/// How far outside the player's room an entity is still kept active.
+const ACTIVE_MARGIN: IVec2 = IVec2::splat(8 * TILE);
+/// The view follows an airborne player who is this far above the room in view. No ordinary jump from it gets so high.
+const VIEW_MARGIN_ABOVE: i32 = 4 * TILE;
+/// The view follows an airborne player who is this far beside or below the room in view.
+const VIEW_MARGIN_ELSEWHERE: i32 = 3 * TILE / 2;
+
+/// The player's room and the room in view, as indexes into the terrain's rooms. Both are `None` in a level of one room.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(in crate::rules) struct CurrentRooms {
+    /// The room that the active entities were chosen for.
+    active: Option<u16>,
+    in_view: Option<u16>,
+}
 
 impl GameState {
-    /// The box of the room that the player sees, if the level has several. It is the one that the guy last had a footing
-    /// in, or has gone well into.
+    /// Returns the box of the room that the player sees, if the level has several. That is the room where they last had
+    /// a footing, or one that they have gone well into.
     pub fn room_in_view(&self) -> Option<Area> {
-        Some(self.level.terrain().rooms()[self.roster.as_ref()?.in_view?].area)
+        let index = usize::from(self.rooms.in_view?);
+        Some(self.level.terrain().rooms()[index].area)
     }
 
-    /// Moves the view to the room that the guy is in, unless he may only be passing through its edge.
+    /// If the player has entered another room, makes the entities around that room active and the rest dormant.
+    pub(in crate::rules) fn activate_guys_room(&mut self) {
+        let terrain = self.level.terrain();
+        let Some(index) = terrain.room_at(cell_of(self.guy().body().centre())) else { return };
+        let room = Some(index as u16);
+        if self.rooms.active != room {
+            self.activate_only_near(terrain.rooms()[index].area.grown(ACTIVE_MARGIN));
+            self.rooms.active = room;
+        }
+    }
+
+    /// Makes every dormant entity active, until the next call of [`activate_guys_room`](Self::activate_guys_room).
+    pub(in crate::rules) fn activate_all(&mut self) {
+        self.choose_active(|_, _| true);
+        self.rooms.active = None;
+    }
+
+    /// Returns a copy of this state in which only the entities near `area` are active. It is cheaper to step, and plays
+    /// the same for as long as the rest couldn't have affected the player.
+    pub(crate) fn culled_copy(&self, area: Area) -> Self {
+        let mut copy = self.clone();
+        copy.activate_only_near(area);
+        copy
+    }
+
+    /// Makes active the player and every entity that could be in `area`, and makes the rest dormant.
+    ///
+    /// An entity that declares no range follows its owner. If the owner declares none either, it is always active.
+    fn activate_only_near(&mut self, area: Area) {
+        let level = self.level.clone();
+        self.choose_active(|entities, part| {
+            if part.phase == Phase::Guy {
+                return true;
+            }
+            let is_needed = |part: &Part| is_needed_near(area, part, entities.get(part.entity.id));
+            is_needed(part).or_else(|| is_needed(level.part(part.owner))).unwrap_or(true)
+        });
+    }
+
+    /// Makes active the entities for which `should_be_active` is true. The rest become dormant and lose their mail.
+    fn choose_active(&mut self, should_be_active: impl Fn(&EntityStore, &Part) -> bool) {
+        self.entities.choose_active(&self.level, should_be_active);
+        self.mail.retain(|&(receiver, _)| !self.entities.is_dormant(receiver));
+    }
+
+    /// Moves the view to the player's room, unless they are in the air and may only be passing through its edge.
     #[inline]
-    pub(in crate::rules) fn follow_with_view(&mut self) {
-        if self.roster.as_ref().is_none_or(|roster| roster.in_view == roster.room) {
+    pub(in crate::rules) fn move_view_if_guy_has_settled(&mut self) {
+        if self.rooms.in_view == self.rooms.active {
             return;
         }
         let guy = self.guy();
         let has_footing = guy.grounded || self.age(guy.stamps[Guy::FOOTING_STAMP]) == 0;
-        let is_near = self.room_in_view().is_some_and(|room| {
-            let centre = guy.body().centre();
-            let outside = centre - centre.clamp(room.min, room.max);
-            outside.x.abs() < BESIDE && -ABOVE < outside.y && outside.y < BESIDE
-        });
-        if has_footing || self.has_warped || !is_near {
-            self.cut_view_to_guy();
+        let is_just_outside_view = self.room_in_view().is_some_and(|room| is_just_outside(room, guy.body().centre()));
+        if has_footing || self.has_warped || !is_just_outside_view {
+            self.move_view_to_guy();
         }
     }
 
-    /// Moves the view to the room that the guy is in.
-    pub(in crate::rules) fn cut_view_to_guy(&mut self) {
-        if let Some(roster) = &mut self.roster
-            && roster.in_view != roster.room
-        {
-            let roster = Arc::make_mut(roster);
-            roster.in_view = roster.room;
-        }
+    /// Moves the view to the player's room at once.
+    pub(super) fn move_view_to_guy(&mut self) {
+        self.rooms.in_view = self.rooms.active;
     }
+}
+
+/// Returns a copy of `state` in which the player and all platforms and doors are active, however far away, and nothing
+/// else is.
+pub(crate) fn with_all_solids_active(state: &GameState) -> GameState {
+    let mut copy = state.clone();
+    copy.choose_active(|_, part| matches!(part.phase, Phase::Solids | Phase::Guy));
+    copy.rooms.active = None;
+    copy
+}
+
+/// Returns whether `entity` must be active while the player is in `area`, or `None` if its `part` doesn't declare where
+/// it can be.
+fn is_needed_near(area: Area, part: &Part, entity: &Entity) -> Option<bool> {
+    // A door or a switch that springs back stays active until it has. Otherwise walking away would hold it open.
+    let springs_back = part.declared.shuts_again || part.declared.plate == Some(Plate::Held);
+    let is_open = entity.solidity != part.entity.solidity || entity.mode == Mode::TAKEN;
+    if springs_back && is_open {
+        return Some(true);
+    }
+    match part.declared.range {
+        Range::Within(range) => Some(range.union(entity.body()).overlaps(area)),
+        Range::Walks | Range::Pushed => Some(entity.body().overlaps(area)),
+        Range::Anywhere => None,
+    }
+}
+
+/// Returns whether `point` is in `room`, or close enough to it for the view to stay on that room.
+fn is_just_outside(room: Area, point: IVec2) -> bool {
+    let overshoot = point - point.clamp(room.min, room.max);
+    overshoot.x.abs() < VIEW_MARGIN_ELSEWHERE && -VIEW_MARGIN_ABOVE < overshoot.y && overshoot.y < VIEW_MARGIN_ELSEWHERE
 }

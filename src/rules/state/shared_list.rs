@@ -1,52 +1,71 @@
-//! Where sleeping entities are kept: a list that is copied in constant time, and shares all that hasn't changed.
+//! A list of entities that is cheap to copy, for those that seldom change.
 
 use std::sync::Arc;
 
-use crate::rules::Entity;
+use super::Entity;
 
-const CHUNK: usize = 32;
+/// The number of entities that are copied together when one of them changes.
+const CHUNK_LENGTH: usize = 32;
 
+/// A list of entities that is cloned in constant time. Clones share every chunk that neither has changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sleepers(Arc<[Arc<[Entity]>]>);
+pub struct SharedList {
+    chunks: Arc<[Arc<[Entity]>]>,
+}
 
-impl Sleepers {
+impl SharedList {
+    /// Makes a list that holds a copy of `entities`.
     pub fn new(entities: &[Entity]) -> Self {
-        Self(entities.chunks(CHUNK).map(Arc::from).collect())
+        Self { chunks: entities.chunks(CHUNK_LENGTH).map(Arc::from).collect() }
     }
 
+    /// Returns the entity at `index`.
     #[inline]
     pub fn get(&self, index: usize) -> &Entity {
-        &self.0[index / CHUNK][index % CHUNK]
+        &self.chunks[index / CHUNK_LENGTH][index % CHUNK_LENGTH]
     }
 
+    /// Replaces the entity at `index`. Its chunk stops being shared only if the value really differs.
     pub fn set(&mut self, index: usize, entity: Entity) {
         if *self.get(index) != entity {
-            Arc::make_mut(&mut Arc::make_mut(&mut self.0)[index / CHUNK])[index % CHUNK] = entity;
+            let chunks = Arc::make_mut(&mut self.chunks);
+            let chunk = Arc::make_mut(&mut chunks[index / CHUNK_LENGTH]);
+            chunk[index % CHUNK_LENGTH] = entity;
         }
     }
 
-    /// Becomes a copy of `other`, at no cost if it is one already.
+    /// Makes this list a clone of `other`, without touching a reference count if it is one already.
     #[inline]
-    pub fn share(&mut self, other: &Self) {
-        if !Arc::ptr_eq(&self.0, &other.0) {
+    pub fn share_with(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.chunks, &other.chunks) {
             *self = other.clone();
         }
     }
 
-    /// The bytes that it shares with at most one copy, such as the state just before.
+    /// Estimates the memory that is new in this list: the bytes that it shares with at most one clone, such as the one in
+    /// the previous state.
     pub fn unshared_bytes(&self) -> usize {
-        let chunks = self.0.iter().filter(|chunk| Arc::strong_count(chunk) <= 2).map(|chunk| size_of_val(&**chunk));
-        if Arc::strong_count(&self.0) <= 2 { size_of_val(&*self.0) + chunks.sum::<usize>() } else { 0 }
+        if Arc::strong_count(&self.chunks) > 2 {
+            return 0;
+        }
+        let new_chunks = self.chunks.iter().filter(|chunk| Arc::strong_count(chunk) <= 2);
+        size_of_val(&*self.chunks) + new_chunks.map(|chunk| size_of_val(&**chunk)).sum::<usize>()
     }
 
+    /// Iterates over the entities in order.
     pub fn iter(&self) -> impl Iterator<Item = &Entity> {
-        self.0.iter().flat_map(|chunk| chunk.iter())
+        self.chunks.iter().flat_map(|chunk| chunk.iter())
     }
 
-    /// Each entity that differs from its value in `older`, after that value. Shared chunks aren't looked at.
+    /// Yields the old value and the new value of each entity that differs between `older` and this list.
+    /// Chunks that the two lists share are skipped without being read.
     pub fn changes_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = (&'a Entity, &'a Entity)> {
-        let compared = if Arc::ptr_eq(&self.0, &older.0) { 0 } else { self.0.len() };
-        let chunks = older.0.iter().zip(&self.0[..compared]).filter(|(before, after)| !Arc::ptr_eq(before, after));
-        chunks.flat_map(|(before, after)| before.iter().zip(after.iter())).filter(|(before, after)| before != after)
+        let is_same_list = Arc::ptr_eq(&self.chunks, &older.chunks);
+        let chunks_to_compare = if is_same_list { &[] } else { &self.chunks[..] };
+        let chunk_pairs = older.chunks.iter().zip(chunks_to_compare);
+        chunk_pairs
+            .filter(|(old_chunk, new_chunk)| !Arc::ptr_eq(old_chunk, new_chunk))
+            .flat_map(|(old_chunk, new_chunk)| old_chunk.iter().zip(new_chunk.iter()))
+            .filter(|(old, new)| old != new)
     }
 }

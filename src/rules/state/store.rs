@@ -1,144 +1,288 @@
-//! Who is awake among joined rooms, so that a tick costs what is near him. In a lone room everyone is.
+//! Where a state keeps its entities, so that a tick costs only as much as what is going on near the player.
 //!
-//! As he comes into a room, all that may be in it or within [`MARGIN`] of it wakes. The rest is *dormant*: it stays as it
-//! is, solid or not, and hears no mail, while the clock goes on. Where something may be is its declared range; what
-//! declares none is awake whenever its owner is, which for most is always.
+//! At any moment, each entity is one of these:
+//!
+//! | it is | when | it is updated | copying a state |
+//! | --- | --- | --- | --- |
+//! | active | by default | in every tick | copies it |
+//! | asleep | it only waits to be touched, as a coin does | when it is touched or has mail | shares it |
+//! | dormant | it would be active, but is far from the player's room | never, and it gets no mail | shares it |
+//!
+//! A dormant entity stays as it is, solid or not, while the clock goes on.
+//!
+//! Code outside the rules lists entities with [`GameState::active`], [`GameState::changed`] and [`GameState::near`].
 
-use std::{ops, sync::Arc};
+use std::ops::Range;
+use std::sync::Arc;
 
-use glam::IVec2;
+use smallvec::SmallVec;
 
-use crate::rules::state::shared_list::Sleepers;
-use crate::rules::{Area, Entity, GameState, Id, Mode, Part, Phase, Plate, Range, TILE, cell_of};
+use super::{GameState, SharedList, share_arc};
+use crate::rules::{Area, Entity, Id, Level, Part, Phase};
 
-const MARGIN: IVec2 = IVec2::splat(8 * TILE);
-const DORMANT: u16 = u16::MAX;
+/// The slot of a dormant entity.
+const DORMANT_SLOT: u16 = u16::MAX;
 
-#[derive(Clone, PartialEq, Eq)]
-pub struct Roster {
-    /// The one that he was in when it was drawn up.
-    pub room: Option<usize>,
-    /// The one that the player sees, which follows a little later.
-    pub in_view: Option<usize>,
-    /// By id, each entity's index among those awake.
+/// The present value of every entity in a level.
+#[derive(Clone)]
+pub struct EntityStore {
+    /// The active entities in order of id, which is also the order of their phases. The player is last.
+    /// An index into this list is called a *slot*.
+    active: Vec<Entity>,
+    /// The sleepers in order of id. Their ids come straight after the player's.
+    sleepers: SharedList,
+    /// `None` until an entity may be dormant, as in any level of a single room. Until then, each slot equals the id.
+    dormancy: Option<Arc<Dormancy>>,
+    /// The slots of the loose solids. The other solids come before them.
+    loose_slots: Range<u16>,
+    guy: Id,
+    /// Whether a solid has ever left the range that it declared, so that the level's index can't be trusted to find it.
+    has_stray_solid: bool,
+}
+
+/// Which entities are dormant, and their values. It changes only when the player changes rooms.
+#[derive(PartialEq, Eq)]
+struct Dormancy {
+    /// By id, the slot of each entity that isn't a sleeper, or [`DORMANT_SLOT`].
     slots: Vec<u16>,
-    /// Those of the loose solids.
-    loose: ops::Range<usize>,
-    /// By id. One that is awake is here as it was placed.
-    dormant: Sleepers,
-    /// The dormant ones that have changed in a way that may count elsewhere.
+    /// By id, the value of each dormant entity. For an active entity, it holds the value that the level placed.
+    values: SharedList,
+    /// The dormant entities that have changed in a way that can matter outside their own room.
     lasting: Vec<Id>,
 }
 
-impl Roster {
-    pub fn bytes(&self) -> usize {
-        size_of_val(&self.slots[..]) + self.dormant.unshared_bytes()
+impl EntityStore {
+    /// Makes a store with every entity as `level` placed it, and none dormant.
+    pub fn new(level: &Level) -> Self {
+        let unpushable_solids = &level.parts[..level.loose.start];
+        Self {
+            active: level.non_sleepers().iter().map(|part| part.entity).collect(),
+            sleepers: level.placed_sleepers.clone(),
+            dormancy: None,
+            loose_slots: level.loose.start as u16..level.loose.end as u16,
+            guy: level.guy,
+            has_stray_solid: unpushable_solids.iter().any(|part| !part.bounds.contains(part.entity.body())),
+        }
+    }
+
+    /// Makes this store equal to `other`, reusing its memory.
+    #[inline]
+    pub fn overwrite(&mut self, other: &Self) {
+        // No `..` here, so that a new field can't be forgotten.
+        let Self { active, sleepers, dormancy, loose_slots, guy, has_stray_solid } = other;
+        self.active.clone_from(active);
+        self.sleepers.share_with(sleepers);
+        share_arc(&mut self.dormancy, dormancy);
+        self.loose_slots = loose_slots.clone();
+        self.guy = *guy;
+        self.has_stray_solid = *has_stray_solid;
+    }
+
+    /// Returns the entity `id`, whether it is active, asleep or dormant.
+    #[inline]
+    pub fn get(&self, id: Id) -> &Entity {
+        match self.active.get(self.slot(id)) {
+            Some(entity) => entity,
+            None => self.get_inactive(id),
+        }
+    }
+
+    /// Returns the entity `id`, which must be asleep or dormant.
+    fn get_inactive(&self, id: Id) -> &Entity {
+        match &self.dormancy {
+            Some(dormancy) if !self.is_sleeper(id) => dormancy.values.get(id.index()),
+            _ => self.sleepers.get(self.sleeper_index(id)),
+        }
+    }
+
+    /// Stores a new value for the entity with the same id, which must be active or asleep.
+    pub fn set(&mut self, entity: Entity) {
+        if self.is_sleeper(entity.id) {
+            self.sleepers.set(self.sleeper_index(entity.id), entity);
+        } else {
+            let slot = self.slot(entity.id);
+            self.active[slot] = entity;
+        }
+    }
+
+    /// Returns the active entities in order of phase. The player is last.
+    #[inline]
+    pub fn active(&self) -> &[Entity] {
+        &self.active
+    }
+
+    /// Returns the active entities for changing in place.
+    #[inline]
+    pub fn active_mut(&mut self) -> &mut [Entity] {
+        &mut self.active
+    }
+
+    /// Returns the index of the entity `id` among the active entities. If it isn't active, the index is out of bounds.
+    #[inline]
+    pub fn slot(&self, id: Id) -> usize {
+        match &self.dormancy {
+            None => id.index(),
+            Some(dormancy) => dormancy.slots.get(id.index()).map_or(usize::MAX, |&slot| slot.into()),
+        }
+    }
+
+    /// Returns where the loose solids are among the active entities. The other solids come before them.
+    #[inline]
+    pub fn loose_slots(&self) -> Range<usize> {
+        self.loose_slots.start.into()..self.loose_slots.end.into()
+    }
+
+    /// Returns whether the entity `id` is one that sleeps until it is touched or has mail.
+    #[inline]
+    pub fn is_sleeper(&self, id: Id) -> bool {
+        id > self.guy
+    }
+
+    /// Returns the index of the sleeper `id` in the list of sleepers.
+    #[inline]
+    fn sleeper_index(&self, id: Id) -> usize {
+        id.index() - self.guy.index() - 1
+    }
+
+    /// Returns whether the entity `id` is switched off for being far from the player.
+    pub fn is_dormant(&self, id: Id) -> bool {
+        self.slot(id) == usize::from(DORMANT_SLOT)
+    }
+
+    /// Returns whether the active entities have ever been narrowed down, as they are in a level of joined rooms.
+    #[inline]
+    pub fn may_have_dormant(&self) -> bool {
+        self.dormancy.is_some()
+    }
+
+    /// Returns whether any solid has ever left the range that it declared.
+    #[inline]
+    pub fn has_stray_solid(&self) -> bool {
+        self.has_stray_solid
+    }
+
+    /// Records that a solid has left the range that it declared. Play goes on unchanged, but more slowly: from now on,
+    /// every collision test looks at every solid.
+    pub fn note_stray_solid(&mut self) {
+        self.has_stray_solid = true;
+    }
+
+    /// Makes active the entities for which `should_be_active` is true, and makes the rest dormant. Sleepers stay asleep.
+    pub fn choose_active(&mut self, level: &Level, should_be_active: impl Fn(&Self, &Part) -> bool) {
+        let parts = level.non_sleepers();
+        let mut active = Vec::new();
+        let mut slots = vec![DORMANT_SLOT; parts.len()];
+        let mut values = match &self.dormancy {
+            Some(dormancy) => dormancy.values.clone(),
+            None => level.placed_non_sleepers.clone(),
+        };
+        for part in parts {
+            let id = part.entity.id;
+            let entity = *self.get(id);
+            let was_active = !self.is_dormant(id);
+            if should_be_active(self, part) {
+                slots[id.index()] = active.len() as u16;
+                active.push(entity);
+                if !was_active {
+                    values.set(id.index(), part.entity);
+                }
+            } else if was_active {
+                values.set(id.index(), entity);
+            }
+        }
+
+        let changed_ids = values.changes_since(&level.placed_non_sleepers).map(|(_, entity)| entity.id);
+        let lasting = changed_ids.filter(|&id| matters_outside_its_room(level.part(id))).collect();
+        let first_slot_of = |phase| active.partition_point(|entity| level.part(entity.id).phase < phase) as u16;
+        self.loose_slots = first_slot_of(Phase::Loose)..first_slot_of(Phase::Others);
+        self.active = active;
+        self.dormancy = Some(Arc::new(Dormancy { slots, values, lasting }));
+    }
+
+    /// Yields the old value and the new value of each sleeper that differs between `older` and this store.
+    pub fn sleeper_changes_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = (&'a Entity, &'a Entity)> {
+        self.sleepers.changes_since(&older.sleepers)
+    }
+
+    /// Estimates the memory that the sleeping and dormant entities take and don't share with older states.
+    pub fn unshared_bytes(&self) -> usize {
+        let mut bytes = self.sleepers.unshared_bytes();
+        // Two references are this state's and the previous state's.
+        if let Some(dormancy) = &self.dormancy
+            && Arc::strong_count(dormancy) <= 2
+        {
+            bytes += size_of_val(&dormancy.slots[..]) + dormancy.values.unshared_bytes();
+        }
+        bytes
     }
 }
 
+/// Two stores are equal if their entities are. A stray solid changes only how fast the game runs, so it doesn't count.
+impl PartialEq for EntityStore {
+    fn eq(&self, other: &Self) -> bool {
+        self.active == other.active && self.sleepers == other.sleepers && self.dormancy == other.dormancy
+    }
+}
+
+/// Returns whether a change to this part's entity can affect the game while the player is far away from it.
+fn matters_outside_its_room(part: &Part) -> bool {
+    part.may_outlast_death() || part.is_coin || part.phase == Phase::Loose
+}
+
+/// The ways to list a state's entities.
 impl GameState {
-    /// The index of an entity among those awake. For any other it is past their end.
-    #[inline(always)]
-    pub(in crate::rules) fn slot(&self, id: Id) -> usize {
-        match &self.roster {
-            None => id.index(),
-            Some(roster) => roster.slots.get(id.index()).map_or(usize::MAX, |&slot| slot.into()),
-        }
-    }
-
-    /// The slots of the loose solids. The other solids come before them.
-    #[inline(always)]
-    pub(in crate::rules) fn loose_slots(&self) -> ops::Range<usize> {
-        self.roster.as_ref().map_or(&self.level.loose, |roster| &roster.loose).clone()
-    }
-
-    /// An entity that isn't awake.
+    /// Returns the entities that are updated in every tick, in order of phase. The player is last.
     #[inline]
-    pub(in crate::rules) fn resting(&self, id: Id) -> &Entity {
-        match (id.index().checked_sub(self.level.stepped_count()), &self.roster) {
-            (None, Some(roster)) => roster.dormant.get(id.index()),
-            (index, _) => self.sleepers.get(index.unwrap_or_default()),
+    pub(crate) fn active(&self) -> &[Entity] {
+        self.entities.active()
+    }
+
+    /// Yields the entities that aren't active but have changed in a way that still matters, such as a collected coin or
+    /// a door that was opened in another room. With [`active`](Self::active), that is all that the run has affected.
+    pub(crate) fn changed(&self) -> impl Iterator<Item = &Entity> {
+        self.changed_sleepers().chain(self.lasting_dormant())
+    }
+
+    /// Yields, once each, the entities in play that could overlap `area`: the sleepers near it and then every active
+    /// entity. The caller must still test for overlap. Dormant entities are left out.
+    pub(crate) fn near(&self, area: Area) -> impl Iterator<Item = &Entity> {
+        let mut sleeper_ids = SmallVec::<[Id; 16]>::new();
+        self.level.sleeper_index.visit(area, |id| sleeper_ids.push(id));
+        if sleeper_ids.len() > 1 {
+            sleeper_ids.sort_unstable();
+            sleeper_ids.dedup();
         }
+        sleeper_ids.into_iter().map(|id| self.entity(id)).chain(self.active())
     }
 
-    pub(in crate::rules) fn dormant(&self) -> impl Iterator<Item = &Entity> {
-        let all = self.roster.iter().flat_map(|roster| roster.dormant.iter().zip(&roster.slots));
-        all.filter(|(_, slot)| **slot == DORMANT).map(|(entity, _)| entity)
+    /// Yields the dormant entities that overlap `area`, and then all of [`near`](Self::near). It reads every dormant
+    /// entity, so it suits drawing a frame but not running a tick.
+    pub(crate) fn near_including_dormant(&self, area: Area) -> impl Iterator<Item = &Entity> {
+        self.dormant().filter(move |entity| entity.body().overlaps(area)).chain(self.near(area))
     }
 
-    /// Those that are no longer as they were placed.
-    pub(in crate::rules) fn dormant_changes(&self) -> impl Iterator<Item = &Entity> {
-        self.roster.iter().flat_map(|it| it.dormant.changes_since(&self.level.placed_stepped)).map(|(_, now)| now)
+    /// Yields the sleepers that are no longer as the level placed them.
+    pub(in crate::rules) fn changed_sleepers(&self) -> impl Iterator<Item = &Entity> {
+        self.entities.sleepers.changes_since(&self.level.placed_sleepers).map(|(_, sleeper)| sleeper)
     }
 
-    pub(in crate::rules) fn lasting(&self) -> impl Iterator<Item = &Entity> {
-        self.roster.iter().flat_map(|roster| roster.lasting.iter().map(|id| roster.dormant.get(id.index())))
+    /// Yields every dormant entity.
+    pub(super) fn dormant(&self) -> impl Iterator<Item = &Entity> {
+        let non_sleepers = self.entities.dormancy.iter().flat_map(|dormancy| dormancy.values.iter());
+        non_sleepers.filter(|entity| self.entities.is_dormant(entity.id))
     }
 
-    /// Wakes what is round the room that `point` is in, if that is another than before.
-    pub(in crate::rules) fn wake_room(&mut self, point: IVec2) {
-        let Some(room) = self.level.terrain().room_at(cell_of(point)) else { return };
-        if self.roster.as_ref().is_none_or(|roster| roster.room != Some(room)) {
-            self.wake_near(self.level.terrain().rooms()[room].area.grown(MARGIN), Some(room));
-        }
+    /// Yields the dormant entities that are no longer as the level placed them.
+    pub(super) fn changed_dormant(&self) -> impl Iterator<Item = &Entity> {
+        let placed = &self.level.placed_non_sleepers;
+        let changes = self.entities.dormancy.iter().flat_map(|dormancy| dormancy.values.changes_since(placed));
+        changes.map(|(_, entity)| entity)
     }
 
-    /// The same state with only what is near `area` awake, which is a cheap likeness of it for a while.
-    pub(crate) fn culled_copy(&self, area: Area) -> Self {
-        let mut state = self.clone();
-        state.wake_near(area, self.roster.as_ref().and_then(|roster| roster.room));
-        state
-    }
-
-    fn wake_near(&mut self, area: Area, room: Option<usize>) {
-        let level = self.level.clone();
-        let is_near = |state: &Self, id: Id| {
-            let (part, entity) = (level.part(id), state.entity(id));
-            // Or a door could be kept open by going away.
-            let may_spring_back = part.declared.shuts_again || part.declared.plate == Some(Plate::Held);
-            match part.declared.range {
-                _ if may_spring_back && entity.solidity != part.entity.solidity => Some(true),
-                _ if may_spring_back && entity.mode == Mode::TAKEN => Some(true),
-                Range::Within(range) => Some(range.union(entity.body()).overlaps(area)),
-                Range::Walks | Range::Pushed => Some(entity.body().overlaps(area)),
-                Range::Anywhere => None,
-            }
-        };
-        self.wake(room, |state, part| {
-            part.phase == Phase::Guy
-                || is_near(state, part.entity.id).or_else(|| is_near(state, part.owner)).unwrap_or(true)
-        });
-    }
-
-    /// Makes those awake that `is_wanted`, and the rest dormant.
-    pub(in crate::rules) fn wake(&mut self, room: Option<usize>, is_wanted: impl Fn(&Self, &Part) -> bool) {
-        let parts = &self.level.parts[..self.level.stepped_count()];
-        let mut dormant = self.roster.as_ref().map_or(&self.level.placed_stepped, |it| &it.dormant).clone();
-        let (mut slots, mut awake) = (vec![DORMANT; parts.len()], Vec::new());
-        for (index, part) in parts.iter().enumerate() {
-            let (was_awake, entity) = (self.slot(part.entity.id) < self.active.len(), self.entity(part.entity.id));
-            let is_awake = is_wanted(self, part);
-            if is_awake {
-                slots[index] = awake.len() as u16;
-                awake.push(*entity);
-            }
-            if is_awake != was_awake {
-                dormant.set(index, if is_awake { part.entity } else { *entity });
-            }
-        }
-        let first_of = |phase| awake.partition_point(|it: &Entity| parts[it.id.index()].phase < phase);
-        let lasts = |part: &&Part| part.may_outlast_death() || part.is_coin || part.phase == Phase::Loose;
-        let changed = dormant.changes_since(&self.level.placed_stepped).map(|(_, now)| &parts[now.id.index()]);
-        let (loose, lasting) = (first_of(Phase::Loose)..first_of(Phase::Others), changed.filter(lasts));
-        let lasting = lasting.map(|part| part.entity.id).collect();
-        let in_view = self.roster.as_ref().and_then(|roster| roster.in_view);
-        (self.active, self.roster) = (awake, Some(Arc::new(Roster { room, in_view, slots, loose, dormant, lasting })));
-        let mut mail = std::mem::take(&mut self.mail);
-        mail.retain(|&(to, _)| !self.is_dormant(to));
-        self.mail = mail;
-    }
-
-    pub(in crate::rules) fn is_dormant(&self, id: Id) -> bool {
-        self.slot(id) == usize::from(DORMANT)
+    /// Yields the dormant entities whose changes can matter outside their own room: coins, crates, and anything that
+    /// outlasts a death.
+    pub(super) fn lasting_dormant(&self) -> impl Iterator<Item = &Entity> {
+        let ids = self.entities.dormancy.iter().flat_map(|dormancy| &dormancy.lasting);
+        ids.map(|&id| self.entity(id))
     }
 }

@@ -2,21 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-/// What fills one cell. Where several meet in a cell, the greatest counts.
+/// What fills one cell. Where a map puts several in the same cell, the one listed last here wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Tile {
     /// Air.
     #[default]
     Empty,
-    /// Drawn, but never touched.
+    /// Scenery, which is drawn but never touched.
     Decor,
-    /// Lethal, and not solid.
+    /// Spikes, which kill and aren't solid.
     Spikes,
-    /// Climbed. The top of a ladder is one-way ground.
+    /// A ladder. The top of a ladder is one-way ground.
     Ladder,
-    /// Ground from above, air from elsewhere.
+    /// Ground that stops a fall from above, and is air from every other side.
     OneWay,
-    /// Blocks on every side.
+    /// Ground that blocks on every side.
     Solid,
 }
 
@@ -31,7 +31,7 @@ impl Tile {
         (Self::Decor, "decor"),
     ];
 
-    /// Its character in a text level. Decor has none, and shows as air.
+    /// Returns the tile's character in a text level. Decor has none, and is shown as air.
     pub fn glyph(self) -> char {
         match self {
             Self::Empty | Self::Decor => '.',
@@ -41,15 +41,21 @@ impl Tile {
             Self::Solid => '#',
         }
     }
+
+    /// Returns whether the tile is solid or one-way ground.
+    #[inline]
+    pub(super) fn is_ground(self) -> bool {
+        matches!(self, Self::OneWay | Self::Solid)
+    }
 }
 
 /// Which one-way surfaces a downward move goes through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Passing {
-    /// None of them.
+    /// None of them, as in an ordinary fall.
     Nothing,
-    /// The tops of ladders, as when climbing down.
+    /// Only the tops of ladders, as when climbing down.
     LadderTops,
-    /// All of them, as when dropping through.
+    /// All of them, as when dropping through a platform.
     OneWays,
 }

@@ -1,76 +1,181 @@
-//! The order in which loose solids move. They block each other, so they go one by one, in an order that depends only on
-//! where they are: a stack from the bottom, a row that is carried from the front, a row that is shoved from the back.
+//! The phase of the loose solids: crates, and anything else that other solids can carry and push.
+//!
+//! Loose solids block each other, so they move one at a time. The order depends only on where they are, never on how
+//! the level lists them. How it works:
+//!
+//! 1. They are grouped into rows by the height of their bottoms. The lowest row goes first, so a stack moves from the
+//!    bottom up.
+//! 2. Within a row, those that a solid is shoving go first, starting with the one nearest to the shove. The rest go
+//!    from the front, so that a row that is being carried makes room for itself.
+//! 3. If one runs into another that is still waiting, that other goes next, so that it gives way at once.
 
 use std::cmp::Reverse;
 
 use glam::IVec2;
 use smallvec::{SmallVec, smallvec};
 
-use crate::rules::scene::loose_grid::LooseGrid;
-use crate::rules::{Entity, GameState, Id, Scene};
+use super::{Tick, finish_phase, update_entity};
+use crate::rules::{Entity, GameState, Id, Mail, Scene};
 
-/// Calls `update` for each loose solid, with a flag for each that is still to come. Until then each stands still.
-pub fn in_order(
-    before: &GameState,
-    next: &mut GameState,
-    grid: &mut Option<LooseGrid>,
-    mut update: impl FnMut(&mut GameState, Id, &[bool], Option<&LooseGrid>),
-) {
-    let loose = &mut next.active[before.loose_slots()];
-    loose.iter_mut().for_each(|it| it.moved = IVec2::ZERO);
-    // The next to go is last.
-    let mut waiting: Vec<Id> = loose.iter().map(|it| it.id).collect();
-    let flag_of = |id: Id| id.index() - before.level.loose.start;
-    let mut is_waiting: SmallVec<[bool; 32]> = smallvec![false; before.level.loose.len()];
-    for &id in &waiting {
-        is_waiting[flag_of(id)] = true;
+/// The loose solids that have yet to move in this tick.
+struct LooseQueue {
+    /// The one that moves next is last.
+    ids: Vec<Id>,
+    /// For each of the level's loose solids, in order of id, whether it is in `ids`.
+    is_waiting: SmallVec<[bool; 32]>,
+    /// The index of the level's first loose solid.
+    first_index: usize,
+}
+
+impl LooseQueue {
+    /// Queues the active loose solids of `state`, so that the lowest moves first.
+    fn new(state: &GameState) -> Self {
+        let loose_solids = &state.active()[state.entities.loose_slots()];
+        let mut queue = Self {
+            ids: loose_solids.iter().map(|solid| solid.id).collect(),
+            is_waiting: smallvec![false; state.level.loose.len()],
+            first_index: state.level.loose.start,
+        };
+        for solid in loose_solids {
+            queue.is_waiting[solid.id.index() - queue.first_index] = true;
+        }
+        queue.ids.sort_by_key(|&id| bottom_of(id, state));
+        queue
     }
-    let bottom = |id: &Id| before.entity(*id).body().max.y;
-    waiting.sort_by_key(bottom);
-    let mut row = None;
-    while let Some(lowest) = waiting.last().map(bottom) {
-        if row.is_none_or(|row| lowest < row) {
-            row = Some(lowest);
-            let first = waiting.iter().rposition(|id| bottom(id) != lowest).map_or(0, |last| last + 1);
-            if first + 1 < waiting.len() {
-                let scene = scene_of(before, next, grid);
-                waiting[first..].sort_by_cached_key(|&id| Reverse(rank(scene.entity(id), &scene)));
-            }
-        }
-        while let Some(id) = waiting.pop() {
-            is_waiting[flag_of(id)] = false;
-            update(next, id, &is_waiting, grid.as_ref());
-            let it = next.entity(id);
-            if let Some(grid) = grid {
-                grid.note_move(it);
-            }
-            if it.moved == IVec2::ZERO {
-                break;
-            }
-            // What it has run into must give way before anything else moves.
-            let swept = it.body().union(it.body().moved(-it.moved));
-            if !scene_of(before, next, grid).loose_in(swept).any(|other| is_waiting[flag_of(other.id)]) {
-                break;
-            }
-            let Some(hit) = waiting.iter().rposition(|&other| next.entity(other).body().overlaps(swept)) else { break };
-            waiting[hit..].rotate_left(1);
-        }
+
+    /// Removes and returns the loose solid that moves next.
+    fn pop(&mut self) -> Option<Id> {
+        let id = self.ids.pop()?;
+        self.is_waiting[id.index() - self.first_index] = false;
+        Some(id)
+    }
+
+    /// Returns whether the loose solid `id` has yet to move.
+    fn contains(&self, id: Id) -> bool {
+        self.is_waiting[id.index() - self.first_index]
     }
 }
 
-fn scene_of<'a>(before: &'a GameState, next: &'a GameState, grid: &'a Option<LooseGrid>) -> Scene<'a> {
-    Scene::of(&next.active[..before.loose_slots().end], before, next.buttons, next.has_strays, grid.as_ref())
+impl Tick<'_, '_> {
+    /// Updates the loose solids, such as crates, if any are active.
+    #[inline]
+    pub fn update_loose_solids(&mut self) {
+        if !self.before.entities.loose_slots().is_empty() {
+            self.update_loose_solids_in_order();
+        }
+    }
+
+    /// Updates the loose solids one at a time: row by row from the lowest, except that one that is hit moves at once.
+    fn update_loose_solids_in_order(&mut self) {
+        let before = self.before;
+        // The mail is set aside first, so what one posts to another arrives in the next tick, whichever moves first.
+        let is_for_loose_solid = |(receiver, _): &mut (Id, Mail)| before.level.loose.contains(&receiver.index());
+        let inbox: Vec<(Id, Mail)> = self.next.mail.extract_if(.., is_for_loose_solid).collect();
+        // Until its turn comes, each looks to the others as if it stands still.
+        for solid in &mut self.next.entities.active_mut()[before.entities.loose_slots()] {
+            solid.moved = IVec2::ZERO;
+        }
+
+        let mut queue = LooseQueue::new(before);
+        let mut sorted_row = None;
+        while let Some(&upcoming) = queue.ids.last() {
+            let row = bottom_of(upcoming, before);
+            if sorted_row.is_none_or(|sorted_row| row < sorted_row) {
+                self.sort_row(&mut queue, row);
+                sorted_row = Some(row);
+            }
+            while let Some(id) = queue.pop() {
+                self.update_loose_solid(id, &queue, &inbox);
+                let Some(position) = self.find_waiting_solid_hit_by(id, &queue) else { break };
+                let hit = queue.ids.remove(position);
+                queue.ids.push(hit);
+            }
+        }
+    }
+
+    /// Sorts the loose solids at the front of `queue` whose bottoms are at the height `row` into their order of moving.
+    fn sort_row(&self, queue: &mut LooseQueue, row: i32) {
+        let row_length = queue.ids.iter().rev().take_while(|&&id| bottom_of(id, self.before) == row).count();
+        if row_length > 1 {
+            let scene = self.scene_of_solids();
+            let row_start = queue.ids.len() - row_length;
+            queue.ids[row_start..].sort_by_cached_key(|&id| Reverse(TurnInRow::of(scene.entity(id), &scene)));
+        }
+    }
+
+    /// Runs the update of the loose solid `id`, and stores its new value so that those still in `queue` see it.
+    fn update_loose_solid(&mut self, id: Id, queue: &LooseQueue, inbox: &[(Id, Mail)]) {
+        let next = &mut *self.next;
+        let mut solid = *next.entity(id);
+        let mut scene = Scene::after_solids(self.before, &next.entities, next.buttons, self.loose_grid.as_ref());
+        scene.waiting_loose_solids = &queue.is_waiting;
+        update_entity(&mut solid, &mut scene, inbox, &mut self.observer);
+        finish_phase(&mut scene, |_| false, &mut next.mail, &mut next.cues);
+        drop(scene);
+
+        next.entities.set(solid);
+        if let Some(grid) = &mut self.loose_grid {
+            grid.record_move(&solid);
+        }
+    }
+
+    /// Returns the position in `queue` of a loose solid that `mover` has just run into. Of several, it picks the one
+    /// that is due to move soonest.
+    fn find_waiting_solid_hit_by(&self, mover: Id, queue: &LooseQueue) -> Option<usize> {
+        let mover = self.next.entity(mover);
+        if mover.moved == IVec2::ZERO {
+            return None;
+        }
+        let swept = mover.swept_area();
+        // The scene's index answers this quickly, which usually saves searching the whole queue.
+        let has_hit_any = self.scene_of_solids().loose_in(swept).any(|other| queue.contains(other.id));
+        if !has_hit_any {
+            return None;
+        }
+        queue.ids.iter().rposition(|&other| self.next.entity(other).body().overlaps(swept))
+    }
+
+    /// Returns a scene for asking where the solids are at this point in the tick.
+    fn scene_of_solids(&self) -> Scene<'_> {
+        Scene::after_solids(self.before, &self.next.entities, self.next.buttons, self.loose_grid.as_ref())
+    }
 }
 
-/// The least goes first.
-fn rank(it: &Entity, scene: &Scene) -> (bool, i32, i32) {
-    let (body, mut shove) = (it.body(), 0);
-    scene.visit_solids(body, |solid| {
-        let swept = solid.body().union(solid.body().moved(-solid.moved));
-        if solid.id != it.id && swept.overlaps(body) && !body.rests_on(solid.body().moved(-solid.moved)) {
-            shove += solid.moved.x.signum();
-        }
-    });
-    let ways = [-shove.signum(), scene.carrier(it).motion.x.signum(), scene.guy().forward()];
-    (shove == 0, -body.centre().x * ways.into_iter().find(|&way| way != 0).unwrap_or(1), it.size.y)
+/// Returns the y of the bottom edge of the entity `id` in `state`.
+fn bottom_of(id: Id, state: &GameState) -> i32 {
+    state.entity(id).body().max.y
+}
+
+/// The sort key of a loose solid within its row. The least moves first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TurnInRow {
+    is_left_alone: bool,
+    /// How far it is behind the end of the row that moves first.
+    distance_behind: i32,
+    height: i32,
+}
+
+impl TurnInRow {
+    /// Works out when `solid` moves within its row, from what shoves it and what carries it.
+    fn of(solid: &Entity, scene: &Scene) -> Self {
+        let body = solid.body();
+        let mut shove = 0;
+        scene.visit_solids(body, |other| {
+            if other.id != solid.id && other.swept_area().overlaps(body) && !body.rests_on(other.previous_body()) {
+                shove += other.moved.x.signum();
+            }
+        });
+        let carried = scene.carrier(solid).motion.x;
+        let leading_side = if shove != 0 {
+            -shove.signum()
+        } else if carried != 0 {
+            carried.signum()
+        } else if scene.guy().forward() != 0 {
+            // Going by the player's facing makes a mirrored level play out mirrored.
+            scene.guy().forward()
+        } else {
+            1
+        };
+        Self { is_left_alone: shove == 0, distance_behind: -body.centre().x * leading_side, height: solid.size.y }
+    }
 }

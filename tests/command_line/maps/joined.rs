@@ -88,7 +88,7 @@ proptest! {
         let cut = [("Left", [0, y], &*parts[0]), ("Right", [x, y], &parts[1]), ("Top", [0, 0], &parts[2])];
         let mut states = [joined(settings, &cut), joined(settings, &[("Whole", [0, 0], &parts[3])])].map(GameState::new);
         prop_assert_eq!(states[0].level().terrain().rooms().len(), 3);
-        for buttons in presses.into_iter().flat_map(|(bits, ticks)| (0..ticks).map(move |_| Buttons::from_bits(bits))) {
+        for buttons in presses.into_iter().flat_map(|(bits, ticks)| (0..ticks).map(move |_| Buttons::from_bits_retain(bits))) {
             states = states.map(|state| step_with(&state, buttons));
             prop_assert_eq!(states[0].guy().body(), states[1].guy().body());
         }

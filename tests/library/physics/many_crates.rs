@@ -34,7 +34,7 @@ proptest! {
             let is_above = |entity: &&Entity| entity.position.y < 11 * TILE;
             Vec::from_iter(state.entities().filter(is_above).map(|it| (it.position, it.velocity, it.mode)))
         };
-        for buttons in presses.into_iter().flat_map(|(bits, ticks)| vec![Buttons::from_bits(bits); ticks]) {
+        for buttons in presses.into_iter().flat_map(|(bits, ticks)| vec![Buttons::from_bits_retain(bits); ticks]) {
             few = step_with(&few, buttons);
             many = step_with(&many, buttons);
             prop_assert_eq!(above(&few), above(&many), "tick {}", few.tick());

@@ -67,7 +67,7 @@ fn hold(start: &GameState, buttons: Buttons, goes_on: impl Fn(&GameState) -> boo
 }
 
 fn inputs(dice: &mut Dice) -> Vec<Buttons> {
-    (0..40).flat_map(|_| vec![Buttons::from_bits(dice.below(64) as u8); 1 + dice.below(25)]).collect()
+    (0..40).flat_map(|_| vec![Buttons::from_bits_retain(dice.below(64) as u8); 1 + dice.below(25)]).collect()
 }
 
 #[test]

@@ -47,7 +47,8 @@ fn wander(start: &GameState, dice: &mut Dice) -> Vec<GameState> {
         };
         let mut state =
             [(); 12].map(|()| &states[dice.below(states.len())]).into_iter().max_by_key(rank).unwrap().clone();
-        let (often, seldom) = (Buttons::from_bits(dice.below(256) as u8), Buttons::from_bits(dice.below(256) as u8));
+        let (often, seldom) =
+            (Buttons::from_bits_retain(dice.below(256) as u8), Buttons::from_bits_retain(dice.below(256) as u8));
         let buttons = often & (seldom | Buttons::LEFT | Buttons::RIGHT | Buttons::JUMP);
         let ends = state.tick() + dice.pick(&[1, 1, 2, 5, 20, 40]);
         while state.status() == Status::Dead || state.status() == Status::Playing && state.tick() < ends {

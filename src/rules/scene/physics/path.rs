@@ -1,56 +1,75 @@
-//! The way that the guy has gone in one tick.
+//! The route that the player takes within one tick.
 
 use glam::IVec2;
 use smallvec::SmallVec;
 
 use crate::rules::{Area, Terrain};
 
-/// The corners of the guy's way through one tick.
+/// The positions that the player passes through in one tick, joined by horizontal and vertical segments.
 #[derive(Debug)]
 pub(crate) struct MovePath {
-    /// All but the last, which is the `end`.
-    earlier: SmallVec<[IVec2; 8]>,
-    pub(in crate::rules) end: IVec2,
-    /// How far it goes along each axis, there and back.
-    pub(in crate::rules) length: IVec2,
+    /// Every corner of the path but the last.
+    earlier_corners: SmallVec<[IVec2; 8]>,
+    end: IVec2,
+    /// The total distance along each axis, counting both directions.
+    length: IVec2,
 }
 
 impl MovePath {
-    /// A way that begins at `position`.
+    /// Begins a path at `position`.
     #[inline]
     pub fn starting_at(position: IVec2) -> Self {
-        Self { earlier: SmallVec::new(), end: position, length: IVec2::ZERO }
+        Self { earlier_corners: SmallVec::new(), end: position, length: IVec2::ZERO }
     }
 
-    /// Goes on to `position`, which is straight across or straight up or down from the last.
-    #[inline(always)]
+    /// Extends the path to `position`, which must be straight across from its end, or straight above or below it.
+    #[inline]
     pub fn move_to(&mut self, position: IVec2) {
-        let from = std::mem::replace(&mut self.end, position);
-        if position != from {
-            self.earlier.push(from);
-            self.length = self.length.wrapping_add(position.wrapping_sub(from).abs());
+        if position != self.end {
+            self.earlier_corners.push(self.end);
+            self.length = self.length.wrapping_add(position.wrapping_sub(self.end).abs());
+            self.end = position;
         }
     }
 
-    pub(in crate::rules) fn corners(&self) -> impl Iterator<Item = IVec2> {
-        self.earlier.iter().copied().chain([self.end])
+    /// Returns the position where the path ends.
+    #[inline]
+    pub(in crate::rules) fn end(&self) -> IVec2 {
+        self.end
     }
 
-    /// Whether it spans more than a body of `size`.
+    /// Returns the total distance that the path covers along each axis, counting both directions.
+    #[inline]
+    pub(in crate::rules) fn length(&self) -> IVec2 {
+        self.length
+    }
+
+    /// Yields each corner of the path in order, including its start and its end.
+    pub(in crate::rules) fn corners(&self) -> impl Iterator<Item = IVec2> {
+        self.earlier_corners.iter().copied().chain([self.end])
+    }
+
+    /// Yields the start and the end of each straight segment of the path, in order.
+    pub(in crate::rules) fn segments(&self) -> impl Iterator<Item = (IVec2, IVec2)> {
+        self.corners().zip(self.corners().skip(1))
+    }
+
+    /// Returns whether the box around the path is wider or taller than `size`.
     #[inline]
     pub(in crate::rules) fn is_longer_than(&self, size: IVec2) -> bool {
-        let span =
-            || self.corners().map(|corner| Area::new(corner, IVec2::ZERO)).reduce(Area::union).unwrap_or_default();
-        self.length.cmpgt(size).any() && span().size().cmpgt(size).any()
+        // The total length is at hand, and the box can't exceed it.
+        if self.length.cmple(size).all() {
+            return false;
+        }
+        let min = self.corners().fold(self.end, IVec2::min);
+        let max = self.corners().fold(self.end, IVec2::max);
+        (max - min).cmpgt(size).any()
     }
 
-    /// Whether it takes a body of `size` down a pit.
+    /// Returns whether the path takes a body of `size` below the level at any point, or ends in a pit.
     #[inline]
     pub fn enters_pit(&self, size: IVec2, terrain: &Terrain) -> bool {
-        self.corners().any(|corner| corner.y >= terrain.bounds().max.y) || terrain.is_in_pit(Area::new(self.end, size))
-    }
-
-    pub(in crate::rules) fn legs(&self) -> impl Iterator<Item = (IVec2, IVec2)> {
-        self.corners().zip(self.corners().skip(1))
+        let level_bottom = terrain.bounds().max.y;
+        self.corners().any(|corner| corner.y >= level_bottom) || terrain.is_in_pit(Area::new(self.end, size))
     }
 }

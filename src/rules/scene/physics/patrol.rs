@@ -1,4 +1,7 @@
-//! Walking to and fro.
+//! Walking to and fro, as an enemy does.
+//!
+//! [`Scene::patrol_in_full`] is the rule. The shortcuts give the same answer sooner in the common cases, and a seeded
+//! test holds them to it.
 
 use glam::{IVec2, ivec2};
 
@@ -6,105 +9,122 @@ use crate::rules::terrain::shapes::{MAX_STEP_HEIGHT, SEAM_TOLERANCE, max_slope_d
 use crate::rules::{Area, Axis, Entity, Passing, Scene, TILE, Tile, cell_of};
 
 impl Scene<'_> {
-    /// `entity` after it has fallen for a tick or, on the ground, walked at `speed` the way that it faces. It turns at
-    /// a wall, a ledge or spikes; a slope is none of those.
-    #[inline(always)]
+    /// Returns `entity` after one tick of patrolling. In the air it falls, and on the ground it walks at `speed` in the
+    /// direction that it faces. It turns at a wall, a ledge or spikes, and walks up and down slopes.
+    #[inline]
     pub fn patrol(&self, entity: Entity, speed: i32) -> Entity {
-        let wanted = entity.forward() * speed;
-        if entity.velocity.y == 0 && self.is_level_step(entity.body(), wanted) {
-            return Entity { position: entity.position + Axis::X.by(wanted), grounded: true, ..entity };
+        let step = entity.forward() * speed;
+        match self.patrol_shortcut(&entity, step) {
+            Some(drop) => {
+                let position = entity.position + ivec2(step, drop);
+                Entity { position, velocity: entity.velocity.with_y(0), grounded: true, ..entity }
+            }
+            None => self.patrol_in_full(entity, step),
         }
-        // Only what changes is passed, which lets the rest stay where it is.
-        let (mut position, mut fall) = (entity.position, entity.velocity.y);
-        let turns = self.patrol_with_care(&mut position, &mut fall, entity.size, wanted);
-        let (velocity, facing) = (entity.velocity.with_y(fall), if turns { -entity.facing } else { entity.facing });
-        Entity { position, velocity, facing, grounded: fall == 0, ..entity }
     }
 
-    /// Whether a `step` keeps the front of `body` over the same safe tile, with nothing else near. Nearly all do.
-    #[inline(always)]
-    fn is_level_step(&self, body: Area, step: i32) -> bool {
-        let (terrain, front) = (self.terrain(), if step > 0 { body.max.x - 1 } else { body.min.x });
-        let (under, ahead) = (cell_of(ivec2(front, body.max.y)), body.along(Axis::X, step));
-        let is_on_a_tile = body.max.y % TILE == 0 && terrain.is_ground(under, Passing::Nothing);
-        let mut is_level = is_on_a_tile && cell_of(ivec2(front + step, body.max.y)) == under;
-        self.visit_solids(body.union(ahead), |_| is_level = false);
-        is_level
-            && terrain.get(under - IVec2::Y) != Tile::Spikes
-            && (!terrain.has_shapes() || self.is_clear_of_shapes(ahead.min, ahead.max, step))
-    }
-
-    #[inline(never)]
-    fn is_clear_of_shapes(&self, min: IVec2, max: IVec2, step: i32) -> bool {
-        let (terrain, body) = (self.terrain(), Area { min, max });
-        terrain.shapes_near(body.grown(ivec2(step.abs() + 1, 2 * MAX_STEP_HEIGHT))).next().is_none()
-            && terrain.is_free_of_cells(body.union(body.along(Axis::X, -step)))
-            && !terrain.touches_cell(body, Tile::Spikes)
-    }
-
-    /// Gives whether it turns.
-    #[inline(never)]
-    fn patrol_with_care(&self, position: &mut IVec2, fall: &mut i32, size: IVec2, wanted: i32) -> bool {
-        if self.terrain().has_shapes()
-            && *fall >= 0
-            && let Some(drop) = self.safe_plain_step(*position, size, wanted)
-        {
-            (*position, *fall) = (*position + ivec2(wanted, drop), 0);
-            return false;
+    /// Returns how far down a sideways `step` takes `entity`, if it is easy to see that the step is safe and unobstructed.
+    /// Upward is negative.
+    #[inline]
+    pub(super) fn patrol_shortcut(&self, entity: &Entity, step: i32) -> Option<i32> {
+        if entity.velocity.y == 0 && self.is_safe_level_step(entity.body(), step) {
+            Some(0)
+        } else if entity.velocity.y >= 0 && self.terrain().has_shapes() {
+            self.safe_slope_step(entity.body(), step)
+        } else {
+            None
         }
-        let velocity = Axis::Y.by(self.tuning().fall(*fall));
-        let fallen =
-            self.slide(Entity { velocity, ..Entity::new(Area::new(*position, size)) }, Axis::Y, Passing::Nothing);
-        (*position, *fall) = (fallen.position, fallen.velocity.y);
-        if *fall != 0 {
-            return false;
+    }
+
+    /// Returns whether a sideways `step` keeps the front of `body` over the same ground tile, with no spikes, solid entity
+    /// or shape near. Nearly all steps do.
+    #[inline]
+    fn is_safe_level_step(&self, body: Area, step: i32) -> bool {
+        let terrain = self.terrain();
+        let front = if step > 0 { body.max.x - 1 } else { body.min.x };
+        let ground_cell = cell_of(ivec2(front, body.max.y));
+        let stays_on_tile = body.max.y % TILE == 0
+            && terrain.is_ground(ground_cell, Passing::Nothing)
+            && cell_of(ivec2(front + step, body.max.y)) == ground_cell;
+        stays_on_tile
+            && terrain.get(ground_cell - IVec2::Y) != Tile::Spikes
+            && !self.any_solid(body.swept(Axis::X, step), |_| true)
+            && (!terrain.has_shapes() || self.is_step_clear_of_terrain(body, step))
+    }
+
+    /// Returns whether a sideways `step` of `body` comes near no shape, and meets no solid tile or spikes.
+    fn is_step_clear_of_terrain(&self, body: Area, step: i32) -> bool {
+        let terrain = self.terrain();
+        let ahead = body.along(Axis::X, step);
+        let surroundings = ahead.grown(ivec2(step.abs() + 1, 2 * MAX_STEP_HEIGHT));
+        terrain.shapes_near(surroundings).next().is_none()
+            && terrain.is_free_of_cells(body.union(ahead))
+            && !terrain.touches_cell(ahead, Tile::Spikes)
+    }
+
+    /// Returns how far down a sideways `step` takes `body`, if it is a short step on an ordinary slope that goes on under
+    /// the body's front and has no spikes there.
+    fn safe_slope_step(&self, body: Area, step: i32) -> Option<i32> {
+        let slope_step = self.simple_slope_step_in_detail(body, step, true)?;
+        let toe = toe_of(body.moved(ivec2(step, slope_step.drop)), step, 1);
+        let toe_to_ground = toe.swept(Axis::Y, slope_step.drop_under_toe?);
+        if self.terrain().touches_cell(toe_to_ground, Tile::Spikes) { None } else { Some(slope_step.drop) }
+    }
+
+    /// Returns `entity` after it has fallen for a tick and, if it is then on the ground, walked a sideways `step`.
+    /// It turns round if a wall shortens the step. It turns without moving if the step would lead to a ledge or spikes.
+    pub(super) fn patrol_in_full(&self, entity: Entity, step: i32) -> Entity {
+        let velocity = entity.velocity.with_y(self.tuning().fall(entity.velocity.y));
+        let mut entity = self.slide(Entity { velocity, ..entity }, Axis::Y, Passing::Nothing);
+        entity.grounded = entity.velocity.y == 0;
+        if !entity.grounded {
+            return entity;
         }
-        let step = self.walk(fallen.body(), wanted);
-        let is_at_the_end = self.safe_ground_ends(fallen.body().moved(step), wanted);
-        *position += if is_at_the_end { IVec2::ZERO } else { step };
-        is_at_the_end || step.x != wanted
-    }
 
-    #[inline(always)]
-    fn safe_plain_step(&self, corner: IVec2, size: IVec2, distance: i32) -> Option<i32> {
-        let step = self.plain_step_minding(Area::new(corner, size), distance, true)?;
-        let toe = toe(Area::new(corner + ivec2(distance, step.drop), size), distance, 1);
-        let ground = toe.along(Axis::Y, step.to_toe?);
-        (!self.terrain().touches_cell(toe.union(ground), Tile::Spikes)).then_some(step.drop)
-    }
-
-    /// Whether the front of `body`, as it faces right for a `way` above 0, is over a ledge or in spikes. A slope that
-    /// leads on down is no ledge, and nor is a crack between shapes.
-    #[inline(always)]
-    fn safe_ground_ends(&self, body: Area, way: i32) -> bool {
-        if self.terrain().shapes.is_some() {
-            return self.shaped_ground_ends(body.min, body.max, way);
+        let offset = self.walk(entity.body(), step);
+        let is_unsafe = self.faces_ledge_or_spikes(entity.body().moved(offset), step);
+        if !is_unsafe {
+            entity.position += offset;
         }
-        let toe = toe(body, way, 1);
-        !self.is_supported(toe) || self.terrain().touches_cell(toe, Tile::Spikes)
+        if is_unsafe || offset.x != step {
+            entity.facing = -entity.facing;
+        }
+        entity
     }
 
-    #[inline(never)]
-    fn shaped_ground_ends(&self, min: IVec2, max: IVec2, way: i32) -> bool {
-        let (terrain, body) = (self.terrain(), Area { min, max });
-        let (toe, deepest) =
-            (toe(body, way, body.size().x.min(SEAM_TOLERANCE)), MAX_STEP_HEIGHT + max_slope_drop(body.size().x));
+    /// Returns whether the front of `body` is over a ledge or in spikes. Its front is its right side for a positive
+    /// `direction`, and its left side otherwise.
+    fn faces_ledge_or_spikes(&self, body: Area, direction: i32) -> bool {
+        let terrain = self.terrain();
+        if !terrain.has_shapes() {
+            let toe = toe_of(body, direction, 1);
+            return !self.is_supported(toe) || terrain.touches_cell(toe, Tile::Spikes);
+        }
+
+        // The toe is wide enough that a crack between two shapes isn't taken for a ledge.
+        let toe = toe_of(body, direction, body.size().x.min(SEAM_TOLERANCE));
+        // Going downhill, the body rests on its rear corner and its toe is this far above the ground at most.
+        let deepest = MAX_STEP_HEIGHT + max_slope_drop(body.size().x);
         let drop = self.sweep(toe, Axis::Y, deepest + 1, Passing::Nothing);
-        let leads_on = || {
-            let below = Area { min: body.min.with_y(body.max.y - 1), max: body.max + IVec2::Y * MAX_STEP_HEIGHT };
-            let mut slopes = terrain.shapes_near(below).filter(|shape| shape.top.downhill() == way.signum());
-            slopes.any(|slope| slope.top_over(body) == body.max.y || self.is_supported(body))
-        };
-        let ground = toe.along(Axis::Y, drop);
-        drop > deepest
-            || drop > MAX_STEP_HEIGHT && !leads_on()
-            || self.slips(ground)
-            || terrain.touches(toe.union(ground), Tile::Spikes)
+        let is_ledge = drop > deepest || (drop > MAX_STEP_HEIGHT && !self.is_on_downhill_slope(body, direction));
+        let toe_on_ground = toe.along(Axis::Y, drop);
+        is_ledge || self.slips(toe_on_ground) || terrain.touches(toe.union(toe_on_ground), Tile::Spikes)
+    }
+
+    /// Returns whether `body` stands on, or just above, a slope that leads down in `direction`.
+    fn is_on_downhill_slope(&self, body: Area, direction: i32) -> bool {
+        let just_below = Area { min: body.min.with_y(body.max.y - 1), max: body.max + IVec2::Y * MAX_STEP_HEIGHT };
+        self.terrain().shapes_near(just_below).any(|shape| {
+            shape.top.downhill() == direction.signum()
+                && (shape.top_over(body) == body.max.y || self.is_supported(body))
+        })
     }
 }
 
-/// The front of the soles of `body`.
-#[inline(always)]
-fn toe(body: Area, way: i32, width: i32) -> Area {
-    Area::new(ivec2(if way > 0 { body.max.x - width } else { body.min.x }, body.max.y - 1), ivec2(width, 1))
+/// Returns a box of `width` and one unit of height in the bottom front corner of `body`. The front is the right side for
+/// a positive `direction`, and the left side otherwise.
+#[inline]
+fn toe_of(body: Area, direction: i32, width: i32) -> Area {
+    let left = if direction > 0 { body.max.x - width } else { body.min.x };
+    Area::new(ivec2(left, body.max.y - 1), ivec2(width, 1))
 }

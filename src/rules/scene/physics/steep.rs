@@ -1,119 +1,176 @@
-//! Slopes that are too steep to be ground: they are walls, which a body slides along.
+//! Slopes that are too steep to be ground. They act as walls, which a falling or rising body slides along.
 
-use glam::IVec2;
+use super::walk::{MAX_STRIDE, OnCorner};
+use crate::rules::terrain::shapes::{Edge, MAX_STEP_HEIGHT};
+use crate::rules::{Area, Axis, Passing, Scene, Shape, Tile};
 
-use crate::rules::scene::physics::walk::{Corners, STRIDE};
-use crate::rules::terrain::shapes::{Edge, MAX_STEP_HEIGHT, Shape};
-use crate::rules::{Area, Axis, Passing, Scene, Tile};
+/// The most that walkable ground rises in one unit across, rounded up.
+const MAX_RISE_PER_UNIT: i32 = 2;
+/// A body on a steep slope is wedged, as in a valley, if it can't move this far downhill.
+const WEDGE_GAP: i32 = 2 * MAX_RISE_PER_UNIT;
 
-/// Ground rises by no more than this in one unit across.
-const HAIR: i32 = 2;
+/// A steep slope or roof that is in the way of a vertical move.
+struct SteepObstacle<'a> {
+    shape: &'a Shape,
+    /// The side of the shape that is met: its top in a fall, its bottom in a rise.
+    edge: Edge,
+    /// The direction, -1 or 1, in which the body slides off.
+    slide_direction: i32,
+}
 
 impl Scene<'_> {
-    /// Whether `body` rests only on a slope that is too steep to stand on.
-    #[inline(always)]
-    pub(in crate::rules) fn slips(&self, body: Area) -> bool {
-        self.terrain().has_steep_shapes() && self.slips_between(body.min, body.max)
+    /// Returns whether the only thing under `body` is a slope that is too steep to stand on.
+    #[inline]
+    pub(super) fn slips(&self, body: Area) -> bool {
+        self.terrain().has_steep_shapes() && self.slope_that_body_slips_on(body).is_some()
     }
 
-    #[inline(never)]
-    fn slips_between(&self, min: IVec2, max: IVec2) -> bool {
-        self.slipping_on(Area { min, max }).is_some()
+    /// Returns the steep slope that `body` rests on and would slide down.
+    ///
+    /// Two places on a steep slope count as ground: the bottom of a valley, where the body is wedged, and the last bit
+    /// below other ground, which is stepped over as any small step is.
+    fn slope_that_body_slips_on(&self, body: Area) -> Option<&Shape> {
+        let slope = self.steep_slope_under(body)?;
+        let downhill = slope.top.downhill();
+        if self.sweep(body, Axis::X, downhill * WEDGE_GAP, Passing::Nothing).abs() < WEDGE_GAP {
+            return None;
+        }
+
+        let is_near_top = body.max.y - slope.bounds.min.y <= MAX_STEP_HEIGHT;
+        if is_near_top {
+            let raised = self.moved_until_blocked(body, Axis::Y, -MAX_STEP_HEIGHT);
+            let further_uphill = self.moved_until_blocked(raised, Axis::X, -downhill * MAX_STEP_HEIGHT);
+            let lowered = self.moved_until_blocked(further_uphill, Axis::Y, MAX_STEP_HEIGHT);
+            self.steep_slope_under(lowered)?;
+        }
+        Some(slope)
     }
 
-    /// That slope. The bottom of a valley is ground, and so is the last of a slope below other ground, as a lip is.
-    fn slipping_on(&self, body: Area) -> Option<&Shape> {
-        let slope = self.steep_under(body)?;
-        let (downhill, sweep) = (slope.top.downhill(), |body: Area, axis, distance| {
-            body.along(axis, self.sweep(body, axis, distance, Passing::Nothing))
-        });
-        let is_wedged = (sweep(body, Axis::X, downhill * 2 * HAIR).min.x - body.min.x).abs() < 2 * HAIR;
-        let is_at_crest = || {
-            let beyond = sweep(
-                sweep(sweep(body, Axis::Y, -MAX_STEP_HEIGHT), Axis::X, -downhill * MAX_STEP_HEIGHT),
-                Axis::Y,
-                MAX_STEP_HEIGHT,
-            );
-            body.max.y - slope.bounds.min.y <= MAX_STEP_HEIGHT && self.steep_under(beyond).is_none()
-        };
-        (!is_wedged && !is_at_crest()).then_some(slope)
+    /// Returns `body` moved along `axis` by as much of `distance` as is free.
+    fn moved_until_blocked(&self, body: Area, axis: Axis, distance: i32) -> Area {
+        body.along(axis, self.sweep(body, axis, distance, Passing::Nothing))
     }
 
-    /// A steep slope that a corner of `body` rests on, if nothing better holds it.
-    fn steep_under(&self, body: Area) -> Option<&Shape> {
-        let is_steep = |shape: &Shape| shape.top.is_steep() && is_met_by_a_corner(shape, body, -shape.top.downhill());
-        let slope = self.terrain().shapes_under(body).max_by_key(|it| (!is_steep(it), rank(it, it.top)))?;
-        let is_held_otherwise = || {
-            self.terrain().sweep_cells(body, Axis::Y, 1, Passing::Nothing) == 0
-                || self.sweep_solids(body, Axis::Y, 1, Passing::Nothing) == 0
-        };
-        (is_steep(slope) && !is_held_otherwise()).then_some(slope)
+    /// Returns a steep slope that a corner of `body` rests on, unless a gentler shape, a tile or a solid holds it too.
+    fn steep_slope_under(&self, body: Area) -> Option<&Shape> {
+        let is_steep = |shape: &Shape| shape.top.is_steep() && reaches_corner(shape, body, -shape.top.downhill());
+        let shapes = self.terrain().shapes_under(body);
+        let firmest = shapes.max_by_key(|shape| (!is_steep(shape), gentleness(shape, shape.top)))?;
+        if !is_steep(firmest) {
+            return None;
+        }
+        let is_held_otherwise = self.terrain().sweep_cells(body, Axis::Y, 1, Passing::Nothing) == 0
+            || self.sweep_solids(body, Axis::Y, 1, Passing::Nothing) == 0;
+        if is_held_otherwise { None } else { Some(firmest) }
     }
 
-    /// Goes on with what is `left` of a fall or a rise that a steep slope has stopped, by sliding along it. Gives where
-    /// it ends, and what is still left.
+    /// Continues a fall or a rise that a steep slope has stopped, by sliding `body` along the slope.
+    ///
+    /// `remaining` is the vertical distance still to go. Returns where the body ends, and the distance that is left even
+    /// then. It calls `on_corner` with the body's position after each straight move.
     pub(crate) fn slide_along_steep_slope(
         &self,
         mut body: Area,
-        mut left: i32,
+        mut remaining: i32,
         passing: Passing,
-        corners: Corners,
+        on_corner: OnCorner,
     ) -> (Area, i32) {
-        while left != 0 && self.terrain().has_steep_shapes() {
-            let Some((slope, away)) = self.slope_in_the_way(body, left) else { break };
-            let along = if left > 0 { slope.top.along } else { slope.bottom.along }.abs().as_i64vec2();
-            let enough = (i64::from(left.abs()) * along.x + along.y - 1) / along.y;
-            let to_its_end = slope.extreme_x(away, slope.bounds) - if away > 0 { body.min.x } else { body.max.x };
-            let wanted = away * (enough as i32).min(to_its_end.abs()).min(STRIDE);
-            // In a valley, halfway to the other side is lower than either.
-            let free = self.sweep(body, Axis::X, wanted, passing);
-            let halves = std::iter::successors(Some(free), |half| Some(half / 2)).take_while(|&half| half != 0);
-            let tries =
-                halves.map(|half| body.along(Axis::X, half)).map(|it| (it, self.sweep(it, Axis::Y, left, passing)));
-            let is_progress = |&(aside, went): &(Area, i32)| went != 0 || left > 0 && !self.slips(aside);
-            let Some((aside, went)) = { tries }.find(is_progress) else { break };
-            (body, left) = (aside.along(Axis::Y, went), left - went);
-            [aside.min, body.min].into_iter().for_each(&mut *corners);
+        while remaining != 0 && self.terrain().has_steep_shapes() {
+            let Some(obstacle) = self.steep_obstacle(body, remaining) else { break };
+            let sidestep = self.sweep(body, Axis::X, obstacle.sidestep_for(body, remaining), passing);
+            let Some((aside, travelled)) = self.useful_sidestep(body, sidestep, remaining, passing) else { break };
+            body = aside.along(Axis::Y, travelled);
+            remaining -= travelled;
+            on_corner(aside.min);
+            on_corner(body.min);
         }
-        (body, left)
+        (body, remaining)
     }
 
-    /// The steep slope that stops a move of `distance` up or down, and the way across that leads off it.
-    fn slope_in_the_way(&self, body: Area, distance: i32) -> Option<(&Shape, i32)> {
+    /// Finds a sideways move, of `longest` or a fraction of it, after which `body` can go on with some of its `remaining`
+    /// vertical move or has found ground. Returns the body after that move, and how far it can then go vertically.
+    fn useful_sidestep(&self, body: Area, longest: i32, remaining: i32, passing: Passing) -> Option<(Area, i32)> {
+        let mut sidestep = longest;
+        while sidestep != 0 {
+            let aside = body.along(Axis::X, sidestep);
+            let travelled = self.sweep(aside, Axis::Y, remaining, passing);
+            if travelled != 0 || (remaining > 0 && !self.slips(aside)) {
+                return Some((aside, travelled));
+            }
+            // In a valley, halfway to the other side is lower than either side.
+            sidestep /= 2;
+        }
+        None
+    }
+
+    /// Returns the steep slope that stops `body` from falling, for a positive `distance`, or the steep roof that stops it
+    /// from rising, for a negative one.
+    fn steep_obstacle(&self, body: Area, distance: i32) -> Option<SteepObstacle<'_>> {
         if distance > 0 {
-            return self.slipping_on(body).map(|slope| (slope, slope.top.downhill()));
+            let shape = self.slope_that_body_slips_on(body)?;
+            return Some(SteepObstacle { shape, edge: shape.top, slide_direction: shape.top.downhill() });
         }
-        let is_steep = |it: &Shape| it.bottom.is_steep() && is_met_by_a_corner(it, body, it.bottom.downhill());
-        let roof = self.terrain().shapes_over(body).max_by_key(|it| (!is_steep(it), rank(it, it.bottom)))?;
-        is_steep(roof).then(|| (roof, -roof.bottom.downhill()))
+        let is_steep = |shape: &Shape| shape.bottom.is_steep() && reaches_corner(shape, body, shape.bottom.downhill());
+        let roofs = self.terrain().shapes_over(body);
+        let shape = roofs.max_by_key(|shape| (!is_steep(shape), gentleness(shape, shape.bottom)))?;
+        is_steep(shape).then(|| SteepObstacle { shape, edge: shape.bottom, slide_direction: -shape.bottom.downhill() })
     }
 
-    /// Whether there is a wall within `distance` to one side of `body`. Ground that slopes up to it is none, nor is a
-    /// roof that slopes down, nor the level's edge.
+    /// Returns whether there is a wall within `distance` to one side of `body`, such as to jump off. A steep slope is a
+    /// wall. Walkable ground that slopes up, a roof that slopes gently down, and the level's edge are not.
     #[inline]
     pub fn has_wall_within(&self, body: Area, distance: i32) -> bool {
-        let swept = body.union(body.along(Axis::X, distance));
-        if !self.terrain().has_shaped_ground(swept) {
-            return self.is_wall(swept);
+        let swept = body.swept(Axis::X, distance);
+        if self.terrain().has_shaped_ground(swept) {
+            self.has_wall_among_shapes(body, distance)
+        } else {
+            self.is_wall(swept)
         }
-        let free = self.sweep(body, Axis::X, distance, Passing::OneWays);
-        let inside = body.along(Axis::X, free + distance.signum());
-        let is_steep = |shape: &Shape| {
-            shape.top.is_steep() && shape.top_over(inside) > inside.min.y
-                || shape.bottom.is_steep() && shape.bottom_over(inside) < inside.max.y
-        };
-        let mut met = self.terrain().shapes_near(inside).filter(|it| it.tile == Tile::Solid && it.overlaps(inside));
-        free != distance && (self.is_wall(inside.grown(Axis::Y.by(-HAIR - 1))) || met.any(is_steep))
+    }
+
+    /// Returns whether something stops `body` within `distance` sideways, and is upright or steep rather than a gentle
+    /// slope.
+    fn has_wall_among_shapes(&self, body: Area, distance: i32) -> bool {
+        let free_distance = self.sweep(body, Axis::X, distance, Passing::OneWays);
+        if free_distance == distance {
+            return false;
+        }
+        // One unit into a gentle slope, only the very top or bottom of the body overlaps it.
+        let pressed_in = body.along(Axis::X, free_distance + distance.signum());
+        if self.is_wall(pressed_in.grown(Axis::Y.by(-MAX_RISE_PER_UNIT - 1))) {
+            return true;
+        }
+        self.terrain().shapes_near(pressed_in).any(|shape| {
+            let meets_steep_top = shape.top.is_steep() && shape.top_over(pressed_in) > pressed_in.min.y;
+            let meets_steep_bottom = shape.bottom.is_steep() && shape.bottom_over(pressed_in) < pressed_in.max.y;
+            shape.tile == Tile::Solid && shape.overlaps(pressed_in) && (meets_steep_top || meets_steep_bottom)
+        })
     }
 }
 
-/// Whether `shape` reaches the corner of `body` on one `side`. Otherwise the body meets its tip, which holds.
-fn is_met_by_a_corner(shape: &Shape, body: Area, side: i32) -> bool {
-    shape.extreme_x(side, body) == if side > 0 { body.max.x } else { body.min.x }
+impl SteepObstacle<'_> {
+    /// Returns the sideways move that lets `body` go its `remaining` vertical distance along this slope. It is cut short
+    /// at the slope's end, and at the length of one stride.
+    fn sidestep_for(&self, body: Area, remaining: i32) -> i32 {
+        let slope = self.edge.along.abs().as_i64vec2();
+        let needed = (i64::from(remaining.abs()) * slope.x + slope.y - 1) / slope.y;
+        let rear = if self.slide_direction > 0 { body.min.x } else { body.max.x };
+        let to_slope_end = self.shape.extreme_x(self.slide_direction, self.shape.bounds) - rear;
+        self.slide_direction * (needed as i32).min(to_slope_end.abs()).min(MAX_STRIDE)
+    }
 }
 
-/// Of several slopes that meet a body at once, the greatest counts: the least steep, then the same in a mirror.
-fn rank(shape: &Shape, edge: Edge) -> (i64, [i32; 3]) {
-    let Area { min, max } = shape.bounds;
-    ((i64::from(edge.along.x) << 24) / i64::from(edge.along.y).abs().max(1), [min.y, max.y, max.x - min.x])
+/// Returns whether `shape` extends as far as the corner of `body` on one `side` (-1 or 1). If it doesn't, the body meets
+/// the shape's tip, which holds it however steep the shape is.
+fn reaches_corner(shape: &Shape, body: Area, side: i32) -> bool {
+    let corner_x = if side > 0 { body.max.x } else { body.min.x };
+    shape.extreme_x(side, body) == corner_x
+}
+
+/// Returns a sort key that is greater the less steep `edge` of `shape` is. Ties are broken by measures of the shape that
+/// a mirror doesn't change, so that a mirrored level picks the same shape.
+fn gentleness(shape: &Shape, edge: Edge) -> (i64, [i32; 3]) {
+    const FRACTION_BITS: u32 = 24;
+    let run_per_rise = (i64::from(edge.along.x) << FRACTION_BITS) / i64::from(edge.along.y).abs().max(1);
+    (run_per_rise, [shape.bounds.min.y, shape.bounds.max.y, shape.bounds.size().x])
 }

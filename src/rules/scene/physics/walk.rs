@@ -1,161 +1,208 @@
-//! Going along ground that rises and falls. A walk is made of straight sweeps, so it can go through nothing.
+//! Walking along ground that rises and falls. A walk is made of straight sweeps, so it can't go through anything.
+//!
+//! A *lip* is a step of up to [`MAX_STEP_HEIGHT`], which is walked over. How [`Scene::follow_ground`] works:
+//!
+//! 1. The walk is cut into *strides*, each so short that the steepest ground rises no more than a lip in it.
+//! 2. For each stride, the body is raised by as much as the ground ahead rises, and then moved across.
+//! 3. If it didn't rise and was on the ground, it is lowered on to any ground just below.
+//!
+//! [`Scene::simple_slope_step`] is a shortcut for the common case. A seeded test holds the two to the same answers.
 
 use glam::{IVec2, ivec2};
 
-use crate::rules::terrain::shapes::{MAX_STEP_HEIGHT, PlainStep, STEEPEST, max_slope_drop};
+use crate::rules::terrain::shapes::{MAX_STEP_HEIGHT, STEEPEST_GROUND, SlopeStep, max_slope_drop};
 use crate::rules::{Area, Axis, Passing, Phase, Scene, Solidity};
 
-/// So far across, the steepest ground rises no more than a lip.
-pub(in crate::rules) const STRIDE: i32 = (MAX_STEP_HEIGHT - 2) * STEEPEST.x / STEEPEST.y;
+/// The longest sideways move that is made in one piece. The steepest ground rises no more than a lip over it.
+pub(super) const MAX_STRIDE: i32 = (MAX_STEP_HEIGHT - 2) * STEEPEST_GROUND.x / STEEPEST_GROUND.y;
 
-/// Is told of each corner of a move.
-pub(crate) type Corners<'a> = &'a mut dyn FnMut(IVec2);
+/// A function that is called with a body's position at each corner of its move.
+pub(crate) type OnCorner<'a> = &'a mut dyn FnMut(IVec2);
 
-/// How a body meets the ground as it goes across.
+/// How a body treats the ground as it moves sideways.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Gait {
-    /// It is drawn down to ground that it was on.
+    /// It keeps to the ground, both uphill and downhill.
     Walking,
-    /// It is only pushed up.
+    /// It is pushed up by rising ground, but never pulled down.
     Rising,
 }
 
 impl Gait {
+    /// Returns the gait of a body at `velocity`. One that is moving upward must not be pulled back to the ground.
     pub fn of(velocity: IVec2) -> Self {
         if velocity.y < 0 { Self::Rising } else { Self::Walking }
     }
 }
 
+/// One piece of a walk: a move upward, and then a move sideways.
+#[derive(Clone, Copy)]
+struct Stride {
+    rise: i32,
+    across: i32,
+}
+
 impl Scene<'_> {
-    /// The move that takes `body` up to `distance` across. Slopes lift it, and if it stands on the ground it keeps to
-    /// it, down slopes and over their lips. On whole tiles that is a level [`sweep`](Self::sweep).
-    #[inline(always)]
+    /// Returns the offset by which `body` moves if it walks up to `distance` sideways.
+    ///
+    /// Slopes lift it, and if it stands on the ground it keeps to the ground, down slopes and over small steps. In a level
+    /// of whole tiles, this is just a horizontal [`sweep`](Self::sweep).
+    #[inline]
     pub fn walk(&self, body: Area, distance: i32) -> IVec2 {
-        match self.terrain().has_shapes() {
-            true => self.walk_among_shapes(body.min, body.max, distance),
-            false => Axis::X.by(self.sweep(body, Axis::X, distance, Passing::Nothing)),
+        if !self.terrain().has_shapes() {
+            return ivec2(self.sweep(body, Axis::X, distance, Passing::Nothing), 0);
         }
-    }
-
-    #[inline(never)]
-    fn walk_among_shapes(&self, min: IVec2, max: IVec2, distance: i32) -> IVec2 {
-        match self.simple_slope_step(Area { min, max }, distance) {
+        match self.simple_slope_step(body, distance) {
             Some(drop) => ivec2(distance, drop),
-            None => self.follow_ground(Area { min, max }, distance, Gait::Walking, &mut |_| {}).min - min,
+            None => self.follow_ground(body, distance, Gait::Walking, &mut |_| {}).min - body.min,
         }
     }
 
-    /// How far down a walk of `distance` leads, if it is one plain step on a slope.
-    #[inline(always)]
+    /// Returns how far down `body` goes in walking `distance` sideways, if that is a short step on an ordinary slope with
+    /// nothing else near. Upward is negative. `None` means that [`follow_ground`](Self::follow_ground) must decide.
+    #[inline]
     pub(crate) fn simple_slope_step(&self, body: Area, distance: i32) -> Option<i32> {
-        self.plain_step_minding(body, distance, false).map(|step| step.drop)
+        self.simple_slope_step_in_detail(body, distance, false).map(|step| step.drop)
     }
 
-    #[inline(always)]
-    pub(in crate::rules) fn plain_step_minding(&self, body: Area, distance: i32, minds_toe: bool) -> Option<PlainStep> {
-        if distance.abs() > STRIDE || distance == 0 {
+    /// Works out a walk of `distance` in one look at the terrain, if it is a short step on an ordinary slope and no solid
+    /// entity is near. With `measure_toe`, it also finds the ground under the body's front corner.
+    #[inline]
+    pub(super) fn simple_slope_step_in_detail(
+        &self,
+        body: Area,
+        distance: i32,
+        measure_toe: bool,
+    ) -> Option<SlopeStep> {
+        if distance == 0 || distance.abs() > MAX_STRIDE {
             return None;
         }
-        let (around, mut is_alone) = (body.grown(ivec2(STRIDE, MAX_STEP_HEIGHT)), true);
-        self.visit_solids(around, |solid| is_alone &= !solid.body().overlaps(around));
-        if is_alone { self.terrain().plain_step(body, distance, minds_toe) } else { None }
+        let surroundings = body.grown(ivec2(MAX_STRIDE, MAX_STEP_HEIGHT));
+        if self.any_solid(surroundings, |solid| solid.body().overlaps(surroundings)) {
+            return None;
+        }
+        self.terrain().slope_step(body, distance, measure_toe)
     }
 
-    /// Whether a shape may have a part in a walk.
-    #[inline(always)]
+    /// Returns whether a slope or another shape is near enough to affect `body` as it walks `distance` sideways.
+    #[inline]
     pub(crate) fn has_shapes_along(&self, body: Area, distance: i32) -> bool {
-        let around =
-            || body.union(body.along(Axis::X, distance)).grown(ivec2(1, MAX_STEP_HEIGHT + max_slope_drop(distance)));
-        self.terrain().shapes.is_some() && self.terrain().has_shaped_ground(around())
+        if !self.terrain().has_shapes() {
+            return false;
+        }
+        let margin = ivec2(1, MAX_STEP_HEIGHT + max_slope_drop(distance));
+        self.terrain().has_shaped_ground(body.swept(Axis::X, distance).grown(margin))
     }
 
-    /// Where a walk ends. It goes over the lips of solid entities too.
-    pub(crate) fn follow_ground(&self, mut body: Area, distance: i32, gait: Gait, corners: Corners) -> Area {
-        let (end, mut is_on_ground) = (body.min.x + distance, self.is_supported(body));
-        let mut go = |body: &mut Area, axis: Axis, distance: i32| {
-            *body = body.along(axis, distance);
-            corners(body.min);
-        };
-        while body.min.x != end {
-            let wanted = (end - body.min.x).clamp(-STRIDE, STRIDE);
-            let (step, rise) = if is_on_ground { self.stride(body, wanted) } else { self.stride_in_air(body, wanted) };
-            if step == 0 {
+    /// Walks `body` up to `distance` sideways, over slopes and small steps of terrain or of solid entities, and returns
+    /// where it ends. It calls `on_corner` with the body's position after each straight move.
+    pub(crate) fn follow_ground(&self, mut body: Area, distance: i32, gait: Gait, on_corner: OnCorner) -> Area {
+        let target_x = body.min.x + distance;
+        let mut is_on_ground = self.is_supported(body);
+        while body.min.x != target_x {
+            let wanted = (target_x - body.min.x).clamp(-MAX_STRIDE, MAX_STRIDE);
+            let stride =
+                if is_on_ground { self.stride_on_ground(body, wanted) } else { self.stride_in_air(body, wanted) };
+            if stride.across == 0 {
                 break;
             }
-            go(&mut body, Axis::Y, -rise);
-            go(&mut body, Axis::X, step);
-            let is_drawn_down = rise == 0 && is_on_ground && gait == Gait::Walking;
-            let reach = MAX_STEP_HEIGHT + self.terrain().shapes.as_ref().map_or(0, |_| max_slope_drop(step));
-            let drop = is_drawn_down.then(|| self.ground_within(body, reach)).flatten();
-            go(&mut body, Axis::Y, drop.unwrap_or(0));
-            is_on_ground = rise > 0 || drop.is_some();
+            body = body.along(Axis::Y, -stride.rise);
+            on_corner(body.min);
+            body = body.along(Axis::X, stride.across);
+            on_corner(body.min);
+
+            let keeps_to_ground = stride.rise == 0 && is_on_ground && gait == Gait::Walking;
+            is_on_ground = stride.rise > 0;
+            if keeps_to_ground {
+                let slope_drop = if self.terrain().has_shapes() { max_slope_drop(stride.across) } else { 0 };
+                if let Some(drop) = self.ground_within(body, MAX_STEP_HEIGHT + slope_drop) {
+                    body = body.along(Axis::Y, drop);
+                    on_corner(body.min);
+                    is_on_ground = true;
+                }
+            }
         }
         body
     }
 
-    /// How far below `body` there is ground to stand on, if that is within `reach`.
+    /// Returns how far below `body` there is ground to stand on, if that is no more than `reach`.
     #[inline]
     pub fn ground_within(&self, body: Area, reach: i32) -> Option<i32> {
         let drop = self.sweep(body, Axis::Y, reach + 1, Passing::Nothing);
-        (drop <= reach && !self.slips(body.along(Axis::Y, drop))).then_some(drop)
+        let is_ground = drop <= reach && !self.slips(body.along(Axis::Y, drop));
+        is_ground.then_some(drop)
     }
 
-    /// As much of `step` as `body`, which is on the ground, can take in one piece; and how far it must rise first.
-    fn stride(&self, body: Area, step: i32) -> (i32, i32) {
+    /// Returns as much of a sideways `step` as `body`, which is on the ground, can take in one piece, and how far it must
+    /// rise first. If the whole step can't be climbed, a shorter one is tried.
+    fn stride_on_ground(&self, body: Area, step: i32) -> Stride {
         let rise = self.rise_ahead(body, step);
         if rise > 0 && self.can_climb(body, step, rise) {
-            return (step, rise);
+            return Stride { rise, across: step };
         }
-        let (free, nudge) = (self.sweep(body, Axis::X, step, Passing::Nothing), step.signum());
-        if rise == 0 || step == nudge {
-            (free, 0)
-        } else if free != 0 && free != step {
-            self.stride(body, free)
-        } else if free != 0 || self.can_climb(body, nudge, self.rise_ahead(body, nudge)) {
-            // A slope leads to a lip, or under a low roof.
-            self.stride(body, step / 2)
-        } else {
-            (0, 0)
+        let free_distance = self.sweep(body, Axis::X, step, Passing::Nothing);
+        let smallest_step = step.signum();
+        if rise == 0 || step == smallest_step {
+            return Stride { rise: 0, across: free_distance };
         }
+        if free_distance != 0 && free_distance != step {
+            // Go up to the obstacle. The next stride tries to climb it.
+            return self.stride_on_ground(body, free_distance);
+        }
+        if free_distance != 0 || self.can_climb(body, smallest_step, self.rise_ahead(body, smallest_step)) {
+            // Part of the step is possible, as where a slope leads to a wall or under a low roof.
+            return self.stride_on_ground(body, step / 2);
+        }
+        Stride { rise: 0, across: 0 }
     }
 
-    /// The same in the air, where it is lifted only by what it could walk on to from the ground just below it.
-    fn stride_in_air(&self, body: Area, step: i32) -> (i32, i32) {
-        let level = |step| (self.sweep(body, Axis::X, step, Passing::Nothing), 0);
+    /// Returns as much of a sideways `step` as `body`, which is in the air, can take in one piece, and how far it must rise
+    /// first. It is lifted only by what it could walk on to from ground just below it, so a ledge is no help to a jump.
+    fn stride_in_air(&self, body: Area, step: i32) -> Stride {
+        let level_stride = |step| Stride { rise: 0, across: self.sweep(body, Axis::X, step, Passing::Nothing) };
         if self.rise_ahead(body, step) == 0 {
-            return level(step);
+            return level_stride(step);
         }
-        let at_its_foot = || self.terrain().is_at_a_slope(body, step.signum()).then_some(0);
-        let Some(drop) = self.ground_within(body, MAX_STEP_HEIGHT + max_slope_drop(step)).or_else(at_its_foot) else {
-            return level(step);
+        let height_above_ground = match self.ground_within(body, MAX_STEP_HEIGHT + max_slope_drop(step)) {
+            Some(drop) => drop,
+            None if self.terrain().is_at_foot_of_slope(body, step.signum()) => 0,
+            None => return level_stride(step),
         };
-        match self.stride(body.along(Axis::Y, drop), step) {
-            (0, _) => level(step),
-            (step, rise) if rise > drop => (step, rise - drop),
-            (step, _) => level(step),
+
+        let from_ground = self.stride_on_ground(body.along(Axis::Y, height_above_ground), step);
+        if from_ground.across == 0 {
+            level_stride(step)
+        } else if from_ground.rise > height_above_ground {
+            Stride { rise: from_ground.rise - height_above_ground, across: from_ground.across }
+        } else {
+            level_stride(from_ground.across)
         }
     }
 
-    /// Whether `body`, which is up against something on one `side`, could step on to it.
+    /// Returns whether what blocks `body` on one `side` (-1 or 1) is low enough to step on to. Whole tiles never are, so
+    /// this is false in a level with no solid entities.
     #[inline]
     pub(crate) fn can_step_up(&self, body: Area, side: i32) -> bool {
-        self.level.solid_count > 0 && (1..=MAX_STEP_HEIGHT).contains(&self.rise_ahead(body, side))
+        self.level.has_solids() && (1..=MAX_STEP_HEIGHT).contains(&self.rise_ahead(body, side))
     }
 
-    #[inline]
+    /// Returns how far `body` must rise to be on top of the terrain and the solids that it would meet a sideways `step` on.
     fn rise_ahead(&self, body: Area, step: i32) -> i32 {
-        let (ahead, mut rise) = (body.along(Axis::X, step), self.terrain().rise_ahead(body, step));
+        let ahead = body.along(Axis::X, step);
+        let mut rise = self.terrain().rise_ahead(body, step);
         self.visit_solids(ahead, |solid| {
             if solid.solidity == Solidity::Solid && solid.body().overlaps(ahead) && !solid.body().overlaps(body) {
-                // A crate is pushed, however little of it shows above a slope.
+                // A crate is pushed and never stepped on to, however little of it shows above a slope.
                 let is_loose = self.level.part(solid.id).phase == Phase::Loose;
-                rise = rise.max(if is_loose { MAX_STEP_HEIGHT + 1 } else { body.max.y - solid.position.y });
+                let height = if is_loose { MAX_STEP_HEIGHT + 1 } else { body.max.y - solid.position.y };
+                rise = rise.max(height);
             }
         });
         rise
     }
 
-    #[inline]
+    /// Returns whether `body` can go up by `rise` and then sideways by `step`: the rise is no more than a small step,
+    /// nothing is in the way, and it doesn't end on a slope too steep to stand on.
     fn can_climb(&self, body: Area, step: i32, rise: i32) -> bool {
         let raised = body.along(Axis::Y, -rise);
         rise <= MAX_STEP_HEIGHT

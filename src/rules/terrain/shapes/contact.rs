@@ -1,188 +1,263 @@
-//! Where shapes stop a box, and how it rests on them.
+//! Where shapes stop a moving box, and how a box rests on them.
 
 use glam::{IVec2, ivec2};
 
-use super::shape::{STEEPEST, Shape};
+use super::{STEEPEST_GROUND, Shape};
 use crate::rules::{Area, Axis, PIXEL, Passing, TILE, Terrain, Tile, to_grid_line};
 
-/// The highest step that is walked over: a quarter of a tile, with room for a slope to begin on top.
+/// The highest step that is walked over: a quarter of a tile, with room for a slope to begin on top of it.
 pub const MAX_STEP_HEIGHT: i32 = TILE / 4 + 2;
-/// Shapes whose ends are this close were meant to meet.
+/// Two shapes whose ends are no further apart than this were meant to meet.
 pub const SEAM_TOLERANCE: i32 = 3 * PIXEL;
 
 impl Terrain {
-    /// As much of `distance` along `axis` as the shapes let `body` go. One that it is in already doesn't stop it.
-    #[inline(always)]
+    /// Returns as much of `distance` along `axis` as `body` can move before a shape stops it. Tiles don't count, and
+    /// neither does a shape that the body overlaps already.
+    #[inline]
     pub(in crate::rules) fn sweep_shapes(&self, body: Area, axis: Axis, distance: i32, passing: Passing) -> i32 {
-        if axis == Axis::Y && distance > 0 {
-            self.fall_among_shapes(body.min, body.max, distance, passing)
-        } else {
-            self.go_among_shapes(body.min, body.max, axis, distance, passing)
+        match axis {
+            Axis::X => self.sweep_shapes_across(body, distance, passing),
+            Axis::Y if distance > 0 => self.sweep_shapes_down(body, distance, passing),
+            Axis::Y => self.sweep_shapes_up(body, distance),
         }
     }
 
-    #[inline(never)]
-    fn fall_among_shapes(&self, min: IVec2, max: IVec2, mut distance: i32, passing: Passing) -> i32 {
-        let body = Area { min, max };
-        for shape in
-            self.shapes_near(Area { min: body.min.with_y(body.max.y - 1), max: body.max + IVec2::Y * distance })
-        {
-            if let Some(gap @ 0..) = self.floor_for(body, shape, passing).map(|top| top - body.max.y) {
-                distance = distance.min(gap);
+    /// Returns as much of a positive `distance` as `body` can fall before it lands on a shape.
+    fn sweep_shapes_down(&self, body: Area, mut distance: i32, passing: Passing) -> i32 {
+        let below = Area { min: body.min.with_y(body.max.y - 1), max: body.max + IVec2::Y * distance };
+        for shape in self.shapes_near(below) {
+            if let Some(landing_y) = self.landing_height(body, shape, passing)
+                && landing_y >= body.max.y
+            {
+                distance = distance.min(landing_y - body.max.y);
             }
         }
         distance
     }
 
-    #[inline(never)]
-    fn go_among_shapes(&self, min: IVec2, max: IVec2, axis: Axis, distance: i32, passing: Passing) -> i32 {
-        let body = Area { min, max };
-        let (way, near) = (distance.signum(), self.shapes_near(body.union(body.moved(axis.by(distance)))));
-        let gaps = near.filter_map(|shape| match axis {
-            Axis::Y => (shape.tile == Tile::Solid).then(|| body.min.y - shape.bottom_over(body)),
-            Axis::X => {
-                let blocks = shape.tile == Tile::Solid || holds(shape, passing) && rises_ahead(shape, body, way);
-                blocks.then(|| way * (shape.side(-way, body) - if way > 0 { body.max.x } else { body.min.x }))
+    /// Returns as much of a negative `distance` as `body` can rise before its top meets a solid shape.
+    fn sweep_shapes_up(&self, body: Area, mut distance: i32) -> i32 {
+        for shape in self.shapes_near(body.swept(Axis::Y, distance)) {
+            if shape.tile == Tile::Solid {
+                let gap = body.min.y - shape.bottom_over(body);
+                if gap >= 0 {
+                    distance = distance.max(-gap);
+                }
             }
-        });
-        way * gaps.filter(|&gap| gap >= 0).fold(distance.abs(), i32::min)
+        }
+        distance
     }
 
-    /// The y at which `shape` would stop the feet of `body`, if it came from above.
-    #[inline(always)]
-    fn floor_for(&self, body: Area, shape: &Shape, passing: Passing) -> Option<i32> {
-        let top = holds(shape, passing).then(|| shape.top_over(body))?;
-        (shape.tile == Tile::Solid || top < body.max.y || !self.is_seam(body.spare(), shape, top)).then_some(top)
+    /// Returns as much of a sideways `distance` as `body` can move at one height before a shape stops it. A one-way shape
+    /// stops it only if it is a slope that rises from under the body's feet.
+    fn sweep_shapes_across(&self, body: Area, distance: i32, passing: Passing) -> i32 {
+        let direction = distance.signum();
+        let front = if direction > 0 { body.max.x } else { body.min.x };
+        let mut free_length = distance.abs();
+        for shape in self.shapes_near(body.swept(Axis::X, distance)) {
+            if shape.tile == Tile::Solid || (stops_a_fall(shape, passing) && rises_from_feet(shape, body, direction)) {
+                let gap = direction * (shape.side(-direction, body) - front);
+                if gap >= 0 {
+                    free_length = free_length.min(gap);
+                }
+            }
+        }
+        direction * free_length
     }
 
-    /// Whether `body` would rest on the end of a one-way `shape` with its corner in the next. That end is no ledge.
-    fn is_seam(&self, body: Area, shape: &Shape, top: i32) -> bool {
-        let (resting, uphill) = (body.moved(Axis::Y.by(top - body.max.y)), -shape.top.downhill());
-        let end = ivec2(shape.extreme_x(uphill, shape.bounds), top);
-        let goes_on = |next: &Shape| {
-            let x = next.extreme_x(-uphill, next.bounds);
-            let is_joined = (ivec2(x, next.top.y_at(x, -1)) - end).abs().max_element() <= SEAM_TOLERANCE;
-            next.tile == Tile::OneWay && next.top.downhill() == -uphill && is_joined && next.overlaps(resting)
-        };
-        uphill != 0 && shape.extreme_x(uphill, body) == end.x && self.shapes_near(resting).any(goes_on)
+    /// Returns the y at which `shape` would stop the feet of `body` if the body fell on it from above, or `None` if the
+    /// body would fall through.
+    #[inline]
+    fn landing_height(&self, body: Area, shape: &Shape, passing: Passing) -> Option<i32> {
+        if !stops_a_fall(shape, passing) {
+            return None;
+        }
+        let top = shape.top_over(body);
+        let is_false_ledge =
+            shape.tile != Tile::Solid && top >= body.max.y && self.would_land_on_seam(body, shape, top);
+        if is_false_ledge { None } else { Some(top) }
     }
 
-    /// The shapes that `body` stands on.
+    /// Returns whether `body`, with its feet at the y `top`, would rest on the upper end of the one-way slope `shape`
+    /// although another piece continues that slope through the body. Such a join must not act as a ledge.
+    fn would_land_on_seam(&self, body: Area, shape: &Shape, top: i32) -> bool {
+        let uphill = -shape.top.downhill();
+        let upper_end = ivec2(shape.extreme_x(uphill, shape.bounds), top);
+        if uphill == 0 || shape.extreme_x(uphill, body) != upper_end.x {
+            return false;
+        }
+        let landed = body.along(Axis::Y, top - body.max.y);
+        self.shapes_near(landed).any(|next| {
+            let lower_x = next.extreme_x(-uphill, next.bounds);
+            let lower_end = ivec2(lower_x, next.top.y_at(lower_x, -1));
+            let is_joined = (lower_end - upper_end).abs().max_element() <= SEAM_TOLERANCE;
+            next.tile == Tile::OneWay && next.top.downhill() == -uphill && is_joined && next.overlaps(landed)
+        })
+    }
+
+    /// Yields the shapes that `body` stands on.
     pub(in crate::rules) fn shapes_under(&self, body: Area) -> impl Iterator<Item = &Shape> {
-        let soles = Area { min: body.min.with_y(body.max.y), max: body.max + IVec2::Y }.grown(IVec2::Y);
-        self.shapes_near(soles).filter(move |it| self.floor_for(body, it, Passing::Nothing) == Some(body.max.y))
+        let around_feet = body.strip_below().grown(IVec2::Y);
+        self.shapes_near(around_feet)
+            .filter(move |shape| self.landing_height(body, shape, Passing::Nothing) == Some(body.max.y))
     }
 
-    /// Whether the feet of `body` are up against a slope that rises from them on one `side`.
-    pub(in crate::rules) fn is_at_a_slope(&self, body: Area, side: i32) -> bool {
+    /// Yields the solid shapes that the top of `body` is up against.
+    pub(in crate::rules) fn shapes_over(&self, body: Area) -> impl Iterator<Item = &Shape> {
+        let around_top = Area { min: body.min, max: body.max.with_y(body.min.y) }.grown(IVec2::Y);
+        self.shapes_near(around_top)
+            .filter(move |shape| shape.tile == Tile::Solid && shape.bottom_over(body) == body.min.y)
+    }
+
+    /// Returns whether `body` is right up against a slope that rises from its feet on one `side` (-1 or 1).
+    pub(in crate::rules) fn is_at_foot_of_slope(&self, body: Area, side: i32) -> bool {
         let ahead = body.along(Axis::X, side);
-        self.shapes_near(ahead).any(|it| it.tile != Tile::Spikes && rises_ahead(it, body, side) && it.overlaps(ahead))
+        self.shapes_near(ahead)
+            .any(|shape| shape.tile != Tile::Spikes && rises_from_feet(shape, body, side) && shape.overlaps(ahead))
     }
 
-    /// Whether `body` stands on a slope.
+    /// Returns whether `body` stands on a shape whose top isn't level.
     pub fn is_sloped_under(&self, body: Area) -> bool {
         self.shapes_under(body).any(|shape| shape.top.downhill() != 0)
     }
 
-    /// The solid shapes that the top of `body` is against.
-    pub(in crate::rules) fn shapes_over(&self, body: Area) -> impl Iterator<Item = &Shape> {
-        let crown = Area { min: body.min, max: body.max.with_y(body.min.y) }.grown(IVec2::Y);
-        self.shapes_near(crown).filter(move |it| it.tile == Tile::Solid && it.bottom_over(body) == body.min.y)
-    }
-
-    /// How far `body` must rise to be on top of the terrain that it would meet a `step` further on.
-    ///
-    /// One-way ground counts if he is above it or, among shapes, if it begins within a [`LIP`] of his feet.
-    #[inline]
+    /// Returns how far `body` must rise to be on top of the tiles and shapes that it would meet a sideways `step` further
+    /// on. For a wall that is higher than the cell of the body's feet, it returns a whole tile.
     pub(in crate::rules) fn rise_ahead(&self, body: Area, step: i32) -> i32 {
-        let (ahead, feet) = (body.moved(Axis::X.by(step)), body.max.y);
-        let is_outside = || !self.touches(Area { min: body.min.with_y(feet - MAX_STEP_HEIGHT), ..body }, Tile::OneWay);
-        let counts = |shape: &&Shape| match shape.tile {
-            Tile::OneWay => match height_at_entry(shape, body, step.signum()) {
-                ..=0 => true,
-                // A slope may bring his feet nearer on the way there.
-                height => height <= MAX_STEP_HEIGHT + (step.abs() - 1) * STEEPEST.y / STEEPEST.x && is_outside(),
-            },
-            tile => tile == Tile::Solid && shape.bottom_over(ahead) > ahead.min.y,
-        };
-        let of_shapes = self
-            .shapes_near(Area { min: ahead.min.with_y(ahead.min.y.min(feet - 2 * MAX_STEP_HEIGHT)), ..ahead })
-            .filter(counts)
-            .map(|shape| feet - shape.top_over(ahead))
-            .fold(0, i32::max);
-        let (soles, sunk) = (Area { min: ahead.min.with_y(feet - 1), ..ahead }, (feet - 1).rem_euclid(TILE) + 1);
-        let is_lip = |cell| self.is_ground(cell, Passing::Nothing) && !Area::of_cell(cell).overlaps(body);
-        let has_one_way_lip =
-            || soles.cells().any(is_lip) && self.has_shaped_ground(body.grown(IVec2::ONE)) && is_outside();
+        let ahead = body.along(Axis::X, step);
+        let feet = body.max.y;
+        let rise_of_shapes = self.rise_of_shapes_ahead(body, step);
+        // On a slope, the feet may be part of the way down their cell.
+        let depth_in_cell = (feet - 1).rem_euclid(TILE) + 1;
+
         if self.touches_cell(ahead, Tile::Solid) {
-            let above = Area { max: ahead.max.with_y(feet - sunk), ..ahead };
-            if above.size().y > 0 && self.touches_cell(above, Tile::Solid) { TILE } else { of_shapes.max(sunk) }
-        } else if sunk <= MAX_STEP_HEIGHT && has_one_way_lip() {
-            of_shapes.max(sunk)
-        } else {
-            of_shapes
+            let above_cell_of_feet = Area { max: ahead.max.with_y(feet - depth_in_cell), ..ahead };
+            let is_wall = above_cell_of_feet.size().y > 0 && self.touches_cell(above_cell_of_feet, Tile::Solid);
+            return if is_wall { TILE } else { rise_of_shapes.max(depth_in_cell) };
         }
+        if depth_in_cell <= MAX_STEP_HEIGHT && self.leads_from_shape_to_one_way_tile(body, ahead) {
+            return rise_of_shapes.max(depth_in_cell);
+        }
+        rise_of_shapes
     }
 
-    /// The most that [`on_the_surface`](Self::on_the_surface) raises a body of `size`.
+    /// Returns how far `body` must rise to be on top of the shapes that it would meet a sideways `step` further on.
+    /// A one-way shape counts only if the body is above it, or could step up on to its end.
+    fn rise_of_shapes_ahead(&self, body: Area, step: i32) -> i32 {
+        let ahead = body.along(Axis::X, step);
+        let feet = body.max.y;
+        // A very short body must still notice a step that is taller than itself.
+        let searched = Area { min: ahead.min.with_y(ahead.min.y.min(feet - 2 * MAX_STEP_HEIGHT)), ..ahead };
+        let mut rise = 0;
+        for shape in self.shapes_near(searched) {
+            let is_in_the_way = match shape.tile {
+                Tile::Solid => shape.bottom_over(ahead) > ahead.min.y,
+                Tile::OneWay => {
+                    let height = height_where_first_met(shape, body, step.signum());
+                    // A slope may carry the feet upward on the way to the shape's end.
+                    let climb_on_the_way = (step.abs() - 1) * STEEPEST_GROUND.y / STEEPEST_GROUND.x;
+                    height <= 0 || (height <= MAX_STEP_HEIGHT + climb_on_the_way && !self.has_feet_in_one_way(body))
+                }
+                _ => false,
+            };
+            if is_in_the_way {
+                rise = rise.max(feet - shape.top_over(ahead));
+            }
+        }
+        rise
+    }
+
+    /// Returns whether `body` is next to a shape, and moving it to `ahead` would put its feet into a new cell of one-way
+    /// ground, as where a slope ends just below a one-way platform.
+    fn leads_from_shape_to_one_way_tile(&self, body: Area, ahead: Area) -> bool {
+        let soles = Area { min: ahead.min.with_y(ahead.max.y - 1), ..ahead };
+        let is_new_ground = |cell| self.is_ground(cell, Passing::Nothing) && !Area::of_cell(cell).overlaps(body);
+        soles.cells().any(is_new_ground)
+            && self.has_shaped_ground(body.grown(IVec2::ONE))
+            && !self.has_feet_in_one_way(body)
+    }
+
+    /// Returns whether the lowest part of `body` is inside one-way ground already, as when it passes under a platform.
+    fn has_feet_in_one_way(&self, body: Area) -> bool {
+        self.touches(Area { min: body.min.with_y(body.max.y - MAX_STEP_HEIGHT), ..body }, Tile::OneWay)
+    }
+
+    /// Returns the most that [`lifted_out_of_slopes`](Self::lifted_out_of_slopes) raises a body of `size`.
     pub(crate) fn max_lift_out_of_slopes(size: IVec2) -> i32 {
-        TILE + size.x * STEEPEST.y / STEEPEST.x
+        TILE + size.x * STEEPEST_GROUND.y / STEEPEST_GROUND.x
     }
 
-    /// `body`, raised out of any slope that it has sunk in, as one does that is placed by the middle of its feet.
+    /// Returns `body` raised out of any slope that it is sunk in, as happens to a body that is placed by the middle of its
+    /// feet. If it is sunk too deep, or wouldn't fit on top, it is returned unchanged.
     pub fn lifted_out_of_slopes(&self, body: Area) -> Area {
-        if self.shapes.is_none() || self.is_free(body) && self.sweep(body, Axis::Y, 1, Passing::Nothing) == 0 {
+        if !self.has_shapes() || (self.is_free(body) && self.supports(body)) {
             return body;
         }
-        let (mut raised, most) = (body, Self::max_lift_out_of_slopes(body.size()));
-        let depth = |body: Area| {
-            let sunk_in = self.shapes_near(body).filter(|it| it.tile != Tile::Spikes && it.overlaps(body));
-            sunk_in.map(|shape| body.max.y - shape.top_over(body)).max()
-        };
-        while let Some(depth) = depth(raised).filter(|_| body.min.y - raised.min.y <= most) {
-            raised = raised.moved(Axis::Y.by(-depth));
+        let max_lift = Self::max_lift_out_of_slopes(body.size());
+        let mut raised = body;
+        while let Some(depth) = self.depth_in_shapes(raised) {
+            raised = raised.along(Axis::Y, -depth);
+            if body.min.y - raised.min.y > max_lift {
+                return body;
+            }
         }
-        if body.min.y - raised.min.y <= most && self.is_free(raised) { raised } else { body }
+        if self.is_free(raised) { raised } else { body }
     }
 
-    /// The shortest move along `axis` that `suits`, of those that bring a side of `body` at `place` in line with the
-    /// grid or with a side of a shape. It is toward `reach`, and no further.
-    #[inline(always)]
+    /// Returns how far the feet of `body` are below the top of the highest solid or one-way shape that it overlaps, or
+    /// `None` if it overlaps none.
+    fn depth_in_shapes(&self, body: Area) -> Option<i32> {
+        let overlapped = self.shapes_near(body).filter(|shape| shape.tile != Tile::Spikes && shape.overlaps(body));
+        overlapped.map(|shape| body.max.y - shape.top_over(body)).max()
+    }
+
+    /// Finds the shortest move of `body` along `axis` that lines up one of its sides with a grid line or with the side of a
+    /// shape, and that `is_acceptable`. This is how a body finds a gap that is exactly its own size.
+    ///
+    /// `side` is the coordinate of that side of the body. The move has the sign of `reach`, and is no longer.
+    #[inline]
     pub(crate) fn nearest_alignment(
         &self,
         body: Area,
         axis: Axis,
-        place: i32,
+        side: i32,
         reach: i32,
-        suits: impl Fn(&i32) -> bool,
+        is_acceptable: impl Fn(&i32) -> bool,
     ) -> Option<i32> {
-        let suits = |distance: &i32| (0..=reach.abs()).contains(&(distance * reach.signum())) && suits(distance);
-        let on_the_grid = Some(to_grid_line(place, reach.signum())).filter(suits);
-        if self.shapes.is_none() || reach == 0 {
-            return on_the_grid;
+        let is_usable = |distance: &i32| {
+            let is_within_reach = (0..=reach.abs()).contains(&(distance * reach.signum()));
+            is_within_reach && is_acceptable(distance)
+        };
+        let with_grid = Some(to_grid_line(side, reach.signum())).filter(is_usable);
+        if !self.has_shapes() || reach == 0 {
+            return with_grid;
         }
-        let near = self.shapes_near(body.grown(axis.by(reach.abs()) + IVec2::ONE));
-        let sides = near.flat_map(|shape| [shape.bounds.min, shape.bounds.max].map(|corner| axis.of(corner) - place));
-        sides.filter(suits).chain(on_the_grid).min_by_key(|distance| distance.abs())
+        let shapes = self.shapes_near(body.grown(axis.by(reach.abs()) + IVec2::ONE));
+        let with_shapes = shapes.flat_map(|shape| [axis.of(shape.bounds.min) - side, axis.of(shape.bounds.max) - side]);
+        with_shapes.filter(is_usable).chain(with_grid).min_by_key(|distance| distance.abs())
     }
 }
 
+/// Returns whether the top of `shape` stops a fall that goes through the one-way surfaces named by `passing`.
 #[inline]
-fn holds(shape: &Shape, passing: Passing) -> bool {
-    shape.tile == Tile::Solid || shape.tile == Tile::OneWay && passing != Passing::OneWays
+fn stops_a_fall(shape: &Shape, passing: Passing) -> bool {
+    shape.tile == Tile::Solid || (shape.tile == Tile::OneWay && passing != Passing::OneWays)
 }
 
-/// Whether `shape` slopes up that `way`, from no higher than the feet of `body`.
+/// Returns whether `shape` slopes up in `direction` (-1 or 1), starting from no higher than the feet of `body`.
 #[inline]
-fn rises_ahead(shape: &Shape, body: Area, way: i32) -> bool {
-    shape.top.downhill() == -way && height_at_entry(shape, body, way) <= 0
+fn rises_from_feet(shape: &Shape, body: Area, direction: i32) -> bool {
+    shape.top.downhill() == -direction && height_where_first_met(shape, body, direction) <= 0
 }
 
-/// How far above the feet of `body` the top of `shape` is: under it now, or else where it first comes over it going
-/// that `way`.
+/// Returns how far the top of `shape` is above the feet of `body`. It is measured under the body if the body is over the
+/// shape already, and otherwise at the end of the shape that the body meets first as it moves in `direction`.
 #[inline]
-fn height_at_entry(shape: &Shape, body: Area, way: i32) -> i32 {
-    let entry = shape.extreme_x(-way, shape.bounds);
-    body.max.y
-        - if shape.bounds.overlaps_along(Axis::X, body) { shape.top_over(body) } else { shape.top.y_at(entry, -1) }
+fn height_where_first_met(shape: &Shape, body: Area, direction: i32) -> i32 {
+    let top = if shape.bounds.overlaps_along(Axis::X, body) {
+        shape.top_over(body)
+    } else {
+        shape.top.y_at(shape.extreme_x(-direction, shape.bounds), -1)
+    };
+    body.max.y - top
 }

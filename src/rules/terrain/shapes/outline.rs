@@ -1,68 +1,139 @@
 //! Cuts lines and polygons into [`Shape`]s.
 
+use std::cmp::Reverse;
+
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::shape::{Edge, Shape};
+use super::{Edge, Shape};
+use crate::rules::terrain::TerrainError;
 use crate::rules::{Problem, Tile};
 
-/// How often one polygon's edges may be looked at. Each is, once for every corner that is in line with it.
-const MOST_WORK: usize = 4_000_000;
+/// The most pairs of a side and a vertical strip that it crosses, in one polygon. It bounds the time to cut it up.
+const MAX_SIDE_VISITS: usize = 4_000_000;
+
+/// A side of a polygon that isn't vertical.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Side {
+    left: i32,
+    right: i32,
+    edge: Edge,
+}
+
+/// A part of a polygon's inside, between two of its sides.
+struct Trapezoid {
+    left: i32,
+    right: i32,
+    top: Edge,
+    bottom: Edge,
+}
+
+/// The trapezoids of a polygon, collected from left to right.
+#[derive(Default)]
+struct Trapezoids {
+    all: Vec<Trapezoid>,
+    /// For a top and a bottom, the index of the latest trapezoid between them.
+    latest_between: FxHashMap<(Edge, Edge), usize>,
+}
+
+impl Trapezoids {
+    /// Adds `trapezoid`, or widens an earlier one that it continues with the same top and bottom.
+    fn add(&mut self, trapezoid: Trapezoid) {
+        let edges = (trapezoid.top, trapezoid.bottom);
+        if let Some(&index) = self.latest_between.get(&edges)
+            && self.all[index].right == trapezoid.left
+        {
+            self.all[index].right = trapezoid.right;
+            return;
+        }
+        self.latest_between.insert(edges, self.all.len());
+        self.all.push(trapezoid);
+    }
+
+    /// Adds the parts of the strip from the x `left` to the x `right` that are inside the polygon. `sides` cross that
+    /// strip, and are sorted from the top at its left.
+    fn add_strip(&mut self, sides: &[Side], left: i32, right: i32) {
+        let mut sides_at_right = sides.to_vec();
+        sides_at_right.sort_by(|one, other| one.edge.compare_at(other.edge, right));
+        // The inside lies between the first side and the second, between the third and the fourth, and so on.
+        for (pair, pair_at_right) in sides.chunks_exact(2).zip(sides_at_right.chunks_exact(2)) {
+            // Sides that cross here bound no trapezoid. The strip is then only one unit wide, and is left out.
+            if pair == pair_at_right {
+                self.add(Trapezoid { left, right, top: pair[0].edge, bottom: pair[1].edge });
+            }
+        }
+    }
+}
 
 impl Shape {
-    /// A line of no thickness, which is solid, one-way or spikes. An upright line that is one-way is nothing.
+    /// Makes a line of no thickness that is solid, one-way or spikes. Returns `None` for a vertical one-way line, which
+    /// could never be stood on.
     pub fn of_line(from: IVec2, to: IVec2, tile: Tile) -> Option<Self> {
-        let (min, max) = (from.min(to), from.max(to));
+        let min = from.min(to);
+        let max = from.max(to);
         if min.x < max.x {
-            Some(Self::new(min.x, max.x, Edge::through(from, to), Edge::through(from, to), tile))
+            let edge = Edge::through(from, to);
+            Some(Self::new(min.x, max.x, edge, edge, tile))
+        } else if tile == Tile::OneWay {
+            None
         } else {
-            (tile != Tile::OneWay).then(|| Self::new(min.x, min.x, Edge::level(min.y), Edge::level(max.y), tile))
+            Some(Self::new(min.x, min.x, Edge::level(min.y), Edge::level(max.y), tile))
         }
     }
 
-    /// The pieces of a polygon, which may be hollow or cross itself, and may go round either way.
+    /// Cuts the polygon with these `corners` into shapes. It may be concave, may cross itself, and may go round either way.
+    ///
+    /// How it works:
+    ///
+    /// 1. A vertical line sweeps from left to right, and stops at each corner. Between two stops lies a strip.
+    /// 2. The sides that cross the strip are sorted from the top. Each pair of them bounds a piece of the inside.
+    /// 3. If two sides cross within the strip, it is halved, until the crossing is in a strip one unit wide.
+    /// 4. A piece that has the same top and bottom as one in the previous strip is joined to it.
     pub fn of_polygon(corners: &[IVec2], tile: Tile) -> Result<Vec<Self>, Problem> {
-        let sides = corners.iter().zip(corners.iter().cycle().skip(1)).filter(|(from, to)| from.x != to.x);
-        // Each with its first x and its last. The next to begin is last.
-        let mut waiting: Vec<_> =
-            sides.map(|(&from, &to)| (from.x.min(to.x), from.x.max(to.x), Edge::through(from, to))).collect();
-        waiting.sort_unstable_by_key(|&(first, ..)| std::cmp::Reverse(first));
+        // Both lists are used as stacks, with the leftmost item last.
+        let mut upcoming_sides = non_vertical_sides(corners);
+        upcoming_sides.sort_unstable_by_key(|side| Reverse(side.left));
         let mut stops: Vec<i32> = corners.iter().map(|corner| corner.x).collect();
-        stops.sort_unstable_by_key(|&x| std::cmp::Reverse(x));
+        stops.sort_unstable_by_key(|&x| Reverse(x));
         stops.dedup();
 
-        // From left to right, in strips with no corner inside. A piece goes on for as long as both its edges do.
-        let (mut edges, mut pieces, mut work) = (Vec::new(), Vec::<(i32, i32, Edge, Edge)>::new(), 0);
-        let mut latest = FxHashMap::<(Edge, Edge), usize>::default();
+        let mut sides: Vec<Side> = Vec::new();
+        let mut side_visits = 0;
+        let mut trapezoids = Trapezoids::default();
         while let [.., right, left] = stops[..] {
-            edges.retain(|&(_, last, _)| last > left);
-            edges.extend(std::iter::from_fn(|| waiting.pop_if(|&mut (first, ..)| first <= left)));
-            work += edges.len();
-            if work > MOST_WORK {
-                let limit = "the limit is 4 million pairs of an edge and a corner above or below it";
-                return Err(Problem::new(format!("a polygon is too tangled; {limit}")));
+            sides.retain(|side| side.right > left);
+            while let Some(side) = upcoming_sides.pop_if(|side| side.left <= left) {
+                sides.push(side);
             }
-            edges.sort_by(|one, other| one.2.compare_at(other.2, left).then(one.2.compare_at(other.2, right)));
-            let is_crossed = edges.windows(2).any(|pair| pair[0].2.compare_at(pair[1].2, right).is_gt());
-            if is_crossed && right - left > 1 {
+            side_visits += sides.len();
+            if side_visits > MAX_SIDE_VISITS {
+                return Err(Problem::new(TerrainError::PolygonTooTangled));
+            }
+
+            sides.sort_by(|one, other| {
+                one.edge.compare_at(other.edge, left).then(one.edge.compare_at(other.edge, right))
+            });
+            let has_crossing = sides.windows(2).any(|pair| pair[0].edge.compare_at(pair[1].edge, right).is_gt());
+            if has_crossing && right - left > 1 {
                 stops.insert(stops.len() - 1, left.midpoint(right));
-                continue;
-            }
-            stops.pop();
-            // Where edges cross, a strip of one unit is left out.
-            let mut after = edges.clone();
-            after.sort_by(|one, other| one.2.compare_at(other.2, right));
-            let pairs = edges.as_chunks().0.iter().zip(after.as_chunks().0).filter(|(pair, later)| pair == later);
-            for (&[(.., top), (.., bottom)], _) in pairs {
-                match latest.get(&(top, bottom)).map(|&index| &mut pieces[index].1) {
-                    Some(end) if *end == left => *end = right,
-                    _ => {
-                        latest.insert((top, bottom), pieces.len());
-                        pieces.push((left, right, top, bottom));
-                    }
-                }
+            } else {
+                trapezoids.add_strip(&sides, left, right);
+                stops.pop();
             }
         }
-        Ok(pieces.into_iter().map(|(left, right, top, bottom)| Self::new(left, right, top, bottom, tile)).collect())
+        let to_shape = |piece: Trapezoid| Self::new(piece.left, piece.right, piece.top, piece.bottom, tile);
+        Ok(trapezoids.all.into_iter().map(to_shape).collect())
     }
+}
+
+/// Returns the sides of the polygon with these `corners`, without the vertical ones.
+fn non_vertical_sides(corners: &[IVec2]) -> Vec<Side> {
+    let mut sides = Vec::new();
+    for (index, &from) in corners.iter().enumerate() {
+        let to = corners[(index + 1) % corners.len()];
+        if from.x != to.x {
+            sides.push(Side { left: from.x.min(to.x), right: from.x.max(to.x), edge: Edge::through(from, to) });
+        }
+    }
+    sides
 }

@@ -1,0 +1,198 @@
+//! Turns a [`LevelSpec`], which is plain data, into a [`Level`] that can be played.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::IVec2;
+
+use super::start::{first_ground, is_supported, nearest_safe, solid_bodies};
+use super::{Level, SpatialIndex};
+use crate::rules::kind::instantiate::Instances;
+use crate::rules::state::SharedList;
+use crate::rules::{
+    Area, Detail, Entity, Given, Id, Kinds, LevelSpec, Message, Moveset, Part, Phase, Placement, Power, Problem,
+    TICKS_PER_SECOND, Terrain, Tuning, unknown_name,
+};
+
+/// Why the player can't be put into a level.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum StartError {
+    /// The `body` setting, in tiles, is larger than the level, which has `level_size` columns and rows.
+    BodyLargerThanLevel { body: [f64; 2], level_size: IVec2 },
+    /// No start is marked, and there is no ground to choose one on.
+    NoStartOrGround,
+    /// There is no safe place in the level that is large enough for the player.
+    NoRoomForBody,
+}
+
+impl Detail for StartError {}
+
+/// Why the player starts somewhere that the level doesn't mark. Places are cells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum StartNote {
+    /// No start is marked, so `cell` was chosen.
+    Guessed { cell: IVec2 },
+    /// The marked start is deadly or too cramped. If `to` equals `from`, the player was only shifted within the cell.
+    Moved { from: IVec2, to: IVec2, was_on_spikes: bool },
+}
+
+impl Detail for StartNote {}
+
+impl Level {
+    /// Builds a playable level from `spec`, by having the kind of each of its things make that thing's closures.
+    ///
+    /// # Errors
+    /// If a setting, a kind or a parameter is unknown or out of range, or if there is nowhere for the player to start.
+    pub fn build(spec: LevelSpec, kinds: &Kinds) -> Result<Arc<Self>, Problem> {
+        Self::build_at(TICKS_PER_SECOND, spec, kinds)
+    }
+
+    /// Builds a playable level from `spec` that runs at `ticks_per_second`. It feels the same at any rate, but replays
+    /// always count 60 ticks a second.
+    pub fn build_at(ticks_per_second: u32, mut spec: LevelSpec, kinds: &Kinds) -> Result<Arc<Self>, Problem> {
+        reject_unknown_settings(&spec, kinds)?;
+        spec.tuning = spec.tuning.reconciled()?;
+        let given = Given::new(&spec.tuning.typed, None, ticks_per_second);
+        let tuning = read_tuning(&spec, &given)?;
+
+        let mut notes = Vec::new();
+        let marked_guy = guy_at_marked_start(&spec, &tuning, &mut notes)?;
+        let placement = Placement {
+            area: marked_guy.body(),
+            given: &given,
+            things: &spec.things,
+            abilities: kinds.abilities(),
+            terrain: &spec.terrain,
+            tuning: &tuning,
+            guy: marked_guy,
+        };
+        let Instances { mut parts, abilities, materials } = Instances::new(&spec, &placement, kinds)?;
+        let later_settings = later_settings(&spec, &given);
+
+        let first_index_of = |phase: Phase| parts.partition_point(|part| part.phase < phase);
+        let loose = first_index_of(Phase::Loose)..first_index_of(Phase::Others);
+        let guy_index = first_index_of(Phase::Guy);
+        parts[guy_index].entity = guy_at_safe_start(parts[guy_index].entity, &parts, &spec.terrain, &mut notes)?;
+        for part in &parts {
+            if let Some(note) = &part.appearance.note {
+                notes.push(note.into());
+            }
+        }
+
+        let (non_sleepers, sleepers) = parts.split_at(guy_index + 1);
+        Ok(Arc::new(Self {
+            moveset: Moveset::new(&abilities, &tuning, Power::default()),
+            guy: parts[guy_index].entity.id,
+            solid_index: SpatialIndex::new(spec.terrain.bounds(), &parts[..loose.start]),
+            sleeper_index: SpatialIndex::new(spec.terrain.bounds(), sleepers),
+            placed_sleepers: SharedList::new(&first_values(sleepers)),
+            placed_non_sleepers: SharedList::new(&first_values(non_sleepers)),
+            tags: ids_by_tag(&parts),
+            kinds: kinds.clone(),
+            spec,
+            abilities,
+            materials,
+            later_settings,
+            loose,
+            parts,
+            notes,
+        }))
+    }
+
+    /// Builds this level again, after `change` has edited a copy of the data that it was built from.
+    pub(crate) fn rebuilt_with(&self, change: impl FnOnce(&mut LevelSpec)) -> Result<Arc<Self>, Problem> {
+        let mut spec = self.spec.clone();
+        change(&mut spec);
+        Self::build_at(self.tuning().ticks_per_second, spec, &self.kinds)
+    }
+}
+
+/// Fails if `spec` has a tuning setting that neither the rules nor any ability in `kinds` reads.
+fn reject_unknown_settings(spec: &LevelSpec, kinds: &Kinds) -> Result<(), Problem> {
+    let known = kinds.settings();
+    for (name, setting) in spec.tuning.typed.iter() {
+        if !known.contains(&name.as_str()) {
+            return Err(unknown_name("tuning setting", name, known.iter().copied()).at(setting.place.clone()));
+        }
+    }
+    Ok(())
+}
+
+/// Converts the level's settings to units and ticks, and checks that the player's body is no larger than the level.
+fn read_tuning(spec: &LevelSpec, given: &Given) -> Result<Tuning, Problem> {
+    let tuning = Tuning::read(&spec.tuning, given)?;
+    if tuning.body.cmpgt(spec.terrain.bounds().max).any() {
+        let error = StartError::BodyLargerThanLevel { body: spec.tuning.body, level_size: spec.terrain.size() };
+        return Err(Problem::new(error).at(given.problem("body", "").place));
+    }
+    Ok(tuning)
+}
+
+/// Returns the name and the value of each setting that has no field in a `TuningSpec` and isn't at its default.
+/// Call it only after every setting has been read through `given`, which is what finds out the defaults.
+fn later_settings(spec: &LevelSpec, given: &Given) -> Vec<(String, String)> {
+    let at_default = given.needless.take();
+    let fields = spec.tuning.listing();
+    let mut settings = Vec::new();
+    for (name, setting) in spec.tuning.typed.iter() {
+        if !at_default.contains(name) && fields.iter().all(|(field, _)| field != name) {
+            settings.push((name.clone(), setting.value.to_string()));
+        }
+    }
+    settings
+}
+
+/// Returns the player's entity standing at the level's start, whether or not it fits there. If no start is marked, the
+/// leftmost ground is used, and a note is added to `notes`.
+fn guy_at_marked_start(spec: &LevelSpec, tuning: &Tuning, notes: &mut Vec<Message>) -> Result<Entity, Problem> {
+    let cell = match spec.start {
+        Some(cell) => cell,
+        None => {
+            let cell =
+                first_ground(&spec.terrain, tuning.body).ok_or_else(|| Problem::new(StartError::NoStartOrGround))?;
+            notes.push(StartNote::Guessed { cell }.into());
+            cell
+        }
+    };
+    let body = spec.terrain.lifted_out_of_slopes(Area::of_cell(cell).standing(tuning.body));
+    // Facing the middle of the level makes a mirrored level start mirrored.
+    let facing = if body.centre().x <= spec.terrain.bounds().centre().x { 1 } else { -1 };
+    Ok(Entity { facing, ..Entity::new(body) })
+}
+
+/// Returns the player's entity, `guy`, at the nearest place where it fits among `terrain` and the solids in `parts` and
+/// isn't on spikes. If it has to be moved, a note is added to `notes`.
+fn guy_at_safe_start(
+    guy: Entity,
+    parts: &[Part],
+    terrain: &Terrain,
+    notes: &mut Vec<Message>,
+) -> Result<Entity, Problem> {
+    let entities = first_values(parts);
+    let Some(body) = nearest_safe(terrain, &solid_bodies(&entities), guy.body(), guy.forward()) else {
+        return Err(Problem::new(StartError::NoRoomForBody));
+    };
+    if body != guy.body() {
+        let was_on_spikes = terrain.has_spikes(guy.body());
+        notes.push(
+            StartNote::Moved { from: guy.body().standing_cell(), to: body.standing_cell(), was_on_spikes }.into(),
+        );
+    }
+    Ok(Entity { position: body.min, grounded: is_supported(terrain, &entities, body), ..guy })
+}
+
+/// Returns the entity that each of `parts` starts a run as.
+fn first_values(parts: &[Part]) -> Vec<Entity> {
+    parts.iter().map(|part| part.entity).collect()
+}
+
+/// Groups the ids of those `parts` that have a tag, by that tag.
+fn ids_by_tag(parts: &[Part]) -> BTreeMap<String, Vec<Id>> {
+    let mut ids: BTreeMap<String, Vec<Id>> = BTreeMap::new();
+    for part in parts {
+        if let Some(tag) = &part.tag {
+            ids.entry(tag.clone()).or_default().push(part.entity.id);
+        }
+    }
+    ids
+}
