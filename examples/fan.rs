@@ -1,14 +1,15 @@
-//! The kind that docs/reference/kinds.md explains, with its tests.
+//! A fan that blows the player upward for one second in every two. docs/guide/rust.md explains this program.
 
 use boxhop::rules::{Aid, Entity, Horizon, Kind, Kinds, Mail, Part, Pen, Range, Scene};
 
 fn fan() -> Kind {
     Kind::new("fan", &["height"], |place| {
-        // This runs once, at load. It reads tiles and seconds, and gets units and ticks.
+        // This runs once, when the level is loaded. It turns tiles and seconds into units and ticks.
         let height = place.length("height", 8.0, 1.0..=30.0)?;
-        let (speed, second) = (place.tuning.launch_speed(height), place.ticks(1.0));
+        let speed = place.tuning.launch_speed(height);
+        let second = place.ticks(1.0);
 
-        // This runs every tick. It returns its own next value, and tells others by mail.
+        // This runs in every tick. It returns the fan's next value, and affects the player by mail.
         let update = move |fan: Entity, scene: &mut Scene| {
             let blowing = scene.age(fan.since) % (2 * second) >= second;
             if blowing && scene.guy_touches(fan.body()) {
@@ -48,18 +49,23 @@ mod tests {
     }
 
     #[test]
-    fn it_blows_only_in_its_second_second() {
+    fn the_fan_starts_blowing_after_one_second() {
         let blows_after = |ticks| {
-            let state = (0..ticks).fold(start(), |state, _| step_with(&state, Buttons::RIGHT));
+            let mut state = start();
+            for _ in 0..ticks {
+                state = step_with(&state, Buttons::RIGHT);
+            }
+            // Run the fan's update by itself, and see what it posts.
             let mut scene = Scene::new(&state, Buttons::NONE);
             scene.update(*state.of_kind("fan").next().unwrap());
             scene.posted_to_guy().bounce.is_some()
         };
-        assert!(!blows_after(58) && blows_after(59));
+        assert!(!blows_after(58));
+        assert!(blows_after(59));
     }
 
     #[test]
-    fn it_keeps_the_laws_and_makes_the_level_beatable() {
+    fn the_fan_keeps_its_declarations_and_makes_the_level_beatable() {
         check_laws(start().level(), &super::kinds()).unwrap();
         assert!(check(&start(), &Options::default()).unwrap().tape().is_some());
     }

@@ -7,45 +7,56 @@ use boxhop::rules::{
 };
 use boxhop::{Entity, Scene};
 
-/// Hearts. A death gives them all back, as it clears every number.
+/// How many hearts the player has lost. A death clears every number, and so gives them all back.
 pub const LOST: Number = Number::new("lost");
+/// Ticks for which the player can't be hurt again.
 const SAFE: Number = Number::timer("safe");
-/// In the mail: so many hearts come back.
+/// Sent by mail: how many hearts to give back.
 const HEAL: Number = Number::new("heal");
 const OUCH: Cue = Cue::new("ouch", &[Note::reed(330, 140, 160)]).with(Burst::sparks(Hue::Danger, 10, 24)).jolt(60);
 
-/// Its one setting is `hearts`.
+/// Returns the hit points ability, which has one setting: `hearts`.
 pub fn hit_points() -> Ability {
     Ability::new("hit_points", &["hearts"], |place| {
-        let (hearts, safe) = (place.count("hearts", 3, 1..=20)?, place.ticks(1.0) as i32);
+        let hearts = place.count("hearts", 3, 1..=20)?;
+        let safe_ticks = place.ticks(1.0) as i32;
         let knock = ivec2(place.per_tick(8.0), place.tuning.launch_speed(TILE));
         Ok(Moves::new()
-            .on(When::Hurt, move |guy| take_a_hit(guy, hearts as i32, safe, knock))
-            .on(When::Start, |guy| guy.set(LOST, (guy.get(LOST) - guy.scene.mail.numbers.get(HEAL)).max(0)))
+            .on(When::Hurt, move |guy| take_a_hit(guy, hearts as i32, safe_ticks, knock))
+            .on(When::Start, heal)
             .reach(move |_| Reach::nothing().survives_harm(hearts - 1, knock))
-            .style(|_, own, figure| {
-                if own.get(SAFE) % 8 >= 4 {
+            .style(|_, numbers, figure| {
+                if numbers.get(SAFE) % 8 >= 4 {
                     figure.color = figure.palette.danger;
                 }
             })
-            .draw(move |_, own, pen| pen.meter("hearts", hearts - own.get(LOST) as u32, hearts, pen.palette.danger)))
+            .draw(move |_, numbers, pen| {
+                pen.meter("hearts", hearts - numbers.get(LOST) as u32, hearts, pen.palette.danger)
+            }))
     })
 }
 
-fn take_a_hit(guy: &mut Guy, hearts: i32, safe: i32, knock: IVec2) {
+/// Gives back the hearts that were sent by mail in this tick.
+fn heal(guy: &mut Guy) {
+    let healed = guy.scene.mail.numbers.get(HEAL);
+    guy.set(LOST, (guy.get(LOST) - healed).max(0));
+}
+
+/// Takes one heart and knocks the player back, unless they were hurt very recently. Losing the last heart kills.
+fn take_a_hit(guy: &mut Guy, hearts: i32, safe_ticks: i32, knock: IVec2) {
     if guy.get(SAFE) > 0 {
         return guy.survive();
     }
     guy.add(LOST, 1);
     if guy.get(LOST) < hearts {
         guy.survive();
-        guy.set(SAFE, safe);
+        guy.set(SAFE, safe_ticks);
         guy.push(knock * ivec2(-guy.forward(), -1));
         guy.cue(OUCH);
     }
 }
 
-/// Gives one back, if he has lost any.
+/// Returns a kind of pick-up that gives back one heart, if the player has lost any.
 pub fn heart() -> Kind {
     Kind::new("heart", &[], |place| {
         let update = |heart: Entity, scene: &mut Scene| {
@@ -56,6 +67,9 @@ pub fn heart() -> Kind {
             heart.begin(Mode::TAKEN, scene.now())
         };
         let draw = |heart: &Entity, pen: &mut boxhop::rules::Pen| {
+            if heart.mode == Mode::TAKEN {
+                return;
+            }
             let pieces = [
                 (0.1, 0.1, 0.3, 0.2),
                 (0.6, 0.1, 0.3, 0.2),
@@ -63,11 +77,11 @@ pub fn heart() -> Kind {
                 (0.2, 0.6, 0.6, 0.2),
                 (0.4, 0.8, 0.2, 0.2),
             ];
-            for (x, y, width, height) in pieces.into_iter().filter(|_| heart.mode != Mode::TAKEN) {
+            for (x, y, width, height) in pieces {
                 pen.fill(pen.body(heart).part(x, y, width, height), pen.palette.gold);
             }
         };
-        // A heart is one more knock-back, so the proof must let his flight begin again here.
+        // An extra heart allows one more knock-back in the air, so for proofs it counts as a refill.
         Ok(Part::new(place.floating([0.75, 0.75]), update, draw)
             .asleep()
             .aid(Aid::Refill)
@@ -93,7 +107,7 @@ mod tests {
     }
 
     #[test]
-    fn the_third_hit_kills_and_a_heart_puts_that_off() {
+    fn the_third_hit_kills_and_a_heart_allows_one_more() {
         let hits = |row| {
             let story =
                 boxhop::play(&start(&format!("+++\nlegend.h = 'heart'\n+++\n#####\n{row}\n#####")), "300,R").unwrap();
@@ -103,7 +117,7 @@ mod tests {
     }
 
     #[test]
-    fn it_keeps_the_laws_and_takes_him_through_spikes() {
+    fn hit_points_keep_their_declarations_and_get_the_player_through_spikes() {
         let start = start(include_str!("hit_points.txt"));
         check_laws(start.level(), &super::kinds()).unwrap();
         assert!(check(&start, &Options::states(200_000)).unwrap().tape().is_some());

@@ -1,69 +1,82 @@
-//! An ability with entities of its own: B fires a bolt, which hurts whatever it meets.
+//! An ability with entities of its own: B fires a bolt, which kills the walkers that it hits.
 //! Try `cargo run --example shooting -- play examples/shooting.txt`.
 
 use boxhop::glam::{IVec2, ivec2};
 use boxhop::rules::{Ability, Aid, Area, Cue, Horizon, Mail, Mode, Moves, Note, Number, PIXEL, Part, Reach, When};
 use boxhop::{Buttons, Entity, Scene};
 
+/// Ticks until the player can fire again.
 const RELOADING: Number = Number::timer("reloading");
-/// Which bolt is next.
-const NEXT: Number = Number::new("next");
-/// Nothing spawns, so as many are reserved as can be in the air at once.
+/// The index of the bolt that was fired last.
+const LAST_BOLT: Number = Number::new("next");
+/// How many bolts can be in the air at once. No entity is created during play, so all are reserved in advance.
 const BOLTS: i32 = 3;
 const FLY: Mode = Mode::new("fly");
 const FIRE: Cue = Cue::new("fire", &[Note::reed(1400, 400, 90).loud(14)]);
 
-/// Its settings are `bolt_speed` and `reload`.
+/// Returns the shooting ability, which has the settings `bolt_speed` and `reload`.
 pub fn shooting() -> Ability {
     Ability::new("shooting", &["bolt_speed", "reload"], |place| {
         let speed = place.speed_within("bolt_speed", 28.0, 1.0..=60.0)?;
         let reload = place.time("reload", 0.25, 0.05..=5.0)? as i32;
-        let moves = Moves::new()
+        let mut moves = Moves::new()
             .on(When::Start, move |guy| {
                 if guy.held.has(Buttons::B) && guy.get(RELOADING) == 0 {
                     guy.set(RELOADING, reload);
-                    guy.set(NEXT, (guy.get(NEXT) + 1) % BOLTS);
+                    guy.set(LAST_BOLT, (guy.get(LAST_BOLT) + 1) % BOLTS);
                     guy.cue(FIRE);
                 }
             })
             .buttons(Buttons::B)
             .reach(|_| Reach::nothing())
-            .draw(|guy, own, pen| {
-                let kick = own.get(RELOADING).min(6) as f32 / 30.0;
-                let left = if guy.facing > 0 { 0.8 - kick } else { kick - 0.3 };
+            .draw(|guy, numbers, pen| {
+                let recoil = numbers.get(RELOADING).min(6) as f32 / 30.0;
+                let left = if guy.facing > 0 { 0.8 - recoil } else { recoil - 0.3 };
                 pen.fill(pen.body(guy).part(left, 0.55, 0.5, 0.2), pen.palette.gold);
             });
-        Ok((0..BOLTS).fold(moves, |moves, number| moves.with(bolt(number, speed, reload, place.guy.body()))))
+        for index in 0..BOLTS {
+            moves = moves.with(bolt(index, speed, reload, place.guy.body()));
+        }
+        Ok(moves)
     })
 }
 
-fn bolt(number: i32, speed: i32, reload: i32, guy: Area) -> Part {
-    let (resting, life) = (Entity::new(Area::new(guy.min, ivec2(6, 2) * PIXEL)), (BOLTS * reload - 1) as u32);
+/// Makes the bolt with the given `index`. It rests unseen until it is fired, and then flies until it hits something or
+/// is needed again.
+fn bolt(index: i32, speed: i32, reload: i32, guy: Area) -> Part {
+    let resting = Entity::new(Area::new(guy.min, ivec2(6, 2) * PIXEL));
+    let lifetime = (BOLTS * reload - 1) as u32;
     let update = move |bolt: Entity, scene: &mut Scene| {
-        let (guy, gun) = (scene.guy(), scene.ability("shooting"));
-        if gun.get(RELOADING) == reload && gun.get(NEXT) == number && guy.is_playing() {
-            let (position, velocity) = (guy.body().centre() - bolt.size / 2, IVec2::X * guy.forward() * speed);
+        let guy = scene.guy();
+        let gun = scene.ability("shooting");
+        let was_just_fired = gun.get(RELOADING) == reload && gun.get(LAST_BOLT) == index;
+        if was_just_fired && guy.is_playing() {
+            let position = guy.body().centre() - bolt.size / 2;
+            let velocity = IVec2::X * guy.forward() * speed;
             return Entity { position, velocity, ..bolt.begin(FLY, scene.now()) };
         }
         if bolt.mode != FLY {
             return bolt;
         }
         let flown = scene.fly(bolt.body(), bolt.velocity);
-        let way = bolt.body().union(bolt.body().moved(flown));
-        let is_enemy = |it: &&Entity| scene.kind_of(it) == "walker" && it.mode == Mode::new("walk");
-        let hit: Vec<_> = scene.overlapping(way).filter(is_enemy).map(|it| it.id).collect();
-        hit.iter().for_each(|&enemy| scene.post(enemy, Mail::HURT));
-        match hit.is_empty() && flown == bolt.velocity && scene.age(bolt.since) < life {
-            true => Entity { position: bolt.position + flown, ..bolt },
-            false => resting,
+        let swept = bolt.body().union(bolt.body().moved(flown));
+        let is_enemy = |other: &&Entity| scene.kind_of(other) == "walker" && other.mode == Mode::new("walk");
+        let hit: Vec<_> = scene.overlapping(swept).filter(is_enemy).map(|enemy| enemy.id).collect();
+        for &enemy in &hit {
+            scene.post(enemy, Mail::HURT);
         }
+        let has_hit_a_wall = flown != bolt.velocity;
+        if !hit.is_empty() || has_hit_a_wall || scene.age(bolt.since) >= lifetime {
+            return resting;
+        }
+        Entity { position: bolt.position + flown, ..bolt }
     };
     let draw = |bolt: &Entity, pen: &mut boxhop::rules::Pen| {
         if bolt.mode == FLY && pen.state.age(bolt.since) > 0 {
             pen.fill(pen.body(bolt), pen.palette.gold);
         }
     };
-    let horizon = move |bolt: &Entity| Horizon::Until(if bolt.mode == FLY { life } else { 0 });
+    let horizon = move |bolt: &Entity| Horizon::Until(if bolt.mode == FLY { lifetime } else { 0 });
     Part::new(resting, update, draw).aid(Aid::Nothing).harmless().mode_horizon(horizon)
 }
 

@@ -73,6 +73,7 @@ pub fn start_with(kinds: &rules::Kinds, level: &str) -> Result<GameState, Proble
 }
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/guide/rust.md")]
 #[doc = include_str!("../docs/reference/checking.md")]
 #[doc = include_str!("../docs/reference/kinds.md")]
 #[doc = include_str!("../docs/reference/playtest.md")]

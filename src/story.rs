@@ -1,60 +1,64 @@
-//! A run, kept whole, for a test to ask what happened in it.
+//! Plays a run and keeps every state of it, so that a test can ask what happened.
 
 use crate::format::Replay;
 use crate::rules::{GameState, Numbers, Problem, states_along};
 
-/// Every state of a run, from its first.
+/// Every state of a run, as [`play`] returns it.
 #[derive(Clone, Debug)]
 pub struct Story {
-    /// One more than its ticks.
+    /// The starting state, followed by the state after each tick.
     pub states: Vec<GameState>,
 }
 
-/// Plays `inputs` from `start`. They are a replay's lines, parted by spaces.
+/// Plays `inputs` from the state `start`, and returns every state on the way.
+///
+/// The inputs are the lines of a replay, separated by spaces. For example, `"20,R 30,J"` holds right for 20 ticks, and
+/// then jump for 30.
 ///
 /// ```
 /// let story = boxhop::play(&boxhop::start("....\n@.o.\n####")?, "20,R 30,J")?;
-/// assert_eq!((story.ticks_of("jump"), story.count("coin")), (vec![21], 1));
+/// assert_eq!(story.ticks_of("jump"), [21]);
+/// assert_eq!(story.count("coin"), 1);
 /// assert!(story.end().guy().grounded);
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
 pub fn play(start: &GameState, inputs: &str) -> Result<Story, Problem> {
-    let replay: Replay = inputs.split_whitespace().collect::<Vec<_>>().join("\n").parse()?;
+    let lines: Vec<&str> = inputs.split_whitespace().collect();
+    let replay: Replay = lines.join("\n").parse()?;
     Ok(Story { states: states_along(start, replay.tape.inputs()).collect() })
 }
 
 impl Story {
-    /// The last state.
+    /// Returns the last state of the run.
     pub fn end(&self) -> &GameState {
         &self.states[self.states.len() - 1]
     }
 
-    /// The numbers that his ability called `name` has at the end.
+    /// Returns the numbers that the ability called `name` has in the last state of the run.
     ///
     /// # Panics
-    /// If the program has no such ability, so that a slip of the name can't pass a test.
+    /// If the program has no such ability, so that a misspelt name can't make a test pass.
     #[track_caller]
     pub fn ability(&self, name: &str) -> Numbers<'_> {
-        let names: Vec<&str> = self.end().level().abilities().iter().map(|learnt| learnt.name).collect();
+        let names: Vec<&str> = self.end().level().abilities().iter().map(|ability| ability.name).collect();
         assert!(names.contains(&name), "there is no ability `{name}`; there are {names:?}");
         self.end().ability(name)
     }
 
-    /// The name of each [`Cue`](crate::rules::Cue), after its tick.
+    /// Returns the tick and the name of every [`Cue`](crate::rules::Cue) in the run, in order. A cue is an event that the
+    /// player hears or sees, such as "jump" or "coin".
     pub fn happenings(&self) -> impl Iterator<Item = (u32, &'static str)> {
-        let names = |[before, after]: &[GameState; 2]| {
-            let tick = after.tick();
-            after.cues_since(before).into_iter().map(move |(cue, _)| (tick, cue.name()))
-        };
-        self.states.array_windows().flat_map(names)
+        self.states.array_windows().flat_map(|[before, after]| {
+            after.cues_since(before).into_iter().map(move |(cue, _)| (after.tick(), cue.name()))
+        })
     }
 
-    /// The ticks at which the cue called `name` was given.
+    /// Returns the ticks of the run at which the cue called `name` was given.
     pub fn ticks_of(&self, name: &str) -> Vec<u32> {
         self.happenings().filter(|&(_, cue)| cue == name).map(|(tick, _)| tick).collect()
     }
 
-    /// How often it was.
+    /// Returns how many times the cue called `name` was given in the run.
     pub fn count(&self, name: &str) -> usize {
         self.ticks_of(name).len()
     }

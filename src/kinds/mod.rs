@@ -1,5 +1,6 @@
-//! Every built-in sort of entity and of terrain, and each ability, a file each. Other than the guy, they use only what
-//! any user's kind can use.
+//! The built-in kinds of entity and of terrain, and the built-in abilities, with one file for each.
+//!
+//! Apart from the guy (the player's character) and the dash, they use only the public API that a user's kind can use.
 
 mod abilities;
 mod checkpoint;
@@ -9,13 +10,12 @@ mod crates;
 mod crumble;
 mod director;
 mod door;
-mod emblem;
 mod flock;
 mod goal;
 mod guy;
 mod ice;
+mod icon;
 mod key;
-mod lock;
 mod platform;
 mod portal;
 mod power;
@@ -26,18 +26,25 @@ mod sign;
 mod spring;
 mod swarm;
 mod switch;
+mod tag;
 mod track;
 mod walker;
 mod water;
 
+pub use checkpoint::CheckpointNote;
+pub use crates::CrateNote;
+pub use director::{ScriptError, ScriptMistake};
 pub use guy::{guy, update_guy};
+pub use portal::{ExitFlaw, PortalError, PortalNote};
+pub use power::PowerError;
+pub use track::TrackError;
 
 use crate::rules::Kinds;
 
-/// The guy, his abilities, and all that a legend can place. Add your own with [`Kinds::with`] and
-/// [`Kinds::with_ability`].
+/// Returns the guy, the built-in abilities, and every built-in kind that a legend can place. Add your own with
+/// [`Kinds::with`] and [`Kinds::with_ability`].
 pub fn built_in() -> Kinds {
-    let kinds = [
+    let all_kinds = [
         guy::kind(),
         goal::kind(),
         coin::kind(),
@@ -63,5 +70,12 @@ pub fn built_in() -> Kinds {
         conveyor::kind(),
         water::kind(),
     ];
-    abilities::all().into_iter().fold(kinds.into_iter().fold(Kinds::default(), Kinds::with), Kinds::with_ability)
+    let mut kinds = Kinds::default();
+    for kind in all_kinds {
+        kinds = kinds.with(kind);
+    }
+    for ability in abilities::all() {
+        kinds = kinds.with_ability(ability);
+    }
+    kinds
 }

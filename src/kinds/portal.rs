@@ -1,57 +1,122 @@
-//! Puts the guy a fixed offset away, with his speed. Where he doesn't fit there he is put in the exit, unless that is blocked.
+//! A portal: it teleports the player by a fixed offset, and they keep their speed.
 
 use std::f32::consts::TAU;
 
 use glam::{IVec2, Vec2, ivec2};
 
 use crate::engine::{Color, Rect};
-use crate::rules::{Aid, Area, Burst, Cue, Entity, Horizon, Hue, Kind, Mail, Note, Part, Pen, Scene, Stamp, TILE};
+use crate::rules::{
+    Aid, Area, Burst, Cue, Entity, Horizon, Hue, Kind, Mail, Note, Part, Pen, Placement, Problem, Scene, Stamp, TILE,
+};
 
-/// Its stamp of the last tick in which he was in it, having come by a warp.
-const GUEST: usize = 0;
+/// The index of the stamp that holds the last tick in which the player was still inside this portal after arriving in it.
+const ARRIVAL_STAMP: usize = 0;
 const VIOLET: Color = Color::hex(0xc77dff);
 const WARP: Cue =
     Cue::new("warp", &[Note::sine(1500, 200, 110).loud(25), Note::sine(200, 1500, 150).after(80).loud(25)])
         .with(Burst::sparks(Hue::Accent, 14, 26).weight(0));
 
-pub fn kind() -> Kind {
-    Kind::new("portal", &["to"], |place| {
-        let (to, portal) = (place.offset("to", [0.0; 2])?, Entity::new(place.area()));
-        if to == IVec2::ZERO {
-            return Err(place.problem("to", "must say where it leads, as in `to = [12, 0]`"));
-        }
-        let exit = Entity::new(portal.body().moved(to));
-        let arrival = place.terrain.lifted_out_of_slopes(exit.body().standing(place.guy.size));
-        let [from, onto] = [portal, exit].map(|end| end.body().standing_cell());
-        let flaw = match (place.terrain.has_cell(onto), place.terrain.is_free(arrival)) {
-            (true, true) if place.terrain.has_spikes(arrival) => Some("which is on spikes, so it kills the player"),
-            (true, true) => None,
-            (true, false) => Some("where the guy has no room to stand"),
-            (false, true) => Some("which is below the level, so it kills the player"),
-            (false, false) => Some("which is outside the level"),
-        };
-        let note = flaw.map(|flaw| format!("the portal at {from} leads to {onto}, {flaw}"));
-        let scenery = |part: Part| part.asleep().harmless().meets_only_the_guy().glow(|_| 2 * TILE);
-        let exit = scenery(Part::new(exit, |it, _| it, draw_exit)).bystander().aid(Aid::Nothing);
-        Ok(scenery(Part::new(portal, move |it, scene| update(it, to, scene), draw))
-            .catches()
-            .aid(Aid::Warp(to))
-            .mode_horizon(|_| Horizon::Until(0))
-            .stamp_horizon(Horizon::Until(2))
-            .note(note)
-            .with(exit))
-    })
+/// What is wrong with a parameter of a portal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PortalError {
+    /// `to` is missing, or is `[0, 0]`.
+    NoDestination,
 }
 
-fn update(mut portal: Entity, to: IVec2, scene: &mut Scene) -> Entity {
-    let body = scene.guy().body();
-    // One that he has come out of lets him be until he has left it, so that a pair can lead to each other.
-    let is_guest = scene.age(portal.stamps[GUEST]) == 1
-        || scene.guy_warp_destination().is_some_and(|at| at.overlaps(portal.body()));
-    portal.stamps[GUEST] = if is_guest { scene.now() } else { Stamp::NEVER };
-    if !is_guest
-        && scene.guy_touches(portal.body())
-        && let Some(arrival) = arrival(body.moved(to), portal.body().moved(to), scene)
+/// A warning that a portal leads somewhere deadly or impossible.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PortalNote {
+    /// The portal's cell.
+    pub entrance: IVec2,
+    /// The cell that it leads to.
+    pub exit: IVec2,
+    /// What is wrong with that cell.
+    pub flaw: ExitFlaw,
+}
+
+/// What is wrong with the place that a portal leads to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ExitFlaw {
+    /// The player would arrive on spikes.
+    OnSpikes,
+    /// The player doesn't fit there.
+    NoRoom,
+    /// It is in the pit under the level.
+    BelowLevel,
+    /// It is beyond one of the level's solid edges.
+    OutsideLevel,
+}
+
+/// Returns the `portal` kind.
+pub fn kind() -> Kind {
+    Kind::new("portal", &["to"], build_portal)
+        .help("to", "Where the exit is, measured from the portal. It is required.")
+}
+
+/// Reads where a portal leads and builds its part. The part reserves a second entity, which only marks the exit.
+fn build_portal(place: &Placement) -> Result<Part, Problem> {
+    let offset = place.optional_offset("to")?.unwrap_or(IVec2::ZERO);
+    if offset == IVec2::ZERO {
+        return Err(place.reject("to", PortalError::NoDestination));
+    }
+    let entrance = place.area();
+    let exit = entrance.moved(offset);
+    let note = find_exit_flaw(place, exit).map(|flaw| PortalNote {
+        entrance: entrance.standing_cell(),
+        exit: exit.standing_cell(),
+        flaw,
+    });
+    let exit_marker = Part::new(Entity::new(exit), |marker, _| marker, draw_exit)
+        .asleep()
+        .bystander()
+        .aid(Aid::Nothing)
+        .harmless()
+        .meets_only_the_guy()
+        .glow(|_| 2 * TILE);
+    Ok(Part::new(Entity::new(entrance), move |portal, scene| update_portal(portal, offset, scene), draw_entrance)
+        .asleep()
+        .catches()
+        .aid(Aid::Warp(offset))
+        .harmless()
+        .meets_only_the_guy()
+        .mode_horizon(|_| Horizon::Until(0))
+        .stamp_horizon(Horizon::Until(2))
+        .glow(|_| 2 * TILE)
+        .note(note)
+        .with(exit_marker))
+}
+
+/// Checks the terrain where a player would stand in a portal's `exit`, and returns what is wrong with it, if anything.
+fn find_exit_flaw(place: &Placement, exit: Area) -> Option<ExitFlaw> {
+    let terrain = place.terrain;
+    let body = terrain.lifted_out_of_slopes(exit.standing(place.guy.size));
+    let is_inside_level = terrain.has_cell(exit.standing_cell());
+    match (is_inside_level, terrain.is_free(body)) {
+        (true, true) if terrain.has_spikes(body) => Some(ExitFlaw::OnSpikes),
+        (true, true) => None,
+        (true, false) => Some(ExitFlaw::NoRoom),
+        // The pit is the only free space outside a level.
+        (false, true) => Some(ExitFlaw::BelowLevel),
+        (false, false) => Some(ExitFlaw::OutsideLevel),
+    }
+}
+
+/// Steps a portal by one tick: a player who touches it is teleported by `offset`, if there is room at the exit.
+///
+/// A player who has arrived in this portal from another is ignored until they step out. Otherwise two portals that lead to
+/// each other would send the player back and forth for ever.
+fn update_portal(mut portal: Entity, offset: IVec2, scene: &mut Scene) -> Entity {
+    // A portal is updated only while the player touches it, so a stamp from the last tick means that they haven't left.
+    let is_still_inside = scene.age(portal.stamps[ARRIVAL_STAMP]) == 1;
+    if is_still_inside || scene.guy_warp_destination().is_some_and(|body| body.overlaps(portal.body())) {
+        portal.stamps[ARRIVAL_STAMP] = scene.now();
+        return portal;
+    }
+    portal.stamps[ARRIVAL_STAMP] = Stamp::NEVER;
+    if scene.guy_touches(portal.body())
+        && let Some(arrival) = find_arrival(scene.guy().body().moved(offset), portal.body().moved(offset), scene)
     {
         scene.post_to_guy(Mail::warp(arrival.feet()));
         scene.cue(WARP);
@@ -59,40 +124,51 @@ fn update(mut portal: Entity, to: IVec2, scene: &mut Scene) -> Entity {
     portal
 }
 
-/// Where he comes out: at `wanted` if he fits there, and otherwise shifted into the `exit` as little as makes him fit.
-fn arrival(wanted: Area, exit: Area, scene: &Scene) -> Option<Area> {
-    let to_start = exit.min - wanted.min;
-    let to_end = exit.max - wanted.max;
-    let inward = IVec2::ZERO.clamp(to_start.min(to_end), to_start.max(to_end));
-    let mut along_one_axis = [ivec2(inward.x, 0), ivec2(0, inward.y)];
-    along_one_axis.sort_by_key(|shift| shift.abs().max_element());
-    let shifts = [IVec2::ZERO, along_one_axis[0], along_one_axis[1], inward];
-    let mut places = shifts.into_iter().map(|shift| wanted.moved(shift)).chain([exit.standing(wanted.size())]);
-    places.find(|&place| scene.is_free(scene.terrain().lifted_out_of_slopes(place)))
+/// Finds where a teleported player's body comes out. That is `wanted` if it is free, and otherwise the least shift toward
+/// the inside of `exit` that is free. Returns `None` if the exit is blocked.
+fn find_arrival(wanted: Area, exit: Area, scene: &Scene) -> Option<Area> {
+    // `inward` is the shortest shift that lines the body up within the exit on both axes.
+    let to_top_left = exit.min - wanted.min;
+    let to_bottom_right = exit.max - wanted.max;
+    let inward = IVec2::ZERO.clamp(to_top_left.min(to_bottom_right), to_top_left.max(to_bottom_right));
+
+    let mut single_axis_shifts = [ivec2(inward.x, 0), ivec2(0, inward.y)];
+    single_axis_shifts.sort_by_key(|shift| shift.abs().max_element());
+    let candidates = [
+        wanted,
+        wanted.moved(single_axis_shifts[0]),
+        wanted.moved(single_axis_shifts[1]),
+        wanted.moved(inward),
+        exit.standing(wanted.size()),
+    ];
+    candidates.into_iter().find(|&body| scene.is_free(scene.terrain().lifted_out_of_slopes(body)))
 }
 
-/// A dark mouth that draws sparks in.
-fn draw(portal: &Entity, pen: &mut Pen) {
+/// Draws a portal's entrance as a dark opening, with sparks that spiral into it.
+fn draw_entrance(portal: &Entity, pen: &mut Pen) {
     let body = pen.body(portal);
     pen.fill(body.part(0.12, 0.0, 0.76, 1.0), VIOLET);
     pen.fill(body.part(0.0, 0.14, 1.0, 0.72), VIOLET);
     pen.fill(body.part(0.16, 0.14, 0.68, 0.72), VIOLET.mix(Color::BLACK, 0.8));
-    whirl(body, 1.0 - (pen.clock() * 0.9).fract(), pen);
+    draw_spiral(body, 1.0 - (pen.clock() * 0.9).fract(), pen);
 }
 
-/// Four corners that give them off.
+/// Draws a portal's exit as four corners, with sparks that spiral out of it.
 fn draw_exit(exit: &Entity, pen: &mut Pen) {
     let body = pen.body(exit);
     for (x, y) in [(0.0, 0.0), (0.7, 0.0), (0.0, 0.7), (0.7, 0.7)] {
         pen.fill(body.part(x, y, 0.3, 0.3), VIOLET.faded(0.6));
     }
-    whirl(body, (pen.clock() * 0.9).fract(), pen);
+    draw_spiral(body, (pen.clock() * 0.9).fract(), pen);
 }
 
-fn whirl(body: Rect, out: f32, pen: &mut Pen) {
+/// Draws six sparks that spiral round the centre of `body`. They move outward, and fade, as `phase` goes from 0 to 1.
+fn draw_spiral(body: Rect, phase: f32, pen: &mut Pen) {
     for spark in 0..6 {
-        let out = (out + spark as f32 / 6.0).fract();
-        let place = body.centre() + Vec2::from_angle(TAU * (spark as f32 * 0.37 + out / 2.0)) * body.size() * 0.8 * out;
-        pen.fill(Rect::around(place, Vec2::splat(1.8)), VIOLET.mix(pen.palette.guy, 0.6).faded(1.0 - 0.7 * out));
+        let radius = (phase + spark as f32 / 6.0).fract();
+        let direction = Vec2::from_angle(TAU * (spark as f32 * 0.37 + radius / 2.0));
+        let position = body.centre() + direction * body.size() * 0.8 * radius;
+        let color = VIOLET.mix(pen.palette.guy, 0.6).faded(1.0 - 0.7 * radius);
+        pen.fill(Rect::around(position, Vec2::splat(1.8)), color);
     }
 }

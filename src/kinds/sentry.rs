@@ -1,140 +1,182 @@
-//! An eye that looks about, follows the guy while it can see him, and then shoots at where he is.
+//! A sentry: an eye that looks about, takes aim while it can see the player, and then shoots at where they are.
 
 use glam::{I64Vec2, IVec2, Vec2, vec2};
 
 use crate::engine::{Behaviour, Rect};
 use crate::rules::{
-    Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, Note, PIXEL, Part, Pen, Range, Scene, TILE, pixels,
+    Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, Note, PIXEL, Part, Pen, Placement, Problem, Range, Requirement,
+    Scene, TILE, pixels,
 };
 
 const AIM: Mode = Mode::new("aim");
+/// The sentry's mode from the moment that it fires until its shot is free to be used again.
 const RELOAD: Mode = Mode::new("reload");
+/// The mode of a shot that is in the air.
 const FLY: Mode = Mode::new("fly");
 const TAKING_AIM: Cue =
     Cue::new("aim", &[Note::sine(700, 1400, 300).loud(13), Note::sine(1400, 1400, 90).after(220).loud(8)]);
+/// How long an idle sentry looks each way.
+const GLANCE_SECONDS: f64 = 1.2;
 
+/// A sentry's parameters, in units and ticks.
 #[derive(Clone, Copy)]
 struct Gun {
     range: i32,
-    speed: i32,
+    shot_speed: i32,
     aim_ticks: u32,
-    /// A shot's life. The sentry reloads for as long, so one reserved shot is enough.
+    /// How long a shot flies. The sentry reloads for as long, so one reserved shot is enough.
     flight_ticks: u32,
 }
 
+/// Returns the `sentry` kind.
 pub fn kind() -> Kind {
-    Kind::new("sentry", &["range", "aim", "speed"], |place| {
-        let (range, speed) = (place.length("range", 10.0, 1.0..=64.0)?, place.speed("speed", 10.0)?);
-        if speed == 0 {
-            return Err(place.problem("speed", "must be more than 0"));
-        }
-        let aim_ticks = place.time("aim", 0.7, 0.05..=60.0)?;
-        let gun = Gun { range, speed, aim_ticks, flight_ticks: (range / speed) as u32 + 1 };
-        let sentry = place.floating([0.875, 0.875]);
-        let shot = Entity::new(Area::new(sentry.body().centre(), IVec2::ZERO).grown(IVec2::splat(2 * PIXEL)));
-        let shot = Part::new(shot, move |shot, scene| update_shot(shot, gun, scene), draw_shot)
-            .range(Range::Within(sentry.body().grown(IVec2::splat(range + speed))))
-            .aid(Aid::Nothing)
-            .hurts_by_touch()
-            .meets_only_the_guy()
-            .mode_horizon(move |shot| Horizon::Until(if shot.mode == FLY { gun.flight_ticks } else { 0 }))
-            .glow(|shot| if shot.mode == FLY { TILE } else { 0 });
-        let gaze = idle_gaze(place.ticks(1.2));
-        Ok(Part::new(
-            sentry,
-            move |sentry, scene| update(sentry, gun, scene),
-            move |sentry, pen| draw(sentry, gun, &gaze, pen),
-        )
+    Kind::new("sentry", &["range", "aim", "speed"], build_sentry)
+        .help("range", "How far it sees and shoots.")
+        .help("aim", "How long it must see the player before it shoots.")
+        .help("speed", "The speed of its shot, which must be more than 0.")
+}
+
+/// Reads a sentry's parameters and builds its part, which reserves a second entity for its shot.
+fn build_sentry(place: &Placement) -> Result<Part, Problem> {
+    let range = place.length("range", 10.0, 1.0..=64.0)?;
+    let shot_speed = place.speed("speed", 10.0)?;
+    if shot_speed == 0 {
+        return Err(place.reject("speed", Requirement::MoreThanZero));
+    }
+    let aim_ticks = place.time("aim", 0.7, 0.05..=60.0)?;
+    let gun = Gun { range, shot_speed, aim_ticks, flight_ticks: (range / shot_speed) as u32 + 1 };
+    let longest_timer = aim_ticks.max(gun.flight_ticks);
+
+    let sentry = place.floating([0.875, 0.875]);
+    let idle_eye = idle_eye_animation(place.ticks(GLANCE_SECONDS));
+    let update = move |sentry: Entity, scene: &mut Scene| update_sentry(sentry, gun, scene);
+    Ok(Part::new(sentry, update, move |sentry, pen| draw_sentry(sentry, gun, &idle_eye, pen))
         .dozes([Mode::IDLE; 2], sentry.body().grown(IVec2::splat(range)))
         .range(Range::Within(sentry.body()))
         .aid(Aid::Nothing)
         .harmless()
         .meets_only_the_guy()
-        .mode_horizon(move |it| Horizon::Until(if it.mode == Mode::IDLE { 0 } else { aim_ticks.max(gun.flight_ticks) }))
+        .mode_horizon(move |sentry| Horizon::Until(if sentry.mode == Mode::IDLE { 0 } else { longest_timer }))
         .cue_on(AIM, TAKING_AIM)
         .cue_on(RELOAD, Cue::Shot)
         .glow(|_| 3 * TILE / 2)
-        .with(shot))
-    })
+        .with(build_shot(sentry.body(), gun)))
 }
 
+/// Builds the part for a sentry's one shot, which rests at the centre of `sentry_body` until it is fired.
+fn build_shot(sentry_body: Area, gun: Gun) -> Part {
+    let body = Area::new(sentry_body.centre(), IVec2::ZERO).grown(IVec2::splat(2 * PIXEL));
+    Part::new(Entity::new(body), move |shot, scene| update_shot(shot, gun, scene), draw_shot)
+        .range(Range::Within(sentry_body.grown(IVec2::splat(gun.range + gun.shot_speed))))
+        .aid(Aid::Nothing)
+        .hurts_by_touch()
+        .meets_only_the_guy()
+        .mode_horizon(move |shot| Horizon::Until(if shot.mode == FLY { gun.flight_ticks } else { 0 }))
+        .glow(|shot| if shot.mode == FLY { TILE } else { 0 })
+}
+
+/// Steps a sentry by one tick. It aims while it sees the player, fires after aiming for long enough, and then reloads.
+/// Entering the `RELOAD` mode is what fires the shot.
 #[inline]
-fn update(sentry: Entity, gun: Gun, scene: &mut Scene) -> Entity {
-    let (eye, guy) = (sentry.body().centre(), scene.guy());
-    let in_range = I64Vec2::from(guy.body().centre() - eye).length_squared() <= i64::from(gun.range).pow(2);
-    let sees =
-        || in_range && guy.is_playing() && scene.is_in_view(sentry.body()) && scene.can_see(eye, guy.body().centre());
+fn update_sentry(sentry: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     match sentry.mode {
         RELOAD if scene.age(sentry.since) < gun.flight_ticks => sentry,
-        _ if !sees() => sentry.keep(Mode::IDLE, scene.now()),
+        _ if !sees_guy(&sentry, gun.range, scene) => sentry.keep(Mode::IDLE, scene.now()),
         AIM if scene.age(sentry.since) >= gun.aim_ticks => sentry.begin(RELOAD, scene.now()),
         _ => sentry.keep(AIM, scene.now()),
     }
 }
 
+/// Returns whether `sentry` is in the room on screen, and has a clear line of sight to a living player within `range`.
+#[inline]
+fn sees_guy(sentry: &Entity, range: i32, scene: &Scene) -> bool {
+    let eye = sentry.body().centre();
+    let target = scene.guy().body().centre();
+    let is_in_range = I64Vec2::from(target - eye).length_squared() <= i64::from(range).pow(2);
+    is_in_range && scene.guy().is_playing() && scene.is_in_view(sentry.body()) && scene.can_see(eye, target)
+}
+
+/// Steps a sentry's shot by one tick.
+///
+/// It is launched toward the player in the tick after its sentry starts to reload. It flies straight until it hits the
+/// player or a wall, or its time is up, and then goes back to rest inside the sentry.
 #[inline]
 fn update_shot(shot: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     let sentry = scene.owner();
     let muzzle = sentry.body().centre() - shot.size / 2;
     if sentry.mode == RELOAD && scene.age(sentry.since) == 1 {
-        let aim = I64Vec2::from(scene.guy().body().centre() - sentry.body().centre());
-        let velocity = (aim * i64::from(gun.speed) / aim.length_squared().isqrt().max(1)).as_ivec2();
+        let to_guy = I64Vec2::from(scene.guy().body().centre() - sentry.body().centre());
+        let distance = to_guy.length_squared().isqrt().max(1);
+        let velocity = (to_guy * i64::from(gun.shot_speed) / distance).as_ivec2();
         return Entity { position: muzzle, velocity, ..shot.begin(FLY, scene.now()) };
     }
     if shot.mode != FLY {
         return shot;
     }
-    let put_away = Entity { position: muzzle, velocity: IVec2::ZERO, ..shot.begin(Mode::IDLE, scene.now()) };
+    let at_rest = Entity { position: muzzle, velocity: IVec2::ZERO, ..shot.begin(Mode::IDLE, scene.now()) };
     if !scene.is_in_view(sentry.body()) {
-        return put_away;
+        return at_rest;
     }
     let flown = scene.fly(shot.body(), shot.velocity);
-    let is_spent = scene.age(shot.since) >= gun.flight_ticks;
-    // It may meet him on its last way to a wall.
-    let last_way = (flown != shot.velocity && !is_spent).then(|| shot.body().union(shot.body().moved(flown)));
-    if scene.guy_meets(&shot) || last_way.is_some_and(|way| scene.guy_touches(way)) {
+    let hits_wall = flown != shot.velocity;
+    let is_expired = scene.age(shot.since) >= gun.flight_ticks;
+    // A shot that ends at a wall in this tick gets no later tick in which to notice the player on that last stretch.
+    let last_stretch = shot.body().union(shot.body().moved(flown));
+    if scene.guy_meets(&shot) || (hits_wall && !is_expired && scene.guy_touches(last_stretch)) {
         scene.post_to_guy(Mail::HURT);
-    } else if !is_spent && flown == shot.velocity {
-        return Entity { position: shot.position + flown, ..shot };
+        return at_rest;
     }
-    put_away
+    if hits_wall || is_expired { at_rest } else { Entity { position: shot.position + flown, ..shot } }
 }
 
-/// Where it looks while it sees nobody, and whether the eye is open: one way, then the other, with a blink between.
-fn idle_gaze(glance: u32) -> Behaviour<(f32, bool)> {
-    let turn = Behaviour::new(|age| (age as f32 / 5.0 - 1.0).min(1.0));
-    let look = turn.clone().switch(glance, turn.map(|across| -across)).repeat(2 * glance);
-    look.zip(Behaviour::new(|age| age >= 5).repeat(3 * glance))
+/// Returns the animation of an idle sentry's eye: where it looks (-1 is left and 1 is right), and whether it is open. It
+/// looks each way for `glance_ticks`, and blinks after every third glance.
+fn idle_eye_animation(glance_ticks: u32) -> Behaviour<(f32, bool)> {
+    let turn_right = Behaviour::new(|age| (age as f32 / 5.0 - 1.0).min(1.0));
+    let turn_left = turn_right.clone().map(|across| -across);
+    let gaze = turn_right.switch(glance_ticks, turn_left).repeat(2 * glance_ticks);
+    let is_open = Behaviour::new(|age| age >= 5).repeat(3 * glance_ticks);
+    gaze.zip(is_open)
 }
 
-fn draw(sentry: &Entity, gun: Gun, idle_gaze: &Behaviour<(f32, bool)>, pen: &mut Pen) {
-    let (body, palette) = (pen.body(sentry), pen.palette);
+/// Draws a sentry as an eye, which follows the player unless it is idle. While it aims, a dotted line to the player grows
+/// brighter until it fires.
+fn draw_sentry(sentry: &Entity, gun: Gun, idle_eye: &Behaviour<(f32, bool)>, pen: &mut Pen) {
+    const DOT_SPACING: f32 = 6.0;
+    let body = pen.body(sentry);
+    let palette = pen.palette;
+    let age = pen.state.age(sentry.since);
     let to_guy = pen.body(pen.state.guy()).centre() - body.centre();
-    let (across, open) = idle_gaze.at(pen.state.age(sentry.since));
-    let (gaze, open) =
-        if sentry.mode == Mode::IDLE { (vec2(across, 0.0), open) } else { (to_guy.normalize_or_zero(), true) };
+    let (gaze, is_open) = if sentry.mode == Mode::IDLE {
+        let (across, is_open) = idle_eye.at(age);
+        (vec2(across, 0.0), is_open)
+    } else {
+        (to_guy.normalize_or_zero(), true)
+    };
     if sentry.mode == AIM {
-        let charge = pen.state.age(sentry.since) as f32 / gun.aim_ticks as f32;
-        for dot in 2..(to_guy.length() / 6.0) as u32 {
-            pen.fill(
-                Rect::around(body.centre() + gaze * 6.0 * dot as f32, Vec2::splat(1.5)),
-                palette.danger.faded(0.2 + 0.8 * charge),
-            );
+        let charge = age as f32 / gun.aim_ticks as f32;
+        for dot in 2..(to_guy.length() / DOT_SPACING) as u32 {
+            let centre = body.centre() + gaze * DOT_SPACING * dot as f32;
+            pen.fill(Rect::around(centre, Vec2::splat(1.5)), palette.danger.faded(0.2 + 0.8 * charge));
         }
     }
     pen.fill(body, palette.ground);
     pen.outline(body, 1.5, palette.danger);
-    if open {
+    if is_open {
         pen.fill(body.grown(-3.0), palette.guy);
-        pen.fill(Rect::around(body.centre() + gaze * 2.0, Vec2::splat(4.0)), palette.danger);
+        let pupil = Rect::around(body.centre() + gaze * 2.0, Vec2::splat(4.0));
+        pen.fill(pupil, palette.danger);
     }
 }
 
+/// Draws a shot that is in the air, with a bright core and a faint trail.
 fn draw_shot(shot: &Entity, pen: &mut Pen) {
-    if shot.mode == FLY {
-        let body = pen.body(shot).grown(1.0);
-        pen.fill(body.grown(-1.0).moved(-2.0 * pixels(shot.velocity)), pen.palette.danger.faded(0.4));
-        pen.fill(body, pen.palette.danger);
-        pen.fill(body.grown(-2.0), pen.palette.guy);
+    if shot.mode != FLY {
+        return;
     }
+    let body = pen.body(shot).grown(1.0);
+    let trail = body.grown(-1.0).moved(-2.0 * pixels(shot.velocity));
+    pen.fill(trail, pen.palette.danger.faded(0.4));
+    pen.fill(body, pen.palette.danger);
+    pen.fill(body.grown(-2.0), pen.palette.guy);
 }

@@ -1,50 +1,82 @@
-//! A cloud that wakes when the guy comes near, and hunts him through walls. Its touch kills.
+//! A swarm: a deadly cloud that wakes when the player comes near, and hunts them through walls.
 //!
-//! For the rules it is one box. The boids are only drawn round it.
+//! For the rules it is a single box. The insects are only drawn round that box.
 
 use glam::{I64Vec2, IVec2};
 
-use super::flock::fly;
-use crate::rules::{Aid, Entity, FlockLook, Horizon, Kind, Mail, Mode, Part, Pen, Scene, TILE};
+use super::flock::fly_toward;
+use crate::rules::{Aid, Entity, FlockLook, Horizon, Kind, Mail, Mode, Part, Pen, Placement, Problem, Scene, TILE};
 
 const HUNT: Mode = Mode::new("hunt");
+/// In each tick, a swarm on a leash makes up one part in this many of the distance by which it lags.
+const CATCH_UP_DIVISOR: i64 = 8;
 
-pub fn kind() -> Kind {
-    Kind::new("swarm", &["count", "speed", "range", "leash"], |place| {
-        let boids = place.number("count", 160.0, 1.0..=2000.0)? as u32;
-        let speed = place.speed("speed", 6.0)?;
-        let range = IVec2::splat(place.length("range", 8.0, 0.0..=1000.0)?);
-        let leash = place.value("leash").map(|_| place.length("leash", 12.0, 2.0..=1000.0)).transpose()?;
-        let update = move |swarm: Entity, scene: &mut Scene| {
-            if scene.guy_meets(&swarm) {
-                scene.post_to_guy(Mail::HURT);
-            }
-            match swarm.mode {
-                HUNT if scene.guy().is_playing() => {
-                    let guy = scene.guy().body().centre();
-                    let away = I64Vec2::from(guy - swarm.body().centre()).length_squared().isqrt();
-                    let hurry = leash.map_or(0, |leash| ((away - i64::from(leash)) / 8).clamp(0, TILE.into()) as i32);
-                    fly(swarm, guy, speed + hurry)
-                }
-                Mode::IDLE if scene.guy_touches(swarm.body().grown(range)) && scene.is_in_view(swarm.body()) => {
-                    swarm.begin(HUNT, scene.now())
-                }
-                _ => swarm,
-            }
-        };
-        Ok(Part::new(place.floating([1.25, 1.25]), update, draw)
-            .aid(Aid::Nothing)
-            .meets_only_the_guy()
-            .mode_horizon(|_| Horizon::Until(0))
-            .glow(|_| 3 * TILE)
-            .flock(FlockLook { boids, radius: 3 * TILE / 2, hostile: true }))
-    })
+/// A swarm's parameters, in units and ticks.
+#[derive(Clone, Copy)]
+struct SwarmConfig {
+    speed: i32,
+    /// How near the player must come, along each axis, to wake it.
+    wake_range: IVec2,
+    /// The distance from the player beyond which it speeds up.
+    leash: Option<i32>,
 }
 
-/// A faint heart, so that the player can tell which part kills.
-fn draw(swarm: &Entity, pen: &mut Pen) {
-    let beat = (pen.clock() * 9.0).sin() * 1.5;
-    for shrunk in [0.0, 3.0, 6.0] {
-        pen.fill(pen.body(swarm).grown(beat - shrunk), pen.palette.danger.faded(0.22));
+/// Returns the `swarm` kind.
+pub fn kind() -> Kind {
+    Kind::new("swarm", &["count", "speed", "range", "leash"], build_swarm)
+        .help("count", "How many insects are drawn. This doesn't affect play.")
+        .help("speed", "How fast it flies.")
+        .help("range", "How near the player must come to wake it.")
+        .help("leash", "If given, it speeds up whenever it is further than this from the player.")
+}
+
+/// Reads a swarm's parameters and builds its part.
+fn build_swarm(place: &Placement) -> Result<Part, Problem> {
+    let boids = place.number("count", 160.0, 1.0..=2000.0)? as u32;
+    let config = SwarmConfig {
+        speed: place.speed("speed", 6.0)?,
+        wake_range: IVec2::splat(place.length("range", 8.0, 0.0..=1000.0)?),
+        leash: place.optional_length("leash", 2.0..=1000.0)?,
+    };
+    Ok(Part::new(place.floating([1.25, 1.25]), move |swarm, scene| update_swarm(swarm, config, scene), draw_swarm)
+        .aid(Aid::Nothing)
+        .meets_only_the_guy()
+        .mode_horizon(|_| Horizon::Until(0))
+        .glow(|_| 3 * TILE)
+        .flock(FlockLook { boids, radius: 3 * TILE / 2, hostile: true }))
+}
+
+/// Steps a swarm by one tick. It hurts the player on touch, wakes when they are near, and once awake flies toward them.
+#[inline]
+fn update_swarm(swarm: Entity, config: SwarmConfig, scene: &mut Scene) -> Entity {
+    if scene.guy_meets(&swarm) {
+        scene.post_to_guy(Mail::HURT);
+    }
+    match swarm.mode {
+        HUNT if scene.guy().is_playing() => {
+            let target = scene.guy().body().centre();
+            let extra_speed = config.leash.map_or(0, |leash| catch_up_speed(target - swarm.body().centre(), leash));
+            fly_toward(swarm, target, config.speed + extra_speed)
+        }
+        Mode::IDLE if scene.guy_touches(swarm.body().grown(config.wake_range)) && scene.is_in_view(swarm.body()) => {
+            swarm.begin(HUNT, scene.now())
+        }
+        _ => swarm,
+    }
+}
+
+/// Returns the extra speed of a swarm that is `to_player` away from the player. It is 0 within the distance `leash`, and
+/// grows with the distance beyond that, up to one tile a tick.
+fn catch_up_speed(to_player: IVec2, leash: i32) -> i32 {
+    let distance = I64Vec2::from(to_player).length_squared().isqrt();
+    let lag = distance - i64::from(leash);
+    (lag / CATCH_UP_DIVISOR).clamp(0, TILE.into()) as i32
+}
+
+/// Draws a faint, pulsing box at the middle of a swarm, so that the player can tell which part of it kills.
+fn draw_swarm(swarm: &Entity, pen: &mut Pen) {
+    let pulse = (pen.clock() * 9.0).sin() * 1.5;
+    for inset in [0.0, 3.0, 6.0] {
+        pen.fill(pen.body(swarm).grown(pulse - inset), pen.palette.danger.faded(0.22));
     }
 }

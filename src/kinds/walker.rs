@@ -1,50 +1,61 @@
-//! Walks to and fro, turning at walls and ledges. A stomp kills it; any other touch kills the guy.
+//! A walker: an enemy that walks to and fro, turning at walls and ledges. Landing on it kills it, and any other touch
+//! kills the player.
 
 use glam::vec2;
 
 use crate::engine::Rect;
-use crate::rules::{Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, PIXEL, Part, Pen, Range, Scene, TILE};
+use crate::rules::{
+    Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, PIXEL, Part, Pen, Placement, Problem, Range, Scene, TILE,
+};
 
 const WALK: Mode = Mode::new("walk");
 const STOMPED: Mode = Mode::new("stomped");
-/// How far below its top the guy's feet may already have been for a stomp.
+/// A touch is a stomp only if, a tick earlier, the player's feet were at most this far below the walker's top.
 const STOMP_DEPTH: i32 = 4 * PIXEL;
 
+/// Returns the `walker` kind.
 pub fn kind() -> Kind {
-    Kind::new("walker", &["speed", "facing", "bounce"], |place| {
-        let mut walker = Entity { mode: WALK, ..place.standing([0.875, 0.75]) };
-        walker.facing = match place.text("facing", "")?.to_lowercase().as_str() {
-            "" => walker.facing,
-            "left" => -1,
-            "right" => 1,
-            _ => return Err(place.problem("facing", "must be \"left\" or \"right\"")),
-        };
-        let speed = place.speed("speed", 3.0)?;
-        let height = place.length("bounce", 2.5, 0.25..=64.0)?;
-        let bounce = place.tuning.launch_speed(height);
-        Ok(Part::new(walker, move |walker, scene| update(walker, speed, bounce, scene), draw)
-            .dozes([STOMPED, Mode::DEAD], Area::default())
-            .range(Range::Walks)
-            .aid(Aid::Lift(height))
-            .hurts_by_touch()
-            .meets_only_the_guy()
-            .mode_horizon(|_| Horizon::Until(0))
-            .points(STOMPED, 200)
-            .cue_on(STOMPED, Cue::Stomp)
-            .glow(|walker| if walker.mode == WALK { TILE } else { 0 }))
-    })
+    Kind::new("walker", &["speed", "facing", "bounce"], build_walker)
+        .help("speed", "How fast it walks.")
+        .help("facing", "The way that it walks first. By default it walks toward the player's start.")
+        .help("bounce", "How far above the walker's top a stomp throws the player.")
 }
 
+/// Reads a walker's parameters and builds its part.
+fn build_walker(place: &Placement) -> Result<Part, Problem> {
+    let mut walker = Entity { mode: WALK, ..place.standing([0.875, 0.75]) };
+    match place.choice("facing", "", &["left", "right"])? {
+        "left" => walker.facing = -1,
+        "right" => walker.facing = 1,
+        _ => {} // It already faces the player's start.
+    }
+    let speed = place.speed("speed", 3.0)?;
+    let bounce_height = place.length("bounce", 2.5, 0.25..=64.0)?;
+    let bounce_speed = place.tuning.launch_speed(bounce_height);
+    Ok(Part::new(walker, move |walker, scene| update_walker(walker, speed, bounce_speed, scene), draw_walker)
+        .dozes([STOMPED, Mode::DEAD], Area::default())
+        .range(Range::Walks)
+        .aid(Aid::Lift(bounce_height))
+        .hurts_by_touch()
+        .meets_only_the_guy()
+        .mode_horizon(|_| Horizon::Until(0))
+        .points(STOMPED, 200)
+        .cue_on(STOMPED, Cue::Stomp)
+        .glow(|walker| if walker.mode == WALK { TILE } else { 0 }))
+}
+
+/// Steps a walker by one tick.
+///
+/// A player who lands on it kills it and bounces off at `bounce_speed`, while any other touch hurts the player. It also
+/// dies if it is hurt by mail, crushed, or in the pit. Otherwise it walks on at `speed`.
 #[inline]
-fn update(walker: Entity, speed: i32, bounce: i32, scene: &mut Scene) -> Entity {
+fn update_walker(walker: Entity, speed: i32, bounce_speed: i32, scene: &mut Scene) -> Entity {
     if walker.mode != WALK {
         return walker;
     }
     if scene.guy_meets(&walker) {
-        let (guy, top) = (scene.guy(), walker.position.y);
-        let sank_by = guy.moved.y - walker.moved.y;
-        if sank_by > 0 && guy.body().max.y - sank_by <= top + STOMP_DEPTH {
-            scene.post_to_guy(Mail::bounce(bounce, top));
+        if is_stomp(scene.guy(), &walker) {
+            scene.post_to_guy(Mail::bounce(bounce_speed, walker.position.y));
             return walker.begin(STOMPED, scene.now());
         }
         scene.post_to_guy(Mail::HURT);
@@ -56,22 +67,37 @@ fn update(walker: Entity, speed: i32, bounce: i32, scene: &mut Scene) -> Entity 
     scene.patrol(Entity { position: ride.body.min, ..walker }, speed)
 }
 
-fn draw(walker: &Entity, pen: &mut Pen) {
-    let (body, palette) = (pen.body(walker), pen.palette);
+/// Returns whether `guy`, who touches `walker`, came down on it from above in the last tick.
+fn is_stomp(guy: &Entity, walker: &Entity) -> bool {
+    let relative_fall = guy.moved.y - walker.moved.y;
+    let feet_before = guy.body().max.y - relative_fall;
+    relative_fall > 0 && feet_before <= walker.position.y + STOMP_DEPTH
+}
+
+/// Draws a walker with moving feet and frowning eyes. A dead one is a flat shape that fades away.
+fn draw_walker(walker: &Entity, pen: &mut Pen) {
+    let body = pen.body(walker);
+    let palette = pen.palette;
     if walker.mode != WALK {
-        let left = 1.0 - pen.age(walker.since) * 2.5;
-        if left > 0.0 {
-            pen.fill(body.part(-0.15, 0.75, 1.3, 0.25), palette.danger.faded(left));
+        let opacity = 1.0 - pen.age(walker.since) * 2.5;
+        if opacity > 0.0 {
+            pen.fill(body.part(-0.15, 0.75, 1.3, 0.25), palette.danger.faded(opacity));
         }
         return;
     }
-    let stride = [0.0, 1.0, 2.0, 1.0][pen.frame(walker, 4)];
     pen.fill(body.part(0.0, 0.0, 1.0, 0.82), palette.danger);
-    pen.fill(body.part(0.08, 0.8, 0.25, 0.2).moved(vec2(stride, 0.0)), palette.danger);
-    pen.fill(body.part(0.67, 0.8, 0.25, 0.2).moved(vec2(-stride, 0.0)), palette.danger);
-    let gaze = body.centre() + vec2(2.0 * f32::from(walker.facing), -1.5);
+
+    let stride = [0.0, 1.0, 2.0, 1.0][pen.frame(walker, 4)];
+    let left_foot = body.part(0.08, 0.8, 0.25, 0.2).moved(vec2(stride, 0.0));
+    let right_foot = body.part(0.67, 0.8, 0.25, 0.2).moved(vec2(-stride, 0.0));
+    pen.fill(left_foot, palette.danger);
+    pen.fill(right_foot, palette.danger);
+
+    let face = body.centre() + vec2(2.0 * f32::from(walker.facing), -1.5);
     for side in [-1.0, 1.0] {
-        pen.fill(Rect::around(gaze + vec2(2.5 * side, 0.0), vec2(3.0, 2.0)), palette.ground);
-        pen.fill(Rect::around(gaze + vec2(3.5 * side, -1.5), vec2(2.0, 1.0)), palette.ground);
+        let eye = Rect::around(face + vec2(2.5 * side, 0.0), vec2(3.0, 2.0));
+        let brow = Rect::around(face + vec2(3.5 * side, -1.5), vec2(2.0, 1.0));
+        pen.fill(eye, palette.ground);
+        pen.fill(brow, palette.ground);
     }
 }

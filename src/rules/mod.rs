@@ -32,6 +32,7 @@ pub use ability::power::Power;
 pub use ability::{Ability, Figure, Guy, Moves, Numbers, Reach, When};
 pub(crate) use ability::{AbilityInstance, AbilityMemory, AirMove, Moveset};
 pub use input::{Buttons, Control, ControlEvent, Controls};
+pub use kind::instantiate::InstantiateError;
 pub use kind::material::Material;
 pub use kind::placement::Placement;
 pub use kind::{Kind, Kinds};
@@ -56,8 +57,10 @@ pub(crate) use problem::unknown_name;
 pub use problem::{FilePosition, Problem, SourceText};
 pub(crate) use scene::{Gait, MovePath};
 pub use scene::{Ride, Scene};
-pub use settings::given::Given;
-pub use settings::tuning::{Grip, MAX_AIR_MOVES, Tuning, TuningSpec};
+pub use settings::{
+    Given, Grip, MAX_AIR_MOVES, ParameterError, ParameterInfo, Requirement, Tuning, TuningError, TuningSpec, Unit,
+    UnusedSettings, ValueType,
+};
 pub(crate) use state::with_all_solids_active;
 pub use state::{Bounce, Entity, GameState, Id, LastUpdate, Mail, Mode, Solidity, Stamp, Status};
 pub use step::{RULES_VERSION, process_input, step, step_with};

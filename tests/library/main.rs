@@ -33,5 +33,4 @@ mod screens;
 mod search;
 mod slopes;
 mod soundness;
-mod things;
 mod timing;

@@ -1,83 +1,116 @@
-//! Ladders: Up or Down takes hold of one, and he hangs there until he jumps or climbs off.
+//! Climbing: Up or Down takes hold of a ladder, and the player stays on it until they jump or climb off.
 
 use glam::{IVec2, ivec2};
 
-use crate::rules::{Ability, Area, Axis, Guy, Mode, Moves, Passing, Reach, TILE, Tile, When, approach};
+use crate::rules::{
+    Ability, Area, Axis, Entity, Figure, Guy, Mode, Moves, Numbers, Passing, Placement, Problem, Reach, TILE, Tile,
+    When, approach,
+};
 
 pub const CLIMB: Mode = Mode::new("climb");
-/// So that a jump from a ladder gets clear of it, with Up still held.
-const NO_GRAB_SECONDS: f64 = 0.15;
+/// How long after a jump the player can't take hold of a ladder. This lets them jump off one with Up still held.
+const GRAB_COOLDOWN_SECONDS: f64 = 0.15;
 
+/// Returns the `climb` ability.
 pub fn ability() -> Ability {
-    Ability::new("climb", &["climb_speed"], |place| {
-        let (speed, no_grab) = (place.speed_within("climb_speed", 7.5, 0.5..=60.0)?, place.ticks(NO_GRAB_SECONDS));
-        if !place.terrain.rows().any(|row| row.contains(&Tile::Ladder)) {
-            return Ok(Moves::new().posts_no_mail().only_if(|_| false));
-        }
-        Ok(Moves::new()
-            .posts_no_mail()
-            .on(When::Start, move |guy| grab(guy, no_grab))
-            .takes_over(CLIMB, move |guy| climb(guy, speed))
-            .on(When::Moved, let_go)
-            .horizon(CLIMB, 0)
-            .reach(move |_| Reach::nothing().climbs_ladders(speed).spares_jumps())
-            .style(|guy, _, figure| {
-                if guy.mode == CLIMB {
-                    figure.gaze = None;
-                    figure.stretch = if guy.moved == IVec2::ZERO { figure.stretch } else { figure.bobbing() };
-                }
-            }))
-    })
+    Ability::new("climb", &["climb_speed"], build_moves)
+        .group("walls and ladders")
+        .help("climb", "Whether the player starts able to climb ladders.")
+        .help("climb_speed", "The speed of climbing up or down a ladder.")
 }
 
-fn grab(guy: &mut Guy, no_grab: u32) {
-    if guy.mode == CLIMB {
-        return guy.find_footing();
+/// Reads `climb_speed` and builds the moves for climbing. In a level with no ladders they are left off, to save time.
+fn build_moves(place: &Placement) -> Result<Moves, Problem> {
+    let speed = place.speed_within("climb_speed", 7.5, 0.5..=60.0)?;
+    let grab_cooldown = place.ticks(GRAB_COOLDOWN_SECONDS);
+    let has_ladders = place.terrain.rows().any(|row| row.contains(&Tile::Ladder));
+    if !has_ladders {
+        return Ok(Moves::new().posts_no_mail().only_if(|_| false));
     }
-    let just_jumped = guy.mode == Mode::JUMP && guy.age() < no_grab;
-    if guy.held.down() != 0 && !just_jumped && !guy.is_taken_over() && can_climb(guy) {
+    Ok(Moves::new()
+        .posts_no_mail()
+        .on(When::Start, move |guy| grab_ladder(guy, grab_cooldown))
+        .takes_over(CLIMB, move |guy| climb(guy, speed))
+        .on(When::Moved, let_go_if_off_ladder)
+        .horizon(CLIMB, 0)
+        .reach(move |_| Reach::nothing().climbs_ladders(speed).spares_jumps())
+        .style(style_climber))
+}
+
+/// Starts climbing if the player holds Up or Down at a ladder, unless they jumped less than `grab_cooldown` ticks ago or
+/// are in another move. For a player who is already climbing, the ladder counts as ground to jump from.
+fn grab_ladder(guy: &mut Guy, grab_cooldown: u32) {
+    if guy.mode == CLIMB {
+        guy.find_footing();
+        return;
+    }
+    let has_just_jumped = guy.mode == Mode::JUMP && guy.age() < grab_cooldown;
+    let holds_up_or_down = guy.held.down() != 0;
+    if holds_up_or_down && !has_just_jumped && !guy.is_taken_over() && can_climb(guy) {
         guy.enter(CLIMB);
     }
 }
 
+/// Returns whether the player can be on a ladder here. In the air, or with Up held, they must overlap one. On the ground
+/// with Down held, one must continue below their feet. On the ground with neither held, they just stand.
 fn can_climb(guy: &Guy) -> bool {
-    let ladder_at = |body| guy.scene.terrain().ladder_at(body, guy.forward()).is_some();
-    let supported = guy.scene.is_supported(guy.body());
-    let goes_on_below = || ladder_at(Area::new(guy.position + Axis::Y.by(guy.size.y), ivec2(guy.size.x, 1)));
+    let has_ladder_in = |area| guy.scene.terrain().ladder_at(area, guy.forward()).is_some();
+    let is_on_ground = guy.scene.is_supported(guy.body());
     match guy.held.down() {
-        1 if supported => goes_on_below(),
-        0 if supported => false,
-        _ => ladder_at(guy.body()),
+        1 if is_on_ground => {
+            let below_feet = Area::new(guy.position + Axis::Y.by(guy.size.y), ivec2(guy.size.x, 1));
+            has_ladder_in(below_feet)
+        }
+        0 if is_on_ground => false,
+        _ => has_ladder_in(guy.body()),
     }
 }
 
+/// Sets a climbing player's velocity from the buttons: `speed` up or down, and half of that sideways. While they go only
+/// up or down, they are also drawn toward the middle of the ladder, so that they fit through a narrow shaft.
 fn climb(guy: &mut Guy, speed: i32) {
-    let to_the_middle = ladders_middle(guy).map_or(0, |middle| approach(0, middle - guy.body().centre().x, speed));
-    let across = match (guy.across, guy.held.down()) {
-        (0, 0) => 0,
-        (0, _) => to_the_middle,
-        (across, _) => across * speed / 2,
+    let vertical = guy.held.down();
+    let sideways_speed = if guy.across != 0 {
+        guy.across * speed / 2
+    } else if vertical != 0 {
+        ladder_centre_x(guy).map_or(0, |centre_x| approach(0, centre_x - guy.body().centre().x, speed))
+    } else {
+        0
     };
-    guy.velocity = ivec2(across, guy.held.down() * speed);
+    guy.velocity = ivec2(sideways_speed, vertical * speed);
     guy.passing = Passing::LadderTops;
     guy.face(guy.across);
 }
 
-/// The x that fits him best in a shaft: the middle of one ladder or, if he is wider, of all that he covers.
-fn ladders_middle(guy: &Guy) -> Option<i32> {
-    let (terrain, reach) = (guy.scene.terrain(), guy.body().grown(IVec2::Y));
+/// Returns the x of the middle of the ladder that the player touches. For a player who is wider than a tile, it is the
+/// middle of all the ladder tiles that they touch.
+fn ladder_centre_x(guy: &Guy) -> Option<i32> {
+    let terrain = guy.scene.terrain();
+    let touched = guy.body().grown(IVec2::Y);
     if guy.size.x <= TILE {
-        return terrain.ladder_at(reach, guy.forward());
+        return terrain.ladder_at(touched, guy.forward());
     }
-    let ladders = reach.cells().filter(|&cell| terrain.get(cell) == Tile::Ladder).map(Area::of_cell);
-    ladders.reduce(Area::union).map(|all| all.centre().x)
+    let ladder_tiles = touched.cells().filter(|&cell| terrain.get(cell) == Tile::Ladder).map(Area::of_cell);
+    Some(ladder_tiles.reduce(Area::union)?.centre().x)
 }
 
-fn let_go(guy: &mut Guy) {
+/// Ends the climb if the player has moved off the ladder. One who has climbed past its top is put back down on it.
+fn let_go_if_off_ladder(guy: &mut Guy) {
     if guy.mode == CLIMB && !can_climb(guy) {
-        // Climbing past the top puts him on it.
-        guy.position.y += guy.scene.sweep(guy.body(), Axis::Y, (-guy.velocity.y).max(0), Passing::Nothing);
+        let rise = (-guy.velocity.y).max(0);
+        guy.position.y += guy.scene.sweep(guy.body(), Axis::Y, rise, Passing::Nothing);
         guy.velocity.y = 0;
         guy.enter(Mode::FALL);
+    }
+}
+
+/// Draws a climbing player from behind, with no eyes, and makes them bob while they move.
+fn style_climber(guy: &Entity, _numbers: Numbers, figure: &mut Figure) {
+    if guy.mode != CLIMB {
+        return;
+    }
+    figure.gaze = None;
+    if guy.moved != IVec2::ZERO {
+        figure.stretch = figure.bobbing();
     }
 }

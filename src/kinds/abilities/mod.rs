@@ -1,4 +1,4 @@
-//! The built-in abilities, a file each.
+//! The built-in abilities, with one file for each.
 
 mod air_jump;
 mod climb;
@@ -8,7 +8,8 @@ mod wall_jump;
 use crate::rules::Ability;
 pub use climb::CLIMB;
 
-/// In the order in which they act. So a dash takes him off a ladder, and a wall is tried before an air jump is spent.
+/// Returns the built-in abilities, in the order in which they act. Because of this order, a dash takes the player off a
+/// ladder, and a wall jump is tried before an air jump is used up.
 pub fn all() -> [Ability; 4] {
     [climb::ability(), dash::ability(), wall_jump::ability(), air_jump::ability()]
 }

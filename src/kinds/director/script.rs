@@ -1,100 +1,186 @@
-//! Reads a director's script. Only `wait` takes time, so each `wait` ends a beat.
+//! Parses a director's script into beats. Only `wait` takes time, so each `wait` ends a beat.
 
 use glam::{IVec2, ivec2};
 
 use crate::rules::{Area, Buttons, Placement, Problem, cell_of};
 
-const FORMS: &str = "`say TEXT`, `say`, `steer BUTTONS`, `steer`, `release`, `camera COLUMN ROW`, `camera`, \
-                     `wait SECONDS`, `wait for BUTTONS`, `wait here`, `wait at COLUMN` or `wait at COLUMN ROW`";
-/// How long a line is shown when nothing follows it.
+/// How long a `say` is shown when no `wait` follows it.
 const LAST_LINE_SECONDS: f64 = 3.0;
+const MAX_WAIT_SECONDS: f64 = 3600.0;
+const WORD_SEPARATORS: [char; 3] = [' ', '\t', ','];
 
-/// What goes on until something happens.
+/// A line of a director's script that can't be used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ScriptError {
+    /// The line's number within the script, from 1.
+    pub line_number: usize,
+    /// The line's text.
+    pub line: String,
+    /// What is wrong with it.
+    pub mistake: ScriptMistake,
+}
+
+/// What is wrong with a line of a director's script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ScriptMistake {
+    /// The line has the form of no command.
+    UnknownCommand,
+    /// It names a button that doesn't exist.
+    UnknownButton,
+    /// It names a cell that is outside the level.
+    OutsideLevel,
+}
+
+/// One stretch of a script: what is said, held and looked at until a `wait` is over.
 #[derive(Clone)]
 pub struct Beat {
+    /// The words on screen.
     pub line: Option<String>,
+    /// The buttons that the player is made to hold. With `None`, the player is in control.
     pub steer: Option<Buttons>,
+    /// Where the camera looks. With `None`, it follows the player.
     pub camera: Option<IVec2>,
-    pub until: Until,
+    pub end: BeatEnd,
 }
 
+impl Beat {
+    /// Returns whether the player can only watch this beat: it steers them, and doesn't wait for them to press a button.
+    pub fn is_cutscene(&self) -> bool {
+        self.steer.is_some() && !matches!(self.end, BeatEnd::OnPress(_))
+    }
+}
+
+/// What ends a [`Beat`].
 #[derive(Clone, Copy)]
-pub enum Until {
-    Ticks(u32),
-    Press(Buttons),
-    Touch(Area),
+pub enum BeatEnd {
+    /// This many ticks pass.
+    AfterTicks(u32),
+    /// The player presses one of these buttons.
+    OnPress(Buttons),
+    /// The player touches this area.
+    OnTouch(Area),
 }
 
+/// Parses the `script` parameter of a director into beats, or reports the first line that is wrong.
 pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
-    let mut beats = Vec::new();
-    let mut beat = Beat { line: None, steer: None, camera: None, until: Until::Ticks(0) };
-    let room = place.terrain.room_around(place.area().standing_cell());
-    let (mut line_unseen, mut last_place) = (false, place.guy.body().centre().x.clamp(room.min.x, room.max.x));
     let script = place.text("script", "")?;
-    for (index, line) in script.lines().map(str::trim).enumerate().filter(|(_, line)| !line.is_empty()) {
-        let mistake = |why: &str| place.problem("script", &format!("has `{line}` as its line {}, {why}", index + 1));
-        let malformed = || mistake(&format!("which is none of {FORMS}"));
-        let buttons = |names: &[&str]| {
-            buttons(names).ok_or_else(|| mistake("but the buttons are left, right, up, down, jump, dash, a and b"))
-        };
-        let cell = |column: &str, row: &str| {
-            let cell = ivec2(column.parse().map_err(|_| malformed())?, row.parse().map_err(|_| malformed())?);
-            let cell = cell.saturating_add(cell_of(room.min));
-            place
-                .terrain
-                .has_cell(cell)
-                .then(|| Area::of_cell(cell))
-                .ok_or_else(|| mistake("which is outside the level"))
-        };
-
-        let lowered = line.to_lowercase();
-        let words: Vec<&str> = lowered.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
-        match words[..] {
-            ["say", ..] => {
-                beat.line = line.split_once([' ', '\t', ',']).map(|(_, text)| text.trim().to_owned());
-                line_unseen = beat.line.is_some();
-            }
-            ["steer", ref names @ ..] => beat.steer = Some(buttons(names)?),
-            ["release"] => beat.steer = None,
-            ["camera"] => beat.camera = None,
-            ["camera", column, row] => beat.camera = Some(cell(column, row)?.centre()),
-            ["wait", ref what @ ..] => {
-                beat.until = match *what {
-                    ["for", ref names @ ..] if !names.is_empty() => Until::Press(buttons(names)?),
-                    ["here"] => Until::Touch(at_or_past(place.area(), last_place)),
-                    ["at", column] => Until::Touch(at_or_past(cell(column, "0")?, last_place)),
-                    ["at", column, row] => Until::Touch(cell(column, row)?),
-                    [seconds] => {
-                        let seconds = seconds.parse().ok().filter(|seconds| (0.0..=3600.0).contains(seconds));
-                        Until::Ticks(place.ticks(seconds.ok_or_else(malformed)?))
-                    }
-                    _ => return Err(malformed()),
-                };
-                if let Until::Touch(area) = beat.until {
-                    last_place = last_place.clamp(area.min.x, area.max.x);
-                }
-                beats.push(beat.clone());
-                line_unseen = false;
-            }
-            _ => return Err(malformed()),
+    let mut parser = ScriptParser::new(place);
+    for (index, line) in script.lines().map(str::trim).enumerate() {
+        if line.is_empty() {
+            continue;
+        }
+        if let Err(mistake) = parser.parse_line(line) {
+            return Err(place.reject("script", ScriptError { line_number: index + 1, line: line.into(), mistake }));
         }
     }
-    if line_unseen {
-        beats.push(Beat { until: Until::Ticks(place.ticks(LAST_LINE_SECONDS)), ..beat });
-    }
-    Ok(beats)
+    Ok(parser.finish())
 }
 
-/// The whole height of `column`, and all that is beyond it for someone who comes `from` that x. So a script that
-/// begins again after a death catches up with a guy who is back at a checkpoint further on.
-fn at_or_past(column: Area, from: i32) -> Area {
-    let left = if from > column.max.x { i32::MIN } else { column.min.x };
-    let right = if from < column.min.x { i32::MAX } else { column.max.x };
+/// Collects beats from a script, one line at a time.
+struct ScriptParser<'a> {
+    place: &'a Placement<'a>,
+    /// The top left cell of the director's room, from which the script counts columns and rows.
+    origin: IVec2,
+    finished_beats: Vec<Beat>,
+    /// The beat that the next `wait` will end. Its line, steering and camera carry over from beat to beat.
+    beat: Beat,
+    /// Whether there has been a `say TEXT` since the last `wait`.
+    has_unshown_line: bool,
+    /// The x at which the player is expected to be: their start, or the last place that the script waited for.
+    expected_x: i32,
+}
+
+impl<'a> ScriptParser<'a> {
+    /// Starts parsing the script of the director that is being placed at `place`.
+    fn new(place: &'a Placement<'a>) -> Self {
+        let room = place.terrain.room_around(place.area().standing_cell());
+        Self {
+            place,
+            origin: cell_of(room.min),
+            finished_beats: Vec::new(),
+            beat: Beat { line: None, steer: None, camera: None, end: BeatEnd::AfterTicks(0) },
+            has_unshown_line: false,
+            expected_x: place.guy.body().centre().x.clamp(room.min.x, room.max.x),
+        }
+    }
+
+    /// Applies one command of a script to the beat that is being built. A `wait` also finishes that beat.
+    fn parse_line(&mut self, line: &str) -> Result<(), ScriptMistake> {
+        let lower_case = line.to_lowercase();
+        let words: Vec<&str> = lower_case.split(WORD_SEPARATORS).filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            ["say", ..] => {
+                self.beat.line = line.split_once(WORD_SEPARATORS).map(|(_, text)| text.trim().to_owned());
+                self.has_unshown_line = self.beat.line.is_some();
+            }
+            ["steer", ref names @ ..] => self.beat.steer = Some(parse_buttons(names)?),
+            ["release"] => self.beat.steer = None,
+            ["camera"] => self.beat.camera = None,
+            ["camera", column, row] => self.beat.camera = Some(self.parse_cell(column, row)?.centre()),
+            ["wait", ref arguments @ ..] => {
+                let end = self.parse_wait(arguments)?;
+                if let BeatEnd::OnTouch(area) = end {
+                    self.expected_x = self.expected_x.clamp(area.min.x, area.max.x);
+                }
+                self.finished_beats.push(Beat { end, ..self.beat.clone() });
+                self.has_unshown_line = false;
+            }
+            _ => return Err(ScriptMistake::UnknownCommand),
+        }
+        Ok(())
+    }
+
+    /// Parses the words that follow `wait` in a script, and returns the condition that they describe.
+    fn parse_wait(&self, arguments: &[&str]) -> Result<BeatEnd, ScriptMistake> {
+        Ok(match *arguments {
+            ["for", ref names @ ..] if !names.is_empty() => BeatEnd::OnPress(parse_buttons(names)?),
+            ["here"] => BeatEnd::OnTouch(at_or_past(self.place.area(), self.expected_x)),
+            ["at", column] => BeatEnd::OnTouch(at_or_past(self.parse_cell(column, "0")?, self.expected_x)),
+            ["at", column, row] => BeatEnd::OnTouch(self.parse_cell(column, row)?),
+            [seconds] => match seconds.parse() {
+                Ok(seconds) if (0.0..=MAX_WAIT_SECONDS).contains(&seconds) => {
+                    BeatEnd::AfterTicks(self.place.ticks(seconds))
+                }
+                _ => return Err(ScriptMistake::UnknownCommand),
+            },
+            _ => return Err(ScriptMistake::UnknownCommand),
+        })
+    }
+
+    /// Parses a column and a row, counted from the corner of the director's room, and returns the area of that cell.
+    fn parse_cell(&self, column: &str, row: &str) -> Result<Area, ScriptMistake> {
+        let (Ok(column), Ok(row)) = (column.parse(), row.parse()) else { return Err(ScriptMistake::UnknownCommand) };
+        let cell = ivec2(column, row).saturating_add(self.origin);
+        if self.place.terrain.has_cell(cell) { Ok(Area::of_cell(cell)) } else { Err(ScriptMistake::OutsideLevel) }
+    }
+
+    /// Returns the script's beats. If the script ends with a `say`, one more beat is added to show it for a few seconds.
+    fn finish(mut self) -> Vec<Beat> {
+        if self.has_unshown_line {
+            let end = BeatEnd::AfterTicks(self.place.ticks(LAST_LINE_SECONDS));
+            self.finished_beats.push(Beat { end, ..self.beat });
+        }
+        self.finished_beats
+    }
+}
+
+/// Returns an area of unlimited height that covers `column`, and everything beyond it for a player who comes from `from_x`.
+///
+/// Covering what lies beyond lets a script that restarts after a death catch up with a player at a later checkpoint.
+fn at_or_past(column: Area, from_x: i32) -> Area {
+    let left = if from_x > column.max.x { i32::MIN } else { column.min.x };
+    let right = if from_x < column.min.x { i32::MAX } else { column.max.x };
     Area { min: ivec2(left, i32::MIN), max: ivec2(right, i32::MAX) }
 }
 
-fn buttons(names: &[&str]) -> Option<Buttons> {
-    names.iter().try_fold(Buttons::NONE, |all, name| {
-        Buttons::NAMES.iter().find(|(.., known)| known == name).map(|&(button, ..)| all | button)
-    })
+/// Returns the set of buttons that have the given lower-case `names`, such as "left" and "jump".
+fn parse_buttons(names: &[&str]) -> Result<Buttons, ScriptMistake> {
+    let mut buttons = Buttons::NONE;
+    for name in names {
+        let known = Buttons::NAMES.iter().find(|(.., known_name)| known_name == name);
+        let &(button, ..) = known.ok_or(ScriptMistake::UnknownButton)?;
+        buttons |= button;
+    }
+    Ok(buttons)
 }

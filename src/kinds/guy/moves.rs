@@ -1,17 +1,21 @@
-//! The guy's own moves, in the order that [`update_guy`](super::update_guy) makes them. They set his velocity and his
-//! mode; `collide` moves him.
+//! The player's own moves, in the order in which [`update_guy`](super::update_guy) makes them. They set the velocity and
+//! the mode. The `collide` module then changes the position.
 
 use glam::{IVec2, ivec2};
 
 use crate::rules::{Area, Axis, Bounce, Buttons, Grip, Guy, Mode, Number, Passing, approach};
 
-/// What he has of sideways speed beyond whole units, in parts of [`Grip::FINE`].
-const SPARE_SPEED: Number = Number::new("spare speed").slight();
+/// The part of the player's sideways speed that is less than one unit a tick, in [`Grip::SUBUNITS`].
+const SPEED_REMAINDER: Number = Number::new("spare speed").minor();
+/// The most that an ability or a material can multiply the player's grip, in percent.
+const MAX_GRIP_PERCENT: i32 = 10_000;
 
-/// Notes what he stands on and is in, and what coyote time and the jump buffer will ask about.
+/// Records what the rest of the player's tick needs to know: whether they are on the ground, which materials they touch,
+/// and when jump was last pressed. Ground, or a refill in the mail, gives back their dashes and air jumps.
 #[inline]
-pub fn take_stock(guy: &mut Guy) {
-    let (terrain, body) = (guy.scene.terrain(), guy.body());
+pub fn sense_ground_and_input(guy: &mut Guy) {
+    let terrain = guy.scene.terrain();
+    let body = guy.body();
     guy.grounded = guy.velocity.y >= 0 && guy.scene.is_supported(body);
     guy.materials = [terrain.material_under(body, guy.forward()), terrain.material_around(body, guy.forward())];
     guy.memo[Guy::STEERED_BUTTONS_MEMO] = guy.scene.mail.steer.unwrap_or_default().bits().into();
@@ -25,73 +29,106 @@ pub fn take_stock(guy: &mut Guy) {
     }
 }
 
+/// Accelerates the player toward the run speed in the held direction, or brakes them if none is held. It does nothing
+/// just after they have been thrown sideways.
 #[inline]
 pub fn run(guy: &mut Guy) {
-    let (tuning, across, drift) = (guy.tuning, guy.across, guy.memo[Guy::INHERITED_SPEED_MEMO]);
-    if guy.mode == Mode::THROWN && guy.age() < tuning.throw_ticks {
+    if guy.mode == Mode::THROWN && guy.age() < guy.tuning.throw_ticks {
         return;
     }
-    let speed = (guy.velocity.x - drift) * Grip::SUBUNITS + guy.get(SPARE_SPEED);
-    let (wanted, Grip { start, stop }) =
-        (tuning.run_speed * Grip::SUBUNITS, if guy.grounded { tuning.ground_grip } else { tuning.air_grip });
-    let grip = match speed * across {
-        _ if across == 0 => stop,
-        ..0 => start.max(stop),
-        // In the air he keeps speed beyond a run for longer, as long as he goes with it.
-        ahead if ahead > wanted && !guy.grounded => start / 2,
-        _ => start,
+    // Speed that was kept from moving ground can't be steered away, so it is set aside and added back afterwards.
+    let inherited_speed = guy.memo[Guy::INHERITED_SPEED_MEMO];
+    // These speeds are in subunits, since a slow run-up gains less than one unit in a tick.
+    let old_speed = (guy.velocity.x - inherited_speed) * Grip::SUBUNITS + guy.get(SPEED_REMAINDER);
+    let run_speed = guy.tuning.run_speed * Grip::SUBUNITS;
+    let new_speed = approach(old_speed, guy.across * run_speed, acceleration(guy, old_speed, run_speed));
+    guy.velocity.x = inherited_speed + new_speed / Grip::SUBUNITS;
+    guy.set(SPEED_REMAINDER, new_speed % Grip::SUBUNITS);
+    guy.face(guy.across);
+}
+
+/// Returns how much the player's sideways `speed` may change in this tick. That depends on whether they are on the ground,
+/// and whether they are speeding up, braking or turning. Both speeds and the result are in [`Grip::SUBUNITS`].
+#[inline]
+fn acceleration(guy: &Guy, speed: i32, run_speed: i32) -> i32 {
+    let grip = if guy.grounded { guy.tuning.ground_grip } else { guy.tuning.air_grip };
+    let speed_in_held_direction = speed * guy.across;
+    let usual = if guy.across == 0 {
+        grip.stop
+    } else if speed_in_held_direction < 0 {
+        grip.start.max(grip.stop)
+    } else if speed_in_held_direction > run_speed && !guy.grounded {
+        // Speed beyond a run, as from a spring, fades more slowly in the air while the player goes along with it.
+        grip.start / 2
+    } else {
+        grip.start
     };
-    let speed = approach(speed, across * wanted, if guy.grip == 100 { grip } else { share(grip, guy.grip) });
-    guy.velocity.x = drift + speed / Grip::SUBUNITS;
-    guy.set(SPARE_SPEED, speed % Grip::SUBUNITS);
-    guy.face(across);
+    if guy.grip == 100 { usual } else { percent_rounded_up(usual, guy.grip.clamp(0, MAX_GRIP_PERCENT)) }
 }
 
-fn share(grip: i32, percent: i32) -> i32 {
-    ((i64::from(grip) * i64::from(percent.clamp(0, 10_000)) + 99) / 100) as i32
+/// Returns `percent` percent of `value`, rounded up.
+fn percent_rounded_up(value: i32, percent: i32) -> i32 {
+    ((i64::from(value) * i64::from(percent) + 99) / 100) as i32
 }
 
+/// Applies one tick of gravity to the player, up to the top falling speed. Holding Down selects the `fast_fall` limit, and
+/// during a jump the strength of gravity depends on whether jump is held.
 #[inline]
 pub fn fall(guy: &mut Guy) {
     let top_speed = if guy.held.down() > 0 { guy.tuning.fast_fall } else { guy.tuning.max_fall };
-    let holds_jump = guy.is_jumping().then(|| guy.held.has(Buttons::JUMP));
-    guy.velocity.y = guy.tuning.apply_gravity(guy.velocity.y, holds_jump).min(top_speed);
+    let is_jump_held = if guy.is_jumping() { Some(guy.held.has(Buttons::JUMP)) } else { None };
+    guy.velocity.y = guy.tuning.apply_gravity(guy.velocity.y, is_jump_held).min(top_speed);
 }
 
-/// Spends a recent press on a drop through one-way ground, a jump from a recent footing, or an ability's jump.
+/// Acts on a recent press of jump, if there is one. With Down held on one-way ground, the player drops through it. If they
+/// are on the ground or have only just left it, they jump. Otherwise the press is offered to their abilities.
 #[inline]
 pub fn jump(guy: &mut Guy) {
-    let tuning = guy.tuning;
     if !guy.has_buffered_jump() {
         return;
     }
-    if guy.grounded && guy.held.down() > 0 && guy.scene.sweep(guy.body(), Axis::Y, 1, Passing::OneWays) == 1 {
-        // He keeps a sinking platform's speed, or it would catch him again.
-        guy.position.y += 1;
-        guy.skims = false;
-        guy.leap(Mode::FALL, -tuning.fall(ground_speed(guy).y.max(0)));
-    } else if guy.scene.age(guy.stamps[Guy::FOOTING_STAMP]) <= tuning.coyote {
-        let boost = ground_speed(guy).clamp(IVec2::splat(-tuning.platform_boost), ivec2(tuning.platform_boost, 0));
-        guy.leap(Mode::JUMP, tuning.jump_speed - boost.y);
-        guy.velocity.x = guy.velocity.x.clamp(-tuning.max_takeoff_speed, tuning.max_takeoff_speed) + boost.x;
-        guy.memo[Guy::INHERITED_SPEED_MEMO] = boost.x;
+    let wants_to_drop = guy.grounded && guy.held.down() > 0;
+    if wants_to_drop && guy.scene.sweep(guy.body(), Axis::Y, 1, Passing::OneWays) == 1 {
+        drop_through_one_way(guy);
+    } else if guy.scene.age(guy.stamps[Guy::FOOTING_STAMP]) <= guy.tuning.coyote {
+        jump_from_ground(guy);
     } else {
         guy.try_air_jump();
     }
 }
 
-/// The speed that the belt or the solid under him passes on as he leaves it.
-fn ground_speed(guy: &Guy) -> IVec2 {
+/// Moves the player just inside the one-way ground that they stand on, and starts them falling.
+fn drop_through_one_way(guy: &mut Guy) {
+    guy.position.y += 1;
+    guy.skims = false;
+    // They start with the speed of a sinking platform, or it would catch them again.
+    let downward_speed = guy.tuning.fall(ground_velocity(guy).y.max(0));
+    guy.leap(Mode::FALL, -downward_speed);
+}
+
+/// Starts a normal jump. Ground that is moving sideways or upward adds its velocity, up to the tuning's limit.
+fn jump_from_ground(guy: &mut Guy) {
+    let tuning = guy.tuning;
+    let boost = ground_velocity(guy).clamp(IVec2::splat(-tuning.platform_boost), ivec2(tuning.platform_boost, 0));
+    guy.leap(Mode::JUMP, tuning.jump_speed - boost.y);
+    guy.velocity.x = guy.velocity.x.clamp(-tuning.max_takeoff_speed, tuning.max_takeoff_speed) + boost.x;
+    guy.memo[Guy::INHERITED_SPEED_MEMO] = boost.x;
+}
+
+/// Returns the velocity that the conveyor or moving solid under the player passes on to them as they leave it.
+fn ground_velocity(guy: &Guy) -> IVec2 {
     guy.carrier.map_or(guy.ground_velocity, |solid| guy.scene.launch_velocity_from(solid))
 }
 
-/// A bounce or a push overrides a jump, so that it is the same however he arrived.
+/// Throws the player if their mail holds a bounce or a push. This overrides a jump in the same tick, so that a spring acts
+/// the same however they arrive.
 #[inline]
-pub fn obey_mail(guy: &mut Guy) {
+pub fn apply_bounce_and_push(guy: &mut Guy) {
     if let Some(bounce) = guy.scene.mail.bounce
-        && let Some(speed) = take_off(guy, bounce)
+        && let Some(speed) = prepare_bounce(guy, bounce)
     {
         guy.push(ivec2(0, -speed));
+        // `push` limits the speed, and treats 0 as "no change".
         guy.velocity.y = -speed;
         guy.refill();
     }
@@ -100,40 +137,69 @@ pub fn obey_mail(guy: &mut Guy) {
     }
 }
 
-/// The speed that takes him to the top of `bounce`, unless he is above that.
-fn take_off(guy: &mut Guy, bounce: Bounce) -> Option<i32> {
-    let (tuning, depth) = (guy.tuning, guy.body().max.y.saturating_sub(bounce.from));
+/// Returns the upward speed that takes the player to the intended top of `bounce`, or `None` if they are already above it.
+///
+/// A bounce is measured from the height `bounce.from`. A player who is coming down close to that height is first moved on to
+/// it. For any other player the speed is adjusted instead.
+fn prepare_bounce(guy: &mut Guy, bounce: Bounce) -> Option<i32> {
+    let tuning = guy.tuning;
+    // How far the feet are below the height that the bounce starts from. It is negative if they are above it.
+    let depth = guy.body().max.y.saturating_sub(bounce.from);
     if guy.velocity.y >= 0 && depth.saturating_abs() <= tuning.bounce_snap_distance(guy.moved.y) {
         guy.position.y += guy.scene.sweep(guy.body(), Axis::Y, -depth, Passing::Nothing);
-    } else if depth != 0 && depth <= bounce.speed {
-        let left_to_rise = tuning.launch_height(bounce.speed).saturating_add(depth);
-        return (left_to_rise > 0).then(|| tuning.launch_speed(left_to_rise + 1) - 1);
+        return Some(bounce.speed);
     }
-    // From further below he rises through it, and is bounced again in each tick.
-    Some(bounce.speed)
+    // A player who is more than one tick's rise below will still touch the source in the next tick, and be bounced again.
+    if depth == 0 || depth > bounce.speed {
+        return Some(bounce.speed);
+    }
+    let height_left = tuning.launch_height(bounce.speed).saturating_add(depth);
+    // This is the greatest speed that rises no higher than `height_left`.
+    (height_left > 0).then(|| tuning.launch_speed(height_left + 1) - 1)
 }
 
-/// Chooses the mode that fits where the move has left him. If it ended in a `landing`, he is known to stand there.
+/// Updates whether the player is on the ground after their move, and puts them in the mode that fits.
+///
+/// `fall_speed` is their downward speed before the move. `landing` is where the move put them down on ground, if it did,
+/// which saves looking for the ground again.
 #[inline]
-pub fn settle(guy: &mut Guy, fall_speed: i32, landing: Option<Area>) {
-    let tuning = guy.tuning;
+pub fn update_ground_and_mode(guy: &mut Guy, fall_speed: i32, landing: Option<Area>) {
     guy.grounded = guy.velocity.y >= 0 && (landing == Some(guy.body()) || guy.scene.is_supported(guy.body()));
     if guy.grounded {
+        // Speed that a jump kept from moving ground ends on landing.
         guy.velocity.x -= std::mem::take(&mut guy.memo[Guy::INHERITED_SPEED_MEMO]);
     }
-    let hard_fall = (tuning.jump_speed / 2).max(tuning.fall_gravity);
-    let mode = match (guy.mode, guy.pose) {
-        (mode, _) if guy.is_taken_over() => mode,
-        (Mode::LAND, _) if guy.grounded && guy.age() < tuning.ticks_per_second / 8 => Mode::LAND,
-        _ if guy.grounded && fall_speed > hard_fall => Mode::LAND,
-        _ if guy.grounded && guy.velocity.x == 0 => Mode::STAND,
-        _ if guy.grounded => Mode::RUN,
-        (_, Some(pose)) => pose,
-        (mode @ (Mode::BOUNCE | Mode::THROWN), _) => mode,
-        (mode, _) if guy.is_jumping() => mode,
-        _ => Mode::FALL,
-    };
+    if guy.is_taken_over() {
+        return;
+    }
+    let mode = if guy.grounded { mode_on_ground(guy, fall_speed) } else { mode_in_air(guy) };
     if mode != guy.mode {
         guy.enter(mode);
     }
+}
+
+/// Chooses the mode of a player who is on the ground: landing for an eighth of a second after a hard fall, and otherwise
+/// standing or running. `fall_speed` is how fast they were falling in this tick.
+#[inline]
+fn mode_on_ground(guy: &Guy, fall_speed: i32) -> Mode {
+    let tuning = guy.tuning;
+    let hard_fall_speed = (tuning.jump_speed / 2).max(tuning.fall_gravity);
+    let is_still_landing = guy.mode == Mode::LAND && guy.age() < tuning.ticks_per_second / 8;
+    if is_still_landing || fall_speed > hard_fall_speed {
+        Mode::LAND
+    } else if guy.velocity.x == 0 {
+        Mode::STAND
+    } else {
+        Mode::RUN
+    }
+}
+
+/// Chooses the mode of a player who is in the air. A pose that an ability has asked for, such as a wall slide, comes first.
+/// Otherwise a jump, a bounce or a throw goes on, and anything else becomes a fall.
+#[inline]
+fn mode_in_air(guy: &Guy) -> Mode {
+    if let Some(pose) = guy.pose {
+        return pose;
+    }
+    if matches!(guy.mode, Mode::BOUNCE | Mode::THROWN) || guy.is_jumping() { guy.mode } else { Mode::FALL }
 }

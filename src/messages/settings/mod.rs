@@ -1,1 +1,4 @@
 //! Mistakes in tuning settings and in the parameters of kinds.
+
+mod kinds;
+mod parameters;

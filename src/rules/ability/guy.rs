@@ -1,74 +1,86 @@
-//! The guy in the middle of his tick, as his own moves and every ability see him.
+//! The player in the middle of a tick, as their own moves and every ability see them.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use glam::IVec2;
 
+use super::memory::NO_ABILITY;
 use super::moveset::AbilityHook;
-use super::{Numbers, When};
-use crate::rules::ability::number::{IS_STEERED, NumberLifetime, USED_FORBIDDEN};
-use crate::rules::{Buttons, Cue, Entity, Id, Mode, MovePath, Number, Passing, Scene, Stamp, TILE, Tuning};
+use super::number::{IS_STEERED, NumberLifetime, USED_FORBIDDEN};
+use super::{Number, Numbers, When};
+use crate::rules::{Buttons, Cue, Entity, Id, Mode, MovePath, Passing, Scene, Stamp, TILE, Tuning};
 
-/// The guy in the middle of his tick. It is his [`Entity`] too, so `guy.velocity` and `guy.grounded` are there.
+/// The player's character in the middle of a tick. It dereferences to their [`Entity`], so `guy.velocity` and
+/// `guy.grounded` work too.
+///
+/// The fields that are declared here last for only this tick.
 pub struct Guy<'a, 's> {
     pub(crate) entity: Entity,
-    /// The world round him, and his mail.
+    /// The rest of the level, and the player's mail.
     pub scene: &'a mut Scene<'s>,
-    /// His tuning, with all the powers that he has.
+    /// The level's tuning, as changed by the powers that the player has collected.
     pub tuning: &'s Tuning,
-    /// The buttons that he obeys: the player's, unless something steers him.
+    /// The buttons that are down. While a script steers the player, these are the script's.
     pub held: Buttons,
-    /// Those that went down in this tick.
+    /// The buttons that went down in this tick.
     pub pressed: Buttons,
-    /// His velocity as the tick began.
+    /// The velocity that the player had when the tick began.
     pub last_velocity: IVec2,
-    /// The way that he runs: -1, 0 or 1.
+    /// The direction in which the player tries to run: -1 for left, 1 for right, or 0.
     pub across: i32,
-    /// His share of the usual grip, in percent.
+    /// Sideways acceleration and braking, as a percentage of the usual.
     pub grip: i32,
-    /// The one-way ground that he goes down through.
+    /// Which one-way ground the player goes down through.
     pub passing: Passing,
-    /// Whether he is in a burst of speed: he skims over holes, and a leap keeps only some of it.
+    /// Whether the player is in a burst of speed, such as a dash. They then pass over narrow holes, and a jump keeps only
+    /// some of their speed.
     pub skims: bool,
-    /// How far he is lifted on to a ledge that he runs into.
+    /// The height of the highest ledge that the player is lifted on to if they run into it.
     pub step_up: i32,
-    /// The mode that he shows if this tick leaves him in the air.
+    /// The mode to enter if this tick leaves the player in the air, such as a wall slide.
     pub pose: Option<Mode>,
+    /// The way that the player has gone so far in this tick.
     pub(crate) path: MovePath,
-    /// The velocity of what he stood on.
+    /// The velocity of what they stood on.
     pub(crate) ground_velocity: IVec2,
-    /// The moving solid that he stood on, if it was one and not a belt.
+    /// The moving solid that they stood on. It is `None` on still ground and on a conveyor.
     pub(crate) carrier: Option<Id>,
-    /// The numbers of the materials that he stands on and is in.
+    /// The numbers of the material that they stand on and of the one that they are in, or 0 for none.
     pub(crate) materials: [u8; 2],
+    /// Whether an ability has called [`survive`](Self::survive) for the current hurt.
     has_survived: bool,
-    /// The ability that is acting.
-    owner: u32,
+    /// The hash of the name of the ability whose closure is running. It selects whose numbers are read and written.
+    acting_ability: u32,
 }
 
-/// His own slots. Checksums hold each in its place.
+/// What the player's entity keeps in its `stamps` and its `memo`.
 impl Guy<'_, '_> {
-    /// The stamp of a press of jump that hasn't been used yet.
+    /// The index of the stamp for a press of jump that hasn't been used yet.
     pub(crate) const JUMP_PRESS_STAMP: usize = 0;
-    /// The stamp of his last footing that he hasn't jumped from.
+    /// The index of the stamp for the last tick on a footing, unless the player has jumped since.
     pub(crate) const FOOTING_STAMP: usize = 1;
-    pub(crate) const LAST_DASH: usize = 2;
-    /// The memo of the sideways speed that he kept from moving ground.
+    /// The index of the stamp that the player's own moves leave free for one ability to use.
+    pub(crate) const SPARE_STAMP: usize = 2;
+    /// The index of the memo for the sideways speed that a jump kept from moving ground.
     pub(crate) const INHERITED_SPEED_MEMO: usize = 0;
-    /// The memo of the buttons that he was steered with in the last tick.
+    /// The index of the memo for the buttons with which the player was steered in the last tick.
     pub(crate) const STEERED_BUTTONS_MEMO: usize = 2;
-    /// No push is faster, so that no position overflows.
-    pub(crate) const MAX_PUSH: IVec2 = IVec2::splat(64 * TILE);
 }
 
 impl<'a, 's> Guy<'a, 's> {
-    /// Begins his tick.
+    /// The fastest that the player can be pushed or carried. The limit keeps positions from overflowing.
+    pub(crate) const MAX_PUSH: IVec2 = IVec2::splat(64 * TILE);
+
+    /// Begins a tick for the player's `entity`. It works out which buttons apply, which are a script's if one steers the
+    /// player, and counts down the abilities' timers.
     #[inline]
     pub(crate) fn new(entity: Entity, scene: &'a mut Scene<'s>) -> Self {
         let (held, pressed) = match scene.mail.steer {
             Some(held) => (held, held - Buttons::from_bits_retain(entity.memo[Self::STEERED_BUTTONS_MEMO] as u8)),
             None => (scene.buttons(), scene.pressed()),
         };
+        // `to_mut` may copy the memory, so it is only called when something will change.
         let is_steered = scene.mail.steer.is_some();
         if scene.memory.flag(IS_STEERED) != is_steered {
             scene.memory.to_mut().set_flag(IS_STEERED, is_steered);
@@ -93,43 +105,44 @@ impl<'a, 's> Guy<'a, 's> {
             carrier: None,
             materials: [0; 2],
             has_survived: false,
-            owner: 0,
+            acting_ability: NO_ABILITY,
             entity,
         }
     }
 
-    /// One of this ability's numbers.
+    /// Returns the running ability's value for `number`, which is 0 if it has never been set.
     #[inline]
     pub fn get(&self, number: Number) -> i32 {
-        Numbers { memory: &self.scene.memory, owner: self.owner }.get(number)
+        Numbers { memory: &self.scene.memory, owner: self.acting_ability }.get(number)
     }
 
-    /// Sets one. It is part of the state, so it is rewound, searched and checked with all the rest.
+    /// Sets the running ability's value for `number`. The value is part of the game's state, so it is rewound and searched
+    /// with the rest.
     #[inline]
     pub fn set(&mut self, number: Number, value: i32) {
         if self.get(number) != value {
-            self.scene.memory.to_mut().set(self.owner, number, value);
+            self.scene.memory.to_mut().set(self.acting_ability, number, value);
         }
     }
 
-    /// Adds to one.
-    pub fn add(&mut self, number: Number, more: i32) {
-        self.set(number, self.get(number).saturating_add(more));
+    /// Adds `amount` to the running ability's value for `number`.
+    pub fn add(&mut self, number: Number, amount: i32) {
+        self.set(number, self.get(number).saturating_add(amount));
     }
 
-    /// Ticks since his mode began.
+    /// Returns how many ticks ago the player's current mode began.
     #[inline]
     pub fn age(&self) -> u32 {
         self.scene.age(self.since)
     }
 
-    /// Begins `mode`, even if he was in it already.
+    /// Puts the player in `mode` and restarts its age, even if they were in that mode already.
     #[inline]
     pub fn enter(&mut self, mode: Mode) {
         self.entity = self.entity.begin(mode, self.scene.now());
     }
 
-    /// Turns him left for -1 or right for 1; 0 leaves him.
+    /// Turns the player to the left if `across` is negative, or to the right if it is positive. 0 leaves them as they are.
     #[inline]
     pub fn face(&mut self, across: i32) {
         if across != 0 {
@@ -137,24 +150,24 @@ impl<'a, 's> Guy<'a, 's> {
         }
     }
 
-    /// Plays a sound, and says that something happened.
+    /// Plays the sound and the sparks of `cue` at the player, and reports it as an event.
     pub fn cue(&mut self, cue: Cue) {
         self.scene.cue(cue);
     }
 
-    /// Counts this place as ground: he can jump from it, and has back all that he spent.
+    /// Treats the player's position as ground for this tick: they can jump from it, and get back their dashes and air jumps.
     #[inline]
     pub fn find_footing(&mut self) {
         self.stamps[Self::FOOTING_STAMP] = self.scene.now();
         self.refill();
     }
 
-    /// Ends the moment after leaving the ground in which he could still jump from it.
+    /// Ends coyote time at once, so that the player can no longer jump from the ground that they have just left.
     pub fn lose_footing(&mut self) {
         self.stamps[Self::FOOTING_STAMP] = Stamp::NEVER;
     }
 
-    /// Gives back all that he has [spent](Number::spent) in the air.
+    /// Gives back every move that the player has [spent](Number::spent) in the air, such as dashes and air jumps.
     #[inline]
     pub fn refill(&mut self) {
         if self.scene.memory.has_number_with(NumberLifetime::UntilFooting) {
@@ -162,93 +175,111 @@ impl<'a, 's> Guy<'a, 's> {
         }
     }
 
-    /// Sets his sideways speed, with none left over from moving ground.
+    /// Sets the player's sideways speed, and discards any speed that they had kept from moving ground.
     #[inline]
     pub fn set_speed(&mut self, across: i32) {
-        (self.velocity.x, self.memo[Self::INHERITED_SPEED_MEMO]) = (across, 0);
+        self.velocity.x = across;
+        self.memo[Self::INHERITED_SPEED_MEMO] = 0;
     }
 
-    /// Takes off in `mode` with the upward `speed`. It uses up his press of jump, and ends any other move.
+    /// Makes the player take off in `mode` with the upward `speed`. This uses up their press of jump and their coyote time,
+    /// and ends any other move.
     pub fn leap(&mut self, mode: Mode, speed: i32) {
-        let most = if self.skims { self.tuning.max_takeoff_speed } else { i32::MAX };
-        self.velocity = IVec2::new(self.velocity.x.clamp(-most, most), -speed);
+        let limit = if self.skims { self.tuning.max_takeoff_speed } else { i32::MAX };
+        self.velocity = IVec2::new(self.velocity.x.clamp(-limit, limit), -speed);
         self.enter(mode);
         self.lose_footing();
         self.stamps[Self::JUMP_PRESS_STAMP] = Stamp::NEVER;
-        (self.passing, self.skims, self.step_up, self.pose) = (Passing::Nothing, false, 0, None);
+        self.passing = Passing::Nothing;
+        self.skims = false;
+        self.step_up = 0;
+        self.pose = None;
     }
 
-    /// Throws him at `velocity`. Where that is 0 he keeps his speed; thrown sideways, he can't steer for a moment.
+    /// Throws the player at `velocity`. Along an axis where that is 0, they keep their speed, though a dash is slowed to a
+    /// run. If they are thrown sideways, they can't steer for a moment.
     pub fn push(&mut self, velocity: IVec2) {
         let velocity = velocity.clamp(-Self::MAX_PUSH, Self::MAX_PUSH);
-        let (mode, rise) = (if velocity.x == 0 { Mode::BOUNCE } else { Mode::THROWN }, -self.velocity.y);
         if self.skims {
             self.velocity.x = self.velocity.x.clamp(-self.tuning.run_speed, self.tuning.run_speed);
         }
-        self.leap(mode, if velocity.y == 0 { rise } else { -velocity.y });
-        if velocity.x != 0 {
+        let upward_speed = if velocity.y == 0 { -self.velocity.y } else { -velocity.y };
+        if velocity.x == 0 {
+            self.leap(Mode::BOUNCE, upward_speed);
+        } else {
+            self.leap(Mode::THROWN, upward_speed);
             self.set_speed(velocity.x);
         }
     }
 
-    /// Hurts him at the end of this tick, as spikes do.
+    /// Hurts the player at the end of this tick, as spikes do.
     pub fn hurt(&mut self) {
         self.scene.mail.hurt = true;
     }
 
-    /// At [`When::Hurt`], keeps him alive.
+    /// Keeps the player alive through the current hurt. Call it from a closure for [`When::Hurt`].
     pub fn survive(&mut self) {
         self.has_survived = true;
     }
 
-    /// Whether an ability moves him in his present mode.
+    /// Returns whether the player is in a mode, such as a dash, in which an ability controls their movement.
     #[inline]
     pub fn is_taken_over(&self) -> bool {
-        self.scene.moveset.modes.iter().any(|(mode, drive)| *mode == self.mode && drive.is_some())
+        self.scene.moveset.takeover(self.mode).is_some()
     }
 
-    /// Whether his mode is a jump of any sort.
+    /// Returns whether the player's mode is a jump of any sort, including one that an ability has added.
     #[inline]
     pub fn is_jumping(&self) -> bool {
-        self.mode == Mode::JUMP
-            || self.scene.moveset.modes.iter().any(|(mode, drive)| *mode == self.mode && drive.is_none())
+        self.scene.moveset.is_jump(self.mode)
     }
 
-    /// Whether a press of jump is waiting to be used.
+    /// Returns whether jump was pressed recently enough to still count, and that press hasn't been used yet.
     #[inline]
     pub(crate) fn has_buffered_jump(&self) -> bool {
         self.scene.age(self.stamps[Self::JUMP_PRESS_STAMP]) <= self.tuning.jump_buffer
     }
 
-    /// Lets each ability act, in order.
+    /// Calls each closure that the player's abilities have for the moment `when`, in order.
+    ///
+    /// A material's closures run only while the player is on or in it. Once one ability has used the press of jump, or has
+    /// survived the hurt, the others aren't offered it.
     #[inline]
     pub(crate) fn run_hooks(&mut self, when: When) {
         let moveset = self.scene.moveset;
         for hook in moveset.hooks(when) {
-            let is_over = when == When::Jump && !self.has_buffered_jump() || when == When::Hurt && self.has_survived;
-            if !is_over && (hook.material == 0 || self.materials.contains(&hook.material)) {
+            let is_already_handled = match when {
+                When::Jump => !self.has_buffered_jump(),
+                When::Hurt => self.has_survived,
+                When::Start | When::Move | When::Moved => false,
+            };
+            let applies_here = hook.material == 0 || self.materials.contains(&hook.material);
+            if applies_here && !is_already_handled {
                 self.call(hook);
             }
         }
     }
 
-    /// Offers a press of jump to the abilities. None may spend anything on it if he lands while the press is still kept.
+    /// Offers a press of jump, made in the air, to the player's abilities.
+    ///
+    /// If one of them spends a limited move on it, but the player would have landed while the press was still remembered,
+    /// everything that the abilities did is undone. The press then becomes an ordinary jump on landing.
     pub(crate) fn try_air_jump(&mut self) {
         if self.scene.moveset.hooks(When::Jump).is_empty() || self.scene.is_forecast() {
             return;
         }
+        // Save everything that an ability's jump may change.
         let Self { entity, passing, skims, step_up, pose, .. } = *self;
         let memory = self.scene.memory.clone();
         let mail = self.scene.mail;
-        let cues = self.scene.cues.len();
-        let posted = self.scene.outbox.len();
-        let ticks_left = self.tuning.jump_buffer - self.scene.age(self.stamps[Self::JUMP_PRESS_STAMP]);
+        let cue_count = self.scene.cues.len();
+        let posted_count = self.scene.outbox.len();
+        let buffer_ticks_left = self.tuning.jump_buffer - self.scene.age(self.stamps[Self::JUMP_PRESS_STAMP]);
 
         self.run_hooks(When::Jump);
 
-        if self.scene.memory.spent_air_moves() > memory.spent_air_moves()
-            && self.scene.guy_lands_within(&entity, ticks_left)
-        {
+        let has_spent_a_move = self.scene.memory.spent_air_moves() > memory.spent_air_moves();
+        if has_spent_a_move && self.scene.guy_lands_within(&entity, buffer_ticks_left) {
             self.entity = entity;
             self.passing = passing;
             self.skims = skims;
@@ -256,50 +287,59 @@ impl<'a, 's> Guy<'a, 's> {
             self.pose = pose;
             self.scene.memory = memory;
             self.scene.mail = mail;
-            self.scene.cues.truncate(cues);
-            self.scene.outbox.truncate(posted);
+            self.scene.cues.truncate(cue_count);
+            self.scene.outbox.truncate(posted_count);
         }
     }
 
-    /// Whether an ability saves him from a hurt.
+    /// Gives the player's abilities the chance to save them from a hurt, and returns whether one did. If so, the hurt is
+    /// removed from their mail.
     pub(crate) fn try_survive_hurt(&mut self) -> bool {
         self.run_hooks(When::Hurt);
-        self.scene.mail.hurt &= !self.has_survived;
-        std::mem::take(&mut self.has_survived)
+        let has_survived = std::mem::take(&mut self.has_survived);
+        if has_survived {
+            self.scene.mail.hurt = false;
+        }
+        has_survived
     }
 
-    /// Lets the ability that has taken him over move him, if one has.
+    /// If an ability controls the player's movement in their current mode, lets it set their velocity and returns true.
+    /// Otherwise returns false, and the usual running and gravity should apply.
     #[inline]
     pub(crate) fn run_takeover(&mut self) -> bool {
         let moveset = self.scene.moveset;
-        let Some((_, Some(drive))) = moveset.modes.iter().find(|(mode, _)| *mode == self.mode) else { return false };
+        let Some(drive) = moveset.takeover(self.mode) else { return false };
         self.memo[Self::INHERITED_SPEED_MEMO] = 0;
         self.call(drive);
         true
     }
 
-    /// Lets `act` act, and notes a foul if that makes any difference to how he moves or posts any mail.
-    pub(super) fn run_forbidden(&mut self, act: impl FnOnce(&mut Self)) {
-        let motion = |guy: &Self| {
+    /// Runs a `hook` of an ability that the player is forbidden to use. If it changes how they move, or posts any mail, they
+    /// are marked as having used something forbidden.
+    pub(super) fn run_forbidden(&mut self, hook: impl FnOnce(&mut Self)) {
+        let movement_of = |guy: &Self| {
             (guy.position, guy.velocity, guy.across, guy.grip, guy.stamps, guy.is_taken_over(), guy.has_survived)
         };
-        let before = motion(self);
-        let posted = self.scene.outbox.len();
-        act(self);
-        if motion(self) != before || self.scene.outbox.len() != posted {
+        let movement_before = movement_of(self);
+        let posted_before = self.scene.outbox.len();
+        hook(self);
+        if movement_of(self) != movement_before || self.scene.outbox.len() != posted_before {
             self.mark_used_forbidden();
         }
     }
 
+    /// Records in the player's mail that they have used a forbidden move. The copy of the level that forbids it then kills
+    /// them at the end of the tick.
     pub(super) fn mark_used_forbidden(&mut self) {
         self.scene.mail.numbers = self.scene.mail.numbers.plus((USED_FORBIDDEN.key, 1));
     }
 
+    /// Calls an ability's closure, with [`get`](Self::get) and [`set`](Self::set) directed to that ability's numbers.
     #[inline]
     fn call(&mut self, hook: &AbilityHook) {
-        self.owner = hook.owner;
-        (hook.act)(self);
-        self.owner = 0;
+        self.acting_ability = hook.owner;
+        (hook.run)(self);
+        self.acting_ability = NO_ABILITY;
     }
 }
 
@@ -316,5 +356,11 @@ impl DerefMut for Guy<'_, '_> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Entity {
         &mut self.entity
+    }
+}
+
+impl fmt::Debug for Guy<'_, '_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Guy").field("entity", &self.entity).field("held", &self.held).finish_non_exhaustive()
     }
 }

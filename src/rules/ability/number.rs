@@ -1,110 +1,125 @@
-//! Named numbers: what an ability remembers, and what one entity can tell another.
+//! Named numbers: what an ability remembers, and what one entity can send another by mail.
 
-/// The name of a number, which is 0 until it is set. Make each as a `const`.
+/// The name of an integer that an ability keeps, or that is sent by mail. Its value is 0 until it is set. Declare each as a
+/// `const`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Number {
     pub(in crate::rules) name: &'static str,
+    /// The hash of the name, by which numbers are sorted and looked up.
     pub(in crate::rules) key: u32,
     pub(in crate::rules) lifetime: NumberLifetime,
-    pub(in crate::rules) print: Print,
+    /// See [`Number::minor`].
+    pub(in crate::rules) is_minor: bool,
 }
 
+/// When a [`Number`] goes back to 0 by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::rules) enum NumberLifetime {
+    /// When the player dies.
     UntilDeath,
+    /// When the player lands, bounces or is refilled.
     UntilFooting,
+    /// It goes down by one in each tick.
     CountsDown,
 }
 
-/// How a number goes into a checksum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::rules) enum Print {
-    ByName,
-    /// As the guy's `memo` at this index, which is where the first release kept it.
-    InMemo(u8),
-    /// Not at all: it is so slight that it shows only in what it leads to.
-    Never,
-}
-
 impl Number {
-    /// One that an ability keeps until he dies.
+    /// Declares a number that an ability keeps until the player dies.
     pub const fn new(name: &'static str) -> Self {
-        Self { name, key: hash_name(name), lifetime: NumberLifetime::UntilDeath, print: Print::ByName }
+        Self { name, key: hash_name(name), lifetime: NumberLifetime::UntilDeath, is_minor: false }
     }
 
-    /// A count of what he has spent in the air. It goes back to 0 when he has a footing, bounces or is refilled.
+    /// Declares a count of moves made in the air. It goes back to 0 when the player lands, bounces or is refilled.
     pub const fn spent(name: &'static str) -> Self {
         Self { lifetime: NumberLifetime::UntilFooting, ..Self::new(name) }
     }
 
-    /// Ticks that are left of something. It goes down by one as each tick begins, as far as 0.
+    /// Declares a timer in ticks. It goes down by one at the start of each tick, until it is 0.
     pub const fn timer(name: &'static str) -> Self {
         Self { lifetime: NumberLifetime::CountsDown, ..Self::new(name) }
     }
 
-    pub(crate) const fn printed_in_memo(self, index: u8) -> Self {
-        Self { print: Print::InMemo(index), ..self }
-    }
-
-    pub(crate) const fn slight(self) -> Self {
-        Self { print: Print::Never, ..self }
+    /// Marks a number as mere bookkeeping. A coarse search doesn't tell states apart by it, and debugging displays leave it out.
+    pub(crate) const fn minor(self) -> Self {
+        Self { is_minor: true, ..self }
     }
 }
 
-/// Mail that tells the guy that he has been helped.
+/// Mail that tells the player that they have used a move or a thing that this copy of the level forbids.
 pub(in crate::rules) const USED_FORBIDDEN: Number = Number::new("foul");
 
-// The rules keep these flags in the guy's memory. They are in no checksum, since they show in what they lead to.
+// The rules keep these flags among the player's numbers, where no ability owns them.
 
-/// Something steered him in the last tick, even if with no buttons.
-pub(in crate::rules) const IS_STEERED: Number = Number::new("steered").slight();
-/// He has just respawned in danger, and everything stands still until the player presses a button.
-pub(in crate::rules) const AWAITS_INPUT: Number = Number::new("awaits input").slight();
-/// The state is only a forecast of where he lands if he makes no jump in the air.
-pub(in crate::rules) const IS_FORECAST: Number = Number::new("forecast").slight();
+/// Something steered the player in the last tick, even if it held no buttons.
+pub(in crate::rules) const IS_STEERED: Number = Number::new("steered").minor();
+/// The player has just respawned in danger, and everything stands still until they press a button.
+pub(in crate::rules) const AWAITS_INPUT: Number = Number::new("awaits input").minor();
+/// This state is only a forecast of where the player lands if they make no jump in the air.
+pub(in crate::rules) const IS_FORECAST: Number = Number::new("forecast").minor();
 
-/// 32-bit FNV-1a, which is part of checksums.
+/// Hashes the name of a number or an ability with 32-bit FNV-1a. Stored checksums include these hashes, so it must not change.
 pub(in crate::rules) const fn hash_name(name: &str) -> u32 {
-    let (mut key, mut rest) = (0x811c_9dc5_u32, name.as_bytes());
-    while let [byte, later @ ..] = rest {
-        (key, rest) = ((key ^ *byte as u32).wrapping_mul(0x0100_0193), later);
+    const OFFSET_BASIS: u32 = 0x811c_9dc5;
+    const PRIME: u32 = 0x0100_0193;
+    let bytes = name.as_bytes();
+    let mut hash = OFFSET_BASIS;
+    let mut index = 0;
+    while index < bytes.len() {
+        hash = (hash ^ bytes[index] as u32).wrapping_mul(PRIME);
+        index += 1;
     }
-    key
+    hash
 }
 
-/// The most names that a program may send to one entity in one tick.
-const MOST_NAMES: usize = 15;
+/// The most names of numbers that a program may send to one entity in one tick.
+const MAX_NAMES: usize = 15;
+/// The key of an unused slot in [`MailNumbers`].
+const NO_KEY: u32 = 0;
 
-/// The numbers in some [`Mail`](crate::rules::Mail). Those of one name add up.
+/// The numbers in some [`Mail`](crate::rules::Mail). Those that are sent under the same name are added together.
 ///
-/// It holds 15 names. A step in which one entity is sent more than that panics, so that none is lost in silence.
+/// It holds 15 names. A step in which one entity is sent more than that panics, so that none is silently lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-// The last place is for `FOUL`.
-pub struct MailNumbers(pub(in crate::rules) [(u32, i32); MOST_NAMES + 1]);
+pub struct MailNumbers {
+    /// Keys and their sums, in descending order of key, so the unused slots come last. There is one extra slot for
+    /// [`USED_FORBIDDEN`].
+    slots: [(u32, i32); MAX_NAMES + 1],
+}
 
 impl MailNumbers {
-    pub(in crate::rules) const NONE: Self = Self([(0, 0); MOST_NAMES + 1]);
+    pub(in crate::rules) const NONE: Self = Self { slots: [(NO_KEY, 0); MAX_NAMES + 1] };
 
-    /// The sum of what was sent under a name.
+    /// Returns the sum of all that was sent under the name of `number`, or 0 if nothing was.
     pub fn get(&self, number: Number) -> i32 {
-        self.0.iter().find(|(key, _)| *key == number.key).map_or(0, |&(_, value)| value)
+        self.slots.iter().find(|&&(key, _)| key == number.key).map_or(0, |&(_, sum)| sum)
     }
 
+    /// Returns the key and the sum of each name that was sent, in descending order of key.
+    pub(in crate::rules) fn entries(&self) -> impl Iterator<Item = (u32, i32)> {
+        self.slots.iter().copied().take_while(|&(key, _)| key != NO_KEY)
+    }
+
+    /// Returns these numbers with `value` added to the sum for `key`, which is the hash of a number's name.
+    ///
+    /// # Panics
+    /// If `key` is new and 15 other names are already held.
     pub(in crate::rules) fn plus(mut self, (key, value): (u32, i32)) -> Self {
-        // They are kept in falling order of key, and 0 is no key.
-        match self.0.iter().position(|&(other, _)| other <= key).or(Some(MOST_NAMES)).filter(|_| key != 0) {
-            Some(index) if self.0[index].0 == key => self.0[index].1 = self.0[index].1.wrapping_add(value),
-            Some(index) => {
-                let names = self.0.iter().filter(|&&(other, _)| other != 0 && other != USED_FORBIDDEN.key).count();
-                assert!(
-                    key == USED_FORBIDDEN.key || names < MOST_NAMES,
-                    "one entity was sent numbers under more than {MOST_NAMES} names in one tick; let some share a name"
-                );
-                self.0[index..].rotate_right(1);
-                self.0[index] = (key, value);
-            }
-            None => {}
+        if key == NO_KEY {
+            return self;
         }
+        let index = self.slots.iter().position(|&(other, _)| other <= key).unwrap_or(MAX_NAMES);
+        let (key_there, sum) = &mut self.slots[index];
+        if *key_there == key {
+            *sum = sum.wrapping_add(value);
+            return self;
+        }
+        let names_held = self.entries().filter(|&(other, _)| other != USED_FORBIDDEN.key).count();
+        assert!(
+            key == USED_FORBIDDEN.key || names_held < MAX_NAMES,
+            "one entity was sent numbers under more than {MAX_NAMES} names in one tick; let some share a name"
+        );
+        self.slots[index..].rotate_right(1);
+        self.slots[index] = (key, value);
         self
     }
 }

@@ -1,23 +1,23 @@
-//! What a pickup can give the guy.
+//! Powers: the moves that a pick-up can give the player.
 
-/// What the guy is given for good. Of each thing he keeps the most that he has had.
+/// Moves that the player is given for the rest of the level. For each field, they keep the highest value that they have had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Power {
-    /// Jumps before he lands, besides the first.
+    /// How many extra jumps they have before landing.
     pub air_jumps: u32,
-    /// Dashes before he lands.
+    /// How many dashes they have before landing.
     pub dashes: u32,
-    /// Whether he jumps off walls.
+    /// Whether they can jump off walls.
     pub wall_jump: bool,
-    /// In units.
+    /// The height of their jump in units, or 0 to leave it as it is.
     pub jump_height: i32,
-    /// A bit for each of the level's abilities, from [`Placement::ability`](crate::rules::Placement::ability).
+    /// One bit for each of the program's abilities. [`Placement::ability`](crate::rules::Placement::ability) sets it.
     pub(in crate::rules) abilities: u64,
 }
 
 impl Power {
-    /// The most of each.
+    /// Returns the power that gives everything that either of these gives: the higher value of each field.
     pub fn union(self, other: Self) -> Self {
         Self {
             air_jumps: self.air_jumps.max(other.air_jumps),

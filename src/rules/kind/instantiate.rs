@@ -1,118 +1,216 @@
-//! Has each kind and each ability make its closures for one level.
+//! Runs each kind and each ability for one level, to make that level's parts, materials and moves.
 
-use crate::rules::kind::Instance;
+use super::Instance;
 use crate::rules::{
-    AbilityInstance, Entity, Horizon, Id, Kind, Kinds, LevelSpec, Material, Moves, Part, Phase, Placement, Problem,
-    Thing, unknown_name,
+    AbilityInstance, Entity, Horizon, Id, Kind, Kinds, LevelFull, LevelSpec, Material, Mode, Moves, Part, Phase,
+    Placement, Problem, Thing, unknown_name,
 };
 
-/// As many as a power can name.
-const MOST_ABILITIES: usize = 64;
+/// The most abilities in a program. A [`Power`](crate::rules::Power) has one bit of a `u64` for each.
+const MAX_ABILITIES: usize = 64;
+/// The index of the player's part, until the parts are sorted.
+const GUY_INDEX: usize = 0;
 
+/// Why a program's kinds and abilities can't be made into a level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InstantiateError {
+    /// The program has more abilities than the limit.
+    TooManyAbilities {
+        /// The most that it may have.
+        limit: usize,
+    },
+    /// Two abilities both control the player in the same mode.
+    ModeClaimedTwice {
+        /// The mode.
+        mode: Mode,
+        /// The name of the ability that was added first.
+        first: &'static str,
+        /// The name of the other.
+        second: &'static str,
+    },
+}
+
+/// Everything that the kinds and abilities have made for one level.
 pub struct Instances {
-    /// In order of phase, each knowing its id and its owner's.
+    /// Sorted by phase. A part's id is its index here.
     pub parts: Vec<Part>,
+    /// The moves of each material, and then those of each ability.
     pub abilities: Vec<AbilityInstance>,
     pub materials: Vec<Material>,
 }
 
 impl Instances {
-    /// `level` is the guy's own placement, which reads the settings.
+    /// Makes the parts, materials and abilities of the level that `spec` describes.
+    ///
+    /// `level` is the placement of the player, whose parameters are the level's tuning settings.
     pub fn new(spec: &LevelSpec, level: &Placement, kinds: &Kinds) -> Result<Self, Problem> {
-        let mut cast = Self { parts: Vec::new(), abilities: Vec::new(), materials: Vec::new() };
+        let mut instances = Self { parts: Vec::new(), abilities: Vec::new(), materials: Vec::new() };
+
         let guy = Thing { glyph: Some('@'), ..Thing::new(Kind::GUY, level.guy.body()) };
-        for (index, thing) in [&guy].into_iter().chain(&spec.things).chain(&spec.materials).enumerate() {
-            let is_terrain = index > spec.things.len();
-            let fits = |kind: &&Kind| (index == 0) == (kind.name() == Kind::GUY) && is_terrain == kind.tile().is_some();
-            let known = || kinds.placeable().filter(fits).map(Kind::name);
-            let kind = kinds.get(&thing.kind).filter(fits);
-            let kind = kind.ok_or_else(|| unknown_name("kind", &thing.kind, known()).at(thing.place.clone()))?;
-            let glyph = thing.glyph.or(kind.name().chars().next()).unwrap_or('*');
-            match kind.instantiate(thing, level)? {
-                Instance::Part(mut part) => {
-                    (part.appearance.glyph, part.appearance.sprites) = (glyph, spec.look.art.sprites_of(thing));
-                    part.phase = if index == 0 { Phase::Guy } else { part.phase };
-                    let first = cast.parts.len();
-                    cast.add(*part, kind.name(), first)?;
-                    cast.parts[first..].iter_mut().for_each(|part| part.thing_index = index.checked_sub(1));
-                }
-                Instance::Material(mut material) => {
-                    let (name, number) = (kind.name(), cast.materials.len() as u8 + 1);
-                    let moves = material.moves.take().unwrap_or_else(|| Moves::new().posts_no_mail());
-                    cast.learn(AbilityInstance { name, moves, required_power_bit: 0, material: number })?;
-                    cast.materials.push(Material { glyph, ..*material });
-                }
-            }
+        let guy_kind = find_kind(kinds, &guy, |kind| kind.name() == Kind::GUY && kind.tile().is_none())?;
+        instances.add_thing(guy_kind, &guy, None, spec, level)?;
+        instances.parts[GUY_INDEX].phase = Phase::Guy;
+
+        for (index, thing) in spec.things.iter().enumerate() {
+            let kind = find_kind(kinds, thing, |kind| kind.name() != Kind::GUY && kind.tile().is_none())?;
+            instances.add_thing(kind, thing, Some(index), spec, level)?;
         }
-        if kinds.abilities().len() > MOST_ABILITIES {
-            return Err(Problem::new("too many abilities; the limit is 64"));
+        for thing in &spec.materials {
+            let kind = find_kind(kinds, thing, |kind| kind.name() != Kind::GUY && kind.tile().is_some())?;
+            instances.add_thing(kind, thing, None, spec, level)?;
         }
-        for (index, ability) in kinds.abilities().iter().enumerate() {
-            // One that is named after a setting of the tuning's own goes by that, which powers change.
-            let is_withheld =
-                !crate::rules::Tuning::SETTINGS.contains(&ability.name) && !level.flag(ability.name, true)?;
-            let moves = (ability.instantiate)(level)?;
-            cast.learn(AbilityInstance {
-                name: ability.name,
-                moves,
-                required_power_bit: u64::from(is_withheld) << index,
-                material: 0,
-            })?;
-        }
-        cast.finish();
-        Ok(cast)
+        instances.add_abilities(kinds, level)?;
+
+        instances.merge_ability_declarations_into_guy();
+        instances.make_coins_matter_if_needed();
+        instances.sort_parts_by_phase();
+        Ok(instances)
     }
 
-    /// Adds `part` and all that it reserves. `owner` is an index in the parts as they are now.
-    fn add(&mut self, part: Part, kind: &'static str, owner: usize) -> Result<(), Problem> {
-        let mut family = vec![(owner, part)];
-        while let Some((owner, mut part)) = family.pop() {
+    /// Has `kind` make the part or the material for `thing`, and adds that. `thing_index` is the thing's index in the spec's
+    /// list of things, if it is in that list.
+    fn add_thing(
+        &mut self,
+        kind: &Kind,
+        thing: &Thing,
+        thing_index: Option<usize>,
+        spec: &LevelSpec,
+        level: &Placement,
+    ) -> Result<(), Problem> {
+        let glyph = thing.glyph.or(kind.name().chars().next()).unwrap_or('*');
+        match kind.instantiate(thing, level)? {
+            Instance::Part(mut part) => {
+                part.appearance.glyph = glyph;
+                part.appearance.sprites = spec.look.art.sprites_of(thing);
+                // A part that no other has reserved is its own owner.
+                let index = self.parts.len();
+                self.add_part(*part, kind.name(), index)?;
+                for added in &mut self.parts[index..] {
+                    added.thing_index = thing_index;
+                }
+            }
+            Instance::Material(mut material) => {
+                // The terrain numbers materials from 1.
+                let number = self.materials.len() as u8 + 1;
+                let moves = material.moves.take().unwrap_or_else(|| Moves::new().posts_no_mail());
+                self.add_ability(AbilityInstance {
+                    name: kind.name(),
+                    moves,
+                    required_power_bit: 0,
+                    material: number,
+                })?;
+                self.materials.push(Material { glyph, ..*material });
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds `part` and every part that it reserves, giving each an id, an owner and the name of its `kind`. `owner_index` is
+    /// the index of the part that owns `part`.
+    fn add_part(&mut self, part: Part, kind: &'static str, owner_index: usize) -> Result<(), Problem> {
+        let mut pending = vec![(owner_index, part)];
+        while let Some((owner_index, mut part)) = pending.pop() {
             let index = self.parts.len();
-            family.extend(part.reserved_parts.drain(..).map(|extra| (index, extra)));
-            let id = u16::try_from(index).map_err(|_| Problem::new("too many entities; the limit is 10,000"))?;
-            (part.kind, part.entity.id, part.owner) = (kind, Id(id), Id(owner as u16));
+            let Ok(id) = u16::try_from(index) else {
+                return Err(Problem::new(LevelFull::Entities));
+            };
+            for reserved in part.reserved_parts.drain(..) {
+                pending.push((index, reserved));
+            }
+            part.kind = kind;
+            part.entity.id = Id(id);
+            part.owner = Id(owner_index as u16);
             self.parts.push(part);
         }
         Ok(())
     }
 
-    fn learn(&mut self, mut learnt: AbilityInstance) -> Result<(), Problem> {
-        for (mode, _) in &learnt.moves.modes {
-            let claims = |other: &&AbilityInstance| {
-                other.name != learnt.name && other.moves.modes.iter().any(|it| it.0 == *mode)
-            };
-            if let Some(AbilityInstance { name, .. }) = self.abilities.iter().find(claims) {
-                return Err(Problem::new(format!("{name} and {} both claim the mode `{mode}`", learnt.name)));
-            }
+    /// Has each of the program's abilities make its moves for this level. One that the tuning switches off is added too, but
+    /// is marked as needing a power.
+    fn add_abilities(&mut self, kinds: &Kinds, level: &Placement) -> Result<(), Problem> {
+        if kinds.abilities().len() > MAX_ABILITIES {
+            return Err(Problem::new(InstantiateError::TooManyAbilities { limit: MAX_ABILITIES }));
         }
-        learnt.moves.reserved_parts.drain(..).try_for_each(|extra| self.add(extra, learnt.name, 0))?;
-        self.abilities.push(learnt);
+        for (index, ability) in kinds.abilities().iter().enumerate() {
+            let required_power_bit = if ability.is_switched_off(level)? { 1 << index } else { 0 };
+            let moves = (ability.instantiate)(level)?;
+            self.add_ability(AbilityInstance { name: ability.name, moves, required_power_bit, material: 0 })?;
+        }
         Ok(())
     }
 
-    fn finish(&mut self) {
-        let guy = &mut self.parts[0].declared;
-        guy.meets_only_the_guy &= self.abilities.iter().all(|it| !it.moves.posts_mail);
-        let horizons: Vec<_> = self.abilities.iter().flat_map(|it| it.moves.horizons.clone()).collect();
-        let own = std::mem::replace(&mut guy.mode_horizon, Box::new(|_| Horizon::Forever));
-        let of_mode = move |it: &Entity| {
-            horizons.iter().find(|(mode, _)| *mode == it.mode).map_or_else(|| own(it), |found| found.1)
-        };
-        guy.mode_horizon = Box::new(of_mode);
-        if let Horizon::Until(ticks) = &mut guy.stamp_horizon {
-            *ticks = self.abilities.iter().map(|it| it.moves.stamp_horizon).fold(*ticks, u32::max);
+    /// Adds `ability`, and the parts that it reserves, which the player owns. Fails if an ability of another name already
+    /// controls the player in one of its modes.
+    fn add_ability(&mut self, mut ability: AbilityInstance) -> Result<(), Problem> {
+        for mode in ability.moves.claimed_modes() {
+            let is_rival = |other: &&AbilityInstance| {
+                other.name != ability.name && other.moves.claimed_modes().any(|claimed| claimed == mode)
+            };
+            if let Some(rival) = self.abilities.iter().find(is_rival) {
+                let error = InstantiateError::ModeClaimedTwice { mode, first: rival.name, second: ability.name };
+                return Err(Problem::new(error));
+            }
         }
-        if self.parts.iter().any(|part| part.declared.needs_coins > 0) {
-            self.parts.iter_mut().filter(|part| part.is_coin).for_each(|coin| coin.declared.is_bystander = false);
+        for reserved in ability.moves.reserved_parts.drain(..) {
+            self.add_part(reserved, ability.name, GUY_INDEX)?;
         }
+        self.abilities.push(ability);
+        Ok(())
+    }
 
+    /// Makes the declarations of the player's part cover the abilities too, since those run inside the player's update:
+    /// whether any of them posts mail, and for how long the ages of their modes and stamps matter.
+    fn merge_ability_declarations_into_guy(&mut self) {
+        let declared = &mut self.parts[GUY_INDEX].declared;
+        let mut ability_horizons = Vec::new();
+        for AbilityInstance { moves, .. } in &self.abilities {
+            if moves.posts_mail {
+                declared.meets_only_the_guy = false;
+            }
+            if let Horizon::Until(ticks) = &mut declared.stamp_horizon {
+                *ticks = moves.stamp_horizon.max(*ticks);
+            }
+            ability_horizons.extend(moves.horizons.iter().copied());
+        }
+        let own_horizon = std::mem::replace(&mut declared.mode_horizon, Box::new(|_| Horizon::Forever));
+        declared.mode_horizon =
+            Box::new(move |guy: &Entity| match ability_horizons.iter().find(|&&(mode, _)| mode == guy.mode) {
+                Some(&(_, horizon)) => horizon,
+                None => own_horizon(guy),
+            });
+    }
+
+    /// Stops the search from ignoring coins, if the level has a door that coins open.
+    fn make_coins_matter_if_needed(&mut self) {
+        if self.parts.iter().any(|part| part.declared.needs_coins > 0) {
+            for coin in self.parts.iter_mut().filter(|part| part.is_coin) {
+                coin.declared.is_bystander = false;
+            }
+        }
+    }
+
+    /// Sorts the parts into the order in which a tick updates them, and renumbers their ids and their owners' ids to match.
+    fn sort_parts_by_phase(&mut self) {
         self.parts.sort_by_key(|part| part.phase);
-        let mut sorted_ids = vec![Id::default(); self.parts.len()];
+        let mut new_id_of = vec![Id::default(); self.parts.len()];
         for (index, part) in self.parts.iter().enumerate() {
-            sorted_ids[part.entity.id.index()] = Id(index as u16);
+            new_id_of[part.entity.id.index()] = Id(index as u16);
         }
         for part in &mut self.parts {
-            (part.entity.id, part.owner) = (sorted_ids[part.entity.id.index()], sorted_ids[part.owner.index()]);
+            part.entity.id = new_id_of[part.entity.id.index()];
+            part.owner = new_id_of[part.owner.index()];
+        }
+    }
+}
+
+/// Returns the kind that `thing` names, if `is_allowed` accepts it. Otherwise the error lists the kinds that it does accept.
+fn find_kind<'a>(kinds: &'a Kinds, thing: &Thing, is_allowed: impl Fn(&Kind) -> bool) -> Result<&'a Kind, Problem> {
+    match kinds.get(&thing.kind) {
+        Some(kind) if is_allowed(kind) => Ok(kind),
+        _ => {
+            let allowed_names = kinds.placeable().filter(|kind| is_allowed(kind)).map(Kind::name);
+            Err(unknown_name("kind", &thing.kind, allowed_names).at(thing.place.clone()))
         }
     }
 }

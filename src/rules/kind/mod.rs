@@ -1,30 +1,55 @@
-//! Sorts of entity and of terrain, and the register that a level is built from.
+//! Kinds, which are the sorts of entity and of terrain, and the register of kinds and abilities that a level is built from.
 
 pub(super) mod instantiate;
 pub(super) mod material;
 pub(super) mod placement;
+mod tables;
 
+use std::fmt;
 use std::sync::Arc;
 
+use crate::rules::settings::HelpLines;
 use crate::rules::{
     Ability, Entity, Given, Material, Part, Placement, Problem, Terrain, Thing, Tile, Tuning, unknown_name,
 };
 
-type Place = dyn Fn(&Placement) -> Result<Instance, Problem> + Send + Sync;
+type Instantiate = dyn Fn(&Placement) -> Result<Instance, Problem> + Send + Sync;
 
+/// What a kind makes of one thing in a level.
 pub(in crate::rules) enum Instance {
     Part(Box<Part>),
     Material(Box<Material>),
 }
 
-/// One sort of entity: a name for legends, and a function that makes a [`Part`] wherever a level places one.
+/// One sort of thing that a level can hold: a name for legends, and a function that makes a [`Part`] wherever a level
+/// places one.
+///
+/// ```
+/// use boxhop::rules::{Entity, Kind, Mail, Part, Scene};
+///
+/// let mine = Kind::new("mine", &[], |place| {
+///     let update = |mine: Entity, scene: &mut Scene| {
+///         if scene.guy_touches(mine.body()) {
+///             scene.post_to_guy(Mail::HURT);
+///         }
+///         mine
+///     };
+///     Ok(Part::new(place.standing([0.5, 0.25]), update, |mine, pen| pen.fill(pen.body(mine), pen.palette.danger)))
+/// });
+/// let kinds = boxhop::kinds::built_in().with(mine);
+/// let start = boxhop::start_with(&kinds, "+++\nlegend.m = 'mine'\n+++\n@.m.\n####")?;
+/// assert_eq!(boxhop::play(&start, "20,R")?.count("death"), 1);
+/// # Ok::<(), boxhop::Problem>(())
+/// ```
 #[derive(Clone)]
 pub struct Kind {
     name: &'static str,
     parameters: &'static [&'static str],
-    instantiate: Arc<Place>,
+    help: HelpLines,
+    instantiate: Arc<Instantiate>,
+    /// The tile of its cells, if it is terrain.
     tile: Option<Tile>,
-    /// Where `place` is in the program's source, which is all that tells two kinds of one name apart.
+    /// The Rust path of the function that the kind was made with. Nothing else tells two kinds of one name apart.
     pub(crate) source_path: &'static str,
 }
 
@@ -32,53 +57,67 @@ impl Kind {
     /// The name of the kind that the player moves.
     pub const GUY: &str = "guy";
 
-    /// A kind that takes the named `parameters`, which `place` reads from its [`Placement`].
+    /// Makes a kind that accepts the named `parameters`. When a level is built, `build` is called once for each thing of this
+    /// kind. It reads the parameters from its [`Placement`], and returns the thing's [`Part`].
     pub fn new(
         name: &'static str,
         parameters: &'static [&'static str],
-        place: impl Fn(&Placement) -> Result<Part, Problem> + Send + Sync + 'static,
+        build: impl Fn(&Placement) -> Result<Part, Problem> + Send + Sync + 'static,
     ) -> Self {
-        let origin = std::any::type_name_of_val(&place);
-        let place = Arc::new(move |at: &Placement| Ok(Instance::Part(Box::new(place(at)?))));
-        Self { name, parameters, instantiate: place, tile: None, source_path: origin }
+        let source_path = std::any::type_name_of_val(&build);
+        let instantiate = Arc::new(move |place: &Placement| Ok(Instance::Part(Box::new(build(place)?))));
+        Self { name, parameters, help: HelpLines::default(), instantiate, tile: None, source_path }
     }
 
-    /// A kind that is terrain. Its cells are `tile`, with the [`Material`] that `place` makes, once for all of them.
+    /// Makes a kind of terrain, whose cells are `tile`. When a level is built, `build` is called once for all the cells that
+    /// have the same parameters, and returns their [`Material`].
     pub fn terrain(
         name: &'static str,
         parameters: &'static [&'static str],
         tile: Tile,
-        place: impl Fn(&Placement) -> Result<Material, Problem> + Send + Sync + 'static,
+        build: impl Fn(&Placement) -> Result<Material, Problem> + Send + Sync + 'static,
     ) -> Self {
-        let origin = std::any::type_name_of_val(&place);
-        let place = Arc::new(move |at: &Placement| Ok(Instance::Material(Box::new(place(at)?))));
-        Self { name, parameters, instantiate: place, tile: Some(tile), source_path: origin }
+        let source_path = std::any::type_name_of_val(&build);
+        let instantiate = Arc::new(move |place: &Placement| Ok(Instance::Material(Box::new(build(place)?))));
+        Self { name, parameters, help: HelpLines::default(), instantiate, tile: Some(tile), source_path }
     }
 
-    /// Its name in a legend.
+    /// Adds a line of `help` for one of this kind's parameters, which [`Kinds::parameter_table`] then lists.
+    ///
+    /// # Panics
+    /// If the kind has no parameter of that name.
+    #[track_caller]
+    pub fn help(mut self, parameter: &'static str, help: &'static str) -> Self {
+        assert!(self.parameters.contains(&parameter), "the kind `{}` has no parameter `{parameter}`", self.name);
+        self.help.set(parameter, help);
+        self
+    }
+
+    /// Returns the name by which a legend places this kind.
     pub fn name(&self) -> &'static str {
         self.name
     }
 
-    /// The names of its parameters.
+    /// Returns the names of this kind's parameters.
     pub fn parameters(&self) -> &'static [&'static str] {
         self.parameters
     }
 
-    /// What its cells are, if it is terrain.
+    /// Returns the tile of this kind's cells if it is terrain, or `None` if it makes entities.
     pub fn tile(&self) -> Option<Tile> {
         self.tile
     }
 
-    /// Fails, listing the known parameters, if it has none called `name`.
+    /// Checks that this kind has a parameter called `name`. If not, the error lists the parameters that it does have.
     pub(crate) fn check_parameter(&self, name: &str) -> Result<(), Problem> {
-        match self.parameters.contains(&name) {
-            true => Ok(()),
-            false => Err(unknown_name(&format!("{} parameter", self.name), name, self.parameters.iter().copied())),
+        if self.parameters.contains(&name) {
+            return Ok(());
         }
+        Err(unknown_name(&format!("{} parameter", self.name), name, self.parameters.iter().copied()))
     }
 
-    /// The part that `thing` would be by itself, unless it is terrain. It fails if its parameters are wrong.
+    /// Builds the part that `thing` would be if it were alone on `terrain`, without building a level. Returns `None` if this
+    /// kind is terrain, and fails if the thing's parameters are wrong.
     pub(crate) fn instantiate_alone(
         &self,
         thing: &Thing,
@@ -86,20 +125,24 @@ impl Kind {
         tuning: &Tuning,
         kinds: &Kinds,
     ) -> Result<Option<Box<Part>>, Problem> {
-        let (area, given) = (thing.area, &Given::new(&thing.parameters, None, tuning.ticks_per_second));
         let level = Placement {
-            area,
-            given,
+            area: thing.area,
+            given: &Given::new(&thing.parameters, None, tuning.ticks_per_second),
             things: &[],
             abilities: &kinds.abilities,
             terrain,
             tuning,
-            guy: Entity::new(area),
+            guy: Entity::new(thing.area),
         };
-        self.instantiate(thing, &level).map(|placed| if let Instance::Part(part) = placed { Some(part) } else { None })
+        match self.instantiate(thing, &level)? {
+            Instance::Part(part) => Ok(Some(part)),
+            Instance::Material(_) => Ok(None),
+        }
     }
 
-    /// Places `thing` in the `level` that any placement describes.
+    /// Checks the names of a thing's parameters, and calls this kind's function to make its part or material.
+    ///
+    /// `level` is any placement in the same level. Only its area and its parameters are replaced by those of `thing`.
     pub(in crate::rules) fn instantiate(&self, thing: &Thing, level: &Placement) -> Result<Instance, Problem> {
         for (name, parameter) in thing.parameters.iter() {
             self.check_parameter(name).map_err(|problem| problem.at(parameter.place.clone()))?;
@@ -111,28 +154,37 @@ impl Kind {
     }
 }
 
-/// The kinds and the abilities that levels may use. [`kinds::built_in`](crate::kinds::built_in) is the usual start.
-#[derive(Clone, Default)]
+impl fmt::Debug for Kind {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Kind").field("name", &self.name).field("parameters", &self.parameters).finish_non_exhaustive()
+    }
+}
+
+/// The kinds and the abilities that levels may use. Start from [`kinds::built_in`](crate::kinds::built_in), and add your own.
+#[derive(Clone, Debug, Default)]
 pub struct Kinds {
     kinds: Vec<Kind>,
     abilities: Vec<Ability>,
 }
 
 impl Kinds {
-    /// The name of each kind and each ability, with that of the function that makes it.
+    /// Returns the name of each kind and each ability, with the Rust path of the function that it was made with. Comparing
+    /// these lists shows whether a program has added or replaced any.
     pub(crate) fn source_paths(&self) -> Vec<(&'static str, &'static str)> {
         let of_kinds = self.placeable().chain(self.get(Kind::GUY)).map(|kind| (kind.name(), kind.source_path));
-        of_kinds.chain(self.abilities().iter().map(|ability| (ability.name(), ability.source_path))).collect()
+        let of_abilities = self.abilities.iter().map(|ability| (ability.name(), ability.source_path));
+        of_kinds.chain(of_abilities).collect()
     }
 
-    /// These and `kind`, which replaces any of the same name.
+    /// Adds `kind`, replacing any kind that has the same name.
     pub fn with(mut self, kind: Kind) -> Self {
         self.kinds.retain(|known| known.name != kind.name);
         self.kinds.push(kind);
         self
     }
 
-    /// These and `ability`, which acts after those that are there, or in the place of one of the same name.
+    /// Adds `ability`, so that it acts after those that are already there. If one has the same name, it takes that one's
+    /// place in the order instead.
     pub fn with_ability(mut self, ability: Ability) -> Self {
         match self.abilities.iter_mut().find(|known| known.name == ability.name) {
             Some(known) => *known = ability,
@@ -141,28 +193,18 @@ impl Kinds {
         self
     }
 
-    /// The kind called `name`.
+    /// Returns the kind called `name`, if there is one.
     pub fn get(&self, name: &str) -> Option<&Kind> {
         self.kinds.iter().find(|kind| kind.name == name)
     }
 
-    /// Every kind that a legend can place: all but the guy.
+    /// Returns every kind that a legend can place, which is all of them but the player's own.
     pub fn placeable(&self) -> impl Iterator<Item = &Kind> {
         self.kinds.iter().filter(|kind| kind.name != Kind::GUY)
     }
 
-    /// The abilities, in the order in which they act.
+    /// Returns the abilities, in the order in which they act.
     pub fn abilities(&self) -> &[Ability] {
         &self.abilities
-    }
-
-    /// The name of everything that `[tuning]` can set.
-    pub fn settings(&self) -> Vec<&'static str> {
-        let of_abilities = self.abilities.iter().flat_map(|it| it.settings.iter().chain([&it.name]));
-        let mut names = Vec::new();
-        for &name in Tuning::SETTINGS.iter().chain(of_abilities) {
-            names.extend((!names.contains(&name)).then_some(name));
-        }
-        names
     }
 }

@@ -1,11 +1,15 @@
-//! What a kind is given when a level places it: where, and with what parameters.
+//! What a kind or an ability is told when a level is built: where it is, its parameters, and the level round it.
 
+use std::fmt;
 use std::ops::Deref;
 
-use crate::rules::settings::given::even;
+use crate::rules::settings::even_size;
 use crate::rules::{Ability, Area, Entity, Given, Power, Terrain, Thing, Tuning};
 
-/// One thing being placed. It reads its parameters, or an ability's settings, with the methods of [`Given`].
+/// One thing that is being placed in a level, as its kind's closure sees it.
+///
+/// It dereferences to [`Given`], whose methods read the thing's parameters. An ability's closure gets the player's placement,
+/// where those methods read the level's tuning settings.
 #[derive(Clone, Copy)]
 pub struct Placement<'a> {
     pub(in crate::rules) area: Area,
@@ -16,38 +20,42 @@ pub struct Placement<'a> {
     pub terrain: &'a Terrain,
     /// The level's tuning.
     pub tuning: &'a Tuning,
-    /// The guy as he starts.
+    /// The player's entity as the level begins.
     pub guy: Entity,
 }
 
 impl Placement<'_> {
-    /// Its cell in a text level, or its box in a map.
+    /// Returns where the thing was placed: its cell in a text level, or its box in a map.
     pub fn area(&self) -> Area {
         self.area
     }
 
-    /// An entity of `size` tiles that stands on the bottom of the area, or on a slope in it, facing the guy.
+    /// Makes an entity of `size` tiles that stands on the bottom of the thing's area, or on a slope in it. The entity faces
+    /// the player's start.
     pub fn standing(&self, size: [f64; 2]) -> Entity {
-        self.entity(self.terrain.lifted_out_of_slopes(self.area().standing(even(size))))
+        self.entity(self.terrain.lifted_out_of_slopes(self.area.standing(even_size(size))))
     }
 
-    /// An entity of `size` tiles in the middle of the area, facing the guy.
+    /// Makes an entity of `size` tiles in the middle of the thing's area. The entity faces the player's start.
     pub fn floating(&self, size: [f64; 2]) -> Entity {
-        self.entity(Area::new(self.area().centre() - even(size) / 2, even(size)))
+        let size = even_size(size);
+        self.entity(Area::new(self.area.centre() - size / 2, size))
     }
 
-    /// An entity that fills `body`, facing the guy.
+    /// Makes an entity that fills `body` and faces the player's start. If it is directly above or below the start, it faces
+    /// the way that the player does.
     pub fn entity(&self, body: Area) -> Entity {
-        let toward = (self.guy.body().centre().x - body.centre().x).signum() as i8;
-        Entity { facing: if toward == 0 { self.guy.facing } else { toward }, ..Entity::new(body) }
+        let toward_guy = (self.guy.body().centre().x - body.centre().x).signum() as i8;
+        Entity { facing: if toward_guy == 0 { self.guy.facing } else { toward_guy }, ..Entity::new(body) }
     }
 
-    /// Every thing in the level, this one among them.
+    /// Returns every thing in the level, including the one that is being placed.
     pub fn things(&self) -> &[Thing] {
         self.things
     }
 
-    /// The power that gives him the ability called `name`, if there is one.
+    /// Returns a power that gives the player the ability called `name`, in any letter case. Returns `None` if the program
+    /// has no such ability.
     pub fn ability(&self, name: &str) -> Option<Power> {
         let index = self.abilities.iter().position(|ability| ability.name.eq_ignore_ascii_case(name))?;
         Some(Power { abilities: 1_u64.checked_shl(index as u32)?, ..Power::default() })
@@ -59,5 +67,11 @@ impl<'a> Deref for Placement<'a> {
 
     fn deref(&self) -> &Given<'a> {
         self.given
+    }
+}
+
+impl fmt::Debug for Placement<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Placement").field("area", &self.area).field("given", self.given).finish_non_exhaustive()
     }
 }

@@ -51,8 +51,9 @@ impl Level {
     /// always count 60 ticks a second.
     pub fn build_at(ticks_per_second: u32, mut spec: LevelSpec, kinds: &Kinds) -> Result<Arc<Self>, Problem> {
         reject_unknown_settings(&spec, kinds)?;
-        spec.tuning = spec.tuning.reconciled()?;
-        let given = Given::new(&spec.tuning.typed, None, ticks_per_second);
+        spec.tuning.update_fields();
+        let settings = spec.tuning.given_values();
+        let given = Given::new(&settings, None, ticks_per_second).recording();
         let tuning = read_tuning(&spec, &given)?;
 
         let mut notes = Vec::new();
@@ -67,7 +68,10 @@ impl Level {
             guy: marked_guy,
         };
         let Instances { mut parts, abilities, materials } = Instances::new(&spec, &placement, kinds)?;
-        let later_settings = later_settings(&spec, &given);
+        // Only now that the abilities have read their settings is every default known.
+        let at_default = given.take_log().given_as_default;
+        let mut changed_settings = settings.clone();
+        changed_settings.retain(|name, _| !at_default.contains(name));
 
         let first_index_of = |phase: Phase| parts.partition_point(|part| part.phase < phase);
         let loose = first_index_of(Phase::Loose)..first_index_of(Phase::Others);
@@ -75,12 +79,12 @@ impl Level {
         parts[guy_index].entity = guy_at_safe_start(parts[guy_index].entity, &parts, &spec.terrain, &mut notes)?;
         for part in &parts {
             if let Some(note) = &part.appearance.note {
-                notes.push(note.into());
+                notes.push(note.clone());
             }
         }
 
         let (non_sleepers, sleepers) = parts.split_at(guy_index + 1);
-        Ok(Arc::new(Self {
+        let mut level = Self {
             moveset: Moveset::new(&abilities, &tuning, Power::default()),
             guy: parts[guy_index].entity.id,
             solid_index: SpatialIndex::new(spec.terrain.bounds(), &parts[..loose.start]),
@@ -92,11 +96,15 @@ impl Level {
             spec,
             abilities,
             materials,
-            later_settings,
+            changed_settings,
             loose,
             parts,
             notes,
-        }))
+        };
+        for unused in level.find_unused_settings() {
+            level.notes.push(unused.into());
+        }
+        Ok(Arc::new(level))
     }
 
     /// Builds this level again, after `change` has edited a copy of the data that it was built from.
@@ -120,26 +128,12 @@ fn reject_unknown_settings(spec: &LevelSpec, kinds: &Kinds) -> Result<(), Proble
 
 /// Converts the level's settings to units and ticks, and checks that the player's body is no larger than the level.
 fn read_tuning(spec: &LevelSpec, given: &Given) -> Result<Tuning, Problem> {
-    let tuning = Tuning::read(&spec.tuning, given)?;
+    let tuning = Tuning::read(given)?;
     if tuning.body.cmpgt(spec.terrain.bounds().max).any() {
         let error = StartError::BodyLargerThanLevel { body: spec.tuning.body, level_size: spec.terrain.size() };
-        return Err(Problem::new(error).at(given.problem("body", "").place));
+        return Err(Problem::new(error).at(given.position_of("body")));
     }
     Ok(tuning)
-}
-
-/// Returns the name and the value of each setting that has no field in a `TuningSpec` and isn't at its default.
-/// Call it only after every setting has been read through `given`, which is what finds out the defaults.
-fn later_settings(spec: &LevelSpec, given: &Given) -> Vec<(String, String)> {
-    let at_default = given.needless.take();
-    let fields = spec.tuning.listing();
-    let mut settings = Vec::new();
-    for (name, setting) in spec.tuning.typed.iter() {
-        if !at_default.contains(name) && fields.iter().all(|(field, _)| field != name) {
-            settings.push((name.clone(), setting.value.to_string()));
-        }
-    }
-    settings
 }
 
 /// Returns the player's entity standing at the level's start, whether or not it fits there. If no start is marked, the

@@ -16,8 +16,8 @@ use glam::IVec2;
 
 use super::state::SharedList;
 use super::{
-    AbilityInstance, Entity, Id, Kinds, LevelSpec, Material, Message, Moveset, Part, Power, RoomsLeftOut, Terrain,
-    Tuning,
+    AbilityInstance, Entity, Id, Kinds, LevelSpec, Material, Message, Moveset, Parameters, Part, Power, RoomsLeftOut,
+    Terrain, Tuning,
 };
 use index::SpatialIndex;
 
@@ -44,8 +44,8 @@ pub struct Level {
     abilities: Vec<AbilityInstance>,
     /// The materials in the order of their numbers, which count from 1.
     materials: Vec<Material>,
-    /// The name and the value of each setting that has no field in a `TuningSpec` and isn't at its default.
-    later_settings: Vec<(String, String)>,
+    /// The tuning settings that the level gives a value other than their default.
+    changed_settings: Parameters,
     /// The unchanging half of each entity, in order of phase. An [`Id`] is an index into this list.
     pub(super) parts: Vec<Part>,
     /// The indexes in `parts` of the loose solids. The other solids come before them.
@@ -88,11 +88,9 @@ impl Level {
         &self.moveset.tuning
     }
 
-    /// Returns the name and the value of each setting that a digest and a replay record. The settings of the first release
-    /// are always listed, and any other only if it isn't at its default. So adding a setting changes no digest.
-    pub fn settings(&self) -> Vec<(String, String)> {
-        let first = self.spec.tuning.listing().map(|(name, value)| (name.to_owned(), value));
-        first.into_iter().chain(self.later_settings.iter().cloned()).collect()
+    /// Returns the tuning settings that the level gives a value other than their default, in order of name.
+    pub(super) fn changed_settings(&self) -> &Parameters {
+        &self.changed_settings
     }
 
     /// Returns the tuning and abilities that the player would have after being given `power`.

@@ -1,90 +1,111 @@
-//! The unchanging half of an entity. This file is how it plays; `appearance` is how it is shown, and `declarations`
-//! what it promises `check`. Neither of those can change a run.
+//! Parts: the half of an entity that never changes during a run.
+//!
+//! This file holds what decides how the entity plays. `appearance` holds how it is shown, and `declarations` holds what it
+//! promises to `check`. Neither of those can change a run.
 
 mod appearance;
 mod declarations;
 
+use std::fmt;
+
 use glam::IVec2;
 
-use super::{Area, Entity, Id, Mode, Pen, Scene, Solidity};
+use crate::rules::{Area, Entity, Id, Mode, Pen, Scene, Solidity};
 use appearance::Appearance;
 pub use appearance::FlockLook;
 use declarations::Declarations;
 pub use declarations::{Aid, Horizon, Plate, Range};
 
-/// When in a tick an entity is updated. Each phase sees the earlier ones as they are now, and the rest as they were.
+/// When in a tick an entity is updated. An update sees the entities of earlier phases as they are now, and all others as they
+/// were after the last tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Phase {
-    /// Platforms and doors. Nothing pushes them.
+    /// Solids that nothing pushes, such as platforms and doors.
     Solids,
-    /// Crates: solids that others push. They go one by one from the lowest, and each sees those before it.
+    /// Solids that others push, such as crates. They are updated one by one from the lowest, and each sees those before it.
     Loose,
-    /// Enemies, traps, directors.
+    /// Everything else that is updated in every tick, such as enemies, traps and directors.
     Others,
-    /// The guy, last, so that mail reaches him in the tick it is posted.
+    /// The player, who comes last so that mail reaches them in the tick in which it is sent.
     Guy,
-    /// With [`Others`](Self::Others), but only in a tick when the guy overlaps it or it has mail. It never moves.
+    /// Entities that never move, such as coins. They are updated along with [`Others`](Self::Others), but only in a tick when
+    /// the player overlaps them or they have mail.
     Asleep,
 }
 
 type Update = Box<dyn Fn(&mut Entity, &mut Scene) + Send + Sync>;
-type Question<T> = Box<dyn Fn(&Entity) -> T + Send + Sync>;
+/// A closure that works out some fact from an entity's current value.
+type EntityQuery<T> = Box<dyn Fn(&Entity) -> T + Send + Sync>;
 
-/// When an entity that is awake needs no update.
+/// When a tick may skip the update of an entity that isn't asleep. See [`Part::dozes`].
 #[derive(Clone, Copy)]
-pub(super) struct DozeCondition {
+pub(in crate::rules) struct DozeCondition {
+    /// The entity must be in one of these modes.
     modes: [Mode; 2],
-    area: Area,
+    /// The player must be outside this area.
+    wake_area: Area,
 }
 
 impl DozeCondition {
-    pub const NEVER: Self = Self { modes: [Mode::new(""); 2], area: Area { min: IVec2::MIN, max: IVec2::MAX } };
+    /// The condition of an entity that is updated in every tick.
+    pub const NEVER: Self = Self { modes: [Mode::new(""); 2], wake_area: Area { min: IVec2::MIN, max: IVec2::MAX } };
 
-    #[inline(always)]
-    pub fn is_met(&self, entity: &Entity, guys_sweep: Area) -> bool {
-        self.modes.contains(&entity.mode) && !self.area.overlaps(guys_sweep) && entity.moved == IVec2::ZERO
+    /// Returns whether the update of `entity` can be skipped: it is in one of the idle modes, it didn't move in its last
+    /// update, and the area that the player swept through in the last tick is clear of its waking area.
+    #[inline]
+    pub fn is_met(&self, entity: &Entity, guy_swept_area: Area) -> bool {
+        self.modes.contains(&entity.mode) && !self.wake_area.overlaps(guy_swept_area) && entity.moved == IVec2::ZERO
     }
 }
 
-/// One entity's first value, its update closure and its picture. The other methods each add one more fact.
+/// The half of an entity that never changes: its first value, the closures that update and draw it, and its promises to
+/// `check`. A [`Kind`](crate::rules::Kind) makes one with [`Part::new`], and each of the other methods adds one more fact.
 pub struct Part {
+    /// The entity's value as the level begins.
     pub(crate) entity: Entity,
-    pub(super) update: Update,
+    pub(in crate::rules) update: Update,
     pub(crate) phase: Phase,
-    /// Where others look for a solid first.
-    pub(super) bounds: Area,
-    pub(super) doze: DozeCondition,
-    outlasts_death: Option<Question<bool>>,
+    /// The area under which the level's spatial indexes file a solid or a sleeping entity.
+    pub(in crate::rules) bounds: Area,
+    pub(in crate::rules) doze: DozeCondition,
+    outlasts_death: Option<EntityQuery<bool>>,
     pub(crate) is_script: bool,
-    pub(super) catches: bool,
+    pub(in crate::rules) catches: bool,
     pub(crate) is_coin: bool,
-    pub(super) points: Option<(Mode, u32)>,
+    /// A mode, and the points that the entity is worth while it is in that mode.
+    pub(in crate::rules) points: Option<(Mode, u32)>,
+    /// In lower case.
     pub(crate) tag: Option<String>,
-    pub(super) reserved_parts: Vec<Part>,
+    pub(in crate::rules) reserved_parts: Vec<Part>,
     pub(crate) appearance: Appearance,
     pub(crate) declared: Declarations,
-    // The level fills in the rest.
+
+    // Building the level fills in the remaining fields.
+    /// The name of the kind or the ability that made it.
     pub(crate) kind: &'static str,
-    pub(super) owner: Id,
-    /// The index of the thing that it was made of.
+    /// The entity that reserved this one, or else its own id.
+    pub(in crate::rules) owner: Id,
+    /// The index, in the level's spec, of the thing that it was made for. The player and their abilities' parts have none.
     pub(crate) thing_index: Option<usize>,
 }
 
 impl Part {
-    /// An entity that `update` steps once a tick and `draw` shows.
+    /// Makes a part whose first value is `entity`. In each tick, `update` takes its value and returns the next one. In each
+    /// frame, `draw` shows it.
     pub fn new(
         entity: Entity,
         update: impl Fn(Entity, &mut Scene) -> Entity + Send + Sync + 'static,
         draw: impl Fn(&Entity, &mut Pen) + Send + Sync + 'static,
     ) -> Self {
+        // The stored closure works in place, so the compiler writes only the fields that `update` changes.
+        let update_in_place = move |entity: &mut Entity, scene: &mut Scene| {
+            let updated = update(*entity, scene);
+            *entity = Entity { id: entity.id, moved: updated.position - entity.position, ..updated };
+        };
         Self {
             entity,
-            // In place, the compiler writes only the fields that `update` changes, and copies nothing.
-            update: Box::new(move |entity, scene| {
-                let updated = update(*entity, scene);
-                *entity = Entity { id: entity.id, moved: updated.position - entity.position, ..updated };
-            }),
+            update: Box::new(update_in_place),
             phase: Phase::Others,
             bounds: entity.body(),
             doze: DozeCondition::NEVER,
@@ -103,75 +124,86 @@ impl Part {
         }
     }
 
-    /// Makes it a solid that starts as `solidity`. It declares that it keeps within `range`, and so can't move along an
-    /// axis on which it starts out filling it.
+    /// Makes the entity a solid, which blocks, carries and crushes others, and starts with the given `solidity`.
+    ///
+    /// This also declares that it stays within `range`. So if it fills the range along an axis, it can't move along that axis.
     pub fn solid(self, solidity: Solidity, range: Area) -> Self {
         let entity = Entity { solidity, ..self.entity };
         Self { entity, phase: Phase::Solids, bounds: range, ..self }.range(Range::Within(range))
     }
 
-    /// Makes it a solid that other solids carry and push, as a crate is.
+    /// Makes the entity a solid that other solids carry and push, as a crate is.
     pub fn loose(self) -> Self {
         let entity = Entity { solidity: Solidity::Solid, ..self.entity };
         Self { entity, phase: Phase::Loose, ..self }
     }
 
-    /// Makes it sleep until the guy touches it. Sleepers cost a tick, and a copy of the state, next to nothing.
+    /// Makes the entity sleep: it must never move, and is updated only while the player touches it or it has mail. A
+    /// sleeping entity adds almost nothing to the cost of a tick, or of copying a state.
     pub fn asleep(self) -> Self {
         let body = self.entity.body();
         Self { phase: Phase::Asleep, bounds: body, ..self }.range(Range::Within(body))
     }
 
-    /// Makes this sleeper end the guy's move for the tick where his own speed would take him through it, so that it acts
-    /// before he meets what lies behind it.
+    /// Makes this sleeping entity stop a player who would otherwise pass right through it in one tick. It then gets to act
+    /// before they meet whatever lies behind it, as a portal in front of spikes must.
     pub fn catches(self) -> Self {
         Self { catches: true, ..self }
     }
 
-    /// Leaves it as it is, with no update, while it is still, in one of two `modes`, with no mail, and the guy is away from `area`.
+    /// Lets a tick skip the entity's update, to save time. It is skipped while the entity is still, is in one of the two
+    /// `modes` and has no mail, and the player is outside `area`.
     pub fn dozes(self, modes: [Mode; 2], area: Area) -> Self {
-        Self { doze: DozeCondition { modes, area }, ..self }
+        Self { doze: DozeCondition { modes, wake_area: area }, ..self }
     }
 
-    /// Says when it stays as it is while a respawn resets the rest.
-    pub fn outlasts_death(self, when: impl Fn(&Entity) -> bool + Send + Sync + 'static) -> Self {
-        Self { outlasts_death: Some(Box::new(when)), ..self }
+    /// Makes the entity keep its value when the player respawns, if `is_kept` returns true for that value. Otherwise a
+    /// respawn resets it.
+    pub fn outlasts_death(self, is_kept: impl Fn(&Entity) -> bool + Send + Sync + 'static) -> Self {
+        Self { outlasts_death: Some(Box::new(is_kept)), ..self }
     }
 
-    /// Makes it a script that steers the guy. A respawn leaves it as it is, where beginning again would kill him.
+    /// Marks the entity as a script that steers the player. A respawn doesn't reset it if starting it again would kill them.
     pub fn script(self) -> Self {
         Self { is_script: true, ..self }
     }
 
-    /// Counts it among the level's coins, as collected while its mode is [`Mode::TAKEN`].
+    /// Counts the entity among the level's coins. It counts as collected while its mode is [`Mode::TAKEN`].
     pub fn coin(self) -> Self {
         Self { is_coin: true, ..self }
     }
 
-    /// Adds `points` to the score while it is in `mode`.
+    /// Adds `points` to the score while the entity is in `mode`.
     pub fn points(self, mode: Mode, points: u32) -> Self {
         Self { points: Some((mode, points)), ..self }
     }
 
-    /// Lets others find it with [`Scene::tagged`], in any letter case. While its mode is [`Mode::TAKEN`] it acts as a key
-    /// to the doors, platforms and saws with that tag.
+    /// Lets other entities find this one with [`Scene::tagged`], in any letter case. While its mode is [`Mode::TAKEN`], it
+    /// acts as a key to the doors, platforms and saws that have that tag.
     pub fn tag(self, tag: impl Into<String>) -> Self {
         Self { tag: Some(tag.into().to_lowercase()), ..self }
     }
 
-    /// Reserves another entity, such as a shot, since nothing spawns in play. It finds this one by [`Scene::owner`].
-    pub fn with(mut self, extra: Part) -> Self {
-        self.reserved_parts.push(extra);
+    /// Reserves another entity, such as a shot, since none can be created during play. The reserved entity finds this one
+    /// with [`Scene::owner`].
+    pub fn with(mut self, reserved: Part) -> Self {
+        self.reserved_parts.push(reserved);
         self
     }
 
-    /// Whether a respawn leaves `entity`, which is this part's, as it is.
-    pub(super) fn is_kept_on_respawn(&self, entity: &Entity) -> bool {
-        self.outlasts_death.as_ref().is_some_and(|outlasts| outlasts(entity))
+    /// Returns whether a respawn leaves this part's entity as it is, given that its current value is `entity`.
+    pub(in crate::rules) fn is_kept_on_respawn(&self, entity: &Entity) -> bool {
+        self.outlasts_death.as_ref().is_some_and(|is_kept| is_kept(entity))
     }
 
-    /// Whether a respawn can ever leave it other than as it was placed.
+    /// Returns whether this part's entity can ever be different after a respawn from how it was placed.
     pub(crate) fn may_outlast_death(&self) -> bool {
         self.outlasts_death.is_some() || self.is_script
+    }
+}
+
+impl fmt::Debug for Part {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Part").field("phase", &self.phase).field("entity", &self.entity).finish_non_exhaustive()
     }
 }

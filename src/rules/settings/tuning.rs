@@ -1,264 +1,151 @@
-//! The feel: typed in tiles and seconds, and turned once into whole units and ticks.
-
-use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+//! The tuning in the game's own measures: whole units and ticks. It is converted once, when a level is built.
 
 use glam::{IVec2, ivec2};
-use serde::{Deserialize, Serialize};
 
-use crate::rules::settings::given::pair;
-use crate::rules::{Given, Parameter, Parameters, Power, Problem, TICKS_PER_SECOND, TILE, Value, units};
+use super::core_settings::{CoreSettings, DEFAULT_RUN_UP};
+use super::error::TuningError;
+use super::given::Given;
+use super::tuning_spec::TuningSpec;
+use crate::rules::{Power, Problem, TILE, units};
 
-// Celeste's numbers, in tiles and seconds.
-const RUN_UP: f64 = 0.089;
-const LEAP_SPEED: f64 = 16.0;
-const PLATFORM_BOOST: f64 = 12.0;
+/// The most of the player's own sideways speed that a jump keeps, in tiles a second, unless `run_speed` is more.
+const MAX_TAKEOFF_SPEED: f64 = 16.0;
+/// The most of a platform's speed that a jump keeps, in tiles a second.
+const MAX_PLATFORM_BOOST: f64 = 12.0;
+/// How long the player can't steer after being thrown sideways.
 const THROW_SECONDS: f64 = 0.25;
-/// The most air jumps, and the most dashes.
-pub const MAX_AIR_MOVES: u32 = 100;
+/// A fitted jump must overshoot `jump_height` by less than this.
+const JUMP_HEIGHT_TOLERANCE: i32 = TILE / 16;
+/// A fitted jump must reach its top within this many ticks of `jump_time`.
+const JUMP_TIME_TOLERANCE: f64 = 2.0;
 
-/// A level's `[tuning]`, as it is typed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TuningSpec {
-    /// Tiles a second.
-    pub run_speed: f64,
-    /// Tiles that the feet rise with jump held.
-    pub jump_height: f64,
-    /// Seconds to the top of that jump.
-    pub jump_time: f64,
-    /// Tiles a second.
-    pub max_fall: f64,
-    /// Width and height in tiles.
-    pub body: [f64; 2],
-    /// Seconds after leaving a ledge in which a jump still works.
-    pub coyote: f64,
-    /// Seconds before landing in which a press still counts.
-    pub jump_buffer: f64,
-    /// Whether he slides down walls and jumps off them.
-    pub wall_jump: bool,
-    /// Whether he can dash.
-    pub dash: bool,
-    /// Every setting that was typed, and where. A value that a program adds or changes here overrides its field.
-    pub typed: Parameters,
-    /// The values in `typed` as the fields were last set from them, which tells which of the two a program has changed.
-    #[doc(hidden)]
-    pub copied: BTreeMap<String, Value>,
-}
-
-impl Default for TuningSpec {
-    fn default() -> Self {
-        Self {
-            run_speed: 11.25,
-            jump_height: 3.25,
-            jump_time: 0.35,
-            max_fall: 20.0,
-            body: [0.75, 0.875],
-            coyote: 0.1,
-            jump_buffer: 0.1,
-            wall_jump: false,
-            dash: false,
-            typed: Parameters::new(),
-            copied: BTreeMap::new(),
-        }
-    }
-}
-
-impl TuningSpec {
-    /// The name and the value, as TOML, of each setting that has a field. Their order is part of a digest.
-    pub fn listing(&self) -> [(&'static str, String); 9] {
-        [
-            ("run_speed", self.run_speed.to_string()),
-            ("jump_height", self.jump_height.to_string()),
-            ("jump_time", self.jump_time.to_string()),
-            ("max_fall", self.max_fall.to_string()),
-            ("body", format!("[{},{}]", self.body[0], self.body[1])),
-            ("coyote", self.coyote.to_string()),
-            ("jump_buffer", self.jump_buffer.to_string()),
-            ("wall_jump", self.wall_jump.to_string()),
-            ("dash", self.dash.to_string()),
-        ]
-    }
-
-    /// Gives any setting a value, as if it had been typed. An unknown name or a wrong value is an error once the level is
-    /// built.
-    pub fn set(&mut self, name: &str, value: Value) {
-        self.insert(name, Parameter { value, place: None });
-    }
-
-    /// The same, for a value that was typed somewhere.
-    pub(crate) fn insert(&mut self, name: &str, typed: Parameter) {
-        if self.set_field(name, &typed.value).is_ok() {
-            self.copied.insert(name.into(), typed.value.clone());
-        }
-        self.typed.insert(name.into(), typed);
-    }
-
-    /// Sets the field called `name`, if there is one. The error says what the value must be.
-    fn set_field(&mut self, name: &str, value: &Value) -> Result<(), &'static str> {
-        let number = || if let Value::Number(number) = *value { Ok(number) } else { Err("must be a number") };
-        let flag = || if let Value::Flag(flag) = *value { Ok(flag) } else { Err("must be true or false") };
-        match name {
-            "run_speed" => self.run_speed = number()?,
-            "jump_height" => self.jump_height = number()?,
-            "jump_time" => self.jump_time = number()?,
-            "max_fall" => self.max_fall = number()?,
-            "body" => self.body = pair(value).ok_or("must be [width, height] in tiles")?,
-            "coyote" => self.coyote = number()?,
-            "jump_buffer" => self.jump_buffer = number()?,
-            "wall_jump" => self.wall_jump = flag()?,
-            "dash" => self.dash = flag()?,
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// The same spec, with each field set to the value that a program has put in `typed` for it.
-    pub(in crate::rules) fn reconciled(&self) -> Result<Self, Problem> {
-        let mut spec = self.clone();
-        for (name, typed) in &self.typed {
-            if self.copied.get(name) != Some(&typed.value) {
-                let given = Given::new(&self.typed, None, TICKS_PER_SECOND);
-                spec.set_field(name, &typed.value).map_err(|complaint| given.problem(name, complaint))?;
-                spec.copied.insert(name.clone(), typed.value.clone());
-            }
-        }
-        Ok(spec)
-    }
-
-    fn check_ranges(&self, given: &Given) -> Result<(), Problem> {
-        let within = |name, value: f64, range: RangeInclusive<f64>, unit| match range.contains(&value) {
-            true => Ok(()),
-            false => {
-                Err(given.problem(name, &format!("must be {} to {} {unit}, not {value}", range.start(), range.end())))
-            }
-        };
-        within("run_speed", self.run_speed, 1.0..=60.0, "tiles a second")?;
-        within("jump_height", self.jump_height, 0.25..=64.0, "tiles")?;
-        within("jump_time", self.jump_time, 0.05..=3.0, "seconds")?;
-        within("max_fall", self.max_fall, 1.0..=60.0, "tiles a second")?;
-        self.body.iter().try_for_each(|&side| within("body", side, 0.125..=32.0, "tiles each way"))?;
-        within("coyote", self.coyote, 0.0..=0.5, "seconds")?;
-        within("jump_buffer", self.jump_buffer, 0.0..=0.5, "seconds")
-    }
-}
-
-/// The sideways speed that he gains and loses in a tick, in parts of a unit: [`Grip::FINE`] make one.
+/// How much the player's sideways speed can change in one tick, in [`Grip::SUBUNITS`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grip {
-    /// Toward the way that he runs.
+    /// When speeding up in the held direction.
     pub start: i32,
-    /// With no way held.
+    /// When braking with no direction held.
     pub stop: i32,
 }
 
 impl Grip {
-    /// Parts in a unit. A slow run-up gains less than one unit a tick.
+    /// The number of subunits in a unit. They are needed because a slow run-up gains less than one unit in a tick.
     pub const SUBUNITS: i32 = 256;
+
+    /// Returns the grip that is `fraction` of the given accelerations, which are in units a tick per tick.
+    fn scaled(start: f64, stop: f64, fraction: f64) -> Self {
+        // The small subtraction stops a float's error from rounding an exact result up.
+        let to_subunits =
+            |acceleration: f64| (acceleration * fraction * f64::from(Self::SUBUNITS) - 1e-6).ceil() as i32;
+        Self { start: to_subunits(start), stop: to_subunits(stop) }
+    }
 }
 
-/// The same in units and ticks: speeds are units a tick, and gravities the speed gained in one.
+/// How the player moves, in units and ticks. Speeds are units a tick, and a gravity is the speed gained in one tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "the plain ones are the manual's settings")]
 pub struct Tuning {
+    /// The tick rate that this tuning was converted for.
     pub ticks_per_second: u32,
+    /// The player's width and height.
     pub body: IVec2,
+    /// The top speed of a run.
     pub run_speed: i32,
+    /// Sideways acceleration and braking on the ground.
     pub ground_grip: Grip,
+    /// Sideways acceleration and braking in the air.
     pub air_grip: Grip,
-    /// On the way up.
+    /// Gravity on the way up.
     pub gravity: i32,
+    /// Gravity on the way down.
     pub fall_gravity: i32,
-    /// Once jump is let go, which makes a tap a short hop.
+    /// Gravity on the way up once jump is released, which makes a tap a short hop.
     pub cut_gravity: i32,
-    /// Below this speed while jump is held, he feels only `hang` of gravity, in thousandths.
+    /// The vertical speed below which a held jump counts as near its top.
     pub hang_speed: i32,
+    /// The fraction of gravity that acts near the top of a held jump, in thousandths.
     pub hang_gravity_permille: i32,
+    /// The upward speed at the start of a jump.
     pub jump_speed: i32,
+    /// The top speed of a fall.
     pub max_fall: i32,
+    /// The top speed of a fall while Down is held.
     pub fast_fall: i32,
+    /// Ticks after leaving the ground in which a jump still works.
     pub coyote: u32,
+    /// Ticks for which an early press of jump is remembered.
     pub jump_buffer: u32,
-    /// The most of his own sideways speed that a jump keeps.
+    /// The most of the player's own sideways speed that a jump keeps.
     pub max_takeoff_speed: i32,
-    /// The most of a platform's speed that a jump keeps, each way.
+    /// The most of a platform's speed that a jump keeps, along each axis.
     pub platform_boost: i32,
-    /// How far he is slid round a corner that his head clips, or that would crush him.
+    /// How far the player may be slid aside, to get round a corner that their head clips or that would crush them.
     pub corner_correction: i32,
-    /// How long he can't steer after a sideways push.
+    /// Ticks for which the player can't steer after being thrown sideways.
     pub throw_ticks: u32,
+    /// How many extra jumps the player has before landing.
     pub air_jumps: u32,
+    /// Whether the player can slide down walls and jump off them.
     pub wall_jump: bool,
+    /// Whether the player can dash.
     pub dash: bool,
+    /// How many dashes the player has before landing, if they can dash.
     pub dashes: u32,
-    /// Whether a dash goes eight ways, so that the Up key never jumps.
+    /// Whether a dash can be aimed in eight directions. If so, the Up key never jumps.
     pub has_eight_way_dash: bool,
 }
 
 impl Tuning {
-    /// What `[tuning]` can set, besides what abilities add.
-    #[rustfmt::skip]
-    pub(in crate::rules) const SETTINGS: [&str; 19] = [
-        "run_speed", "jump_height", "jump_time", "max_fall", "body", "coyote", "jump_buffer", "wall_jump", "dash",
-        "run_up", "stop_time", "air_control", "fall_gravity", "jump_cut", "fast_fall", "hang", "air_jumps", "dashes",
-        "dash_directions",
-    ];
-
-    /// The tuning at a tick rate, or the setting that can't be made true.
+    /// Converts `spec` for a game that runs at `ticks_per_second`. Fails if a setting is wrong, or the jump is impossible.
     pub fn new(spec: &TuningSpec, ticks_per_second: u32) -> Result<Self, Problem> {
-        Self::read(&spec.reconciled()?, &Given::new(&spec.typed, None, ticks_per_second))
+        Self::read(&Given::new(&spec.given_values(), None, ticks_per_second))
     }
 
-    pub(in crate::rules) fn read(spec: &TuningSpec, given: &Given) -> Result<Self, Problem> {
-        spec.check_ranges(given)?;
-        let (on_ground, in_air) = grips(spec, given)?;
-        let directions = given.count("dash_directions", 2, 2..=8).ok().filter(|ways| [2, 8].contains(ways));
-        let hang = given.number("hang", 0.5, 0.0..=1.0)?;
-        let tuning = Self {
+    /// Reads the core settings from what a level gives, converts them to units and ticks, and finds the gravity that makes
+    /// the jump as high and as long as they say.
+    pub(in crate::rules) fn read(given: &Given) -> Result<Self, Problem> {
+        let settings = CoreSettings::read(given)?;
+        let start = run_acceleration(settings.run_speed, settings.run_up, given);
+        let stop = run_acceleration(settings.run_speed, settings.stop_time, given);
+        let without_jump = Self {
             ticks_per_second: given.ticks_per_second,
-            // An even width has a middle, so left mirrors right exactly.
-            body: ivec2(2 * units(spec.body[0] / 2.0), units(spec.body[1])),
-            run_speed: given.per_tick(spec.run_speed),
-            ground_grip: on_ground,
-            air_grip: in_air,
+            // An even width has an exact middle, so a mirrored level plays as an exact mirror image.
+            body: ivec2(2 * units(settings.body[0] / 2.0), units(settings.body[1])),
+            run_speed: given.per_tick(settings.run_speed),
+            ground_grip: Grip::scaled(start, stop, 1.0),
+            air_grip: Grip::scaled(start, stop, settings.air_control),
+            // `fit_jump` fills in these five.
             gravity: 0,
             fall_gravity: 0,
             cut_gravity: 0,
             hang_speed: 0,
-            hang_gravity_permille: (hang * 1000.0).round() as i32,
             jump_speed: 0,
-            max_fall: given.per_tick(spec.max_fall),
-            fast_fall: given.speed_within("fast_fall", spec.max_fall, 1.0..=60.0)?,
-            coyote: given.ticks(spec.coyote),
-            jump_buffer: given.ticks(spec.jump_buffer),
-            max_takeoff_speed: given.per_tick(LEAP_SPEED.max(spec.run_speed)),
-            platform_boost: given.per_tick(PLATFORM_BOOST),
+            hang_gravity_permille: (settings.hang * 1000.0).round() as i32,
+            max_fall: given.per_tick(settings.max_fall),
+            fast_fall: given.per_tick(settings.fast_fall),
+            coyote: given.ticks(settings.coyote),
+            jump_buffer: given.ticks(settings.jump_buffer),
+            max_takeoff_speed: given.per_tick(MAX_TAKEOFF_SPEED.max(settings.run_speed)),
+            platform_boost: given.per_tick(MAX_PLATFORM_BOOST),
             corner_correction: TILE / 2,
             throw_ticks: given.ticks(THROW_SECONDS),
-            air_jumps: given.count("air_jumps", 0, 0..=MAX_AIR_MOVES)?,
-            wall_jump: spec.wall_jump,
-            dash: spec.dash,
-            dashes: given.count("dashes", 1, 1..=MAX_AIR_MOVES)?,
-            has_eight_way_dash: directions.ok_or_else(|| given.problem("dash_directions", "must be 2 or 8"))? == 8,
+            air_jumps: settings.air_jumps,
+            wall_jump: settings.wall_jump,
+            dash: settings.dash,
+            dashes: settings.dashes,
+            has_eight_way_dash: settings.dash_directions == 8,
         };
-        let shares = [given.number("fall_gravity", 1.0, 0.1..=10.0)?, given.number("jump_cut", 4.0, 1.0..=20.0)?];
-        tuning.fit_jump(units(spec.jump_height), spec.jump_time * f64::from(given.ticks_per_second), shares).ok_or_else(
-            || {
-                let (height, time) = (spec.jump_height, spec.jump_time);
-                let range =
-                    "a `jump_height` of 1 to 8 with a `jump_time` of 0.2 to 0.6 always works at the usual `hang`";
-                let place = |name| given.problem(name, "").place;
-                let cause = format!("no jump is {height} tiles high and takes {time} seconds; {range}");
-                Problem::new(cause).at(place("jump_time")).at(place("jump_height"))
-            },
-        )
+        without_jump.fit_jump(&settings).ok_or_else(|| {
+            let error = TuningError::ImpossibleJump { height: settings.jump_height, seconds: settings.jump_time };
+            Problem::new(error).at(given.position_of("jump_time").or(given.position_of("jump_height")))
+        })
     }
 
-    /// This tuning for a guy who has been given `power`. Gravity stays, so a higher jump takes longer.
+    /// Returns this tuning as it is for a player who has collected `power`. Gravity doesn't change, so a higher jump takes
+    /// longer.
     pub(in crate::rules) fn with_power(&self, power: Power) -> Self {
-        let jump_speed = slowest_launch(power.jump_height, |speed| self.fall_in_jump(speed, true));
         Self {
-            jump_speed: self.jump_speed.max(jump_speed),
+            jump_speed: self.jump_speed.max(self.held_jump_speed(power.jump_height)),
             air_jumps: self.air_jumps.max(power.air_jumps),
             wall_jump: self.wall_jump || power.wall_jump,
             dash: self.dash || power.dashes > 0,
@@ -267,102 +154,179 @@ impl Tuning {
         }
     }
 
-    /// The downward speed a tick after `speed`, under plain gravity.
+    /// Returns the downward speed one tick after `speed`, under normal gravity and limited to `max_fall`.
     #[inline]
     pub fn fall(&self, speed: i32) -> i32 {
-        self.apply_gravity(speed, None).min(self.max_fall)
+        self.apply_normal_gravity(speed).min(self.max_fall)
     }
 
-    /// The same during a jump, which hangs at the top while the key is `held` and ends early if not.
+    /// Returns the downward speed one tick after `speed` during a jump, limited to `max_fall`. The jump lingers at its top
+    /// while the button `is_held`, and ends early if it isn't.
     #[inline]
-    pub fn fall_in_jump(&self, speed: i32, held: bool) -> i32 {
-        self.apply_gravity(speed, Some(held)).min(self.max_fall)
+    pub fn fall_in_jump(&self, speed: i32, is_held: bool) -> i32 {
+        self.apply_jump_gravity(speed, is_held).min(self.max_fall)
     }
 
-    /// The same with no top speed. In a jump, `held` says whether its key is.
+    /// Returns the downward speed one tick after `speed`, with no top speed. During a jump, `is_jump_held` says whether the
+    /// button is still down. At any other time it is `None`, and gravity is normal.
     #[inline]
-    pub fn apply_gravity(&self, speed: i32, held: Option<bool>) -> i32 {
-        let gravity = if speed < 0 { self.gravity } else { self.fall_gravity };
-        match held.map(|held| held || self.cut_gravity == self.gravity) {
-            Some(true) if speed.abs() < self.hang_speed => {
-                speed + ((i64::from(gravity) * i64::from(self.hang_gravity_permille) + 999) / 1000).max(1) as i32
-            }
-            Some(false) if speed < 0 => (speed + self.cut_gravity).min(0),
-            _ => speed + gravity,
+    pub fn apply_gravity(&self, speed: i32, is_jump_held: Option<bool>) -> i32 {
+        match is_jump_held {
+            Some(is_held) => self.apply_jump_gravity(speed, is_held),
+            None => self.apply_normal_gravity(speed),
         }
     }
 
-    /// The upward speed that rises `height` under plain gravity. It simulates, so call it while placing a kind.
+    /// Returns the downward speed one tick after `speed`, under normal gravity and with no top speed.
+    #[inline]
+    fn apply_normal_gravity(&self, speed: i32) -> i32 {
+        speed + self.gravity_at(speed)
+    }
+
+    /// Returns the downward speed one tick after `speed` during a jump, with no top speed.
+    ///
+    /// While the button `is_held`, gravity is weaker near the top of the jump. Once it is released, gravity is stronger
+    /// until the rise has ended.
+    #[inline]
+    fn apply_jump_gravity(&self, speed: i32, is_held: bool) -> i32 {
+        // With a `jump_cut` of 1, releasing the button makes no difference at all.
+        let acts_as_held = is_held || self.cut_gravity == self.gravity;
+        if acts_as_held && speed.abs() < self.hang_speed {
+            let hang_gravity = (i64::from(self.gravity_at(speed)) * i64::from(self.hang_gravity_permille) + 999) / 1000;
+            speed + hang_gravity.max(1) as i32
+        } else if !acts_as_held && speed < 0 {
+            (speed + self.cut_gravity).min(0)
+        } else {
+            self.apply_normal_gravity(speed)
+        }
+    }
+
+    /// Returns the normal gravity for something with the downward `speed`: one value while it rises, another while it falls.
+    #[inline]
+    fn gravity_at(&self, speed: i32) -> i32 {
+        if speed < 0 { self.gravity } else { self.fall_gravity }
+    }
+
+    /// Returns the least upward speed that rises `height` under normal gravity. It simulates the rise several times, so call
+    /// it when a kind is placed, and not in every tick.
     pub fn launch_speed(&self, height: i32) -> i32 {
-        slowest_launch(height, |speed| self.fall(speed))
+        least_launch_speed(height, |speed| self.fall(speed))
     }
 
-    /// How far the guy is put up on to a thing that bounces him, when he has walked into it or `sunk` into it.
-    pub fn bounce_snap_distance(&self, sunk: i32) -> i32 {
-        (sunk.min(self.max_fall) + TILE / 4).max(TILE / 2)
+    /// Returns the least upward speed with which a held jump rises `height`.
+    fn held_jump_speed(&self, height: i32) -> i32 {
+        least_launch_speed(height, |speed| self.fall_in_jump(speed, true))
     }
 
-    /// The height that the upward `speed` rises under plain gravity.
+    /// Returns how far the player may be moved to put their feet on top of something that bounces them, given that they
+    /// `fell` this far in the last tick. It is at least half a tile, so that walking into a spring works too.
+    pub fn bounce_snap_distance(&self, fell: i32) -> i32 {
+        (fell.min(self.max_fall) + TILE / 4).max(TILE / 2)
+    }
+
+    /// Returns how high something rises under normal gravity if it starts with the upward `speed`.
     pub fn launch_height(&self, speed: i32) -> i32 {
-        rise(speed, |speed| self.fall(speed)).0.min(i64::from(i32::MAX / 4)) as i32
+        let (height, _) = simulate_rise(speed, |speed| self.fall(speed));
+        // The limit leaves room to add positions to the result.
+        height.min(i64::from(i32::MAX / 4)) as i32
     }
 
-    /// The height and the ticks to the top of a held jump that leaves the ground at `speed`.
+    /// Returns the height of a held jump that starts with the upward `speed`, and the ticks that it takes to reach its top.
     pub fn held_jump(&self, speed: i32) -> (i64, u32) {
-        rise(speed, |speed| self.fall_in_jump(speed, true))
+        simulate_rise(speed, |speed| self.fall_in_jump(speed, true))
     }
 
-    /// The textbook formula misses by up to a quarter tile, so try each gravity near it on the real steps.
-    fn fit_jump(self, height: i32, ticks: f64, shares: [f64; 2]) -> Option<Self> {
-        let textbook = (2.0 * f64::from(height) / (ticks * ticks)) as i32;
-        let gravities = ((textbook / 2).max(1)..=textbook * 2 + 2).step_by(textbook as usize / 40 + 1);
-        let tries = gravities.filter_map(|gravity| {
-            let [fall_gravity, cut_gravity] = shares.map(|share| ((f64::from(gravity) * share).round() as i32).max(1));
-            // The less gravity he hangs in, the nearer the top it begins, so that it never lasts over a quarter of the rise.
-            let hang_speed =
-                (f64::from(gravity) * ticks / 8.0 * f64::from(self.hang_gravity_permille.min(500)) / 500.0) as i32;
-            let tuning = Self { gravity, fall_gravity, cut_gravity, hang_speed, ..self };
-            let jump_speed = slowest_launch(height, |speed| tuning.fall_in_jump(speed, true));
-            let (reached, took) = tuning.held_jump(jump_speed);
-            let (too_high, late) = (reached - i64::from(height), (f64::from(took) - ticks).abs());
-            (too_high < i64::from(TILE / 16) && late <= 2.0).then_some((late, too_high, Self { jump_speed, ..tuning }))
-        });
-        tries.min_by(|one, other| one.0.total_cmp(&other.0).then(one.1.cmp(&other.1))).map(|(.., tuning)| tuning)
+    /// Returns this tuning with the gravity and jump speed that best give the `jump_height` and `jump_time` of `settings`,
+    /// or `None` if none comes close enough.
+    ///
+    /// The textbook formula misses by up to a quarter of a tile, because the game moves in whole ticks. So this simulates a
+    /// jump for a range of gravities from half to twice the textbook one. It keeps the one whose time is closest, and of
+    /// those the one that overshoots least.
+    fn fit_jump(&self, settings: &CoreSettings) -> Option<Self> {
+        let height = units(settings.jump_height);
+        let ticks = settings.jump_time * f64::from(self.ticks_per_second);
+        let textbook_gravity = (2.0 * f64::from(height) / (ticks * ticks)) as i32;
+        let gravities = (textbook_gravity / 2).max(1)..=textbook_gravity * 2 + 2;
+        let step = textbook_gravity as usize / 40 + 1;
+
+        let mut best = None;
+        let mut best_errors = (f64::INFINITY, i64::MAX);
+        for gravity in gravities.step_by(step) {
+            let mut candidate = self.with_gravity(gravity, ticks, settings);
+            candidate.jump_speed = candidate.held_jump_speed(height);
+            let (height_reached, ticks_taken) = candidate.held_jump(candidate.jump_speed);
+            let time_error = (f64::from(ticks_taken) - ticks).abs();
+            let overshoot = height_reached - i64::from(height);
+            let is_close = time_error <= JUMP_TIME_TOLERANCE && overshoot < i64::from(JUMP_HEIGHT_TOLERANCE);
+            if is_close && (time_error, overshoot) < best_errors {
+                best = Some(candidate);
+                best_errors = (time_error, overshoot);
+            }
+        }
+        best
+    }
+
+    /// Returns this tuning with the given rising `gravity`, and with the falling gravity, the released-jump gravity and the
+    /// hang that follow from it. `rise_ticks` is how long a held jump should take to reach its top.
+    fn with_gravity(&self, gravity: i32, rise_ticks: f64, settings: &CoreSettings) -> Self {
+        let multiplied = |factor: f64| ((f64::from(gravity) * factor).round() as i32).max(1);
+        // The weaker the hang's gravity, the nearer the top it begins, so that it never lasts over a quarter of the rise.
+        let hang_permille = f64::from(self.hang_gravity_permille.min(500));
+        Self {
+            gravity,
+            fall_gravity: multiplied(settings.fall_gravity),
+            cut_gravity: multiplied(settings.jump_cut),
+            hang_speed: (f64::from(gravity) * rise_ticks / 8.0 * hang_permille / 500.0) as i32,
+            ..*self
+        }
     }
 }
 
-/// On the ground, and in the air.
-fn grips(spec: &TuningSpec, given: &Given) -> Result<(Grip, Grip), Problem> {
-    let rate = f64::from(given.ticks_per_second);
-    let grip = |seconds: f64| match seconds == RUN_UP {
-        // The usual grips are multiples of one step, which keeps the possible speeds few for the search.
-        true => f64::from(3 * given.per_tick(spec.run_speed / (3.0 * RUN_UP * rate)).max(1)),
-        false => f64::from(given.per_tick(spec.run_speed)) / (seconds * rate).max(1.0),
-    };
-    let run_up = given.number("run_up", RUN_UP, 0.0..=2.0)?;
-    let grips = [run_up, given.number("stop_time", run_up, 0.0..=2.0)?].map(grip);
-    let share_of = |share: f64| {
-        let [start, stop] = grips.map(|grip| (grip * share * f64::from(Grip::SUBUNITS) - 1e-6).ceil() as i32);
-        Grip { start, stop }
-    };
-    Ok((share_of(1.0), share_of(given.number("air_control", 2.0 / 3.0, 0.0..=1.0)?)))
+/// Returns the acceleration, in units a tick per tick, that goes from rest to `run_speed` tiles a second in `seconds`.
+fn run_acceleration(run_speed: f64, seconds: f64, given: &Given) -> f64 {
+    let ticks_per_second = f64::from(given.ticks_per_second);
+    if seconds == DEFAULT_RUN_UP {
+        // A multiple of 3 makes the default air grip, two thirds of this, whole as well. The player then has only a few
+        // possible speeds, which gives the search fewer states.
+        let third = given.per_tick(run_speed / (3.0 * DEFAULT_RUN_UP * ticks_per_second)).max(1);
+        return f64::from(3 * third);
+    }
+    f64::from(given.per_tick(run_speed)) / (seconds * ticks_per_second).max(1.0)
 }
 
-fn rise(launch: i32, next: impl Fn(i32) -> i32) -> (i64, u32) {
-    let speeds = std::iter::successors(Some(-launch), |&speed| Some(next(speed))).take_while(|&speed| speed < 0);
-    speeds.fold((0, 0), |(height, ticks), speed| (height - i64::from(speed), ticks + 1))
+/// Simulates a rise that starts with the upward `launch_speed`, and returns its height and its length in ticks.
+/// `next_speed` takes the downward speed of one tick to that of the next.
+fn simulate_rise(launch_speed: i32, next_speed: impl Fn(i32) -> i32) -> (i64, u32) {
+    let mut speed = -launch_speed;
+    let mut height = 0;
+    let mut ticks = 0;
+    while speed < 0 {
+        height -= i64::from(speed);
+        ticks += 1;
+        speed = next_speed(speed);
+    }
+    (height, ticks)
 }
 
-fn slowest_launch(height: i32, next: impl Fn(i32) -> i32) -> i32 {
-    let reaches = |speed| rise(speed, &next).0 >= i64::from(height);
+/// Finds the least upward speed that rises at least `height`, by doubling a guess until it is enough and then bisecting.
+/// `next_speed` takes the downward speed of one tick to that of the next.
+fn least_launch_speed(height: i32, next_speed: impl Fn(i32) -> i32) -> i32 {
+    let is_enough = |speed| {
+        let (reached, _) = simulate_rise(speed, &next_speed);
+        reached >= i64::from(height)
+    };
     let mut enough = 1;
-    while !reaches(enough) {
+    while !is_enough(enough) {
         enough *= 2;
     }
-    let mut short = enough / 2;
-    while enough - short > 1 {
-        let middle = short.midpoint(enough);
-        if reaches(middle) { enough = middle } else { short = middle }
+    let mut too_slow = enough / 2;
+    while enough - too_slow > 1 {
+        let middle = too_slow.midpoint(enough);
+        if is_enough(middle) {
+            enough = middle;
+        } else {
+            too_slow = middle;
+        }
     }
     enough
 }

@@ -1,216 +1,286 @@
-//! Fingerprints of states and levels. They are stored in replays and saves, so they use 64-bit FNV-1a over
-//! little-endian numbers.
+//! The checksum of a state and the digest of a level, which replays and saves store.
 //!
-//! What is hashed here keeps its place for good. Anything that is added later is hashed after it, with its name, and
-//! only while it isn't at its default. So an old run or level keeps its fingerprints; `tests/stored.rs` holds that.
+//! This is the only file that knows what goes into them, and in what order. Both are 64-bit FNV-1a over little-endian
+//! numbers, so they are the same on every machine.
+//!
+//! Stored values must keep matching, which the tests of stored files check. So:
+//!
+//! - Whatever is hashed here keeps its place for good, even where the live types have since been rearranged.
+//! - Anything new is hashed at the end, with its name, and only while it isn't at its default.
 
-use std::hash::{Hash, Hasher};
+use std::hash::Hasher;
 
 use fnv::FnvHasher;
 use glam::IVec2;
-use rustc_hash::FxHasher;
 
-use crate::rules::ability::number::Print;
-use crate::rules::{Area, Entity, GameState, Horizon, Id, Level, Mail, Power, Room, Shape, Stamp, Thing, Tile, Value};
+use crate::rules::ability::{MemoryEntry, NO_ABILITY, hash_name};
+use crate::rules::{Area, Entity, GameState, Level, Mail, Power, Shape, Thing, TuningSpec, Value};
 
+/// The index of the player's `memo` in which the count of used dashes is hashed.
+const DASH_COUNT_MEMO: usize = 1;
+
+/// A hash that is built up from numbers and text.
 #[derive(Default)]
 struct Fingerprint(FnvHasher);
 
 impl Fingerprint {
+    /// Adds an integer or a flag, always as eight bytes.
     fn number(&mut self, number: impl Into<i64>) -> &mut Self {
         self.0.write(&number.into().to_le_bytes());
         self
     }
 
+    /// Adds 64 raw bits, such as another hash.
     fn bits(&mut self, bits: u64) -> &mut Self {
         self.number(bits as i64)
     }
 
+    /// Adds the x and then the y of `point`.
     fn point(&mut self, point: IVec2) -> &mut Self {
         self.number(point.x).number(point.y)
     }
 
+    /// Adds the length of `text`, and then its bytes.
     fn text(&mut self, text: &str) -> &mut Self {
-        self.bits(text.len() as u64).0.write(text.as_bytes());
+        self.bits(text.len() as u64);
+        self.0.write(text.as_bytes());
         self
     }
 
+    /// Adds a parameter's value, preceded by a number for its type so that values of different types hash differently.
     fn value(&mut self, value: &Value) -> &mut Self {
         match value {
             Value::Flag(flag) => self.number(0).number(*flag),
+            // Adding 0 turns -0 into 0.
             Value::Number(number) => self.number(1).bits((number + 0.0).to_bits()),
             Value::Text(text) => self.number(2).text(text),
-            Value::List(items) => items.iter().fold(self.number(3).bits(items.len() as u64), Self::value),
+            Value::List(items) => {
+                self.number(3).bits(items.len() as u64);
+                for item in items {
+                    self.value(item);
+                }
+                self
+            }
         }
     }
 
-    /// Something that the first release didn't have. While all its numbers are 0, it leaves no mark.
-    fn later<const N: usize>(&mut self, name: &str, numbers: [i32; N]) -> &mut Self {
-        if numbers == [0; N] { self } else { numbers.into_iter().fold(self.text(name), Self::number) }
+    /// Adds `name` and `numbers`, unless all the numbers are 0. A field that is hashed this way leaves the stored hashes of
+    /// runs and levels that don't use it unchanged.
+    fn unless_zero<const N: usize>(&mut self, name: &str, numbers: [i32; N]) -> &mut Self {
+        if numbers != [0; N] {
+            self.text(name);
+            for number in numbers {
+                self.number(number);
+            }
+        }
+        self
     }
 
+    /// Adds what `power` gives, or nothing if it gives nothing.
     fn power(&mut self, power: Power) -> &mut Self {
         let Power { air_jumps, dashes, wall_jump, jump_height, abilities } = power;
-        // An ability's bit moves as others are added to the program.
+        // Only the number of abilities is hashed, since an ability's bit moves when others are added to the program.
         let counts = [air_jumps, dashes, wall_jump.into(), abilities.count_ones()];
-        self.later("power", counts.map(u32::cast_signed)).later("jump_height", [jump_height])
+        self.unless_zero("power", counts.map(u32::cast_signed)).unless_zero("jump_height", [jump_height])
     }
 
-    /// Adds up separate fingerprints, so that their order doesn't count.
-    fn set(&mut self, members: impl Iterator<Item = u64>) -> &mut Self {
-        self.bits(members.fold(0, u64::wrapping_add))
+    /// Adds the sum of some separate `hashes`, so that their order makes no difference.
+    fn unordered(&mut self, hashes: impl Iterator<Item = u64>) -> &mut Self {
+        self.bits(hashes.fold(0, u64::wrapping_add))
     }
 
+    /// Returns the hash of everything that has been added.
     fn finish(&self) -> u64 {
         self.0.finish()
     }
 }
 
-/// All of an entity but its id.
-fn of_entity(entity: &Entity) -> u64 {
-    let stamps = [entity.since.0, entity.stamps[0].0, entity.stamps[1].0, entity.stamps[2].0];
-    let mut print = Fingerprint::default();
-    print.point(entity.position).point(entity.size).point(entity.velocity).point(entity.moved).bits(entity.mode.0);
-    print.number(entity.facing).number(entity.grounded).number(entity.solidity as u8);
-    entity.memo.into_iter().fold(stamps.into_iter().fold(&mut print, Fingerprint::number), Fingerprint::number).finish()
+/// Hashes every field of `entity` but its id, which depends on the order in which the level lists its things.
+fn hash_entity(entity: &Entity) -> u64 {
+    let mut hash = Fingerprint::default();
+    hash.point(entity.position).point(entity.size).point(entity.velocity).point(entity.moved).bits(entity.mode.0);
+    hash.number(entity.facing).number(entity.grounded).number(entity.solidity as u8).number(entity.since.0);
+    for stamp in entity.stamps {
+        hash.number(stamp.0);
+    }
+    for memo in entity.memo {
+        hash.number(memo);
+    }
+    hash.finish()
 }
 
-fn of_mail(receiver: &Entity, mail: &Mail) -> u64 {
+/// Hashes `mail` that is waiting to be read. The `receiver` is identified by its position, since ids depend on the order in
+/// which the level lists its things.
+fn hash_mail(receiver: &Entity, mail: &Mail) -> u64 {
     let Mail { hurt, win, bounce, steer, respawn, push, carry, warp, refill, grant, numbers } = *mail;
-    let mut print = Fingerprint::default();
-    print.point(receiver.position).number(hurt).number(win).point(respawn.unwrap_or(IVec2::MIN));
-    print.point(bounce.map_or(IVec2::MIN, |bounce| IVec2::new(bounce.speed, bounce.from)));
-    print.number(steer.map_or(-1, |buttons| i32::from(buttons.bits())));
-    print.later("push", push.into()).later("carry", carry.into()).later("refill", [refill.into()]);
-    print.later("warp", warp.map_or([0; 3], |feet| [1, feet.x, feet.y])).power(grant.unwrap_or_default());
-    numbers.0.into_iter().fold(&mut print, |print, (key, value)| print.later("number", [key as i32, value])).finish()
+    let mut hash = Fingerprint::default();
+    hash.point(receiver.position).number(hurt).number(win).point(respawn.unwrap_or(IVec2::MIN));
+    hash.point(bounce.map_or(IVec2::MIN, |bounce| IVec2::new(bounce.speed, bounce.from)));
+    hash.number(steer.map_or(-1, |buttons| i32::from(buttons.bits())));
+    hash.unless_zero("push", push.into());
+    hash.unless_zero("carry", carry.into());
+    hash.unless_zero("refill", [refill.into()]);
+    hash.unless_zero("warp", warp.map_or([0; 3], |feet| [1, feet.x, feet.y]));
+    hash.power(grant.unwrap_or_default());
+    for (key, sum) in numbers.entries() {
+        hash.unless_zero("number", [key as i32, sum]);
+    }
+    hash.finish()
 }
 
-fn of_thing(thing: &Thing) -> u64 {
-    let mut print = Fingerprint::default();
-    print.text(&thing.kind).point(thing.area.min).point(thing.area.max);
-    thing.parameters.iter().fold(&mut print, |print, (name, given)| print.text(name).value(&given.value)).finish()
+/// Hashes the kind and the parameters of `thing`, as if it were placed in `area`.
+fn hash_thing(thing: &Thing, area: Area) -> u64 {
+    let mut hash = Fingerprint::default();
+    hash.text(&thing.kind).point(area.min).point(area.max);
+    for (name, parameter) in thing.parameters.iter() {
+        hash.text(name).value(&parameter.value);
+    }
+    hash.finish()
+}
+
+/// Hashes the outline, the tile and the material of a terrain `shape`. `material_hashes` holds the hash of each of the
+/// level's materials.
+fn hash_shape(shape: &Shape, material_hashes: &[u64]) -> u64 {
+    let Shape { bounds, top, bottom, tile, material } = *shape;
+    let mut hash = Fingerprint::default();
+    for point in [bounds.min, bounds.max, top.from, top.along, bottom.from, bottom.along] {
+        hash.point(point);
+    }
+    // Materials are numbered from 1, and 0 means none.
+    let material_hash = if material == 0 { 0 } else { material_hashes[usize::from(material) - 1] };
+    hash.number(tile.glyph() as u8).bits(material_hash).finish()
+}
+
+/// How one of the player's numbers goes into a checksum.
+#[derive(PartialEq)]
+enum StoredAs {
+    /// Its name, its owner and its value are hashed after the entities.
+    NamedNumber,
+    /// It is hashed as if it were in the player's `memo`, at [`DASH_COUNT_MEMO`].
+    DashCountMemo,
+    /// It isn't hashed. A difference in it shows up in the ticks that follow.
+    Nothing,
+}
+
+/// Returns how the number in `entry` goes into a checksum of a state of `level`. The rules' own numbers, and two of the
+/// built-in dash's, are special cases of the stored format.
+fn stored_form(entry: &MemoryEntry, level: &Level) -> StoredAs {
+    if entry.owner == NO_ABILITY {
+        return StoredAs::Nothing;
+    }
+    let is_of_built_in_dash = entry.owner == const { hash_name("dash") }
+        && level.kinds().abilities().iter().any(|ability| ability.name() == "dash" && ability.is_built_in());
+    match entry.number.name {
+        "dashes" if is_of_built_in_dash => StoredAs::DashCountMemo,
+        "asked" if is_of_built_in_dash => StoredAs::Nothing,
+        _ => StoredAs::NamedNumber,
+    }
 }
 
 impl GameState {
-    /// A fingerprint of this moment, the same on every machine and in any order of the entities.
-    /// Entities count only once they have changed, so moving a coin that a run never touches leaves it alone.
+    /// Returns a hash of this state that is the same on every machine, and for any order of the level's things.
+    ///
+    /// An entity counts only once it has changed. So moving a coin that a run never touches leaves the run's checksums as
+    /// they were.
     pub fn checksum(&self) -> u64 {
-        let mut print = self.shared_print();
-        print.number(self.tick).number(self.deaths).point(self.respawn);
+        let level = self.level();
+        let numbers_stored_as =
+            |form: StoredAs| self.memory.entries().iter().filter(move |entry| stored_form(entry, level) == form);
+
         let mut guy = *self.guy();
-        for entry in self.memory.entries() {
-            if let Print::InMemo(index) = entry.number.print {
-                guy.memo[usize::from(index)] = entry.value;
-            }
+        for dash_count in numbers_stored_as(StoredAs::DashCountMemo) {
+            guy.memo[DASH_COUNT_MEMO] = dash_count.value;
         }
-        let awake = self.active()[..self.active().len() - 1].iter().chain([&guy]);
-        let changed = awake.filter(|entity| **entity != self.level.part(entity.id).entity);
-        print.set(changed.chain(self.changed_sleepers()).chain(self.changed_dormant()).map(of_entity));
-        for entry in self.memory.entries().iter().filter(|entry| entry.number.print == Print::ByName) {
-            print.later(entry.number.name, [entry.owner as i32, entry.value]);
+        let active = self.active().iter().filter(|entity| entity.id != guy.id).chain([&guy]);
+        let changed_active = active.filter(|entity| **entity != level.part(entity.id).entity);
+        let changed = changed_active.chain(self.changed_sleepers()).chain(self.changed_dormant());
+
+        let mut hash = self.fingerprint_of_buttons_and_mail();
+        hash.number(self.tick).number(self.deaths).point(self.respawn);
+        hash.unordered(changed.map(hash_entity));
+        for entry in numbers_stored_as(StoredAs::NamedNumber) {
+            hash.unless_zero(entry.number.name, [entry.owner as i32, entry.value]);
         }
-        print.power(self.moveset().power).later("warped", [self.has_warped.into()]).finish()
+        hash.power(self.moveset().power).unless_zero("warped", [self.has_warped.into()]).finish()
     }
 
-    /// A fingerprint of all that decides the future up to the next death: ages are reduced to their horizons, and
-    /// the clock and bystanders are left out.
-    pub fn future_key(&self) -> u64 {
-        self.key_with(self.dormant())
+    /// Returns a hash of the buttons that are held and of the mail that is waiting to be read, in any order.
+    pub(super) fn hash_buttons_and_mail(&self) -> u64 {
+        self.fingerprint_of_buttons_and_mail().finish()
     }
 
-    /// The same, but that it leaves out what is dormant, unless that may count elsewhere.
-    pub(crate) fn nearby_future_key(&self) -> u64 {
-        self.key_with(self.lasting_dormant())
-    }
-
-    fn key_with<'a>(&'a self, dormant: impl Iterator<Item = &'a Entity>) -> u64 {
-        // It is never stored, so it can use a quicker hash.
-        let mut key = FxHasher::default();
-        self.shared_print().finish().hash(&mut key);
-        (self.moveset().power, self.has_warped).hash(&mut key);
-        if let Some(room) = self.room_in_view() {
-            room.hash(&mut key);
-        }
-        self.memory.entries().iter().for_each(|entry| (entry.owner, entry.number.key, entry.value).hash(&mut key));
-        self.trail.iter().for_each(|leg| (leg.min, leg.max).hash(&mut key));
-        let reduced = |it: &Entity| {
-            let declared = &self.level.part(it.id).declared;
-            let since = Stamp((declared.mode_horizon)(it).reduce(self.age(it.since)));
-            Entity {
-                since,
-                stamps: it.stamps.map(|stamp| Stamp(declared.stamp_horizon.reduce(self.age(stamp)))),
-                ..*it
-            }
-        };
-        let counts = |it: &&Entity| !self.level.part(it.id).declared.is_bystander;
-        // A sleeper that differs only by old ages is as good as one that was never woken.
-        let woken = self
-            .changed_sleepers()
-            .filter(counts)
-            .map(reduced)
-            .filter(|it| *it != reduced(&self.level.part(it.id).entity));
-        for it in self.active().iter().chain(dormant).filter(counts).map(reduced).chain(woken) {
-            (it.id, it.position, it.size, it.velocity, it.moved, it.facing, it.grounded).hash(&mut key);
-            (it.solidity as u8, it.mode, it.since.0, it.stamps.map(|age| age.0), it.memo).hash(&mut key);
-        }
-        key.finish()
-    }
-
-    /// A state with the same [`future_key`](Self::future_key), in which each entity that `forgets` has lost all
-    /// that the key leaves out.
-    pub(crate) fn with_ignored_details_erased(&self, forgets: impl Fn(Id) -> bool) -> Self {
-        let mut twin = self.clone();
-        for entity in self.active().iter().chain(self.changed_sleepers()).filter(|entity| forgets(entity.id)) {
-            let part = self.level.part(entity.id);
-            let reduced = |horizon: Horizon, stamp: Stamp| match stamp {
-                Stamp::NEVER => stamp,
-                _ => Stamp(self.tick - horizon.reduce(self.age(stamp))),
-            };
-            let since = reduced((part.declared.mode_horizon)(entity), entity.since);
-            let stamps = entity.stamps.map(|stamp| reduced(part.declared.stamp_horizon, stamp));
-            let entity = if part.declared.is_bystander { part.entity } else { Entity { since, stamps, ..*entity } };
-            twin.entities.set(entity);
-        }
-        twin
-    }
-
-    fn shared_print(&self) -> Fingerprint {
-        let mut print = Fingerprint::default();
-        print.number(self.buttons.bits()).set(self.mail.iter().map(|(to, mail)| of_mail(self.entity(*to), mail)));
-        print
+    /// Starts a hash with the buttons that are held, and the mail that is waiting to be read, in any order.
+    fn fingerprint_of_buttons_and_mail(&self) -> Fingerprint {
+        let mut hash = Fingerprint::default();
+        hash.number(self.buttons.bits());
+        hash.unordered(self.mail.iter().map(|(receiver, mail)| hash_mail(self.entity(*receiver), mail)));
+        hash
     }
 }
 
+/// Returns the settings that every digest and every replay holds, even at their defaults, as names and TOML values.
+fn always_stored_settings(tuning: &TuningSpec) -> [(&'static str, String); 9] {
+    let [width, height] = tuning.body;
+    [
+        ("run_speed", tuning.run_speed.to_string()),
+        ("jump_height", tuning.jump_height.to_string()),
+        ("jump_time", tuning.jump_time.to_string()),
+        ("max_fall", tuning.max_fall.to_string()),
+        ("body", format!("[{width},{height}]")),
+        ("coyote", tuning.coyote.to_string()),
+        ("jump_buffer", tuning.jump_buffer.to_string()),
+        ("wall_jump", tuning.wall_jump.to_string()),
+        ("dash", tuning.dash.to_string()),
+    ]
+}
+
 impl Level {
-    /// A fingerprint of the level as it was read. Its name, its look and how its file is laid out don't count.
+    /// Returns the tuning as a digest and a replay store it: a list of names and TOML values.
+    ///
+    /// Nine basic settings always come first. Any other is listed only if it isn't at its default, so that adding a setting
+    /// to boxhop changes no digest.
+    pub fn settings(&self) -> Vec<(String, String)> {
+        let mut settings = Vec::new();
+        for (name, value) in always_stored_settings(&self.spec().tuning) {
+            settings.push((name.to_owned(), value));
+        }
+        for (name, setting) in self.changed_settings() {
+            if settings.iter().all(|(listed, _)| listed != name) {
+                settings.push((name.clone(), setting.value.to_string()));
+            }
+        }
+        settings
+    }
+
+    /// Returns a hash of everything in this level that affects play: its terrain, start, tuning and things. Its name, its
+    /// look and the layout of its file make no difference.
     pub fn digest(&self) -> u64 {
         let spec = self.spec();
-        let mut print = Fingerprint::default();
-        print.point(spec.terrain.size()).number(spec.terrain.floor).point(self.part(self.guy).entity.position);
-        spec.terrain.rows().flatten().for_each(|tile: &Tile| print.0.write_u8(tile.glyph() as u8));
-        self.settings().iter().for_each(|(name, value)| _ = print.text(name).text(value));
-        print.set(spec.things.iter().map(of_thing));
-        spec.terrain.hatches.iter().for_each(|&cell| _ = print.later("hatch", [1, cell[0], cell[1]]));
-        let materials: Vec<u64> =
-            spec.materials.iter().map(|it| of_thing(&Thing { area: Area::default(), ..it.clone() })).collect();
-        for (cell, number) in spec.terrain.materials() {
-            print.point(cell).bits(materials[usize::from(number) - 1]);
+        let terrain = &spec.terrain;
+        let mut hash = Fingerprint::default();
+        hash.point(terrain.size()).number(terrain.floor).point(self.part(self.guy).entity.position);
+        for tile in terrain.rows().flatten() {
+            hash.0.write_u8(tile.glyph() as u8);
         }
-        let of_shape = |&Shape { bounds, top, bottom, tile, material }: &Shape| {
-            let (mut print, points) = (Fingerprint::default(), [top.from, top.along, bottom.from, bottom.along]);
-            points.into_iter().fold(print.point(bounds.min).point(bounds.max), Fingerprint::point);
-            print
-                .number(tile.glyph() as u8)
-                .bits(usize::from(material).checked_sub(1).map_or(0, |it| materials[it]))
-                .finish()
-        };
-        if !spec.terrain.shapes().is_empty() {
-            print.text("shapes").set(spec.terrain.shapes().iter().map(of_shape));
+        for (name, value) in self.settings() {
+            hash.text(&name).text(&value);
         }
-        for Room { area, .. } in spec.terrain.rooms() {
-            print.text("room").point(area.min).point(area.max);
+        hash.unordered(spec.things.iter().map(|thing| hash_thing(thing, thing.area)));
+
+        // The rest add nothing for a level that has none of them.
+        for &[column, row] in &terrain.hatches {
+            hash.unless_zero("hatch", [1, column, row]);
         }
-        print.finish()
+        let material_hashes: Vec<u64> = spec.materials.iter().map(|thing| hash_thing(thing, Area::default())).collect();
+        for (cell, material) in terrain.materials() {
+            hash.point(cell).bits(material_hashes[usize::from(material) - 1]);
+        }
+        if !terrain.shapes().is_empty() {
+            hash.text("shapes").unordered(terrain.shapes().iter().map(|shape| hash_shape(shape, &material_hashes)));
+        }
+        for room in terrain.rooms() {
+            hash.text("room").point(room.area.min).point(room.area.max);
+        }
+        hash.finish()
     }
 }

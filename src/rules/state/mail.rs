@@ -141,13 +141,7 @@ impl Mail {
             warp: merge_options(self.warp, other.warp, better_point),
             refill: self.refill || other.refill,
             grant: merge_options(self.grant, other.grant, Power::union),
-            numbers: other
-                .numbers
-                .0
-                .iter()
-                .take_while(|(key, _)| *key != 0)
-                .copied()
-                .fold(self.numbers, MailNumbers::plus),
+            numbers: other.numbers.entries().fold(self.numbers, MailNumbers::plus),
         }
     }
 }

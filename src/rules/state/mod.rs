@@ -3,6 +3,7 @@
 mod checksum;
 mod debug;
 mod entity;
+mod future_key;
 mod mail;
 mod rooms;
 mod shared_list;
@@ -201,7 +202,7 @@ impl GameState {
         if !mail.is_empty() {
             self.mail.extend_from_slice(mail);
         }
-        share_arc(&mut self.memory.0, &memory.0);
+        share_arc(&mut self.memory.entries, &memory.entries);
         share_arc(&mut self.moveset, moveset);
         self.cues.clear();
         self.has_warped = *has_warped;

@@ -1,4 +1,4 @@
-//! What a Rust program sets, sends or tests takes effect, or is an error.
+//! Using boxhop from Rust: changing the tuning, sending numbers, and calling updates directly in a test.
 
 use boxhop::glam::ivec2;
 use boxhop::rules::{
@@ -24,17 +24,20 @@ fn a_part_with_a_tag_opens_the_door_with_that_tag_in_any_letter_case() {
     }
 }
 
-/// The settings of a level with `jump_height = 4`, after a `change` to its spec.
+/// Builds a level with `jump_height = 4` after making a `change` to its spec, and returns its stored settings as text. It
+/// also checks that building the level again from its own spec gives the same level.
 fn settings_after(change: impl FnOnce(&mut LevelSpec)) -> Result<String, Problem> {
     let kinds = kinds::built_in();
     let mut spec = format::parse_level(&text("tuning.jump_height = 4", ". . @ #"), &kinds)?;
     change(&mut spec);
     let level = Level::build(spec, &kinds)?;
     let again = Level::build(level.spec().clone(), &kinds)?;
-    assert_eq!((again.tuning(), again.digest()), (level.tuning(), level.digest()));
+    assert_eq!(again.tuning(), level.tuning());
+    assert_eq!(again.digest(), level.digest());
     Ok(level.settings().iter().map(|(name, value)| format!("{name}={value} ")).collect())
 }
 
+/// Makes a parameter that has `value` and no position in a file.
 fn typed(value: Value) -> Parameter {
     Parameter { value, place: None }
 }
@@ -62,15 +65,16 @@ fn a_misspelt_setting_or_a_wrong_value_is_an_error() {
     for (name, value, words) in [
         ("jump_hieght", Value::Number(6.0), "jump_height"),
         ("coyote", Value::Flag(true), "`coyote` must be a number"),
-        ("coyote", Value::Number(9.0), "`coyote` must be 0 to 0.5"),
+        ("coyote", Value::Number(9.0), "`coyote` must be a number from 0 to 0.5 seconds"),
     ] {
         let by_set = settings_after(|spec| spec.tuning.set(name, value.clone())).unwrap_err();
         let by_typed = settings_after(|spec| _ = spec.tuning.typed.insert(name.into(), typed(value))).unwrap_err();
-        assert!(by_set.cause.as_str().contains(words) && by_typed.cause == by_set.cause, "{by_set}");
+        assert!(by_set.cause.as_str().contains(words), "{by_set}");
+        assert_eq!(by_typed.cause, by_set.cause, "{by_set}");
     }
 }
 
-/// The sum that an ability reads when the guy is sent 1 under each of so many names.
+/// Sends the player the number 1 under each of so many `names` in one tick, and returns the total that an ability reads.
 fn sum_of_numbers(names: usize) -> i32 {
     const SUM: Number = Number::new("sum");
     let numbers = move || (0..names).map(|index| Number::new(&"abcdefghijklmnopqrst"[..=index]));
@@ -94,16 +98,17 @@ fn sum_of_numbers(names: usize) -> i32 {
 }
 
 #[test]
-fn fifteen_names_of_numbers_all_arrive() {
+fn numbers_sent_under_fifteen_names_all_arrive() {
     assert_eq!([6, 15].map(sum_of_numbers), [6, 15]);
 }
 
 #[test]
 #[should_panic(expected = "more than 15 names in one tick")]
-fn a_sixteenth_name_is_an_error() {
+fn sending_numbers_under_sixteen_names_panics() {
     sum_of_numbers(16);
 }
 
+/// Starts a level with the given `tuning`, where the player stands on a short ledge high above a floor.
 fn ledge(tuning: &str) -> GameState {
     let air = "..................... ".repeat(30);
     boxhop::start(&text(&format!("[tuning]\n{tuning}"), &format!(". . . . @ ## {air} #####################"))).unwrap()
@@ -128,7 +133,8 @@ fn update_guy_in_a_loop_gives_the_same_guy_as_step_does() {
 
 #[test]
 fn a_loop_on_one_scene_keeps_the_numbers_of_abilities() {
-    let (start, buttons) = (ledge("dash = true"), Buttons::RIGHT | Buttons::DASH);
+    let start = ledge("dash = true");
+    let buttons = Buttons::RIGHT | Buttons::DASH;
     let mut scene = Scene::new(&start, buttons);
     let guy = (0..40).fold(*start.guy(), |guy, _| update_guy(guy, &mut scene));
     assert_eq!(guy, *boxhop::play(&start, "40,R,X").unwrap().end().guy());
@@ -155,10 +161,8 @@ fn a_test_can_arrange_a_state_which_prints_in_tiles() {
     let coin = *start.of_kind("coin").next().unwrap();
     let arranged = start.with(Entity { position: ivec2(3 * TILE, 0), grounded: false, ..*start.guy() });
     let printed = format!("{arranged:?}");
-    assert!(
-        printed.contains("position: [3.0, 0.0] tiles") && printed.ends_with("...@..\n..o.^G\n######\n"),
-        "{printed}"
-    );
+    assert!(printed.contains("position: [3.0, 0.0] tiles"), "{printed}");
+    assert!(printed.ends_with("...@..\n..o.^G\n######\n"), "{printed}");
     assert_eq!(arranged.with(Entity { mode: Mode::TAKEN, ..coin }).coins(), 1);
     assert_eq!(boxhop::play(&arranged, "30").unwrap().end().guy().body().max.y, 2 * TILE);
 }
