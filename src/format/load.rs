@@ -8,7 +8,7 @@ use super::map::{MapDrawing, MapReader};
 use super::marks::no_such_room;
 use super::settings::LevelSettings;
 use super::text::TextReader;
-use super::{Bundle, Files, GameLink, GameManifest, LevelName, built_in_levels, suggestions};
+use super::{Bundle, Files, GameLink, GameManifest, LevelName, built_in_levels, edits};
 use crate::rules::{Art, Kinds, Level, LevelSpec, Problem, SourceText, unknown_name};
 
 impl LevelName {
@@ -34,7 +34,10 @@ impl LevelName {
     pub fn guessed_legend(&self, kinds: &Kinds, files: &mut Files) -> Result<String, Problem> {
         let (suggestions, in_use) =
             self.open(kinds, files, |text, files| text.suggestions(files), |map, files| map.suggestions(files))?;
-        suggestions::add_suggestions(in_use.as_ref().map_or("", |source| &source.text), &suggestions)
+        edits::apply_edits(
+            in_use.as_ref().map_or("", |source| &source.text),
+            &[edits::LegendEdit::Suggest(suggestions)],
+        )
     }
 
     /// All of a map's own art, for [`draw_art`](crate::show::draw_art), even if the map can't be played.

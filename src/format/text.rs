@@ -8,9 +8,7 @@ use glam::{IVec2, ivec2};
 
 use super::legend::{self, Role, Selector, glyphs};
 use super::text_hints::{self, FENCE};
-use super::{
-    Files, marks::no_such_room, settings::LevelSettings, slope::Slope, suggestions::LegendSuggestion, toml_tree,
-};
+use super::{Files, edits::LegendSuggestion, marks::no_such_room, settings::LevelSettings, slope::Slope, toml_tree};
 use crate::rules::{Area, Kind, Kinds, LevelSpec, Problem, SourceText, TILE, Terrain, Thing, Tile};
 
 const GLYPHS: [(char, &str); 11] = [

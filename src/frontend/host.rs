@@ -1,5 +1,7 @@
-//! Meets the pure [`App`]'s requests on other threads, so that no frame waits for a disk or a search, and brings it the
-//! news.
+//! Connects the pure [`App`] to the outside world.
+//!
+//! The app only returns requests. The host carries them out on other threads, so that no frame waits for the disk or
+//! for a search, and passes the results back to the app as events.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,7 +10,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
-use super::{SaveFolders, SaveStore, update_legend_and_read_roles, watch::watch};
+use super::{SaveFolders, SaveStore, update_legend_and_read_roles, watch::reload_on_save};
 use crate::check::playtest::playtest_with_progress;
 use crate::check::{Options, fit, survey};
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
@@ -17,53 +19,63 @@ use crate::format::{Files, LevelName, is_map_file};
 use crate::rules::{GameState, Kinds, Level};
 use crate::screens::{App, AppEvent, Campaign, Request, SearchUpdate};
 
-/// The live search shares the machine with a game and an editor.
+/// The bytes that a background search may use. It is low because the game and an editor are running too.
 const SEARCH_MEMORY: usize = 256 << 20;
-/// How long a save or a read that has failed waits for its next try.
+/// How long to wait before trying a failed save or read again.
 const RETRY_AFTER: Duration = Duration::from_secs(2);
+/// The time limit of the first, rough survey of where the player can get to.
+const QUICK_SURVEY_TIME: Duration = Duration::from_millis(300);
 
-/// Work for the thread that has the player's files.
-enum Task {
-    Request(Request),
-    /// The game has been edited, and has these levels now.
-    Follow(GameIds),
-}
-
+/// An [`App`] together with the threads that do its file work and its searches.
 pub struct Host {
     app: App,
-    news: (Sender<AppEvent>, Receiver<AppEvent>),
-    saves: Sender<Task>,
-    saver: JoinHandle<()>,
-    /// Its first search waits for the first tick, so as not to slow the window's opening.
-    unsearched: Option<Arc<Level>>,
-    /// The level being edited, and the options of every search of it.
-    searched: Option<(Arc<Level>, Options)>,
-    /// If so, it may have been drawn for another game's moves.
-    is_a_map: bool,
-    /// Told on screen, and again on stderr when the screen is gone.
+    /// Cloned for each thread that has events for the app.
+    event_sender: Sender<AppEvent>,
+    events: Receiver<AppEvent>,
+    disk_tasks: Sender<DiskTask>,
+    disk_thread: JoinHandle<()>,
+    /// A level whose first search is put off until the first tick, so that the window opens sooner.
+    level_awaiting_search: Option<Arc<Level>>,
+    search_target: Option<SearchTarget>,
+    /// Whether the level is an editor's map, which may have been drawn for another game's moves.
+    is_editor_map: bool,
+    /// Every notice that was shown on screen, to be printed again once the screen is gone.
     notices: Vec<String>,
 }
 
+/// The level that is being edited, and the options that all its background searches share.
+#[derive(Clone)]
+struct SearchTarget {
+    level: Arc<Level>,
+    options: Options,
+}
+
+/// A search that runs on its own thread, and passes each result to a callback.
+type BackgroundSearch = fn(&GameState, &Options, &dyn Fn(SearchUpdate));
+
 impl Host {
-    /// A whole game. The built-in one keeps its wins where those of lone levels are.
+    /// Creates the host of a whole game. The player's progress is loaded in the background.
     pub fn for_campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
         let mut store = SaveStore::new(SaveFolders::platform_default(), kinds);
-        Self::new(App::new(store.preferences()), store, &LevelName::default(), kinds, move |store| {
+        let app = App::new(store.preferences());
+        Self::new(app, store, &LevelName::default(), kinds, move |store| {
             store.open_campaign(&mut campaign);
             Some(AppEvent::CampaignLoaded(Box::new(campaign)))
         })
     }
 
-    /// Reads the game at `path` again whenever one of its `files` is saved after `read_at`.
+    /// Makes the host read the game at `path` again whenever one of its `files` is saved after `read_at`.
     pub fn reload_game_on_save(self, path: PathBuf, files: &Files, read_at: SystemTime, kinds: &Kinds) -> Self {
         let kinds = kinds.clone();
         let read = move |files: &mut Files| Campaign::read(&path, &kinds, files).map(Box::new);
-        watch(read, AppEvent::CampaignReloaded, files, read_at, self.news.0.clone());
+        reload_on_save(read, AppEvent::CampaignReloaded, files, read_at, self.event_sender.clone());
         self
     }
 
-    /// One level, which was read from `files` after `read_at`, and is reloaded and checked whenever they are saved.
-    /// With no `level`, it is a map that has yet to be given its ground.
+    /// Creates the host of a single level, which is reloaded and playtested whenever one of its files is saved.
+    ///
+    /// The level was read from `files`, no earlier than `read_at`. `level` is `None` for a map that makes no level yet,
+    /// such as one with no ground; the app then opens at the roles view.
     pub fn for_level(
         name: &LevelName,
         level: Option<Arc<Level>>,
@@ -76,15 +88,20 @@ impl Host {
             Some(level) => App::for_level(store.preferences(), name.clone(), level.clone(), store.best(level)),
             None => App::for_unplayable_map(store.preferences(), name.clone()),
         };
-        let mut host = Self::new(app.with_tune(name.tune(kinds, &mut files.untracked())), store, name, kinds, |_| None);
+        let app = app.with_tune(name.tune(kinds, &mut files.untracked()));
+        let mut host = Self::new(app, store, name, kinds, |_| None);
+        // A built-in level has no files, so it can't be edited.
         if !files.paths.is_empty() {
-            let (name, kinds) = (name.clone(), kinds.clone());
-            watch(move |files| name.load(&kinds, files), AppEvent::LevelReloaded, files, read_at, host.news.0.clone());
-            host.unsearched = level;
+            let name = name.clone();
+            let kinds = kinds.clone();
+            let read = move |files: &mut Files| name.load(&kinds, files);
+            reload_on_save(read, AppEvent::LevelReloaded, files, read_at, host.event_sender.clone());
+            host.level_awaiting_search = level;
         }
         host
     }
 
+    /// Creates a host and starts its disk thread, which runs `load` first and sends the app any event that it returns.
     fn new(
         app: App,
         mut store: SaveStore,
@@ -92,131 +109,211 @@ impl Host {
         kinds: &Kinds,
         load: impl FnOnce(&mut SaveStore) -> Option<AppEvent> + Send + 'static,
     ) -> Self {
-        let (news, (saves, requests)) = (mpsc::channel(), mpsc::channel());
-        let sender: Sender<AppEvent> = news.0.clone();
-        let (is_a_map, map) = (is_map_file(&name.path), (name.clone(), kinds.clone()));
-        let saver = thread::spawn(move || {
-            load(&mut store).into_iter().for_each(|loaded| _ = sender.send(loaded));
-            let mut is_closing = false;
-            loop {
-                store.take_reports().into_iter().for_each(|report| _ = sender.send(AppEvent::Notice(report)));
-                if is_closing {
-                    break;
-                }
-                match requests.recv_timeout(RETRY_AFTER) {
-                    Ok(Task::Request(Request::SavePreferences(preferences))) => store.save_preferences(&preferences),
-                    Ok(Task::Request(Request::SaveProgress(earned))) => store.save_progress(&earned),
-                    Ok(Task::Request(Request::SaveBest(run))) => store.save_best(run.start.level(), &run.replay()),
-                    Ok(Task::Request(Request::ReadRoleMap(change))) => {
-                        update_legend_and_read_roles(&map.0, &map.1, change)
-                            .into_iter()
-                            .for_each(|news| _ = sender.send(news));
-                    }
-                    Ok(Task::Request(Request::Survey | Request::Download(_))) => {}
-                    Ok(Task::Follow(game)) => store.migrate_to(game),
-                    Err(cause) => {
-                        is_closing = cause == RecvTimeoutError::Disconnected;
-                        if let Some(progress) = store.retry() {
-                            _ = sender.send(AppEvent::ProgressRead(progress));
-                        }
-                    }
-                }
+        let (event_sender, events) = mpsc::channel();
+        let (disk_tasks, task_receiver) = mpsc::channel();
+        let worker_events = event_sender.clone();
+        let level_name = name.clone();
+        let kinds = kinds.clone();
+        let disk_thread = thread::spawn(move || {
+            if let Some(loaded) = load(&mut store) {
+                _ = worker_events.send(loaded);
             }
+            DiskWorker { store, level_name, kinds, events: worker_events }.run(&task_receiver);
         });
-        Self { app, news, saves, saver, unsearched: None, searched: None, is_a_map, notices: Vec::new() }
+        Self {
+            app,
+            event_sender,
+            events,
+            disk_tasks,
+            disk_thread,
+            level_awaiting_search: None,
+            search_target: None,
+            is_editor_map: is_map_file(&name.path),
+            notices: Vec::new(),
+        }
     }
 
-    /// Waits for the last save, and gives back the game with all that the player was told.
+    /// Waits for the last save to be written. Returns the app, and every notice that was meant for the player.
     pub fn finish(mut self) -> (App, Vec<String>) {
-        drop(self.saves);
-        _ = self.saver.join();
-        self.notices.extend(
-            self.news.1.try_iter().filter_map(|news| if let AppEvent::Notice(text) = news { Some(text) } else { None }),
-        );
+        // Closing the channel tells the disk thread to end.
+        drop(self.disk_tasks);
+        _ = self.disk_thread.join();
+        for event in self.events.try_iter() {
+            if let AppEvent::Notice(text) = event {
+                self.notices.push(text);
+            }
+        }
         (self.app, self.notices)
     }
 
-    fn hear_all(&mut self) {
-        while let Ok(news) = self.news.1.try_recv() {
-            self.hear(news);
+    /// Passes the app every event that the other threads have sent so far.
+    fn deliver_pending_events(&mut self) {
+        while let Ok(event) = self.events.try_recv() {
+            self.deliver(event);
         }
     }
 
-    fn hear(&mut self, news: AppEvent) {
-        let reloaded = if let AppEvent::LevelReloaded(Ok(level)) = &news { Some(level.clone()) } else { None };
-        if let AppEvent::Notice(text) = &news {
-            self.notices.push(text.clone());
+    /// Passes one event to the app. If the event changes the level in play, starts a playtest of the new level.
+    fn deliver(&mut self, event: AppEvent) {
+        let mut changed_level = None;
+        let mut game_was_edited = false;
+        match &event {
+            AppEvent::LevelReloaded(Ok(level)) => changed_level = Some(level.clone()),
+            AppEvent::Notice(text) => self.notices.push(text.clone()),
+            AppEvent::CampaignReloaded(Ok(campaign)) => {
+                // Wins from before the edit must be saved first, under the keys that the levels had then.
+                self.dispatch_requests();
+                _ = self.disk_tasks.send(DiskTask::GameEdited(campaign.ids()));
+                game_was_edited = true;
+            }
+            _ => {}
         }
-        if let AppEvent::CampaignReloaded(Ok(campaign)) = &news {
-            // What was won before the edit is saved under the keys that the levels had then.
-            self.pass_on_requests();
-            _ = self.saves.send(Task::Follow(campaign.ids()));
+        self.app.handle_event(event);
+        if game_was_edited {
+            changed_level = self.app.state().map(|state| state.level().clone());
         }
-        let is_edited = matches!(news, AppEvent::CampaignReloaded(Ok(_)));
-        self.app.handle_event(news);
-        let reloaded = reloaded.or(self.app.state().filter(|_| is_edited).map(|state| state.level().clone()));
-        reloaded.into_iter().for_each(|level| self.check(level));
+        if let Some(level) = changed_level {
+            self.start_playtest(level);
+        }
     }
 
-    fn pass_on_requests(&mut self) {
+    /// Takes the app's requests, and hands each to a search thread or to the disk thread.
+    fn dispatch_requests(&mut self) {
         for request in self.app.take_requests() {
             match request {
-                Request::Survey => self.search(survey_twice),
-                save => _ = self.saves.send(Task::Request(save)),
+                Request::Survey => self.spawn_search(survey_quickly_then_fully),
+                request => _ = self.disk_tasks.send(DiskTask::Request(request)),
             }
         }
     }
 
-    fn check(&mut self, level: Arc<Level>) {
-        self.unsearched = None;
+    /// Cancels the searches of the previous level, and starts a playtest of `level` in the background.
+    ///
+    /// For an editor's map that sets no tuning, it also starts a search for a tuning that wins the map.
+    fn start_playtest(&mut self, level: Arc<Level>) {
+        self.level_awaiting_search = None;
         self.app.handle_event(AppEvent::Search(level.clone(), SearchUpdate::Started));
-        let may_fit = self.is_a_map && level.spec().tuning.typed.is_empty();
-        if let Some((_, outdated)) =
-            self.searched.replace((level, Options { memory: SEARCH_MEMORY, ..Options::default() }))
-        {
-            outdated.cancel.store(true, Ordering::Relaxed);
+        let may_need_other_tuning = self.is_editor_map && level.spec().tuning.typed.is_empty();
+        let options = Options { memory: SEARCH_MEMORY, ..Options::default() };
+        if let Some(previous) = self.search_target.replace(SearchTarget { level, options }) {
+            previous.options.cancel.store(true, Ordering::Relaxed);
         }
-        self.search(test);
-        if may_fit {
-            self.search(|start, options, tell| {
-                tell(SearchUpdate::TuningSuggested(fit(start.level(), options).unwrap_or_default()))
-            });
+        self.spawn_search(run_playtest);
+        if may_need_other_tuning {
+            self.spawn_search(find_winning_tuning);
         }
     }
 
-    fn search(&self, find: fn(&GameState, &Options, &dyn Fn(SearchUpdate))) {
-        let (Some((level, options)), news) = (self.searched.clone(), self.news.0.clone()) else { return };
+    /// Runs `search` on a new thread, from the start of the level that is being edited. Its results reach the app as
+    /// events. Does nothing if no level is being edited.
+    fn spawn_search(&self, search: BackgroundSearch) {
+        let Some(SearchTarget { level, options }) = self.search_target.clone() else { return };
+        let events = self.event_sender.clone();
         let start = GameState::new(level.clone());
-        thread::spawn(move || find(&start, &options, &|found| _ = news.send(AppEvent::Search(level.clone(), found))));
+        thread::spawn(move || {
+            let report = |result| _ = events.send(AppEvent::Search(level.clone(), result));
+            search(&start, &options, &report);
+        });
     }
 }
 
-/// The verdict as soon as it is known, and then the findings.
-fn test(start: &GameState, options: &Options, tell: &dyn Fn(SearchUpdate)) {
-    match playtest_with_progress(start.level(), options, &|found| {
-        tell(SearchUpdate::PlaytestProgress(Box::new(found.clone())))
-    }) {
-        Ok(found) => tell(SearchUpdate::PlaytestFinished(Ok(Box::new(found)))),
-        Err(problem) => tell(SearchUpdate::PlaytestFinished(Err(problem))),
+/// Playtests the level of `start`. Reports partial results as they come, beginning with the verdict, and then the
+/// final result.
+fn run_playtest(start: &GameState, options: &Options, report: &dyn Fn(SearchUpdate)) {
+    let result = playtest_with_progress(start.level(), options, &|partial| {
+        report(SearchUpdate::PlaytestProgress(Box::new(partial.clone())))
+    });
+    report(SearchUpdate::PlaytestFinished(result.map(Box::new)));
+}
+
+/// Reports the smallest change of tuning with which the level of `start` can be won, or no change if none is found.
+fn find_winning_tuning(start: &GameState, options: &Options, report: &dyn Fn(SearchUpdate)) {
+    let changes = fit(start.level(), options).unwrap_or_default();
+    report(SearchUpdate::TuningSuggested(changes));
+}
+
+/// Reports twice where the player can get to: first after a short search, so that the designer sees something at once,
+/// and again after a search with the full time limit.
+fn survey_quickly_then_fully(start: &GameState, options: &Options, report: &dyn Fn(SearchUpdate)) {
+    for time in [Some(QUICK_SURVEY_TIME), options.time] {
+        let result = survey(start, &Options { time, ..options.clone() });
+        report(SearchUpdate::SurveyReady(Box::new(result)));
     }
 }
 
-/// A glance first, so that the designer isn't kept waiting for the last few cells.
-fn survey_twice(start: &GameState, options: &Options, tell: &dyn Fn(SearchUpdate)) {
-    for time in [Some(Duration::from_millis(300)), options.time] {
-        tell(SearchUpdate::SurveyReady(Box::new(survey(start, &Options { time, ..options.clone() }))));
+/// A piece of work for the disk thread.
+enum DiskTask {
+    Request(Request),
+    /// The game's files were edited, and these are the ids of its levels now.
+    GameEdited(GameIds),
+}
+
+/// The state of the thread that reads and writes the player's files and the map's legend.
+struct DiskWorker {
+    store: SaveStore,
+    level_name: LevelName,
+    kinds: Kinds,
+    events: Sender<AppEvent>,
+}
+
+impl DiskWorker {
+    /// Carries out `tasks` until the channel closes. Failed saves are retried when it is idle, and once more at the end.
+    fn run(mut self, tasks: &Receiver<DiskTask>) {
+        loop {
+            self.send_notices();
+            match tasks.recv_timeout(RETRY_AFTER) {
+                Ok(DiskTask::Request(request)) => self.carry_out(request),
+                Ok(DiskTask::GameEdited(ids)) => self.store.migrate_to(ids),
+                Err(RecvTimeoutError::Timeout) => self.retry_failures(),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        self.retry_failures();
+        self.send_notices();
+    }
+
+    /// Does the file work that one of the app's requests asks for.
+    fn carry_out(&mut self, request: Request) {
+        match request {
+            Request::SavePreferences(preferences) => self.store.save_preferences(&preferences),
+            Request::SaveProgress(earned) => self.store.save_progress(&earned),
+            Request::SaveBest(run) => self.store.save_best(run.start.level(), &run.replay()),
+            Request::ReadRoleMap(change) => {
+                for event in update_legend_and_read_roles(&self.level_name, &self.kinds, change) {
+                    _ = self.events.send(event);
+                }
+            }
+            // A survey runs on a search thread, and only a web page offers downloads.
+            Request::Survey | Request::Download(_) => {}
+        }
+    }
+
+    /// Tries failed saves and reads again, and sends the app the player's progress if that has now been read.
+    fn retry_failures(&mut self) {
+        if let Some(progress) = self.store.retry() {
+            _ = self.events.send(AppEvent::ProgressRead(progress));
+        }
+    }
+
+    /// Sends the app the store's new messages for the player, such as that a save has failed.
+    fn send_notices(&mut self) {
+        for report in self.store.take_reports() {
+            _ = self.events.send(AppEvent::Notice(report));
+        }
     }
 }
 
 impl Model for Host {
     fn handle(mut self, input: Input) -> Self {
-        // Devices that call back are heard in the same turn as those that are polled, and before them.
-        self.hear_all();
+        // Events from other threads come first, so that the input acts on an app that is up to date.
+        self.deliver_pending_events();
         Self { app: self.app.handle(input), ..self }
     }
 
     fn step(mut self, delta_time: f32) -> Self {
-        self.unsearched.take().into_iter().for_each(|level| self.check(level));
+        if let Some(level) = self.level_awaiting_search.take() {
+            self.start_playtest(level);
+        }
         Self { app: self.app.step(delta_time), ..self }
     }
 
@@ -233,8 +330,8 @@ impl Model for Host {
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {
-        self.hear_all();
-        self.pass_on_requests();
+        self.deliver_pending_events();
+        self.dispatch_requests();
         self.app.take_effects()
     }
 }

@@ -1,41 +1,45 @@
-//! Serves the roles view: rewrites a legend, and reads the map again.
+//! Does the file work for the roles view: saves a changed legend, and reads the map's roles again.
 
 use std::{fs, io};
 
-use super::{is_read_only, write_atomically};
+use super::{FrontendError, FrontendNotice, is_read_only, write_atomically};
 use crate::format::edits::with_line_endings_of;
 use crate::format::{Files, LevelName};
 use crate::rules::Kinds;
 use crate::screens::{AppEvent, LegendRewrite};
 
-/// Makes the change, if there is one, and gives the news of the map as it then is.
+/// Writes `change` to the legend file, if there is a change, and then reads the roles of the map `name`.
+///
+/// Returns the events for the app: a notice if the legend couldn't be saved, followed by the map's roles.
 pub fn update_legend_and_read_roles(name: &LevelName, kinds: &Kinds, change: Option<LegendRewrite>) -> Vec<AppEvent> {
-    let failure = change.and_then(|change| {
-        let cause = rewrite(&change).err()?;
-        Some(AppEvent::Notice(format!("{} was left as it is: {cause}", change.path.display())))
-    });
-    failure
-        .into_iter()
-        .chain([AppEvent::RoleMapRead(name.role_map(kinds, &mut Files::default()).map(Box::new))])
-        .collect()
+    let mut events = Vec::new();
+    if let Some(change) = change
+        && let Err(cause) = save_legend(&change)
+    {
+        events.push(AppEvent::Notice(FrontendNotice::LegendNotSaved { path: change.path, cause }.to_string()));
+    }
+    let roles = name.role_map(kinds, &mut Files::default());
+    events.push(AppEvent::RoleMapRead(roles.map(Box::new)));
+    events
 }
 
-fn rewrite(LegendRewrite { path, before, after }: &LegendRewrite) -> io::Result<()> {
-    let now = path
-        .exists()
-        .then(|| Files::default().read_text(path))
-        .transpose()
-        .map_err(|it| io::Error::other(it.cause.to_string()))?;
-    if now.as_ref().map(|source| &source.text) != before.as_ref() {
-        return Err(io::Error::other("it has just been changed by something else"));
+/// Replaces a legend file with the text `change.after`, or deletes the file if that is `None`.
+///
+/// Fails if the file no longer holds `change.before`, so that an edit made in another program is never lost.
+fn save_legend(change: &LegendRewrite) -> io::Result<()> {
+    let path = &change.path;
+    let mut current_text = None;
+    if path.exists() {
+        let source = Files::default().read_text(path).map_err(|problem| io::Error::other(problem.cause.to_string()))?;
+        current_text = Some(source.text.clone());
+    }
+    if current_text != change.before {
+        return Err(FrontendError::ChangedByAnotherProgram.into());
     }
     if is_read_only(path) {
-        return Err(io::Error::other("it is read-only"));
+        return Err(FrontendError::ReadOnly.into());
     }
-    match after {
-        Some(text) => {
-            write_atomically(path, with_line_endings_of(&fs::read(path).unwrap_or_default(), text).as_bytes())
-        }
-        None => fs::remove_file(path),
-    }
+    let Some(new_text) = &change.after else { return fs::remove_file(path) };
+    let old_bytes = fs::read(path).unwrap_or_default();
+    write_atomically(path, with_line_endings_of(&old_bytes, new_text).as_bytes())
 }

@@ -1,6 +1,7 @@
 //! The only code that touches a device: the window, the terminal, the player's files and the files being edited.
 
 mod atomic;
+mod error;
 mod host;
 mod legend;
 #[cfg(feature = "sdl")]
@@ -13,6 +14,7 @@ use std::io;
 
 use crate::engine::Frontend;
 pub(crate) use atomic::{check_writable, is_read_only, write_atomically};
+pub(crate) use error::{FrontendError, FrontendNotice};
 pub(crate) use host::Host;
 #[doc(hidden)]
 pub use legend::update_legend_and_read_roles;
@@ -23,7 +25,9 @@ pub use sdl::Window;
 pub use store::{SaveFolders, SaveStore};
 pub use terminal::Terminal;
 
-/// A window, or the terminal if that is asked for or there is no display; with sound unless `mute`.
+/// Opens a window with this `title`, or the terminal if `in_terminal` is set or there is no display.
+///
+/// Sound is played unless `mute` is set. A build without the `sdl` feature has only the terminal, and no sound.
 pub fn open(title: &str, in_terminal: bool, mute: bool) -> io::Result<Box<dyn Frontend>> {
     #[cfg(feature = "sdl")]
     {

@@ -1,7 +1,15 @@
 //! Reloads a level or a game whenever one of its files is saved.
 //!
-//! It polls each file by its path. A system's events follow a folder, not a path, so they go astray when a folder above
-//! is renamed or a link is pointed elsewhere; and many mounts send none.
+//! The watcher polls each file by its path, and doesn't use the operating system's change events. Those follow a
+//! folder rather than a path, so they are lost when a parent folder is renamed or a link is pointed elsewhere, and many
+//! network mounts send none at all.
+//!
+//! How it works:
+//!
+//! 1. Each poll reads every file's *stamp*: its size, its times and its identity. That is cheap.
+//! 2. A file whose stamp has changed in the last two seconds is also read and hashed, because a second save can leave
+//!    the stamp as it was.
+//! 3. If a hash has changed, the watcher waits for the writes to stop, and then reports the files that differ.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
@@ -17,64 +25,75 @@ use crate::format::Files;
 use crate::rules::Problem;
 use crate::screens::AppEvent;
 
-const POLL: Duration = Duration::from_millis(15);
-/// Where files are many, large or far away, it rests this many times as long as a look took, up to a second.
-const REST_PER_LOOK: u32 = 10;
-/// A save is several writes and renames. It is taken as over after this much quiet, or after so many waits for that.
-const SETTLE: (Duration, usize) = (Duration::from_millis(20), 6);
-/// FAT's clock ticks every 2 seconds, and a second save within a tick can leave the same stamp.
-const COARSEST_TICK: Duration = Duration::from_millis(2100);
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(15);
+const MAX_POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// The watcher sleeps this many times as long as its last poll took, so that slow disks aren't kept busy.
+const SLEEP_PER_POLL_TIME: u32 = 10;
+/// A save can be several writes and renames. It counts as finished when no stamp has changed for this long.
+const QUIET_TIME: Duration = Duration::from_millis(20);
+/// How many times to wait for [`QUIET_TIME`] before reloading anyway.
+const MAX_QUIET_WAITS: usize = 6;
+/// FAT's clock ticks only every 2 seconds, so a second save within this time can leave the same stamp.
+const COARSEST_CLOCK_TICK: Duration = Duration::from_millis(2100);
 
-/// Does the `read` again at each save, and sends that `as_news` until nobody listens. It was first done from `files`, no
-/// earlier than `read_at`. What was made of the files that haven't changed is used again.
-pub fn watch<T: 'static>(
+/// Starts a thread that calls `read` again whenever a watched file is saved, and sends the result to `events`.
+///
+/// `files` lists the files to watch at first, which were read no earlier than `read_at`. `to_event` wraps each result.
+/// Files that haven't changed are taken from the cache. The thread ends when nothing receives its events any more.
+pub fn reload_on_save<T: 'static>(
     read: impl Fn(&mut Files) -> Result<T, Problem> + Send + 'static,
-    as_news: fn(Result<T, Problem>) -> AppEvent,
+    to_event: fn(Result<T, Problem>) -> AppEvent,
     files: &Files,
     read_at: SystemTime,
-    news: Sender<AppEvent>,
+    events: Sender<AppEvent>,
 ) {
     let paths = files.paths.iter().cloned().collect();
-    let shared = Files { cache: files.cache.clone(), ..Files::default() }.with_cache();
+    let cached_files = Files { cache: files.cache.clone(), ..Files::default() }.with_cache();
     thread::spawn(move || {
         let mut watcher = Watcher::new(paths, read_at);
         loop {
-            shared.invalidate(&watcher.wait_for_save());
-            let mut files = shared.untracked();
-            let outcome = read(&mut files);
-            watcher.follow(files.paths, outcome.is_ok());
-            if news.send(as_news(outcome)).is_err() {
+            let changed = watcher.wait_for_save();
+            cached_files.invalidate(&changed);
+            let mut files = cached_files.untracked();
+            let result = read(&mut files);
+            watcher.update_paths(files.paths, result.is_ok());
+            if events.send(to_event(result)).is_err() {
                 break;
             }
         }
     });
 }
 
+/// Polls a set of files for changes to their contents.
 struct Watcher {
-    files: BTreeMap<PathBuf, Watched>,
+    files: BTreeMap<PathBuf, WatchedFile>,
 }
 
-struct Watched {
-    stamp: Option<Stamp>,
-    /// Until then the stamp isn't to be trusted, and the file itself is read.
-    doubt_until: Option<Instant>,
-    /// Of what it held just before the level was last read, if it could be read.
+/// What the watcher last saw of one file.
+struct WatchedFile {
+    /// `None` if the file is missing.
+    stamp: Option<FileStamp>,
+    /// Until this time the stamp is too new to be trusted, so each poll also hashes the file.
+    hash_until: Option<Instant>,
+    /// The hash of the contents just before the level was last read. `None` if they are unknown or unreadable.
     hash: Option<u64>,
 }
 
-impl Watched {
+impl WatchedFile {
+    /// Takes the current stamp of the file at `path`, whose last known contents have this `hash`.
     fn new(path: &Path, hash: Option<u64>) -> Self {
-        Self { stamp: stamp(path), doubt_until: Some(Instant::now() + COARSEST_TICK), hash }
+        Self { stamp: read_stamp(path), hash_until: Some(Instant::now() + COARSEST_CLOCK_TICK), hash }
     }
 }
 
 impl Watcher {
+    /// Starts watching `paths`. A file that was modified after `read_at` counts as saved at the first poll.
     fn new(paths: BTreeSet<PathBuf>, read_at: SystemTime) -> Self {
         let mut files = BTreeMap::new();
         for path in paths {
-            let mut file = Watched::new(&path, hash(&path));
-            if file.stamp.as_ref().and_then(|stamp| stamp.modified).is_some_and(|time| time > read_at) {
-                // It was saved while it was being read.
+            let mut file = WatchedFile::new(&path, hash_contents(&path));
+            let modified = file.stamp.as_ref().and_then(|stamp| stamp.modified);
+            if modified.is_some_and(|time| time > read_at) {
                 file.hash = None;
             }
             files.insert(path, file);
@@ -82,106 +101,123 @@ impl Watcher {
         Self { files }
     }
 
-    /// Gives the files that have changed.
+    /// Blocks until the contents of some watched files have changed, and returns their paths.
     fn wait_for_save(&mut self) -> BTreeSet<PathBuf> {
         loop {
-            let began = Instant::now();
+            let poll_started = Instant::now();
             let changed = self.changed_files();
             if !changed.is_empty() {
                 return changed;
             }
-            thread::sleep((began.elapsed() * REST_PER_LOOK).clamp(POLL, Duration::from_secs(1)));
+            let sleep_time = poll_started.elapsed() * SLEEP_PER_POLL_TIME;
+            thread::sleep(sleep_time.clamp(MIN_POLL_INTERVAL, MAX_POLL_INTERVAL));
         }
     }
 
-    /// The files that hold something new. Only those whose stamps are in doubt are read.
+    /// Polls once, and returns the files whose contents have changed. Only files with a recent stamp are read.
     fn changed_files(&mut self) -> BTreeSet<PathBuf> {
-        let began = Instant::now();
-        self.restamp();
+        let poll_started = Instant::now();
+        self.refresh_stamps();
         let mut changed = BTreeSet::new();
-        if self.in_doubt().any(|(path, file)| hash(path) != file.hash) {
-            for _ in 0..SETTLE.1 {
-                thread::sleep(SETTLE.0);
-                if !self.restamp() {
-                    break;
-                }
-            }
-            for (path, file) in self.in_doubt() {
-                let new_hash = hash(path);
+        if self.recently_stamped().any(|(path, file)| hash_contents(path) != file.hash) {
+            self.wait_for_writes_to_stop();
+            for (path, file) in self.recently_stamped() {
+                let new_hash = hash_contents(path);
                 if new_hash != file.hash {
                     file.hash = new_hash;
                     changed.insert(path.clone());
                 }
             }
         }
-        for (_, file) in self.in_doubt() {
-            file.doubt_until = file.doubt_until.filter(|&until| began < until);
+        for (_, file) in self.recently_stamped() {
+            if file.hash_until.is_some_and(|deadline| deadline <= poll_started) {
+                file.hash_until = None;
+            }
         }
         changed
     }
 
-    fn in_doubt(&mut self) -> impl Iterator<Item = (&PathBuf, &mut Watched)> {
-        self.files.iter_mut().filter(|(_, file)| file.doubt_until.is_some())
+    /// Sleeps until no file's stamp has changed for a moment, or until it has waited long enough.
+    fn wait_for_writes_to_stop(&mut self) {
+        for _ in 0..MAX_QUIET_WAITS {
+            thread::sleep(QUIET_TIME);
+            if !self.refresh_stamps() {
+                break;
+            }
+        }
     }
 
-    /// Says whether any stamp has changed.
-    fn restamp(&mut self) -> bool {
+    /// Returns the files whose stamps are too new to be trusted, so that their contents must be compared.
+    fn recently_stamped(&mut self) -> impl Iterator<Item = (&PathBuf, &mut WatchedFile)> {
+        self.files.iter_mut().filter(|(_, file)| file.hash_until.is_some())
+    }
+
+    /// Reads every watched file's stamp again. Returns whether any has changed.
+    fn refresh_stamps(&mut self) -> bool {
         let mut has_changed = false;
         for (path, file) in &mut self.files {
-            if stamp(path) != file.stamp {
-                *file = Watched::new(path, file.hash);
+            if read_stamp(path) != file.stamp {
+                *file = WatchedFile::new(path, file.hash);
                 has_changed = true;
             }
         }
         has_changed
     }
 
-    /// A broken level may not name all its files, so those already known stay watched. One that is new may have been
-    /// saved since it was read, and so counts as a save.
-    fn follow(&mut self, paths: Vec<PathBuf>, are_all: bool) {
+    /// Starts watching the `paths` that the latest read used and, if that read succeeded, stops watching all others.
+    ///
+    /// A failed read may have stopped before it reached some of the level's files, so then the old ones stay watched.
+    fn update_paths(&mut self, paths: Vec<PathBuf>, read_succeeded: bool) {
         let paths = BTreeSet::from_iter(paths);
-        if are_all {
+        if read_succeeded {
             self.files.retain(|path, _| paths.contains(path));
         }
         for path in paths {
-            self.files.entry(path).or_insert_with_key(|path| Watched::new(path, None));
+            // A new file may have been saved since it was read. With no hash, it counts as saved at the next poll.
+            self.files.entry(path).or_insert_with_key(|path| WatchedFile::new(path, None));
         }
     }
 }
 
-/// What can be learnt of a file without reading it.
+/// What can be learnt about a file's version without reading the file.
 #[derive(PartialEq)]
-struct Stamp {
+struct FileStamp {
     length: u64,
     modified: Option<SystemTime>,
-    /// Tells a file from another, or from its former self, that has been given the same time.
-    identity: Identity,
+    /// Reveals a file that was replaced or rewritten and then given its old modification time.
+    identity: FileIdentity,
 }
 
+/// The device, the inode, and the seconds and nanoseconds of the inode's last change.
 #[cfg(unix)]
-type Identity = (u64, u64, i64, i64);
+type FileIdentity = (u64, u64, i64, i64);
+/// The time at which the file was created.
 #[cfg(not(unix))]
-type Identity = Option<SystemTime>;
+type FileIdentity = Option<SystemTime>;
 
+/// Returns values that change when a file is replaced or rewritten, even if its modification time is kept.
 #[cfg(unix)]
-fn identity(file: &Metadata) -> Identity {
+fn file_identity(metadata: &Metadata) -> FileIdentity {
     use std::os::unix::fs::MetadataExt;
-    (file.dev(), file.ino(), file.ctime(), file.ctime_nsec())
+    (metadata.dev(), metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
 }
 
+/// Returns a value that changes when a file is replaced, even if its modification time is kept.
 #[cfg(not(unix))]
-fn identity(file: &Metadata) -> Identity {
-    file.created().ok()
+fn file_identity(metadata: &Metadata) -> FileIdentity {
+    metadata.created().ok()
 }
 
-fn stamp(path: &Path) -> Option<Stamp> {
-    let file = path.metadata().ok().filter(Metadata::is_file)?;
-    Some(Stamp { length: file.len(), modified: file.modified().ok(), identity: identity(&file) })
+/// Reads the size, modification time and identity of the file at `path`. Returns `None` if it is no regular file.
+fn read_stamp(path: &Path) -> Option<FileStamp> {
+    let metadata = path.metadata().ok().filter(Metadata::is_file)?;
+    Some(FileStamp { length: metadata.len(), modified: metadata.modified().ok(), identity: file_identity(&metadata) })
 }
 
-/// There is none for a pipe, which can't be read twice.
-fn hash(path: &Path) -> Option<u64> {
-    Files::default().read_bytes(path).ok().map(|bytes| FxBuildHasher.hash_one(bytes))
+/// Hashes the contents of the file at `path`. Returns `None` if it is unreadable, or is a pipe, which can't be reread.
+fn hash_contents(path: &Path) -> Option<u64> {
+    let bytes = Files::default().read_bytes(path).ok()?;
+    Some(FxBuildHasher.hash_one(bytes))
 }
 
 #[cfg(test)]
@@ -195,14 +231,16 @@ mod tests {
             !self.changed_files().is_empty()
         }
 
-        /// As if no file had been saved for a long time.
+        /// Makes the watcher behave as if no file had been saved for a long time.
         fn trust_the_stamps(&mut self) {
-            self.in_doubt().for_each(|(_, file)| file.doubt_until = None);
+            for file in self.files.values_mut() {
+                file.hash_until = None;
+            }
         }
     }
 
-    /// Watches `top/middle/level.txt`, which has been quiet for long.
-    fn quiet() -> (tempfile::TempDir, PathBuf, Watcher) {
+    /// Creates `top/middle/level.txt` in a new folder, and watches it as if it had been saved long ago.
+    fn watch_old_file() -> (tempfile::TempDir, PathBuf, Watcher) {
         let folder = tempfile::tempdir().unwrap();
         let level = folder.path().join("top/middle/level.txt");
         save(&level, "one");
@@ -221,8 +259,8 @@ mod tests {
     }
 
     #[test]
-    fn a_save_is_seen_once_and_one_of_the_same_bytes_not_at_all() {
-        let (_folder, level, mut watcher) = quiet();
+    fn a_save_is_reported_once_and_a_save_of_the_same_bytes_is_ignored() {
+        let (_folder, level, mut watcher) = watch_old_file();
         save(&level, "three");
         assert!(watcher.sees_save() && !watcher.sees_save());
         save(&level, "three");
@@ -231,7 +269,7 @@ mod tests {
 
     #[test]
     fn a_save_reads_and_reports_only_the_file_that_changed() {
-        let (_folder, level, _) = quiet();
+        let (_folder, level, _) = watch_old_file();
         let other = level.with_file_name("other.txt");
         save(&other, "other");
         let mut watcher = Watcher::new([level.clone(), other.clone()].into(), SystemTime::now());
@@ -244,17 +282,17 @@ mod tests {
 
     #[test]
     fn a_second_save_that_leaves_the_same_stamp_is_seen() {
-        let (_folder, level, mut watcher) = quiet();
+        let (_folder, level, mut watcher) = watch_old_file();
         save(&level, "three");
         assert!(watcher.sees_save());
         save(&level, "seven");
-        watcher.files.get_mut(&level).unwrap().stamp = stamp(&level);
+        watcher.files.get_mut(&level).unwrap().stamp = read_stamp(&level);
         assert!(watcher.sees_save());
     }
 
     #[test]
     fn a_file_with_an_old_time_or_the_same_time_is_seen() {
-        let (_folder, level, mut watcher) = quiet();
+        let (_folder, level, mut watcher) = watch_old_file();
         for text in ["two", "six"] {
             save(&level.with_extension("new"), text);
             set_modified(&level.with_extension("new"), SystemTime::UNIX_EPOCH);
@@ -266,13 +304,13 @@ mod tests {
 
     #[test]
     fn a_save_while_the_level_was_first_read_is_seen() {
-        let (_folder, level, _) = quiet();
+        let (_folder, level, _) = watch_old_file();
         assert!(Watcher::new([level].into(), SystemTime::UNIX_EPOCH).sees_save());
     }
 
     #[test]
     fn saves_are_seen_after_a_folder_above_is_renamed() {
-        let (folder, level, mut watcher) = quiet();
+        let (folder, level, mut watcher) = watch_old_file();
         fs::rename(folder.path().join("top"), folder.path().join("old")).unwrap();
         assert!(watcher.sees_save());
         for text in ["two", "three"] {
@@ -284,7 +322,7 @@ mod tests {
     #[cfg(unix)]
     #[test]
     fn saves_are_seen_after_a_link_is_pointed_elsewhere() {
-        let (folder, _, mut watcher) = quiet();
+        let (folder, _, mut watcher) = watch_old_file();
         let top = folder.path().join("top");
         fs::remove_dir_all(&top).unwrap();
         for target in ["first", "second"] {
@@ -299,13 +337,13 @@ mod tests {
     }
 
     #[test]
-    fn a_broken_level_keeps_its_files_and_a_whole_one_drops_those_it_no_longer_names() {
-        let (folder, level, mut watcher) = quiet();
+    fn unused_files_stay_watched_after_a_failed_read_but_not_after_a_successful_one() {
+        let (folder, level, mut watcher) = watch_old_file();
         let other = folder.path().join("other.txt");
-        watcher.follow(vec![other.clone()], false);
+        watcher.update_paths(vec![other.clone()], false);
         save(&level, "three");
         assert!(watcher.sees_save());
-        watcher.follow(vec![other], true);
+        watcher.update_paths(vec![other], true);
         save(&level, "four");
         assert!(!watcher.sees_save());
     }

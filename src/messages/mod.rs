@@ -10,6 +10,8 @@ mod check;
 #[cfg(not(target_family = "wasm"))]
 mod commands;
 mod formats;
+#[cfg(not(target_family = "wasm"))]
+mod frontend;
 mod map_files;
 mod maps;
 mod names;

@@ -6,27 +6,27 @@
 //! 4. `level` lays the terrain, with the help of `grid`, places the entities, and notes what was guessed.
 //! 5. `art` opens the map's images, and fits the art to the level.
 //!
-//! So that a designer can correct the roles, `guesses` writes them as a legend, and `chart` describes them for the screen.
+//! So that a designer can correct the roles, `suggested_legend` writes them as a legend, and `role_map` describes them
+//! for the screen.
 
 pub(crate) mod art;
-mod chart;
 pub(crate) mod editors;
 mod grid;
-mod guesses;
 pub(crate) mod infinite;
 pub(crate) mod joining;
-mod level;
+pub(crate) mod level;
 pub(crate) mod limits;
 pub(crate) mod model;
 pub(crate) mod reader;
-mod roles;
-mod wording;
+pub(crate) mod role_map;
+pub(crate) mod roles;
+pub(crate) mod suggested_legend;
 mod words;
 
 pub use art::MapDrawing;
-pub use chart::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleMap};
 pub use editors::file_type::{EditorFileType, editor_file_type};
 pub use editors::named_files::named_files;
 pub use editors::project::Project;
 pub use limits::Quota;
 pub use reader::MapReader;
+pub use role_map::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleChange, RoleMap};

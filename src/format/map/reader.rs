@@ -15,11 +15,11 @@ use super::joining::RoomGroup;
 use super::limits::Quota;
 use super::model::EditorMap;
 use super::roles::{self, fields};
-use super::{guesses, infinite, level};
+use super::{infinite, level, suggested_legend};
+use crate::format::edits::LegendSuggestion;
 use crate::format::legend::Selector;
 use crate::format::marks::no_such_room;
 use crate::format::settings::LevelSettings;
-use crate::format::suggestions::LegendSuggestion;
 use crate::format::{Files, RoomExtent};
 use crate::rules::{Art, Detail, Kinds, LevelSpec, Message, Problem, RoomsLeftOut, SourceText, unknown_name};
 
@@ -73,7 +73,7 @@ impl MapReader<'_> {
         let map = self.read_map(files)?;
         let legend = &self.settings.legend;
         let decisions = roles::decide_roles(&map, legend, self.kinds);
-        Ok(guesses::suggest_legend_lines(&map, &decisions, legend, self.kinds))
+        Ok(suggested_legend::suggest_legend_lines(&map, &decisions, legend, self.kinds))
     }
 
     /// Reads the art of one map or room as the editor would export it to an image, which leaves out LDtk's entities.

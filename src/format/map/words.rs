@@ -1,15 +1,21 @@
-//! What the words of a name suggest.
+//! Guesses a role from the words in a name, such as `coin` from `GoldCoins`.
+//!
+//! A *role word* is the name of a role (`spikes`, `coin`, `start`), or one of the hints [`MOVING`] and [`PLATFORM`],
+//! which need more context to become a role.
 
 pub const DECOR: &str = "decor";
-/// Not terrain.
-pub const MOVING: &str = "moving";
-pub const SOLID: &str = "solid";
-/// One-way if a word or a key made anything else solid, and otherwise solid.
-pub const PLATFORM: &str = "platform";
+pub const EMPTY: &str = "empty";
+pub const GOAL: &str = "goal";
 pub const PORTAL: &str = "portal";
+pub const SOLID: &str = "solid";
+pub const START: &str = "start";
+/// A hint that a piece is not terrain. It becomes a moving platform if it has a path, and is otherwise left out.
+pub const MOVING: &str = "moving";
+/// A hint that a piece is one-way ground if the map has other solid ground, and otherwise solid.
+pub const PLATFORM: &str = "platform";
 
-/// Each meaning and its words. The highest row that fits wins.
-const MEANINGS: [(&str, &str); 15] = [
+/// Each role word, and the words that suggest it. If a name matches several rows, the earliest wins.
+const VOCABULARY: [(&str, &str); 15] = [
     (DECOR, "bg background back backdrop fg foreground deco decor decoration scenery parallax water"),
     (MOVING, "moving"),
     ("spikes", "spike hazard lava acid thorn lethal deadly kill death danger saw"),
@@ -19,99 +25,150 @@ const MEANINGS: [(&str, &str); 15] = [
     ("walker", "enemy mob monster slime"),
     ("coin", "coin gem diamond star treasure fruit item collectible"),
     ("checkpoint", "checkpoint savepoint"),
-    ("goal", "goal exit finish flag complete nextlevel"),
-    ("start", "start player spawn hero"),
+    (GOAL, "goal exit finish flag complete nextlevel"),
+    (START, "start player spawn hero"),
     (
         SOLID,
         "solid ground floor wall terrain dirt stone brick geom geometry hitbox collision collide collided collider collidable",
     ),
     (PLATFORM, "platform"),
     ("spikes", "trap mine"),
-    ("empty", "camera bounds light music sound audio"),
+    (EMPTY, "camera bounds light music sound audio"),
 ];
+/// The index of decor in [`VOCABULARY`].
+const DECOR_ROW: usize = 0;
 
-/// Words before `spawn` that leave it his, and words after `camera` and the like that leave it what it is.
-const MINE: [&str; 6] = ["p", "re", "level", "character", "default", "initial"];
-const PLACES: [&str; 6] = ["zone", "area", "source", "point", "target", "limit"];
+/// Words that can come before `spawn` in the name of the player's own start, as in `LevelSpawn`.
+const PLAYER_SPAWN_PREFIXES: [&str; 6] = ["p", "re", "level", "character", "default", "initial"];
+/// Words that can follow `camera`, `light` and the like without changing what the piece is, as in `CameraZone`.
+const NEUTRAL_SUFFIXES: [&str; 6] = ["zone", "area", "source", "point", "target", "limit"];
 
-/// The meaning of the highest row that fits a word of any of `names`, or two neighbouring words joined. What is
-/// called not solid is decor.
+/// Returns the role word that `names` suggest. If they suggest several, the one earliest in the vocabulary wins.
 pub fn role_word<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
-    let highest_row = |name| {
-        let words = split(name);
-        let joined: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
-        let is_solid = |word: &str| row(word).is_some_and(|row| MEANINGS[row].0 == SOLID);
-        let is_denied =
-            |word: &String| ["no", "non", "not"].iter().any(|no| word.strip_prefix(no).is_some_and(is_solid));
-        // A `LightBridge` is a bridge.
-        let counts = |at: usize, word: &str| match row(word).map(|row| MEANINGS[row].0) {
-            Some("empty") => words.iter().skip(at + 1).all(|word| row(word).is_some() || PLACES.contains(&&**word)),
-            _ => true,
-        };
-        let single = words.iter().enumerate().filter(|(at, word)| counts(*at, word)).map(|(_, word)| word);
-        single.chain(&joined).filter_map(|word| if is_denied(word) { Some(0) } else { row(word) }).min()
-    };
-    names.into_iter().filter_map(highest_row).min().map(|row| MEANINGS[row].0)
+    let row = names.into_iter().filter_map(best_row_of_name).min()?;
+    Some(VOCABULARY[row].0)
 }
 
-/// Whether it is a start only as a `BatSpawn` is, which may be a bat's or that of a hero who is a bat.
-pub fn is_somebodys_spawn(name: &str) -> bool {
-    let words = split(name);
-    let is_somebodys = |at: usize| words[at].starts_with("spawn") && at > 0 && !MINE.contains(&&*words[at - 1]);
-    let mut starts =
-        (0..words.len()).filter(|&at| row(&words[at]).is_some_and(|row| MEANINGS[row].0 == "start")).peekable();
-    starts.peek().is_some() && starts.all(is_somebodys)
+/// Returns the earliest row of the vocabulary that matches a word of `name`, or two neighbouring words joined together.
+fn best_row_of_name(name: &str) -> Option<usize> {
+    let words = split_into_words(name);
+    let mut candidates: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
+    for (index, word) in words.iter().enumerate() {
+        // In `LightBridge`, the light only describes something else.
+        let only_describes =
+            role_of_word(word) == Some(EMPTY) && words[index + 1..].iter().any(|later| is_unknown(later));
+        if !only_describes {
+            candidates.push(word.clone());
+        }
+    }
+    candidates.iter().filter_map(|word| if means_not_solid(word) { Some(DECOR_ROW) } else { row_of_word(word) }).min()
 }
 
-/// Whether every word of a name means something, but for an `is`.
-pub fn is_wholly_known(name: &str) -> bool {
-    let mut words = split(name.rsplit(':').next().unwrap_or(name));
+/// Returns whether `word` is neither in the vocabulary nor a neutral word such as `zone`.
+fn is_unknown(word: &str) -> bool {
+    row_of_word(word).is_none() && !NEUTRAL_SUFFIXES.contains(&word)
+}
+
+/// Returns whether `word` is a word for solid with a negation in front, such as `nonsolid` or `nocollision`.
+fn means_not_solid(word: &str) -> bool {
+    let negations = ["no", "non", "not"];
+    negations.iter().filter_map(|negation| word.strip_prefix(negation)).any(|rest| role_of_word(rest) == Some(SOLID))
+}
+
+/// Returns whether `name` suggests the start only through `spawn` after some other word, as `BatSpawn` does.
+///
+/// Such a name may mark where an enemy appears, or the start of a hero who is a bat.
+pub fn may_be_enemy_spawn(name: &str) -> bool {
+    let words = split_into_words(name);
+    let mut has_start_word = false;
+    for (index, word) in words.iter().enumerate() {
+        if role_of_word(word) != Some(START) {
+            continue;
+        }
+        let follows_other_name = index > 0 && !PLAYER_SPAWN_PREFIXES.contains(&words[index - 1].as_str());
+        if !(word.starts_with("spawn") && follows_other_name) {
+            return false;
+        }
+        has_start_word = true;
+    }
+    has_start_word
+}
+
+/// Returns whether every word of a property's `name` suggests a role, as in `isOneWay` but not in `deathSound`.
+///
+/// The word `is` and any prefix that ends in a colon are ignored.
+pub fn has_only_role_words(name: &str) -> bool {
+    let without_prefix = name.rsplit(':').next().unwrap_or(name);
+    let mut words = split_into_words(without_prefix);
     words.retain(|word| word != "is");
-    let is_known = |word: &str| row(word).is_some_and(|row| MEANINGS[row].0 != "empty");
-    is_known(&words.concat()) || words.iter().all(|word| is_known(word))
+    let suggests_role = |word: &str| role_of_word(word).is_some_and(|role| role != EMPTY);
+    suggests_role(&words.concat()) || words.iter().all(|word| suggests_role(word))
 }
 
-/// Whether a name makes its things decor only by calling them the foreground, as some authors call their ground.
+/// Returns whether `name` suggests decor only by saying `foreground` or `fg`. Some authors call their ground that.
 pub fn is_foreground_name(name: &str) -> bool {
-    let words = split(name);
-    let mut of_decor = words.iter().filter(|word| row(word) == Some(0)).peekable();
-    of_decor.peek().is_some() && of_decor.all(|word| word.starts_with('f'))
+    let mut decor_words = split_into_words(name);
+    decor_words.retain(|word| role_of_word(word) == Some(DECOR));
+    // Those two are the only words for decor that begin with an `f`.
+    !decor_words.is_empty() && decor_words.iter().all(|word| word.starts_with('f'))
 }
 
-/// Whether a name says that it is the way that something goes.
+/// Returns whether `name` says that something is only a picture. `Water` alone doesn't, since it may hold real water.
+pub fn is_backdrop_name(name: &str) -> bool {
+    split_into_words(name).iter().any(|word| !word.starts_with("water") && role_of_word(word) == Some(DECOR))
+}
+
+/// Returns whether `name` says that a line is the path along which something moves.
 pub fn is_path_name(name: &str) -> bool {
     ["path", "route", "circuit", "track", "rail", "waypoint"].iter().any(|word| contains_word(name, word))
 }
 
-/// Whether a name says that its things are only a picture. `Water` alone doesn't: it may hold water.
-pub fn is_backdrop_name(name: &str) -> bool {
-    split(name).iter().any(|word| !word.starts_with("water") && row(word).is_some_and(|row| MEANINGS[row].0 == DECOR))
+/// Returns whether `name` has the word `slope` or `ramp` in it.
+pub fn is_ramp_name(name: &str) -> bool {
+    contains_word(name, "slope") || contains_word(name, "ramp")
 }
 
-/// Whether `name` holds `word`, or its plural.
+/// Returns whether `name` is one of the two parameters that say where a thing goes.
+pub fn is_route_parameter(name: &str) -> bool {
+    name == "to" || name == "path"
+}
+
+/// Returns whether one of the words in `name` is the lower-case `word`, or its plural in `s`.
 pub fn contains_word(name: &str, word: &str) -> bool {
-    split(name).iter().any(|own| matches!(own.strip_prefix(word), Some("" | "s")))
+    split_into_words(name).iter().any(|found| matches!(found.strip_prefix(word), Some("" | "s")))
 }
 
-fn row(word: &str) -> Option<usize> {
-    let fits = |known: &str| match word.strip_prefix(known) {
+/// Returns the role word that a single lower-case `word` suggests.
+fn role_of_word(word: &str) -> Option<&'static str> {
+    row_of_word(word).map(|row| VOCABULARY[row].0)
+}
+
+/// Returns the index of the first row of the vocabulary that has `word`, in the singular or the plural.
+fn row_of_word(word: &str) -> Option<usize> {
+    VOCABULARY.iter().position(|(_, known_words)| known_words.split(' ').any(|known| is_form_of(word, known)))
+}
+
+/// Returns whether `word` is `singular` or its English plural, such as `coins`, `heroes` or `enemies`.
+fn is_form_of(word: &str, singular: &str) -> bool {
+    match word.strip_prefix(singular) {
         Some("" | "s") => true,
-        Some("es") => known.ends_with(['h', 'o', 'x']),
-        _ => known.strip_suffix('y').is_some_and(|stem| word.strip_suffix("ies") == Some(stem)),
-    };
-    MEANINGS.iter().position(|(_, words)| words.split(' ').any(fits))
+        Some("es") => singular.ends_with(['h', 'o', 'x']),
+        _ => singular.strip_suffix('y').is_some_and(|stem| word.strip_suffix("ies") == Some(stem)),
+    }
 }
 
-/// The words of a name in lower case. They end at anything but a letter, and at changes of case.
-fn split(name: &str) -> Vec<String> {
+/// Splits `name` into lower-case words, at every character that isn't a letter and at each change of case.
+///
+/// For example, `BGLayer_2` gives `bg` and `layer`.
+fn split_into_words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
     for run in name.split(|character: char| !character.is_alphabetic()).filter(|run| !run.is_empty()) {
         let letters: Vec<char> = run.chars().collect();
+        let is_lower_at = |index: usize| letters.get(index).is_some_and(|letter| letter.is_lowercase());
         let mut word = String::new();
         for (index, letter) in letters.iter().enumerate() {
-            let is_lower = |index: usize| letters.get(index).is_some_and(|letter| letter.is_lowercase());
-            // The second test ends the capitals of `BGLayer` before the `L`.
-            if index > 0 && letter.is_uppercase() && (is_lower(index - 1) || is_lower(index + 1)) {
+            // A capital starts a word after a small letter (`oneWay`), or before one (`BGLayer`).
+            if index > 0 && letter.is_uppercase() && (is_lower_at(index - 1) || is_lower_at(index + 1)) {
                 words.push(std::mem::take(&mut word));
             }
             word.extend(letter.to_lowercase());
@@ -121,21 +178,12 @@ fn split(name: &str) -> Vec<String> {
     words
 }
 
-/// Whether a parameter says where a thing goes.
-pub fn is_route_parameter(name: &str) -> bool {
-    name == "to" || name == "path"
-}
-
-pub fn is_ramp_name(name: &str) -> bool {
-    contains_word(name, "slope") || contains_word(name, "ramp")
-}
-
 #[cfg(test)]
 mod tests {
     use super::role_word;
 
     #[test]
-    fn names_are_read_by_their_words() {
+    fn a_name_suggests_the_role_of_its_strongest_known_word() {
         let cases = [
             ("nez:isOneWayPlatform", Some("oneway")),
             ("one_way", Some("oneway")),

@@ -1,10 +1,14 @@
-//! SDL's keys as the engine's. A scancode names a place on the keyboard, and a keycode what is marked there.
+//! Converts SDL's keys to the engine's.
+//!
+//! SDL's *scancode* names a key's position on the keyboard, and its *keycode* names the character that the current layout
+//! puts there. The engine names a position by the character that it has on a US keyboard.
 
 use sdl2::keyboard::{Keycode, Scancode};
 
 use crate::engine::{Input, Key, KeyboardLayout};
 
-pub fn key(code: Option<Scancode>) -> Key {
+/// Returns the engine's key for the position on the keyboard that SDL's scancode names.
+pub fn key_of_scancode(code: Option<Scancode>) -> Key {
     // sdl2-compat has no code for some media keys.
     let Some(code) = code else { return Key::Other(0) };
     match code {
@@ -34,26 +38,44 @@ pub fn key(code: Option<Scancode>) -> Key {
         Scancode::Pause => Key::Pause,
         Scancode::Application | Scancode::Menu => Key::Menu,
         Scancode::NonUsBackslash => Key::Char('<'),
-        _ => by_name(code.name()).unwrap_or(Key::Other(code as u16)),
+        _ => key_of_name(code.name()).unwrap_or(Key::Other(code as u16)),
     }
 }
 
-fn by_name(name: &str) -> Option<Key> {
-    match name.strip_prefix("Keypad ") {
-        Some(mark) => mark.parse().ok().filter(|&mark| Key::KEYPAD.contains(mark)).map(Key::Keypad),
-        None if name.len() == 1 => Key::from_character(name.parse().ok()?),
-        None => name.strip_prefix('F')?.parse().ok().map(Key::Function),
+/// Returns the key that SDL calls `name`, if it is a keypad key (`Keypad 5`), a character (`A`) or a function key (`F1`).
+fn key_of_name(name: &str) -> Option<Key> {
+    if let Some(symbol) = name.strip_prefix("Keypad ") {
+        let symbol: char = symbol.parse().ok()?;
+        return Key::KEYPAD.contains(symbol).then_some(Key::Keypad(symbol));
     }
+    if name.len() == 1 {
+        return Key::from_character(name.parse().ok()?);
+    }
+    let number = name.strip_prefix('F')?.parse().ok()?;
+    Some(Key::Function(number))
 }
 
-/// The marks that differ from `known`, which learns them.
-pub fn changed_marks(known: &mut KeyboardLayout) -> Vec<Input> {
-    let change = |place: char| {
-        let code = if place == '<' { Scancode::NonUsBackslash } else { Scancode::from_name(&place.to_string())? };
-        // A dead key has no character for a keycode.
-        let typed = Keycode::from_scancode(code).and_then(|keycode| char::from_u32(keycode.into_i32() as u32));
-        let mark = if let Some(Key::Char(mark)) = typed.and_then(Key::from_character) { mark } else { place };
-        known.record_typed(place, mark)
-    };
-    KeyboardLayout::POSITIONS.chars().filter_map(change).collect()
+/// Updates `layout` to the system's current keyboard layout. Returns an input for each key whose character has changed.
+pub fn refresh_layout(layout: &mut KeyboardLayout) -> Vec<Input> {
+    let mut changes = Vec::new();
+    for position in KeyboardLayout::POSITIONS.chars() {
+        let scancode =
+            if position == '<' { Some(Scancode::NonUsBackslash) } else { Scancode::from_name(&position.to_string()) };
+        let Some(scancode) = scancode else { continue };
+        let character = character_at(scancode).unwrap_or(position);
+        if let Some(change) = layout.record_typed(position, character) {
+            changes.push(change);
+        }
+    }
+    changes
+}
+
+/// Returns the character that the current layout puts on the key at `scancode`. A dead key has none.
+fn character_at(scancode: Scancode) -> Option<char> {
+    let keycode = Keycode::from_scancode(scancode)?;
+    let typed = char::from_u32(keycode.into_i32() as u32)?;
+    match Key::from_character(typed)? {
+        Key::Char(character) => Some(character),
+        _ => None,
+    }
 }

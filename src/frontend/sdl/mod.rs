@@ -1,4 +1,4 @@
-//! With SDL: chooses between the window and the terminal, and gives either of them sound.
+//! The frontend of a build with SDL: chooses between a window and the terminal, and adds sound to either.
 
 mod framebuffer;
 mod keys;
@@ -11,41 +11,56 @@ mod window;
 use std::{env, io};
 
 use crate::engine::{Effect, Frontend, Input, Key, Picture, Viewport};
-use crate::frontend::Terminal;
+use crate::frontend::{FrontendError, FrontendNotice, Terminal};
 use speaker::Speaker;
 pub use window::Window;
 
+/// Opens a window, or the terminal if `in_terminal` is set or no window can be opened. Adds sound unless `mute` is set.
 pub fn open(title: &str, in_terminal: bool, mute: bool) -> io::Result<Box<dyn Frontend>> {
-    let window = match (in_terminal, may_have_display()) {
-        (false, true) => Window::open(title),
-        _ => Err(io::Error::other("there is no display")),
-    };
-    let speaker = || {
-        let opened = (!mute).then(Speaker::open)?;
-        opened.inspect_err(|cause| eprintln!("note: playing without sound: {cause}")).ok()
-    };
-    match window {
-        Ok(window) => Ok(Box::new(WithSound { speaker: speaker(), screen: window })),
-        Err(cause) if !in_terminal && !Terminal::is_present() => Err(io::Error::other(format!(
-            "{cause}, and no terminal to play in; `check`, `render` and `replay --headless` need neither"
-        ))),
-        Err(_) => {
-            // SDL would take SIGINT and SIGTERM even though it has no window to close.
-            sdl2::hint::set("SDL_NO_SIGNAL_HANDLERS", "1");
-            Ok(Box::new(WithSound {
-                speaker: Terminal::is_present().then(speaker).flatten(),
-                screen: Terminal::open(title)?,
-            }))
+    if !in_terminal {
+        match open_window(title) {
+            Ok(window) => return Ok(Box::new(WithSound { speaker: open_speaker(mute), screen: window })),
+            Err(window_error) if !Terminal::is_present() => {
+                return Err(FrontendError::NoWindowOrTerminal { window_error }.into());
+            }
+            Err(_) => {}
+        }
+    }
+    // SDL would otherwise catch SIGINT and SIGTERM, even though it has no window to close.
+    sdl2::hint::set("SDL_NO_SIGNAL_HANDLERS", "1");
+    // The speaker is opened first, so that a note about it is printed before the terminal is taken over.
+    let speaker = if Terminal::is_present() { open_speaker(mute) } else { None };
+    Ok(Box::new(WithSound { speaker, screen: Terminal::open(title)? }))
+}
+
+/// Opens a window, but fails without asking SDL if the environment shows that there is no display.
+///
+/// SDL is slow to find out that there is none, as over SSH.
+fn open_window(title: &str) -> io::Result<Window> {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let always_has_display = cfg!(any(windows, target_os = "macos"));
+    if always_has_display || ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"].into_iter().any(is_set) {
+        Window::open(title)
+    } else {
+        Err(FrontendError::NoDisplay { sdl_reason: None }.into())
+    }
+}
+
+/// Opens the sound device unless `mute` is set. If that fails, prints a note and returns `None`.
+fn open_speaker(mute: bool) -> Option<Speaker> {
+    if mute {
+        return None;
+    }
+    match Speaker::open() {
+        Ok(speaker) => Some(speaker),
+        Err(sdl_reason) => {
+            eprintln!("note: {}", FrontendNotice::NoSound { sdl_reason });
+            None
         }
     }
 }
 
-/// Asking SDL is sure, but slow where the answer is no, as over SSH.
-fn may_have_display() -> bool {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-    cfg!(any(windows, target_os = "macos")) || ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"].into_iter().any(is_set)
-}
-
+/// A frontend that plays sounds on a speaker, and leaves everything else to a window or a terminal.
 struct WithSound<F> {
     speaker: Option<Speaker>,
     screen: F,
@@ -68,11 +83,14 @@ impl<F: Frontend> Frontend for WithSound<F> {
         self.screen.draw(picture)
     }
 
+    /// Plays `effect` on the speaker if it is a sound, and otherwise passes it to the screen.
     fn perform(&mut self, effect: &Effect) {
         match (effect, &mut self.speaker) {
-            (Effect::Sound(samples, volume), Some(speaker)) => speaker.with(|it| it.play(samples.clone(), *volume)),
+            (Effect::Sound(samples, volume), Some(speaker)) => {
+                speaker.with_mixer(|mixer| mixer.play(samples.clone(), *volume));
+            }
             (Effect::MusicNote(samples, volume, time), Some(speaker)) => {
-                speaker.with(|it| it.play_at(samples.clone(), *volume, *time))
+                speaker.with_mixer(|mixer| mixer.play_at(samples.clone(), *volume, *time));
             }
             _ => self.screen.perform(effect),
         }

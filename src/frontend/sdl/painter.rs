@@ -1,4 +1,4 @@
-//! Puts a picture in a window, at a scale that keeps it sharp, by whichever way is faster there.
+//! Draws a picture in a window, at a scale that keeps it sharp, with either the GPU or software.
 
 use std::io;
 
@@ -8,14 +8,21 @@ use sdl2::{EventPump, video::Window};
 use super::{framebuffer::Framebuffer, renderer::Renderer};
 use crate::engine::{Medium, Picture, Viewport};
 
+/// A window that would show the picture at less than this scale isn't rounded up to 1, which would crop too much.
+const MIN_ROUNDED_SCALE: f32 = 0.75;
+
+/// A window together with the means of drawing in it.
 pub enum Painter {
+    /// boxhop paints the pixels itself.
     Framebuffer(Window, Framebuffer),
+    /// SDL's renderer draws, usually on the GPU.
     Renderer(Renderer),
 }
 
 impl Painter {
-    pub fn new(window: Window, software: bool) -> io::Result<Self> {
-        if software || !Renderer::suits(&window) {
+    /// Prepares to draw in `window` with SDL's renderer, or in software if that is preferred or the renderer can't.
+    pub fn new(window: Window, prefer_software: bool) -> io::Result<Self> {
+        if prefer_software || !Renderer::supports(&window) {
             return Ok(Self::Framebuffer(window, Framebuffer::default()));
         }
         Renderer::new(window).map(Self::Renderer)
@@ -35,38 +42,45 @@ impl Painter {
         }
     }
 
+    /// Sets whether each frame waits for the display's refresh. Painting in software never waits.
     pub fn set_vsync(&mut self, on: bool) {
         if let Self::Renderer(renderer) = self {
             renderer.set_vsync(on);
         }
     }
 
-    /// After the GPU has been reset, and has lost them.
-    pub fn forget_images(&mut self) {
+    /// Frees all textures, so that they are uploaded again. Call it when the GPU has been reset and has lost them.
+    pub fn free_all_textures(&mut self) {
         if let Self::Renderer(renderer) = self {
-            renderer.forget_images(|_| true);
+            renderer.free_textures(|_| true);
         }
     }
 
-    fn pixels(&self) -> UVec2 {
-        let pixels = match self {
+    /// Returns the window's size in real pixels, which is at least 1 x 1.
+    fn size_in_pixels(&self) -> UVec2 {
+        let size = match self {
             Self::Framebuffer(window, _) => window.drawable_size().into(),
-            Self::Renderer(renderer) => renderer.pixels(),
+            Self::Renderer(renderer) => renderer.size_in_pixels(),
         };
-        pixels.max(UVec2::ONE)
+        size.max(UVec2::ONE)
     }
 
-    /// Pixels to a picture's unit. A whole number keeps every dot of a letter the same size.
+    /// Returns how many of the window's pixels show one unit of a picture.
+    ///
+    /// Except in a very small window it is a whole number, which keeps all the dots of a letter the same size.
     fn scale(&self) -> f32 {
-        let fit = (self.pixels().as_vec2() / Viewport::WINDOW.size).min_element();
-        if fit < 0.75 { fit } else { fit.round() }
+        let exact_scale = (self.size_in_pixels().as_vec2() / Viewport::WINDOW.size).min_element();
+        if exact_scale < MIN_ROUNDED_SCALE { exact_scale } else { exact_scale.round() }
     }
 
+    /// Returns the area that the window can show, in a picture's units.
     pub fn viewport(&self) -> Viewport {
-        Viewport { size: self.pixels().as_vec2() / self.scale(), medium: Medium::Pixels }
+        Viewport { size: self.size_in_pixels().as_vec2() / self.scale(), medium: Medium::Pixels }
     }
 
-    /// Borrowing the events shows that no resize can take the window's pixels away meanwhile.
+    /// Draws `picture` in the window and shows it.
+    ///
+    /// SDL asks to borrow `events`, because handling a resize event during the drawing would free the window's pixels.
     pub fn draw(&mut self, picture: &Picture, events: &EventPump) -> Result<(), String> {
         let scale = self.scale();
         match self {

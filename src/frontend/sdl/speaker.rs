@@ -1,15 +1,16 @@
-//! The sound device.
+//! Plays the engine's mixer on SDL's sound device.
 
 use sdl2::audio::{AudioCallback, AudioDevice, AudioSpecDesired};
 
 use crate::engine::{Effect, Mixer};
 
-/// About 12 ms.
+/// The size of the device's buffer, which is about 12 ms of sound.
 const BUFFER_SAMPLES: u16 = 512;
 
-struct Callback(Mixer);
+/// Lets SDL's audio thread pull samples from a mixer.
+struct MixerCallback(Mixer);
 
-impl AudioCallback for Callback {
+impl AudioCallback for MixerCallback {
     type Channel = f32;
 
     fn callback(&mut self, out: &mut [f32]) {
@@ -17,27 +18,39 @@ impl AudioCallback for Callback {
     }
 }
 
-pub struct Speaker(AudioDevice<Callback>);
+/// An open sound device that plays whatever is in its mixer.
+pub struct Speaker {
+    device: AudioDevice<MixerCallback>,
+}
 
 impl Speaker {
+    /// Opens the default sound device in mono, and starts it. An error is SDL's own message.
     pub fn open() -> Result<Self, String> {
         let format = AudioSpecDesired {
             freq: Some(Effect::SAMPLE_RATE as i32),
             channels: Some(1),
             samples: Some(BUFFER_SAMPLES),
         };
-        // With no device, ALSA prints a page of its own to stderr.
+        // If there is no device, ALSA prints a page of its own to stderr.
         #[cfg(unix)]
-        let _quiet = gag::Gag::stderr();
+        let _silenced_stderr = gag::Gag::stderr();
         let audio = sdl2::init()?.audio()?;
-        let device = audio.open_playback(None, &format, |_| Callback(Mixer::default()));
-        // Shutting sound down again would wait 100 ms for SDL's hot-plug thread, before the first frame.
-        let device = device.inspect_err(|_| std::mem::forget(audio))?;
-        device.resume();
-        Ok(Self(device))
+        match audio.open_playback(None, &format, |_| MixerCallback(Mixer::default())) {
+            Ok(device) => {
+                device.resume();
+                Ok(Self { device })
+            }
+            Err(cause) => {
+                // Shutting the audio system down would delay the first frame by 100 ms, for SDL's hot-plug thread.
+                std::mem::forget(audio);
+                Err(cause)
+            }
+        }
     }
 
-    pub fn with(&mut self, work: impl FnOnce(&mut Mixer)) {
-        work(&mut self.0.lock().0);
+    /// Calls `change` on the mixer, while the audio thread is locked out.
+    pub fn with_mixer(&mut self, change: impl FnOnce(&mut Mixer)) {
+        let mut callback = self.device.lock();
+        change(&mut callback.0);
     }
 }

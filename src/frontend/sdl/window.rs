@@ -1,73 +1,81 @@
-//! A window, through SDL.
+//! The frontend that plays in a window, through SDL.
 
-use std::{env, fs, io};
+use std::{env, fmt, fs, io};
 
-use glam::{Vec2, uvec2, vec2};
+use glam::{UVec2, Vec2, uvec2, vec2};
 use sdl2::event::{Event, WindowEvent};
 use sdl2::mouse::MouseButton;
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::video::FullscreenType;
 use sdl2::{EventPump, VideoSubsystem};
 
-use super::{keys, pads::Pads, painter::Painter};
+use super::keys::{key_of_scancode, refresh_layout};
+use super::{pads::Pads, painter::Painter};
 use crate::engine::{Effect, Frontend, Input, Key, KeyboardLayout, Picture, Viewport};
+use crate::frontend::FrontendError;
 
-/// Some drivers take focus away and give it back while the window opens.
-const SETTLING_MILLIS: u32 = 250;
+/// Losing the focus this soon after opening doesn't pause the game, because some drivers take it away for a moment.
+const FOCUS_GRACE_MILLIS: u32 = 250;
+const MIN_WINDOW_SIZE: UVec2 = uvec2(320, 180);
+/// The window opens at this many pixels to a picture's unit, if the screen is large enough.
+const MAX_INITIAL_SCALE: f32 = 2.0;
+/// The refresh rate that is assumed if the display doesn't report one.
+const DEFAULT_REFRESH_RATE: u32 = 60;
 
-const HINTS: [(&str, &str); 4] = [
-    // A click that focuses the window is a click too.
+const SDL_HINTS: [(&str, &str); 4] = [
+    // A click that focuses the window also counts as a click.
     ("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1"),
-    // A pad's buttons go by where they lie, which on Nintendo's is not how they are marked.
+    // A pad's buttons are named by their places, not by their labels, which Nintendo's pads have the other way round.
     ("SDL_GAMECONTROLLER_USE_BUTTON_LABELS", "0"),
-    // Windows would stretch and blur the picture. The second also sizes the window, but sdl2-compat ignores it.
+    // Windows would otherwise stretch and blur the picture. The second hint also sizes the window, except under
+    // sdl2-compat, which ignores it.
     ("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2"),
     ("SDL_WINDOWS_DPI_SCALING", "1"),
 ];
 
-/// A resizable window. F11 makes it fill the screen.
+/// A resizable window that reads the keyboard, the mouse and game pads. F11 makes it fill the screen.
 pub struct Window {
     painter: Painter,
     events: EventPump,
-    /// Absent where SDL can't look for pads; the keyboard still works.
+    /// `None` if SDL can't look for pads. The keyboard still works then.
     pads: Option<Pads>,
     video: VideoSubsystem,
-    /// The viewport that the model last heard of.
-    announced: Option<Viewport>,
-    /// And the layout.
-    layout: KeyboardLayout,
+    /// The viewport that was last reported to the model.
+    reported_viewport: Option<Viewport>,
+    /// The keyboard layout that was last reported to the model.
+    reported_layout: KeyboardLayout,
+    /// When the window opened, in milliseconds of SDL's clock.
     opened_at: u32,
 }
 
+impl fmt::Debug for Window {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.debug_struct("Window").field("title", &self.painter.window().title()).finish_non_exhaustive()
+    }
+}
+
 impl Window {
-    /// Opens a window, or fails if nobody could see it.
+    /// Opens a window with this `title`. Fails if there is no real display to show it on.
     pub fn open(title: &str) -> io::Result<Self> {
-        HINTS.into_iter().for_each(|(name, value)| _ = sdl2::hint::set(name, value));
-        let sdl = sdl2::init().map_err(io::Error::other)?;
-        let video = sdl.video().map_err(|cause| io::Error::other(format!("there is no display ({cause})")))?;
-        let driver = video.current_video_driver();
-        if matches!(driver, "offscreen" | "dummy" | "evdev") && env::var_os("SDL_VIDEODRIVER").is_none() {
-            return Err(io::Error::other("there is no display"));
+        for (name, value) in SDL_HINTS {
+            sdl2::hint::set(name, value);
         }
-        // Without a GPU, emulated GL is many times slower and larger than painting in software.
-        // But SDL 2 has no other way to draw on a 30-bit display.
-        let is_deep = video.current_display_mode(0).is_ok_and(|mode| mode.format == PixelFormatEnum::Unknown);
-        let software = driver == "x11" && !has_gpu() && !is_deep && env::var_os("SDL_RENDER_DRIVER").is_none();
-        if software {
+        let sdl = sdl2::init().map_err(io::Error::other)?;
+        let video = sdl.video().map_err(|reason| FrontendError::NoDisplay { sdl_reason: Some(reason) })?;
+        // SDL falls back to drivers that show nothing. They are accepted only if the user has asked for one.
+        let shows_nothing = matches!(video.current_video_driver(), "offscreen" | "dummy" | "evdev");
+        if shows_nothing && env::var_os("SDL_VIDEODRIVER").is_none() {
+            return Err(FrontendError::NoDisplay { sdl_reason: None }.into());
+        }
+        let prefer_software = is_software_faster(&video);
+        if prefer_software {
             sdl2::hint::set("SDL_FRAMEBUFFER_ACCELERATION", "0");
         }
 
-        let screen =
-            video.display_usable_bounds(0).map_or(Vec2::MAX, |area| uvec2(area.width(), area.height()).as_vec2());
-        let size = Viewport::WINDOW.size * (screen / Viewport::WINDOW.size).min_element().floor().clamp(1.0, 2.0);
-        let mut builder = video.window(title, size.x as u32, size.y as u32);
-        // A renderer may make the window anew, which would blink and lose the focus if it were showing.
-        builder.position_centered().resizable().allow_highdpi().hidden();
-        let mut window = builder.build().map_err(io::Error::other)?;
-        window.set_minimum_size(320, 180).map_err(io::Error::other)?;
-        let mut painter = Painter::new(window, software)?;
+        // A renderer may recreate the window, which would blink and lose the focus if it were already showing.
+        let mut painter = Painter::new(create_hidden_window(&video, title)?, prefer_software)?;
         painter.window_mut().show();
-        // Text input would bring up accent pop-ups for a held key.
+        // Text input would bring up a menu of accents when a key is held.
         video.text_input().stop();
 
         Ok(Self {
@@ -75,33 +83,36 @@ impl Window {
             pads: Pads::new(&sdl).ok(),
             events: sdl.event_pump().map_err(io::Error::other)?,
             video,
-            announced: None,
-            layout: KeyboardLayout::default(),
+            reported_viewport: None,
+            reported_layout: KeyboardLayout::default(),
             opened_at: sdl.timer().map_err(io::Error::other)?.ticks(),
         })
     }
 
+    /// Makes the window fill the screen, or return to its normal size. The window manager may refuse.
     fn set_full_screen(&mut self, on: bool) {
-        // A window manager may refuse; the window then stays as it is.
-        _ = self.painter.window_mut().set_fullscreen(if on { FullscreenType::Desktop } else { FullscreenType::Off });
+        let mode = if on { FullscreenType::Desktop } else { FullscreenType::Off };
+        _ = self.painter.window_mut().set_fullscreen(mode);
     }
 
-    fn translate(&mut self, event: Event) -> Option<Input> {
+    /// Handles one of SDL's keyboard, mouse or window events. Returns the engine's input for it, if there is one.
+    fn handle_event(&mut self, event: Event) -> Option<Input> {
         match event {
-            Event::KeyDown { scancode, repeat: false, .. } => Some(Input::Press(keys::key(scancode))),
-            Event::KeyUp { scancode, .. } => Some(Input::Release(keys::key(scancode))),
+            Event::KeyDown { scancode, repeat: false, .. } => Some(Input::Press(key_of_scancode(scancode))),
+            Event::KeyUp { scancode, .. } => Some(Input::Release(key_of_scancode(scancode))),
             Event::MouseButtonDown { mouse_btn: MouseButton::Left, .. } => Some(Input::Press(Key::Mouse)),
             Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. } => Some(Input::Release(Key::Mouse)),
             Event::MouseWheel { y, .. } if y != 0 => Some(Input::Wheel(-y.signum())),
             Event::MouseMotion { x, y, .. } => {
-                let window = glam::UVec2::from(self.painter.window().size()).as_vec2();
-                Some(Input::MouseMoved(vec2(x as f32, y as f32) / window * self.viewport().size))
+                let window_size = UVec2::from(self.painter.window().size()).as_vec2();
+                Some(Input::MouseMoved(vec2(x as f32, y as f32) / window_size * self.viewport().size))
             }
             Event::Window { win_event: WindowEvent::FocusLost, timestamp, .. } => {
-                (timestamp.saturating_sub(self.opened_at) > SETTLING_MILLIS).then_some(Input::Interrupted)
+                let millis_open = timestamp.saturating_sub(self.opened_at);
+                (millis_open > FOCUS_GRACE_MILLIS).then_some(Input::Interrupted)
             }
             Event::RenderDeviceReset { .. } => {
-                self.painter.forget_images();
+                self.painter.free_all_textures();
                 None
             }
             Event::Quit { .. } => Some(Input::Close),
@@ -111,24 +122,40 @@ impl Window {
 }
 
 impl Frontend for Window {
+    /// Returns the inputs since the last poll: any change of size or of keyboard layout first, then keys and the mouse,
+    /// then pads.
     fn poll(&mut self) -> Vec<Input> {
         let events: Vec<Event> = self.events.poll_iter().collect();
+        let mut inputs = Vec::new();
+
         let viewport = self.viewport();
-        let resized = (self.announced.replace(viewport) != Some(viewport)).then_some(Input::Resized(viewport));
-        // The sdl2 crate has no name for the event that tells of a new layout.
-        let may_have_changed = resized.is_some() || events.iter().any(|it| it.is_unknown() || it.is_keyboard());
-        let marks = if may_have_changed { keys::changed_marks(&mut self.layout) } else { Vec::new() };
-        let from_pads = self.pads.as_mut().map_or(Vec::new(), |pads| pads.poll(&events));
-        let from_window = events.into_iter().filter_map(|event| self.translate(event));
-        resized.into_iter().chain(marks).chain(from_window).chain(from_pads).collect()
+        let was_resized = self.reported_viewport != Some(viewport);
+        if was_resized {
+            self.reported_viewport = Some(viewport);
+            inputs.push(Input::Resized(viewport));
+        }
+        // The sdl2 crate has no name for the event that announces a new layout, so any unknown event may be that one.
+        if was_resized || events.iter().any(|event| event.is_unknown() || event.is_keyboard()) {
+            inputs.extend(refresh_layout(&mut self.reported_layout));
+        }
+        let pad_inputs = self.pads.as_mut().map_or(Vec::new(), |pads| pads.poll(&events));
+        for event in events {
+            if let Some(input) = self.handle_event(event) {
+                inputs.push(input);
+            }
+        }
+        inputs.extend(pad_inputs);
+        inputs
     }
 
+    /// Switches full screen on or off if `key` is F11, and returns the input that tells the model so.
     fn shortcut(&mut self, key: Key) -> Option<Input> {
-        (key == Key::Function(11)).then(|| {
-            let on = self.painter.window().fullscreen_state() == FullscreenType::Off;
-            self.set_full_screen(on);
-            Input::FullScreen(on)
-        })
+        if key != Key::Function(11) {
+            return None;
+        }
+        let on = self.painter.window().fullscreen_state() == FullscreenType::Off;
+        self.set_full_screen(on);
+        Some(Input::FullScreen(on))
     }
 
     fn viewport(&self) -> Viewport {
@@ -139,6 +166,7 @@ impl Frontend for Window {
         self.painter.draw(picture, &self.events).map_err(io::Error::other)
     }
 
+    /// Carries out the effects that concern the window. With no frame cap, vsync paces the frames instead.
     fn perform(&mut self, effect: &Effect) {
         match *effect {
             Effect::FullScreen(on) => self.set_full_screen(on),
@@ -147,15 +175,48 @@ impl Frontend for Window {
         }
     }
 
+    /// Returns the refresh rate in hertz of the display that the window is on, or 60 if that is unknown.
     fn refresh_rate(&self) -> u32 {
-        let mode = self.painter.window().display_index().and_then(|display| self.video.current_display_mode(display));
-        mode.ok().and_then(|mode| u32::try_from(mode.refresh_rate).ok()).filter(|&rate| rate > 0).unwrap_or(60)
+        let display = self.painter.window().display_index();
+        match display.and_then(|display| self.video.current_display_mode(display)) {
+            Ok(mode) if mode.refresh_rate > 0 => mode.refresh_rate as u32,
+            _ => DEFAULT_REFRESH_RATE,
+        }
     }
 }
 
+/// Creates a hidden, resizable window in the middle of the screen, at double size if the screen has room for that.
+fn create_hidden_window(video: &VideoSubsystem, title: &str) -> io::Result<sdl2::video::Window> {
+    let screen_size = match video.display_usable_bounds(0) {
+        Ok(bounds) => uvec2(bounds.width(), bounds.height()).as_vec2(),
+        Err(_) => Vec2::MAX,
+    };
+    let scale = (screen_size / Viewport::WINDOW.size).min_element().floor().clamp(1.0, MAX_INITIAL_SCALE);
+    let size = (Viewport::WINDOW.size * scale).as_uvec2();
+    let mut builder = video.window(title, size.x, size.y);
+    builder.position_centered().resizable().allow_highdpi().hidden();
+    let mut window = builder.build().map_err(io::Error::other)?;
+    window.set_minimum_size(MIN_WINDOW_SIZE.x, MIN_WINDOW_SIZE.y).map_err(io::Error::other)?;
+    Ok(window)
+}
+
+/// Returns whether to paint in software rather than with SDL's renderer.
+///
+/// That is so under X11 with no GPU, where emulated OpenGL is many times slower. But SDL 2 can draw on a 30-bit display
+/// only with its renderer, and a renderer that the user has named is always used.
+fn is_software_faster(video: &VideoSubsystem) -> bool {
+    let is_30_bit = video.current_display_mode(0).is_ok_and(|mode| mode.format == PixelFormatEnum::Unknown);
+    let user_chose_renderer = env::var_os("SDL_RENDER_DRIVER").is_some();
+    video.current_video_driver() == "x11" && !has_gpu() && !is_30_bit && !user_chose_renderer
+}
+
+/// Returns whether the machine has a GPU. Only Linux is checked, by its render nodes; other systems are assumed to.
 fn has_gpu() -> bool {
-    let is_render_node = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with("renderD");
-    !cfg!(target_os = "linux") || fs::read_dir("/dev/dri").is_ok_and(|nodes| nodes.flatten().any(is_render_node))
+    if !cfg!(target_os = "linux") {
+        return true;
+    }
+    let Ok(devices) = fs::read_dir("/dev/dri") else { return false };
+    devices.flatten().any(|device| device.file_name().to_string_lossy().starts_with("renderD"))
 }
 
 #[cfg(test)]
@@ -175,6 +236,7 @@ mod tests {
         let area = Rect::new(0.0, 0.0, 8.0, 8.0);
         let sprite = Sprite { image: image.clone(), corner: uvec2(0, 0), size: image.size, area, mirrored: false };
         let picture = Picture { shapes: vec![Drawable::Sprite(sprite.into())], ..Picture::default() };
+        // The test and the picture hold the image; any other holder is an upload.
         let uploads = || Arc::strong_count(&image) - 2;
         window.draw(&picture).unwrap();
         assert_eq!(uploads(), 1);

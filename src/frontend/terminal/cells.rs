@@ -1,117 +1,177 @@
-//! A picture as a terminal's cells: two square blocks in each, or a real character.
+//! Turns a picture into a grid of terminal cells.
+//!
+//! A cell shows either a character of the picture's text, or two square *blocks* of colour, one above the other. The
+//! blocks are drawn as the character `▀`, with the top one in the foreground colour and the bottom one in the background.
 
-use glam::{IVec2, UVec2, ivec2, uvec2};
+use glam::{IVec2, UVec2, Vec2, ivec2, uvec2};
 use unicode_width::UnicodeWidthChar;
 
 use crate::engine::{Color, Drawable, Image, Medium, Picture, Rect, Text, Viewport};
 
-/// Each block's colour is chosen from this many samples each way.
-const SAMPLES: u32 = 4;
-/// Stands in the second cell of a wide character.
-pub const COVERED: char = '\0';
+/// A block's colour is chosen from a square of samples with this many on each side.
+const SAMPLES_PER_SIDE: u32 = 4;
+/// A rectangle with more than this alpha hides the text that was drawn before it.
+const HIDING_ALPHA: u8 = 200;
+/// Added to every colour's brightness when samples are weighed, so that black still counts for something.
+const BASE_WEIGHT: usize = 16;
+/// The placeholder in the second cell of a character that is two cells wide.
+pub const WIDE_CHARACTER_TAIL: char = '\0';
+/// The character that shows two blocks of different colours.
+pub const HALF_BLOCK: char = '▀';
 
+/// One character position of the terminal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cell {
+pub struct TerminalCell {
     pub character: char,
-    pub ink: Color,
-    pub paper: Color,
+    pub foreground: Color,
+    pub background: Color,
     pub bold: bool,
 }
 
-pub struct Cells {
+/// One screenful of cells.
+pub struct CellGrid {
+    /// In columns and rows.
     pub size: UVec2,
     /// Row by row.
-    pub cells: Vec<Cell>,
+    pub cells: Vec<TerminalCell>,
 }
 
-type Letter = (char, Color, bool);
-
-impl Cells {
-    pub fn of(picture: &Picture, viewport: Viewport) -> Self {
+impl CellGrid {
+    /// Converts `picture` to the cells of a terminal that shows `viewport`.
+    ///
+    /// Text is kept as characters. Everything else is painted into a small image, which gives each cell its colours.
+    pub fn from_picture(picture: &Picture, viewport: Viewport) -> Self {
         let size = (viewport.size / Text::CELL).as_uvec2();
-        let scale = SAMPLES as f32 / Text::CELL.x;
-        let mut image = Image::from_picture(&Picture::new(picture.background), size * uvec2(1, 2) * SAMPLES, scale);
-        let mut letters = Letters { size: size.as_ivec2(), letters: vec![None; size.element_product() as usize] };
+        let scale = SAMPLES_PER_SIDE as f32 / Text::CELL.x;
+        let size_in_blocks = uvec2(size.x, size.y * 2);
+        let mut samples =
+            Image::from_picture(&Picture::new(picture.background), size_in_blocks * SAMPLES_PER_SIDE, scale);
+        let mut text_layer = TextLayer { size: size.as_ivec2(), letters: vec![None; size.element_product() as usize] };
         for shape in &picture.shapes {
             match shape {
-                Drawable::Text(text) => letters.write(text),
-                Drawable::Rect(rect, color) if color.0[3] > 200 => {
-                    letters.hide(*rect);
-                    image.paint(shape, scale);
+                Drawable::Text(text) => text_layer.write(text),
+                Drawable::Rect(rect, Color([.., alpha])) if *alpha > HIDING_ALPHA => {
+                    text_layer.erase(*rect);
+                    samples.paint(shape, scale);
                 }
-                _ => image.paint(shape, scale),
+                _ => samples.paint(shape, scale),
             }
         }
-        let cell = |(index, letter): (usize, &Option<Letter>)| {
-            let top_block = uvec2(index as u32 % size.x, index as u32 / size.x * 2);
-            let (top, bottom) = (strongest(&image, top_block), strongest(&image, top_block + UVec2::Y));
-            let paper = top.mix(bottom, 0.5);
-            match *letter {
-                Some((character, ink, bold)) if character != ' ' => Cell { character, ink, paper, bold },
-                None if viewport.medium == Medium::Blocks && top != bottom => {
-                    Cell { character: '▀', ink: top, paper: bottom, bold: false }
-                }
-                _ => Cell { character: ' ', ink: paper, paper, bold: false },
+
+        let mut cells = Vec::with_capacity(text_layer.letters.len());
+        for (index, &letter) in (0..).zip(&text_layer.letters) {
+            let top_block = uvec2(index % size.x, index / size.x * 2);
+            let top = block_color(&samples, top_block);
+            let bottom = block_color(&samples, top_block + UVec2::Y);
+            cells.push(TerminalCell::new(letter, top, bottom, viewport.medium));
+        }
+        Self { size, cells }
+    }
+}
+
+impl TerminalCell {
+    /// Creates the cell that shows `letter`, if there is one, over two blocks of the colours `top` and `bottom`.
+    ///
+    /// The blocks are shown separately only if there is no letter and the medium is blocks. Otherwise they are mixed.
+    fn new(letter: Option<Letter>, top: Color, bottom: Color, medium: Medium) -> Self {
+        let mixed = top.mix(bottom, 0.5);
+        match letter {
+            Some(Letter { character, color, bold }) if character != ' ' => {
+                Self { character, foreground: color, background: mixed, bold }
             }
-        };
-        Self { size, cells: letters.letters.iter().enumerate().map(cell).collect() }
+            None if medium == Medium::Blocks && top != bottom => {
+                Self { character: HALF_BLOCK, foreground: top, background: bottom, bold: false }
+            }
+            _ => Self { character: ' ', foreground: mixed, background: mixed, bold: false },
+        }
     }
 }
 
-/// The colour that counts most in a block. Bright ones count for more, so that small things stay in sight; a mean would
+/// Chooses the one colour that stands for a square `block` of the samples in `image`.
+///
+/// It is the commonest colour, but bright colours count for more, so that small things stay visible. An average would
 /// blur them.
-fn strongest(image: &Image, block: UVec2) -> Color {
-    let samples: [Color; (SAMPLES * SAMPLES) as usize] = std::array::from_fn(|sample| {
-        image.get(block * SAMPLES + uvec2(sample as u32 % SAMPLES, sample as u32 / SAMPLES))
+fn block_color(image: &Image, block: UVec2) -> Color {
+    let corner = block * SAMPLES_PER_SIDE;
+    let samples: [Color; (SAMPLES_PER_SIDE * SAMPLES_PER_SIDE) as usize] = std::array::from_fn(|index| {
+        image.get(corner + uvec2(index as u32 % SAMPLES_PER_SIDE, index as u32 / SAMPLES_PER_SIDE))
     });
-    let weight = |color: &Color| {
-        let brightness = usize::from(color.0[..3].iter().copied().max().unwrap_or(0));
-        samples.iter().filter(|&sample| sample == color).count() * (brightness + 16)
-    };
     if samples.iter().all(|&sample| sample == samples[0]) {
-        samples[0]
-    } else {
-        samples.into_iter().max_by_key(weight).unwrap_or_default()
+        return samples[0];
     }
+    let weight = |color: &Color| {
+        let [red, green, blue, _] = color.0;
+        let brightness = usize::from(red.max(green).max(blue));
+        let count = samples.iter().filter(|&sample| sample == color).count();
+        count * (brightness + BASE_WEIGHT)
+    };
+    samples.into_iter().max_by_key(weight).unwrap_or_default()
 }
 
-struct Letters {
+/// One character of a picture's text.
+#[derive(Clone, Copy)]
+struct Letter {
+    character: char,
+    color: Color,
+    bold: bool,
+}
+
+/// The text of a picture, laid out on the terminal's grid.
+struct TextLayer {
     size: IVec2,
+    /// Row by row.
     letters: Vec<Option<Letter>>,
 }
 
-impl Letters {
-    /// Large text has the ordinary size here, in the middle of its room.
+impl TextLayer {
+    /// Puts the characters of `text` in their cells, leaving out those that are off the screen.
+    ///
+    /// A terminal has only one size of text, so large text is written at normal size in the middle of its area.
     fn write(&mut self, text: &Text) {
         let area = text.area();
-        let mut cell = ((area.centre() - area.size() / text.scale / 2.0) / Text::CELL + 0.25).floor().as_ivec2();
+        let corner = area.centre() - area.size() / text.scale / 2.0;
+        // The added quarter keeps text that is just short of a cell's edge from falling into the cell before.
+        let mut cell = (corner / Text::CELL + 0.25).floor().as_ivec2();
         for character in text.text.chars() {
             let width = character.width().unwrap_or(0) as i32;
             if cell.x >= 0 && cell.x + width <= self.size.x {
-                let letter = |offset| Some((if offset == 0 { character } else { COVERED }, text.color, text.bold));
-                (0..width).for_each(|offset| self.set(cell + ivec2(offset, 0), None));
-                (0..width).for_each(|offset| self.set(cell + ivec2(offset, 0), letter(offset)));
+                // Its cells are all cleared first, because clearing half of an old wide character clears the other half.
+                for offset in 0..width {
+                    self.set(cell + ivec2(offset, 0), None);
+                }
+                for offset in 0..width {
+                    let character = if offset == 0 { character } else { WIDE_CHARACTER_TAIL };
+                    self.set(cell + ivec2(offset, 0), Some(Letter { character, color: text.color, bold: text.bold }));
+                }
             }
             cell.x += width;
         }
     }
 
-    fn hide(&mut self, rect: Rect) {
-        let corner = |point: glam::Vec2| (point / Text::CELL).round().as_ivec2().clamp(IVec2::ZERO, self.size);
-        let (min, max) = (corner(rect.min), corner(rect.max));
-        (min.y..max.y).for_each(|row| (min.x..max.x).for_each(|column| self.set(ivec2(column, row), None)));
+    /// Removes the letters from the cells that `rect` covers.
+    fn erase(&mut self, rect: Rect) {
+        let nearest_corner = |point: Vec2| (point / Text::CELL).round().as_ivec2().clamp(IVec2::ZERO, self.size);
+        let min = nearest_corner(rect.min);
+        let max = nearest_corner(rect.max);
+        for row in min.y..max.y {
+            for column in min.x..max.x {
+                self.set(ivec2(column, row), None);
+            }
+        }
     }
 
-    /// Clearing either half of a wide character clears both.
+    /// Replaces the letter in `cell`, unless its row is off the screen. If the old letter was half of a wide character,
+    /// the other half is cleared too.
     fn set(&mut self, cell: IVec2, letter: Option<Letter>) {
         if !(0..self.size.y).contains(&cell.y) {
             return;
         }
         let index = (cell.y * self.size.x + cell.x) as usize;
-        match std::mem::replace(&mut self.letters[index], letter) {
-            Some((COVERED, ..)) => self.letters[index - 1] = None,
-            Some((character, ..)) if character.width() == Some(2) => self.letters[index + 1] = None,
-            _ => {}
+        let Some(old) = std::mem::replace(&mut self.letters[index], letter) else { return };
+        if old.character == WIDE_CHARACTER_TAIL {
+            self.letters[index - 1] = None;
+        } else if old.character.width() == Some(2) {
+            self.letters[index + 1] = None;
         }
     }
 }

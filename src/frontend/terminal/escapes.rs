@@ -1,90 +1,152 @@
-//! The fewest bytes that turn one screenful of cells into the next.
+//! Encodes the difference between two screenfuls of cells as text and escape sequences, in few bytes.
 
 use std::fmt::Write;
 
-use super::cells::{COVERED, Cell, Cells};
+use super::cells::{CellGrid, HALF_BLOCK, TerminalCell, WIDE_CHARACTER_TAIL};
 use crate::engine::Color;
 
+/// A terminal that knows these two marks shows everything between them at once, so that a frame never tears.
+const BEGIN_FRAME: &str = "\x1b[?2026h";
+const END_FRAME: &str = "\x1b[?2026l";
+const RESET_STYLE: &str = "\x1b[0m";
+/// The numbers that begin a style code for the foreground and the background colour.
+const FOREGROUND: u8 = 38;
+const BACKGROUND: u8 = 48;
+
+/// Which colours a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Colors {
+pub enum ColorSupport {
     None,
-    Indexed,
-    True,
+    Palette256,
+    TrueColor,
 }
 
-/// A cell as the terminal will show it: colours that it can't tell apart are equal here.
+/// A cell with its colours as the terminal's own numbers, so that colours which it can't tell apart are equal.
 #[derive(Clone, Copy, PartialEq)]
-struct Shown {
+struct QuantizedCell {
     character: char,
-    ink: u32,
-    paper: u32,
+    foreground: u32,
+    background: u32,
     bold: bool,
 }
 
-pub fn changes(before: Option<&Cells>, after: &Cells, colors: Colors) -> String {
+/// The style that the terminal is writing in. A colour is `None` until it has been set in this frame.
+#[derive(Default)]
+struct CurrentStyle {
+    foreground: Option<u32>,
+    background: Option<u32>,
+    bold: bool,
+}
+
+/// Returns the text that changes a terminal's screen from `before` to `after`. It is empty if they look the same.
+///
+/// If `before` is `None` or has another size, every cell is written.
+pub fn encode_changes(before: Option<&CellGrid>, after: &CellGrid, colors: ColorSupport) -> String {
     let before = before.filter(|before| before.size == after.size);
-    let (mut out, width) = (String::new(), after.size.x as usize);
-    let (mut cursor, mut ink, mut paper, mut bold) = (None, None, None, false);
-    for (index, cell) in after.cells.iter().map(|cell| colors.show(cell)).enumerate() {
-        if cell.character == COVERED || before.is_some_and(|before| colors.show(&before.cells[index]) == cell) {
+    let width = after.size.x as usize;
+    let mut out = String::new();
+    let mut style = CurrentStyle::default();
+    // The index of the cell that the terminal's cursor is in, if that is known.
+    let mut cursor = None;
+    for (index, cell) in after.cells.iter().enumerate() {
+        let cell = colors.quantize_cell(cell);
+        let is_unchanged = before.is_some_and(|before| colors.quantize_cell(&before.cells[index]) == cell);
+        if is_unchanged || cell.character == WIDE_CHARACTER_TAIL {
             continue;
         }
+        // Wrapping is off, so the cursor never moves to the next row by itself.
         if cursor != Some(index) || index % width == 0 {
             _ = write!(out, "\x1b[{};{}H", index / width + 1, index % width + 1);
         }
+        style.switch_to(&cell, colors, &mut out);
+        out.push(cell.character);
+        // Terminals disagree about the width of other characters.
+        let is_one_cell_wide = cell.character.is_ascii() || cell.character == HALF_BLOCK;
+        cursor = is_one_cell_wide.then_some(index + 1);
+    }
+    if out.is_empty() { out } else { format!("{BEGIN_FRAME}{out}{RESET_STYLE}{END_FRAME}") }
+}
+
+impl CurrentStyle {
+    /// Appends to `out` the escape sequence that changes this style to that of `cell`, if they differ.
+    fn switch_to(&mut self, cell: &QuantizedCell, colors: ColorSupport, out: &mut String) {
         let mut codes = Vec::new();
-        if std::mem::replace(&mut bold, cell.bold) != cell.bold {
-            codes.push(if bold { "1" } else { "22" }.to_owned());
+        if self.bold != cell.bold {
+            self.bold = cell.bold;
+            codes.push(if cell.bold { "1" } else { "22" }.to_owned());
         }
-        if cell.character != ' ' && ink.replace(cell.ink) != Some(cell.ink) {
-            codes.extend(colors.code(38, cell.ink));
+        // A space shows no foreground.
+        if cell.character != ' ' && self.foreground != Some(cell.foreground) {
+            self.foreground = Some(cell.foreground);
+            colors.push_color_code(FOREGROUND, cell.foreground, &mut codes);
         }
-        if paper.replace(cell.paper) != Some(cell.paper) {
-            codes.extend(colors.code(48, cell.paper));
+        if self.background != Some(cell.background) {
+            self.background = Some(cell.background);
+            colors.push_color_code(BACKGROUND, cell.background, &mut codes);
         }
         if !codes.is_empty() {
             _ = write!(out, "\x1b[{}m", codes.join(";"));
         }
-        out.push(cell.character);
-        // Terminals disagree on the width of some characters.
-        cursor = (cell.character.is_ascii() || cell.character == '▀').then_some(index + 1);
     }
-    // A terminal that knows these marks shows the frame all at once.
-    if out.is_empty() { out } else { format!("\x1b[?2026h{out}\x1b[0m\x1b[?2026l") }
 }
 
-impl Colors {
-    fn show(self, cell: &Cell) -> Shown {
-        let number = |Color([red, green, blue, _]): Color| match self {
-            Self::None => 0,
-            Self::Indexed => nearest_of_256([red, green, blue]),
-            Self::True => u32::from_be_bytes([0, red, green, blue]),
-        };
-        let (ink, paper) = (number(cell.ink), number(cell.paper));
-        let character = if cell.character == '▀' && ink == paper { ' ' } else { cell.character };
-        Shown { character, ink, paper, bold: cell.bold }
+impl ColorSupport {
+    /// Converts the colours of `cell` to the terminal's numbers. Two blocks that then match become a plain space.
+    fn quantize_cell(self, cell: &TerminalCell) -> QuantizedCell {
+        let foreground = self.color_number(cell.foreground);
+        let background = self.color_number(cell.background);
+        let is_one_color = cell.character == HALF_BLOCK && foreground == background;
+        let character = if is_one_color { ' ' } else { cell.character };
+        QuantizedCell { character, foreground, background, bold: cell.bold }
     }
 
-    fn code(self, layer: u8, color: u32) -> Option<String> {
-        let [_, red, green, blue] = color.to_be_bytes();
+    /// Returns the terminal's number for `color`: an index into its palette, `0xRRGGBB`, or 0 if it has no colours.
+    fn color_number(self, color: Color) -> u32 {
+        let [red, green, blue, _] = color.0;
         match self {
-            Self::None => None,
-            Self::Indexed => Some(format!("{layer};5;{color}")),
-            Self::True => Some(format!("{layer};2;{red};{green};{blue}")),
+            Self::None => 0,
+            Self::Palette256 => nearest_palette_index([red, green, blue]),
+            Self::TrueColor => u32::from_be_bytes([0, red, green, blue]),
+        }
+    }
+
+    /// Adds to `codes` the style code that sets `target`, the foreground or the background, to the colour `number`.
+    fn push_color_code(self, target: u8, number: u32, codes: &mut Vec<String>) {
+        match self {
+            Self::None => {}
+            Self::Palette256 => codes.push(format!("{target};5;{number}")),
+            Self::TrueColor => {
+                let [_, red, green, blue] = number.to_be_bytes();
+                codes.push(format!("{target};2;{red};{green};{blue}"));
+            }
         }
     }
 }
 
-/// The nearest of the 6 x 6 x 6 cube and the 24 greys. The first 16 are the user's own, and could be anything.
-fn nearest_of_256(color: [u8; 3]) -> u32 {
-    const LEVELS: [u32; 6] = [0, 95, 135, 175, 215, 255];
-    let color = color.map(u32::from);
-    let steps = color.map(|channel| (0..6).min_by_key(|&step| LEVELS[step].abs_diff(channel)).unwrap_or(0));
-    let grey = ((color.iter().sum::<u32>() / 3).saturating_sub(3) / 10).min(23);
-    let error = |shown: [u32; 3]| (0..3).map(|channel| shown[channel].abs_diff(color[channel]).pow(2)).sum::<u32>();
-    if error([8 + 10 * grey; 3]) < error(steps.map(|step| LEVELS[step])) {
-        232 + grey
+/// Returns the index of the colour nearest to `rgb` in a terminal's palette of 256.
+///
+/// The palette has a 6 x 6 x 6 cube of colours and 24 greys. Its first 16 are never chosen, because users change them.
+fn nearest_palette_index(rgb: [u8; 3]) -> u32 {
+    const CUBE_LEVELS: [u32; 6] = [0, 95, 135, 175, 215, 255];
+    const FIRST_CUBE_INDEX: u32 = 16;
+    const FIRST_GREY_INDEX: u32 = 232;
+    let rgb = rgb.map(u32::from);
+    let squared_distance =
+        |other: [u32; 3]| -> u32 { (0..3).map(|channel| other[channel].abs_diff(rgb[channel]).pow(2)).sum() };
+
+    let nearest_step = |value: u32| (0..6).min_by_key(|&step| CUBE_LEVELS[step].abs_diff(value)).unwrap_or(0);
+    let cube_steps = rgb.map(nearest_step);
+    let cube_color = cube_steps.map(|step| CUBE_LEVELS[step]);
+
+    // The greys have the levels 8, 18, 28 and so on up to 238.
+    let mean = rgb.iter().sum::<u32>() / 3;
+    let grey_step = (mean.saturating_sub(3) / 10).min(23);
+    let grey_color = [8 + 10 * grey_step; 3];
+
+    if squared_distance(grey_color) < squared_distance(cube_color) {
+        FIRST_GREY_INDEX + grey_step
     } else {
-        (16 + 36 * steps[0] + 6 * steps[1] + steps[2]) as u32
+        let [red, green, blue] = cube_steps;
+        FIRST_CUBE_INDEX + (36 * red + 6 * green + blue) as u32
     }
 }

@@ -1,4 +1,7 @@
-//! A terminal's sequences as the engine's inputs.
+//! Decodes a terminal's key, mouse and focus sequences into the engine's inputs.
+//!
+//! A plain terminal sends only the characters that are typed. One with the kitty keyboard protocol also reports
+//! releases, and each key's *position*, which is the character that the key has on a US keyboard.
 
 use glam::vec2;
 use termina::escape::csi::{Csi, Device, Keyboard, KittyKeyboardFlags};
@@ -9,121 +12,166 @@ use termina::{Event, Parser};
 
 use crate::engine::{Input, Key, KeyboardLayout, Text};
 
-/// As the kitty protocol numbers it.
+/// The kitty protocol's number for the first media key.
 const FIRST_MEDIA_KEY: u16 = 57_428;
 
-pub enum Meaning {
+/// What one sequence from the terminal means.
+pub enum Decoded {
     Inputs(Vec<Input>),
-    /// Ctrl-Z, after these.
-    Suspend(Vec<Input>),
-    /// The terminal has said what it is, and so has sent all that came before the question.
-    Answer,
+    /// Ctrl-Z was pressed.
+    Suspend {
+        inputs_before: Vec<Input>,
+    },
+    /// The terminal has replied to a device query, so everything that it sent before the query has arrived.
+    DeviceReply,
 }
 
+/// Decodes sequences, and learns from them what the terminal can do and how the keyboard is laid out.
 #[derive(Default)]
-pub struct Keys {
-    has_releases: bool,
-    /// Whether the terminal has ever answered a question.
-    pub answers: bool,
-    /// As far as the keys that have been pressed show it.
+pub struct InputDecoder {
+    terminal_reports_releases: bool,
+    /// Whether the terminal has ever replied to a query.
+    pub terminal_answers_queries: bool,
+    /// The keyboard layout, as far as the keys pressed so far have revealed it.
     pub layout: KeyboardLayout,
 }
 
-impl Keys {
-    pub fn read(&mut self, sequence: &[u8]) -> Meaning {
-        let alternates = Alternates::of(sequence);
-        Meaning::Inputs(match parse(alternates.as_ref().map_or(sequence, |it| it.without.as_bytes())) {
-            Some(Event::Key(event)) => return self.key(event, alternates.and_then(|it| it.base)),
+impl InputDecoder {
+    /// Decodes one whole sequence from the terminal. A sequence that isn't understood gives no inputs.
+    pub fn decode(&mut self, sequence: &[u8]) -> Decoded {
+        let (event, position) = match KittyKey::parse(sequence) {
+            Some(key) => (parse_event(key.plain_sequence.as_bytes()), key.position),
+            None => (parse_event(sequence), None),
+        };
+        match event {
+            Some(Event::Key(event)) => self.decode_key(event, position),
             Some(Event::Csi(Csi::Device(Device::DeviceAttributes(_)))) => {
-                self.answers = true;
-                return Meaning::Answer;
+                self.terminal_answers_queries = true;
+                Decoded::DeviceReply
             }
             Some(Event::Csi(Csi::Keyboard(Keyboard::ReportFlags(flags))))
                 if flags.contains(KittyKeyboardFlags::REPORT_EVENT_TYPES) =>
             {
-                self.learn_of_releases()
+                Decoded::Inputs(self.enable_releases())
             }
-            Some(Event::Mouse(event)) => mouse(event),
-            Some(Event::FocusOut) => vec![Input::Interrupted],
-            _ => Vec::new(),
-        })
+            Some(Event::Mouse(event)) => Decoded::Inputs(mouse_inputs(event)),
+            Some(Event::FocusOut) => Decoded::Inputs(vec![Input::Interrupted]),
+            _ => Decoded::Inputs(Vec::new()),
+        }
     }
 
-    fn learn_of_releases(&mut self) -> Vec<Input> {
-        self.answers = true;
-        if std::mem::replace(&mut self.has_releases, true) { Vec::new() } else { vec![Input::ReportsKeyReleases(true)] }
+    /// Records that the terminal reports key releases. The first time, returns the input that tells the model so.
+    fn enable_releases(&mut self) -> Vec<Input> {
+        self.terminal_answers_queries = true;
+        if self.terminal_reports_releases {
+            return Vec::new();
+        }
+        self.terminal_reports_releases = true;
+        vec![Input::ReportsKeyReleases(true)]
     }
 
-    /// The key that was thought to have `mark` takes this one's old mark, which is right for QWERTZ and AZERTY.
-    fn learn_mark(&mut self, place: char, mark: char) -> Vec<Input> {
-        let old = self.layout.typed_at(place);
-        let other = self.layout.position_of(mark).filter(|&other| KeyboardLayout::POSITIONS.contains(other));
-        let marks = other.map(|other| (other, old)).into_iter().chain([(place, mark)]).filter(|_| old != mark);
-        marks.filter_map(|(place, mark)| self.layout.record_typed(place, mark)).collect()
+    /// Records that the key at `position` types `character`, and returns the inputs that tell the model of any change.
+    ///
+    /// If another key was thought to type `character`, the two keys swap characters, as they do on QWERTZ and AZERTY.
+    fn learn_layout(&mut self, position: char, character: char) -> Vec<Input> {
+        let mut changes = Vec::new();
+        let old_character = self.layout.typed_at(position);
+        if old_character == character {
+            return changes;
+        }
+        if let Some(other_position) = self.layout.position_of(character)
+            && KeyboardLayout::POSITIONS.contains(other_position)
+            && let Some(change) = self.layout.record_typed(other_position, old_character)
+        {
+            changes.push(change);
+        }
+        if let Some(change) = self.layout.record_typed(position, character) {
+            changes.push(change);
+        }
+        changes
     }
 
-    fn key(&mut self, event: KeyEvent, base: Option<char>) -> Meaning {
-        let (key, mut inputs) = match key(event.code) {
-            Some(Key::Char(mark)) => (Key::Char(base.unwrap_or(mark)), self.learn_mark(base.unwrap_or(mark), mark)),
-            Some(key) => (key, Vec::new()),
-            None => return Meaning::Inputs(Vec::new()),
-        };
-        let with_control = |letter| {
+    /// Decodes a key's press or release. `position` is the key's position on the keyboard, if the terminal has reported it.
+    ///
+    /// Ctrl-C closes the game and Ctrl-Z suspends it. If the terminal reports no releases, each press gets one at once.
+    fn decode_key(&mut self, event: KeyEvent, position: Option<char>) -> Decoded {
+        let mut inputs = Vec::new();
+        let Some(mut key) = key_of_code(event.code) else { return Decoded::Inputs(inputs) };
+        if let Key::Char(character) = key {
+            let position = position.unwrap_or(character);
+            inputs = self.learn_layout(position, character);
+            key = Key::Char(position);
+        }
+        let is_control_and = |letter| {
             event.modifiers.contains(Modifiers::CONTROL)
-                && matches!(key, Key::Char(place) if self.layout.label_at(place) == letter)
+                && matches!(key, Key::Char(position) if self.layout.label_at(position) == letter)
         };
         match event.kind {
-            KeyEventKind::Press if with_control('z') => return Meaning::Suspend(inputs),
-            KeyEventKind::Press if with_control('c') => inputs.push(Input::Close),
-            KeyEventKind::Press if self.has_releases => inputs.push(Input::Press(key)),
+            KeyEventKind::Press if is_control_and('z') => return Decoded::Suspend { inputs_before: inputs },
+            KeyEventKind::Press if is_control_and('c') => inputs.push(Input::Close),
+            KeyEventKind::Press if self.terminal_reports_releases => inputs.push(Input::Press(key)),
             KeyEventKind::Press => inputs.extend([Input::Press(key), Input::Release(key)]),
-            KeyEventKind::Release => inputs.extend([self.learn_of_releases(), vec![Input::Release(key)]].concat()),
+            KeyEventKind::Release => {
+                inputs.extend(self.enable_releases());
+                inputs.push(Input::Release(key));
+            }
             KeyEventKind::Repeat => {}
         }
-        Meaning::Inputs(inputs)
+        Decoded::Inputs(inputs)
     }
 }
 
-/// From the kitty protocol's `CSI key:shifted:base ; ... u`. Termina drops the base key, which is the key's place, and
-/// gives the shifted one, which would make a key change when Shift is pressed.
-struct Alternates {
-    base: Option<char>,
-    without: String,
+/// A key report of the kitty protocol that has alternate codes: `CSI key:shifted:position ; ... u`.
+///
+/// Termina can't be given these. It drops the position, and it reports the shifted code, which would turn a held key into
+/// another one when Shift is pressed.
+struct KittyKey {
+    position: Option<char>,
+    /// The same report without the alternate codes.
+    plain_sequence: String,
 }
 
-impl Alternates {
-    fn of(sequence: &[u8]) -> Option<Self> {
+impl KittyKey {
+    /// Splits a kitty key report into the key's position and a report with no alternate codes. Returns `None` for any
+    /// sequence that has no alternate codes.
+    fn parse(sequence: &[u8]) -> Option<Self> {
         let fields = str::from_utf8(sequence).ok()?.strip_prefix("\x1b[")?.strip_suffix('u')?;
-        let (codes, rest) = fields.split_at(fields.find(';').unwrap_or(fields.len()));
-        let (key, others) = codes.split_once(':')?;
-        let base = others.split_once(':').and_then(|(_, base)| char::from_u32(base.parse().ok()?));
+        let (codes, other_fields) = fields.split_at(fields.find(';').unwrap_or(fields.len()));
+        let (key_code, alternates) = codes.split_once(':')?;
+        let position =
+            alternates.split_once(':').and_then(|(_shifted, position)| char::from_u32(position.parse().ok()?));
         Some(Self {
-            base: base.filter(|&base| KeyboardLayout::POSITIONS.contains(base)),
-            without: format!("\x1b[{key}{rest}u"),
+            position: position.filter(|&position| KeyboardLayout::POSITIONS.contains(position)),
+            plain_sequence: format!("\x1b[{key_code}{other_fields}u"),
         })
     }
 }
 
-fn parse(sequence: &[u8]) -> Option<Event> {
+/// Parses one whole sequence with termina, and handles the few sequences that termina gets wrong.
+fn parse_event(sequence: &[u8]) -> Option<Event> {
     match sequence {
-        // Termina takes these for unfinished, and doesn't know the keypad's middle key.
+        // This is Alt with a key, which termina takes for an unfinished sequence.
         [0x1b, key @ (b'[' | b']' | b'O' | b'P')] => Some(Event::Key(KeyCode::Char(char::from(*key)).into())),
+        // Termina doesn't know the keypad's middle key.
         b"\x1b[E" | b"\x1bOE" => Some(Event::Key(KeyCode::KeypadBegin.into())),
+        // This is a late reply to another program's query.
         [0x1b, b']' | b'P', ..] => None,
         _ => {
             let mut parser = Parser::default();
             parser.parse(sequence, false);
-            // What it gives up on half-way, it reads on from as if that were typed.
-            parser.pop().filter(|event| {
-                let is_text = matches!(event, Event::Key(KeyEvent { code: KeyCode::Char(_), .. }));
-                !(is_text && sequence.starts_with(b"\x1b[") && !sequence.ends_with(b"u"))
-            })
+            let event = parser.pop()?;
+            // When termina gives up in the middle of a control sequence, it reads the rest as if it had been typed.
+            let is_character = matches!(event, Event::Key(KeyEvent { code: KeyCode::Char(_), .. }));
+            let is_leftover = is_character && sequence.starts_with(b"\x1b[") && !sequence.ends_with(b"u");
+            if is_leftover { None } else { Some(event) }
         }
     }
 }
 
-/// A key of the keypad is the key that it types, since most terminals don't tell the two apart.
-fn key(code: KeyCode) -> Option<Key> {
+/// Converts termina's key code to the engine's key.
+///
+/// A keypad key becomes the key that it types, because most terminals don't tell the two apart.
+fn key_of_code(code: KeyCode) -> Option<Key> {
     use ModifierKeyCode as Modifier;
     Some(match code {
         KeyCode::Left => Key::Left,
@@ -158,7 +206,8 @@ fn key(code: KeyCode) -> Option<Key> {
     })
 }
 
-fn mouse(event: MouseEvent) -> Vec<Input> {
+/// Converts a mouse report to inputs: a move to the middle of the reported cell, and then any click or scroll.
+fn mouse_inputs(event: MouseEvent) -> Vec<Input> {
     let moved = Input::MouseMoved((vec2(event.column.into(), event.row.into()) + 0.5) * Text::CELL);
     match event.kind {
         MouseEventKind::Down(MouseButton::Left) => vec![moved, Input::Press(Key::Mouse)],
@@ -176,22 +225,25 @@ mod tests {
     use rand_pcg::Pcg32;
     use rand_pcg::rand_core::{Rng, SeedableRng};
 
-    use super::super::sequences::Sequences;
+    use super::super::sequences::SequenceSplitter;
     use super::*;
 
     #[test]
     fn after_any_bytes_ctrl_c_still_quits() {
-        let pieces: Vec<&str> =
+        let fragments: Vec<&str> =
             "\x1b \x1b[ \x1b[ \x1b] \x1bP O [ M < ? > ; : 0 1 97 200 57441 99999999999 $ y u ~ R m \\ ф"
                 .split(' ')
                 .collect();
-        let (mut random, now) = (Pcg32::seed_from_u64(1), Instant::now());
-        let (mut keys, mut sequences) = (Keys::default(), Sequences::default());
+        let mut random = Pcg32::seed_from_u64(1);
+        let now = Instant::now();
+        let mut decoder = InputDecoder::default();
+        let mut splitter = SequenceSplitter::default();
         for _ in 0..20_000 {
-            let noise: String = (0..6).map(|_| pieces[random.next_u32() as usize % pieces.len()]).collect();
-            let cut = sequences.cut(format!("{noise}\x03").as_bytes(), now);
-            let meanings: Vec<Meaning> = cut.iter().map(|sequence| keys.read(sequence)).collect();
-            assert!(matches!(meanings.last(), Some(Meaning::Inputs(it)) if it.contains(&Input::Close)), "{noise:?}");
+            let noise: String = (0..6).map(|_| fragments[random.next_u32() as usize % fragments.len()]).collect();
+            let sequences = splitter.split(format!("{noise}\x03").as_bytes(), now);
+            let decoded: Vec<Decoded> = sequences.iter().map(|sequence| decoder.decode(sequence)).collect();
+            let quits = matches!(decoded.last(), Some(Decoded::Inputs(inputs)) if inputs.contains(&Input::Close));
+            assert!(quits, "{noise:?}");
         }
     }
 }

@@ -106,7 +106,7 @@ fn a_map_with_no_ground_and_no_goal_is_brought_to_a_verdict_by_clicks_and_back_b
     designer
         .sees("No ground was found. Click on some")
         .click_cell([2, 3])
-        .sees("tile 1 in `Scenery` is decor, by the layer");
+        .sees("tile 1 in `Scenery` is decor, because of the layer");
     designer.sees("6 tiles in `Scenery`: decor to solid").click("solid").sees("No goal was found");
     designer
         .click_cell([5, 2])
@@ -134,7 +134,7 @@ fn the_keyboard_settles_a_doubt() {
     assert!(matches!(designer.verdict(), Verdict::Unknown(_)));
     designer
         .tap(&[Function(4), Tab])
-        .sees("[3, 1] `Fence` in `More` is left out: no known word")
+        .sees("[3, 1] `Fence` in `More` is left out, because no known word")
         .tap(&[Enter])
         .sees("confirms it");
     designer.tap(&[Enter]).has_written("[legend]\n\"class:Fence\" = \"empty\"\n");

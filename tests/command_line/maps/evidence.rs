@@ -75,7 +75,10 @@ fn the_layer_that_he_stands_on_is_the_ground() {
     }
     let spiked = drawn(r#"name="Tile Layer 1""#, "...... ...... ...... 112211");
     assert!(terrain(&[flagged(1, "spike=true"), spiked], "").ends_with("##^^##"));
-    assert_noted(&read(&(drawn(r#"name="main""#, FLOOR) + &player()), "").unwrap(), &["`main`", "what stands on it"]);
+    assert_noted(
+        &read(&(drawn(r#"name="main""#, FLOOR) + &player()), "").unwrap(),
+        &["`main`", "things stand on this layer"],
+    );
 }
 
 #[test]

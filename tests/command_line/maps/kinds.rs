@@ -111,7 +111,7 @@ fn a_tile_is_a_kind_unless_a_word_says_otherwise() {
     let tileset = r#"<tileset firstgid="1"><tile id="1" type="crumble"/></tileset>"#;
     let in_layer = |name| read_on_floor(&format!("{tileset}{}", tile_layer(name, "0,2,2,0,0,0")), "").unwrap();
     assert_eq!(things(&in_layer("Things")), ["crumble 1,3 1x1", "crumble 2,3 1x1"]);
-    assert_noted(&in_layer("Walls"), &["taken as solid", r#""class:crumble" = "crumble""#]);
+    assert_noted(&in_layer("Walls"), &["guessed to be `solid`", r#""class:crumble" = "crumble""#]);
 }
 
 #[test]

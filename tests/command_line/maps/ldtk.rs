@@ -86,8 +86,8 @@ fn int_grids_and_entities_are_read() {
     ];
     assert_eq!(things(&level), expected);
     assert_noted(&level, &["`Wall_shadows`", "left out"]);
-    assert_noted(&level, &["`Grid`", "2 cells of value 1 taken as solid"]);
-    assert_noted(&level, &["`Door`", "taken as door"]);
+    assert_noted(&level, &["`Grid`", "2 cells of value 1 guessed to be `solid`"]);
+    assert_noted(&level, &["`Door`", "guessed to be `door`"]);
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn int_grid_values_are_kinds_of_terrain_and_fields_may_be_enums_numbers_and_poin
         ["portal 0,0 1x1 to=[1,0]", r#"spring 1,0 1x1 direction="Right""#, r#"switch 2,0 1x1 held=false tag="3""#];
     assert_eq!(things(&level), expected);
     assert_eq!((grid(&level).as_str(), level.terrain().materials().count()), (".... ###.", 2));
-    assert_noted(&level, &["it is no portal", "isn't in this level"]);
+    assert_noted(&level, &["it can't be a portal", "isn't in this level"]);
 }
 
 #[test]

@@ -91,5 +91,9 @@ fn inspect_shows_them_and_offers_them() {
         tmx(&[TILESET, &tile_layer("Ground", "2,2,0,0,0,0"), &tile_layer("Water", "0,0,1,1,1,1")].concat()),
     );
     let legend = home.run("inspect map.tmx --print-legend").ok().out;
-    assert!(legend.contains("\n\"class:Ice\" = \"ice\"") && legend.contains("by the layer; or \"water\""), "{legend}");
+    assert!(
+        legend.contains("\n\"class:Ice\" = \"ice\"")
+            && legend.contains("because of the layer's name; you may mean \"water\""),
+        "{legend}"
+    );
 }

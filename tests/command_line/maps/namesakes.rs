@@ -56,12 +56,12 @@ fn one_that_lacks_what_its_kind_needs_is_guessed_by_its_words() {
     for (class, pairs, row, why) in cases {
         let level = on_floor(&standing(class, 2, pairs), "");
         assert_eq!((things(&level).len(), &grid(&level)[14..20]), (0, row), "{class}");
-        assert_noted(&level, &[&format!("it is no {}", class.to_lowercase()), why]);
+        assert_noted(&level, &[&format!("it can't be a {}", class.to_lowercase()), why]);
     }
     assert_eq!(things(&on_floor(&(standing("Switch", 2, &[]) + &standing("Door", 4, &[])), ""))[0], "switch 2,2 1x1");
 
     let pad = object_layer("Things", &standing("Pad", 2, &[]));
-    assert_noted(&read_on_floor(&pad, "'class:pad' = 'portal'").unwrap(), &["left out", "it is no portal"]);
+    assert_noted(&read_on_floor(&pad, "'class:pad' = 'portal'").unwrap(), &["left out", "it can't be a portal"]);
     assert_refused(read_on_floor(&pad, "'class:pad' = { kind = 'portal', to = 3 }"), &["legend.toml", "`to`"]);
 }
 
@@ -105,7 +105,7 @@ fn a_map_whose_ground_is_all_crates_or_tagged_platforms_still_opens() {
     for object in [standing("Crate", 0, &[]), standing("Platform", 0, &["tag=floor"])] {
         let level = read(&object_layer("Ground", &object), "").unwrap();
         assert_eq!(grid(&level), "...... ...... #..... ......");
-        assert_noted(&level, &["guessed by their words", "no terrain was found"]);
+        assert_noted(&level, &["guessed by their words", "with no ground"]);
     }
 }
 

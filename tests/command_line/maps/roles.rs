@@ -85,9 +85,9 @@ fn the_surest_start_counts_and_so_do_all_the_surest_goals() {
     let level = read_on_floor(&(object_layer("SpawnPoints", &spawns) + &object_layer("x", &goals)), "").unwrap();
     assert_eq!(level.start().to_array(), [1, 0]);
     assert_eq!(things(&level), ["goal 4,0 1x1", "goal 5,0 1x1"]);
-    assert_noted(&level, &["`bat`", "more surely the start"]);
+    assert_noted(&level, &["`bat`", "more likely to be the start"]);
     assert_noted(&level, &["start after the first"]);
-    assert_noted(&level, &["`flag`", "more surely the goal"]);
+    assert_noted(&level, &["`flag`", "more likely to be the goal"]);
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn all_that_is_guessed_or_left_out_is_noted() {
     let objects = object(0, "Chest", "", &[]) + &object(1, "Slime", "", &["loot=gold"]);
     let body = object_layer("Things", &objects) + r#"<imagelayer name="Sky"/>"# + &tile_layer("Vines", "1,1,0,0,0,0");
     let level = read_on_floor(&body, "'layer:Grund' = 'solid'\nX = 'solid'").unwrap();
-    assert_noted(&level, &["`Ground`", "6 tiles taken as solid"]);
+    assert_noted(&level, &["`Ground`", "6 tiles guessed to be `solid`"]);
     assert_noted(&level, &["`Things`", "`Chest`", "left out"]);
     assert_noted(&level, &["`Things`", "`Slime`", "walker"]);
     assert_noted(&level, &["`loot`", "left out"]);
@@ -114,7 +114,7 @@ fn a_map_that_cannot_be_played_says_what_it_holds_and_what_to_write() {
     let body = tile_layer("Background", "1,1,1,0,0,0") + &object_layer("Things", &object(0, "gem", "", &[]));
     let parts = ["map.tmx", "`Background` (3 tiles", "`Things` (1 object: coin)", r#""layer:Background" = "solid""#];
     assert_refused(read(&body, ""), &parts);
-    assert_refused(read("", ""), &["no terrain", "no layers"]);
+    assert_refused(read("", ""), &["no ground", "no layers"]);
     let filled = object_layer("Ground", r#"<object width="60" height="40"/>"#);
     assert_refused(read(&filled, ""), &["every cell is solid", "`Ground`", "decor"]);
 }

@@ -177,7 +177,7 @@ fn a_box_that_says_it_is_a_ramp_is_turned_by_the_ground_beside_it_or_else_by_its
     }
     let tall = read_on_floor(&object_layer("Ramps", r#"<object x="10" y="10" width="20" height="20"/>"#), "").unwrap();
     assert_eq!([[1, 1], [2, 1], [1, 2], [2, 2]].map(|cell| tall.terrain().glyph(cell.into())), ['.', '/', '/', '#']);
-    assert_noted(&ramp("Ramps", &[]), &["taken to rise to the right"]);
+    assert_noted(&ramp("Ramps", &[]), &["so it rises to the right"]);
 }
 
 #[test]

@@ -1,123 +1,212 @@
-//! What in a map could change a verdict, though it has no part in the level.
-
-use std::iter::repeat;
+//! Finds the guesses about a map that could change whether its level can be won.
 
 use glam::{DVec2, IVec2};
 
-use super::places::area_within;
+use super::areas::area_inside_map;
 use crate::format::map::model::{EditorMap, MapLayer};
-use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason, key_for};
-use crate::format::map::roles::evidence::fills_the_sky;
-use crate::format::map::wording::quoted;
-use crate::format::toml_tree::quote_string;
-use crate::rules::{Doubt, Kinds};
+use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
+use crate::format::map::roles::evidence::covers_nearly_all;
+use crate::format::map::roles::selectors::key_for_decision;
+use crate::format::map::words::START;
+use crate::rules::{Area, Detail, Doubt, Kinds};
 
-/// Past this many, the rest are one doubt that is everywhere.
-const MOST: usize = 1_000;
+/// After this many doubts about pieces, the rest are merged into one doubt that covers the whole map.
+const MAX_DOUBTS: usize = 1_000;
 
-/// For each layer, whether each of its pieces is in doubt.
-pub fn in_doubt(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Vec<bool>> {
-    let of_layer = |(layer, decisions): (&MapLayer, &Vec<RoleDecision>)| {
-        // One tile with no role among others that have one is scenery, and so is a layer that fills the sky.
-        // Ground that a legend picks out of a layer says nothing of the rest.
-        let is_named_ground = |it: &RoleDecision| matches!(it.reason, RoleReason::LegendKey(_)) && it.is_ground(kinds);
-        let may_be_terrain = !fills_the_sky(layer.piece_count(), map)
-            && decisions.iter().all(|it| it.reason == RoleReason::Unknown || is_named_ground(it));
-        let is_doubt = |it: &RoleDecision| match (&it.piece.object, it.reason) {
-            (
-                Some(object),
-                RoleReason::Unknown
-                | RoleReason::MovingWithoutPath
-                | RoleReason::DoorWithoutKey
-                | RoleReason::MissingParameters
-                | RoleReason::Outranked("start"),
-            ) => it.role.name() == "empty" && !object.is_text,
-            (None, RoleReason::Unknown) => may_be_terrain,
-            (None, RoleReason::Floating | RoleReason::MostLikeGround) => true,
-            _ => false,
-        };
-        decisions.iter().map(is_doubt).collect()
-    };
-    map.layers.iter().zip(decided).map(of_layer).collect()
+/// What a [`Doubt`] is about.
+#[derive(Debug)]
+pub enum DoubtSubject {
+    /// A piece with this class or name was left out.
+    NamedPiece {
+        name: String,
+        cell: IVec2,
+    },
+    /// An object or a tile with no class or name was left out.
+    UnnamedPiece {
+        is_object: bool,
+        layer: String,
+        cell: IVec2,
+    },
+    /// A layer was made the ground, although nothing stands on it.
+    GuessedGround {
+        layer: String,
+    },
+    NoStart,
+    SeveralStarts,
 }
 
-/// All that has no role, and what may or may not be ground.
-pub fn of_things(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Doubt> {
-    let doubted = in_doubt(map, decided, kinds);
-    let layers = map.layers.iter().zip(decided).zip(&doubted);
-    let boxes = layers.flat_map(|((layer, all), doubted)| repeat(layer).zip(boxes(layer, all, doubted)));
-    let inside = boxes.filter_map(|(layer, (it, min, max))| Some((layer, it, area_within(&map.terrain, min, max)?)));
-    let doubts = inside.take(MOST + 1).enumerate().map(|(count, (layer, decision, area))| {
-        let piece = decision.piece;
-        let name = [&piece.class, &piece.name].into_iter().find(|name| !name.is_empty());
-        let sort = if piece.object.is_some() { "object" } else { "tile" };
-        let what = name.map_or(format!("{sort} of layer {}", quoted(layer.name())), |name| quoted(name));
-        // A key for its layer would take its neighbours too.
-        let id = piece.object.as_ref().filter(|it| name.is_none() && !it.id.is_empty() && layer.pieces.len() > 1);
-        let key = id.map_or_else(|| key_for(map, layer, decision), |object| format!("object:{}", object.id));
-        Doubt {
-            area: Some(if count < MOST { area } else { map.terrain.bounds() }),
-            possible_starts: Vec::from_iter(piece.object.as_ref().map(|_| area.feet())),
-            may_move: decision.reason == RoleReason::MovingWithoutPath,
-            subject: format!("the {what} at {}", area.standing_cell()).into(),
-            advice: format!("say what that is in a legend, as in {} = \"empty\"", quote_string(&key)).into(),
+impl Detail for DoubtSubject {}
+
+/// What the designer can do to settle a [`Doubt`].
+#[derive(Debug)]
+pub enum DoubtAdvice {
+    /// Give the piece a role, with this legend key.
+    GiveRole {
+        key: String,
+    },
+    /// Make the layer solid, with this legend key.
+    ConfirmGround {
+        key: String,
+    },
+    MarkStart,
+    ChooseStart,
+}
+
+impl Detail for DoubtAdvice {}
+
+/// Returns, for each layer of `map`, whether each of its pieces is in doubt.
+pub fn pieces_in_doubt(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Vec<bool>> {
+    let mut in_doubt = Vec::new();
+    for (layer, decisions) in map.layers.iter().zip(decided) {
+        // A tile with no role is only scenery if other tiles of its layer were recognised, or if the layer is a sky.
+        // Ground that the legend picks out of the layer doesn't count as recognised.
+        let layer_may_be_terrain = !covers_nearly_all(layer.piece_count(), map)
+            && decisions.iter().all(|other| other.reason == RoleReason::Unknown || other.is_ground_from_legend(kinds));
+        in_doubt.push(decisions.iter().map(|decision| is_in_doubt(decision, layer_may_be_terrain)).collect());
+    }
+    in_doubt
+}
+
+/// Returns whether a wrong `decision` could change the verdict, and is likely enough to be wrong.
+///
+/// A tile with no role is in doubt only if `layer_may_be_terrain`.
+fn is_in_doubt(decision: &RoleDecision, layer_may_be_terrain: bool) -> bool {
+    let Some(object) = &decision.piece.object else {
+        return match decision.reason {
+            RoleReason::Unknown => layer_may_be_terrain,
+            RoleReason::Floating | RoleReason::MostLikeGround => true,
+            _ => false,
+        };
+    };
+    let is_weak_reason = matches!(
+        decision.reason,
+        RoleReason::Unknown
+            | RoleReason::MovingWithoutPath
+            | RoleReason::DoorWithoutKey
+            | RoleReason::MissingParameters
+            | RoleReason::Outranked(START)
+    );
+    is_weak_reason && decision.is_left_out() && !object.is_text
+}
+
+/// Returns the doubts about the pieces of `map`: first each layer that was made ground on weak evidence, and then each
+/// object or row of tiles that was left out although it might matter.
+pub fn doubts_about_pieces(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Doubt> {
+    let mut doubts = Vec::new();
+    for (layer, decisions) in map.layers.iter().zip(decided) {
+        if decisions.iter().any(|decision| decision.reason == RoleReason::MostLikeGround) {
+            doubts.push(doubt_about_guessed_ground(map, layer));
         }
-    });
-    let guessed =
-        map.layers.iter().zip(decided).filter(|(_, it)| it.iter().any(|it| it.reason == RoleReason::MostLikeGround));
-    let guessed = guessed.map(|(layer, _)| Doubt {
+    }
+    let in_doubt = pieces_in_doubt(map, decided, kinds);
+    let mut piece_doubt_count = 0;
+    for (index, layer) in map.layers.iter().enumerate() {
+        for left_out in left_out_boxes(layer, &decided[index], &in_doubt[index]) {
+            let Some(area) = area_inside_map(&map.terrain, left_out.min, left_out.max) else { continue };
+            let doubt = doubt_about_left_out_piece(map, layer, &decided[index][left_out.piece_index], area);
+            if piece_doubt_count == MAX_DOUBTS {
+                doubts.push(Doubt { area: Some(map.terrain.bounds()), ..doubt });
+                return doubts;
+            }
+            doubts.push(doubt);
+            piece_doubt_count += 1;
+        }
+    }
+    doubts
+}
+
+/// Returns the doubt about a `layer` that was made the ground with nothing standing on it. It covers the whole of `map`.
+fn doubt_about_guessed_ground(map: &EditorMap, layer: &MapLayer) -> Doubt {
+    Doubt {
         area: Some(map.terrain.bounds()),
         possible_starts: Vec::new(),
         may_move: true,
-        subject: format!("what was only guessed of layer {}", quoted(layer.name())).into(),
-        advice: format!(
-            "if that is the ground, write {} = \"solid\" in a legend",
-            quote_string(&format!("layer:{}", layer.name()))
-        )
-        .into(),
-    });
-    guessed.chain(doubts).collect()
+        subject: DoubtSubject::GuessedGround { layer: layer.name().into() }.into(),
+        advice: DoubtAdvice::ConfirmGround { key: format!("layer:{}", layer.name()) }.into(),
+    }
 }
 
-/// The top left and bottom right of each object of a layer that is left out in doubt, and of each row of such tiles.
-fn boxes<'a, 'c>(
-    layer: &MapLayer,
-    decisions: &'a [RoleDecision<'c>],
-    doubted: &[bool],
-) -> Vec<(&'a RoleDecision<'c>, DVec2, DVec2)> {
-    let is_open = |piece: usize| doubted[piece] && decisions[piece].reason != RoleReason::MostLikeGround;
-    let objects = decisions.iter().enumerate().filter(|&(piece, _)| is_open(piece));
-    let objects =
-        objects.filter_map(|(_, it)| it.piece.object.as_ref().map(|object| (it, object.bounds().0, object.bounds().1)));
-    let mut boxes: Vec<_> = objects.take(MOST + 1).collect();
-    let cells = (0..doubted.len()).any(is_open).then(|| layer.filled_cells()).into_iter().flatten();
-    for (piece, min, max) in cells.filter(|&(piece, ..)| is_open(piece)) {
-        match boxes.last_mut() {
-            Some((.., end)) if *end == min.with_y(max.y) => *end = max,
-            _ => boxes.push((&decisions[piece], min, max)),
+/// Returns the doubt about a piece of `layer` that `decision` left out of the level, and that would have covered `area`.
+fn doubt_about_left_out_piece(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision, area: Area) -> Doubt {
+    let piece = decision.piece;
+    let is_object = piece.object.is_some();
+    let cell = area.standing_cell();
+    let name = [&piece.class, &piece.name].into_iter().find(|name| !name.is_empty());
+    let subject = match name {
+        Some(name) => DoubtSubject::NamedPiece { name: name.clone(), cell },
+        None => DoubtSubject::UnnamedPiece { is_object, layer: layer.name().into(), cell },
+    };
+    let key = match &piece.object {
+        // The usual key for an unnamed object is its layer, which would select its neighbours too.
+        Some(object) if name.is_none() && !object.id.is_empty() && layer.pieces.len() > 1 => {
+            format!("object:{}", object.id)
         }
-        if boxes.len() > MOST {
+        _ => key_for_decision(map, layer, decision),
+    };
+    Doubt {
+        area: Some(area),
+        // Any object with no role might be the start.
+        possible_starts: if is_object { vec![area.feet()] } else { Vec::new() },
+        may_move: decision.reason == RoleReason::MovingWithoutPath,
+        subject: subject.into(),
+        advice: DoubtAdvice::GiveRole { key }.into(),
+    }
+}
+
+/// The box, in cells, of an object or of a row of tiles that was left out.
+struct LeftOutBox {
+    /// The index in its layer of the object, or of the row's first tile.
+    piece_index: usize,
+    min: DVec2,
+    max: DVec2,
+}
+
+/// Returns the boxes of the pieces of `layer` that are left out and `in_doubt`. Tiles that are side by side share a box.
+///
+/// It stops soon after there are more boxes than there can be doubts.
+fn left_out_boxes(layer: &MapLayer, decisions: &[RoleDecision], in_doubt: &[bool]) -> Vec<LeftOutBox> {
+    // Ground that is in doubt is not left out, and has one doubt for its whole layer.
+    let is_wanted = |index: usize| in_doubt[index] && decisions[index].reason != RoleReason::MostLikeGround;
+    let mut boxes: Vec<LeftOutBox> = Vec::new();
+    if !(0..decisions.len()).any(is_wanted) {
+        return boxes;
+    }
+    for (piece_index, piece) in layer.pieces.iter().enumerate() {
+        if let Some(object) = &piece.object
+            && is_wanted(piece_index)
+            && boxes.len() <= MAX_DOUBTS
+        {
+            let (min, max) = object.bounds();
+            boxes.push(LeftOutBox { piece_index, min, max });
+        }
+    }
+    for (piece_index, min, max) in layer.filled_cells().filter(|&(index, ..)| is_wanted(index)) {
+        let bottom_left = min.with_y(max.y);
+        match boxes.last_mut() {
+            Some(previous) if previous.max == bottom_left => previous.max = max,
+            _ => boxes.push(LeftOutBox { piece_index, min, max }),
+        }
+        if boxes.len() > MAX_DOUBTS {
             break;
         }
     }
     boxes
 }
 
-/// That of a start that nothing marks, or of several with no reason to prefer one. `marked` holds the feet of each.
-pub fn of_start(marked: &[IVec2]) -> Option<Doubt> {
-    let (what, advice) = match marked.len() {
-        0 => (
-            "no start is marked, and it may matter",
-            "add an object named Player, or `start = [column, row]` to a legend",
-        ),
+/// Returns the doubt about where the player starts, unless the map marks exactly one start.
+///
+/// `marked_starts` holds the position of the player's feet at each start that is marked.
+pub fn doubt_about_start(marked_starts: &[IVec2]) -> Option<Doubt> {
+    let (subject, advice) = match marked_starts.len() {
+        0 => (DoubtSubject::NoStart, DoubtAdvice::MarkStart),
         1 => return None,
-        _ => ("several starts are marked, and it may matter which is his", "add `start = [column, row]` to a legend"),
+        _ => (DoubtSubject::SeveralStarts, DoubtAdvice::ChooseStart),
     };
     Some(Doubt {
         area: None,
-        possible_starts: marked.into(),
+        possible_starts: marked_starts.into(),
         may_move: false,
-        subject: what.into(),
+        subject: subject.into(),
         advice: advice.into(),
     })
 }

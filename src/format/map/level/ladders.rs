@@ -1,37 +1,41 @@
-//! Leads ladders through the floors that they were painted over.
+//! Opens a floor where a ladder was painted right through it.
 
 use glam::{IVec2, ivec2};
 
 use crate::rules::{Area, Shape, TILE, Terrain, Tile, cell_of};
 
-/// The part of each floor that a ladder goes right through: one column wide, and in order from the left.
+/// Returns each part of a floor in `terrain` that a ladder goes right through. Each is one column wide, and they are
+/// sorted from left to right.
 ///
-/// `painted` has a ladder wherever one was drawn. One that only ends in the ground, or in a ceiling, opens nothing.
-pub fn openings(terrain: &Terrain, painted: &Terrain) -> Vec<Area> {
+/// `painted_ladders` has a ladder wherever one was drawn, even under ground. A ladder that only ends in the ground, or
+/// in a ceiling, opens nothing.
+pub fn find_openings(terrain: &Terrain, painted_ladders: &Terrain) -> Vec<Area> {
     let mut openings = Vec::new();
     for column in 0..terrain.size().x {
-        let is_ladder = |row: i32| painted.get(ivec2(column, row)) == Tile::Ladder;
+        let is_ladder = |row: i32| painted_ladders.get(ivec2(column, row)) == Tile::Ladder;
         let is_floor: Vec<bool> =
             (0..terrain.size().y).map(|row| terrain.get(ivec2(column, row)) >= Tile::OneWay).collect();
-        let mut below = 0;
+        // The column is walked in runs of floor and runs of air. A run has the rows from `top` up to `end`.
+        let mut end = 0;
         for run in is_floor.chunk_by(|one, next| one == next) {
-            let rows = below..below + run.len() as i32;
-            below = rows.end;
-            if !run[0] || !rows.clone().all(is_ladder) {
+            let top = end;
+            end = top + run.len() as i32;
+            let is_floor_run = run[0];
+            if !is_floor_run || !(top..end).all(is_ladder) {
                 continue;
             }
-            let is_foot = run.len() == 1 && is_ladder(rows.start - 1);
-            let has_landing = || is_floor[below as usize..].contains(&true);
-            if is_ladder(below) || (!is_foot && has_landing()) {
-                openings.push(Area { min: ivec2(column, rows.start) * TILE, max: ivec2(column + 1, rows.end) * TILE });
+            let ladder_goes_on = is_ladder(end);
+            let is_foot_of_ladder_above = run.len() == 1 && is_ladder(top - 1);
+            if ladder_goes_on || (!is_foot_of_ladder_above && is_floor[end as usize..].contains(&true)) {
+                openings.push(Area { min: ivec2(column, top) * TILE, max: ivec2(column + 1, end) * TILE });
             }
         }
     }
     openings
 }
 
-/// Fills each of `openings` with a ladder whose top is ground.
-pub fn lead_through(terrain: &mut Terrain, openings: &[Area]) {
+/// Replaces the cells of `terrain` in each of `openings` with a ladder, whose top can still be walked on.
+pub fn fill_openings(terrain: &mut Terrain, openings: &[Area]) {
     for opening in openings {
         for cell in opening.cells() {
             terrain.set(cell, Tile::Ladder);
@@ -43,22 +47,35 @@ pub fn lead_through(terrain: &mut Terrain, openings: &[Area]) {
     }
 }
 
-/// `shapes`, less the ground in `openings`.
-pub fn cut_through(shapes: Vec<Shape>, openings: &[Area]) -> Vec<Shape> {
+/// Returns `shapes` with the ground in `openings` cut out of them. The openings must be sorted from left to right.
+pub fn cut_openings(shapes: Vec<Shape>, openings: &[Area]) -> Vec<Shape> {
     let mut kept = Vec::new();
     for shape in shapes {
-        let (all, mut left) = (shape.bounds.grown(IVec2::ONE), shape.bounds.min.x - 1);
-        let columns = |from: i32, to: i32| Area { min: all.min.with_x(from), max: all.max.with_x(to) };
-        let in_line = openings[openings.partition_point(|it| it.max.x <= all.min.x)..].iter();
-        for opening in in_line.take_while(|it| it.min.x < all.max.x && shape.tile != Tile::Spikes) {
-            // A floor off the grid reaches into the rows next to those that it was rounded to.
-            let part = shape.clipped_to(columns(opening.min.x, opening.max.x));
-            if part.is_some_and(|part| opening.grown(IVec2::Y * TILE).contains(part.bounds)) {
-                kept.extend(shape.clipped_to(columns(left, opening.min.x)).filter(|_| left < opening.min.x));
-                left = opening.max.x;
+        let bounds = shape.bounds.grown(IVec2::ONE);
+        let slice = |left: i32, right: i32| {
+            shape.clipped_to(Area { min: bounds.min.with_x(left), max: bounds.max.with_x(right) })
+        };
+        let mut keep = |left: i32, right: i32| {
+            if left < right
+                && let Some(part) = slice(left, right)
+            {
+                kept.push(part);
+            }
+        };
+        // Everything to the left of this has been either kept or cut out.
+        let mut done_to = bounds.min.x;
+        if shape.tile != Tile::Spikes {
+            let first = openings.partition_point(|opening| opening.max.x <= bounds.min.x);
+            for opening in openings[first..].iter().take_while(|opening| opening.min.x < bounds.max.x) {
+                // A floor that is off the grid reaches into the rows next to those that it was rounded to.
+                let reach = opening.grown(IVec2::Y * TILE);
+                if slice(opening.min.x, opening.max.x).is_some_and(|part| reach.contains(part.bounds)) {
+                    keep(done_to, opening.min.x);
+                    done_to = opening.max.x;
+                }
             }
         }
-        kept.extend(shape.clipped_to(columns(left, all.max.x)).filter(|_| left < all.max.x));
+        keep(done_to, bounds.max.x);
     }
     kept
 }

@@ -1,27 +1,39 @@
-//! From a map whose pieces have roles to a level: first the terrain, then the start and the things that stand on it.
+//! Builds a level from a map.
+//!
+//! How it works:
+//!
+//! 1. `roles` decides what each piece is.
+//! 2. `terrain` lays the ground, with the help of `exact_shapes`, `ramps` and `ladders`.
+//! 3. `things` places the start and the things on that ground, with the help of `areas` and `portals`.
+//! 4. `notes` and `doubts` record what was guessed.
 
+mod areas;
 pub mod doubts;
+mod exact_shapes;
 mod ladders;
-mod notes;
-mod places;
+pub mod notes;
 mod portals;
 pub mod provenance;
 mod ramps;
 pub mod terrain;
 mod things;
-mod tracing;
 
 use std::collections::BTreeSet;
 
+use super::roles::ambiguous_names::AmbiguousKinds;
 use super::roles::decision::RoleDecisions;
-use super::roles::{self, rivals};
-use super::{grid::CellPaint, infinite, model::EditorMap, wording::listed};
+use super::roles::{self, conflicts};
+use super::{grid::CellPaint, infinite, model::EditorMap};
 use crate::format::settings::LevelSettings;
 use crate::rules::{Kinds, LevelSpec, Problem, Room, Tile};
+use notes::{LayerNotes, RoleNote};
 use provenance::Provenance;
-use things::Placer;
+use things::ThingPlacer;
 
-/// The level, and what its art must know of how it was made.
+/// Builds the level that `map` and its `settings` describe. Also returns which pieces each part of the level came from.
+///
+/// If that fails, it tries once more with classes such as `Crate` read as ordinary words rather than as kinds, because
+/// another game's ground may be all crates.
 pub fn build_spec<'a>(
     map: &'a EditorMap,
     settings: &LevelSettings,
@@ -29,59 +41,80 @@ pub fn build_spec<'a>(
 ) -> Result<(LevelSpec, Provenance<'a>), Problem> {
     let settings = &settings.for_rooms(&map.room_names());
     let decided = roles::decide_roles(map, &settings.legend, kinds);
-    spec_of(map, &decided, settings, kinds).or_else(|problem| {
-        // Another game's ground may be all of class `Crate`.
-        let by_words = roles::decide_without_namesakes(map, &settings.legend, kinds);
-        let pairs = decided.iter().flatten().zip(by_words.iter().flatten());
-        let changed: BTreeSet<&str> =
-            pairs.filter(|(one, other)| one.role.name() != other.role.name()).map(|(it, _)| &*it.piece.class).collect();
-        let Some(Ok((mut spec, provenance))) = (!changed.is_empty()).then(|| spec_of(map, &by_words, settings, kinds))
-        else {
-            return Err(problem);
-        };
-        let (classes, cause) = (listed(changed), problem.cause.as_str().split([':', ';']).next().unwrap_or_default());
-        spec.notes.insert(
-            0,
-            format!("things of class {classes} are guessed by their words; as kinds they give: {cause}").into(),
-        );
-        Ok((spec, provenance))
-    })
+    let problem = match build_from_decisions(map, &decided, settings, kinds) {
+        Ok(built) => return Ok(built),
+        Err(problem) => problem,
+    };
+
+    let by_words = roles::decide_roles_with(map, &settings.legend, kinds, AmbiguousKinds::AsWords);
+    let classes = classes_with_different_roles(&decided, &by_words);
+    if classes.is_empty() {
+        return Err(problem);
+    }
+    let Ok((mut spec, provenance)) = build_from_decisions(map, &by_words, settings, kinds) else { return Err(problem) };
+    spec.notes.insert(0, RoleNote::KindsReadAsWords { classes, error_as_kinds: problem.cause }.into());
+    Ok((spec, provenance))
 }
 
-fn spec_of<'a>(
+/// Returns, in sorted order, the classes of the pieces whose roles differ between two sets of decisions about one map.
+fn classes_with_different_roles(first: &RoleDecisions, second: &RoleDecisions) -> Vec<String> {
+    let mut classes = BTreeSet::new();
+    for (one, other) in first.iter().flatten().zip(second.iter().flatten()) {
+        if one.role.name() != other.role.name() {
+            classes.insert(one.piece.class.as_str());
+        }
+    }
+    classes.into_iter().map(String::from).collect()
+}
+
+/// Builds a level from `map`, whose pieces have the `decided` roles: first its terrain, then its things, then its notes.
+fn build_from_decisions<'a>(
     map: &'a EditorMap,
     decided: &RoleDecisions,
     settings: &LevelSettings,
     kinds: &Kinds,
 ) -> Result<(LevelSpec, Provenance<'a>), Problem> {
-    let mut placer = Placer::new(map, decided, &settings.legend, kinds)?;
-    let (mut remarks, mut paints) = (Vec::new(), Vec::new());
-    for (layer, decisions) in map.layers.iter().zip(decided) {
-        let of_layer = decisions.iter().map(|decision| placer.paint_of(decision, &layer.labels[0].place));
-        paints.push(of_layer.collect::<Result<Vec<_>, _>>()?);
-        remarks.push(std::mem::take(&mut placer.remarks));
+    let mut placer = ThingPlacer::new(map, decided, &settings.legend, kinds)?;
+    let mut layer_notes = vec![LayerNotes::new(); map.layers.len()];
+
+    let mut paints = Vec::new();
+    for (index, layer) in map.layers.iter().enumerate() {
+        paints.push(placer.terrain_paints(layer, &decided[index], &mut layer_notes[index])?);
     }
-    let has_opened;
-    (placer.spec.terrain, has_opened) = terrain::lay(map, decided, &paints, settings, kinds, &mut remarks)?;
+    let laid = terrain::lay_terrain(map, decided, &paints, settings, kinds, &mut layer_notes)?;
+    placer.spec.terrain = laid.terrain;
     if !map.rooms.is_empty() {
         let rooms = map.rooms.iter().map(|room| Room { name: room.map.name.clone(), area: room.area() });
         placer.spec.terrain.divide_into_rooms(rooms.collect())?;
     }
-    for (number, ((layer, decisions), remarks)) in map.layers.iter().zip(decided).zip(&mut remarks).enumerate() {
-        placer.layer(number, layer, decisions)?;
-        remarks.append(&mut placer.remarks);
+
+    for (index, layer) in map.layers.iter().enumerate() {
+        placer.place_layer(index, layer, &decided[index], &mut layer_notes[index])?;
     }
-    let mut notes = notes::all(map, decided, &remarks, &settings.legend, kinds);
-    notes.extend(has_opened.then(|| "a ladder that is painted right through a floor opens it".into()));
-    let mut doubts = doubts::of_things(map, decided, kinds);
-    let is_marked = !decided.iter().flatten().any(rivals::is_a_doubtful_start);
-    doubts.extend(doubts::of_start(if is_marked { &placer.starts } else { &[] }).filter(|_| !settings.has_start()));
-    let spec = settings.clone().apply(LevelSpec { notes, doubts, ..placer.spec })?;
-    let spec = match map.infinite_origin {
-        Some(origin) => infinite::add_sky(spec, origin, kinds)?,
-        None => spec,
-    };
-    let is_touched = |paint: &Option<CellPaint>| paint.is_some_and(|it| it.tile > Tile::Decor || it.material != 0);
-    let terrain = paints.iter().map(|paints| paints.iter().map(is_touched).collect()).collect();
-    Ok((spec, Provenance { map, is_terrain: terrain, placements: placer.actors }))
+
+    let mut notes = notes::collect_notes(map, decided, layer_notes, &settings.legend, kinds);
+    if laid.ladder_opens_floor {
+        notes.push(RoleNote::LadderOpensFloor.into());
+    }
+    let mut doubts = doubts::doubts_about_pieces(map, decided, kinds);
+    // A start with a name such as `BatSpawn` is as doubtful as no start at all.
+    let has_doubtful_start = decided.iter().flatten().any(conflicts::is_doubtful_start);
+    let marked_starts = if has_doubtful_start { &[][..] } else { &placer.starts };
+    if !settings.has_start()
+        && let Some(doubt) = doubts::doubt_about_start(marked_starts)
+    {
+        doubts.push(doubt);
+    }
+
+    let mut spec = settings.clone().apply(LevelSpec { notes, doubts, ..placer.spec })?;
+    if let Some(origin) = map.infinite_origin {
+        spec = infinite::add_sky(spec, origin, kinds)?;
+    }
+    let is_terrain = paints.iter().map(|layer_paints| layer_paints.iter().map(is_touchable).collect()).collect();
+    Ok((spec, Provenance { map, is_terrain, placements: placer.placements }))
+}
+
+/// Returns whether a piece with this `paint` is terrain that affects the player, rather than decor or a thing.
+fn is_touchable(paint: &Option<CellPaint>) -> bool {
+    paint.is_some_and(|paint| paint.tile > Tile::Decor || paint.material != 0)
 }

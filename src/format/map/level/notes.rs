@@ -1,118 +1,284 @@
-//! Says what was guessed, approximated or left out of a map.
+//! Lists what was guessed, approximated or left out in reading a map. `boxhop inspect` shows these notes.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::ramps;
 use crate::format::legend::{self, Legend, Role};
-use crate::format::map::model::{EditorMap, MapLayer, Property};
-use crate::format::map::roles::by_words::named_kind;
-use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason, why};
-use crate::format::map::roles::selectors::{layer_selectors, property_selectors, selectors};
-use crate::format::map::wording::{counted, listed, quoted};
-use crate::format::map::{grid::RasterLosses, roles::fields, words::role_word};
-use crate::rules::{Kinds, Tile};
+use crate::format::map::grid::RasterLosses;
+use crate::format::map::model::{EditorMap, MapLayer, Piece, Property};
+use crate::format::map::roles::ambiguous_names::KindMismatch;
+use crate::format::map::roles::by_words::kind_named_by_class;
+use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleExplanation, RoleReason};
+use crate::format::map::roles::fields;
+use crate::format::map::roles::selectors::{layer_selectors, piece_selectors, property_selectors};
+use crate::format::map::words::{EMPTY, role_word};
+use crate::rules::{Detail, Kinds, Message, Tile};
 
-/// `remarks` holds what else there is to say of each layer.
-pub fn all(
+/// A note about how the pieces of a map became a level.
+#[derive(Debug)]
+pub enum RoleNote {
+    InLayer {
+        layer: String,
+        note: LayerNote,
+    },
+    /// A ladder was painted through a floor, so the player can climb through it.
+    LadderOpensFloor,
+    /// These classes name kinds, but were read as ordinary words, because as kinds they caused an error.
+    KindsReadAsWords {
+        classes: Vec<String>,
+        error_as_kinds: Message,
+    },
+}
+
+impl Detail for RoleNote {}
+
+/// A note about one layer of a map.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LayerNote {
+    /// The whole layer is only art, for this reason.
+    ArtOnly(Message),
+    Guess(Box<GuessNote>),
+    /// A property wasn't used because of this error.
+    PropertyRejected(Message),
+    /// The properties with these names mean nothing to boxhop.
+    PropertiesIgnored(Vec<String>),
+    /// Terrain that is off the grid was rounded to whole cells.
+    RoundedToCells,
+    /// Slopes or curves were turned into steps of whole cells.
+    SlopesBecomeSteps,
+    TerrainOutsideMap,
+    /// A tile that is larger or smaller than its cell fills just that cell.
+    TileSizeIgnored,
+    /// A ramp with no heights got its direction from the ground beside it, or from its name.
+    RampDirectionGuessed,
+    /// Nothing showed which way a ramp rises.
+    RampDirectionUnknown,
+    /// The start or a thing, which has this role, lies outside the map.
+    ThingOutsideMap {
+        role: &'static str,
+    },
+    /// A start was left out because it isn't in the first of the joined rooms.
+    StartInLaterRoom,
+    /// A start was left out because there already was one.
+    ExtraStart,
+    /// A portal was made as small as the portal that it leads to.
+    PortalShrunk,
+}
+
+/// The notes about one layer that arise while the level is built. Each is kept once, however many pieces cause it.
+pub type LayerNotes = BTreeSet<LayerNote>;
+
+/// A group of like pieces in one layer, the role that was guessed for them, and why.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GuessNote {
+    pub pieces: PieceCount,
+    pub int_grid_value: Option<u32>,
+    /// It is empty if they have no class.
+    pub class: String,
+    /// The names of those that have one.
+    pub names: BTreeSet<String>,
+    pub has_unnamed_pieces: bool,
+    /// It is `None` if they are left out.
+    pub role: Option<&'static str>,
+    pub explanation: RoleExplanation,
+    pub are_ramps: bool,
+    /// The kind that their class names, if other words overruled it. A legend line would make them that kind.
+    pub overruled_kind: Option<&'static str>,
+    pub mismatch: Option<KindMismatch>,
+}
+
+/// A number of objects, IntGrid cells or tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PieceCount {
+    Objects(usize),
+    Cells(usize),
+    Tiles(usize),
+}
+
+impl PieceCount {
+    /// Returns a `count` of pieces of the same sort as `example`: objects, IntGrid cells or tiles.
+    pub fn of_pieces_like(example: &Piece, count: usize) -> Self {
+        if example.object.is_some() {
+            Self::Objects(count)
+        } else if example.int_grid.is_some() {
+            Self::Cells(count)
+        } else {
+            Self::Tiles(count)
+        }
+    }
+}
+
+/// Returns all the notes about `map`: those from reading its file, then those about each layer, and last any about
+/// legend keys that select nothing. `build_notes` holds the notes that building the level gave for each layer.
+pub fn collect_notes(
     map: &EditorMap,
     decided: &RoleDecisions,
-    remarks: &[BTreeSet<String>],
+    build_notes: Vec<LayerNotes>,
     legend: &Legend,
     kinds: &Kinds,
-) -> Vec<crate::rules::Message> {
+) -> Vec<Message> {
     let mut notes = map.notes.clone();
-    let mut used = BTreeSet::new();
-    for ((layer, decisions), remarks) in map.layers.iter().zip(decided).zip(remarks) {
-        let selecting = layer_selectors(layer).chain(layer.pieces.iter().flat_map(selectors));
-        used.extend(selecting.filter(|selector| legend.contains_key(selector)));
-        let picture = layer.art_only.map(|why| format!("left out, as {why}"));
-        let lines = (picture.into_iter().chain(guesses(layer, decisions, kinds)))
-            .chain(unused_properties(layer, decisions, legend, kinds))
-            .chain(remarks.iter().cloned());
-        notes.extend(lines.map(|line| format!("layer {}: {line}", quoted(layer.name())).into()));
+    let mut used_keys = BTreeSet::new();
+    for ((layer, decisions), build_notes) in map.layers.iter().zip(decided).zip(build_notes) {
+        let selectors = layer_selectors(layer).chain(layer.pieces.iter().flat_map(piece_selectors));
+        used_keys.extend(selectors.filter(|selector| legend.contains_key(selector)));
+
+        let mut layer_notes = Vec::new();
+        if let Some(reason) = layer.art_only {
+            layer_notes.push(LayerNote::ArtOnly(reason.to_string().into()));
+        }
+        layer_notes.extend(guess_notes(layer, decisions, kinds));
+        layer_notes.extend(unused_property_notes(layer, decisions, legend, kinds));
+        layer_notes.extend(build_notes);
+        for note in layer_notes {
+            notes.push(RoleNote::InLayer { layer: layer.name().into(), note }.into());
+        }
     }
-    notes.extend(legend::unused_key_notes(legend, |selector| used.contains(selector)));
+    notes.extend(legend::unused_key_notes(legend, |selector| used_keys.contains(selector)));
     notes
 }
 
-pub fn losses(losses: RasterLosses, decisions: &[RoleDecision], kinds: &Kinds) -> impl Iterator<Item = String> + use<> {
-    let is_material =
-        |decision: &RoleDecision| kinds.get(decision.role.name()).is_some_and(|kind| kind.tile().is_some());
-    let misfits = decisions.iter().any(|it| it.piece.is_other_size_than_cell && (is_terrain(it) || is_material(it)));
-    let remarks = [
-        (losses.off_grid, "what is off the grid takes the cells whose centres it covers, and at least one each way"),
-        (losses.sloped, "slopes and curves become steps where they take whole cells, as water and ladders do"),
-        (losses.outside, "terrain that lies outside the map is dropped"),
-        (misfits, "a tile with no collision shapes takes just the cell that it is placed in, whatever its own size"),
-    ];
-    remarks.into_iter().filter(|&(applies, _)| applies).map(|(_, remark)| remark.into())
+/// Adds to a layer's `notes` each way in which its terrain differs from what was drawn.
+///
+/// `losses` says what was lost in fitting the layer to cells, and `decisions` are about the layer's pieces.
+pub fn note_approximations(losses: RasterLosses, decisions: &[RoleDecision], kinds: &Kinds, notes: &mut LayerNotes) {
+    if losses.off_grid {
+        notes.insert(LayerNote::RoundedToCells);
+    }
+    if losses.sloped {
+        notes.insert(LayerNote::SlopesBecomeSteps);
+    }
+    if losses.outside {
+        notes.insert(LayerNote::TerrainOutsideMap);
+    }
+    let is_terrain = |decision: &RoleDecision| {
+        is_built_in_terrain(decision) || kinds.get(decision.role.name()).is_some_and(|kind| kind.tile().is_some())
+    };
+    if decisions.iter().any(|decision| decision.piece.is_other_size_than_cell && is_terrain(decision)) {
+        notes.insert(LayerNote::TileSizeIgnored);
+    }
 }
 
-/// A line for each class in the layer and each way that it was guessed at.
-fn guesses(layer: &MapLayer, decisions: &[RoleDecision], kinds: &Kinds) -> Vec<String> {
-    let is_guessed = |decision: &&RoleDecision| match decision.reason {
-        RoleReason::LegendKey(_) => false,
-        // Another game's `Door` may be scenery.
-        RoleReason::KindName | RoleReason::Class => decision.piece.class != decision.role.name(),
-        _ => true,
-    };
+/// Returns one note for each group of pieces in `layer` that have the same class and were guessed in the same way.
+fn guess_notes(layer: &MapLayer, decisions: &[RoleDecision], kinds: &Kinds) -> Vec<LayerNote> {
     let mut groups: BTreeMap<_, Vec<&RoleDecision>> = BTreeMap::new();
-    for decision in decisions.iter().filter(is_guessed) {
+    for decision in decisions.iter().filter(|decision| is_guess(decision)) {
         let piece = decision.piece;
-        let is_ramp = ramps::slope_of(decision, layer).is_some();
-        let key = (decision.reason, decision.role.name(), &piece.class, piece.int_grid, &decision.lack, is_ramp);
+        let is_ramp = ramps::ramp_of(decision, layer).is_some();
+        let key = (&decision.reason, decision.role.name(), &piece.class, piece.int_grid, &decision.mismatch, is_ramp);
         groups.entry(key).or_default().push(decision);
     }
-    let line = |group: &Vec<&RoleDecision>| {
-        let RoleDecision { piece, role, reason, lack, .. } = group[0];
-        let names: BTreeSet<&str> = group.iter().map(|it| it.piece.name.as_str()).filter(|it| !it.is_empty()).collect();
-        let some = if group.iter().any(|decision| decision.piece.name.is_empty()) { "some " } else { "" };
-        let mut line = counted(group.iter().map(|decision| decision.piece.count).sum(), piece);
-        line.extend(piece.int_grid.map(|value| format!(" of value {value}")));
-        line.extend((!piece.class.is_empty()).then(|| format!(" of class {}", quoted(&piece.class))));
-        line.extend((!names.is_empty()).then(|| format!(" ({some}named {})", listed(names))));
-        line += &match role.name() {
-            "empty" => format!(" left out: {}", why(*reason, layer)),
-            role => format!(" taken as {role}, by {}", why(*reason, layer)),
-        };
-        line.extend((is_terrain(group[0]) && ramps::slope_of(group[0], layer).is_some()).then_some(", as ramps"));
-        let kind = named_kind(piece, kinds).map(|kind| kind.name());
-        let kind = kind.filter(|&kind| kind != role.name() && lack.is_none() && *reason != RoleReason::UsedAsPath);
-        line.extend(kind.map(|kind| format!("; for the kind, write \"class:{kind}\" = \"{kind}\" in a legend")));
-        line.extend(lack.iter().map(|lack| format!("; {lack}")));
-        line
-    };
-    groups.values().map(line).collect()
+    groups.values().map(|group| LayerNote::Guess(Box::new(describe_group(group, layer, kinds)))).collect()
 }
 
-fn unused_properties(layer: &MapLayer, decisions: &[RoleDecision], legend: &Legend, kinds: &Kinds) -> Vec<String> {
-    let is_keyed = |it: &Property| property_selectors(std::slice::from_ref(it)).any(|it| legend.contains_key(&it));
-    let is_unused = |it: &Property| !is_keyed(it) && role_word([&*it.name]).is_none_or(|word| word == "empty");
-    let of_layer = layer.labels[0].properties.iter().filter(|&it| is_unused(it));
-    let mut unused: BTreeSet<&str> = of_layer.map(|property| property.name.as_str()).collect();
+/// Returns whether `decision` was a guess. It wasn't if the legend made it, or if the class is exactly the role's name.
+fn is_guess(decision: &RoleDecision) -> bool {
+    match decision.reason {
+        RoleReason::LegendKey(_) => false,
+        // The letter case matters, because another game's `Door` may be only scenery.
+        RoleReason::KindName | RoleReason::Class => decision.piece.class != decision.role.name(),
+        _ => true,
+    }
+}
+
+/// Describes a non-empty `group` of decisions about pieces in `layer` that have the same class, role and reason.
+fn describe_group(group: &[&RoleDecision], layer: &MapLayer, kinds: &Kinds) -> GuessNote {
+    let first = group[0];
+    let piece = first.piece;
+    let mut names: BTreeSet<String> = group.iter().map(|decision| decision.piece.name.clone()).collect();
+    let has_unnamed_pieces = names.remove("");
+    let could_be_other_kind = first.mismatch.is_none() && first.reason != RoleReason::UsedAsPath;
+    let named_kind = kind_named_by_class(piece, kinds).map(|kind| kind.name());
+    GuessNote {
+        pieces: PieceCount::of_pieces_like(piece, group.iter().map(|decision| decision.piece.count).sum()),
+        int_grid_value: piece.int_grid,
+        class: piece.class.clone(),
+        names,
+        has_unnamed_pieces,
+        role: if first.is_left_out() { None } else { Some(first.role.name()) },
+        explanation: first.explain(layer),
+        are_ramps: is_built_in_terrain(first) && ramps::ramp_of(first, layer).is_some(),
+        overruled_kind: named_kind.filter(|&kind| could_be_other_kind && kind != first.role.name()),
+        mismatch: first.mismatch.clone(),
+    }
+}
+
+/// Returns the notes about properties that had no effect, on `layer` itself and on its pieces that are part of the level.
+///
+/// On a piece whose class names its kind, such a property is probably a misspelt parameter, and gets a note of its own.
+fn unused_property_notes(
+    layer: &MapLayer,
+    decisions: &[RoleDecision],
+    legend: &Legend,
+    kinds: &Kinds,
+) -> Vec<LayerNote> {
+    let mut ignored = BTreeSet::new();
+    for property in &layer.labels[0].properties {
+        let suggests_role = role_word([property.name.as_str()]).is_some_and(|word| word != EMPTY);
+        if !suggests_role && !is_selected_by_legend(property, legend) {
+            ignored.insert(property.name.as_str());
+        }
+    }
     let mut misspelt = BTreeSet::new();
-    for decision in decisions.iter().filter(|it| is_terrain(it) || !matches!(it.role, Role::Tile(_))) {
-        let kind = kinds.get(decision.role.name());
-        for property in decision.piece.properties.iter().filter(|property| !property.values.is_empty()) {
-            let name = property.name.as_str();
-            let is_parameter = |known: &&str| known.eq_ignore_ascii_case(name.trim());
-            let is_used = decision.reason == RoleReason::Property(name)
-                || kind.is_some_and(|kind| kind.parameters().iter().any(is_parameter))
-                || is_keyed(property)
-                || fields::is_lent(property, legend)
-                || ramps::slope_of(decision, layer).is_some() && ramps::is_read(property);
-            match kind {
-                _ if is_used => {}
-                Some(kind) if decision.reason == RoleReason::KindName => _ = misspelt.insert((kind.name(), name)),
-                _ => _ = unused.insert(name),
+    for decision in decisions {
+        if matches!(decision.role, Role::Tile(_)) && !is_built_in_terrain(decision) {
+            continue;
+        }
+        for property in &decision.piece.properties {
+            if property.values.is_empty() || is_property_used(property, decision, layer, legend, kinds) {
+                continue;
+            }
+            if decision.reason == RoleReason::KindName && kinds.get(decision.role.name()).is_some() {
+                misspelt.insert((decision.role.name(), property.name.as_str()));
+            } else {
+                ignored.insert(property.name.as_str());
             }
         }
     }
-    let problems = misspelt.into_iter().filter_map(|(kind, name)| kinds.get(kind)?.check_parameter(name).err());
-    let unused = (!unused.is_empty()).then(|| format!("properties left out: {}", listed(unused)));
-    problems.map(|problem| format!("a property is left out: {}", problem.cause)).chain(unused).collect()
+
+    let mut notes = Vec::new();
+    for (kind, name) in misspelt {
+        if let Some(kind) = kinds.get(kind)
+            && let Err(problem) = kind.check_parameter(name)
+        {
+            notes.push(LayerNote::PropertyRejected(problem.cause));
+        }
+    }
+    if !ignored.is_empty() {
+        notes.push(LayerNote::PropertiesIgnored(ignored.into_iter().map(String::from).collect()));
+    }
+    notes
 }
 
-fn is_terrain(decision: &RoleDecision) -> bool {
-    matches!(decision.role, Role::Tile(tile) if tile > Tile::Decor) || matches!(decision.role, Role::Slope(_))
+/// Returns whether a `property` of the piece in `decision` has any effect on the level.
+fn is_property_used(
+    property: &Property,
+    decision: &RoleDecision,
+    layer: &MapLayer,
+    legend: &Legend,
+    kinds: &Kinds,
+) -> bool {
+    let gave_the_role = matches!(&decision.reason, RoleReason::Property(name) if *name == property.name);
+    let is_parameter = kinds.get(decision.role.name()).is_some_and(|kind| {
+        kind.parameters().iter().any(|parameter| parameter.eq_ignore_ascii_case(property.name.trim()))
+    });
+    gave_the_role
+        || is_parameter
+        || is_selected_by_legend(property, legend)
+        || fields::is_parameter_source(property, legend)
+        || (ramps::ramp_of(decision, layer).is_some() && ramps::is_ramp_property(property))
+}
+
+/// Returns whether `legend` has a `prop:` key that matches `property`.
+fn is_selected_by_legend(property: &Property, legend: &Legend) -> bool {
+    property_selectors(std::slice::from_ref(property)).any(|selector| legend.contains_key(&selector))
+}
+
+/// Returns whether `decision` makes a piece ground, a slope, spikes or a ladder. Kinds such as ice don't count.
+fn is_built_in_terrain(decision: &RoleDecision) -> bool {
+    match decision.role {
+        Role::Tile(tile) => tile > Tile::Decor,
+        Role::Slope(_) => true,
+        Role::Start | Role::Thing { .. } => false,
+    }
 }

@@ -1,40 +1,53 @@
-//! A portal whose exit was drawn. It moves the guy by an offset, so its feet must lead to the exit's feet.
+//! Helps to aim a portal whose exit was drawn in the map.
+//!
+//! A portal moves the player by a fixed offset. For the player to come out standing, that offset must lead from the
+//! bottom of the portal to the bottom of the exit.
 
 use glam::{IVec2, ivec2};
 
-use super::places::{area_within, out_of_the_ground};
+use super::areas::{area_inside_map, trim_to_surface};
 use crate::format::map::model::{MapObject, OutlineForm, Piece, PropertyValue};
-use crate::format::map::roles::parameters::Objects;
+use crate::format::map::roles::parameters::ObjectsById;
 use crate::rules::{Area, Passing, TILE, Terrain, Tile};
 
-/// The object that the piece's `to` refers to.
-pub fn exit_of<'a>(piece: &Piece, objects: &Objects<'a>) -> Option<&'a MapObject> {
-    let [PropertyValue::Reference(id)] = &piece.property("to")?.values[..] else { return None };
+/// Returns the object that the `to` property of a `portal` refers to, if that property is a single reference.
+pub fn find_exit<'a>(portal: &Piece, objects: &ObjectsById<'a>) -> Option<&'a MapObject> {
+    let [PropertyValue::Reference(id)] = &portal.property("to")?.values[..] else { return None };
     objects.get(id.as_str()).copied()
 }
 
-/// Where he comes out at `exit`: in its box, or at the end of a line.
+/// Returns the area where the player comes out of a portal that leads to `exit`, adjusted to rest on the ground.
+///
+/// It is the exit's box, or the end of it if it is a line. Returns `None` if that is outside the map.
 pub fn exit_area(terrain: &Terrain, exit: &MapObject) -> Option<Area> {
-    let end = exit.points.last().filter(|_| exit.form == OutlineForm::Line);
-    let (min, max) = end.map_or(exit.bounds(), |&end| (end, end));
-    area_within(terrain, min, max)
-        .map(|area| down_to_the_ground(terrain, out_of_the_ground(terrain, area)))
-        .map(|area| terrain.lifted_out_of_slopes(area))
+    let (min, max) = match exit.points.last() {
+        Some(&end) if exit.form == OutlineForm::Line => (end, end),
+        _ => exit.bounds(),
+    };
+    let area = area_inside_map(terrain, min, max)?;
+    let area = extend_down_to_ground(terrain, trim_to_surface(terrain, area));
+    Some(terrain.lifted_out_of_slopes(area))
 }
 
-/// One that was drawn a little above the ground reaches it. Otherwise he would walk in lower than its feet, and be led
-/// into the ground at its exit.
-pub fn down_to_the_ground(terrain: &Terrain, area: Area) -> Area {
+/// Returns `area` with its bottom edge lowered to the ground, if it was drawn less than a tile above the ground.
+///
+/// Otherwise the player would enter a portal lower than its bottom edge, and come out inside the ground.
+pub fn extend_down_to_ground(terrain: &Terrain, area: Area) -> Area {
     let cell = area.standing_cell();
     let is_over_ground = terrain.is_ground(cell + IVec2::Y, Passing::Nothing);
     if is_over_ground { Area { max: area.max.with_y(Area::of_cell(cell).max.y), ..area } } else { area }
 }
 
-/// `to`, less as much as its exit is sunk in the ground: a point may mark the top of a tall portal, or its foot.
-pub fn clear_of_the_ground(terrain: &Terrain, portal: Area, to: IVec2) -> IVec2 {
-    let exit = portal.moved(to);
-    let (column, lowest) = exit.standing_cell().into();
-    let mut rows = (exit.min.y.div_euclid(TILE)..=lowest).rev();
-    let free = rows.find(|&row| terrain.get(ivec2(column, row)) != Tile::Solid);
-    to - IVec2::Y * free.map_or(0, |row| (exit.max.y - (row + 1) * TILE).max(0))
+/// Returns a portal's `offset`, raised by as much as the box of the `portal` would sink into the ground at the far end.
+///
+/// The offset leads to a point, and the designer may have put that point at the top of a tall exit or at its foot.
+pub fn raise_offset_out_of_ground(terrain: &Terrain, portal: Area, offset: IVec2) -> IVec2 {
+    let exit = portal.moved(offset);
+    let foot_cell = exit.standing_cell();
+    let top_row = exit.min.y.div_euclid(TILE);
+    let lowest_free_row =
+        (top_row..=foot_cell.y).rev().find(|&row| terrain.get(ivec2(foot_cell.x, row)) != Tile::Solid);
+    let Some(row) = lowest_free_row else { return offset };
+    let depth_in_ground = (exit.max.y - (row + 1) * TILE).max(0);
+    offset - IVec2::Y * depth_in_ground
 }

@@ -1,62 +1,85 @@
-//! What a level was made from, by which its art finds the pictures that go with its things and its terrain.
+//! Records which pieces of a map became which parts of a level, so that the map's art can be matched to them.
+
+use std::ops::Range;
 
 use glam::{DVec2, I64Vec2};
 
 use crate::format::map::model::{CELL_PIXELS, EditorMap, JoinedRoom};
 use crate::rules::Area;
 
-/// What was made of a map's pieces.
+/// What became of the pieces of a map when its level was built.
 pub struct Provenance<'a> {
     pub map: &'a EditorMap,
-    /// For each layer, whether each of its pieces is terrain that he can touch.
+    /// For each layer, whether each of its pieces became terrain that the player can touch.
     pub is_terrain: Vec<Vec<bool>>,
+    /// The pieces that became the start or a thing.
     pub placements: Vec<PlacedPiece>,
 }
 
-/// The start or a thing, and where in its map it was drawn.
+/// The start or a thing, and where in the map it was drawn.
 pub struct PlacedPiece {
+    /// The index of its layer.
     pub layer: usize,
     pub locator: PieceLocation,
-    /// The kind and the area of a thing.
+    /// The thing's kind and area, or `None` for the start.
     pub thing: Option<(String, Area)>,
 }
 
+/// Identifies one object, or one painted cell, within a layer.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum PieceLocation {
-    /// By its index in the layer.
+    /// The object's index among the layer's pieces.
     Object(usize),
-    /// By the level's pixel at its top left, before any sky is added.
+    /// The top left corner of the cell, in the level's pixels, before any sky is added above the map.
     Cell(I64Vec2),
 }
 
 impl PieceLocation {
-    /// `corner` is in cells.
+    /// Returns the location of the painted cell whose top left is at `corner`, which is measured in cells.
     pub fn of_cell(corner: DVec2) -> Self {
-        Self::Cell((corner * CELL_PIXELS + 0.01).floor().as_i64vec2())
+        // This keeps a corner that rounding has left just short of a pixel from falling into the pixel before.
+        const ROUNDING_MARGIN: f64 = 0.01;
+        Self::Cell((corner * CELL_PIXELS + ROUNDING_MARGIN).floor().as_i64vec2())
     }
 }
 
 impl Provenance<'_> {
+    /// Returns the part of this provenance that belongs to one `room` of a joined map, in the room's own layers and
+    /// coordinates.
     pub fn within_room<'a>(&self, room: &'a JoinedRoom) -> Provenance<'a> {
-        let pieces = |number: usize| {
-            room.layers[number].first_piece..room.layers[number].first_piece + room.map.layers[number].pieces.len()
-        };
-        let terrain =
-            (0..room.layers.len()).map(|it| self.is_terrain[room.layers[it].index][pieces(it)].to_vec()).collect();
-        let (corner, size) = (I64Vec2::from(room.corner) * 16, I64Vec2::from(room.map.terrain.size()) * 16);
-        let own = |actor: &PlacedPiece| {
-            let layer = room.layers.iter().position(|layer| layer.index == actor.layer)?;
-            let locator = match actor.locator {
-                PieceLocation::Object(index) => {
-                    pieces(layer).contains(&index).then(|| PieceLocation::Object(index - pieces(layer).start))
-                }
-                PieceLocation::Cell(at) => {
-                    (at.cmpge(corner) & at.cmplt(corner + size)).all().then(|| PieceLocation::Cell(at - corner))
-                }
-            };
-            let thing = || actor.thing.as_ref().map(|(kind, area)| (kind.clone(), area.moved(-room.area().min)));
-            locator.map(|locator| PlacedPiece { layer, locator, thing: thing() })
-        };
-        Provenance { map: &room.map, is_terrain: terrain, placements: self.placements.iter().filter_map(own).collect() }
+        let mut is_terrain = Vec::new();
+        for (room_layer, joined) in room.layers.iter().enumerate() {
+            is_terrain.push(self.is_terrain[joined.index][joined_piece_range(room, room_layer)].to_vec());
+        }
+        let placements = self.placements.iter().filter_map(|placed| placed.within_room(room)).collect();
+        Provenance { map: &room.map, is_terrain, placements }
     }
+}
+
+impl PlacedPiece {
+    /// Converts this placement in a joined map to the layers and coordinates of `room`. Returns `None` if it was drawn
+    /// in another room.
+    fn within_room(&self, room: &JoinedRoom) -> Option<Self> {
+        let layer = room.layers.iter().position(|joined| joined.index == self.layer)?;
+        let locator = match self.locator {
+            PieceLocation::Object(index) => {
+                let pieces = joined_piece_range(room, layer);
+                pieces.contains(&index).then(|| PieceLocation::Object(index - pieces.start))?
+            }
+            PieceLocation::Cell(pixel) => {
+                let pixel_in_room = pixel - I64Vec2::from(room.corner) * CELL_PIXELS as i64;
+                let room_size = I64Vec2::from(room.map.terrain.size()) * CELL_PIXELS as i64;
+                let is_inside = pixel_in_room.cmpge(I64Vec2::ZERO).all() && pixel_in_room.cmplt(room_size).all();
+                is_inside.then_some(PieceLocation::Cell(pixel_in_room))?
+            }
+        };
+        let thing = self.thing.as_ref().map(|(kind, area)| (kind.clone(), area.moved(-room.area().min)));
+        Some(Self { layer, locator, thing })
+    }
+}
+
+/// Returns the indices that the pieces of one of the layers of `room` have in the matching layer of the joined map.
+fn joined_piece_range(room: &JoinedRoom, room_layer: usize) -> Range<usize> {
+    let first = room.layers[room_layer].first_piece;
+    first..first + room.map.layers[room_layer].pieces.len()
 }

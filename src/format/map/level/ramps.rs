@@ -1,114 +1,170 @@
-//! Tiles and boxes that only say that they are ramps: how high each side is, and which way up they are.
+//! Works out the slope of a *ramp*: a tile or a box that is only called a slope, and has no sloping shape drawn in it.
 
 use glam::{BVec2, DVec2, IVec2, ivec2};
 
 use crate::format::map::model::{MapLayer, OutlineForm, Piece, Property};
-use crate::format::map::roles::by_words::ramp_word;
+use crate::format::map::roles::by_words::find_ramp_name;
 use crate::format::map::roles::decision::RoleDecision;
 use crate::format::map::words::{contains_word, is_ramp_name};
 use crate::format::{legend::Role, slope::Slope};
 use crate::rules::{Terrain, Tile};
 
-/// The slope that a piece of ground is, unless it isn't one or was drawn as one.
-pub fn slope_of(decision: &RoleDecision, layer: &MapLayer) -> Option<Slope> {
+/// A property with a number of this size or more is no height.
+const MAX_HEIGHT_PIXELS: f64 = 1e9;
+/// A ramp's box must reach this far into a cell, in cells, for the cell to count as part of the ramp.
+const MIN_CELL_OVERLAP: f64 = 0.25;
+
+/// Returns the slope of the piece in `decision`, if the legend or a word makes it a ramp. `layer` holds the piece.
+///
+/// The slope has no heights if neither the legend nor the piece's properties give them. A piece with a sloping shape of
+/// its own is no ramp, unless the legend gives it heights.
+pub fn ramp_of(decision: &RoleDecision, layer: &MapLayer) -> Option<Slope> {
     let piece = decision.piece;
-    let is_drawn =
+    let has_own_shape =
         piece.has_sloped_shapes() || piece.object.as_ref().is_some_and(|object| object.form != OutlineForm::Box);
     let slope = match decision.role {
         Role::Slope(slope) if slope.heights.is_some() => return Some(slope),
-        _ if is_drawn => return None,
+        _ if has_own_shape => return None,
         Role::Slope(slope) => slope,
-        _ => ramp_word(piece, layer).map(|_| Slope::default())?,
+        _ if find_ramp_name(piece, layer).is_some() => Slope::default(),
+        _ => return None,
     };
-    let is_on = |name| piece.property(name).is_some_and(Property::is_true);
-    Some(Slope { heights: heights(piece), ceiling: slope.ceiling || is_on("ceiling"), oneway: slope.oneway })
+    let ceiling = slope.ceiling || piece.property("ceiling").is_some_and(Property::is_true);
+    Some(Slope { heights: heights_from_properties(piece), ceiling, oneway: slope.oneway })
 }
 
-/// Whether a ramp reads this property.
-pub fn is_read(property: &Property) -> bool {
-    ["left", "right"].into_iter().any(|side| height(property, side).is_some())
+/// Returns whether `property` means something on a ramp: it gives a height, calls the piece a ramp, or is `ceiling`.
+pub fn is_ramp_property(property: &Property) -> bool {
+    side_height(property, "left").is_some()
+        || side_height(property, "right").is_some()
         || is_ramp_name(&property.name)
         || property.name.trim().eq_ignore_ascii_case("ceiling")
 }
 
-fn height(property: &Property, side: &str) -> Option<f64> {
-    let text = property.text().filter(|_| contains_word(&property.name, side))?;
-    text.trim().parse().ok().filter(|it| (0.0..1e9).contains(it))
+/// Returns the number in `property`, if its name has the word `side` (`left` or `right`) and it can be a height.
+fn side_height(property: &Property, side: &str) -> Option<f64> {
+    let text = property.text()?;
+    if !contains_word(&property.name, side) {
+        return None;
+    }
+    text.trim().parse().ok().filter(|height| (0.0..MAX_HEIGHT_PIXELS).contains(height))
 }
 
-/// From two numbers such as `LeftTop` and `RightTop`. They are pixels if either is over 1.
-fn heights(piece: &Piece) -> Option<[f64; 2]> {
-    let [left, right] = ["left", "right"].map(|side| piece.properties.iter().find_map(|it| height(it, side)));
-    let (heights, highest) = ([left?, right?], left?.max(right?));
-    let whole = if highest > 1.0 { piece.pixels_high.max(highest) } else { 1.0 };
-    (highest > 0.0).then(|| heights.map(|height| height / whole))
+/// Returns the heights of the left and right sides of a ramp as fractions of its box, from two properties of `piece`
+/// such as `LeftTop` and `RightTop`. The properties are in pixels if either is over 1, and are otherwise fractions.
+fn heights_from_properties(piece: &Piece) -> Option<[f64; 2]> {
+    let find_height = |side| piece.properties.iter().find_map(|property| side_height(property, side));
+    let left = find_height("left")?;
+    let right = find_height("right")?;
+    let highest = left.max(right);
+    if highest == 0.0 {
+        return None;
+    }
+    let full_height = if highest > 1.0 { piece.pixels_high.max(highest) } else { 1.0 };
+    Some([left / full_height, right / full_height])
 }
 
-/// The ground round ramps, by which they are turned.
-pub struct Surroundings<'a> {
-    /// Every cell that has ground in it, ramps too.
-    pub stepped: &'a Terrain,
-    /// Those that are whole.
-    pub whole: &'a Terrain,
-}
-
-/// What a ramp with no heights says of itself.
+/// What the piece itself says about the orientation of a ramp that has no heights.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Leaning {
+pub struct RampHints {
+    /// Whether the legend or a property says that it hangs from the ceiling.
     pub ceiling: bool,
-    /// Whether its tile is mirrored, across and down.
+    /// Whether its tile is flipped horizontally and vertically.
     pub flips: BVec2,
 }
 
-pub enum Turned {
-    /// By the ground beside it, or by its name.
-    Surely(Slope),
-    /// With nothing to go by.
-    ByDefault(Slope),
-    /// It is closed in on both sides, as the filling of a hill is.
+/// The orientation that was found for a ramp with no heights.
+pub enum RampOrientation {
+    /// The ground beside it, or its name, shows which way it rises.
+    Inferred(Slope),
+    /// Nothing shows which way it rises, so it rises to the right unless its tile is flipped.
+    Default(Slope),
+    /// It has ground on all four sides, as the inside of a hill does, so it is a plain block.
     Block,
 }
 
-impl Surroundings<'_> {
-    /// A ramp in a box has its square corner where there is ground on both sides. `name` and its flips settle
-    /// what that doesn't.
-    pub fn turn(&self, min: DVec2, max: DVec2, name: &str, Leaning { ceiling, flips }: Leaning) -> Turned {
-        let first = (min + 0.25).floor().as_ivec2().clamp(IVec2::NEG_ONE, self.whole.size());
-        let last = ((max - 0.25).ceil().as_ivec2().min(self.whole.size()) - 1).max(first);
-        let [left, right] = [first.x - 1, last.x + 1].map(|x| self.support((first.y..=last.y).map(|y| ivec2(x, y))));
-        let [above, below] = [first.y - 1, last.y + 1].map(|y| self.support((first.x..=last.x).map(|x| ivec2(x, y))));
-        if left.min(right) >= 1.0 && above.min(below) >= 1.0 {
-            return Turned::Block;
+/// The ground of a map, from which the orientation of its ramps is inferred.
+pub struct RampSurroundings<'a> {
+    /// Has ground in every cell that has any, ramps included.
+    pub any_ground: &'a Terrain,
+    /// Has ground only in the cells that are completely filled.
+    pub full_cells: &'a Terrain,
+}
+
+impl RampSurroundings<'_> {
+    /// Decides which way up the ramp in the box from `min` to `max` is, and which way it rises.
+    ///
+    /// Its thick end goes against the side with more ground, and it hangs from the ceiling if there is more ground above
+    /// than below. Where the ground doesn't decide, the words in its `name` and its `hints` do.
+    pub fn orient(&self, min: DVec2, max: DVec2, name: &str, hints: RampHints) -> RampOrientation {
+        let map_size = self.full_cells.size();
+        let first = (min + MIN_CELL_OVERLAP).floor().as_ivec2().clamp(IVec2::NEG_ONE, map_size);
+        let last = ((max - MIN_CELL_OVERLAP).ceil().as_ivec2().min(map_size) - 1).max(first);
+        let ground_in_column = |column| self.ground_fraction((first.y..=last.y).map(move |row| ivec2(column, row)));
+        let ground_in_row = |row| self.ground_fraction((first.x..=last.x).map(move |column| ivec2(column, row)));
+        let left = ground_in_column(first.x - 1);
+        let right = ground_in_column(last.x + 1);
+        let above = ground_in_row(first.y - 1);
+        let below = ground_in_row(last.y + 1);
+        if left.min(right).min(above).min(below) >= 1.0 {
+            return RampOrientation::Block;
         }
+
         let name = name.to_lowercase();
-        let says = |word| f64::from(name.contains(word));
-        let surest = |leanings: &[f64]| leanings.iter().find(|&&leaning| leaning != 0.0).map(|&leaning| leaning > 0.0);
-        let ceiling = ceiling
-            || surest(&[says("ceil"), above - below, (says("bottom") - f64::from(flips.y)).abs()]) == Some(true);
-        // Ramps in a row meet at their corners.
-        let (foot, head) = if ceiling { (first.y - 1, last.y + 1) } else { (last.y + 1, first.y - 1) };
-        let corners = |foot_x, head_x| self.support([ivec2(foot_x, foot), ivec2(head_x, head)].into_iter());
-        let in_a_row = corners(first.x - 1, last.x + 1) - corners(last.x + 1, first.x - 1);
-        // `top left` is the way that it faces, and `left` alone the way that it rises.
-        let by_name = (says("right") - says("left")) * if says("top") + says("bottom") > 0.0 { -1.0 } else { 1.0 };
-        let slope = |heights| Slope { heights: Some(heights), ceiling, oneway: false };
-        let mirror = if flips.x { -1.0 } else { 1.0 };
-        match surest(&[right - left, in_a_row, mirror * by_name, -mirror * says("down")]) {
-            Some(rises) => Turned::Surely(slope(if rises { Slope::RISING } else { Slope::FALLING })),
-            None => Turned::ByDefault(slope(if flips.x { Slope::FALLING } else { Slope::RISING })),
+        let faces_down = name.contains("bottom") != hints.flips.y;
+        let ceiling = hints.ceiling || name.contains("ceil") || is_greater(above, below).unwrap_or(faces_down);
+
+        // The ramps of a long slope meet at their corners, so ground on one diagonal shows the direction too.
+        let (base_row, tip_row) = if ceiling { (first.y - 1, last.y + 1) } else { (last.y + 1, first.y - 1) };
+        let ground_on_diagonal = |base_column, tip_column| {
+            self.ground_fraction([ivec2(base_column, base_row), ivec2(tip_column, tip_row)].into_iter())
+        };
+        let rising_diagonal = ground_on_diagonal(first.x - 1, last.x + 1);
+        let falling_diagonal = ground_on_diagonal(last.x + 1, first.x - 1);
+
+        let rises_to_right = is_greater(right, left)
+            .or(is_greater(rising_diagonal, falling_diagonal))
+            .or(name_says_rises_to_right(&name).map(|rises| rises != hints.flips.x));
+        let slope = |rises_to_right: bool| {
+            let heights = if rises_to_right { Slope::RISING } else { Slope::FALLING };
+            Slope { heights: Some(heights), ceiling, oneway: false }
+        };
+        match rises_to_right {
+            Some(rises) => RampOrientation::Inferred(slope(rises)),
+            None => RampOrientation::Default(slope(!hints.flips.x)),
         }
     }
 
-    /// Whether a row of ramps has more ground at one end than at the other, so that it is one long ramp.
-    pub fn is_one_sided(&self, min: DVec2, max: DVec2) -> bool {
-        let beside = |x: f64| self.support([DVec2::new(x, min.y.midpoint(max.y)).floor().as_ivec2()].into_iter());
-        let [left, right] = [min.x - 0.5, max.x + 0.5].map(beside);
-        left != right
+    /// Returns whether the row of ramps from `min` to `max` has more ground at one end than at the other.
+    ///
+    /// Such a row is one long ramp, not several short ones.
+    pub fn has_ground_at_one_end(&self, min: DVec2, max: DVec2) -> bool {
+        let middle_y = min.y.midpoint(max.y);
+        let ground_at = |x: f64| self.ground_fraction(std::iter::once(DVec2::new(x, middle_y).floor().as_ivec2()));
+        ground_at(min.x - 0.5) != ground_at(max.x + 0.5)
     }
 
-    /// From 0 for air to 1 for whole ground.
-    fn support(&self, cells: impl Iterator<Item = IVec2> + Clone) -> f64 {
-        let ground = |terrain: &Terrain| cells.clone().filter(|&cell| terrain.get(cell) >= Tile::OneWay).count() as f64;
-        (ground(self.stepped) + ground(self.whole)) / (2 * cells.count()) as f64
+    /// Returns how much of `cells` is ground, from 0 for only air to 1 for only full cells. A partly filled cell is half.
+    fn ground_fraction(&self, cells: impl Iterator<Item = IVec2> + Clone) -> f64 {
+        let count_ground = |terrain: &Terrain| cells.clone().filter(|&cell| terrain.get(cell) >= Tile::OneWay).count();
+        let half_cells = count_ground(self.any_ground) + count_ground(self.full_cells);
+        half_cells as f64 / (2 * cells.count()) as f64
     }
+}
+
+/// Returns whether `one` is greater than `other`, or `None` if they are equal.
+fn is_greater(one: f64, other: f64) -> Option<bool> {
+    (one != other).then_some(one > other)
+}
+
+/// Returns whether a ramp's lower-case `name` says that it rises to the right, or `None` if the name doesn't say.
+///
+/// `slope_left` names the side that it rises to, but `slope_topleft` names the way that its surface faces.
+fn name_says_rises_to_right(name: &str) -> Option<bool> {
+    let says_right = name.contains("right");
+    if says_right == name.contains("left") {
+        return name.contains("down").then_some(false);
+    }
+    let names_the_facing = name.contains("top") || name.contains("bottom");
+    Some(if names_the_facing { !says_right } else { says_right })
 }

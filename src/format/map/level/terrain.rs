@@ -1,106 +1,170 @@
-//! A map's terrain: first in whole cells and then, if any of it is more than that, as it was drawn.
+//! Lays a map's terrain: first in whole cells, and then, if some of it doesn't fit the cells, exactly as it was drawn.
 
 use std::collections::BTreeSet;
 
-use super::tracing::{Tracing, has_a_shape};
-use super::{ladders, notes};
+use super::exact_shapes::{ExactTerrain, ExactTerrainBuilder, has_own_shape};
+use super::ladders;
+use super::notes::{LayerNotes, PieceCount, note_approximations};
 use crate::format::map::grid::{CellPaint, RasterLosses, TerrainRasterizer, rasterize_layer};
 use crate::format::map::model::{EditorMap, MapLayer};
 use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
-use crate::format::map::wording::{counted, quoted};
-use crate::format::{settings::LevelSettings, toml_tree::quote_string};
-use crate::rules::{Kinds, Problem, Terrain, Tile};
+use crate::format::settings::LevelSettings;
+use crate::rules::{Detail, Kinds, Problem, Terrain, Tile};
 
-/// The terrain, and whether a ladder has opened a floor. Each layer has `paints` for its pieces, and `remarks`.
-pub fn lay(
+/// Why a map's terrain makes no level. Each variant describes the map's layers, to help the designer to find the cause.
+#[derive(Debug)]
+pub enum MapTerrainError {
+    /// Nothing in the map is ground. `likeliest_layer` names the layer that is most likely meant to be.
+    NoGround { layers: Vec<LayerSummary>, likeliest_layer: Option<String> },
+    /// Every cell is solid, as in a map that is seen from above.
+    NoAir { layers: Vec<LayerSummary> },
+}
+
+impl Detail for MapTerrainError {}
+
+/// A layer's name, and what is in it.
+#[derive(Debug)]
+pub struct LayerSummary {
+    pub name: String,
+    pub contents: LayerContents,
+}
+
+/// What is in a layer, in brief.
+#[derive(Debug)]
+pub enum LayerContents {
+    Empty,
+    ArtOnly,
+    /// `roles` holds the roles of the pieces that aren't left out.
+    Pieces {
+        count: PieceCount,
+        roles: BTreeSet<&'static str>,
+    },
+}
+
+/// A map's finished terrain.
+pub struct LaidTerrain {
+    pub terrain: Terrain,
+    /// Whether a ladder was painted through a floor, and so has opened it.
+    pub ladder_opens_floor: bool,
+}
+
+/// Builds the terrain of `map`. Fails if it has no ground or no air.
+///
+/// For each layer, `paints` says what each piece fills its cells with, and `notes` receives what was approximated.
+pub fn lay_terrain(
     map: &EditorMap,
     decided: &RoleDecisions,
     paints: &[Vec<Option<CellPaint>>],
     settings: &LevelSettings,
     kinds: &Kinds,
-    remarks: &mut [BTreeSet<String>],
-) -> Result<(Terrain, bool), Problem> {
-    let layers =
-        || map.layers.iter().zip(decided).zip(paints).map(|((layer, decisions), paints)| (layer, decisions, paints));
-    let (mut canvas, mut losses) = (TerrainRasterizer::new(map.terrain.clone()), Vec::new());
-    for (layer, _, paints) in layers() {
-        rasterize_layer(layer, paints, &mut canvas).map_err(|problem| problem.at(layer.labels[0].place.clone()))?;
-        losses.push(canvas.take_losses());
+    notes: &mut [LayerNotes],
+) -> Result<LaidTerrain, Problem> {
+    let mut rasterizer = TerrainRasterizer::new(map.terrain.clone());
+    let mut losses = Vec::new();
+    for (layer, layer_paints) in map.layers.iter().zip(paints) {
+        rasterize_layer(layer, layer_paints, &mut rasterizer).map_err(|problem| at_layer(problem, layer))?;
+        losses.push(rasterizer.take_losses());
     }
-    let TerrainRasterizer { terrain: mut stepped, ladders: painted_ladders, .. } = canvas;
-    let has_ground = stepped.rows().flatten().any(|&tile| tile >= Tile::OneWay);
-    if !settings.has_floor && !has_ground && stepped.materials().next().is_none() {
-        return Err(no_terrain(map, decided));
+    let mut whole_cells = rasterizer.terrain;
+    let has_ground = whole_cells.rows().flatten().any(|&tile| tile >= Tile::OneWay);
+    if !has_ground && !settings.has_floor && whole_cells.materials().next().is_none() {
+        return Err(Problem::new(no_ground_error(map, decided)));
     }
 
-    let has_shapes = losses.iter().any(|lost| lost.off_grid || lost.sloped)
-        || layers().any(|(layer, decisions, paints)| {
-            decisions
-                .iter()
-                .zip(paints)
-                .any(|(decision, paint)| paint.is_some_and(|it| has_a_shape(decision, layer, it)))
-        });
-    let mut traced = None;
-    if has_shapes && !settings.shapes_as_cells {
-        let mut tracing = Tracing::new(map.terrain.clone());
-        for (number, (layer, decisions, paints)) in layers().enumerate() {
-            let lost = tracing.layer(number, layer, decisions, paints);
-            let lost = lost.map_err(|problem| problem.at(layer.labels[0].place.clone()))?;
-            losses[number] = RasterLosses { outside: losses[number].outside, ..lost };
+    let mut exact = None;
+    if !settings.shapes_as_cells && needs_exact_shapes(map, decided, paints, &losses) {
+        let mut builder = ExactTerrainBuilder::new(map.terrain.clone());
+        for (index, layer) in map.layers.iter().enumerate() {
+            let result = builder.add_layer(index, layer, &decided[index], &paints[index]);
+            let remaining_losses = result.map_err(|problem| at_layer(problem, layer))?;
+            losses[index] = RasterLosses { outside: losses[index].outside, ..remaining_losses };
         }
-        traced = Some(tracing.finish(&stepped, remarks)?);
+        exact = Some(builder.finish(&whole_cells, notes)?);
     }
-    for ((remarks, lost), decisions) in remarks.iter_mut().zip(losses).zip(decided) {
-        remarks.extend(notes::losses(lost, decisions, kinds));
+    for (index, layer_notes) in notes.iter_mut().enumerate() {
+        note_approximations(losses[index], &decided[index], kinds, layer_notes);
     }
 
-    let is_full = |terrain: &Terrain| terrain.rows().flatten().all(|&tile| tile == Tile::Solid);
-    if map.infinite_origin.is_none() && is_full(traced.as_ref().map_or(&stepped, |(whole, _)| whole)) {
-        return Err(no_air(map, decided));
+    // An infinite map gets sky above it later, so it always has air.
+    let full_cells = exact.as_ref().map_or(&whole_cells, |exact| &exact.full_cells);
+    if map.infinite_origin.is_none() && full_cells.rows().flatten().all(|&tile| tile == Tile::Solid) {
+        return Err(Problem::new(MapTerrainError::NoAir { layers: summarize_layers(map, decided) }));
     }
-    let openings = painted_ladders.map_or(Vec::new(), |painted| ladders::openings(&stepped, &painted));
-    ladders::lead_through(&mut stepped, &openings);
-    let Some((mut whole, shapes)) = traced else { return Ok((stepped, !openings.is_empty())) };
-    ladders::lead_through(&mut whole, &openings);
-    Ok((whole.with_shapes(ladders::cut_through(shapes, &openings), stepped)?, !openings.is_empty()))
-}
 
-/// The problem that nothing in a map is ground: what it holds, and a key that would mend it.
-pub fn no_terrain(map: &EditorMap, decided: &RoleDecisions) -> Problem {
-    let likelihood = |(layer, decisions): &(&MapLayer, &Vec<RoleDecision>)| {
-        (
-            !layer.blocks.is_empty(),
-            decisions.iter().any(|decision| decision.reason == RoleReason::Unknown),
-            layer.piece_count(),
-        )
+    let openings = match &rasterizer.ladders {
+        Some(painted_ladders) => ladders::find_openings(&whole_cells, painted_ladders),
+        None => Vec::new(),
     };
-    let likeliest = map.layers.iter().zip(decided).filter(|(layer, _)| layer.piece_count() > 0).max_by_key(likelihood);
-    Problem::new(format!(
-        "no terrain was found: {}. Draw it in a layer called `Ground`, or say what is solid in a legend, as in \
-         [legend] {} = \"solid\". `boxhop inspect --write-legend` writes one to edit",
-        holdings(map, decided),
-        quote_string(&format!("layer:{}", likeliest.map_or("NAME", |(layer, _)| layer.name()))),
-    ))
-}
-
-/// The problem that a map is solid throughout, as the ground of one that is seen from above is.
-pub fn no_air(map: &EditorMap, decided: &RoleDecisions) -> Problem {
-    Problem::new(format!(
-        "every cell is solid: {}. Say which layer is only a picture in a legend, as in [legend] \"layer:NAME\" = \"decor\"",
-        holdings(map, decided)
-    ))
-}
-
-fn holdings(map: &EditorMap, decided: &RoleDecisions) -> String {
-    let holding = |(layer, decisions): (&MapLayer, &Vec<RoleDecision>)| {
-        let roles: BTreeSet<&str> = decisions.iter().map(|it| it.role.name()).filter(|&it| it != "empty").collect();
-        let roles = if roles.is_empty() { "no role".into() } else { Vec::from_iter(roles).join(", ") };
-        let nothing = if layer.art_only.is_some() { "a picture" } else { "empty" };
-        let content = layer.pieces.first().map(|piece| format!("{}: {roles}", counted(layer.piece_count(), piece)));
-        format!("{} ({})", quoted(layer.name()), content.as_deref().unwrap_or(nothing))
+    ladders::fill_openings(&mut whole_cells, &openings);
+    let terrain = match exact {
+        Some(ExactTerrain { mut full_cells, shapes }) => {
+            ladders::fill_openings(&mut full_cells, &openings);
+            full_cells.with_shapes(ladders::cut_openings(shapes, &openings), whole_cells)?
+        }
+        None => whole_cells,
     };
-    match map.layers.iter().zip(decided).map(holding).collect::<Vec<_>>() {
-        layers if layers.is_empty() => "the map has no layers".into(),
-        layers => format!("the map's layers are {}", layers.join(", ")),
+    Ok(LaidTerrain { terrain, ladder_opens_floor: !openings.is_empty() })
+}
+
+/// Returns `problem` with the place where `layer` is defined in its file, unless it already has a place.
+fn at_layer(problem: Problem, layer: &MapLayer) -> Problem {
+    problem.at(layer.labels[0].place.clone())
+}
+
+/// Returns whether any terrain of `map` is more than whole cells: it is off the grid, sloped, or has a shape of its own.
+///
+/// `losses` says for each layer what was lost when it was fitted to whole cells.
+fn needs_exact_shapes(
+    map: &EditorMap,
+    decided: &RoleDecisions,
+    paints: &[Vec<Option<CellPaint>>],
+    losses: &[RasterLosses],
+) -> bool {
+    if losses.iter().any(|lost| lost.off_grid || lost.sloped) {
+        return true;
     }
+    for (index, layer) in map.layers.iter().enumerate() {
+        for (decision, paint) in decided[index].iter().zip(&paints[index]) {
+            if paint.is_some_and(|paint| has_own_shape(decision, layer, paint)) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Returns the error for a `map` in which nothing is ground, with a suggestion of which layer is meant to be.
+fn no_ground_error(map: &EditorMap, decided: &RoleDecisions) -> MapTerrainError {
+    // A tile layer beats an object layer; then one with unrecognised pieces wins; and then the fullest.
+    let likelihood = |layer: &MapLayer, decisions: &[RoleDecision]| {
+        let is_tile_layer = !layer.blocks.is_empty();
+        let has_unknown_pieces = decisions.iter().any(|decision| decision.reason == RoleReason::Unknown);
+        (is_tile_layer, has_unknown_pieces, layer.piece_count())
+    };
+    let filled_layers = map.layers.iter().zip(decided).filter(|(layer, _)| layer.piece_count() > 0);
+    let likeliest = filled_layers.max_by_key(|(layer, decisions)| likelihood(layer, decisions));
+    MapTerrainError::NoGround {
+        layers: summarize_layers(map, decided),
+        likeliest_layer: likeliest.map(|(layer, _)| layer.name().into()),
+    }
+}
+
+/// Lists each layer of `map` with the number of its pieces and the roles that they were given.
+fn summarize_layers(map: &EditorMap, decided: &RoleDecisions) -> Vec<LayerSummary> {
+    let mut summaries = Vec::new();
+    for (layer, decisions) in map.layers.iter().zip(decided) {
+        let contents = match layer.pieces.first() {
+            Some(first_piece) => {
+                let kept = decisions.iter().filter(|decision| !decision.is_left_out());
+                LayerContents::Pieces {
+                    count: PieceCount::of_pieces_like(first_piece, layer.piece_count()),
+                    roles: kept.map(|decision| decision.role.name()).collect(),
+                }
+            }
+            None if layer.art_only.is_some() => LayerContents::ArtOnly,
+            None => LayerContents::Empty,
+        };
+        summaries.push(LayerSummary { name: layer.name().into(), contents });
+    }
+    summaries
 }

@@ -1,184 +1,280 @@
-//! Places the start and the things of a map, on terrain that has been laid.
+//! Places the start and the things of a map, once its terrain has been laid.
 
 use std::{collections::BTreeSet, sync::Arc};
 
 use glam::{DVec2, IVec2};
 
-use super::places::{area_within, out_of_the_ground, to_area};
+use super::areas::{area_from_cells, area_inside_map, trim_to_surface};
+use super::notes::{LayerNote, LayerNotes};
 use super::portals;
 use super::provenance::{PieceLocation, PlacedPiece};
 use crate::format::legend::{Legend, Role};
+use crate::format::map::grid::CellPaint;
 use crate::format::map::model::{EditorMap, MapLayer, OutlineForm, Piece, PropertyValue, round_to_game_units};
 use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
-use crate::format::map::roles::fitting::Fitter;
-use crate::format::map::roles::{namesakes, parameters};
-use crate::format::map::{grid::CellPaint, words::PORTAL};
+use crate::format::map::roles::fitting::ParameterFitter;
+use crate::format::map::roles::{ambiguous_names, parameters};
+use crate::format::map::words::{GOAL, PORTAL};
 use crate::format::text;
 use crate::rules::{Area, FilePosition, Given, Kind, Kinds, LevelSpec, Problem, TILE, Terrain, Thing, Tile};
 
-pub struct Placer<'a> {
+/// Fills a level with the start, the things and the materials that a map's pieces stand for.
+pub struct ThingPlacer<'a> {
+    /// The level so far. Its terrain is a placeholder, which the caller must replace before any layer is placed.
     pub spec: LevelSpec,
-    fitter: Fitter<'a>,
-    legend: &'a Legend,
-    /// The feet of each start that is marked. The first is used.
+    /// The position of the player's feet at each start that is marked. The first is the one that is used.
     pub starts: Vec<IVec2>,
+    /// The pieces that have been placed.
+    pub placements: Vec<PlacedPiece>,
+    kinds: &'a Kinds,
+    legend: &'a Legend,
+    fitter: ParameterFitter<'a>,
     /// The ids of the objects that are portals.
-    portals: BTreeSet<&'a str>,
-    /// About the layer at hand.
-    pub remarks: BTreeSet<String>,
-    pub actors: Vec<PlacedPiece>,
+    portal_ids: BTreeSet<&'a str>,
 }
 
-impl<'a> Placer<'a> {
+/// One object, or one painted cell, that is to be placed.
+struct DrawnPiece<'a> {
+    decision: &'a RoleDecision<'a>,
+    /// The top left corner of its box, in cells.
+    min: DVec2,
+    /// The bottom right corner of its box, in cells.
+    max: DVec2,
+    /// Where it is defined in the map's file.
+    place: &'a FilePosition,
+    layer_index: usize,
+    location: PieceLocation,
+}
+
+impl<'a> ThingPlacer<'a> {
+    /// Creates a placer, with an empty level, for the pieces of `map` that have the `decided` roles.
     pub fn new(
         map: &'a EditorMap,
         decided: &RoleDecisions<'a>,
         legend: &'a Legend,
         kinds: &'a Kinds,
     ) -> Result<Self, Problem> {
-        let portals = decided.iter().flatten().filter(|it| it.role.name() == PORTAL);
-        let portals = portals.filter_map(|it| Some(&*it.piece.object.as_ref()?.id)).collect();
-        let (spec, fitter) = (LevelSpec::new(&map.name, Terrain::new(1, 1)?), Fitter::new(map, kinds));
-        Ok(Self { spec, fitter, legend, portals, remarks: BTreeSet::new(), actors: Vec::new(), starts: Vec::new() })
+        let portals = decided.iter().flatten().filter(|decision| decision.role.name() == PORTAL);
+        let portal_objects = portals.filter_map(|decision| decision.piece.object.as_ref());
+        Ok(Self {
+            spec: LevelSpec::new(&map.name, Terrain::new(1, 1)?),
+            starts: Vec::new(),
+            placements: Vec::new(),
+            kinds,
+            legend,
+            fitter: ParameterFitter::new(map, kinds),
+            portal_ids: portal_objects.map(|object| object.id.as_str()).collect(),
+        })
     }
 
-    /// What a piece makes of its cells, if it is terrain.
-    pub fn paint_of(&mut self, decision: &RoleDecision, layer: &FilePosition) -> Result<Option<CellPaint>, Problem> {
-        let Some(tile) = decision.tile(self.fitter.kinds) else { return Ok(None) };
-        let Some(kind) = self.fitter.kinds.get(decision.role.name()).filter(|kind| kind.tile().is_some()) else {
-            return Ok((tile != Tile::Empty).then_some(CellPaint { tile, material: 0 }));
-        };
-        let thing = self.thing(decision, kind, decision.piece.object.as_ref().map_or(layer, |object| &object.place))?;
-        Ok(Some(CellPaint { tile, material: self.spec.intern_material(&thing)? }))
-    }
-
-    pub fn layer(&mut self, number: usize, layer: &MapLayer, decisions: &[RoleDecision]) -> Result<(), Problem> {
-        let kinds = self.fitter.kinds;
-        let is_placed = |decision: &&RoleDecision| decision.tile(kinds).is_none();
-        for (index, decision) in decisions.iter().enumerate().filter(|(_, it)| is_placed(it)) {
-            let Some(object) = &decision.piece.object else { continue };
-            let (min, max) = object.bounds();
-            self.place(
-                decision,
-                round_to_game_units(min),
-                round_to_game_units(max),
-                &object.place,
-                (number, PieceLocation::Object(index)),
-            )?;
+    /// Returns what each piece of `layer` fills its cells with, which is `None` for a piece that isn't terrain.
+    ///
+    /// Kinds of terrain, such as ice, are added to the level's materials on the way.
+    pub fn terrain_paints(
+        &mut self,
+        layer: &MapLayer,
+        decisions: &[RoleDecision],
+        notes: &mut LayerNotes,
+    ) -> Result<Vec<Option<CellPaint>>, Problem> {
+        let mut paints = Vec::with_capacity(decisions.len());
+        for decision in decisions {
+            let terrain_kind = self.kinds.get(decision.role.name()).filter(|kind| kind.tile().is_some());
+            paints.push(match (decision.tile(self.kinds), terrain_kind) {
+                (Some(tile), Some(kind)) => {
+                    let place = decision.piece.object.as_ref().map_or(&layer.labels[0].place, |object| &object.place);
+                    let thing = self.make_thing(decision, kind, place, notes)?;
+                    Some(CellPaint { tile, material: self.spec.intern_material(&thing)? })
+                }
+                (None | Some(Tile::Empty), _) => None,
+                (Some(tile), None) => Some(CellPaint { tile, material: 0 }),
+            });
         }
-        if !decisions.iter().any(|decision| is_placed(&decision)) {
+        Ok(paints)
+    }
+
+    /// Adds to the level each object and each painted cell of `layer` that is the start or a thing.
+    pub fn place_layer(
+        &mut self,
+        layer_index: usize,
+        layer: &MapLayer,
+        decisions: &[RoleDecision],
+        notes: &mut LayerNotes,
+    ) -> Result<(), Problem> {
+        let is_placed: Vec<bool> = decisions.iter().map(|decision| decision.tile(self.kinds).is_none()).collect();
+        if !is_placed.contains(&true) {
             return Ok(());
         }
-        for (piece, min, max) in layer.filled_cells().filter(|&(piece, ..)| is_placed(&&decisions[piece])) {
-            self.place(&decisions[piece], min, max, &layer.labels[0].place, (number, PieceLocation::of_cell(min)))?;
+        for (index, decision) in decisions.iter().enumerate().filter(|&(index, _)| is_placed[index]) {
+            let Some(object) = &decision.piece.object else { continue };
+            let (min, max) = object.bounds();
+            let drawn = DrawnPiece {
+                decision,
+                min: round_to_game_units(min),
+                max: round_to_game_units(max),
+                place: &object.place,
+                layer_index,
+                location: PieceLocation::Object(index),
+            };
+            self.place(&drawn, notes)?;
+        }
+        for (index, min, max) in layer.filled_cells().filter(|&(index, ..)| is_placed[index]) {
+            let drawn = DrawnPiece {
+                decision: &decisions[index],
+                min,
+                max,
+                place: &layer.labels[0].place,
+                layer_index,
+                location: PieceLocation::of_cell(min),
+            };
+            self.place(&drawn, notes)?;
         }
         Ok(())
     }
 
-    fn place(
-        &mut self,
-        decision: &RoleDecision,
-        min: DVec2,
-        max: DVec2,
-        place: &FilePosition,
-        (layer, locator): (usize, PieceLocation),
-    ) -> Result<(), Problem> {
-        let Some(area) = area_within(&self.spec.terrain, min, max) else {
-            self.remark(decision.role.name(), "lies outside the map, and is dropped");
+    /// Adds a `drawn` piece to the level as the start or as a thing. One that lies outside the map only gets a note.
+    fn place(&mut self, drawn: &DrawnPiece, notes: &mut LayerNotes) -> Result<(), Problem> {
+        let decision = drawn.decision;
+        let Some(area) = area_inside_map(&self.spec.terrain, drawn.min, drawn.max) else {
+            notes.insert(LayerNote::ThingOutsideMap { role: decision.role.name() });
             return Ok(());
         };
-        let (Role::Thing { .. }, Some(kind)) = (&decision.role, self.fitter.kinds.get(decision.role.name())) else {
-            if self.spec.start.is_none() || decision.piece.object.is_some() {
-                self.actors.push(PlacedPiece { layer, locator, thing: None });
-            }
-            if self.spec.terrain.room_at(area.standing_cell()).is_some_and(|room| room > 0) {
-                self.remark("start", "in another room than the first is left out");
-                return Ok(());
-            }
-            let feet = Area::of_cell(area.standing_cell()).feet();
-            // A start may be drawn with several tiles.
-            let is_apart = self.starts.last().is_none_or(|last| (feet - last).abs().max_element() > TILE);
-            self.starts.extend(is_apart.then_some(feet));
-            match self.spec.start {
-                None => self.spec.start = Some(area.standing_cell()),
-                Some(_) => self.remark("start", "after the first is left out"),
-            }
+        let kind = match decision.role {
+            Role::Thing { kind, .. } => self.kinds.get(kind),
+            _ => None,
+        };
+        let Some(kind) = kind else {
+            self.place_start(drawn, area.standing_cell(), notes);
             return Ok(());
         };
-        let mut thing = self.thing(decision, kind, place)?;
-        thing.area = match &decision.piece.object {
-            Some(line) if line.form == OutlineForm::Line && kind.name() == "saw" => {
-                let size = Given::of(&thing).size("size", IVec2::splat(TILE))?;
-                Area::new(to_area(&self.spec.terrain, line.points[0], line.points[0]).min - size / 2, size)
-            }
-            Some(line) if line.form == OutlineForm::Line && kind.parameters().contains(&"path") => {
-                to_area(&self.spec.terrain, line.points[0], line.points[0] + 1.0)
-            }
-            _ if kind.parameters().contains(&"size") && min != max => to_area(&self.spec.terrain, min, max),
-            _ if kind.name() == "goal" => area,
-            _ => out_of_the_ground(&self.spec.terrain, area),
-        };
-        if kind.name() == PORTAL && !decision.given_by_legend().contains_key("to") {
-            self.aim_portal(decision.piece, &mut thing)?;
+        let mut thing = self.make_thing(decision, kind, drawn.place, notes)?;
+        thing.area = self.area_of_thing(drawn, kind, &thing, area)?;
+        if kind.name() == PORTAL && !decision.legend_parameters().contains_key("to") {
+            self.aim_portal(decision.piece, &mut thing, notes)?;
         }
-        self.actors.push(PlacedPiece { layer, locator, thing: Some((thing.kind.clone(), thing.area)) });
+        let kind_and_area = Some((thing.kind.clone(), thing.area));
+        self.placements.push(PlacedPiece { layer: drawn.layer_index, locator: drawn.location, thing: kind_and_area });
         self.spec.add(thing)
     }
 
-    /// The piece as a thing that is yet to be given its area.
-    ///
-    /// A class that names a kind was meant for this game, so its mistakes are errors. Any other object was drawn for
-    /// another, where a `speed` may well be in pixels.
-    fn thing(&mut self, decision: &RoleDecision, kind: &Kind, place: &FilePosition) -> Result<Thing, Problem> {
-        let entry = if let RoleReason::LegendKey(key) = decision.reason { self.legend.get(key) } else { None };
-        let is_asked_for = |name: &str| entry.is_some_and(|entry| entry.parameter_sources.contains_key(name));
-        let may_drop = |name: &str| {
-            !is_asked_for(name)
-                && (decision.reason != RoleReason::KindName || namesakes::is_parameter(kind.name(), name))
-        };
-        let fit = self.fitter.fit(decision.piece, kind, decision.given_by_legend(), may_drop);
-        for (name, problem) in fit.left_out {
-            if !may_drop(&name) {
-                return Err(problem);
+    /// Makes `cell` the level's start, unless there already is one, or the cell isn't in the first of the joined rooms.
+    fn place_start(&mut self, drawn: &DrawnPiece, cell: IVec2, notes: &mut LayerNotes) {
+        // The art leaves out the picture of every start object, but only of the first painted start.
+        if self.spec.start.is_none() || drawn.decision.piece.object.is_some() {
+            self.placements.push(PlacedPiece { layer: drawn.layer_index, locator: drawn.location, thing: None });
+        }
+        if self.spec.terrain.room_at(cell).is_some_and(|room| room > 0) {
+            notes.insert(LayerNote::StartInLaterRoom);
+            return;
+        }
+        // One start may be painted with several neighbouring tiles, which don't count as separate starts.
+        let feet = Area::of_cell(cell).feet();
+        if self.starts.last().is_none_or(|last| (feet - last).abs().max_element() > TILE) {
+            self.starts.push(feet);
+        }
+        if self.spec.start.is_none() {
+            self.spec.start = Some(cell);
+        } else {
+            notes.insert(LayerNote::ExtraStart);
+        }
+    }
+
+    /// Returns the area to give a `thing` of this `kind`. `area_in_map` is the part of its `drawn` box inside the map.
+    fn area_of_thing(
+        &self,
+        drawn: &DrawnPiece,
+        kind: &Kind,
+        thing: &Thing,
+        area_in_map: Area,
+    ) -> Result<Area, Problem> {
+        let terrain = &self.spec.terrain;
+        if let Some(line) = &drawn.decision.piece.object
+            && line.form == OutlineForm::Line
+        {
+            // A thing that was drawn as its own path begins at the line's first point.
+            if kind.name() == "saw" {
+                let size = Given::of(thing).size("size", IVec2::splat(TILE))?;
+                let centre = area_from_cells(terrain, line.points[0], line.points[0]).min;
+                return Ok(Area::new(centre - size / 2, size));
             }
-            self.remarks.insert(format!("a property is left out: {}", problem.cause));
+            if kind.parameters().contains(&"path") {
+                return Ok(area_from_cells(terrain, line.points[0], line.points[0] + 1.0));
+            }
+        }
+        if kind.parameters().contains(&"size") && drawn.min != drawn.max {
+            // Its size is that of the whole box, so it may reach outside the map.
+            Ok(area_from_cells(terrain, drawn.min, drawn.max))
+        } else if kind.name() == GOAL {
+            Ok(area_in_map)
+        } else {
+            Ok(trim_to_surface(terrain, area_in_map))
+        }
+    }
+
+    /// Creates a thing of `kind` with the parameters of the piece in `decision`. The caller must still set its area.
+    ///
+    /// A piece whose class names its kind was drawn for boxhop, so a bad property is an error. Any other piece may have
+    /// been drawn for another game, where a `speed` might be in pixels, so a bad property is dropped with a note.
+    fn make_thing(
+        &mut self,
+        decision: &RoleDecision,
+        kind: &Kind,
+        place: &FilePosition,
+        notes: &mut LayerNotes,
+    ) -> Result<Thing, Problem> {
+        let legend_entry = match &decision.reason {
+            RoleReason::LegendKey(key) => self.legend.get(key),
+            _ => None,
+        };
+        let may_drop = |name: &str| {
+            let legend_asks_for_it = legend_entry.is_some_and(|entry| entry.parameter_sources.contains_key(name));
+            let is_meant_for_boxhop =
+                decision.reason == RoleReason::KindName && !ambiguous_names::is_ambiguous_parameter(kind.name(), name);
+            !legend_asks_for_it && !is_meant_for_boxhop
+        };
+        let fitted = self.fitter.fit(decision.piece, kind, decision.legend_parameters(), may_drop);
+        for dropped in fitted.dropped {
+            if !may_drop(&dropped.name) {
+                return Err(dropped.problem);
+            }
+            notes.insert(LayerNote::PropertyRejected(dropped.problem.cause));
         }
         Ok(Thing {
-            parameters: Arc::new(fit.parameters),
+            parameters: Arc::new(fitted.parameters),
             glyph: text::default_glyph(kind.name()),
-            key: entry.map(|entry| entry.key.as_str().into()),
+            key: legend_entry.map(|entry| entry.key.as_str().into()),
             place: Some(place.clone()),
             ..Thing::new(kind.name(), Area::of_cell(IVec2::ZERO))
         })
     }
 
-    /// Makes a portal whose `to` was drawn, and not typed, bring the guy out on his feet.
-    fn aim_portal(&mut self, piece: &Piece, portal: &mut Thing) -> Result<(), Problem> {
-        let (terrain, given) = (&self.spec.terrain, Given::of(portal).offset("to", [0.0; 2])?);
-        if piece.property("to").is_none_or(|to| matches!(to.values[..], [PropertyValue::Text(_), ..])) {
+    /// Adjusts the box and the `to` of a `portal` so that the player comes out standing at the exit that was drawn.
+    ///
+    /// `piece` is the portal in the map. If its `to` was typed as numbers, the portal is left as it is.
+    fn aim_portal(&self, piece: &Piece, portal: &mut Thing, notes: &mut LayerNotes) -> Result<(), Problem> {
+        let terrain = &self.spec.terrain;
+        let drawn_offset = Given::of(portal).offset("to", [0.0; 2])?;
+        if piece.property("to").is_none_or(|to| matches!(to.values.first(), Some(PropertyValue::Text(_)))) {
             return Ok(());
         }
-        let exit = portals::exit_of(piece, &self.fitter.objects);
-        let to = match exit.and_then(|exit| Some((exit, portals::exit_area(terrain, exit)?))) {
-            Some((exit, area)) => {
-                portal.area = portals::down_to_the_ground(terrain, portal.area);
-                // Were he to come out beside a portal and not in it, his next step would take him back.
-                if self.portals.contains(&*exit.id) && portal.area.size().cmpgt(area.size()).any() {
-                    portal.area = portal.area.standing(portal.area.size().min(area.size()));
-                    self.remarks.insert("a portal is made no larger than the portal that it leads to".into());
-                }
-                area.feet() - portal.area.feet()
+        let offset = if let Some(exit) = portals::find_exit(piece, &self.fitter.objects)
+            && let Some(exit_area) = portals::exit_area(terrain, exit)
+        {
+            portal.area = portals::extend_down_to_ground(terrain, portal.area);
+            // From a larger portal, the player could come out beside the other one, and step straight back into it.
+            let smaller_size = portal.area.size().min(exit_area.size());
+            if self.portal_ids.contains(exit.id.as_str()) && smaller_size != portal.area.size() {
+                portal.area = portal.area.standing(smaller_size);
+                notes.insert(LayerNote::PortalShrunk);
             }
-            None => portals::clear_of_the_ground(terrain, portal.area, given),
+            exit_area.feet() - portal.area.feet()
+        } else {
+            portals::raise_offset_out_of_ground(terrain, portal.area, drawn_offset)
         };
-        if to != IVec2::ZERO {
-            let to = parameters::pair(to.as_dvec2() / f64::from(TILE));
-            Arc::make_mut(&mut portal.parameters).entry("to".into()).and_modify(|given| given.value = to);
+        if offset != IVec2::ZERO
+            && let Some(to) = Arc::make_mut(&mut portal.parameters).get_mut("to")
+        {
+            to.value = parameters::vector_value(offset.as_dvec2() / f64::from(TILE));
         }
         Ok(())
-    }
-
-    fn remark(&mut self, role: &str, what: &str) {
-        self.remarks.insert(["a ", role, " ", what].concat());
     }
 }

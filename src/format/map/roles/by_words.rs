@@ -1,198 +1,292 @@
-//! Guesses at a piece by its class, its name, its properties and its layer.
+//! Guesses a piece's role from the words in its class, its name, its properties and its layer.
 
 use std::collections::BTreeMap;
 
-use super::decision::{NOTHING, RoleDecision, RoleReason};
-use super::{namesakes, parameters};
+use super::decision::{LEFT_OUT, RoleDecision, RoleReason};
+use super::{ambiguous_names, parameters};
 use crate::format::legend::Role;
 use crate::format::map::model::{LayerLabel, MapLayer, Piece, Property, ShapeLabel};
 use crate::format::map::words::{
-    DECOR, MOVING, PLATFORM, SOLID, is_backdrop_name, is_foreground_name, is_ramp_name, is_wholly_known, role_word,
+    DECOR, EMPTY, MOVING, PLATFORM, SOLID, has_only_role_words, is_backdrop_name, is_foreground_name, is_ramp_name,
+    role_word,
 };
 use crate::rules::{Kind, Kinds, Tile};
 
-/// Guesses at the pieces of one layer.
-pub struct Guesser<'a, 'k> {
-    layer: &'a MapLayer,
-    roles: &'k BTreeMap<&'k str, Role>,
-    kinds: &'k Kinds,
-    /// What the nearest heading that means anything means.
-    by_layer: Option<(&'static str, RoleReason<'a>)>,
-    /// Set if the layer or one of its groups is decor or moving, so that nothing in it is terrain.
-    backdrop: Option<(&'static str, RoleReason<'a>)>,
-    /// Whether that is for more than being named after water.
-    is_picture: bool,
-    veto: Option<&'a str>,
+/// The terrain that a collision shape can become through its class, its name or a property.
+const SHAPE_TERRAIN: [&str; 5] = ["spikes", "ladder", "oneway", DECOR, SOLID];
+/// The things that a collision shape can become through its class.
+const SHAPE_THINGS: [&str; 4] = ["spring", "coin", "checkpoint", "goal"];
+
+/// A role word that was found for a piece, and where it was found.
+#[derive(Clone)]
+struct WordMatch {
+    word: &'static str,
+    reason: RoleReason,
 }
 
-impl<'a, 'k> Guesser<'a, 'k> {
-    pub fn new(layer: &'a MapLayer, roles: &'k BTreeMap<&'k str, Role>, kinds: &'k Kinds) -> Self {
-        let of_heading = |heading: &LayerLabel| {
-            let named = role_word([heading.name.as_str()]).or_else(|| role_word([heading.class.as_str()]));
-            named.or_else(|| by_property(&heading.properties).map(|(word, _)| word))
-        };
-        let is_picture = |heading: &LayerLabel| {
-            let properties = heading.properties.iter().filter(|it| it.is_true()).map(|it| &it.name);
-            [&heading.name, &heading.class].into_iter().chain(properties).any(|name| is_backdrop_name(name))
-        };
-        let headings = layer.labels.iter().enumerate();
-        let meanings: Vec<_> =
-            headings.filter_map(|(out, it)| Some((of_heading(it)?, RoleReason::Layer(out)))).collect();
+/// Guesses the roles of one layer's pieces. It holds what the words of the layer and of its groups suggest.
+pub struct LayerGuesser<'a> {
+    layer: &'a MapLayer,
+    roles_by_name: &'a BTreeMap<&'a str, Role>,
+    kinds: &'a Kinds,
+    /// The word of the layer, or else of the nearest group that has one.
+    layer_word: Option<WordMatch>,
+    /// Set if the layer or one of its groups is named as decor or as moving, so that its pieces aren't terrain.
+    non_terrain_word: Option<WordMatch>,
+    /// Whether the layer or one of its groups is named as a picture. A layer that is only named `Water` isn't.
+    is_backdrop: bool,
+    /// The name of a false property of the layer, such as `collides`, which stops its pieces from being guessed solid.
+    false_solid_property: Option<&'a str>,
+}
+
+impl<'a> LayerGuesser<'a> {
+    /// Prepares to guess the pieces of `layer`, by reading the words of the layer and of the groups that hold it.
+    pub fn new(layer: &'a MapLayer, roles_by_name: &'a BTreeMap<&'a str, Role>, kinds: &'a Kinds) -> Self {
+        let mut label_words = Vec::new();
+        for (depth, label) in layer.labels.iter().enumerate() {
+            if let Some(word) = word_of_label(label) {
+                label_words.push(WordMatch { word, reason: RoleReason::Layer { depth } });
+            }
+        }
         Self {
             layer,
-            roles,
+            roles_by_name,
             kinds,
-            by_layer: meanings.first().copied(),
-            backdrop: meanings.iter().find(|(word, _)| [DECOR, MOVING].contains(word)).copied(),
-            is_picture: layer.labels.iter().any(|heading| is_picture(heading)),
-            veto: veto(&layer.labels[0].properties),
+            layer_word: label_words.first().cloned(),
+            non_terrain_word: label_words.into_iter().find(|found| [DECOR, MOVING].contains(&found.word)),
+            is_backdrop: layer.labels.iter().any(|label| is_backdrop_label(label)),
+            false_solid_property: find_false_solid_property(&layer.labels[0].properties),
         }
     }
 
-    /// `kind` is the one that its class names.
-    pub fn guess(&self, piece: &'a Piece, kind: Option<&Kind>) -> RoleDecision<'a> {
-        let of_whole = self.guess_whole(piece, kind);
-        let is_thing =
-            matches!(of_whole.role, Role::Start | Role::Thing { .. }) && kind.is_none_or(|it| it.tile().is_none());
-        if is_thing || self.layer.has_parallax {
-            return of_whole;
+    /// Guesses the role of `piece`. `kind` is the kind that its class names, if the piece may be of that kind.
+    ///
+    /// If the piece is terrain and its collision shapes have a role word of their own, that word wins.
+    pub fn guess<'m>(&self, piece: &'m Piece, kind: Option<&Kind>) -> RoleDecision<'m> {
+        let decision = self.guess_ignoring_shape_label(piece, kind);
+        let is_terrain_kind = kind.is_some_and(|kind| kind.tile().is_some());
+        let is_thing = matches!(decision.role, Role::Start | Role::Thing { .. }) && !is_terrain_kind;
+        if !is_thing
+            && !self.layer.has_parallax
+            && let Some(label) = &piece.shape_label
+            && let Some(word) = self.word_of_shape_label(label)
+            && let Some(role) = self.roles_by_name.get(word)
+        {
+            return RoleDecision::new(piece, role.clone(), RoleReason::ShapeLabel);
         }
-        let Some(word) = piece.shape_label.as_deref().and_then(|label| self.shape_meaning(label)) else {
-            return of_whole;
-        };
-        match self.roles.get(word) {
-            Some(role) => RoleDecision::new(piece, role.clone(), RoleReason::ShapeLabel),
-            None => of_whole,
-        }
+        decision
     }
 
-    /// The role that a collision shape's own words give it.
-    fn shape_meaning(&self, label: &ShapeLabel) -> Option<&'static str> {
-        const TERRAIN: [&str; 5] = ["spikes", "ladder", "oneway", DECOR, SOLID];
-        const THINGS: [&str; 4] = ["spring", "coin", "checkpoint", "goal"];
-        if self.backdrop.is_some() {
-            // As for a tile in such a layer, only a property counts.
-            let word = by_property(&label.properties)?.0;
-            return ["spikes", "ladder", "oneway"].contains(&word).then_some(word);
+    /// Returns the role that a collision shape's own class, name or properties give it, or `None` to keep its tile's.
+    fn word_of_shape_label(&self, label: &ShapeLabel) -> Option<&'static str> {
+        let property_word = word_of_properties(&label.properties).map(|found| found.word);
+        if self.non_terrain_word.is_some() {
+            // In a decor layer only a property can make terrain, and never solid ground. The same holds for a tile.
+            return property_word.filter(|word| ["spikes", "ladder", "oneway"].contains(word));
         }
-        let by_class = role_word([label.class.as_str()]).filter(|word| TERRAIN.contains(word) || THINGS.contains(word));
-        let by_name = role_word([label.name.as_str()]).filter(|word| TERRAIN.contains(word));
-        let by_flag = by_property(&label.properties).map(|(word, _)| word).filter(|word| TERRAIN.contains(word));
-        let by_kind = self.kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(label.class.trim()));
-        let by_kind = by_kind.filter(|kind| kind.tile().is_some() || THINGS.contains(&kind.name())).map(Kind::name);
-        let words = [by_kind, by_class, by_name, by_flag];
+        let kind = self.kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(label.class.trim()));
+        let words = [
+            kind.filter(|kind| kind.tile().is_some() || SHAPE_THINGS.contains(&kind.name())).map(Kind::name),
+            role_word([label.class.as_str()])
+                .filter(|word| SHAPE_TERRAIN.contains(word) || SHAPE_THINGS.contains(word)),
+            role_word([label.name.as_str()]).filter(|word| SHAPE_TERRAIN.contains(word)),
+            property_word.filter(|word| SHAPE_TERRAIN.contains(word)),
+        ];
         if let Some(word) = words.into_iter().flatten().find(|&word| word != SOLID) {
-            Some(word)
-        } else if veto(&label.properties).is_some() {
-            Some("empty")
-        } else {
-            // A lone `hitbox` is just the shape of whatever the tile is, which may be spikes.
-            (words.contains(&Some(SOLID)) && label.has_others).then_some(SOLID)
+            return Some(word);
         }
+        if find_false_solid_property(&label.properties).is_some() {
+            return Some(EMPTY);
+        }
+        // A tile's only shape may be called `hitbox` even if the tile is spikes, so it counts only beside other shapes.
+        (words.contains(&Some(SOLID)) && label.has_others).then_some(SOLID)
     }
 
-    /// The guess by all but the words of its collision shapes.
-    fn guess_whole(&self, piece: &'a Piece, kind: Option<&Kind>) -> RoleDecision<'a> {
-        let as_role = |name: &str, reason| {
-            let (role, reason) =
-                self.roles.get(name).map_or((NOTHING, RoleReason::Unknown), |role| (role.clone(), reason));
-            RoleDecision::new(piece, role, reason)
-        };
+    /// Guesses the role of `piece` from everything but the words of its collision shapes.
+    ///
+    /// `kind` is the kind that its class names, if the piece may be of that kind.
+    fn guess_ignoring_shape_label<'m>(&self, piece: &'m Piece, kind: Option<&Kind>) -> RoleDecision<'m> {
+        let leave_out = |reason| RoleDecision::new(piece, LEFT_OUT, reason);
         if self.layer.has_parallax {
-            return as_role("empty", RoleReason::Parallax);
+            return leave_out(RoleReason::Parallax);
         }
-        if let Some(kind) = kind.filter(|kind| self.class_decides(piece, kind)) {
-            return as_role(kind.name(), RoleReason::KindName);
+        if let Some(kind) = kind
+            && self.class_overrides_words(piece, kind)
+        {
+            return self.assign(piece, kind.name(), RoleReason::KindName);
         }
-        let found = self.first_meaning(piece);
-        if let Some((MOVING | PLATFORM, reason)) = found.filter(|_| parameters::has_clear_path(piece)) {
-            return as_role("platform", reason);
+        let first_match = self.first_word_match(piece);
+        if let Some(WordMatch { word: MOVING | PLATFORM, reason }) = &first_match
+            && parameters::has_usable_path(piece)
+        {
+            return self.assign(piece, "platform", reason.clone());
         }
-        let is_terrain = |word| word == PLATFORM || matches!(self.roles.get(word), Some(Role::Tile(_)));
-        let found =
-            found.filter(|&it| !is_terrain(it.0) || self.beats_the_layer(piece, it)).or(self.backdrop).or(found);
-        // A point or a caption in a layer of ground is no wall.
-        let is_a_mark = piece.tile.is_none() && piece.object.as_ref().is_some_and(|object| object.is_point_or_text());
-        let found =
-            found.filter(|found| !(is_a_mark && matches!(found, (SOLID | PLATFORM | "oneway", RoleReason::Layer(_)))));
-        let veto = veto(&piece.properties).or(self.veto);
-        match (found, veto) {
-            (None, Some(name)) if kind.is_none() && piece.object.is_some() => {
-                as_role("empty", RoleReason::FalseProperty(name))
-            }
-            (None, _) => {
-                kind.map_or(as_role("empty", RoleReason::Unknown), |kind| as_role(kind.name(), RoleReason::KindName))
-            }
-            (Some((MOVING, _)), _) => as_role("empty", RoleReason::MovingWithoutPath),
-            (Some((SOLID, _) | (PLATFORM, RoleReason::Layer(_))), Some(name)) => {
-                as_role("empty", RoleReason::FalseProperty(name))
-            }
-            (Some((PLATFORM, reason)), _) => RoleDecision { is_platform: true, ..as_role(SOLID, reason) },
-            (Some((word, reason)), _) => as_role(word, reason),
+
+        let false_property = find_false_solid_property(&piece.properties).or(self.false_solid_property);
+        let Some(WordMatch { word, reason }) = self.apply_layer_rules(piece, first_match) else {
+            return match (kind, false_property) {
+                (Some(kind), _) => self.assign(piece, kind.name(), RoleReason::KindName),
+                (None, Some(name)) if piece.object.is_some() => leave_out(RoleReason::FalseProperty(name.into())),
+                (None, _) => leave_out(RoleReason::Unknown),
+            };
+        };
+        if let Some(name) = false_property
+            && (word == SOLID || (word == PLATFORM && reason.is_by_layer()))
+        {
+            return leave_out(RoleReason::FalseProperty(name.into()));
+        }
+        match word {
+            MOVING => leave_out(RoleReason::MovingWithoutPath),
+            PLATFORM => RoleDecision { is_called_platform: true, ..self.assign(piece, SOLID, reason) },
+            _ => self.assign(piece, word, reason),
         }
     }
 
-    /// Whether a piece's own word for terrain holds in a layer that is called a picture. A tileset flags its solid
-    /// tiles wherever they are used, so that alone says little.
-    fn beats_the_layer(&self, piece: &Piece, (word, reason): (&str, RoleReason)) -> bool {
-        match (self.backdrop, reason) {
-            (Some((DECOR, _)), RoleReason::Property(_)) => piece.object.is_none() && ![SOLID, PLATFORM].contains(&word),
-            (Some((DECOR, _)), RoleReason::Class) => piece.int_grid.is_some() && is_foreground_name(self.layer.name()),
+    /// Returns the decision that gives `piece` the role called `role_name`, or leaves it out if the game has no such role.
+    fn assign<'m>(&self, piece: &'m Piece, role_name: &str, reason: RoleReason) -> RoleDecision<'m> {
+        match self.roles_by_name.get(role_name) {
+            Some(role) => RoleDecision::new(piece, role.clone(), reason),
+            None => RoleDecision::new(piece, LEFT_OUT, RoleReason::Unknown),
+        }
+    }
+
+    /// Corrects the word that was `found` for `piece` by two rules about its layer, and returns the word that holds.
+    ///
+    /// In a layer that is named as decor or as moving, the layer's word replaces a word for terrain. And a point or a
+    /// text object doesn't become ground just because its layer is named so.
+    fn apply_layer_rules(&self, piece: &Piece, found: Option<WordMatch>) -> Option<WordMatch> {
+        if let Some(layer_word) = &self.non_terrain_word {
+            let is_terrain = |word| word == PLATFORM || matches!(self.roles_by_name.get(word), Some(Role::Tile(_)));
+            if found.as_ref().is_none_or(|found| is_terrain(found.word) && !self.survives_decor_layer(piece, found)) {
+                return Some(layer_word.clone());
+            }
+        }
+        found.filter(|found| !is_marker_in_ground_layer(piece, found))
+    }
+
+    /// Returns whether the terrain word that was `found` on `piece` holds even though its layer is named as decor.
+    ///
+    /// A tile's property counts unless it only says solid, because a tileset flags its solid tiles wherever they are
+    /// painted. A named IntGrid value counts in a layer that is only named as the foreground.
+    fn survives_decor_layer(&self, piece: &Piece, found: &WordMatch) -> bool {
+        if self.non_terrain_word.as_ref().is_none_or(|layer_word| layer_word.word != DECOR) {
+            return false;
+        }
+        match found.reason {
+            RoleReason::Property(_) => piece.object.is_none() && ![SOLID, PLATFORM].contains(&found.word),
+            RoleReason::Class => piece.int_grid.is_some() && is_foreground_name(self.layer.name()),
             _ => false,
         }
     }
 
-    /// Whether a piece is of the `kind` that its class names, whatever its layer's words.
-    fn class_decides(&self, piece: &Piece, kind: &Kind) -> bool {
-        let own_word = by_property(&piece.properties).map(|(word, _)| word).filter(|&word| word != DECOR);
+    /// Returns whether `piece` is of the `kind` that its class names, whatever its other words and its layer suggest.
+    fn class_overrides_words(&self, piece: &Piece, kind: &Kind) -> bool {
+        // An object whose class names a thing is always that thing.
+        if kind.tile().is_none() && piece.object.is_some() {
+            return true;
+        }
+        if self.is_backdrop {
+            return false;
+        }
+        let property_word = word_of_properties(&piece.properties).map(|found| found.word).filter(|&word| word != DECOR);
         match kind.tile() {
-            None if piece.object.is_some() => true,
-            _ if self.is_picture => false,
-            None => namesakes::is_kind(kind.name()) && own_word.is_none(),
-            Some(Tile::Solid) => own_word.is_none_or(|word| word == SOLID) && veto(&piece.properties).is_none(),
+            // A painted tile, such as a crate, unless a property says that it is something else.
+            None => ambiguous_names::is_ambiguous_kind(kind.name()) && property_word.is_none(),
+            // Ground such as ice, unless a property says that it isn't solid.
+            Some(Tile::Solid) => {
+                property_word.is_none_or(|word| word == SOLID) && find_false_solid_property(&piece.properties).is_none()
+            }
             Some(_) => true,
         }
     }
 
-    fn first_meaning(&self, piece: &'a Piece) -> Option<(&'static str, RoleReason<'a>)> {
+    /// Returns the first role word in the class, tile class, name, properties or layer of `piece`, in that order.
+    ///
+    /// With no such word, a piece that has collision shapes, is called a ramp or is an IntGrid value is solid.
+    fn first_word_match(&self, piece: &Piece) -> Option<WordMatch> {
         let names = [
             (&piece.class, RoleReason::Class),
             (&piece.tile_class, RoleReason::TileClass),
             (&piece.name, RoleReason::Name),
         ];
-        (names.into_iter().find_map(|(name, reason)| Some((role_word([name.as_str()])?, reason))))
-            .or_else(|| by_property(&piece.properties).map(|(word, name)| (word, RoleReason::Property(name))))
-            .or(self.by_layer)
-            .or(piece.has_collision_shapes().then_some((SOLID, RoleReason::CollisionShapes)))
-            .or_else(|| ramp_word(piece, self.layer).map(|_| (SOLID, RoleReason::RampWord)))
-            .or(piece.int_grid.map(|_| (SOLID, RoleReason::IntGridDefault)))
+        for (name, reason) in names {
+            if let Some(word) = role_word([name.as_str()]) {
+                return Some(WordMatch { word, reason });
+            }
+        }
+        if let Some(found) = word_of_properties(&piece.properties).or_else(|| self.layer_word.clone()) {
+            return Some(found);
+        }
+        let reason = if piece.has_collision_shapes() {
+            RoleReason::CollisionShapes
+        } else if find_ramp_name(piece, self.layer).is_some() {
+            RoleReason::RampWord
+        } else if piece.int_grid.is_some() {
+            RoleReason::IntGridDefault
+        } else {
+            return None;
+        };
+        Some(WordMatch { word: SOLID, reason })
     }
 }
 
-/// The kind whose name is the piece's class. A `platform` that neither moves nor waits is only a word.
-pub fn named_kind<'k>(piece: &Piece, kinds: &'k Kinds) -> Option<&'k Kind> {
+/// Returns whether `piece` is a point or a text object for which only its layer suggests ground, as `found` records.
+fn is_marker_in_ground_layer(piece: &Piece, found: &WordMatch) -> bool {
+    let is_marker = piece.tile.is_none() && piece.object.as_ref().is_some_and(|object| object.is_point_or_text());
+    is_marker && found.reason.is_by_layer() && [SOLID, PLATFORM, "oneway"].contains(&found.word)
+}
+
+/// Returns the kind whose name is the class of `piece`, in any letter case.
+///
+/// A `platform` counts only if it moves or waits for something. Otherwise that class is just a word for ground.
+pub fn kind_named_by_class<'k>(piece: &Piece, kinds: &'k Kinds) -> Option<&'k Kind> {
     let kind = kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(piece.class.trim()))?;
-    (kind.name() != PLATFORM || parameters::has_path(piece) || parameters::waits(piece)).then_some(kind)
+    if kind.name() == PLATFORM && !parameters::is_meant_to_move(piece) && !parameters::waits_for_trigger(piece) {
+        return None;
+    }
+    Some(kind)
 }
 
-/// The highest meaning among the properties that are true or empty, and the property that has it.
-fn by_property(properties: &[Property]) -> Option<(&'static str, &str)> {
-    // An empty `spikes` is a flag, and an empty `deathSound` is only unset.
-    let is_flag = |it: &&Property| it.is_true() && (!it.is_blank() || is_wholly_known(&it.name));
-    let mut names = properties.iter().filter(is_flag).map(|property| property.name.as_str());
+/// Returns the role word of a layer or a group: that of its name, or else of its class, or else of its properties.
+fn word_of_label(label: &LayerLabel) -> Option<&'static str> {
+    role_word([label.name.as_str()])
+        .or_else(|| role_word([label.class.as_str()]))
+        .or_else(|| word_of_properties(&label.properties).map(|found| found.word))
+}
+
+/// Returns whether the name, the class or a true property of a layer or a group says that it is only a picture.
+fn is_backdrop_label(label: &LayerLabel) -> bool {
+    is_backdrop_name(&label.name)
+        || is_backdrop_name(&label.class)
+        || label.properties.iter().any(|property| property.is_true() && is_backdrop_name(&property.name))
+}
+
+/// Returns the strongest role word in the names of the `properties` that are true, with the property as its reason.
+fn word_of_properties(properties: &[Property]) -> Option<WordMatch> {
+    // An empty `spikes` is a flag that is set, but an empty `deathSound` is just a value that was left out.
+    let is_set_flag =
+        |property: &&Property| property.is_true() && (!property.is_blank() || has_only_role_words(&property.name));
+    let mut names = properties.iter().filter(is_set_flag).map(|property| property.name.as_str());
     let word = role_word(names.clone())?;
-    names.find(|&name| role_word([name]) == Some(word)).map(|name| (word, name))
+    let name = names.find(|&name| role_word([name]) == Some(word))?;
+    Some(WordMatch { word, reason: RoleReason::Property(name.into()) })
 }
 
-fn veto(properties: &[Property]) -> Option<&str> {
-    let names = properties.iter().filter(|property| property.is_false()).map(|property| property.name.as_str());
-    names.into_iter().find(|&name| role_word([name]) == Some(SOLID))
+/// Returns the name of a property that is false and has a word for solid, such as `collides = false`.
+fn find_false_solid_property(properties: &[Property]) -> Option<&str> {
+    let mut names = properties.iter().filter(|property| property.is_false()).map(|property| property.name.as_str());
+    names.find(|&name| role_word([name]) == Some(SOLID))
 }
 
-/// The name by which a piece says that it is a ramp. A layer of `Ground and slopes` doesn't speak for all of it.
-pub fn ramp_word<'a>(piece: &'a Piece, layer: &'a MapLayer) -> Option<&'a str> {
-    let properties = piece.properties.iter().filter(|it| it.is_true()).map(|it| it.name.as_str());
-    let of_layer = Some(layer.name()).filter(|&name| piece.object.is_some() || role_word([name]).is_none());
-    let own = [&piece.class, &piece.tile_class, &piece.name].map(String::as_str);
-    own.into_iter().chain(properties).chain(of_layer).find(|name| is_ramp_name(name))
+/// Returns the class, name, true property or layer name that calls `piece` a slope or a ramp, if any does.
+pub fn find_ramp_name<'a>(piece: &'a Piece, layer: &'a MapLayer) -> Option<&'a str> {
+    let own_names = [piece.class.as_str(), piece.tile_class.as_str(), piece.name.as_str()];
+    let true_properties = piece.properties.iter().filter(|property| property.is_true());
+    let mut names = own_names.into_iter().chain(true_properties.map(|property| property.name.as_str()));
+    if let Some(name) = names.find(|name| is_ramp_name(name)) {
+        return Some(name);
+    }
+    // Not every tile in a layer named `Ground and slopes` is a slope.
+    let layer_applies = piece.object.is_some() || role_word([layer.name()]).is_none();
+    (layer_applies && is_ramp_name(layer.name())).then_some(layer.name())
 }

@@ -1,83 +1,127 @@
-//! What a piece of a map was taken for, and why.
+//! The role that a piece of a map was given, and the reason for it.
 
-use super::selectors::{tile_name, value_name};
+use super::ambiguous_names::KindMismatch;
 use crate::format::legend::{Role, Selector};
-use crate::format::map::model::{EditorMap, MapLayer, Piece, ShapeLabel};
-use crate::format::map::wording::quoted;
+use crate::format::map::model::{MapLayer, Piece};
+use crate::format::map::words::role_word;
 use crate::rules::{Kinds, Parameters, Tile};
 
-pub const NOTHING: Role = Role::Tile(Tile::Empty);
+/// The role of a piece that is left out of the level.
+pub const LEFT_OUT: Role = Role::Tile(Tile::Empty);
 
-/// For each layer, a decision for each of its pieces.
+/// For each layer of a map, one decision for each of its pieces, in the map's order.
 pub type RoleDecisions<'a> = Vec<Vec<RoleDecision<'a>>>;
 
-/// A piece, what it is, and why.
+/// A piece of a map, its role, and why it has that role.
 #[derive(Clone)]
 pub struct RoleDecision<'a> {
     pub piece: &'a Piece,
     pub role: Role,
-    pub reason: RoleReason<'a>,
-    /// Why it isn't of the kind that its class or a key names.
-    pub lack: Option<String>,
-    /// Whether it is solid only until something else turns out to be.
-    pub is_platform: bool,
+    pub reason: RoleReason,
+    /// Why the piece isn't of the kind that its class or a legend key names.
+    pub mismatch: Option<KindMismatch>,
+    /// Whether it is ground only through the word `platform`. It becomes one-way if the map has other solid ground.
+    pub is_called_platform: bool,
 }
 
-/// Of several starts or goals, those with the earliest reason count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum RoleReason<'a> {
-    LegendKey(&'a Selector),
-    /// Its class is a kind's name.
+/// Why a piece has its role, or why it is left out.
+///
+/// The order matters: an earlier reason is stronger evidence. Of several starts or goals, the strongest are kept.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RoleReason {
+    /// This key of the legend selects it.
+    LegendKey(Selector),
+    /// Its class is the name of a kind.
     KindName,
-    /// By the class, the name or a property of its collision shapes.
+    /// The class, the name or a property of its collision shapes has a known word.
     ShapeLabel,
+    /// Its class has a known word.
     Class,
+    /// Its tile's class, or its IntGrid value's group, has a known word.
     TileClass,
+    /// Its name has a known word.
     Name,
-    Property(&'a str),
-    /// By the heading of its layer, or of a group so many levels out.
-    Layer(usize),
+    /// The property with this name is true, and the name has a known word.
+    Property(String),
+    /// Its layer (at depth 0), or a group that holds the layer (from depth 1 outward), has a known word.
+    Layer { depth: usize },
+    /// Its tile has collision shapes.
     CollisionShapes,
-    /// It says that it is a ramp.
+    /// It is called a slope or a ramp.
     RampWord,
+    /// It is an IntGrid value, and those are solid by default.
     IntGridDefault,
     /// The start or other things stand on its layer.
     ThingsStandOnIt,
-    /// Nothing stands on its layer, but no other is more like ground.
+    /// Nothing stands on its layer, but the map has no other ground, and no layer looks more like it.
     MostLikeGround,
-    /// It is a plain box over tiles.
+    /// It is an unnamed box that lies over tiles, as a collision box does.
     BoxOverTiles,
     /// Its layer has parallax.
     Parallax,
-    /// It is a door that nothing opens.
+    /// It is a door that nothing in the map opens.
     DoorWithoutKey,
-    /// The rest are left out. This one would be solid but for a false property.
-    FalseProperty(&'a str),
-    /// Other tiles of its layer are flagged as solid, or another IntGrid is named as the ground.
+
+    // The remaining reasons all leave a piece out.
+    /// It would be solid, but the property with this name, such as `collides`, is false.
+    FalseProperty(String),
+    /// Other tiles of its layer have a property that marks them solid, and it doesn't.
     NotFlaggedSolid,
+    /// It is an unnamed IntGrid value, and another IntGrid layer is named as the ground.
     OtherIntGridIsGround,
-    /// In a layer that is taken for ground, it hangs alone in the air.
+    /// Its layer was guessed to be ground, but this tile mostly hangs alone in the air.
     Floating,
+    /// It is called moving, but has no path.
     MovingWithoutPath,
-    /// A key gives it a kind that needs more than it has.
+    /// The legend gives it a kind that needs parameters which it lacks.
     MissingParameters,
-    /// Another piece follows it.
+    /// It only marks the path or the destination of another piece.
     UsedAsPath,
-    /// Another piece is more surely the start or the goal.
+    /// Another piece has a stronger reason to have this role, which is the start or the goal.
     Outranked(&'static str),
-    /// It is one more collision shape of a tile that is placed as a thing.
+    /// It is a further collision shape of a tile that is already placed as a thing.
     ExtraShapeOfThing,
-    /// It has no role, and the legend has said what the ground is.
+    /// It has no known word, and the legend has already said what the ground is.
     LegendNamesOtherGround,
+    /// Nothing suggests a role for it.
     Unknown,
 }
 
-impl<'a> RoleDecision<'a> {
-    pub fn new(piece: &'a Piece, role: Role, reason: RoleReason<'a>) -> Self {
-        Self { piece, role, reason, lack: None, is_platform: false }
+impl RoleReason {
+    /// Returns whether the role comes from the legend or from a word, rather than from a default or the map's layout.
+    pub fn is_explicit(&self) -> bool {
+        *self < Self::CollisionShapes
     }
 
-    /// What its cells are, unless it is placed as a thing or the start.
+    /// Returns whether the role comes from the piece's layer, or from a group that holds the layer.
+    pub fn is_by_layer(&self) -> bool {
+        matches!(self, Self::Layer { .. })
+    }
+}
+
+/// A reason for a role, with the facts from the map that are needed to put it into words.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RoleExplanation {
+    pub reason: RoleReason,
+    pub is_int_grid_value: bool,
+    /// If the reason is a layer or a group: its name, and which part of it has the known word.
+    pub layer_label: Option<(String, LabelPart)>,
+}
+
+/// One of the three parts of a layer or a group in which boxhop looks for known words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LabelPart {
+    Name,
+    Class,
+    Properties,
+}
+
+impl<'a> RoleDecision<'a> {
+    pub fn new(piece: &'a Piece, role: Role, reason: RoleReason) -> Self {
+        Self { piece, role, reason, mismatch: None, is_called_platform: false }
+    }
+
+    /// Returns the tile that the piece fills its cells with, or `None` if it is placed as a thing or as the start.
     pub fn tile(&self, kinds: &Kinds) -> Option<Tile> {
         match self.role {
             Role::Tile(tile) => Some(tile),
@@ -87,92 +131,61 @@ impl<'a> RoleDecision<'a> {
         }
     }
 
-    /// Whether it can be stood on.
+    /// Returns whether the piece is terrain that the player can stand on.
     pub fn is_ground(&self, kinds: &Kinds) -> bool {
-        self.tile(kinds) >= Some(Tile::OneWay)
+        self.tile(kinds).is_some_and(|tile| tile >= Tile::OneWay)
     }
 
-    pub fn given_by_legend(&self) -> &Parameters {
+    /// Returns whether the piece is ground because the legend says so, rather than by a guess.
+    pub fn is_ground_from_legend(&self, kinds: &Kinds) -> bool {
+        self.is_from_legend() && self.is_ground(kinds)
+    }
+
+    /// Returns whether the piece's role is plain `solid`, as opposed to a slope, ice or any other ground.
+    pub fn is_plain_solid(&self) -> bool {
+        matches!(self.role, Role::Tile(Tile::Solid))
+    }
+
+    /// Returns whether the piece has no part in the level.
+    pub fn is_left_out(&self) -> bool {
+        matches!(self.role, Role::Tile(Tile::Empty))
+    }
+
+    /// Returns whether a key of the legend gave the piece its role.
+    pub fn is_from_legend(&self) -> bool {
+        matches!(self.reason, RoleReason::LegendKey(_))
+    }
+
+    /// Returns the parameters that the legend gives the piece. There are none if its role was guessed.
+    pub fn legend_parameters(&self) -> &Parameters {
         static NONE: Parameters = Parameters::new();
         if let Role::Thing { parameters, .. } = &self.role { parameters } else { &NONE }
     }
 
-    pub fn make_solid(&mut self, reason: RoleReason<'a>) {
+    /// Replaces this decision with one that makes the piece solid, for `reason`.
+    pub fn make_solid(&mut self, reason: RoleReason) {
         *self = Self::new(self.piece, Role::Tile(Tile::Solid), reason);
     }
 
-    pub fn leave_out(&mut self, reason: RoleReason<'a>) {
-        *self = Self::new(self.piece, NOTHING, reason);
+    /// Replaces this decision with one that leaves the piece out of the level, for `reason`.
+    pub fn leave_out(&mut self, reason: RoleReason) {
+        *self = Self::new(self.piece, LEFT_OUT, reason);
     }
-}
 
-pub fn why(reason: RoleReason, layer: &MapLayer) -> String {
-    match reason {
-        RoleReason::LegendKey(_) => "the legend".into(),
-        RoleReason::KindName | RoleReason::Class => "the class".into(),
-        RoleReason::TileClass if layer.pieces[0].int_grid.is_some() => "the value's group".into(),
-        RoleReason::TileClass => "the tile's class".into(),
-        RoleReason::ShapeLabel => "what its collision shape is called".into(),
-        RoleReason::Name => "the name".into(),
-        RoleReason::Property(name) => format!("the property {}", quoted(name)),
-        RoleReason::Layer(0) => "the layer".into(),
-        RoleReason::Layer(out) => format!("the group {}", quoted(&layer.labels[out].name)),
-        RoleReason::CollisionShapes => "the tile's collision shapes".into(),
-        RoleReason::RampWord => "the word for it".into(),
-        RoleReason::IntGridDefault => "default for an IntGrid".into(),
-        RoleReason::ThingsStandOnIt => "what stands on it, where words name too little ground".into(),
-        RoleReason::MostLikeGround => "being the layer most like ground, where words name none".into(),
-        RoleReason::BoxOverTiles => "lying over the tiles that are drawn".into(),
-        RoleReason::Parallax => "its layer has parallax".into(),
-        RoleReason::DoorWithoutKey => "being a door that nothing here opens".into(),
-        RoleReason::NotFlaggedSolid => "other tiles of the layer are flagged as solid, and these aren't".into(),
-        RoleReason::Floating => "it mostly hangs alone in the air, as a coin would".into(),
-        RoleReason::OtherIntGridIsGround => "another IntGrid is named as the ground".into(),
-        RoleReason::FalseProperty(name) => format!("{} is false", quoted(name)),
-        RoleReason::MovingWithoutPath => "moving, but with no `to` or `path`".into(),
-        RoleReason::MissingParameters => "it lacks what its kind in the legend needs".into(),
-        RoleReason::UsedAsPath => "it only shows where another object goes".into(),
-        RoleReason::Outranked(role) => format!("something else is more surely the {role}"),
-        RoleReason::ExtraShapeOfThing => "it is only another shape of a tile that is a thing".into(),
-        RoleReason::LegendNamesOtherGround => {
-            "no known word or legend key gives a role, and the legend names the ground".into()
+    /// Returns the reason for this decision in a form that can be shown. `layer` is the layer that holds the piece.
+    pub fn explain(&self, layer: &MapLayer) -> RoleExplanation {
+        let mut layer_label = None;
+        if let RoleReason::Layer { depth } = self.reason {
+            let label = &layer.labels[depth];
+            let part = if role_word([label.name.as_str()]).is_some() {
+                LabelPart::Name
+            } else if role_word([label.class.as_str()]).is_some() {
+                LabelPart::Class
+            } else {
+                LabelPart::Properties
+            };
+            layer_label = Some((label.name.clone(), part));
         }
-        RoleReason::Unknown => "no known word or legend key gives a role".into(),
-    }
-}
-
-/// The legend key that goes by what decided it.
-pub fn key_for(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision) -> String {
-    let piece = decision.piece;
-    if decision.reason == RoleReason::ShapeLabel
-        && let Some(key) = piece.shape_label.as_deref().and_then(key_for_shape)
-    {
-        return key;
-    }
-    if [RoleReason::CollisionShapes, RoleReason::Floating].contains(&decision.reason)
-        && let Some(tile) = tile_name(map, piece)
-    {
-        return format!("tile:{tile}");
-    }
-    match (decision.reason, value_name(map, piece)) {
-        (RoleReason::Property(name), _) => format!("prop:{name}"),
-        (RoleReason::FalseProperty(name), _) => format!("prop:{name}=false"),
-        (RoleReason::Name, _) => format!("name:{}", piece.name),
-        _ if !piece.class.is_empty() => format!("class:{}", piece.class),
-        (_, Some(value)) => format!("intgrid:{value}"),
-        (RoleReason::Layer(_), _) => format!("layer:{}", layer.name()),
-        _ if !piece.name.is_empty() => format!("name:{}", piece.name),
-        _ => format!("layer:{}", layer.name()),
-    }
-}
-
-/// The legend key that selects the collision shapes with this `label`.
-pub fn key_for_shape(label: &ShapeLabel) -> Option<String> {
-    if !label.class.is_empty() {
-        Some(format!("class:{}", label.class))
-    } else if !label.name.is_empty() {
-        Some(format!("name:{}", label.name))
-    } else {
-        label.properties.iter().find(|property| property.is_true()).map(|property| format!("prop:{}", property.name))
+        RoleExplanation { reason: self.reason.clone(), is_int_grid_value: self.piece.int_grid.is_some(), layer_label }
     }
 }

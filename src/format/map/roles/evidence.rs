@@ -1,236 +1,387 @@
-//! Finds the ground that no word names, by where things stand and what lies over what.
+//! Finds the ground that no word names, from the layout of the map: where things stand, and what lies over what.
+//!
+//! A *footprint* here is a terrain of the map's size that is solid in just the cells that some chosen pieces cover.
+
+use std::cmp::Reverse;
 
 use glam::{DVec2, IVec2};
 
 use super::decision::{RoleDecision, RoleDecisions, RoleReason};
 use crate::format::legend::Role;
 use crate::format::map::grid::{CellPaint, TerrainRasterizer, rasterize_layer};
-use crate::format::map::model::{EditorMap, MapLayer, OutlineForm, Piece};
-use crate::format::map::words::is_foreground_name;
-use crate::rules::{Kinds, Terrain, Tile};
+use crate::format::map::model::{EditorMap, MapLayer, OutlineForm};
+use crate::format::map::words::{GOAL, START, is_foreground_name};
+use crate::rules::{Kinds, Problem, Terrain, Tile};
 
-/// Only so many layers, the largest, are tried as the ground.
-const MOST_LAYERS: usize = 12;
-/// And only so many things are asked what they stand on.
-const MOST_WITNESSES: usize = 200;
-/// A thing that is drawn this many rows above the ground still stands on it.
-const DROP: i32 = 2;
+/// At most this many layers are tried as the ground, to bound the work on a large map.
+const MAX_CANDIDATE_LAYERS: usize = 12;
+/// At most this many things are checked for what they stand on.
+const MAX_STANDING_THINGS: usize = 200;
+/// A thing that is drawn this many rows above the ground still counts as standing on it.
+const MAX_ROWS_ABOVE_GROUND: i32 = 2;
+/// As evidence for a layer, the start counts as much as this many other things.
+const START_WEIGHT: i64 = 3;
+/// A tile must hang alone in the air in at least this many cells to be taken for a pickup.
+const MIN_FLOATING_CELLS: usize = 4;
 
-/// Makes solid what has no role but is plainly ground.
-pub fn find_ground(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
-    if !take_boxes_over_tiles(map, decided, kinds) {
-        take_layers_underfoot(map, decided, kinds);
+/// Makes solid the pieces that have no role but are evidently ground: collision boxes, or else whole layers of tiles.
+pub fn find_unnamed_ground(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
+    let boxes_are_the_ground = make_boxes_over_tiles_solid(map, decided, kinds);
+    if !boxes_are_the_ground {
+        make_supporting_layers_solid(map, decided, kinds);
     }
 }
 
-/// The cells of the pieces of `layers` that are `chosen`.
-pub fn footprint<'a, 'c: 'a>(
+/// Returns a terrain that is solid wherever `map` has a piece for which `is_chosen` holds, and empty elsewhere.
+pub fn map_footprint(
     map: &EditorMap,
-    layers: impl IntoIterator<Item = (&'a MapLayer, impl AsRef<[RoleDecision<'c>]>)>,
-    chosen: impl Fn(&MapLayer, &RoleDecision) -> bool,
+    decided: &RoleDecisions,
+    is_chosen: impl Fn(&MapLayer, &RoleDecision) -> bool,
 ) -> Terrain {
-    let mut canvas = TerrainRasterizer::new(map.terrain.clone());
-    for (layer, decisions) in layers {
-        let paints = decisions
-            .as_ref()
-            .iter()
-            .map(|it| chosen(layer, it).then_some(CellPaint { tile: Tile::Solid, material: 0 }));
-        let paints: Vec<_> = paints.collect();
-        // What is too large to paint is refused when the terrain is made.
-        if paints.iter().any(Option::is_some) && rasterize_layer(layer, &paints, &mut canvas).is_err() {
+    let mut rasterizer = TerrainRasterizer::new(map.terrain.clone());
+    for (layer, decisions) in map.layers.iter().zip(decided) {
+        // A map that is too large to draw is refused later, when its real terrain is made.
+        if draw_chosen_pieces(layer, decisions, |decision| is_chosen(layer, decision), &mut rasterizer).is_err() {
             break;
         }
     }
-    canvas.terrain
+    rasterizer.terrain
 }
 
+/// Returns a terrain of the size of `map` that is solid wherever `layer` has a piece for which `is_chosen` holds.
+fn layer_footprint(
+    map: &EditorMap,
+    layer: &MapLayer,
+    decisions: &[RoleDecision],
+    is_chosen: impl Fn(&RoleDecision) -> bool,
+) -> Terrain {
+    let mut rasterizer = TerrainRasterizer::new(map.terrain.clone());
+    // A map that is too large to draw is refused later, when its real terrain is made.
+    _ = draw_chosen_pieces(layer, decisions, is_chosen, &mut rasterizer);
+    rasterizer.terrain
+}
+
+/// Draws as solid cells the pieces of `layer` whose decisions satisfy `is_chosen`.
+fn draw_chosen_pieces(
+    layer: &MapLayer,
+    decisions: &[RoleDecision],
+    is_chosen: impl Fn(&RoleDecision) -> bool,
+    rasterizer: &mut TerrainRasterizer,
+) -> Result<(), Problem> {
+    let solid = CellPaint { tile: Tile::Solid, material: 0 };
+    let paints: Vec<_> = decisions.iter().map(|decision| is_chosen(decision).then_some(solid)).collect();
+    if paints.iter().all(Option::is_none) {
+        return Ok(());
+    }
+    rasterize_layer(layer, &paints, rasterizer)
+}
+
+/// Returns a terrain that is solid in the cells that the solid pieces of `map` cover, and empty elsewhere.
 pub fn solid_cells(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Terrain {
-    footprint(map, map.layers.iter().zip(decided), |_, it| it.tile(kinds) == Some(Tile::Solid))
+    map_footprint(map, decided, |_, decision| decision.tile(kinds) == Some(Tile::Solid))
 }
 
-pub fn filled(terrain: &Terrain) -> usize {
+/// Counts the solid cells of `terrain`.
+pub fn count_solid_cells(terrain: &Terrain) -> usize {
     terrain.rows().flatten().filter(|&&tile| tile == Tile::Solid).count()
 }
 
-pub fn fills_the_sky(cells: usize, map: &EditorMap) -> bool {
-    cells * 10 > map.cell_count() * 9
+/// Returns whether a layer with `cell_count` filled cells covers over nine tenths of `map`, as a painted sky does.
+pub fn covers_nearly_all(cell_count: usize, map: &EditorMap) -> bool {
+    cell_count * 10 > map.cell_count() * 9
 }
 
-/// Plain boxes and polygons are solid if nearly all of their layer's lie over tiles that are drawn. Says whether those
-/// are most of the ground.
-fn take_boxes_over_tiles(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) -> bool {
-    let is_plain = |it: &RoleDecision| {
-        let Piece { class, name, tile, object, .. } = it.piece;
-        let has_area =
-            object.as_ref().is_some_and(|it| it.form != OutlineForm::Line && it.bounds().0.cmplt(it.bounds().1).all());
-        it.reason == RoleReason::Unknown && class.is_empty() && name.is_empty() && tile.is_none() && has_area
-    };
-    let plain: Vec<usize> =
-        (0..decided.len()).filter(|&index| decided[index].iter().any(is_plain)).take(MOST_LAYERS).collect();
-    if plain.is_empty() {
+/// Makes a layer's unnamed boxes and polygons solid if at least four fifths of their area lies over painted tiles.
+///
+/// Such boxes are collision boxes. Returns whether they cover at least a quarter of those tiles, in which case the tiles
+/// are only a picture of the ground.
+fn make_boxes_over_tiles_solid(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) -> bool {
+    let layers_with_boxes = (0..decided.len()).filter(|&index| decided[index].iter().any(is_unnamed_box));
+    let layers_with_boxes: Vec<usize> = layers_with_boxes.take(MAX_CANDIDATE_LAYERS).collect();
+    if layers_with_boxes.is_empty() {
         return false;
     }
-    let is_drawn = |layer: &MapLayer, it: &RoleDecision| {
-        let is_tile = it.piece.object.is_none() && !fills_the_sky(layer.piece_count(), map);
-        is_tile && (it.is_ground(kinds) || may_be_ground(layer, it))
-    };
-    let (drawn, mut covered) = (footprint(map, map.layers.iter().zip(&*decided), is_drawn), 0);
-    for index in plain {
-        let boxes = footprint(map, [(&map.layers[index], &decided[index])], |_, it| is_plain(it));
-        let pairs = boxes.rows().flatten().zip(drawn.rows().flatten());
-        let over_tiles = pairs.filter(|&(&one, &other)| one == Tile::Solid && other == Tile::Solid).count();
-        if over_tiles > 0 && over_tiles * 5 >= filled(&boxes) * 4 {
-            decided[index].iter_mut().filter(|it| is_plain(it)).for_each(|it| it.make_solid(RoleReason::BoxOverTiles));
-            covered += over_tiles;
+    let tiles = map_footprint(map, decided, |layer, decision| {
+        decision.piece.object.is_none()
+            && !covers_nearly_all(layer.piece_count(), map)
+            && (decision.is_ground(kinds) || is_possible_ground_tile(layer, decision))
+    });
+    let mut covered_tiles = 0;
+    for index in layers_with_boxes {
+        let boxes = layer_footprint(map, &map.layers[index], &decided[index], is_unnamed_box);
+        let cell_pairs = boxes.rows().flatten().zip(tiles.rows().flatten());
+        let overlap = cell_pairs.filter(|&(&one, &other)| one == Tile::Solid && other == Tile::Solid).count();
+        if overlap > 0 && overlap * 5 >= count_solid_cells(&boxes) * 4 {
+            for decision in decided[index].iter_mut().filter(|decision| is_unnamed_box(decision)) {
+                decision.make_solid(RoleReason::BoxOverTiles);
+            }
+            covered_tiles += overlap;
         }
     }
-    covered * 4 >= filled(&drawn).max(1)
+    covered_tiles > 0 && covered_tiles * 4 >= count_solid_cells(&tiles)
 }
 
-/// Tiles and cells with no role, or that are only called the foreground.
-fn may_be_ground(layer: &MapLayer, decision: &RoleDecision) -> bool {
-    let is_in_front = match decision.reason {
-        RoleReason::Layer(out) => is_foreground_name(&layer.labels[out].name),
-        RoleReason::Class => is_foreground_name(&decision.piece.class),
-        _ => false,
-    };
-    decision.piece.object.is_none() && (decision.reason == RoleReason::Unknown || is_in_front)
+/// Returns whether `decision` is about a box or a polygon that has an area, but no role, class, name or tile.
+fn is_unnamed_box(decision: &RoleDecision) -> bool {
+    let piece = decision.piece;
+    let Some(object) = &piece.object else { return false };
+    let is_unnamed = piece.class.is_empty() && piece.name.is_empty() && piece.tile.is_none();
+    if decision.reason != RoleReason::Unknown || !is_unnamed || object.form == OutlineForm::Line {
+        return false;
+    }
+    let (min, max) = object.bounds();
+    min.x < max.x && min.y < max.y
 }
 
-/// Takes the layer that the most things stand on, for as long as there are things with nothing else to stand on.
-fn take_layers_underfoot(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
-    let count = |index: usize, decided: &RoleDecisions| -> usize {
-        decided[index].iter().filter(|it| may_be_ground(&map.layers[index], it)).map(|it| it.piece.count).sum()
-    };
-    let mut layers: Vec<usize> = (0..decided.len()).filter(|&index| count(index, decided) > 0).collect();
-    layers.sort_by_key(|&index| std::cmp::Reverse(count(index, decided)));
-    layers.truncate(MOST_LAYERS);
-    if layers.is_empty() {
+/// Returns whether `decision` is about a tile or an IntGrid value that could still turn out to be ground: it has no role,
+/// or it is decor only for being called the foreground.
+fn is_possible_ground_tile(layer: &MapLayer, decision: &RoleDecision) -> bool {
+    decision.piece.object.is_none()
+        && match decision.reason {
+            RoleReason::Unknown => true,
+            RoleReason::Layer { depth } => is_foreground_name(&layer.labels[depth].name),
+            RoleReason::Class => is_foreground_name(&decision.piece.class),
+            _ => false,
+        }
+}
+
+/// Makes unnamed layers of tiles solid, for as long as the start or other things need them to stand on.
+///
+/// How it works:
+///
+/// 1. Find the things that don't stand on the ground that is already known.
+/// 2. Score each candidate layer by how many of those it would support, less how many things it would bury.
+/// 3. If the map needs more ground, make the best layer solid, and go back to step 2.
+fn make_supporting_layers_solid(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
+    let candidate_indices = largest_possible_ground_layers(map, decided);
+    if candidate_indices.is_empty() {
         return;
     }
-    let (witnesses, ground) =
-        (witnesses(map, decided), footprint(map, map.layers.iter().zip(&*decided), |_, it| it.is_ground(kinds)));
-    let mut known = filled(&ground);
-    let mut start_falls = witnesses.iter().any(|it| it.is_start && !it.is_above(&ground));
-    let mut waiting: Vec<bool> = witnesses.iter().map(|it| !it.stands_on(&ground)).collect();
-
-    let look_at = |&index: &usize| {
-        let cells = footprint(map, [(&map.layers[index], &decided[index])], may_be_ground);
-        let bears: Vec<bool> = witnesses.iter().map(|it| it.stands_on(&cells)).collect();
-        let buries = witnesses.iter().filter(|it| it.is_buried_in(&cells)).count();
-        let is_named =
-            decided[index].iter().any(|it| it.reason != RoleReason::Unknown && may_be_ground(&map.layers[index], it));
-        Candidate { index, cells: filled(&cells), bears, buries, is_named }
-    };
-    let mut candidates: Vec<Candidate> =
-        layers.iter().map(look_at).filter(|it| !fills_the_sky(it.cells, map)).collect();
-    loop {
-        let borne: i64 = witnesses.iter().zip(&waiting).filter(|(_, waits)| !**waits).map(|(it, _)| it.weight()).sum();
-        let gain = |it: &Candidate| {
-            let more = it.bears.iter().zip(&waiting).zip(&witnesses).filter(|((bears, waits), _)| **bears && **waits);
-            more.map(|(_, witness)| witness.weight()).sum::<i64>() - it.buries as i64
-        };
-        let is_little = known < ground.size().x as usize;
-        let is_needed = |it: &Candidate| match known {
-            0 => gain(it) >= 0,
-            _ => gain(it) > 0 && start_falls || gain(it) > borne && is_little && it.cells >= 4 * known,
-        };
-        let best = (0..candidates.len()).filter(|&at| is_needed(&candidates[at]));
-        let Some(best) = best.max_by_key(|&at| (gain(&candidates[at]), !candidates[at].is_named, candidates[at].cells))
-        else {
-            return;
-        };
-        let Candidate { index, cells, bears, .. } = candidates.swap_remove(best);
-        let reason = if bears.contains(&true) { RoleReason::ThingsStandOnIt } else { RoleReason::MostLikeGround };
-        decided[index]
-            .iter_mut()
-            .filter(|it| may_be_ground(&map.layers[index], it))
-            .for_each(|it| it.make_solid(reason));
-        leave_floating_tiles(map, &map.layers[index], &mut decided[index], reason);
-        waiting.iter_mut().zip(&bears).for_each(|(waits, bears)| *waits &= !bears);
-        start_falls &= witnesses.iter().zip(&waiting).any(|(it, &waits)| it.is_start && waits);
-        known += cells;
+    let known_ground = map_footprint(map, decided, |_, decision| decision.is_ground(kinds));
+    let mut search = GroundSearch::new(find_standing_things(map, decided), &known_ground);
+    let mut candidates = Vec::new();
+    for index in candidate_indices {
+        let candidate = CandidateLayer::new(map, index, &decided[index], &search.things);
+        if !covers_nearly_all(candidate.cell_count, map) {
+            candidates.push(candidate);
+        }
+    }
+    while let Some(best) = search.best_needed_layer(&candidates) {
+        let chosen = candidates.swap_remove(best);
+        let layer = &map.layers[chosen.layer_index];
+        let decisions = &mut decided[chosen.layer_index];
+        let supports_anything = chosen.supports.contains(&true);
+        let reason = if supports_anything { RoleReason::ThingsStandOnIt } else { RoleReason::MostLikeGround };
+        for decision in decisions.iter_mut().filter(|decision| is_possible_ground_tile(layer, decision)) {
+            decision.make_solid(reason.clone());
+        }
+        leave_out_floating_tiles(map, layer, decisions, &reason);
+        search.add_ground(&chosen);
     }
 }
 
-/// In a layer that was taken as ground for this `reason`, a tile that mostly hangs alone in the air is more
-/// likely something to pick up.
-fn leave_floating_tiles(map: &EditorMap, layer: &MapLayer, decisions: &mut [RoleDecision], reason: RoleReason) {
-    let (ground, mut alone) =
-        (footprint(map, [(layer, &*decisions)], |_, it| it.reason == reason), vec![0; decisions.len()]);
-    for (piece, min, max) in layer.filled_cells() {
-        let cell = min.midpoint(max).floor().clamp(DVec2::splat(-9.0), DVec2::splat(1e6)).as_ivec2();
-        alone[piece] += usize::from(
-            IVec2::AXES.iter().all(|&side| ground.get(cell + side).max(ground.get(cell - side)) != Tile::Solid),
-        );
+/// Returns the indices of the few layers with the most tiles that could still turn out to be ground, largest first.
+fn largest_possible_ground_layers(map: &EditorMap, decided: &RoleDecisions) -> Vec<usize> {
+    let mut sized_layers = Vec::new();
+    for (index, (layer, decisions)) in map.layers.iter().zip(decided).enumerate() {
+        let possible_ground = decisions.iter().filter(|decision| is_possible_ground_tile(layer, decision));
+        let tile_count: usize = possible_ground.map(|decision| decision.piece.count).sum();
+        if tile_count > 0 {
+            sized_layers.push((index, tile_count));
+        }
     }
-    for (decision, alone) in
-        decisions.iter_mut().zip(alone).filter(|(it, _)| it.reason == reason && it.piece.tile.is_some())
-    {
-        if alone >= 4 && alone * 3 >= decision.piece.count * 2 && decision.piece.count * 4 <= layer.piece_count() {
+    sized_layers.sort_by_key(|&(_, tile_count)| Reverse(tile_count));
+    sized_layers.into_iter().take(MAX_CANDIDATE_LAYERS).map(|(index, _)| index).collect()
+}
+
+/// A layer of tiles that might be the ground, and how it relates to the things in the map.
+struct CandidateLayer {
+    layer_index: usize,
+    cell_count: usize,
+    /// For each of the map's standing things, whether it stands on this layer.
+    supports: Vec<bool>,
+    /// How many of those things would be inside the ground if this layer were solid.
+    buried_count: usize,
+    /// Whether it is called the foreground, which makes it less likely to be ground than a layer with no known name.
+    is_called_foreground: bool,
+}
+
+impl CandidateLayer {
+    /// Measures the layer of `map` at `layer_index`, whose pieces have these `decisions`, against the map's `things`.
+    fn new(map: &EditorMap, layer_index: usize, decisions: &[RoleDecision], things: &[StandingThing]) -> Self {
+        let layer = &map.layers[layer_index];
+        let cells = layer_footprint(map, layer, decisions, |decision| is_possible_ground_tile(layer, decision));
+        Self {
+            layer_index,
+            cell_count: count_solid_cells(&cells),
+            supports: things.iter().map(|thing| thing.stands_on(&cells)).collect(),
+            buried_count: things.iter().filter(|thing| thing.is_buried_in(&cells)).count(),
+            is_called_foreground: decisions
+                .iter()
+                .any(|decision| decision.reason != RoleReason::Unknown && is_possible_ground_tile(layer, decision)),
+        }
+    }
+}
+
+/// The progress of the search for unnamed ground: how much is known, and which things still stand on nothing.
+struct GroundSearch {
+    things: Vec<StandingThing>,
+    /// For each of `things`, whether it stands on the ground found so far.
+    is_supported: Vec<bool>,
+    ground_cells: usize,
+    map_width: usize,
+    /// Whether a start has no ground anywhere below it.
+    start_would_fall: bool,
+}
+
+impl GroundSearch {
+    /// Starts a search for ground under `things`, of which some may already stand on the `known_ground`.
+    fn new(things: Vec<StandingThing>, known_ground: &Terrain) -> Self {
+        Self {
+            is_supported: things.iter().map(|thing| thing.stands_on(known_ground)).collect(),
+            ground_cells: count_solid_cells(known_ground),
+            map_width: known_ground.size().x as usize,
+            start_would_fall: things.iter().any(|thing| thing.is_start && !thing.is_above(known_ground)),
+            things,
+        }
+    }
+
+    /// Returns the index of the best of `candidates` to make solid, or `None` if the map needs none of them.
+    ///
+    /// The highest score wins. A tie goes to a layer that isn't called the foreground, and then to the larger one.
+    fn best_needed_layer(&self, candidates: &[CandidateLayer]) -> Option<usize> {
+        let needed = candidates.iter().enumerate().filter(|(_, candidate)| self.needs(candidate));
+        let (index, _) = needed.max_by_key(|(_, candidate)| {
+            (self.score(candidate), !candidate.is_called_foreground, candidate.cell_count)
+        })?;
+        Some(index)
+    }
+
+    /// Returns whether the evidence for `candidate` is strong enough to add it to the ground that has been found.
+    fn needs(&self, candidate: &CandidateLayer) -> bool {
+        let score = self.score(candidate);
+        if self.ground_cells == 0 {
+            return score >= 0;
+        }
+        if self.start_would_fall && score > 0 {
+            return true;
+        }
+        // Otherwise the ground so far must be a scrap, and the layer far larger and supporting more than it does.
+        let is_scrap = self.ground_cells < self.map_width;
+        let is_far_larger = candidate.cell_count >= 4 * self.ground_cells;
+        is_scrap && is_far_larger && score > self.total_weight(|index| self.is_supported[index])
+    }
+
+    /// Scores `candidate` as ground: the weight of the things that only it would support, less those that it would bury.
+    fn score(&self, candidate: &CandidateLayer) -> i64 {
+        let newly_supported = self.total_weight(|index| candidate.supports[index] && !self.is_supported[index]);
+        newly_supported - candidate.buried_count as i64
+    }
+
+    /// Adds up the weights of the things whose indices satisfy `is_counted`. The start weighs more than the others.
+    fn total_weight(&self, is_counted: impl Fn(usize) -> bool) -> i64 {
+        let counted = self.things.iter().enumerate().filter(|&(index, _)| is_counted(index));
+        counted.map(|(_, thing)| if thing.is_start { START_WEIGHT } else { 1 }).sum()
+    }
+
+    /// Records that `layer` has been made solid, so that the things on it are now supported.
+    fn add_ground(&mut self, layer: &CandidateLayer) {
+        let mut has_unsupported_start = false;
+        for (index, thing) in self.things.iter().enumerate() {
+            self.is_supported[index] |= layer.supports[index];
+            has_unsupported_start |= thing.is_start && !self.is_supported[index];
+        }
+        self.start_would_fall &= has_unsupported_start;
+        self.ground_cells += layer.cell_count;
+    }
+}
+
+/// In a `layer` that was just made solid for `reason`, leaves out the tiles that look more like pickups than ground.
+///
+/// A tile looks like a pickup if two thirds of its cells have no solid neighbour, and it is at most a quarter of the layer.
+fn leave_out_floating_tiles(map: &EditorMap, layer: &MapLayer, decisions: &mut [RoleDecision], reason: &RoleReason) {
+    let ground = layer_footprint(map, layer, decisions, |decision| decision.reason == *reason);
+    let mut floating_counts = vec![0; decisions.len()];
+    for (piece_index, min, max) in layer.filled_cells() {
+        let cell = cell_containing(min.midpoint(max));
+        let sides = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
+        if sides.iter().all(|&side| ground.get(cell + side) != Tile::Solid) {
+            floating_counts[piece_index] += 1;
+        }
+    }
+    let layer_count = layer.piece_count();
+    for (decision, floating_count) in decisions.iter_mut().zip(floating_counts) {
+        let piece = decision.piece;
+        let mostly_floats = floating_count >= MIN_FLOATING_CELLS && floating_count * 3 >= piece.count * 2;
+        let is_minority = piece.count * 4 <= layer_count;
+        if decision.reason == *reason && piece.tile.is_some() && mostly_floats && is_minority {
             decision.leave_out(RoleReason::Floating);
         }
     }
 }
 
-struct Candidate {
-    index: usize,
-    cells: usize,
-    /// Whether each witness stands on it, and how many are inside it.
-    bears: Vec<bool>,
-    buries: usize,
-    /// Whether it is called the foreground, which is less likely than a layer with no known name.
-    is_named: bool,
+/// Returns the cell that holds `point`. A point far outside any map is brought nearer, so that no sum overflows.
+fn cell_containing(point: DVec2) -> IVec2 {
+    point.floor().clamp(DVec2::splat(-9.0), DVec2::splat(1e6)).as_ivec2()
 }
 
-/// The start or a thing, which is likely to be on the ground and not in it.
-pub struct Witness {
+/// The start or a thing, as evidence of where the ground is: it probably stands on ground, and isn't inside any.
+pub struct StandingThing {
+    /// The cell that its feet are in.
     cell: IVec2,
     pub is_start: bool,
     pub is_goal: bool,
 }
 
-impl Witness {
-    fn weight(&self) -> i64 {
-        if self.is_start { 3 } else { 1 }
+impl StandingThing {
+    /// Creates the evidence for a piece with this `decision`, whose bottom centre is at `feet`.
+    fn new(decision: &RoleDecision, feet: DVec2) -> Self {
+        // Feet that rest exactly on a grid line belong to the cell above it.
+        let just_above_feet = feet - DVec2::Y / 64.0;
+        let role = decision.role.name();
+        Self { cell: cell_containing(just_above_feet), is_start: role == START, is_goal: role == GOAL }
     }
 
+    /// Returns whether there is a top surface of `ground` in the thing's own cell, or at most three rows below it.
     pub fn stands_on(&self, ground: &Terrain) -> bool {
-        let is_solid = |down: i32| ground.get(self.cell + IVec2::Y * down) == Tile::Solid;
-        (0..=DROP + 1).any(|down| is_solid(down) && !is_solid(down - 1))
+        let is_solid = |rows_down: i32| ground.get(self.cell + IVec2::Y * rows_down) == Tile::Solid;
+        (0..=MAX_ROWS_ABOVE_GROUND + 1).any(|rows_down| is_solid(rows_down) && !is_solid(rows_down - 1))
     }
 
+    /// Returns whether `ground` has a solid cell anywhere straight below the thing, so that it wouldn't fall out.
     pub fn is_above(&self, ground: &Terrain) -> bool {
-        (self.cell.y..ground.size().y).any(|y| ground.get(self.cell.with_y(y)) == Tile::Solid)
+        (self.cell.y..ground.size().y).any(|row| ground.get(self.cell.with_y(row)) == Tile::Solid)
     }
 
+    /// Returns whether both the thing's cell and the one above it are solid in `ground`.
     fn is_buried_in(&self, ground: &Terrain) -> bool {
-        [0, -1].into_iter().all(|down| ground.get(self.cell + IVec2::Y * down) == Tile::Solid)
+        ground.get(self.cell) == Tile::Solid && ground.get(self.cell - IVec2::Y) == Tile::Solid
     }
 }
 
-pub fn witnesses(map: &EditorMap, decided: &RoleDecisions) -> Vec<Witness> {
-    let mut all = Vec::new();
+/// Returns where the starts and the things of `map` stand, with the starts first. At most 200 are returned.
+pub fn find_standing_things(map: &EditorMap, decided: &RoleDecisions) -> Vec<StandingThing> {
+    let is_thing = |decision: &RoleDecision| matches!(decision.role, Role::Start | Role::Thing { .. });
+    let mut things = Vec::new();
     for (layer, decisions) in map.layers.iter().zip(decided) {
-        let witness = |decision: &RoleDecision, feet: DVec2| {
-            let cell = (feet - DVec2::Y / 64.0).floor().clamp(DVec2::splat(-9.0), DVec2::splat(1e6)).as_ivec2();
-            (!matches!(decision.role, Role::Tile(_) | Role::Slope(_))).then(|| Witness {
-                cell,
-                is_start: decision.role.name() == "start",
-                is_goal: decision.role.name() == "goal",
-            })
-        };
-        let feet =
-            |it: &RoleDecision| it.piece.object.as_ref().map(|object| object.centre().with_y(object.bounds().1.y));
-        all.extend(decisions.iter().filter_map(|it| witness(it, feet(it)?)));
-        if decisions.iter().any(|it| it.piece.object.is_none() && witness(it, DVec2::ZERO).is_some()) {
-            let cells = layer
-                .filled_cells()
-                .filter_map(|(piece, min, max)| witness(&decisions[piece], min.midpoint(max).with_y(max.y)));
-            all.extend(cells.take(MOST_WITNESSES));
+        let mut has_painted_things = false;
+        for decision in decisions.iter().filter(|decision| is_thing(decision)) {
+            match &decision.piece.object {
+                Some(object) => {
+                    let (_, bottom_right) = object.bounds();
+                    things.push(StandingThing::new(decision, object.centre().with_y(bottom_right.y)));
+                }
+                None => has_painted_things = true,
+            }
+        }
+        if has_painted_things {
+            let cells = layer.filled_cells().filter(|&(index, ..)| is_thing(&decisions[index]));
+            for (index, min, max) in cells.take(MAX_STANDING_THINGS) {
+                things.push(StandingThing::new(&decisions[index], min.midpoint(max).with_y(max.y)));
+            }
         }
     }
-    all.sort_by_key(|it| !it.is_start);
-    all.truncate(MOST_WITNESSES);
-    all
+    things.sort_by_key(|thing| !thing.is_start);
+    things.truncate(MAX_STANDING_THINGS);
+    things
 }

@@ -1,45 +1,51 @@
-//! A legend's `{ from = "Field" }`: a parameter that each thing takes from a property of its author's own.
+//! Carries out a legend's `{ from = "Field" }`, which takes a parameter from a property with some other name.
 
 use std::collections::BTreeSet;
 
-use super::selectors::{layer_selectors, selectors};
-use crate::format::legend::Legend;
+use super::selectors::{layer_selectors, piece_selectors};
+use crate::format::legend::{Legend, LegendNote};
 use crate::format::map::model::{EditorMap, Property};
-use crate::format::map::wording::quoted;
 
-/// `map`, in which each thing has such a property again under the parameter's name.
+/// Returns `map` with each property that `legend` names in a `{ from = ".." }` copied under its parameter's name.
+///
+/// A note is added for each such name that none of the selected pieces has.
 pub fn copy_fields_to_parameters(mut map: EditorMap, legend: &Legend) -> EditorMap {
     if legend.values().all(|entry| entry.parameter_sources.is_empty()) {
         return map;
     }
-    let (mut asked, mut found) = (BTreeSet::new(), BTreeSet::new());
+    // Both sets hold pairs of a legend key and a field's name.
+    let mut wanted = BTreeSet::new();
+    let mut found = BTreeSet::new();
     for layer in &mut map.layers {
-        let of_layer = layer_selectors(layer).find_map(|selector| legend.get(&selector));
+        let layer_entry = layer_selectors(layer).find_map(|selector| legend.get(&selector));
         for piece in &mut layer.pieces {
-            let Some(entry) = selectors(piece).find_map(|it| legend.get(&it)).or(of_layer) else { continue };
-            let mut lent = Vec::new();
+            let piece_entry = piece_selectors(piece).find_map(|selector| legend.get(&selector));
+            let Some(entry) = piece_entry.or(layer_entry) else { continue };
+            let mut copies = Vec::new();
             for (parameter, field) in &entry.parameter_sources {
-                let given = piece.properties.iter().find(|it| it.name.trim().eq_ignore_ascii_case(field));
-                asked.insert((&entry.key, field));
-                found.extend(given.map(|_| (&entry.key, field)));
-                lent.extend(given.map(|given| Property { name: parameter.clone(), ..given.clone() }));
+                wanted.insert((&entry.key, field));
+                if let Some(property) = piece.properties.iter().find(|property| is_named(property, field)) {
+                    found.insert((&entry.key, field));
+                    copies.push(Property { name: parameter.clone(), ..property.clone() });
+                }
             }
-            // One that only shares the parameter's name means something else.
-            piece.properties.retain(|it| !entry.parameter_sources.contains_key(&it.name.trim().to_lowercase()));
-            piece.properties.extend(lent);
+            // A property that happens to have the parameter's own name must mean something else.
+            piece.properties.retain(|own| !entry.parameter_sources.contains_key(&own.name.trim().to_lowercase()));
+            piece.properties.extend(copies);
         }
     }
-    let note = |(key, field): &(&String, &String)| {
-        format!("nothing that the legend key {} selects has a field {}", quoted(key), quoted(field))
-    };
-    map.notes.extend(asked.difference(&found).map(note).map(Into::into));
+    for &(key, field) in wanted.difference(&found) {
+        map.notes.push(LegendNote::FieldNotFound { key: key.clone(), field: field.clone() }.into());
+    }
     map
 }
 
-/// Whether the legend takes any parameter from it.
-pub fn is_lent(property: &Property, legend: &Legend) -> bool {
-    legend
-        .values()
-        .flat_map(|entry| entry.parameter_sources.values())
-        .any(|it| it.eq_ignore_ascii_case(property.name.trim()))
+/// Returns whether some line of `legend` takes a parameter from `property`, with `{ from = ".." }`.
+pub fn is_parameter_source(property: &Property, legend: &Legend) -> bool {
+    legend.values().flat_map(|entry| entry.parameter_sources.values()).any(|field| is_named(property, field))
+}
+
+/// Returns whether `property` has this `name`, ignoring letter case and surrounding spaces.
+fn is_named(property: &Property, name: &str) -> bool {
+    property.name.trim().eq_ignore_ascii_case(name)
 }

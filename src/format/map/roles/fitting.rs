@@ -1,64 +1,86 @@
-//! Tries a piece's properties out on its kind, and leaves out those that it won't take.
+//! Tries a piece's properties out as parameters of its kind, and drops those that the kind rejects.
 
 use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::parameters::{self, Objects};
+use super::parameters::{DroppedProperty, ObjectsById, PieceParameters, read_parameters};
 use crate::format::map::limits::Quota;
 use crate::format::map::model::{EditorMap, Piece};
 use crate::rules::{Area, Kind, Kinds, Parameters, Problem, TICKS_PER_SECOND, Terrain, Thing, Tuning, TuningSpec};
 
-pub struct Fitter<'a> {
+/// Finds out which parameters a kind accepts, by placing trial things in an empty level of the map's size.
+pub struct ParameterFitter<'a> {
     pub kinds: &'a Kinds,
-    pub objects: Objects<'a>,
+    /// The map's objects, for properties that refer to one.
+    pub objects: ObjectsById<'a>,
     terrain: &'a Terrain,
     tuning: Tuning,
-    quota: Quota,
+    memory: Quota,
 }
 
-pub struct Fit {
-    pub parameters: Parameters,
-    /// The name of each property that was left out, and why.
-    pub left_out: Vec<(String, Problem)>,
-}
-
-impl<'a> Fitter<'a> {
+impl<'a> ParameterFitter<'a> {
+    /// Creates a fitter for the pieces of `map`. Its trials use the default tuning.
     pub fn new(map: &'a EditorMap, kinds: &'a Kinds) -> Self {
-        let objects = map.layers.iter().flat_map(|layer| &layer.pieces).filter_map(|piece| piece.object.as_ref());
+        let mut objects = ObjectsById::new();
+        for piece in map.layers.iter().flat_map(|layer| &layer.pieces) {
+            if let Some(object) = &piece.object
+                && !object.id.is_empty()
+            {
+                objects.insert(object.id.as_str(), object);
+            }
+        }
         Self {
             kinds,
-            objects: objects.filter(|it| !it.id.is_empty()).map(|it| (it.id.as_str(), it)).collect(),
+            objects,
             terrain: &map.terrain,
             tuning: Tuning::new(&TuningSpec::default(), TICKS_PER_SECOND).expect("the default tuning is in range"),
-            quota: Quota::memory(),
+            memory: Quota::memory(),
         }
     }
 
-    /// The piece's parameters under the legend's. While the kind refuses them, one that it `may_drop` is left out.
-    pub fn fit(&mut self, piece: &Piece, kind: &Kind, legend: &Parameters, may_drop: impl Fn(&str) -> bool) -> Fit {
-        let (mut parameters, mut left_out) = parameters::of(piece, kind, &self.objects, &mut self.quota);
-        let is_optional = |name: &&String| may_drop(name) && !legend.contains_key(*name);
-        let mut optional: Vec<String> = parameters.keys().filter(is_optional).cloned().collect();
-        parameters.extend(legend.clone());
-        while !optional.is_empty() {
-            let Some(problem) = self.refusal(kind, &parameters) else { break };
-            // The one that the problem names first, or else one that makes a difference to it.
-            let innocence = |name: &String| {
-                let mut others = parameters.clone();
-                others.remove(name);
-                let is_same = self.refusal(kind, &others).is_some_and(|other| other.cause == problem.cause);
-                (problem.cause.as_str().find(&format!("`{name}`")).unwrap_or(usize::MAX), is_same)
-            };
-            let name = optional.remove((0..optional.len()).min_by_key(|&at| innocence(&optional[at])).unwrap_or(0));
-            parameters.remove(&name);
-            left_out.push((name, problem));
+    /// Returns the parameters for placing `piece` as `kind`: its own properties, overridden by `legend_parameters`.
+    ///
+    /// For as long as the kind rejects them, one of the piece's own that `may_drop` allows is dropped. So the result may
+    /// still be rejected if nothing more can be dropped.
+    pub fn fit(
+        &mut self,
+        piece: &Piece,
+        kind: &Kind,
+        legend_parameters: &Parameters,
+        may_drop: impl Fn(&str) -> bool,
+    ) -> PieceParameters {
+        let mut fitted = read_parameters(piece, kind, &self.objects, &mut self.memory);
+        let mut droppable: Vec<String> = fitted.parameters.keys().cloned().collect();
+        droppable.retain(|name| may_drop(name) && !legend_parameters.contains_key(name));
+        fitted.parameters.extend(legend_parameters.clone());
+        while !droppable.is_empty() {
+            let Some(problem) = self.find_problem(kind, &fitted.parameters) else { break };
+            let name = droppable.remove(self.find_culprit(kind, &fitted.parameters, &droppable, &problem));
+            fitted.parameters.remove(&name);
+            fitted.dropped.push(DroppedProperty { name, problem });
         }
-        Fit { parameters, left_out }
+        fitted
     }
 
-    /// Why `kind` can't be placed with `parameters`, if it can't.
-    pub fn refusal(&self, kind: &Kind, parameters: &Parameters) -> Option<Problem> {
+    /// Returns the index in `suspects` of the parameter that most likely causes `kind` to have this `problem`.
+    ///
+    /// That is the parameter which the problem names, or else the first whose removal changes the problem, or else the first.
+    fn find_culprit(&self, kind: &Kind, parameters: &Parameters, suspects: &[String], problem: &Problem) -> usize {
+        let mention = |index: usize| Some((problem.cause.as_str().find(&format!("`{}`", suspects[index]))?, index));
+        if let Some((_, index)) = (0..suspects.len()).filter_map(mention).min() {
+            return index;
+        }
+        let removal_changes_problem = |name: &String| {
+            let mut others = parameters.clone();
+            others.remove(name);
+            self.find_problem(kind, &others).is_none_or(|other| other.cause != problem.cause)
+        };
+        suspects.iter().position(removal_changes_problem).unwrap_or(0)
+    }
+
+    /// Returns why a thing of `kind` can't be placed with `parameters`, or `None` if it can.
+    pub fn find_problem(&self, kind: &Kind, parameters: &Parameters) -> Option<Problem> {
         let parameters = Arc::new(parameters.clone());
         let thing = Thing { parameters, ..Thing::new(kind.name(), Area::of_cell(IVec2::ZERO)) };
         kind.instantiate_alone(&thing, self.terrain, &self.tuning, self.kinds).err()

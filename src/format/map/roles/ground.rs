@@ -1,62 +1,86 @@
-//! Settles which of a map's pieces are the ground.
+//! Settles which of a map's pieces are the ground, when the legend and the guesses both have a say.
 //!
-//! A legend line changes only what it selects, so the rest is guessed as if the line weren't there. The exception is a
-//! legend that names the map's main ground: that is a correction of the guess, and takes its place.
+//! A legend line normally changes only what it selects, so the rest of the map is guessed as if the line weren't there.
+//! The exception is a legend that names the map's *main ground*. That corrects the guess, and so replaces it.
 
-use super::decision::{NOTHING, RoleDecision, RoleDecisions, RoleReason};
-use super::evidence::{self, filled, footprint};
-use super::rivals;
-use crate::format::legend::{Role, Selector};
-use crate::format::map::model::{EditorMap, MapLayer, Piece};
-use crate::rules::{Kinds, Tile};
+use super::conflicts;
+use super::decision::{LEFT_OUT, RoleDecision, RoleDecisions, RoleReason};
+use super::evidence::{self, count_solid_cells, map_footprint};
+use crate::format::legend::Selector;
+use crate::format::map::model::{EditorMap, Piece};
+use crate::rules::Kinds;
 
-/// `guess` says what a piece of a layer would be taken for with no legend.
-pub fn settle<'a>(
+/// What to do with the tiles and boxes that still have no role.
+#[derive(Clone, Copy)]
+enum UnknownPieces {
+    /// Look for ground among them, from the layout of the map.
+    SearchForGround,
+    /// Leave the tiles out, because the legend has said which tiles are the ground.
+    LeaveOut,
+}
+
+/// Returns the decisions for `map` with its ground settled: doubtful ground is left out, and missing ground is found.
+///
+/// `guess_without_legend` returns the role that a piece in the layer with a given index would have with no legend.
+pub fn settle_ground<'a>(
     map: &'a EditorMap,
     mut decided: RoleDecisions<'a>,
     kinds: &Kinds,
-    mut guess: impl FnMut(usize, &'a Piece) -> RoleDecision<'a>,
+    guess_without_legend: impl FnMut(usize, &'a Piece) -> RoleDecision<'a>,
 ) -> RoleDecisions<'a> {
-    if !decided.iter().flatten().any(|decision| is_named_ground(decision, kinds)) {
-        weigh_guesses(map, &mut decided, kinds, evidence::find_ground);
+    let legend_ground = || decided.iter().flatten().filter(|decision| decision.is_ground_from_legend(kinds));
+    if legend_ground().next().is_none() {
+        weigh_ground_guesses(map, &mut decided, kinds, UnknownPieces::SearchForGround);
         return decided;
     }
+    let legend_as_addition = add_legend_ground_to_guesses(map, &decided, kinds, guess_without_legend);
 
-    let mut beside_the_guess = decided.clone();
-    for (layer, decisions) in beside_the_guess.iter_mut().enumerate() {
-        for decision in decisions.iter_mut().filter(|decision| is_named_ground(decision, kinds)) {
-            let guessed = guess(layer, decision.piece);
-            let is_terrain = guessed.tile(kinds).is_some();
-            *decision = if is_terrain { guessed } else { RoleDecision::new(decision.piece, NOTHING, decision.reason) };
-        }
-    }
-    weigh_guesses(map, &mut beside_the_guess, kinds, evidence::find_ground);
-    for (guessed, named) in beside_the_guess.iter_mut().flatten().zip(decided.iter().flatten()) {
-        if is_named_ground(named, kinds) {
-            *guessed = named.clone();
-        }
-    }
-
-    // Planks or ice that are picked out of a layer are an addition to the ground, however many they are.
+    // Planks or ice that the legend picks out of a layer are only an addition, however many of them there are.
     let may_be_main_ground = |decision: &RoleDecision| {
-        let is_whole_layer = matches!(decision.reason, RoleReason::LegendKey(Selector::Layer(_)));
-        is_named_ground(decision, kinds) && (is_whole_layer || matches!(decision.role, Role::Tile(Tile::Solid)))
+        decision.is_plain_solid() || matches!(decision.reason, RoleReason::LegendKey(Selector::Layer(_)))
     };
-    if !decided.iter().flatten().any(may_be_main_ground) {
-        return beside_the_guess;
+    if !legend_ground().any(may_be_main_ground) {
+        return legend_as_addition;
     }
-    let names_tiles =
-        decided.iter().flatten().any(|decision| is_named_ground(decision, kinds) && selects_tiles(decision));
-    weigh_guesses(map, &mut decided, kinds, if names_tiles { leave_unknown_tiles } else { evidence::find_ground });
-    if is_main_ground(map, &decided, &beside_the_guess, kinds) { decided } else { beside_the_guess }
+    let unknown_pieces = if legend_ground().any(is_selected_as_tiles) {
+        UnknownPieces::LeaveOut
+    } else {
+        UnknownPieces::SearchForGround
+    };
+    weigh_ground_guesses(map, &mut decided, kinds, unknown_pieces);
+    if legend_names_main_ground(map, &decided, &legend_as_addition, kinds) { decided } else { legend_as_addition }
 }
 
-fn is_named_ground(decision: &RoleDecision, kinds: &Kinds) -> bool {
-    matches!(decision.reason, RoleReason::LegendKey(_)) && decision.is_ground(kinds)
+/// Settles the ground as if the legend named none, and then puts the legend's own ground on top of the result.
+fn add_legend_ground_to_guesses<'a>(
+    map: &'a EditorMap,
+    decided: &RoleDecisions<'a>,
+    kinds: &Kinds,
+    mut guess_without_legend: impl FnMut(usize, &'a Piece) -> RoleDecision<'a>,
+) -> RoleDecisions<'a> {
+    let mut result = decided.clone();
+    for (layer_index, decisions) in result.iter_mut().enumerate() {
+        for decision in decisions.iter_mut().filter(|decision| decision.is_ground_from_legend(kinds)) {
+            let guessed = guess_without_legend(layer_index, decision.piece);
+            if guessed.tile(kinds).is_some() {
+                *decision = guessed;
+            } else {
+                // The guess is a thing, which the legend has ruled out. It mustn't count as standing on anything.
+                decision.role = LEFT_OUT;
+            }
+        }
+    }
+    weigh_ground_guesses(map, &mut result, kinds, UnknownPieces::SearchForGround);
+    for (decision, original) in result.iter_mut().flatten().zip(decided.iter().flatten()) {
+        if original.is_ground_from_legend(kinds) {
+            *decision = original.clone();
+        }
+    }
+    result
 }
 
-/// Whether its key is for a layer, a tile or an IntGrid value.
-fn selects_tiles(decision: &RoleDecision) -> bool {
+/// Returns whether `decision` comes from a legend key for a layer, a tile or an IntGrid value.
+fn is_selected_as_tiles(decision: &RoleDecision) -> bool {
     use Selector::{IntGrid, IntGridInLayer, Layer, Tile, TileInTileset};
     matches!(
         decision.reason,
@@ -64,41 +88,46 @@ fn selects_tiles(decision: &RoleDecision) -> bool {
     )
 }
 
-fn weigh_guesses(
-    map: &EditorMap,
-    decided: &mut RoleDecisions,
-    kinds: &Kinds,
-    settle_unknown: fn(&EditorMap, &mut RoleDecisions, &Kinds),
-) {
-    rivals::leave_unflagged_tiles(decided);
-    rivals::leave_other_int_grids(decided);
-    settle_unknown(map, decided, kinds);
-    rivals::settle_platforms(decided);
-}
-
-fn leave_unknown_tiles(_: &EditorMap, decided: &mut RoleDecisions, _: &Kinds) {
-    for decision in decided.iter_mut().flatten() {
-        if decision.reason == RoleReason::Unknown && decision.piece.object.is_none() {
-            decision.leave_out(RoleReason::LegendNamesOtherGround);
+/// Runs the steps that compare guesses of ground with each other: drops weak guesses, deals with the pieces that have no
+/// role, and decides whether pieces called `platform` are one-way.
+fn weigh_ground_guesses(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds, unknown_pieces: UnknownPieces) {
+    conflicts::leave_out_unflagged_tiles(decided);
+    conflicts::leave_out_other_int_grids(decided);
+    match unknown_pieces {
+        UnknownPieces::SearchForGround => evidence::find_unnamed_ground(map, decided, kinds),
+        UnknownPieces::LeaveOut => {
+            for decision in decided.iter_mut().flatten() {
+                if decision.reason == RoleReason::Unknown && decision.piece.object.is_none() {
+                    decision.leave_out(RoleReason::LegendNamesOtherGround);
+                }
+            }
         }
     }
+    conflicts::make_platforms_one_way(decided);
 }
 
-/// Whether the ground that the legend names makes the rest of the `guessed` ground needless: there is plenty of it, and
-/// neither the start nor a goal depends on the guess.
-fn is_main_ground(map: &EditorMap, named: &RoleDecisions, guessed: &RoleDecisions, kinds: &Kinds) -> bool {
-    let cells = |decided: &RoleDecisions, chosen: &dyn Fn(&RoleDecision) -> bool| {
-        footprint(map, map.layers.iter().zip(decided), |_: &MapLayer, decision| chosen(decision))
-    };
-    let ground = cells(named, &|decision| decision.is_ground(kinds));
-    let with_the_guess = cells(guessed, &|decision| decision.is_ground(kinds));
-    let by_legend = filled(&cells(named, &|decision| is_named_ground(decision, kinds)));
-    let is_plenty = by_legend >= ground.size().x as usize || by_legend * 2 >= filled(&with_the_guess);
+/// Returns whether the ground that the legend names is the map's main ground, so that no more needs to be guessed.
+///
+/// It is if there is plenty of it, and neither the start nor a goal needs the guessed ground. The two arguments are the
+/// map's decisions `without_guessed_ground` and `with_guessed_ground`.
+fn legend_names_main_ground(
+    map: &EditorMap,
+    without_guessed_ground: &RoleDecisions,
+    with_guessed_ground: &RoleDecisions,
+    kinds: &Kinds,
+) -> bool {
+    let ground_without = map_footprint(map, without_guessed_ground, |_, decision| decision.is_ground(kinds));
+    let ground_with = map_footprint(map, with_guessed_ground, |_, decision| decision.is_ground(kinds));
+    let legend_ground = map_footprint(map, without_guessed_ground, |_, decision| decision.is_ground_from_legend(kinds));
 
-    let witnesses = evidence::witnesses(map, named);
-    let depends_on_the_guess = witnesses.iter().filter(|it| it.is_start || it.is_goal).any(|it| {
-        let loses_its_footing = it.stands_on(&with_the_guess) && !it.stands_on(&ground);
-        loses_its_footing || it.is_start && it.is_above(&with_the_guess) && !it.is_above(&ground)
+    let legend_cells = count_solid_cells(&legend_ground);
+    let map_width = map.terrain.size().x as usize;
+    let is_plenty = legend_cells >= map_width || legend_cells * 2 >= count_solid_cells(&ground_with);
+
+    let needs_guessed_ground = evidence::find_standing_things(map, without_guessed_ground).iter().any(|thing| {
+        let loses_footing = thing.stands_on(&ground_with) && !thing.stands_on(&ground_without);
+        let falls_out = thing.is_above(&ground_with) && !thing.is_above(&ground_without);
+        (thing.is_start && (loses_footing || falls_out)) || (thing.is_goal && loses_footing)
     });
-    is_plenty && !depends_on_the_guess
+    is_plenty && !needs_guessed_ground
 }

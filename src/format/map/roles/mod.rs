@@ -1,85 +1,151 @@
-//! What each piece of a map is: by a legend's key, or else `by_words`. `rivals` and `ground` then weigh the guesses.
+//! Decides the role of each piece of a map: ground, a coin, the start, and so on.
+//!
+//! How it works:
+//!
+//! 1. Each piece is decided alone: by a key of the legend (`selectors`), or else by the words in its names (`by_words`).
+//! 2. Guesses that compete, such as several starts, are settled against each other (`conflicts`).
+//! 3. If the words name too little ground, more is found from the map's layout (`ground`, `evidence`).
 
+pub mod ambiguous_names;
 pub mod by_words;
+pub mod conflicts;
 pub mod decision;
 pub mod evidence;
 pub mod fields;
 pub mod fitting;
 mod ground;
-pub mod namesakes;
 pub mod parameters;
-pub mod rivals;
 pub mod selectors;
 
 use std::collections::BTreeMap;
 
-use super::model::{EditorMap, MapLayer, Piece};
-use super::words::PLATFORM;
+use super::model::{EditorMap, Piece};
+use super::words::{GOAL, START};
 use crate::format::legend::{Legend, Role};
-use crate::rules::{Kind, Kinds};
-use by_words::{Guesser, named_kind};
-use decision::{NOTHING, RoleDecision, RoleDecisions, RoleReason};
-use fitting::Fitter;
-use selectors::{layer_selectors, selectors, shape_selectors};
+use crate::rules::Kinds;
+use ambiguous_names::{AmbiguousKinds, find_mismatch};
+use by_words::{LayerGuesser, kind_named_by_class};
+use decision::{RoleDecision, RoleDecisions, RoleReason};
+use fitting::ParameterFitter;
+use selectors::{layer_selectors, piece_selectors, shape_selectors};
 
-pub fn decide_roles<'a>(map: &'a EditorMap, legend: &'a Legend, kinds: &Kinds) -> RoleDecisions<'a> {
-    decide_with(map, legend, kinds, true)
+/// Decides the role of every piece of `map`, by the keys of `legend` where they apply and by guessing elsewhere.
+pub fn decide_roles<'a>(map: &'a EditorMap, legend: &Legend, kinds: &Kinds) -> RoleDecisions<'a> {
+    decide_roles_with(map, legend, kinds, AmbiguousKinds::AsKinds)
 }
 
-/// The same, but a class that [other games use too](namesakes) is only a word.
-pub fn decide_without_namesakes<'a>(map: &'a EditorMap, legend: &'a Legend, kinds: &Kinds) -> RoleDecisions<'a> {
-    decide_with(map, legend, kinds, false)
-}
+/// Decides the role of every piece of `map`. `ambiguous_kinds` says how to read a class such as `Crate`, which names
+/// one of boxhop's kinds but which other games use too.
+pub fn decide_roles_with<'a>(
+    map: &'a EditorMap,
+    legend: &Legend,
+    kinds: &Kinds,
+    ambiguous_kinds: AmbiguousKinds,
+) -> RoleDecisions<'a> {
+    let roles_by_name: BTreeMap<&str, Role> = Role::all(kinds).map(|role| (role.name(), role)).collect();
+    let mut decider = PieceDecider {
+        legend,
+        kinds,
+        guessers: map.layers.iter().map(|layer| LayerGuesser::new(layer, &roles_by_name, kinds)).collect(),
+        fitter: ParameterFitter::new(map, kinds),
+        ambiguous_kinds,
+        has_untagged_door: ambiguous_names::has_untagged_door(map, legend),
+    };
+    let mut decided = decider.decide_each_piece(map);
 
-fn decide_with<'a>(map: &'a EditorMap, legend: &'a Legend, kinds: &Kinds, takes_namesakes: bool) -> RoleDecisions<'a> {
-    let roles: BTreeMap<&str, Role> = Role::all(kinds).map(|role| (role.name(), role)).collect();
-    let (mut fitter, has_plain_door) = (Fitter::new(map, kinds), namesakes::has_plain_door(map, legend));
-    let guessers: Vec<Guesser> = map.layers.iter().map(|layer| Guesser::new(layer, &roles, kinds)).collect();
-    let guess = |guesser: &Guesser<'a, '_>, piece: &'a Piece, fitter: &mut Fitter| {
-        let is_namesake =
-            |kind: &Kind| namesakes::is_kind(kind.name()) || (kind.name() == PLATFORM && !parameters::has_path(piece));
-        let kind = named_kind(piece, kinds).filter(|kind| takes_namesakes || !is_namesake(kind));
-        let is_wanted = |kind: &Kind| kind.name() == "switch" && has_plain_door;
-        let lack = kind.and_then(|kind| namesakes::lack(piece, kind, is_wanted(kind), fitter));
-        let guess = guesser.guess(piece, kind.filter(|_| lack.is_none()));
-        RoleDecision { lack, ..guess }
-    };
-    let decide_layer = |(layer, guesser): (&'a MapLayer, &Guesser<'a, '_>)| {
-        let layer_key = layer_selectors(layer).find_map(|selector| legend.get_key_value(&selector));
-        let decide_piece = |piece| match selectors(piece).find_map(|it| legend.get_key_value(&it)).or(layer_key) {
-            Some((key, entry)) => {
-                let decision = RoleDecision::new(piece, entry.role.clone(), RoleReason::LegendKey(key));
-                // A mistake in a legend's own parameters is an error.
-                let kind = kinds.get(entry.role.name()).filter(|_| decision.given_by_legend().is_empty());
-                match kind.and_then(|kind| namesakes::lack(piece, kind, true, &mut fitter)) {
-                    None => decision,
-                    lack => RoleDecision { lack, ..RoleDecision::new(piece, NOTHING, RoleReason::MissingParameters) },
-                }
-            }
-            None => guess(guesser, piece, &mut fitter),
-        };
-        layer.pieces.iter().map(decide_piece).collect()
-    };
-    let mut decided: RoleDecisions = map.layers.iter().zip(&guessers).map(decide_layer).collect();
-    place_each_tile_once(&mut decided, kinds);
-    rivals::set_paths_aside(&mut decided, kinds);
-    rivals::open_keyless_doors(&mut decided, kinds);
-    rivals::leave_others_spawns(&mut decided);
-    rivals::keep_surest(&mut decided, "start");
-    rivals::keep_surest(&mut decided, "goal");
-    let mut decided = ground::settle(map, decided, kinds, |layer, piece| guess(&guessers[layer], piece, &mut fitter));
-    rivals::keep_the_lone_start(map, &mut decided);
+    leave_out_extra_shapes_of_things(&mut decided, kinds);
+    conflicts::leave_out_paths(&mut decided, kinds);
+    conflicts::settle_doors_without_keys(&mut decided, kinds);
+    conflicts::leave_out_enemy_spawns(&mut decided);
+    conflicts::keep_best_candidates(&mut decided, START);
+    conflicts::keep_best_candidates(&mut decided, GOAL);
+    let mut decided = ground::settle_ground(map, decided, kinds, |layer, piece| decider.guess(layer, piece));
+    conflicts::choose_one_start_tile(map, &mut decided);
     decided
 }
 
-/// A tile that is a thing as a whole is placed once, however many pieces its collision shapes make of it.
-fn place_each_tile_once(decided: &mut RoleDecisions, kinds: &Kinds) {
-    for decision in decided.iter_mut().flatten().filter(|it| it.piece.is_extra_shape && it.tile(kinds).is_none()) {
-        let is_by_its_shape = match decision.reason {
+/// Decides the roles of pieces one at a time, without comparing them with each other.
+struct PieceDecider<'a> {
+    legend: &'a Legend,
+    kinds: &'a Kinds,
+    /// One for each layer of the map.
+    guessers: Vec<LayerGuesser<'a>>,
+    fitter: ParameterFitter<'a>,
+    ambiguous_kinds: AmbiguousKinds,
+    /// Whether a switch with no tag would have a door to open.
+    has_untagged_door: bool,
+}
+
+impl PieceDecider<'_> {
+    /// Gives each piece of `map` the role of the strongest legend key that selects it, or else a guessed role.
+    fn decide_each_piece<'m>(&mut self, map: &'m EditorMap) -> RoleDecisions<'m> {
+        let legend = self.legend;
+        let mut decided = Vec::with_capacity(map.layers.len());
+        for (layer_index, layer) in map.layers.iter().enumerate() {
+            let layer_line = layer_selectors(layer).find_map(|selector| legend.get_key_value(&selector));
+            let mut decisions = Vec::with_capacity(layer.pieces.len());
+            for piece in &layer.pieces {
+                let piece_line = piece_selectors(piece).find_map(|selector| legend.get_key_value(&selector));
+                decisions.push(match piece_line.or(layer_line) {
+                    Some((key, entry)) => {
+                        let reason = RoleReason::LegendKey(key.clone());
+                        self.leave_out_if_kind_does_not_fit(RoleDecision::new(piece, entry.role.clone(), reason))
+                    }
+                    None => self.guess(layer_index, piece),
+                });
+            }
+            decided.push(decisions);
+        }
+        decided
+    }
+
+    /// Returns a `decision` that the legend made, changed to leave the piece out if it lacks what its kind needs.
+    ///
+    /// If the legend gives parameters of its own, the decision stands, so that a mistake in them is reported as an error.
+    fn leave_out_if_kind_does_not_fit<'m>(&mut self, mut decision: RoleDecision<'m>) -> RoleDecision<'m> {
+        if let Some(kind) = self.kinds.get(decision.role.name())
+            && decision.legend_parameters().is_empty()
+            && let Some(mismatch) = find_mismatch(decision.piece, kind, true, &mut self.fitter)
+        {
+            decision.leave_out(RoleReason::MissingParameters);
+            decision.mismatch = Some(mismatch);
+        }
+        decision
+    }
+
+    /// Guesses the role of `piece`, which is in the layer at `layer_index`, as if there were no legend.
+    ///
+    /// If its class names a kind but it lacks what that kind needs, it is guessed from its words instead.
+    fn guess<'m>(&mut self, layer_index: usize, piece: &'m Piece) -> RoleDecision<'m> {
+        let mut kind = kind_named_by_class(piece, self.kinds);
+        if self.ambiguous_kinds == AmbiguousKinds::AsWords {
+            kind = kind.filter(|kind| !ambiguous_names::is_ambiguous_for(piece, kind));
+        }
+        let mismatch = kind.and_then(|kind| {
+            let works_without_parameters = kind.name() == "switch" && self.has_untagged_door;
+            find_mismatch(piece, kind, works_without_parameters, &mut self.fitter)
+        });
+        if mismatch.is_some() {
+            kind = None;
+        }
+        RoleDecision { mismatch, ..self.guessers[layer_index].guess(piece, kind) }
+    }
+}
+
+/// Makes sure that a tile which is a thing, such as a coin, is placed only once.
+///
+/// A tile with differently labelled collision shapes is one piece for each label. All but the first are left out here,
+/// unless they are terrain or their own label gave them their role.
+fn leave_out_extra_shapes_of_things(decided: &mut RoleDecisions, kinds: &Kinds) {
+    for decision in decided.iter_mut().flatten() {
+        if !decision.piece.is_extra_shape || decision.tile(kinds).is_some() {
+            continue;
+        }
+        let is_decided_by_its_label = match &decision.reason {
             RoleReason::LegendKey(key) => shape_selectors(decision.piece).any(|selector| selector == *key),
-            reason => reason == RoleReason::ShapeLabel,
+            reason => *reason == RoleReason::ShapeLabel,
         };
-        if !is_by_its_shape {
+        if !is_decided_by_its_label {
             decision.leave_out(RoleReason::ExtraShapeOfThing);
         }
     }

@@ -1,4 +1,6 @@
-//! An object's properties as its kind's parameters. Editors have no lists of numbers, so text and drawings stand in.
+//! Reads an object's properties and shape as the parameters of its kind.
+//!
+//! Editors have no type for a list of numbers, so a list can be typed as text, or drawn as a line or a point.
 
 use std::collections::BTreeMap;
 
@@ -7,136 +9,206 @@ use glam::DVec2;
 use crate::format::map::editors::node::parse_number;
 use crate::format::map::model::{MapObject, OutlineForm, Piece, Property, PropertyValue, round_to_game_units};
 use crate::format::map::{limits::Quota, words::PORTAL};
-use crate::rules::{Kind, Parameter, Parameters, Problem, Value};
+use crate::rules::{Detail, Kind, Parameter, Parameters, Problem, Value};
 
-/// Parameters whose text is never taken for numbers or a flag.
-const TEXTS: [&str; 3] = ["text", "script", "tag"];
-/// The least side of a box that counts as a size.
-const LEAST_SIDE: f64 = 1.0 / 16.0;
+/// The parameters whose text is kept as text, even if it looks like a number or a flag.
+const TEXT_PARAMETERS: [&str; 3] = ["text", "script", "tag"];
+/// A box that is narrower or lower than this, in cells, only marks a place and gives no `size`.
+const MIN_SIZE_SIDE: f64 = 1.0 / 16.0;
+/// A generous estimate of the memory that one byte of a property can take once it is parsed into values.
+const MEMORY_PER_PROPERTY_BYTE: usize = 16;
+/// A generous estimate of the memory that one point of a drawn path takes as a value.
+const MEMORY_PER_PATH_POINT: usize = 4 * size_of::<Value>();
 
-/// A map's objects, by id.
-pub type Objects<'a> = BTreeMap<&'a str, &'a MapObject>;
+/// A map's objects, by their ids.
+pub type ObjectsById<'a> = BTreeMap<&'a str, &'a MapObject>;
 
-/// Whether a piece of the class `platform` is meant to move. A bare line is a ledge; one with a pace or a size is a path.
-pub fn has_path(piece: &Piece) -> bool {
-    let has = |name: &&str| piece.property(name).is_some();
-    let is_line = piece.object.as_ref().is_some_and(|object| object.form == OutlineForm::Line);
-    ["to", "path"].iter().any(has) || (is_line && ["period", "wait", "phase", "size"].iter().any(has))
+/// The parameters that a piece gives its kind, and the properties that couldn't be used.
+pub struct PieceParameters {
+    pub parameters: Parameters,
+    pub dropped: Vec<DroppedProperty>,
 }
 
-/// Whether a piece of the class `platform` is meant to wait for a tag or for the guy.
-pub fn waits(piece: &Piece) -> bool {
+/// A property that isn't used as a parameter, and what is wrong with it.
+pub struct DroppedProperty {
+    pub name: String,
+    pub problem: Problem,
+}
+
+/// Why the property for a `parameter` can't be read as a value.
+#[derive(Debug)]
+pub enum PropertyError {
+    /// It must be text, but is a point or a reference.
+    NotText { parameter: String },
+    /// It refers to an object that isn't in the level.
+    MissingObject { parameter: String },
+    /// It is a list that has both text and points or references.
+    MixedValues { parameter: String },
+}
+
+impl Detail for PropertyError {}
+
+/// Returns whether a piece of the class `platform` is meant to move.
+///
+/// It is if it has a `to` or a `path`, or is a line with a timing or a size. A line with neither is just a ledge.
+pub fn is_meant_to_move(piece: &Piece) -> bool {
+    let has_any = |names: &[&str]| names.iter().any(|name| piece.property(name).is_some());
+    let is_line = piece.object.as_ref().is_some_and(|object| object.form == OutlineForm::Line);
+    has_any(&["to", "path"]) || (is_line && has_any(&["period", "wait", "phase", "size"]))
+}
+
+/// Returns whether a piece of the class `platform` is meant to wait for a tag to fire, or for the player's touch.
+pub fn waits_for_trigger(piece: &Piece) -> bool {
     piece.property("tag").is_some() || piece.property("on_touch").is_some_and(Property::is_true)
 }
 
-/// Whether it has a `to` or a `path` that is drawn or made of numbers, and so isn't the name of another map or of a file.
-pub fn has_clear_path(piece: &Piece) -> bool {
-    let is_way = |item: &PropertyValue| !matches!(item, PropertyValue::Text(text) if matches!(typed(text), Value::Text(_) | Value::Flag(_)));
-    ["to", "path"].iter().filter_map(|name| piece.property(name)).any(|way| way.values.iter().all(is_way))
+/// Returns whether `piece` has a `to` or a `path` that is drawn or is made of numbers.
+///
+/// In a map for another game, such a property may instead hold the name of a file or of another map.
+pub fn has_usable_path(piece: &Piece) -> bool {
+    let is_geometry = |value: &PropertyValue| match value {
+        PropertyValue::Text(text) => !matches!(parse_text(text), Value::Text(_) | Value::Flag(_)),
+        PropertyValue::Offset(_) | PropertyValue::Reference(_) => true,
+    };
+    let mut routes = ["to", "path"].into_iter().filter_map(|name| piece.property(name));
+    routes.any(|route| route.values.iter().all(is_geometry))
 }
 
-/// What a piece's properties and shape give to `kind`, and the name and the problem of each that gives nothing.
-pub fn of(piece: &Piece, kind: &Kind, objects: &Objects, quota: &mut Quota) -> (Parameters, Vec<(String, Problem)>) {
-    let takes = |name: &str| kind.parameters().contains(&name);
-    let (mut parameters, mut problems) = (Parameters::new(), Vec::new());
-    if let Some(object) = &piece.object {
-        let (min, max) = object.bounds();
-        let mut give = |name: &str, value| parameters.insert(name.into(), Parameter { value, place: None });
-        if object.form == OutlineForm::Line && takes("path") {
-            give("path", Value::List(stops(object).map(pair).collect()));
-        } else if takes("size") && (max - min).min_element() >= LEAST_SIDE {
-            give("size", pair(max - min));
+/// Reads the parameters of `kind` from the shape and the properties of `piece`. A property wins over the shape.
+///
+/// A property that can't be read as a value is listed as dropped. Values aren't checked against the kind's ranges.
+pub fn read_parameters(piece: &Piece, kind: &Kind, objects: &ObjectsById, memory: &mut Quota) -> PieceParameters {
+    let mut parameters = Parameters::new();
+    let mut dropped = Vec::new();
+    if let Some(object) = &piece.object
+        && let Some((name, value)) = parameter_from_shape(object, kind)
+    {
+        parameters.insert(name.into(), Parameter { value, place: None });
+    }
+    let may_add_path = kind.parameters().contains(&"path") && piece.property("path").is_none();
+    for &name in kind.parameters() {
+        let Some(property) = piece.property(name) else { continue };
+        match read_property(name, property, piece, kind, objects, memory) {
+            // LDtk gives an entity all of its fields, and a number that the designer didn't touch is 0.
+            Ok(Value::Number(0.0)) if kind.name() == "power" => {}
+            Ok(value) => {
+                // A `to` that leads through several points is really a path.
+                let name = if name == "to" && may_add_path && is_list_of_lists(&value) { "path" } else { name };
+                parameters.insert(name.into(), Parameter { value, place: Some(property.place.clone()) });
+            }
+            Err(problem) => {
+                dropped.push(DroppedProperty { name: name.into(), problem: problem.at(property.place.clone()) });
+            }
         }
     }
-    for (name, property) in kind.parameters().iter().filter_map(|&name| Some((name, piece.property(name)?))) {
-        let value = match value(name, property, piece, kind, objects, quota) {
-            // LDtk gives an entity all of its fields, and a number that was left alone is 0.
-            Ok(Value::Number(0.0)) if kind.name() == "power" => continue,
-            Ok(value) => value,
-            Err(problem) => {
-                problems.push((name.into(), problem.at(property.place.clone())));
-                continue;
-            }
-        };
-        // A `to` that leads through several points is a path.
-        let is_path = name == "to" && takes("path") && piece.property("path").is_none() && is_nested(&value);
-        let parameter = Parameter { value, place: Some(property.place.clone()) };
-        parameters.insert(if is_path { "path" } else { name }.into(), parameter);
-    }
-    (parameters, problems)
+    PieceParameters { parameters, dropped }
 }
 
-fn value(
+/// Returns the name and value of the parameter that the shape of `object` gives to `kind`: a line gives a `path`, and
+/// anything with an area gives a `size`.
+fn parameter_from_shape(object: &MapObject, kind: &Kind) -> Option<(&'static str, Value)> {
+    if object.form == OutlineForm::Line && kind.parameters().contains(&"path") {
+        return Some(("path", Value::List(path_offsets(object).into_iter().map(vector_value).collect())));
+    }
+    let (min, max) = object.bounds();
+    let size = max - min;
+    if kind.parameters().contains(&"size") && size.min_element() >= MIN_SIZE_SIDE {
+        return Some(("size", vector_value(size)));
+    }
+    None
+}
+
+/// Converts a `property` of `piece` to the value of the parameter `name` of `kind`.
+///
+/// The property may hold lines of text, or points and references to other objects, but not both sorts.
+fn read_property(
     name: &str,
-    given: &Property,
+    property: &Property,
     piece: &Piece,
     kind: &Kind,
-    objects: &Objects,
-    quota: &mut Quota,
+    objects: &ObjectsById,
+    memory: &mut Quota,
 ) -> Result<Value, Problem> {
-    quota.spend(given.bytes() * 16)?;
-    let (mut lines, mut offsets) = (Vec::new(), Vec::new());
-    for item in &given.values {
-        match item {
+    memory.spend(property.bytes() * MEMORY_PER_PROPERTY_BYTE)?;
+    let mut lines = Vec::new();
+    let mut offsets = Vec::new();
+    for value in &property.values {
+        match value {
             PropertyValue::Text(text) => lines.push(text.as_str()),
-            _ if TEXTS.contains(&name) => return Err(Problem::new(format!("`{name}` must be text"))),
+            _ if TEXT_PARAMETERS.contains(&name) => {
+                return Err(Problem::new(PropertyError::NotText { parameter: name.into() }));
+            }
             PropertyValue::Offset(offset) => offsets.push(*offset),
             PropertyValue::Reference(id) => {
-                let missing = || Problem::new(format!("`{name}` refers to an object that isn't in this level"));
-                let target = objects.get(id.as_str()).ok_or_else(missing)?;
-                quota.spend(target.points.len() * 4 * size_of::<Value>())?;
-                match (&piece.object, target.form) {
-                    (Some(object), OutlineForm::Box) => offsets.push(target.centre() - object.centre()),
-                    (Some(object), _) if kind.name() == PORTAL => offsets.push(target.centre() - object.centre()),
-                    _ => offsets.extend(stops(target)),
+                let Some(target) = objects.get(id.as_str()) else {
+                    return Err(Problem::new(PropertyError::MissingObject { parameter: name.into() }));
+                };
+                memory.spend(target.points.len() * MEMORY_PER_PATH_POINT)?;
+                // A box is a destination, and so is anything that a portal refers to. Other shapes are paths.
+                let is_destination = target.form == OutlineForm::Box || kind.name() == PORTAL;
+                match &piece.object {
+                    Some(object) if is_destination => offsets.push(target.centre() - object.centre()),
+                    _ => offsets.extend(path_offsets(target)),
                 }
             }
         }
     }
+    let has_text = lines.iter().any(|line| !line.trim().is_empty());
     let value = match offsets[..] {
-        // A tag that is a number is the same as an int and as a float.
-        [] if name == "tag" && parse_number(&lines.concat()).is_some() => {
-            Value::Text(lines.concat().trim_end_matches(".0").into())
-        }
-        [] if TEXTS.contains(&name) => Value::Text(lines.join("\n")),
-        [] => typed(&lines.join("\n")),
-        _ if lines.iter().any(|line| !line.trim().is_empty()) => {
-            return Err(Problem::new(format!("`{name}` mixes text with points or objects; use one or the other")));
-        }
-        [only] => pair(only),
-        _ => Value::List(offsets.into_iter().map(pair).collect()),
+        [] => value_of_lines(name, &lines),
+        _ if has_text => return Err(Problem::new(PropertyError::MixedValues { parameter: name.into() })),
+        [only] => vector_value(only),
+        _ => Value::List(offsets.into_iter().map(vector_value).collect()),
     };
-    let is_one_stop = name == "path" && matches!(value, Value::List(_)) && !is_nested(&value);
-    Ok(if is_one_stop { Value::List(vec![value]) } else { value })
+    let is_path_of_one_point = name == "path" && matches!(value, Value::List(_)) && !is_list_of_lists(&value);
+    Ok(if is_path_of_one_point { Value::List(vec![value]) } else { value })
 }
 
-/// The way along a line or round a polygon, from its first point.
-fn stops(drawn: &MapObject) -> impl Iterator<Item = DVec2> {
-    let back = (drawn.form == OutlineForm::Polygon).then_some(DVec2::ZERO);
-    drawn.points.iter().skip(1).map(|&point| point - drawn.points[0]).chain(back)
+/// Converts the `lines` of text in a property to the value of the parameter `name`.
+fn value_of_lines(name: &str, lines: &[&str]) -> Value {
+    // A numeric tag must match whether the editor saved it as an integer or as a float.
+    if name == "tag" && parse_number(&lines.concat()).is_some() {
+        return Value::Text(lines.concat().trim_end_matches(".0").into());
+    }
+    let text = lines.join("\n");
+    if TEXT_PARAMETERS.contains(&name) { Value::Text(text) } else { parse_text(&text) }
 }
 
-/// A flag, a number, a pair such as `6, 0` or `3x1`, pairs such as `6,0; 6,-3`, or else the text itself.
-fn typed(text: &str) -> Value {
+/// Returns the offset from the first point of a line or a polygon to each later point. A polygon ends back at zero.
+fn path_offsets(object: &MapObject) -> Vec<DVec2> {
+    let mut offsets: Vec<DVec2> = object.points.iter().skip(1).map(|&point| point - object.points[0]).collect();
+    if object.form == OutlineForm::Polygon {
+        offsets.push(DVec2::ZERO);
+    }
+    offsets
+}
+
+/// Parses a property's text as a flag, a number, a pair (`6, 0` or `3x1`) or a list of pairs (`6,0; 6,-3`).
+///
+/// Anything else stays text.
+fn parse_text(text: &str) -> Value {
     if let Ok(flag) = text.trim().to_lowercase().parse() {
         return Value::Flag(flag);
     }
-    let words = text.split(|next: char| next.is_whitespace() || ",;()[]xX×".contains(next));
-    let numbers: Option<Vec<_>> =
-        words.filter(|word| !word.is_empty()).map(|it| parse_number(it).map(Value::Number)).collect();
+    let is_separator = |character: char| character.is_whitespace() || ",;()[]xX×".contains(character);
+    let words = text.split(is_separator).filter(|word| !word.is_empty());
+    let numbers: Option<Vec<Value>> = words.map(|word| parse_number(word).map(Value::Number)).collect();
     match numbers.as_deref() {
         None | Some([]) => Value::Text(text.trim().into()),
         Some([only]) => only.clone(),
-        Some(two @ [_, _]) => Value::List(two.into()),
-        Some(many) => Value::List(many.chunks(2).map(|two| Value::List(two.into())).collect()),
+        Some(pair @ [_, _]) => Value::List(pair.into()),
+        Some(many) => Value::List(many.chunks(2).map(|pair| Value::List(pair.into())).collect()),
     }
 }
 
-/// Rounded finer than the game's own units, so that the noise of turning and scaling is in no level's digest.
-pub fn pair(vector: DVec2) -> Value {
-    Value::List(round_to_game_units(vector).to_array().map(Value::Number).into())
+/// Converts `vector` to the value `[x, y]`. It is rounded to the game's units, so that the floating-point noise of
+/// rotating and scaling never reaches a level's digest.
+pub fn vector_value(vector: DVec2) -> Value {
+    let rounded = round_to_game_units(vector);
+    Value::List(vec![Value::Number(rounded.x), Value::Number(rounded.y)])
 }
 
-fn is_nested(value: &Value) -> bool {
+/// Returns whether `value` is a list whose first item is itself a list, as a path of points is.
+fn is_list_of_lists(value: &Value) -> bool {
     matches!(value, Value::List(items) if matches!(items.first(), Some(Value::List(_))))
 }

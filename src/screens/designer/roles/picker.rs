@@ -187,7 +187,8 @@ impl Picker {
             };
             return vec![format!("the {setting} will be at {}{instead}", self.cell)];
         };
-        let mut lines = chart.describe_changes(preview, &self.selected);
+        let mut lines: Vec<_> =
+            chart.describe_changes(preview, &self.selected).iter().map(ToString::to_string).collect();
         if lines.len() > CHANGE_LINES {
             let more = lines.drain(CHANGE_LINES - 1..).count();
             lines.push(format!("and {more} more changes, which blink"));
