@@ -1,6 +1,8 @@
-//! Files to read, in a folder of their own.
+//! Helpers for the tests that write a map to a temporary folder and load it.
 
-use std::{fs, path::PathBuf, sync::Arc};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use boxhop::format::{Files, LevelName};
 use boxhop::rules::Level;
@@ -9,6 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
+/// A temporary folder, which is deleted when this is dropped.
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
@@ -16,6 +19,12 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Returns the folder's own path.
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// Writes the file `name` in the folder, with any subfolders that it needs, and returns its path.
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -25,49 +34,59 @@ impl Folder {
         path
     }
 
-    /// Writes a file and loads it.
+    /// Writes the file `name` in the folder, and loads it as a level.
     pub fn load(&self, name: &str, content: impl AsRef<[u8]>) -> Result<Arc<Level>, Problem> {
         load(&LevelName::new(self.write(name, content)))
     }
 }
 
+/// Loads a level from the disk, with the built-in kinds.
 pub fn load(name: &LevelName) -> Result<Arc<Level>, Problem> {
     name.load(&kinds::built_in(), &mut Files::default())
 }
 
-/// The terrain in whole cells, with a space after each row but the last.
+/// Draws the level's terrain as a text level would have it, in whole cells, with spaces between the rows.
 pub fn grid(level: &Level) -> String {
     let rows: Vec<String> =
         level.terrain().stepped().rows().map(|row| row.iter().map(|tile| tile.glyph()).collect()).collect();
     rows.join(" ")
 }
 
-/// Fails unless there is a problem whose first line holds each of `parts`.
+/// Asserts that `result` is an error whose first line contains every one of `parts`.
 #[track_caller]
 pub fn assert_refused<T>(result: Result<T, Problem>, parts: &[&str]) {
     let Err(problem) = result else { panic!("accepted, though it should say {parts:?}") };
     assert!(parts.iter().all(|part| problem.headline().contains(part)), "{problem}\ndoesn't say {parts:?}");
 }
 
+/// Asserts that one of the level's notes contains every one of `parts`.
 #[track_caller]
 pub fn assert_noted(level: &Level, parts: &[&str]) {
     let notes: Vec<&str> = level.notes().collect();
     assert!(notes.iter().any(|note| parts.iter().all(|part| note.contains(part))), "{notes:#?}\nlacks {parts:?}");
 }
 
-/// `text` as Windows and various editors save it.
+/// Returns `text` as Windows and various editors save it: with other line endings, a byte-order mark, or in UTF-16.
 pub fn savings(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect();
-    let plain = [text.trim_end().into(), text.replace('\n', "\r"), format!("\n{text}\n\n"), windows.clone()];
-    plain.map(String::into_bytes).into_iter().chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]).collect()
+    vec![
+        text.trim_end().into(),
+        text.replace('\n', "\r").into(),
+        format!("\n{text}\n\n").into(),
+        windows.clone().into(),
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ]
 }
 
+/// Returns the settings for a property test that tries the same `cases` on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
-/// `text` with a few of its words and signs dropped, repeated or swapped for troublesome ones.
+/// Generates copies of `text` in which up to three tokens are replaced, by troublesome values or by other tokens of it.
+///
+/// A token is a word, a number or one other character. Half of the edits are aimed at numbers.
 pub fn damaged(text: String) -> impl Strategy<Value = String> {
     const TROUBLE: [&str; 24] = [
         "",
@@ -102,20 +121,28 @@ pub fn damaged(text: String) -> impl Strategy<Value = String> {
     let numbers: Vec<usize> = (0..tokens.len()).filter(|&index| tokens[index].parse::<f64>().is_ok()).collect();
     prop::collection::vec((0..4, any::<Index>(), any::<Index>(), select(&TROUBLE[..])), 1..4).prop_map(move |edits| {
         let mut tokens = tokens.clone();
-        for (sort, at, other, trouble) in edits {
-            let index = if sort < 2 { *at.get(&numbers) } else { at.index(tokens.len()) };
-            tokens[index] = if sort == 3 { other.get(&tokens).clone() } else { trouble.into() };
+        for (edit_type, position, other, trouble) in edits {
+            let is_aimed_at_a_number = edit_type < 2;
+            let copies_another_token = edit_type == 3;
+            let index = if is_aimed_at_a_number { *position.get(&numbers) } else { position.index(tokens.len()) };
+            tokens[index] = if copies_another_token { other.get(&tokens).clone() } else { trouble.into() };
         }
         tokens.concat()
     })
 }
 
-/// What must hold of any reading: a level plays, and a problem is safe to print.
+/// Asserts what must hold after reading any file: a level can be played without a panic, and an error is safe to print.
 pub fn assert_sound(result: Result<Arc<Level>, Problem>) {
     match result {
         Ok(level) => {
-            _ = (0..20).fold(GameState::new(level), |state, _| step_with(&state, Buttons::RIGHT | Buttons::JUMP))
+            let mut state = GameState::new(level);
+            for _ in 0..20 {
+                state = step_with(&state, Buttons::RIGHT | Buttons::JUMP);
+            }
         }
-        Err(problem) => assert!(!problem.to_string().contains(|it: char| it.is_control() && it != '\n'), "{problem:?}"),
+        Err(problem) => {
+            let is_unsafe = |character: char| character.is_control() && character != '\n';
+            assert!(!problem.to_string().contains(is_unsafe), "{problem:?}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The store's laws, on worlds made by random histories.
+//! Properties of the entity store, tested on worlds that are built by random sequences of operations.
 
 use std::collections::BTreeMap;
 
@@ -14,98 +14,145 @@ struct Name(String);
 impl Component for Count {}
 impl Component for Name {}
 
-/// The obvious store, to compare with.
-type Plain = BTreeMap<Entity, (Option<Count>, Option<Name>)>;
+/// The simplest possible store, to compare the real one with.
+type ReferenceStore = BTreeMap<Entity, (Option<Count>, Option<Name>)>;
 
-fn contents(world: &World) -> Plain {
+/// Copies all the entities and components of `world` into a reference store.
+fn contents(world: &World) -> ReferenceStore {
     world.iter().map(|(entity, count, name)| (entity, (count, name))).collect()
 }
 
-/// Makes the same change to both stores. `named` holds every entity so far, the despawned too.
-fn change(world: &mut World, plain: &mut Plain, named: &mut Vec<Entity>, (action, number): (u8, i64)) {
-    let (count, name) = (Count(number), Name(number.to_string()));
-    let target = named.get(number as usize % named.len().max(1)).copied();
-    match (action, target) {
-        (0, Some(entity)) => assert_eq!(world.despawn(entity), plain.remove(&entity).is_some()),
-        (1, Some(entity)) => {
-            assert_eq!(world.set(entity, count), plain.get_mut(&entity).map(|row| row.0 = Some(count)).is_some());
-        }
-        (2, Some(entity)) => assert_eq!(world.remove(entity), plain.get_mut(&entity).and_then(|row| row.1.take())),
-        (3, _) => {
-            world.despawn_if(|Count(count)| count % 5 == number % 5);
-            plain.retain(|_, row| row.0.is_none_or(|Count(count)| count % 5 != number % 5));
-        }
-        (4, _) => {
-            world.cmap(|Count(count)| (Count(count + 1), name.clone()));
-            for row in plain.values_mut() {
-                let Some(Count(count)) = row.0 else { continue };
-                *row = (Some(Count(count + 1)), Some(name.clone()));
+/// One random operation on a store.
+#[derive(Clone, Copy, Debug)]
+struct Operation {
+    /// From 0 to 4, this is: despawn, set, remove, despawn by a condition, or map. Anything higher spawns an entity.
+    action: u8,
+    /// Chooses the entity to act on, and the values of its components.
+    number: i64,
+}
+
+/// A world, and a reference store that is given the same operations.
+#[derive(Default)]
+struct StorePair {
+    world: World,
+    reference: ReferenceStore,
+    /// Every entity that has been spawned, including those that have since been despawned.
+    handles: Vec<Entity>,
+}
+
+impl StorePair {
+    /// Pairs `world` with a reference store that has the same contents.
+    fn from_world(world: World) -> Self {
+        let reference = contents(&world);
+        Self { world, handles: reference.keys().copied().collect(), reference }
+    }
+
+    /// Applies `operation` to both stores, and asserts that they return the same result.
+    fn apply(&mut self, Operation { action, number }: Operation) {
+        let Self { world, reference, handles } = self;
+        let count = Count(number);
+        let name = Name(number.to_string());
+        let target = handles.get(number as usize % handles.len().max(1)).copied();
+        match (action, target) {
+            (0, Some(entity)) => assert_eq!(world.despawn(entity), reference.remove(&entity).is_some()),
+            (1, Some(entity)) => {
+                assert_eq!(world.set(entity, count), reference.contains_key(&entity));
+                if let Some((stored_count, _)) = reference.get_mut(&entity) {
+                    *stored_count = Some(count);
+                }
             }
-        }
-        _ => {
-            let (entity, row) = match action % 3 {
-                0 => (world.spawn(count), (Some(count), None)),
-                1 => (world.spawn(name.clone()), (None, Some(name))),
-                _ => (world.spawn((name.clone(), count)), (Some(count), Some(name))),
-            };
-            assert!(!named.contains(&entity), "a name is never given twice");
-            named.push(entity);
-            plain.insert(entity, row);
+            (2, Some(entity)) => {
+                let expected = reference.get_mut(&entity).and_then(|(_, stored_name)| stored_name.take());
+                assert_eq!(world.remove(entity), expected);
+            }
+            (3, _) => {
+                let is_doomed = |Count(count)| count % 5 == number % 5;
+                world.despawn_if(is_doomed);
+                reference.retain(|_, (count, _)| !count.is_some_and(is_doomed));
+            }
+            (4, _) => {
+                world.cmap(|Count(count)| (Count(count + 1), name.clone()));
+                for components in reference.values_mut() {
+                    if let (Some(Count(count)), _) = *components {
+                        *components = (Some(Count(count + 1)), Some(name.clone()));
+                    }
+                }
+            }
+            _ => {
+                let (entity, components) = match action % 3 {
+                    0 => (world.spawn(count), (Some(count), None)),
+                    1 => (world.spawn(name.clone()), (None, Some(name))),
+                    _ => (world.spawn((name.clone(), count)), (Some(count), Some(name))),
+                };
+                assert!(!handles.contains(&entity), "a handle is never given out twice");
+                handles.push(entity);
+                reference.insert(entity, components);
+            }
         }
     }
 }
 
-fn histories() -> impl Strategy<Value = Vec<(u8, i64)>> {
-    prop::collection::vec((0..11_u8, 0..100_i64), 0..60)
+/// Generates sequences of up to 60 random operations.
+fn histories() -> impl Strategy<Value = Vec<Operation>> {
+    let operation = (0..11_u8, 0..100_i64).prop_map(|(action, number)| Operation { action, number });
+    prop::collection::vec(operation, 0..60)
 }
 
+/// Returns `world` after the operations in `history`.
+fn after(world: World, history: &[Operation]) -> World {
+    let mut stores = StorePair::from_world(world);
+    for &operation in history {
+        stores.apply(operation);
+    }
+    stores.world
+}
+
+/// Generates worlds by applying random operations to an empty one.
 fn worlds() -> impl Strategy<Value = World> {
-    histories().prop_map(|history| {
-        let (mut world, mut plain, mut named) = Default::default();
-        history.into_iter().for_each(|action| change(&mut world, &mut plain, &mut named, action));
-        world
-    })
+    histories().prop_map(|history| after(World::default(), &history))
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn a_world_holds_what_a_plain_map_would(history in histories()) {
-        let (mut world, mut plain, mut named) = Default::default();
-        for action in history {
-            change(&mut world, &mut plain, &mut named, action);
-            prop_assert_eq!(&contents(&world), &plain);
-            prop_assert_eq!(world.len(), plain.len());
-            for &entity in &named {
-                prop_assert_eq!(world.get(entity), plain.get(&entity).cloned());
+    fn a_world_always_holds_the_same_entities_as_a_plain_map_given_the_same_operations(history in histories()) {
+        let mut stores = StorePair::default();
+        for operation in history {
+            stores.apply(operation);
+            let StorePair { world, reference, handles } = &stores;
+            prop_assert_eq!(&contents(world), reference);
+            prop_assert_eq!(world.len(), reference.len());
+            for &entity in handles {
+                prop_assert_eq!(world.get(entity), reference.get(&entity).cloned());
             }
         }
     }
 
     #[test]
-    fn a_clone_keeps_its_past_and_has_the_same_future(mut world in worlds(), future in histories()) {
-        let (mut clone, past) = (world.clone(), contents(&world));
-        let live = |world: &mut World| {
-            let (mut plain, mut named) = (past.clone(), past.keys().copied().collect());
-            future.iter().for_each(|&action| change(world, &mut plain, &mut named, action));
-            world.iter().collect::<Vec<(Entity, Option<Count>, Option<Name>)>>()
-        };
-        let first = live(&mut world);
-        prop_assert_eq!(&contents(&clone), &past);
-        prop_assert_eq!(live(&mut clone), first);
+    fn a_cloned_world_is_unaffected_by_the_original_and_responds_to_operations_in_the_same_way(
+        world in worlds(),
+        future in histories(),
+    ) {
+        let in_order = |world: World| world.iter().collect::<Vec<(Entity, Option<Count>, Option<Name>)>>();
+        let clone = world.clone();
+        let past = contents(&world);
+        let original_outcome = in_order(after(world, &future));
+        prop_assert_eq!(contents(&clone), past);
+        prop_assert_eq!(in_order(after(clone, &future)), original_outcome);
     }
 
     #[test]
-    fn mapping_the_identity_changes_nothing(mut world in worlds()) {
+    fn cmap_with_the_identity_function_changes_nothing(mut world in worlds()) {
         let before = contents(&world);
         world.cmap(|both: (Count, Name)| both);
         prop_assert_eq!(contents(&world), before);
     }
 
     #[test]
-    fn two_maps_are_one_map_of_both(mut twice in worlds()) {
-        let (first, second) = (|Count(count)| Count(count * 3), |Count(count)| Count(count - 7));
+    fn two_cmaps_equal_one_cmap_of_the_composed_function(mut twice in worlds()) {
+        let first = |Count(count)| Count(count * 3);
+        let second = |Count(count)| Count(count - 7);
         let mut once = twice.clone();
         twice.cmap(first);
         twice.cmap(second);
@@ -114,21 +161,22 @@ proptest! {
     }
 
     #[test]
-    fn mapping_in_place_is_mapping_into_a_copy(mut in_place in worlds()) {
-        let has_it = |(name, Count(count), _): (Option<Name>, _, Entity)| Count(count + i64::from(name.is_some()));
-        let may_gain_it = |(Name(name), count): (_, Option<Count>)| Count(count.map_or(name.len() as i64, |it| -it.0));
+    fn cmap_in_place_gives_the_same_result_as_cmap_with(mut in_place in worlds()) {
+        let update_count = |(name, Count(count), _): (Option<Name>, _, Entity)| Count(count + i64::from(name.is_some()));
+        let update_or_add_count = |(Name(name), count): (_, Option<Count>)| Count(count.map_or(name.len() as i64, |Count(count)| -count));
         let mut copied = in_place.clone();
-        in_place.cmap(has_it);
-        in_place.cmap(may_gain_it);
-        copied.cmap_with(|_, row| has_it(row));
-        copied.cmap_with(|_, row| may_gain_it(row));
+        in_place.cmap(update_count);
+        in_place.cmap(update_or_add_count);
+        copied.cmap_with(|_, row| update_count(row));
+        copied.cmap_with(|_, row| update_or_add_count(row));
         prop_assert_eq!(contents(&in_place), contents(&copied));
     }
 
     #[test]
-    fn every_call_of_a_system_sees_the_world_as_it_was(mut world in worlds()) {
+    fn every_call_from_cmap_with_sees_the_world_as_it_was_before_the_first(mut world in worlds()) {
         let total = |world: &World| world.iter().map(|Count(count)| count).sum::<i64>();
-        let (before, entities) = (total(&world), world.len());
+        let before = total(&world);
+        let entities = world.len();
         world.cmap_with(|world, _: Entity| Count(total(world)));
         prop_assert_eq!(world.collect(|Count(count)| Some(count)), vec![before; entities]);
     }
@@ -141,11 +189,13 @@ proptest! {
     }
 
     #[test]
-    fn drawing_and_columns_go_in_the_order_of_collecting(mut world in worlds()) {
+    fn fold_draw_and_columns_mut_visit_entities_in_the_same_order_as_collect(mut world in worlds()) {
         let draw = |picture: &mut Picture, count| picture.fill(Rect::new(count as f32, 0.0, 1.0, 1.0), Color::WHITE);
         let counts = world.collect(|(Count(count), Name(_))| Some(count));
         let mut expected = Picture::default();
-        counts.iter().for_each(|&count| draw(&mut expected, count));
+        for &count in &counts {
+            draw(&mut expected, count);
+        }
         let drawn = world.fold_draw(Picture::default(), |picture, (Count(count), Name(_))| draw(picture, count));
         prop_assert_eq!(drawn, expected);
         let columns = world.columns_mut::<Count, Name>().flat_map(|(counts, _)| counts.iter().map(|count| count.0));
@@ -154,17 +204,18 @@ proptest! {
 }
 
 #[test]
-fn a_name_from_a_rewound_future_names_nothing() {
+fn a_handle_that_was_spawned_in_a_clone_matches_nothing_in_the_original_world() {
     let mut world = World::default();
-    let [first, _] = [1, 2].map(|count| world.spawn(Count(count)));
+    let first = world.spawn(Count(1));
+    world.spawn(Count(2));
     world.despawn(first);
-    let unborn = world.clone().spawn(Count(3));
-    assert_eq!(world.get::<Count>(unborn), None);
-    assert!(!world.despawn(unborn));
+    let from_clone = world.clone().spawn(Count(3));
+    assert_eq!(world.get::<Count>(from_clone), None);
+    assert!(!world.despawn(from_clone));
 }
 
 #[test]
-fn of_two_values_of_one_type_the_later_stays() {
+fn the_later_of_two_components_of_one_type_in_a_bundle_is_stored() {
     let mut world = World::default();
     let entity = world.spawn((Count(1), Count(2)));
     assert_eq!(world.get(entity), Some(Count(2)));

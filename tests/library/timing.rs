@@ -1,25 +1,45 @@
-//! The loop on a pretend clock, and how presses between ticks become buttons.
+//! The game loop on a simulated clock, and how key presses between ticks become the buttons of a tick.
 
 use std::io;
 use std::time::Duration;
 
-use boxhop::engine::{Color, Drawable, Effect, Frontend, GameLoop, Input, Key, Model, Picture, Rect, Viewport};
+use boxhop::engine::{Color, Drawable, Effect, Frontend, GameLoop, Input, Key, Model, Picture, Viewport};
 use boxhop::format::LevelName;
 use boxhop::format::saves::Preferences;
 use boxhop::rules::{Control, ControlEvent};
 use boxhop::screens::App;
-use boxhop::{Buttons, GameState, process_input, step};
+use boxhop::{Buttons, process_input, step};
 
-/// Sends each input at its time, and takes `cost` to draw each frame.
-struct Script {
-    now: Duration,
-    rate: u32,
-    inputs: Vec<(f64, Input)>,
-    cost: fn(usize) -> u64,
-    frames: Vec<(f64, Picture)>,
+/// Gives the milliseconds that it takes to draw a frame, by the frame's number from 1.
+type DrawingTime = fn(usize) -> u64;
+
+/// Drawing times that vary from 1 to 45 ms.
+const UNEVEN: DrawingTime = |frame| [1, 30, 2, 2, 45, 9][frame % 6];
+
+/// A picture that was drawn, and when.
+struct Frame {
+    seconds: f64,
+    picture: Picture,
 }
 
-impl Frontend for Script {
+/// A frontend with a simulated clock, which sends each of its inputs at a set time.
+struct ScriptedFrontend {
+    now: Duration,
+    refresh_rate: u32,
+    /// Each input that is still to be sent, with its time in seconds.
+    inputs: Vec<(f64, Input)>,
+    drawing_time: DrawingTime,
+    frames: Vec<Frame>,
+}
+
+impl ScriptedFrontend {
+    /// Makes a frontend whose clock is at zero. Each of `inputs` comes with the time in seconds at which to send it.
+    fn new(refresh_rate: u32, drawing_time: DrawingTime, inputs: &[(f64, Input)]) -> Self {
+        Self { now: Duration::ZERO, refresh_rate, inputs: inputs.into(), drawing_time, frames: Vec::new() }
+    }
+}
+
+impl Frontend for ScriptedFrontend {
     fn poll(&mut self) -> Vec<Input> {
         let now = self.now.as_secs_f64();
         self.inputs.extract_if(.., |(time, _)| *time <= now).map(|(_, input)| input).collect()
@@ -30,38 +50,49 @@ impl Frontend for Script {
     }
 
     fn draw(&mut self, picture: &Picture) -> io::Result<()> {
-        self.frames.push((self.now.as_secs_f64(), picture.clone()));
-        self.now += Duration::from_millis((self.cost)(self.frames.len()));
+        self.frames.push(Frame { seconds: self.now.as_secs_f64(), picture: picture.clone() });
+        self.now += Duration::from_millis((self.drawing_time)(self.frames.len()));
         Ok(())
     }
 
     fn refresh_rate(&self) -> u32 {
-        self.rate
+        self.refresh_rate
     }
 }
 
-fn run<M: Model>(model: M, rate: u32, cost: fn(usize) -> u64, inputs: &[(f64, Input)]) -> (M, Vec<(f64, Picture)>) {
-    let mut script = Script { now: Duration::ZERO, rate, inputs: inputs.into(), cost, frames: Vec::new() };
-    let mut game = GameLoop::new(model, script.now).frame(script.now, &mut script).unwrap();
+/// Runs `model` on a simulated clock until it ends, and returns the last model and every frame that was drawn.
+fn run<M: Model>(model: M, refresh_rate: u32, drawing_time: DrawingTime, inputs: &[(f64, Input)]) -> (M, Vec<Frame>) {
+    let mut frontend = ScriptedFrontend::new(refresh_rate, drawing_time, inputs);
+    let mut game = GameLoop::new(model, frontend.now).frame(frontend.now, &mut frontend).unwrap();
     while !game.is_over() {
-        // Like a real sleep, it is always a little late.
-        script.now = script.now.max(game.schedule_next_frame(script.now)) + Duration::from_micros(700);
-        game = game.frame(script.now, &mut script).unwrap();
+        // A real sleep always ends a little late.
+        frontend.now = frontend.now.max(game.schedule_next_frame(frontend.now)) + Duration::from_micros(700);
+        game = game.frame(frontend.now, &mut frontend).unwrap();
     }
-    (game.finish().0, script.frames)
+    let (model, _) = game.finish();
+    (model, frontend.frames)
 }
 
-/// Counts its ticks, at a rate of its own.
-struct Counter(u32, u32);
+/// A model that only counts its ticks.
+struct TickCounter {
+    ticks: u32,
+    ticks_per_second: u32,
+}
 
-impl Model for Counter {
+impl TickCounter {
+    fn new(ticks_per_second: u32) -> Self {
+        Self { ticks: 0, ticks_per_second }
+    }
+}
+
+impl Model for TickCounter {
     fn handle(self, _: Input) -> Self {
         self
     }
 
     fn step(self, delta_time: f32) -> Self {
-        assert_eq!(delta_time, 1.0 / self.1 as f32);
-        Self(self.0 + 1, self.1)
+        assert_eq!(delta_time, 1.0 / self.ticks_per_second as f32);
+        Self { ticks: self.ticks + 1, ..self }
     }
 
     fn view(&self, _: Viewport, _: f32) -> Picture {
@@ -69,116 +100,140 @@ impl Model for Counter {
     }
 
     fn ticks_per_second(&self) -> u32 {
-        self.1
+        self.ticks_per_second
     }
 }
 
-const UNEVEN: fn(usize) -> u64 = |frame| [1, 30, 2, 2, 45, 9][frame % 6];
-
+/// Returns the whole game, playing the text level `level`.
 fn app(level: &str) -> App {
     App::for_level(Preferences::default(), LevelName::new("test"), boxhop::start(level).unwrap().level().clone(), None)
 }
 
 #[test]
-fn frames_keep_to_the_cap_and_ticks_to_their_own_rate() {
+fn frames_follow_the_displays_rate_and_ticks_follow_the_models_own() {
     for (cap, tick_rate) in [(1, 60), (30, 60), (60, 60), (144, 60), (60, 7), (30, 240)] {
-        let (Counter(ticks, _), frames) = run(Counter(0, tick_rate), cap, |_| 2, &[(10.0, Input::Close)]);
+        let (counter, frames) = run(TickCounter::new(tick_rate), cap, |_| 2, &[(10.0, Input::Close)]);
         assert!(frames.len().abs_diff(10 * cap as usize) <= 1, "{} frames at {cap}", frames.len());
-        assert!(ticks.abs_diff(10 * tick_rate) <= tick_rate / cap + 1, "{ticks} ticks at {cap}");
+        assert!(counter.ticks.abs_diff(10 * tick_rate) <= tick_rate / cap + 1, "{} ticks at {cap}", counter.ticks);
     }
 }
 
 #[test]
-fn a_host_can_set_the_pace_itself_with_a_first_frame_that_is_stamped_early() {
-    let mut script = Script { now: Duration::ZERO, rate: 60, inputs: Vec::new(), cost: |_| 0, frames: Vec::new() };
-    let game = GameLoop::new(Counter(0, 60), Duration::from_millis(3));
-    let game = (0..=250).fold(game, |game, frame| game.frame(Duration::from_millis(8 * frame), &mut script).unwrap());
-    assert_eq!((game.finish().0.0, script.frames.len()), (120, 251));
+fn a_host_can_pace_the_frames_itself_even_if_its_first_timestamp_is_before_the_start() {
+    let mut frontend = ScriptedFrontend::new(60, |_| 0, &[]);
+    let mut game = GameLoop::new(TickCounter::new(60), Duration::from_millis(3));
+    for frame in 0..=250 {
+        game = game.frame(Duration::from_millis(8 * frame), &mut frontend).unwrap();
+    }
+    let (counter, _) = game.finish();
+    assert_eq!(counter.ticks, 120);
+    assert_eq!(frontend.frames.len(), 251);
 }
 
 #[test]
-fn a_display_whose_rate_is_rounded_down_misses_no_frame() {
+fn a_display_whose_rate_is_reported_rounded_down_misses_no_frame() {
     for (reported, frames_a_second) in [(59, 60), (74, 75), (119, 120), (143, 144), (239, 240), (50, 50), (165, 165)] {
-        let frames = run(Counter(0, 60), reported, |_| 1, &[(10.0, Input::Close)]).1.len();
-        assert!(frames.abs_diff(10 * frames_a_second) <= 1, "{frames} frames at {reported}");
+        let (_, frames) = run(TickCounter::new(60), reported, |_| 1, &[(10.0, Input::Close)]);
+        assert!(frames.len().abs_diff(10 * frames_a_second) <= 1, "{} frames at {reported}", frames.len());
     }
 }
 
 #[test]
 fn after_a_stall_play_goes_on_with_no_burst_of_ticks_or_frames() {
-    let (Counter(ticks, _), frames) =
-        run(Counter(0, 60), 60, |frame| if frame == 60 { 5000 } else { 2 }, &[(7.0, Input::Close)]);
-    assert!(ticks.abs_diff(120) <= 2 && frames.len().abs_diff(120) <= 2, "{ticks} {}", frames.len());
+    let stall_once: DrawingTime = |frame| if frame == 60 { 5000 } else { 2 };
+    let (counter, frames) = run(TickCounter::new(60), 60, stall_once, &[(7.0, Input::Close)]);
+    assert!(counter.ticks.abs_diff(120) <= 2, "{} ticks", counter.ticks);
+    assert!(frames.len().abs_diff(120) <= 2, "{} frames", frames.len());
 }
 
 #[test]
-fn any_frame_rate_gives_the_same_states_tick_for_tick() {
+fn the_same_keys_give_the_same_run_at_any_frame_rate() {
     let inputs = [(0.0, Input::Press(Key::Right)), (0.0, Input::Press(Key::Space)), (3.0, Input::Close)];
-    let runs = [(30, UNEVEN), (60, |_| 1), (144, |_| 1), (0, UNEVEN)].map(|(rate, cost)| {
-        let mut recording =
-            run(app("....\n....\n@..e....o...^\n#############"), rate, cost, &inputs).0.recording().unwrap();
+    let mut replays = Vec::new();
+    for (rate, drawing_time) in [(30, UNEVEN), (60, |_| 1), (144, |_| 1), (0, UNEVEN)] {
+        let (mut app, _) = run(app("....\n....\n@..e....o...^\n#############"), rate, drawing_time, &inputs);
+        let mut recording = app.recording().unwrap();
         recording.tape.truncate(170);
-        recording.replay()
-    });
-    assert!(runs.iter().all(|run| run == &runs[0] && run.tape.ticks() == 170));
+        replays.push(recording.replay());
+    }
+    assert!(replays.iter().all(|replay| replay == &replays[0] && replay.tape.ticks() == 170));
+}
+
+/// Returns the x coordinate of the player in `picture`, which is its white rectangle that is 12 units wide.
+fn player_x(picture: &Picture) -> Option<f32> {
+    picture.shapes.iter().find_map(|shape| match shape {
+        Drawable::Rect(rect, Color::WHITE) if (rect.size().x - 12.0).abs() < 0.1 => Some(rect.min.x),
+        _ => None,
+    })
 }
 
 #[test]
-fn at_any_frame_rate_the_guy_and_the_camera_move_smoothly() {
+fn the_player_and_the_camera_move_smoothly_at_any_frame_rate() {
     let level = format!("{0}\n{0}\n@\n{1}", ".\n".repeat(12), "#".repeat(200));
-    for (rate, cost) in [(144, (|_| 1) as fn(usize) -> u64), (50, |_| 1), (0, UNEVEN)] {
-        let (_, frames) = run(app(&level), rate, cost, &[(0.0, Input::Press(Key::Right)), (6.0, Input::Close)]);
-        let guy = |picture: &Picture| {
-            let is_guy = |rect: &Rect, color: &Color| *color == Color::WHITE && (rect.size().x - 12.0).abs() < 0.1;
-            picture.shapes.iter().find_map(|shape| {
-                if let Drawable::Rect(rect, color) = shape { is_guy(rect, color).then_some(rect.min.x) } else { None }
-            })
-        };
-        // Once the camera has caught up, he should stand still on the screen: any judder is a fault.
-        let places: Vec<f32> =
-            frames.iter().filter(|(time, _)| *time > 5.0).map(|(_, picture)| guy(picture).unwrap()).collect();
-        assert!(places.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 0.51), "{rate}: {places:?}");
+    let inputs = [(0.0, Input::Press(Key::Right)), (6.0, Input::Close)];
+    let cases: [(u32, DrawingTime); 3] = [(144, |_| 1), (50, |_| 1), (0, UNEVEN)];
+    for (rate, drawing_time) in cases {
+        let (_, frames) = run(app(&level), rate, drawing_time, &inputs);
+        // Once the camera has caught up, the running player should stay still on the screen. Any judder is a fault.
+        let late_frames = frames.iter().filter(|frame| frame.seconds > 5.0);
+        let positions: Vec<f32> = late_frames.map(|frame| player_x(&frame.picture).unwrap()).collect();
+        assert!(positions.windows(2).all(|pair| (pair[0] - pair[1]).abs() <= 0.51), "{rate}: {positions:?}");
     }
 }
 
 #[test]
-fn a_key_shows_in_the_next_frame_that_has_a_tick() {
-    let still = run(app("@...\n####"), 60, |_| 1, &[(1.0, Input::Close)]).1;
-    let pressed = run(app("@...\n####"), 60, |_| 1, &[(0.51, Input::Press(Key::Right)), (1.0, Input::Close)]).1;
-    let first_difference = still.iter().zip(&pressed).find(|(one, other)| one.1 != other.1).unwrap().0.0;
-    assert!(first_difference < 0.51 + 1.0 / 60.0);
+fn a_key_press_shows_in_the_next_frame_that_has_a_tick() {
+    let (_, still) = run(app("@...\n####"), 60, |_| 1, &[(1.0, Input::Close)]);
+    let (_, pressed) = run(app("@...\n####"), 60, |_| 1, &[(0.51, Input::Press(Key::Right)), (1.0, Input::Close)]);
+    let (first_difference, _) = still.iter().zip(&pressed).find(|(one, other)| one.picture != other.picture).unwrap();
+    assert!(first_difference.seconds < 0.51 + 1.0 / 60.0);
 }
 
 #[test]
-fn a_model_can_quit_and_change_the_cap() {
-    struct Asks(u32);
-    impl Model for Asks {
+fn a_model_can_limit_the_frame_rate_and_end_the_loop() {
+    /// Asks for 10 frames a second, and quits after one second.
+    struct SlowQuitter {
+        ticks: u32,
+    }
+
+    impl Model for SlowQuitter {
         fn handle(self, _: Input) -> Self {
             self
         }
+
         fn step(self, _: f32) -> Self {
-            Self(self.0 + 1)
+            Self { ticks: self.ticks + 1 }
         }
+
         fn view(&self, _: Viewport, _: f32) -> Picture {
             Picture::default()
         }
+
         fn take_effects(&mut self) -> Vec<Effect> {
-            [(self.0 == 0).then_some(Effect::FrameCap(Some(10))), (self.0 >= 60).then_some(Effect::Quit)]
-                .into_iter()
-                .flatten()
-                .collect()
+            match self.ticks {
+                0 => vec![Effect::FrameCap(Some(10))],
+                60.. => vec![Effect::Quit],
+                _ => Vec::new(),
+            }
         }
     }
-    assert_eq!(run(Asks(0), 60, |_| 1, &[]).1.len(), 10);
+
+    let (_, frames) = run(SlowQuitter { ticks: 0 }, 60, |_| 1, &[]);
+    assert_eq!(frames.len(), 10);
 }
 
-/// The buttons of each tick, when each group of events comes before one.
-fn buttons(level: &str, groups: &[&[ControlEvent]]) -> Vec<String> {
-    let tick = |state: &mut GameState, events: &&[ControlEvent]| {
-        *state = step(&events.iter().copied().fold(state.clone(), process_input));
-        Some(state.buttons().to_string())
-    };
-    groups.iter().scan(boxhop::start(level).unwrap(), tick).collect()
+/// Plays the text level `level` with one list of events before each tick, and returns the buttons that each tick saw.
+fn buttons(level: &str, events_by_tick: &[&[ControlEvent]]) -> Vec<String> {
+    let mut state = boxhop::start(level).unwrap();
+    let mut buttons = Vec::new();
+    for events in events_by_tick {
+        for &event in *events {
+            state = process_input(state, event);
+        }
+        state = step(&state);
+        buttons.push(state.buttons().to_string());
+    }
+    buttons
 }
 
 const PRESS: ControlEvent = ControlEvent::Press(Control::Buttons(Buttons::JUMP));
@@ -186,7 +241,7 @@ const RELEASE: ControlEvent = ControlEvent::Release(Control::Buttons(Buttons::JU
 const UP: ControlEvent = ControlEvent::Press(Control::JumpOrClimb);
 
 #[test]
-fn a_key_pressed_and_released_between_two_ticks_counts_for_one() {
+fn a_key_pressed_and_released_between_two_ticks_is_held_for_one_tick() {
     assert_eq!(buttons("@\n#", &[&[PRESS, RELEASE], &[]]), ["J", ""]);
 }
 
@@ -196,7 +251,7 @@ fn a_key_released_and_pressed_again_between_two_ticks_is_a_new_press() {
 }
 
 #[test]
-fn losing_focus_releases_everything() {
+fn losing_focus_releases_every_button() {
     assert_eq!(buttons("@\n#", &[&[PRESS, UP], &[ControlEvent::ReleaseAll]]), ["J", ""]);
 }
 

@@ -1,4 +1,4 @@
-//! The levels of a game share what they have in common.
+//! The levels of a game share one copy of each image.
 
 use std::sync::Arc;
 
@@ -9,12 +9,13 @@ use boxhop::screens::Campaign;
 
 use crate::common::folder::Folder;
 
+/// Returns a white PNG that is `width` pixels wide and one high.
 fn sky(width: u32) -> Vec<u8> {
     encode_png(&Image { size: [width, 1].into(), pixels: vec![Color::WHITE; width as usize] }).unwrap()
 }
 
 #[test]
-fn levels_hold_one_copy_of_an_image_however_each_names_it() {
+fn a_games_levels_share_one_copy_of_an_image_whatever_path_each_names_it_by() {
     let folder = Folder::new();
     let game =
         "name = 'G'\nbackdrop = 'sky.png'\n[[world]]\nname = 'W'\nlevels = ['a.txt', 'b.txt', 'more/c.txt', 'd.tmx']";
@@ -27,8 +28,8 @@ fn levels_hold_one_copy_of_an_image_however_each_names_it() {
 
     let mut files = Files::default();
     let mut backdrops = || -> Vec<Arc<Image>> {
-        let courses = Campaign::read(&game, &kinds::built_in(), &mut files).unwrap().levels;
-        courses.iter().map(|course| course.level.spec().look.backdrop.clone().unwrap()).collect()
+        let levels = Campaign::read(&game, &kinds::built_in(), &mut files).unwrap().levels;
+        levels.iter().map(|game_level| game_level.level.spec().look.backdrop.clone().unwrap()).collect()
     };
     let first = backdrops();
     assert!(first.iter().all(|image| Arc::ptr_eq(image, &first[0])));

@@ -1,4 +1,4 @@
-//! Tiled's files, in every form.
+//! Reading Tiled's maps, tilesets and templates, in every syntax and encoding.
 
 use std::{fs, io::Write};
 
@@ -11,84 +11,93 @@ use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, 
 use crate::common::{Home, Ran};
 use crate::maps::{fixture, object_layer, read, read_on_floor, things, tile_layer, tmx};
 
-const CAVE: &str = "............ ............ ...H==...... ...H........ ...H........ ######^^^###";
+const CAVE_TERRAIN: &str = "............ ............ ...H==...... ...H........ ...H........ ######^^^###";
 const CAVE_THINGS: [&str; 4] = [
     "goal 11,3 1x2",
     "coin 4,1 1x1",
     "platform 6,2 2x0.5 path=[[2,0],[2,-1]] period=2.5 size=[2,0.5]",
     r#"director 0,4 1x1 script="say Grüße & welcome\nwait 1""#,
 ];
-const EXPORTS: [&str; 6] = ["xml.tmx", "base64.tmx", "gzip.tmx", "zstd.tmx", "array.tmj", "zlib-embedded.json"];
+const EXPORTS_FROM_TILED: [&str; 6] =
+    ["xml.tmx", "base64.tmx", "gzip.tmx", "zstd.tmx", "array.tmj", "zlib-embedded.json"];
 
-fn text(name: &str) -> String {
+/// Returns the contents of a text file in the fixtures folder.
+fn fixture_text(name: &str) -> String {
     fs::read_to_string(fixture(name)).unwrap()
 }
 
-fn folder_with_parts() -> Folder {
+/// Returns a folder that holds the tileset and the template that `cave.tmx` names, but not the map itself.
+fn folder_with_tileset_and_template() -> Folder {
     let folder = Folder::new();
-    ["parts/rock.tsx", "parts/gem.tx"].iter().for_each(|name| _ = folder.write(name, text(name)));
+    for name in ["parts/rock.tsx", "parts/gem.tx"] {
+        folder.write(name, fixture_text(name));
+    }
     folder
 }
 
+/// Returns the digest of the level in `cave.tmx`. Any other form of that map must have the same one.
 fn cave_digest() -> u64 {
     load(&LevelName::new(fixture("cave.tmx"))).unwrap().digest()
 }
 
-fn packed_layer(side: usize, compression: &str, bytes: &[u8]) -> String {
+/// Returns a square tile layer whose data is `bytes` in base64, and which claims to use `compression`.
+fn compressed_layer(side: usize, compression: &str, bytes: &[u8]) -> String {
     let data =
         format!(r#"<data encoding="base64" compression="{compression}">{}</data>"#, BASE64_STANDARD.encode(bytes));
     format!(r#"<layer name="Ground" width="{side}" height="{side}">{data}</layer>"#)
 }
 
 #[test]
-fn every_syntax_and_encoding_gives_one_level() {
-    for name in EXPORTS.map(|name| format!("from-tiled/{name}")).into_iter().chain(["cave.tmx".into()]) {
-        let level = load(&LevelName::new(fixture(&name))).unwrap();
-        assert_eq!((grid(&level).as_str(), level.start().to_array()), (CAVE, [1, 4]), "{name}");
+fn a_tiled_map_gives_the_same_level_in_every_syntax_and_encoding() {
+    let exports = EXPORTS_FROM_TILED.map(|name| format!("from-tiled/{name}"));
+    for name in exports.iter().map(String::as_str).chain(["cave.tmx"]) {
+        let level = load(&LevelName::new(fixture(name))).unwrap();
+        assert_eq!(grid(&level), CAVE_TERRAIN, "{name}");
+        assert_eq!(level.start().to_array(), [1, 4], "{name}");
         assert_eq!(things(&level), CAVE_THINGS, "{name}");
     }
 }
 
 #[test]
-fn a_map_reads_the_same_however_it_is_saved() {
-    let folder = folder_with_parts();
+fn a_tiled_map_reads_the_same_in_any_text_encoding_and_with_any_line_endings() {
+    let folder = folder_with_tileset_and_template();
     for (from, to) in [("cave.tmx", "Höhle 1.TMX"), ("from-tiled/array.tmj", "in/cave.Json")] {
-        for bytes in savings(&text(from)) {
+        for bytes in savings(&fixture_text(from)) {
             assert_eq!(folder.load(to, bytes).unwrap().digest(), cave_digest(), "{to}");
         }
     }
 }
 
 #[test]
-fn a_tool_may_rewrite_whole_numbers_as_decimals_or_text() {
+fn whole_numbers_in_a_tiled_map_may_be_written_as_decimals_or_as_text() {
     for rewritten in [":6.0,", ":\"6\","] {
-        let json = text("from-tiled/infinite.tmj").replace(":6,", rewritten);
+        let json = fixture_text("from-tiled/infinite.tmj").replace(":6,", rewritten);
         let as_xml = load(&LevelName::new(fixture("from-tiled/infinite.tmx"))).unwrap();
-        assert_eq!(folder_with_parts().load("in/cave.tmj", json).unwrap().digest(), as_xml.digest());
+        assert_eq!(folder_with_tileset_and_template().load("in/cave.tmj", json).unwrap().digest(), as_xml.digest());
     }
     assert!(grid(&read(&tile_layer("Ground", "1.0,0.0,0,0,0,1"), "").unwrap()).ends_with(" #....#"));
 }
 
 #[test]
-fn tilesets_and_templates_may_be_json() {
+fn tiled_tilesets_and_templates_may_be_json() {
     let folder = Folder::new();
-    folder.write("parts/rock.tsj", text("from-tiled/rock.tsj"));
+    folder.write("parts/rock.tsj", fixture_text("from-tiled/rock.tsj"));
     let template = r#"{"type":"template","tileset":{"firstgid":1,"source":"rock.tsj"},"object":{"gid":4}}"#;
     folder.write("parts/gem.tj", template);
-    let map = text("cave.tmx").replace("rock.tsx", "rock.tsj").replace("gem.tx", "gem.tj");
+    let map = fixture_text("cave.tmx").replace("rock.tsx", "rock.tsj").replace("gem.tx", "gem.tj");
     assert_eq!(folder.load("cave.tmx", map).unwrap().digest(), cave_digest());
 }
 
 #[test]
-fn an_object_overrides_its_template_whose_tile_has_the_maps_number() {
-    let folder = folder_with_parts();
-    let map = text("cave.tmx").replace(r#"gem.tx" x="64""#, r#"gem.tx" width="32" x="64""#);
+fn an_object_overrides_its_template_and_a_legend_selects_it_by_the_maps_tile_number() {
+    let folder = folder_with_tileset_and_template();
+    let map = fixture_text("cave.tmx").replace(r#"gem.tx" x="64""#, r#"gem.tx" width="32" x="64""#);
     folder.write("cave.legend.toml", "[legend]\n'tile:6' = 'key'");
     assert_eq!(things(&folder.load("cave.tmx", map).unwrap())[1], "key 4,1 2x1");
 }
 
 #[test]
-fn a_layer_without_data_is_empty() {
+fn a_tile_layer_without_data_is_empty() {
     for blank in ["", "<data/>", "<data encoding=\"csv\">\n</data>", "<data encoding=\"base64\" compression=\"zlib\"/>"]
     {
         let level = read_on_floor(&format!(r#"<layer name="Walls" width="6" height="4">{blank}</layer>"#), "").unwrap();
@@ -100,7 +109,7 @@ fn a_layer_without_data_is_empty() {
 }
 
 #[test]
-fn a_point_with_no_members_is_zero() {
+fn a_point_property_with_no_members_is_the_point_zero() {
     let across = r#"<item type="class"><properties><property name="x" value="2"/></properties></item>"#;
     let platform = |items: &str| {
         let ways = format!(r#"<property name="Path" type="list">{items}</property><property name="to" type="class"/>"#);
@@ -113,7 +122,7 @@ fn a_point_with_no_members_is_zero() {
 }
 
 #[test]
-fn no_output_replaces_a_file_that_the_map_or_its_parts_name() {
+fn no_command_overwrites_an_image_that_a_map_tileset_or_template_names() {
     let home = Home::new();
     home.write("parts/set.tsj", r#"{"image": "..\\art\\sheet.png", "tiles": [{"id": 0, "image": "tile.png"}]}"#);
     home.write("parts/gem.tx", r#"<template><tileset firstgid="1" source="gems.tsx"/><object gid="1"/></template>"#);
@@ -137,7 +146,7 @@ fn no_output_replaces_a_file_that_the_map_or_its_parts_name() {
 
 #[test]
 #[cfg(unix)]
-fn a_tileset_is_found_from_a_linked_folder_by_either_of_its_paths() {
+fn a_tileset_is_found_from_a_symlinked_folder_by_the_links_path_or_the_targets() {
     for tileset in ["game/set.tsx", "disk/set.tsx"] {
         let home = Home::new();
         home.write(tileset, "<tileset/>");
@@ -156,40 +165,41 @@ fn a_tileset_is_found_from_a_linked_folder_by_either_of_its_paths() {
 }
 
 #[test]
-fn early_maps_read() {
+fn maps_from_early_versions_of_tiled_can_be_read() {
     let json = r#"{"version":1,"width":3,"height":2,"tilewidth":8,"tileheight":8,"properties":{"music":"a"},
         "tilesets":[{"firstgid":1,"tiles":{"0":{"type":"ladder"}},"tileproperties":{"1":{"solid":"true"}}}],
         "layers":[{"type":"tilelayer","name":"a","width":3,"height":2,"data":[0,0,1,2,2,2]},
         {"type":"objectgroup","name":"b","objects":[{"type":"walker","x":8,"y":0,"width":8,"height":8,"properties":{"speed":"2"}}]}]}"#;
     let level = Folder::new().load("map.json", json).unwrap();
-    assert_eq!((grid(&level), things(&level)), ("..H ###".into(), vec!["walker 1,0 1x1 speed=2".into()]));
+    assert_eq!(grid(&level), "..H ###");
+    assert_eq!(things(&level), ["walker 1,0 1x1 speed=2"]);
     assert_noted(&level, &["map's own properties", "`music`"]);
     let xml = format!(r#"<!DOCTYPE map SYSTEM "map.dtd">{}"#, tmx(&tile_layer("Ground", "1,0,0,0,0,1")));
     assert!(grid(&Folder::new().load("map.tmx", xml).unwrap()).ends_with(" #....#"));
 }
 
 #[test]
-fn the_later_of_two_tilesets_owns_an_id_and_four_bits_are_flags() {
+fn a_tile_id_belongs_to_the_later_of_two_tilesets_and_its_top_four_bits_are_ignored() {
     let tilesets = r#"<tileset firstgid="1"><tile id="0" type="lava"/></tileset><tileset firstgid="1"><tile id="0" class="wall"/></tileset>"#;
     let level = read(&format!("{tilesets}{}", tile_layer("a", "1,268435457,4026531841,4026531840,0,0")), "").unwrap();
     assert!(grid(&level).ends_with(" ###..."));
 }
 
 #[test]
-fn every_file_is_watched_even_when_it_is_missing() {
+fn a_missing_tileset_or_template_is_an_error_and_is_still_watched() {
     let folder = Folder::new();
-    let name = LevelName::new(folder.write("cave.tmx", text("cave.tmx")));
+    let name = LevelName::new(folder.write("cave.tmx", fixture_text("cave.tmx")));
     for (missing, place) in [("parts/rock.tsx", "cave.tmx:6:24"), ("parts/gem.tx", "cave.tmx:27:18")] {
         let mut files = Files::default();
         assert_refused(name.load(&kinds::built_in(), &mut files), &[place, "can't read", missing]);
-        assert!(files.paths.contains(&folder.write(missing, text(missing))));
+        assert!(files.paths.contains(&folder.write(missing, fixture_text(missing))));
     }
     assert!(load(&name).is_ok());
 }
 
 #[test]
-fn near_misses_name_the_place_and_the_cause() {
-    let folder = folder_with_parts();
+fn a_mistake_in_a_tiled_map_is_reported_with_its_position_and_cause() {
+    let folder = folder_with_tileset_and_template();
     let cases = [
         (",0,3,3,3\n", "\n", &["cave.tmx:8:3", "`Höhle` is too short", "68 of its 12 x 6"][..]),
         (",3,3,3\n", ",3,3,3,3\n", &["too long"]),
@@ -203,41 +213,52 @@ fn near_misses_name_the_place_and_the_cause() {
         ("</group>\n <obj", "</grp>\n <obj", &["cave.tmx:23:2", "bad XML"]),
         ("rock.tsx", "gem.tx", &["gem.tx:2:1", "isn't one"]),
     ];
-    for (from, to, parts) in cases {
-        assert_refused(folder.load("cave.tmx", text("cave.tmx").replace(from, to)), parts);
+    for (original, mistake, expected_words) in cases {
+        assert_refused(folder.load("cave.tmx", fixture_text("cave.tmx").replace(original, mistake)), expected_words);
     }
     assert_refused(folder.load("half.tmj", "{\n \"layers\": [1,"), &["half.tmj:2:", "bad JSON", "the file ends"]);
     assert_refused(folder.load("empty.tmx", ""), &["empty.tmx", "empty"]);
     assert_refused(folder.load("package.json", "{}"), &["neither a Tiled map nor an LDtk project"]);
     for compression in ["zlib", "gzip", "zstd"] {
-        assert_refused(read(&packed_layer(4, compression, b"not packed at all"), ""), &["damaged", compression]);
+        assert_refused(read(&compressed_layer(4, compression, b"not packed at all"), ""), &["damaged", compression]);
     }
     let room = LevelName { room: Some("Top".into()), ..LevelName::new(fixture("cave.tmx")) };
     assert_refused(load(&room), &["or a Tiled world has rooms"]);
 }
 
 #[test]
-fn limits_are_kept_before_anything_is_unpacked() {
-    let sized =
+fn a_map_that_is_too_large_is_refused_before_it_is_decompressed() {
+    let load_with_size =
         |size: &str, body: &str| Folder::new().load("map.tmx", tmx(body).replacen(r#"width="6" height="4""#, size, 1));
-    assert_refused(sized(r#"width="4001" height="4000""#, ""), &["16 million cells"]);
-    assert_refused(sized(r#"width="100001" height="1""#, ""), &["100,000 a side"]);
-    let apart = r#"<layer><data encoding="csv"><chunk x="0" y="0" width="1" height="1">1</chunk>
+    assert_refused(load_with_size(r#"width="4001" height="4000""#, ""), &["16 million cells"]);
+    assert_refused(load_with_size(r#"width="100001" height="1""#, ""), &["100,000 a side"]);
+    let distant_chunks = r#"<layer><data encoding="csv"><chunk x="0" y="0" width="1" height="1">1</chunk>
         <chunk x="9000" y="9000" width="1" height="1">1</chunk></data></layer>"#;
-    assert_refused(sized(r#"infinite="1""#, apart), &["16 million cells"]);
-    assert_refused(read(&packed_layer(4001, "zlib", b"x"), ""), &["16 million cells"]);
-    assert_refused(sized(r#"width="4000" height="4000""#, &packed_layer(4000, "zlib", b"x").repeat(9)), &["512 MiB"]);
+    assert_refused(load_with_size(r#"infinite="1""#, distant_chunks), &["16 million cells"]);
+    assert_refused(read(&compressed_layer(4001, "zlib", b"x"), ""), &["16 million cells"]);
+    assert_refused(
+        load_with_size(r#"width="4000" height="4000""#, &compressed_layer(4000, "zlib", b"x").repeat(9)),
+        &["512 MiB"],
+    );
 
-    let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(&vec![0; 1 << 20]).unwrap();
-    assert_refused(read(&packed_layer(4, "zlib", &packer.finish().unwrap()), ""), &["too long"]);
+    // A megabyte of zeros compresses to very little, and is far more than a layer of 4 x 4 cells can hold.
+    let mut compressor = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
+    compressor.write_all(&vec![0; 1 << 20]).unwrap();
+    assert_refused(read(&compressed_layer(4, "zlib", &compressor.finish().unwrap()), ""), &["too long"]);
+}
 
+#[test]
+fn a_map_with_too_many_objects_is_refused() {
     let coins = |count| read_on_floor(&object_layer("Coins", &r#"<object x="5" y="5"/>"#.repeat(count)), "");
     assert_eq!(coins(10_000).unwrap().coins(), 10_000);
     assert_refused(coins(10_001), &["10,000"]);
     assert_refused(coins(200_001), &["map.tmx", "too many objects", "200,000"]);
     let crowd = format!(r#"{{"layers": [{{"type": "objectgroup", "objects": [{}{{}}]}}]}}"#, "{},".repeat(200_000));
     assert_refused(Folder::new().load("map.tmj", crowd), &["map.tmj", "too many objects"]);
+}
+
+#[test]
+fn a_map_with_deeply_nested_groups_or_xml_entities_is_refused() {
     assert_refused(read(&("<group>".repeat(50_000) + &"</group>".repeat(50_000)), ""), &["nested too deeply"]);
     let entities = format!(r#"<!DOCTYPE map [<!ENTITY a "aaaa">]>{}"#, tmx(""));
     assert_refused(Folder::new().load("map.tmx", entities), &["bad XML"]);
@@ -247,31 +268,33 @@ proptest! {
     #![proptest_config(seeded(150))]
 
     #[test]
-    fn no_damaged_map_panics(
-        xml in prop_oneof![damaged(text("from-tiled/xml.tmx")), damaged(text("from-tiled/infinite.tmx"))],
-        json in prop_oneof![damaged(text("from-tiled/array.tmj")), damaged(text("from-tiled/zlib-embedded.json"))],
+    fn a_damaged_tiled_map_never_causes_a_panic(
+        xml in prop_oneof![damaged(fixture_text("from-tiled/xml.tmx")), damaged(fixture_text("from-tiled/infinite.tmx"))],
+        json in prop_oneof![damaged(fixture_text("from-tiled/array.tmj")), damaged(fixture_text("from-tiled/zlib-embedded.json"))],
     ) {
-        let folder = folder_with_parts();
+        let folder = folder_with_tileset_and_template();
         assert_sound(folder.load("in/map.tmx", xml));
         assert_sound(folder.load("in/map.tmj", json));
     }
 
     #[test]
-    fn no_damaged_tileset_or_template_panics(tileset in damaged(text("parts/rock.tsx")), template in damaged(text("parts/gem.tx"))) {
+    fn a_damaged_tileset_or_template_never_causes_a_panic(tileset in damaged(fixture_text("parts/rock.tsx")), template in damaged(fixture_text("parts/gem.tx"))) {
         for (name, content) in [("parts/rock.tsx", tileset), ("parts/gem.tx", template)] {
-            let folder = folder_with_parts();
+            let folder = folder_with_tileset_and_template();
             folder.write(name, content);
-            assert_sound(folder.load("cave.tmx", text("cave.tmx")));
+            assert_sound(folder.load("cave.tmx", fixture_text("cave.tmx")));
         }
     }
 
     #[test]
-    fn no_damaged_compression_panics(flips in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
-        let folder = folder_with_parts();
-        for map in ["zstd.tmx", "gzip.tmx", "infinite.tmx"].map(|name| text(&format!("from-tiled/{name}"))) {
+    fn damaged_compressed_data_never_causes_a_panic(flips in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+        let folder = folder_with_tileset_and_template();
+        for map in ["zstd.tmx", "gzip.tmx", "infinite.tmx"].map(|name| fixture_text(&format!("from-tiled/{name}"))) {
             let packed = map.lines().map(str::trim).find(|line| !line.starts_with('<')).unwrap();
             let mut bytes = BASE64_STANDARD.decode(packed).unwrap();
-            flips.iter().for_each(|(index, bits)| *index.get_mut(&mut bytes) ^= bits);
+            for (index, bits) in &flips {
+                *index.get_mut(&mut bytes) ^= bits;
+            }
             assert_sound(folder.load("in/map.tmx", map.replace(packed, &BASE64_STANDARD.encode(bytes))));
         }
     }

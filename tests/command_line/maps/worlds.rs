@@ -10,20 +10,22 @@ use crate::common::folder::{Folder, assert_noted, assert_refused};
 use crate::common::rooms::{Room, project};
 use crate::maps::{mark, object_layer, tile_layer, tmx};
 
-/// Each room's name, column, row, width and height.
-fn rooms(level: &Level) -> Vec<String> {
+/// Describes each room of a joined level as `NAME [COLUMN, ROW] [WIDTH, HEIGHT]`.
+fn describe_rooms(level: &Level) -> Vec<String> {
     let rooms = level.terrain().rooms().iter();
     rooms.map(|room| format!("{} {} {}", room.name, cell_of(room.area.min), cell_of(room.area.size()))).collect()
 }
 
-fn linear(layout: &str, grids: &[&str]) -> Value {
+/// Returns an LDtk project with a linear `layout`, whose rooms A, B and C are drawn by `grids`.
+fn linear_project(layout: &str, grids: &[&str]) -> Value {
     let rooms: Vec<Room> = ["A", "B", "C"].into_iter().zip(grids).map(|(name, &grid)| (name, [-1, -1], grid)).collect();
     let mut project = project(&rooms);
     project["worldLayout"] = layout.into();
     project
 }
 
-fn load(project: &Value, settings: &str) -> Arc<Level> {
+/// Loads an LDtk project, with `settings` as its legend file.
+fn load_project(project: &Value, settings: &str) -> Arc<Level> {
     let folder = Folder::new();
     folder.write("game.legend.toml", settings);
     folder.load("game.ldtk", project.to_string()).unwrap()
@@ -32,70 +34,79 @@ fn load(project: &Value, settings: &str) -> Arc<Level> {
 #[test]
 fn the_rooms_of_a_linear_layout_lie_in_list_order() {
     let grids = [".... .@.. ##.#", "..... ..... #.###", "... .G. ###"];
-    let row = linear("LinearHorizontal", &grids);
+    let row = linear_project("LinearHorizontal", &grids);
     let expected = ["A [0, 0] [4, 3]", "B [4, 0] [5, 3]", "C [9, 0] [3, 3]"];
-    assert_eq!(rooms(&load(&row, "")), expected);
-    assert_eq!(rooms(&load(&linear("LinearVertical", &grids), ""))[1..], ["B [0, 3] [5, 3]", "C [0, 6] [3, 3]"]);
+    assert_eq!(describe_rooms(&load_project(&row, "")), expected);
+    assert_eq!(
+        describe_rooms(&load_project(&linear_project("LinearVertical", &grids), ""))[1..],
+        ["B [0, 3] [5, 3]", "C [0, 6] [3, 3]"]
+    );
 
     let world = json!({"identifier": "World", "worldLayout": "LinearHorizontal", "levels": row["levels"]});
-    assert_eq!(rooms(&load(&json!({"defs": row["defs"], "worldLayout": null, "worlds": [world]}), "")), expected);
+    assert_eq!(
+        describe_rooms(&load_project(&json!({"defs": row["defs"], "worldLayout": null, "worlds": [world]}), "")),
+        expected
+    );
 }
 
 #[test]
 fn separate_levels_in_a_linear_layout_join_only_when_asked() {
     for grids in [[".... .@G. ####"; 2], [".... .@.. ####"; 2], [".... .@G. ####", ".... .... ####"]] {
-        let project = linear("LinearHorizontal", &grids);
-        let apart = load(&project, "");
-        assert!(rooms(&apart).is_empty() && !apart.notes().any(|note| note.contains("lies on")), "{grids:?}");
-        assert_eq!(rooms(&load(&project, "rooms = 'joined'")).len(), 2, "{grids:?}");
+        let project = linear_project("LinearHorizontal", &grids);
+        let apart = load_project(&project, "");
+        assert!(describe_rooms(&apart).is_empty() && !apart.notes().any(|note| note.contains("lies on")), "{grids:?}");
+        assert_eq!(describe_rooms(&load_project(&project, "rooms = 'joined'")).len(), 2, "{grids:?}");
     }
 }
 
-/// An infinite map of one chunk of 16 x 16 cells at `corner`, with ground in the given cells.
-fn infinite(corner: i32, is_ground: impl Fn(i32, i32) -> bool, things: &str) -> String {
+/// Returns an infinite map with the objects in `things`, and one chunk of 16 x 16 cells whose first column and row are
+/// both `corner`. `is_ground` takes a column and a row.
+fn infinite_map(corner: i32, is_ground: impl Fn(i32, i32) -> bool, things: &str) -> String {
     let cells = (0..256).map(|index| if is_ground(corner + index % 16, corner + index / 16) { "1" } else { "0" });
-    let cells = Vec::from_iter(cells).join(",");
+    let cells = cells.collect::<Vec<_>>().join(",");
     let chunk = format!(r#"<chunk x="{corner}" y="{corner}" width="16" height="16">{cells}</chunk>"#);
     let layer = format!(r#"<layer name="Ground"><data encoding="csv">{chunk}</data></layer>"#);
     tmx(&(layer + &object_layer("Things", things))).replace("<map", r#"<map infinite="1""#)
 }
 
+/// Returns the text of a Tiled world. Each of `maps` is a file's name without `.tmx`, and its position in cells.
 fn world(maps: &[(&str, [i32; 2])]) -> String {
     let entry = |(name, [x, y]): &(&str, [i32; 2])| json!({"fileName": format!("{name}.tmx"), "x": x * 10, "y": y * 10, "width": 60, "height": 40});
     json!({"maps": Value::from_iter(maps.iter().map(entry))}).to_string()
 }
 
 #[test]
-fn the_blank_padding_of_infinite_maps_is_cut_to_a_seam() {
+fn infinite_maps_whose_blank_padding_overlaps_are_trimmed_and_joined() {
     let folder = Folder::new();
     let floor = |x, y| (0..6).contains(&x) && y == 3;
-    folder.write("a.tmx", infinite(0, floor, &mark(r#"name="Player""#, [0, 2])));
-    folder.write("b.tmx", infinite(0, floor, &mark(r#"name="Goal""#, [5, 2])));
+    folder.write("a.tmx", infinite_map(0, floor, &mark(r#"name="Player""#, [0, 2])));
+    folder.write("b.tmx", infinite_map(0, floor, &mark(r#"name="Goal""#, [5, 2])));
     let level = folder.load("all.world", world(&[("a", [0, 0]), ("b", [6, 0])])).unwrap();
-    assert_eq!(rooms(&level), ["a [0, 0] [6, 16]", "b [6, 0] [16, 16]"]);
+    assert_eq!(describe_rooms(&level), ["a [0, 0] [6, 16]", "b [6, 0] [16, 16]"]);
     let level = folder.load("all.world", world(&[("b", [0, 4]), ("a", [0, 0])])).unwrap();
-    assert_eq!(rooms(&level), ["a [0, 0] [16, 4]", "b [0, 4] [16, 16]"]);
+    assert_eq!(describe_rooms(&level), ["a [0, 0] [16, 4]", "b [0, 4] [16, 16]"]);
 
-    folder.write("b.tmx", infinite(-8, floor, &mark(r#"name="Goal""#, [5, 2])));
+    folder.write("b.tmx", infinite_map(-8, floor, &mark(r#"name="Goal""#, [5, 2])));
     let level = folder.load("all.world", world(&[("a", [0, 0]), ("b", [6, 0])])).unwrap();
-    assert_eq!(rooms(&level), ["a [0, 8] [6, 16]", "b [6, 0] [8, 16]"]);
+    assert_eq!(describe_rooms(&level), ["a [0, 8] [6, 16]", "b [6, 0] [8, 16]"]);
     assert_eq!(crate::maps::things(&level), ["goal 11,10 1x1"]);
 }
 
 #[test]
-fn infinite_maps_whose_tiles_overlap_are_still_not_joined() {
+fn infinite_maps_whose_tiles_overlap_are_not_joined() {
     let folder = Folder::new();
-    folder.write("a.tmx", infinite(0, |x, y| x < 9 && (3..9).contains(&y), &mark(r#"name="Player""#, [0, 2])));
-    folder.write("b.tmx", infinite(0, |x, y| x < 9 && (3..9).contains(&y), ""));
+    folder.write("a.tmx", infinite_map(0, |x, y| x < 9 && (3..9).contains(&y), &mark(r#"name="Player""#, [0, 2])));
+    folder.write("b.tmx", infinite_map(0, |x, y| x < 9 && (3..9).contains(&y), ""));
     assert_noted(&folder.load("all.world", world(&[("a", [0, 0]), ("b", [4, 0])])).unwrap(), &["`b`", "lies on"]);
 }
 
+/// Returns a map that has a floor and one object called `name`.
 fn room_with(name: &str) -> String {
     tmx(&(tile_layer("Ground", "1,1,1,1,1,1") + &object_layer("Things", &mark(&format!(r#"name="{name}""#), [1, 2]))))
 }
 
 #[test]
-fn a_missing_map_is_a_note_wherever_it_is_listed() {
+fn a_worlds_missing_map_gives_a_note_wherever_it_is_in_the_list() {
     let home = Home::new();
     home.write("a.tmx", room_with("Player"));
     home.write("b.tmx", room_with("Goal"));
@@ -113,7 +124,7 @@ fn a_missing_map_is_a_note_wherever_it_is_listed() {
 }
 
 #[test]
-fn a_broken_map_stops_only_a_level_that_it_touches() {
+fn a_worlds_damaged_map_is_an_error_only_if_it_touches_the_level() {
     let folder = Folder::new();
     folder.write("a.tmx", room_with("Player"));
     folder.write("b.tmx", "<map");
@@ -122,9 +133,9 @@ fn a_broken_map_stops_only_a_level_that_it_touches() {
 }
 
 #[test]
-fn a_missing_level_file_of_an_ldtk_project_is_a_note() {
+fn a_missing_level_file_of_an_ldtk_project_gives_a_note() {
     let mut project = project(&[("Gone", [0, 0], ".... .... ####"), ("Hall", [4, 0], ".... .@G. ####")]);
     project["levels"][0]["layerInstances"] = Value::Null;
     project["levels"][0]["externalRelPath"] = "game/Gone.ldtkl".into();
-    assert_noted(&load(&project, ""), &["missing", "Gone.ldtkl"]);
+    assert_noted(&load_project(&project, ""), &["missing", "Gone.ldtkl"]);
 }

@@ -1,25 +1,27 @@
-//! Exact pixels, above all for what is newer than the `tmxrasterizer` that may be installed.
+//! The exact pixels that `render --art` gives for Tiled maps, above all for features that an installed `tmxrasterizer`
+//! may be too old to compare with.
 
 use proptest::prelude::*;
 use serde_json::json;
 
-use super::{drawn, image_layer, png, render, studio, tmx};
+use super::{home_with_image, image_layer, png, render, rendered_letters, tmx};
 use crate::common::folder::{damaged, seeded};
 
-/// A tileset whose only tile is all of `quarters.png`.
+/// Returns a tileset whose tiles of 2 x 2 pixels are cut from `quarters.png`.
 fn tileset(attributes: &str, body: &str) -> String {
     format!(
         r#"<tileset firstgid="1" tilewidth="2" tileheight="2" {attributes}><image source="quarters.png"/>{body}</tileset>"#
     )
 }
 
-fn cell(gid: u32) -> String {
+/// Returns a tile layer of one cell, which holds the tile `gid`.
+fn one_cell_layer(gid: u32) -> String {
     format!(r#"<layer name="Rock" width="1" height="1"><data encoding="csv">{gid}</data></layer>"#)
 }
 
 #[test]
 fn a_tile_object_is_stretched_flipped_and_turned() {
-    let home = studio();
+    let home = home_with_image();
     home.write("set.tsx", tileset("", ""));
     home.write(
         "wide.tx",
@@ -39,15 +41,18 @@ fn a_tile_object_is_stretched_flipped_and_turned() {
     ];
     for (set, object, expected) in cases {
         let map = tmx([4, 2], &format!("{}<objectgroup><object {object}/></objectgroup>", tileset(set, "")));
-        assert_eq!(drawn(&home, "map.tmx", map), expected, "{set} {object}");
+        assert_eq!(rendered_letters(&home, "map.tmx", map), expected, "{set} {object}");
     }
 }
 
 #[test]
-fn lower_objects_are_in_front_unless_the_order_is_by_hand() {
+fn lower_tile_objects_are_drawn_in_front_unless_the_layers_draw_order_is_manual() {
     for (order, expected) in [("", "RG RG BW"), (r#"draworder="index""#, "RG BW BW")] {
         let objects = format!(r#"<objectgroup {order}><object gid="1" y="3"/><object gid="1" y="2"/></objectgroup>"#);
-        assert_eq!(drawn(&studio(), "map.tmx", tmx([2, 3], &(tileset("", "") + &objects))), expected);
+        assert_eq!(
+            rendered_letters(&home_with_image(), "map.tmx", tmx([2, 3], &(tileset("", "") + &objects))),
+            expected
+        );
     }
 }
 
@@ -61,33 +66,44 @@ fn an_image_layer_is_placed_repeated_and_blended() {
         (r##"tintcolor="#ffff00""##, "RG. KY. ..."),
     ];
     for (attributes, expected) in cases {
-        assert_eq!(drawn(&studio(), "map.tmx", tmx([3, 3], &image_layer(attributes, "quarters.png"))), expected);
+        assert_eq!(
+            rendered_letters(&home_with_image(), "map.tmx", tmx([3, 3], &image_layer(attributes, "quarters.png"))),
+            expected
+        );
     }
     for (mode, expected) in [("normal", "RG BW"), ("multiply", "RK KR"), ("add", "RY [255, 0, 255, 255]W")] {
         let map = tmx([2, 2], &image_layer(&format!(r#"mode="{mode}""#), "quarters.png"));
-        assert_eq!(drawn(&studio(), "map.tmx", map.replace("<map", r##"<map backgroundcolor="#ff0000""##)), expected);
+        assert_eq!(
+            rendered_letters(&home_with_image(), "map.tmx", map.replace("<map", r##"<map backgroundcolor="#ff0000""##)),
+            expected
+        );
     }
 }
 
 #[test]
-fn a_tile_may_fit_the_grid_be_part_of_an_image_or_be_animated() {
-    let home = studio();
+fn a_tile_may_be_scaled_to_the_grid_cropped_from_an_image_or_animated() {
+    let home = home_with_image();
     assert_eq!(
-        drawn(&home, "map.tmx", tmx([4, 2], &(tileset(r#"tilerendersize="grid""#, "") + &cell(1)))),
+        rendered_letters(
+            &home,
+            "map.tmx",
+            tmx([4, 2], &(tileset(r#"tilerendersize="grid""#, "") + &one_cell_layer(1)))
+        ),
         "RRGG BBWW"
     );
     // The tileset's paths lead from its own folder.
     let part = r#"<tile id="7" x="1" y="0" width="1" height="2"><image source="../quarters.png"/></tile>"#;
     home.write("sets/parts.tsx", format!("<tileset>{part}</tileset>"));
-    let map = tmx([2, 2], &format!(r#"<tileset firstgid="1" source="sets/parts.tsx"/>{}"#, cell(8)));
-    assert_eq!(drawn(&home, "map.tmx", map), "G. W.");
+    let map = tmx([2, 2], &format!(r#"<tileset firstgid="1" source="sets/parts.tsx"/>{}"#, one_cell_layer(8)));
+    assert_eq!(rendered_letters(&home, "map.tmx", map), "G. W.");
     home.write("quarters.png", png("RRGB RRWK"));
     let animated = tileset("", r#"<tile id="0"><animation><frame tileid="1"/><frame tileid="0"/></animation></tile>"#);
-    assert_eq!(drawn(&home, "map.tmx", tmx([2, 2], &(animated + &cell(1)))), "GB WK");
-    let ran = render(&home, "map.tmx", tmx([2, 2], &(tileset("", "") + &cell(3)))).ok();
+    assert_eq!(rendered_letters(&home, "map.tmx", tmx([2, 2], &(animated + &one_cell_layer(1)))), "GB WK");
+    let ran = render(&home, "map.tmx", tmx([2, 2], &(tileset("", "") + &one_cell_layer(3)))).ok();
     assert!(ran.err.contains("layer `Rock`: tiles that are in no tileset's image"), "{ran:?}");
 }
 
+/// Returns an infinite map in JSON that has every type of layer.
 fn infinite_json() -> String {
     let chunk = |x: i32, gid: u32| json!({"x": x, "y": -1, "width": 1, "height": 1, "data": [gid]});
     let layers = json!([
@@ -108,16 +124,16 @@ fn infinite_json() -> String {
 }
 
 #[test]
-fn an_infinite_map_in_json_is_the_box_round_its_chunks() {
-    assert_eq!(drawn(&studio(), "map.tmj", infinite_json()), "RGrrRB BrRGGr");
+fn the_art_of_an_infinite_map_is_the_rectangle_around_its_chunks() {
+    assert_eq!(rendered_letters(&home_with_image(), "map.tmj", infinite_json()), "RGrrRB BrRGGr");
 }
 
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_damaged_map_is_drawn_or_refused(map in damaged(infinite_json())) {
-        let ran = render(&studio(), "map.tmj", map);
+    fn render_art_draws_or_refuses_a_damaged_tiled_map_without_a_panic(map in damaged(infinite_json())) {
+        let ran = render(&home_with_image(), "map.tmj", map);
         prop_assert!(matches!(ran.code, Some(0 | 2)), "{ran:?}");
     }
 }
