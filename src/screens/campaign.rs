@@ -1,13 +1,10 @@
 //! A game, ready to be played: its levels in their worlds, and what the player has done in them.
 
-use std::hash::Hasher;
 use std::path::Path;
 use std::{collections::BTreeMap, sync::Arc};
 
-use fnv::FnvHasher;
-
 use crate::format::pack::{GamePack, PackedLevel, trimmed_specs};
-use crate::format::saves::{GameIds, Progress, ProgressId};
+use crate::format::saves::{GameIds, Progress, ProgressId, layout_digest};
 use crate::format::{Bundle, Files, GAME_FILE, GameLink, GameManifest, GameOutline, GhostFolder, LevelName, Replay};
 use crate::rules::{Ability, Kinds, Level, Problem};
 
@@ -135,6 +132,7 @@ impl Campaign {
             ids.levels.push(ProgressId {
                 key: key.clone(),
                 digest: format!("{digest:016x}"),
+                layout: format!("{:016x}", layout_digest(level.spec())),
                 older_keys: self.older_keys_of(key),
                 name_in_best: self
                     .best_runs
@@ -144,12 +142,8 @@ impl Campaign {
             });
         }
         for (index, world) in self.outline.worlds.iter().enumerate() {
-            let mut hasher = FnvHasher::default();
-            for level in &ids.levels[self.courses_of(index)] {
-                hasher.write(level.digest.as_bytes());
-            }
-            let digest = format!("{:016x}", hasher.finish());
-            ids.worlds.push(ProgressId { key: world.name.clone(), digest, ..ProgressId::default() });
+            let world = ProgressId::for_world(&world.name, &ids.levels[self.courses_of(index)]);
+            ids.worlds.push(world);
         }
         ids
     }

@@ -9,7 +9,7 @@ mod stored;
 use serde::{Deserialize, Serialize};
 
 pub use bindings::{Action, Bindings};
-pub use progress::{GameIds, Progress, ProgressId, WinRecord};
+pub use progress::{GameIds, Progress, ProgressId, WinRecord, layout_digest};
 pub use stored::{SaveDocument, Versioned};
 
 /// The player's settings.

@@ -149,8 +149,69 @@ fn a_win_follows_a_level_that_is_renamed_during_play() {
     design(&home, &[("a.txt", 1)]);
     let mut game = read(&home);
     game.progress = win_of("a");
-    design(&home, &[("a.txt", 2), ("b.txt", 1)]);
+    design(&home, &[("new.txt", 2), ("b.txt", 1)]);
     assert_eq!(won_keys(&game.carry_progress_to(read(&home))), ["b"]);
+}
+
+#[test]
+fn an_unplayed_level_that_takes_a_removed_levels_file_name_does_not_take_its_win() {
+    let all_three = [("1.txt", 1), ("2.txt", 2), ("3.txt", 3)];
+    let home = played(&all_three);
+    win(&home, 1);
+    design(&home, &[("1.txt", 1), ("2.txt", 3)]);
+    assert_eq!(won(&home), ["1"]);
+    design(&home, &all_three);
+    assert_eq!(won(&home), ["1", "2"]);
+}
+
+#[test]
+fn two_levels_that_have_shared_a_file_name_each_keep_their_own_win() {
+    let all_three = [("1.txt", 1), ("2.txt", 2), ("3.txt", 3)];
+    let home = played(&all_three);
+    win(&home, 1);
+    design(&home, &[("1.txt", 1), ("2.txt", 3)]);
+    win(&home, 1);
+    design(&home, &all_three);
+    assert_eq!(won(&home), ["1", "2", "3"]);
+}
+
+#[test]
+fn a_won_level_that_was_overwritten_by_a_new_one_is_still_won_when_it_comes_back() {
+    let home = played(&[("a.txt", 1)]);
+    design(&home, &[("a.txt", 2)]);
+    assert_eq!(won(&home), ["a"]);
+    design(&home, &[("a.txt", 2), ("old.txt", 1), ("new.txt", 3)]);
+    assert_eq!(won(&home), ["a", "old"]);
+}
+
+#[test]
+fn a_level_that_is_copied_and_edited_in_one_step_shares_its_win_with_the_copy() {
+    let home = played(&[("a.txt", 1)]);
+    let game_in_play = open(&home, &kinds::built_in());
+    design(&home, &[("a.txt", 2), ("copy.txt", 1)]);
+    assert_eq!(won(&home), ["a", "copy"]);
+    assert_eq!(won_keys(&game_in_play.carry_progress_to(read(&home))), ["a", "copy"]);
+}
+
+/// Changes the tuning of the whole game, and so the digest of every level.
+fn retune(home: &Home) {
+    home.write("mine/game.toml", format!("tuning.jump_height = 5\n{}", home.read("mine/game.toml")));
+}
+
+#[test]
+fn a_win_follows_a_level_that_is_renamed_while_the_tuning_changes() {
+    let home = played(&[("1.txt", 1), ("2.txt", 2)]);
+    design(&home, &[("1.txt", 2), ("last.txt", 1)]);
+    retune(&home);
+    assert_eq!(won(&home), ["last"]);
+}
+
+#[test]
+fn a_win_is_not_guessed_between_identical_grids_that_are_renamed_while_the_tuning_changes() {
+    let home = played(&[("a.txt", 1), ("b.txt", 1)]);
+    design(&home, &[("c.txt", 1), ("d.txt", 1)]);
+    retune(&home);
+    assert_eq!(won(&home), [""; 0]);
 }
 
 #[test]
