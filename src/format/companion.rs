@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::level_name::{is_map_file, lowercase_extension};
+use super::level::{is_map_file, lowercase_extension};
 use super::map::{self, EditorFileType};
 use super::{Files, Replay, toml_tree};
 use crate::rules::Buttons;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::slope::{SLOPE, Slope};
+use super::settings::{SLOPE, Slope};
 use super::toml_tree::TomlEntry;
 use crate::rules::{Detail, Kind, Kinds, Message, Parameter, Parameters, Problem, Tile, unknown_name};
 

@@ -148,13 +148,13 @@ fn read_frame_size(field: &TomlEntry, image_size: UVec2) -> Result<UVec2, Proble
     {
         return Ok(uvec2(width, height));
     }
-    Err(field.must_be(&format!("[width, height] in pixels, within the image's {image_size}")))
+    Err(field.must_be(format!("[width, height] in pixels, within the image's {image_size}")))
 }
 
 /// Reads the list of frame numbers for one animation of a sprite sheet that has `frame_count` frames. It can't be empty.
 fn read_frame_list(field: &TomlEntry, frame_count: u32) -> Result<Vec<u32>, Problem> {
     match field.whole_numbers() {
         Some(frames) if !frames.is_empty() && frames.iter().all(|&frame| frame < frame_count) => Ok(frames),
-        _ => Err(field.must_be(&format!("a list of frames from 0 to {}", frame_count - 1))),
+        _ => Err(field.must_be(format!("a list of frames from 0 to {}", frame_count - 1))),
     }
 }

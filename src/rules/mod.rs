@@ -53,8 +53,8 @@ pub use presentation::cue::{Burst, Cue, Hue, Note};
 pub use presentation::look::{Look, Palette, SpriteSheet};
 pub(crate) use presentation::pen::Badge;
 pub use presentation::pen::{Pen, Speech};
-pub(crate) use problem::unknown_name;
 pub use problem::{FilePosition, Problem, SourceText};
+pub(crate) use problem::{UnknownName, unknown_name};
 pub(crate) use scene::{Gait, MovePath};
 pub use scene::{Ride, Scene};
 pub use settings::{

@@ -76,5 +76,5 @@ fn formats_and_screens_reach_the_disk_only_through_the_files_that_they_are_given
     assert_eq!(files_with(&|code| direct.iter().any(|word| code.contains(word))), ["src/format/files/disk.rs"]);
     // These choose the disk, which only `parse_level` may do: it is given a string and no files.
     let choices = ["Files::default", "Files::without_pixels", "parse_level("];
-    assert_eq!(files_with(&|code| choices.iter().any(|word| code.contains(word))), ["src/format/text.rs"]);
+    assert_eq!(files_with(&|code| choices.iter().any(|word| code.contains(word))), ["src/format/text/mod.rs"]);
 }

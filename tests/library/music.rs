@@ -116,10 +116,10 @@ fn notes_keep_time_however_late_the_frames_are() {
 #[test]
 fn a_mistake_gets_its_line_and_cause() {
     let mistakes = [
-        ("Eb4", "H4", "tune.toml:5:6", "`H4` is no step"),
-        ("B3", "B", "tune.toml:4:4", "`B` is no step"),
-        ("d4 .", "d4", "tune.toml:5:11", "3 steps, and the voice's first has 4"),
-        ("A1 |", "", "tune.toml:5:6", "3 steps, and the voice's first has 4"),
+        ("Eb4", "H4", "tune.toml:5:6", "`H4` isn't a note"),
+        ("B3", "B", "tune.toml:4:4", "`B` isn't a note"),
+        ("d4 .", "d4", "tune.toml:5:11", "3 steps, but the voice's first bar has 4"),
+        ("A1 |", "", "tune.toml:5:6", "3 steps, but the voice's first bar has 4"),
         ("120", "9", "tune.toml:1", "20 to 400"),
         ("120", "'120'", "tune.toml:1", "without quotes"),
         ("notes", "wave = 'rede'\nnotes", "tune.toml:3", "unknown wave"),

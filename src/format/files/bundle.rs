@@ -1,4 +1,4 @@
-//! Files in memory, such as those that are built in.
+//! Files that are held in memory, such as those that are built into the program.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -9,24 +9,26 @@ use std::sync::{Arc, LazyLock};
 
 use include_dir::{Dir, File, include_dir};
 
-use super::storage::{Found, Storage, tidy};
+use super::FileError;
+use super::storage::{FileKind, Storage, collapse_parent_steps};
 
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
-/// Files in memory, collected from paths and contents. A clone shares them.
+/// A set of files in memory. Collect one from pairs of a path and its contents. Cloning it doesn't copy the files.
 ///
 /// ```
 /// use boxhop::format::{Bundle, Files, LevelName};
 ///
 /// let bundle = Bundle::from_iter([("cave.txt", "@.G\n###".as_bytes()), ("cave.legend.toml", b"name = 'Cave'")]);
-/// let level = LevelName::new("cave.txt").load(&boxhop::kinds::built_in(), &mut Files::of(bundle))?;
+/// let level = LevelName::new("cave.txt").load(&boxhop::kinds::built_in(), &mut Files::from_bundle(bundle))?;
 /// assert_eq!(level.spec().name, "Cave");
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Bundle(Arc<BTreeMap<PathBuf, Cow<'static, [u8]>>>);
 
-/// The files of a folder as a [`Bundle`](crate::format::Bundle) in the program. `$CARGO_MANIFEST_DIR` is the crate's folder.
+/// Compiles the files of a folder into the program, as a [`Bundle`](crate::format::Bundle). In the folder's path,
+/// `$CARGO_MANIFEST_DIR` stands for the crate's folder.
 #[macro_export]
 macro_rules! embed {
     ($folder:tt) => {{
@@ -37,35 +39,37 @@ macro_rules! embed {
 }
 
 impl Bundle {
-    /// For [`embed!`](crate::embed).
+    /// Collects the files of a folder that [`embed!`](crate::embed) has compiled into the program.
     #[doc(hidden)]
     pub fn embedded(folder: &'static Dir) -> Self {
-        files_in(folder).into_iter().map(|file| (file.path(), file.contents())).collect()
+        all_files_in(folder).into_iter().map(|file| (file.path(), file.contents())).collect()
     }
 
-    /// The built-in game, which is `assets`.
+    /// Returns the files of the built-in game, which are those in the crate's `assets` folder.
     pub(crate) fn built_in() -> Self {
         static BUNDLE: LazyLock<Bundle> = LazyLock::new(|| Bundle::embedded(&ASSETS));
         BUNDLE.clone()
     }
 
-    /// Each path with its contents, in order.
+    /// Lists each file's path and contents, sorted by path.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        self.0.iter().map(|(path, bytes)| (&**path, &**bytes))
+        self.0.iter().map(|(path, bytes)| (path.as_path(), bytes.as_ref()))
     }
 }
 
-fn files_in(folder: &'static Dir) -> Vec<&'static File<'static>> {
-    folder.files().chain(folder.dirs().flat_map(files_in)).collect()
+/// Lists the files in an embedded `folder` and in all its subfolders.
+fn all_files_in(folder: &'static Dir) -> Vec<&'static File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(all_files_in)).collect()
 }
 
-/// The name and text of each built-in level, in order of name.
+/// Returns the name and the text of each built-in text level, sorted by name.
 pub fn built_in_levels() -> &'static [(&'static str, &'static str)] {
     static LEVELS: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
-        let level = |file: &'static File| {
-            Some((file.path().to_str()?.strip_prefix("levels/")?.strip_suffix(".txt")?, file.contents_utf8()?))
+        let name_and_text = |file: &'static File| {
+            let name = file.path().to_str()?.strip_prefix("levels/")?.strip_suffix(".txt")?;
+            Some((name, file.contents_utf8()?))
         };
-        let mut levels = Vec::from_iter(files_in(&ASSETS).into_iter().filter_map(level));
+        let mut levels: Vec<_> = all_files_in(&ASSETS).into_iter().filter_map(name_and_text).collect();
         levels.sort_unstable();
         levels
     });
@@ -74,27 +78,31 @@ pub fn built_in_levels() -> &'static [(&'static str, &'static str)] {
 
 impl<P: AsRef<Path>, B: Into<Cow<'static, [u8]>>> FromIterator<(P, B)> for Bundle {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
-        Self(Arc::new(files.into_iter().map(|(path, bytes)| (key(path.as_ref()), bytes.into())).collect()))
+        Self(Arc::new(files.into_iter().map(|(path, bytes)| (normalize(path.as_ref()), bytes.into())).collect()))
     }
 }
 
 impl Storage for Bundle {
-    fn find(&self, path: &Path) -> Option<Found> {
-        self.0.get(&key(path)).map(|bytes| Found::File(bytes.len() as u64))
+    fn kind_of(&self, path: &Path) -> Option<FileKind> {
+        let bytes = self.0.get(&normalize(path))?;
+        Some(FileKind::File { bytes: bytes.len() as u64 })
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        let bytes = self.0.get(&key(path)).ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "no such file"))?;
-        Ok(Box::new(&bytes[..]))
+        match self.0.get(&normalize(path)) {
+            Some(bytes) => Ok(Box::new(&bytes[..])),
+            None => Err(io::Error::new(io::ErrorKind::NotFound, FileError::NotFound.to_string())),
+        }
     }
 
     fn names_in(&self, folder: &Path) -> Vec<OsString> {
-        let folder = key(folder);
-        self.0.keys().filter_map(|path| Some(path.strip_prefix(&folder).ok()?.iter().next()?.into())).collect()
+        let folder = normalize(folder);
+        let paths_inside = self.0.keys().filter_map(|path| path.strip_prefix(&folder).ok());
+        paths_inside.filter_map(|path| path.iter().next()).map(OsString::from).collect()
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
-        Some(key(path))
+        Some(normalize(path))
     }
 
     fn working_folder(&self) -> PathBuf {
@@ -102,7 +110,7 @@ impl Storage for Bundle {
     }
 }
 
-/// A bundle has no links, so a path's text says where it leads.
-fn key(path: &Path) -> PathBuf {
-    tidy(path).components().filter(|&part| part != Component::CurDir).collect()
+/// Removes the `.` and `..` steps from `path`. That is safe in a bundle, which has no symbolic links.
+fn normalize(path: &Path) -> PathBuf {
+    collapse_parent_steps(path).components().filter(|&part| part != Component::CurDir).collect()
 }

@@ -1,21 +1,25 @@
-//! The disk. Nothing else in `format` or `screens` touches it.
+//! Reads the real file system. No other code in `format` or `screens` touches it.
 
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::storage::{Found, Storage};
+use super::storage::{FileKind, Storage};
 
+/// The real file system.
 pub struct Disk;
 
 impl Storage for Disk {
-    fn find(&self, path: &Path) -> Option<Found> {
-        Some(match path.metadata().ok()? {
-            found if found.is_file() => Found::File(found.len()),
-            found if found.is_dir() => Found::Folder,
-            _ => Found::Pipe,
-        })
+    fn kind_of(&self, path: &Path) -> Option<FileKind> {
+        let metadata = path.metadata().ok()?;
+        if metadata.is_file() {
+            Some(FileKind::File { bytes: metadata.len() })
+        } else if metadata.is_dir() {
+            Some(FileKind::Folder)
+        } else {
+            Some(FileKind::PipeOrDevice)
+        }
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
@@ -23,7 +27,9 @@ impl Storage for Disk {
     }
 
     fn names_in(&self, folder: &Path) -> Vec<OsString> {
-        Path::new(".").join(folder).read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name()).collect()
+        // An empty path means the working folder, but `read_dir` rejects it.
+        let Ok(entries) = Path::new(".").join(folder).read_dir() else { return Vec::new() };
+        entries.filter_map(Result::ok).map(|entry| entry.file_name()).collect()
     }
 
     fn canonical(&self, path: &Path) -> Option<PathBuf> {
@@ -34,19 +40,25 @@ impl Storage for Disk {
         std::env::home_dir()
     }
 
-    /// By way of the links through which the shell came there.
+    /// Prefers the shell's `PWD` if it is up to date, because that keeps the symbolic links that the user went through.
     fn working_folder(&self) -> PathBuf {
-        let working = Path::new(".").canonicalize().unwrap_or_default();
-        let shells = std::env::var_os("PWD").map(PathBuf::from);
-        shells.filter(|it| it.is_absolute() && it.canonicalize().is_ok_and(|real| real == working)).unwrap_or(working)
+        let real_folder = Path::new(".").canonicalize().unwrap_or_default();
+        if let Some(shell_folder) = std::env::var_os("PWD").map(PathBuf::from)
+            && shell_folder.is_absolute()
+            && shell_folder.canonicalize().is_ok_and(|real| real == real_folder)
+        {
+            return shell_folder;
+        }
+        real_folder
     }
 }
 
-/// Whether two paths lead to one file on the disk, or would if it were made.
+/// Returns whether two paths lead to the same file on the disk, or would do so if the file were created.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    // Comparing files opens them, and opening a pipe waits.
-    match one.is_file() && other.is_file() {
-        true => same_file::is_same_file(one, other).unwrap_or(false),
-        false => Disk.in_real_folder(one) == Disk.in_real_folder(other),
+    // `same_file` opens both files, and opening a pipe could wait for ever.
+    if one.is_file() && other.is_file() {
+        same_file::is_same_file(one, other).unwrap_or(false)
+    } else {
+        Disk.with_canonical_folder(one) == Disk.with_canonical_folder(other)
     }
 }

@@ -1,52 +1,56 @@
-//! All that is asked of a place that holds files.
+//! The operations that [`Files`](super::Files) needs from the disk or from a bundle.
 
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
+/// A place that holds files: the disk, or a bundle in memory.
 pub trait Storage {
-    fn find(&self, path: &Path) -> Option<Found>;
+    /// Returns what is at `path`, or `None` if nothing is.
+    fn kind_of(&self, path: &Path) -> Option<FileKind>;
 
+    /// Opens the file at `path` for reading.
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
 
-    /// The names of what is in a folder.
+    /// Lists the names of the files and folders in `folder`.
     fn names_in(&self, folder: &Path) -> Vec<OsString>;
 
-    /// The one spelling that all paths to this file or folder share, if it can be told.
+    /// Resolves the links and the `..` steps in `path`, so that all paths to one file give the same result. Returns
+    /// `None` if that can't be done.
     fn canonical(&self, path: &Path) -> Option<PathBuf>;
 
-    /// Where relative paths lead from, as the user would spell it.
+    /// Returns the folder that relative paths start from, as the user would spell it.
     fn working_folder(&self) -> PathBuf;
 
-    /// The user's, if there is one here.
+    /// Returns the user's home folder, if this storage has one.
     fn home_folder(&self) -> Option<PathBuf> {
         None
     }
 
-    /// `path` in the folder where it really is. The file needn't be there.
-    fn in_real_folder(&self, path: &Path) -> PathBuf {
+    /// Makes the folder in `path` canonical, and leaves the file's name as it is. The file needn't exist.
+    fn with_canonical_folder(&self, path: &Path) -> PathBuf {
         let folder = Path::new(".").join(path).with_file_name("");
         self.canonical(&folder).unwrap_or(folder).join(path.file_name().unwrap_or_default())
     }
 }
 
 /// What a path leads to.
-pub enum Found {
-    /// Of so many bytes.
-    File(u64),
+#[derive(PartialEq)]
+pub enum FileKind {
+    File { bytes: u64 },
     Folder,
-    /// Or a device.
-    Pipe,
+    PipeOrDevice,
 }
 
-/// `path` without each `..` and the name before it.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
+/// Removes each `..` from `path` together with the name before it, so `a/../b` becomes `b`. Links aren't followed.
+pub fn collapse_parent_steps(path: &Path) -> PathBuf {
+    let mut collapsed = PathBuf::new();
     for part in path.components() {
-        match part {
-            Component::ParentDir if tidy.file_name().is_some() => _ = tidy.pop(),
-            _ => tidy.push(part),
+        if part == Component::ParentDir && collapsed.file_name().is_some() {
+            collapsed.pop();
+        } else {
+            collapsed.push(part);
         }
     }
-    tidy
+    collapsed
 }

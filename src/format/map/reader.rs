@@ -18,8 +18,7 @@ use super::roles::{self, fields};
 use super::{infinite, level, suggested_legend};
 use crate::format::edits::LegendSuggestion;
 use crate::format::legend::Selector;
-use crate::format::marks::no_such_room;
-use crate::format::settings::LevelSettings;
+use crate::format::settings::{LevelSettings, no_such_room};
 use crate::format::{Files, RoomExtent};
 use crate::rules::{Art, Detail, Kinds, LevelSpec, Message, Problem, RoomsLeftOut, SourceText, unknown_name};
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::{LevelName, RoomExtent, level_name::may_have_rooms};
+use super::{LevelName, RoomExtent, level::may_have_rooms};
 use crate::rules::{Buttons, GameState, Level, RULES_VERSION, Status, step_with};
 use crate::timeline::Tape;
 pub use playback::Playback;

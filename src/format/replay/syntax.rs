@@ -6,7 +6,7 @@ use std::{ffi::CString, fmt, str::FromStr, sync::Arc};
 use glam::ivec2;
 
 use super::Replay;
-use crate::format::{GameLink, LevelName, RoomExtent, level_name::may_have_rooms, toml_tree::quote_string};
+use crate::format::{GameLink, LevelName, RoomExtent, level::may_have_rooms, toml_tree::quote_string};
 use crate::rules::{Buttons, MAX_SIDE, Problem, SourceText, tiles, units};
 
 /// The second has joined rooms and games, and the third has paths that begin with `~`. A replay is written in the

@@ -113,3 +113,12 @@ fn a_pattern_or_a_plain_folder_stands_for_its_levels() {
     home.run("check art").fails_with("no level in it");
     home.run("check levels/*.tmx").fails_with("no file matches");
 }
+
+#[test]
+fn a_folder_that_is_given_for_a_replay_or_a_legend_is_called_a_folder() {
+    let home = Home::new();
+    home.write("runs/a.txt", "@G\n##");
+    for command in ["replay runs --headless", "inspect runs/a.txt --legend runs"] {
+        home.run(command).fails_with("runs: this is a folder, not a file");
+    }
+}

@@ -226,7 +226,7 @@ fn a_world_that_wants_a_coin_that_he_cant_get_to_fails_every_command() {
     home.write("well/one.txt", "o#@..G\n######");
     for command in ["check well", "playtest well", "export well -o well.html"] {
         let ran = home.run(command);
-        assert!(ran.code == Some(2) && format!("{ran:?}").contains("he can get at most 0"), "{ran:?}");
+        assert!(ran.code == Some(2) && format!("{ran:?}").contains("the player can get at most 0"), "{ran:?}");
     }
 }
 

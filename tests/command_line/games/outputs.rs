@@ -113,6 +113,8 @@ fn a_levels_ghost_is_replaced_by_its_own_run_but_not_by_another_levels() {
     home.write("g/ghosts/a.replay", "");
     (0..2).for_each(|_| _ = home.run("check g/a.txt --save-replay g/ghosts/a.replay").ok());
     home.run("check g/b.txt --save-replay g/ghosts/a.replay").fails_with("is the ghost of");
+    let refusal = home.run("check g/b.txt --save-replay g/ghosts/a.replay").err;
+    assert!(refusal.contains("a.txt") && !refusal.contains(".."), "{refusal}");
 }
 
 #[test]

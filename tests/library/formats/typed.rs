@@ -89,6 +89,20 @@ fn a_slip_in_toml_is_named_in_every_file_that_holds_toml() {
 }
 
 #[test]
+fn a_toml_mistake_that_is_recognised_gets_only_its_real_cause() {
+    let problem = level(&format!("+++\njump_time = 0.4s\n+++\n{GRID}")).unwrap_err();
+    assert_eq!(problem.cause.as_str(), "bad TOML: a number takes no unit, so write `0.4`");
+}
+
+#[test]
+fn a_toml_mistake_that_is_not_recognised_gets_the_parsers_cause_and_no_guess() {
+    for lines in ["tuning.dash = true\ntuning.dash = true", "legend.P = { kind = 'saw', kind = 'saw' }"] {
+        let problem = level(&format!("+++\n{lines}\n+++\n{GRID}")).unwrap_err();
+        assert_eq!(problem.cause.as_str(), "bad TOML: duplicate key", "{lines}");
+    }
+}
+
+#[test]
 fn comments_in_a_legend_that_only_look_like_keys_are_accepted() {
     for lines in ["# = solid", "# ======", "# '#' = 'ice'", "# = 'ice'\n'#' = 'ice'", "[tuning]\n# = 'fast'"] {
         assert!(level(&format!("+++\n[legend]\n{lines}\n+++\n{GRID}")).is_ok(), "{lines}");

@@ -10,7 +10,7 @@ use crate::format::map::model::{
 };
 use crate::format::map::roles::by_words::find_ramp_name;
 use crate::format::map::roles::decision::RoleDecision;
-use crate::format::slope::{Slope, cells_to_units};
+use crate::format::settings::{Slope, cells_to_units};
 use crate::rules::{Problem, Shape, Terrain, Tile};
 
 /// A coordinate that is this near to a grid line, in cells, was meant to be on it.

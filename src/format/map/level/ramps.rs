@@ -6,7 +6,7 @@ use crate::format::map::model::{MapLayer, OutlineForm, Piece, Property};
 use crate::format::map::roles::by_words::find_ramp_name;
 use crate::format::map::roles::decision::RoleDecision;
 use crate::format::map::words::{contains_word, is_ramp_name};
-use crate::format::{legend::Role, slope::Slope};
+use crate::format::{legend::Role, settings::Slope};
 use crate::rules::{Terrain, Tile};
 
 /// A property with a number of this size or more is no height.

@@ -15,7 +15,7 @@ use super::model::{EditorMap, Piece};
 use super::roles::decision::{RoleDecisions, RoleExplanation};
 use super::words::GOAL;
 use super::{reader::MapReader, roles};
-use crate::format::{Files, LevelName, edits::LegendEdit, legend::Legend};
+use crate::format::{Files, LevelName, edits::LegendEdit, legend::Legend, level::LevelReader};
 use crate::rules::{Area, Art, Detail, Kinds, LevelSpec, Problem};
 pub use choices::{KeyChoice, KeyLabel, KeyScope, RoleChange};
 pub use geometry::PieceShape;
@@ -113,10 +113,12 @@ impl LevelName {
     pub fn role_map(&self, kinds: &Kinds, files: &mut Files) -> Result<RoleMap, Problem> {
         let legend_path = self.legend_to_write(files).unwrap_or_default();
         files.refuse_pipe(&legend_path)?;
-        let read_map =
-            |reader: &MapReader, files: &mut Files| Ok(RoleMap::new(reader.read_map(files)?, reader, legend_path));
-        let (mut role_map, legend) = self.open(kinds, files, |_, _| Err(Problem::new(NotAnEditorMap)), read_map)?;
-        role_map.legend_text = legend.map(|source| source.text.clone());
+        let mut role_map = self.with_reader(kinds, files, |reader, legend, files| {
+            let LevelReader::Map(reader) = reader else { return Err(Problem::new(NotAnEditorMap)) };
+            let mut role_map = RoleMap::new(reader.read_map(files)?, reader, legend_path);
+            role_map.legend_text = legend.map(|source| source.text.clone());
+            Ok(role_map)
+        })?;
         role_map.art = self.art(kinds, files)?;
         Ok(role_map)
     }
