@@ -14,7 +14,7 @@ const GRAB_COOLDOWN_SECONDS: f64 = 0.15;
 /// Returns the `climb` ability.
 pub fn ability() -> Ability {
     Ability::new("climb", &["climb_speed"], build_moves)
-        .group("walls and ladders")
+        .group("ladders")
         .help("climb", "Whether the player starts able to climb ladders.")
         .help("climb_speed", "The speed of climbing up or down a ladder.")
 }

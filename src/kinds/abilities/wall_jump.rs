@@ -16,7 +16,7 @@ const PUSH_OFF_SECONDS: f64 = 0.15;
 /// Returns the `wall_jump` ability.
 pub fn ability() -> Ability {
     Ability::new("wall_jump", &["wall_slide_speed", "wall_jump_speed"], build_moves)
-        .group("walls and ladders")
+        .group("walls")
         .help("wall_slide_speed", "The speed of a slide down a wall. The default is `max_fall` if that is less than 5.")
         .help(
             "wall_jump_speed",

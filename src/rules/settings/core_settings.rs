@@ -77,7 +77,7 @@ pub(in crate::rules) const CORE_SETTINGS: [SettingHelp; 19] = [
     },
     SettingHelp {
         name: "wall_jump",
-        group: "walls and ladders",
+        group: "walls",
         help: "Whether the player starts with the wall slide and the wall jump.",
     },
 ];

@@ -136,12 +136,7 @@ pub(in crate::rules) fn discover_parameters(
         reader.take_log()
     };
     let mut rows: Vec<ParameterInfo> = names.iter().map(|name| ParameterInfo::new(name, ValueType::Unknown)).collect();
-    let first_log = record(given);
-    fill_unknown_rows(&mut rows, &first_log);
-    // One that was only checked for, and then left unread, means something different when it is absent.
-    let is_optional =
-        |row: &ParameterInfo| row.value_type == ValueType::Unknown && first_log.inspected.contains(&row.name);
-    let optional_names: Vec<String> = rows.iter().filter(|row| is_optional(row)).map(|row| row.name.clone()).collect();
+    fill_unknown_rows(&mut rows, &record(given));
 
     while rows.iter().any(|row| row.value_type == ValueType::Unknown) {
         let mut samples = given.clone();
@@ -152,18 +147,21 @@ pub(in crate::rules) fn discover_parameters(
             break;
         }
     }
-    for row in rows.iter_mut().filter(|row| optional_names.contains(&row.name)) {
-        row.default = None;
-    }
     rows
 }
 
 /// Replaces each row whose type is still unknown with the first read of that name in `log`. Returns whether it replaced any.
+///
+/// If the log shows that a parameter's presence was checked, it means something different when it is absent. So its row gets
+/// no default.
 fn fill_unknown_rows(rows: &mut [ParameterInfo], log: &ReadLog) -> bool {
     let mut has_replaced = false;
     for row in rows.iter_mut().filter(|row| row.value_type == ValueType::Unknown) {
         if let Some(read) = log.reads.iter().find(|read| read.name == row.name) {
             *row = read.clone();
+            if log.inspected.contains(&row.name) {
+                row.default = None;
+            }
             has_replaced = true;
         }
     }
