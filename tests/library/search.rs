@@ -1,55 +1,77 @@
-//! The search is for any pure step function: here, one that knows nothing of platformers.
+//! The search works for any pure step function. Here it is given one that has nothing to do with platformers.
 
 use boxhop::timeline::{Estimate, MoveOutcome, Search, SearchStatus, Searchable};
 
-/// Makes a number below 1,000 from 2, by doubling and by adding 6.
-struct Arithmetic(u64);
+const START: u64 = 2;
+/// A number as large as this loses the game.
+const LIMIT: u64 = 1000;
 
-fn apply(number: u64, doubles: bool) -> u64 {
-    if doubles { 2 * number } else { number + 6 }
+/// A game of making `target` from [`START`], by doubling and by adding 6.
+struct Arithmetic {
+    target: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Operation {
+    Double,
+    AddSix,
+}
+
+/// Returns the result of one `operation` on `number`.
+fn apply(number: u64, operation: Operation) -> u64 {
+    match operation {
+        Operation::Double => 2 * number,
+        Operation::AddSix => number + 6,
+    }
 }
 
 impl Searchable for Arithmetic {
     type State = u64;
-    type Input = bool;
+    type Input = Operation;
 
-    fn moves(&self, _: &u64, _: usize, moves: &mut Vec<(bool, u32)>) {
-        moves.extend([(true, 1), (false, 1)]);
+    fn moves(&self, _: &u64, _: usize, moves: &mut Vec<(Operation, u32)>) {
+        moves.extend([(Operation::Double, 1), (Operation::AddSix, 1)]);
     }
 
-    fn play(&mut self, &number: &u64, doubles: bool, _: u32) -> MoveOutcome<u64> {
-        match apply(number, doubles) {
-            next if next == self.0 => MoveOutcome::Solved(1),
-            1000.. => MoveOutcome::Lost,
+    fn play(&mut self, &number: &u64, operation: Operation, _: u32) -> MoveOutcome<u64> {
+        match apply(number, operation) {
+            next if next == self.target => MoveOutcome::Solved(1),
+            LIMIT.. => MoveOutcome::Lost,
             next => MoveOutcome::Open(next),
         }
     }
 
-    /// Every grain but the finest merges far too much.
+    /// This is a bad hint on purpose: every grain but the finest merges far too much.
     fn key(&self, number: &u64, grain: usize) -> u64 {
         number / [500, 100, 50, 1][grain]
     }
 
-    /// And this leads the wrong way.
+    /// This is a bad hint on purpose: it leads away from the target.
     fn estimate(&mut self, number: &u64) -> Estimate {
-        Estimate { distance: 1000 - number.abs_diff(self.0), region: 0 }
+        Estimate { distance: LIMIT - number.abs_diff(self.target), region: 0 }
     }
 }
 
-fn outcome(wanted: u64) -> SearchStatus<bool> {
-    let mut search = Search::new(Arithmetic(wanted), 2);
-    std::iter::repeat_with(|| search.turn()).find(|turn| *turn != SearchStatus::InProgress).unwrap()
-}
-
-#[test]
-fn bad_hints_lose_no_solution() {
-    for wanted in [4, 10, 518, 998] {
-        let SearchStatus::Solved(tape) = outcome(wanted) else { panic!("{wanted} wasn't made") };
-        assert_eq!(tape.inputs().fold(2, apply), wanted);
+/// Searches for a way to make `target`, until one is found or none is left.
+fn search_to_the_end(target: u64) -> SearchStatus<Operation> {
+    let mut search = Search::new(Arithmetic { target }, START);
+    loop {
+        match search.turn() {
+            SearchStatus::InProgress => {}
+            status => return status,
+        }
     }
 }
 
 #[test]
-fn it_ends_when_there_is_none() {
-    assert_eq!(outcome(7), SearchStatus::Exhausted);
+fn a_search_with_bad_hints_still_finds_a_solution() {
+    for target in [4, 10, 518, 998] {
+        let SearchStatus::Solved(tape) = search_to_the_end(target) else { panic!("{target} wasn't made") };
+        assert_eq!(tape.inputs().fold(START, apply), target);
+    }
+}
+
+#[test]
+fn a_search_ends_when_there_is_no_solution() {
+    assert_eq!(search_to_the_end(7), SearchStatus::Exhausted);
 }

@@ -1,157 +1,196 @@
-//! What the player sees of joined rooms, what may attack from them, and where he is after they are edited.
+//! What the player sees of joined rooms, what may attack from them, and where the player is after they are edited.
 
 use std::sync::Arc;
 
 use boxhop::engine::{Key, Rect, Viewport};
 use boxhop::format::LevelName;
 use boxhop::format::saves::Preferences;
-use boxhop::glam::IVec2;
-use boxhop::rules::{Level, TILE};
+use boxhop::glam::{IVec2, Vec2, ivec2};
+use boxhop::rules::{Area, Level, TILE};
 use boxhop::screens::{App, AppEvent};
 use boxhop::show::ViewState;
 use boxhop::{GameState, Story, step_with};
 
 use crate::common::player::Player;
-use crate::common::rooms::joined;
+use crate::common::rooms::{Room, joined};
 
-/// A room of one screen, 40 x 22, with a floor, and `things` on it from the `column` given.
-fn screen(column: usize, things: &str) -> String {
-    let air = format!("{} ", ".".repeat(40)).repeat(20);
-    format!("{air}{:.<40} {}", ".".repeat(column) + things, "#".repeat(40))
+/// The size of a room that fills one screen, in cells.
+const SCREEN_COLUMNS: usize = 40;
+const SCREEN_ROWS: usize = 22;
+
+/// Returns the rows of a room of one screen that has a floor, with `glyph` standing on it in `column`.
+fn screen_with(glyph: char, column: usize) -> String {
+    let empty_row = ".".repeat(SCREEN_COLUMNS) + " ";
+    let left = ".".repeat(column);
+    let right = ".".repeat(SCREEN_COLUMNS - column - 1);
+    format!("{}{left}{glyph}{right} {}", empty_row.repeat(SCREEN_ROWS - 2), "#".repeat(SCREEN_COLUMNS))
 }
 
-/// Two such rooms side by side, in which `p` is of the kind given.
-fn pair(kind: &str, left: &str, right: &str, inputs: &str) -> Story {
+/// Plays `inputs` in two rooms that lie side by side. The glyph `p` stands for `kind`, which is a value in a legend.
+fn play_two_rooms(kind: &str, left: &str, right: &str, inputs: &str) -> Story {
     let settings = format!("rooms = 'joined'\n[tuning]\ndash = true\n[legend]\n'class:Boots' = {kind}");
-    let level = joined(&settings, &[("Left", [0, 0], left), ("Right", [40, 0], right)]);
+    let level = joined(&settings, &[("Left", [0, 0], left), ("Right", [SCREEN_COLUMNS as i32, 0], right)]);
     boxhop::play(&GameState::new(level), inputs).unwrap()
 }
 
-/// What the window shows of the level at each tick.
-fn views(story: &Story) -> Vec<Rect> {
-    let mut stage = ViewState::new(&story.states[0]);
-    let view = |state: &GameState| {
-        stage.update(state, &[]);
-        stage.transform(state, Viewport::WINDOW, 1.0).visible_rect()
-    };
-    story.states.iter().map(view).collect()
+/// Returns the part of the level, in pixels, that the window shows at each tick of `story`.
+fn visible_rects(story: &Story) -> Vec<Rect> {
+    let mut view = ViewState::new(&story.states[0]);
+    let mut rects = Vec::new();
+    for state in &story.states {
+        view.update(state, &[]);
+        rects.push(view.transform(state, Viewport::WINDOW, 1.0).visible_rect());
+    }
+    rects
 }
 
 #[test]
 fn a_sentry_or_a_swarm_attacks_only_from_the_room_in_view() {
     for kind in ["'sentry'", "'swarm'"] {
-        let deaths = |inputs| pair(kind, &screen(37, "@"), &screen(4, "p"), inputs).count("death");
-        assert_eq!([deaths("300"), deaths("16,R 70")], [0, 1], "{kind}");
+        let deaths = |inputs| play_two_rooms(kind, &screen_with('@', 37), &screen_with('p', 4), inputs).count("death");
+        assert_eq!(deaths("300"), 0, "{kind} attacked a player who stayed in the next room");
+        assert_eq!(deaths("16,R 70"), 1, "{kind} spared a player who came in");
     }
 }
 
 #[test]
-fn a_shot_doesnt_follow_the_player_out_of_its_room() {
+fn a_shot_does_not_follow_the_player_out_of_its_room() {
     let sentry = "{ kind = 'sentry', speed = 4, range = 20 }";
-    let fled = pair(sentry, &screen(37, "@"), &screen(6, "p"), "16,R 50 14,L 200");
+    let fled = play_two_rooms(sentry, &screen_with('@', 37), &screen_with('p', 6), "16,R 50 14,L 200");
     assert_eq!((fled.count("shot"), fled.count("death")), (1, 0));
 }
 
+/// Returns the centre, in pixels, of the level's walker or saw. If it has neither, it returns that of the spikes in
+/// `column` of the right-hand room.
+fn centre_of_danger(state: &GameState, column: usize) -> Vec2 {
+    let spikes = Area::of_cell(ivec2((SCREEN_COLUMNS + column) as i32, SCREEN_ROWS as i32 - 2));
+    let enemy = state.of_kind("walker").chain(state.of_kind("saw")).next();
+    enemy.map_or(spikes, |enemy| enemy.body()).rect().centre()
+}
+
 #[test]
-fn what_kills_the_player_near_a_seam_has_been_on_the_screen_for_three_tenths_of_a_second() {
+fn what_kills_the_player_just_inside_a_room_has_been_on_the_screen_for_three_tenths_of_a_second() {
     let walker = "{ kind = 'walker', facing = 'left' }";
     let saw = "{ kind = 'saw', to = [-9, 0], period = 2 }";
-    let runs = [(30, "120,R"), (24, "65,R 1,R,X 60,R"), (39, "400")];
-    for (kind, glyph) in [(walker, "p"), (saw, "p"), (walker, "^")] {
-        for (column, (start, inputs)) in [1, 2, 4, 7].into_iter().flat_map(|column| runs.map(|run| (column, run))) {
-            let run = pair(kind, &screen(start, "@"), &screen(column, glyph), inputs);
-            let Some(&death) = run.ticks_of("death").first() else {
-                assert!(glyph == "^" && start == 39, "{kind} {column} {inputs}");
-                continue;
-            };
-            let danger = |state: &GameState| match state.of_kind("walker").chain(state.of_kind("saw")).next() {
-                Some(enemy) => enemy.body().rect(),
-                None => Rect::new(16.0 * (40 + column) as f32, 320.0, 16.0, 16.0),
-            };
-            let seen = run.states.iter().zip(views(&run)).take(death as usize);
-            let ticks = seen.filter(|(state, view)| view.contains(danger(state).centre())).count();
-            // One that is there from the start may come sooner than any camera could show it.
-            assert!(ticks >= 18 || death < 24, "{kind} {glyph} {column} {inputs}: {ticks} ticks");
+    let running_dashing_and_waiting = [(30, "120,R"), (24, "65,R 1,R,X 60,R"), (39, "400")];
+    for (kind, glyph) in [(walker, 'p'), (saw, 'p'), (walker, '^')] {
+        for column in [1, 2, 4, 7] {
+            for (start, inputs) in running_dashing_and_waiting {
+                let case = format!("{kind} {glyph} {column} {inputs}");
+                let run = play_two_rooms(kind, &screen_with('@', start), &screen_with(glyph, column), inputs);
+                let Some(&death_tick) = run.ticks_of("death").first() else {
+                    assert!(glyph == '^' && start == 39, "only waiting beside spikes is safe: {case}");
+                    continue;
+                };
+                let before_death = run.states.iter().zip(visible_rects(&run)).take(death_tick as usize);
+                let ticks_seen = before_death.filter(|(state, rect)| rect.contains(centre_of_danger(state, column))).count();
+                // An enemy that is close from the start may arrive sooner than any camera could show it.
+                assert!(ticks_seen >= 18 || death_tick < 24, "{case}: {ticks_seen} ticks");
+            }
         }
     }
 }
 
-/// The player stands on a plank three tiles under a hole in the floor of the room above.
-fn under_a_hole(tuning: &str, inputs: &str) -> Story {
+/// Plays `inputs` with the player on a plank, three tiles under a hole in the floor of the room above.
+fn play_under_a_hole(tuning: &str, inputs: &str) -> Story {
     let row = |middle: &str, sides: &str| format!("{0}{middle}{0} ", sides.repeat(18));
     let air = row("....", ".");
-    let high = air.repeat(21) + &row("....", "#");
-    let low = [row("....", "#"), air.clone(), row("...@", "."), row("====", "."), air.repeat(17), row("####", "#")];
+    let floor_with_hole = row("....", "#");
+    let upper = air.repeat(21) + &floor_with_hole;
+    let lower = [floor_with_hole, air.clone(), row("...@", "."), row("====", "."), air.repeat(17), row("####", "#")];
     let settings = format!("rooms = 'joined'\n[tuning]\n{tuning}");
-    let level = joined(&settings, &[("Low", [0, 22], &low.concat()), ("High", [0, 0], &high)]);
+    let level = joined(&settings, &[("Low", [0, SCREEN_ROWS as i32], &lower.concat()), ("High", [0, 0], &upper)]);
     boxhop::play(&GameState::new(level), inputs).unwrap()
 }
 
 #[test]
-fn a_jump_into_the_room_above_and_back_keeps_the_view_and_the_player_in_it() {
-    let jumped = under_a_hole("", "30 30,J 60");
-    assert!(jumped.states.iter().any(|state| state.guy().body().max.y < 22 * TILE));
-    let views = views(&jumped);
-    for (state, view) in jumped.states.iter().zip(&views) {
-        assert!((view.min.y - views[0].min.y).abs() < 48.0, "tick {}: {view:?}", state.tick());
-        assert!(view.contains(state.guy().body().rect().min), "tick {}", state.tick());
+fn a_jump_into_the_room_above_and_back_leaves_the_view_where_it_is_with_the_player_in_it() {
+    let jumped = play_under_a_hole("", "30 30,J 60");
+    assert!(jumped.states.iter().any(|state| state.guy().body().max.y < SCREEN_ROWS as i32 * TILE));
+    let rects = visible_rects(&jumped);
+    for (state, rect) in jumped.states.iter().zip(&rects) {
+        assert!((rect.min.y - rects[0].min.y).abs() < 48.0, "tick {}: {rect:?}", state.tick());
+        assert!(rect.contains(state.guy().body().rect().min), "tick {}", state.tick());
     }
 }
 
 #[test]
-fn the_view_changes_rooms_when_the_player_lands_there_or_is_well_inside() {
-    let is_in_the_high_room = |state: &GameState| state.room_in_view().unwrap().min.y == 0;
-    let landed = under_a_hole("jump_height = 4.5", "30 16,J 20,R,J 40");
-    let change = landed.states.iter().position(is_in_the_high_room).unwrap();
-    assert!(landed.states[change].guy().grounded && !landed.states[change - 1].guy().grounded);
-    assert!(views(&landed).last().unwrap().min.y <= 0.0);
+fn the_view_changes_rooms_when_the_player_lands_in_another_or_is_well_inside_it() {
+    let shows_upper_room = |state: &GameState| state.room_in_view().unwrap().min.y == 0;
 
-    let high_jump = under_a_hole("jump_height = 9\njump_time = 0.6", "30 40,J 90");
-    assert!(is_in_the_high_room(&high_jump.states[66]) && !is_in_the_high_room(high_jump.end()));
+    let landed = play_under_a_hole("jump_height = 4.5", "30 16,J 20,R,J 40");
+    let tick_of_change = landed.states.iter().position(shows_upper_room).unwrap();
+    assert!(!landed.states[tick_of_change - 1].guy().grounded);
+    assert!(landed.states[tick_of_change].guy().grounded);
+    assert!(visible_rects(&landed).last().unwrap().min.y <= 0.0);
+
+    let high_jump = play_under_a_hole("jump_height = 9\njump_time = 0.6", "30 40,J 90");
+    assert!(shows_upper_room(&high_jump.states[66]));
+    assert!(!shows_upper_room(high_jump.end()));
 }
 
-/// The player runs right in `before`, and then the level is saved as `after`. Gives the ticks of the run that goes on,
-/// and how many cells he has moved by.
-fn after_a_save(before: Arc<Level>, after: Arc<Level>) -> (u32, IVec2) {
-    let mut player =
-        Player { model: Some(App::for_level(Preferences::default(), LevelName::new("mine"), before, None)) };
-    let state = |player: &mut Player| {
-        let recording = player.model().recording().unwrap();
-        recording.tape.inputs().fold(recording.start, |state, buttons| step_with(&state, buttons))
-    };
-    let old = state(player.hold(Key::Right, 50));
+/// What became of a run when its level was edited.
+#[derive(Debug, PartialEq)]
+struct AfterEdit {
+    /// The length of the run that goes on. It is 0 if the run had to start again.
+    ticks: u32,
+    /// How many columns and rows the player was moved by.
+    shift: IVec2,
+}
+
+/// The number of ticks that the player runs for before the level is edited.
+const TICKS_BEFORE_EDIT: u32 = 50;
+
+/// Returns the outcome in which the whole run is kept, and the player is moved by these many `columns` and `rows`.
+fn run_kept(columns: i32, rows: i32) -> AfterEdit {
+    AfterEdit { ticks: TICKS_BEFORE_EDIT, shift: ivec2(columns, rows) }
+}
+
+/// Returns the state that the recorded inputs of the player's present run lead to.
+fn replayed_state(player: &mut Player) -> GameState {
+    let recording = player.model().recording().unwrap();
+    recording.tape.inputs().fold(recording.start, |state, buttons| step_with(&state, buttons))
+}
+
+/// Has the player run right in the level `before`, and then reloads it as `after`.
+fn edit_during_run(before: Arc<Level>, after: Arc<Level>) -> AfterEdit {
+    let app = App::for_level(Preferences::default(), LevelName::new("mine"), before, None);
+    let mut player = Player { model: Some(app) };
+    let old = replayed_state(player.hold(Key::Right, TICKS_BEFORE_EDIT));
     player.model().handle_event(AppEvent::LevelReloaded(Ok(after)));
-    let new = state(&mut player);
+    let new = replayed_state(&mut player);
+
     let moved = new.guy().position - old.guy().position;
     assert_eq!(moved % TILE, IVec2::ZERO);
-    (new.tick(), moved / TILE)
+    AfterEdit { ticks: new.tick(), shift: moved / TILE }
 }
 
 #[test]
-fn the_player_keeps_his_place_and_his_run_when_rooms_are_added_moved_or_resized() {
-    let plain = "........ ........ ........ ########";
+fn the_player_keeps_their_place_and_their_run_when_rooms_are_added_removed_or_resized() {
     let hall = ("Hall", [0, 0], "........ ........ .@...... ########");
     let yard = ("Yard", [8, 0], "........ ........ ......G. ########");
-    let porch = ("Porch", [-8, 0], plain);
+    let porch = ("Porch", [-8, 0], "........ ........ ........ ########");
     let loft = ("Loft", [-4, -2], ".... .... .... ####");
     let taller_yard = ("Yard", [8, -2], "........ ........ ........ ........ ......G. ########");
-    let level = |rooms: &[_]| joined("rooms = 'joined'", rooms);
+    let edit = |before: &[Room], after: &[Room]| {
+        edit_during_run(joined("rooms = 'joined'", before), joined("rooms = 'joined'", after))
+    };
 
-    assert_eq!(after_a_save(level(&[hall, yard]), level(&[hall, yard, porch])), (50, IVec2::new(8, 0)));
-    assert_eq!(after_a_save(level(&[hall, yard, porch]), level(&[hall, yard])), (50, IVec2::new(-8, 0)));
-    assert_eq!(after_a_save(level(&[hall, yard]), level(&[loft, hall, yard])), (50, IVec2::new(4, 2)));
-    assert_eq!(after_a_save(level(&[hall, yard, loft]), level(&[hall, taller_yard, loft])), (50, IVec2::ZERO));
-    assert_eq!(after_a_save(level(&[hall]), level(&[hall, porch])), (50, IVec2::new(8, 0)));
+    assert_eq!(edit(&[hall, yard], &[hall, yard, porch]), run_kept(8, 0));
+    assert_eq!(edit(&[hall, yard, porch], &[hall, yard]), run_kept(-8, 0));
+    assert_eq!(edit(&[hall, yard], &[loft, hall, yard]), run_kept(4, 2));
+    assert_eq!(edit(&[hall, yard, loft], &[hall, taller_yard, loft]), run_kept(0, 0));
+    assert_eq!(edit(&[hall], &[hall, porch]), run_kept(8, 0));
 
-    // A new wall on his way ends the run, but he stays where he was.
+    // A new wall on the way there ends the run, but the player stays in the same place.
     let walled_hall = ("Hall", [0, 0], "........ ........ .@..#... ########");
-    assert_eq!(after_a_save(level(&[hall, yard]), level(&[walled_hall, yard, porch])), (0, IVec2::new(8, 0)));
+    assert_eq!(edit(&[hall, yard], &[walled_hall, yard, porch]), AfterEdit { ticks: 0, shift: ivec2(8, 0) });
 }
 
 #[test]
-fn he_keeps_them_too_when_rows_and_columns_are_put_before_a_text_level() {
+fn the_player_keeps_their_place_and_their_run_when_rows_and_columns_are_added_before_a_text_level() {
     let level = |text| boxhop::start(text).unwrap().level().clone();
     let before = level(".@...........G\n##############");
     let after = level("...\n...\n....@...........G\n#################");
-    assert_eq!(after_a_save(before, after), (50, IVec2::new(3, 2)));
+    assert_eq!(edit_during_run(before, after), run_kept(3, 2));
 }

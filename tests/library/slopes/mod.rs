@@ -6,10 +6,14 @@ mod laws;
 mod others;
 mod steep;
 
+use std::fmt::Write;
+
+use boxhop::glam::{DVec2, IVec2, dvec2};
+use boxhop::rules::{TILE, tiles};
+use boxhop::{GameState, kinds};
+
 use crate::common;
 use crate::common::drawn::{self, Drawn};
-use boxhop::rules::tiles;
-use boxhop::{GameState, kinds};
 
 /// Gentle slopes both ways, a half tile, sloping roofs, and one-way slopes.
 const LEGEND: &str = "[legend]
@@ -24,47 +28,64 @@ u = { kind = 'slope', left = 0, right = 1, oneway = true }
 n = { kind = 'slope', left = 1, right = 0, oneway = true }
 X = 'crate'";
 
-/// `more` is further lines of the legend, and then any other sections.
-fn start(more: &str, grid: &str, drawn: &[Drawn]) -> GameState {
-    let text = common::text(&format!("{LEGEND}\n{more}"), grid);
+/// The y of the floor of an [`empty_room`], in tiles.
+const FLOOR: f64 = 11.0;
+/// The height of a full jump with the default tuning, in tiles.
+const JUMP_HEIGHT: f64 = 3.25;
+/// The player's size with the default tuning, in tiles.
+const BODY: DVec2 = dvec2(0.75, 0.875);
+
+/// Starts the level `grid`, with the polygons and lines of `drawn` added to it. `more_settings` goes after [`LEGEND`], so
+/// it may hold further lines of the legend and then other sections.
+fn start(more_settings: &str, grid: &str, drawn: &[Drawn]) -> GameState {
+    let text = common::text(&format!("{LEGEND}\n{more_settings}"), grid);
     drawn::start(&kinds::built_in(), &text, drawn).unwrap_or_else(|problem| panic!("{problem}"))
 }
 
-/// Every state after the first.
+/// Plays `inputs`, which are replay lines such as `"30,R 5,J"`, and returns the state after each tick.
 fn play(start: &GameState, inputs: &str) -> Vec<GameState> {
     boxhop::play(start, inputs).unwrap().states.split_off(1)
 }
 
+/// Plays `inputs`, which are replay lines such as `"30,R 5,J"`, and returns the last state.
 fn end(start: &GameState, inputs: &str) -> GameState {
     play(start, inputs).pop().unwrap()
 }
 
-/// A room of 30 x 12 with a floor at row 11, and him on it at `column`.
-fn room(column: usize) -> String {
+/// Returns the grid of an empty room of 30 x 12 cells, with the player standing on its floor in `column`.
+fn empty_room(column: usize) -> String {
     let air = ".".repeat(30);
-    format!("{}{}@{} {}", format!("{air} ").repeat(10), &air[..column], &air[column + 1..], "#".repeat(30))
+    let rows_of_air = format!("{air} ").repeat(10);
+    format!("{rows_of_air}{}@{} {}", &air[..column], &air[column + 1..], "#".repeat(30))
 }
 
-/// The x of his middle and the y of his feet, in tiles.
-fn feet(state: &GameState) -> [f64; 2] {
-    state.guy().body().feet().to_array().map(tiles)
+/// Returns the middle of the bottom of the player, in tiles.
+fn feet(state: &GameState) -> DVec2 {
+    let feet = state.guy().body().feet();
+    dvec2(tiles(feet.x), tiles(feet.y))
 }
 
-/// The guy and the shapes round him, for a failure to show.
-fn scene(state: &GameState) -> String {
-    let near = state.guy().body().grown(boxhop::glam::IVec2::splat(boxhop::rules::TILE / 2));
-    let shapes = state.level().terrain().shapes().iter().filter(|shape| shape.bounds().overlaps(near));
-    shapes.fold(format!("tick {}: {:?}\n{:?}", state.tick(), state.guy().body(), state.guy()), |all, shape| {
-        format!("{all}\n{shape:?}")
-    })
+/// Describes the player and the shapes near them, for the message of a failed assertion.
+fn surroundings(state: &GameState) -> String {
+    let guy = state.guy();
+    let near = guy.body().grown(IVec2::splat(TILE / 2));
+    let mut text = format!("tick {}: {:?}\n{guy:?}", state.tick(), guy.body());
+    for shape in state.level().terrain().shapes() {
+        if shape.bounds().overlaps(near) {
+            write!(text, "\n{shape:?}").unwrap();
+        }
+    }
+    text
 }
 
-/// He is on the ground in every tick, and goes across at his own speed.
+/// Asserts that in each of `states` after the first, the player is on the ground and moves sideways at their own speed,
+/// which never drops.
 #[track_caller]
-fn assert_smooth(states: &[GameState]) {
+fn assert_runs_smoothly(states: &[GameState]) {
     for pair in states.windows(2) {
-        let [before, guy] = [pair[0].guy(), pair[1].guy()];
+        let before = pair[0].guy();
+        let guy = pair[1].guy();
         let keeps_speed = guy.moved.x == guy.velocity.x && guy.velocity.x.abs() >= before.velocity.x.abs();
-        assert!(guy.grounded && keeps_speed && guy.moved.x != 0, "{}", scene(&pair[1]));
+        assert!(guy.grounded && keeps_speed && guy.moved.x != 0, "{}", surroundings(&pair[1]));
     }
 }
