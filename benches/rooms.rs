@@ -1,4 +1,4 @@
-//! What a world of joined rooms costs beside one of its rooms, and a crowd in one room.
+//! Measures what a world of joined rooms costs beside one of its rooms, and what a crowd in one room costs.
 
 #[path = "../tests/common/rooms.rs"]
 mod rooms;
@@ -10,57 +10,79 @@ use boxhop::check::playtest::playtest;
 use boxhop::check::{Options, check};
 use boxhop::{Buttons, GameState, step_with};
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const ROOM_WIDTH: usize = 40;
+/// Each piece of work is repeated for this long, and the fastest try counts.
+const TIME_PER_MEASUREMENT: Duration = Duration::from_secs(2);
+const PLAYTEST_BUDGET: Duration = Duration::from_secs(30);
 
-/// Of 40 x 23, with two pits of spikes, a ledge and four walkers.
-fn room(first: char, last: char) -> String {
-    let air = format!("{} ", ".".repeat(40)).repeat(17);
-    let ledge = ".................e...e.................. ...............#########................";
-    let floor = "##########^^^##############^^###########";
-    format!(
-        "{air}{ledge} {0} .{first}.....#........e...............#..e..#{last} {floor} {1}",
-        ".".repeat(40),
-        "#".repeat(40)
-    )
+/// Returns the rows of a room of 40 x 23 with two pits of spikes, a ledge and four walkers. The characters `left_end` and
+/// `right_end` stand on the floor at its two ends.
+fn room_grid(left_end: char, right_end: char) -> String {
+    let air = ".".repeat(ROOM_WIDTH);
+    let mut rows = vec![air.clone(); 17];
+    rows.extend([
+        ".................e...e..................".into(),
+        "...............#########................".into(),
+        air,
+        format!(".{left_end}.....#........e...............#..e..#{right_end}"),
+        "##########^^^##############^^###########".into(),
+        "#".repeat(ROOM_WIDTH),
+    ]);
+    rows.join(" ")
 }
 
-/// In a row, so that a win goes through them all.
-fn world(count: i32) -> GameState {
-    let glyph = |is_there, glyph| if is_there { glyph } else { '.' };
-    let grid = |index| (format!("Room{index}"), room(glyph(index == 0, '@'), glyph(index == count - 1, 'G')));
-    let grids = Vec::from_iter((0..count).map(grid));
-    let all = Vec::from_iter(grids.iter().zip(0..).map(|((name, grid), index)| (&**name, [40 * index, 0], &**grid)));
-    GameState::new(rooms::joined("", &all))
+/// Starts a world of `count` rooms in a row. The start is in the first and the goal in the last, so a win crosses them all.
+fn world(count: usize) -> GameState {
+    let mut names_and_grids = Vec::new();
+    for index in 0..count {
+        let left_end = if index == 0 { '@' } else { '.' };
+        let right_end = if index == count - 1 { 'G' } else { '.' };
+        names_and_grids.push((format!("Room{index}"), room_grid(left_end, right_end)));
+    }
+    let mut placed: Vec<rooms::Room> = Vec::new();
+    for (index, (name, grid)) in names_and_grids.iter().enumerate() {
+        placed.push((name, [(index * ROOM_WIDTH) as i32, 0], grid));
+    }
+    GameState::new(rooms::joined("", &placed))
 }
 
-/// The least of as many tries as fit in two seconds, in milliseconds.
-fn fastest<T>(mut work: impl FnMut() -> T) -> (f64, T) {
-    let (began, mut least) = (Instant::now(), Duration::MAX);
+/// Repeats `work` for [`TIME_PER_MEASUREMENT`]. Returns the time of the fastest try in milliseconds, and the last result.
+fn fastest_millis<T>(mut work: impl FnMut() -> T) -> (f64, T) {
+    let first_start = Instant::now();
+    let mut fastest = Duration::MAX;
     loop {
         let start = Instant::now();
-        let outcome = black_box(work());
-        least = least.min(start.elapsed());
-        if began.elapsed().as_secs() >= 2 {
-            return (least.as_secs_f64() * 1e3, outcome);
+        let result = black_box(work());
+        fastest = fastest.min(start.elapsed());
+        if first_start.elapsed() >= TIME_PER_MEASUREMENT {
+            return (fastest.as_secs_f64() * 1e3, result);
         }
     }
 }
 
+/// Prints the table's row for the level that `load` makes: the times to load it, to play a tick of its win, to check it
+/// and to playtest it.
+fn print_row(name: &str, load: impl Fn() -> GameState) {
+    let (load_millis, start) = fastest_millis(load);
+    let (check_millis, report) = fastest_millis(|| check(&start, &Options::default()).unwrap());
+
+    let win: Vec<Buttons> = report.tape().expect("each of these levels can be won").inputs().collect();
+    let (win_millis, _) =
+        fastest_millis(|| win.iter().fold(start.clone(), |state, &buttons| step_with(&state, buttons)));
+    let tick_nanos = win_millis * 1e6 / win.len() as f64;
+
+    let options = Options { time: Some(PLAYTEST_BUDGET), ..Options::default() };
+    let (playtest_millis, result) = fastest_millis(|| playtest(start.level(), &options).unwrap());
+    let caveat = if result.complete { "" } else { ", not complete" };
+    println!("| {name} | {load_millis:.1} | {tick_nanos:.0} | {check_millis:.0} | {playtest_millis:.0}{caveat} |");
+}
+
 fn main() {
     println!("| level | load, ms | a tick, ns | check, ms | playtest, ms |\n| --- | --- | --- | --- | --- |");
-    let row = |name: String, load: &dyn Fn() -> GameState| {
-        let (loading, start) = fastest(load);
-        let (checking, report) = fastest(|| check(&start, &Options::default()).unwrap());
-        let run: Vec<Buttons> = report.tape().expect("each can be won").inputs().collect();
-        let (running, _) = fastest(|| run.iter().fold(start.clone(), |state, &buttons| step_with(&state, buttons)));
-        let patient = Options { time: Some(PATIENCE), ..Options::default() };
-        let (testing, found) = fastest(|| playtest(start.level(), &patient).unwrap());
-        let (tick, cut_short) = (running * 1e6 / run.len() as f64, if found.complete { "" } else { ", not complete" });
-        println!("| {name} | {loading:.1} | {tick:.0} | {checking:.0} | {testing:.0}{cut_short} |");
-    };
-    for count in [1, 10, 100, 1_000] {
-        row(format!("{count} room{}", if count == 1 { "" } else { "s" }), &|| world(count));
+    print_row("1 room", || world(1));
+    for count in [10, 100, 1_000] {
+        print_row(&format!("{count} rooms"), || world(count));
     }
-    let crowd = format!("{0}\n{0}\n{0}\n@{1}G\n{2}", ".", "...#..e.".repeat(1_000), "#".repeat(8_002));
-    row("1,000 walkers in one room".into(), &|| boxhop::start(&crowd).unwrap());
+    let crowd = format!(".\n.\n.\n@{}G\n{}", "...#..e.".repeat(1_000), "#".repeat(8_002));
+    print_row("1,000 walkers in one room", || boxhop::start(&crowd).unwrap());
 }

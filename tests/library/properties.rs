@@ -83,7 +83,9 @@ impl RandomLevel {
         for ((glyph, height, is_one_way), motion) in sorts.into_iter().zip(self.platforms) {
             let PlatformMotion { across, down, period } = motion;
             let path = format!("to = [{}, {down}], period = {period}", across * sign);
-            lines.push(format!("{glyph} = {{ kind = 'platform', {path}, size = [1, {height}], oneway = {is_one_way} }}"));
+            lines.push(format!(
+                "{glyph} = {{ kind = 'platform', {path}, size = [1, {height}], oneway = {is_one_way} }}"
+            ));
         }
         lines.join("\n") + "\n"
     }

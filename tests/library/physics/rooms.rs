@@ -83,7 +83,8 @@ fn what_kills_the_player_just_inside_a_room_has_been_on_the_screen_for_three_ten
                     continue;
                 };
                 let before_death = run.states.iter().zip(visible_rects(&run)).take(death_tick as usize);
-                let ticks_seen = before_death.filter(|(state, rect)| rect.contains(centre_of_danger(state, column))).count();
+                let ticks_seen =
+                    before_death.filter(|(state, rect)| rect.contains(centre_of_danger(state, column))).count();
                 // An enemy that is close from the start may arrive sooner than any camera could show it.
                 assert!(ticks_seen >= 18 || death_tick < 24, "{case}: {ticks_seen} ticks");
             }

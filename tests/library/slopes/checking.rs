@@ -46,9 +46,8 @@ fn check_climbs_a_slope_and_proves_a_ledge_at_its_top_too_high() {
 
 #[test]
 fn check_measures_a_ledge_from_the_top_of_half_tiles() {
-    let wall_after = |approach: &str| {
-        start("", &format!("........G {} .@..{approach}## #########", ".......## ".repeat(3)), &[])
-    };
+    let wall_after =
+        |approach: &str| start("", &format!("........G {} .@..{approach}## #########", ".......## ".repeat(3)), &[]);
     assert_eq!(verdict(&wall_after("ab_")), "won");
     assert_says(&verdict(&wall_after("a__")), "too high: it is 3.5 tiles above");
 }
@@ -74,7 +73,8 @@ fn check_wins_by_a_long_slope_and_proves_a_steep_one_impassable() {
 #[test]
 fn check_proves_that_walls_and_floors_off_the_grid_shut_the_player_in() {
     let one_block = [Drawn::block(9.5, 0.0, 10.5, 11.0)];
-    let stacked_blocks: Vec<Drawn> = (0..11).map(|row| Drawn::block(9.0, row.into(), 9.5, f64::from(row + 1))).collect();
+    let stacked_blocks: Vec<Drawn> =
+        (0..11).map(|row| Drawn::block(9.0, row.into(), 9.5, f64::from(row + 1))).collect();
     let line = [Drawn::line(&[[9.0, 0.0], [9.0, 11.0]], Tile::Solid)];
     for wall in [&one_block[..], &stacked_blocks, &line] {
         assert_says(&verdict_with_low_goal(wall), "walled off");

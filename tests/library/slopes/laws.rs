@@ -185,7 +185,8 @@ impl Jumble {
 
     /// Starts a run of the room's mirror image. Returns `None` if the player fits nowhere in it.
     fn start_mirrored(&self) -> Option<GameState> {
-        let rows: Vec<String> = self.rows.iter().map(|row| row.iter().rev().copied().map(mirrored_glyph).collect()).collect();
+        let rows: Vec<String> =
+            self.rows.iter().map(|row| row.iter().rev().copied().map(mirrored_glyph).collect()).collect();
         let drawn: Vec<Drawn> = self.drawn.iter().map(|shape| shape.mirrored(WIDTH)).collect();
         drawn::start(&kinds::built_in(), &text(&self.settings(-1.0), &rows.join(" ")), &drawn).ok()
     }
