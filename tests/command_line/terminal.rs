@@ -1,5 +1,5 @@
-//! The real program in a real pseudo-terminal, with and without the kitty keyboard protocol; and the player's files,
-//! as that program leaves them.
+//! Runs the real program in a pseudo-terminal, with and without the kitty keyboard protocol, and checks what it shows
+//! and what it does to the player's files.
 #![cfg(unix)]
 
 use std::io::{Read, Write};
@@ -13,56 +13,73 @@ use pty_process::blocking::{Command, Pty, open};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 use rustix::termios::{LocalModes, tcgetattr};
 
+/// The environment in which the game draws glyphs with no colours.
 const PLAIN: &[(&str, &str)] = &[("NO_COLOR", "1")];
+/// What a terminal sends for the right arrow key.
 const RIGHT: &str = "\x1b[C";
 const LEVEL: &str = "..............\n..............\n..............\n..............\n@....^.......G\n##############";
+/// A level that is won by running right.
 const RUNWAY: &str = "@...G\n#####";
 
+/// A process in a pseudo-terminal, and everything that it has written.
 struct Game {
     pty: Arc<Pty>,
     child: Child,
-    screen: Arc<Mutex<(vt100::Parser, Vec<u8>)>>,
+    output: Arc<Mutex<TerminalOutput>>,
 }
 
+/// What a process has written, both as raw bytes and as a terminal would show it.
+#[derive(Default)]
+struct TerminalOutput {
+    emulator: vt100::Parser,
+    bytes: Vec<u8>,
+}
+
+/// Starts boxhop with `arguments` and extra environment `variables`, in a new pseudo-terminal.
 fn spawn(home: &Home, arguments: &str, variables: &[(&str, &str)]) -> (Pty, Child) {
     let plain = home.command(arguments);
     spawn_at_home(Command::new(plain.get_program()).args(plain.get_args()), home, variables)
 }
 
+/// Starts `command` in a new pseudo-terminal of 80 x 24, in the folder and environment of `home` plus `variables`.
 fn spawn_at_home(command: Command, home: &Home, variables: &[(&str, &str)]) -> (Pty, Child) {
     let (pty, pts) = open().unwrap();
     pty.resize(Size::new(24, 80)).unwrap();
-    let (plain, command) = (home.command(""), command.current_dir(home.path("")));
-    let command = plain.get_envs().fold(command, |command, (name, value)| match value {
-        Some(value) => command.env(name, value),
-        None => command.env_remove(name),
-    });
+    let mut command = command.current_dir(home.path(""));
+    for (name, value) in home.command("").get_envs() {
+        command = match value {
+            Some(value) => command.env(name, value),
+            None => command.env_remove(name),
+        };
+    }
     (pty, command.envs(variables.iter().copied()).spawn(pts).unwrap())
 }
 
 impl Game {
+    /// Starts boxhop with `arguments` and extra environment `variables`, and waits for its first frame.
     fn start(home: &Home, arguments: &str, variables: &[(&str, &str)]) -> Self {
         let game = Self::watch(spawn(home, arguments, variables));
         game.wrote("\x1b[?2026l");
         game
     }
 
+    /// Starts a thread that collects what the `child` process writes to `pty`.
     fn watch((pty, child): (Pty, Child)) -> Self {
-        let game =
-            Self { pty: Arc::new(pty), child, screen: Arc::new(Mutex::new((vt100::Parser::default(), Vec::new()))) };
-        let (pty, screen) = (game.pty.clone(), game.screen.clone());
+        let game = Self { pty: Arc::new(pty), child, output: Arc::default() };
+        let pty = game.pty.clone();
+        let output = game.output.clone();
         thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(count @ 1..) = (&*pty).read(&mut buffer) {
-                let mut screen = screen.lock().unwrap();
-                screen.0.process(&buffer[..count]);
-                screen.1.extend(&buffer[..count]);
+                let mut output = output.lock().unwrap();
+                output.emulator.process(&buffer[..count]);
+                output.bytes.extend(&buffer[..count]);
             }
         });
         game
     }
 
-    /// An interactive shell that has been told to run `line`, in which `$GAME` is the program.
+    /// Starts an interactive shell, types `line` at it, and waits for the level to show. In `line`, `$GAME` is boxhop.
     fn in_shell(line: &str) -> (Home, Self) {
         let home = Home::new();
         home.write("level.txt", LEVEL);
@@ -72,6 +89,7 @@ impl Game {
         (home, shell)
     }
 
+    /// Writes the text `level` to a new home folder, and starts playing it with extra `arguments` and `variables`.
     fn of_level(level: &str, arguments: &str, variables: &[(&str, &str)]) -> (Home, Self) {
         let home = Home::new();
         home.write("level.txt", level);
@@ -79,33 +97,45 @@ impl Game {
         (home, game)
     }
 
+    /// Sends `keys` to the process as if they were typed.
     fn types(&self, keys: &str) -> &Self {
         (&*self.pty).write_all(keys.as_bytes()).unwrap();
         self
     }
 
+    /// Returns what the terminal is showing now.
     fn screen(&self) -> vt100::Screen {
-        self.screen.lock().unwrap().0.screen().clone()
+        self.output.lock().unwrap().emulator.screen().clone()
     }
 
+    /// Returns everything that the process has written so far, escape sequences included.
     fn bytes(&self) -> String {
-        String::from_utf8_lossy(&self.screen.lock().unwrap().1).into()
+        String::from_utf8_lossy(&self.output.lock().unwrap().bytes).into()
     }
 
+    /// Waits until `text` is on the screen.
     fn shows(&self, text: &str) -> &Self {
         eventually(text, || self.screen().contents().contains(text).then_some(self))
     }
 
+    /// Waits until `text` is no longer on the screen.
     fn hides(&self, text: &str) -> &Self {
         eventually(&format!("{text} go"), || (!self.screen().contents().contains(text)).then_some(self))
     }
 
+    /// Waits until the process has written `text`, which may be an escape sequence.
     fn wrote(&self, text: &str) -> &Self {
         eventually(&format!("{text:?}"), || self.bytes().contains(text).then_some(self))
     }
 
+    /// Resizes the terminal, as dragging its window would.
     fn resize(&self, rows: u16, columns: u16) -> &Self {
-        self.screen.lock().unwrap().0.screen_mut().set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
+        self.output
+            .lock()
+            .unwrap()
+            .emulator
+            .screen_mut()
+            .set_size(rows.try_into().unwrap(), columns.try_into().unwrap());
         self.pty.resize(Size::new(rows, columns)).unwrap();
         self
     }
@@ -115,9 +145,11 @@ impl Game {
         self
     }
 
+    /// Returns whether the terminal is as a shell expects it: every mode that the game turned on is off again.
     fn is_given_back(&self) -> bool {
         let is_cooked = tcgetattr(&*self.pty).unwrap().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO);
-        let (screen, bytes) = (self.screen(), self.bytes());
+        let screen = self.screen();
+        let bytes = self.bytes();
         let undone = |on: &str, off: &str| bytes.matches(on).count() == bytes.matches(off).count();
         let is_plain = !screen.alternate_screen()
             && !screen.hide_cursor()
@@ -125,12 +157,14 @@ impl Game {
         is_cooked && is_plain && undone("\x1b[22;0t", "\x1b[23;0t") && undone("\x1b[>", "\x1b[<u")
     }
 
+    /// Waits for the process to end, and asserts that it succeeded, said goodbye and restored the terminal.
     fn ends_well(&mut self) -> &Self {
         assert_eq!(eventually("the end", || self.child.try_wait().unwrap()).code(), Some(0));
         assert!(self.shows("Thank you for playing!").is_given_back());
         self
     }
 
+    /// Quits with Q, asserts that the game ends well, and returns everything that it wrote.
     fn quit(mut self) -> String {
         self.types("q");
         self.ends_well();
@@ -159,7 +193,7 @@ fn with_no_display_plain_boxhop_plays_the_whole_game_in_the_terminal() {
 }
 
 #[test]
-fn without_the_protocol_a_direction_stays_on_until_down_and_r_switches_rewind() {
+fn without_key_releases_a_direction_stays_held_and_r_toggles_rewind() {
     let (home, game) = Game::of_level(LEVEL, "--record run.replay", &[("NO_COLOR", "1")]);
     game.shows("@....^.......G")
         .types(RIGHT)
@@ -191,7 +225,7 @@ fn a_run_with_no_press_does_not_replace_a_recording() {
 }
 
 #[test]
-fn with_the_protocol_keys_are_held_and_released_as_in_the_window() {
+fn with_the_kitty_protocol_keys_are_held_and_released_as_in_the_window() {
     let (home, game) =
         Game::of_level(&format!("{}.@\n{}", ".\n".repeat(6), "#".repeat(70)), "--record run.replay", PLAIN);
     game.wrote("\x1b[>3u\x1b[?u").shows("down: stop").types("\x1b[?3u").hides("down: stop");
@@ -216,7 +250,7 @@ fn with_the_protocol_keys_are_held_and_released_as_in_the_window() {
 }
 
 #[test]
-fn tab_switches_half_blocks_for_glyphs_with_a_bold_blue_guy() {
+fn tab_switches_from_half_blocks_to_glyphs_with_the_player_in_bold_blue() {
     let (_home, game) = Game::of_level(LEVEL, "--terminal", &[("COLORTERM", "truecolor")]);
     game.shows("▀").wrote("8;2;").types("\t").shows("@....^.......G").hides("▀");
     let screen = game.screen();
@@ -229,7 +263,7 @@ fn tab_switches_half_blocks_for_glyphs_with_a_bold_blue_guy() {
 }
 
 #[test]
-fn no_color_means_none_and_a_name_cant_command_the_terminal() {
+fn no_color_writes_no_colours_and_escapes_in_a_levels_name_are_harmless() {
     let (_home, game) =
         Game::of_level(&format!("+++\nname = \"A\\u001b[31m\\u0007 \u{4e16}\u{754c}\"\n+++\n{LEVEL}"), "", PLAIN);
     game.types("\t").shows("[31m").shows("\u{4e16}\u{754c}");
@@ -238,7 +272,7 @@ fn no_color_means_none_and_a_name_cant_command_the_terminal() {
 }
 
 #[test]
-fn it_follows_a_resize_and_says_when_it_is_too_small() {
+fn the_game_follows_a_resize_and_says_when_the_terminal_is_too_small() {
     let (_home, game) = Game::of_level(LEVEL, "", PLAIN);
     game.resize(10, 30).shows("too small").resize(40, 120).shows("Paused").types("\r").hides("Paused");
     assert!(game.shows("@....^").screen().rows(0, 120).nth(39).unwrap().contains("q: quit"));
@@ -252,7 +286,7 @@ fn only_changed_cells_are_written() {
 }
 
 #[test]
-fn a_save_reloads_here_too() {
+fn saving_the_level_reloads_it_in_the_terminal() {
     let (home, game) = Game::of_level(LEVEL, "", PLAIN);
     game.shows("beatable in");
     home.write("level.txt", "@.#.G\n#####");
@@ -260,7 +294,7 @@ fn a_save_reloads_here_too() {
 }
 
 #[test]
-fn however_it_ends_the_terminal_is_given_back() {
+fn the_terminal_is_restored_after_ctrl_c_or_a_signal() {
     let endings: [fn(&Game) -> &Game; 4] = [
         |game| game.types("\x03"),
         |game| game.types("\x1b[99;5u"),
@@ -275,7 +309,7 @@ fn however_it_ends_the_terminal_is_given_back() {
     }
 }
 
-/// Runs again as its own child, in a terminal, to panic there.
+/// The test starts a copy of itself in a pseudo-terminal, and that copy panics.
 #[test]
 fn a_panic_gives_the_terminal_back() {
     if std::env::var_os("BOXHOP_TEST_PANIC").is_some() {
@@ -293,7 +327,7 @@ fn a_panic_gives_the_terminal_back() {
 }
 
 #[test]
-fn ctrl_z_gives_it_back_and_fg_takes_it_again_paused() {
+fn ctrl_z_restores_the_terminal_and_fg_resumes_the_game_paused() {
     let (_home, game) = Game::of_level(LEVEL, "", PLAIN);
     game.types("\x1a");
     assert!(waitpid(Some(Pid::from_child(&game.child)), WaitOptions::UNTRACED).unwrap().unwrap().1.stopped());
@@ -312,7 +346,7 @@ fn ctrl_z_stops_the_whole_of_a_pipeline_or_a_script() {
 }
 
 #[test]
-fn an_unfinished_escape_takes_no_key_after_it() {
+fn an_unfinished_escape_sequence_does_not_swallow_the_next_key() {
     for start in ["\x1b]", "\x1bP", "\x1b[", "\x1bO", "\x1b[<", "\x1b[200~", "\x1b]11;"] {
         let (_home, mut game) = Game::of_level(LEVEL, "", PLAIN);
         game.types(start).types(RIGHT).hides("@....^").types(start).types("\x03");
@@ -324,7 +358,7 @@ fn an_unfinished_escape_takes_no_key_after_it() {
 }
 
 #[test]
-fn with_the_protocol_keys_count_by_their_place_on_any_layout() {
+fn with_the_kitty_protocol_keys_work_by_position_on_any_layout() {
     // Russian's D, and then its Q, its Ctrl-C, and Q with Shift.
     for ending in ["\x1b[1081::113u", "\x1b[1089::99;5u", "\x1b[1081:1049:113;2u"] {
         let (_home, mut game) = Game::of_level(RUNWAY, "", PLAIN);
@@ -375,6 +409,7 @@ fn a_terminal_that_reads_nothing_delays_no_key_and_a_hang_up_ends_the_process() 
 mod saves {
     use super::*;
 
+    /// Returns the sorted names of the files in `folder` of `home`, apart from hidden ones.
     fn files(home: &Home, folder: &str) -> Vec<String> {
         let names = std::fs::read_dir(home.path(folder))
             .unwrap()
@@ -384,6 +419,7 @@ mod saves {
         names
     }
 
+    /// Starts the game, turns the volume from 70% to 50% in its settings, and quits. Returns everything that it wrote.
     fn turn_the_volume_down(home: &Home) -> String {
         let game = Game::start(home, "", PLAIN);
         game.shows("Settings").types("s\r").shows("70%").types("a").shows("60%").types("a").shows("50%");
@@ -391,7 +427,7 @@ mod saves {
     }
 
     #[test]
-    fn what_version_1_stored_opens_whole() {
+    fn settings_progress_and_replays_from_version_1_all_open() {
         let home = Home::new();
         home.write("config/boxhop/settings.toml", include_str!("../stored/v1/settings.toml"));
         home.write("data/boxhop/progress.toml", include_str!("../stored/v1/progress.toml"));
@@ -423,7 +459,7 @@ mod saves {
     }
 
     #[test]
-    fn a_slip_is_shown_with_its_line_and_a_typed_value_is_stepped_from() {
+    fn a_bad_settings_line_is_reported_and_kept_while_the_other_settings_still_work() {
         let home = Home::new();
         home.write("config/boxhop/settings.toml", "version = 1\nvolume = 45 # mine\nghost = maybe\n");
         let game = Game::start(&home, "", PLAIN);

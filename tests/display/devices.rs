@@ -1,4 +1,4 @@
-//! Sound and pads through the real SDL, on its drivers that need no hardware.
+//! Tests sound and game pads through the real SDL, using its drivers that need no hardware.
 
 use std::process::Stdio;
 
@@ -7,7 +7,9 @@ use boxhop::engine::{Effect, Frontend, Input, Key, PadButton};
 use boxhop::frontend::Window;
 use rustix::process::{Pid, Signal, kill_process};
 
-/// Watches a replay until SDL's disk driver has written this many sounds and a second of silence.
+/// Plays a replay of two jumps with extra `flags`, and returns the mono samples that SDL's disk driver records.
+///
+/// It stops once there have been at least this many `sounds`, followed by a second and a half of silence.
 fn listen(flags: &str, sounds: usize) -> Vec<f32> {
     let home = Home::new();
     home.write("level.txt", ".\n.\n.\n.\n@\n#");
@@ -29,22 +31,24 @@ fn listen(flags: &str, sounds: usize) -> Vec<f32> {
     samples
 }
 
+/// Counts the sounds in `samples`, which is the number of times that silence ends.
 fn bursts(samples: &[f32]) -> usize {
     let loud: Vec<bool> = samples.chunks(200).map(|chunk| chunk.iter().any(|&sample| sample != 0.0)).collect();
     loud.windows(2).filter(|pair| !pair[0] && pair[1]).count()
 }
 
 #[test]
-fn jumps_and_landings_reach_the_device_without_clicks_and_none_is_lost_at_a_low_frame_rate() {
+fn sounds_reach_the_device_without_clicks_and_none_is_lost_at_a_low_frame_rate() {
     let energy = |samples: &[f32]| samples.iter().map(|sample| sample * sample).sum::<f32>();
-    let (usual, slow) = (listen("", 2), listen("--fps 1", 1));
+    let usual = listen("", 2);
+    let slow = listen("--fps 1", 1);
     assert!(usual.iter().any(|sample| sample.abs() > 0.1) && usual.iter().all(|sample| sample.abs() < 0.95));
     assert!(usual.windows(2).all(|pair| (pair[0] - pair[1]).abs() < 0.05));
     assert!((energy(&slow) / energy(&usual) - 1.0).abs() < 0.12, "{} {}", energy(&slow), energy(&usual));
 }
 
 #[test]
-fn with_no_sound_device_play_goes_on_and_mute_opens_none() {
+fn a_missing_sound_device_gives_one_note_and_none_with_mute() {
     for (flags, lines) in [("", 1), ("--mute", 0)] {
         let home = Home::new();
         home.write("level.txt", "@\nG\n#");
@@ -63,7 +67,7 @@ fn with_no_sound_device_play_goes_on_and_mute_opens_none() {
 
 #[test]
 #[expect(unsafe_code, reason = "the sdl2 crate doesn't wrap virtual pads")]
-fn a_pad_can_be_plugged_in_played_by_where_its_buttons_lie_and_pulled_out() {
+fn a_pad_can_be_plugged_in_and_pulled_out_and_its_buttons_are_read_by_position() {
     use sdl2::sys;
     // SAFETY: the standard library locks the environment for the other tests, and only this one calls SDL.
     unsafe { std::env::set_var("SDL_VIDEODRIVER", "dummy") };
@@ -75,7 +79,8 @@ fn a_pad_can_be_plugged_in_played_by_where_its_buttons_lie_and_pulled_out() {
         let library = std::env::var("BOXHOP_TEST_LIBRARY").unwrap_or("libSDL2".into());
         assert!(std::fs::read_to_string("/proc/self/maps").unwrap().contains(&library), "not on {library}");
     }
-    let (press, release) = (|button| Input::Press(Key::Pad(button)), |button| Input::Release(Key::Pad(button)));
+    let press = |button| Input::Press(Key::Pad(button));
+    let release = |button| Input::Release(Key::Pad(button));
     // SAFETY: SDL is running, and the pad is used only between its opening and its removal.
     unsafe {
         let index = sys::SDL_JoystickAttachVirtual(sys::SDL_JoystickType::SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);

@@ -1,7 +1,7 @@
-//! No verdict rests on a doubt, and one that can't matter costs nothing.
+//! `check` gives no verdict that depends on a doubtful guess about a map, and ignores doubts that can't matter.
 
 use boxhop::GameState;
-use boxhop::check::{CoinVerdict, Options, Verdict, check, survey};
+use boxhop::check::{CoinVerdict, Options, Report, Verdict, check, survey};
 
 use crate::maps::{drawn, mark, object_layer, read};
 
@@ -9,6 +9,7 @@ const OPEN: &str = "...... ...... ...... 111111";
 const WALLED: &str = "...1.. ...1.. ...1.. 111111";
 const PLAYER: (&str, [i32; 2]) = ("Player", [0, 2]);
 
+/// Returns the first state of a map with these rows of `ground`, the named `objects`, and a goal at the right.
 fn start(ground: &str, objects: &[(&str, [i32; 2])], legend: &str) -> GameState {
     let marks: String = objects
         .iter()
@@ -18,23 +19,21 @@ fn start(ground: &str, objects: &[(&str, [i32; 2])], legend: &str) -> GameState 
     GameState::new(read(&(drawn(r#"name="Ground""#, ground) + &object_layer("a", &marks)), legend).unwrap())
 }
 
-/// The verdict in a word or, if it is unknown, the reason. A survey gives the same.
+/// Returns `"beatable"`, `"unbeatable"`, or the reason why the verdict is unknown. Asserts that a survey agrees.
 fn verdict(start: &GameState) -> String {
-    let [checked, surveyed] = [check(start, &Options::states(20_000)), survey(start, &Options::states(20_000)).report]
-        .map(|report| {
-            let report = report.unwrap();
-            match report.verdict {
-                Verdict::Beatable(_) => "beatable".into(),
-                Verdict::Unbeatable => "unbeatable".into(),
-                Verdict::Unknown(_) => report.reason,
-            }
-        });
+    let in_words = |report: Report| match report.verdict {
+        Verdict::Beatable(_) => "beatable".to_owned(),
+        Verdict::Unbeatable => "unbeatable".to_owned(),
+        Verdict::Unknown(_) => report.reason.to_string(),
+    };
+    let checked = in_words(check(start, &Options::states(20_000)).unwrap());
+    let surveyed = in_words(survey(start, &Options::states(20_000)).report.unwrap());
     assert_eq!(checked, surveyed);
     checked
 }
 
 #[test]
-fn a_thing_with_no_role_that_he_can_get_to_may_be_the_way_on() {
+fn a_reachable_object_with_no_role_turns_unbeatable_into_unknown() {
     let near = [PLAYER, ("Warp", [1, 2]), ("Coin", [4, 2])];
     let reason = verdict(&start(WALLED, &near, ""));
     assert!(
@@ -52,10 +51,10 @@ fn a_thing_with_no_role_that_he_can_get_to_may_be_the_way_on() {
 }
 
 #[test]
-fn a_win_keeps_clear_of_every_such_thing() {
+fn a_winning_run_must_avoid_every_object_with_no_role() {
     let level = start(OPEN, &[PLAYER, ("Goomba", [3, 2])], "");
-    let (report, goomba) =
-        (check(&level, &Options::states(20_000)).unwrap(), level.level().spec().doubts[0].area.unwrap());
+    let report = check(&level, &Options::states(20_000)).unwrap();
+    let goomba = level.level().spec().doubts[0].area.unwrap();
     let mut state = level.clone();
     for buttons in report.tape().unwrap().inputs() {
         state = boxhop::step_with(&state, buttons);
@@ -74,7 +73,7 @@ fn a_guessed_start_counts_only_if_every_ledge_gives_the_same_answer() {
 }
 
 #[test]
-fn a_door_parts_a_ledge_and_a_thing_with_no_role_may_be_the_start() {
+fn an_unmarked_start_may_be_on_either_side_of_a_door_or_at_an_object_with_no_role() {
     let door = r#"<object class="door" x="30" width="10" height="30"/>"#;
     let ends = |goal| object_layer("a", &(mark(r#"name="Goal""#, goal) + door));
     for goal in [[1, 2], [5, 2]] {
@@ -87,14 +86,14 @@ fn a_door_parts_a_ledge_and_a_thing_with_no_role_may_be_the_start() {
 }
 
 #[test]
-fn of_several_starts_each_must_give_the_answer_and_another_things_spawn_is_none() {
+fn several_starts_must_give_the_same_verdict_but_an_enemys_spawn_is_no_start() {
     assert!(verdict(&start(WALLED, &[("Spawn", [4, 0]), PLAYER], "")).contains("several starts are marked"));
     assert_eq!(verdict(&start(OPEN, &[("Spawn", [4, 0]), PLAYER], "")), "beatable");
     assert_eq!(verdict(&start(WALLED, &[("BossSpawn", [4, 0]), PLAYER], "")), "unbeatable");
 }
 
 #[test]
-fn a_lone_spawn_of_some_other_name_is_his_but_in_doubt() {
+fn a_lone_spawn_with_an_unknown_name_is_the_start_but_is_in_doubt() {
     let lone = start(WALLED, &[("PenguinSpawn", [4, 2])], "");
     assert_eq!(lone.guy().body().standing_cell().x, 4);
     assert!(verdict(&lone).contains("no start is marked"));
@@ -114,7 +113,7 @@ fn a_layer_of_tiles_with_no_role_may_be_a_wall_or_a_bridge() {
 }
 
 #[test]
-fn what_he_starts_inside_is_not_in_his_way() {
+fn an_object_that_the_player_starts_inside_does_not_hold_up_the_verdict() {
     let things = mark(r#"name="Player""#, PLAYER.1)
         + &mark(r#"name="Goal""#, [5, 2])
         + r#"<object name="Room1" width="60" height="40"/>"#;
@@ -125,7 +124,7 @@ fn what_he_starts_inside_is_not_in_his_way() {
 }
 
 #[test]
-fn so_does_ground_that_nothing_stands_on() {
+fn guessed_ground_that_nothing_stands_on_holds_up_the_verdict_until_it_is_confirmed() {
     let body = drawn(r#"name="main""#, "...... ...... ...... ..11..")
         + &object_layer("a", &(mark(r#"name="Player""#, [0, 0]) + &mark(r#"name="Goal""#, [5, 0])));
     let with = |legend| verdict(&GameState::new(read(&body, legend).unwrap()));

@@ -1,4 +1,4 @@
-//! Reading a map by what it shows, where words fall short or mislead.
+//! A map is read by its layout and its properties, where its names say too little or mislead.
 
 use serde_json::json;
 
@@ -7,16 +7,20 @@ use crate::maps::{drawn, ldtk, mark, object_layer, properties, read, things};
 
 const FLOOR: &str = "...... ...... ...... 111111";
 const WALL: &str = "...2.. ...2.. ...2.. ......";
-const BARE: &str = "...... ...... ...... ######";
+/// The grid of a level that has only the floor.
+const FLOOR_ONLY: &str = "...... ...... ...... ######";
 
+/// Returns an object layer with a start at the left end of the floor.
 fn player() -> String {
     object_layer("Things", &mark(r#"name="Player""#, [0, 2]))
 }
 
+/// Returns the grid of the level that is read from `layers` and a start, with the lines of a `legend`.
 fn terrain(layers: &[String], legend: &str) -> String {
     grid(&read(&(layers.concat() + &player()), legend).unwrap())
 }
 
+/// Returns a tileset whose tile `id` has one property, given as `name=value`.
 fn flagged(id: u32, pair: &str) -> String {
     format!(
         r#"<tileset firstgid="1" tilewidth="10" tileheight="10"><tile id="{id}">{}</tile></tileset>"#,
@@ -25,28 +29,28 @@ fn flagged(id: u32, pair: &str) -> String {
 }
 
 #[test]
-fn what_is_behind_far_off_or_called_not_solid_is_no_wall() {
+fn a_layer_that_is_a_background_has_parallax_or_is_called_not_solid_is_no_wall() {
     let ground = drawn(r#"name="Ground""#, FLOOR);
     for name in [r#"name="walls_back""#, r#"name="NoCollision""#, r#"name="Walls" parallaxx="0.5""#] {
-        assert_eq!(terrain(&[ground.clone(), drawn(name, WALL)], ""), BARE, "{name}");
+        assert_eq!(terrain(&[ground.clone(), drawn(name, WALL)], ""), FLOOR_ONLY, "{name}");
     }
     let in_a_group =
         |inner: &str| format!(r#"<group parallaxy="0.5">{}</group>"#, drawn(&format!(r#"name="Walls" {inner}"#), WALL));
-    assert_eq!(terrain(&[ground.clone(), in_a_group("")], ""), BARE);
-    assert_ne!(terrain(&[ground, in_a_group(r#"parallaxy="2""#)], ""), BARE);
+    assert_eq!(terrain(&[ground.clone(), in_a_group("")], ""), FLOOR_ONLY);
+    assert_ne!(terrain(&[ground, in_a_group(r#"parallaxy="2""#)], ""), FLOOR_ONLY);
 }
 
 #[test]
 fn a_tiles_own_flag_beats_its_layers_name() {
     let both = drawn(r#"name="Ground""#, "...2.. ...2.. ...2.. 111111");
-    assert_eq!(terrain(&[flagged(0, "collides=true"), both], ""), BARE);
+    assert_eq!(terrain(&[flagged(0, "collides=true"), both], ""), FLOOR_ONLY);
     let behind = [drawn(r#"name="Ground""#, FLOOR), drawn(r#"name="Background""#, "...... ..22.. ..33.. ......")];
     assert_eq!(terrain(&[flagged(1, "oneway=true"), behind.concat()], ""), "...... ..==.. ...... ######");
-    assert_eq!(terrain(&[flagged(1, "collides=true"), behind.concat()], ""), BARE);
+    assert_eq!(terrain(&[flagged(1, "collides=true"), behind.concat()], ""), FLOOR_ONLY);
 }
 
 #[test]
-fn a_class_that_is_switched_off_or_a_property_that_is_unset_says_nothing() {
+fn a_disabled_class_property_or_an_unset_property_gives_no_role() {
     let with = |property: &str| {
         let object =
             format!(r#"<object x="30" y="20" width="10" height="10"><properties>{property}</properties></object>"#);
@@ -66,11 +70,12 @@ fn a_class_that_is_switched_off_or_a_property_that_is_unset_says_nothing() {
 }
 
 #[test]
-fn the_layer_that_he_stands_on_is_the_ground() {
+fn the_unnamed_layer_that_the_player_stands_on_is_the_ground() {
     let sky = drawn(r#"name="Tile Layer 1""#, "333333 333333 333333 333333");
-    let (trees, stray) = (drawn(r#"name="trees""#, WALL), drawn(r#"name="platform""#, ".....1 ...... ...... ......"));
+    let trees = drawn(r#"name="trees""#, WALL);
+    let stray = drawn(r#"name="platform""#, ".....1 ...... ...... ......");
     for name in [r#"name="main""#, r#"name="Foreground""#] {
-        assert_eq!(terrain(&[sky.clone(), trees.clone(), drawn(name, FLOOR)], ""), BARE);
+        assert_eq!(terrain(&[sky.clone(), trees.clone(), drawn(name, FLOOR)], ""), FLOOR_ONLY);
         assert_eq!(terrain(&[stray.clone(), drawn(name, FLOOR)], ""), ".....= ...... ...... ######");
     }
     let spiked = drawn(r#"name="Tile Layer 1""#, "...... ...... ...... 112211");
@@ -82,43 +87,48 @@ fn the_layer_that_he_stands_on_is_the_ground() {
 }
 
 #[test]
-fn but_not_where_words_or_a_legend_have_found_it() {
+fn an_unnamed_layer_is_not_made_ground_if_a_word_or_the_legend_already_names_the_ground() {
     let picture = drawn(r#"name="main""#, "...2.. ...2.. ...2.. 222222");
-    assert_eq!(terrain(&[picture.clone(), drawn(r#"name="Collisions""#, FLOOR)], ""), BARE);
-    assert_eq!(terrain(&[picture, drawn(r#"name="mask""#, FLOOR)], "'layer:mask' = 'solid'"), BARE);
+    assert_eq!(terrain(&[picture.clone(), drawn(r#"name="Collisions""#, FLOOR)], ""), FLOOR_ONLY);
+    assert_eq!(terrain(&[picture, drawn(r#"name="mask""#, FLOOR)], "'layer:mask' = 'solid'"), FLOOR_ONLY);
 }
 
 #[test]
 fn plain_boxes_over_tiles_are_the_ground_and_the_tiles_only_a_picture() {
     let picture = drawn(r#"name="art""#, "...2.. ...2.. ...2.. 111111");
-    let (floor, zone) = (r#"<object y="30" width="60" height="10"/>"#, r#"<object width="30" height="40"/>"#);
-    assert_eq!(terrain(&[picture, object_layer("a", floor), object_layer("b", zone)], ""), BARE);
+    let floor = r#"<object y="30" width="60" height="10"/>"#;
+    let zone = r#"<object width="30" height="40"/>"#;
+    assert_eq!(terrain(&[picture, object_layer("a", floor), object_layer("b", zone)], ""), FLOOR_ONLY);
 }
 
 #[test]
-fn a_platforms_path_is_no_wall_but_its_ledge_is_a_ledge() {
+fn a_line_called_platform_is_a_ledge_unless_it_is_steep_or_called_a_path() {
     let line = |name: &str, points: &str| {
         let object = format!(r#"<object name="{name}" x="20" y="10"><polyline points="{points}"/></object>"#);
         terrain(&[drawn(r#"name="Ground""#, FLOOR), object_layer("a", &object)], "")
     };
-    assert_eq!([line("platform", "0,0 0,20"), line("platform_path", "0,0 20,0")], [BARE; 2]);
+    assert_eq!([line("platform", "0,0 0,20"), line("platform_path", "0,0 20,0")], [FLOOR_ONLY; 2]);
     assert_eq!(line("platform", "0,0 20,0"), "...... ..==.. ...... ######");
 }
 
 #[test]
-fn a_door_that_nothing_opens_is_the_way_out() {
+fn a_lone_door_that_nothing_opens_is_the_goal() {
     let kinds = |objects: &[&str]| {
         let marks: String =
             (1..).zip(objects).map(|(column, class)| mark(&format!(r#"type="{class}""#), [column, 2])).collect();
         let level = read(&(drawn(r#"name="Ground""#, FLOOR) + &object_layer("a", &marks)), "").unwrap();
-        Vec::from_iter(things(&level).iter().filter_map(|it| it.split(' ').next())).join(" ")
+        let kinds: Vec<&str> = level.spec().things.iter().map(|thing| thing.kind.as_str()).collect();
+        kinds.join(" ")
     };
-    let cases: [&[&str]; 5] = [&["Door"], &["Door", "Exit"], &["Door", "Door"], &["Door", "Key"], &["door"]];
-    assert_eq!(cases.map(kinds), ["goal", "goal", "", "door key", "door"]);
+    assert_eq!(kinds(&["Door"]), "goal");
+    assert_eq!(kinds(&["Door", "Exit"]), "goal");
+    assert_eq!(kinds(&["Door", "Door"]), "");
+    assert_eq!(kinds(&["Door", "Key"]), "door key");
+    assert_eq!(kinds(&["door"]), "door");
 }
 
 #[test]
-fn of_a_layer_of_spawns_the_start_is_a_tile_that_occurs_once() {
+fn the_start_in_a_layer_of_spawn_tiles_is_a_tile_that_occurs_once() {
     let level = read(
         &(drawn(r#"name="Ground""#, FLOOR) + &drawn(r#"name="Entity Spawns""#, "...... ...... 2.3.24 ......")),
         "",
@@ -127,25 +137,31 @@ fn of_a_layer_of_spawns_the_start_is_a_tile_that_occurs_once() {
 }
 
 #[test]
-fn ldtks_groups_tags_parallax_and_grids_count() {
+fn ldtk_value_groups_tags_parallax_and_extra_int_grids_affect_roles() {
     let with = |change: fn(&mut serde_json::Value)| {
         let mut project = ldtk::project(&[ldtk::whole_room("Only")]);
         change(&mut project);
         Folder::new().load("game.ldtk", project.to_string()).unwrap()
     };
+    /// Adds an IntGrid layer with cells of `size` pixels, which has `value` in its first cell and is otherwise empty.
     fn add_layer(project: &mut serde_json::Value, size: usize, value: u32) {
         let mut layer = project["levels"][0]["layerInstances"][2].clone();
         let mut cells = vec![0; 64 * 32 / size / size];
         cells[0] = value;
-        (layer["__identifier"], layer["layerDefUid"], layer["__gridSize"]) = (json!("More"), json!(7), json!(size));
-        (layer["__cWid"], layer["__cHei"], layer["intGridCsv"]) = (json!(64 / size), json!(32 / size), json!(cells));
+        layer["__identifier"] = json!("More");
+        layer["layerDefUid"] = json!(7);
+        layer["__gridSize"] = json!(size);
+        layer["__cWid"] = json!(64 / size);
+        layer["__cHei"] = json!(32 / size);
+        layer["intGridCsv"] = json!(cells);
         project["levels"][0]["layerInstances"].as_array_mut().unwrap().push(layer);
     }
     let grouped = with(|project| {
         project["defs"]["layers"][0]["intGridValuesGroups"] = json!([{"uid": 4, "identifier": "Hazards"}]);
         project["defs"]["layers"][0]["intGridValues"][0] = json!({"value": 3, "identifier": "goo", "groupUid": 4});
         let entity = &mut project["levels"][0]["layerInstances"][0]["entityInstances"][1];
-        (entity["__identifier"], entity["__tags"]) = (json!("Bat"), json!(["flying", "enemy"]));
+        entity["__identifier"] = json!("Bat");
+        entity["__tags"] = json!(["flying", "enemy"]);
     });
     assert!(grid(&grouped) == ".... ##^^" && things(&grouped)[0].starts_with("walker"));
 

@@ -1,10 +1,11 @@
-//! `--fit`, and the legend's `object:ID` and `from`.
+//! `inspect --fit` finds a tuning that wins, and a legend can select by `object:ID` and take parameters with `from`.
 
 use crate::common::Home;
 use crate::common::folder::{assert_noted, assert_refused};
 use crate::maps::{mark, object_layer, properties, read_on_floor, things};
 
-/// What `--fit` prints for a text level whose rows are parted by spaces, from `[tuning]` on, and what it says.
+/// Runs `--fit` on a text level whose `rows` are separated by spaces. Returns the `[tuning]` lines that it prints, and
+/// its note. Asserts that a level with a goal can then be won.
 fn fitted(rows: &str) -> (String, String) {
     let home = Home::new();
     home.write("a.txt", rows.replace(' ', "\n"));
@@ -16,7 +17,7 @@ fn fitted(rows: &str) -> (String, String) {
 }
 
 #[test]
-fn the_least_higher_jump_comes_first_and_then_another_move() {
+fn fit_prefers_the_lowest_jump_that_wins_and_otherwise_adds_a_move() {
     let cliff = |height: usize| format!(".... ...G {}@..# ####", "...# ".repeat(height - 1));
     assert_eq!(
         fitted(&cliff(5)),
@@ -28,7 +29,7 @@ fn the_least_higher_jump_comes_first_and_then_another_move() {
 }
 
 #[test]
-fn nothing_is_added_where_nothing_is_needed_or_nothing_helps() {
+fn fit_adds_no_tuning_if_none_is_needed_or_none_helps() {
     assert_eq!(fitted("@..G ####"), ("".into(), "note: he wins the level with the tuning that it has\n".into()));
     let (tuning, said) = fitted("@.#G ####");
     assert!(tuning.is_empty() && said.contains("no tuning was found"), "{said}");
@@ -36,7 +37,7 @@ fn nothing_is_added_where_nothing_is_needed_or_nothing_helps() {
 }
 
 #[test]
-fn with_no_goal_he_must_get_to_what_the_strongest_moves_get_to() {
+fn with_no_goal_fit_reaches_what_the_strongest_moves_reach() {
     let sealed = "###..... #o#..... ###..ooo .....### .....### .....### @.o..### ########";
     assert_eq!(fitted(sealed).0, "jump_height = 4.25");
     assert_eq!(fitted("........ .....### .....### .....### @....### ########").0, "jump_height = 4.25");
@@ -51,13 +52,13 @@ fn an_objects_id_beats_every_other_key() {
 }
 
 #[test]
-fn a_parameter_comes_from_the_authors_own_field() {
+fn from_takes_a_parameter_from_a_property_with_another_name() {
     let lift =
         |own: &str| object_layer("Things", &format!(r#"<object class="Lift" width="20" height="10">{own}</object>"#));
     let legend = "'class:Lift' = { kind = 'platform', path = { from = 'waypoints' }, period = { from = 'Time' } }";
     let level = read_on_floor(&lift(&properties(&["Waypoints=2,0; 2,1", "Time=3", "period=900"])), legend).unwrap();
     assert_eq!(things(&level), ["platform 0,0 2x1 path=[[2,0],[2,1]] period=3 size=[2,1]"]);
-    assert!(level.notes().all(|note| !note.contains("left out")), "{:?}", Vec::from_iter(level.notes()));
+    assert!(level.notes().all(|note| !note.contains("left out")), "{:?}", level.notes().collect::<Vec<_>>());
 
     let line = r#"<object id="5" x="0" y="0"><polyline points="0,0 30,0"/></object>"#;
     let refers = lift(r#"<properties><property name="Waypoints" type="object" value="5"/></properties>"#);

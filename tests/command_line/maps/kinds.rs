@@ -1,16 +1,17 @@
-//! Placing kinds from an editor, with their parameters.
+//! An object whose class names a kind becomes that kind, with its properties as the parameters.
 
 use boxhop::{Buttons, GameState, Status, kinds, step_with};
 
 use crate::common::folder::{assert_noted, assert_refused, grid};
 use crate::maps::{object_layer, properties, read_on_floor, things, tile_layer};
 
-/// A layer with one box of 2 x 1 tiles, and `more` objects.
+/// Returns an object layer with a box of 2 x 1 tiles that has this `class` and XML `content`, followed by `more` objects.
 fn placed(class: &str, content: &str, more: &str) -> String {
     let object = format!(r#"<object id="1" type="{class}" x="10" y="10" width="20" height="10">{content}</object>"#);
     object_layer("Platforms", &(object + more))
 }
 
+/// Describes the first thing in the level that is read from `body` on a floor, with the lines of a `legend`.
 fn first_thing(body: &str, legend: &str) -> String {
     things(&read_on_floor(body, legend).unwrap()).remove(0)
 }
@@ -30,7 +31,7 @@ fn every_kind_can_be_placed_by_its_class() {
 }
 
 #[test]
-fn lists_are_read_as_people_type_them() {
+fn offsets_paths_and_sizes_can_be_typed_as_text_in_several_ways() {
     let cases = [
         ("to=2, -1", "size=[2,1] to=[2,-1]"),
         ("To=[2,-1]", "size=[2,1] to=[2,-1]"),
@@ -53,7 +54,7 @@ fn lists_are_read_as_people_type_them() {
 }
 
 #[test]
-fn a_path_can_be_drawn() {
+fn a_platforms_path_can_be_a_point_a_box_a_polyline_or_a_polygon() {
     let to_second = r#"<properties><property name="to" type="object" value="2"/></properties>"#;
     let cases = [
         (r#"x="50" y="5"><point/>"#, "size=[2,1] to=[3,-1]"),
@@ -77,7 +78,7 @@ fn a_path_can_be_drawn() {
 }
 
 #[test]
-fn tileds_classes_and_lists_are_values_too() {
+fn a_tiled_class_or_list_property_can_give_an_offset() {
     let values = [
         r#"type="class"><properties><property name="x" value="2"/></properties>"#,
         r#"type="list"><item type="float" value="2"/><item type="int" value="0"/>"#,
@@ -89,7 +90,7 @@ fn tileds_classes_and_lists_are_values_too() {
 }
 
 #[test]
-fn a_mistake_is_an_error_only_in_an_object_that_names_its_kind() {
+fn a_bad_parameter_is_an_error_only_if_the_objects_class_names_its_kind() {
     let too_fast = properties(&["speed=100", "facing=left"]);
     assert_refused(read_on_floor(&placed("walker", &too_fast, ""), ""), &["map.tmx:1:", "`speed`", "0 to 60"]);
     let level = read_on_floor(&placed("Slime", &too_fast, ""), "").unwrap();
@@ -101,13 +102,13 @@ fn a_mistake_is_an_error_only_in_an_object_that_names_its_kind() {
 }
 
 #[test]
-fn a_legends_parameters_lie_over_the_objects() {
+fn a_legends_parameters_override_the_objects_own() {
     let body = placed("Bat", &properties(&["speed=2", "bounce=3"]), "");
     assert_eq!(first_thing(&body, "'class:bat' = { kind = 'walker', speed = 5 }"), "walker 1,1 2x1 bounce=3 speed=5");
 }
 
 #[test]
-fn a_tile_is_a_kind_unless_a_word_says_otherwise() {
+fn a_tile_whose_class_names_a_kind_is_that_kind_unless_its_layer_suggests_a_role() {
     let tileset = r#"<tileset firstgid="1"><tile id="1" type="crumble"/></tileset>"#;
     let in_layer = |name| read_on_floor(&format!("{tileset}{}", tile_layer(name, "0,2,2,0,0,0")), "").unwrap();
     assert_eq!(things(&in_layer("Things")), ["crumble 1,3 1x1", "crumble 2,3 1x1"]);
@@ -115,7 +116,7 @@ fn a_tile_is_a_kind_unless_a_word_says_otherwise() {
 }
 
 #[test]
-fn all_of_a_goals_box_wins() {
+fn touching_any_part_of_a_goals_box_wins() {
     let goal = r#"<object type="goal" x="30" y="0" width="30" height="30"/>"#;
     let start = GameState::new(read_on_floor(&object_layer("x", goal), "").unwrap());
     let mut states = std::iter::successors(Some(start), |state| Some(step_with(state, Buttons::RIGHT))).take(60);

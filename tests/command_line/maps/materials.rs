@@ -1,4 +1,4 @@
-//! Kinds of terrain: ice, conveyors, water, and a user's own.
+//! Kinds of terrain in a map: ice, conveyors, water, and a program's own.
 
 use boxhop::format::{Files, LevelName};
 use boxhop::kinds;
@@ -12,7 +12,7 @@ use crate::maps::{object_layer, properties, read, tile_layer, tmx};
 const TILESET: &str = r#"<tileset firstgid="1"><tile id="1" type="Ice"/><tile id="2" type="water"/>
     <tile id="3" type="ladder"/><tile id="4" type="spikes"/></tileset>"#;
 
-/// The first letter of each material in a row.
+/// Returns the first letter of the material in each cell of a `row` of `level`, or a dot where there is none.
 fn materials(level: &Level, row: i32) -> String {
     let letter = |column| match level.terrain().material(ivec2(column, row)) {
         0 => ".",
@@ -22,7 +22,7 @@ fn materials(level: &Level, row: i32) -> String {
 }
 
 #[test]
-fn ice_shows_on_ground_and_water_fills_all_but_ground_in_any_order_of_layers() {
+fn ice_replaces_ground_and_water_does_not_in_any_order_of_layers() {
     let mut layers = [tile_layer("Ground", "1,1,1,4,5,0"), tile_layer("Water", "0,2,3,3,3,3")];
     for _ in 0..2 {
         let level = read(&(TILESET.to_owned() + &layers.concat()), "").unwrap();
@@ -32,7 +32,7 @@ fn ice_shows_on_ground_and_water_fills_all_but_ground_in_any_order_of_layers() {
 }
 
 #[test]
-fn a_layers_name_makes_no_water_and_a_picture_holds_none() {
+fn a_layer_named_water_is_decor_and_a_background_layer_holds_no_materials() {
     let in_layer = |name: &str, row: &str, legend: &str| {
         let layers = tile_layer("Ground", "1,0,0,0,0,0") + &tile_layer(name, row);
         materials(&read(&(TILESET.to_owned() + &layers), legend).unwrap(), 3)
@@ -56,7 +56,7 @@ fn boxes_and_polygons_are_terrain_with_their_own_parameters() {
 }
 
 #[test]
-fn a_users_terrain_is_ground_and_has_no_limit_of_cells() {
+fn a_programs_own_terrain_is_ground_and_does_not_count_as_entities() {
     let kinds = kinds::built_in().with(Kind::terrain("mud", &[], Tile::Solid, |_| Ok(Material::new(|_, _, _| {}))));
     let mud = object_layer("Things", r#"<object type="Mud" y="10" width="300" height="90"/>"#);
     let folder = Folder::new();
@@ -67,7 +67,7 @@ fn a_users_terrain_is_ground_and_has_no_limit_of_cells() {
 }
 
 #[test]
-fn a_ladder_leads_through_ice_and_is_no_ice() {
+fn a_ladder_through_ice_removes_the_ice_from_its_cells() {
     let objects =
         r#"<object type="ice" y="10" width="60" height="10"/><object type="ladder" x="20" width="10" height="40"/>"#;
     let level = read(&object_layer("Things", objects), "").unwrap();
@@ -75,7 +75,7 @@ fn a_ladder_leads_through_ice_and_is_no_ice() {
 }
 
 #[test]
-fn inspect_shows_them_and_offers_them() {
+fn inspect_shows_kinds_of_terrain_and_suggests_them_for_the_legend() {
     let home = Home::new();
     home.write("level.txt", "+++\n[legend]\n'≈' = 'water'\n_ = 'ice'\n+++\n@≈≈G\n#__#");
     let shown = home.run("inspect level.txt").ok().out;

@@ -1,4 +1,4 @@
-//! What each thing in a map is taken for, by its names or by a legend.
+//! The role that each piece of a map gets, from its names or from a legend.
 
 use boxhop::format::{Files, LevelName};
 use boxhop::kinds;
@@ -7,12 +7,14 @@ use proptest::{prelude::*, sample::select};
 use crate::common::folder::{Folder, assert_noted, assert_refused, grid, seeded};
 use crate::maps::{object_layer, properties, read, read_on_floor, things, tile_layer, tmx};
 
-/// A box in the top row's `column`.
+/// Returns an object that fills the top cell of `column`, with properties given as `name=value`.
 fn object(column: usize, class: &str, name: &str, pairs: &[&str]) -> String {
-    let (x, properties) = (column * 10, properties(pairs));
+    let x = column * 10;
+    let properties = properties(pairs);
     format!(r#"<object type="{class}" name="{name}" x="{x}" y="0" width="10" height="10">{properties}</object>"#)
 }
 
+/// Returns the top row of the grid of the level that is read from `body` on a floor, with the lines of a `legend`.
 fn top_row(body: &str, legend: &str) -> String {
     grid(&read_on_floor(body, legend).unwrap())[..6].into()
 }
@@ -40,7 +42,7 @@ fn nothing_in_a_decor_or_moving_layer_is_terrain() {
 }
 
 #[test]
-fn a_layer_also_speaks_by_its_class_and_properties() {
+fn a_layers_class_and_properties_also_suggest_roles() {
     let with_property = object_layer("a", &(properties(&["collidable=true", "music=on"]) + &object(0, "", "", &[])));
     let with_class =
         object_layer("b", &object(1, "", "", &[])).replace("<objectgroup ", r#"<objectgroup class="Lava" "#);
@@ -51,7 +53,7 @@ fn a_layer_also_speaks_by_its_class_and_properties() {
 }
 
 #[test]
-fn a_false_solid_word_vetoes_a_guess_but_not_a_key() {
+fn collides_false_stops_a_guess_of_solid_but_not_a_legend_key() {
     let layer = object_layer("Walls", &(object(0, "", "", &["collides=false"]) + &object(1, "", "", &[])));
     assert_eq!(top_row(&layer, ""), ".#....");
     assert_eq!(top_row(&layer, "'layer:walls' = 'solid'"), "##....");
@@ -59,7 +61,7 @@ fn a_false_solid_word_vetoes_a_guess_but_not_a_key() {
 }
 
 #[test]
-fn platforms_are_solid_until_a_word_or_key_makes_something_else_so() {
+fn platforms_are_one_way_only_if_a_word_or_a_key_makes_something_else_solid() {
     let shaped = r#"<tileset firstgid="1"><tile id="1"><objectgroup><object width="1" height="1"/></objectgroup></tile></tileset>"#;
     let body = format!("{shaped}{}{}", tile_layer("Platforms", "1,0,0,0,0,0"), tile_layer("x", "0,2,1,0,0,0"));
     assert!(grid(&read(&body, "").unwrap()).ends_with("##...."));
@@ -68,7 +70,7 @@ fn platforms_are_solid_until_a_word_or_key_makes_something_else_so() {
 }
 
 #[test]
-fn keys_win_in_their_order_and_in_any_case() {
+fn legend_keys_win_in_order_of_strength_and_ignore_letter_case() {
     let tile = format!(r#"<tileset firstgid="1"><tile id="6" type="C">{}</tile></tileset>"#, properties(&["P=1.0"]));
     let body = tile + &object_layer("Étage", r#"<object gid="7" name="N" x="0" y="10" width="10" height="10"/>"#);
     let keys = ["tile:7", "class:c", "NAME: n", "prop:p=1", "prop:p", "layer:éTAGE"];
@@ -79,7 +81,7 @@ fn keys_win_in_their_order_and_in_any_case() {
 }
 
 #[test]
-fn the_surest_start_counts_and_so_do_all_the_surest_goals() {
+fn only_the_starts_and_goals_with_the_strongest_reason_are_kept() {
     let spawns = object(0, "", "bat", &[]) + &object(1, "", "Player", &[]) + &object(2, "", "Player", &[]);
     let goals = object(3, "", "flag", &[]) + &object(4, "exit", "", &[]) + &object(5, "goal", "", &[]);
     let level = read_on_floor(&(object_layer("SpawnPoints", &spawns) + &object_layer("x", &goals)), "").unwrap();
@@ -119,6 +121,7 @@ fn a_map_that_cannot_be_played_says_what_it_holds_and_what_to_write() {
     assert_refused(read(&filled, ""), &["every cell is solid", "`Ground`", "decor"]);
 }
 
+/// Generates object layers with random known and unknown words in their names, classes and properties.
 fn any_layer() -> impl Strategy<Value = String> {
     let names =
         || select(&["", "", "wall", "Platform", "bg", "lava", "gem", "hero", "exit", "spring", "a&quot;\\&#10;b"][..]);
@@ -138,7 +141,8 @@ proptest! {
         layers in prop::collection::vec(any_layer(), 1..4),
         own in select(&["", "bottom = 'floor'", "[tuning]\ndash = true\n[legend] # mine\n'name:gem' = 'ladder'"][..]),
     ) {
-        let (folder, map) = (Folder::new(), tmx(&(tile_layer("Ground", "1,1,1,1,1,1") + &layers.concat())));
+        let folder = Folder::new();
+let map = tmx(&(tile_layer("Ground", "1,1,1,1,1,1") + &layers.concat()));
         folder.write("map.legend.toml", own);
         let guessed = folder.load("map.tmx", &map).unwrap();
         let name = LevelName::new(folder.write("map.tmx", &map));

@@ -1,4 +1,4 @@
-//! Terrain as it was drawn: collision shapes under every flip, objects of any form, and ramps.
+//! Terrain lies exactly where it was drawn: collision shapes under every flip, objects of any form, and ramps.
 
 use boxhop::rules::{Area, Axis, Level, Passing, TILE, Tile, tiles, units};
 use boxhop::{Buttons, GameState, glam::IVec2, step_with};
@@ -7,34 +7,37 @@ use serde_json::json;
 use crate::common::folder::{Folder, assert_noted, assert_refused, grid};
 use crate::maps::{ldtk, object_layer, properties, read, read_on_floor, tile_layer, tmx};
 
-/// Which of 4 x 4 points in a cell are in `tile`, row by row. None of them is on a diagonal.
-fn picture(level: &Level, cell: [i32; 2], tile: Tile) -> String {
+/// Samples 4 x 4 points of a `cell`, and draws `#` for each that is in terrain of the sort `tile`. A space ends a row.
+///
+/// No point lies on a diagonal of the cell, where a slope would be ambiguous.
+fn sample_cell(level: &Level, cell: [i32; 2], tile: Tile) -> String {
     let point =
         |x: i32, y: i32| IVec2::from(cell) * TILE + IVec2::new(x, y) * TILE / 4 + IVec2::new(TILE / 8, TILE / 7);
     let mark = |x, y| if level.terrain().touches(Area::new(point(x, y), IVec2::ONE), tile) { '#' } else { '.' };
     (0..4).map(|y| (0..4).map(|x| mark(x, y)).collect::<String>()).collect::<Vec<_>>().join(" ")
 }
 
-/// The y of the highest ground at `x`, in tiles.
+/// Returns the y of the highest ground at `x`, in tiles, to two decimal places.
 fn surface(level: &Level, x: f64) -> f64 {
     let speck = Area::new(IVec2::new(units(x), -1), IVec2::ONE);
     (tiles(level.terrain().sweep(speck, Axis::Y, 4 * TILE, Passing::Nothing)) * 100.0).round() / 100.0
 }
 
+/// Returns a tileset with these XML `attributes`. `tile` is the rest of the element of the tile with the global id 2.
 fn tileset(attributes: &str, tile: &str) -> String {
     format!(r#"<tileset firstgid="1" {attributes}><tile id="1" {tile}</tile></tileset>"#)
 }
 
-/// The tile 2 has these collision shapes.
+/// Returns a tileset in which the tile with the global id 2 has the XML `objects` as its collision shapes.
 fn shaped(objects: &str) -> String {
     tileset(r#"tilewidth="10" tileheight="10""#, &format!("><objectgroup>{objects}</objectgroup>"))
 }
 
-/// Along the top from the left, and a little way down the left.
+/// A collision shape with no symmetry: it runs along the top from the left, and a little way down the left side.
 const HOOK: &str = r#"<object><polygon points="0,0 7.5,0 7.5,2.5 2.5,2.5 2.5,5 0,5"/></object>"#;
 
 #[test]
-fn a_tiles_collision_shapes_take_each_of_its_flips() {
+fn a_tiles_collision_shapes_follow_each_of_its_flips() {
     let cases: [(u32, &str); 8] = [
         (0x0, "###. #... .... ...."),
         (0x8, ".### ...# .... ...."),
@@ -48,18 +51,21 @@ fn a_tiles_collision_shapes_take_each_of_its_flips() {
     for (flags, expected) in cases {
         let gid = flags << 28 | 2;
         let level = read(&(shaped(HOOK) + &tile_layer("Ground", &format!("1,0,{gid},0,0,0"))), "").unwrap();
-        assert_eq!(picture(&level, [2, 3], Tile::Solid), expected, "{flags:x}");
+        assert_eq!(sample_cell(&level, [2, 3], Tile::Solid), expected, "{flags:x}");
         assert!(grid(&level).ends_with("#.#..."));
         if flags & 2 == 0 {
             let object =
                 object_layer("Solid", &format!(r#"<object gid="{gid}" x="20" y="20" width="10" height="10"/>"#));
-            assert_eq!(picture(&read_on_floor(&(shaped(HOOK) + &object), "").unwrap(), [2, 1], Tile::Solid), expected);
+            assert_eq!(
+                sample_cell(&read_on_floor(&(shaped(HOOK) + &object), "").unwrap(), [2, 1], Tile::Solid),
+                expected
+            );
         }
     }
 }
 
 #[test]
-fn they_take_its_size_offset_and_turn_too() {
+fn a_tiles_collision_shapes_follow_its_size_offset_and_rotation() {
     let big = |attributes: &str, offset: &str| {
         let shapes = r#"<objectgroup><object x="10" width="10" height="5"/></objectgroup>"#;
         let set = format!(
@@ -67,23 +73,23 @@ fn they_take_its_size_offset_and_turn_too() {
         );
         read(&(set + &tile_layer("Ground", "1,0,2,0,0,0")), "").unwrap()
     };
-    assert_eq!(picture(&big("", ""), [3, 2], Tile::Solid), "#### #### .... ....");
-    assert_eq!(picture(&big("", r#"<tileoffset x="-5" y="5"/>"#), [3, 2], Tile::Solid), ".... .... ##.. ##..");
-    assert_eq!(picture(&big(r#"tilerendersize="grid""#, ""), [2, 3], Tile::Solid), "..## .... .... ....");
+    assert_eq!(sample_cell(&big("", ""), [3, 2], Tile::Solid), "#### #### .... ....");
+    assert_eq!(sample_cell(&big("", r#"<tileoffset x="-5" y="5"/>"#), [3, 2], Tile::Solid), ".... .... ##.. ##..");
+    assert_eq!(sample_cell(&big(r#"tilerendersize="grid""#, ""), [2, 3], Tile::Solid), "..## .... .... ....");
 
     let object = |more: &str| {
         let layer = object_layer("Solid", &format!(r#"<object gid="2" x="20" y="20" {more}/>"#));
         read_on_floor(&(shaped(HOOK) + &layer), "").unwrap()
     };
-    assert_eq!(picture(&object(r#"width="20" height="20""#), [3, 0], Tile::Solid), "##.. ##.. .... ....");
-    assert_eq!(picture(&object(r#"rotation="90""#), [2, 2], Tile::Solid), "..## ...# ...# ....");
+    assert_eq!(sample_cell(&object(r#"width="20" height="20""#), [3, 0], Tile::Solid), "##.. ##.. .... ....");
+    assert_eq!(sample_cell(&object(r#"rotation="90""#), [2, 2], Tile::Solid), "..## ...# ...# ....");
     let turned =
         shaped(r#"<object x="10" width="10" height="5" rotation="90"/>"#) + &tile_layer("Ground", "1,0,2,0,0,0");
-    assert_eq!(picture(&read(&turned, "").unwrap(), [2, 3], Tile::Solid), "..## ..## ..## ..##");
+    assert_eq!(sample_cell(&read(&turned, "").unwrap(), [2, 3], Tile::Solid), "..## ..## ..## ..##");
 }
 
 #[test]
-fn what_is_within_a_sixteenth_of_its_cell_is_that_cell() {
+fn a_shape_within_a_sixteenth_of_a_whole_cell_becomes_that_cell() {
     let digest = |body: &str| read(body, "").unwrap().digest();
     let with_tile = |objects| digest(&(shaped(objects) + &tile_layer("Ground", "1,2,2,1,1,1")));
     let whole = digest(&tile_layer("Ground", "1,1,1,1,1,1"));
@@ -121,7 +127,7 @@ fn objects_are_solid_where_they_are_drawn() {
 }
 
 #[test]
-fn spikes_are_deadly_where_their_shape_is_and_without_one_keep_their_box() {
+fn spikes_kill_in_their_collision_shape_or_else_in_the_usual_hitbox() {
     let spikes = |set: &str| {
         read_on_floor(
             &(set.to_owned() + &tile_layer("Spikes", "0,0,2,0,0,0").replace("<layer ", r#"<layer offsety="-10" "#)),
@@ -130,11 +136,11 @@ fn spikes_are_deadly_where_their_shape_is_and_without_one_keep_their_box() {
         .unwrap()
     };
     let level = spikes(&shaped(HOOK));
-    assert_eq!(picture(&level, [2, 2], Tile::Spikes), "###. #... .... ....");
+    assert_eq!(sample_cell(&level, [2, 2], Tile::Spikes), "###. #... .... ....");
     let is_deadly =
         |level: &Level, y: f64| level.terrain().kills(Area::new(IVec2::new(units(2.5), units(y)), IVec2::ONE));
-    assert_eq!([2.1, 2.9].map(|y| is_deadly(&level, y)), [true, false]);
-    assert_eq!([2.1, 2.9].map(|y| is_deadly(&spikes(""), y)), [false, true]);
+    assert!(is_deadly(&level, 2.1) && !is_deadly(&level, 2.9));
+    assert!(!is_deadly(&spikes(""), 2.1) && is_deadly(&spikes(""), 2.9));
     assert_eq!(grid(&level), grid(&spikes("")));
 }
 
@@ -144,25 +150,27 @@ fn a_ramp_tile_may_give_its_heights() {
         let set = tileset(r#"tilewidth="10" tileheight="10""#, &format!(r#"type="Slope">{}"#, properties(pairs)));
         let level = read(&(set + &tile_layer("Ground", &format!("1,0,{gid},0,0,0"))), legend).unwrap();
         assert!(level.notes().all(|note| !note.contains("left out")), "{pairs:?}");
-        picture(&level, [2, 3], Tile::Solid)
+        sample_cell(&level, [2, 3], Tile::Solid)
     };
     assert_eq!(ramp(&["LeftTop=0", "RightTop=5"], 2, ""), ".... .... ...# .###");
     assert_eq!(ramp(&["left=0", "right=0.5"], 2, ""), ".... .... ...# .###");
     assert_eq!(ramp(&["LeftTop=0", "RightTop=5"], 0xc000_0002, ""), "###. #... .... ....");
-    assert_eq!([2, 0x8000_0002].map(|gid| ramp(&[], gid, "")), ["...# ..## .### ####", "#... ##.. ###. ####"]);
+    assert_eq!(ramp(&[], 2, ""), "...# ..## .### ####");
+    assert_eq!(ramp(&[], 0x8000_0002, ""), "#... ##.. ###. ####");
     assert_eq!(ramp(&["LeftTop=10", "RightTop=5"], 2, "'layer:Ground' = 'solid'"), "#... ###. #### ####");
     assert_eq!(ramp(&[], 2, "'class:Slope' = { kind = 'slope', left = 0.5, right = 0.5 }"), ".... .... #### ####");
 }
 
 #[test]
-fn a_box_that_says_it_is_a_ramp_is_turned_by_the_ground_beside_it_or_else_by_its_name() {
+fn a_ramp_with_no_heights_is_oriented_by_the_ground_beside_it_or_else_by_its_name() {
     let ramp = |layer: &str, ground: &[[i32; 2]]| {
         let block = |[x, y]: &[i32; 2]| format!(r#"<object x="{x}0" y="{y}0" width="10" height="10"/>"#);
         let body =
-            object_layer(layer, &block(&[2, 1])) + &object_layer("Wall", &String::from_iter(ground.iter().map(block)));
+            object_layer(layer, &block(&[2, 1])) + &object_layer("Wall", &ground.iter().map(block).collect::<String>());
         read_on_floor(&body, "").unwrap()
     };
-    let (rising, falling) = ("...# ..## .### ####", "#... ##.. ###. ####");
+    let rising = "...# ..## .### ####";
+    let falling = "#... ##.. ###. ####";
     let cases: [(&str, &[[i32; 2]], &str); 7] = [
         ("Ramps", &[[3, 1], [2, 2]], rising),
         ("slope_right", &[[1, 1], [2, 2]], falling),
@@ -173,7 +181,7 @@ fn a_box_that_says_it_is_a_ramp_is_turned_by_the_ground_beside_it_or_else_by_its
         ("RampLeft", &[], falling),
     ];
     for (layer, ground, expected) in cases {
-        assert_eq!(picture(&ramp(layer, ground), [2, 1], Tile::Solid), expected, "{layer} {ground:?}");
+        assert_eq!(sample_cell(&ramp(layer, ground), [2, 1], Tile::Solid), expected, "{layer} {ground:?}");
     }
     let tall = read_on_floor(&object_layer("Ramps", r#"<object x="10" y="10" width="20" height="20"/>"#), "").unwrap();
     assert_eq!([[1, 1], [2, 1], [1, 2], [2, 2]].map(|cell| tall.terrain().glyph(cell.into())), ['.', '/', '/', '#']);
@@ -194,7 +202,7 @@ fn ldtks_entities_and_int_grid_values_can_be_ramps() {
 }
 
 #[test]
-fn a_shape_keeps_its_role_and_its_material() {
+fn a_polygon_can_be_one_way_or_a_conveyor() {
     let hill = r#"<object type="start" x="30" y="0" width="10" height="10"/><object name="hill" y="30"><polygon points="0,0 60,-20 60,0"/></object>"#;
     let on = |role: &str, buttons: Buttons| {
         let start = GameState::new(read_on_floor(&object_layer("a", hill), &format!("'name:hill' = {role}")).unwrap());
@@ -219,9 +227,9 @@ fn a_ladder_opens_a_floor_that_is_off_the_grid() {
 }
 
 #[test]
-fn the_setting_makes_steps_again_and_inspects_grid_stays_in_whole_cells() {
-    let (folder, hill) =
-        (Folder::new(), object_layer("Solid", r#"<object y="40"><polygon points="0,0 60,-30 60,0"/></object>"#));
+fn shapes_false_turns_slopes_into_the_same_steps_that_inspect_shows() {
+    let folder = Folder::new();
+    let hill = object_layer("Solid", r#"<object y="40"><polygon points="0,0 60,-30 60,0"/></object>"#);
     let shaped = folder.load("map.tmx", tmx(&hill)).unwrap();
     folder.write("map.legend.toml", "shapes = false");
     let stepped = folder.load("map.tmx", tmx(&hill)).unwrap();
@@ -243,11 +251,11 @@ fn a_hundred_thousand_shapes_load_and_too_many_are_refused() {
     assert!(Folder::new().load("map.tmx", map(320)).unwrap().terrain().shapes().len() > 200_000);
     assert_refused(Folder::new().load("map.tmx", map(720)), &["a million pieces", "shapes = false"]);
 
-    let piled =
-        (0..1100).map(|it| format!(r#"<object x="22" y="12" width="{}" height="5"/>"#, 1.0 + f64::from(it) / 200.0));
-    assert_refused(read_on_floor(&object_layer("Solid", &String::from_iter(piled)), ""), &["[2, 1]", "1,000 pieces"]);
+    let piled = (0..1100)
+        .map(|index| format!(r#"<object x="22" y="12" width="{}" height="5"/>"#, 1.0 + f64::from(index) / 200.0));
+    assert_refused(read_on_floor(&object_layer("Solid", &piled.collect::<String>()), ""), &["[2, 1]", "1,000 pieces"]);
     let zigzag: String =
-        (0..9000).map(|it| format!("{},{} ", f64::from(it % 2 * 30) + f64::from(it) / 300.0, it)).collect();
+        (0..9000).map(|index| format!("{},{} ", f64::from(index % 2 * 30) + f64::from(index) / 300.0, index)).collect();
     let tangled = object_layer("Solid", &format!(r#"<object><polygon points="{zigzag}"/></object>"#));
     assert_refused(read_on_floor(&tangled, ""), &["too tangled"]);
 }

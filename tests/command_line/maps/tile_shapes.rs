@@ -1,4 +1,4 @@
-//! What a tile's collision shapes are called, and where they lie.
+//! A tile's collision shapes can have roles of their own, and lie where the editor shows them.
 
 use boxhop::glam::ivec2;
 use boxhop::rules::{Area, Level, TILE, Tile};
@@ -9,18 +9,19 @@ use crate::maps::{drawn, object_layer, properties, read_on_floor, things};
 const TOP: &str = r#"width="10" height="4""#;
 const BOTTOM: &str = r#"y="4" width="10" height="6""#;
 
-/// A tileset whose tile 2 has these `attributes` and collision `shapes`.
+/// Returns a tileset in which the tile with the global id 2 has these XML `attributes` and collision `shapes`.
 fn tileset(attributes: &str, shapes: &str) -> String {
     format!(
         r#"<tileset firstgid="1" tilewidth="10" tileheight="10"><tile id="1" {attributes}><objectgroup>{shapes}</objectgroup></tile></tileset>"#
     )
 }
 
+/// Returns a tile layer called `layer` that has the tile 2 in the cell [2, 1].
 fn painted(layer: &str) -> String {
     drawn(&format!(r#"name="{layer}""#), "...... ..2... ...... ......")
 }
 
-/// The glyphs of what is near the top and the bottom of the cell [2, 1].
+/// Returns two glyphs: that of the terrain at the top of the cell [2, 1], and that of the terrain at its bottom.
 fn top_and_bottom(level: &Level) -> String {
     let glyph = |y: i32, height: i32| {
         let area = Area::new(ivec2(2 * TILE + TILE / 2, y), ivec2(1, height));
@@ -30,7 +31,9 @@ fn top_and_bottom(level: &Level) -> String {
     [glyph(TILE - TILE / 8, TILE / 4), glyph(2 * TILE - TILE / 8, 1)].iter().collect()
 }
 
-fn reading(attributes: &str, shapes: &str, layer: &str, legend: &str) -> String {
+/// Paints one tile with these `attributes` and collision `shapes` in a layer called `layer`, and returns the glyphs of
+/// the terrain at its top and its bottom.
+fn terrain_of_tile(attributes: &str, shapes: &str, layer: &str, legend: &str) -> String {
     top_and_bottom(&read_on_floor(&(tileset(attributes, shapes) + &painted(layer)), legend).unwrap())
 }
 
@@ -46,7 +49,7 @@ fn a_shapes_class_name_or_property_gives_its_role() {
         (format!(r#"<object name="unheard of" {TOP}/>"#), "#."),
     ] {
         for layer in ["main", "Walls"] {
-            assert_eq!(reading("", &shape, layer, ""), expected, "{shape} in {layer}");
+            assert_eq!(terrain_of_tile("", &shape, layer, ""), expected, "{shape} in {layer}");
         }
     }
     for shape in [format!(r#"<object type="oneway" {TOP}/>"#), flagged("one_way=true")] {
@@ -58,23 +61,23 @@ fn a_shapes_class_name_or_property_gives_its_role() {
 #[test]
 fn one_tile_can_be_both_ground_and_spikes_in_a_layer_or_as_an_object() {
     let shapes = format!(r#"<object {BOTTOM}/><object type="spikes" {TOP}/>"#);
-    assert_eq!(reading("", &shapes, "main", ""), "^#");
+    assert_eq!(terrain_of_tile("", &shapes, "main", ""), "^#");
     let object = object_layer("Props", r#"<object gid="2" x="20" y="20"/>"#);
     assert_eq!(top_and_bottom(&read_on_floor(&(tileset("", &shapes) + &object), "").unwrap()), "^#");
     let with_a_base = format!(r#"<object {TOP}/><object type="solid" {BOTTOM}/>"#);
-    assert_eq!(reading(r#"type="spikes""#, &with_a_base, "main", ""), "^#");
+    assert_eq!(terrain_of_tile(r#"type="spikes""#, &with_a_base, "main", ""), "^#");
 }
 
 #[test]
 fn a_lone_hitbox_keeps_the_role_of_its_tile() {
-    assert_eq!(reading(r#"type="spikes""#, &format!(r#"<object name="hitbox" {TOP}/>"#), "main", ""), "^.");
+    assert_eq!(terrain_of_tile(r#"type="spikes""#, &format!(r#"<object name="hitbox" {TOP}/>"#), "main", ""), "^.");
 }
 
 #[test]
 fn a_legend_can_select_a_shape_by_its_class() {
     let shapes = format!(r#"<object {BOTTOM}/><object type="sensor" {TOP}/>"#);
-    assert_eq!(reading("", &shapes, "main", ""), "##");
-    assert_eq!(reading("", &shapes, "main", "'class:sensor' = 'empty'"), ".#");
+    assert_eq!(terrain_of_tile("", &shapes, "main", ""), "##");
+    assert_eq!(terrain_of_tile("", &shapes, "main", "'class:sensor' = 'empty'"), ".#");
 }
 
 #[test]
@@ -88,9 +91,9 @@ fn a_thing_with_several_shapes_is_placed_once() {
 }
 
 #[test]
-fn a_point_is_no_wall() {
+fn a_point_or_a_text_object_is_never_solid() {
     let point = r#"<object name="flame" x="25" y="15"><point/></object>"#;
-    assert_eq!(reading("", point, "main", ""), "..");
+    assert_eq!(terrain_of_tile("", point, "main", ""), "..");
     let caption = r#"<object x="20" y="10" width="10" height="10"><text>Mind the gap</text></object>"#;
     for object in [point, caption] {
         assert_eq!(top_and_bottom(&read_on_floor(&object_layer("Collisions", object), "").unwrap()), "..");
@@ -98,7 +101,7 @@ fn a_point_is_no_wall() {
 }
 
 #[test]
-fn shapes_keep_their_proportions_where_the_picture_does() {
+fn collision_shapes_keep_their_proportions_when_the_tiles_image_does() {
     let slab = |attributes: &str| {
         format!(
             r#"<tileset firstgid="2" tilewidth="30" tileheight="10" fillmode="preserve-aspect-fit" {attributes}>

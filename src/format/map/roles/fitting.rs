@@ -7,7 +7,9 @@ use glam::IVec2;
 use super::parameters::{DroppedProperty, ObjectsById, PieceParameters, read_parameters};
 use crate::format::map::limits::Quota;
 use crate::format::map::model::{EditorMap, Piece};
-use crate::rules::{Area, Kind, Kinds, Parameters, Problem, TICKS_PER_SECOND, Terrain, Thing, Tuning, TuningSpec};
+use crate::rules::{
+    Area, Kind, Kinds, ParameterError, Parameters, Problem, TICKS_PER_SECOND, Terrain, Thing, Tuning, TuningSpec,
+};
 
 /// Finds out which parameters a kind accepts, by placing trial things in an empty level of the map's size.
 pub struct ParameterFitter<'a> {
@@ -67,8 +69,9 @@ impl<'a> ParameterFitter<'a> {
     ///
     /// That is the parameter which the problem names, or else the first whose removal changes the problem, or else the first.
     fn find_culprit(&self, kind: &Kind, parameters: &Parameters, suspects: &[String], problem: &Problem) -> usize {
-        let mention = |index: usize| Some((problem.cause.as_str().find(&format!("`{}`", suspects[index]))?, index));
-        if let Some((_, index)) = (0..suspects.len()).filter_map(mention).min() {
+        if let Some(error) = problem.cause.detail::<ParameterError>()
+            && let Some(index) = suspects.iter().position(|name| *name == error.name)
+        {
             return index;
         }
         let removal_changes_problem = |name: &String| {

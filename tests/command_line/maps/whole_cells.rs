@@ -1,8 +1,9 @@
-//! Which cells a shape takes, where it is taken in whole cells.
+//! Which whole cells a drawn shape takes, how ladders open floors, and where things are placed.
 
 use crate::common::folder::{Folder, assert_noted, grid};
 use crate::maps::{object_layer, read, read_on_floor, things, tile_layer, tmx};
 
+/// Reads the level of a map that holds `body`, with `shapes = false` so that all its terrain takes whole cells.
 fn read_as_steps(body: &str) -> std::sync::Arc<boxhop::rules::Level> {
     let folder = Folder::new();
     folder.write("map.legend.toml", "shapes = false");
@@ -37,7 +38,7 @@ fn shapes_take_the_cells_whose_centres_they_cover() {
 }
 
 #[test]
-fn a_tile_object_hangs_from_its_anchor_and_turns_about_it() {
+fn a_tile_object_is_placed_and_rotated_by_its_anchor() {
     let cases = [
         ("", "", "...... ..##.. ...... ......"),
         ("", r#"rotation="90""#, "...... ...... ..#... ..#..."),
@@ -73,7 +74,7 @@ fn where_tiles_meet_solid_wins_then_oneway_ladder_and_spikes() {
 }
 
 #[test]
-fn a_floor_that_a_ladder_goes_on_through_is_still_ground() {
+fn a_floor_that_a_ladder_goes_through_can_be_stood_on_and_climbed_down() {
     let object = |class, y, height| format!(r#"<object type="{class}" y="{y}" width="10" height="{height}"/>"#);
     let objects = [object("wall", 10, 10), object("wall", 30, 10), object("ladder", 0, 30), object("player", 0, 10)];
     let level = read(&format!("<objectgroup>{}</objectgroup>", objects.concat()), "").unwrap();
@@ -81,7 +82,8 @@ fn a_floor_that_a_ladder_goes_on_through_is_still_ground() {
         let end = (0..60).fold(boxhop::GameState::new(level.clone()), |state, _| boxhop::step_with(&state, buttons));
         end.guy().body().max.y / boxhop::rules::TILE
     };
-    assert_eq!([boxhop::Buttons::NONE, boxhop::Buttons::DOWN].map(feet_after), [1, 3]);
+    assert_eq!(feet_after(boxhop::Buttons::NONE), 1);
+    assert_eq!(feet_after(boxhop::Buttons::DOWN), 3);
 }
 
 #[test]
@@ -106,7 +108,8 @@ fn a_ladder_opens_the_floors_that_it_goes_right_through() {
         let layers = [cells("wall", '#', floors) + &cells("oneway", '=', floors), cells("ladder", 'H', ladder)];
         for order in [[0, 1], [1, 0]] {
             let level = read(&order.map(|index| object_layer("a", &layers[index])).concat(), "").unwrap();
-            assert_eq!(String::from_iter(grid(&level).split(' ').map(|row| &row[..1])), expected, "{floors} {ladder}");
+            let first_column: String = grid(&level).split(' ').map(|row| &row[..1]).collect();
+            assert_eq!(first_column, expected, "{floors} {ladder}");
         }
     }
 }

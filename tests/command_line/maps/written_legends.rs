@@ -1,10 +1,11 @@
-//! The legends that `inspect` writes.
+//! `inspect --write-legend` adds the guesses to a legend, and changes neither the level nor what the user wrote.
 
 use crate::common::Home;
 use crate::maps::{object_layer, tile_layer, tmx};
 
 const TILESET: &str = r#"<tileset firstgid="1"><tile id="1" type="wall"/><tile id="2" type="lava"/></tileset>"#;
 
+/// Returns a home folder with `map.tmx`, which has a floor, a gem, and an object named `bat`.
 fn home() -> Home {
     let home = Home::new();
     let things = object_layer("Things", r#"<object type="Gem"/><object name="bat"/>"#);
@@ -13,12 +14,12 @@ fn home() -> Home {
 }
 
 #[test]
-fn a_written_legend_hides_nothing_that_is_drawn_later() {
+fn a_written_legend_does_not_overrule_what_is_drawn_later() {
     let home = Home::new();
     let draw = |rows: [&str; 3], objects: &str| {
         let layers = ["Ground", "Vines", "Background"].into_iter().zip(rows).map(|(name, row)| tile_layer(name, row));
         let objects = object_layer("Things", &format!("<object/>{objects}"));
-        home.write("map.tmx", tmx(&format!("{TILESET}{}{objects}", String::from_iter(layers))));
+        home.write("map.tmx", tmx(&format!("{TILESET}{}{objects}", layers.collect::<String>())));
     };
     draw(["1,0,0,0,0,0", "0,1,0,0,0,0", "0,0,2,0,0,0"], "");
     home.run("inspect map.tmx --write-legend").ok();
@@ -51,7 +52,8 @@ fn guesses_are_added_once_to_a_legend_of_any_form_and_the_rest_is_kept() {
             ["name", "grid", "counts"].map(|field| reading[field].clone())
         };
         home.write("map.legend.toml", old);
-        let (before, printed) = (reading(), home.run("inspect map.tmx --print-legend").ok().out);
+        let before = reading();
+        let printed = home.run("inspect map.tmx --print-legend").ok().out;
         home.run("inspect map.tmx --write-legend").ok();
         let new = home.read("map.legend.toml");
         let mut kept = new.chars();

@@ -1,4 +1,5 @@
-//! Kinds whose names other games use too: they work where they fit, and never stop a map from opening.
+//! Kinds whose names other games use too, such as `Portal` and `Crate`. They work where they fit, and never stop a map
+//! from opening.
 
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use boxhop::{Buttons, GameState, step_with};
 use crate::common::folder::{Folder, assert_noted, assert_refused, grid};
 use crate::maps::{object_layer, properties, read, read_on_floor, things, tile_layer};
 
-/// A box of one tile that stands on the floor.
+/// Returns an object of one tile that stands on the floor in `column`, with properties given as `name=value`.
 fn standing(class: &str, column: i32, pairs: &[&str]) -> String {
     format!(
         r#"<object type="{class}" x="{}" y="20" width="10" height="10">{}</object>"#,
@@ -17,12 +18,13 @@ fn standing(class: &str, column: i32, pairs: &[&str]) -> String {
     )
 }
 
+/// Reads the level that has a floor and the XML `objects`, with the lines of a `legend`.
 fn on_floor(objects: &str, legend: &str) -> Arc<Level> {
     read_on_floor(&object_layer("Things", objects), legend).unwrap()
 }
 
 #[test]
-fn each_takes_its_parameters_by_class_and_by_legend() {
+fn an_ambiguous_kind_takes_its_parameters_whether_placed_by_class_or_by_legend() {
     let cases = [
         ("power", &["dash=true", "dashes=0", "jump_height=0", "Air_Jumps=2"][..], " air_jumps=2 dash=true"),
         ("refill", &["back=1"], " back=1"),
@@ -44,7 +46,7 @@ fn each_takes_its_parameters_by_class_and_by_legend() {
 }
 
 #[test]
-fn one_that_lacks_what_its_kind_needs_is_guessed_by_its_words() {
+fn an_object_that_lacks_what_its_ambiguous_kind_needs_is_guessed_by_its_words() {
     let cases = [
         ("Portal", &[][..], "......", "must say where it leads"),
         ("portal", &["to=cave.tmx"], "......", "must be [across, down]"),
@@ -66,7 +68,7 @@ fn one_that_lacks_what_its_kind_needs_is_guessed_by_its_words() {
 }
 
 #[test]
-fn a_property_that_does_not_fit_is_a_note() {
+fn a_bad_value_for_an_ambiguous_parameter_is_a_note_and_not_an_error() {
     let cases = [
         ("Refill", &["back=yes"][..], "`back`"),
         ("Crate", &["size=big"], "`size`"),
@@ -87,8 +89,9 @@ fn a_property_that_does_not_fit_is_a_note() {
 }
 
 #[test]
-fn painted_tiles_are_things_in_any_layer_but_a_picture() {
-    let (dash, tag) = (properties(&["dash=true"]), properties(&["tag=red"]));
+fn painted_tiles_of_ambiguous_kinds_are_things_in_any_layer_but_a_background() {
+    let dash = properties(&["dash=true"]);
+    let tag = properties(&["tag=red"]);
     let tileset = format!(
         r#"<tileset firstgid="1"><tile id="1" type="Crate"/><tile id="2" type="power">{dash}</tile>
            <tile id="3" type="switch">{tag}</tile></tileset>"#
@@ -125,7 +128,7 @@ fn a_point_may_mark_the_foot_of_a_tall_portal() {
 }
 
 #[test]
-fn he_walks_out_of_whatever_a_portal_refers_to() {
+fn the_player_comes_out_standing_at_any_object_that_a_portal_refers_to() {
     let to = |id: u32| format!(r#"<properties><property name="to" type="object" value="{id}"/></properties>"#);
     let entrances = [r#"y="40" width="10" height="10""#, r#"y="17" width="23" height="30""#, r#"y="50""#];
     let exits = [

@@ -1,4 +1,4 @@
-//! A legend key selects one thing, and changes only that.
+//! A legend key changes only what it selects, and selects the same thing in every map.
 
 use serde_json::json;
 
@@ -7,12 +7,13 @@ use crate::common::folder::{Folder, assert_noted, grid};
 use crate::common::rooms::project;
 use crate::maps::{drawn, mark, object_layer, read, tmx};
 
+/// Returns an object layer with a start in the cell `start`, and a goal at the right end of the floor.
 fn start_and_goal(start: [i32; 2]) -> String {
     object_layer("Things", &(mark(r#"name="Player""#, start) + &mark(r#"name="Goal""#, [5, 2])))
 }
 
 #[test]
-fn a_key_for_a_plank_leaves_the_guessed_ground_wherever_the_player_starts() {
+fn a_key_for_a_plank_keeps_the_guessed_ground_wherever_the_player_starts() {
     let tiles = drawn(r#"name="main""#, "...... ..22.. ...... 111111");
     for start in [[0, 2], [2, 0]] {
         for (role, glyph) in [("oneway", "="), ("solid", "#"), ("ice", "#"), ("spikes", "^"), ("empty", ".")] {
@@ -23,7 +24,7 @@ fn a_key_for_a_plank_leaves_the_guessed_ground_wherever_the_player_starts() {
 }
 
 #[test]
-fn a_key_for_a_second_layer_leaves_the_first() {
+fn a_key_for_a_second_layer_keeps_the_first_layer_as_ground() {
     let layers = drawn(r#"name="main""#, "...... ...... ...... 111111")
         + &drawn(r#"name="extra""#, "...... ..22.. ...... ......")
         + &start_and_goal([0, 2]);
@@ -32,7 +33,7 @@ fn a_key_for_a_second_layer_leaves_the_first() {
 }
 
 #[test]
-fn a_key_that_makes_the_floor_icy_leaves_the_walls() {
+fn a_key_that_makes_the_floor_icy_keeps_the_walls_solid() {
     let map = drawn(r#"name="main""#, "...... ...2.. ...2.. 111111") + &start_and_goal([0, 2]);
     assert_eq!(grid(&read(&map, "'tile:1' = 'ice'").unwrap()), "...... ...#.. ...#.. ######");
 }
@@ -61,7 +62,7 @@ fn a_key_for_a_plank_leaves_the_rest_of_its_layer_in_doubt() {
     assert!(level.spec().doubts.iter().any(|doubt| doubt.subject.as_str().contains("`Bars`")));
 }
 
-/// Two maps that list the tilesets `rock` and `barbs` in opposite orders.
+/// Writes two maps that list the tilesets `rock` and `barbs` in opposite orders, and a legend with the lines `legend`.
 fn world(legend: &str) -> Folder {
     let folder = Folder::new();
     for name in ["rock", "barbs"] {
