@@ -17,7 +17,8 @@ pub struct KeyboardLayout {
 }
 
 impl KeyboardLayout {
-    /// Every key position: the characters of a US keyboard, and `<` for the extra key that others have beside left Shift.
+    /// Every key position: the characters of a US keyboard, and `<` for the extra key that others have beside left
+    /// Shift.
     pub const POSITIONS: &str = "`1234567890-=qwertyuiop[]\\asdfghjkl;'<zxcvbnm,./";
 
     /// Records what `input` says about the keyboard's layout. Most inputs say nothing, and are ignored.
@@ -75,7 +76,8 @@ impl KeyboardLayout {
         }
     }
 
-    /// Converts `key` to the form in which key bindings are saved: what it types in a terminal, and otherwise its position.
+    /// Converts `key` to the form in which key bindings are saved: what it types in a terminal, and otherwise its
+    /// position.
     pub fn key_to_store(&self, key: Key) -> Key {
         match key {
             Key::Char(position) if self.keys_arrive_as_text && is_latin(self.typed_at(position)) => {

@@ -49,7 +49,8 @@ pub trait Model: Sized {
         60
     }
 
-    /// Returns whether the model wants presses of `key` even if the frontend uses it as a [shortcut](Frontend::shortcut).
+    /// Returns whether the model wants presses of `key` even if the frontend uses it as a
+    /// [shortcut](Frontend::shortcut).
     fn claims_key(&self, _key: Key) -> bool {
         false
     }

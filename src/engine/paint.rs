@@ -17,7 +17,8 @@ impl Image {
         image
     }
 
-    /// Resizes this image to `size` and paints `picture` over all of it. One unit of the picture becomes `scale` pixels.
+    /// Resizes this image to `size` and paints `picture` over all of it. One unit of the picture becomes `scale`
+    /// pixels.
     ///
     /// This reuses the image's memory. A map's art is painted much faster if every frame is given the same `patches`.
     pub fn repaint(&mut self, picture: &Picture, size: UVec2, scale: f32, patches: &mut PatchCache) {

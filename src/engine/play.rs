@@ -92,7 +92,8 @@ impl<M: Model> GameLoop<M> {
         Ok(self)
     }
 
-    /// Records in the statistics that a frame was finished at `now`, and returns the time at which the next should start.
+    /// Records in the statistics that a frame was finished at `now`, and returns the time at which the next should
+    /// start.
     ///
     /// A host that paces frames itself and wants no statistics doesn't need to call this.
     pub fn schedule_next_frame(&mut self, now: Duration) -> Duration {

@@ -81,7 +81,8 @@ impl<S: 'static, T: 'static> Event<S, T> {
         Self(Box::new(detect))
     }
 
-    /// Makes an event that happens whenever the value that `select` reads from the state changes. It gives the new value.
+    /// Makes an event that happens whenever the value that `select` reads from the state changes. It gives the new
+    /// value.
     pub fn changed(select: impl Fn(&S) -> T + Send + Sync + 'static) -> Self
     where
         T: PartialEq,

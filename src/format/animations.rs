@@ -34,7 +34,8 @@ const BUILT_IN_MODES: [(&str, &str); 18] = [
     ("crate", "idle dead"),
 ];
 
-/// Names that sprite sheets commonly use, each with the mode that it stands for in a kind that has no mode of that name.
+/// Names that sprite sheets commonly use, each with the mode that it stands for in a kind that has no mode of that
+/// name.
 const ALIASES: [(&str, &str); 3] = [("idle", "stand"), ("walk", "run"), ("run", "walk")];
 
 /// Returns the mode that an animation in the sprite sheet of `kind` is for. The animation's name is the key of `entry`.
@@ -70,7 +71,8 @@ fn is_built_in(kind: &Kind, built_in: &Kinds) -> bool {
     built_in.get(kind.name()).is_some_and(|original| original.source_path == kind.source_path)
 }
 
-/// Returns whether an entity of `kind` may be in modes that boxhop doesn't know, so that any animation name must be accepted.
+/// Returns whether an entity of `kind` may be in modes that boxhop doesn't know, so that any animation name must be
+/// accepted.
 ///
 /// That is so for a program's own kind. It is also so for the player if `kinds` adds an ability or a kind of terrain to
 /// the `built_in` ones, since those can put the player in new modes.

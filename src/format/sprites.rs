@@ -72,7 +72,8 @@ impl LevelImages {
 
     /// Reads one `entry` of a `[sprites]` table in the file `settings_path`, and loads its image.
     ///
-    /// The entry has the form `KIND = { image = "FILE", frame = [WIDTH, HEIGHT], frames = [0, 1], ANIMATION = [2, 3] }`.
+    /// The entry has the form
+    /// `KIND = { image = "FILE", frame = [WIDTH, HEIGHT], frames = [0, 1], ANIMATION = [2, 3] }`.
     pub fn read_sheet(
         &mut self,
         entry: &TomlEntry,
@@ -151,7 +152,8 @@ fn read_frame_size(field: &TomlEntry, image_size: UVec2) -> Result<UVec2, Proble
     Err(field.must_be(format!("[width, height] in pixels, within the image's {image_size}")))
 }
 
-/// Reads the list of frame numbers for one animation of a sprite sheet that has `frame_count` frames. It can't be empty.
+/// Reads the list of frame numbers for one animation of a sprite sheet that has `frame_count` frames. It can't be
+/// empty.
 fn read_frame_list(field: &TomlEntry, frame_count: u32) -> Result<Vec<u32>, Problem> {
     match field.whole_numbers() {
         Some(frames) if !frames.is_empty() && frames.iter().all(|&frame| frame < frame_count) => Ok(frames),

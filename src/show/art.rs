@@ -39,13 +39,14 @@ pub fn draw_art(picture: &mut Picture, art: &Art, transform: ViewTransform) {
     }
 }
 
-/// Returns whether to draw a level with its map's art: it has some, and the device isn't a terminal, which is too coarse.
+/// Returns whether to draw a level with its map's art: it has some, and the device isn't a terminal, which is too
+/// coarse.
 pub(super) fn is_art_shown(look: &Look, medium: Medium) -> bool {
     medium == Medium::Pixels && !look.art.is_empty()
 }
 
-/// Adds `level` to `picture` with its map's art: the back layers, any terrain that the art doesn't show, the `entities`,
-/// and then the front layers.
+/// Adds `level` to `picture` with its map's art: the back layers, any terrain that the art doesn't show, the
+/// `entities`, and then the front layers.
 ///
 /// `time_ms` is the time for animated tiles. If it is `None`, they are still, and layers have no parallax.
 pub(super) fn draw_level_with_art(
@@ -179,8 +180,8 @@ fn visible_layers(
 
 /// Returns the tiles of one `layer` of a `room` that are in view, positioned in the picture and clipped to the room.
 ///
-/// `transform` maps the room's pixels to the picture. `time_ms` is the time for animated tiles, or `None` for still tiles
-/// and no parallax.
+/// `transform` maps the room's pixels to the picture. `time_ms` is the time for animated tiles, or `None` for still
+/// tiles and no parallax.
 fn visible_tiles(room: &RoomArt, layer: &ArtLayer, transform: ViewTransform, time_ms: Option<u64>) -> Decals {
     let parallax = if time_ms.is_some() { layer.parallax } else { Parallax::NONE };
     let visible = transform.visible_rect();
@@ -191,7 +192,8 @@ fn visible_tiles(room: &RoomArt, layer: &ArtLayer, transform: ViewTransform, tim
     // Rounding to the screen's pixels may bring a little more into view.
     let view = view.grown(1.0);
 
-    // Measuring from a point near the view keeps the coordinates small enough for the painter, however long the level is.
+    // Measuring from a point near the view keeps the coordinates small enough for the painter, however long the level
+    // is.
     let local_origin = (view.min / LOCAL_ORIGIN_STEP).trunc() * LOCAL_ORIGIN_STEP;
     let scale = transform.scale * parallax.scale;
     let mut boxes = Vec::new();

@@ -60,8 +60,8 @@ struct VisibleLayer<'a> {
     children: &'a [AsepriteLayer<'a>],
 }
 
-/// Lists the layers and groups of an Aseprite `frame` in the file's order, each with its cel. Fails if there are too many
-/// cels, or the groups are nested too deeply.
+/// Lists the layers and groups of an Aseprite `frame` in the file's order, each with its cel. Fails if there are too
+/// many cels, or the groups are nested too deeply.
 fn collect_layers<'a>(frame: &'a RawFrame<'a>) -> Result<Vec<AsepriteLayer<'a>>, AsepriteFault> {
     if frame.cels().count() > MAX_CELS {
         return Err(AsepriteFault::TooManyLayers);
@@ -153,7 +153,8 @@ impl LayerFlattener<'_> {
         visible
     }
 
-    /// Decodes the pixels of one Aseprite cel. In a file with a palette, pixels of `transparent_index` become transparent.
+    /// Decodes the pixels of one Aseprite cel. In a file with a palette, pixels of `transparent_index` become
+    /// transparent.
     fn decode_cel(&mut self, cel: &CelChunk, transparent_index: Option<u8>) -> Result<Image, ImageError> {
         let CelContent::Image(image) = &cel.content else {
             return Err(ImageError::Aseprite(AsepriteFault::HasTilemap));
@@ -227,7 +228,8 @@ fn split_length_prefixed(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     bytes.split_at_checked(length as usize)
 }
 
-/// Returns the palette of an Aseprite `frame`. The transparent index keeps its colour, since a Background layer shows it.
+/// Returns the palette of an Aseprite `frame`. The transparent index keeps its colour, since a Background layer shows
+/// it.
 fn read_palette(header: &Header, frame: &RawFrame) -> [Color; 256] {
     // The crate always blanks the entry at the transparent index. So the palette is read twice, with different indices.
     let read_with_blank_at = |transparent_index| {

@@ -182,7 +182,8 @@ impl TerrainRasterizer {
         min.min_element() < 0.0 || max.cmpgt(self.terrain.size().as_dvec2()).any()
     }
 
-    /// Records how a shape was approximated, for a note to the designer. Decor is ignored, since nothing collides with it.
+    /// Records how a shape was approximated, for a note to the designer. Decor is ignored, since nothing collides with
+    /// it.
     fn record_losses(&mut self, paint: CellPaint, losses: RasterLosses) {
         if paint.tile != Tile::Decor {
             self.losses.off_grid |= losses.off_grid;

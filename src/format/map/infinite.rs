@@ -54,7 +54,8 @@ pub fn drawn_bounds(map: &EditorMap, decisions: &RoleDecisions) -> Option<(DVec2
     union_of_boxes(cells_of_objects_in_play(decisions).chain(tiles))
 }
 
-/// Grows or crops an infinite map to the cells from `min` up to `max`, and moves its contents so that `min` is `[0, 0]`.
+/// Grows or crops an infinite map to the cells from `min` up to `max`, and moves its contents so that `min` is
+/// `[0, 0]`.
 pub fn set_bounds(mut map: EditorMap, min: DVec2, max: DVec2) -> Result<EditorMap, Problem> {
     let size = max - min;
     map.terrain = Terrain::new(size.x as usize, size.y as usize)?;

@@ -119,7 +119,8 @@ impl MapReader<'_> {
         map.is_ok_and(|map| !self.has_start(&map))
     }
 
-    /// Returns the indices of the room at index `room` and all the rooms connected to it, and whether they make one level.
+    /// Returns the indices of the room at index `room` and all the rooms connected to it, and whether they make one
+    /// level.
     pub fn connected_rooms(
         &self,
         project: &Project,
@@ -132,7 +133,8 @@ impl MapReader<'_> {
         Ok((group.indices, group.is_joined))
     }
 
-    /// Reads the file as one map. For a project or a world, that is the chosen room with any rooms that are joined to it.
+    /// Reads the file as one map. For a project or a world, that is the chosen room with any rooms that are joined to
+    /// it.
     pub(super) fn read_map(&self, files: &mut Files) -> Result<EditorMap, Problem> {
         match self.open(files)? {
             OpenedFile::Map(map) => {

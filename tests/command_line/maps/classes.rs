@@ -21,7 +21,8 @@ fn project(folders: &[&str], classes: &[Value]) -> String {
     json!({"folders": folders, "propertyTypes": classes}).to_string()
 }
 
-/// Returns a map whose floor is the tiles 1, 2, 2, 3, 1, 1. Tiles 2 and 3 have the class `Plant`, and 3 has `deadly = false`.
+/// Returns a map whose floor is the tiles 1, 2, 2, 3, 1, 1. Tiles 2 and 3 have the class `Plant`, and 3 has
+/// `deadly = false`.
 fn map_with_plants() -> String {
     let safe = properties(&["deadly=false"]);
     let tiles = format!(r#"<tile id="1" type="Plant"/><tile id="2" type="Plant">{safe}</tile>"#);

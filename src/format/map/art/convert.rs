@@ -21,10 +21,12 @@ const MAX_COORDINATE: f64 = 16e6;
 /// Parallax is clamped to these limits, so that a damaged map can't make a layer infinitely large or small.
 const MAX_PARALLAX: f32 = 100.0;
 const MIN_PARALLAX_SCALE: f64 = 0.01;
-/// Blend modes aren't supported during play. A layer that has one is drawn at this opacity, so that what is below shows.
+/// Blend modes aren't supported during play. A layer that has one is drawn at this opacity, so that what is below
+/// shows.
 const BLENDED_LAYER_OPACITY: f32 = 0.5;
 
-/// Converts all the layers of `drawing`, which shows `map`, to art in the level's pixels. Every tile stays in its layer.
+/// Converts all the layers of `drawing`, which shows `map`, to art in the level's pixels. Every tile stays in its
+/// layer.
 pub fn convert_drawing(drawing: &MapDrawing, map: &EditorMap) -> Art {
     let mut converter = ArtConverter::new(drawing, map, 0);
     let mut layers = Vec::new();
@@ -57,7 +59,8 @@ struct ConvertedFrames {
 }
 
 impl ArtConverter {
-    /// Makes a converter for `drawing`, which shows `map`, in a level that has `sky_rows` empty rows added above the map.
+    /// Makes a converter for `drawing`, which shows `map`, in a level that has `sky_rows` empty rows added above the
+    /// map.
     pub fn new(drawing: &MapDrawing, map: &EditorMap, sky_rows: i32) -> Self {
         let scale = CELL_PIXELS / map.cell_size;
         let sky = IVec2::Y * sky_rows;
@@ -91,8 +94,8 @@ impl ArtConverter {
         is_in_range.then(|| PlacedTile { tile, area: Rect { min: min.as_vec2(), max: max.as_vec2() } })
     }
 
-    /// Makes a layer of art that holds `tiles`, with the parallax and repetition of `layer`. Returns `None` if there are
-    /// no tiles.
+    /// Makes a layer of art that holds `tiles`, with the parallax and repetition of `layer`. Returns `None` if there
+    /// are no tiles.
     pub fn make_layer(&self, layer: &DrawnLayer, tiles: Vec<PlacedTile>) -> Option<ArtLayer> {
         if tiles.is_empty() {
             return None;
@@ -141,8 +144,8 @@ fn sky_color(drawing: &MapDrawing) -> Color {
 
 /// Converts the `frames` of a sprite in `layer` to an animated tile, in which every frame fills the same upright box.
 ///
-/// `scale` converts the editor's pixels to the level's. An identical tile in `by_appearance` is reused, and a new one is
-/// added to it. Returns `None` if any frame has no area.
+/// `scale` converts the editor's pixels to the level's. An identical tile in `by_appearance` is reused, and a new one
+/// is added to it. Returns `None` if any frame has no area.
 fn convert_frames(
     frames: &[SpriteFrame],
     layer: &DrawnLayer,

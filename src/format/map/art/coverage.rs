@@ -6,7 +6,8 @@
 //! - *air* is a cell with no terrain;
 //! - a *surface* is a cell of ground with two cells of air above it.
 //!
-//! A picture of the ground paints the surfaces and little air. A backdrop paints much air, and continues above the surfaces.
+//! A picture of the ground paints the surfaces and little air. A backdrop paints much air, and continues above the
+//! surfaces.
 
 use std::sync::Arc;
 
@@ -20,7 +21,8 @@ use crate::format::map::model::CELL_PIXELS;
 use crate::rules::{AnimatedTile, ArtLayer, PlacedTile, Problem, Terrain, Tile};
 
 const CELL_SIDE: f32 = CELL_PIXELS as f32;
-/// Where a cell is sampled along each axis, in the level's pixels. The outer two are near the edges, to find a thin ledge.
+/// Where a cell is sampled along each axis, in the level's pixels. The outer two are near the edges, to find a thin
+/// ledge.
 const SAMPLE_OFFSETS: [f32; 4] = [1.5, 6.0, 10.0, 14.5];
 /// A pixel whose opacity, out of 255, is less than this doesn't count as paint.
 const MIN_VISIBLE_OPACITY: f32 = 48.0;
@@ -103,7 +105,8 @@ impl<'a> CoverageScanner<'a> {
     ///
     /// A *surface* is a cell of ground with two empty cells above it.
     ///
-    /// 1. The layer looks like a backdrop if it fills most of the air, or continues above most of the surfaces that it paints.
+    /// 1. The layer looks like a backdrop if it fills most of the air, or continues above most of the surfaces that it
+    ///    paints.
     /// 2. It shows no terrain if it has parallax, or if it both looks like a backdrop and is called one.
     /// 3. If it isn't a backdrop, and paints many surfaces or little air, then all its tiles show the ground.
     /// 4. Otherwise it may mix ground with scenery, and only its tiles that are seldom in the air show the ground.
@@ -169,8 +172,8 @@ impl<'a> CoverageScanner<'a> {
 
     /// Adds to `paint` each cell in which the tile `placed`, drawn over `area`, has visible pixels.
     ///
-    /// Sampling is slow, and a tile usually lies in its cell just as its last placement did. So `last_samples` remembers,
-    /// for each tile, the last box relative to a cell and whether that had visible pixels.
+    /// Sampling is slow, and a tile usually lies in its cell just as its last placement did. So `last_samples`
+    /// remembers, for each tile, the last box relative to a cell and whether that had visible pixels.
     fn add_tile_paint(
         &mut self,
         placed: &PlacedTile,

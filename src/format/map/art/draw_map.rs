@@ -1,4 +1,5 @@
-//! Opens a map's images, and makes a sprite for each of its tiles, objects and images. Lengths are in the editor's pixels.
+//! Opens a map's images, and makes a sprite for each of its tiles, objects and images. Lengths are in the editor's
+//! pixels.
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
@@ -134,7 +135,8 @@ impl SpriteMaker<'_> {
         self.images.get(reference, self.files, &mut self.notes)
     }
 
-    /// Loads an image, and returns the part of it that `crop` selects, or all of it. Returns `None` if it can't be read.
+    /// Loads an image, and returns the part of it that `crop` selects, or all of it. Returns `None` if it can't be
+    /// read.
     fn load_region(&mut self, reference: &ImageRef, crop: Option<PixelBox>) -> Option<ImageRegion> {
         let image = self.load_image(reference)?;
         Some(match crop {
@@ -202,7 +204,8 @@ impl SpriteMaker<'_> {
         Ok(sprites)
     }
 
-    /// Makes the sprite for a Tiled tile object, which is at `piece_index` in its layer. Returns `None` if its tile is missing.
+    /// Makes the sprite for a Tiled tile object, which is at `piece_index` in its layer. Returns `None` if its tile is
+    /// missing.
     fn tile_object_sprite(
         &mut self,
         object: &TileObjectArt,
@@ -250,7 +253,8 @@ impl SpriteMaker<'_> {
         Ok((!frames.is_empty()).then(|| frames.into()))
     }
 
-    /// Returns the pixels of the tile `id` of a Tiled tileset: the tile's own image, or its part of the tileset's sheet.
+    /// Returns the pixels of the tile `id` of a Tiled tileset: the tile's own image, or its part of the tileset's
+    /// sheet.
     fn tile_region(&mut self, tileset: &TilesetArt, id: u32) -> Result<ImageRegion, MissingTile> {
         if let Some(own) = tileset.tile_images.get(&id) {
             return self.load_region(&own.image, own.crop).ok_or(MissingTile::UnreadableImage);

@@ -6,8 +6,8 @@
 //!    dropped. What is left is scenery.
 //! 2. The scenery is compared with the terrain, to find which cells of terrain it shows.
 //!
-//! After that, the layers above both the entities and the ground are put in front of the player, and any terrain that no
-//! layer shows is marked to be drawn in boxhop's own style.
+//! After that, the layers above both the entities and the ground are put in front of the player, and any terrain that
+//! no layer shows is marked to be drawn in boxhop's own style.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,7 +24,8 @@ use crate::format::map::model::{CELL_PIXELS, JoinedRoom};
 use crate::format::map::words::{is_backdrop_name, is_foreground_name};
 use crate::rules::{Art, ArtLayer, EntityKey, LevelSpec, Parallax, PlacedTile, Problem, TILE, Terrain};
 
-/// Makes the art for the level `spec` from the `drawing` of its map. `provenance` says what each piece of the map became.
+/// Makes the art for the level `spec` from the `drawing` of its map. `provenance` says what each piece of the map
+/// became.
 ///
 /// For a joined level, `drawing` shows only `room`, and the result is relative to that room's top left corner.
 pub fn fit_to_level(
@@ -75,7 +76,8 @@ struct ArtFitter<'a> {
     entity_sprites: BTreeMap<EntityKey, Vec<PlacedTile>>,
     /// The layers that are done, from back to front.
     layers: Vec<ArtLayer>,
-    /// How many of `layers` must stay behind the player, because they are ground or backdrop, or lie behind such a layer.
+    /// How many of `layers` must stay behind the player, because they are ground or backdrop, or lie behind such a
+    /// layer.
     layers_behind_player: usize,
     /// For each cell of the terrain, whether any layer so far shows it.
     is_shown: Vec<bool>,
@@ -204,8 +206,8 @@ impl<'a> ArtFitter<'a> {
 
     /// Returns the entity or the start that `sprite`, in the map's layer at `layer_index`, is a picture of.
     ///
-    /// An object owns all its sprites. An entity that was placed as a tile owns only the first sprite that is found in its
-    /// cell, so later calls for that cell return `None`.
+    /// An object owns all its sprites. An entity that was placed as a tile owns only the first sprite that is found in
+    /// its cell, so later calls for that cell return `None`.
     fn claim_owner(&mut self, layer_index: usize, sprite: &MapSprite) -> Option<TileOwner> {
         if let Some(object) = sprite.object {
             return self.owners.get(&(layer_index, PieceLocation::Object(object))).cloned();

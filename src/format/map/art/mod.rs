@@ -2,8 +2,9 @@
 //!
 //! 1. `draw_map` opens the map's images and cuts out its tiles. The result is a [`MapDrawing`], in the editor's pixels.
 //! 2. For `render --art`, `export` paints that drawing on one image.
-//! 3. For play, `convert` scales the drawing to the level's pixels, and `fit` matches it to the level: it gives entities
-//!    their tiles, decides which layers are in front of the player, and finds the terrain that the art doesn't show.
+//! 3. For play, `convert` scales the drawing to the level's pixels, and `fit` matches it to the level: it gives
+//!    entities their tiles, decides which layers are in front of the player, and finds the terrain that the art doesn't
+//!    show.
 
 mod convert;
 mod coverage;
@@ -61,8 +62,8 @@ pub fn art_for_level(spec: &LevelSpec, provenance: &Provenance, files: &mut File
 
 /// Draws each room of `map`, calls `make_art` on each drawing, and combines the results.
 ///
-/// A map that wasn't joined from rooms is drawn whole, and `make_art` is given `None` for the room. If a room's art has a
-/// fault, that room gets no art, and the result has a note.
+/// A map that wasn't joined from rooms is drawn whole, and `make_art` is given `None` for the room. If a room's art has
+/// a fault, that room gets no art, and the result has a note.
 fn art_of_each_room(
     map: &EditorMap,
     files: &mut Files,

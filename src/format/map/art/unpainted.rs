@@ -1,4 +1,5 @@
-//! Finds the terrain that a map's art doesn't show. boxhop draws it in its own style, so that nothing solid is invisible.
+//! Finds the terrain that a map's art doesn't show. boxhop draws it in its own style, so that nothing solid is
+//! invisible.
 
 use glam::{IVec2, ivec2};
 
@@ -15,8 +16,8 @@ pub fn cell_index(terrain: &Terrain, cell: IVec2) -> usize {
 /// Returns, for each cell of `terrain`, whether it holds terrain that boxhop must draw because the map's art doesn't.
 ///
 /// `is_shown` says for each cell whether the art shows it. Many maps leave the inside of their ground unpainted, where
-/// the player can never be. So unshown terrain counts only if it is next to open space, or is connected to such terrain.
-/// If no cell counts, the list is empty.
+/// the player can never be. So unshown terrain counts only if it is next to open space, or is connected to such
+/// terrain. If no cell counts, the list is empty.
 pub fn find_unpainted_terrain(terrain: &Terrain, is_shown: &[bool]) -> Vec<bool> {
     let is_open = |cell| terrain.has_cell(cell) && terrain.stepped().get(cell) != Tile::Solid;
     let is_exposed = |cell| is_open(cell) || neighbours(cell).into_iter().any(is_open);

@@ -134,7 +134,8 @@ fn parse_xml<'a>(source: &Arc<SourceText>, text: &'a str) -> Result<roxmltree::D
     })
 }
 
-/// Parses `text`, which is a slice of `source`, as JSON. An error gives its position in the file, and may guess the mistake.
+/// Parses `text`, which is a slice of `source`, as JSON. An error gives its position in the file, and may guess the
+/// mistake.
 pub(super) fn parse_json<'a, T: Deserialize<'a>>(source: &Arc<SourceText>, text: &'a str) -> Result<T, Problem> {
     serde_json::from_str(text).map_err(|error| {
         let line = skip_to_line(text, error.line());

@@ -8,8 +8,8 @@ use crate::format::Files;
 
 /// Returns every file that may be named by a Tiled or LDtk file among those that `inputs` has read.
 ///
-/// This includes the files of rooms that weren't played. Any string that looks like a file name counts, so that no field
-/// of any version of either editor is missed.
+/// This includes the files of rooms that weren't played. Any string that looks like a file name counts, so that no
+/// field of any version of either editor is missed.
 pub fn named_files(inputs: &Files) -> BTreeSet<PathBuf> {
     let mut named = BTreeSet::new();
     for input in BTreeSet::from_iter(&inputs.paths) {
@@ -24,7 +24,8 @@ pub fn named_files(inputs: &Files) -> BTreeSet<PathBuf> {
     named
 }
 
-/// Returns every string in the XML or JSON `file` that looks like a file name, as a path from the folder of `relative_to`.
+/// Returns every string in the XML or JSON `file` that looks like a file name, as a path from the folder of
+/// `relative_to`.
 ///
 /// Returns nothing if the file can't be read or parsed.
 fn paths_named_in(file: &Path, relative_to: &Path, files: &Files) -> Vec<PathBuf> {

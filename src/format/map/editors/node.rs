@@ -260,7 +260,8 @@ impl<'a> DocumentNode<'a> {
         Ok(parse_whole_number(&text).map_or(text, |number| number.to_string()))
     }
 
-    /// Returns whether the field `name` is `true` or `1`, or is an XML element such as `<ellipse/>`. A missing field is false.
+    /// Returns whether the field `name` is `true` or `1`, or is an XML element such as `<ellipse/>`. A missing field is
+    /// false.
     pub fn flag(&self, name: &str) -> Result<bool, Problem> {
         let Some(field) = self.get(name)? else { return Ok(false) };
         Ok(field.is_element() || matches!(&*field.content()?, "true" | "1"))
@@ -345,7 +346,8 @@ impl<'a> DocumentNode<'a> {
     }
 }
 
-/// Parses a number from a map. Returns `None` if the text isn't a number, or the number is more than a trillion from zero.
+/// Parses a number from a map. Returns `None` if the text isn't a number, or the number is more than a trillion from
+/// zero.
 pub fn parse_number(text: &str) -> Option<f64> {
     let number: f64 = text.trim().parse().ok()?;
     (number.abs() <= MAX_NUMBER).then_some(number)

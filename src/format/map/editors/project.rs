@@ -32,7 +32,8 @@ impl Project {
         }
     }
 
-    /// Returns the path of the file for the room at `index`, if the room has a file of its own and that file is missing.
+    /// Returns the path of the file for the room at `index`, if the room has a file of its own and that file is
+    /// missing.
     pub fn missing_file(&self, index: usize, files: &Files) -> Option<&Path> {
         let path = match self {
             Self::Ldtk(project) => project.level_file(index)?,
@@ -48,7 +49,8 @@ impl Project {
 
     /// Returns the index of the room called `wanted`, or an error that lists the rooms.
     ///
-    /// An exact match is preferred. Otherwise letter case is ignored, and an LDtk room may also be named as `World/Room`.
+    /// An exact match is preferred. Otherwise letter case is ignored, and an LDtk room may also be named as
+    /// `World/Room`.
     pub fn find_room(&self, wanted: &str) -> Result<usize, Problem> {
         let names = self.room_names();
         if let Some(index) = names.iter().position(|name| name == wanted) {

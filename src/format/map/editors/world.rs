@@ -88,7 +88,8 @@ struct WorldEntry {
 }
 
 impl TiledWorld {
-    /// Reads the names and positions of a world's maps from the `root` of its file. A map that is listed twice counts once.
+    /// Reads the names and positions of a world's maps from the `root` of its file. A map that is listed twice counts
+    /// once.
     pub fn read(root: &DocumentNode, files: &Files) -> Result<Self, Problem> {
         let mut world =
             Self { names: Vec::new(), positions: Vec::new(), map_files: Vec::new(), numbered_tiles: BTreeMap::new() };

@@ -27,7 +27,8 @@ struct LayerSignature {
 }
 
 impl LayerSignature {
-    /// Collects the names, classes, properties and settings of `layer`, by which it is matched with other rooms' layers.
+    /// Collects the names, classes, properties and settings of `layer`, by which it is matched with other rooms'
+    /// layers.
     fn of(layer: &MapLayer) -> Self {
         let mut labels = Vec::new();
         for label in &layer.labels {
@@ -42,7 +43,8 @@ impl LayerSignature {
     }
 }
 
-/// Makes one map called `name` from `rooms`, just large enough to hold them all. Its notes are `notes` and the rooms' own.
+/// Makes one map called `name` from `rooms`, just large enough to hold them all. Its notes are `notes` and the rooms'
+/// own.
 ///
 /// Layers that have the same name, class and properties in different rooms become one layer.
 pub fn merge_rooms(name: String, rooms: Vec<PlacedRoom>, mut notes: BTreeSet<Message>) -> Result<EditorMap, Problem> {

@@ -50,8 +50,8 @@ impl RoomGroup {
     ///
     /// `read_room` reads another room by its index, and returns `None` if that room's file is missing.
     ///
-    /// 1. Read every map of a Tiled world, since a map's size isn't known until it is read. LDtk lists the sizes, so its
-    ///    rooms are read only when the search comes near them.
+    /// 1. Read every map of a Tiled world, since a map's size isn't known until it is read. LDtk lists the sizes, so
+    ///    its rooms are read only when the search comes near them.
     /// 2. Search breadth first from the first room, through the openings between rooms that touch.
     /// 3. Fail if a room that couldn't be read may touch the ones that were found.
     /// 4. Decide whether the rooms are one level.
@@ -96,8 +96,8 @@ impl RoomGroup {
 
     /// Guesses whether the connected rooms are meant as one level, for when no setting says.
     ///
-    /// They aren't if every room has its own start and goal. LDtk's linear layouts are usually lists of separate levels,
-    /// so there the rooms must also have a start and a goal between them.
+    /// They aren't if every room has its own start and goal. LDtk's linear layouts are usually lists of separate
+    /// levels, so there the rooms must also have a start and a goal between them.
     fn looks_like_one_level(&self, is_linear_layout: bool) -> bool {
         if self.rooms.iter().all(|room| room.has_start && room.has_goal) {
             return false;
@@ -142,8 +142,8 @@ impl RoomSearch<'_> {
         (positions[index].corner - positions[self.first].corner) / self.cell_size
     }
 
-    /// Places the map of the room at `index` in the world, and adds it to the loaded rooms. Fails if the rooms then have
-    /// too many objects in all.
+    /// Places the map of the room at `index` in the world, and adds it to the loaded rooms. Fails if the rooms then
+    /// have too many objects in all.
     fn place(&mut self, index: usize, map: EditorMap) -> Result<(), Problem> {
         let pieces = map.layers.iter().flat_map(|layer| &layer.pieces);
         self.objects.spend(pieces.filter(|piece| piece.object.is_some()).count())?;
@@ -190,7 +190,8 @@ impl RoomSearch<'_> {
         Ok(())
     }
 
-    /// Loads the room at index `candidate`, if it isn't loaded yet and the project lists it as near the room at `neighbour`.
+    /// Loads the room at index `candidate`, if it isn't loaded yet and the project lists it as near the room at
+    /// `neighbour`.
     fn load_if_near(&mut self, candidate: usize, neighbour: usize) -> Result<(), Problem> {
         let positions = self.project.positions();
         if may_touch(&positions[neighbour], &positions[candidate], self.cell_size)
@@ -217,8 +218,8 @@ impl RoomSearch<'_> {
         room.has_opening_to(other) && (!is_linear || room.continues_linear_level(other))
     }
 
-    /// Adds the loaded room at `index` to the group. If its tiles are of another size, or it lies on a room of the group,
-    /// adds a note that says so instead.
+    /// Adds the loaded room at `index` to the group. If its tiles are of another size, or it lies on a room of the
+    /// group, adds a note that says so instead.
     fn join_or_add_note(&mut self, index: usize) {
         let room = &self.loaded[&index];
         let name = room.map.name.clone();
@@ -241,8 +242,8 @@ impl RoomSearch<'_> {
 
     /// Handles the room at `index`, which couldn't be read because of `problem`.
     ///
-    /// Fails with that problem if the room may touch the group, since it may then be part of the level. Otherwise it only
-    /// adds a note. A room with no listed size is assumed to be as large as a level can be.
+    /// Fails with that problem if the room may touch the group, since it may then be part of the level. Otherwise it
+    /// only adds a note. A room with no listed size is assumed to be as large as a level can be.
     fn check_unreadable_room(&mut self, index: usize, problem: Problem) -> Result<(), Problem> {
         let size = match self.project.positions()[index].listed_size {
             Some(pixels) => pixels / self.cell_size,

@@ -53,8 +53,8 @@ pub fn trim_overlapping_padding(one: &mut Footprint, other: &mut Footprint, allo
     if overlap.min_element() <= allowed_overlap {
         return;
     }
-    // The rooms can be separated along any axis on which their drawn parts are apart. If both axes will do, take the one
-    // along which the designer placed the maps further apart.
+    // The rooms can be separated along any axis on which their drawn parts are apart. If both axes will do, take the
+    // one along which the designer placed the maps further apart.
     let drawn_overlap = one.drawn.overlap(other.drawn);
     let distance = (one.anchor - other.anchor).abs();
     let separating_axes = (0..2).filter(|&axis| drawn_overlap[axis] <= allowed_overlap);

@@ -284,9 +284,11 @@ impl TilesetArt {
         PixelBox { corner: -self.anchor * size, size }
     }
 
-    /// Returns where Tiled draws a tile of `tile_size`, and its collision shapes, when the tile is given the box `given`.
+    /// Returns where Tiled draws a tile of `tile_size`, and its collision shapes, when the tile is given the box
+    /// `given`.
     ///
-    /// That differs from `given` if the tileset has an offset or keeps its aspect ratio, or the tile is flipped diagonally.
+    /// That differs from `given` if the tileset has an offset or keeps its aspect ratio, or the tile is flipped
+    /// diagonally.
     pub fn drawn_box(&self, tile_size: DVec2, flips: TileFlips, given: PixelBox) -> PixelBox {
         let mut scale = given.size / tile_size;
         let mut size = given.size;

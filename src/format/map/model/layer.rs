@@ -71,8 +71,8 @@ impl MapLayer {
         self.pieces.iter().filter(|piece| !piece.is_extra_shape).map(|piece| piece.count).sum()
     }
 
-    /// Iterates over the layer's cells that aren't empty. Each item is the index of the cell's piece, and the cell's top
-    /// left and bottom right corners.
+    /// Iterates over the layer's cells that aren't empty. Each item is the index of the cell's piece, and the cell's
+    /// top left and bottom right corners.
     pub fn filled_cells(&self) -> impl Iterator<Item = (usize, DVec2, DVec2)> {
         self.blocks.iter().flat_map(|block| {
             block.filled_cells().map(|FilledCell { piece, column, row }| {

@@ -59,7 +59,8 @@ pub struct TileId {
 pub struct TilesetId {
     /// The name in the legend key `tile:TILESET/ID`. It may be empty.
     pub name: String,
-    /// Tells apart tilesets that have the same name: the canonical path of the image, or else of the tileset's own file.
+    /// Tells apart tilesets that have the same name: the canonical path of the image, or else of the tileset's own
+    /// file.
     pub file: Option<PathBuf>,
 }
 

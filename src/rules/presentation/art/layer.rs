@@ -29,7 +29,8 @@ pub struct ArtLayer {
 /// How a layer moves with the camera, so that it seems nearer or further than the level.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Parallax {
-    /// The fraction of the camera's movement that the layer follows. At 0 it is fixed to the level, and at 1 to the screen.
+    /// The fraction of the camera's movement that the layer follows. At 0 it is fixed to the level, and at 1 to the
+    /// screen.
     pub drift: Vec2,
     /// When the camera is centred on this point, the layer is where it was drawn.
     pub origin: Vec2,
@@ -72,7 +73,8 @@ impl ArtLayer {
         Self { is_in_front: self.is_in_front, ..Self::new(pictures, self.repeats, self.parallax) }
     }
 
-    /// Returns whether each of the layer's pictures only ever appears in its own box: there is no parallax or repetition.
+    /// Returns whether each of the layer's pictures only ever appears in its own box: there is no parallax or
+    /// repetition.
     pub fn is_fixed(&self) -> bool {
         !self.has_parallax() && !self.repeats.any()
     }
@@ -130,7 +132,8 @@ impl ArtLayer {
         Some(indices)
     }
 
-    /// Calls `visit` with the box of each copy of a repeating picture that overlaps `view`. The original's box is `area`.
+    /// Calls `visit` with the box of each copy of a repeating picture that overlaps `view`. The original's box is
+    /// `area`.
     fn for_each_copy(&self, area: Rect, view: Rect, mut visit: impl FnMut(Rect)) {
         let copy_containing = |point: Vec2| {
             let copies_from_original = (point - area.min) / area.size();

@@ -54,7 +54,8 @@ fn aseprite(is_indexed: bool) -> Vec<u8> {
     aseprite_with_repeated_cels(is_indexed, 1)
 }
 
-/// Returns an Aseprite file of 2 x 1 pixels that should look red and blue, with each of its three cels there `copies` times.
+/// Returns an Aseprite file of 2 x 1 pixels that should look red and blue, with each of its three cels there `copies`
+/// times.
 fn aseprite_with_repeated_cels(is_indexed: bool, copies: usize) -> Vec<u8> {
     let colors = [[0, 0, 0, 0], [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]];
     let layer = |is_visible: bool, is_group: bool, depth| {

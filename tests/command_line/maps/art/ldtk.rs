@@ -28,7 +28,8 @@ fn room(layers: &[Value], more: Value) -> Value {
     with_fields(json!({"identifier": "Cave", "pxWid": 4, "pxHei": 2, "layerInstances": layers}), more)
 }
 
-/// Returns the text of a project of `rooms`. Its tilesets are 1: `quarters.png`, 2: one-pixel tiles, and 3: LDtk's icons.
+/// Returns the text of a project of `rooms`. Its tilesets are 1: `quarters.png`, 2: one-pixel tiles, and 3: LDtk's
+/// icons.
 fn project(rooms: &[Value]) -> String {
     let tilesets = json!([
         {"uid": 1, "relPath": "quarters.png", "tileGridSize": 2},

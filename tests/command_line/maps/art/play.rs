@@ -30,8 +30,8 @@ fn image(size: UVec2, color: impl Fn(UVec2) -> Color) -> Vec<u8> {
     encode_png(&Image { size, pixels }).unwrap()
 }
 
-/// Returns a folder with `tiles.png`. Its tiles 1 to 4 are red, green, blue and yellow, and 5 is red on the left and blue
-/// on the right.
+/// Returns a folder with `tiles.png`. Its tiles 1 to 4 are red, green, blue and yellow, and 5 is red on the left and
+/// blue on the right.
 fn folder_with_tiles() -> Folder {
     let folder = Folder::new();
     let color = |at: UVec2| [RED, GREEN, BLUE, YELLOW, if at.x < 45 { RED } else { BLUE }][at.x as usize / 10];
@@ -388,7 +388,8 @@ fn art_is_shown_at_the_far_end_of_the_longest_level() {
     assert_eq!([count(BLUE), count(YELLOW)], [72 * 72; 2]);
 }
 
-/// Returns an LDtk project whose one room has 8 x 4 cells of 2 pixels, with `layer` in front of a floor that has no art.
+/// Returns an LDtk project whose one room has 8 x 4 cells of 2 pixels, with `layer` in front of a floor that has no
+/// art.
 ///
 /// `definition` is used as both the project's one layer definition and its one entity definition.
 fn project(layer: Value, definition: Value) -> String {

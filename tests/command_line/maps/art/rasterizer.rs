@@ -50,7 +50,8 @@ impl MapGenerator<'_> {
         self.dice.below(odds) == 0
     }
 
-    /// Writes an image of random pixels, so that any pixel out of place shows, and returns the XML element that names it.
+    /// Writes an image of random pixels, so that any pixel out of place shows, and returns the XML element that names
+    /// it.
     fn image(&mut self, size: UVec2, may_be_keyed: bool) -> String {
         let half = if self.is_tinted { 255 } else { 128 };
         let pixel = |index: u32| {
@@ -108,7 +109,8 @@ impl MapGenerator<'_> {
         (0..size.element_product()).map(cell).collect::<Vec<_>>().join(",")
     }
 
-    /// Returns the contents of a tile layer's `<data>`: three chunks if the map is infinite, and otherwise all its cells.
+    /// Returns the contents of a tile layer's `<data>`: three chunks if the map is infinite, and otherwise all its
+    /// cells.
     fn data(&mut self) -> String {
         if !self.is_infinite {
             return self.csv(self.cells);

@@ -86,7 +86,8 @@ impl ArtDefinitions {
         })
     }
 
-    /// Reads an LDtk room's background image, with how it is cropped, placed and scaled. Returns `None` if there is none.
+    /// Reads an LDtk room's background image, with how it is cropped, placed and scaled. Returns `None` if there is
+    /// none.
     fn read_background_image(&self, room: &DocumentNode) -> Result<Option<PlacedImage>, Problem> {
         let Some(image) = self.image_named(room.text("bgRelPath")?) else { return Ok(None) };
         let repeats = BVec2::splat(room.text("bgPos")? == "Repeat");

@@ -23,7 +23,8 @@ pub fn read_entity(node: &DocumentNode, grid: LayerGrid) -> Result<Piece, Proble
     let pivot_position = node.pair("px")? / grid.pixels_per_map_cell;
     let size = node.point("width", "height")? / grid.pixels_per_map_cell;
     let corner = grid.corner + pivot_position - node.pair("__pivot")? * size;
-    // A point field holds a cell of the layer. It becomes an offset from the cell that LDtk counts the entity as being in.
+    // A point field holds a cell of the layer. It becomes an offset from the cell that LDtk counts the entity as being
+    // in.
     let own_cell = if node.has("__grid")? { node.pair("__grid")? } else { (pivot_position / grid.cell_side).floor() };
     let object = MapObject {
         id: node.text("iid")?,

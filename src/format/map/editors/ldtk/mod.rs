@@ -122,7 +122,8 @@ impl LdtkProject {
     }
 }
 
-/// Returns the field that names an LDtk room's separate level file, or `None` if the room's layers are in `room` itself.
+/// Returns the field that names an LDtk room's separate level file, or `None` if the room's layers are in `room`
+/// itself.
 fn level_file_field<'a>(room: &DocumentNode<'a>) -> Result<Option<DocumentNode<'a>>, Problem> {
     if room.has("layerInstances")? { Ok(None) } else { room.get("externalRelPath") }
 }

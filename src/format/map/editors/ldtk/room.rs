@@ -36,7 +36,7 @@ pub fn read_room(
 
     let art_definitions = || definitions.art.as_ref().map_err(Problem::clone);
     let mut art = ArtCollector::new(files);
-    let mut reader = LayerReader {
+    let mut reader = LdtkLayerReader {
         definitions,
         art_definitions: art.collect(art_definitions),
         art,
@@ -70,8 +70,8 @@ struct GridRank {
 
 /// Chooses the size in pixels of the map's cells, since each layer of an LDtk room can have its own grid.
 ///
-/// The aim is the grid that the ground is drawn on. In order, the preferences are for an IntGrid layer that isn't empty,
-/// a layer or value with a name such as "walls", any IntGrid layer, any tile layer, and the finest grid.
+/// The aim is the grid that the ground is drawn on. In order, the preferences are for an IntGrid layer that isn't
+/// empty, a layer or value with a name such as "walls", any IntGrid layer, any tile layer, and the finest grid.
 fn choose_cell_size(layers: &[DocumentNode], definitions: &LdtkDefinitions) -> Result<u32, Problem> {
     let mut ranks = Vec::new();
     for layer in layers {
@@ -94,7 +94,8 @@ fn choose_cell_size(layers: &[DocumentNode], definitions: &LdtkDefinitions) -> R
     Ok(best.grid_size)
 }
 
-/// Returns whether the name of an LDtk layer, or of any of its IntGrid values or their groups, is a word for solid ground.
+/// Returns whether the name of an LDtk layer, or of any of its IntGrid values or their groups, is a word for solid
+/// ground.
 fn is_called_solid(layer_name: &str, definition: Option<&LayerDefinition>) -> bool {
     let means_solid = |name: &str| role_word([name]) == Some(SOLID);
     let has_solid_value = |definition: &LayerDefinition| {
@@ -104,7 +105,7 @@ fn is_called_solid(layer_name: &str, definition: Option<&LayerDefinition>) -> bo
 }
 
 /// Reads the layers of one room, with their art.
-struct LayerReader<'a> {
+struct LdtkLayerReader<'a> {
     definitions: &'a LdtkDefinitions,
     /// `None` if the art isn't wanted, or its definitions have a fault.
     art_definitions: Option<&'a ArtDefinitions>,
@@ -115,7 +116,7 @@ struct LayerReader<'a> {
     pixels_per_map_cell: f64,
 }
 
-impl LayerReader<'_> {
+impl LdtkLayerReader<'_> {
     /// Reads one layer of an LDtk room: its IntGrid values, tiles or entities, and how it is drawn.
     fn read_layer(&mut self, node: &DocumentNode) -> Result<MapLayer, Problem> {
         let name = node.text("__identifier")?;

@@ -68,7 +68,8 @@ pub fn read_tile_sheet(tileset: &DocumentNode) -> Result<Option<TileSheet>, Prob
     Ok(read_image(tileset)?.map(|image| TileSheet { image, margin, spacing }))
 }
 
-/// Reads the image of one tile in a Tiled collection of separate images. Returns `None` if the tile has none of its own.
+/// Reads the image of one tile in a Tiled collection of separate images. Returns `None` if the tile has none of its
+/// own.
 pub fn read_tile_image(tile: &DocumentNode) -> Result<Option<TileImage>, Problem> {
     let crop = PixelBox { corner: tile.point("x", "y")?, size: tile.point("width", "height")? };
     let crop = (crop.size.min_element() > 0.0).then_some(crop);

@@ -1,6 +1,7 @@
 //! Reads the shapes that were drawn on a tile in Tiled's Tile Collision Editor.
 //!
-//! One tile may have both ground and spikes, so its shapes are grouped by their *label*: their class, name and properties.
+//! One tile may have both ground and spikes, so its shapes are grouped by their *label*: their class, name and
+//! properties.
 
 use std::sync::Arc;
 
@@ -26,8 +27,8 @@ pub struct ShapeGroup {
 
 /// Reads the collision shapes of a Tiled tile, grouped by their class, name and properties.
 ///
-/// The shapes are divided by `tile_size`, in pixels, as if the tile were 1 x 1. Points are left out, since they only mark
-/// a place, such as where a torch's flame goes.
+/// The shapes are divided by `tile_size`, in pixels, as if the tile were 1 x 1. Points are left out, since they only
+/// mark a place, such as where a torch's flame goes.
 pub fn read_collision_shapes(
     tile: &DocumentNode,
     tile_size: DVec2,

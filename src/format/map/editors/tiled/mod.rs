@@ -1,7 +1,7 @@
 //! Reads Tiled's maps, in XML or JSON, from any version of Tiled.
 //!
-//! A *gid*, or global id, is the number by which a map refers to a tile in any of its tilesets. Its top bits say how the
-//! tile is flipped.
+//! A *gid*, or global id, is the number by which a map refers to a tile in any of its tilesets. Its top bits say how
+//! the tile is flipped.
 
 mod art;
 mod classes;
@@ -95,7 +95,7 @@ pub fn read_map(root: &DocumentNode, files: &mut Files) -> Result<EditorMap, Pro
 
     let art = ArtCollector::new(files);
     let resources = MapResources::new(root, classes.clone(), files, memory)?;
-    let mut reader = LayerReader { root, resources, art, cell_size, origin: extent.origin };
+    let mut reader = TiledLayerReader { root, resources, art, cell_size, origin: extent.origin };
     for leaf in &leaves {
         map.layers.push(reader.read_layer(leaf)?);
     }
@@ -127,7 +127,8 @@ fn check_orientation(root: &DocumentNode, layers: &[LeafLayer]) -> Result<(), Pr
     Err(field.problem(TiledError::NotOrthogonal { orientation: orientation.into(), layers }))
 }
 
-/// Returns the rectangle of cells that a Tiled map covers: its declared size, or the box around its chunks if it is infinite.
+/// Returns the rectangle of cells that a Tiled map covers: its declared size, or the box around its chunks if it is
+/// infinite.
 fn read_extent(root: &DocumentNode, layers: &[LeafLayer]) -> Result<MapExtent, Problem> {
     if !root.flag("infinite")? {
         let size = dvec2(root.whole_number("width", 0)?.into(), root.whole_number("height", 0)?.into());
@@ -145,7 +146,7 @@ fn read_extent(root: &DocumentNode, layers: &[LeafLayer]) -> Result<MapExtent, P
 }
 
 /// Reads the layers of one map, with their art.
-struct LayerReader<'a, 'document> {
+struct TiledLayerReader<'a, 'document> {
     root: &'a DocumentNode<'document>,
     resources: MapResources<'a>,
     art: ArtCollector,
@@ -155,7 +156,7 @@ struct LayerReader<'a, 'document> {
     origin: DVec2,
 }
 
-impl LayerReader<'_, '_> {
+impl TiledLayerReader<'_, '_> {
     /// Reads one layer of a Tiled map: its labels, its tiles or objects, and how it is drawn.
     fn read_layer(&mut self, leaf: &LeafLayer) -> Result<MapLayer, Problem> {
         let mut layer = MapLayer { has_parallax: leaf.parallax_factor()? != DVec2::ONE, ..MapLayer::default() };

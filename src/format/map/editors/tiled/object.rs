@@ -73,8 +73,8 @@ impl ObjectSettings {
 
 /// Makes the pieces for the Tiled object `node`, whose `settings` already include those of its template.
 ///
-/// Most objects are one piece. A tile object is one piece for each label among its tile's collision shapes. The object's
-/// points are converted from pixels to cells of `cell_size`, and then moved by `offset` cells.
+/// Most objects are one piece. A tile object is one piece for each label among its tile's collision shapes. The
+/// object's points are converted from pixels to cells of `cell_size`, and then moved by `offset` cells.
 pub fn make_pieces(
     node: &DocumentNode,
     settings: &ObjectSettings,

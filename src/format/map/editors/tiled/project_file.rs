@@ -36,7 +36,8 @@ pub fn classes_for_map(map_path: &Path, files: &mut Files) -> Arc<ClassDefaults>
 /// Searches the folder of a Tiled map, and then each folder above it, for the map's project, and returns its classes.
 ///
 /// A map doesn't name its project, so this takes the nearest one whose list of folders includes the map. A project in
-/// the map's own folder counts even if its list doesn't. The search also ends at a project that can't be read, with a note.
+/// the map's own folder counts even if its list doesn't. The search also ends at a project that can't be read, with a
+/// note.
 fn find_classes(map_path: &Path, files: &mut Files) -> ClassDefaults {
     let canonical_map = files.canonical_path(map_path);
     for levels_up in 0..canonical_map.components().count() {

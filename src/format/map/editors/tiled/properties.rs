@@ -106,8 +106,8 @@ fn read_property(node: &DocumentNode, classes: &ClassDefaults) -> Result<Propert
 
 /// Reads the value of a Tiled property, or of one item of a list. Returns `None` for an object reference that is unset.
 ///
-/// A value of a custom class gives a point if it looks like one, and otherwise empty text. `expects_point` says that the
-/// property's name, such as `to`, calls for a point.
+/// A value of a custom class gives a point if it looks like one, and otherwise empty text. `expects_point` says that
+/// the property's name, such as `to`, calls for a point.
 fn read_value(
     node: &DocumentNode,
     expects_point: bool,

@@ -98,8 +98,8 @@ impl<'a> MapResources<'a> {
 
     /// Parses a Tiled tileset, and gives it an id by which other maps that use it can recognise it.
     ///
-    /// The id is `name` with the path of the tileset's image. If it has no single image, the path is `own_file`, which is
-    /// `None` for a tileset that is embedded in a map.
+    /// The id is `name` with the path of the tileset's image. If it has no single image, the path is `own_file`, which
+    /// is `None` for a tileset that is embedded in a map.
     fn parse_tileset(
         &self,
         node: &DocumentNode,

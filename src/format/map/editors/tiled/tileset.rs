@@ -86,7 +86,8 @@ impl MapTilesets {
         first_gid.checked_add(tile.id)
     }
 
-    /// Makes the pieces for the tile with the global id `gid`, as it lies in a tile layer with cells of `cell_size` pixels.
+    /// Makes the pieces for the tile with the global id `gid`, as it lies in a tile layer with cells of `cell_size`
+    /// pixels.
     ///
     /// There is one piece for each label among the tile's collision shapes, and always at least one.
     pub fn pieces_for_cell(&self, gid: u32, cell_size: DVec2, classes: &ClassDefaults) -> Vec<Piece> {
