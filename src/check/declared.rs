@@ -1,14 +1,16 @@
-//! Reads what parts declare.
+//! Interprets what parts declare about themselves, which is all that a proof knows of them.
 
 use glam::{BVec2, IVec2};
 
 use crate::rules::{Aid, Area, Level, Mail, Part, Phase, Range};
 
+/// Returns whether the player may be able to stand on `part`.
 pub fn is_solid(part: &Part) -> bool {
-    part.phase <= Phase::Loose && !part.declared.is_forbidden || part.declared.aid == Aid::Footing
+    let runs_among_solids = part.phase <= Phase::Loose;
+    (runs_among_solids && !part.declared.is_forbidden) || part.declared.aid == Aid::Footing
 }
 
-/// Each solid entity that keeps within a box, with that box.
+/// Returns each solid entity that declares a box that it stays within, together with that box.
 pub fn solids_with_ranges(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
     level.parts().iter().filter_map(|part| match part.declared.range {
         Range::Within(range) if is_solid(part) => Some((part, range)),
@@ -16,73 +18,138 @@ pub fn solids_with_ranges(level: &Level) -> impl Iterator<Item = (&Part, Area)> 
     })
 }
 
-/// Those that have room to move in it.
+/// Returns each solid entity whose declared box leaves it room to move, together with that box.
 pub fn moving_solids(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
     solids_with_ranges(level).filter(|&(part, range)| moving_axes(part, range).any())
 }
 
-/// The solids that the guy can push.
+/// Returns each solid entity whose declared box leaves it no room to move, together with that box.
+pub fn fixed_solids(level: &Level) -> impl Iterator<Item = (&Part, Area)> {
+    solids_with_ranges(level).filter(|&(part, range)| !moving_axes(part, range).any())
+}
+
+/// Returns the solids that the player can push, such as crates.
 pub fn pushable_solids(level: &Level) -> impl Iterator<Item = &Part> {
     level.parts().iter().filter(|part| part.declared.range == Range::Pushed && is_solid(part))
 }
 
-/// The axes along which a part has room to move.
+/// Returns, for x and for y, whether `part` has room to move along that axis within the box `range`.
 pub fn moving_axes(part: &Part, range: Area) -> BVec2 {
     range.size().cmpne(part.entity.size)
 }
 
-/// Whether a part's declarations leave it free to help him anywhere.
-pub fn is_unbounded(part: &Part) -> bool {
+/// Returns whether `part` declares that it teleports the player, as a portal does.
+pub fn is_warp(part: &Part) -> bool {
+    matches!(part.declared.aid, Aid::Warp(_))
+}
+
+/// Returns whether any ground in `level` is a conveyor belt.
+pub fn has_conveyors(level: &Level) -> bool {
+    level.materials().iter().any(|material| material.conveyor_speed != 0)
+}
+
+/// Returns whether `part` declares so little that it may help the player anywhere in the level. The flood fill can
+/// then prove nothing.
+pub fn may_help_anywhere(part: &Part) -> bool {
     match (part.declared.aid, part.declared.range) {
         (Aid::Unknown, _) => true,
         (_, Range::Within(_)) => false,
+        // The proof works out where crates can be pushed.
         (Aid::Footing | Aid::Nothing, Range::Pushed) => false,
         _ if is_solid(part) => true,
+        // The proof also works out where walkers can walk.
         (Aid::Lift(_), range) => range != Range::Walks,
         (aid, _) => matches!(aid, Aid::Push(_) | Aid::Refill | Aid::Warp(_)),
     }
 }
 
-/// Whether a part's declarations leave it free to put the player anywhere, even beyond a wall.
+/// Returns whether `part` declares so little that it may put the player anywhere, even on the far side of a wall.
 pub fn may_pass_walls(part: &Part) -> bool {
-    is_unbounded(part) && matches!(part.declared.aid, Aid::Unknown | Aid::Warp(_))
+    may_help_anywhere(part) && matches!(part.declared.aid, Aid::Unknown | Aid::Warp(_))
 }
 
-/// Whether nothing but the guy's touch can change `part`.
+/// Returns whether only the player's touch can change `part`. That holds if it is asleep, and either it ignores other
+/// entities or no other entity in the level sends mail that could wake it.
 pub fn waits_for_touch(level: &Level, part: &Part) -> bool {
     let may_wake_it = |other: &Part| !other.declared.meets_only_the_guy && other.entity.id != part.entity.id;
     part.phase == Phase::Asleep && (part.declared.meets_only_the_guy || !level.parts().iter().any(may_wake_it))
 }
 
-/// What `mail` does for a guy with his `feet` there that `part` has not declared, if anything.
-pub fn undeclared_effect(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option<&'static str> {
+/// Something that an entity did to the player although its declarations don't allow it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum UndeclaredEffect {
+    /// It won the level without declaring [`Aid::Wins`].
+    Win,
+    /// It bounced the player higher than its [`Aid::Lift`].
+    Bounce,
+    /// It set a respawn point without declaring [`Aid::Checkpoint`], or away from its own feet.
+    Respawn,
+    /// It pushed or carried the player faster than its [`Aid::Push`].
+    Push,
+    /// It teleported the player somewhere that its [`Aid::Warp`] doesn't lead.
+    Warp,
+    /// It gave the player's air moves back without declaring [`Aid::Refill`].
+    Refill,
+    /// It granted more than its [`Aid::Grant`].
+    Grant,
+    /// It hurt the player although it is declared harmless.
+    Hurt,
+}
+
+/// Returns the first effect of `mail` that its sender `part` has not declared. The mail is for the player, whose feet
+/// are at `feet`.
+pub fn undeclared_effect(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option<UndeclaredEffect> {
+    if let Some(effect) = undeclared_help(level, part, mail, feet) {
+        return Some(effect);
+    }
+    (mail.hurt && part.declared.is_harmless).then_some(UndeclaredEffect::Hurt)
+}
+
+/// Returns the first way in which `mail` helps the player more than the [`Aid`] of its sender `part` allows.
+fn undeclared_help(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option<UndeclaredEffect> {
     let aid = part.declared.aid;
-    let is_too_strong = |speed| !matches!(aid, Aid::Lift(height) if speed <= level.tuning().launch_speed(height));
-    let fastest = if let Aid::Push(velocity) = aid { velocity.abs() } else { IVec2::ZERO };
-    let is_declared_warp = |to: IVec2| {
-        let Aid::Warp(offset) = aid else { return false };
-        let arrival = Area::new(to, IVec2::ZERO).standing(level.tuning().body);
-        let exit = part.entity.body().moved(offset);
-        to == feet + offset || part.phase == Phase::Asleep && arrival.overlaps(exit)
-    };
-    let lies = [
-        (mail.win && aid != Aid::Wins, "it won the level without `Aid::Wins`"),
-        (mail.bounce.is_some_and(|it| is_too_strong(it.speed)), "it bounced the guy higher than its `Aid::Lift`"),
-        (
-            mail.respawn.is_some_and(|feet| aid != Aid::Checkpoint || feet != part.entity.body().feet()),
-            "it set a respawn, and not as an `Aid::Checkpoint` at its own feet",
-        ),
-        (mail.push.abs().max(mail.carry.abs()).cmpgt(fastest).any(), "it moved the guy faster than its `Aid::Push`"),
-        (mail.warp.is_some_and(|to| !is_declared_warp(to)), "it warped the guy, and not by its `Aid::Warp`"),
-        (
-            mail.refill && !matches!(aid, Aid::Refill | Aid::Lift(_) | Aid::Push(_)),
-            "it refilled him without `Aid::Refill`",
-        ),
-        (
-            mail.grant.is_some_and(|power| !matches!(aid, Aid::Grant(most) if most.union(power) == most)),
-            "it granted more than its `Aid::Grant`",
-        ),
-    ];
-    let lie = lies.into_iter().find(|&(is_told, _)| is_told && aid != Aid::Unknown).map(|(_, lie)| lie);
-    lie.or((mail.hurt && part.declared.is_harmless).then_some("it hurt the guy, though it is `harmless`"))
+    if aid == Aid::Unknown {
+        return None;
+    }
+    if mail.win && aid != Aid::Wins {
+        return Some(UndeclaredEffect::Win);
+    }
+    if let Some(bounce) = mail.bounce
+        && !matches!(aid, Aid::Lift(height) if bounce.speed <= level.tuning().launch_speed(height))
+    {
+        return Some(UndeclaredEffect::Bounce);
+    }
+    if let Some(respawn) = mail.respawn
+        && (aid != Aid::Checkpoint || respawn != part.entity.body().feet())
+    {
+        return Some(UndeclaredEffect::Respawn);
+    }
+    let declared_push = if let Aid::Push(velocity) = aid { velocity.abs() } else { IVec2::ZERO };
+    if mail.push.abs().max(mail.carry.abs()).cmpgt(declared_push).any() {
+        return Some(UndeclaredEffect::Push);
+    }
+    if let Some(destination) = mail.warp
+        && !is_declared_warp(level, part, feet, destination)
+    {
+        return Some(UndeclaredEffect::Warp);
+    }
+    if mail.refill && !matches!(aid, Aid::Refill | Aid::Lift(_) | Aid::Push(_)) {
+        return Some(UndeclaredEffect::Refill);
+    }
+    if let Some(granted) = mail.grant
+        && !matches!(aid, Aid::Grant(declared) if declared.union(granted) == declared)
+    {
+        return Some(UndeclaredEffect::Grant);
+    }
+    None
+}
+
+/// Returns whether the [`Aid::Warp`] of `part` allows it to move the player's feet from `feet` to `destination`. It
+/// must move them by the declared offset. A sleeping part may instead put the player anywhere that overlaps its exit.
+fn is_declared_warp(level: &Level, part: &Part, feet: IVec2, destination: IVec2) -> bool {
+    let Aid::Warp(offset) = part.declared.aid else { return false };
+    let arrival = Area::new(destination, IVec2::ZERO).standing(level.tuning().body);
+    let exit = part.entity.body().moved(offset);
+    destination == feet + offset || (part.phase == Phase::Asleep && arrival.overlaps(exit))
 }

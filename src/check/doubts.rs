@@ -1,7 +1,13 @@
-//! No verdict rests on a doubt: on a thing in a map that was left out, or on a start that was only guessed.
+//! Withholds a verdict that depends on a guess about a map.
+//!
+//! A [`Doubt`] is one of two guesses. Either a thing in the map was left out because its role is unknown, or no start
+//! was marked and one was chosen. A left-out thing could be anything: a portal that makes a proof false, or a hazard
+//! that makes a winning run fail.
 
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
+use super::explanation::{Explanation, TentativeVerdict};
+use super::obstacle::Obstacle;
 use super::options::Limit;
 use super::proof::{Prover, ReachableSet};
 use super::report::{Report, Verdict};
@@ -9,108 +15,155 @@ use super::search::WaypointMap;
 use crate::rules::{Area, Buttons, Doubt, GameState, Scene, TILE, states_along};
 use crate::timeline::Tape;
 
-/// With more things than this to keep clear of, no run is looked for.
-const MOST_AVOIDED: usize = 500;
-/// With more places than this that he may start on, they aren't tried.
-const MOST_STARTS: usize = 16;
+/// If the player would have to avoid more left-out things than this, no such run is searched for.
+const MAX_AVOIDED_THINGS: usize = 500;
+/// If there are more possible starts than this, they aren't tried and the verdict is unknown.
+const MAX_POSSIBLE_STARTS: usize = 16;
 
-/// Each thing that was left out, with its box.
-fn things(start: &GameState) -> impl Iterator<Item = (Area, &Doubt)> {
-    start.level().spec().doubts.iter().filter_map(|doubt| Some((doubt.area?, doubt)))
+/// A thing in a map that was left out of the level, and the box where it was drawn.
+#[derive(Clone, Copy)]
+struct LeftOutThing<'a> {
+    area: Area,
+    doubt: &'a Doubt,
 }
 
-pub fn has_things(start: &GameState) -> bool {
-    things(start).next().is_some()
+/// Returns the things in the level's map that were left out because their role is unknown.
+fn left_out_things(start: &GameState) -> impl Iterator<Item = LeftOutThing<'_>> {
+    start.level().spec().doubts.iter().filter_map(|doubt| Some(LeftOutThing { area: doubt.area?, doubt }))
 }
 
-/// One that may take him beyond `bound`: he can touch it, or it may come to him.
-pub fn way_on<'a>(proof: &Prover<'a>, bound: &ReachableSet) -> Option<&'a Doubt> {
-    let is_met = |&(area, doubt): &(Area, &Doubt)| doubt.may_move || bound.touches(&proof.grid, area.grown(IVec2::ONE));
-    things(proof.start).find(is_met).map(|(_, doubt)| doubt)
+/// Returns whether anything in the level's map was left out because its role is unknown.
+pub fn has_left_out_things(start: &GameState) -> bool {
+    left_out_things(start).next().is_some()
 }
 
-/// A proof's `report`, unless a thing that was left out may be the way on.
-pub fn weigh_proof(report: Report, proof: &Prover, bound: &ReachableSet) -> Report {
-    match way_on(proof, bound) {
-        Some(doubt) => in_doubt(&format!("{}, unless {} is the way on", report.reason, doubt.subject), doubt, report),
-        None => report,
+/// Returns the doubt that says that the level's start was only guessed, if there is one.
+pub fn guessed_start(start: &GameState) -> Option<&Doubt> {
+    start.level().spec().doubts.iter().find(|doubt| doubt.area.is_none())
+}
+
+/// Returns a left-out thing that might take the player outside the `reachable` set: one that the player can touch, or
+/// one that moves and so may come to the player.
+pub fn possible_way_out<'a>(prover: &Prover<'a>, reachable: &ReachableSet) -> Option<&'a Doubt> {
+    left_out_things(prover.start)
+        .find(|thing| thing.doubt.may_move || reachable.touches(&prover.grid, thing.area.grown(IVec2::ONE)))
+        .map(|thing| thing.doubt)
+}
+
+/// Reports that `obstacle` makes the level unbeatable. The verdict is unknown instead if the player can get to a thing
+/// that was left out of the map, because that might be a way past the obstacle.
+pub fn unbeatable_unless_in_doubt(obstacle: Obstacle, prover: &Prover, reachable: &ReachableSet) -> Report {
+    match possible_way_out(prover, reachable) {
+        Some(doubt) => withhold(Report::unbeatable(obstacle.clone()), doubt, TentativeVerdict::Blocked(obstacle)),
+        None => Report::unbeatable(obstacle),
     }
 }
 
-/// A search's `report`, unless its run meets a thing that was left out and `search` finds no other.
-pub fn weigh_run(
+/// Makes sure that the winning run in `report` touches nothing that was left out of the map. If it does, this calls
+/// `search` for a run that avoids all such things, and the verdict is unknown if that finds none.
+pub fn require_run_clear_of_doubts(
     report: Report,
-    places: &WaypointMap,
-    bound: &ReachableSet,
+    waypoints: &WaypointMap,
+    reachable: &ReachableSet,
     search: impl FnOnce(&WaypointMap) -> Report,
 ) -> Report {
-    let (start, grid) = (places.prover.start, &places.prover.grid);
-    let placed = start.level().part(start.guy().id).entity.body();
-    // What he was drawn inside of, such as the box of a room, neither blocks nor kills.
-    let is_in_the_way =
-        |&(area, doubt): &(Area, &Doubt)| doubt.may_move || doubt.possible_starts.is_empty() || !area.overlaps(placed);
-    let near: Vec<_> = things(start).filter(is_in_the_way).filter(|&(area, _)| bound.touches(grid, area)).collect();
-    let Some(doubt) = report.tape().and_then(|tape| first_met(start, tape, &near)) else { return report };
-    if near.len() <= MOST_AVOIDED {
-        let other = search(&places.avoiding(near.iter().map(|it| it.0).collect()));
-        if other.tape().is_some() {
-            return Report { states: report.states + other.states, ..other };
+    let Some(tape) = report.tape() else { return report };
+    let start = waypoints.prover.start;
+    let placed_body = start.level().part(start.guy().id).entity.body();
+    let mut to_avoid = Vec::new();
+    for thing in left_out_things(start) {
+        // An object that the player was drawn inside of, such as the box of a room, can't be solid or deadly.
+        let surrounds_start =
+            !thing.doubt.may_move && !thing.doubt.possible_starts.is_empty() && thing.area.overlaps(placed_body);
+        if !surrounds_start && reachable.touches(&waypoints.prover.grid, thing.area) {
+            to_avoid.push(thing);
         }
     }
-    in_doubt(&format!("a run wins, but none was found that keeps clear of {}", doubt.subject), doubt, report)
+    let Some(touched) = first_touched(start, tape, &to_avoid) else { return report };
+
+    if to_avoid.len() <= MAX_AVOIDED_THINGS {
+        let areas = to_avoid.iter().map(|thing| thing.area).collect();
+        let detour = search(&waypoints.avoiding(areas));
+        if detour.tape().is_some() {
+            return Report { states: report.states + detour.states, ..detour };
+        }
+    }
+    withhold(report, touched, TentativeVerdict::RunTouchesIt)
 }
 
-fn first_met<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[(Area, &'a Doubt)]) -> Option<&'a Doubt> {
-    let mut states = states_along(start, tape.inputs()).skip(1).take_while(|_| !things.is_empty());
-    states.find_map(|state| things.iter().find(|(area, _)| state.guy_touches(*area)).map(|&(_, doubt)| doubt))
+/// Plays `tape` from `start`, and returns the doubt of the first of `things` that the player touches.
+fn first_touched<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[LeftOutThing<'a>]) -> Option<&'a Doubt> {
+    if things.is_empty() {
+        return None;
+    }
+    for state in states_along(start, tape.inputs()).skip(1) {
+        if let Some(thing) = things.iter().find(|thing| state.guy_touches(thing.area)) {
+            return Some(thing.doubt);
+        }
+    }
+    None
 }
 
-/// `report`, unless the start was guessed and the answer isn't the same from everywhere that it may be.
-pub fn weigh_start(report: Report, start: &GameState, verdict_from: impl Fn(&GameState) -> Report) -> Report {
-    let guess = start.level().spec().doubts.iter().find(|doubt| doubt.area.is_none());
-    let Some(doubt) = guess.filter(|_| start.tick() == 0 && !matches!(report.verdict, Verdict::Unknown(_))) else {
+/// Makes the verdict in `report` unknown if the level's start was guessed, unless `verdict_from` gives the same verdict
+/// from every other place where the start might be.
+pub fn require_same_verdict_from_every_start(
+    report: Report,
+    start: &GameState,
+    verdict_from: impl Fn(&GameState) -> Report,
+) -> Report {
+    let Some(doubt) = guessed_start(start) else { return report };
+    if start.tick() != 0 || matches!(report.verdict, Verdict::Unknown(_)) {
         return report;
-    };
-    let of_things = things(start).flat_map(|(_, doubt)| doubt.possible_starts.iter().copied());
-    let anywhere = ledge_starts(start).map(|cell| Area::of_cell(cell).feet()).chain(of_things);
-    let starts: Vec<IVec2> = if doubt.possible_starts.is_empty() {
-        anywhere.take(MOST_STARTS + 1).collect()
-    } else {
-        doubt.possible_starts.clone()
-    };
-    let agrees = |&feet: &IVec2| {
+    }
+    let gives_same_verdict = |&feet: &IVec2| {
         let other = verdict_from(&GameState::starting_at(start.level().clone(), feet));
         std::mem::discriminant(&other.verdict) == std::mem::discriminant(&report.verdict)
     };
-    if starts.len() <= MOST_STARTS && starts.iter().all(agrees) {
+    let starts = possible_starts(start, doubt);
+    if starts.len() <= MAX_POSSIBLE_STARTS && starts.iter().all(gives_same_verdict) {
         return report;
     }
-    let word = if report.tape().is_some() { "can" } else { "can't" };
-    in_doubt(&format!("it {word} be won from {}, but {}", start.level().start(), doubt.subject), doubt, report)
+    let is_beatable = report.tape().is_some();
+    withhold(report, doubt, TentativeVerdict::FromGuessedStart { start: start.level().start(), is_beatable })
 }
 
-/// The first cell of each stretch of ground that he can stand on, be it terrain or a solid.
-pub fn ledge_starts(start: &GameState) -> impl Iterator<Item = IVec2> {
-    let (terrain, scene) = (start.level().terrain(), Scene::new(start, Buttons::NONE));
-    let stands = move |cell: IVec2| {
-        let body = terrain.lifted_out_of_slopes(Area::of_cell(cell).standing(start.guy().size));
-        let has_ground = || scene.is_supported(body) || terrain.has_shaped_ground(Area::of_cell(cell));
-        let is_parted =
-            || scene.is_wall(Area { min: body.min.with_x(cell.x * TILE), max: body.max.with_x((cell.x + 1) * TILE) });
-        scene.is_free(body)
-            && has_ground()
-            && !terrain.kills(body)
-            && (terrain.has_shaped_ground(Area::of_cell(cell)) || !is_parted())
-    };
-    terrain.bounds().cells().filter(move |&cell| stands(cell) && !stands(cell - ivec2(1, 0)))
-}
-
-fn in_doubt(reason: &str, doubt: &Doubt, report: Report) -> Report {
-    let cell = doubt.area.map(|area| area.centre().div_euclid(IVec2::splat(TILE))).or(report.cell);
-    Report {
-        verdict: Verdict::Unknown(Limit::Exhausted),
-        reason: format!("{reason}; {}", doubt.advice),
-        cell,
-        ..report
+/// Returns where the player's feet might start, in a level whose start is the guess `doubt`. If the doubt lists no
+/// candidates, any ledge or left-out object is one, and the list is cut off once it is too long to try.
+fn possible_starts(start: &GameState, doubt: &Doubt) -> Vec<IVec2> {
+    if !doubt.possible_starts.is_empty() {
+        return doubt.possible_starts.clone();
     }
+    let on_ledges = ledge_starts(start).map(|cell| Area::of_cell(cell).feet());
+    let at_objects = left_out_things(start).flat_map(|thing| thing.doubt.possible_starts.iter().copied());
+    on_ledges.chain(at_objects).take(MAX_POSSIBLE_STARTS + 1).collect()
+}
+
+/// Returns the leftmost cell of each stretch of ground that the player can stand on, be it terrain or a solid entity.
+pub fn ledge_starts(start: &GameState) -> impl Iterator<Item = IVec2> {
+    let cells = start.level().terrain().bounds().cells();
+    let scene = Scene::new(start, Buttons::NONE);
+    cells.filter(move |&cell| can_stand_in(start, &scene, cell) && !can_stand_in(start, &scene, cell - IVec2::X))
+}
+
+/// Returns whether the player can stand in `cell` and live. A cell that a thin wall divides doesn't count, so that the
+/// ground on each side of the wall is a ledge of its own.
+fn can_stand_in(start: &GameState, scene: &Scene, cell: IVec2) -> bool {
+    let terrain = start.level().terrain();
+    let cell_area = Area::of_cell(cell);
+    let body = terrain.lifted_out_of_slopes(cell_area.standing(start.guy().size));
+    if !scene.is_free(body) || terrain.kills(body) {
+        return false;
+    }
+    if terrain.has_shaped_ground(cell_area) {
+        return true;
+    }
+    let across_the_cell = Area { min: body.min.with_x(cell_area.min.x), max: body.max.with_x(cell_area.max.x) };
+    scene.is_supported(body) && !scene.is_wall(across_the_cell)
+}
+
+/// Replaces the verdict of `report` with an unknown one that blames `doubt`, and points at the thing in doubt.
+fn withhold(report: Report, doubt: &Doubt, tentative: TentativeVerdict) -> Report {
+    let cell = doubt.area.map(|area| area.centre().div_euclid(IVec2::splat(TILE))).or(report.cell);
+    let unknown = Report { verdict: Verdict::Unknown(Limit::Exhausted), cell, ..report };
+    unknown.explained_by(Explanation::InDoubt { doubt: Box::new(doubt.clone()), tentative })
 }

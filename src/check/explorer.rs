@@ -1,8 +1,8 @@
 //! Plays a level at random, to put its proof to the test.
 //!
-//! The explorer keeps one state for each situation that it has come across. It goes back to one of them, holds a few
-//! random buttons, and keeps any new situations that follow. It knows nothing of the proof, so it can't share the
-//! proof's mistakes.
+//! The explorer keeps one state for each *situation* that it has come across: roughly, each place and state of the
+//! level. It goes back to one of them, holds a few random buttons, and keeps any new situations that follow. It knows
+//! nothing of the proof, so it can't share the proof's mistakes.
 
 use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
@@ -23,7 +23,7 @@ const LONGEST_STANDSTILL: u32 = 30;
 const MOST_MOVES: usize = 4;
 /// How many saved states are compared when one is chosen.
 const CANDIDATES: usize = 6;
-/// How far out a state is, is judged by where its velocity would take the player in this many ticks.
+/// To judge how far out a state is, the player's velocity is extrapolated for this many ticks.
 const LOOK_AHEAD: i64 = 30;
 /// In the air, the situation is looked at once in this many ticks.
 const AIR_INTERVAL: u32 = 4;
@@ -32,30 +32,32 @@ const REPLACEMENT_ODDS: usize = 24;
 
 /// A stretch of play. Following `previous` leads back to the start.
 #[derive(Clone)]
-struct Segment {
+struct PlaySegment {
     previous: Option<usize>,
     inputs: Tape<Buttons>,
 }
 
-struct Saved {
+/// A state that the explorer can go back to.
+struct SavedState {
     state: GameState,
     /// The index of the segment that ends in `state`. The start has none.
     segment: Option<usize>,
     times_chosen: u32,
 }
 
+/// A random player that spreads out over a level by going back to states that it has saved.
 pub struct Explorer {
     random: Pcg32,
-    saved: Vec<Saved>,
+    saved: Vec<SavedState>,
     /// For each situation, its index in `saved`.
     situations: FxHashMap<u64, usize>,
     /// The indexes in `saved` of the states in which the player stands.
     standing: Vec<usize>,
-    /// The worlds in which a death has been played through. A respawn is slow, and the same each time.
-    worlds_died_in: FxHashSet<u64>,
-    segments: Vec<Segment>,
+    /// A hash of what outlasted each death that has been played through. A respawn is slow, and the same each time.
+    deaths_played: FxHashSet<u64>,
+    segments: Vec<PlaySegment>,
     /// The play since the last saved state.
-    current: Segment,
+    current: PlaySegment,
     /// A point that it tries to get near, besides spreading in all directions.
     focus: Option<IVec2>,
     ticks_played: u64,
@@ -63,16 +65,17 @@ pub struct Explorer {
 }
 
 impl Explorer {
-    /// The same `seed` gives the same play.
+    /// Makes an explorer that plays from `start`, and sometimes heads for the point `focus`. The same `seed` gives the
+    /// same play.
     pub fn new(start: &GameState, focus: Option<IVec2>, seed: u64) -> Self {
         Self {
             random: Pcg32::seed_from_u64(seed),
-            saved: vec![Saved { state: start.clone(), segment: None, times_chosen: 0 }],
+            saved: vec![SavedState { state: start.clone(), segment: None, times_chosen: 0 }],
             situations: FxHashMap::default(),
             standing: vec![0],
-            worlds_died_in: FxHashSet::default(),
+            deaths_played: FxHashSet::default(),
             segments: Vec::new(),
-            current: Segment { previous: None, inputs: Tape::default() },
+            current: PlaySegment { previous: None, inputs: Tape::default() },
             focus,
             ticks_played: 0,
             last_discovery: 0,
@@ -83,17 +86,17 @@ impl Explorer {
         self.ticks_played
     }
 
-    /// How many ticks have been played since the last new situation.
+    /// Returns how many ticks have been played since the last new situation.
     pub fn ticks_since_discovery(&self) -> u64 {
         self.ticks_played - self.last_discovery
     }
 
-    /// The states that it has saved. The player is alive in each.
+    /// Returns the states that the explorer has saved. The player is alive in each.
     pub fn into_states(self) -> Vec<GameState> {
         self.saved.into_iter().map(|saved| saved.state).collect()
     }
 
-    /// The inputs that lead from the start to the last state that was inspected.
+    /// Returns the inputs that lead from the start to the last state that was inspected.
     pub fn inputs(&self) -> Tape<Buttons> {
         let mut segments = vec![&self.current];
         while let Some(previous) = segments[segments.len() - 1].previous {
@@ -102,12 +105,13 @@ impl Explorer {
         segments.iter().rev().flat_map(|segment| segment.inputs.runs()).collect()
     }
 
-    /// Plays on from one saved state. `inspect` sees the states before and after each tick, and its error ends the play.
+    /// Goes back to a saved state and plays a few random moves from it, saving any new situations. `inspect` is given
+    /// the states before and after each tick, and its error ends the play.
     pub fn play<E>(&mut self, mut inspect: impl FnMut(&GameState, &GameState) -> Result<(), E>) -> Result<(), E> {
         let chosen = self.choose_state();
         self.saved[chosen].times_chosen += 1;
         let mut state = self.saved[chosen].state.clone();
-        self.current = Segment { previous: self.saved[chosen].segment, inputs: Tape::default() };
+        self.current = PlaySegment { previous: self.saved[chosen].segment, inputs: Tape::default() };
         for (buttons, ticks) in self.choose_moves(&state) {
             for _ in 0..ticks {
                 let next = step_with(&state, buttons);
@@ -153,18 +157,20 @@ impl Explorer {
         Ok(())
     }
 
+    /// Appends one tick of `buttons` to the play since the last saved state.
     fn record(&mut self, buttons: Buttons) {
         self.current.inputs.push(buttons, 1);
         self.ticks_played += 1;
     }
 
-    /// Plays through a death to the respawn, unless one like it has been played already.
+    /// Plays from a dead `state` through to the respawn, unless a death with the same lasting effects has been played
+    /// already.
     fn respawn<E>(
         &mut self,
         mut state: GameState,
         mut inspect: impl FnMut(&GameState, &GameState) -> Result<(), E>,
     ) -> Result<(), E> {
-        if state.status() != Status::Dead || !self.worlds_died_in.insert(lasting_world(&state)) {
+        if state.status() != Status::Dead || !self.deaths_played.insert(hash_of_what_outlasts_death(&state)) {
             return Ok(());
         }
         for _ in 0..=RESPAWN_TICKS {
@@ -180,10 +186,11 @@ impl Explorer {
         Ok(())
     }
 
+    /// Saves `state` if its situation is new. Now and then it also replaces the saved state of a known situation.
     fn save(&mut self, state: &GameState) {
         let replaces = self.below(REPLACEMENT_ODDS) == 0;
         let segment = Some(self.segments.len());
-        match self.situations.entry(situation(state)) {
+        match self.situations.entry(hash_of_situation(state)) {
             Entry::Occupied(_) if !replaces => return,
             Entry::Occupied(known) => {
                 let saved = &mut self.saved[*known.get()];
@@ -195,18 +202,19 @@ impl Explorer {
                 if state.guy().grounded {
                     self.standing.push(self.saved.len());
                 }
-                self.saved.push(Saved { state: state.clone(), segment, times_chosen: 0 });
+                self.saved.push(SavedState { state: state.clone(), segment, times_chosen: 0 });
                 self.last_discovery = self.ticks_played;
             }
         }
-        let next = Segment { previous: segment, inputs: Tape::default() };
+        let next = PlaySegment { previous: segment, inputs: Tape::default() };
         self.segments.push(std::mem::replace(&mut self.current, next));
     }
 
-    /// Of a few saved states, takes the least used, the nearest to the focus, or the furthest out in some direction.
+    /// Returns the index of the saved state to play on from. Of a few random candidates it takes the least used, the
+    /// nearest to the focus, or the furthest out in a random direction.
     fn choose_state(&mut self) -> usize {
         let must_stand = self.below(2) == 0;
-        let candidates = [(); CANDIDATES].map(|()| {
+        let candidates: [usize; CANDIDATES] = std::array::from_fn(|_| {
             if must_stand {
                 let index = self.below(self.standing.len());
                 self.standing[index]
@@ -229,7 +237,8 @@ impl Explorer {
         candidates.into_iter().min_by_key(rank).unwrap_or(0)
     }
 
-    /// Returns buttons with the ticks to hold each: a run and the longest jump, a ride, or a few random moves.
+    /// Chooses what to play next from `state`, as buttons with the ticks to hold each. It is a run-up and a long jump,
+    /// a wait on something that carries the player, or a few random moves.
     fn choose_moves(&mut self, state: &GameState) -> Vec<(Buttons, u32)> {
         let ahead = if state.guy().forward() > 0 { Buttons::RIGHT } else { Buttons::LEFT };
         let longest = HOLDS[HOLDS.len() - 1];
@@ -244,7 +253,7 @@ impl Explorer {
         }
     }
 
-    /// The player mostly keeps going `ahead`.
+    /// Chooses a random set of buttons, in which the direction `ahead` is the likeliest.
     fn choose_buttons(&mut self, ahead: Buttons) -> Buttons {
         let mut buttons = self.pick(&[ahead, ahead, ahead, Buttons::LEFT, Buttons::RIGHT, Buttons::NONE]);
         if self.below(2) == 0 {
@@ -259,27 +268,32 @@ impl Explorer {
         buttons
     }
 
+    /// Returns a random number from 0 up to, but not including, `limit`.
     fn below(&mut self, limit: usize) -> usize {
         self.random.next_u32() as usize % limit
     }
 
+    /// Returns one of `choices` at random.
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len())]
     }
 }
 
+/// Returns whether the ground is moving the player sideways, as a platform or a belt does.
 fn is_carried(state: &GameState) -> bool {
     state.guy().grounded && state.guy().moved.x != state.guy().velocity.x
 }
 
-/// Whether the player dies in this tick, or is moved by something other than their velocity and not as in the last tick.
+/// Returns whether something sudden happened in the tick from `before` to `after`: the player died, or the movement
+/// that they get from other things than their own velocity changed by more than a pixel.
 fn is_sudden(before: &GameState, after: &GameState) -> bool {
     let carried = |state: &GameState| state.guy().moved - state.guy().velocity;
     after.status() == Status::Dead || (carried(after) - carried(before)).abs().max_element() > TILE / 16
 }
 
-/// A number that is the same for states with the player in about the same place, doing the same, in the same world.
-fn situation(state: &GameState) -> u64 {
+/// Returns a hash that is equal for states in which the player is in about the same place and moving in the same way,
+/// and the other entities are in the same modes.
+fn hash_of_situation(state: &GameState) -> u64 {
     let mut hasher = FxHasher::default();
     let guy = state.guy();
     let grain = if guy.grounded { TILE / 2 } else { TILE };
@@ -298,8 +312,9 @@ fn situation(state: &GameState) -> u64 {
     hasher.finish()
 }
 
-/// A number for what outlasts a death.
-fn lasting_world(state: &GameState) -> u64 {
+/// Returns a hash of all in `state` that a death doesn't reset: the respawn point, the powers, and entities such as
+/// keys.
+fn hash_of_what_outlasts_death(state: &GameState) -> u64 {
     let mut hasher = FxHasher::default();
     (state.respawn(), state.moveset().power).hash(&mut hasher);
     for entity in state.active().iter().chain(state.changed()) {

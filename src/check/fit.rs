@@ -1,4 +1,4 @@
-//! Finds the moves that a level was drawn for: the least change to its tuning with which it is won, or got round.
+//! Finds the tuning that a level was drawn for: the smallest change to the player's moves that makes it playable.
 
 use std::sync::Arc;
 
@@ -11,18 +11,24 @@ use super::survey::survey;
 use super::verdict::{check, require_target};
 use crate::rules::{Area, GameState, Level, LevelSpec, TILE, Value};
 
-/// Settings of `[tuning]`, each with its new value.
+/// Changes to a level's `[tuning]`: the name of each setting with its new value.
 pub type Retuning = Vec<(&'static str, Value)>;
 
-/// A tuning that needs more states than this to show that it does the job is passed over.
-const STATES_PER_TRY: u64 = 150_000;
-/// In tiles. A level that needs more was likelier drawn for other moves.
-const HIGHEST_JUMP: f64 = 8.25;
-/// With fewer things than this to get to, it is the ledges that count.
-const FEWEST_LANDMARKS: usize = 4;
+/// A list of retunings in which each lets the player do at least as much as the one before.
+type RetuningSeries = Vec<Retuning>;
 
-/// The least change found with which `level` is won or, if it has no goal, got round: he gets to nine in ten of the
-/// things that the strongest moves get to. It is empty if none is needed. A higher jump is tried first.
+/// A tuning is passed over if the search needs more states than this to show that it works.
+const STATES_PER_TRY: u64 = 150_000;
+/// The highest jump that is tried, in tiles. A level that needs more was probably drawn for other moves.
+const HIGHEST_JUMP: f64 = 8.25;
+/// If a level with no goal has fewer things than this to visit, its ledges are counted in their place.
+const MIN_THINGS_TO_VISIT: usize = 4;
+
+/// Finds the smallest change to the tuning that makes `level` playable. A higher jump is tried before any new move.
+///
+/// A level with a goal is playable if it can be won. A level with no goal is playable if the player can get to nine in
+/// ten of the things that the strongest tuning gets to. The result is empty if no change is needed, and `None` if no
+/// change was found.
 ///
 /// ```
 /// use boxhop::check::{Options, fit};
@@ -33,82 +39,138 @@ const FEWEST_LANDMARKS: usize = 4;
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
 pub fn fit(level: &Level, options: &Options) -> Option<Retuning> {
-    let (budget, ladders) = (Budget::new(options), ladders(level));
-    let states = Some(options.states.map_or(STATES_PER_TRY, |states| states.min(STATES_PER_TRY)));
-    let one_try = || Options { time: budget.time_left(), states, ..options.clone() };
-    let start = |changes: &Retuning| budget.poll().ok().and_then(|()| retuned(level, changes)).map(GameState::new);
-    let plain = start(&Vec::new())?;
-    if require_target(&plain, options.target).is_ok() {
-        let wins = |start: GameState| check(&start, &one_try()).is_ok_and(|report| report.tape().is_some());
-        return weakest_sufficient(&ladders, |changes| start(changes).is_some_and(wins));
+    let budget = Budget::new(options);
+    let candidates = candidate_retunings(level);
+    let states = options.states.map_or(STATES_PER_TRY, |states| states.min(STATES_PER_TRY));
+    let options_for_one_try = || Options { time: budget.time_left(), states: Some(states), ..options.clone() };
+    let start_with = |changes: &Retuning| {
+        budget.poll().ok()?;
+        retuned_level(level, changes).map(GameState::new)
+    };
+
+    let unchanged = start_with(&Vec::new())?;
+    if require_target(&unchanged, options.target).is_ok() {
+        return weakest_sufficient(&candidates, |changes| {
+            let Some(start) = start_with(changes) else { return false };
+            check(&start, &options_for_one_try()).is_ok_and(|report| report.tape().is_some())
+        });
     }
-    let landmarks = landmarks(level, &plain);
-    let reached = |changes: &Retuning| {
-        let seen = start(changes).map(|start| survey(&start, &one_try()).seen);
-        seen.map_or(0, |seen| landmarks.iter().filter(|area| area.cells().any(|cell| seen.contains(cell))).count())
+
+    let places = places_to_visit(level, &unchanged);
+    let count_visited = |changes: &Retuning| {
+        let Some(start) = start_with(changes) else { return 0 };
+        let seen = survey(&start, &options_for_one_try()).seen;
+        places.iter().filter(|place| place.cells().any(|cell| seen.contains(cell))).count()
     };
-    let most = reached(ladders.last()?.last()?);
-    weakest_sufficient(&ladders, |changes| reached(changes) * 10 >= most.max(1) * 9)
+    let strongest = candidates.last()?.last()?;
+    let most_visited = count_visited(strongest).max(1);
+    weakest_sufficient(&candidates, |changes| count_visited(changes) * 10 >= most_visited * 9)
 }
 
-/// `jump_height = 5 and dash = true`.
+/// Lists changes to a level's tuning as they are written in a level file, such as `jump_height = 5 and dash = true`.
 pub fn describe_retuning(changes: &[(&str, Value)]) -> String {
-    Vec::from_iter(changes.iter().map(|(name, value)| format!("{name} = {value}"))).join(" and ")
+    let settings: Vec<String> = changes.iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    settings.join(" and ")
 }
 
-/// The lowest rung that `suffices`, on the first ladder whose top rung does.
-pub(super) fn weakest_sufficient<T: Clone>(ladders: &[Vec<T>], mut suffices: impl FnMut(&T) -> bool) -> Option<T> {
-    let ladder = ladders.iter().find(|ladder| ladder.last().is_some_and(&mut suffices))?;
-    Some(ladder[ladder[..ladder.len() - 1].partition_point(|rung| !suffices(rung))].clone())
+/// Returns the weakest candidate that `suffices`. Each series in `all_series` runs from weak to strong. This takes the
+/// first series whose strongest candidate suffices, and does a binary search in it.
+pub(super) fn weakest_sufficient<T: Clone>(all_series: &[Vec<T>], mut suffices: impl FnMut(&T) -> bool) -> Option<T> {
+    let series = all_series.iter().find(|series| series.last().is_some_and(&mut suffices))?;
+    let untested = &series[..series.len() - 1];
+    let weakest = untested.partition_point(|candidate| !suffices(candidate));
+    Some(series[weakest].clone())
 }
 
-/// Rows of ever stronger tunings, from the likeliest row. The first is no change, and the last has every move.
-fn ladders(level: &Level) -> Vec<Vec<Retuning>> {
-    let (tuning, air_jumps) = (&level.spec().tuning, level.tuning().air_jumps);
-    let heights = (1..).map(|step| tuning.jump_height + f64::from(step) / 2.0).take_while(|&it| it <= HIGHEST_JUMP);
-    let heights: Vec<_> = heights.map(|height| ("jump_height", Value::Number(height))).collect();
-    let higher = |with: &[(&'static str, Value)]| -> Vec<Retuning> {
-        heights.iter().map(|height| [std::slice::from_ref(height), with].concat()).collect()
-    };
-    let more_jumps = |more: u32| ("air_jumps", Value::Number((air_jumps + more).into()));
-    let flags = [("wall_jump", tuning.wall_jump), ("dash", tuning.dash)].into_iter().filter(|(_, is_on)| !is_on);
-    let flags: Retuning = flags.map(|(name, _)| (name, Value::Flag(true))).collect();
-    let moves = [vec![more_jumps(1)], flags.clone()].concat();
-    let alone = moves.iter().map(|one| vec![vec![one.clone()]]);
-    let with_a_higher_jump = moves.iter().map(|one| higher(std::slice::from_ref(one)));
-    let together = [moves.clone(), [vec![more_jumps(2)], flags].concat()];
-    let together = together.into_iter().map(|all| [vec![all.clone()], higher(&all)].concat());
-    [vec![Vec::new()], higher(&[])].into_iter().chain(alone).chain(with_a_higher_jump).chain(together).collect()
-}
-
-/// The same after two rows that each change one number a little.
-pub(super) fn retunings_from_small_steps(level: &Level) -> Vec<Vec<Retuning>> {
+/// Returns the retunings to try on `level`, as series from weak to strong. The likeliest series comes first:
+///
+/// 1. No change.
+/// 2. A higher jump.
+/// 3. One new move: an air jump, the wall jump or the dash.
+/// 4. One new move and a higher jump.
+/// 5. All the moves and a higher jump, first with one more air jump and then with two.
+fn candidate_retunings(level: &Level) -> Vec<RetuningSeries> {
     let tuning = &level.spec().tuning;
-    let steps = |name, from: f64, step: f64| {
-        Vec::from_iter((1..=8).map(|count| vec![(name, Value::Number(from + step * f64::from(count)))]))
-    };
-    let small = [steps("jump_height", tuning.jump_height, 0.25), steps("run_speed", tuning.run_speed, 0.5)];
-    small.into_iter().chain(ladders(level).into_iter().skip(1)).collect()
+    let more_air_jumps = |count: u32| ("air_jumps", Value::Number((level.tuning().air_jumps + count).into()));
+    let mut new_moves = vec![more_air_jumps(1)];
+    if !tuning.wall_jump {
+        new_moves.push(("wall_jump", Value::Flag(true)));
+    }
+    if !tuning.dash {
+        new_moves.push(("dash", Value::Flag(true)));
+    }
+
+    let no_change: Retuning = Vec::new();
+    let mut all_series = vec![vec![no_change], with_higher_jumps(level, &[])];
+    for new_move in &new_moves {
+        all_series.push(vec![vec![new_move.clone()]]);
+    }
+    for new_move in &new_moves {
+        all_series.push(with_higher_jumps(level, std::slice::from_ref(new_move)));
+    }
+    for air_jumps in [1, 2] {
+        new_moves[0] = more_air_jumps(air_jumps);
+        let mut series = vec![new_moves.clone()];
+        series.extend(with_higher_jumps(level, &new_moves));
+        all_series.push(series);
+    }
+    all_series
 }
 
-/// `level` with `changes` and with no doubts, unless those are no tuning.
-fn retuned(level: &Level, changes: &Retuning) -> Option<Arc<Level>> {
+/// Returns a series of retunings that each have the `other_changes`, and a jump half a tile higher than the one before.
+fn with_higher_jumps(level: &Level, other_changes: &[(&'static str, Value)]) -> RetuningSeries {
+    let mut series = Vec::new();
+    for half_tiles in 1.. {
+        let height = level.spec().tuning.jump_height + f64::from(half_tiles) / 2.0;
+        if height > HIGHEST_JUMP {
+            break;
+        }
+        let mut changes = vec![("jump_height", Value::Number(height))];
+        changes.extend_from_slice(other_changes);
+        series.push(changes);
+    }
+    series
+}
+
+/// Returns the retunings to try as a fix for an unbeatable level, as series from weak to strong. Small increases of the
+/// jump height and of the run speed come first, and then the larger changes that [`fit`] tries.
+pub(super) fn retunings_from_small_steps(level: &Level) -> Vec<RetuningSeries> {
+    const STEPS: u32 = 8;
+    let increases = |name: &'static str, value: f64, step: f64| -> RetuningSeries {
+        (1..=STEPS).map(|count| vec![(name, Value::Number(value + step * f64::from(count)))]).collect()
+    };
+    let tuning = &level.spec().tuning;
+    let mut all_series =
+        vec![increases("jump_height", tuning.jump_height, 0.25), increases("run_speed", tuning.run_speed, 0.5)];
+    // The first series of these is "no change", which is already known to fail.
+    all_series.extend(candidate_retunings(level).into_iter().skip(1));
+    all_series
+}
+
+/// Builds `level` again with `changes` to its tuning, and with its doubts cleared so that they don't withhold a
+/// verdict. Returns `None` if the changes make the tuning invalid.
+fn retuned_level(level: &Level, changes: &Retuning) -> Option<Arc<Level>> {
     let retune = |spec: &mut LevelSpec| {
         spec.doubts.clear();
-        changes.iter().for_each(|(name, value)| spec.tuning.set(name, value.clone()));
+        for (name, value) in changes {
+            spec.tuning.set(name, value.clone());
+        }
     };
     level.rebuilt_with(retune).ok()
 }
 
-/// Where the author meant him to go.
-fn landmarks(level: &Level, start: &GameState) -> Vec<Area> {
-    let (spec, bounds) = (level.spec(), level.terrain().bounds());
+/// Returns the places that the author probably meant the player to visit: the level's things, including any that were
+/// left out of a map. In a level with very few things, it returns the ledges.
+fn places_to_visit(level: &Level, start: &GameState) -> Vec<Area> {
+    let spec = level.spec();
+    let level_size = level.terrain().bounds().size();
+    let placed = spec.things.iter().map(|thing| thing.area);
     let left_out = spec.doubts.iter().filter_map(|doubt| doubt.area);
-    let things =
-        spec.things.iter().map(|thing| thing.area).chain(left_out).map(|area| area.grown(IVec2::splat(TILE / 2)));
-    let things: Vec<Area> = things.filter(|area| area.size().cmplt(bounds.size()).all()).collect();
-    match things.len() < FEWEST_LANDMARKS {
-        true => ledge_starts(start).map(Area::of_cell).collect(),
-        false => things,
+    let mut places: Vec<Area> = placed.chain(left_out).map(|area| area.grown(IVec2::splat(TILE / 2))).collect();
+    // A thing as wide or as tall as the level marks no particular place.
+    places.retain(|area| area.size().cmplt(level_size).all());
+    if places.len() < MIN_THINGS_TO_VISIT {
+        return ledge_starts(start).map(Area::of_cell).collect();
     }
+    places
 }

@@ -1,20 +1,26 @@
-//! Says whether a level can be won, and never lies.
+//! Decides whether a level can be won.
 //!
-//! [`check()`] searches the real step function, so it works with any tuning, kinds and abilities. It says *beatable*
-//! only with a run that it has played again, and *unbeatable* only with a proof. [`survey()`] goes on to map the level.
-//! [`check_laws`] tests that kinds and abilities keep the promises which all this rests on.
+//! [`check()`] searches the game's real step function, so it works with any tuning, kinds and abilities. It says
+//! *beatable* only with a run that it has replayed, and *unbeatable* only with a proof. Otherwise it says *unknown*.
+//! [`survey()`] goes on to map where the player can get. [`check_laws`] tests that kinds and abilities do no more than
+//! they declare, which is what the proofs assume.
 //!
-//! Only `declared`, `target` and `proof/` can make a proof false, and only a replay can make a win. Before a proof is
-//! reported it is tested against real play, and dropped if that contradicts it. [`audit()`] is the same test at length.
+//! A false proof can come only from a mistake in `declared`, `target` or `proof/`. The search only chooses what to try,
+//! so a mistake there costs time but can't change a verdict. As a second line of defence, each proof is tested against
+//! a little random play before it is reported, and is dropped if the play contradicts it. [`audit()`] runs that test
+//! for as long as you like.
 
 mod audit;
 mod budget;
 mod contradiction;
 mod declared;
 mod doubts;
+mod escalation;
+mod explanation;
 mod explorer;
 mod fit;
 mod laws;
+mod obstacle;
 mod options;
 pub mod playtest;
 mod proof;
@@ -22,15 +28,17 @@ mod report;
 mod search;
 mod survey;
 mod target;
-mod tightening;
 mod verdict;
 mod winning;
 
 pub use audit::{Audit, audit};
 pub use contradiction::Contradiction;
+pub use declared::UndeclaredEffect;
+pub use explanation::{Explanation, LimitReached, TentativeVerdict};
 pub(crate) use fit::describe_retuning;
 pub use fit::{Retuning, fit};
 pub use laws::{Law, LawViolation, check_laws};
+pub use obstacle::{DoorFault, JumpEnd, JumpFault, Landmark, Obstacle, ObstacleKind};
 pub use options::{Limit, Options};
 pub use proof::Claim;
 pub(crate) use proof::flight::{MovementLimits, TakeOff};
@@ -39,4 +47,4 @@ pub use search::Cells;
 pub use survey::{CoinVerdict, Survey, survey};
 pub use target::Target;
 pub use verdict::check;
-pub(crate) use verdict::has_goal;
+pub(crate) use verdict::{CheckError, has_goal};

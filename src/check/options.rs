@@ -1,4 +1,4 @@
-//! What to look for, and when to give up.
+//! What a check looks for, and when it gives up.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -6,46 +6,57 @@ use std::time::Duration;
 
 use super::target::Target;
 
-/// How to check a level. The search ends at the first limit that it meets.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_MEMORY_BYTES: usize = 1 << 30;
+
+/// The settings of a check. The search ends at the first limit that it meets.
+///
+/// The default looks for a win with any buttons, for up to 10 seconds and in up to 1 GiB of memory.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Where to get to.
+    /// What the player must reach.
     pub target: Target,
-    /// Buttons change at most once in this many ticks.
+    /// The fewest ticks between two changes of the buttons. 1 allows any run, and 8 is about what a hand can do.
     pub hold: u32,
-    /// The longest that it may take. Without this no clock is read, and the result is the same on every run.
+    /// The longest that the check may take. With `None` no clock is read, so the result is the same on every run.
     pub time: Option<Duration>,
-    /// The most states to look at.
+    /// The most game states that the search may look at.
     pub states: Option<u64>,
-    /// The most bytes to hold.
+    /// The most bytes of memory that the check may hold.
     pub memory: usize,
-    /// Set this from another thread to stop it.
+    /// A flag that another thread can set to stop the check.
     pub cancel: Arc<AtomicBool>,
 }
 
-/// A win, with any buttons, in 10 seconds and 1 GiB.
 impl Default for Options {
     fn default() -> Self {
-        let time = Some(Duration::from_secs(10));
-        Self { target: Target::Win, hold: 1, time, states: None, memory: 1 << 30, cancel: Arc::default() }
+        Self {
+            target: Target::Win,
+            hold: 1,
+            time: Some(DEFAULT_TIME),
+            states: None,
+            memory: DEFAULT_MEMORY_BYTES,
+            cancel: Arc::default(),
+        }
     }
 }
 
 impl Options {
-    /// The defaults with a limit of `states` and none of time, as a test wants.
+    /// Returns the default options with a limit of `states` in place of the time limit. Use this in tests, because the
+    /// result then doesn't depend on the speed of the machine.
     pub fn states(states: u64) -> Self {
         Self { time: None, states: Some(states), ..Self::default() }
     }
 }
 
-/// Why a search ended with no answer.
+/// Why a search ended without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     /// [`Options::time`] ran out.
     Time,
-    /// [`Options::states`] were looked at.
+    /// The search looked at as many states as [`Options::states`] allows.
     States,
-    /// [`Options::memory`] was filled.
+    /// The search filled [`Options::memory`].
     Memory,
     /// [`Options::cancel`] was set.
     Cancelled,
@@ -53,9 +64,11 @@ pub enum Limit {
     Exhausted,
 }
 
-/// Whether a proof or a search goes on past a death.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How a proof or a search treats the player's death.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deaths {
+    /// The player respawns, and the run goes on.
     Respawn,
+    /// A death is a dead end.
     EndTheRun,
 }

@@ -1,169 +1,237 @@
-//! Goes on after the verdict, to map where the guy can get and which coins he can take.
+//! Goes on after the verdict, to map where the player can get and which coins they can take.
 
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
-use super::audit::{challenge, confirm_obstacle};
+use super::audit::{audit_briefly, confirm_obstacle};
 use super::budget::Budget;
 use super::contradiction::Contradiction;
 use super::doubts;
 use super::options::{Deaths, Limit, Options};
-use super::proof::{Claim, Claims, PRECISION_LEVELS, Prover, ReachableSet};
+use super::proof::{Claim, ClaimChecker, PRECISION_LEVELS, Prover, ReachableSet};
 use super::report::Report;
 use super::search::{self, Cells, SearchCost, Sightings, WaypointMap, run_search};
 use super::target::Target;
 use super::verdict::{allow_for_guessed_start, require_target, search_or_prove};
 use crate::rules::{Area, GameState, Id, Problem};
 
-/// Exploring ends after this many states that show nothing new, or half of all so far if that is more.
-const DULL_STATES: u64 = 30_000;
-/// The states given to each coin. They double with each round.
-const STATES_PER_COIN: u64 = 20_000;
+/// Exploring with no target stops after this many states that discover no new cell or coin.
+const FRUITLESS_STATES_WHEN_WANDERING: u64 = 30_000;
+/// The first search for a coin stops after this many states that discover nothing new. The number doubles each round.
+const FRUITLESS_STATES_PER_COIN: u64 = 20_000;
+/// The precision of the second proof, which narrows down the cells and coins that the first one allows.
+const SURVEY_PRECISION: Option<i32> = PRECISION_LEVELS[2];
 
-/// What is known of one coin.
+/// Whether the player can take one coin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CoinVerdict {
-    /// The search took it.
+    /// The search found a run that takes the coin.
     Reached,
-    /// It is proved that he can't, with deaths or without.
+    /// It is proved that the player can't take the coin, with or without deaths.
     OutOfReach,
-    /// Neither, so far.
+    /// There is neither a run nor a proof.
     Unknown,
 }
 
 /// What [`survey`] found.
 #[derive(Clone, Debug)]
 pub struct Survey {
-    /// As from [`check`](super::check()), or why that fails.
+    /// What [`check`](super::check()) returns for the same level.
     pub report: Result<Report, Problem>,
-    /// The cells that the guy's body was seen in, alive.
+    /// The cells that the search took the player to, alive.
     pub seen: Cells,
-    /// The cells that the proof allows. He can never be in any other.
+    /// The cells that the proof doesn't rule out. The player can never be in any other cell.
     pub allowed: Cells,
-    /// Every coin.
+    /// The verdict on each coin in the level.
     pub coins: Vec<(Id, CoinVerdict)>,
 }
 
-/// Does what [`check`](super::check()) does, then explores with what is left of the same limits. It ends sooner once
-/// every coin is settled and no new cells turn up. A level with no goal is explored too.
+/// Does what [`check`](super::check()) does, and then explores the level with what is left of the same limits. It ends
+/// early once every coin has a verdict and no new cells turn up. A level with no goal is explored too.
 pub fn survey(start: &GameState, options: &Options) -> Survey {
     let budget = Budget::new(options);
-    let level = start.level();
     let mut sightings = Sightings::new(start);
-    let mut found = survey_within(start, budget, &mut sightings);
-    if let Ok(Found { report: Report { contradiction: Some(contradiction), states, .. }, .. }) = found {
-        let budget = Budget { proofs_disabled: true, ..budget.with_states_spent(states) };
-        found = survey_within(start, budget, &mut sightings);
-        found = found.map(|found| Found { report: found.report.with_contradiction(contradiction), ..found });
+    let mut attempt = survey_once(start, budget, &mut sightings);
+    if let Ok(first) = &attempt
+        && let Some(contradiction) = first.report.contradiction.clone()
+    {
+        // A proof was false, so start again without proofs.
+        let budget = Budget { proofs_disabled: true, ..budget.with_states_spent(first.report.states) };
+        attempt = survey_once(start, budget, &mut sightings).map(|second| SurveyAttempt {
+            report: second.report.with_contradiction(contradiction).with_room_names(start),
+            ..second
+        });
     }
-    let Found { report, allowed, out_of_reach } = found.unwrap_or_else(|limit| Found {
-        report: Report::stopped_before_search(limit, budget),
-        allowed: Cells::new(level.terrain().size(), |_| true),
-        out_of_reach: FxHashSet::default(),
-    });
-    let verdict = |coin: Id| {
-        if sightings.coins.contains(&coin) {
+    let attempt = attempt
+        .unwrap_or_else(|limit| SurveyAttempt::ruling_out_nothing(Report::stopped_before_search(limit, budget), start));
+
+    let mut coins = Vec::new();
+    for coin in coin_ids(start) {
+        let verdict = if sightings.coins.contains(&coin) {
             CoinVerdict::Reached
-        } else if out_of_reach.contains(&coin) {
+        } else if attempt.unreachable_coins.contains(&coin) {
             CoinVerdict::OutOfReach
         } else {
             CoinVerdict::Unknown
-        }
-    };
-    let coins = coins(start).map(|coin| (coin, verdict(coin))).collect();
-    Survey { report: require_target(start, options.target).map(|()| report), seen: sightings.seen, allowed, coins }
+        };
+        coins.push((coin, verdict));
+    }
+    let report = require_target(start, options.target).map(|()| attempt.report);
+    Survey { report, seen: sightings.seen, allowed: attempt.allowed, coins }
 }
 
-/// The verdict, and what the proofs say besides. None of it can be trusted if the report has a contradiction.
-struct Found {
+/// A verdict, with the cells and coins that the proofs rule out. If the report has a contradiction, a proof was false
+/// and none of this can be trusted.
+struct SurveyAttempt {
     report: Report,
     allowed: Cells,
-    out_of_reach: FxHashSet<Id>,
+    unreachable_coins: FxHashSet<Id>,
 }
 
-fn coins(start: &GameState) -> impl Iterator<Item = Id> {
+impl SurveyAttempt {
+    fn ruling_out_nothing(report: Report, start: &GameState) -> Self {
+        let allowed = Cells::new(start.level().terrain().size(), |_| true);
+        Self { report, allowed, unreachable_coins: FxHashSet::default() }
+    }
+
+    /// Rules out the cells and coins that lie outside the `reachable` set, unless a guess about the map could make that
+    /// proof false.
+    fn apply_proof(&mut self, prover: &Prover, reachable: &ReachableSet, budget: Budget) -> Result<(), Limit> {
+        let start = prover.start;
+        if doubts::guessed_start(start).is_some() || doubts::possible_way_out(prover, reachable).is_some() {
+            return Ok(());
+        }
+        for coin in coin_ids(start) {
+            budget.for_proof().poll()?;
+            if prover.rules_out(Target::Entity(coin), reachable) {
+                self.unreachable_coins.insert(coin);
+            }
+        }
+        let is_allowed = |cell| self.allowed.contains(cell) && reachable.touches(&prover.grid, Area::of_cell(cell));
+        self.allowed = Cells::new(start.level().terrain().size(), is_allowed);
+        Ok(())
+    }
+}
+
+fn coin_ids(start: &GameState) -> impl Iterator<Item = Id> {
     start.level().parts().iter().filter(|part| part.is_coin).map(|part| part.entity.id)
 }
 
-fn survey_within(start: &GameState, budget: Budget, sightings: &mut Sightings) -> Result<Found, Limit> {
-    let (level, target) = (start.level(), budget.options.target);
-    let proof = Prover::new(start, budget.for_proof())?;
-    let wall = proof.find_enclosing_wall(target, budget.for_proof())?;
-    let bound = proof.reachable_set(Deaths::Respawn, budget)?;
-    let obstacle = wall.or_else(|| proof.find_obstacle(target, &bound, budget.for_proof()));
-    let places = WaypointMap::new(&proof, &bound, budget.for_proof())?;
-    let no_verdict = Report::unknown(Limit::Exhausted, budget, 0, None);
+/// Surveys the level once, and records the cells and coins that its searches reach in `sightings`.
+///
+/// 1. Find the verdict.
+/// 2. Rule out cells and coins with a coarse proof and a precise one.
+/// 3. Search for the remaining coins, and for new cells.
+/// 4. Test both proofs against all that the searches saw.
+fn survey_once(start: &GameState, budget: Budget, sightings: &mut Sightings) -> Result<SurveyAttempt, Limit> {
+    let target = budget.options.target;
+    let prover = Prover::new(start, budget.for_proof())?;
+    let wall = prover.find_enclosing_wall(target, budget.for_proof())?;
+    let reachable = prover.reachable_set(Deaths::Respawn, budget)?;
+    let obstacle = wall.or_else(|| prover.find_obstacle(target, &reachable, budget.for_proof()));
+    let waypoints = WaypointMap::new(&prover, &reachable, budget.for_proof())?;
+    let no_verdict = Report::no_run_found(Limit::Exhausted, budget, 0, None, None);
     let report = match obstacle {
-        Some(obstacle) => confirm_obstacle(obstacle, &proof, Some(&bound), &[], budget)
-            .unwrap_or_else(|found| no_verdict.with_contradiction(found)),
-        None if require_target(start, target).is_ok() => search_or_prove(&places, &bound, budget, Some(sightings)),
+        Some(obstacle) => confirm_obstacle(obstacle, &prover, Some(&reachable), &[], budget)
+            .unwrap_or_else(|contradiction| no_verdict.with_contradiction(contradiction)),
+        None if require_target(start, target).is_ok() => {
+            search_or_prove(&waypoints, &reachable, budget, Some(sightings))
+        }
         None => no_verdict,
     };
 
-    let tight = Prover::tight_proof(start, PRECISION_LEVELS[2], budget.for_proof().time_share(2)).ok();
-    let mut proofs: Vec<(&Prover, &ReachableSet)> = vec![(&proof, &bound)];
-    proofs.extend(tight.iter().map(|(proof, bound)| (proof, bound)));
-    let is_start_in_doubt = level.spec().doubts.iter().any(|doubt| doubt.area.is_none());
-    let size = level.terrain().size();
-    let mut found = Found { report, allowed: Cells::new(size, |_| true), out_of_reach: FxHashSet::default() };
-    for &(proof, bound) in &proofs {
-        if is_start_in_doubt || doubts::way_on(proof, bound).is_some() {
-            continue;
-        }
-        for coin in coins(start) {
-            budget.for_proof().poll()?;
-            if proof.rules_out(Target::Entity(coin), bound) {
-                found.out_of_reach.insert(coin);
-            }
-        }
-        let is_allowed = |cell| found.allowed.contains(cell) && bound.touches(&proof.grid, Area::of_cell(cell));
-        found.allowed = Cells::new(size, is_allowed);
+    let precise_proof = Prover::tight_proof(start, SURVEY_PRECISION, budget.for_proof().time_share(2));
+    let mut proofs: Vec<(&Prover, &ReachableSet)> = vec![(&prover, &reachable)];
+    if let Ok((prover, reachable)) = &precise_proof {
+        proofs.push((prover, reachable));
     }
-    if found.report.contradiction.is_some() && !budget.proofs_disabled {
-        return Ok(found);
+    let mut attempt = SurveyAttempt::ruling_out_nothing(report, start);
+    for &(prover, reachable) in &proofs {
+        attempt.apply_proof(prover, reachable, budget)?;
+    }
+    if attempt.report.contradiction.is_some() && !budget.proofs_disabled {
+        return Ok(attempt);
     }
 
-    found.report = allow_for_guessed_start(found.report, start, budget);
-    let open_coins = coins(start).filter(|coin| !found.out_of_reach.contains(coin)).collect();
-    explore(&places, budget, found.report.states, open_coins, sightings);
-    let mut claims: Vec<Claims> = proofs.iter().filter_map(|(proof, bound)| Claims::new(proof, bound)).collect();
-    if !claims.is_empty() {
+    attempt.report = allow_for_guessed_start(attempt.report, start, budget);
+    let undecided_coins = coin_ids(start).filter(|coin| !attempt.unreachable_coins.contains(coin)).collect();
+    let mut exploration = CoinHunt { waypoints: &waypoints, budget, states_spent: attempt.report.states, sightings };
+    // A limit only ends the exploring. What was seen until then still counts.
+    _ = exploration.run(undecided_coins);
+
+    let mut checkers: Vec<ClaimChecker> =
+        proofs.iter().filter_map(|(prover, reachable)| ClaimChecker::new(prover, reachable)).collect();
+    if !checkers.is_empty() {
         let seen: Vec<IVec2> = sightings.seen.iter().collect();
-        found.report.contradiction = challenge(start, &mut claims, None, None, &seen, budget).err();
+        attempt.report.contradiction = audit_briefly(start, &mut checkers, None, None, &seen, budget).err();
     }
-    if let Some(coin) = coins(start).find(|coin| sightings.coins.contains(coin) && found.out_of_reach.contains(coin)) {
+    let was_wrongly_ruled_out = |coin: &Id| sightings.coins.contains(coin) && attempt.unreachable_coins.contains(coin);
+    if let Some(coin) = coin_ids(start).find(was_wrongly_ruled_out) {
         let cell = start.entity(coin).body().standing_cell();
-        found.report.contradiction = Some(Contradiction { claim: Claim::Target, cell, inputs: None });
+        attempt.report.contradiction = Some(Contradiction { claim: Claim::Target, cell, inputs: None });
     }
-    Ok(found)
+    Ok(attempt)
 }
 
-/// Hunts each of `coins` that is still missing, for ever longer. After the first round it wanders, with no target.
-fn explore(places: &WaypointMap, budget: Budget, mut spent: u64, mut coins: Vec<Id>, found: &mut Sightings) {
-    let mut hunt = |coin: Option<Id>, patience: u64, found: &mut Sightings| {
-        let mut search = search::new_search(places, coin.map(Target::Entity), Deaths::EndTheRun, budget, Some(found));
-        let mut last_news = (0, 0);
-        let ended = run_search(&mut search, budget, SearchCost { states: spent, bytes: 0 }, |search| {
+/// The searches for coins and new cells that follow the verdict.
+struct CoinHunt<'a> {
+    waypoints: &'a WaypointMap<'a>,
+    budget: Budget<'a>,
+    states_spent: u64,
+    sightings: &'a mut Sightings,
+}
+
+impl CoinHunt<'_> {
+    /// Searches for each of `coins` that hasn't been taken yet, in rounds that each allow twice as many states. After
+    /// the first round it also explores once with no target. It fails when the budget runs out.
+    fn run(&mut self, mut coins: Vec<Id>) -> Result<(), Limit> {
+        let mut max_fruitless_states = FRUITLESS_STATES_PER_COIN;
+        loop {
+            let mut worth_another_try = Vec::new();
+            for coin in coins {
+                if self.sightings.coins.contains(&coin) {
+                    continue;
+                }
+                let states = self.search(Some(Target::Entity(coin)), max_fruitless_states)?;
+                // A search that ended sooner either took the coin or ran out of moves to try.
+                if states > max_fruitless_states {
+                    worth_another_try.push(coin);
+                }
+            }
+            let is_first_round = max_fruitless_states == FRUITLESS_STATES_PER_COIN;
+            if is_first_round {
+                self.search(None, FRUITLESS_STATES_WHEN_WANDERING)?;
+            }
+            if worth_another_try.is_empty() {
+                return Ok(());
+            }
+            coins = worth_another_try;
+            max_fruitless_states *= 2;
+        }
+    }
+
+    /// Searches toward `target`, or explores if there is none, and returns how many states that took. It gives up once
+    /// the states since its last new cell or coin exceed both `max_fruitless_states` and the states before that
+    /// discovery.
+    fn search(&mut self, target: Option<Target>, max_fruitless_states: u64) -> Result<u64, Limit> {
+        let mut search =
+            search::new_search(self.waypoints, target, Deaths::EndTheRun, self.budget, Some(self.sightings));
+        let mut discoveries = 0;
+        let mut states_at_last_discovery = 0;
+        let spent = SearchCost { states: self.states_spent, bytes: 0 };
+        let result = run_search(&mut search, self.budget, spent, |search| {
             let count = search.problem.sightings.as_ref().map_or(0, |sightings| sightings.count);
-            if count != last_news.0 {
-                last_news = (count, search.states_explored());
+            if count != discoveries {
+                discoveries = count;
+                states_at_last_discovery = search.states_explored();
             }
-            search.states_explored() - last_news.1 > patience.max(last_news.1)
+            let fruitless_states = search.states_explored() - states_at_last_discovery;
+            fruitless_states > max_fruitless_states.max(states_at_last_discovery)
         });
-        spent += search.states_explored();
-        matches!(ended, Ok(_) | Err(Limit::Exhausted)).then(|| search.states_explored() > patience)
-    };
-    let (mut goes_on, mut patience) = (true, STATES_PER_COIN);
-    while goes_on && (!coins.is_empty() || patience == STATES_PER_COIN) {
-        coins.retain(|&coin| {
-            if goes_on && !found.coins.contains(&coin) {
-                let has_more = hunt(Some(coin), patience, found);
-                goes_on = has_more.is_some();
-                return has_more == Some(true);
-            }
-            false
-        });
-        goes_on = goes_on && (patience > STATES_PER_COIN || hunt(None, DULL_STATES, found).is_some());
-        patience *= 2;
+        self.states_spent += search.states_explored();
+        match result {
+            Ok(_) | Err(Limit::Exhausted) => Ok(search.states_explored()),
+            Err(limit) => Err(limit),
+        }
     }
 }

@@ -1,46 +1,64 @@
-//! What a check is to reach.
+//! What a check tries to reach.
 
 use super::declared::waits_for_touch;
-use crate::rules::{Aid, Area, GameState, Id, Mode, Phase, Range, Status};
+use crate::rules::{Aid, Area, GameState, Id, Level, Mode, Part, Phase, Range, Status};
 
-/// Where the guy is to get to.
+/// What the player must reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Target {
-    /// A win.
+    /// Winning the level.
     #[default]
     Win,
-    /// This entity: taken if it is a coin or has a tag, as a key does, and otherwise touched.
+    /// One entity. A coin, or an entity with a tag such as a key, must be taken. Any other must be touched.
     Entity(Id),
 }
 
 impl Target {
-    /// Whether he has got there in `state`.
+    /// Returns whether the player has reached this target in `state`.
     #[inline]
     pub fn is_reached(self, state: &GameState) -> bool {
         let Self::Entity(id) = self else { return state.status() == Status::Won };
-        let (entity, part) = (state.entity(id), state.level().part(id));
-        let is_taken = part.is_coin || part.tag.is_some();
-        state.status() != Status::Dead
-            && if is_taken {
-                entity.mode == Mode::TAKEN
-            } else {
-                state.guy().body().overlaps(entity.body()) || state.guy_touches(entity.body())
-            }
+        if state.status() == Status::Dead {
+            return false;
+        }
+        let entity = state.entity(id);
+        let part = state.level().part(id);
+        let must_be_taken = part.is_coin || part.tag.is_some();
+        if must_be_taken {
+            entity.mode == Mode::TAKEN
+        } else {
+            state.guy().body().overlaps(entity.body()) || state.guy_touches(entity.body())
+        }
     }
 
-    /// The boxes to head for, and whether it is certain that he must touch one of them.
-    pub(super) fn areas(self, state: &GameState) -> (Vec<Area>, bool) {
-        let is_meant = |id: Id, aid: Aid| if self == Self::Win { aid == Aid::Wins } else { self == Self::Entity(id) };
-        let parts = state.level().parts().iter().filter(|part| is_meant(part.entity.id, part.declared.aid));
-        let mut certain = true;
-        let areas = parts.map(|part| match part.declared.range {
-            Range::Within(area) if waits_for_touch(state.level(), part) => area,
-            Range::Within(area) if self == Self::Win && part.phase != Phase::Asleep => area,
-            _ => {
-                certain = false;
-                state.entity(part.entity.id).body()
-            }
-        });
-        (areas.collect(), certain)
+    /// Returns a box to head for, for each entity that counts as this target. If an entity's declarations don't say
+    /// where it must be touched, its box is where it is in `state`.
+    pub(super) fn areas(self, state: &GameState) -> Vec<Area> {
+        let level = state.level();
+        let area_of =
+            |part: &Part| self.required_area(level, part).unwrap_or_else(|| state.entity(part.entity.id).body());
+        self.parts(level).map(area_of).collect()
+    }
+
+    /// Returns whether it is certain that the player must touch one of [`Target::areas`] to reach this target. A proof
+    /// needs this to be true.
+    pub(super) fn has_certain_areas(self, state: &GameState) -> bool {
+        let level = state.level();
+        self.parts(level).all(|part| self.required_area(level, part).is_some())
+    }
+
+    /// Returns the parts that count as this target: every goal, or the one entity.
+    fn parts(self, level: &Level) -> impl Iterator<Item = &Part> {
+        level.parts().iter().filter(move |part| match self {
+            Self::Win => part.declared.aid == Aid::Wins,
+            Self::Entity(id) => part.entity.id == id,
+        })
+    }
+
+    /// Returns the box that the player must touch to reach this target through `part`, if its declarations promise one.
+    fn required_area(self, level: &Level, part: &Part) -> Option<Area> {
+        let Range::Within(area) = part.declared.range else { return None };
+        let is_active_goal = self == Self::Win && part.phase != Phase::Asleep;
+        (waits_for_touch(level, part) || is_active_goal).then_some(area)
     }
 }

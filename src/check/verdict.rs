@@ -1,19 +1,32 @@
-//! Whether a target can be reached: a run that shows it can, a proof that it can't, or neither.
+//! Decides whether a target can be reached: with a run that shows it can, a proof that it can't, or neither.
 
 use super::audit::confirm_obstacle;
 use super::budget::Budget;
-use super::contradiction::Contradiction;
 use super::doubts;
-use super::options::Options;
+use super::escalation::ProofEscalation;
+use super::obstacle::Obstacle;
+use super::options::{Limit, Options};
 use super::proof::{Prover, ReachableSet};
 use super::report::Report;
 use super::search::{Sightings, WaypointMap};
 use super::target::Target;
-use super::tightening::ProofEscalation;
-use super::winning::search_for_a_run;
-use crate::rules::{Aid, GameState, Level, Problem, Status};
+use super::winning::find_run;
+use crate::rules::{Aid, GameState, Level, Problem, RoomsLeftOut, Status};
 
-/// Looks for a way from `start` to the target of `options`. It fails if he is dead, or if there is no goal to win.
+/// Why a check can't begin.
+pub(crate) enum CheckError {
+    /// The player is dead in the state to start from.
+    PlayerIsDead,
+    /// The target is a win, and nothing in the level can win it.
+    NoGoal {
+        /// The rooms of the level's file that weren't joined into it. The goal may be in one of them.
+        other_rooms: Option<RoomsLeftOut>,
+    },
+}
+
+/// Decides whether the player can get from `start` to the target of `options`.
+///
+/// It fails if the player is dead in `start`, or if the target is a win and there is no goal.
 ///
 /// ```
 /// use boxhop::check::{Options, Verdict, check};
@@ -30,73 +43,93 @@ pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
     Ok(final_verdict(start, Budget::new(options)))
 }
 
-pub(super) fn final_verdict(start: &GameState, budget: Budget) -> Report {
-    allow_for_guessed_start(verdict_from(start, budget), start, budget)
-}
-
-/// `report` as it is told, unless it depends on a start that was guessed.
-pub(super) fn allow_for_guessed_start(report: Report, start: &GameState, budget: Budget) -> Report {
-    doubts::weigh_start(report, start, |other| verdict_from(other, budget.time_share(2))).naming_rooms(start)
-}
-
-pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
-    let without_proofs = |contradiction: Contradiction| {
-        verdict_from(start, Budget { proofs_disabled: true, ..budget }).with_contradiction(contradiction)
-    };
-    let report = || {
-        let (proof, target) = (Prover::new(start, budget.for_proof())?, budget.options.target);
-        let wall = proof.find_enclosing_wall(target, budget.for_proof())?;
-        if let Some(obstacle) = wall.clone().filter(|_| !doubts::has_things(start)) {
-            return Ok(confirm_obstacle(obstacle, &proof, None, &[], budget).unwrap_or_else(without_proofs));
-        }
-        let bound = proof.reachable_set(budget.deaths, budget)?;
-        if let Some(obstacle) = wall.or_else(|| proof.find_obstacle(target, &bound, budget.for_proof())) {
-            return Ok(confirm_obstacle(obstacle, &proof, Some(&bound), &[], budget).unwrap_or_else(without_proofs));
-        }
-        let places = WaypointMap::new(&proof, &bound, budget.for_proof())?;
-        Ok(search_or_prove(&places, &bound, budget, None))
-    };
-    report().unwrap_or_else(|limit| Report::stopped_before_search(limit, budget))
-}
-
-/// Whether anything in it may win it.
+/// Returns whether anything in `level` may win it. An entity that declares nothing counts, since it may do anything.
 pub fn has_goal(level: &Level) -> bool {
     level.parts().iter().any(|part| matches!(part.declared.aid, Aid::Wins | Aid::Unknown))
 }
 
+/// Fails if a check from `start` makes no sense: the player is dead, or `target` is a win and the level has no goal.
 pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Problem> {
     if start.status() == Status::Dead {
-        return Err(Problem::new("the guy is dead in the state to start from"));
+        return Err(Problem::new(CheckError::PlayerIsDead));
     }
-    if has_goal(start.level()) || target != Target::Win {
-        return Ok(());
+    if target == Target::Win && !has_goal(start.level()) {
+        return Err(Problem::new(CheckError::NoGoal { other_rooms: start.level().rooms_left_out().cloned() }));
     }
-    let add =
-        "add a `G` (in a map, an object named Goal), or the setting `goal = [column, row]` or `goal = \"right-edge\"`";
-    let elsewhere = start.level().rooms_left_out();
-    let elsewhere = elsewhere.map_or(String::new(), |note| format!(". It may be in one of the {note}"));
-    Err(Problem::new(format!("there is no goal; {add}{elsewhere}")))
+    Ok(())
 }
 
-/// The verdict where the quick proofs have none: from a search, or from a slower proof once that stalls.
+/// Returns the report that a user sees: the verdict from `start`, allowing for a start that was only guessed.
+pub(super) fn final_verdict(start: &GameState, budget: Budget) -> Report {
+    allow_for_guessed_start(verdict_from(start, budget), start, budget)
+}
+
+/// Turns `report` into an unknown verdict if the map's start was guessed and another possible start gives a different
+/// verdict. It also adds room names to the reason.
+pub(super) fn allow_for_guessed_start(report: Report, start: &GameState, budget: Budget) -> Report {
+    let check_other_start = |other_start: &GameState| verdict_from(other_start, budget.time_share(2));
+    doubts::require_same_verdict_from_every_start(report, start, check_other_start).with_room_names(start)
+}
+
+/// Returns the verdict from exactly the state `start`, whether or not the map's start was guessed.
+pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
+    prove_or_search(start, budget).unwrap_or_else(|limit| Report::stopped_before_search(limit, budget))
+}
+
+/// Tries the quick proofs, and searches for a run if they prove nothing. It fails if a limit is met before the search.
+///
+/// 1. Look for walls that enclose the target, which is the cheapest proof.
+/// 2. Flood-fill everywhere that the player's moves can reach, and see whether the target is outside.
+/// 3. Search for a run, within the area that the flood fill reached.
+fn prove_or_search(start: &GameState, budget: Budget) -> Result<Report, Limit> {
+    let target = budget.options.target;
+    let prover = Prover::new(start, budget.for_proof())?;
+    let report_obstacle = |obstacle: Obstacle, reachable: Option<&ReachableSet>| {
+        confirm_obstacle(obstacle, &prover, reachable, &[], budget).unwrap_or_else(|contradiction| {
+            verdict_from(start, Budget { proofs_disabled: true, ..budget }).with_contradiction(contradiction)
+        })
+    };
+
+    let wall = prover.find_enclosing_wall(target, budget.for_proof())?;
+    // A thing that was left out of a map may lead past a wall. Only the flood fill shows whether the player can touch
+    // it.
+    if let Some(wall) = &wall
+        && !doubts::has_left_out_things(start)
+    {
+        return Ok(report_obstacle(wall.clone(), None));
+    }
+
+    let reachable = prover.reachable_set(budget.deaths, budget)?;
+    if let Some(obstacle) = wall.or_else(|| prover.find_obstacle(target, &reachable, budget.for_proof())) {
+        return Ok(report_obstacle(obstacle, Some(&reachable)));
+    }
+
+    let waypoints = WaypointMap::new(&prover, &reachable, budget.for_proof())?;
+    Ok(search_or_prove(&waypoints, &reachable, budget, None))
+}
+
+/// Returns the verdict for a level that the quick proofs couldn't decide. It searches for a run, and tries slower, more
+/// precise proofs when the search stalls. The search records the cells and coins that it reaches in `sightings`.
 pub(super) fn search_or_prove<'a>(
-    places: &'a WaypointMap,
-    bound: &ReachableSet,
+    waypoints: &'a WaypointMap,
+    reachable: &ReachableSet,
     budget: Budget<'a>,
     sightings: Option<&'a mut Sightings>,
 ) -> Report {
-    let mut tightening = ProofEscalation::new(places.prover.start, budget);
-    let report = search_for_a_run(places, bound, budget, sightings, &mut tightening);
+    let start = waypoints.prover.start;
+    let mut escalation = ProofEscalation::new(start, budget);
+    let report = find_run(waypoints, reachable, budget, sightings, &mut escalation);
     if report.tape().is_none() && report.dying.is_none() {
-        tightening.finish();
-        if let Some(proved) = tightening.report {
+        escalation.try_remaining_proofs();
+        if let Some(proved) = escalation.report {
             return Report { states: report.states, ..proved };
         }
     }
-    let report = doubts::weigh_run(report, places, bound, |places| {
-        search_for_a_run(places, bound, budget, None, &mut ProofEscalation::none(places.prover.start, budget))
+
+    let report = doubts::require_run_clear_of_doubts(report, waypoints, reachable, |waypoints| {
+        find_run(waypoints, reachable, budget, None, &mut ProofEscalation::disabled(start, budget))
     });
-    match tightening.contradiction {
+    match escalation.contradiction {
         Some(contradiction) => report.with_contradiction(contradiction),
         None => report,
     }

@@ -1,115 +1,190 @@
-//! Looks for a run that gets to the target, and plays it again before it counts.
+//! Searches for a run that reaches the target, and replays it before it counts.
 
 use glam::IVec2;
 
 use super::budget::Budget;
+use super::escalation::ProofEscalation;
+use super::explanation::Explanation;
 use super::options::{Deaths, Limit};
-use super::proof::ReachableSet;
+use super::proof::{Prover, ReachableSet};
 use super::report::Report;
-use super::search::{self, SearchCost, Sightings, WaypointMap, run_search};
+use super::search::{self, LevelSearchProblem, SearchCost, Sightings, WaypointMap, run_search};
 use super::target::Target;
-use super::tightening::ProofEscalation;
 use crate::rules::{Aid, Buttons, GameState, Part, Status, step_with};
-use crate::timeline::Tape;
+use crate::timeline::{Search, Tape};
 
-/// The need that lets a win have a death.
+/// The entry in a level's `needs` that allows a winning run to have a death in it.
 pub(super) const DEATH_NEED: &str = "death";
-/// With that need, the turns of getting no nearer after which deaths are tried.
-const SHORT_PATIENCE: u32 = 1_000;
+/// If the level allows a death, runs that die are tried after this many turns without progress.
+const STALL_BEFORE_ALLOWED_DEATH: u32 = 1_000;
 
-/// Searches without deaths. If a death could help, a quarter of the budget goes to a search through them.
-pub(super) fn search_for_a_run<'a>(
-    places: &'a WaypointMap,
-    bound: &ReachableSet,
+/// What part a death can play in winning a level.
+#[derive(Clone, Copy)]
+struct DeathPolicy {
+    /// It is proved that the target can't be reached without a death.
+    is_required: bool,
+    /// A death may lead somewhere new, so runs that die are worth searching.
+    may_help: bool,
+    /// The level's `needs` accepts a run that dies as a win.
+    is_allowed: bool,
+}
+
+impl DeathPolicy {
+    /// Works out what part a death can play on the way from the prover's start to the budget's target.
+    fn new(prover: &Prover, reachable: &ReachableSet, budget: Budget) -> Self {
+        let rules_out_target = |deathless: ReachableSet| prover.rules_out(budget.options.target, &deathless);
+        let needs = &prover.start.level().spec().needs;
+        Self {
+            is_required: reachable.needs_respawns
+                && prover.reachable_set(Deaths::EndTheRun, budget).is_ok_and(rules_out_target),
+            may_help: budget.deaths == Deaths::Respawn && death_may_help(prover.start),
+            is_allowed: needs.iter().any(|need| need.name.eq_ignore_ascii_case(DEATH_NEED)),
+        }
+    }
+
+    /// Returns whether the search without deaths should pause, to leave some of the budget for runs that die.
+    fn is_time_to_try_dying(self, deathless: &Search<LevelSearchProblem>, budget: Budget) -> bool {
+        let stalled_turns = deathless.turns_without_progress();
+        self.may_help
+            && (stalled_turns >= budget.stall_limit / 2
+                || (self.is_allowed && stalled_turns >= STALL_BEFORE_ALLOWED_DEATH)
+                || budget.has_used_quarters(1, deathless.states_explored())
+                || SearchCost::of(deathless).bytes > budget.options.memory / 2)
+    }
+}
+
+/// The cells where the player died and then respawned.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct DeathCells {
+    death: IVec2,
+    respawn: IVec2,
+}
+
+/// What happened when a run was replayed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ReplayResult {
+    MissedTarget,
+    ReachedWithoutDying,
+    /// The run reached the target, and this was its last death.
+    ReachedAfterDying(DeathCells),
+}
+
+/// A run that reaches the target with at least one death on the way.
+struct DyingRun {
+    tape: Tape<Buttons>,
+    last_death: DeathCells,
+}
+
+/// Searches for a run that reaches the budget's target, and reports it or why there is none.
+///
+/// 1. In a level with many active entities, try a quicker search that goes one stretch at a time.
+/// 2. Search for a run without deaths. If a death could help, pause after a quarter of the budget.
+/// 3. Give the second quarter of the budget to runs that die.
+/// 4. Unless that gave a run that the level accepts, go back to the search without deaths.
+///
+/// `escalation` tries proofs whenever a search stalls, and a proof that succeeds ends the search.
+pub(super) fn find_run<'a>(
+    waypoints: &'a WaypointMap,
+    reachable: &ReachableSet,
     budget: Budget<'a>,
     sightings: Option<&'a mut Sightings>,
-    tightening: &mut ProofEscalation,
+    escalation: &mut ProofEscalation,
 ) -> Report {
-    let (proof, start, options) = (places.prover, places.prover.start, budget.options);
-    if options.target.is_reached(start) {
+    let start = waypoints.prover.start;
+    let target = budget.options.target;
+    if target.is_reached(start) {
         return Report::beatable(Tape::default(), 0);
     }
-    let (run, in_legs) = search::in_legs(places, budget);
-    if let Some(tape) = run.filter(|tape| play(start, tape, options.target) == Some(None)) {
-        return Report::beatable(tape, in_legs);
+    let in_legs = search::search_in_legs(waypoints, budget);
+    if let Some(tape) = in_legs.run
+        && replay(start, &tape, target) == ReplayResult::ReachedWithoutDying
+    {
+        return Report::beatable(tape, in_legs.states);
     }
-    let budget = budget.with_states_spent(budget.states_spent + in_legs);
-    let begin = |deaths, sightings| search::new_search(places, Some(options.target), deaths, budget, sightings);
-    let must_die = bound.needs_respawns
-        && proof.reachable_set(Deaths::EndTheRun, budget).is_ok_and(|alive| proof.rules_out(options.target, &alive));
-    let may_die = budget.deaths == Deaths::Respawn && death_may_help(start);
-    let is_meant = start.level().spec().needs.iter().any(|need| need.name.eq_ignore_ascii_case(DEATH_NEED));
 
-    let mut alive = begin(Deaths::EndTheRun, sightings);
-    let mut found = run_search(&mut alive, budget, SearchCost::default(), |search| {
-        must_die
-            || tightening.ends_the_search(search)
-            || may_die
-                && (search.turns_without_progress() >= budget.stall_limit / 2
-                    || is_meant && search.turns_without_progress() >= SHORT_PATIENCE
-                    || budget.has_used_quarters(1, search.states_explored())
-                    || SearchCost::of(search).bytes > options.memory / 2)
+    let budget = budget.with_states_spent(budget.states_spent + in_legs.states);
+    let deaths = DeathPolicy::new(waypoints.prover, reachable, budget);
+    let mut deathless = search::new_search(waypoints, Some(target), Deaths::EndTheRun, budget, sightings);
+    let mut found = run_search(&mut deathless, budget, SearchCost::default(), |search| {
+        deaths.is_required || escalation.prove_if_stalled(search) || deaths.is_time_to_try_dying(search, budget)
     });
-    let (mut dying, mut others) = (None, SearchCost::default());
-    if may_die && found == Err(Limit::Exhausted) && tightening.report.is_none() {
-        let (mut mortal, spent) = (begin(Deaths::Respawn, None), SearchCost::of(&alive));
-        found = run_search(&mut mortal, budget, spent, |search| {
-            tightening.ends_the_search(search)
-                || !must_die && budget.has_used_quarters(2, spent.states + search.states_explored())
+
+    let mut dying_run = None;
+    let mut states_with_deaths = 0;
+    if deaths.may_help && found == Err(Limit::Exhausted) && escalation.report.is_none() {
+        let spent = SearchCost::of(&deathless);
+        let mut with_deaths = search::new_search(waypoints, Some(target), Deaths::Respawn, budget, None);
+        found = run_search(&mut with_deaths, budget, spent, |search| {
+            escalation.prove_if_stalled(search)
+                || (!deaths.is_required && budget.has_used_quarters(2, spent.states + search.states_explored()))
         });
-        others.states = mortal.states_explored();
-        tightening.note(&mortal.problem);
-        dying = found.clone().ok().and_then(|tape| Some((play(start, &tape, options.target)??, tape)));
-        if !must_die && (dying.is_some() && !is_meant || found.is_err()) && tightening.report.is_none() {
-            drop(mortal);
-            found =
-                run_search(&mut alive, budget, others, |search| dying.is_none() && tightening.ends_the_search(search));
+        states_with_deaths = with_deaths.states_explored();
+        escalation.record_visited_cells(&with_deaths.problem);
+        // Free its memory for the search that resumes.
+        drop(with_deaths);
+
+        if let Ok(tape) = &found
+            && let ReplayResult::ReachedAfterDying(last_death) = replay(start, tape, target)
+        {
+            dying_run = Some(DyingRun { tape: tape.clone(), last_death });
+        }
+        let lacks_accepted_run = found.is_err() || (dying_run.is_some() && !deaths.is_allowed);
+        if lacks_accepted_run && !deaths.is_required && escalation.report.is_none() {
+            let spent = SearchCost { states: states_with_deaths, bytes: 0 };
+            // Once a run that dies is known, no proof that the level is unbeatable can succeed.
+            found = run_search(&mut deathless, budget, spent, |search| {
+                dying_run.is_none() && escalation.prove_if_stalled(search)
+            });
         }
     }
+    escalation.record_visited_cells(&deathless.problem);
 
-    tightening.note(&alive.problem);
-    let (states, nearest) = (in_legs + alive.states_explored() + others.states, alive.problem.furthest());
-    let unknown = Report::unknown(found.clone().err().unwrap_or(Limit::Exhausted), budget, states, nearest);
-    match (found, dying) {
-        (Ok(tape), _) if play(start, &tape, options.target) == Some(None) => Report::beatable(tape, states),
-        (_, Some((_, tape))) if is_meant => Report::beatable(tape, states),
-        (_, Some(([died, back], tape))) => {
-            let which =
-                if must_die { "it can be won only with a death" } else { "every win that was found has a death" };
-            let reason = format!("{which}: he dies at {died} and comes back at {back}");
-            Report { reason, cell: Some(died), dying: Some(tape), ..unknown }
+    let states = in_legs.states + deathless.states_explored() + states_with_deaths;
+    let limit = found.as_ref().err().copied().unwrap_or(Limit::Exhausted);
+    let furthest = deathless.problem.furthest_cell();
+    let unknown = Report::no_run_found(limit, budget, states, furthest, reachable.unbounded_helper);
+    match (found, dying_run) {
+        (Ok(tape), _) if replay(start, &tape, target) == ReplayResult::ReachedWithoutDying => {
+            Report::beatable(tape, states)
         }
-        (Ok(_), None) => {
-            let reason = "a run that was found failed when played again, so a kind isn't pure; try `check_laws`";
-            Report { reason: reason.into(), ..unknown }
+        (_, Some(run)) if deaths.is_allowed => Report::beatable(run.tape, states),
+        (_, Some(run)) => {
+            let DeathCells { death, respawn } = run.last_death;
+            let report = Report { cell: Some(death), dying: Some(run.tape), ..unknown };
+            report.explained_by(Explanation::WinNeedsDeath { is_proved: deaths.is_required, death, respawn })
         }
-        (Err(_), None) => {
-            let why =
-                bound.unbounded.map(|kind| format!("; nothing can be proved, since the {kind} may help him anywhere"));
-            Report { reason: unknown.reason.clone() + &why.unwrap_or_default(), ..unknown }
-        }
+        (Ok(_), None) => unknown.explained_by(Explanation::RunNotRepeatable),
+        (Err(_), None) => unknown,
     }
 }
 
-/// Otherwise a death only takes him back to the state that he began in.
+/// Returns whether dying could lead anywhere but back to the state `start`. It could if something in the level survives
+/// a death, such as a checkpoint or a key, or if `start` isn't the level's first state.
 fn death_may_help(start: &GameState) -> bool {
-    let lasts = |part: &Part| {
+    let survives_a_death = |part: &Part| {
         matches!(part.declared.aid, Aid::Checkpoint | Aid::Grant(_) | Aid::Unknown)
-            || part.may_outlast_death() && !part.declared.is_bystander
+            || (part.may_outlast_death() && !part.declared.is_bystander)
     };
-    start.level().parts().iter().any(lasts) || *start != GameState::new(start.level().clone())
+    start.level().parts().iter().any(survives_a_death) || *start != GameState::new(start.level().clone())
 }
 
-/// Nothing unless `tape` gets to the target. Then, if he dies on the way, the cells where he last does and comes back.
-fn play(start: &GameState, tape: &Tape<Buttons>, target: Target) -> Option<Option<[IVec2; 2]>> {
-    let (mut state, mut death) = (start.clone(), None);
-    let cell = |state: &GameState| state.guy().body().standing_cell().min(state.level().terrain().size() - 1);
+/// Plays `tape` from `start` on the real step function, to see whether it reaches `target` and whether the player dies.
+fn replay(start: &GameState, tape: &Tape<Buttons>, target: Target) -> ReplayResult {
+    // A player who dies in a pit is below the level, so keep the cell within it.
+    let last_cell = start.level().terrain().size() - 1;
+    let player_cell = |state: &GameState| state.guy().body().standing_cell().min(last_cell);
+
+    let mut state = start.clone();
+    let mut last_death = None;
     for buttons in tape.inputs() {
         let next = step_with(&state, buttons);
         if state.status() == Status::Dead {
-            death = Some([cell(&state), cell(&next)]);
+            last_death = Some(DeathCells { death: player_cell(&state), respawn: player_cell(&next) });
         }
         state = next;
     }
-    target.is_reached(&state).then_some(death)
+    if !target.is_reached(&state) {
+        return ReplayResult::MissedTarget;
+    }
+    last_death.map_or(ReplayResult::ReachedWithoutDying, ReplayResult::ReachedAfterDying)
 }

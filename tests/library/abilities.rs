@@ -100,7 +100,9 @@ fn an_ability_with_no_declared_reach_is_searched_but_allows_no_proof() {
         start(&kinds::built_in().with_ability(wings.clone()), "", &format!("..{top}G {} @.## ####", "..## ".repeat(9)))
     };
     assert!(matches!(verdict(&level('.')), Verdict::Beatable(_)));
-    assert!(check(&level('#'), &Options::states(99)).unwrap().reason.contains("the wings may help him anywhere"));
+    assert!(
+        check(&level('#'), &Options::states(99)).unwrap().reason.contains("the wings may help the player anywhere")
+    );
 }
 
 #[test]

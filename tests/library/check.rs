@@ -264,7 +264,8 @@ fn a_thin_door_or_trapdoor_is_a_wall_as_a_thick_one_is() {
 fn blames_the_jump_that_keeps_him_from_a_key_and_not_its_door() {
     let legend = "[legend]\nk = 'key'\nD = 'door'\nb = { kind = 'key', tag = 'b' }\nB = { kind = 'door', tag = 'b' }";
     let high = level(legend, "k.###### #.###### ..###### ..###### ..###### @...D..G ########");
-    assert_unbeatable(&high, "needs the key at [0, 0], and the key at [0, 0] is too high", ivec2(0, 0));
+    assert_unbeatable(&high, "the key at [0, 0] is too high", ivec2(0, 0));
+    assert_unbeatable(&high, "the key at [0, 0], which is needed for the goal", ivec2(0, 0));
     let far = level(legend, &format!("b{0}@.B.k.D.G #{0}#########", ".".repeat(15)));
     assert_unbeatable(&far, "the gap of 15 tiles", ivec2(0, 0));
 }
@@ -427,7 +428,7 @@ fn a_kind_that_declares_nothing_is_searched_and_never_proved() {
     let text = format!("+++\n[legend]\nF = \"fan\"\n+++\n.......G\n{}@..F.###\n########", ".....###\n".repeat(8));
     let start = start_with(&kinds::built_in().with(fan(Aid::Unknown)), &text).unwrap();
     assert_beatable(&start);
-    assert!(check(&start, &Options::states(0)).unwrap().reason.contains("the fan may help him anywhere"));
+    assert!(check(&start, &Options::states(0)).unwrap().reason.contains("the fan may help the player anywhere"));
 }
 
 #[test]

@@ -123,7 +123,7 @@ fn a_crate_is_pushed_on_to_a_switch() {
         "..@..X...........D.. ########.... . #..........._#.....G ####################",
     ];
     for room in rooms {
-        assert_needs('X', "", room, "shuts when he leaves the switch");
+        assert_needs('X', "", room, "shuts when the player leaves the switch");
     }
     assert_won("", "...D.. . . @._..G ######");
     let two = "t = { kind = 'switch', held = true, tag = 't' }\nT = { kind = 'door', tag = 't', size = [1, 4] }";
@@ -159,7 +159,7 @@ fn coins_are_gathered_for_a_door() {
     let door = "'$' = { kind = 'door', coins = 3, size = [1, 5] }";
     let grid = "...o..........$.. ...=. . . o.....@.....o...G #################";
     assert_won(door, grid);
-    assert_proved(door, &grid.replacen('o', ".", 1), "needs 3 coins, where he can get at most 2");
+    assert_proved(door, &grid.replacen('o', ".", 1), "needs 3 coins, and the player can get at most 2");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::check::budget::Budget;
 use crate::check::options::Options;
 use crate::check::proof::Prover;
 use crate::check::proof::flight::{MovementLimits, TakeOff};
-use crate::check::proof::grid::{BELT, LADDER, SPIKES_ABOUT, SWIM, WALL};
+use crate::check::proof::grid::SpotFacts;
 use crate::rules::{Aid, Entity, GameState, Mail, Mode, Solidity, Status, Tile, tiles};
 
 /// Follows each flight from plain ground, or from rest in the air, for as long as nothing else can have helped him.
@@ -37,7 +37,10 @@ pub fn keep_within_reach(run: &Sample) -> Result<(), Box<LawViolation>> {
     let (most_knocks, fastest_knock) =
         declared.fold((0, IVec2::ZERO), |all, it| (all.0 + it.count, all.1.max(it.exit_speed)));
     let has_footing = |state: &GameState| {
-        proof.grid.touching(state.guy().body()).any(|spot| proof.grid.facts(spot) & (LADDER | WALL | SWIM) != 0)
+        proof
+            .grid
+            .touching(state.guy().body())
+            .any(|spot| proof.grid.facts(spot).intersects(SpotFacts::LADDER | SpotFacts::WALL | SpotFacts::SWIM))
     };
     let mut knocks = 0;
     for (tick, state) in run.states.iter().enumerate().skip(1).filter(|(_, state)| state.status() == Status::Playing) {
@@ -80,10 +83,11 @@ pub fn keep_within_reach(run: &Sample) -> Result<(), Box<LawViolation>> {
             || mail
                 .iter()
                 .any(|mail| *mail != Mail { hurt: mail.hurt, steer: mail.steer, respawn: mail.respawn, ..Mail::NONE })
-            || proof
-                .grid
-                .touching(near)
-                .any(|spot| proof.grid.facts(spot) & (LADDER | WALL | SWIM | BELT | SPIKES_ABOUT) != 0)
+            || proof.grid.touching(near).any(|spot| {
+                proof.grid.facts(spot).intersects(
+                    SpotFacts::LADDER | SpotFacts::WALL | SpotFacts::SWIM | SpotFacts::BELT | SpotFacts::SPIKES_ABOUT,
+                )
+            })
             || state
                 .active()
                 .iter()

@@ -74,6 +74,7 @@ pub fn mail(run: &Sample) -> Result<(), Box<LawViolation>> {
                     && !before.guy_swept_area().grown(before.guy().moved.abs() + 1).overlaps(swept);
                 let from_afar = is_far.then_some("it hurt the guy from afar, though it `hurts_by_touch`");
                 undeclared_effect(level, sender, mail, before.guy().body().feet())
+                    .map(|effect| effect.description())
                     .or(from_afar)
                     .map(|detail| (from, detail))
             } else if sender.declared.meets_only_the_guy {
@@ -115,7 +116,8 @@ pub fn aids(run: &Sample) -> Result<(), Box<LawViolation>> {
     let Some(bound) = proof.reachable_set(Deaths::Respawn, budget).ok().filter(|bound| !bound.is_whole_level) else {
         return Ok(());
     };
-    let (goals, goals_are_known) = Target::Win.areas(start);
+    let goals = Target::Win.areas(start);
+    let goals_are_known = Target::Win.has_certain_areas(start);
     // The last to have sent him such mail.
     let blame = |tick: usize, is_meant: fn(Mail) -> bool| {
         let mut sent = (1..=tick).rev().flat_map(|tick| posted(run, tick));

@@ -11,7 +11,7 @@ use super::ledges::{Ledge, Ledges};
 use super::purse::PlaytestBudget;
 use super::situation::{Reader, near, stirred};
 use crate::check::options::{Deaths, Limit};
-use crate::check::proof::grid::{LADDER, SWIM};
+use crate::check::proof::grid::SpotFacts;
 use crate::check::search::{self, WaypointMap, long_jump_moves};
 use crate::rules::{Area, Buttons, GameState, Mode, Status, TILE, states_along, step_into, step_with};
 use crate::timeline::{Searchable, Tape};
@@ -250,7 +250,10 @@ impl<'a> ReachabilityGraph<'a> {
     /// Whether he could stay somewhere like this: on his feet, on a ladder, in water or on a spring.
     fn can_stay(&self, state: &GameState) -> bool {
         let (guy, grid) = (state.guy(), &self.places.prover.grid);
-        let holds = || grid.index(grid.spot_of(guy.body())).is_some_and(|spot| grid.facts(spot) & (LADDER | SWIM) != 0);
+        let holds = || {
+            grid.index(grid.spot_of(guy.body()))
+                .is_some_and(|spot| grid.facts(spot).intersects(SpotFacts::LADDER | SpotFacts::SWIM))
+        };
         guy.grounded || guy.mode == Mode::BOUNCE && state.age(guy.since) < MOVE || holds()
     }
 

@@ -27,7 +27,7 @@ const MOST_CELLS: usize = 200_000;
 pub fn find(start: &GameState, report: &Report, purse: &PlaytestBudget) -> Option<Finding> {
     let level = start.level();
     // What is in doubt has to be settled, and not mended.
-    if level.spec().doubts.iter().any(|doubt| report.reason.ends_with(doubt.advice.as_str())) {
+    if report.doubt().is_some() {
         return None;
     }
     let attempt = |fix: Fix, patience| {
@@ -79,7 +79,7 @@ fn mend(spec: &mut LevelSpec, fix: &Fix) {
 /// The changes of one tile that are worth trying, from the likeliest.
 fn tiles(start: &GameState, report: &Report, purse: &PlaytestBudget) -> Vec<Fix> {
     let (level, terrain) = (start.level(), start.level().terrain());
-    let goals = Target::Win.areas(start).0.into_iter().take(1).map(|goal| cell_of(goal.centre()));
+    let goals = Target::Win.areas(start).into_iter().take(1).map(|goal| cell_of(goal.centre()));
     // A proof names the next place that he can't get to, and a search the last that he did.
     let (ends, footings): (Vec<IVec2>, FxHashSet<IVec2>) = match report.verdict {
         Verdict::Unbeatable => (report.cell.into_iter().chain(goals).collect(), footings(start, purse)),

@@ -3,7 +3,7 @@
 use glam::{IVec2, ivec2};
 
 use crate::check::declared::{moving_axes, solids_with_ranges};
-use crate::check::proof::grid::{SAFE_GROUND, SHAPED_GROUND, SIDES, SPIKES, STEEP};
+use crate::check::proof::grid::{SIDES, SpotFacts};
 use crate::check::search::WaypointMap;
 use crate::rules::{Area, GameState, Id, Phase, Solidity, TILE, cell_of};
 
@@ -32,7 +32,10 @@ impl<'a> Ledges<'a> {
         let mut is_open: Vec<bool> = places
             .waypoints
             .iter()
-            .map(|it| grid.facts(it.spot as usize) & (SAFE_GROUND | SPIKES | STEEP) == SAFE_GROUND)
+            .map(|it| {
+                grid.facts(it.spot as usize) & (SpotFacts::SAFE_GROUND | SpotFacts::SPIKES | SpotFacts::STEEP)
+                    == SpotFacts::SAFE_GROUND
+            })
             .collect();
         for (_, range) in solids_with_ranges(level).filter(|&(part, range)| !moving_axes(part, range).any()) {
             grid.overlapping(range).for_each(|spot| is_open[places.waypoint_of_spot(spot)] = false);
@@ -48,7 +51,8 @@ impl<'a> Ledges<'a> {
             while let Some(spot) = stack.pop() {
                 (ledges.numbers[places.waypoint_at(spot)], whole) =
                     (ledges.all.len() as u32 + 1, whole.union(Area::of_cell(spot)));
-                let is_sloped = |spot| grid.index(spot).is_some_and(|it| grid.facts(it) & SHAPED_GROUND != 0);
+                let is_sloped =
+                    |spot| grid.index(spot).is_some_and(|it| grid.facts(it).contains(SpotFacts::SHAPED_GROUND));
                 let joins = |side: &IVec2| side.y == 0 || is_sloped(spot) || is_sloped(spot + side);
                 let beside = SIDES.into_iter().filter(joins).filter_map(|side| grid.neighbour(spot, side));
                 stack.extend(

@@ -13,12 +13,12 @@ use super::purse::PlaytestBudget;
 use super::situation::{Reader, scarred, scars, spent, stirred, unrest};
 use crate::check::audit::confirm_obstacle;
 use crate::check::declared::pushable_solids;
+use crate::check::escalation::size_in_screens;
 use crate::check::options::Deaths;
 use crate::check::proof::{PRECISION_LEVELS, Prover};
 use crate::check::report::Verdict;
 use crate::check::search::{self, LevelSearchProblem};
 use crate::check::target::Target;
-use crate::check::tightening::size_in_screens;
 use crate::rules::{Area, Buttons, Entity, GameState, Id, Mode, Status, TILE, state_after, states_along, step_with};
 use crate::timeline::Tape;
 
@@ -138,7 +138,7 @@ pub fn find(atlas: &mut ReachabilityGraph, win: &Tape<Buttons>, purse: &Playtest
     let (start, (wins, cells, bar, stood)) = (places.prover.start, Default::default());
     let known = &Known { reader, helps: used_up(start, win), wins, cells, bar, stood };
     let mut problem =
-        search::problem_toward(places, Some(Target::Win), Target::Win.areas(start).0, Deaths::Respawn, purse.budget());
+        search::problem_toward(places, Some(Target::Win), Target::Win.areas(start), Deaths::Respawn, purse.budget());
     problem.early_outcome = Some(Box::new(|state| known.judge(state)));
     let mut hunter = Hunter { known, purse, problem: Some(problem), traps: Vec::new(), repeats: Vec::new() };
     known.learn(start, win);

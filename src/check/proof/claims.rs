@@ -1,15 +1,14 @@
-//! Everything that a bound says of real play, in a form that can be checked at each tick.
+//! Everything that a proof says about real play, in a form that can be checked at each tick.
 //!
-//! A verdict rests only on the target being outside the bound. But the bound is built from all these other claims, so a
-//! hole in any of them is a false verdict in some other level.
+//! A verdict needs only the target to be outside the reachable set. But the set is built on all the other claims, so a
+//! hole in any of them would be a false verdict in some other level. Checking them all finds such holes much sooner.
 
 use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flight::MovementLimits;
-use super::flood::launch_from_tiles;
-use super::launches::Launch;
 use super::speed::SpeedLimit;
+use super::take_offs::{TakeOffPoint, take_off_from_terrain};
 use super::{Prover, ReachableSet};
 use crate::check::declared::is_solid;
 use crate::rules::{Aid, Area, Buttons, GameState, Guy, Id, Mode, Range, Scene, Status, cell_of};
@@ -38,73 +37,80 @@ pub enum Claim {
     Range(&'static str),
 }
 
-/// A claim that is false, and the cell where that shows.
-pub type Refutation = (Claim, IVec2);
+/// A claim that real play has broken, and the cell where that showed.
+pub struct FalseClaim {
+    pub claim: Claim,
+    pub cell: IVec2,
+}
 
-pub struct Claims<'a> {
-    proof: &'a Prover<'a>,
-    bound: &'a ReachableSet,
-    envelope: MovementLimits,
-    speed: SpeedLimit<'a>,
-    /// The speed limit in each cell that has been asked about.
-    steps: FxHashMap<IVec2, IVec2>,
-    /// The cells that have been found to be within the bound.
-    allowed: FxHashSet<IVec2>,
+/// Checks real play against the claims of one proof.
+pub struct ClaimChecker<'a> {
+    prover: &'a Prover<'a>,
+    reachable: &'a ReachableSet,
+    limits: MovementLimits,
+    speed_limit: SpeedLimit<'a>,
+    /// A cache of the furthest that the player may move in one tick near each cell.
+    max_step_by_cell: FxHashMap<IVec2, IVec2>,
+    /// A cache of the cells that have been found to be within the reachable set.
+    allowed_cells: FxHashSet<IVec2>,
+    /// The doors that the proof says never open.
     shut_doors: Vec<Id>,
     crate_cells: FxHashSet<IVec2>,
     walker_cells: FxHashSet<IVec2>,
 }
 
-impl<'a> Claims<'a> {
-    /// Returns `None` for a bound that claims nothing.
-    pub fn new(proof: &'a Prover<'a>, bound: &'a ReachableSet) -> Option<Self> {
-        if bound.is_whole_level {
+impl<'a> ClaimChecker<'a> {
+    /// Makes a checker for the proof of the `reachable` set. Returns `None` if that set is the whole level, and so
+    /// claims nothing.
+    pub fn new(prover: &'a Prover<'a>, reachable: &'a ReachableSet) -> Option<Self> {
+        if reachable.is_whole_level {
             return None;
         }
-        let level = proof.start.level();
-        let envelope = MovementLimits::new(level, bound.power, &proof.shut_doors(&bound.shut_locks)).ok()?;
+        let level = prover.start.level();
+        let limits = MovementLimits::new(level, reachable.power, &prover.shut_doors(&reachable.shut_locks)).ok()?;
         let mut shut_doors = Vec::new();
-        for (lock, &is_shut) in proof.locks.iter().zip(&bound.shut_locks) {
-            // One that shuts again may open for as long as the player is too far off to get through it.
+        for (lock, &is_shut) in prover.locks.iter().zip(&reachable.shut_locks) {
+            // A door that shuts again may really open, for as long as the player is too far away to get through it.
             if is_shut && !lock.shuts_again {
                 shut_doors.extend(&lock.doors);
             }
         }
-        let walker_areas = proof.roamers.walkers.iter().flat_map(|(_, areas)| areas);
+        let crate_areas = prover.roaming.crate_areas(reachable.pushes_crates);
+        let walker_areas = prover.roaming.walkers.iter().flat_map(|walkers| &walkers.areas);
         Some(Self {
-            proof,
-            bound,
-            speed: SpeedLimit::new(level, &envelope, &proof.roamers),
-            envelope,
-            steps: FxHashMap::default(),
-            allowed: FxHashSet::default(),
+            prover,
+            reachable,
+            speed_limit: SpeedLimit::new(level, &limits, &prover.roaming),
+            limits,
+            max_step_by_cell: FxHashMap::default(),
+            allowed_cells: FxHashSet::default(),
             shut_doors,
-            crate_cells: proof.roamers.crates(bound.pushes_crates).iter().flat_map(|area| area.cells()).collect(),
+            crate_cells: crate_areas.iter().flat_map(|area| area.cells()).collect(),
             walker_cells: walker_areas.flat_map(|area| area.cells()).collect(),
         })
     }
 
-    /// Checks one tick of a run from the proof's start.
-    pub fn check_tick(&mut self, before: &GameState, after: &GameState) -> Result<(), Refutation> {
+    /// Checks every claim of the proof against one tick of real play, given the states `before` and `after` it.
+    pub fn check_tick(&mut self, before: &GameState, after: &GameState) -> Result<(), FalseClaim> {
         let cell = after.guy().body().standing_cell();
-        if before.status() == Status::Playing && !self.keeps_to_the_speed_limit(after) {
-            return Err((Claim::Speed, cell));
+        if before.status() == Status::Playing && !self.obeys_speed_limit(after) {
+            return Err(FalseClaim { claim: Claim::Speed, cell });
         }
         self.check_entities(after)?;
-        if let Some(arrival) =
-            Scene::new(after, Buttons::NONE).guy_warp_destination().filter(|_| after.guy().is_playing())
-            && !self.bound.launches.warps.iter().any(|warp| warp.exit.overlaps(arrival))
+        if let Some(destination) = Scene::new(after, Buttons::NONE).guy_warp_destination()
+            && after.guy().is_playing()
+            && !self.reachable.entity_take_offs.warps.iter().any(|warp| warp.exit.overlaps(destination))
         {
-            return Err((Claim::Exit, arrival.standing_cell()));
+            return Err(FalseClaim { claim: Claim::Exit, cell: destination.standing_cell() });
         }
-        if before.status() == Status::Playing && after.status() == Status::Playing && !self.has_a_launch_for(after) {
-            return Err((Claim::Footing, cell));
+        if before.status() == Status::Playing && after.status() == Status::Playing && !self.covers_take_off(after) {
+            return Err(FalseClaim { claim: Claim::Footing, cell });
         }
-        if after.status() == Status::Dead && !self.bound.may_die {
-            return Err((Claim::Survival, cell));
+        if after.status() == Status::Dead && !self.reachable.may_die {
+            return Err(FalseClaim { claim: Claim::Survival, cell });
         }
-        if after.moveset().power.union(self.bound.power) != self.bound.power {
-            return Err((Claim::Power, cell));
+        if after.moveset().power.union(self.reachable.power) != self.reachable.power {
+            return Err(FalseClaim { claim: Claim::Power, cell });
         }
         for cell in after.guy_swept_area().cells() {
             if after.guy_touches(Area::of_cell(cell)) {
@@ -114,76 +120,88 @@ impl<'a> Claims<'a> {
         Ok(())
     }
 
-    /// Checks a cell that the player's body has been in.
-    pub fn check_cell(&mut self, cell: IVec2) -> Result<(), Refutation> {
-        let grid = &self.proof.grid;
-        if grid.terrain.has_cell(cell) && !self.allowed.contains(&cell) {
-            if !self.bound.touches(grid, Area::of_cell(cell)) {
-                return Err((Claim::Place, cell));
+    /// Checks that a `cell` that the player's body has been in is within the reachable set.
+    pub fn check_cell(&mut self, cell: IVec2) -> Result<(), FalseClaim> {
+        let grid = &self.prover.grid;
+        if grid.terrain.has_cell(cell) && !self.allowed_cells.contains(&cell) {
+            if !self.reachable.touches(grid, Area::of_cell(cell)) {
+                return Err(FalseClaim { claim: Claim::Place, cell });
             }
-            self.allowed.insert(cell);
+            self.allowed_cells.insert(cell);
         }
         Ok(())
     }
 
-    fn keeps_to_the_speed_limit(&mut self, after: &GameState) -> bool {
+    /// Returns whether the player moved no further, and rises no faster, than the proof allows in the tick that led to
+    /// the state `after`.
+    fn obeys_speed_limit(&mut self, after: &GameState) -> bool {
         let guy = after.guy();
         let cell = cell_of(guy.position);
-        let step = *self.steps.entry(cell).or_insert_with(|| self.speed.step_near(Area::of_cell(cell)));
+        let max_step =
+            *self.max_step_by_cell.entry(cell).or_insert_with(|| self.speed_limit.max_step_near(Area::of_cell(cell)));
         let swept = after.guy_swept_area().union(guy.body().moved(-guy.moved));
-        -guy.velocity.y <= self.speed.rise && (swept.size() - guy.size).cmple(step).all()
+        let step = swept.size() - guy.size;
+        -guy.velocity.y <= self.speed_limit.max_rise_speed && step.cmple(max_step).all()
     }
 
-    /// Returns false if the ground holds the player, and the flights that the proof begins there fall short of theirs.
-    fn has_a_launch_for(&self, state: &GameState) -> bool {
+    /// Returns whether the proof has a take-off point under the player that is at least as high and as fast as their
+    /// real situation in `state`. This is always true of a player in the air.
+    fn covers_take_off(&self, state: &GameState) -> bool {
         let guy = state.guy();
         let body = guy.body();
-        let is_lifted = guy.velocity.y < 0 && guy.moved.y < guy.velocity.y;
+        let rose_faster_than_velocity = guy.velocity.y < 0 && guy.moved.y < guy.velocity.y;
         // A player who has just respawned on a steep slope is marked as grounded, but can't jump from it.
-        let is_held_by_ground = (guy.grounded || is_lifted) && Scene::new(state, Buttons::NONE).is_supported(body);
-        if !is_held_by_ground {
+        let is_on_ground =
+            (guy.grounded || rose_faster_than_velocity) && Scene::new(state, Buttons::NONE).is_supported(body);
+        if !is_on_ground {
             return true;
         }
-        let grid = &self.proof.grid;
         // A move that began in this very tick, such as a knock-back, is allowed for by its own rule.
         let is_new_move = state.age(guy.since) == 0;
         let is_thrown = guy.mode == Mode::THROWN;
         let has_drift = guy.memo[Guy::INHERITED_SPEED_MEMO] != 0;
-        let is_good_enough = |Launch { feet, start }: Launch| {
-            let keeps_speed = start.upward_speed >= -guy.velocity.y
-                && (start.may_drift || !has_drift)
-                && (start.may_be_mid_move || !is_thrown);
-            feet <= body.max.y && (keeps_speed || is_new_move)
+        let is_good_enough = |TakeOffPoint { feet, take_off }: TakeOffPoint| {
+            let covers_speed = take_off.upward_speed >= -guy.velocity.y
+                && (take_off.may_drift || !has_drift)
+                && (take_off.may_be_mid_move || !is_thrown);
+            feet <= body.max.y && (covers_speed || is_new_move)
         };
+        let grid = &self.prover.grid;
         grid.with_feet(body, body.max.y, body.max.y).any(|spot| {
-            launch_from_tiles(grid, &self.envelope, spot).is_some_and(is_good_enough)
-                || self.bound.launches.at(spot).is_some_and(is_good_enough)
+            take_off_from_terrain(grid, &self.limits, spot).is_some_and(is_good_enough)
+                || self.reachable.entity_take_offs.at(spot).is_some_and(is_good_enough)
         })
     }
 
-    fn check_entities(&self, state: &GameState) -> Result<(), Refutation> {
-        let start = self.proof.start;
+    /// Checks the proof's claims about other entities in `state`: shut doors stay shut, untouched things stay asleep,
+    /// and crates and walkers stay in the cells that were worked out for them.
+    fn check_entities(&self, state: &GameState) -> Result<(), FalseClaim> {
+        let start = self.prover.start;
         let level = start.level();
-        let changed = |id: Id| Err((Claim::Unchanged(level.part(id).kind), start.entity(id).body().standing_cell()));
+        let has_changed = |id: Id| FalseClaim {
+            claim: Claim::Unchanged(level.part(id).kind),
+            cell: start.entity(id).body().standing_cell(),
+        };
         for &door in &self.shut_doors {
-            let (now, at_first) = (state.entity(door), start.entity(door));
-            if now.solidity != at_first.solidity || now.position != at_first.position {
-                return changed(door);
+            let now = state.entity(door);
+            let at_start = start.entity(door);
+            if now.solidity != at_start.solidity || now.position != at_start.position {
+                return Err(has_changed(door));
             }
         }
-        if let Some(sleeper) = state.changed().find(|entity| !self.proof.may_stir(entity.id, self.bound)) {
-            return changed(sleeper.id);
+        if let Some(sleeper) = state.changed().find(|entity| !self.prover.may_trigger(entity.id, self.reachable)) {
+            return Err(has_changed(sleeper.id));
         }
         for entity in state.active().iter().filter(|entity| entity.moved != IVec2::ZERO) {
             let part = level.part(entity.id);
-            let range = match (part.declared.range, part.declared.aid) {
+            let allowed = match (part.declared.range, part.declared.aid) {
                 (Range::Pushed, _) if is_solid(part) => &self.crate_cells,
                 (Range::Walks, Aid::Lift(_)) => &self.walker_cells,
                 _ => continue,
             };
-            let is_outside = |cell: &IVec2| level.terrain().has_cell(*cell) && !range.contains(cell);
+            let is_outside = |cell: &IVec2| level.terrain().has_cell(*cell) && !allowed.contains(cell);
             if let Some(cell) = entity.body().cells().find(is_outside) {
-                return Err((Claim::Range(part.kind), cell));
+                return Err(FalseClaim { claim: Claim::Range(part.kind), cell });
             }
         }
         Ok(())

@@ -1,9 +1,19 @@
-//! How high and how far one flight can take the guy. Every number here errs on his side.
+//! Upper bounds on how high and how far one flight can take the player. Every number here errs in the player's favour.
 //!
-//! A flight lasts from one footing to the next. In it he may jump in the last tick of coyote time, and then make each
-//! leap that his abilities declare. Each of those begins a row of vertical speeds, one for each tick, under the least
-//! gravity that any buttons give. However he orders and cuts those rows, after so many ticks he is no higher than by the
-//! same number of their slowest speeds. So all the rows are sorted into one.
+//! A *flight* lasts from one footing to the next. In it the player may jump as late as the last tick of coyote time,
+//! and may then make each *air move* that their abilities declare, such as an air jump or a dash.
+//!
+//! # How a flight is bounded
+//!
+//! 1. The jump and each air move give a sequence of vertical speeds, one for each tick, under the least gravity that
+//!    any buttons allow.
+//! 2. The player can order those moves as they like, and cut any of them short. But after n ticks they can be no higher
+//!    than the n most upward speeds from all the sequences would take them.
+//! 3. So all the speeds are sorted into one sequence, and its running total is the least depth at each tick.
+//! 4. That gives the most ticks for which the player can stay above any depth. The sideways bound is those ticks at
+//!    full speed, plus all the distance that dashes and throws can add.
+//!
+//! Speeds are in units per tick. Depths and vertical speeds are positive downward, unless a name says upward or rise.
 
 use std::iter::{repeat_n, successors};
 
@@ -11,285 +21,449 @@ use glam::{BVec2, IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
 use crate::check::declared::{moving_axes, moving_solids};
-use crate::rules::{Aid, AirMove, Grip, Id, Level, Part, Power, Range, Reach, TILE, Tuning};
+use crate::rules::{Aid, AirMove, Grip, Guy, Id, Level, Part, Power, Range, Reach, TILE, Tuning};
 
-/// With more ticks than this in a flight, before he falls as fast as he can, nothing is proved.
-const MOST_TICKS: i64 = 200_000;
-/// Speed beyond a run that takes longer than this to wear off is taken never to.
-const LONGEST_WEAR: i64 = 120;
+/// If a flight can last more ticks than this before it reaches its final falling speed, nothing is proved.
+const MAX_FLIGHT_TICKS: i64 = 200_000;
+/// Speed beyond a run that takes more ticks than this to wear off is assumed never to wear off.
+const MAX_SLOWDOWN_TICKS: i64 = 120;
 
 /// How a flight begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TakeOff {
-    /// Upward.
     pub upward_speed: i32,
-    /// Whether he may have the sideways speed of moving ground, or be a little off the spot.
+    /// Whether the player may have sideways speed from moving ground, or may begin a little way off the spot.
     pub may_drift: bool,
-    /// Whether he may be in the middle of a leap, or thrown.
+    /// Whether the player may be in the middle of an air move, or may have just been thrown.
     pub may_be_mid_move: bool,
 }
 
-/// What holds for every flight in a level, with some powers.
+impl TakeOff {
+    /// Returns a take-off at `upward_speed` from still ground, with no speed left over from anything else.
+    pub fn plain(upward_speed: i32) -> Self {
+        Self { upward_speed, may_drift: false, may_be_mid_move: false }
+    }
+}
+
+/// Upper bounds on the player's movement that hold throughout a level, for one set of powers.
 pub struct MovementLimits {
     pub tuning: Tuning,
-    /// Of all his abilities together.
+    /// What all the player's abilities declare, taken together.
     pub reach: Reach,
-    /// The fastest that he can rise, outside a leap's own ticks.
+    /// The fastest that the player can rise, other than during a dash.
     pub max_rise_speed: i32,
-    /// The player's greatest velocity, with that of a belt or a push added. `SpeedLimit` gives how far they really move.
+    /// The player's greatest velocity along each axis, with that of a belt or a push added. `SpeedLimit` gives how far
+    /// they can really move in a tick.
     pub max_velocity: IVec2,
-    /// Whether his flight may begin anew wherever something hurts him.
-    pub knocks_are_launches: bool,
-    /// The sideways speed that he can keep up.
-    pub run: i32,
-    /// That which he can keep from moving ground, and that of the fastest belt.
-    drift: i32,
-    pub belt: i32,
-    /// That of the fastest push.
-    thrown: i32,
-    /// The most that he may have as a flight begins.
-    pub left_over: i32,
+    /// Whether a knock-back is treated as a take-off point at each thing that hurts. If not, it is treated as an air
+    /// move that may come at any point of any flight.
+    pub knock_backs_are_take_offs: bool,
+    /// The fastest sideways speed that the player can keep up.
+    pub run_speed: i32,
+    /// The most sideways speed that the player can keep from moving ground after leaving it.
+    drift_speed: i32,
+    /// The speed of the fastest conveyor belt.
+    pub belt_speed: i32,
+    /// The sideways speed of the fastest push or knock-back.
+    thrown_speed: i32,
+    /// The most sideways speed that the player may have as a flight begins.
+    pub take_off_run_speed: i32,
+}
+
+/// The most that a level's entities and materials can do to move the player.
+struct LevelForces {
+    /// The height of the highest bounce, if anything bounces.
+    highest_bounce: Option<i32>,
+    fastest_push: IVec2,
+    /// Whether any solid moves along x, and whether any moves along y.
+    solids_move: BVec2,
+    belt_speed: i32,
+}
+
+impl LevelForces {
+    /// Collects the strongest bounce, push and belt in `level`, and the axes along which its solids move. The
+    /// `shut_doors` never move.
+    fn of(level: &Level, shut_doors: &FxHashSet<Id>) -> Self {
+        let mut highest_bounce = None;
+        let mut fastest_push = IVec2::ZERO;
+        for part in level.parts() {
+            match part.declared.aid {
+                Aid::Lift(height) => highest_bounce = highest_bounce.max(Some(height)),
+                Aid::Push(velocity) => fastest_push = fastest_push.max(velocity.abs()),
+                _ => {}
+            }
+        }
+        let mut solids_move = BVec2::FALSE;
+        for (part, range) in moving_solids(level) {
+            if !shut_doors.contains(&part.entity.id) {
+                solids_move |= moving_axes(part, range);
+            }
+        }
+        Self {
+            highest_bounce,
+            fastest_push: fastest_push.min(Guy::MAX_PUSH),
+            solids_move,
+            belt_speed: level.materials().iter().map(|material| material.conveyor_speed.abs()).max().unwrap_or(0),
+        }
+    }
 }
 
 impl MovementLimits {
-    /// It fails with the name of an ability that may take him anywhere. The solids that are `waiting` never move.
-    pub fn new(level: &Level, power: Power, waiting: &FxHashSet<Id>) -> Result<Self, &'static str> {
+    /// Works out the limits for a player who has `power`, in a level where the `shut_doors` never move. If there are no
+    /// usable limits, it fails with the name of the ability to blame, or with `tuning`.
+    pub fn new(level: &Level, power: Power, shut_doors: &FxHashSet<Id>) -> Result<Self, &'static str> {
         let moveset = level.moveset_with(power);
         if let Some((ability, _)) = moveset.declared_reaches(level.abilities()).find(|(_, reach)| reach.is_anywhere) {
             return Err(ability.name);
         }
-        let envelope = Self::of(level, power, waiting);
-        let gravity = envelope.least_gravity();
-        let ticks = |leap: &AirMove| {
-            i64::from(leap.count + 1) * (i64::from(leap.ticks) + i64::from((leap.exit_speed.y + TILE) / gravity))
-        };
-        let all =
-            envelope.reach.air_moves.iter().map(ticks).sum::<i64>() + i64::from(envelope.max_rise_speed / gravity);
-        if all > MOST_TICKS { Err("tuning") } else { Ok(envelope) }
+        let limits = Self::from_declarations(level, power, shut_doors);
+        let gravity = limits.least_gravity();
+        let mut flight_ticks = i64::from(limits.max_rise_speed / gravity);
+        for air_move in &limits.reach.air_moves {
+            let ticks_each = i64::from(air_move.ticks) + i64::from((air_move.exit_speed.y + TILE) / gravity);
+            flight_ticks += i64::from(air_move.count + 1) * ticks_each;
+        }
+        if flight_ticks > MAX_FLIGHT_TICKS { Err("tuning") } else { Ok(limits) }
     }
 
-    /// The same, leaving out what isn't declared. It then proves nothing.
+    /// Works out the limits for a player who has `power`, ignoring any ability that declares no limit. The result is
+    /// good enough for an estimate, but not for a proof.
     pub fn as_far_as_declared(level: &Level, power: Power) -> Self {
-        Self::of(level, power, &FxHashSet::default())
+        Self::from_declarations(level, power, &FxHashSet::default())
     }
 
-    fn of(level: &Level, power: Power, waiting: &FxHashSet<Id>) -> Self {
+    /// Combines the tuning, the abilities' declarations and the forces in the level into one set of limits. Each limit
+    /// is the greatest of all the speeds that could contribute to it.
+    fn from_declarations(level: &Level, power: Power, shut_doors: &FxHashSet<Id>) -> Self {
         let moveset = level.moveset_with(power);
-        let mut reach =
-            moveset.declared_reaches(level.abilities()).fold(Reach::nothing(), |all, (_, own)| all.union(&own));
-        let has_one_jump = moveset.tuning.jump_speed == level.tuning().jump_speed;
-        reach.spares_jumps =
-            has_one_jump && moveset.declared_reaches(level.abilities()).all(|(_, own)| own.spares_jumps);
+        let mut reach = Reach::nothing();
+        let mut spares_jumps = moveset.tuning.jump_speed == level.tuning().jump_speed;
+        for (_, declared) in moveset.declared_reaches(level.abilities()) {
+            reach = reach.union(&declared);
+            spares_jumps &= declared.spares_jumps;
+        }
+        reach.spares_jumps = spares_jumps;
         let tuning = moveset.tuning;
-        let aids = || level.parts().iter().map(|part| part.declared.aid);
-        let lift = aids().filter_map(|aid| if let Aid::Lift(height) = aid { Some(height) } else { None }).max();
-        let pushes = aids().filter_map(|aid| if let Aid::Push(velocity) = aid { Some(velocity.abs()) } else { None });
-        let push = pushes.fold(IVec2::ZERO, IVec2::max).min(IVec2::splat(64 * TILE));
-        let moving = moving_solids(level)
-            .filter(|(part, _)| !waiting.contains(&part.entity.id))
-            .fold(BVec2::FALSE, |all, (part, range)| all | moving_axes(part, range));
-        let belt = level.materials().iter().map(|material| material.conveyor_speed.abs()).max().unwrap_or(0);
-        let drift = if moving.x { tuning.platform_boost } else { belt.min(tuning.platform_boost) };
+        let LevelForces { highest_bounce, fastest_push, solids_move, belt_speed } = LevelForces::of(level, shut_doors);
 
-        let (bursts, ends) =
-            (reach.air_moves.iter().map(|it| it.speed), reach.air_moves.iter().map(|it| it.exit_speed));
-        let (burst, end) = (bursts.fold(IVec2::ZERO, IVec2::max), ends.fold(IVec2::ZERO, IVec2::max));
-        let jump = tuning.jump_speed + if moving.y { tuning.platform_boost } else { 0 };
-        let top_speed = jump.max(lift.map_or(0, |height| tuning.launch_speed(height))).max(push.y).max(end.y);
-        let (run, climb) = (tuning.run_speed.max(reach.run_speed), reach.climb_speed.unwrap_or(0));
-        let kept = if drift > 0 || burst.x > 0 { tuning.max_takeoff_speed } else { 0 };
-        let left_over =
-            [run, kept, climb, push.x, end.x, reach.wall_jump.unwrap_or_default().1].into_iter().fold(0, i32::max);
-        let falls = [tuning.max_fall, tuning.fast_fall, reach.fastest_fall, climb, burst.y, top_speed];
-        let fastest = ivec2(left_over.max(burst.x) + drift + belt, falls.into_iter().fold(0, i32::max)) + push;
-        // Where it is known what hurts, a knock is a launch there. Otherwise it may come at any point of any flight.
-        let knocks = reach.air_moves.iter().filter(|leap| leap.is_knock_back).map(|leap| leap.exit_speed.x).max();
-        let is_placed = |part: &Part| match (part.declared.range, part.declared.aid) {
-            (Range::Within(_), _) | (Range::Walks, Aid::Lift(_)) => part.declared.hurts_by_touch,
-            _ => false,
-        };
-        let is_slow = fastest.cmple(tuning.body).all() && !moving.any();
-        let knocks_are_launches = knocks.is_some()
-            && is_slow
+        let dash_speed = reach.air_moves.iter().map(|air_move| air_move.speed).fold(IVec2::ZERO, IVec2::max);
+        let exit_speed = reach.air_moves.iter().map(|air_move| air_move.exit_speed).fold(IVec2::ZERO, IVec2::max);
+        let climb_speed = reach.climb_speed.unwrap_or(0);
+
+        let jump_speed = tuning.jump_speed + if solids_move.y { tuning.platform_boost } else { 0 };
+        let bounce_speed = highest_bounce.map_or(0, |height| tuning.launch_speed(height));
+        let max_rise_speed = jump_speed.max(bounce_speed).max(fastest_push.y).max(exit_speed.y);
+
+        let run_speed = tuning.run_speed.max(reach.run_speed);
+        let drift_speed = if solids_move.x { tuning.platform_boost } else { belt_speed.min(tuning.platform_boost) };
+        let carried_over = if drift_speed > 0 || dash_speed.x > 0 { tuning.max_takeoff_speed } else { 0 };
+        let wall_jump_speed = reach.wall_jump.map_or(0, |(_, speed)| speed);
+        let take_off_run_speed =
+            greatest([run_speed, carried_over, climb_speed, fastest_push.x, exit_speed.x, wall_jump_speed]);
+        let max_own_speed = take_off_run_speed.max(dash_speed.x);
+
+        let max_vertical_speed = greatest([
+            tuning.max_fall,
+            tuning.fast_fall,
+            reach.fastest_fall,
+            climb_speed,
+            dash_speed.y,
+            max_rise_speed,
+        ]);
+        let max_velocity = ivec2(max_own_speed + drift_speed + belt_speed, max_vertical_speed) + fastest_push;
+
+        let knock_backs = reach.air_moves.iter().filter(|air_move| air_move.is_knock_back);
+        let knock_back_speed = knock_backs.map(|air_move| air_move.exit_speed.x).max();
+        // A player who is this slow is still touching a thing when its hurt arrives, a tick later.
+        let is_hurt_in_place = max_velocity.cmple(tuning.body).all() && !solids_move.any();
+        let knock_backs_are_take_offs = knock_back_speed.is_some()
+            && is_hurt_in_place
             && !reach.hurts
-            && level.parts().iter().all(|it| it.declared.is_harmless || is_placed(it));
-        reach.air_moves.retain(|leap| !(leap.is_knock_back && knocks_are_launches));
-        let thrown = push.x.max(knocks.unwrap_or(0));
-        let mut envelope = Self {
-            knocks_are_launches,
+            && level.parts().iter().all(hurts_only_in_known_places);
+        if knock_backs_are_take_offs {
+            reach.air_moves.retain(|air_move| !air_move.is_knock_back);
+        }
+
+        let mut limits = Self {
             tuning,
             reach,
-            max_rise_speed: top_speed,
-            max_velocity: fastest,
-            run,
-            drift,
-            belt,
-            thrown,
-            left_over,
+            max_rise_speed,
+            max_velocity,
+            knock_backs_are_take_offs,
+            run_speed,
+            drift_speed,
+            belt_speed,
+            thrown_speed: fastest_push.x.max(knock_back_speed.unwrap_or(0)),
+            take_off_run_speed,
         };
-        if envelope.ticks_to_wear_off(left_over.max(burst.x)) > LONGEST_WEAR {
-            envelope.run = left_over.max(burst.x);
+        if limits.ticks_to_slow_to_a_run(max_own_speed) > MAX_SLOWDOWN_TICKS {
+            limits.run_speed = max_own_speed;
         }
-        envelope
+        limits
     }
 
-    /// The best way in which a flight can begin, whatever has just happened to the player.
-    pub fn best_start(&self) -> TakeOff {
+    /// Returns the best way in which a flight can begin anywhere in the level, whatever has just happened to the
+    /// player.
+    pub fn best_take_off(&self) -> TakeOff {
         TakeOff { upward_speed: self.max_rise_speed, may_drift: true, may_be_mid_move: true }
     }
 
+    /// Returns the weakest gravity that the player can ever feel, which is at least 1.
     fn least_gravity(&self) -> i32 {
-        self.tuning.gravity.min(self.tuning.fall_gravity).min(self.reach.least_gravity.unwrap_or(i32::MAX)).max(1)
+        let from_abilities = self.reach.least_gravity.unwrap_or(i32::MAX);
+        self.tuning.gravity.min(self.tuning.fall_gravity).min(from_abilities).max(1)
     }
 
-    /// The slowest that he can fall for long.
+    /// Returns the slowest terminal speed that the player can have in a long fall, which is at least 1.
     pub fn slowest_fall(&self) -> i32 {
-        self.tuning.max_fall.min(self.tuning.fast_fall).min(self.reach.slowest_fall.unwrap_or(i32::MAX)).max(1)
+        let from_abilities = self.reach.slowest_fall.unwrap_or(i32::MAX);
+        self.tuning.max_fall.min(self.tuning.fast_fall).min(from_abilities).max(1)
     }
 
-    fn ticks_to_wear_off(&self, speed: i32) -> i64 {
-        let excess = i64::from((speed - self.run).max(0)) * i64::from(Grip::SUBUNITS);
-        let grip = (self.tuning.air_grip.start / 2).min(self.tuning.air_grip.stop);
-        excess.checked_div(grip.into()).unwrap_or(excess * LONGEST_WEAR)
+    /// Returns how far from a wall the player can be and still jump off it, or 0 if they have no wall jump.
+    pub fn wall_jump_distance(&self) -> i32 {
+        self.reach.wall_jump.map_or(0, |(distance, _)| distance)
     }
 
-    /// What `speed` adds to a run before it has worn off.
-    fn wearing_off(&self, speed: i32) -> i64 {
-        i64::from((speed - self.run).max(0)) * (self.ticks_to_wear_off(speed) + 3) / 2
+    /// Returns the least by which sideways speed beyond a run drops in one tick in the air, in [`Grip::SUBUNITS`].
+    fn least_air_friction(&self) -> i32 {
+        (self.tuning.air_grip.start / 2).min(self.tuning.air_grip.stop)
     }
 
-    /// How far he can sink and still make a jump.
+    /// Returns the least by which sideways speed beyond a run drops in one tick in the air, rounded down to whole
+    /// units.
+    pub fn slowdown_per_tick(&self) -> i32 {
+        self.least_air_friction() / Grip::SUBUNITS
+    }
+
+    /// Returns how many ticks the sideways `speed` can take to drop to running speed in the air. With no air friction
+    /// it never drops, and the result is more than [`MAX_SLOWDOWN_TICKS`].
+    fn ticks_to_slow_to_a_run(&self, speed: i32) -> i64 {
+        let excess = i64::from((speed - self.run_speed).max(0)) * i64::from(Grip::SUBUNITS);
+        excess.checked_div(self.least_air_friction().into()).unwrap_or(excess * MAX_SLOWDOWN_TICKS)
+    }
+
+    /// Returns how much further than a run the player goes while the sideways `speed` wears off. That is the area of a
+    /// triangle, with three ticks to spare for rounding.
+    fn distance_gained_while_slowing(&self, speed: i32) -> i64 {
+        let excess = i64::from((speed - self.run_speed).max(0));
+        excess * (self.ticks_to_slow_to_a_run(speed) + 3) / 2
+    }
+
+    /// Returns how far the player can fall from a ledge and still jump, thanks to coyote time.
     pub fn coyote_depth(&self) -> i32 {
-        let bursts = self.reach.air_moves.iter().map(|leap| leap.speed.y);
-        let speeds =
-            [self.tuning.max_fall, self.tuning.fast_fall, self.reach.fastest_fall, self.reach.climb_speed.unwrap_or(0)];
-        (self.tuning.coyote as i32 + 1).saturating_mul(bursts.chain(speeds).fold(0, i32::max)).saturating_add(1)
+        let climb_speed = self.reach.climb_speed.unwrap_or(0);
+        let mut fastest = greatest([self.tuning.max_fall, self.tuning.fast_fall, self.reach.fastest_fall, climb_speed]);
+        for air_move in &self.reach.air_moves {
+            fastest = fastest.max(air_move.speed.y);
+        }
+        (self.tuning.coyote as i32 + 1).saturating_mul(fastest).saturating_add(1)
     }
 
-    /// Whether he can go up into another row, after any fall.
+    /// Returns whether the player has an air move that goes upward, such as an air jump.
+    pub fn has_rising_air_move(&self) -> bool {
+        self.reach.air_moves.iter().any(rises)
+    }
+
+    /// Returns how many separate times the player can rise in one flight: once for the jump, once for each upward air
+    /// move, and once more for each sort of air move, which may be under way as the flight begins.
+    pub fn max_rises_per_flight(&self) -> i64 {
+        let rising_moves = self.reach.air_moves.iter().filter(|air_move| rises(air_move));
+        1 + rising_moves.map(|air_move| i64::from(air_move.count) + 1).sum::<i64>()
+    }
+
+    /// Returns whether the player can get back up into a higher row however far they have fallen, by an air move or by
+    /// being lifted on to a ledge.
     pub fn can_rise_again(&self) -> bool {
-        let spare_height = (self.tuning.body.y - 1) % TILE + 1;
-        self.reach.air_moves.iter().any(|leap| leap.speed.y > 0 || leap.exit_speed.y > 0)
-            || self.reach.max_step_up >= spare_height
+        let height_in_top_row = (self.tuning.body.y - 1) % TILE + 1;
+        self.has_rising_air_move() || self.reach.max_step_up >= height_in_top_row
     }
 
-    /// The least downward speed that he can have a tick after he had `speed` or more. In a jump he `hangs` at the top.
-    pub fn next_speed(&self, speed: i32, hangs: bool) -> i32 {
-        let (tuning, floats) = (&self.tuning, self.reach.least_gravity);
-        let next = move |speed: i32| {
-            let pulls =
-                [None, hangs.then_some(true), hangs.then_some(false)].map(|held| tuning.apply_gravity(speed, held));
-            pulls.into_iter().chain(floats.map(|gravity| speed + gravity)).fold(self.slowest_fall(), i32::min)
+    /// Returns the least downward speed that the player can have one tick after having a downward speed of `speed` or
+    /// more. `may_hang` says whether they are in a jump, where gravity may be weaker near the top.
+    pub fn least_next_speed(&self, speed: i32, may_hang: bool) -> i32 {
+        let after_one_tick = |speed: i32| {
+            let mut least = self.slowest_fall().min(self.tuning.apply_gravity(speed, None));
+            if may_hang {
+                for holds_jump in [true, false] {
+                    least = least.min(self.tuning.apply_gravity(speed, Some(holds_jump)));
+                }
+            }
+            if let Some(gravity) = self.reach.least_gravity {
+                least = least.min(speed + gravity);
+            }
+            least
         };
-        // Gravity changes with speed, so a slower rise can overtake a faster one. Take the best of all those near.
-        (speed..=next(speed)).map(next).min().unwrap_or(self.slowest_fall())
+        // Gravity changes with speed, so a slower rise can overtake a faster one. Take the best of all nearby speeds.
+        (speed..=after_one_tick(speed)).map(after_one_tick).min().unwrap_or(self.slowest_fall())
     }
 
-    /// His downward speed in each tick from an upward `speed`, until it is as slow a fall as he can keep up.
-    fn speeds(&self, speed: i32, hangs: bool) -> impl Iterator<Item = i64> {
-        successors(Some(-speed), move |&speed| Some(self.next_speed(speed, hangs)).filter(|&next| next > speed))
-            .map(i64::from)
+    /// Returns the player's least downward speed in each tick after they leave at `upward_speed`, until it stops
+    /// growing.
+    fn vertical_speeds(&self, upward_speed: i32, may_hang: bool) -> impl Iterator<Item = i64> {
+        let next_speed = move |&speed: &i32| {
+            let next = self.least_next_speed(speed, may_hang);
+            (next > speed).then_some(next)
+        };
+        successors(Some(-upward_speed), next_speed).map(i64::from)
     }
 
-    /// The least that speed beyond a run wears off by in a tick.
-    pub fn wear(&self) -> i32 {
-        (self.tuning.air_grip.start / 2).min(self.tuning.air_grip.stop) / Grip::SUBUNITS
+    /// Returns the most sideways speed that moving ground and belts can add to the player's own.
+    pub fn max_inherited_speed(&self) -> i32 {
+        self.drift_speed + self.belt_speed
     }
 
-    /// The sideways speed that he can have from moving ground, over his own.
-    pub fn kept(&self) -> i32 {
-        self.drift + self.belt
+    /// Returns the most sideways speed that the player can have after any help from the level, such as a throw or a
+    /// belt.
+    pub fn max_assisted_speed(&self) -> i32 {
+        self.take_off_run_speed.max(self.run_speed).max(self.thrown_speed) + self.max_inherited_speed()
     }
 
-    /// The most sideways speed that he can keep up after any help.
-    pub fn helped_pace(&self) -> i32 {
-        self.left_over.max(self.run).max(self.thrown) + self.kept()
-    }
-
-    pub fn flight_envelope(
-        &self,
-        TakeOff { upward_speed: speed, may_drift: drifts, may_be_mid_move: is_midway }: TakeOff,
-    ) -> FlightEnvelope {
-        let (tuning, leaps) = (&self.tuning, &self.reach.air_moves);
-        let mut speeds: Vec<i64> = self.speeds(speed, true).collect();
-        let mut extra = self.wearing_off(self.left_over) + if drifts { 2 * i64::from(self.belt) } else { 0 };
-        extra += if is_midway { i64::from(self.thrown) * i64::from(tuning.throw_ticks + 2) } else { 0 };
-        // He can leave the ground in a leap that is level, or with its speed, and have it back.
-        let from_the_ground =
-            |it: &AirMove| (i64::from(it.speed.x) * i64::from(it.ticks + 1)).max(self.wearing_off(it.speed.x));
-        extra += leaps.iter().map(from_the_ground).max().unwrap_or(0);
-        for leap in leaps {
-            let count = leap.count + u32::from(is_midway && (leap.ticks > 0 || leap.is_knock_back));
-            let row: Vec<i64> = repeat_n(-i64::from(leap.speed.y), leap.ticks as usize)
-                .chain(self.speeds(leap.exit_speed.y, leap.ticks == 0))
+    /// Returns an envelope that contains every flight which begins with `take_off`.
+    ///
+    /// The vertical speeds of the jump and of every air move are sorted, most upward first. No order of those moves can
+    /// keep the player higher at any tick than the running total of that sorted list.
+    pub fn flight_envelope(&self, take_off: TakeOff) -> FlightEnvelope {
+        let mut speeds: Vec<i64> = self.vertical_speeds(take_off.upward_speed, true).collect();
+        let mut extra_distance = self.distance_gained_at_take_off(take_off);
+        for air_move in &self.reach.air_moves {
+            // A move that is already under way at take-off comes on top of those that the footing gives back.
+            let may_be_under_way = take_off.may_be_mid_move && (air_move.ticks > 0 || air_move.is_knock_back);
+            let count = air_move.count + u32::from(may_be_under_way);
+            let is_air_jump = air_move.ticks == 0;
+            let speeds_of_move: Vec<i64> = repeat_n(-i64::from(air_move.speed.y), air_move.ticks as usize)
+                .chain(self.vertical_speeds(air_move.exit_speed.y, is_air_jump))
                 .collect();
-            speeds.extend(repeat_n(&row, count as usize).flatten());
-            // Another leap that cuts it short keeps some of its speed.
-            let cut_short = if leaps.len() > 1 { leap.speed.x.min(tuning.max_takeoff_speed) } else { 0 };
-            let held = if leap.is_knock_back {
-                (leap.exit_speed.x, tuning.throw_ticks + 1)
-            } else {
-                (leap.speed.x, leap.ticks)
-            };
-            let gained = i64::from((held.0 - self.run).max(0)) * i64::from(held.1)
-                + self.wearing_off(leap.exit_speed.x.max(cut_short));
-            extra += i64::from(count) * gained;
+            for _ in 0..count {
+                speeds.extend(&speeds_of_move);
+            }
+            extra_distance += i64::from(count) * self.distance_gained_by(air_move);
         }
         speeds.sort_unstable();
-        let depths = speeds.iter().scan(-i64::from(self.reach.max_step_up), |depth, speed| {
-            *depth += speed;
-            Some(*depth)
-        });
-        FlightEnvelope {
-            depths: depths.collect(),
-            rising: speeds.partition_point(|&speed| speed < 0).saturating_sub(1),
-            last_speed: speeds[speeds.len() - 1].max(1),
-            across: i64::from(self.run + if drifts { self.drift } else { 0 }),
-            // A bounce from inside a spring takes a tick longer than one from its top.
-            coyote: i64::from(tuning.coyote.max(drifts.into())),
-            extra,
+
+        let mut depths = Vec::with_capacity(speeds.len());
+        let mut depth = -i64::from(self.reach.max_step_up);
+        for speed in &speeds {
+            depth += speed;
+            depths.push(depth);
         }
+        let drift_speed = if take_off.may_drift { self.drift_speed } else { 0 };
+        FlightEnvelope {
+            depths,
+            peak_index: speeds.partition_point(|&speed| speed < 0).saturating_sub(1),
+            final_fall_speed: speeds[speeds.len() - 1].max(1),
+            sideways_speed: i64::from(self.run_speed + drift_speed),
+            // A bounce from inside a spring takes a tick longer than one from its top, so allow at least one tick.
+            coyote_ticks: i64::from(self.tuning.coyote.max(take_off.may_drift.into())),
+            extra_distance,
+        }
+    }
+
+    /// Returns how much further than a run the player can go because of speed that they already have at `take_off`.
+    fn distance_gained_at_take_off(&self, take_off: TakeOff) -> i64 {
+        let mut distance = self.distance_gained_while_slowing(self.take_off_run_speed);
+        if take_off.may_drift {
+            distance += 2 * i64::from(self.belt_speed);
+        }
+        if take_off.may_be_mid_move {
+            distance += i64::from(self.thrown_speed) * i64::from(self.tuning.throw_ticks + 2);
+        }
+        // The player can dash off a ledge, or leave it with a dash's speed, and still have that dash to use in the air.
+        let gained_by_ground_dash = |air_move: &AirMove| {
+            let whole_dash = i64::from(air_move.speed.x) * i64::from(air_move.ticks + 1);
+            whole_dash.max(self.distance_gained_while_slowing(air_move.speed.x))
+        };
+        distance + self.reach.air_moves.iter().map(gained_by_ground_dash).max().unwrap_or(0)
+    }
+
+    /// Returns how much further than a run one use of `air_move` can take the player: during the move, and while its
+    /// speed wears off afterwards.
+    fn distance_gained_by(&self, air_move: &AirMove) -> i64 {
+        let speed = if air_move.is_knock_back { air_move.exit_speed.x } else { air_move.speed.x };
+        let ticks = if air_move.is_knock_back { self.tuning.throw_ticks + 1 } else { air_move.ticks };
+        let during_move = i64::from((speed - self.run_speed).max(0)) * i64::from(ticks);
+        // Another air move that interrupts this one keeps some of its speed.
+        let may_be_interrupted = self.reach.air_moves.len() > 1;
+        let kept_speed = if may_be_interrupted { air_move.speed.x.min(self.tuning.max_takeoff_speed) } else { 0 };
+        during_move + self.distance_gained_while_slowing(air_move.exit_speed.x.max(kept_speed))
     }
 }
 
-/// Depths are measured down from where his feet began.
+/// Returns whether `air_move` can take the player upward, during it or after it.
+pub fn rises(air_move: &AirMove) -> bool {
+    air_move.speed.y > 0 || air_move.exit_speed.y > 0
+}
+
+/// Returns whether `part` is harmless, or hurts only by touch within a range that the proof knows.
+fn hurts_only_in_known_places(part: &Part) -> bool {
+    let declared = &part.declared;
+    let has_known_range =
+        matches!((declared.range, declared.aid), (Range::Within(_), _) | (Range::Walks, Aid::Lift(_)));
+    declared.is_harmless || (has_known_range && declared.hurts_by_touch)
+}
+
+/// Returns the greatest of `speeds`, and at least 0.
+fn greatest<const N: usize>(speeds: [i32; N]) -> i32 {
+    speeds.into_iter().fold(0, i32::max)
+}
+
+/// An upper bound on one flight, in open air. A *depth* is measured down from where the player's feet were at take-off,
+/// so it is negative above that point.
 pub struct FlightEnvelope {
-    /// After each tick, until he falls as fast as he must.
+    /// The least depth after each tick, until the fall reaches its final speed.
     depths: Vec<i64>,
-    /// The index of the top.
-    rising: usize,
-    last_speed: i64,
-    across: i64,
-    coyote: i64,
-    extra: i64,
+    /// The index in `depths` of the top of the flight.
+    peak_index: usize,
+    final_fall_speed: i64,
+    sideways_speed: i64,
+    /// For how many ticks the player can go on before the jump begins.
+    coyote_ticks: i64,
+    /// The sideways distance that dashes, throws and left-over speed can add.
+    extra_distance: i64,
+}
+
+/// A linear bound on a fall: it is at most `distance` to the side, plus `growth_per_row` for each further row that it
+/// falls.
+pub struct FallSpread {
+    pub distance: i64,
+    pub growth_per_row: i64,
 }
 
 impl FlightEnvelope {
-    /// The depth of its top.
+    /// Returns the depth of the top of the flight, which is negative if the flight rises.
     pub fn peak_depth(&self) -> i64 {
-        self.depths[self.rising]
+        self.depths[self.peak_index]
     }
 
-    /// For how many ticks he can be no deeper than `depth`.
+    /// Returns the most ticks for which the player can stay at or above `depth`.
     pub fn max_ticks_above(&self, depth: i64) -> i64 {
-        let beyond = (depth - self.depths[self.depths.len() - 1]).max(0) / self.last_speed;
-        // He moves across before he moves down, which is worth a tick.
-        self.coyote + self.ticks_above(depth) as i64 + beyond + 1
+        let last_listed_depth = self.depths[self.depths.len() - 1];
+        let ticks_at_final_speed = (depth - last_listed_depth).max(0) / self.final_fall_speed;
+        // In each tick the player moves across before they move down, which is worth one more tick.
+        self.coyote_ticks + self.first_index_below(depth) as i64 + ticks_at_final_speed + 1
     }
 
-    /// How far sideways he can be before he is deeper than `depth`.
+    /// Returns the furthest that the player can get sideways before they are below `depth`.
     pub fn max_distance_above(&self, depth: i64) -> i64 {
-        self.max_ticks_above(depth) * self.across + self.extra
+        self.max_ticks_above(depth) * self.sideways_speed + self.extra_distance
     }
 
-    /// Below `depth`, the span is at most the first number, plus the second for each row.
-    pub fn spread(&self, depth: i64) -> (i64, i64) {
-        let next = self.ticks_above(depth);
-        let speed = self.depths.get(next).map_or(self.last_speed, |deeper| deeper - self.depths[next.max(1) - 1]);
-        (self.max_distance_above(depth) + self.across, self.across * i64::from(TILE) / speed.max(1) + 1)
+    /// Returns a linear bound on the sideways distance at every depth below `depth`. The fall only gets faster, so its
+    /// speed at `depth` gives the most ticks that any later row can take.
+    pub fn spread_below(&self, depth: i64) -> FallSpread {
+        let index = self.first_index_below(depth);
+        let fall_speed = match self.depths.get(index) {
+            Some(next_depth) => next_depth - self.depths[index.saturating_sub(1)],
+            None => self.final_fall_speed,
+        };
+        FallSpread {
+            distance: self.max_distance_above(depth) + self.sideways_speed,
+            growth_per_row: self.sideways_speed * i64::from(TILE) / fall_speed.max(1) + 1,
+        }
     }
 
-    fn ticks_above(&self, depth: i64) -> usize {
-        self.rising + self.depths[self.rising..].partition_point(|&reached| reached <= depth)
+    /// Returns the index of the first of the listed depths, from the peak on, that is below `depth`.
+    fn first_index_below(&self, depth: i64) -> usize {
+        self.peak_index + self.depths[self.peak_index..].partition_point(|&reached| reached <= depth)
     }
 }

@@ -1,177 +1,171 @@
-//! Floods the spots within the best [`Flight`] from each footing. Each footing in that flood starts another.
+//! The coarse flood fill, which works in whole grid spots.
+//!
+//! # How it works
+//!
+//! 1. From a take-off point, the [`FlightEnvelope`] gives the highest row that the player can reach, and for each row
+//!    how far left and right they can be.
+//! 2. Every free spot that is connected to the take-off point within those limits is marked as reached.
+//! 3. Each newly reached spot that has a footing goes on a work list, to begin a flight of its own.
+//! 4. Once a flight is so deep that the player can't rise again, it is only a fall. Falls are set aside by row, and
+//!    then merged and carried down one row at a time. That way a deep shaft is filled once, and not once for each
+//!    flight.
+//! 5. The fill ends when no footing and no fall is left.
 
 use std::collections::BTreeMap;
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
 
-use super::bound::{FOOTING, HEAD_ABOVE, LAUNCHED, LEANED_INTO, REACHED, ReachableSet};
-use super::cover;
 use super::flight::{FlightEnvelope, MovementLimits, TakeOff};
-use super::grid::{
-    AIDED, BELT, GROUND, LADDER, SAFE_GROUND, SHAPED_GROUND, SIDES, SPIKES_ABOUT, STEEP, SWIM, SpotGrid, WALL,
-};
-use super::launches::{Launch, Launches};
-use super::meetings;
+use super::grid::{SIDES, SpotFacts, SpotGrid};
+use super::reachable::{ReachableSet, SpotMarks};
+use super::shape_cover::{overhanging_corners, rows_with_steep_ceilings};
+use super::take_offs::{EntityTakeOffs, TakeOffPoint, take_off_from_terrain};
 use crate::check::budget::Budget;
 use crate::check::declared::{pushable_solids, solids_with_ranges};
 use crate::check::options::Limit;
 use crate::rules::{Area, Level, MAX_STEP_HEIGHT, TILE, Tile, cell_of};
 
-/// How he comes to be somewhere, other than by a flight.
-pub enum Entrance {
-    /// In this body.
+/// The terrain that may let a flight begin.
+const MAY_OFFER_TAKE_OFF: SpotFacts = SpotFacts::GROUND
+    .union(SpotFacts::STEEP)
+    .union(SpotFacts::LADDER)
+    .union(SpotFacts::WALL)
+    .union(SpotFacts::SWIM)
+    .union(SpotFacts::SPIKES_ABOUT);
+
+/// A place where the player appears other than by flying there: the start, a respawn point or the exit of a warp.
+pub enum FloodSeed {
+    /// The player's body is in this box, at rest.
     AtRest(Area),
-    /// In this body, at any point of any flight.
-    Midway(Area),
-    /// The same, anywhere that he touches this area.
+    /// The player's body is in this box, at any point of any flight.
+    MidFlight(Area),
+    /// The player is anywhere that touches this area, at any point of any flight.
     Touching(Area),
 }
 
-/// A bound that is being flooded.
-pub trait Flooding {
-    /// Floods all that follows from an entrance.
-    fn enter(&mut self, entrance: Entrance) -> Result<(), Limit>;
+/// A flood fill in progress, coarse or fine.
+pub trait FloodFill {
+    /// Adds everywhere that the player can get to from `seed` to the reachable set.
+    fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit>;
 
-    fn bound(&mut self) -> &mut ReachableSet;
+    /// Returns the set of spots that have been reached so far.
+    fn reachable(&mut self) -> &mut ReachableSet;
 }
 
+/// What offers a take-off point.
 #[derive(Clone, Copy)]
-enum Source {
-    Tiles,
+enum TakeOffSource {
+    Terrain,
     Entities,
 }
 
-/// A fall too deep for coyote time, passing one spot. It can only go on down, so falls are merged row by row.
-#[derive(Clone, Copy)]
-struct Fall {
-    column: i32,
-    /// The flight's limits: it covers the columns whose left edges lie between them.
-    left: i64,
-    right: i64,
-    /// What each row adds to the limits.
-    spread: i64,
+/// A footing that has been reached, and whose flight has not been filled yet.
+struct PendingFooting {
+    /// The spot that the player is in.
+    spot: usize,
+    /// The spot that offers the take-off: the player's own, or one that they lean into beside a thin door.
+    offered_by: usize,
+    source: TakeOffSource,
 }
 
-impl Fall {
-    fn covers(&self, column: i32) -> bool {
+/// How far left and right a flight can be in one row, as x coordinates.
+#[derive(Clone, Copy)]
+struct SidewaysLimits {
+    left: i64,
+    right: i64,
+}
+
+impl SidewaysLimits {
+    /// Returns whether the left edge of `column` is within the limits.
+    #[inline]
+    fn covers(self, column: i32) -> bool {
         (self.left..=self.right).contains(&(i64::from(column) * i64::from(TILE)))
     }
 
-    fn widened(self) -> Self {
-        Self { left: self.left - self.spread, right: self.right + self.spread, ..self }
+    fn widened_by(self, distance: i64) -> Self {
+        Self { left: self.left - distance, right: self.right + distance }
     }
 }
 
-pub struct Flood<'a> {
-    bound: ReachableSet,
+/// A flight that can only go on down, where it passes through one spot.
+#[derive(Clone, Copy)]
+struct Fall {
+    column: i32,
+    limits: SidewaysLimits,
+    /// How much the limits widen on each side with each row that it falls.
+    growth_per_row: i64,
+}
+
+/// Neighbouring spots in one row that a fall spreads over. The fall's own column is the first of them.
+struct FallStretch {
+    fall: Fall,
+    last_column: i32,
+}
+
+/// The rows and columns that one flight can cover.
+struct FlightExtent {
+    /// The least y that the player's feet can reach.
+    peak: i64,
+    top_row: i32,
+    /// The last row from which the player may still rise. Below it the flight is only a fall.
+    bottom_row: i32,
+    /// The limits in each row from the top one to the bottom one.
+    rows: Vec<SidewaysLimits>,
+    /// The limits with which the flight leaves the bottom row, and how much they then widen with each row.
+    fall_limits: SidewaysLimits,
+    fall_growth_per_row: i64,
+}
+
+/// The state of one coarse flood fill.
+pub struct CoarseFlood<'a> {
+    reachable: ReachableSet,
     grid: &'a SpotGrid<'a>,
-    envelope: &'a MovementLimits,
-    launches: &'a Launches,
+    limits: &'a MovementLimits,
+    entity_take_offs: &'a EntityTakeOffs,
     budget: Budget<'a>,
-    /// The last flight that passed each spot.
-    visits: Vec<u32>,
-    flight_count: u32,
-    flights: FxHashMap<TakeOff, FlightEnvelope>,
-    /// How many ceilings there are above each row.
-    ceilings: Vec<i64>,
-    /// Each may be one more, in any row.
-    crates: i64,
-    /// Each is a spot to fly from, and the one that offers the flight: itself, or one that he leans into.
-    footings: Vec<(usize, usize, Source)>,
-    falls: BTreeMap<i32, Vec<Fall>>,
+    /// For each spot, the number of the last flight that visited it. This saves clearing a set for each flight.
+    last_visitor: Vec<u32>,
+    flight_number: u32,
+    /// A cache of the envelope of each sort of take-off.
+    envelopes: FxHashMap<TakeOff, FlightEnvelope>,
+    /// For each row, how many ceilings there are in the rows above it.
+    ceilings_above: Vec<i64>,
+    /// Each crate may be one more ceiling, in any row.
+    crate_count: i64,
+    pending_footings: Vec<PendingFooting>,
+    /// The falls that are about to enter each row.
+    pending_falls: BTreeMap<i32, Vec<Fall>>,
 }
 
-/// The best flight that the terrain offers from a spot.
-pub fn launch_from_tiles(grid: &SpotGrid, envelope: &MovementLimits, index: usize) -> Option<Launch> {
-    let (facts, reach) = (grid.facts(index), &envelope.reach);
-    let from = |below_top: i32, speed: i32, drifts: bool, is_midway: bool| {
-        Some(Launch {
-            feet: grid.spot(index).y * TILE + below_top,
-            start: TakeOff { upward_speed: speed, may_drift: drifts, may_be_mid_move: is_midway },
-        })
-    };
-    let (jump, climb) = (envelope.tuning.jump_speed, reach.climb_speed.filter(|_| facts & LADDER != 0));
-    let ground = || grid.highest_feet(grid.spot(index)) - grid.spot(index).y * TILE;
-    let is_knocked = facts & SPIKES_ABOUT != 0 && envelope.knocks_are_launches;
-    if facts & SWIM != 0 || is_knocked || meetings::is_uncovered(facts, meetings::NONE) {
-        from(-climb.unwrap_or(0), envelope.max_rise_speed, true, true)
-    } else if climb.is_some() || facts & WALL != 0 && reach.wall_jump.is_some() {
-        from(-climb.unwrap_or(0), jump, true, facts & (STEEP | SHAPED_GROUND) != 0)
-    } else if facts & STEEP != 0 {
-        // A slide takes him further across than a fall does, and he may leave it anywhere in the row.
-        match (facts & GROUND != 0, envelope.tuning.held_jump(jump).0 >= i64::from(TILE)) {
-            (true, true) => from(ground(), jump, true, true),
-            (has_ground, _) => from(1, if has_ground { jump } else { 0 }, true, true),
-        }
-    } else if facts & SHAPED_GROUND != 0 {
-        // A slope lifts a rising player without a landing, so they may leave it with any speed that they came with.
-        from(ground(), jump, envelope.kept() > 0, true)
-    } else if facts & if reach.survives_harm { GROUND } else { SAFE_GROUND } != 0 {
-        from(ground(), jump, facts & BELT != 0, false)
-    } else {
-        None
-    }
-}
-
-impl<'a> Flood<'a> {
-    pub fn new(
-        level: &Level,
-        grid: &'a SpotGrid,
-        envelope: &'a MovementLimits,
-        launches: &'a Launches,
-        bound: ReachableSet,
-        budget: Budget<'a>,
-    ) -> Self {
-        let (visits, ceilings) = (vec![0; grid.len()], ceilings(level, grid.size.y));
-        let (flights, footings, falls) = Default::default();
-        let crates = pushable_solids(level).count() as i64;
-        Self {
-            crates,
-            bound,
-            grid,
-            envelope,
-            launches,
-            budget,
-            visits,
-            flight_count: 0,
-            flights,
-            ceilings,
-            footings,
-            falls,
-        }
-    }
-}
-
-impl Flooding for Flood<'_> {
-    fn bound(&mut self) -> &mut ReachableSet {
-        &mut self.bound
+impl FloodFill for CoarseFlood<'_> {
+    fn reachable(&mut self) -> &mut ReachableSet {
+        &mut self.reachable
     }
 
-    fn enter(&mut self, entrance: Entrance) -> Result<(), Limit> {
-        let (grid, midway) = (self.grid, self.envelope.best_start());
-        match entrance {
-            Entrance::AtRest(body) | Entrance::Midway(body) => {
-                let at_rest = TakeOff { upward_speed: 0, may_drift: false, may_be_mid_move: false };
-                let start = if matches!(entrance, Entrance::AtRest(_)) { at_rest } else { midway };
-                self.fly(grid.spot_of(body), grid.spot_of(body).x, Launch { feet: body.max.y, start })?;
-            }
-            Entrance::Touching(area) => {
-                for spot in
-                    grid.touching(area).map(|index| grid.spot(index)).filter(|&spot| grid.free_index(spot).is_some())
-                {
-                    self.budget.poll()?;
-                    self.fly(spot, spot.x, Launch { feet: spot.y * TILE, start: midway })?;
+    fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
+        match seed {
+            FloodSeed::AtRest(body) => self.fill_flight_of_body(body, TakeOff::plain(0))?,
+            FloodSeed::MidFlight(body) => self.fill_flight_of_body(body, self.limits.best_take_off())?,
+            FloodSeed::Touching(area) => {
+                let take_off = self.limits.best_take_off();
+                for index in self.grid.touching(area) {
+                    if self.grid.facts(index).contains(SpotFacts::FREE) {
+                        self.budget.poll()?;
+                        let spot = self.grid.spot(index);
+                        self.fill_flight(spot, spot.x, TakeOffPoint { feet: spot.y * TILE, take_off })?;
+                    }
                 }
             }
         }
         loop {
             self.budget.poll()?;
-            self.budget.allows_spots(self.bound.count)?;
-            if let Some((index, offering, source)) = self.footings.pop() {
-                self.launch(index, offering, source)?;
-            } else if let Some((row, falls)) = self.falls.pop_first() {
-                self.fall(row, falls);
+            self.budget.allows_spots(self.reachable.spot_count)?;
+            // Falls wait until no footing is left, so that as many as possible are merged.
+            if let Some(footing) = self.pending_footings.pop() {
+                self.take_off_from(footing)?;
+            } else if let Some((row, falls)) = self.pending_falls.pop_first() {
+                self.fall_through_row(row, falls);
             } else {
                 return Ok(());
             }
@@ -179,93 +173,107 @@ impl Flooding for Flood<'_> {
     }
 }
 
-impl Flood<'_> {
-    fn launch_at(&self, index: usize, source: Source) -> Option<Launch> {
-        match source {
-            Source::Entities => self.launches.at(index),
-            Source::Tiles => launch_from_tiles(self.grid, self.envelope, index),
+impl<'a> CoarseFlood<'a> {
+    /// Prepares a flood fill that adds to the `reachable` set.
+    pub fn new(
+        level: &Level,
+        grid: &'a SpotGrid,
+        limits: &'a MovementLimits,
+        entity_take_offs: &'a EntityTakeOffs,
+        reachable: ReachableSet,
+        budget: Budget<'a>,
+    ) -> Self {
+        Self {
+            reachable,
+            grid,
+            limits,
+            entity_take_offs,
+            budget,
+            last_visitor: vec![0; grid.len()],
+            flight_number: 0,
+            envelopes: FxHashMap::default(),
+            ceilings_above: count_ceilings_above_each_row(level, grid.size.y),
+            crate_count: pushable_solids(level).count() as i64,
+            pending_footings: Vec::new(),
+            pending_falls: BTreeMap::new(),
         }
     }
 
-    /// Flies from a footing, and at once from all that are like it along its row.
-    fn launch(&mut self, index: usize, offering: usize, source: Source) -> Result<(), Limit> {
-        let (grid, spot, launched) = (self.grid, self.grid.spot(index), LAUNCHED[source as usize]);
-        let is_new = offering != index || self.bound.marks[index] & launched == 0;
-        let Some(launch) = is_new.then(|| self.launch_at(offering, source)).flatten() else { return Ok(()) };
-        if offering != index {
-            self.bound.marks[index] |= FOOTING;
-            return self.fly(spot, spot.x, launch);
+    fn take_off_point(&self, spot: usize, source: TakeOffSource) -> Option<TakeOffPoint> {
+        match source {
+            TakeOffSource::Entities => self.entity_take_offs.at(spot),
+            TakeOffSource::Terrain => take_off_from_terrain(self.grid, self.limits, spot),
         }
-        self.bound.marks[index] |= launched;
-        let [first, last] = [-1, 1].map(|side| {
-            let mut end = spot.x;
-            while let Some(next) = grid.neighbour(ivec2(end, spot.y), IVec2::X * side)
-                && self.bound.marks[next] & launched == 0
-                && self.launch_at(next, source) == Some(launch)
+    }
+
+    /// Fills the flight that begins at `footing`, unless it has been filled already. Neighbours in the same row that
+    /// have an equal take-off point are included, so that a whole ledge takes one flight and not one for each spot.
+    fn take_off_from(&mut self, footing: PendingFooting) -> Result<(), Limit> {
+        let PendingFooting { spot: index, offered_by, source } = footing;
+        let flown = match source {
+            TakeOffSource::Terrain => SpotMarks::FLOWN_FROM_TERRAIN,
+            TakeOffSource::Entities => SpotMarks::FLOWN_FROM_ENTITIES,
+        };
+        let is_leaning = offered_by != index;
+        if !is_leaning && self.reachable.marks(index).contains(flown) {
+            return Ok(());
+        }
+        let Some(point) = self.take_off_point(offered_by, source) else { return Ok(()) };
+        let spot = self.grid.spot(index);
+        if is_leaning {
+            self.reachable.add_marks(index, SpotMarks::FOOTING);
+            return self.fill_flight(spot, spot.x, point);
+        }
+
+        self.reachable.add_marks(index, flown);
+        let mut extend_toward = |side: IVec2| {
+            let mut end = spot;
+            while let Some(next) = self.grid.neighbour(end, side)
+                && !self.reachable.marks(next).contains(flown)
+                && self.take_off_point(next, source) == Some(point)
             {
-                self.bound.marks[next] |= launched;
+                self.reachable.add_marks(next, flown);
                 end += side;
             }
             end
-        });
-        self.fly(ivec2(first, spot.y), last, launch)
+        };
+        let first = extend_toward(IVec2::NEG_X);
+        let last = extend_toward(IVec2::X);
+        self.fill_flight(first, last.x, point)
     }
 
-    /// Floods one flight, which begins anywhere from the spot `first` to `last_column`.
-    fn fly(&mut self, first: IVec2, last_column: i32, launch: Launch) -> Result<(), Limit> {
-        let (grid, envelope) = (self.grid, self.envelope);
-        let (tile, feet) = (i64::from(TILE), i64::from(launch.feet));
-        let flight = self.flights.entry(launch.start).or_insert_with(|| envelope.flight_envelope(launch.start));
-        // He steps over a lip, however low his jump is.
-        let peak =
-            feet + flight.peak_depth().min(if launch.start.upward_speed > 0 { -i64::from(MAX_STEP_HEIGHT) } else { 0 });
-        let top = ((peak - 1).div_euclid(tile).max(0) as i32).min(first.y);
-        let deepest_rise =
-            if envelope.can_rise_again() { grid.size.y } else { first.y + envelope.coyote_depth() / TILE + 1 };
-        let bottom = deepest_rise.min(grid.size.y - 1);
+    /// Fills the flight of a player whose body is in the box `body`, and who leaves it with `take_off`.
+    fn fill_flight_of_body(&mut self, body: Area, take_off: TakeOff) -> Result<(), Limit> {
+        let spot = self.grid.spot_of(body);
+        self.fill_flight(spot, spot.x, TakeOffPoint { feet: body.max.y, take_off })
+    }
 
-        // Each ceiling that his head passes can slide him, and he covers a spot as soon as a toe is in it.
-        let ceilings_above = |row: i32| self.ceilings[(row - grid.spot_size.y + 1).clamp(0, grid.size.y) as usize];
-        let rises = 1 + envelope
-            .reach
-            .air_moves
-            .iter()
-            .filter(|it| it.speed.y + it.exit_speed.y > 0)
-            .map(|it| i64::from(it.count) + 1)
-            .sum::<i64>();
-        let slides =
-            rises * (ceilings_above(bottom) - ceilings_above(top - 1) + self.crates.min((bottom - top + 1).into()));
-        let off_the_spot = envelope.reach.wall_jump.unwrap_or_default().0.max(envelope.tuning.corner_correction);
-        let margin = slides * i64::from(envelope.tuning.corner_correction)
-            + i64::from(off_the_spot * i32::from(launch.start.may_drift));
-        let margin = margin + i64::from((grid.body.x - 1) % TILE) + tile;
-        let limits = |span: i64, spread| Fall {
-            column: first.x,
-            left: i64::from(first.x) * tile - span - margin,
-            right: i64::from(last_column) * tile + span + margin,
-            spread,
-        };
-        let depth =
-            |row: i32| i64::from(row + 1 + i32::from(row == grid.size.y - 1 && !grid.terrain.floor)) * tile - feet;
-        let rows: Vec<Fall> = (top..=bottom).map(|row| limits(flight.max_distance_above(depth(row)), 0)).collect();
-        let (span, spread) = flight.spread(depth(bottom));
-        let below = limits(span, spread);
-
-        self.flight_count += 1;
+    /// Marks every spot that one flight can reach, by a depth-first search within the flight's extent. The flight may
+    /// begin anywhere in one row, from the spot `first` to `last_column`. Where it leaves its bottom row, it is queued
+    /// as a fall.
+    fn fill_flight(&mut self, first: IVec2, last_column: i32, point: TakeOffPoint) -> Result<(), Limit> {
+        let grid = self.grid;
+        let extent = self.flight_extent(first, last_column, point);
+        let highest_head = extent.peak - i64::from(grid.body.y);
+        self.flight_number += 1;
         let mut stack = vec![first];
-        for count in 0.. {
-            self.budget.poll_occasionally(count)?;
+        for iteration in 0.. {
+            self.budget.poll_occasionally(iteration)?;
             let Some(spot) = stack.pop() else { break };
-            let head_above = peak - i64::from(grid.body.y) < i64::from(spot.y - grid.spot_size.y + 1) * tile;
-            self.arrive(spot, head_above);
+            let top_of_spot = i64::from(spot.y - grid.spot_size.y + 1) * i64::from(TILE);
+            self.mark_reached(spot, highest_head < top_of_spot);
             for side in SIDES {
-                let (next, Some(index)) = (spot + side, grid.neighbour(spot, side)) else { continue };
-                if next.y > bottom {
-                    self.falls.entry(next.y).or_default().push(Fall { column: next.x, ..below });
-                } else if next.y >= top
-                    && rows[(next.y - top) as usize].covers(next.x)
-                    && std::mem::replace(&mut self.visits[index], self.flight_count) != self.flight_count
+                let Some(index) = grid.neighbour(spot, side) else { continue };
+                let next = spot + side;
+                if next.y > extent.bottom_row {
+                    let fall =
+                        Fall { column: next.x, limits: extent.fall_limits, growth_per_row: extent.fall_growth_per_row };
+                    self.pending_falls.entry(next.y).or_default().push(fall);
+                } else if next.y >= extent.top_row
+                    && extent.rows[(next.y - extent.top_row) as usize].covers(next.x)
+                    && self.last_visitor[index] != self.flight_number
                 {
+                    self.last_visitor[index] = self.flight_number;
                     stack.push(next);
                 }
             }
@@ -273,90 +281,185 @@ impl Flood<'_> {
         Ok(())
     }
 
-    /// Spreads the falls that enter `row` along it, and passes them on to the next.
-    fn fall(&mut self, row: i32, mut falls: Vec<Fall>) {
+    /// Works out the rows that a flight from `point` can cover, and its sideways limits in each. The flight may begin
+    /// anywhere in one row, from the spot `first` to `last_column`. Walls are ignored here.
+    fn flight_extent(&mut self, first: IVec2, last_column: i32, point: TakeOffPoint) -> FlightExtent {
         let grid = self.grid;
-        falls.sort_unstable_by_key(|fall| fall.column);
-        // Each is a fall with the first column that it gets to, and the last.
-        let mut stretches: Vec<(Fall, i32)> = Vec::new();
-        for fall in falls {
-            let mut fall = if row == grid.size.y - 1 { fall.widened().widened() } else { fall.widened() };
-            let mut last = fall.column;
-            loop {
-                if let Some((other, end)) = stretches.pop_if(|(_, end)| *end + 1 >= fall.column) {
-                    (fall.column, last) = (fall.column.min(other.column), last.max(end));
-                    (fall.left, fall.right) = (fall.left.min(other.left), fall.right.max(other.right));
-                    fall.spread = fall.spread.max(other.spread);
-                } else if fall.covers(fall.column - 1)
-                    && grid.neighbour(ivec2(fall.column, row), IVec2::NEG_X).is_some()
-                {
-                    fall.column -= 1;
-                } else if fall.covers(last + 1) && grid.neighbour(ivec2(last, row), IVec2::X).is_some() {
-                    last += 1;
-                } else {
-                    break;
-                }
-            }
-            stretches.push((fall, last));
-        }
-        let mut below = Vec::new();
-        for (fall, last) in stretches {
-            for column in fall.column..=last {
-                self.arrive(ivec2(column, row), true);
-                below.extend(grid.neighbour(ivec2(column, row), IVec2::Y).map(|_| Fall { column, ..fall }));
-            }
-        }
-        if !below.is_empty() {
-            self.falls.entry(row + 1).or_default().append(&mut below);
+        let limits = self.limits;
+        let tile = i64::from(TILE);
+        let feet = i64::from(point.feet);
+        let last_row = grid.size.y - 1;
+        let envelope = self.envelopes.entry(point.take_off).or_insert_with(|| limits.flight_envelope(point.take_off));
+
+        // However low a jump is, the player can step up on to a low edge.
+        let step_up = if point.take_off.upward_speed > 0 { i64::from(MAX_STEP_HEIGHT) } else { 0 };
+        let peak = feet + envelope.peak_depth().min(-step_up);
+        let top_row = ((peak - 1).div_euclid(tile).max(0) as i32).min(first.y);
+        let bottom_row =
+            if limits.can_rise_again() { last_row } else { (first.y + limits.coyote_depth() / TILE + 1).min(last_row) };
+
+        // Each ceiling that the player's head passes can slide them sideways round its corner, once for each rise.
+        let ceilings_above =
+            |row: i32| self.ceilings_above[(row - grid.spot_size.y + 1).clamp(0, grid.size.y) as usize];
+        let crate_ceilings = self.crate_count.min((bottom_row - top_row + 1).into());
+        let ceilings = ceilings_above(bottom_row) - ceilings_above(top_row - 1) + crate_ceilings;
+        let slid = limits.max_rises_per_flight() * ceilings * i64::from(limits.tuning.corner_correction);
+        // The flight may begin a little way off the spot, as when the player jumps from near a wall.
+        let off_the_spot =
+            if point.take_off.may_drift { limits.wall_jump_distance().max(limits.tuning.corner_correction) } else { 0 };
+        // The player covers a spot as soon as a toe is in it.
+        let overhang = i64::from((grid.body.x - 1) % TILE) + tile;
+        let at_take_off = SidewaysLimits { left: i64::from(first.x) * tile, right: i64::from(last_column) * tile }
+            .widened_by(slid + i64::from(off_the_spot) + overhang);
+
+        let greatest_depth_in = |row: i32| {
+            // Above a pit, the last row also stands for the fall out of the level.
+            let extra_row = i32::from(row == last_row && !grid.terrain.floor);
+            i64::from(row + 1 + extra_row) * tile - feet
+        };
+        let limits_in = |row: i32| at_take_off.widened_by(envelope.max_distance_above(greatest_depth_in(row)));
+        let spread = envelope.spread_below(greatest_depth_in(bottom_row));
+        FlightExtent {
+            peak,
+            top_row,
+            bottom_row,
+            rows: (top_row..=bottom_row).map(limits_in).collect(),
+            fall_limits: at_take_off.widened_by(spread.distance),
+            fall_growth_per_row: spread.growth_per_row,
         }
     }
 
+    /// Spreads the `falls` that enter `row` sideways along it, marks the spots that they cover, and queues them for the
+    /// next row wherever there is no floor.
+    fn fall_through_row(&mut self, row: i32, mut falls: Vec<Fall>) {
+        falls.sort_unstable_by_key(|fall| fall.column);
+        // The last row also stands for the fall out of the level, so it counts twice.
+        let rows_fallen = if row == self.grid.size.y - 1 { 2 } else { 1 };
+        let mut stretches: Vec<FallStretch> = Vec::new();
+        for fall in falls {
+            let limits = fall.limits.widened_by(rows_fallen * fall.growth_per_row);
+            self.spread_fall(Fall { limits, ..fall }, row, &mut stretches);
+        }
+
+        let mut falls_below = Vec::new();
+        for FallStretch { fall, last_column } in stretches {
+            for column in fall.column..=last_column {
+                let spot = ivec2(column, row);
+                self.mark_reached(spot, true);
+                if self.grid.neighbour(spot, IVec2::Y).is_some() {
+                    falls_below.push(Fall { column, ..fall });
+                }
+            }
+        }
+        if !falls_below.is_empty() {
+            self.pending_falls.entry(row + 1).or_default().append(&mut falls_below);
+        }
+    }
+
+    /// Spreads `fall` left and right along `row` until it meets walls or its own limits, and adds it to `stretches`.
+    /// Any stretch to its left that it touches is merged into it, and the result has the wider limits of the two.
     #[inline]
-    fn arrive(&mut self, spot: IVec2, head_above: bool) {
-        let grid = self.grid;
-        let Some(index) = grid.index(spot) else { return };
-        let is_new = !self.bound.contains(index);
-        self.bound.count += usize::from(is_new);
-        for (covered, mark) in [(index, REACHED)].into_iter().chain(grid.leans_into(index).map(|it| (it, LEANED_INTO)))
-        {
-            let marks = &mut self.bound.marks[covered];
-            if *marks & HEAD_ABOVE == 0 && head_above && grid.free_index(grid.spot(covered) - IVec2::Y).is_some() {
-                *marks |= HEAD_ABOVE;
+    fn spread_fall(&self, mut fall: Fall, row: i32, stretches: &mut Vec<FallStretch>) {
+        let is_open = |column: i32, side: IVec2| self.grid.neighbour(ivec2(column, row), side).is_some();
+        let mut last_column = fall.column;
+        loop {
+            if let Some(other) = stretches.pop_if(|other| other.last_column + 1 >= fall.column) {
+                fall.column = fall.column.min(other.fall.column);
+                last_column = last_column.max(other.last_column);
+                fall.limits.left = fall.limits.left.min(other.fall.limits.left);
+                fall.limits.right = fall.limits.right.max(other.fall.limits.right);
+                fall.growth_per_row = fall.growth_per_row.max(other.fall.growth_per_row);
+            } else if fall.limits.covers(fall.column - 1) && is_open(fall.column, IVec2::NEG_X) {
+                fall.column -= 1;
+            } else if fall.limits.covers(last_column + 1) && is_open(last_column, IVec2::X) {
+                last_column += 1;
+            } else {
+                break;
+            }
+        }
+        stretches.push(FallStretch { fall, last_column });
+    }
+
+    /// Adds `spot` to the reachable set, with any neighbour that the player can lean into from there. If the spot is
+    /// new, its footings are queued. `head_above` says whether the player's head can be in the row above the spot.
+    #[inline]
+    fn mark_reached(&mut self, spot: IVec2, head_above: bool) {
+        let Some(index) = self.grid.index(spot) else { return };
+        let is_new = !self.reachable.contains(index);
+        if head_above {
+            self.mark_head_above(index);
+        }
+        if is_new {
+            self.reachable.spot_count += 1;
+            self.reachable.add_marks(index, SpotMarks::REACHED);
+            self.queue_footings(index, index);
+        }
+        for leaned_into in self.grid.leans_into(index) {
+            if head_above {
+                self.mark_head_above(leaned_into);
             }
             if is_new {
-                *marks |= mark;
-                let facts = grid.facts(covered);
-                self.footings.extend(
-                    (facts & (GROUND | STEEP | LADDER | WALL | SWIM | SPIKES_ABOUT) != 0).then_some((
-                        index,
-                        covered,
-                        Source::Tiles,
-                    )),
-                );
-                self.footings.extend((facts & AIDED != 0).then_some((index, covered, Source::Entities)));
+                self.reachable.add_marks(leaned_into, SpotMarks::LEANED_INTO);
+                self.queue_footings(index, leaned_into);
             }
+        }
+    }
+
+    /// Records that the player's head can be in the row above the spot `index`, unless a ceiling is there.
+    #[inline]
+    fn mark_head_above(&mut self, index: usize) {
+        let is_known = self.reachable.marks(index).contains(SpotMarks::HEAD_ABOVE);
+        if !is_known && self.grid.free_index(self.grid.spot(index) - IVec2::Y).is_some() {
+            self.reachable.add_marks(index, SpotMarks::HEAD_ABOVE);
+        }
+    }
+
+    /// Queues a flight from `spot` for each source of a take-off, terrain or entities, that the spot `offered_by` may
+    /// have.
+    #[inline]
+    fn queue_footings(&mut self, spot: usize, offered_by: usize) {
+        let facts = self.grid.facts(offered_by);
+        if facts.intersects(MAY_OFFER_TAKE_OFF) {
+            self.pending_footings.push(PendingFooting { spot, offered_by, source: TakeOffSource::Terrain });
+        }
+        if facts.contains(SpotFacts::AIDED) {
+            self.pending_footings.push(PendingFooting { spot, offered_by, source: TakeOffSource::Entities });
         }
     }
 }
 
-/// For each row, how many undersides there are in the rows above it, of terrain or of solid entities.
-fn ceilings(level: &Level, rows: i32) -> Vec<i64> {
+/// Returns, for each row from 0 to `rows`, a running total of the ceilings above it. A ceiling is a height at which
+/// some tile, shape or solid entity has an underside, whose corner may slide the player sideways.
+fn count_ceilings_above_each_row(level: &Level, rows: i32) -> Vec<i64> {
     let terrain = level.terrain();
+    let index_below = |row: i32| (row + 1).clamp(0, rows) as usize;
     let mut counts = vec![0; rows as usize + 1];
-    for (row, (upper, lower)) in terrain.rows().zip(terrain.rows().skip(1)).enumerate() {
-        let overhangs = |(upper, lower): (&Tile, &Tile)| *upper == Tile::Solid && *lower != Tile::Solid;
-        counts[row + 1] = upper.iter().zip(lower).any(overhangs).into();
+
+    for (row, (upper_row, lower_row)) in terrain.rows().zip(terrain.rows().skip(1)).enumerate() {
+        if upper_row.iter().zip(lower_row).any(|(&upper, &lower)| upper == Tile::Solid && lower != Tile::Solid) {
+            counts[row + 1] = 1;
+        }
     }
-    let mut undersides: Vec<i32> = solids_with_ranges(level).map(|(_, range)| range.max.y).collect();
-    let mut is_steep = vec![false; counts.len()];
-    cover::undersides(terrain, &mut undersides).for_each(|row| is_steep[(row + 1).clamp(0, rows) as usize] = true);
-    // A steep roof slides him less than a tile in each row, which two corners would.
-    counts.iter_mut().zip(is_steep).for_each(|(count, is_steep)| *count += 2 * i64::from(is_steep));
+
+    // A steep ceiling slides the player less than a tile in each row, which is no more than two corners would.
+    let mut has_steep_ceiling = vec![false; counts.len()];
+    for row in rows_with_steep_ceilings(terrain) {
+        has_steep_ceiling[index_below(row)] = true;
+    }
+    for (count, is_steep) in counts.iter_mut().zip(has_steep_ceiling) {
+        if is_steep {
+            *count += 2;
+        }
+    }
+
+    let mut undersides = overhanging_corners(terrain);
+    undersides.extend(solids_with_ranges(level).map(|(_, range)| range.max.y));
     undersides.sort_unstable();
     undersides.dedup();
     for y in undersides {
-        counts[(cell_of(IVec2::splat(y - 1)).y + 1).clamp(0, rows) as usize] += 1;
+        counts[index_below(cell_of(IVec2::splat(y - 1)).y)] += 1;
     }
+
     for row in 1..counts.len() {
         counts[row] += counts[row - 1];
     }

@@ -1,114 +1,153 @@
-//! The solids that wait for a key or for coins, and whether he can ever open them.
+//! The solids that wait for a key, a switch or coins, and whether the player can ever open them.
 
 use std::collections::BTreeMap;
 
 use glam::IVec2;
 
 use super::flight::MovementLimits;
-use crate::check::declared::{moving_axes, moving_solids, solids_with_ranges};
-use crate::rules::{Aid, Area, GameState, Id, Mode, Part, Plate, Range};
+use crate::check::declared::{is_warp, moving_axes, moving_solids, solids_with_ranges};
+use crate::rules::{Area, GameState, Id, Mode, Part, Plate, Range};
 
-/// Solids that one thing opens.
+/// A group of solids that the same condition opens. A *door* here is any such solid, even a platform that a switch
+/// starts.
 pub struct Lock {
     pub doors: Vec<Id>,
-    /// The entities with their tag, any of which will do. None if they have no tag.
+    /// The keys and switches that have the doors' tag. Any one of them will do. This is `None` if the doors need no
+    /// tag.
     pub keys: Option<Vec<Id>>,
+    /// How many coins the doors need, as well as any key.
     pub coins: usize,
+    /// Whether the doors shut again when their switch is released.
     pub shuts_again: bool,
-    /// Whether it is one solid, which his feet open.
-    pub is_underfoot: bool,
+    /// Whether this is one solid that gives way when the player stands on it, such as a crumbling block.
+    pub opens_underfoot: bool,
 }
 
-/// What may get a plate pressed, or get him from it to a door.
-pub struct Ways<'a> {
+/// What decides whether a switch can be pressed, and whether the player can get from it to a door in time.
+pub struct LockContext<'a> {
     pub start: &'a GameState,
-    pub crates: &'a [Area],
-    pub envelope: &'a MovementLimits,
+    /// Everywhere that a crate can be.
+    pub crate_areas: &'a [Area],
+    pub limits: &'a MovementLimits,
+}
+
+/// What opens a door. Doors with equal conditions share one lock.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct OpeningCondition<'a> {
+    tag: Option<&'a str>,
+    coins: usize,
+    shuts_again: bool,
 }
 
 impl Lock {
-    /// Those that are shut in `start`.
-    pub fn all(start: &GameState) -> Vec<Self> {
+    /// Returns the locks that need a tag or coins and are still shut in the state `start`.
+    pub fn shut_in(start: &GameState) -> Vec<Self> {
         let level = start.level();
-        let mut doors: BTreeMap<_, Vec<Id>> = BTreeMap::new();
+        let mut doors_by_condition: BTreeMap<OpeningCondition, Vec<Id>> = BTreeMap::new();
         for (part, range) in solids_with_ranges(level) {
-            let (now, placed, declared) = (start.entity(part.entity.id), part.entity, &part.declared);
-            let waits = now.solidity == placed.solidity
-                && (!moving_axes(part, range).any() || (now.position, now.mode) == (placed.position, placed.mode));
-            if waits && (declared.needs_tag.is_some() || declared.needs_coins > 0) {
-                let needs = (declared.needs_tag.as_deref(), declared.needs_coins, declared.shuts_again);
-                doors.entry(needs).or_default().push(placed.id);
+            let condition = OpeningCondition {
+                tag: part.declared.needs_tag.as_deref(),
+                coins: part.declared.needs_coins,
+                shuts_again: part.declared.shuts_again,
+            };
+            let placed = part.entity;
+            let now = start.entity(placed.id);
+            let has_set_off =
+                moving_axes(part, range).any() && (now.position != placed.position || now.mode != placed.mode);
+            let is_still_waiting = now.solidity == placed.solidity && !has_set_off;
+            if is_still_waiting && (condition.tag.is_some() || condition.coins > 0) {
+                doors_by_condition.entry(condition).or_default().push(placed.id);
             }
         }
-        let locks = doors.into_iter().map(|((tag, coins, shuts_again), doors)| Self {
-            doors,
-            keys: tag.map(|tag| {
-                level.tagged(tag).iter().copied().filter(|&key| !level.part(key).declared.is_forbidden).collect()
-            }),
-            coins,
-            shuts_again,
-            is_underfoot: false,
-        });
-        locks.filter(|lock| !lock.is_open(start)).collect()
-    }
 
-    /// One for each solid that waits for him to stand on it.
-    pub fn underfoot(start: &GameState) -> impl Iterator<Item = Self> {
-        let is_waiting = |(part, _): &(&Part, Area)| {
-            let now = start.entity(part.entity.id);
-            part.declared.waits_for_feet && (now.mode, now.solidity) == (part.entity.mode, part.entity.solidity)
+        let usable_keys = |tag: &str| -> Vec<Id> {
+            level.tagged(tag).iter().copied().filter(|&key| !level.part(key).declared.is_forbidden).collect()
         };
-        solids_with_ranges(start.level()).filter(is_waiting).map(|(part, _)| Self {
-            doors: vec![part.entity.id],
-            keys: None,
-            coins: 0,
-            shuts_again: false,
-            is_underfoot: true,
-        })
+        let mut locks = Vec::new();
+        for (OpeningCondition { tag, coins, shuts_again }, doors) in doors_by_condition {
+            let lock = Self { doors, keys: tag.map(usable_keys), coins, shuts_again, opens_underfoot: false };
+            if !lock.is_open(start) {
+                locks.push(lock);
+            }
+        }
+        locks
     }
 
+    /// Returns one lock for each solid that is still waiting, in the state `start`, for the player to stand on it.
+    pub fn opened_underfoot(start: &GameState) -> Vec<Self> {
+        let mut locks = Vec::new();
+        for (part, _) in solids_with_ranges(start.level()) {
+            let now = start.entity(part.entity.id);
+            if part.declared.waits_for_feet && now.mode == part.entity.mode && now.solidity == part.entity.solidity {
+                let doors = vec![part.entity.id];
+                locks.push(Self { doors, keys: None, coins: 0, shuts_again: false, opens_underfoot: true });
+            }
+        }
+        locks
+    }
+
+    /// Returns the keys and switches that open this lock, which may be none.
     pub fn keys(&self) -> &[Id] {
         self.keys.as_deref().unwrap_or_default()
     }
 
+    /// Returns whether the player has, in `state`, the key and the coins that this lock needs.
     pub fn is_open(&self, state: &GameState) -> bool {
         let has_key = self.keys.is_none() || self.keys().iter().any(|&key| state.entity(key).mode == Mode::TAKEN);
         has_key && (self.coins == 0 || state.coins() >= self.coins)
     }
 
-    /// Whether it may ever let him by, given which entities he `may_stir` and which areas he `touches`.
-    pub fn may_open(&self, ways: &Ways, may_stir: impl Fn(Id) -> bool, touches: impl Fn(Area) -> bool) -> bool {
-        let level = ways.start.level();
-        if self.is_underfoot {
-            let body = ways.start.entity(self.doors[0]).body();
-            return touches(Area { min: body.min - IVec2::Y, max: body.max.with_y(body.min.y) });
+    /// Returns whether this lock may ever let the player through. `may_trigger` says whether a key or a coin can be
+    /// taken, and `may_touch` says whether the player can touch a box.
+    pub fn may_open(
+        &self,
+        context: &LockContext,
+        may_trigger: impl Fn(Id) -> bool,
+        may_touch: impl Fn(Area) -> bool,
+    ) -> bool {
+        let start = context.start;
+        if self.opens_underfoot {
+            let door = start.entity(self.doors[0]).body();
+            let just_above = Area { min: door.min - IVec2::Y, max: door.max.with_y(door.min.y) };
+            return may_touch(just_above);
         }
-        let may_take = |&key: &Id| {
-            let (part, body) = (level.part(key), ways.start.entity(key).body());
-            let Some(plate) = part.declared.plate else { return may_stir(key) };
-            let is_pressed = touches(body) || *ways.start.entity(key) != part.entity;
-            let lets_him_by = || plate == Plate::Latched || !self.shuts_again || self.is_near_enough(body, ways);
-            ways.crates.iter().any(|area| area.overlaps(body)) || is_pressed && lets_him_by()
+        let may_use_key = |&key: &Id| {
+            let part = start.level().part(key);
+            let Some(plate) = part.declared.plate else { return may_trigger(key) };
+            let switch = start.entity(key);
+            if context.crate_areas.iter().any(|area| area.overlaps(switch.body())) {
+                return true;
+            }
+            let may_be_pressed = may_touch(switch.body()) || *switch != part.entity;
+            let stays_open = plate == Plate::Latched || !self.shuts_again;
+            may_be_pressed && (stays_open || self.may_pass_before_it_shuts(switch.body(), context))
         };
-        let mut coins = level.parts().iter().filter(|part| part.is_coin && may_stir(part.entity.id));
-        (self.keys.is_none() || self.keys().iter().any(may_take))
-            && (self.coins == 0 || coins.nth(self.coins - 1).is_some())
+        let has_key = self.keys.is_none() || self.keys().iter().any(may_use_key);
+        let available_coins = start.level().parts().iter().filter(|part| part.is_coin && may_trigger(part.entity.id));
+        has_key && available_coins.take(self.coins).count() == self.coins
     }
 
-    /// Whether he, or a crate, may be in one of the doors before it shuts, when he leaves the `plate`.
-    fn is_near_enough(&self, plate: Area, Ways { start, crates, envelope }: &Ways) -> bool {
-        // The plate hears of it a tick late, and the door another; and he may have been past it when it felt him.
-        let near = plate
-            .grown(envelope.tuning.body + 3 * envelope.max_velocity + IVec2::splat(envelope.tuning.corner_correction));
+    /// Returns whether the player, or a crate, may get into one of the doors before it shuts, after the player steps
+    /// off the held switch in the box `switch`.
+    fn may_pass_before_it_shuts(&self, switch: Area, context: &LockContext) -> bool {
+        let LockContext { start, crate_areas, limits } = context;
         let level = start.level();
-        let hastens = |part: &Part| match (part.declared.aid, part.declared.range) {
-            (Aid::Warp(_), Range::Within(range)) => range.overlaps(near),
-            _ => false,
+        // The player has three ticks. They may be past the switch when it feels them, the switch learns a tick late
+        // that they have left, and the door learns a tick after that.
+        let distance = limits.tuning.body + 3 * limits.max_velocity + IVec2::splat(limits.tuning.corner_correction);
+        let near_switch = switch.grown(distance);
+
+        let may_be_entered = |&door: &Id| {
+            let door = start.entity(door).body();
+            door.overlaps(near_switch) || crate_areas.iter().any(|area| area.overlaps(door))
         };
-        let doors = || self.doors.iter().map(|&door| start.entity(door).body());
-        doors().any(|door| door.overlaps(near) || crates.iter().any(|area| area.overlaps(door)))
-            || moving_solids(level).any(|(_, range)| range.overlaps(near))
-            || crates.iter().any(|area| area.overlaps(near))
-            || level.parts().iter().any(hastens)
+        // A moving solid, a crate or a warp near the switch may move the player faster than they can move themselves.
+        let is_nearby_warp = |part: &Part| {
+            is_warp(part) && matches!(part.declared.range, Range::Within(range) if range.overlaps(near_switch))
+        };
+        self.doors.iter().any(may_be_entered)
+            || moving_solids(level).any(|(_, range)| range.overlaps(near_switch))
+            || crate_areas.iter().any(|area| area.overlaps(near_switch))
+            || level.parts().iter().any(is_nearby_warp)
     }
 }

@@ -1,4 +1,4 @@
-//! Where walkers and crates can ever be.
+//! Over-approximates where walkers and crates can ever be, by a flood fill over cells.
 
 use std::collections::BTreeMap;
 
@@ -7,196 +7,291 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grid::SIDES;
 use crate::check::budget::Budget;
-use crate::check::declared::{moving_axes, moving_solids, pushable_solids, solids_with_ranges};
+use crate::check::declared::{has_conveyors, moving_axes, moving_solids, pushable_solids, solids_with_ranges};
 use crate::check::options::{Deaths, Limit};
-use crate::rules::{Aid, Area, GameState, Level, MAX_STEP_HEIGHT, Part, Passing, Range, TILE, Tile, cell_of};
+use crate::rules::{
+    Aid, Area, GameState, Level, MAX_STEP_HEIGHT, Part, Passing, Range, SEAM_TOLERANCE, TILE, Tile, cell_of,
+};
 
-pub struct Roamers {
-    /// Boxes that cover where those that bounce him can walk, after the height of the bounce.
-    pub walkers: Vec<(i32, Vec<Area>)>,
-    /// The same for all crates: if he never pushes one, and if he does.
-    crates: [Vec<Area>; 2],
-    /// Whether a crate can fall, or be moved by anything but him.
-    pub may_crush: bool,
+/// With more solids than this, one step of the flood fill is slow enough that the clock must be read more often.
+const MANY_SOLIDS: usize = 64;
+
+/// Where the walkers of one size and bounce height can be.
+pub struct WalkerAreas {
+    /// How high they bounce a player who lands on them.
+    pub bounce_height: i32,
+    pub areas: Vec<Area>,
 }
 
-impl Roamers {
+/// Boxes that cover everywhere that a level's crates, and its walkers that bounce the player, can ever be.
+pub struct RoamingAreas {
+    pub walkers: Vec<WalkerAreas>,
+    crates_if_never_pushed: Vec<Area>,
+    crates_if_pushed: Vec<Area>,
+    /// Whether a crate can fall, or be moved by anything other than the player, and so may crush them.
+    pub crates_may_crush: bool,
+}
+
+impl RoamingAreas {
+    /// Works out where the crates and walkers can go from the state `start`.
     pub fn new(start: &GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
-        // A death puts each back where it was placed.
-        let bodies = |part: &Part| {
-            let now = start.entity(part.entity.id);
-            [now.body(), if deaths == Deaths::Respawn { &part.entity } else { now }.body()]
+        // Each can set out from two places: where it is now, and where a death puts it back.
+        let origins = |part: &Part| {
+            let now = start.entity(part.entity.id).body();
+            let after_a_death = if deaths == Deaths::Respawn { part.entity.body() } else { now };
+            [now, after_a_death]
         };
-        let crates: Vec<Area> = pushable_solids(level).flat_map(bodies).collect();
-        let crates = [crate_ranges(level, &crates, false, budget)?, crate_ranges(level, &crates, true, budget)?];
-        let mut alike: BTreeMap<(i32, [i32; 2]), Vec<Area>> = BTreeMap::new();
-        for part in level.parts().iter().filter(|part| part.declared.range == Range::Walks) {
-            if let Aid::Lift(height) = part.declared.aid {
-                alike.entry((height, part.entity.size.into())).or_default().extend(bodies(part));
+        let crate_origins: Vec<Area> = pushable_solids(level).flat_map(origins).collect();
+        let crates_if_never_pushed = crate_ranges(level, &crate_origins, false, budget)?;
+        let crates_if_pushed = crate_ranges(level, &crate_origins, true, budget)?;
+
+        // Walkers with the same bounce height and size share one flood fill.
+        let mut walker_origins: BTreeMap<(i32, [i32; 2]), Vec<Area>> = BTreeMap::new();
+        for part in level.parts() {
+            if let (Range::Walks, Aid::Lift(height)) = (part.declared.range, part.declared.aid) {
+                walker_origins.entry((height, part.entity.size.into())).or_default().extend(origins(part));
             }
         }
-        let beats = alike
-            .into_iter()
-            .map(|((height, _), bodies)| Ok((height, patrol_area(level, &bodies, &crates[1], budget)?)));
-        let soles: FxHashSet<IVec2> = crates[1].iter().map(|range| range.max).collect();
-        let may_crush = soles.iter().any(|sole| soles.contains(&(sole + IVec2::Y * TILE)))
-            || moving_solids(level).next().is_some()
-            || level.terrain().has_shapes()
-            || level.materials().iter().any(|material| material.conveyor_speed != 0);
-        Ok(Self { walkers: beats.collect::<Result<_, _>>()?, crates, may_crush })
+        let mut walkers = Vec::new();
+        for ((bounce_height, _), bodies) in walker_origins {
+            walkers.push(WalkerAreas { bounce_height, areas: patrol_area(level, &bodies, &crates_if_pushed, budget)? });
+        }
+
+        let bottom_corners: FxHashSet<IVec2> = crates_if_pushed.iter().map(|area| area.max).collect();
+        let may_fall = bottom_corners.iter().any(|corner| bottom_corners.contains(&(corner + IVec2::Y * TILE)));
+        let crates_may_crush =
+            may_fall || moving_solids(level).next().is_some() || level.terrain().has_shapes() || has_conveyors(level);
+        Ok(Self { walkers, crates_if_never_pushed, crates_if_pushed, crates_may_crush })
     }
 
-    pub fn crates(&self, are_pushed: bool) -> &[Area] {
-        &self.crates[usize::from(are_pushed)]
+    /// Returns boxes that cover everywhere that any crate can be. `are_pushed` says whether the player may push them.
+    pub fn crate_areas(&self, are_pushed: bool) -> &[Area] {
+        if are_pushed { &self.crates_if_pushed } else { &self.crates_if_never_pushed }
     }
 }
 
-/// Where solids may move a body of `size`, or hold it up. A tick's move beyond one, it may still be going on.
-fn near_solids(level: &Level, size: IVec2) -> Vec<Area> {
-    let near = |(part, range): (&Part, Area)| match range.grown(size + IVec2::X * TILE) {
-        around if moving_axes(part, range).any() => around,
-        around => Area { max: ivec2(around.max.x, range.min.y), ..around },
-    };
-    solids_with_ranges(level).map(near).collect()
+/// Returns a box for each solid entity, within which it may move or hold up a body of `size`. Each box has a tile to
+/// spare at the sides, because a body may still be moving for a tick after it leaves the solid.
+fn zones_of_solids(level: &Level, size: IVec2) -> Vec<Area> {
+    let mut zones = Vec::new();
+    for (part, range) in solids_with_ranges(level) {
+        let mut zone = range.grown(size + IVec2::X * TILE);
+        if !moving_axes(part, range).any() {
+            // A solid that stays still affects only what is on top of it.
+            zone.max.y = range.min.y;
+        }
+        zones.push(zone);
+    }
+    zones
 }
 
-/// Boxes that cover all the places where [`Range::Walks`] can take `bodies`, which are of one size.
-pub fn patrol_area(level: &Level, bodies: &[Area], crates: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
+/// Returns boxes that cover everywhere that walkers can get to from `bodies`, which are all of one size. It allows for
+/// solid entities that carry them, and for crates anywhere in `crate_areas`.
+pub fn patrol_area(level: &Level, bodies: &[Area], crate_areas: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
     let size = bodies[0].size();
-    let mut near = near_solids(level, size);
-    near.extend(crates.iter().copied().reduce(Area::union).map(|all| all.grown(size + IVec2::X * TILE)));
-    walked(level, bodies, near, budget)
+    let mut solid_zones = zones_of_solids(level, size);
+    if let Some(all_crates) = crate_areas.iter().copied().reduce(Area::union) {
+        solid_zones.push(all_crates.grown(size + IVec2::X * TILE));
+    }
+    walkable_area(level, bodies, solid_zones, budget)
 }
 
-/// The same, if solids can move them only in the boxes that are `near`.
-pub fn walked(level: &Level, bodies: &[Area], near: Vec<Area>, budget: Budget) -> Result<Vec<Area>, Limit> {
+/// Returns boxes that cover everywhere that walkers can walk or fall to from `bodies`, which are all of one size.
+/// Within the `solid_zones`, a solid entity may also move them in any direction.
+pub fn walkable_area(
+    level: &Level,
+    bodies: &[Area],
+    solid_zones: Vec<Area>,
+    budget: Budget,
+) -> Result<Vec<Area>, Limit> {
+    let terrain = level.terrain();
     let size = bodies[0].size();
-    let walk =
-        Walk { level, size, near, walks: true, is_pushed: false, needs_room: false, props: FxHashSet::default() };
-    // One that is placed in a wall can walk out of it.
-    let cells = walk.flood(bodies.iter().flat_map(|body| body.cells()), budget)?;
-    // Where there are shapes it feels for the ground with a wide toe, so as to cross their cracks.
-    let overhang = if level.terrain().shapes().is_empty() { 0 } else { crate::rules::SEAM_TOLERANCE };
-    let covered = |cell: IVec2| {
-        let cell = Area::of_cell(cell);
-        // On a shape, its feet may be at any height in the cell.
-        let is_on_a_shape = level.terrain().has_shaped_ground(cell.grown(IVec2::X * size.x));
-        let highest_feet = if is_on_a_shape { cell.min.y } else { cell.max.y };
-        Area { min: cell.min.with_y(cell.min.y.min(highest_feet - size.y)), ..cell }.grown(IVec2::X * overhang)
+    let walker = RoamingBody { walks: true, ..RoamingBody::new(level, size, solid_zones) };
+    // Start from every cell of each body, because a walker that is placed in a wall can walk out of it.
+    let cells = walker.flood_fill(bodies.iter().flat_map(|body| body.cells()), budget)?;
+
+    // Where there are shapes, a walker feels for the ground a little way ahead, so as to cross the cracks between them.
+    let overhang = if terrain.shapes().is_empty() { 0 } else { SEAM_TOLERANCE };
+    let area_covered_from = |cell: IVec2| {
+        let mut area = Area::of_cell(cell);
+        // On a shape, the walker's feet may be at any height in the cell.
+        let is_on_a_shape = terrain.has_shaped_ground(area.grown(IVec2::X * size.x));
+        let highest_feet = if is_on_a_shape { area.min.y } else { area.max.y };
+        area.min.y = area.min.y.min(highest_feet - size.y);
+        area.grown(IVec2::X * overhang)
     };
-    Ok(cells.into_iter().map(covered).collect())
+    Ok(cells.into_iter().map(area_covered_from).collect())
 }
 
-/// Boxes that cover all the places where [`Range::Pushed`] can take `bodies`: two for each crate.
+/// Returns boxes that cover everywhere that crates can get to. `bodies` holds two boxes for each crate: where it is
+/// now, and where a death puts it. `is_pushed` says whether the player may push them.
+///
+/// 1. Flood-fill the cells that a crate's bottom edge can slide or fall to.
+/// 2. A crate may be on top of another in any of those cells. So fill again with their tops as ground, once for each
+///    further crate, or until no cell is added.
+/// 3. Turn each cell into the box that a crate there can cover.
 pub fn crate_ranges(level: &Level, bodies: &[Area], is_pushed: bool, budget: Budget) -> Result<Vec<Area>, Limit> {
-    let Some(size) = bodies.iter().map(|body| body.size()).reduce(IVec2::max) else { return Ok(Vec::new()) };
-    let (count, lowest) = (bodies.len() / 2, bodies.iter().map(|body| body.size().y).fold(size.y, i32::min));
-    // A solid can move a whole row or stack of them.
-    let together = bodies.iter().step_by(2).fold(IVec2::ZERO, |all, body| all.saturating_add(body.size()));
-    let near = near_solids(level, together.min(level.terrain().bounds().max).max(IVec2::splat(TILE)));
-    let needs_room = bodies.iter().all(|body| body.size().x >= TILE && body.size().y % TILE == 0);
-    let mut walk = Walk { level, size, near, walks: false, is_pushed, needs_room, props: FxHashSet::default() };
-    // The cells of their bottom edges; and for one between two rows, the row above too.
-    let soles = |body: &Area| {
-        Area { min: ivec2(body.min.x, body.max.y - 1 - i32::from(body.max.y % TILE != 0) * TILE), ..*body }.cells()
+    let Some(largest) = bodies.iter().map(|body| body.size()).reduce(IVec2::max) else { return Ok(Vec::new()) };
+    let crate_count = bodies.len() / 2;
+    let least_height = bodies.iter().map(|body| body.size().y).fold(largest.y, i32::min);
+    let have_whole_heights = bodies.iter().all(|body| body.size().y % TILE == 0);
+    // A solid can move a whole row or stack of crates at once.
+    let total_size = bodies.iter().step_by(2).fold(IVec2::ZERO, |total, body| total.saturating_add(body.size()));
+    let solid_zones = zones_of_solids(level, total_size.min(level.terrain().bounds().max).max(IVec2::splat(TILE)));
+    let mut any_crate = RoamingBody {
+        is_pushed,
+        needs_room_behind: have_whole_heights && bodies.iter().all(|body| body.size().x >= TILE),
+        ..RoamingBody::new(level, largest, solid_zones)
     };
-    let mut cells = walk.flood(bodies.iter().flat_map(soles), budget)?;
-    for _ in 1..count {
-        let tops = |cell: &IVec2| {
-            let cell = Area::of_cell(*cell);
-            Area { min: cell.min - IVec2::Y * size.y, max: cell.max - IVec2::Y * lowest }.cells()
+
+    let mut cells = any_crate.flood_fill(bodies.iter().flat_map(bottom_cells), budget)?;
+    for _ in 1..crate_count {
+        let cells_on_top = |&cell: &IVec2| {
+            let cell = Area::of_cell(cell);
+            Area { min: cell.min - IVec2::Y * largest.y, max: cell.max - IVec2::Y * least_height }.cells()
         };
-        walk.props = cells.iter().flat_map(tops).collect();
-        let more = walk.flood(bodies.iter().flat_map(soles), budget)?;
-        if std::mem::replace(&mut cells, more).len() == cells.len() {
+        any_crate.on_top_of_crates = cells.iter().flat_map(cells_on_top).collect();
+        let count_before = cells.len();
+        cells = any_crate.flood_fill(bodies.iter().flat_map(bottom_cells), budget)?;
+        if cells.len() == count_before {
             break;
         }
     }
-    let are_whole = count == 1 || bodies.iter().all(|body| body.size().y % TILE == 0);
-    let all: FxHashSet<IVec2> = cells.iter().copied().collect();
-    let range = |&cell: &IVec2| {
-        let may_be_higher = !are_whole
-            || all.contains(&(cell - IVec2::Y))
-            || walk.is_near_a_solid(Area::of_cell(cell).grown(IVec2::ONE));
+
+    let may_stack_off_grid = crate_count != 1 && !have_whole_heights;
+    let cell_set: FxHashSet<IVec2> = cells.iter().copied().collect();
+    let area_covered_from = |&cell: &IVec2| {
         let area = Area::of_cell(cell);
-        Area { min: ivec2(area.min.x, if may_be_higher { area.min.y } else { area.max.y } - size.y), ..area }
+        let may_be_above_floor = may_stack_off_grid
+            || cell_set.contains(&(cell - IVec2::Y))
+            || any_crate.is_near_a_solid(area.grown(IVec2::ONE));
+        let highest_bottom = if may_be_above_floor { area.min.y } else { area.max.y };
+        Area { min: ivec2(area.min.x, highest_bottom - largest.y), ..area }
     };
-    Ok(cells.iter().map(range).collect())
+    Ok(cells.iter().map(area_covered_from).collect())
 }
 
-/// How something of `size` gets about.
-struct Walk<'a> {
+/// Returns the cells along the bottom edge of `body`. If that edge is between two rows, it returns the row above as
+/// well.
+fn bottom_cells(body: &Area) -> impl Iterator<Item = IVec2> + use<> {
+    let extra_row = if body.max.y % TILE == 0 { 0 } else { TILE };
+    Area { min: ivec2(body.min.x, body.max.y - 1 - extra_row), max: body.max }.cells()
+}
+
+/// The rules by which a walker or a crate gets about.
+struct RoamingBody<'a> {
     level: &'a Level,
     size: IVec2,
-    /// In these it can go any way.
-    near: Vec<Area>,
-    /// Whether it goes along the ground by itself.
+    /// Within these boxes a solid entity may move the body in any direction.
+    solid_zones: Vec<Area>,
+    has_conveyors: bool,
+    /// Whether the body walks along the ground by itself.
     walks: bool,
-    /// Whether it is pushed along it, and over ledges. Otherwise only a belt takes it over one.
+    /// Whether the player pushes the body along the ground and over ledges. Otherwise only a belt takes it over one.
     is_pushed: bool,
-    /// Whether it fills its cells, so that he must be in the one behind to push it.
-    needs_room: bool,
-    /// Cells in which it may stand on another crate.
-    props: FxHashSet<IVec2>,
+    /// Whether the body fills its cells, so that the player needs a free cell behind it to push it.
+    needs_room_behind: bool,
+    /// The cells in which the body may be standing on a crate.
+    on_top_of_crates: FxHashSet<IVec2>,
 }
 
-impl Walk<'_> {
-    /// A shape counts as one: it may lift it, or hold it up by a corner.
-    fn is_near_a_solid(&self, area: Area) -> bool {
-        // One stride of a walk may be drawn down by a step and by the fall of a slope, which is nearly as much again.
-        let reach = ivec2(self.size.x + TILE, 2 * MAX_STEP_HEIGHT);
-        self.near.iter().any(|solid| solid.overlaps(area)) || self.level.terrain().has_shaped_ground(area.grown(reach))
+impl<'a> RoamingBody<'a> {
+    /// Makes the rules for a body that only falls, and is moved by belts and by solids in the `solid_zones`.
+    fn new(level: &'a Level, size: IVec2, solid_zones: Vec<Area>) -> Self {
+        Self {
+            level,
+            size,
+            solid_zones,
+            has_conveyors: has_conveyors(level),
+            walks: false,
+            is_pushed: false,
+            needs_room_behind: false,
+            on_top_of_crates: FxHashSet::default(),
+        }
     }
 
-    /// The cells that it can fall and slide to from `first`.
-    fn flood(&self, first: impl Iterator<Item = IVec2>, budget: Budget) -> Result<Vec<IVec2>, Limit> {
-        let terrain = self.level.terrain();
-        let deepest = terrain.size().y + cell_of(self.size).y + 1;
-        let is_open = |cell: IVec2| {
-            (0..terrain.size().x).contains(&cell.x)
-                && (0..=deepest).contains(&cell.y)
-                && terrain.get(cell) != Tile::Solid
-        };
-        let stands = |cell: IVec2| terrain.is_ground(cell + IVec2::Y, Passing::Nothing);
-        let has_belts = self.level.materials().iter().any(|material| material.conveyor_speed != 0);
-        let is_on_belt = |cell: IVec2| {
-            self.level.material(terrain.material(cell + IVec2::Y)).is_some_and(|it| it.conveyor_speed != 0)
-        };
-        // The columns that it can cover beyond its last support.
-        let overhang = (self.size.x + TILE - 1) / TILE + 1 + i32::from(has_belts);
-        let can_be_moved = !self.near.is_empty() || !terrain.shapes().is_empty();
-        let is_open_behind =
-            |cell: IVec2, side: IVec2| (0..self.size.y / TILE).any(|up| is_open(cell - side - IVec2::Y * up));
-        let leeway = |cell: IVec2| {
-            let is_propped = (self.is_pushed || has_belts || can_be_moved) && self.props.contains(&cell);
-            if self.is_pushed && stands(cell) || is_on_belt(cell) || is_propped { overhang } else { 0 }
-        };
+    /// Returns whether a solid entity or a shape is near enough to `area` to lift the body there, or hold it up by a
+    /// corner.
+    fn is_near_a_solid(&self, area: Area) -> bool {
+        // In one tick a walker may be drawn down by a step and by the fall of a slope, which is nearly as much again.
+        let reach = ivec2(self.size.x + TILE, 2 * MAX_STEP_HEIGHT);
+        self.solid_zones.iter().any(|zone| zone.overlaps(area))
+            || self.level.terrain().has_shaped_ground(area.grown(reach))
+    }
 
-        // Each cell, with the columns that it can still go on for with nothing under them.
-        let mut seen: FxHashMap<IVec2, i32> = FxHashMap::default();
-        let (mut cells, mut stack): (Vec<IVec2>, Vec<_>) =
-            (Vec::new(), first.map(|cell| (cell, leeway(cell))).collect());
-        for count in 0.. {
-            budget.poll_occasionally(if self.near.len() > 64 { 64 * count + 63 } else { count })?;
-            let Some((cell, left)) = stack.pop() else { break };
-            match seen.get(&cell) {
-                Some(&known) if known >= left => continue,
-                known => cells.extend(known.is_none().then_some(cell)),
+    /// Returns whether the body can be in `cell`: it isn't solid, and is in the level or just below it.
+    fn is_open(&self, cell: IVec2) -> bool {
+        let terrain = self.level.terrain();
+        let deepest_row = terrain.size().y + cell_of(self.size).y + 1;
+        (0..terrain.size().x).contains(&cell.x)
+            && (0..=deepest_row).contains(&cell.y)
+            && terrain.get(cell) != Tile::Solid
+    }
+
+    fn has_ground_below(&self, cell: IVec2) -> bool {
+        self.level.terrain().is_ground(cell + IVec2::Y, Passing::Nothing)
+    }
+
+    /// Returns how many columns the body can slide on from `cell` with nothing under it. That is enough for its whole
+    /// width to clear a ledge if something can push or carry it in that cell, and otherwise 0.
+    fn slide_allowance(&self, cell: IVec2) -> i32 {
+        let terrain = self.level.terrain();
+        let is_pushed_along_ground = self.is_pushed && self.has_ground_below(cell);
+        let material_below = self.level.material(terrain.material(cell + IVec2::Y));
+        let is_on_belt = material_below.is_some_and(|material| material.conveyor_speed != 0);
+        let anything_moves_it =
+            self.is_pushed || self.has_conveyors || !self.solid_zones.is_empty() || !terrain.shapes().is_empty();
+        if is_pushed_along_ground || is_on_belt || (anything_moves_it && self.on_top_of_crates.contains(&cell)) {
+            let width_in_columns = (self.size.x + TILE - 1) / TILE;
+            width_in_columns + 1 + i32::from(self.has_conveyors)
+        } else {
+            0
+        }
+    }
+
+    /// Returns whether the body can be slid out of `cell` toward `side`. A push needs a free cell behind the body for
+    /// the player, but a belt, a solid or a crate below can carry it off without one.
+    fn has_room_to_slide(&self, cell: IVec2, side: IVec2, is_near_a_solid: bool) -> bool {
+        let may_be_carried = self.has_conveyors || is_near_a_solid || self.on_top_of_crates.contains(&cell);
+        !self.needs_room_behind
+            || may_be_carried
+            || (0..self.size.y / TILE).any(|rows_up| self.is_open(cell - side - IVec2::Y * rows_up))
+    }
+
+    /// Returns every cell that the body can walk, slide, fall or be carried to from `first_cells`. Each cell is visited
+    /// with the number of columns that the body can still slide without support, and again if that number grows.
+    fn flood_fill(&self, first_cells: impl Iterator<Item = IVec2>, budget: Budget) -> Result<Vec<IVec2>, Limit> {
+        let mut best_allowance: FxHashMap<IVec2, i32> = FxHashMap::default();
+        let mut cells = Vec::new();
+        let mut stack: Vec<(IVec2, i32)> = first_cells.map(|cell| (cell, self.slide_allowance(cell))).collect();
+        for iteration in 0.. {
+            if self.solid_zones.len() > MANY_SOLIDS {
+                budget.poll_often(iteration)?;
+            } else {
+                budget.poll_occasionally(iteration)?;
             }
-            seen.insert(cell, left);
-            let is_moved = self.is_near_a_solid(Area::of_cell(cell).grown(IVec2::ONE));
-            for (side, next) in SIDES.into_iter().map(|side| (side, cell + side)).filter(|&(_, next)| is_open(next)) {
-                // Only a push of its own needs room behind it. A belt, a solid or a crate below can carry it off.
-                let may_be_carried = has_belts || is_moved || self.props.contains(&cell);
-                let has_room = !self.needs_room || may_be_carried || is_open_behind(cell, side);
-                let goes = if side.y == 0 {
-                    left > 0 && has_room || self.walks && stands(next)
-                } else {
-                    side.y > 0 && !stands(cell)
-                };
-                if goes || is_moved && self.is_near_a_solid(Area::of_cell(next)) {
-                    stack.push((next, leeway(next).max(if side.y == 0 { left - 1 } else { 0 })));
+            let Some((cell, allowance)) = stack.pop() else { break };
+            match best_allowance.get(&cell) {
+                Some(&best) if best >= allowance => continue,
+                Some(_) => {}
+                None => cells.push(cell),
+            }
+            best_allowance.insert(cell, allowance);
+
+            let is_near_a_solid = self.is_near_a_solid(Area::of_cell(cell).grown(IVec2::ONE));
+            for side in SIDES {
+                let next = cell + side;
+                if !self.is_open(next) {
+                    continue;
+                }
+                let is_sideways = side.y == 0;
+                let slides = is_sideways && allowance > 0 && self.has_room_to_slide(cell, side, is_near_a_solid);
+                let walks = is_sideways && self.walks && self.has_ground_below(next);
+                let falls = side.y > 0 && !self.has_ground_below(cell);
+                if slides || walks || falls || (is_near_a_solid && self.is_near_a_solid(Area::of_cell(next))) {
+                    let left_over = if is_sideways { allowance - 1 } else { 0 };
+                    stack.push((next, self.slide_allowance(next).max(left_over)));
                 }
             }
         }

@@ -7,20 +7,21 @@ use super::grid::SpotGrid;
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
 
-/// A copy of a proof's grid. The search opens and shuts doors in this one, so that it can't disturb the proof.
+/// A copy of a prover's grid. The search opens and shuts doors in this copy, so that it can't disturb a proof.
 pub struct SearchGrid<'a> {
-    proof: &'a Prover<'a>,
+    prover: &'a Prover<'a>,
     grid: SpotGrid<'a>,
 }
 
 impl<'a> SearchGrid<'a> {
-    pub fn new(proof: &'a Prover<'a>) -> Self {
-        Self { proof, grid: proof.grid.clone() }
+    pub fn new(prover: &'a Prover<'a>) -> Self {
+        Self { prover, grid: prover.grid.clone() }
     }
 
-    /// Makes walls of the doors of each of the proof's locks that `is_shut`, and of no others.
-    pub fn shut(&self, is_shut: &[bool], budget: Budget) -> Result<(), Limit> {
-        self.proof.shut(&self.grid, is_shut, budget)
+    /// Makes walls of the doors whose lock is shut, and removes the walls of all other doors. `shut_locks` has an entry
+    /// for each of the prover's locks.
+    pub fn set_doors(&self, shut_locks: &[bool], budget: Budget) -> Result<(), Limit> {
+        self.prover.set_doors(&self.grid, shut_locks, budget)
     }
 }
 

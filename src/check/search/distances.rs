@@ -1,144 +1,220 @@
-//! A distance field: about how many ticks the guy is from a target, in each stance of a [`Graph`].
+//! A distance field: the estimated ticks from each node of a [`NavigationGraph`] to the nearest target.
 
 use std::rc::Rc;
 
 use glam::{IVec2, ivec2};
 
-use super::graph::{BOARDING, CHEAT, Graph, HOLD, Offers, WATER};
+use super::graph::{BOARDING_TICKS, CHEAT_TICKS, NavigationGraph, WaypointFeatures};
+use super::waypoints::NO_WAYPOINT;
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
 use crate::rules::{Area, GameState, TILE, cell_of};
 
-/// The ticks added for a guy who needs a better flight than the sketch says that he has left.
-const DOUBT: u32 = 200;
-/// More than any one move adds to a distance.
-const BUCKETS: usize = 6 * CHEAT as usize;
-const NOWHERE: u32 = u32::MAX;
+/// The ticks added for a player who needs more of a flight than the jump model says that they have left.
+const OVERREACH_TICKS: u32 = 200;
+/// The number of buckets in the priority queue. It is more than any one edge adds to a packed distance.
+const BUCKETS: usize = 6 * CHEAT_TICKS as usize;
+/// The estimate of how far the player can still rise is capped at this, so that it can't overflow.
+const MAX_RISE: i64 = 1 << 24;
 
-pub struct DistanceField<'a> {
-    graph: Rc<Graph<'a>>,
-    /// For each stance, twice the ticks to the target, plus 1 if the way there cheats.
-    distances: Vec<u32>,
+/// A distance as it is stored: twice the ticks, plus 1 if the way cheats.
+type PackedDistance = u32;
+/// The packed distance of a node from which no way leads to a target.
+const UNREACHABLE: PackedDistance = u32::MAX;
+
+/// Returns the packed distance of an honest way that takes `ticks`.
+const fn packed(ticks: u32) -> PackedDistance {
+    2 * ticks
 }
 
-/// How far the guy is from a target. The better is the lesser.
+/// How far the player is from a target. Any honest way sorts before any way that cheats.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Distance {
+    /// Whether the way needs a move that the navigation graph thinks the player can't make.
     pub cheats: bool,
     pub ticks: u32,
 }
 
 impl Distance {
-    fn of(packed: u32) -> Option<Self> {
-        (packed != NOWHERE).then_some(Self { ticks: packed / 2, cheats: packed % 2 == 1 })
+    fn unpack(packed: PackedDistance) -> Option<Self> {
+        (packed != UNREACHABLE).then_some(Self { ticks: packed / 2, cheats: packed % 2 == 1 })
     }
 }
 
-/// A distance, a place's number and a stage.
-type Seed = (u32, u32, u32);
+/// A node whose distance is known before Dijkstra's algorithm runs. Seeds sort by their distance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct DistanceSeed {
+    distance: PackedDistance,
+    waypoint: u32,
+    stage: u32,
+}
+
+/// The distance from every node of a navigation graph to the nearest of some targets.
+pub struct DistanceField<'a> {
+    graph: Rc<NavigationGraph<'a>>,
+    /// For each waypoint in turn, the distance in each of its stages.
+    distances: Vec<PackedDistance>,
+}
 
 impl<'a> DistanceField<'a> {
-    /// The distances to the nearest of `areas`.
-    pub fn new(graph: &Rc<Graph<'a>>, areas: &[Area], budget: Budget) -> Result<Self, Limit> {
-        let (places, stride) = (graph.places, graph.standing() + 1);
-        budget.allows_bytes(places.bytes() + graph.bytes() + graph.offers.len() * stride * size_of::<u32>())?;
-        let spots = areas.iter().flat_map(|&area| places.prover.grid.touching(area));
-        let numbers = spots.map(|spot| places.waypoint_of_spot(spot) as u32).filter(|&number| number != 0);
-        let mut seeds: Vec<Seed> = numbers.flat_map(|it| (0..stride as u32).map(move |stage| (0, it, stage))).collect();
-        let mut distances = spread(graph, &seeds, true, budget)?;
-        if !places.timetable.movers.is_empty() {
-            // On his feet he can wait for a ride. In the air he can't, so go over the flights again without them.
-            for number in 1..places.waypoints.len() {
-                let known = graph.beginnings(number).map(|stage| (distances[number * stride + stage], stage));
-                seeds.extend(known.filter(|it| it.0 != NOWHERE).map(|(far, stage)| (far, number as u32, stage as u32)));
+    /// Computes the distance from every node of `graph` to the nearest of the boxes `targets`.
+    pub fn new(graph: &Rc<NavigationGraph<'a>>, targets: &[Area], budget: Budget) -> Result<Self, Limit> {
+        let map = graph.map;
+        let stage_count = graph.stage_count();
+        let own_bytes = graph.features.len() * stage_count * size_of::<PackedDistance>();
+        budget.allows_bytes(map.bytes() + graph.bytes() + own_bytes)?;
+
+        let mut seeds = Vec::new();
+        for spot in targets.iter().flat_map(|&area| map.prover.grid.touching(area)) {
+            let waypoint = map.waypoint_of_spot(spot);
+            if waypoint != NO_WAYPOINT {
+                let waypoint = waypoint as u32;
+                seeds.extend((0..stage_count as u32).map(|stage| DistanceSeed { distance: 0, waypoint, stage }));
+            }
+        }
+        let mut distances = dijkstra(graph, &seeds, true, budget)?;
+
+        // A player on their feet can wait for a moving solid, but one in the air can't. So keep the distances of the
+        // nodes where a flight begins, and work out the rest again as if no moving solid could be landed on.
+        if !map.timetable.solids.is_empty() {
+            for waypoint in 1..map.waypoints.len() {
+                for stage in graph.take_off_stages(waypoint) {
+                    let distance = distances[waypoint * stage_count + stage];
+                    if distance != UNREACHABLE {
+                        seeds.push(DistanceSeed { distance, waypoint: waypoint as u32, stage: stage as u32 });
+                    }
+                }
             }
             seeds.sort_unstable();
-            distances = spread(graph, &seeds, false, budget)?;
+            distances = dijkstra(graph, &seeds, false, budget)?;
         }
         Ok(Self { graph: graph.clone(), distances })
     }
 
+    /// Returns about how much memory the field and its graph take.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.distances[..]) + self.graph.bytes()
     }
 
-    /// How far the guy is, if any way leads there.
+    /// Estimates how far the player in `state` is from the nearest target. Returns `None` if no way leads there.
     pub fn distance(&self, state: &GameState) -> Option<Distance> {
-        let (graph, jump, guy) = (&*self.graph, &self.graph.jump, state.guy());
-        let gravity = i64::from(state.tuning().gravity);
-        let (speed, feet) = (i64::from(guy.velocity.y.min(0)), guy.body().feet() - IVec2::Y);
-        let (leaps, all_their_rise) = (i64::from(jump.leaps.0), i64::from(jump.leaps.1));
-        let leaps_rise = (all_their_rise * (leaps - i64::from(state.memory.spent_air_moves())).max(0))
-            .checked_div(leaps)
-            .unwrap_or(0);
-        let rise = (speed * (speed - gravity) / (2 * gravity) + leaps_rise).min(1 << 24) as i32;
-        let stage = jump.stage(guy.velocity.y, (cell_of(feet).y - cell_of(feet - IVec2::Y * rise).y) as usize);
-        let standing = graph.standing();
-        let mut best = self.best_for(guy.body(), |offers, distances| {
-            let holds = guy.grounded || offers & WATER != 0 || guy.velocity.y <= 0 && offers & HOLD != 0;
-            let doubtful = distances[jump.entry(0)].saturating_add(2 * DOUBT);
-            distances[stage].min(doubtful).min(if holds { distances[standing] } else { NOWHERE })
+        let graph = &*self.graph;
+        let guy = state.guy();
+        let stage = graph.jump.stage_of_player(guy.velocity.y, self.rows_left_to_rise(state));
+        let standing = graph.standing_stage();
+        let mut best = self.best_near(guy.body(), |features, distances| {
+            let has_footing = guy.grounded
+                || features.contains(WaypointFeatures::WATER)
+                || (guy.velocity.y <= 0 && features.contains(WaypointFeatures::CLIMBABLE));
+            let if_standing = if has_footing { distances[standing] } else { UNREACHABLE };
+            // The jump model is rough, so the player may really be able to do as well as from the top of a jump.
+            let if_model_is_wrong = distances[graph.jump.apex_stage()].saturating_add(packed(OVERREACH_TICKS));
+            distances[stage].min(if_model_is_wrong).min(if_standing)
         });
         if !guy.grounded {
-            // Half of the price of getting on is still to pay, so that he doesn't hop about on a ride.
-            graph.places.timetable.landings(state, |body, ticks| {
-                best = best
-                    .min(self.best_for(body, |_, distances| distances[standing]).saturating_add(2 * ticks + BOARDING));
+            graph.map.timetable.visit_landings(state, |body, ticks| {
+                // Half the cost of boarding is still to pay, so that hopping about on a ride doesn't look free.
+                let after_landing = self.best_near(body, |_, distances| distances[standing]);
+                best = best.min(after_landing.saturating_add(packed(ticks + BOARDING_TICKS / 2)));
             });
         }
-        Distance::of(best)
+        Distance::unpack(best)
     }
 
-    /// How far he would be if he could jump from `body`.
-    pub fn with_a_jump(&self, body: Area) -> Option<Distance> {
-        Distance::of(self.best_for(body, |_, distances| distances[self.graph.take_off]))
+    /// Estimates how far the player would be from the nearest target if they could jump with their body in the box
+    /// `body`.
+    pub fn distance_by_jumping_from(&self, body: Area) -> Option<Distance> {
+        Distance::unpack(self.best_near(body, |_, distances| distances[self.graph.jump_stage]))
     }
 
-    /// The least distance by way of the two places nearest to `body`. `choose` is given a place's offers and distances.
-    fn best_for(&self, body: Area, choose: impl Fn(Offers, &[u32]) -> u32) -> u32 {
-        let (graph, grid, stride) = (&*self.graph, &self.graph.places.prover.grid, self.graph.standing() + 1);
+    /// Estimates how many more rows the player's feet can rise in `state`, by their upward speed and their unused air
+    /// moves.
+    #[inline]
+    fn rows_left_to_rise(&self, state: &GameState) -> usize {
+        let jump = &self.graph.jump;
+        let gravity = i64::from(state.tuning().gravity);
+        let velocity = i64::from(state.guy().velocity.y.min(0));
+        let by_momentum = velocity * (velocity - gravity) / (2 * gravity);
+
+        let air_moves = i64::from(jump.air_move_count);
+        let unused = (air_moves - i64::from(state.memory.spent_air_moves())).max(0);
+        let by_air_moves = if air_moves == 0 { 0 } else { i64::from(jump.air_move_rise) * unused / air_moves };
+
+        let rise = (by_momentum + by_air_moves).min(MAX_RISE) as i32;
+        let feet = state.guy().body().feet() - IVec2::Y;
+        (cell_of(feet).y - cell_of(feet - IVec2::Y * rise).y) as usize
+    }
+
+    /// Returns the lesser of the distances by way of the two waypoints that `body` is between, each with the time to
+    /// run to it. `choose_stage` is given a waypoint's features and its distance in each stage, and picks the distance
+    /// that applies.
+    fn best_near(
+        &self,
+        body: Area,
+        choose_stage: impl Fn(WaypointFeatures, &[PackedDistance]) -> PackedDistance,
+    ) -> PackedDistance {
+        let graph = &*self.graph;
+        let grid = &graph.map.prover.grid;
+        let stage_count = graph.stage_count();
         let left = body.centre().x - grid.spot_size.x * TILE / 2;
         let spot = cell_of(ivec2(left, body.max.y - 1));
-        let through = |column: i32| {
-            let number = graph.places.waypoint_at(ivec2(column, spot.y.min(grid.size.y - 1)));
-            let aside = (left - column * TILE).unsigned_abs() * graph.column / TILE as u32;
-            choose(graph.offers[number], &self.distances[number * stride..][..stride]).saturating_add(2 * aside)
+        let by_way_of = |column: i32| {
+            let waypoint = graph.map.waypoint_at(ivec2(column, spot.y.min(grid.size.y - 1)));
+            let distances = &self.distances[waypoint * stage_count..][..stage_count];
+            let ticks_to_get_there = (left - column * TILE).unsigned_abs() * graph.ticks_per_column / TILE as u32;
+            choose_stage(graph.features[waypoint], distances).saturating_add(packed(ticks_to_get_there))
         };
-        through(spot.x).min(through(spot.x + 1))
+        by_way_of(spot.x).min(by_way_of(spot.x + 1))
     }
 }
 
-/// Dijkstra's method, backward from `seeds`, which are in order. The queue is a ring with a bucket for each distance.
-fn spread(graph: &Graph, seeds: &[Seed], boards: bool, budget: Budget) -> Result<Vec<u32>, Limit> {
-    let stride = graph.standing() + 1;
-    let mut distances = vec![NOWHERE; graph.offers.len() * stride];
+/// Runs Dijkstra's algorithm backward over `graph` from `seeds`, which must be sorted, and returns the distance of
+/// every node. `can_board` says whether the player may land on moving solids.
+///
+/// Edge costs are small integers, so the priority queue is a ring with one bucket for each distance.
+fn dijkstra(
+    graph: &NavigationGraph,
+    seeds: &[DistanceSeed],
+    can_board: bool,
+    budget: Budget,
+) -> Result<Vec<PackedDistance>, Limit> {
+    let stage_count = graph.stage_count();
+    let mut distances = vec![UNREACHABLE; graph.features.len() * stage_count];
+    // Each entry is a waypoint and a stage.
     let mut buckets: Vec<Vec<(u32, u32)>> = vec![Vec::new(); BUCKETS];
-    let (mut seeds, mut now, mut furthest, mut count) = (seeds.iter().peekable(), 0, 0, 0);
-    while (now <= furthest || seeds.peek().is_some()) && now < NOWHERE - BUCKETS as u32 {
-        budget.poll_occasionally(now as usize)?;
-        while let Some(&(_, number, stage)) = seeds.next_if(|seed| seed.0 == now) {
-            let known = &mut distances[number as usize * stride + stage as usize];
-            if now < *known {
-                *known = now;
-                buckets[now as usize % BUCKETS].push((number, stage));
+    let mut seeds = seeds.iter().peekable();
+    let mut current: PackedDistance = 0;
+    let mut greatest_queued = 0;
+    let mut nodes_settled = 0;
+    while (current <= greatest_queued || seeds.peek().is_some()) && current < UNREACHABLE - BUCKETS as u32 {
+        budget.poll_occasionally(current as usize)?;
+        let bucket = current as usize % BUCKETS;
+        while let Some(&DistanceSeed { waypoint, stage, .. }) = seeds.next_if(|seed| seed.distance == current) {
+            let known = &mut distances[waypoint as usize * stage_count + stage as usize];
+            if current < *known {
+                *known = current;
+                buckets[bucket].push((waypoint, stage));
             }
         }
-        while let Some((number, stage)) = buckets[now as usize % BUCKETS].pop() {
-            if distances[number as usize * stride + stage as usize] != now {
+        while let Some((waypoint, stage)) = buckets[bucket].pop() {
+            let is_outdated = distances[waypoint as usize * stage_count + stage as usize] != current;
+            if is_outdated {
                 continue;
             }
-            count += 1;
-            budget.poll_occasionally(count)?;
-            graph.ways_into(number as usize, stage as usize, boards, |number, stage, ticks| {
-                let distance = (now + 2 * ticks) | u32::from(ticks >= CHEAT);
-                let known = &mut distances[number * stride + stage];
+            nodes_settled += 1;
+            budget.poll_occasionally(nodes_settled)?;
+            graph.visit_edges_into(waypoint as usize, stage as usize, can_board, |source, source_stage, ticks| {
+                let cheat_bit = u32::from(ticks >= CHEAT_TICKS);
+                let distance = (current + packed(ticks)) | cheat_bit;
+                let known = &mut distances[source * stage_count + source_stage];
                 if distance < *known {
-                    (*known, furthest) = (distance, furthest.max(distance));
-                    buckets[distance as usize % BUCKETS].push((number as u32, stage as u32));
+                    *known = distance;
+                    greatest_queued = greatest_queued.max(distance);
+                    buckets[distance as usize % BUCKETS].push((source as u32, source_stage as u32));
                 }
             });
         }
-        now += 1;
+        current += 1;
     }
     Ok(distances)
 }

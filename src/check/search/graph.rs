@@ -1,229 +1,402 @@
-//! The navigation graph: the moves from place to place, with the locks, the powers and the crates as they are.
+//! The navigation graph: a rough model of how the player moves between waypoints, with the locks, powers and crates as
+//! they are.
 //!
-//! It knows that the guy can't fly, so it leads round ledges that are too high and gaps that are too wide. But it is a
-//! sketch, and the real guy may do better. So he may also *cheat* from place to place at a high price, and no place that
-//! might lead to a target is ever without a distance.
+//! A *node* is a waypoint together with a *stage*. A stage is a step of the [`JumpModel`], or the one after its last,
+//! which is standing. So the graph knows that the player can't fly, and leads round ledges that are too high and gaps
+//! that are too wide.
+//!
+//! The real player may do better than the model. So the graph also lets them *cheat*, by flying between any
+//! neighbouring waypoints at a high cost. That way every waypoint that might lead to a target has a distance.
 
-use super::jump::{Jump, Move};
-use super::places::WaypointMap;
+use bitflags::bitflags;
+
+use super::jump::{JumpModel, JumpStep};
+use super::waypoints::{NO_WAYPOINT, Waypoint, WaypointMap};
 use crate::check::budget::Budget;
 use crate::check::declared::pushable_solids;
 use crate::check::options::Limit;
 use crate::check::proof::flight::MovementLimits;
-use crate::check::proof::grid::{self, SIDES};
-use crate::rules::{GameState, Solidity, TILE};
+use crate::check::proof::grid::{SIDES, SpotFacts};
+use crate::rules::{GameState, Reach, Solidity, TILE};
 
-/// With more distances than this to keep, the jump is left out and he is taken to fly.
-const MOST_DISTANCES: usize = 12_000_000;
-// In ticks. No move that doesn't cheat costs as much as a cheat, and none costs three times as much.
-pub const CHEAT: u32 = 500;
-const ROW: u32 = 2;
-const TAKE_OFF: u32 = 4;
-const CLIMBING: u32 = 6;
-const WALL_JUMP: u32 = 16;
-/// A tile of a ride is nearly free and getting on is dear, so that he stays on even while it goes the wrong way.
-const RIDING: u32 = 2;
-pub const BOARDING: u32 = 200;
-const GIVING_WAY: u32 = 30;
+/// If the graph would have more nodes than this, the jump model is left out and the player is assumed to fly.
+const MAX_NODES: usize = 12_000_000;
 
-/// What a place offers.
-pub type Offers = u16;
-/// Something stops a fall, even if it kills.
-const FLOOR: Offers = 1;
-const GROUND: Offers = 1 << 1;
-/// A ladder, or water.
-pub const HOLD: Offers = 1 << 2;
-pub const WATER: Offers = 1 << 3;
-const WALL: Offers = 1 << 4;
-const SPIKES: Offers = 1 << 5;
-const RIDE: Offers = 1 << 6;
-const BLOCK: Offers = 1 << 7;
-/// Ground that may lead up or down a row.
-const SLOPE: Offers = 1 << 8;
-const FIRM: Offers = GROUND | HOLD;
-const STANDS: Offers = FIRM | RIDE;
-// Indexes in `SIDES`.
-const ACROSS: [usize; 2] = [0, 1];
+/// The cost of a move that the model thinks is impossible. No honest edge costs this much, and no edge costs three
+/// times as much.
+pub const CHEAT_TICKS: u32 = 500;
+/// The cost of rising or falling one row.
+const TICKS_PER_ROW: u32 = 2;
+const TAKE_OFF_TICKS: u32 = 4;
+/// The cost of climbing or swimming one tile.
+const CLIMBING_TICKS: u32 = 6;
+const WALL_JUMP_TICKS: u32 = 16;
+/// The cost of riding a moving solid for one tile. It is tiny, so that the player stays on even while the solid goes
+/// the wrong way.
+const RIDING_TICKS: u32 = 2;
+/// The cost of getting on to a moving solid, which stands for the wait until it comes.
+pub const BOARDING_TICKS: u32 = 200;
+/// The cost of waiting for a block to give way underfoot.
+const CRUMBLING_TICKS: u32 = 30;
+
+/// How many columns a wall jump throws the player away from the wall.
+const WALL_JUMP_COLUMNS: usize = 2;
+
+// Indexes into `SIDES`.
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
 const ABOVE: usize = 2;
 const BELOW: usize = 3;
 
-/// A *stance* is a place's number and a stage of the [`Jump`], or the stage after its last, which is standing.
-pub struct Graph<'a> {
-    pub places: &'a WaypointMap<'a>,
-    pub jump: Jump,
-    /// Ticks to run a tile.
-    pub column: u32,
-    /// The stage in which a jump begins.
-    pub take_off: usize,
-    /// By number, what each place offers; and the places on each side of it, or 0.
-    pub offers: Vec<Offers>,
-    sides: Vec<[u32; 4]>,
-    has_walls: bool,
+bitflags! {
+    /// What a waypoint offers the player.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct WaypointFeatures: u16 {
+        /// Something below stops a fall, even if it kills.
+        const FLOOR = 1;
+        /// Ground that the player can stand on and live.
+        const GROUND = 1 << 1;
+        /// A ladder or water.
+        const CLIMBABLE = 1 << 2;
+        const WATER = 1 << 3;
+        /// A wall that the player can jump off.
+        const WALL = 1 << 4;
+        /// Spikes, or something else that the run must avoid.
+        const DANGER = 1 << 5;
+        /// The top of a moving solid passes here.
+        const RIDE = 1 << 6;
+        /// The inside of a solid that may give way.
+        const BLOCK = 1 << 7;
+        /// Ground that may lead up or down a row.
+        const SLOPE = 1 << 8;
+    }
 }
 
-impl<'a> Graph<'a> {
-    /// `is_shut` says which of the proof's locks are.
-    pub fn new(places: &'a WaypointMap, state: &GameState, is_shut: &[bool], budget: Budget) -> Result<Self, Limit> {
-        let (proof, envelope) =
-            (places.prover, MovementLimits::as_far_as_declared(state.level(), state.moveset().power));
-        let (grid, tuning, reach) = (&*places.grid, &envelope.tuning, &envelope.reach);
-        grid.shut(is_shut, budget)?;
-        let waiting = proof.shut_doors(is_shut);
+impl WaypointFeatures {
+    /// Works out the features of a free `waypoint` from the `facts` of its spot, for a player whose abilities declare
+    /// `reach`. `has_ride` says whether a solid that is moving passes there.
+    fn of(waypoint: &Waypoint, facts: SpotFacts, reach: &Reach, has_ride: bool) -> Self {
+        let has = |fact: SpotFacts| facts.contains(fact);
+        let has_safe_ground = has(SpotFacts::SAFE_GROUND) || (has(SpotFacts::GROUND) && reach.survives_harm);
+        let mut features = Self::empty();
+        features.set(Self::FLOOR, has(SpotFacts::GROUND) || waypoint.is_on_solid);
+        features.set(Self::GROUND, has_safe_ground || waypoint.is_on_solid);
+        features.set(Self::CLIMBABLE, has(SpotFacts::SWIM) || (has(SpotFacts::LADDER) && reach.climb_speed.is_some()));
+        features.set(Self::WATER, has(SpotFacts::SWIM));
+        features.set(Self::WALL, has(SpotFacts::WALL) && reach.wall_jump.is_some());
+        features.set(Self::DANGER, has(SpotFacts::SPIKES) || waypoint.is_avoided);
+        features.set(Self::RIDE, has_ride);
+        features.set(Self::BLOCK, waypoint.is_in_solid);
+        features.set(Self::SLOPE, has(SpotFacts::SHAPED_GROUND));
+        features
+    }
 
-        let (mut offers, mut sides) = (vec![0; places.waypoints.len()], vec![[0; 4]; places.waypoints.len()]);
-        for (number, place) in places.waypoints.iter().enumerate().skip(1) {
+    /// Returns whether the player can stay here at any time, on ground, on a ladder or in water.
+    #[inline]
+    fn has_fixed_footing(self) -> bool {
+        self.intersects(Self::GROUND | Self::CLIMBABLE)
+    }
+
+    /// Returns whether the player can stay here at least some of the time, which includes riding a moving solid.
+    #[inline]
+    fn has_footing(self) -> bool {
+        self.intersects(Self::GROUND | Self::CLIMBABLE | Self::RIDE)
+    }
+
+    /// Returns the extra ticks that it costs to enter this waypoint from above or on a ladder. Only danger costs
+    /// anything.
+    #[inline]
+    fn danger_cost(self) -> u32 {
+        if self.contains(Self::DANGER) { CHEAT_TICKS } else { 0 }
+    }
+
+    /// Returns the extra ticks that it costs to enter this waypoint from the side or from below. A block counts here as
+    /// well as danger, because it gives way only under the player's feet.
+    #[inline]
+    fn entry_cost(self) -> u32 {
+        if self.intersects(Self::DANGER | Self::BLOCK) { CHEAT_TICKS } else { 0 }
+    }
+}
+
+/// The moves between waypoints, for one state of the locks, powers and crates. Its edges are computed as they are
+/// needed.
+pub struct NavigationGraph<'a> {
+    pub map: &'a WaypointMap<'a>,
+    pub jump: JumpModel,
+    /// The ticks that it takes to run one tile.
+    pub ticks_per_column: u32,
+    /// The stage in which a jump from the ground begins.
+    pub jump_stage: usize,
+    /// The features of each waypoint, by its number.
+    pub features: Vec<WaypointFeatures>,
+    /// The neighbour of each waypoint on each of its [`SIDES`], or [`NO_WAYPOINT`].
+    neighbours: Vec<[u32; 4]>,
+    has_wall_jump: bool,
+}
+
+impl<'a> NavigationGraph<'a> {
+    /// Builds the graph for the powers and crates of `state`. `shut_locks` says which of the prover's locks are shut.
+    pub fn new(map: &'a WaypointMap, state: &GameState, shut_locks: &[bool], budget: Budget) -> Result<Self, Limit> {
+        let limits = MovementLimits::as_far_as_declared(state.level(), state.moveset().power);
+        let tuning = &limits.tuning;
+        let grid = &*map.grid;
+        grid.set_doors(shut_locks, budget)?;
+        let shut_doors = map.prover.shut_doors(shut_locks);
+
+        let mut features = vec![WaypointFeatures::empty(); map.waypoints.len()];
+        let mut neighbours = vec![[NO_WAYPOINT as u32; 4]; map.waypoints.len()];
+        for (number, waypoint) in map.waypoints.iter().enumerate().skip(1) {
             budget.poll_occasionally(number)?;
-            let (spot, facts) = (grid.spot(place.spot as usize), grid.facts(place.spot as usize));
-            let has = |fact| facts & fact != 0;
-            let is_safe = has(grid::SAFE_GROUND) || has(grid::GROUND) && reach.survives_harm;
-            let conditions = [
-                (FLOOR, has(grid::GROUND) || place.is_step),
-                (GROUND, is_safe || place.is_step),
-                (HOLD, has(grid::SWIM) || has(grid::LADDER) && reach.climb_speed.is_some()),
-                (WATER, has(grid::SWIM)),
-                (WALL, has(grid::WALL) && reach.wall_jump.is_some()),
-                (SPIKES, has(grid::SPIKES) || place.is_avoided),
-                (RIDE, place.ride.is_some_and(|id| !waiting.contains(&id))),
-                (BLOCK, place.is_block),
-                (SLOPE, has(grid::SHAPED_GROUND)),
-            ];
-            if has(grid::FREE) {
-                offers[number] = conditions.into_iter().map(|(offer, holds)| if holds { offer } else { 0 }).sum();
-                // The places to the left and above have been seen to.
-                for (back, forth) in [(ACROSS[0], ACROSS[1]), (ABOVE, BELOW)] {
-                    let other = grid.neighbour(spot, SIDES[back]).map_or(0, |_| places.waypoint_at(spot + SIDES[back]));
-                    (sides[number][back], sides[other][forth]) = (other as u32, number as u32);
+            let facts = grid.facts(waypoint.spot as usize);
+            if !facts.contains(SpotFacts::FREE) {
+                continue;
+            }
+            let has_ride = waypoint.ride.is_some_and(|id| !shut_doors.contains(&id));
+            features[number] = WaypointFeatures::of(waypoint, facts, &limits.reach, has_ride);
+            // Link both ways to the left and above. The other two sides are linked when their own turn comes.
+            let spot = grid.spot(waypoint.spot as usize);
+            for (side, opposite) in [(LEFT, RIGHT), (ABOVE, BELOW)] {
+                let is_open = grid.neighbour(spot, SIDES[side]).is_some();
+                let other = if is_open { map.waypoint_at(spot + SIDES[side]) } else { NO_WAYPOINT };
+                neighbours[number][side] = other as u32;
+                neighbours[other][opposite] = number as u32;
+            }
+        }
+        neighbours[NO_WAYPOINT] = [NO_WAYPOINT as u32; 4];
+
+        // The player can stand on the crates and shut doors where they are now.
+        let crates = pushable_solids(state.level()).map(|part| part.entity.id);
+        for solid in crates.chain(shut_doors).map(|id| state.entity(id)) {
+            if solid.solidity != Solidity::None {
+                for spot in grid.with_feet(solid.body(), solid.position.y, solid.position.y) {
+                    features[map.waypoint_of_spot(spot)] |= WaypointFeatures::FLOOR | WaypointFeatures::GROUND;
                 }
             }
         }
-        sides[0] = [0; 4];
-        let loose = pushable_solids(state.level()).map(|part| part.entity.id);
-        for solid in loose.chain(waiting).map(|id| state.entity(id)).filter(|it| it.solidity != Solidity::None) {
-            let tops = grid.with_feet(solid.body(), solid.position.y, solid.position.y);
-            tops.for_each(|top| offers[places.waypoint_of_spot(top)] |= FLOOR | GROUND);
-        }
 
-        let highest = places.waypoints.iter().filter_map(|place| place.bounce).max();
-        let jump =
-            Jump::new(&envelope, highest.map_or(0, |it| tuning.launch_speed(it + TILE / 2)).max(tuning.jump_speed));
-        let jump =
-            if (jump.moves.len() + 1) * places.waypoints.len() <= MOST_DISTANCES { jump } else { Jump::default() };
-        let take_off =
-            jump.entry(((tuning.held_jump(tuning.jump_speed).0 + i64::from(jump.leaps.1)) / i64::from(TILE)) as usize);
-        let column = (TILE / tuning.run_speed).max(1) as u32;
-        Ok(Self { places, jump, column, take_off, offers, sides, has_walls: reach.wall_jump.is_some() })
+        let highest_bounce = map.waypoints.iter().filter_map(|waypoint| waypoint.bounce_height).max();
+        let bounce_speed = highest_bounce.map_or(0, |height| tuning.launch_speed(height + TILE / 2));
+        let mut jump = JumpModel::new(&limits, bounce_speed.max(tuning.jump_speed));
+        if (jump.steps.len() + 1) * map.waypoints.len() > MAX_NODES {
+            jump = JumpModel::default();
+        }
+        let jump_rise = tuning.held_jump(tuning.jump_speed).0 + i64::from(jump.air_move_rise);
+        Ok(Self {
+            map,
+            jump_stage: jump.first_stage_rising_at_most((jump_rise / i64::from(TILE)) as usize),
+            jump,
+            ticks_per_column: (TILE / tuning.run_speed).max(1) as u32,
+            features,
+            neighbours,
+            has_wall_jump: limits.reach.wall_jump.is_some(),
+        })
     }
 
+    /// Returns about how much memory the graph takes.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.offers[..]) + size_of_val(&self.sides[..])
+        size_of_val(&self.features[..]) + size_of_val(&self.neighbours[..])
     }
 
-    pub fn standing(&self) -> usize {
-        self.jump.moves.len()
-    }
-
+    /// Returns the stage of a player who is standing, climbing or swimming. It comes after all the stages of the jump.
     #[inline]
-    fn beside(&self, number: usize, side: usize) -> Option<(usize, Offers)> {
-        let other = self.sides[number][side] as usize;
-        (other != 0).then(|| (other, self.offers[other]))
+    pub fn standing_stage(&self) -> usize {
+        self.jump.steps.len()
     }
 
-    /// The place itself, and those up to two further to one `side`.
-    fn along(&self, number: usize, side: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(number), move |&at| Some(self.beside(at, side)?.0)).take(3)
-    }
-
-    /// The stages in which a new flight can begin at a place.
-    pub fn beginnings(&self, number: usize) -> impl Iterator<Item = usize> {
-        let mut near = ACROSS.into_iter().flat_map(|side| self.along(number, side));
-        let wall = near.any(|other| self.offers[other] & WALL != 0).then_some(self.take_off);
-        [Some(self.standing()), wall, self.bounce(number)].into_iter().flatten()
-    }
-
+    /// Returns how many stages each waypoint has.
     #[inline]
-    fn bounce(&self, number: usize) -> Option<usize> {
-        Some(self.jump.entry(
-            ((self.places.waypoints[number].bounce?.saturating_add(self.jump.leaps.1 + TILE / 2)) / TILE) as usize,
-        ))
+    pub fn stage_count(&self) -> usize {
+        self.standing_stage() + 1
     }
 
-    /// Calls `from` with each stance that leads to this one, and the ticks that it takes. Unless he `boards`, he
-    /// never lands on a moving solid.
+    /// Returns the waypoint on one `side` of `waypoint`, if the player can pass between the two.
     #[inline]
-    pub fn ways_into(&self, number: usize, stage: usize, boards: bool, mut from: impl FnMut(usize, usize, u32)) {
-        let (jump, here) = (&self.jump, self.offers[number]);
-        let (standing, apex) = (self.standing(), jump.entry(0));
-        let beside = |side: usize| self.beside(number, side);
-        let danger = if here & SPIKES != 0 { CHEAT } else { 0 };
-        // A block gives way only under his feet.
-        let toll = if here & BLOCK != 0 { CHEAT } else { danger };
+    fn neighbour(&self, waypoint: usize, side: usize) -> Option<usize> {
+        let other = self.neighbours[waypoint][side] as usize;
+        (other != NO_WAYPOINT).then_some(other)
+    }
 
-        if stage == apex {
-            let ticks = if jump.moves.is_empty() { self.column + danger } else { CHEAT + danger };
-            (0..4).filter_map(beside).for_each(|(other, _)| from(other, apex, ticks));
-            if let Some((above, _)) = beside(ABOVE).filter(|(_, offers)| offers & STANDS != 0) {
-                from(above, standing, danger + if here & BLOCK != 0 { GIVING_WAY } else { TAKE_OFF });
-            }
-            for &other in self.places.links.get(&number).into_iter().flatten() {
-                (0..=standing).for_each(|stage| from(other, stage, TAKE_OFF + danger));
-            }
+    /// Returns `waypoint`, followed by the waypoints on one `side` of it from which a wall jump could have come.
+    fn within_a_wall_jump(&self, waypoint: usize, side: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(waypoint), move |&last| self.neighbour(last, side)).take(WALL_JUMP_COLUMNS + 1)
+    }
+
+    /// Returns the stages in which the player has a footing at `waypoint`, or has just left one: standing, after a wall
+    /// jump, and after a bounce.
+    pub fn take_off_stages(&self, waypoint: usize) -> impl Iterator<Item = usize> {
+        let mut nearby = self.within_a_wall_jump(waypoint, LEFT).chain(self.within_a_wall_jump(waypoint, RIGHT));
+        let is_near_wall = nearby.any(|other| self.features[other].contains(WaypointFeatures::WALL));
+        let after_wall_jump = is_near_wall.then_some(self.jump_stage);
+        std::iter::once(self.standing_stage()).chain(after_wall_jump).chain(self.bounce_stage(waypoint))
+    }
+
+    /// Returns the stage of the jump that a bounce at `waypoint` puts the player in, if anything bounces them there.
+    #[inline]
+    fn bounce_stage(&self, waypoint: usize) -> Option<usize> {
+        let bounce_height = self.map.waypoints[waypoint].bounce_height?;
+        let rows = bounce_height.saturating_add(self.jump.air_move_rise + TILE / 2) / TILE;
+        Some(self.jump.first_stage_rising_at_most(rows as usize))
+    }
+
+    /// Returns the stages in which the player is falling, and so can land, bounce or catch a wall.
+    #[inline]
+    fn falling_stages(&self) -> impl Iterator<Item = usize> {
+        (self.jump.apex_stage()..self.standing_stage()).filter(|&stage| self.jump.steps[stage] == JumpStep::Down)
+    }
+
+    /// Calls `visit` for each edge that leads into the node of `waypoint` and `stage`. It passes the waypoint and the
+    /// stage that the edge comes from, and its cost in ticks. `can_board` says whether the player may land on a moving
+    /// solid.
+    #[inline]
+    pub fn visit_edges_into(
+        &self,
+        waypoint: usize,
+        stage: usize,
+        can_board: bool,
+        mut visit: impl FnMut(usize, usize, u32),
+    ) {
+        if stage == self.jump.apex_stage() {
+            self.visit_edges_into_apex(waypoint, &mut visit);
         }
-        let falling = || (apex..standing).filter(|&stage| jump.moves[stage] == Move::Down);
-        if stage == standing {
-            let landing = if here & FIRM != 0 { 0 } else { BOARDING };
-            if here & if boards { STANDS } else { FIRM } != 0 {
-                falling().for_each(|stage| from(number, stage, landing));
-            }
-            for side in 0..4 {
-                let Some((other, there)) = beside(side) else { continue };
-                if side < ABOVE && here & STANDS != 0 && there & STANDS != 0 && (here | there) & FIRM != 0 {
-                    from(other, standing, self.column + toll + if there & FIRM != 0 { landing } else { 0 });
-                } else if there & here & SLOPE != 0 {
-                    from(other, standing, danger);
-                } else if there & here & HOLD != 0 {
-                    from(other, standing, CLIMBING + danger);
-                } else if there & here & RIDE != 0 {
-                    let stays_on = self.places.waypoints[number].ride == self.places.waypoints[other].ride;
-                    from(other, standing, if stays_on && there & FIRM == 0 { RIDING } else { RIDING + landing });
-                }
-            }
+        if stage == self.standing_stage() {
+            self.visit_edges_into_standing(waypoint, can_board, &mut visit);
             return;
         }
-        if stage == self.take_off && here & STANDS != 0 {
-            from(number, standing, if here & STANDS == HOLD { WALL_JUMP } else { TAKE_OFF });
+        if stage == self.jump_stage {
+            self.visit_edges_into_jump(waypoint, &mut visit);
         }
-        if stage == self.take_off && self.has_walls {
-            // A wall jump throws him two columns out, unless he meets another wall first.
-            let (grid, spot) = (&self.places.grid, self.places.grid.spot(self.places.waypoints[number].spot as usize));
-            for side in ACROSS {
-                let is_wall = |out: usize| grid.free_index(spot + SIDES[side] * (out as i32 + 1)).is_none();
-                let is_stopped = grid.free_index(spot - SIDES[side]).is_none();
-                for (out, wall) in self.along(number, side).enumerate() {
-                    if self.offers[wall] & WALL != 0 && (out == 2 || is_stopped) && is_wall(out) {
-                        falling().for_each(|stage| from(wall, stage, WALL_JUMP + toll));
+        if Some(stage) == self.bounce_stage(waypoint) {
+            for falling in self.falling_stages() {
+                visit(waypoint, falling, TAKE_OFF_TICKS);
+            }
+            visit(waypoint, self.standing_stage(), TAKE_OFF_TICKS);
+        }
+        if stage > 0 {
+            self.visit_edges_of_jump_step(waypoint, stage - 1, &mut visit);
+        }
+        if stage == self.jump.loop_stage {
+            self.visit_edges_of_jump_step(waypoint, self.standing_stage() - 1, &mut visit);
+        }
+    }
+
+    /// Visits the edges that leave the player at `waypoint` as if at the top of a jump, with no rise left: a cheat from
+    /// any neighbour, a drop from a footing above, and a warp or a throw.
+    #[inline]
+    fn visit_edges_into_apex(&self, waypoint: usize, visit: &mut impl FnMut(usize, usize, u32)) {
+        let here = self.features[waypoint];
+        // With no jump model the player is assumed to fly, so that isn't cheating.
+        let flying_ticks = if self.jump.steps.is_empty() { self.ticks_per_column } else { CHEAT_TICKS };
+        for side in 0..SIDES.len() {
+            if let Some(other) = self.neighbour(waypoint, side) {
+                visit(other, self.jump.apex_stage(), flying_ticks + here.danger_cost());
+            }
+        }
+        if let Some(above) = self.neighbour(waypoint, ABOVE)
+            && self.features[above].has_footing()
+        {
+            let drop_ticks = if here.contains(WaypointFeatures::BLOCK) { CRUMBLING_TICKS } else { TAKE_OFF_TICKS };
+            visit(above, self.standing_stage(), drop_ticks + here.danger_cost());
+        }
+        if let Some(sources) = self.map.warp_sources.get(&waypoint) {
+            for &source in sources {
+                for stage in 0..self.stage_count() {
+                    visit(source, stage, TAKE_OFF_TICKS + here.danger_cost());
+                }
+            }
+        }
+    }
+
+    /// Visits the edges that leave the player standing at `waypoint`: a landing, and a walk, a climb or a ride from a
+    /// neighbour. `can_board` says whether the player may land on a moving solid.
+    #[inline]
+    fn visit_edges_into_standing(&self, waypoint: usize, can_board: bool, visit: &mut impl FnMut(usize, usize, u32)) {
+        let here = self.features[waypoint];
+        let standing = self.standing_stage();
+        let boarding_ticks = if here.has_fixed_footing() { 0 } else { BOARDING_TICKS };
+        if here.has_fixed_footing() || (can_board && here.has_footing()) {
+            for falling in self.falling_stages() {
+                visit(waypoint, falling, boarding_ticks);
+            }
+        }
+        for side in 0..SIDES.len() {
+            let Some(other) = self.neighbour(waypoint, side) else { continue };
+            let there = self.features[other];
+            let in_both = here & there;
+            let is_sideways = side == LEFT || side == RIGHT;
+            let can_walk =
+                is_sideways && here.has_footing() && there.has_footing() && (here | there).has_fixed_footing();
+            if can_walk {
+                let boarding_ticks = if there.has_fixed_footing() { boarding_ticks } else { 0 };
+                visit(other, standing, self.ticks_per_column + here.entry_cost() + boarding_ticks);
+            } else if in_both.contains(WaypointFeatures::SLOPE) {
+                visit(other, standing, here.danger_cost());
+            } else if in_both.contains(WaypointFeatures::CLIMBABLE) {
+                visit(other, standing, CLIMBING_TICKS + here.danger_cost());
+            } else if in_both.contains(WaypointFeatures::RIDE) {
+                let is_same_ride = self.map.waypoints[waypoint].ride == self.map.waypoints[other].ride;
+                let is_already_aboard = is_same_ride && !there.has_fixed_footing();
+                visit(other, standing, RIDING_TICKS + if is_already_aboard { 0 } else { boarding_ticks });
+            }
+        }
+    }
+
+    /// Visits the edges that begin a jump at `waypoint`: from a footing there, and from a wall nearby.
+    #[inline]
+    fn visit_edges_into_jump(&self, waypoint: usize, visit: &mut impl FnMut(usize, usize, u32)) {
+        let here = self.features[waypoint];
+        if here.has_footing() {
+            // Jumping off a ladder or out of water is as awkward as a wall jump.
+            let can_stand = here.intersects(WaypointFeatures::GROUND | WaypointFeatures::RIDE);
+            visit(waypoint, self.standing_stage(), if can_stand { TAKE_OFF_TICKS } else { WALL_JUMP_TICKS });
+        }
+        if !self.has_wall_jump {
+            return;
+        }
+        // A wall jump throws the player two columns out, unless they meet another wall first.
+        let grid = &self.map.grid;
+        let spot = grid.spot(self.map.waypoints[waypoint].spot as usize);
+        for side in [LEFT, RIGHT] {
+            let meets_other_wall = grid.free_index(spot - SIDES[side]).is_none();
+            for (columns, source) in self.within_a_wall_jump(waypoint, side).enumerate() {
+                let ends_here = columns == WALL_JUMP_COLUMNS || meets_other_wall;
+                let wall_spot = spot + SIDES[side] * (columns as i32 + 1);
+                if self.features[source].contains(WaypointFeatures::WALL)
+                    && ends_here
+                    && grid.free_index(wall_spot).is_none()
+                {
+                    for falling in self.falling_stages() {
+                        visit(source, falling, WALL_JUMP_TICKS + here.entry_cost());
                     }
                 }
             }
         }
-        if Some(stage) == self.bounce(number) {
-            falling().chain([standing]).for_each(|stage| from(number, stage, TAKE_OFF));
-        }
-        for before in stage.checked_sub(1).into_iter().chain((stage == jump.repeat).then(|| standing - 1)) {
-            match jump.moves[before] {
-                Move::Up => {
-                    from(number, before, 0);
-                    beside(BELOW).into_iter().for_each(|(below, _)| from(below, before, ROW + toll));
+    }
+
+    /// Visits the edges by which the player arrives at `waypoint` in making the jump's step with the index `stage`. A
+    /// step up or across may be skipped for free, but a step down may not.
+    #[inline]
+    fn visit_edges_of_jump_step(&self, waypoint: usize, stage: usize, visit: &mut impl FnMut(usize, usize, u32)) {
+        let here = self.features[waypoint];
+        match self.jump.steps[stage] {
+            JumpStep::Up => {
+                visit(waypoint, stage, 0);
+                if let Some(below) = self.neighbour(waypoint, BELOW) {
+                    visit(below, stage, TICKS_PER_ROW + here.entry_cost());
                 }
-                Move::Across => {
-                    from(number, before, 0);
-                    ACROSS
-                        .into_iter()
-                        .filter_map(beside)
-                        .for_each(|(other, _)| from(other, before, self.column + toll));
+            }
+            JumpStep::Across => {
+                visit(waypoint, stage, 0);
+                for side in [LEFT, RIGHT] {
+                    if let Some(other) = self.neighbour(waypoint, side) {
+                        visit(other, stage, self.ticks_per_column + here.entry_cost());
+                    }
                 }
-                Move::Down => {
-                    let above = beside(ABOVE).filter(|(_, offers)| offers & FLOOR == 0);
-                    above.into_iter().for_each(|(above, _)| from(above, before, ROW + danger));
+            }
+            JumpStep::Down => {
+                if let Some(above) = self.neighbour(waypoint, ABOVE)
+                    && !self.features[above].contains(WaypointFeatures::FLOOR)
+                {
+                    visit(above, stage, TICKS_PER_ROW + here.danger_cost());
                 }
             }
         }

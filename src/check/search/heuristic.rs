@@ -1,203 +1,304 @@
-//! Chooses what to head for: the target if there is a way to it, and otherwise the nearest thing that may open one.
+//! The search's heuristic: an estimate of how many ticks the player is from the target.
+//!
+//! # How it works
+//!
+//! 1. A state's *progress* is which locks are open, which powers are taken, and where the crates are.
+//! 2. For each progress that the search meets, a [`Plan`] says what to head for. That is the target if the navigation
+//!    graph has a real way to it. Otherwise it is the nearest *errand* (a key, a coin or a power), or else a crate to
+//!    push.
+//! 3. The estimate is the distance to that place, plus a large amount for each errand that is left. So a state that has
+//!    done an errand always looks better than one that hasn't.
 
+use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::crates::{self, Pushing};
+use super::crates::{self, CratePush};
 use super::distances::DistanceField;
-use super::graph::Graph;
-use super::places::WaypointMap;
+use super::graph::NavigationGraph;
+use super::waypoints::WaypointMap;
 use crate::check::budget::Budget;
 use crate::check::declared::pushable_solids;
 use crate::check::options::Limit;
 use crate::check::proof::Lock;
-use crate::rules::{Area, Entity, GameState, Id, Mode, Part, Plate, Power, Solidity};
+use crate::rules::{Area, Entity, GameState, Id, Mode, Plate, Power, Solidity};
 
-/// A step toward opening a lock is worth this many ticks, which is more than a walk across most levels.
-const ERRAND: u64 = 1 << 16;
-/// The distance of a guy whom the field doesn't know.
-const LOST: u64 = 1 << 15;
-/// Added while a crate isn't yet where it is needed, and for each tile that it has to go.
-const UNPUSHED: u64 = 1 << 13;
-const PUSH: u64 = 40;
-/// Only so many crates, the nearest, are thought about.
-const MOST_CRATES: usize = 6;
+/// Each step of an errand that is left counts as this many ticks, which is more than a walk across most levels.
+const TICKS_PER_ERRAND_STEP: u64 = 1 << 16;
+/// The estimate for a player who is somewhere that the distance field doesn't cover.
+const TICKS_WHEN_LOST: u64 = 1 << 15;
+/// Added to the estimate while a crate isn't yet where it is needed.
+const TICKS_FOR_UNPUSHED_CRATE: u64 = 1 << 13;
+/// Added to the estimate for each tile that the crate still has to be pushed.
+const TICKS_PER_TILE_PUSHED: u64 = 40;
+/// Only this many crates, the nearest to the player, are considered for pushing.
+const MAX_CRATES_CONSIDERED: usize = 6;
 
-/// What he heads for at one point of his progress.
+/// What the player should head for at one point of their progress.
 struct Plan<'a> {
     field: DistanceField<'a>,
-    /// Ticks for what is left to do once he is there.
-    then: u64,
+    /// The estimated ticks for what is left to do after arriving.
+    ticks_afterwards: u64,
 }
 
+/// How far a state has got with the level's locks, powers and crates.
+struct ErrandProgress {
+    /// Equal for states that have got equally far.
+    hash: u64,
+    /// Two for each lock or power that is left, or one for a lock that is under way, and one for each missing coin.
+    steps_left: u64,
+}
+
+/// The heuristic's estimate for one state.
+pub struct HeuristicEstimate {
+    /// About how many ticks are left to the target.
+    pub ticks: u64,
+    /// A hash of which locks are open, which powers are taken, and where the crates are.
+    pub progress: u64,
+}
+
+/// A push that gets a crate somewhere useful.
+struct UsefulPush {
+    push: CratePush,
+    /// Whether the crate is holding a switch down, which the push would release.
+    releases_a_switch: bool,
+    /// Whether the push only makes a step to jump from, and presses no switch.
+    is_only_a_step: bool,
+}
+
+/// Estimates how far states are from a target, and caches a plan for each progress that it meets.
 pub struct Heuristic<'a> {
-    pub places: &'a WaypointMap<'a>,
+    pub waypoints: &'a WaypointMap<'a>,
     budget: Budget<'a>,
-    target: Vec<Area>,
-    powers: Vec<(Id, Power)>,
+    target_areas: Vec<Area>,
+    /// Each entity that grants a power, with that power.
+    power_pickups: Vec<(Id, Power)>,
     crates: Vec<Id>,
-    /// By his progress. It is `None` if there was no time to make it.
+    /// The plan for each hash of progress. It is `None` if the budget ran out while it was being made.
     plans: FxHashMap<u64, Option<Plan<'a>>>,
     bytes: usize,
 }
 
 impl<'a> Heuristic<'a> {
-    pub fn new(places: &'a WaypointMap, target: Vec<Area>, budget: Budget<'a>) -> Self {
-        let level = places.prover.start.level();
-        let granted = |part: &Part| Some((part.entity.id, part.granted_power()?));
-        let (powers, crates) = (
-            level.parts().iter().filter_map(granted).collect(),
-            pushable_solids(level).map(|it| it.entity.id).collect(),
-        );
-        Self { places, budget, target, powers, crates, plans: FxHashMap::default(), bytes: places.bytes() }
+    /// Makes a heuristic that leads to the nearest of `target_areas`.
+    pub fn new(waypoints: &'a WaypointMap, target_areas: Vec<Area>, budget: Budget<'a>) -> Self {
+        let level = waypoints.prover.start.level();
+        let parts = level.parts().iter();
+        Self {
+            waypoints,
+            budget,
+            target_areas,
+            power_pickups: parts.filter_map(|part| Some((part.entity.id, part.granted_power()?))).collect(),
+            crates: pushable_solids(level).map(|part| part.entity.id).collect(),
+            plans: FxHashMap::default(),
+            bytes: waypoints.bytes(),
+        }
     }
 
+    /// Returns about how much memory the waypoints and the cached plans take.
     pub fn bytes(&self) -> usize {
         self.bytes
     }
 
-    /// About how many ticks are left, and a number for his progress. With no target, every state is as good as another.
-    pub fn distance(&mut self, state: &GameState) -> (u64, u64) {
-        let (progress, errands) = self.progress(state);
-        if self.target.is_empty() {
-            return (0, progress);
+    /// Estimates how many ticks `state` is from the target, and makes a plan first if its progress is new. With no
+    /// target, every state is 0 ticks away.
+    pub fn estimate(&mut self, state: &GameState) -> HeuristicEstimate {
+        let progress = self.progress(state);
+        if self.target_areas.is_empty() {
+            return HeuristicEstimate { ticks: 0, progress: progress.hash };
         }
-        if !self.plans.contains_key(&progress) {
-            let plan = self.plan(state).ok();
+        if !self.plans.contains_key(&progress.hash) {
+            let plan = self.make_plan(state).ok();
             self.bytes += plan.as_ref().map_or(0, |plan| plan.field.bytes());
-            self.plans.insert(progress, plan);
+            self.plans.insert(progress.hash, plan);
         }
-        let ticks = |plan: &Plan| Some(plan.then + u64::from(plan.field.distance(state)?.ticks));
-        (errands * ERRAND + self.plans[&progress].as_ref().and_then(ticks).unwrap_or(LOST), progress)
+        let mut ticks = TICKS_WHEN_LOST;
+        if let Some(plan) = &self.plans[&progress.hash]
+            && let Some(distance) = plan.field.distance(state)
+        {
+            ticks = u64::from(distance.ticks) + plan.ticks_afterwards;
+        }
+        HeuristicEstimate { ticks: ticks + progress.steps_left * TICKS_PER_ERRAND_STEP, progress: progress.hash }
     }
 
-    /// The square of the distance from `body` to the first of the target's places.
-    pub fn straight_distance(&self, body: Area) -> u64 {
-        self.target.first().map_or(0, |area| (area.centre() - body.centre()).as_i64vec2().length_squared() as u64)
+    /// Returns the square of the straight-line distance from `body` to the target's first area, or 0 if there is no
+    /// target.
+    pub fn squared_distance_to_target(&self, body: Area) -> u64 {
+        self.target_areas.first().map_or(0, |area| (area.centre() - body.centre()).as_i64vec2().length_squared() as u64)
     }
 
-    /// A number for how he stands with locks, powers and crates; and how many errands are left.
-    fn progress(&self, state: &GameState) -> (u64, u64) {
-        let (mut progress, mut errands, start) = (FxHasher::default(), 0, self.places.prover.start);
-        for lock in &self.places.prover.locks {
-            let is_done = self.is_done(lock, state);
-            is_done.hash(&mut progress);
-            if !is_done {
-                let is_stirred = |&&key: &&Id| state.entity(key).mode != start.entity(key).mode && !is_held(key, state);
-                let stirred = lock
-                    .keys()
-                    .iter()
-                    .filter(is_stirred)
-                    .inspect(|&&key| (key, state.entity(key).mode).hash(&mut progress));
-                errands += if stirred.count() > 0 { 1 } else { 2 };
+    /// Measures how far `state` has got with the level's locks, powers and crates.
+    fn progress(&self, state: &GameState) -> ErrandProgress {
+        let prover = self.waypoints.prover;
+        let mut hasher = FxHasher::default();
+        let mut steps_left = 0;
+        for lock in &prover.locks {
+            let is_open = self.stays_open(lock, state);
+            is_open.hash(&mut hasher);
+            if is_open {
+                continue;
             }
-            if !is_done && lock.coins > 0 {
-                state
-                    .changed()
-                    .filter(|it| state.level().part(it.id).is_coin)
-                    .for_each(|coin| coin.id.hash(&mut progress));
-                errands += lock.coins.saturating_sub(state.coins()) as u64;
+            // A key that has changed but isn't taken yet, such as fireflies that follow the player, is half the errand.
+            let mut is_under_way = false;
+            for &key in lock.keys() {
+                let mode = state.entity(key).mode;
+                if mode != prover.start.entity(key).mode && !is_held_switch(key, state) {
+                    (key, mode).hash(&mut hasher);
+                    is_under_way = true;
+                }
+            }
+            steps_left += if is_under_way { 1 } else { 2 };
+            if lock.coins > 0 {
+                for coin in state.changed().filter(|entity| state.level().part(entity.id).is_coin) {
+                    coin.id.hash(&mut hasher);
+                }
+                steps_left += lock.coins.saturating_sub(state.coins()) as u64;
             }
         }
-        errands += 2 * self.missing_powers(state).inspect(|id| id.hash(&mut progress)).count() as u64;
-        // One that is falling is on its way to the same place as another.
-        let resting = |it: &Entity| (it.grounded || state.tick() == 0).then(|| crates::cell(it));
-        self.crates.iter().for_each(|&id| resting(state.entity(id)).hash(&mut progress));
-        (progress.finish(), errands)
+        for pickup in self.missing_powers(state) {
+            pickup.hash(&mut hasher);
+            steps_left += 2;
+        }
+        for &id in &self.crates {
+            // A falling crate's cell is left out, because it is only on its way to the same place as in other states.
+            let entity = state.entity(id);
+            let resting_cell = (entity.grounded || state.tick() == 0).then(|| crates::nearest_cell(entity));
+            resting_cell.hash(&mut hasher);
+        }
+        ErrandProgress { hash: hasher.finish(), steps_left }
     }
 
-    /// Whether a lock will stay open when he walks away.
-    fn is_done(&self, lock: &Lock, state: &GameState) -> bool {
+    /// Returns whether `lock` is open in `state`, and will stay open when the player walks away.
+    fn stays_open(&self, lock: &Lock, state: &GameState) -> bool {
         if !lock.shuts_again {
-            let has_gone = |&door: &Id| state.entity(door).mode != self.places.prover.start.entity(door).mode;
-            return lock.is_open(state)
-                || lock.keys().iter().any(|&key| is_held(key, state)) && lock.doors.iter().any(has_gone);
+            // A held switch is released again, so only its door shows that it has been pressed.
+            let has_held_switch = || lock.keys().iter().any(|&key| is_held_switch(key, state));
+            let has_opened = |&door: &Id| state.entity(door).mode != self.waypoints.prover.start.entity(door).mode;
+            return lock.is_open(state) || (has_held_switch() && lock.doors.iter().any(has_opened));
         }
-        let has_crate = |key: Id| self.crates(state).any(|it| it.body().overlaps(state.entity(key).body()));
-        let stays =
-            |&key: &Id| if is_held(key, state) { has_crate(key) } else { state.entity(key).mode == Mode::TAKEN };
-        lock.keys().iter().any(stays) && state.coins() >= lock.coins
+        let stays_on = |&key: &Id| {
+            if is_held_switch(key, state) {
+                self.solid_crates(state).any(|entity| entity.body().overlaps(state.entity(key).body()))
+            } else {
+                state.entity(key).mode == Mode::TAKEN
+            }
+        };
+        lock.keys().iter().any(stays_on) && state.coins() >= lock.coins
     }
 
+    /// Returns the pickups that would give the player a power that they don't have in `state`.
     fn missing_powers(&self, state: &GameState) -> impl Iterator<Item = Id> {
-        let had = state.moveset().power;
-        self.powers.iter().filter(move |(_, power)| power.union(had) != had).map(|&(id, _)| id)
+        let owned = state.moveset().power;
+        self.power_pickups.iter().filter(move |(_, power)| power.union(owned) != owned).map(|&(id, _)| id)
     }
 
-    fn crates<'s>(&self, state: &'s GameState) -> impl Iterator<Item = &'s Entity> {
-        self.crates.iter().map(|&id| state.entity(id)).filter(|it| it.solidity == Solidity::Solid)
+    /// Returns the crates that are solid in `state`, which leaves out any that have been destroyed.
+    fn solid_crates<'s>(&self, state: &'s GameState) -> impl Iterator<Item = &'s Entity> {
+        self.crates.iter().map(|&id| state.entity(id)).filter(|entity| entity.solidity == Solidity::Solid)
     }
 
-    fn plan(&self, state: &GameState) -> Result<Plan<'a>, Limit> {
-        let (level, locks) = (state.level(), &self.places.prover.locks);
-        let is_shut: Vec<bool> = locks.iter().map(|lock| !self.is_done(lock, state)).collect();
-        let graph = Rc::new(Graph::new(self.places, state, &is_shut, self.budget)?);
-        let is_honest = |field: &DistanceField| field.distance(state).is_some_and(|distance| !distance.cheats);
-        let direct = DistanceField::new(&graph, &self.target, self.budget)?;
-        if is_honest(&direct) {
-            return Ok(Plan { field: direct, then: 0 });
+    /// Decides what the player should head for from `state`, and builds the distance field that leads there.
+    ///
+    /// 1. Head for the target, if the navigation graph has a real way to it.
+    /// 2. If there is no real way to an errand either, head for a crate that is worth pushing and can be reached.
+    /// 3. Otherwise head for the nearest errand or for the target, whichever looks nearer.
+    fn make_plan(&self, state: &GameState) -> Result<Plan<'a>, Limit> {
+        let locks = &self.waypoints.prover.locks;
+        let is_shut: Vec<bool> = locks.iter().map(|lock| !self.stays_open(lock, state)).collect();
+        let graph = Rc::new(NavigationGraph::new(self.waypoints, state, &is_shut, self.budget)?);
+        let has_real_way = |field: &DistanceField| field.distance(state).is_some_and(|distance| !distance.cheats);
+        let to_target = DistanceField::new(&graph, &self.target_areas, self.budget)?;
+        if has_real_way(&to_target) {
+            return Ok(Plan { field: to_target, ticks_afterwards: 0 });
         }
 
-        let shut = || locks.iter().zip(&is_shut).filter(|(_, shut)| **shut).map(|(lock, _)| lock);
-        let needs_crate = |lock: &Lock, key: Id| lock.shuts_again && is_held(key, state) && !self.crates.is_empty();
-        let keys = shut().flat_map(|lock| lock.keys().iter().copied().filter(move |&key| !needs_crate(lock, key)));
-        let wants_coins = shut().any(|lock| lock.coins > state.coins());
-        let coins = level.parts().iter().filter(|part| wants_coins && part.is_coin).map(|part| part.entity.id);
-        let wanted = keys
-            .chain(coins)
-            .chain(self.missing_powers(state))
-            .filter(|&id| state.entity(id).mode != Mode::TAKEN || is_held(id, state));
-        let errands: Vec<Area> = wanted.map(|id| (level.part(id).declared.errand)(state.entity(id))).collect();
-        let errand = (!errands.is_empty()).then(|| DistanceField::new(&graph, &errands, self.budget)).transpose()?;
-        if !errand.as_ref().is_some_and(is_honest) {
-            let plates = shut().flat_map(Lock::keys).filter(|&&key| level.part(key).declared.plate.is_some());
-            let plates: Vec<Area> = plates.map(|&key| state.entity(key).body()).collect();
-            for pushing in self.useful_pushings(state, &plates, [Some(&direct), errand.as_ref()]) {
-                let field = DistanceField::new(&graph, &[pushing.behind], self.budget)?;
-                if is_honest(&field) {
-                    return Ok(Plan { field, then: UNPUSHED + PUSH * u64::from(pushing.tiles) });
+        let shut_locks: Vec<&Lock> =
+            locks.iter().zip(&is_shut).filter(|(_, is_shut)| **is_shut).map(|(lock, _)| lock).collect();
+        let errand_areas = self.errand_areas(state, &shut_locks);
+        let to_errand =
+            if errand_areas.is_empty() { None } else { Some(DistanceField::new(&graph, &errand_areas, self.budget)?) };
+        if !to_errand.as_ref().is_some_and(has_real_way) {
+            let fields: Vec<&DistanceField> = std::iter::once(&to_target).chain(&to_errand).collect();
+            for UsefulPush { push, .. } in self.useful_pushes(state, &shut_locks, &fields) {
+                let to_crate = DistanceField::new(&graph, &[push.player_start], self.budget)?;
+                if has_real_way(&to_crate) {
+                    let ticks_afterwards = TICKS_FOR_UNPUSHED_CRATE + TICKS_PER_TILE_PUSHED * u64::from(push.tiles);
+                    return Ok(Plan { field: to_crate, ticks_afterwards });
                 }
             }
         }
-        let rank = |field: &DistanceField| field.distance(state).map(std::cmp::Reverse);
-        let field = errand.filter(|errand| rank(errand) > rank(&direct)).unwrap_or(direct);
-        Ok(Plan { then: if self.crates.is_empty() || is_honest(&field) { 0 } else { 2 * UNPUSHED }, field })
+
+        // A shorter distance is better, and any distance is better than none.
+        let merit = |field: &DistanceField| field.distance(state).map(Reverse);
+        let field = match to_errand {
+            Some(to_errand) if merit(&to_errand) > merit(&to_target) => to_errand,
+            _ => to_target,
+        };
+        // With no way on and no useful push, the crates have probably been pushed somewhere wrong.
+        let are_crates_misplaced = !self.crates.is_empty() && !has_real_way(&field);
+        Ok(Plan { field, ticks_afterwards: if are_crates_misplaced { 2 * TICKS_FOR_UNPUSHED_CRATE } else { 0 } })
     }
 
-    /// For each crate near him, the shortest way to push it on to one of `plates`, or else to where a jump from its top
-    /// leads honestly on in one of `fields`.
-    fn useful_pushings(&self, state: &GameState, plates: &[Area], fields: [Option<&DistanceField>; 2]) -> Vec<Pushing> {
-        let held: Vec<Area> = self
-            .places
-            .prover
-            .locks
-            .iter()
-            .flat_map(Lock::keys)
-            .filter(|&&key| is_held(key, state))
-            .map(|&key| state.entity(key).body())
-            .collect();
-        let mut crates: Vec<&Entity> = self.crates(state).collect();
-        crates.sort_by_key(|it| (it.position - state.guy().position).abs().element_sum());
-        let presses = |pushing: &&Pushing| plates.iter().any(|plate| plate.overlaps(pushing.end));
-        let lifts = |pushing: &&Pushing| {
-            let on_top = pushing.end.moved(IVec2::NEG_Y * pushing.end.size().y).standing(state.guy().size);
-            fields.iter().flatten().any(|field| field.with_a_jump(on_top).is_some_and(|distance| !distance.cheats))
+    /// Returns the places to go to for each errand that is left in `state`: the keys and coins that the `shut_locks`
+    /// need, and the missing powers. A switch that a crate must hold down isn't an errand for the player.
+    fn errand_areas(&self, state: &GameState, shut_locks: &[&Lock]) -> Vec<Area> {
+        let level = state.level();
+        let mut wanted: Vec<Id> = Vec::new();
+        for lock in shut_locks {
+            let needs_a_crate = |key: Id| lock.shuts_again && is_held_switch(key, state) && !self.crates.is_empty();
+            wanted.extend(lock.keys().iter().filter(|&&key| !needs_a_crate(key)));
+        }
+        if shut_locks.iter().any(|lock| lock.coins > state.coins()) {
+            wanted.extend(level.parts().iter().filter(|part| part.is_coin).map(|part| part.entity.id));
+        }
+        wanted.extend(self.missing_powers(state));
+        wanted.retain(|&id| state.entity(id).mode != Mode::TAKEN || is_held_switch(id, state));
+        wanted.into_iter().map(|id| (level.part(id).declared.errand)(state.entity(id))).collect()
+    }
+
+    /// Finds, for each crate near the player, the shortest push on to a switch of the `shut_locks`. Failing that, it
+    /// finds the shortest push to where a jump from the crate's top has a real way on in one of `fields`. The best
+    /// pushes come first.
+    fn useful_pushes(&self, state: &GameState, shut_locks: &[&Lock], fields: &[&DistanceField]) -> Vec<UsefulPush> {
+        let body_of = |&key: &Id| state.entity(key).body();
+        let is_switch = |key: &&Id| state.level().part(**key).declared.plate.is_some();
+        let switches_to_press: Vec<Area> =
+            shut_locks.iter().flat_map(|lock| lock.keys()).filter(is_switch).map(body_of).collect();
+        let all_keys = self.waypoints.prover.locks.iter().flat_map(Lock::keys);
+        let held_switches: Vec<Area> = all_keys.filter(|&&key| is_held_switch(key, state)).map(body_of).collect();
+
+        let presses_a_switch =
+            |push: &&CratePush| switches_to_press.iter().any(|switch| switch.overlaps(push.destination));
+        let makes_a_step = |push: &&CratePush| {
+            let above_crate = push.destination.moved(IVec2::NEG_Y * push.destination.size().y);
+            let player_on_top = above_crate.standing(state.guy().size);
+            fields
+                .iter()
+                .any(|field| field.distance_by_jumping_from(player_on_top).is_some_and(|distance| !distance.cheats))
         };
-        let useful = |it: &&Entity| {
-            let (pushings, is_needed) =
-                (crates::pushings(it, state), held.iter().any(|plate| plate.overlaps(it.body())));
-            let pressing = pushings.iter().find(presses).map(|pushing| (is_needed, false, *pushing));
-            pressing.or_else(|| pushings.iter().find(lifts).map(|pushing| (is_needed, true, *pushing)))
-        };
-        let mut found: Vec<_> = crates.iter().take(MOST_CRATES).filter_map(useful).collect();
-        found.sort_by_key(|&(is_needed, only_lifts, pushing)| (is_needed, only_lifts, pushing.tiles));
-        found.into_iter().map(|(.., pushing)| pushing).collect()
+
+        let mut nearest_crates: Vec<&Entity> = self.solid_crates(state).collect();
+        nearest_crates.sort_by_key(|entity| (entity.position - state.guy().position).abs().element_sum());
+        nearest_crates.truncate(MAX_CRATES_CONSIDERED);
+        let mut useful = Vec::new();
+        for entity in nearest_crates {
+            let pushes = crates::possible_pushes(entity, state);
+            let releases_a_switch = held_switches.iter().any(|switch| switch.overlaps(entity.body()));
+            if let Some(&push) = pushes.iter().find(presses_a_switch) {
+                useful.push(UsefulPush { push, releases_a_switch, is_only_a_step: false });
+            } else if let Some(&push) = pushes.iter().find(makes_a_step) {
+                useful.push(UsefulPush { push, releases_a_switch, is_only_a_step: true });
+            }
+        }
+        useful.sort_by_key(|useful| (useful.releases_a_switch, useful.is_only_a_step, useful.push.tiles));
+        useful
     }
 }
 
-fn is_held(key: Id, state: &GameState) -> bool {
+/// Returns whether the entity `key` is a switch that is on only while something rests on it.
+fn is_held_switch(key: Id, state: &GameState) -> bool {
     state.level().part(key).declared.plate == Some(Plate::Held)
 }

@@ -1,119 +1,163 @@
-//! A jump as a list of moves from spot to spot, for the distance field. It is only a sketch, and proves nothing.
+//! A rough model of a jump as a list of steps from spot to spot, for the navigation graph. No proof depends on this.
 
 use std::iter::{repeat_n, successors};
 
-use crate::check::proof::flight::MovementLimits;
+use crate::check::proof::flight::{MovementLimits, rises};
 use crate::rules::{AirMove, TILE};
 
-/// The most moves in the part of a fall that repeats.
-const LONGEST_LOOP: i32 = 8;
-/// The most leaps of one sort that are sketched.
-const MOST_LEAPS: u32 = 8;
+/// The most steps of one sort in the part of a fall that repeats.
+const MAX_LOOP_STEPS: i32 = 8;
+/// The most uses of one air move that are modelled.
+const MAX_USES_PER_AIR_MOVE: u32 = 8;
+/// A fall is modelled exactly for this many rows, plus those that air moves rise. After that its steps repeat.
+const EXACT_FALL_ROWS: i32 = 6;
+/// The total distance of the player's dashes is capped at this, so that it can't overflow.
+const MAX_DASH_DISTANCE: i32 = 1000 * TILE;
 
+/// One step of a jump.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Move {
-    /// He may rise a row.
+pub enum JumpStep {
+    /// The player may rise a row.
     Up,
-    /// He may go a column either way.
+    /// The player may move a column left or right.
     Across,
-    /// He must land or fall a row.
+    /// The player must land, or fall a row.
     Down,
 }
 
-/// The highest jump or bounce in a level, with every leap that adds to it. Lower ones join it part of the way up. A *stage* is an index in its moves.
+/// The highest jump or bounce in a level, with every air move added to it. A lower jump joins it part of the way up. A
+/// *stage* is an index into its steps.
 #[derive(Default)]
-pub struct Jump {
-    pub moves: Vec<Move>,
-    /// His downward speed at each move.
+pub struct JumpModel {
+    pub steps: Vec<JumpStep>,
+    /// The player's downward speed at each step.
     speeds: Vec<i32>,
-    /// For each number of rows, the first stage with no more than that left to rise.
-    entries: Vec<usize>,
-    /// The stage that follows the last.
-    pub repeat: usize,
-    /// How many leaps he has, and how far they rise in all.
-    pub leaps: (u32, i32),
+    /// For each number of rows, the first stage that has no more than that many rows left to rise.
+    stage_by_rows_left: Vec<usize>,
+    /// The stage that follows the last one. The steps from here on repeat for as long as the player falls.
+    pub loop_stage: usize,
+    /// How many air moves the player has.
+    pub air_move_count: u32,
+    /// How far all the air moves together rise.
+    pub air_move_rise: i32,
 }
 
-/// The leaps that he can count on.
-fn leaps(envelope: &MovementLimits) -> impl Iterator<Item = &AirMove> {
-    envelope
-        .reach
-        .air_moves
-        .iter()
-        .filter(|leap| !leap.is_knock_back)
-        .flat_map(|leap| repeat_n(leap, leap.count.min(MOST_LEAPS) as usize))
+/// Returns each use of an air move that the player can make at will in one flight. Knock-backs are left out.
+fn usable_air_moves(limits: &MovementLimits) -> impl Iterator<Item = &AirMove> {
+    let at_will = limits.reach.air_moves.iter().filter(|air_move| !air_move.is_knock_back);
+    at_will.flat_map(|air_move| repeat_n(air_move, air_move.count.min(MAX_USES_PER_AIR_MOVE) as usize))
 }
 
-/// The sideways distance that they add to a run.
-pub fn burst(envelope: &MovementLimits) -> i32 {
-    leaps(envelope)
-        .fold(0_i32, |all, leap| all.saturating_add(leap.speed.x.saturating_mul(leap.ticks as i32)))
-        .min(1000 * TILE)
+/// Returns the sideways distance that all the player's dashes cover in one flight.
+pub fn total_dash_distance(limits: &MovementLimits) -> i32 {
+    let mut distance: i32 = 0;
+    for air_move in usable_air_moves(limits) {
+        distance = distance.saturating_add(air_move.speed.x.saturating_mul(air_move.ticks as i32));
+    }
+    distance.min(MAX_DASH_DISTANCE)
 }
 
-impl Jump {
-    pub fn new(envelope: &MovementLimits, launch_speed: i32) -> Self {
-        let (tuning, last_speed, run) =
-            (&envelope.tuning, envelope.slowest_fall(), envelope.tuning.run_speed.max(envelope.reach.run_speed));
-        let row = |speed: i32| {
-            successors(Some(-speed), move |&speed| {
-                Some(tuning.fall_in_jump(speed, true)).filter(|&next| next < last_speed)
-            })
-        };
-        let rising = leaps(envelope).filter(|leap| leap.speed.y + leap.exit_speed.y > 0);
-        let mut speeds: Vec<i32> =
-            rising.flat_map(|it| repeat_n(-it.speed.y, it.ticks as usize).chain(row(it.exit_speed.y))).collect();
-        let leap_rise = speeds.iter().fold(0_i32, |rise, &speed| rise.saturating_sub(speed.min(0)));
-        speeds.extend(row(launch_speed));
+/// Returns the player's downward speed in each tick of a held jump that begins at `upward_speed`, until just before it
+/// reaches terminal speed.
+fn held_jump_speeds(limits: &MovementLimits, upward_speed: i32) -> impl Iterator<Item = i32> {
+    let terminal_speed = limits.slowest_fall();
+    successors(Some(-upward_speed), move |&speed| {
+        let next = limits.tuning.fall_in_jump(speed, true);
+        (next < terminal_speed).then_some(next)
+    })
+}
+
+impl JumpModel {
+    /// Models a flight that begins at the upward `launch_speed` and uses every air move.
+    ///
+    /// 1. Sort the vertical speeds of the launch and of the air moves into one long rise and fall.
+    /// 2. Follow that tick by tick at running speed, and add a step each time that it crosses a row or a column.
+    /// 3. End with a loop of steps in the ratio of running speed to terminal speed.
+    pub fn new(limits: &MovementLimits, launch_speed: i32) -> Self {
+        let tuning = &limits.tuning;
+        let run_speed = tuning.run_speed.max(limits.reach.run_speed);
+        let mut speeds: Vec<i32> = Vec::new();
+        for air_move in usable_air_moves(limits).filter(|air_move| rises(air_move)) {
+            speeds.extend(repeat_n(-air_move.speed.y, air_move.ticks as usize));
+            speeds.extend(held_jump_speeds(limits, air_move.exit_speed.y));
+        }
+        let air_move_rise = speeds.iter().fold(0_i32, |rise, &speed| rise.saturating_sub(speed.min(0)));
+        speeds.extend(held_jump_speeds(limits, launch_speed));
         speeds.sort_unstable();
-        speeds.extend((speeds[speeds.len() - 1] < 0).then_some(0));
+        if speeds[speeds.len() - 1] < 0 {
+            // Make sure that the flight has a top.
+            speeds.push(0);
+        }
 
-        let mut jump = Self { leaps: (leaps(envelope).count() as u32, leap_rise), ..Self::default() };
-        // Rows are counted from the one that a plain jump peaks in, with every leap.
-        let spare = (tuning.held_jump(tuning.jump_speed).0 + i64::from(leap_rise)) % i64::from(TILE);
-        let mut height =
-            (spare - tuning.held_jump(launch_speed).0 - i64::from(leap_rise)).rem_euclid(TILE.into()) as i32;
-        let (mut across, mut rows_fallen, deepest) = (0, 0, 6 + leap_rise / TILE);
+        let mut model =
+            Self { air_move_count: usable_air_moves(limits).count() as u32, air_move_rise, ..Self::default() };
+        // Choose the starting height within its row so that the peak is as far into its row as that of a plain jump.
+        let plain_peak = tuning.held_jump(tuning.jump_speed).0 + i64::from(air_move_rise);
+        let launch_peak = tuning.held_jump(launch_speed).0 + i64::from(air_move_rise);
+        let mut height_in_row = (plain_peak % i64::from(TILE) - launch_peak).rem_euclid(TILE.into()) as i32;
+        let mut distance_in_column = 0;
+        let mut rows_fallen = 0;
         for (index, &speed) in speeds.iter().enumerate() {
-            (across, height) = (across + run, height - speed);
-            if speed < 0 && speeds[index + 1] >= 0 {
-                // What a late take-off, a toe on the far side and a dash add.
-                across += TILE + burst(envelope);
+            distance_in_column += run_speed;
+            height_in_row -= speed;
+            let is_at_peak = speed < 0 && speeds[index + 1] >= 0;
+            if is_at_peak {
+                // A late take-off and a toe on the far side add about a tile, and dashes add their own length.
+                distance_in_column += TILE + total_dash_distance(limits);
             }
-            jump.push(Move::Up, height.div_euclid(TILE), speed);
-            jump.push(Move::Across, across / TILE, speed);
-            jump.push(Move::Down, -height.div_euclid(TILE), speed);
-            rows_fallen -= height.div_euclid(TILE).min(0);
-            (across, height) = (across % TILE, height.rem_euclid(TILE));
-            if rows_fallen >= deepest {
+            let rows_risen = height_in_row.div_euclid(TILE);
+            model.add_steps(JumpStep::Up, rows_risen, speed);
+            model.add_steps(JumpStep::Across, distance_in_column / TILE, speed);
+            model.add_steps(JumpStep::Down, -rows_risen, speed);
+            rows_fallen += (-rows_risen).max(0);
+            distance_in_column %= TILE;
+            height_in_row = height_in_row.rem_euclid(TILE);
+            if rows_fallen >= EXACT_FALL_ROWS + air_move_rise / TILE {
                 break;
             }
         }
-        jump.repeat = jump.moves.len();
-        let ratio = |more: i32, less: i32| ((more + less / 2) / less).clamp(1, LONGEST_LOOP);
-        jump.push(Move::Across, ratio(run, last_speed), last_speed);
-        jump.push(Move::Down, ratio(last_speed, run), last_speed);
 
-        let ups = (0..jump.moves.len()).rev().filter(|&stage| jump.moves[stage] == Move::Up);
-        jump.entries = ups.map(|stage| stage + 1).chain([0]).collect();
-        jump
+        model.loop_stage = model.steps.len();
+        let terminal_speed = limits.slowest_fall();
+        let rounded_ratio = |speed: i32, other: i32| ((speed + other / 2) / other).clamp(1, MAX_LOOP_STEPS);
+        model.add_steps(JumpStep::Across, rounded_ratio(run_speed, terminal_speed), terminal_speed);
+        model.add_steps(JumpStep::Down, rounded_ratio(terminal_speed, run_speed), terminal_speed);
+
+        for (stage, &step) in model.steps.iter().enumerate().rev() {
+            if step == JumpStep::Up {
+                model.stage_by_rows_left.push(stage + 1);
+            }
+        }
+        model.stage_by_rows_left.push(0);
+        model
     }
 
-    fn push(&mut self, step: Move, count: i32, speed: i32) {
+    /// Appends `count` copies of `step`, made at the downward `speed`. A count below 1 adds nothing.
+    fn add_steps(&mut self, step: JumpStep, count: i32, speed: i32) {
         for _ in 0..count {
-            self.moves.push(step);
+            self.steps.push(step);
             self.speeds.push(speed);
         }
     }
 
-    /// The first stage with at most `rows` left to rise.
-    pub fn entry(&self, rows: usize) -> usize {
-        self.entries.get(rows).copied().unwrap_or(0)
+    /// Returns the first stage of the jump that has at most `rows` left to rise.
+    #[inline]
+    pub fn first_stage_rising_at_most(&self, rows: usize) -> usize {
+        self.stage_by_rows_left.get(rows).copied().unwrap_or(0)
     }
 
-    /// The stage of a guy with the downward `speed`, who can still rise `rows`.
-    pub fn stage(&self, speed: i32, rows: usize) -> usize {
-        let latest = if rows == 0 { self.repeat } else { self.entry(rows - 1).saturating_sub(1) };
-        self.speeds.partition_point(|&passed| passed < speed).max(self.entry(rows)).min(latest)
+    /// Returns the stage at the top of the jump, which has no rise left.
+    #[inline]
+    pub fn apex_stage(&self) -> usize {
+        self.first_stage_rising_at_most(0)
+    }
+
+    /// Returns the stage that best matches a real player who has the downward `speed` and can still rise `rows`. Of the
+    /// stages with that much rise left, it takes the one that is nearest in speed.
+    pub fn stage_of_player(&self, speed: i32, rows: usize) -> usize {
+        let earliest = self.first_stage_rising_at_most(rows);
+        let latest =
+            if rows == 0 { self.loop_stage } else { self.first_stage_rising_at_most(rows - 1).saturating_sub(1) };
+        self.speeds.partition_point(|&stage_speed| stage_speed < speed).max(earliest).min(latest)
     }
 }

@@ -1,66 +1,97 @@
-//! Wins a crowded level a leg at a time. Each is searched for in a likeness in which only what is near is awake, and is then
-//! played on the real state. So the crowd is stepped once along the run, and not once for every try.
+//! Wins a level with many active entities one *leg*, or stretch, at a time.
+//!
+//! Each leg is searched for in a copy of the state in which only the nearby entities are active, and is then played on
+//! the real state. So the whole crowd is stepped once along the run, and not once for every move that the search tries.
 
 use std::cell::Cell;
 
 use glam::IVec2;
 
-use super::{SearchCost, WaypointMap, run_search};
+use super::{SearchCost, WaypointMap, problem_toward, run_search};
 use crate::check::budget::Budget;
 use crate::check::options::Deaths;
 use crate::rules::{Buttons, GameState, Status, TILE, state_after, step_into};
 use crate::timeline::{Search, Searchable, Tape};
 
-/// With fewer awake than this, a plain search is quick enough.
-const CROWD: usize = 150;
-/// A leg ends this far from where it began, and sees twice as far.
-const LEG: IVec2 = IVec2::splat(36 * TILE);
-/// The last ticks of a leg are left to the next, since they may lead to a death.
-const TAIL: u32 = 60;
-/// Turns of getting no nearer, after which the plain search takes over.
-const PATIENCE: u32 = 3_000;
+/// With fewer active entities than this, a plain search is quick enough.
+const MIN_ACTIVE_ENTITIES: usize = 150;
+/// A leg ends this far from where it began. Entities up to twice as far away are kept active in its search.
+const LEG_LENGTH: IVec2 = IVec2::splat(36 * TILE);
+/// This many ticks are dropped from the end of a leg, because they may lead to a death that its search didn't get to.
+const DROPPED_TICKS: u32 = 60;
+/// If a leg's search goes this many turns without progress, the plain search takes over.
+const STALL_LIMIT: u32 = 3_000;
 
-/// A run that has got to the target on the real step, if one is found; and how many states that took.
-pub fn in_legs(places: &WaypointMap, budget: Budget) -> (Option<Tape<Buttons>>, u64) {
-    let (start, target, hold) = (places.prover.start, budget.options.target, budget.options.hold);
-    if start.active().len() < CROWD {
-        return (None, 0);
+/// The result of [`search_in_legs`].
+pub struct LegSearchResult {
+    /// A run that has reached the target in the real level, if one was found.
+    pub run: Option<Tape<Buttons>>,
+    /// How many states the searches looked at.
+    pub states: u64,
+}
+
+/// Searches for a run without deaths one leg at a time, if the level has so many active entities that a plain search
+/// would be slow. It gives up as soon as a leg fails, or ends no nearer to the target than the one before.
+pub fn search_in_legs(waypoints: &WaypointMap, budget: Budget) -> LegSearchResult {
+    let start = waypoints.prover.start;
+    let target = budget.options.target;
+    let mut result = LegSearchResult { run: None, states: 0 };
+    if start.active().len() < MIN_ACTIVE_ENTITIES {
+        return result;
     }
-    let (mut state, mut spare, mut run, mut states) = (start.clone(), start.clone(), Tape::default(), 0);
-    let (within, mut least) = (&Cell::new(start.guy().body()), u64::MAX);
-    let mut problem = super::problem_toward(places, Some(target), target.areas(start).0, Deaths::EndTheRun, budget);
-    problem.early_outcome =
-        Some(Box::new(|state: &GameState| (!within.get().overlaps(state.guy().body())).then_some(true)));
+    let leg_budget = Budget { stall_limit: budget.stall_limit.min(STALL_LIMIT), ..budget };
+    let leg_area = Cell::new(start.guy().body());
+    let mut problem = problem_toward(waypoints, Some(target), target.areas(start), Deaths::EndTheRun, budget);
+    problem.early_outcome = Some(Box::new(|state: &GameState| {
+        let has_left_the_area = !leg_area.get().overlaps(state.guy().body());
+        has_left_the_area.then_some(true)
+    }));
+
+    let mut state = start.clone();
+    let mut next_state = start.clone();
+    let mut run = Tape::default();
+    let mut previous_distance = u64::MAX;
     loop {
         let distance = problem.estimate(&state).distance;
-        if distance >= std::mem::replace(&mut least, distance) {
-            return (None, states);
+        if distance >= previous_distance {
+            return result;
         }
-        within.set(state.guy().body().grown(LEG));
-        let likeness = state.culled_copy(within.get().grown(LEG));
-        let mut search = Search::new(problem, likeness.clone());
-        let patience = budget.stall_limit.min(PATIENCE);
-        let found = run_search(
-            &mut search,
-            Budget { stall_limit: patience, ..budget },
-            SearchCost { states, bytes: 0 },
-            |_| false,
-        );
-        (states, problem) = (states + search.states_explored(), search.problem);
-        let Ok(mut leg) = found else { return (None, states) };
-        if !target.is_reached(&state_after(&likeness, leg.inputs())) {
-            leg.truncate(leg.ticks().saturating_sub(TAIL));
-            let too_short = leg.runs().last().map_or(0, |(_, ticks)| if ticks < hold { ticks } else { 0 });
-            leg.truncate(leg.ticks() - too_short);
+        previous_distance = distance;
+
+        leg_area.set(state.guy().body().grown(LEG_LENGTH));
+        let culled = state.culled_copy(leg_area.get().grown(LEG_LENGTH));
+        let mut search = Search::new(problem, culled.clone());
+        let found = run_search(&mut search, leg_budget, SearchCost { states: result.states, bytes: 0 }, |_| false);
+        result.states += search.states_explored();
+        problem = search.problem;
+        let Ok(mut leg) = found else { return result };
+        if !target.is_reached(&state_after(&culled, leg.inputs())) {
+            drop_end_of_leg(&mut leg, budget.options.hold);
         }
+
         for buttons in leg.inputs() {
-            step_into(&state, buttons, &mut spare);
-            std::mem::swap(&mut state, &mut spare);
+            step_into(&state, buttons, &mut next_state);
+            std::mem::swap(&mut state, &mut next_state);
             run.push(buttons, 1);
-            let is_avoided = places.avoided.iter().any(|&area| state.guy_touches(area));
-            if is_avoided || target.is_reached(&state) || state.status() != Status::Playing {
-                return (Some(run).filter(|_| !is_avoided && target.is_reached(&state)), states);
+            if waypoints.avoided.iter().any(|&area| state.guy_touches(area)) {
+                return result;
+            }
+            if target.is_reached(&state) {
+                return LegSearchResult { run: Some(run), ..result };
+            }
+            if state.status() != Status::Playing {
+                return result;
             }
         }
+    }
+}
+
+/// Drops the last [`DROPPED_TICKS`] of `leg`. If that leaves the last buttons held for fewer than `hold` ticks, they go
+/// too.
+fn drop_end_of_leg(leg: &mut Tape<Buttons>, hold: u32) {
+    leg.truncate(leg.ticks().saturating_sub(DROPPED_TICKS));
+    let last_hold = leg.runs().last().map_or(0, |(_, ticks)| ticks);
+    if last_hold < hold {
+        leg.truncate(leg.ticks() - last_hold);
     }
 }

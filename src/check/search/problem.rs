@@ -1,50 +1,67 @@
-//! A level as a [`Puzzle`]: the real step function, the buttons worth trying, and a record of what was seen.
+//! Presents a level to `timeline::Search`: the real step function, the buttons that are worth trying, and the
+//! heuristic.
 
 use std::hash::BuildHasher;
 
 use glam::IVec2;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::crates::wait_for_rest;
-use super::heuristic::Heuristic;
+use super::crates::ticks_until_crates_rest;
+use super::heuristic::{Heuristic, HeuristicEstimate};
 use super::sightings::Sightings;
-use super::state_key::{StateKey, TICKS};
+use super::state_key::{StateKey, TICKS_PER_MOVE};
 use crate::check::options::Deaths;
 use crate::check::target::Target;
 use crate::rules::{
-    Aid, Area, Axis, Buttons, Entity, GameState, Part, Phase, RESPAWN_TICKS, Scene, Status, TILE, Tile,
+    Aid, Area, Axis, Buttons, GameState, Part, Phase, RESPAWN_TICKS, Scene, Status, TILE, Tile, cell_of, state_after,
+    step_into,
 };
-use crate::rules::{cell_of, state_after, step_into};
 use crate::timeline::{Estimate, GRAINS, MoveOutcome, Searchable};
 
-const ACROSS: [Buttons; 3] = [Buttons::RIGHT, Buttons::LEFT, Buttons::NONE];
-/// The ticks of a long wait.
-const WAIT: u32 = 40;
+/// The ticks of the long wait that is tried at the coarsest grain.
+const LONG_WAIT: u32 = 40;
+/// The buttons that aren't directions.
+const ACTION_BUTTONS: [Buttons; 4] = [Buttons::JUMP, Buttons::DASH, Buttons::A, Buttons::B];
 
-type Judge<'a> = Box<dyn Fn(&GameState) -> Option<bool> + 'a>;
+/// A test that can end a move early. It returns `Some(true)` if a state counts as solved, `Some(false)` if it counts as
+/// lost, and `None` if the search should go on.
+type EarlyOutcome<'a> = Box<dyn Fn(&GameState) -> Option<bool> + 'a>;
 
+/// The state that has come nearest to the target, on the ground or in the air.
+#[derive(Clone, Copy)]
+struct NearestApproach {
+    /// The heuristic's estimate of the ticks that were left.
+    ticks: u64,
+    /// The squared straight-line distance to the target, which breaks ties.
+    squared_distance: u64,
+    /// The heuristic's hash of the locks, powers and crates.
+    progress: u64,
+    cell: IVec2,
+}
+
+/// A level as a problem for `timeline::Search`. It also records where the search has taken the player.
 pub struct LevelSearchProblem<'a> {
-    /// With none, it only explores.
+    /// With no target, the search only explores.
     target: Option<Target>,
     pub(super) heuristic: Heuristic<'a>,
     state_key: StateKey,
+    /// The fewest ticks for which buttons must be held.
     hold: u32,
     first_tick: u32,
-    /// Whether some entity may care for buttons that do nothing to the built-in guy.
-    has_listeners: bool,
-    /// The other of the two states that a move is stepped between.
-    spare: GameState,
+    /// Whether some entity may react to buttons that do nothing to the player, as a director does.
+    entities_read_buttons: bool,
+    /// A state to step into, so that a move of many ticks allocates only once.
+    scratch_state: GameState,
     pub sightings: Option<&'a mut Sightings>,
-    /// Says of a state that it is as good as the target, or that it is lost.
-    pub early_outcome: Option<Judge<'a>>,
+    pub early_outcome: Option<EarlyOutcome<'a>>,
     deaths: Deaths,
-    /// His nearest approach to the target so far, in the air or not: its distance, his progress by then, and its cell.
-    nearest: Option<((u64, u64), u64, IVec2)>,
-    /// Each cell that he has stood in, after his progress by then.
-    footings: FxHashSet<(u64, IVec2)>,
+    nearest_approach: Option<NearestApproach>,
+    /// Each cell that the player has stood in, after the hash of their progress at the time.
+    stood_in: FxHashSet<(u64, IVec2)>,
 }
 
 impl<'a> LevelSearchProblem<'a> {
+    /// Makes the problem of getting from `start` to `target`, with buttons that change at most once in `hold` ticks.
     pub(super) fn new(
         start: &GameState,
         target: Option<Target>,
@@ -52,80 +69,149 @@ impl<'a> LevelSearchProblem<'a> {
         heuristic: Heuristic<'a>,
         hold: u32,
     ) -> Self {
-        let parts = start.level().parts();
-        let listens = |part: &Part| part.phase == Phase::Others && !part.declared.is_bystander;
+        let may_read_buttons = |part: &Part| match part.declared.aid {
+            Aid::Unknown => true,
+            Aid::Nothing => part.phase == Phase::Others && !part.declared.is_bystander,
+            _ => false,
+        };
         Self {
             target,
             heuristic,
             state_key: StateKey::new(start.level(), hold),
             hold,
             first_tick: start.tick(),
-            has_listeners: parts
-                .iter()
-                .any(|part| part.declared.aid == Aid::Unknown || listens(part) && part.declared.aid == Aid::Nothing),
-            spare: start.clone(),
+            entities_read_buttons: start.level().parts().iter().any(may_read_buttons),
+            scratch_state: start.clone(),
             sightings: None,
             early_outcome: None,
             deaths,
-            nearest: None,
-            footings: FxHashSet::default(),
+            nearest_approach: None,
+            stood_in: FxHashSet::default(),
         }
     }
 
-    /// Each cell that the player has stood in.
+    /// Returns each cell that the player has stood in during the search. A cell may be listed more than once.
     pub fn cells_stood_in(&self) -> Vec<IVec2> {
-        self.footings.iter().map(|&(_, cell)| cell).collect()
+        self.stood_in.iter().map(|&(_, cell)| cell).collect()
     }
 
-    /// The footing from which the next move fails: the one closest to his nearest approach.
-    pub fn furthest(&self) -> Option<IVec2> {
-        let (_, progress, nearest) = self.nearest?;
-        let rank = |&&(its_progress, cell): &&(u64, IVec2)| {
-            (its_progress != progress, (cell - nearest).as_i64vec2().length_squared(), cell.to_array())
+    /// Returns the cell to report as the furthest that the player got. Of the cells that they stood in, it is the
+    /// closest to their nearest approach to the target, so it is usually the take-off point of the jump that fails.
+    pub fn furthest_cell(&self) -> Option<IVec2> {
+        let nearest = self.nearest_approach?;
+        let remoteness = |&&(progress, cell): &&(u64, IVec2)| {
+            let has_other_progress = progress != nearest.progress;
+            (has_other_progress, (cell - nearest.cell).as_i64vec2().length_squared(), cell.to_array())
         };
-        self.footings.iter().min_by_key(rank).map(|&(_, cell)| cell)
+        self.stood_in.iter().min_by_key(remoteness).map(|&(_, cell)| cell)
     }
 
-    fn buttons(&self, state: &GameState, grain: usize, mut add: impl FnMut(Buttons)) {
-        let (level, guy, own) = (state.level(), state.guy(), state.ability_buttons());
-        let mut with_each_way = |buttons: Buttons| ACROSS.into_iter().for_each(|across| add(across | buttons));
-        let actions = [Buttons::DASH, Buttons::A, Buttons::B].into_iter().filter(|&action| own.has(action));
-        if grain == GRAINS - 1 {
-            let heard = Buttons::JUMP | own | if self.has_listeners { Buttons::DASH } else { Buttons::NONE };
-            let sets =
-                (0..16).map(|bits| Buttons::from_bits_retain(bits << 4)).filter(|&set| set - heard == Buttons::NONE);
-            for upright in [Buttons::NONE, Buttons::UP, Buttons::DOWN] {
-                sets.clone().for_each(|set| with_each_way(upright | set));
-            }
-            return;
+    /// Calls `visit` with every combination of buttons that can have any effect in `state`. The finest grain tries all
+    /// of these.
+    fn visit_all_buttons(&self, state: &GameState, visit: &mut impl FnMut(Buttons)) {
+        let mut effective = Buttons::JUMP | state.ability_buttons();
+        if self.entities_read_buttons {
+            effective |= Buttons::DASH;
         }
-        with_each_way(Buttons::NONE);
-        with_each_way(Buttons::JUMP);
-        let at_ladder = level.terrain().touches(guy.body().grown(IVec2::splat(TILE)), Tile::Ladder);
-        if at_ladder {
-            with_each_way(Buttons::UP);
-        }
-        for action in actions {
-            with_each_way(action);
-            if own.has(Buttons::UP) {
-                [Buttons::UP, Buttons::DOWN].into_iter().for_each(|aim| with_each_way(action | aim));
-            }
-            if action != Buttons::DASH && grain > 0 {
-                with_each_way(action | Buttons::JUMP);
+        for vertical in [Buttons::NONE, Buttons::UP, Buttons::DOWN] {
+            for subset in 0..1 << ACTION_BUTTONS.len() {
+                let mut actions = Buttons::NONE;
+                for (bit, action) in ACTION_BUTTONS.into_iter().enumerate() {
+                    if subset & (1 << bit) != 0 {
+                        actions |= action;
+                    }
+                }
+                if actions - effective == Buttons::NONE {
+                    visit_with_each_direction(vertical | actions, visit);
+                }
             }
         }
-        let listened_to = self.has_listeners && grain > 0;
-        let sinks_faster = state.tuning().fast_fall != state.tuning().max_fall || !level.materials().is_empty();
-        let is_on_a_slope = level.terrain().has_shaped_ground(guy.body());
-        let underfoot =
-            if is_on_a_slope { guy.body().moved(IVec2::Y) } else { Area::new(guy.body().feet(), IVec2::ONE) };
-        let extras = [
-            (Buttons::DOWN | Buttons::JUMP, guy.grounded && !level.terrain().touches(underfoot, Tile::Solid)),
-            (Buttons::DOWN, at_ladder || listened_to || own.has(Buttons::DOWN) || sinks_faster && grain > 0),
-            (Buttons::UP, !at_ladder && (listened_to || own.has(Buttons::UP) && grain > 0)),
-            (Buttons::DASH, !own.has(Buttons::DASH) && listened_to),
-        ];
-        extras.into_iter().filter(|&(_, useful)| useful).for_each(|(buttons, _)| add(buttons));
+    }
+
+    /// Calls `visit` with the combinations of buttons that are likely to be useful in `state`. The coarsest `grain`
+    /// gets the fewest.
+    fn visit_likely_buttons(&self, state: &GameState, grain: usize, visit: &mut impl FnMut(Buttons)) {
+        let level = state.level();
+        let ability_buttons = state.ability_buttons();
+        let is_coarsest = grain == 0;
+
+        visit_with_each_direction(Buttons::NONE, visit);
+        visit_with_each_direction(Buttons::JUMP, visit);
+        let is_near_ladder = level.terrain().touches(state.guy().body().grown(IVec2::splat(TILE)), Tile::Ladder);
+        if is_near_ladder {
+            visit_with_each_direction(Buttons::UP, visit);
+        }
+        for action in [Buttons::DASH, Buttons::A, Buttons::B] {
+            if !ability_buttons.has(action) {
+                continue;
+            }
+            visit_with_each_direction(action, visit);
+            let can_aim = ability_buttons.has(Buttons::UP);
+            if can_aim {
+                visit_with_each_direction(action | Buttons::UP, visit);
+                visit_with_each_direction(action | Buttons::DOWN, visit);
+            }
+            if action != Buttons::DASH && !is_coarsest {
+                visit_with_each_direction(action | Buttons::JUMP, visit);
+            }
+        }
+
+        if may_drop_through_floor(state) {
+            visit(Buttons::DOWN | Buttons::JUMP);
+        }
+        let entities_may_react = self.entities_read_buttons && !is_coarsest;
+        let down_may_speed_fall = state.tuning().fast_fall != state.tuning().max_fall || !level.materials().is_empty();
+        if is_near_ladder
+            || entities_may_react
+            || ability_buttons.has(Buttons::DOWN)
+            || (down_may_speed_fall && !is_coarsest)
+        {
+            visit(Buttons::DOWN);
+        }
+        if !is_near_ladder && (entities_may_react || (ability_buttons.has(Buttons::UP) && !is_coarsest)) {
+            visit(Buttons::UP);
+        }
+        if entities_may_react && !ability_buttons.has(Buttons::DASH) {
+            visit(Buttons::DASH);
+        }
+    }
+
+    /// Returns how long a player who stands still in `state` should wait: until the solid that they ride meets another,
+    /// or else until the crates come to rest.
+    fn ticks_worth_waiting(&self, state: &GameState) -> Option<u32> {
+        if state.guy().velocity != IVec2::ZERO {
+            return None;
+        }
+        self.heuristic.waypoints.timetable.ticks_to_wait_for_meeting(state).or_else(|| ticks_until_crates_rest(state))
+    }
+
+    /// Remembers the player's `cell` in `state` if it is their nearest approach to the target so far, and if they are
+    /// standing in it.
+    fn record_position(&mut self, state: &GameState, cell: IVec2, estimate: &HeuristicEstimate) {
+        let &HeuristicEstimate { ticks, progress } = estimate;
+        if self.nearest_approach.is_none_or(|nearest| ticks <= nearest.ticks) {
+            // Where no way leads on, every state has the same estimate, so only the straight-line distance tells them
+            // apart.
+            let squared_distance = self.heuristic.squared_distance_to_target(state.guy().body());
+            let is_nearer =
+                |nearest: NearestApproach| (ticks, squared_distance) < (nearest.ticks, nearest.squared_distance);
+            if self.nearest_approach.is_none_or(is_nearer) {
+                self.nearest_approach = Some(NearestApproach { ticks, squared_distance, progress, cell });
+            }
+        }
+        if state.guy().grounded {
+            self.stood_in.insert((progress, cell));
+        }
+    }
+
+    /// Mixes the respawn point of `state` into `hash`, if this search goes on after a death. Otherwise the respawn
+    /// point can't matter.
+    #[inline]
+    fn with_respawn_point(&self, hash: u64, state: &GameState) -> u64 {
+        match self.deaths {
+            Deaths::Respawn => FxBuildHasher.hash_one((hash, state.respawn())),
+            Deaths::EndTheRun => hash,
+        }
     }
 }
 
@@ -133,31 +219,60 @@ impl Searchable for LevelSearchProblem<'_> {
     type State = GameState;
     type Input = Buttons;
 
+    /// Lists the buttons to try in `state` at `grain`, each with the ticks to hold it for. Besides short moves, it adds
+    /// a few long ones that the search would seldom put together from short ones: waits, a run to the very edge, and a
+    /// whole jump.
     fn moves(&self, state: &GameState, grain: usize, moves: &mut Vec<(Buttons, u32)>) {
         if state.status() == Status::Dead {
-            return moves.push((Buttons::NONE, ticks_to_respawn(state).max(self.hold)));
+            moves.push((Buttons::NONE, ticks_to_respawn(state).max(self.hold)));
+            return;
         }
-        let goes_on = |buttons| buttons == state.buttons() && state.tick() > self.first_tick;
-        let ticks = |buttons| if goes_on(buttons) { TICKS[grain] } else { TICKS[grain].max(self.hold) };
-        self.buttons(state, grain, |buttons| moves.push((buttons, ticks(buttons))));
-        if grain == 0 && state.guy().grounded && self.state_key.is_lively(state) {
-            moves.push((Buttons::NONE, WAIT.max(self.hold)));
+        // Buttons that are already down have been held long enough, so they may go on for fewer ticks than the hold.
+        let is_already_held = |buttons: Buttons| buttons == state.buttons() && state.tick() > self.first_tick;
+        let mut add_short_move = |buttons: Buttons| {
+            let ticks = TICKS_PER_MOVE[grain];
+            moves.push((buttons, if is_already_held(buttons) { ticks } else { ticks.max(self.hold) }));
+        };
+        if grain == GRAINS - 1 {
+            self.visit_all_buttons(state, &mut add_short_move);
+        } else {
+            self.visit_likely_buttons(state, grain, &mut add_short_move);
         }
-        if grain > 0 {
-            let worth = || self.heuristic.places.timetable.wait_for_a_meeting(state).or_else(|| wait_for_rest(state));
-            let wait = (grain == 1 && state.guy().velocity == IVec2::ZERO).then(worth).flatten();
-            let long = wait.map(|ticks| (Buttons::NONE, ticks)).into_iter().chain(long_jump_moves(state));
-            moves.extend(long.filter(|&(buttons, long)| goes_on(buttons) || long >= self.hold));
+
+        if grain == 0 {
+            if state.guy().grounded && self.state_key.is_waiting_worthwhile(state) {
+                moves.push((Buttons::NONE, LONG_WAIT.max(self.hold)));
+            }
+        } else {
+            let mut add_long_move = |buttons: Buttons, ticks: u32| {
+                if is_already_held(buttons) || ticks >= self.hold {
+                    moves.push((buttons, ticks));
+                }
+            };
+            if grain == 1
+                && let Some(ticks) = self.ticks_worth_waiting(state)
+            {
+                add_long_move(Buttons::NONE, ticks);
+            }
+            for (buttons, ticks) in long_jump_moves(state) {
+                add_long_move(buttons, ticks);
+            }
         }
-        // Of two moves that end alike the first is kept, so let that be the one that changes nothing.
-        moves.sort_by_key(|&(buttons, _)| !goes_on(buttons));
+        // Of two moves that end in the same state the search keeps the first, so put the one that changes no button
+        // first.
+        moves.sort_by_key(|&(buttons, _)| !is_already_held(buttons));
     }
 
+    /// Holds `buttons` for `ticks` from the state `before`. It stops early at the target, and at anything that loses: a
+    /// forbidden area, a death that ends the run, or a win that isn't the target.
     fn play(&mut self, before: &GameState, buttons: Buttons, ticks: u32) -> MoveOutcome<GameState> {
-        // The two take turns, in such a way that the last tick falls to the one that is given back.
-        let mut last = before.clone();
-        let (mut state, mut spare) =
-            if ticks % 2 == 1 { (&mut last, &mut self.spare) } else { (&mut self.spare, &mut last) };
+        // Each tick steps from one buffer into the other. Begin with the one that makes the last tick land in `result`.
+        let mut result = before.clone();
+        let (mut state, mut spare) = if ticks % 2 == 1 {
+            (&mut result, &mut self.scratch_state)
+        } else {
+            (&mut self.scratch_state, &mut result)
+        };
         step_into(before, buttons, state);
         for tick in 1..=ticks {
             if tick > 1 {
@@ -165,55 +280,50 @@ impl Searchable for LevelSearchProblem<'_> {
                 std::mem::swap(&mut state, &mut spare);
             }
             if let Some(sightings) = &mut self.sightings {
-                sightings.note(state);
+                sightings.record(state);
             }
-            if self.heuristic.places.avoided.iter().any(|&area| state.guy_touches(area)) {
+            if self.heuristic.waypoints.avoided.iter().any(|&area| state.guy_touches(area)) {
                 return MoveOutcome::Lost;
             }
-            let is_reached = self.target.is_some_and(|target| target.is_reached(state));
-            if let Some(has_won) = is_reached.then_some(true).or_else(|| self.early_outcome.as_ref()?(state)) {
-                return if has_won { MoveOutcome::Solved(tick) } else { MoveOutcome::Lost };
+            if self.target.is_some_and(|target| target.is_reached(state)) {
+                return MoveOutcome::Solved(tick);
             }
-            if state.status() == Status::Won || state.status() == Status::Dead && self.deaths == Deaths::EndTheRun {
+            if let Some(early_outcome) = &self.early_outcome
+                && let Some(is_solved) = early_outcome(state)
+            {
+                return if is_solved { MoveOutcome::Solved(tick) } else { MoveOutcome::Lost };
+            }
+            if state.status() == Status::Won || (state.status() == Status::Dead && self.deaths == Deaths::EndTheRun) {
                 return MoveOutcome::Lost;
             }
         }
-        MoveOutcome::Open(last)
+        MoveOutcome::Open(result)
     }
 
     fn key(&self, state: &GameState, grain: usize) -> u64 {
         if state.status() == Status::Dead {
-            // Deaths differ only in what outlasts them.
-            let lasts = |it: &&Entity| {
-                state.level().part(it.id).may_outlast_death() && !state.level().part(it.id).declared.is_bystander
-            };
-            let lasting =
-                state.active().iter().chain(state.changed()).filter(lasts).map(|it| (it.id, it.mode, it.memo));
-            return FxBuildHasher.hash_one((state.respawn(), lasting.collect::<Vec<_>>()));
+            return key_of_death(state);
         }
-        let key = self.state_key.key(state, grain, &self.heuristic.places.timetable);
-        if self.deaths == Deaths::Respawn { FxBuildHasher.hash_one((key, state.respawn())) } else { key }
+        let key = self.state_key.key(state, grain, &self.heuristic.waypoints.timetable);
+        self.with_respawn_point(key, state)
     }
 
+    /// Estimates how far `state` is from the target, and names the region that it is in. A dead player is judged by
+    /// where they respawn.
     fn estimate(&mut self, state: &GameState) -> Estimate {
         if state.status() == Status::Dead {
-            let back = state_after(state, (0..ticks_to_respawn(state)).map(|_| Buttons::NONE));
-            return self.estimate(&back);
+            let respawned = state_after(state, (0..ticks_to_respawn(state)).map(|_| Buttons::NONE));
+            return self.estimate(&respawned);
         }
-        let (distance, progress) = self.heuristic.distance(state);
-        let (guy, cell) = (state.guy(), cell_of(state.guy().body().feet() - IVec2::Y));
-        if self.nearest.is_none_or(|(least, ..)| distance <= least.0) {
-            // Where no way leads on, all are as far as each other but as the crow flies.
-            let here = ((distance, self.heuristic.straight_distance(guy.body())), progress, cell);
-            self.nearest = self.nearest.filter(|nearest| nearest.0 <= here.0).or(Some(here));
-        }
-        if guy.grounded {
-            self.footings.insert((progress, cell));
-        }
-        let progress =
-            if self.deaths == Deaths::Respawn { FxBuildHasher.hash_one((progress, state.respawn())) } else { progress };
-        let stance = (state.can_jump(), self.heuristic.places.timetable.is_meeting(state));
-        Estimate { distance, region: FxBuildHasher.hash_one((progress, cell / 2, stance)) }
+        let estimate = self.heuristic.estimate(state);
+        let cell = cell_of(state.guy().body().feet() - IVec2::Y);
+        self.record_position(state, cell, &estimate);
+
+        // The search spreads its effort over regions. A region is a block of two by two cells, in one situation.
+        let progress = self.with_respawn_point(estimate.progress, state);
+        let is_meeting_soon = self.heuristic.waypoints.timetable.is_meeting_soon(state);
+        let region = FxBuildHasher.hash_one((progress, cell / 2, state.can_jump(), is_meeting_soon));
+        Estimate { distance: estimate.ticks, region }
     }
 
     fn bytes(&self, state: &GameState) -> usize {
@@ -221,19 +331,78 @@ impl Searchable for LevelSearchProblem<'_> {
     }
 }
 
-/// The two that the longest jump is made of: a run to the last tick in which he can jump, and the whole of a held jump.
-/// Among short moves alone, the few that begin it well are lost in the many that don't.
-pub fn long_jump_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)> {
-    let (guy, tuning) = (state.guy(), state.tuning());
-    let way = [Buttons::LEFT, Buttons::NONE, Buttons::RIGHT][(guy.velocity.x.signum() + 1) as usize];
-    let is_ready = way != Buttons::NONE && state.can_jump() && !state.buttons().has(Buttons::JUMP);
-    let scene = Scene::new(state, Buttons::NONE);
-    let is_past_the_edge = |&ticks: &i32| !scene.is_supported(guy.body().along(Axis::X, ticks * guy.velocity.x));
-    let run = (is_ready && guy.grounded).then(|| (1..=2 * TICKS[0] as i32).find(is_past_the_edge)).flatten();
-    let run = run.map(|ticks| (way, ticks as u32 + tuning.coyote - 1)).filter(|&(_, ticks)| ticks > 0);
-    run.into_iter().chain(is_ready.then(|| (way | Buttons::JUMP, 7 * tuning.held_jump(tuning.jump_speed).1 / 4)))
+/// Calls `visit` with `buttons` three times: with right added, with left added, and alone.
+#[inline]
+fn visit_with_each_direction(buttons: Buttons, visit: &mut impl FnMut(Buttons)) {
+    for direction in [Buttons::RIGHT, Buttons::LEFT, Buttons::NONE] {
+        visit(direction | buttons);
+    }
 }
 
+/// Returns whether the player in `state` is standing on something other than solid terrain, which may be a floor to
+/// drop through.
+fn may_drop_through_floor(state: &GameState) -> bool {
+    let terrain = state.level().terrain();
+    let body = state.guy().body();
+    if !state.guy().grounded {
+        return false;
+    }
+    // On a slope the player rests on a corner, and not on the middle of their feet.
+    let underfoot =
+        if terrain.has_shaped_ground(body) { body.moved(IVec2::Y) } else { Area::new(body.feet(), IVec2::ONE) };
+    !terrain.touches(underfoot, Tile::Solid)
+}
+
+/// Returns the search key of a state in which the player is dead. Two deaths differ only in the respawn point and in
+/// the entities that outlast a death.
+fn key_of_death(state: &GameState) -> u64 {
+    let mut lasting = Vec::new();
+    for entity in state.active().iter().chain(state.changed()) {
+        let part = state.level().part(entity.id);
+        if part.may_outlast_death() && !part.declared.is_bystander {
+            lasting.push((entity.id, entity.mode, entity.memo));
+        }
+    }
+    FxBuildHasher.hash_one((state.respawn(), lasting))
+}
+
+/// Returns the two moves that the longest jump is made of, for a running player who can jump. One is a run to the last
+/// tick of coyote time, if an edge is near. The other is a whole held jump. Each is given as buttons and ticks.
+///
+/// Among short moves alone, the few that begin such a jump well are lost in the many that don't.
+pub fn long_jump_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)> {
+    let guy = state.guy();
+    let tuning = state.tuning();
+    let mut run_to_edge = None;
+    let mut whole_jump = None;
+    if guy.velocity.x != 0 && state.can_jump() && !state.buttons().has(Buttons::JUMP) {
+        let direction = if guy.velocity.x < 0 { Buttons::LEFT } else { Buttons::RIGHT };
+        if let Some(ticks) = ticks_until_off_the_edge(state) {
+            let ticks = ticks + tuning.coyote - 1;
+            if ticks > 0 {
+                run_to_edge = Some((direction, ticks));
+            }
+        }
+        // Hold the jump through the rise and most of the fall, and leave the landing to short moves.
+        let rise_ticks = tuning.held_jump(tuning.jump_speed).1;
+        whole_jump = Some((direction | Buttons::JUMP, 7 * rise_ticks / 4));
+    }
+    run_to_edge.into_iter().chain(whole_jump)
+}
+
+/// Returns in how many ticks a player on the ground will run off its edge at their present speed, if that is within two
+/// coarse moves.
+fn ticks_until_off_the_edge(state: &GameState) -> Option<u32> {
+    let guy = state.guy();
+    if !guy.grounded {
+        return None;
+    }
+    let scene = Scene::new(state, Buttons::NONE);
+    (1..=2 * TICKS_PER_MOVE[0])
+        .find(|&ticks| !scene.is_supported(guy.body().along(Axis::X, ticks as i32 * guy.velocity.x)))
+}
+
+/// Returns how many ticks are left until the player respawns, in the state `dead`. It is at least 1.
 fn ticks_to_respawn(dead: &GameState) -> u32 {
     RESPAWN_TICKS.saturating_sub(dead.age(dead.guy().since)).max(1)
 }

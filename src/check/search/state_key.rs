@@ -1,4 +1,8 @@
-//! Which states the search may take for one another at each grain. It knows only what parts declare.
+//! Decides which game states the search may treat as the same.
+//!
+//! The search works at several *grains*, from 0, the coarsest, to the finest. At a coarse grain, states get the same
+//! key if the player is in about the same place and the entities that matter there are about the same. What matters is
+//! decided only by what parts declare.
 
 use std::hash::{Hash, Hasher};
 
@@ -10,123 +14,176 @@ use crate::check::declared::moving_axes;
 use crate::rules::{Aid, Area, Buttons, Entity, GameState, Grip, Level, Part, Phase, Range, TILE};
 use crate::timeline::GRAINS;
 
-/// The ticks of one move at each grain.
-pub const TICKS: [u32; GRAINS] = [8, 4, 2, 1];
-/// About a jump away.
-const NEAR: IVec2 = IVec2::splat(7 * TILE);
+/// For each grain, how many ticks the buttons are held for in one move.
+pub const TICKS_PER_MOVE: [u32; GRAINS] = [8, 4, 2, 1];
+/// About the length of a jump.
+const JUMP_DISTANCE: IVec2 = IVec2::splat(7 * TILE);
 
-/// When an entity tells one state from another.
+/// When an entity's state is part of the key.
 #[derive(Clone, Copy)]
-enum Matters {
-    /// While the guy is in this box.
+enum Relevance {
+    /// While the player is in this box, or is near the entity at any grain but the coarsest.
     Within(Area),
-    /// While he is near it, and not at the coarsest grain.
+    /// While the player is near the entity, at any grain but the coarsest.
     Nearby,
-    /// Wherever he is.
+    /// Wherever the player is. At the coarsest grain its position counts only while the player stands still.
     Always,
-    /// The same, and even its place at the coarsest grain, since it stays where he leaves it.
-    Lasting,
+    /// Wherever the player is, with its position at every grain, because it stays where the player leaves it.
+    AlwaysWithPosition,
 }
 
+impl Relevance {
+    /// Decides from its declarations when the state of `part` matters to the search. Returns `None` if it never does.
+    fn of(part: &Part) -> Option<Self> {
+        if part.declared.is_bystander {
+            return None;
+        }
+        Some(match part.declared.range {
+            _ if part.phase == Phase::Loose => Self::AlwaysWithPosition,
+            _ if part.declared.aid == Aid::Unknown || part.tag.is_some() => Self::Always,
+            Range::Within(range) if moving_axes(part, range).any() => Self::Within(range.grown(JUMP_DISTANCE)),
+            Range::Within(range) if part.phase == Phase::Solids => Self::Within(range.grown(IVec2::ONE)),
+            Range::Within(_) | Range::Walks => Self::Nearby,
+            Range::Anywhere | Range::Pushed => Self::Always,
+        })
+    }
+}
+
+/// Computes the keys of one level's states.
 pub struct StateKey {
-    /// By id, for all that come before the guy. A bystander never does.
-    actors: Vec<Option<Matters>>,
-    /// Whether any sleeper can change what happens.
+    /// The relevance of each entity that runs before the player in a tick, by the index of its id.
+    relevance: Vec<Option<Relevance>>,
+    /// Whether any entity that starts asleep, or is in another room, can change what happens.
     sleepers_matter: bool,
+    /// The fewest ticks for which buttons must be held.
     hold: u32,
 }
 
 impl StateKey {
+    /// Works out which of the entities in `level` matter to the search, and when.
     pub fn new(level: &Level, hold: u32) -> Self {
-        let actors = level.parts().iter().filter(|part| part.phase < Phase::Guy).map(|part| {
-            let matters = match part.declared.range {
-                _ if part.phase == Phase::Loose => Matters::Lasting,
-                _ if part.declared.aid == Aid::Unknown || part.tag.is_some() => Matters::Always,
-                Range::Within(range) if moving_axes(part, range).any() => Matters::Within(range.grown(NEAR)),
-                Range::Within(range) if part.phase == Phase::Solids => Matters::Within(range.grown(IVec2::ONE)),
-                Range::Within(_) | Range::Walks => Matters::Nearby,
-                Range::Anywhere | Range::Pushed => Matters::Always,
-            };
-            (!part.declared.is_bystander).then_some(matters)
-        });
-        let matters =
-            |it: &Part| it.phase == Phase::Asleep && !it.declared.is_bystander && it.declared.aid != Aid::Wins;
-        let sleepers_matter = level.parts().iter().any(matters) || !level.terrain().rooms().is_empty();
-        Self { actors: actors.collect(), sleepers_matter, hold }
+        let relevance = level.parts().iter().filter(|part| part.phase < Phase::Guy).map(Relevance::of).collect();
+        let is_relevant_sleeper =
+            |part: &Part| part.phase == Phase::Asleep && !part.declared.is_bystander && part.declared.aid != Aid::Wins;
+        let sleepers_matter = level.parts().iter().any(is_relevant_sleeper) || !level.terrain().rooms().is_empty();
+        Self { relevance, sleepers_matter, hold }
     }
 
-    fn actors<'a>(&self, state: &'a GameState) -> impl Iterator<Item = (&'a Entity, Matters)> {
-        state.active().iter().filter_map(|it| Some((it, (*self.actors.get(it.id.index())?)?)))
+    /// Returns each active entity in `state` that can matter to the search, other than the player, with when it does.
+    fn relevant_entities<'a>(&self, state: &'a GameState) -> impl Iterator<Item = (&'a Entity, Relevance)> {
+        state.active().iter().filter_map(|entity| {
+            let relevance = self.relevance.get(entity.id.index()).copied().flatten()?;
+            Some((entity, relevance))
+        })
     }
 
-    /// Whether anything is going on that might be worth waiting for.
-    pub fn is_lively(&self, state: &GameState) -> bool {
-        self.actors(state).any(|(entity, matters)| {
-            let is_timed = || age(state, entity, 0) != age(state, entity, 1);
-            match matters {
-                Matters::Within(area) => area.overlaps(state.guy().body()) && is_timed(),
-                Matters::Nearby => false,
-                Matters::Always | Matters::Lasting => entity.moved != IVec2::ZERO || is_timed(),
+    /// Returns whether anything that matters is moving or running a timer in `state`, so that waiting might change
+    /// something.
+    pub fn is_waiting_worthwhile(&self, state: &GameState) -> bool {
+        self.relevant_entities(state).any(|(entity, relevance)| match relevance {
+            Relevance::Within(area) => area.overlaps(state.guy().body()) && has_running_timer(state, entity),
+            Relevance::Nearby => false,
+            Relevance::Always | Relevance::AlwaysWithPosition => {
+                entity.moved != IVec2::ZERO || has_running_timer(state, entity)
             }
         })
     }
 
+    /// Returns a hash that is equal for states which the search treats as the same at `grain`. The finest grain merges
+    /// only states that have the same near future.
     pub fn key(&self, state: &GameState, grain: usize, timetable: &Timetable) -> u64 {
         if grain == GRAINS - 1 {
             return state.nearby_future_key();
         }
-        let (level, guy, ticks) = (state.level(), state.guy(), TICKS[grain]);
         let tuning = state.tuning();
-        let mut key = FxHasher::default();
-        // Fine enough that a move at full speed always leads somewhere new.
-        let stride = (ivec2(tuning.run_speed, tuning.max_fall) * ticks as i32).min(IVec2::splat(TILE >> grain));
-        // And that gathering speed does, however slowly.
-        let gained = (tuning.ground_grip.start / Grip::SUBUNITS).saturating_mul(ticks as i32) << grain;
-        let speed_step = (ivec2(tuning.run_speed.min(gained), tuning.jump_speed / 2) >> grain as i32).max(IVec2::ONE);
-        let (place, speed) = (guy.body().feet() / stride, (guy.velocity + speed_step / 2).div_euclid(speed_step));
-        // Buttons that he has just taken up may be held for less time than others.
+        // Positions are rounded finely enough that one move at full speed always leads somewhere new.
+        let distance_per_move = ivec2(tuning.run_speed, tuning.max_fall) * TICKS_PER_MOVE[grain] as i32;
+        let position_step = distance_per_move.min(IVec2::splat(TILE >> grain));
+
+        let mut hasher = FxHasher::default();
+        self.hash_player(state, grain, position_step, &mut hasher);
+        self.hash_active_entities(state, grain, position_step, timetable, &mut hasher);
+        if self.sleepers_matter {
+            for entity in state.changed().filter(|entity| !state.level().part(entity.id).declared.is_bystander) {
+                (entity.id, entity.mode, entity.memo, entity.position / TILE).hash(&mut hasher);
+                (!has_running_timer(state, entity)).hash(&mut hasher);
+            }
+        }
+        hasher.finish()
+    }
+
+    /// Adds the player's rounded position and velocity, their buttons and the state of their abilities to `hasher`.
+    #[inline]
+    fn hash_player(&self, state: &GameState, grain: usize, position_step: IVec2, hasher: &mut FxHasher) {
+        let guy = state.guy();
+        let tuning = state.tuning();
+        let ticks = TICKS_PER_MOVE[grain];
+        // Speeds are rounded finely enough that speeding up leads somewhere new, however slowly the player accelerates.
+        let speed_gained = (tuning.ground_grip.start / Grip::SUBUNITS).saturating_mul(ticks as i32) << grain;
+        let speed_step =
+            (ivec2(tuning.run_speed.min(speed_gained), tuning.jump_speed / 2) >> grain as i32).max(IVec2::ONE);
+        let position = guy.body().feet() / position_step;
+        let velocity = (guy.velocity + speed_step / 2).div_euclid(speed_step);
+        // If a move is shorter than the hold, it can only repeat the buttons that are down, so all of them matter.
         let buttons = if self.hold > ticks {
             state.buttons()
         } else {
             state.buttons() & (Buttons::JUMP | Buttons::DASH | Buttons::A | Buttons::B)
         };
-        (place, speed, guy.grounded, guy.memo, buttons, (grain > 0).then_some(guy.mode)).hash(&mut key);
-        state.memory.coarse_values(ticks).for_each(|number| number.hash(&mut key));
-
-        // At the coarsest grain, what roams tells apart only the states in which he is waiting for it.
-        let heeds_roamers = grain > 0 || guy.velocity == IVec2::ZERO;
-        // And the solids round him only those in which he stands, or may land on one.
-        let mut heeds_solids = grain > 0 || guy.grounded || guy.velocity == IVec2::ZERO;
-        if !heeds_solids {
-            timetable.landings(state, |_, _| heeds_solids = true);
+        let mode = (grain > 0).then_some(guy.mode);
+        (position, velocity, guy.grounded, guy.memo, buttons, mode).hash(hasher);
+        for value in state.memory.coarse_values(ticks) {
+            value.hash(hasher);
         }
-        for (entity, matters) in self.actors(state) {
-            let heeds = match matters {
-                Matters::Within(area) if area.overlaps(guy.body()) => heeds_solids,
-                Matters::Within(_) | Matters::Nearby => grain > 0 && entity.body().grown(NEAR / 2).overlaps(guy.body()),
-                Matters::Lasting => true,
-                Matters::Always => {
-                    (entity.mode, entity.memo).hash(&mut key);
-                    heeds_roamers
+    }
+
+    /// Adds the rounded state of each active entity that matters to `hasher`. At the coarsest grain, most entities
+    /// count only while the player stands still, and nearby solids also count while the player stands or may land on
+    /// one.
+    #[inline]
+    fn hash_active_entities(
+        &self,
+        state: &GameState,
+        grain: usize,
+        position_step: IVec2,
+        timetable: &Timetable,
+        hasher: &mut FxHasher,
+    ) {
+        let guy = state.guy();
+        let distant_entities_count = grain > 0 || guy.velocity == IVec2::ZERO;
+        let mut nearby_solids_count = distant_entities_count || guy.grounded;
+        if !nearby_solids_count {
+            timetable.visit_landings(state, |_, _| nearby_solids_count = true);
+        }
+        for (entity, relevance) in self.relevant_entities(state) {
+            let counts = match relevance {
+                Relevance::Within(area) if area.overlaps(guy.body()) => nearby_solids_count,
+                Relevance::Within(_) | Relevance::Nearby => {
+                    grain > 0 && entity.body().grown(JUMP_DISTANCE / 2).overlaps(guy.body())
+                }
+                Relevance::AlwaysWithPosition => true,
+                Relevance::Always => {
+                    (entity.mode, entity.memo).hash(hasher);
+                    distant_entities_count
                 }
             };
-            if heeds {
-                (entity.id, entity.mode, entity.memo, age(state, entity, 0) / ticks).hash(&mut key);
-                (entity.position / (2 * stride), entity.facing).hash(&mut key);
+            if counts {
+                let age_in_moves = relevant_age(state, entity, 0) / TICKS_PER_MOVE[grain];
+                (entity.id, entity.mode, entity.memo, age_in_moves).hash(hasher);
+                (entity.position / (2 * position_step), entity.facing).hash(hasher);
             }
         }
-        if self.sleepers_matter {
-            let actors = state.changed().filter(|entity| !level.part(entity.id).declared.is_bystander);
-            actors.for_each(|entity| {
-                (entity.id, entity.mode, entity.memo, entity.position / TILE).hash(&mut key);
-                (age(state, entity, 0) == age(state, entity, 1)).hash(&mut key);
-            });
-        }
-        key.finish()
     }
 }
 
-/// The age of an entity's mode `ticks` from now, as far as it matters.
-fn age(state: &GameState, entity: &Entity, ticks: u32) -> u32 {
-    (state.level().part(entity.id).declared.mode_horizon)(entity).reduce(state.age(entity.since).saturating_add(ticks))
+/// Returns how long `entity` will have been in its mode `ticks` after `state`, reduced by its declared horizon so that
+/// ages with the same future are equal.
+fn relevant_age(state: &GameState, entity: &Entity, ticks: u32) -> u32 {
+    let horizon = (state.level().part(entity.id).declared.mode_horizon)(entity);
+    horizon.reduce(state.age(entity.since).saturating_add(ticks))
+}
+
+/// Returns whether the passing of time still matters to `entity` in `state`.
+fn has_running_timer(state: &GameState, entity: &Entity) -> bool {
+    relevant_age(state, entity, 0) != relevant_age(state, entity, 1)
 }

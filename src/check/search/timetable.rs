@@ -1,139 +1,202 @@
-//! Where moving solids go and when, so that the search tries the jumps that will meet one. It proves nothing.
+//! Predicts where moving solids will be, so that the search tries the jumps that meet one. No proof depends on this.
 
 use std::cell::OnceCell;
 
 use glam::{IVec2, ivec2};
 
 use crate::check::declared::moving_solids;
-use crate::rules::{Area, GameState, Horizon, Id, TILE, step_solids, with_all_solids_active};
+use crate::rules::{Area, Entity, GameState, Horizon, Id, TILE, step_solids, with_all_solids_active};
 
-/// The longest period that is followed, and the most positions that are kept in all.
-const LONGEST_PERIOD: u32 = 7200;
-const MOST_POSITIONS: u32 = 1_000_000;
-/// How many ticks ahead a landing is looked for.
-const FORESIGHT: u32 = 90;
-/// Two solids meet when their middles are within this many tiles. He is ready so many ticks before, and waits at most so long.
-const MEETING: i32 = 8;
-const READY: u32 = 40;
-const LONGEST_WAIT: u32 = 3600;
+/// A solid whose path takes more ticks than this to repeat gets no track.
+const MAX_PERIOD: u32 = 7200;
+/// The most positions that are kept for all the tracks together.
+const MAX_POSITIONS: u32 = 1_000_000;
+/// How many ticks ahead a landing on a moving solid is looked for.
+const LANDING_LOOKAHEAD: u32 = 90;
+/// Two solids *meet* when their centres are within this many tiles of each other.
+const MEETING_TILES: i32 = 8;
+/// The player should be ready to jump this many ticks before two solids meet.
+const TICKS_TO_GET_READY: u32 = 40;
+/// The most ticks that the player waits for two solids to meet.
+const MAX_WAIT: u32 = 3600;
+/// The possible lengths of that wait are tried in steps of this many ticks.
+const WAIT_STEP: usize = 8;
 
+/// A solid entity that moves.
 #[derive(Clone)]
-pub struct Mover {
+pub struct TimedSolid {
     pub id: Id,
+    /// The box that it stays within.
     pub range: Area,
-    /// Its position at each age within its period. It is made when the solid is first seen to be going.
+    /// Its position at each tick of its period. This is worked out when the solid is first seen to repeat a path.
     track: OnceCell<Vec<IVec2>>,
 }
 
+/// The paths of all the moving solids in a level.
 #[derive(Clone)]
 pub struct Timetable {
-    pub movers: Vec<Mover>,
-    /// The sideways distance that he can add to a run.
-    burst: i32,
+    pub solids: Vec<TimedSolid>,
+    /// The sideways distance that the player's dashes can add to a jump.
+    dash_distance: i32,
 }
 
 impl Timetable {
-    pub fn new(start: &GameState, burst: i32) -> Self {
-        let movers = moving_solids(start.level()).map(|(part, range)| Mover {
-            id: part.entity.id,
-            range,
-            track: OnceCell::new(),
-        });
-        Self { movers: movers.collect(), burst }
+    /// Lists the level's moving solids. Their tracks are worked out later, when they are first needed.
+    pub fn new(start: &GameState, dash_distance: i32) -> Self {
+        let solids = moving_solids(start.level());
+        let solids = solids.map(|(part, range)| TimedSolid { id: part.entity.id, range, track: OnceCell::new() });
+        Self { solids: solids.collect(), dash_distance }
     }
 
-    fn period(&self, mover: &Mover, state: &GameState) -> Option<u32> {
-        let longest = LONGEST_PERIOD.min(MOST_POSITIONS / self.movers.len() as u32);
-        match (state.level().part(mover.id).declared.mode_horizon)(state.entity(mover.id)) {
-            Horizon::Repeats(period) if (1..=longest).contains(&period) => Some(period),
+    /// Returns the ticks after which `solid` repeats its path, if it is repeating one in `state` and it is short enough
+    /// to store.
+    fn period(&self, solid: &TimedSolid, state: &GameState) -> Option<u32> {
+        let max_period = MAX_PERIOD.min(MAX_POSITIONS / self.solids.len() as u32);
+        let horizon = (state.level().part(solid.id).declared.mode_horizon)(state.entity(solid.id));
+        match horizon {
+            Horizon::Repeats(period) if (1..=max_period).contains(&period) => Some(period),
             _ => None,
         }
     }
 
-    /// Its position at each age within its period, if it is known to repeat from `state` on.
-    pub fn track<'a>(&'a self, mover: &'a Mover, state: &GameState) -> Option<&'a [IVec2]> {
-        self.period(mover, state)?;
-        if mover.track.get().is_none() {
-            self.follow_all(state);
+    /// Returns the position of `solid` at each tick of its period, if it is known to repeat a path from `state` on.
+    pub fn track<'a>(&'a self, solid: &'a TimedSolid, state: &GameState) -> Option<&'a [IVec2]> {
+        self.period(solid, state)?;
+        if solid.track.get().is_none() {
+            self.record_missing_tracks(state);
         }
-        mover.track.get().map(Vec::as_slice)
+        solid.track.get().map(Vec::as_slice)
     }
 
-    /// Follows each solid that has no track yet through one period.
-    fn follow_all(&self, from: &GameState) {
-        let untracked = self.movers.iter().filter(|mover| mover.track.get().is_none());
-        let mut tracks: Vec<_> =
-            untracked.filter_map(|it| Some((it, vec![IVec2::ZERO; self.period(it, from)? as usize]))).collect();
-        let mut state = with_all_solids_active(from);
-        for _ in 0..tracks.iter().map(|(_, track)| track.len()).max().unwrap_or(0) {
-            state = step_solids(&state);
-            for (mover, track) in &mut tracks {
-                let (solid, period) = (state.entity(mover.id), track.len());
-                track[state.age(solid.since) as usize % period] = solid.position;
+    /// Records a track for each repeating solid that has none yet, by stepping the solids from the state `from` through
+    /// the longest of their periods.
+    fn record_missing_tracks(&self, from: &GameState) {
+        let mut tracks: Vec<(&TimedSolid, Vec<IVec2>)> = Vec::new();
+        for solid in self.solids.iter().filter(|solid| solid.track.get().is_none()) {
+            if let Some(period) = self.period(solid, from) {
+                tracks.push((solid, vec![IVec2::ZERO; period as usize]));
             }
         }
-        tracks.into_iter().for_each(|(mover, track)| _ = mover.track.set(track));
+        let longest_period = tracks.iter().map(|(_, track)| track.len()).max().unwrap_or(0);
+        let mut state = with_all_solids_active(from);
+        for _ in 0..longest_period {
+            state = step_solids(&state);
+            for (solid, track) in &mut tracks {
+                let entity = state.entity(solid.id);
+                let phase = state.age(entity.since) as usize % track.len();
+                track[phase] = entity.position;
+            }
+        }
+        for (solid, track) in tracks {
+            solid.track.get_or_init(|| track);
+        }
     }
 
-    /// If he rides a solid, how many tiles there will be from it to the nearest other after any number of ticks.
-    fn gaps<'a>(&'a self, state: &'a GameState) -> Option<impl Fn(u32) -> Option<i32> + 'a> {
+    /// Returns the moving solid that the player is standing on in `state`, if any.
+    fn ridden_solid(&self, state: &GameState) -> Option<&TimedSolid> {
         let guy = state.guy();
-        let ridden = self.movers.iter().find(|it| guy.grounded && guy.body().rests_on(state.entity(it.id).body()))?;
-        let middle = move |mover: &Mover, ticks: u32| {
-            let (solid, track) = (state.entity(mover.id), self.track(mover, state)?);
-            Some(track[state.age(solid.since).wrapping_add(ticks) as usize % track.len()] + solid.size / 2)
+        if !guy.grounded {
+            return None;
+        }
+        self.solids.iter().find(|solid| guy.body().rests_on(state.entity(solid.id).body()))
+    }
+
+    /// Predicts how many tiles there will be from the solid `ridden` to the nearest other moving solid, `ticks` after
+    /// `state`. Returns `None` if no such pair of solids has known tracks.
+    fn tiles_to_nearest_solid(&self, ridden: &TimedSolid, state: &GameState, ticks: u32) -> Option<i32> {
+        let future_centre = |solid: &TimedSolid| {
+            let entity = state.entity(solid.id);
+            Some(position_on_track(self.track(solid, state)?, entity, state, ticks) + entity.size / 2)
         };
-        let near = ridden.range.grown(IVec2::splat(MEETING * TILE));
-        Some(move |ticks| {
-            let others = self.movers.iter().filter(|it| it.id != ridden.id && it.range.overlaps(near));
-            others.filter_map(|it| Some((middle(it, ticks)? - middle(ridden, ticks)?).abs().max_element() / TILE)).min()
-        })
+        let surroundings = ridden.range.grown(IVec2::splat(MEETING_TILES * TILE));
+        let others = self.solids.iter().filter(|other| other.id != ridden.id && other.range.overlaps(surroundings));
+        let offsets = others.filter_map(|other| Some(future_centre(other)? - future_centre(ridden)?));
+        offsets.map(|offset| offset.abs().max_element() / TILE).min()
     }
 
-    /// How long to stay on the solid that he rides, to be ready for its closest meeting with another. Two with
-    /// different periods may meet only once in many turns.
-    pub fn wait_for_a_meeting(&self, state: &GameState) -> Option<u32> {
-        let gap = self.gaps(state).filter(|gap| gap(0).is_some_and(|_| !self.is_meeting(state)))?;
-        Some((READY..LONGEST_WAIT).step_by(8).min_by_key(|&ticks| gap(ticks))? - READY).filter(|&ticks| ticks > READY)
+    /// Returns how many ticks the player should stay on the solid that they ride, to be ready for its closest approach
+    /// to another. Two solids with different periods may meet only once in many trips. Returns `None` if no long wait
+    /// is needed.
+    pub fn ticks_to_wait_for_meeting(&self, state: &GameState) -> Option<u32> {
+        let ridden = self.ridden_solid(state)?;
+        self.tiles_to_nearest_solid(ridden, state, 0)?;
+        if self.is_meeting_soon(state) {
+            return None;
+        }
+        let candidates = (TICKS_TO_GET_READY..MAX_WAIT).step_by(WAIT_STEP);
+        let closest_approach = candidates.min_by_key(|&ticks| self.tiles_to_nearest_solid(ridden, state, ticks))?;
+        let wait = closest_approach - TICKS_TO_GET_READY;
+        (wait > TICKS_TO_GET_READY).then_some(wait)
     }
 
-    /// Whether such a meeting is at hand.
-    pub fn is_meeting(&self, state: &GameState) -> bool {
-        self.gaps(state).and_then(|gap| gap(READY)).is_some_and(|gap| gap <= MEETING)
+    /// Returns whether the player is riding a solid that is about to come close to another moving solid.
+    pub fn is_meeting_soon(&self, state: &GameState) -> bool {
+        let Some(ridden) = self.ridden_solid(state) else { return false };
+        self.tiles_to_nearest_solid(ridden, state, TICKS_TO_GET_READY).is_some_and(|tiles| tiles <= MEETING_TILES)
     }
 
-    /// Calls `land` with each place where the guy in mid-air could come down on a moving solid, and the ticks to then.
-    pub fn landings(&self, state: &GameState, mut land: impl FnMut(Area, u32)) {
-        let (guy, tuning) = (state.guy(), state.tuning());
-        let speed = guy.velocity.x.abs().max(tuning.run_speed);
-        let around = guy.body().grown(ivec2(speed, tuning.max_fall.max(-guy.velocity.y)) * FORESIGHT as i32);
-        for mover in self.movers.iter().filter(|mover| mover.range.overlaps(around)) {
-            let (solid, track) = (state.entity(mover.id), self.track(mover, state));
-            let position = |ticks: u32| match track {
-                Some(track) => track[(state.age(solid.since).wrapping_add(ticks) % track.len() as u32) as usize],
-                None => (solid.position.as_i64vec2() + solid.moved.as_i64vec2() * i64::from(ticks))
-                    .clamp(mover.range.min.into(), mover.range.max.into())
-                    .as_ivec2(),
-            };
+    /// Predicts where a player in mid-air could come down on a moving solid, with jump either held or released. It
+    /// calls `visit` with the player's body at each such landing, and with the ticks until then.
+    pub fn visit_landings(&self, state: &GameState, mut visit: impl FnMut(Area, u32)) {
+        let guy = state.guy();
+        let tuning = state.tuning();
+        let sideways_speed = guy.velocity.x.abs().max(tuning.run_speed);
+        let vertical_speed = tuning.max_fall.max(-guy.velocity.y);
+        let within_reach = guy.body().grown(ivec2(sideways_speed, vertical_speed) * LANDING_LOOKAHEAD as i32);
+        for solid in self.solids.iter().filter(|solid| solid.range.overlaps(within_reach)) {
+            let entity = state.entity(solid.id);
+            let track = self.track(solid, state);
             for holds_jump in [true, false] {
-                let (mut feet, mut fall, mut top) = (guy.body().max.y, guy.velocity.y, solid.position.y);
-                for ticks in 1..=FORESIGHT {
-                    let (was_above, body) = (feet <= top, Area::new(position(ticks), solid.size));
-                    fall = tuning.fall_in_jump(fall, holds_jump);
-                    (feet, top) = (feet + fall, body.min.y);
-                    if was_above && feet >= top {
-                        let (least, most) = (body.min.x - guy.size.x / 2, body.max.x - guy.size.x / 2);
-                        let x = (guy.position.x + guy.velocity.x * ticks as i32 / 2).clamp(least, most);
-                        let gap = (body.min.x - guy.body().max.x).max(guy.position.x - body.max.x);
-                        if gap < speed * ticks as i32 + self.burst {
-                            land(Area::new(ivec2(x, top - guy.size.y), guy.size), ticks);
+                let mut feet = guy.body().max.y;
+                let mut fall_speed = guy.velocity.y;
+                let mut solid_top = entity.position.y;
+                for ticks in 1..=LANDING_LOOKAHEAD {
+                    let was_above = feet <= solid_top;
+                    let position = match track {
+                        Some(track) => position_on_track(track, entity, state, ticks),
+                        None => extrapolated_position(entity, solid.range, ticks),
+                    };
+                    fall_speed = tuning.fall_in_jump(fall_speed, holds_jump);
+                    feet += fall_speed;
+                    solid_top = position.y;
+                    if was_above && feet >= solid_top {
+                        let max_distance = sideways_speed * ticks as i32 + self.dash_distance;
+                        if let Some(body) = landing_body(guy, Area::new(position, entity.size), ticks, max_distance) {
+                            visit(body, ticks);
                         }
                     }
-                    if fall > 0 && feet > mover.range.max.y {
+                    if fall_speed > 0 && feet > solid.range.max.y {
                         break;
                     }
                 }
             }
         }
     }
+}
+
+/// Returns where `entity` will be `ticks` after `state`, given its position at each tick of its period in `track`.
+#[inline]
+fn position_on_track(track: &[IVec2], entity: &Entity, state: &GameState, ticks: u32) -> IVec2 {
+    let phase = state.age(entity.since).wrapping_add(ticks) % track.len() as u32;
+    track[phase as usize]
+}
+
+/// Guesses where `entity` will be in `ticks`, if it keeps its present speed and stays within `range`.
+#[inline]
+fn extrapolated_position(entity: &Entity, range: Area, ticks: u32) -> IVec2 {
+    let position = entity.position.as_i64vec2() + entity.moved.as_i64vec2() * i64::from(ticks);
+    position.clamp(range.min.into(), range.max.into()).as_ivec2()
+}
+
+/// Guesses where the body of the player `guy` would be if they landed on the box `solid` in `ticks`. Returns `None` if
+/// the solid is `max_distance` or more to one side of them.
+fn landing_body(guy: &Entity, solid: Area, ticks: u32, max_distance: i32) -> Option<Area> {
+    let gap = (solid.min.x - guy.body().max.x).max(guy.position.x - solid.max.x);
+    if gap >= max_distance {
+        return None;
+    }
+    // Assume that the player drifts on at half their speed, and steers enough to land with their middle on the solid.
+    let drifted_x = guy.position.x + guy.velocity.x * ticks as i32 / 2;
+    let x = drifted_x.clamp(solid.min.x - guy.size.x / 2, solid.max.x - guy.size.x / 2);
+    Some(Area::new(ivec2(x, solid.min.y - guy.size.y), guy.size))
 }

@@ -39,7 +39,7 @@ pub struct NamedAid {
 }
 
 /// The note that a level's file has other rooms, which aren't part of the level.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct RoomsLeftOut {
     /// The room that the level was read from.
     pub first_room: String,

@@ -81,9 +81,13 @@ impl Live {
             Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
             Verdict::Unknown(_) => {
                 // Here a doubt is settled with no typing.
-                let mut advice = level.spec().doubts.iter().map(|doubt| doubt.advice.as_str());
-                let doubt = advice.find_map(|advice| report.reason.strip_suffix(advice));
-                let reason = doubt.map_or(report.reason.clone(), |doubt| format!("{doubt}a click under F4 settles it"));
+                let reason = match &report.explanation {
+                    Some(explanation) if report.doubt().is_some() => {
+                        let doubt = level.terrain().with_room_names(&explanation.without_advice());
+                        format!("{doubt}; a click under F4 settles it")
+                    }
+                    _ => report.reason.clone(),
+                };
                 (format!("unknown: {reason}"), WARNING)
             }
         };

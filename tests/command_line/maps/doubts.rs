@@ -44,7 +44,7 @@ fn a_reachable_object_with_no_role_turns_unbeatable_into_unknown() {
     assert_eq!(verdict(&start(WALLED, &near, "'name:Warp' = 'empty'")), "unbeatable");
     assert_eq!(verdict(&start(WALLED, &[PLAYER, ("Warp", [5, 0])], "")), "unbeatable");
     assert_eq!(verdict(&start(WALLED, &[PLAYER, ("Camera", [1, 2])], "")), "unbeatable");
-    assert!(verdict(&start(WALLED, &[PLAYER, ("Moving thing", [5, 0])], "")).contains("the way on"));
+    assert!(verdict(&start(WALLED, &[PLAYER, ("Moving thing", [5, 0])], "")).contains("may open a way"));
 
     let coin = |legend| survey(&start(WALLED, &near, legend), &Options::states(500)).coins[0].1;
     assert_eq!(["", "'name:Warp' = 'empty'"].map(coin), [CoinVerdict::Unknown, CoinVerdict::OutOfReach]);
@@ -62,7 +62,8 @@ fn a_winning_run_must_avoid_every_object_with_no_role() {
     }
     assert_eq!(verdict(&level), "beatable");
     let barred = [PLAYER, ("Beam", [3, 0]), ("Beam", [3, 1]), ("Beam", [3, 2])];
-    assert!(verdict(&start(OPEN, &barred, "")).contains("none was found that keeps clear of the `Beam`"));
+    let reason = verdict(&start(OPEN, &barred, ""));
+    assert!(reason.contains("depends on the `Beam`") && reason.contains("none was found that keeps clear"), "{reason}");
 }
 
 #[test]
@@ -106,10 +107,11 @@ fn a_layer_of_tiles_with_no_role_may_be_a_wall_or_a_bridge() {
         let layers = drawn(r#"name="Ground""#, ground) + &drawn(r#"name="Bars""#, other);
         verdict(&GameState::new(read(&(layers + &object_layer("a", &marks)), legend).unwrap()))
     };
-    assert!(with(OPEN, WALLED, "").contains("keeps clear of the tile of layer `Bars`"));
+    let reason = with(OPEN, WALLED, "");
+    assert!(reason.contains("depends on the tile of layer `Bars`") && reason.contains("keeps clear"), "{reason}");
     assert_eq!(with(OPEN, WALLED, "'layer:Bars' = 'decor'"), "beatable");
     assert_eq!(with(OPEN, "111111 111111 111111 111111", ""), "beatable");
-    assert!(with(WALLED, "...... .22... ...... ......", "").contains("is the way on"));
+    assert!(with(WALLED, "...... .22... ...... ......", "").contains("may open a way"));
 }
 
 #[test]

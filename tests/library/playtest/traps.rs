@@ -150,7 +150,7 @@ fn a_crate_in_a_corner_is_reported_once() {
 
 #[test]
 fn stones_that_grow_back_over_him_are_a_trap() {
-    one_trap("........ @......G ###%%### ###..### ###..### ########", "gives way only under his feet");
+    one_trap("........ @......G ###%%### ###..### ###..### ########", "gives way only when the player stands on it");
     no_trap("", "........ @......G ###%.### ###..### ###..### ########");
 }
 

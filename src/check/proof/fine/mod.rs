@@ -1,335 +1,503 @@
-//! A second, tighter flood, tick by tick. It knows what the coarse one doesn't: spikes, ceilings, and a jump's length to
-//! a pixel or two.
+//! The fine flood fill, which follows the player tick by tick and narrows down the result of the coarse one.
 //!
-//! For each [`FlightStage`] and each lane it holds the heights that his feet can have. A tick spreads them across, then moves
-//! them down, as the guy himself is moved, and keeps those at which he lives. It stays sound since:
+//! It knows what the coarse fill doesn't: spikes, ceilings, and the length of a jump to within a pixel or two.
 //!
-//! 1. Heights are exact, and a lane holds all that any x in it can do.
-//! 2. It forgives all that he is forgiven: a gap in a wall, a ledge that a dash clips, a corner above his head.
-//! 3. It knows only whole tiles. A spot near anything else that can move or stop him is *helped*: once he can touch it he
-//!    may be anywhere in it, at any speed that the level can give, and only the coarse bound holds him.
+//! # How it works
+//!
+//! 1. The level is cut into narrow vertical [`Lanes`], by the x of the player's left side. The y of their feet is
+//!    exact.
+//! 2. A flight is a path through a graph of [`FlightStage`]s. Each stage says how far the player can move in one tick.
+//! 3. For each stage and lane, the fill keeps the set of heights that the player's feet can have.
+//! 4. One tick takes the heights that are new in a stage, and spreads them sideways and then up or down, in the same
+//!    order as the game moves the player. The heights at which the player is still alive go to the next stage.
+//! 5. A floor that a flight passes is a landing. When every flight has ended, new ones begin from the landings.
+//!
+//! # Why it is sound
+//!
+//! - Heights are exact, and a lane stands for everything that the player can do at any x in it.
+//! - It allows each way in which the game forgives a near miss: slipping into a gap in a wall, being lifted on to a
+//!   ledge that a dash clips, and sliding round a corner overhead.
+//! - It models only whole tiles. A spot near anything else that can move or stop the player is *assisted*. Once the
+//!   player can touch such a spot, they may be anywhere in it at any speed that the level can give, so only the coarse
+//!   fill limits them there.
 
+mod heights;
 mod lanes;
-mod spans;
 mod stages;
 
 use glam::{IVec2, ivec2};
 
-use super::bound::{FOOTING, HEAD_ABOVE, LEANED_INTO, REACHED, ReachableSet};
 use super::flight::MovementLimits;
-use super::flood::{Entrance, Flooding, launch_from_tiles};
-use super::grid::{AIDED, BELT, LADDER, STEEP, SWIM, SpotGrid, WALL};
-use super::launches::Launches;
+use super::flood::{FloodFill, FloodSeed};
+use super::grid::{SpotFacts, SpotGrid};
+use super::reachable::{ReachableSet, SpotMarks};
+use super::take_offs::{EntityTakeOffs, take_off_from_terrain};
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
 use crate::rules::{Area, MAX_STEP_HEIGHT, TILE, cell_of};
-use lanes::{Lanes, feet_in};
-use spans::{Span, Spans};
-use stages::{FlightStage, Stages};
+use heights::{HeightRange, HeightSet};
+use lanes::{LEFT, Lanes, RIGHT, feet_heights_in_row};
+use stages::{FlightStage, StageGraph};
 
-/// A larger level is left to the coarse flood.
-const MOST_SPOTS: usize = 400_000;
-/// Where the search has a limit of states, this may move so many spans for each, and at least so many in all.
-const WORK: (u64, u64) = (20, 100_000);
+/// A level with more spots than this is left to the coarse flood fill.
+const MAX_SPOTS: usize = 400_000;
+/// Under a limit of states, the fill may advance this many ranges of heights before it counts against the limit.
+const FREE_WORK: u64 = 100_000;
+/// After [`FREE_WORK`], advancing this many ranges of heights counts as one state.
+const WORK_PER_STATE: u64 = 20;
+const MIN_LANE_WIDTH: i32 = TILE / 64;
+const MAX_LANE_WIDTH: i32 = TILE / 4;
 
-pub struct Fine<'a> {
-    bound: ReachableSet,
+/// The terrain that moves the player in ways that the fine fill doesn't model.
+const ASSISTING_TERRAIN: SpotFacts =
+    SpotFacts::LADDER.union(SpotFacts::WALL).union(SpotFacts::SWIM).union(SpotFacts::BELT).union(SpotFacts::STEEP);
+
+/// A range of heights of the player's feet, in one lane.
+#[derive(Clone, Copy)]
+struct LaneHeights {
+    lane: usize,
+    heights: HeightRange,
+}
+
+/// A floor that the player can stand on, in one lane.
+struct LaneFloor {
+    lane: usize,
+    y: i32,
+}
+
+/// The state of one fine flood fill.
+pub struct FineFlood<'a> {
+    reachable: ReachableSet,
+    /// The result of the coarse fill, which this one stays within.
     coarse: ReachableSet,
     grid: &'a SpotGrid<'a>,
-    envelope: &'a MovementLimits,
-    launches: &'a Launches,
-    stages: &'a Stages,
+    limits: &'a MovementLimits,
+    entity_take_offs: &'a EntityTakeOffs,
+    stages: &'a StageGraph,
     lanes: &'a Lanes,
-    width: i32,
+    lane_width: i32,
     budget: Budget<'a>,
-    /// By stage and lane, all that is known; and by stage, what of that is yet to be moved on.
-    seen: Vec<Vec<Spans>>,
-    fresh: Vec<Vec<(usize, Span)>>,
-    /// By strip, all that his feet have passed through.
-    swept: Vec<Spans>,
-    /// By lane, the floors that he has stood on.
-    stood: Vec<Spans>,
-    /// Lanes and floors to take off from, and helped spots, once every flight so far has ended.
-    landings: Vec<(usize, i32)>,
-    helped: Vec<IVec2>,
+    /// For each stage and lane, every height that has been found so far. A stage's lanes are allocated at its first
+    /// use.
+    found: Vec<Vec<HeightSet>>,
+    /// For each stage, the heights that have been found but not yet advanced by a tick.
+    pending: Vec<Vec<LaneHeights>>,
+    /// For each strip of lanes, every height that the player's feet have passed through.
+    swept: Vec<HeightSet>,
+    /// For each lane, the floors that the player has stood on.
+    floors_stood_on: Vec<HeightSet>,
+    /// The floors to take off from, once every flight so far has ended.
+    pending_landings: Vec<LaneFloor>,
+    /// The assisted spots to take off from, once every flight so far has ended.
+    pending_assisted_spots: Vec<IVec2>,
+    /// For each spot, whether a solid entity can be close enough to affect the player there.
     is_near_a_solid: Vec<bool>,
+    /// How many ranges of heights have been advanced.
     work: u64,
     bytes: usize,
 }
 
-/// Gives `flood` a fine flood within `coarse`, with so many lanes to a tick's run. Where none can be made, the coarse
-/// bound stands.
-pub fn within(
+/// Narrows the `coarse` set down with a fine flood fill, which it sets up and hands to `run`. There are
+/// `lanes_per_tick` lanes to the distance that the player runs in one tick.
+///
+/// It returns the coarse set unchanged if the level is too large, the player can survive spikes, or the moves are too
+/// complex.
+pub fn refine(
     coarse: ReachableSet,
-    (grid, envelope, launches): (&SpotGrid, &MovementLimits, &Launches),
-    lanes_to_a_stride: i32,
+    grid: &SpotGrid,
+    limits: &MovementLimits,
+    entity_take_offs: &EntityTakeOffs,
+    lanes_per_tick: i32,
     budget: Budget,
-    flood: impl FnOnce(Fine) -> Result<ReachableSet, Limit>,
+    run: impl FnOnce(FineFlood) -> Result<ReachableSet, Limit>,
 ) -> Result<ReachableSet, Limit> {
-    let suits = grid.len() <= MOST_SPOTS && !envelope.reach.survives_harm;
-    let Some(stages) = suits.then(|| Stages::new(envelope)).flatten() else { return Ok(coarse) };
-    let width = (envelope.run + lanes_to_a_stride - 1) / lanes_to_a_stride;
-    let width = width.clamp(TILE / 64, TILE / 4);
-    let lanes = Lanes::new(grid, &coarse, width, budget)?;
-    let mut is_near_a_solid = vec![false; grid.len()];
-    for range in &launches.solids {
-        budget.poll()?;
-        let near = range.grown(ivec2(envelope.tuning.corner_correction, MAX_STEP_HEIGHT) + 1);
-        grid.touching(near).for_each(|spot| is_near_a_solid[spot] = true);
+    if grid.len() > MAX_SPOTS || limits.reach.survives_harm {
+        return Ok(coarse);
     }
-    flood(Fine {
-        bound: ReachableSet::new(grid, coarse.shut_locks.clone(), coarse.power),
-        seen: vec![Vec::new(); stages.all.len()],
-        fresh: vec![Vec::new(); stages.all.len()],
-        swept: vec![Spans::default(); lanes.strips.len()],
-        stood: vec![Spans::default(); lanes.all.len()],
-        landings: Vec::new(),
-        helped: Vec::new(),
-        stages: &stages,
-        lanes: &lanes,
-        work: 0,
-        bytes: 0,
+    let Some(stages) = StageGraph::new(limits) else { return Ok(coarse) };
+    let lane_width = ((limits.run_speed + lanes_per_tick - 1) / lanes_per_tick).clamp(MIN_LANE_WIDTH, MAX_LANE_WIDTH);
+    let lanes = Lanes::new(grid, &coarse, lane_width, budget)?;
+
+    let mut is_near_a_solid = vec![false; grid.len()];
+    for range in &entity_take_offs.solid_ranges {
+        budget.poll()?;
+        let margin = ivec2(limits.tuning.corner_correction, MAX_STEP_HEIGHT) + 1;
+        for spot in grid.touching(range.grown(margin)) {
+            is_near_a_solid[spot] = true;
+        }
+    }
+    run(FineFlood {
+        reachable: ReachableSet::empty(grid, coarse.shut_locks.clone(), coarse.power),
         coarse,
         grid,
-        envelope,
-        launches,
-        width,
+        limits,
+        entity_take_offs,
+        stages: &stages,
+        lanes: &lanes,
+        lane_width,
         budget,
+        found: vec![Vec::new(); stages.all.len()],
+        pending: vec![Vec::new(); stages.all.len()],
+        swept: vec![HeightSet::default(); lanes.strips.len()],
+        floors_stood_on: vec![HeightSet::default(); lanes.all.len()],
+        pending_landings: Vec::new(),
+        pending_assisted_spots: Vec::new(),
         is_near_a_solid,
+        work: 0,
+        bytes: 0,
     })
 }
 
-impl Flooding for Fine<'_> {
-    fn bound(&mut self) -> &mut ReachableSet {
-        &mut self.bound
+impl FloodFill for FineFlood<'_> {
+    fn reachable(&mut self) -> &mut ReachableSet {
+        &mut self.reachable
     }
 
-    fn enter(&mut self, entrance: Entrance) -> Result<(), Limit> {
-        let (grid, stages) = (self.grid, self.stages);
-        match entrance {
-            Entrance::AtRest(body) | Entrance::Midway(body) => {
-                let (lane, feet) = (self.lanes.at(body.min.x), Span::new(body.max.y, body.max.y));
-                let resting = std::slice::from_ref(&stages.resting);
-                let first = if matches!(entrance, Entrance::AtRest(_)) { resting } else { &stages.helped };
-                first.iter().for_each(|&stage| self.add(stage, lane, feet));
-                // He may be on spikes, and still have this tick.
-                self.landings.extend(self.lanes.strip(lane).floors_in(feet).map(|floor| (lane, floor)));
-            }
-            Entrance::Touching(area) => {
-                self.helped.extend(
-                    grid.touching(area).map(|spot| grid.spot(spot)).filter(|&it| grid.free_index(it).is_some()),
-                );
+    fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
+        let stages = self.stages;
+        match seed {
+            FloodSeed::AtRest(body) => self.begin_at_body(body, &[stages.at_rest]),
+            FloodSeed::MidFlight(body) => self.begin_at_body(body, &stages.assisted),
+            FloodSeed::Touching(area) => {
+                for index in self.grid.touching(area) {
+                    if self.grid.facts(index).contains(SpotFacts::FREE) {
+                        self.pending_assisted_spots.push(self.grid.spot(index));
+                    }
+                }
             }
         }
-        let mut moved = vec![Spans::default(); self.lanes.all.len()];
+        let mut scratch = vec![HeightSet::default(); self.lanes.all.len()];
         loop {
-            while let Some(stage) = self.fresh.iter().position(|fresh| !fresh.is_empty()) {
-                self.tick(stage, &mut moved)?;
+            // Most stages lead only to later ones, so taking the earliest first advances many heights together.
+            while let Some(stage) = self.pending.iter().position(|pending| !pending.is_empty()) {
+                self.advance_stage(stage, &mut scratch)?;
             }
-            if self.landings.is_empty() && self.helped.is_empty() {
+            if self.pending_landings.is_empty() && self.pending_assisted_spots.is_empty() {
                 return Ok(());
             }
-            for (lane, floor) in std::mem::take(&mut self.landings) {
-                let is_one_way = self.lanes.strip(lane).free.round(floor + 1).is_some();
-                let first = stages.standing.iter().chain(is_one_way.then_some(&stages.dropping));
-                first.for_each(|&stage| self.add(stage, lane, Span::new(floor, floor)));
+            for floor in std::mem::take(&mut self.pending_landings) {
+                self.take_off_from_floor(floor);
             }
-            std::mem::take(&mut self.helped).into_iter().for_each(|spot| self.be_helped(spot));
+            for spot in std::mem::take(&mut self.pending_assisted_spots) {
+                self.take_off_from_assisted_spot(spot);
+            }
         }
     }
 }
 
-impl Fine<'_> {
-    #[inline(always)]
-    fn add(&mut self, stage: usize, lane: usize, span: Span) {
-        let (seen, fresh) = (&mut self.seen[stage], &mut self.fresh[stage]);
-        if seen.is_empty() {
-            seen.resize(self.lanes.all.len(), Spans::default());
-            self.bytes += size_of_val(&seen[..]);
+impl FineFlood<'_> {
+    /// Records that the player's feet can be at `heights` in `lane` during the flight stage `stage`. The heights that
+    /// weren't known before are queued to be advanced.
+    #[inline]
+    fn add(&mut self, stage: usize, lane: usize, heights: HeightRange) {
+        let found = &mut self.found[stage];
+        if found.is_empty() {
+            found.resize(self.lanes.all.len(), HeightSet::default());
+            self.bytes += size_of_val(&found[..]);
         }
-        seen[lane].learn(span, |new| fresh.push((lane, new)));
+        let pending = &mut self.pending[stage];
+        found[lane].insert_and_visit_new(heights, |heights| pending.push(LaneHeights { lane, heights }));
     }
 
-    /// Moves all that is fresh in one stage on by a tick. `moved` is empty, and is left so.
-    fn tick(&mut self, number: usize, moved: &mut [Spans]) -> Result<(), Limit> {
-        let (stage, fresh) = (&self.stages.all[number], std::mem::take(&mut self.fresh[number]));
-        self.work += fresh.len() as u64;
-        self.budget.allows(self.work.saturating_sub(WORK.1) / WORK.0, self.bytes * 2)?;
-        let (mut touched, mut edges) = (Vec::with_capacity(fresh.len()), Vec::new());
-        for (lane, span) in fresh {
-            touched.extend(moved[lane].is_empty().then_some(lane));
-            moved[lane].add(span);
+    /// Begins a flight in each of `stages`, for a player whose body is in the box `body`.
+    fn begin_at_body(&mut self, body: Area, stages: &[usize]) {
+        let lane = self.lanes.at(body.min.x);
+        let feet = HeightRange::single(body.max.y);
+        for &stage in stages {
+            self.add(stage, lane, feet);
         }
-        for &lane in &touched {
-            for span in moved[lane].iter() {
-                stage.others.iter().for_each(|&other| self.add(other, lane, span));
-                // What the next lane has too goes further from there.
-                for (way, next) in [(-1, lane.wrapping_sub(1)), (1, lane + 1)] {
-                    moved
-                        .get(next)
-                        .into_iter()
-                        .for_each(|next| next.outside(span, |part| edges.push((lane, part, way))));
+        // Even a player who is standing on spikes has this one tick in which to jump.
+        for y in self.lanes.strip(lane).floors_in(feet) {
+            self.pending_landings.push(LaneFloor { lane, y });
+        }
+    }
+
+    /// Begins every flight that the player can make from a floor, including a drop through it if it is one-way.
+    fn take_off_from_floor(&mut self, LaneFloor { lane, y }: LaneFloor) {
+        let stages = self.stages;
+        for &stage in &stages.standing {
+            self.add(stage, lane, HeightRange::single(y));
+        }
+        let is_one_way = self.lanes.strip(lane).free.contains(y + 1);
+        if is_one_way {
+            self.add(stages.dropping, lane, HeightRange::single(y));
+        }
+    }
+
+    /// Begins the best flights that the level allows from every position in `spot`, because something is there that the
+    /// fine fill doesn't model. They begin as high as the coarse fill's take-off points there, plus a step up.
+    fn take_off_from_assisted_spot(&mut self, spot: IVec2) {
+        let lanes = self.lanes;
+        let stages = self.stages;
+        let row = feet_heights_in_row(spot.y, self.grid);
+        let mut highest_feet = row.top;
+        if let Some(index) = self.grid.index(spot) {
+            let points = [self.entity_take_offs.at(index), take_off_from_terrain(self.grid, self.limits, index)];
+            for point in points.into_iter().flatten() {
+                highest_feet = highest_feet.min(point.feet);
+            }
+        }
+        let possible_feet = HeightRange::new(highest_feet - MAX_STEP_HEIGHT - 1, row.bottom);
+
+        for lane in lanes.at((spot.x - 1) * TILE)..=lanes.at((spot.x + 1) * TILE) {
+            let strip = lanes.strip(lane);
+            if !strip.spot_columns.contains(&spot.x) {
+                continue;
+            }
+            // Free space that doesn't reach down into the spot's row is on the far side of a ceiling.
+            for heights in strip.free.parts_within(possible_feet).filter(|heights| heights.bottom >= row.top) {
+                for &stage in &stages.assisted {
+                    self.add(stage, lane, heights);
                 }
             }
         }
-        let stride = (stage.across + self.width - 1) / self.width;
-        for (lane, span, way) in edges {
-            let last = self.lanes.all[lane].number + way as i32 * stride;
-            self.go_across(stage, (lane, span), way, last, &mut |lane, span| {
-                touched.extend(moved[lane].is_empty().then_some(lane));
-                moved[lane].add(span);
+    }
+
+    /// Advances all the pending heights of the flight stage `stage_index` by one tick.
+    ///
+    /// 1. Gather the pending heights by lane in `scratch`, which is empty before and after.
+    /// 2. Copy them to the stages that the player can switch to, as by jumping or dashing.
+    /// 3. Spread them sideways. Only heights that the next lane lacks need spreading, as the rest go further from
+    ///    there.
+    /// 4. Move them up or down, into the next stage.
+    fn advance_stage(&mut self, stage_index: usize, scratch: &mut [HeightSet]) -> Result<(), Limit> {
+        let stage = &self.stages.all[stage_index];
+        let pending = std::mem::take(&mut self.pending[stage_index]);
+        self.work += pending.len() as u64;
+        self.budget.allows(self.work.saturating_sub(FREE_WORK) / WORK_PER_STATE, self.bytes * 2)?;
+
+        let mut used_lanes = Vec::with_capacity(pending.len());
+        for LaneHeights { lane, heights } in pending {
+            if scratch[lane].is_empty() {
+                used_lanes.push(lane);
+            }
+            scratch[lane].insert(heights);
+        }
+
+        let mut frontier = Vec::new();
+        for &lane in &used_lanes {
+            for heights in scratch[lane].iter() {
+                for &alternative in &stage.alternatives {
+                    self.add(alternative, lane, heights);
+                }
+                for direction in [LEFT, RIGHT] {
+                    if let Some(next_lane) = scratch.get(lane.wrapping_add_signed(direction)) {
+                        next_lane
+                            .visit_gaps(heights, |heights| frontier.push((LaneHeights { lane, heights }, direction)));
+                    }
+                }
+            }
+        }
+
+        let columns_per_tick = (stage.max_sideways + self.lane_width - 1) / self.lane_width;
+        for (from, direction) in frontier {
+            let last_column = self.lanes.all[from.lane].column + direction as i32 * columns_per_tick;
+            self.move_sideways(stage, from, direction, last_column, &mut |lane, heights| {
+                if scratch[lane].is_empty() {
+                    used_lanes.push(lane);
+                }
+                scratch[lane].insert(heights);
             });
         }
-        for lane in touched {
-            moved[lane].iter().for_each(|span| self.go_down(stage, lane, span));
-            moved[lane].clear();
+
+        for lane in used_lanes {
+            for heights in scratch[lane].iter() {
+                self.move_vertically(stage, lane, heights);
+            }
+            scratch[lane].clear();
         }
         Ok(())
     }
 
-    /// Calls `arrive` with all that lies one `way` from a span, up to the lanes of the `last` number.
-    fn go_across(
+    /// Moves the heights `from` sideways in `direction`, lane by lane as far as `last_column`, and calls `arrive` with
+    /// the heights that get to each lane. Heights that run into a wall stop, unless the game would put the player on a
+    /// floor there.
+    fn move_sideways(
         &self,
         stage: &FlightStage,
-        (from, span): (usize, Span),
-        way: isize,
-        last: i32,
-        arrive: &mut impl FnMut(usize, Span),
+        from: LaneHeights,
+        direction: isize,
+        last_column: i32,
+        arrive: &mut impl FnMut(usize, HeightRange),
     ) {
-        let (lanes, mut before) = (self.lanes, from);
-        for lane in lanes.beyond(from, way).take_while(|&lane| (last - lanes.all[lane].number) * way as i32 >= 0) {
-            let (here, there) = (lanes.strip(std::mem::replace(&mut before, lane)), lanes.strip(lane));
-            if std::ptr::eq(here, there) || there.free.round(span.top).is_some_and(|free| free.has(span.bottom)) {
-                arrive(lane, span);
+        let lanes = self.lanes;
+        let heights = from.heights;
+        let mut previous_lane = from.lane;
+        for lane in lanes.beyond(from.lane, direction) {
+            let is_too_far = (lanes.all[lane].column - last_column) * direction as i32 > 0;
+            if is_too_far {
+                return;
+            }
+            let here = lanes.strip(previous_lane);
+            let there = lanes.strip(lane);
+            previous_lane = lane;
+            if std::ptr::eq(here, there) || there.free.contains_range(heights) {
+                arrive(lane, heights);
                 continue;
             }
-            let mut go_on = |span| {
-                arrive(lane, span);
-                self.go_across(stage, (lane, span), way, last, arrive);
+
+            // A wall splits the range, so each part goes on by itself.
+            let mut go_on = |heights: HeightRange| {
+                arrive(lane, heights);
+                self.move_sideways(stage, LaneHeights { lane, heights }, direction, last_column, arrive);
             };
-            there.free.inside(span).for_each(&mut go_on);
-            there.free.outside(span, |blocked| {
-                let forgiven = Span::new(blocked.top - stage.step, blocked.bottom + stage.down.1.max(0));
-                let forgiven = here.free.round(blocked.top).and_then(|room| room.within(forgiven));
-                forgiven
-                    .into_iter()
-                    .flat_map(|it| there.floors_in(it))
-                    .for_each(|floor| go_on(Span::new(floor, floor)));
+            for unblocked in there.free.parts_within(heights) {
+                go_on(unblocked);
+            }
+            there.free.visit_gaps(heights, |blocked| {
+                // The player is lifted on to a ledge that they clip, and slips into a gap that they would fall past.
+                let forgiven = HeightRange::new(blocked.top - stage.step_up, blocked.bottom + stage.max_down.max(0));
+                if let Some(free_space) = here.free.range_containing(blocked.top)
+                    && let Some(forgiven) = free_space.intersection(forgiven)
+                {
+                    for floor in there.floors_in(forgiven) {
+                        go_on(HeightRange::single(floor));
+                    }
+                }
             });
             return;
         }
     }
 
-    fn go_down(&mut self, stage: &FlightStage, lane: usize, span: Span) {
-        let (strip, (least, most)) = (self.lanes.strip(lane), stage.down);
-        let Some(room) = strip.free.round(span.top) else { return };
-        let swept = Span::new(span.top + least.min(0), span.bottom + most.max(0)).within(room).unwrap_or(span);
+    /// Moves `heights` in `lane` up or down by one tick of `stage`. It marks the spots that the player passes, lands on
+    /// any floor on the way, and hands the heights at which the player survives to the next stage.
+    fn move_vertically(&mut self, stage: &FlightStage, lane: usize, heights: HeightRange) {
+        let strip = self.lanes.strip(lane);
+        let Some(free_space) = strip.free.range_containing(heights.top) else { return };
+        let path = HeightRange::new(heights.top + stage.min_down.min(0), heights.bottom + stage.max_down.max(0));
+        let swept = path.intersection(free_space).unwrap_or(heights);
         self.sweep(lane, swept);
-        if most >= 0 {
-            strip.floors_in(swept).for_each(|floor| self.land(lane, floor));
-        }
-        let end = Span::new(span.top + least, span.bottom + most);
-        if let Some(end) = end.within(room) {
-            for span in strip.safe.inside(end) {
-                self.add(stage.next, lane, span);
+        if stage.max_down >= 0 {
+            for floor in strip.floors_in(swept) {
+                self.land(lane, floor);
             }
         }
-        if end.top < room.top {
-            [-1, 1].into_iter().for_each(|way| self.go_round(stage, lane, way, room.top, end));
+
+        let destination = HeightRange::new(heights.top + stage.min_down, heights.bottom + stage.max_down);
+        if let Some(unblocked) = destination.intersection(free_space) {
+            for alive in strip.safe.parts_within(unblocked) {
+                self.add(stage.next, lane, alive);
+            }
+        }
+        let hits_ceiling = destination.top < free_space.top;
+        if hits_ceiling {
+            self.slide_round_corner(stage, lane, LEFT, free_space.top, destination);
+            self.slide_round_corner(stage, lane, RIGHT, free_space.top, destination);
         }
     }
 
-    /// Slides him along a `ceiling` to its corner, if that is near, and on up to where his rise would `end`.
-    fn go_round(&mut self, stage: &FlightStage, from: usize, way: isize, ceiling: i32, end: Span) {
+    /// Models corner correction. The player in the lane `from` has bumped their head, with their feet at `blocked_at`.
+    /// If the ceiling ends a short way off in `direction`, this slides them there and lets them rise on toward
+    /// `destination`.
+    fn slide_round_corner(
+        &mut self,
+        stage: &FlightStage,
+        from: usize,
+        direction: isize,
+        blocked_at: i32,
+        destination: HeightRange,
+    ) {
         let lanes = self.lanes;
-        let is_near = |lane: &usize| {
-            let (first, last) = (from.min(*lane), from.max(*lane));
-            lanes.all[last].left - lanes.all[first + 1].left < self.envelope.tuning.corner_correction
-        };
-        let mut rooms = lanes
-            .beyond(from, way)
-            .take_while(is_near)
-            .map_while(|it| Some((it, lanes.strip(it).free.round(ceiling)?)));
-        let Some((corner, room)) = rooms.find(|(_, room)| room.top < ceiling) else { return };
-        let top = end.top.max(room.top);
-        for lane in lanes.beyond(from, way).take(corner.abs_diff(from)) {
-            self.sweep(lane, Span::new(if lane == corner { top } else { ceiling }, ceiling));
-        }
-        let end = Span::new(top, end.bottom.clamp(top, ceiling));
-        lanes.strip(corner).safe.inside(end).for_each(|span| self.add(stage.next, corner, span));
-    }
+        for corner in lanes.beyond(from, direction) {
+            let distance = lanes.all[from.max(corner)].left - lanes.all[from.min(corner) + 1].left;
+            if distance >= self.limits.tuning.corner_correction {
+                return;
+            }
+            let Some(free_space) = lanes.strip(corner).free.range_containing(blocked_at) else { return };
+            let is_still_under_ceiling = free_space.top >= blocked_at;
+            if is_still_under_ceiling {
+                continue;
+            }
 
-    /// From where he lands he can walk the whole floor.
-    fn land(&mut self, from: usize, floor: i32) {
-        let (lanes, feet) = (self.lanes, Span::new(floor, floor));
-        let stands = |&lane: &usize| {
-            lanes.strip(lane).safe.round(floor).is_some() && lanes.strip(lane).floors_in(feet).next().is_some()
-        };
-        if self.stood[from].round(floor).is_some() || !stands(&from) {
+            let top = destination.top.max(free_space.top);
+            for lane in lanes.beyond(from, direction).take(corner.abs_diff(from)) {
+                self.sweep(lane, HeightRange::new(if lane == corner { top } else { blocked_at }, blocked_at));
+            }
+            let arrival = HeightRange::new(top, destination.bottom.clamp(top, blocked_at));
+            for alive in lanes.strip(corner).safe.parts_within(arrival) {
+                self.add(stage.next, corner, alive);
+            }
             return;
         }
-        let beside = [-1, 1].into_iter().flat_map(|way| lanes.beyond(from, way).take_while(stands));
-        for lane in beside.chain([from]) {
-            self.stood[lane].add(feet);
-            self.landings.push((lane, floor));
-            let spots = lanes.strip(lane).spots.clone().map(|column| ivec2(column, floor / TILE - 1));
-            for spot in spots.filter_map(|spot| self.grid.index(spot)).filter(|&spot| self.coarse.is_footing(spot)) {
-                self.bound.marks[spot] |= FOOTING;
-            }
-        }
     }
 
-    /// Marks the spots that he covers as his feet pass through `span`.
-    #[inline]
-    fn sweep(&mut self, lane: usize, span: Span) {
-        let swept = &mut self.swept[self.lanes.all[lane].strip];
-        if !swept.round(span.top).is_some_and(|known| known.has(span.bottom)) {
-            swept.add(span);
-            self.mark(lane, span);
+    /// Lands the player on the floor at the height `floor` in the lane `from`, if they survive there. They can then
+    /// walk along it, so every lane of that floor is queued for take-off.
+    fn land(&mut self, from: usize, floor: i32) {
+        let lanes = self.lanes;
+        let feet = HeightRange::single(floor);
+        let can_stand_in = |&lane: &usize| {
+            let strip = lanes.strip(lane);
+            strip.safe.contains(floor) && strip.floors_in(feet).next().is_some()
+        };
+        if self.floors_stood_on[from].contains(floor) || !can_stand_in(&from) {
+            return;
         }
-    }
-
-    fn mark(&mut self, lane: usize, span: Span) {
-        let (grid, row_of) = (self.grid, |feet: i32| cell_of(IVec2::splat(feet - 1)).y.min(self.grid.size.y - 1));
-        for row in row_of(span.top)..=row_of(span.bottom) {
-            let has_head_above = span.top - grid.body.y < (row - grid.spot_size.y + 1) * TILE;
-            let marks = REACHED | LEANED_INTO | if has_head_above { HEAD_ABOVE } else { 0 };
-            for spot in self.lanes.strip(lane).spots.clone().filter_map(|column| grid.index(ivec2(column, row))) {
-                let is_new = !self.bound.is_touched(spot) && self.coarse.is_touched(spot);
-                self.bound.marks[spot] |= self.coarse.marks[spot] & marks;
-                self.bound.count += usize::from(is_new);
-                if is_new && self.is_helped(spot) {
-                    self.bound.marks[spot] |= if self.coarse.is_footing(spot) { FOOTING } else { 0 };
-                    self.helped.push(grid.spot(spot));
+        let to_the_left = lanes.beyond(from, LEFT).take_while(can_stand_in);
+        let to_the_right = lanes.beyond(from, RIGHT).take_while(can_stand_in);
+        for lane in to_the_left.chain(to_the_right).chain([from]) {
+            self.floors_stood_on[lane].insert(feet);
+            self.pending_landings.push(LaneFloor { lane, y: floor });
+            for column in lanes.strip(lane).spot_columns.clone() {
+                if let Some(spot) = self.grid.index(ivec2(column, floor / TILE - 1))
+                    && self.coarse.is_footing(spot)
+                {
+                    self.reachable.add_marks(spot, SpotMarks::FOOTING);
                 }
             }
         }
     }
 
-    fn is_helped(&self, spot: usize) -> bool {
-        let (grid, terrain) = (self.grid, self.grid.terrain);
-        let near = Area::new((grid.spot(spot) - ivec2(0, grid.spot_size.y - 1)) * TILE, grid.spot_size * TILE)
-            .grown(IVec2::splat(TILE));
-        grid.facts(spot) & (LADDER | WALL | SWIM | BELT | STEEP) != 0
-            || grid.facts(spot) & AIDED != 0 && self.launches.at(spot).is_some()
-            || self.is_near_a_solid[spot]
-            || terrain.has_shaped_ground(near)
-            || near.cells().any(|cell| terrain.material(cell) != 0)
+    /// Records that the player's feet pass through `heights` in `lane`. If that is new, it marks the spots that they
+    /// cover.
+    #[inline]
+    fn sweep(&mut self, lane: usize, heights: HeightRange) {
+        let swept = &mut self.swept[self.lanes.all[lane].strip];
+        if !swept.contains_range(heights) {
+            swept.insert(heights);
+            self.mark_spots(lane, heights);
+        }
     }
 
-    fn be_helped(&mut self, spot: IVec2) {
-        let (grid, lanes, stages, row) = (self.grid, self.lanes, self.stages, feet_in(spot.y, self.grid));
-        let launches = grid
-            .index(spot)
-            .into_iter()
-            .flat_map(|it| [self.launches.at(it), launch_from_tiles(grid, self.envelope, it)]);
-        let highest = launches.flatten().map(|launch| launch.feet).fold(row.top, i32::min) - MAX_STEP_HEIGHT - 1;
-        let near = lanes.at((spot.x - 1) * TILE)..=lanes.at((spot.x + 1) * TILE);
-        for lane in near.filter(|&lane| lanes.strip(lane).spots.contains(&spot.x)) {
-            let within = lanes.strip(lane).free.inside(Span::new(highest, row.bottom));
-            for span in within.filter(|span| span.bottom >= row.top) {
-                stages.helped.iter().for_each(|&stage| self.add(stage, lane, span));
+    /// Adds to the reachable set each spot that the player covers with their feet at `heights` in `lane`, as far as the
+    /// coarse set has it too. A new spot that is assisted is queued for take-off.
+    fn mark_spots(&mut self, lane: usize, heights: HeightRange) {
+        let grid = self.grid;
+        let row_of = |feet: i32| cell_of(IVec2::splat(feet - 1)).y.min(grid.size.y - 1);
+        for row in row_of(heights.top)..=row_of(heights.bottom) {
+            let mut marks = SpotMarks::REACHED | SpotMarks::LEANED_INTO;
+            let top_of_spot = (row - grid.spot_size.y + 1) * TILE;
+            if heights.top - grid.body.y < top_of_spot {
+                marks |= SpotMarks::HEAD_ABOVE;
+            }
+            for column in self.lanes.strip(lane).spot_columns.clone() {
+                let Some(spot) = grid.index(ivec2(column, row)) else { continue };
+                let is_new = !self.reachable.contains_any_part(spot) && self.coarse.contains_any_part(spot);
+                self.reachable.add_marks(spot, self.coarse.marks(spot) & marks);
+                if !is_new {
+                    continue;
+                }
+                self.reachable.spot_count += 1;
+                if self.is_assisted(spot) {
+                    if self.coarse.is_footing(spot) {
+                        self.reachable.add_marks(spot, SpotMarks::FOOTING);
+                    }
+                    self.pending_assisted_spots.push(grid.spot(spot));
+                }
             }
         }
+    }
+
+    /// Returns whether anything but plain tiles can move or stop the player in the grid spot `spot`: a ladder, a wall
+    /// to jump off, an entity, a shape or a material.
+    fn is_assisted(&self, spot: usize) -> bool {
+        let terrain = self.grid.terrain;
+        let facts = self.grid.facts(spot);
+        let surroundings = self.grid.cells_of(self.grid.spot(spot)).grown(IVec2::splat(TILE));
+        facts.intersects(ASSISTING_TERRAIN)
+            || (facts.contains(SpotFacts::AIDED) && self.entity_take_offs.at(spot).is_some())
+            || self.is_near_a_solid[spot]
+            || terrain.has_shaped_ground(surroundings)
+            || surroundings.cells().any(|cell| terrain.material(cell) != 0)
     }
 }

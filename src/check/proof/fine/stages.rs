@@ -1,222 +1,362 @@
-//! Every way that a flight can go on from one tick to the next, by the tuning and the declared reach.
+//! The graph of every way in which a flight can go on from one tick to the next, by the tuning and the declared reach.
 //!
-//! A *stage* is the best that he can still do: he may always do worse, by falling sooner or faster, at once and for
-//! nothing. So no stage need know of a jump that is cut short, of a bumped head, or of an ability that only hinders.
+//! A *stage* stands for the best that the player can still do. They may always do worse for free, by falling sooner or
+//! faster. So no stage has to model a jump that is cut short, a bumped head, or an ability that only hinders.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::proof::flight::MovementLimits;
 
-/// With more than this, the fine proof isn't tried.
-const MOST_STAGES: usize = 3_000;
-/// Speed beyond a run that takes longer than this to wear off is taken never to.
-const LONGEST_WEAR: i32 = 40;
+/// If the graph would have more stages than this, the fine flood fill isn't tried.
+const MAX_STAGES: usize = 3_000;
+/// The fine flood fill handles at most this many sorts of air move, and this many uses of each in one flight.
+const MAX_AIR_MOVE_SORTS: usize = 8;
+const MAX_AIR_MOVE_USES: u32 = 200;
+/// Speed beyond a run that takes more ticks than this to wear off is assumed never to wear off.
+const MAX_SLOWDOWN_TICKS: i32 = 40;
 
+/// What the player can do in one tick of a flight.
 #[derive(Default)]
 pub struct FlightStage {
-    /// The furthest that he goes across in this tick.
-    pub across: i32,
-    /// The least and the most that he then goes down.
-    pub down: (i32, i32),
-    /// How far he is lifted on to a ledge that he runs into.
-    pub step: i32,
-    /// The stage of the next tick.
+    /// The furthest that the player moves left or right.
+    pub max_sideways: i32,
+    /// The least that the player then moves down. It is negative for a rise.
+    pub min_down: i32,
+    /// The most that the player then moves down.
+    pub max_down: i32,
+    /// How far the player is lifted on to a ledge that they run into.
+    pub step_up: i32,
+    /// The index of the stage that follows in the next tick.
     pub next: usize,
-    /// Those that he can change to before this tick.
-    pub others: Vec<usize>,
+    /// The indexes of the stages that the player can switch to before this tick, as by jumping or dashing.
+    pub alternatives: Vec<usize>,
 }
 
-/// In such an order that most lead only to later ones.
-pub struct Stages {
+/// All the stages of a flight, and the indexes of those that a flight can begin in.
+pub struct StageGraph {
+    /// The stages, in an order in which most lead only to later ones.
     pub all: Vec<FlightStage>,
-    /// Where he can begin: on plain ground, going down through it, at rest in the air, and where anything may have
-    /// happened to him.
+    /// The first stages of a flight from plain ground.
     pub standing: Vec<usize>,
+    /// The first stage of a drop through one-way ground.
     pub dropping: usize,
-    pub resting: usize,
-    pub helped: Vec<usize>,
+    /// The first stage of a player who is at rest in the air.
+    pub at_rest: usize,
+    /// The first stages where anything that the level can do may have just happened to the player.
+    pub assisted: Vec<usize>,
 }
 
+/// How the player is moving vertically.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Motion {
-    /// At this downward speed or more. In a jump he `hangs` at the top.
-    Flying { speed: i32, hangs: bool },
-    /// At just this `speed`, in a jump that has been held since it began on plain ground; or, if he now lets go, at the
-    /// `released` speed or more. `Flying` would let him enter the hang at the best of all speeds, which is worth a tick.
-    Rising { speed: i32, released: Option<i32> },
-    /// In the leap of this index. One that began on the ground has no rise.
-    Leaping { leap: usize, ticks: u32, rises: bool },
+enum VerticalMotion {
+    /// Moving under gravity, at the downward `speed` or faster. `may_hang` is true in a jump, whose top has weaker
+    /// gravity.
+    Flying { speed: i32, may_hang: bool },
+    /// Rising at exactly the downward `speed`, in a jump that has been held since it left plain ground. If the player
+    /// lets go now, their speed is `if_released` or more. `Flying` would let them enter the hang at the best of all
+    /// speeds, which would give away a tick.
+    HeldJump { speed: i32, if_released: Option<i32> },
+    /// In the air move with this `index`, such as a dash. One that began on the ground can't rise.
+    InAirMove { index: usize, ticks_left: u32, may_rise: bool },
 }
 
+/// Everything that tells one stage from another.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Key {
-    motion: Motion,
-    /// His sideways speed, at most.
-    pace: i32,
-    /// Whether something has helped him since he stood on plain ground, so that he may keep any speed that it can give.
-    is_helped: bool,
-    /// For how many more ticks he can jump.
-    coyote: u32,
-    /// How often he has made each leap: a byte for each.
-    spent: [u8; 8],
+struct FlightState {
+    motion: VerticalMotion,
+    /// The most sideways speed that the player has.
+    sideways_speed: i32,
+    /// Whether something has helped the player since they stood on plain ground. If so, they may keep any speed that
+    /// the level can give.
+    is_assisted: bool,
+    /// For how many more ticks the player can still jump.
+    coyote_ticks: u32,
+    /// How many times the player has made each air move.
+    air_moves_used: [u8; MAX_AIR_MOVE_SORTS],
 }
 
-impl Stages {
-    /// None if there would be too many.
-    pub fn new(envelope: &MovementLimits) -> Option<Self> {
-        let leaps = &envelope.reach.air_moves;
-        if leaps.len() > 8 || leaps.iter().any(|leap| leap.count > 200) {
+impl FlightState {
+    /// Returns the state of a player with no vertical speed, who can't jump and has used no air move.
+    fn starting_to_fall(sideways_speed: i32) -> Self {
+        Self {
+            motion: VerticalMotion::Flying { speed: 0, may_hang: false },
+            sideways_speed,
+            is_assisted: false,
+            coyote_ticks: 0,
+            air_moves_used: [0; MAX_AIR_MOVE_SORTS],
+        }
+    }
+}
+
+impl StageGraph {
+    /// Builds the graph of flight stages for a player with these `limits`, by following every transition from the
+    /// states in which a flight can begin. Returns `None` if the graph would be too large.
+    pub fn new(limits: &MovementLimits) -> Option<Self> {
+        let air_moves = &limits.reach.air_moves;
+        if air_moves.len() > MAX_AIR_MOVE_SORTS || air_moves.iter().any(|air_move| air_move.count > MAX_AIR_MOVE_USES) {
             return None;
         }
-        let (coyote, rules) = (envelope.tuning.coyote + 1, Rules(envelope));
-        let from = |speed, hangs, pace, is_helped, coyote| {
-            let key = Key { motion: Motion::Flying { speed, hangs }, pace, is_helped, coyote, spent: [0; 8] };
-            // A footing gives back even the leap that he is in the middle of.
-            let in_a_leap = leaps.iter().enumerate().filter(|(_, it)| it.ticks > 0);
-            Vec::from_iter(in_a_leap.map(|(leap, _)| rules.leaping(key, leap, is_helped)).chain([key]))
-        };
-        let standing = from(envelope.next_speed(0, false), false, envelope.left_over.max(envelope.run), false, coyote);
-        let resting = from(0, false, envelope.run, false, 0).pop()?;
-        // A drop ends a leap, and keeps all its speed.
-        let burst = leaps.iter().map(|leap| leap.speed.x).fold(envelope.run, i32::max);
-        let (dropping, pace) = (from(0, false, burst, false, 0).pop()?, envelope.helped_pace());
-        let mut helped =
-            [from(0, true, pace, true, coyote), from(-envelope.max_rise_speed, true, pace, true, 0)].concat();
-        helped.push(Key { pace: pace.max(burst + envelope.kept()), is_helped: true, ..dropping });
+        let transitions = FlightTransitions { limits };
+        let coyote_ticks = limits.tuning.coyote + 1;
 
-        // Depth first, so that the reverse of the order in which they are finished leads forward.
-        let (mut numbers, mut order) = (FxHashMap::default(), Vec::new());
-        let mut stack =
-            Vec::from_iter(standing.iter().chain([&dropping, &resting]).chain(&helped).map(|&key| (key, false)));
-        while let Some((key, is_finished)) = stack.pop() {
-            if is_finished {
-                order.push(key);
-            } else if numbers.insert(key, 0).is_none() {
-                stack.push((key, true));
-                stack.extend(rules.others(key).into_iter().chain([rules.next(key)]).map(|key| (key, false)));
+        let standing = transitions.with_dashes_under_way(FlightState {
+            motion: VerticalMotion::Flying { speed: limits.least_next_speed(0, false), may_hang: false },
+            coyote_ticks,
+            ..FlightState::starting_to_fall(limits.take_off_run_speed.max(limits.run_speed))
+        });
+        let at_rest = FlightState::starting_to_fall(limits.run_speed);
+        // A drop ends a dash, and keeps all of its speed.
+        let dash_speed = air_moves.iter().map(|air_move| air_move.speed.x).fold(limits.run_speed, i32::max);
+        let dropping = FlightState::starting_to_fall(dash_speed);
+
+        // With help, the player may be about to jump, may have been thrown upward, or may be dropping at a dash's
+        // speed.
+        let with_help = FlightState { is_assisted: true, ..FlightState::starting_to_fall(limits.max_assisted_speed()) };
+        let flying_at = |speed: i32| VerticalMotion::Flying { speed, may_hang: true };
+        let able_to_jump = FlightState { motion: flying_at(0), coyote_ticks, ..with_help };
+        let thrown_upward = FlightState { motion: flying_at(-limits.max_rise_speed), ..with_help };
+        let mut assisted = transitions.with_dashes_under_way(able_to_jump);
+        assisted.extend(transitions.with_dashes_under_way(thrown_upward));
+        let sideways_speed = with_help.sideways_speed.max(dash_speed + limits.max_inherited_speed());
+        assisted.push(FlightState { sideways_speed, ..with_help });
+
+        let first_states = standing.iter().chain([&dropping, &at_rest]).chain(&assisted).copied();
+        let states = transitions.reachable_states_in_order(first_states)?;
+        let index_of: FxHashMap<FlightState, usize> = states.iter().copied().zip(0..).collect();
+        let indexes_of =
+            |states: &[FlightState]| -> Vec<usize> { states.iter().map(|state| index_of[state]).collect() };
+        let stage_of = |&state: &FlightState| FlightStage {
+            next: index_of[&transitions.after_one_tick(state)],
+            alternatives: indexes_of(&transitions.alternatives(state)),
+            ..transitions.movement(state)
+        };
+        Some(Self {
+            all: states.iter().map(stage_of).collect(),
+            standing: indexes_of(&standing),
+            dropping: index_of[&dropping],
+            at_rest: index_of[&at_rest],
+            assisted: indexes_of(&assisted),
+        })
+    }
+}
+
+/// The rules by which one state of a flight leads to others.
+struct FlightTransitions<'a> {
+    limits: &'a MovementLimits,
+}
+
+impl FlightTransitions<'_> {
+    /// Returns every flight state that `first_states` lead to, or `None` if there are more than [`MAX_STAGES`]. They
+    /// are in reverse postorder of a depth-first search, so that most transitions lead from an earlier state to a later
+    /// one.
+    fn reachable_states_in_order(&self, first_states: impl Iterator<Item = FlightState>) -> Option<Vec<FlightState>> {
+        enum DepthFirstTask {
+            Enter(FlightState),
+            Finish(FlightState),
+        }
+        let mut entered = FxHashSet::default();
+        let mut postorder = Vec::new();
+        let mut stack: Vec<DepthFirstTask> = first_states.map(DepthFirstTask::Enter).collect();
+        while let Some(task) = stack.pop() {
+            match task {
+                DepthFirstTask::Finish(state) => postorder.push(state),
+                DepthFirstTask::Enter(state) => {
+                    if entered.insert(state) {
+                        stack.push(DepthFirstTask::Finish(state));
+                        stack.extend(self.alternatives(state).into_iter().map(DepthFirstTask::Enter));
+                        stack.push(DepthFirstTask::Enter(self.after_one_tick(state)));
+                    }
+                }
             }
-            if numbers.len() > MOST_STAGES {
+            if entered.len() > MAX_STAGES {
                 return None;
             }
         }
-        order.reverse();
-        numbers.extend(order.iter().copied().zip(0..));
-        let number = |keys: Vec<Key>| keys.iter().map(|key| numbers[key]).collect();
-        let stage = |&key: &Key| FlightStage {
-            next: numbers[&rules.next(key)],
-            others: number(rules.others(key)),
-            ..rules.moves(key)
-        };
-        let (all, dropping, resting) = (order.iter().map(stage).collect(), numbers[&dropping], numbers[&resting]);
-        Some(Self { all, standing: number(standing), dropping, resting, helped: number(helped) })
+        postorder.reverse();
+        Some(postorder)
     }
-}
 
-struct Rules<'a>(&'a MovementLimits);
+    /// Returns `state` together with a variant of it for each dash that the player may be in the middle of. Such a dash
+    /// isn't counted as used, because a footing gives back even the move that is under way.
+    fn with_dashes_under_way(&self, state: FlightState) -> Vec<FlightState> {
+        let mut states = Vec::new();
+        for (index, air_move) in self.limits.reach.air_moves.iter().enumerate() {
+            if air_move.ticks > 0 {
+                states.push(self.begin_air_move(state, index, state.is_assisted));
+            }
+        }
+        states.push(state);
+        states
+    }
 
-impl Rules<'_> {
-    fn moves(&self, key: Key) -> FlightStage {
-        let (envelope, step) = (self.0, self.0.reach.step_up_outside_dashes);
-        match key.motion {
-            Motion::Flying { speed, hangs } => {
-                // A drop through one-way ground begins a unit lower.
-                let most = self.faster(key, speed, hangs).unwrap_or(envelope.max_velocity.y + 1);
-                FlightStage { across: key.pace, down: (speed, most), step, ..FlightStage::default() }
+    /// Returns how far the player can move in one tick of the flight state `state`. The links to other stages are left
+    /// empty.
+    fn movement(&self, state: FlightState) -> FlightStage {
+        let limits = self.limits;
+        let mut stage = FlightStage {
+            max_sideways: state.sideways_speed,
+            step_up: limits.reach.step_up_outside_dashes,
+            ..FlightStage::default()
+        };
+        match state.motion {
+            VerticalMotion::Flying { speed, may_hang } => {
+                stage.min_down = speed;
+                // The fastest fall gets one unit more, because a drop through one-way ground begins a unit lower.
+                stage.max_down = self.next_faster_fall(state, speed, may_hang).unwrap_or(limits.max_velocity.y + 1);
             }
-            // A ceiling may stop him short.
-            Motion::Rising { speed, .. } => {
-                FlightStage { across: key.pace, down: (speed, 0), step, ..FlightStage::default() }
+            VerticalMotion::HeldJump { speed, .. } => {
+                stage.min_down = speed;
+                // A ceiling may stop the rise short.
+                stage.max_down = 0;
             }
-            Motion::Leaping { leap, rises, .. } => {
-                let leap = envelope.reach.air_moves[leap];
-                let across = (leap.speed.x + if key.is_helped { envelope.kept() } else { 0 }).max(key.pace);
-                let down = (if rises { -leap.speed.y } else { 0 }, leap.speed.y);
-                FlightStage { across, down, step: step.max(leap.step_up_height), ..FlightStage::default() }
+            VerticalMotion::InAirMove { index, may_rise, .. } => {
+                let air_move = limits.reach.air_moves[index];
+                let inherited_speed = if state.is_assisted { limits.max_inherited_speed() } else { 0 };
+                stage.max_sideways = stage.max_sideways.max(air_move.speed.x + inherited_speed);
+                stage.min_down = if may_rise { -air_move.speed.y } else { 0 };
+                stage.max_down = air_move.speed.y;
+                stage.step_up = stage.step_up.max(air_move.step_up_height);
             }
+        }
+        stage
+    }
+
+    /// Returns the downward speed from which another stage covers the fall, so that the stage of `state` need cover
+    /// only the speeds from `speed` up to it. Returns `None` if this stage must cover every faster speed itself.
+    ///
+    /// That is so at terminal speed, and while coyote time or extra sideways speed is running out. Handing over then
+    /// would need a stage for every pair of a speed and a time left.
+    fn next_faster_fall(&self, state: FlightState, speed: i32, may_hang: bool) -> Option<i32> {
+        let is_steady = state.coyote_ticks == 0 && self.slowed_sideways_speed(state) == state.sideways_speed;
+        let faster = self.limits.least_next_speed(speed, may_hang);
+        (is_steady && faster > speed).then_some(faster)
+    }
+
+    /// Returns the most sideways speed that the player has one tick after `state`. Speed beyond a run wears off, unless
+    /// the player was assisted or it would take very long to.
+    fn slowed_sideways_speed(&self, state: FlightState) -> i32 {
+        let slowdown = self.limits.slowdown_per_tick();
+        let excess = state.sideways_speed - self.limits.run_speed;
+        if state.is_assisted || excess > slowdown.saturating_mul(MAX_SLOWDOWN_TICKS) {
+            state.sideways_speed
+        } else {
+            (state.sideways_speed - slowdown).max(self.limits.run_speed)
         }
     }
 
-    /// The speed from which a later stage takes over. While something is running out there is none, which saves a stage
-    /// for each pair of the two.
-    fn faster(&self, key: Key, speed: i32, hangs: bool) -> Option<i32> {
-        let is_steady = key.coyote == 0 && self.worn(key) == key.pace;
-        Some(self.0.next_speed(speed, hangs)).filter(|&faster| faster > speed && is_steady)
+    /// Returns `state` with the player moving under gravity at the downward `speed`. The speed is capped at the slowest
+    /// terminal speed, and the hang ends once the fall is too fast for it.
+    fn flying(&self, state: FlightState, speed: i32, may_hang: bool) -> FlightState {
+        let speed = speed.min(self.limits.slowest_fall());
+        let may_hang = may_hang && speed < self.limits.tuning.hang_speed;
+        FlightState { motion: VerticalMotion::Flying { speed, may_hang }, ..state }
     }
 
-    fn worn(&self, key: Key) -> i32 {
-        let wear = self.0.wear();
-        let lasts = key.is_helped || key.pace - self.0.run > wear.saturating_mul(LONGEST_WEAR);
-        if lasts { key.pace } else { (key.pace - wear).max(self.0.run) }
-    }
-
-    fn flying(&self, key: Key, speed: i32, hangs: bool) -> Key {
-        let speed = speed.min(self.0.slowest_fall());
-        Key { motion: Motion::Flying { speed, hangs: hangs && speed < self.0.tuning.hang_speed }, ..key }
-    }
-
-    fn next(&self, key: Key) -> Key {
-        let later = Key { coyote: key.coyote.saturating_sub(1), ..key };
-        match key.motion {
-            Motion::Flying { speed, hangs } => {
-                self.flying(Key { pace: self.worn(key), ..later }, self.0.next_speed(speed, hangs), hangs)
+    /// Returns the flight state that follows `state` one tick later, if the player begins no new move.
+    fn after_one_tick(&self, state: FlightState) -> FlightState {
+        let later = FlightState { coyote_ticks: state.coyote_ticks.saturating_sub(1), ..state };
+        let slowed = FlightState { sideways_speed: self.slowed_sideways_speed(state), ..later };
+        match state.motion {
+            VerticalMotion::Flying { speed, may_hang } => {
+                self.flying(slowed, self.limits.least_next_speed(speed, may_hang), may_hang)
             }
-            Motion::Rising { speed, .. } => {
-                let [held, released] = [true, false].map(|held| self.0.tuning.apply_gravity(speed, Some(held)));
-                let later = Key { pace: self.worn(key), ..later };
-                match held < 0 {
-                    true => Key { motion: Motion::Rising { speed: held, released: Some(released) }, ..later },
-                    false => self.flying(later, held.min(released), true),
+            VerticalMotion::HeldJump { speed, .. } => {
+                let held = self.limits.tuning.apply_gravity(speed, Some(true));
+                let released = self.limits.tuning.apply_gravity(speed, Some(false));
+                let is_still_rising = held < 0;
+                if is_still_rising {
+                    FlightState {
+                        motion: VerticalMotion::HeldJump { speed: held, if_released: Some(released) },
+                        ..slowed
+                    }
+                } else {
+                    self.flying(slowed, held.min(released), true)
                 }
             }
-            Motion::Leaping { ticks: 1, leap, .. } => self.after(later, leap),
-            Motion::Leaping { leap, ticks, rises } => {
-                Key { motion: Motion::Leaping { leap, ticks: ticks - 1, rises }, ..later }
-            }
+            VerticalMotion::InAirMove { index, ticks_left: 1, .. } => self.end_air_move(later, index),
+            VerticalMotion::InAirMove { index, ticks_left, may_rise } => FlightState {
+                motion: VerticalMotion::InAirMove { index, ticks_left: ticks_left - 1, may_rise },
+                ..later
+            },
         }
     }
 
-    /// As a leap begins. One that is faster than he is sets his speed.
-    fn leaping(&self, key: Key, index: usize, rises: bool) -> Key {
-        let leap = self.0.reach.air_moves[index];
-        let pace = if leap.speed.x >= key.pace && !key.is_helped { self.0.run } else { key.pace };
-        Key { motion: Motion::Leaping { leap: index, ticks: leap.ticks, rises }, pace, ..key }
-    }
-
-    /// As it ends.
-    fn after(&self, key: Key, leap: usize) -> Key {
-        let leap = self.0.reach.air_moves[leap];
-        self.flying(Key { pace: key.pace.max(leap.exit_speed.x), ..key }, -leap.exit_speed.y, leap.ticks == 0)
-    }
-
-    fn others(&self, key: Key) -> Vec<Key> {
-        let (envelope, mut others) = (self.0, Vec::new());
-        let pace = match key.motion {
-            Motion::Flying { speed, hangs } => {
-                others.extend(self.faster(key, speed, hangs).map(|faster| self.flying(key, faster, hangs)));
-                key.pace
-            }
-            Motion::Rising { released, .. } => {
-                others.extend(released.map(|speed| self.flying(key, speed, true)));
-                key.pace
-            }
-            Motion::Leaping { leap, .. } => {
-                others.push(self.after(key, leap));
-                key.pace.max(envelope.reach.air_moves[leap].speed.x.min(envelope.tuning.max_takeoff_speed))
-            }
-        };
-        let jump = if key.is_helped { envelope.max_rise_speed } else { envelope.tuning.jump_speed };
-        let jumped = match envelope.reach.spares_jumps && !key.is_helped {
-            true => Key { motion: Motion::Rising { speed: -jump, released: None }, pace, coyote: 0, ..key },
-            false => self.flying(Key { pace, coyote: 0, ..key }, -jump, true),
-        };
-        others.extend((key.coyote > 0).then_some(jumped));
-        for (index, leap) in
-            envelope.reach.air_moves.iter().enumerate().filter(|&(at, it)| u32::from(key.spent[at]) < it.count)
-        {
-            let mut key = Key { pace, ..key };
-            key.spent[index] += 1;
-            others.push(if leap.ticks == 0 { self.after(key, index) } else { self.leaping(key, index, true) });
+    /// Returns `state` at the first tick of the air move with this `index`. A move that is faster than the player
+    /// replaces their speed, so any speed beyond a run is lost.
+    fn begin_air_move(&self, state: FlightState, index: usize, may_rise: bool) -> FlightState {
+        let air_move = self.limits.reach.air_moves[index];
+        let replaces_speed = air_move.speed.x >= state.sideways_speed && !state.is_assisted;
+        FlightState {
+            motion: VerticalMotion::InAirMove { index, ticks_left: air_move.ticks, may_rise },
+            sideways_speed: if replaces_speed { self.limits.run_speed } else { state.sideways_speed },
+            ..state
         }
-        others
+    }
+
+    /// Returns `state` just after the air move with this `index` has ended, when the player flies on at its exit speed.
+    fn end_air_move(&self, state: FlightState, index: usize) -> FlightState {
+        let air_move = self.limits.reach.air_moves[index];
+        let sideways_speed = state.sideways_speed.max(air_move.exit_speed.x);
+        let is_air_jump = air_move.ticks == 0;
+        self.flying(FlightState { sideways_speed, ..state }, -air_move.exit_speed.y, is_air_jump)
+    }
+
+    /// Returns the flight states that the player can switch to from `state` without a tick passing. They can give up
+    /// the present motion, jump in coyote time, or begin an air move that they have left.
+    fn alternatives(&self, state: FlightState) -> Vec<FlightState> {
+        let limits = self.limits;
+        let mut alternatives = Vec::new();
+        let mut interrupted = state;
+        match state.motion {
+            VerticalMotion::Flying { speed, may_hang } => {
+                if let Some(faster) = self.next_faster_fall(state, speed, may_hang) {
+                    alternatives.push(self.flying(state, faster, may_hang));
+                }
+            }
+            VerticalMotion::HeldJump { if_released, .. } => {
+                if let Some(speed) = if_released {
+                    alternatives.push(self.flying(state, speed, true));
+                }
+            }
+            VerticalMotion::InAirMove { index, .. } => {
+                alternatives.push(self.end_air_move(state, index));
+                // A move that interrupts a dash keeps some of its speed.
+                let kept_speed = limits.reach.air_moves[index].speed.x.min(limits.tuning.max_takeoff_speed);
+                interrupted.sideways_speed = state.sideways_speed.max(kept_speed);
+            }
+        }
+
+        if state.coyote_ticks > 0 {
+            alternatives.push(self.jump(interrupted));
+        }
+        for (index, air_move) in limits.reach.air_moves.iter().enumerate() {
+            if u32::from(state.air_moves_used[index]) >= air_move.count {
+                continue;
+            }
+            let mut used = interrupted;
+            used.air_moves_used[index] += 1;
+            let is_air_jump = air_move.ticks == 0;
+            alternatives.push(if is_air_jump {
+                self.end_air_move(used, index)
+            } else {
+                self.begin_air_move(used, index, true)
+            });
+        }
+        alternatives
+    }
+
+    /// Returns `state` at the moment when the player jumps. The rise is followed exactly if nothing can change it, and
+    /// is otherwise only bounded.
+    fn jump(&self, state: FlightState) -> FlightState {
+        let jumped = FlightState { coyote_ticks: 0, ..state };
+        if state.is_assisted {
+            return self.flying(jumped, -self.limits.max_rise_speed, true);
+        }
+        let speed = -self.limits.tuning.jump_speed;
+        if self.limits.reach.spares_jumps {
+            FlightState { motion: VerticalMotion::HeldJump { speed, if_released: None }, ..jumped }
+        } else {
+            self.flying(jumped, speed, true)
+        }
     }
 }

@@ -1,0 +1,93 @@
+//! Tries slower and more precise proofs the longer a search stalls, so that a level that is won quickly pays for none.
+
+use glam::IVec2;
+
+use super::audit::confirm_obstacle;
+use super::budget::Budget;
+use super::contradiction::Contradiction;
+use super::proof::{PRECISION_LEVELS, Prover};
+use super::report::Report;
+use super::search::LevelSearchProblem;
+use crate::rules::{GameState, Level};
+use crate::timeline::Search;
+
+/// For each of [`PRECISION_LEVELS`], how many turns without progress make that proof due, per screen of the level.
+const STALL_BEFORE_PROOF: [u32; PRECISION_LEVELS.len()] = [300, 600, 3_000, 12_000];
+const CELLS_PER_SCREEN: i32 = 40 * 23;
+
+/// Returns the level's area in screens, and at least 1. A proof takes about that many times as long as in one room.
+pub fn size_in_screens(level: &Level) -> u32 {
+    (level.terrain().size().element_product() / CELLS_PER_SCREEN).max(1) as u32
+}
+
+/// The schedule of precise proofs that runs beside one search, and its results.
+pub struct ProofEscalation<'a> {
+    start: &'a GameState,
+    budget: Budget<'a>,
+    /// The index in [`PRECISION_LEVELS`] of the next proof to try. It is past the end when none is left.
+    next_proof: usize,
+    /// The report of the first proof that succeeded.
+    pub report: Option<Report>,
+    /// Real play that contradicted a proof. No more proofs are tried after that.
+    pub contradiction: Option<Contradiction>,
+    /// The cells that the player has stood in during the searches. A proof that rules one out is false.
+    visited_cells: Vec<IVec2>,
+}
+
+impl<'a> ProofEscalation<'a> {
+    /// Makes a schedule in which no proof has been tried yet.
+    pub fn new(start: &'a GameState, budget: Budget<'a>) -> Self {
+        Self { start, budget, next_proof: 0, report: None, contradiction: None, visited_cells: Vec::new() }
+    }
+
+    /// Makes a schedule that never tries a proof, for a level that is already known to be beatable.
+    pub fn disabled(start: &'a GameState, budget: Budget<'a>) -> Self {
+        Self { next_proof: PRECISION_LEVELS.len(), ..Self::new(start, budget) }
+    }
+
+    /// Tries each proof that `search` has stalled long enough for, and returns whether one has succeeded. A proof gets
+    /// half of the remaining time, so that the search can go on afterwards.
+    pub fn prove_if_stalled(&mut self, search: &Search<LevelSearchProblem>) -> bool {
+        while self.is_proof_due(search.turns_without_progress()) {
+            self.record_visited_cells(&search.problem);
+            self.try_next_proof(self.budget.time_share(2));
+        }
+        self.report.is_some()
+    }
+
+    /// Remembers the cells that a search has stood in, to test later proofs against them.
+    pub fn record_visited_cells(&mut self, problem: &LevelSearchProblem) {
+        self.visited_cells.extend(problem.cells_stood_in());
+    }
+
+    /// Tries the proofs that are left after the search has failed, as far as the budget's stall limit makes them due.
+    pub fn try_remaining_proofs(&mut self) {
+        while self.is_proof_due(self.budget.stall_limit) {
+            self.try_next_proof(self.budget.for_proof());
+        }
+    }
+
+    /// Returns whether the next proof should be tried, now that a search has gone `stalled_turns` without progress.
+    fn is_proof_due(&self, stalled_turns: u32) -> bool {
+        let Some(&turns_per_screen) = STALL_BEFORE_PROOF.get(self.next_proof) else { return false };
+        self.report.is_none() && turns_per_screen * size_in_screens(self.start.level()) <= stalled_turns
+    }
+
+    /// Makes the next proof within `proof_budget`, and records its report or its contradiction. It cancels the rest of
+    /// the schedule if a more precise proof couldn't do better.
+    fn try_next_proof(&mut self, proof_budget: Budget) {
+        let precision = PRECISION_LEVELS[self.next_proof];
+        let Ok((prover, reachable)) = Prover::tight_proof(self.start, precision, proof_budget) else {
+            self.next_proof = PRECISION_LEVELS.len();
+            return;
+        };
+        if let Some(obstacle) = prover.find_obstacle(self.budget.options.target, &reachable, self.budget.for_proof()) {
+            match confirm_obstacle(obstacle, &prover, Some(&reachable), &self.visited_cells, self.budget) {
+                Ok(report) => self.report = Some(report),
+                Err(contradiction) => self.contradiction = Some(contradiction),
+            }
+        }
+        let is_hopeless = reachable.is_whole_level || self.contradiction.is_some();
+        self.next_proof = if is_hopeless { PRECISION_LEVELS.len() } else { self.next_proof + 1 };
+    }
+}

@@ -1,0 +1,519 @@
+//! Runs the flood fill again and again, with all that the player may have gained, and says what lies outside it.
+
+use glam::{IVec2, ivec2};
+use rustc_hash::FxHashSet;
+
+use super::blame::ObstacleFinder;
+use super::fine;
+use super::flight::MovementLimits;
+use super::flood::{CoarseFlood, FloodFill, FloodSeed};
+use super::grid::SpotGrid;
+use super::locks::{Lock, LockContext};
+use super::reachable::ReachableSet;
+use super::roaming::RoamingAreas;
+use super::take_offs::{EntityTakeOffs, Warp};
+use crate::check::budget::Budget;
+use crate::check::declared::{
+    is_solid, is_warp, may_help_anywhere, may_pass_walls, undeclared_effect, waits_for_touch,
+};
+use crate::check::obstacle::Obstacle;
+use crate::check::options::{Deaths, Limit};
+use crate::check::target::Target;
+use crate::rules::{
+    Aid, Area, Buttons, GameState, Id, Level, Part, Phase, Power, Range, Scene, Solidity, TILE, Tile, nearest_free,
+    step_with,
+};
+
+/// After this many rounds of flood filling, the player is assumed to have every key and power.
+const MAX_ROUNDS: usize = 24;
+/// The memory that a prover and the search's copy of its grid need for each cell of the level, however little is
+/// reached.
+const BYTES_PER_CELL: usize = 18;
+
+/// The precisions of [`Prover::tight_proof`], in the order in which they are tried. Each takes a few times as long as
+/// the last. `None` is the coarse flood fill alone. A number adds the fine flood fill, with that many lanes to the
+/// distance that the player runs in one tick.
+pub const PRECISION_LEVELS: [Option<i32>; 4] = [None, Some(1), Some(3), Some(6)];
+
+/// Makes proofs from one starting state. It holds all that is known of the level before any flood fill.
+pub struct Prover<'a> {
+    pub start: &'a GameState,
+    pub grid: SpotGrid<'a>,
+    /// The locks that are shut at the start.
+    pub locks: Vec<Lock>,
+    pub(super) roaming: RoamingAreas,
+    respawn_points: Vec<RespawnPoint>,
+    /// The kind of an entity that may help the player anywhere, so that the flood fill can prove nothing.
+    unbounded_helper: Option<&'static str>,
+    /// Whether nothing can take the player through a wall. This can hold even where the flood fill proves nothing.
+    walls_hold: bool,
+    /// One of [`PRECISION_LEVELS`].
+    precision: Option<i32>,
+}
+
+/// A place where the player may come back after a death.
+#[derive(Clone, Copy)]
+struct RespawnPoint {
+    /// The player's body after the respawn.
+    body: Area,
+    /// The checkpoint that must be touched first, or `None` if the point is already set at the start.
+    checkpoint: Option<Id>,
+}
+
+/// What one round of flood filling assumes that the player has gained.
+#[derive(PartialEq)]
+struct Gains {
+    /// For each of the prover's locks, whether it is still shut.
+    shut_locks: Vec<bool>,
+    power: Power,
+    pushes_crates: bool,
+}
+
+impl<'a> Prover<'a> {
+    /// Prepares for the quick proofs from `start`, which allow for deaths.
+    pub fn new(start: &'a GameState, budget: Budget) -> Result<Self, Limit> {
+        Self::prepare(start, Deaths::Respawn, budget)
+    }
+
+    /// Makes a slower proof that rules out more than the quick ones, and returns its prover and its reachable set.
+    /// `precision` is one of [`PRECISION_LEVELS`].
+    pub fn tight_proof(
+        start: &'a GameState,
+        precision: Option<i32>,
+        budget: Budget,
+    ) -> Result<(Self, ReachableSet), Limit> {
+        let attempt = |deaths: Deaths| {
+            let mut prover = Self { precision, ..Self::prepare(start, deaths, budget)? };
+            prover.locks.extend(Lock::opened_underfoot(start));
+            let reachable = prover.flood_to_fixed_point(deaths, budget)?;
+            Ok((prover, reachable))
+        };
+        // A death puts crates back where they were placed. So in the middle of a run, first see whether the player can
+        // die at all. If not, the crates stay where they have been pushed, and more can be ruled out.
+        if start.tick() > 0 {
+            let (prover, reachable) = attempt(Deaths::EndTheRun)?;
+            if !reachable.may_die {
+                return Ok((prover, reachable));
+            }
+        }
+        attempt(Deaths::Respawn)
+    }
+
+    /// Builds the grid, and works out the locks, the respawn points and where crates and walkers can go.
+    fn prepare(start: &'a GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
+        let level = start.level();
+        budget.allows_bytes(Self::bytes(level))?;
+        let grid = SpotGrid::new(level, &level.best_moveset());
+        let wall_breaker = match level.parts().iter().find(|part| may_pass_walls(part)) {
+            Some(part) => Some(part),
+            None => find_false_declaration(start, budget)?,
+        };
+        let unbounded_helper = wall_breaker.or_else(|| level.parts().iter().find(|part| may_help_anywhere(part)));
+        let mut prover = Self {
+            start,
+            grid,
+            locks: Lock::shut_in(start),
+            roaming: RoamingAreas::new(start, deaths, budget)?,
+            respawn_points: Vec::new(),
+            unbounded_helper: unbounded_helper.map(|part| part.kind),
+            walls_hold: wall_breaker.is_none(),
+            precision: None,
+        };
+        prover.grid.allow_wall_jump_from_spikes(start.guy().body());
+        prover.find_respawn_points(budget)?;
+        Ok(prover)
+    }
+
+    /// Returns about how many bytes of memory a proof of `level` takes.
+    pub fn bytes(level: &Level) -> usize {
+        level.terrain().size().element_product() as usize * BYTES_PER_CELL
+    }
+
+    /// Lists every place where the player may respawn. A player who doesn't fit at a respawn point is moved to the
+    /// nearest free place, which may be beyond a wall, so each place is worked out just as a real respawn does it.
+    fn find_respawn_points(&mut self, budget: Budget) -> Result<(), Limit> {
+        let level = self.start.level();
+        let player = level.part(self.start.guy().id).entity;
+        let mut solids_reset_by_death: Vec<Area> = Vec::new();
+        let mut solids_that_outlast_death: Vec<&Part> = Vec::new();
+        for part in level.parts() {
+            if part.entity.solidity == Solidity::Solid && !part.may_outlast_death() {
+                solids_reset_by_death.push(part.entity.body());
+            }
+            if is_solid(part) && part.may_outlast_death() {
+                solids_that_outlast_death.push(part);
+            }
+        }
+        // The points that are already set come first, from the latest to the earliest.
+        let already_set = self.start.respawns().map(|feet| (feet, None));
+        let checkpoints = level.parts().iter().filter(|part| part.declared.aid == Aid::Checkpoint);
+        let at_checkpoints = checkpoints.map(|part| (part.entity.body().feet(), Some(part.entity.id)));
+        let has_earlier_points = self.start.respawns().nth(1).is_some();
+
+        let mut found_safe_point = false;
+        for (feet, checkpoint) in already_set.chain(at_checkpoints) {
+            budget.poll()?;
+            // The game falls back on an earlier respawn point only if the player can't survive at a later one.
+            if found_safe_point && checkpoint.is_none() {
+                continue;
+            }
+            let wanted = Area::new(feet, IVec2::ZERO).standing(player.size);
+            let body = nearest_free(level.terrain(), &solids_reset_by_death, wanted, player.forward())
+                .unwrap_or(player.body());
+            let keeps_clear =
+                |part: &Part| matches!(part.declared.range, Range::Within(range) if !range.overlaps(body));
+            if let Some(part) = solids_that_outlast_death.iter().find(|part| !keeps_clear(part)) {
+                // That solid may or may not be there at the respawn, so the player may be put anywhere around it.
+                self.unbounded_helper.get_or_insert(part.kind);
+                self.walls_hold = false;
+            }
+            self.grid.allow_wall_jump_from_spikes(body);
+            self.respawn_points.push(RespawnPoint { body, checkpoint });
+            if checkpoint.is_none() && has_earlier_points && self.is_always_safe(body) {
+                found_safe_point = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether the player can rest in the box `body` for ever, whatever the rest of the level is doing.
+    fn is_always_safe(&self, body: Area) -> bool {
+        let level = self.start.level();
+        let surroundings = body.grown(IVec2::splat(TILE));
+        let is_near = |area: &Area| area.overlaps(surroundings);
+        let leaves_player_alone = |part: &Part| match (part.declared.aid, part.declared.range) {
+            _ if part.phase == Phase::Guy => true,
+            (Aid::Nothing | Aid::Checkpoint | Aid::Wins | Aid::Grant(_) | Aid::Refill, _) => !part.is_script,
+            (_, Range::Within(range)) => !is_near(&range),
+            // A walker that can hurt is covered by the test for killers below.
+            (_, Range::Walks) => !part.declared.is_harmless,
+            (_, Range::Pushed) => !self.roaming.crate_areas(true).iter().any(is_near),
+            _ => false,
+        };
+        // While the level waits for a button, nothing happens to the player anywhere, so resting would show nothing.
+        !self.start.awaits_input()
+            && level.best_moveset().declared_reaches(level.abilities()).all(|(_, reach)| !reach.hurts)
+            && level.parts().iter().all(leaves_player_alone)
+            && !self.entity_may_kill(is_near)
+            && self.rests_for_a_second(body)
+    }
+
+    /// Returns whether a player who is put in the box `body` stays there, alive, for a second with no buttons held.
+    fn rests_for_a_second(&self, body: Area) -> bool {
+        let mut state = self.start.clone();
+        state.force_guy_to(body);
+        for _ in 0..self.start.level().tuning().ticks_per_second {
+            state = step_with(&state, Buttons::NONE);
+            if !state.guy().is_playing() || state.guy().body() != body {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Makes walls in `grid` of the doors whose lock is shut, and removes the walls of all other doors. `shut_locks`
+    /// has an entry for each of the prover's locks.
+    pub(super) fn set_doors(&self, grid: &SpotGrid, shut_locks: &[bool], budget: Budget) -> Result<(), Limit> {
+        // Open doors go first, so that a shut door wins in a spot that they share.
+        for shutting in [false, true] {
+            for (lock, &is_shut) in self.locks.iter().zip(shut_locks) {
+                if is_shut != shutting {
+                    continue;
+                }
+                for &id in &lock.doors {
+                    budget.poll()?;
+                    let door = self.start.entity(id);
+                    if door.solidity == Solidity::Solid {
+                        grid.set_door(door.body(), is_shut);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the doors of each lock that is shut. `shut_locks` has an entry for each of the prover's locks.
+    pub fn shut_doors(&self, shut_locks: &[bool]) -> FxHashSet<Id> {
+        let mut doors = FxHashSet::default();
+        for (lock, &is_shut) in self.locks.iter().zip(shut_locks) {
+            if is_shut {
+                doors.extend(&lock.doors);
+            }
+        }
+        doors
+    }
+
+    /// Tries the cheapest proof: that walls would keep the player from `target` even if they could fly, with every door
+    /// open and every checkpoint touched. Returns the obstacle if that is so.
+    pub fn find_enclosing_wall(&self, target: Target, budget: Budget) -> Result<Option<Obstacle>, Limit> {
+        let level = self.start.level();
+        let ability_goes_anywhere =
+            level.best_moveset().declared_reaches(level.abilities()).any(|(_, reach)| reach.is_anywhere);
+        if budget.proofs_disabled || !self.walls_hold || ability_goes_anywhere || level.parts().iter().any(is_warp) {
+            return Ok(None);
+        }
+        let Some(finder) = self.obstacle_finder(target) else { return Ok(None) };
+        let bodies = self.respawn_points.iter().map(|point| point.body).chain([self.start.guy().body()]);
+        let origins = bodies.filter_map(|body| self.grid.index(self.grid.spot_of(body))).collect();
+        finder.find_enclosing_wall(&origins, budget)
+    }
+
+    /// Returns what stops the player, if `target` is outside the `reachable` set. If there is no time to find the exact
+    /// cause, the obstacle only says that the target is out of reach.
+    pub fn find_obstacle(&self, target: Target, reachable: &ReachableSet, budget: Budget) -> Option<Obstacle> {
+        if !self.rules_out(target, reachable) {
+            return None;
+        }
+        let finder = self.obstacle_finder(target)?;
+        if self.set_doors(&self.grid, &reachable.shut_locks, budget).is_ok()
+            && let Some(obstacle) = finder.explain(reachable, budget)
+        {
+            return Some(obstacle);
+        }
+        Some(finder.out_of_reach())
+    }
+
+    /// Returns whether `target` is proved out of reach, because it lies wholly outside the `reachable` set.
+    pub fn rules_out(&self, target: Target, reachable: &ReachableSet) -> bool {
+        if reachable.is_whole_level {
+            return false;
+        }
+        let Some(finder) = self.obstacle_finder(target) else { return false };
+        !finder.target_areas.iter().any(|&area| reachable.touches(&self.grid, area))
+    }
+
+    /// Sets up the question of what keeps the player from `target`. Returns `None` if nothing can be proved of that
+    /// target, because it is already reached or because it doesn't declare where it must be touched.
+    fn obstacle_finder(&self, target: Target) -> Option<ObstacleFinder<'_>> {
+        let target_areas = target.areas(self.start);
+        if target_areas.is_empty() || !target.has_certain_areas(self.start) || target.is_reached(self.start) {
+            return None;
+        }
+        let target_kind = match target {
+            Target::Entity(id) => self.start.level().part(id).kind,
+            Target::Win => "goal",
+        };
+        Some(ObstacleFinder { start: self.start, grid: &self.grid, locks: &self.locks, target_areas, target_kind })
+    }
+
+    /// Returns an over-approximation of everywhere that the player can get to. If the flood fill uses up its share of
+    /// the time, the set is the whole level, so that a search can still run.
+    pub fn reachable_set(&self, deaths: Deaths, budget: Budget) -> Result<ReachableSet, Limit> {
+        match self.flood_to_fixed_point(deaths, budget.for_flood()) {
+            Err(Limit::Time) if budget.for_proof().poll().is_ok() => Ok(self.whole_level(None)),
+            result => result,
+        }
+    }
+
+    /// Returns the reachable set that rules nothing out. `unbounded_helper` names the kind or ability to blame, if any.
+    fn whole_level(&self, unbounded_helper: Option<&'static str>) -> ReachableSet {
+        let every_power = power_with_pickups(self.start, |_| true);
+        ReachableSet::whole_level(&self.grid, self.locks.len(), every_power, unbounded_helper)
+    }
+
+    /// Finds the reachable set by flood filling until the player can gain nothing more.
+    ///
+    /// 1. Begin with every lock shut, no new power, and no crate pushed.
+    /// 2. Flood-fill everywhere that the player can get to with those gains.
+    /// 3. See which keys, powers and crates are within that area, and add them to the gains.
+    /// 4. If the gains have grown, go back to step 2.
+    fn flood_to_fixed_point(&self, deaths: Deaths, budget: Budget) -> Result<ReachableSet, Limit> {
+        if self.unbounded_helper.is_some() || budget.proofs_disabled {
+            return Ok(self.whole_level(self.unbounded_helper));
+        }
+        let level = self.start.level();
+        let grid = &self.grid;
+        let mut gains =
+            Gains { shut_locks: vec![true; self.locks.len()], power: self.start.moveset().power, pushes_crates: false };
+        // The extra round floods with everything gained.
+        for round in 1..=MAX_ROUNDS + 1 {
+            let shut_doors = self.shut_doors(&gains.shut_locks);
+            let limits = match MovementLimits::new(level, gains.power, &shut_doors) {
+                Ok(limits) => limits,
+                Err(unbounded_helper) => return Ok(self.whole_level(Some(unbounded_helper))),
+            };
+            self.set_doors(grid, &gains.shut_locks, budget)?;
+            let take_offs =
+                EntityTakeOffs::new(level, grid, &limits, &self.roaming, &shut_doors, gains.pushes_crates, budget)?;
+            if take_offs.unbounded_helper.is_some() {
+                return Ok(self.whole_level(take_offs.unbounded_helper));
+            }
+
+            let empty = ReachableSet::empty(grid, gains.shut_locks.clone(), gains.power);
+            let coarse = CoarseFlood::new(level, grid, &limits, &take_offs, empty, budget);
+            let mut reachable = self.flood_from_every_seed(coarse, &limits, &take_offs, deaths)?;
+            if let Some(lanes_per_tick) = self.precision {
+                reachable = fine::refine(reachable, grid, &limits, &take_offs, lanes_per_tick, budget, |fine| {
+                    self.flood_from_every_seed(fine, &limits, &take_offs, deaths)
+                })?;
+            }
+
+            let mut next = self.gains_within(&reachable, &limits, round >= MAX_ROUNDS);
+            if next == gains {
+                return Ok(ReachableSet {
+                    pushes_crates: gains.pushes_crates,
+                    entity_take_offs: take_offs,
+                    ..reachable
+                });
+            }
+            next.pushes_crates |= gains.pushes_crates;
+            gains = next;
+        }
+        Ok(self.whole_level(None))
+    }
+
+    /// Returns what the player may gain within the `reachable` set: opened locks, powers, and the chance to push a
+    /// crate. With `assume_everything`, it returns every gain that the level holds.
+    fn gains_within(&self, reachable: &ReachableSet, limits: &MovementLimits, assume_everything: bool) -> Gains {
+        let has_footing_beside =
+            |&area: &Area| self.grid.touching(area.grown(IVec2::X * TILE)).any(|spot| reachable.is_footing(spot));
+        let has_crates = !self.roaming.crate_areas(true).is_empty();
+        let pushes_crates =
+            has_crates && (assume_everything || self.roaming.crate_areas(false).iter().any(has_footing_beside));
+
+        let may_trigger = |id: Id| assume_everything || self.may_trigger(id, reachable);
+        let power = power_with_pickups(self.start, may_trigger).union(reachable.power);
+
+        let context = LockContext { start: self.start, crate_areas: self.roaming.crate_areas(pushes_crates), limits };
+        let may_touch = |area: Area| reachable.touches(&self.grid, area);
+        let mut shut_locks = Vec::with_capacity(self.locks.len());
+        for (lock, &was_shut) in self.locks.iter().zip(&reachable.shut_locks) {
+            shut_locks.push(was_shut && !assume_everything && !lock.may_open(&context, may_trigger, may_touch));
+        }
+        Gains { shut_locks, power, pushes_crates }
+    }
+
+    /// Runs one `flood` fill from every place where the player can appear, and returns the set that it covers.
+    ///
+    /// 1. Fill from the player's position at the start.
+    /// 2. Fill from the exit of each warp whose entrance has been reached, until there are no more.
+    /// 3. If anything reached so far can kill the player, fill from each respawn point that they can have set.
+    /// 4. Go back to step 2, until step 3 has no new respawn point.
+    fn flood_from_every_seed(
+        &self,
+        mut flood: impl FloodFill,
+        limits: &MovementLimits,
+        take_offs: &EntityTakeOffs,
+        deaths: Deaths,
+    ) -> Result<ReachableSet, Limit> {
+        let player = self.start.guy();
+        let is_fresh_start = self.start.tick() == 0 && player.velocity == IVec2::ZERO;
+        if is_fresh_start || self.start.is_guy_at_rest() {
+            flood.fill_from(FloodSeed::AtRest(player.body()))?;
+        } else {
+            flood.fill_from(FloodSeed::MidFlight(player.body()))?;
+        }
+
+        let mut unused_warps = take_offs.warps.clone();
+        let mut unused_respawns = self.respawn_points.clone();
+        unused_respawns.retain(|point| !(is_fresh_start && point.body == player.body()));
+        loop {
+            let is_entered = |warp: &mut Warp| flood.reachable().touches(&self.grid, warp.entrance);
+            let entered: Vec<Warp> = unused_warps.extract_if(.., is_entered).collect();
+            for warp in &entered {
+                flood.reachable().may_die |= self.may_exit_into_pit(warp.exit);
+                flood.fill_from(FloodSeed::Touching(warp.exit))?;
+            }
+            if !entered.is_empty() {
+                continue;
+            }
+
+            let reachable = flood.reachable();
+            reachable.may_die = reachable.may_die || self.may_die_within(reachable, limits);
+            let may_be_set =
+                |point: &mut RespawnPoint| point.checkpoint.is_none_or(|id| self.may_trigger(id, reachable));
+            let respawns: Vec<RespawnPoint> = unused_respawns.extract_if(.., may_be_set).collect();
+            if respawns.is_empty() || deaths == Deaths::EndTheRun || !reachable.may_die {
+                return Ok(std::mem::take(reachable));
+            }
+            let spots_before = reachable.spot_count;
+            for point in respawns {
+                flood.fill_from(FloodSeed::AtRest(point.body))?;
+            }
+            let reachable = flood.reachable();
+            reachable.needs_respawns |= reachable.spot_count > spots_before;
+        }
+    }
+
+    /// Returns whether anything may kill a player who stays within the `reachable` set.
+    fn may_die_within(&self, reachable: &ReachableSet, limits: &MovementLimits) -> bool {
+        let may_meet = |area: &Area| reachable.touches(&self.grid, area.grown(limits.max_velocity + TILE / 4));
+        // Mail that is pending at the start may be a hurt.
+        limits.reach.hurts
+            || self.start.has_pending_mail()
+            || self.entity_may_kill(may_meet)
+            || reachable.has_deadly_terrain(&self.grid)
+    }
+
+    /// Returns whether any entity may kill the player. `may_meet` says whether the player can come into contact with a
+    /// box.
+    fn entity_may_kill(&self, may_meet: impl Fn(&Area) -> bool + Copy) -> bool {
+        let meets_a_walker = self.roaming.walkers.iter().flat_map(|walkers| &walkers.areas).any(may_meet);
+        let meets_a_crate = self.roaming.crates_may_crush && self.roaming.crate_areas(true).iter().any(may_meet);
+        self.start.level().parts().iter().any(|part| match (part.declared.range, part.declared.aid) {
+            _ if part.declared.is_harmless => false,
+            _ if !part.declared.hurts_by_touch => true,
+            (Range::Within(range), _) => may_meet(&range),
+            (Range::Walks, Aid::Lift(_)) => meets_a_walker,
+            (Range::Pushed, Aid::Footing) => meets_a_crate,
+            _ => true,
+        })
+    }
+
+    /// Returns whether a player who comes out at a warp's `exit` may be in a pit. The grid has no spots there, so the
+    /// flood fill wouldn't notice that death.
+    fn may_exit_into_pit(&self, exit: Area) -> bool {
+        let terrain = self.grid.terrain;
+        if exit.max.y > terrain.bounds().max.y && !terrain.floor {
+            return true;
+        }
+        let is_pit = |cell: IVec2| terrain.is_between_rooms(cell) && terrain.get(cell) != Tile::Solid;
+        !terrain.rooms().is_empty() && exit.grown(self.grid.body).cells().any(is_pit)
+    }
+
+    /// Returns whether the entity `id` can ever differ from how it was placed, if the player stays within the
+    /// `reachable` set. For a key, a coin or a checkpoint, that means whether it can be taken or touched.
+    pub(super) fn may_trigger(&self, id: Id, reachable: &ReachableSet) -> bool {
+        let level = self.start.level();
+        let part = level.part(id);
+        let entity = self.start.entity(id);
+        !waits_for_touch(level, part) || *entity != part.entity || reachable.touches(&self.grid, entity.body())
+    }
+}
+
+/// Returns the power that the player has in `start`, together with that of every pickup for which `is_taken` is true.
+fn power_with_pickups(start: &GameState, is_taken: impl Fn(Id) -> bool) -> Power {
+    let mut power = start.moveset().power;
+    for part in start.level().parts() {
+        if let Some(granted) = part.granted_power()
+            && is_taken(part.entity.id)
+        {
+            power = power.union(granted);
+        }
+    }
+    power
+}
+
+/// Puts the player against each entity for one tick, and returns the first part that then does more than it declares.
+/// This catches plain mistakes cheaply. It doesn't prove that the other parts keep to their declarations.
+fn find_false_declaration<'a>(start: &'a GameState, budget: Budget) -> Result<Option<&'a Part>, Limit> {
+    let level = start.level();
+    let mut state = start.clone();
+    for (index, part) in level.parts().iter().enumerate() {
+        if part.phase == Phase::Guy || part.declared.is_forbidden {
+            continue;
+        }
+        budget.poll_occasionally(index)?;
+        let entity = *start.entity(part.entity.id);
+        // The player stands on top of a solid, and inside anything else.
+        let raised_by = if is_solid(part) { entity.size.y } else { 0 };
+        let body = entity.body().standing(start.guy().size).moved(ivec2(0, -raised_by));
+        state.force_guy_to(body);
+        let mut scene = Scene::new(&state, Buttons::NONE);
+        scene.update(entity);
+        if undeclared_effect(level, part, scene.posted_to_guy(), body.feet()).is_some() {
+            return Ok(Some(part));
+        }
+    }
+    Ok(None)
+}
