@@ -29,12 +29,16 @@ impl Scene<'_> {
         if is_far && !self.guy_left_a_trail() {
             return false;
         }
-        self.guy_touches(entity.body()) || self.passed_through_guy(entity)
+        self.guy_touches_or_crossed(entity)
     }
 
-    /// Returns whether `entity` and the player moved so fast relative to each other that they overlapped only between two
-    /// ticks.
-    fn passed_through_guy(&self, entity: &Entity) -> bool {
+    /// Returns whether the player touches `entity`, or the two moved so fast relative to each other that they overlapped
+    /// only between two ticks.
+    #[cold]
+    fn guy_touches_or_crossed(&self, entity: &Entity) -> bool {
+        if self.guy_touches(entity.body()) {
+            return true;
+        }
         let guy = self.guy();
         let relative_motion = entity.moved - guy.moved;
         let is_fast_enough = relative_motion.abs().cmpge(entity.size + guy.size).any();

@@ -119,6 +119,24 @@ impl Mail {
         Self { numbers: MailNumbers::NONE.plus((number.key, value)), ..Self::NONE }
     }
 
+    /// Makes this equal to [`Mail::NONE`]. It runs before every update, and writing only the fields is quicker than copying
+    /// the whole of that large value.
+    #[inline]
+    pub(in crate::rules) fn clear(&mut self) {
+        let Self { hurt, win, bounce, steer, respawn, push, carry, warp, refill, grant, numbers } = self;
+        *hurt = false;
+        *win = false;
+        *bounce = None;
+        *steer = None;
+        *respawn = None;
+        *push = IVec2::ZERO;
+        *carry = IVec2::ZERO;
+        *warp = None;
+        *refill = false;
+        *grant = None;
+        *numbers = MailNumbers::NONE;
+    }
+
     /// Merges into one value all the mail in `posted` that is addressed to `receiver`.
     pub(in crate::rules) fn merged_for(receiver: &Entity, posted: &[(Id, Self)]) -> Self {
         let own_mail = posted.iter().filter(|(to, _)| *to == receiver.id).map(|(_, mail)| *mail);

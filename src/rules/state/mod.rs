@@ -1,9 +1,14 @@
 //! One moment of one run, as a small value.
+//!
+//! This file has the fields and the run's totals. `store` holds the entities, `guy` answers questions about the player,
+//! `rooms` follows the player between rooms, and `copying` and `checksum` copy and compare states.
 
 mod checksum;
+mod copying;
 mod debug;
 mod entity;
 mod future_key;
+mod guy;
 mod mail;
 mod rooms;
 mod shared_list;
@@ -16,8 +21,7 @@ use glam::IVec2;
 use thin_vec::ThinVec;
 
 use super::ability::number::AWAITS_INPUT;
-use super::level::start::{is_supported, nearest_free, solid_bodies};
-use super::{AbilityInstance, AbilityMemory, Area, Buttons, Controls, Cue, Guy, Level, Moveset, Numbers, Tuning};
+use super::{AbilityMemory, Area, Buttons, Controls, Cue, Level, Moveset};
 pub use entity::{Entity, Id, LastUpdate, Mode, Solidity, Stamp};
 pub use mail::{Bounce, Mail};
 use rooms::CurrentRooms;
@@ -152,87 +156,6 @@ impl GameState {
         state
     }
 
-    /// Returns a copy of this state for a tick to work on. The cues and the trail describe one tick only, so they start
-    /// empty.
-    #[inline]
-    pub(super) fn copy_for_next_tick(&self) -> Self {
-        Self {
-            level: self.level.clone(),
-            entities: self.entities.clone(),
-            mail: self.mail.clone(),
-            memory: self.memory.clone(),
-            moveset: self.moveset.clone(),
-            earlier_respawns: self.earlier_respawns.clone(),
-            cues: ThinVec::new(),
-            trail: ThinVec::new(),
-            ..*self
-        }
-    }
-
-    /// Makes this state equal to `other.copy_for_next_tick()`, reusing its memory.
-    #[inline]
-    pub(super) fn overwrite_for_next_tick(&mut self, other: &Self) {
-        // There is no `..` here, so the compiler rejects a field that is missing, and warns of one that is unused.
-        let Self {
-            level,
-            tick,
-            controls,
-            buttons,
-            entities,
-            rooms,
-            mail,
-            memory,
-            moveset,
-            cues: _,
-            has_warped,
-            trail: _,
-            respawn,
-            earlier_respawns,
-            deaths,
-        } = other;
-        if !Arc::ptr_eq(&self.level, level) {
-            self.level = level.clone();
-        }
-        self.tick = *tick;
-        self.controls = *controls;
-        self.buttons = *buttons;
-        self.entities.overwrite(entities);
-        self.rooms = *rooms;
-        self.mail.clear();
-        if !mail.is_empty() {
-            self.mail.extend_from_slice(mail);
-        }
-        share_arc(&mut self.memory.entries, &memory.entries);
-        share_arc(&mut self.moveset, moveset);
-        self.cues.clear();
-        self.has_warped = *has_warped;
-        self.trail.clear();
-        self.respawn = *respawn;
-        share_arc(&mut self.earlier_respawns, earlier_respawns);
-        self.deaths = *deaths;
-    }
-
-    /// Moves the player so that their `feet` are at that point, or at the nearest place where they fit. If they fit
-    /// nowhere, they stay where they are.
-    pub(super) fn place_guy(&mut self, feet: IVec2) {
-        let guy = *self.guy();
-        let terrain = self.level.terrain();
-        let obstacles: Vec<Entity> = self.active().iter().chain(self.dormant()).copied().collect();
-        let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
-        let body = nearest_free(terrain, &solid_bodies(&obstacles), wanted, guy.forward()).unwrap_or(guy.body());
-        let grounded = is_supported(terrain, &obstacles, body);
-
-        self.entities.set(Entity { position: body.min, grounded, ..guy });
-        self.activate_guys_room();
-        self.move_view_to_guy();
-    }
-
-    /// Puts the player at rest in `body`, even inside a wall. This is for finding out what entities do when touched.
-    pub(crate) fn force_guy_to(&mut self, body: Area) {
-        let placed = self.level.part(self.level.guy).entity;
-        self.entities.set(Entity { position: body.min, grounded: true, ..placed });
-    }
-
     /// Returns the level being played.
     #[inline]
     pub fn level(&self) -> &Arc<Level> {
@@ -267,42 +190,6 @@ impl GameState {
         self.buttons
     }
 
-    /// Returns the guy: the entity that the player controls.
-    #[inline]
-    pub fn guy(&self) -> &Entity {
-        self.active().last().expect("the guy is always active")
-    }
-
-    /// Returns the level's tuning, as changed by the powers that the player has collected.
-    #[inline]
-    pub fn tuning(&self) -> &Tuning {
-        &self.moveset().tuning
-    }
-
-    /// Returns the numbers that the ability called `name` keeps.
-    pub fn ability(&self, name: &str) -> Numbers<'_> {
-        self.memory.numbers_of(name)
-    }
-
-    /// Returns the buttons that the player's abilities read, besides left, right, down and jump.
-    pub fn ability_buttons(&self) -> Buttons {
-        self.moveset().buttons
-    }
-
-    /// Returns the player's present tuning and abilities.
-    #[inline]
-    pub(crate) fn moveset(&self) -> &Moveset {
-        self.moveset.as_deref().unwrap_or(&self.level.moveset)
-    }
-
-    /// Yields each ability that the player has now, with the numbers that it keeps.
-    pub(crate) fn abilities(&self) -> impl Iterator<Item = (&AbilityInstance, Numbers<'_>)> {
-        self.moveset().ability_indexes.iter().map(|&index| {
-            let ability = &self.level.abilities()[index];
-            (ability, self.memory.numbers_of(ability.name))
-        })
-    }
-
     /// Returns the entity `id`.
     #[inline]
     pub fn entity(&self, id: Id) -> &Entity {
@@ -319,28 +206,6 @@ impl GameState {
         self.entities().filter(move |entity| self.level.kind_of(entity) == kind)
     }
 
-    /// Returns the respawn point: where the player's feet are put after a death.
-    pub fn respawn(&self) -> IVec2 {
-        self.respawn
-    }
-
-    /// Yields the respawn point, and then each earlier one that is used if the player couldn't survive at the one before.
-    /// The last is the level's start.
-    pub fn respawns(&self) -> impl Iterator<Item = IVec2> {
-        let earlier: &[IVec2] = self.earlier_respawns.as_deref().map_or(&[], Vec::as_slice);
-        std::iter::once(self.respawn).chain(earlier.iter().copied())
-    }
-
-    /// Returns whether the player is playing, is dead or has won.
-    #[inline]
-    pub fn status(&self) -> Status {
-        match self.guy().mode {
-            Mode::DEAD => Status::Dead,
-            Mode::WON => Status::Won,
-            _ => Status::Playing,
-        }
-    }
-
     /// Returns whether the game is frozen until a button is pressed. That happens after a respawn that would otherwise
     /// kill the player within a second.
     #[inline]
@@ -351,51 +216,6 @@ impl GameState {
     /// Returns whether any mail from the last tick is still to be read.
     pub(crate) fn has_pending_mail(&self) -> bool {
         !self.mail.is_empty()
-    }
-
-    /// Returns whether pressing jump now would give a ground jump: the player is on the ground, or left it within the
-    /// coyote time.
-    #[inline]
-    pub(crate) fn can_jump(&self) -> bool {
-        let guy = self.guy();
-        guy.grounded || self.age(guy.stamps[Guy::FOOTING_STAMP]) < self.tuning().coyote
-    }
-
-    /// Returns whether a recent press of jump is unused, and can still become a jump in the next tick.
-    pub(crate) fn has_buffered_jump(&self) -> bool {
-        self.age(self.guy().stamps[Guy::JUMP_PRESS_STAMP]) < self.tuning().jump_buffer
-    }
-
-    /// Returns whether the player has stood still on the ground for a tick, with no move or mail in progress.
-    pub(crate) fn is_guy_at_rest(&self) -> bool {
-        let guy = self.guy();
-        let is_standing = guy.grounded && matches!(guy.mode, Mode::STAND | Mode::LAND);
-        let is_still = guy.velocity == IVec2::ZERO && guy.moved == IVec2::ZERO && self.trail.is_empty();
-        is_standing && is_still && !self.has_warped && !self.has_pending_mail()
-    }
-
-    /// Returns whether the player is in play and overlaps `area`, or passed right through it in the last tick.
-    /// Passing through counts even if the player died at the end of that move.
-    #[inline]
-    pub fn guy_touches(&self, area: Area) -> bool {
-        let guy = self.guy();
-        if guy.body().overlaps(area) && guy.is_playing() {
-            return true;
-        }
-        !self.trail.is_empty() && self.guy_passed_through(area)
-    }
-
-    /// Returns whether the player's trail crosses `area`. An area that they overlapped before the move doesn't count,
-    /// because it was touched in the previous tick.
-    #[cold]
-    fn guy_passed_through(&self, area: Area) -> bool {
-        self.trail.iter().any(|swept| swept.overlaps(area)) && !self.guy().previous_body().overlaps(area)
-    }
-
-    /// Returns a box around the player and their trail. Nothing outside it can be touched by them.
-    #[inline]
-    pub(crate) fn guy_swept_area(&self) -> Area {
-        self.trail.iter().copied().fold(self.guy().body(), Area::union)
     }
 
     /// Returns how many times the player has died.
@@ -450,60 +270,5 @@ impl GameState {
             cues.push((cue, *self.entity(id)));
         }
         cues
-    }
-
-    /// Estimates the memory that the sleeping and dormant entities take and don't share with older states.
-    pub(crate) fn unshared_bytes(&self) -> usize {
-        self.entities.unshared_bytes()
-    }
-
-    /// Estimates the memory that each clone of this state takes.
-    pub(crate) fn bytes_per_copy(&self) -> usize {
-        size_of::<Self>() + size_of_val(self.active())
-    }
-}
-
-/// Makes `copy` point to the same value as `original`, without touching a reference count if it does already.
-#[inline]
-fn share_arc<T>(copy: &mut Option<Arc<T>>, original: &Option<Arc<T>>) {
-    if copy.as_ref().map(Arc::as_ptr) != original.as_ref().map(Arc::as_ptr) {
-        copy.clone_from(original);
-    }
-}
-
-/// Two states are equal if the same things have happened in them. The keys that are down, the cues, and which `Level`
-/// value they point to don't count.
-impl PartialEq for GameState {
-    fn eq(&self, other: &Self) -> bool {
-        // There is no `..` here, so that a new field can't be forgotten.
-        let Self {
-            level: _,
-            tick,
-            controls: _,
-            buttons,
-            entities,
-            rooms,
-            mail,
-            memory,
-            moveset: _,
-            cues: _,
-            has_warped,
-            trail,
-            respawn,
-            earlier_respawns,
-            deaths,
-        } = self;
-        *tick == other.tick
-            && *buttons == other.buttons
-            && *respawn == other.respawn
-            && *deaths == other.deaths
-            && *entities == other.entities
-            && *rooms == other.rooms
-            && *mail == other.mail
-            && *memory == other.memory
-            && self.moveset().power == other.moveset().power
-            && *has_warped == other.has_warped
-            && *trail == other.trail
-            && *earlier_respawns == other.earlier_respawns
     }
 }

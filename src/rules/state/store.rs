@@ -17,7 +17,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{GameState, SharedList, share_arc};
+use super::copying::share_arc;
+use super::{GameState, SharedList};
 use crate::rules::{Area, Entity, Id, Level, Part, Phase};
 
 /// The slot of a dormant entity.

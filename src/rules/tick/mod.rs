@@ -227,7 +227,7 @@ fn update_entity(
     if has_mail(inbox, entity.id) {
         scene.mail = Mail::merged_for(entity, inbox);
     } else {
-        scene.mail = Mail::NONE;
+        scene.mail.clear();
     }
     let posted_earlier = scene.outbox.len();
     scene.update_in_place(entity);

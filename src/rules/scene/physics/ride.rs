@@ -57,7 +57,8 @@ impl Scene<'_> {
     /// Lets the solids carry, push or crush `entity`, and calls `on_corner` with its position after each straight move.
     #[inline]
     pub(crate) fn ride_tracing(&self, entity: &Entity, on_corner: OnCorner) -> Ride {
-        if self.may_be_moved_by_solid_or_belt(entity) {
+        let level_has_movers = self.level.has_solids() || !self.level.materials().is_empty();
+        if level_has_movers && self.may_be_moved_by_solid_or_belt(entity) {
             self.carry_and_push(entity, on_corner)
         } else {
             Ride { body: entity.body(), carried: IVec2::ZERO, crushed: false }
@@ -66,7 +67,6 @@ impl Scene<'_> {
 
     /// Returns whether `entity` is on a conveyor belt, is inside a solid, or is touched by one that has moved.
     /// Most entities are none of those in most ticks.
-    #[inline]
     fn may_be_moved_by_solid_or_belt(&self, entity: &Entity) -> bool {
         if !self.level.materials().is_empty() && self.belt_motion(entity) != 0 {
             return true;

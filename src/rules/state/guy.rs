@@ -1,0 +1,133 @@
+//! What a state knows about the guy, the entity that the player controls.
+
+use glam::IVec2;
+
+use super::{Entity, GameState, Mode, Status};
+use crate::rules::level::start::{is_supported, nearest_free, solid_bodies};
+use crate::rules::{AbilityInstance, Area, Buttons, Guy, Moveset, Numbers, Tuning};
+
+impl GameState {
+    /// Returns the guy: the entity that the player controls.
+    #[inline]
+    pub fn guy(&self) -> &Entity {
+        self.active().last().expect("the guy is always active")
+    }
+
+    /// Returns whether the player is playing, is dead or has won.
+    #[inline]
+    pub fn status(&self) -> Status {
+        match self.guy().mode {
+            Mode::DEAD => Status::Dead,
+            Mode::WON => Status::Won,
+            _ => Status::Playing,
+        }
+    }
+
+    /// Returns the level's tuning, as changed by the powers that the player has collected.
+    #[inline]
+    pub fn tuning(&self) -> &Tuning {
+        &self.moveset().tuning
+    }
+
+    /// Returns the numbers that the ability called `name` keeps.
+    pub fn ability(&self, name: &str) -> Numbers<'_> {
+        self.memory.numbers_of(name)
+    }
+
+    /// Returns the buttons that the player's abilities read, besides left, right, down and jump.
+    pub fn ability_buttons(&self) -> Buttons {
+        self.moveset().buttons
+    }
+
+    /// Returns the player's present tuning and abilities.
+    #[inline]
+    pub(crate) fn moveset(&self) -> &Moveset {
+        self.moveset.as_deref().unwrap_or(&self.level.moveset)
+    }
+
+    /// Yields each ability that the player has now, with the numbers that it keeps.
+    pub(crate) fn abilities(&self) -> impl Iterator<Item = (&AbilityInstance, Numbers<'_>)> {
+        self.moveset().ability_indexes.iter().map(|&index| {
+            let ability = &self.level.abilities()[index];
+            (ability, self.memory.numbers_of(ability.name))
+        })
+    }
+
+    /// Returns the respawn point: where the player's feet are put after a death.
+    pub fn respawn(&self) -> IVec2 {
+        self.respawn
+    }
+
+    /// Yields the respawn point, and then each earlier one that is used if the player couldn't survive at the one before.
+    /// The last is the level's start.
+    pub fn respawns(&self) -> impl Iterator<Item = IVec2> {
+        let earlier: &[IVec2] = self.earlier_respawns.as_deref().map_or(&[], Vec::as_slice);
+        std::iter::once(self.respawn).chain(earlier.iter().copied())
+    }
+
+    /// Returns whether pressing jump now would give a ground jump: the player is on the ground, or left it within the
+    /// coyote time.
+    #[inline]
+    pub(crate) fn can_jump(&self) -> bool {
+        let guy = self.guy();
+        guy.grounded || self.age(guy.stamps[Guy::FOOTING_STAMP]) < self.tuning().coyote
+    }
+
+    /// Returns whether a recent press of jump is unused, and can still become a jump in the next tick.
+    pub(crate) fn has_buffered_jump(&self) -> bool {
+        self.age(self.guy().stamps[Guy::JUMP_PRESS_STAMP]) < self.tuning().jump_buffer
+    }
+
+    /// Returns whether the player has stood still on the ground for a tick, with no move or mail in progress.
+    pub(crate) fn is_guy_at_rest(&self) -> bool {
+        let guy = self.guy();
+        let is_standing = guy.grounded && matches!(guy.mode, Mode::STAND | Mode::LAND);
+        let is_still = guy.velocity == IVec2::ZERO && guy.moved == IVec2::ZERO && self.trail.is_empty();
+        is_standing && is_still && !self.has_warped && !self.has_pending_mail()
+    }
+
+    /// Returns whether the player is in play and overlaps `area`, or passed right through it in the last tick.
+    /// Passing through counts even if the player died at the end of that move.
+    #[inline]
+    pub fn guy_touches(&self, area: Area) -> bool {
+        let guy = self.guy();
+        if guy.body().overlaps(area) && guy.is_playing() {
+            return true;
+        }
+        !self.trail.is_empty() && self.guy_passed_through(area)
+    }
+
+    /// Returns whether the player's trail crosses `area`. An area that they overlapped before the move doesn't count,
+    /// because it was touched in the previous tick.
+    #[cold]
+    fn guy_passed_through(&self, area: Area) -> bool {
+        self.trail.iter().any(|swept| swept.overlaps(area)) && !self.guy().previous_body().overlaps(area)
+    }
+
+    /// Returns a box around the player and their trail. Nothing outside it can be touched by them.
+    #[inline]
+    pub(crate) fn guy_swept_area(&self) -> Area {
+        self.trail.iter().copied().fold(self.guy().body(), Area::union)
+    }
+
+    /// Moves the player so that their `feet` are at that point, or at the nearest place where they fit. If they fit
+    /// nowhere, they stay where they are.
+    pub(in crate::rules) fn place_guy(&mut self, feet: IVec2) {
+        let guy = *self.guy();
+        let terrain = self.level.terrain();
+        let obstacles: Vec<Entity> = self.active().iter().chain(self.dormant()).copied().collect();
+        let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
+        let body = nearest_free(terrain, &solid_bodies(&obstacles), wanted, guy.forward()).unwrap_or(guy.body());
+        let grounded = is_supported(terrain, &obstacles, body);
+
+        self.entities.set(Entity { position: body.min, grounded, ..guy });
+        self.activate_guys_room();
+        self.move_view_to_guy();
+    }
+
+    /// Puts the player at rest in `body`, even inside a wall. This is for finding out what entities do when touched.
+    pub(crate) fn force_guy_to(&mut self, body: Area) {
+        let placed = self.level.part(self.level.guy).entity;
+        self.entities.set(Entity { position: body.min, grounded: true, ..placed });
+    }
+}
