@@ -86,7 +86,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Re
     };
 
     let (host, showing) = shown.map_err(|it| trouble.clone().unwrap_or(it))?;
-    let (mut app, notices) = host.finish();
+    let (app, notices) = host.finish();
     let ticks_played = app.ticks_played();
     notices.into_iter().for_each(output::note);
     if let Some(problem) = trouble.filter(|_| app.recording().is_none()) {

@@ -1,212 +1,286 @@
-//! A game, ready to be played: its levels in their worlds, and what the player has done in them.
+//! A game that is ready to play: its levels in their worlds, and what the player has achieved in them.
 
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
 use std::path::Path;
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use crate::format::pack::{GamePack, PackedLevel, trimmed_specs};
 use crate::format::saves::{GameIds, Progress, ProgressId, layout_digest};
 use crate::format::{Bundle, Files, GAME_FILE, GameLink, GameManifest, GameOutline, GhostFolder, LevelName, Replay};
 use crate::rules::{Ability, Kinds, Level, Problem};
 
-/// One level of the campaign.
+/// Winning a level unlocks this many of the levels after it, so that one hard level cannot stop a player.
+const LEVELS_UNLOCKED_BY_A_WIN: usize = 2;
+
+/// One level of a [`Campaign`].
 #[derive(Clone)]
 pub struct CampaignLevel {
-    /// What the player's progress calls it.
+    /// The key under which the player's progress in this level is saved.
     pub key: String,
-    /// What a replay of it does.
+    /// The name by which a replay refers to this level.
     pub name: LevelName,
-    /// Its world, counted from 0.
+    /// The index of the level's world, counted from 0.
     pub world: usize,
-    /// The level.
+    /// The level itself.
     pub level: Arc<Level>,
-    /// The search's winning run. It is empty if the game has kept none.
+    /// A winning run that the computer found, for the player to race. It is empty if the game has none stored.
     pub ghost: Replay,
 }
 
-/// The levels, in order, and what the player has earned.
+/// A game's levels in the order of play, together with the player's progress and best runs.
+///
+/// ```
+/// let campaign = boxhop::screens::Campaign::built_in(&boxhop::kinds::built_in())?;
+/// assert_eq!(campaign.levels[0].key, "first-steps");
+/// # Ok::<(), boxhop::Problem>(())
+/// ```
 #[derive(Clone, Default)]
 pub struct Campaign {
-    /// Its name and its worlds.
+    /// The game's name, its worlds and its ending.
     pub outline: GameOutline,
-    /// Empty when one level is played by itself.
+    /// The levels, world by world. It is empty when a level is played by itself.
     pub levels: Vec<CampaignLevel>,
-    /// What version 0.2 may have called each level, by its key.
+    /// For each level's key, the keys under which boxhop 0.2 may have saved progress in that level.
     pub older_keys: BTreeMap<String, Vec<String>>,
-    /// What was left out in reading it.
+    /// Warnings about stored ghost runs that could not be used.
     pub notes: Vec<String>,
-    /// Which are won.
+    /// The levels and worlds that the player has won.
     pub progress: Progress,
-    /// The best run of each level that has one, by the level's digest.
+    /// The player's best run of each level that has one, by the level's digest.
     pub best_runs: BTreeMap<u64, Replay>,
-    /// Whether the program has an ability that isn't built in, and so may use the buttons A and B.
+    /// Whether the program adds abilities of its own, which may use the A and B buttons.
     pub has_own_abilities: bool,
 }
 
 impl Campaign {
-    /// The built-in one, with nothing earned yet.
+    /// Loads boxhop's own game, with no progress.
     pub fn built_in(kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::from_bundle(Bundle::built_in()))?;
-        // A built-in level goes by its name, here and when it is played alone.
-        for course in &mut campaign.levels {
-            course.key = course.name.key();
-            course.name = LevelName::built_in(&course.key);
+        // A built-in level has the same key and name here as when it is played by itself, so both share one saved record.
+        for level in &mut campaign.levels {
+            level.key = level.name.key();
+            level.name = LevelName::built_in(&level.key);
         }
         campaign.older_keys.clear();
         Ok(campaign)
     }
 
-    /// The one that a program carries.
+    /// Loads a game whose files are embedded in the program as a `bundle`.
     pub fn from_bundle(bundle: &Bundle, kinds: &Kinds) -> Result<Self, Problem> {
         Self::from_bundle_files(&mut Files::from_bundle(bundle.clone()), kinds)
     }
 
-    /// The same, from the `files` of its bundle.
+    /// Loads a game from the `files` of an embedded bundle. Its levels get names that do not refer to any path on disk.
     pub(crate) fn from_bundle_files(files: &mut Files, kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, files)?;
-        campaign.levels.iter_mut().for_each(|course| course.name = pathless(&campaign.outline, &course.key, None));
+        for level in &mut campaign.levels {
+            level.name = embedded_level_name(&campaign.outline, &level.key, None);
+        }
         Ok(campaign)
     }
 
-    /// That of the `game.toml` at `path`.
+    /// Loads the game that the `game.toml` at `path` describes, with all of its levels.
     pub fn read(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
+        // Levels often share maps and images, and the cache reads each of those only once.
         files.with_temporary_cache(|files| Self::read_levels(path, kinds, files))
     }
 
+    /// Reads the `game.toml` at `path`, and then each level that it lists and that level's stored ghost run. It fails if a
+    /// world requires more coins than the levels before it contain.
     fn read_levels(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
         let game = GameManifest::read(path, kinds, files)?;
         let ghosts = GhostFolder::read(&game, path, files);
-        let (mut courses, mut older_keys) = (Vec::new(), BTreeMap::new());
+        let mut levels = Vec::new();
+        let mut older_keys = BTreeMap::new();
         for listed in game.levels {
             let level = listed.name.load_if_changed(kinds, files)?;
             let ghost = ghosts.ghost_for(&listed, &level);
             older_keys.insert(listed.key.clone(), listed.older_keys);
-            courses.push(CampaignLevel { key: listed.key, name: listed.name, world: listed.world, level, ghost });
+            levels.push(CampaignLevel { key: listed.key, name: listed.name, world: listed.world, level, ghost });
         }
-        game.outline.check_coin_requirements(courses.iter().map(|it| (it.world, it.level.coins())))?;
-        Ok(Self { older_keys, notes: ghosts.notes, ..Self::of(game.outline, courses, kinds) })
+        game.outline.check_coin_requirements(levels.iter().map(|entry| (entry.world, entry.level.coins())))?;
+        Ok(Self { older_keys, notes: ghosts.notes, ..Self::new(game.outline, levels, kinds) })
     }
 
-    fn of(outline: GameOutline, courses: Vec<CampaignLevel>, kinds: &Kinds) -> Self {
-        let stock = crate::kinds::built_in();
-        let is_own = |ability: &Ability| stock.abilities().iter().all(|known| known.source_path != ability.source_path);
-        Self { outline, levels: courses, has_own_abilities: kinds.abilities().iter().any(is_own), ..Self::default() }
+    /// Creates a campaign with no progress, and notes whether `kinds` has any ability that is not built in.
+    fn new(outline: GameOutline, levels: Vec<CampaignLevel>, kinds: &Kinds) -> Self {
+        let built_in_kinds = crate::kinds::built_in();
+        let is_built_in =
+            |ability: &Ability| built_in_kinds.abilities().iter().any(|known| known.source_path == ability.source_path);
+        let has_own_abilities = !kinds.abilities().iter().all(is_built_in);
+        Self { outline, levels, has_own_abilities, ..Self::default() }
     }
 
-    /// What a page holds of it.
+    /// Serialises the game's levels and ghost runs, for embedding in an exported web page. Progress is not included.
     pub fn pack(&self) -> Result<Vec<u8>, Problem> {
-        let packed = |(CampaignLevel { key, name, world, level, ghost }, spec): (&CampaignLevel, _)| {
-            let mut inputs = Replay::default();
-            inputs.tape = ghost.tape.clone();
-            let room = name.room.clone().filter(|_| level.terrain().rooms().is_empty());
-            PackedLevel {
-                key: key.clone(),
-                older_keys: self.older_keys_of(key),
-                world: *world,
-                room,
+        let specs = trimmed_specs(self.levels.iter().map(|entry| &*entry.level));
+        let mut levels = Vec::new();
+        for (entry, spec) in self.levels.iter().zip(specs) {
+            // Only the ghost's inputs are kept. The rest of a replay could reveal paths on the author's disk.
+            let mut ghost = Replay::default();
+            ghost.tape = entry.ghost.tape.clone();
+            let has_joined_rooms = !entry.level.terrain().rooms().is_empty();
+            levels.push(PackedLevel {
+                key: entry.key.clone(),
+                older_keys: self.older_keys_of(&entry.key),
+                world: entry.world,
+                room: if has_joined_rooms { None } else { entry.name.room.clone() },
                 spec,
-                ghost_inputs: inputs.to_string(),
-            }
-        };
-        let specs = trimmed_specs(self.levels.iter().map(|course| &*course.level));
-        GamePack { outline: self.outline.clone(), levels: self.levels.iter().zip(specs).map(packed).collect() }
-            .to_bytes()
+                ghost_inputs: ghost.to_string(),
+            });
+        }
+        GamePack { outline: self.outline.clone(), levels }.to_bytes()
     }
 
-    /// The same again.
+    /// Loads a game from the `bytes` that [`pack`](Self::pack) made.
     pub fn unpack(bytes: &[u8], kinds: &Kinds) -> Result<Self, Problem> {
-        let GamePack { outline, levels } = GamePack::from_bytes(bytes)?;
-        let older_keys = levels.iter().map(|packed| (packed.key.clone(), packed.older_keys.clone())).collect();
-        let course = |PackedLevel { key, world, room, spec, ghost_inputs: proof, .. }| {
-            let (name, level) = (pathless(&outline, &key, room), Level::build(spec, kinds)?);
-            Ok(CampaignLevel { key, name, world, level, ghost: proof.parse()? })
-        };
-        let courses = levels.into_iter().map(course).collect::<Result<_, Problem>>()?;
-        Ok(Self { older_keys, ..Self::of(outline, courses, kinds) })
+        let pack = GamePack::from_bytes(bytes)?;
+        let mut levels = Vec::new();
+        let mut older_keys = BTreeMap::new();
+        for packed in pack.levels {
+            older_keys.insert(packed.key.clone(), packed.older_keys);
+            levels.push(CampaignLevel {
+                name: embedded_level_name(&pack.outline, &packed.key, packed.room),
+                key: packed.key,
+                world: packed.world,
+                level: Level::build(packed.spec, kinds)?,
+                ghost: packed.ghost_inputs.parse()?,
+            });
+        }
+        Ok(Self { older_keys, ..Self::new(pack.outline, levels, kinds) })
     }
 
-    /// What stored progress is matched to. Fill in `bests` first: they show which level an old record is of.
+    /// Lists the keys and digests by which saved progress is matched to this game's levels and worlds.
+    ///
+    /// Fill in [`best_runs`](Self::best_runs) first. A best run records its level's name, which helps to match progress that
+    /// was saved under an older key.
     pub fn ids(&self) -> GameIds {
         let mut ids = GameIds::default();
-        for CampaignLevel { key, level, .. } in &self.levels {
-            let digest = level.digest();
+        for entry in &self.levels {
+            let digest = entry.level.digest();
+            let best_run = self.best_runs.get(&digest);
             ids.levels.push(ProgressId {
-                key: key.clone(),
+                key: entry.key.clone(),
                 digest: format!("{digest:016x}"),
-                layout: format!("{:016x}", layout_digest(level.spec())),
-                older_keys: self.older_keys_of(key),
-                name_in_best: self
-                    .best_runs
-                    .get(&digest)
-                    .and_then(|best| best.level.as_ref())
-                    .map(LevelName::recorded_key),
+                layout: format!("{:016x}", layout_digest(entry.level.spec())),
+                older_keys: self.older_keys_of(&entry.key),
+                name_in_best: best_run.and_then(|run| run.level.as_ref()).map(LevelName::recorded_key),
             });
         }
         for (index, world) in self.outline.worlds.iter().enumerate() {
-            let world = ProgressId::for_world(&world.name, &ids.levels[self.courses_of(index)]);
-            ids.worlds.push(world);
+            let world_id = ProgressId::for_world(&world.name, &ids.levels[self.levels_in_world(index)]);
+            ids.worlds.push(world_id);
         }
         ids
     }
 
-    /// Adds progress that was stored for this game, in any of its versions.
+    /// Merges `stored` progress into the campaign's. It may have been saved by another version of this game, in which the
+    /// levels had other names.
     pub fn add_progress(&mut self, stored: &Progress) {
         self.progress.merge(&stored.matched_to(&self.ids()));
     }
 
-    /// The `new` version of this game, with all that the player has earned in this one.
-    pub fn carry_progress_to(&self, new: Self) -> Self {
+    /// Returns `edited`, which is a new version of this game, with the player's progress and best runs copied into it.
+    pub fn carry_progress_to(&self, edited: Self) -> Self {
         let mut progress = self.progress.clone();
         progress.update_digests(&self.ids());
-        Self { progress: progress.matched_to(&new.ids()), best_runs: self.best_runs.clone(), ..new }
+        Self { progress: progress.matched_to(&edited.ids()), best_runs: self.best_runs.clone(), ..edited }
     }
 
+    /// Returns the keys under which boxhop 0.2 may have saved progress in the level that now has `key`.
     fn older_keys_of(&self, key: &str) -> Vec<String> {
         self.older_keys.get(key).cloned().unwrap_or_default()
     }
 
-    pub(crate) fn is_won(&self, course: usize) -> bool {
-        self.progress.won.contains_key(&self.levels[course].key)
+    /// Returns whether the player has won the level at `level_index`.
+    pub(super) fn is_won(&self, level_index: usize) -> bool {
+        self.progress.won.contains_key(&self.levels[level_index].key)
     }
 
-    /// A win opens the next two levels, so that no one level can stop a player. A world may want coins too.
-    pub(crate) fn is_open(&self, course: usize) -> bool {
-        let follows_a_win = course == 0 || (course.saturating_sub(2)..course).any(|earlier| self.is_won(earlier));
-        self.is_won(course) || follows_a_win && self.coins_lacking(self.levels[course].world) == 0
+    /// Returns whether the player may play the level at `level_index`. A level that has been won is always unlocked. Any
+    /// other level needs enough coins for its world and, unless it is the first, a win in one of the two levels before it.
+    pub(super) fn is_unlocked(&self, level_index: usize) -> bool {
+        if self.is_won(level_index) {
+            return true;
+        }
+        let mut previous_levels = level_index.saturating_sub(LEVELS_UNLOCKED_BY_A_WIN)..level_index;
+        let has_been_reached = level_index == 0 || previous_levels.any(|previous| self.is_won(previous));
+        has_been_reached && self.coins_needed_for(self.levels[level_index].world) == 0
     }
 
-    /// How many more must be found before a world opens.
-    pub(crate) fn coins_lacking(&self, world: usize) -> u64 {
-        u64::from(self.outline.worlds[world].coins).saturating_sub(self.coins_found())
+    /// Returns how many more coins the player must collect to unlock `world`.
+    pub(super) fn coins_needed_for(&self, world: usize) -> u64 {
+        u64::from(self.outline.worlds[world].coins).saturating_sub(self.total_coins_found())
     }
 
-    pub(crate) fn coins_found(&self) -> u64 {
-        self.levels.iter().map(|course| self.coins_in(course)).sum()
+    /// Adds up the most coins that the player has collected in each level.
+    pub(super) fn total_coins_found(&self) -> u64 {
+        self.levels.iter().map(|entry| self.coins_found_in(entry)).sum()
     }
 
-    /// The level may have had more when he won it.
-    pub(crate) fn coins_in(&self, course: &CampaignLevel) -> u64 {
-        self.progress.won.get(&course.key).map_or(0, |it| u64::from(it.coins).min(course.level.coins() as u64))
+    /// Returns the most coins that the player has collected in a win of one level. The count is capped at the coins that
+    /// the level has now, because it may have had more when it was won.
+    pub(super) fn coins_found_in(&self, entry: &CampaignLevel) -> u64 {
+        let Some(record) = self.progress.won.get(&entry.key) else { return 0 };
+        u64::from(record.coins).min(entry.level.coins() as u64)
     }
 
-    pub(crate) fn first_unwon(&self) -> usize {
-        (0..self.levels.len()).find(|&course| !self.is_won(course)).unwrap_or(0)
+    /// Returns the index of the first level that the player has not won, or 0 if every level is won.
+    pub(super) fn first_unwon_level(&self) -> usize {
+        (0..self.levels.len()).find(|&index| !self.is_won(index)).unwrap_or(0)
     }
 
-    pub(crate) fn courses_of(&self, world: usize) -> std::ops::Range<usize> {
-        self.levels.partition_point(|course| course.world < world)
-            ..self.levels.partition_point(|course| course.world <= world)
+    /// Returns the indices of the levels that belong to `world`.
+    pub(super) fn levels_in_world(&self, world: usize) -> Range<usize> {
+        let start = self.levels.partition_point(|entry| entry.world < world);
+        let end = self.levels.partition_point(|entry| entry.world <= world);
+        start..end
     }
 
-    /// Whether the two have the same levels in the same worlds, whatever is in them.
-    pub(crate) fn is_laid_out_as(&self, other: &Self) -> bool {
-        self.levels.iter().map(|it| (&it.key, it.world)).eq(other.levels.iter().map(|it| (&it.key, it.world)))
+    /// Returns whether the level at `level_index` is the last of the whole game.
+    pub(super) fn is_last_level(&self, level_index: usize) -> bool {
+        level_index + 1 == self.levels.len()
+    }
+
+    /// Returns whether the level at `level_index` is the last of its world.
+    pub(super) fn is_last_level_of_world(&self, level_index: usize) -> bool {
+        level_index + 1 == self.levels_in_world(self.levels[level_index].world).end
+    }
+
+    /// Returns whether both campaigns list the same level keys, in the same order and the same worlds. The contents of the
+    /// levels are not compared.
+    pub(super) fn has_same_levels_as(&self, other: &Self) -> bool {
+        let ours = self.levels.iter().map(|entry| (&entry.key, entry.world));
+        let theirs = other.levels.iter().map(|entry| (&entry.key, entry.world));
+        ours.eq(theirs)
     }
 }
 
-fn pathless(outline: &GameOutline, key: &str, room: Option<String>) -> LevelName {
-    LevelName {
-        game: Some(GameLink::Embedded { game: outline.name.clone(), level: key.into() }),
-        room,
-        ..LevelName::default()
+impl fmt::Debug for CampaignLevel {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("CampaignLevel")
+            .field("key", &self.key)
+            .field("world", &self.world)
+            .finish_non_exhaustive()
     }
+}
+
+impl fmt::Debug for Campaign {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter
+            .debug_struct("Campaign")
+            .field("name", &self.outline.name)
+            .field("levels", &self.levels)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Names a level of a game that is embedded in a program or a web page. Such a level has no path, so it is identified by the
+/// game's name and the level's `key`.
+fn embedded_level_name(outline: &GameOutline, key: &str, room: Option<String>) -> LevelName {
+    let game = GameLink::Embedded { game: outline.name.clone(), level: key.into() };
+    LevelName { game: Some(game), room, ..LevelName::default() }
 }

@@ -1,4 +1,4 @@
-//! What the screens ask their host to do.
+//! What the game asks its host program to do.
 
 use std::path::PathBuf;
 
@@ -7,56 +7,58 @@ use crate::format::{LevelName, Replay};
 use crate::rules::{Buttons, GameState};
 use crate::timeline::Tape;
 
-/// Something that the game wants done with files or threads.
+/// A job that needs a file or a thread. The host collects these with [`App::take_requests`](super::App::take_requests).
+#[derive(Debug)]
 pub enum Request {
-    /// Store the settings.
+    /// Save these settings.
     SavePreferences(Preferences),
-    /// Add this to the stored progress.
+    /// Merge this into the saved progress.
     SaveProgress(Progress),
-    /// Store this run, unless a better one of its level is there.
+    /// Save this run as its level's best, unless a better one is already saved.
     SaveBest(Box<Recording>),
-    /// Hand the player this run as a file.
+    /// Give the player this run as a replay file.
     Download(Box<Recording>),
-    /// Find everywhere that the guy can get to in the level being edited.
+    /// Find every place that the player can get to in the level that is being edited.
     Survey,
-    /// Make this change to its legend, if any, and then read it for the roles view.
+    /// Read the current map for the roles view. If there is a change to the map's legend file, make that change first.
     ReadRoleMap(Option<LegendRewrite>),
 }
 
-/// A change to a legend file, to be made only if it still holds what it did. No text means no file.
+/// A change to a map's legend file. It must be made only if the file still holds the `before` text.
+#[derive(Debug)]
 pub struct LegendRewrite {
-    /// The file.
+    /// The path of the legend file.
     pub path: PathBuf,
-    /// What it held.
+    /// The text that the file is expected to hold, or `None` if the file is expected not to exist.
     pub before: Option<String>,
-    /// What it is to hold.
+    /// The text to write, or `None` to delete the file.
     pub after: Option<String>,
 }
 
-/// A run, before its checksums have been worked out.
-#[derive(Clone)]
+/// The start and the inputs of one run of a level. Unlike a [`Replay`], it has no checksums, so it is cheap to make.
+#[derive(Clone, Debug)]
 pub struct Recording {
-    /// Its level.
+    /// The name of the level that was played.
     pub name: LevelName,
-    /// Its first state.
+    /// The state in which the run began.
     pub start: GameState,
-    /// The ticks that rewinding kept.
+    /// The buttons held in each tick. Ticks that were undone by rewinding are not included.
     pub tape: Tape<Buttons>,
-    /// Whether rewind or an assist was used.
+    /// Whether the run used rewind, tick stepping or a slower game speed.
     pub assisted: bool,
-    /// Whether it ends in a win.
+    /// Whether the run ends in a win.
     pub is_won: bool,
 }
 
 impl Recording {
-    /// Runs it again, to make a replay of it.
+    /// Makes a replay of the run. This plays the whole run again, to compute the replay's checksums.
     pub fn replay(&self) -> Replay {
         let mut replay = Replay::record(&self.name, &self.start, &self.tape);
         replay.assisted = self.assisted;
         replay
     }
 
-    /// Whether a button was pressed in it, or the level was won.
+    /// Returns whether anything happened in the run: a button was pressed, or the level was won.
     pub fn is_played(&self) -> bool {
         self.is_won || self.tape.runs().any(|(buttons, _)| buttons != Buttons::NONE)
     }

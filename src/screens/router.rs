@@ -1,177 +1,335 @@
-//! The state machine. Each screen takes its own sort of input, and gives back the screen that comes next.
+//! The only place that knows every screen. It passes input, ticks and drawing to the current screen, and carries out the
+//! [`Transition`]s that screens return.
+//!
+//! To add a screen, give it a variant of [`Screen`] and one of [`Transition`], and add an arm for it to `handle`, `tick`,
+//! `view`, `go_to` and `screen_name`.
 
 use std::sync::Arc;
 
-use crate::engine::{Color, Input, Picture, Text, Viewport};
+use super::designer::roles::RolesScreen;
+use super::designer::tools;
+use super::designer::tour::TourScreen;
+use super::menus::controls::ControlsScreen;
+use super::menus::ending::EndingScreen;
+use super::menus::level_select::LevelSelectScreen;
+use super::menus::loading::LoadingScreen;
+use super::menus::settings::SettingsScreen;
+use super::menus::title::TitleScreen;
+use super::play::game_over::GameOverScreen;
+use super::play::paused::PausedScreen;
+use super::play::playing::PlayingScreen;
+use super::play::session::PlaySession;
+use super::play::won::WonScreen;
+use super::shared::context::Context;
+use super::shared::menu::MenuInput;
+use super::transition::{PauseReason, Transition};
+use crate::engine::{Effect, Input, Key, Picture, Viewport};
+use crate::format::LevelName;
 use crate::format::saves::Action;
-use crate::rules::{Level, Palette, Status};
-use crate::screens::designer::roles::Roles;
-use crate::screens::designer::tour::Tour;
-use crate::screens::menus::controls::Controls;
-use crate::screens::menus::level_select::Select;
-use crate::screens::menus::settings::Settings;
-use crate::screens::menus::title::Title;
-use crate::screens::play::paused::Paused;
-use crate::screens::play::playing::Playing;
-use crate::screens::play::won::{Ending, GameOver, Won};
-use crate::screens::shared::context::Context;
-use crate::screens::shared::menu::{self, MenuInput};
-use crate::screens::shared::play_input::Tool;
+use crate::rules::{GameState, Level, Status};
 
-/// Loading that takes less than this shows no splash.
-const SPLASH_TICKS: u32 = 10;
-
-pub enum Screen {
+/// One screen of the game, with its own state.
+enum Screen {
     Loading,
-    Title(Box<Title>),
-    Select(Select),
-    Settings(Settings),
-    Controls(Controls),
-    Playing(Box<Playing>),
-    Paused(Paused),
-    Roles(Box<Roles>),
-    Tour(Box<Tour>),
-    Won(Won),
-    GameOver(GameOver),
-    Ending(Ending),
+    Title(Box<TitleScreen>),
+    LevelSelect(LevelSelectScreen),
+    Settings(SettingsScreen),
+    Controls(ControlsScreen),
+    Ending(EndingScreen),
+    Playing,
+    Paused(PausedScreen),
+    Won(WonScreen),
+    GameOver(GameOverScreen),
+    Roles(Box<RolesScreen>),
+    Tour(Box<TourScreen>),
 }
 
-impl Screen {
-    pub fn handle(self, input: Input, context: &mut Context) -> Self {
-        let tool = Tool::of(input).filter(|_| !matches!(input, Input::Press(key) if context.is_bound(key)));
-        let is_restart = |key| context.action(key) == Some(Action::Restart);
-        let (restarts, menu_input) = (matches!(input, Input::Press(key) if is_restart(key)), MenuInput::of(input));
-        match (self, menu_input) {
-            (Self::Playing(playing), _) | (Self::Paused(Paused { playing, .. }), None) if restarts => {
-                playing.restart(context)
-            }
-            (Self::Won(won), None) if restarts && won.playing.lives().is_none() => won.playing.restart(context),
-            (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
-                if tool == Some(Tool::Roles) && playing.has_roles() =>
-            {
-                Roles::open(playing.name.clone(), Some(playing), context)
-            }
-            (Self::Playing(playing) | Self::Paused(Paused { playing, .. }) | Self::Won(Won { playing, .. }), _)
-                if tool == Some(Tool::Tour) && !playing.live.findings().is_empty() =>
-            {
-                Tour::open(playing, 0, context)
-            }
-            (Self::Tour(tour), _) => tour.handle(input, context),
-            (Self::Roles(roles), _) => roles.handle(input, context),
-            (Self::Playing(playing), _) => playing.handle(input, context),
-            (Self::Paused(paused), _) => paused.handle(input, context),
-            (Self::Controls(controls), _) => controls.handle(input, context),
-            (Self::Title(title), Some(input)) => title.handle(input, context),
-            (Self::Select(select), Some(input)) => select.handle(input, context),
-            (Self::Settings(settings), Some(input)) => settings.handle(input, context),
-            (Self::Won(won), Some(input)) => won.handle(input, context),
-            (Self::GameOver(over), Some(input)) => over.handle(input, context),
-            (Self::Ending(ending), Some(input)) => ending.handle(input, context),
-            (screen, _) => screen,
+/// The current screen, and the level in play behind it.
+pub struct Router {
+    screen: Screen,
+    /// The screens that [`Transition::Back`] returns to, with the most recent last.
+    screens_underneath: Vec<Screen>,
+    /// The level in play. It lasts through pauses, the settings and the designer's tools, until the player leaves it.
+    pub session: Option<PlaySession>,
+}
+
+impl Router {
+    /// Creates a router that shows the loading screen.
+    pub fn loading() -> Self {
+        Self { screen: Screen::Loading, screens_underneath: Vec::new(), session: None }
+    }
+
+    /// Creates a router that goes straight into playing `session`.
+    pub fn playing(session: PlaySession) -> Self {
+        Self { screen: Screen::Playing, session: Some(session), ..Self::loading() }
+    }
+
+    /// Creates a router that shows the roles view of a map that cannot be played yet.
+    pub fn unplayable_map(name: LevelName, context: &mut Context) -> Self {
+        Self { screen: Screen::Roles(Box::new(RolesScreen::new(name, context))), ..Self::loading() }
+    }
+
+    /// Passes `input` to the current screen, unless it is a shortcut, and goes to whichever screen that leads to.
+    pub fn handle(&mut self, input: Input, context: &mut Context) {
+        if let Some(shortcut) = self.shortcut(input, context) {
+            self.go_to(shortcut, context);
+            return;
+        }
+        let transition = match (&mut self.screen, &mut self.session) {
+            (Screen::Title(screen), _) => screen.handle(input, context),
+            (Screen::LevelSelect(screen), _) => screen.handle(input, context),
+            (Screen::Settings(screen), _) => screen.handle(input, context),
+            (Screen::Controls(screen), _) => screen.handle(input, context),
+            (Screen::Ending(screen), _) => screen.handle(input, context),
+            (Screen::Roles(screen), session) => screen.handle(input, session.as_mut(), context),
+            (Screen::Tour(screen), _) => screen.handle(input, context),
+            (Screen::Loading, _) | (_, None) => None,
+            (Screen::Playing, Some(session)) => PlayingScreen::handle(input, session, context),
+            (Screen::Paused(screen), Some(session)) => screen.handle(input, session, context),
+            (Screen::Won(screen), Some(session)) => screen.handle(input, session, context),
+            (Screen::GameOver(screen), Some(session)) => screen.handle(input, session, context),
+        };
+        if let Some(transition) = transition {
+            self.go_to(transition, context);
         }
     }
 
-    pub fn tick(mut self, context: &mut Context) -> Self {
-        if let Some(world) = self.world_of_menu(context) {
-            context.music(Some(world), [context.uptime.saturating_sub(1), context.uptime]);
-        }
-        match &mut self {
-            Self::Title(title) => title.tick(context),
-            Self::Roles(roles) => roles.tick(context),
-            Self::Tour(tour) => tour.tick(context),
-            Self::Won(won) => won.tick(context),
-            Self::GameOver(over) => over.tick(),
-            Self::Ending(ending) => ending.tick(),
-            _ => {}
-        }
-        if let Self::Playing(playing) = self { playing.tick(context) } else { self }
-    }
-
-    /// The one whose tune is heard, on a screen that has no run to keep time by.
-    fn world_of_menu(&mut self, Context { campaign, .. }: &Context) -> Option<usize> {
-        let course = match self {
-            Self::Select(select) => return Some(select.world),
-            Self::Title(_) => campaign.first_unwon(),
-            Self::Ending(_) => 0,
-            Self::Settings(_) => {
-                self.playing_mut().map_or(Some(campaign.first_unwon()), |playing| playing.mode.course())?
-            }
+    /// Recognises the keys that work the same way during play, while paused and after a win: the restart key, and the
+    /// function keys that open a designer's screen.
+    fn shortcut(&self, input: Input, context: &Context) -> Option<Transition> {
+        let Input::Press(key) = input else { return None };
+        let session = self.session.as_ref()?;
+        // If restart is bound to a key that also works menus, the menu gets that key.
+        let is_menu_key = MenuInput::from_input(input).is_some();
+        let can_restart = match self.screen {
+            Screen::Playing => true,
+            Screen::Paused(_) => !is_menu_key,
+            Screen::Won(_) => !is_menu_key && session.lives().is_none(),
             _ => return None,
         };
-        campaign.levels.get(course).map(|course| course.world)
+        if can_restart && context.action_for(key) == Some(Action::Restart) {
+            return Some(Transition::Restart);
+        }
+        tools::screen_opened_by(context.tool_for(input)?, session)
     }
 
+    /// Advances the current screen by one tick, and plays the music of a menu.
+    pub fn tick(&mut self, context: &mut Context) {
+        if let Some(world) = self.world_for_menu_music(context) {
+            context.play_music(Some(world), context.uptime.saturating_sub(1), context.uptime);
+        }
+        let mut transition = None;
+        match (&mut self.screen, &mut self.session) {
+            (Screen::Title(screen), _) => screen.tick(context),
+            (Screen::Ending(screen), _) => screen.tick(),
+            (Screen::Roles(screen), session) => screen.tick(session.as_ref(), context),
+            (Screen::Tour(screen), _) => screen.tick(context),
+            (Screen::Playing, Some(session)) => transition = PlayingScreen::tick(session, context),
+            (Screen::Won(screen), Some(session)) => screen.tick(session, context),
+            (Screen::GameOver(screen), Some(session)) => screen.tick(session),
+            _ => {}
+        }
+        if let Some(transition) = transition {
+            self.go_to(transition, context);
+        }
+    }
+
+    /// Returns the index of the world whose music plays behind the current menu. It is `None` on silent screens, and on
+    /// screens where the music follows the level in play.
+    fn world_for_menu_music(&self, context: &Context) -> Option<usize> {
+        let campaign = &context.campaign;
+        let level_index = match (&self.screen, &self.session) {
+            (Screen::LevelSelect(screen), _) => return Some(screen.world()),
+            (Screen::Title(_) | Screen::Settings(_), None) => campaign.first_unwon_level(),
+            (Screen::Settings(_), Some(session)) => session.mode.level_index()?,
+            (Screen::Ending(_), _) => 0,
+            _ => return None,
+        };
+        campaign.levels.get(level_index).map(|level| level.world)
+    }
+
+    /// Draws the current screen, `fraction` of the way from the previous tick to the current one.
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        match self {
-            Self::Loading => splash(context, viewport, fraction),
-            Self::Title(title) => title.view(context, viewport, fraction),
-            Self::Select(select) => select.view(context, viewport, fraction),
-            Self::Settings(settings) => settings.view(context, viewport, fraction),
-            Self::Controls(controls) => controls.view(context, viewport, fraction),
-            Self::Playing(playing) => playing.view(context, viewport, fraction, ""),
-            Self::Paused(paused) => paused.view(context, viewport),
-            Self::Roles(roles) => roles.view(context, viewport),
-            Self::Tour(tour) => tour.view(viewport, fraction),
-            Self::Won(won) => won.view(context, viewport, fraction),
-            Self::GameOver(over) => over.view(context, viewport),
-            Self::Ending(ending) => ending.view(context, viewport, fraction),
+        match (&self.screen, &self.session) {
+            (Screen::Title(screen), _) => screen.view(context, viewport, fraction),
+            (Screen::LevelSelect(screen), _) => screen.view(context, viewport, fraction),
+            (Screen::Settings(screen), _) => screen.view(context, viewport, fraction),
+            (Screen::Controls(screen), _) => screen.view(context, viewport, fraction),
+            (Screen::Ending(screen), _) => screen.view(context, viewport, fraction),
+            (Screen::Roles(screen), session) => screen.view(session.as_ref(), context, viewport),
+            (Screen::Tour(screen), _) => screen.view(viewport, fraction),
+            (Screen::Loading, _) | (_, None) => LoadingScreen::view(context, viewport, fraction),
+            (Screen::Playing, Some(session)) => session.view(context, viewport, fraction, None),
+            (Screen::Paused(screen), Some(session)) => screen.view(session, context, viewport),
+            (Screen::Won(screen), Some(session)) => screen.view(session, context, viewport, fraction),
+            (Screen::GameOver(screen), Some(session)) => screen.view(session, context, viewport),
         }
     }
 
-    /// Swaps in a level that was just saved. A won level that has changed begins again; any other screen stays as it is.
-    pub fn reload(mut self, level: Arc<Level>, context: &mut Context) -> Self {
-        if let Self::Roles(roles) = &mut self {
-            roles.reload(level, context);
-        } else if let Some(playing) = self.playing_mut() {
-            playing.reload(level, context);
-        }
-        match self {
-            Self::Won(won) if won.playing.run.state.status() != Status::Won => won.playing.resume(context),
-            screen => screen.end_tour(),
+    /// Carries out `transition`: makes the next screen, and starts or ends the level in play if necessary. A transition
+    /// that needs a level in play does nothing if there is none.
+    pub fn go_to(&mut self, transition: Transition, context: &mut Context) {
+        match (transition, &mut self.session) {
+            (Transition::Title, _) => self.start_afresh_at(Screen::Title(Box::new(TitleScreen::new(context)))),
+            (Transition::LevelSelect { level_index }, _) => {
+                self.start_afresh_at(Screen::LevelSelect(LevelSelectScreen::new(level_index, context)));
+            }
+            (Transition::Ending, _) => self.start_afresh_at(Screen::Ending(EndingScreen::new())),
+            (Transition::Settings, _) => self.open_on_top(Screen::Settings(SettingsScreen::default())),
+            (Transition::Controls, _) => self.open_on_top(Screen::Controls(ControlsScreen::new(self.state(), context))),
+            (Transition::Back, _) => {
+                if let Some(screen) = self.screens_underneath.pop() {
+                    self.screen = screen;
+                }
+            }
+            (Transition::StartLevel(mode), _) => {
+                self.session = PlaySession::for_campaign_level(mode, context);
+                self.go_to(Transition::Resume, context);
+            }
+
+            (_, None) => {}
+            (Transition::Pause(reason), Some(_)) => self.screen = Screen::Paused(PausedScreen::new(reason)),
+            (Transition::Resume, Some(session)) => {
+                session.resume(context);
+                self.screen = Screen::Playing;
+            }
+            (Transition::ResumeWithKey(key), Some(session)) => {
+                self.screen = Screen::Playing;
+                if let Some(next) = PlayingScreen::handle(Input::Press(key), session, context) {
+                    self.go_to(next, context);
+                }
+            }
+            (Transition::ResumeOrRestart, Some(session)) => {
+                let next = if session.is_won() { Transition::Restart } else { Transition::Resume };
+                self.go_to(next, context);
+            }
+            (Transition::Restart, Some(session)) => {
+                session.restart(context);
+                self.go_to(Transition::Resume, context);
+            }
+            (Transition::LeaveLevel, Some(_)) => self.leave_level(context),
+            (Transition::Won, Some(session)) => self.screen = Screen::Won(WonScreen::new(session, context)),
+            (Transition::GameOver, Some(session)) => {
+                self.screen = Screen::GameOver(GameOverScreen::new(session, context))
+            }
+            (Transition::Roles, Some(session)) => {
+                self.screen = Screen::Roles(Box::new(RolesScreen::new(session.name.clone(), context)));
+            }
+            (Transition::Tour { finding_index }, Some(session)) => {
+                match TourScreen::new(session.overlay.findings(), finding_index, context) {
+                    Some(tour) => self.screen = Screen::Tour(Box::new(tour)),
+                    None => self.go_to(Transition::ResumeOrRestart, context),
+                }
+            }
         }
     }
 
-    /// After any save, the findings may be out of date.
-    pub fn end_tour(self) -> Self {
-        if let Self::Tour(tour) = self { Paused::for_editing(tour.playing) } else { self }
+    /// Shows `screen`, and forgets the level in play and any screens underneath.
+    fn start_afresh_at(&mut self, screen: Screen) {
+        *self = Self { screen, ..Self::loading() };
     }
 
-    /// The level in play, on this screen or behind it.
-    pub fn playing_mut(&mut self) -> Option<&mut Playing> {
-        match self {
-            Self::Playing(playing)
-            | Self::Paused(Paused { playing, .. })
-            | Self::Won(Won { playing, .. })
-            | Self::GameOver(GameOver { playing, .. }) => Some(playing),
-            Self::Settings(settings) | Self::Controls(Controls { settings, .. }) => settings.from.playing_mut(),
-            Self::Roles(roles) => roles.playing.as_deref_mut(),
-            Self::Tour(tour) => Some(&mut tour.playing),
-            Self::Loading | Self::Title(_) | Self::Select(_) | Self::Ending(_) => None,
+    /// Shows `screen`, and keeps the current screen for [`Transition::Back`] to return to.
+    fn open_on_top(&mut self, screen: Screen) {
+        let previous = std::mem::replace(&mut self.screen, screen);
+        self.screens_underneath.push(previous);
+    }
+
+    /// Leaves the level in play. A campaign level leads to the list of levels. A level that was opened by itself quits the
+    /// program, except in a browser, where there is nothing to quit to.
+    fn leave_level(&mut self, context: &mut Context) {
+        let Some(session) = &self.session else { return };
+        context.remember_run(session.recording());
+        match session.mode.level_index() {
+            Some(level_index) => self.go_to(Transition::LevelSelect { level_index }, context),
+            None if context.is_in_browser => self.go_to(Transition::ResumeOrRestart, context),
+            None => {
+                context.effects.push(Effect::Quit);
+                self.start_afresh_at(Screen::Loading);
+            }
         }
     }
 
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::Loading => "loading",
-            Self::Title(_) => "title",
-            Self::Select(_) => "select",
-            Self::Settings(_) => "settings",
-            Self::Controls(_) => "controls",
-            Self::Playing(_) => "playing",
-            Self::Paused(_) => "paused",
-            Self::Roles(_) => "roles",
-            Self::Tour(_) => "tour",
-            Self::Won(_) => "won",
-            Self::GameOver(_) => "game over",
-            Self::Ending(_) => "ending",
+    /// Swaps in a `level` whose files have just been saved. The current screen stays, with two exceptions: a win that no
+    /// longer holds goes back to play, and a tour of findings ends.
+    pub fn reload_level(&mut self, level: Arc<Level>, context: &mut Context) {
+        match (&mut self.session, &self.screen) {
+            (Some(session), _) => session.reload(level, context),
+            (None, Screen::Roles(roles)) => self.session = Some(PlaySession::alone(roles.map_name(), level, context)),
+            (None, _) => {}
+        }
+        let is_won = self.state().is_some_and(|state| state.status() == Status::Won);
+        if matches!(self.screen, Screen::Won(_)) && !is_won {
+            self.go_to(Transition::Resume, context);
+        }
+        self.end_tour(context);
+    }
+
+    /// Ends the tour of findings, if one is showing, and pauses. After a save, the findings may be out of date.
+    pub fn end_tour(&mut self, context: &mut Context) {
+        if matches!(self.screen, Screen::Tour(_)) {
+            self.go_to(Transition::Pause(PauseReason::Editing), context);
         }
     }
-}
 
-fn splash(context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-    let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
-    if context.uptime >= SPLASH_TICKS {
-        picture.write(Text::centred(viewport.size / 2.0, "Loading", Color::WHITE, 2.0));
+    /// Lets the roles view, if it is showing, catch up with a map that has just been read again.
+    pub fn role_map_changed(&mut self, context: &Context) {
+        if let Screen::Roles(roles) = &mut self.screen {
+            roles.role_map_changed(self.session.as_ref(), context);
+        }
     }
-    picture
+
+    /// Lets the list of levels, if it is showing, catch up with a new best run.
+    pub fn best_runs_changed(&mut self, context: &Context) {
+        if let Screen::LevelSelect(level_select) = &mut self.screen {
+            level_select.update_best_times(context);
+        }
+    }
+
+    /// Returns the current state of the level in play, if there is one.
+    pub fn state(&self) -> Option<&GameState> {
+        self.session.as_ref().map(|session| &session.run.state)
+    }
+
+    /// Returns whether a level is running, with no menu or other screen in front of it.
+    pub fn is_playing(&self) -> bool {
+        matches!(self.screen, Screen::Playing)
+    }
+
+    /// Returns whether the roles view is showing.
+    pub fn is_showing_roles(&self) -> bool {
+        matches!(self.screen, Screen::Roles(_))
+    }
+
+    /// Returns whether the current screen has its own place to show an error in the level's files.
+    pub fn shows_file_errors(&self) -> bool {
+        matches!(self.screen, Screen::Playing | Screen::Paused(_) | Screen::Roles(_))
+    }
+
+    /// Returns whether the current screen needs `key`, so that the window or terminal must not use it as a shortcut.
+    pub fn claims_key(&self, key: Key) -> bool {
+        match &self.screen {
+            Screen::Roles(_) => key == Key::Tab,
+            Screen::Controls(controls) => controls.is_waiting_for_key(),
+            _ => false,
+        }
+    }
+
+    /// Returns a short, fixed name for the current screen.
+    pub fn screen_name(&self) -> &'static str {
+        match self.screen {
+            Screen::Loading => "loading",
+            Screen::Title(_) => "title",
+            Screen::LevelSelect(_) => "select",
+            Screen::Settings(_) => "settings",
+            Screen::Controls(_) => "controls",
+            Screen::Ending(_) => "ending",
+            Screen::Playing => "playing",
+            Screen::Paused(_) => "paused",
+            Screen::Won(_) => "won",
+            Screen::GameOver(_) => "game over",
+            Screen::Roles(_) => "roles",
+            Screen::Tour(_) => "tour",
+        }
+    }
 }

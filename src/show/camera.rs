@@ -1,278 +1,396 @@
-//! Where the player looks. The camera leads a run, holds still through a jump, looks down a fall, and never loses the guy.
-//! It keeps to the room in view and slides to the next, but leans past the room's edge to show a danger there.
+//! Decides which part of the level the player sees. Lengths are in level pixels unless a comment says otherwise.
+//!
+//! Each tick, [`Camera::follow`] works out where the camera would like to be. It knows nothing about the screen:
+//!
+//! 1. It follows the player, looking ahead in a run, holding its height through a jump, and looking down in a fall.
+//! 2. When the player enters another room, it starts a slide from the old room to the new.
+//! 3. It notes any danger that is just outside the room, so that it can lean past the room's edge to show it.
+//! 4. If a part such as a director sets a focus, it glides there, and back again afterwards.
+//!
+//! Each frame, [`Camera::transform`] fits that to the screen. It chooses a zoom, keeps the view inside the room, and then moves
+//! the view if necessary so that the dangers, and above all the player, are in it.
 
 use glam::{Vec2, vec2};
 
 use super::dangers::dangers_near;
+use super::{TILE_PIXELS, ViewTransform};
 use crate::engine::{Medium, Rect, Text, Viewport};
 use crate::rules::{Area, Axis, GameState, PIXEL, Passing, TILE, Terrain, cell_of, pixels};
 
-// In the level's pixels.
-const LEAD: f32 = 56.0;
-/// How far he can rise and sink from his last footing before the camera goes with him.
-const SLACK: (f32, f32) = (60.0, 12.0);
-/// In a fall it looks this many units down, or as far as where he will land.
-const DROP: i32 = 7 * TILE;
-/// Over this distance the camera eases to a stop at a level's edge.
-const EASE: f32 = 24.0;
-/// The most that the camera trails him, however fast he goes. If he moves further in a tick, it cuts.
-const TRAIL: Vec2 = vec2(96.0, 80.0);
-/// In the picture's units: the least room between him and an edge of the view, which has text along it.
-const MARGIN: f32 = 28.0;
-/// How long the camera takes to come back to him from a focus.
+/// How far ahead of the player the camera looks at full running speed.
+const LOOK_AHEAD: f32 = 56.0;
+/// The fraction of the way to its new value that the look-ahead moves in one tick, at full running speed.
+const LOOK_AHEAD_RATE: f32 = 0.035;
+/// The fraction of the way to its target that the camera moves in one tick, on each axis.
+const FOLLOW_RATE: Vec2 = vec2(0.14, 0.1);
+/// How far the player can rise above the ground that they left before the camera rises too.
+const RISE_ALLOWANCE: f32 = 60.0;
+/// How far the player can drop below the ground that they left before the camera drops too.
+const DROP_ALLOWANCE: f32 = 12.0;
+/// In a fall, the camera looks down to where the player will land, but at most this far. It is in the rules' units.
+const FALL_LOOK_AHEAD: i32 = 7 * TILE;
+/// The camera slows to a stop over this distance as it reaches the edge of a room.
+const EDGE_EASING: f32 = 24.0;
+/// The furthest that the camera can lag behind the player. If the player moves further than this in one tick, the camera cuts.
+const MAX_LAG: Vec2 = vec2(96.0, 80.0);
+/// The least space between the player and the edge of the screen, where there is text. It is in picture units.
+const SCREEN_MARGIN: f32 = 28.0;
+/// The fraction of the way to a focus that the camera moves in one tick.
+const FOCUS_RATE: f32 = 0.05;
+/// How long the camera takes to come back to the player from a focus.
 const RETURN_TICKS: u32 = 24;
+/// How long the camera takes to slide from one room to the next.
 const SLIDE_TICKS: f32 = 22.0;
-/// The share of the way that the camera goes in a tick, as it leans toward a danger and as it comes back.
-const LEAN_OUT: f32 = 0.25;
-const LEAN_BACK: f32 = 0.04;
+/// The fraction of the way that the camera moves in one tick as it leans toward a danger.
+const LEAN_OUT_RATE: f32 = 0.25;
+/// The fraction of the way that the camera moves in one tick as it comes back from leaning.
+const LEAN_BACK_RATE: f32 = 0.04;
 
+/// The camera of one run.
 #[derive(Clone, Debug)]
 pub struct Camera {
-    previous: Aim,
-    aim: Aim,
-    /// Where he was at the last tick.
-    guy: Vec2,
-    lead: f32,
-    footing: f32,
-    /// Ticks until it is wholly back from a focus.
-    returning: u32,
-    /// The one that he has left, and the one that he is in.
-    rooms: [Area; 2],
+    /// The pose at the previous tick. Frames between ticks are interpolated from it.
+    previous: Pose,
+    current: Pose,
+    /// The centre of the player at the last tick.
+    last_guy_centre: Vec2,
+    /// How far to the right of the player the camera is aiming. It is negative when the player is running left.
+    look_ahead: f32,
+    /// The height that the camera aims at: the player's height when they last stood on the ground, give or take the allowances.
+    ground_y: f32,
+    /// The ticks left until the camera is all the way back from a focus.
+    return_ticks_left: u32,
+    /// The room that the camera is sliding away from, or last slid away from.
+    previous_room: Area,
+    room: Area,
 }
 
-/// Where the camera is at one tick.
+/// Where the camera would like to be at one tick, before it is fitted to a room and a screen.
 #[derive(Clone, Copy, Debug)]
-struct Aim {
-    /// Follows him at all times.
-    near_guy: Vec2,
-    /// Goes to a part's focus.
-    elsewhere: Vec2,
-    /// How far it looks from the first toward the second, from 0 to 1.
-    away: f32,
-    /// How far it has come from the last room to this one.
-    slid: f32,
-    /// What must be seen for the dangers in it, measured from the guy's middle.
-    watched: Rect,
+struct Pose {
+    /// A point that always follows the player.
+    follow_point: Vec2,
+    /// A point that glides toward the focus while there is one.
+    focus_point: Vec2,
+    /// Where the camera is between `follow_point` (0) and `focus_point` (1).
+    focus_blend: f32,
+    /// How far the slide from the previous room to the current one has got, from 0 to 1.
+    slide_progress: f32,
+    /// An area that must be visible because there are dangers in it, relative to the centre of the player.
+    danger_area: Rect,
+}
+
+impl Pose {
+    /// Returns the pose that is `fraction` of the way from this one to `next`.
+    fn interpolate(&self, next: &Self, fraction: f32) -> Self {
+        Self {
+            follow_point: self.follow_point.lerp(next.follow_point, fraction),
+            focus_point: self.focus_point.lerp(next.focus_point, fraction),
+            focus_blend: self.focus_blend + (next.focus_blend - self.focus_blend) * fraction,
+            slide_progress: self.slide_progress + (next.slide_progress - self.slide_progress) * fraction,
+            danger_area: Rect {
+                min: self.danger_area.min.lerp(next.danger_area.min, fraction),
+                max: self.danger_area.max.lerp(next.danger_area.max, fraction),
+            },
+        }
+    }
 }
 
 impl Camera {
+    /// Creates a camera that is at rest, centred on the player in `state`.
     pub fn new(state: &GameState) -> Self {
-        let guy = state.guy().body().rect().centre();
-        let aim =
-            Aim { near_guy: guy, elsewhere: guy, away: 0.0, slid: 1.0, watched: Rect::around(Vec2::ZERO, Vec2::ZERO) };
-        Self { previous: aim, aim, guy, lead: 0.0, footing: guy.y, returning: 0, rooms: [room(state); 2] }
+        let guy_centre = state.guy().body().rect().centre();
+        let pose = Pose {
+            follow_point: guy_centre,
+            focus_point: guy_centre,
+            focus_blend: 0.0,
+            slide_progress: 1.0,
+            danger_area: Rect::around(Vec2::ZERO, Vec2::ZERO),
+        };
+        let room = room_in_view(state);
+        Self {
+            previous: pose,
+            current: pose,
+            last_guy_centre: guy_centre,
+            look_ahead: 0.0,
+            ground_y: guy_centre.y,
+            return_ticks_left: 0,
+            previous_room: room,
+            room,
+        }
     }
 
-    /// Moves on by a tick. If the run `has_gone_back`, by a rewind or a respawn, there is no glide home from a focus.
+    /// Moves the camera on by one tick, to `state`. If the run `has_gone_back`, by a rewind or a respawn, the camera returns
+    /// from any focus at once instead of gliding.
     pub fn follow(&mut self, state: &GameState, has_gone_back: bool) {
-        self.previous = self.aim;
+        self.previous = self.current;
         if has_gone_back {
-            self.returning = 0;
+            self.return_ticks_left = 0;
         }
-        self.cut_if_far(state);
-        self.slide(state);
-        self.lean(state);
+        self.cut_if_guy_teleported(state);
+        self.slide_between_rooms(state);
+        self.lean_toward_dangers(state);
+        let looked_at = self.current.follow_point.lerp(self.current.focus_point, self.current.focus_blend);
+        self.follow_guy(state);
+        self.follow_focus(state, looked_at);
+    }
 
+    /// Moves the follow point a step toward where the player is heading: ahead of a run, at the height of the ground during a
+    /// jump, and down toward the landing place in a fall.
+    fn follow_guy(&mut self, state: &GameState) {
         let guy = state.guy();
-        let at = guy.body().rect().centre();
-        let pace = (guy.velocity.x as f32 / state.level().tuning().run_speed as f32).clamp(-1.0, 1.0);
-        self.lead += (LEAD * pace - self.lead) * 0.035 * pace.abs();
-        self.footing = if guy.grounded { at.y } else { self.footing.clamp(at.y - SLACK.1, at.y + SLACK.0) };
-        let is_dropping = guy.is_playing() && guy.velocity.y > 0 && self.footing <= at.y - SLACK.1;
-        let drop =
-            if is_dropping { state.level().terrain().sweep(guy.body(), Axis::Y, DROP, Passing::Nothing) } else { 0 };
-        let Aim { near_guy, elsewhere, away, .. } = self.aim;
-        let pull = (vec2(at.x + self.lead, self.footing + (drop / PIXEL) as f32) - near_guy) * vec2(0.14, 0.1);
-        self.aim.near_guy = (near_guy + pull).clamp(at - TRAIL, at + TRAIL);
+        let centre = guy.body().rect().centre();
 
-        if let Some(focus) = focus(state) {
-            let looking_at = near_guy.lerp(elsewhere, away);
-            (self.previous.elsewhere, self.previous.away) = (looking_at, 1.0);
-            (self.aim.elsewhere, self.returning) = (looking_at.lerp(focus, 0.05), RETURN_TICKS);
+        // The look-ahead changes only while the player moves, so that the view stays put when they stop.
+        let run_fraction = (guy.velocity.x as f32 / state.level().tuning().run_speed as f32).clamp(-1.0, 1.0);
+        self.look_ahead += (LOOK_AHEAD * run_fraction - self.look_ahead) * LOOK_AHEAD_RATE * run_fraction.abs();
+
+        self.ground_y = if guy.grounded {
+            centre.y
         } else {
-            self.returning = self.returning.saturating_sub(1);
-        }
-        self.aim.away = (self.returning as f32 / RETURN_TICKS as f32).powi(3);
-        if self.returning == 0 {
-            self.previous.away = 0.0;
-        }
-    }
-
-    fn slide(&mut self, state: &GameState) {
-        if room(state) != self.rooms[1] {
-            // If he turns back, so does the slide.
-            let slid = if room(state) == self.rooms[0] { 1.0 - self.aim.slid } else { 0.0 };
-            (self.rooms, self.previous.slid, self.aim.slid) = ([self.rooms[1], room(state)], slid, slid);
-        }
-        self.aim.slid = (self.aim.slid + 1.0 / SLIDE_TICKS).min(1.0);
-    }
-
-    /// Eases toward showing the dangers that the room's edge, or a slide that isn't over, would hide.
-    fn lean(&mut self, state: &GameState) {
-        let shown = (self.aim.slid == 1.0).then_some(self.rooms[1]);
-        let middle = state.guy().body().rect().centre();
-        let wanted = dangers_near(state, shown).map_or(Rect::around(middle, Vec2::ZERO), |it| it.rect().grown(4.0));
-        let ease = |now: Vec2, wanted: Vec2| {
-            let rate = Vec2::select(wanted.abs().cmpgt(now.abs()), Vec2::splat(LEAN_OUT), Vec2::splat(LEAN_BACK));
-            now + (wanted - now) * rate
+            self.ground_y.clamp(centre.y - DROP_ALLOWANCE, centre.y + RISE_ALLOWANCE)
         };
-        let watched = &mut self.aim.watched;
-        watched.min = ease(watched.min, (wanted.min - middle).min(Vec2::ZERO));
-        watched.max = ease(watched.max, (wanted.max - middle).max(Vec2::ZERO));
+        let is_falling_below_ground =
+            guy.is_playing() && guy.velocity.y > 0 && self.ground_y <= centre.y - DROP_ALLOWANCE;
+        let look_down = if is_falling_below_ground {
+            state.level().terrain().sweep(guy.body(), Axis::Y, FALL_LOOK_AHEAD, Passing::Nothing) / PIXEL
+        } else {
+            0
+        };
+
+        let target = vec2(centre.x + self.look_ahead, self.ground_y + look_down as f32);
+        let point = self.current.follow_point;
+        self.current.follow_point = (point + (target - point) * FOLLOW_RATE).clamp(centre - MAX_LAG, centre + MAX_LAG);
     }
 
-    /// How much `room` is the one that is looked at, from 0 to 1.
-    pub fn share_of(&self, room: Area, fraction: f32) -> f32 {
-        let slid = self.previous.slid + (self.aim.slid - self.previous.slid) * fraction;
-        let eased = slid * slid * (3.0 - 2.0 * slid);
-        self.rooms.iter().zip([1.0 - eased, eased]).filter(|(it, _)| **it == room).map(|(_, share)| share).sum()
-    }
-
-    /// Looks at `state`, of a changed level, at once: the game may be paused, with no ticks to glide in.
-    pub fn recast(&mut self, state: &GameState) {
-        self.cut_if_far(state);
-        self.rooms = [room(state); 2];
-        if focus(state).is_none() {
-            (self.aim.away, self.returning) = (0.0, 0);
+    /// Glides from `looked_at`, where the camera was at the last tick, toward the focus that a part has set. When there is no
+    /// focus, it blends back to following the player.
+    fn follow_focus(&mut self, state: &GameState, looked_at: Vec2) {
+        if let Some(focus) = requested_focus(state) {
+            self.previous.focus_point = looked_at;
+            self.previous.focus_blend = 1.0;
+            self.current.focus_point = looked_at.lerp(focus, FOCUS_RATE);
+            self.return_ticks_left = RETURN_TICKS;
+        } else {
+            self.return_ticks_left = self.return_ticks_left.saturating_sub(1);
         }
-        self.previous = self.aim;
+        // Cubing makes the return start fast and end gently.
+        self.current.focus_blend = (self.return_ticks_left as f32 / RETURN_TICKS as f32).powi(3);
+        if self.return_ticks_left == 0 {
+            self.previous.focus_blend = 0.0;
+        }
     }
 
-    /// After a respawn or any other leap, gliding would leave him out of sight.
-    fn cut_if_far(&mut self, state: &GameState) {
-        let at = state.guy().body().rect().centre();
-        if (at - std::mem::replace(&mut self.guy, at)).abs().cmpgt(TRAIL).any() {
+    /// Starts a slide if the player has entered another room, and advances the current slide by one tick.
+    fn slide_between_rooms(&mut self, state: &GameState) {
+        let room = room_in_view(state);
+        if room != self.room {
+            // If the player turns back in the middle of a slide, the slide reverses from where it is.
+            let progress = if room == self.previous_room { 1.0 - self.current.slide_progress } else { 0.0 };
+            self.previous.slide_progress = progress;
+            self.current.slide_progress = progress;
+            self.previous_room = self.room;
+            self.room = room;
+        }
+        self.current.slide_progress = (self.current.slide_progress + 1.0 / SLIDE_TICKS).min(1.0);
+    }
+
+    /// Grows or shrinks the area that must be visible, toward covering the nearby dangers that the room's edge or an unfinished
+    /// slide would hide. It grows quickly and shrinks slowly.
+    fn lean_toward_dangers(&mut self, state: &GameState) {
+        let fully_shown_room = (self.current.slide_progress == 1.0).then_some(self.room);
+        let guy_centre = state.guy().body().rect().centre();
+        let wanted = match dangers_near(state, fully_shown_room) {
+            Some(dangers) => dangers.rect().grown(4.0),
+            None => Rect::around(guy_centre, Vec2::ZERO),
+        };
+        let approach = |corner: Vec2, target: Vec2| {
+            let is_growing = target.abs().cmpgt(corner.abs());
+            let rate = Vec2::select(is_growing, Vec2::splat(LEAN_OUT_RATE), Vec2::splat(LEAN_BACK_RATE));
+            corner + (target - corner) * rate
+        };
+        let area = &mut self.current.danger_area;
+        area.min = approach(area.min, (wanted.min - guy_centre).min(Vec2::ZERO));
+        area.max = approach(area.max, (wanted.max - guy_centre).max(Vec2::ZERO));
+    }
+
+    /// Returns how far the camera is inside `room`: 1 for the current room, 0 for any other, and a value between those for both
+    /// rooms of a slide. `fraction` is how far the frame is from the previous tick to the current one.
+    pub fn presence_in(&self, room: Area, fraction: f32) -> f32 {
+        let progress = self.previous.interpolate(&self.current, fraction).slide_progress;
+        let smoothed = progress * progress * (3.0 - 2.0 * progress);
+        let mut presence = 0.0;
+        if room == self.previous_room {
+            presence += 1.0 - smoothed;
+        }
+        if room == self.room {
+            presence += smoothed;
+        }
+        presence
+    }
+
+    /// Points the camera at `state`, which belongs to a level that has just been reloaded. There is no slide or glide, because
+    /// the game may be paused, with no ticks to animate in.
+    pub fn switch_level(&mut self, state: &GameState) {
+        self.cut_if_guy_teleported(state);
+        self.room = room_in_view(state);
+        self.previous_room = self.room;
+        if requested_focus(state).is_none() {
+            self.current.focus_blend = 0.0;
+            self.return_ticks_left = 0;
+        }
+        self.previous = self.current;
+    }
+
+    /// Recentres the camera at once if the player has moved a long way in one tick, as at a respawn. Gliding there would leave
+    /// the player off the screen for a while.
+    fn cut_if_guy_teleported(&mut self, state: &GameState) {
+        let guy_centre = state.guy().body().rect().centre();
+        let has_teleported = (guy_centre - self.last_guy_centre).abs().cmpgt(MAX_LAG).any();
+        self.last_guy_centre = guy_centre;
+        if has_teleported {
             let fresh = Self::new(state);
-            let aim = Aim { elsewhere: self.aim.elsewhere, away: self.aim.away, ..fresh.aim };
-            *self = Self { previous: aim, aim, ..fresh };
+            let pose =
+                Pose { focus_point: self.current.focus_point, focus_blend: self.current.focus_blend, ..fresh.current };
+            *self = Self { previous: pose, current: pose, ..fresh };
         }
     }
 
-    /// `guy` is where he is drawn. Unless a part has the camera look elsewhere, that is in view.
-    pub fn lens(&self, terrain: &Terrain, guy: Rect, viewport: Viewport, fraction: f32, shake: Vec2) -> ViewTransform {
-        let largest = terrain.rooms().iter().map(|room| room.area.rect().size()).reduce(Vec2::max);
-        let scale = zoom(largest.unwrap_or(terrain.bounds().rect().size()), viewport);
-        let half = viewport.size / scale / 2.0;
-        let between_ticks = |point: fn(&Aim) -> Vec2, area: Area| {
-            let (wanted, size) = (point(&self.previous).lerp(point(&self.aim), fraction), area.rect().size());
-            let wanted = wanted - area.rect().min;
-            area.rect().min + vec2(within(wanted.x, half.x, size.x), within(wanted.y, half.y, size.y)) + shake
-        };
-        let watched = Rect {
-            min: guy.centre() + self.previous.watched.min.lerp(self.aim.watched.min, fraction),
-            max: guy.centre() + self.previous.watched.max.lerp(self.aim.watched.max, fraction),
-        };
-        let soles = (vec2(guy.centre().x, guy.max.y) * PIXEL as f32).as_ivec2();
-        let is_over_a_room = terrain.room_at(cell_of(soles)).is_some();
-        let [left, entered] = self.rooms.map(|room| {
-            let Rect { min, max } = room.rect();
-            let wanted = surroundings(guy.moved(-min), max - min, is_over_a_room, viewport, scale).moved(min);
-            let mut centre = between_ticks(|aim| aim.near_guy, room);
-            if watched.size().max_element() > 1.0 {
-                centre = showing(watched, centre, half);
+    /// Returns the transform from the level to a picture of size `viewport`, for a frame that is `fraction` of the way from the
+    /// previous tick to the current one. The view is offset by `shake`.
+    ///
+    /// `guy` is where the player is drawn in that frame. It is always in view, unless a part has set a focus elsewhere.
+    pub fn transform(
+        &self,
+        terrain: &Terrain,
+        guy: Rect,
+        viewport: Viewport,
+        fraction: f32,
+        shake: Vec2,
+    ) -> ViewTransform {
+        let pose = self.previous.interpolate(&self.current, fraction);
+        // Every room is shown at the zoom that suits the largest, so that the zoom never changes during play.
+        let largest_room = terrain.rooms().iter().map(|room| room.area.rect().size()).reduce(Vec2::max);
+        let scale = zoom_for(largest_room.unwrap_or(terrain.bounds().rect().size()), viewport);
+        let half_view = viewport.size / scale / 2.0;
+
+        let danger_area = pose.danger_area.moved(guy.centre());
+        let feet = (vec2(guy.centre().x, guy.max.y) * PIXEL as f32).as_ivec2();
+        let are_feet_in_a_room = terrain.room_at(cell_of(feet)).is_some();
+        let centre_for_room = |room: Area| {
+            let mut centre = keep_view_inside(room.rect(), pose.follow_point, half_view) + shake;
+            if danger_area.size().max_element() > 1.0 {
+                centre = move_view_to_show(danger_area, centre, half_view);
             }
-            showing(wanted, centre, half)
-        });
-        let near_guy = left.lerp(entered, self.share_of(self.rooms[1], fraction));
-        let away = self.previous.away + (self.aim.away - self.previous.away) * fraction;
-        let centre = near_guy.lerp(between_ticks(|aim| aim.elsewhere, terrain.bounds()), away);
-        // Whole steps keep the edges of still things from shimmering.
-        let step = match viewport.medium {
+            move_view_to_show(area_around_guy(guy, room.rect(), are_feet_in_a_room, viewport, scale), centre, half_view)
+        };
+        let slide = self.presence_in(self.room, fraction);
+        let following = centre_for_room(self.previous_room).lerp(centre_for_room(self.room), slide);
+        let focused = keep_view_inside(terrain.bounds().rect(), pose.focus_point, half_view) + shake;
+        let centre = following.lerp(focused, pose.focus_blend);
+
+        // Snapping to whole screen pixels, or to whole characters, stops the edges of still things from shimmering.
+        let grid = match viewport.medium {
             Medium::Pixels => Vec2::splat(0.5),
             Medium::Blocks => Vec2::splat(Text::CELL.x),
             Medium::Glyphs => Text::CELL,
         };
-        ViewTransform { scale, offset: ((viewport.size / 2.0 - centre * scale) / step).round() * step, viewport }
+        ViewTransform { scale, offset: ((viewport.size / 2.0 - centre * scale) / grid).round() * grid, viewport }
     }
 }
 
-fn room(state: &GameState) -> Area {
+/// Returns the area of the room that the camera should show. A level that is not divided into rooms counts as one room.
+fn room_in_view(state: &GameState) -> Area {
     state.room_in_view().unwrap_or(state.level().terrain().bounds())
 }
 
-/// Where a part, such as a director, wants the camera.
-fn focus(state: &GameState) -> Option<Vec2> {
-    let focuses = state.active().iter().filter_map(|entity| (state.level().part(entity.id).appearance.focus)(entity));
-    focuses.min_by_key(|focus| focus.to_array()).map(pixels)
+/// Returns the point that a part, such as a director, wants the camera to look at. If several do, the leftmost point is used, so
+/// that the order of the parts does not matter.
+fn requested_focus(state: &GameState) -> Option<Vec2> {
+    let points = state.active().iter().filter_map(|entity| (state.level().part(entity.id).appearance.focus)(entity));
+    points.min_by_key(|point| point.to_array()).map(pixels)
 }
 
-/// What must be seen: the guy and a margin, as far as the room goes. As he leaves it, the margin grows back. He isn't
-/// followed down a pit.
-fn surroundings(guy: Rect, room: Vec2, is_over_a_room: bool, viewport: Viewport, scale: Vec2) -> Rect {
-    // A terminal's first and last lines are text, which would hide him.
-    let beyond = if viewport.medium == Medium::Pixels { Vec2::ZERO } else { vec2(0.0, Text::CELL.y) / scale };
-    let overshoot = (guy.max - room).max(Vec2::ZERO) * vec2(1.0, f32::from(is_over_a_room));
-    let least = 2.0 * guy.min.min(Vec2::ZERO) - beyond;
-    let most = room + 2.0 * overshoot + beyond;
-    Rect { min: (guy.min - MARGIN / scale).clamp(least, most), max: (guy.max + MARGIN / scale).clamp(least, most) }
+/// Returns the area that must be on the screen for the player to be seen: the player's body, `guy`, plus a margin.
+///
+/// The margin is cut off at the edges of `room`, and grows back as the player moves out across an edge. If the player's feet are
+/// not in any room, they are falling down a pit, and the area does not follow them below the room.
+fn area_around_guy(guy: Rect, room: Rect, are_feet_in_a_room: bool, viewport: Viewport, scale: Vec2) -> Rect {
+    let guy = guy.moved(-room.min);
+    let room_size = room.size();
+    // A terminal's first and last lines hold text, so the view must be able to go one line past the room.
+    let text_line = if viewport.medium == Medium::Pixels { Vec2::ZERO } else { vec2(0.0, Text::CELL.y) / scale };
+    let past_top_left = guy.min.min(Vec2::ZERO);
+    let mut past_bottom_right = (guy.max - room_size).max(Vec2::ZERO);
+    if !are_feet_in_a_room {
+        past_bottom_right.y = 0.0;
+    }
+    let min_limit = 2.0 * past_top_left - text_line;
+    let max_limit = room_size + 2.0 * past_bottom_right + text_line;
+    let margin = SCREEN_MARGIN / scale;
+    let area = Rect {
+        min: (guy.min - margin).clamp(min_limit, max_limit),
+        max: (guy.max + margin).clamp(min_limit, max_limit),
+    };
+    area.moved(room.min)
 }
 
-/// The nearest place to `centre` from which a view of twice `half` shows all of `wanted`, or else its middle.
-fn showing(wanted: Rect, centre: Vec2, half: Vec2) -> Vec2 {
-    centre.clamp((wanted.max - half).min(wanted.centre()), (wanted.min + half).max(wanted.centre()))
+/// Moves the `centre` of a view as little as possible so that the view shows all of `wanted`. `half_view` is half of the view's
+/// size. If `wanted` is too large to fit, the view is centred on it.
+fn move_view_to_show(wanted: Rect, centre: Vec2, half_view: Vec2) -> Vec2 {
+    let min_centre = (wanted.max - half_view).min(wanted.centre());
+    let max_centre = (wanted.min + half_view).max(wanted.centre());
+    centre.clamp(min_centre, max_centre)
 }
 
-/// `centre` kept `half` a view from both ends of a level of `length`, with no jolt on reaching the limit.
-fn within(centre: f32, half: f32, length: f32) -> f32 {
-    let freedom = (length / 2.0 - half).max(0.0);
-    let (away, ease) = ((centre - length / 2.0).abs(), EASE.min(freedom));
-    let eased = (away - freedom + ease).clamp(0.0, 2.0 * ease);
-    let allowed = (away.min(freedom + ease) - eased * eased / (4.0 * ease).max(f32::EPSILON)).min(freedom);
-    length / 2.0 + allowed.copysign(centre - length / 2.0)
+/// Moves the `centre` of a view so that the view stays inside `bounds`. `half_view` is half of the view's size.
+fn keep_view_inside(bounds: Rect, centre: Vec2, half_view: Vec2) -> Vec2 {
+    let relative = centre - bounds.min;
+    let x = soft_clamp_view(relative.x, half_view.x, bounds.size().x);
+    let y = soft_clamp_view(relative.y, half_view.y, bounds.size().y);
+    bounds.min + vec2(x, y)
 }
 
-/// A level that fits the view is shown whole, and a low or a narrow one is enlarged to fill it.
-fn zoom(level: Vec2, viewport: Viewport) -> Vec2 {
-    let fit = viewport.size / level;
+/// Limits the `centre` of a view, along one axis, so that the view stays between 0 and `length`. `half_view` is half of the
+/// view's size. A plain clamp would stop the camera with a jolt, so near the limit the result follows a parabola that levels out.
+fn soft_clamp_view(centre: f32, half_view: f32, length: f32) -> f32 {
+    let middle = length / 2.0;
+    let max_distance = (middle - half_view).max(0.0);
+    let distance = (centre - middle).abs();
+
+    // The easing zone reaches from `easing` before the limit to `easing` after it.
+    let easing = EDGE_EASING.min(max_distance);
+    let depth_in_zone = (distance - max_distance + easing).clamp(0.0, 2.0 * easing);
+    let slowdown = depth_in_zone * depth_in_zone / (4.0 * easing).max(f32::EPSILON);
+    let limited_distance = (distance.min(max_distance + easing) - slowdown).min(max_distance);
+    middle + limited_distance.copysign(centre - middle)
+}
+
+/// Returns the number of picture units in one level pixel, for showing a room of `room_size` pixels in `viewport`.
+fn zoom_for(room_size: Vec2, viewport: Viewport) -> Vec2 {
+    let zoom_to_fit = viewport.size / room_size;
+    let zoom_to_fit_with_margin = (viewport.size / (room_size + TILE_PIXELS)).min_element();
     match viewport.medium {
-        // A small page has large units, for the sake of its text. It needs all the view that it can get.
+        // A phone has few picture units, because they are large enough for readable text. It zooms out to show enough.
         Medium::Pixels if viewport.size.cmplt(Viewport::SMALLEST_WINDOW).any() => {
-            let fits_at_full_size = (viewport.size / (level + 16.0)).min_element() >= 1.0;
-            Vec2::splat(if fits_at_full_size { 1.0 } else { 2.0 / 3.0 })
+            Vec2::splat(if zoom_to_fit_with_margin >= 1.0 { 1.0 } else { 2.0 / 3.0 })
         }
+        // A room that fits is shown whole, as large as possible. A low or a narrow one is enlarged toward filling the screen.
         Medium::Pixels => {
-            let with_a_margin = (viewport.size / (level + 16.0)).min_element().min(2.0);
-            let zoom = if fit.min_element() >= 1.0 { with_a_margin } else { fit.y.min(1.5).max(fit.x.min(1.25)) };
-            Vec2::splat((zoom.max(1.0) * 4.0).floor() / 4.0)
+            let zoom = if zoom_to_fit.min_element() >= 1.0 {
+                zoom_to_fit_with_margin.min(2.0)
+            } else {
+                zoom_to_fit.y.min(1.5).max(zoom_to_fit.x.min(1.25))
+            };
+            let in_quarters = (zoom.max(1.0) * 4.0).floor();
+            Vec2::splat(in_quarters / 4.0)
         }
-        // At least three blocks to a tile, and about 30 x 17 tiles in view.
+        // A tile is a whole number of blocks, and at least three. About 30 by 17 tiles are in view.
         Medium::Blocks => {
-            Vec2::splat(((viewport.size / vec2(480.0, 272.0)).min_element() * 2.0).floor().max(3.0) / 2.0)
+            let zoom = (viewport.size / (vec2(30.0, 17.0) * TILE_PIXELS)).min_element();
+            let blocks_per_tile = (zoom * 2.0).floor().max(3.0);
+            Vec2::splat(blocks_per_tile / 2.0)
         }
-        Medium::Glyphs => Text::CELL / 16.0,
-    }
-}
-
-/// Takes the level's pixels to the picture's units.
-#[derive(Clone, Copy, Debug)]
-pub struct ViewTransform {
-    /// The picture's units in one of the level's pixels. The two differ only for glyphs.
-    pub scale: Vec2,
-    /// Where the level's top left corner is in the picture.
-    pub offset: Vec2,
-    /// What is being filled.
-    pub viewport: Viewport,
-}
-
-impl ViewTransform {
-    /// Where a point of the level is in the picture.
-    pub fn point(self, point: Vec2) -> Vec2 {
-        point * self.scale + self.offset
-    }
-
-    /// Where a rectangle of the level is in the picture.
-    pub fn rect(self, rect: Rect) -> Rect {
-        Rect { min: self.point(rect.min), max: self.point(rect.max) }
-    }
-
-    /// What can be seen of the level, in its pixels.
-    pub fn visible_rect(self) -> Rect {
-        Rect { min: -self.offset / self.scale, max: (self.viewport.size - self.offset) / self.scale }
-    }
-
-    /// The same in units.
-    pub fn visible_area(self) -> Area {
-        let Rect { min, max } = self.visible_rect();
-        Area { min: (min * PIXEL as f32).floor().as_ivec2(), max: (max * PIXEL as f32).ceil().as_ivec2() }
+        Medium::Glyphs => Text::CELL / TILE_PIXELS,
     }
 }

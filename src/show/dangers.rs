@@ -4,50 +4,63 @@ use glam::{IVec2, ivec2};
 
 use crate::rules::{Area, Buttons, Entity, GameState, Scene, Solidity, TILE, Tile};
 
-/// A danger this near the player counts even if neither is moving.
-const NEAR: IVec2 = ivec2(4 * TILE, 2 * TILE);
-/// So does one that would be that near after this many ticks.
+/// A danger that is this close to the player counts, even if neither of them is moving.
+const NEAR_DISTANCE: IVec2 = ivec2(4 * TILE, 2 * TILE);
+/// A danger also counts if it would come that close within this many ticks.
 const WARNING_TICKS: i32 = 30;
-/// However fast the two close, nothing counts from further off than this.
-const FURTHEST: IVec2 = IVec2::splat(16 * TILE);
+/// However fast the player and a danger approach each other, the camera looks at most this far ahead.
+const MAX_LOOK_AHEAD: IVec2 = IVec2::splat(16 * TILE);
 
-/// A box round the dangers that are in the player's sight and near or approaching, apart from those in the `shown` room.
-pub fn dangers_near(state: &GameState, shown: Option<Area>) -> Option<Area> {
-    let guy = state.guy();
+/// Returns a box around the spikes and enemies that are near the player or approaching, and that the player has a line of sight
+/// to. Those inside `shown_room` are left out, because they are on the screen already. Returns `None` if there are none.
+pub fn dangers_near(state: &GameState, shown_room: Option<Area>) -> Option<Area> {
     let terrain = state.level().terrain();
-    if terrain.rooms().is_empty() || !guy.is_playing() {
+    if terrain.rooms().is_empty() || !state.guy().is_playing() {
         return None;
     }
-    let mut heading = guy.moved.clamp(-FURTHEST, FURTHEST) * WARNING_TICKS;
-    // A jump slows down, and doesn't go on rising.
-    heading.y = heading.y.max(-state.tuning().launch_height(-guy.velocity.y));
-    let reach = |speed_of_danger: IVec2| {
-        let closing = heading - speed_of_danger.clamp(-FURTHEST, FURTHEST) * WARNING_TICKS;
-        guy.body().union(guy.body().moved(closing.clamp(-FURTHEST, FURTHEST))).grown(NEAR)
-    };
-    let is_hidden = |area: Area| shown.is_none_or(|room| !room.contains(area));
+    let is_hidden = |area: Area| shown_room.is_none_or(|room| !room.contains(area));
+    let zone_for_still_dangers = warning_zone(state, IVec2::ZERO);
 
     let mut dangers = Vec::new();
-    let way = reach(IVec2::ZERO);
-    if is_hidden(way) {
-        dangers.extend(way.cells().map(Area::of_cell).filter(|&it| is_hidden(it) && terrain.touches(it, Tile::Spikes)));
-    }
-    for entity in state.near(way) {
-        if is_hidden(entity.body()) && entity.body().overlaps(reach(entity.moved)) && may_hurt(entity, state) {
-            dangers.push(entity.body());
+    if is_hidden(zone_for_still_dangers) {
+        for cell in zone_for_still_dangers.cells().map(Area::of_cell) {
+            if is_hidden(cell) && terrain.touches(cell, Tile::Spikes) {
+                dangers.push(cell);
+            }
         }
     }
+    for entity in state.near(zone_for_still_dangers) {
+        let body = entity.body();
+        if is_hidden(body) && body.overlaps(warning_zone(state, entity.moved)) && may_hurt(entity, state) {
+            dangers.push(body);
+        }
+    }
+
     let scene = Scene::new(state, Buttons::NONE);
-    let eye = guy.body().centre();
-    // The line ends just short of a danger, which may itself be solid.
+    let eye = state.guy().body().centre();
+    // The line of sight ends just short of the danger, because the danger may itself be solid and block the line.
     let is_in_sight = |danger: &Area| scene.can_see(eye, eye.clamp(danger.min - 2, danger.max + 2));
     dangers.into_iter().filter(is_in_sight).reduce(Area::union)
 }
 
-/// A solid hurts only by moving. Anything else that is still counts while it glows, as a dead enemy doesn't.
+/// Returns the area in which a danger that moves by `danger_velocity` each tick deserves a warning. That is where it would come
+/// close to the player within [`WARNING_TICKS`], if both kept moving as they are.
+fn warning_zone(state: &GameState, danger_velocity: IVec2) -> Area {
+    let guy = state.guy();
+    let limited = |distance: IVec2| distance.clamp(-MAX_LOOK_AHEAD, MAX_LOOK_AHEAD);
+    let mut guy_travel = limited(guy.moved) * WARNING_TICKS;
+    // A jump does not keep rising at its present speed, so upward travel stops at the jump's peak.
+    guy_travel.y = guy_travel.y.max(-state.tuning().launch_height(-guy.velocity.y));
+    let relative_travel = guy_travel - limited(danger_velocity) * WARNING_TICKS;
+    guy.body().union(guy.body().moved(limited(relative_travel))).grown(NEAR_DISTANCE)
+}
+
+/// Guesses whether `entity` could hurt the player at the moment. It could if its kind is not declared harmless and it is moving.
+/// One that is standing still counts only if it is not solid and it glows, which a dead enemy does not.
 fn may_hurt(entity: &Entity, state: &GameState) -> bool {
     let part = state.level().part(entity.id);
-    let is_active =
-        entity.moved != IVec2::ZERO || entity.solidity == Solidity::None && (part.appearance.glow)(entity) > 0;
-    is_active && !part.declared.is_harmless && entity.id != state.guy().id
+    if part.declared.is_harmless || entity.id == state.guy().id {
+        return false;
+    }
+    entity.moved != IVec2::ZERO || (entity.solidity == Solidity::None && (part.appearance.glow)(entity) > 0)
 }

@@ -1,137 +1,169 @@
-//! Draws the entities: by their kinds' own pictures, from sprite sheets or by their tiles, and with their flocks.
+//! Draws a level's entities, in level pixels.
+//!
+//! An entity's kind always draws it first. That drawing is then replaced if the level has a sprite sheet for the kind, or if the
+//! entity came from a map and has tiles of its own there.
 
 use glam::{IVec2, Vec2, uvec2, vec2};
 
 use super::art::{self, EntityPictures};
-use super::{ViewState, shapes};
+use super::{ViewState, materials};
 use crate::engine::{Decals, Drawable, Picture, Rect, Sprite};
-use crate::rules::{Area, Entity, EntitySprites, GameState, Mode, Part, Pen, Range, SpriteSheet, Status, TILE, Tile};
+use crate::rules::{Area, Entity, EntitySprites, GameState, Mode, Part, Pen, Range, SpriteSheet, Status, TILE};
 
-/// A picture may reach this far beyond its entity's body.
-const REACH: IVec2 = IVec2::splat(12 * TILE);
+/// An entity's drawing may reach this far beyond its body, so entities this far outside the view are drawn too.
+const DRAWING_MARGIN: IVec2 = IVec2::splat(12 * TILE);
 
-/// The entities in or near `visible`, and the materials there, in the level's pixels; with all that they say and hold.
+/// Draws the entities in or near the `visible` area, and the materials such as water there, `fraction` of the way from the
+/// previous tick to `state`. The returned pen holds the drawing, and also the entities' speech and badges.
 ///
-/// `among_art`, the guy and whatever has a tile are kept apart, as they go between its layers.
-pub fn draw(state: &GameState, visible: Area, fraction: f32, among_art: bool) -> (Pen<'_>, EntityPictures) {
-    let (level, near) = (state.level(), visible.grown(REACH));
-    let (mut pen, mut midground) = (Pen::new(state, fraction), EntityPictures::default());
-    for entity in state.near_including_dormant(near) {
+/// If the level `has_art` from a map, the player and the entities that have tiles are returned as separate pictures, because they
+/// go between the art's layers.
+pub fn draw(state: &GameState, visible: Area, fraction: f32, has_art: bool) -> (Pen<'_>, EntityPictures) {
+    let level = state.level();
+    let nearby = visible.grown(DRAWING_MARGIN);
+    let mut pen = Pen::new(state, fraction);
+    let mut between_layers = EntityPictures::default();
+
+    for entity in state.near_including_dormant(nearby) {
         let part = level.part(entity.id);
-        let before = pen.picture.shapes.len();
-        let seen = match part.declared.range {
-            Range::Within(range) => range.overlaps(near),
-            Range::Walks | Range::Pushed => entity.body().overlaps(near),
-            Range::Anywhere => true,
-        };
-        if seen {
+        let first_shape = pen.picture.shapes.len();
+        if may_be_visible(part, entity, nearby) {
             (part.appearance.draw)(entity, &mut pen);
         }
         if let Some(sheet) = level.spec().look.sprites.get(part.kind) {
-            // A kind that draws nothing is hidden, as a taken coin is, unless the sheet has frames for that mode.
-            let shows = pen.picture.shapes.drain(before..).count() > 0;
-            if let Some(frames) = sheet.modes.get(&entity.mode.to_string()).or(shows.then_some(&sheet.frames)) {
-                let frame = sheet.choose(frames, |count| pen.frame(entity, count));
-                let sprite = sprite(sheet, frame, entity, pen.body(entity));
-                pen.picture.add_sprite(sprite);
-            }
-        } else if let Some(costume) = part.appearance.sprites.as_ref().filter(|_| among_art)
-            && is_itself(part, entity, &pen.picture.shapes[before..])
+            replace_with_sprite(&mut pen, first_shape, sheet, entity);
+        } else if has_art
+            && let Some(tiles) = &part.appearance.sprites
+            && is_present(part, entity, &pen.picture.shapes[first_shape..])
         {
-            pen.picture.shapes.truncate(before);
-            midground.sprites.shapes.push(Drawable::Decals(worn(costume, part, entity, &pen).into()));
+            pen.picture.shapes.truncate(first_shape);
+            between_layers.sprites.shapes.push(Drawable::Decals(Box::new(map_tiles(tiles, part, entity, &pen))));
         }
-        if among_art && entity.id == state.guy().id {
-            midground.guy.shapes.extend(pen.picture.shapes.drain(before..));
+        if has_art && entity.id == state.guy().id {
+            between_layers.guy.shapes.extend(pen.picture.shapes.drain(first_shape..));
         }
     }
-    for (ability, numbers) in state.abilities() {
-        let shown = pen.picture.shapes.len();
-        ability.moves.draw.iter().for_each(|draw| draw(state.guy(), numbers, &mut pen));
-        // Its badges stay while he is dead.
-        pen.picture.shapes.truncate(if state.status() == Status::Dead { shown } else { usize::MAX });
-    }
-    for entity in state.changed().chain(state.active()) {
-        level.part(entity.id).appearance.hud.iter().for_each(|badges| badges(entity, &mut pen));
-    }
-    if among_art {
+    draw_abilities(state, &mut pen);
+    collect_badges(state, &mut pen);
+    if has_art {
         pen.picture = art::with_outline(std::mem::take(&mut pen.picture), pen.palette.ground);
     }
-    let materials = pen.picture.shapes.len();
-    draw_materials(visible, &mut pen);
-    if among_art {
-        art::clip_to_unpainted_terrain(&mut pen.picture, materials, level);
+
+    // Materials go last, so that the player is seen through water.
+    let first_material_shape = pen.picture.shapes.len();
+    materials::draw(visible, &mut pen);
+    if has_art {
+        art::clip_to_unpainted_terrain(&mut pen.picture, first_material_shape, level);
     }
-    (pen, midground)
+    (pen, between_layers)
 }
 
-/// Whether what its kind has `drawn` is the thing, and not a trace of it such as a fading ring or an open door's frame.
-fn is_itself(part: &Part, entity: &Entity, drawn: &[Drawable]) -> bool {
-    let is_solid = |shape: &Drawable| !matches!(shape, Drawable::Rect(_, color) if !color.is_opaque());
-    entity.mode != Mode::TAKEN && drawn.iter().any(|shape| is_solid(shape) || entity.mode == part.entity.mode)
-}
-
-/// A thing's own tiles, moved as far as it has. What walks is mirrored when it turns round.
-fn worn(costume: &EntitySprites, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
-    // A platform may begin part of the way along its track.
-    let home = if entity.size == costume.area.size() { costume.area } else { part.entity.body() }.rect();
-    let mirrored = matches!(part.declared.range, Range::Walks) && entity.facing != part.entity.facing;
-    let boxes = costume.pictures.iter().map(|placed| {
-        let across = if mirrored { 2.0 * (home.centre().x - placed.area.centre().x) } else { 0.0 };
-        (placed.tile.frame_at(milliseconds(pen)).clone(), placed.area.moved(vec2(across, 0.0) - home.min))
-    });
-    let clip = pen.state.level().terrain().bounds().rect();
-    Decals { boxes: boxes.collect(), shift: pen.body(entity).min, clip, mirrored }
-}
-
-/// The clock that art is animated by.
-pub fn milliseconds(pen: &Pen) -> u64 {
-    (f64::from(pen.clock()) * 1000.0).round() as u64
-}
-
-/// They are drawn last, so that he is seen through water.
-fn draw_materials(visible: Area, pen: &mut Pen) {
-    let (level, terrain) = (pen.state.level(), pen.state.level().terrain());
-    if level.materials().is_empty() {
-        return;
+/// Returns whether anything that `entity` draws could be in `area`. A part that keeps within a known range may draw all of that
+/// range, as a platform draws its track.
+fn may_be_visible(part: &Part, entity: &Entity, area: Area) -> bool {
+    match part.declared.range {
+        Range::Within(range) => range.overlaps(area),
+        Range::Walks | Range::Pushed => entity.body().overlaps(area),
+        Range::Anywhere => true,
     }
-    for cell in (Area { min: visible.min.max(IVec2::ZERO), max: visible.max.min(terrain.bounds().max) }).cells() {
-        let (number, above) = (terrain.material(cell), cell - IVec2::Y);
-        let is_top = terrain.material(above) != number && terrain.get(above) != Tile::Solid;
-        let Some(material) = level.material(number) else { continue };
-        let first = pen.picture.shapes.len();
-        (material.draw)(Area::of_cell(cell).rect(), is_top, pen);
-        if terrain.get(cell) < Tile::OneWay && terrain.touches(Area::of_cell(cell), Tile::Solid) {
-            shapes::keep_out_of_the_ground(&mut pen.picture, first, terrain, cell);
+}
+
+/// Lets each of the player's abilities draw itself. While the player is dead, their badges are kept but their shapes are not.
+fn draw_abilities(state: &GameState, pen: &mut Pen) {
+    let first_shape = pen.picture.shapes.len();
+    for (ability, numbers) in state.abilities() {
+        if let Some(draw) = &ability.moves.draw {
+            draw(state.guy(), numbers, pen);
         }
     }
-    shapes::draw_materials(visible, pen);
+    if state.status() == Status::Dead {
+        pen.picture.shapes.truncate(first_shape);
+    }
 }
 
-/// One pixel of the sheet is one of the level, and the frame stands on the middle of the body's bottom edge.
-fn sprite(sheet: &SpriteSheet, frame: u32, entity: &Entity, body: Rect) -> Sprite {
-    let (columns, size) = (sheet.image.size.x / sheet.frame.x, sheet.frame.as_vec2());
+/// Lets each entity that has changed or is active add its badges to `pen`. An entity need not be in view to have a badge.
+fn collect_badges(state: &GameState, pen: &mut Pen) {
+    for entity in state.changed().chain(state.active()) {
+        if let Some(add_badges) = &state.level().part(entity.id).appearance.hud {
+            add_badges(entity, pen);
+        }
+    }
+}
+
+/// Replaces what `entity`'s kind has drawn, which is everything in `pen` from `first_shape` on, with a frame of `sheet`. If the
+/// kind drew nothing, as for a collected coin, there is no sprite either, unless the sheet has frames for the entity's mode.
+fn replace_with_sprite(pen: &mut Pen, first_shape: usize, sheet: &SpriteSheet, entity: &Entity) {
+    let was_drawn = pen.picture.shapes.len() > first_shape;
+    pen.picture.shapes.truncate(first_shape);
+    let frames = match sheet.modes.get(&entity.mode.to_string()) {
+        Some(frames_for_mode) => frames_for_mode,
+        None if was_drawn => &sheet.frames,
+        None => return,
+    };
+    let frame = sheet.choose(frames, |count| pen.frame(entity, count));
+    let sprite = sprite_for_frame(sheet, frame, entity, pen.body(entity));
+    pen.picture.add_sprite(sprite);
+}
+
+/// Cuts the numbered `frame` out of `sheet`, and stands it on the middle of the bottom edge of `body`. One pixel of the sheet is
+/// one level pixel. The sprite is mirrored if `entity` faces left.
+fn sprite_for_frame(sheet: &SpriteSheet, frame: u32, entity: &Entity, body: Rect) -> Sprite {
+    let frames_per_row = sheet.image.size.x / sheet.frame.x;
+    let size = sheet.frame.as_vec2();
     Sprite {
         image: sheet.image.clone(),
-        corner: uvec2(frame % columns, frame / columns) * sheet.frame,
+        corner: uvec2(frame % frames_per_row, frame / frames_per_row) * sheet.frame,
         size: sheet.frame,
         area: Rect::around(vec2(body.centre().x, body.max.y - size.y / 2.0), size),
         mirrored: entity.facing < 0,
     }
 }
 
-pub fn draw_flocks(picture: &mut Picture, state: &GameState, stage: &ViewState, fraction: f32) {
-    let (palette, clock) = (state.level().spec().look.palette, state.elapsed().as_secs_f32());
-    for (id, flock) in &stage.flocks {
-        let hostile = state.level().part(*id).appearance.flock.is_some_and(|look| look.hostile);
+/// Judges from what its kind has `drawn` whether `entity` is really there, as opposed to only a trace of it, such as a fading
+/// ring or the frame of an open door. It is there if it drew something opaque, or drew anything while in its initial mode.
+fn is_present(part: &Part, entity: &Entity, drawn: &[Drawable]) -> bool {
+    if entity.mode == Mode::TAKEN || drawn.is_empty() {
+        return false;
+    }
+    let is_translucent = |shape: &Drawable| matches!(shape, Drawable::Rect(_, color) if !color.is_opaque());
+    entity.mode == part.entity.mode || !drawn.iter().all(is_translucent)
+}
+
+/// Positions the `tiles` that `entity` has in its map at the entity's current place. The tiles of something that walks are
+/// mirrored when it has turned around.
+fn map_tiles(tiles: &EntitySprites, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
+    // The tiles' own area is preferred as the origin, because a platform may start partway along its track.
+    let origin = if entity.size == tiles.area.size() { tiles.area } else { part.entity.body() }.rect();
+    let mirrored = matches!(part.declared.range, Range::Walks) && entity.facing != part.entity.facing;
+    let mut boxes = Vec::new();
+    for placed in tiles.pictures.iter() {
+        let mirror_shift = if mirrored { 2.0 * (origin.centre().x - placed.area.centre().x) } else { 0.0 };
+        let area = placed.area.moved(vec2(mirror_shift, 0.0) - origin.min);
+        boxes.push((placed.tile.frame_at(animation_millis(pen)).clone(), area));
+    }
+    Decals { boxes, shift: pen.body(entity).min, clip: pen.state.level().terrain().bounds().rect(), mirrored }
+}
+
+/// Returns the time of the frame that `pen` is drawing, in milliseconds. It chooses the frames of a map's animated tiles.
+pub fn animation_millis(pen: &Pen) -> u64 {
+    (f64::from(pen.clock()) * 1000.0).round() as u64
+}
+
+/// Draws the boids that fly around entities. A hostile swarm is specks in the danger colour, and any other flock is twinkling
+/// fireflies.
+pub fn draw_flocks(picture: &mut Picture, state: &GameState, view_state: &ViewState, fraction: f32) {
+    let palette = state.level().spec().look.palette;
+    let seconds = state.elapsed().as_secs_f32();
+    for (id, flock) in &view_state.flocks {
+        let is_hostile = state.level().part(*id).appearance.flock.is_some_and(|look| look.hostile);
         for boid in flock.boids() {
-            let at = boid.between_ticks(fraction);
-            if hostile {
-                picture.fill(Rect::around(at, Vec2::splat(1.5 + (boid.number % 3) as f32 * 0.75)), palette.danger);
+            let square = |side| Rect::around(boid.between_ticks(fraction), Vec2::splat(side));
+            if is_hostile {
+                picture.fill(square(1.5 + (boid.number % 3) as f32 * 0.75), palette.danger);
             } else {
-                let glow = 0.65 + 0.35 * (clock * 3.0 + boid.number as f32 * 2.4).sin();
-                picture.fill(Rect::around(at, Vec2::splat(5.0)), palette.gold.faded(0.16 * glow));
-                picture.fill(Rect::around(at, Vec2::splat(2.0)), palette.gold.mix(palette.guy, 0.3).faded(glow));
+                let brightness = 0.65 + 0.35 * (seconds * 3.0 + boid.number as f32 * 2.4).sin();
+                picture.fill(square(5.0), palette.gold.faded(0.16 * brightness));
+                picture.fill(square(2.0), palette.gold.mix(palette.guy, 0.3).faded(brightness));
             }
         }
     }

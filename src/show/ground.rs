@@ -1,139 +1,249 @@
-//! Draws the terrain.
+//! Draws a level's terrain in boxhop's own style, in level pixels.
+
+use std::ops::RangeInclusive;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 
-use super::{noise::noise, shapes};
-use crate::engine::{Picture, Rect};
+use super::{TILE_PIXELS, noise::noise, shapes};
+use crate::engine::{Color, Picture, Rect};
 use crate::rules::{Area, Palette, Shape, Terrain, Tile};
 
-/// The tiles and shapes in `visible`, in the level's pixels. `finest` is the smallest length that will show.
-pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, finest: f32) -> Picture {
-    draw_with_details(terrain, palette, visible, finest, |_| true)
+/// The colours of the terrain, and how much detail the screen can show.
+#[derive(Clone, Copy)]
+pub struct GroundStyle<'a> {
+    pub palette: &'a Palette,
+    /// The smallest length that shows on the screen, in level pixels. It is 1 in a window, and more in a terminal.
+    resolution: f32,
 }
 
-/// The same, with tufts, spikes and the like only for the cells that `has_details`.
+impl GroundStyle<'_> {
+    /// Returns whether to decorate the ground with rims, grass and flecks.
+    pub fn has_fine_detail(self) -> bool {
+        self.resolution <= 1.0 && !self.palette.is_plain()
+    }
+
+    /// Returns the thickness of the bright line on top of the ground: three pixels, or more if the screen could not show that.
+    pub fn edge_thickness(self) -> f32 {
+        self.resolution.max(shapes::MIN_THICKNESS)
+    }
+
+    /// Returns the width of the vertical strips that a slope is drawn with: the narrowest that shows, but at least one pixel.
+    pub fn strip_width(self) -> f32 {
+        self.resolution.max(1.0)
+    }
+
+    /// Returns the colour of the dim rim on the sides and the underside of the ground.
+    pub fn rim_color(self) -> Color {
+        self.palette.ground.mix(self.palette.edge, 0.24)
+    }
+
+    /// Returns the colour of the dim line under one-way ground.
+    pub fn one_way_support_color(self) -> Color {
+        self.palette.edge.mix(self.palette.ground, 0.6)
+    }
+}
+
+/// Draws the tiles and slopes in the `visible` area. `resolution` is the smallest length that shows on the screen, in level pixels.
+pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, resolution: f32) -> Picture {
+    draw_with_details(terrain, palette, visible, resolution, |_| true)
+}
+
+/// Draws the tiles and slopes in the `visible` area, but draws spikes, ladders, grass and other details only in the cells for which
+/// `has_details` is true. `resolution` is the smallest length that shows on the screen, in level pixels.
 pub fn draw_with_details(
     terrain: &Terrain,
     palette: &Palette,
     visible: Area,
-    finest: f32,
+    resolution: f32,
     has_details: impl Fn(IVec2) -> bool,
 ) -> Picture {
+    let style = GroundStyle { palette, resolution };
     let mut picture = Picture::default();
-    let (first, last) = visible.cell_span();
-    let (first, last) = (first.max(IVec2::ZERO), ivec2(last.x.min(terrain.size().x - 1), last.y));
-    // Below the level its last row goes on, so that ground doesn't float.
-    let is_solid = |cell: IVec2| {
-        let above_the_bottom = cell.clamp(IVec2::ZERO, terrain.size() - 1);
-        let tile = terrain.get(above_the_bottom);
-        tile == Tile::Solid || (cell.y >= terrain.size().y && (terrain.floor || tile == Tile::Spikes))
-    };
+    // Rows below the level are drawn too, because its bottom row is continued downward.
+    let (first_visible, last_visible) = visible.cell_span();
+    let first = first_visible.max(IVec2::ZERO);
+    let last = ivec2(last_visible.x.min(terrain.size().x - 1), last_visible.y);
+
     for row in first.y..=last.y {
-        let solid = |column| is_solid(ivec2(column, row));
-        runs(first.x, last.x, row, solid, |run| picture.fill(run, palette.ground));
+        let is_filled = |column| looks_solid(terrain, ivec2(column, row));
+        for_each_run(first.x..=last.x, row, is_filled, |run| picture.fill(run, palette.ground));
     }
-    let mut shapes = shapes::within(terrain, visible);
-    shapes::fill(&mut picture, &shapes, terrain, palette, visible, finest);
-    // Whether a shape lies against the side of a tile, which then has no rim or lit edge of its own.
-    let is_covered = |cell: IVec2, side: IVec2| {
-        let beside = Area::of_cell(cell).moved(side);
-        !terrain.shapes().is_empty() && terrain.touches_shape(beside.grown(side.perp().abs() * -2), Tile::Solid)
-    };
-    let cells = Area::of_cell(first).union(Area::of_cell(last)).cells();
-    for cell in cells.filter(|&cell| finest < 16.0 && has_details(cell)) {
-        let rect = Area::of_cell(cell).rect();
-        match terrain.get(cell) {
-            Tile::Solid if terrain.material(cell) != 0 => {}
-            _ if is_solid(cell) && finest <= 1.0 && !palette.is_plain() => {
-                stone(&mut picture, palette, cell, |side| is_solid(cell + side) || is_covered(cell, side))
-            }
-            Tile::Solid | Tile::Empty => {}
-            Tile::Decor => picture.fill(rect, palette.ground.faded(0.35)),
-            Tile::Spikes => spikes(&mut picture, palette, rect, terrain.spike_direction(cell).as_vec2(), finest),
-            Tile::Ladder => ladder(&mut picture, palette, rect),
-            Tile::OneWay => {
-                picture.fill(rect.part(0.0, 0.0, 1.0, finest.max(3.0) / 16.0), palette.edge);
-                picture.fill(rect.part(0.125, 0.1875, 0.75, 0.125), palette.edge.mix(palette.ground, 0.6));
-            }
+    let mut shapes = shapes::visible_shapes(terrain, visible);
+    for shape in &shapes {
+        shapes::fill_shape(&mut picture, shape, terrain, style, visible);
+    }
+    if resolution >= TILE_PIXELS {
+        return picture;
+    }
+
+    for cell in Area::of_cell(first).union(Area::of_cell(last)).cells() {
+        if has_details(cell) {
+            draw_tile_details(&mut picture, terrain, cell, style);
         }
     }
-    let is_open = |cell: IVec2| !is_solid(cell) && terrain.get(cell) != Tile::Spikes;
-    for row in (first.y..=last.y).filter(|_| finest < 16.0) {
-        let is_top = |column| is_solid(ivec2(column, row)) && is_open(ivec2(column, row - 1));
-        let lit = |column| is_top(column) && !is_covered(ivec2(column, row), -IVec2::Y);
-        // Only a part of such a top may be open, as with a shape.
-        let covered =
-            (first.x..=last.x).filter(|&column| !terrain.shapes().is_empty() && is_top(column) && !lit(column));
-        shapes.extend(covered.map(|column| Shape::of_cell(ivec2(column, row))));
-        runs(first.x, last.x, row, lit, |run| {
-            picture.fill(run.part(0.0, 0.0, 1.0, finest.max(3.0) / 16.0), palette.edge)
-        });
+    for row in first.y..=last.y {
+        draw_top_edges(&mut picture, terrain, first.x..=last.x, row, style, &mut shapes);
     }
-    if finest < 16.0 {
-        shapes::trim(&mut picture, &shapes, terrain, palette, visible, finest);
+    for shape in &shapes {
+        shapes::draw_edges(&mut picture, shape, terrain, style, visible);
     }
     picture
 }
 
-/// Calls `found` with each unbroken run of a row's cells for which `holds`.
-pub fn runs(first: i32, last: i32, row: i32, holds: impl Fn(i32) -> bool, mut found: impl FnMut(Rect)) {
-    let mut start = None;
-    for column in first..=last + 1 {
-        match (start, column <= last && holds(column)) {
-            (None, true) => start = Some(column),
-            (Some(from), false) => {
-                found(Area::of_cell(ivec2(from, row)).union(Area::of_cell(ivec2(column - 1, row))).rect());
-                start = None;
-            }
-            _ => {}
+/// Returns whether `cell` is drawn as solid ground. Below the level, that is so under any solid or spiked cell of the bottom row,
+/// and everywhere if the level has a floor, so that the ground does not seem to float.
+fn looks_solid(terrain: &Terrain, cell: IVec2) -> bool {
+    let nearest_tile = terrain.get(cell.clamp(IVec2::ZERO, terrain.size() - 1));
+    let is_below_level = cell.y >= terrain.size().y;
+    nearest_tile == Tile::Solid || (is_below_level && (terrain.floor || nearest_tile == Tile::Spikes))
+}
+
+/// Returns whether a solid shape, such as a slope, lies against the side of `cell` that faces in the direction `side`.
+fn is_side_covered_by_shape(terrain: &Terrain, cell: IVec2, side: IVec2) -> bool {
+    if terrain.shapes().is_empty() {
+        return false;
+    }
+    // The cell is nudged one unit outward, and narrowed so that shapes which only touch its corners do not count.
+    let probe = Area::of_cell(cell).moved(side).grown(side.perp().abs() * -2);
+    terrain.touches_shape(probe, Tile::Solid)
+}
+
+/// Draws whatever `cell` has besides a plain fill: the texture of solid ground, or spikes, a ladder, one-way ground or decoration.
+fn draw_tile_details(picture: &mut Picture, terrain: &Terrain, cell: IVec2, style: GroundStyle) {
+    let palette = style.palette;
+    let rect = Area::of_cell(cell).rect();
+    match terrain.get(cell) {
+        // A material, such as ice, draws its own texture.
+        Tile::Solid if terrain.material(cell) != 0 => {}
+        _ if style.has_fine_detail() && looks_solid(terrain, cell) => draw_stone_texture(picture, terrain, cell, style),
+        Tile::Solid | Tile::Empty => {}
+        Tile::Decor => picture.fill(rect, palette.ground.faded(0.35)),
+        Tile::Spikes => draw_spikes(picture, rect, terrain.spike_direction(cell).as_vec2(), style),
+        Tile::Ladder => draw_ladder(picture, rect, palette),
+        Tile::OneWay => {
+            picture.fill(rect.part(0.0, 0.0, 1.0, style.edge_thickness() / TILE_PIXELS), palette.edge);
+            picture.fill(rect.part(0.125, 0.1875, 0.75, 0.125), style.one_way_support_color());
         }
     }
 }
 
-/// Rims on open sides, tufts and a fringe on top, and a fleck here and there.
-fn stone(picture: &mut Picture, palette: &Palette, cell: IVec2, is_closed: impl Fn(IVec2) -> bool) {
-    let rect = Area::of_cell(cell).rect();
-    let random = |purpose| noise(cell.x, cell.y * 8 + purpose);
-    let rim = palette.ground.mix(palette.edge, 0.24);
-    let sides = [(-IVec2::X, (0.0, 0.0, 0.1, 1.0)), (IVec2::X, (0.9, 0.0, 0.1, 1.0)), (IVec2::Y, (0.0, 0.9, 1.0, 0.1))];
-    for (_, (x, y, width, height)) in sides.into_iter().filter(|&(side, _)| !is_closed(side)) {
-        picture.fill(rect.part(x, y, width, height), rim);
+/// Draws the bright line on the open tops of the solid tiles in one `row`. A top that a slope partly covers is added to
+/// `partly_covered` instead, as a shape, so that its line can be drawn pixel by pixel.
+fn draw_top_edges(
+    picture: &mut Picture,
+    terrain: &Terrain,
+    columns: RangeInclusive<i32>,
+    row: i32,
+    style: GroundStyle,
+    partly_covered: &mut Vec<Shape>,
+) {
+    let has_open_cell_above = |column| {
+        let above = ivec2(column, row - 1);
+        looks_solid(terrain, ivec2(column, row)) && !looks_solid(terrain, above) && terrain.get(above) != Tile::Spikes
+    };
+    let is_covered = |column| is_side_covered_by_shape(terrain, ivec2(column, row), IVec2::NEG_Y);
+    if !terrain.shapes().is_empty() {
+        for column in columns.clone() {
+            if has_open_cell_above(column) && is_covered(column) {
+                partly_covered.push(Shape::of_cell(ivec2(column, row)));
+            }
+        }
     }
-    let along = |purpose| (random(purpose) * 12.0).floor() + rect.min.x;
-    if !is_closed(-IVec2::Y) {
-        picture.fill(Rect::new(rect.min.x, rect.min.y + 3.0, 16.0, 2.0), rim);
-        picture.fill(Rect::new(along(0), rect.min.y + 5.0, 4.0, 2.0), rim);
+    let is_fully_open = |column| has_open_cell_above(column) && !is_covered(column);
+    let edge_height = style.edge_thickness() / TILE_PIXELS;
+    for_each_run(columns, row, is_fully_open, |run| {
+        picture.fill(run.part(0.0, 0.0, 1.0, edge_height), style.palette.edge)
+    });
+}
+
+/// Finds each unbroken run of `columns` in `row` for which `is_included` is true, and calls `on_run` with its area in level pixels.
+pub fn for_each_run(
+    columns: RangeInclusive<i32>,
+    row: i32,
+    is_included: impl Fn(i32) -> bool,
+    mut on_run: impl FnMut(Rect),
+) {
+    let area = |first, last| Area::of_cell(ivec2(first, row)).union(Area::of_cell(ivec2(last, row))).rect();
+    let last_column = *columns.end();
+    let mut run_start = None;
+    for column in columns {
+        if is_included(column) {
+            run_start.get_or_insert(column);
+        } else if let Some(first) = run_start.take() {
+            on_run(area(first, column - 1));
+        }
+    }
+    if let Some(first) = run_start {
+        on_run(area(first, last_column));
+    }
+}
+
+/// Decorates a solid `cell`. Each open side gets a rim. An open top gets a fringe and sometimes a tuft of grass, and a cell that is
+/// covered from above sometimes gets a fleck. The random choices depend only on the cell, so they never change.
+fn draw_stone_texture(picture: &mut Picture, terrain: &Terrain, cell: IVec2, style: GroundStyle) {
+    let palette = style.palette;
+    let rim = style.rim_color();
+    let rect = Area::of_cell(cell).rect();
+    let is_open = |side| !looks_solid(terrain, cell + side) && !is_side_covered_by_shape(terrain, cell, side);
+    // Each stream number gives an independent random value from 0 to 1.
+    let random = |stream| noise(cell.x, cell.y * 8 + stream);
+    let random_offset = |stream| (random(stream) * 12.0).floor();
+
+    if is_open(IVec2::NEG_X) {
+        picture.fill(rect.part(0.0, 0.0, 0.1, 1.0), rim);
+    }
+    if is_open(IVec2::X) {
+        picture.fill(rect.part(0.9, 0.0, 0.1, 1.0), rim);
+    }
+    if is_open(IVec2::Y) {
+        picture.fill(rect.part(0.0, 0.9, 1.0, 0.1), rim);
+    }
+    if is_open(IVec2::NEG_Y) {
+        picture.fill(Rect::new(rect.min.x, rect.min.y + 3.0, TILE_PIXELS, 2.0), rim);
+        picture.fill(Rect::new(rect.min.x + random_offset(0), rect.min.y + 5.0, 4.0, 2.0), rim);
         if random(1) < 0.4 {
-            picture.fill(Rect::new(along(2), rect.min.y - 2.0, 1.0, 2.0), palette.edge);
-            picture.fill(Rect::new(along(2) + 2.0, rect.min.y - 3.0, 1.0, 3.0), palette.edge);
+            let tuft_x = rect.min.x + random_offset(2);
+            picture.fill(Rect::new(tuft_x, rect.min.y - 2.0, 1.0, 2.0), palette.edge);
+            picture.fill(Rect::new(tuft_x + 2.0, rect.min.y - 3.0, 1.0, 3.0), palette.edge);
         }
     } else if random(3) < 0.3 {
-        let fleck = Rect::new(along(4), rect.min.y + (random(5) * 12.0).floor(), 4.0, 2.0);
+        let fleck = Rect::new(rect.min.x + random_offset(4), rect.min.y + random_offset(5), 4.0, 2.0);
         picture.fill(fleck, palette.ground.mix(palette.edge, 0.08));
     }
 }
 
-/// Two stepped teeth.
-fn spikes(picture: &mut Picture, palette: &Palette, cell: Rect, point: Vec2, finest: f32) {
-    let base = cell.centre() - point * 8.0;
-    let size = |across: f32, along: f32| point.perp().abs() * across + point.abs() * along;
-    if finest > 2.0 {
-        picture.fill(Rect::around(base + point * finest / 2.0, size(16.0, finest)), palette.danger);
-        return picture.fill(Rect::around(base + point * finest, size(finest, 2.0 * finest)), palette.danger);
+/// Draws spikes in `cell` that point in `direction`. They are two stepped teeth, or a bar with one point if the screen is coarse.
+fn draw_spikes(picture: &mut Picture, cell: Rect, direction: Vec2, style: GroundStyle) {
+    let color = style.palette.danger;
+    let base_centre = cell.centre() - direction * (TILE_PIXELS / 2.0);
+    let sideways = direction.perp();
+    let size = |width: f32, length: f32| sideways.abs() * width + direction.abs() * length;
+
+    let dot = style.resolution;
+    if dot > 2.0 {
+        picture.fill(Rect::around(base_centre + direction * dot / 2.0, size(TILE_PIXELS, dot)), color);
+        picture.fill(Rect::around(base_centre + direction * dot, size(dot, 2.0 * dot)), color);
+        return;
     }
-    for tooth in [-4.0, 4.0] {
+    let step_length = 2.5;
+    for tooth_offset in [-4.0, 4.0] {
         for (step, width) in [8.0, 6.0, 4.0, 2.0].into_iter().enumerate() {
-            let centre = base + point.perp() * tooth + point * (1.25 + 2.5 * step as f32);
-            picture.fill(Rect::around(centre, size(width, 2.5)), palette.danger);
+            let centre = base_centre + sideways * tooth_offset + direction * (step_length * (step as f32 + 0.5));
+            picture.fill(Rect::around(centre, size(width, step_length)), color);
         }
     }
 }
 
-fn ladder(picture: &mut Picture, palette: &Palette, cell: Rect) {
+/// Draws one `cell` of a ladder, which is two rails and two rungs.
+fn draw_ladder(picture: &mut Picture, cell: Rect, palette: &Palette) {
     let color = palette.edge.mix(palette.ground, 0.2);
-    for (x, y, width, height) in
-        [(2.0, 0.0, 2.0, 16.0), (12.0, 0.0, 2.0, 16.0), (4.0, 0.0, 8.0, 2.0), (4.0, 8.0, 8.0, 2.0)]
-    {
-        picture.fill(Rect { min: cell.min + vec2(x, y), max: cell.min + vec2(x + width, y + height) }, color);
+    let mut bar = |corner: Vec2, size: Vec2| {
+        picture.fill(Rect { min: cell.min + corner, max: cell.min + (corner + size) }, color)
+    };
+    for rail_x in [2.0, 12.0] {
+        bar(vec2(rail_x, 0.0), vec2(2.0, TILE_PIXELS));
+    }
+    for rung_y in [0.0, 8.0] {
+        bar(vec2(4.0, rung_y), vec2(8.0, 2.0));
     }
 }

@@ -1,4 +1,9 @@
-//! What is derived from states to be seen and heard, and is never read back.
+//! Turns game states into pictures and sounds. Nothing here is ever read back by the rules.
+//!
+//! [`view`] draws what the player sees, using a [`ViewState`] for the camera and the sparks. [`overview`] draws a whole level.
+//!
+//! Three units of length are used. The rules measure in whole *units*, of which there are 256 to a pixel. Levels are drawn in
+//! *level pixels*, of which there are 16 to a tile. A [`ViewTransform`] converts those to the *picture units* of the screen.
 
 mod art;
 mod badges;
@@ -11,6 +16,7 @@ mod glyphs;
 mod ground;
 pub(crate) mod hitboxes;
 mod key_names;
+mod materials;
 mod noise;
 mod rooms;
 pub(crate) mod scenery;
@@ -18,12 +24,16 @@ mod shapes;
 pub(crate) mod sound;
 mod sparks;
 mod speech;
-mod stage;
 pub(crate) mod text_box;
+mod transform;
 mod view;
+mod view_state;
 
 pub use art::draw_art;
-pub use camera::ViewTransform;
 pub(crate) use key_names::KeyNames;
-pub use stage::ViewState;
+pub use transform::ViewTransform;
 pub use view::{overview, view};
+pub use view_state::ViewState;
+
+/// The side of a tile, in level pixels.
+pub(crate) const TILE_PIXELS: f32 = 16.0;

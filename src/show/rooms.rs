@@ -1,4 +1,4 @@
-//! Sets the room that he is in off from those round it.
+//! In a level of joined rooms, makes the player's room stand out from its surroundings.
 
 use glam::ivec2;
 
@@ -6,23 +6,30 @@ use super::{ViewTransform, ground};
 use crate::engine::{Color, Picture};
 use crate::rules::{Area, Level};
 
-/// How much of the light is taken from another room.
-const SHADE: f32 = 0.6;
+/// The opacity of the black that is drawn over the rooms that the player is not in.
+const DIMMING: f32 = 0.6;
 
-/// Blacks out what is between rooms.
-pub fn hide_the_beyond(picture: &mut Picture, level: &Level, lens: ViewTransform) {
-    let (terrain, color) = (level.terrain(), level.spec().look.palette.ground.mix(Color::BLACK, 0.7));
-    let (first, last) = lens.visible_area().cell_span();
-    for row in (first.y..=last.y).filter(|_| !terrain.rooms().is_empty()) {
-        let is_out = |column| terrain.room_at(ivec2(column, row)).is_none();
-        ground::runs(first.x, last.x, row, is_out, |run| picture.fill(lens.rect(run), color));
+/// Covers every visible cell that belongs to no room with a dark colour. A level that has no rooms is left as it is.
+pub fn cover_gaps_between_rooms(picture: &mut Picture, level: &Level, transform: ViewTransform) {
+    let terrain = level.terrain();
+    if terrain.rooms().is_empty() {
+        return;
+    }
+    let color = level.spec().look.palette.ground.mix(Color::BLACK, 0.7);
+    let (first, last) = transform.visible_area().cell_span();
+    for row in first.y..=last.y {
+        let is_gap = |column| terrain.room_at(ivec2(column, row)).is_none();
+        ground::for_each_run(first.x..=last.x, row, is_gap, |run| picture.fill(transform.rect(run), color));
     }
 }
 
-/// Darkens each room by as much as it isn't `lit`, from 0 to 1.
-pub fn shade(picture: &mut Picture, level: &Level, lens: ViewTransform, lit: impl Fn(Area) -> f32) {
-    for room in level.terrain().rooms().iter().filter(|it| it.area.overlaps(lens.visible_area()) && lit(it.area) < 1.0)
-    {
-        picture.fill(lens.rect(room.area.rect()), Color::BLACK.faded(SHADE * (1.0 - lit(room.area))));
+/// Dims each visible room of `level`. `brightness_of` is given a room's area, and returns 1 for no dimming or 0 for the most.
+pub fn dim_rooms(picture: &mut Picture, level: &Level, transform: ViewTransform, brightness_of: impl Fn(Area) -> f32) {
+    let visible = transform.visible_area();
+    for room in level.terrain().rooms().iter().filter(|room| room.area.overlaps(visible)) {
+        let brightness = brightness_of(room.area);
+        if brightness < 1.0 {
+            picture.fill(transform.rect(room.area.rect()), Color::BLACK.faded(DIMMING * (1.0 - brightness)));
+        }
     }
 }

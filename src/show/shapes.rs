@@ -1,166 +1,192 @@
-//! Draws slopes and other shapes, as upright strips of rectangles.
+//! Draws slopes and other terrain that does not follow the grid. A picture has only rectangles, so each shape is drawn as a row of
+//! narrow vertical strips. Floating-point lengths are in level pixels, and whole numbers are in the rules' units.
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 use rustc_hash::FxHashSet;
 
-use crate::engine::{Color, Drawable as Drawn, Picture, Rect};
-use crate::rules::{Area, PIXEL, Palette, Pen, Shape, TILE, Terrain, Tile};
+use super::ground::GroundStyle;
+use crate::engine::{Color, Picture, Rect};
+use crate::rules::{Area, PIXEL, Shape, TILE, Terrain, Tile};
 
-/// A line of no thickness is drawn this thick, in pixels.
-const THINNEST: f32 = 3.0;
+/// A shape that is only a line is drawn this thick, in level pixels.
+pub const MIN_THICKNESS: f32 = 3.0;
+/// The width of the strips of a shape whose top and bottom are both level, which does not need narrow ones.
+const WIDE_STRIP: f32 = 4096.0;
+/// The rim on the side of a shape is drawn in pieces of this height, each only where the side is open to the air.
+const RIM_PIECE_HEIGHT: i32 = 4 * PIXEL;
 
-/// Those in `visible`, once each.
-pub fn within(terrain: &Terrain, visible: Area) -> Vec<Shape> {
+/// Lists the shapes in or just outside the `visible` area, each only once.
+pub fn visible_shapes(terrain: &Terrain, visible: Area) -> Vec<Shape> {
     let mut seen = FxHashSet::default();
     terrain.shapes_near(visible.grown(IVec2::splat(TILE))).copied().filter(|&shape| seen.insert(shape)).collect()
 }
 
-/// `shape` in strips of `width` pixels, each as high as its middle is.
-fn strips(shape: &Shape, visible: Area, width: f32) -> impl Iterator<Item = Area> {
-    let (width, left, right) =
-        ((width * PIXEL as f32) as i32, shape.extreme_x(-1, visible), shape.extreme_x(1, visible));
-    (left.div_euclid(width)..=(right - 1).max(left).div_euclid(width)).filter(move |_| left <= right).map(
-        move |strip| {
-            let (from, to) = ((strip * width).max(left), ((strip + 1) * width).min(right));
-            let middle = Area::new(ivec2(from.midpoint(to), 0), IVec2::ZERO);
-            Area { min: ivec2(from, shape.top_over(middle)), max: ivec2(to, shape.bottom_over(middle)) }
-        },
-    )
+/// Cuts the part of `shape` that is in the `visible` area into vertical strips that are `width` pixels wide. Each strip has the
+/// top and the bottom that the shape has at the strip's middle.
+pub fn vertical_strips(shape: &Shape, visible: Area, width: f32) -> impl Iterator<Item = Area> {
+    let width = (width * PIXEL as f32) as i32;
+    let left = shape.extreme_x(-1, visible);
+    let right = shape.extreme_x(1, visible);
+    // Strips are aligned to multiples of their width, so that they do not shift as the view scrolls.
+    let first = left.div_euclid(width);
+    let end = if left <= right { (right - 1).max(left).div_euclid(width) + 1 } else { first };
+    (first..end).map(move |index| {
+        let strip_left = (index * width).max(left);
+        let strip_right = ((index + 1) * width).min(right);
+        let middle = Area::new(ivec2(strip_left.midpoint(strip_right), 0), IVec2::ZERO);
+        Area { min: ivec2(strip_left, shape.top_over(middle)), max: ivec2(strip_right, shape.bottom_over(middle)) }
+    })
 }
 
-/// Their insides. Those at the level's bottom go on down, as its tiles do.
-pub fn fill(picture: &mut Picture, shapes: &[Shape], terrain: &Terrain, palette: &Palette, visible: Area, finest: f32) {
-    for shape in shapes.iter().filter(|shape| shape.tile != Tile::OneWay) {
-        let is_box = shape.top.downhill() == 0 && shape.bottom.downhill() == 0;
-        let color = if shape.tile == Tile::Spikes { palette.danger.mix(palette.ground, 0.35) } else { palette.ground };
-        for mut strip in strips(shape, visible, if is_box { 4096.0 } else { finest.max(1.0) }) {
-            if strip.max.y == terrain.bounds().max.y && shape.tile == Tile::Solid {
-                strip.max.y = visible.max.y.max(strip.max.y);
-            }
-            // However thin it is, it must show.
-            let (rect, least) = (strip.rect(), THINNEST.max(finest));
-            let is_upright = shape.bounds.size().x < 2 * PIXEL || shape.top == shape.bottom && shape.top.is_steep();
-            let wider = Vec2::X * if is_upright { least / 2.0 } else { 0.0 };
-            let is_flat = shape.top == shape.bottom || shape.bounds.size().y < 2 * PIXEL;
-            let max = if is_flat { rect.max.with_y(rect.min.y + least) } else { rect.max };
-            picture.fill(Rect { min: rect.min - wider, max: max + wider }, color);
+/// Fills the inside of a solid or spiked `shape`. One that touches the bottom of the level is extended down to the bottom of the
+/// `visible` area, as the tiles there are.
+pub fn fill_shape(picture: &mut Picture, shape: &Shape, terrain: &Terrain, style: GroundStyle, visible: Area) {
+    if shape.tile == Tile::OneWay {
+        return;
+    }
+    let palette = style.palette;
+    let color = if shape.tile == Tile::Spikes { palette.danger.mix(palette.ground, 0.35) } else { palette.ground };
+    let is_rectangle = shape.top.downhill() == 0 && shape.bottom.downhill() == 0;
+    let strip_width = if is_rectangle { WIDE_STRIP } else { style.strip_width() };
+
+    // A shape that is only a line is thickened, so that it shows.
+    let is_line = shape.top == shape.bottom;
+    let needs_width = shape.bounds.size().x < 2 * PIXEL || (is_line && shape.top.is_steep());
+    let needs_height = shape.bounds.size().y < 2 * PIXEL || is_line;
+    let extra_width = if needs_width { vec2(style.edge_thickness() / 2.0, 0.0) } else { Vec2::ZERO };
+
+    for mut strip in vertical_strips(shape, visible, strip_width) {
+        if strip.max.y == terrain.bounds().max.y && shape.tile == Tile::Solid {
+            strip.max.y = visible.max.y.max(strip.max.y);
+        }
+        let mut rect = strip.rect();
+        if needs_height {
+            rect.max.y = rect.min.y + style.edge_thickness();
+        }
+        picture.fill(Rect { min: rect.min - extra_width, max: rect.max + extra_width }, color);
+    }
+}
+
+/// Draws the edges of `shape` where they are open to the air: a bright line along its top and a dim rim on its other sides. A
+/// spiked shape gets teeth instead.
+pub fn draw_edges(picture: &mut Picture, shape: &Shape, terrain: &Terrain, style: GroundStyle, visible: Area) {
+    if shape.tile == Tile::Solid && style.has_fine_detail() {
+        draw_side_rim(picture, shape, -1, terrain, style, visible);
+        draw_side_rim(picture, shape, 1, terrain, style, visible);
+    }
+    for strip in vertical_strips(shape, visible, style.strip_width()) {
+        match shape.tile {
+            Tile::Solid => draw_solid_edges(picture, shape, strip, terrain, style),
+            Tile::OneWay if is_top_open(strip, terrain) => draw_one_way_edge(picture, strip, style),
+            Tile::Spikes => draw_teeth(picture, strip, style),
+            _ => {}
         }
     }
 }
 
-/// A lit edge on each top that is open to the air, and a rim on the other sides.
-pub fn trim(picture: &mut Picture, shapes: &[Shape], terrain: &Terrain, palette: &Palette, visible: Area, finest: f32) {
-    let (rim, has_detail) = (palette.ground.mix(palette.edge, 0.24), finest <= 1.0 && !palette.is_plain());
-    let is_open = |x: i32, y: i32| y > 0 && !terrain.touches(Area::new(ivec2(x, y) - 1, IVec2::splat(2)), Tile::Solid);
-    let thickness = finest.max(THINNEST);
-    for shape in shapes {
-        let Area { min, max } = shape.bounds;
-        for (x, side) in [(min.x, -1), (max.x, 1)].into_iter().filter(|_| has_detail && shape.tile == Tile::Solid) {
-            let end = Area::new(ivec2(x, 0), IVec2::ZERO);
-            let (top, bottom) = (shape.top_over(end).max(visible.min.y), shape.bottom_over(end).min(visible.max.y));
-            for y in (top..bottom).step_by(4 * PIXEL as usize).filter(|y| is_open(x + side * PIXEL / 2, y + PIXEL)) {
-                let inner = (x - side * TILE / 10).clamp(min.x, max.x);
-                let part = Area { min: ivec2(x.min(inner), y), max: ivec2(x.max(inner), bottom.min(y + 4 * PIXEL)) };
-                picture.fill(part.rect(), rim);
-            }
-        }
-        for strip in strips(shape, visible, finest.max(1.0)) {
-            let (rect, middle) = (strip.rect(), strip.centre().x);
-            let band = |from: f32, depth: f32| Rect::new(rect.min.x, rect.min.y + from, rect.size().x, depth);
-            // It ends at the shape's underside, unless there is more ground there.
-            let is_open_below = shape.top != shape.bottom && is_open(middle, strip.max.y + PIXEL / 2);
-            let cut = |band: Rect| if is_open_below { Rect { max: band.max.min(rect.max), ..band } } else { band };
-            let is_lit = is_open(middle, strip.min.y - PIXEL / 2);
-            match shape.tile {
-                Tile::Spikes => {
-                    // Teeth that hang inward from its outline, which is where it kills.
-                    let tooth = [2.0, 4.0, 6.0, 4.0][(middle / PIXEL).rem_euclid(4) as usize];
-                    let teeth = band(0.0, if has_detail { tooth } else { thickness });
-                    picture.fill(Rect { max: teeth.max.min(rect.max.max(rect.min + 1.0)), ..teeth }, palette.danger);
-                }
-                Tile::OneWay if is_lit => {
-                    picture.fill(band(0.0, thickness), palette.edge);
-                    if (2..14).contains(&(middle / PIXEL).rem_euclid(16)) {
-                        picture.fill(band(3.0, 2.0), palette.edge.mix(palette.ground, 0.6));
-                    }
-                }
-                Tile::Solid => {
-                    if has_detail && is_open_below && strip.max.y < terrain.bounds().max.y {
-                        picture.fill(Rect { min: rect.min.with_y((rect.max.y - 1.6).max(rect.min.y)), ..rect }, rim);
-                    }
-                    if is_lit && has_detail && shape.top != shape.bottom {
-                        picture.fill(cut(band(0.0, 5.0)), rim);
-                    }
-                    if is_lit && !shape.top.is_steep() {
-                        picture.fill(cut(band(0.0, thickness)), palette.edge);
-                    }
-                }
-                _ => {}
-            }
+/// Returns whether `point` is open air. A point above the top of the level does not count as open.
+fn is_open_air(point: IVec2, terrain: &Terrain) -> bool {
+    point.y > 0 && !terrain.touches(Area::new(point - 1, IVec2::splat(2)), Tile::Solid)
+}
+
+/// Returns whether there is open air just above the middle of `strip`.
+fn is_top_open(strip: Area, terrain: &Terrain) -> bool {
+    is_open_air(ivec2(strip.centre().x, strip.min.y - PIXEL / 2), terrain)
+}
+
+/// Returns a horizontal band across `strip` that starts `depth` pixels below its top and is `height` pixels high.
+fn band(strip: Area, depth: f32, height: f32) -> Rect {
+    let rect = strip.rect();
+    Rect::new(rect.min.x, rect.min.y + depth, rect.size().x, height)
+}
+
+/// Draws a rim down the left (`side` is -1) or right (`side` is 1) end of a solid `shape`, wherever that end is open to the air.
+fn draw_side_rim(
+    picture: &mut Picture,
+    shape: &Shape,
+    side: i32,
+    terrain: &Terrain,
+    style: GroundStyle,
+    visible: Area,
+) {
+    let bounds = shape.bounds;
+    let outer_x = if side < 0 { bounds.min.x } else { bounds.max.x };
+    let inner_x = (outer_x - side * TILE / 10).clamp(bounds.min.x, bounds.max.x);
+    let end = Area::new(ivec2(outer_x, 0), IVec2::ZERO);
+    let top = shape.top_over(end).max(visible.min.y);
+    let bottom = shape.bottom_over(end).min(visible.max.y);
+    for y in (top..bottom).step_by(RIM_PIECE_HEIGHT as usize) {
+        if is_open_air(ivec2(outer_x + side * PIXEL / 2, y + PIXEL), terrain) {
+            let piece_bottom = bottom.min(y + RIM_PIECE_HEIGHT);
+            let piece = Area { min: ivec2(outer_x.min(inner_x), y), max: ivec2(outer_x.max(inner_x), piece_bottom) };
+            picture.fill(piece.rect(), style.rim_color());
         }
     }
 }
 
-/// The picture of each one's material, bent to follow its top.
-pub fn draw_materials(visible: Area, pen: &mut Pen) {
-    let level = pen.state.level();
-    for shape in within(level.terrain(), visible) {
-        let Some(material) = level.material(shape.material) else { continue };
-        for column in shape.extreme_x(-1, visible).div_euclid(TILE)..=(shape.extreme_x(1, visible) - 1).div_euclid(TILE)
-        {
-            let (cell, first) = (Area::of_cell(ivec2(column, 0)), pen.picture.shapes.len());
-            (material.draw)(cell.rect(), true, pen);
-            let level_picture: Vec<Drawn> = pen.picture.shapes.drain(first..).collect();
-            for strip in strips(&shape, cell, 1.0).map(Area::rect) {
-                let max = strip.max.max(strip.min + vec2(0.0, THINNEST));
-                fill_within(&mut pen.picture, &level_picture, vec2(0.0, strip.min.y), Rect { max, ..strip });
-            }
-        }
+/// Draws the top and bottom edges of one `strip` of a solid `shape`, where they are open to the air. A top that is too steep to
+/// stand on gets no bright line.
+fn draw_solid_edges(picture: &mut Picture, shape: &Shape, strip: Area, terrain: &Terrain, style: GroundStyle) {
+    let rect = strip.rect();
+    let is_line = shape.top == shape.bottom;
+    let is_bottom_open = !is_line && is_open_air(ivec2(strip.centre().x, strip.max.y + PIXEL / 2), terrain);
+    if style.has_fine_detail() && is_bottom_open && strip.max.y < terrain.bounds().max.y {
+        let rim_top = (rect.max.y - 1.6).max(rect.min.y);
+        picture.fill(Rect { min: rect.min.with_y(rim_top), max: rect.max }, style.rim_color());
+    }
+    if !is_top_open(strip, terrain) {
+        return;
+    }
+    // Where the shape is thinner than a band, the band stops at its underside, unless there is more ground below.
+    let top_band = |height| {
+        let full = band(strip, 0.0, height);
+        if is_bottom_open { Rect { min: full.min, max: full.max.min(rect.max) } } else { full }
+    };
+    if style.has_fine_detail() && !is_line {
+        picture.fill(top_band(5.0), style.rim_color());
+    }
+    if !shape.top.is_steep() {
+        picture.fill(top_band(style.edge_thickness()), style.palette.edge);
     }
 }
 
-/// Cuts all that was drawn in `cell`, from the `first` rectangle on, to the part of it that no shape fills.
-pub fn keep_out_of_the_ground(picture: &mut Picture, first: usize, terrain: &Terrain, cell: IVec2) {
-    let drawn: Vec<Drawn> = picture.shapes.drain(first..).collect();
-    for strip in strips(&Shape::of_cell(cell), Area::of_cell(cell), 1.0) {
-        let middle = Area { min: strip.min.with_x(strip.centre().x), max: strip.max.with_x(strip.centre().x + 1) };
-        let solid = terrain.shapes_near(middle).filter(|shape| shape.tile == Tile::Solid);
-        let mut spans: Vec<_> = solid.map(|shape| (shape.top_over(middle), shape.bottom_over(middle))).collect();
-        spans.sort_unstable();
-        let mut top = strip.min.y;
-        for (ground, below) in spans.into_iter().chain([(strip.max.y, strip.max.y)]) {
-            let open = Area { min: strip.min.with_y(top), max: strip.max.with_y(ground.min(strip.max.y)) };
-            fill_within(picture, &drawn, Vec2::ZERO, open.rect());
-            top = top.max(below);
-        }
+/// Draws one `strip` of a one-way slope to match one-way tiles: a bright line, over a dimmer one that has a gap between tiles.
+fn draw_one_way_edge(picture: &mut Picture, strip: Area, style: GroundStyle) {
+    picture.fill(band(strip, 0.0, style.edge_thickness()), style.palette.edge);
+    let pixel_in_tile = (strip.centre().x / PIXEL).rem_euclid(16);
+    if (2..14).contains(&pixel_in_tile) {
+        picture.fill(band(strip, 3.0, 2.0), style.one_way_support_color());
     }
 }
 
-/// Fills what is `within` a box of each rectangle that was `drawn`, an `offset` away.
-fn fill_within(picture: &mut Picture, drawn: &[Drawn], offset: Vec2, within: Rect) {
-    for drawn in drawn {
-        let &Drawn::Rect(rect, color) = drawn else { continue };
-        let part = Rect { min: (rect.min + offset).max(within.min), max: (rect.max + offset).min(within.max) };
-        if part.min.cmplt(part.max).all() {
-            picture.fill(part, color);
-        }
-    }
+/// Draws one `strip` of the teeth of a spiked shape. They hang inward from its top, so that nothing is drawn where it is harmless.
+fn draw_teeth(picture: &mut Picture, strip: Area, style: GroundStyle) {
+    let tooth_length = [2.0, 4.0, 6.0, 4.0][(strip.centre().x / PIXEL).rem_euclid(4) as usize];
+    let tooth = band(strip, 0.0, if style.has_fine_detail() { tooth_length } else { style.edge_thickness() });
+    // The tooth ends at the shape's underside, but is always at least one pixel long.
+    let limit = strip.rect().max.max(strip.rect().min + 1.0);
+    picture.fill(Rect { min: tooth.min, max: tooth.max.min(limit) }, style.palette.danger);
 }
 
-/// The outline of `shape`, in a line of `width` pixels.
-pub fn outline(picture: &mut Picture, shape: &Shape, visible: Area, width: f32, color: Color) {
-    for strip in strips(shape, visible, width) {
-        let is_end = strip.min.x == shape.bounds.min.x || strip.max.x == shape.bounds.max.x;
-        let [top, bottom] = [(shape.top, strip.min.y), (shape.bottom, strip.max.y)].map(|(edge, y)| {
-            let steepness = (edge.along.y as f32 / edge.along.x as f32).abs().max(1.0);
+/// Draws the outline of `shape` as a line that is `width` level pixels thick.
+pub fn draw_outline(picture: &mut Picture, shape: &Shape, visible: Area, width: f32, color: Color) {
+    for strip in vertical_strips(shape, visible, width) {
+        // A steep edge needs taller dots, or there would be gaps between one strip's dot and the next.
+        let dot = |edge_direction: IVec2, y: i32| {
+            let steepness = (edge_direction.y as f32 / edge_direction.x as f32).abs().max(1.0);
             Rect::around(
                 vec2(strip.rect().centre().x, y as f32 / PIXEL as f32),
                 vec2(width, width * steepness.min(64.0)),
             )
-        });
-        match is_end {
-            true => picture.fill(Rect { min: top.min, max: bottom.max }, color),
-            false => [top, bottom].into_iter().for_each(|dot| picture.fill(dot, color)),
+        };
+        let top = dot(shape.top.along, strip.min.y);
+        let bottom = dot(shape.bottom.along, strip.max.y);
+        let is_at_an_end = strip.min.x == shape.bounds.min.x || strip.max.x == shape.bounds.max.x;
+        if is_at_an_end {
+            picture.fill(Rect { min: top.min, max: bottom.max }, color);
+        } else {
+            picture.fill(top, color);
+            picture.fill(bottom, color);
         }
     }
 }

@@ -1,95 +1,124 @@
-//! A state as a picture, from back to front.
+//! Draws a game state as a picture, layer by layer from back to front.
 
 use glam::{UVec2, Vec2, vec2};
 
+use super::art::{self, EntityPictures};
 use super::darkness::Lights;
-use super::{ViewState, ViewTransform, art, badges, entities, glyphs, ground, rooms, scenery, speech};
+use super::{ViewState, ViewTransform, badges, entities, glyphs, ground, rooms, scenery, speech};
 use crate::engine::{Medium, Picture, Rect, Text, Viewport};
-use crate::rules::{GameState, Pen};
+use crate::rules::{GameState, Level};
 
-/// The most pixels in an [`overview`], and along one side of it.
-const OVERVIEW_LIMITS: (f32, f32) = (16e6, 16_384.0);
+/// An [`overview`] has at most this many pixels in all.
+const MAX_OVERVIEW_PIXELS: f32 = 16e6;
+/// An [`overview`] has at most this many pixels along a side.
+const MAX_OVERVIEW_SIDE: f32 = 16_384.0;
+/// A level that is at most this many pixels along each side gets an [`overview`] at double size.
+const SMALL_LEVEL_SIDE: f32 = 1024.0;
+/// The screen flashes while the jolt is stronger than this.
+const FLASH_THRESHOLD: f32 = 0.7;
 
-/// What the player sees, `fraction` of the way from the tick before `state` to `state`.
-pub fn view(state: &GameState, stage: &ViewState, viewport: Viewport, fraction: f32) -> Picture {
-    let look = &state.level().spec().look;
-    let lens = stage.transform(state, viewport, fraction);
-    let moment = stage.moment(fraction);
-    let has_art = art::is_art_shown(look, viewport.medium);
-    let (pen, midground) = entities::draw(state, lens.visible_area(), moment, has_art);
-    let (clock, Pen { picture: figures, speech: speeches, badges, .. }) = (entities::milliseconds(&pen), pen);
+/// Draws what the player sees, for a frame that is `fraction` of the way from the previous tick to `state`.
+pub fn view(state: &GameState, view_state: &ViewState, viewport: Viewport, fraction: f32) -> Picture {
+    let level = state.level();
+    let look = &level.spec().look;
+    let transform = view_state.transform(state, viewport, fraction);
+    let tick_fraction = view_state.tick_fraction(fraction);
+    // This is needed even for glyphs, which draw entities in their own way, because it also collects speech and badges.
+    let (pen, between_layers) =
+        entities::draw(state, transform.visible_area(), tick_fraction, art::is_art_shown(look, viewport.medium));
+
     let mut picture = if viewport.medium == Medium::Glyphs {
-        glyphs::draw(state, stage, lens)
+        glyphs::draw(state, view_state, transform)
     } else {
-        let edges = lens.rect(state.level().terrain().bounds().rect());
-        let mut picture = scenery::draw(look, viewport, vec2(-edges.min.x, edges.max.y - viewport.size.y));
-        match has_art {
-            true => art::draw_level_with_art(&mut picture, state.level(), midground, lens, Some(clock)),
-            false => landscape(&mut picture, state, lens),
-        }
-        let mut front = stage.sparks.draw(figures, fraction);
+        let mut picture = draw_scenery_and_terrain(level, between_layers, transform, entities::animation_millis(&pen));
+        let mut foreground = view_state.sparks.draw(pen.picture, fraction);
         if look.dark {
-            Lights::new(state, lens.visible_area(), moment).shade(&mut front, lens.visible_rect());
+            let lights = Lights::new(state, transform.visible_area(), tick_fraction);
+            lights.draw_darkness(&mut foreground, transform.visible_rect());
         }
-        entities::draw_flocks(&mut front, state, stage, fraction);
-        rooms::hide_the_beyond(&mut picture, state.level(), lens);
-        picture.add_transformed(front, lens.scale.x, lens.offset);
-        rooms::shade(&mut picture, state.level(), lens, |room| stage.light_in(room, fraction));
+        entities::draw_flocks(&mut foreground, state, view_state, fraction);
+        picture.add_transformed(foreground, transform.scale.x, transform.offset);
+        rooms::dim_rooms(&mut picture, level, transform, |room| view_state.room_brightness(room, fraction));
         picture
     };
-    if stage.jolt > 0.7 && !stage.reduce_motion && viewport.medium == Medium::Pixels {
-        picture.fill(viewport.area(), look.palette.danger.faded((stage.jolt - 0.7) / 2.0));
+
+    if view_state.jolt > FLASH_THRESHOLD && !view_state.reduce_motion && viewport.medium == Medium::Pixels {
+        picture.fill(viewport.area(), look.palette.danger.faded((view_state.jolt - FLASH_THRESHOLD) / 2.0));
     }
-    badges::draw(&mut picture, badges, viewport);
-    for said in speeches.iter().filter(|_| !stage.hide_speech) {
-        speech::draw(&mut picture, said, state, stage, lens);
+    badges::draw(&mut picture, pen.badges, viewport);
+    if !view_state.hide_speech {
+        for speech in &pen.speech {
+            speech::draw(&mut picture, speech, state, view_state, transform);
+        }
     }
     picture
 }
 
-/// A whole level in one picture, in the level's pixels; then the size and the scale to paint it at.
-pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
-    let bounds = state.level().terrain().bounds();
-    let size = bounds.rect().size();
-    let fit = (OVERVIEW_LIMITS.0 / size.element_product()).sqrt().min(OVERVIEW_LIMITS.1 / size.max_element());
-    let scale = if size.max_element() <= 1024.0 { 2.0 } else { fit.min(1.0) };
-    let look = &state.level().spec().look;
-    // Scenery is drawn at the size that it has in a window.
-    let enlarged = (size.y / Viewport::WINDOW.size.y).max(1.0 / scale).max(1.0);
-    let scenery = scenery::draw(look, Viewport { size: size / enlarged, medium: Medium::Pixels }, Vec2::ZERO);
-    let mut picture = Picture::new(scenery.background);
-    picture.add_transformed(scenery, enlarged, Vec2::ZERO);
-    let has_art = art::is_art_shown(look, Medium::Pixels);
-    let (pen, midground) = entities::draw(state, bounds, 1.0, has_art);
-    let lens =
-        ViewTransform { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport { size, medium: Medium::Pixels } };
-    if has_art {
-        art::draw_level_with_art(&mut picture, state.level(), midground, lens, None);
+/// Draws the scenery, and over it either the art of the level's map or its terrain in boxhop's own style. `between_layers` holds the
+/// entities that go between the layers of the art, and `millis` is the time for animated tiles.
+fn draw_scenery_and_terrain(
+    level: &Level,
+    between_layers: EntityPictures,
+    transform: ViewTransform,
+    millis: u64,
+) -> Picture {
+    let look = &level.spec().look;
+    let viewport = transform.viewport;
+    let level_area = transform.rect(level.terrain().bounds().rect());
+    let scroll = vec2(-level_area.min.x, level_area.max.y - viewport.size.y);
+    let mut picture = scenery::draw(look, viewport, scroll);
+    if art::is_art_shown(look, viewport.medium) {
+        art::draw_level_with_art(&mut picture, level, between_layers, transform, Some(millis));
     } else {
-        picture.add_transformed(
-            ground::draw(state.level().terrain(), &look.palette, bounds, 1.0 / scale),
-            1.0,
-            Vec2::ZERO,
-        );
+        draw_terrain_and_walls(&mut picture, level, transform);
     }
-    rooms::hide_the_beyond(&mut picture, state.level(), lens);
-    picture.add_transformed(pen.picture, 1.0, Vec2::ZERO);
-    entities::draw_flocks(&mut picture, state, &ViewState::of_the_whole(state), 1.0);
-    (picture, (size * scale).ceil().as_uvec2(), scale)
+    rooms::cover_gaps_between_rooms(&mut picture, level, transform);
+    picture
 }
 
-/// The tiles, and walls beyond the three edges that stop the guy.
-fn landscape(picture: &mut Picture, state: &GameState, lens: ViewTransform) {
-    let (terrain, look, view) = (state.level().terrain(), &state.level().spec().look, lens.viewport.size);
-    let edges = lens.rect(terrain.bounds().rect());
-    let finest = if lens.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / lens.scale.x };
-    picture.add_transformed(
-        ground::draw(terrain, &look.palette, lens.visible_area(), finest),
-        lens.scale.x,
-        lens.offset,
-    );
-    let (left, above) = (Rect::new(0.0, 0.0, edges.min.x, view.y), Rect::new(0.0, 0.0, view.x, edges.min.y));
-    [left, above, Rect { min: vec2(edges.max.x, 0.0), max: view }]
-        .into_iter()
-        .for_each(|wall| picture.fill(wall, look.palette.ground));
+/// Draws a level's terrain. The space beyond its left, top and right edges is filled in like ground, since those edges stop the player.
+fn draw_terrain_and_walls(picture: &mut Picture, level: &Level, transform: ViewTransform) {
+    let palette = &level.spec().look.palette;
+    let resolution = if transform.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / transform.scale.x };
+    let terrain = ground::draw(level.terrain(), palette, transform.visible_area(), resolution);
+    picture.add_transformed(terrain, transform.scale.x, transform.offset);
+
+    let screen = transform.viewport.size;
+    let level_area = transform.rect(level.terrain().bounds().rect());
+    picture.fill(Rect::new(0.0, 0.0, level_area.min.x, screen.y), palette.ground);
+    picture.fill(Rect::new(0.0, 0.0, screen.x, level_area.min.y), palette.ground);
+    picture.fill(Rect { min: vec2(level_area.max.x, 0.0), max: screen }, palette.ground);
+}
+
+/// Draws the whole level of `state` as one picture, in level pixels.
+///
+/// Returns the picture, the size of the image to paint it on, and the scale to paint it at. A small level is enlarged, and a huge one
+/// is reduced to keep the image within 16 million pixels.
+pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
+    let level = state.level();
+    let look = &level.spec().look;
+    let bounds = level.terrain().bounds();
+    let size = bounds.rect().size();
+    let max_scale = (MAX_OVERVIEW_PIXELS / size.element_product()).sqrt().min(MAX_OVERVIEW_SIDE / size.max_element());
+    let scale = if size.max_element() <= SMALL_LEVEL_SIDE { 2.0 } else { max_scale.min(1.0) };
+
+    // The scenery is drawn for a picture of a window's height and then enlarged, so that it has its usual proportions.
+    let scenery_scale = (size.y / Viewport::WINDOW.size.y).max(1.0 / scale).max(1.0);
+    let scenery = scenery::draw(look, Viewport { size: size / scenery_scale, medium: Medium::Pixels }, Vec2::ZERO);
+    let mut picture = Picture::new(scenery.background);
+    picture.add_transformed(scenery, scenery_scale, Vec2::ZERO);
+
+    let identity =
+        ViewTransform { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport { size, medium: Medium::Pixels } };
+    let has_art = art::is_art_shown(look, Medium::Pixels);
+    let (pen, between_layers) = entities::draw(state, bounds, 1.0, has_art);
+    if has_art {
+        art::draw_level_with_art(&mut picture, level, between_layers, identity, None);
+    } else {
+        picture.add_transformed(ground::draw(level.terrain(), &look.palette, bounds, 1.0 / scale), 1.0, Vec2::ZERO);
+    }
+    rooms::cover_gaps_between_rooms(&mut picture, level, identity);
+    picture.add_transformed(pen.picture, 1.0, Vec2::ZERO);
+    entities::draw_flocks(&mut picture, state, &ViewState::with_all_flocks(state), 1.0);
+    (picture, (size * scale).ceil().as_uvec2(), scale)
 }

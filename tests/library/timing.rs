@@ -151,7 +151,7 @@ fn the_same_keys_give_the_same_run_at_any_frame_rate() {
     let inputs = [(0.0, Input::Press(Key::Right)), (0.0, Input::Press(Key::Space)), (3.0, Input::Close)];
     let mut replays = Vec::new();
     for (rate, drawing_time) in [(30, UNEVEN), (60, |_| 1), (144, |_| 1), (0, UNEVEN)] {
-        let (mut app, _) = run(app("....\n....\n@..e....o...^\n#############"), rate, drawing_time, &inputs);
+        let (app, _) = run(app("....\n....\n@..e....o...^\n#############"), rate, drawing_time, &inputs);
         let mut recording = app.recording().unwrap();
         recording.tape.truncate(170);
         replays.push(recording.replay());

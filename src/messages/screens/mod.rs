@@ -1,1 +1,5 @@
-//! Notices and status lines in the game's window.
+//! The status lines and hints that the game's screens show. They are short, because they must fit on a phone.
+
+mod designer;
+mod keys;
+mod player;

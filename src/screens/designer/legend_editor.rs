@@ -1,4 +1,7 @@
-//! Corrects the legend of the map in play, with undo. The file is the truth: each change is written, and then read back.
+//! Edits the legend file of the map in play, with undo.
+//!
+//! The file on disk is the source of truth. The editor asks the host to write each change, and the host then reads the map
+//! back and sends it to the editor. What the roles view shows is therefore always what the files say.
 
 use std::collections::BTreeSet;
 
@@ -7,80 +10,104 @@ use crate::format::edits::{LegendEdit, apply_edits};
 use crate::rules::Problem;
 use crate::screens::request::{LegendRewrite, Request};
 
+/// The state of the changes that the designer makes to a map's legend from inside the game.
 #[derive(Default)]
-pub struct Corrector {
-    /// The last that could be read.
-    pub chart: Option<Box<RoleMap>>,
-    /// What is wrong with the files as they are now.
-    pub problem: Option<String>,
-    /// The legend's keys that weren't written from here.
-    pub users_keys: BTreeSet<String>,
-    /// What the legend should hold by now, and what it held before each change.
-    text: Option<String>,
-    undo: Vec<Option<String>>,
-    /// Charts that are on their way.
-    awaited: u32,
-    /// To be made once they have come.
-    pending: Vec<LegendEdit>,
+pub struct LegendEditor {
+    /// The most recent version of the map that could be read.
+    pub map: Option<Box<RoleMap>>,
+    /// What is wrong with the map or its legend at the moment. While there is a problem, no edit can be made.
+    pub problem: Option<Problem>,
+    /// The legend's keys that the designer wrote by hand. The editor never removes these.
+    pub hand_written_keys: BTreeSet<String>,
+    /// The text that the legend file will have once all requested changes are made. `None` means that there is no file.
+    expected_text: Option<String>,
+    /// The text of the legend file before each change, with the latest last. `None` means that there was no file.
+    undo_stack: Vec<Option<String>>,
+    /// The number of requests to read the map that have not been answered yet.
+    reads_in_progress: u32,
+    /// Edits to make as soon as the map has been read.
+    queued_edits: Vec<LegendEdit>,
 }
 
-impl Corrector {
-    /// Asks for the map as it is now.
-    pub fn refresh(&mut self, requests: &mut Vec<Request>) {
-        self.awaited += 1;
+impl LegendEditor {
+    /// Asks the host to read the map and its legend as they are now.
+    pub fn request_map(&mut self, requests: &mut Vec<Request>) {
+        self.reads_in_progress += 1;
         requests.push(Request::ReadRoleMap(None));
     }
 
-    pub fn hear(&mut self, chart: Result<Box<RoleMap>, Problem>, requests: &mut Vec<Request>) {
-        self.awaited = self.awaited.saturating_sub(1);
-        if self.awaited > 0 {
+    /// Takes the host's answer to a request to read the map, and then makes any edits that were waiting for it. The answer is
+    /// ignored if a newer one is on its way.
+    pub fn receive_map(&mut self, result: Result<Box<RoleMap>, Problem>, requests: &mut Vec<Request>) {
+        self.reads_in_progress = self.reads_in_progress.saturating_sub(1);
+        if self.reads_in_progress > 0 {
             return;
         }
-        self.problem = chart.as_ref().err().map(Problem::headline);
-        let pending = std::mem::take(&mut self.pending);
-        let Ok(chart) = chart else { return };
-        if self.text != chart.legend_text {
-            // Someone else has written it, and an undo would take that away.
-            (self.text, self.users_keys) = (chart.legend_text.clone(), chart.legend_keys());
-            self.undo.clear();
+        let queued_edits = std::mem::take(&mut self.queued_edits);
+        let map = match result {
+            Ok(map) => map,
+            Err(problem) => {
+                self.problem = Some(problem);
+                return;
+            }
+        };
+        if self.expected_text != map.legend_text {
+            // Another program has changed the legend. Undoing one of our changes would also undo that one.
+            self.undo_stack.clear();
+            self.expected_text = map.legend_text.clone();
+            self.hand_written_keys = map.legend_keys();
         }
-        self.chart = Some(chart);
-        self.correct(&pending, requests);
+        self.problem = None;
+        self.map = Some(map);
+        self.edit(&queued_edits, requests);
     }
 
-    /// Reads the files again, and then makes `edits`.
-    pub fn refresh_and_correct(&mut self, edits: Vec<LegendEdit>, requests: &mut Vec<Request>) {
-        self.pending = edits;
-        self.refresh(requests);
+    /// Asks the host to read the map, and makes `edits` once it has. Use this when the editor's copy may be out of date.
+    pub fn reread_then_edit(&mut self, edits: Vec<LegendEdit>, requests: &mut Vec<Request>) {
+        self.queued_edits = edits;
+        self.request_map(requests);
     }
 
-    pub fn correct(&mut self, edits: &[LegendEdit], requests: &mut Vec<Request>) {
+    /// Applies `edits` to the legend as one change that can be undone, and asks the host to write the result. Nothing is
+    /// written if the edits change nothing, or while the files have a problem.
+    pub fn edit(&mut self, edits: &[LegendEdit], requests: &mut Vec<Request>) {
         if edits.is_empty() || self.problem.is_some() {
             return;
         }
-        match apply_edits(self.text.as_deref().unwrap_or_default(), edits) {
-            Ok(text) if Some(&text) == self.text.as_ref() => {}
-            Ok(text) => {
-                self.undo.push(self.text.clone());
-                self.write(Some(text), requests);
+        match apply_edits(self.expected_text.as_deref().unwrap_or_default(), edits) {
+            Ok(new_text) if Some(&new_text) == self.expected_text.as_ref() => {}
+            Ok(new_text) => {
+                self.undo_stack.push(self.expected_text.clone());
+                self.request_write(Some(new_text), requests);
             }
-            Err(problem) => self.problem = Some(problem.headline()),
+            Err(problem) => self.problem = Some(problem),
         }
     }
 
+    /// Returns whether there is a change to undo, and the files are in a state that allows it.
     pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty() && self.problem.is_none()
+        !self.undo_stack.is_empty() && self.problem.is_none()
     }
 
+    /// Asks the host to put the legend file back as it was before the last change, if there is a change to undo.
     pub fn undo(&mut self, requests: &mut Vec<Request>) {
-        let can_undo = self.can_undo();
-        self.undo.pop_if(|_| can_undo).into_iter().for_each(|text| self.write(text, requests));
+        if self.can_undo()
+            && let Some(previous_text) = self.undo_stack.pop()
+        {
+            self.request_write(previous_text, requests);
+        }
     }
 
-    fn write(&mut self, after: Option<String>, requests: &mut Vec<Request>) {
-        let Some(chart) = &self.chart else { return };
-        let (path, before) = (chart.legend_path.clone(), std::mem::replace(&mut self.text, after.clone()));
-        self.awaited += 1;
-        requests.push(Request::ReadRoleMap(Some(LegendRewrite { path, before, after })));
+    /// Asks the host to replace the legend file's text with `new_text`, or to delete the file if that is `None`, and then to
+    /// read the map again.
+    fn request_write(&mut self, new_text: Option<String>, requests: &mut Vec<Request>) {
+        let Some(map) = &self.map else { return };
+        let before = std::mem::replace(&mut self.expected_text, new_text.clone());
+        self.reads_in_progress += 1;
+        requests.push(Request::ReadRoleMap(Some(LegendRewrite {
+            path: map.legend_path.clone(),
+            before,
+            after: new_text,
+        })));
     }
 }

@@ -1,229 +1,337 @@
-//! What a designer sees over a level whose files are being edited: a mistake, the verdict and the findings, the
-//! route as a ghost (F1), and where the guy can get (F2).
+//! What the designer sees over a level whose files are being edited: whether it can be won, what the playtester found, a
+//! winning route (F1), the reach map (F2), and any error in the files.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, vec2};
 
+use super::markers::{Marker, MarkerLabel, draw_cell_frame};
+use super::reach;
 use crate::check::playtest::{Finding, FindingKind, Playtest, Slack};
-use crate::check::{Retuning, Survey, Verdict, describe_retuning, has_goal};
-use crate::engine::{Color, Medium, Picture, Text};
+use crate::check::{Report, Retuning, Survey, Verdict, has_goal};
+use crate::engine::{Color, Medium, Picture, Text, Viewport};
 use crate::format::edits::LegendEdit;
 use crate::rules::{Aid, Buttons, GameState, Level, Problem};
-use crate::screens::designer::markers::{self as marks, Mark};
+use crate::screens::event::SearchUpdate;
 use crate::screens::request::Request;
 use crate::screens::shared::colors::{BAD, DIM, GOOD, WARNING};
 use crate::screens::shared::context::Context;
 use crate::screens::shared::ghost::Ghost;
-use crate::screens::shared::key_help as help;
-use crate::screens::shared::stopwatch;
-use crate::show::{ViewTransform, text_box::TextBox};
+use crate::screens::shared::key_help;
+use crate::screens::shared::stopwatch::RunTime;
+use crate::show::ViewTransform;
+use crate::show::text_box::TextBox;
 use crate::timeline::Tape;
 
-const MOST_LISTED: usize = 3;
-/// A press with more ticks than this is listed, but not marked in the level.
-const MARKED_SLACK: u32 = 10;
+/// The most findings that the panel lists. All of them are marked in the level.
+const MAX_LISTED_FINDINGS: usize = 3;
+/// The hardest press is marked in the level only if its timing window is at most this many ticks.
+const MAX_MARKED_WINDOW: u32 = 10;
+/// How long the route's ghost waits at the end before it starts again.
+const ROUTE_PAUSE_TICKS: u32 = 30;
 
-/// What the search has to tell about a level.
-pub enum SearchUpdate {
-    /// It has begun.
-    Started,
-    /// The verdict, and what else is known so far.
-    PlaytestProgress(Box<Playtest>),
-    /// All that was found, or why nothing can be.
-    PlaytestFinished(Result<Box<Playtest>, Problem>),
-    /// Where the guy can get.
-    SurveyReady(Box<Survey>),
-    /// The moves that it seems to have been drawn for.
-    TuningSuggested(Retuning),
+/// How far the background check of the level has got, or what it concluded.
+pub enum CheckStatus {
+    Checking,
+    /// The level has no goal, so there is nothing to check.
+    NoGoal,
+    /// The check could not be run.
+    Failed(Problem),
+    /// The check found a winning run that takes this time.
+    Beatable(RunTime),
+    /// The check proved that the level cannot be won.
+    Unbeatable(Box<Report>),
+    /// The check found neither a win nor a proof that there is none.
+    Unknown(Box<Report>),
 }
 
+impl CheckStatus {
+    /// Returns the colour in which this status is shown.
+    pub fn color(&self) -> Color {
+        match self {
+            Self::Checking | Self::NoGoal => DIM,
+            Self::Failed(_) | Self::Unbeatable(_) => BAD,
+            Self::Beatable(_) => GOOD,
+            Self::Unknown(_) => WARNING,
+        }
+    }
+}
+
+/// A line of the overlay's text, other than the [`CheckStatus`].
+pub enum OverlayLine<'a> {
+    /// These changes to the player's moves would suit the map, and F5 applies them.
+    SuggestedTuning { changes: &'a Retuning, has_goal: bool },
+    /// The player can get stuck at this cell. If that is not proved, it is only likely.
+    SoftLock { label: MarkerLabel<'a>, cell: IVec2, is_proved: bool },
+    /// Any other finding of the playtester.
+    Finding { label: MarkerLabel<'a>, finding: &'a Finding },
+    /// This many findings are not listed.
+    MoreFindings(usize),
+    /// The hardest press is at this cell, and works on this many consecutive ticks, or on more if that is a lower bound.
+    TightestTiming { cell: IVec2, ticks: u32, is_lower_bound: bool },
+    /// The playtester is still looking for findings.
+    PlaytestRunning,
+    /// The playtester stopped before it had tried everything.
+    PlaytestIncomplete,
+    /// The reach map has been asked for, and is not ready yet.
+    ReachPending,
+    /// What the colours of the reach map mean.
+    ReachColors,
+    /// The files have an error, so the level in play is an older version.
+    PlayingOldVersion,
+}
+
+/// The results of the background check of the level in play, and which of them the designer has chosen to see.
 #[derive(Default)]
-pub struct Live {
-    /// What is wrong with the files as they are now. The last good level stays in play.
-    pub problem: Option<String>,
-    /// Empty while no search is watching this level.
-    verdict: Option<(String, Color)>,
-    trouble: Option<IVec2>,
+pub struct CheckOverlay {
+    /// What is wrong with the level's files as they are now. The last version that could be read stays in play.
+    pub file_error: Option<Problem>,
+    /// It is `None` if nothing is checking this level, as in ordinary play.
+    status: Option<CheckStatus>,
+    playtest: Option<Playtest>,
+    is_playtest_finished: bool,
+    /// A ghost of the easiest known way to win.
     route: Option<Ghost>,
-    found: Option<Playtest>,
-    is_done: bool,
     survey: Option<Box<Survey>>,
-    /// Settings that would get him round, and whether that is to a goal.
-    offer: (Retuning, bool),
-    /// The uptime when the route was asked for.
-    route_since: Option<u32>,
+    /// Changes to the player's moves that would suit the map. It is empty if there is nothing to suggest.
+    suggested_tuning: Retuning,
+    has_goal: bool,
+    /// The game's uptime when the designer switched the route on, or `None` if it is off.
+    route_shown_since: Option<u32>,
     shows_reach: bool,
 }
 
-impl Live {
-    pub fn learn(&mut self, level: &Arc<Level>, discovery: SearchUpdate) {
-        self.verdict = Some(match discovery {
-            SearchUpdate::SurveyReady(survey) => return self.survey = Some(survey),
-            SearchUpdate::TuningSuggested(changes) => return self.offer = (changes, has_goal(level)),
-            SearchUpdate::Started => ("checking...".into(), DIM),
-            SearchUpdate::PlaytestProgress(found) => self.take(level, *found, false),
-            SearchUpdate::PlaytestFinished(Ok(found)) => self.take(level, *found, true),
-            SearchUpdate::PlaytestFinished(Err(_)) if !has_goal(level) => ("no goal to check".into(), DIM),
-            SearchUpdate::PlaytestFinished(Err(problem)) => (problem.cause.to_string(), BAD),
+impl CheckOverlay {
+    /// Stores an `update` from the background check of `level`, which must be the level in play.
+    pub fn apply_update(&mut self, level: &Arc<Level>, update: SearchUpdate) {
+        match update {
+            SearchUpdate::Started => self.status = Some(CheckStatus::Checking),
+            SearchUpdate::PlaytestProgress(playtest) => self.set_playtest(level, *playtest, false),
+            SearchUpdate::PlaytestFinished(Ok(playtest)) => self.set_playtest(level, *playtest, true),
+            SearchUpdate::PlaytestFinished(Err(_)) if !has_goal(level) => self.status = Some(CheckStatus::NoGoal),
+            SearchUpdate::PlaytestFinished(Err(problem)) => self.status = Some(CheckStatus::Failed(problem)),
+            SearchUpdate::SurveyReady(survey) => self.survey = Some(survey),
+            SearchUpdate::TuningSuggested(changes) => {
+                self.suggested_tuning = changes;
+                self.has_goal = has_goal(level);
+            }
+        }
+    }
+
+    /// Stores the latest results of the playtest of `level`, and updates the status and the route to match them.
+    fn set_playtest(&mut self, level: &Arc<Level>, playtest: Playtest, is_finished: bool) {
+        let report = &playtest.report;
+        // The playtester's route is the easiest to follow. Until there is one, the first win that was found stands in for it.
+        if let Some(easiest) = &playtest.route {
+            self.route = Some(Ghost::new(level, easiest));
+        } else if self.route.is_none() {
+            self.route = report.tape().map(|tape| Ghost::new(level, tape));
+        }
+        self.status = Some(match &report.verdict {
+            Verdict::Beatable(tape) => CheckStatus::Beatable(RunTime { ticks: tape.ticks() }),
+            Verdict::Unbeatable => CheckStatus::Unbeatable(Box::new(report.clone())),
+            Verdict::Unknown(_) => CheckStatus::Unknown(Box::new(report.clone())),
         });
+        self.playtest = Some(playtest);
+        self.is_playtest_finished = is_finished;
     }
 
-    /// Gives the verdict in words.
-    fn take(&mut self, level: &Arc<Level>, found: Playtest, is_done: bool) -> (String, Color) {
-        let report = &found.report;
-        (self.trouble, self.is_done) = (report.cell, is_done);
-        let easiest = found.route.as_ref().map(|tape| Ghost::new(level, tape));
-        self.route = easiest.or(self.route.take()).or_else(|| report.tape().map(|tape| Ghost::new(level, tape)));
-        let verdict = match &report.verdict {
-            Verdict::Beatable(tape) => (format!("beatable in {}", stopwatch::display(tape.ticks())), GOOD),
-            Verdict::Unbeatable => (format!("unbeatable: {}", report.reason), BAD),
-            Verdict::Unknown(_) => {
-                // Here a doubt is settled with no typing.
-                let reason = match &report.explanation {
-                    Some(explanation) if report.doubt().is_some() => {
-                        let doubt = level.terrain().with_room_names(&explanation.without_advice());
-                        format!("{doubt}; a click under F4 settles it")
-                    }
-                    _ => report.reason.clone(),
-                };
-                (format!("unknown: {reason}"), WARNING)
-            }
-        };
-        self.found = Some(found);
-        verdict
+    /// Forgets every result, because the level has changed. The route and the reach map stay switched on if they were, and the
+    /// reach map is requested again.
+    pub fn reset_for_new_level(&mut self, context: &mut Context) {
+        let route_shown_since = self.route_shown_since.map(|_| context.uptime);
+        *self = Self { route_shown_since, shows_reach: self.shows_reach, ..Self::default() };
+        if self.shows_reach {
+            context.requests.push(Request::Survey);
+        }
     }
 
-    pub fn win(&self) -> Option<&Tape<Buttons>> {
-        self.found.as_ref()?.report.tape()
+    /// Returns whether a background check has reported on this level, which means that its files are being edited.
+    pub fn is_active(&self) -> bool {
+        self.status.is_some()
     }
 
+    /// Returns the status of the background check, or `None` if there is no check.
+    pub fn status(&self) -> Option<&CheckStatus> {
+        self.status.as_ref()
+    }
+
+    /// Returns the inputs of the winning run that the check found, if it has found one.
+    pub fn winning_tape(&self) -> Option<&Tape<Buttons>> {
+        self.playtest.as_ref()?.report.tape()
+    }
+
+    /// Returns what the playtester has found so far.
     pub fn findings(&self) -> &[Finding] {
-        self.found.as_ref().map_or(&[], |found| &found.findings)
+        self.playtest.as_ref().map_or(&[], |playtest| &playtest.findings)
     }
 
-    /// A short line for each of the first findings, and for what else is known.
-    fn list(&self) -> Vec<(String, Color)> {
-        let line = |(number, it): (usize, &Finding)| match (&it.kind, marks::of_finding(number, it)) {
-            (FindingKind::Trap { proved, .. }, (cell, label, color)) => {
-                (format!("{label} at {cell}{}", if *proved { "" } else { "?" }), color)
-            }
-            (_, (_, label, color)) => (format!("{label}: {}", it.text), color),
-        };
-        let mut lines: Vec<_> = (1..).zip(self.findings()).take(MOST_LISTED).map(line).collect();
-        lines.extend(
-            self.findings().len().checked_sub(MOST_LISTED + 1).map(|more| (format!("and {} more", more + 1), DIM)),
-        );
-        let least = if self.found.as_ref().is_some_and(Playtest::slack_is_lower_bound) { "at least " } else { "" };
-        lines.extend(
-            self.tightest().map(|(ticks, cell)| (format!("{least}{} at {cell}", in_ticks(ticks)), Color::WHITE)),
-        );
-        let is_short = self.found.as_ref().is_some_and(|found| !found.complete && found.report.tape().is_some());
-        lines.extend(is_short.then(|| (if self.is_done { "not complete" } else { "playtesting..." }.into(), DIM)));
-        lines
+    /// Returns the line that offers changes to the player's moves. There is none if the level can be won without them.
+    pub fn tuning_suggestion(&self) -> Option<OverlayLine<'_>> {
+        let is_worth_offering = !self.suggested_tuning.is_empty() && self.route.is_none();
+        is_worth_offering
+            .then_some(OverlayLine::SuggestedTuning { changes: &self.suggested_tuning, has_goal: self.has_goal })
     }
 
-    fn tightest(&self) -> Option<(u32, IVec2)> {
-        if let Slack::Tight(ticks, cell) = self.found.as_ref()?.slack? { Some((ticks, cell)) } else { None }
+    /// Withdraws the offer of changes to the player's moves, and returns the edits that write them into the map's legend. The
+    /// list is empty if nothing is on offer.
+    pub fn take_suggested_edits(&mut self) -> Vec<LegendEdit> {
+        if self.tuning_suggestion().is_none() {
+            return Vec::new();
+        }
+        let changes = std::mem::take(&mut self.suggested_tuning);
+        changes.into_iter().map(|(name, value)| LegendEdit::SetTuning(name, value)).collect()
     }
 
-    /// Of several for one cell, only the first.
-    pub fn marks(&self) -> Vec<Mark> {
-        let found = (1..).zip(self.findings()).map(|(number, it)| marks::of_finding(number, it));
-        let tight = self.tightest().filter(|&(ticks, _)| ticks <= MARKED_SLACK);
-        let all = found.chain(tight.map(|(ticks, cell)| (cell, in_ticks(ticks), Color::WHITE)));
-        let mut cells = BTreeSet::new();
-        all.filter(|(cell, ..)| cells.insert(cell.to_array())).collect()
-    }
-
-    pub fn is_watched(&self) -> bool {
-        self.verdict.is_some()
-    }
-
-    pub fn verdict(&self) -> Option<(String, Color)> {
-        self.verdict.clone()
-    }
-
-    /// A line that offers other moves, unless he can do without.
-    pub fn offer(&self) -> Option<(String, Color)> {
-        let ((changes, has_goal), is_won) = (&self.offer, self.route.is_some());
-        let job = if *has_goal { "wins" } else { "gets round" };
-        (!changes.is_empty() && !is_won)
-            .then(|| (format!("he {job} with {}: F5 takes that", describe_retuning(changes)), Color::WHITE))
-    }
-
-    pub fn take_offer(&mut self) -> Vec<LegendEdit> {
-        let changes = self.offer().map(|_| std::mem::take(&mut self.offer.0));
-        changes.into_iter().flatten().map(|(name, value)| LegendEdit::SetTuning(name, value)).collect()
-    }
-
-    /// The level has changed, so nothing that was known of it holds.
-    pub fn forget(&mut self, context: &mut Context) {
-        let route_since = self.route_since.map(|_| context.uptime);
-        *self = Self { route_since, shows_reach: self.shows_reach, ..Self::default() };
-        context.requests.extend(self.shows_reach.then_some(Request::Survey));
-    }
-
+    /// Shows or hides the ghost of the winning route. It starts from the beginning each time it is shown.
     pub fn toggle_route(&mut self, context: &Context) {
-        self.route_since = self.route_since.xor(Some(context.uptime));
+        self.route_shown_since = if self.route_shown_since.is_some() { None } else { Some(context.uptime) };
     }
 
+    /// Shows or hides the reach map, and asks the host for a survey of the level if there is none yet.
     pub fn toggle_reach(&mut self, context: &mut Context) {
-        self.shows_reach ^= true;
-        context.requests.extend((self.shows_reach && self.survey.is_none()).then_some(Request::Survey));
+        self.shows_reach = !self.shows_reach;
+        if self.shows_reach && self.survey.is_none() {
+            context.requests.push(Request::Survey);
+        }
     }
 
+    /// Lists the cells to mark in the level: that of each finding, and that of the hardest press if its timing is tight. A cell
+    /// gets only the first of its markers.
+    pub fn markers(&self) -> Vec<Marker<'_>> {
+        let Some(playtest) = &self.playtest else { return Vec::new() };
+        let mut markers: Vec<Marker> =
+            playtest.findings.iter().enumerate().map(|(index, finding)| Marker::for_finding(index, finding)).collect();
+        if let Some(Slack::Tight(ticks, cell)) = playtest.slack
+            && ticks <= MAX_MARKED_WINDOW
+        {
+            markers.push(Marker { cell, label: MarkerLabel::TimingWindow { ticks }, color: Color::WHITE });
+        }
+        let mut marked_cells = BTreeSet::new();
+        markers.retain(|marker| marked_cells.insert(marker.cell.to_array()));
+        markers
+    }
+
+    /// Draws the reach map and the route if they are switched on, then the check's results, and then any error in the files.
+    /// The markers' labels are not drawn here, because they must go on top of all other text.
     pub fn draw(
         &self,
         picture: &mut Picture,
         state: &GameState,
-        lens: ViewTransform,
+        transform: ViewTransform,
         context: &Context,
         fraction: f32,
-        has_roles: bool,
+        has_roles_view: bool,
     ) {
-        let viewport = lens.viewport;
-        if let Some(survey) = self.survey.as_ref().filter(|_| self.shows_reach) {
-            marks::draw_reach(picture, survey, self.findings(), state, lens);
+        let viewport = transform.viewport;
+        if self.shows_reach
+            && let Some(survey) = &self.survey
+        {
+            reach::draw_cells(picture, survey, self.findings(), state, transform);
+            reach::draw_coins(picture, survey, state, transform);
         }
-        if let (Some(ghost), Some(since)) = (&self.route, self.route_since) {
-            ghost.draw_route(picture, lens, GOOD);
-            ghost.draw(picture, lens, (context.uptime - since) % (ghost.ticks() + 30), fraction, GOOD);
+        if let (Some(route), Some(shown_since)) = (&self.route, self.route_shown_since) {
+            let tick = (context.uptime - shown_since) % (route.ticks() + ROUTE_PAUSE_TICKS);
+            route.draw_path(picture, transform, GOOD);
+            route.draw(picture, transform, tick, fraction, GOOD);
         }
-        if let Some((verdict, color)) = &self.verdict {
-            self.trouble.into_iter().for_each(|cell| marks::draw_frame(picture, lens, cell, *color));
-            self.marks().into_iter().for_each(|(cell, _, color)| marks::draw_frame(picture, lens, cell, color));
-            let offered = [
-                ("F1 route", self.route.is_some()),
-                ("F2 reach", true),
-                ("F4 roles", has_roles),
-                ("F6 show", !self.findings().is_empty()),
-                ("F7 ahead", self.win().is_some() && has_respawns(state.level())),
-            ];
-            let keys = match (self.shows_reach, &self.survey) {
-                (true, None) => "exploring...".into(),
-                (true, Some(_)) => "green: reached  orange: trap  red: never".into(),
-                (false, _) => Vec::from_iter(offered.into_iter().filter(|it| it.1).map(|it| it.0)).join("  "),
-            };
-            let help_lines = context.hands.sticky.map_or(1, |_| help::sticky_lines(state, context).lines().count());
-            let above_help = vec2(0.0, help_lines as f32 * Text::CELL.y);
-            let margin = if viewport.medium == Medium::Pixels { Vec2::splat(6.0) } else { above_help };
-            let lines: Vec<_> = self.offer().into_iter().chain(self.list()).chain([(keys, DIM)]).collect();
-            let lines = [(&**verdict, *color)].into_iter().chain(lines.iter().map(|(line, color)| (&**line, *color)));
-            TextBox::new(viewport, 44, lines).draw(picture, viewport.size - margin, Vec2::ONE);
+        if let Some(status) = &self.status {
+            // This is the cell that the check blames for a level that it could not win.
+            if let Some(cell) = self.playtest.as_ref().and_then(|playtest| playtest.report.cell) {
+                draw_cell_frame(picture, transform, cell, status.color());
+            }
+            for marker in self.markers() {
+                draw_cell_frame(picture, transform, marker.cell, marker.color);
+            }
+            let panel = TextBox::new(viewport, 44, self.panel_lines(status, state.level(), has_roles_view));
+            panel.draw(picture, panel_corner(viewport, state, context), Vec2::ONE);
         }
-        if let Some(problem) = &self.problem {
-            let lines = [(problem.as_str(), BAD), ("Playing the last good version.", DIM)];
+        if let Some(problem) = &self.file_error {
+            let lines = [(problem.to_string(), BAD), (OverlayLine::PlayingOldVersion.to_string(), DIM)];
             TextBox::new(viewport, 90, lines).draw(picture, vec2(viewport.size.x / 2.0, 48.0), vec2(0.5, 0.0));
         }
     }
+
+    /// Returns the coloured lines of the panel in the corner of the screen: the check's `status`, any suggested tuning, the
+    /// playtest's results, and a last line of help.
+    fn panel_lines(&self, status: &CheckStatus, level: &Level, has_roles_view: bool) -> Vec<(String, Color)> {
+        let mut lines = vec![(status.to_string(), status.color())];
+        if let Some(suggestion) = self.tuning_suggestion() {
+            lines.push((suggestion.to_string(), Color::WHITE));
+        }
+        if let Some(playtest) = &self.playtest {
+            for (line, color) in playtest_summary(playtest, self.is_playtest_finished) {
+                lines.push((line.to_string(), color));
+            }
+        }
+        let help = if !self.shows_reach {
+            self.available_keys(level, has_roles_view).join("  ")
+        } else if self.survey.is_some() {
+            OverlayLine::ReachColors.to_string()
+        } else {
+            OverlayLine::ReachPending.to_string()
+        };
+        lines.push((help, DIM));
+        lines
+    }
+
+    /// Lists a label for each function key that has something to show for `level` at the moment.
+    fn available_keys(&self, level: &Level, has_roles_view: bool) -> Vec<&'static str> {
+        let mut keys = Vec::new();
+        if self.route.is_some() {
+            keys.push("F1 route");
+        }
+        keys.push("F2 reach");
+        if has_roles_view {
+            keys.push("F4 roles");
+        }
+        if !self.findings().is_empty() {
+            keys.push("F6 show");
+        }
+        if self.winning_tape().is_some() && has_several_respawn_points(level) {
+            keys.push("F7 ahead");
+        }
+        keys
+    }
 }
 
-fn has_respawns(level: &Level) -> bool {
+/// Summarises a `playtest` in a few coloured lines: its first findings, its hardest press, and whether it is complete.
+fn playtest_summary(playtest: &Playtest, is_finished: bool) -> Vec<(OverlayLine<'_>, Color)> {
+    let mut lines = Vec::new();
+    for (index, finding) in playtest.findings.iter().enumerate().take(MAX_LISTED_FINDINGS) {
+        let Marker { cell, label, color } = Marker::for_finding(index, finding);
+        let line = match finding.kind {
+            // The full explanation of a soft lock is long, so it is left to the tour of findings.
+            FindingKind::Trap { proved, .. } => OverlayLine::SoftLock { label, cell, is_proved: proved },
+            _ => OverlayLine::Finding { label, finding },
+        };
+        lines.push((line, color));
+    }
+    if playtest.findings.len() > MAX_LISTED_FINDINGS {
+        lines.push((OverlayLine::MoreFindings(playtest.findings.len() - MAX_LISTED_FINDINGS), DIM));
+    }
+    if let Some(Slack::Tight(ticks, cell)) = playtest.slack {
+        let is_lower_bound = playtest.slack_is_lower_bound();
+        lines.push((OverlayLine::TightestTiming { cell, ticks, is_lower_bound }, Color::WHITE));
+    }
+    if !playtest.complete && playtest.report.tape().is_some() {
+        lines.push((if is_finished { OverlayLine::PlaytestIncomplete } else { OverlayLine::PlaytestRunning }, DIM));
+    }
+    lines
+}
+
+/// Returns where the bottom right corner of the overlay's panel goes. In a terminal, that is above the help about keys.
+fn panel_corner(viewport: Viewport, state: &GameState, context: &Context) -> Vec2 {
+    if viewport.medium == Medium::Pixels {
+        return viewport.size - 6.0;
+    }
+    let has_help = context.input.sticky_keys.is_some();
+    let lines_below = if has_help { key_help::sticky_keys_help(state, context).len() } else { 1 };
+    viewport.size - vec2(0.0, lines_below as f32 * Text::CELL.y)
+}
+
+/// Returns whether the player can respawn anywhere but at the start of `level`: at a checkpoint, or at the entrance to a room.
+fn has_several_respawn_points(level: &Level) -> bool {
     !level.terrain().rooms().is_empty() || level.parts().iter().any(|part| part.declared.aid == Aid::Checkpoint)
-}
-
-fn in_ticks(ticks: u32) -> String {
-    format!("{ticks} tick{} of slack", if ticks == 1 { "" } else { "s" })
 }

@@ -1,85 +1,97 @@
-//! F6: goes to each finding in turn, and plays the run that shows it.
+//! The tour of findings (F6), which shows each of the playtester's findings in turn by playing the run that demonstrates it.
 
 use glam::vec2;
 
+use super::markers::{Marker, draw_cell_frame};
 use crate::check::playtest::{Finding, FindingKind};
 use crate::engine::{Input, Picture, Viewport};
 use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, states_along, step_with};
-use crate::screens::Screen;
-use crate::screens::designer::markers as marks;
-use crate::screens::play::playing::Playing;
 use crate::screens::shared::colors::DIM;
 use crate::screens::shared::context::Context;
 use crate::screens::shared::menu::MenuInput;
 use crate::screens::shared::play_input::Tool;
 use crate::screens::shared::run::Run;
+use crate::screens::transition::Transition;
 use crate::show::text_box::TextBox;
 
-/// The run is taken up this long before the finding, and its last moment is held for as long.
-const LEAD: u32 = 5 * TICKS_PER_SECOND / 2;
+/// A finding's run is shown from this many ticks before its key moment.
+const LEAD_IN_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
+/// After a finding's run ends, it starts again when this many ticks have passed.
+const REPEAT_DELAY_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
 
-pub struct Tour {
-    pub playing: Box<Playing>,
-    number: usize,
+/// The screen that shows one finding, and plays its run in a loop. The designer's own run is left untouched.
+pub struct TourScreen {
     finding: Finding,
-    /// Where the run is taken up.
-    first: GameState,
+    finding_index: usize,
+    finding_count: usize,
+    /// The state from which the finding's run is shown.
+    loop_start: GameState,
     run: Run,
-    /// Ticks since it ended.
-    idle: u32,
+    ticks_since_end: u32,
 }
 
-impl Tour {
-    /// At the finding of this number, from 0. After the last, play goes on.
-    pub fn open(playing: Box<Playing>, number: usize, context: &mut Context) -> Screen {
-        let Some(finding) = playing.live.findings().get(number).cloned() else { return playing.go_on(context) };
-        let played = |ticks: u32| states_along(&finding.start, finding.tape.inputs().take(ticks as usize));
-        let apart = |state: &GameState| (state.guy().body().standing_cell() - finding.cell).abs().element_sum();
-        let last_press = || played(u32::MAX).filter(|state| state.buttons() != Buttons::NONE).last();
-        let moment = if matches!(finding.kind, FindingKind::Trap { .. }) {
-            last_press()
-        } else {
-            played(u32::MAX).min_by_key(apart)
-        };
-        let first =
-            played(moment.map_or(0, |state| state.tick().saturating_sub(LEAD))).last().unwrap_or(finding.start.clone());
-        Screen::Tour(Box::new(Self { playing, number, run: Run::new(first.clone(), context), first, finding, idle: 0 }))
+impl TourScreen {
+    /// Creates the screen for the finding at `finding_index`, or returns `None` if there are not that many `findings`.
+    pub fn new(findings: &[Finding], finding_index: usize, context: &Context) -> Option<Self> {
+        let finding = findings.get(finding_index)?.clone();
+        let skipped_ticks = key_moment(&finding).saturating_sub(LEAD_IN_TICKS);
+        let loop_start = states_along(&finding.start, finding.tape.inputs().take(skipped_ticks as usize)).last()?;
+        let run = Run::new(loop_start.clone(), context);
+        Some(Self { finding, finding_index, finding_count: findings.len(), loop_start, run, ticks_since_end: 0 })
     }
 
-    pub fn handle(self: Box<Self>, input: Input, context: &mut Context) -> Screen {
-        match (Tool::of(input), MenuInput::of(input)) {
-            (Some(Tool::Tour), _) => Self::open(self.playing, self.number + 1, context),
-            (_, Some(MenuInput::Back | MenuInput::Accept)) => {
-                context.hands.use_up_press();
-                self.playing.go_on(context)
-            }
-            _ => Screen::Tour(self),
+    /// Goes on to the next finding on F6, and back to the game on a key that confirms or cancels.
+    pub fn handle(&self, input: Input, context: &mut Context) -> Option<Transition> {
+        if Tool::from_input(input) == Some(Tool::Tour) {
+            return Some(Transition::Tour { finding_index: self.finding_index + 1 });
         }
+        if matches!(MenuInput::from_input(input), Some(MenuInput::Back | MenuInput::Accept)) {
+            context.input.consume_last_press();
+            return Some(Transition::ResumeOrRestart);
+        }
+        None
     }
 
+    /// Plays one tick of the finding's run. At its end, the level runs on for a moment, and then the run starts again.
     pub fn tick(&mut self, context: &Context) {
-        match self.finding.tape.input_after(self.run.state.tick()) {
-            Some(buttons) => _ = self.run.advance(step_with(&self.run.state, buttons)),
-            None if self.idle < LEAD => {
-                self.idle += 1;
-                self.run.idle();
-            }
-            None => (self.run, self.idle) = (Run::new(self.first.clone(), context), 0),
+        if let Some(buttons) = self.finding.tape.input_after(self.run.state.tick()) {
+            self.run.advance_to(step_with(&self.run.state, buttons));
+        } else if self.ticks_since_end < REPEAT_DELAY_TICKS {
+            self.ticks_since_end += 1;
+            self.run.idle();
+        } else {
+            self.run = Run::new(self.loop_start.clone(), context);
+            self.ticks_since_end = 0;
         }
     }
 
+    /// Draws the finding's run with its cell marked. The finding's text goes at the top or the bottom, away from the player.
     pub fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
-        let ((mut picture, lens), count) = (self.run.view(viewport, fraction), self.playing.live.findings().len());
-        let number = self.number + 1;
-        let (cell, label, color) = marks::of_finding(number, &self.finding);
-        marks::draw_frame(&mut picture, lens, cell, color);
-        let keys =
-            format!("{number} of {count}  {}[Esc] back to the game", if number < count { "[F6] next  " } else { "" });
-        let is_low = lens.point(self.run.state.guy().body().rect().centre()).y > viewport.size.y * 0.4;
-        let edge = vec2(0.5, if is_low { 0.0 } else { 1.0 });
-        let text_box = TextBox::new(viewport, 72, [(&*self.finding.text, color), (&*keys, DIM)]);
-        text_box.draw(&mut picture, viewport.size * edge, edge);
-        marks::draw_label(&mut picture, lens, &(cell, label, color));
+        let (mut picture, transform) = self.run.view(viewport, fraction);
+        let marker = Marker::for_finding(self.finding_index, &self.finding);
+        draw_cell_frame(&mut picture, transform, marker.cell, marker.color);
+
+        let number = self.finding_index + 1;
+        let next_key = if number < self.finding_count { "[F6] next  " } else { "" };
+        let keys = format!("{number} of {}  {next_key}[Esc] back to the game", self.finding_count);
+        let text_box = TextBox::new(viewport, 72, [(self.finding.text.clone(), marker.color), (keys, DIM)]);
+        let player_y = transform.point(self.run.state.guy().body().rect().centre()).y;
+        let anchor = vec2(0.5, if player_y > viewport.size.y * 0.4 { 0.0 } else { 1.0 });
+        text_box.draw(&mut picture, viewport.size * anchor, anchor);
+
+        marker.draw_label(&mut picture, transform);
         picture
     }
+}
+
+/// Returns the tick of a finding's run that matters most. For a soft lock, that is the last tick with a button held. For any
+/// other finding, it is the tick at which the player is nearest to the finding's cell.
+fn key_moment(finding: &Finding) -> u32 {
+    let states = states_along(&finding.start, finding.tape.inputs());
+    let key_state = if matches!(finding.kind, FindingKind::Trap { .. }) {
+        states.filter(|state| state.buttons() != Buttons::NONE).last()
+    } else {
+        states.min_by_key(|state| (state.guy().body().standing_cell() - finding.cell).abs().element_sum())
+    };
+    key_state.map_or(0, |state| state.tick())
 }

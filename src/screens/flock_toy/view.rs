@@ -1,4 +1,4 @@
-//! The flock toy's picture, in each medium.
+//! Draws the flock toy in a window, or with a terminal's blocks or glyphs.
 
 use std::f32::consts::TAU;
 
@@ -7,130 +7,177 @@ use glam::{Vec2, vec2};
 use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::show::flock::{Flock, Obstacle, Rules};
 
-const NIGHT: Color = Color::hex(0x0b0e1f);
-const STONE: Color = Color::hex(0x1d2442);
-const STONE_RIM: Color = Color::hex(0x46548a);
+const BACKGROUND: Color = Color::hex(0x0b0e1f);
+const OBSTACLE: Color = Color::hex(0x1d2442);
+const OBSTACLE_RIM: Color = Color::hex(0x46548a);
 const LEADER: Color = Color::hex(0xfff3d6);
 const HELP: Color = Color::hex(0x97a1c9);
-/// A boid's colour goes round these as its heading goes round.
-const HEADINGS: [u32; 6] = [0xffd166, 0xff8a5c, 0xf25c9b, 0x9d7bff, 0x4fb4ff, 0x5ff0d0];
-/// The side of a terminal's half block.
-const BLOCK: f32 = Text::CELL.x;
-/// Headings are looked up on a square grid of velocities, this many steps a side.
-const HUE_STEPS: usize = 32;
+/// A boid's colour blends through these as its direction turns clockwise from rightward.
+const COLOR_WHEEL: [u32; 6] = [0xffd166, 0xff8a5c, 0xf25c9b, 0x9d7bff, 0x4fb4ff, 0x5ff0d0];
+/// The side of a terminal's half-block character, in picture units.
+const BLOCK_SIZE: f32 = Text::CELL.x;
+/// The height of the strips that a disc is made of in a window.
+const STRIP_HEIGHT: f32 = 0.5;
 
-pub fn toy(flock: &Flock, leader: Vec2, viewport: Viewport, fraction: f32) -> Picture {
-    let mut picture = Picture::new(NIGHT);
-    for &Obstacle { centre, radius } in &flock.obstacles {
-        match viewport.medium {
-            Medium::Pixels => {
-                disc(&mut picture, centre, radius, 0.5, STONE_RIM);
-                disc(&mut picture, centre, radius - 1.0, 0.5, STONE);
-            }
-            Medium::Blocks => disc(&mut picture, centre, radius, BLOCK, STONE_RIM),
-            Medium::Glyphs => {
-                for row in rows_of_disc(centre, radius, Text::CELL.y) {
-                    let stones = "#".repeat((row.size().x / BLOCK).round() as usize);
-                    picture.write(Text::new(row.min, &stones, STONE_RIM));
-                }
-            }
-        }
+/// Draws the obstacles, the flock, its `leader` and the help, `fraction` of the way from the previous tick to the current one.
+pub fn draw_toy(flock: &Flock, leader: Vec2, viewport: Viewport, fraction: f32) -> Picture {
+    let mut picture = Picture::new(BACKGROUND);
+    for &obstacle in &flock.obstacles {
+        draw_obstacle(&mut picture, obstacle, viewport.medium);
     }
-    let hue = hues(flock.rules.speed);
+    let colors = DirectionColors::new(flock.rules.speed);
     match viewport.medium {
         Medium::Pixels => {
-            streaks(&mut picture, flock, fraction, hue);
+            draw_boids_with_tails(&mut picture, flock, fraction, &colors);
+            // Discs of increasing opacity make the leader glow.
             for (radius, opacity) in [(11.0, 0.05), (7.0, 0.1), (4.0, 0.25), (2.0, 1.0)] {
-                disc(&mut picture, leader, radius, 0.5, LEADER.faded(opacity));
+                fill_disc(&mut picture, leader, radius, STRIP_HEIGHT, LEADER.faded(opacity));
             }
         }
-        Medium::Blocks => {
-            let block = |at: Vec2| Rect::around(((at / BLOCK).floor() + 0.5) * BLOCK, Vec2::splat(BLOCK));
-            for (behind, brightness) in [(BLOCK, 0.25), (0.0, 1.0)] {
-                flock.boids().for_each(|boid| {
-                    let at = boid.position - boid.velocity.normalize_or_zero() * behind;
-                    picture.fill(block(at), NIGHT.mix(hue(boid.velocity), brightness));
-                });
-            }
-            picture.fill(block(leader).grown(BLOCK), LEADER.faded(0.25));
-            picture.fill(block(leader), LEADER);
-        }
-        Medium::Glyphs => {
-            let mut glyph = |at: Vec2, text, color| picture.write(Text::new(at - Text::CELL / 2.0, text, color));
-            flock.boids().for_each(|boid| glyph(boid.position, arrow(boid.velocity), hue(boid.velocity)));
-            glyph(leader, "@", LEADER);
-        }
+        Medium::Blocks => draw_as_blocks(&mut picture, flock, leader, &colors),
+        Medium::Glyphs => draw_as_glyphs(&mut picture, flock, leader, &colors),
     }
-    help(&mut picture, flock.rules, viewport);
+    draw_help(&mut picture, flock.rules, viewport);
     picture
 }
 
-/// Each boid is a dot with a fading tail. The more there are, the finer and fainter, so that crowding shows as light.
-fn streaks(picture: &mut Picture, flock: &Flock, fraction: f32, hue: impl Fn(Vec2) -> Color) {
-    let (size, opacities): (f32, &[f32]) = match flock.len() {
+/// Draws an `obstacle` as a disc, which is made of `#` characters if the medium is glyphs.
+fn draw_obstacle(picture: &mut Picture, Obstacle { centre, radius }: Obstacle, medium: Medium) {
+    match medium {
+        Medium::Pixels => {
+            fill_disc(picture, centre, radius, STRIP_HEIGHT, OBSTACLE_RIM);
+            fill_disc(picture, centre, radius - 1.0, STRIP_HEIGHT, OBSTACLE);
+        }
+        Medium::Blocks => fill_disc(picture, centre, radius, BLOCK_SIZE, OBSTACLE_RIM),
+        Medium::Glyphs => {
+            for strip in strips_of_disc(centre, radius, Text::CELL.y) {
+                let line = "#".repeat((strip.size().x / BLOCK_SIZE).round() as usize);
+                picture.write(Text::new(strip.min, &line, OBSTACLE_RIM));
+            }
+        }
+    }
+}
+
+/// Draws each boid as a dot with a fading tail. In a larger flock the dots are smaller and the tails shorter, so that crowded
+/// places look bright instead of solid.
+fn draw_boids_with_tails(picture: &mut Picture, flock: &Flock, fraction: f32, colors: &DirectionColors) {
+    // Each opacity is that of one dot, from the tip of the tail to the boid itself.
+    let (dot_size, opacities): (f32, &[f32]) = match flock.len() {
         0..1000 => (2.0, &[0.08, 0.14, 0.22, 0.32, 0.5, 1.0]),
         1000..10_000 => (1.0, &[0.1, 0.2, 0.32, 0.5, 1.0]),
         10_000..40_000 => (0.5, &[0.45, 1.0]),
         _ => (0.5, &[0.8]),
     };
-    picture.shapes.reserve(flock.len() * opacities.len() + 2048);
-    let spacing = size / flock.rules.speed;
-    for (behind, &opacity) in (0..opacities.len()).rev().zip(opacities) {
-        let (when, alpha) = (fraction - behind as f32 * spacing, Color::WHITE.faded(opacity).0[3]);
+    let room_for_leader_and_help = 2048;
+    picture.shapes.reserve(flock.len() * opacities.len() + room_for_leader_and_help);
+    let ticks_between_dots = dot_size / flock.rules.speed;
+    for (index, &opacity) in opacities.iter().enumerate() {
+        let dots_behind_boid = opacities.len() - 1 - index;
+        let moment = fraction - dots_behind_boid as f32 * ticks_between_dots;
+        let Color([.., alpha]) = Color::WHITE.faded(opacity);
+        // With up to a million boids, it matters that `for_each` runs the store's iterator faster than a `for` loop does.
         flock.boids().for_each(|boid| {
-            let Color([red, green, blue, _]) = hue(boid.velocity);
-            picture.fill(Rect::around(boid.between_ticks(when), Vec2::splat(size)), Color([red, green, blue, alpha]));
+            let Color([red, green, blue, _]) = colors.for_velocity(boid.velocity);
+            picture.fill(
+                Rect::around(boid.between_ticks(moment), Vec2::splat(dot_size)),
+                Color([red, green, blue, alpha]),
+            );
         });
     }
 }
 
-/// The colour for a velocity. A table spares each boid an arc tangent.
-fn hues(usual_speed: f32) -> impl Fn(Vec2) -> Color {
-    let middle = HUE_STEPS as f32 / 2.0;
-    let table: [[Color; HUE_STEPS]; HUE_STEPS] = std::array::from_fn(|y| {
-        std::array::from_fn(|x| {
-            let place = turns(vec2(x as f32, y as f32) + 0.5 - middle) * HEADINGS.len() as f32;
-            let [from, to] = [0, 1].map(|next| Color::hex(HEADINGS[(place as usize + next) % HEADINGS.len()]));
-            from.mix(to, place.fract())
-        })
-    });
-    let scale = middle / (1.3 * usual_speed);
-    move |velocity| {
-        let step = |part: f32| ((part * scale + middle) as u8 as usize).min(HUE_STEPS - 1);
-        table[step(velocity.y)][step(velocity.x)]
+/// Draws the flock for a terminal that shows blocks. Each boid is one bright block, with a dim one behind it.
+fn draw_as_blocks(picture: &mut Picture, flock: &Flock, leader: Vec2, colors: &DirectionColors) {
+    let block_at =
+        |point: Vec2| Rect::around(((point / BLOCK_SIZE).floor() + 0.5) * BLOCK_SIZE, Vec2::splat(BLOCK_SIZE));
+    for (distance_behind, brightness) in [(BLOCK_SIZE, 0.25), (0.0, 1.0)] {
+        for boid in flock.boids() {
+            let point = boid.position - boid.velocity.normalize_or_zero() * distance_behind;
+            picture.fill(block_at(point), BACKGROUND.mix(colors.for_velocity(boid.velocity), brightness));
+        }
+    }
+    picture.fill(block_at(leader).grown(BLOCK_SIZE), LEADER.faded(0.25));
+    picture.fill(block_at(leader), LEADER);
+}
+
+/// Draws the flock for a terminal that shows glyphs. Each boid is a character that points the way it is flying.
+fn draw_as_glyphs(picture: &mut Picture, flock: &Flock, leader: Vec2, colors: &DirectionColors) {
+    const ARROWS: [&str; 8] = [">", "\\", "v", "/", "<", "\\", "^", "/"];
+    for boid in flock.boids() {
+        let arrow = ARROWS[(fraction_of_turn(boid.velocity) * 8.0).round() as usize % 8];
+        picture.write(Text::new(boid.position - Text::CELL / 2.0, arrow, colors.for_velocity(boid.velocity)));
+    }
+    picture.write(Text::new(leader - Text::CELL / 2.0, "@", LEADER));
+}
+
+/// A table of the colour for each direction of flight, which saves computing an arc tangent for every boid.
+struct DirectionColors {
+    /// Indexed by the y and then the x of a velocity, with zero velocity in the middle.
+    table: [[Color; Self::SIDE]; Self::SIDE],
+    entries_per_unit_of_speed: f32,
+}
+
+impl DirectionColors {
+    const SIDE: usize = 32;
+    const MIDDLE: f32 = Self::SIDE as f32 / 2.0;
+
+    /// Builds the table, so that it covers velocities up to a little more than `cruising_speed` on each axis.
+    fn new(cruising_speed: f32) -> Self {
+        let color_at = |x: usize, y: usize| {
+            let direction = vec2(x as f32, y as f32) + 0.5 - Self::MIDDLE;
+            let wheel_position = fraction_of_turn(direction) * COLOR_WHEEL.len() as f32;
+            let before = COLOR_WHEEL[wheel_position as usize % COLOR_WHEEL.len()];
+            let after = COLOR_WHEEL[(wheel_position as usize + 1) % COLOR_WHEEL.len()];
+            Color::hex(before).mix(Color::hex(after), wheel_position.fract())
+        };
+        let table = std::array::from_fn(|y| std::array::from_fn(|x| color_at(x, y)));
+        Self { table, entries_per_unit_of_speed: Self::MIDDLE / (1.3 * cruising_speed) }
+    }
+
+    /// Looks up the colour of a boid that has `velocity`. A velocity beyond the table gets the nearest entry.
+    fn for_velocity(&self, velocity: Vec2) -> Color {
+        // The cast to `u8` turns negative numbers into 0, and is faster than a cast to `usize`.
+        let index =
+            |speed: f32| usize::from((speed * self.entries_per_unit_of_speed + Self::MIDDLE) as u8).min(Self::SIDE - 1);
+        self.table[index(velocity.y)][index(velocity.x)]
     }
 }
 
-/// From 0 to 1, clockwise from rightward.
-fn turns(direction: Vec2) -> f32 {
+/// Returns the angle of `direction` as a fraction of a full turn, from 0 to 1, measured clockwise from rightward.
+fn fraction_of_turn(direction: Vec2) -> f32 {
     (direction.to_angle() / TAU).rem_euclid(1.0)
 }
 
-fn arrow(velocity: Vec2) -> &'static str {
-    [">", "\\", "v", "/", "<", "\\", "^", "/"][(turns(velocity) * 8.0).round() as usize % 8]
-}
-
-fn rows_of_disc(centre: Vec2, radius: f32, height: f32) -> impl Iterator<Item = Rect> {
-    let rows = (2.0 * radius / height).round();
-    (0..rows as u32).map(move |row| {
-        let down = (row as f32 + 0.5 - rows / 2.0) * height;
-        Rect::around(centre + vec2(0.0, down), vec2(2.0 * (radius * radius - down * down).max(0.0).sqrt(), height))
+/// Approximates a disc with horizontal strips that are each `strip_height` high.
+fn strips_of_disc(centre: Vec2, radius: f32, strip_height: f32) -> impl Iterator<Item = Rect> {
+    let count = (2.0 * radius / strip_height).round();
+    (0..count as u32).map(move |index| {
+        let y = (index as f32 + 0.5 - count / 2.0) * strip_height;
+        let width = 2.0 * (radius * radius - y * y).max(0.0).sqrt();
+        Rect::around(centre + vec2(0.0, y), vec2(width, strip_height))
     })
 }
 
-fn disc(picture: &mut Picture, centre: Vec2, radius: f32, row_height: f32, color: Color) {
-    rows_of_disc(centre, radius, row_height).for_each(|row| picture.fill(row, color));
+/// Fills a disc with `color`, as a stack of rectangles that are each `strip_height` high.
+fn fill_disc(picture: &mut Picture, centre: Vec2, radius: f32, strip_height: f32, color: Color) {
+    for strip in strips_of_disc(centre, radius, strip_height) {
+        picture.fill(strip, color);
+    }
 }
 
-fn help(picture: &mut Picture, Rules { separation, cohesion, alignment, .. }: Rules, viewport: Viewport) {
+/// Writes the flock's current weights along the top of the screen, and the toy's keys along the bottom.
+fn draw_help(picture: &mut Picture, rules: Rules, viewport: Viewport) {
+    let Rules { separation, cohesion, alignment, .. } = rules;
     let weights = format!("1/2 separation {separation:.2}  3/4 cohesion {cohesion:.2}  5/6 alignment {alignment:.2}");
     let keys = match viewport.medium {
         Medium::Pixels => "Mouse or arrows lead   Click: obstacle   C: clear   Esc: quit",
         Medium::Blocks | Medium::Glyphs => "Arrows lead   Space: obstacle   C: clear   Esc: quit",
     };
-    for (line, y) in [(weights.as_str(), Text::CELL.y / 2.0), (keys, viewport.size.y - Text::CELL.y / 2.0)] {
+    let mut draw_line = |line: &str, y: f32| {
         let text = Text::centred(vec2(viewport.size.x / 2.0, y), line, HELP, 1.0);
-        picture.fill(Rect::new(0.0, text.at.y, viewport.size.x, Text::CELL.y), NIGHT.faded(0.75));
+        picture.fill(Rect::new(0.0, text.at.y, viewport.size.x, Text::CELL.y), BACKGROUND.faded(0.75));
         picture.write(text);
-    }
+    };
+    draw_line(&weights, Text::CELL.y / 2.0);
+    draw_line(keys, viewport.size.y - Text::CELL.y / 2.0);
 }

@@ -1,96 +1,124 @@
-//! Rebinding: choose an action, then press the key or the pad button for it.
+//! The key bindings screen: the player chooses an action, and then presses the key or gamepad button to use for it.
 
 use crate::engine::{Input, Key, Picture, Viewport};
 use crate::format::saves::{Action, Bindings};
-use crate::rules::Palette;
-use crate::screens::Screen;
-use crate::screens::menus::settings::Settings;
+use crate::rules::{GameState, Palette};
 use crate::screens::shared::context::Context;
-use crate::screens::shared::key_help as help;
-use crate::screens::shared::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
+use crate::screens::shared::menu::{self, Cursor, Menu, MenuEvent, Row};
+use crate::screens::transition::Transition;
 
+/// A row of the key bindings menu.
 #[derive(Clone, Copy)]
 enum Choice {
     Bind(Action),
-    Reset,
+    ResetAll,
     Back,
 }
 
-pub struct Controls {
-    pub settings: Settings,
-    /// Each action that this game has, with its label.
+/// The screen on which the player changes key bindings.
+pub struct ControlsScreen {
+    /// The actions that can be bound, each with its label.
     actions: Vec<(Action, String)>,
     cursor: Cursor,
-    waiting_for: Option<Action>,
+    /// The action that the next key press will be bound to.
+    action_to_bind: Option<Action>,
 }
 
-impl Controls {
-    pub fn open(mut settings: Settings, context: &Context) -> Screen {
-        let state = settings.from.playing_mut().map(|playing| &playing.run.state);
-        let is_used = |action: Action| {
-            state.map_or(context.campaign.has_own_abilities, |state| state.ability_buttons().has(action.button()))
-        };
-        let label = |action: Action| match action {
-            Action::Up if state.is_some_and(|state| state.tuning().has_eight_way_dash) => "Up/aim".into(),
-            Action::Up => "Up/climb".into(),
-            Action::A | Action::B => format!("Ability {action:?}"),
-            _ => format!("{action:?}"),
-        };
-        let listed = Action::ALL.into_iter().filter(|&action| !action.is_ability_button() || is_used(action));
-        let actions = listed.map(|action| (action, label(action))).collect();
-        Screen::Controls(Self { settings, actions, cursor: Cursor::default(), waiting_for: None })
-    }
-
-    pub fn wants_a_key(&self) -> bool {
-        self.waiting_for.is_some()
-    }
-
-    pub fn handle(mut self, input: Input, context: &mut Context) -> Screen {
-        match (self.waiting_for, input, MenuInput::of(input)) {
-            (Some(action), Input::Press(key), _) => {
-                self.waiting_for = None;
-                context.hands.use_up_press();
-                if Bindings::can_bind(key) && !matches!(key, Key::Touch(_)) {
-                    context.preferences.keys.bind(action, key, &context.hands.layout);
-                    context.save_preferences();
-                }
+impl ControlsScreen {
+    /// Creates the screen. `state` is that of the paused level, if there is one. It decides which actions are listed.
+    pub fn new(state: Option<&GameState>, context: &Context) -> Self {
+        let mut actions = Vec::new();
+        for action in Action::ALL {
+            if is_usable(action, state, context) {
+                actions.push((action, action_label(action, state)));
             }
-            (None, _, Some(input)) => match self.menu(context).handle(&mut self.cursor, input, context) {
-                Some(Pick::Accept(Choice::Bind(action))) => self.waiting_for = Some(action),
-                Some(Pick::Accept(Choice::Reset)) => {
-                    context.preferences.keys = Bindings::default();
-                    context.save_preferences();
-                }
-                Some(Pick::Accept(Choice::Back) | Pick::Back) => return Screen::Settings(self.settings),
-                Some(Pick::Adjust(..)) | None => {}
-            },
-            _ => {}
         }
-        Screen::Controls(self)
+        Self { actions, cursor: Cursor::default(), action_to_bind: None }
     }
 
+    /// Returns whether the next key press will be bound to an action.
+    pub fn is_waiting_for_key(&self) -> bool {
+        self.action_to_bind.is_some()
+    }
+
+    /// Binds the pressed key if the screen is waiting for one. Otherwise it passes `input` to the menu.
+    pub fn handle(&mut self, input: Input, context: &mut Context) -> Option<Transition> {
+        if let Some(action) = self.action_to_bind {
+            if let Input::Press(key) = input {
+                self.action_to_bind = None;
+                bind(action, key, context);
+            }
+            return None;
+        }
+        match self.menu(context).handle(&mut self.cursor, input, context)? {
+            MenuEvent::Chosen(Choice::Bind(action)) => self.action_to_bind = Some(action),
+            MenuEvent::Chosen(Choice::ResetAll) => {
+                context.preferences.keys = Bindings::default();
+                context.save_preferences();
+            }
+            MenuEvent::Chosen(Choice::Back) | MenuEvent::Back => return Some(Transition::Back),
+            MenuEvent::Adjusted(..) => {}
+        }
+        None
+    }
+
+    /// Builds the menu: a table with a row for each action, and columns for its keys and its gamepad buttons.
     fn menu(&self, context: &Context) -> Menu<Choice> {
-        let row = |&(action, ref label): &(Action, String)| {
-            let names = |on_pad| help::names(action, on_pad, context).join(", ");
-            let keys = if self.waiting_for == Some(action) {
+        let mut rows = Vec::new();
+        for (action, label) in &self.actions {
+            let key_names =
+                |on_pad| context.preferences.keys.key_names(*action, on_pad, &context.input.layout).join(", ");
+            let keys = if self.action_to_bind == Some(*action) {
                 "press a key or button".into()
             } else {
-                format!("{:<12}  {}", names(false), names(true))
+                format!("{:<12}  {}", key_names(false), key_names(true))
             };
-            (Row::new(&format!("{label:<10}"), &format!("{keys:<27}")), Choice::Bind(action))
-        };
-        let others = [("Reset all".into(), Choice::Reset), ("Back".into(), Choice::Back)];
-        let mut menu = Menu::new("Controls", self.actions.iter().map(row).chain(others));
-        menu.content.heading = format!("{:<14}{:<13}", "keyboard", "pad");
-        if context.hands.is_touch {
-            menu.content.paragraphs.push("For keys and pads.".into());
+            // Values are right-aligned, so padding them all to one width makes the columns line up.
+            rows.push((Row::new(&format!("{label:<10}"), &format!("{keys:<27}")), Choice::Bind(*action)));
         }
-        menu
+        rows.push(("Reset all".into(), Choice::ResetAll));
+        rows.push(("Back".into(), Choice::Back));
+
+        let mut menu = Menu::new("Controls", rows);
+        menu.content.heading = format!("{:<14}{:<13}", "keyboard", "pad");
+        if context.input.is_touch { menu.with_text(["For keys and pads."]) } else { menu }
     }
 
+    /// Draws the key bindings menu over drifting scenery.
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
         let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
         self.menu(context).draw(&mut picture, context, viewport, self.cursor, &Palette::default());
         picture
+    }
+}
+
+/// Binds `key` to `action` and saves the change. A key that cannot be bound, such as Esc or a touch control, changes nothing.
+fn bind(action: Action, key: Key, context: &mut Context) {
+    context.input.consume_last_press();
+    if Bindings::can_bind(key) && !matches!(key, Key::Touch(_)) {
+        context.preferences.keys.bind(action, key, &context.input.layout);
+        context.save_preferences();
+    }
+}
+
+/// Returns whether `action` is worth listing. The A and B buttons are listed only if the player has an ability that uses them
+/// in `state` or, when no level is in play, if the program adds abilities of its own.
+fn is_usable(action: Action, state: Option<&GameState>, context: &Context) -> bool {
+    if !action.is_ability_button() {
+        return true;
+    }
+    match state {
+        Some(state) => state.ability_buttons().has(action.button()),
+        None => context.campaign.has_own_abilities,
+    }
+}
+
+/// Returns the menu's label for `action`. The label of Up depends on whether it aims a dash in the paused level's `state`.
+fn action_label(action: Action, state: Option<&GameState>) -> String {
+    match action {
+        Action::Up if state.is_some_and(|state| state.tuning().has_eight_way_dash) => "Up/aim".into(),
+        Action::Up => "Up/climb".into(),
+        Action::A | Action::B => format!("Ability {action:?}"),
+        _ => format!("{action:?}"),
     }
 }

@@ -1,157 +1,229 @@
-//! Level select: one world a page, with each level's best time, coins and deaths.
+//! The list of levels. It shows one world at a time, with the player's best time, coins and deaths in each level.
 
-use crate::engine::{Picture, Viewport, one_line};
+use crate::engine::{Input, Picture, Viewport, one_line};
 use crate::format::saves::WinRecord;
-use crate::screens::Screen;
-use crate::screens::menus::title::Title;
-use crate::screens::play::mode::{PlayMode, Tally};
-use crate::screens::play::playing::Playing;
+use crate::screens::Campaign;
+use crate::screens::play::mode::PlayMode;
 use crate::screens::shared::context::Context;
-use crate::screens::shared::menu::{self, Cursor, Menu, MenuInput, Pick, Row};
-use crate::screens::shared::stopwatch::{self, Stopwatch};
+use crate::screens::shared::menu::{self, Cursor, Menu, MenuEvent, Row};
+use crate::screens::shared::stopwatch::{RunTime, Stopwatch};
+use crate::screens::transition::Transition;
 use crate::show::sound;
 
-const ASSISTED: &str = "* with rewind or an assist";
-const THREE_LIVES: &str = "the whole world on three lives";
+// The widths of the table's columns, in characters. One more character between the first two holds the time's mark.
+const TIME_WIDTH: usize = 8;
+const COINS_WIDTH: usize = 6;
+const DEATHS_WIDTH: usize = 7;
 
+/// A row of the list of levels.
 #[derive(Clone, Copy)]
 enum Choice {
+    /// The campaign's level at this index.
     Level(usize),
     ThreeLives,
     NextWorld,
     Back,
 }
 
-pub struct Select {
-    pub world: usize,
-    cursor: Cursor,
-    /// The best time of each of its levels.
-    times: Vec<Option<u32>>,
+/// An explanation of the selected row, shown below the list of levels.
+#[derive(Clone, Copy)]
+pub enum LevelNote {
+    /// What the `*` after a time means.
+    Assisted,
+    /// What the `!` after a time means.
+    FasterThanComputer,
+    /// What the numbers in the row are.
+    ColumnNames,
+    /// How to unlock this level.
+    LevelLocked,
+    /// How many more coins unlock this world.
+    WorldLocked { coins_needed: u64 },
+    /// What the three-lives mode is.
+    ThreeLives,
+    /// How to unlock the three-lives mode.
+    ThreeLivesLocked,
+    /// Which keys show another world.
+    HowToChangeWorld,
 }
 
-impl Select {
-    /// With the cursor on a level.
-    pub fn open(course: usize, context: &Context) -> Screen {
-        let world = context.campaign.levels[course].world;
-        Screen::Select(Self {
-            world,
-            cursor: Cursor::at(course - context.campaign.courses_of(world).start),
-            times: times(world, context),
-        })
+/// The screen on which the player chooses a level.
+pub struct LevelSelectScreen {
+    /// The index of the world that is shown.
+    world: usize,
+    cursor: Cursor,
+    /// The best time of each level in the world. It is cached, because timing a run can mean replaying it.
+    best_times: Vec<Option<RunTime>>,
+}
+
+impl LevelSelectScreen {
+    /// Creates the list of levels, with the cursor on the campaign's level at `level_index`.
+    pub fn new(level_index: usize, context: &Context) -> Self {
+        let campaign = &context.campaign;
+        let world = campaign.levels[level_index].world;
+        let row = level_index - campaign.levels_in_world(world).start;
+        Self { world, cursor: Cursor::at_row(row), best_times: best_times(world, campaign) }
     }
 
-    pub fn handle(mut self, input: MenuInput, context: &mut Context) -> Screen {
-        let first = context.campaign.courses_of(self.world).start;
-        match self.menu(context).handle(&mut self.cursor, input, context) {
-            Some(Pick::Accept(Choice::Level(course))) if context.campaign.is_open(course) => {
-                return Playing::of_campaign(course, PlayMode::Campaign(course), context);
+    /// Returns the index of the world that is shown.
+    pub fn world(&self) -> usize {
+        self.world
+    }
+
+    /// Passes `input` to the list of levels, and returns where the player's choice leads. Choosing a locked row does nothing.
+    pub fn handle(&mut self, input: Input, context: &mut Context) -> Option<Transition> {
+        match self.menu(context).handle(&mut self.cursor, input, context)? {
+            MenuEvent::Chosen(Choice::Level(index)) if context.campaign.is_unlocked(index) => {
+                return Some(Transition::StartLevel(PlayMode::Campaign(index)));
             }
-            Some(Pick::Accept(Choice::ThreeLives)) if self.is_finished(context) => {
-                return Playing::of_campaign(first, PlayMode::ThreeLives(first, Tally::default()), context);
+            MenuEvent::Chosen(Choice::ThreeLives) if self.is_world_won(&context.campaign) => {
+                let first_level = context.campaign.levels_in_world(self.world).start;
+                return Some(Transition::StartLevel(PlayMode::three_lives_from(first_level)));
             }
-            Some(Pick::Accept(Choice::Back) | Pick::Back) => return Title::open(context),
-            Some(Pick::Accept(Choice::NextWorld)) => self.turn(1, context),
-            Some(Pick::Adjust(_, step)) => self.turn(step, context),
-            Some(Pick::Accept(_)) | None => {}
+            MenuEvent::Chosen(Choice::Back) | MenuEvent::Back => return Some(Transition::Title),
+            MenuEvent::Chosen(Choice::NextWorld) => self.change_world(1, context),
+            MenuEvent::Adjusted(_, step) => self.change_world(step, context),
+            MenuEvent::Chosen(Choice::Level(_) | Choice::ThreeLives) => {}
         }
-        Screen::Select(self)
+        None
     }
 
-    fn turn(&mut self, step: i32, context: &mut Context) {
-        self.world = (self.world as i32 + step).rem_euclid(context.campaign.outline.worlds.len() as i32) as usize;
-        self.update_times(context);
-        if context.hands.is_touch {
+    /// Shows the next world if `step` is 1, or the previous one if it is -1, wrapping around at the ends.
+    fn change_world(&mut self, step: i32, context: &mut Context) {
+        let world_count = context.campaign.outline.worlds.len() as i32;
+        self.world = (self.world as i32 + step).rem_euclid(world_count) as usize;
+        self.update_best_times(context);
+        if context.input.is_touch {
             self.cursor = Cursor::default();
         }
-        context.sound(sound::MENU_MOVE);
+        context.play_sound(sound::MENU_MOVE);
     }
 
-    pub fn update_times(&mut self, context: &Context) {
-        self.times = times(self.world, context);
+    /// Recomputes the cached best times of the levels that are shown.
+    pub fn update_best_times(&mut self, context: &Context) {
+        self.best_times = best_times(self.world, &context.campaign);
     }
 
-    fn is_finished(&self, context: &Context) -> bool {
-        context.campaign.courses_of(self.world).all(|course| context.campaign.is_won(course))
+    /// Returns whether the player has won every level of the world that is shown.
+    fn is_world_won(&self, campaign: &Campaign) -> bool {
+        campaign.levels_in_world(self.world).all(|index| campaign.is_won(index))
     }
 
+    /// Builds the menu for the world that is shown: a row for each level, and then the rows that are not levels.
     fn menu(&self, context: &Context) -> Menu<Choice> {
-        let (campaign, world) = (&context.campaign, &context.campaign.outline.worlds[self.world].name);
-        let three_lives = match campaign.progress.three_lives.get(world) {
-            Some(record) if record.assisted => Row { note: ASSISTED.into(), ..Row::new("Three lives", "done*") },
-            Some(_) => Row { note: THREE_LIVES.into(), ..Row::new("Three lives", "done") },
-            None if self.is_finished(context) => Row { note: THREE_LIVES.into(), ..Row::new("Three lives", "") },
-            None => Row { note: "win every level of this world first".into(), ..Row::new("Three lives", "locked") },
-        };
-        let levels = campaign.courses_of(self.world).zip(&self.times);
-        let mut rows =
-            Vec::from_iter(levels.map(|(course, &time)| (row(course, time, context), Choice::Level(course))));
-        let (has_others, lacking) = (campaign.outline.worlds.len() > 1, campaign.coins_lacking(self.world));
-        rows.push((three_lives, Choice::ThreeLives));
-        // A page's arrows are large buttons, and it has no room to spare.
-        if has_others && context.page.min_button_size.is_none() {
+        let campaign = &context.campaign;
+        let has_other_worlds = campaign.outline.worlds.len() > 1;
+        let has_buttons = context.page_layout.min_button_size.is_some();
+
+        let mut rows = Vec::new();
+        for (index, &best_time) in campaign.levels_in_world(self.world).zip(&self.best_times) {
+            rows.push((level_row(index, best_time, context), Choice::Level(index)));
+        }
+        rows.push((self.three_lives_row(campaign), Choice::ThreeLives));
+        // A menu of buttons has no room for this row, and the arrows beside its title are large enough to tap.
+        if has_other_worlds && !has_buttons {
             rows.push(("Next world".into(), Choice::NextWorld));
         }
         rows.push(("Back".into(), Choice::Back));
-        for (row, _) in &mut rows {
-            if lacking > 0 {
-                row.note =
-                    format!("find {lacking} more coin{} to open this world", if lacking == 1 { "" } else { "s" });
-            } else if row.note.is_empty() && has_others && !context.hands.is_touch {
-                row.note = "left and right change the world".into();
-            }
-        }
-        let mut menu = Menu::new(&one_line(world), rows);
-        menu.content.title_has_arrows = has_others;
-        if campaign.courses_of(self.world).any(|course| campaign.is_won(course)) {
-            menu.content.heading = format!("{:>8} {:>6}{:>7}", "best", "coins", "deaths");
-            // A lone word goes under "best", except on a page, which may need that room for the level's name.
-            if context.page.min_button_size.is_none() {
-                for row in menu.content.rows.iter_mut().filter(|row| (1..=8).contains(&row.value.len())) {
-                    row.value = format!("{:>8}{:14}", row.value, "");
-                }
+
+        let mut menu = Menu::new(&one_line(&campaign.outline.worlds[self.world].name), rows);
+        menu.content.title_has_arrows = has_other_worlds;
+        self.add_world_notes(&mut menu.content.rows, context);
+        if campaign.levels_in_world(self.world).any(|index| campaign.is_won(index)) {
+            menu.content.heading = table_line("best", ' ', "coins", "deaths");
+            // A menu of buttons may need the room that this padding takes for the levels' names.
+            if !has_buttons {
+                align_words_with_times(&mut menu.content.rows);
             }
         }
         menu
     }
 
+    /// Builds the "Three lives" row, which says whether that mode is locked, open or completed in this world.
+    fn three_lives_row(&self, campaign: &Campaign) -> Row {
+        let world_name = &campaign.outline.worlds[self.world].name;
+        let (value, note) = match campaign.progress.three_lives.get(world_name) {
+            Some(record) if record.assisted => ("done*", LevelNote::Assisted),
+            Some(_) => ("done", LevelNote::ThreeLives),
+            None if self.is_world_won(campaign) => ("", LevelNote::ThreeLives),
+            None => ("locked", LevelNote::ThreeLivesLocked),
+        };
+        Row::new("Three lives", value).with_note(note)
+    }
+
+    /// Adds the notes that are about the whole world. If the world is locked, every row says how to unlock it. Otherwise, rows
+    /// that have no note of their own say how to change world.
+    fn add_world_notes(&self, rows: &mut [Row], context: &Context) {
+        let coins_needed = context.campaign.coins_needed_for(self.world);
+        let can_change_world_by_key = context.campaign.outline.worlds.len() > 1 && !context.input.is_touch;
+        for row in rows {
+            if coins_needed > 0 {
+                row.note = LevelNote::WorldLocked { coins_needed }.to_string();
+            } else if row.note.is_empty() && can_change_world_by_key {
+                row.note = LevelNote::HowToChangeWorld.to_string();
+            }
+        }
+    }
+
+    /// Draws the list of levels, over scenery in the colours of the world's first level.
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let first = &context.campaign.levels[context.campaign.courses_of(self.world).start];
-        let palette = first.level.spec().look.palette;
+        let first_level = &context.campaign.levels[context.campaign.levels_in_world(self.world).start];
+        let palette = first_level.level.spec().look.palette;
         let mut picture = menu::backdrop(palette, context, viewport, fraction);
         self.menu(context).draw(&mut picture, context, viewport, self.cursor, &palette);
         picture
     }
 }
 
-fn times(world: usize, Context { campaign, .. }: &Context) -> Vec<Option<u32>> {
-    let levels = campaign.levels[campaign.courses_of(world)].iter().map(|course| &course.level);
-    levels
-        .map(|level| campaign.best_runs.get(&level.digest()).map(|best| Stopwatch::of_run(level, &best.tape)))
-        .collect()
+/// Returns the time of the player's best run of each level in `world`, or `None` for a level that has no best run.
+fn best_times(world: usize, campaign: &Campaign) -> Vec<Option<RunTime>> {
+    let mut times = Vec::new();
+    for entry in &campaign.levels[campaign.levels_in_world(world)] {
+        let best_run = campaign.best_runs.get(&entry.level.digest());
+        times.push(best_run.map(|run| Stopwatch::time_of_run(&entry.level, &run.tape)));
+    }
+    times
 }
 
-fn row(index: usize, time: Option<u32>, context: &Context) -> Row {
-    let (campaign, course) = (&context.campaign, &context.campaign.levels[index]);
-    let name = one_line(&course.level.spec().name);
-    let Some(record) = campaign.progress.won.get(&course.key) else {
-        if campaign.is_open(index) {
+/// Builds the menu row of the campaign's level at `index`. For a won level it shows the best time, the coins and the deaths.
+/// For any other level it shows whether the level is locked.
+fn level_row(index: usize, best_time: Option<RunTime>, context: &Context) -> Row {
+    let campaign = &context.campaign;
+    let entry = &campaign.levels[index];
+    let name = one_line(&entry.level.spec().name);
+    let Some(record) = campaign.progress.won.get(&entry.key) else {
+        if campaign.is_unlocked(index) {
             return Row::new(&name, "-");
         }
-        return Row { note: "win one of the two levels before it first".into(), ..Row::new(&name, "locked") };
+        return Row::new(&name, "locked").with_note(LevelNote::LevelLocked);
     };
-    let (best, mark) = match campaign.best_runs.get(&course.level.digest()).zip(time.map(stopwatch::display)) {
-        Some((best, time)) if best.assisted => (time, '*'),
-        Some((best, time)) => (time, if best.tape.ticks() < course.ghost.tape.ticks() { '!' } else { ' ' }),
-        None => ("won".into(), ' '),
+
+    let (mark, note) = match campaign.best_runs.get(&entry.level.digest()) {
+        Some(run) if run.assisted => ('*', Some(LevelNote::Assisted)),
+        Some(run) if run.tape.ticks() < entry.ghost.tape.ticks() => ('!', Some(LevelNote::FasterThanComputer)),
+        // A phone's screen may have no room for the heading, so the note names the columns instead.
+        _ if context.input.is_touch => (' ', Some(LevelNote::ColumnNames)),
+        _ => (' ', None),
     };
+    let time = best_time.map_or("won".into(), |time| time.to_string());
+    let coins = format!("{}/{}", campaign.coins_found_in(entry), entry.level.coins());
     let deaths = if record.deaths == WinRecord::UNKNOWN { "-".into() } else { record.deaths.to_string() };
-    let coins = format!("{}/{}", campaign.coins_in(course), course.level.coins());
-    let note = match mark {
-        '*' => ASSISTED,
-        '!' => "! faster than the search",
-        // A small screen has no room for the heading.
-        _ if context.hands.is_touch => "best time, coins, deaths",
-        _ => "",
-    };
-    Row { note: note.into(), ..Row::new(&name, &format!("{best:>8}{mark}{coins:>6}{deaths:>7}")) }
+    let row = Row::new(&name, &table_line(&time, mark, &coins, &deaths));
+    match note {
+        Some(note) => row.with_note(note),
+        None => row,
+    }
+}
+
+/// Formats one line of the table of results, with each cell right-aligned in its column. `mark` goes right after the time.
+fn table_line(time: &str, mark: char, coins: &str, deaths: &str) -> String {
+    format!("{time:>TIME_WIDTH$}{mark}{coins:>COINS_WIDTH$}{deaths:>DEATHS_WIDTH$}")
+}
+
+/// Pads each value that is a single word, such as "locked", so that it lines up with the column of best times.
+fn align_words_with_times(rows: &mut [Row]) {
+    for row in rows {
+        if !row.value.is_empty() && row.value.len() <= TIME_WIDTH {
+            row.value = table_line(&row.value, ' ', "", "");
+        }
+    }
 }

@@ -1,16 +1,23 @@
-//! The title screen, over a level that the search is playing.
+//! The title screen. Behind its menu, a demo shows the computer playing the game's levels.
 
 use glam::vec2;
 
-use crate::engine::{Color, Effect, Medium, Picture, Rect, Text, Viewport, one_line};
+use crate::engine::{Color, Effect, Input, Medium, Picture, Rect, Text, Viewport, one_line};
 use crate::rules::{GameState, step_with};
-use crate::screens::Screen;
-use crate::screens::menus::level_select::Select;
-use crate::screens::menus::settings::Settings;
 use crate::screens::shared::context::Context;
-use crate::screens::shared::menu::{Cursor, Menu, MenuInput, Pick};
+use crate::screens::shared::menu::{Cursor, Menu, MenuEvent};
 use crate::screens::shared::run::Run;
+use crate::screens::transition::Transition;
 
+const MAX_NAME_LINES: usize = 3;
+/// The height of a line of the game's name, before it is enlarged.
+const NAME_LINE_HEIGHT: f32 = 10.0;
+/// The fraction of the screen's width that the game's name may take up.
+const NAME_WIDTH: f32 = 0.92;
+/// The fraction of the screen's height that the game's name may take up.
+const NAME_HEIGHT: f32 = 0.36;
+
+/// A row of the title screen's menu.
 #[derive(Clone, Copy)]
 enum Choice {
     Play,
@@ -18,99 +25,144 @@ enum Choice {
     Quit,
 }
 
-pub struct Title {
+/// The first screen of a campaign.
+pub struct TitleScreen {
     cursor: Cursor,
-    course: usize,
+    /// The index of the campaign level that the demo is playing.
+    demo_level: usize,
     demo: Run,
 }
 
-impl Title {
-    pub fn open(context: &Context) -> Screen {
-        Screen::Title(Box::new(Self { cursor: Cursor::default(), course: 0, demo: demo(0, context) }))
+impl TitleScreen {
+    /// Creates the title screen, with its demo at the start of the first level.
+    pub fn new(context: &Context) -> Self {
+        Self { cursor: Cursor::default(), demo_level: 0, demo: start_demo(0, context) }
     }
 
-    pub fn handle(mut self: Box<Self>, input: MenuInput, context: &mut Context) -> Screen {
-        match menu(context).handle(&mut self.cursor, input, context) {
-            Some(Pick::Accept(Choice::Play)) => return Select::open(context.campaign.first_unwon(), context),
-            Some(Pick::Accept(Choice::Settings)) => return Settings::open(Screen::Title(self)),
-            Some(Pick::Accept(Choice::Quit)) => context.effects.push(Effect::Quit),
-            Some(Pick::Back) => self.cursor.row = menu(context).content.rows.len() - 1,
-            Some(Pick::Adjust(..)) | None => {}
-        }
-        Screen::Title(self)
-    }
-
-    /// Goes through the levels that have been won, so that it gives nothing away. A terminal's stays still.
-    pub fn tick(&mut self, context: &Context) {
-        let campaign = &context.campaign;
-        match campaign.levels[self.course].ghost.tape.input_after(self.demo.state.tick()) {
-            _ if context.viewport.medium != Medium::Pixels => {}
-            Some(buttons) => _ = self.demo.advance(step_with(&self.demo.state, buttons)),
-            None if campaign.levels[self.course].ghost.tape.ticks() == 0 => self.demo.idle(),
-            None => {
-                self.course =
-                    (self.course + 1..campaign.levels.len()).find(|&course| campaign.is_won(course)).unwrap_or(0);
-                self.demo = demo(self.course, context);
+    /// Passes `input` to the title menu, and returns where the player's choice leads.
+    pub fn handle(&mut self, input: Input, context: &mut Context) -> Option<Transition> {
+        let menu = menu(context);
+        match menu.handle(&mut self.cursor, input, context)? {
+            MenuEvent::Chosen(Choice::Play) => {
+                return Some(Transition::LevelSelect { level_index: context.campaign.first_unwon_level() });
             }
+            MenuEvent::Chosen(Choice::Settings) => return Some(Transition::Settings),
+            MenuEvent::Chosen(Choice::Quit) => context.effects.push(Effect::Quit),
+            // Esc only moves to the last row, so that pressing it once too often does not quit.
+            MenuEvent::Back => self.cursor.row = menu.content.rows.len() - 1,
+            MenuEvent::Adjusted(..) => {}
+        }
+        None
+    }
+
+    /// Plays one tick of the demo. When a level ends, the demo moves on to the next level that the player has already won, so
+    /// that it spoils nothing. In a terminal the demo stands still.
+    pub fn tick(&mut self, context: &Context) {
+        if context.viewport.medium != Medium::Pixels {
+            return;
+        }
+        let campaign = &context.campaign;
+        let tape = &campaign.levels[self.demo_level].ghost.tape;
+        if let Some(buttons) = tape.input_after(self.demo.state.tick()) {
+            self.demo.advance_to(step_with(&self.demo.state, buttons));
+        } else if tape.ticks() == 0 {
+            // This level has no stored run to play.
+            self.demo.idle();
+        } else {
+            let mut later_levels = self.demo_level + 1..campaign.levels.len();
+            self.demo_level = later_levels.find(|&index| campaign.is_won(index)).unwrap_or(0);
+            self.demo = start_demo(self.demo_level, context);
         }
     }
 
+    /// Draws the demo, with the game's name and the menu over it.
     pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let palette = self.demo.state.level().spec().look.palette;
-        // On an upright page, the level stays above the menu and is no higher than it is wide.
-        let is_upright = context.is_a_page && viewport.size.y > 0.8 * viewport.size.x;
-        let height = if is_upright { viewport.size.x.min(0.75 * viewport.size.y).round() } else { viewport.size.y };
-        let scene = Viewport { size: viewport.size.with_y(height), ..viewport };
-        let (mut picture, _) = self.demo.view(scene, fraction);
+        let palette = self.demo.palette();
+        // On a phone that is held upright, the demo stays above the menu and is no taller than it is wide.
+        let is_upright = context.is_in_browser && viewport.size.y > 0.8 * viewport.size.x;
+        let demo_height =
+            if is_upright { viewport.size.x.min(0.75 * viewport.size.y).round() } else { viewport.size.y };
+        let demo_viewport = Viewport { size: viewport.size.with_y(demo_height), ..viewport };
+        let (mut picture, _) = self.demo.view(demo_viewport, fraction);
         if is_upright {
-            picture.fill(Rect { min: vec2(0.0, height), max: viewport.size }, palette.ground);
+            picture.fill(Rect { min: vec2(0.0, demo_height), max: viewport.size }, palette.ground);
         }
-        draw_name(&mut picture, &one_line(&context.campaign.outline.name), scene, palette.ground.faded(0.6));
-        menu(context).draw(&mut picture, context, viewport, self.cursor, &palette);
+        draw_game_name(
+            &mut picture,
+            &one_line(&context.campaign.outline.name),
+            demo_viewport,
+            palette.ground.faded(0.6),
+        );
+        menu(context).draw(&mut picture, context, viewport, self.cursor, palette);
         picture
     }
 }
 
-/// As large as fits, on up to three lines.
-fn draw_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow: Color) {
-    let lines_at = |scale: f32| textwrap::wrap(name, (0.92 * viewport.size.x / Text::CELL.x / scale) as usize);
-    let fits = |&scale: &f32| {
-        let lines = lines_at(scale);
-        lines.len() as f32 * scale * 10.0 <= viewport.size.y * 0.36 && lines.join(" ") == name
-    };
-    // In a terminal, a dot of the font is a block or the name is plain text.
-    let scales: &[f32] = match viewport.medium {
-        Medium::Pixels => &[7.0, 6.0, 5.0, 4.0, 3.0, 2.0],
-        Medium::Blocks => &[Text::CELL.x],
-        Medium::Glyphs => &[],
-    };
-    let scale = scales.iter().copied().find(fits).unwrap_or(1.0);
-    let (lines, pitch) = (lines_at(scale), (scale * 10.0).max(Text::CELL.y));
-    for (row, line) in lines.iter().take(3).enumerate() {
-        let down = (row as f32 - (lines.len().min(3) - 1) as f32 / 2.0) * pitch;
-        let text = Text::centred(viewport.size * vec2(0.5, 0.22) + vec2(0.0, down), line, Color::WHITE, scale);
-        match viewport.medium {
-            Medium::Pixels => {
-                picture.write(Text { at: text.at + (scale * 0.6).floor(), color: shadow, ..text.clone() });
-                picture.write(text);
+/// Builds the title menu. In a browser it has no "Quit" row.
+fn menu(context: &Context) -> Menu<Choice> {
+    let mut rows = vec![("Play", Choice::Play), ("Settings", Choice::Settings)];
+    if !context.is_in_browser {
+        rows.push(("Quit", Choice::Quit));
+    }
+    Menu::new("", rows)
+}
+
+/// Starts a run of a campaign level for the title screen's demo. It has no screen shake and no signs, and ignores the touch
+/// controls, which are not shown on this screen.
+fn start_demo(level_index: usize, context: &Context) -> Run {
+    let mut run = Run::new(GameState::new(context.campaign.levels[level_index].level.clone()), context);
+    run.view_state.reduce_motion = true;
+    run.view_state.hide_speech = true;
+    run.view_state.touch_controls.clear();
+    run
+}
+
+/// Draws the game's `name` near the top of the screen, as large as fits, on up to three lines.
+fn draw_game_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow_color: Color) {
+    let scale = largest_name_scale(name, viewport);
+    let mut lines = wrap_name(name, scale, viewport);
+    lines.truncate(MAX_NAME_LINES);
+    let line_height = (scale * NAME_LINE_HEIGHT).max(Text::CELL.y);
+    for (index, line) in lines.iter().enumerate() {
+        let lines_below_middle = index as f32 - (lines.len() - 1) as f32 / 2.0;
+        let centre = viewport.size * vec2(0.5, 0.22) + vec2(0.0, lines_below_middle * line_height);
+        let text = Text::centred(centre, line, Color::WHITE, scale);
+        if viewport.medium == Medium::Pixels {
+            picture.write(Text { at: text.at + (scale * 0.6).floor(), color: shadow_color, ..text.clone() });
+            picture.write(text);
+        } else if scale > 1.0 {
+            // A terminal cannot enlarge text, so each pixel of the font is drawn as a block.
+            let aligned = Text { at: (text.at / Text::CELL.x).round() * Text::CELL.x, ..text };
+            for rect in aligned.glyph_rects() {
+                picture.fill(rect, Color::WHITE);
             }
-            _ if scale > 1.0 => {
-                let logo = Text { at: (text.at / Text::CELL.x).round() * Text::CELL.x, ..text };
-                logo.glyph_rects().into_iter().for_each(|stroke| picture.fill(stroke, Color::WHITE));
-            }
-            _ => picture.write(Text { bold: true, ..text }),
+        } else {
+            picture.write(Text { bold: true, ..text });
         }
     }
 }
 
-fn demo(course: usize, context: &Context) -> Run {
-    let mut run = Run::new(GameState::new(context.campaign.levels[course].level.clone()), context);
-    (run.stage.reduce_motion, run.stage.hide_speech) = (true, true);
-    run.stage.controls.clear();
-    run
+/// Returns the largest enlargement at which the game's `name` fits the top of the screen without a word being split. If none
+/// fits, it returns 1.
+fn largest_name_scale(name: &str, viewport: Viewport) -> f32 {
+    let scales: &[f32] = match viewport.medium {
+        Medium::Pixels => &[7.0, 6.0, 5.0, 4.0, 3.0, 2.0],
+        // At this scale, one pixel of the font is one block of the terminal.
+        Medium::Blocks => &[Text::CELL.x],
+        Medium::Glyphs => &[],
+    };
+    for &scale in scales {
+        let lines = wrap_name(name, scale, viewport);
+        let has_whole_words = lines.join(" ") == name;
+        if has_whole_words && lines.len() as f32 * scale * NAME_LINE_HEIGHT <= viewport.size.y * NAME_HEIGHT {
+            return scale;
+        }
+    }
+    1.0
 }
 
-fn menu(context: &Context) -> Menu<Choice> {
-    let quit = (!context.is_a_page).then_some(("Quit", Choice::Quit));
-    Menu::new("", [("Play", Choice::Play), ("Settings", Choice::Settings)].into_iter().chain(quit))
+/// Breaks the game's `name` into lines that fit across the screen when the letters are enlarged by `scale`.
+fn wrap_name(name: &str, scale: f32, viewport: Viewport) -> Vec<String> {
+    let columns = (NAME_WIDTH * viewport.size.x / Text::CELL.x / scale) as usize;
+    textwrap::wrap(name, columns).into_iter().map(String::from).collect()
 }

@@ -1,53 +1,61 @@
-//! What every screen can read, and how it asks for things to be done.
+//! The state that all screens share, and the queues through which they ask for things to be done.
 
 use glam::Vec2;
 
-use crate::engine::{Effect, Key, Viewport};
+use super::input_mapper::InputMapper;
+use super::page_layout::PageLayout;
+use super::play_input::Tool;
+use super::sound_player::{SoundPlayer, music_notes};
+use crate::engine::{Effect, Input, Key, Viewport};
 use crate::format::Tune;
 use crate::format::saves::{Action, Preferences, Progress};
 use crate::rules::Cue;
 use crate::screens::Campaign;
-use crate::screens::designer::legend_editor::Corrector;
+use crate::screens::designer::legend_editor::LegendEditor;
 use crate::screens::request::{Recording, Request};
-use crate::screens::shared::input_mapper::Hands;
-use crate::screens::shared::page_layout::PageLayout;
-use crate::screens::shared::sound_player::Jukebox;
 
+/// Everything that outlasts a change of screen. Each screen is handed this along with its input.
 pub struct Context {
     pub preferences: Preferences,
     pub campaign: Campaign,
-    /// The tune of a level that is played alone.
-    pub lone_tune: Option<Tune>,
-    pub hands: Hands,
-    pub corrector: Corrector,
-    /// If so, there is nothing to quit, and a run can be downloaded.
-    pub is_a_page: bool,
-    pub page: PageLayout,
+    /// The music of a level that is played by itself, outside a campaign.
+    pub single_level_tune: Option<Tune>,
+    pub input: InputMapper,
+    pub legend_editor: LegendEditor,
+    /// In a browser there is nothing to quit to, and a run can be downloaded.
+    pub is_in_browser: bool,
+    pub page_layout: PageLayout,
     pub viewport: Viewport,
+    /// Where the mouse pointer is.
     pub mouse: Vec2,
-    /// Ticks since the game started, for menus' animation.
+    /// The number of ticks since the program started, on any screen.
     pub uptime: u32,
-    /// Steps of play.
+    /// The number of ticks for which a level has been played forward.
     pub ticks_played: u64,
-    /// The last run that was ended or left. See [`keep`](Self::keep).
+    /// The last run that ended or was left. Set it with [`remember_run`](Self::remember_run).
     pub last_run: Option<Recording>,
+    /// Sounds and window changes that are waiting for the frontend to collect them.
     pub effects: Vec<Effect>,
+    /// Jobs with files and threads that are waiting for the host to collect them.
     pub requests: Vec<Request>,
-    jukebox: Jukebox,
+    sound_player: SoundPlayer,
 }
 
 impl Context {
+    /// Creates the context of a game that has just started, and queues the effects that apply the player's window settings.
     pub fn new(preferences: Preferences) -> Self {
         let mut effects = vec![Effect::FrameCap(preferences.frame_cap)];
-        effects.extend(preferences.full_screen.then_some(Effect::FullScreen(true)));
+        if preferences.full_screen {
+            effects.push(Effect::FullScreen(true));
+        }
         Self {
             preferences,
             campaign: Campaign::default(),
-            lone_tune: None,
-            hands: Hands::default(),
-            corrector: Corrector::default(),
-            is_a_page: false,
-            page: PageLayout::default(),
+            single_level_tune: None,
+            input: InputMapper::default(),
+            legend_editor: LegendEditor::default(),
+            is_in_browser: false,
+            page_layout: PageLayout::default(),
             viewport: Viewport::WINDOW,
             mouse: Vec2::ZERO,
             uptime: 0,
@@ -55,56 +63,79 @@ impl Context {
             last_run: None,
             effects,
             requests: Vec::new(),
-            jukebox: Jukebox::default(),
+            sound_player: SoundPlayer::default(),
         }
     }
 
-    pub fn sound(&mut self, cue: Cue) {
-        self.sounds([(cue, 1.0)]);
+    /// Plays the sound of `cue` at the player's volume setting.
+    pub fn play_sound(&mut self, cue: Cue) {
+        self.play_sounds([(cue, 1.0)]);
     }
 
-    /// Each with its loudness.
-    pub fn sounds(&mut self, cues: impl IntoIterator<Item = (Cue, f32)>) {
-        for (cue, loudness) in cues.into_iter().filter(|&(_, loudness)| loudness > 0.0) {
-            self.effects.push(self.jukebox.cue(cue, loudness * share(self.preferences.volume)));
+    /// Plays the sound of each cue. Each comes with a loudness from 0 to 1, which is scaled by the player's volume setting.
+    pub fn play_sounds(&mut self, cues: impl IntoIterator<Item = (Cue, f32)>) {
+        let volume = percent_to_fraction(self.preferences.volume);
+        for (cue, loudness) in cues {
+            if loudness > 0.0 {
+                self.effects.push(self.sound_player.effect_for(cue, loudness * volume));
+            }
         }
     }
 
-    /// Plays what the tune of a `world` has between two `ticks`. With no world, it plays the lone level's tune.
-    pub fn music(&mut self, world: Option<usize>, ticks: [u32; 2]) {
-        let volume = share(self.preferences.volume) * share(self.preferences.music);
-        let tune = world.map_or(&self.lone_tune, |world| &self.campaign.outline.worlds[world].music);
-        if let Some(tune) = tune.as_ref().filter(|_| volume > 0.0) {
-            self.effects.extend(Jukebox::tune(tune, ticks, self.uptime, volume));
+    /// Plays the notes of a tune that start between two of its ticks. The tune is that of the campaign's `world`, or that of
+    /// the single level in play if `world` is `None`.
+    pub fn play_music(&mut self, world: Option<usize>, from_tick: u32, to_tick: u32) {
+        let volume = percent_to_fraction(self.preferences.volume) * percent_to_fraction(self.preferences.music);
+        let tune = match world {
+            Some(world) => &self.campaign.outline.worlds[world].music,
+            None => &self.single_level_tune,
+        };
+        if let Some(tune) = tune
+            && volume > 0.0
+        {
+            self.effects.extend(music_notes(tune, from_tick, to_tick, self.uptime, volume));
         }
     }
 
-    /// What `key` does in play.
-    pub fn action(&self, key: Key) -> Option<Action> {
-        self.hands.action(key, &self.preferences.keys)
+    /// Returns the action that `key` performs in play, under the player's key bindings.
+    pub fn action_for(&self, key: Key) -> Option<Action> {
+        self.input.action_for(key, &self.preferences.keys)
     }
 
+    /// Returns whether `key` performs any action in play.
     pub fn is_bound(&self, key: Key) -> bool {
-        self.action(key).is_some()
+        self.action_for(key).is_some()
     }
 
+    /// Returns the designer's tool that `input` selects, unless the player has bound that function key to an action.
+    pub fn tool_for(&self, input: Input) -> Option<Tool> {
+        match input {
+            Input::Press(key) if self.is_bound(key) => None,
+            _ => Tool::from_input(input),
+        }
+    }
+
+    /// Asks the host to save the current settings.
     pub fn save_preferences(&mut self) {
         self.requests.push(Request::SavePreferences(self.preferences.clone()));
     }
 
-    /// Makes `run` the last one, unless it is only idle ticks and would replace one that was played.
-    pub fn keep(&mut self, run: Recording) {
-        if run.is_played() || !self.last_run.as_ref().is_some_and(Recording::is_played) {
-            self.last_run = Some(run);
-        }
-    }
-
-    pub fn earn(&mut self, earned: Progress) {
+    /// Adds newly `earned` progress to the campaign, and asks the host to save it.
+    pub fn save_progress(&mut self, earned: Progress) {
         self.campaign.progress.merge(&earned);
         self.requests.push(Request::SaveProgress(earned));
     }
+
+    /// Remembers `run` as the last run. A run in which the player did nothing never replaces one that was really played.
+    pub fn remember_run(&mut self, run: Recording) {
+        let has_played_run = self.last_run.as_ref().is_some_and(Recording::is_played);
+        if run.is_played() || !has_played_run {
+            self.last_run = Some(run);
+        }
+    }
 }
 
-fn share(percent: u32) -> f32 {
+/// Converts a percentage to a fraction from 0 to 1. Anything over 100 counts as 100.
+fn percent_to_fraction(percent: u32) -> f32 {
     percent.min(100) as f32 / 100.0
 }

@@ -1,81 +1,133 @@
-//! Help that names keys, as they are bound and as they are marked.
+//! Help that names keys, according to the player's bindings and the labels on their keyboard.
 
+use super::context::Context;
 use crate::engine::Key;
 use crate::format::saves::Action;
 use crate::rules::GameState;
-use crate::screens::shared::context::Context;
-use crate::show::KeyNames;
 
-/// The name of each key of `action` that is on a pad, or of each that isn't.
-pub fn names(action: Action, on_pad: bool, context: &Context) -> Vec<String> {
-    context.preferences.keys.key_names(action, on_pad, &context.hands.layout)
+/// A piece of help about keys. Apart from `abilities`, the strings are names of keys.
+pub enum KeyHelp {
+    /// How to skip the current cutscene.
+    SkipCutscene { key: &'static str },
+    /// In a level with an eight-way dash, Up aims the dash and does not jump.
+    UpAims { up: String, jump: String },
+    /// Any of these keys uses these abilities.
+    Ability { keys: Vec<String>, abilities: Vec<String> },
+    /// The basic keys, in a terminal that does not report key releases.
+    StickyBasics { left: String, right: String, down: String, jump: Vec<String>, rewind: String, quit: &'static str },
+    /// How to aim a dash, in a terminal that does not report key releases.
+    StickyAimedDash { up: String, down: String, dash: String },
+    /// This key uses these abilities, in a terminal that does not report key releases.
+    StickyAbility { key: String, abilities: Vec<String> },
 }
 
-/// The name of the first key of `action`, on what the player is using. A touch control is called after what it does.
-pub fn name(action: Action, context: &Context) -> String {
-    let Context { hands, preferences, .. } = context;
-    if hands.is_touch {
+/// The pair of keys that step a paused game by one tick, or the names of those keys.
+pub struct StepKeys<K> {
+    pub forward: K,
+    pub back: K,
+}
+
+/// Returns the name of the first key that is bound to `action` on the device that the player is using. A touch control is
+/// named after its action, as in "JUMP".
+pub fn key_name(action: Action, context: &Context) -> String {
+    let input = &context.input;
+    if input.is_touch {
         action.setting_name().to_uppercase()
     } else {
-        preferences.keys.first_key_name(action, hands.is_on_a_pad(), &hands.layout)
+        context.preferences.keys.first_key_name(action, input.is_using_pad(), &input.layout)
     }
 }
 
-/// The keys that step a tick on and back, where play is paused.
-pub fn step_keys(context: &Context) -> [Key; 2] {
-    ['.', ','].map(|mark| context.hands.layout.key_labelled(mark))
+/// Returns the name of the button that confirms, on the device that the player is using.
+pub fn confirm_key_name(context: &Context) -> &'static str {
+    if context.input.is_touch {
+        "JUMP"
+    } else if context.input.is_using_pad() {
+        "South"
+    } else {
+        "Enter"
+    }
 }
 
-/// Their names, in brackets.
-pub fn step_names(context: &Context) -> [String; 2] {
-    step_keys(context).map(|key| format!("[{}]", context.hands.layout.key_name(key)))
+/// Returns the keys that step a paused game: those labelled `.` and `,` on the player's keyboard.
+pub fn step_keys(context: &Context) -> StepKeys<Key> {
+    let layout = &context.input.layout;
+    StepKeys { forward: layout.key_labelled('.'), back: layout.key_labelled(',') }
 }
 
-/// Each of A and B that an ability of his reads, with the names of those that do.
-pub fn abilities(state: &GameState) -> Vec<(Action, String)> {
-    let readers = |action: Action| {
-        let readers = state.abilities().filter(|(ability, _)| ability.moves.buttons.has(action.button()));
-        let names: Vec<String> = readers.map(|(ability, _)| ability.name.replace('_', " ")).collect();
-        (!names.is_empty()).then(|| (action, names.join(", ")))
-    };
-    [Action::A, Action::B].into_iter().filter_map(readers).collect()
+/// Returns the names of the keys that step a paused game forward and back by one tick.
+pub fn step_key_names(context: &Context) -> StepKeys<String> {
+    let keys = step_keys(context);
+    let layout = &context.input.layout;
+    StepKeys { forward: layout.key_name(keys.forward), back: layout.key_name(keys.back) }
 }
 
-/// For the pause menu: the keys of his that aren't in every game.
-pub fn unusual_keys(state: &GameState, context: &Context) -> Vec<String> {
+/// Lists the names of the player's current abilities that use the button of `action`, with spaces for underscores.
+fn abilities_using(action: Action, state: &GameState) -> Vec<String> {
+    let mut names = Vec::new();
+    for (ability, _) in state.abilities() {
+        if ability.moves.buttons.has(action.button()) {
+            names.push(ability.name.replace('_', " "));
+        }
+    }
+    names
+}
+
+/// Lists help for the pause menu about the controls that only some levels have: an aimed dash, and abilities that use the A
+/// and B buttons.
+pub fn special_keys(state: &GameState, context: &Context) -> Vec<KeyHelp> {
     let mut lines = Vec::new();
     if state.tuning().has_eight_way_dash {
-        let [up, jump] = [Action::Up, Action::Jump].map(|action| name(action, context));
-        lines.push(format!("[{up}] aims and climbs   [{jump}] jumps"));
+        lines.push(KeyHelp::UpAims { up: key_name(Action::Up, context), jump: key_name(Action::Jump, context) });
     }
-    for (action, abilities) in abilities(state) {
-        let mut keys = [false, true]
-            .map(|on_pad| context.preferences.keys.first_key_name(action, on_pad, &context.hands.layout))
-            .to_vec();
-        keys.dedup();
-        if context.hands.is_touch {
-            keys = vec![name(action, context)];
+    for action in [Action::A, Action::B] {
+        let abilities = abilities_using(action, state);
+        if !abilities.is_empty() {
+            lines.push(KeyHelp::Ability { keys: keyboard_and_pad_names(action, context), abilities });
         }
-        lines.push(format!("[{}] {abilities}", keys.join(" or ")));
     }
     lines
 }
 
-/// For a terminal that reports no releases. What isn't in every game has a line of its own.
-pub fn sticky_lines(state: &GameState, context: &Context) -> String {
-    let key = |action| name(action, context).to_lowercase();
-    let [left, right, down, up, jump, dash, rewind] =
-        [Action::Left, Action::Right, Action::Down, Action::Up, Action::Jump, Action::Dash, Action::Rewind].map(key);
-    let (tuning, quit) = (state.tuning(), if context.is_bound(Key::Char('q')) { "ctrl-c" } else { "q" });
-    let jump = if tuning.has_eight_way_dash { jump } else { format!("{up}/{jump}") };
-    let usual = format!("{left}/{right}: run  {down}: stop  {jump}: jump  {rewind}: rewind on/off  {quit}: quit");
-    let aim = (tuning.has_eight_way_dash && tuning.dash).then(|| format!("{up}/{down} then {dash}: aimed dash"));
-    let spares = abilities(state).into_iter().map(|(action, abilities)| format!("{}: {abilities}", key(action)));
-    let unusual = Vec::from_iter(aim.into_iter().chain(spares)).join("  ");
-    if unusual.is_empty() { usual } else { format!("{unusual}\n{usual}") }
+/// Returns the names of the first key and the first gamepad button that are bound to `action`. With touch controls, it
+/// returns only the name of the touch button.
+fn keyboard_and_pad_names(action: Action, context: &Context) -> Vec<String> {
+    if context.input.is_touch {
+        return vec![key_name(action, context)];
+    }
+    let first_name = |on_pad| context.preferences.keys.first_key_name(action, on_pad, &context.input.layout);
+    let mut names = vec![first_name(false), first_name(true)];
+    names.dedup();
+    names
 }
 
-/// What signs and directors are to call each key.
-pub fn key_names(context: &Context) -> KeyNames {
-    KeyNames::new(|action| name(action, context))
+/// Returns the lines of help that are always shown in a terminal that does not report key releases. The last line has the
+/// basic keys. If the player has an aimed dash, or abilities on A and B, a line above it names their keys.
+pub fn sticky_keys_help(state: &GameState, context: &Context) -> Vec<String> {
+    let name = |action| key_name(action, context).to_lowercase();
+    let tuning = state.tuning();
+
+    let mut special = Vec::new();
+    if tuning.has_eight_way_dash && tuning.dash {
+        let help =
+            KeyHelp::StickyAimedDash { up: name(Action::Up), down: name(Action::Down), dash: name(Action::Dash) };
+        special.push(help.to_string());
+    }
+    for action in [Action::A, Action::B] {
+        let abilities = abilities_using(action, state);
+        if !abilities.is_empty() {
+            special.push(KeyHelp::StickyAbility { key: name(action), abilities }.to_string());
+        }
+    }
+
+    let up_jumps = !tuning.has_eight_way_dash;
+    let basics = KeyHelp::StickyBasics {
+        left: name(Action::Left),
+        right: name(Action::Right),
+        down: name(Action::Down),
+        jump: if up_jumps { vec![name(Action::Up), name(Action::Jump)] } else { vec![name(Action::Jump)] },
+        rewind: name(Action::Rewind),
+        quit: if context.is_bound(Key::Char('q')) { "ctrl-c" } else { "q" },
+    };
+    if special.is_empty() { vec![basics.to_string()] } else { vec![special.join("  "), basics.to_string()] }
 }

@@ -1,4 +1,4 @@
-//! What several screens use.
+//! The parts that several screens use: input, menus, sound, and a run of a level. Nothing here is a screen.
 
 pub mod colors;
 pub mod context;
@@ -9,6 +9,6 @@ pub mod menu;
 pub mod page_layout;
 pub mod play_input;
 pub mod run;
-pub mod sound_player;
+mod sound_player;
 pub mod sticky_keys;
 pub mod stopwatch;

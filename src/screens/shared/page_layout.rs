@@ -1,34 +1,36 @@
-//! What a browser's page has on the screen besides the game.
+//! How a browser's page shares the screen between the game and the touch controls.
 
 use glam::vec2;
 
 use crate::engine::{Color, Picture, Rect, Viewport};
 
-/// Behind touch controls that are below the level.
-const PANEL: Color = Color::hex(0x0a0c16);
+/// The background of touch controls that are below the level.
+const PANEL_COLOR: Color = Color::hex(0x0a0c16);
 
-/// All sizes are in the picture's units. The default is that of a window or a terminal.
-#[derive(Clone, Default, PartialEq)]
+/// What a browser's page needs the game to leave room for. All sizes are in picture units.
+///
+/// The default value, with no touch controls, is the layout of a window or a terminal.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct PageLayout {
-    /// The least width and height of anything that is tapped in a menu.
+    /// The smallest width and height of anything that can be tapped in a menu. With `None`, menus are rows of plain text.
     pub min_button_size: Option<f32>,
-    /// Where each touch control is.
+    /// The area of each touch control.
     pub touch_controls: Vec<Rect>,
-    /// Where the level ends, if the touch controls are below it.
+    /// The height of the part of the screen that shows the level, if the touch controls are below it.
     pub level_height: Option<f32>,
 }
 
 impl PageLayout {
-    /// The part of the `screen` that a level in play is drawn in.
+    /// Returns the part of the `screen` in which the level is drawn: all of it, unless the touch controls are below.
     pub(crate) fn level_viewport(&self, screen: Viewport) -> Viewport {
         let height = self.level_height.map_or(screen.size.y, |height| height.min(screen.size.y));
         Viewport { size: vec2(screen.size.x, height), ..screen }
     }
 
-    /// Covers the rest of the `screen`.
-    pub(crate) fn draw_panel(&self, picture: &mut Picture, screen: Viewport) {
+    /// Fills the part of the `screen` below the level, if there is one, as a background for the touch controls.
+    pub(crate) fn draw_control_panel(&self, picture: &mut Picture, screen: Viewport) {
         if let Some(top) = self.level_height {
-            picture.fill(Rect { min: vec2(0.0, top), max: screen.size }, PANEL);
+            picture.fill(Rect { min: vec2(0.0, top), max: screen.size }, PANEL_COLOR);
             picture.fill(Rect::new(0.0, top, screen.size.x, 1.0), Color::WHITE.faded(0.15));
         }
     }

@@ -1,147 +1,201 @@
-//! One run of a level with its past: what playing and watching a replay have in common.
+//! One run of a level, with its history and its camera. Play, replays, the title screen and the tour of findings all use it.
 
 use std::sync::Arc;
 
+use super::context::Context;
+use super::key_help;
+use super::stopwatch::{RunTime, Stopwatch};
 use crate::engine::{Picture, Viewport};
-use crate::rules::{Buttons, Cue, GameState, Level, Status, step_with};
-use crate::screens::shared::context::Context;
-use crate::screens::shared::key_help as help;
-use crate::screens::shared::stopwatch::Stopwatch;
-use crate::show::{ViewState, ViewTransform, hitboxes, sound, view};
+use crate::rules::{Buttons, Cue, GameState, Level, Palette, Status, step_with};
+use crate::show::{KeyNames, ViewState, ViewTransform, hitboxes, sound, view};
 use crate::timeline::{History, Tape};
 
-/// Rewind keeps as many states as fit in this, within the bounds below.
+/// The memory that the history aims to use for saved states.
 const HISTORY_BYTES: usize = 4 << 20;
-const HISTORY_STATES: (usize, usize) = (128, 1024);
-/// A rewind gains one times play speed after each of these, up to three.
-const REWIND_GEAR_TICKS: u32 = 30;
-/// The most bytes of states that are stepped through to carry a run over: about a quarter of a second's work.
-const MOST_BYTES_RERUN: usize = 128 << 20;
+/// The history has room for at least this many states, however large they are.
+const MIN_HISTORY_STATES: usize = 128;
+/// The history has room for at most this many states, however small they are.
+const MAX_HISTORY_STATES: usize = 1024;
+/// A rewind gets faster each time it has lasted this many more ticks.
+const REWIND_SPEED_UP_TICKS: u32 = 30;
+/// The most ticks that a rewind undoes in one tick.
+const MAX_REWIND_SPEED: u32 = 3;
+/// The limit on replaying a run in a reloaded level, as the size of a state times the number of ticks. It comes to about a
+/// quarter of a second's work.
+const MAX_REPLAYED_BYTES: usize = 128 << 20;
 
+/// One attempt at a level, which can be advanced, rewound and drawn.
 pub struct Run {
+    /// The current state.
     pub state: GameState,
-    pub stage: ViewState,
+    /// The camera, the sparks and the other things that are drawn but do not affect the game.
+    pub view_state: ViewState,
     pub show_hitboxes: bool,
     history: History<GameState, Buttons>,
     stopwatch: Stopwatch,
-    /// How long the rewind now under way has lasted.
-    rewound_for: u32,
+    /// How long the current rewind has lasted. It is 0 during normal play.
+    rewind_ticks: u32,
 }
 
 impl Run {
+    /// Starts a run at `state`, with no history.
     pub fn new(state: GameState, context: &Context) -> Self {
         let mut run = Self {
-            stage: ViewState::new(&state),
+            view_state: ViewState::new(&state),
             show_hitboxes: false,
             history: rewind_history(&state),
             stopwatch: Stopwatch::default(),
-            rewound_for: 0,
+            rewind_ticks: 0,
             state,
         };
-        run.heed(context);
+        run.apply_settings(context);
         run
     }
 
-    /// Takes up the player's settings, keys and touch controls, as they are now.
-    pub fn heed(&mut self, context: &Context) {
-        (self.stage.reduce_motion, self.stage.key_names) = (!context.preferences.shake, help::key_names(context));
-        self.stage.controls.clone_from(&context.page.touch_controls);
+    /// Copies into the run the settings that affect how it is drawn: whether the screen may shake, the names of the player's
+    /// keys for signs to show, and where the touch controls are.
+    pub fn apply_settings(&mut self, context: &Context) {
+        self.view_state.reduce_motion = !context.preferences.shake;
+        self.view_state.key_names = KeyNames::new(|action| key_help::key_name(action, context));
+        self.view_state.touch_controls.clone_from(&context.page_layout.touch_controls);
     }
 
+    /// Returns the state in which the run began.
     pub fn start(&self) -> &GameState {
         self.history.start()
     }
 
+    /// Returns the buttons that were held in each tick so far.
     pub fn tape(&self) -> &Tape<Buttons> {
         self.history.tape()
     }
 
-    /// In ticks, less those of cutscenes.
-    pub fn time(&self) -> u32 {
-        self.stopwatch.at(self.tape().ticks())
+    /// Returns the run's time so far, not counting cutscenes.
+    pub fn time(&self) -> RunTime {
+        self.stopwatch.time_at(self.tape().ticks())
     }
 
-    /// Moves on to `next`, which must be one step after the present, and says what was heard, and how loudly.
-    pub fn advance(&mut self, next: GameState) -> Vec<(Cue, f32)> {
-        self.stopwatch.note(&self.state);
+    /// Returns the colours of the run's level.
+    pub fn palette(&self) -> &Palette {
+        &self.state.level().spec().look.palette
+    }
+
+    /// Records `next`, which must be one step after the current state, and makes it the current state. Returns the cues of
+    /// that step, each with a loudness from 0 to 1.
+    pub fn advance_to(&mut self, next: GameState) -> Vec<(Cue, f32)> {
+        self.stopwatch.record_tick(&self.state);
         self.history.record(next.buttons(), &next);
-        self.rewound_for = 0;
-        self.show(next)
+        self.rewind_ticks = 0;
+        self.show_next(next)
     }
 
-    /// Makes this the same run of `level`, and says whether it has. That must differ in nothing but its look, or in
-    /// nothing that he has met on his way to where he is.
-    pub fn carry_over(&mut self, level: &Arc<Level>) -> bool {
-        let (old, work) = (self.start(), self.state.bytes_per_copy().saturating_mul(self.tape().ticks() as usize));
-        let is_same = level.digest() == old.level().digest();
-        let is_under_way = self.state.status() == Status::Playing && self.state.guy().position != old.guy().position;
-        if !(is_same || is_under_way) || work > MOST_BYTES_RERUN {
-            return false;
-        }
-        let relocate = |feet| level.relocate(old.level(), feet);
-        let mut state = match old.guy() == GameState::new(old.level().clone()).guy() {
-            true => GameState::new(level.clone()),
-            false => GameState::starting_at(level.clone(), relocate(old.guy().body().feet())),
-        };
-        let mut again = rewind_history(&state);
-        for buttons in self.tape().inputs() {
-            state = step_with(&state, buttons);
-            again.record(buttons, &state);
-        }
-        let places = |it: &GameState| [it.guy().body().feet(), it.respawn()];
-        let outcome = |it: &GameState| (it.guy().size, it.guy().velocity, it.score(), it.deaths());
-        let has_ended_alike =
-            places(&state) == places(&self.state).map(relocate) && outcome(&state) == outcome(&self.state);
-        if !is_same && !has_ended_alike {
-            return false;
-        }
-        state.controls = self.state.controls;
-        (self.state, self.history) = (state, again);
-        self.stage.switch_level(&self.state);
-        true
-    }
-
-    /// Lets the world go on after the run is over, unrecorded.
+    /// Steps the level with no buttons held, and without recording the tick. It keeps a level moving after the run is over.
     pub fn idle(&mut self) {
-        self.show(step_with(&self.state, Buttons::NONE));
+        self.show_next(step_with(&self.state, Buttons::NONE));
     }
 
-    fn show(&mut self, next: GameState) -> Vec<(Cue, f32)> {
+    /// Moves the camera and the sparks on by one tick, while the level itself stands still.
+    pub fn animate_without_stepping(&mut self) {
+        self.view_state.update(&self.state, &[]);
+    }
+
+    /// Makes `next` the current state, and moves the camera and the sparks on to it. Returns the cues of the step that led to
+    /// it, each with a loudness from 0 to 1.
+    fn show_next(&mut self, next: GameState) -> Vec<(Cue, f32)> {
         let cues = next.cues_since(&self.state);
-        self.stage.update(&next, &cues);
+        self.view_state.update(&next, &cues);
         self.state = next;
         cues.into_iter().map(|(cue, entity)| (cue, sound::loudness(cue, &entity, &self.state))).collect()
     }
 
-    /// One tick's worth of holding rewind. Its sound quickens with it.
-    pub fn rewind(&mut self) -> Option<(Cue, f32)> {
-        let gear = (1 + self.rewound_for / REWIND_GEAR_TICKS).min(3);
-        let whirs = self.state.tick() > 0 && self.rewound_for.is_multiple_of(12 - 2 * gear);
-        self.go_back(gear);
-        self.rewound_for += 1;
-        whirs.then_some((sound::REWIND, 1.0))
+    /// Tries to continue this run in `level`, a new version of its level, by replaying all of the inputs there.
+    ///
+    /// That succeeds if the new version plays identically, or if the replay leaves the player in the same place with the same
+    /// score. Returns `false`, and changes nothing, if it does not succeed or if the run is too long to replay quickly.
+    pub fn try_continue_in(&mut self, level: &Arc<Level>) -> bool {
+        let old_start = self.start();
+        let plays_identically = level.digest() == old_start.level().digest();
+        let is_under_way =
+            self.state.status() == Status::Playing && self.state.guy().position != old_start.guy().position;
+        let replayed_bytes = self.state.bytes_per_copy().saturating_mul(self.tape().ticks() as usize);
+        if !(plays_identically || is_under_way) || replayed_bytes > MAX_REPLAYED_BYTES {
+            return false;
+        }
+
+        let mut state = equivalent_start(old_start, level);
+        let mut history = rewind_history(&state);
+        for buttons in self.tape().inputs() {
+            state = step_with(&state, buttons);
+            history.record(buttons, &state);
+        }
+        if !plays_identically && !is_player_unchanged(&self.state, &state) {
+            return false;
+        }
+        state.controls = self.state.controls;
+        self.state = state;
+        self.history = history;
+        self.view_state.switch_level(&self.state);
+        true
     }
 
+    /// Does one tick of rewinding. The rewind speeds up the longer it lasts. Returns a whirring sound every few ticks, more
+    /// often at higher speeds, with its loudness.
+    pub fn rewind(&mut self) -> Option<(Cue, f32)> {
+        let speed = (1 + self.rewind_ticks / REWIND_SPEED_UP_TICKS).min(MAX_REWIND_SPEED);
+        let ticks_between_sounds = 12 - 2 * speed;
+        let makes_sound = self.state.tick() > 0 && self.rewind_ticks.is_multiple_of(ticks_between_sounds);
+        self.go_back(speed);
+        self.rewind_ticks += 1;
+        makes_sound.then_some((sound::REWIND, 1.0))
+    }
+
+    /// Undoes the last `ticks` ticks, or all of them if there are fewer. The controls stay as the player is holding them now.
     pub fn go_back(&mut self, ticks: u32) {
         let controls = self.state.controls.held_only();
         self.state = self.history.rewind_to(self.tape().ticks().saturating_sub(ticks));
         self.state.controls = controls;
-        self.stage.update(&self.state, &[]);
+        self.view_state.update(&self.state, &[]);
     }
 
-    /// The world, and how it maps to the picture.
+    /// Draws the level, with hitboxes if they are switched on. Also returns the transform from the level to the picture, so
+    /// that the caller can draw more on top.
     pub fn view(&self, viewport: Viewport, fraction: f32) -> (Picture, ViewTransform) {
-        let mut picture = view(&self.state, &self.stage, viewport, fraction);
-        let lens = self.stage.transform(&self.state, viewport, fraction);
+        let mut picture = view(&self.state, &self.view_state, viewport, fraction);
+        let transform = self.view_state.transform(&self.state, viewport, fraction);
         if self.show_hitboxes {
-            hitboxes::draw(&mut picture, &self.state, &self.stage, lens);
+            hitboxes::draw(&mut picture, &self.state, &self.view_state, transform);
         }
-        (picture, lens)
+        (picture, transform)
     }
 }
 
-/// An empty history for a run from `start`, with the game's own bound on memory.
+/// Returns the first state of a run in `level` that corresponds to `old_start` in an older version of that level. If the old
+/// run began in the middle of the level, the new one begins at the same place.
+fn equivalent_start(old_start: &GameState, level: &Arc<Level>) -> GameState {
+    let began_at_level_start = old_start.guy() == GameState::new(old_start.level().clone()).guy();
+    if began_at_level_start {
+        GameState::new(level.clone())
+    } else {
+        let feet = level.relocate(old_start.level(), old_start.guy().body().feet());
+        GameState::starting_at(level.clone(), feet)
+    }
+}
+
+/// Returns whether the player has the same place, respawn point, size, velocity, score and deaths in two states. The states
+/// belong to an `old` and a `new` version of one level, so places are converted from the old version to the new.
+fn is_player_unchanged(old: &GameState, new: &GameState) -> bool {
+    let relocate = |point| new.level().relocate(old.level(), point);
+    new.guy().body().feet() == relocate(old.guy().body().feet())
+        && new.respawn() == relocate(old.respawn())
+        && new.guy().size == old.guy().size
+        && new.guy().velocity == old.guy().velocity
+        && new.score() == old.score()
+        && new.deaths() == old.deaths()
+}
+
+/// Creates the empty history that the game uses to rewind a run from `start`. It has room for about 4 MiB of saved states,
+/// but never for fewer than 128 or more than 1,024 of them.
 pub fn rewind_history(start: &GameState) -> History<GameState, Buttons> {
-    let capacity = (HISTORY_BYTES / start.bytes_per_copy()).clamp(HISTORY_STATES.0, HISTORY_STATES.1);
+    let capacity = (HISTORY_BYTES / start.bytes_per_copy()).clamp(MIN_HISTORY_STATES, MAX_HISTORY_STATES);
     History::new(start.clone(), step_with, capacity)
 }

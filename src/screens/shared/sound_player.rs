@@ -1,35 +1,46 @@
-//! Turns cues and tunes into sound effects, synthesising each cue once.
+//! Turns cues and tunes into effects that the frontend can play.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::engine::Effect;
-use crate::format::{Tone, Tune};
+use crate::format::Tune;
 use crate::rules::{Cue, TICKS_PER_SECOND};
 use crate::show::sound;
 
-/// A rewind passes over notes so fast that they must be this short, in milliseconds.
-const BACKWARD: u16 = 90;
+/// The length of each note of music during a rewind, in milliseconds. A rewind is fast, so full-length notes would pile up.
+const REWOUND_NOTE_MILLIS: u16 = 90;
 
+/// A cache of the samples of each cue that has been played.
 #[derive(Default)]
-pub struct Jukebox {
-    cues: BTreeMap<Cue, Arc<[f32]>>,
+pub struct SoundPlayer {
+    samples: BTreeMap<Cue, Arc<[f32]>>,
 }
 
-impl Jukebox {
-    pub fn cue(&mut self, cue: Cue, volume: f32) -> Effect {
-        Effect::Sound(self.cues.entry(cue).or_insert_with(|| sound::samples(cue)).clone(), volume)
+impl SoundPlayer {
+    /// Returns the effect that plays `cue` at `volume`. The cue's sound is synthesised only the first time.
+    pub fn effect_for(&mut self, cue: Cue, volume: f32) -> Effect {
+        let samples = self.samples.entry(cue).or_insert_with(|| sound::synthesize_cue(cue));
+        Effect::Sound(samples.clone(), volume)
     }
+}
 
-    /// What `tune` has between two ticks, in either direction. `uptime` is the game's, in ticks. Each note is made afresh,
-    /// as those of one tune would take megabytes to keep.
-    pub fn tune(tune: &Tune, [from, to]: [u32; 2], uptime: u32, volume: f32) -> Vec<Effect> {
-        let beat = |(tone, late): (Tone, f64)| {
-            let tone = if to < from { Tone { milliseconds: BACKWARD, ..tone } } else { tone };
-            let time = Duration::from_secs_f64((f64::from(uptime) + late) / f64::from(TICKS_PER_SECOND));
-            Effect::MusicNote(sound::tone(tone), volume, time)
-        };
-        (from.min(to)..from.max(to)).flat_map(|tick| tune.tones_starting_in(tick)).map(beat).collect()
+/// Returns an effect for each note of `tune` that starts between `from_tick` and `to_tick`. If `to_tick` is the earlier one,
+/// the game is being rewound, and the notes are shortened. `uptime` is the game's clock in ticks, by which notes are timed.
+///
+/// Notes are synthesised every time they are played, because caching those of one tune would take megabytes.
+pub fn music_notes(tune: &Tune, from_tick: u32, to_tick: u32, uptime: u32, volume: f32) -> Vec<Effect> {
+    let is_rewinding = to_tick < from_tick;
+    let mut effects = Vec::new();
+    for tick in from_tick.min(to_tick)..from_tick.max(to_tick) {
+        for (mut tone, fraction_of_tick) in tune.tones_starting_in(tick) {
+            if is_rewinding {
+                tone.milliseconds = REWOUND_NOTE_MILLIS;
+            }
+            let start = Duration::from_secs_f64((f64::from(uptime) + fraction_of_tick) / f64::from(TICKS_PER_SECOND));
+            effects.push(Effect::MusicNote(sound::synthesize_tone(tone), volume, start));
+        }
     }
+    effects
 }

@@ -1,4 +1,4 @@
-//! The time that a run counts as: its ticks, less those of cutscenes.
+//! Times a run. Cutscenes are not counted, so watching one costs no more time than skipping it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -6,40 +6,51 @@ use std::sync::Arc;
 use crate::rules::{Buttons, GameState, Level, states_along};
 use crate::timeline::Tape;
 
-/// The ticks of a run that were only watched.
+/// The time that a run took. It is displayed as minutes, seconds and hundredths, such as `1:02.50`.
+#[derive(Clone, Copy)]
+pub struct RunTime {
+    pub ticks: u32,
+}
+
+/// Remembers which ticks of a run were spent in cutscenes, so that they can be left out of its time.
 #[derive(Clone, Default)]
-pub struct Stopwatch(Vec<Range<u32>>);
+pub struct Stopwatch {
+    /// The ticks of each cutscene, in order.
+    cutscenes: Vec<Range<u32>>,
+}
 
 impl Stopwatch {
-    /// Notes the step that is taken from `state`, and forgets any later ones.
-    pub fn note(&mut self, state: &GameState) {
+    /// Records whether the tick that starts at `state` is part of a cutscene. Anything that was recorded about later ticks is
+    /// forgotten, since the run must have been rewound.
+    pub fn record_tick(&mut self, state: &GameState) {
         let tick = state.tick();
-        self.0.truncate(self.0.partition_point(|span| span.start < tick));
-        let last = self.0.last_mut().filter(|span| span.end >= tick);
-        match (last, state.is_in_cutscene()) {
-            (Some(span), is_watched) => span.end = tick + u32::from(is_watched),
-            (None, true) => self.0.push(tick..tick + 1),
-            (None, false) => {}
+        let earlier_count = self.cutscenes.partition_point(|cutscene| cutscene.start < tick);
+        self.cutscenes.truncate(earlier_count);
+
+        match self.cutscenes.last_mut() {
+            Some(last) if last.end >= tick => last.end = if state.is_in_cutscene() { tick + 1 } else { tick },
+            _ if state.is_in_cutscene() => self.cutscenes.push(tick..tick + 1),
+            _ => {}
         }
     }
 
-    /// What it shows after so many `ticks`.
-    pub fn at(&self, ticks: u32) -> u32 {
-        ticks - self.0.iter().map(|span| span.end.min(ticks).saturating_sub(span.start)).sum::<u32>()
+    /// Returns the time of a run that has lasted `ticks`, not counting the ticks that were spent in cutscenes.
+    pub fn time_at(&self, ticks: u32) -> RunTime {
+        let ticks_in = |cutscene: &Range<u32>| cutscene.end.min(ticks).saturating_sub(cutscene.start);
+        let cutscene_ticks: u32 = self.cutscenes.iter().map(ticks_in).sum();
+        RunTime { ticks: ticks - cutscene_ticks }
     }
 
-    /// What it shows at the end of `tape`.
-    pub fn of_run(level: &Arc<Level>, tape: &Tape<Buttons>) -> u32 {
+    /// Returns the time of the run that `tape` records, not counting cutscenes. If `level` has any cutscenes, this plays the
+    /// whole run to find them.
+    pub fn time_of_run(level: &Arc<Level>, tape: &Tape<Buttons>) -> RunTime {
         let mut stopwatch = Self::default();
         if level.has_cutscenes() {
             let start = GameState::new(level.clone());
-            states_along(&start, tape.inputs()).take(tape.ticks() as usize).for_each(|state| stopwatch.note(&state));
+            for state in states_along(&start, tape.inputs()).take(tape.ticks() as usize) {
+                stopwatch.record_tick(&state);
+            }
         }
-        stopwatch.at(tape.ticks())
+        stopwatch.time_at(tape.ticks())
     }
-}
-
-/// Minutes, seconds and hundredths.
-pub fn display(ticks: u32) -> String {
-    format!("{}:{:02}.{:02}", ticks / 3600, ticks / 60 % 60, ticks % 60 * 100 / 60)
 }

@@ -1,7 +1,14 @@
-//! Boids sorted by place, so that those near a run of boids are three runs of the same list.
+//! A spatial index that finds the possible neighbours of a boid quickly.
 //!
-//! The flock's bounding box is cut into squares as wide as a boid can see, and each square into four upright cells.
-//! Cells are numbered along each row in turn, and a counting sort puts the boids in that order.
+//! How it works:
+//!
+//! 1. The flock's bounding box is cut into squares that are as wide as a boid can see. Each square is cut again into
+//!    four tall, narrow cells. The cells are numbered row by row.
+//! 2. A counting sort puts the boids in the order of their cells. Boids that are side by side in space are then side by
+//!    side in the list.
+//! 3. If a square holds more than [`CROWD_CAP`] boids, only an evenly spaced sample of them stays visible to other boids.
+//! 4. The possible neighbours of a run of consecutive boids are then just three slices of the list: one from the row
+//!    above, one from the same row, and one from the row below.
 
 use std::ops::Range;
 
@@ -10,68 +17,88 @@ use glam::{Vec2, vec2};
 use super::components::{Number, Position, Velocity};
 use crate::engine::ecs::World;
 
-/// The most boids of one square that are heeded.
+/// The most boids in one square that other boids can see.
 pub const CROWD_CAP: usize = 32;
 
-const CELLS_IN_A_SQUARE: usize = 4;
-/// The lanes of the widest vector.
-pub const MOST_LANES: usize = 16;
-/// Squares grow before there are more than this many along a side, or this many and two for each boid in all.
-const SPARE_SQUARES: f32 = 4096.0;
+const CELLS_PER_SQUARE: usize = 4;
+/// The number of lanes in the widest SIMD vector.
+const MAX_LANES: usize = 16;
+/// The grid has at most this many squares along a side. In total it has at most this many plus two for each boid.
+const BASE_SQUARE_LIMIT: f32 = 4096.0;
 
-/// Position, then velocity.
+/// A boid's position and velocity, as `[x, y, velocity_x, velocity_y]`.
 pub type Motion = [f32; 4];
 
+/// The position and size of the grid's cells.
 #[derive(Clone, Copy, Default)]
-struct Lattice {
-    corner: Vec2,
+struct GridGeometry {
+    top_left: Vec2,
     cells_per_unit: Vec2,
-    cells_in_a_row: usize,
+    cells_per_row: usize,
     rows: usize,
 }
 
-impl Lattice {
+impl GridGeometry {
+    /// Fits a grid around `positions`. Its squares are at least `sight` wide, and wider if there would be too many.
     fn new(positions: &[Position], sight: f32) -> Self {
-        let widen = |(min, max): (Vec2, Vec2), &Position(at)| (min.min(at), max.max(at));
-        let (corner, far_corner) = positions.iter().fold((Vec2::MAX, Vec2::MIN), widen);
-        let size = far_corner - corner;
-        let side_in_budget = (size.element_product() / (SPARE_SQUARES + 2.0 * positions.len() as f32)).sqrt();
-        // The hundredth is for rounding: a neighbour must never land two squares away.
-        let side = (sight * 1.01).max(side_in_budget).max(size.max_element() / SPARE_SQUARES);
+        let mut top_left = Vec2::MAX;
+        let mut bottom_right = Vec2::MIN;
+        for &Position(position) in positions {
+            top_left = top_left.min(position);
+            bottom_right = bottom_right.max(position);
+        }
+        let size = bottom_right - top_left;
+
+        // The extra 1% absorbs rounding errors, which could otherwise put a neighbour two squares away.
+        let side_for_sight = sight * 1.01;
+        let side_for_total_limit = (size.element_product() / (BASE_SQUARE_LIMIT + 2.0 * positions.len() as f32)).sqrt();
+        let side_for_length_limit = size.max_element() / BASE_SQUARE_LIMIT;
+        let side = side_for_sight.max(side_for_total_limit).max(side_for_length_limit);
+
         let squares = (size / side).as_usizevec2() + 1;
-        let cells_per_unit = vec2(CELLS_IN_A_SQUARE as f32, 1.0) / side;
-        Self { corner, cells_per_unit, cells_in_a_row: squares.x * CELLS_IN_A_SQUARE, rows: squares.y }
+        let cells_per_unit = vec2(CELLS_PER_SQUARE as f32, 1.0) / side;
+        Self { top_left, cells_per_unit, cells_per_row: squares.x * CELLS_PER_SQUARE, rows: squares.y }
     }
 
-    /// Empty cells at each end of the list, so that the cells round any boid exist.
-    fn margin(&self) -> usize {
-        self.cells_in_a_row + CELLS_IN_A_SQUARE
+    /// Returns the number of empty cells at each end of the list of cells. They let the grid look one row and one square
+    /// beyond any boid without a bounds check.
+    fn padding(&self) -> usize {
+        self.cells_per_row + CELLS_PER_SQUARE
     }
 
-    #[inline(always)]
-    fn cell(&self, at: Vec2) -> usize {
-        let place = ((at - self.corner) * self.cells_per_unit).as_uvec2().as_usizevec2();
-        self.margin() + place.y.min(self.rows - 1) * self.cells_in_a_row + place.x.min(self.cells_in_a_row - 1)
+    /// Returns the index of the cell that contains `position`.
+    #[inline]
+    fn cell_index(&self, position: Vec2) -> usize {
+        let cell = ((position - self.top_left) * self.cells_per_unit).as_uvec2().as_usizevec2();
+        self.padding() + cell.y.min(self.rows - 1) * self.cells_per_row + cell.x.min(self.cells_per_row - 1)
     }
 }
 
-/// Working space, filled anew each tick.
+/// Where one boid goes in the counting sort.
+#[derive(Clone, Copy)]
+struct SortKey {
+    cell: u32,
+    /// The number of earlier boids that are in the same cell.
+    rank_in_cell: u32,
+}
+
+/// The boids sorted by cell. It is refilled every tick, and is kept between ticks only to reuse its memory.
 #[derive(Default)]
 pub struct Grid {
-    /// Every boid in the order of the cells, then padding to fill a vector.
+    /// Every boid, in the order of the cells, followed by enough padding to fill one more SIMD vector.
     pub motions: Vec<Motion>,
-    /// The number of each of `motions`.
+    /// The number of the boid at each index of `motions`.
     pub numbers: Vec<u32>,
-    lattice: Lattice,
-    /// The boids that can be seen, if a square is too crowded for that to be all of them.
-    thinned: Vec<Motion>,
-    /// Where each cell's boids start among those that can be seen.
-    starts: Vec<u32>,
-    /// Each boid's cell, and how many came to that cell before it.
-    arrivals: Vec<(u32, u32)>,
+    geometry: GridGeometry,
+    /// The boids that other boids can see. It is empty if no square is crowded, and then all of `motions` can be seen.
+    sample: Vec<Motion>,
+    /// For each cell, the index of its first boid in the list of visible boids.
+    cell_starts: Vec<u32>,
+    /// One for each boid, in the order of the store.
+    sort_keys: Vec<SortKey>,
 }
 
-/// It holds nothing that outlasts a tick, so a clone needn't copy it.
+/// A clone starts empty, because a grid holds nothing that the next tick needs.
 impl Clone for Grid {
     fn clone(&self) -> Self {
         Self::default()
@@ -79,76 +106,105 @@ impl Clone for Grid {
 }
 
 impl Grid {
+    /// Fills the grid with the boids of `world`, each of which can see as far as `sight`.
     pub fn sort(&mut self, world: &mut World, sight: f32) {
         let Some((positions, _)) = world.columns_mut::<Position, Velocity>().next() else { return };
-        self.lattice = Lattice::new(positions, sight);
-        self.count(positions);
+        self.geometry = GridGeometry::new(positions, sight);
+        self.count_boids_in_cells(positions);
 
-        self.motions.resize(world.len() + MOST_LANES, Motion::default());
-        self.numbers.resize(world.len() + MOST_LANES, 0);
-        let (motions, numbers, starts) = (&mut self.motions[..], &mut self.numbers[..], &self.starts[..]);
-        let mut arrivals = self.arrivals.iter();
-        world.iter().for_each(move |(Position(at), Velocity(velocity), Number(number))| {
-            let Some(&(cell, earlier)) = arrivals.next() else { return };
-            let place = starts[cell as usize] as usize + earlier as usize;
-            (motions[place], numbers[place]) = ([at.x, at.y, velocity.x, velocity.y], number);
+        self.motions.resize(world.len() + MAX_LANES, Motion::default());
+        self.numbers.resize(world.len() + MAX_LANES, 0);
+        let motions = &mut self.motions[..];
+        let numbers = &mut self.numbers[..];
+        let cell_starts = &self.cell_starts[..];
+        let mut sort_keys = self.sort_keys.iter();
+        // The store's iterator is a chain of chains, which `for_each` runs faster than a `for` loop does.
+        world.iter().for_each(move |(Position(position), Velocity(velocity), Number(number))| {
+            let Some(key) = sort_keys.next() else { return };
+            let index = cell_starts[key.cell as usize] as usize + key.rank_in_cell as usize;
+            motions[index] = [position.x, position.y, velocity.x, velocity.y];
+            numbers[index] = number;
         });
-        self.thin();
+        self.sample_crowded_squares();
     }
 
-    fn count(&mut self, positions: &[Position]) {
-        let lattice = self.lattice;
-        self.starts.clear();
-        self.starts.resize(lattice.rows * lattice.cells_in_a_row + 2 * lattice.margin() + 1, 0);
-        let counts = &mut self.starts[..];
-        self.arrivals.clear();
-        self.arrivals.extend(positions.iter().map(move |&Position(at)| {
-            let cell = lattice.cell(at);
+    /// Does the first half of the counting sort: finds each boid's cell, and where each cell starts in the sorted list.
+    fn count_boids_in_cells(&mut self, positions: &[Position]) {
+        let geometry = self.geometry;
+        self.cell_starts.clear();
+        self.cell_starts.resize(geometry.rows * geometry.cells_per_row + 2 * geometry.padding() + 1, 0);
+
+        // At first, `cell_starts` holds the number of boids in each cell.
+        let counts = &mut self.cell_starts[..];
+        self.sort_keys.clear();
+        self.sort_keys.extend(positions.iter().map(move |&Position(position)| {
+            let cell = geometry.cell_index(position);
+            let rank_in_cell = counts[cell];
             counts[cell] += 1;
-            (cell as u32, counts[cell] - 1)
+            SortKey { cell: cell as u32, rank_in_cell }
         }));
-        self.starts.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
+
+        // A running total turns the counts into start indices.
+        let mut total = 0;
+        for entry in &mut self.cell_starts {
+            let count = *entry;
+            *entry = total;
+            total += count;
+        }
     }
 
-    /// Hides all but an even sample of each crowded square, which bounds the work for a boid. Whether a boid is hidden
-    /// doesn't depend on who looks, so the width of a vector can't change the outcome.
-    fn thin(&mut self) {
-        self.thinned.clear();
-        let mut squares = self.starts.windows(CELLS_IN_A_SQUARE + 1).step_by(CELLS_IN_A_SQUARE);
-        if squares.all(|square| square[CELLS_IN_A_SQUARE] - square[0] <= CROWD_CAP as u32) {
+    /// Chooses which boids stay visible in squares that hold more than [`CROWD_CAP`], to limit the work for each boid.
+    ///
+    /// The sample is the same for every boid that looks, so the result of a tick does not depend on the SIMD width.
+    fn sample_crowded_squares(&mut self) {
+        self.sample.clear();
+        let mut squares = self.cell_starts.windows(CELLS_PER_SQUARE + 1).step_by(CELLS_PER_SQUARE);
+        if squares.all(|starts| starts[CELLS_PER_SQUARE] - starts[0] <= CROWD_CAP as u32) {
             return;
         }
-        let end = self.starts.len() - 1;
-        for square in (0..end).step_by(CELLS_IN_A_SQUARE) {
-            let (first, kept_before) = (self.starts[square] as usize, self.thinned.len());
-            let crowd = &self.motions[first..self.starts[square + CELLS_IN_A_SQUARE] as usize];
-            let crowded = crowd.len() > CROWD_CAP;
-            if crowded {
-                self.thinned.extend((0..CROWD_CAP).map(|pick| crowd[pick * crowd.len() / CROWD_CAP]));
+        let cell_count = self.cell_starts.len() - 1;
+        for first_cell in (0..cell_count).step_by(CELLS_PER_SQUARE) {
+            let old_square_start = self.cell_starts[first_cell] as usize;
+            let old_square_end = self.cell_starts[first_cell + CELLS_PER_SQUARE] as usize;
+            let new_square_start = self.sample.len();
+            let boids = &self.motions[old_square_start..old_square_end];
+            let is_crowded = boids.len() > CROWD_CAP;
+            if is_crowded {
+                self.sample.extend((0..CROWD_CAP).map(|pick| boids[pick * boids.len() / CROWD_CAP]));
             } else {
-                self.thinned.extend_from_slice(crowd);
+                self.sample.extend_from_slice(boids);
             }
-            for start in &mut self.starts[square..square + CELLS_IN_A_SQUARE] {
-                let before = *start as usize - first;
-                *start =
-                    (kept_before + if crowded { (before * CROWD_CAP).div_ceil(crowd.len()) } else { before }) as u32;
+
+            // The starts of this square's cells must now point into the sample.
+            for start in &mut self.cell_starts[first_cell..first_cell + CELLS_PER_SQUARE] {
+                let old_offset = *start as usize - old_square_start;
+                let new_offset = if is_crowded { (old_offset * CROWD_CAP).div_ceil(boids.len()) } else { old_offset };
+                *start = (new_square_start + new_offset) as u32;
             }
         }
-        self.starts[end] = self.thinned.len() as u32;
+        self.cell_starts[cell_count] = self.sample.len() as u32;
     }
 
-    /// Every boid that one of a run of `motions` can see, and some more: each once, in the list's order.
-    #[inline(always)]
-    pub fn near(&self, run: Range<usize>) -> [&[Motion]; 3] {
-        let visible = if self.thinned.is_empty() { &self.motions } else { &self.thinned };
-        let first = self.lattice.cell(Vec2::from_slice(&self.motions[run.start])) - self.lattice.margin();
-        let last = self.lattice.cell(Vec2::from_slice(&self.motions[run.end - 1])) - self.lattice.cells_in_a_row;
-        let (mut rows, mut end) = ([&visible[..0]; 3], 0);
-        for (index, row) in rows.iter_mut().enumerate() {
-            let starts = &self.starts[index * self.lattice.cells_in_a_row..];
-            // In a thin flock a run can be longer than a row, and then the three would overlap.
-            let start = end.max(starts[first] as usize);
-            end = starts[last + CELLS_IN_A_SQUARE + 1] as usize;
+    /// Returns the possible neighbours of the boids at the indices `run` of `motions`, as one slice from each of three
+    /// rows of the grid. The slices do not overlap. They may also hold boids that are too far away to be neighbours.
+    #[inline]
+    pub fn neighbour_candidates(&self, run: Range<usize>) -> [&[Motion]; 3] {
+        let geometry = &self.geometry;
+        let visible = if self.sample.is_empty() { &self.motions } else { &self.sample };
+        let first_boid_cell = geometry.cell_index(Vec2::from_slice(&self.motions[run.start]));
+        let last_boid_cell = geometry.cell_index(Vec2::from_slice(&self.motions[run.end - 1]));
+
+        // The cells to look at in the row above reach one square to the left of the run, and one square to its right.
+        let first_cell = first_boid_cell - geometry.cells_per_row - CELLS_PER_SQUARE;
+        let last_cell = last_boid_cell - geometry.cells_per_row + CELLS_PER_SQUARE;
+
+        let mut rows = [&visible[..0]; 3];
+        let mut end = 0;
+        for (rows_down, row) in rows.iter_mut().enumerate() {
+            let cell_starts = &self.cell_starts[rows_down * geometry.cells_per_row..];
+            // In a sparse flock a run can span several rows, so a slice must not begin before the previous one ended.
+            let start = end.max(cell_starts[first_cell] as usize);
+            end = cell_starts[last_cell + 1] as usize;
             *row = &visible[start..end];
         }
         rows

@@ -157,7 +157,7 @@ fn a_doubt_can_be_settled_with_the_keyboard_alone() {
         .tap(&[Function(4), Tab])
         .sees("[3, 1] `Fence` in `More` is left out, because no known word")
         .tap(&[Enter])
-        .sees("confirms it");
+        .sees("confirms boxhop's guess");
     designer.tap(&[Enter]).has_written("[legend]\n\"class:Fence\" = \"empty\"\n");
     assert!(matches!(designer.verdict(), Verdict::Beatable(_)));
     designer.tap(&[Enter, Right]).sees("empty to solid").tap(&[Enter]);
@@ -238,7 +238,7 @@ fn play_offers_a_winning_tuning_and_f5_writes_it_to_the_legend() {
     app.handle_event(AppEvent::LevelReloaded(Ok(level.clone())));
     app.handle_event(AppEvent::Search(level.clone(), SearchUpdate::Started));
     app.handle_event(AppEvent::Search(level, SearchUpdate::TuningSuggested(changes)));
-    designer.sees("he wins with jump_height = 4.25: F5 takes that").tap(&[Function(5)]);
+    designer.sees("with jump_height = 4.25, the player can win: press F5").tap(&[Function(5)]);
     assert!(matches!(designer.has_written("[tuning]\njump_height = 4.25\n").verdict(), Verdict::Beatable(_)));
     designer.tap(&[Function(4), Char('z')]).has_written("nothing");
 }

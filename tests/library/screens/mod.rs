@@ -222,9 +222,9 @@ fn a_win_is_saved_at_once_and_opens_the_next_two_levels() {
 #[test]
 fn only_a_better_run_is_a_new_best_and_a_win_unlocks_the_race() {
     let mut player = Player::playing();
-    player.wait(30).win().click("Play again").wait(60).win().sees("best 0:00.");
+    player.wait(30).win().click("Play again").wait(60).win().sees("best is 0:00.");
     player.click("Play again").wait(20).win().sees("a new best");
-    player.click("Race the search").is_at("playing").win().sees("faster than the search").tap(&[Escape]).sees("!");
+    player.click("Race the computer").is_at("playing").win().sees("you beat the computer").tap(&[Escape]).sees("!");
 }
 
 #[test]
@@ -793,7 +793,7 @@ mod reloading {
         assert_eq!(recorded(Player::alone(WIDE).win().click("Play again").hold(Left, 3)).tape.ticks(), 3);
         assert_eq!(recorded(Player::alone(WIDE).hold(Left, 3).hear(reloaded(LEVEL)).wait(30)).tape.ticks(), 3);
         assert_eq!(recorded(Player::alone(WIDE).wait(7)).tape.ticks(), 7);
-        assert!(recorded(Player::playing().win().click("Race the search").wait(5)).tape.ticks() > 5);
+        assert!(recorded(Player::playing().win().click("Race the computer").wait(5)).tape.ticks() > 5);
     }
 
     #[test]
@@ -905,7 +905,7 @@ mod reloading {
             .hear(reloaded("@.?"))
             .is_at("paused")
             .sees("unknown glyph")
-            .sees("Saves still show");
+            .sees("saves still show");
         for height in (200..400).step_by(10) {
             let texts = player.texts_in(Viewport { size: vec2(640.0, height as f32), ..Viewport::WINDOW });
             let label = texts.iter().find(|it| it.text == "#2 skip").expect("a label");
@@ -1024,5 +1024,5 @@ fn a_cutscene_is_off_the_clock_and_can_be_skipped() {
     assert_eq!(skipper.state(), watcher.state());
     skipper.hold(Char('r'), 50).sees("0:00.0").tap(&[Space]).wait(12).sees("0:00.2");
     assert!(!watcher.tap(&[Key::Backspace]).text().contains("skips"));
-    watcher.win().sees("0:00.").click("Play again").wait(60).win().sees("best 0:00.");
+    watcher.win().sees("0:00.").click("Play again").wait(60).win().sees("best is 0:00.");
 }

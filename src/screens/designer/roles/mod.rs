@@ -1,226 +1,330 @@
-//! F4: a map tinted by role, where a click or a key corrects what it was taken for.
+//! The roles view (F4), which shows what each tile and object of a Tiled or LDtk map was read as, such as solid ground or a
+//! coin. That is its role. Choosing a cell opens a picker, which corrects the role by editing the map's legend file.
 
 mod camera;
+mod map_picture;
 mod picker;
-mod tint;
-
-use std::sync::Arc;
+mod role_style;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 
-use crate::engine::{Color, Effect, Input, Key, Picture, Viewport};
+use super::legend_editor::LegendEditor;
+use super::overlay::CheckOverlay;
+use crate::engine::{Color, Effect, Input, Key, KeyboardLayout, Picture, Viewport};
 use crate::format::{LevelName, MapDefect, RoleMap};
-use crate::rules::Level;
-use crate::screens::Screen;
-use crate::screens::play::mode::PlayMode;
-use crate::screens::play::playing::Playing;
+use crate::screens::play::session::PlaySession;
 use crate::screens::shared::colors::{BAD, DIM, WARNING};
 use crate::screens::shared::context::Context;
 use crate::screens::shared::menu::MenuInput;
 use crate::screens::shared::play_input::Tool;
+use crate::screens::transition::Transition;
+use crate::show::TILE_PIXELS;
 use crate::show::text_box::TextBox;
-use camera::Camera;
-use picker::{Picked, Picker};
+use camera::{Framing, MapCamera};
+pub use picker::PickerNote;
+use picker::{Picker, PickerOutcome, PickerPosition};
 
-/// A held arrow waits this many ticks, and then moves the cursor once in so many.
-const REPEAT: (u32, u32) = (15, 2);
-/// The mouse drags the map once it has gone this far with its button down.
-const LEAST_DRAG: f32 = 4.0;
+/// A held arrow key starts to repeat after this many ticks.
+const REPEAT_DELAY_TICKS: u32 = 15;
+/// A repeating arrow key moves the cursor once in this many ticks.
+const REPEAT_INTERVAL_TICKS: u32 = 2;
+/// The mouse must move this far with its button down to count as a drag and not a click.
+const MIN_DRAG_DISTANCE: f32 = 4.0;
 
-pub struct Roles {
-    /// There is none until the map first makes a level.
-    pub playing: Option<Box<Playing>>,
-    name: LevelName,
-    /// Until it is moved, it is where the guy is.
-    cursor: Option<IVec2>,
-    camera: Camera,
-    picker: Option<Picker>,
-    /// The way of the arrow that is down, and the uptime when it went down.
-    held: Option<(IVec2, u32)>,
-    /// Where the mouse last had hold of the map, and whether it has dragged it.
-    grip: Option<(Vec2, bool)>,
+/// A line of the roles view that tells the designer what is happening, or what to do next.
+pub enum RolesStatus {
+    ReadingMap,
+    /// No cell was read as ground.
+    NoGround,
+    /// Every cell was read as solid.
+    NoAir,
+    /// Nothing was read as a goal.
+    NoGoal,
+    /// The selected cell has no tile or object in it.
+    EmptyCell,
 }
 
-impl Roles {
-    pub fn open(name: LevelName, playing: Option<Box<Playing>>, context: &mut Context) -> Screen {
-        context.corrector.refresh(&mut context.requests);
-        let camera = Camera::default();
-        Screen::Roles(Box::new(Self { playing, name, cursor: None, camera, picker: None, held: None, grip: None }))
+/// An arrow key that is being held down.
+#[derive(Clone, Copy)]
+struct HeldArrow {
+    direction: IVec2,
+    /// The game's uptime when the key was pressed.
+    pressed_at: u32,
+}
+
+/// A press of the mouse button that has not been released yet.
+#[derive(Clone, Copy)]
+struct MousePress {
+    /// Where the button was pressed, or where the map was last dragged to.
+    position: Vec2,
+    has_dragged: bool,
+}
+
+/// The screen that shows a map tinted by role.
+pub struct RolesScreen {
+    map_name: LevelName,
+    /// The selected cell. It is `None` only until the map has been read.
+    cursor: Option<IVec2>,
+    camera: MapCamera,
+    picker: Option<Picker>,
+    held_arrow: Option<HeldArrow>,
+    mouse_press: Option<MousePress>,
+}
+
+impl RolesScreen {
+    /// Creates the roles view of a map, and asks the host to read that map.
+    pub fn new(map_name: LevelName, context: &mut Context) -> Self {
+        context.legend_editor.request_map(&mut context.requests);
+        Self { map_name, cursor: None, camera: MapCamera::default(), picker: None, held_arrow: None, mouse_press: None }
     }
 
-    pub fn reload(&mut self, level: Arc<Level>, context: &mut Context) {
-        match &mut self.playing {
-            Some(playing) => playing.reload(level, context),
-            None => self.playing = Some(Playing::begin(self.name.clone(), level, PlayMode::Alone, context)),
-        }
+    /// Returns the name of the map that is shown.
+    pub fn map_name(&self) -> LevelName {
+        self.map_name.clone()
     }
 
-    /// The map has been read again, so what the picker held may be gone.
-    pub fn take_chart(&mut self, chart: Option<&RoleMap>) {
-        let Some(chart) = chart else { return };
-        self.cursor = Some(self.cursor(chart));
-        self.picker = self.picker.take().and_then(|picker| picker.again(chart));
+    /// Catches up with a map that has just been read again: keeps the cursor inside it, and rebuilds the picker if one is open.
+    pub fn role_map_changed(&mut self, session: Option<&PlaySession>, context: &Context) {
+        let Some(map) = context.legend_editor.map.as_deref() else { return };
+        self.cursor = Some(self.framing(map, session, context.viewport).cursor);
+        self.picker = self.picker.take().and_then(|picker| picker.reopen_in(map));
     }
 
-    fn cursor(&self, chart: &RoleMap) -> IVec2 {
-        // An infinite map's level has sky above the chart.
-        let state = self.playing.as_ref().map(|playing| &playing.run.state);
-        let guy = state.map(|it| it.guy().body().standing_cell() - (it.level().terrain().size() - chart.size()));
-        self.cursor.or(guy).unwrap_or(chart.size() / 2).clamp(IVec2::ZERO, chart.size() - 1)
+    /// Gathers what the camera needs to know. Until the designer moves the cursor, it is on the player, or in the middle of a
+    /// map that cannot be played yet.
+    fn framing(&self, map: &RoleMap, session: Option<&PlaySession>, viewport: Viewport) -> Framing {
+        let map_size = map.size();
+        let cursor = match (self.cursor, session) {
+            (Some(cursor), _) => cursor,
+            (None, Some(session)) => {
+                let state = &session.run.state;
+                // The level of an infinite map has extra sky above the map, which shifts its cells down.
+                let added_cells = state.level().terrain().size() - map_size;
+                state.guy().body().standing_cell() - added_cells
+            }
+            (None, None) => map_size / 2,
+        };
+        Framing { map_size, cursor: cursor.clamp(IVec2::ZERO, map_size - 1), viewport }
     }
 
-    pub fn handle(mut self: Box<Self>, input: Input, context: &mut Context) -> Screen {
+    /// Handles one input. F4 and Esc return to the game. If the map cannot be played yet, there is no `session`, and Esc quits.
+    pub fn handle(
+        &mut self,
+        input: Input,
+        session: Option<&mut PlaySession>,
+        context: &mut Context,
+    ) -> Option<Transition> {
         if matches!(input, Input::Release(_) | Input::Interrupted) {
-            self.held = None;
+            self.held_arrow = None;
         }
-        let is_back = MenuInput::of(input) == Some(MenuInput::Back) && self.picker.is_none();
-        if is_back || Tool::of(input) == Some(Tool::Roles) {
-            context.hands.use_up_press();
-            match self.playing.take() {
-                Some(playing) => return playing.go_on(context),
-                None => context.effects.extend(is_back.then_some(Effect::Quit)),
+        let is_back = MenuInput::from_input(input) == Some(MenuInput::Back) && self.picker.is_none();
+        if is_back || Tool::from_input(input) == Some(Tool::Roles) {
+            context.input.consume_last_press();
+            if session.is_some() {
+                return Some(Transition::ResumeOrRestart);
             }
-        }
-        let Context { corrector, requests, viewport, mouse, .. } = context;
-        let Some(chart) = corrector.chart.as_deref() else { return Screen::Roles(self) };
-        let is_typed = |mark| input == Input::Press(context.hands.layout.key_labelled(mark));
-        let (cursor, is_low) = (self.cursor(chart), self.is_low(chart, *viewport));
-        if let Some(picker) = &mut self.picker {
-            match picker.handle(input, chart, *viewport, is_low, *mouse) {
-                None => {}
-                Some(Picked::Nothing) => self.picker = None,
-                Some(Picked::Choice) => {
-                    let edits = picker.edits(chart, &corrector.users_keys);
-                    corrector.correct(&edits, requests);
-                    self.picker = None;
-                }
+            if is_back {
+                context.effects.push(Effect::Quit);
             }
-        } else if is_typed('z') || input == Input::Press(Key::Backspace) {
-            corrector.undo(requests);
-        } else if let (Some(Tool::TakeOffer), Some(playing)) = (Tool::of(input), &mut self.playing) {
-            corrector.correct(&playing.live.take_offer(), requests);
-        } else if input == Input::Press(Key::Tab) {
-            let doubts = chart.doubtful_cells();
-            let next = doubts.iter().find(|cell| cell.to_array() > cursor.to_array()).or(doubts.first());
-            self.go_to(next.copied().unwrap_or(cursor), chart, *viewport);
-        } else if let Some(step) = [('=', 1), ('+', 1), ('-', -1)].into_iter().find(|&(mark, _)| is_typed(mark)) {
-            self.camera.zoom(step.1, chart.size(), cursor, *viewport);
         } else {
-            self.steer(input, chart, *viewport, *mouse, context.uptime);
+            self.edit_or_navigate(input, session, context);
         }
-        Screen::Roles(self)
+        None
     }
 
-    fn steer(&mut self, input: Input, chart: &RoleMap, viewport: Viewport, mouse: Vec2, uptime: u32) {
-        let cursor = self.cursor(chart);
-        let way = match (MenuInput::of(input), input) {
-            (Some(MenuInput::Move(step)), _) => ivec2(0, step),
-            (Some(MenuInput::Adjust(step)), _) => ivec2(step, 0),
-            (Some(MenuInput::Accept), _) => return self.picker = Some(Picker::open(chart, cursor)),
-            (Some(MenuInput::Click), _) => return self.grip = Some((mouse, false)),
-            (Some(MenuInput::Point(point)), _) => return self.point(point, chart, viewport),
-            (_, Input::Release(Key::Mouse)) => {
-                let clicked = self.camera.cell_at(mouse, chart.size(), cursor, viewport);
-                let clicked = clicked.filter(|_| self.grip.is_some_and(|(_, has_dragged)| !has_dragged));
-                (self.picker, self.grip) = (clicked.map(|cell| Picker::open(chart, cell)), None);
-                return self.point(mouse, chart, viewport);
+    /// Passes `input` to the picker if it is open. Otherwise the input may undo the last change, apply the suggested tuning, or
+    /// move around the map.
+    fn edit_or_navigate(&mut self, input: Input, session: Option<&mut PlaySession>, context: &mut Context) {
+        let editor = &mut context.legend_editor;
+        let Some(map) = editor.map.as_deref() else { return };
+        let framing = self.framing(map, session.as_deref(), context.viewport);
+        let picker_position = self.picker_position(framing);
+        let layout = &context.input.layout;
+
+        if let Some(picker) = &mut self.picker {
+            let Some(outcome) = picker.handle(input, map, picker_position, context.mouse) else { return };
+            if outcome == PickerOutcome::Confirmed {
+                let edits = picker.edits(map, &editor.hand_written_keys);
+                editor.edit(&edits, &mut context.requests);
             }
-            _ => return,
-        };
-        self.held = Some((way, uptime));
-        self.go_to(cursor + way, chart, viewport);
-    }
-
-    fn point(&mut self, point: Vec2, chart: &RoleMap, viewport: Viewport) {
-        let (size, cursor) = (chart.size(), self.cursor(chart));
-        let drag = self.grip.filter(|&(from, has_dragged)| has_dragged || from.distance(point) >= LEAST_DRAG);
-        self.camera.drag(drag.map_or(Vec2::ZERO, |(from, _)| point - from), size, cursor, viewport);
-        self.grip = drag.map(|_| (point, true)).or(self.grip);
-        self.cursor = self.camera.cell_at(point, size, cursor, viewport).or(self.cursor);
-    }
-
-    fn go_to(&mut self, cell: IVec2, chart: &RoleMap, viewport: Viewport) {
-        let (from, to) = (self.cursor(chart), cell.clamp(IVec2::ZERO, chart.size() - 1));
-        self.camera.follow(from, to, chart.size(), viewport);
-        self.cursor = Some(to);
-    }
-
-    pub fn tick(&mut self, context: &Context) {
-        let (Some((way, since)), Some(chart)) = (self.held, &context.corrector.chart) else { return };
-        if (context.uptime - since).checked_sub(REPEAT.0).is_some_and(|ticks| ticks % REPEAT.1 == 0) {
-            self.go_to(self.cursor(chart) + way, chart, context.viewport);
+            self.picker = None;
+        } else if input == Input::Press(layout.key_labelled('z')) || input == Input::Press(Key::Backspace) {
+            editor.undo(&mut context.requests);
+        } else if Tool::from_input(input) == Some(Tool::ApplySuggestedTuning) {
+            if let Some(session) = session {
+                editor.edit(&session.overlay.take_suggested_edits(), &mut context.requests);
+            }
+        } else if input == Input::Press(Key::Tab) {
+            self.move_cursor_to(next_doubtful_cell(map, framing.cursor), framing);
+        } else if let Some(step) = zoom_step(input, layout) {
+            self.camera.zoom(step, framing);
+        } else {
+            self.navigate(input, map, framing, context.mouse, context.uptime);
         }
     }
 
-    /// Whether the cursor is in the lower half of the screen, so that the picker belongs in the upper.
-    fn is_low(&self, chart: &RoleMap, viewport: Viewport) -> bool {
-        let cursor = self.cursor(chart);
-        self.camera.lens(chart.size(), cursor, viewport).point(cursor.as_vec2() * 16.0 + 8.0).y > viewport.size.y / 2.0
+    /// Handles the arrow keys and the mouse, which move the cursor and drag the map. Enter or a click opens the picker.
+    fn navigate(&mut self, input: Input, map: &RoleMap, framing: Framing, mouse: Vec2, uptime: u32) {
+        let mut press_arrow = |direction| {
+            self.held_arrow = Some(HeldArrow { direction, pressed_at: uptime });
+            self.move_cursor_to(framing.cursor + direction, framing);
+        };
+        match MenuInput::from_input(input) {
+            Some(MenuInput::Move(step)) => press_arrow(ivec2(0, step)),
+            Some(MenuInput::Adjust(step)) => press_arrow(ivec2(step, 0)),
+            Some(MenuInput::Accept) => self.picker = Some(Picker::open(map, framing.cursor)),
+            Some(MenuInput::Click) => self.mouse_press = Some(MousePress { position: mouse, has_dragged: false }),
+            Some(MenuInput::Point(point)) => self.move_pointer_to(point, framing),
+            _ if input == Input::Release(Key::Mouse) => {
+                let was_click = self.mouse_press.take().is_some_and(|press| !press.has_dragged);
+                if was_click && let Some(cell) = self.camera.cell_at(mouse, framing) {
+                    self.picker = Some(Picker::open(map, cell));
+                }
+                self.move_pointer_to(mouse, framing);
+            }
+            _ => {}
+        }
     }
 
-    pub fn view(&self, context: &Context, viewport: Viewport) -> Picture {
-        let (corrector, mut picture) = (&context.corrector, Picture::new(tint::PAPER));
-        let (top, bottom) = (vec2(viewport.size.x / 2.0, 0.0), vec2(viewport.size.x / 2.0, viewport.size.y));
-        let Some(chart) = corrector.chart.as_deref() else {
-            let line = corrector.problem.as_deref().map_or(("Reading the map", DIM), |problem| (problem, BAD));
-            TextBox::new(viewport, 70, [line, ("[Esc] back", DIM)]).draw(
-                &mut picture,
-                viewport.size / 2.0,
-                Vec2::splat(0.5),
-            );
+    /// Selects the cell under the mouse pointer at `point`. If the mouse button is down, it first drags the map along.
+    fn move_pointer_to(&mut self, point: Vec2, framing: Framing) {
+        let mut drag_distance = Vec2::ZERO;
+        if let Some(press) = self.mouse_press
+            && (press.has_dragged || press.position.distance(point) >= MIN_DRAG_DISTANCE)
+        {
+            drag_distance = point - press.position;
+            self.mouse_press = Some(MousePress { position: point, has_dragged: true });
+        }
+        // Even a drag of zero fixes the view in place. Otherwise it would scroll after the cursor, away from under the pointer.
+        self.camera.drag(drag_distance, framing);
+        if let Some(cell) = self.camera.cell_at(point, framing) {
+            self.cursor = Some(cell);
+        }
+    }
+
+    /// Moves the cursor to `cell`, or to the nearest cell inside the map, and scrolls the view to keep it visible.
+    fn move_cursor_to(&mut self, cell: IVec2, framing: Framing) {
+        let cell = cell.clamp(IVec2::ZERO, framing.map_size - 1);
+        self.camera.scroll_to(cell, framing);
+        self.cursor = Some(cell);
+    }
+
+    /// Keeps the cursor moving while an arrow key is held down.
+    pub fn tick(&mut self, session: Option<&PlaySession>, context: &Context) {
+        let (Some(arrow), Some(map)) = (self.held_arrow, &context.legend_editor.map) else { return };
+        let held_ticks = context.uptime - arrow.pressed_at;
+        if held_ticks >= REPEAT_DELAY_TICKS && (held_ticks - REPEAT_DELAY_TICKS).is_multiple_of(REPEAT_INTERVAL_TICKS) {
+            let framing = self.framing(map, session, context.viewport);
+            self.move_cursor_to(framing.cursor + arrow.direction, framing);
+        }
+    }
+
+    /// Chooses where the picker goes: in the half of the screen that the cursor is not in.
+    fn picker_position(&self, framing: Framing) -> PickerPosition {
+        let cursor_centre = (framing.cursor.as_vec2() + 0.5) * TILE_PIXELS;
+        let cursor_y = self.camera.transform(framing).point(cursor_centre).y;
+        PickerPosition { viewport: framing.viewport, is_at_top: cursor_y > framing.viewport.size.y / 2.0 }
+    }
+
+    /// Draws the map tinted by role. Over it goes either the picker, or a status at the top and details of the selected cell
+    /// at the bottom.
+    pub fn view(&self, session: Option<&PlaySession>, context: &Context, viewport: Viewport) -> Picture {
+        let editor = &context.legend_editor;
+        let mut picture = Picture::new(map_picture::BACKGROUND);
+        let Some(map) = editor.map.as_deref() else {
+            let status = match &editor.problem {
+                Some(problem) => (problem.headline(), BAD),
+                None => (RolesStatus::ReadingMap.to_string(), DIM),
+            };
+            let text_box = TextBox::new(viewport, 70, [status, ("[Esc] back".into(), DIM)]);
+            text_box.draw(&mut picture, viewport.size / 2.0, Vec2::splat(0.5));
             return picture;
         };
-        let cursor = self.cursor(chart);
-        let lens = self.camera.lens(chart.size(), cursor, viewport);
-        let shown =
-            tint::draw(&mut picture, chart, self.picker.as_ref().map(Picker::outlook), cursor, lens, context.uptime);
+
+        let framing = self.framing(map, session, viewport);
+        let preview = self.picker.as_ref().map(Picker::preview);
+        let transform = self.camera.transform(framing);
+        let visible_roles = map_picture::draw(&mut picture, map, preview, framing.cursor, transform, context.uptime);
         if let Some(picker) = &self.picker {
-            picker.draw(&mut picture, chart, viewport, self.is_low(chart, viewport));
+            picker.draw(&mut picture, map, self.picker_position(framing));
             return picture;
         }
-        let mut status = self.status(chart, context);
+
+        let mut status = status_lines(map, editor, session.map(|session| &session.overlay));
         status.truncate(if viewport.size.y < 300.0 { 1 } else { 3 });
-        TextBox::new(viewport, 100, status.iter().map(|(line, color)| (&**line, *color))).draw(
-            &mut picture,
-            top,
-            vec2(0.5, 0.0),
-        );
-        let here = chart.pieces_at(cursor).first().map_or("nothing".into(), |&id| chart.describe(id));
-        let (here, keys) = (format!("{cursor} {here}"), self.keys(chart, context));
-        let text_box = TextBox::new(viewport, 100, [(&*here, Color::WHITE), (&*keys, DIM)]);
-        text_box.draw(&mut picture, bottom, vec2(0.5, 1.0));
-        tint::draw_key(&mut picture, &shown, viewport, viewport.size.y - text_box.size().y);
+        TextBox::new(viewport, 100, status).draw(&mut picture, vec2(viewport.size.x / 2.0, 0.0), vec2(0.5, 0.0));
+
+        let selected = match map.pieces_at(framing.cursor).first() {
+            Some(&piece) => map.describe(piece).to_string(),
+            None => RolesStatus::EmptyCell.to_string(),
+        };
+        let keys = available_keys(map, editor, session.is_some());
+        let details =
+            TextBox::new(viewport, 100, [(format!("{} {selected}", framing.cursor), Color::WHITE), (keys, DIM)]);
+        details.draw(&mut picture, vec2(viewport.size.x / 2.0, viewport.size.y), vec2(0.5, 1.0));
+        role_style::draw_color_key(&mut picture, &visible_roles, viewport, viewport.size.y - details.size().y);
         picture
     }
+}
 
-    /// What to do next, or else the verdict.
-    fn status(&self, chart: &RoleMap, context: &Context) -> Vec<(String, Color)> {
-        let live = self.playing.as_ref().map(|playing| &playing.live);
-        let advice = |text: &str| vec![(text.into(), WARNING)];
-        match (&context.corrector.problem, &chart.defect, live.and_then(|live| live.problem.as_ref())) {
-            (Some(problem), ..) => vec![(problem.clone(), BAD)],
-            (_, Some(MapDefect::NoGround), _) => advice("No ground was found. Click on some, and choose solid."),
-            (_, Some(MapDefect::NoAir), _) => advice("Every cell is solid. Click on the sky, and choose decor."),
-            (_, Some(MapDefect::Other(problem)), _) => vec![(problem.headline(), BAD)],
-            (.., Some(problem)) => vec![(problem.clone(), BAD)],
-            (_, Some(MapDefect::NoGoal), _) => {
-                let mut lines = advice("No goal was found. Click where the level ends, or press F4 to play without.");
-                lines.extend(live.and_then(|live| live.offer()));
-                lines
-            }
-            _ => live.map_or(Vec::new(), |live| live.verdict().into_iter().chain(live.offer()).collect()),
-        }
+/// Returns 1 if `input` presses the key labelled `+` or `=`, which zooms in, and -1 for the key labelled `-`.
+fn zoom_step(input: Input, layout: &KeyboardLayout) -> Option<isize> {
+    let is_pressed = |label| input == Input::Press(layout.key_labelled(label));
+    if is_pressed('=') || is_pressed('+') {
+        Some(1)
+    } else if is_pressed('-') {
+        Some(-1)
+    } else {
+        None
+    }
+}
+
+/// Returns the next cell to the right of `cursor` whose role is only a guess, wrapping around to the first. If there is no
+/// such cell, it returns `cursor`.
+fn next_doubtful_cell(map: &RoleMap, cursor: IVec2) -> IVec2 {
+    let cells = map.doubtful_cells();
+    let next = cells.iter().find(|cell| cell.to_array() > cursor.to_array());
+    next.or(cells.first()).copied().unwrap_or(cursor)
+}
+
+/// Returns the coloured lines for the top of the roles view. They give the most urgent thing to fix in the map, or the result
+/// of the background check if nothing needs fixing. `overlay` is `None` if the map cannot be played yet.
+fn status_lines(map: &RoleMap, editor: &LegendEditor, overlay: Option<&CheckOverlay>) -> Vec<(String, Color)> {
+    if let Some(problem) = &editor.problem {
+        return vec![(problem.headline(), BAD)];
+    }
+    match &map.defect {
+        Some(MapDefect::NoGround) => return vec![(RolesStatus::NoGround.to_string(), WARNING)],
+        Some(MapDefect::NoAir) => return vec![(RolesStatus::NoAir.to_string(), WARNING)],
+        Some(MapDefect::Other(problem)) => return vec![(problem.headline(), BAD)],
+        Some(MapDefect::NoGoal) | None => {}
+    }
+    if let Some(problem) = overlay.and_then(|overlay| overlay.file_error.as_ref()) {
+        return vec![(problem.to_string(), BAD)];
     }
 
-    fn keys(&self, chart: &RoleMap, context: &Context) -> String {
-        let file = chart.legend_path.file_name().unwrap_or_default().display();
-        let keys = [
-            Some("[Enter] choose".into()),
-            (!chart.doubtful_cells().is_empty()).then(|| "[Tab] next ?".into()),
-            Some("[-] [+] zoom".into()),
-            context.corrector.can_undo().then(|| format!("[Z] undo in {file}")),
-            Some(if self.playing.is_some() { "[F4] play" } else { "[Esc] quit" }.into()),
-        ];
-        Vec::from_iter(keys.into_iter().flatten()).join("  ")
+    let mut lines = Vec::new();
+    if matches!(map.defect, Some(MapDefect::NoGoal)) {
+        lines.push((RolesStatus::NoGoal.to_string(), WARNING));
+    } else if let Some(status) = overlay.and_then(CheckOverlay::status) {
+        lines.push((status.to_string(), status.color()));
     }
+    if let Some(suggestion) = overlay.and_then(CheckOverlay::tuning_suggestion) {
+        lines.push((suggestion.to_string(), Color::WHITE));
+    }
+    lines
+}
+
+/// Returns a line that names each key that does something in the roles view at the moment.
+fn available_keys(map: &RoleMap, editor: &LegendEditor, is_playable: bool) -> String {
+    let mut keys = vec!["[Enter] choose".to_owned()];
+    if !map.doubtful_cells().is_empty() {
+        keys.push("[Tab] next ?".into());
+    }
+    keys.push("[-] [+] zoom".into());
+    if editor.can_undo() {
+        keys.push(format!("[Z] undo in {}", map.legend_path.file_name().unwrap_or_default().display()));
+    }
+    keys.push(if is_playable { "[F4] play" } else { "[Esc] quit" }.into());
+    keys.join("  ")
 }

@@ -1,234 +1,393 @@
-//! What a cell can be made: which things the choice is for, their role, and all that it would change.
+//! The panel of the roles view in which the designer says what a cell should be.
+//!
+//! The designer picks two things. The scope is which pieces of the map the change applies to, such as one tile or a whole
+//! layer. The choice is the role to give them, or else to put the start or the goal in this cell.
 
 use std::collections::BTreeSet;
 
 use glam::{IVec2, Vec2, vec2};
 use unicode_width::UnicodeWidthStr;
 
-use super::tint::{self, Outlook};
+use super::map_picture::Preview;
+use super::{RolesStatus, role_style};
 use crate::engine::{Color, Input, Key, Medium, PadButton, Picture, Rect, Text, Viewport};
 use crate::format::edits::LegendEdit;
 use crate::format::{KeyChoice, MapDefect, PieceId, RoleAssignment, RoleMap};
 use crate::screens::shared::colors::{DIM, WARNING};
 use crate::screens::shared::menu::MenuInput;
 
-/// The first two choices, which are of the cell itself: each a label and a setting.
-const PLACES: [(&str, &str); 2] = [("start here", "start"), ("goal here", "goal")];
-/// In characters: a choice's room, and the most of a scope's label.
-const COLUMN: f32 = 12.0;
-const LONGEST_LABEL: usize = 28;
-const MOST_SCOPES: usize = 9;
-const CHANGE_LINES: usize = 3;
-const BACKING: Color = Color([10, 12, 22, 240]);
+/// The first choices, which put a marker in the cell. The choices after them are roles.
+const MARKERS: [&str; 2] = ["start", "goal"];
+const START_CHOICE: usize = 0;
+const GOAL_CHOICE: usize = 1;
+/// The width of a choice's button, in characters.
+const CHOICE_COLUMNS: usize = 12;
+/// A scope's label is cut off after this many characters.
+const MAX_SCOPE_COLUMNS: usize = 28;
+const MAX_SCOPES: usize = 9;
+/// The number of lines at the bottom of the panel that describe the effect of the choice.
+const EFFECT_LINES: usize = 3;
+const PANEL_COLOR: Color = Color([10, 12, 22, 240]);
+const HIGHLIGHT_COLOR: Color = Color::hex(0x3c4868);
 
+/// A line that describes what confirming the picker's choice would do.
+pub enum PickerNote<'a> {
+    /// This marker, `"start"` or `"goal"`, would be at `cell`, and no longer at the `old_cells`.
+    MovesMarker {
+        marker: &'static str,
+        cell: IVec2,
+        old_cells: &'a [IVec2],
+    },
+    /// There would be this many more changes than the panel can list.
+    MoreChanges(usize),
+    /// No role would change, but a role that was a guess would become certain.
+    ConfirmsGuess,
+    NoChange,
+}
+
+/// How the designer closed the picker.
+#[derive(PartialEq)]
+pub enum PickerOutcome {
+    Confirmed,
+    Cancelled,
+}
+
+/// Where the picker is: across the top or the bottom of a viewport.
+#[derive(Clone, Copy)]
+pub struct PickerPosition {
+    pub viewport: Viewport,
+    pub is_at_top: bool,
+}
+
+/// One set of pieces that a role can be given to.
+struct Scope {
+    /// The piece in the picker's cell that the scope was derived from.
+    piece: PieceId,
+    /// The legend key that selects the pieces, and its description.
+    selector: KeyChoice,
+}
+
+/// The areas of the picker and its buttons.
+struct PickerLayout {
+    frame: Rect,
+    line_height: f32,
+    scope_buttons: Vec<Rect>,
+    choice_buttons: Vec<Rect>,
+    choices_per_line: usize,
+}
+
+/// The state of the picker for one cell of a map.
 pub struct Picker {
     cell: IVec2,
-    scopes: Vec<(PieceId, KeyChoice)>,
-    scope: usize,
-    /// Those that the scope's piece can have. They follow the places.
+    /// It is empty if the cell has nothing in it.
+    scopes: Vec<Scope>,
+    scope_index: usize,
+    /// The roles that the current scope can be given.
     roles: Vec<&'static str>,
-    choice: usize,
-    selected: BTreeSet<PieceId>,
-    preview: Option<RoleAssignment>,
-}
-
-pub enum Picked {
-    Choice,
-    Nothing,
-}
-
-/// Where everything in the picker is.
-struct Arrangement {
-    frame: Rect,
-    pitch: f32,
-    scopes: Vec<Rect>,
-    choices: Vec<Rect>,
-    columns: usize,
+    /// The highlighted choice, as an index into [`MARKERS`] followed by `roles`.
+    choice_index: usize,
+    /// The pieces that the current scope covers.
+    pieces_in_scope: BTreeSet<PieceId>,
+    /// The role that every piece would have after the highlighted choice. It is `None` if that choice is a marker.
+    previewed_roles: Option<RoleAssignment>,
 }
 
 impl Picker {
-    pub fn open(chart: &RoleMap, cell: IVec2) -> Self {
-        let (mut keys, pieces) = (BTreeSet::new(), chart.pieces_at(cell));
-        let scopes = pieces.into_iter().flat_map(|id| chart.key_choices(id).into_iter().map(move |scope| (id, scope)));
-        let scopes = scopes.filter(|(_, scope)| keys.insert(scope.key.clone())).take(MOST_SCOPES).collect();
+    /// Opens the picker for `cell`, with the choice highlighted that the designer most probably wants.
+    pub fn open(map: &RoleMap, cell: IVec2) -> Self {
+        let needs_only_a_start = map.start.is_none() && !map.goals.is_empty();
         let mut picker = Self {
             cell,
-            scopes,
-            scope: 0,
+            scopes: scopes_at(map, cell),
+            scope_index: 0,
             roles: Vec::new(),
-            choice: usize::from(chart.start.is_some() || chart.goals.is_empty()),
-            selected: BTreeSet::new(),
-            preview: None,
+            choice_index: if needs_only_a_start { START_CHOICE } else { GOAL_CHOICE },
+            pieces_in_scope: BTreeSet::new(),
+            previewed_roles: None,
         };
-        let likeliest = picker.scopes.first().map(|&(id, _)| match (&chart.defect, chart.roles[id]) {
-            (Some(MapDefect::NoGround), _) => "solid",
-            (Some(MapDefect::NoAir), _) => "decor",
-            (Some(MapDefect::NoGoal), now) if now.is_in_doubt && now.role == "empty" => "goal",
-            (Some(MapDefect::NoGoal), _) => "",
-            (_, now) => now.role,
-        });
-        picker.choose_scope(0, likeliest, chart);
+        let role = picker.scopes.first().and_then(|scope| likeliest_role(map, scope.piece));
+        picker.select_scope(0, role, map);
         picker
     }
 
-    /// The same choice, of a map that has been read again, unless what it was for has gone.
-    pub fn again(self, chart: &RoleMap) -> Option<Self> {
-        let mut again = Self::open(chart, self.cell.min(chart.size() - 1));
-        let is_same =
-            |(_, scope): &(PieceId, KeyChoice)| self.scopes.get(self.scope).is_some_and(|it| it.1.key == scope.key);
-        again.choice = self.choice.min(1);
-        let scope = again.scopes.iter().position(is_same).or(self.scopes.is_empty().then_some(0))?;
-        again.choose_scope(scope, self.role(), chart);
-        Some(again)
+    /// Opens the picker again in a `map` that has just been reread, with the same cell, scope and choice. Returns `None` if the
+    /// scope no longer exists.
+    pub fn reopen_in(self, map: &RoleMap) -> Option<Self> {
+        let mut reopened = Self::open(map, self.cell.min(map.size() - 1));
+        let scope_index = match self.scopes.get(self.scope_index) {
+            Some(old) => reopened.scopes.iter().position(|scope| scope.selector.key == old.selector.key)?,
+            None => 0,
+        };
+        reopened.choice_index = self.choice_index.min(GOAL_CHOICE);
+        reopened.select_scope(scope_index, self.highlighted_role(), map);
+        Some(reopened)
     }
 
-    fn role(&self) -> Option<&'static str> {
-        self.roles.get(self.choice.checked_sub(PLACES.len())?).copied()
+    /// Returns the number of choices: the markers, and then the roles.
+    fn choice_count(&self) -> usize {
+        MARKERS.len() + self.roles.len()
     }
 
-    fn choose_scope(&mut self, index: usize, role: Option<&str>, chart: &RoleMap) {
-        let Some((id, scope)) = self.scopes.get(index) else { return };
-        (self.scope, self.roles, self.selected) = (index, chart.possible_roles(*id), chart.selected_by(&scope.key));
-        let same_role = self.roles.iter().position(|&it| Some(it) == role);
-        self.choose(same_role.map_or(self.choice.min(1), |at| PLACES.len() + at), chart);
+    /// Returns the role that is highlighted, or `None` if the highlighted choice is to move the start or the goal.
+    fn highlighted_role(&self) -> Option<&'static str> {
+        let role_index = self.choice_index.checked_sub(MARKERS.len())?;
+        self.roles.get(role_index).copied()
     }
 
-    fn choose(&mut self, choice: usize, chart: &RoleMap) {
-        self.choice = choice;
-        self.preview = self.role().map(|role| chart.preview(&self.scopes[self.scope].1.key, role));
+    /// Switches to the scope at `scope_index`, if there is one, and highlights `role`. If the scope cannot have that role, a
+    /// marker is highlighted instead.
+    fn select_scope(&mut self, scope_index: usize, role: Option<&str>, map: &RoleMap) {
+        let Some(scope) = self.scopes.get(scope_index) else { return };
+        self.scope_index = scope_index;
+        self.roles = map.possible_roles(scope.piece);
+        self.pieces_in_scope = map.selected_by(&scope.selector.key);
+        let choice_index = match self.roles.iter().position(|&possible| Some(possible) == role) {
+            Some(role_index) => MARKERS.len() + role_index,
+            None => self.choice_index.min(GOAL_CHOICE),
+        };
+        self.highlight_choice(choice_index, map);
     }
 
+    /// Highlights the choice at `choice_index`, and works out the role that each piece of the map would then have.
+    fn highlight_choice(&mut self, choice_index: usize, map: &RoleMap) {
+        self.choice_index = choice_index;
+        let role = self.highlighted_role();
+        self.previewed_roles = role.map(|role| map.preview(&self.scopes[self.scope_index].selector.key, role));
+    }
+
+    /// Handles one input. Tab changes the scope, and the arrows or the pointer change the choice. Returns how the picker was
+    /// closed, or `None` if it stays open.
     pub fn handle(
         &mut self,
         input: Input,
-        chart: &RoleMap,
-        viewport: Viewport,
-        is_above: bool,
+        map: &RoleMap,
+        position: PickerPosition,
         mouse: Vec2,
-    ) -> Option<Picked> {
-        let (arrangement, count) = (self.arrangement(viewport, is_above), PLACES.len() + self.roles.len());
-        let under = |buttons: &[Rect]| buttons.iter().position(|button| button.contains(mouse));
-        let choice = match (MenuInput::of(input), input) {
-            (_, Input::Press(Key::Tab | Key::Pad(PadButton::RightShoulder))) => {
-                self.choose_scope((self.scope + 1) % self.scopes.len().max(1), self.role(), chart);
-                None
+    ) -> Option<PickerOutcome> {
+        if matches!(input, Input::Press(Key::Tab | Key::Pad(PadButton::RightShoulder))) {
+            let next_scope = (self.scope_index + 1) % self.scopes.len().max(1);
+            self.select_scope(next_scope, self.highlighted_role(), map);
+            return None;
+        }
+        let layout = self.layout(position);
+        let new_choice = match MenuInput::from_input(input)? {
+            MenuInput::Accept => return Some(PickerOutcome::Confirmed),
+            MenuInput::Back => return Some(PickerOutcome::Cancelled),
+            MenuInput::Click => return self.click(mouse, &layout, map),
+            MenuInput::Adjust(step) => {
+                (self.choice_index as i32 + step).rem_euclid(self.choice_count() as i32) as usize
             }
-            (Some(MenuInput::Adjust(step)), _) => Some((self.choice as i32 + step).rem_euclid(count as i32) as usize),
-            (Some(MenuInput::Move(step)), _) => {
-                self.choice.checked_add_signed(step as isize * arrangement.columns as isize)
+            MenuInput::Move(step) => {
+                self.choice_index.checked_add_signed(step as isize * layout.choices_per_line as isize)?
             }
-            (Some(MenuInput::Point(_)), _) => under(&arrangement.choices),
-            (Some(MenuInput::Accept), _) => return Some(Picked::Choice),
-            (Some(MenuInput::Back), _) => return Some(Picked::Nothing),
-            (Some(MenuInput::Click), _) if !arrangement.frame.contains(mouse) => return Some(Picked::Nothing),
-            (Some(MenuInput::Click), _) => {
-                under(&arrangement.scopes).into_iter().for_each(|scope| self.choose_scope(scope, self.role(), chart));
-                self.choice = under(&arrangement.choices)?;
-                return Some(Picked::Choice);
-            }
-            _ => None,
+            MenuInput::Point(_) => button_at(&layout.choice_buttons, mouse)?,
+            _ => return None,
         };
-        if let Some(choice) = choice.filter(|&choice| choice < count && choice != self.choice) {
-            self.choose(choice, chart);
+        if new_choice < self.choice_count() && new_choice != self.choice_index {
+            self.highlight_choice(new_choice, map);
         }
         None
     }
 
-    /// What the choice writes. The `users_keys` stay.
-    pub fn edits(&self, chart: &RoleMap, users_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
-        match self.role().zip(self.scopes.get(self.scope)) {
-            Some((role, (id, scope))) => chart.edits_to_assign(*id, &scope.key, role, users_keys),
-            None => chart.edits_to_mark(PLACES[self.choice].1, self.cell),
+    /// Handles a click at `mouse`. On a scope it selects that scope, on a choice it confirms that choice, and outside the panel
+    /// it cancels.
+    fn click(&mut self, mouse: Vec2, layout: &PickerLayout, map: &RoleMap) -> Option<PickerOutcome> {
+        if !layout.frame.contains(mouse) {
+            return Some(PickerOutcome::Cancelled);
+        }
+        if let Some(scope_index) = button_at(&layout.scope_buttons, mouse) {
+            self.select_scope(scope_index, self.highlighted_role(), map);
+        }
+        self.choice_index = button_at(&layout.choice_buttons, mouse)?;
+        Some(PickerOutcome::Confirmed)
+    }
+
+    /// Returns the edits to the map's legend that carry out the highlighted choice. They remove none of the `hand_written_keys`.
+    pub fn edits(&self, map: &RoleMap, hand_written_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
+        match (self.highlighted_role(), self.scopes.get(self.scope_index)) {
+            (Some(role), Some(scope)) => map.edits_to_assign(scope.piece, &scope.selector.key, role, hand_written_keys),
+            _ => map.edits_to_mark(MARKERS[self.choice_index], self.cell),
         }
     }
 
-    pub fn outlook(&self) -> Outlook<'_> {
-        match &self.preview {
-            Some(reading) => Outlook::Roles { reading, selected: &self.selected },
-            None => Outlook::Place(PLACES[self.choice.min(1)].1),
+    /// Returns how the map would change if the highlighted choice were confirmed.
+    pub fn preview(&self) -> Preview<'_> {
+        match &self.previewed_roles {
+            Some(roles) => Preview::Roles { roles, selected: &self.pieces_in_scope },
+            None => Preview::MovedMarker(MARKERS[self.choice_index.min(GOAL_CHOICE)]),
         }
     }
 
-    fn scope_labels(&self) -> impl Iterator<Item = String> {
-        self.scopes.iter().map(|(_, scope)| format!(" {:.LONGEST_LABEL$} ", scope.label))
+    /// Works out where the panel and its buttons go. From the top, it has a line that describes the cell, the scopes, a grid of
+    /// choices, and the lines that describe the effect of the choice.
+    fn layout(&self, position: PickerPosition) -> PickerLayout {
+        let screen = position.viewport.size;
+        let is_window = position.viewport.medium == Medium::Pixels;
+        let char_width = Text::CELL.x;
+        let line_height = if is_window { 13.0 } else { Text::CELL.y };
+        let gap = if is_window { 5.0 } else { 0.0 };
+
+        // The scopes flow from left to right, after the word "Tab:", and wrap like words.
+        let scopes_left = 5.0 * char_width;
+        let mut next = vec2(scopes_left, line_height);
+        let mut scope_buttons = Vec::new();
+        for scope in &self.scopes {
+            let width = scope_label(scope).width() as f32 * char_width;
+            if next.x + width > screen.x {
+                next = vec2(scopes_left, next.y + line_height);
+            }
+            scope_buttons.push(Rect::new(next.x, next.y, width, line_height));
+            next.x += width;
+        }
+
+        let choices_per_line = ((screen.x / char_width - 1.0) / CHOICE_COLUMNS as f32).max(1.0) as usize;
+        let choice_width = CHOICE_COLUMNS as f32 * char_width;
+        let choices_top = next.y + line_height + gap;
+        let mut choice_buttons = Vec::new();
+        for index in 0..self.choice_count() {
+            let left = char_width + (index % choices_per_line) as f32 * choice_width;
+            let top = choices_top + (index / choices_per_line) as f32 * line_height;
+            choice_buttons.push(Rect::new(left, top, choice_width, line_height));
+        }
+
+        let choice_lines = self.choice_count().div_ceil(choices_per_line);
+        let height = choices_top + (choice_lines + EFFECT_LINES) as f32 * line_height + 2.0 * gap;
+        let top = if position.is_at_top { 0.0 } else { (screen.y - height).max(0.0) };
+        for button in scope_buttons.iter_mut().chain(&mut choice_buttons) {
+            *button = button.moved(vec2(0.0, top));
+        }
+        let frame = Rect::new(0.0, top, screen.x, height);
+        PickerLayout { frame, line_height, scope_buttons, choice_buttons, choices_per_line }
     }
 
-    fn arrangement(&self, viewport: Viewport, is_above: bool) -> Arrangement {
-        let (letter, width) = (Text::CELL.x, viewport.size.x);
-        let pitch = if viewport.medium == Medium::Pixels { 13.0 } else { Text::CELL.y };
-        // The first line says what the thing is.
-        let (mut next, mut scopes) = (vec2(5.0 * letter, pitch), Vec::new());
-        for label in self.scope_labels().map(|label| label.width() as f32 * letter) {
-            next = if next.x + label > width { vec2(5.0 * letter, next.y + pitch) } else { next };
-            scopes.push(Rect::new(next.x, next.y, label, pitch));
-            next.x += label;
-        }
-        let (columns, count) = (((width / letter - 1.0) / COLUMN).max(1.0) as usize, PLACES.len() + self.roles.len());
-        let gap = if viewport.medium == Medium::Pixels { 5.0 } else { 0.0 };
-        let corner = |at: usize| {
-            vec2(letter + (at % columns) as f32 * COLUMN * letter, next.y + gap + (1 + at / columns) as f32 * pitch)
+    /// Describes what confirming the highlighted choice would do, in at most three coloured lines. A change to pieces outside
+    /// the chosen scope is shown as a warning.
+    fn describe_effect(&self, map: &RoleMap) -> Vec<(String, Color)> {
+        let Some(new_roles) = &self.previewed_roles else {
+            let marker_index = self.choice_index.min(GOAL_CHOICE);
+            let old_cells = if marker_index == START_CHOICE { map.start.as_slice() } else { &map.goals[..] };
+            let note = PickerNote::MovesMarker { marker: MARKERS[marker_index], cell: self.cell, old_cells };
+            return vec![(note.to_string(), Color::WHITE)];
         };
-        let choices = (0..count).map(|at| Rect { min: corner(at), max: corner(at) + vec2(COLUMN * letter, pitch) });
-        let height = corner(count - 1).y + 2.0 * gap + (1 + CHANGE_LINES) as f32 * pitch;
-        let down = vec2(0.0, if is_above { 0.0 } else { (viewport.size.y - height).max(0.0) });
-        let (scopes, choices) =
-            (scopes.iter().map(|it| it.moved(down)).collect(), choices.map(|it| it.moved(down)).collect());
-        Arrangement { frame: Rect::new(0.0, down.y, width, height), pitch, scopes, choices, columns }
-    }
 
-    fn changes(&self, chart: &RoleMap) -> Vec<String> {
-        let Some(preview) = &self.preview else {
-            let (setting, old) =
-                if self.choice == 0 { ("start", chart.start.as_slice()) } else { ("goal", &chart.goals[..]) };
-            let instead = match old {
-                [] => String::new(),
-                [only] => format!(", and no longer at {only}"),
-                _ => format!(", in place of all {}", old.len()),
+        let mut lines = Vec::new();
+        for change in map.describe_changes(new_roles, &self.pieces_in_scope) {
+            lines.push((change.to_string(), if change.is_side_effect { WARNING } else { Color::WHITE }));
+        }
+        if lines.len() > EFFECT_LINES {
+            let unlisted = lines.split_off(EFFECT_LINES - 1).len();
+            lines.push((PickerNote::MoreChanges(unlisted).to_string(), Color::WHITE));
+        } else if lines.is_empty() {
+            let becomes_certain = |piece: &PieceId| map.roles[*piece].is_in_doubt && !new_roles[*piece].is_in_doubt;
+            let note = if self.pieces_in_scope.iter().any(becomes_certain) {
+                PickerNote::ConfirmsGuess
+            } else {
+                PickerNote::NoChange
             };
-            return vec![format!("the {setting} will be at {}{instead}", self.cell)];
-        };
-        let mut lines: Vec<_> =
-            chart.describe_changes(preview, &self.selected).iter().map(ToString::to_string).collect();
-        if lines.len() > CHANGE_LINES {
-            let more = lines.drain(CHANGE_LINES - 1..).count();
-            lines.push(format!("and {more} more changes, which blink"));
+            lines.push((note.to_string(), Color::WHITE));
         }
-        let is_settled = self.selected.iter().any(|&id| chart.roles[id].is_in_doubt && !preview[id].is_in_doubt);
-        lines.extend(lines.is_empty().then(|| {
-            if is_settled { "confirms it, so that no verdict waits for it" } else { "changes nothing" }.into()
-        }));
         lines
     }
 
-    pub fn draw(&self, picture: &mut Picture, chart: &RoleMap, viewport: Viewport, is_above: bool) {
-        let Arrangement { frame, pitch, scopes, choices, .. } = self.arrangement(viewport, is_above);
-        picture.fill(frame, BACKING);
-        let letters = (frame.size().x / Text::CELL.x) as usize - 2;
-        let mut write = |at: Vec2, text: &str, color, is_chosen: Option<Rect>| {
-            is_chosen.into_iter().for_each(|button| picture.fill(button, Color::hex(0x3c4868)));
-            let text = if text.chars().count() > letters { format!("{text:.0$}...", letters - 3) } else { text.into() };
-            let text = if is_chosen.is_some() { text.replacen(' ', ">", 1) } else { text };
-            picture.write(Text::new(at + vec2(0.0, (pitch - Text::CELL.y) / 2.0), &text, color));
+    /// Draws the picker's panel: what is in the cell, the scopes, the choices, and the effect of the highlighted choice.
+    pub fn draw(&self, picture: &mut Picture, map: &RoleMap, position: PickerPosition) {
+        let layout = self.layout(position);
+        let line_start = |top: f32, index: usize| vec2(Text::CELL.x, top + index as f32 * layout.line_height);
+        picture.fill(layout.frame, PANEL_COLOR);
+
+        let contents = match self.scopes.get(self.scope_index) {
+            Some(scope) => map.describe(scope.piece).to_string(),
+            None => RolesStatus::EmptyCell.to_string(),
         };
-        let line = |top: f32, number: usize| vec2(Text::CELL.x, top + number as f32 * pitch);
-        let what = self.scopes.get(self.scope).map_or("nothing".into(), |(id, _)| chart.describe(*id));
-        write(line(frame.min.y, 0), &format!("{} {what}", self.cell), Color::WHITE, None);
-        write(line(frame.min.y, 1), if self.scopes.len() > 1 { "Tab:" } else { "" }, DIM, None);
-        for (at, (button, label)) in scopes.into_iter().zip(self.scope_labels()).enumerate() {
-            write(
-                button.min,
-                &label,
-                if at == self.scope { Color::WHITE } else { DIM },
-                (at == self.scope).then_some(button),
+        layout.write(picture, line_start(layout.frame.min.y, 0), &format!("{} {contents}", self.cell), Color::WHITE);
+
+        if self.scopes.len() > 1 {
+            layout.write(picture, line_start(layout.frame.min.y, 1), "Tab:", DIM);
+        }
+        for (index, (scope, &button)) in self.scopes.iter().zip(&layout.scope_buttons).enumerate() {
+            let is_selected = index == self.scope_index;
+            layout.draw_button(
+                picture,
+                button,
+                &scope_label(scope),
+                if is_selected { Color::WHITE } else { DIM },
+                is_selected,
             );
         }
-        let labels = PLACES.into_iter().chain(self.roles.iter().map(|&role| (role, role)));
-        for (at, (&button, (label, role))) in choices.iter().zip(labels).enumerate() {
-            write(button.min, &format!(" {label:.11}"), tint::color(role), (at == self.choice).then_some(button));
+
+        let choices = MARKERS.iter().chain(&self.roles);
+        for (index, (&role, &button)) in choices.zip(&layout.choice_buttons).enumerate() {
+            let name = if index < MARKERS.len() { format!("{role} here") } else { role.to_owned() };
+            let label = format!(" {name:.length$}", length = CHOICE_COLUMNS - 1);
+            layout.draw_button(picture, button, &label, role_style::color(role), index == self.choice_index);
         }
-        let top = frame.max.y - CHANGE_LINES as f32 * pitch - if viewport.medium == Medium::Pixels { 2.0 } else { 0.0 };
-        for (number, change) in self.changes(chart).iter().enumerate() {
-            write(line(top, number), change, if change.starts_with("also") { WARNING } else { Color::WHITE }, None);
+
+        let bottom_margin = if position.viewport.medium == Medium::Pixels { 2.0 } else { 0.0 };
+        let effect_top = layout.frame.max.y - EFFECT_LINES as f32 * layout.line_height - bottom_margin;
+        for (index, (line, color)) in self.describe_effect(map).into_iter().enumerate() {
+            layout.write(picture, line_start(effect_top, index), &line, color);
         }
     }
+}
+
+impl PickerLayout {
+    /// Writes one line of `text` at `top_left`. Text that is too long for the panel is cut off with "...".
+    fn write(&self, picture: &mut Picture, top_left: Vec2, text: &str, color: Color) {
+        let max_columns = (self.frame.size().x / Text::CELL.x) as usize - 2;
+        let text = if text.chars().count() > max_columns {
+            format!("{text:.length$}...", length = max_columns - 3)
+        } else {
+            text.to_owned()
+        };
+        picture.write(Text::new(top_left + vec2(0.0, (self.line_height - Text::CELL.y) / 2.0), &text, color));
+    }
+
+    /// Draws a button whose `label` begins with a space. A selected button is highlighted, and has `>` in place of that space.
+    fn draw_button(&self, picture: &mut Picture, button: Rect, label: &str, color: Color, is_selected: bool) {
+        if is_selected {
+            picture.fill(button, HIGHLIGHT_COLOR);
+            self.write(picture, button.min, &label.replacen(' ', ">", 1), color);
+        } else {
+            self.write(picture, button.min, label, color);
+        }
+    }
+}
+
+/// Lists the scopes that cover something in `cell`, with the most likely first. Each legend key appears only once.
+fn scopes_at(map: &RoleMap, cell: IVec2) -> Vec<Scope> {
+    let mut scopes: Vec<Scope> = Vec::new();
+    for piece in map.pieces_at(cell) {
+        for selector in map.key_choices(piece) {
+            if scopes.iter().all(|scope| scope.selector.key != selector.key) {
+                scopes.push(Scope { piece, selector });
+            }
+            if scopes.len() == MAX_SCOPES {
+                return scopes;
+            }
+        }
+    }
+    scopes
+}
+
+/// Guesses which role the designer wants to give `piece`. If the map lacks something, that is the role that would supply it.
+/// Otherwise it is the piece's current role. `None` means that the designer probably wants to put a goal in the cell.
+fn likeliest_role(map: &RoleMap, piece: PieceId) -> Option<&'static str> {
+    let current = map.roles[piece];
+    match map.defect {
+        Some(MapDefect::NoGround) => Some("solid"),
+        Some(MapDefect::NoAir) => Some("decor"),
+        Some(MapDefect::NoGoal) if current.is_in_doubt && current.role == "empty" => Some("goal"),
+        Some(MapDefect::NoGoal) => None,
+        Some(MapDefect::Other(_)) | None => Some(current.role),
+    }
+}
+
+/// Returns the text of a scope's button: its description, cut to a maximum length, with a space on each side.
+fn scope_label(scope: &Scope) -> String {
+    format!(" {:.MAX_SCOPE_COLUMNS$} ", scope.selector.label)
+}
+
+/// Returns the index of the first of `buttons` that contains `point`.
+fn button_at(buttons: &[Rect], point: Vec2) -> Option<usize> {
+    buttons.iter().position(|button| button.contains(point))
 }

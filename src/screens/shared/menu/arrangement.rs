@@ -1,5 +1,4 @@
-//! Fits a menu's words to a screen of any size. The rows go in one column if they fit, or else in two, or else on
-//! several pages.
+//! Fits a menu's text to a screen of any size, by wrapping it and dividing it into columns or pages.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -7,259 +6,282 @@ use std::ops::Range;
 use glam::Vec2;
 use unicode_width::UnicodeWidthStr;
 
-use super::content::{Content, Row};
-use crate::engine::{Text, Viewport};
+use super::content::{MenuContent, Row};
+use super::spacing::{BUTTON_PADDING, CHAR_WIDTH, MAX_TEXT_COLUMNS, Spacing, columns_in};
 use crate::show::text_box::wrap;
 
-pub const LETTER: f32 = Text::CELL.x;
-// In letters.
-const LONGEST_LINE: usize = 48;
-const LONGEST_ROW: usize = 68;
-const NARROWEST_MENU: usize = 20;
-/// A value goes under its label if it would leave the label less than this.
-const LEAST_LABEL: usize = 16;
-const MOST_TITLE_LINES: usize = 3;
+/// The widest that a row's label and value can be together, in characters.
+const MAX_ROW_COLUMNS: usize = 68;
+/// The narrowest that a menu's text area can be, in characters.
+const MIN_MENU_COLUMNS: usize = 20;
+/// A value goes under its label if putting it alongside would leave the label fewer characters than this.
+const MIN_LABEL_COLUMNS: usize = 16;
+const MAX_TITLE_LINES: usize = 3;
 
-/// Sizes in units. A window or a terminal has whole cells, and a page has buttons that a finger can hit.
-#[derive(Clone, Copy)]
-pub struct Spacing {
-    pub has_buttons: bool,
-    /// From one line of text to the next.
-    pub line: f32,
-    /// The least height of a row.
-    pub target: f32,
-    /// The width of an arrow's target.
-    pub arrow: f32,
-    /// Between the frame and the rows.
-    pub border: f32,
-    /// Between the sides of a row and its text.
-    pub indent: f32,
-    /// Between the text, the rows and the note.
-    pub gap: f32,
-}
-
-impl Spacing {
-    const CELLS: Self =
-        Self { has_buttons: false, line: 16.0, target: 16.0, arrow: 24.0, border: 0.0, indent: 32.0, gap: 16.0 };
-
-    pub fn new(least_target: Option<f32>, viewport: Viewport) -> Self {
-        let Some(target) = least_target else { return Self::CELLS };
-        let border = if viewport.size.min_element() < 220.0 { 2.0 } else { 6.0 };
-        Self { has_buttons: true, line: 11.0, target, arrow: target, border, indent: 7.0, gap: 4.0 }
-    }
-
-    fn row_height(self, lines: usize) -> f32 {
-        self.target.max(lines as f32 * self.line + if self.has_buttons { 7.0 } else { 0.0 })
-    }
-
-    /// The height of so many lines with a gap after them.
-    pub fn block(self, lines: usize) -> f32 {
-        if lines == 0 { 0.0 } else { lines as f32 * self.line + self.gap }
-    }
-}
-
-/// A row's text, broken into lines.
+/// The text of one row, broken into lines.
 pub struct RowText {
     pub label: Vec<String>,
     pub value: Vec<String>,
-    /// Whether the value is under the label.
+    /// Whether the value is under the label, rather than beside it.
     pub is_stacked: bool,
 }
 
 impl RowText {
-    /// `arrows` is the room that a value with arrows takes. A label that needs over `most_lines` is cut short.
-    fn new(row: &Row, width: f32, arrows: f32, spacing: Spacing, most_lines: usize) -> Self {
-        let columns = letters_in(width - 2.0 * spacing.indent);
-        let beside = if row.has_arrows {
-            letters_in(width - spacing.indent - arrows)
+    /// Wraps `row` to fit in `width`. `arrows_width` is the room that a value with arrows takes. If the row would need more
+    /// than `max_lines`, its label is cut short.
+    fn new(row: &Row, width: f32, arrows_width: f32, spacing: Spacing, max_lines: usize) -> Self {
+        let all_columns = columns_in(width - 2.0 * spacing.indent);
+        let columns_beside_value = if row.has_arrows {
+            columns_in(width - spacing.indent - arrows_width)
         } else {
-            columns.saturating_sub(room_for_value(row))
+            all_columns.saturating_sub(value_columns(row))
         };
-        let is_stacked = !row.has_arrows && !row.value.is_empty() && beside < row.label.width().min(LEAST_LABEL);
-        let value = if row.value.is_empty() {
-            Vec::new()
-        } else if row.has_arrows || row.value.width() <= columns {
-            vec![row.value.clone()]
+        let value = wrap_value(row, all_columns);
+        let is_label_squeezed = columns_beside_value < row.label.width().min(MIN_LABEL_COLUMNS);
+        let is_stacked = is_label_squeezed && !row.has_arrows && !row.value.is_empty();
+        let label = if is_stacked {
+            wrap_and_truncate(&row.label, all_columns, max_lines.saturating_sub(value.len()))
         } else {
-            // The gaps between a value's columns are closed up.
-            let cells = row.value.split("  ").map(str::trim).filter(|cell| !cell.is_empty());
-            wrap(&Vec::from_iter(cells).join(" / "), columns)
+            wrap_and_truncate(&row.label, columns_beside_value, max_lines)
         };
-        let room = most_lines.saturating_sub(if is_stacked { value.len() } else { 0 });
-        Self { label: wrap_within(&row.label, if is_stacked { columns } else { beside }, room), value, is_stacked }
+        Self { label, value, is_stacked }
     }
 
+    /// Returns the number of lines that the row takes up.
     pub fn line_count(&self) -> usize {
         if self.is_stacked { self.label.len() + self.value.len() } else { self.label.len() }
     }
 }
 
-/// Which lines of the text and which rows are shown together.
+/// The part of a menu that is on the screen at one time.
 pub struct Page {
+    /// Indices into the wrapped lines of the menu's paragraphs.
     pub lines: Range<usize>,
+    /// Indices into the menu's rows.
     pub rows: Range<usize>,
 }
 
-/// One way of arranging a menu: its text wrapped to a width, and shared among pages.
+/// A menu's text, wrapped to one width and divided into pages. It has sizes, but no positions yet.
 pub struct Arrangement {
-    /// Without the border and the scroll bar.
+    /// The menu's width, not counting its border and its scroll bar.
     pub width: f32,
-    pub columns: usize,
-    pub scroll_bar: f32,
-    pub title: Vec<String>,
+    /// The number of columns of rows: 1 or 2.
+    pub column_count: usize,
+    /// The width of the buttons that turn the pages. It is 0 if there is only one page.
+    pub scroll_bar_width: f32,
+    pub title_lines: Vec<String>,
     pub title_height: f32,
-    pub lines: Vec<String>,
+    /// The wrapped lines of all the paragraphs.
+    pub text_lines: Vec<String>,
+    /// The height of the column heading. It is 0 if the heading is not shown.
     pub heading_height: f32,
     pub rows: Vec<RowText>,
-    pub heights: Vec<f32>,
+    pub row_heights: Vec<f32>,
+    /// The height of the space for notes, which is enough for the longest note.
     pub note_height: f32,
     pub pages: Vec<Page>,
-    /// Of the fullest page.
+    /// The height of the paragraphs and rows on the fullest page.
     pub body_height: f32,
 }
 
 impl Arrangement {
-    pub fn best(content: &Content, space: Vec2, spacing: Spacing) -> Self {
-        let single = Self::new(content, space, spacing, 1, 0.0);
-        if single.pages.len() == 1 {
-            return single;
+    /// Arranges a menu to fit in `space`. It uses one column on one page if that fits. Otherwise a menu of buttons tries two
+    /// columns. The last resort is one column on several pages.
+    pub fn fit(content: &MenuContent, space: Vec2, spacing: Spacing) -> Self {
+        let one_column = Self::new(content, space, spacing, 1, 0.0);
+        if one_column.pages.len() == 1 {
+            return one_column;
         }
-        if spacing.has_buttons && content.rows.len() > 1 && letters_in(space.x) >= 2 * LEAST_LABEL {
-            let double = Self::new(content, space, spacing, 2, 0.0);
-            if double.height() <= space.y {
-                return double;
+        if spacing.has_buttons && content.rows.len() > 1 && columns_in(space.x) >= 2 * MIN_LABEL_COLUMNS {
+            let two_columns = Self::new(content, space, spacing, 2, 0.0);
+            if two_columns.height() <= space.y {
+                return two_columns;
             }
         }
-        Self::new(content, space, spacing, 1, if spacing.has_buttons { spacing.target } else { 6.0 * LETTER })
+        let scroll_bar_width = if spacing.has_buttons { spacing.min_row_height } else { 6.0 * CHAR_WIDTH };
+        Self::new(content, space, spacing, 1, scroll_bar_width)
     }
 
-    fn new(content: &Content, space: Vec2, spacing: Spacing, columns: usize, scroll_bar: f32) -> Self {
-        let width = wanted_width(content, spacing, columns).min(space.x - scroll_bar);
-        let text_columns = text_columns(width, spacing);
-        let title_arrows = if content.title_has_arrows { spacing.arrow } else { 0.0 };
-        let title = wrap_within(&content.title, letters_in(width - 2.0 * title_arrows), MOST_TITLE_LINES);
-        let title_height = if content.title.is_empty() {
-            if spacing.has_buttons { spacing.border } else { spacing.gap }
-        } else if spacing.has_buttons {
-            let is_short_of_room = space.y < 6.0 * spacing.target && !content.title_has_arrows;
-            (title.len() as f32 * spacing.line + 4.0).max(if is_short_of_room {
-                24.0
-            } else {
-                spacing.target.max(30.0)
-            })
-        } else {
-            (title.len() + 2) as f32 * spacing.line
-        };
-        let notes = BTreeSet::from_iter(content.rows.iter().map(|row| &row.note).filter(|note| !note.is_empty()));
-        let note_lines = notes.into_iter().map(|note| wrap(note, text_columns).len()).max().unwrap_or(0);
-        let note_height = spacing.block(note_lines) + if spacing.has_buttons { spacing.border } else { spacing.gap };
+    /// Arranges a menu with its rows in `column_count` columns. One column is divided into as many pages as `space` requires.
+    /// Two columns are always on one page, even if that is taller than `space`.
+    fn new(content: &MenuContent, space: Vec2, spacing: Spacing, column_count: usize, scroll_bar_width: f32) -> Self {
+        let width = preferred_width(content, spacing, column_count).min(space.x - scroll_bar_width);
+        let row_width = width / column_count as f32;
+        let text_columns = spacing.text_columns(width);
 
-        let (row_width, mut room) = (width / columns as f32, space.y - title_height - note_height);
-        let heading_fits = content.heading.width() <= letters_in(row_width - 2.0 * spacing.indent);
-        let has_heading = !content.heading.is_empty() && heading_fits && room >= 4.0 * spacing.target + spacing.line;
-        let heading_height = if has_heading { spacing.line } else { 0.0 };
-        room -= heading_height;
+        // The title, the note and the heading are on every page. The paragraphs and the rows share the height that is left.
+        let title_arrow_width = if content.title_has_arrows { spacing.arrow_width } else { 0.0 };
+        let title_lines =
+            wrap_and_truncate(&content.title, columns_in(width - 2.0 * title_arrow_width), MAX_TITLE_LINES);
+        let title_height = title_height(content, title_lines.len(), space, spacing);
+        let note_height = note_height(content, text_columns, spacing);
+        let heading_height = heading_height(content, row_width, space.y - title_height - note_height, spacing);
+        let height_left = space.y - title_height - note_height - heading_height;
 
-        let (arrows, most_lines) = (arrows_width(content, spacing), ((room - 7.0) / spacing.line) as usize);
-        let rows =
-            Vec::from_iter(content.rows.iter().map(|row| RowText::new(row, row_width, arrows, spacing, most_lines)));
-        let mut heights = Vec::from_iter(rows.iter().map(|row| spacing.row_height(row.line_count())));
-        let lines = Vec::from_iter(content.paragraphs.iter().flat_map(|paragraph| wrap(paragraph, text_columns)));
-        let (pages, body_height) = if columns == 1 {
-            paginate(lines.len(), &heights, room, spacing)
+        let arrows_width = width_of_value_with_arrows(content, spacing);
+        let max_row_lines = ((height_left - BUTTON_PADDING) / spacing.line_height) as usize;
+        let rows: Vec<RowText> =
+            content.rows.iter().map(|row| RowText::new(row, row_width, arrows_width, spacing, max_row_lines)).collect();
+        let mut row_heights: Vec<f32> = rows.iter().map(|row| spacing.row_height(row.line_count())).collect();
+        let text_lines: Vec<String> = content.paragraphs.iter().flat_map(|text| wrap(text, text_columns)).collect();
+
+        let (pages, body_height) = if column_count == 1 {
+            paginate(text_lines.len(), &row_heights, height_left, spacing)
         } else {
-            let tallest = heights.iter().copied().fold(0.0, f32::max);
-            heights.fill(tallest);
-            let height = spacing.block(lines.len()) + tallest * rows.len().div_ceil(columns) as f32;
-            (vec![Page { lines: 0..lines.len(), rows: 0..rows.len() }], height)
+            // Rows of equal height keep the two columns lined up.
+            let tallest_row = row_heights.iter().copied().fold(0.0, f32::max);
+            row_heights.fill(tallest_row);
+            let rows_height = tallest_row * rows.len().div_ceil(column_count) as f32;
+            let only_page = Page { lines: 0..text_lines.len(), rows: 0..rows.len() };
+            (vec![only_page], spacing.paragraph_height(text_lines.len()) + rows_height)
         };
         Self {
             width,
-            columns,
-            scroll_bar,
-            title,
+            column_count,
+            scroll_bar_width,
+            title_lines,
             title_height,
-            lines,
+            text_lines,
             heading_height,
             rows,
-            heights,
+            row_heights,
             note_height,
             pages,
             body_height,
         }
     }
 
+    /// Returns the height of the whole menu, which is the same on every page.
     pub fn height(&self) -> f32 {
         self.title_height + self.heading_height + self.body_height + self.note_height
     }
 }
 
-/// Shares the lines of text and then the rows among pages that are `room` high. It also gives the fullest one's height.
-fn paginate(lines: usize, heights: &[f32], room: f32, spacing: Spacing) -> (Vec<Page>, f32) {
-    let (mut pages, mut fullest, mut first_line) = (Vec::new(), 0.0_f32, 0);
-    let lines_on_a_page = (((room - spacing.target - spacing.gap) / spacing.line) as usize).max(1);
-    while first_line < lines && spacing.block(lines - first_line) + heights[0] > room {
-        let end = lines.min(first_line + lines_on_a_page);
-        pages.push(Page { lines: first_line..end, rows: 0..0 });
-        fullest = fullest.max(spacing.block(end - first_line) + spacing.target);
-        first_line = end;
+/// Returns the height of the area for a menu's title, which has `line_count` lines. `space` is the size of the screen.
+fn title_height(content: &MenuContent, line_count: usize, space: Vec2, spacing: Spacing) -> f32 {
+    if content.title.is_empty() {
+        return spacing.outer_margin();
     }
-    let mut page = Page { lines: first_line..lines, rows: 0..0 };
-    let mut used = spacing.block(page.lines.len());
-    for (row, height) in heights.iter().enumerate() {
-        if used + height > room && !page.rows.is_empty() {
-            pages.push(std::mem::replace(&mut page, Page { lines: 0..0, rows: row..row }));
-            used = 0.0;
+    if !spacing.has_buttons {
+        // There is a blank line above the title and another below it.
+        return (line_count + 2) as f32 * spacing.line_height;
+    }
+    // On a low screen the title gives up some height, unless it has arrows that must stay large enough to tap.
+    let is_compact = space.y < 6.0 * spacing.min_row_height && !content.title_has_arrows;
+    let min_height = if is_compact { 24.0 } else { spacing.min_row_height.max(30.0) };
+    (line_count as f32 * spacing.line_height + 4.0).max(min_height)
+}
+
+/// Returns the height of the area at the bottom of a menu. It fits the longest note of any row, so that the menu does not
+/// change size as the cursor moves.
+fn note_height(content: &MenuContent, text_columns: usize, spacing: Spacing) -> f32 {
+    // Many rows share a note, and the set makes sure that each is wrapped only once.
+    let notes: BTreeSet<&String> = content.rows.iter().map(|row| &row.note).filter(|note| !note.is_empty()).collect();
+    let most_lines = notes.into_iter().map(|note| wrap(note, text_columns).len()).max().unwrap_or(0);
+    spacing.paragraph_height(most_lines) + spacing.outer_margin()
+}
+
+/// Returns the height of a menu's column heading. It is 0 if there is no heading, if the heading is wider than a row, or if
+/// showing it would leave room for fewer than four rows in `height_left`.
+fn heading_height(content: &MenuContent, row_width: f32, height_left: f32, spacing: Spacing) -> f32 {
+    let fits_across = content.heading.width() <= columns_in(row_width - 2.0 * spacing.indent);
+    let fits_down = height_left >= 4.0 * spacing.min_row_height + spacing.line_height;
+    if !content.heading.is_empty() && fits_across && fits_down { spacing.line_height } else { 0.0 }
+}
+
+/// Divides a menu's `line_count` lines of text, and then its rows, among pages that are at most `max_height` high. Returns
+/// the pages, and the height of the fullest one.
+fn paginate(line_count: usize, row_heights: &[f32], max_height: f32, spacing: Spacing) -> (Vec<Page>, f32) {
+    let mut pages = Vec::new();
+    let mut fullest_height = 0.0_f32;
+
+    // Text gets pages of its own, each with a "More" button, until what is left fits above the first row.
+    let lines_per_page = (((max_height - spacing.min_row_height - spacing.gap) / spacing.line_height) as usize).max(1);
+    let mut next_line = 0;
+    while next_line < line_count && spacing.paragraph_height(line_count - next_line) + row_heights[0] > max_height {
+        let end = line_count.min(next_line + lines_per_page);
+        pages.push(Page { lines: next_line..end, rows: 0..0 });
+        fullest_height = fullest_height.max(spacing.paragraph_height(end - next_line) + spacing.min_row_height);
+        next_line = end;
+    }
+
+    // Rows fill each page in turn. Every page gets at least one row, even if that row is too tall.
+    let mut page = Page { lines: next_line..line_count, rows: 0..0 };
+    let mut page_height = spacing.paragraph_height(page.lines.len());
+    for (row, row_height) in row_heights.iter().enumerate() {
+        if page_height + row_height > max_height && !page.rows.is_empty() {
+            pages.push(page);
+            page = Page { lines: 0..0, rows: row..row };
+            page_height = 0.0;
         }
         page.rows.end = row + 1;
-        used += height;
-        fullest = fullest.max(used);
+        page_height += row_height;
+        fullest_height = fullest_height.max(page_height);
     }
     pages.push(page);
-    (pages, fullest)
+    (pages, fullest_height)
 }
 
-/// The width at which nothing needs to be wrapped, unless it is very long.
-fn wanted_width(content: &Content, spacing: Spacing, columns: usize) -> f32 {
-    let arrows = letters_in(arrows_width(content, spacing)) + 1;
-    let row = |row: &Row| row.label.width() + if row.has_arrows { arrows } else { room_for_value(row) };
-    let rows = content.rows.iter().map(row).fold(content.heading.width(), usize::max).min(LONGEST_ROW);
+/// Returns the width at which none of a menu's text has to be wrapped, apart from lines that are very long. The width is an
+/// even number of characters, so that the menu can be centred in a terminal.
+fn preferred_width(content: &MenuContent, spacing: Spacing, column_count: usize) -> f32 {
+    let arrow_columns = columns_in(width_of_value_with_arrows(content, spacing)) + 1;
+    let mut row_columns = content.heading.width();
+    for row in &content.rows {
+        let right_side = if row.has_arrows { arrow_columns } else { value_columns(row) };
+        row_columns = row_columns.max(row.label.width() + right_side);
+    }
+    let row_width = row_columns.min(MAX_ROW_COLUMNS).next_multiple_of(2) as f32 * CHAR_WIDTH + 2.0 * spacing.indent;
+
     let texts = content.paragraphs.iter().chain(content.rows.iter().map(|row| &row.note));
-    let longest = texts.flat_map(|text| text.lines()).map(|line| line.width()).max().unwrap_or(0).min(LONGEST_LINE);
-    let title = (2 * content.title.width()).min(LONGEST_LINE) + if content.title_has_arrows { 6 } else { 0 };
-    let for_text = (longest.max(title).max(NARROWEST_MENU) + 4).next_multiple_of(2) as f32 * LETTER;
-    for_text.max((rows.next_multiple_of(2) as f32 * LETTER + 2.0 * spacing.indent) * columns as f32)
+    let longest_line = texts.flat_map(|text| text.lines()).map(|line| line.width()).max().unwrap_or(0);
+    // The title is drawn at double size.
+    let title_arrow_columns = if content.title_has_arrows { 6 } else { 0 };
+    let title_columns = (2 * content.title.width()).min(MAX_TEXT_COLUMNS) + title_arrow_columns;
+    let text_columns = longest_line.min(MAX_TEXT_COLUMNS).max(title_columns).max(MIN_MENU_COLUMNS);
+    let margin_columns = 4;
+    let text_width = (text_columns + margin_columns).next_multiple_of(2) as f32 * CHAR_WIDTH;
+
+    text_width.max(row_width * column_count as f32)
 }
 
-/// The room for the widest value that has arrows, with both arrows.
-pub fn arrows_width(content: &Content, spacing: Spacing) -> f32 {
-    let values = content.rows.iter().filter(|row| row.has_arrows).map(|row| row.value.width());
-    // No value is narrower than "100%", so that an arrow stays under the pointer as the value changes.
-    let letters = values.fold(if spacing.has_buttons { 4 } else { 7 }, usize::max);
-    letters as f32 * LETTER + 2.0 * spacing.arrow
+/// Returns the width that is reserved for a value and the two arrows beside it. All rows use the widest such value, so that
+/// their arrows line up.
+pub fn width_of_value_with_arrows(content: &MenuContent, spacing: Spacing) -> f32 {
+    // The minimum fits the longest value of any setting, so that an arrow stays under the pointer as the value changes.
+    let min_columns = if spacing.has_buttons { "100%".len() } else { "display".len() };
+    let widths = content.rows.iter().filter(|row| row.has_arrows).map(|row| row.value.width());
+    widths.fold(min_columns, usize::max) as f32 * CHAR_WIDTH + 2.0 * spacing.arrow_width
 }
 
-fn room_for_value(row: &Row) -> usize {
+/// Returns how many characters a row's value takes, including the space between it and the label.
+fn value_columns(row: &Row) -> usize {
     if row.value.is_empty() { 0 } else { row.value.width() + 1 }
 }
 
-fn letters_in(width: f32) -> usize {
-    (width / LETTER) as usize
+/// Breaks a row's value into lines of at most `columns` characters. A value that is too wide is usually a padded line of a
+/// table, so its padding is first replaced with slashes.
+fn wrap_value(row: &Row, columns: usize) -> Vec<String> {
+    if row.value.is_empty() {
+        return Vec::new();
+    }
+    if row.has_arrows || row.value.width() <= columns {
+        return vec![row.value.clone()];
+    }
+    let cells: Vec<&str> = row.value.split("  ").map(str::trim).filter(|cell| !cell.is_empty()).collect();
+    wrap(&cells.join(" / "), columns)
 }
 
-/// Wraps `text`, and marks the cut if it needs over `most_lines`.
-fn wrap_within(text: &str, columns: usize, most_lines: usize) -> Vec<String> {
+/// Wraps `text` to `columns` characters. If that gives more than `max_lines`, the rest is replaced with an ellipsis. At least
+/// one line is always kept.
+fn wrap_and_truncate(text: &str, columns: usize, max_lines: usize) -> Vec<String> {
+    let max_lines = max_lines.max(1);
     let mut lines = wrap(text, columns);
-    if lines.len() > most_lines.max(1) {
-        lines.truncate(most_lines.max(1));
-        if let Some(last) = lines.last_mut() {
-            last.pop();
-            last.push('…');
-        }
+    if lines.len() > max_lines {
+        lines.truncate(max_lines);
+        let last_line = &mut lines[max_lines - 1];
+        last_line.pop();
+        last_line.push('…');
     }
     lines
-}
-
-pub fn text_columns(width: f32, spacing: Spacing) -> usize {
-    letters_in(width - 2.0 * spacing.indent.min(2.0 * LETTER)).min(LONGEST_LINE)
 }

@@ -1,35 +1,42 @@
-//! What a menu says, whatever the size of the screen.
+//! What a menu says, independent of the size of the screen.
 
-/// The words of a menu. Each text is wrapped to fit, but never at a no-break space.
+/// The text of a menu. Every piece of text is wrapped to fit the screen, but never at a no-break space.
 #[derive(Default)]
-pub struct Content {
-    /// A menu with no title sits at the foot of the screen.
+pub struct MenuContent {
+    /// A menu with an empty title is placed at the bottom of the screen. Any other menu is centred.
     pub title: String,
-    /// Whether there are arrows beside the title, which do what Left and Right do.
+    /// Whether there are clickable arrows beside the title, which act like the Left and Right keys.
     pub title_has_arrows: bool,
-    /// Between the title and the rows.
+    /// Text that goes between the title and the rows.
     pub paragraphs: Vec<String>,
-    /// Names the columns of the rows' values. It is left out where there is no room.
+    /// A line that names the columns of the rows' values. It is left out if there is no room for it.
     pub heading: String,
     pub rows: Vec<Row>,
-    /// Whether Up on the first row stays there, and doesn't go round to the last.
+    /// Whether pressing Up on the first row stays there, instead of wrapping around to the last row.
     pub stops_at_top: bool,
 }
 
+/// One choice in a menu.
 #[derive(Default)]
 pub struct Row {
     pub label: String,
-    /// At the right, or under the label if they don't fit on one line.
+    /// Shown at the right of the row, or under the label if the two do not fit on one line.
     pub value: String,
-    /// Whether there are arrows beside the value, which do what Left and Right do.
+    /// Whether there are clickable arrows beside the value, which act like the Left and Right keys.
     pub has_arrows: bool,
-    /// At the foot of the menu while the cursor is on this row.
+    /// Shown at the bottom of the menu while the cursor is on this row.
     pub note: String,
 }
 
 impl Row {
+    /// Creates a row with a `label` at its left and a `value`, which may be empty, at its right.
     pub fn new(label: &str, value: &str) -> Self {
         Self { label: label.into(), value: value.into(), ..Self::default() }
+    }
+
+    /// Adds a note, which is shown at the bottom of the menu while the cursor is on this row.
+    pub fn with_note(self, note: impl ToString) -> Self {
+        Self { note: note.to_string(), ..self }
     }
 }
 
@@ -39,16 +46,18 @@ impl From<&str> for Row {
     }
 }
 
-/// Where the player is in a menu.
+/// The player's position in a menu.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Cursor {
+    /// The index of the selected row.
     pub row: usize,
-    /// How many pages of a long text have been passed. The rows come after the last.
+    /// How many pages of a long text the player has turned past. The rows are shown after the last such page.
     pub text_page: usize,
 }
 
 impl Cursor {
-    pub fn at(row: usize) -> Self {
+    /// Creates a cursor that selects the given `row`.
+    pub fn at_row(row: usize) -> Self {
         Self { row, text_page: 0 }
     }
 }

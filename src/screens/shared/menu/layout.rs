@@ -1,155 +1,235 @@
-//! Where each part of a menu's present page goes, and what a click there does.
+//! Where each part of a menu's current page is on the screen, and what a click there hits.
 
 use glam::{Vec2, vec2};
 
-use super::arrangement::{Arrangement, LETTER, Page, RowText, Spacing, arrows_width, text_columns};
-use super::content::{Content, Cursor};
+use super::arrangement::{Arrangement, Page, RowText, width_of_value_with_arrows};
+use super::content::{Cursor, MenuContent};
+use super::spacing::{CHAR_WIDTH, Spacing};
 use crate::engine::{Rect, Text, Viewport};
 use crate::show::text_box::wrap;
 
-/// What a click can hit. A step is -1 for left or up.
+/// Something in a menu that can be clicked. A `step` is -1 for left or up, and 1 for right or down.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
+    /// The row at this index.
     Row(usize),
-    Arrow(usize, i32),
-    TitleArrow(i32),
-    Page(i32),
-    /// The one row of a page that has only text.
+    /// One of the arrows beside a row's value.
+    ValueArrow { row: usize, step: i32 },
+    /// One of the arrows beside the title.
+    TitleArrow { step: i32 },
+    /// One of the arrows that turn the page.
+    PageArrow { step: i32 },
+    /// The button that leads on from a page that has only text.
     More,
+    /// The button that closes the menu.
     Close,
 }
 
+impl Target {
+    /// Returns the index of the row that this target is part of, if it is part of one.
+    pub fn row(self) -> Option<usize> {
+        match self {
+            Self::Row(row) | Self::ValueArrow { row, .. } => Some(row),
+            _ => None,
+        }
+    }
+}
+
 /// Lines of text that are centred in an area.
-pub struct Block {
+pub struct TextBlock {
     pub area: Rect,
     pub lines: Vec<String>,
 }
 
-/// The page of a menu that the cursor is on.
-pub struct Layout {
+/// The positions of everything on the page of a menu that the cursor is on.
+pub struct MenuLayout {
     pub spacing: Spacing,
-    /// The cursor, moved if need be to a place that exists.
+    /// The cursor, moved if necessary to a row and a page that exist.
     pub cursor: Cursor,
+    /// The area of the whole menu.
     pub frame: Rect,
-    pub title: Block,
-    pub text: Block,
-    pub note: Block,
-    /// One over each column.
+    pub title: TextBlock,
+    pub text: TextBlock,
+    pub note: TextBlock,
+    /// The area of the heading above each column of rows.
     pub headings: Vec<Rect>,
-    /// The text of every row, shown or not.
+    /// The text of every row, including the rows of other pages.
     pub rows: Vec<RowText>,
-    /// Later ones lie over earlier ones.
+    /// The clickable areas. Where they overlap, a later one is on top of an earlier one.
     pub targets: Vec<(Target, Rect)>,
-    /// From 0.
-    pub page: usize,
+    /// The index of the current page, counted from 0.
+    pub page_index: usize,
     pages: Vec<Page>,
 }
 
-impl Layout {
-    /// With a `least_target`, in units, the rows are buttons of at least that size.
-    pub fn new(content: &Content, cursor: Cursor, viewport: Viewport, least_target: Option<f32>) -> Self {
-        let spacing = Spacing::new(least_target, viewport);
-        let mut space = viewport.size - vec2(2.0 * spacing.border, 0.0);
-        if !spacing.has_buttons {
-            space = (space / Text::CELL).floor() * Text::CELL;
-        }
-        let arrangement = Arrangement::best(content, space, spacing);
-        let size = vec2(arrangement.width + arrangement.scroll_bar + 2.0 * spacing.border, arrangement.height());
-        let anchor = vec2(0.5, if content.title.is_empty() { 1.0 } else { 0.5 });
-        let step = if spacing.has_buttons { Vec2::ONE } else { Text::CELL };
-        let corner = ((viewport.size - size) * anchor / step).floor().max(Vec2::ZERO) * step;
+impl MenuLayout {
+    /// Lays out the page of a menu that `cursor` is on. If there is a `min_button_size`, the rows are buttons of at least that
+    /// size. Otherwise they are lines of text.
+    pub fn new(content: &MenuContent, cursor: Cursor, viewport: Viewport, min_button_size: Option<f32>) -> Self {
+        let spacing = Spacing::new(min_button_size, viewport);
+        let arrangement = Arrangement::fit(content, available_space(viewport, spacing), spacing);
+        let frame = frame_area(content, &arrangement, viewport, spacing);
+        let (cursor, page_index) = locate_cursor(cursor, &arrangement);
+        let page = &arrangement.pages[page_index];
+        let left = frame.min.x + spacing.border;
+        let width = arrangement.width;
 
-        let Arrangement { width, columns, ref pages, ref heights, .. } = arrangement;
-        let text_pages = pages.iter().filter(|page| page.rows.is_empty()).count();
-        let cursor = Cursor { row: cursor.row.min(heights.len() - 1), text_page: cursor.text_page.min(text_pages) };
-        let page = if cursor.text_page < text_pages {
-            cursor.text_page
-        } else {
-            pages.partition_point(|page| page.rows.end <= cursor.row)
-        };
+        let title_area = Rect::new(left, frame.min.y, width, arrangement.title_height);
+        let text_area = Rect::new(left, title_area.max.y, width, page.lines.len() as f32 * spacing.line_height);
+        let note_area = Rect::new(left, frame.max.y - arrangement.note_height, width, arrangement.note_height);
+        let rows_top = title_area.max.y + spacing.paragraph_height(page.lines.len()) + arrangement.heading_height;
 
-        let (frame, left) = (Rect { min: corner, max: corner + size }, corner.x + spacing.border);
-        let title =
-            Block { area: Rect::new(left, corner.y, width, arrangement.title_height), lines: arrangement.title };
-        let lines = arrangement.lines[pages[page].lines.clone()].to_vec();
-        let rows_top = title.area.max.y + spacing.block(lines.len()) + arrangement.heading_height;
-        let text = Block { area: Rect::new(left, title.area.max.y, width, lines.len() as f32 * spacing.line), lines };
-        let note_top = frame.max.y - arrangement.note_height;
-        let note = Block {
-            area: Rect::new(left, note_top, width, arrangement.note_height),
-            lines: wrap(&content.rows[cursor.row].note, text_columns(width, spacing)),
-        };
-
-        let (mut targets, mut headings, row_width) = (Vec::new(), Vec::new(), width / columns as f32);
-        let (shown, arrows) = (Vec::from_iter(pages[page].rows.clone()), arrows_width(content, spacing));
-        for (column, rows) in shown.chunks(shown.len().div_ceil(columns).max(1)).enumerate() {
-            let (x, mut y) = (left + column as f32 * row_width, rows_top);
-            if arrangement.heading_height > 0.0 {
-                headings.push(Rect::new(x, y - spacing.line, row_width, spacing.line));
-            }
-            for &row in rows {
-                targets.push((Target::Row(row), Rect::new(x, y, row_width, heights[row])));
-                if content.rows[row].has_arrows {
-                    let right = x + row_width - if spacing.has_buttons { 0.0 } else { spacing.indent - LETTER };
-                    for (step, x) in [(-1, right - arrows), (1, right - spacing.arrow)] {
-                        targets.push((Target::Arrow(row, step), Rect::new(x, y, spacing.arrow, heights[row])));
-                    }
-                }
-                y += heights[row];
-            }
-        }
-        if shown.is_empty() {
-            targets.push((Target::More, Rect::new(left, note_top - spacing.target, width, spacing.target)));
+        let (mut targets, headings) = place_rows(content, &arrangement, page, vec2(left, rows_top), spacing);
+        if page.rows.is_empty() {
+            let height = spacing.min_row_height;
+            targets.push((Target::More, Rect::new(left, note_area.min.y - height, width, height)));
         }
         if content.title_has_arrows {
-            let arrow = spacing.arrow.max(if spacing.has_buttons { 0.0 } else { 5.0 * LETTER });
-            for (step, x) in [(-1, left), (1, left + width - arrow)] {
-                targets.push((Target::TitleArrow(step), Rect::new(x, corner.y, arrow, title.area.size().y)));
-            }
+            targets.extend(title_arrow_targets(title_area, width, spacing));
         }
-        if pages.len() > 1 {
-            let bar = Rect { min: vec2(left + width, corner.y), max: frame.max - vec2(spacing.border, 0.0) };
-            targets.extend(scroll_bar(bar, spacing));
+        if arrangement.pages.len() > 1 {
+            let bar = Rect { min: vec2(left + width, frame.min.y), max: frame.max - vec2(spacing.border, 0.0) };
+            targets.extend(scroll_bar_targets(bar, spacing));
         }
-        let Arrangement { rows, pages, .. } = arrangement;
-        Self { spacing, cursor, frame, title, text, note, headings, rows, targets, page, pages }
+
+        let note_lines = wrap(&content.rows[cursor.row].note, spacing.text_columns(width));
+        Self {
+            spacing,
+            cursor,
+            frame,
+            text: TextBlock { area: text_area, lines: arrangement.text_lines[page.lines.clone()].to_vec() },
+            title: TextBlock { area: title_area, lines: arrangement.title_lines },
+            note: TextBlock { area: note_area, lines: note_lines },
+            headings,
+            rows: arrangement.rows,
+            targets,
+            page_index,
+            pages: arrangement.pages,
+        }
     }
 
+    /// Returns the topmost clickable thing at `point`, if there is one.
     pub fn target_at(&self, point: Vec2) -> Option<Target> {
-        self.targets.iter().rfind(|(_, area)| area.contains(point)).map(|&(target, _)| target)
+        let (target, _) = self.targets.iter().rfind(|(_, area)| area.contains(point))?;
+        Some(*target)
     }
 
+    /// Returns the clickable area of `wanted`, or `None` if it is not on the current page.
     pub fn area_of(&self, wanted: Target) -> Option<Rect> {
-        self.targets.iter().find(|&&(target, _)| target == wanted).map(|&(_, area)| area)
+        let (_, area) = self.targets.iter().find(|(target, _)| *target == wanted)?;
+        Some(*area)
     }
 
+    /// Returns the number of pages that the menu is divided into.
     pub fn page_count(&self) -> usize {
         self.pages.len()
     }
 
+    /// Returns whether the current page has only text, and no rows to choose from.
     pub fn shows_only_text(&self) -> bool {
-        self.pages[self.page].rows.is_empty()
+        self.pages[self.page_index].rows.is_empty()
     }
 
-    /// The cursor at the top of the page that is `step` further on. It stays as it is if there is no such page.
-    pub fn turn_page(&self, step: i32) -> Cursor {
-        match self.page.checked_add_signed(step as isize).filter(|&page| page < self.pages.len()) {
-            Some(page) => Cursor { row: self.pages[page].rows.start, text_page: page },
-            None => self.cursor,
+    /// Returns a cursor at the top of the page that is `step` pages further on. If there is no such page, it returns the
+    /// current cursor.
+    pub fn cursor_after_turning(&self, step: i32) -> Cursor {
+        match self.page_index.checked_add_signed(step as isize) {
+            Some(index) if index < self.pages.len() => Cursor { row: self.pages[index].rows.start, text_page: index },
+            _ => self.cursor,
         }
     }
 }
 
-/// The targets down the side of a menu of several pages. A finger has no Esc, and "Back" may be on another page.
-fn scroll_bar(mut bar: Rect, spacing: Spacing) -> Vec<(Target, Rect)> {
+/// Returns the size that a menu's contents may take up. For rows of text, it is rounded down to whole character cells.
+fn available_space(viewport: Viewport, spacing: Spacing) -> Vec2 {
+    let space = viewport.size - vec2(2.0 * spacing.border, 0.0);
+    if spacing.has_buttons { space } else { (space / Text::CELL).floor() * Text::CELL }
+}
+
+/// Returns the area of the whole menu. It is centred on the screen, or at the bottom if the menu has no title.
+fn frame_area(content: &MenuContent, arrangement: &Arrangement, viewport: Viewport, spacing: Spacing) -> Rect {
+    let size = vec2(arrangement.width + arrangement.scroll_bar_width + 2.0 * spacing.border, arrangement.height());
+    let anchor = vec2(0.5, if content.title.is_empty() { 1.0 } else { 0.5 });
+    let grid = if spacing.has_buttons { Vec2::ONE } else { Text::CELL };
+    let corner = ((viewport.size - size) * anchor / grid).floor().max(Vec2::ZERO) * grid;
+    Rect { min: corner, max: corner + size }
+}
+
+/// Clamps `cursor` to a row and a page that exist, and returns it with the index of the page that it is on. The pages that
+/// have only text come first. Once the cursor is past those, its row decides the page.
+fn locate_cursor(cursor: Cursor, arrangement: &Arrangement) -> (Cursor, usize) {
+    let text_page_count = arrangement.pages.iter().filter(|page| page.rows.is_empty()).count();
+    let cursor =
+        Cursor { row: cursor.row.min(arrangement.rows.len() - 1), text_page: cursor.text_page.min(text_page_count) };
+    let page_index = if cursor.text_page < text_page_count {
+        cursor.text_page
+    } else {
+        arrangement.pages.partition_point(|page| page.rows.end <= cursor.row)
+    };
+    (cursor, page_index)
+}
+
+/// Places the rows of `page` in their columns, starting at `top_left`. Returns the clickable areas of the rows and their
+/// arrows, and the area of the heading above each column.
+fn place_rows(
+    content: &MenuContent,
+    arrangement: &Arrangement,
+    page: &Page,
+    top_left: Vec2,
+    spacing: Spacing,
+) -> (Vec<(Target, Rect)>, Vec<Rect>) {
     let mut targets = Vec::new();
+    let mut headings = Vec::new();
+    let row_width = arrangement.width / arrangement.column_count as f32;
+    let arrows_width = width_of_value_with_arrows(content, spacing);
+    let arrows_margin = if spacing.has_buttons { 0.0 } else { spacing.indent - CHAR_WIDTH };
+    let rows: Vec<usize> = page.rows.clone().collect();
+    let rows_per_column = rows.len().div_ceil(arrangement.column_count).max(1);
+
+    for (column, rows) in rows.chunks(rows_per_column).enumerate() {
+        let left = top_left.x + column as f32 * row_width;
+        let mut top = top_left.y;
+        if arrangement.heading_height > 0.0 {
+            headings.push(Rect::new(left, top - spacing.line_height, row_width, spacing.line_height));
+        }
+        for &row in rows {
+            let height = arrangement.row_heights[row];
+            targets.push((Target::Row(row), Rect::new(left, top, row_width, height)));
+            if content.rows[row].has_arrows {
+                let right = left + row_width - arrows_margin;
+                let arrow_at = |x| Rect::new(x, top, spacing.arrow_width, height);
+                targets.push((Target::ValueArrow { row, step: -1 }, arrow_at(right - arrows_width)));
+                targets.push((Target::ValueArrow { row, step: 1 }, arrow_at(right - spacing.arrow_width)));
+            }
+            top += height;
+        }
+    }
+    (targets, headings)
+}
+
+/// Returns the clickable areas of the arrows at the two ends of the `title` area, which is `width` wide.
+fn title_arrow_targets(title: Rect, width: f32, spacing: Spacing) -> [(Target, Rect); 2] {
+    let arrow_width = if spacing.has_buttons { spacing.arrow_width } else { 5.0 * CHAR_WIDTH };
+    let arrow_at = |x| Rect::new(x, title.min.y, arrow_width, title.size().y);
+    [
+        (Target::TitleArrow { step: -1 }, arrow_at(title.min.x)),
+        (Target::TitleArrow { step: 1 }, arrow_at(title.min.x + width - arrow_width)),
+    ]
+}
+
+/// Divides the `bar` at the side of a menu of several pages into a "previous page" and a "next page" button. On a touch
+/// screen it also gets a close button, because there is no Esc key and the "Back" row may be on another page.
+fn scroll_bar_targets(mut bar: Rect, spacing: Spacing) -> Vec<(Target, Rect)> {
+    let mut targets = Vec::new();
+    let width = bar.size().x;
     if spacing.has_buttons {
-        targets.push((Target::Close, Rect::new(bar.min.x, bar.min.y, bar.size().x, spacing.target)));
-        bar.min.y += spacing.target;
+        targets.push((Target::Close, Rect::new(bar.min.x, bar.min.y, width, spacing.min_row_height)));
+        bar.min.y += spacing.min_row_height;
         bar.max.y -= spacing.border;
     }
-    let half = (bar.size().y - spacing.line) / 2.0;
-    targets.push((Target::Page(-1), Rect::new(bar.min.x, bar.min.y, bar.size().x, half)));
-    targets.push((Target::Page(1), Rect::new(bar.min.x, bar.max.y - half, bar.size().x, half)));
+    // One line between the two buttons is left for the page number.
+    let height = (bar.size().y - spacing.line_height) / 2.0;
+    targets.push((Target::PageArrow { step: -1 }, Rect::new(bar.min.x, bar.min.y, width, height)));
+    targets.push((Target::PageArrow { step: 1 }, Rect::new(bar.min.x, bar.max.y - height, width, height)));
     targets
 }

@@ -1,95 +1,118 @@
-//! What all menus share: their input and a cursor over rows. Keys, a pad, the mouse, its wheel and a finger all work.
+//! The menu widget that every screen uses: a title, some text, and a cursor over rows.
+//!
+//! A screen keeps only a [`Cursor`], and builds its [`Menu`] afresh whenever it handles input or draws. A menu then goes
+//! through three steps: `arrangement.rs` wraps its text and divides it into pages, `layout.rs` gives everything on the current
+//! page a position, and `draw.rs` paints it.
 
 mod arrangement;
 mod content;
 mod draw;
+mod input;
 mod layout;
+mod spacing;
 
-use glam::{IVec2, Vec2, vec2};
+use glam::vec2;
 
-use crate::engine::{Input, Key, PadButton, Picture, Viewport};
+use super::context::Context;
+use crate::engine::{Input, Picture, Viewport};
 use crate::rules::{Look, Palette};
-use crate::screens::shared::context::Context;
 use crate::show::{scenery, sound};
-pub use content::{Content, Cursor, Row};
-use layout::{Layout, Target};
+use content::MenuContent;
+pub use content::{Cursor, Row};
+pub use input::MenuInput;
+use layout::{MenuLayout, Target};
 
-/// A menu's input. Its keys are fixed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MenuInput {
-    /// Up is -1.
-    Move(i32),
-    /// Left is -1.
-    Adjust(i32),
-    /// The page before is -1.
-    Page(i32),
-    Accept,
-    Back,
-    Point(Vec2),
-    Click,
-    /// Up is -1.
-    Wheel(i32),
-    /// The way that the finger went.
-    Swipe(IVec2),
-}
+/// How fast the scenery behind a menu drifts, in picture units a tick.
+const BACKDROP_SPEED: f32 = 0.6;
 
-impl MenuInput {
-    pub fn of(input: Input) -> Option<Self> {
-        use PadButton as Pad;
-        Some(match input {
-            Input::Press(Key::Up | Key::Char('w') | Key::Pad(Pad::Up)) => Self::Move(-1),
-            Input::Press(Key::Down | Key::Char('s') | Key::Pad(Pad::Down)) => Self::Move(1),
-            Input::Press(Key::Left | Key::Char('a') | Key::Pad(Pad::Left)) => Self::Adjust(-1),
-            Input::Press(Key::Right | Key::Char('d') | Key::Pad(Pad::Right)) => Self::Adjust(1),
-            Input::Press(Key::PageUp) => Self::Page(-1),
-            Input::Press(Key::PageDown) => Self::Page(1),
-            Input::Press(Key::Enter | Key::Space | Key::Pad(Pad::South) | Key::Touch(Pad::South)) => Self::Accept,
-            Input::Press(Key::Escape | Key::Pad(Pad::East | Pad::Start) | Key::Touch(Pad::Start)) => Self::Back,
-            Input::Press(Key::Mouse) => Self::Click,
-            Input::MouseMoved(point) => Self::Point(point),
-            Input::Wheel(step) => Self::Wheel(step),
-            Input::Swipe(way) => Self::Swipe(way),
-            _ => return None,
-        })
-    }
-}
-
-/// What the player did with a menu whose rows stand for choices of type `C`.
-pub enum Pick<C> {
-    Accept(C),
-    Adjust(C, i32),
+/// What the player did in a menu whose rows stand for choices of type `C`.
+pub enum MenuEvent<C> {
+    /// The player chose this row.
+    Chosen(C),
+    /// The player pressed left (-1) or right (1) on this row.
+    Adjusted(C, i32),
+    /// The player asked to leave the menu.
     Back,
 }
 
-/// A menu as it is now. Screens derive one whenever they need it, and keep only the cursor.
+/// A menu whose rows stand for choices of type `C`.
 pub struct Menu<C> {
-    pub content: Content,
-    /// One for each row.
+    pub content: MenuContent,
+    /// The choice that each row stands for.
     choices: Vec<C>,
 }
 
 impl<C: Copy> Menu<C> {
+    /// Creates a menu with a `title` and `rows`, each paired with the choice that it stands for. There must be at least one.
     pub fn new(title: &str, rows: impl IntoIterator<Item = (impl Into<Row>, C)>) -> Self {
         let (rows, choices) = rows.into_iter().map(|(row, choice)| (row.into(), choice)).unzip();
-        Self { content: Content { title: title.into(), rows, ..Content::default() }, choices }
+        Self { content: MenuContent { title: title.into(), rows, ..MenuContent::default() }, choices }
     }
 
-    /// Adds paragraphs between the title and the rows.
-    pub fn with_text(mut self, paragraphs: Vec<String>) -> Self {
-        self.content.paragraphs = paragraphs;
+    /// Sets the `paragraphs` that are shown between the title and the rows.
+    pub fn with_text(mut self, paragraphs: impl IntoIterator<Item = impl ToString>) -> Self {
+        self.content.paragraphs = paragraphs.into_iter().map(|paragraph| paragraph.to_string()).collect();
         self
     }
 
-    pub fn handle(&self, cursor: &mut Cursor, input: MenuInput, context: &mut Context) -> Option<Pick<C>> {
-        let pick = handle(&self.content, cursor, input, context)?;
-        let choice = self.choices[cursor.row];
-        Some(match pick {
-            Pick::Accept(()) => Pick::Accept(choice),
-            Pick::Adjust((), step) => Pick::Adjust(choice, step),
-            Pick::Back => Pick::Back,
-        })
+    /// Stops Up on the first row from wrapping around to the last. A menu that follows play needs this: Up is also a jump key,
+    /// and a player who is still pressing it must not land on the row that leaves.
+    pub fn without_wrapping_upward(mut self) -> Self {
+        self.content.stops_at_top = true;
+        self
     }
 
+    /// Applies one `input` to the menu: moves `cursor`, plays a sound, and returns what the player did, if anything.
+    pub fn handle(&self, cursor: &mut Cursor, input: Input, context: &mut Context) -> Option<MenuEvent<C>> {
+        let input = MenuInput::from_input(input)?;
+        let layout = MenuLayout::new(&self.content, *cursor, context.viewport, context.page_layout.min_button_size);
+        *cursor = layout.cursor;
+        if matches!(input, MenuInput::Move(_) | MenuInput::Accept | MenuInput::Back) {
+            context.input.consume_last_press();
+        }
+        let hovered = layout.target_at(context.mouse);
+        if matches!(input, MenuInput::Point(_) | MenuInput::Click)
+            && let Some(row) = hovered.and_then(Target::row)
+        {
+            cursor.row = row;
+        }
+
+        let is_wheel = matches!(input, MenuInput::Wheel(_));
+        let mut event = None;
+        match input.to_key_input(hovered, &self.content, &layout) {
+            Some(MenuInput::TurnPage(step)) => *cursor = layout.cursor_after_turning(step),
+            Some(MenuInput::Move(step)) => *cursor = self.moved_cursor(&layout, step, is_wheel),
+            Some(MenuInput::Accept) if layout.shows_only_text() => *cursor = layout.cursor_after_turning(1),
+            Some(MenuInput::Accept) => event = Some(MenuEvent::Chosen(self.choices[cursor.row])),
+            Some(MenuInput::Adjust(step)) => event = Some(MenuEvent::Adjusted(self.choices[cursor.row], step)),
+            Some(MenuInput::Back) => event = Some(MenuEvent::Back),
+            _ => {}
+        }
+        match event {
+            Some(MenuEvent::Chosen(_)) => context.play_sound(sound::MENU_ACCEPT),
+            Some(MenuEvent::Back) => context.play_sound(sound::MENU_BACK),
+            None if *cursor != layout.cursor => context.play_sound(sound::MENU_MOVE),
+            _ => {}
+        }
+        event
+    }
+
+    /// Returns the layout's cursor after moving it `step` rows down. In a long text, it moves by pages instead. Keys wrap
+    /// around from one end of the rows to the other, but the mouse wheel stops at the ends.
+    fn moved_cursor(&self, layout: &MenuLayout, step: i32, is_wheel: bool) -> Cursor {
+        let cursor = layout.cursor;
+        let goes_back_into_text = step == -1 && cursor.row == 0 && cursor.text_page > 0;
+        if layout.shows_only_text() || goes_back_into_text {
+            return layout.cursor_after_turning(step);
+        }
+        let row_count = self.content.rows.len() as i32;
+        let row = cursor.row as i32 + step;
+        let stops_at_end = is_wheel || (self.content.stops_at_top && row < 0);
+        let row = if stops_at_end { row.clamp(0, row_count - 1) } else { row.rem_euclid(row_count) };
+        Cursor { row: row as usize, ..cursor }
+    }
+
+    /// Draws the page of the menu that `cursor` is on over `picture`, in the colours of `palette`.
     pub fn draw(
         &self,
         picture: &mut Picture,
@@ -98,75 +121,13 @@ impl<C: Copy> Menu<C> {
         cursor: Cursor,
         palette: &Palette,
     ) {
-        let layout = Layout::new(&self.content, cursor, viewport, context.page.min_button_size);
-        draw::draw(picture, &self.content, &layout, viewport.medium, palette);
+        let layout = MenuLayout::new(&self.content, cursor, viewport, context.page_layout.min_button_size);
+        draw::draw_menu(picture, &self.content, &layout, viewport.medium, palette);
     }
 }
 
-/// Moves the cursor, and says what was picked at the row where it then is.
-fn handle(content: &Content, cursor: &mut Cursor, input: MenuInput, context: &mut Context) -> Option<Pick<()>> {
-    let layout = Layout::new(content, *cursor, context.viewport, context.page.min_button_size);
-    *cursor = layout.cursor;
-    let before = *cursor;
-    if matches!(input, MenuInput::Move(_) | MenuInput::Accept | MenuInput::Back) {
-        context.hands.use_up_press();
-    }
-    let pointed = layout.target_at(context.mouse);
-    if let (MenuInput::Point(_) | MenuInput::Click, Some(Target::Row(row) | Target::Arrow(row, _))) = (input, pointed) {
-        cursor.row = row;
-    }
-
-    let mut pick = None;
-    match plain_input(input, pointed, content, &layout) {
-        Some(MenuInput::Page(step)) => *cursor = layout.turn_page(step),
-        Some(MenuInput::Move(step)) if layout.shows_only_text() => *cursor = layout.turn_page(step),
-        Some(MenuInput::Move(-1)) if cursor.row == 0 && cursor.text_page > 0 => *cursor = layout.turn_page(-1),
-        Some(MenuInput::Move(step)) => {
-            let (row, count) = (cursor.row as i32 + step, content.rows.len() as i32);
-            let stops = content.stops_at_top && row < 0 || matches!(input, MenuInput::Wheel(_));
-            cursor.row = if stops { row.clamp(0, count - 1) } else { row.rem_euclid(count) } as usize;
-        }
-        Some(MenuInput::Accept) if layout.shows_only_text() => *cursor = layout.turn_page(1),
-        Some(MenuInput::Accept) => pick = Some(Pick::Accept(())),
-        Some(MenuInput::Adjust(step)) => pick = Some(Pick::Adjust((), step)),
-        Some(MenuInput::Back) => pick = Some(Pick::Back),
-        _ => {}
-    }
-    match pick {
-        Some(Pick::Accept(())) => context.sound(sound::MENU_ACCEPT),
-        Some(Pick::Back) => context.sound(sound::MENU_BACK),
-        None if *cursor != before => context.sound(sound::MENU_MOVE),
-        _ => {}
-    }
-    pick
-}
-
-/// The key press that a click, a swipe or a turn of the wheel stands for, with the pointer at `pointed`.
-fn plain_input(input: MenuInput, pointed: Option<Target>, content: &Content, layout: &Layout) -> Option<MenuInput> {
-    let is_on_a_number = match pointed {
-        Some(Target::Row(row) | Target::Arrow(row, _)) => row == layout.cursor.row && content.rows[row].has_arrows,
-        _ => false,
-    };
-    Some(match input {
-        MenuInput::Click => match pointed? {
-            Target::Row(row) if content.rows[row].has_arrows => return None,
-            Target::Row(_) | Target::More => MenuInput::Accept,
-            Target::Arrow(_, step) | Target::TitleArrow(step) => MenuInput::Adjust(step),
-            Target::Page(step) => MenuInput::Page(step),
-            Target::Close => MenuInput::Back,
-        },
-        MenuInput::Wheel(step) if layout.page_count() > 1 => MenuInput::Page(step),
-        MenuInput::Wheel(step) if is_on_a_number => MenuInput::Adjust(-step),
-        MenuInput::Wheel(step) => MenuInput::Move(step),
-        MenuInput::Swipe(way) if way.y != 0 => MenuInput::Page(-way.y),
-        MenuInput::Swipe(way) if is_on_a_number => MenuInput::Adjust(way.x),
-        MenuInput::Swipe(way) if content.title_has_arrows => MenuInput::Adjust(-way.x),
-        other => other,
-    })
-}
-
-/// A world's scenery drifting by, for menus that have no level behind them.
+/// Draws slowly drifting scenery in the colours of `palette`, as the background of a menu that has no level behind it.
 pub fn backdrop(palette: Palette, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-    let travel = vec2((context.uptime as f32 + fraction) * 0.6, 0.0);
-    scenery::draw(&Look { palette, ..Look::default() }, viewport, travel)
+    let scroll = vec2((context.uptime as f32 + fraction) * BACKDROP_SPEED, 0.0);
+    scenery::draw(&Look { palette, ..Look::default() }, viewport, scroll)
 }

@@ -1,119 +1,169 @@
-//! Play without key releases, as in most terminals. A direction stays on until the opposite key or Down, a jump is a
-//! full jump, a climb goes on to the ladder's end, A and B stay down until he lands, Up or Down aims the dash that
-//! follows it, and rewind is switched on and off.
+//! Play in a terminal that reports key presses but not releases. The game holds buttons down on the player's behalf:
+//!
+//! - A direction stays on until the opposite direction or Down is pressed.
+//! - A jump is held until its peak, so every jump is a full jump.
+//! - A climb goes on to the end of the ladder.
+//! - The A and B buttons stay down until the player lands.
+//! - Up or Down aims a dash that follows soon after it.
+//! - The rewind key switches rewinding on and off.
 
 #[cfg(test)]
 mod tests;
 
+use super::play_input::PlayInput;
 use crate::format::saves::Action;
 use crate::rules::{Buttons, Control, ControlEvent, GameState, Status};
-use crate::screens::shared::play_input::PlayInput;
 
-/// Long enough to press jump after Down, to drop through one-way ground.
+/// How long Down stays held. It leaves time to press jump afterwards, which drops through one-way ground.
 const DOWN_TICKS: u32 = 24;
-/// Long enough to press a direction and dash after Up or Down.
+/// How long Up or Down is remembered as the aim of a dash. It leaves time to press a direction and then dash.
 const AIM_TICKS: u32 = 30;
-/// A key that comes again sooner than this is being held, and the terminal is repeating it.
-const REPEAT_TICKS: u32 = 6;
+/// A key that arrives again within this many ticks is being held down, and the terminal is repeating it.
+const KEY_REPEAT_TICKS: u32 = 6;
 
-/// What is being held on the player's behalf.
+/// The buttons that are being held on the player's behalf. Each `_ticks` field counts down to 0, and until then the button
+/// is not released.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sticky {
+pub struct StickyKeys {
     held: Buttons,
-    /// The ticks left before jump and Down can be let go.
-    jump_for: u32,
-    down_for: u32,
-    /// The same for A and B, and for the aim of a dash that has been pressed.
-    spare_for: [u32; 2],
-    dash_for: u32,
-    /// Up or Down, and the ticks left in which to dash that way. It isn't held until then, or a stop would be a dive.
+    jump_ticks: u32,
+    down_ticks: u32,
+    a_ticks: u32,
+    b_ticks: u32,
+    /// Keeps `aim` held after dash has been pressed.
+    dash_ticks: u32,
+    /// Up or Down, whichever was pressed last. It is held only once dash is pressed, because Down also means "stop".
     aim: Buttons,
-    aim_for: u32,
-    rewinding: bool,
+    /// The ticks left in which a dash will use `aim`.
+    aim_ticks_left: u32,
+    is_rewinding: bool,
 }
 
-impl Sticky {
+impl StickyKeys {
+    /// Handles a press of the key for `action`, and returns the button presses and releases that it stands for. While the
+    /// game is rewinding, any key stops the rewind before it does its own action.
     pub fn press(&mut self, action: Action, state: &GameState) -> Vec<PlayInput> {
-        if action == Action::Rewind || self.rewinding {
-            let rewinding = !self.rewinding;
-            let mut inputs = self.hold(Buttons::NONE, Buttons::NONE);
-            self.rewinding = rewinding;
-            inputs.push(PlayInput::Rewind(rewinding));
-            return if action == Action::Rewind { inputs } else { [inputs, self.press(action, state)].concat() };
+        let mut inputs = Vec::new();
+        if action == Action::Rewind || self.is_rewinding {
+            self.is_rewinding = !self.is_rewinding;
+            inputs = self.keep_only(Buttons::NONE);
+            inputs.push(PlayInput::Rewind(self.is_rewinding));
         }
-        let (across, climbing) = (Buttons::LEFT | Buttons::RIGHT, Buttons::UP | Buttons::DOWN);
-        let (spares, aims) = (Buttons::A | Buttons::B, state.tuning().has_eight_way_dash);
-        if aims && matches!(action, Action::Up | Action::Down) {
-            (self.aim, self.aim_for) = (action.button(), AIM_TICKS);
+        inputs.extend(self.press_move(action, state));
+        inputs
+    }
+
+    /// Decides which buttons a press of `action` holds down and which it releases, and starts the timers that keep them held.
+    fn press_move(&mut self, action: Action, state: &GameState) -> Vec<PlayInput> {
+        let horizontal = Buttons::LEFT | Buttons::RIGHT;
+        let vertical = Buttons::UP | Buttons::DOWN;
+        let abilities = Buttons::A | Buttons::B;
+        let tuning = state.tuning();
+        if tuning.has_eight_way_dash && matches!(action, Action::Up | Action::Down) {
+            self.aim = action.button();
+            self.aim_ticks_left = AIM_TICKS;
         }
         match action {
-            Action::Left => self.hold(self.held - across - climbing, Buttons::LEFT),
-            Action::Right => self.hold(self.held - across - climbing, Buttons::RIGHT),
-            Action::Up if at_ladder(state) => self.hold(Buttons::NONE, Buttons::UP),
-            Action::Up if aims => self.hold(self.held - Buttons::DOWN, Buttons::NONE),
+            Action::Left | Action::Right => self.keep_and_press(self.held - horizontal - vertical, action.button()),
+            Action::Up if is_at_ladder(state) => self.keep_and_press(Buttons::NONE, Buttons::UP),
+            Action::Up if tuning.has_eight_way_dash => self.keep_only(self.held - Buttons::DOWN),
             Action::Up | Action::Jump => {
-                self.jump_for = state.tuning().jump_buffer + 1;
-                self.hold(self.held - Buttons::UP, Buttons::JUMP)
+                self.jump_ticks = tuning.jump_buffer + 1;
+                self.keep_and_press(self.held - Buttons::UP, Buttons::JUMP)
             }
-            Action::Down if self.held.has(across | Buttons::UP) => {
-                self.hold(self.held & (Buttons::JUMP | spares), Buttons::NONE)
+            // During a run or a climb, Down only stops it.
+            Action::Down if self.held.has(horizontal | Buttons::UP) => {
+                self.keep_only(self.held & (Buttons::JUMP | abilities))
             }
             Action::Down => {
-                self.down_for = DOWN_TICKS;
-                self.hold(self.held - spares, Buttons::DOWN)
+                self.down_ticks = DOWN_TICKS;
+                self.keep_and_press(self.held - abilities, Buttons::DOWN)
             }
             Action::A | Action::B => {
-                let left = std::mem::replace(&mut self.spare_for[usize::from(action == Action::B)], REPEAT_TICKS);
-                let is_repeat = left > 0 && self.held.has(action.button());
-                self.hold(self.held, if is_repeat { Buttons::NONE } else { action.button() })
+                let timer = if action == Action::A { &mut self.a_ticks } else { &mut self.b_ticks };
+                let is_key_repeat = *timer > 0 && self.held.has(action.button());
+                *timer = KEY_REPEAT_TICKS;
+                self.keep_and_press(self.held, if is_key_repeat { Buttons::NONE } else { action.button() })
             }
-            Action::Dash if self.aim_for > 0 => {
-                // A dash that is pressed early takes its aim when it begins.
-                (self.aim_for, self.dash_for) = (0, state.tuning().jump_buffer + 1);
-                self.hold(self.held - climbing, self.aim | Buttons::DASH)
+            Action::Dash if self.aim_ticks_left > 0 => {
+                // A buffered dash reads its aim when it starts, so the aim is held for as long as the buffer lasts.
+                self.aim_ticks_left = 0;
+                self.dash_ticks = tuning.jump_buffer + 1;
+                self.keep_and_press(self.held - vertical, self.aim | Buttons::DASH)
             }
-            Action::Dash => self.hold(self.held, Buttons::DASH),
+            Action::Dash => self.keep_and_press(self.held, Buttons::DASH),
             Action::Rewind | Action::Restart => Vec::new(),
         }
     }
 
-    /// After a pause he stands still, but a jump, a climb or a glide goes on.
+    /// Returns the releases to make when play resumes after a pause. The player stops running and rewinding, but a jump, an
+    /// upward climb or an ability goes on.
     pub fn resume(&mut self) -> Vec<PlayInput> {
-        self.rewinding = false;
-        let kept = Buttons::JUMP | Buttons::UP | Buttons::A | Buttons::B;
-        [self.hold(self.held & kept, Buttons::NONE), vec![PlayInput::Rewind(false)]].concat()
+        self.is_rewinding = false;
+        let mut inputs = self.keep_only(self.held & (Buttons::JUMP | Buttons::UP | Buttons::A | Buttons::B));
+        inputs.push(PlayInput::Rewind(false));
+        inputs
     }
 
-    /// After each tick: lets go of what has done its work.
+    /// Counts the timers down, and releases the buttons that are no longer needed in `state`. Call it after every tick.
     pub fn tick(&mut self, state: &GameState) -> Vec<PlayInput> {
-        let (guy, tuning) = (state.guy(), state.tuning());
-        let timers = [&mut self.jump_for, &mut self.down_for, &mut self.dash_for, &mut self.aim_for];
-        timers.into_iter().chain(&mut self.spare_for).for_each(|left| *left = left.saturating_sub(1));
-        let still_wanted = [
-            (Buttons::LEFT | Buttons::RIGHT, true),
-            (Buttons::JUMP, self.jump_for > 0 || (!guy.grounded && guy.velocity.y < tuning.hang_speed)),
-            (Buttons::UP, at_ladder(state)),
-            (Buttons::DOWN, self.down_for > 0 || (at_ladder(state) && guy.velocity.y > 0)),
-            (self.aim, self.dash_for > 0),
-            (Buttons::A, self.spare_for[0] > 0 || !guy.grounded),
-            (Buttons::B, self.spare_for[1] > 0 || !guy.grounded),
-        ];
-        let alive = state.status() == Status::Playing;
-        let kept =
-            still_wanted.iter().filter(|(_, wanted)| *wanted && alive).fold(Buttons::NONE, |all, one| all | one.0);
-        self.hold(self.held & kept, Buttons::NONE)
+        for timer in [
+            &mut self.jump_ticks,
+            &mut self.down_ticks,
+            &mut self.a_ticks,
+            &mut self.b_ticks,
+            &mut self.dash_ticks,
+            &mut self.aim_ticks_left,
+        ] {
+            *timer = timer.saturating_sub(1);
+        }
+        self.keep_only(self.held & self.buttons_still_needed(state))
     }
 
-    /// Keeps only `kept`, and presses `pressed` afresh.
-    fn hold(&mut self, kept: Buttons, pressed: Buttons) -> Vec<PlayInput> {
+    /// Returns the buttons that may stay held in `state`, because the move that they started is not over yet.
+    fn buttons_still_needed(&self, state: &GameState) -> Buttons {
+        if state.status() != Status::Playing {
+            return Buttons::NONE;
+        }
+        let guy = state.guy();
+        // Negative velocities are upward.
+        let is_rising_or_at_peak = !guy.grounded && guy.velocity.y < state.tuning().hang_speed;
+        let is_climbing_down = is_at_ladder(state) && guy.velocity.y > 0;
+        let conditions = [
+            (Buttons::JUMP, self.jump_ticks > 0 || is_rising_or_at_peak),
+            (Buttons::UP, is_at_ladder(state)),
+            (Buttons::DOWN, self.down_ticks > 0 || is_climbing_down),
+            (self.aim, self.dash_ticks > 0),
+            (Buttons::A, self.a_ticks > 0 || !guy.grounded),
+            (Buttons::B, self.b_ticks > 0 || !guy.grounded),
+        ];
+        let mut needed = Buttons::LEFT | Buttons::RIGHT;
+        for (buttons, is_needed) in conditions {
+            if is_needed {
+                needed |= buttons;
+            }
+        }
+        needed
+    }
+
+    /// Releases every held button that is not in `kept`, and returns the inputs that tell the game so.
+    fn keep_only(&mut self, kept: Buttons) -> Vec<PlayInput> {
+        self.keep_and_press(kept, Buttons::NONE)
+    }
+
+    /// Releases every held button that is not in `kept`, and then presses `pressed`, even if it was already held. Returns the
+    /// inputs that tell the game so.
+    fn keep_and_press(&mut self, kept: Buttons, pressed: Buttons) -> Vec<PlayInput> {
         let released = self.held - kept;
         self.held = kept | pressed;
-        let events =
-            [ControlEvent::Release(Control::Buttons(released)), ControlEvent::Press(Control::Buttons(pressed))];
-        events.map(PlayInput::Control).into()
+        vec![
+            PlayInput::Control(ControlEvent::Release(Control::Buttons(released))),
+            PlayInput::Control(ControlEvent::Press(Control::Buttons(pressed))),
+        ]
     }
 }
 
-fn at_ladder(state: &GameState) -> bool {
+/// Returns whether the player is close enough to a ladder to climb it.
+fn is_at_ladder(state: &GameState) -> bool {
     state.level().terrain().ladder_at(state.guy().body(), state.guy().forward()).is_some()
 }
