@@ -42,6 +42,8 @@ pub(crate) mod errors {
     pub use super::files::{FileError, WrongFormat};
     pub use super::game::{DamagedGhost, GameError, TuneError};
     pub use super::level::LoadError;
+    pub use super::pack::PackError;
+    pub use super::replay::{PlaybackNote, ReplayDamage, ReplayError};
     pub use super::settings::{SettingsError, SettingsSection};
     pub use super::text::{GlyphComment, TextLevelError};
     pub use super::toml_tree::{Expected, TomlError, TomlHint};

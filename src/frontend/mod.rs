@@ -22,6 +22,7 @@ pub use legend::update_legend_and_read_roles;
 pub use sdl::Window;
 // Public so that the tests can use folders of their own; it may change in any release.
 #[doc(hidden)]
+pub(crate) use store::StoreReport;
 pub use store::{SaveFolders, SaveStore};
 pub use terminal::Terminal;
 

@@ -1,71 +1,98 @@
-//! The page's canvas as a [`Frontend`]: how large a unit is on it, and what a frame leaves for the script.
+//! The page's canvas as a [`Frontend`]. It chooses how large the picture is drawn, and keeps each frame's pixels and
+//! sounds for the script to fetch.
+//!
+//! Three lengths are involved. The game draws in *units*, the script measures in *CSS pixels*, and the picture is painted
+//! with a whole number of *pixels* to each unit.
 
 use std::io;
 use std::sync::Arc;
 
 use glam::{Vec2, vec2};
-use serde::Deserialize;
 
+use super::protocol::{ImageInMemory, PageMeasurements, SoundInMemory};
 use crate::engine::{Effect, Frontend, Image, Input, Medium, PatchCache, Picture, Rect, Viewport};
 use crate::screens::PageLayout;
 
-/// In CSS pixels. A letter is 8 units high, so it is never under 12.
-const SMALLEST_UNIT: f32 = 1.5;
-/// In CSS pixels: the least size of a target that a finger can be sure to hit.
-const FINGER: f32 = 44.0;
-/// In units. A screen of an odd shape gets larger units, so that there is not too much to paint.
-const LARGEST_VIEW: Vec2 = vec2(1280.0, 960.0);
+/// A letter is 8 units high, so with this many CSS pixels to a unit it is a readable 12.
+const MIN_CSS_PIXELS_PER_UNIT: f32 = 1.5;
+/// The smallest target that a finger can reliably hit, in CSS pixels.
+const MIN_TOUCH_TARGET: f32 = 44.0;
+/// The largest picture, in units. A very wide or tall page gets larger units, so that there isn't too much to paint.
+const MAX_VIEW: Vec2 = vec2(1280.0, 960.0);
+/// The page's size is clamped to this range of CSS pixels, because a hidden frame measures 0.
+const MIN_PAGE: Vec2 = Vec2::splat(16.0);
+const MAX_PAGE: Vec2 = Vec2::splat(16_384.0);
 
-/// The page as the script has measured it, in CSS pixels.
-#[derive(Deserialize)]
-pub struct Measurements {
-    size: Vec2,
-    /// The screen's own pixels in one CSS pixel.
-    pixel_ratio: f32,
-    /// The most pixels to a unit that this machine can paint in time.
-    finest: f32,
-    /// The touch controls, if they are in use.
-    controls: Vec<Rect>,
-    /// The top of their panel, if they are below the level.
-    panel_top: Option<f32>,
-}
-
-/// Keeps what a frame makes, until the script has fetched it.
+/// The inputs for the next frame, and the results of the last one.
 #[derive(Default)]
 pub struct PageCanvas {
     pub inputs: Vec<Input>,
-    /// In units.
+    /// The size of the picture, in units.
     pub size: Vec2,
-    /// The painted pixels to a unit. The browser scales them to the screen's.
+    /// The number of painted pixels to a unit. The browser then stretches them to fit the page.
     scale: f32,
-    pub image: Image,
+    image: Image,
     patches: PatchCache,
-    pub sounds: Vec<(Arc<[f32]>, f32, Option<f64>)>,
+    pub sounds: Vec<QueuedSound>,
+    /// Whether the game has asked to enter or to leave full screen.
     pub full_screen: Option<bool>,
 }
 
+/// A sound that the script is to play after this frame.
+pub struct QueuedSound {
+    samples: Arc<[f32]>,
+    volume: f32,
+    /// For a note of music, when it is due on the tune's own clock, in seconds.
+    music_time: Option<f64>,
+}
+
 impl PageCanvas {
-    /// Chooses the size of a unit, and gives the measurements in units.
-    pub fn fit(&mut self, page: &Measurements) -> PageLayout {
-        let css = page.size.clamp(Vec2::splat(16.0), Vec2::splat(16_384.0));
-        let unit =
-            (css / Viewport::WINDOW.size).min_element().max((css / LARGEST_VIEW).max_element()).max(SMALLEST_UNIT);
-        let size = (css / unit).round();
+    /// Chooses the picture's size and sharpness to suit the `page`, and returns the page's layout in the picture's units.
+    /// If the size has changed, an [`Input::Resized`] is queued.
+    pub fn fit_to_page(&mut self, page: &PageMeasurements) -> PageLayout {
+        let css_size = page.size.clamp(MIN_PAGE, MAX_PAGE);
+        let to_show_usual_view = (css_size / Viewport::WINDOW.size).min_element();
+        let to_limit_painting = (css_size / MAX_VIEW).max_element();
+        let css_pixels_per_unit = to_show_usual_view.max(to_limit_painting).max(MIN_CSS_PIXELS_PER_UNIT);
+        let size = (css_size / css_pixels_per_unit).round();
+
         self.scale = if size.cmplt(Viewport::SMALLEST_WINDOW).any() {
-            // The level is at two thirds of its size here, so three pixels to a unit are two to one of its own.
-            page.finest.clamp(2.0, 3.0)
+            // So small a view draws the level at two thirds of its size. A scale of 3 makes that a whole 2.
+            page.max_scale.clamp(2.0, 3.0)
         } else {
-            (unit * page.pixel_ratio - 0.01).ceil().min(page.finest).max(1.0)
+            // The small subtraction stops a rounding error from raising the scale by a whole step.
+            let screen_pixels_per_unit = (css_pixels_per_unit * page.pixel_ratio - 0.01).ceil();
+            screen_pixels_per_unit.min(page.max_scale).max(1.0)
         };
-        if std::mem::replace(&mut self.size, size) != size {
+        if self.size != size {
+            self.size = size;
             self.inputs.push(Input::Resized(self.viewport()));
         }
-        let units = size / css;
+
+        let units_per_css_pixel = size / css_size;
+        let in_units = |area: &Rect| Rect { min: area.min * units_per_css_pixel, max: area.max * units_per_css_pixel };
         PageLayout {
-            min_button_size: Some(FINGER * units.max_element()),
-            touch_controls: page.controls.iter().map(|it| Rect { min: it.min * units, max: it.max * units }).collect(),
-            level_height: page.panel_top.map(|top| (top * units.y).round().max(1.0)),
+            min_button_size: Some(MIN_TOUCH_TARGET * units_per_css_pixel.max_element()),
+            touch_controls: page.controls.iter().map(in_units).collect(),
+            level_height: page.panel_top.map(|top| (top * units_per_css_pixel.y).round().max(1.0)),
         }
+    }
+
+    /// Returns where the script can find the pixels of the last frame.
+    pub fn image_in_memory(&self) -> ImageInMemory {
+        let address = self.image.pixels.as_ptr().addr();
+        ImageInMemory { address, width: self.image.size.x, height: self.image.size.y }
+    }
+
+    /// Returns where the script can find the samples of each sound that the last frame started.
+    pub fn sounds_in_memory(&self) -> Vec<SoundInMemory> {
+        let locate = |sound: &QueuedSound| SoundInMemory {
+            address: sound.samples.as_ptr().addr(),
+            length: sound.samples.len(),
+            volume: sound.volume,
+            music_time: sound.music_time,
+        };
+        self.sounds.iter().map(locate).collect()
     }
 }
 
@@ -79,17 +106,23 @@ impl Frontend for PageCanvas {
     }
 
     fn draw(&mut self, picture: &Picture) -> io::Result<()> {
-        self.image.repaint(picture, (self.size * self.scale).as_uvec2(), self.scale, &mut self.patches);
+        let size_in_pixels = (self.size * self.scale).as_uvec2();
+        self.image.repaint(picture, size_in_pixels, self.scale, &mut self.patches);
         Ok(())
     }
 
+    /// Records a sound or a change of full screen, for the script to carry out after the frame.
     fn perform(&mut self, effect: &Effect) {
         match effect {
-            Effect::Sound(samples, volume) => self.sounds.push((samples.clone(), *volume, None)),
+            Effect::Sound(samples, volume) => {
+                self.sounds.push(QueuedSound { samples: samples.clone(), volume: *volume, music_time: None });
+            }
             Effect::MusicNote(samples, volume, time) => {
-                self.sounds.push((samples.clone(), *volume, Some(time.as_secs_f64())))
+                let music_time = Some(time.as_secs_f64());
+                self.sounds.push(QueuedSound { samples: samples.clone(), volume: *volume, music_time });
             }
             Effect::FullScreen(on) => self.full_screen = Some(*on),
+            // The browser sets the frame rate, and a page can't close itself.
             Effect::FrameCap(_) | Effect::Quit => {}
         }
     }

@@ -1,6 +1,9 @@
-//! What the module offers its script. A program's `main` is the first to be called, and leaves its kinds here. After that
-//! the script writes into [`boxhop_inbox`], calls another function, and reads JSON up to a zero from the address that it gives.
-#![expect(unsafe_code, reason = "the script finds these functions by their names")]
+//! The functions that the WebAssembly module exports to the page's script.
+//!
+//! The script first calls the program's `main`, which leaves its kinds here. For each later call, the script writes the
+//! arguments into the buffer from [`boxhop_inbox`], calls the function, and reads zero-terminated JSON from the address
+//! that it returns.
+#![expect(unsafe_code, reason = "the script finds these functions by their unmangled names")]
 
 use std::cell::RefCell;
 use std::ffi::{CString, c_char};
@@ -8,65 +11,81 @@ use std::process::ExitCode;
 
 use serde::Serialize;
 
-use super::Page;
+use super::{BrowserGame, PageNotice};
 use crate::format::Bundle;
 use crate::rules::Kinds;
 
+/// Everything that the module keeps between calls from the script.
 #[derive(Default)]
-struct Module {
+struct ModuleState {
     kinds: Option<Kinds>,
-    page: Option<Page>,
+    game: Option<BrowserGame>,
+    /// The arguments of the next call.
     inbox: Vec<u8>,
+    /// The result of the last call.
     outbox: CString,
 }
 
-thread_local!(static MODULE: RefCell<Module> = RefCell::default());
+thread_local!(static STATE: RefCell<ModuleState> = RefCell::default());
 
-/// In a page, this only says which kinds its levels may use.
+/// Records the `kinds` that the page's levels may use, and returns at once. In a page, the script then starts the game.
 pub fn run(kinds: Kinds) -> ExitCode {
-    MODULE.with_borrow_mut(|module| module.kinds = Some(kinds));
+    STATE.with_borrow_mut(|state| state.kinds = Some(kinds));
     ExitCode::SUCCESS
 }
 
-/// The same, since the page brings its own game.
-pub fn run_game(kinds: Kinds, _: Bundle) -> ExitCode {
+/// Records the `kinds` that the page's levels may use. The embedded game is ignored, because a page carries its own.
+pub fn run_game(kinds: Kinds, _game: Bundle) -> ExitCode {
     run(kinds)
 }
 
-fn answer<T: Serialize>(work: impl FnOnce(&mut Module) -> T) -> *const c_char {
-    MODULE.with_borrow_mut(|module| {
-        module.outbox = CString::new(serde_json::to_vec(&work(module)).unwrap_or_default()).unwrap_or_default();
-        module.outbox.as_ptr()
+/// Calls `work`, stores its result in the outbox as zero-terminated JSON, and returns the address of that text.
+fn reply_with<T: Serialize>(work: impl FnOnce(&mut ModuleState) -> T) -> *const c_char {
+    STATE.with_borrow_mut(|state| {
+        let json = serde_json::to_vec(&work(state)).unwrap_or_default();
+        state.outbox = CString::new(json).unwrap_or_default();
+        state.outbox.as_ptr()
     })
 }
 
-/// Where to write so many bytes.
+/// Makes the inbox `length` bytes long, and returns its address, at which the script writes the next call's arguments.
 #[unsafe(no_mangle)]
-extern "C" fn boxhop_inbox(bytes: usize) -> *mut u8 {
-    MODULE.with_borrow_mut(|module| {
-        module.inbox = vec![0; bytes];
-        module.inbox.as_mut_ptr()
+extern "C" fn boxhop_inbox(length: usize) -> *mut u8 {
+    STATE.with_borrow_mut(|state| {
+        state.inbox = vec![0; length];
+        state.inbox.as_mut_ptr()
     })
 }
 
-/// The inbox holds a pack of so many bytes, and then what is stored. It gives null, or what is wrong.
+/// Starts the game. The inbox must hold the packed game, which is `pack_length` bytes long, followed by the browser's
+/// storage as JSON. The reply is `null`, or the text of an error.
 #[unsafe(no_mangle)]
-extern "C" fn boxhop_open(bytes: usize) -> *const c_char {
-    answer(|module| {
-        let Some(kinds) = &module.kinds else { return Some("this program's `main` doesn't call `boxhop::run`".into()) };
-        let (pack, stored) = module.inbox.split_at(bytes);
-        let page = Page::open(pack, serde_json::from_slice(stored).unwrap_or_default(), kinds);
-        page.map(|page| module.page = Some(page)).err().map(|problem| problem.to_string())
+extern "C" fn boxhop_open(pack_length: usize) -> *const c_char {
+    reply_with(|state| {
+        let Some(kinds) = &state.kinds else { return Some(PageNotice::RunNotCalled.to_string()) };
+        let (pack, stored) = state.inbox.split_at(pack_length);
+        match BrowserGame::open(pack, serde_json::from_slice(stored).unwrap_or_default(), kinds) {
+            Ok(game) => {
+                state.game = Some(game);
+                None
+            }
+            Err(problem) => Some(problem.to_string()),
+        }
     })
 }
 
-/// The inbox holds a [`Call`](super::Call).
+/// Runs one frame. The inbox must hold a [`FrameCall`](super::FrameCall), and the reply is a
+/// [`FrameReply`](super::FrameReply).
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_frame() -> *const c_char {
-    answer(|module| Some(module.page.as_mut()?.frame(serde_json::from_slice(&module.inbox).ok()?)))
+    reply_with(|state| {
+        let call = serde_json::from_slice(&state.inbox).ok()?;
+        Some(state.game.as_mut()?.frame(call))
+    })
 }
 
+/// Replies with the current or the last run as the text of a replay, or with `null` if no level has been played.
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_recording() -> *const c_char {
-    answer(|module| module.page.as_mut()?.recording())
+    reply_with(|state| state.game.as_mut()?.recording())
 }

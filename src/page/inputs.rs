@@ -1,197 +1,140 @@
-//! A browser's events, pads and touch controls as the engine's inputs.
+//! Translates a browser's events, pads and touch controls into the engine's inputs.
 
 use std::collections::BTreeSet;
 use std::f32::consts::FRAC_PI_4;
 
-use glam::{IVec2, Vec2};
-use serde::Deserialize;
+use glam::Vec2;
 
+use super::key_codes::key_for_code;
+use super::protocol::{BrowserEvent, BrowserPad, Finger};
 use crate::engine::{Input, Key, KeyboardLayout, PadButton, PadState};
 
-/// The keys that a browser has its own use for, by the names that it gives them.
-pub const BROWSERS_KEYS: [(&str, Key); 7] = [
-    ("Control", Key::Control),
-    ("Alt", Key::Alt),
-    ("Meta", Key::Super),
-    ("Tab", Key::Tab),
-    ("F5", Key::Function(5)),
-    ("F11", Key::Function(11)),
-    ("F12", Key::Function(12)),
-];
+/// A thumb within this fraction of the touch stick's radius holds no direction.
+const TOUCH_DEAD_ZONE: f32 = 0.22;
+/// A pad's axis counts as centred if it is nearer to 0 than this.
+const AXIS_CENTRED: f32 = 0.2;
 
-/// The part of the touch stick's radius in which a thumb holds nothing.
-const DEAD_ZONE: f32 = 0.22;
-/// A pad's axis that is nearer to 0 than this is at rest.
-const AT_REST: f32 = 0.2;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum BrowserEvent {
-    /// The key's `code`, and what it types if that is known.
-    Down(String, Option<char>),
-    Up(String),
-    /// In fractions of the canvas.
-    Point(Vec2),
-    Click,
-    Wheel(i32),
-    Swipe(IVec2),
-    Interrupted,
-    FullScreen(bool),
-    /// The last writes to the storage were all made.
-    Saved,
-    /// The storage can't be read or written, for the first time since it could.
-    Refused,
-}
-
-#[derive(Deserialize)]
-pub struct BrowserPad {
-    /// The browser's number for it.
-    index: u32,
-    /// Whether the browser knows the pad, and so which of its axes are a stick.
-    is_standard: bool,
-    /// The numbers of those that are down, as the browser's standard mapping has them.
-    buttons: Vec<usize>,
-    /// Its first two axes.
-    stick: Vec2,
-}
-
-/// A finger on a touch control.
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Finger {
-    /// The number of the pad's button that it stands for.
-    Button(usize),
-    /// From the middle of the stick, in radii.
-    Stick(Vec2),
-}
-
+/// What must be remembered from one frame to the next in order to translate a browser's input.
 #[derive(Default)]
 pub struct BrowserInputs {
     layout: KeyboardLayout,
     pads: PadState,
-    /// The pad's index and the axis, for each axis that has been seen at rest.
-    rested: BTreeSet<(u32, usize)>,
+    /// The pad's index and the axis, for each axis that is known to belong to a stick.
+    stick_axes: BTreeSet<(u32, usize)>,
+    /// The buttons that the touch controls held in the last frame.
     touched: BTreeSet<PadButton>,
 }
 
 impl BrowserInputs {
-    /// `size` is the canvas's, in units.
-    pub fn of_event(&mut self, event: BrowserEvent, size: Vec2) -> Vec<Input> {
+    /// Returns the inputs that a browser's `event` stands for. `canvas_size` is in the picture's units.
+    pub fn translate_event(&mut self, event: BrowserEvent, canvas_size: Vec2) -> Vec<Input> {
         match event {
-            BrowserEvent::Down(code, typed) => {
-                let marked = match (key(&code), typed.and_then(Key::from_character)) {
-                    (Key::Char(place), Some(Key::Char(mark))) => self.learn(place, mark),
-                    _ => None,
-                };
-                marked.into_iter().chain([Input::Press(key(&code))]).collect()
-            }
-            BrowserEvent::Up(code) => vec![Input::Release(key(&code))],
-            BrowserEvent::Point(share) => vec![Input::MouseMoved(share * size)],
+            BrowserEvent::KeyDown { code, typed } => self.translate_key_press(&code, typed),
+            BrowserEvent::KeyUp(code) => vec![Input::Release(key_for_code(&code))],
+            BrowserEvent::Point(fraction) => vec![Input::MouseMoved(fraction * canvas_size)],
             BrowserEvent::Click => vec![Input::Press(Key::Mouse), Input::Release(Key::Mouse)],
             BrowserEvent::Wheel(step) => vec![Input::Wheel(step)],
-            BrowserEvent::Swipe(way) => vec![Input::Swipe(way)],
+            BrowserEvent::Swipe(direction) => vec![Input::Swipe(direction)],
             BrowserEvent::Interrupted => vec![Input::Interrupted],
             BrowserEvent::FullScreen(on) => vec![Input::FullScreen(on)],
             BrowserEvent::Saved | BrowserEvent::Refused => Vec::new(),
         }
     }
 
-    /// Notes that the key at `place` types `mark`, and gives the input that says so if it is news.
-    pub fn learn(&mut self, place: char, mark: char) -> Option<Input> {
-        self.layout.record_typed(place, mark)
-    }
-
-    /// An axis of an unknown pad may be a trigger, which rests at -1. So it counts only once it has been near 0.
-    pub fn of_pads(&mut self, pads: &[BrowserPad]) -> Vec<Input> {
-        self.rested.retain(|&(index, _)| pads.iter().any(|pad| pad.index == index));
-        for pad in pads {
-            let resting = (0..2).filter(|&axis| pad.is_standard || pad.stick[axis].abs() < AT_REST);
-            self.rested.extend(resting.map(|axis| (pad.index, axis)));
+    /// Returns the press of the key that has this `code`. A browser doesn't reveal the keyboard's layout, so if the
+    /// character that the key has `typed` teaches something new about that, an input that says so comes first.
+    fn translate_key_press(&mut self, code: &str, typed: Option<char>) -> Vec<Input> {
+        let key = key_for_code(code);
+        let mut inputs = Vec::new();
+        if let Key::Char(position) = key
+            && let Some(Key::Char(label)) = typed.and_then(Key::from_character)
+            && let Some(layout_change) = self.learn_key_label(position, label)
+        {
+            inputs.push(layout_change);
         }
-        let stick = |pad: &BrowserPad| {
-            Vec2::from([0, 1].map(|axis| if self.rested.contains(&(pad.index, axis)) { pad.stick[axis] } else { 0.0 }))
-        };
-        self.pads.update(pads.iter().map(|pad| (pad.buttons.iter().filter_map(|&it| button(it)), stick(pad))))
+        inputs.push(Input::Press(key));
+        inputs
     }
 
-    pub fn of_fingers(&mut self, fingers: &[Finger]) -> Vec<Input> {
-        let mut now = BTreeSet::new();
+    /// Records that the key at `position`, named as on a US keyboard, types `label`. If that wasn't known already,
+    /// returns the input that tells the game.
+    pub fn learn_key_label(&mut self, position: char, label: char) -> Option<Input> {
+        self.layout.record_typed(position, label)
+    }
+
+    /// Returns the presses and releases that have happened on the `pads` since the last frame.
+    ///
+    /// On a pad that the browser doesn't recognise, an axis may be a trigger, which rests at -1. So such an axis is
+    /// ignored until it has been seen near 0.
+    pub fn translate_pads(&mut self, pads: &[BrowserPad]) -> Vec<Input> {
+        self.stick_axes.retain(|&(index, _)| pads.iter().any(|pad| pad.index == index));
+        let mut states = Vec::new();
+        for pad in pads {
+            let mut stick = Vec2::ZERO;
+            for axis in 0..2 {
+                if pad.is_standard || pad.stick[axis].abs() < AXIS_CENTRED {
+                    self.stick_axes.insert((pad.index, axis));
+                }
+                if self.stick_axes.contains(&(pad.index, axis)) {
+                    stick[axis] = pad.stick[axis];
+                }
+            }
+            let buttons = pad.buttons.iter().filter_map(|&number| standard_pad_button(number));
+            states.push((buttons, stick));
+        }
+        self.pads.update(states.into_iter())
+    }
+
+    /// Returns the releases and presses that have happened on the touch controls since the last frame, given the
+    /// `fingers` that are on them now.
+    pub fn translate_fingers(&mut self, fingers: &[Finger]) -> Vec<Input> {
+        let mut touched_now = BTreeSet::new();
         for finger in fingers {
             match *finger {
-                Finger::Button(number) => now.extend(button(number)),
-                Finger::Stick(push) => now.extend(directions(push)),
+                Finger::Button(number) => {
+                    if let Some(button) = standard_pad_button(number) {
+                        touched_now.insert(button);
+                    }
+                }
+                Finger::Stick(offset) => touched_now.extend(stick_directions(offset)),
             }
         }
-        let before = std::mem::replace(&mut self.touched, now);
-        let released = before.difference(&self.touched).map(|&it| Input::Release(Key::Touch(it)));
-        released.chain(self.touched.difference(&before).map(|&it| Input::Press(Key::Touch(it)))).collect()
+        let releases = self.touched.difference(&touched_now).map(|&button| Input::Release(Key::Touch(button)));
+        let presses = touched_now.difference(&self.touched).map(|&button| Input::Press(Key::Touch(button)));
+        let inputs = releases.chain(presses).collect();
+        self.touched = touched_now;
+        inputs
     }
 }
 
-/// What the touch stick holds. It has eight equal sectors.
-fn directions(push: Vec2) -> &'static [PadButton] {
+/// Returns the directions that the touch stick holds when the thumb is at `offset` from its centre. The stick is divided
+/// into eight equal sectors, around a dead zone.
+fn stick_directions(offset: Vec2) -> &'static [PadButton] {
     use PadButton::{Down, Left, Right, Up};
-    const CLOCKWISE: [&[PadButton]; 8] =
+    const SECTORS_CLOCKWISE: [&[PadButton]; 8] =
         [&[Right], &[Right, Down], &[Down], &[Left, Down], &[Left], &[Left, Up], &[Up], &[Right, Up]];
-    if push.length() < DEAD_ZONE {
+    if offset.length() < TOUCH_DEAD_ZONE {
         return &[];
     }
-    CLOCKWISE[((push.to_angle() / FRAC_PI_4).round() as i32).rem_euclid(8) as usize]
+    let eighths_of_a_turn = (offset.to_angle() / FRAC_PI_4).round() as i32;
+    SECTORS_CLOCKWISE[eighths_of_a_turn.rem_euclid(8) as usize]
 }
 
-fn button(number: usize) -> Option<PadButton> {
-    use PadButton::*;
-    let first = [South, East, West, North, LeftShoulder, RightShoulder];
-    first
-        .get(number)
-        .or([Back, Start].get(number.wrapping_sub(8)))
-        .or([Up, Down, Left, Right].get(number.wrapping_sub(12)))
-        .copied()
-}
-
-/// A code names a place on a US keyboard.
-fn key(code: &str) -> Key {
-    const SIGNS: &str = "Backquote` Minus- Equal= BracketLeft[ BracketRight] Backslash\\ Semicolon; Quote' IntlBackslash< \
-                         Comma, Period. Slash/ Decimal. Divide/ Multiply* Subtract- Add+";
-    let character = |name: &str| {
-        let sign = SIGNS.split(' ').find_map(|sign| sign.strip_prefix(name)?.parse().ok());
-        sign.or(name.trim_start_matches("Key").trim_start_matches("Digit").to_lowercase().parse().ok())
-    };
-    let of_a_pair = code.strip_suffix("Left").or(code.strip_suffix("Right"));
-    match (code.trim_start_matches("Arrow"), of_a_pair) {
-        ("NumpadEnter", _) => Key::Enter,
-        ("ContextMenu", _) => Key::Menu,
-        (_, Some("Shift")) => Key::Shift,
-        (_, Some("Control")) => Key::Control,
-        (_, Some("Alt")) => Key::Alt,
-        (_, Some("Meta")) => Key::Super,
-        (name, _) => (name.strip_prefix("Numpad").and_then(character).map(Key::Keypad))
-            .or(character(name).map(Key::Char))
-            .or(name.strip_prefix('F').and_then(|number| number.parse().ok()).map(Key::Function))
-            .or(named(name))
-            .unwrap_or(Key::Other(0)),
-    }
-}
-
-/// A browser's `PageUp` is the key that a settings file calls `page-up`.
-fn named(name: &str) -> Option<Key> {
-    let dashed: String = name.chars().flat_map(|it| it.is_uppercase().then_some('-').into_iter().chain([it])).collect();
-    serde_json::from_value(dashed.trim_start_matches('-').to_lowercase().into()).ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn codes_are_places() {
-        let codes =
-            "KeyW Digit7 ArrowLeft BracketLeft ShiftRight Numpad0 NumpadAdd F3 Space Backslash IntlBackslash Lang1";
-        let [w, seven, bracket, back, beside_shift] = ['w', '7', '[', '\\', '<'].map(Key::Char);
-        let (keypad, others) =
-            (['0', '+'].map(Key::Keypad), [Key::Function(3), Key::Space, back, beside_shift, Key::Other(0)]);
-        let keys = [&[w, seven, Key::Left, bracket, Key::Shift][..], &keypad, &others].concat();
-        assert_eq!(Vec::from_iter(codes.split(' ').map(key)), keys);
-        assert_eq!(["PageUp", "Enter", "Escape", ""].map(key), [Key::PageUp, Key::Enter, Key::Escape, Key::Other(0)]);
-    }
+/// Returns the button that has this `number` in the Gamepad API's standard mapping, if the game can use it.
+fn standard_pad_button(number: usize) -> Option<PadButton> {
+    Some(match number {
+        0 => PadButton::South,
+        1 => PadButton::East,
+        2 => PadButton::West,
+        3 => PadButton::North,
+        4 => PadButton::LeftShoulder,
+        5 => PadButton::RightShoulder,
+        8 => PadButton::Back,
+        9 => PadButton::Start,
+        12 => PadButton::Up,
+        13 => PadButton::Down,
+        14 => PadButton::Left,
+        15 => PadButton::Right,
+        _ => return None,
+    })
 }

@@ -1,233 +1,269 @@
-//! The game in a browser. [`SCRIPT`] makes a [`Call`] for each frame and carries out the [`Reply`]; all that it decides is
-//! where things are on the page.
+//! Runs the game in a browser.
+//!
+//! For each frame, the page's [`SCRIPT`] sends a [`FrameCall`] with what has happened, and carries out the
+//! [`FrameReply`]. The script decides only where things are on the page; everything else is decided here.
 
 mod canvas;
 #[cfg(target_family = "wasm")]
 pub mod exports;
 mod inputs;
-mod locker;
+mod key_codes;
+mod protocol;
+mod storage;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
 use crate::engine::{GameLoop, Input, Model};
 use crate::format::saves::Preferences;
 use crate::format::{Replay, id_from_name};
 use crate::rules::{Buttons, Kinds, Level, Problem};
-use crate::screens::{App, AppEvent, Campaign, Recording, Request};
-use canvas::{Measurements, PageCanvas};
-use inputs::{BrowserEvent, BrowserInputs, BrowserPad, Finger};
-use locker::{BrowserStorage, Texts, Write};
+use crate::screens::{App, AppEvent, Campaign, Request};
+use canvas::PageCanvas;
+use inputs::BrowserInputs;
+use protocol::{BrowserEvent, Download};
+pub use protocol::{FrameCall, FrameReply};
+use storage::BrowserStorage;
 
-/// The page's script.
+/// The page's JavaScript. The files share one scope, in this order.
 pub const SCRIPT: &str = concat!(
     include_str!("script/shared.js"),
+    include_str!("script/messages.js"),
     include_str!("script/storage.js"),
     include_str!("script/sound.js"),
     include_str!("script/dialog.js"),
+    include_str!("script/focus.js"),
     include_str!("script/keys.js"),
     include_str!("script/pointer.js"),
+    include_str!("script/touch.js"),
     include_str!("script/pads.js"),
+    include_str!("script/module.js"),
     include_str!("script/main.js"),
 );
 
-/// What the script has seen since the last frame.
-#[derive(Deserialize)]
-pub struct FrameCall {
-    /// In milliseconds.
-    now: f64,
-    page: Measurements,
-    events: Vec<BrowserEvent>,
-    pads: Vec<BrowserPad>,
-    /// Each that is on a touch control.
-    fingers: Vec<Finger>,
-    /// Whether the touch controls are in use.
-    touch: bool,
-    /// All that is stored, if the script has just read it. It does when something is unsaved or may have changed.
-    stored: Option<Texts>,
+/// Something that the page tells the player about saving or starting.
+pub(crate) enum PageNotice {
+    SavingRefused,
+    SavingWorksAgain,
+    SavedByNewerVersion(SavedItem),
+    Damaged(SavedItem),
+    /// The page was built from a program whose `main` never hands its kinds to boxhop.
+    #[cfg(target_family = "wasm")]
+    RunNotCalled,
 }
 
-/// What the script is to do. An address is one in the module's memory, and holds until the next call.
-#[derive(Default, Serialize)]
-pub struct FrameReply {
-    /// The address of its pixels, its width and its height.
-    image: [usize; 3],
-    /// The address of each one's samples, their count, its volume and, for music, its time in seconds.
-    sounds: Vec<(usize, usize, f32, Option<f64>)>,
-    /// Whether the script should read the storage for the next call.
-    has_unsaved: bool,
-    /// To be made at once, and answered with [`Event::Saved`] if they all succeed.
-    writes: Option<Vec<Write>>,
-    /// A file's name and its text.
-    download: Option<(String, String)>,
-    full_screen: Option<bool>,
-    screen: &'static str,
-    /// Those of dash, A and B that the player has a use for.
-    buttons: Vec<&'static str>,
-    /// Of the keys that a browser has its own use for, those that the game wants.
-    claimed: Vec<&'static str>,
+/// One of the things that the page keeps in the browser's storage.
+pub(crate) enum SavedItem {
+    Settings,
+    Progress,
 }
 
-/// A game between two frames.
+/// The whole state of the game in a page, between two frames.
 pub struct BrowserGame {
-    /// It is taken out for the length of a frame.
-    game: Option<GameLoop<App>>,
+    /// This is `None` only during a frame, because running one consumes the loop and returns it.
+    game_loop: Option<GameLoop<App>>,
     canvas: PageCanvas,
     inputs: BrowserInputs,
-    locker: BrowserStorage,
+    storage: BrowserStorage,
     levels: Vec<Arc<Level>>,
-    /// The stored best runs that the game has been given, by the level's digest.
-    bests: BTreeMap<u64, Replay>,
-    /// Whether the player has been told that saving has failed, and it has not succeeded since.
-    is_refused: bool,
+    /// The stored best runs that the app has already been given, by the level's digest.
+    known_best_runs: BTreeMap<u64, Replay>,
+    /// Whether the player has been told that saving has failed, and no save has succeeded since.
+    is_saving_refused: bool,
 }
 
 impl BrowserGame {
-    /// The game in `pack`, with what is `stored` in the browser.
+    /// Starts the game that is serialized in `pack`. `stored` is every key and value that boxhop has in the browser's
+    /// storage.
     pub fn open(pack: &[u8], stored: BTreeMap<String, String>, kinds: &Kinds) -> Result<Self, Problem> {
-        let mut campaign = Campaign::unpack(pack, kinds)?;
-        let mut locker = BrowserStorage::new(&campaign.outline.id);
-        locker.refresh(stored);
-        let preferences = Preferences { full_screen: false, ..locker.preferences().unwrap_or_default() };
-        let levels = Vec::from_iter(campaign.levels.iter().map(|course| course.level.clone()));
-        let bests = BTreeMap::from_iter(levels.iter().filter_map(|it| Some((it.digest(), locker.best(it, None)?))));
-        let app = match &campaign.levels[..] {
-            [lone] if campaign.outline.worlds.is_empty() => {
-                let best = locker.best_in_any_game(&lone.level);
-                App::for_level(preferences, lone.name.clone(), lone.level.clone(), best)
-                    .with_tune(campaign.outline.music.clone())
+        let campaign = Campaign::unpack(pack, kinds)?;
+        let mut storage = BrowserStorage::new(&campaign.outline.id);
+        storage.refresh(stored);
+
+        let levels: Vec<Arc<Level>> = campaign.levels.iter().map(|listed| listed.level.clone()).collect();
+        let mut known_best_runs = BTreeMap::new();
+        for level in &levels {
+            if let Some(best) = storage.best_run(level, None) {
+                known_best_runs.insert(level.digest(), best);
             }
-            _ => {
-                campaign.best_runs = bests.clone();
-                campaign.add_progress(&locker.progress());
-                locker.migrate_to(campaign.ids());
-                let mut app = App::new(preferences);
-                app.handle_event(AppEvent::CampaignLoaded(campaign.into()));
-                app
+        }
+        let app = create_app(campaign, &known_best_runs, &mut storage);
+
+        let mut canvas = PageCanvas::default();
+        let mut inputs = BrowserInputs::default();
+        for (position, label) in storage.key_labels() {
+            if let Some(input) = inputs.learn_key_label(position, label) {
+                canvas.inputs.push(input);
             }
-        };
-        let (mut canvas, mut inputs) = (PageCanvas::default(), BrowserInputs::default());
-        canvas.inputs.extend(locker.marks().into_iter().filter_map(|(place, mark)| inputs.learn(place, mark)));
-        let game = Some(GameLoop::new(app.in_browser(), Duration::ZERO));
-        Ok(Self { game, canvas, inputs, locker, levels, bests, is_refused: false })
+        }
+        let game_loop = Some(GameLoop::new(app.in_browser(), Duration::ZERO));
+        Ok(Self { game_loop, canvas, inputs, storage, levels, known_best_runs, is_saving_refused: false })
     }
 
-    /// Runs the ticks that are due, and paints.
+    /// Runs one frame: takes in what the script has seen, runs the ticks that are due, paints, and returns what the
+    /// script must do next.
     pub fn frame(&mut self, call: FrameCall) -> FrameReply {
-        let layout = self.canvas.fit(&call.page);
+        let layout = self.canvas.fit_to_page(&call.page);
         self.app().set_page_layout(layout);
         self.app().set_touch_mode(call.touch);
         for event in call.events {
-            self.take_event(event);
+            self.handle_event(event);
         }
-        self.canvas.inputs.extend(self.inputs.of_pads(&call.pads));
-        self.canvas.inputs.extend(self.inputs.of_fingers(&call.fingers));
+        self.canvas.inputs.extend(self.inputs.translate_pads(&call.pads));
+        self.canvas.inputs.extend(self.inputs.translate_fingers(&call.fingers));
+
+        // A write is safe only if it is based on what the storage holds in this very frame.
         let can_write = call.stored.is_some();
-        if call.stored.is_some_and(|texts| self.locker.refresh(texts)) {
-            self.take_up_storage();
+        if let Some(stored) = call.stored {
+            let has_changed = self.storage.refresh(stored);
+            if has_changed {
+                self.send_stored_data_to_app();
+            }
         }
-        for report in self.locker.take_reports() {
+        for report in self.storage.take_reports() {
             self.app().handle_event(AppEvent::Notice(report));
         }
 
         self.canvas.sounds.clear();
         let now = Duration::try_from_secs_f64(call.now / 1000.0).unwrap_or_default();
-        self.game = self.game.take().and_then(|game| game.frame(now, &mut self.canvas).ok());
+        self.game_loop = self.game_loop.take().and_then(|game_loop| game_loop.frame(now, &mut self.canvas).ok());
 
-        let mut download = None;
-        for request in self.app().take_requests() {
-            match request {
-                Request::SavePreferences(preferences) => self.locker.save_preferences(preferences),
-                Request::SaveProgress(earned) => self.locker.save_progress(&earned),
-                Request::SaveBest(run) => self.locker.save_best(run.start.level(), run.replay()),
-                Request::Download(run) => download = Some((file_name(&run), run.replay().to_string())),
-                Request::Survey | Request::ReadRoleMap(_) => {}
-            }
+        let download = self.handle_requests();
+        let has_unsaved = self.storage.has_unsaved();
+        FrameReply {
+            image: self.canvas.image_in_memory(),
+            sounds: self.canvas.sounds_in_memory(),
+            has_unsaved,
+            writes: (can_write && has_unsaved).then(|| self.storage.pending_writes()),
+            download,
+            full_screen: self.canvas.full_screen.take(),
+            screen: self.app().screen_name(),
+            buttons: self.optional_buttons_in_use(),
+            claimed: self.claimed_browser_keys(),
         }
-        let has_unsaved = self.locker.has_unsaved();
-        let writes = (can_write && has_unsaved).then(|| self.locker.writes());
-        FrameReply { download, has_unsaved, writes, ..self.reply() }
     }
 
-    /// The present or the last run, as the text of a replay.
+    /// Returns the current run, or else the last one, as the text of a replay.
     pub fn recording(&mut self) -> Option<String> {
         self.app().recording().map(|run| run.replay().to_string())
     }
 
-    fn take_event(&mut self, event: BrowserEvent) {
+    /// Acts on one event from the script, and queues the inputs that it stands for.
+    fn handle_event(&mut self, event: BrowserEvent) {
         match event {
             BrowserEvent::Saved => {
-                self.locker.confirm();
-                if std::mem::take(&mut self.is_refused) {
-                    self.app().handle_event(AppEvent::Notice("Saving works again.".into()));
+                self.storage.confirm_writes();
+                if self.is_saving_refused {
+                    self.is_saving_refused = false;
+                    self.show_notice(PageNotice::SavingWorksAgain);
                 }
             }
             BrowserEvent::Refused => {
-                self.is_refused = true;
-                self.app()
-                    .handle_event(AppEvent::Notice("This browser won't save your progress. Play goes on.".into()));
+                self.is_saving_refused = true;
+                self.show_notice(PageNotice::SavingRefused);
             }
-            // The browser keeps for itself the Esc that leaves full screen.
+            // The player has probably pressed Esc to pause, but the browser doesn't pass on the Esc that ends full screen.
             BrowserEvent::FullScreen(false) => self.app().pause(),
             _ => {}
         }
-        for input in self.inputs.of_event(event, self.canvas.size) {
+        for input in self.inputs.translate_event(event, self.canvas.size) {
             if let Input::LayoutKey { place, mark } = input {
-                self.locker.save_mark(place, mark);
+                self.storage.save_key_label(place, mark);
             }
             self.canvas.inputs.push(input);
         }
     }
 
-    /// Gives the game what another tab has stored, or what could not be read before.
-    fn take_up_storage(&mut self) {
-        let mut news = vec![AppEvent::ProgressRead(self.locker.progress())];
-        if let Some(stored) = self.locker.preferences() {
-            let full_screen = self.app().preferences().full_screen;
-            news.push(AppEvent::PreferencesChanged(Box::new(Preferences { full_screen, ..stored })));
-        }
-        for level in &self.levels {
-            if let Some(best) = self.locker.best(level, self.bests.get(&level.digest()))
-                && self.bests.insert(level.digest(), best.clone()).as_ref() != Some(&best)
-            {
-                news.push(AppEvent::BestRunRead(level.digest(), Box::new(best)));
+    /// Shows `notice` to the player, over whichever screen is open.
+    fn show_notice(&mut self, notice: PageNotice) {
+        self.app().handle_event(AppEvent::Notice(notice.to_string()));
+    }
+
+    /// Queues the saves that the app has asked for during this frame. Returns the run that it wants downloaded, if any.
+    fn handle_requests(&mut self) -> Option<Download> {
+        let mut download = None;
+        for request in self.app().take_requests() {
+            match request {
+                Request::SavePreferences(preferences) => self.storage.save_preferences(preferences),
+                Request::SaveProgress(earned) => self.storage.save_progress(&earned),
+                Request::SaveBest(run) => self.storage.save_best_run(run.start.level(), &run.replay()),
+                Request::Download(run) => {
+                    let name = format!("{}.replay", id_from_name(&run.start.level().spec().name));
+                    download = Some(Download { name, text: run.replay().to_string() });
+                }
+                // A page has none of the designer's tools.
+                Request::Survey | Request::ReadRoleMap(_) => {}
             }
         }
-        for news in news {
-            self.app().handle_event(news);
+        download
+    }
+
+    /// Gives the app the progress, settings and best runs that are now in the storage. Another tab may have saved them,
+    /// or they may have been unreadable until now.
+    fn send_stored_data_to_app(&mut self) {
+        let mut events = vec![AppEvent::ProgressRead(self.storage.progress())];
+        if let Some(stored) = self.storage.preferences() {
+            let full_screen = self.app().preferences().full_screen;
+            events.push(AppEvent::PreferencesChanged(Box::new(Preferences { full_screen, ..stored })));
+        }
+        for level in &self.levels {
+            let digest = level.digest();
+            let known = self.known_best_runs.get(&digest);
+            if let Some(best) = self.storage.best_run(level, known)
+                && known != Some(&best)
+            {
+                self.known_best_runs.insert(digest, best.clone());
+                events.push(AppEvent::BestRunRead(digest, Box::new(best)));
+            }
+        }
+        for event in events {
+            self.app().handle_event(event);
         }
     }
 
-    /// What is to be seen and heard.
-    fn reply(&mut self) -> FrameReply {
+    /// Returns the names of those of the dash, A and B buttons that the player can use now. The script shows a touch
+    /// control for each.
+    fn optional_buttons_in_use(&mut self) -> Vec<&'static str> {
+        let in_use = self.app().state().map_or(Buttons::NONE, |state| state.ability_buttons());
+        let mut names = Vec::new();
+        for (button, _, name) in Buttons::NAMES {
+            // Up is always on the stick.
+            if button != Buttons::UP && in_use.has(button) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
+    /// Returns the names of the keys that a browser normally keeps for its shortcuts, but that the game needs now.
+    fn claimed_browser_keys(&mut self) -> Vec<&'static str> {
         let app = self.app();
-        let used = app.state().map_or(Buttons::NONE, |state| state.ability_buttons());
-        let buttons = Buttons::NAMES.into_iter().filter(|&(button, ..)| button != Buttons::UP && used.has(button));
-        let claimed = inputs::BROWSERS_KEYS.into_iter().filter(|&(_, key)| app.claims_key(key)).map(|(name, _)| name);
-        let (claimed, screen) = (claimed.collect(), app.screen_name());
-        let PageCanvas { image, sounds, full_screen, .. } = &mut self.canvas;
-        FrameReply {
-            image: [image.pixels.as_ptr().addr(), image.size.x as usize, image.size.y as usize],
-            sounds: sounds
-                .iter()
-                .map(|(samples, volume, time)| (samples.as_ptr().addr(), samples.len(), *volume, *time))
-                .collect(),
-            full_screen: full_screen.take(),
-            screen,
-            buttons: buttons.map(|(.., name)| name).collect(),
-            claimed,
-            ..FrameReply::default()
-        }
+        key_codes::SHORTCUT_KEYS.into_iter().filter(|&(_, key)| app.claims_key(key)).map(|(name, _)| name).collect()
     }
 
+    /// Returns the app that the game loop is running.
     fn app(&mut self) -> &mut App {
-        self.game.as_mut().expect("a canvas never fails to draw").model_mut()
+        self.game_loop.as_mut().expect("the loop ends only if drawing fails, which a canvas never does").model_mut()
     }
 }
 
-fn file_name(run: &Recording) -> String {
-    format!("{}.replay", id_from_name(&run.start.level().spec().name))
+/// Creates the app for `campaign`, with the player's stored settings and progress and their `best_runs`. A campaign with
+/// no worlds is a single level, which starts at once.
+fn create_app(mut campaign: Campaign, best_runs: &BTreeMap<u64, Replay>, storage: &mut BrowserStorage) -> App {
+    // A page can't enter full screen until the player asks for it.
+    let preferences = Preferences { full_screen: false, ..storage.preferences().unwrap_or_default() };
+    if campaign.outline.worlds.is_empty()
+        && let [only] = &campaign.levels[..]
+    {
+        let best = storage.best_run_in_any_game(&only.level);
+        let app = App::for_level(preferences, only.name.clone(), only.level.clone(), best);
+        return app.with_tune(campaign.outline.music.clone());
+    }
+    campaign.best_runs = best_runs.clone();
+    campaign.add_progress(&storage.progress());
+    storage.migrate_to(campaign.ids());
+    let mut app = App::new(preferences);
+    app.handle_event(AppEvent::CampaignLoaded(campaign.into()));
+    app
 }

@@ -67,20 +67,20 @@ fn in_a_sandbox_nothing_runs_before_the_click_and_what_is_refused_is_explained()
     let home = Home::new();
     home.write("level.txt", level("name = 'Hop'"));
     let spy = "<script>let frames = 0; const count = () => { frames++; requestAnimationFrame(count) }; count(); \
-               setInterval(() => top.postMessage({ frames, run: window.boxhop?.recording(), word: byId('word').textContent, \
+               setInterval(() => top.postMessage({ frames, run: window.boxhop?.recording(), status: byId('status').textContent, \
                message: isDialogOpen() ? byId('message').textContent : '', offered: byId('run').value }, '*'), 20)</script>";
     home.write("game.html", fs::read_to_string(export(&home, "level.txt")).unwrap() + spy);
     let frame = "<iframe sandbox='allow-scripts' src='game.html' width=640 height=360></iframe>";
     home.write("host.html", format!("{frame}<script>onmessage = (it) => window.game = it.data</script>"));
     let mut browser = Browser::start(&home);
     browser.open(&home.path("host.html"));
-    browser.until("window.game?.word == 'Click to play'");
+    browser.until("window.game?.status == 'Click to play'");
     let frames = browser.eval("game.frames");
     browser.until(&format!("game.frames > {frames} + 30"));
     assert_eq!(browser.eval("game.run").as_str().unwrap().parse::<Replay>().unwrap().tape.ticks(), 0);
 
     browser.click(300, 200);
-    browser.until("game.word == ''");
+    browser.until("game.status == ''");
     browser.press("ArrowRight");
     browser.press_each("Escape ArrowUp Enter");
     browser.until("game.message.includes('may block downloads') && game.offered == game.run");

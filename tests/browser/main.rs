@@ -230,7 +230,7 @@ fn in_a_frame_a_click_takes_the_keys_nothing_scrolls_and_refused_storage_is_said
     home.write("level.txt", level(""));
     let spy = "<script>let refusals = 0; const { encode } = TextEncoder.prototype; \
                TextEncoder.prototype.encode = function (text) { refusals += text.split('\"refused\"').length - 1; return encode.call(this, text) }; \
-               setInterval(() => top.postMessage({ screen: window.boxhop?.screen, word: byId('word').textContent, refusals }, '*'), 20)</script>";
+               setInterval(() => top.postMessage({ screen: window.boxhop?.screen, status: byId('status').textContent, refusals }, '*'), 20)</script>";
     home.write("game.html", fs::read_to_string(export(&home, "level.txt")).unwrap() + spy);
     let frame = "<iframe sandbox='allow-scripts' src='game.html' width=640 height=360></iframe>";
     home.write(
@@ -239,9 +239,9 @@ fn in_a_frame_a_click_takes_the_keys_nothing_scrolls_and_refused_storage_is_said
     );
     let mut browser = Browser::start(&home);
     browser.open(&home.path("host.html"));
-    browser.until("window.game?.word == 'Click to play'");
+    browser.until("window.game?.status == 'Click to play'");
     browser.click(300, 200);
-    browser.until("game.word == '' && game.screen == 'playing'");
+    browser.until("game.status == '' && game.screen == 'playing'");
     browser.press("ArrowDown");
     win_until(&mut browser, "game.screen != 'playing'");
     assert_eq!(browser.eval("[scrollY, game.refusals]"), json!([0, 1]));

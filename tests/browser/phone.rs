@@ -147,7 +147,7 @@ fn at_every_size_the_controls_are_apart_and_cover_neither_the_player_nor_a_sign(
                 assert!(screen.contains(control.max), "{phone:?}");
                 assert!(!controls[..number].iter().any(|other| other.overlaps(*control)), "{phone:?} {controls:?}");
             }
-            let level_height = browser.eval("measure(1).panel_top ?? innerHeight").as_f64().unwrap();
+            let level_height = browser.eval("measurePage(1).panel_top ?? innerHeight").as_f64().unwrap();
             assert!(level_height >= 219.0, "{phone:?}");
 
             let seen = area_of_color(&mut browser, [255, 0, 255]);

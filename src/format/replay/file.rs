@@ -1,24 +1,25 @@
-//! A replay as a file, whose paths lead from its folder.
+//! Reads and writes a replay as a file, in which paths are relative to the file's own folder.
 
 use std::path::{Path, PathBuf};
 
-use super::{Replay, syntax};
+use super::{FORMAT_VERSION, Replay, parse};
 use crate::format::{Files, GameLink};
 use crate::rules::Problem;
 
 impl Replay {
-    /// Reads a replay file.
+    /// Reads the replay file at `path`. The paths in it are converted so that they can be opened directly.
     pub fn read(path: &Path, files: &mut Files) -> Result<Self, Problem> {
-        let replay = syntax::parse(&files.read_text_or_pipe(path)?)?;
-        Ok(replay.with_paths(|named| files.resolve_shareable(named, path)))
+        let mut replay = parse::parse(&files.read_text_or_pipe(path)?)?;
+        replay.change_paths(|stored| files.resolve_shareable(stored, path));
+        Ok(replay)
     }
 
-    /// Whether the file at `path` is a replay that holds at least one line.
+    /// Returns whether the file at `path` is a valid replay that isn't empty.
     pub(crate) fn is_replay_file(path: &Path, files: &Files) -> bool {
         files.has_file(path) && Self::read(path, &mut files.untracked()).is_ok_and(|replay| replay != Self::default())
     }
 
-    /// The file at `path`, if it is a replay that boxhop wrote. Anything else may be a user's only copy.
+    /// Reads the file at `path`, but only if it is a replay that boxhop recorded, and not one that a person typed.
     pub(crate) fn read_recording(path: &Path, files: &Files) -> Option<Self> {
         if !files.has_file(path) {
             return None;
@@ -26,32 +27,39 @@ impl Replay {
         Self::read(path, &mut files.untracked()).ok().filter(|replay| replay.is_recording)
     }
 
-    /// The text of a replay file at `path`, which names the level and the legend in use. Its paths lead from there, so
-    /// they can all be moved together, or else from the home folder.
+    /// Returns the text with which to save this replay at `path`. It names the level and the legend file in use.
+    ///
+    /// Those paths are relative to `path`, so that the files can be moved together. A path that would reveal the user's
+    /// name is given from the home folder instead.
     pub fn to_file_text(&self, path: &Path, files: &Files) -> String {
         let mut replay = self.clone();
-        replay.level.iter_mut().for_each(|level| level.legend = level.legend_in_use(files));
-        replay.with_paths(|target| files.shareable_path(target, path)).to_string()
-    }
-
-    /// Whether `text` is a replay in a later format than this version can read.
-    pub(crate) fn is_newer_format(text: &str) -> bool {
-        let version = text.lines().next().and_then(|line| line.strip_prefix("boxhop replay ")?.trim().parse().ok());
-        version.is_some_and(|version: u32| version > syntax::FORMAT_VERSION)
-    }
-
-    fn with_paths(mut self, change: impl Fn(&Path) -> PathBuf) -> Self {
-        if let Some(level) = &mut self.level {
-            match &mut level.game {
-                Some(GameLink::Embedded { .. }) => return self,
-                Some(GameLink::File(path)) => *path = change(path),
-                None => {}
-            }
-            if !level.is_built_in {
-                level.path = change(&level.path);
-            }
-            level.legend = level.legend.as_deref().map(&change);
+        if let Some(level) = &mut replay.level {
+            level.legend = level.legend_in_use(files);
         }
-        self
+        replay.change_paths(|target| files.shareable_path(target, path));
+        replay.to_string()
+    }
+
+    /// Returns whether `text` is a replay in a newer format than this version of boxhop can read.
+    pub(crate) fn is_newer_format(text: &str) -> bool {
+        let first_line = text.lines().next().unwrap_or_default();
+        let Some(version) = first_line.strip_prefix("boxhop replay ") else { return false };
+        version.trim().parse::<u32>().is_ok_and(|version| version > FORMAT_VERSION)
+    }
+
+    /// Applies `change` to the paths of the replay's level, legend file and game.
+    fn change_paths(&mut self, change: impl Fn(&Path) -> PathBuf) {
+        let Some(level) = &mut self.level else { return };
+        match &mut level.game {
+            Some(GameLink::Embedded { .. }) => return,
+            Some(GameLink::File(path)) => *path = change(path),
+            None => {}
+        }
+        if !level.is_built_in {
+            level.path = change(&level.path);
+        }
+        if let Some(legend) = &mut level.legend {
+            *legend = change(legend);
+        }
     }
 }

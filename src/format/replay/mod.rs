@@ -1,66 +1,113 @@
-//! A run, as its inputs and enough else to tell whether playing them again gives the same run.
+//! A replay: the buttons of each tick of a run, with checksums that show whether playing them gives the same run again.
 
 mod file;
+mod parse;
 mod playback;
-mod syntax;
+mod write;
 
 use std::sync::Arc;
 
 use glam::IVec2;
 
-use super::{LevelName, RoomExtent, level::may_have_rooms};
-use crate::rules::{Buttons, GameState, Level, RULES_VERSION, Status, step_with};
+use super::level::may_have_rooms;
+use super::{LevelName, RoomExtent};
+use crate::rules::{Buttons, Detail, GameState, Level, Message, RULES_VERSION, Status, step_with};
 use crate::timeline::Tape;
-pub use playback::Playback;
+pub use parse::ReplayError;
+pub use playback::{Playback, PlaybackNote};
 
-/// Ticks between checksums.
-const CHECK_INTERVAL: u32 = 30;
+/// The newest version of the text format. Version 2 added joined rooms and games, and version 3 added paths that begin
+/// with `~`. A replay is written in the oldest version that can hold it.
+const FORMAT_VERSION: u32 = 3;
+/// A recording has a checksum every this many ticks, and one for its last tick.
+const CHECKSUM_INTERVAL: u32 = 30;
 
-/// A replay. Only the tape is required, so input lines alone are one.
+/// A run that can be played again. Only the buttons are required, so a few typed lines are a valid replay.
+///
+/// ```
+/// use boxhop::{Status, format::Replay};
+///
+/// let replay: Replay = "60,R".parse()?;
+/// let level = boxhop::start("@..G\n####")?.level().clone();
+/// assert_eq!(replay.play(level, |_| {}).end.status(), Status::Won);
+/// # Ok::<(), boxhop::Problem>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Replay {
-    /// The buttons of each tick.
+    /// The buttons that are held on each tick.
     pub tape: Tape<Buttons>,
-    /// The level that it was recorded on. In a file, its paths lead from the file's folder.
+    /// The level that the run was recorded on. In a replay's file, its paths are relative to that file.
     pub level: Option<LevelName>,
-    /// Where the guy's feet began, in units, if not at the level's start.
+    /// Where the player's feet began, in units, if that wasn't the level's start.
     pub start: Option<IVec2>,
-    /// Whether rewind or an assist was used.
+    /// Whether the player used rewind or an assist.
     pub assisted: bool,
-    /// Whether boxhop wrote it, so that it must have all its checksums.
+    /// Whether boxhop recorded this replay, in which case a missing checksum means that it is damaged.
     is_recording: bool,
+    /// The version of the rules that it was recorded under.
     rules: Option<u32>,
+    /// The digest of the level when it was recorded.
     digest: Option<u64>,
+    /// The name and the value of each tuning setting when it was recorded.
     tuning: Vec<(String, String)>,
-    /// In order of tick.
-    checksums: Vec<(u32, u64)>,
+    /// Sorted by tick.
+    checksums: Vec<TickChecksum>,
 }
 
+/// The checksum that a recorded run's state had at one tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct TickChecksum {
+    tick: u32,
+    checksum: u64,
+}
+
+impl TickChecksum {
+    /// Takes the checksum of `state`, at its current tick.
+    fn of(state: &GameState) -> Self {
+        Self { tick: state.tick(), checksum: state.checksum() }
+    }
+}
+
+/// How a replay shows that some of its lines have been lost.
+#[derive(Debug)]
+pub enum ReplayDamage {
+    Empty,
+    NoChecksums,
+    ChecksumsEndEarly { last_input: u32, last_checksum: u32 },
+    InputsEndEarly { last_input: u32, last_checksum: u32 },
+    MissingChecksum { tick: u32 },
+}
+
+impl Detail for ReplayDamage {}
+
 impl Replay {
-    /// The most ticks that a replay can hold: 24 hours.
+    /// The most ticks that a replay can hold, which is 24 hours of play.
     pub const MAX_TICKS: u32 = 24 * 60 * 60 * 60;
 
-    /// Runs `tape` from `start`, up to its end or a win, and notes checksums on the way.
+    /// Plays `tape` from the state `start` until it ends or wins, and records that run with its checksums. `name` is
+    /// stored so that the level can be found again.
     pub fn record(name: &LevelName, start: &GameState, tape: &Tape<Buttons>) -> Self {
-        let level = start.level();
-        let moved = start.guy() != GameState::new(level.clone()).guy();
-        let (mut state, mut checksums) = (start.clone(), Vec::new());
+        let mut state = start.clone();
+        let mut checksums = Vec::new();
         for buttons in tape.inputs().take(Self::MAX_TICKS as usize) {
             if state.status() == Status::Won {
                 break;
             }
-            if state.tick() > 0 && state.tick().is_multiple_of(CHECK_INTERVAL) {
-                checksums.push((state.tick(), state.checksum()));
+            if state.tick() > 0 && state.tick().is_multiple_of(CHECKSUM_INTERVAL) {
+                checksums.push(TickChecksum::of(&state));
             }
             state = step_with(&state, buttons);
         }
-        checksums.push((state.tick(), state.checksum()));
+        checksums.push(TickChecksum::of(&state));
         let mut tape = tape.clone();
         tape.truncate(state.tick());
+
+        let level = start.level();
+        let began_elsewhere = start.guy() != GameState::new(level.clone()).guy();
         Self {
             tape,
-            level: Some(LevelName { extent: extent_of(name, level), ..name.clone() }),
-            start: moved.then(|| start.guy().body().feet()),
+            level: Some(LevelName { extent: extent_to_record(name, level), ..name.clone() }),
+            start: began_elsewhere.then(|| start.guy().body().feet()),
             assisted: false,
             is_recording: true,
             rules: Some(RULES_VERSION),
@@ -70,52 +117,62 @@ impl Replay {
         }
     }
 
-    /// The digest of the level that it was recorded on, if it says.
+    /// Returns the digest of the level that the run was recorded on, if the replay has it.
     pub(crate) fn digest(&self) -> Option<u64> {
         self.digest
     }
 
-    /// What a recording has lost, if its checksums aren't those that its inputs call for.
-    pub fn damage(&self) -> Option<String> {
-        let (end, checked) = (self.tape.ticks(), self.checksums.last().map(|&(tick, _)| tick));
-        let has_check = |tick: &u32| self.checksums.binary_search_by_key(tick, |&(tick, _)| tick).is_ok();
-        let loss = match checked {
-            _ if *self == Self::default() => return Some("this replay is empty".into()),
-            _ if !self.is_recording => return None,
-            None => "is cut short: it has no `check` lines".into(),
-            Some(last) if last < end => {
-                format!(
-                    "is cut short, or was added to: its inputs go on to tick {end}, but its `check` lines end at {last}"
-                )
+    /// Returns what is wrong if this replay is empty, or is a recording whose checksums don't cover exactly its inputs.
+    pub fn damage(&self) -> Option<Message> {
+        if *self == Self::default() {
+            return Some(ReplayDamage::Empty.into());
+        }
+        // A replay that was typed by hand needs no checksums.
+        if !self.is_recording {
+            return None;
+        }
+        let last_input = self.tape.ticks();
+        let damage = match self.checksums.last().map(|last| last.tick) {
+            None => ReplayDamage::NoChecksums,
+            Some(last_checksum) if last_checksum < last_input => {
+                ReplayDamage::ChecksumsEndEarly { last_input, last_checksum }
             }
-            Some(last) if last > end => {
-                format!("has lost inputs: they end at tick {end}, but its `check` lines go on to {last}")
+            Some(last_checksum) if last_checksum > last_input => {
+                ReplayDamage::InputsEndEarly { last_input, last_checksum }
             }
-            Some(_) => {
-                let lost = (CHECK_INTERVAL..end).step_by(CHECK_INTERVAL as usize).find(|tick| !has_check(tick))?;
-                format!("has lost its `check` line for tick {lost}")
-            }
+            Some(_) => ReplayDamage::MissingChecksum { tick: self.first_tick_missing_checksum()? },
         };
-        Some(format!("this recording {loss}"))
+        Some(damage.into())
     }
 
-    /// Whether it ends as a recording does, with a checksum of its last tick.
+    /// Finds the first tick before the end at which a recording should have a checksum, but this replay has none.
+    fn first_tick_missing_checksum(&self) -> Option<u32> {
+        let mut expected_ticks = (CHECKSUM_INTERVAL..self.tape.ticks()).step_by(CHECKSUM_INTERVAL as usize);
+        expected_ticks.find(|tick| self.checksums.binary_search_by_key(tick, |recorded| recorded.tick).is_err())
+    }
+
+    /// Returns whether the replay has a checksum for its last tick, as a recording does unless it has been cut short.
     pub fn is_complete(&self) -> bool {
-        self.checksums.last().is_some_and(|&(tick, _)| tick == self.tape.ticks())
+        self.checksums.last().is_some_and(|last| last.tick == self.tape.ticks())
     }
 
-    /// Whether it is still, on `level`, the win from the start that it was, whichever rules it was recorded under.
+    /// Returns whether the replay wins `level` from its start, with exactly the run that was recorded. The version of
+    /// the rules may differ, as long as the checksums agree.
     pub fn still_wins(&self, level: &Arc<Level>) -> bool {
         let playback = self.play(level.clone(), |_| {});
         self.start.is_none() && !playback.differs && playback.end.status() == Status::Won
     }
 
-    /// Whether this is the better of two wins: one without assists always is, and otherwise the faster.
+    /// Returns whether this win is better than the `other` win. An unassisted win beats any assisted one, and otherwise
+    /// the faster is better.
     pub fn beats(&self, other: &Self) -> bool {
-        (self.assisted, self.tape.ticks()) < (other.assisted, other.tape.ticks())
+        if self.assisted != other.assisted {
+            return other.assisted;
+        }
+        self.tape.ticks() < other.tape.ticks()
     }
 
-    /// Its first state on `level`.
+    /// Returns the state in which this replay begins on `level`.
     pub fn first_state(&self, level: Arc<Level>) -> GameState {
         match self.start {
             Some(feet) => GameState::starting_at(level, feet),
@@ -124,11 +181,15 @@ impl Replay {
     }
 }
 
-/// A run in a lone room stays one, if others are later drawn beside it.
-fn extent_of(name: &LevelName, level: &Level) -> RoomExtent {
-    match name.room {
-        _ if !level.terrain().rooms().is_empty() => name.extent,
-        None if may_have_rooms(&name.path) => RoomExtent::Alone,
-        _ => RoomExtent::Automatic,
+/// Returns the extent to store for a run on `level`, which was loaded as `name`. A level of one room is stored as that
+/// room alone, so that the replay still plays after the designer has drawn other rooms beside it.
+fn extent_to_record(name: &LevelName, level: &Level) -> RoomExtent {
+    let has_joined_rooms = !level.terrain().rooms().is_empty();
+    if has_joined_rooms {
+        name.extent
+    } else if name.room.is_none() && may_have_rooms(&name.path) {
+        RoomExtent::Alone
+    } else {
+        RoomExtent::Automatic
     }
 }

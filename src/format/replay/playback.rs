@@ -1,75 +1,143 @@
-//! Plays a replay again, and says whether it is still the run that was recorded.
+//! Plays a replay, and reports whether it is still the run that was recorded.
 
 use std::sync::Arc;
+
+use glam::IVec2;
 
 use super::Replay;
 use crate::rules::{GameState, Level, RULES_VERSION, Status, cell_of, step_into};
 
-/// A replay that has been run to its end.
+/// The result of playing a replay to its end.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Playback {
     /// The last state.
     pub end: GameState,
-    /// What has changed since it was recorded, and where the run first differs. Empty if it is the same run.
+    /// Sentences for the user about what has changed since the recording, and where the run first differs. It is empty
+    /// if nothing has changed.
     pub report: Vec<String>,
-    /// Whether the level's digest or a checksum differs, or the recording has lost some of itself.
+    /// Whether the level's digest or a checksum differs from the recording, or the recording is damaged.
     pub differs: bool,
 }
 
+/// One thing that playing a replay has shown.
+pub enum PlaybackNote {
+    RulesChanged {
+        recorded_version: u32,
+    },
+    LevelChanged,
+    /// A value of `None` is the setting's default.
+    TuningChanged {
+        setting: String,
+        before: Option<String>,
+        now: Option<String>,
+    },
+    /// The checksum at `tick` is wrong, and the player was then in `cell`.
+    ChecksumDiffers {
+        last_agreed: u32,
+        tick: u32,
+        cell: IVec2,
+    },
+    /// The run ended at `tick`, before its last checksum.
+    EndedEarly {
+        last_agreed: u32,
+        tick: u32,
+        recorded_end: u32,
+    },
+    /// Something has changed, but it didn't affect this run.
+    ChecksumsAgree,
+}
+
 impl Replay {
-    /// Runs the inputs on `level`, up to their end or a win, and shows each new state to `each`.
-    pub fn play(&self, level: Arc<Level>, mut each: impl FnMut(&GameState)) -> Playback {
-        let mut report = self.changes(&level);
-        let level_differs = self.digest.is_some_and(|digest| digest != level.digest());
-        let first = self.first_state(level);
-        let (mut state, mut spare) = (&mut first.clone(), &mut { first });
-        let (mut inputs, mut checksums) = (self.tape.inputs(), self.checksums.iter().peekable());
-        let (mut agreed, mut difference) = (0, None);
-        loop {
-            while let Some(&(tick, checksum)) = checksums.next_if(|&&(tick, _)| tick == state.tick()) {
-                if difference.is_none() && checksum == state.checksum() {
-                    agreed = tick;
-                } else if difference.is_none() {
-                    let cell = cell_of(state.guy().body().centre());
-                    difference = Some(format!(
-                        "the run first differs after tick {agreed} and by tick {tick}, with the guy now at {cell}"
-                    ));
-                }
-            }
-            let Some(buttons) = inputs.next().filter(|_| state.status() != Status::Won) else { break };
-            step_into(state, buttons, spare);
-            std::mem::swap(&mut state, &mut spare);
-            each(state);
+    /// Plays the replay on `level` until its inputs end or it wins. `on_tick` is called with each new state.
+    pub fn play(&self, level: Arc<Level>, on_tick: impl FnMut(&GameState)) -> Playback {
+        let level_changed = self.digest.is_some_and(|digest| digest != level.digest());
+        let mut notes = Vec::new();
+        if let Some(recorded_version) = self.rules.filter(|&version| version != RULES_VERSION) {
+            notes.push(PlaybackNote::RulesChanged { recorded_version });
         }
-        if let (None, Some((recorded, _))) = (&difference, checksums.last()) {
-            let now = state.tick();
-            difference =
-                Some(format!("the run first differs after tick {agreed}: it ends at tick {now}, not {recorded}"));
+        if level_changed {
+            notes.push(PlaybackNote::LevelChanged);
         }
-        let differs = level_differs || difference.is_some();
-        let unaffected = !report.is_empty() && !self.checksums.is_empty();
-        report.extend(difference.or_else(|| unaffected.then(|| "every checksum along the run still agrees".into())));
-        let loss = self.damage();
-        let differs = differs || loss.is_some();
-        Playback { end: state.clone(), differs, report: loss.into_iter().chain(report).collect() }
+        notes.extend(self.tuning_changes(&level));
+
+        let (end, first_difference) = self.run_and_compare(self.first_state(level), on_tick);
+        let damage = self.damage();
+        let differs = level_changed || first_difference.is_some() || damage.is_some();
+        if let Some(difference) = first_difference {
+            notes.push(difference);
+        } else if !notes.is_empty() && !self.checksums.is_empty() {
+            notes.push(PlaybackNote::ChecksumsAgree);
+        }
+
+        let mut report: Vec<String> = notes.iter().map(PlaybackNote::to_string).collect();
+        if let Some(damage) = damage {
+            report.insert(0, damage.to_string());
+        }
+        Playback { end, report, differs }
     }
 
-    fn changes(&self, level: &Level) -> Vec<String> {
+    /// Plays the inputs from the state `first`, and compares the run with the recorded checksums. Returns the last
+    /// state, and a note about the first place where the run differs, if it does.
+    fn run_and_compare(
+        &self,
+        first: GameState,
+        mut on_tick: impl FnMut(&GameState),
+    ) -> (GameState, Option<PlaybackNote>) {
+        // Two states take turns to be written, and only the references are swapped, so a tick allocates nothing.
+        let mut buffers = [first.clone(), first];
+        let [mut state, mut next_state] = buffers.each_mut();
+        let mut inputs = self.tape.inputs();
+        let mut checksums = self.checksums.iter().peekable();
+        let mut last_agreed = 0;
+        let mut difference = None;
+        loop {
+            while difference.is_none()
+                && let Some(recorded) = checksums.next_if(|recorded| recorded.tick == state.tick())
+            {
+                if recorded.checksum == state.checksum() {
+                    last_agreed = recorded.tick;
+                } else {
+                    let cell = cell_of(state.guy().body().centre());
+                    difference = Some(PlaybackNote::ChecksumDiffers { last_agreed, tick: recorded.tick, cell });
+                }
+            }
+            if state.status() == Status::Won {
+                break;
+            }
+            let Some(buttons) = inputs.next() else { break };
+            step_into(state, buttons, next_state);
+            std::mem::swap(&mut state, &mut next_state);
+            on_tick(state);
+        }
+        if difference.is_none()
+            && let Some(unreached) = checksums.last()
+        {
+            let tick = state.tick();
+            difference = Some(PlaybackNote::EndedEarly { last_agreed, tick, recorded_end: unreached.tick });
+        }
+        (state.clone(), difference)
+    }
+
+    /// Lists the tuning settings whose values in `level` differ from those in the replay.
+    fn tuning_changes(&self, level: &Level) -> Vec<PlaybackNote> {
+        // A replay that was typed by hand has no tuning to compare.
+        if self.tuning.is_empty() {
+            return Vec::new();
+        }
+        let current = level.settings();
+        let value_in = |settings: &[(String, String)], wanted: &str| {
+            settings.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.clone())
+        };
+        // Some settings are listed only when they aren't at their default, so either list may lack a name.
+        let only_current = current.iter().filter(|(name, _)| value_in(&self.tuning, name).is_none());
         let mut changes = Vec::new();
-        if let Some(rules) = self.rules.filter(|&rules| rules != RULES_VERSION) {
-            changes
-                .push(format!("the rules have changed since this was recorded: version {rules}, now {RULES_VERSION}"));
-        }
-        if self.digest.is_some_and(|digest| digest != level.digest()) {
-            changes.push("the level has changed since this was recorded".into());
-        }
-        // A later setting is listed only while it isn't at its default.
-        let (then, now) = (&self.tuning, if self.tuning.is_empty() { Vec::new() } else { level.settings() });
-        let value = |among: &[(String, String)], name| among.iter().find(|it| it.0 == name).map(|it| it.1.clone());
-        for (name, _) in then.iter().chain(now.iter().filter(|it| value(then, it.0.as_str()).is_none())) {
-            let [was, is] = [then, &now].map(|among| value(among, name.as_str()).unwrap_or("the default".into()));
-            changes.extend((was != is).then(|| format!("its tuning has changed: {name} was {was} and is now {is}")));
+        for (name, _) in self.tuning.iter().chain(only_current) {
+            let before = value_in(&self.tuning, name);
+            let now = value_in(&current, name);
+            if before != now {
+                changes.push(PlaybackNote::TuningChanged { setting: name.clone(), before, now });
+            }
         }
         changes
     }

@@ -1,35 +1,35 @@
-//! Which keys and pad buttons do what in play. Menus have fixed keys, so no binding can lock the player out.
+//! Which keys and pad buttons do what during play. Menus have fixed keys, so no binding can lock the player out.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::key_names;
+use super::key_names::{KeyNameError, parse_key};
 use crate::engine::{Key, KeyboardLayout, PadButton};
-use crate::rules::Buttons;
+use crate::rules::{Buttons, Message};
 
-/// Something that can be bound.
+/// Something that the player can bind a key or a pad button to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "the names say it")]
+#[expect(missing_docs, reason = "the names of most variants say what they do")]
 pub enum Action {
     Left,
     Right,
-    /// Climbs. On a keyboard, it jumps where there is no ladder.
+    /// Climbs. On a keyboard, it also jumps where there is no ladder.
     Up,
     Down,
     Jump,
     Dash,
     Rewind,
     Restart,
-    /// For abilities.
+    /// The first of two buttons that are left for a game's own abilities.
     A,
-    /// For abilities.
+    /// The second of two buttons that are left for a game's own abilities.
     B,
 }
 
 impl Action {
-    /// In the order that they are listed.
+    /// Every action, in the order in which the controls menu lists them.
     pub const ALL: [Self; 10] = [
         Self::Left,
         Self::Right,
@@ -43,7 +43,7 @@ impl Action {
         Self::B,
     ];
 
-    /// The button that it holds. Rewind and restart have none.
+    /// Returns the game's button that this action holds down. Rewind and restart hold none.
     pub fn button(self) -> Buttons {
         match self {
             Self::Left => Buttons::LEFT,
@@ -58,18 +58,18 @@ impl Action {
         }
     }
 
-    /// As in the player's settings.
+    /// Returns the action's name as it is written in the player's settings, such as `jump`.
     pub fn setting_name(self) -> String {
         format!("{self:?}").to_lowercase()
     }
 
-    /// Whether it is A or B, which most games don't use or list.
+    /// Returns whether this is A or B, which only a game with abilities of its own uses.
     pub fn is_ability_button(self) -> bool {
         matches!(self, Self::A | Self::B)
     }
 
-    /// WASD go by their place, and other letters by their mark.
-    fn usual_keys(self) -> Vec<Key> {
+    /// Returns the keys and the pad button that this action has by default, with letters as on a US keyboard.
+    fn default_keys(self) -> Vec<Key> {
         use Key::{Char, Pad};
         match self {
             Self::Left => vec![Key::Left, Char('a'), Pad(PadButton::Left)],
@@ -86,77 +86,110 @@ impl Action {
     }
 }
 
-/// The keys of each action that the player has changed, as [`Layout::stored`] writes them. The rest have their usual
-/// ones.
+/// The keys of each action that the player has changed. Every other action has its default keys.
+///
+/// The keys are in the form that [`KeyboardLayout::key_to_store`] gives them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "BTreeMap<Action, Vec<toml::Value>>")]
 pub struct Bindings(BTreeMap<Action, Vec<Key>>);
 
 impl TryFrom<BTreeMap<Action, Vec<toml::Value>>> for Bindings {
-    type Error = String;
+    type Error = Message;
 
-    fn try_from(typed: BTreeMap<Action, Vec<toml::Value>>) -> Result<Self, String> {
-        let key = |value: &toml::Value| match key_names::key(value)? {
-            key if Self::can_bind(key) => Ok(key),
-            _ => Err("it has a fixed meaning, and can't be bound".to_owned()),
-        };
-        let read =
-            typed.into_iter().map(|(action, keys)| Ok((action, keys.iter().map(key).collect::<Result<_, _>>()?)));
-        read.collect::<Result<_, String>>().map(Self)
+    /// Parses the `[keys]` table of the player's settings. Fails if a key is unknown or can't be bound.
+    fn try_from(typed: BTreeMap<Action, Vec<toml::Value>>) -> Result<Self, Message> {
+        let mut bindings = Self::default();
+        for (action, values) in typed {
+            let keys: Vec<Key> = values.iter().map(parse_key).collect::<Result<_, _>>()?;
+            if !keys.iter().all(|&key| Self::can_bind(key)) {
+                return Err(KeyNameError::Reserved.into());
+            }
+            bindings.0.insert(action, keys);
+        }
+        Ok(bindings)
     }
 }
 
 impl Bindings {
-    /// The keys and buttons of `action`. A usual key gives way to one that the player chose.
+    /// Returns the keys and pad buttons that perform `action` on a keyboard with this `layout`. A default key is left
+    /// out if the player has bound it to something else.
     pub fn keys(&self, action: Action, layout: &KeyboardLayout) -> Vec<Key> {
-        if let Some(stored) = self.0.get(&action) {
-            return stored.iter().map(|&key| layout.key_from_stored(key)).collect();
+        if let Some(chosen) = self.0.get(&action) {
+            return chosen.iter().map(|&key| layout.key_from_stored(key)).collect();
         }
-        let is_free = |key: &Key| !self.0.values().flatten().any(|&stored| layout.key_from_stored(stored) == *key);
-        let by_mark = |key| if let Key::Char(letter) = key { layout.key_labelled(letter) } else { key };
-        let is_wasd = matches!(action, Action::Left | Action::Right | Action::Up | Action::Down);
-        let free_key = |key| [if is_wasd { key } else { by_mark(key) }, key].into_iter().find(is_free);
-        action.usual_keys().into_iter().filter_map(free_key).collect()
+        let is_free = |key: Key| !self.0.values().flatten().any(|&chosen| layout.key_from_stored(chosen) == key);
+        // WASD are chosen for where they lie. Other letters follow their label, as Z does on a German keyboard.
+        let is_direction = matches!(action, Action::Left | Action::Right | Action::Up | Action::Down);
+        let mut keys = Vec::new();
+        for us_key in action.default_keys() {
+            let preferred = match us_key {
+                Key::Char(letter) if !is_direction => layout.key_labelled(letter),
+                _ => us_key,
+            };
+            if is_free(preferred) {
+                keys.push(preferred);
+            } else if is_free(us_key) {
+                keys.push(us_key);
+            }
+        }
+        keys
     }
 
-    /// The name of each key of `action` that is on a pad, or of each that isn't.
+    /// Returns the names to show for the pad buttons of `action` if `on_pad` is true, and otherwise for its keys.
     pub fn key_names(&self, action: Action, on_pad: bool, layout: &KeyboardLayout) -> Vec<String> {
         let keys = self.keys(action, layout).into_iter();
-        keys.filter(|key| matches!(key, Key::Pad(_)) == on_pad).map(|key| layout.key_name(key)).collect()
+        keys.filter(|&key| is_pad_button(key) == on_pad).map(|key| layout.key_name(key)).collect()
     }
 
-    /// The name of the first key of `action`, on that device if it has one there.
+    /// Returns the name of the first pad button of `action` if `on_pad` is true, and otherwise of its first key. If the
+    /// action has none on that device, the other device is used.
     pub fn first_key_name(&self, action: Action, on_pad: bool, layout: &KeyboardLayout) -> String {
-        let mut all = [on_pad, !on_pad].into_iter().flat_map(|on_pad| self.key_names(action, on_pad, layout));
-        all.next().unwrap_or_else(|| "(no key)".into())
+        let mut names = self.key_names(action, on_pad, layout);
+        if names.is_empty() {
+            names = self.key_names(action, !on_pad, layout);
+        }
+        names.into_iter().next().unwrap_or_else(|| "(no key)".into())
     }
 
-    /// What `key` does.
+    /// Returns the action that `key` performs, if any.
     pub fn action(&self, key: Key, layout: &KeyboardLayout) -> Option<Action> {
         Action::ALL.into_iter().find(|&action| self.keys(action, layout).contains(&key))
     }
 
-    /// All but those that pause, and the mouse.
+    /// Returns whether the player may bind `key`. Esc and Start always pause, and the mouse is only for menus.
     pub fn can_bind(key: Key) -> bool {
         !matches!(key, Key::Escape | Key::Mouse | Key::Pad(PadButton::Start))
     }
 
-    /// Makes `key` the one for `action` on its device. An action that this leaves with none gets the old ones.
+    /// Makes `key` the only key for `action` on its device, which is the keyboard or the pad.
+    ///
+    /// Any other action loses that key. If that leaves it with no key on the device, it gets those that `action` had.
     pub fn bind(&mut self, action: Action, key: Key, layout: &KeyboardLayout) {
-        let same_device = |other: &Key| matches!(other, Key::Pad(_)) == matches!(key, Key::Pad(_));
-        let stored = |keys: Vec<Key>| keys.into_iter().map(|key| layout.key_to_store(key)).collect();
-        let (old, mut kept): (Vec<Key>, Vec<Key>) = self.keys(action, layout).into_iter().partition(same_device);
-        // The player may never have heard of A and B, so their usual keys just give way.
-        let gives_way =
-            |loser: Action| loser.is_ability_button() && !action.is_ability_button() && !self.0.contains_key(&loser);
-        if let Some(loser) = self.action(key, layout).filter(|&loser| loser != action && !gives_way(loser)) {
-            let mut left: Vec<Key> = self.keys(loser, layout).into_iter().filter(|&other| other != key).collect();
-            if !left.iter().any(same_device) {
-                left.extend(old);
+        let is_on_same_device = |other: &Key| is_pad_button(*other) == is_pad_button(key);
+        let (replaced, on_other_device): (Vec<Key>, Vec<Key>) =
+            self.keys(action, layout).into_iter().partition(is_on_same_device);
+
+        if let Some(previous) = self.action(key, layout).filter(|&previous| previous != action) {
+            // The player may never have heard of A and B, so their default keys are taken without an exchange.
+            let is_unused_ability = previous.is_ability_button() && !self.0.contains_key(&previous);
+            if !is_unused_ability || action.is_ability_button() {
+                let mut remaining = self.keys(previous, layout);
+                remaining.retain(|&other| other != key);
+                if !remaining.iter().any(is_on_same_device) {
+                    remaining.extend(replaced);
+                }
+                self.set_keys(previous, &remaining, layout);
             }
-            self.0.insert(loser, stored(left));
         }
-        kept.insert(0, key);
-        self.0.insert(action, stored(kept));
+        self.set_keys(action, &[vec![key], on_other_device].concat(), layout);
     }
+
+    /// Stores `keys` as the player's choice for `action`.
+    fn set_keys(&mut self, action: Action, keys: &[Key], layout: &KeyboardLayout) {
+        self.0.insert(action, keys.iter().map(|&key| layout.key_to_store(key)).collect());
+    }
+}
+
+fn is_pad_button(key: Key) -> bool {
+    matches!(key, Key::Pad(_))
 }

@@ -1,4 +1,4 @@
-//! Reads a key as a person may type it in the settings, and says what is wrong with one that is misspelt.
+//! Parses the name of a key or a pad button, as a player may type it in their settings.
 
 use std::fmt;
 
@@ -6,49 +6,73 @@ use serde::de::{self, DeserializeOwned, IntoDeserializer};
 use toml::Value;
 
 use crate::engine::Key;
-use crate::rules::unknown_name;
+use crate::rules::{Detail, Message, unknown_name};
 
-/// Capitals make no difference, and `"k"` is short for `{ char = "k" }`.
-pub fn key(value: &Value) -> Result<Key, String> {
-    let key = match value {
-        Value::String(name) => Some(character(name).map_or_else(|| named("key", name), Ok)?),
-        Value::Table(table) if table.len() == 1 => match table.iter().next().map(|(form, it)| (form.as_str(), it)) {
-            Some(("char", Value::String(name))) => character(name),
-            Some(("pad", Value::String(name))) => Some(Key::Pad(named("pad button", name)?)),
-            _ => value.clone().try_into().ok().filter(|key| match *key {
-                Key::Keypad(mark) => Key::KEYPAD.contains(mark),
-                Key::Function(number) => (1..=35).contains(&number),
-                _ => true,
-            }),
-        },
-        _ => None,
+/// Variants of [`Key`] that aren't worth suggesting, because they need a value or can't be bound.
+const NOT_SUGGESTED: [&str; 7] = ["char", "keypad", "function", "other", "pad", "escape", "mouse"];
+const LAST_FUNCTION_KEY: u8 = 35;
+
+/// Why a key in the player's settings can't be used, other than a misspelt name.
+#[derive(Debug)]
+pub enum KeyNameError {
+    /// The value has none of the forms in which a key is written.
+    WrongForm,
+    /// The key has a fixed meaning, as Esc has.
+    Reserved,
+}
+
+impl Detail for KeyNameError {}
+
+/// Parses a key such as `"space"`, `"k"`, `{ char = "k" }` or `{ pad = "north" }`. Letter case doesn't matter in a name.
+pub fn parse_key(value: &Value) -> Result<Key, Message> {
+    if let Value::String(name) = value {
+        return match parse_character_key(name) {
+            Some(key) => Ok(key),
+            None => parse_variant("key", name),
+        };
+    }
+    let only_field = value.as_table().filter(|table| table.len() == 1).and_then(|table| table.iter().next());
+    let Some((form, argument)) = only_field else { return Err(KeyNameError::WrongForm.into()) };
+    let key = match (form.as_str(), argument) {
+        ("char", Value::String(name)) => parse_character_key(name),
+        ("pad", Value::String(name)) => Some(Key::Pad(parse_variant("pad button", name)?)),
+        _ => value.clone().try_into().ok().filter(exists_on_a_keyboard),
     };
-    key.ok_or_else(|| FORMS.into())
+    key.ok_or_else(|| KeyNameError::WrongForm.into())
 }
 
-const FORMS: &str =
-    r#"write a key as "space", { char = "k" }, { keypad = "5" }, { function = 4 } or { pad = "north" }"#;
-
-fn character(name: &str) -> Option<Key> {
-    name.parse().ok().and_then(Key::from_character)
+/// If `name` is a single character, returns the key that types it.
+fn parse_character_key(name: &str) -> Option<Key> {
+    Key::from_character(name.parse().ok()?)
 }
 
-fn named<T: DeserializeOwned>(what: &str, name: &str) -> Result<T, String> {
-    T::deserialize(name.to_lowercase().into_deserializer()).map_err(|Known(names)| {
-        let is_offered =
-            |name: &&str| !matches!(*name, "char" | "keypad" | "function" | "other" | "pad" | "escape" | "mouse");
-        match names {
-            [] => FORMS.into(),
-            _ => unknown_name(what, name, names.iter().copied().filter(is_offered)).to_string(),
+/// Returns false for a keypad key or a function key that no keyboard has, such as F99.
+fn exists_on_a_keyboard(key: &Key) -> bool {
+    match *key {
+        Key::Keypad(label) => Key::KEYPAD.contains(label),
+        Key::Function(number) => (1..=LAST_FUNCTION_KEY).contains(&number),
+        _ => true,
+    }
+}
+
+/// Parses `name` as a variant of the enum `T`, ignoring letter case. If there is no such variant, the error suggests
+/// one. `what` is the noun for a `T` in that error.
+fn parse_variant<T: DeserializeOwned>(what: &str, name: &str) -> Result<T, Message> {
+    T::deserialize(name.to_lowercase().into_deserializer()).map_err(|VariantNames(names)| {
+        if names.is_empty() {
+            return KeyNameError::WrongForm.into();
         }
+        let suggested = names.iter().copied().filter(|name| !NOT_SUGGESTED.contains(name));
+        unknown_name(what, name, suggested).cause
     })
 }
 
-/// An error that keeps the names that serde would have taken.
+/// A serde error that captures the names of an enum's variants when none of them matches. After any other error, the
+/// list is empty.
 #[derive(Debug)]
-struct Known(&'static [&'static str]);
+struct VariantNames(&'static [&'static str]);
 
-impl de::Error for Known {
+impl de::Error for VariantNames {
     fn custom<T: fmt::Display>(_: T) -> Self {
         Self(&[])
     }
@@ -58,10 +82,11 @@ impl de::Error for Known {
     }
 }
 
-impl fmt::Display for Known {
+/// serde requires this, but the text is never shown.
+impl fmt::Display for VariantNames {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "expected one of {:?}", self.0)
+        write!(out, "{:?}", self.0)
     }
 }
 
-impl std::error::Error for Known {}
+impl std::error::Error for VariantNames {}

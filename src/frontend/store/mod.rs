@@ -1,103 +1,96 @@
-//! The player's files. A save takes a lock, reads what another copy or an editor may have written, and changes only
-//! its own part. Whatever it can't carry over is kept under another name, and a save that fails is tried again.
+//! Keeps the player's settings, progress and best runs on the disk.
+//!
+//! Another copy of the game, or the player's editor, may change the files at any time. So a save takes a lock, reads the
+//! file again, and changes only its own part. Anything that it can't carry over is kept under another name, and a save
+//! that fails is tried again later.
 
 mod folders;
+mod save_file;
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread;
-use std::time::Duration;
+use std::{fmt, io};
 
 use super::atomic::{remove_abandoned_drafts, write_atomically};
-use crate::format::saves::{GameIds, Preferences, Progress, SaveDocument, SaveError, Versioned};
+use crate::format::saves::{
+    GameIds, PendingSaves, Preferences, Progress, SaveDocument, SaveError, SaveFault, SaveReports, SaveWarning,
+    Versioned, best_run_file_name,
+};
 use crate::format::{Files, Replay};
-use crate::rules::{Kinds, Level};
+use crate::rules::{Kinds, Level, Message};
 use crate::screens::Campaign;
 pub use folders::SaveFolders;
+use save_file::MustLeaveAlone;
 
-const PROGRESS: &str = "progress.toml";
-/// A larger file is none of the player's.
-const MOST_BYTES: u64 = 64 << 20;
-/// A virus scanner or a sync program may hold a file for a moment.
-const READ_PAUSES: [Duration; 2] = [Duration::from_millis(10), Duration::from_millis(50)];
+const SETTINGS_FILE: &str = "settings.toml";
+const PROGRESS_FILE: &str = "progress.toml";
 
-/// Where the player's files are, and what has gone wrong with them.
+/// The player's files on the disk. No method fails: trouble is collected for [`take_reports`](Self::take_reports), and
+/// play goes on.
 pub struct SaveStore {
-    /// A user with no home has none.
+    /// `None` if the user has no home folder, in which case nothing is saved.
     folders: Option<SaveFolders>,
-    /// The folder for progress and bests.
-    wins: Option<PathBuf>,
-    /// As this copy of the game last read or saved them.
-    preferences: Preferences,
-    /// What stored progress is matched to.
+    /// The folder for the current game's progress and best runs.
+    wins_folder: Option<PathBuf>,
+    /// The settings as this copy of the game last read or saved them. A save writes only what differs from these.
+    known_preferences: Preferences,
+    /// The current version of the game, to which stored progress is matched.
     game: GameIds,
-    unsaved: Unsaved,
-    /// Whether the game is being played without its stored progress, as that couldn't be read.
+    pending: PendingSaves,
+    /// Whether the last attempt to read the progress failed, so that the game is running without it.
     lacks_progress: bool,
-    /// Each is told once, however often it happens.
-    reports: Vec<String>,
-    told: usize,
+    reports: SaveReports,
 }
 
-/// What has yet to be stored.
-#[derive(Default)]
-struct Unsaved {
-    preferences: Option<Preferences>,
-    progress: Option<Progress>,
-    /// By the level's digest.
-    bests: BTreeMap<u64, (Arc<Level>, Replay)>,
+/// Trouble with the player's files, which the player is told about.
+pub(crate) enum StoreReport {
+    NoHomeFolder,
+    Mistake { path: PathBuf, warning: SaveWarning },
+    CannotRead { path: PathBuf, error: io::Error },
+    FromNewerVersion { path: PathBuf },
+    LinkToDamagedFile { path: PathBuf, cause: Message },
+    SetAside { path: PathBuf, cause: Message, new_path: PathBuf },
+    CannotSetAside { path: PathBuf, cause: Message, error: io::Error },
+    BackedUp { path: PathBuf, backup: PathBuf },
+    StaleBestRunKept { backup: PathBuf },
+    CannotSave { folder: PathBuf, error: io::Error },
 }
-
-/// What is at a path.
-struct Found<T> {
-    stored: Option<T>,
-    /// Whether writing it anew would lose some of what it holds.
-    is_damaged: bool,
-}
-
-/// There is a file that must be neither used nor changed, at least for now.
-struct Untouchable;
-
-type Parser<T> = fn(&str) -> Result<T, SaveError>;
 
 impl SaveStore {
-    /// The files of the built-in game and of lone levels, in a build that has these `kinds`.
+    /// Opens the store for the built-in game and for single levels, in a program that has these `kinds`.
     pub fn new(folders: Option<SaveFolders>, kinds: &Kinds) -> Self {
-        let wins = folders.as_ref().map(|folders| folders.of_wins(kinds));
-        for folder in folders.iter().map(SaveFolders::of_settings).chain(wins.clone()) {
-            remove_abandoned_drafts(&folder);
+        let mut wins_folder = None;
+        if let Some(folders) = &folders {
+            remove_abandoned_drafts(&folders.settings_folder());
+            remove_abandoned_drafts(wins_folder.insert(folders.default_wins_folder(kinds)));
         }
         Self {
             folders,
-            wins,
-            preferences: Preferences::default(),
+            wins_folder,
+            known_preferences: Preferences::default(),
             game: GameIds::default(),
-            unsaved: Unsaved::default(),
+            pending: PendingSaves::default(),
             lacks_progress: false,
-            reports: Vec::new(),
-            told: 0,
+            reports: SaveReports::default(),
         }
     }
 
-    /// Gives `campaign` the player's bests and progress, and keeps its wins from now on.
+    /// Fills in `campaign` with the player's best runs and progress. From now on, wins are saved as that game's.
     pub fn open_campaign(&mut self, campaign: &mut Campaign) {
         let mut older_folders = Vec::new();
-        if let Some(folders) = &self.folders
-            && !campaign.levels.iter().all(|course| course.name.is_built_in)
-        {
-            let folder = folders.of_game(&campaign.outline.id);
+        let is_built_in_game = campaign.levels.iter().all(|level| level.name.is_built_in);
+        if !is_built_in_game && let Some(folders) = &self.folders {
+            let folder = folders.game_folder(&campaign.outline.id);
             remove_abandoned_drafts(&folder);
-            self.wins = Some(folder);
-            older_folders = folders.of_game_in_builds(&campaign.outline.id);
-            older_folders.retain(|folder| folder.join(PROGRESS).is_file());
+            self.wins_folder = Some(folder);
+            older_folders = folders.older_game_folders(&campaign.outline.id);
+            older_folders.retain(|folder| folder.join(PROGRESS_FILE).is_file());
         }
-        for level in campaign.levels.iter().map(|course| &course.level) {
+        // Best runs are read first, because they help to match the records of an old progress file to their levels.
+        for level in campaign.levels.iter().map(|listed| &listed.level) {
             for folder in &older_folders {
-                if let Some(best) = self.best_in(folder, level) {
-                    self.save_best(level, &best);
+                if let Some(older_best) = self.read_best_run(folder, level) {
+                    self.save_best(level, &older_best);
                 }
             }
             if let Some(best) = self.best(level) {
@@ -107,275 +100,196 @@ impl SaveStore {
         campaign.add_progress(&self.progress());
         self.migrate_to(campaign.ids());
         for folder in older_folders {
-            campaign.add_progress(&self.take_over(&folder));
+            campaign.add_progress(&self.import_older_progress(&folder));
         }
     }
 
-    /// Adds the progress in an older `folder` to the game's. That file is then renamed, so that this happens once.
-    fn take_over(&mut self, folder: &Path) -> Progress {
-        let path = folder.join(PROGRESS);
-        let Ok(older) = self.load::<Progress>(Some(path.clone())) else { return Progress::default() };
+    /// Adds the progress that version 0.2 kept in `folder` to the game's, and returns it. The old file is then renamed,
+    /// so that it is imported only once.
+    fn import_older_progress(&mut self, folder: &Path) -> Progress {
+        let path = folder.join(PROGRESS_FILE);
+        let Ok(older) = self.read_document::<Progress>(Some(&path)) else { return Progress::default() };
         let older = older.matched_to(&self.game);
         self.save_progress(&older);
-        if self.unsaved.progress.is_none() {
-            _ = rename_to_free(&path, |number| path.with_added_extension(format!("moved-{number}")));
+        let is_saved = self.pending.progress.is_none();
+        if is_saved {
+            // If the rename fails, the file is only imported again next time, which does no harm.
+            _ = save_file::rename_to_first_free(&path, |number| path.with_added_extension(format!("moved-{number}")));
         }
         older
     }
 
-    /// Matches the stored progress to this version of the `game`, whose levels may have been renamed or edited.
+    /// Updates the stored progress to match a new version of the `game`, whose levels may have been renamed or edited.
     pub fn migrate_to(&mut self, game: GameIds) {
-        let mut earned = self.unsaved.progress.take().unwrap_or_default();
-        earned.update_digests(&self.game);
+        // Wins that are still waiting to be saved have the keys of the previous version.
+        let mut unsaved = self.pending.progress.take().unwrap_or_default();
+        unsaved.update_digests(&self.game);
         self.game = game;
-        // A player who has won nothing has no file, and is given none.
-        if earned != Progress::default() || self.wins_path(PROGRESS).is_some_and(|path| path.exists()) {
-            self.save_progress(&earned.matched_to(&self.game));
+        // A player who has won nothing has no file, and isn't given one.
+        let has_file = self.wins_path(PROGRESS_FILE).is_some_and(|path| path.exists());
+        if has_file || unsaved != Progress::default() {
+            self.save_progress(&unsaved.matched_to(&self.game));
         }
     }
 
-    /// What has gone wrong since the last call.
+    /// Returns a sentence for each new problem with the player's files since the last call.
     pub fn take_reports(&mut self) -> Vec<String> {
-        self.reports[std::mem::replace(&mut self.told, self.reports.len())..].to_vec()
+        self.reports.take()
     }
 
-    /// The stored settings.
+    /// Reads the player's settings. Whatever is missing or can't be read has its default.
     pub fn preferences(&mut self) -> Preferences {
-        self.preferences = self.load(self.settings_path()).unwrap_or_default();
-        self.preferences.clone()
+        self.known_preferences = self.read_document(self.settings_path().as_deref()).unwrap_or_default();
+        self.known_preferences.clone()
     }
 
-    /// The stored progress.
+    /// Reads the player's progress. If the file can't be read now, the result is empty, and [`retry`](Self::retry) will
+    /// try again.
     pub fn progress(&mut self) -> Progress {
-        let progress = self.load(self.wins_path(PROGRESS));
+        let progress = self.read_document(self.wins_path(PROGRESS_FILE).as_deref());
         self.lacks_progress = progress.is_err();
         progress.unwrap_or_default()
     }
 
-    /// The best run of `level`, if it is still the win that it was.
+    /// Reads the player's best run of `level`, if there is one and it still wins.
     pub fn best(&mut self, level: &Arc<Level>) -> Option<Replay> {
-        self.best_in(&self.wins.clone()?, level)
+        let folder = self.wins_folder.clone()?;
+        self.read_best_run(&folder, level)
     }
 
-    fn best_in(&mut self, folder: &Path, level: &Arc<Level>) -> Option<Replay> {
-        self.read(&folder.join(best_name(level)), parse_best).ok()?.stored.filter(|best| best.still_wins(level))
-    }
-
-    /// Stores the settings that this copy of the game has changed.
+    /// Saves the settings in which `preferences` differs from what this copy of the game last read or saved.
     pub fn save_preferences(&mut self, preferences: &Preferences) {
-        self.unsaved.preferences = Some(preferences.clone());
-        self.save_all();
+        self.pending.preferences = Some(preferences.clone());
+        self.save_pending();
     }
 
-    /// Adds `earned` to the stored progress.
+    /// Adds the `earned` wins to the stored progress.
     pub fn save_progress(&mut self, earned: &Progress) {
-        self.unsaved.progress.get_or_insert_default().merge(earned);
-        self.save_all();
+        self.pending.add_progress(earned);
+        self.save_pending();
     }
 
-    /// Stores a win of `level`, unless a better one is there.
+    /// Saves `run` as the best run of `level`, unless a better one is already stored.
     pub fn save_best(&mut self, level: &Arc<Level>, run: &Replay) {
-        let digest = level.digest();
-        if self.unsaved.bests.get(&digest).is_none_or(|(_, waiting)| run.beats(waiting)) {
-            self.unsaved.bests.insert(digest, (level.clone(), run.clone()));
-        }
-        self.save_all();
+        self.pending.add_best_run(level, run);
+        self.save_pending();
     }
 
-    /// Tries again whatever has failed. Gives the stored progress, if that couldn't be read until now.
+    /// Tries again every save that has failed. If the progress couldn't be read earlier but can be now, returns it.
     pub fn retry(&mut self) -> Option<Progress> {
-        self.save_all();
+        self.save_pending();
         if !self.lacks_progress {
             return None;
         }
-        Some(self.progress()).filter(|_| !self.lacks_progress)
+        let progress = self.progress();
+        if self.lacks_progress { None } else { Some(progress) }
     }
 
-    /// What can't be stored now waits for the next call.
-    fn save_all(&mut self) {
-        let Unsaved { preferences, progress, mut bests } = std::mem::take(&mut self.unsaved);
-        let preferences = preferences.filter(|preferences| !self.write_preferences(preferences));
-        let progress = progress.filter(|earned| !self.write_progress(earned));
-        bests.retain(|_, (level, run)| !self.write_best(level, run));
-        self.unsaved = Unsaved { preferences, progress, bests };
+    /// Writes every change that is waiting to be saved. A change that can't be written stays waiting.
+    fn save_pending(&mut self) {
+        let mut pending = std::mem::take(&mut self.pending);
+        if pending.preferences.as_ref().is_some_and(|preferences| self.write_preferences(preferences)) {
+            pending.preferences = None;
+        }
+        if pending.progress.as_ref().is_some_and(|earned| self.write_progress(earned)) {
+            pending.progress = None;
+        }
+        pending.best_runs.retain(|_, (level, run)| !self.write_best_run(level, run));
+        self.pending = pending;
     }
 
+    /// Writes to the settings file whatever has changed in `preferences`, and returns whether that succeeded.
     fn write_preferences(&mut self, preferences: &Preferences) -> bool {
-        self.update(self.settings_path(), SaveDocument::parse, |store, path, stored| {
-            write_atomically(
-                path,
-                stored.unwrap_or_default().text_with_changes(&store.preferences, preferences).as_bytes(),
-            )?;
-            store.preferences = preferences.clone();
-            Ok(())
-        })
+        let Some(path) = self.report_if_homeless(self.settings_path()) else { return false };
+        let is_saved = save_file::update(&path, SaveDocument::parse, &mut self.reports, |stored, _| {
+            let text = stored.unwrap_or_default().text_with_changes(&self.known_preferences, preferences);
+            write_atomically(&path, text.as_bytes())
+        });
+        if is_saved {
+            self.known_preferences = preferences.clone();
+        }
+        is_saved
     }
 
+    /// Adds the `earned` wins to the progress file, and returns whether that succeeded.
     fn write_progress(&mut self, earned: &Progress) -> bool {
-        self.update(self.wins_path(PROGRESS), SaveDocument::<Progress>::parse, |store, path, stored| {
-            match stored.unwrap_or_default().text_with_wins(&store.game, earned) {
-                Some(text) => write_atomically(path, text.as_bytes()),
+        let Some(path) = self.report_if_homeless(self.wins_path(PROGRESS_FILE)) else { return false };
+        save_file::update(&path, SaveDocument::<Progress>::parse, &mut self.reports, |stored, _| {
+            match stored.unwrap_or_default().text_with_wins(&self.game, earned) {
+                Some(text) => write_atomically(&path, text.as_bytes()),
                 None => Ok(()),
             }
         })
     }
 
-    fn write_best(&mut self, level: &Arc<Level>, run: &Replay) -> bool {
-        self.update(self.wins_path(&best_name(level)), parse_best, |store, path, best| {
-            match best {
-                Some(best) if !best.still_wins(level) => {
-                    let kept = keep_copy(path, |number| path.with_extension(format!("old-{number}.replay")))?;
-                    store.report(format!("your old best no longer replays; it is kept as {}", kept.display()));
+    /// Writes `run` as the best run of `level` unless the stored one is better, and returns whether that succeeded. A
+    /// stored run that no longer wins is kept under another name.
+    fn write_best_run(&mut self, level: &Arc<Level>, run: &Replay) -> bool {
+        let Some(path) = self.report_if_homeless(self.wins_path(&best_run_file_name(level))) else { return false };
+        save_file::update(&path, parse_best_run, &mut self.reports, |stored, reports| {
+            match stored {
+                Some(stored) if !stored.still_wins(level) => {
+                    let numbered_name = |number| path.with_extension(format!("old-{number}.replay"));
+                    let backup = save_file::copy_to_first_free(&path, numbered_name)?;
+                    reports.add(StoreReport::StaleBestRunKept { backup });
                 }
-                Some(best) if !run.beats(&best) => return Ok(()),
+                Some(stored) if !run.beats(&stored) => return Ok(()),
                 _ => {}
             }
-            write_atomically(path, run.to_file_text(path, &Files::default()).as_bytes())
+            write_atomically(&path, run.to_file_text(&path, &Files::default()).as_bytes())
         })
     }
 
+    /// Returns the `path` of a file to be saved. If it is `None`, reports that there is no home folder to save in.
+    fn report_if_homeless(&mut self, path: Option<PathBuf>) -> Option<PathBuf> {
+        if path.is_none() {
+            self.reports.add(StoreReport::NoHomeFolder);
+        }
+        path
+    }
+
+    /// Returns the path of the settings file, or `None` if the user has no home folder.
     fn settings_path(&self) -> Option<PathBuf> {
-        self.folders.as_ref().map(|folders| folders.of_settings().join("settings.toml"))
+        Some(self.folders.as_ref()?.settings_folder().join(SETTINGS_FILE))
     }
 
+    /// Returns the path of the file `name` among the current game's wins, or `None` if the user has no home folder.
     fn wins_path(&self, name: &str) -> Option<PathBuf> {
-        self.wins.as_ref().map(|wins| wins.join(name))
+        Some(self.wins_folder.as_ref()?.join(name))
     }
 
-    fn load<T: Versioned>(&mut self, path: Option<PathBuf>) -> Result<T, Untouchable> {
+    /// Reads the settings or the progress at `path`, and reports each mistake in the file. With no path or no file, the
+    /// result is the default.
+    fn read_document<T: Versioned>(&mut self, path: Option<&Path>) -> Result<T, MustLeaveAlone> {
         let Some(path) = path else { return Ok(T::default()) };
-        let stored = self.read(&path, SaveDocument::parse)?.stored.unwrap_or_default();
-        for slip in stored.warnings {
-            self.report(format!("{}:{}: {}", path.display(), slip.line, slip.cause));
+        let document = save_file::read(path, SaveDocument::parse, &mut self.reports)?.parsed.unwrap_or_default();
+        for warning in document.warnings {
+            self.reports.add(StoreReport::Mistake { path: path.into(), warning });
         }
-        Ok(stored.value)
+        Ok(document.value)
     }
 
-    fn read<T>(&mut self, path: &Path, parse: Parser<T>) -> Result<Found<T>, Untouchable> {
-        let nothing = Found { stored: None, is_damaged: false };
-        let bytes = match read_patiently(path) {
-            Ok(bytes) => bytes,
-            Err(cause) if is_absent(&cause) => return Ok(nothing),
-            // Nothing says that the file itself is damaged.
-            Err(cause) => {
-                self.report(format!("{} can't be read ({cause}), so it is left as it is", path.display()));
-                return Err(Untouchable);
-            }
-        };
-        let parsed = bytes.as_ref().map_err(|cause| SaveError::Damaged(cause.clone())).and_then(|bytes| {
-            let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
-            Ok(Found { stored: Some(parse(&text)?), is_damaged })
-        });
-        let (report, result) = match parsed {
-            Ok(found) => return Ok(found),
-            Err(SaveError::Newer) => {
-                ("is from a newer boxhop, so it is neither used nor changed".into(), Err(Untouchable))
-            }
-            // Renaming would take the link away.
-            Err(SaveError::Damaged(why)) if path.is_symlink() => (
-                format!("leads to a file that can't be used ({why})"),
-                bytes.map(|_| Found { stored: None, is_damaged: true }).or(Err(Untouchable)),
-            ),
-            Err(SaveError::Damaged(why)) => match rename_to_free(path, |number| damaged_name(path, number)) {
-                Ok(aside) => (format!("is damaged ({why}); it has been set aside as {}", aside.display()), Ok(nothing)),
-                Err(cause) => (format!("is damaged ({why}), and can't be set aside ({cause})"), Err(Untouchable)),
-            },
-        };
-        self.report(format!("{} {report}", path.display()));
-        result
-    }
-
-    /// Calls `write` under the lock, with what is stored now, and says whether all went well.
-    fn update<T>(
-        &mut self,
-        path: Option<PathBuf>,
-        parse: Parser<T>,
-        write: impl FnOnce(&mut Self, &Path, Option<T>) -> io::Result<()>,
-    ) -> bool {
-        let Some((path, folder)) = path.as_deref().and_then(|path| Some((path, path.parent()?))) else {
-            self.report("there is no home folder, so nothing is being saved".into());
-            return false;
-        };
-        let written = lock(folder).and_then(|_held| {
-            let Ok(found) = self.read(path, parse) else { return Ok(false) };
-            if found.is_damaged {
-                let kept = keep_copy(path, |number| damaged_name(path, number))?;
-                self.report(format!("not all of {} could be read; it is kept as {}", path.display(), kept.display()));
-            }
-            write(self, path, found.stored).map(|()| true)
-        });
-        written.unwrap_or_else(|cause| {
-            self.report(format!("can't save in {} ({cause}); play goes on", folder.display()));
-            false
-        })
-    }
-
-    fn report(&mut self, report: String) {
-        if !self.reports.contains(&report) {
-            self.reports.push(report);
-        }
+    /// Reads the best run of `level` from `folder`, if there is one and it still wins.
+    fn read_best_run(&mut self, folder: &Path, level: &Arc<Level>) -> Option<Replay> {
+        let path = folder.join(best_run_file_name(level));
+        let best = save_file::read(&path, parse_best_run, &mut self.reports).ok()?.parsed?;
+        best.still_wins(level).then_some(best)
     }
 }
 
-fn best_name(level: &Level) -> String {
-    format!("best-{:016x}.replay", level.digest())
-}
-
-fn is_absent(cause: &io::Error) -> bool {
-    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
-}
-
-/// The file's bytes, or why it can't be a player's file. A read that fails is tried again.
-fn read_patiently(path: &Path) -> io::Result<Result<Vec<u8>, String>> {
-    let read = || match path.metadata()? {
-        file if !file.is_file() => Ok(Err("it isn't a file".into())),
-        file if file.len() > MOST_BYTES => Ok(Err("the file is too large; the limit is 64 MiB".into())),
-        _ => fs::read(path).map(Ok),
-    };
-    for pause in READ_PAUSES {
-        match read() {
-            Err(cause) if !is_absent(&cause) => thread::sleep(pause),
-            result => return result,
-        }
+impl fmt::Debug for SaveStore {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let mut fields = out.debug_struct("SaveStore");
+        fields.field("folders", &self.folders).field("wins_folder", &self.wins_folder).finish_non_exhaustive()
     }
-    read()
 }
 
-fn parse_best(text: &str) -> Result<Replay, SaveError> {
+/// Parses a stored best run. boxhop recorded it, so it counts as damaged if it lacks its last checksum.
+fn parse_best_run(text: &str) -> Result<Replay, SaveError> {
     match text.parse::<Replay>() {
         Ok(replay) if replay.is_complete() => Ok(replay),
-        Ok(_) => Err(SaveError::Damaged("it is cut short".into())),
+        Ok(_) => Err(SaveError::Damaged(SaveFault::ReplayCutShort.into())),
         Err(_) if Replay::is_newer_format(text) => Err(SaveError::Newer),
-        Err(problem) => Err(SaveError::Damaged(problem.cause.to_string())),
+        Err(problem) => Err(SaveError::Damaged(problem.cause)),
     }
-}
-
-/// Keeps other copies of the game out of `folder` until it is dropped. The system frees it if the process is killed.
-fn lock(folder: &Path) -> io::Result<File> {
-    fs::create_dir_all(folder)?;
-    let file = File::create(folder.join(".lock"))?;
-    file.lock()?;
-    Ok(file)
-}
-
-fn damaged_name(path: &Path, number: u64) -> PathBuf {
-    path.with_added_extension(format!("damaged-{number}"))
-}
-
-fn is_free(path: &Path) -> bool {
-    path.symlink_metadata().is_err()
-}
-
-/// Gives the file the first of the numbered names that is free.
-fn rename_to_free(path: &Path, name: impl Fn(u64) -> PathBuf) -> io::Result<PathBuf> {
-    let free = (1..).map(name).find(|name| is_free(name)).unwrap_or_default();
-    fs::rename(path, &free).map(|()| free)
-}
-
-/// Copies the file to the first of the numbered names that is free, or that holds the same already.
-fn keep_copy(path: &Path, name: impl Fn(u64) -> PathBuf) -> io::Result<PathBuf> {
-    let bytes = fs::read(path)?;
-    let is_same = |name: &Path| name.is_file() && fs::read(name).is_ok_and(|kept| kept == bytes);
-    let copy = (1..).map(name).find(|name| is_free(name) || is_same(name)).unwrap_or_default();
-    write_atomically(&copy, &bytes).map(|()| copy)
 }

@@ -3,4 +3,8 @@
 mod files;
 mod games;
 mod levels;
+mod replays;
+mod saves;
+#[cfg(not(target_family = "wasm"))]
+mod store;
 mod toml;

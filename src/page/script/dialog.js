@@ -1,12 +1,19 @@
-// A message over the game, with the text of a run if there is one to offer
+// The dialog that appears over the game, and the two things that need it: downloads and full screen.
 
-const isDialogOpen = () => !byId("dialog").hidden;
+// A download's address is kept this long, in case the browser asks where to save it.
+const DOWNLOAD_MILLISECONDS = 60000;
 
+function isDialogOpen() {
+  return !byId("dialog").hidden;
+}
+
+// Shows a message. If the text of a run is given, the dialog also offers it for copying.
 function openDialog(message, run) {
   byId("message").textContent = message;
   byId("run").value = run ?? "";
-  byId("copy").textContent = "Copy the run";
-  byId("run").hidden = byId("copy").hidden = !run;
+  byId("run").hidden = !run;
+  byId("copy").textContent = MESSAGES.copyRun;
+  byId("copy").hidden = !run;
   byId("dialog").hidden = false;
   byId("close").focus();
 }
@@ -16,35 +23,56 @@ function closeDialog() {
   canvas.focus();
 }
 
-byId("close").addEventListener("click", closeDialog);
-byId("copy").addEventListener("click", async () => {
+// Selects the dialog's run and tries to copy it to the clipboard. Resolves to whether that worked.
+async function copyRun() {
   byId("run").select();
-  // Only the older way is allowed in a frame.
-  const isCopied = document.execCommand("copy") || await navigator.clipboard?.writeText(byId("run").value).then(() => true, () => false);
-  byId("copy").textContent = isCopied ? "Copied" : "Selected: copy it";
-});
-
-// A page isn't told whether a download was blocked, so the run is always offered as text too.
-function download([name, text]) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-  openDialog(window === top
-    ? `Saved as ${name}, in your downloads. You can also copy the run and send it as text.`
-    : `This site may block downloads from the game. If ${name} wasn't saved, copy the run and send it as text.`, text);
-}
-
-async function fillScreen(on) {
+  // Only this older way is allowed inside a frame.
+  if (document.execCommand("copy")) return true;
   try {
-    await (on ? document.documentElement.requestFullscreen() : document.exitFullscreen());
+    await navigator.clipboard.writeText(byId("run").value);
+    return true;
   } catch {
-    events.push({ "full-screen": !!document.fullscreenElement });
-    if (on) openDialog(whyNoFullScreen());
+    return false;
   }
 }
 
-function whyNoFullScreen() {
-  if (!document.documentElement.requestFullscreen) return "This browser has no full screen for games.";
-  if (!document.fullscreenEnabled) return "This site doesn't allow the game to use full screen. It may have a button of its own for that.";
-  return "The browser refused full screen. Choose it with a click, a tap or a key.";
+byId("close").addEventListener("click", closeDialog);
+byId("copy").addEventListener("click", async () => {
+  const isCopied = await copyRun();
+  byId("copy").textContent = isCopied ? MESSAGES.copied : MESSAGES.copyByHand;
+});
+
+// Downloads a run as a file. A page isn't told whether a download was blocked, so the run is also offered as text.
+function downloadRun({ name, text }) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
+  const isInFrame = window !== top;
+  openDialog(isInFrame ? MESSAGES.downloadMayBeBlocked(name) : MESSAGES.downloaded(name), text);
 }
+
+// Enters or leaves full screen. If the browser refuses, tells the module the real state, and tells the player why.
+async function setFullScreen(isOn) {
+  try {
+    await (isOn ? document.documentElement.requestFullscreen() : document.exitFullscreen());
+  } catch {
+    reportFullScreen();
+    if (isOn) openDialog(whyNoFullScreen());
+  }
+}
+
+// Tells the module whether the page now fills the screen.
+function reportFullScreen() {
+  events.push({ "full-screen": Boolean(document.fullscreenElement) });
+}
+
+function whyNoFullScreen() {
+  if (!document.documentElement.requestFullscreen) return MESSAGES.fullScreenMissing;
+  if (!document.fullscreenEnabled) return MESSAGES.fullScreenForbidden;
+  return MESSAGES.fullScreenRefused;
+}
+
+document.addEventListener("fullscreenchange", reportFullScreen);
+

@@ -1,68 +1,56 @@
-// The focus
+// The keyboard.
 
-const isTouch = () => document.body.classList.contains("touch");
-const useTouch = (on) => document.body.classList.toggle("touch", on);
-
-function begin() {
-  window.focus();
-  if (hasStarted || !window.boxhop) return;
-  hasStarted = true;
-  say("");
-  canvas.focus();
-}
-
-function interrupt() {
-  if (hasStarted) events.push("interrupted");
-  fingers.clear();
-  keysDown.clear();
-}
-
-byId("word").addEventListener("click", begin);
-for (const name of ["pointerdown", "pointerup"]) addEventListener(name, startSound);
-for (const name of ["blur", "gamepaddisconnected"]) addEventListener(name, interrupt);
-document.addEventListener("visibilitychange", () => document.hidden && interrupt());
-document.addEventListener("fullscreenchange", () => events.push({ "full-screen": !!document.fullscreenElement }));
-
-// Keys
-
+// The `code` of each key that is held.
 const keysDown = new Set();
 
-// The browser keeps a shortcut such as Ctrl-R or F5, unless the player has bound that modifier or that key.
-function isForTheBrowser(event) {
-  const isFree = (name) => !reply.claimed.includes(name);
-  if (/^(Tab|F5|F11|F12)$/.test(event.code)) return isFree(event.code);
-  const isMove = /^(Arrow|Space)/.test(event.code);
-  return !isMove && ["Control", "Alt", "Meta"].some((name) => event.getModifierState(name) && isFree(name));
+// Returns whether a key press is a shortcut such as Ctrl-R or F5, which should be left to the browser. It isn't one if
+// the player has bound that key or that modifier.
+function isBrowserShortcut(event) {
+  const isUnbound = (name) => !reply.claimed.includes(name);
+  if (/^(Tab|F5|F11|F12)$/.test(event.code)) return isUnbound(event.code);
+  if (/^(Arrow|Space)/.test(event.code)) return false;
+  return ["Control", "Alt", "Meta"].some((modifier) => event.getModifierState(modifier) && isUnbound(modifier));
+}
+
+// Returns the character on the key that was pressed, or null if it has none or a modifier may have changed it.
+function unmodifiedCharacter(event) {
+  const hasModifier = event.shiftKey || event.ctrlKey || event.altKey || event.metaKey || event.getModifierState("AltGraph");
+  const isOneCharacter = [...event.key].length === 1;
+  return isOneCharacter && !hasModifier ? event.key : null;
 }
 
 addEventListener("keydown", (event) => {
   if (isDialogOpen()) {
+    // The Enter that opened the dialog may still be held, and would close it again.
     if (event.repeat) event.preventDefault();
     else if (event.code === "Escape") closeDialog();
     return;
   }
-  if (!isForTheBrowser(event)) event.preventDefault();
+  if (!isBrowserShortcut(event)) event.preventDefault();
   startSound();
-  if (!hasStarted) return begin();
-  useTouch(false);
-  const isPlain = !(event.shiftKey || event.ctrlKey || event.altKey || event.metaKey || event.getModifierState("AltGraph"));
-  const typed = [...event.key].length === 1 && isPlain ? event.key : null;
-  if (!event.repeat) events.push({ down: [event.code, typed] });
+  if (!hasStarted) {
+    startGame();
+    return;
+  }
+  setUsingTouch(false);
+  if (!event.repeat) events.push({ "key-down": { code: event.code, typed: unmodifiedCharacter(event) } });
   keysDown.add(event.code);
 });
 
 addEventListener("keyup", (event) => {
-  // Letting go of Alt would open the browser's menu.
+  // Releasing Alt would open the browser's menu.
   if (reply.claimed.includes(event.key)) event.preventDefault();
-  // macOS reports no other key's release while Cmd is down.
-  for (const code of event.key === "Meta" ? [event.code, ...keysDown] : [event.code]) {
+  // macOS doesn't report other keys' releases while Cmd is down, so releasing Cmd releases them all.
+  const released = event.key === "Meta" ? [event.code, ...keysDown] : [event.code];
+  for (const code of released) {
     keysDown.delete(code);
-    events.push({ up: code });
+    events.push({ "key-up": code });
   }
 });
 
-// No page can keep Ctrl-W from closing it, and a player who has bound Ctrl may well press both.
+// A page can't stop Ctrl-W from closing it, and a player who has bound Ctrl may well press both. So ask first.
 addEventListener("beforeunload", (event) => {
-  const holdsControl = keysDown.has("ControlLeft") || keysDown.has("ControlRight");
-  if (holdsControl && reply.screen === "playing" && reply.claimed.includes("Control")) event.preventDefault();
+  const isControlDown = keysDown.has("ControlLeft") || keysDown.has("ControlRight");
+  if (isControlDown && reply.screen === "playing" && reply.claimed.includes("Control")) event.preventDefault();
 });
+

@@ -1,96 +1,122 @@
-// Loads the module, and calls it for each frame
+// Loads the game, and runs it once for each frame of the display.
 
-async function unpack(id) {
-  const text = atob(byId(id).textContent);
-  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-  return new Uint8Array(await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-}
+// A frame that takes longer than this risks missing a refresh at 60 Hz.
+const SLOW_FRAME_MILLISECONDS = 13;
+// When slow frames outnumber fast ones by more than this, the picture is painted less sharply.
+const MAX_SLOW_FRAMES = 30;
 
-const TOO_OLD = "This browser is too old for the game. Update it, or open the page in Chrome 91, Firefox 113, Safari 16.4 or later.";
-const NO_WEBASSEMBLY = "This game needs WebAssembly, which this browser lacks or has turned off, as Lockdown Mode does. Open the page in another browser.";
+let gameModule;
+// The display's time when the game started, and the time that has passed since, in milliseconds.
+let startTime;
+let playTime = 0;
+// The most pixels to a unit that the module may paint.
+let maxScale = 3;
+let slowFrames = 0;
 
-async function start() {
-  if (!window.DecompressionStream) return say(TOO_OLD);
-  if (!window.WebAssembly) return say(NO_WEBASSEMBLY);
+// Unpacks the module and the game from the page, and starts running frames. If this browser can't, tells the player why.
+async function loadGame() {
+  if (!window.DecompressionStream) return showStatus(MESSAGES.browserTooOld);
+  if (!window.WebAssembly) return showStatus(MESSAGES.noWebAssembly);
   let code, pack;
   try {
-    [code, pack] = [await unpack("module"), await unpack("pack")];
+    code = await readEmbeddedBytes("module");
+    pack = await readEmbeddedBytes("pack");
   } catch {
-    return say("Part of this file is missing. Load it again, or ask the sender for a new copy.");
+    return showStatus(MESSAGES.fileCutShort);
   }
-  if (!WebAssembly.validate(code)) return say(TOO_OLD);
-  const module = (await WebAssembly.instantiate(code)).instance.exports;
-  const { memory } = module;
-  const send = (bytes, value) => {
-    const json = new TextEncoder().encode(JSON.stringify(value));
-    const address = module.boxhop_inbox(bytes.length + json.length) >>> 0;
-    new Uint8Array(memory.buffer).set(bytes, address);
-    new Uint8Array(memory.buffer).set(json, address + bytes.length);
-  };
-  const receive = (address) => {
-    const bytes = new Uint8Array(memory.buffer, address >>> 0);
-    return JSON.parse(new TextDecoder().decode(bytes.subarray(0, bytes.indexOf(0))));
-  };
+  if (!WebAssembly.validate(code)) return showStatus(MESSAGES.browserTooOld);
 
-  module.main(0, 0);
-  send(pack, readStorage() ?? {});
-  const problem = receive(module.boxhop_open(pack.length));
-  if (problem) throw new Error(problem);
-  window.boxhop = { recording: () => receive(module.boxhop_recording()), screen: "loading" };
+  const { instance } = await WebAssembly.instantiate(code);
+  gameModule = new GameModule(instance.exports);
+  gameModule.open(pack, readStorage() ?? {});
+  window.boxhop = { recording: () => gameModule.recording(), screen: "loading" };
+  requestFrame();
 
-  const context = canvas.getContext("2d", { alpha: false });
-  let [began, played, finest, slowFrames] = [undefined, 0, 3, 0];
-
-  // Runs the game up to the time that has been `played`, and does all that it asks but draw.
-  const call = () => {
-    const pads = readPads();
-    const wantsStorage = mayHaveChanged || reply.has_unsaved;
-    const stored = wantsStorage && performance.now() >= retryAt ? readStorage() : null;
-    send([], { now: played, page: measure(finest), events: events.splice(0), pads, fingers: readFingers(), touch: isTouch(), stored });
-    reply = receive(module.boxhop_frame());
-    if (reply.writes) writeStorage(reply.writes);
-    for (const sound of reply.sounds) play(memory, sound);
-    if (reply.download) download(reply.download);
-    if (reply.full_screen !== null) fillScreen(reply.full_screen);
-  };
-
-  const frame = (now) => {
-    if (hasStarted) played = now - (began ??= now);
-    const timed = performance.now();
-    call();
-    const [address, width, height] = reply.image;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    canvas.style.imageRendering = canvas.clientWidth * devicePixelRatio > width ? "pixelated" : "auto";
-    context.putImageData(new ImageData(new Uint8ClampedArray(memory.buffer, address, width * height * 4), width), 0, 0);
-    slowFrames = performance.now() - timed > 13 ? slowFrames + 1 : Math.max(0, slowFrames - 1);
-    if (slowFrames > 30) [finest, slowFrames] = [Math.max(1, finest - 1), 0];
-
-    for (const id of ["dash", "a", "b"]) byId(id).hidden = !reply.buttons.includes(id);
-    document.body.classList.toggle("playing", reply.screen === "playing");
-    if (reply.screen !== "playing") fingers.clear();
-    boxhop.screen = reply.screen;
-    next();
-  };
-  const next = () => requestAnimationFrame((now) => Promise.resolve(now).then(frame).catch(fail));
-  next();
-
-  // A hidden page gets no frames, and may never be shown again.
-  const saveNow = () => {
-    retryAt = 0;
-    if (reply.has_unsaved) call();
-  };
   addEventListener("pagehide", saveNow);
-  document.addEventListener("visibilitychange", () => document.hidden && saveNow());
-
-  if (window === top || document.hasFocus()) begin();
-  else say(isTouch() ? "Tap to play" : "Click to play");
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) saveNow();
+  });
+  if (window === top || document.hasFocus()) startGame();
+  else showStatus(isUsingTouch() ? MESSAGES.tapToPlay : MESSAGES.clickToPlay);
 }
 
-function fail(error) {
+// Asks the browser to run the next frame. An error in that frame stops the game.
+function requestFrame() {
+  requestAnimationFrame((now) => {
+    try {
+      runFrame(now);
+      requestFrame();
+    } catch (error) {
+      showFailure(error);
+    }
+  });
+}
+
+// Advances the game to the display's time `now`, and shows the result.
+function runFrame(now) {
+  if (hasStarted) {
+    startTime ??= now;
+    playTime = now - startTime;
+  }
+  const workStart = performance.now();
+  advanceGame();
+  drawImage(reply.image);
+  adaptSharpness(performance.now() - workStart);
+  updateTouchControls();
+  window.boxhop.screen = reply.screen;
+}
+
+// Sends the module all that has happened, lets it run up to `playTime`, and does everything that it asks except drawing.
+function advanceGame() {
+  // Pads and the storage are read first, because reading them can add events.
+  const pads = readPads();
+  const stored = readStorageIfDue();
+  reply = gameModule.frame({
+    now: playTime,
+    page: measurePage(maxScale),
+    events: events.splice(0),
+    pads,
+    fingers: readFingers(),
+    touch: isUsingTouch(),
+    stored,
+  });
+  if (reply.writes) writeStorage(reply.writes);
+  for (const sound of reply.sounds) playSound(gameModule.memory, sound);
+  if (reply.download) downloadRun(reply.download);
+  if (reply.full_screen !== null) setFullScreen(reply.full_screen);
+}
+
+// Copies the module's painted frame to the canvas.
+function drawImage({ address, width, height }) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const isEnlarged = canvas.clientWidth * devicePixelRatio > width;
+  canvas.style.imageRendering = isEnlarged ? "pixelated" : "auto";
+  const pixels = new Uint8ClampedArray(gameModule.memory.buffer, address, width * height * 4);
+  canvas.getContext("2d", { alpha: false }).putImageData(new ImageData(pixels, width), 0, 0);
+}
+
+// Lowers the picture's resolution if frames keep taking too long. `milliseconds` is how long this frame took.
+function adaptSharpness(milliseconds) {
+  slowFrames = milliseconds > SLOW_FRAME_MILLISECONDS ? slowFrames + 1 : Math.max(0, slowFrames - 1);
+  if (slowFrames > MAX_SLOW_FRAMES) {
+    maxScale = Math.max(1, maxScale - 1);
+    slowFrames = 0;
+  }
+}
+
+// Saves anything that is unsaved without waiting for a frame. A hidden page gets no frames, and may never be shown again.
+function saveNow() {
+  storageRetryTime = 0;
+  if (reply.has_unsaved) advanceGame();
+}
+
+// Shows an error that has stopped the game.
+function showFailure(error) {
+  // Otherwise the next click would start the game, and so hide the message.
   hasStarted = true;
-  say(`The game has stopped: ${error.message}`);
+  showStatus(MESSAGES.stopped(error.message));
 }
 
-// This replaces what the page says if no script runs. The game's data comes after this script.
-say("Loading");
-addEventListener("DOMContentLoaded", () => start().catch(fail));
+// This replaces the text that the page shows if no script runs. The game's data comes after this script in the page.
+showStatus(MESSAGES.loading);
+addEventListener("DOMContentLoaded", () => loadGame().catch(showFailure));

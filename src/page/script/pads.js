@@ -1,32 +1,52 @@
-// Pads
+// Game pads.
 
-let padButtonsDown = 0;
-// A button that has closed a message does nothing in the game.
-let isPadIgnored = false;
+// How many buttons were down in the last frame, on all pads together.
+let padButtonCount = 0;
+// A button that has started the game or closed the dialog is ignored by the game until every button is released.
+let arePadButtonsIgnored = false;
 
-function readPads() {
-  let connected = [];
+// Returns the state of each connected pad.
+function connectedPads() {
+  let gamepads;
   try {
-    connected = [...navigator.getGamepads()];
+    gamepads = [...navigator.getGamepads()];
   } catch {
-    // A frame may be denied them.
+    // A frame may be denied access to pads.
+    return [];
   }
-  const pads = connected.flatMap((pad, index) => (pad ? [{
-    index,
-    is_standard: pad.mapping === "standard",
-    buttons: pad.buttons.flatMap((button, number) => (button.pressed ? [number] : [])),
-    stick: [pad.axes[0] ?? 0, pad.axes[1] ?? 0],
-  }] : []));
-  const count = pads.flatMap((pad) => pad.buttons).length;
-  if (count > padButtonsDown) {
-    isPadIgnored = !hasStarted || isDialogOpen();
-    if (isDialogOpen()) closeDialog();
-    begin();
-    startSound();
-    useTouch(false);
+  const pads = [];
+  for (const [index, gamepad] of gamepads.entries()) {
+    if (!gamepad) continue;
+    const buttons = [...gamepad.buttons.keys()].filter((number) => gamepad.buttons[number].pressed);
+    const stick = [gamepad.axes[0] ?? 0, gamepad.axes[1] ?? 0];
+    pads.push({ index, is_standard: gamepad.mapping === "standard", buttons, stick });
   }
-  padButtonsDown = count;
-  if (count === 0) isPadIgnored = false;
-  if (!hasStarted || isDialogOpen()) return pads.map((pad) => ({ ...pad, buttons: [], stick: pad.is_standard ? [0, 0] : pad.stick }));
-  return isPadIgnored ? pads.map((pad) => ({ ...pad, buttons: [] })) : pads;
+  return pads;
 }
+
+// Does what any newly pressed button does outside the game: closes the dialog, and starts the game and its sound.
+function onPadButtonPress() {
+  arePadButtonsIgnored = !hasStarted || isDialogOpen();
+  if (isDialogOpen()) closeDialog();
+  startGame();
+  startSound();
+  setUsingTouch(false);
+}
+
+// Returns the state of each pad, as the game should see it in this frame.
+function readPads() {
+  const pads = connectedPads();
+  const buttonCount = pads.flatMap((pad) => pad.buttons).length;
+  if (buttonCount > padButtonCount) onPadButtonPress();
+  if (buttonCount === 0) arePadButtonsIgnored = false;
+  padButtonCount = buttonCount;
+
+  const isGameCovered = !hasStarted || isDialogOpen();
+  for (const pad of pads) {
+    if (isGameCovered || arePadButtonsIgnored) pad.buttons = [];
+    // An unrecognised pad's axes aren't zeroed, because the module would then take a trigger for a stick.
+    if (isGameCovered && pad.is_standard) pad.stick = [0, 0];
+  }
+  return pads;
+}
+

@@ -1,12 +1,28 @@
-// What the parts of the script share. `../mod.rs` joins them into one, and says what a call and a reply hold.
+// The state that all parts of the script share. `../mod.rs` joins the parts, and `../protocol.rs` describes the data that
+// they exchange with the WebAssembly module.
 "use strict";
 
 const canvas = document.querySelector("canvas");
 const byId = (id) => document.getElementById(id);
-const say = (text) => { byId("word").textContent = text; };
 
-let events = [];
-// The module's last reply.
+// Events that are waiting to be sent to the module with the next frame.
+const events = [];
+// The module's reply to the last frame.
 let reply = { screen: "loading", claimed: [] };
-// In another site's frame, nothing runs until the player has clicked on the game.
+// Inside another site's frame, the game doesn't start until the player clicks on it.
 let hasStarted = false;
+
+// Covers the game with a line of text. An empty text uncovers it.
+function showStatus(text) {
+  byId("status").textContent = text;
+}
+
+function isUsingTouch() {
+  return document.body.classList.contains("touch");
+}
+
+// Shows or hides the touch controls.
+function setUsingTouch(isOn) {
+  document.body.classList.toggle("touch", isOn);
+}
+

@@ -374,7 +374,7 @@ mod builds {
         let home = Home::new();
         store_of(&home, &kinds::built_in().with(kinds::guy(shielded))).save_progress(&win_of("dash"));
         let folder = fs::read_dir(home.path("data/boxhop/builds")).unwrap().next().unwrap().unwrap();
-        assert_eq!(folder.file_name(), "saves-1a731cad");
+        assert!(folder.file_name().to_string_lossy().starts_with("command_line-"), "{folder:?}");
     }
 
     #[test]
