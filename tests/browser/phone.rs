@@ -8,7 +8,7 @@ use boxhop::screens::{App, PageLayout};
 use super::*;
 use crate::common::player::Player;
 
-/// In CSS pixels, each with a ratio of the screen's own pixels to those.
+/// The size of each phone in CSS pixels, with how many of its own pixels make one of those.
 const PHONES: [([u32; 2], u32); 7] = [
     ([750, 340], 3),
     ([375, 553], 2),
@@ -18,17 +18,18 @@ const PHONES: [([u32; 2], u32); 7] = [
     ([390, 844], 1),
     ([844, 390], 2),
 ];
-/// CSS pixels to a unit on all of those, which makes a letter 12 high.
+/// The CSS pixels in one unit of the game's picture, on all those phones. It makes a letter 12 pixels high.
 const UNIT: f32 = 1.5;
 
-/// The same game with no browser, which shows where the page has written each word. A tap finds the word only if the
-/// page's units have the size that is assumed here.
-struct Twin {
+/// A copy of the game that runs in the test, to find where the page has drawn each word. A tap in the browser hits the
+/// word only if the page uses the size of unit that is assumed here.
+struct LocalCopy {
     player: Player,
     viewport: Viewport,
 }
 
-impl Twin {
+impl LocalCopy {
+    /// Starts the text `level` as a page of this `size` in CSS pixels would.
     fn new(level: &str, size: Vec2) -> Self {
         let level = boxhop::start(level).unwrap().level().clone();
         let mut app = App::for_level(Default::default(), LevelName::new("level.txt"), level, None).in_browser();
@@ -43,7 +44,8 @@ impl Twin {
         Self { player, viewport }
     }
 
-    /// Taps the first text that is `label`, off its middle by `miss` CSS pixels, here and in the `browser`.
+    /// Taps the first text that is `label`, both in this copy and in the `browser`. In the browser, the tap is `miss`
+    /// CSS pixels off centre.
     fn tap(&mut self, browser: &mut Browser, label: &str, miss: Vec2) {
         let text = self.player.texts_in(self.viewport).into_iter().find(|text| text.text == label).expect(label);
         assert!(text.scale >= 1.0);
@@ -52,78 +54,81 @@ impl Twin {
     }
 }
 
-fn on_a_phone(level: &str, (size, ratio): ([u32; 2], u32)) -> (Browser, Home) {
+/// Exports the text `level`, and opens its page on a phone. Returns when play has begun.
+fn open_on_phone(level: &str, (size, ratio): ([u32; 2], u32)) -> (Browser, Home) {
     let home = Home::new();
     home.write("level.txt", level);
-    let (page, mut browser) = (export(&home, "level.txt"), Browser::start(&home));
-    browser.be_a_phone(size, ratio);
+    let page = export(&home, "level.txt");
+    let mut browser = Browser::start(&home);
+    browser.emulate_phone(size, ratio);
     browser.open(&page);
-    browser.until_screen("playing");
+    browser.wait_for_screen("playing");
     (browser, home)
 }
 
+/// Turns the browser into another phone, waits for the page to adapt, and returns the new size in CSS pixels.
 fn resize(browser: &mut Browser, (size, ratio): ([u32; 2], u32)) -> Vec2 {
-    browser.be_a_phone(size, ratio);
-    browser.until(&format!("innerWidth == {} && innerHeight == {}", size[0], size[1]));
-    browser.frames(3);
+    browser.emulate_phone(size, ratio);
+    browser.wait_until(&format!("innerWidth == {} && innerHeight == {}", size[0], size[1]));
+    browser.wait_frames(3);
     vec2(size[0] as f32, size[1] as f32)
 }
 
 #[test]
 fn the_stick_has_eight_equal_sectors() {
     let room = text("", &format!("{0} {0} {1}@{1} {2}", ".".repeat(9), ".".repeat(4), "#".repeat(9)));
-    let (mut browser, _home) = on_a_phone(&room, PHONES[3]);
-    let stick = browser.area("stick");
+    let (mut browser, _home) = open_on_phone(&room, PHONES[3]);
+    let stick = browser.element_area("stick");
     let [left, right, up, down] = [Buttons::LEFT, Buttons::RIGHT, Buttons::UP, Buttons::DOWN];
     let sectors = [right, right | up, up, left | up, left, left | down, down, right | down];
     browser.touch_at("touchStart", &[stick.centre()]);
-    // Each differs from the last, so a stale one is never taken for it.
+    // Each sector differs from the one before, so buttons that are left over from that can't pass the test.
     for (off_centre, reach) in [(0.0, 0.8), (-20.0, 0.5), (20.0, 1.0)] {
         for (number, held) in sectors.into_iter().enumerate() {
             let way = Vec2::from_angle(-(45.0 * number as f32 + off_centre).to_radians());
             browser.touch_at("touchMove", &[stick.centre() + way * reach * stick.size() / 2.0]);
-            until_holding(&mut browser, held);
+            wait_until_holding(&mut browser, held);
         }
     }
     browser.touch_at("touchMove", &[stick.centre()]);
-    until_holding(&mut browser, Buttons::NONE);
+    wait_until_holding(&mut browser, Buttons::NONE);
 }
 
 #[test]
 fn at_every_size_the_menus_answer_to_a_tap_that_is_20_pixels_off() {
-    let level = level("");
-    let (mut browser, _home) = on_a_phone(&level, PHONES[0]);
-    browser.touch("touchStart", &["stick"]);
-    until_holding(&mut browser, Buttons::RIGHT);
-    browser.touch("touchEnd", &[]);
+    let level = sample_level("");
+    let (mut browser, _home) = open_on_phone(&level, PHONES[0]);
+    browser.touch_controls("touchStart", &["stick"]);
+    wait_until_holding(&mut browser, Buttons::RIGHT);
+    browser.touch_controls("touchEnd", &[]);
     for (number, phone) in PHONES.into_iter().enumerate() {
-        let mut twin = Twin::new(&level, resize(&mut browser, phone));
-        let pause = browser.area("pause").centre();
+        let mut local_copy = LocalCopy::new(&level, resize(&mut browser, phone));
+        let pause = browser.element_area("pause").centre();
         browser.tap(pause);
-        browser.until_screen("paused");
-        twin.player.tap(&[Key::Escape]);
-        twin.tap(&mut browser, "Settings", vec2(0.0, -20.0));
-        browser.until_screen("settings");
-        twin.tap(&mut browser, "<", vec2(19.0, 19.0));
+        browser.wait_for_screen("paused");
+        local_copy.player.tap(&[Key::Escape]);
+        local_copy.tap(&mut browser, "Settings", vec2(0.0, -20.0));
+        browser.wait_for_screen("settings");
+        local_copy.tap(&mut browser, "<", vec2(19.0, 19.0));
         let volume = 60 - 10 * number;
-        browser.until(&format!("!!localStorage['boxhop/settings.toml']?.includes('volume = {volume}\\n')"));
-        let has_pages = twin.player.texts_in(twin.viewport).iter().any(|text| text.text == "×");
-        twin.tap(&mut browser, if has_pages { "×" } else { "Back" }, Vec2::ZERO);
-        twin.tap(&mut browser, "Resume", vec2(0.0, 20.0));
-        browser.until_screen("playing");
-        assert!(buttons(&mut browser).contains(&Buttons::RIGHT), "the run was lost at {phone:?}");
+        browser.wait_until(&format!("!!localStorage['boxhop/settings.toml']?.includes('volume = {volume}\\n')"));
+        let has_pages = local_copy.player.texts_in(local_copy.viewport).iter().any(|text| text.text == "×");
+        local_copy.tap(&mut browser, if has_pages { "×" } else { "Back" }, Vec2::ZERO);
+        local_copy.tap(&mut browser, "Resume", vec2(0.0, 20.0));
+        browser.wait_for_screen("playing");
+        assert!(buttons_so_far(&mut browser).contains(&Buttons::RIGHT), "the run was lost at {phone:?}");
     }
 }
 
-/// The box round all of the canvas that has this colour, in CSS pixels.
+/// Returns the smallest rectangle around all the pixels of the canvas that have this colour, in CSS pixels.
 fn area_of_color(browser: &mut Browser, [red, green, blue]: [u8; 3]) -> Rect {
     let script = format!(
         "{{ const {{ data, width }} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height); \
          const [min, max, scale] = [[1e9, 1e9], [0, 0], canvas.clientWidth / width]; \
          for (let at = 0; at < data.length; at += 4) \
          if (data[at] == {red} && data[at + 1] == {green} && data[at + 2] == {blue}) \
-         [at / 4 % width, Math.floor(at / 4 / width)].forEach((it, axis) => {{ \
-         min[axis] = Math.min(min[axis], it * scale); max[axis] = Math.max(max[axis], (it + 1) * scale) }}); \
+         [at / 4 % width, Math.floor(at / 4 / width)].forEach((pixel, axis) => {{ \
+         min[axis] = Math.min(min[axis], pixel * scale); max[axis] = Math.max(max[axis], (pixel + 1) * scale) }}); \
          ({{ min, max }}) }}"
     );
     serde_json::from_value(browser.eval(&script)).unwrap()
@@ -134,14 +139,15 @@ fn at_every_size_the_controls_are_apart_and_cover_neither_the_player_nor_a_sign(
     // The player and the sign's letters have this colour, and nothing else has once the level's name has gone.
     let settings = "name = ''\npalette = 'mine'\npalettes.mine = { like = 'plain', guy = '#ff00ff' }\ntuning.dash = true\n\
                     legend.s = { kind = 'sign', text = 'Hold the stick to run, and tap to jump.' }";
-    let (sky, air) = (". ".repeat(30), ".".repeat(70));
+    let sky = ". ".repeat(30);
+    let air = ".".repeat(70);
     for row in [format!("@{air}"), format!("{air}@"), format!("@s{air}")] {
         let has_a_sign = row.contains('s');
         let (mut browser, _home) =
-            on_a_phone(&text(settings, &format!("{sky} {row} {}", "#".repeat(row.len()))), PHONES[0]);
+            open_on_phone(&text(settings, &format!("{sky} {row} {}", "#".repeat(row.len()))), PHONES[0]);
         for phone in PHONES {
             let screen = Rect { min: Vec2::ZERO, max: resize(&mut browser, phone) };
-            let controls = ["stick", "jump", "dash", "rewind", "pause"].map(|id| browser.area(id));
+            let controls = ["stick", "jump", "dash", "rewind", "pause"].map(|id| browser.element_area(id));
             for (number, control) in controls.iter().enumerate() {
                 assert!(control.size().min_element() >= 44.0 && screen.contains(control.min), "{phone:?}");
                 assert!(screen.contains(control.max), "{phone:?}");
@@ -157,7 +163,7 @@ fn at_every_size_the_controls_are_apart_and_cover_neither_the_player_nor_a_sign(
             }
             for control in controls {
                 let covered = format!(
-                    "{{ const scale = canvas.width / canvas.clientWidth, [x, y, width, height] = {:?}.map((it) => it * scale); \
+                    "{{ const scale = canvas.width / canvas.clientWidth, [x, y, width, height] = {:?}.map((length) => length * scale); \
                      new Uint32Array(canvas.getContext('2d').getImageData(x, y, width, height).data.buffer).includes(0xffff00ff) }}",
                     [control.min.x, control.min.y, control.size().x, control.size().y]
                 );
@@ -169,13 +175,13 @@ fn at_every_size_the_controls_are_apart_and_cover_neither_the_player_nor_a_sign(
 
 #[test]
 fn touch_buttons_keep_their_meaning_when_the_pads_are_rebound() {
-    let (mut browser, _home) = opened(|browser| {
-        browser.be_a_phone([390, 219], 1);
-        browser.prepare("localStorage['boxhop/settings.toml'] = \"[keys]\\nleft = [{ pad = 'south' }]\\njump = [{ pad = 'right' }]\"");
+    let (mut browser, _home) = open_sample_level(|browser| {
+        browser.emulate_phone([390, 219], 1);
+        browser.run_before_page("localStorage['boxhop/settings.toml'] = \"[keys]\\nleft = [{ pad = 'south' }]\\njump = [{ pad = 'right' }]\"");
     });
-    browser.touch("touchStart", &["jump"]);
-    until_holding(&mut browser, Buttons::JUMP);
-    browser.touch("touchEnd", &[]);
-    browser.touch("touchStart", &["stick"]);
-    until_holding(&mut browser, Buttons::RIGHT);
+    browser.touch_controls("touchStart", &["jump"]);
+    wait_until_holding(&mut browser, Buttons::JUMP);
+    browser.touch_controls("touchEnd", &[]);
+    browser.touch_controls("touchStart", &["stick"]);
+    wait_until_holding(&mut browser, Buttons::RIGHT);
 }

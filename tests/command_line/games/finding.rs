@@ -4,46 +4,50 @@ use boxhop::format::Files;
 use boxhop::kinds;
 use boxhop::screens::Campaign;
 
+use super::export_without_rust;
 use crate::common::Home;
 
-/// A game whose two levels share a file name. Running right wins both, at different ticks.
-fn namesakes() -> Home {
+/// Creates a home folder with a game whose two levels are both called `1.txt`. Running right wins both, at different
+/// ticks.
+fn game_with_levels_of_one_file_name() -> Home {
     let home = Home::new();
-    list(&home, "'well/1.txt', 'sky/1.txt'");
+    list_levels(&home, "'well/1.txt', 'sky/1.txt'");
     home.write("g/well/1.txt", "@.G\n###");
     home.write("g/sky/1.txt", "@......G\n########");
     home
 }
 
-fn list(home: &Home, levels: &str) {
+/// Writes the game's `game.toml`, whose list of levels is `levels`.
+fn list_levels(home: &Home, levels: &str) {
     home.write("g/game.toml", format!("name = 'Mine'\n[[world]]\nname = 'All'\nlevels = [{levels}]"));
 }
 
-fn read(home: &Home) -> Campaign {
+/// Reads the game in the folder `g`.
+fn read_game(home: &Home) -> Campaign {
     Campaign::read(&home.path("g/game.toml"), &kinds::built_in(), &mut Files::default()).unwrap()
 }
 
 #[test]
 fn a_replay_is_played_on_the_level_that_has_its_digest() {
-    let home = namesakes();
+    let home = game_with_levels_of_one_file_name();
     home.run("check g/sky/1.txt --save-replay win.replay").ok();
     let from_an_old_page = home.read("win.replay").replace("level \"g/sky/1.txt\"", "game \"Mine\"\nlevel-name \"1\"");
     home.write("page.replay", from_an_old_page);
-    let both_are_the_same_run = || {
+    let assert_both_replays_match = || {
         for name in ["win", "page"] {
             assert_eq!(home.run(&format!("replay {name}.replay --level g --headless")).ok().err, "");
         }
     };
-    both_are_the_same_run();
+    assert_both_replays_match();
     home.write("g/last.txt", home.read("g/sky/1.txt"));
     home.write("g/sky/1.txt", "@..G\n####");
-    list(&home, "'well/1.txt', 'sky/1.txt', 'last.txt'");
-    both_are_the_same_run();
+    list_levels(&home, "'well/1.txt', 'sky/1.txt', 'last.txt'");
+    assert_both_replays_match();
 }
 
 #[test]
-fn without_a_digest_the_exact_name_decides_and_an_ambiguous_one_is_refused() {
-    let home = namesakes();
+fn a_replay_with_no_digest_is_matched_by_its_levels_name_unless_that_is_ambiguous() {
+    let home = game_with_levels_of_one_file_name();
     let play = |header: &str, level: &str| {
         home.write("typed.replay", format!("{header}\n200,R"));
         home.run(&format!("replay typed.replay --level {level} --headless"))
@@ -57,12 +61,12 @@ fn without_a_digest_the_exact_name_decides_and_an_ambiguous_one_is_refused() {
 }
 
 #[test]
-fn a_ghost_stays_with_its_level_when_a_namesake_is_added() {
+fn a_ghost_goes_to_the_level_that_it_was_recorded_on_when_levels_share_a_file_name() {
     for name in ["1", "sky-1", "sky/1"] {
-        let home = namesakes();
+        let home = game_with_levels_of_one_file_name();
         home.write(&format!("g/ghosts/{name}.replay"), "");
         home.run(&format!("check g/sky/1.txt --save-replay g/ghosts/{name}.replay")).ok();
-        let game = read(&home);
+        let game = read_game(&home);
         assert_eq!(game.levels[0].ghost.tape.ticks(), 0, "{name}");
         assert!(game.levels[1].ghost.still_wins(&game.levels[1].level), "{name}");
     }
@@ -71,18 +75,16 @@ fn a_ghost_stays_with_its_level_when_a_namesake_is_added() {
 #[test]
 fn a_damaged_ghost_is_the_same_note_in_every_command() {
     for damaged in [&b"<<<<<<< HEAD\n"[..], b"\xff\x00", b"", b"boxhop replay 1\ndigest 0\n30,R\n"] {
-        let home = namesakes();
+        let home = game_with_levels_of_one_file_name();
         home.write("g/ghosts/sky-1.replay", damaged);
-        let game = read(&home);
+        let game = read_game(&home);
         assert_eq!((game.notes.len(), game.levels[1].ghost.tape.ticks()), (1, 0));
         let note = home.run("check g").ok().err;
         assert!(note.starts_with("note: a damaged ghost") && note.contains("sky-1.replay"), "{note}");
         assert_eq!(home.run("playtest g --budget 600").ok().err, note);
         // These two go on until they find no terminal and no Rust.
         home.run("play g").fails_with(&note);
-        let mut export = home.command("export g -o g.html");
-        export.env("PATH", "").env_remove("RUSTC").env("XDG_CACHE_HOME", home.path("cache"));
-        super::common::Ran::from(export.output().unwrap()).fails_with(&note);
+        export_without_rust(&home, "g -o g.html").fails_with(&note);
     }
 }
 

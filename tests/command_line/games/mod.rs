@@ -1,23 +1,22 @@
-//! Folders with a `game.toml`.
+//! Games, which are folders with a `game.toml`. This file has a sample game, and tests of playing and exporting it.
 
 mod finding;
+mod manifest;
 mod outputs;
 mod privacy;
 mod toolchain;
 
-use crate::common;
-use crate::common::folder;
-use crate::common::folder::{assert_refused, damaged, savings};
-use crate::common::player::Player;
-use crate::common::rooms::project;
-use crate::common::{Home, seeded, text};
-use boxhop::engine::{Color, Key};
+use boxhop::engine::{Image, Key};
 use boxhop::format::saves::Preferences;
 use boxhop::format::{Bundle, Files};
-use boxhop::screens::{App, AppEvent, Campaign};
+use boxhop::screens::{App, AppEvent, Campaign, CampaignLevel};
 use boxhop::{GameState, Problem, kinds};
-use proptest::prelude::*;
 
+use crate::common::player::Player;
+use crate::common::rooms::project;
+use crate::common::{Home, Ran, text};
+
+/// The `game.toml` of the sample game. Tests of error messages depend on its line numbers.
 const GAME: &str = r##"name = "Down the well"
 ending = "Wet, but out."
 
@@ -39,7 +38,8 @@ coins = 1
 levels = ["deep/two.txt"]
 "##;
 
-fn files(game: impl Into<Vec<u8>>) -> [(&'static str, Vec<u8>); 4] {
+/// Returns the name and contents of each file of the sample game, with `game` as its `game.toml`.
+fn sample_files(game: impl Into<Vec<u8>>) -> [(&'static str, Vec<u8>); 4] {
     let rooms = project(&[("Hall", [0, 0], "@... ####"), ("Cellar", [4, 0], "@..G ####")]);
     [
         ("game.toml", game.into()),
@@ -49,111 +49,46 @@ fn files(game: impl Into<Vec<u8>>) -> [(&'static str, Vec<u8>); 4] {
     ]
 }
 
-fn read(game: impl Into<Vec<u8>>) -> Result<Campaign, Problem> {
-    Campaign::read("game.toml".as_ref(), &kinds::built_in(), &mut Files::from_bundle(Bundle::from_iter(files(game))))
+/// Reads the sample game from memory, with `game` as its `game.toml`.
+fn read_sample(game: impl Into<Vec<u8>>) -> Result<Campaign, Problem> {
+    Campaign::read(
+        "game.toml".as_ref(),
+        &kinds::built_in(),
+        &mut Files::from_bundle(Bundle::from_iter(sample_files(game))),
+    )
 }
 
-fn home() -> Home {
+/// Creates a home folder that has the sample game in the folder `well`.
+fn home_with_sample() -> Home {
     let home = Home::new();
-    files(GAME).into_iter().for_each(|(name, bytes)| home.write(&format!("well/{name}"), bytes));
+    for (name, bytes) in sample_files(GAME) {
+        home.write(&format!("well/{name}"), bytes);
+    }
     home
 }
 
+/// Lists the digest of each level of `campaign`.
 fn digests(campaign: &Campaign) -> Vec<u64> {
-    campaign.levels.iter().map(|course| course.level.digest()).collect()
+    campaign.levels.iter().map(|listed| listed.level.digest()).collect()
+}
+
+/// Draws the whole of a level, as it is at its start.
+fn paint(listed: &CampaignLevel) -> Image {
+    let (picture, size, scale) = boxhop::show::overview(&GameState::new(listed.level.clone()));
+    Image::from_picture(&picture, size, scale)
+}
+
+/// Runs `boxhop export` with no Rust on its path, so that it does everything up to compiling the page and then fails.
+fn export_without_rust(home: &Home, arguments: &str) -> Ran {
+    let mut command = home.command(&format!("export {arguments}"));
+    command.env("PATH", "").env_remove("RUSTC").env("XDG_CACHE_HOME", home.path("cache"));
+    command.output().unwrap().into()
 }
 
 #[test]
-fn its_settings_lie_beneath_each_levels_own() {
-    let game = read(GAME).unwrap();
-    let alone = |settings, grid| boxhop::start(&text(settings, grid)).unwrap().level().digest();
-    assert_eq!(digests(&game)[0], alone("[tuning]\nair_jumps = 1\nrun_speed = 12", "...... o.@..G ######"));
-    assert_eq!(digests(&game)[2], alone("[tuning]\nair_jumps = 1\nrun_speed = 8", "@...G #####"));
-    assert_eq!(game.levels[0].level.spec().look.palette.sky, Color::hex(0x102030));
-    assert_eq!((&*game.outline.id, game.levels[1].level.terrain().size().x), ("down-the-well", 4));
-}
-
-#[test]
-fn it_is_the_same_however_it_was_saved() {
-    let clean = read(GAME).unwrap();
-    for saving in savings(GAME).into_iter().chain([GAME.replace("\"deep/two.txt\"", r"'Deep\Two.txt'").into()]) {
-        assert_eq!(digests(&read(saving).unwrap()), digests(&clean));
-    }
-}
-
-#[test]
-fn a_mistake_gets_its_line_and_cause() {
-    let mistakes = [
-        ("name = \"Down the well\"", "", "game.toml:1", "needs a `name"),
-        ("ending =", "endng =", "game.toml:2", "`ending`"),
-        ("air_jumps = 1", "air_jumps = 'one'", "game.toml:5", "air_jumps"),
-        ("#102030", "blue", "game.toml:10", "a colour"),
-        ("like = \"night\"", "like = \"nite\"", "game.toml:9", "unknown palette"),
-        ("one.txt", "won.txt", "game.toml:14", "no file won.txt"),
-        ("room = ", "rom = ", "game.toml:14", "`room`"),
-        ("The sky", "The well", "game.toml:17", "another world"),
-        ("coins = 1", "coins = 2", "game.toml:18", "never be opened"),
-        ("ending = \"Wet, but out.\"", "music = 'a.toml'", "game.toml:2", "under a `[[world]]`"),
-        ("\"Wet, but out.\"", "“Wet”", "game.toml:2", "straight quotes"),
-        ("one.txt", "one", "game.toml:14", "did you mean one.txt"),
-        ("deep/two", "deep\\two", "game.toml:19", "with `/`"),
-        ("deep/two", "deep\\one", "game.toml:19", "with `/`"),
-        ("coins = 1", "music = 'none.toml'", "game.toml:18", "can't read the tune"),
-        ("coins = 1", "coins = -1", "game.toml:18", "whole number"),
-        ("coins = 1", "palette = 'dusk'", "game.toml:18", "above the first `[[world]]`"),
-        ("[\"deep/two.txt\"]", "[]", "game.toml:16", "no `levels`"),
-        ("[\"deep/two.txt\"]", "[two.txt]", "game.toml:19", "quote"),
-        ("ending = \"Wet, but out.\"", "id = '../up'", "game.toml:2", "letters, digits"),
-        ("ending =", "ending\u{a0}=", "game.toml:2", "no-break space"),
-        ("ending = ", "ending =\u{a0}", "game.toml:2", "no-break space"),
-        ("[[world]]", "[world]", "game.toml:16", "double brackets"),
-        ("coins = 1", "coins = '1'", "game.toml:18", "without quotes"),
-        ("room = ", "from = 'Hall', room = ", "game.toml:14", "not both"),
-    ];
-    for (right, wrong, place, cause) in mistakes {
-        assert_refused(read(GAME.replace(right, wrong)), &[place, cause]);
-    }
-    assert_refused(read(GAME.replace("\"deep/two.txt\"", &"'one.txt',".repeat(1_000))), &["the limit is 1,000"]);
-}
-
-#[test]
-fn each_limit_is_named() {
-    let many = |count, line: fn(usize) -> String| String::from_iter((0..count).map(line));
-    for (game, limit) in [
-        (format!("{GAME}#{}", " ".repeat(1 << 20)), "1 MiB"),
-        (GAME.to_owned() + &many(99, |it| format!("[[world]]\nname = '{it}'\nlevels = ['one.txt']\n")), "is 100"),
-        (GAME.to_owned() + &many(256, |it| format!("[palettes.p{it}]\n")), "is 256"),
-        (GAME.replace("Wet", &"o".repeat(2_000)), "2,000 characters"),
-        (format!("needs = [{}]\n{GAME}", "'dash',".repeat(101)), "`needs`; the limit is 100"),
-        (format!("optional = [{}]\n{GAME}", "'dash',".repeat(101)), "`optional`; the limit is 100"),
-    ] {
-        assert_refused(read(game), &["game.toml:", limit]);
-    }
-    let run = format!("boxhop replay 2\ntuning {}\n1", "a=1 ".repeat(20_000));
-    assert_refused(run.parse::<boxhop::format::Replay>(), &["replay:2", "64 KiB"]);
-}
-
-#[test]
-fn an_image_is_found_as_a_level_is() {
-    let home = home();
-    home.run("render sandbox -o well/deep/sky.png").ok();
-    home.write("well/game.toml", format!("backdrop = 'Deep\\Sky.PNG'\n{GAME}"));
-    home.run("inspect well/one.txt").ok();
-}
-
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn no_damage_to_its_file_panics(game in damaged(GAME.into())) {
-        folder::assert_sound(read(game).map(|game| game.levels[0].level.clone()));
-    }
-}
-
-#[test]
-fn it_has_its_own_title_worlds_and_ending_and_coins_open_a_world() {
+fn a_game_is_played_from_its_title_to_its_ending_and_coins_open_a_world() {
     let mut app = App::new(Preferences::default());
-    app.handle_event(AppEvent::CampaignLoaded(read(GAME).unwrap().into()));
+    app.handle_event(AppEvent::CampaignLoaded(read_sample(GAME).unwrap().into()));
     let mut player = Player { model: Some(app) };
     player.sees("Down the well").tap(&[Key::Enter]).sees("The well").click("One");
     player.hold(Key::Right, 90).tap(&[Key::Enter]).hold(Key::Right, 90).tap(&[Key::Enter]);
@@ -164,7 +99,7 @@ fn it_has_its_own_title_worlds_and_ending_and_coins_open_a_world() {
 
 #[test]
 fn check_and_playtest_take_the_folder_or_its_file_and_a_level_finds_its_game() {
-    let home = home();
+    let home = home_with_sample();
     for command in ["check well", "check well/game.toml", "playtest well/"] {
         assert_eq!(home.run(&format!("{command} --json --budget 60")).ok().json().len(), 3, "{command}");
     }
@@ -180,7 +115,7 @@ fn a_new_game_passes_its_own_playtest_and_overwrites_nothing() {
     let home = Home::new();
     home.run("new cave/").ok();
     let reports = home.run("playtest cave --json --budget 60").ok().json();
-    assert!(reports.len() == 3 && reports.iter().all(|it| it["complete"] == true), "{reports:?}");
+    assert!(reports.len() == 3 && reports.iter().all(|report| report["complete"] == true), "{reports:?}");
     assert!(home.read("cave/game.toml").contains("name = \"cave\""));
     home.write("other/up.txt", "mine");
     home.run("new other/").fails_with("exists");
@@ -188,41 +123,39 @@ fn a_new_game_passes_its_own_playtest_and_overwrites_nothing() {
 }
 
 #[test]
-fn a_program_carries_its_game() {
+fn a_program_can_embed_a_games_folder() {
     let game = Campaign::from_bundle(&boxhop::embed!("$CARGO_MANIFEST_DIR/assets/starter/game"), &kinds::built_in());
-    assert_eq!(game.map(|it| (it.outline.name, it.levels.len())).unwrap(), ("My game".into(), 3));
+    assert_eq!(game.map(|game| (game.outline.name, game.levels.len())).unwrap(), ("My game".into(), 3));
 }
 
 #[test]
-fn a_page_holds_the_same_levels_and_the_same_pictures() {
+fn a_game_that_is_packed_for_a_page_has_the_same_levels_and_looks_the_same() {
     let kinds = kinds::built_in();
-    for game in [read(GAME).unwrap(), Campaign::built_in(&kinds).unwrap()] {
+    for game in [read_sample(GAME).unwrap(), Campaign::built_in(&kinds).unwrap()] {
         let packed = Campaign::unpack(&game.pack().unwrap(), &kinds).unwrap();
         assert_eq!(digests(&packed), digests(&game));
         for (one, other) in game.levels.iter().zip(&packed.levels) {
-            assert!(privacy::painted(one) == privacy::painted(other), "{}", one.key);
+            assert!(paint(one) == paint(other), "{}", one.key);
         }
     }
 }
 
 #[test]
-fn export_refuses_before_it_builds() {
-    let home = home();
+fn export_reports_its_errors_and_notes_before_it_compiles_anything() {
+    let home = home_with_sample();
     home.run("export well -o well/one.txt").fails_with("must end in `.html`");
     home.run("export well --room Hall -o well.html").fails_with("not a whole game");
-    let mut without_rust = home.command("export well -o well.html");
-    let ran =
-        common::Ran::from(without_rust.env("PATH", "").env("XDG_CACHE_HOME", home.path("cache")).output().unwrap());
+    let ran = export_without_rust(&home, "well -o well.html");
     ran.fails_with("`export` needs Rust");
     assert!(ran.err.contains("add `id = \"down-the-well\"`"), "{ran:?}");
     assert!(ran.err.lines().count() == 2 && !home.path("well.html").exists(), "{ran:?}");
     home.write("well/deep/two.txt", "@#G\n###");
-    common::Ran::from(without_rust.output().unwrap()).fails_with("`deep/two` can't be won");
+    export_without_rust(&home, "well -o well.html").fails_with("`deep/two` can't be won");
 }
 
 #[test]
-fn a_world_that_wants_a_coin_that_he_cant_get_to_fails_every_command() {
-    let home = home();
+fn a_world_that_needs_an_unreachable_coin_fails_check_playtest_and_export() {
+    let home = home_with_sample();
     home.write("well/one.txt", "o#@..G\n######");
     for command in ["check well", "playtest well", "export well -o well.html"] {
         let ran = home.run(command);
@@ -231,46 +164,28 @@ fn a_world_that_wants_a_coin_that_he_cant_get_to_fails_every_command() {
 }
 
 #[test]
-fn a_levels_key_depends_on_no_other_level() {
-    let home = Home::new();
-    ["a/1.txt", "b/1.txt", "b/2.txt"].into_iter().for_each(|name| home.write(name, "@G\n##"));
-    let keys = |levels: &str| {
-        home.write("game.toml", format!("name = 'Mine'\n[[world]]\nname = 'All'\nlevels = [{levels}]"));
-        let game = Campaign::read(&home.path("game.toml"), &kinds::built_in(), &mut Files::default()).unwrap();
-        Vec::from_iter(game.levels.into_iter().map(|course| course.key))
-    };
-    assert_eq!(keys(r"'./A\1.txt'"), ["a/1"]);
-    assert_eq!(keys("'a/1.txt', 'b/1.txt', 'b/2.txt'"), ["a/1", "b/1", "b/2"]);
-    assert_eq!(keys("'b/1.txt', 'b/2.txt', 'a/1.txt', 'b/2.txt'"), ["b/1", "b/2", "a/1", "b/2#2"]);
-}
-
-#[test]
-fn a_save_that_adds_a_level_leaves_him_in_play_and_a_broken_one_shows_on_any_screen() {
+fn adding_a_level_does_not_interrupt_play_and_a_broken_game_toml_is_shown_on_any_screen() {
     let mut app = App::new(Preferences::default());
-    app.handle_event(AppEvent::CampaignLoaded(read(GAME).unwrap().into()));
+    app.handle_event(AppEvent::CampaignLoaded(read_sample(GAME).unwrap().into()));
     let mut player = Player { model: Some(app) };
     player.tap(&[Key::Enter, Key::Enter]).wait(5);
-    player
-        .model()
-        .handle_event(AppEvent::CampaignReloaded(read(GAME.replace("[\"one", "['deep/two.txt', \"one")).map(Box::new)));
+    let with_new_first_level = read_sample(GAME.replace("[\"one", "['deep/two.txt', \"one"));
+    player.model().handle_event(AppEvent::CampaignReloaded(with_new_first_level.map(Box::new)));
     assert_eq!(player.model().state().map(GameState::tick), Some(5));
-    player
-        .hold(Key::Right, 90)
-        .sees("Level won")
-        .model()
-        .handle_event(AppEvent::CampaignReloaded(read("name =").map(Box::new)));
+    player.hold(Key::Right, 90).sees("Level won");
+    player.model().handle_event(AppEvent::CampaignReloaded(read_sample("name =").map(Box::new)));
     player.sees("bad TOML").tap(&[Key::Enter]).sees("Cellar");
 }
 
 #[test]
-fn a_level_that_is_not_yet_listed_is_told_so() {
+fn an_unknown_glyph_in_an_unlisted_level_suggests_adding_the_level_to_its_game() {
     let home = Home::new();
     home.run("new well/").ok();
     home.run("new well").fails_with("end the name with `/`");
     home.write("well/more.txt", "@.K.G\n#####");
     home.run("inspect well/more.txt").fails_with("game.toml, add this file to its `levels`");
     for (line, hint) in [("dark = True", "lower case"), ("tuning.jump_height = 4,5", "takes a `.`")] {
-        home.write("slip.txt", format!("+++\n{line}\n+++\n@G\n##"));
-        home.run("inspect slip.txt").fails_with(hint);
+        home.write("typo.txt", format!("+++\n{line}\n+++\n@G\n##"));
+        home.run("inspect typo.txt").fails_with(hint);
     }
 }

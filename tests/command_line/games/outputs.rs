@@ -5,16 +5,20 @@ use std::fs;
 use boxhop::engine::{Color, Image};
 use boxhop::format::encode_png;
 
+use super::export_without_rust;
 use crate::common::{Home, text};
 
 const WALK: &str = "@..G\n####";
+/// A level with a pit that the player can't get out of.
 const PIT: &str = "@........G\n####...###\n####...###\n####...###\n####...###\n####...###\n####...###\n##########";
 
-fn png() -> Vec<u8> {
+/// Encodes a small white image.
+fn white_png() -> Vec<u8> {
     encode_png(&Image { size: [16, 16].into(), pixels: vec![Color::WHITE; 256] }).unwrap()
 }
 
-fn game_of(levels: &str) -> String {
+/// Returns a `game.toml` of one world, whose list of levels is `levels`.
+fn game_toml(levels: &str) -> String {
     format!("name = 'Mine'\n[[world]]\nname = 'All'\nlevels = [{levels}]")
 }
 
@@ -23,18 +27,19 @@ fn an_image_that_another_level_uses_is_replaced_only_by_force() {
     let with_hero = |path: &str| text(&format!("sprites.guy.image = '{path}'"), "@G ##");
     let map = r#"<map><tileset firstgid="1" source="../../../../sets/x/y/cave.tsx"/></map>"#;
     let tileset = r#"<tileset><image source="../../../g/art/hero.png"/></tileset>"#;
+    // Each set of files uses `g/art/hero.png` in a different way.
     let users: [&[(&str, String)]; 6] = [
         &[("g/b.txt", with_hero("art/hero.png"))],
         &[("g/b.txt", with_hero(r"Art\Hero.PNG").replace("@G", "@?"))],
         &[("g/more/b.txt", with_hero("../art/hero.png"))],
-        &[("g/game.toml", game_of("'w/x/y/b.level'")), ("g/w/x/y/b.level", with_hero("../../../art/hero.png"))],
+        &[("g/game.toml", game_toml("'w/x/y/b.level'")), ("g/w/x/y/b.level", with_hero("../../../art/hero.png"))],
         &[
-            ("g/game.toml", game_of("'w/x/y/b.txt'")),
+            ("g/game.toml", game_toml("'w/x/y/b.txt'")),
             ("g/w/x/y/b.txt", WALK.into()),
             ("g/w/x/y/b.legend.toml", "backdrop = '../../../art/hero.png'".into()),
         ],
         &[
-            ("g/game.toml", game_of("'w/x/y/b.tmx'")),
+            ("g/game.toml", game_toml("'w/x/y/b.tmx'")),
             ("g/w/x/y/b.tmx", map.into()),
             ("sets/x/y/cave.tsx", tileset.into()),
         ],
@@ -42,14 +47,16 @@ fn an_image_that_another_level_uses_is_replaced_only_by_force() {
     for files in users {
         let home = Home::new();
         home.write("g/a.txt", WALK);
-        home.write("g/art/hero.png", png());
-        files.iter().for_each(|(name, content)| home.write(name, content));
+        home.write("g/art/hero.png", white_png());
+        for (name, content) in files {
+            home.write(name, content);
+        }
         for command in ["check g/a.txt --map", "playtest g/a.txt --map", "render g/a.txt -o"] {
             home.run(&format!("{command} g/art/hero.png")).fails_with("uses this file");
         }
-        assert_eq!(fs::read(home.path("g/art/hero.png")).unwrap(), png());
+        assert_eq!(fs::read(home.path("g/art/hero.png")).unwrap(), white_png());
         home.run("check g/a.txt --map g/art/hero.png --force").ok();
-        assert_ne!(fs::read(home.path("g/art/hero.png")).unwrap(), png());
+        assert_ne!(fs::read(home.path("g/art/hero.png")).unwrap(), white_png());
     }
 }
 
@@ -58,7 +65,8 @@ fn an_image_that_is_only_mentioned_is_replaced_and_an_input_never_is() {
     let home = Home::new();
     home.write("a.txt", text("backdrop = 'sky.png' # Draw this with --map 'map.png'", "@G ##"));
     home.write("notes.txt", "See \"map.png\".");
-    ["map.png", "sky.png"].iter().for_each(|name| home.write(name, png()));
+    home.write("map.png", white_png());
+    home.write("sky.png", white_png());
     home.run("check a.txt --map map.png").ok();
     home.run("check a.txt --map sky.png --force").fails_with("one of the inputs");
 }
@@ -94,12 +102,7 @@ fn export_replaces_its_own_page_but_not_one_that_was_written_by_hand() {
     home.write("a.txt", WALK);
     home.write("index.html", "<h1>My games</h1>");
     home.write("game.html", include_str!("../../../src/page/page.html"));
-    // With no Rust to be found, an export that is allowed stops just before the build.
-    let export = |arguments: &str| {
-        let mut command = home.command(&format!("export a.txt -o {arguments}"));
-        command.env("PATH", "").env_remove("RUSTC").env("XDG_CACHE_HOME", home.path("cache"));
-        super::common::Ran::from(command.output().unwrap())
-    };
+    let export = |arguments: &str| export_without_rust(&home, &format!("a.txt -o {arguments}"));
     export("index.html").fails_with("isn't a page that boxhop exported");
     export("index.html --force").fails_with("needs Rust");
     export("game.html").fails_with("needs Rust");
@@ -108,10 +111,14 @@ fn export_replaces_its_own_page_but_not_one_that_was_written_by_hand() {
 #[test]
 fn a_levels_ghost_is_replaced_by_its_own_run_but_not_by_another_levels() {
     let home = Home::new();
-    home.write("g/game.toml", game_of("'a.txt', 'b.txt'"));
-    ["g/a.txt", "g/b.txt"].iter().for_each(|name| home.write(name, WALK));
+    home.write("g/game.toml", game_toml("'a.txt', 'b.txt'"));
+    home.write("g/a.txt", WALK);
+    home.write("g/b.txt", WALK);
     home.write("g/ghosts/a.replay", "");
-    (0..2).for_each(|_| _ = home.run("check g/a.txt --save-replay g/ghosts/a.replay").ok());
+    // The second time, the file is already this level's ghost.
+    for _ in 0..2 {
+        home.run("check g/a.txt --save-replay g/ghosts/a.replay").ok();
+    }
     home.run("check g/b.txt --save-replay g/ghosts/a.replay").fails_with("is the ghost of");
     let refusal = home.run("check g/b.txt --save-replay g/ghosts/a.replay").err;
     assert!(refusal.contains("a.txt") && !refusal.contains(".."), "{refusal}");
@@ -131,7 +138,8 @@ fn a_path_that_cannot_be_written_is_refused_before_play() {
 #[test]
 fn saving_replays_removes_the_stale_ones_of_that_level_and_no_others() {
     let home = Home::new();
-    ["pit.txt", "other/pit.txt"].iter().for_each(|name| home.write(name, PIT));
+    home.write("pit.txt", PIT);
+    home.write("other/pit.txt", PIT);
     home.run("playtest pit.txt other/pit.txt --save-replays found --budget 600");
     home.write("found/pit-1-keep.replay", home.read("found/pit-1-trap.replay"));
     home.write("found/pit-9-trap.replay", "30,R");

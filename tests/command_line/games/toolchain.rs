@@ -6,23 +6,28 @@ use std::os::unix::fs::PermissionsExt;
 
 use crate::common::{Home, Ran};
 
-fn install(home: &Home, tool: &str, script: &str) {
+/// Puts a shell `script` named `tool` in the home folder's `bin`.
+fn install_fake_tool(home: &Home, tool: &str, script: &str) {
     home.write(&format!("bin/{tool}"), format!("#!/bin/sh\n{script}\n"));
     set_permissions(home.path(format!("bin/{tool}")), Permissions::from_mode(0o755)).unwrap();
 }
 
+/// Exports a built-in level with these extra `arguments`, and with only the home folder's `bin` on the path.
 fn export(home: &Home, arguments: &str, rustflags: Option<&str>) -> Ran {
     let mut command = home.command(&format!("export sandbox -o page.html {arguments}"));
     command.env_clear().env("HOME", home.path("")).env("PATH", home.path("bin"));
-    command.envs(rustflags.map(|flags| ("RUSTFLAGS", flags))).output().unwrap().into()
+    if let Some(flags) = rustflags {
+        command.env("RUSTFLAGS", flags);
+    }
+    command.output().unwrap().into()
 }
 
 #[test]
-fn another_rustc_before_rustups_is_named_and_nothing_is_built() {
+fn export_names_a_rustc_that_hides_rustups_and_builds_nothing() {
     let home = Home::new();
-    install(&home, "rustc", "echo /other/rust");
-    install(&home, "rustup", "exit 0");
-    install(&home, "cargo", "echo > \"$HOME/built\"");
+    install_fake_tool(&home, "rustc", "echo /other/rust");
+    install_fake_tool(&home, "rustup", "exit 0");
+    install_fake_tool(&home, "cargo", "echo > \"$HOME/built\"");
     std::fs::create_dir_all(home.path("crate")).unwrap();
     for arguments in ["", "--crate crate"] {
         export(&home, arguments, None).fails_with("from /other/rust, isn't rustup's");
@@ -31,7 +36,7 @@ fn another_rustc_before_rustups_is_named_and_nothing_is_built() {
 }
 
 #[test]
-fn a_crates_own_rustflags_are_kept() {
+fn export_passes_on_a_crates_own_rustflags() {
     let flags = "rustflags = ['--cfg', 'mine']";
     for (config, variable) in [
         (format!("[build]\n{flags}"), None),
@@ -40,8 +45,8 @@ fn a_crates_own_rustflags_are_kept() {
     ] {
         let home = Home::new();
         home.write("crate/.cargo/config.toml", config);
-        install(&home, "rustc", "echo \"$HOME\"");
-        install(&home, "cargo", "echo \"$CARGO_ENCODED_RUSTFLAGS\" > \"$HOME/flags\"; exit 1");
+        install_fake_tool(&home, "rustc", "echo \"$HOME\"");
+        install_fake_tool(&home, "cargo", "echo \"$CARGO_ENCODED_RUSTFLAGS\" > \"$HOME/flags\"; exit 1");
         export(&home, "--crate crate", variable).fails_with("cargo couldn't build");
         assert!(home.read("flags").starts_with("--cfg\x1fmine\x1f--remap-path-prefix="), "{}", home.read("flags"));
     }

@@ -1,5 +1,6 @@
 //! The manual's examples work, and its tables and links are true.
 
+mod first_steps;
 mod kinds;
 mod links;
 mod moves;

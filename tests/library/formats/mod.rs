@@ -1,5 +1,7 @@
-//! Text levels, legends and replays, as people save, type and mistype them.
+//! Text levels and legend files, as people save, type and mistype them.
 
+mod replays;
+mod sprites;
 mod typed;
 
 use std::fs::File;
@@ -23,20 +25,15 @@ body = [0.75, 0.875]
 P = { kind = "platform", to = [2.0, 0.0], period = 4.0, size = [1.0, 0.5] }
 "#;
 const GRID: &str = "..P....G\n.@.o.e..\n...❤....\n██=H^^##\n";
-const INPUTS: &str = "20\n30,R\n12,R,J\n";
 
+/// Returns the sample level. Tests of error messages depend on its line numbers.
 fn level_text() -> String {
     format!("+++\n{SETTINGS}+++\n{GRID}")
 }
 
-fn recorded() -> String {
-    let start = boxhop::start(&level_text()).unwrap();
-    let tape = INPUTS.parse::<Replay>().unwrap().tape;
-    Replay::record(&LevelName::new("höhle #1.txt"), &start, &tape).to_string() + "start 1.5 2\n"
-}
-
-/// `text` as it may be saved, and as it may be typed with each of `changes`.
-fn variants(text: &str, changes: &[(&str, &str)]) -> Vec<Vec<u8>> {
+/// Returns files that must all be read the same as `text`: it in other encodings, with white space at the ends of its
+/// lines, and with each of the `changes` made.
+fn equivalent_files(text: &str, changes: &[(&str, &str)]) -> Vec<Vec<u8>> {
     let typed = changes.iter().chain(&[("\n", " \t\n")]).map(|(from, to)| {
         assert!(text.contains(from), "{from}");
         text.replace(from, to).into_bytes()
@@ -57,7 +54,7 @@ fn a_level_reads_the_same_however_it_is_saved_or_typed() {
         ("\"solid\"", "'Solid'"),
         ("+++\n..", "+++\n\n.."),
     ];
-    for bytes in variants(&level_text(), &changes) {
+    for bytes in equivalent_files(&level_text(), &changes) {
         let level = folder.load("Höhle 1.TXT", &bytes).unwrap();
         assert_eq!((level.digest(), &*level.spec().name), (clean.digest(), "Höhle 洞"), "{}", bytes.escape_ascii());
     }
@@ -85,42 +82,26 @@ fn an_image_is_decoded_once_and_a_levels_pixels_are_limited() {
     assert!(std::sync::Arc::ptr_eq(look.backdrop.as_ref().unwrap(), &look.sprites["coin"].image));
 
     // With only its first bytes, an image can be measured but not decoded.
-    let (largest, kinds) = (&png(4096)[..200], ["guy", "coin", "goal", "key", "door"]);
-    let measured = |count: usize| {
-        kinds.iter().for_each(|kind| _ = folder.write(&format!("{kind}.png"), largest));
+    let start_of_largest = &png(4096)[..200];
+    let kinds = ["guy", "coin", "goal", "key", "door"];
+    for kind in kinds {
+        folder.write(&format!("{kind}.png"), start_of_largest);
+    }
+    let load_with_sprites = |count: usize| {
         let sprites = kinds[..count].iter().map(|kind| format!("sprites.{kind}.image = '{kind}.png'\n"));
         folder.write("level.legend.toml", String::from_iter(sprites));
         LevelName::new(folder.write("level.txt", "@\n#")).load(&kinds::built_in(), &mut Files::without_pixels())
     };
-    assert!(measured(4).unwrap().spec().look.sprites.is_empty());
-    assert_refused(measured(5), &["level.legend.toml:5:", "67 million pixels"]);
+    assert!(load_with_sprites(4).unwrap().spec().look.sprites.is_empty());
+    assert_refused(load_with_sprites(5), &["level.legend.toml:5:", "67 million pixels"]);
     assert_refused(folder.load("level.txt", "@\n#"), &["guy.png", "damaged"]);
-}
-
-#[test]
-fn a_recording_that_is_cut_anywhere_or_lacks_a_line_says_so() {
-    let start = boxhop::start("@\n#").unwrap();
-    let whole =
-        Replay::record(&LevelName::new("a"), &start, &"40\n30,L\n20".parse::<Replay>().unwrap().tape).to_string();
-    let play = |text: &str| text.parse::<Replay>().unwrap().play(start.level().clone(), |_| ());
-    let cut = ("boxhop replay 1".len()..whole.len() - 1).map(|length| whole[..length].to_owned());
-    let needed = whole.lines().filter(|line| line.starts_with("check") || line.starts_with(char::is_numeric));
-    for text in cut.chain(needed.map(|line| whole.replace(&format!("\n{line}\n"), "\n"))) {
-        let playback = play(&text);
-        assert!(playback.differs && playback.report[0].starts_with("this recording"), "{text}\n{:?}", playback.report);
-        assert!(!playback.report.concat().contains("has changed"), "{text}\n{:?}", playback.report);
-    }
-    assert!(play("").differs);
-    for sound in [whole.trim_end(), INPUTS, "boxhop replay 1\nlevel \"a\"\n5,R"] {
-        assert!(!play(sound).differs, "{sound}");
-    }
 }
 
 #[test]
 fn a_legend_reads_the_same_however_it_is_saved_or_named() {
     let expected = Folder::new().load("level.txt", level_text()).unwrap().digest();
     let names = ["level.legend.toml", "level.LEGEND.TOML", "level.legend.TOML"].into_iter().cycle();
-    for (bytes, name) in variants(SETTINGS, &[(".0", "")]).into_iter().zip(names) {
+    for (bytes, name) in equivalent_files(SETTINGS, &[(".0", "")]).into_iter().zip(names) {
         let folder = Folder::new();
         folder.write(name, bytes);
         assert_eq!(folder.load("level.txt", GRID).unwrap().digest(), expected);
@@ -128,19 +109,7 @@ fn a_legend_reads_the_same_however_it_is_saved_or_named() {
 }
 
 #[test]
-fn a_replay_reads_the_same_however_it_is_saved_or_typed() {
-    let folder = Folder::new();
-    let read = |bytes: &[u8]| Replay::read(&folder.write("run.REPLAY", bytes), &mut Files::default()).unwrap();
-    let changes = [("R,J", "j , r"), ("30,R", "  30 R # run"), ("20\n", "5,\n\n# wait\n15\n0,L\n")];
-    for text in [INPUTS.into(), recorded()] {
-        for bytes in variants(&text, &changes) {
-            assert_eq!(read(&bytes), read(text.as_bytes()), "{}", bytes.escape_ascii());
-        }
-    }
-}
-
-#[test]
-fn near_misses_in_a_level_name_the_place_and_the_cause() {
+fn a_mistake_in_a_level_is_reported_with_its_position_and_cause() {
     let cases = [
         (".@.o", "\t@.o", &["level.txt:15:1", "tab"][..]),
         ("██=", "██?", &["level.txt:17:3", "unknown glyph `?`", "# . / = @"]),
@@ -173,18 +142,7 @@ fn near_misses_in_a_level_name_the_place_and_the_cause() {
 }
 
 #[test]
-fn near_misses_in_a_replay_name_the_place_and_the_cause() {
-    let cases =
-        [("20\n3,Left", "replay:2:3"), ("R,20", "replay:1:1"), ("1\n\n-5,R", "replay:3:1"), ("1.5,R", "replay:1:2")];
-    for (text, place) in cases {
-        assert_refused(text.parse::<Replay>(), &[place, "as in `12,R,J`"]);
-    }
-    assert_refused("boxhop replay 99".parse::<Replay>(), &["newer boxhop"]);
-    assert_refused("start nan 1e99".parse::<Replay>(), &["replay:1:1", "damaged"]);
-}
-
-#[test]
-fn a_maps_key_in_a_text_level_is_noted() {
+fn a_legend_key_for_maps_gets_a_note_in_a_text_level() {
     assert_noted(
         boxhop::start("+++\n[legend]\n'layer:A' = 'solid'\n+++\n@\n#").unwrap().level(),
         &["`layer:A` selects nothing"],
@@ -192,7 +150,7 @@ fn a_maps_key_in_a_text_level_is_noted() {
 }
 
 #[test]
-fn the_printed_legend_lets_any_grid_be_read() {
+fn the_guessed_legend_makes_a_grid_of_unknown_glyphs_loadable() {
     let folder = Folder::new();
     let name = LevelName::new(folder.write("level.txt", "@\"\\\u{1b}\n####"));
     let legend = name.guessed_legend(&kinds::built_in(), &mut Files::default()).unwrap();
@@ -202,7 +160,7 @@ fn the_printed_legend_lets_any_grid_be_read() {
 }
 
 #[test]
-fn limits_are_named() {
+fn exceeding_a_limit_gives_an_error_that_states_the_limit() {
     let folder = Folder::new();
     assert_refused(folder.load("level.txt", "#".repeat(100_001)), &["100,000 a side"]);
     assert_refused(folder.load("level.txt", "#\n".repeat(100_001)), &["100,000 a side"]);
@@ -218,7 +176,7 @@ fn limits_are_named() {
 }
 
 #[test]
-fn a_file_that_goes_with_levels_is_refused_as_what_it_is() {
+fn a_tileset_that_is_given_as_a_level_is_called_a_tileset() {
     let folder = Folder::new();
     assert_refused(folder.load("a.tsx", "<tileset/>"), &["a.tsx", "this is a tileset, not a level"]);
 }
@@ -227,21 +185,9 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn no_damaged_level_panics(text in damaged(level_text()), bytes: Vec<u8>) {
+    fn no_damaged_level_causes_a_panic(text in damaged(level_text()), bytes: Vec<u8>) {
         let folder = Folder::new();
         assert_sound(folder.load("level.txt", text));
         assert_sound(folder.load("level.txt", bytes));
-    }
-
-    #[test]
-    fn a_damaged_replay_is_refused_or_plays_and_can_be_written_again(text in damaged(recorded())) {
-        match text.parse::<Replay>() {
-            Ok(mut replay) => {
-                prop_assert_eq!(replay.to_string().parse::<Replay>().unwrap().tape, replay.tape.clone());
-                replay.tape.truncate(100);
-                replay.play(boxhop::start(&level_text()).unwrap().level().clone(), |_| ());
-            }
-            Err(problem) => assert_sound(Err(problem)),
-        }
     }
 }

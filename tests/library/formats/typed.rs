@@ -1,32 +1,35 @@
-//! The slips that people make when they type a file. Each is accepted, or its cause is named.
+//! The mistakes that people make when they type a file. Each is either accepted, or gets an error that names its cause.
 
-use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use boxhop::engine::{Color, Image, Picture};
 use boxhop::format::{Bundle, Files, GameManifest, LevelName, encode_png};
-use boxhop::rules::{Ability, Kinds, Level, Moves};
-use boxhop::screens::Campaign;
-use boxhop::{GameState, Problem, kinds, step_with};
+use boxhop::rules::{Kinds, Level};
+use boxhop::{Problem, kinds};
 
 use crate::common::folder::assert_refused;
 
-const GRID: &str = ".@..G\n#####\n";
+pub const GRID: &str = ".@..G\n#####\n";
 
-fn load(kinds: &Kinds, name: &str, files: &[(&str, &str)]) -> Result<std::sync::Arc<Level>, Problem> {
+/// Loads the level `name` from these `files`, which are pairs of a name and a text. There is also a `sheet.png` of 4
+/// x 1 pixels.
+pub fn load_from_memory(kinds: &Kinds, name: &str, files: &[(&str, &str)]) -> Result<Arc<Level>, Problem> {
     let image = encode_png(&Image::from_picture(&Picture::new(Color::WHITE), [4, 1].into(), 1.0)).unwrap();
     let files = files.iter().map(|&(name, text)| (name, text.as_bytes().to_vec())).chain([("sheet.png", image)]);
     LevelName::new(name).load(kinds, &mut Files::from_bundle(Bundle::from_iter(files)))
 }
 
-fn level(text: &str) -> Result<std::sync::Arc<Level>, Problem> {
-    load(&kinds::built_in(), "level.txt", &[("level.txt", text)])
+/// Loads `text` as the file `level.txt`.
+fn load_level(text: &str) -> Result<Arc<Level>, Problem> {
+    load_from_memory(&kinds::built_in(), "level.txt", &[("level.txt", text)])
 }
 
-/// Fails unless `text` is refused with `cause` as a legend, as a game and as a tune.
+/// Asserts that `text` gives an error that contains `cause`, whether it is read as a legend file, a `game.toml` or a
+/// tune.
 #[track_caller]
 fn assert_every_toml_file_says(text: &str, cause: &str) {
     let kinds = kinds::built_in();
-    let with_legend = load(&kinds, "a.txt", &[("a.txt", GRID), ("a.legend.toml", text)]);
+    let with_legend = load_from_memory(&kinds, "a.txt", &[("a.txt", GRID), ("a.legend.toml", text)]);
     assert_refused(with_legend, &["a.legend.toml", cause]);
     let with_tune = "name = 'G'\n[[world]]\nname = 'W'\nlevels = ['a.txt']\nmusic = 'tune.toml'";
     for (game, file) in [(text, "game.toml"), (with_tune, "tune.toml")] {
@@ -40,7 +43,7 @@ fn assert_every_toml_file_says(text: &str, cause: &str) {
 }
 
 #[test]
-fn a_slip_in_toml_is_named_in_every_file_that_holds_toml() {
+fn a_common_toml_mistake_is_explained_in_every_type_of_toml_file() {
     for (line, cause) in [
         ("dash = yes", "write `true`"),
         ("dash = No", "write `false`"),
@@ -83,21 +86,21 @@ fn a_slip_in_toml_is_named_in_every_file_that_holds_toml() {
         ("[legend]\n= = 'ice'", "sign or a selector in quotes"),
         ("[legend]\ntile:4 = 'ice'", "sign or a selector in quotes"),
     ] {
-        assert_refused(level(&format!("+++\n{line}\n+++\n{GRID}")), &["level.txt:", cause]);
+        assert_refused(load_level(&format!("+++\n{line}\n+++\n{GRID}")), &["level.txt:", cause]);
         assert_every_toml_file_says(line, cause);
     }
 }
 
 #[test]
 fn a_toml_mistake_that_is_recognised_gets_only_its_real_cause() {
-    let problem = level(&format!("+++\njump_time = 0.4s\n+++\n{GRID}")).unwrap_err();
+    let problem = load_level(&format!("+++\njump_time = 0.4s\n+++\n{GRID}")).unwrap_err();
     assert_eq!(problem.cause.as_str(), "bad TOML: a number takes no unit, so write `0.4`");
 }
 
 #[test]
 fn a_toml_mistake_that_is_not_recognised_gets_the_parsers_cause_and_no_guess() {
     for lines in ["tuning.dash = true\ntuning.dash = true", "legend.P = { kind = 'saw', kind = 'saw' }"] {
-        let problem = level(&format!("+++\n{lines}\n+++\n{GRID}")).unwrap_err();
+        let problem = load_level(&format!("+++\n{lines}\n+++\n{GRID}")).unwrap_err();
         assert_eq!(problem.cause.as_str(), "bad TOML: duplicate key", "{lines}");
     }
 }
@@ -105,12 +108,12 @@ fn a_toml_mistake_that_is_not_recognised_gets_the_parsers_cause_and_no_guess() {
 #[test]
 fn comments_in_a_legend_that_only_look_like_keys_are_accepted() {
     for lines in ["# = solid", "# ======", "# '#' = 'ice'", "# = 'ice'\n'#' = 'ice'", "[tuning]\n# = 'fast'"] {
-        assert!(level(&format!("+++\n[legend]\n{lines}\n+++\n{GRID}")).is_ok(), "{lines}");
+        assert!(load_level(&format!("+++\n[legend]\n{lines}\n+++\n{GRID}")).is_ok(), "{lines}");
     }
 }
 
 #[test]
-fn a_file_of_another_sort_is_named_as_that() {
+fn a_file_of_the_wrong_format_gets_an_error_that_says_what_it_is() {
     for (text, cause) in [
         ("{\\rtf1\\ansi\n.@..G\\\n#####}", "rich text"),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n", "Git LFS"),
@@ -119,7 +122,7 @@ fn a_file_of_another_sort_is_named_as_that() {
         ("<<<<<<< HEAD\n.@.\n=======\n@..\n>>>>>>> main\n###", "merge conflict"),
     ] {
         for name in ["level.txt", "level.tmx", "level.ldtk"] {
-            assert_refused(load(&kinds::built_in(), name, &[(name, text)]), &[name, cause]);
+            assert_refused(load_from_memory(&kinds::built_in(), name, &[(name, text)]), &[name, cause]);
         }
         assert_every_toml_file_says(text, cause);
     }
@@ -128,13 +131,13 @@ fn a_file_of_another_sort_is_named_as_that() {
 #[test]
 fn comments_above_the_settings_are_accepted() {
     for comments in ["# my level\n", "#########\n# By me #\n#########\n\n", "// draft two\n"] {
-        let level = level(&format!("{comments}+++\nname = 'Cave'\n+++\n{GRID}")).unwrap();
+        let level = load_level(&format!("{comments}+++\nname = 'Cave'\n+++\n{GRID}")).unwrap();
         assert_eq!((level.spec().name.as_str(), level.terrain().size().y), ("Cave", 2));
     }
 }
 
 #[test]
-fn what_is_typed_round_the_grid_is_named() {
+fn a_comment_a_title_or_a_setting_in_the_grid_gets_an_error_that_says_what_it_is() {
     for (above, below, cause) in [
         ("", "# Go", "like a comment"),
         ("", "# the gap is too wide", "comment"),
@@ -151,54 +154,14 @@ fn what_is_typed_round_the_grid_is_named() {
         ("..x..\n", "", "unknown glyph `x`"),
         ("--xy-\n", "", "unknown glyph `-`"),
     ] {
-        assert_refused(level(&format!("{above}{GRID}{below}")), &["level.txt:", cause]);
+        assert_refused(load_level(&format!("{above}{GRID}{below}")), &["level.txt:", cause]);
     }
-    assert_refused(level(&format!("+++\nname = 'x'\n---\n{GRID}")), &["closing `+++`"]);
+    assert_refused(load_level(&format!("+++\nname = 'x'\n---\n{GRID}")), &["closing `+++`"]);
 }
 
 #[test]
 fn rows_that_only_look_like_comments_are_accepted() {
     for grid in ["# Go\n# @ \n####", "#.Go\n#.@.\n####", "# oo\n.@.G\n####", "# Go #\n..@...\n######"] {
-        assert!(level(grid).is_ok(), "{grid}");
-    }
-}
-
-fn sheet_modes(kinds: &Kinds, kind: &str, lists: &str) -> Result<Vec<String>, Problem> {
-    let text = format!("+++\nsprites.{kind} = {{ image = 'sheet.png', frame = [1, 1], {lists} }}\n+++\n{GRID}");
-    let level = load(kinds, "level.txt", &[("level.txt", &text)])?;
-    Ok(level.spec().look.sprites[kind].modes.iter().map(|(mode, frames)| format!("{mode} {frames:?}")).collect())
-}
-
-#[test]
-fn common_names_of_animations_are_accepted_and_unknown_ones_are_not() {
-    let kinds = &kinds::built_in();
-    assert_eq!(sheet_modes(kinds, "guy", "idle = [0], walk = [1, 2]").unwrap(), ["run [1, 2]", "stand [0]"]);
-    assert_eq!(sheet_modes(kinds, "walker", "run = [1]").unwrap(), ["walk [1]"]);
-    assert_eq!(sheet_modes(kinds, "coin", "idle = [1]").unwrap(), ["idle [1]"]);
-    assert_refused(sheet_modes(kinds, "guy", "jumping = [1]"), &["level.txt:2:", "did you mean `jump`"]);
-    assert_refused(sheet_modes(kinds, "coin", "spin = [1]"), &["coin animation `spin`", "taken"]);
-    assert_refused(sheet_modes(kinds, "guy", "stand = [0], idle = [1]"), &["second list", "`stand`"]);
-}
-
-#[test]
-fn a_programs_own_ability_may_have_any_animation() {
-    let kinds = kinds::built_in().with_ability(Ability::new("glide", &[], |_| Ok(Moves::new())));
-    assert_eq!(sheet_modes(&kinds, "guy", "glide = [3]").unwrap(), ["glide [3]"]);
-}
-
-#[test]
-fn a_sheet_may_name_every_mode_that_the_built_in_game_shows() {
-    let kinds = kinds::built_in();
-    let mut seen = BTreeSet::new();
-    for course in Campaign::built_in(&kinds).unwrap().levels {
-        let mut state = GameState::new(course.level.clone());
-        for buttons in course.ghost.tape.inputs().take(course.ghost.tape.ticks() as usize) {
-            state = step_with(&state, buttons);
-            seen.extend(state.entities().map(|entity| (course.level.kind_of(entity), entity.mode.to_string())));
-        }
-    }
-    assert!(seen.len() > 20, "{seen:?}");
-    for (kind, mode) in seen {
-        assert_eq!(sheet_modes(&kinds, kind, &format!("{mode} = [0]")).unwrap(), [format!("{mode} [0]")]);
+        assert!(load_level(grid).is_ok(), "{grid}");
     }
 }
