@@ -36,7 +36,8 @@ mod unix {
     const SETTLING_TIME: Duration = Duration::from_secs(3);
     const MEASURING_TIME: Duration = Duration::from_secs(5);
 
-    /// Plays a level with the environment `variable` set to `value`, and prints the measurements as a row with this `label`.
+    /// Plays a level with the environment `variable` set to `value`, and prints the measurements as a row with this
+    /// `label`.
     pub fn print_row(home: &Path, label: &str, variable: &str, value: &str) {
         let file = home.join("level.txt");
         fs::write(&file, level_text("bench", "pit")).unwrap();
@@ -63,7 +64,8 @@ mod unix {
         game.wait().unwrap();
     }
 
-    /// Returns a text level with this `name` and `bottom` setting: a long floor, under a sky full of ledges that scroll by.
+    /// Returns a text level with this `name` and `bottom` setting: a long floor, under a sky full of ledges that scroll
+    /// by.
     fn level_text(name: &str, bottom: &str) -> String {
         let mut text = format!("+++\nname = '{name}'\nbottom = '{bottom}'\nstart = [2, 16]\n+++");
         for row in 0..18_usize {

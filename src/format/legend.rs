@@ -101,7 +101,8 @@ pub enum LegendNote {
 impl Detail for LegendNote {}
 
 impl Role {
-    /// Returns every role that a legend can name: each tile, a slope, the start, and each of `kinds` with no parameters.
+    /// Returns every role that a legend can name: each tile, a slope, the start, and each of `kinds` with no
+    /// parameters.
     pub fn all(kinds: &Kinds) -> impl Iterator<Item = Self> {
         let mut roles: Vec<Self> = Tile::NAMES.into_iter().map(|(tile, _)| Self::Tile(tile)).collect();
         // A program may have a kind of its own that is called `slope`.
@@ -192,8 +193,8 @@ pub fn unused_key_notes(legend: &Legend, is_used: impl Fn(&Selector) -> bool) ->
 
 /// Reads a `[legend]` table.
 ///
-/// If a key is invalid, `misplaced_setting` is asked whether it is a setting that belongs in another section, and returns
-/// the message to give if so.
+/// If a key is invalid, `misplaced_setting` is asked whether it is a setting that belongs in another section, and
+/// returns the message to give if so.
 pub fn parse<M: Into<Message>>(
     table: &TomlEntry,
     kinds: &Kinds,
@@ -220,7 +221,8 @@ pub fn parse<M: Into<Message>>(
     Ok(legend)
 }
 
-/// Reads one `line` of a legend, whose value is either a role's name or a table such as `{ kind = "walker", speed = 5 }`.
+/// Reads one `line` of a legend, whose value is either a role's name or a table such as `{ kind = "walker", speed = 5
+/// }`.
 fn parse_line(line: &TomlEntry, kinds: &Kinds) -> Result<LegendEntry, Problem> {
     let fields = line.table().unwrap_or_default();
     let name_field = fields.iter().find(|field| field.key == "kind").unwrap_or(line);

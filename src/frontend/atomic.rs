@@ -1,8 +1,9 @@
 //! Replaces a file completely or not at all, and leaves no temporary file behind.
 //!
 //! The new bytes are written to a *draft* file in the same folder, which is then renamed over the target. On Linux the
-//! draft has no name until it is complete, so it vanishes if the process is killed. Elsewhere a killed process can leave
-//! a draft. A writer keeps its draft locked, so the next write to that folder removes any draft that isn't locked.
+//! draft has no name until it is complete, so it vanishes if the process is killed. Elsewhere a killed process can
+//! leave a draft. A writer keeps its draft locked, so the next write to that folder removes any draft that isn't
+//! locked.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -257,7 +257,8 @@ struct DiskWorker {
 }
 
 impl DiskWorker {
-    /// Carries out `tasks` until the channel closes. Failed saves are retried when it is idle, and once more at the end.
+    /// Carries out `tasks` until the channel closes. Failed saves are retried when it is idle, and once more at the
+    /// end.
     fn run(mut self, tasks: &Receiver<DiskTask>) {
         loop {
             self.send_notices();
@@ -304,12 +305,14 @@ impl DiskWorker {
 }
 
 impl Model for Host {
+    /// Passes `input` to the app, after any events that the background threads have sent.
     fn handle(mut self, input: Input) -> Self {
         // Events from other threads come first, so that the input acts on an app that is up to date.
         self.deliver_pending_events();
         Self { app: self.app.handle(input), ..self }
     }
 
+    /// Advances the app by one tick. The first tick also starts the playtest that was put off while the window opened.
     fn step(mut self, delta_time: f32) -> Self {
         if let Some(level) = self.level_awaiting_search.take() {
             self.start_playtest(level);
@@ -329,6 +332,7 @@ impl Model for Host {
         self.app.claims_key(key)
     }
 
+    /// Exchanges pending events and requests with the background threads, and returns the app's effects, such as sounds.
     fn take_effects(&mut self) -> Vec<Effect> {
         self.deliver_pending_events();
         self.dispatch_requests();

@@ -61,7 +61,8 @@ impl Drop for Process {
     }
 }
 
-/// Returns the command for an X tool. It gets no `LD_LIBRARY_PATH`, which selects the SDL under test for the game alone.
+/// Returns the command for an X tool. It gets no `LD_LIBRARY_PATH`, which selects the SDL under test for the game
+/// alone.
 fn tool(name: &str) -> Command {
     let mut command = Command::new(name);
     command.env_remove("LD_LIBRARY_PATH");

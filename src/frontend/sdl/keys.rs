@@ -1,7 +1,7 @@
 //! Converts SDL's keys to the engine's.
 //!
-//! SDL's *scancode* names a key's position on the keyboard, and its *keycode* names the character that the current layout
-//! puts there. The engine names a position by the character that it has on a US keyboard.
+//! SDL's *scancode* names a key's position on the keyboard, and its *keycode* names the character that the current
+//! layout puts there. The engine names a position by the character that it has on a US keyboard.
 
 use sdl2::keyboard::{Keycode, Scancode};
 
@@ -42,7 +42,8 @@ pub fn key_of_scancode(code: Option<Scancode>) -> Key {
     }
 }
 
-/// Returns the key that SDL calls `name`, if it is a keypad key (`Keypad 5`), a character (`A`) or a function key (`F1`).
+/// Returns the key that SDL calls `name`, if it is a keypad key (`Keypad 5`), a character (`A`) or a function key
+/// (`F1`).
 fn key_of_name(name: &str) -> Option<Key> {
     if let Some(symbol) = name.strip_prefix("Keypad ") {
         let symbol: char = symbol.parse().ok()?;

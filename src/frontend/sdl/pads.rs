@@ -45,7 +45,8 @@ impl Pads {
 
     /// Opens and closes the pads that `events` say were plugged in or pulled out, and reads all their buttons.
     ///
-    /// Returns the presses and releases since the last poll, followed by [`Input::Interrupted`] if a pad was pulled out.
+    /// Returns the presses and releases since the last poll, followed by [`Input::Interrupted`] if a pad was pulled
+    /// out.
     pub fn poll(&mut self, events: &[Event]) -> Vec<Input> {
         let mut was_unplugged = false;
         for event in events {

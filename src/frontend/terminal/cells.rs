@@ -1,7 +1,8 @@
 //! Turns a picture into a grid of terminal cells.
 //!
 //! A cell shows either a character of the picture's text, or two square *blocks* of colour, one above the other. The
-//! blocks are drawn as the character `▀`, with the top one in the foreground colour and the bottom one in the background.
+//! blocks are drawn as the character `▀`, with the top one in the foreground colour and the bottom one in the
+//! background.
 
 use glam::{IVec2, UVec2, Vec2, ivec2, uvec2};
 use unicode_width::UnicodeWidthChar;
@@ -135,7 +136,8 @@ impl TextLayer {
         for character in text.text.chars() {
             let width = character.width().unwrap_or(0) as i32;
             if cell.x >= 0 && cell.x + width <= self.size.x {
-                // Its cells are all cleared first, because clearing half of an old wide character clears the other half.
+                // Its cells are all cleared first, because clearing half of an old wide character clears the other
+                // half.
                 for offset in 0..width {
                     self.set(cell + ivec2(offset, 0), None);
                 }

@@ -91,7 +91,8 @@ impl InputDecoder {
         changes
     }
 
-    /// Decodes a key's press or release. `position` is the key's position on the keyboard, if the terminal has reported it.
+    /// Decodes a key's press or release. `position` is the key's position on the keyboard, if the terminal has reported
+    /// it.
     ///
     /// Ctrl-C closes the game and Ctrl-Z suspends it. If the terminal reports no releases, each press gets one at once.
     fn decode_key(&mut self, event: KeyEvent, position: Option<char>) -> Decoded {
@@ -123,8 +124,8 @@ impl InputDecoder {
 
 /// A key report of the kitty protocol that has alternate codes: `CSI key:shifted:position ; ... u`.
 ///
-/// Termina can't be given these. It drops the position, and it reports the shifted code, which would turn a held key into
-/// another one when Shift is pressed.
+/// Termina can't be given these. It drops the position, and it reports the shifted code, which would turn a held key
+/// into another one when Shift is pressed.
 struct KittyKey {
     position: Option<char>,
     /// The same report without the alternate codes.

@@ -123,7 +123,8 @@ impl Terminal {
         }
     }
 
-    /// Decodes bytes from the terminal into inputs. If they hold Ctrl-Z, the process is suspended here until it resumes.
+    /// Decodes bytes from the terminal into inputs. If they hold Ctrl-Z, the process is suspended here until it
+    /// resumes.
     fn decode_bytes(&mut self, bytes: &[u8], received_at: Instant) -> Vec<Input> {
         let mut inputs = Vec::new();
         for sequence in self.splitter.split(bytes, received_at) {
@@ -151,7 +152,8 @@ impl Terminal {
         if result.is_ok() { Input::Interrupted } else { Input::Close }
     }
 
-    /// Puts `tty` back as the shell had it. If the terminal answers queries, input that is still on its way is discarded.
+    /// Puts `tty` back as the shell had it. If the terminal answers queries, input that is still on its way is
+    /// discarded.
     fn restore(&mut self, tty: &mut Tty) -> io::Result<()> {
         let mut result = tty.stop_input_reports();
         if result.is_ok() && self.decoder.terminal_answers_queries {

@@ -15,7 +15,8 @@ use crate::engine::one_line;
 /// focus and the mouse.
 const ENTER_GAME_SCREEN: &str = "\x1b[22;0t\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1004h\x1b[?1003h\x1b[?1006h";
 /// Asks whether the kitty keyboard protocol can report key releases, and then turns on reports of every key with its
-/// position. Nothing waits for the answer. The question uses flags 3, not 15, because termina reads only one digit of it.
+/// position. Nothing waits for the answer. The question uses flags 3, not 15, because termina reads only one digit of
+/// it.
 const ENABLE_KEY_REPORTS: &str = "\x1b[>3u\x1b[?u\x1b[<u\x1b[>15u";
 /// Asks the terminal for its device attributes. Every real terminal replies.
 const DEVICE_QUERY: &str = "\x1b[c";

@@ -11,8 +11,8 @@ pub const MAX_ENTITIES: usize = 10_000;
 
 /// A guess about an editor's map that could change whether its level can be won.
 ///
-/// It is either a piece of the map that was left out of the level, or a start that was guessed. `check` gives no verdict
-/// that depends on a doubt.
+/// It is either a piece of the map that was left out of the level, or a start that was guessed. `check` gives no
+/// verdict that depends on a doubt.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubt {
     /// The box of the piece that was left out. It is `None` if the doubt is about the start.
@@ -116,7 +116,8 @@ impl LevelSpec {
         Ok(())
     }
 
-    /// Returns the material number for `thing`, which is of a terrain kind such as ice, and adds the material if it is new.
+    /// Returns the material number for `thing`, which is of a terrain kind such as ice, and adds the material if it is
+    /// new.
     ///
     /// Things with the same kind and parameters share a number. Fails if the level would have more than 255 materials.
     pub fn intern_material(&mut self, thing: &Thing) -> Result<u8, Problem> {
@@ -131,7 +132,8 @@ impl LevelSpec {
         Ok(number)
     }
 
-    /// Returns the box of a goal that is the level's right edge: a thin strip that the player overlaps on touching the edge.
+    /// Returns the box of a goal that is the level's right edge: a thin strip that the player overlaps on touching the
+    /// edge.
     pub fn right_edge_goal_area(&self) -> Area {
         let bottom_right = self.terrain.bounds().max;
         Area { min: ivec2(bottom_right.x - 1, 0), max: bottom_right }

@@ -5,7 +5,8 @@ use boxhop::{Buttons, GameState, Status, kinds, step_with};
 use crate::common::folder::{assert_noted, assert_refused, grid};
 use crate::maps::{object_layer, properties, read_on_floor, things, tile_layer};
 
-/// Returns an object layer with a box of 2 x 1 tiles that has this `class` and XML `content`, followed by `more` objects.
+/// Returns an object layer with a box of 2 x 1 tiles that has this `class` and XML `content`, followed by `more`
+/// objects.
 fn placed(class: &str, content: &str, more: &str) -> String {
     let object = format!(r#"<object id="1" type="{class}" x="10" y="10" width="20" height="10">{content}</object>"#);
     object_layer("Platforms", &(object + more))

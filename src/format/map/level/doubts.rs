@@ -115,7 +115,8 @@ pub fn doubts_about_pieces(map: &EditorMap, decided: &RoleDecisions, kinds: &Kin
     doubts
 }
 
-/// Returns the doubt about a `layer` that was made the ground with nothing standing on it. It covers the whole of `map`.
+/// Returns the doubt about a `layer` that was made the ground with nothing standing on it. It covers the whole of
+/// `map`.
 fn doubt_about_guessed_ground(map: &EditorMap, layer: &MapLayer) -> Doubt {
     Doubt {
         area: Some(map.terrain.bounds()),
@@ -126,7 +127,8 @@ fn doubt_about_guessed_ground(map: &EditorMap, layer: &MapLayer) -> Doubt {
     }
 }
 
-/// Returns the doubt about a piece of `layer` that `decision` left out of the level, and that would have covered `area`.
+/// Returns the doubt about a piece of `layer` that `decision` left out of the level, and that would have covered
+/// `area`.
 fn doubt_about_left_out_piece(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision, area: Area) -> Doubt {
     let piece = decision.piece;
     let is_object = piece.object.is_some();
@@ -161,7 +163,8 @@ struct LeftOutBox {
     max: DVec2,
 }
 
-/// Returns the boxes of the pieces of `layer` that are left out and `in_doubt`. Tiles that are side by side share a box.
+/// Returns the boxes of the pieces of `layer` that are left out and `in_doubt`. Tiles that are side by side share a
+/// box.
 ///
 /// It stops soon after there are more boxes than there can be doubts.
 fn left_out_boxes(layer: &MapLayer, decisions: &[RoleDecision], in_doubt: &[bool]) -> Vec<LeftOutBox> {

@@ -204,8 +204,8 @@ impl<'a> ExactTerrainBuilder<'a> {
 
     /// Orients the ramps that have no heights, and returns the finished terrain.
     ///
-    /// `whole_cells` is the same map's terrain rounded to whole cells. `notes` has an entry for each layer, and receives a
-    /// note for the layers with such ramps.
+    /// `whole_cells` is the same map's terrain rounded to whole cells. `notes` has an entry for each layer, and
+    /// receives a note for the layers with such ramps.
     pub fn finish(mut self, whole_cells: &Terrain, notes: &mut [LayerNotes]) -> Result<ExactTerrain, Problem> {
         let surroundings = RampSurroundings { any_ground: whole_cells, full_cells: &self.rasterizer.terrain };
         let mut ramp_shapes = Vec::new();
@@ -216,7 +216,8 @@ impl<'a> ExactTerrainBuilder<'a> {
         Ok(ExactTerrain { full_cells: self.rasterizer.terrain, shapes: self.shapes })
     }
 
-    /// Adds an `object` that is terrain in its own outline: as whole cells if it lies on the grid, and otherwise as shapes.
+    /// Adds an `object` that is terrain in its own outline: as whole cells if it lies on the grid, and otherwise as
+    /// shapes.
     fn add_plain_object(&mut self, object: &MapObject, paint: CellPaint) -> Result<(), Problem> {
         let snapped = snap_all(&object.points);
         let has_only_upright_edges = polygon_edges(&snapped).all(|[from, to]| from.x == to.x || from.y == to.y);
@@ -251,7 +252,8 @@ impl<'a> ExactTerrainBuilder<'a> {
 }
 
 impl PendingRamp<'_> {
-    /// Orients this ramp by its `surroundings`, appends its shapes to `shapes`, and says in `notes` that it was guessed.
+    /// Orients this ramp by its `surroundings`, appends its shapes to `shapes`, and says in `notes` that it was
+    /// guessed.
     ///
     /// A row of ramps becomes one long ramp if it has ground at just one end. Otherwise each is oriented by itself.
     fn add_shapes_to(
@@ -290,7 +292,8 @@ impl PendingRamp<'_> {
     }
 }
 
-/// Returns the name that may say which way a ramp rises: the one that calls `piece` a ramp, or else that of its `layer`.
+/// Returns the name that may say which way a ramp rises: the one that calls `piece` a ramp, or else that of its
+/// `layer`.
 fn ramp_name<'a>(piece: &'a Piece, layer: &'a MapLayer) -> &'a str {
     find_ramp_name(piece, layer).unwrap_or(layer.name())
 }
@@ -306,7 +309,8 @@ fn outlines_to_shapes(outlines: &[Outline], transform: DAffine2, paint: CellPain
     Ok(shapes)
 }
 
-/// Cuts a line or a polygon, whose `points` are in cells, into the game's shapes, with the tile and material of `paint`.
+/// Cuts a line or a polygon, whose `points` are in cells, into the game's shapes, with the tile and material of
+/// `paint`.
 fn outline_to_shapes(form: OutlineForm, points: &[DVec2], paint: CellPaint) -> Result<Vec<Shape>, Problem> {
     let corners: Vec<IVec2> = simplify_curve(points).into_iter().map(cells_to_units).collect();
     let mut shapes = if form == OutlineForm::Line { Vec::new() } else { Shape::of_polygon(&corners, paint.tile)? };
@@ -318,7 +322,8 @@ fn outline_to_shapes(form: OutlineForm, points: &[DVec2], paint: CellPaint) -> R
     Ok(shapes.into_iter().map(|shape| shape.made_of(paint.material)).collect())
 }
 
-/// Returns a curve with fewer `points` that stays within 1/32 of a cell of the original. A short outline is kept as it is.
+/// Returns a curve with fewer `points` that stays within 1/32 of a cell of the original. A short outline is kept as it
+/// is.
 ///
 /// From each point that is kept, it skips ahead for as long as one straight line passes near all the points between.
 fn simplify_curve(points: &[DVec2]) -> Vec<DVec2> {
@@ -349,8 +354,8 @@ fn is_nearly_straight(points: &[DVec2]) -> bool {
     })
 }
 
-/// Moves each coordinate of `point` to a grid line if it is within 1/16 of a cell of one, and otherwise rounds it to the
-/// game's units.
+/// Moves each coordinate of `point` to a grid line if it is within 1/16 of a cell of one, and otherwise rounds it to
+/// the game's units.
 fn snap_to_grid(point: DVec2) -> DVec2 {
     let is_near_grid = (point.round() - point).abs().cmple(DVec2::splat(SNAP_DISTANCE));
     // Adding zero turns a negative zero into a positive one.

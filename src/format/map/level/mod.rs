@@ -67,7 +67,8 @@ fn classes_with_different_roles(first: &RoleDecisions, second: &RoleDecisions) -
     classes.into_iter().map(String::from).collect()
 }
 
-/// Builds a level from `map`, whose pieces have the `decided` roles: first its terrain, then its things, then its notes.
+/// Builds a level from `map`, whose pieces have the `decided` roles: first its terrain, then its things, then its
+/// notes.
 fn build_from_decisions<'a>(
     map: &'a EditorMap,
     decided: &RoleDecisions,

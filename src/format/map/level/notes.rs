@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::ramps;
 use crate::format::legend::{self, Legend, Role};
 use crate::format::map::grid::RasterLosses;
-use crate::format::map::model::{EditorMap, MapLayer, Piece, Property};
+use crate::format::map::model::{ArtOnlyReason, EditorMap, MapLayer, Piece, Property};
 use crate::format::map::roles::ambiguous_names::KindMismatch;
 use crate::format::map::roles::by_words::kind_named_by_class;
 use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleExplanation, RoleReason};
@@ -36,7 +36,7 @@ impl Detail for RoleNote {}
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LayerNote {
     /// The whole layer is only art, for this reason.
-    ArtOnly(Message),
+    ArtOnly(ArtOnlyReason),
     Guess(Box<GuessNote>),
     /// A property wasn't used because of this error.
     PropertyRejected(Message),
@@ -125,7 +125,7 @@ pub fn collect_notes(
 
         let mut layer_notes = Vec::new();
         if let Some(reason) = layer.art_only {
-            layer_notes.push(LayerNote::ArtOnly(reason.to_string().into()));
+            layer_notes.push(LayerNote::ArtOnly(reason));
         }
         layer_notes.extend(guess_notes(layer, decisions, kinds));
         layer_notes.extend(unused_property_notes(layer, decisions, legend, kinds));
@@ -203,7 +203,8 @@ fn describe_group(group: &[&RoleDecision], layer: &MapLayer, kinds: &Kinds) -> G
     }
 }
 
-/// Returns the notes about properties that had no effect, on `layer` itself and on its pieces that are part of the level.
+/// Returns the notes about properties that had no effect, on `layer` itself and on its pieces that are part of the
+/// level.
 ///
 /// On a piece whose class names its kind, such a property is probably a misspelt parameter, and gets a note of its own.
 fn unused_property_notes(

@@ -94,8 +94,8 @@ pub struct RampSurroundings<'a> {
 impl RampSurroundings<'_> {
     /// Decides which way up the ramp in the box from `min` to `max` is, and which way it rises.
     ///
-    /// Its thick end goes against the side with more ground, and it hangs from the ceiling if there is more ground above
-    /// than below. Where the ground doesn't decide, the words in its `name` and its `hints` do.
+    /// Its thick end goes against the side with more ground, and it hangs from the ceiling if there is more ground
+    /// above than below. Where the ground doesn't decide, the words in its `name` and its `hints` do.
     pub fn orient(&self, min: DVec2, max: DVec2, name: &str, hints: RampHints) -> RampOrientation {
         let map_size = self.full_cells.size();
         let first = (min + MIN_CELL_OVERLAP).floor().as_ivec2().clamp(IVec2::NEG_ONE, map_size);
@@ -144,7 +144,8 @@ impl RampSurroundings<'_> {
         ground_at(min.x - 0.5) != ground_at(max.x + 0.5)
     }
 
-    /// Returns how much of `cells` is ground, from 0 for only air to 1 for only full cells. A partly filled cell is half.
+    /// Returns how much of `cells` is ground, from 0 for only air to 1 for only full cells. A partly filled cell is
+    /// half.
     fn ground_fraction(&self, cells: impl Iterator<Item = IVec2> + Clone) -> f64 {
         let count_ground = |terrain: &Terrain| cells.clone().filter(|&cell| terrain.get(cell) >= Tile::OneWay).count();
         let half_cells = count_ground(self.any_ground) + count_ground(self.full_cells);

@@ -111,7 +111,8 @@ fn at_layer(problem: Problem, layer: &MapLayer) -> Problem {
     problem.at(layer.labels[0].place.clone())
 }
 
-/// Returns whether any terrain of `map` is more than whole cells: it is off the grid, sloped, or has a shape of its own.
+/// Returns whether any terrain of `map` is more than whole cells: it is off the grid, sloped, or has a shape of its
+/// own.
 ///
 /// `losses` says for each layer what was lost when it was fitted to whole cells.
 fn needs_exact_shapes(

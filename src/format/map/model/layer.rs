@@ -34,7 +34,7 @@ pub struct LayerLabel {
 }
 
 /// Why a layer has no effect on play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ArtOnlyReason {
     /// It is one of Tiled's image layers.
     ImageLayer,

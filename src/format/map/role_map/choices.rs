@@ -139,7 +139,8 @@ impl RoleMap {
         self.piece_ids().filter(|&id| self.selects(&selector, id)).collect()
     }
 
-    /// Returns the roles that the piece `id` can be given. A kind is left out if it needs a parameter that the piece lacks.
+    /// Returns the roles that the piece `id` can be given. A kind is left out if it needs a parameter that the piece
+    /// lacks.
     pub fn possible_roles(&self, id: PieceId) -> Vec<&'static str> {
         let mut fitter = ParameterFitter::new(&self.map, &self.kinds);
         let mut names = Vec::new();
@@ -206,8 +207,8 @@ impl RoleMap {
 
     /// Returns the edits to the legend that give `role` to `key`, which is one of the key choices of the piece `id`.
     ///
-    /// Of the legends that would give every piece the same role, it picks the shortest: it may use a broader key, and it
-    /// removes lines that are no longer needed. The keys in `user_keys`, which the user wrote, are never removed.
+    /// Of the legends that would give every piece the same role, it picks the shortest: it may use a broader key, and
+    /// it removes lines that are no longer needed. The keys in `user_keys`, which the user wrote, are never removed.
     pub fn edits_to_assign(&self, id: PieceId, key: &str, role: &str, user_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
         let wanted_legend = self.legend_with(&self.legend, key, role);
         let wanted_roles = self.roles_with(&wanted_legend);
@@ -227,7 +228,8 @@ impl RoleMap {
         edits_between(&self.legend, &shortest)
     }
 
-    /// Returns `legend` without each line whose removal leaves the map with the `wanted_roles`. Lines in `user_keys` stay.
+    /// Returns `legend` without each line whose removal leaves the map with the `wanted_roles`. Lines in `user_keys`
+    /// stay.
     fn without_needless_lines(
         &self,
         legend: &Legend,

@@ -9,7 +9,8 @@ use crate::format::map::words::DECOR;
 
 /// A point or a flat line is shown at least this wide and high, in cells, so that it can be seen and clicked.
 const MIN_VISIBLE_SIZE: f32 = 0.5;
-/// A click on a cell picks the pieces in a square of this side in its middle, so that its neighbours' edges don't count.
+/// A click on a cell picks the pieces in a square of this side in its middle, so that its neighbours' edges don't
+/// count.
 const PICK_SIZE: f32 = 0.8;
 /// An object that covers more cells than this is probably a zone, so the tiles under it are picked first.
 const MAX_SMALL_OBJECT_CELLS: u64 = 16;

@@ -125,7 +125,8 @@ impl LevelName {
 }
 
 impl RoleMap {
-    /// Decides the roles of `map` by the settings of `reader`, and tries to build its level to find its start and goals.
+    /// Decides the roles of `map` by the settings of `reader`, and tries to build its level to find its start and
+    /// goals.
     ///
     /// The result has no art and no legend text yet.
     fn new(map: EditorMap, reader: &MapReader, legend_path: PathBuf) -> Self {
@@ -175,7 +176,8 @@ impl RoleMap {
 
     /// Returns the edits to the legend that put the start or the goal in `cell`. `setting` is `"start"` or `"goal"`.
     ///
-    /// In a file of rooms, the cell is written relative to its room. A cell that lies between joined rooms gives no edits.
+    /// In a file of rooms, the cell is written relative to its room. A cell that lies between joined rooms gives no
+    /// edits.
     pub fn edits_to_mark(&self, setting: &'static str, cell: IVec2) -> Vec<LegendEdit> {
         if self.map.rooms.is_empty() {
             let room = self.map.is_room.then(|| self.map.name.clone());
@@ -191,6 +193,7 @@ impl RoleMap {
         ]
     }
 
+    /// Returns the piece of the map that `id` identifies.
     fn piece(&self, id: PieceId) -> &Piece {
         &self.map.layers[id.layer].pieces[id.piece]
     }
@@ -271,7 +274,8 @@ impl std::ops::Index<PieceId> for RoleAssignment {
 }
 
 impl<'a> PieceName<'a> {
-    /// Chooses how to refer to `piece`: by its class or name if it has one, and otherwise by its IntGrid value or its tile.
+    /// Chooses how to refer to `piece`: by its class or name if it has one, and otherwise by its IntGrid value or its
+    /// tile.
     fn of(piece: &'a Piece) -> Self {
         if let Some(word) = [&piece.class, &piece.name].into_iter().find(|word| !word.is_empty()) {
             return Self::Word(word);

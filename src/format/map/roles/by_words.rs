@@ -142,7 +142,8 @@ impl<'a> LayerGuesser<'a> {
         }
     }
 
-    /// Returns the decision that gives `piece` the role called `role_name`, or leaves it out if the game has no such role.
+    /// Returns the decision that gives `piece` the role called `role_name`, or leaves it out if the game has no such
+    /// role.
     fn assign<'m>(&self, piece: &'m Piece, role_name: &str, reason: RoleReason) -> RoleDecision<'m> {
         match self.roles_by_name.get(role_name) {
             Some(role) => RoleDecision::new(piece, role.clone(), reason),

@@ -107,7 +107,8 @@ pub fn leave_out_paths(decided: &mut RoleDecisions, kinds: &Kinds) {
     }
 }
 
-/// Returns the ids of the objects that the `to` or `path` of a thing refers to. There are none if `decision` is no thing.
+/// Returns the ids of the objects that the `to` or `path` of a thing refers to. There are none if `decision` is no
+/// thing.
 fn route_references<'a>(decision: &RoleDecision<'a>, kinds: &Kinds) -> Vec<&'a str> {
     let mut ids = Vec::new();
     let Role::Thing { kind, .. } = decision.role else { return ids };
@@ -182,9 +183,11 @@ pub fn leave_out_enemy_spawns(decided: &mut RoleDecisions) {
     }
 }
 
-/// Of all the pieces with `role`, which is the start or the goal, leaves out those that have a weaker reason than the best.
+/// Of all the pieces with `role`, which is the start or the goal, leaves out those that have a weaker reason than the
+/// best.
 ///
-/// For example, a layer named `SpawnPoints` holds more than the player, so an object named `Player` beats the rest of it.
+/// For example, a layer named `SpawnPoints` holds more than the player, so an object named `Player` beats the rest of
+/// it.
 pub fn keep_best_candidates(decided: &mut RoleDecisions, role: &'static str) {
     let has_role = |decision: &RoleDecision| decision.role.name() == role;
     let candidates = decided.iter().flatten().filter(|decision| has_role(decision));
@@ -209,7 +212,8 @@ fn rank(reason: &RoleReason, role: &str) -> Option<RoleReason> {
     }
 }
 
-/// Where several different tiles are the start only because of their layer, keeps the leftmost that is painted just once.
+/// Where several different tiles are the start only because of their layer, keeps the leftmost that is painted just
+/// once.
 ///
 /// A layer of spawn points usually has one tile for the player and many for the enemies.
 pub fn choose_one_start_tile(map: &EditorMap, decided: &mut RoleDecisions) {

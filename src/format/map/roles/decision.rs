@@ -117,6 +117,7 @@ pub enum LabelPart {
 }
 
 impl<'a> RoleDecision<'a> {
+    /// Creates the decision that gives `piece` this `role`, for this `reason`.
     pub fn new(piece: &'a Piece, role: Role, reason: RoleReason) -> Self {
         Self { piece, role, reason, mismatch: None, is_called_platform: false }
     }

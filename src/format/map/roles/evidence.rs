@@ -93,8 +93,8 @@ pub fn covers_nearly_all(cell_count: usize, map: &EditorMap) -> bool {
 
 /// Makes a layer's unnamed boxes and polygons solid if at least four fifths of their area lies over painted tiles.
 ///
-/// Such boxes are collision boxes. Returns whether they cover at least a quarter of those tiles, in which case the tiles
-/// are only a picture of the ground.
+/// Such boxes are collision boxes. Returns whether they cover at least a quarter of those tiles, in which case the
+/// tiles are only a picture of the ground.
 fn make_boxes_over_tiles_solid(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) -> bool {
     let layers_with_boxes = (0..decided.len()).filter(|&index| decided[index].iter().any(is_unnamed_box));
     let layers_with_boxes: Vec<usize> = layers_with_boxes.take(MAX_CANDIDATE_LAYERS).collect();
@@ -133,8 +133,8 @@ fn is_unnamed_box(decision: &RoleDecision) -> bool {
     min.x < max.x && min.y < max.y
 }
 
-/// Returns whether `decision` is about a tile or an IntGrid value that could still turn out to be ground: it has no role,
-/// or it is decor only for being called the foreground.
+/// Returns whether `decision` is about a tile or an IntGrid value that could still turn out to be ground: it has no
+/// role, or it is decor only for being called the foreground.
 fn is_possible_ground_tile(layer: &MapLayer, decision: &RoleDecision) -> bool {
     decision.piece.object.is_none()
         && match decision.reason {
@@ -272,7 +272,8 @@ impl GroundSearch {
         is_scrap && is_far_larger && score > self.total_weight(|index| self.is_supported[index])
     }
 
-    /// Scores `candidate` as ground: the weight of the things that only it would support, less those that it would bury.
+    /// Scores `candidate` as ground: the weight of the things that only it would support, less those that it would
+    /// bury.
     fn score(&self, candidate: &CandidateLayer) -> i64 {
         let newly_supported = self.total_weight(|index| candidate.supports[index] && !self.is_supported[index]);
         newly_supported - candidate.buried_count as i64
@@ -298,7 +299,8 @@ impl GroundSearch {
 
 /// In a `layer` that was just made solid for `reason`, leaves out the tiles that look more like pickups than ground.
 ///
-/// A tile looks like a pickup if two thirds of its cells have no solid neighbour, and it is at most a quarter of the layer.
+/// A tile looks like a pickup if two thirds of its cells have no solid neighbour, and it is at most a quarter of the
+/// layer.
 fn leave_out_floating_tiles(map: &EditorMap, layer: &MapLayer, decisions: &mut [RoleDecision], reason: &RoleReason) {
     let ground = layer_footprint(map, layer, decisions, |decision| decision.reason == *reason);
     let mut floating_counts = vec![0; decisions.len()];

@@ -43,8 +43,8 @@ impl<'a> ParameterFitter<'a> {
 
     /// Returns the parameters for placing `piece` as `kind`: its own properties, overridden by `legend_parameters`.
     ///
-    /// For as long as the kind rejects them, one of the piece's own that `may_drop` allows is dropped. So the result may
-    /// still be rejected if nothing more can be dropped.
+    /// For as long as the kind rejects them, one of the piece's own that `may_drop` allows is dropped. So the result
+    /// may still be rejected if nothing more can be dropped.
     pub fn fit(
         &mut self,
         piece: &Piece,
@@ -67,7 +67,8 @@ impl<'a> ParameterFitter<'a> {
 
     /// Returns the index in `suspects` of the parameter that most likely causes `kind` to have this `problem`.
     ///
-    /// That is the parameter which the problem names, or else the first whose removal changes the problem, or else the first.
+    /// That is the parameter which the problem names, or else the first whose removal changes the problem, or else the
+    /// first.
     fn find_culprit(&self, kind: &Kind, parameters: &Parameters, suspects: &[String], problem: &Problem) -> usize {
         if let Some(error) = problem.cause.detail::<ParameterError>()
             && let Some(index) = suspects.iter().position(|name| *name == error.name)

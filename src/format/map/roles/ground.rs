@@ -88,8 +88,8 @@ fn is_selected_as_tiles(decision: &RoleDecision) -> bool {
     )
 }
 
-/// Runs the steps that compare guesses of ground with each other: drops weak guesses, deals with the pieces that have no
-/// role, and decides whether pieces called `platform` are one-way.
+/// Runs the steps that compare guesses of ground with each other: drops weak guesses, deals with the pieces that have
+/// no role, and decides whether pieces called `platform` are one-way.
 fn weigh_ground_guesses(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds, unknown_pieces: UnknownPieces) {
     conflicts::leave_out_unflagged_tiles(decided);
     conflicts::leave_out_other_int_grids(decided);

@@ -2,7 +2,8 @@
 //!
 //! How it works:
 //!
-//! 1. Each piece is decided alone: by a key of the legend (`selectors`), or else by the words in its names (`by_words`).
+//! 1. Each piece is decided alone: by a key of the legend (`selectors`), or else by the words in its names
+//!    (`by_words`).
 //! 2. Guesses that compete, such as several starts, are settled against each other (`conflicts`).
 //! 3. If the words name too little ground, more is found from the map's layout (`ground`, `evidence`).
 
@@ -101,7 +102,8 @@ impl PieceDecider<'_> {
 
     /// Returns a `decision` that the legend made, changed to leave the piece out if it lacks what its kind needs.
     ///
-    /// If the legend gives parameters of its own, the decision stands, so that a mistake in them is reported as an error.
+    /// If the legend gives parameters of its own, the decision stands, so that a mistake in them is reported as an
+    /// error.
     fn leave_out_if_kind_does_not_fit<'m>(&mut self, mut decision: RoleDecision<'m>) -> RoleDecision<'m> {
         if let Some(kind) = self.kinds.get(decision.role.name())
             && decision.legend_parameters().is_empty()

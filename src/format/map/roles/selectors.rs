@@ -115,8 +115,8 @@ pub fn key_for_shape(label: &ShapeLabel) -> Option<String> {
 
 /// Returns the text to put after `tile:` in a legend key for `piece`, or `None` if it isn't a tile.
 ///
-/// `TILESET/ID` is preferred, because Tiled's global ids differ between maps and change when a tileset grows. The global
-/// id is used only if the tileset has no name, or shares its name with another tileset of a lone map.
+/// `TILESET/ID` is preferred, because Tiled's global ids differ between maps and change when a tileset grows. The
+/// global id is used only if the tileset has no name, or shares its name with another tileset of a lone map.
 pub fn tile_key_id(map: &EditorMap, piece: &Piece) -> Option<String> {
     let tile = piece.tile.as_ref()?;
     let global_id = tile.number.map(|number| number.to_string());
