@@ -21,6 +21,7 @@ mod check;
 mod check_moves;
 mod ecs;
 mod formats;
+mod fuzz_targets;
 mod kinds;
 mod laws;
 mod layers;
