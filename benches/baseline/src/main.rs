@@ -1,4 +1,6 @@
-//! Today's boxhop beside the first release: what it costs on levels that use nothing new, and how many it decides.
+//! Compares this boxhop with the last release: the time of a tick and of a verdict, and how many rooms get a verdict.
+//!
+//! Both versions are linked into this program, as the crates `now` and `released`.
 
 #[path = "../../check/rooms.rs"]
 mod rooms;
@@ -10,111 +12,178 @@ use std::hint::black_box;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-const ROOMS: u64 = 200;
+const RELEASE: &str = "0.2.0";
+const ROOMS_PER_TUNING: u64 = 200;
+/// How long the two versions take turns at one level.
+const TIME_PER_LEVEL: Duration = Duration::from_secs(1);
 
+/// Something to time.
 type Work = Box<dyn Fn()>;
 
-/// With one version of the crate: the guy's places along a ghost, and the work of stepping it and of checking its level.
-macro_rules! work {
-    ($boxhop:ident, $ghost:expr) => {{
-        use $boxhop::check::{Options, check};
+/// Defines a module with the same functions for one version of the crate. Each version has types of its own, so only a
+/// macro can share this code.
+macro_rules! version {
+    ($module:ident, $boxhop:ident) => {
+        mod $module {
+            use super::*;
+            use $boxhop::check::{Options, Verdict, check};
+            use $boxhop::format::{Files, LevelName, Replay};
+            use $boxhop::{Buttons, GameState, kinds, step_with};
 
-        let start = $boxhop::start(&std::fs::read_to_string($ghost.with_extension("txt")).unwrap()).unwrap();
-        let ghost = $boxhop::format::Replay::read($ghost, &mut Default::default()).unwrap();
-        let mut places = Vec::new();
-        ghost.play(start.level().clone(), |state| places.push(state.guy().position.to_array()));
-        (places, move |ticks: usize| {
-            let (first, inputs) = (start.clone(), ghost.tape.inputs().take(ticks).collect::<Vec<_>>());
-            let step =
-                move || _ = black_box(inputs.iter().fold(first.clone(), |it, &held| $boxhop::step_with(&it, held)));
-            let check = move || assert!(check(&start, &Options::default()).unwrap().tape().is_some());
-            [Box::new(step) as Work, Box::new(check)]
-        })
-    }};
-}
+            fn start_of(path: &Path, legend: Option<&str>) -> GameState {
+                let name = LevelName { legend: legend.map(PathBuf::from), ..LevelName::new(path) };
+                GameState::new(name.load(&kinds::built_in(), &mut Files::default()).unwrap())
+            }
 
-/// Today's work and the release's, as far as the two give the same run.
-fn both(ghost: &Path) -> [[Work; 2]; 2] {
-    let ((places, now), (released_places, released)) = (work!(now, ghost), work!(released, ghost));
-    let ticks = places.iter().zip(&released_places).take_while(|(one, other)| one == other).count();
-    [now(ticks), released(ticks)]
-}
+            /// Returns the work of playing the replay that lies beside `level`.
+            pub fn stepping(level: &Path) -> Work {
+                let start = start_of(level, None);
+                let replay = Replay::read(&level.with_extension("replay"), &mut Files::default()).unwrap();
+                let inputs: Vec<Buttons> = replay.tape.inputs().collect();
+                Box::new(move || {
+                    let mut state = start.clone();
+                    for &buttons in &inputs {
+                        state = step_with(&state, buttons);
+                    }
+                    black_box(state);
+                })
+            }
 
-/// With one version of the crate: the work of checking a level that is read with a legend.
-macro_rules! checking {
-    ($boxhop:ident, $legend:expr, $path:expr) => {{
-        use $boxhop::check::{Options, check};
+            /// Returns the work of finding a win in `level`.
+            pub fn finding_a_win(level: &Path, legend: Option<&str>) -> Work {
+                let start = start_of(level, legend);
+                Box::new(move || assert!(check(&start, &Options::default()).unwrap().tape().is_some()))
+            }
 
-        let name =
-            $boxhop::format::LevelName { legend: Some($legend.into()), ..$boxhop::format::LevelName::new($path) };
-        let start = $boxhop::GameState::new(name.load(&$boxhop::kinds::built_in(), &mut Default::default()).unwrap());
-        Box::new(move || assert!(check(&start, &Options::default()).unwrap().tape().is_some())) as Work
-    }};
-}
+            /// Returns the work of proving the text `level` unbeatable, if a short check does prove that.
+            pub fn proving(level: &str) -> Option<Work> {
+                let start = $boxhop::start(level).unwrap();
+                let is_proved = move || check(&start, &Options::states(30_000)).unwrap().verdict == Verdict::Unbeatable;
+                if is_proved() { Some(Box::new(move || assert!(is_proved()))) } else { None }
+            }
 
-/// The two take turns for two seconds, and each counts its fastest, in seconds.
-fn fastest(works: [&Work; 2]) -> [f64; 2] {
-    let (began, mut fastest) = (Instant::now(), [Duration::MAX; 2]);
-    while began.elapsed() < Duration::from_secs(2) {
-        for (work, fastest) in works.into_iter().zip(&mut fastest) {
-            let start = Instant::now();
-            work();
-            *fastest = start.elapsed().min(*fastest);
-        }
-    }
-    fastest.map(|time| time.as_secs_f64())
-}
-
-fn print_row(label: &str, times: impl Iterator<Item = [f64; 2]>) {
-    let times = Vec::from_iter(times);
-    let [now, released] = [0, 1].map(|version| times.iter().map(|it| it[version]).sum::<f64>());
-    let mut ratios = Vec::from_iter(times.iter().map(|[now, released]| now / released));
-    ratios.sort_by(f64::total_cmp);
-    let [least, median, most] = [0, ratios.len() / 2, ratios.len() - 1].map(|at| ratios[at]);
-    println!("| {label} | {:.2} | {least:.2} | {median:.2} | {most:.2} |", now / released);
-}
-
-/// With one version of the crate: how many rooms are beatable, unbeatable and unknown, given a second each.
-macro_rules! verdicts {
-    ($boxhop:ident, $tuning:expr) => {{
-        use $boxhop::check::{Options, Verdict, check};
-
-        let (options, mut counts) = (Options { time: Some(Duration::from_secs(1)), ..Options::default() }, [0; 3]);
-        for seed in 0..ROOMS {
-            match check(&$boxhop::start(&rooms::room(seed, $tuning)).unwrap(), &options).unwrap().verdict {
-                Verdict::Beatable(_) => counts[0] += 1,
-                Verdict::Unbeatable => counts[1] += 1,
-                Verdict::Unknown(_) => counts[2] += 1,
+            /// Counts the random rooms that are beatable, unbeatable and unknown after a second each.
+            pub fn count_verdicts(tuning: &str) -> String {
+                let options = Options { time: Some(Duration::from_secs(1)), ..Options::default() };
+                let (mut beatable, mut unbeatable, mut unknown) = (0, 0, 0);
+                for seed in 0..ROOMS_PER_TUNING {
+                    let start = $boxhop::start(&rooms::room(seed, tuning)).unwrap();
+                    match check(&start, &options).unwrap().verdict {
+                        Verdict::Beatable(_) => beatable += 1,
+                        Verdict::Unbeatable => unbeatable += 1,
+                        Verdict::Unknown(_) => unknown += 1,
+                    }
+                }
+                format!("{beatable} | {unbeatable} | {unknown}")
             }
         }
-        counts
-    }};
+    };
+}
+
+version!(this_version, now);
+version!(last_release, released);
+
+/// The fastest time of each version at the same work, in seconds.
+struct Times {
+    now: f64,
+    released: f64,
+}
+
+/// Has the two versions take turns for `duration`, and returns the fastest time of each.
+fn race(now: &Work, released: &Work, duration: Duration) -> Times {
+    let seconds_of = |work: &Work| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    let mut fastest = Times { now: f64::INFINITY, released: f64::INFINITY };
+    let start = Instant::now();
+    while start.elapsed() < duration {
+        fastest.now = fastest.now.min(seconds_of(now));
+        fastest.released = fastest.released.min(seconds_of(released));
+    }
+    fastest
+}
+
+/// Prints this version's time as a share of the release's: over all the levels, and then the least, median and most.
+fn print_row(label: &str, levels: &[Times]) {
+    let total_now: f64 = levels.iter().map(|times| times.now).sum();
+    let total_released: f64 = levels.iter().map(|times| times.released).sum();
+    let mut ratios: Vec<f64> = levels.iter().map(|times| times.now / times.released).collect();
+    ratios.sort_by(f64::total_cmp);
+    let least = ratios[0];
+    let median = ratios[ratios.len() / 2];
+    let most = ratios[ratios.len() - 1];
+    println!("| {label} | {:.2} | {least:.2} | {median:.2} | {most:.2} |", total_now / total_released);
+}
+
+/// Returns the levels of the first campaign that have a replay. Both versions can read these.
+fn campaign_levels() -> Vec<PathBuf> {
+    let mut levels = Vec::new();
+    for entry in Path::new("tests/stored/v1/campaign").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "replay") {
+            levels.push(path.with_extension("txt"));
+        }
+    }
+    levels
+}
+
+fn race_to_a_win(level: &Path, legend: Option<&str>) -> Times {
+    race(&this_version::finding_a_win(level, legend), &last_release::finding_a_win(level, legend), TIME_PER_LEVEL)
+}
+
+/// Times the random rooms that both versions prove unbeatable.
+fn race_to_proofs() -> Vec<Times> {
+    let mut all_times = Vec::new();
+    for seed in 0..ROOMS_PER_TUNING {
+        let room = rooms::room(seed, "");
+        if let Some(now) = this_version::proving(&room)
+            && let Some(released) = last_release::proving(&room)
+        {
+            all_times.push(race(&now, &released, TIME_PER_LEVEL / 10));
+        }
+    }
+    all_times
+}
+
+/// Prints the table of times. Each `--legend FILE LEVEL...` among the `arguments` adds a row.
+fn print_speed(arguments: &[String]) {
+    println!("| time, as a share of {RELEASE}'s | all levels | least | median | most |");
+    println!("| --- | --- | --- | --- | --- |");
+    let mut stepping = Vec::new();
+    let mut winning = Vec::new();
+    for level in campaign_levels() {
+        stepping.push(race(&this_version::stepping(&level), &last_release::stepping(&level), TIME_PER_LEVEL));
+        winning.push(race_to_a_win(&level, None));
+    }
+    print_row("stepping 15 levels", &stepping);
+    print_row("finding their wins", &winning);
+    print_row("proving random rooms unbeatable", &race_to_proofs());
+
+    for group in arguments.split(|argument| argument == "--legend").skip(1) {
+        let [legend, levels @ ..] = group else { continue };
+        let times: Vec<Times> = levels.iter().map(|level| race_to_a_win(Path::new(level), Some(legend))).collect();
+        print_row(&format!("finding wins with `{}`", Path::new(legend).file_name().unwrap().display()), &times);
+    }
+}
+
+fn print_verdict_counts() {
+    let columns = "beatable | unbeatable | unknown";
+    println!("| {ROOMS_PER_TUNING} each | {columns} | {RELEASE}: {columns} |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
+    for (description, tuning) in rooms::TUNINGS {
+        let now = this_version::count_verdicts(tuning);
+        let released = last_release::count_verdicts(tuning);
+        println!("| random rooms{description} | {now} | {released} |");
+    }
 }
 
 fn main() {
-    if std::env::args().any(|argument| argument == "undecided") { undecided() } else { speed() }
-}
-
-fn undecided() {
-    println!("| {ROOMS} each | beatable | unbeatable | unknown | 0.1.0: beatable | unbeatable | unknown |");
-    println!("| --- | --- | --- | --- | --- | --- | --- |");
-    for (words, tuning) in rooms::TUNINGS {
-        let counts = [verdicts!(now, tuning), verdicts!(released, tuning)].concat();
-        println!("| random rooms{words} | {} |", Vec::from_iter(counts.iter().map(u64::to_string)).join(" | "));
-    }
-}
-
-fn speed() {
-    let files = Path::new("tests/stored/v1/campaign").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let ghosts: Vec<PathBuf> = files.filter(|path| path.extension().is_some_and(|it| it == "replay")).collect();
-    println!("| time, as a share of 0.1.0's | all levels | least | median | most |\n| --- | --- | --- | --- | --- |");
-    for (index, label) in ["stepping its campaign", "checking its campaign"].into_iter().enumerate() {
-        print_row(label, ghosts.iter().map(|it| fastest(both(it).each_ref().map(|works| &works[index]))));
-    }
-    let arguments = Vec::from_iter(std::env::args());
-    for (legend, paths) in arguments.split(|it| it == "--legend").skip(1).filter_map(<[_]>::split_first) {
-        let time = |path| fastest([&checking!(now, legend, path), &checking!(released, legend, path)]);
-        let name = Path::new(legend).file_name().unwrap().display();
-        print_row(&format!("checking with `{name}`"), paths.iter().map(time));
+    let arguments: Vec<String> = std::env::args().collect();
+    if arguments.iter().any(|argument| argument == "undecided") {
+        print_verdict_counts();
+    } else {
+        print_speed(&arguments);
     }
 }
