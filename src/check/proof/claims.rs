@@ -139,7 +139,9 @@ impl<'a> ClaimChecker<'a> {
         let cell = cell_of(guy.position);
         let max_step =
             *self.max_step_by_cell.entry(cell).or_insert_with(|| self.speed_limit.max_step_near(Area::of_cell(cell)));
-        let swept = after.guy_swept_area().union(guy.body().moved(-guy.moved));
+        let mut swept = after.guy_swept_area().union(guy.body().moved(-guy.moved));
+        // A player who is wholly below the level is dead, so the proof sets no limit on how far they go there.
+        swept.max.y = swept.max.y.min(after.level().terrain().bounds().max.y + guy.size.y);
         let step = swept.size() - guy.size;
         -guy.velocity.y <= self.speed_limit.max_rise_speed && step.cmple(max_step).all()
     }
@@ -150,10 +152,10 @@ impl<'a> ClaimChecker<'a> {
         let guy = state.guy();
         let body = guy.body();
         let rose_faster_than_velocity = guy.velocity.y < 0 && guy.moved.y < guy.velocity.y;
-        // A player who has just respawned on a steep slope is marked as grounded, but can't jump from it.
         let is_on_ground =
-            (guy.grounded || rose_faster_than_velocity) && Scene::new(state, Buttons::NONE).is_supported(body);
-        if !is_on_ground {
+            guy.grounded || (rose_faster_than_velocity && Scene::new(state, Buttons::NONE).is_supported(body));
+        // A player who is waiting after a respawn hasn't moved yet, and the flood fill has its own seed for that place.
+        if !is_on_ground || state.awaits_input() {
             return true;
         }
         // A move that began in this very tick, such as a knock-back, is allowed for by its own rule.

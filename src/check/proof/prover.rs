@@ -399,7 +399,7 @@ impl<'a> Prover<'a> {
         let player = self.start.guy();
         let is_fresh_start = self.start.tick() == 0 && player.velocity == IVec2::ZERO;
         if is_fresh_start || self.start.is_guy_at_rest() {
-            flood.fill_from(FloodSeed::AtRest(player.body()))?;
+            flood.fill_from(self.seed_at_rest(player.body()))?;
         } else {
             flood.fill_from(FloodSeed::MidFlight(player.body()))?;
         }
@@ -428,11 +428,18 @@ impl<'a> Prover<'a> {
             }
             let spots_before = reachable.spot_count;
             for point in respawns {
-                flood.fill_from(FloodSeed::AtRest(point.body))?;
+                flood.fill_from(self.seed_at_rest(point.body))?;
             }
             let reachable = flood.reachable();
             reachable.needs_respawns |= reachable.spot_count > spots_before;
         }
+    }
+
+    /// Returns the seed of a flood fill for a player who is put at rest in the box `body`.
+    fn seed_at_rest(&self, body: Area) -> FloodSeed {
+        // Spikes and the bottom of a pit aren't take-off points. But they kill only at the end of a tick, so a player who
+        // is put there can still jump.
+        if self.grid.terrain.kills(body) { FloodSeed::MidFlight(body) } else { FloodSeed::AtRest(body) }
     }
 
     /// Returns whether anything may kill a player who stays within the `reachable` set.

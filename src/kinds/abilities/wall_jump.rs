@@ -40,7 +40,10 @@ fn build_moves(place: &Placement) -> Result<Moves, Problem> {
         .jumps_as(WALL_JUMP)
         .horizon(WALL_JUMP, push_off_ticks)
         .horizon(SLIDE, 0)
-        .reach(move |_| Reach::nothing().jumps_off_walls(WALL_DISTANCE, push_off_speed))
+        .reach(move |tuning| {
+            // A slow slide needs no declaration, because a wall jump from the same place always gets further.
+            Reach::nothing().jumps_off_walls(WALL_DISTANCE, push_off_speed).falls_at(slide_speed.max(tuning.max_fall))
+        })
         .style(style_wall_moves))
 }
 

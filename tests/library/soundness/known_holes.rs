@@ -2,7 +2,8 @@
 
 use boxhop::check::playtest::{FindingKind, playtest};
 use boxhop::check::{CoinVerdict, Options, Verdict, audit, check, check_laws, survey};
-use boxhop::rules::Tile;
+use boxhop::glam::{IVec2, ivec2};
+use boxhop::rules::{Area, Level, Room, TILE, Tile};
 use boxhop::{GameState, Status};
 
 use crate::common::drawn::{self, Drawn};
@@ -128,6 +129,35 @@ fn a_respawn_on_a_steep_slope_is_not_taken_for_standing() {
     let grid = format!("{rock} #.......#. #.......#. #.......#G #..A@...#. #.###...#. #########.");
     let level = text("legend.A = { kind = 'swarm', count = 1, range = 2 }", &grid);
     audit_drawn(&level, Drawn::line(&[[5.0, 9.0], [1.3515, 1.703]], Tile::Solid));
+}
+
+#[test]
+fn a_player_who_respawns_at_the_bottom_of_a_pit_can_jump_out_of_it() {
+    // The pit is too wide for one jump. Its bottom is the filling between rooms, which kills but is solid.
+    let sky = "...................... ".repeat(5);
+    let grid = format!("{sky} .@...................G ##.......C.....####### ######################");
+    let kinds = boxhop::kinds::built_in();
+    let mut spec = boxhop::format::parse_level(&text("legend.C = 'checkpoint'", &grid), &kinds).unwrap();
+    let room = Room { name: "all but the last row".into(), area: Area::new(IVec2::ZERO, ivec2(22, 7) * TILE) };
+    spec.terrain.divide_into_rooms(vec![room]).unwrap();
+    let start = GameState::new(Level::build(spec, &kinds).unwrap());
+
+    let report = check(&start, &Options::states(STATES)).unwrap();
+    assert_eq!(report.contradiction, None);
+    assert!(report.dying.is_some(), "{report:?}");
+    audit(&start, 30_000, 0).unwrap();
+}
+
+#[test]
+fn a_wall_slide_may_be_faster_than_a_fall() {
+    let shaft = "..#. ".repeat(30);
+    audited("[tuning]\nwall_jump = true\nwall_slide_speed = 60", &format!(".@#G {shaft} ####"));
+}
+
+#[test]
+fn a_platform_may_take_the_player_further_below_the_level_than_the_level_is_high() {
+    let settings = "[legend]\nV = { kind = 'platform', to = [0, 30], period = 0.05, size = [1, 0.5], on_touch = true }";
+    audited(settings, "...#. .@.#G .V.##");
 }
 
 /// Audits the proofs of a text level that has a `shape` drawn over it.
