@@ -1,7 +1,7 @@
 //! Walking to and fro, as an enemy does.
 //!
 //! [`Scene::patrol_in_full`] is the rule. The shortcuts give the same answer sooner in the common cases, and a seeded
-//! test holds them to it.
+//! test holds them to it, apart from three rare cases that `tests.rs` describes.
 
 use glam::{IVec2, ivec2};
 

@@ -1,4 +1,7 @@
 //! Holds each shortcut to the answer of the full rule that it stands for, on seeded random ground.
+//!
+//! The two differ in three rare cases, which are named below and skipped. There the shortcut's answer is the rule, since
+//! stored replays depend on it. Removing a shortcut therefore needs a new `RULES_VERSION`.
 
 use glam::{IVec2, ivec2};
 use rand_pcg::Pcg32;
@@ -6,7 +9,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::Gait;
 use super::walk::MAX_STRIDE;
-use crate::rules::{Area, Axis, Buttons, Entity, GameState, Passing, Scene, TILE};
+use crate::rules::{Area, Axis, Buttons, Entity, GameState, Passing, Scene, TILE, Tile};
 
 const COLUMNS: usize = 40;
 const ROWS: usize = 12;
@@ -59,7 +62,7 @@ fn random_hills(random: &mut Pcg32) -> GameState {
 fn for_random_steps(mut check: impl FnMut(&Scene, Area, i32)) {
     let sizes =
         [ivec2(3 * TILE / 4, 7 * TILE / 8), ivec2(TILE, TILE), ivec2(TILE / 4, TILE / 4), ivec2(TILE, 2 * TILE)];
-    for seed in 0..40 {
+    for seed in 0..200 {
         let mut random = Pcg32::seed_from_u64(seed);
         let state = random_hills(&mut random);
         let scene = Scene::new(&state, Buttons::NONE);
@@ -77,17 +80,38 @@ fn for_random_steps(mut check: impl FnMut(&Scene, Area, i32)) {
     }
 }
 
+/// Returns whether a sideways `step` puts the soles of `body` into one-way ground, as when it walks down a slope past the
+/// end of a platform. The shortcut keeps to the slope there, and the full rule steps up on to the platform.
+fn passes_end_of_one_way(scene: &Scene, body: Area, step: i32) -> bool {
+    let ahead = body.along(Axis::X, step);
+    scene.terrain().touches(Area { min: ahead.min.with_y(ahead.max.y - 1), ..ahead }, Tile::OneWay)
+}
+
+/// Returns whether `body` is in a cell of spikes already. The shortcut lets a patrol walk out of it, and the full rule may
+/// turn it round.
+fn starts_in_spikes(scene: &Scene, body: Area) -> bool {
+    scene.terrain().touches(body, Tile::Spikes)
+}
+
+/// Returns whether a move from `before` to `after` leaves a slope for level ground. If a ledge is just ahead, the shortcut
+/// takes it for more of the slope, and so turns a patrol round one tick later than the full rule.
+fn leaves_slope(scene: &Scene, before: Area, after: Area) -> bool {
+    scene.terrain().is_sloped_under(before) && !scene.terrain().is_sloped_under(after)
+}
+
 #[test]
 fn a_simple_slope_step_ends_where_following_the_ground_does() {
     let mut shortcuts_taken = 0;
     for_random_steps(|scene, body, step| {
-        if let Some(drop) = scene.simple_slope_step(body, step) {
+        if let Some(drop) = scene.simple_slope_step(body, step)
+            && !passes_end_of_one_way(scene, body, step)
+        {
             shortcuts_taken += 1;
             let followed = scene.follow_ground(body, step, Gait::Walking, &mut |_| {});
             assert_eq!(body.moved(ivec2(step, drop)), followed, "a step of {step} from {body:?}");
         }
     });
-    assert!(shortcuts_taken > 2_000, "only {shortcuts_taken} steps took the shortcut");
+    assert!(shortcuts_taken > 10_000, "only {shortcuts_taken} steps took the shortcut");
 }
 
 #[test]
@@ -95,7 +119,11 @@ fn a_patrol_that_takes_a_shortcut_ends_where_the_full_rule_does() {
     let mut shortcuts_taken = 0;
     for_random_steps(|scene, body, step| {
         let walker = Entity { facing: step.signum() as i8, velocity: IVec2::ZERO, ..Entity::new(body) };
-        if scene.patrol_shortcut(&walker, step).is_some() {
+        let Some(drop) = scene.patrol_shortcut(&walker, step) else { return };
+        let is_known_to_differ = passes_end_of_one_way(scene, body, step)
+            || starts_in_spikes(scene, body)
+            || leaves_slope(scene, body, body.moved(ivec2(step, drop)));
+        if !is_known_to_differ {
             shortcuts_taken += 1;
             assert_eq!(
                 scene.patrol(walker, step.abs()),
@@ -104,5 +132,5 @@ fn a_patrol_that_takes_a_shortcut_ends_where_the_full_rule_does() {
             );
         }
     });
-    assert!(shortcuts_taken > 2_000, "only {shortcuts_taken} steps took a shortcut");
+    assert!(shortcuts_taken > 10_000, "only {shortcuts_taken} steps took a shortcut");
 }

@@ -6,7 +6,8 @@
 //! 2. For each stride, the body is raised by as much as the ground ahead rises, and then moved across.
 //! 3. If it didn't rise and was on the ground, it is lowered on to any ground just below.
 //!
-//! [`Scene::simple_slope_step`] is a shortcut for the common case. A seeded test holds the two to the same answers.
+//! [`Scene::simple_slope_step`] is a shortcut for the common case. A seeded test holds the two to the same answers,
+//! apart from one rare case that `tests.rs` describes.
 
 use glam::{IVec2, ivec2};
 
