@@ -93,10 +93,12 @@ fn starts_in_spikes(scene: &Scene, body: Area) -> bool {
     scene.terrain().touches(body, Tile::Spikes)
 }
 
-/// Returns whether a move from `before` to `after` leaves a slope for level ground. If a ledge is just ahead, the shortcut
-/// takes it for more of the slope, and so turns a patrol round one tick later than the full rule.
-fn leaves_slope(scene: &Scene, before: Area, after: Area) -> bool {
-    scene.terrain().is_sloped_under(before) && !scene.terrain().is_sloped_under(after)
+/// Returns whether a move from `before` to `after` leaves the bottom of a downhill slope. If a ledge is just ahead, the
+/// shortcut takes it for more of the slope and walks on, where the full rule turns a patrol round.
+fn leaves_downhill_slope(scene: &Scene, before: Area, after: Area) -> bool {
+    let direction = (after.min.x - before.min.x).signum();
+    let is_going_downhill = |body| scene.terrain().shapes_under(body).any(|shape| shape.top.downhill() == direction);
+    is_going_downhill(before) && !is_going_downhill(after)
 }
 
 #[test]
@@ -122,7 +124,7 @@ fn a_patrol_that_takes_a_shortcut_ends_where_the_full_rule_does() {
         let Some(drop) = scene.patrol_shortcut(&walker, step) else { return };
         let is_known_to_differ = passes_end_of_one_way(scene, body, step)
             || starts_in_spikes(scene, body)
-            || leaves_slope(scene, body, body.moved(ivec2(step, drop)));
+            || leaves_downhill_slope(scene, body, body.moved(ivec2(step, drop)));
         if !is_known_to_differ {
             shortcuts_taken += 1;
             assert_eq!(
