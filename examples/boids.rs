@@ -1,6 +1,6 @@
 //! Boids on the entity-component store: separation, cohesion and alignment as three short systems.
 //!
-//! Each boid looks at every other, which is fine for a few hundred. `boxhop::show::flock` is the tuned kind.
+//! Each boid looks at every other, which is fine for a few hundred. `boxhop::show::flock` is much faster.
 
 use boxhop::engine::ecs::{Component, World};
 use boxhop::engine::{Color, Input, Model, Picture, Rect, Viewport, play};
@@ -17,26 +17,31 @@ struct Velocity(Vec2);
 impl Component for Position {}
 impl Component for Velocity {}
 
-/// The mean of what `feel` makes of each boid within `radius`, given the way to it and its velocity.
-fn mean_near(world: &World, here: Vec2, radius: f32, feel: impl Fn(Vec2, Vec2) -> Vec2) -> Vec2 {
-    let felt = world.collect(|(Position(there), Velocity(velocity))| {
-        (there != here && there.distance(here) < radius).then(|| feel(there - here, velocity))
+/// Averages `measure` over the other boids within `radius` of `here`. It is given the offset to each boid, and that
+/// boid's velocity.
+fn mean_near(world: &World, here: Vec2, radius: f32, measure: impl Fn(Vec2, Vec2) -> Vec2) -> Vec2 {
+    let values = world.collect(|(Position(there), Velocity(velocity))| {
+        (there != here && there.distance(here) < radius).then(|| measure(there - here, velocity))
     });
-    felt.iter().sum::<Vec2>() / felt.len().max(1) as f32
+    values.iter().sum::<Vec2>() / values.len().max(1) as f32
 }
 
+/// Steers a boid away from neighbours that are very close.
 fn separation(world: &World, (Position(here), Velocity(velocity)): (Position, Velocity)) -> Velocity {
     Velocity(velocity - 0.3 * mean_near(world, here, 10.0, |offset, _| offset.normalize_or_zero()))
 }
 
+/// Steers a boid toward the centre of its neighbours.
 fn cohesion(world: &World, (Position(here), Velocity(velocity)): (Position, Velocity)) -> Velocity {
     Velocity(velocity + 0.005 * mean_near(world, here, 40.0, |offset, _| offset))
 }
 
+/// Turns a boid toward its neighbours' mean direction.
 fn alignment(world: &World, (Position(here), Velocity(velocity)): (Position, Velocity)) -> Velocity {
     Velocity(velocity + 0.08 * mean_near(world, here, 25.0, |_, theirs| theirs - velocity))
 }
 
+/// The whole program's state: a world with one entity for each boid.
 struct Boids(World);
 
 impl Model for Boids {
@@ -49,6 +54,7 @@ impl Model for Boids {
         world.cmap_with(separation);
         world.cmap_with(cohesion);
         world.cmap_with(alignment);
+        // Every boid flies at the same speed, and wraps around at the edges of the window.
         world.cmap(|Velocity(velocity)| Velocity(velocity.normalize_or(Vec2::X) * SPEED));
         world.cmap(|(Position(here), Velocity(velocity))| Position((here + velocity).rem_euclid(ROOM)));
         Self(world)
@@ -63,9 +69,11 @@ impl Model for Boids {
 
 fn main() -> std::io::Result<()> {
     let mut world = World::default();
+    // The boids start on a spiral, each flying around its centre.
     for number in 0..300 {
         let outward = Vec2::from_angle(number as f32 * 2.4);
         world.spawn((Position(ROOM / 2.0 + outward * 10.0 * (number as f32).sqrt()), Velocity(outward.perp())));
     }
-    play(&mut Window::open("boids")?, Boids(world)).map(drop)
+    play(&mut Window::open("boids")?, Boids(world))?;
+    Ok(())
 }

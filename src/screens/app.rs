@@ -34,8 +34,8 @@ impl App {
         Self { router: Router::loading(), context: Context::new(preferences), notices: Notices::default() }
     }
 
-    /// Creates a game that plays one level by itself, and quits when the player leaves it. The `best` run, if there is one,
-    /// is shown as a ghost. A map that has no goal opens in the roles view, where a goal can be chosen.
+    /// Creates a game that plays one level by itself, and quits when the player leaves it. The `best` run, if there is
+    /// one, is shown as a ghost. A map that has no goal opens in the roles view, where a goal can be chosen.
     pub fn for_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
         let mut app = Self::new(preferences);
         if let Some(best) = best {
@@ -146,8 +146,9 @@ impl App {
         }
     }
 
-    /// Replaces the campaign with an `edited` version of it, keeping the player's progress. The level in play is reloaded if
-    /// it is still in the campaign. Otherwise, if the list of levels has changed, the game returns to its title screen.
+    /// Replaces the campaign with an `edited` version of it, keeping the player's progress. The level in play is
+    /// reloaded if it is still in the campaign. Otherwise, if the list of levels has changed, the game returns to its
+    /// title screen.
     fn reload_campaign(&mut self, edited: Campaign) {
         let edited = self.context.campaign.carry_progress_to(edited);
         let old = std::mem::replace(&mut self.context.campaign, edited);
@@ -165,8 +166,8 @@ impl App {
         }
     }
 
-    /// Swaps in a new version of the level in play, and removes the notices about the old version. If the new version has a
-    /// problem with its art that the old one did not, a notice reports it.
+    /// Swaps in a new version of the level in play, and removes the notices about the old version. If the new version
+    /// has a problem with its art that the old one did not, a notice reports it.
     fn reload_level(&mut self, level: Arc<Level>) {
         self.notices.remove_from(NoticeSource::LevelFiles);
         let old_art_note = self.state().and_then(|state| first_art_note(state.level()));
@@ -204,7 +205,8 @@ impl App {
         std::mem::take(&mut self.context.requests)
     }
 
-    /// Returns the run of the level in play. If no level is in play, it returns the last run that ended, if there is one.
+    /// Returns the run of the level in play. If no level is in play, it returns the last run that ended, if there is
+    /// one.
     pub fn recording(&self) -> Option<Recording> {
         match &self.router.session {
             Some(session) => Some(session.recording()),
@@ -217,8 +219,8 @@ impl App {
         self.router.state()
     }
 
-    /// Ends the game, and returns the run that `--record` should write. That is the latest run in which a button was pressed
-    /// or the level was won. If there was no such run, it is simply the latest run.
+    /// Ends the game, and returns the run that `--record` should write. That is the latest run in which a button was
+    /// pressed or the level was won. If there was no such run, it is simply the latest run.
     pub fn latest_played_run(mut self) -> Option<Recording> {
         if let Some(run) = self.recording() {
             self.context.remember_run(run);
@@ -231,8 +233,8 @@ impl App {
         self.context.ticks_played
     }
 
-    /// Returns the name of the current screen: `loading`, `title`, `select`, `settings`, `controls`, `playing`, `paused`,
-    /// `won`, `game over`, `ending`, `roles` or `tour`.
+    /// Returns the name of the current screen: `loading`, `title`, `select`, `settings`, `controls`, `playing`,
+    /// `paused`, `won`, `game over`, `ending`, `roles` or `tour`.
     pub fn screen_name(&self) -> &'static str {
         self.router.screen_name()
     }
@@ -255,8 +257,8 @@ impl Model for App {
         context.input.track(input);
         match input {
             Input::Resized(viewport) => context.viewport = viewport,
-            // A terminal repeats the pointer's position with each turn of the wheel. Passing that on would move a menu's
-            // cursor back under the pointer, and so undo the previous turn.
+            // A terminal repeats the pointer's position with each turn of the wheel. Passing that on would move a
+            // menu's cursor back under the pointer, and so undo the previous turn.
             Input::MouseMoved(point) if point == context.mouse => return self,
             Input::MouseMoved(point) => context.mouse = point,
             Input::FullScreen(is_on) => {

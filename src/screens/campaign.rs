@@ -58,7 +58,8 @@ impl Campaign {
     /// Loads boxhop's own game, with no progress.
     pub fn built_in(kinds: &Kinds) -> Result<Self, Problem> {
         let mut campaign = Self::read(GAME_FILE.as_ref(), kinds, &mut Files::from_bundle(Bundle::built_in()))?;
-        // A built-in level has the same key and name here as when it is played by itself, so both share one saved record.
+        // A built-in level has the same key and name here as when it is played by itself, so both share one saved
+        // record.
         for level in &mut campaign.levels {
             level.key = level.name.key();
             level.name = LevelName::built_in(&level.key);
@@ -87,8 +88,8 @@ impl Campaign {
         files.with_temporary_cache(|files| Self::read_levels(path, kinds, files))
     }
 
-    /// Reads the `game.toml` at `path`, and then each level that it lists and that level's stored ghost run. It fails if a
-    /// world requires more coins than the levels before it contain.
+    /// Reads the `game.toml` at `path`, and then each level that it lists and that level's stored ghost run. It fails
+    /// if a world requires more coins than the levels before it contain.
     fn read_levels(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
         let game = GameManifest::read(path, kinds, files)?;
         let ghosts = GhostFolder::read(&game, path, files);
@@ -154,8 +155,8 @@ impl Campaign {
 
     /// Lists the keys and digests by which saved progress is matched to this game's levels and worlds.
     ///
-    /// Fill in [`best_runs`](Self::best_runs) first. A best run records its level's name, which helps to match progress that
-    /// was saved under an older key.
+    /// Fill in [`best_runs`](Self::best_runs) first. A best run records its level's name, which helps to match progress
+    /// that was saved under an older key.
     pub fn ids(&self) -> GameIds {
         let mut ids = GameIds::default();
         for entry in &self.levels {
@@ -176,8 +177,8 @@ impl Campaign {
         ids
     }
 
-    /// Merges `stored` progress into the campaign's. It may have been saved by another version of this game, in which the
-    /// levels had other names.
+    /// Merges `stored` progress into the campaign's. It may have been saved by another version of this game, in which
+    /// the levels had other names.
     pub fn add_progress(&mut self, stored: &Progress) {
         self.progress.merge(&stored.matched_to(&self.ids()));
     }
@@ -199,8 +200,9 @@ impl Campaign {
         self.progress.won.contains_key(&self.levels[level_index].key)
     }
 
-    /// Returns whether the player may play the level at `level_index`. A level that has been won is always unlocked. Any
-    /// other level needs enough coins for its world and, unless it is the first, a win in one of the two levels before it.
+    /// Returns whether the player may play the level at `level_index`. A level that has been won is always unlocked.
+    /// Any other level needs enough coins for its world and, unless it is the first, a win in one of the two levels
+    /// before it.
     pub(super) fn is_unlocked(&self, level_index: usize) -> bool {
         if self.is_won(level_index) {
             return true;
@@ -220,8 +222,8 @@ impl Campaign {
         self.levels.iter().map(|entry| self.coins_found_in(entry)).sum()
     }
 
-    /// Returns the most coins that the player has collected in a win of one level. The count is capped at the coins that
-    /// the level has now, because it may have had more when it was won.
+    /// Returns the most coins that the player has collected in a win of one level. The count is capped at the coins
+    /// that the level has now, because it may have had more when it was won.
     pub(super) fn coins_found_in(&self, entry: &CampaignLevel) -> u64 {
         let Some(record) = self.progress.won.get(&entry.key) else { return 0 };
         u64::from(record.coins).min(entry.level.coins() as u64)
@@ -249,8 +251,8 @@ impl Campaign {
         level_index + 1 == self.levels_in_world(self.levels[level_index].world).end
     }
 
-    /// Returns whether both campaigns list the same level keys, in the same order and the same worlds. The contents of the
-    /// levels are not compared.
+    /// Returns whether both campaigns list the same level keys, in the same order and the same worlds. The contents of
+    /// the levels are not compared.
     pub(super) fn has_same_levels_as(&self, other: &Self) -> bool {
         let ours = self.levels.iter().map(|entry| (&entry.key, entry.world));
         let theirs = other.levels.iter().map(|entry| (&entry.key, entry.world));
@@ -278,8 +280,8 @@ impl fmt::Debug for Campaign {
     }
 }
 
-/// Names a level of a game that is embedded in a program or a web page. Such a level has no path, so it is identified by the
-/// game's name and the level's `key`.
+/// Names a level of a game that is embedded in a program or a web page. Such a level has no path, so it is identified
+/// by the game's name and the level's `key`.
 fn embedded_level_name(outline: &GameOutline, key: &str, room: Option<String>) -> LevelName {
     let game = GameLink::Embedded { game: outline.name.clone(), level: key.into() };
     LevelName { game: Some(game), room, ..LevelName::default() }

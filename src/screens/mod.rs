@@ -1,8 +1,8 @@
 //! The whole game as a pure value: its menus, play, and the level designer's tools.
 //!
-//! [`App`] is a [`Model`](crate::engine::Model): it takes input and ticks, and returns pictures. It touches no file, device
-//! or thread. When it needs one, it makes a [`Request`], and the program that hosts it answers with an [`AppEvent`]. A test
-//! can therefore play the game with no window, and a browser's page can host it.
+//! [`App`] is a [`Model`](crate::engine::Model): it takes input and ticks, and returns pictures. It touches no file,
+//! device or thread. When it needs one, it makes a [`Request`], and the program that hosts it answers with an
+//! [`AppEvent`]. A test can therefore play the game with no window, and a browser's page can host it.
 //!
 //! ```
 //! use boxhop::engine::{Input, Key, Model};
@@ -21,7 +21,8 @@
 //!
 //! There are two smaller models: [`ReplayViewer`] for `boxhop replay`, and [`FlockToy`] for `boxhop flock`.
 
-// No screen imports another. A screen returns a `Transition` to say where to go next, and `router.rs` makes that screen.
+// No screen imports another. A screen returns a `Transition` to say where to go next, and `router.rs` makes that
+// screen.
 
 mod app;
 mod campaign;

@@ -52,7 +52,8 @@ impl Notices {
         self.0.retain(|notice| notice.source != source);
     }
 
-    /// Removes the notices that have been shown for long enough. `uptime` is the number of ticks since the game started.
+    /// Removes the notices that have been shown for long enough. `uptime` is the number of ticks since the game
+    /// started.
     pub fn remove_expired(&mut self, uptime: u32) {
         self.0.retain(|notice| uptime - notice.added_at < NOTICE_TICKS);
     }

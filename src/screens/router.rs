@@ -1,8 +1,8 @@
-//! The only place that knows every screen. It passes input, ticks and drawing to the current screen, and carries out the
-//! [`Transition`]s that screens return.
+//! The only place that knows every screen. It passes input, ticks and drawing to the current screen, and carries out
+//! the [`Transition`]s that screens return.
 //!
-//! To add a screen, give it a variant of [`Screen`] and one of [`Transition`], and add an arm for it to `handle`, `tick`,
-//! `view`, `go_to` and `screen_name`.
+//! To add a screen, give it a variant of [`Screen`] and one of [`Transition`], and add an arm for it to `handle`,
+//! `tick`, `view`, `go_to` and `screen_name`.
 
 use std::sync::Arc;
 
@@ -235,8 +235,8 @@ impl Router {
         self.screens_underneath.push(previous);
     }
 
-    /// Leaves the level in play. A campaign level leads to the list of levels. A level that was opened by itself quits the
-    /// program, except in a browser, where there is nothing to quit to.
+    /// Leaves the level in play. A campaign level leads to the list of levels. A level that was opened by itself quits
+    /// the program, except in a browser, where there is nothing to quit to.
     fn leave_level(&mut self, context: &mut Context) {
         let Some(session) = &self.session else { return };
         context.remember_run(session.recording());
@@ -250,8 +250,8 @@ impl Router {
         }
     }
 
-    /// Swaps in a `level` whose files have just been saved. The current screen stays, with two exceptions: a win that no
-    /// longer holds goes back to play, and a tour of findings ends.
+    /// Swaps in a `level` whose files have just been saved. The current screen stays, with two exceptions: a win that
+    /// no longer holds goes back to play, and a tour of findings ends.
     pub fn reload_level(&mut self, level: Arc<Level>, context: &mut Context) {
         match (&mut self.session, &self.screen) {
             (Some(session), _) => session.reload(level, context),

@@ -7,13 +7,14 @@ use super::text_box::TextBox;
 use crate::engine::{Medium, Picture, Rect, Text, Viewport};
 use crate::rules::Badge;
 
-/// A badge's count is drawn as a row of small squares, called pips, if it goes up to at most this. Otherwise it is a number.
+/// A badge's count is drawn as a row of small squares, called pips, if it goes up to at most this. Otherwise it is a
+/// number.
 const MAX_PIPS: u32 = 10;
 /// A badge's text is cut off after this many characters.
 const MAX_TEXT_LENGTH: usize = 24;
 
-/// Draws `badges` in a column, starting below the line that counts coins and lives. Identical badges are drawn once, and the
-/// column takes up at most half of the screen's height.
+/// Draws `badges` in a column, starting below the line that counts coins and lives. Identical badges are drawn once,
+/// and the column takes up at most half of the screen's height.
 pub fn draw(picture: &mut Picture, badges: Vec<Badge>, viewport: Viewport) {
     let is_window = viewport.medium == Medium::Pixels;
     let margin = if is_window { 6.0 } else { 0.0 };

@@ -7,8 +7,8 @@
 //! 3. It notes any danger that is just outside the room, so that it can lean past the room's edge to show it.
 //! 4. If a part such as a director sets a focus, it glides there, and back again afterwards.
 //!
-//! Each frame, [`Camera::transform`] fits that to the screen. It chooses a zoom, keeps the view inside the room, and then moves
-//! the view if necessary so that the dangers, and above all the player, are in it.
+//! Each frame, [`Camera::transform`] fits that to the screen. It chooses a zoom, keeps the view inside the room, and
+//! then moves the view if necessary so that the dangers, and above all the player, are in it.
 
 use glam::{Vec2, vec2};
 
@@ -31,7 +31,8 @@ const DROP_ALLOWANCE: f32 = 12.0;
 const FALL_LOOK_AHEAD: i32 = 7 * TILE;
 /// The camera slows to a stop over this distance as it reaches the edge of a room.
 const EDGE_EASING: f32 = 24.0;
-/// The furthest that the camera can lag behind the player. If the player moves further than this in one tick, the camera cuts.
+/// The furthest that the camera can lag behind the player. If the player moves further than this in one tick, the
+/// camera cuts.
 const MAX_LAG: Vec2 = vec2(96.0, 80.0);
 /// The least space between the player and the edge of the screen, where there is text. It is in picture units.
 const SCREEN_MARGIN: f32 = 28.0;
@@ -56,7 +57,8 @@ pub struct Camera {
     last_guy_centre: Vec2,
     /// How far to the right of the player the camera is aiming. It is negative when the player is running left.
     look_ahead: f32,
-    /// The height that the camera aims at: the player's height when they last stood on the ground, give or take the allowances.
+    /// The height that the camera aims at: the player's height when they last stood on the ground, give or take the
+    /// allowances.
     ground_y: f32,
     /// The ticks left until the camera is all the way back from a focus.
     return_ticks_left: u32,
@@ -120,8 +122,8 @@ impl Camera {
         }
     }
 
-    /// Moves the camera on by one tick, to `state`. If the run `has_gone_back`, by a rewind or a respawn, the camera returns
-    /// from any focus at once instead of gliding.
+    /// Moves the camera on by one tick, to `state`. If the run `has_gone_back`, by a rewind or a respawn, the camera
+    /// returns from any focus at once instead of gliding.
     pub fn follow(&mut self, state: &GameState, has_gone_back: bool) {
         self.previous = self.current;
         if has_gone_back {
@@ -135,8 +137,8 @@ impl Camera {
         self.follow_focus(state, looked_at);
     }
 
-    /// Moves the follow point a step toward where the player is heading: ahead of a run, at the height of the ground during a
-    /// jump, and down toward the landing place in a fall.
+    /// Moves the follow point a step toward where the player is heading: ahead of a run, at the height of the ground
+    /// during a jump, and down toward the landing place in a fall.
     fn follow_guy(&mut self, state: &GameState) {
         let guy = state.guy();
         let centre = guy.body().rect().centre();
@@ -163,8 +165,8 @@ impl Camera {
         self.current.follow_point = (point + (target - point) * FOLLOW_RATE).clamp(centre - MAX_LAG, centre + MAX_LAG);
     }
 
-    /// Glides from `looked_at`, where the camera was at the last tick, toward the focus that a part has set. When there is no
-    /// focus, it blends back to following the player.
+    /// Glides from `looked_at`, where the camera was at the last tick, toward the focus that a part has set. When there
+    /// is no focus, it blends back to following the player.
     fn follow_focus(&mut self, state: &GameState, looked_at: Vec2) {
         if let Some(focus) = requested_focus(state) {
             self.previous.focus_point = looked_at;
@@ -195,8 +197,8 @@ impl Camera {
         self.current.slide_progress = (self.current.slide_progress + 1.0 / SLIDE_TICKS).min(1.0);
     }
 
-    /// Grows or shrinks the area that must be visible, toward covering the nearby dangers that the room's edge or an unfinished
-    /// slide would hide. It grows quickly and shrinks slowly.
+    /// Grows or shrinks the area that must be visible, toward covering the nearby dangers that the room's edge or an
+    /// unfinished slide would hide. It grows quickly and shrinks slowly.
     fn lean_toward_dangers(&mut self, state: &GameState) {
         let fully_shown_room = (self.current.slide_progress == 1.0).then_some(self.room);
         let guy_centre = state.guy().body().rect().centre();
@@ -214,8 +216,8 @@ impl Camera {
         area.max = approach(area.max, (wanted.max - guy_centre).max(Vec2::ZERO));
     }
 
-    /// Returns how far the camera is inside `room`: 1 for the current room, 0 for any other, and a value between those for both
-    /// rooms of a slide. `fraction` is how far the frame is from the previous tick to the current one.
+    /// Returns how far the camera is inside `room`: 1 for the current room, 0 for any other, and a value between those
+    /// for both rooms of a slide. `fraction` is how far the frame is from the previous tick to the current one.
     pub fn presence_in(&self, room: Area, fraction: f32) -> f32 {
         let progress = self.previous.interpolate(&self.current, fraction).slide_progress;
         let smoothed = progress * progress * (3.0 - 2.0 * progress);
@@ -229,8 +231,8 @@ impl Camera {
         presence
     }
 
-    /// Points the camera at `state`, which belongs to a level that has just been reloaded. There is no slide or glide, because
-    /// the game may be paused, with no ticks to animate in.
+    /// Points the camera at `state`, which belongs to a level that has just been reloaded. There is no slide or glide,
+    /// because the game may be paused, with no ticks to animate in.
     pub fn switch_level(&mut self, state: &GameState) {
         self.cut_if_guy_teleported(state);
         self.room = room_in_view(state);
@@ -242,8 +244,8 @@ impl Camera {
         self.previous = self.current;
     }
 
-    /// Recentres the camera at once if the player has moved a long way in one tick, as at a respawn. Gliding there would leave
-    /// the player off the screen for a while.
+    /// Recentres the camera at once if the player has moved a long way in one tick, as at a respawn. Gliding there
+    /// would leave the player off the screen for a while.
     fn cut_if_guy_teleported(&mut self, state: &GameState) {
         let guy_centre = state.guy().body().rect().centre();
         let has_teleported = (guy_centre - self.last_guy_centre).abs().cmpgt(MAX_LAG).any();
@@ -256,8 +258,8 @@ impl Camera {
         }
     }
 
-    /// Returns the transform from the level to a picture of size `viewport`, for a frame that is `fraction` of the way from the
-    /// previous tick to the current one. The view is offset by `shake`.
+    /// Returns the transform from the level to a picture of size `viewport`, for a frame that is `fraction` of the way
+    /// from the previous tick to the current one. The view is offset by `shake`.
     ///
     /// `guy` is where the player is drawn in that frame. It is always in view, unless a part has set a focus elsewhere.
     pub fn transform(
@@ -304,8 +306,8 @@ fn room_in_view(state: &GameState) -> Area {
     state.room_in_view().unwrap_or(state.level().terrain().bounds())
 }
 
-/// Returns the point that a part, such as a director, wants the camera to look at. If several do, the leftmost point is used, so
-/// that the order of the parts does not matter.
+/// Returns the point that a part, such as a director, wants the camera to look at. If several do, the leftmost point is
+/// used, so that the order of the parts does not matter.
 fn requested_focus(state: &GameState) -> Option<Vec2> {
     let points = state.active().iter().filter_map(|entity| (state.level().part(entity.id).appearance.focus)(entity));
     points.min_by_key(|point| point.to_array()).map(pixels)
@@ -313,8 +315,8 @@ fn requested_focus(state: &GameState) -> Option<Vec2> {
 
 /// Returns the area that must be on the screen for the player to be seen: the player's body, `guy`, plus a margin.
 ///
-/// The margin is cut off at the edges of `room`, and grows back as the player moves out across an edge. If the player's feet are
-/// not in any room, they are falling down a pit, and the area does not follow them below the room.
+/// The margin is cut off at the edges of `room`, and grows back as the player moves out across an edge. If the player's
+/// feet are not in any room, they are falling down a pit, and the area does not follow them below the room.
 fn area_around_guy(guy: Rect, room: Rect, are_feet_in_a_room: bool, viewport: Viewport, scale: Vec2) -> Rect {
     let guy = guy.moved(-room.min);
     let room_size = room.size();
@@ -335,8 +337,8 @@ fn area_around_guy(guy: Rect, room: Rect, are_feet_in_a_room: bool, viewport: Vi
     area.moved(room.min)
 }
 
-/// Moves the `centre` of a view as little as possible so that the view shows all of `wanted`. `half_view` is half of the view's
-/// size. If `wanted` is too large to fit, the view is centred on it.
+/// Moves the `centre` of a view as little as possible so that the view shows all of `wanted`. `half_view` is half of
+/// the view's size. If `wanted` is too large to fit, the view is centred on it.
 fn move_view_to_show(wanted: Rect, centre: Vec2, half_view: Vec2) -> Vec2 {
     let min_centre = (wanted.max - half_view).min(wanted.centre());
     let max_centre = (wanted.min + half_view).max(wanted.centre());
@@ -351,8 +353,9 @@ fn keep_view_inside(bounds: Rect, centre: Vec2, half_view: Vec2) -> Vec2 {
     bounds.min + vec2(x, y)
 }
 
-/// Limits the `centre` of a view, along one axis, so that the view stays between 0 and `length`. `half_view` is half of the
-/// view's size. A plain clamp would stop the camera with a jolt, so near the limit the result follows a parabola that levels out.
+/// Limits the `centre` of a view, along one axis, so that the view stays between 0 and `length`. `half_view` is half of
+/// the view's size. A plain clamp would stop the camera with a jolt, so near the limit the result follows a parabola
+/// that levels out.
 fn soft_clamp_view(centre: f32, half_view: f32, length: f32) -> f32 {
     let middle = length / 2.0;
     let max_distance = (middle - half_view).max(0.0);
@@ -375,7 +378,8 @@ fn zoom_for(room_size: Vec2, viewport: Viewport) -> Vec2 {
         Medium::Pixels if viewport.size.cmplt(Viewport::SMALLEST_WINDOW).any() => {
             Vec2::splat(if zoom_to_fit_with_margin >= 1.0 { 1.0 } else { 2.0 / 3.0 })
         }
-        // A room that fits is shown whole, as large as possible. A low or a narrow one is enlarged toward filling the screen.
+        // A room that fits is shown whole, as large as possible. A low or a narrow one is enlarged toward filling the
+        // screen.
         Medium::Pixels => {
             let zoom = if zoom_to_fit.min_element() >= 1.0 {
                 zoom_to_fit_with_margin.min(2.0)

@@ -11,8 +11,9 @@ const WARNING_TICKS: i32 = 30;
 /// However fast the player and a danger approach each other, the camera looks at most this far ahead.
 const MAX_LOOK_AHEAD: IVec2 = IVec2::splat(16 * TILE);
 
-/// Returns a box around the spikes and enemies that are near the player or approaching, and that the player has a line of sight
-/// to. Those inside `shown_room` are left out, because they are on the screen already. Returns `None` if there are none.
+/// Returns a box around the spikes and enemies that are near the player or approaching, and that the player has a line
+/// of sight to. Those inside `shown_room` are left out, because they are on the screen already. Returns `None` if there
+/// are none.
 pub fn dangers_near(state: &GameState, shown_room: Option<Area>) -> Option<Area> {
     let terrain = state.level().terrain();
     if terrain.rooms().is_empty() || !state.guy().is_playing() {
@@ -43,8 +44,8 @@ pub fn dangers_near(state: &GameState, shown_room: Option<Area>) -> Option<Area>
     dangers.into_iter().filter(is_in_sight).reduce(Area::union)
 }
 
-/// Returns the area in which a danger that moves by `danger_velocity` each tick deserves a warning. That is where it would come
-/// close to the player within [`WARNING_TICKS`], if both kept moving as they are.
+/// Returns the area in which a danger that moves by `danger_velocity` each tick deserves a warning. That is where it
+/// would come close to the player within [`WARNING_TICKS`], if both kept moving as they are.
 fn warning_zone(state: &GameState, danger_velocity: IVec2) -> Area {
     let guy = state.guy();
     let limited = |distance: IVec2| distance.clamp(-MAX_LOOK_AHEAD, MAX_LOOK_AHEAD);
@@ -55,8 +56,8 @@ fn warning_zone(state: &GameState, danger_velocity: IVec2) -> Area {
     guy.body().union(guy.body().moved(limited(relative_travel))).grown(NEAR_DISTANCE)
 }
 
-/// Guesses whether `entity` could hurt the player at the moment. It could if its kind is not declared harmless and it is moving.
-/// One that is standing still counts only if it is not solid and it glows, which a dead enemy does not.
+/// Guesses whether `entity` could hurt the player at the moment. It could if its kind is not declared harmless and it
+/// is moving. One that is standing still counts only if it is not solid and it glows, which a dead enemy does not.
 fn may_hurt(entity: &Entity, state: &GameState) -> bool {
     let part = state.level().part(entity.id);
     if part.declared.is_harmless || entity.id == state.guy().id {

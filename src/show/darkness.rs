@@ -25,7 +25,8 @@ struct Light {
 pub struct Lights(Vec<Light>);
 
 impl Lights {
-    /// Collects the glows that reach the `visible` area, placed `fraction` of the way from the previous tick to `state`.
+    /// Collects the glows that reach the `visible` area, placed `fraction` of the way from the previous tick to
+    /// `state`.
     pub fn new(state: &GameState, visible: Area, fraction: f32) -> Self {
         let mut lights = Vec::new();
         for entity in state.near_including_dormant(visible.grown(SEARCH_MARGIN)) {
@@ -38,10 +39,11 @@ impl Lights {
         Self(lights)
     }
 
-    /// Returns how dark it is at `point`, from 0 in full light to 1 in full darkness. A light is at full strength out to half of
-    /// its radius, and fades to nothing at 1.2 times its radius.
+    /// Returns how dark it is at `point`, from 0 in full light to 1 in full darkness. A light is at full strength out
+    /// to half of its radius, and fades to nothing at 1.2 times its radius.
     pub fn darkness_at(&self, point: Vec2) -> f32 {
-        // Distances are measured in radii, and stay squared until the nearest is known. Any value from 2 up is fully dark.
+        // Distances are measured in radii, and stay squared until the nearest is known. Any value from 2 up is fully
+        // dark.
         let mut nearest_squared = 2.0_f32;
         for light in &self.0 {
             nearest_squared = nearest_squared.min(point.distance_squared(light.centre) / (light.radius * light.radius));
@@ -49,8 +51,8 @@ impl Lights {
         ((nearest_squared.sqrt() - 0.5) / 0.7).clamp(0.0, 1.0)
     }
 
-    /// Covers the `visible` part of the level, given in level pixels, with translucent black squares that are darker further from
-    /// the lights. Neighbouring squares of the same shade are merged into one rectangle.
+    /// Covers the `visible` part of the level, given in level pixels, with translucent black squares that are darker
+    /// further from the lights. Neighbouring squares of the same shade are merged into one rectangle.
     pub fn draw_darkness(&self, picture: &mut Picture, visible: Rect) {
         let first = (visible.min / SQUARE_SIZE).floor().as_ivec2();
         let end = (visible.max / SQUARE_SIZE).ceil().as_ivec2();

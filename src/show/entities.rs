@@ -1,7 +1,7 @@
 //! Draws a level's entities, in level pixels.
 //!
-//! An entity's kind always draws it first. That drawing is then replaced if the level has a sprite sheet for the kind, or if the
-//! entity came from a map and has tiles of its own there.
+//! An entity's kind always draws it first. That drawing is then replaced if the level has a sprite sheet for the kind,
+//! or if the entity came from a map and has tiles of its own there.
 
 use glam::{IVec2, Vec2, uvec2, vec2};
 
@@ -13,11 +13,11 @@ use crate::rules::{Area, Entity, EntitySprites, GameState, Mode, Part, Pen, Rang
 /// An entity's drawing may reach this far beyond its body, so entities this far outside the view are drawn too.
 const DRAWING_MARGIN: IVec2 = IVec2::splat(12 * TILE);
 
-/// Draws the entities in or near the `visible` area, and the materials such as water there, `fraction` of the way from the
-/// previous tick to `state`. The returned pen holds the drawing, and also the entities' speech and badges.
+/// Draws the entities in or near the `visible` area, and the materials such as water there, `fraction` of the way from
+/// the previous tick to `state`. The returned pen holds the drawing, and also the entities' speech and badges.
 ///
-/// If the level `has_art` from a map, the player and the entities that have tiles are returned as separate pictures, because they
-/// go between the art's layers.
+/// If the level `has_art` from a map, the player and the entities that have tiles are returned as separate pictures,
+/// because they go between the art's layers.
 pub fn draw(state: &GameState, visible: Area, fraction: f32, has_art: bool) -> (Pen<'_>, EntityPictures) {
     let level = state.level();
     let nearby = visible.grown(DRAWING_MARGIN);
@@ -58,8 +58,8 @@ pub fn draw(state: &GameState, visible: Area, fraction: f32, has_art: bool) -> (
     (pen, between_layers)
 }
 
-/// Returns whether anything that `entity` draws could be in `area`. A part that keeps within a known range may draw all of that
-/// range, as a platform draws its track.
+/// Returns whether anything that `entity` draws could be in `area`. A part that keeps within a known range may draw all
+/// of that range, as a platform draws its track.
 fn may_be_visible(part: &Part, entity: &Entity, area: Area) -> bool {
     match part.declared.range {
         Range::Within(range) => range.overlaps(area),
@@ -68,7 +68,8 @@ fn may_be_visible(part: &Part, entity: &Entity, area: Area) -> bool {
     }
 }
 
-/// Lets each of the player's abilities draw itself. While the player is dead, their badges are kept but their shapes are not.
+/// Lets each of the player's abilities draw itself. While the player is dead, their badges are kept but their shapes
+/// are not.
 fn draw_abilities(state: &GameState, pen: &mut Pen) {
     let first_shape = pen.picture.shapes.len();
     for (ability, numbers) in state.abilities() {
@@ -81,7 +82,8 @@ fn draw_abilities(state: &GameState, pen: &mut Pen) {
     }
 }
 
-/// Lets each entity that has changed or is active add its badges to `pen`. An entity need not be in view to have a badge.
+/// Lets each entity that has changed or is active add its badges to `pen`. An entity need not be in view to have a
+/// badge.
 fn collect_badges(state: &GameState, pen: &mut Pen) {
     for entity in state.changed().chain(state.active()) {
         if let Some(add_badges) = &state.level().part(entity.id).appearance.hud {
@@ -90,8 +92,9 @@ fn collect_badges(state: &GameState, pen: &mut Pen) {
     }
 }
 
-/// Replaces what `entity`'s kind has drawn, which is everything in `pen` from `first_shape` on, with a frame of `sheet`. If the
-/// kind drew nothing, as for a collected coin, there is no sprite either, unless the sheet has frames for the entity's mode.
+/// Replaces what `entity`'s kind has drawn, which is everything in `pen` from `first_shape` on, with a frame of
+/// `sheet`. If the kind drew nothing, as for a collected coin, there is no sprite either, unless the sheet has frames
+/// for the entity's mode.
 fn replace_with_sprite(pen: &mut Pen, first_shape: usize, sheet: &SpriteSheet, entity: &Entity) {
     let was_drawn = pen.picture.shapes.len() > first_shape;
     pen.picture.shapes.truncate(first_shape);
@@ -105,8 +108,8 @@ fn replace_with_sprite(pen: &mut Pen, first_shape: usize, sheet: &SpriteSheet, e
     pen.picture.add_sprite(sprite);
 }
 
-/// Cuts the numbered `frame` out of `sheet`, and stands it on the middle of the bottom edge of `body`. One pixel of the sheet is
-/// one level pixel. The sprite is mirrored if `entity` faces left.
+/// Cuts the numbered `frame` out of `sheet`, and stands it on the middle of the bottom edge of `body`. One pixel of the
+/// sheet is one level pixel. The sprite is mirrored if `entity` faces left.
 fn sprite_for_frame(sheet: &SpriteSheet, frame: u32, entity: &Entity, body: Rect) -> Sprite {
     let frames_per_row = sheet.image.size.x / sheet.frame.x;
     let size = sheet.frame.as_vec2();
@@ -119,8 +122,9 @@ fn sprite_for_frame(sheet: &SpriteSheet, frame: u32, entity: &Entity, body: Rect
     }
 }
 
-/// Judges from what its kind has `drawn` whether `entity` is really there, as opposed to only a trace of it, such as a fading
-/// ring or the frame of an open door. It is there if it drew something opaque, or drew anything while in its initial mode.
+/// Judges from what its kind has `drawn` whether `entity` is really there, as opposed to only a trace of it, such as a
+/// fading ring or the frame of an open door. It is there if it drew something opaque, or drew anything while in its
+/// initial mode.
 fn is_present(part: &Part, entity: &Entity, drawn: &[Drawable]) -> bool {
     if entity.mode == Mode::TAKEN || drawn.is_empty() {
         return false;
@@ -129,8 +133,8 @@ fn is_present(part: &Part, entity: &Entity, drawn: &[Drawable]) -> bool {
     entity.mode == part.entity.mode || !drawn.iter().all(is_translucent)
 }
 
-/// Positions the `tiles` that `entity` has in its map at the entity's current place. The tiles of something that walks are
-/// mirrored when it has turned around.
+/// Positions the `tiles` that `entity` has in its map at the entity's current place. The tiles of something that walks
+/// are mirrored when it has turned around.
 fn map_tiles(tiles: &EntitySprites, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
     // The tiles' own area is preferred as the origin, because a platform may start partway along its track.
     let origin = if entity.size == tiles.area.size() { tiles.area } else { part.entity.body() }.rect();
@@ -144,13 +148,14 @@ fn map_tiles(tiles: &EntitySprites, part: &Part, entity: &Entity, pen: &Pen) -> 
     Decals { boxes, shift: pen.body(entity).min, clip: pen.state.level().terrain().bounds().rect(), mirrored }
 }
 
-/// Returns the time of the frame that `pen` is drawing, in milliseconds. It chooses the frames of a map's animated tiles.
+/// Returns the time of the frame that `pen` is drawing, in milliseconds. It chooses the frames of a map's animated
+/// tiles.
 pub fn animation_millis(pen: &Pen) -> u64 {
     (f64::from(pen.clock()) * 1000.0).round() as u64
 }
 
-/// Draws the boids that fly around entities. A hostile swarm is specks in the danger colour, and any other flock is twinkling
-/// fireflies.
+/// Draws the boids that fly around entities. A hostile swarm is specks in the danger colour, and any other flock is
+/// twinkling fireflies.
 pub fn draw_flocks(picture: &mut Picture, state: &GameState, view_state: &ViewState, fraction: f32) {
     let palette = state.level().spec().look.palette;
     let seconds = state.elapsed().as_secs_f32();

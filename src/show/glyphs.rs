@@ -58,8 +58,8 @@ pub fn draw(state: &GameState, view_state: &ViewState, transform: ViewTransform)
     canvas.picture
 }
 
-/// Returns the character and the colour of the terrain in `cell`. A material such as water has its own character, but spikes,
-/// ladders and slopes are shown in front of it.
+/// Returns the character and the colour of the terrain in `cell`. A material such as water has its own character, but
+/// spikes, ladders and slopes are shown in front of it.
 fn terrain_glyph(level: &Level, cell: IVec2) -> (char, Color) {
     let terrain = level.terrain();
     let palette = &level.spec().look.palette;
@@ -90,8 +90,8 @@ fn draw_flocks(canvas: &mut GlyphCanvas, level: &Level, view_state: &ViewState) 
     }
 }
 
-/// Iterates over the `visible` cells whose centres `area` covers. The cell that holds the area's own centre is always included, so
-/// that something smaller than a cell still shows.
+/// Iterates over the `visible` cells whose centres `area` covers. The cell that holds the area's own centre is always
+/// included, so that something smaller than a cell still shows.
 fn cells_covered(area: Area, visible: Area) -> impl Iterator<Item = IVec2> {
     let half_cell = Area::of_cell(IVec2::ZERO).centre();
     let centre_cell = cell_of(area.centre());
@@ -101,8 +101,9 @@ fn cells_covered(area: Area, visible: Area) -> impl Iterator<Item = IVec2> {
     Area::of_cell(first.max(first_visible)).union(Area::of_cell(last.min(last_visible))).cells()
 }
 
-/// Works out how `entity` should look as characters, by having its kind draw it on a scratch picture. Returns the part of its body
-/// that is drawn opaquely, and the most vivid colour there. Returns `None` for an entity that is hidden or fading.
+/// Works out how `entity` should look as characters, by having its kind draw it on a scratch picture. Returns the part
+/// of its body that is drawn opaquely, and the most vivid colour there. Returns `None` for an entity that is hidden or
+/// fading.
 fn opaque_area_and_color(entity: &Entity, state: &GameState) -> Option<(Area, Color)> {
     let mut pen = Pen::new(state, 1.0);
     (state.level().part(entity.id).appearance.draw)(entity, &mut pen);

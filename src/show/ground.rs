@@ -22,12 +22,14 @@ impl GroundStyle<'_> {
         self.resolution <= 1.0 && !self.palette.is_plain()
     }
 
-    /// Returns the thickness of the bright line on top of the ground: three pixels, or more if the screen could not show that.
+    /// Returns the thickness of the bright line on top of the ground: three pixels, or more if the screen could not
+    /// show that.
     pub fn edge_thickness(self) -> f32 {
         self.resolution.max(shapes::MIN_THICKNESS)
     }
 
-    /// Returns the width of the vertical strips that a slope is drawn with: the narrowest that shows, but at least one pixel.
+    /// Returns the width of the vertical strips that a slope is drawn with: the narrowest that shows, but at least one
+    /// pixel.
     pub fn strip_width(self) -> f32 {
         self.resolution.max(1.0)
     }
@@ -43,13 +45,15 @@ impl GroundStyle<'_> {
     }
 }
 
-/// Draws the tiles and slopes in the `visible` area. `resolution` is the smallest length that shows on the screen, in level pixels.
+/// Draws the tiles and slopes in the `visible` area. `resolution` is the smallest length that shows on the screen, in
+/// level pixels.
 pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, resolution: f32) -> Picture {
     draw_with_details(terrain, palette, visible, resolution, |_| true)
 }
 
-/// Draws the tiles and slopes in the `visible` area, but draws spikes, ladders, grass and other details only in the cells for which
-/// `has_details` is true. `resolution` is the smallest length that shows on the screen, in level pixels.
+/// Draws the tiles and slopes in the `visible` area, but draws spikes, ladders, grass and other details only in the
+/// cells for which `has_details` is true. `resolution` is the smallest length that shows on the screen, in level
+/// pixels.
 pub fn draw_with_details(
     terrain: &Terrain,
     palette: &Palette,
@@ -90,8 +94,8 @@ pub fn draw_with_details(
     picture
 }
 
-/// Returns whether `cell` is drawn as solid ground. Below the level, that is so under any solid or spiked cell of the bottom row,
-/// and everywhere if the level has a floor, so that the ground does not seem to float.
+/// Returns whether `cell` is drawn as solid ground. Below the level, that is so under any solid or spiked cell of the
+/// bottom row, and everywhere if the level has a floor, so that the ground does not seem to float.
 fn looks_solid(terrain: &Terrain, cell: IVec2) -> bool {
     let nearest_tile = terrain.get(cell.clamp(IVec2::ZERO, terrain.size() - 1));
     let is_below_level = cell.y >= terrain.size().y;
@@ -108,7 +112,8 @@ fn is_side_covered_by_shape(terrain: &Terrain, cell: IVec2, side: IVec2) -> bool
     terrain.touches_shape(probe, Tile::Solid)
 }
 
-/// Draws whatever `cell` has besides a plain fill: the texture of solid ground, or spikes, a ladder, one-way ground or decoration.
+/// Draws whatever `cell` has besides a plain fill: the texture of solid ground, or spikes, a ladder, one-way ground or
+/// decoration.
 fn draw_tile_details(picture: &mut Picture, terrain: &Terrain, cell: IVec2, style: GroundStyle) {
     let palette = style.palette;
     let rect = Area::of_cell(cell).rect();
@@ -156,7 +161,8 @@ fn draw_top_edges(
     });
 }
 
-/// Finds each unbroken run of `columns` in `row` for which `is_included` is true, and calls `on_run` with its area in level pixels.
+/// Finds each unbroken run of `columns` in `row` for which `is_included` is true, and calls `on_run` with its area in
+/// level pixels.
 pub fn for_each_run(
     columns: RangeInclusive<i32>,
     row: i32,
@@ -178,8 +184,9 @@ pub fn for_each_run(
     }
 }
 
-/// Decorates a solid `cell`. Each open side gets a rim. An open top gets a fringe and sometimes a tuft of grass, and a cell that is
-/// covered from above sometimes gets a fleck. The random choices depend only on the cell, so they never change.
+/// Decorates a solid `cell`. Each open side gets a rim. An open top gets a fringe and sometimes a tuft of grass, and a
+/// cell that is covered from above sometimes gets a fleck. The random choices depend only on the cell, so they never
+/// change.
 fn draw_stone_texture(picture: &mut Picture, terrain: &Terrain, cell: IVec2, style: GroundStyle) {
     let palette = style.palette;
     let rim = style.rim_color();
@@ -212,7 +219,8 @@ fn draw_stone_texture(picture: &mut Picture, terrain: &Terrain, cell: IVec2, sty
     }
 }
 
-/// Draws spikes in `cell` that point in `direction`. They are two stepped teeth, or a bar with one point if the screen is coarse.
+/// Draws spikes in `cell` that point in `direction`. They are two stepped teeth, or a bar with one point if the screen
+/// is coarse.
 fn draw_spikes(picture: &mut Picture, cell: Rect, direction: Vec2, style: GroundStyle) {
     let color = style.palette.danger;
     let base_centre = cell.centre() - direction * (TILE_PIXELS / 2.0);

@@ -12,7 +12,8 @@ const LETHAL: Color = Color::hex(0xffffff);
 const WALKABLE_SLOPE: Color = Color::hex(0x50c8ff);
 const STEEP_SLOPE: Color = Color::hex(0xff9040);
 const JUMP_ARC: Color = Color::hex(0xffe040);
-/// The thickness of every line, in picture units. A thinner line would lose pixels on a screen with one pixel to a unit.
+/// The thickness of every line, in picture units. A thinner line would lose pixels on a screen with one pixel to a
+/// unit.
 const LINE_WIDTH: f32 = 1.0;
 /// The heights above an entity at which its label may go, in order of preference.
 const LABEL_HEIGHTS: [f32; 3] = [7.0, 17.0, 27.0];
@@ -31,8 +32,8 @@ pub fn draw(picture: &mut Picture, state: &GameState, view_state: &ViewState, tr
     text_box.draw_avoiding(picture, bottom_left, Vec2::Y, &AvoidedArea::touch_controls(&view_state.touch_controls));
 }
 
-/// Outlines the lethal part of each spike tile. In a window it also outlines each slope, in a colour that shows whether it is
-/// lethal, too steep to stand on, or walkable.
+/// Outlines the lethal part of each spike tile. In a window it also outlines each slope, in a colour that shows whether
+/// it is lethal, too steep to stand on, or walkable.
 fn draw_terrain_outlines(picture: &mut Picture, terrain: &Terrain, transform: ViewTransform) {
     let visible = transform.visible_area();
     for cell in visible.cells().filter(|&cell| terrain.get(cell) == Tile::Spikes) {
@@ -55,8 +56,8 @@ fn draw_terrain_outlines(picture: &mut Picture, terrain: &Terrain, transform: Vi
     picture.add_transformed(outlines, transform.scale.x, transform.offset);
 }
 
-/// Outlines the body of each visible entity. In a window, each entity but the player also gets a label with its mode and speed. A
-/// label moves up if another is in its place, and is left out if there is no room.
+/// Outlines the body of each visible entity. In a window, each entity but the player also gets a label with its mode
+/// and speed. A label moves up if another is in its place, and is left out if there is no room.
 fn draw_entity_hitboxes(picture: &mut Picture, state: &GameState, transform: ViewTransform) {
     let visible = transform.visible_area();
     let mut label_areas: Vec<Rect> = Vec::new();
@@ -87,8 +88,8 @@ fn mode_and_speed(entity: &Entity, state: &GameState) -> String {
     if speed == 0.0 { mode } else { format!("{mode} {speed:.1}") }
 }
 
-/// Formats the numbers about the player: their mode, their position in tiles, their velocity in tiles a second, the numbers that
-/// their abilities keep, and the height and length of the last jump, whose path is `jump_arc`.
+/// Formats the numbers about the player: their mode, their position in tiles, their velocity in tiles a second, the
+/// numbers that their abilities keep, and the height and length of the last jump, whose path is `jump_arc`.
 fn player_readout(state: &GameState, jump_arc: &[Vec2]) -> Vec<String> {
     let guy = state.guy();
     let ticks_per_second = f64::from(state.level().tuning().ticks_per_second);

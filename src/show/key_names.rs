@@ -1,4 +1,5 @@
-//! Lets a level's text name a key by its action: a sign says `{jump}`, and the player reads the key that they use for jumping.
+//! Lets a level's text name a key by its action: a sign says `{jump}`, and the player reads the key that they use for
+//! jumping.
 
 use crate::engine::KeyboardLayout;
 use crate::format::saves::{Action, Bindings};

@@ -22,7 +22,8 @@ pub fn draw(visible: Area, pen: &mut Pen) {
     }
 }
 
-/// Draws the material of one `cell`, if it has one. The material is told whether the cell is its top, as at the surface of water.
+/// Draws the material of one `cell`, if it has one. The material is told whether the cell is its top, as at the surface
+/// of water.
 fn draw_in_cell(cell: IVec2, pen: &mut Pen) {
     let level = pen.state.level();
     let terrain = level.terrain();
@@ -40,8 +41,8 @@ fn draw_in_cell(cell: IVec2, pen: &mut Pen) {
     }
 }
 
-/// Draws the material of a sloping `shape`, if it has one. A material only knows how to draw a level cell, so that drawing is cut
-/// into strips one pixel wide, and each strip is moved up or down to the slope's surface.
+/// Draws the material of a sloping `shape`, if it has one. A material only knows how to draw a level cell, so that
+/// drawing is cut into strips one pixel wide, and each strip is moved up or down to the slope's surface.
 fn draw_along_shape(shape: &Shape, visible: Area, pen: &mut Pen) {
     let Some(material) = pen.state.level().material(shape.material) else { return };
     let first_column = shape.extreme_x(-1, visible).div_euclid(TILE);

@@ -1,9 +1,11 @@
 //! Turns game states into pictures and sounds. Nothing here is ever read back by the rules.
 //!
-//! [`view`] draws what the player sees, using a [`ViewState`] for the camera and the sparks. [`overview`] draws a whole level.
+//! [`view`] draws what the player sees, using a [`ViewState`] for the camera and the sparks. [`overview`] draws a whole
+//! level.
 //!
-//! Three units of length are used. The rules measure in whole *units*, of which there are 256 to a pixel. Levels are drawn in
-//! *level pixels*, of which there are 16 to a tile. A [`ViewTransform`] converts those to the *picture units* of the screen.
+//! Three units of length are used. The rules measure in whole *units*, of which there are 256 to a pixel. Levels are
+//! drawn in *level pixels*, of which there are 16 to a tile. A [`ViewTransform`] converts those to the *picture units*
+//! of the screen.
 
 mod art;
 mod badges;

@@ -23,7 +23,8 @@ pub fn cover_gaps_between_rooms(picture: &mut Picture, level: &Level, transform:
     }
 }
 
-/// Dims each visible room of `level`. `brightness_of` is given a room's area, and returns 1 for no dimming or 0 for the most.
+/// Dims each visible room of `level`. `brightness_of` is given a room's area, and returns 1 for no dimming or 0 for the
+/// most.
 pub fn dim_rooms(picture: &mut Picture, level: &Level, transform: ViewTransform, brightness_of: impl Fn(Area) -> f32) {
     let visible = transform.visible_area();
     for room in level.terrain().rooms().iter().filter(|room| room.area.overlaps(visible)) {

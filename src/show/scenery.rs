@@ -1,4 +1,5 @@
-//! Draws what is behind a level: its own backdrop, or a sky and two ranges of hills that scroll more slowly than the ground.
+//! Draws what is behind a level: its own backdrop, or a sky and two ranges of hills that scroll more slowly than the
+//! ground.
 
 use glam::{UVec2, Vec2, vec2};
 
@@ -35,8 +36,9 @@ const FAR_HILLS: HillRange =
 const NEAR_HILLS: HillRange =
     HillRange { noise_stream: 1, parallax: 0.35, column_width: 34.0, max_height: 0.46, darkness: 0.48 };
 
-/// Draws the background of a level: its backdrop image or its map's background colour if it has one, and otherwise a sky with hills.
-/// `scroll` is how far the view is to the right of and above the level's bottom left corner, in picture units.
+/// Draws the background of a level: its backdrop image or its map's background colour if it has one, and otherwise a
+/// sky with hills. `scroll` is how far the view is to the right of and above the level's bottom left corner, in picture
+/// units.
 pub fn draw(look: &Look, viewport: Viewport, scroll: Vec2) -> Picture {
     let palette = &look.palette;
     let screen = viewport.size;
@@ -60,8 +62,8 @@ pub fn draw(look: &Look, viewport: Viewport, scroll: Vec2) -> Picture {
         draw_hills(&mut picture, palette, screen, scroll, &FAR_HILLS);
         draw_hills(&mut picture, palette, screen, scroll, &NEAR_HILLS);
     } else if !palette.is_plain() && viewport.medium == Medium::Blocks {
-        // A terminal's scenery does not scroll, so it never has to be sent again. Its sky is lighter, so that the ground stands out
-        // even in 256 colours.
+        // A terminal's scenery does not scroll, so it never has to be sent again. Its sky is lighter, so that the
+        // ground stands out even in 256 colours.
         let sky = palette.sky.mix(palette.horizon, 0.35);
         picture.background = sky;
         draw_hills(&mut picture, &Palette { sky, horizon: sky, ..*palette }, screen, Vec2::ZERO, &FAR_HILLS);
@@ -69,8 +71,8 @@ pub fn draw(look: &Look, viewport: Viewport, scroll: Vec2) -> Picture {
     picture
 }
 
-/// Returns the background colour of the first room of a level's map, blended over the palette's sky to make it opaque. Returns `None`
-/// if the map's art is not shown or has no background colour.
+/// Returns the background colour of the first room of a level's map, blended over the palette's sky to make it opaque.
+/// Returns `None` if the map's art is not shown or has no background colour.
 fn map_background(look: &Look, medium: Medium) -> Option<Color> {
     let color = look.art.rooms.first()?.background;
     let Color([.., alpha]) = color;
@@ -81,9 +83,11 @@ fn map_background(look: &Look, medium: Medium) -> Option<Color> {
     Some(Color([red, green, blue, u8::MAX]))
 }
 
-/// Fills a screen of size `screen` with bands that fade from the sky's colour at the top to the horizon's colour lower down.
+/// Fills a screen of size `screen` with bands that fade from the sky's colour at the top to the horizon's colour lower
+/// down.
 fn draw_sky_gradient(picture: &mut Picture, palette: &Palette, screen: Vec2) {
-    // Two neighbouring bands must compute their shared edge in the same way, or rounding could leave a gap between them.
+    // Two neighbouring bands must compute their shared edge in the same way, or rounding could leave a gap between
+    // them.
     let top_of = |band: u32| screen.y * band as f32 / SKY_BANDS as f32;
     // The first band is the picture's background.
     for band in 1..SKY_BANDS {
@@ -93,7 +97,8 @@ fn draw_sky_gradient(picture: &mut Picture, palette: &Palette, screen: Vec2) {
     }
 }
 
-/// Scatters a few clouds over the upper half of a bright sky, or many stars over a dark one. They drift slowly with `scroll`.
+/// Scatters a few clouds over the upper half of a bright sky, or many stars over a dark one. They drift slowly with
+/// `scroll`.
 fn draw_clouds_or_stars(picture: &mut Picture, palette: &Palette, screen: Vec2, scroll: Vec2) {
     let Color([red, green, blue, _]) = palette.sky;
     let is_day = u32::from(red) + u32::from(green) + u32::from(blue) > DAYLIGHT_THRESHOLD;
@@ -116,7 +121,8 @@ fn draw_clouds_or_stars(picture: &mut Picture, palette: &Palette, screen: Vec2, 
     }
 }
 
-/// Draws a sun or moon with a halo near the top right of the screen. It is round, so that it is not mistaken for a goal.
+/// Draws a sun or moon with a halo near the top right of the screen. It is round, so that it is not mistaken for a
+/// goal.
 fn draw_sun(picture: &mut Picture, palette: &Palette, screen: Vec2) {
     let centre = vec2(screen.x * 0.86, screen.y * 0.27);
     let color = palette.horizon.mix(palette.guy, 0.55);
@@ -130,8 +136,8 @@ fn draw_sun(picture: &mut Picture, palette: &Palette, screen: Vec2) {
     }
 }
 
-/// Draws one range of `hills` along the bottom of the screen, as columns whose heights rise and fall slowly, with a little roughness.
-/// The hills move left as the view `scroll`s right, and sink as it scrolls up.
+/// Draws one range of `hills` along the bottom of the screen, as columns whose heights rise and fall slowly, with a
+/// little roughness. The hills move left as the view `scroll`s right, and sink as it scrolls up.
 fn draw_hills(picture: &mut Picture, palette: &Palette, screen: Vec2, scroll: Vec2, hills: &HillRange) {
     let color = palette.horizon.mix(palette.sky, 0.45).mix(palette.ground, hills.darkness);
     let shift = scroll * hills.parallax;

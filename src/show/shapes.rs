@@ -1,5 +1,6 @@
-//! Draws slopes and other terrain that does not follow the grid. A picture has only rectangles, so each shape is drawn as a row of
-//! narrow vertical strips. Floating-point lengths are in level pixels, and whole numbers are in the rules' units.
+//! Draws slopes and other terrain that does not follow the grid. A picture has only rectangles, so each shape is drawn
+//! as a row of narrow vertical strips. Floating-point lengths are in level pixels, and whole numbers are in the rules'
+//! units.
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 use rustc_hash::FxHashSet;
@@ -21,8 +22,8 @@ pub fn visible_shapes(terrain: &Terrain, visible: Area) -> Vec<Shape> {
     terrain.shapes_near(visible.grown(IVec2::splat(TILE))).copied().filter(|&shape| seen.insert(shape)).collect()
 }
 
-/// Cuts the part of `shape` that is in the `visible` area into vertical strips that are `width` pixels wide. Each strip has the
-/// top and the bottom that the shape has at the strip's middle.
+/// Cuts the part of `shape` that is in the `visible` area into vertical strips that are `width` pixels wide. Each strip
+/// has the top and the bottom that the shape has at the strip's middle.
 pub fn vertical_strips(shape: &Shape, visible: Area, width: f32) -> impl Iterator<Item = Area> {
     let width = (width * PIXEL as f32) as i32;
     let left = shape.extreme_x(-1, visible);
@@ -38,8 +39,8 @@ pub fn vertical_strips(shape: &Shape, visible: Area, width: f32) -> impl Iterato
     })
 }
 
-/// Fills the inside of a solid or spiked `shape`. One that touches the bottom of the level is extended down to the bottom of the
-/// `visible` area, as the tiles there are.
+/// Fills the inside of a solid or spiked `shape`. One that touches the bottom of the level is extended down to the
+/// bottom of the `visible` area, as the tiles there are.
 pub fn fill_shape(picture: &mut Picture, shape: &Shape, terrain: &Terrain, style: GroundStyle, visible: Area) {
     if shape.tile == Tile::OneWay {
         return;
@@ -67,8 +68,8 @@ pub fn fill_shape(picture: &mut Picture, shape: &Shape, terrain: &Terrain, style
     }
 }
 
-/// Draws the edges of `shape` where they are open to the air: a bright line along its top and a dim rim on its other sides. A
-/// spiked shape gets teeth instead.
+/// Draws the edges of `shape` where they are open to the air: a bright line along its top and a dim rim on its other
+/// sides. A spiked shape gets teeth instead.
 pub fn draw_edges(picture: &mut Picture, shape: &Shape, terrain: &Terrain, style: GroundStyle, visible: Area) {
     if shape.tile == Tile::Solid && style.has_fine_detail() {
         draw_side_rim(picture, shape, -1, terrain, style, visible);
@@ -100,7 +101,8 @@ fn band(strip: Area, depth: f32, height: f32) -> Rect {
     Rect::new(rect.min.x, rect.min.y + depth, rect.size().x, height)
 }
 
-/// Draws a rim down the left (`side` is -1) or right (`side` is 1) end of a solid `shape`, wherever that end is open to the air.
+/// Draws a rim down the left (`side` is -1) or right (`side` is 1) end of a solid `shape`, wherever that end is open to
+/// the air.
 fn draw_side_rim(
     picture: &mut Picture,
     shape: &Shape,
@@ -124,8 +126,8 @@ fn draw_side_rim(
     }
 }
 
-/// Draws the top and bottom edges of one `strip` of a solid `shape`, where they are open to the air. A top that is too steep to
-/// stand on gets no bright line.
+/// Draws the top and bottom edges of one `strip` of a solid `shape`, where they are open to the air. A top that is too
+/// steep to stand on gets no bright line.
 fn draw_solid_edges(picture: &mut Picture, shape: &Shape, strip: Area, terrain: &Terrain, style: GroundStyle) {
     let rect = strip.rect();
     let is_line = shape.top == shape.bottom;
@@ -150,7 +152,8 @@ fn draw_solid_edges(picture: &mut Picture, shape: &Shape, strip: Area, terrain: 
     }
 }
 
-/// Draws one `strip` of a one-way slope to match one-way tiles: a bright line, over a dimmer one that has a gap between tiles.
+/// Draws one `strip` of a one-way slope to match one-way tiles: a bright line, over a dimmer one that has a gap between
+/// tiles.
 fn draw_one_way_edge(picture: &mut Picture, strip: Area, style: GroundStyle) {
     picture.fill(band(strip, 0.0, style.edge_thickness()), style.palette.edge);
     let pixel_in_tile = (strip.centre().x / PIXEL).rem_euclid(16);
@@ -159,7 +162,8 @@ fn draw_one_way_edge(picture: &mut Picture, strip: Area, style: GroundStyle) {
     }
 }
 
-/// Draws one `strip` of the teeth of a spiked shape. They hang inward from its top, so that nothing is drawn where it is harmless.
+/// Draws one `strip` of the teeth of a spiked shape. They hang inward from its top, so that nothing is drawn where it
+/// is harmless.
 fn draw_teeth(picture: &mut Picture, strip: Area, style: GroundStyle) {
     let tooth_length = [2.0, 4.0, 6.0, 4.0][(strip.centre().x / PIXEL).rem_euclid(4) as usize];
     let tooth = band(strip, 0.0, if style.has_fine_detail() { tooth_length } else { style.edge_thickness() });

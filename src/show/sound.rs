@@ -42,7 +42,8 @@ pub fn synthesize_cue(cue: Cue) -> Arc<[f32]> {
     samples.into()
 }
 
-/// Makes the mono samples of one note of a tune, at [`Effect::SAMPLE_RATE`]. A pitched note rings on a little into the next one.
+/// Makes the mono samples of one note of a tune, at [`Effect::SAMPLE_RATE`]. A pitched note rings on a little into the
+/// next one.
 pub fn synthesize_tone(tone: Tone) -> Arc<[f32]> {
     let ring_millis = if tone.wave == Waveform::Hiss { 0 } else { RING_MILLIS };
     // Keys are MIDI note numbers: 69 is the A at 440 Hz, and twelve keys make an octave.
@@ -52,8 +53,8 @@ pub fn synthesize_tone(tone: Tone) -> Arc<[f32]> {
     samples.into()
 }
 
-/// Returns how loud `cue` is when `entity` makes it, from 0 to 1. A local cue fades with its distance from the player. Any other cue
-/// is at full volume everywhere.
+/// Returns how loud `cue` is when `entity` makes it, from 0 to 1. A local cue fades with its distance from the player.
+/// Any other cue is at full volume everywhere.
 pub fn loudness(cue: Cue, entity: &Entity, state: &GameState) -> f32 {
     if !cue.is_local {
         return 1.0;
@@ -68,8 +69,8 @@ fn sample_count(millis: u16) -> usize {
     usize::from(millis) * Effect::SAMPLE_RATE as usize / 1000
 }
 
-/// Adds one note to `samples`, lasting for all of them. Its pitch glides from `start_hertz` to `end_hertz`. Its volume rises quickly,
-/// and then dies away to nothing at the end.
+/// Adds one note to `samples`, lasting for all of them. Its pitch glides from `start_hertz` to `end_hertz`. Its volume
+/// rises quickly, and then dies away to nothing at the end.
 fn add_note(samples: &mut [f32], waveform: Waveform, start_hertz: f32, end_hertz: f32, volume_percent: u8) {
     let sample_rate = Effect::SAMPLE_RATE as f32;
     let length = samples.len() as f32;

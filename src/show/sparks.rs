@@ -1,4 +1,5 @@
-//! Particles of sparks and dust, kept in the entity-component store. Lengths are in level pixels, and times are in ticks.
+//! Particles of sparks and dust, kept in the entity-component store. Lengths are in level pixels, and times are in
+//! ticks.
 
 use std::f32::consts::TAU;
 
@@ -67,8 +68,8 @@ pub struct Sparks {
 }
 
 impl Sparks {
-    /// Moves and ages every particle by one tick. It then adds the bursts of the `cues` that led to `state`, and dust behind a running
-    /// player. A level with the plain palette gets no particles.
+    /// Moves and ages every particle by one tick. It then adds the bursts of the `cues` that led to `state`, and dust
+    /// behind a running player. A level with the plain palette gets no particles.
     pub fn step(&mut self, state: &GameState, cues: &[(Cue, Entity)]) {
         let world = &mut self.world;
         world.cmap(|(Velocity(velocity), style): (_, ParticleStyle)| {
@@ -94,8 +95,8 @@ impl Sparks {
         }
     }
 
-    /// Adds the particles of one `burst`. Sparks fly in all directions from the centre of `source`, and dust spreads sideways and a
-    /// little upward from its feet. `tick` seeds the random variation.
+    /// Adds the particles of one `burst`. Sparks fly in all directions from the centre of `source`, and dust spreads
+    /// sideways and a little upward from its feet. `tick` seeds the random variation.
     fn spawn_burst(&mut self, burst: Burst, palette: &Palette, source: &Entity, tick: u32) {
         let is_dust = burst.hue.is_none();
         let max_speed = f32::from(burst.speed) / 10.0;
@@ -129,7 +130,8 @@ impl Sparks {
         }
     }
 
-    /// Adds the particles to `picture`, `fraction` of the way from the previous tick to the current one. They shrink as they age.
+    /// Adds the particles to `picture`, `fraction` of the way from the previous tick to the current one. They shrink as
+    /// they age.
     pub fn draw(&self, picture: Picture, fraction: f32) -> Picture {
         self.world.fold_draw(picture, |picture, particle: (Position, Velocity, Lifetime, ParticleStyle)| {
             let (Position(position), Velocity(velocity), lifetime, style) = particle;

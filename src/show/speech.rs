@@ -9,11 +9,12 @@ use crate::rules::{GameState, Speech, TICKS_PER_SECOND};
 
 /// How far above the ground the player's head gets in a normal jump, in level pixels.
 const JUMP_HEADROOM: f32 = 68.0;
-/// A text that is too long for one box is shown a page at a time. Each page stays for this many ticks for each of its lines.
+/// A text that is too long for one box is shown a page at a time. Each page stays for this many ticks for each of its
+/// lines.
 const TICKS_PER_LINE: u32 = 3 * TICKS_PER_SECOND / 2;
 
-/// Draws one piece of `speech`, either above its speaker or near the top of the screen. Three widths of box are tried, and the one
-/// that covers least of what matters is used.
+/// Draws one piece of `speech`, either above its speaker or near the top of the screen. Three widths of box are tried,
+/// and the one that covers least of what matters is used.
 pub fn draw(
     picture: &mut Picture,
     speech: &Speech,
@@ -53,8 +54,9 @@ pub fn draw(
     }
 }
 
-/// Lists the parts of the screen that a box of speech should not cover. From the most important to the least, they are the player,
-/// the touch controls, other boxes, the height that the player jumps through, the counters at the top, and the screen's sides.
+/// Lists the parts of the screen that a box of speech should not cover. From the most important to the least, they are
+/// the player, the touch controls, other boxes, the height that the player jumps through, the counters at the top, and
+/// the screen's sides.
 fn areas_to_avoid(
     picture: &Picture,
     state: &GameState,

@@ -5,11 +5,12 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::engine::{Color, Drawable, Medium, Picture, Rect, Text, Viewport, printable};
 
-/// The dark background of a text box, which keeps its text readable over any picture. [`text_boxes_in`] recognises boxes by
-/// this colour.
+/// The dark background of a text box, which keeps its text readable over any picture. [`text_boxes_in`] recognises
+/// boxes by this colour.
 pub const BOX_BACKGROUND: Color = Color([10, 12, 22, 215]);
 
-/// The most existing boxes that a new box tries to avoid. Placing a box takes time cubic in the number of areas to avoid.
+/// The most existing boxes that a new box tries to avoid. Placing a box takes time cubic in the number of areas to
+/// avoid.
 const MAX_AVOIDED_BOXES: usize = 12;
 /// A paragraph is cut off after this many bytes, since no screen could show more.
 const MAX_PARAGRAPH_BYTES: usize = 4096;
@@ -110,8 +111,8 @@ impl TextBox {
         self.lines.len()
     }
 
-    /// Splits a box of more than `max_lines` into pages, and keeps only the page at `page_index`, with a last line such as
-    /// "(2/3)". An index past the last page wraps around to the first. A shorter box is returned unchanged.
+    /// Splits a box of more than `max_lines` into pages, and keeps only the page at `page_index`, with a last line such
+    /// as "(2/3)". An index past the last page wraps around to the first. A shorter box is returned unchanged.
     pub fn page(mut self, max_lines: usize, page_index: usize) -> Self {
         if self.lines.len() <= max_lines {
             return self;
@@ -150,7 +151,8 @@ impl TextBox {
 
     /// Returns the box's area when its `anchor` is at `point`, moved if necessary to stay on the screen.
     ///
-    /// The anchor is a fraction of the box's size: `(0, 0)` is its top left corner, and `(0.5, 1)` is its bottom centre.
+    /// The anchor is a fraction of the box's size: `(0, 0)` is its top left corner, and `(0.5, 1)` is its bottom
+    /// centre.
     pub fn area(&self, point: Vec2, anchor: Vec2) -> Rect {
         let size = self.size();
         let grid = self.metrics().grid;
@@ -159,8 +161,8 @@ impl TextBox {
         Rect { min: corner, max: corner + size }
     }
 
-    /// Finds the position at which the box covers least of the `avoided` areas. Among equally good positions, it chooses
-    /// the nearest to the preferred one, which has the box's `anchor` at `point`.
+    /// Finds the position at which the box covers least of the `avoided` areas. Among equally good positions, it
+    /// chooses the nearest to the preferred one, which has the box's `anchor` at `point`.
     pub fn best_position(&self, point: Vec2, anchor: Vec2, avoided: &[AvoidedArea]) -> BoxPosition {
         let preferred = BoxPosition::new(self.area(point, anchor), avoided);
         if preferred.cost == 0.0 {

@@ -54,8 +54,9 @@ pub fn view(state: &GameState, view_state: &ViewState, viewport: Viewport, fract
     picture
 }
 
-/// Draws the scenery, and over it either the art of the level's map or its terrain in boxhop's own style. `between_layers` holds the
-/// entities that go between the layers of the art, and `millis` is the time for animated tiles.
+/// Draws the scenery, and over it either the art of the level's map or its terrain in boxhop's own style.
+/// `between_layers` holds the entities that go between the layers of the art, and `millis` is the time for animated
+/// tiles.
 fn draw_scenery_and_terrain(
     level: &Level,
     between_layers: EntityPictures,
@@ -76,7 +77,8 @@ fn draw_scenery_and_terrain(
     picture
 }
 
-/// Draws a level's terrain. The space beyond its left, top and right edges is filled in like ground, since those edges stop the player.
+/// Draws a level's terrain. The space beyond its left, top and right edges is filled in like ground, since those edges
+/// stop the player.
 fn draw_terrain_and_walls(picture: &mut Picture, level: &Level, transform: ViewTransform) {
     let palette = &level.spec().look.palette;
     let resolution = if transform.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / transform.scale.x };
@@ -92,8 +94,8 @@ fn draw_terrain_and_walls(picture: &mut Picture, level: &Level, transform: ViewT
 
 /// Draws the whole level of `state` as one picture, in level pixels.
 ///
-/// Returns the picture, the size of the image to paint it on, and the scale to paint it at. A small level is enlarged, and a huge one
-/// is reduced to keep the image within 16 million pixels.
+/// Returns the picture, the size of the image to paint it on, and the scale to paint it at. A small level is enlarged,
+/// and a huge one is reduced to keep the image within 16 million pixels.
 pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
     let level = state.level();
     let look = &level.spec().look;

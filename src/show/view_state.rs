@@ -26,7 +26,8 @@ const TOUCH_CONTROL_MARGIN: f32 = 12.0;
 /// The least space between the player and the top of a touch screen, where the counters are, in picture units.
 const TOP_MARGIN: f32 = 28.0;
 
-/// The camera and the visual effects of one run. It affects nothing in the game, and is not part of any replay or checksum.
+/// The camera and the visual effects of one run. It affects nothing in the game, and is not part of any replay or
+/// checksum.
 ///
 /// Call [`update`](Self::update) after each tick, and pass it to [`view`](super::view) to draw a frame.
 ///
@@ -61,7 +62,8 @@ pub struct ViewState {
     was_grounded: bool,
     was_dead: bool,
     last_tick: u32,
-    /// The number of ticks by which the last update moved the run: 1 in play, 0 when it stands still, and negative in a rewind.
+    /// The number of ticks by which the last update moved the run: 1 in play, 0 when it stands still, and negative in a
+    /// rewind.
     ticks_moved: f32,
 }
 
@@ -94,8 +96,8 @@ impl ViewState {
         view_state
     }
 
-    /// Advances the camera and the effects by one tick, to `state`. `cues` are the events of the step that led to that state. During
-    /// a rewind, `state` may be earlier than the last one.
+    /// Advances the camera and the effects by one tick, to `state`. `cues` are the events of the step that led to that
+    /// state. During a rewind, `state` may be earlier than the last one.
     pub fn update(&mut self, state: &GameState, cues: &[(Cue, Entity)]) {
         self.ticks_moved = (state.tick() as f32 - self.last_tick as f32).clamp(-3.0, 1.0);
         self.last_tick = state.tick();
@@ -113,8 +115,8 @@ impl ViewState {
         }
     }
 
-    /// Switches to `state`, which belongs to a new version of the level. The camera stays where it is if it can. The flocks are made
-    /// again, because the new level's entities have other identities.
+    /// Switches to `state`, which belongs to a new version of the level. The camera stays where it is if it can. The
+    /// flocks are made again, because the new level's entities have other identities.
     pub fn switch_level(&mut self, state: &GameState) {
         self.last_tick = state.tick();
         self.ticks_moved = 0.0;
@@ -123,10 +125,12 @@ impl ViewState {
         self.update_flocks(state, FLOCK_RANGE);
     }
 
-    /// Returns the transform from the level to a picture of size `viewport`, for a frame that is `fraction` of the way from the
-    /// previous tick to `state`. It includes any screen shake, and keeps the player out from under the touch controls.
+    /// Returns the transform from the level to a picture of size `viewport`, for a frame that is `fraction` of the way
+    /// from the previous tick to `state`. It includes any screen shake, and keeps the player out from under the touch
+    /// controls.
     pub fn transform(&self, state: &GameState, viewport: Viewport, fraction: f32) -> ViewTransform {
-        // As the jolt fades, the sine and the cosine swing quickly at two unrelated rates, which looks like random shaking.
+        // As the jolt fades, the sine and the cosine swing quickly at two unrelated rates, which looks like random
+        // shaking.
         let shake_distance = if self.reduce_motion { 0.0 } else { MAX_SHAKE * self.jolt * self.jolt };
         let shake = vec2((self.jolt * 47.0).sin(), (self.jolt * 31.0).cos()) * shake_distance;
         // Glyphs are drawn only at whole ticks.
@@ -138,19 +142,21 @@ impl ViewState {
         transform
     }
 
-    /// Returns how brightly to draw `room`: 1 if the camera is in it, 0 if it is not, and in between while the camera slides.
+    /// Returns how brightly to draw `room`: 1 if the camera is in it, 0 if it is not, and in between while the camera
+    /// slides.
     pub(super) fn room_brightness(&self, room: Area, fraction: f32) -> f32 {
         self.camera.presence_in(room, fraction)
     }
 
-    /// Converts how far a frame is between two updates into how far through the current tick to draw the entities. In play the two are
-    /// equal. In a rewind, the result falls toward 1 from above, so that things move smoothly backward.
+    /// Converts how far a frame is between two updates into how far through the current tick to draw the entities. In
+    /// play the two are equal. In a rewind, the result falls toward 1 from above, so that things move smoothly
+    /// backward.
     pub(crate) fn tick_fraction(&self, frame_fraction: f32) -> f32 {
         1.0 - self.ticks_moved * (1.0 - frame_fraction)
     }
 
-    /// Steps the flock of each entity that has one and is within `range` of the player. A flock is created when its entity comes into
-    /// range, and dropped when it leaves.
+    /// Steps the flock of each entity that has one and is within `range` of the player. A flock is created when its
+    /// entity comes into range, and dropped when it leaves.
     fn update_flocks(&mut self, state: &GameState, range: f32) {
         let centre = |entity: &Entity| entity.body().rect().centre();
         let is_in_range = |entity: &Entity| centre(entity).distance(centre(state.guy())) < range;
@@ -170,8 +176,8 @@ impl ViewState {
         }
     }
 
-    /// Adds the player's position to the arc of the current jump. A new arc begins when the player leaves the ground, and it ends when
-    /// they land or die.
+    /// Adds the player's position to the arc of the current jump. A new arc begins when the player leaves the ground,
+    /// and it ends when they land or die.
     fn extend_jump_arc(&mut self, guy: &Entity) {
         if !guy.is_playing() {
             // This makes a new arc begin after the respawn, instead of one that joins the place of death to it.
@@ -197,8 +203,8 @@ impl fmt::Debug for ViewState {
     }
 }
 
-/// Returns how far to shift the view so that the player, who is drawn at `guy`, is between the left and the right touch `controls` and
-/// below the counters at the top. With no touch controls, there is no shift.
+/// Returns how far to shift the view so that the player, who is drawn at `guy`, is between the left and the right touch
+/// `controls` and below the counters at the top. With no touch controls, there is no shift.
 fn shift_clear_of_controls(guy: Rect, controls: &[Rect], viewport: Viewport) -> Vec2 {
     if controls.is_empty() {
         return Vec2::ZERO;
@@ -213,7 +219,8 @@ fn shift_clear_of_controls(guy: Rect, controls: &[Rect], viewport: Viewport) -> 
             right_margin = right_margin.max(width - control.min.x + TOUCH_CONTROL_MARGIN);
         }
     }
-    // The push fades out again beyond the edge of the screen. The player is only there when the camera is meant to look elsewhere.
+    // The push fades out again beyond the edge of the screen. The player is only there when the camera is meant to look
+    // elsewhere.
     let push = |margin: f32, distance_from_edge: f32| (margin - distance_from_edge.abs()).max(0.0);
     let shift = vec2(push(left_margin, guy.min.x) - push(right_margin, width - guy.max.x), push(TOP_MARGIN, guy.min.y));
     // The camera moves in half units, and so must this.

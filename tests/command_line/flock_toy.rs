@@ -6,21 +6,29 @@ use boxhop::engine::{Drawable, Effect, Input, Key, Medium, Model, Viewport};
 use boxhop::glam::{Vec2, vec2};
 use boxhop::screens::FlockToy;
 
-fn after(toy: FlockToy, inputs: &[Input], ticks: u32) -> FlockToy {
-    (0..ticks).fold(inputs.iter().copied().fold(toy, Model::handle), |mut toy, _| {
+/// Gives the toy `inputs`, and then runs it for `ticks` frames of one tick each. It must not quit.
+fn after(mut toy: FlockToy, inputs: &[Input], ticks: u32) -> FlockToy {
+    for &input in inputs {
+        toy = toy.handle(input);
+    }
+    for _ in 0..ticks {
         assert_eq!(toy.take_effects(), []);
-        toy.step(1.0 / 60.0)
-    })
+        toy = toy.step(1.0 / 60.0);
+    }
+    toy
 }
 
+/// Creates a toy that fills `viewport`, with `count` boids or the default number.
 fn toy_in(viewport: Viewport, count: Option<usize>) -> FlockToy {
     FlockToy::new(count, None, None).handle(Input::Resized(viewport))
 }
 
+/// Creates a toy of 500 boids in a window.
 fn toy() -> FlockToy {
     toy_in(Viewport::WINDOW, Some(500))
 }
 
+/// Returns the mean position of the toy's boids.
 fn middle(toy: &FlockToy) -> Vec2 {
     toy.flock().boids().map(|boid| boid.position).sum::<Vec2>() / toy.flock().len() as f32
 }
@@ -46,32 +54,32 @@ fn where_keys_have_no_releases_each_press_nudges_the_leader() {
 fn a_click_places_an_obstacle_and_another_takes_it_away() {
     let click = [Input::MouseMoved(vec2(50.0, 60.0)), Input::Press(Key::Mouse)];
     let toy = after(toy(), &click, 1);
-    assert_eq!(Vec::from_iter(toy.flock().obstacles.iter().map(|it| it.centre)), [vec2(50.0, 60.0)]);
+    assert_eq!(Vec::from_iter(toy.flock().obstacles.iter().map(|obstacle| obstacle.centre)), [vec2(50.0, 60.0)]);
     assert_eq!(after(toy, &click, 1).flock().obstacles, []);
 }
 
 #[test]
-fn digits_change_the_weights_within_limits() {
+fn digit_keys_change_the_flocks_weights_within_limits() {
     let presses: Vec<Input> = "2 3333333 66666666666666".chars().map(|digit| Input::Press(Key::Char(digit))).collect();
     let rules = after(toy(), &presses, 1).flock().rules;
     assert_eq!([rules.separation, rules.cohesion, rules.alignment], [1.25, 0.0, 4.0]);
 }
 
 #[test]
-fn a_huge_flock_takes_one_step_a_frame_however_late_it_is() {
+fn a_huge_flock_takes_only_one_step_in_a_frame_however_many_ticks_are_due() {
     let toy = (0..5).fold(toy_in(Viewport::WINDOW, Some(200_000)), |toy, _| toy.step(1.0 / 60.0));
     assert_eq!(toy.ticks(), 1);
     assert_eq!(after(toy, &[], 1).ticks(), 2);
 }
 
 #[test]
-fn escape_quits() {
+fn escape_quits_the_flock_toy() {
     assert_eq!(toy().take_effects(), []);
     assert_eq!(toy().handle(Input::Press(Key::Escape)).take_effects(), [Effect::Quit]);
 }
 
 #[test]
-fn with_only_glyphs_each_boid_is_a_character_and_a_size_of_nothing_does_no_harm() {
+fn with_glyphs_each_boid_is_one_character_even_on_a_screen_of_zero_size() {
     for size in [vec2(640.0, 384.0), Vec2::ZERO] {
         let viewport = Viewport { size, medium: Medium::Glyphs };
         let toy = after(toy_in(viewport, None), &[], 30);
@@ -81,6 +89,7 @@ fn with_only_glyphs_each_boid_is_a_character_and_a_size_of_nothing_does_no_harm(
     }
 }
 
+/// Runs `boxhop flock` with the space-separated `flags`.
 fn command(flags: &str) -> Output {
     Command::new(env!("CARGO_BIN_EXE_boxhop")).arg("flock").args(flags.split(' ')).output().unwrap()
 }
@@ -98,7 +107,7 @@ fn headless_reports_the_same_flock_on_any_number_of_threads() {
 }
 
 #[test]
-fn impossible_numbers_are_refused() {
+fn the_flock_command_rejects_counts_that_are_out_of_range() {
     for (flag, cause) in [
         ("--boids 1000001", "the limit is 1,000,000"),
         ("--boids 99999999999999999999999", "the limit is 1,000,000"),

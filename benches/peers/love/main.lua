@@ -1,4 +1,4 @@
--- The twin of src/bin/rectangles.rs. LÖVE batches the rectangles by itself.
+-- Does the same work as src/bin/rectangles.rs. LÖVE batches the rectangles by itself.
 local boxes = {}
 for number = 1, 10000 do
   boxes[number] = {

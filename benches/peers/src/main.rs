@@ -1,4 +1,4 @@
-//! Runs boxhop and its peers on the same work, and prints tables of times and ratios.
+//! Runs boxhop and comparable libraries on the same work, and prints tables of times and ratios.
 
 mod drawing;
 mod flock;
@@ -16,8 +16,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// The median seconds that a call of each job takes. They take turns, so that a change in the machine's load hits all
-/// alike, and a turn is several calls, so that most find the caches warm.
+/// Times each of `jobs`, and returns the median number of seconds that one call of each takes.
+///
+/// The jobs take turns, so that a change in the machine's load affects them all alike. A turn is several calls, so that
+/// most calls find the caches warm.
 fn race(jobs: &mut [&mut dyn FnMut()], turns: usize, calls_in_a_turn: usize) -> Vec<f64> {
     let mut times = vec![Vec::new(); jobs.len()];
     for _ in 0..turns {
@@ -32,6 +34,7 @@ fn race(jobs: &mut [&mut dyn FnMut()], turns: usize, calls_in_a_turn: usize) -> 
     times.into_iter().map(median).collect()
 }
 
+/// Returns the middle of `values` in sorted order, or the higher of the two middle ones.
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

@@ -1,5 +1,5 @@
-//! Adding each entity's velocity to its position. Each peer runs both as a `for` loop and with `for_each`, and the
-//! faster counts.
+//! Times entity-component stores at adding each entity's velocity to its position. Each other library is timed both
+//! with a `for` loop and with `for_each`, and its faster time is reported.
 
 use std::hint::black_box;
 
@@ -18,19 +18,26 @@ struct Velocity(Vec2);
 impl ecs::Component for Position {}
 impl ecs::Component for Velocity {}
 
+/// Generates the components of the entities that every store is filled with.
 fn entities() -> impl Iterator<Item = (Position, Velocity)> {
     (0..ENTITIES).map(|number| (Position(vec2(number as f32, 0.0)), Velocity(vec2(1.0, 0.5))))
 }
 
+/// Times boxhop, hecs, bevy_ecs and two plain vectors on the same work, and prints a table.
 pub fn compare() {
     let mut ours = ecs::World::default();
-    entities().for_each(|entity| _ = ours.spawn(entity));
-    let [mut hecs_for, mut hecs_each] = [(); 2].map(|()| hecs::World::from_iter(entities()));
-    let [mut bevy_for, mut bevy_each] = [(); 2].map(|()| {
+    for entity in entities() {
+        ours.spawn(entity);
+    }
+    let mut hecs_for = hecs::World::from_iter(entities());
+    let mut hecs_each = hecs::World::from_iter(entities());
+    let new_bevy_world = || {
         let mut world = bevy_ecs::world::World::new();
         world.spawn_batch(entities());
         (world.query::<(&mut Position, &Velocity)>(), world)
-    });
+    };
+    let mut bevy_for = new_bevy_world();
+    let mut bevy_each = new_bevy_world();
     let (mut positions, velocities): (Vec<_>, Vec<_>) = entities().unzip();
 
     let times = race(
@@ -60,7 +67,7 @@ pub fn compare() {
         100,
         100,
     );
-    assert!(ours.iter().map(|Position(at)| at).eq(positions.iter().map(|at| at.0)), "cmap did other work");
+    assert!(ours.iter().map(|Position(at)| at).eq(positions.iter().map(|at| at.0)), "cmap gave different positions");
 
     println!("| moving 10,000 entities | ns each | times boxhop's |\n| --- | --- | --- |");
     for (name, time) in [

@@ -73,7 +73,7 @@ impl Display for RolesStatus {
             Self::ReadingMap => "Reading the map",
             Self::NoGround => "No ground was found. Click on some, and choose solid.",
             Self::NoAir => "Every cell is solid. Click on the sky, and choose decor.",
-            Self::NoGoal => "No goal was found. Click where the level ends, or press F4 to play without one.",
+            Self::NoGoal => "No goal was found. Click where the level ends, or press F4 to play anyway.",
             Self::EmptyCell => "nothing",
         })
     }

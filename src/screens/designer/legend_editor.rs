@@ -1,7 +1,7 @@
 //! Edits the legend file of the map in play, with undo.
 //!
-//! The file on disk is the source of truth. The editor asks the host to write each change, and the host then reads the map
-//! back and sends it to the editor. What the roles view shows is therefore always what the files say.
+//! The file on disk is the source of truth. The editor asks the host to write each change, and the host then reads the
+//! map back and sends it to the editor. What the roles view shows is therefore always what the files say.
 
 use std::collections::BTreeSet;
 
@@ -36,8 +36,8 @@ impl LegendEditor {
         requests.push(Request::ReadRoleMap(None));
     }
 
-    /// Takes the host's answer to a request to read the map, and then makes any edits that were waiting for it. The answer is
-    /// ignored if a newer one is on its way.
+    /// Takes the host's answer to a request to read the map, and then makes any edits that were waiting for it. The
+    /// answer is ignored if a newer one is on its way.
     pub fn receive_map(&mut self, result: Result<Box<RoleMap>, Problem>, requests: &mut Vec<Request>) {
         self.reads_in_progress = self.reads_in_progress.saturating_sub(1);
         if self.reads_in_progress > 0 {
@@ -62,14 +62,15 @@ impl LegendEditor {
         self.edit(&queued_edits, requests);
     }
 
-    /// Asks the host to read the map, and makes `edits` once it has. Use this when the editor's copy may be out of date.
+    /// Asks the host to read the map, and makes `edits` once it has. Use this when the editor's copy may be out of
+    /// date.
     pub fn reread_then_edit(&mut self, edits: Vec<LegendEdit>, requests: &mut Vec<Request>) {
         self.queued_edits = edits;
         self.request_map(requests);
     }
 
-    /// Applies `edits` to the legend as one change that can be undone, and asks the host to write the result. Nothing is
-    /// written if the edits change nothing, or while the files have a problem.
+    /// Applies `edits` to the legend as one change that can be undone, and asks the host to write the result. Nothing
+    /// is written if the edits change nothing, or while the files have a problem.
     pub fn edit(&mut self, edits: &[LegendEdit], requests: &mut Vec<Request>) {
         if edits.is_empty() || self.problem.is_some() {
             return;
@@ -98,8 +99,8 @@ impl LegendEditor {
         }
     }
 
-    /// Asks the host to replace the legend file's text with `new_text`, or to delete the file if that is `None`, and then to
-    /// read the map again.
+    /// Asks the host to replace the legend file's text with `new_text`, or to delete the file if that is `None`, and
+    /// then to read the map again.
     fn request_write(&mut self, new_text: Option<String>, requests: &mut Vec<Request>) {
         let Some(map) = &self.map else { return };
         let before = std::mem::replace(&mut self.expected_text, new_text.clone());

@@ -11,7 +11,8 @@ use crate::show::text_box::{TextBox, text_boxes_in};
 
 /// The colour of findings that only inform: skips and suggested fixes.
 const INFO: Color = Color::hex(0x5ce1ff);
-/// Where a label's bottom edge may go, in order of preference. Each is a number of cells below the top of the marked cell.
+/// Where a label's bottom edge may go, in order of preference. Each is a number of cells below the top of the marked
+/// cell.
 const LABEL_ROWS: [f32; 10] = [-1.0, -2.0, -3.0, 2.0, 3.0, 4.0, -4.0, -5.0, 5.0, 6.0];
 
 /// The few words that are written beside a marked cell.
@@ -41,8 +42,8 @@ impl<'a> Marker<'a> {
         Self { cell: finding.cell, label: MarkerLabel::Finding { number: index + 1, kind: &finding.kind }, color }
     }
 
-    /// Writes the marker's label above or below its cell, where it covers no other box of text. The label is left out if the
-    /// cell is off the screen, or if there is no free place.
+    /// Writes the marker's label above or below its cell, where it covers no other box of text. The label is left out
+    /// if the cell is off the screen, or if there is no free place.
     pub fn draw_label(&self, picture: &mut Picture, transform: ViewTransform) {
         let cell = transform.rect(Area::of_cell(self.cell).rect());
         if !cell.overlaps(transform.viewport.area()) {

@@ -1,5 +1,5 @@
-//! What the designer sees over a level whose files are being edited: whether it can be won, what the playtester found, a
-//! winning route (F1), the reach map (F2), and any error in the files.
+//! What the designer sees over a level whose files are being edited: whether it can be won, what the playtester found,
+//! a winning route (F1), the reach map (F2), and any error in the files.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -68,7 +68,8 @@ pub enum OverlayLine<'a> {
     Finding { label: MarkerLabel<'a>, finding: &'a Finding },
     /// This many findings are not listed.
     MoreFindings(usize),
-    /// The hardest press is at this cell, and works on this many consecutive ticks, or on more if that is a lower bound.
+    /// The hardest press is at this cell, and works on this many consecutive ticks, or on more if that is a lower
+    /// bound.
     TightestTiming { cell: IVec2, ticks: u32, is_lower_bound: bool },
     /// The playtester is still looking for findings.
     PlaytestRunning,
@@ -122,7 +123,8 @@ impl CheckOverlay {
     /// Stores the latest results of the playtest of `level`, and updates the status and the route to match them.
     fn set_playtest(&mut self, level: &Arc<Level>, playtest: Playtest, is_finished: bool) {
         let report = &playtest.report;
-        // The playtester's route is the easiest to follow. Until there is one, the first win that was found stands in for it.
+        // The playtester's route is the easiest to follow. Until there is one, the first win that was found stands in
+        // for it.
         if let Some(easiest) = &playtest.route {
             self.route = Some(Ghost::new(level, easiest));
         } else if self.route.is_none() {
@@ -137,8 +139,8 @@ impl CheckOverlay {
         self.is_playtest_finished = is_finished;
     }
 
-    /// Forgets every result, because the level has changed. The route and the reach map stay switched on if they were, and the
-    /// reach map is requested again.
+    /// Forgets every result, because the level has changed. The route and the reach map stay switched on if they were,
+    /// and the reach map is requested again.
     pub fn reset_for_new_level(&mut self, context: &mut Context) {
         let route_shown_since = self.route_shown_since.map(|_| context.uptime);
         *self = Self { route_shown_since, shows_reach: self.shows_reach, ..Self::default() };
@@ -174,8 +176,8 @@ impl CheckOverlay {
             .then_some(OverlayLine::SuggestedTuning { changes: &self.suggested_tuning, has_goal: self.has_goal })
     }
 
-    /// Withdraws the offer of changes to the player's moves, and returns the edits that write them into the map's legend. The
-    /// list is empty if nothing is on offer.
+    /// Withdraws the offer of changes to the player's moves, and returns the edits that write them into the map's
+    /// legend. The list is empty if nothing is on offer.
     pub fn take_suggested_edits(&mut self) -> Vec<LegendEdit> {
         if self.tuning_suggestion().is_none() {
             return Vec::new();
@@ -197,8 +199,8 @@ impl CheckOverlay {
         }
     }
 
-    /// Lists the cells to mark in the level: that of each finding, and that of the hardest press if its timing is tight. A cell
-    /// gets only the first of its markers.
+    /// Lists the cells to mark in the level: that of each finding, and that of the hardest press if its timing is
+    /// tight. A cell gets only the first of its markers.
     pub fn markers(&self) -> Vec<Marker<'_>> {
         let Some(playtest) = &self.playtest else { return Vec::new() };
         let mut markers: Vec<Marker> =
@@ -213,8 +215,8 @@ impl CheckOverlay {
         markers
     }
 
-    /// Draws the reach map and the route if they are switched on, then the check's results, and then any error in the files.
-    /// The markers' labels are not drawn here, because they must go on top of all other text.
+    /// Draws the reach map and the route if they are switched on, then the check's results, and then any error in the
+    /// files. The markers' labels are not drawn here, because they must go on top of all other text.
     pub fn draw(
         &self,
         picture: &mut Picture,
@@ -253,8 +255,8 @@ impl CheckOverlay {
         }
     }
 
-    /// Returns the coloured lines of the panel in the corner of the screen: the check's `status`, any suggested tuning, the
-    /// playtest's results, and a last line of help.
+    /// Returns the coloured lines of the panel in the corner of the screen: the check's `status`, any suggested tuning,
+    /// the playtest's results, and a last line of help.
     fn panel_lines(&self, status: &CheckStatus, level: &Level, has_roles_view: bool) -> Vec<(String, Color)> {
         let mut lines = vec![(status.to_string(), status.color())];
         if let Some(suggestion) = self.tuning_suggestion() {
@@ -331,7 +333,8 @@ fn panel_corner(viewport: Viewport, state: &GameState, context: &Context) -> Vec
     viewport.size - vec2(0.0, lines_below as f32 * Text::CELL.y)
 }
 
-/// Returns whether the player can respawn anywhere but at the start of `level`: at a checkpoint, or at the entrance to a room.
+/// Returns whether the player can respawn anywhere but at the start of `level`: at a checkpoint, or at the entrance to
+/// a room.
 fn has_several_respawn_points(level: &Level) -> bool {
     !level.terrain().rooms().is_empty() || level.parts().iter().any(|part| part.declared.aid == Aid::Checkpoint)
 }

@@ -10,8 +10,8 @@ use crate::screens::shared::run::Run;
 use crate::screens::transition::Transition;
 use crate::timeline::Tape;
 
-/// Returns the transition to the screen that `tool` opens. It is `None` if the tool has no screen of its own, or has nothing
-/// to show for this `session`.
+/// Returns the transition to the screen that `tool` opens. It is `None` if the tool has no screen of its own, or has
+/// nothing to show for this `session`.
 pub fn screen_opened_by(tool: Tool, session: &PlaySession) -> Option<Transition> {
     match tool {
         Tool::Roles if session.has_roles_view() => Some(Transition::Roles),
@@ -20,8 +20,8 @@ pub fn screen_opened_by(tool: Tool, session: &PlaySession) -> Option<Transition>
     }
 }
 
-/// Uses a `tool` that acts on the level in play without leaving the current screen. The tools that show the results of the
-/// background check do nothing unless that check is running.
+/// Uses a `tool` that acts on the level in play without leaving the current screen. The tools that show the results of
+/// the background check do nothing unless that check is running.
 pub fn use_tool(tool: Tool, session: &mut PlaySession, context: &mut Context) {
     match tool {
         Tool::Route if session.overlay.is_active() => session.overlay.toggle_route(context),
@@ -38,8 +38,8 @@ pub fn use_tool(tool: Tool, session: &mut PlaySession, context: &mut Context) {
     }
 }
 
-/// Moves the player to the next respawn point on the winning run that the check found, or from the last one back to the start.
-/// The winning run is replayed up to there, so the player arrives with the keys and coins that it had collected.
+/// Moves the player to the next respawn point on the winning run that the check found, or from the last one back to the
+/// start. The winning run is replayed up to there, so the player arrives with the keys and coins that it had collected.
 fn skip_to_next_checkpoint(session: &mut PlaySession, context: &mut Context) {
     let Some(winning_tape) = session.overlay.winning_tape() else { return };
     let start = GameState::new(session.run.state.level().clone());
@@ -68,8 +68,8 @@ struct RespawnStop {
     tick: u32,
 }
 
-/// Plays `tape` from `start`, and lists each different respawn point that the player has along the way. The first is that of
-/// the start.
+/// Plays `tape` from `start`, and lists each different respawn point that the player has along the way. The first is
+/// that of the start.
 fn respawn_points_along(start: &GameState, tape: &Tape<Buttons>) -> Vec<RespawnStop> {
     let mut stops: Vec<RespawnStop> = Vec::new();
     for state in states_along(start, tape.inputs()) {

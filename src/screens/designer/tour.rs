@@ -1,4 +1,5 @@
-//! The tour of findings (F6), which shows each of the playtester's findings in turn by playing the run that demonstrates it.
+//! The tour of findings (F6), which shows each of the playtester's findings in turn by playing the run that
+//! demonstrates it.
 
 use glam::vec2;
 
@@ -65,7 +66,8 @@ impl TourScreen {
         }
     }
 
-    /// Draws the finding's run with its cell marked. The finding's text goes at the top or the bottom, away from the player.
+    /// Draws the finding's run with its cell marked. The finding's text goes at the top or the bottom, away from the
+    /// player.
     pub fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
         let (mut picture, transform) = self.run.view(viewport, fraction);
         let marker = Marker::for_finding(self.finding_index, &self.finding);
@@ -84,8 +86,8 @@ impl TourScreen {
     }
 }
 
-/// Returns the tick of a finding's run that matters most. For a soft lock, that is the last tick with a button held. For any
-/// other finding, it is the tick at which the player is nearest to the finding's cell.
+/// Returns the tick of a finding's run that matters most. For a soft lock, that is the last tick with a button held.
+/// For any other finding, it is the tick at which the player is nearest to the finding's cell.
 fn key_moment(finding: &Finding) -> u32 {
     let states = states_along(&finding.start, finding.tape.inputs());
     let key_state = if matches!(finding.kind, FindingKind::Trap { .. }) {

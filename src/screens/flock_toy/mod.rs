@@ -20,8 +20,8 @@ const MAX_OBSTACLES: usize = 48;
 /// How much one key press changes a weight.
 const WEIGHT_STEP: f32 = 0.25;
 const MAX_WEIGHT: f32 = 4.0;
-/// Once this many boids have been moved for one frame, further ticks are skipped until the next frame. A flock that is too
-/// large for the machine then slows down, but the toy stays responsive.
+/// Once this many boids have been moved for one frame, further ticks are skipped until the next frame. A flock that is
+/// too large for the machine then slows down, but the toy stays responsive.
 const MAX_BOID_MOVES_PER_FRAME: usize = 200_000;
 
 /// The [`Model`] behind `boxhop flock`.
@@ -46,8 +46,8 @@ pub struct FlockToy {
 }
 
 impl FlockToy {
-    /// Creates a toy that uses at most `threads` threads and quits after `last_tick`. If `boid_count` is `None`, it chooses a
-    /// number that suits a window or a terminal. The boids appear when it gets its first [`Input::Resized`].
+    /// Creates a toy that uses at most `threads` threads and quits after `last_tick`. If `boid_count` is `None`, it
+    /// chooses a number that suits a window or a terminal. The boids appear when it gets its first [`Input::Resized`].
     pub fn new(boid_count: Option<usize>, threads: Option<NonZero<usize>>, last_tick: Option<NonZero<u64>>) -> Self {
         let mut flock = Flock::new(Rules::new(1.0, 1.0), []);
         flock.threads = threads;
@@ -134,7 +134,8 @@ impl FlockToy {
         self.flock.room = Some(room);
     }
 
-    /// Moves the leader by `distance` in the direction of the keys that are down. Holding any direction ends the autopilot.
+    /// Moves the leader by `distance` in the direction of the keys that are down. Holding any direction ends the
+    /// autopilot.
     fn steer_leader(&mut self, distance: f32) {
         let one_if_down = |arrow, letter, button| {
             let is_down = [arrow, Key::Char(letter), Key::Pad(button)].iter().any(|key| self.keys_down.contains(key));
@@ -149,15 +150,16 @@ impl FlockToy {
         self.leader = (self.leader + direction * distance).clamp(self.screen_area.min, self.screen_area.max);
     }
 
-    /// Returns where the autopilot puts the leader at the current tick. It swings across and down the screen at two different
-    /// rates, so its path seldom repeats.
+    /// Returns where the autopilot puts the leader at the current tick. It swings across and down the screen at two
+    /// different rates, so its path seldom repeats.
     fn autopilot_position(&self) -> Vec2 {
         let swing = |ticks_per_radian: f64| (self.ticks as f64 / ticks_per_radian).sin() as f32;
         self.screen_area.centre() + self.screen_area.size() * vec2(0.3 * swing(190.0), 0.2 * swing(121.0))
     }
 }
 
-/// Returns the room in which the boids fly. It is a little smaller than the `screen`, so that they seldom leave the picture.
+/// Returns the room in which the boids fly. It is a little smaller than the `screen`, so that they seldom leave the
+/// picture.
 fn room_within(screen: Rect) -> Rect {
     // The minimum is needed because a terminal can report a size of zero.
     Rect::around(screen.centre(), (screen.size() - 32.0).max(Vec2::splat(64.0)))

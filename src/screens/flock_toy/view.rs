@@ -19,7 +19,8 @@ const BLOCK_SIZE: f32 = Text::CELL.x;
 /// The height of the strips that a disc is made of in a window.
 const STRIP_HEIGHT: f32 = 0.5;
 
-/// Draws the obstacles, the flock, its `leader` and the help, `fraction` of the way from the previous tick to the current one.
+/// Draws the obstacles, the flock, its `leader` and the help, `fraction` of the way from the previous tick to the
+/// current one.
 pub fn draw_toy(flock: &Flock, leader: Vec2, viewport: Viewport, fraction: f32) -> Picture {
     let mut picture = Picture::new(BACKGROUND);
     for &obstacle in &flock.obstacles {
@@ -58,8 +59,8 @@ fn draw_obstacle(picture: &mut Picture, Obstacle { centre, radius }: Obstacle, m
     }
 }
 
-/// Draws each boid as a dot with a fading tail. In a larger flock the dots are smaller and the tails shorter, so that crowded
-/// places look bright instead of solid.
+/// Draws each boid as a dot with a fading tail. In a larger flock the dots are smaller and the tails shorter, so that
+/// crowded places look bright instead of solid.
 fn draw_boids_with_tails(picture: &mut Picture, flock: &Flock, fraction: f32, colors: &DirectionColors) {
     // Each opacity is that of one dot, from the tip of the tail to the boid itself.
     let (dot_size, opacities): (f32, &[f32]) = match flock.len() {
@@ -75,7 +76,8 @@ fn draw_boids_with_tails(picture: &mut Picture, flock: &Flock, fraction: f32, co
         let dots_behind_boid = opacities.len() - 1 - index;
         let moment = fraction - dots_behind_boid as f32 * ticks_between_dots;
         let Color([.., alpha]) = Color::WHITE.faded(opacity);
-        // With up to a million boids, it matters that `for_each` runs the store's iterator faster than a `for` loop does.
+        // With up to a million boids, it matters that `for_each` runs the store's iterator faster than a `for` loop
+        // does.
         flock.boids().for_each(|boid| {
             let Color([red, green, blue, _]) = colors.for_velocity(boid.velocity);
             picture.fill(

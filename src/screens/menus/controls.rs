@@ -92,7 +92,8 @@ impl ControlsScreen {
     }
 }
 
-/// Binds `key` to `action` and saves the change. A key that cannot be bound, such as Esc or a touch control, changes nothing.
+/// Binds `key` to `action` and saves the change. A key that cannot be bound, such as Esc or a touch control, changes
+/// nothing.
 fn bind(action: Action, key: Key, context: &mut Context) {
     context.input.consume_last_press();
     if Bindings::can_bind(key) && !matches!(key, Key::Touch(_)) {
@@ -101,8 +102,8 @@ fn bind(action: Action, key: Key, context: &mut Context) {
     }
 }
 
-/// Returns whether `action` is worth listing. The A and B buttons are listed only if the player has an ability that uses them
-/// in `state` or, when no level is in play, if the program adds abilities of its own.
+/// Returns whether `action` is worth listing. The A and B buttons are listed only if the player has an ability that
+/// uses them in `state` or, when no level is in play, if the program adds abilities of its own.
 fn is_usable(action: Action, state: Option<&GameState>, context: &Context) -> bool {
     if !action.is_ability_button() {
         return true;
@@ -113,7 +114,8 @@ fn is_usable(action: Action, state: Option<&GameState>, context: &Context) -> bo
     }
 }
 
-/// Returns the menu's label for `action`. The label of Up depends on whether it aims a dash in the paused level's `state`.
+/// Returns the menu's label for `action`. The label of Up depends on whether it aims a dash in the paused level's
+/// `state`.
 fn action_label(action: Action, state: Option<&GameState>) -> String {
     match action {
         Action::Up if state.is_some_and(|state| state.tuning().has_eight_way_dash) => "Up/aim".into(),

@@ -65,7 +65,8 @@ impl EndingScreen {
     }
 }
 
-/// Builds the ending as a menu of one row. Its text is the game's own ending, followed by the count of coins if it has any.
+/// Builds the ending as a menu of one row. Its text is the game's own ending, followed by the count of coins if it has
+/// any.
 fn menu(campaign: &Campaign) -> Menu<()> {
     let mut text = campaign.outline.ending.trim().to_owned();
     let total: usize = campaign.levels.iter().map(|entry| entry.level.coins()).sum();

@@ -69,7 +69,8 @@ impl LevelSelectScreen {
         self.world
     }
 
-    /// Passes `input` to the list of levels, and returns where the player's choice leads. Choosing a locked row does nothing.
+    /// Passes `input` to the list of levels, and returns where the player's choice leads. Choosing a locked row does
+    /// nothing.
     pub fn handle(&mut self, input: Input, context: &mut Context) -> Option<Transition> {
         match self.menu(context).handle(&mut self.cursor, input, context)? {
             MenuEvent::Chosen(Choice::Level(index)) if context.campaign.is_unlocked(index) => {
@@ -150,8 +151,8 @@ impl LevelSelectScreen {
         Row::new("Three lives", value).with_note(note)
     }
 
-    /// Adds the notes that are about the whole world. If the world is locked, every row says how to unlock it. Otherwise, rows
-    /// that have no note of their own say how to change world.
+    /// Adds the notes that are about the whole world. If the world is locked, every row says how to unlock it.
+    /// Otherwise, rows that have no note of their own say how to change world.
     fn add_world_notes(&self, rows: &mut [Row], context: &Context) {
         let coins_needed = context.campaign.coins_needed_for(self.world);
         let can_change_world_by_key = context.campaign.outline.worlds.len() > 1 && !context.input.is_touch;
@@ -184,8 +185,8 @@ fn best_times(world: usize, campaign: &Campaign) -> Vec<Option<RunTime>> {
     times
 }
 
-/// Builds the menu row of the campaign's level at `index`. For a won level it shows the best time, the coins and the deaths.
-/// For any other level it shows whether the level is locked.
+/// Builds the menu row of the campaign's level at `index`. For a won level it shows the best time, the coins and the
+/// deaths. For any other level it shows whether the level is locked.
 fn level_row(index: usize, best_time: Option<RunTime>, context: &Context) -> Row {
     let campaign = &context.campaign;
     let entry = &campaign.levels[index];
@@ -214,7 +215,8 @@ fn level_row(index: usize, best_time: Option<RunTime>, context: &Context) -> Row
     }
 }
 
-/// Formats one line of the table of results, with each cell right-aligned in its column. `mark` goes right after the time.
+/// Formats one line of the table of results, with each cell right-aligned in its column. `mark` goes right after the
+/// time.
 fn table_line(time: &str, mark: char, coins: &str, deaths: &str) -> String {
     format!("{time:>TIME_WIDTH$}{mark}{coins:>COINS_WIDTH$}{deaths:>DEATHS_WIDTH$}")
 }

@@ -36,8 +36,8 @@ enum Change {
 }
 
 impl Change {
-    /// Returns the member of `values` that this change leads to from `current`. If `current` is not among them, as can happen
-    /// with a value that was typed into the settings file, it is treated as lying between its two neighbours.
+    /// Returns the member of `values` that this change leads to from `current`. If `current` is not among them, as can
+    /// happen with a value that was typed into the settings file, it is treated as lying between its two neighbours.
     fn apply<T: Copy + PartialOrd>(self, values: &[T], current: T) -> T {
         let step = match self {
             Self::Cycle => 1,
@@ -84,8 +84,8 @@ impl SettingsScreen {
     }
 }
 
-/// Changes the setting in the row `choice`, applies it to the window if necessary, and asks for the settings to be saved. A
-/// setting that is on or off is switched, whichever way the `change` goes.
+/// Changes the setting in the row `choice`, applies it to the window if necessary, and asks for the settings to be
+/// saved. A setting that is on or off is switched, whichever way the `change` goes.
 fn change_setting(choice: Choice, change: Change, context: &mut Context) {
     let preferences = &mut context.preferences;
     match choice {

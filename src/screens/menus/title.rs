@@ -55,8 +55,8 @@ impl TitleScreen {
         None
     }
 
-    /// Plays one tick of the demo. When a level ends, the demo moves on to the next level that the player has already won, so
-    /// that it spoils nothing. In a terminal the demo stands still.
+    /// Plays one tick of the demo. When a level ends, the demo moves on to the next level that the player has already
+    /// won, so that it spoils nothing. In a terminal the demo stands still.
     pub fn tick(&mut self, context: &Context) {
         if context.viewport.medium != Medium::Pixels {
             return;
@@ -107,8 +107,8 @@ fn menu(context: &Context) -> Menu<Choice> {
     Menu::new("", rows)
 }
 
-/// Starts a run of a campaign level for the title screen's demo. It has no screen shake and no signs, and ignores the touch
-/// controls, which are not shown on this screen.
+/// Starts a run of a campaign level for the title screen's demo. It has no screen shake and no signs, and ignores the
+/// touch controls, which are not shown on this screen.
 fn start_demo(level_index: usize, context: &Context) -> Run {
     let mut run = Run::new(GameState::new(context.campaign.levels[level_index].level.clone()), context);
     run.view_state.reduce_motion = true;
@@ -142,8 +142,8 @@ fn draw_game_name(picture: &mut Picture, name: &str, viewport: Viewport, shadow_
     }
 }
 
-/// Returns the largest enlargement at which the game's `name` fits the top of the screen without a word being split. If none
-/// fits, it returns 1.
+/// Returns the largest enlargement at which the game's `name` fits the top of the screen without a word being split. If
+/// none fits, it returns 1.
 fn largest_name_scale(name: &str, viewport: Viewport) -> f32 {
     let scales: &[f32] = match viewport.medium {
         Medium::Pixels => &[7.0, 6.0, 5.0, 4.0, 3.0, 2.0],

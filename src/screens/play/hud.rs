@@ -1,7 +1,7 @@
 //! The heads-up display: the coins, lives, time, level name and help that are written over a level in play.
 //!
-//! Positions here are anchors, which are fractions of the screen's size: `(0, 0)` is its top left corner, and `(0.5, 1)` is
-//! the middle of its bottom edge.
+//! Positions here are anchors, which are fractions of the screen's size: `(0, 0)` is its top left corner, and `(0.5,
+//! 1)` is the middle of its bottom edge.
 
 use glam::{Vec2, vec2};
 
@@ -91,8 +91,8 @@ pub fn draw_label(picture: &mut Picture, viewport: Viewport, text: &str, color: 
     TextBox::new(viewport, MAX_COLUMNS, [(text, color)]).draw(picture, anchor_point(viewport, anchor), anchor);
 }
 
-/// Draws `text` in a box near `anchor`, which is a fraction of the screen's size. The box moves aside for other boxes and
-/// for the touch `controls`.
+/// Draws `text` in a box near `anchor`, which is a fraction of the screen's size. The box moves aside for other boxes
+/// and for the touch `controls`.
 fn draw_movable_label(
     picture: &mut Picture,
     viewport: Viewport,
@@ -106,8 +106,8 @@ fn draw_movable_label(
     text_box.draw_avoiding(picture, anchor_point(viewport, anchor), anchor, &avoided);
 }
 
-/// Draws a counter in the top left or top right `corner`. At the right, it goes to the left of any touch `controls` there.
-/// It is left out if it would cover another box of text, such as a sign.
+/// Draws a counter in the top left or top right `corner`. At the right, it goes to the left of any touch `controls`
+/// there. It is left out if it would cover another box of text, such as a sign.
 fn draw_counter(picture: &mut Picture, viewport: Viewport, text: &str, color: Color, corner: Vec2, controls: &[Rect]) {
     if text.is_empty() {
         return;
@@ -126,7 +126,8 @@ fn draw_counter(picture: &mut Picture, viewport: Viewport, text: &str, color: Co
     }
 }
 
-/// Converts `anchor`, a fraction of the screen's size, to a point. In a window, the point keeps a margin from the edges.
+/// Converts `anchor`, a fraction of the screen's size, to a point. In a window, the point keeps a margin from the
+/// edges.
 fn anchor_point(viewport: Viewport, anchor: Vec2) -> Vec2 {
     let margin = if viewport.medium == Medium::Pixels { 6.0 } else { 0.0 };
     (viewport.size - 2.0 * margin) * anchor + margin

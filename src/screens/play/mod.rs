@@ -9,5 +9,6 @@ pub mod replay_viewer;
 pub mod session;
 pub mod won;
 
-/// The number of ticks between the end of a run and its menu. Without this delay, a late press of jump would choose a row.
+/// The number of ticks between the end of a run and its menu. Without this delay, a late press of jump would choose a
+/// row.
 const MENU_DELAY_TICKS: u32 = 40;

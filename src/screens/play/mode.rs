@@ -31,7 +31,8 @@ impl PlayMode {
         Self::ThreeLives(level_index, ThreeLivesTotals::default())
     }
 
-    /// Returns this mode with its index into the campaign's levels replaced. [`Self::Alone`] has none, and is unchanged.
+    /// Returns this mode with its index into the campaign's levels replaced. [`Self::Alone`] has none, and is
+    /// unchanged.
     pub fn with_level_index(self, level_index: usize) -> Self {
         match self {
             Self::Alone => self,

@@ -91,8 +91,8 @@ impl PausedScreen {
         }
     }
 
-    /// Handles input while the player is stepping tick by tick: Enter resumes, and Esc opens the pause menu. Other keys are
-    /// ignored, so that the player can hold them down for the next step.
+    /// Handles input while the player is stepping tick by tick: Enter resumes, and Esc opens the pause menu. Other keys
+    /// are ignored, so that the player can hold them down for the next step.
     fn handle_while_stepping(&mut self, input: Input, context: &mut Context) -> Option<Transition> {
         if input == Input::Press(Key::Enter) {
             context.input.consume_last_press();
@@ -105,8 +105,8 @@ impl PausedScreen {
         None
     }
 
-    /// Builds the pause menu. After an interruption it offers only "Resume", because the click that gives the window its
-    /// focus back must not choose anything else.
+    /// Builds the pause menu. After an interruption it offers only "Resume", because the click that gives the window
+    /// its focus back must not choose anything else.
     fn menu(&self, session: &PlaySession, context: &Context) -> Menu<Choice> {
         let is_touch = context.input.is_touch;
         if self.reason == PauseReason::Interrupted {
@@ -134,8 +134,8 @@ impl PausedScreen {
         menu
     }
 
-    /// Draws the paused level with the pause menu over it. While the player is stepping or editing, it draws only a line of
-    /// help instead, so that the level stays visible.
+    /// Draws the paused level with the pause menu over it. While the player is stepping or editing, it draws only a
+    /// line of help instead, so that the level stays visible.
     pub fn view(&self, session: &PlaySession, context: &Context, viewport: Viewport) -> Picture {
         let hint = match self.reason {
             PauseReason::Stepping => PauseHint::Stepping(key_help::step_key_names(context)),
@@ -150,7 +150,8 @@ impl PausedScreen {
     }
 }
 
-/// Advances a paused level by one tick, with the keys that are held. The game stays paused unless that tick ends the run.
+/// Advances a paused level by one tick, with the keys that are held. The game stays paused unless that tick ends the
+/// run.
 fn step_forward(session: &mut PlaySession, context: &mut Context) -> Transition {
     context.input.consume_last_press();
     session.sync_held_keys(context);
@@ -160,8 +161,8 @@ fn step_forward(session: &mut PlaySession, context: &mut Context) -> Transition 
     session.end_of_run().unwrap_or(Transition::Pause(PauseReason::Stepping))
 }
 
-/// Resumes a game that paused by itself, if `input` is a click, a key that confirms or cancels, or any key that is bound to
-/// an action. A bound key also performs its action.
+/// Resumes a game that paused by itself, if `input` is a click, a key that confirms or cancels, or any key that is
+/// bound to an action. A bound key also performs its action.
 fn resume_after_interruption(input: Input, session: &mut PlaySession, context: &mut Context) -> Option<Transition> {
     if let Some(MenuInput::Accept | MenuInput::Back | MenuInput::Click) = MenuInput::from_input(input) {
         context.input.consume_last_press();

@@ -11,9 +11,11 @@ use crate::screens::transition::{PauseReason, Transition};
 pub struct PlayingScreen;
 
 impl PlayingScreen {
-    /// Handles one input during play. It may skip a cutscene, pause, use a designer's tool, or work the game's controls.
+    /// Handles one input during play. It may skip a cutscene, pause, use a designer's tool, or work the game's
+    /// controls.
     pub fn handle(input: Input, session: &mut PlaySession, context: &mut Context) -> Option<Transition> {
-        // Signs name the player's keys, and those names change with the keyboard's layout and with the device last used.
+        // Signs name the player's keys, and those names change with the keyboard's layout and with the device last
+        // used.
         if matches!(input, Input::LayoutKey { .. } | Input::Press(_)) {
             session.run.apply_settings(context);
         }

@@ -35,7 +35,8 @@ pub struct ReplayViewer {
 }
 
 impl ReplayViewer {
-    /// Creates a viewer that plays the inputs on `tape` from the state `start`. The `warnings` stay on the screen throughout.
+    /// Creates a viewer that plays the inputs on `tape` from the state `start`. The `warnings` stay on the screen
+    /// throughout.
     pub fn new(preferences: Preferences, start: GameState, tape: Tape<Buttons>, warnings: Vec<String>) -> Self {
         let context = Context::new(preferences);
         Self { run: Run::new(start, &context), tape, warnings, is_paused: false, is_rewinding: false, context }

@@ -1,5 +1,5 @@
-//! The level in play. It is not a screen: the playing, paused, won and game-over screens and the designer's tools all work
-//! on the same session.
+//! The level in play. It is not a screen: the playing, paused, won and game-over screens and the designer's tools all
+//! work on the same session.
 
 use std::sync::Arc;
 
@@ -76,7 +76,8 @@ impl PlaySession {
         Some(Self::new(entry.name.clone(), entry.level.clone(), mode, context))
     }
 
-    /// Prepares for play to go on after a menu, by catching up with the keys that are held and with the player's settings.
+    /// Prepares for play to go on after a menu, by catching up with the keys that are held and with the player's
+    /// settings.
     pub fn resume(&mut self, context: &mut Context) {
         self.sync_held_keys(context);
         self.run.apply_settings(context);
@@ -111,8 +112,8 @@ impl PlaySession {
         }
     }
 
-    /// Jumps to the end of the current cutscene, if there is one. Every tick of it is still simulated and recorded, so the
-    /// run is the same as if the player had watched.
+    /// Jumps to the end of the current cutscene, if there is one. Every tick of it is still simulated and recorded, so
+    /// the run is the same as if the player had watched.
     pub fn skip_cutscene(&mut self) {
         for _ in 0..MAX_SKIPPED_TICKS {
             if !self.run.state.is_in_cutscene() {
@@ -139,8 +140,8 @@ impl PlaySession {
         *self = restarted;
     }
 
-    /// Swaps in a new version of the level. If the inputs so far have the same result in the new version, the run goes on.
-    /// Otherwise a new run begins, with the player in the same place.
+    /// Swaps in a new version of the level. If the inputs so far have the same result in the new version, the run goes
+    /// on. Otherwise a new run begins, with the player in the same place.
     pub fn reload(&mut self, level: Arc<Level>, context: &mut Context) {
         self.overlay.reset_for_new_level(context);
         let has_same_gameplay = level.digest() == self.run.state.level().digest();
@@ -226,8 +227,8 @@ impl PlaySession {
         }
     }
 
-    /// Draws the level with everything that goes over it: the ghost, the designer's overlay, the counters, and an optional
-    /// `hint` near the top.
+    /// Draws the level with everything that goes over it: the ghost, the designer's overlay, the counters, and an
+    /// optional `hint` near the top.
     pub fn view(&self, context: &Context, screen: Viewport, fraction: f32, hint: Option<&str>) -> Picture {
         let viewport = context.page_layout.level_viewport(screen);
         let state = &self.run.state;

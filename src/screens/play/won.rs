@@ -136,8 +136,8 @@ impl WonScreen {
     }
 }
 
-/// Returns the time of the computer's stored run of a campaign level, or `None` if that run does not win. It can fail to
-/// win in a program that has changed how the player moves.
+/// Returns the time of the computer's stored run of a campaign level, or `None` if that run does not win. It can fail
+/// to win in a program that has changed how the player moves.
 fn computer_time(campaign: &Campaign, level_index: usize) -> Option<RunTime> {
     let entry = &campaign.levels[level_index];
     let wins = entry.ghost.play(entry.level.clone(), |_| {}).end.status() == Status::Won;
@@ -165,8 +165,8 @@ fn save_progress(session: &PlaySession, context: &mut Context) {
     }
 }
 
-/// Returns the key under which a win of the session's level is saved. Campaign levels and unmodified built-in levels have
-/// one. A level file that was opened by itself does not.
+/// Returns the key under which a win of the session's level is saved. Campaign levels and unmodified built-in levels
+/// have one. A level file that was opened by itself does not.
 fn progress_key(session: &PlaySession, campaign: &Campaign) -> Option<String> {
     if let Some(level_index) = session.mode.level_index() {
         return Some(campaign.levels[level_index].key.clone());
@@ -197,8 +197,8 @@ fn save_best_run(session: &PlaySession, context: &mut Context) -> WinLine {
     comparison
 }
 
-/// Returns where "Go on" leads after winning the campaign's level `level_index`, which must not be its last. That is the
-/// next level, unless it is still locked or a three-lives run has just been completed.
+/// Returns where "Go on" leads after winning the campaign's level `level_index`, which must not be its last. That is
+/// the next level, unless it is still locked or a three-lives run has just been completed.
 fn after_level(level_index: usize, session: &PlaySession, campaign: &Campaign) -> Transition {
     let next_index = level_index + 1;
     match session.mode {

@@ -42,7 +42,8 @@ pub struct Context {
 }
 
 impl Context {
-    /// Creates the context of a game that has just started, and queues the effects that apply the player's window settings.
+    /// Creates the context of a game that has just started, and queues the effects that apply the player's window
+    /// settings.
     pub fn new(preferences: Preferences) -> Self {
         let mut effects = vec![Effect::FrameCap(preferences.frame_cap)];
         if preferences.full_screen {
@@ -72,7 +73,8 @@ impl Context {
         self.play_sounds([(cue, 1.0)]);
     }
 
-    /// Plays the sound of each cue. Each comes with a loudness from 0 to 1, which is scaled by the player's volume setting.
+    /// Plays the sound of each cue. Each comes with a loudness from 0 to 1, which is scaled by the player's volume
+    /// setting.
     pub fn play_sounds(&mut self, cues: impl IntoIterator<Item = (Cue, f32)>) {
         let volume = percent_to_fraction(self.preferences.volume);
         for (cue, loudness) in cues {
@@ -82,8 +84,8 @@ impl Context {
         }
     }
 
-    /// Plays the notes of a tune that start between two of its ticks. The tune is that of the campaign's `world`, or that of
-    /// the single level in play if `world` is `None`.
+    /// Plays the notes of a tune that start between two of its ticks. The tune is that of the campaign's `world`, or
+    /// that of the single level in play if `world` is `None`.
     pub fn play_music(&mut self, world: Option<usize>, from_tick: u32, to_tick: u32) {
         let volume = percent_to_fraction(self.preferences.volume) * percent_to_fraction(self.preferences.music);
         let tune = match world {
@@ -126,7 +128,8 @@ impl Context {
         self.requests.push(Request::SaveProgress(earned));
     }
 
-    /// Remembers `run` as the last run. A run in which the player did nothing never replaces one that was really played.
+    /// Remembers `run` as the last run. A run in which the player did nothing never replaces one that was really
+    /// played.
     pub fn remember_run(&mut self, run: Recording) {
         let has_played_run = self.last_run.as_ref().is_some_and(Recording::is_played);
         if run.is_played() || !has_played_run {

@@ -1,8 +1,8 @@
 //! Turns key presses and releases into the game's controls, using the player's key bindings.
 //!
-//! The mapper keeps two records. `keys_down` is what is physically down, and is updated on every screen. `holds` is what the
-//! game has been told is down, and changes only during play. When play resumes after a menu, the difference between the two
-//! is sent to the game. That is how a jump that is held through a pause stays one jump.
+//! The mapper keeps two records. `keys_down` is what is physically down, and is updated on every screen. `holds` is
+//! what the game has been told is down, and changes only during play. When play resumes after a menu, the difference
+//! between the two is sent to the game. That is how a jump that is held through a pause stays one jump.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,13 +43,14 @@ pub struct InputMapper {
     /// The keys that are down, apart from those whose press was used by a menu.
     keys_down: BTreeSet<Key>,
     last_pressed: Option<Key>,
-    /// What the game has been told that each key is holding. Releasing the key undoes exactly this, even if the keyboard's
-    /// layout or the bindings have changed in the meantime.
+    /// What the game has been told that each key is holding. Releasing the key undoes exactly this, even if the
+    /// keyboard's layout or the bindings have changed in the meantime.
     holds: BTreeMap<Key, Hold>,
 }
 
 impl InputMapper {
-    /// Updates the record of the keyboard's layout and of which keys are down. Call it for every input, on every screen.
+    /// Updates the record of the keyboard's layout and of which keys are down. Call it for every input, on every
+    /// screen.
     pub fn track(&mut self, input: Input) {
         self.layout.update(input);
         match input {
@@ -69,8 +70,8 @@ impl InputMapper {
         }
     }
 
-    /// Returns the action that `key` is bound to. Touch controls ignore the player's `bindings`, so that each one always
-    /// does what its label says.
+    /// Returns the action that `key` is bound to. Touch controls ignore the player's `bindings`, so that each one
+    /// always does what its label says.
     pub fn action_for(&self, key: Key, bindings: &Bindings) -> Option<Action> {
         match key {
             Key::Touch(button) => Bindings::default().action(Key::Pad(button), &self.layout),
@@ -90,8 +91,8 @@ impl InputMapper {
         }
     }
 
-    /// Translates `input` into input for the level in play, whose current state is `state`. The input must already have been
-    /// passed to [`track`](Self::track).
+    /// Translates `input` into input for the level in play, whose current state is `state`. The input must already have
+    /// been passed to [`track`](Self::track).
     pub fn translate(&mut self, input: Input, bindings: &Bindings, state: &GameState) -> Vec<PlayInput> {
         match input {
             Input::Press(key) => {
@@ -110,7 +111,8 @@ impl InputMapper {
         }
     }
 
-    /// Forgets every held key except Left, Right and Down, so that a new run does not begin with a jump, dash or rewind.
+    /// Forgets every held key except Left, Right and Down, so that a new run does not begin with a jump, dash or
+    /// rewind.
     pub fn reset_for_new_run(&mut self, bindings: &Bindings) {
         self.holds.clear();
         if let Some(sticky_keys) = &mut self.sticky_keys {
@@ -121,7 +123,8 @@ impl InputMapper {
         self.keys_down = self.keys_down.iter().copied().filter(is_direction).collect();
     }
 
-    /// Returns the releases and presses that happened while play was stopped. A key that stayed down is not pressed again.
+    /// Returns the releases and presses that happened while play was stopped. A key that stayed down is not pressed
+    /// again.
     pub fn changes_since_pause(&mut self, bindings: &Bindings) -> Vec<PlayInput> {
         if let Some(sticky_keys) = &mut self.sticky_keys {
             return sticky_keys.resume();
@@ -159,8 +162,8 @@ impl InputMapper {
         }
     }
 
-    /// Records that `key` has been released, and returns the input that tells the game so. Returns `None` if the key was not
-    /// holding anything, or if another key is still holding the same control.
+    /// Records that `key` has been released, and returns the input that tells the game so. Returns `None` if the key
+    /// was not holding anything, or if another key is still holding the same control.
     fn release(&mut self, key: Key) -> Option<PlayInput> {
         let hold = self.holds.remove(&key)?;
         if self.holds.values().any(|&other| other == hold) {

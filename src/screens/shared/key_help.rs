@@ -27,8 +27,8 @@ pub struct StepKeys<K> {
     pub back: K,
 }
 
-/// Returns the name of the first key that is bound to `action` on the device that the player is using. A touch control is
-/// named after its action, as in "JUMP".
+/// Returns the name of the first key that is bound to `action` on the device that the player is using. A touch control
+/// is named after its action, as in "JUMP".
 pub fn key_name(action: Action, context: &Context) -> String {
     let input = &context.input;
     if input.is_touch {
@@ -73,8 +73,8 @@ fn abilities_using(action: Action, state: &GameState) -> Vec<String> {
     names
 }
 
-/// Lists help for the pause menu about the controls that only some levels have: an aimed dash, and abilities that use the A
-/// and B buttons.
+/// Lists help for the pause menu about the controls that only some levels have: an aimed dash, and abilities that use
+/// the A and B buttons.
 pub fn special_keys(state: &GameState, context: &Context) -> Vec<KeyHelp> {
     let mut lines = Vec::new();
     if state.tuning().has_eight_way_dash {
@@ -101,8 +101,8 @@ fn keyboard_and_pad_names(action: Action, context: &Context) -> Vec<String> {
     names
 }
 
-/// Returns the lines of help that are always shown in a terminal that does not report key releases. The last line has the
-/// basic keys. If the player has an aimed dash, or abilities on A and B, a line above it names their keys.
+/// Returns the lines of help that are always shown in a terminal that does not report key releases. The last line has
+/// the basic keys. If the player has an aimed dash, or abilities on A and B, a line above it names their keys.
 pub fn sticky_keys_help(state: &GameState, context: &Context) -> Vec<String> {
     let name = |action| key_name(action, context).to_lowercase();
     let tuning = state.tuning();

@@ -12,7 +12,8 @@ const PANEL_COLOR: Color = Color::hex(0x0a0c16);
 /// The default value, with no touch controls, is the layout of a window or a terminal.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PageLayout {
-    /// The smallest width and height of anything that can be tapped in a menu. With `None`, menus are rows of plain text.
+    /// The smallest width and height of anything that can be tapped in a menu. With `None`, menus are rows of plain
+    /// text.
     pub min_button_size: Option<f32>,
     /// The area of each touch control.
     pub touch_controls: Vec<Rect>,

@@ -1,4 +1,5 @@
-//! One run of a level, with its history and its camera. Play, replays, the title screen and the tour of findings all use it.
+//! One run of a level, with its history and its camera. Play, replays, the title screen and the tour of findings all
+//! use it.
 
 use std::sync::Arc;
 
@@ -20,8 +21,8 @@ const MAX_HISTORY_STATES: usize = 1024;
 const REWIND_SPEED_UP_TICKS: u32 = 30;
 /// The most ticks that a rewind undoes in one tick.
 const MAX_REWIND_SPEED: u32 = 3;
-/// The limit on replaying a run in a reloaded level, as the size of a state times the number of ticks. It comes to about a
-/// quarter of a second's work.
+/// The limit on replaying a run in a reloaded level, as the size of a state times the number of ticks. It comes to
+/// about a quarter of a second's work.
 const MAX_REPLAYED_BYTES: usize = 128 << 20;
 
 /// One attempt at a level, which can be advanced, rewound and drawn.
@@ -52,8 +53,8 @@ impl Run {
         run
     }
 
-    /// Copies into the run the settings that affect how it is drawn: whether the screen may shake, the names of the player's
-    /// keys for signs to show, and where the touch controls are.
+    /// Copies into the run the settings that affect how it is drawn: whether the screen may shake, the names of the
+    /// player's keys for signs to show, and where the touch controls are.
     pub fn apply_settings(&mut self, context: &Context) {
         self.view_state.reduce_motion = !context.preferences.shake;
         self.view_state.key_names = KeyNames::new(|action| key_help::key_name(action, context));
@@ -80,8 +81,8 @@ impl Run {
         &self.state.level().spec().look.palette
     }
 
-    /// Records `next`, which must be one step after the current state, and makes it the current state. Returns the cues of
-    /// that step, each with a loudness from 0 to 1.
+    /// Records `next`, which must be one step after the current state, and makes it the current state. Returns the cues
+    /// of that step, each with a loudness from 0 to 1.
     pub fn advance_to(&mut self, next: GameState) -> Vec<(Cue, f32)> {
         self.stopwatch.record_tick(&self.state);
         self.history.record(next.buttons(), &next);
@@ -89,7 +90,8 @@ impl Run {
         self.show_next(next)
     }
 
-    /// Steps the level with no buttons held, and without recording the tick. It keeps a level moving after the run is over.
+    /// Steps the level with no buttons held, and without recording the tick. It keeps a level moving after the run is
+    /// over.
     pub fn idle(&mut self) {
         self.show_next(step_with(&self.state, Buttons::NONE));
     }
@@ -99,8 +101,8 @@ impl Run {
         self.view_state.update(&self.state, &[]);
     }
 
-    /// Makes `next` the current state, and moves the camera and the sparks on to it. Returns the cues of the step that led to
-    /// it, each with a loudness from 0 to 1.
+    /// Makes `next` the current state, and moves the camera and the sparks on to it. Returns the cues of the step that
+    /// led to it, each with a loudness from 0 to 1.
     fn show_next(&mut self, next: GameState) -> Vec<(Cue, f32)> {
         let cues = next.cues_since(&self.state);
         self.view_state.update(&next, &cues);
@@ -110,8 +112,9 @@ impl Run {
 
     /// Tries to continue this run in `level`, a new version of its level, by replaying all of the inputs there.
     ///
-    /// That succeeds if the new version plays identically, or if the replay leaves the player in the same place with the same
-    /// score. Returns `false`, and changes nothing, if it does not succeed or if the run is too long to replay quickly.
+    /// That succeeds if the new version plays identically, or if the replay leaves the player in the same place with
+    /// the same score. Returns `false`, and changes nothing, if it does not succeed or if the run is too long to replay
+    /// quickly.
     pub fn try_continue_in(&mut self, level: &Arc<Level>) -> bool {
         let old_start = self.start();
         let plays_identically = level.digest() == old_start.level().digest();
@@ -138,8 +141,8 @@ impl Run {
         true
     }
 
-    /// Does one tick of rewinding. The rewind speeds up the longer it lasts. Returns a whirring sound every few ticks, more
-    /// often at higher speeds, with its loudness.
+    /// Does one tick of rewinding. The rewind speeds up the longer it lasts. Returns a whirring sound every few ticks,
+    /// more often at higher speeds, with its loudness.
     pub fn rewind(&mut self) -> Option<(Cue, f32)> {
         let speed = (1 + self.rewind_ticks / REWIND_SPEED_UP_TICKS).min(MAX_REWIND_SPEED);
         let ticks_between_sounds = 12 - 2 * speed;
@@ -149,7 +152,8 @@ impl Run {
         makes_sound.then_some((sound::REWIND, 1.0))
     }
 
-    /// Undoes the last `ticks` ticks, or all of them if there are fewer. The controls stay as the player is holding them now.
+    /// Undoes the last `ticks` ticks, or all of them if there are fewer. The controls stay as the player is holding
+    /// them now.
     pub fn go_back(&mut self, ticks: u32) {
         let controls = self.state.controls.held_only();
         self.state = self.history.rewind_to(self.tape().ticks().saturating_sub(ticks));
@@ -157,8 +161,8 @@ impl Run {
         self.view_state.update(&self.state, &[]);
     }
 
-    /// Draws the level, with hitboxes if they are switched on. Also returns the transform from the level to the picture, so
-    /// that the caller can draw more on top.
+    /// Draws the level, with hitboxes if they are switched on. Also returns the transform from the level to the
+    /// picture, so that the caller can draw more on top.
     pub fn view(&self, viewport: Viewport, fraction: f32) -> (Picture, ViewTransform) {
         let mut picture = view(&self.state, &self.view_state, viewport, fraction);
         let transform = self.view_state.transform(&self.state, viewport, fraction);
@@ -169,8 +173,8 @@ impl Run {
     }
 }
 
-/// Returns the first state of a run in `level` that corresponds to `old_start` in an older version of that level. If the old
-/// run began in the middle of the level, the new one begins at the same place.
+/// Returns the first state of a run in `level` that corresponds to `old_start` in an older version of that level. If
+/// the old run began in the middle of the level, the new one begins at the same place.
 fn equivalent_start(old_start: &GameState, level: &Arc<Level>) -> GameState {
     let began_at_level_start = old_start.guy() == GameState::new(old_start.level().clone()).guy();
     if began_at_level_start {
@@ -181,8 +185,8 @@ fn equivalent_start(old_start: &GameState, level: &Arc<Level>) -> GameState {
     }
 }
 
-/// Returns whether the player has the same place, respawn point, size, velocity, score and deaths in two states. The states
-/// belong to an `old` and a `new` version of one level, so places are converted from the old version to the new.
+/// Returns whether the player has the same place, respawn point, size, velocity, score and deaths in two states. The
+/// states belong to an `old` and a `new` version of one level, so places are converted from the old version to the new.
 fn is_player_unchanged(old: &GameState, new: &GameState) -> bool {
     let relocate = |point| new.level().relocate(old.level(), point);
     new.guy().body().feet() == relocate(old.guy().body().feet())
@@ -193,8 +197,8 @@ fn is_player_unchanged(old: &GameState, new: &GameState) -> bool {
         && new.deaths() == old.deaths()
 }
 
-/// Creates the empty history that the game uses to rewind a run from `start`. It has room for about 4 MiB of saved states,
-/// but never for fewer than 128 or more than 1,024 of them.
+/// Creates the empty history that the game uses to rewind a run from `start`. It has room for about 4 MiB of saved
+/// states, but never for fewer than 128 or more than 1,024 of them.
 pub fn rewind_history(start: &GameState) -> History<GameState, Buttons> {
     let capacity = (HISTORY_BYTES / start.bytes_per_copy()).clamp(MIN_HISTORY_STATES, MAX_HISTORY_STATES);
     History::new(start.clone(), step_with, capacity)

@@ -9,7 +9,8 @@ use crate::format::Tune;
 use crate::rules::{Cue, TICKS_PER_SECOND};
 use crate::show::sound;
 
-/// The length of each note of music during a rewind, in milliseconds. A rewind is fast, so full-length notes would pile up.
+/// The length of each note of music during a rewind, in milliseconds. A rewind is fast, so full-length notes would pile
+/// up.
 const REWOUND_NOTE_MILLIS: u16 = 90;
 
 /// A cache of the samples of each cue that has been played.
@@ -26,8 +27,9 @@ impl SoundPlayer {
     }
 }
 
-/// Returns an effect for each note of `tune` that starts between `from_tick` and `to_tick`. If `to_tick` is the earlier one,
-/// the game is being rewound, and the notes are shortened. `uptime` is the game's clock in ticks, by which notes are timed.
+/// Returns an effect for each note of `tune` that starts between `from_tick` and `to_tick`. If `to_tick` is the earlier
+/// one, the game is being rewound, and the notes are shortened. `uptime` is the game's clock in ticks, by which notes
+/// are timed.
 ///
 /// Notes are synthesised every time they are played, because caching those of one tune would take megabytes.
 pub fn music_notes(tune: &Tune, from_tick: u32, to_tick: u32, uptime: u32, volume: f32) -> Vec<Effect> {

@@ -20,8 +20,8 @@ pub struct Stopwatch {
 }
 
 impl Stopwatch {
-    /// Records whether the tick that starts at `state` is part of a cutscene. Anything that was recorded about later ticks is
-    /// forgotten, since the run must have been rewound.
+    /// Records whether the tick that starts at `state` is part of a cutscene. Anything that was recorded about later
+    /// ticks is forgotten, since the run must have been rewound.
     pub fn record_tick(&mut self, state: &GameState) {
         let tick = state.tick();
         let earlier_count = self.cutscenes.partition_point(|cutscene| cutscene.start < tick);
@@ -41,8 +41,8 @@ impl Stopwatch {
         RunTime { ticks: ticks - cutscene_ticks }
     }
 
-    /// Returns the time of the run that `tape` records, not counting cutscenes. If `level` has any cutscenes, this plays the
-    /// whole run to find them.
+    /// Returns the time of the run that `tape` records, not counting cutscenes. If `level` has any cutscenes, this
+    /// plays the whole run to find them.
     pub fn time_of_run(level: &Arc<Level>, tape: &Tape<Buttons>) -> RunTime {
         let mut stopwatch = Self::default();
         if level.has_cutscenes() {

@@ -15,7 +15,8 @@ struct Neighbour {
     velocity: Vec2,
 }
 
-/// Moves every boid by one tick. Returns the total number of boids that the boids saw, counting each boid as seeing itself.
+/// Moves every boid by one tick. Returns the total number of boids that the boids saw, counting each boid as seeing
+/// itself.
 pub fn step(world: &mut World, steering: &Steering) -> u64 {
     let mut sightings = 0;
     world.cmap_with(|world, (Position(position), Velocity(velocity), Number(number))| {
@@ -50,8 +51,8 @@ fn acceleration_from_neighbours(neighbours: &[Neighbour], velocity: Vec2, steeri
     cohesion + separation + alignment
 }
 
-/// Returns the sideways push that makes a boid weave. The push is a sawtooth wave whose starting phase and rate come from a
-/// hash of the boid's `number`.
+/// Returns the sideways push that makes a boid weave. The push is a sawtooth wave whose starting phase and rate come
+/// from a hash of the boid's `number`.
 fn acceleration_from_wandering(number: u32, velocity: Vec2, steering: &Steering) -> Vec2 {
     let hash = number.wrapping_mul(GOLDEN_RATIO_HASH);
     let rate = MIN_WANDER_RATE + (hash & WANDER_RATE_MASK);

@@ -6,7 +6,8 @@
 //!    four tall, narrow cells. The cells are numbered row by row.
 //! 2. A counting sort puts the boids in the order of their cells. Boids that are side by side in space are then side by
 //!    side in the list.
-//! 3. If a square holds more than [`CROWD_CAP`] boids, only an evenly spaced sample of them stays visible to other boids.
+//! 3. If a square holds more than [`CROWD_CAP`] boids, only an evenly spaced sample of them stays visible to other
+//!    boids.
 //! 4. The possible neighbours of a run of consecutive boids are then just three slices of the list: one from the row
 //!    above, one from the same row, and one from the row below.
 
@@ -60,8 +61,8 @@ impl GridGeometry {
         Self { top_left, cells_per_unit, cells_per_row: squares.x * CELLS_PER_SQUARE, rows: squares.y }
     }
 
-    /// Returns the number of empty cells at each end of the list of cells. They let the grid look one row and one square
-    /// beyond any boid without a bounds check.
+    /// Returns the number of empty cells at each end of the list of cells. They let the grid look one row and one
+    /// square beyond any boid without a bounds check.
     fn padding(&self) -> usize {
         self.cells_per_row + CELLS_PER_SQUARE
     }

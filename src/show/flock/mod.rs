@@ -1,4 +1,5 @@
-//! Flocks of boids: simulated birds that steer by separation, cohesion and alignment, avoid obstacles and follow a leader.
+//! Flocks of boids: simulated birds that steer by separation, cohesion and alignment, avoid obstacles and follow a
+//! leader.
 //!
 //! Lengths are in picture units, and times are in ticks. A flock is only decoration. It uses floating-point numbers, so
 //! nothing that decides the outcome of a game may depend on it.
@@ -57,7 +58,8 @@ pub struct Boid {
 }
 
 impl Boid {
-    /// Returns where to draw the boid when the frame is `fraction` of the way from the previous tick to the current one.
+    /// Returns where to draw the boid when the frame is `fraction` of the way from the previous tick to the current
+    /// one.
     pub fn between_ticks(self, fraction: f32) -> Vec2 {
         self.position - self.velocity * (1.0 - fraction)
     }
@@ -90,8 +92,8 @@ pub struct Flock {
 impl Flock {
     /// The most boids that a boid looks at in one square of the neighbour grid. It allows about 100 neighbours in all.
     ///
-    /// A square is normally as wide as a boid can see. Squares are wider if the flock is so spread out that there would be
-    /// more than 4,096 squares plus two for each boid.
+    /// A square is normally as wide as a boid can see. Squares are wider if the flock is so spread out that there would
+    /// be more than 4,096 squares plus two for each boid.
     pub const CROWD_CAP: usize = grid::CROWD_CAP;
 
     /// Creates a flock with one boid for each `(position, velocity)` pair in `boids`.
@@ -114,8 +116,8 @@ impl Flock {
         }
     }
 
-    /// Creates `count` boids that are scattered evenly over `room` and stay inside it. Their sight is chosen so that each
-    /// has about 20 neighbours.
+    /// Creates `count` boids that are scattered evenly over `room` and stay inside it. Their sight is chosen so that
+    /// each has about 20 neighbours.
     pub fn scattered(room: Rect, count: usize, seed: u64) -> Self {
         // The aim is 21 neighbours, because boids near a wall have fewer and bring the mean down.
         let sight =
@@ -126,8 +128,8 @@ impl Flock {
         Self { room: Some(room), ..Self::new(rules, boids) }
     }
 
-    /// Creates the flock that `boxhop flock --headless` times. It is scattered from a fixed seed, in a room whose area is
-    /// proportional to `count`.
+    /// Creates the flock that `boxhop flock --headless` times. It is scattered from a fixed seed, in a room whose area
+    /// is proportional to `count`.
     pub fn benchmark(count: usize) -> Self {
         let side = 12.5 * (count.max(1) as f32).sqrt();
         Self::scattered(Rect::new(0.0, 0.0, side, side), count, 1)
@@ -155,14 +157,14 @@ impl Flock {
 
     /// Advances the flock by one tick, comparing every boid with every other, which takes quadratic time.
     ///
-    /// The result matches that of [`step`](Self::step) apart from rounding, unless some square of the neighbour grid holds
-    /// more than [`CROWD_CAP`](Self::CROWD_CAP) boids.
+    /// The result matches that of [`step`](Self::step) apart from rounding, unless some square of the neighbour grid
+    /// holds more than [`CROWD_CAP`](Self::CROWD_CAP) boids.
     pub fn step_all_pairs(&mut self, leader: Option<Vec2>) {
         self.step_using(leader, |world, _, steering| all_pairs::step(world, steering));
     }
 
-    /// Advances the flock by one tick. `move_boids` flies the boids and returns how many boids they saw in total. If the
-    /// flock has a leash, the boids are then dragged after the leader.
+    /// Advances the flock by one tick. `move_boids` flies the boids and returns how many boids they saw in total. If
+    /// the flock has a leash, the boids are then dragged after the leader.
     fn step_using(&mut self, leader: Option<Vec2>, move_boids: impl FnOnce(&mut World, &mut Grid, &Steering) -> u64) {
         let leader = leader.filter(|leader| leader.is_finite());
         let new_origin = match leader {
@@ -223,7 +225,8 @@ impl fmt::Debug for Flock {
     }
 }
 
-/// Returns how far a boid must see to have the given number of `neighbours`, if `count` boids are spread evenly over `area`.
+/// Returns how far a boid must see to have the given number of `neighbours`, if `count` boids are spread evenly over
+/// `area`.
 fn sight_for_neighbours(neighbours: f32, count: usize, area: f32) -> f32 {
     (neighbours * area / (PI * count as f32)).sqrt()
 }

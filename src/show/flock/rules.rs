@@ -17,8 +17,8 @@ pub struct Rules {
     pub alignment: f32,
     /// The weight of weaving from side to side. Each boid weaves at its own rate.
     pub wander: f32,
-    /// The radius of the circle that a lone boid would fly around the leader. A smaller radius means a stronger pull toward
-    /// the leader. It must be above zero.
+    /// The radius of the circle that a lone boid would fly around the leader. A smaller radius means a stronger pull
+    /// toward the leader. It must be above zero.
     pub orbit: f32,
     /// The strength of a counter-clockwise pull around the leader, as a fraction of the pull toward the leader.
     pub swirl: f32,

@@ -1,9 +1,9 @@
 //! The fast way to step a flock: one boid in each lane of a SIMD vector. `all_pairs.rs` has the same arithmetic for one
 //! boid at a time, and is easier to read first.
 //!
-//! The result is the same, bit for bit, at any vector width and on any number of threads. That holds because a boid adds
-//! up its neighbours in the grid's order, and adds exactly zero for any boid that is not its neighbour. To keep it true,
-//! use a fused multiply-add only where the product is exact, and use no approximate instructions.
+//! The result is the same, bit for bit, at any vector width and on any number of threads. That holds because a boid
+//! adds up its neighbours in the grid's order, and adds exactly zero for any boid that is not its neighbour. To keep it
+//! true, use a fused multiply-add only where the product is exact, and use no approximate instructions.
 //!
 //! The functions here need `#[inline(always)]`. `dispatch!` compiles its body once for each instruction set, and a
 //! function that is not inlined into that body is compiled for the baseline set only.
@@ -23,8 +23,8 @@ use crate::engine::ecs::World;
 /// The number of boids that a thread takes at a time.
 const BATCH_SIZE: usize = 1024;
 
-/// Moves every boid by one tick, on `threads` threads. Returns the total number of boids that the boids saw, counting each
-/// boid as seeing itself.
+/// Moves every boid by one tick, on `threads` threads. Returns the total number of boids that the boids saw, counting
+/// each boid as seeing itself.
 ///
 /// The boids are stored back in the grid's order, so that the next sort, and any drawing, reads memory almost in order.
 pub fn step(world: &mut World, grid: &mut Grid, steering: &Steering, level: Level, threads: usize) -> u64 {
@@ -147,8 +147,8 @@ fn step_batch<S: Simd>(
     sightings
 }
 
-/// Loads one boid into each lane, and returns their positions and velocities. `floats` holds four numbers for each boid:
-/// `x, y, velocity_x, velocity_y`.
+/// Loads one boid into each lane, and returns their positions and velocities. `floats` holds four numbers for each
+/// boid: `x, y, velocity_x, velocity_y`.
 #[inline(always)]
 fn load_motions<S: Simd>(simd: S, floats: &[f32]) -> (WideVec2<S>, WideVec2<S>) {
     let lanes = S::f32s::LEN;
@@ -165,8 +165,8 @@ fn load_motions<S: Simd>(simd: S, floats: &[f32]) -> (WideVec2<S>, WideVec2<S>) 
     (WideVec2 { x, y }, WideVec2 { x: velocity_x, y: velocity_y })
 }
 
-/// Applies separation, cohesion and alignment to the boid in each lane. Returns each boid's new velocity, and how many of
-/// the `candidates` were within its sight.
+/// Applies separation, cohesion and alignment to the boid in each lane. Returns each boid's new velocity, and how many
+/// of the `candidates` were within its sight.
 #[inline(always)]
 fn steer_by_neighbours<S: Simd>(
     candidates: [&[Motion]; 3],
@@ -200,8 +200,8 @@ fn steer_by_neighbours<S: Simd>(
     (velocity, count)
 }
 
-/// Returns how sharply each boid turns sideways in this tick, as a fraction of its velocity. The turn is a sawtooth wave
-/// whose starting phase and rate come from a hash of the boid's number.
+/// Returns how sharply each boid turns sideways in this tick, as a fraction of its velocity. The turn is a sawtooth
+/// wave whose starting phase and rate come from a hash of the boid's number.
 #[inline(always)]
 fn wander_turn<S: Simd>(numbers: impl SimdInt<S, Element = u32, Signed = S::i32s>, steering: &Steering) -> S::f32s {
     let hash = numbers * GOLDEN_RATIO_HASH;

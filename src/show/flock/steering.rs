@@ -15,7 +15,8 @@ pub const MIN_LENGTH: f32 = 1e-6;
 pub const GOLDEN_RATIO_HASH: u32 = 0x9e37_79b9;
 /// The phase step for each tick of the boid that weaves most slowly. Its wave repeats every 256 ticks.
 pub const MIN_WANDER_RATE: u32 = 1 << 24;
-/// The bits of a boid's hash that are added to its wander rate. The fastest boid weaves three times as fast as the slowest.
+/// The bits of a boid's hash that are added to its wander rate. The fastest boid weaves three times as fast as the
+/// slowest.
 pub const WANDER_RATE_MASK: u32 = 2 * MIN_WANDER_RATE - 1;
 /// A boid starts to turn away from an obstacle this many ticks before it would hit.
 const OBSTACLE_WARNING_TICKS: f32 = 10.0;
@@ -47,8 +48,8 @@ pub struct Steering {
 }
 
 impl Steering {
-    /// Computes the steering for one tick. The leader, the room and the obstacles are converted to be relative to `origin`,
-    /// as the boids' positions are.
+    /// Computes the steering for one tick. The leader, the room and the obstacles are converted to be relative to
+    /// `origin`, as the boids' positions are.
     pub fn new(
         rules: Rules,
         obstacles: &[Obstacle],

@@ -6,23 +6,26 @@ use boxhop::screens::PageLayout;
 
 use super::*;
 
-/// 44 CSS pixels, where a unit is 1.5 of them.
+/// The least size of a button for a finger, in picture units. That is 44 CSS pixels, with 1.5 of those to a unit.
 const FINGER: f32 = 44.0 / 1.5;
+/// The sizes of some phone screens, in CSS pixels.
 const PHONES: [[f32; 2]; 6] =
     [[750.0, 340.0], [375.0, 553.0], [390.0, 390.0], [390.0, 219.0], [320.0, 454.0], [390.0, 844.0]];
 
+/// A screen to play on.
 #[derive(Clone, Copy, Debug)]
 struct Device {
     viewport: Viewport,
     is_a_phone: bool,
 }
 
+/// Lists a device for each of [`PHONES`].
 fn phones() -> impl Iterator<Item = Device> {
     let viewport = |size: [f32; 2]| Viewport { size: (Vec2::from(size) / 1.5).round(), medium: Medium::Pixels };
     PHONES.into_iter().map(move |size| Device { viewport: viewport(size), is_a_phone: true })
 }
 
-/// The usual and the smallest window and terminal, and each phone.
+/// Lists the default and the smallest window and terminal, and each phone.
 fn devices() -> impl Iterator<Item = Device> {
     let others = [
         Viewport::WINDOW,
@@ -40,6 +43,7 @@ struct User {
 }
 
 impl User {
+    /// Sets the game up for `device`. A phone gets touch controls and menus of buttons.
     fn new(mut player: Player, device: Device) -> Self {
         if device.is_a_phone {
             player.model = player.model.take().map(App::in_browser);
@@ -50,22 +54,25 @@ impl User {
         Self { player, device }
     }
 
+    /// Lists the lines of text that are on the device's screen.
     fn texts(&mut self) -> Vec<Text> {
         self.player.texts_in(self.device.viewport)
     }
 
+    /// Returns the centre of the topmost text that begins with `start`.
     fn find(&mut self, start: &str) -> Option<Vec2> {
         self.texts().into_iter().rfind(|text| text.text.starts_with(start)).map(|text| text.area().centre())
     }
 
+    /// Moves the pointer to `point`, and clicks there.
     fn click_at(&mut self, point: Vec2) -> &mut Self {
         self.player.send(Input::MouseMoved(point)).tap(&[Key::Mouse]);
         self
     }
 
-    /// Turns the pages, by clicks, until the text shows.
+    /// Clicks the arrows that turn the pages until a text that begins with `start` is showing, and returns its centre.
     #[track_caller]
-    fn reach(&mut self, start: &str) -> Vec2 {
+    fn scroll_to(&mut self, start: &str) -> Vec2 {
         for arrow in ["▼", "▲"] {
             for _ in 0..20 {
                 match (self.find(start), self.find(arrow)) {
@@ -79,18 +86,22 @@ impl User {
         panic!("no `{start}` on {:?}: {texts:?}", self.device);
     }
 
+    /// Clicks the text that begins with `start`, first turning to its page if necessary.
     #[track_caller]
     fn click(&mut self, start: &str) -> &mut Self {
-        let point = self.reach(start);
+        let point = self.scroll_to(start);
         self.click_at(point)
     }
 
-    /// All the words of the menu, from this page to its last. Each page's letters must be on the screen and apart.
+    /// Returns all the words of the menu, from this page to its last. It checks that no text is off the screen or
+    /// overlaps other text.
     #[track_caller]
     fn read_all(&mut self) -> String {
-        let (mut words, mut last_page) = (Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut last_page = Vec::new();
         loop {
             let shapes = self.player.model().view(self.device.viewport, 1.0).shapes;
+            // The menu's frame is the last rectangle that has the opacity of a text box.
             let frame = shapes.iter().rposition(|shape| matches!(shape, Drawable::Rect(_, color) if color.0[3] == 215));
             let texts = shapes[frame.unwrap()..].iter().filter_map(|shape| match shape {
                 Drawable::Text(text) => Some((text.text.clone(), letters(text))),
@@ -113,39 +124,38 @@ impl User {
     }
 }
 
-/// The part of a text's area that has ink.
+/// Returns the part of a text's area that its letters cover, without the blank space above and below them.
 fn letters(text: &Text) -> Rect {
     text.area().part(0.0, 0.25, 1.0, 0.5)
 }
 
-/// At the title of a game of one world.
+/// Starts at the title screen of a game of one world, whose levels have these `names`.
 fn game(names: &[String], ending: &str) -> Player {
-    let course = |(index, name): (usize, &String)| CampaignLevel {
+    let level = |(index, name): (usize, &String)| CampaignLevel {
         key: index.to_string(),
         name: LevelName::new("mine.txt"),
         world: 0,
         level: start(&format!("+++\nname = '{name}'\n+++\n{LEVEL}")).level().clone(),
         ghost: "5\n30,R".parse().unwrap(),
     };
-    let mut app = App::new(Preferences::default());
-    app.handle_event(AppEvent::CampaignLoaded(Box::new(Campaign {
-        levels: names.iter().enumerate().map(course).collect(),
+    Player::at_title_of(Campaign {
+        levels: names.iter().enumerate().map(level).collect(),
         outline: GameOutline { ending: ending.into(), ..outline(&["All"]) },
         ..Campaign::default()
-    })));
-    Player { model: Some(app) }
+    })
 }
 
 #[test]
 fn every_menu_can_be_read_whole_and_worked_by_clicks_alone_on_every_screen() {
     for device in devices() {
-        let mut user = User::new(Player::new(), device);
+        let mut user = User::new(Player::at_title(), device);
         user.read_all();
         let settings = user.click("Settings").read_all();
-        assert!(["Volume", "70%", "(assist)", "flashes"].iter().all(|it| settings.contains(it)), "{settings}");
+        assert!(["Volume", "70%", "(assist)", "flashes"].iter().all(|word| settings.contains(word)), "{settings}");
         let controls = user.click("Controls").read_all();
-        assert!(["Backspace", "LeftShoulder", "Reset all"].iter().all(|it| controls.contains(it)), "{controls}");
+        assert!(["Backspace", "LeftShoulder", "Reset all"].iter().all(|word| controls.contains(word)), "{controls}");
         user.click("Reset all");
+        // The key "Backspace" also begins with "Back", so the row is looked for by its whole text.
         let back = user.texts().into_iter().rfind(|text| text.text == "Back").map(|text| text.area().centre());
         match back {
             Some(point) => user.click_at(point),
@@ -165,9 +175,9 @@ fn every_menu_can_be_read_whole_and_worked_by_clicks_alone_on_every_screen() {
 fn on_a_phone_a_tap_within_21_pixels_of_a_label_chooses_its_row() {
     for device in phones() {
         for miss in [-21.0, 9.0, 21.0] {
-            let mut user = User::new(Player::playing(), device);
+            let mut user = User::new(Player::in_first_level(), device);
             user.player.hold(Right, 3).tap(&[Escape]);
-            let resume = user.reach("Resume");
+            let resume = user.scroll_to("Resume");
             assert_eq!(user.click_at(resume + vec2(0.0, miss / 1.5)).player.is_at("playing").inputs(), "3R ");
         }
     }
@@ -176,15 +186,23 @@ fn on_a_phone_a_tap_within_21_pixels_of_a_label_chooses_its_row() {
 #[test]
 fn the_arrows_of_a_setting_and_of_the_worlds_answer_to_clicks() {
     for device in devices() {
-        let mut user = User::new(Player::new(), device);
-        let row = user.click("Settings").reach("Volume");
+        let mut user = User::new(Player::at_title(), device);
+        let row = user.click("Settings").scroll_to("Volume");
         let arrow = |user: &mut User, mark: &str| {
-            let is_it = |text: &Text| text.text == mark && (text.area().centre().y - row.y).abs() < 8.0;
-            user.texts().into_iter().filter(is_it).find(|text| text.at.x > row.x).unwrap().area().centre()
+            let is_arrow_in_row = |text: &Text| text.text == mark && (text.area().centre().y - row.y).abs() < 8.0;
+            user.texts().into_iter().filter(is_arrow_in_row).find(|text| text.at.x > row.x).unwrap().area().centre()
         };
-        let (less, more) = (arrow(&mut user, "<"), arrow(&mut user, ">"));
-        assert_eq!(user.click_at(less).click_at(less).click("Volume").player.preferences().volume, 50, "{device:?}");
-        assert_eq!((0..9).fold(&mut user, |user, _| user.click_at(more)).player.preferences().volume, 100);
+        let less = arrow(&mut user, "<");
+        let more = arrow(&mut user, ">");
+        assert_eq!(
+            user.click_at(less).click_at(less).click("Volume").player.saved_preferences().volume,
+            50,
+            "{device:?}"
+        );
+        for _ in 0..9 {
+            user.click_at(more);
+        }
+        assert_eq!(user.player.saved_preferences().volume, 100);
 
         user.click("Back").click("Play").click("<");
         assert!(user.find("Night").is_some(), "{device:?}");
@@ -195,11 +213,14 @@ fn the_arrows_of_a_setting_and_of_the_worlds_answer_to_clicks() {
 
 #[test]
 fn the_wheel_changes_a_number_moves_the_cursor_or_turns_a_long_lists_page() {
-    let mut player = Player::new();
+    let mut player = Player::at_title();
     player.click("Settings").click("Music").send(Input::Wheel(1)).send(Input::Wheel(1)).send(Input::Wheel(-1));
-    assert_eq!(player.preferences().music, 60);
+    assert_eq!(player.saved_preferences().music, 60);
     player.send(Input::MouseMoved(Vec2::ONE)).send(Input::Wheel(1)).sees("> Full screen");
-    (0..5).fold(&mut player, |player, _| player.send(Input::Wheel(-1))).sees("> Volume");
+    for _ in 0..5 {
+        player.send(Input::Wheel(-1));
+    }
+    player.sees("> Volume");
 
     let names = Vec::from_iter((0..40).map(|number| format!("Cave {number}")));
     let mut player = game(&names, "");
@@ -210,7 +231,7 @@ fn the_wheel_changes_a_number_moves_the_cursor_or_turns_a_long_lists_page() {
 #[test]
 fn a_swipe_turns_the_page_or_the_world() {
     let small = phones().nth(3).unwrap();
-    let mut user = User::new(Player::new(), small);
+    let mut user = User::new(Player::at_title(), small);
     user.click("Play").player.send(Input::Swipe(IVec2::NEG_X));
     assert!(user.find("Dusk").is_some());
     assert!(user.click("Back").click("Settings").find("Back").is_none());
@@ -225,7 +246,7 @@ fn long_level_names_are_shown_whole() {
     for device in devices() {
         let mut user = User::new(game(&names, ""), device);
         user.player.tap(&[Enter, Enter]).win().tap(&[Escape]);
-        user.reach("The very");
+        user.scroll_to("The very");
         let words = user.read_all();
         assert!(names.iter().all(|name| words.contains(name)), "{device:?}: {words}");
     }
@@ -258,16 +279,17 @@ fn a_sign_or_a_director_never_covers_the_player() {
         "legend.s = {{ kind = 'sign', text = '{words}' }}\nlegend.D = {{ kind = 'director', script = ['say {words}', 'wait 99'] }}"
     );
     for (speaker, rows_above) in [('s', 0), ('s', 2), ('s', 30), ('D', 1), ('D', 3)] {
-        let (sky, ground) = (".\n".repeat(rows_above), format!("{}\n", "#".repeat(60)).repeat(30));
+        let sky = ".\n".repeat(rows_above);
+        let ground = format!("{}\n", "#".repeat(60)).repeat(30);
         let level = format!("+++\n{legend}\n+++\n{sky}{:.>21}{speaker}\n{ground}", "@");
         for device in devices() {
-            let mut user = User::new(Player::alone(&level), device);
-            let mut stage = boxhop::show::ViewState::new(&start(&level));
+            let mut user = User::new(Player::in_single_level(&level), device);
+            let mut view_state = boxhop::show::ViewState::new(&start(&level));
             user.player.send(Input::Press(Char('z')));
             for _ in 0..40 {
                 let state = user.player.wait(1).model().state().unwrap().clone();
-                stage.update(&state, &[]);
-                let guy = stage.transform(&state, device.viewport, 1.0).rect(state.guy().body().rect());
+                view_state.update(&state, &[]);
+                let guy = view_state.transform(&state, device.viewport, 1.0).rect(state.guy().body().rect());
                 let texts = user.texts();
                 let first = texts.iter().position(|text| text.text.starts_with("Mind"));
                 let last = texts.iter().position(|text| text.text.ends_with("platform."));
@@ -284,7 +306,7 @@ fn a_sign_or_a_director_never_covers_the_player() {
 fn a_sign_that_is_too_long_for_the_screen_is_shown_a_part_at_a_time() {
     let words = Vec::from_iter((100..200).map(|number| format!("w{number}")));
     let level = format!("+++\nlegend.s = {{ kind = 'sign', text = '{}' }}\n+++\n@s\n##", words.join(" "));
-    let mut user = User::new(Player::alone(&level), phones().nth(3).unwrap());
+    let mut user = User::new(Player::in_single_level(&level), phones().nth(3).unwrap());
     let mut seen = String::new();
     for _ in 0..60 {
         user.player.wait(60);
@@ -295,61 +317,13 @@ fn a_sign_that_is_too_long_for_the_screen_is_shown_a_part_at_a_time() {
 
 #[test]
 fn a_sign_names_the_touch_controls_as_soon_as_they_are_in_use() {
-    let mut player = Player::alone("+++\nlegend.s = { kind = 'sign', text = 'press {jump}' }\n+++\n@s\n##");
+    let mut player = Player::in_single_level("+++\nlegend.s = { kind = 'sign', text = 'press {jump}' }\n+++\n@s\n##");
     player.sees("press Space").model().set_touch_mode(true);
     player.sees("press JUMP").model().set_touch_mode(false);
     player.sees("press Space");
 }
 
 #[test]
-fn touch_controls_are_never_rebound() {
-    let (jump, mut player) = (PadButton::South, Player::playing());
-    player.tap(&[Escape]).click("Settings").click("Controls").tap(&[Key::Touch(jump), Key::Touch(jump)]);
-    assert!(player.model().take_requests().is_empty());
-    player.tap(&[Key::Pad(jump), Key::Pad(jump), Escape, Escape, Escape]);
-    assert_eq!(player.hold(Key::Touch(jump), 2).hold(Key::Pad(jump), 1).inputs(), "2J 1L ");
-}
-
-#[test]
-fn after_the_focus_comes_back_a_click_anywhere_or_a_move_key_resumes() {
-    for y in (0..360).step_by(8) {
-        let mut player = Player::playing();
-        player.hold(Right, 3).send(Input::Interrupted).send(Input::MouseMoved(vec2(320.0, y as f32)));
-        assert_eq!(player.is_at("paused").tap(&[Key::Mouse]).is_at("playing").inputs(), "3R ");
-    }
-    for (key, inputs) in [(Right, "2R "), (Char('a'), "2L "), (Up, "2J "), (Down, "2D "), (Space, "2 ")] {
-        assert_eq!(Player::playing().send(Input::Interrupted).hold(key, 2).is_at("playing").inputs(), inputs);
-    }
-    let mut player = Player::playing();
-    player.send(Input::ReportsKeyReleases(false)).send(Input::Interrupted).tap(&[Key::Alt]).is_at("paused");
-    assert_eq!(player.tap(&[Right]).wait(2).inputs(), "2R ");
-}
-
-#[test]
-fn a_jump_key_on_the_win_screen_doesnt_move_to_quit() {
-    for key in [Up, Char('w'), Key::Pad(PadButton::Up)] {
-        let mut player = Player::alone(LEVEL);
-        assert!(!player.win().tap(&[key, key, key, Enter]).is_at("playing").has_quit());
-    }
-}
-
-#[test]
 fn esc_on_the_last_win_leads_to_the_ending() {
     game(&["Last".into()], "Home again.").tap(&[Enter, Enter]).win().tap(&[Escape]).sees("Home again.");
-}
-
-#[test]
-fn hitboxes_and_their_labels_are_whole_at_one_pixel_to_a_unit() {
-    let mut player = Player::alone("@....e...e\n##########");
-    let plain = player.wait(7).model().view(Viewport::WINDOW, 1.0);
-    let shapes = player.tap(&[Key::Function(3)]).model().view(Viewport::WINDOW, 1.0).shapes;
-    let added = Vec::from_iter(shapes.iter().filter(|shape| !plain.shapes.contains(shape)));
-    assert!(added.len() > 12);
-    for shape in added {
-        match shape {
-            Drawable::Rect(rect, _) => assert!(rect.size().min_element() > 0.99, "{rect:?}"),
-            Drawable::Text(text) => assert!(text.scale >= 1.0, "{text:?}"),
-            _ => {}
-        }
-    }
 }

@@ -1,4 +1,4 @@
-//! The twin of `love/main.lua`: 10,000 rectangles of 8 x 8 pixels, in 256 colours, moved once a frame.
+//! Does the same work as `love/main.lua`: draws 10,000 rectangles of 8 x 8 pixels, in 256 colours, moved once a frame.
 
 use boxhop::engine::ecs::{Component, World};
 use boxhop::engine::{Color, Effect, Frontend, Picture, Rect, Viewport};

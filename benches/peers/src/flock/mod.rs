@@ -1,4 +1,4 @@
-//! A tick of the flock that `boxhop flock --headless` runs, by three programs that must agree on its outcome.
+//! Times three implementations of the flock that `boxhop flock --headless` runs, after checking that they agree.
 
 mod hash_grid;
 mod sorted_grid;
@@ -13,7 +13,7 @@ use crate::race;
 use hash_grid::HashGrid;
 use sorted_grid::SortedGrid;
 
-const COUNTS: [usize; 2] = [10_000, 100_000];
+/// The name of each job that [`measure`] times, in order.
 const NAMES: [&str; 5] = [
     "boxhop, one thread",
     "boxhop, two threads",
@@ -22,8 +22,10 @@ const NAMES: [&str; 5] = [
     "hecs with a hash grid",
 ];
 
+/// Times a tick of 10,000 and of 100,000 boids in each implementation, and prints a table.
 pub fn compare() {
-    let [(few, _), (many, neighbours)] = COUNTS.map(measure);
+    let (few, _) = measure(10_000);
+    let (many, neighbours) = measure(100_000);
     println!("| boids, {neighbours:.1} neighbours each; ms a tick | 10,000 | 100,000 | growth | times boxhop's |");
     println!("| --- | --- | --- | --- | --- |");
     for (name, (few, time)) in NAMES.iter().zip(few.iter().zip(&many)) {
@@ -31,11 +33,13 @@ pub fn compare() {
     }
 }
 
-/// Seconds a tick for each of `NAMES`, and the mean count of neighbours.
+/// Times a flock of `count` boids. Returns the seconds that a tick takes for each of [`NAMES`], and the mean number of
+/// neighbours that a boid has.
 fn measure(count: usize) -> (Vec<f64>, f64) {
     let mut one_thread = Flock::benchmark(count);
     one_thread.threads = NonZero::new(1);
-    let (mut hash_grid, mut sorted_grid) = (HashGrid::new(&one_thread), SortedGrid::new(&one_thread));
+    let mut hash_grid = HashGrid::new(&one_thread);
+    let mut sorted_grid = SortedGrid::new(&one_thread);
 
     one_thread.step(None);
     hash_grid.step();
@@ -61,8 +65,9 @@ fn measure(count: usize) -> (Vec<f64>, f64) {
     (times, one_thread.mean_neighbours())
 }
 
+/// Checks that each boid of `theirs` has almost the same velocity as the boid with the same number in `flock`.
 fn assert_agrees(flock: &Flock, mut theirs: Vec<Boid>) {
     theirs.sort_by_key(|boid| boid.number);
     let agrees = |ours: Boid| ours.velocity.abs_diff_eq(theirs[ours.number as usize].velocity, 1e-3);
-    assert!(flock.boids().all(agrees), "a peer did other work");
+    assert!(flock.boids().all(agrees), "another implementation gave different velocities");
 }

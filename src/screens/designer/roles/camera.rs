@@ -37,8 +37,8 @@ impl Framing {
         if self.viewport.medium == Medium::Pixels { &WINDOW_CELL_SIZES } else { &TERMINAL_CELL_SIZES }
     }
 
-    /// Returns the cell size to use until the designer zooms. It is the largest that shows the whole map, unless that would
-    /// make the cells too small to see, in which case the map scrolls.
+    /// Returns the cell size to use until the designer zooms. It is the largest that shows the whole map, unless that
+    /// would make the cells too small to see, in which case the map scrolls.
     fn default_cell_size(self) -> f32 {
         let size_to_fit = self.map_area_size() / self.map_size.as_vec2();
         // A long, thin map is fitted by its short side, with cells of up to 12 units, and scrolls along its long side.
@@ -51,7 +51,8 @@ impl Framing {
 /// The scroll position and zoom of the roles view.
 #[derive(Default)]
 pub struct MapCamera {
-    /// The point of the map that is in the middle of the view, in cells. Until the view is moved, it follows the cursor.
+    /// The point of the map that is in the middle of the view, in cells. Until the view is moved, it follows the
+    /// cursor.
     centre: Option<Vec2>,
     /// The size of a cell in picture units, once the designer has zoomed.
     chosen_cell_size: Option<f32>,
@@ -71,8 +72,8 @@ impl MapCamera {
         framing.map_area_size() / self.cell_size(framing) / 2.0
     }
 
-    /// Returns the point of the map that is in the middle of the view, in cells. The view does not scroll past the map's edges,
-    /// and a map that is smaller than the view is centred.
+    /// Returns the point of the map that is in the middle of the view, in cells. The view does not scroll past the
+    /// map's edges, and a map that is smaller than the view is centred.
     fn clamped_centre(&self, framing: Framing) -> Vec2 {
         let half_view = self.half_view_in_cells(framing);
         let map_size = framing.map_size.as_vec2();
@@ -99,7 +100,8 @@ impl MapCamera {
         is_in_map.then_some(cell)
     }
 
-    /// Slides the map across the screen by `distance` picture units. From then on the view no longer follows the cursor.
+    /// Slides the map across the screen by `distance` picture units. From then on the view no longer follows the
+    /// cursor.
     pub fn drag(&mut self, distance: Vec2, framing: Framing) {
         self.centre = Some(self.clamped_centre(framing) - distance / self.cell_size(framing));
     }

@@ -1,4 +1,5 @@
-//! Draws a map with each piece tinted by its role. A piece is one object, or all the cells of a layer that hold one tile.
+//! Draws a map with each piece tinted by its role. A piece is one object, or all the cells of a layer that hold one
+//! tile.
 
 use std::collections::BTreeSet;
 
@@ -61,8 +62,8 @@ impl PieceStyle {
     }
 }
 
-/// Draws `map` tinted by role, with its start, its goals and the `cursor`. If there is a `preview`, the map is drawn as it
-/// would then be, and the affected pieces blink. Returns the roles that are in view, for the colour key.
+/// Draws `map` tinted by role, with its start, its goals and the `cursor`. If there is a `preview`, the map is drawn as
+/// it would then be, and the affected pieces blink. Returns the roles that are in view, for the colour key.
 pub fn draw(
     picture: &mut Picture,
     map: &RoleMap,
@@ -110,7 +111,8 @@ fn cell_area(cell: IVec2, cell_transform: ViewTransform) -> Rect {
     cell_transform.rect(Rect { min: cell.as_vec2(), max: cell.as_vec2() + 1.0 })
 }
 
-/// Fills the map's area with a plain sky and, in a window, draws the map's own art there, dimmed. Returns whether it drew art.
+/// Fills the map's area with a plain sky and, in a window, draws the map's own art there, dimmed. Returns whether it
+/// drew art.
 fn draw_dimmed_art(picture: &mut Picture, map: &RoleMap, transform: ViewTransform) -> bool {
     let bounds = transform.rect(Rect { min: Vec2::ZERO, max: map.size().as_vec2() * TILE_PIXELS });
     picture.fill(bounds, SKY);
@@ -122,8 +124,8 @@ fn draw_dimmed_art(picture: &mut Picture, map: &RoleMap, transform: ViewTransfor
     has_art
 }
 
-/// Draws one `shape` of a piece. Its tint goes in `picture`, and its outline and label go in `foreground`. `cell_transform`
-/// converts from cells to the picture.
+/// Draws one `shape` of a piece. Its tint goes in `picture`, and its outline and label go in `foreground`.
+/// `cell_transform` converts from cells to the picture.
 fn draw_piece(
     picture: &mut Picture,
     foreground: &mut Picture,
@@ -161,7 +163,8 @@ fn draw_piece(
     }
 }
 
-/// Lists the map's start and goals, each as a role and a cell. If the `preview` moves one of them, it is at the `cursor` instead.
+/// Lists the map's start and goals, each as a role and a cell. If the `preview` moves one of them, it is at the
+/// `cursor` instead.
 fn start_and_goals(map: &RoleMap, preview: Option<Preview>, cursor: IVec2) -> Vec<(&'static str, IVec2)> {
     let mut markers = Vec::new();
     if let Some(start) = map.start {
@@ -195,7 +198,8 @@ fn draw_cursor(picture: &mut Picture, area: Rect, is_blink_on: bool, viewport: V
     }
 }
 
-/// Draws an arrow at the left or right edge of the screen if the map, which is drawn in `map_area`, goes on beyond that edge.
+/// Draws an arrow at the left or right edge of the screen if the map, which is drawn in `map_area`, goes on beyond that
+/// edge.
 fn draw_scroll_arrows(picture: &mut Picture, map_area: Rect, viewport: Viewport) {
     let mut draw_arrow = |symbol, x| {
         let text = Text::centred(vec2(x, viewport.size.y / 2.0), symbol, Color::WHITE, 1.0);
@@ -210,8 +214,8 @@ fn draw_scroll_arrows(picture: &mut Picture, map_area: Rect, viewport: Viewport)
     }
 }
 
-/// Fills `rect` with `color`. If the last thing in the picture is a rectangle of that colour which ends where this one begins,
-/// that rectangle is widened instead. A row of like cells then costs only one rectangle.
+/// Fills `rect` with `color`. If the last thing in the picture is a rectangle of that colour which ends where this one
+/// begins, that rectangle is widened instead. A row of like cells then costs only one rectangle.
 fn fill_merging(picture: &mut Picture, rect: Rect, color: Color) {
     let Color([.., alpha]) = color;
     if alpha == 0 {
@@ -237,8 +241,8 @@ enum GlyphPlacement {
     Repeated,
 }
 
-/// Writes `glyph` on the part of `area` that is on the screen. In a window the area is already tinted, so any `color` but black
-/// is replaced with white, and a small area gets a half-size character.
+/// Writes `glyph` on the part of `area` that is on the screen. In a window the area is already tinted, so any `color`
+/// but black is replaced with white, and a small area gets a half-size character.
 fn write_glyph(
     picture: &mut Picture,
     area: Rect,
@@ -263,7 +267,8 @@ fn write_glyph(
     }
 }
 
-/// Draws a line of closely spaced dots through `points`. In a terminal that shows glyphs, each dot is the character `glyph`.
+/// Draws a line of closely spaced dots through `points`. In a terminal that shows glyphs, each dot is the character
+/// `glyph`.
 fn draw_dotted_line(picture: &mut Picture, points: &[Vec2], color: Color, glyph: char, viewport: Viewport) {
     let dot_size = if viewport.medium == Medium::Pixels { 1.5 } else { Text::CELL.x };
     for side in points.windows(2) {

@@ -1,5 +1,6 @@
-//! The roles view (F4), which shows what each tile and object of a Tiled or LDtk map was read as, such as solid ground or a
-//! coin. That is its role. Choosing a cell opens a picker, which corrects the role by editing the map's legend file.
+//! The roles view (F4), which shows what each tile and object of a Tiled or LDtk map was read as, such as solid ground
+//! or a coin. That is its role. Choosing a cell opens a picker, which corrects the role by editing the map's legend
+//! file.
 
 mod camera;
 mod map_picture;
@@ -83,15 +84,16 @@ impl RolesScreen {
         self.map_name.clone()
     }
 
-    /// Catches up with a map that has just been read again: keeps the cursor inside it, and rebuilds the picker if one is open.
+    /// Catches up with a map that has just been read again: keeps the cursor inside it, and rebuilds the picker if one
+    /// is open.
     pub fn role_map_changed(&mut self, session: Option<&PlaySession>, context: &Context) {
         let Some(map) = context.legend_editor.map.as_deref() else { return };
         self.cursor = Some(self.framing(map, session, context.viewport).cursor);
         self.picker = self.picker.take().and_then(|picker| picker.reopen_in(map));
     }
 
-    /// Gathers what the camera needs to know. Until the designer moves the cursor, it is on the player, or in the middle of a
-    /// map that cannot be played yet.
+    /// Gathers what the camera needs to know. Until the designer moves the cursor, it is on the player, or in the
+    /// middle of a map that cannot be played yet.
     fn framing(&self, map: &RoleMap, session: Option<&PlaySession>, viewport: Viewport) -> Framing {
         let map_size = map.size();
         let cursor = match (self.cursor, session) {
@@ -107,7 +109,8 @@ impl RolesScreen {
         Framing { map_size, cursor: cursor.clamp(IVec2::ZERO, map_size - 1), viewport }
     }
 
-    /// Handles one input. F4 and Esc return to the game. If the map cannot be played yet, there is no `session`, and Esc quits.
+    /// Handles one input. F4 and Esc return to the game. If the map cannot be played yet, there is no `session`, and
+    /// Esc quits.
     pub fn handle(
         &mut self,
         input: Input,
@@ -132,8 +135,8 @@ impl RolesScreen {
         None
     }
 
-    /// Passes `input` to the picker if it is open. Otherwise the input may undo the last change, apply the suggested tuning, or
-    /// move around the map.
+    /// Passes `input` to the picker if it is open. Otherwise the input may undo the last change, apply the suggested
+    /// tuning, or move around the map.
     fn edit_or_navigate(&mut self, input: Input, session: Option<&mut PlaySession>, context: &mut Context) {
         let editor = &mut context.legend_editor;
         let Some(map) = editor.map.as_deref() else { return };
@@ -195,7 +198,8 @@ impl RolesScreen {
             drag_distance = point - press.position;
             self.mouse_press = Some(MousePress { position: point, has_dragged: true });
         }
-        // Even a drag of zero fixes the view in place. Otherwise it would scroll after the cursor, away from under the pointer.
+        // Even a drag of zero fixes the view in place. Otherwise it would scroll after the cursor, away from under the
+        // pointer.
         self.camera.drag(drag_distance, framing);
         if let Some(cell) = self.camera.cell_at(point, framing) {
             self.cursor = Some(cell);
@@ -226,8 +230,8 @@ impl RolesScreen {
         PickerPosition { viewport: framing.viewport, is_at_top: cursor_y > framing.viewport.size.y / 2.0 }
     }
 
-    /// Draws the map tinted by role. Over it goes either the picker, or a status at the top and details of the selected cell
-    /// at the bottom.
+    /// Draws the map tinted by role. Over it goes either the picker, or a status at the top and details of the selected
+    /// cell at the bottom.
     pub fn view(&self, session: Option<&PlaySession>, context: &Context, viewport: Viewport) -> Picture {
         let editor = &context.legend_editor;
         let mut picture = Picture::new(map_picture::BACKGROUND);
@@ -279,16 +283,16 @@ fn zoom_step(input: Input, layout: &KeyboardLayout) -> Option<isize> {
     }
 }
 
-/// Returns the next cell to the right of `cursor` whose role is only a guess, wrapping around to the first. If there is no
-/// such cell, it returns `cursor`.
+/// Returns the next cell to the right of `cursor` whose role is only a guess, wrapping around to the first. If there is
+/// no such cell, it returns `cursor`.
 fn next_doubtful_cell(map: &RoleMap, cursor: IVec2) -> IVec2 {
     let cells = map.doubtful_cells();
     let next = cells.iter().find(|cell| cell.to_array() > cursor.to_array());
     next.or(cells.first()).copied().unwrap_or(cursor)
 }
 
-/// Returns the coloured lines for the top of the roles view. They give the most urgent thing to fix in the map, or the result
-/// of the background check if nothing needs fixing. `overlay` is `None` if the map cannot be played yet.
+/// Returns the coloured lines for the top of the roles view. They give the most urgent thing to fix in the map, or the
+/// result of the background check if nothing needs fixing. `overlay` is `None` if the map cannot be played yet.
 fn status_lines(map: &RoleMap, editor: &LegendEditor, overlay: Option<&CheckOverlay>) -> Vec<(String, Color)> {
     if let Some(problem) = &editor.problem {
         return vec![(problem.headline(), BAD)];

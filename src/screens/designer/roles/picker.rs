@@ -1,7 +1,7 @@
 //! The panel of the roles view in which the designer says what a cell should be.
 //!
-//! The designer picks two things. The scope is which pieces of the map the change applies to, such as one tile or a whole
-//! layer. The choice is the role to give them, or else to put the start or the goal in this cell.
+//! The designer picks two things. The scope is which pieces of the map the change applies to, such as one tile or a
+//! whole layer. The choice is the role to give them, or else to put the start or the goal in this cell.
 
 use std::collections::BTreeSet;
 
@@ -110,8 +110,8 @@ impl Picker {
         picker
     }
 
-    /// Opens the picker again in a `map` that has just been reread, with the same cell, scope and choice. Returns `None` if the
-    /// scope no longer exists.
+    /// Opens the picker again in a `map` that has just been reread, with the same cell, scope and choice. Returns
+    /// `None` if the scope no longer exists.
     pub fn reopen_in(self, map: &RoleMap) -> Option<Self> {
         let mut reopened = Self::open(map, self.cell.min(map.size() - 1));
         let scope_index = match self.scopes.get(self.scope_index) {
@@ -134,8 +134,8 @@ impl Picker {
         self.roles.get(role_index).copied()
     }
 
-    /// Switches to the scope at `scope_index`, if there is one, and highlights `role`. If the scope cannot have that role, a
-    /// marker is highlighted instead.
+    /// Switches to the scope at `scope_index`, if there is one, and highlights `role`. If the scope cannot have that
+    /// role, a marker is highlighted instead.
     fn select_scope(&mut self, scope_index: usize, role: Option<&str>, map: &RoleMap) {
         let Some(scope) = self.scopes.get(scope_index) else { return };
         self.scope_index = scope_index;
@@ -155,8 +155,8 @@ impl Picker {
         self.previewed_roles = role.map(|role| map.preview(&self.scopes[self.scope_index].selector.key, role));
     }
 
-    /// Handles one input. Tab changes the scope, and the arrows or the pointer change the choice. Returns how the picker was
-    /// closed, or `None` if it stays open.
+    /// Handles one input. Tab changes the scope, and the arrows or the pointer change the choice. Returns how the
+    /// picker was closed, or `None` if it stays open.
     pub fn handle(
         &mut self,
         input: Input,
@@ -189,8 +189,8 @@ impl Picker {
         None
     }
 
-    /// Handles a click at `mouse`. On a scope it selects that scope, on a choice it confirms that choice, and outside the panel
-    /// it cancels.
+    /// Handles a click at `mouse`. On a scope it selects that scope, on a choice it confirms that choice, and outside
+    /// the panel it cancels.
     fn click(&mut self, mouse: Vec2, layout: &PickerLayout, map: &RoleMap) -> Option<PickerOutcome> {
         if !layout.frame.contains(mouse) {
             return Some(PickerOutcome::Cancelled);
@@ -202,7 +202,8 @@ impl Picker {
         Some(PickerOutcome::Confirmed)
     }
 
-    /// Returns the edits to the map's legend that carry out the highlighted choice. They remove none of the `hand_written_keys`.
+    /// Returns the edits to the map's legend that carry out the highlighted choice. They remove none of the
+    /// `hand_written_keys`.
     pub fn edits(&self, map: &RoleMap, hand_written_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
         match (self.highlighted_role(), self.scopes.get(self.scope_index)) {
             (Some(role), Some(scope)) => map.edits_to_assign(scope.piece, &scope.selector.key, role, hand_written_keys),
@@ -218,8 +219,8 @@ impl Picker {
         }
     }
 
-    /// Works out where the panel and its buttons go. From the top, it has a line that describes the cell, the scopes, a grid of
-    /// choices, and the lines that describe the effect of the choice.
+    /// Works out where the panel and its buttons go. From the top, it has a line that describes the cell, the scopes, a
+    /// grid of choices, and the lines that describe the effect of the choice.
     fn layout(&self, position: PickerPosition) -> PickerLayout {
         let screen = position.viewport.size;
         let is_window = position.viewport.medium == Medium::Pixels;
@@ -260,8 +261,8 @@ impl Picker {
         PickerLayout { frame, line_height, scope_buttons, choice_buttons, choices_per_line }
     }
 
-    /// Describes what confirming the highlighted choice would do, in at most three coloured lines. A change to pieces outside
-    /// the chosen scope is shown as a warning.
+    /// Describes what confirming the highlighted choice would do, in at most three coloured lines. A change to pieces
+    /// outside the chosen scope is shown as a warning.
     fn describe_effect(&self, map: &RoleMap) -> Vec<(String, Color)> {
         let Some(new_roles) = &self.previewed_roles else {
             let marker_index = self.choice_index.min(GOAL_CHOICE);
@@ -289,7 +290,8 @@ impl Picker {
         lines
     }
 
-    /// Draws the picker's panel: what is in the cell, the scopes, the choices, and the effect of the highlighted choice.
+    /// Draws the picker's panel: what is in the cell, the scopes, the choices, and the effect of the highlighted
+    /// choice.
     pub fn draw(&self, picture: &mut Picture, map: &RoleMap, position: PickerPosition) {
         let layout = self.layout(position);
         let line_start = |top: f32, index: usize| vec2(Text::CELL.x, top + index as f32 * layout.line_height);
@@ -342,7 +344,8 @@ impl PickerLayout {
         picture.write(Text::new(top_left + vec2(0.0, (self.line_height - Text::CELL.y) / 2.0), &text, color));
     }
 
-    /// Draws a button whose `label` begins with a space. A selected button is highlighted, and has `>` in place of that space.
+    /// Draws a button whose `label` begins with a space. A selected button is highlighted, and has `>` in place of that
+    /// space.
     fn draw_button(&self, picture: &mut Picture, button: Rect, label: &str, color: Color, is_selected: bool) {
         if is_selected {
             picture.fill(button, HIGHLIGHT_COLOR);
@@ -369,8 +372,9 @@ fn scopes_at(map: &RoleMap, cell: IVec2) -> Vec<Scope> {
     scopes
 }
 
-/// Guesses which role the designer wants to give `piece`. If the map lacks something, that is the role that would supply it.
-/// Otherwise it is the piece's current role. `None` means that the designer probably wants to put a goal in the cell.
+/// Guesses which role the designer wants to give `piece`. If the map lacks something, that is the role that would
+/// supply it. Otherwise it is the piece's current role. `None` means that the designer probably wants to put a goal in
+/// the cell.
 fn likeliest_role(map: &RoleMap, piece: PieceId) -> Option<&'static str> {
     let current = map.roles[piece];
     match map.defect {

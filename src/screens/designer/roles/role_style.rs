@@ -10,7 +10,8 @@ use crate::show::text_box::BOX_BACKGROUND;
 /// Stands in for the role of a piece that got none, although it may need one.
 pub const UNASSIGNED: &str = "?";
 
-/// Returns the colour and the character of `role`. Roles that are not listed share one colour and use their first letter.
+/// Returns the colour and the character of `role`. Roles that are not listed share one colour and use their first
+/// letter.
 fn style(role: &str) -> (u32, char) {
     match role {
         "solid" => (0x4c9cff, '#'),

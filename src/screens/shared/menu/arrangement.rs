@@ -27,8 +27,8 @@ pub struct RowText {
 }
 
 impl RowText {
-    /// Wraps `row` to fit in `width`. `arrows_width` is the room that a value with arrows takes. If the row would need more
-    /// than `max_lines`, its label is cut short.
+    /// Wraps `row` to fit in `width`. `arrows_width` is the room that a value with arrows takes. If the row would need
+    /// more than `max_lines`, its label is cut short.
     fn new(row: &Row, width: f32, arrows_width: f32, spacing: Spacing, max_lines: usize) -> Self {
         let all_columns = columns_in(width - 2.0 * spacing.indent);
         let columns_beside_value = if row.has_arrows {
@@ -85,8 +85,8 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
-    /// Arranges a menu to fit in `space`. It uses one column on one page if that fits. Otherwise a menu of buttons tries two
-    /// columns. The last resort is one column on several pages.
+    /// Arranges a menu to fit in `space`. It uses one column on one page if that fits. Otherwise a menu of buttons
+    /// tries two columns. The last resort is one column on several pages.
     pub fn fit(content: &MenuContent, space: Vec2, spacing: Spacing) -> Self {
         let one_column = Self::new(content, space, spacing, 1, 0.0);
         if one_column.pages.len() == 1 {
@@ -102,14 +102,15 @@ impl Arrangement {
         Self::new(content, space, spacing, 1, scroll_bar_width)
     }
 
-    /// Arranges a menu with its rows in `column_count` columns. One column is divided into as many pages as `space` requires.
-    /// Two columns are always on one page, even if that is taller than `space`.
+    /// Arranges a menu with its rows in `column_count` columns. One column is divided into as many pages as `space`
+    /// requires. Two columns are always on one page, even if that is taller than `space`.
     fn new(content: &MenuContent, space: Vec2, spacing: Spacing, column_count: usize, scroll_bar_width: f32) -> Self {
         let width = preferred_width(content, spacing, column_count).min(space.x - scroll_bar_width);
         let row_width = width / column_count as f32;
         let text_columns = spacing.text_columns(width);
 
-        // The title, the note and the heading are on every page. The paragraphs and the rows share the height that is left.
+        // The title, the note and the heading are on every page. The paragraphs and the rows share the height that is
+        // left.
         let title_arrow_width = if content.title_has_arrows { spacing.arrow_width } else { 0.0 };
         let title_lines =
             wrap_and_truncate(&content.title, columns_in(width - 2.0 * title_arrow_width), MAX_TITLE_LINES);
@@ -172,8 +173,8 @@ fn title_height(content: &MenuContent, line_count: usize, space: Vec2, spacing: 
     (line_count as f32 * spacing.line_height + 4.0).max(min_height)
 }
 
-/// Returns the height of the area at the bottom of a menu. It fits the longest note of any row, so that the menu does not
-/// change size as the cursor moves.
+/// Returns the height of the area at the bottom of a menu. It fits the longest note of any row, so that the menu does
+/// not change size as the cursor moves.
 fn note_height(content: &MenuContent, text_columns: usize, spacing: Spacing) -> f32 {
     // Many rows share a note, and the set makes sure that each is wrapped only once.
     let notes: BTreeSet<&String> = content.rows.iter().map(|row| &row.note).filter(|note| !note.is_empty()).collect();
@@ -181,16 +182,16 @@ fn note_height(content: &MenuContent, text_columns: usize, spacing: Spacing) -> 
     spacing.paragraph_height(most_lines) + spacing.outer_margin()
 }
 
-/// Returns the height of a menu's column heading. It is 0 if there is no heading, if the heading is wider than a row, or if
-/// showing it would leave room for fewer than four rows in `height_left`.
+/// Returns the height of a menu's column heading. It is 0 if there is no heading, if the heading is wider than a row,
+/// or if showing it would leave room for fewer than four rows in `height_left`.
 fn heading_height(content: &MenuContent, row_width: f32, height_left: f32, spacing: Spacing) -> f32 {
     let fits_across = content.heading.width() <= columns_in(row_width - 2.0 * spacing.indent);
     let fits_down = height_left >= 4.0 * spacing.min_row_height + spacing.line_height;
     if !content.heading.is_empty() && fits_across && fits_down { spacing.line_height } else { 0.0 }
 }
 
-/// Divides a menu's `line_count` lines of text, and then its rows, among pages that are at most `max_height` high. Returns
-/// the pages, and the height of the fullest one.
+/// Divides a menu's `line_count` lines of text, and then its rows, among pages that are at most `max_height` high.
+/// Returns the pages, and the height of the fullest one.
 fn paginate(line_count: usize, row_heights: &[f32], max_height: f32, spacing: Spacing) -> (Vec<Page>, f32) {
     let mut pages = Vec::new();
     let mut fullest_height = 0.0_f32;
@@ -222,8 +223,8 @@ fn paginate(line_count: usize, row_heights: &[f32], max_height: f32, spacing: Sp
     (pages, fullest_height)
 }
 
-/// Returns the width at which none of a menu's text has to be wrapped, apart from lines that are very long. The width is an
-/// even number of characters, so that the menu can be centred in a terminal.
+/// Returns the width at which none of a menu's text has to be wrapped, apart from lines that are very long. The width
+/// is an even number of characters, so that the menu can be centred in a terminal.
 fn preferred_width(content: &MenuContent, spacing: Spacing, column_count: usize) -> f32 {
     let arrow_columns = columns_in(width_of_value_with_arrows(content, spacing)) + 1;
     let mut row_columns = content.heading.width();
@@ -245,8 +246,8 @@ fn preferred_width(content: &MenuContent, spacing: Spacing, column_count: usize)
     text_width.max(row_width * column_count as f32)
 }
 
-/// Returns the width that is reserved for a value and the two arrows beside it. All rows use the widest such value, so that
-/// their arrows line up.
+/// Returns the width that is reserved for a value and the two arrows beside it. All rows use the widest such value, so
+/// that their arrows line up.
 pub fn width_of_value_with_arrows(content: &MenuContent, spacing: Spacing) -> f32 {
     // The minimum fits the longest value of any setting, so that an arrow stays under the pointer as the value changes.
     let min_columns = if spacing.has_buttons { "100%".len() } else { "display".len() };
@@ -259,8 +260,8 @@ fn value_columns(row: &Row) -> usize {
     if row.value.is_empty() { 0 } else { row.value.width() + 1 }
 }
 
-/// Breaks a row's value into lines of at most `columns` characters. A value that is too wide is usually a padded line of a
-/// table, so its padding is first replaced with slashes.
+/// Breaks a row's value into lines of at most `columns` characters. A value that is too wide is usually a padded line
+/// of a table, so its padding is first replaced with slashes.
 fn wrap_value(row: &Row, columns: usize) -> Vec<String> {
     if row.value.is_empty() {
         return Vec::new();
@@ -272,8 +273,8 @@ fn wrap_value(row: &Row, columns: usize) -> Vec<String> {
     wrap(&cells.join(" / "), columns)
 }
 
-/// Wraps `text` to `columns` characters. If that gives more than `max_lines`, the rest is replaced with an ellipsis. At least
-/// one line is always kept.
+/// Wraps `text` to `columns` characters. If that gives more than `max_lines`, the rest is replaced with an ellipsis. At
+/// least one line is always kept.
 fn wrap_and_truncate(text: &str, columns: usize, max_lines: usize) -> Vec<String> {
     let max_lines = max_lines.max(1);
     let mut lines = wrap(text, columns);

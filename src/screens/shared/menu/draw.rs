@@ -128,8 +128,8 @@ impl MenuPainter<'_> {
         self.draw_value(row, area, text_top, if is_selected { self.palette.guy } else { DIM });
     }
 
-    /// Draws the value of the row at index `row`, between its arrows if it has any, and otherwise at the right of `area`.
-    /// `text_top` is the top of the row's first line of text.
+    /// Draws the value of the row at index `row`, between its arrows if it has any, and otherwise at the right of
+    /// `area`. `text_top` is the top of the row's first line of text.
     fn draw_value(&mut self, row: usize, area: Rect, text_top: f32, color: Color) {
         if let Some(decrease) = self.layout.area_of(Target::ValueArrow { row, step: -1 })
             && let Some(increase) = self.layout.area_of(Target::ValueArrow { row, step: 1 })
@@ -153,8 +153,8 @@ impl MenuPainter<'_> {
         }
     }
 
-    /// Draws what is behind a row. A button always has a background, and an outline when it is selected. A row of text has a
-    /// background and a `>` marker only when it is selected.
+    /// Draws what is behind a row. A button always has a background, and an outline when it is selected. A row of text
+    /// has a background and a `>` marker only when it is selected.
     fn draw_row_background(&mut self, area: Rect, is_selected: bool) {
         if self.spacing.has_buttons {
             self.picture.fill(area.grown(-1.0), self.palette.edge.faded(if is_selected { 0.28 } else { 0.1 }));
@@ -175,7 +175,8 @@ impl MenuPainter<'_> {
         self.write_centred(symbol, area.centre(), if is_enabled { self.palette.gold } else { DIM.faded(0.4) });
     }
 
-    /// Writes the page number, such as "2/3", just below `button`. The total is left out if the button is too narrow for it.
+    /// Writes the page number, such as "2/3", just below `button`. The total is left out if the button is too narrow
+    /// for it.
     fn draw_page_number_below(&mut self, button: Rect) {
         let page_number = self.layout.page_index + 1;
         let mut text = format!("{page_number}/{}", self.layout.page_count());
@@ -207,8 +208,8 @@ impl MenuPainter<'_> {
         self.write_line(text, centre - size / 2.0, color);
     }
 
-    /// Writes one line of `text` at `top_left`, rounded to whole units so that the letters are sharp. The letters are centred
-    /// vertically in the menu's line height.
+    /// Writes one line of `text` at `top_left`, rounded to whole units so that the letters are sharp. The letters are
+    /// centred vertically in the menu's line height.
     fn write_line(&mut self, text: &str, top_left: Vec2, color: Color) {
         if !text.is_empty() {
             let position = top_left + vec2(0.0, (self.spacing.line_height - Text::CELL.y) / 2.0);

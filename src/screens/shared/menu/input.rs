@@ -58,8 +58,8 @@ impl MenuInput {
         }
     }
 
-    /// Converts a click, a swipe or a turn of the wheel into the key input that has the same effect. `hovered` is what the
-    /// pointer is over. Other inputs are returned unchanged, and a click that does nothing gives `None`.
+    /// Converts a click, a swipe or a turn of the wheel into the key input that has the same effect. `hovered` is what
+    /// the pointer is over. Other inputs are returned unchanged, and a click that does nothing gives `None`.
     pub(super) fn to_key_input(
         self,
         hovered: Option<Target>,

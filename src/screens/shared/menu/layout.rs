@@ -63,8 +63,8 @@ pub struct MenuLayout {
 }
 
 impl MenuLayout {
-    /// Lays out the page of a menu that `cursor` is on. If there is a `min_button_size`, the rows are buttons of at least that
-    /// size. Otherwise they are lines of text.
+    /// Lays out the page of a menu that `cursor` is on. If there is a `min_button_size`, the rows are buttons of at
+    /// least that size. Otherwise they are lines of text.
     pub fn new(content: &MenuContent, cursor: Cursor, viewport: Viewport, min_button_size: Option<f32>) -> Self {
         let spacing = Spacing::new(min_button_size, viewport);
         let arrangement = Arrangement::fit(content, available_space(viewport, spacing), spacing);
@@ -130,8 +130,8 @@ impl MenuLayout {
         self.pages[self.page_index].rows.is_empty()
     }
 
-    /// Returns a cursor at the top of the page that is `step` pages further on. If there is no such page, it returns the
-    /// current cursor.
+    /// Returns a cursor at the top of the page that is `step` pages further on. If there is no such page, it returns
+    /// the current cursor.
     pub fn cursor_after_turning(&self, step: i32) -> Cursor {
         match self.page_index.checked_add_signed(step as isize) {
             Some(index) if index < self.pages.len() => Cursor { row: self.pages[index].rows.start, text_page: index },
@@ -155,8 +155,8 @@ fn frame_area(content: &MenuContent, arrangement: &Arrangement, viewport: Viewpo
     Rect { min: corner, max: corner + size }
 }
 
-/// Clamps `cursor` to a row and a page that exist, and returns it with the index of the page that it is on. The pages that
-/// have only text come first. Once the cursor is past those, its row decides the page.
+/// Clamps `cursor` to a row and a page that exist, and returns it with the index of the page that it is on. The pages
+/// that have only text come first. Once the cursor is past those, its row decides the page.
 fn locate_cursor(cursor: Cursor, arrangement: &Arrangement) -> (Cursor, usize) {
     let text_page_count = arrangement.pages.iter().filter(|page| page.rows.is_empty()).count();
     let cursor =
@@ -169,8 +169,8 @@ fn locate_cursor(cursor: Cursor, arrangement: &Arrangement) -> (Cursor, usize) {
     (cursor, page_index)
 }
 
-/// Places the rows of `page` in their columns, starting at `top_left`. Returns the clickable areas of the rows and their
-/// arrows, and the area of the heading above each column.
+/// Places the rows of `page` in their columns, starting at `top_left`. Returns the clickable areas of the rows and
+/// their arrows, and the area of the heading above each column.
 fn place_rows(
     content: &MenuContent,
     arrangement: &Arrangement,

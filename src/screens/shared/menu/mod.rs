@@ -1,8 +1,8 @@
 //! The menu widget that every screen uses: a title, some text, and a cursor over rows.
 //!
-//! A screen keeps only a [`Cursor`], and builds its [`Menu`] afresh whenever it handles input or draws. A menu then goes
-//! through three steps: `arrangement.rs` wraps its text and divides it into pages, `layout.rs` gives everything on the current
-//! page a position, and `draw.rs` paints it.
+//! A screen keeps only a [`Cursor`], and builds its [`Menu`] afresh whenever it handles input or draws. A menu then
+//! goes through three steps: `arrangement.rs` wraps its text and divides it into pages, `layout.rs` gives everything on
+//! the current page a position, and `draw.rs` paints it.
 
 mod arrangement;
 mod content;
@@ -43,7 +43,8 @@ pub struct Menu<C> {
 }
 
 impl<C: Copy> Menu<C> {
-    /// Creates a menu with a `title` and `rows`, each paired with the choice that it stands for. There must be at least one.
+    /// Creates a menu with a `title` and `rows`, each paired with the choice that it stands for. There must be at least
+    /// one.
     pub fn new(title: &str, rows: impl IntoIterator<Item = (impl Into<Row>, C)>) -> Self {
         let (rows, choices) = rows.into_iter().map(|(row, choice)| (row.into(), choice)).unzip();
         Self { content: MenuContent { title: title.into(), rows, ..MenuContent::default() }, choices }
@@ -55,8 +56,8 @@ impl<C: Copy> Menu<C> {
         self
     }
 
-    /// Stops Up on the first row from wrapping around to the last. A menu that follows play needs this: Up is also a jump key,
-    /// and a player who is still pressing it must not land on the row that leaves.
+    /// Stops Up on the first row from wrapping around to the last. A menu that follows play needs this: Up is also a
+    /// jump key, and a player who is still pressing it must not land on the row that leaves.
     pub fn without_wrapping_upward(mut self) -> Self {
         self.content.stops_at_top = true;
         self
@@ -97,8 +98,8 @@ impl<C: Copy> Menu<C> {
         event
     }
 
-    /// Returns the layout's cursor after moving it `step` rows down. In a long text, it moves by pages instead. Keys wrap
-    /// around from one end of the rows to the other, but the mouse wheel stops at the ends.
+    /// Returns the layout's cursor after moving it `step` rows down. In a long text, it moves by pages instead. Keys
+    /// wrap around from one end of the rows to the other, but the mouse wheel stops at the ends.
     fn moved_cursor(&self, layout: &MenuLayout, step: i32, is_wheel: bool) -> Cursor {
         let cursor = layout.cursor;
         let goes_back_into_text = step == -1 && cursor.row == 0 && cursor.text_page > 0;

@@ -21,8 +21,8 @@ const AIM_TICKS: u32 = 30;
 /// A key that arrives again within this many ticks is being held down, and the terminal is repeating it.
 const KEY_REPEAT_TICKS: u32 = 6;
 
-/// The buttons that are being held on the player's behalf. Each `_ticks` field counts down to 0, and until then the button
-/// is not released.
+/// The buttons that are being held on the player's behalf. Each `_ticks` field counts down to 0, and until then the
+/// button is not released.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct StickyKeys {
     held: Buttons,
@@ -40,8 +40,8 @@ pub struct StickyKeys {
 }
 
 impl StickyKeys {
-    /// Handles a press of the key for `action`, and returns the button presses and releases that it stands for. While the
-    /// game is rewinding, any key stops the rewind before it does its own action.
+    /// Handles a press of the key for `action`, and returns the button presses and releases that it stands for. While
+    /// the game is rewinding, any key stops the rewind before it does its own action.
     pub fn press(&mut self, action: Action, state: &GameState) -> Vec<PlayInput> {
         let mut inputs = Vec::new();
         if action == Action::Rewind || self.is_rewinding {
@@ -53,7 +53,8 @@ impl StickyKeys {
         inputs
     }
 
-    /// Decides which buttons a press of `action` holds down and which it releases, and starts the timers that keep them held.
+    /// Decides which buttons a press of `action` holds down and which it releases, and starts the timers that keep them
+    /// held.
     fn press_move(&mut self, action: Action, state: &GameState) -> Vec<PlayInput> {
         let horizontal = Buttons::LEFT | Buttons::RIGHT;
         let vertical = Buttons::UP | Buttons::DOWN;
@@ -96,8 +97,8 @@ impl StickyKeys {
         }
     }
 
-    /// Returns the releases to make when play resumes after a pause. The player stops running and rewinding, but a jump, an
-    /// upward climb or an ability goes on.
+    /// Returns the releases to make when play resumes after a pause. The player stops running and rewinding, but a
+    /// jump, an upward climb or an ability goes on.
     pub fn resume(&mut self) -> Vec<PlayInput> {
         self.is_rewinding = false;
         let mut inputs = self.keep_only(self.held & (Buttons::JUMP | Buttons::UP | Buttons::A | Buttons::B));
@@ -151,8 +152,8 @@ impl StickyKeys {
         self.keep_and_press(kept, Buttons::NONE)
     }
 
-    /// Releases every held button that is not in `kept`, and then presses `pressed`, even if it was already held. Returns the
-    /// inputs that tell the game so.
+    /// Releases every held button that is not in `kept`, and then presses `pressed`, even if it was already held.
+    /// Returns the inputs that tell the game so.
     fn keep_and_press(&mut self, kept: Buttons, pressed: Buttons) -> Vec<PlayInput> {
         let released = self.held - kept;
         self.held = kept | pressed;

@@ -60,8 +60,8 @@ impl Attempt {
         guy.grounded || is_at_ladder(&self.state) || guy.mode == Mode::BOUNCE
     }
 
-    /// Summarises the player's cell and direction and the position of any nearby platform. Attempts with the same summary
-    /// are treated as duplicates.
+    /// Summarises the player's cell and direction and the position of any nearby platform. Attempts with the same
+    /// summary are treated as duplicates.
     fn summary(&self) -> impl Ord + use<> {
         let guy = self.state.guy();
         let nearby_platform =
@@ -72,8 +72,8 @@ impl Attempt {
     }
 }
 
-/// Searches for a sequence of turns that wins from `start`. It presses keys at random, each time going on from the saved
-/// attempt that has been continued least often.
+/// Searches for a sequence of turns that wins from `start`. It presses keys at random, each time going on from the
+/// saved attempt that has been continued least often.
 fn find_winning_keys(start: GameState) -> Option<Vec<Option<Key>>> {
     let mut random = Pcg32::seed_from_u64(1);
     let mut saved = vec![Attempt { state: start, sticky_keys: StickyKeys::default(), keys: Vec::new() }];
