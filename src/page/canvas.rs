@@ -1,8 +1,8 @@
 //! The page's canvas as a [`Frontend`]. It chooses how large the picture is drawn, and keeps each frame's pixels and
 //! sounds for the script to fetch.
 //!
-//! Three lengths are involved. The game draws in *units*, the script measures in *CSS pixels*, and the picture is painted
-//! with a whole number of *pixels* to each unit.
+//! Three lengths are involved. The game draws in *units*, the script measures in *CSS pixels*, and the picture is
+//! painted with a whole number of *pixels* to each unit.
 
 use std::io;
 use std::sync::Arc;
@@ -47,8 +47,8 @@ pub struct QueuedSound {
 }
 
 impl PageCanvas {
-    /// Chooses the picture's size and sharpness to suit the `page`, and returns the page's layout in the picture's units.
-    /// If the size has changed, an [`Input::Resized`] is queued.
+    /// Chooses the picture's size and sharpness to suit the `page`, and returns the page's layout in the picture's
+    /// units. If the size has changed, an [`Input::Resized`] is queued.
     pub fn fit_to_page(&mut self, page: &PageMeasurements) -> PageLayout {
         let css_size = page.size.clamp(MIN_PAGE, MAX_PAGE);
         let to_show_usual_view = (css_size / Viewport::WINDOW.size).min_element();

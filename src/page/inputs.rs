@@ -107,8 +107,8 @@ impl BrowserInputs {
     }
 }
 
-/// Returns the directions that the touch stick holds when the thumb is at `offset` from its centre. The stick is divided
-/// into eight equal sectors, around a dead zone.
+/// Returns the directions that the touch stick holds when the thumb is at `offset` from its centre. The stick is
+/// divided into eight equal sectors, around a dead zone.
 fn stick_directions(offset: Vec2) -> &'static [PadButton] {
     use PadButton::{Down, Left, Right, Up};
     const SECTORS_CLOCKWISE: [&[PadButton]; 8] =

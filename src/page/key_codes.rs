@@ -13,7 +13,8 @@ pub const SHORTCUT_KEYS: [(&str, Key); 7] = [
     ("F12", Key::Function(12)),
 ];
 
-/// Returns the key that a browser means by `code`, such as `KeyW` or `ArrowLeft`. An unknown code gives `Key::Other(0)`.
+/// Returns the key that a browser means by `code`, such as `KeyW` or `ArrowLeft`. An unknown code gives
+/// `Key::Other(0)`.
 pub fn key_for_code(code: &str) -> Key {
     match code {
         "NumpadEnter" => return Key::Enter,

@@ -163,7 +163,8 @@ impl BrowserGame {
                 self.is_saving_refused = true;
                 self.show_notice(PageNotice::SavingRefused);
             }
-            // The player has probably pressed Esc to pause, but the browser doesn't pass on the Esc that ends full screen.
+            // The player has probably pressed Esc to pause, but the browser doesn't pass on the Esc that ends full
+            // screen.
             BrowserEvent::FullScreen(false) => self.app().pause(),
             _ => {}
         }
@@ -248,8 +249,8 @@ impl BrowserGame {
     }
 }
 
-/// Creates the app for `campaign`, with the player's stored settings and progress and their `best_runs`. A campaign with
-/// no worlds is a single level, which starts at once.
+/// Creates the app for `campaign`, with the player's stored settings and progress and their `best_runs`. A campaign
+/// with no worlds is a single level, which starts at once.
 fn create_app(mut campaign: Campaign, best_runs: &BTreeMap<u64, Replay>, storage: &mut BrowserStorage) -> App {
     // A page can't enter full screen until the player asks for it.
     let preferences = Preferences { full_screen: false, ..storage.preferences().unwrap_or_default() };

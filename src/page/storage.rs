@@ -1,7 +1,7 @@
 //! Keeps the player's settings, progress and best runs in a browser's storage, as the same text that files would hold.
 //!
-//! Other tabs write to the storage too, and a write can fail. So a change is kept here until the script confirms that it
-//! is stored, and each attempt applies the change to what the script has just read.
+//! Other tabs write to the storage too, and a write can fail. So a change is kept here until the script confirms that
+//! it is stored, and each attempt applies the change to what the script has just read.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -56,8 +56,8 @@ impl BrowserStorage {
         Self { game_prefix: format!("{GAMES_PREFIX}{id}/"), ..Self::default() }
     }
 
-    /// Sets the version of the `game` that progress is matched to, and queues a save that updates the stored progress for
-    /// any levels that have been renamed or edited.
+    /// Sets the version of the `game` that progress is matched to, and queues a save that updates the stored progress
+    /// for any levels that have been renamed or edited.
     pub fn migrate_to(&mut self, game: GameIds) {
         self.game = game;
         self.save_progress(&Progress::default());
@@ -110,16 +110,16 @@ impl BrowserStorage {
         }
     }
 
-    /// Returns the stored best run of `level`, if it still wins. Checking that takes time, so it is skipped for a run with
-    /// the same inputs as the `known` one.
+    /// Returns the stored best run of `level`, if it still wins. Checking that takes time, so it is skipped for a run
+    /// with the same inputs as the `known` one.
     pub fn best_run(&self, level: &Arc<Level>, known: Option<&Replay>) -> Option<Replay> {
         let best: Replay = self.texts.get(&self.best_run_key(level))?.parse().ok()?;
         let is_known = known.is_some_and(|known| known.tape == best.tape);
         (is_known || best.still_wins(level)).then_some(best)
     }
 
-    /// Returns the best run of `level` that is stored under any game's id. A page of a single level gets its id from the
-    /// level's name, so this finds the run again after the level has been renamed.
+    /// Returns the best run of `level` that is stored under any game's id. A page of a single level gets its id from
+    /// the level's name, so this finds the run again after the level has been renamed.
     pub fn best_run_in_any_game(&self, level: &Arc<Level>) -> Option<Replay> {
         let file_name = best_run_file_name(level);
         let mut best: Option<Replay> = None;
@@ -228,8 +228,8 @@ impl BrowserStorage {
         Some(StorageWrite { key: key.into(), text, backup })
     }
 
-    /// Returns the write that stores `run` as the best run of `level`, or `None` if the stored run is better or is from a
-    /// newer boxhop. A stored run that is damaged or no longer wins is backed up.
+    /// Returns the write that stores `run` as the best run of `level`, or `None` if the stored run is better or is from
+    /// a newer boxhop. A stored run that is damaged or no longer wins is backed up.
     fn best_run_write(&self, level: &Arc<Level>, run: &Replay) -> Option<StorageWrite> {
         let key = self.best_run_key(level);
         let mut backup = None;

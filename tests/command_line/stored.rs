@@ -1,4 +1,5 @@
-//! Files that a released version wrote must go on working. `tests/stored` holds samples of them, which are never edited.
+//! Files that a released version wrote must go on working. `tests/stored` holds samples of them, which are never
+//! edited.
 
 use std::fs;
 use std::path::Path;

@@ -17,7 +17,8 @@ const GAME_FILE_WORDS: [&str; 2] = ["tilewidth", "layerInstances"];
 impl Files {
     /// Hides the cause and the quoted line of `problem`, if it is in a possibly private file that `referrer` refers to.
     ///
-    /// A file isn't private if it looks like part of a game, or if it is a visible file in or below `referrer`'s folder.
+    /// A file isn't private if it looks like part of a game, or if it is a visible file in or below `referrer`'s
+    /// folder.
     pub(crate) fn redact_private_text(&self, problem: Problem, referrer: &Path) -> Problem {
         let Some(place) = &problem.place else { return problem };
         let source = place.source();

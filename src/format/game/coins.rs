@@ -11,8 +11,8 @@ const SURVEY_STATES: u64 = 5_000;
 const UNLIMITED_COINS: usize = u32::MAX as usize / MAX_LEVELS;
 
 impl GameOutline {
-    /// Fails if a world needs more coins than the worlds before it have. `levels` gives, for each level, the index of its
-    /// world and its number of coins.
+    /// Fails if a world needs more coins than the worlds before it have. `levels` gives, for each level, the index of
+    /// its world and its number of coins.
     pub(crate) fn check_coin_requirements(&self, levels: impl Iterator<Item = (usize, usize)>) -> Result<(), Problem> {
         let mut coins_by_world = vec![0; self.worlds.len()];
         for (world, coins) in levels {

@@ -75,8 +75,8 @@ struct GameListing {
 impl GameListing {
     /// Returns whether the game lists the level that has this canonical path and this lower-case file name.
     ///
-    /// A file that isn't valid TOML counts if it mentions the file name. Its error is then reported, where otherwise the
-    /// level would silently lose the game's settings.
+    /// A file that isn't valid TOML counts if it mentions the file name. Its error is then reported, where otherwise
+    /// the level would silently lose the game's settings.
     fn lists(&self, canonical_level: &Path, file_name: &str) -> bool {
         match &self.level_files {
             Some(paths) => paths.contains(canonical_level),

@@ -1,4 +1,5 @@
-//! Removes from a game's images everything that its levels never show, because anyone who has the page can extract them.
+//! Removes from a game's images everything that its levels never show, because anyone who has the page can extract
+//! them.
 //!
 //! How it works:
 //!

@@ -190,8 +190,8 @@ fn read_level_line(keyword: &str, quoted: &str, replay: &mut Replay) -> Option<(
     Some(())
 }
 
-/// Stores in `replay` a line that describes the run, which is `keyword` followed by `words`. Returns `None` if the words
-/// aren't what that keyword needs.
+/// Stores in `replay` a line that describes the run, which is `keyword` followed by `words`. Returns `None` if the
+/// words aren't what that keyword needs.
 fn read_run_line(keyword: &str, words: &[&str], replay: &mut Replay) -> Option<()> {
     let parse_hex = |word| u64::from_str_radix(word, 16).ok();
     match (keyword, words) {

@@ -23,7 +23,8 @@ pub enum KeyNameError {
 
 impl Detail for KeyNameError {}
 
-/// Parses a key such as `"space"`, `"k"`, `{ char = "k" }` or `{ pad = "north" }`. Letter case doesn't matter in a name.
+/// Parses a key such as `"space"`, `"k"`, `{ char = "k" }` or `{ pad = "north" }`. Letter case doesn't matter in a
+/// name.
 pub fn parse_key(value: &Value) -> Result<Key, Message> {
     if let Value::String(name) = value {
         return match parse_character_key(name) {

@@ -30,8 +30,8 @@ impl SaveFolders {
         self.config.join("boxhop")
     }
 
-    /// Returns the folder for the wins of the game that has this `id`. Every build shares it, so that players keep their
-    /// wins when the designer adds an ability.
+    /// Returns the folder for the wins of the game that has this `id`. Every build shares it, so that players keep
+    /// their wins when the designer adds an ability.
     pub(super) fn game_folder(&self, id: &str) -> PathBuf {
         self.data.join("boxhop").join("games").join(id)
     }
@@ -57,7 +57,8 @@ impl SaveFolders {
     }
 }
 
-/// Returns a name such as `mygame-1c9f04e2` if `kinds` adds an ability or replaces a built-in kind, and otherwise `None`.
+/// Returns a name such as `mygame-1c9f04e2` if `kinds` adds an ability or replaces a built-in kind, and otherwise
+/// `None`.
 ///
 /// The name is the user's crate and a hash of the names of its functions that do so. It therefore stays the same when
 /// those functions are edited, and with new versions of boxhop and of Rust.

@@ -1,8 +1,8 @@
 //! Keeps the player's settings, progress and best runs on the disk.
 //!
-//! Another copy of the game, or the player's editor, may change the files at any time. So a save takes a lock, reads the
-//! file again, and changes only its own part. Anything that it can't carry over is kept under another name, and a save
-//! that fails is tried again later.
+//! Another copy of the game, or the player's editor, may change the files at any time. So a save takes a lock, reads
+//! the file again, and changes only its own part. Anything that it can't carry over is kept under another name, and a
+//! save that fails is tried again later.
 
 mod folders;
 mod save_file;

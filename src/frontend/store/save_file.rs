@@ -42,8 +42,8 @@ enum RawContents {
     Unsuitable(Message),
 }
 
-/// Reads and parses the file at `path`, and adds any trouble to `reports`. A damaged file is renamed out of the way, and
-/// then counts as absent.
+/// Reads and parses the file at `path`, and adds any trouble to `reports`. A damaged file is renamed out of the way,
+/// and then counts as absent.
 pub fn read<T>(path: &Path, parse: Parser<T>, reports: &mut SaveReports) -> Result<FileContents<T>, MustLeaveAlone> {
     let bytes = match read_with_retries(path) {
         Ok(RawContents::Bytes(bytes)) => bytes,
@@ -68,8 +68,8 @@ pub fn read<T>(path: &Path, parse: Parser<T>, reports: &mut SaveReports) -> Resu
 
 /// Renames the damaged file at `path` so that a new one can take its place, and reports that with the `cause`.
 ///
-/// A symbolic link isn't renamed, because the player wants their saves to go where it leads. If its target `can_be_copied`,
-/// a backup is made before the next save instead.
+/// A symbolic link isn't renamed, because the player wants their saves to go where it leads. If its target
+/// `can_be_copied`, a backup is made before the next save instead.
 fn set_aside<T>(
     path: &Path,
     cause: Message,
@@ -171,8 +171,8 @@ pub fn rename_to_first_free(path: &Path, numbered_name: impl Fn(u64) -> PathBuf)
     Ok(new_path)
 }
 
-/// Copies the file at `path` to the first of `numbered_name(1)`, `numbered_name(2)` and so on that is unused, or that is
-/// already an identical copy. Returns the copy's path.
+/// Copies the file at `path` to the first of `numbered_name(1)`, `numbered_name(2)` and so on that is unused, or that
+/// is already an identical copy. Returns the copy's path.
 pub fn copy_to_first_free(path: &Path, numbered_name: impl Fn(u64) -> PathBuf) -> io::Result<PathBuf> {
     let bytes = fs::read(path)?;
     let is_identical = |other: &Path| other.is_file() && fs::read(other).is_ok_and(|other_bytes| other_bytes == bytes);

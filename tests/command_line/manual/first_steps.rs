@@ -1,6 +1,6 @@
 //! Following the guides "Your first level" and "Your first game" gives the results that they show.
 
-use super::blocks;
+use super::{blocks, page};
 use crate::common::Home;
 
 #[test]
@@ -12,7 +12,7 @@ fn each_level_in_the_first_level_guide_gets_the_verdict_that_the_guide_says() {
     }
     home.write("mine.txt", &blocks("docs/guide/first-level.md", "text")[0]);
     let cliff = home.run("check mine.txt --budget 600").out;
-    assert!(cliff.starts_with("mine.txt: unbeatable") && cliff.contains("[10, 2]"), "{cliff}");
+    assert!(cliff.starts_with("mine.txt: unbeatable") && page("docs/guide/first-level.md").contains(&cliff), "{cliff}");
 }
 
 #[test]

@@ -46,8 +46,8 @@ pub struct SaveDocument<T> {
 }
 
 impl<T: Versioned> SaveDocument<T> {
-    /// Parses a player's file. A mistake in it is only a warning. This fails if the file is from a newer boxhop, or if it
-    /// is nothing like a player's file.
+    /// Parses a player's file. A mistake in it is only a warning. This fails if the file is from a newer boxhop, or if
+    /// it is nothing like a player's file.
     pub fn parse(typed: &str) -> Result<Self, SaveError> {
         // Text that has been pasted from a web page often has no-break spaces.
         let text = typed.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");

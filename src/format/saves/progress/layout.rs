@@ -49,3 +49,27 @@ fn mix_bits(hash: u64) -> u64 {
     let hash = (hash ^ (hash >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     hash ^ (hash >> 31)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn layout_of(text: &str) -> u64 {
+        layout_digest(crate::start(text).unwrap().level().spec())
+    }
+
+    /// Players' progress stores this value, so it must never change.
+    #[test]
+    fn a_layout_digest_has_its_stored_value() {
+        assert_eq!(layout_of("@.G\n###"), 0x3700c9ae5a26dcfa);
+    }
+
+    #[test]
+    fn a_layout_digest_ignores_the_tuning_and_the_sky_but_not_the_grid() {
+        let plain = layout_of("@.G\n###");
+        assert_eq!(layout_of("+++\ntuning.jump_height = 5\n+++\n...\n@.G\n###"), plain);
+        for other in ["@G.\n###", "@.G\n#=#", ".@G\n###", "@oG\n###"] {
+            assert_ne!(layout_of(other), plain, "{other}");
+        }
+    }
+}

@@ -199,7 +199,8 @@ impl KeyChanges {
 /// Chooses the level that a record from version 1 of the file belongs to. Several levels could share one key there.
 ///
 /// A best run is the strongest evidence of which level was won, even if its file has been renamed since. With no
-/// evidence, the first candidate in the order of play is chosen. `won_keys` lists the levels that already have a record.
+/// evidence, the first candidate in the order of play is chosen. `won_keys` lists the levels that already have a
+/// record.
 fn owner_of_version_1_record<'a>(
     old_key: &String,
     levels: &'a [ProgressId],
