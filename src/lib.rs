@@ -77,4 +77,5 @@ pub fn start_with(kinds: &rules::Kinds, level: &str) -> Result<GameState, Proble
 #[doc = include_str!("../docs/reference/checking.md")]
 #[doc = include_str!("../docs/reference/kinds.md")]
 #[doc = include_str!("../docs/reference/playtest.md")]
+#[doc = include_str!("../docs/reference/proofs.md")]
 struct TheManualsExamples;
