@@ -1,51 +1,63 @@
-//! One-screen rooms of ledges, walls, gaps and spikes, thrown together with no thought of whether they can be won.
+//! One-screen rooms of ledges, walls, gaps and spikes, put together at random, so that only some can be won.
 
-use crate::sketch::Sketch;
+use crate::canvas::LevelCanvas;
 
-/// The tunings that they are tried with, each with its name.
+/// The tunings that the rooms are tried with. Each is the words for its row of the table, and its setting.
 pub const TUNINGS: [(&str, &str); 3] =
     [("", ""), (", with a dash", "dash = true"), (", with a higher jump", "jump_height = 4.5")];
 
+/// Makes a random room from `seed`, with this line of `tuning`.
 pub fn room(seed: u64, tuning: &str) -> String {
-    let mut sketch = Sketch::new(seed, 40, 23, b'.');
-    let (mut column, mut ground) = (4, sketch.between(15, 20));
-    sketch.fill(0, ground, 4, 23, b'#');
-    sketch.put(1, ground - 1, b'@');
+    let mut canvas = LevelCanvas::new(seed, 40, 23, b'.');
+    let mut column = 4;
+    let mut ground = canvas.between(15, 20);
+    canvas.fill(0, ground, 4, 23, b'#');
+    canvas.put(1, ground - 1, b'@');
     while column < 34 {
-        let width = match sketch.between(0, 8) {
-            0..=3 => sketch.between(3, 12),
+        let width = match canvas.between(0, 8) {
+            // A gap.
+            0..=3 => canvas.between(3, 12),
+            // A floor of spikes.
             4 => {
-                let width = sketch.between(2, 10);
-                sketch.fill(column, ground, width, 23, b'#');
-                sketch.fill(column, ground - 1, width, 1, b'^');
+                let width = canvas.between(2, 10);
+                canvas.fill(column, ground, width, 23, b'#');
+                canvas.fill(column, ground - 1, width, 1, b'^');
                 width
             }
+            // A low tunnel, perhaps with spikes.
             5 => {
-                let (width, headroom, spikes) = (sketch.between(4, 8), sketch.between(2, 4), sketch.between(0, 5));
-                sketch.fill(column, ground, width, 23, b'#');
-                sketch.fill(column, 0, width, ground - headroom, b'#');
-                sketch.fill(column + 1, ground - 1, spikes.min(width - 1), 1, b'^');
+                let width = canvas.between(4, 8);
+                let headroom = canvas.between(2, 4);
+                let spikes = canvas.between(0, 5);
+                canvas.fill(column, ground, width, 23, b'#');
+                canvas.fill(column, 0, width, ground - headroom, b'#');
+                canvas.fill(column + 1, ground - 1, spikes.min(width - 1), 1, b'^');
                 width
             }
+            // A wall of ground or of spikes.
             _ => {
-                let (height, glyph) = (sketch.between(1, 5), [b'#', b'^'][sketch.between(0, 1)]);
-                sketch.fill(column, ground, 1, 23, b'#');
-                sketch.fill(column, ground - height, 1, height, glyph);
+                let height = canvas.between(1, 5);
+                let glyph = [b'#', b'^'][canvas.between(0, 1)];
+                canvas.fill(column, ground, 1, 23, b'#');
+                canvas.fill(column, ground - height, 1, height, glyph);
                 1
             }
         };
-        (column, ground) = (column + width, (ground + sketch.between(0, 4) - 2).clamp(10, 21));
-        let width = sketch.between(3, 6);
-        sketch.fill(column, ground, width, 23, b'#');
+        column += width;
+        ground = (ground + canvas.between(0, 4) - 2).clamp(10, 21);
+        let width = canvas.between(3, 6);
+        canvas.fill(column, ground, width, 23, b'#');
         column += width;
     }
-    sketch.fill(column.min(38), 0, 40, 23, b'.');
-    sketch.fill(column.min(38), ground, 40, 23, b'#');
-    for _ in 0..sketch.between(0, 4) {
-        let (column, row, width) = (sketch.between(4, 34), sketch.between(6, 14), sketch.between(1, 4));
-        let glyph = [b'#', b'#', b'=', b'^'][sketch.between(0, 3)];
-        sketch.fill(column, row, width, 1, glyph);
+    canvas.fill(column.min(38), 0, 40, 23, b'.');
+    canvas.fill(column.min(38), ground, 40, 23, b'#');
+    for _ in 0..canvas.between(0, 4) {
+        let column = canvas.between(4, 34);
+        let row = canvas.between(6, 14);
+        let width = canvas.between(1, 4);
+        let glyph = [b'#', b'#', b'=', b'^'][canvas.between(0, 3)];
+        canvas.fill(column, row, width, 1, glyph);
     }
-    sketch.put(39, ground - 1, b'G');
-    format!("+++\n[tuning]\n{tuning}\n+++\n{}", sketch.text())
+    canvas.put(39, ground - 1, b'G');
+    format!("+++\n[tuning]\n{tuning}\n+++\n{}", canvas.into_text())
 }

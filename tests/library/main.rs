@@ -18,7 +18,6 @@ mod abilities;
 mod camera;
 mod campaign;
 mod check;
-mod check_moves;
 mod ecs;
 mod formats;
 mod fuzz_targets;

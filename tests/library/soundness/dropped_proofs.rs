@@ -8,8 +8,9 @@ use boxhop::{Entity, GameState, Scene};
 
 use crate::common::text;
 
-/// A kind that declares that it does nothing. It keeps its word at first, which is all that a proof tries.
-fn liar(name: &'static str, mail: fn(&Entity, &Scene) -> Mail) -> Kind {
+/// Returns a kind that declares that it does nothing, but sends `mail` to a player who is moving sideways. The quick
+/// test before a proof uses a player who is standing still, so it doesn't notice.
+fn falsely_declared(name: &'static str, mail: fn(&Entity, &Scene) -> Mail) -> Kind {
     Kind::new(name, &[], move |place| {
         let update = move |entity: Entity, scene: &mut Scene| {
             if scene.guy().velocity.x != 0 {
@@ -21,20 +22,24 @@ fn liar(name: &'static str, mail: fn(&Entity, &Scene) -> Mail) -> Kind {
     })
 }
 
+/// Starts a level in which `g` bounces the player, `t` warps them and `p` kills them, all without declaring it.
 fn start(grid: &str) -> GameState {
     let kinds = boxhop::kinds::built_in()
-        .with(liar("geyser", |it, scene| Mail::bounce(scene.tuning().launch_speed(7 * TILE), it.position.y)))
-        .with(liar("tunnel", |_, scene| Mail::warp(scene.guy().body().feet() + ivec2(4 * TILE, 0))))
-        .with(liar("poison", |_, _| Mail::HURT));
+        .with(falsely_declared("geyser", |geyser, scene| {
+            Mail::bounce(scene.tuning().launch_speed(7 * TILE), geyser.position.y)
+        }))
+        .with(falsely_declared("tunnel", |_, scene| Mail::warp(scene.guy().body().feet() + ivec2(4 * TILE, 0))))
+        .with(falsely_declared("poison", |_, _| Mail::HURT));
     boxhop::start_with(&kinds, &text("[legend]\ng = 'geyser'\nt = 'tunnel'\np = 'poison'", grid)).unwrap()
 }
 
+/// Starts a level with a geyser at the foot of a cliff that is too high to jump, and the glyphs `on_top` of the cliff.
 fn cliff(on_top: &str) -> GameState {
     start(&format!("........ ......{on_top} {} .@.g.### ########", ".....### ".repeat(5)))
 }
 
 #[test]
-fn the_search_answers_where_play_leaves_the_bound() {
+fn the_search_answers_where_play_leaves_the_reachable_set() {
     let report = check(&cliff(".G"), &Options::states(100_000)).unwrap();
     assert!(report.tape().is_some(), "{report:?}");
     assert!(report.contradiction.is_some());

@@ -8,7 +8,7 @@ use boxhop::{GameState, Status};
 
 use crate::common::drawn::{self, Drawn};
 use crate::common::text;
-use crate::soundness::strangers;
+use crate::soundness::user_kinds;
 
 const STATES: u64 = 300_000;
 
@@ -110,7 +110,7 @@ fn a_portal_that_leads_below_the_level_is_a_way_to_die_out_of_a_pit() {
 fn an_attack_opens_a_door_by_hitting_a_sleeper_behind_it() {
     let settings = "[tuning]\nglide = false\nhit_points = false\nshooting = false
         [legend]\nD = { kind = 'door', size = [1, 2] }\nz = 'target'";
-    let kinds = strangers::kinds();
+    let kinds = user_kinds::kinds();
     let start = boxhop::start_with(&kinds, &text(settings, "...D.... @...z..G ########")).unwrap();
     assert!(matches!(verdict(&start), Verdict::Beatable(_)));
     check_laws(start.level(), &kinds).unwrap();

@@ -1,23 +1,23 @@
-//! Proofs go wrong where two mechanics meet. So every pair and triple of mechanics is put together in a tiny level, and
-//! all that really happens there is held to everything that the proofs claim.
+//! Proofs tend to go wrong where two mechanics meet. So these tests put each pair and triple of mechanics together in a
+//! tiny level, and check every claim of the proofs against random play there.
 
-use boxhop::check::{Contradiction, audit};
+use boxhop::check::audit;
 use boxhop::rules::{Kinds, Solidity};
 use boxhop::{Buttons, GameState, Status, step_with};
 
 use crate::common::dice::Dice;
 use crate::common::drawn;
+use crate::soundness::level_builder::LevelBuilder;
 use crate::soundness::mechanics::{MOVING, Mechanic, OTHERS};
-use crate::soundness::site::Site;
-use crate::soundness::{joined, run_seed, strangers};
+use crate::soundness::{describe_contradiction, joined_rooms, run_seed, user_kinds};
 
 /// The ticks of random play from a level's start, and from each other state that is tried.
 const TICKS_FROM_THE_START: u64 = 8_000;
 const TICKS_FROM_ELSEWHERE: u64 = 2_000;
-/// A run tries one in this many of all the triples. As many runs with seeds in a row try them all.
+/// One run tries one in this many of all the triples. That many runs with consecutive seeds try them all.
 const TRIPLE_SHARES: u64 = 32;
 
-/// Every choice of `size` of the `mechanics`, in which one may be chosen more than once.
+/// Returns every way to choose `size` of the `mechanics`, where order is ignored and one may be chosen more than once.
 fn combinations(mechanics: &[Mechanic], size: usize) -> Vec<Vec<Mechanic>> {
     if size == 0 {
         return vec![Vec::new()];
@@ -33,35 +33,30 @@ fn combinations(mechanics: &[Mechanic], size: usize) -> Vec<Vec<Mechanic>> {
 }
 
 /// Returns the first state of a level where `mechanics` meet, and a description from which to make it again.
-fn build(mechanics: &[Mechanic], kinds: &Kinds, seed: u64) -> (GameState, String) {
-    let mut site = Site::new(seed);
+fn build_level(mechanics: &[Mechanic], kinds: &Kinds, seed: u64) -> (GameState, String) {
+    let mut level = LevelBuilder::new(seed);
     let mut remaining = mechanics.to_vec();
     while !remaining.is_empty() {
-        let mechanic = remaining.swap_remove(site.dice.below(remaining.len()));
-        (mechanic.add)(&mut site);
-        let plain_columns = site.dice.pick(&[0, 0, 0, 1]);
-        site.lay_ground('#', plain_columns);
+        let mechanic = remaining.swap_remove(level.dice.below(remaining.len()));
+        (mechanic.add)(&mut level);
+        let plain_columns = level.dice.pick(&[0, 0, 0, 1]);
+        level.lay_ground('#', plain_columns);
     }
-    let text = site.finish();
-    let mut start = drawn::start(kinds, &text, &site.shapes).unwrap_or_else(|problem| panic!("{problem} in\n{text}"));
-    if site.is_joined {
-        start = joined::divided(&start, kinds, seed);
+    let text = level.finish();
+    let mut start = drawn::start(kinds, &text, &level.shapes).unwrap_or_else(|problem| panic!("{problem} in\n{text}"));
+    if level.is_joined {
+        start = joined_rooms::cut_into_rooms(&start, kinds, seed);
     }
     let rooms: Vec<&String> = start.level().terrain().rooms().iter().map(|room| &room.name).collect();
-    let description = format!("{text}with the shapes {:?} and the rooms {rooms:?}", site.shapes);
+    let description = format!("{text}with the shapes {:?} and the rooms {rooms:?}", level.shapes);
     (start, description)
 }
 
-pub fn describe(contradiction: &Contradiction) -> String {
-    let runs = contradiction.inputs.iter().flat_map(|inputs| inputs.runs());
-    let lines: Vec<String> = runs.map(|(buttons, ticks)| format!("{ticks},{buttons}")).collect();
-    format!("{contradiction}, after {}", lines.join(" "))
-}
-
-/// Audits the proofs from `start`, from on top of each solid, and from a later state, as for a trap. Returns whether the
-/// first of them rule anything out.
+/// Audits the proofs from `start`, from the top of each solid, and from a state in the middle of a run, as for a trap.
+/// Returns whether the proofs from `start` rule anything out.
 fn audit_level(start: &GameState, seed: u64) -> Result<bool, String> {
-    let first = audit(start, TICKS_FROM_THE_START, seed).map_err(|contradiction| describe(&contradiction))?;
+    let first =
+        audit(start, TICKS_FROM_THE_START, seed).map_err(|contradiction| describe_contradiction(&contradiction))?;
     let mut dice = Dice::new(seed);
     let mut midway = first.states[dice.below(first.states.len())].clone();
     for _ in 0..dice.pick(&[0, 90, 90]) {
@@ -76,22 +71,22 @@ fn audit_level(start: &GameState, seed: u64) -> Result<bool, String> {
     }
     for other in others {
         if let Err(contradiction) = audit(&other, TICKS_FROM_ELSEWHERE, dice.below(usize::MAX) as u64) {
-            return Err(format!("{}, from {other:?}", describe(&contradiction)));
+            return Err(format!("{}, from {other:?}", describe_contradiction(&contradiction)));
         }
     }
     Ok(first.is_bounded)
 }
 
-/// Builds so many `levels` for each of the `meetings`, and fails with all the contradictions that are found.
-fn assert_proofs_hold(meetings: &[Vec<Mechanic>], levels: u64) {
-    let kinds = strangers::kinds();
+/// Builds and audits a number of `levels` for each of the `combinations`, and fails with every contradiction found.
+fn assert_proofs_hold(combinations: &[Vec<Mechanic>], levels: u64) {
+    let kinds = user_kinds::kinds();
     let mut seeds = Dice::new(run_seed());
     let mut failures = Vec::new();
     let mut bounded = 0;
-    for mechanics in meetings {
+    for mechanics in combinations {
         for _ in 0..levels {
             let seed = seeds.below(usize::MAX) as u64;
-            let (start, description) = build(mechanics, &kinds, seed);
+            let (start, description) = build_level(mechanics, &kinds, seed);
             match audit_level(&start, seed) {
                 Ok(is_bounded) => bounded += u64::from(is_bounded),
                 Err(failure) => {
@@ -101,7 +96,7 @@ fn assert_proofs_hold(meetings: &[Vec<Mechanic>], levels: u64) {
             }
         }
     }
-    let total = meetings.len() as u64 * levels;
+    let total = combinations.len() as u64 * levels;
     println!("of {total} levels, {bounded} had a proof that ruled out some cells");
     assert!(failures.is_empty(), "{} of {total} levels failed.\n{}", failures.len(), failures.join("\n\n"));
     assert!(bounded > total * 3 / 4, "proofs that rule out nothing can't be contradicted");

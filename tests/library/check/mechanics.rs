@@ -1,49 +1,46 @@
-//! `check` wins levels that need each move and each thing, and proves them unbeatable once that is taken away.
+//! `check` wins a level that needs one mechanic, and proves it unbeatable once that mechanic is taken away.
 
-use crate::common;
-use boxhop::Status;
-use boxhop::check::{Options, Report, Verdict, check, check_laws};
+use super::{end_of_run, level};
+use boxhop::check::{Options, Verdict, check, check_laws};
+use boxhop::{GameState, Status};
 
 const LEGEND: &str = "[legend]\nX = 'crate'\nD = { kind = 'door', size = [1, 4] }\ns = 'switch'\n_ = { kind = 'switch', held = true }\n\
                       r = 'refill'\n'~' = 'water'\nI = 'ice'";
 
-fn report(more: &str, grid: &str, options: &Options) -> (boxhop::GameState, Report) {
-    let start =
-        boxhop::start(&common::text(&format!("{LEGEND}\n{more}"), grid)).unwrap_or_else(|problem| panic!("{problem}"));
-    let report = check(&start, options).unwrap();
-    (start, report)
+/// Starts a level of `grid`, whose settings are [`LEGEND`] followed by `settings`.
+fn level_with_legend(settings: &str, grid: &str) -> GameState {
+    level(&format!("{LEGEND}\n{settings}"), grid)
 }
 
-/// With few enough states to take well under a second.
+/// Asserts that the search soon wins the level, with any buttons and with held ones, and that its kinds keep the laws.
 #[track_caller]
-fn assert_won(more: &str, grid: &str) {
+fn assert_won(settings: &str, grid: &str) {
+    let start = level_with_legend(settings, grid);
     for hold in [1, 8] {
-        let (start, report) = report(more, grid, &Options { hold, ..Options::states(60_000) });
-        let tape = report.tape().unwrap_or_else(|| panic!("with a hold of {hold}: {report:?}"));
-        assert_eq!(
-            tape.inputs().fold(start, |state, buttons| boxhop::step_with(&state, buttons)).status(),
-            Status::Won
-        );
+        let report = check(&start, &Options { hold, ..Options::states(60_000) }).unwrap();
+        assert_eq!(end_of_run(&start, &report).status(), Status::Won, "with a hold of {hold}");
         println!("{} hold {hold}: {} states", std::panic::Location::caller(), report.states);
     }
-    let (start, _) = report(more, grid, &Options::states(0));
     check_laws(start.level(), &boxhop::kinds::built_in()).unwrap_or_else(|breach| panic!("{breach}"));
 }
 
+/// Asserts that the level is proved unbeatable without any search, for a reason that has `words` in it.
 #[track_caller]
-fn assert_proved(more: &str, grid: &str, words: &str) {
-    let (_, report) = report(more, grid, &Options::states(0));
+fn assert_proved(settings: &str, grid: &str, words: &str) {
+    let report = check(&level_with_legend(settings, grid), &Options::states(0)).unwrap();
     assert!(report.verdict == Verdict::Unbeatable && report.reason.contains(words), "{report:?}");
 }
 
-/// It is won, and proved unbeatable without the `needed` glyph.
+/// Asserts that the level is won, and that without the glyph `needed` it is proved unbeatable for a reason with
+/// `words`.
 #[track_caller]
-fn assert_needs(needed: char, more: &str, grid: &str, words: &str) {
-    assert_won(more, grid);
-    assert_proved(more, &grid.replace(needed, "."), words);
+fn assert_needs(needed: char, settings: &str, grid: &str, words: &str) {
+    assert_won(settings, grid);
+    assert_proved(settings, &grid.replace(needed, "."), words);
 }
 
-/// `floor` is the row that he starts in, to the left of a ledge that is `height` above it with `top` on it.
+/// Returns a grid with the row `floor` at the foot of a ledge. The ledge is `height` tiles high, and has the glyph
+/// `top` and the goal on it.
 fn ledge(floor: &str, height: usize, top: &str) -> String {
     let air = ".".repeat(floor.len());
     format!(
@@ -53,6 +50,7 @@ fn ledge(floor: &str, height: usize, top: &str) -> String {
     )
 }
 
+/// Returns a grid with the row `floor` on the near side of a gap of `width` tiles, and the goal on the far side.
 fn gap(floor: &str, width: usize) -> String {
     format!("{} {floor}{1}..G {2}{1}###", ". ".repeat(9), ".".repeat(width), "#".repeat(floor.len()))
 }
@@ -70,7 +68,7 @@ fn air_jumps_and_dashes_reach_further_and_are_still_bounded() {
 }
 
 #[test]
-fn wins_with_a_slow_run_up_and_no_control_in_the_air() {
+fn the_search_wins_with_a_slow_run_up_and_little_control_in_the_air() {
     assert_won("[tuning]\nrun_up = 1.5\nair_control = 0", &gap(".............@...", 7));
     assert_won(
         "[tuning]\nrun_up = 2\nstop_time = 2\nair_control = 0.2\nfall_gravity = 2\njump_cut = 1",
@@ -100,7 +98,7 @@ fn a_power_is_fetched_before_what_it_opens_and_is_no_help_beyond_it() {
 }
 
 #[test]
-fn a_refill_carries_him_on() {
+fn refills_carry_the_player_over_a_gap_that_is_otherwise_too_wide() {
     let grid =
         format!("{0} {1}r{2}r {0} @....{3}G #####{3}#", ". ".repeat(3), ".".repeat(15), ".".repeat(8), ".".repeat(28));
     assert_needs('r', "[tuning]\nair_jumps = 1", &grid, "too wide");
@@ -131,7 +129,7 @@ fn a_crate_is_pushed_on_to_a_switch() {
 }
 
 #[test]
-fn a_crate_is_pushed_under_a_ledge() {
+fn a_crate_is_pushed_under_a_ledge_to_serve_as_a_step() {
     assert_needs('X', "", &ledge("@..X..........", 4, "."), "too high");
     assert_needs('X', "", &ledge("...X.......@..", 4, "."), "too high");
     assert_proved("", &ledge("@..X..........", 5, "."), "too high");
@@ -148,7 +146,7 @@ fn a_portal_leads_through_a_wall_or_up_a_cliff() {
 }
 
 #[test]
-fn a_door_that_he_never_gets_to_isnt_blamed() {
+fn a_door_that_the_player_never_gets_to_isnt_blamed() {
     let door = "'$' = { kind = 'door', coins = 1, size = [1, 1] }";
     assert_proved(door, "@.#.o.$.G #########", "walled off");
     assert_proved(door, &format!("{0}# {0}# {0}# {0}# @{1}o.$G #{1}####", ".".repeat(17), ".".repeat(14)), "too wide");
@@ -163,7 +161,7 @@ fn coins_are_gathered_for_a_door() {
 }
 
 #[test]
-fn water_a_conveyor_and_a_sideways_spring_take_him_where_a_jump_cant() {
+fn water_a_conveyor_and_a_sideways_spring_take_the_player_where_a_jump_cant() {
     assert_needs('~', "", &format!(". . .......G {} @..~~### ########", "...~~### ".repeat(9)), "too high");
     let belt = "'>' = { kind = 'conveyor', speed = 12 }";
     assert_won(belt, &gap("@....", 13).replace("#####", "#>>>>"));
@@ -173,7 +171,7 @@ fn water_a_conveyor_and_a_sideways_spring_take_him_where_a_jump_cant() {
 }
 
 #[test]
-fn he_gets_over_ice_and_past_saws() {
+fn the_search_gets_over_ice_and_past_saws() {
     let saws =
         "W = { kind = 'saw', to = [0, 3], period = 1.5 }\nV = { kind = 'saw', to = [5, 0], period = 2, phase = 0.3 }";
     assert_won(saws, "......W....W............. . . @.............V.........G IIIIIIII..IIIIIIIII...III");
