@@ -1,6 +1,6 @@
 //! A fan that blows the player upward for one second in every two. docs/guide/rust.md explains this program.
 
-use boxhop::rules::{Aid, Entity, Horizon, Kind, Kinds, Mail, Part, Pen, Range, Scene};
+use boxhop::prelude::*;
 
 fn fan() -> Kind {
     Kind::new("fan", &["height"], |place| {

@@ -1,8 +1,7 @@
 //! An ability in one file: while A is held, the player falls slowly under a canopy.
 //! Try `cargo run --example glide -- play examples/glide.txt`.
 
-use boxhop::Buttons;
-use boxhop::rules::{Ability, Burst, Cue, Guy, Moves, Note, Number, Reach, When};
+use boxhop::prelude::*;
 
 /// 1 while the canopy is open.
 pub const OPEN: Number = Number::new("open");

@@ -14,18 +14,22 @@
 //! # Ok::<(), boxhop::Problem>(())
 //! ```
 //!
+//! The [guide for Rust programmers](manual::guide) shows how to add a kind and a move, and how to test them. The
+//! [`prelude`] has the names that such code needs.
+//!
 //! | to | start at |
 //! | --- | --- |
-//! | add a kind of entity, and get the whole program with it | [`rules::Kind`], [`rules::Part`], [`run`] |
+//! | add a kind of entity, and get every command with it | [`rules::Kind`], [`rules::Part`], [`run`] |
+//! | give the player a new move | [`rules::Ability`], [`rules::Moves`] |
+//! | test a kind or a move | [`start_with`], [`play`] |
 //! | ship a game of your own as one program | [`run_game`], [`embed!`] |
-//! | give the guy a new move | [`rules::Ability`], [`rules::Moves`] |
-//! | test either | [`start_with`], [`play`] |
-//! | see how the guy moves | [`update_guy`] |
-//! | prove that a level can be won, or hold a kind to the laws | [`check`] |
+//! | see how the player's character, the *guy*, moves | [`update_guy`] |
+//! | prove that a level can be won, or test what a kind declares | [`check`] |
 //! | read levels, maps and replays | [`format`](mod@format) |
+//! | play the whole game with no window | [`screens`] |
 //! | make another game on the same loop | [`engine::play`] |
 
-// A page has no commands, and so no use for much that they alone call.
+// A page has no commands, so the code that only the commands call is unused there.
 #![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
 
 pub mod check;
@@ -36,13 +40,12 @@ pub mod format;
 #[cfg(not(target_family = "wasm"))]
 pub mod frontend;
 pub mod kinds;
+#[cfg(any(doc, doctest))]
+pub mod manual;
 mod messages;
-// Public so that the tests can play a page with no browser; it may change in any release.
-#[doc(hidden)]
 pub mod page;
+pub mod prelude;
 pub mod rules;
-// Public so that the tests and the benchmarks can play the whole game; it may change in any release.
-#[doc(hidden)]
 pub mod screens;
 pub mod show;
 mod story;
@@ -53,6 +56,7 @@ pub mod timeline;
 #[cfg(not(target_family = "wasm"))]
 pub use cli::{run, run_game};
 pub use glam;
+// The `embed!` macro expands to a use of this crate.
 #[doc(hidden)]
 pub use include_dir;
 pub use kinds::update_guy;
@@ -62,20 +66,13 @@ pub use rules::{Buttons, Entity, GameState, Problem, Scene, Status, process_inpu
 pub use show::view;
 pub use story::{Story, play};
 
-/// The first state of a text level that uses the built-in kinds: the short way to set up a test.
+/// Reads the text of a `level` that uses the built-in kinds, and returns its first state. Tests usually begin with this.
 pub fn start(level: &str) -> Result<GameState, Problem> {
     start_with(&kinds::built_in(), level)
 }
 
-/// [`start`], with kinds of your own.
+/// Reads the text of a `level` that may use any of `kinds`, and returns its first state.
 pub fn start_with(kinds: &rules::Kinds, level: &str) -> Result<GameState, Problem> {
-    Ok(GameState::new(rules::Level::build(format::parse_level(level, kinds)?, kinds)?))
+    let spec = format::parse_level(level, kinds)?;
+    Ok(GameState::new(rules::Level::build(spec, kinds)?))
 }
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/guide/rust.md")]
-#[doc = include_str!("../docs/reference/checking.md")]
-#[doc = include_str!("../docs/reference/kinds.md")]
-#[doc = include_str!("../docs/reference/playtest.md")]
-#[doc = include_str!("../docs/reference/proofs.md")]
-struct TheManualsExamples;

@@ -5,7 +5,6 @@
 
 mod animations;
 mod companion;
-#[doc(hidden)]
 pub mod edits;
 mod files;
 mod game;
@@ -15,7 +14,6 @@ mod level;
 pub(crate) mod map;
 pub(crate) mod pack;
 mod replay;
-#[doc(hidden)]
 pub mod saves;
 mod settings;
 pub(crate) mod sprites;
@@ -32,7 +30,6 @@ pub use image::encode_png;
 pub(crate) use level::is_map_file;
 pub use level::{FoundLevels, GameLink, LevelName, PendingLevel, RoomExtent};
 pub(crate) use map::named_files;
-#[doc(hidden)]
 pub use map::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleChange, RoleMap};
 pub use replay::{Playback, Replay};
 pub use text::parse_level;

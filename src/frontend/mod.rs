@@ -16,12 +16,10 @@ use crate::engine::Frontend;
 pub(crate) use atomic::{check_writable, is_read_only, write_atomically};
 pub(crate) use error::{FrontendError, FrontendNotice};
 pub(crate) use host::Host;
-#[doc(hidden)]
 pub use legend::update_legend_and_read_roles;
 #[cfg(feature = "sdl")]
 pub use sdl::Window;
 // Public so that the tests can use folders of their own; it may change in any release.
-#[doc(hidden)]
 pub(crate) use store::StoreReport;
 pub use store::{SaveFolders, SaveStore};
 pub use terminal::Terminal;
