@@ -55,7 +55,7 @@ fn the_pure_layers_touch_no_clock_file_or_device() {
 #[test]
 fn the_engine_reads_the_clock_and_sleeps_only_outside_a_frame() {
     for (path, code) in layer("engine") {
-        let rest = code.split_once("pub struct Game<").map_or(&*code, |(_, game)| game);
+        let rest = code.split_once("pub struct GameLoop<").map_or(&*code, |(_, game)| game);
         for word in ["Instant", "SystemTime", "elapsed", "sleep"] {
             assert!(!rest.contains(word), "{} uses {word}", path.display());
         }
