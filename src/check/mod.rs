@@ -37,7 +37,7 @@ pub use declared::UndeclaredEffect;
 pub use explanation::{Explanation, LimitReached, TentativeVerdict};
 pub(crate) use fit::describe_retuning;
 pub use fit::{Retuning, fit};
-pub use laws::{Law, LawViolation, check_laws};
+pub use laws::{Law, LawViolation, ViolationDetail, check_laws};
 pub use obstacle::{DoorFault, JumpEnd, JumpFault, Landmark, Obstacle, ObstacleKind};
 pub use options::{Limit, Options};
 pub use proof::Claim;

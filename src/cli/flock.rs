@@ -1,90 +1,124 @@
-//! `boxhop flock`.
+//! `boxhop flock`: runs or times the flocking toy.
 
 use std::num::{IntErrorKind, NonZero};
 use std::process::ExitCode;
 use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::arguments::ScreenArguments;
-use super::output;
+use serde::Serialize;
+
+use super::console;
+use super::screen::ScreenArguments;
 use crate::rules::Problem;
 use crate::screens::FlockToy;
 use crate::show::flock::Flock;
 
-const MOST_BOIDS: usize = 1_000_000;
-const HEADLESS_BOIDS: usize = 10_000;
-const HEADLESS_TICKS: u64 = 100;
+const MAX_BOIDS: usize = 1_000_000;
+const DEFAULT_HEADLESS_BOIDS: usize = 10_000;
+const DEFAULT_HEADLESS_TICKS: u64 = 100;
 
-/// The flock toy: boids that follow the mouse round obstacles
+/// Run the flocking toy, in which boids follow the mouse around obstacles
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  boxhop flock\n  boxhop flock --boids 100000 --headless --threads 1 --json")]
+#[command(after_help = "\
+Examples:
+  boxhop flock
+  boxhop flock --boids 100000 --headless --threads 1 --json")]
 pub struct Arguments {
-    /// How many, up to 1,000,000 [default: what suits the screen; headless, 10,000]
-    #[arg(long, value_name = "N", value_parser = count_of_boids)]
+    /// The number of boids, up to 1,000,000 [default: enough to suit the screen; 10,000 with --headless]
+    #[arg(long, value_name = "N", value_parser = parse_boid_count)]
     boids: Option<usize>,
-    /// No window: time boids scattered evenly from a fixed seed, about 20 neighbours each
+    /// Open no window, and time the simulation. The boids start from a fixed seed, with about 20 neighbours each
     #[arg(long)]
     headless: bool,
-    /// Stop after this many ticks [default: never; headless, 100]
-    #[arg(long, value_name = "N", value_parser = one_or_more::<NonZero<u64>>)]
+    /// Stop after this many ticks [default: no limit; 100 with --headless]
+    #[arg(long, value_name = "N", value_parser = parse_positive::<NonZero<u64>>)]
     ticks: Option<NonZero<u64>>,
-    /// The most threads for a tick [default: one a core]
-    #[arg(long, value_name = "N", value_parser = one_or_more::<NonZero<usize>>)]
+    /// The largest number of threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = parse_positive::<NonZero<usize>>)]
     threads: Option<NonZero<usize>>,
-    /// Print the result as a JSON line; implies --headless
+    /// Print the timing as a line of JSON. This implies --headless
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     screen: ScreenArguments,
 }
 
-fn count_of_boids(text: &str) -> Result<usize, &'static str> {
-    match text.parse().map_err(|cause: std::num::ParseIntError| *cause.kind()) {
-        Ok(count @ 1..=MOST_BOIDS) => Ok(count),
-        Ok(1..) | Err(IntErrorKind::PosOverflow) => Err("the limit is 1,000,000 boids"),
-        _ => Err("give a number from 1 to 1000000, in digits alone"),
+/// Why a number given to `boxhop flock` can't be used.
+#[derive(Debug)]
+pub enum FlockNumberError {
+    TooManyBoids,
+    NotABoidCount,
+    NotPositive,
+}
+
+impl std::error::Error for FlockNumberError {}
+
+/// The result of `boxhop flock --headless`. The fields' names are those of its JSON.
+#[derive(Serialize)]
+pub struct FlockTiming {
+    pub boids: usize,
+    pub ticks: u64,
+    /// The mean number of neighbours that a boid had.
+    pub neighbours: f64,
+    /// The median time of a tick.
+    pub millis_per_tick: f64,
+    /// A hash of the flock's final state, in hexadecimal.
+    pub checksum: String,
+}
+
+/// Parses the value of `--boids`, which must be from 1 to [`MAX_BOIDS`].
+fn parse_boid_count(text: &str) -> Result<usize, FlockNumberError> {
+    match text.parse() {
+        Ok(count @ 1..=MAX_BOIDS) => Ok(count),
+        Ok(1..) => Err(FlockNumberError::TooManyBoids),
+        Err(cause) if *cause.kind() == IntErrorKind::PosOverflow => Err(FlockNumberError::TooManyBoids),
+        _ => Err(FlockNumberError::NotABoidCount),
     }
 }
 
-fn one_or_more<N: FromStr>(text: &str) -> Result<N, &'static str> {
-    text.parse().or(Err("give a whole number, 1 or more"))
+/// Parses an option's value as a `NonZero` integer, with a friendlier error than the standard library's.
+fn parse_positive<N: FromStr>(text: &str) -> Result<N, FlockNumberError> {
+    text.parse().map_err(|_| FlockNumberError::NotPositive)
 }
 
+/// Shows the flocking toy until the user quits or, with `--headless` or `--json`, times it and prints the result.
 pub fn run(arguments: &Arguments) -> Result<ExitCode, Problem> {
-    if arguments.headless || arguments.json {
-        time_a_flock(arguments)?;
+    if arguments.json {
+        console::print_line(serde_json::json!(time_flock(arguments)))?;
+    } else if arguments.headless {
+        console::print_line(time_flock(arguments))?;
     } else {
         let toy = FlockToy::new(arguments.boids, arguments.threads, arguments.ticks);
-        // The toy makes no sound, so it needs no sound device.
+        // The toy makes no sound, so there is no need to open a sound device.
         let silent = ScreenArguments { mute: true, ..arguments.screen.clone() };
-        let (toy, showing) = silent.show("boxhop: flock", toy)?;
-        arguments.screen.report(&showing, toy.ticks())?;
+        let (toy, session) = silent.show("boxhop: flock", toy)?;
+        arguments.screen.print_stats(&session, toy.ticks())?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn time_a_flock(arguments: &Arguments) -> Result<(), Problem> {
-    let boids = arguments.boids.unwrap_or(HEADLESS_BOIDS);
-    let ticks = arguments.ticks.map_or(HEADLESS_TICKS, NonZero::get);
+/// Simulates a flock with no window, and measures how long its ticks take.
+fn time_flock(arguments: &Arguments) -> FlockTiming {
+    let boids = arguments.boids.unwrap_or(DEFAULT_HEADLESS_BOIDS);
+    let ticks = arguments.ticks.map_or(DEFAULT_HEADLESS_TICKS, NonZero::get);
     let mut flock = Flock::benchmark(boids);
     flock.threads = arguments.threads;
-    let (mut times, mut neighbours) = (Vec::<Duration>::new(), 0.0);
+
+    let mut tick_times = Vec::new();
+    let mut neighbours_sum = 0.0;
     for _ in 0..ticks {
-        let start = Instant::now();
+        let began = Instant::now();
         flock.step(None);
-        times.push(start.elapsed());
-        neighbours += flock.mean_neighbours();
+        tick_times.push(began.elapsed());
+        neighbours_sum += flock.mean_neighbours();
     }
-    times.sort_unstable();
-    let millis = times[times.len() / 2].as_nanos() as f64 / 1e6;
-    let (neighbours, checksum) = (neighbours / ticks as f64, format!("{:016x}", flock.checksum()));
-    if arguments.json {
-        output::print(serde_json::json!({
-            "boids": boids, "ticks": ticks, "neighbours": neighbours, "millis_per_tick": millis, "checksum": checksum,
-        }))
-    } else {
-        output::print(format!(
-            "boids {boids}, ticks {ticks}, neighbours {neighbours:.1}, {millis:.3} ms a tick, checksum {checksum}"
-        ))
+    tick_times.sort_unstable();
+    let median_time = tick_times[tick_times.len() / 2];
+    FlockTiming {
+        boids,
+        ticks,
+        neighbours: neighbours_sum / ticks as f64,
+        millis_per_tick: median_time.as_nanos() as f64 / 1e6,
+        checksum: format!("{:016x}", flock.checksum()),
     }
 }

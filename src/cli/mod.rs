@@ -1,21 +1,28 @@
-//! The `boxhop` program: [`run`], and a file for each command.
+//! The `boxhop` program. [`run`] parses the command line and calls the module of the chosen command.
+//!
+//! The commands' errors, notes and results are values, which `messages::commands` puts into words. The doc comments on
+//! the argument structs are the text of `--help`.
 
-mod arguments;
-mod check;
-mod export;
-mod flock;
-mod inspect;
-mod level_list;
-mod new;
-mod output;
-mod output_file;
-mod play;
-mod playtest;
-mod render;
-mod replay;
-mod saved_replays;
-mod searching;
-mod used_files;
+pub(crate) mod batch;
+pub(crate) mod check;
+pub(crate) mod console;
+pub(crate) mod export;
+pub(crate) mod flock;
+mod image_users;
+pub(crate) mod inspect;
+pub(crate) mod level_arguments;
+pub(crate) mod level_notes;
+#[cfg(test)]
+mod manual_tests;
+pub(crate) mod new;
+pub(crate) mod output_file;
+mod paths;
+pub(crate) mod play;
+pub(crate) mod playtest;
+pub(crate) mod render;
+pub(crate) mod replay;
+pub(crate) mod saved_replays;
+mod screen;
 
 use std::process::ExitCode;
 use std::sync::LazyLock;
@@ -25,13 +32,19 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::engine::one_line;
 use crate::format::Bundle;
 use crate::rules::{Kinds, Problem};
-use arguments::{START, ScreenArguments};
-use output::BAD_INPUT;
+use screen::{PROCESS_START, ScreenArguments};
 
-/// A platformer, and a place to try out platformer ideas. With no command, it starts the game.
+/// The exit code for a wrong command line, an input that can't be used, or an output that can't be written.
+const EXIT_ERROR: u8 = 2;
+
+/// A platformer, with tools to build and test your own levels. Run it with no command to play the game.
 #[derive(Parser)]
 #[command(name = "boxhop", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "Examples:\n  boxhop\n  boxhop new mine.txt && boxhop play mine.txt\n  boxhop check levels/*")]
+#[command(after_help = "\
+Examples:
+  boxhop
+  boxhop new mine.txt && boxhop play mine.txt
+  boxhop check levels/*")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -50,15 +63,17 @@ enum Command {
     Render(render::Arguments),
     Inspect(inspect::Arguments),
     Flock(flock::Arguments),
-    /// Print a script that completes boxhop's commands in a shell
-    #[command(after_help = "Example:\n  boxhop completions bash > ~/.local/share/bash-completion/completions/boxhop")]
+    /// Print a tab-completion script for a shell
+    #[command(after_help = "\
+Example:
+  boxhop completions bash > ~/.local/share/bash-completion/completions/boxhop")]
     Completions {
-        /// The shell
+        /// The shell that will use the script
         shell: clap_complete::Shell,
     },
 }
 
-/// The whole program, with every command, for levels that may use `kinds`.
+/// Runs the whole `boxhop` program, with every command, for levels that may use any of `kinds`.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -66,10 +81,10 @@ enum Command {
 /// }
 /// ```
 pub fn run(kinds: Kinds) -> ExitCode {
-    run_with(kinds, None)
+    run_command_line(&kinds, None)
 }
 
-/// The same, with a game of your own in place of the built-in one.
+/// Runs the whole `boxhop` program, as [`run`] does, with your own `game` in place of the built-in one.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -78,41 +93,51 @@ pub fn run(kinds: Kinds) -> ExitCode {
 /// }
 /// ```
 pub fn run_game(kinds: Kinds, game: Bundle) -> ExitCode {
-    run_with(kinds, Some(&game))
+    run_command_line(&kinds, Some(&game))
 }
 
-fn run_with(kinds: Kinds, game: Option<&Bundle>) -> ExitCode {
-    LazyLock::force(&START);
-    // Past a limit on a file's size, a write then fails as on a full disk, and can be tidied up.
+/// Runs the command that the process's arguments name, prints its error if it fails, and returns its exit code.
+fn run_command_line(kinds: &Kinds, embedded_game: Option<&Bundle>) -> ExitCode {
+    LazyLock::force(&PROCESS_START);
+    // By default, exceeding the limit on file size kills the process. With a handler the write fails instead, as it
+    // does on a full disk, so the half-written file can be removed.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
-        // The message quotes arguments, which may be any file's name.
-        let shown = std::env::args_os().map(|argument| one_line(&argument.to_string_lossy()));
-        Cli::try_parse_from(shown).err().unwrap_or(error).exit()
-    });
+
+    let cli = parse_arguments_or_exit();
     let outcome = match cli.command {
-        None => play::run(&play::Arguments::campaign(cli.screen), &kinds, game),
-        Some(Command::Play(arguments)) => play::run(&arguments, &kinds, game),
+        None => play::run(&play::Arguments::for_default_game(cli.screen), kinds, embedded_game),
+        Some(Command::Play(arguments)) => play::run(&arguments, kinds, embedded_game),
         Some(Command::New(arguments)) => new::run(&arguments),
-        Some(Command::Check(arguments)) => check::run(arguments, &kinds),
-        Some(Command::Playtest(arguments)) => playtest::run(arguments, &kinds),
-        Some(Command::Export(arguments)) => export::run(&arguments, &kinds, game),
-        Some(Command::Replay(arguments)) => replay::run(&arguments, &kinds, game),
-        Some(Command::Render(arguments)) => render::run(&arguments, &kinds, game),
-        Some(Command::Inspect(arguments)) => inspect::run(&arguments, &kinds),
+        Some(Command::Check(arguments)) => check::run(arguments, kinds),
+        Some(Command::Playtest(arguments)) => playtest::run(arguments, kinds),
+        Some(Command::Export(arguments)) => export::run(&arguments, kinds, embedded_game),
+        Some(Command::Replay(arguments)) => replay::run(&arguments, kinds, embedded_game),
+        Some(Command::Render(arguments)) => render::run(&arguments, kinds, embedded_game),
+        Some(Command::Inspect(arguments)) => inspect::run(&arguments, kinds),
         Some(Command::Flock(arguments)) => flock::run(&arguments),
-        Some(Command::Completions { shell }) => completions(shell),
+        Some(Command::Completions { shell }) => print_completions(shell),
     };
     outcome.unwrap_or_else(|problem| {
-        output::error(&problem);
-        BAD_INPUT.into()
+        console::print_error(&problem);
+        EXIT_ERROR.into()
     })
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<ExitCode, Problem> {
+/// Parses the process's arguments. If they are wrong or ask for help, this prints a message and exits.
+fn parse_arguments_or_exit() -> Cli {
+    Cli::try_parse().unwrap_or_else(|error| {
+        // Clap's message quotes the arguments, and a file name can hold terminal control codes. Parsing a cleaned copy
+        // gives the same message without them.
+        let cleaned = std::env::args_os().map(|argument| one_line(&argument.to_string_lossy()));
+        Cli::try_parse_from(cleaned).err().unwrap_or(error).exit()
+    })
+}
+
+/// Prints the script that lets `shell` complete boxhop's commands and options.
+fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode, Problem> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "boxhop", &mut script);
-    output::print(String::from_utf8_lossy(&script).trim_end())?;
+    console::print_line(String::from_utf8_lossy(&script).trim_end())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,30 +1,35 @@
-//! `boxhop` and `boxhop play`.
+//! `boxhop play`, and `boxhop` with no command: plays a level or a game.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::SystemTime;
 use std::{panic, thread};
 
-use super::arguments::{LevelArguments, ScreenArguments, own_campaign};
-use super::output;
-use super::output_file::{Output, Overwrite};
+use super::console;
+use super::level_arguments::LevelArguments;
+use super::level_notes::{print_game_level_notes, print_level_notes};
+use super::output_file::{OutputFile, Overwrite};
+use super::screen::{ScreenArguments, SessionStats};
 use crate::engine::printable;
 use crate::format::{Bundle, Files, GameManifest, LevelName, MapDefect};
 use crate::frontend::Host;
 use crate::rules::{Kinds, Problem};
 use crate::screens::Campaign;
 
-/// Play a level or a game, reloaded and checked whenever its files are saved
+/// Play a level or a game. It is reloaded and playtested whenever you save one of its files
 #[derive(clap::Args, Default)]
-#[command(after_help = "Examples:\n  boxhop play sandbox\n  boxhop play my-map.tmx --record run.replay")]
+#[command(after_help = "\
+Examples:
+  boxhop play sandbox
+  boxhop play my-map.tmx --record run.replay")]
 pub struct Arguments {
-    /// A text level, a Tiled or LDtk map, a game's folder, or the name of a built-in level [default: the whole game]
+    /// A text level, a Tiled or LDtk map, a game's folder, or the name of a built-in level [default: the built-in game]
     level: Option<PathBuf>,
-    /// On exit, write the latest run that was played as a replay
+    /// When you quit, write your latest run as a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     #[command(flatten)]
-    reading: LevelArguments,
+    level_options: LevelArguments,
     #[command(flatten)]
     screen: ScreenArguments,
     #[command(flatten)]
@@ -32,74 +37,136 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn campaign(screen: ScreenArguments) -> Self {
+    /// Returns the arguments for `boxhop` with no command, which plays the program's own game.
+    pub fn for_default_game(screen: ScreenArguments) -> Self {
         Self { screen, ..Self::default() }
+    }
+
+    /// Checks that the file named by `--record` may be written. Returns `None` if that option wasn't given.
+    fn record_file(&self, inputs: &Files) -> Result<Option<OutputFile>, Problem> {
+        self.record.as_deref().map(|path| OutputFile::for_replay(path, inputs, self.overwrite)).transpose()
     }
 }
 
-pub fn run(arguments: &Arguments, kinds: &Kinds, carried: Option<&Bundle>) -> Result<ExitCode, Problem> {
-    let (mut files, read_at) = (Files::default().with_cache(), SystemTime::now());
-    let game = arguments.level.as_deref().and_then(|path| GameManifest::find(path, &files));
-    let name = arguments.level.as_deref().filter(|_| game.is_none()).map(|path| arguments.reading.name(path));
-    let campaign = game.as_deref().map(|path| Campaign::read(path, kinds, &mut files)).transpose()?;
-    let level = name.as_ref().map(|name| name.load(kinds, &mut files));
-    // What only wants ground can be given it in the roles view.
-    let lacks_ground = |name: &LevelName| {
-        name.role_map(kinds, &mut Files::without_pixels())
-            .is_ok_and(|it| matches!(it.defect, Some(MapDefect::NoGround | MapDefect::NoAir)))
-    };
-    let trouble = level.clone().and_then(Result::err);
-    if let Some(problem) = trouble.clone().filter(|_| !name.as_ref().is_some_and(lacks_ground)) {
-        return Err(problem);
-    }
-    let record =
-        arguments.record.as_deref().map(|path| Output::for_replay(path, &files, arguments.overwrite)).transpose()?;
-    let show = |title: &str, host| arguments.screen.show(&printable(title), host);
-    let shown = match name.zip(level) {
-        Some((name, level)) => {
-            if let Ok(level) = &level {
-                output::mention_notes(level, &name);
-                output::mention_art(level, &name);
-            }
-            let title = level.as_ref().map_or(name.to_string(), |level| level.spec().name.clone());
-            show(&format!("boxhop: {title}"), Host::for_level(&name, level.ok(), &files, read_at, kinds))
-        }
-        None if arguments.reading.are_given() => {
-            return Err(Problem::new("`--legend` and `--room` need a LEVEL, and not a whole game"));
-        }
-        // It has no notes to print first, so it is read while the window opens.
-        None if campaign.is_none() && carried.is_none() => thread::scope(|scope| {
-            let reading = scope.spawn(|| Campaign::built_in(kinds));
-            let campaign = || reading.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
-            arguments.screen.show_when_open("boxhop", || Ok(Host::for_campaign(campaign()?, kinds)))
-        }),
-        None => {
-            let campaign = campaign.map_or_else(|| own_campaign(carried, kinds), Ok)?;
-            campaign.notes.iter().for_each(output::note);
-            campaign.levels.iter().for_each(|course| output::mention_art(&course.level, &course.name));
-            let (title, host) = (campaign.outline.name.clone(), Host::for_campaign(campaign, kinds));
-            show(
-                &title,
-                game.into_iter().fold(host, |host, path| host.reload_game_on_save(path, &files, read_at, kinds)),
-            )
-        }
+/// Why `--record` wrote nothing.
+#[derive(Debug)]
+pub enum NothingRecorded {
+    /// No button was pressed, and the file holds an earlier recording.
+    NoButtonPressed,
+    NoLevelPlayed,
+}
+
+/// What is left when the user has quit playing.
+struct FinishedSession {
+    host: Host,
+    stats: SessionStats,
+    record_file: Option<OutputFile>,
+    /// Why the level couldn't be loaded at first. The user may have corrected it during the session.
+    load_problem: Option<Problem>,
+}
+
+/// Plays the chosen level or game until the user quits, then writes the recording and the statistics if asked to.
+pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>) -> Result<ExitCode, Problem> {
+    let session = match &arguments.level {
+        None => play_default_game(embedded_game, arguments, kinds)?,
+        Some(path) => match GameManifest::find(path, &Files::default()) {
+            Some(game_file) => play_game(game_file, arguments, kinds)?,
+            None => play_level(path, arguments, kinds)?,
+        },
     };
 
-    let (host, showing) = shown.map_err(|it| trouble.clone().unwrap_or(it))?;
-    let (app, notices) = host.finish();
+    let (app, notices) = session.host.finish();
     let ticks_played = app.ticks_played();
-    notices.into_iter().for_each(output::note);
-    if let Some(problem) = trouble.filter(|_| app.recording().is_none()) {
+    console::print_notes(notices);
+    if let Some(problem) = session.load_problem
+        && app.recording().is_none()
+    {
         return Err(problem);
     }
-    match (record, app.latest_played_run()) {
-        (Some(record), Some(recording)) if !recording.is_played() && record.holds_data() => {
-            output::note("no button was pressed, so the recording that was there is left as it is");
+    if let Some(file) = session.record_file {
+        match app.latest_played_run() {
+            None => console::print_note(NothingRecorded::NoLevelPlayed),
+            Some(run) if !run.is_played() && file.has_content() => {
+                console::print_note(NothingRecorded::NoButtonPressed);
+            }
+            Some(run) => file.write_replay(&run.replay())?,
         }
-        (Some(record), Some(recording)) => record.write_replay(&recording.replay())?,
-        (Some(_), None) => output::note("no level was played, so nothing was recorded"),
-        (None, _) => {}
     }
-    arguments.screen.report(&showing, ticks_played)?;
+    arguments.screen.print_stats(&session.stats, ticks_played)?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Plays the single level at `path` until the user quits, reloading it whenever its files are saved.
+fn play_level(path: &Path, arguments: &Arguments, kinds: &Kinds) -> Result<FinishedSession, Problem> {
+    let mut files = Files::default().with_cache();
+    let read_at = SystemTime::now();
+    let name = arguments.level_options.level_name(path);
+    let (level, load_problem) = match name.load(kinds, &mut files) {
+        Ok(level) => (Some(level), None),
+        Err(problem) if can_be_fixed_in_roles_view(&name, kinds) => (None, Some(problem)),
+        Err(problem) => return Err(problem),
+    };
+    let record_file = arguments.record_file(&files)?;
+
+    let mut title = name.to_string();
+    if let Some(level) = &level {
+        print_level_notes(level, &name);
+        title = level.spec().name.clone();
+    }
+    let host = Host::for_level(&name, level, &files, read_at, kinds);
+    match arguments.screen.show(&printable(&format!("boxhop: {title}")), host) {
+        Ok((host, stats)) => Ok(FinishedSession { host, stats, record_file, load_problem }),
+        // If neither the level nor the screen could be opened, the level's problem is the more useful one.
+        Err(screen_problem) => Err(load_problem.unwrap_or(screen_problem)),
+    }
+}
+
+/// Returns whether a map fails to load only because none of its tiles, or all of them, were taken for ground. The user
+/// can correct that by clicking in the roles view, so the window should still open.
+fn can_be_fixed_in_roles_view(name: &LevelName, kinds: &Kinds) -> bool {
+    let roles = name.role_map(kinds, &mut Files::without_pixels());
+    roles.is_ok_and(|roles| matches!(roles.defect, Some(MapDefect::NoGround | MapDefect::NoAir)))
+}
+
+/// Plays the game described by `game_file` until the user quits, reloading it whenever its files are saved.
+fn play_game(game_file: PathBuf, arguments: &Arguments, kinds: &Kinds) -> Result<FinishedSession, Problem> {
+    let mut files = Files::default().with_cache();
+    let read_at = SystemTime::now();
+    let game = Campaign::read(&game_file, kinds, &mut files)?;
+    let record_file = arguments.record_file(&files)?;
+    arguments.level_options.refuse_for_game()?;
+
+    console::print_notes(&game.notes);
+    print_game_level_notes(&game);
+    let title = printable(&game.outline.name);
+    let host = Host::for_campaign(game, kinds).reload_game_on_save(game_file, &files, read_at, kinds);
+    let (host, stats) = arguments.screen.show(&title, host)?;
+    Ok(FinishedSession { host, stats, record_file, load_problem: None })
+}
+
+/// Plays the program's own game until the user quits. That is `embedded_game`, or else boxhop's built-in game.
+fn play_default_game(
+    embedded_game: Option<&Bundle>,
+    arguments: &Arguments,
+    kinds: &Kinds,
+) -> Result<FinishedSession, Problem> {
+    let record_file = arguments.record_file(&Files::default())?;
+    arguments.level_options.refuse_for_game()?;
+    let (host, stats) = match embedded_game {
+        Some(bundle) => {
+            let game = Campaign::from_bundle(bundle, kinds)?;
+            console::print_notes(&game.notes);
+            print_game_level_notes(&game);
+            arguments.screen.show(&printable(&game.outline.name), Host::for_campaign(game, kinds))?
+        }
+        // The built-in game has no notes to print first, so it can load while the window opens.
+        None => thread::scope(|scope| {
+            let loading = scope.spawn(|| Campaign::built_in(kinds));
+            arguments.screen.open_and_show("boxhop", || {
+                let game = loading.join().unwrap_or_else(|payload| panic::resume_unwind(payload))?;
+                Ok(Host::for_campaign(game, kinds))
+            })
+        })?,
+    };
+    Ok(FinishedSession { host, stats, record_file, load_problem: None })
 }

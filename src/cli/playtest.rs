@@ -1,4 +1,4 @@
-//! `boxhop playtest`.
+//! `boxhop playtest`: reports the design mistakes in each level.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -6,146 +6,214 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::level_list;
-use super::output_file::{Output, Overwrite};
+use super::batch::map_image::MapImage;
+use super::batch::verdict_line::{Grade, VerdictLine};
+use super::batch::{BatchArguments, Job};
+use super::console;
+use super::output_file::{OutputFile, Overwrite};
 use super::saved_replays::SavedReplays;
-use super::searching::line::{Grade, Line};
-use super::searching::map::Map;
-use super::searching::{Job, Levels};
 use crate::check::playtest::{EASY_WINDOW_TICKS, Finding, FindingKind, Fix, Playtest, Slack, playtest};
-use crate::engine::one_line;
 use crate::format::{Files, LevelName};
-use crate::rules::{self, Buttons, GameState, Kinds, Problem};
+use crate::rules::{Buttons, GameState, Kinds, Problem, Terrain};
 use crate::timeline::Tape;
 
-/// Find traps, skipped lessons and tight jumps in each level, or a small change that wins it
+/// Find soft locks, skips and tight jumps in each level, or suggest a change if it can't be won
 #[derive(clap::Args)]
-#[command(after_help = "Exit codes: 0 nothing is wrong, 1 something is, 2 an error, 3 something may be\n\n\
-                        Examples:\n  boxhop playtest levels/* --slack 5\n  boxhop playtest mine.txt --map found.png\n  \
-                        boxhop playtest mine.txt --save-replays found && boxhop replay found/mine-1-trap.replay")]
+#[command(after_help = "\
+Exit codes:
+  0  no level has a mistake
+  1  a level can't be won, has a soft lock, can be won without something in its `needs`, or fails --slack
+  2  a level can't be read, has no goal, or has a name in `needs` that can't be used
+  3  a level may have a mistake, or the budget ran out before its report was complete
+
+Examples:
+  boxhop playtest levels/* --slack 5
+  boxhop playtest mine.txt --map found.png
+  boxhop playtest mine.txt --save-replays found && boxhop replay found/mine-1-trap.replay")]
 pub struct Arguments {
     #[command(flatten)]
-    levels: Levels,
-    /// Fail a level whose hardest press can be made on fewer ticks in a row than this, up to 31
-    #[arg(long, value_name = "TICKS", value_parser = least_slack)]
+    batch: BatchArguments,
+    /// Fail a level whose tightest timing has a window of fewer ticks than this, from 0 to 31
+    #[arg(long, value_name = "TICKS", value_parser = parse_required_slack)]
     slack: Option<u32>,
-    /// Write the run of each finding, and the easiest route, into this folder, in place of the level's earlier ones
+    /// Write a replay of each finding and of the easiest route into this folder, replacing the level's earlier ones
     #[arg(long, value_name = "DIR")]
     save_replays: Option<PathBuf>,
     #[command(flatten)]
     overwrite: Overwrite,
 }
 
-fn least_slack(text: &str) -> Result<u32, String> {
-    let ticks = text.parse().ok().filter(|&ticks| ticks <= EASY_WINDOW_TICKS + 1);
-    ticks.ok_or(format!(
-        "it must be from 0 to {}, as slack above {EASY_WINDOW_TICKS} isn't measured",
-        EASY_WINDOW_TICKS + 1
-    ))
+/// The value of `--slack` isn't a whole number from 0 to `max`.
+#[derive(Debug)]
+pub struct SlackOutOfRange {
+    pub max: u32,
 }
 
-struct Tested {
+impl std::error::Error for SlackOutOfRange {}
+
+/// The lines that are printed under a level's verdict: its findings, its tightest timing, and what was cut short.
+pub struct PlaytestDetails<'a> {
+    pub found: &'a Playtest,
+    /// The level's terrain, which knows the names of its rooms.
+    pub terrain: &'a Terrain,
+    /// The value of `--slack`, if the level has less slack than that.
+    pub unmet_slack: Option<u32>,
+}
+
+/// The result of playtesting one level.
+struct TestedLevel {
     name: LevelName,
     start: GameState,
     found: Playtest,
+    /// The files that no output may replace.
     inputs: Files,
-    map: Option<Output>,
+    map_file: Option<OutputFile>,
 }
 
+/// Parses the value of `--slack`. Windows wider than [`EASY_WINDOW_TICKS`] aren't measured, so it can't ask for them.
+fn parse_required_slack(text: &str) -> Result<u32, SlackOutOfRange> {
+    let max = EASY_WINDOW_TICKS + 1;
+    match text.parse() {
+        Ok(ticks) if ticks <= max => Ok(ticks),
+        _ => Err(SlackOutOfRange { max }),
+    }
+}
+
+/// Playtests each level, prints its report and writes any files asked for. Returns the exit code for the worst level.
 pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
-    arguments.levels.levels = level_list::expand(&arguments.levels.levels, kinds)?;
-    let (levels, mut worst) = (&arguments.levels, Grade::Beatable);
-    let replay_folder = arguments.save_replays.as_deref();
-    let mut replays = replay_folder.map(|folder| SavedReplays::new(folder, arguments.overwrite)).transpose()?;
-    let work = |Job { name, level, inputs, options }| {
-        let map = Output::for_map(levels.map.as_deref(), &inputs, arguments.overwrite)?;
-        let began = Instant::now();
-        let found = level.and_then(|level| Ok((playtest(&level, &options)?, GameState::new(level))));
-        let line = Line::new(&name, found.as_ref().map(|(found, _)| &found.report), began.elapsed());
-        Ok((line, found.ok().map(|(found, start)| Tested { name, start, found, inputs, map })))
+    arguments.batch.expand_levels(kinds)?;
+    let mut saved_replays = match &arguments.save_replays {
+        Some(folder) => Some(SavedReplays::new(folder, arguments.overwrite)?),
+        None => None,
     };
-    levels.each(
-        kinds,
-        levels.map.as_ref().map(|_| "`--map` takes"),
-        work,
-        |(line, tested): (Line, Option<Tested>)| {
-            let found = tested.as_ref().map(|it| &it.found);
-            worst = worst.max(line.verdict).max(found.map_or(Grade::Error, |found| grade(found, arguments.slack)));
-            line.print(
-                levels.json.then(|| as_json(&line, found)),
-                &tested.as_ref().map_or(String::new(), |it| in_words(it, arguments.slack)),
-            )?;
-            let Some(tested) = tested else { return Ok(()) };
-            if let Some(replays) = &mut replays {
-                replays.save(&tested.name, &tested.start, &tested.found, &tested.inputs)?;
-            }
-            let map = || Map::of_playtest(&tested.start, &tested.found).png();
-            tested.map.as_ref().map_or(Ok(()), |file| file.write(&map()?))
-        },
-    )?;
+    let mut worst = Grade::Pass;
+    let show = |(line, tested): (VerdictLine, Option<TestedLevel>)| {
+        worst = worst.max(line.verdict);
+        print_report(&line, tested.as_ref(), &arguments)?;
+        let Some(tested) = tested else { return Ok(()) };
+        worst = worst.max(grade_findings(&tested.found, arguments.slack));
+        if let Some(saved_replays) = &mut saved_replays {
+            saved_replays.save(&tested.name, &tested.start, &tested.found, &tested.inputs)?;
+        }
+        if let Some(file) = &tested.map_file {
+            file.write(&MapImage::for_playtest(&tested.start, &tested.found).into_png()?)?;
+        }
+        Ok(())
+    };
+    let batch = &arguments.batch;
+    batch.for_each_level(kinds, batch.single_level_option(), |job| test_level(job, &arguments), show)?;
     Ok(worst.exit_code().into())
 }
 
-fn is_too_tight(found: &Playtest, least: Option<u32>) -> bool {
-    matches!(found.slack, Some(Slack::Tight(ticks, _)) if Some(ticks) < least)
+/// Playtests one level, and returns its verdict and its results.
+///
+/// A level that can't be tested gets the verdict `error` and no results. This function fails only if the file for
+/// `--map` is refused.
+fn test_level(job: Job, arguments: &Arguments) -> Result<(VerdictLine, Option<TestedLevel>), Problem> {
+    let Job { name, level, inputs, options } = job;
+    let map_file = arguments.batch.map_file(&inputs, arguments.overwrite)?;
+    let began = Instant::now();
+    let tested = level.and_then(|level| {
+        let found = playtest(&level, &options)?;
+        Ok(TestedLevel { name: name.clone(), start: GameState::new(level), found, inputs, map_file })
+    });
+    let line = VerdictLine::new(&name, tested.as_ref().map(|tested| &tested.found.report), began.elapsed());
+    Ok((line, tested.ok()))
 }
 
-/// By what was found besides the verdict, as the verdict that has the same exit code.
-fn grade(found: &Playtest, least_slack: Option<u32>) -> Grade {
-    if found.findings.iter().any(Finding::is_error) || found.complete && is_too_tight(found, least_slack) {
-        Grade::Unbeatable
-    } else if !found.complete || found.findings.iter().any(|it| matches!(it.kind, FindingKind::Trap { .. })) {
+/// Prints one level's verdict and findings, as text or as JSON. `tested` is `None` if the level couldn't be tested.
+fn print_report(line: &VerdictLine, tested: Option<&TestedLevel>, arguments: &Arguments) -> Result<(), Problem> {
+    if arguments.batch.json {
+        console::print_json(&report_as_json(line, tested))?;
+    } else if let Some(TestedLevel { found, start, .. }) = tested {
+        let unmet_slack = arguments.slack.filter(|&required| has_less_slack_than(found, required));
+        let details = PlaytestDetails { found, terrain: start.level().terrain(), unmet_slack };
+        console::print_line(format_args!("{line}{details}"))?;
+    } else {
+        console::print_line(line)?;
+    }
+    line.print_error();
+    Ok(())
+}
+
+/// Returns whether a playtest found a press whose window is narrower than `required_ticks`.
+fn has_less_slack_than(found: &Playtest, required_ticks: u32) -> bool {
+    matches!(found.slack, Some(Slack::Tight(ticks, _)) if ticks < required_ticks)
+}
+
+/// Grades a level by its findings and its slack, leaving aside whether it can be won.
+fn grade_findings(found: &Playtest, required_slack: Option<u32>) -> Grade {
+    // An incomplete playtest may have missed an easier route, so its slack can't fail the level.
+    let is_too_tight = found.complete && required_slack.is_some_and(|required| has_less_slack_than(found, required));
+    let may_have_trap = found.findings.iter().any(|finding| matches!(finding.kind, FindingKind::Trap { .. }));
+    if is_too_tight || found.findings.iter().any(Finding::is_error) {
+        Grade::Fail
+    } else if may_have_trap || !found.complete {
         Grade::Unknown
     } else {
-        Grade::Beatable
+        Grade::Pass
     }
 }
 
-/// The lines that follow the verdict.
-fn in_words(Tested { start, found, .. }: &Tested, least_slack: Option<u32>) -> String {
-    let terrain = start.level().terrain();
-    let findings = found.findings.iter().map(|it| format!("{}: {}", it.kind.name(), it.text));
-    let short = least_slack.filter(|_| is_too_tight(found, least_slack));
-    let short = short.map_or(String::new(), |least| format!(", and `--slack` asks for {least}"));
-    let slack = found.slack_in_words().map(|slack| format!("slack: {}{short}", terrain.with_room_names(&slack)));
-    let rest =
-        (!found.complete).then(|| format!("not complete: the budget ran out while {}", found.unfinished.join(", ")));
-    findings.chain(slack).chain(rest).map(|line| format!("\n  {}", one_line(&line))).collect()
-}
+/// Builds the JSON for one level: the fields of its verdict `line`, and those of the playtest.
+fn report_as_json(line: &VerdictLine, tested: Option<&TestedLevel>) -> Value {
+    let mut object = json!(line);
+    object["findings"] = json!([]);
+    object["complete"] = json!(false);
+    object["tightest"] = Value::Null;
+    object["unfinished"] = json!([]);
+    object["route"] = Value::Null;
+    let Some(TestedLevel { found, start, .. }) = tested else { return object };
 
-fn as_json(line: &Line, found: Option<&Playtest>) -> Value {
-    let mut all = json!(line);
-    all["findings"] = found.iter().flat_map(|found| &found.findings).map(finding_as_json).collect();
-    (all["complete"], all["tightest"]) = (found.is_some_and(|found| found.complete).into(), Value::Null);
-    all["unfinished"] = json!(found.map_or(&[][..], |found| &found.unfinished));
-    all["route"] = json!(found.and_then(|found| found.route.as_ref()).map(as_lines));
-    match found.and_then(|found| found.slack) {
-        Some(Slack::Tight(ticks, cell)) => (all["slack"], all["tightest"]) = (ticks.into(), json!(cell.to_array())),
-        Some(Slack::Easy) => all["slack"] = Value::Null,
+    object["findings"] = found.findings.iter().map(finding_as_json).collect();
+    object["complete"] = json!(found.complete);
+    object["unfinished"] = found.unfinished.iter().map(|stage| stage.describe(start.level().terrain())).collect();
+    object["route"] = json!(found.route.as_ref().map(as_replay_lines));
+    match found.slack {
+        Some(Slack::Tight(ticks, cell)) => {
+            object["slack"] = json!(ticks);
+            object["tightest"] = json!(cell.to_array());
+        }
+        Some(Slack::Easy) => object["slack"] = Value::Null,
         None => {}
     }
-    all
+    object
 }
 
-fn as_lines(tape: &Tape<Buttons>) -> String {
-    let lines = tape.runs().map(|(buttons, ticks)| format!("{ticks},{buttons}").trim_end_matches(',').to_owned());
-    Vec::from_iter(lines).join("\n")
-}
-
-fn finding_as_json(Finding { kind, cell, text, tape, start, .. }: &Finding) -> Value {
-    let mut all = json!({ "kind": kind.name(), "cell": cell.to_array(), "text": text, "inputs": as_lines(tape) });
-    let terrain = start.level().terrain();
-    terrain.room_at(*cell).into_iter().for_each(|room| all["room"] = json!(terrain.rooms()[room].name));
-    let setting = |value: &rules::Value| value.to_string().parse().unwrap_or(Value::Null);
-    match kind {
-        FindingKind::Trap { proved, .. } => all["proved"] = json!(proved),
-        FindingKind::Skip { without, .. } => all["without"] = json!(without),
+/// Builds the JSON for one finding: the fields that all findings have, and those of its kind.
+fn finding_as_json(finding: &Finding) -> Value {
+    let mut object = json!({
+        "kind": finding.kind.name(),
+        "cell": finding.cell.to_array(),
+        "text": finding.to_string(),
+        "inputs": as_replay_lines(&finding.tape),
+    });
+    let terrain = finding.start.level().terrain();
+    if let Some(room) = terrain.room_at(finding.cell) {
+        object["room"] = json!(terrain.rooms()[room].name);
+    }
+    match &finding.kind {
+        FindingKind::Trap { proved, .. } => object["proved"] = json!(proved),
+        FindingKind::Skip { without, .. } => object["without"] = json!(without),
         FindingKind::Fix(Fix::Tuning(changes)) => {
-            all["tuning"] = changes.iter().map(|(name, value)| (*name, setting(value))).collect()
+            object["tuning"] = json!({});
+            for (name, value) in changes {
+                // A setting's value is a number or a flag, which TOML and JSON write alike.
+                object["tuning"][*name] = value.to_string().parse().unwrap_or(Value::Null);
+            }
         }
-        FindingKind::Fix(Fix::Solid(cell)) => all["solid"] = json!(cell.to_array()),
-        FindingKind::Fix(Fix::Empty(cell)) => all["empty"] = json!(cell.to_array()),
+        FindingKind::Fix(Fix::Solid(cell)) => object["solid"] = json!(cell.to_array()),
+        FindingKind::Fix(Fix::Empty(cell)) => object["empty"] = json!(cell.to_array()),
         FindingKind::Dying => {}
     }
-    all
+    object
+}
+
+/// Writes `tape` as the lines of a typed replay, such as `12,R,J`.
+fn as_replay_lines(tape: &Tape<Buttons>) -> String {
+    let mut lines = Vec::new();
+    for (buttons, ticks) in tape.runs() {
+        lines.push(if buttons == Buttons::NONE { ticks.to_string() } else { format!("{ticks},{buttons}") });
+    }
+    lines.join("\n")
 }

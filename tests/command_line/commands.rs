@@ -10,24 +10,27 @@ use serde_json::json;
 
 const LEVEL: &str = "..........\n@...o....G\n##########\n";
 
-fn home() -> Home {
+/// Returns a home folder with `level.txt`, and a typed `run.replay` that wins it.
+fn home_with_level_and_replay() -> Home {
     let home = Home::new();
     home.write("level.txt", LEVEL);
     home.write("run.replay", "5\n200,R\n");
     home
 }
 
-fn pixels(home: &Home, name: &str) -> (u32, u32, Vec<[u8; 4]>) {
-    let mut reader =
-        png::Decoder::new(std::io::BufReader::new(File::open(home.path(name)).unwrap())).read_info().unwrap();
+/// Reads the PNG file called `name`, and returns its width, its height and its pixels.
+fn read_png(home: &Home, name: &str) -> (u32, u32, Vec<[u8; 4]>) {
+    let file = std::io::BufReader::new(File::open(home.path(name)).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
     let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut bytes).unwrap();
-    (frame.width, frame.height, bytes.as_chunks().0.to_vec())
+    let (pixels, _) = bytes.as_chunks();
+    (frame.width, frame.height, pixels.to_vec())
 }
 
 #[test]
 fn a_trace_has_a_line_for_each_tick_up_to_the_win() {
-    let trace = home().run("replay run.replay --level level.txt --trace").ok().json();
+    let trace = home_with_level_and_replay().run("replay run.replay --level level.txt --trace").ok().json();
     let first = json!({ "tick": 1, "x": 0.125, "y": 1.125, "w": 0.75, "h": 0.875, "vx": 0.0, "vy": 0.0, "grounded": true, "status": "playing", "state": "stand" });
     assert_eq!(trace[0], first);
     assert_eq!((&trace[20]["vx"], &trace[20]["state"]), (&json!(11.25), &json!("run")));
@@ -36,7 +39,7 @@ fn a_trace_has_a_line_for_each_tick_up_to_the_win() {
 
 #[test]
 fn a_headless_replay_gives_one_json_line() {
-    let result = home().run("replay run.replay --level level.txt --headless --json").ok().json();
+    let result = home_with_level_and_replay().run("replay run.replay --level level.txt --headless --json").ok().json();
     let checksum = &result[0]["checksum"];
     assert_eq!(
         result,
@@ -47,7 +50,7 @@ fn a_headless_replay_gives_one_json_line() {
 
 #[test]
 fn a_saved_replay_finds_its_level_and_legend_from_anywhere() {
-    let home = home();
+    let home = home_with_level_and_replay();
     home.write("game/levels/a #1.txt", "@..Z\n####");
     home.write("game/z.toml", "legend.Z = 'goal'");
     home.write("game/runs/.keep", "");
@@ -62,27 +65,28 @@ fn a_saved_replay_finds_its_level_and_legend_from_anywhere() {
 }
 
 #[test]
-fn a_changed_level_still_plays_and_the_report_says_what_changed_and_where() {
-    let home = home();
+fn a_replay_still_plays_in_a_changed_level_and_says_what_changed_and_when_the_run_differs() {
+    let home = home_with_level_and_replay();
     let long = format!("{}\n@{}G\n{}", ".".repeat(40), ".".repeat(38), "#".repeat(40));
     home.write("level.txt", &long);
     home.run("check level.txt --save-replay won.replay").ok();
-    let after = |text: &str| {
+    // Replaces the level, and returns the exit code and the notes of the saved replay in it.
+    let replay_in = |text: &str| {
         home.write("level.txt", text);
         let ran = home.run("replay won.replay --headless --json");
         assert_eq!(ran.json().len(), 1);
         (ran.code.unwrap(), ran.err)
     };
     assert_eq!(
-        after(&format!("+++\r\nname = 'Renamed'\r\npalette = 'dusk'\r\n+++\r\n{long}  \r\n")),
+        replay_in(&format!("+++\r\nname = 'Renamed'\r\npalette = 'dusk'\r\n+++\r\n{long}  \r\n")),
         (0, String::new())
     );
 
-    let (code, report) = after(&long.replacen('.', "o", 1));
+    let (code, report) = replay_in(&long.replacen('.', "o", 1));
     assert!(code == 1 && report.contains("the level has changed") && report.contains("still agrees"), "{report}");
-    let (code, report) = after(&long.replace("....G", "#...G"));
+    let (code, report) = replay_in(&long.replace("....G", "#...G"));
     assert!(code == 1 && report.contains("first differs after tick 180 and by tick 20"), "{report}");
-    let (code, report) = after(&format!("+++\n[tuning]\nrun_speed = 9\n+++\n{long}"));
+    let (code, report) = replay_in(&format!("+++\n[tuning]\nrun_speed = 9\n+++\n{long}"));
     assert!(
         code == 1 && report.contains("run_speed was 11.25 and is now 9") && report.contains("after tick 0"),
         "{report}"
@@ -90,8 +94,8 @@ fn a_changed_level_still_plays_and_the_report_says_what_changed_and_where() {
 }
 
 #[test]
-fn edited_inputs_are_never_passed_off_as_the_same_run() {
-    let home = home();
+fn a_recording_whose_inputs_were_edited_is_reported_as_a_different_run() {
+    let home = home_with_level_and_replay();
     home.run("check level.txt --save-replay saved.replay").ok();
     let saved = home.read("saved.replay");
     let without_inputs: Vec<&str> =
@@ -107,21 +111,24 @@ fn edited_inputs_are_never_passed_off_as_the_same_run() {
 
 #[test]
 fn a_level_is_drawn_whole_with_its_backdrop_and_sprites() {
-    let home = home();
-    let image = |colors: &[u32]| {
+    let home = home_with_level_and_replay();
+    let png_of_one_row = |colors: &[u32]| {
         encode_png(&Image {
             size: uvec2(colors.len() as u32, 1),
             pixels: colors.iter().copied().map(Color::hex).collect(),
         })
     };
-    home.write("art/sky.png", image(&[0x123456]).unwrap());
-    home.write("art/guy.png", image(&[0xaa0000, 0x00bb00]).unwrap());
+    home.write("art/sky.png", png_of_one_row(&[0x123456]).unwrap());
+    home.write("art/guy.png", png_of_one_row(&[0xaa0000, 0x00bb00]).unwrap());
     let settings = "backdrop = 'sky.png'\n[sprites]\nguy = { image = 'guy.png', frame = [1, 1], stand = [1] }";
     home.write("art/level.txt", format!("+++\n{settings}\n+++\n{LEVEL}"));
     home.run("render art/level.txt -o level.PNG").ok();
-    let (width, height, pixels) = pixels(&home, "level.PNG");
+    let (width, height, pixels) = read_png(&home, "level.PNG");
     let count = |color| pixels.iter().filter(|&&pixel| pixel == Color::hex(color).0).count();
-    assert_eq!((width, height, pixels[0], count(0x00bb00), count(0xaa0000)), (320, 96, Color::hex(0x123456).0, 4, 0));
+    assert_eq!((width, height), (320, 96));
+    assert_eq!(pixels[0], Color::hex(0x123456).0);
+    // The player is drawn with the second frame of the sprite, and not the first.
+    assert_eq!((count(0x00bb00), count(0xaa0000)), (4, 0));
 
     home.run("render art/level.txt -o art/sky.png").fails_with("one of the inputs");
     home.write("art/guy.png", "not a picture");
@@ -132,7 +139,7 @@ fn a_level_is_drawn_whole_with_its_backdrop_and_sprites() {
 
 #[test]
 fn a_replay_is_drawn_as_a_small_gif_that_lasts_as_long_as_the_run() {
-    let home = home();
+    let home = home_with_level_and_replay();
     home.write("run.replay", "120,J");
     home.run("render run.replay --level level.txt -o run.gif").ok();
     let frames: Vec<_> =
@@ -145,8 +152,8 @@ fn a_replay_is_drawn_as_a_small_gif_that_lasts_as_long_as_the_run() {
 }
 
 #[test]
-fn a_new_level_can_be_won_and_never_overwrites() {
-    let home = home();
+fn new_creates_a_winnable_level_and_never_replaces_a_file() {
+    let home = home_with_level_and_replay();
     home.run("new mine.txt").ok();
     home.run("check mine.txt --hold 8").ok();
     home.run("new level.txt").fails_with("exists");
@@ -154,8 +161,8 @@ fn a_new_level_can_be_won_and_never_overwrites() {
 }
 
 #[test]
-fn a_mistake_is_shown_with_its_line_its_column_and_its_cause() {
-    let home = home();
+fn a_mistake_in_a_file_is_shown_with_its_line_its_column_and_its_cause() {
+    let home = home_with_level_and_replay();
     home.write("bad.txt", "+++\nname = 'Bad'\n+++\n@.\u{1b}[2J\n####");
     let ran = home.run("play bad.txt");
     ran.fails_with("bad.txt:4:3: unknown glyph");
@@ -165,8 +172,8 @@ fn a_mistake_is_shown_with_its_line_its_column_and_its_cause() {
 }
 
 #[test]
-fn misuse_is_refused_with_a_way_forward() {
-    let home = home();
+fn a_command_that_cannot_work_is_refused_with_advice() {
+    let home = home_with_level_and_replay();
     for (arguments, words) in [
         ("", "no terminal to play in"),
         ("play sandbox", "no terminal to play in"),
@@ -187,10 +194,11 @@ fn misuse_is_refused_with_a_way_forward() {
 }
 
 #[test]
-fn every_command_has_help_with_an_example_and_is_completed() {
-    let home = home();
+fn every_command_has_help_with_an_example_and_appears_in_the_shell_completions() {
+    let home = home_with_level_and_replay();
     let completions = home.run("completions bash").ok().out;
-    for command in ["play", "new", "check", "replay", "render", "inspect", "flock", "completions"] {
+    for command in ["play", "new", "check", "playtest", "export", "replay", "render", "inspect", "flock", "completions"]
+    {
         let help = home.run(&format!("{command} --help")).ok().out;
         assert!(help.contains("Example") && help.contains(&format!("  boxhop {command}")), "{help}");
         assert!(completions.contains(command));
@@ -208,7 +216,7 @@ fn new_refuses_a_name_that_is_a_pattern() {
 
 #[test]
 fn inspect_and_render_say_that_they_take_one_level_when_given_a_pattern() {
-    let home = home();
+    let home = home_with_level_and_replay();
     for command in ["inspect", "render -o level.png"] {
         home.run(&format!("{command} *.txt")).fails_with("takes one level, not a pattern");
         // This is what the command receives if the shell expands the pattern.

@@ -112,7 +112,7 @@ fn the_flock_command_rejects_counts_that_are_out_of_range() {
         ("--boids 1000001", "the limit is 1,000,000"),
         ("--boids 99999999999999999999999", "the limit is 1,000,000"),
         ("--boids 0", "from 1 to"),
-        ("--boids 10,000", "digits alone"),
+        ("--boids 10,000", "only digits"),
         ("--ticks 0", "--ticks"),
         ("--threads 0", "--threads"),
     ] {

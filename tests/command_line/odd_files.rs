@@ -1,4 +1,4 @@
-//! Pipes, full disks, little memory, and names that aren't plain text.
+//! The commands cope with pipes, full disks, little memory, and file names that aren't plain text.
 #![cfg(unix)]
 
 use std::process::Command;
@@ -48,7 +48,7 @@ fn a_pipe_that_the_user_names_is_read() {
 }
 
 #[test]
-fn a_new_level_that_cannot_be_written_leaves_nothing() {
+fn new_leaves_no_file_behind_if_the_disk_is_full() {
     let home = Home::new();
     shell(&home, r#"ulimit -f 0; "$0" new mine.txt"#).fails_with("can't write it");
     assert_eq!(std::fs::read_dir(home.path("")).unwrap().count(), 0);
@@ -56,7 +56,7 @@ fn a_new_level_that_cannot_be_written_leaves_nothing() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn check_holds_only_the_levels_that_it_is_working_on() {
+fn check_keeps_in_memory_only_the_levels_that_it_is_working_on() {
     let home = Home::new();
     // It has no goal, so nothing is searched. Forty would take 640 MB.
     home.write("large.txt", format!("@\n{}{}", "#".repeat(4000), "\n#".repeat(3998)));
@@ -66,8 +66,9 @@ fn check_holds_only_the_levels_that_it_is_working_on() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_list_takes_no_more_memory_for_a_long_key_or_for_being_nested() {
-    let (home, items) = (Home::new(), "1,".repeat(100_000));
+fn a_long_list_in_settings_takes_little_memory_even_with_a_long_key_or_deep_nesting() {
+    let home = Home::new();
+    let items = "1,".repeat(100_000);
     let nested = format!("key = {}{items}{}", "[".repeat(70), "]".repeat(70));
     for settings in [format!("{} = [{items}]", "k".repeat(100_000)), nested] {
         home.write("game.toml", settings);
@@ -77,12 +78,13 @@ fn a_list_takes_no_more_memory_for_a_long_key_or_for_being_nested() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn any_name_stays_text_and_its_replay_plays() {
+fn a_file_name_with_control_characters_is_printed_safely_and_its_replay_plays() {
     use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 
     let names = ["a\nforged: beatable", "a\u{9b}2J", "a\u{202e}b", "a\u{2028}\u{1b}[1m\r"].map(str::as_bytes);
     for name in names.into_iter().chain([&b"caf\xe9"[..]]).map(OsStr::from_bytes) {
-        let (home, level) = (Home::new(), std::path::Path::new(name).join(name));
+        let home = Home::new();
+        let level = std::path::Path::new(name).join(name);
         std::fs::create_dir(home.path(name)).unwrap();
         std::fs::write(home.path(&level), ".X.G\n####").unwrap();
         std::fs::write(home.path(level.with_extension("legend.toml")), "legend.X = 'coin'\nbackdrop = 'a.png'")
@@ -91,13 +93,21 @@ fn any_name_stays_text_and_its_replay_plays() {
         std::fs::rename(home.path("a.png"), home.path(name).join("a.png")).unwrap();
 
         let run = |command: &str| Ran::from(home.command(command).arg(&level).output().unwrap());
-        let mut runs =
-            Vec::from(["check --save-replay run.replay", "inspect", "inspect --json"].map(|it| run(it).ok()));
-        runs.extend(["inspect sandbox", "new", "check --room A", "check --json"].map(run));
-        assert_eq!(runs[6].json()[0]["level"], *level.to_string_lossy());
+        let mut runs = Vec::new();
+        for command in ["check --save-replay run.replay", "inspect", "inspect --json"] {
+            runs.push(run(command).ok());
+        }
+        // These fail, and their errors may quote the name.
+        for command in ["inspect sandbox", "new other.txt", "new", "check --room A"] {
+            runs.push(run(command));
+        }
+        let checked = run("check --json");
+        assert_eq!(checked.json()[0]["level"], *level.to_string_lossy());
+        runs.push(checked);
         runs.push(home.run("replay run.replay --headless").ok());
         let all = String::from_iter(runs.iter().flat_map(|ran| [&*ran.out, &*ran.err])) + &home.read("run.replay");
-        let is_raw = |it: char| (it.is_control() && it != '\n') || matches!(it, '\u{202e}' | '\u{2028}');
-        assert!(!all.contains(is_raw) && !all.contains("\nforged"), "{all:?}");
+        let can_control_terminal =
+            |letter: char| (letter.is_control() && letter != '\n') || matches!(letter, '\u{202e}' | '\u{2028}');
+        assert!(!all.contains(can_control_terminal) && !all.contains("\nforged"), "{all:?}");
     }
 }

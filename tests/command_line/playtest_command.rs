@@ -6,23 +6,28 @@ use crate::common::{Home, text};
 
 const DOOR: &str = "[legend]\nK = 'key'\nD = 'door'";
 
-fn home() -> Home {
-    let (home, door) = (Home::new(), "......... ......... @.K..D..G #########");
+/// Returns a home folder with a level for each outcome of a playtest.
+fn home_with_levels() -> Home {
+    let home = Home::new();
+    let low_door = "......... ......... @.K..D..G #########";
+    let sky = "................... ".repeat(5);
+    // No findings.
     home.write("sound.txt", "@...G\n#####");
+    // A soft lock.
     home.write("pit.txt", text("", &format!("........ @......G {}########", "##...### ".repeat(4))));
-    home.write("door.txt", text(DOOR, door));
-    home.write("needed.txt", text(&format!("needs = ['key']\n{DOOR}"), door));
-    home.write(
-        "leap.txt",
-        text("", &format!("{}.@................G ######.........####", "................... ".repeat(5))),
-    );
+    // A skip that is a warning, and one that is an error.
+    home.write("door.txt", text(DOOR, low_door));
+    home.write("needed.txt", text(&format!("needs = ['key']\n{DOOR}"), low_door));
+    // A tight jump.
+    home.write("leap.txt", text("", &format!("{sky}.@................G ######.........####")));
+    // A fix.
     home.write("walled.txt", "@..#..G\n#######");
     home
 }
 
 #[test]
-fn the_worst_finding_gives_the_code() {
-    let home = home();
+fn playtest_exits_with_the_code_of_its_worst_finding() {
+    let home = home_with_levels();
     let cases = [
         ("sound.txt door.txt leap.txt", 0),
         ("leap.txt --slack 1", 0),
@@ -44,19 +49,23 @@ fn the_worst_finding_gives_the_code() {
 }
 
 #[test]
-fn each_finding_has_its_fields_and_inputs_that_replay() {
-    let home = home();
+fn each_finding_in_json_has_its_fields_and_inputs_that_can_be_replayed() {
+    let home = home_with_levels();
     let lines = home.run("playtest pit.txt door.txt walled.txt leap.txt sound.txt --json --budget 600").json();
-    let [trap, skip, fix] = [0, 1, 2].map(|line| &lines[line]["findings"][0]);
-    assert_eq!((&trap["kind"], &trap["proved"], &trap["cell"][1]), (&json!("trap"), &json!(true), &json!(5)));
-    assert_eq!((&skip["kind"], &skip["without"], &skip["cell"]), (&json!("skip"), &json!("key"), &json!([2, 2])));
-    assert_eq!((&fix["kind"], &fix["empty"], lines[2].get("slack")), (&json!("fix"), &json!([3, 0]), None));
-    assert!(lines[3]["slack"].is_u64() && lines[3]["tightest"].is_array(), "{}", lines[3]);
-    assert_eq!((lines[4].get("slack"), &lines[4]["findings"]), (Some(&json!(null)), &json!([])));
+    let [pit, door, walled, leap, sound] = &lines[..] else { panic!("{lines:?}") };
+    let trap = &pit["findings"][0];
+    assert!(trap["kind"] == "trap" && trap["proved"] == true && trap["cell"][1] == 5, "{trap}");
+    let skip = &door["findings"][0];
+    assert!(skip["kind"] == "skip" && skip["without"] == "key" && skip["cell"] == json!([2, 2]), "{skip}");
+    let fix = &walled["findings"][0];
+    assert!(fix["kind"] == "fix" && fix["empty"] == json!([3, 0]), "{fix}");
+    assert_eq!(walled.get("slack"), None);
+    assert!(leap["slack"].is_u64() && leap["tightest"].is_array(), "{leap}");
+    assert_eq!(sound.get("slack"), Some(&json!(null)));
+    assert_eq!(sound["findings"], json!([]));
     assert!(lines.iter().all(|line| line["complete"] == true && line["verdict"].is_string()));
 
-    let runs =
-        [(&trap["inputs"], "pit", "playing"), (&skip["inputs"], "door", "won"), (&lines[3]["route"], "leap", "won")];
+    let runs = [(&trap["inputs"], "pit", "playing"), (&skip["inputs"], "door", "won"), (&leap["route"], "leap", "won")];
     for (inputs, level, status) in runs {
         home.write("shown.replay", inputs.as_str().unwrap());
         let replayed = home.run(&format!("replay shown.replay --level {level}.txt --headless --json")).json();
@@ -65,8 +74,8 @@ fn each_finding_has_its_fields_and_inputs_that_replay() {
 }
 
 #[test]
-fn saved_runs_replay_and_replace_nothing_else() {
-    let home = home();
+fn the_replays_that_playtest_saves_play_and_never_replace_a_typed_one() {
+    let home = home_with_levels();
     home.write("other/pit.txt", home.read("pit.txt"));
     home.run("playtest pit.txt other/pit.txt door.txt --save-replays found --budget 600");
     for name in ["pit-1-trap", "pit-2-route", "pit-3-trap", "door-1-skip"] {
@@ -79,13 +88,13 @@ fn saved_runs_replay_and_replace_nothing_else() {
 }
 
 #[test]
-fn draws_the_findings_on_a_map() {
-    let home = home();
-    let drawn = |command: &str| {
+fn playtest_draws_its_findings_on_a_map_of_one_level() {
+    let home = home_with_levels();
+    let map_drawn_by = |command: &str| {
         home.run(&format!("{command} pit.txt --map {command}.png --budget 600"));
         std::fs::read(home.path(format!("{command}.png"))).unwrap()
     };
-    assert!(drawn("playtest").starts_with(b"\x89PNG") && drawn("playtest") != drawn("check"));
+    assert!(map_drawn_by("playtest").starts_with(b"\x89PNG") && map_drawn_by("playtest") != map_drawn_by("check"));
     home.run("playtest pit.txt door.txt --map both.png").fails_with("one level, not 2");
 }
 

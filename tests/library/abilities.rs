@@ -154,7 +154,7 @@ fn check_laws_catches_an_ability_that_reads_an_undeclared_button() {
     let kinds = kinds::built_in().with_ability(brake);
     let breach = check_laws(start(&kinds, "", "@.G ###").level(), &kinds).unwrap_err();
     assert_eq!((breach.law, breach.kind), (Law::Buttons, Some("brake")));
-    assert!(breach.detail.contains("button B"));
+    assert!(breach.detail.to_string().contains("button B"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The built-in kinds keep the laws, and `check_laws` catches a kind that breaks each.
+//! The built-in kinds keep the laws, and `check_laws` catches a kind that breaks any one of them.
 
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::Relaxed};
 
@@ -65,7 +65,7 @@ fn every_built_in_kind_keeps_the_laws() {
             kind.name()
         );
     }
-    check_laws(start.level(), &kinds).unwrap_or_else(|breach| panic!("{breach}"));
+    check_laws(start.level(), &kinds).unwrap_or_else(|violation| panic!("{violation}"));
 }
 
 #[test]
@@ -73,160 +73,178 @@ fn every_built_in_level_keeps_the_laws() {
     let kinds = kinds::built_in();
     for (name, _) in built_in_levels() {
         let level = LevelName::built_in(name).load(&kinds, &mut Files::default()).unwrap();
-        check_laws(&level, &kinds).unwrap_or_else(|breach| panic!("{name}: {breach}"));
+        check_laws(&level, &kinds).unwrap_or_else(|violation| panic!("{name}: {violation}"));
     }
 }
 
-fn part(place: &Placement, update: impl Fn(Entity, &mut Scene) -> Entity + Send + Sync + 'static) -> Part {
+/// Returns a part that fills its placement, is updated by `update`, draws nothing and declares nothing.
+fn invisible_part(place: &Placement, update: impl Fn(Entity, &mut Scene) -> Entity + Send + Sync + 'static) -> Part {
     Part::new(Entity::new(place.area()), update, |_, _| {})
 }
 
+/// Puts two entities of a kind whose parts `make` builds in a small level, and asserts that `check_laws` blames that kind
+/// for breaking `law`.
 #[track_caller]
-fn assert_breaks(law: Law, make: fn(&Placement) -> Part) {
+fn assert_kind_breaks(law: Law, make: fn(&Placement) -> Part) {
     let kinds = kinds::built_in().with(Kind::new("rogue", &[], move |place| Ok(make(place))));
     let level = format!("+++\n[legend]\nR = \"rogue\"\n+++\n{}.R..@..R....\n############", ".\n".repeat(12));
-    let breach = check_laws(start_with(&kinds, &level).unwrap().level(), &kinds).unwrap_err();
-    assert_eq!((breach.law, breach.kind), (law, Some("rogue")), "{breach}");
-    assert!(breach.to_string().contains(&format!("{law:?} at tick {}", breach.tape.ticks())));
+    let violation = check_laws(start_with(&kinds, &level).unwrap().level(), &kinds).unwrap_err();
+    assert_eq!((violation.law, violation.kind), (law, Some("rogue")), "{violation}");
+    assert!(violation.to_string().contains(&format!("{law:?} at tick {}", violation.tape.ticks())));
 }
 
 #[test]
-fn catches_a_hidden_counter() {
-    assert_breaks(Law::Repeatable, |place| {
+fn check_laws_catches_a_counter_in_a_closure() {
+    assert_kind_breaks(Law::Repeatable, |place| {
         let calls = AtomicI32::new(0);
-        part(place, move |it, _| Entity { memo: [calls.fetch_add(1, Relaxed), 0, 0], ..it })
+        invisible_part(place, move |entity, _| Entity { memo: [calls.fetch_add(1, Relaxed), 0, 0], ..entity })
     });
 }
 
 #[test]
-fn catches_a_hidden_latch() {
-    assert_breaks(Law::Rewindable, |place| {
+fn check_laws_catches_a_flag_in_a_closure() {
+    assert_kind_breaks(Law::Rewindable, |place| {
         let latch = AtomicBool::new(false);
-        part(place, move |it, scene| {
-            latch.fetch_or(scene.age(it.since) > 50, Relaxed);
-            Entity { grounded: latch.load(Relaxed), ..it }
+        invisible_part(place, move |entity, scene| {
+            latch.fetch_or(scene.age(entity.since) > 50, Relaxed);
+            Entity { grounded: latch.load(Relaxed), ..entity }
         })
     });
 }
 
 #[test]
-fn catches_a_kind_that_looks_only_at_the_first_of_its_fellows() {
-    assert_breaks(Law::Orderless, |place| {
-        let update = |it: Entity, scene: &mut Scene| Entity {
+fn check_laws_catches_a_kind_that_depends_on_which_tagged_entity_comes_first() {
+    assert_kind_breaks(Law::Orderless, |place| {
+        let update = |entity: Entity, scene: &mut Scene| Entity {
             velocity: scene.tagged("rogues").next().map_or(IVec2::ZERO, |first| first.position),
-            ..it
+            ..entity
         };
-        part(place, update).tag("rogues")
+        invisible_part(place, update).tag("rogues")
     });
 }
 
 #[test]
-fn catches_a_horizon_that_is_too_short() {
-    assert_breaks(Law::Horizons, |place| {
-        let update = |it: Entity, scene: &mut Scene| Entity { grounded: scene.age(it.since) > 100, ..it };
-        part(place, update).mode_horizon(|_| Horizon::Until(90))
+fn check_laws_catches_a_horizon_that_is_too_short() {
+    assert_kind_breaks(Law::Horizons, |place| {
+        let update = |entity: Entity, scene: &mut Scene| Entity { grounded: scene.age(entity.since) > 100, ..entity };
+        invisible_part(place, update).mode_horizon(|_| Horizon::Until(90))
     });
 }
 
 #[test]
-fn catches_a_bystander_that_takes_part() {
-    assert_breaks(Law::Horizons, |place| {
-        let mine = |it: Entity, scene: &mut Scene| {
-            if it.mode == Mode::TAKEN && scene.age(it.since) == 40 {
+fn check_laws_catches_a_bystander_whose_state_affects_the_player() {
+    assert_kind_breaks(Law::Horizons, |place| {
+        let mine = |entity: Entity, scene: &mut Scene| {
+            if entity.mode == Mode::TAKEN && scene.age(entity.since) == 40 {
                 scene.post_to_guy(Mail::HURT);
             }
-            if scene.guy_touches(it.body()) { it.keep(Mode::TAKEN, scene.now()) } else { it }
+            if scene.guy_touches(entity.body()) { entity.keep(Mode::TAKEN, scene.now()) } else { entity }
         };
-        part(place, mine).bystander()
+        invisible_part(place, mine).bystander()
     });
 }
 
 #[test]
-fn catches_a_kind_that_leaves_its_range() {
-    fn rise(it: Entity, _: &mut Scene) -> Entity {
-        Entity { position: it.position - IVec2::Y * 64, ..it }
+fn check_laws_catches_a_kind_that_leaves_its_range() {
+    fn rise(entity: Entity, _: &mut Scene) -> Entity {
+        Entity { position: entity.position - IVec2::Y * 64, ..entity }
     }
-    assert_breaks(Law::Range, |place| part(place, rise).solid(Solidity::Solid, place.area().grown(IVec2::splat(TILE))));
-    assert_breaks(Law::Range, |place| part(place, rise).range(Range::Walks));
+    assert_kind_breaks(Law::Range, |place| {
+        invisible_part(place, rise).solid(Solidity::Solid, place.area().grown(IVec2::splat(TILE)))
+    });
+    assert_kind_breaks(Law::Range, |place| invisible_part(place, rise).range(Range::Walks));
 }
 
 #[test]
-fn catches_more_help_than_was_declared() {
+fn check_laws_catches_a_touch_that_does_more_than_is_declared() {
+    /// Returns a part that sends `mail` to the player whenever they touch it.
     fn poster(place: &Placement, mail: Mail) -> Part {
-        let update = move |it: Entity, scene: &mut Scene| {
-            if scene.guy_touches(it.body()) {
+        let update = move |entity: Entity, scene: &mut Scene| {
+            if scene.guy_touches(entity.body()) {
                 scene.post_to_guy(mail);
             }
-            it
+            entity
         };
-        part(place, update).asleep()
+        invisible_part(place, update).asleep()
     }
-    assert_breaks(Law::Aid, |place| {
+    assert_kind_breaks(Law::Aid, |place| {
         poster(place, Mail::bounce(place.tuning.launch_speed(9 * TILE), place.area().min.y)).aid(Aid::Lift(2 * TILE))
     });
-    assert_breaks(Law::Aid, |place| poster(place, Mail::WIN).aid(Aid::Nothing));
-    assert_breaks(Law::Aid, |place| poster(place, Mail::respawn(place.area().feet())).aid(Aid::Nothing));
-    assert_breaks(Law::Aid, |place| poster(place, Mail::respawn(place.area().min)).aid(Aid::Checkpoint));
-    assert_breaks(Law::Aid, |place| poster(place, Mail::HURT).harmless());
-    assert_breaks(Law::Aid, |place| {
-        let curse = |it: Entity, scene: &mut Scene| {
+    assert_kind_breaks(Law::Aid, |place| poster(place, Mail::WIN).aid(Aid::Nothing));
+    assert_kind_breaks(Law::Aid, |place| poster(place, Mail::respawn(place.area().feet())).aid(Aid::Nothing));
+    assert_kind_breaks(Law::Aid, |place| poster(place, Mail::respawn(place.area().min)).aid(Aid::Checkpoint));
+    assert_kind_breaks(Law::Aid, |place| poster(place, Mail::HURT).harmless());
+}
+
+#[test]
+fn check_laws_catches_mail_that_reaches_further_than_is_declared() {
+    assert_kind_breaks(Law::Aid, |place| {
+        let hurt_from_afar = |entity: Entity, scene: &mut Scene| {
             scene.post_to_guy(Mail::HURT);
-            it
+            entity
         };
-        part(place, curse).hurts_by_touch()
+        invisible_part(place, hurt_from_afar).hurts_by_touch()
     });
-    assert_breaks(Law::Aid, |place| {
-        let gossip = |it: Entity, scene: &mut Scene| {
-            scene.post(it.id, Mail::HURT);
-            it
+    assert_kind_breaks(Law::Aid, |place| {
+        let mail_itself = |entity: Entity, scene: &mut Scene| {
+            scene.post(entity.id, Mail::HURT);
+            entity
         };
-        part(place, gossip).meets_only_the_guy()
+        invisible_part(place, mail_itself).meets_only_the_guy()
     });
-    assert_breaks(Law::Aid, |place| {
+    assert_kind_breaks(Law::Aid, |place| {
         let speed = place.tuning.launch_speed(2 * TILE);
-        let from_afar = move |it: Entity, scene: &mut Scene| {
+        let from_afar = move |entity: Entity, scene: &mut Scene| {
             scene.post_to_guy(Mail::bounce(speed, scene.guy().body().max.y));
-            it
+            entity
         };
-        part(place, from_afar).range(Range::Within(place.area())).aid(Aid::Lift(2 * TILE))
+        invisible_part(place, from_afar).range(Range::Within(place.area())).aid(Aid::Lift(2 * TILE))
     });
-    assert_breaks(Law::Aid, |place| {
-        let open = |it: Entity, _: &mut Scene| Entity { solidity: Solidity::None, ..it };
-        part(place, open).solid(Solidity::Solid, place.area()).aid(Aid::Footing).opened_by("nothing")
+}
+
+#[test]
+fn check_laws_catches_a_solid_that_gives_way_before_its_declared_condition() {
+    assert_kind_breaks(Law::Aid, |place| {
+        let open = |entity: Entity, _: &mut Scene| Entity { solidity: Solidity::None, ..entity };
+        invisible_part(place, open).solid(Solidity::Solid, place.area()).aid(Aid::Footing).opened_by("nothing")
     });
-    assert_breaks(Law::Aid, |place| {
-        let give_way = |it: Entity, _: &mut Scene| Entity { solidity: Solidity::None, ..it };
-        part(place, give_way).solid(Solidity::Solid, place.area()).aid(Aid::Footing).waits_for_feet()
+    assert_kind_breaks(Law::Aid, |place| {
+        let give_way = |entity: Entity, _: &mut Scene| Entity { solidity: Solidity::None, ..entity };
+        invisible_part(place, give_way).solid(Solidity::Solid, place.area()).aid(Aid::Footing).waits_for_feet()
     });
 }
 
 #[test]
 fn a_gate_that_shuts_when_its_plate_is_left_keeps_the_laws() {
     let plate = Kind::new("plate", &[], |place| {
-        let update = |it: Entity, scene: &mut Scene| {
-            it.keep(if scene.guy_touches(it.body()) { Mode::TAKEN } else { Mode::IDLE }, scene.now())
+        let update = |entity: Entity, scene: &mut Scene| {
+            entity.keep(if scene.guy_touches(entity.body()) { Mode::TAKEN } else { Mode::IDLE }, scene.now())
         };
-        Ok(part(place, update).range(Range::Within(place.area())).aid(Aid::Nothing).tag("plate"))
+        Ok(invisible_part(place, update).range(Range::Within(place.area())).aid(Aid::Nothing).tag("plate"))
     });
     let gate = Kind::new("gate", &["linger"], |place| {
         let linger = place.time("linger", 0.0, 0.0..=9.0)?;
         let update = move |mut it: Entity, scene: &mut Scene| {
             if scene.tagged("plate").any(|plate| plate.mode == Mode::TAKEN) {
-                it.stamps[0] = scene.now();
+                entity.stamps[0] = scene.now();
             }
-            Entity { solidity: if scene.age(it.stamps[0]) <= linger { Solidity::None } else { Solidity::Solid }, ..it }
+            Entity {
+                solidity: if scene.age(entity.stamps[0]) <= linger { Solidity::None } else { Solidity::Solid },
+                ..entity
+            }
         };
-        Ok(part(place, update).solid(Solidity::Solid, place.area()).aid(Aid::Footing).opened_by("plate"))
+        Ok(invisible_part(place, update).solid(Solidity::Solid, place.area()).aid(Aid::Footing).opened_by("plate"))
     });
     let kinds = kinds::built_in().with(plate).with(gate);
     for (linger, grid) in [(0, "@._|..G\n#######"), (1, "@._..|..G\n#########"), (0, "...|..\n@._|.G\n####.#")] {
         let text = format!("+++\n[legend]\n_ = 'plate'\n'|' = {{ kind = 'gate', linger = {linger} }}\n+++\n{grid}");
-        check_laws(start_with(&kinds, &text).unwrap().level(), &kinds).unwrap_or_else(|breach| panic!("{breach}"));
+        check_laws(start_with(&kinds, &text).unwrap().level(), &kinds)
+            .unwrap_or_else(|violation| panic!("{violation}"));
     }
 }
 
 #[test]
-fn a_walker_keeps_to_its_beat_at_a_ledge_far_from_any_slope() {
+fn a_walker_that_turns_at_a_ledge_keeps_the_laws_in_a_level_with_a_distant_slope() {
     let start = boxhop::start("...e..............\n..###.......@..../\n##################").unwrap();
     check_laws(start.level(), &kinds::built_in()).unwrap();
 }

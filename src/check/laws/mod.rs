@@ -1,26 +1,35 @@
-//! Holds kinds and abilities to the laws that rewind, replays and `check` rest on.
+//! Tests kinds and abilities against the *laws* that rewind, replays and `check` rely on.
+//!
+//! There are two groups of laws. `purity` tests that a run's future depends only on its state. `declarations`, `reach` and
+//! `test_room` test that parts and abilities do no more than they declare, since proofs trust those declarations.
 
-mod arena;
-mod flights;
-mod promises;
+mod declarations;
 mod purity;
-mod sample;
+mod reach;
+mod sample_run;
+mod test_room;
+mod violation;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::IVec2;
+use glam::{IVec2, ivec2};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
-use crate::rules::{Entity, GameState, Kinds, Level, TILE};
-use crate::timeline::Tape;
-pub use sample::{Law, LawViolation};
-use sample::{Sample, play, random_tape};
+use crate::rules::{GameState, Kinds, Level, TILE, Thing};
+use sample_run::{SampleRun, random_tape};
+use violation::LawResult;
+pub use violation::{Law, LawViolation, ViolationDetail};
 
-const RUNS: usize = 24;
-/// Plays `level` at random, from its start and from beside its entities, and then an empty room with its tuning and
-/// every ability. It returns the first [`Law`] that is broken. `kinds` are those that it was built with. The
-/// runs are the same every time.
+/// The number of random runs that are played in the level.
+const RUN_COUNT: usize = 24;
+
+/// Tests that the kinds and abilities in `level` keep every [`Law`], and returns the first violation that it finds.
+/// `kinds` must be those that the level was built with.
+///
+/// It plays the level at random, from its start and from above its entities. It then plays empty rooms with the level's
+/// tuning and every ability. The runs are the same on every call.
 ///
 /// ```
 /// let kinds = boxhop::kinds::built_in();
@@ -30,35 +39,57 @@ const RUNS: usize = 24;
 /// ```
 pub fn check_laws(level: &Arc<Level>, kinds: &Kinds) -> Result<(), Box<LawViolation>> {
     let mut random = Pcg32::seed_from_u64(1);
-    for feet in starts(level).into_iter().cycle().take(RUNS) {
-        // Each run has closures of its own, so that what one hides in them can't come from an earlier run.
-        let mut spec = level.spec().clone();
-        let start = |spec| Level::build(spec, kinds).map(|level| GameState::starting_at(level, feet));
-        let unplayed = Sample { states: vec![GameState::new(level.clone())], tape: Tape::default() };
-        let first = start(spec.clone()).map_err(|why| unplayed.breach(Law::Repeatable, 0, None, why.headline()))?;
-        let run = play(first, random_tape(&mut random))?;
-        purity::rewind(&run)?;
-        purity::horizons(&run)?;
-        promises::ranges(&run)?;
-        promises::mail(&run)?;
-        arena::reach(&run).map_err(|breach| arena::blame_an_ability(*breach, feet, kinds))?;
-
-        spec.things.reverse();
-        let turn = random.next_u32() as usize % spec.things.len().max(1);
-        spec.things.rotate_left(if turn.is_multiple_of(2) { 0 } else { turn });
-        purity::reorder(&run, start(spec).map_err(|why| run.breach(Law::Orderless, 0, None, why.headline()))?)?;
+    for feet in starting_places(level).into_iter().cycle().take(RUN_COUNT) {
+        check_one_random_run(level, kinds, feet, &mut random)?;
     }
-    arena::try_abilities(level, kinds, &mut random)
+    test_room::check_abilities(level, kinds, &mut random)
 }
 
-/// Places for the guy's feet: his own, then above the first entity of each kind, then above the second, and so on.
-fn starts(level: &Level) -> Vec<IVec2> {
-    let mut counts = std::collections::BTreeMap::new();
-    let mut entities: Vec<(u32, &Entity)> = (level.parts().iter())
-        .map(|part| (*counts.entry(part.kind).and_modify(|count| *count += 1).or_insert(0), &part.entity))
-        .collect();
-    entities.sort_by_key(|&(earlier, _)| earlier);
-    let above = |entity: &Entity| entity.body().feet() - IVec2::Y * (entity.size.y + TILE / 2);
-    let own = level.start() * TILE + IVec2::new(TILE / 2, TILE);
-    [own].into_iter().chain(entities.into_iter().map(|(_, entity)| above(entity))).collect()
+/// Plays one random run of `level` that starts with the player's feet at `feet`, and tests it against every law.
+fn check_one_random_run(level: &Arc<Level>, kinds: &Kinds, feet: IVec2, random: &mut Pcg32) -> LawResult {
+    // The level is built afresh, so that any state hidden in a part's closures can't come from an earlier run.
+    let mut spec = level.spec().clone();
+    let rebuilt = Level::build(spec.clone(), kinds).map_err(|problem| {
+        let unplayed = SampleRun::without_ticks(GameState::new(level.clone()));
+        unplayed.violation(0, None, ViolationDetail::CannotRebuild(problem))
+    })?;
+    let run = SampleRun::play(GameState::starting_at(rebuilt, feet), random_tape(random))?;
+    purity::check_rewinding(&run)?;
+    purity::check_horizons(&run)?;
+    declarations::check_ranges(&run)?;
+    declarations::check_interactions(&run)?;
+    test_room::check_aids_and_reach(&run).map_err(|violation| test_room::blame_ability(violation, feet, kinds))?;
+
+    reorder(&mut spec.things, random);
+    let reordered = Level::build(spec, kinds)
+        .map_err(|problem| run.violation(0, None, ViolationDetail::CannotBuildReordered(problem)))?;
+    purity::check_order_does_not_matter(&run, GameState::starting_at(reordered, feet))
+}
+
+/// Puts `things` in another order: it reverses them and, about half of the time, also rotates them by a random amount.
+fn reorder(things: &mut [Thing], random: &mut Pcg32) {
+    things.reverse();
+    let rotation = random.next_u32() as usize % things.len().max(1);
+    if !rotation.is_multiple_of(2) {
+        things.rotate_left(rotation);
+    }
+}
+
+/// Returns places to put the player's feet at the start of a run: the level's own start, then just above each entity.
+///
+/// The first entity of every kind comes before the second of any, so that even a few runs meet every kind.
+fn starting_places(level: &Level) -> Vec<IVec2> {
+    let mut count_by_kind = BTreeMap::new();
+    let mut ranked_places = Vec::new();
+    for part in level.parts() {
+        let count: &mut u32 = count_by_kind.entry(part.kind).or_default();
+        let above_entity = part.entity.body().feet() - IVec2::Y * (part.entity.size.y + TILE / 2);
+        ranked_places.push((*count, above_entity));
+        *count += 1;
+    }
+    ranked_places.sort_by_key(|&(rank, _)| rank);
+
+    let mut places = vec![level.start() * TILE + ivec2(TILE / 2, TILE)];
+    places.extend(ranked_places.into_iter().map(|(_, place)| place));
+    places
 }

@@ -1,49 +1,70 @@
-//! The laws that a run's future depends on nothing but its state.
+//! Tests that the future of a run depends only on its state and its buttons.
 
-use super::sample::{Law, LawViolation, Sample, first_difference};
+use super::sample_run::{ReplayedTick, SampleRun, first_differing_entity};
+use super::violation::{LawResult, ViolationDetail};
 use crate::rules::{Entity, GameState, Id, Status};
 
-/// Every this many ticks a state is copied, and followed for `FOLLOW_TICKS`.
-const COPY_INTERVAL: usize = 23;
-const FOLLOW_TICKS: usize = 90;
+/// A run is restarted from a copy of its state once in this many ticks.
+const COPY_INTERVAL_TICKS: usize = 23;
+/// Each restarted run is compared with the original for this many ticks.
+const COMPARED_TICKS: usize = 90;
 
-pub fn rewind(run: &Sample) -> Result<(), Box<LawViolation>> {
-    for from in (0..run.states.len()).step_by(COPY_INTERVAL) {
-        let mut future = run.replay(from, run.states[from].clone()).take(FOLLOW_TICKS);
-        if let Some((tick, original, again)) = future.find(|(_, original, again)| *original != again) {
-            let detail = format!("a copy from tick {from} was stepped again later, and went another way");
-            return Err(run.breach(Law::Rewindable, tick, first_difference(original, &again), detail));
+/// Tests that going back to an earlier state of `run`, and playing on from it, gives the same states as the first time.
+/// That fails if a part keeps something outside the game state, such as a flag in its closure.
+pub fn check_rewinding(run: &SampleRun) -> LawResult {
+    for (copied_at_tick, copy) in run.states.iter().enumerate().step_by(COPY_INTERVAL_TICKS) {
+        let future = run.replay_from(copied_at_tick, copy.clone()).take(COMPARED_TICKS);
+        for ReplayedTick { tick, original, replayed } in future {
+            if *original != replayed {
+                let culprit = first_differing_entity(original, &replayed);
+                return Err(run.violation(tick, culprit, ViolationDetail::CopyDiverged { copied_at_tick }));
+            }
         }
     }
     Ok(())
 }
 
-pub fn reorder(run: &Sample, reordered: GameState) -> Result<(), Box<LawViolation>> {
-    let mut future = run.replay(0, reordered);
-    let Some((tick, original, other)) = future.find(|(_, one, other)| one.checksum() != other.checksum()) else {
-        return Ok(());
-    };
-    let has_twin = |entity: &&Entity| other.entities().any(|twin| Entity { id: entity.id, ..*twin } == **entity);
-    let culprit = original.entities().find(|entity| !has_twin(entity)).map(|entity| entity.id);
-    Err(run.breach(Law::Orderless, tick, culprit, "the run goes another way with the entities in another order"))
-}
-
-/// Makes twins of states, as unlike them as the search allows, and follows both up to a death.
-pub fn horizons(run: &Sample) -> Result<(), Box<LawViolation>> {
-    for (from, state) in run.states.iter().enumerate().step_by(COPY_INTERVAL) {
-        let parts_at = |forgets: &dyn Fn(Id) -> bool| {
-            let future = run.replay(from, state.with_ignored_details_erased(forgets)).take(FOLLOW_TICKS);
-            let mut alive = future.take_while(|(tick, ..)| run.states[tick - 1].status() == Status::Playing);
-            alive.find(|(_, original, twin)| original.future_key() != twin.future_key()).map(|(tick, ..)| tick)
-        };
-        if let Some(tick) = parts_at(&|_| true) {
-            let culprit = state.entities().map(|it| it.id).find(|&id| parts_at(&|other| other == id).is_some());
-            // If it takes several together, blame the last that is needed.
-            let culprit = culprit
-                .or_else(|| state.entities().map(|it| it.id).find(|&id| parts_at(&|other| other <= id).is_some()));
-            let detail = format!("an age beyond its horizon, or a bystander's state, at tick {from} changed the run");
-            return Err(run.breach(Law::Horizons, tick, culprit, detail));
+/// Tests that `run` goes the same way from `reordered_start`, the start of the same level with its entities in another
+/// order. Checksums are compared, since they don't depend on the entities' ids.
+pub fn check_order_does_not_matter(run: &SampleRun, reordered_start: GameState) -> LawResult {
+    for ReplayedTick { tick, original, replayed } in run.replay_from(0, reordered_start) {
+        if original.checksum() != replayed.checksum() {
+            let has_counterpart =
+                |entity: &Entity| replayed.entities().any(|other| Entity { id: entity.id, ..*other } == *entity);
+            let culprit = original.entities().find(|entity| !has_counterpart(entity)).map(|entity| entity.id);
+            return Err(run.violation(tick, culprit, ViolationDetail::OrderMatters));
         }
     }
     Ok(())
+}
+
+/// Tests that the details which the search ignores really make no difference to `run`. Those are the states of
+/// bystanders, and ages beyond a declared horizon.
+pub fn check_horizons(run: &SampleRun) -> LawResult {
+    for (erased_at, state) in run.states.iter().enumerate().step_by(COPY_INTERVAL_TICKS) {
+        let Some(diverged_at) = divergence_after_erasing(run, erased_at, &|_| true) else { continue };
+
+        let ids: Vec<Id> = state.entities().map(|entity| entity.id).collect();
+        let matters_alone = |id: &&Id| divergence_after_erasing(run, erased_at, &|other| other == **id).is_some();
+        // If only several entities together make a difference, blame the one that completes the group.
+        let completes_group = |id: &&Id| divergence_after_erasing(run, erased_at, &|other| other <= **id).is_some();
+        let culprit = ids.iter().find(matters_alone).or_else(|| ids.iter().find(completes_group)).copied();
+        return Err(run.violation(diverged_at, culprit, ViolationDetail::IgnoredStateMatters { tick: erased_at }));
+    }
+    Ok(())
+}
+
+/// Takes the state of `run` at `tick`, erases the details that the search ignores from the entities that `should_erase`
+/// accepts, and plays on. Returns the first tick at which that changes the run, if it does before the player dies or wins.
+fn divergence_after_erasing(run: &SampleRun, tick: usize, should_erase: &dyn Fn(Id) -> bool) -> Option<usize> {
+    let erased = run.states[tick].with_ignored_details_erased(should_erase);
+    for ReplayedTick { tick, original, replayed } in run.replay_from(tick, erased).take(COMPARED_TICKS) {
+        if run.states[tick - 1].status() != Status::Playing {
+            break;
+        }
+        if original.future_key() != replayed.future_key() {
+            return Some(tick);
+        }
+    }
+    None
 }

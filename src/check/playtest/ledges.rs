@@ -1,99 +1,146 @@
-//! Names what he stands on. A *ledge* is ground that he can walk along with no jump, spikes or door on the way.
+//! Divides a level's ground into ledges. A *ledge* is a stretch of ground that the player can walk along without
+//! jumping, and without passing spikes or a door.
 
 use glam::{IVec2, ivec2};
 
-use crate::check::declared::{moving_axes, solids_with_ranges};
+use crate::check::declared::fixed_solids;
 use crate::check::proof::grid::{SIDES, SpotFacts};
 use crate::check::search::WaypointMap;
 use crate::rules::{Area, GameState, Id, Phase, Solidity, TILE, cell_of};
 
+/// The waypoint number that stands for every spot which has no waypoint.
+const NO_WAYPOINT: usize = 0;
+
+/// Identifies what the player is standing on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Ledge {
-    /// By its number.
+    /// A ledge of the terrain, by its index in [`LedgeMap::ground`].
     Ground(u32),
-    /// Too little ground to have one, as beside spikes: by its cell.
+    /// A scrap of ground in this cell that is too small to be a ledge, such as the edge of a tile beside spikes.
     Toehold([i32; 2]),
+    /// A solid entity, such as a platform or a crate.
     Solid(Id),
-    /// He has won.
+    /// Not a real ledge, but the end of every route: the player has won.
     Goal,
 }
 
-pub struct Ledges<'a> {
-    places: &'a WaypointMap<'a>,
-    /// For each place, one more than the number of its ledge, or 0.
-    numbers: Vec<u32>,
-    /// For each ledge, the box round its spots, and one of them.
-    pub all: Vec<(Area, IVec2)>,
+/// The extent of one ledge of the terrain.
+#[derive(Clone, Copy)]
+pub struct GroundLedge {
+    /// The box around all the spots in which the player can stand on it.
+    pub bounds: Area,
+    /// One of those spots.
+    pub spot: IVec2,
 }
 
-impl<'a> Ledges<'a> {
-    pub fn new(places: &'a WaypointMap) -> Self {
-        let (grid, level) = (&places.prover.grid, places.prover.start.level());
-        let mut is_open: Vec<bool> = places
-            .waypoints
-            .iter()
-            .map(|it| {
-                grid.facts(it.spot as usize) & (SpotFacts::SAFE_GROUND | SpotFacts::SPIKES | SpotFacts::STEEP)
-                    == SpotFacts::SAFE_GROUND
-            })
-            .collect();
-        for (_, range) in solids_with_ranges(level).filter(|&(part, range)| !moving_axes(part, range).any()) {
-            grid.overlapping(range).for_each(|spot| is_open[places.waypoint_of_spot(spot)] = false);
-        }
-        is_open[0] = false;
-        let mut ledges = Self { places, numbers: vec![0; places.waypoints.len()], all: Vec::new() };
-        for first in 1..places.waypoints.len() {
-            if !std::mem::take(&mut is_open[first]) {
-                continue;
+/// All the ledges of a level's terrain, with a way to look up which one the player is on.
+pub struct LedgeMap<'a> {
+    waypoints: &'a WaypointMap<'a>,
+    /// For each waypoint, the index of the ledge that it is on.
+    ledge_of_waypoint: Vec<Option<u32>>,
+    pub ground: Vec<GroundLedge>,
+}
+
+impl<'a> LedgeMap<'a> {
+    /// Finds the ledges of a level by grouping its walkable waypoints into connected stretches.
+    pub fn new(waypoints: &'a WaypointMap) -> Self {
+        let mut map = Self { waypoints, ledge_of_waypoint: vec![None; waypoints.waypoints.len()], ground: Vec::new() };
+        let mut is_unassigned = walkable_waypoints(waypoints);
+        for number in 0..is_unassigned.len() {
+            if is_unassigned[number] {
+                map.add_ledge_containing(number, &mut is_unassigned);
             }
-            let first = grid.spot(places.waypoints[first].spot as usize);
-            let (mut stack, mut whole) = (vec![first], Area::of_cell(first));
-            while let Some(spot) = stack.pop() {
-                (ledges.numbers[places.waypoint_at(spot)], whole) =
-                    (ledges.all.len() as u32 + 1, whole.union(Area::of_cell(spot)));
-                let is_sloped =
-                    |spot| grid.index(spot).is_some_and(|it| grid.facts(it).contains(SpotFacts::SHAPED_GROUND));
-                let joins = |side: &IVec2| side.y == 0 || is_sloped(spot) || is_sloped(spot + side);
-                let beside = SIDES.into_iter().filter(joins).filter_map(|side| grid.neighbour(spot, side));
-                stack.extend(
-                    beside
-                        .filter(|&next| std::mem::take(&mut is_open[places.waypoint_of_spot(next)]))
-                        .map(|it| grid.spot(it)),
-                );
-            }
-            ledges.all.push((whole, first));
         }
-        ledges
+        map
     }
 
-    /// What he stands on, if he does.
-    pub fn under(&self, state: &GameState) -> Option<Ledge> {
-        let body = Some(state.guy()).filter(|guy| guy.grounded && guy.is_playing())?.body();
-        let (first, last) = (cell_of(ivec2(body.min.x, body.max.y - 1)), cell_of(body.max - 1));
-        let columns = [first.x, (last.x - self.places.prover.grid.spot_size.x + 1).max(first.x)];
-        let number =
-            columns.into_iter().find_map(|x| self.numbers[self.places.waypoint_at(first.with_x(x))].checked_sub(1));
-        let is_on_terrain =
-            || body.max.y % TILE == 0 || state.level().terrain().has_shaped_ground(body.grown(IVec2::ONE));
-        let solid = || {
-            let solids = state.active().iter().take_while(|it| state.level().part(it.id).phase <= Phase::Loose);
-            solids
-                .filter(|it| it.solidity != Solidity::None)
-                .find(|it| body.rests_on(it.body()))
-                .map(|it| Ledge::Solid(it.id))
-        };
-        (number.filter(|_| is_on_terrain()).map(Ledge::Ground))
-            .or_else(solid)
-            .or(Some(Ledge::Toehold(body.standing_cell().into())))
+    /// Adds a ledge made of the waypoint `first` and every waypoint that the player can walk to from it, by flood fill.
+    /// It takes only waypoints that are set in `is_unassigned`, and clears them there.
+    fn add_ledge_containing(&mut self, first: usize, is_unassigned: &mut [bool]) {
+        let grid = &self.waypoints.prover.grid;
+        let is_sloped =
+            |spot| grid.index(spot).is_some_and(|index| grid.facts(index).contains(SpotFacts::SHAPED_GROUND));
+        let ledge_index = self.ground.len() as u32;
+        let first_spot = grid.spot(self.waypoints.waypoints[first].spot as usize);
+        let mut bounds = Area::of_cell(first_spot);
+        let mut to_visit = vec![first_spot];
+        is_unassigned[first] = false;
+        while let Some(spot) = to_visit.pop() {
+            self.ledge_of_waypoint[self.waypoints.waypoint_at(spot)] = Some(ledge_index);
+            bounds = bounds.union(Area::of_cell(spot));
+            for side in SIDES {
+                // Walking changes the player's row only on a slope.
+                let can_walk = side.y == 0 || is_sloped(spot) || is_sloped(spot + side);
+                if can_walk && let Some(neighbour) = grid.neighbour(spot, side) {
+                    let waypoint = self.waypoints.waypoint_of_spot(neighbour);
+                    if is_unassigned[waypoint] {
+                        is_unassigned[waypoint] = false;
+                        to_visit.push(grid.spot(neighbour));
+                    }
+                }
+            }
+        }
+        self.ground.push(GroundLedge { bounds, spot: first_spot });
     }
 
-    /// The box that his middle should come down in, to be well on `ledge`.
-    pub fn landing(&self, ledge: Ledge, state: &GameState) -> Option<Area> {
+    /// Returns what the player is standing on, or `None` if they are in the air, are dead or have won.
+    pub fn ledge_under_player(&self, state: &GameState) -> Option<Ledge> {
+        let guy = state.guy();
+        if !guy.grounded || !guy.is_playing() {
+            return None;
+        }
+        let body = guy.body();
+        // Feet that are off the tile grid and away from any slope must be on an entity, even if there is ground nearby.
+        if let Some(index) = self.ground_ledge_at(body)
+            && (body.max.y % TILE == 0 || state.level().terrain().has_shaped_ground(body.grown(IVec2::ONE)))
+        {
+            return Some(Ledge::Ground(index));
+        }
+        // The active entities are sorted by phase, with the solid ones first.
+        let mut solids = state.active().iter().take_while(|entity| state.level().part(entity.id).phase <= Phase::Loose);
+        match solids.find(|entity| entity.solidity != Solidity::None && body.rests_on(entity.body())) {
+            Some(solid) => Some(Ledge::Solid(solid.id)),
+            None => Some(Ledge::Toehold(body.standing_cell().into())),
+        }
+    }
+
+    /// Returns the index of the terrain's ledge that is under the left foot of `body`, or else under the right foot.
+    fn ground_ledge_at(&self, body: Area) -> Option<u32> {
+        let left_foot = cell_of(ivec2(body.min.x, body.max.y - 1));
+        let right_foot = cell_of(body.max - 1);
+        // A spot is as wide as the player's body, and is named by its leftmost cell.
+        let right_spot_column = (right_foot.x - self.waypoints.prover.grid.spot_size.x + 1).max(left_foot.x);
+        let ledge_at = |spot| self.ledge_of_waypoint[self.waypoints.waypoint_at(spot)];
+        ledge_at(left_foot).or_else(|| ledge_at(left_foot.with_x(right_spot_column)))
+    }
+
+    /// Returns the box that the player's centre should come down in to land safely on `ledge`: the ledge, less half a
+    /// tile at each end. A toehold and the goal have no such box.
+    pub fn safe_landing_area(&self, ledge: Ledge, state: &GameState) -> Option<Area> {
         let area = match ledge {
-            Ledge::Ground(number) => self.all[number as usize].0,
+            Ledge::Ground(index) => self.ground[index as usize].bounds,
             Ledge::Solid(id) => state.entity(id).body(),
             Ledge::Toehold(_) | Ledge::Goal => return None,
         };
-        Some(area.grown(IVec2::NEG_X * (area.size().x / 2).min(TILE / 2)))
+        let margin = (area.size().x / 2).min(TILE / 2);
+        Some(area.grown(ivec2(-margin, 0)))
     }
+}
+
+/// Returns, for each waypoint, whether it is on safe ground that isn't too steep and isn't blocked by a door or the like.
+fn walkable_waypoints(waypoints: &WaypointMap) -> Vec<bool> {
+    let grid = &waypoints.prover.grid;
+    let mut is_walkable = Vec::new();
+    for waypoint in &waypoints.waypoints {
+        let facts = grid.facts(waypoint.spot as usize);
+        is_walkable
+            .push(facts.contains(SpotFacts::SAFE_GROUND) && !facts.intersects(SpotFacts::SPIKES | SpotFacts::STEEP));
+    }
+    for (_, area) in fixed_solids(waypoints.prover.start.level()) {
+        for spot in grid.overlapping(area) {
+            is_walkable[waypoints.waypoint_of_spot(spot)] = false;
+        }
+    }
+    is_walkable[NO_WAYPOINT] = false;
+    is_walkable
 }

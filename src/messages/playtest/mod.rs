@@ -1,1 +1,4 @@
 //! The playtester's findings, and the laws that a kind has broken.
+
+mod findings;
+mod laws;

@@ -40,7 +40,7 @@ impl Display for OverlayLine<'_> {
                 let caveat = if *is_proved { "" } else { " (not proved)" };
                 write!(formatter, "{label} at {}{caveat}", phrases::cell(*cell))
             }
-            Self::Finding { label, finding } => write!(formatter, "{label}: {}", finding.text),
+            Self::Finding { label, finding } => write!(formatter, "{label}: {finding}"),
             Self::MoreFindings(number) => write!(formatter, "and {}", count(*number, "more finding")),
             Self::TightestTiming { cell, ticks, is_lower_bound } => {
                 let at_least = if *is_lower_bound { "at least " } else { "" };
@@ -61,7 +61,7 @@ impl Display for OverlayLine<'_> {
 impl Display for MarkerLabel<'_> {
     fn fmt(&self, formatter: &mut Formatter) -> fmt::Result {
         match self {
-            Self::Finding { number, kind } => write!(formatter, "#{number} {}", kind.name()),
+            Self::Finding { number, kind } => write!(formatter, "#{number} {}", kind.label()),
             Self::TimingWindow { ticks } => write!(formatter, "{ticks}-frame window"),
         }
     }

@@ -76,7 +76,7 @@ impl TourScreen {
         let number = self.finding_index + 1;
         let next_key = if number < self.finding_count { "[F6] next  " } else { "" };
         let keys = format!("{number} of {}  {next_key}[Esc] back to the game", self.finding_count);
-        let text_box = TextBox::new(viewport, 72, [(self.finding.text.clone(), marker.color), (keys, DIM)]);
+        let text_box = TextBox::new(viewport, 72, [(self.finding.to_string(), marker.color), (keys, DIM)]);
         let player_y = transform.point(self.run.state.guy().body().rect().centre()).y;
         let anchor = vec2(0.5, if player_y > viewport.size.y * 0.4 { 0.0 } else { 1.0 });
         text_box.draw(&mut picture, viewport.size * anchor, anchor);

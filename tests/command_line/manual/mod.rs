@@ -4,6 +4,7 @@ mod first_steps;
 mod kinds;
 mod links;
 mod moves;
+mod playtesting;
 
 use std::fs;
 use std::path::Path;
@@ -43,28 +44,6 @@ fn the_commands_shown_succeed() {
         let ran = std::process::Command::new("sh").args(["-ec", &script]).current_dir(home.path("")).output().unwrap();
         common::Ran::from(ran).ok();
     }
-}
-
-#[test]
-fn the_level_that_is_mended_gets_the_reports_shown() {
-    let (home, mut level, mut reports) = (common::Home::new(), String::new(), 0);
-    for block in page("docs/reference/playtest.md").split("```") {
-        match block.split_once('\n') {
-            Some(("level", text)) => level = text.into(),
-            Some(("diff", lines)) => {
-                let side = |other| lines.lines().filter(move |it| !it.starts_with(other)).map(|it| &it[1..]);
-                level = level.replacen(&Vec::from_iter(side('+')).join("\n"), &Vec::from_iter(side('-')).join("\n"), 1);
-            }
-            Some(("console", shown)) => {
-                let (command, report) = shown.strip_prefix("$ boxhop ").unwrap().split_once('\n').unwrap();
-                home.write("mine.txt", &level);
-                assert_eq!(home.run(&format!("{command} --budget 600")).out, report);
-                reports += 1;
-            }
-            _ => {}
-        }
-    }
-    assert_eq!(reports, 3);
 }
 
 #[test]

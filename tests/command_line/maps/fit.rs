@@ -21,7 +21,7 @@ fn fit_prefers_the_lowest_jump_that_wins_and_otherwise_adds_a_move() {
     let cliff = |height: usize| format!(".... ...G {}@..# ####", "...# ".repeat(height - 1));
     assert_eq!(
         fitted(&cliff(5)),
-        ("jump_height = 5.25".into(), "note: he wins the level with jump_height = 5.25\n".into())
+        ("jump_height = 5.25".into(), "note: the player can win the level with jump_height = 5.25\n".into())
     );
     assert_eq!(fitted(&cliff(12)).0, "wall_jump = true");
     let gap = format!("{}@{}G #{}#", format!("{} ", ".".repeat(16)).repeat(2), ".".repeat(14), ".".repeat(14));
@@ -30,7 +30,10 @@ fn fit_prefers_the_lowest_jump_that_wins_and_otherwise_adds_a_move() {
 
 #[test]
 fn fit_adds_no_tuning_if_none_is_needed_or_none_helps() {
-    assert_eq!(fitted("@..G ####"), ("".into(), "note: he wins the level with the tuning that it has\n".into()));
+    assert_eq!(
+        fitted("@..G ####"),
+        ("".into(), "note: the player can win the level with the tuning that it has\n".into())
+    );
     let (tuning, said) = fitted("@.#G ####");
     assert!(tuning.is_empty() && said.contains("no tuning was found"), "{said}");
     Home::new().run("inspect first-steps --fit").fails_with("--print-legend");

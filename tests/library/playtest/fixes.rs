@@ -1,60 +1,83 @@
+//! For a level that can't be won, the playtester suggests a small change that works.
+
 use boxhop::check::Verdict;
 use boxhop::check::playtest::{FindingKind, Fix, Playtest};
+use boxhop::glam::IVec2;
 
-use crate::playtest::{common, test, test_within, texts};
+use super::{descriptions, playtest_grid, playtest_within, start_of};
 
-/// The fix, once it has been made to the text of the level and seen to win.
+/// Returns the fix that is the only finding in `found`. It first makes that change to the text of `grid`, as a designer
+/// would, and asserts that the finding's run wins the changed level.
 #[track_caller]
-fn fix(found: &Playtest, grid: &str) -> Fix {
-    let [finding] = &found.findings[..] else { panic!("{:?}", texts(found)) };
-    let FindingKind::Fix(fix) = &finding.kind else { panic!("{}", finding.text) };
-    let (mut rows, mut tuning) = (Vec::from_iter(grid.split_whitespace().map(String::from)), String::from("[tuning]"));
+fn verified_fix(found: &Playtest, grid: &str) -> Fix {
+    let [finding] = &found.findings[..] else { panic!("{:?}", descriptions(found)) };
+    let FindingKind::Fix(fix) = &finding.kind else { panic!("{finding}") };
+    let mut rows: Vec<String> = grid.split_whitespace().map(String::from).collect();
+    let mut set_glyph =
+        |cell: IVec2, glyph| rows[cell.y as usize].replace_range(cell.x as usize..=cell.x as usize, glyph);
+    let mut settings = String::from("[tuning]");
     match fix {
-        Fix::Tuning(changes) => changes.iter().for_each(|(name, value)| tuning += &format!("\n{name} = {value}")),
-        Fix::Solid(cell) => rows[cell.y as usize].replace_range(cell.x as usize..=cell.x as usize, "#"),
-        Fix::Empty(cell) => rows[cell.y as usize].replace_range(cell.x as usize..=cell.x as usize, "."),
+        Fix::Tuning(changes) => {
+            for (name, value) in changes {
+                settings += &format!("\n{name} = {value}");
+            }
+        }
+        Fix::Solid(cell) => set_glyph(*cell, "#"),
+        Fix::Empty(cell) => set_glyph(*cell, "."),
     }
-    let mended = boxhop::start(&common::text(&tuning, &rows.join(" "))).unwrap();
-    let end = finding.tape.inputs().fold(mended, |state, buttons| boxhop::step_with(&state, buttons));
-    assert_eq!(end.status(), boxhop::Status::Won, "{}", finding.text);
+    let fixed_start = start_of(&settings, &rows.join(" "));
+    let end = finding.tape.inputs().fold(fixed_start, |state, buttons| boxhop::step_with(&state, buttons));
+    assert_eq!(end.status(), boxhop::Status::Won, "{finding}");
     fix.clone()
 }
 
 #[test]
-fn a_wall_loses_a_tile() {
+fn the_fix_for_a_wall_is_to_remove_a_tile() {
     let grid = "@..#..G #######";
-    assert_eq!(fix(&test("", grid), grid), Fix::Empty([3, 0].into()));
+    assert_eq!(verified_fix(&playtest_grid("", grid), grid), Fix::Empty([3, 0].into()));
 }
 
 #[test]
-fn a_cliff_gains_a_step() {
+fn the_fix_for_a_cliff_is_to_add_a_step() {
     let grid = "........ .......G .....### .....### .....### .....### @....### ########";
-    assert!(matches!(fix(&test("", grid), grid), Fix::Solid(_)));
+    assert!(matches!(verified_fix(&playtest_grid("", grid), grid), Fix::Solid(_)));
 }
 
 #[test]
-fn spikes_that_are_proved_to_be_in_the_way_take_one_change() {
-    for grid in ["...^... ...^... @..^..G #######", "############## .............. @..^^^^^^^...G ##############"] {
-        let found = test("", grid);
+fn the_fix_for_impassable_spikes_is_a_single_change() {
+    let wall_of_spikes = "...^... ...^... @..^..G #######";
+    let corridor_of_spikes = "############## .............. @..^^^^^^^...G ##############";
+    for grid in [wall_of_spikes, corridor_of_spikes] {
+        let found = playtest_grid("", grid);
         assert!(found.report.verdict == Verdict::Unbeatable && found.report.reason.contains("spikes"), "{found:?}");
-        assert!(!matches!(fix(&found, grid), Fix::Tuning(changes) if changes.len() > 1));
+        assert!(!matches!(verified_fix(&found, grid), Fix::Tuning(changes) if changes.len() > 1));
     }
 }
 
 #[test]
-fn a_gap_that_is_too_wide_to_cross_and_too_narrow_to_prove_gains_a_stone() {
+fn a_gap_that_is_slightly_too_wide_gets_a_stepping_stone_even_with_no_proof() {
     let grid = format!("{}@..................G #####..........#####", ".................... ".repeat(5));
-    let found = test_within(&boxhop::start(&common::text("", &grid)).unwrap(), 400_000);
-    assert!(
-        found.report.tape().is_none() && matches!(fix(&found, &grid), Fix::Solid(cell) if (5..15).contains(&cell.x))
-    );
+    let found = playtest_within(&start_of("", &grid), 400_000);
+    assert!(found.report.tape().is_none());
+    assert!(matches!(verified_fix(&found, &grid), Fix::Solid(cell) if (5..15).contains(&cell.x)));
 }
 
 #[test]
-fn where_one_tile_wont_do_the_tuning_changes() {
-    let steps = "............G .........#### .........#### .........#### .........#### .....######## .....######## .....######## @....######## #############";
-    let grid = format!("............. {steps}");
-    let found = test("", &grid);
-    assert!(matches!(fix(&found, &grid), Fix::Tuning(changes) if changes.len() == 1), "{:?}", texts(&found));
-    assert_eq!(texts(&found), ["he wins with jump_height = 4"]);
+fn the_fix_changes_the_tuning_if_no_single_tile_is_enough() {
+    let two_cliffs = "
+        .............
+        ............G
+        .........####
+        .........####
+        .........####
+        .........####
+        .....########
+        .....########
+        .....########
+        @....########
+        #############";
+    let found = playtest_grid("", two_cliffs);
+    let fix = verified_fix(&found, two_cliffs);
+    assert!(matches!(fix, Fix::Tuning(changes) if changes.len() == 1), "{:?}", descriptions(&found));
+    assert_eq!(descriptions(&found), ["set jump_height = 4, and the level can be won"]);
 }

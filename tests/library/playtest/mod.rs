@@ -1,4 +1,4 @@
-//! The playtester finds each mistake, and raises no false alarm.
+//! The playtester finds each sort of mistake, and raises no false alarms.
 
 mod fixes;
 mod indirect_help;
@@ -6,73 +6,95 @@ mod skips;
 mod slack;
 mod traps;
 
-use crate::common;
-use boxhop::check::playtest::{Finding, FindingKind, Playtest, playtest};
+use std::sync::Arc;
+
+use boxhop::check::playtest::{Finding, FindingKind, Playtest, Stage, playtest};
 use boxhop::check::{Options, check};
 use boxhop::{GameState, Status, step_with};
 
-const STATES: u64 = 2_000_000;
+use crate::common;
 
-/// The whole report on a level of `settings` and a `grid` whose rows are parted by spaces.
+/// Enough states for a complete playtest of any level in these tests.
+const AMPLE_STATES: u64 = 2_000_000;
+
+/// Returns the start of a text level with these `settings` and a `grid` whose rows are separated by spaces.
 #[track_caller]
-fn test(settings: &str, grid: &str) -> Playtest {
-    test_from(&boxhop::start(&common::text(settings, grid)).unwrap())
+fn start_of(settings: &str, grid: &str) -> GameState {
+    boxhop::start(&common::text(settings, grid)).unwrap()
 }
 
+/// Returns the start of a level from the campaign of boxhop's first release.
+fn first_release_level(name: &str) -> GameState {
+    boxhop::start(&std::fs::read_to_string(format!("tests/stored/v1/campaign/{name}.txt")).unwrap()).unwrap()
+}
+
+/// Playtests a text level with these `settings` and this `grid`, and asserts that the report is complete.
 #[track_caller]
-fn test_from(start: &GameState) -> Playtest {
-    let found = test_within(start, STATES);
-    assert!(found.complete, "{:?}", texts(&found));
+fn playtest_grid(settings: &str, grid: &str) -> Playtest {
+    playtest_fully(&start_of(settings, grid))
+}
+
+/// Playtests the level of `start`, and asserts that the report is complete.
+#[track_caller]
+fn playtest_fully(start: &GameState) -> Playtest {
+    let found = playtest_within(start, AMPLE_STATES);
+    assert!(found.complete, "{:?}", descriptions(&found));
     found
 }
 
-/// Each finding's run must show it.
+/// Playtests the level of `start` with a limit of `states`, and asserts that each finding's run shows what it claims.
 #[track_caller]
-fn test_within(start: &GameState, states: u64) -> Playtest {
+fn playtest_within(start: &GameState, states: u64) -> Playtest {
     let found = playtest(start.level(), &Options::states(states)).unwrap();
     for finding in &found.findings {
-        let (end, is_a_trap) = (end_of(finding), matches!(finding.kind, FindingKind::Trap { .. }));
-        assert_eq!(end.status(), if is_a_trap { Status::Playing } else { Status::Won }, "{}", finding.text);
-        let is_its_own = std::sync::Arc::ptr_eq(finding.start.level(), start.level());
-        assert_eq!(is_its_own, !matches!(finding.kind, FindingKind::Fix(_)), "{}", finding.text);
-        if is_a_trap {
+        let end = end_of_run(finding);
+        if matches!(finding.kind, FindingKind::Trap { .. }) {
+            assert_eq!(end.status(), Status::Playing, "{finding}");
             let report = check(&end, &Options::states(20_000)).unwrap();
-            assert!(report.tape().or(report.dying.as_ref()).is_none(), "a way out, though {}", finding.text);
+            assert!(report.tape().is_none() && report.dying.is_none(), "there is a way out, although {finding}");
+        } else {
+            assert_eq!(end.status(), Status::Won, "{finding}");
         }
+        // Only a fix is played in a changed copy of the level.
+        let is_in_original_level = Arc::ptr_eq(finding.start.level(), start.level());
+        assert_eq!(is_in_original_level, !matches!(finding.kind, FindingKind::Fix(_)), "{finding}");
     }
     found
 }
 
-fn end_of(finding: &Finding) -> GameState {
+/// Plays the run of `finding`, and returns its last state.
+fn end_of_run(finding: &Finding) -> GameState {
     finding.tape.inputs().fold(finding.start.clone(), |state, buttons| step_with(&state, buttons))
 }
 
-fn texts(found: &Playtest) -> Vec<&str> {
-    found.findings.iter().map(|it| it.text.as_str()).collect()
-}
-
-/// A level of the first release's campaign.
-fn released(name: &str) -> GameState {
-    boxhop::start(&std::fs::read_to_string(format!("tests/stored/v1/campaign/{name}.txt")).unwrap()).unwrap()
+/// Returns the English of each finding.
+fn descriptions(found: &Playtest) -> Vec<String> {
+    found.findings.iter().map(Finding::to_string).collect()
 }
 
 #[test]
-fn a_report_that_a_limit_cuts_short_says_so_and_each_run_gives_the_same() {
-    let start = released("crumble");
-    let [one, other] = [(); 2].map(|()| test_within(&start, 5_000));
-    assert!(one.report.tape().is_some() && !one.complete);
-    assert_eq!(one.unfinished[..2], ["exploring", "looking for traps"]);
-    assert_eq!((texts(&one), one.slack, one.report.states), (texts(&other), other.slack, other.report.states));
+fn a_playtest_that_runs_out_of_states_names_its_unfinished_stages_and_is_repeatable() {
+    let start = first_release_level("crumble");
+    let first = playtest_within(&start, 5_000);
+    assert!(first.report.tape().is_some() && !first.complete);
+    assert_eq!(first.unfinished[..2], [Stage::Exploring, Stage::FindingTraps]);
+    assert_eq!(first.unfinished[0].to_string(), "exploring");
+    assert_eq!(first.unfinished[1].to_string(), "looking for traps");
+
+    let second = playtest_within(&start, 5_000);
+    assert_eq!(descriptions(&first), descriptions(&second));
+    assert_eq!(first.slack, second.slack);
+    assert_eq!(first.report.states, second.report.states);
 }
 
 #[test]
-fn a_win_that_takes_a_death_is_a_finding_unless_it_is_meant() {
+fn a_win_that_needs_a_death_is_a_finding_unless_needs_lists_death() {
     let legend = "[legend]\nK = 'key'\nD = { kind = 'door', size = [1, 2] }";
-    let grid = "......D. @......G ##..#### ##..#### ##..#### ##..#### ##K^#### ########";
-    let found = test_within(&boxhop::start(&common::text(legend, grid)).unwrap(), 100_000);
+    let key_in_pit = "......D. @......G ##..#### ##..#### ##..#### ##..#### ##K^#### ########";
+    let found = playtest_within(&start_of(legend, key_in_pit), 100_000);
     assert!(found.report.tape().is_none() && found.findings[0].kind == FindingKind::Dying, "{found:?}");
-    assert!(end_of(&found.findings[0]).deaths() > 0 && found.findings.len() == 1);
+    assert!(end_of_run(&found.findings[0]).deaths() > 0 && found.findings.len() == 1);
 
-    let found = test(&format!("needs = ['death']\n{legend}"), grid);
-    assert!(found.report.tape().is_some() && found.findings.is_empty(), "{:?}", texts(&found));
+    let found = playtest_grid(&format!("needs = ['death']\n{legend}"), key_in_pit);
+    assert!(found.report.tape().is_some() && found.findings.is_empty(), "{:?}", descriptions(&found));
 }

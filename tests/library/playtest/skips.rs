@@ -1,122 +1,161 @@
-use boxhop::Buttons;
+//! The playtester finds the moves and the entities that a win can do without.
+
 use boxhop::check::Options;
 use boxhop::check::playtest::{FindingKind, Playtest, playtest};
 use boxhop::rules::Mode;
+use boxhop::{Buttons, Problem};
 
-use crate::glide;
-use crate::playtest::{common, end_of, released, test, test_from, texts};
+use super::{descriptions, end_of_run, first_release_level, playtest_fully, playtest_grid, start_of};
+use crate::{common, glide};
 
-const DOOR: &str = "[legend]\nK = 'key'\nD = { kind = 'door', size = [1, 2] }";
+const KEY_AND_DOOR: &str = "[legend]\nK = 'key'\nD = { kind = 'door', size = [1, 2] }";
+const NO_SKIPS: [&str; 0] = [];
 
-fn skips(found: &Playtest) -> Vec<&str> {
-    let kinds = found.findings.iter().map(|it| &it.kind);
-    kinds
-        .filter_map(|kind| if let FindingKind::Skip { without, .. } = kind { Some(without.as_str()) } else { None })
-        .collect()
+/// Returns the name of each help that `found` says a win can do without.
+fn skipped(found: &Playtest) -> Vec<&str> {
+    let mut names = Vec::new();
+    for finding in &found.findings {
+        if let FindingKind::Skip { without, .. } = &finding.kind {
+            names.push(without.as_str());
+        }
+    }
+    names
 }
 
-fn gap(width: usize) -> String {
-    let air = ".".repeat(width + 10);
-    format!("{air} {air} {air} {air} {air} @{}G ######{}####", ".".repeat(width + 8), ".".repeat(width))
+/// Returns a grid with a gap of `width` tiles between the start and the goal.
+fn grid_with_gap(width: usize) -> String {
+    let sky = format!("{} ", ".".repeat(width + 10)).repeat(5);
+    format!("{sky}@{}G ######{}####", ".".repeat(width + 8), ".".repeat(width))
+}
+
+/// Returns the error with which the playtester refuses a level.
+#[track_caller]
+fn playtest_error(settings: &str, grid: &str) -> Problem {
+    playtest(start_of(settings, grid).level(), &Options::states(1_000)).unwrap_err()
 }
 
 #[test]
-fn a_door_that_can_be_jumped_is_a_skip_of_its_key() {
-    let low = "......... ......... .....D... @.K.....G #########";
-    let found = test(DOOR, low);
-    assert_eq!(
-        (skips(&found), found.findings[0].cell, found.findings[0].is_error()),
-        (vec!["key"], [2, 3].into(), false)
-    );
-    assert_ne!(end_of(&found.findings[0]).of_kind("key").next().unwrap().mode, Mode::TAKEN);
-    assert!(test(&format!("needs = ['Key']\n{DOOR}"), low).findings[0].is_error());
+fn a_door_that_can_be_jumped_over_makes_its_key_a_skip() {
+    let low_door = "......... ......... .....D... @.K.....G #########";
+    let found = playtest_grid(KEY_AND_DOOR, low_door);
+    assert_eq!(skipped(&found), ["key"]);
+    let skip = &found.findings[0];
+    assert_eq!(skip.cell, [2, 3].into());
+    assert!(!skip.is_error());
+    assert_ne!(end_of_run(skip).of_kind("key").next().unwrap().mode, Mode::TAKEN);
+    assert!(playtest_grid(&format!("needs = ['Key']\n{KEY_AND_DOOR}"), low_door).findings[0].is_error());
 
-    let found = test(&format!("needs = ['key']\n{DOOR}"), ".....#... .....#... .....D... @.K.....G #########");
-    assert_eq!(texts(&found), [""; 0]);
+    let door_in_wall = ".....#... .....#... .....D... @.K.....G #########";
+    let found = playtest_grid(&format!("needs = ['key']\n{KEY_AND_DOOR}"), door_in_wall);
+    assert_eq!(descriptions(&found), NO_SKIPS);
 }
 
 #[test]
-fn a_move_is_skipped_only_if_he_can_do_without() {
-    let found = test("[tuning]\ndash = true", &gap(9));
-    assert_eq!(skips(&found), ["dash"]);
+fn a_move_is_a_skip_only_if_the_player_can_win_without_it() {
+    let found = playtest_grid("[tuning]\ndash = true", &grid_with_gap(9));
+    assert_eq!(skipped(&found), ["dash"]);
     assert!(found.findings[0].tape.inputs().all(|buttons| !buttons.has(Buttons::DASH)));
-    assert_eq!(skips(&test("[tuning]\ndash = true", &gap(12))), [""; 0]);
-    assert_eq!(skips(&test("[tuning]\nair_jumps = 1\nwall_jump = true", &gap(13))), ["wall_jump"]);
+    assert_eq!(skipped(&playtest_grid("[tuning]\ndash = true", &grid_with_gap(12))), NO_SKIPS);
+    assert_eq!(skipped(&playtest_grid("[tuning]\nair_jumps = 1\nwall_jump = true", &grid_with_gap(13))), ["wall_jump"]);
 }
 
 #[test]
-fn so_is_a_power_a_switch_or_a_spring() {
-    let legend = "[legend]\nP = { kind = 'power', dash = true }\nS = 'spring'\nW = { kind = 'switch', tag = 'red' }
+fn a_power_a_switch_or_a_spring_is_a_skip_only_if_the_player_can_win_without_it() {
+    let legend = "[legend]
+        P = { kind = 'power', dash = true }
+        S = 'spring'
+        W = { kind = 'switch', tag = 'red' }
         D = { kind = 'door', tag = 'red' }";
-    let found = test(legend, "........... ........... ........... @.P.S.W.D.G ###########");
-    assert_eq!(skips(&found), ["dash", "power", "spring", "switch"]);
-    let found = test(legend, "......G ....### ....### ....### ....### @.S.### #######");
-    assert_eq!(skips(&found), [""; 0]);
+    let open_ground = playtest_grid(legend, "........... ........... ........... @.P.S.W.D.G ###########");
+    assert_eq!(skipped(&open_ground), ["dash", "power", "spring", "switch"]);
+    let cliff = playtest_grid(legend, "......G ....### ....### ....### ....### @.S.### #######");
+    assert_eq!(skipped(&cliff), NO_SKIPS);
 }
 
 #[test]
-fn of_two_keys_the_one_that_he_can_leave_is_named_by_its_tag() {
-    let legend = "[legend]\nr = { kind = 'key', tag = 'red' }\nR = { kind = 'door', tag = 'red', size = [1, 4] }
-        b = { kind = 'key', tag = 'blue' }\nB = { kind = 'door', tag = 'blue' }";
-    let found = test(legend, "....R........ ............. ............. @.r....b..B.G #############");
-    assert_eq!(texts(&found), ["he can win without the key tagged `blue`"]);
+fn if_only_one_of_two_keys_can_be_skipped_it_is_named_by_its_tag() {
+    let legend = "[legend]
+        r = { kind = 'key', tag = 'red' }
+        R = { kind = 'door', tag = 'red', size = [1, 4] }
+        b = { kind = 'key', tag = 'blue' }
+        B = { kind = 'door', tag = 'blue' }";
+    let found = playtest_grid(legend, "....R........ ............. ............. @.r....b..B.G #############");
+    assert_eq!(descriptions(&found), ["the player can win without the key tagged `blue`"]);
 }
 
 #[test]
-fn a_users_ability_is_tried_like_any_other() {
+fn a_users_own_ability_is_tested_for_skips_like_a_built_in_one() {
     let kinds = boxhop::kinds::built_in().with_ability(glide::glide());
-    let found =
-        |width| test_from(&boxhop::start_with(&kinds, &common::text("needs = ['glide']", &gap(width))).unwrap());
-    assert_eq!((skips(&found(8)), skips(&found(14))), (vec!["glide"], vec![]));
+    let playtest_gap = |width| {
+        playtest_fully(&boxhop::start_with(&kinds, &common::text("needs = ['glide']", &grid_with_gap(width))).unwrap())
+    };
+    assert_eq!(skipped(&playtest_gap(8)), ["glide"]);
+    assert_eq!(skipped(&playtest_gap(14)), NO_SKIPS);
 }
 
 #[test]
-fn a_need_that_names_nothing_is_refused_with_its_line() {
-    let start = boxhop::start(&common::text(&format!("needs = ['kee']\n{DOOR}"), "@.K.G #####")).unwrap();
-    let problem = playtest(start.level(), &Options::states(1_000)).unwrap_err().to_string();
+fn an_unknown_need_is_refused_with_its_line_and_a_suggestion() {
+    let problem = playtest_error(&format!("needs = ['kee']\n{KEY_AND_DOOR}"), "@.K.G #####").to_string();
     assert!(problem.contains("2:") && problem.contains("`kee`") && problem.contains("key"), "{problem}");
-    for (need, words) in [("D", "a door is no help"), ("ladder", "`climb`")] {
-        let start = boxhop::start(&common::text(&format!("needs = ['{need}']\n{DOOR}"), ". @KD.G #####")).unwrap();
-        assert!(playtest(start.level(), &Options::states(1_000)).unwrap_err().cause.as_str().contains(words));
-    }
-    assert!(test("needs = ['spring']", "@.G ###").findings[0].text.contains("which the level doesn't have"));
+
+    let in_level_with_no_key = playtest_error("needs = ['kye']", "@.G ###").to_string();
+    assert!(in_level_with_no_key.contains("did you mean `key`"), "{in_level_with_no_key}");
 }
 
 #[test]
-fn three_lessons_of_the_released_campaign_can_be_skipped() {
-    for (level, lessons) in [("dash", &["dash"][..]), ("thin-air", &["S", "walker"]), ("neighbours", &["walker"])] {
-        let found = test_from(&released(level));
-        assert!(lessons.iter().all(|lesson| skips(&found).contains(lesson)), "{level}: {:?}", texts(&found));
+fn a_need_that_names_a_door_or_a_ladder_is_refused_with_advice() {
+    for (need, advice) in [("D", "a door is no help"), ("ladder", "`climb`")] {
+        let problem = playtest_error(&format!("needs = ['{need}']\n{KEY_AND_DOOR}"), ". @KD.G #####");
+        assert!(problem.cause.as_str().contains(advice), "{problem}");
     }
 }
 
 #[test]
-fn a_kick_off_a_block_is_help_from_it() {
-    let (settings, air) = ("needs = ['crumble']\ntuning.wall_jump = true\nlegend.c = 'crumble'", ".".repeat(22) + " ");
-    let grid = format!("{}..........c........... .@........c..........G ####..............####", air.repeat(5));
-    assert!(test(settings, &grid).findings.iter().all(|it| !it.is_error()));
+fn a_need_for_a_kind_that_the_level_lacks_is_reported_as_a_skip() {
+    let found = playtest_grid("needs = ['spring']", "@.G ###");
+    assert!(descriptions(&found)[0].contains("which the level doesn't have"));
 }
 
 #[test]
-fn what_is_optional_is_no_news_unless_it_is_needed() {
-    let found = |settings: &str| test(&format!("{settings}\n[tuning]\ndash = true\nwall_jump = true"), &gap(4));
-    assert_eq!(skips(&found("optional = ['Dash', 'water', 'S']")), ["wall_jump"]);
-    assert_eq!(skips(&found("optional = ['dash', 'wall_jump']\nneeds = 'dash'")), ["dash"]);
-    let start = boxhop::start(&common::text("optional = ['dahs']", "@.G ###")).unwrap();
-    assert!(
-        playtest(start.level(), &Options::states(1_000)).unwrap_err().cause.as_str().contains("did you mean `dash`")
-    );
+fn the_known_skips_in_three_levels_of_the_first_release_are_found() {
+    for (level, helps) in [("dash", &["dash"][..]), ("thin-air", &["S", "walker"]), ("neighbours", &["walker"])] {
+        let found = playtest_fully(&first_release_level(level));
+        assert!(helps.iter().all(|help| skipped(&found).contains(help)), "{level}: {:?}", descriptions(&found));
+    }
 }
 
 #[test]
-fn a_belt_is_a_help_to_him_and_to_a_crate() {
-    let belt = "needs = ['conveyor']\nlegend.b = { kind = 'conveyor', speed = 12 }";
-    let leap = |width| test(belt, &gap(width).replace("######", "bbbbbb"));
-    assert_eq!(skips(&leap(13)), [""; 0]);
-    assert_eq!(skips(&test(belt, "..... ..... @...G ##b##")), ["conveyor"]);
+fn a_wall_jump_off_a_crumbling_block_counts_as_using_that_block() {
+    let settings = "needs = ['crumble']\ntuning.wall_jump = true\nlegend.c = 'crumble'";
+    let sky = format!("{} ", ".".repeat(22)).repeat(5);
+    let grid = format!("{sky}..........c........... .@........c..........G ####..............####");
+    assert!(playtest_grid(settings, &grid).findings.iter().all(|finding| !finding.is_error()));
+}
 
-    let things = "legend.x = 'crate'\nlegend.s = 'switch'\nlegend.D = 'door'";
-    let duct = |length| format!("x{}s# {}## @.D.G", ".".repeat(length), "b".repeat(length + 1));
-    let found = test(&format!("bottom = 'floor'\n{belt}\n{things}"), &duct(40));
-    assert_eq!((found.report.tape().is_some(), skips(&found)), (true, Vec::new()));
+#[test]
+fn an_optional_help_is_not_reported_unless_it_is_also_needed() {
+    let playtest_with = |settings: &str| {
+        playtest_grid(&format!("{settings}\n[tuning]\ndash = true\nwall_jump = true"), &grid_with_gap(4))
+    };
+    assert_eq!(skipped(&playtest_with("optional = ['Dash', 'water', 'S']")), ["wall_jump"]);
+    assert_eq!(skipped(&playtest_with("optional = ['dash', 'wall_jump']\nneeds = 'dash'")), ["dash"]);
+}
+
+#[test]
+fn a_misspelt_optional_help_is_refused_with_a_suggestion() {
+    assert!(playtest_error("optional = ['dahs']", "@.G ###").cause.as_str().contains("did you mean `dash`"));
+}
+
+#[test]
+fn a_conveyor_counts_as_used_if_it_speeds_up_a_jump_or_carries_a_crate() {
+    let conveyor = "needs = ['conveyor']\nlegend.b = { kind = 'conveyor', speed = 12 }";
+    assert_eq!(skipped(&playtest_grid(conveyor, &grid_with_gap(13).replace("######", "bbbbbb"))), NO_SKIPS);
+    assert_eq!(skipped(&playtest_grid(conveyor, "..... ..... @...G ##b##")), ["conveyor"]);
+
+    // The player can't get into the duct, where the conveyor carries a crate to the door's switch.
+    let legend = "legend.x = 'crate'\nlegend.s = 'switch'\nlegend.D = 'door'";
+    let duct = format!("x{}s# {}## @.D.G", ".".repeat(40), "b".repeat(41));
+    let found = playtest_grid(&format!("bottom = 'floor'\n{conveyor}\n{legend}"), &duct);
+    assert!(found.report.tape().is_some());
+    assert_eq!(skipped(&found), NO_SKIPS);
 }

@@ -1,90 +1,123 @@
+//! The playtester measures how exactly the hardest press of the easiest route must be timed.
+
 use boxhop::check::playtest::{EASY_WINDOW_TICKS, Slack};
 use boxhop::{Buttons, GameState, Status, step_with};
 
-use crate::playtest::{common, test, test_from};
+use super::{playtest_fully, playtest_grid, start_of};
 
-fn gap(tuning: &str, width: usize, rise: usize) -> GameState {
+/// Returns the start of a level with a run-up of 12 tiles, a gap of `width` tiles, and a far side that is `rise` higher.
+fn level_with_gap(tuning: &str, width: usize, rise: usize) -> GameState {
     let row = |near: &str, far: &str| format!("{}{}{} ", near.repeat(12), ".".repeat(width), far.repeat(9));
-    let top = format!(".@{}", &row(".", if rise > 0 { "#" } else { "G" })[2..]);
-    let above = row(".", "G").repeat(usize::from(rise > 0)) + &row(".", "#").repeat(rise.saturating_sub(1));
-    let grid = format!("{}{above}{top}{}", row(".", ".").repeat(6), row("#", "#"));
-    boxhop::start(&common::text(&format!("[tuning]\n{tuning}"), &grid)).unwrap()
+    let mut grid = row(".", ".").repeat(6);
+    if rise > 0 {
+        grid += &row(".", "G");
+        grid += &row(".", "#").repeat(rise - 1);
+    }
+    let start_row = row(".", if rise > 0 { "#" } else { "G" });
+    grid += &format!(".@{}", &start_row[2..]);
+    grid += &row("#", "#");
+    start_of(&format!("[tuning]\n{tuning}"), &grid)
 }
 
-/// On how many ticks of a run from the start a held jump wins.
-fn true_window(start: &GameState) -> u32 {
-    let wins = |&press: &u32| {
-        let buttons = |tick| if tick < press { Buttons::RIGHT } else { Buttons::RIGHT | Buttons::JUMP };
-        let play = |state: GameState, tick| {
-            if state.status() == Status::Playing { step_with(&state, buttons(tick)) } else { state }
-        };
-        (0..400).fold(start.clone(), play).status() == Status::Won
+/// Runs right from `start`, tries starting a held jump on every tick, and counts the ticks on which that wins.
+fn brute_force_window(start: &GameState) -> u32 {
+    let wins_by_jumping_at = |jump_tick: u32| {
+        let mut state = start.clone();
+        for tick in 0..400 {
+            if state.status() != Status::Playing {
+                break;
+            }
+            state = step_with(&state, if tick < jump_tick { Buttons::RIGHT } else { Buttons::RIGHT | Buttons::JUMP });
+        }
+        state.status() == Status::Won
     };
-    (0..200).filter(wins).count() as u32
+    (0..200).filter(|&tick| wins_by_jumping_at(tick)).count() as u32
 }
 
 #[test]
-fn on_a_lone_gap_it_is_within_three_ticks_of_the_true_window() {
-    let tunings = ["", "jump_height = 4.5", "run_speed = 8", "coyote = 0"];
-    let (mut tight, mut easy) = (0, 0);
-    for (tuning, width, rise) in
-        tunings.into_iter().flat_map(|it| (2..11).flat_map(move |width| [(it, width, 0), (it, width, 2)]))
-    {
-        let start = gap(tuning, width, rise);
-        let truth = true_window(&start);
-        if truth > 0 {
-            let (ticks, column) = match test_from(&start).slack.unwrap() {
-                Slack::Easy => (EASY_WINDOW_TICKS + 1, 11),
-                Slack::Tight(ticks, cell) => (ticks, cell.x),
+fn the_slack_of_a_single_gap_is_within_three_ticks_of_its_true_window() {
+    let mut tight_cases = 0;
+    let mut easy_cases = 0;
+    for tuning in ["", "jump_height = 4.5", "run_speed = 8", "coyote = 0"] {
+        for (width, rise) in (2..11).flat_map(|width| [(width, 0), (width, 2)]) {
+            let start = level_with_gap(tuning, width, rise);
+            let true_window = brute_force_window(&start);
+            if true_window == 0 {
+                continue;
+            }
+            let case = format!("tuning `{tuning}`, width {width}, rise {rise}");
+            let measured = match playtest_fully(&start).slack.unwrap() {
+                Slack::Easy => EASY_WINDOW_TICKS + 1,
+                Slack::Tight(ticks, cell) => {
+                    assert!((6..14).contains(&cell.x), "{case}: marked at {cell}");
+                    ticks
+                }
             };
-            assert!(
-                ticks.abs_diff(truth.min(EASY_WINDOW_TICKS + 1)) <= 3,
-                "{tuning} {width} {rise}: {ticks}, not {truth}"
-            );
-            assert!((6..14).contains(&column), "{tuning} {width} {rise}: at {column}");
-            *(if truth > EASY_WINDOW_TICKS { &mut easy } else { &mut tight }) += 1;
+            let expected = true_window.min(EASY_WINDOW_TICKS + 1);
+            assert!(measured.abs_diff(expected) <= 3, "{case}: {measured}, not {true_window}");
+            if true_window > EASY_WINDOW_TICKS {
+                easy_cases += 1;
+            } else {
+                tight_cases += 1;
+            }
         }
     }
-    assert!(tight > 20 && easy > 10, "{tight} {easy}");
+    assert!(tight_cases > 20 && easy_cases > 10, "{tight_cases} tight, {easy_cases} easy");
 }
 
 #[test]
-fn it_is_that_of_the_easiest_route_and_not_of_the_quickest() {
-    let air = "...................... ".repeat(5);
-    let leap = format!("{air}.@...................G ######.........#######");
-    let Some(Slack::Tight(..10, _)) = test("", &leap).slack else { panic!() };
-    let way_round = "######.........####### ".to_owned() + "########.....######### ######################";
-    let start = boxhop::start(&common::text("", &format!("{leap} {way_round}"))).unwrap();
-    let found = test_from(&start);
+fn the_slack_is_that_of_the_easiest_route_and_not_of_the_quickest() {
+    let sky = "...................... ".repeat(5);
+    let wide_gap = format!("{sky}.@...................G ######.........#######");
+    assert!(matches!(playtest_grid("", &wide_gap).slack, Some(Slack::Tight(..10, _))));
+
+    let start =
+        start_of("", &format!("{wide_gap} ######.........####### ########.....######### ######################"));
+    let found = playtest_fully(&start);
     assert_eq!(found.slack, Some(Slack::Easy));
 
-    let (mut state, mut has_gone_down) = (start, false);
+    let mut state = start;
+    let mut has_stood_in_gap = false;
     for buttons in found.route.unwrap().inputs() {
         state = step_with(&state, buttons);
-        has_gone_down |= state.guy().grounded && state.guy().body().standing_cell().y > 5;
+        has_stood_in_gap |= state.guy().grounded && state.guy().body().standing_cell().y > 5;
     }
-    assert!(has_gone_down && state.status() == Status::Won);
+    assert!(has_stood_in_gap && state.status() == Status::Won);
 }
 
 #[test]
-fn of_several_jumps_the_hardest_is_marked() {
-    let air = format!("{} ", ".".repeat(40)).repeat(5);
-    let grid = format!("{air}.@{}G #####...#####.........#######.....######", ".".repeat(37));
-    let Some(Slack::Tight(..10, cell)) = test("", &grid).slack else { panic!() };
+fn the_tightest_timing_names_the_hardest_of_several_jumps() {
+    let sky = format!("{} ", ".".repeat(40)).repeat(5);
+    let grid = format!("{sky}.@{}G #####...#####.........#######.....######", ".".repeat(37));
+    let found = playtest_grid("", &grid);
+    let Some(Slack::Tight(ticks @ ..10, cell)) = found.slack else { panic!("{:?}", found.slack) };
     assert!((11..15).contains(&cell.x), "{cell}");
-}
-
-#[test]
-fn a_level_that_isnt_won_has_none() {
-    assert_eq!(test("", "@.#.G #####").slack, None);
-}
-
-#[test]
-fn a_drop_is_made_at_leisure_and_a_platform_that_waits_is_as_far_off_as_ground() {
-    assert_eq!(test("", "@....... ###==### ........ ........ G....... ########").slack, Some(Slack::Easy));
-    let legend = "legend.P = { kind = 'platform', to = [0, -1], size = [4, 1], on_touch = true }";
-    let slack = |far: &str| test(legend, &format!(". . . . @................G ######........{far}")).slack;
+    let words = found.tightest_timing().unwrap().to_string();
     assert!(
-        matches!([slack("####"), slack("P")], [Some(Slack::Tight(one, _)), Some(Slack::Tight(other, _))] if one.abs_diff(other) <= 3)
+        words.starts_with(&format!("tightest timing: the jump at {cell} has a window of {ticks} frame")),
+        "{words}"
     );
+}
+
+#[test]
+fn a_level_that_cannot_be_won_has_no_slack() {
+    assert_eq!(playtest_grid("", "@.#.G #####").slack, None);
+}
+
+#[test]
+fn dropping_through_a_one_way_platform_needs_no_timing() {
+    assert_eq!(playtest_grid("", "@....... ###==### ........ ........ G....... ########").slack, Some(Slack::Easy));
+}
+
+#[test]
+fn a_jump_to_a_waiting_platform_has_about_the_same_slack_as_a_jump_to_ground() {
+    let legend = "legend.P = { kind = 'platform', to = [0, -1], size = [4, 1], on_touch = true }";
+    let window_of_jump_to =
+        |far_side: &str| match playtest_grid(legend, &format!(". . . . @................G ######........{far_side}"))
+            .slack
+        {
+            Some(Slack::Tight(ticks, _)) => ticks,
+            other => panic!("{other:?}"),
+        };
+    assert!(window_of_jump_to("####").abs_diff(window_of_jump_to("P")) <= 3);
 }

@@ -1,6 +1,9 @@
+//! The playtester finds traps: places where the player is alive but can no longer win, even by dying.
+
 use boxhop::check::playtest::{FindingKind, Playtest};
 
-use crate::playtest::{common, end_of, released, test, test_from, texts};
+use super::{descriptions, end_of_run, first_release_level, playtest_fully, playtest_grid};
+use crate::common;
 
 const LEGEND: &str = "[legend]
 K = 'key'
@@ -10,160 +13,204 @@ S = 'spring'
 J = { kind = 'power', air_jumps = 1 }
 '%' = 'crumble'";
 
-/// Whether each is proved, and its cell.
+/// Returns, for each trap in `found`, whether it is proved, and its column and row.
 fn traps(found: &Playtest) -> Vec<(bool, [i32; 2])> {
-    let trap = |kind: &FindingKind| if let FindingKind::Trap { proved, .. } = kind { Some(*proved) } else { None };
-    found.findings.iter().filter_map(|it| Some((trap(&it.kind)?, it.cell.into()))).collect()
+    let mut traps = Vec::new();
+    for finding in &found.findings {
+        if let FindingKind::Trap { proved, .. } = finding.kind {
+            traps.push((proved, finding.cell.to_array()));
+        }
+    }
+    traps
 }
 
+/// Asserts that `grid` has exactly one trap, that it is proved, and that its description has these `words`. Returns its
+/// column and row.
 #[track_caller]
-fn one_trap(grid: &str, words: &str) -> [i32; 2] {
-    let found = test(LEGEND, grid);
-    let [(true, cell)] = traps(&found)[..] else { panic!("{:?}", texts(&found)) };
-    assert!(found.findings[0].is_error() && found.findings[0].text.contains(words), "{:?}", texts(&found));
+fn assert_one_proved_trap(grid: &str, words: &str) -> [i32; 2] {
+    let found = playtest_grid(LEGEND, grid);
+    let texts = descriptions(&found);
+    let [(true, cell)] = traps(&found)[..] else { panic!("{texts:?}") };
+    assert!(found.findings[0].is_error() && texts[0].contains(words), "{texts:?}");
     cell
 }
 
+/// Asserts that a level can be won and has no trap.
 #[track_caller]
-fn no_trap(settings: &str, grid: &str) {
-    let found = test(&format!("{settings}\n{LEGEND}"), grid);
-    assert!(found.report.tape().is_some() && traps(&found).is_empty(), "{:?}", texts(&found));
+fn assert_no_trap(settings: &str, grid: &str) {
+    let found = playtest_grid(&format!("{settings}\n{LEGEND}"), grid);
+    assert!(found.report.tape().is_some() && traps(&found).is_empty(), "{:?}", descriptions(&found));
 }
 
-/// A pit of five columns between the start and the goal, with this `floor` row.
-fn pit(depth: usize, floor: &str) -> String {
-    format!("{0} {0} @..........G {1}###{floor}#### ############", ".".repeat(12), "###.....#### ".repeat(depth - 1))
+/// Returns a grid with a pit between the start and the goal. The pit is five tiles wide and `depth` deep, and
+/// `bottom_row` gives the five glyphs that stand on its floor.
+fn pit(depth: usize, bottom_row: &str) -> String {
+    let walls = "###.....#### ".repeat(depth - 1);
+    format!("............ ............ @..........G {walls}###{bottom_row}#### ############")
 }
 
 #[test]
 fn a_pit_with_no_way_out_is_one_trap() {
-    let [column, row] = one_trap(&pit(4, "....."), "with nothing to die of");
+    let [column, row] = assert_one_proved_trap(&pit(4, "....."), "can't die to start again");
     assert!((3..8).contains(&column) && row == 6);
 }
 
 #[test]
-fn one_that_he_can_leave_is_none() {
-    no_trap("", &pit(3, "....."));
-    no_trap("", &pit(5, "....S"));
-    no_trap("", &pit(5, "J...."));
-    no_trap("[tuning]\nwall_jump = true", &pit(8, "....."));
-    no_trap("[tuning]\njump_height = 5.25", &pit(5, "....."));
-    no_trap("", &pit(6, "....H").replace("###.....####", "###....H####"));
+fn a_pit_that_the_player_can_get_out_of_is_not_a_trap() {
+    assert_no_trap("", &pit(3, "....."));
+    assert_no_trap("", &pit(5, "....S"));
+    assert_no_trap("", &pit(5, "J...."));
+    assert_no_trap("[tuning]\nwall_jump = true", &pit(8, "....."));
+    assert_no_trap("[tuning]\njump_height = 5.25", &pit(5, "....."));
+    assert_no_trap("", &pit(6, "....H").replace("###.....####", "###....H####"));
 }
 
 #[test]
-fn nor_is_one_that_he_can_die_in() {
-    no_trap("", &pit(6, "....^"));
+fn a_pit_that_the_player_can_die_in_is_not_a_trap() {
+    assert_no_trap("", &pit(6, "....^"));
 }
 
 #[test]
-fn unless_he_can_stomp_all_that_would_kill_him() {
-    let found = test("", &pit(6, "..e.."));
-    assert!(matches!(traps(&found)[..], [(_, [3..8, 8])]), "{:?}", texts(&found));
-    assert!(found.findings[0].text.contains("with the walker stomped"), "{:?}", texts(&found));
+fn a_pit_is_a_trap_once_its_only_enemy_is_stomped() {
+    let found = playtest_grid("", &pit(6, "..e.."));
+    let texts = descriptions(&found);
+    assert!(matches!(traps(&found)[..], [(_, [3..8, 8])]), "{texts:?}");
+    assert!(texts[0].contains("with the walker stomped"), "{texts:?}");
 }
 
 #[test]
-fn or_a_checkpoint_brings_him_back_into_it() {
-    one_trap(&pit(6, ".C..^"), "a death only brings him back to [4, 8]");
+fn a_pit_with_spikes_is_a_trap_if_it_also_has_a_checkpoint() {
+    assert_one_proved_trap(&pit(6, ".C..^"), "after the checkpoint at [4, 8]");
 }
 
 #[test]
-fn a_checkpoint_that_he_cant_live_at_sends_him_back_out() {
-    no_trap("", &pit(6, "^^C^^").replace("############", "#####.######"));
+fn a_checkpoint_where_the_player_cannot_survive_makes_no_trap() {
+    assert_no_trap("", &pit(6, "^^C^^").replace("############", "#####.######"));
 }
 
 #[test]
 fn two_pits_are_two_traps() {
     let grid = format!("................ @..............G {}################", "###...###...#### ".repeat(5));
-    let mut found = traps(&test("", &grid));
+    let mut found = traps(&playtest_grid("", &grid));
     found.sort();
     assert!(matches!(found[..], [(true, [3..6, 6]), (true, [9..12, 6])]), "{found:?}");
 }
 
 #[test]
-fn a_pit_that_takes_an_exact_jump_to_get_to_is_found() {
-    let grid = "........................ ........................ ........................ ........................
-        G.@..................... #####.........#...###### #####.........#...###### #####.........#...######
-        #####.........#...###### #####.........#...###### #####.........##########";
-    assert!(one_trap(grid, "too high")[0] > 14);
+fn a_trap_that_only_an_exact_jump_reaches_is_found() {
+    let grid = "
+        ........................
+        ........................
+        ........................
+        ........................
+        G.@.....................
+        #####.........#...######
+        #####.........#...######
+        #####.........#...######
+        #####.........#...######
+        #####.........#...######
+        #####.........##########";
+    let [column, _] = assert_one_proved_trap(grid, "too high");
+    assert!(column > 14);
 }
 
 #[test]
-fn a_drop_that_leaves_the_key_behind_is_a_trap() {
-    let grid = |floor: &str| {
+fn a_drop_that_leaves_the_key_behind_is_a_trap_unless_dying_leads_back_to_the_key() {
+    let grid_with_bottom_row = |bottom_row: &str| {
         format!(
-            ".........#... K..@.....#... #####....#... #####....#... #####....D... #####........ #####{floor}...G #############"
+            ".........#...
+             K..@.....#...
+             #####....#...
+             #####....#...
+             #####....D...
+             #####........
+             #####{bottom_row}...G
+             #############"
         )
     };
-    assert_eq!(one_trap(&grid("...."), "key")[1], 6);
-    no_trap("", &grid("^..."));
-    one_trap(&grid("^.C."), "brings him back");
+    let [_, row] = assert_one_proved_trap(&grid_with_bottom_row("...."), "key");
+    assert_eq!(row, 6);
+    assert_no_trap("", &grid_with_bottom_row("^..."));
+    assert_one_proved_trap(&grid_with_bottom_row("^.C."), "after the checkpoint");
 }
 
 #[test]
-fn a_crate_that_is_pushed_the_wrong_way_is_a_trap() {
-    let grid =
-        &format!("............... ..............G {}....B.@.....### ###############", "............### ".repeat(3));
-    let found = test(LEGEND, grid);
-    let [(true, _)] = traps(&found)[..] else { panic!("{:?}", texts(&found)) };
-    assert!(found.findings[0].text.contains("with the crate at [0, 5]"), "{:?}", texts(&found));
-    assert_eq!(end_of(&found.findings[0]).of_kind("crate").next().unwrap().position.x, 0);
+fn pushing_a_needed_crate_the_wrong_way_is_a_trap_unless_the_player_can_die() {
+    let grid = "
+        ...............
+        ..............G
+        ............###
+        ............###
+        ............###
+        ....B.@.....###
+        ###############";
+    let found = playtest_grid(LEGEND, grid);
+    let texts = descriptions(&found);
+    assert!(matches!(traps(&found)[..], [(true, _)]), "{texts:?}");
+    assert!(texts[0].contains("with the crate at [0, 5]"), "{texts:?}");
+    assert_eq!(end_of_run(&found.findings[0]).of_kind("crate").next().unwrap().position.x, 0);
 
-    no_trap("", &grid.replacen("............###", "........^...###", 1));
+    assert_no_trap("", &grid.replacen("............###", "........^...###", 1));
 }
 
 #[test]
-fn so_is_a_room_whose_door_shuts_behind_him() {
+fn a_room_whose_door_shuts_behind_the_player_is_a_trap() {
     let legend = "[legend]\nS = { kind = 'switch', held = true }\nD = { kind = 'door', size = [1, 2] }";
-    let found = test(legend, "#######..... #....D...... #.o...S..@.G ############");
-    assert!(matches!(traps(&found)[..], [(_, [1..5, 2])]), "{:?}", texts(&found));
+    let found = playtest_grid(legend, "#######..... #....D...... #.o...S..@.G ############");
+    assert!(matches!(traps(&found)[..], [(_, [1..5, 2])]), "{:?}", descriptions(&found));
 }
 
 #[test]
-fn and_a_stomp_far_from_the_ledge_that_he_needs_it_for() {
-    let grid = format!(
-        "{0} {0} ...................G {1}.@........e...###### {2}",
-        ".",
-        "..............###### ".repeat(3),
-        "#".repeat(20)
-    );
-    let found = test("[legend]\ne = { kind = 'walker', bounce = 4 }", &grid);
-    assert!(traps(&found).len() == 1 && texts(&found)[0].contains("walker stomped"), "{:?}", texts(&found));
+fn stomping_an_enemy_far_from_the_ledge_that_needs_its_bounce_is_one_trap() {
+    let grid = "
+        .
+        .
+        ...................G
+        ..............######
+        ..............######
+        ..............######
+        .@........e...######
+        ####################";
+    let found = playtest_grid("[legend]\ne = { kind = 'walker', bounce = 4 }", grid);
+    let texts = descriptions(&found);
+    assert!(traps(&found).len() == 1 && texts[0].contains("walker stomped"), "{texts:?}");
 }
 
 #[test]
-fn a_crate_in_a_corner_is_reported_once() {
-    let found = test(
-        LEGEND,
-        &format!(
-            "{0} {0} {1}G {2}#..B..@{3}#### {4}",
-            "#",
-            "#".to_owned() + &".".repeat(20),
-            format!("#{}#### ", ".".repeat(17)).repeat(3),
-            ".".repeat(11),
-            "#".repeat(22)
-        ),
-    );
-    assert_eq!(traps(&found).len(), 1, "{:?}", texts(&found));
+fn a_crate_that_is_pushed_into_a_corner_is_reported_once() {
+    let grid = "
+        #
+        #
+        #....................G
+        #.................####
+        #.................####
+        #.................####
+        #..B..@...........####
+        ######################";
+    let found = playtest_grid(LEGEND, grid);
+    assert_eq!(traps(&found).len(), 1, "{:?}", descriptions(&found));
 }
 
 #[test]
-fn stones_that_grow_back_over_him_are_a_trap() {
-    one_trap("........ @......G ###%%### ###..### ###..### ########", "gives way only when the player stands on it");
-    no_trap("", "........ @......G ###%.### ###..### ###..### ########");
+fn crumbling_blocks_that_grow_back_over_the_player_are_a_trap() {
+    let sealed_pit = "........ @......G ###%%### ###..### ###..### ########";
+    assert_one_proved_trap(sealed_pit, "gives way only when the player stands on it");
+    assert_no_trap("", "........ @......G ###%.### ###..### ###..### ########");
 }
 
 #[test]
-fn the_released_campaign_has_one_under_its_crumbling_bridge() {
-    let found = test_from(&released("crumble"));
-    assert!(matches!(traps(&found)[..], [(true, [10..20, 15])]), "{:?}", texts(&found));
+fn the_trap_under_the_crumbling_bridge_of_the_first_release_is_found() {
+    let found = playtest_fully(&first_release_level("crumble"));
+    assert!(matches!(traps(&found)[..], [(true, [10..20, 15])]), "{:?}", descriptions(&found));
 }
 
 #[test]
-fn where_nothing_can_be_proved_it_is_a_question() {
+fn a_trap_is_only_a_possible_soft_lock_if_the_level_allows_no_proofs() {
+    // A player with custom rules declares nothing, which turns all proofs off.
     let kinds = boxhop::kinds::built_in().with(boxhop::kinds::guy(boxhop::update_guy));
-    let found = test_from(&boxhop::start_with(&kinds, &common::text("", &pit(5, "....."))).unwrap());
-    assert!(matches!(traps(&found)[..], [(false, [3..8, 7])]), "{:?}", texts(&found));
-    assert!(found.findings[0].text.starts_with("is he stuck") && !found.findings[0].is_error());
+    let found = playtest_fully(&boxhop::start_with(&kinds, &common::text("", &pit(5, "....."))).unwrap());
+    assert!(matches!(traps(&found)[..], [(false, [3..8, 7])]), "{:?}", descriptions(&found));
+    let trap = &found.findings[0];
+    assert_eq!(trap.kind.label(), "possible soft lock");
+    assert!(trap.to_string().starts_with("the player may be stuck") && !trap.is_error());
 }

@@ -1,0 +1,236 @@
+//! Lists the helps that a level offers, and matches the names in its `needs` and `optional` to them.
+//!
+//! A *help* is anything that a win might use or do without: a move such as the dash, a kind of entity such as the spring,
+//! or just those entities of a kind that share a tag or a legend key.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::check::declared::moving_axes;
+use crate::check::playtest::findings::HelpKind;
+use crate::check::winning::DEATH_NEED;
+use crate::rules::{Aid, Buttons, Detail, Id, Level, NamedAid, Part, Problem, Range, Reach, Value, unknown_name};
+
+/// If a kind has more tags and legend keys than this, only the whole kind and those that `needs` lists are tested.
+const MAX_SUBGROUPS: usize = 16;
+
+/// One help that a win may be able to do without.
+pub struct LevelHelp {
+    /// The name by which `needs` would list it.
+    pub name: String,
+    pub kind: HelpKind,
+    /// The entities that give the help. There are none for a move.
+    pub entities: Vec<Id>,
+    /// Whether the level's `needs` lists it.
+    pub is_needed: bool,
+}
+
+/// A name in a level's `needs` is known, but isn't something that a win could do without.
+#[derive(Debug)]
+pub enum NeedError {
+    /// Ladders are terrain, so they are needed by the name of their move.
+    Ladder,
+    /// The name stands for entities of a kind that doesn't help the player, such as doors.
+    NotAHelp { kind: String },
+}
+
+impl Detail for NeedError {}
+
+impl LevelHelp {
+    fn new(level: &Level, name: &str, kind: HelpKind, entities: Vec<Id>) -> Self {
+        Self { name: name.into(), kind, entities, is_needed: is_listed(name, &level.spec().needs) }
+    }
+
+    /// If this help is only some entities of a kind, returns the name of that kind.
+    pub fn parent_kind(&self) -> Option<&'static str> {
+        match self.kind {
+            HelpKind::Tag { kind, .. } | HelpKind::LegendKey { kind, .. } => Some(kind),
+            _ => None,
+        }
+    }
+}
+
+/// Fails if a name in the `needs` or the `optional` of `level` is unknown, or names nothing that helps the player.
+pub fn validate_needs(level: &Level) -> Result<(), Problem> {
+    if !level.spec().needs.is_empty() || !level.spec().optional.is_empty() {
+        helps_to_test(level)?;
+    }
+    Ok(())
+}
+
+/// Returns the helps whose skips should be looked for in `level`: all that it offers or needs, less the optional ones.
+///
+/// It fails if a name in the level's `needs` or `optional` can't be used.
+pub fn helps_to_test(level: &Level) -> Result<Vec<LevelHelp>, Problem> {
+    let mut helps = move_helps(level);
+    helps.extend(entity_helps(level));
+
+    let mut absent_helps = Vec::new();
+    for need in &level.spec().needs {
+        if !helps.iter().any(|help| names_match(&help.name, &need.name)) {
+            absent_helps.push(help_for_unmatched_need(level, need, &helps)?);
+        }
+    }
+    helps.extend(absent_helps);
+
+    validate_optional(level, &helps)?;
+    let is_optional = |name: &str| is_listed(name, &level.spec().optional);
+    helps.retain(|help| help.is_needed || !(is_optional(&help.name) || help.parent_kind().is_some_and(is_optional)));
+    Ok(helps)
+}
+
+/// Returns a help for each move that the player can have in `level`, other than running and jumping. An ability that
+/// neither extends the player's reach nor has a button is left out, unless `needs` lists it.
+fn move_helps(level: &Level) -> Vec<LevelHelp> {
+    let mut helps: Vec<LevelHelp> = Vec::new();
+    let moveset = level.best_moveset();
+    for (ability, reach) in moveset.declared_reaches(level.abilities()) {
+        let is_conveyor = level.material(ability.material).is_some_and(|material| material.conveyor_speed != 0);
+        let can_help = reach != Reach::nothing() || ability.moves.buttons != Buttons::NONE || is_conveyor;
+        let help = LevelHelp::new(level, ability.name, HelpKind::Move, Vec::new());
+        if (can_help || help.is_needed) && helps.iter().all(|earlier| earlier.name != help.name) {
+            helps.push(help);
+        }
+    }
+    helps
+}
+
+/// Returns a help for each kind of entity in `level` that helps the player, each followed by its tags and legend keys.
+fn entity_helps(level: &Level) -> Vec<LevelHelp> {
+    let mut parts_by_kind: BTreeMap<&'static str, Vec<&Part>> = BTreeMap::new();
+    for part in level.parts() {
+        if helps_directly(part) || (is_listed(part.kind, &level.spec().needs) && may_help_indirectly(part)) {
+            parts_by_kind.entry(part.kind).or_default().push(part);
+        }
+    }
+    parts_by_kind.into_iter().flat_map(|(kind, parts)| helps_of_kind(level, kind, &parts)).collect()
+}
+
+/// Returns a help for all the `parts` of one `kind`, then one for each tag and each legend key among them.
+///
+/// A tag or key that picks out the same entities as an earlier help is left out, unless `needs` lists it.
+fn helps_of_kind(level: &Level, kind: &'static str, parts: &[&Part]) -> Vec<LevelHelp> {
+    let mut by_tag: BTreeMap<String, Vec<Id>> = BTreeMap::new();
+    let mut by_legend_key: BTreeMap<String, Vec<Id>> = BTreeMap::new();
+    for part in parts {
+        let Some(thing_index) = part.thing_index else { continue };
+        let thing = &level.spec().things[thing_index];
+        if part.tag.is_some()
+            && let Some(tag) = thing.parameters.get("tag")
+        {
+            let tag_name = match &tag.value {
+                Value::Text(text) => text.clone(),
+                other => other.to_string(),
+            };
+            by_tag.entry(tag_name).or_default().push(part.entity.id);
+        }
+        if let Some(key) = &thing.key {
+            by_legend_key.entry(key.to_string()).or_default().push(part.entity.id);
+        }
+    }
+    let mut subgroups = Vec::new();
+    for (tag, ids) in by_tag {
+        subgroups.push(LevelHelp::new(level, &tag, HelpKind::Tag { kind, count: ids.len() }, ids));
+    }
+    for (key, ids) in by_legend_key {
+        subgroups.push(LevelHelp::new(level, &key, HelpKind::LegendKey { kind, count: ids.len() }, ids));
+    }
+
+    let all_ids = parts.iter().map(|part| part.entity.id).collect();
+    let mut helps = vec![LevelHelp::new(level, kind, HelpKind::WholeKind { count: parts.len() }, all_ids)];
+    let has_few_subgroups = subgroups.len() <= MAX_SUBGROUPS;
+    for subgroup in subgroups {
+        if subgroup.is_needed || (has_few_subgroups && helps.iter().all(|help| help.entities != subgroup.entities)) {
+            helps.push(subgroup);
+        }
+    }
+    helps
+}
+
+/// Handles a `need` that matches none of the helps that `level` has.
+///
+/// If it names death, or a move or a kind that the level lacks, this returns a help for it, which any win without a death
+/// will skip. Any other name is an error.
+fn help_for_unmatched_need(level: &Level, need: &NamedAid, offered: &[LevelHelp]) -> Result<LevelHelp, Problem> {
+    let kinds = level.kinds().placeable().map(|kind| kind.name());
+    let absent_kinds = kinds.filter(|&kind| level.parts().iter().all(|part| part.kind != kind));
+    let abilities = level.kinds().abilities().iter().map(|ability| ability.name());
+    let absent_names: Vec<&str> = absent_kinds.chain(abilities).collect();
+    if let Some(name) = absent_names.iter().find(|name| names_match(name, &need.name)) {
+        return Ok(LevelHelp::new(level, name, HelpKind::Absent, Vec::new()));
+    }
+    if names_match(DEATH_NEED, &need.name) {
+        return Ok(LevelHelp::new(level, DEATH_NEED, HelpKind::Death, Vec::new()));
+    }
+
+    let named_thing = level.spec().things.iter().find(|thing| {
+        names_match(&thing.kind, &need.name) || thing.key.as_deref().is_some_and(|key| names_match(key, &need.name))
+    });
+    let problem = if names_match("ladder", &need.name) {
+        Problem::new(NeedError::Ladder)
+    } else if let Some(thing) = named_thing {
+        Problem::new(NeedError::NotAHelp { kind: thing.kind.clone() })
+    } else {
+        let mut suggestions: Vec<&str> = offered.iter().map(|help| help.name.as_str()).collect();
+        suggestions.push(DEATH_NEED);
+        // The many kinds that the level lacks would clutter the list, so one is added only if the need is a typo of it.
+        for name in absent_names {
+            if strsim::damerau_levenshtein(name, &need.name.to_lowercase()) <= 1 && !suggestions.contains(&name) {
+                suggestions.push(name);
+            }
+        }
+        unknown_name("need", &need.name, suggestions)
+    };
+    Err(problem.at(need.place.clone()))
+}
+
+/// Fails if a name in a level's `optional` is neither a move, nor a kind, nor one of the level's `helps`.
+///
+/// One list may serve a whole game, so a name needn't occur in this level. A single character is always accepted, since
+/// it may be a legend key of another level.
+fn validate_optional(level: &Level, helps: &[LevelHelp]) -> Result<(), Problem> {
+    let mut help_names: BTreeSet<&str> = helps.iter().map(|help| help.name.as_str()).collect();
+    for ability in level.kinds().abilities() {
+        help_names.insert(ability.name());
+    }
+    for NamedAid { name, place } in &level.spec().optional {
+        let is_known = help_names.iter().any(|known| names_match(known, name))
+            || level.kinds().placeable().any(|kind| names_match(kind.name(), name));
+        if !is_known && name.chars().count() > 1 {
+            return Err(unknown_name("help", name, help_names).at(place.clone()));
+        }
+    }
+    Ok(())
+}
+
+/// Returns whether `list`, which is a level's `needs` or `optional`, has an entry for `name`.
+fn is_listed(name: &str, list: &[NamedAid]) -> bool {
+    list.iter().any(|entry| names_match(name, &entry.name))
+}
+
+/// Returns whether the user's `typed` text means `name`. Letter case matters only for a single character, since `s` and
+/// `S` can be different legend keys.
+fn names_match(name: &str, typed: &str) -> bool {
+    name == typed || (name.chars().count() > 1 && name.to_lowercase() == typed.to_lowercase())
+}
+
+/// Returns whether `part` declares that it helps the player, by carrying them, launching them or opening a door.
+fn helps_directly(part: &Part) -> bool {
+    match (part.declared.aid, part.declared.range) {
+        (Aid::Footing, Range::Within(range)) => {
+            // A solid that stays in place and waits for a key or coins is a door, which is an obstacle and not a help.
+            let is_locked = part.declared.needs_tag.is_some() || part.declared.needs_coins > 0;
+            !is_locked || moving_axes(part, range).any()
+        }
+        // Keys and switches do nothing to the player, but have the tag of what they open.
+        (Aid::Nothing, _) => part.tag.is_some(),
+        (Aid::Wins | Aid::Checkpoint | Aid::Unknown, _) => false,
+        _ => true,
+    }
+}
+
+/// Returns whether `part` was placed by the level and may help the player by acting on other entities, as a lever does.
+fn may_help_indirectly(part: &Part) -> bool {
+    part.thing_index.is_some()
+        && !part.declared.meets_only_the_guy
+        && !matches!(part.declared.aid, Aid::Wins | Aid::Checkpoint)
+}
