@@ -17,6 +17,6 @@ pub use glam::{IVec2, Vec2, ivec2, vec2};
 pub use crate::engine::{Color, Rect};
 pub use crate::rules::{
     Ability, Aid, Area, Axis, Burst, Buttons, Cue, Entity, GameState, Guy, Horizon, Hue, Kind, Kinds, Mail, Material,
-    Mode, Moves, Note, Number, PIXEL, Part, Passing, Pen, Placement, Problem, Range, Reach, Scene, Solidity, Status, TILE,
-    Tile, When, step_with,
+    Mode, Moves, Note, Number, PIXEL, Part, Passing, Pen, Placement, Problem, Range, Reach, Scene, Solidity, Status,
+    TILE, Tile, When, step_with,
 };

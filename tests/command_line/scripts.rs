@@ -1,4 +1,4 @@
-//! What `scripts/packages` says on a machine that has few programs.
+//! Tests of what `scripts/packages` says on a machine that lacks the programs it looks for.
 #![cfg(unix)]
 
 use std::os::unix::fs::symlink;
@@ -7,15 +7,20 @@ use std::process::Command;
 
 use crate::common::{Home, Ran};
 
-/// Runs it with only the basic programs, and with each of `pretended`, which prints its arguments.
-fn packages(things: &str, pretended: &[&str]) -> Ran {
+/// Runs `scripts/packages` to ask for `things`, with a `PATH` that holds only a few basic programs and the `fakes`.
+/// A fake program just prints its arguments.
+fn packages(things: &str, fakes: &[&str]) -> Ran {
     let home = Home::new();
-    let link = |program: &str, name: &str| {
+    let add_to_path = |program: &str, name: &str| {
         let mut paths = ["/bin", "/usr/bin"].into_iter().map(|folder| Path::new(folder).join(program));
         symlink(paths.find(|path| path.exists()).unwrap(), home.path(name)).unwrap();
     };
-    ["sh", "cut", "id", "env"].into_iter().for_each(|name| link(name, name));
-    pretended.iter().for_each(|name| link("echo", name));
+    for name in ["sh", "cut", "id", "env"] {
+        add_to_path(name, name);
+    }
+    for name in fakes {
+        add_to_path("echo", name);
+    }
     let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/packages"));
     command.args(things.split(' ')).env("PATH", home.path("")).output().unwrap().into()
 }

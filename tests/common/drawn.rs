@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, dvec2};
 
 use super::dice::Dice;
 
-/// Its points are in tiles.
+/// A polygon or a chain of lines. Its points are measured in tiles.
 #[derive(Clone, Debug)]
 pub struct Drawn {
     pub points: Vec<DVec2>,
@@ -27,43 +27,48 @@ impl Drawn {
         Self::polygon(&[[left, top], [right, top], [right, bottom], [left, bottom]])
     }
 
-    /// A box, a ramp, a line or a scribble of any size up to `most`, on the grid or off it.
+    /// Returns a random box, ramp, chain of lines or polygon that reaches at most `most` tiles from `around`.
     pub fn any(dice: &mut Dice, around: DVec2, most: f64) -> Self {
-        let (grain, size) = (dice.pick(&[1.0, 2.0, 16.0, 4096.0]), dice.pick(&[0.3, 1.0, most, most]));
+        let steps_per_tile = dice.pick(&[1.0, 2.0, 16.0, 4096.0]);
+        let size = dice.pick(&[0.3, 1.0, most, most]);
         let point = |dice: &mut Dice| {
             let offset = dvec2(dice.between(-size, size), dice.between(-size, size));
-            (((around + offset) * grain).round() / grain).to_array()
+            (((around + offset) * steps_per_tile).round() / steps_per_tile).to_array()
         };
-        let ([x, y], [right, bottom]) = (point(dice), point(dice));
-        let scribble: Vec<_> = (0..2 + dice.below(5)).map(|_| point(dice)).collect();
+        let [x, y] = point(dice);
+        let [right, bottom] = point(dice);
+        let point_count = 2 + dice.below(5);
+        let points: Vec<[f64; 2]> = (0..point_count).map(|_| point(dice)).collect();
         let tile =
             dice.pick(&[Tile::Solid, Tile::Solid, Tile::Solid, Tile::Solid, Tile::OneWay, Tile::OneWay, Tile::Spikes]);
         match dice.below(4) {
             0 => Self { tile, ..Self::block(x, y, right, bottom) },
             1 => Self { tile, ..Self::polygon(&[[x, y], [right, y], [right, bottom]]) },
-            2 => Self::line(&scribble, tile),
-            _ => Self { tile, ..Self::polygon(&scribble) },
+            2 => Self::line(&points, tile),
+            _ => Self { tile, ..Self::polygon(&points) },
         }
     }
 
-    /// As it would be in a mirrored level of `width`.
+    /// Returns this shape's mirror image in a level that is `width` tiles wide.
     pub fn mirrored(&self, width: usize) -> Self {
         Self { points: self.points.iter().map(|point| point.with_x(width as f64 - point.x)).collect(), ..*self }
     }
 
+    /// Returns the points in the rules' units of length.
     pub fn corners(&self) -> Vec<IVec2> {
         self.points.iter().map(|point| point.to_array().map(units).into()).collect()
     }
 
     fn shapes(&self) -> Vec<Shape> {
-        match self.is_line {
-            true => self.corners().windows(2).filter_map(|ends| Shape::of_line(ends[0], ends[1], self.tile)).collect(),
-            false => Shape::of_polygon(&self.corners(), self.tile).unwrap(),
+        if self.is_line {
+            self.corners().windows(2).filter_map(|ends| Shape::of_line(ends[0], ends[1], self.tile)).collect()
+        } else {
+            Shape::of_polygon(&self.corners(), self.tile).unwrap()
         }
     }
 }
 
-/// The start of the level `text` with all that is `drawn`.
+/// Returns the first state of the level `text`, with the `drawn` shapes added to its terrain.
 pub fn start(kinds: &Kinds, text: &str, drawn: &[Drawn]) -> Result<GameState, boxhop::Problem> {
     let mut spec = format::parse_level(text, kinds)?;
     let shapes = spec.terrain.shapes().iter().copied().chain(drawn.iter().flat_map(Drawn::shapes)).collect();

@@ -9,7 +9,6 @@ use boxhop::rules::Level;
 use boxhop::{Buttons, GameState, Problem, kinds, step_with};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 /// A temporary folder, which is deleted when this is dropped.
 pub struct Folder(tempfile::TempDir);
@@ -77,11 +76,6 @@ pub fn savings(text: &str) -> Vec<Vec<u8>> {
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ]
-}
-
-/// Returns the settings for a property test that tries the same `cases` on every run.
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 /// Generates copies of `text` in which up to three tokens are replaced, by troublesome values or by other tokens of it.

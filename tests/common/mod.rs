@@ -1,4 +1,6 @@
-//! What the integration tests share. Each uses only some of it.
+//! Helpers that the integration tests share.
+
+// Each test program uses only some of them.
 #![allow(dead_code)]
 
 pub mod dice;
@@ -16,37 +18,38 @@ use boxhop::rules::Kinds;
 use boxhop::{GameState, Story, kinds};
 use proptest::test_runner::{Config, RngSeed};
 
-/// Property tests try the same cases on every run.
+/// Returns the settings for a property test that tries the same `cases` on every run.
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-/// Every state, from the first, of a text level under replay lines such as `"30,R 12,R,J"`.
+/// Plays a text `level` with `inputs` such as `"30,R 12,R,J"`, and returns every state, beginning with the first.
 pub fn play(level: &str, inputs: &str) -> Vec<GameState> {
     play_with(&kinds::built_in(), level, inputs)
 }
 
+/// Plays a text `level` that may use any of `kinds`, and returns every state, beginning with the first.
 pub fn play_with(kinds: &Kinds, level: &str, inputs: &str) -> Vec<GameState> {
     let story = boxhop::start_with(kinds, level).and_then(|start| boxhop::play(&start, inputs));
     story.unwrap_or_else(|problem| panic!("{problem}")).states
 }
 
-/// A text level of `settings` and a `grid` whose rows are parted by spaces.
+/// Writes a text level from its `settings` and a `grid` whose rows are separated by spaces.
 pub fn text(settings: &str, grid: &str) -> String {
     format!("+++\n{settings}\n+++\n{}", grid.split_whitespace().collect::<Vec<_>>().join("\n"))
 }
 
-/// What happens in such a level.
+/// Plays the level that [`text`] writes from `settings` and `grid`.
 pub fn story(settings: &str, grid: &str, inputs: &str) -> Story {
     Story { states: play(&text(settings, grid), inputs) }
 }
 
-/// The last state of [`play`].
+/// Plays a text `level` with `inputs`, and returns the last state.
 pub fn end(level: &str, inputs: &str) -> GameState {
     play(level, inputs).pop().unwrap()
 }
 
-/// Waits until `ready` gives something. The limit is only there so that a failure ends.
+/// Calls `ready` until it returns a value. Panics after a minute, so that a failing test doesn't hang.
 pub fn eventually<T>(what: &str, mut ready: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
@@ -79,7 +82,7 @@ impl Home {
         fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// The program with these space-separated arguments, and no display or sound device.
+    /// Prepares to run boxhop with these space-separated `arguments`, and with no display or sound device.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_boxhop"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("SDL_AUDIODRIVER", "dummy");
@@ -93,11 +96,13 @@ impl Home {
         command
     }
 
+    /// Runs boxhop with these space-separated `arguments`, and waits for it to finish.
     pub fn run(&self, arguments: &str) -> Ran {
         self.command(arguments).output().unwrap().into()
     }
 }
 
+/// The exit code and the output of a program that has finished.
 #[derive(Debug)]
 pub struct Ran {
     pub code: Option<i32>,
@@ -113,16 +118,18 @@ impl From<Output> for Ran {
 }
 
 impl Ran {
-    /// Each line of stdout.
+    /// Parses each line of stdout as JSON.
     pub fn json(&self) -> Vec<serde_json::Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("{self:?}"))).collect()
     }
 
+    /// Asserts that the program exited with code 2, and printed only an error that contains `words`.
     #[track_caller]
     pub fn fails_with(&self, words: &str) {
         assert!(self.code == Some(2) && self.out.is_empty() && self.err.contains(words), "{self:?}");
     }
 
+    /// Asserts that the program succeeded.
     #[track_caller]
     pub fn ok(self) -> Self {
         assert_eq!(self.code, Some(0), "{self:?}");

@@ -224,7 +224,7 @@ fn a_gate_that_shuts_when_its_plate_is_left_keeps_the_laws() {
     });
     let gate = Kind::new("gate", &["linger"], |place| {
         let linger = place.time("linger", 0.0, 0.0..=9.0)?;
-        let update = move |mut it: Entity, scene: &mut Scene| {
+        let update = move |mut entity: Entity, scene: &mut Scene| {
             if scene.tagged("plate").any(|plate| plate.mode == Mode::TAKEN) {
                 entity.stamps[0] = scene.now();
             }

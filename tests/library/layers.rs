@@ -1,43 +1,60 @@
-//! The shape of the source, as ARCHITECTURE.md describes it.
+//! Checks that the source has the layers that ARCHITECTURE.md describes.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use regex_lite::Regex;
+
+/// The folders of `src`. Each may import only from those that come before it.
 const LAYERS: [&str; 12] = [
     "engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "page", "frontend", "cli", "messages",
 ];
 
-/// Each file of a layer, without its comments and its tests.
-fn sources(folder: &Path) -> Vec<(PathBuf, String)> {
-    let read = |path: PathBuf| {
-        if path.is_dir() {
-            return sources(&path);
-        }
-        let text = fs::read_to_string(&path).unwrap();
-        let code = text
-            .split("#[cfg(test)]\nmod tests {")
-            .next()
-            .unwrap()
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"));
-        let code = if path.ends_with("tests.rs") { String::new() } else { code.collect::<Vec<_>>().join("\n") };
-        vec![(path, code)]
-    };
-    fs::read_dir(folder).unwrap().flat_map(|entry| read(entry.unwrap().path())).collect()
+/// A source file without its comments and its unit tests.
+struct Source {
+    /// The path from the crate's root.
+    path: PathBuf,
+    code: String,
 }
 
-fn layer(name: &str) -> Vec<(PathBuf, String)> {
-    sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src").join(name))
+/// Reads every file of the `layers`, except the files of unit tests.
+fn read_layers(layers: &[&str]) -> Vec<Source> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut pending: Vec<PathBuf> = layers.iter().map(|layer| root.join("src").join(layer)).collect();
+    let mut sources = Vec::new();
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(fs::read_dir(&path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if !path.file_name().unwrap().to_string_lossy().ends_with("tests.rs") {
+            let text = fs::read_to_string(&path).unwrap();
+            let before_tests = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+            let lines: Vec<&str> = before_tests.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+            sources.push(Source { path: path.strip_prefix(root).unwrap().to_owned(), code: lines.join("\n") });
+        }
+    }
+    sources
+}
+
+/// Returns the paths of the files in the `layers` whose code matches the regular expression `pattern`.
+fn files_matching(layers: &[&str], pattern: &str) -> Vec<PathBuf> {
+    let pattern = Regex::new(pattern).unwrap();
+    let mut paths = Vec::new();
+    for source in read_layers(layers) {
+        if pattern.is_match(&source.code) {
+            paths.push(source.path);
+        }
+    }
+    paths
 }
 
 #[test]
 fn each_layer_imports_only_from_those_above_it() {
-    for (index, name) in LAYERS.iter().enumerate() {
-        for (path, code) in layer(name) {
-            // A macro's `$crate` is its caller's business.
-            for used in code.replace("$crate::", "").split("crate::").skip(1) {
-                let is_allowed = LAYERS[..=index].iter().any(|above| used.starts_with(above));
-                assert!(is_allowed, "{} uses crate::{}", path.display(), used.lines().next().unwrap());
+    for (index, layer) in LAYERS.iter().enumerate() {
+        for source in read_layers(&[layer]) {
+            // A macro's `$crate` is expanded in the code that calls it, so it isn't an import of this layer.
+            for import in source.code.replace("$crate::", "").split("crate::").skip(1) {
+                let is_allowed = LAYERS[..=index].iter().any(|allowed| import.starts_with(allowed));
+                assert!(is_allowed, "{} uses crate::{}", source.path.display(), import.lines().next().unwrap());
             }
         }
     }
@@ -45,36 +62,33 @@ fn each_layer_imports_only_from_those_above_it() {
 
 #[test]
 fn the_pure_layers_touch_no_clock_file_or_device() {
-    for (path, code) in ["timeline", "rules", "kinds", "screens"].into_iter().flat_map(layer) {
-        for word in ["Instant", "SystemTime", "std::fs", "std::env", "std::thread", "sdl2", "termina::", "static mut"] {
-            assert!(!code.contains(word), "{} uses {word}", path.display());
-        }
-    }
+    let impure = r"\b(Instant|SystemTime|std::(fs|env|thread)|sdl2|termina|static mut)\b";
+    let offenders = files_matching(&["timeline", "rules", "kinds", "screens"], impure);
+    assert!(offenders.is_empty(), "{offenders:?}");
 }
 
 #[test]
 fn the_engine_reads_the_clock_and_sleeps_only_outside_a_frame() {
-    for (path, code) in layer("engine") {
-        let rest = code.split_once("pub struct GameLoop<").map_or(&*code, |(_, game)| game);
-        for word in ["Instant", "SystemTime", "elapsed", "sleep"] {
-            assert!(!rest.contains(word), "{} uses {word}", path.display());
-        }
+    let clock = Regex::new(r"\b(Instant|SystemTime|elapsed|sleep)\b").unwrap();
+    for source in read_layers(&["engine"]) {
+        // The function `play` comes before `GameLoop` in its file, and is the one place that may wait.
+        let code = match source.code.split_once("pub struct GameLoop<") {
+            Some((_, game_loop)) => game_loop,
+            None => &source.code,
+        };
+        assert!(!clock.is_match(code), "{} uses the clock", source.path.display());
     }
 }
 
 #[test]
 fn formats_and_screens_reach_the_disk_only_through_the_files_that_they_are_given() {
-    let calls = "exists try_exists is_file is_dir is_symlink metadata symlink_metadata canonicalize read_dir read_link";
-    let calls = calls.split(' ').flat_map(|call| [format!(".{call}("), format!("Path::{call}")]);
-    let others = ["fs::", "env::", "File::", "path::absolute", "same_file::"].map(String::from);
-    let direct: Vec<String> = calls.chain(others).collect();
-    let code: Vec<_> = ["format", "screens"].into_iter().flat_map(layer).collect();
-    let files_with = |is_in: &dyn Fn(&str) -> bool| -> Vec<&Path> {
-        let found = code.iter().filter(|(_, code)| is_in(code));
-        found.map(|(path, _)| path.strip_prefix(env!("CARGO_MANIFEST_DIR")).unwrap()).collect()
-    };
-    assert_eq!(files_with(&|code| direct.iter().any(|word| code.contains(word))), ["src/format/files/disk.rs"]);
-    // These choose the disk, which only `parse_level` may do: it is given a string and no files.
-    let choices = ["Files::default", "Files::without_pixels", "parse_level("];
-    assert_eq!(files_with(&|code| choices.iter().any(|word| code.contains(word))), ["src/format/text/mod.rs"]);
+    let layers = ["format", "screens"];
+    let methods =
+        "exists|try_exists|is_file|is_dir|is_symlink|metadata|symlink_metadata|canonicalize|read_dir|read_link";
+    let disk_call = format!(r"\.({methods})\(|\bPath::({methods})\b|\b(fs|env|File|same_file)::|\bpath::absolute");
+    assert_eq!(files_matching(&layers, &disk_call), [Path::new("src/format/files/disk.rs")]);
+
+    // These calls make a `Files` that reads the disk. Only `parse_level` may, because its caller gives it no `Files`.
+    let chooses_the_disk = r"\bFiles::(default|without_pixels)|\bparse_level\(";
+    assert_eq!(files_matching(&layers, chooses_the_disk), [Path::new("src/format/text/mod.rs")]);
 }

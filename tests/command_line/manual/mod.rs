@@ -1,4 +1,4 @@
-//! The manual's examples work, and its tables and links are true.
+//! Checks that the manual's examples work, and that its tables and links are right.
 
 mod first_steps;
 mod kinds;
@@ -12,16 +12,21 @@ use std::path::Path;
 use crate::common;
 use boxhop::check::{Options, check};
 
+/// Reads a page of the manual, by its path from the crate's root.
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
 }
 
+/// Returns the contents of the page's code blocks that are marked as `language`. Panics if there are none.
 fn blocks(name: &str, language: &str) -> Vec<String> {
-    let found: Vec<String> = page(name)
-        .split("```")
-        .filter_map(|block| Some(block.strip_prefix(language)?.strip_prefix('\n')?.into()))
-        .collect();
-    assert!(!found.is_empty(), "{name} has no {language}");
+    let first_line = format!("{language}\n");
+    let mut found = Vec::new();
+    for block in page(name).split("```") {
+        if let Some(content) = block.strip_prefix(&first_line) {
+            found.push(content.to_owned());
+        }
+    }
+    assert!(!found.is_empty(), "{name} has no {language} block");
     found
 }
 
@@ -50,9 +55,9 @@ fn the_commands_shown_succeed() {
 fn the_images_example_loads() {
     let home = common::Home::new();
     let image = boxhop::engine::Image::from_picture(&Default::default(), [80, 16].into(), 1.0);
-    ["hills.png", "hero.png", "coin.png"]
-        .iter()
-        .for_each(|name| home.write(name, boxhop::format::encode_png(&image).unwrap()));
+    for name in ["hills.png", "hero.png", "coin.png"] {
+        home.write(name, boxhop::format::encode_png(&image).unwrap());
+    }
     home.write("images.toml", &blocks("docs/reference/levels.md", "toml")[0]);
     home.run("render first-steps --legend images.toml -o level.png").ok();
 }

@@ -9,8 +9,9 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::common::Home;
-use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, savings, seeded};
+use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, savings};
 use crate::common::rooms::{Room, joined, project};
+use crate::common::seeded;
 use crate::maps::{mark, object_layer, tile_layer, tmx};
 
 const HALL: Room = ("Hall", [0, 0], "........ ........ .@...... ########");

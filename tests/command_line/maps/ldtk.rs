@@ -6,7 +6,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::common::Home;
-use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, load, seeded};
+use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, load};
+use crate::common::seeded;
 use crate::maps::things;
 
 /// Returns the JSON for a layer of a room of 64 x 32 pixels. `content` goes in the field called `field`.

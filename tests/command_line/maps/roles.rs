@@ -4,7 +4,8 @@ use boxhop::format::{Files, LevelName};
 use boxhop::kinds;
 use proptest::{prelude::*, sample::select};
 
-use crate::common::folder::{Folder, assert_noted, assert_refused, grid, seeded};
+use crate::common::folder::{Folder, assert_noted, assert_refused, grid};
+use crate::common::seeded;
 use crate::maps::{object_layer, properties, read, read_on_floor, things, tile_layer, tmx};
 
 /// Returns an object that fills the top cell of `column`, with properties given as `name=value`.

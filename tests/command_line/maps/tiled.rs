@@ -7,7 +7,8 @@ use boxhop::format::{Files, LevelName};
 use boxhop::kinds;
 use proptest::prelude::*;
 
-use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, load, savings, seeded};
+use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, load, savings};
+use crate::common::seeded;
 use crate::common::{Home, Ran};
 use crate::maps::{fixture, object_layer, read, read_on_floor, things, tile_layer, tmx};
 

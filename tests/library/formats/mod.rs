@@ -6,7 +6,8 @@ mod typed;
 
 use std::fs::File;
 
-use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, load, savings, seeded};
+use crate::common::folder::{Folder, assert_noted, assert_refused, assert_sound, damaged, grid, load, savings};
+use crate::common::seeded;
 use boxhop::engine::Image;
 use boxhop::format::{Files, LevelName, Replay, encode_png};
 use boxhop::kinds;

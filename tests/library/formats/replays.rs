@@ -4,7 +4,8 @@ use boxhop::format::{Files, LevelName, Replay};
 use proptest::prelude::*;
 
 use super::{equivalent_files, level_text};
-use crate::common::folder::{Folder, assert_refused, assert_sound, damaged, seeded};
+use crate::common::folder::{Folder, assert_refused, assert_sound, damaged};
+use crate::common::seeded;
 
 const INPUTS: &str = "20\n30,R\n12,R,J\n";
 

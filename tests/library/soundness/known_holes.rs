@@ -1,4 +1,7 @@
-//! Meetings where a proof was once false. Each must now be right by the proof itself, and not by its being dropped.
+//! Regression tests: combinations of mechanics that are easy to prove wrongly.
+//!
+//! `check` discards a proof that its search contradicts, which would hide such a fault. So these tests also assert that
+//! there is no contradiction.
 
 use boxhop::check::playtest::{FindingKind, playtest};
 use boxhop::check::{CoinVerdict, Options, Verdict, audit, check, check_laws, survey};
@@ -12,7 +15,7 @@ use crate::soundness::user_kinds;
 
 const STATES: u64 = 300_000;
 
-/// The first state of a level, whose proofs have held under a long audit.
+/// Audits the proofs of a text level against many states of real play, and returns the level's first state.
 #[track_caller]
 fn audited(settings: &str, grid: &str) -> GameState {
     let start = boxhop::start(&text(settings, grid)).unwrap();
@@ -22,6 +25,7 @@ fn audited(settings: &str, grid: &str) -> GameState {
     start
 }
 
+/// Checks a level, and asserts that the search didn't contradict the proof.
 #[track_caller]
 fn verdict(start: &GameState) -> Verdict {
     let report = check(start, &Options::states(STATES)).unwrap();

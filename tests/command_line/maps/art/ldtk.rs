@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{home_with_image, letters, png, read_png, render, rendered_letters};
-use crate::common::folder::{damaged, seeded};
+use crate::common::folder::damaged;
+use crate::common::seeded;
 
 /// Returns the JSON object `value` with the fields of `more` added or replaced.
 fn with_fields(mut value: Value, more: Value) -> Value {

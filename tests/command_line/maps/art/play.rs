@@ -12,7 +12,8 @@ use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::{letters, png};
-use crate::common::folder::{Folder, damaged, seeded};
+use crate::common::folder::{Folder, damaged};
+use crate::common::seeded;
 use crate::maps::{mark, object_layer};
 
 const RED: Color = Color::hex(0xff0000);

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use serde_json::json;
 
 use super::{home_with_image, image_layer, png, render, rendered_letters, tmx};
-use crate::common::folder::{damaged, seeded};
+use crate::common::folder::damaged;
+use crate::common::seeded;
 
 /// Returns a tileset whose tiles of 2 x 2 pixels are cut from `quarters.png`.
 fn tileset(attributes: &str, body: &str) -> String {
