@@ -4,9 +4,9 @@
 
 #[path = "../../check/rooms.rs"]
 mod rooms;
-#[path = "../../check/sketch.rs"]
+#[path = "../../check/canvas.rs"]
 #[allow(dead_code)]
-mod sketch;
+mod canvas;
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
