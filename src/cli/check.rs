@@ -147,6 +147,7 @@ fn prepare_output_files(arguments: &Arguments, inputs: &Files) -> Result<OutputF
 fn write_files(checked: CheckedLevel, files: OutputFiles) -> Result<(), Problem> {
     let CheckedLevel { name, start, options, report, survey: mut explored } = checked;
     if let Some(file) = files.replay {
+        // If there is no ordinary win, save a run that wins by dying on the way.
         match report.tape().or(report.dying.as_ref()) {
             Some(tape) => file.write_replay(&Replay::record(&name, &start, tape))?,
             None => console::print_note(NoRunToSave),

@@ -48,6 +48,7 @@ pub fn find_user_of(image: &Path, inputs: &Files) -> Option<PathBuf> {
             }
             // A text level can have any extension, so every file but an image may refer to more files.
             if reference.is_file() && !has_extension(&reference, &IMAGE_EXTENSIONS) {
+                // A level's legend, the file of settings beside it, is used without being named.
                 to_search.push(reference.with_extension("legend.toml"));
                 to_search.push(reference);
             }
@@ -78,10 +79,11 @@ fn nearby_files_that_mention(image: &Path, folders: &BTreeSet<PathBuf>) -> Vec<P
     found
 }
 
-/// Lists the entries of each of `folders`, of its parent and of its subfolders.
+/// Lists the paths where a level that uses an image is likely to be: the entries of each of `folders`, of its parent
+/// and of its subfolders.
 ///
-/// If another of `folders` is under the same parent, the two probably belong to one project, so all the parent's
-/// subfolders are listed instead.
+/// If another of `folders` is under the same parent, the two probably belong to one project. The entries of all the
+/// parent's subfolders are then listed instead of those of the folder's own.
 fn nearby_paths(folders: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
     let mut paths = BTreeSet::new();
     for folder in folders {
@@ -108,6 +110,7 @@ fn is_editor_file(path: &Path) -> bool {
 fn possible_references(path: &Path) -> Vec<PathBuf> {
     let mut files = Files::default();
     let Ok(source) = files.read_text(path) else { return Vec::new() };
+    // `files` remembers that it has read `path`, so `named_files` lists what that file names.
     if is_editor_file(path) {
         return named_files(&files).iter().map(|reference| files.find_ignoring_case(reference)).collect();
     }

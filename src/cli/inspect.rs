@@ -161,8 +161,10 @@ fn print_summary(name: &LevelName, as_json: bool, kinds: &Kinds) -> Result<(), P
     console::print_line(printable(&readable.to_string()))
 }
 
-/// Returns the text of a level's legend with boxhop's guesses added. If `fit_tuning` is set, it also searches for a
-/// tuning with which the level can be played, and adds that.
+/// Returns the text of a level's legend, its file of settings, with boxhop's guesses about the map written into it so
+/// that the user can edit them.
+///
+/// If `fit_tuning` is set, it also searches for movement settings with which the level can be played, and adds those.
 fn legend_with_guesses(name: &LevelName, fit_tuning: bool, kinds: &Kinds) -> Result<String, Problem> {
     let text = name.guessed_legend(kinds, &mut Files::without_pixels())?;
     if !fit_tuning {
@@ -176,7 +178,8 @@ fn legend_with_guesses(name: &LevelName, fit_tuning: bool, kinds: &Kinds) -> Res
     apply_edits(&text, &edits)
 }
 
-/// Adds boxhop's guesses to a level's legend file, and creates the file if there is none.
+/// Carries out `--write-legend`: adds boxhop's guesses about a map to its legend, the file of settings beside it. It
+/// creates the file if there is none.
 fn write_legend(name: &LevelName, arguments: &Arguments, kinds: &Kinds) -> Result<(), Problem> {
     let path = name.legend_to_write(&Files::default()).ok_or_else(|| Problem::new(BuiltInLevelHasNoLegend))?;
     // The legend is read too, but it is meant to be replaced, so only the level counts as an input.
@@ -234,6 +237,7 @@ impl<'a> RoomSummary<'a> {
 
 /// Writes a level's terrain as the rows of a text level, with slopes as whole cells and no entities.
 fn terrain_rows(level: &Level) -> Vec<String> {
+    // `stepped` is the terrain with steps of whole cells in place of slopes.
     let terrain = level.terrain().stepped();
     let size = level.terrain().size();
     let glyph_at = |cell| if terrain.is_between_rooms(cell) { '.' } else { terrain.get(cell).glyph() };

@@ -44,6 +44,7 @@ impl LevelArguments {
         if self.legend.is_some() {
             name.legend = self.legend.clone();
         }
+        // `--room` names one room, while `--from` also takes in every room that is joined to it.
         if self.room.is_some() {
             name.room = self.room.clone();
             name.extent = RoomExtent::Automatic;

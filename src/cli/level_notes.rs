@@ -47,7 +47,8 @@ pub fn reading_note(level: &Level, name: &LevelName) -> Option<LevelNote> {
     }
 }
 
-/// Returns a note if a level's `needs` or `optional` has a name that can't be used, such as a misspelt one.
+/// Returns a note if a level's `needs` or `optional` setting has a name that can't be used, such as a misspelt one.
+/// Those settings list the moves and entities that a win must use, or may do without.
 pub fn needs_note(level: &Level, name: &LevelName) -> Option<LevelNote> {
     let problem = validate_needs(level).err()?;
     Some(LevelNote::BadNeed(problem.in_file(name)))

@@ -99,8 +99,9 @@ impl OutputFile {
         })
     }
 
-    /// Checks that a command may write a replay to `path`. Beyond the checks of [`OutputFile::new`], it protects another
-    /// level's ghost, and any file that is neither empty nor a recording.
+    /// Checks that a command may write a replay to `path`. Beyond the checks of [`OutputFile::new`], it protects any
+    /// file that is neither empty nor a recording. It also protects another level's ghost, a run that a game keeps for
+    /// players to race.
     pub fn for_replay(path: &Path, inputs: &Files, overwrite: Overwrite) -> Result<Self, Problem> {
         let file = Self::new(path, inputs, overwrite)?;
         file.unless_protected(overwrite, || protection_from_replay(path, inputs))
@@ -193,6 +194,7 @@ fn protection_from_replay(path: &Path, inputs: &Files) -> Option<Protection> {
     }
     let Some(recording) = Replay::read_recording(path, inputs) else { return Some(Protection::NotARecording) };
     let level = recording.level?;
+    // A recording may be replaced, unless a game keeps it for players to race in some other level that still exists.
     let level_exists = !level.is_built_in && level.path.is_file();
     let level_is_input = inputs.paths.iter().any(|input| is_same_file(input, &level.path));
     if level_exists && !level_is_input && is_in_ghosts_folder(path) { Some(Protection::GhostOf(level)) } else { None }

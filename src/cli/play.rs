@@ -78,6 +78,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>)
     let (app, notices) = session.host.finish();
     let ticks_played = app.ticks_played();
     console::print_notes(notices);
+    // With no recording, the level was never played, so the user didn't correct it and its error still stands.
     if let Some(problem) = session.load_problem
         && app.recording().is_none()
     {
@@ -99,6 +100,7 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>)
 /// Plays the single level at `path` until the user quits, reloading it whenever its files are saved.
 fn play_level(path: &Path, arguments: &Arguments, kinds: &Kinds) -> Result<FinishedSession, Problem> {
     let mut files = Files::default().with_cache();
+    // Taken before reading, so that a save during the load still causes a reload.
     let read_at = SystemTime::now();
     let name = arguments.level_options.level_name(path);
     let (level, load_problem) = match name.load(kinds, &mut files) {
@@ -121,8 +123,9 @@ fn play_level(path: &Path, arguments: &Arguments, kinds: &Kinds) -> Result<Finis
     }
 }
 
-/// Returns whether a map fails to load only because none of its tiles, or all of them, were taken for ground. The user
-/// can correct that by clicking in the roles view, so the window should still open.
+/// Returns whether a map fails to load only because none of its tiles, or all of them, were taken for ground. The
+/// window should then still open. The user can correct it in the roles view, the screen where they click on tiles to
+/// say what each one is.
 fn can_be_fixed_in_roles_view(name: &LevelName, kinds: &Kinds) -> bool {
     let roles = name.role_map(kinds, &mut Files::without_pixels());
     roles.is_ok_and(|roles| matches!(roles.defect, Some(MapDefect::NoGround | MapDefect::NoAir)))

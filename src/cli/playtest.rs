@@ -70,7 +70,8 @@ struct TestedLevel {
     map_file: Option<OutputFile>,
 }
 
-/// Parses the value of `--slack`. Windows wider than [`EASY_WINDOW_TICKS`] aren't measured, so it can't ask for them.
+/// Parses the value of `--slack`: the fewest ticks of leeway that a level's hardest button press must have. Measuring
+/// stops one tick past [`EASY_WINDOW_TICKS`], so no more than that can be asked for.
 fn parse_required_slack(text: &str) -> Result<u32, SlackOutOfRange> {
     let max = EASY_WINDOW_TICKS + 1;
     match text.parse() {
@@ -136,12 +137,14 @@ fn print_report(line: &VerdictLine, tested: Option<&TestedLevel>, arguments: &Ar
     Ok(())
 }
 
-/// Returns whether a playtest found a press whose window is narrower than `required_ticks`.
+/// Returns whether the hardest button press on a level's easiest route works on fewer than `required_ticks` ticks in a
+/// row. It is false if the timing is easy or wasn't measured.
 fn has_less_slack_than(found: &Playtest, required_ticks: u32) -> bool {
     matches!(found.slack, Some(Slack::Tight(ticks, _)) if ticks < required_ticks)
 }
 
-/// Grades a level by its findings and its slack, leaving aside whether it can be won.
+/// Grades a level by the mistakes that a playtest found, leaving aside whether it can be won. `required_slack` is the
+/// value of `--slack`: the fewest ticks of leeway that the hardest button press must have.
 fn grade_findings(found: &Playtest, required_slack: Option<u32>) -> Grade {
     // An incomplete playtest may have missed an easier route, so its slack can't fail the level.
     let is_too_tight = found.complete && required_slack.is_some_and(|required| has_less_slack_than(found, required));
@@ -169,6 +172,7 @@ fn report_as_json(line: &VerdictLine, tested: Option<&TestedLevel>) -> Value {
     object["complete"] = json!(found.complete);
     object["unfinished"] = found.unfinished.iter().map(|stage| stage.describe(start.level().terrain())).collect();
     object["route"] = json!(found.route.as_ref().map(as_replay_lines));
+    // `slack` is a number of ticks, or null if the timing is easy. It is left out if it wasn't measured.
     match found.slack {
         Some(Slack::Tight(ticks, cell)) => {
             object["slack"] = json!(ticks);
@@ -209,7 +213,8 @@ fn finding_as_json(finding: &Finding) -> Value {
     object
 }
 
-/// Writes `tape` as the lines of a typed replay, such as `12,R,J`.
+/// Writes `tape` in the form in which a user types a replay. Each line is a number of ticks and the buttons held for
+/// them: `12,R,J` is right and jump for 12 ticks.
 fn as_replay_lines(tape: &Tape<Buttons>) -> String {
     let mut lines = Vec::new();
     for (buttons, ticks) in tape.runs() {

@@ -182,6 +182,7 @@ fn encode_run_as_gif(
         since_last_frame += 100;
         if since_last_frame >= frame_length {
             since_last_frame -= frame_length;
+            // The frame fell due partway through this tick, so it is drawn that far between the last two states.
             add_frame(&state, &view_state, 1.0 - since_last_frame as f32 / 100.0)?;
         }
     }

@@ -119,6 +119,8 @@ impl ReplaySource<'_> {
     pub fn load(&self, kinds: &Kinds, files: &mut Files) -> Result<(Replay, Arc<Level>), Problem> {
         let replay = Replay::read(self.file, files)?;
         let recorded = replay.level.clone().unwrap_or_default();
+        // The level comes from the game that `--level` names, or from this program's own game if the replay was
+        // recorded in an embedded one. Otherwise it is a single file.
         let level = if let Some(game_file) = self.level.and_then(|path| GameManifest::find(path, files)) {
             let game = GameManifest::read(&game_file, kinds, files)?;
             self.load_from_game(&game, &replay, kinds, files)?
@@ -162,6 +164,7 @@ impl ReplaySource<'_> {
             Some(path) => LevelName::find(path, files),
             None => recorded.clone(),
         };
+        // Nothing names a level. If the replay is damaged, that is the more useful thing to report.
         if name.path.as_os_str().is_empty() {
             let problem = match replay.damage() {
                 Some(damage) => Problem::new(damage),

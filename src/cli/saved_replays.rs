@@ -79,6 +79,7 @@ impl SavedReplays {
         let numbers_of_others = self.numbers_of_other_levels(&stem, level);
         let mut number = 1;
         for (kind, replay) in replays {
+            // Take the first number that neither another level's file nor this command has used with this stem.
             while numbers_of_others.contains(&number) || !self.used_numbers.insert((stem.to_lowercase(), number)) {
                 number += 1;
             }
@@ -90,7 +91,9 @@ impl SavedReplays {
         Ok(())
     }
 
-    /// Returns the numbers of the old files with this `stem` that are recordings of some level other than `level`.
+    /// Returns the numbers that `level` must not use in its files' names, which have the form
+    /// `STEM-NUMBER-KIND.replay`. Two levels can have the same `stem`, and these are the numbers of existing files that
+    /// record another level.
     fn numbers_of_other_levels(&self, stem: &str, level: &LevelName) -> BTreeSet<u32> {
         let mut numbers = BTreeSet::new();
         for path in &self.old_files {

@@ -88,8 +88,8 @@ impl<M: Model> Model for FrameCapOverride<M> {
         Self { model: self.model.step(delta_time), ..self }
     }
 
-    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
-        self.model.view(viewport, fraction)
+    fn view(&self, viewport: Viewport, tick_fraction: f32) -> Picture {
+        self.model.view(viewport, tick_fraction)
     }
 
     fn ticks_per_second(&self) -> u32 {
@@ -100,7 +100,8 @@ impl<M: Model> Model for FrameCapOverride<M> {
         self.model.claims_key(key)
     }
 
-    /// Passes on the model's effects. With `--fps`, it drops the model's frame caps and sends that one, once.
+    /// Passes on the model's effects, which are its requests to the frontend. With `--fps`, it drops the model's
+    /// requests to limit the frame rate, and sends the limit from `--fps` once instead.
     fn take_effects(&mut self) -> Vec<Effect> {
         let mut effects = self.model.take_effects();
         if self.cap.is_some() {

@@ -32,7 +32,8 @@ pub fn kind() -> Kind {
         .help("height", "How high it reaches, unless a roof is lower. A tall checkpoint can't be jumped over.")
 }
 
-/// Builds the part for one checkpoint, stretched upward to its `height`.
+/// Builds one checkpoint, stretched upward to its `height`. The `Part` holds its update, its drawing, and its promises
+/// to the level checker.
 fn build_checkpoint(place: &Placement) -> Result<Part, Problem> {
     let mut area = place.area();
     let extra_height = (place.length("height", 1.0, 1.0..=64.0)? - area.size().y).max(0);

@@ -33,8 +33,8 @@ pub fn kind() -> Kind {
     Kind::new("crate", &["size"], build_crate).help("size", "Its width and height.")
 }
 
-/// Builds the part for one crate. A crate that is stuck in a wall becomes an invisible part that does nothing, with a note
-/// for the designer.
+/// Builds one crate's `Part`: its update, its drawing, and its promises to the level checker. A crate that is stuck in
+/// a wall becomes an invisible entity that does nothing, with a note for the designer.
 fn build_crate(place: &Placement) -> Result<Part, Problem> {
     let wanted = Area::new(place.area().min, place.size("size", place.area().size())?);
     let push_speed = (place.tuning.run_speed / 2).min(place.per_tick(MAX_PUSH_SPEED));
@@ -93,7 +93,7 @@ fn update_crate(mut entity: Entity, push_speed: i32, scene: &mut Scene) -> Entit
     }
     entity.position = ride.body.min;
 
-    // If a level step would skip over a hole that the crate fits, it stops above the hole and so falls in.
+    // If a step on flat ground would skip over a hole that the crate fits, it stops above the hole and so falls in.
     let step = scene.walk(entity.body(), push);
     let distance_to_hole = if step.y == 0 { scene.skipped_hole(entity.body(), step.x) } else { None };
     entity.position += distance_to_hole.map_or(step, |distance| ivec2(distance, 0));

@@ -16,7 +16,8 @@ pub fn kind() -> Kind {
         .help("back", "How long it is gone before it comes back.")
 }
 
-/// Reads a crumbling block's parameters and builds its part.
+/// Reads a crumbling block's parameters and builds its `Part`: its update, its drawing, and its promises to the level
+/// checker.
 fn build_block(place: &Placement) -> Result<Part, Problem> {
     let shake_ticks = place.time("delay", 0.4, 0.0..=60.0)?;
     let gone_ticks = place.time("back", 2.5, 0.05..=3600.0)?;
@@ -24,11 +25,13 @@ fn build_block(place: &Placement) -> Result<Part, Problem> {
     let update = move |block: Entity, scene: &mut Scene| update_block(block, shake_ticks, gone_ticks, scene);
     Ok(Part::new(Entity::new(place.area()), update, draw_block)
         .solid(Solidity::Solid, place.area())
+        // An untouched block needs no update until the player is right on top of it.
         .dozes([Mode::IDLE; 2], place.area().grown(IVec2::Y))
         .aid(Aid::Footing)
         .waits_for_feet()
         .harmless()
         .meets_only_the_guy()
+        // For how many ticks the time since it last changed can matter. An untouched block has no timer running.
         .mode_horizon(move |block| Horizon::Until(if block.mode == Mode::IDLE { 0 } else { longest_timer }))
         .cue_on(GONE, Cue::Crumble)
         .glow(|_| TILE))

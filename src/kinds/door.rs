@@ -38,7 +38,8 @@ pub fn kind() -> Kind {
         .help("coins", "How many coins the player needs to open it. The player keeps them.")
 }
 
-/// Reads a door's parameters and builds its part, declaring what it takes to open it.
+/// Reads a door's parameters and builds its `Part`: its update, its drawing, and what it tells the level checker about
+/// how it opens.
 fn build_door(place: &Placement) -> Result<Part, Problem> {
     let config = read_config(place)?;
     let body = Area::new(place.area().min, place.size("size", place.area().size())?);
@@ -61,6 +62,7 @@ fn build_door(place: &Placement) -> Result<Part, Problem> {
         .cue_on(OPEN, Cue::Door)
         .cue_on(SHUT, SLAM)
         .glow(|_| 3 * TILE / 2);
+    // Without a switch it can open only when the player is near, so its update is skipped until then.
     if !config.has_switch {
         part = part.dozes([Mode::IDLE, OPEN], body.grown(OPENING_DISTANCE));
     }
@@ -108,7 +110,8 @@ fn update_door(door: Entity, config: &DoorConfig, scene: &mut Scene) -> Entity {
     door
 }
 
-/// Returns whether a door has all that it needs to open: its tag is triggered, and the player has enough coins.
+/// Returns whether a door has all that it needs to open. If it needs a key or a switch, one with its tag must be
+/// collected or pressed. If it has a price, the player must have enough coins.
 fn is_unlocked(config: &DoorConfig, scene: &Scene) -> bool {
     if config.needs_tag && !config.tag.is_triggered(scene) {
         return false;

@@ -25,7 +25,8 @@ pub fn kind() -> Kind {
         .help("tag", "The tag of the doors, platforms and saws that it triggers.")
 }
 
-/// Reads a flock's parameters and builds its part. A flock with no lantern is only decoration, and has no tag.
+/// Builds a flock of fireflies, which follow the player and act as a key once they are led to their lantern. A flock
+/// with no lantern is only decoration, and has no tag to open doors with.
 fn build_flock(place: &Placement) -> Result<Part, Problem> {
     let flock = place.floating([0.5, 0.5]);
     let boids = place.number("count", 40.0, 1.0..=2000.0)? as u32;
@@ -53,8 +54,9 @@ fn build_flock(place: &Placement) -> Result<Part, Problem> {
     Ok(part.tag(Tag::read(place)?.name).errand(next_target))
 }
 
-/// Steps a flock by one tick. It waits until the player is near, and then follows them. Once it is near its `lantern`, it
-/// enters [`Mode::TAKEN`], which triggers its tag, and settles there.
+/// Steps a flock of fireflies by one tick. It waits until the player is near, and then follows them. Once it is near
+/// its `lantern`, it settles there and enters [`Mode::TAKEN`], as a collected key does. That unlocks whatever has its
+/// tag.
 #[inline]
 fn update_flock(flock: Entity, speed: i32, lantern: Option<IVec2>, scene: &mut Scene) -> Entity {
     let is_near = |point: IVec2| (point - flock.body().centre()).abs().cmple(NOTICE_DISTANCE).all();

@@ -26,7 +26,8 @@ pub fn kind() -> Kind {
         .help("on_touch", "Whether it waits to start until the player stands on it.")
 }
 
-/// Reads a platform's track and builds its part.
+/// Reads a moving platform's track, which is its path and timing. Then it builds the platform's `Part`: its update, its
+/// drawing, and its promises to the level checker.
 fn build_platform(place: &Placement) -> Result<Part, Problem> {
     let track = Track::read(place, ivec2(3 * TILE, TILE / 2))?;
     let solidity = if place.flag("oneway", false)? { Solidity::OneWay } else { Solidity::Solid };

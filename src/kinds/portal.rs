@@ -55,7 +55,8 @@ pub fn kind() -> Kind {
         .help("to", "Where the exit is, measured from the portal. It is required.")
 }
 
-/// Reads where a portal leads and builds its part. The part reserves a second entity, which only marks the exit.
+/// Reads where a portal leads, and builds its `Part`: its update, its drawing, and its promises to the level checker. A
+/// second entity comes with it, which only marks the exit.
 fn build_portal(place: &Placement) -> Result<Part, Problem> {
     let offset = place.optional_offset("to")?.unwrap_or(IVec2::ZERO);
     if offset == IVec2::ZERO {
@@ -77,6 +78,7 @@ fn build_portal(place: &Placement) -> Result<Part, Problem> {
         .glow(|_| 2 * TILE);
     Ok(Part::new(Entity::new(entrance), move |portal, scene| update_portal(portal, offset, scene), draw_entrance)
         .asleep()
+        // A fast player is stopped inside it, so that they can't pass through it between two ticks.
         .catches()
         .aid(Aid::Warp(offset))
         .harmless()
@@ -108,7 +110,8 @@ fn find_exit_flaw(place: &Placement, exit: Area) -> Option<ExitFlaw> {
 /// A player who has arrived in this portal from another is ignored until they step out. Otherwise two portals that lead to
 /// each other would send the player back and forth for ever.
 fn update_portal(mut portal: Entity, offset: IVec2, scene: &mut Scene) -> Entity {
-    // A portal is updated only while the player touches it, so a stamp from the last tick means that they haven't left.
+    // The stamp is the last tick on which a player who arrived here was still inside. A portal is updated only while
+    // the player touches it, so a stamp from the last tick means that they haven't left.
     let is_still_inside = scene.age(portal.stamps[ARRIVAL_STAMP]) == 1;
     if is_still_inside || scene.guy_warp_destination().is_some_and(|body| body.overlaps(portal.body())) {
         portal.stamps[ARRIVAL_STAMP] = scene.now();

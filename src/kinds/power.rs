@@ -58,7 +58,8 @@ pub fn kind() -> Kind {
         .help("ability", "Gives the ability with this name, such as one that was added in Rust.")
 }
 
-/// Reads what a power gives and builds its part. Fails if it gives nothing.
+/// Builds a power, a pick-up that gives the player a move such as the dash for the rest of the level. Fails if its
+/// parameters give nothing.
 fn build_power(place: &Placement) -> Result<Part, Problem> {
     let ability_name = place.text("ability", "")?;
     let power = read_power(place, &ability_name)?;
@@ -173,7 +174,7 @@ fn icon_at(power: Power, seconds: f32) -> &'static [&'static str] {
     if icons.is_empty() { STAR_ICON } else { icons[seconds as usize % icons.len()] }
 }
 
-/// Returns whether no other power was collected more recently than `pickup`.
+/// Returns whether no other power-up was collected more recently than `pickup`. Only the latest one is announced.
 fn is_latest_collected(pickup: &Entity, pen: &Pen) -> bool {
     let age = pen.state.age(pickup.since);
     !pen.state.of_kind("power").any(|other| other.mode == Mode::TAKEN && pen.state.age(other.since) < age)

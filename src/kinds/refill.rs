@@ -16,7 +16,8 @@ pub fn kind() -> Kind {
     Kind::new("refill", &["back"], build_refill).help("back", "How long it is gone before it comes back.")
 }
 
-/// Reads how long a refill takes to grow again, and builds its part.
+/// Builds a refill, a crystal that gives back the player's dashes and air jumps. Its `back` parameter is how long it
+/// takes to grow again after that.
 fn build_refill(place: &Placement) -> Result<Part, Problem> {
     let regrow_ticks = place.time("back", 2.5, 0.05..=3600.0)?;
     let update = move |refill: Entity, scene: &mut Scene| update_refill(refill, regrow_ticks, scene);
@@ -25,6 +26,7 @@ fn build_refill(place: &Placement) -> Result<Part, Problem> {
         .aid(Aid::Refill)
         .harmless()
         .meets_only_the_guy()
+        // Tells the level checker that its timer matters only until it has grown again.
         .mode_horizon(move |refill| Horizon::Until(if refill.mode == Mode::TAKEN { regrow_ticks } else { 0 }))
         .cue_on(Mode::TAKEN, CHIME)
         .glow(|_| 2 * TILE))

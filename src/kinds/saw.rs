@@ -25,7 +25,8 @@ pub fn kind() -> Kind {
         .help("tag", "If given, it waits to start until a key or switch with this tag is triggered.")
 }
 
-/// Reads a saw's track and builds its part.
+/// Reads a saw's track, which is its path and timing. Then it builds the saw's `Part`: its update, its drawing, and its
+/// promises to the level checker.
 fn build_saw(place: &Placement) -> Result<Part, Problem> {
     let track = Track::read(place, place.area().size())?;
     let update = {
@@ -40,6 +41,7 @@ fn build_saw(place: &Placement) -> Result<Part, Problem> {
         .aid(Aid::Nothing)
         .hurts_by_touch()
         .meets_only_the_guy()
+        // It remembers when the player was last near, but all times from two ticks ago on act alike.
         .stamp_horizon(Horizon::Until(2))
         .glow(|saw| saw.size.x + TILE);
     Ok(track.declare(part))

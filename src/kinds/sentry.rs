@@ -36,7 +36,8 @@ pub fn kind() -> Kind {
         .help("speed", "The speed of its shot, which must be more than 0.")
 }
 
-/// Reads a sentry's parameters and builds its part, which reserves a second entity for its shot.
+/// Builds a sentry, an eye that shoots at the player when it sees them. Nothing can be created during play, so its one
+/// shot is built along with it.
 fn build_sentry(place: &Placement) -> Result<Part, Problem> {
     let range = place.length("range", 10.0, 1.0..=64.0)?;
     let shot_speed = place.speed("speed", 10.0)?;
@@ -51,11 +52,13 @@ fn build_sentry(place: &Placement) -> Result<Part, Problem> {
     let idle_eye = idle_eye_animation(place.ticks(GLANCE_SECONDS));
     let update = move |sentry: Entity, scene: &mut Scene| update_sentry(sentry, gun, scene);
     Ok(Part::new(sentry, update, move |sentry, pen| draw_sentry(sentry, gun, &idle_eye, pen))
+        // An idle sentry needs no update until the player is in range.
         .dozes([Mode::IDLE; 2], sentry.body().grown(IVec2::splat(range)))
         .range(Range::Within(sentry.body()))
         .aid(Aid::Nothing)
         .harmless()
         .meets_only_the_guy()
+        // Tells the level checker for how many ticks the time spent aiming or reloading can matter.
         .mode_horizon(move |sentry| Horizon::Until(if sentry.mode == Mode::IDLE { 0 } else { longest_timer }))
         .cue_on(AIM, TAKING_AIM)
         .cue_on(RELOAD, Cue::Shot)
@@ -63,7 +66,8 @@ fn build_sentry(place: &Placement) -> Result<Part, Problem> {
         .with(build_shot(sentry.body(), gun)))
 }
 
-/// Builds the part for a sentry's one shot, which rests at the centre of `sentry_body` until it is fired.
+/// Builds a sentry's one shot, which rests at the centre of `sentry_body` until it is fired. The same entity is used
+/// for every shot, since nothing can be created during play.
 fn build_shot(sentry_body: Area, gun: Gun) -> Part {
     let body = Area::new(sentry_body.centre(), IVec2::ZERO).grown(IVec2::splat(2 * PIXEL));
     Part::new(Entity::new(body), move |shot, scene| update_shot(shot, gun, scene), draw_shot)
@@ -114,6 +118,7 @@ fn update_shot(shot: Entity, gun: Gun, scene: &mut Scene) -> Entity {
         return shot;
     }
     let at_rest = Entity { position: muzzle, velocity: IVec2::ZERO, ..shot.begin(Mode::IDLE, scene.now()) };
+    // The shot vanishes once its sentry is no longer in the room that the player sees.
     if !scene.is_in_view(sentry.body()) {
         return at_rest;
     }
@@ -132,6 +137,7 @@ fn update_shot(shot: Entity, gun: Gun, scene: &mut Scene) -> Entity {
 /// Returns the animation of an idle sentry's eye: where it looks (-1 is left and 1 is right), and whether it is open. It
 /// looks each way for `glance_ticks`, and blinks after every third glance.
 fn idle_eye_animation(glance_ticks: u32) -> Behaviour<(f32, bool)> {
+    // A `Behaviour` is a value that depends on an age in ticks. A turn takes 10 ticks, and a blink takes 5.
     let turn_right = Behaviour::new(|age| (age as f32 / 5.0 - 1.0).min(1.0));
     let turn_left = turn_right.clone().map(|across| -across);
     let gaze = turn_right.switch(glance_ticks, turn_left).repeat(2 * glance_ticks);

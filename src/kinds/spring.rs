@@ -54,6 +54,7 @@ fn build_spring(place: &Placement) -> Result<Part, Problem> {
 /// Makes a spring that stands on the floor of its cell, and bounces the player `height` above its top.
 fn upward_spring(place: &Placement, height: i32) -> Spring {
     let entity = place.standing([0.875, 0.375]);
+    // `mail` is the message that bounces the player, and `aid` declares that bounce to the level checker.
     let mail = Mail::bounce(place.tuning.launch_speed(height), entity.position.y);
     Spring { entity, mail, aid: Aid::Lift(height) }
 }
@@ -66,6 +67,8 @@ fn sideways_spring(place: &Placement, direction: i32, distance: i32) -> Spring {
     let body = centred.moved(ivec2(-direction * spare_width / 2, 0));
     let sideways_speed = distance / place.tuning.throw_ticks as i32;
     let velocity = ivec2(direction * sideways_speed, -place.tuning.launch_speed(TILE));
+    // The message to the player both throws them and gives back their dashes and air jumps. `aid` declares the throw to
+    // the level checker.
     Spring { entity: Entity::new(body), mail: Mail { push: velocity, ..Mail::REFILL }, aid: Aid::Push(velocity) }
 }
 

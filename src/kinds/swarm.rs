@@ -30,7 +30,8 @@ pub fn kind() -> Kind {
         .help("leash", "If given, it speeds up whenever it is further than this from the player.")
 }
 
-/// Reads a swarm's parameters and builds its part.
+/// Builds a swarm, a deadly cloud of insects that hunts the player through walls. For the rules it is one box, and
+/// `count` only sets how many insects are drawn round it.
 fn build_swarm(place: &Placement) -> Result<Part, Problem> {
     let boids = place.number("count", 160.0, 1.0..=2000.0)? as u32;
     let config = SwarmConfig {

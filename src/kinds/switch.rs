@@ -24,7 +24,8 @@ pub fn kind() -> Kind {
         .help("held", "Whether it is on only while the player or a crate is on it.")
 }
 
-/// Reads a switch's parameters and builds its part. A switch that needn't be held stays pressed after a death.
+/// Builds a switch, a pressure plate that triggers the doors, platforms and saws with the same tag. A `held` switch is
+/// on only while something is on it. Any other stays pressed, even after a death.
 fn build_switch(place: &Placement) -> Result<Part, Problem> {
     let tag = Tag::read(place)?;
     let must_be_held = place.flag("held", false)?;

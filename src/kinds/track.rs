@@ -69,6 +69,7 @@ impl Track {
         let range = offsets.iter().fold(home, |range, &offset| range.union(home.moved(offset)));
         let waypoints: Vec<IVec2> = offsets.iter().map(|&offset| home.min + offset).collect();
         let path = round_trip(waypoints.clone(), period, wait);
+        // Every thing in the level could have a track, so each gets an equal share of the cache.
         let cached_count = period.min(MAX_CACHED_POSITIONS / place.things().len().max(1) as u32);
         let mode = if start_tag.is_some() || starts_on_touch { WAITING } else { Mode::IDLE };
         Ok(Self {
@@ -85,8 +86,9 @@ impl Track {
         })
     }
 
-    /// Adds to `part` what is true of anything on this track: its range, its top speed, its period, and the sound that it
-    /// makes when it stops waiting.
+    /// Adds to `part`, the description of a platform or a saw, what is true of anything on this track. For the level
+    /// checker, that is the box that it stays in, its top speed, and how often its motion repeats. It also adds the
+    /// sound that it makes when it stops waiting.
     pub fn declare(&self, part: Part) -> Part {
         let period = self.period;
         let horizon =

@@ -21,7 +21,8 @@ pub fn kind() -> Kind {
         .help("bounce", "How far above the walker's top a stomp throws the player.")
 }
 
-/// Reads a walker's parameters and builds its part.
+/// Builds a walker, an enemy that walks to and fro and can be stomped. The `Part` holds its update, its drawing, and
+/// its promises to the level checker.
 fn build_walker(place: &Placement) -> Result<Part, Problem> {
     let mut walker = Entity { mode: WALK, ..place.standing([0.875, 0.75]) };
     match place.choice("facing", "", &["left", "right"])? {
@@ -33,6 +34,7 @@ fn build_walker(place: &Placement) -> Result<Part, Problem> {
     let bounce_height = place.length("bounce", 2.5, 0.25..=64.0)?;
     let bounce_speed = place.tuning.launch_speed(bounce_height);
     Ok(Part::new(walker, move |walker, scene| update_walker(walker, speed, bounce_speed, scene), draw_walker)
+        // A dead walker needs no more updates.
         .dozes([STOMPED, Mode::DEAD], Area::default())
         .range(Range::Walks)
         .aid(Aid::Lift(bounce_height))

@@ -41,7 +41,8 @@ pub fn kind() -> Kind {
     Kind::terrain("water", &[], Tile::Empty, build_water)
 }
 
-/// Builds the water material, with swimming speeds that suit the level's tuning.
+/// Builds the water material: how it is drawn, and the swimming moves that the player has while in it. No swimming
+/// speed is more than the level's matching speed out of water.
 fn build_water(place: &Placement) -> Result<Material, Problem> {
     let tuning = place.tuning;
     let speeds = SwimSpeeds {
@@ -56,6 +57,7 @@ fn build_water(place: &Placement) -> Result<Material, Problem> {
         .on(When::Start, |guy| guy.refill())
         .on(When::Move, move |guy| swim(guy, speeds))
         .on(When::Jump, move |guy| stroke_or_leap(guy, speeds))
+        // For `check`: the time spent swimming makes no difference, and the player can swim anywhere in water.
         .horizon(SWIM, 0)
         .reach(|_| Reach::nothing().swims());
     Ok(Material::new(draw_water).gives(moves))
@@ -64,6 +66,7 @@ fn build_water(place: &Placement) -> Result<Material, Problem> {
 /// Returns whether the player is at the surface of the water: there is open air a little above their head.
 fn is_at_surface(guy: &Guy) -> bool {
     let above = guy.body().moved(IVec2::NEG_Y * (guy.size.y / 2 + TILE / 2));
+    // Water is a material, and 0 means that there is none.
     let has_material_above = guy.scene.terrain().material_around(above, guy.forward()) != 0;
     !has_material_above && !guy.scene.is_wall(above)
 }

@@ -16,9 +16,11 @@ use crate::rules::{Area, GameState, Id, Level, Mail, Mode, Part, Phase, Plate, R
 /// An entity whose declaration has been seen to be false, and what it did.
 type FalseDeclaration = (Id, ViolationDetail);
 
-/// Tests that throughout `run` every entity stays within its declared range, and every solid within its top speed.
+/// Tests two promises that kinds make and proofs rely on. Throughout `run`, every entity must stay within its range,
+/// the region that it declares it never leaves. Every solid must keep to its declared top speed.
 pub fn check_ranges(run: &SampleRun) -> LawResult {
     let level = run.start().level();
+    // Nothing is searched here, so no search states are needed.
     let options = Options::states(0);
     let budget = Budget::new(&options);
     // `crate_ranges` takes two boxes for each crate: where it is now, and where a death puts it back.
@@ -51,8 +53,11 @@ pub fn check_ranges(run: &SampleRun) -> LawResult {
     Ok(())
 }
 
-/// Returns whether `body` is a place where the declared range of `part` allows its entity to be. For an entity that walks
-/// or is pushed, `roaming_cells` holds the cells that proofs expect it to keep to.
+/// Returns whether an entity whose box is `body` is inside the region that it promises never to leave. `part` holds
+/// that promise.
+///
+/// An entity that walks or is pushed declares no fixed box. For it, `roaming_cells` holds the cells that proofs expect
+/// it to keep to.
 fn is_within_range(level: &Level, part: &Part, body: Area, roaming_cells: &FxHashSet<IVec2>) -> bool {
     match part.declared.range {
         Range::Anywhere => true,
@@ -84,8 +89,9 @@ pub fn check_interactions(run: &SampleRun) -> LawResult {
     Ok(())
 }
 
-/// Tests one piece of mail, sent in the step from `before` to `after`, against the declarations of its sender and its
-/// receiver. Returns the entity whose declaration it breaks, if any.
+/// Tests one piece of mail, a message between entities such as "you are hurt", against what its sender and its receiver
+/// promise about themselves. It was sent in the step from `before` to `after`. Returns the entity that broke a promise,
+/// and how, if either did.
 fn find_undeclared_mail(sent: SentMail, before: &GameState, after: &GameState) -> Option<FalseDeclaration> {
     let level = before.level();
     let sender = level.part(sent.sender);
@@ -119,8 +125,8 @@ fn may_have_touched_player(id: Id, before: &GameState, after: &GameState) -> boo
     player_swept.overlaps(entity_swept)
 }
 
-/// Finds an entity that declares `waits_for_feet`, but that left its first state between `before` and `after` although
-/// the player wasn't standing on it.
+/// Finds an entity that breaks its `waits_for_feet` promise: to stay as it started until the player stands on it, as a
+/// crumbling block does. It looks at the one step from `before` to `after`.
 fn find_change_without_feet(before: &GameState, after: &GameState) -> Option<FalseDeclaration> {
     // A respawn resets entities, which is allowed.
     if before.status() == Status::Dead {
@@ -153,8 +159,11 @@ fn find_harmless_crusher(before: &GameState, after: &GameState) -> Option<FalseD
     Some((crusher.id, ViolationDetail::CrushedPlayer))
 }
 
-/// Tests that, up to its first win, `run` does nothing that a proof would call impossible: no door opens without its key,
-/// no win comes without touching a goal, and the player never leaves the cells that the declared aids can reach.
+/// Tests that, up to its first win, `run` does nothing that a proof would call impossible. No door may open without its
+/// key, and no win may come without touching a goal. The player must also stay in the cells that the proof allows.
+///
+/// A proof works those out from each entity's aid, which is its promise of how much it can help the player. So a
+/// failure means that a promise is false.
 pub fn check_aids(run: &SampleRun) -> LawResult {
     let start = run.start();
     let options = Options::states(0);
@@ -215,7 +224,8 @@ fn check_win_touched_goal(run: &SampleRun, tick: usize) -> LawResult {
     Ok(())
 }
 
-/// Returns the entity that most recently, up to `last_tick` of `run`, sent the player mail that `is_relevant` accepts.
+/// Returns the entity that last sent the player a message that `is_relevant` accepts, such as a bounce or a push. It
+/// looks back from `last_tick` of `run`, and is used to choose which entity to blame.
 fn last_sender_to_player(run: &SampleRun, last_tick: usize, is_relevant: impl Fn(Mail) -> bool) -> Option<Id> {
     let player = run.start().guy().id;
     let mut latest_first = (1..=last_tick).rev().flat_map(|tick| run.mail_sent(tick));
@@ -231,6 +241,7 @@ fn find_false_plate_or_door(prover: &Prover, before: &GameState, after: &GameSta
     }
     for lock in &prover.locks {
         for &key in lock.keys().iter() {
+            // A lock's keys are whatever opens it, which includes plates. A plate that is down is in `Mode::TAKEN`.
             let Some(plate) = after.level().part(key).declared.plate else { continue };
             // A held plate needs weight on every tick. Any other plate needs it only on the tick when it goes down.
             let needs_weight = plate == Plate::Held || before.entity(key).mode != Mode::TAKEN;

@@ -45,7 +45,8 @@ pub fn check_laws(level: &Arc<Level>, kinds: &Kinds) -> Result<(), Box<LawViolat
     test_room::check_abilities(level, kinds, &mut random)
 }
 
-/// Plays one random run of `level` that starts with the player's feet at `feet`, and tests it against every law.
+/// Plays `level` once with random buttons, starting with the player's feet at `feet`. It tests the run against the
+/// laws, the rules that kinds must keep for rewind, replays and proofs to work, and returns the first violation.
 fn check_one_random_run(level: &Arc<Level>, kinds: &Kinds, feet: IVec2, random: &mut Pcg32) -> LawResult {
     // The level is built afresh, so that any state hidden in a part's closures can't come from an earlier run.
     let mut spec = level.spec().clone();
@@ -66,7 +67,8 @@ fn check_one_random_run(level: &Arc<Level>, kinds: &Kinds, feet: IVec2, random: 
     purity::check_order_does_not_matter(&run, GameState::starting_at(reordered, feet))
 }
 
-/// Puts `things` in another order: it reverses them and, about half of the time, also rotates them by a random amount.
+/// Puts a level's `things` in another order, to test that their order doesn't affect play. It reverses them and, about
+/// half of the time, also rotates them by a random amount.
 fn reorder(things: &mut [Thing], random: &mut Pcg32) {
     things.reverse();
     let rotation = random.next_u32() as usize % things.len().max(1);

@@ -38,8 +38,11 @@ pub fn check_order_does_not_matter(run: &SampleRun, reordered_start: GameState) 
     Ok(())
 }
 
-/// Tests that the details which the search ignores really make no difference to `run`. Those are the states of
-/// bystanders, and ages beyond a declared horizon.
+/// Tests that the details which the search ignores really make no difference to `run`. It erases them from states along
+/// the run, and plays on to see whether anything changes.
+///
+/// Kinds declare two sorts of such detail. A bystander is an entity whose state affects nothing else. A horizon is a
+/// number of ticks after which an entity's timer stops mattering.
 pub fn check_horizons(run: &SampleRun) -> LawResult {
     for (erased_at, state) in run.states.iter().enumerate().step_by(COPY_INTERVAL_TICKS) {
         let Some(diverged_at) = divergence_after_erasing(run, erased_at, &|_| true) else { continue };
@@ -54,8 +57,11 @@ pub fn check_horizons(run: &SampleRun) -> LawResult {
     Ok(())
 }
 
-/// Takes the state of `run` at `tick`, erases the details that the search ignores from the entities that `should_erase`
-/// accepts, and plays on. Returns the first tick at which that changes the run, if it does before the player dies or wins.
+/// Tests whether details that the search ignores, such as timers that have run out, really don't matter. It erases them
+/// from the state of `run` at `tick`, in the entities that `should_erase` accepts, and plays on.
+///
+/// Returns the first tick at which the run then differs from the original. Returns `None` if it doesn't within a short
+/// while, or before the player dies or wins.
 fn divergence_after_erasing(run: &SampleRun, tick: usize, should_erase: &dyn Fn(Id) -> bool) -> Option<usize> {
     let erased = run.states[tick].with_ignored_details_erased(should_erase);
     for ReplayedTick { tick, original, replayed } in run.replay_from(tick, erased).take(COMPARED_TICKS) {

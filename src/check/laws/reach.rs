@@ -18,7 +18,9 @@ use crate::rules::{Aid, Area, Entity, GameState, Mail, Mode, Solidity, Status, T
 /// The terrain that can give the player a footing away from the ground.
 const HANDHOLDS: SpotFacts = SpotFacts::LADDER.union(SpotFacts::WALL).union(SpotFacts::SWIM);
 
-/// Tests that throughout `run` the player survives harm, is knocked back, and flies only as their abilities declare.
+/// Tests that the player's abilities do no more in `run` than they declare, since proofs trust those declarations. It
+/// checks three things: whether the player survives being hurt, how far being hurt throws them, and how high, long and
+/// far they fly.
 pub fn check_reach(run: &SampleRun) -> LawResult {
     let start = run.start();
     let level = start.level();
@@ -103,8 +105,11 @@ struct KnockBackCounter {
 }
 
 impl KnockBackCounter {
-    /// Counts a knock-back in `step`, and fails if it is faster than declared or one too many. If the player has got a
-    /// footing instead, the count starts again.
+    /// Counts a knock-back in `step`, which is the player being thrown because they were hurt. Fails if it is faster
+    /// than the abilities declare, or one more than they allow.
+    ///
+    /// The count starts again when the player lands, can hold on to something, gets a message from an entity without
+    /// being hurt, or respawns.
     fn check_step(&mut self, step: &PlayerStep, prover: &Prover) -> Result<(), ViolationDetail> {
         if let Some(speed) = step.knock_back_speed() {
             self.count += 1;
@@ -160,7 +165,8 @@ impl<'a> FlightTracker<'a> {
         }
     }
 
-    /// Follows the present flight through `step`, and fails if it has left its envelope. Landing starts a new flight.
+    /// Follows the player's jump or fall through `step`. Fails if it has become higher, longer or wider than their
+    /// abilities declare. A flight that anything else may have helped isn't judged, and landing starts a new one.
     fn check_step(&mut self, step: &PlayerStep) -> Result<(), ViolationDetail> {
         let guy = step.state.guy();
         let corner_correction = self.limits.tuning.corner_correction;
@@ -169,6 +175,7 @@ impl<'a> FlightTracker<'a> {
         if is_helped {
             self.flight = None;
         }
+        // A player whose head clips a ceiling's corner is slid round it. Allow for the extra distance.
         let was_shifted_while_rising = guy.moved.y < 0 && guy.moved.x != guy.velocity.x;
         if was_shifted_while_rising && step.state.level().terrain().touches(surroundings, Tile::Solid) {
             self.corner_slide_distance += i64::from(corner_correction);
@@ -201,7 +208,8 @@ impl<'a> FlightTracker<'a> {
             || step.state.active().iter().any(is_nearby_solid)
     }
 
-    /// Fails if, after `step`, the flight that began at `start` is higher, longer or wider than its envelope allows.
+    /// Fails if, after `step`, the jump or fall that began at `start` is outside its envelope. The envelope is the
+    /// highest, longest and widest flight that the player's abilities declare.
     fn check_within_envelope(&self, start: FlightStart, step: &PlayerStep) -> Result<(), ViolationDetail> {
         let envelope = if start.guy.grounded { &self.jump_envelope } else { &self.fall_envelope };
         let offset = step.state.guy().position - start.guy.position;
@@ -219,8 +227,8 @@ impl<'a> FlightTracker<'a> {
         }
     }
 
-    /// Returns the longest time for which a move such as a dash off a ledge can keep the player from falling. An envelope
-    /// includes the distance of such a move, but not its time.
+    /// Returns the longest time for which a move such as a dash off a ledge can keep the player from falling. The
+    /// computed limits of a flight include the distance of such a move but not its time, so the caller adds this.
     fn max_hover_ticks(&self) -> i64 {
         self.limits.reach.air_moves.iter().map(|air_move| i64::from(air_move.ticks) + 1).max().unwrap_or(0)
     }

@@ -78,7 +78,8 @@ impl SampleRun {
         })
     }
 
-    /// Returns all the mail that entities send in the step that leads to `tick`.
+    /// Returns all the mail, or messages such as "you are hurt", that entities send in the step that leads to `tick`.
+    /// It plays that step again to watch them being sent.
     pub fn mail_sent(&self, tick: usize) -> Vec<SentMail> {
         let mut sent = Vec::new();
         step_with_observer(&self.states[tick - 1], self.states[tick].buttons(), |sender, outbox: &[(Id, Mail)]| {
@@ -94,6 +95,7 @@ pub fn random_tape(random: &mut Pcg32) -> Tape<Buttons> {
     while tape.ticks() < RUN_TICKS {
         let [bits, more_bits, length, _] = random.next_u32().to_le_bytes();
         let common = Buttons::from_bits_retain(bits) & (Buttons::LEFT | Buttons::RIGHT | Buttons::JUMP);
+        // A bit is set in both of two random bytes a quarter of the time.
         let rare = Buttons::from_bits_retain(bits & more_bits);
         tape.push(common | rare, 1 + u32::from(length) % MAX_HOLD_TICKS);
     }

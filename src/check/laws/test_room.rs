@@ -33,8 +33,10 @@ pub fn is_test_room(level: &Level) -> bool {
     level.spec().name == TEST_ROOM_NAME
 }
 
-/// Tests every ability in `kinds`, with the tuning of `level`. The player runs along the floor of an empty room, falls
-/// through that room, and falls into a room full of spikes.
+/// Tests that every ability in `kinds`, such as the dash, does no more than it declares. It uses the movement settings
+/// of `level`, in rooms with no entities, where nothing else can help the player.
+///
+/// The player runs along the floor of an empty room, falls through that room, and falls into a room full of spikes.
 pub fn check_abilities(level: &Level, kinds: &Kinds, random: &mut Pcg32) -> LawResult {
     let Some(empty_room) = empty_room_like(level, kinds) else { return Ok(()) };
     let bounds = empty_room.terrain.bounds();
@@ -118,14 +120,17 @@ fn check_undeclared_buttons(run: &SampleRun) -> LawResult {
     Ok(())
 }
 
-/// Tests that the player gets no further in `run` than the entities' aids and the abilities' reaches allow.
+/// Tests that the player gets no further in `run` than the declarations allow. An entity's aid declares how much it can
+/// help the player, and an ability's reach declares how far it can take them.
 pub fn check_aids_and_reach(run: &SampleRun) -> LawResult {
     declarations::check_aids(run)?;
     reach::check_reach(run)
 }
 
-/// Narrows a violation by the player down to one ability: the last in `kinds` without which the same run keeps the laws.
-/// Any other violation is returned unchanged. `feet` is where the run began.
+/// If the player's own moves broke a declaration, works out which ability is at fault and names it in `violation`. It
+/// plays the run again from `feet` with each ability in `kinds` switched off in turn, last first, until the run passes.
+///
+/// Any other violation is returned unchanged.
 pub fn blame_ability(mut violation: Box<LawViolation>, feet: IVec2, kinds: &Kinds) -> Box<LawViolation> {
     if matches!(violation.law, Law::Reach | Law::Buttons) {
         let mut names = kinds.abilities().iter().rev().map(|ability| ability.name());

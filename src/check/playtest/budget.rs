@@ -51,7 +51,8 @@ impl<'a> PlaytestBudget<'a> {
         self.remaining().time_share(2)
     }
 
-    /// Turns proofs off for the rest of the playtest, because real play has contradicted one.
+    /// Turns off proofs of "the player can't get there" for the rest of the playtest. A real run has done what one of
+    /// them called impossible, so none can be trusted. Only the first `contradiction` is kept.
     pub fn disable_proofs(&self, contradiction: Contradiction) {
         self.contradiction.get_or_init(|| contradiction);
     }
@@ -70,8 +71,10 @@ impl<'a> PlaytestBudget<'a> {
         self.states_spent.update(|spent| spent + states);
     }
 
-    /// Returns whether a task that was given `share` of this budget, and now holds `bytes` of memory, may continue. If
-    /// it may not, this also marks the current stage as unfinished.
+    /// Returns whether a task is still within its limits of time, search states and memory. `share` is the portion of
+    /// this budget that the task was given, and `bytes` is the memory that it holds.
+    ///
+    /// If the task must stop, this also marks the current stage of the playtest as unfinished.
     pub fn may_continue(&self, share: Budget, bytes: usize) -> bool {
         let is_within_limits = share.with_states_spent(self.states_spent()).allows(0, bytes).is_ok();
         if !is_within_limits {
@@ -103,8 +106,11 @@ impl<'a> PlaytestBudget<'a> {
         self.unfinished_stages.borrow().clone()
     }
 
-    /// Calls `check`, which decides whether a level can be won, with `share` of this budget and the given stall limit.
-    /// Counts what it used, and returns its report.
+    /// Calls `check`, which decides whether a level can be won, and returns its report. The states that it searched are
+    /// charged to this budget.
+    ///
+    /// `share` is the portion of this budget that the check may use. The search gives up after `stall_limit` turns in a
+    /// row that bring it no nearer to its target.
     pub fn run_check(&self, share: Budget<'a>, stall_limit: u32, check: impl FnOnce(Budget<'a>) -> Report) -> Report {
         let report = check(Budget { stall_limit, ..share });
         self.spend(report.states);
@@ -120,9 +126,10 @@ impl<'a> PlaytestBudget<'a> {
         report
     }
 
-    /// Searches from `state` for a run that solves `problem`, until the search stalls or the budget runs out.
+    /// Searches from `state` for a run that solves `problem`, and charges the work to this budget. The search gives up
+    /// after `stall_limit` turns in a row that bring it no nearer to its target. It also stops if the budget runs out.
     ///
-    /// It returns the problem along with the run, so that another search can reuse the problem's distance tables.
+    /// The problem is handed back along with the run, so that another search can reuse its distance tables.
     pub fn search<'p>(
         &self,
         problem: LevelSearchProblem<'p>,

@@ -37,6 +37,8 @@ impl ProgressHasher {
     }
 
     /// Hashes the player's powers and everything that opens doors: keys, switches, and having enough coins.
+    ///
+    /// Two states with the same hash count as equally far through the level, wherever the player is.
     pub fn progress_hash(&self, state: &GameState) -> u64 {
         let mut hasher = FxHasher::default();
         state.moveset().power.hash(&mut hasher);
@@ -91,8 +93,10 @@ pub fn nearby_permanent_changes(state: &GameState) -> impl Iterator<Item = &Enti
     nearby_changes(state).filter(|entity| ticks_until_stable(entity, state) == 0)
 }
 
-/// Hashes the permanent changes near the player, and the changes to the `watched` entities wherever those are. The
-/// result is 0 if nothing has changed.
+/// Hashes what the player has used up, such as stomped enemies, so that states can be compared by it. The result is 0
+/// if nothing has changed.
+///
+/// It covers the permanent changes near the player, and any change to the `watched` entities, however far away.
 pub fn permanent_changes_hash(state: &GameState, watched: &[Id]) -> u64 {
     let unwatched = nearby_permanent_changes(state).filter(|entity| !watched.contains(&entity.id));
     let mut hash = 0;
@@ -108,7 +112,8 @@ pub fn nearby_changes_hash(state: &GameState) -> u64 {
     nearby_changes(state).fold(0, |hash, entity| hash ^ FxBuildHasher.hash_one(entity.id))
 }
 
-/// Returns those of the entities `ids` whose mode is no longer the one that they started in.
+/// Returns those of the entities `ids` that have left their starting mode. A mode is what an entity is doing: an enemy
+/// goes from "walk" to "stomped", for example.
 pub fn changed_among<'a>(state: &'a GameState, ids: &[Id]) -> impl Iterator<Item = &'a Entity> {
     ids.iter().map(|&id| state.entity(id)).filter(|entity| entity.mode != state.level().part(entity.id).entity.mode)
 }
@@ -124,9 +129,11 @@ fn nearby_changes(state: &GameState) -> impl Iterator<Item = &Entity> {
     changed_entities(state).filter(move |entity| entity.body().overlaps(nearby))
 }
 
-/// Returns the entities whose mode is no longer the one that they started in.
+/// Returns the entities that have left their starting mode, such as a block that has crumbled or an enemy that has been
+/// stomped.
 ///
-/// It leaves out the player, bystanders, which can't affect a win, and keys, doors and the like, which count as progress.
+/// It leaves out the player, and bystanders, which are entities whose state can't affect a win. It also leaves out
+/// keys, doors and the like, which `ProgressHasher` tracks instead.
 fn changed_entities(state: &GameState) -> impl Iterator<Item = &Entity> {
     state.active().iter().filter(|entity| {
         let part = state.level().part(entity.id);
@@ -138,7 +145,12 @@ fn changed_entities(state: &GameState) -> impl Iterator<Item = &Entity> {
     })
 }
 
-/// Returns for how many more ticks `entity` may leave its present mode by itself, according to its declared horizon.
+/// Returns for how many more ticks `entity` may change by itself. For a crumbled block, that covers the time until it
+/// grows back.
+///
+/// This is read from the `Horizon` that its kind declares: the number of ticks after which more time in the same mode
+/// makes no difference. An entity with no such limit, or one that moves in a cycle, gives 0, since waiting would never
+/// settle it.
 fn ticks_until_stable(entity: &Entity, state: &GameState) -> u32 {
     match (state.level().part(entity.id).declared.mode_horizon)(entity) {
         Horizon::Until(ticks) => ticks.saturating_sub(state.age(entity.since)),

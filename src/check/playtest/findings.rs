@@ -206,12 +206,14 @@ impl Playtest {
         }
     }
 
-    /// Returns whether the true slack may be larger than reported, because the search for easier routes was cut short.
+    /// Returns whether the level may be easier than reported, because the search for easier routes was cut short. The
+    /// slack is the number of ticks on which the hardest button press of the easiest route works.
     pub fn slack_is_lower_bound(&self) -> bool {
         self.unfinished.iter().any(|stage| matches!(stage, Stage::Exploring | Stage::MeasuringSlack))
     }
 
-    /// Returns the level's slack in a form that can be printed, or `None` if it wasn't measured.
+    /// Returns how exactly the hardest button press of the level's easiest route must be timed, in a form that can be
+    /// printed. Returns `None` if that wasn't measured.
     pub fn tightest_timing(&self) -> Option<TightestTiming> {
         let slack = self.slack?;
         Some(TightestTiming { slack, button: self.tightest_button, is_lower_bound: self.slack_is_lower_bound() })
@@ -223,7 +225,8 @@ impl Finding {
         Self { kind, cell, start, tape, replaced_tile: None }
     }
 
-    /// Returns whether this finding is certainly a mistake: a proved trap, or a skip of something that `needs` lists.
+    /// Returns whether this finding is certainly a mistake in the level. That is a proved trap, where the player can no
+    /// longer win, or a win that skips something which the level's `needs` setting says is required.
     pub fn is_error(&self) -> bool {
         matches!(self.kind, FindingKind::Trap { proved: true, .. } | FindingKind::Skip { is_needed: true, .. })
     }

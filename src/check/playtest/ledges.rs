@@ -42,7 +42,8 @@ pub struct LedgeMap<'a> {
 }
 
 impl<'a> LedgeMap<'a> {
-    /// Finds the ledges of a level by grouping its walkable waypoints into connected stretches.
+    /// Finds a level's ledges: the stretches of ground that the player can walk along without jumping. It groups
+    /// neighbouring waypoints, which are the places that the search steers by.
     pub fn new(waypoints: &'a WaypointMap) -> Self {
         let mut map = Self { waypoints, ledge_of_waypoint: vec![None; waypoints.waypoints.len()], ground: Vec::new() };
         let mut is_unassigned = walkable_waypoints(waypoints);
@@ -54,8 +55,11 @@ impl<'a> LedgeMap<'a> {
         map
     }
 
-    /// Adds a ledge made of the waypoint `first` and every waypoint that the player can walk to from it, by flood fill.
-    /// It takes only waypoints that are set in `is_unassigned`, and clears them there.
+    /// Adds one ledge, a stretch of ground that needs no jump. It flood-fills from the waypoint with the index `first`
+    /// to every waypoint that the player can walk to.
+    ///
+    /// `is_unassigned` is true for each walkable waypoint that is on no ledge yet. Only those are taken, and they are
+    /// set to false.
     fn add_ledge_containing(&mut self, first: usize, is_unassigned: &mut [bool]) {
         let grid = &self.waypoints.prover.grid;
         let is_sloped =
@@ -114,8 +118,10 @@ impl<'a> LedgeMap<'a> {
         ledge_at(left_foot).or_else(|| ledge_at(left_foot.with_x(right_spot_column)))
     }
 
-    /// Returns the box that the player's centre should come down in to land safely on `ledge`: the ledge, less half a
-    /// tile at each end. A toehold and the goal have no such box.
+    /// Returns the box that the player's centre should come down in to land safely on `ledge`. That is the ledge, less
+    /// half a tile at each end.
+    ///
+    /// Returns `None` for the goal, and for a toehold, which is a scrap of ground too small to be a ledge.
     pub fn safe_landing_area(&self, ledge: Ledge, state: &GameState) -> Option<Area> {
         let area = match ledge {
             Ledge::Ground(index) => self.ground[index as usize].bounds,
@@ -127,7 +133,8 @@ impl<'a> LedgeMap<'a> {
     }
 }
 
-/// Returns, for each waypoint, whether it is on safe ground that isn't too steep and isn't blocked by a door or the like.
+/// Returns, for each waypoint (a place that the search steers by), whether the player can walk there. It must be on
+/// safe ground that isn't too steep, and not be blocked by a door or the like.
 fn walkable_waypoints(waypoints: &WaypointMap) -> Vec<bool> {
     let grid = &waypoints.prover.grid;
     let mut is_walkable = Vec::new();

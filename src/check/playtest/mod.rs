@@ -133,7 +133,9 @@ fn win_by_dying(start: &GameState, report: &Report) -> Option<Finding> {
     Some(Finding::new(FindingKind::Dying, report.cell?, start.clone(), report.dying.clone()?))
 }
 
-/// Explores a level that `win` wins, and adds its traps, its slack and its easiest route to `found`.
+/// Explores a level, starting from the winning run `win`, and adds three results to `found`. They are its traps, where
+/// the player can no longer win; its easiest route; and its slack, which is how many ticks of leeway the hardest press
+/// of that route has.
 ///
 /// It fails if a limit leaves it no way to go on. Whatever it has added by then still holds.
 fn find_traps_and_slack(

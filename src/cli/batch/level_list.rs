@@ -39,9 +39,11 @@ pub enum SkipReason {
     Companion(CompanionFile),
 }
 
-/// Returns `arguments` with each pattern replaced by its matches, and each plain folder by the levels in it.
+/// Turns the `LEVEL` arguments of a command into a list of files. Each pattern is replaced by its matches, and each
+/// folder that isn't a game by the levels in it.
 ///
-/// It also prints a note for each damaged ghost of a game among them.
+/// For each game among them, it also prints a note about any damaged ghost, which is a recorded run that players can
+/// race.
 pub fn expand(arguments: &[PathBuf], kinds: &Kinds) -> Result<Vec<PathBuf>, Problem> {
     let mut named = Vec::new();
     for argument in arguments {
@@ -141,6 +143,7 @@ fn is_plain_folder(path: &Path) -> bool {
 /// Guesses whether `folder` is among the `arguments` only because a `*` that was meant for the levels beside it matched
 /// it too. That is likely if everything beside it is an argument, and at least one of those may be a level.
 fn was_matched_by_accident(folder: &Path, arguments: &BTreeSet<&Path>) -> bool {
+    // A plain `*` adds no `/` to a name, so the user asked for a folder.
     if ends_with_separator(folder) {
         return false;
     }
@@ -181,7 +184,8 @@ fn is_companion(path: &Path) -> bool {
     describe_companion_file(path, &Files::default()).is_some()
 }
 
-/// If `path` is a game, prints a note for each replay in its `ghosts` folder that can't be used.
+/// If `path` is a game, prints a note for each unusable replay in its `ghosts` folder, which holds the runs that
+/// players can race.
 fn note_damaged_ghosts(path: &Path, kinds: &Kinds) {
     let files = &mut Files::without_pixels();
     if let Some(game_file) = GameManifest::find(path, files)

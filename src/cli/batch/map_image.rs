@@ -60,7 +60,8 @@ pub struct MapImage<'a> {
 }
 
 impl<'a> MapImage<'a> {
-    /// Draws the map for `check`: the winning run if there is one, and where the player can get if there is a `survey`.
+    /// Draws the image for `check --map`: the whole level, with the winning run if there is one. With a `survey`, which
+    /// records where the player can and can't get, the cells are tinted to show that.
     pub fn for_check(start: &GameState, report: &'a Report, survey: Option<&Survey>) -> Self {
         let mut map = Self::new(start, headline(report));
         if let Some(survey) = survey {
@@ -110,8 +111,8 @@ impl<'a> MapImage<'a> {
         }
     }
 
-    /// Tints each cell by whether the player can get there, frames the coins that are out of reach, and adds the key to
-    /// the tints to the caption.
+    /// Tints each cell by what `survey` found: the search visited it, it is proved out of reach, or neither. It also
+    /// frames the coins that are out of reach, and adds the key to the tints to the caption.
     fn draw_survey(&mut self, start: &GameState, survey: &Survey) {
         let terrain = start.level().terrain();
         let tint_of = |cell: IVec2| {

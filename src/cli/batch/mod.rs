@@ -102,7 +102,8 @@ impl BatchArguments {
         Ok(())
     }
 
-    /// Returns the name of the `--map` option if it was given, since it works on only one level.
+    /// Returns `"--map"` if that option was given. It works on only one level, so the caller names it in an error if
+    /// there are several.
     pub fn single_level_option(&self) -> Option<&'static str> {
         self.map.is_some().then_some("--map")
     }
@@ -183,9 +184,11 @@ impl BatchArguments {
         }
     }
 
-    /// Returns the `LEVEL` arguments that an output could overwrite, including any that were skipped as not being levels.
+    /// Returns the `LEVEL` arguments that no output file may overwrite, including any that were skipped as not being
+    /// levels.
     ///
-    /// With several levels the only outputs are `.replay` files, so the other arguments needn't be compared with each.
+    /// With several levels, the only outputs are `.replay` files. So only arguments with that extension are at risk,
+    /// and leaving the rest out saves comparing them with every output.
     fn arguments_to_protect(&self, is_single_level: bool) -> Vec<PathBuf> {
         let is_replay = |path: &Path| path.extension().is_some_and(|extension| extension == "replay");
         self.levels.iter().filter(|path| is_single_level || is_replay(path)).cloned().collect()

@@ -54,6 +54,7 @@ pub fn map_in_order<J, R: Send, E>(
             scope.spawn(|| work_until_done(sender));
         }
         let began = Instant::now();
+        // Results wait here, by index, until those of all earlier jobs have been shown.
         let mut finished_early = BTreeMap::new();
         let mut shown_count = 0;
         loop {

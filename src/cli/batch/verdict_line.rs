@@ -79,7 +79,8 @@ impl CoinList {
     /// The most coins of one list that the text of `--coins` names.
     pub const MAX_NAMED: usize = 8;
 
-    /// Lists the coins to which `survey` gives the `wanted` verdict.
+    /// Lists the cells of the coins that have the `wanted` verdict, such as out of reach. `survey` is the result of
+    /// searching the level of `start` for every coin.
     fn new(start: &GameState, survey: &Survey, wanted: CoinVerdict) -> Self {
         let mut list = Self { cells: Vec::new(), first_cells_text: String::new() };
         for &(coin, verdict) in &survey.coins {

@@ -169,6 +169,9 @@ fn load_single_level(path: &Path, level_options: &LevelArguments, kinds: &Kinds)
 }
 
 /// Returns a note for each of `inputs` that isn't inside the folder of `main_file`, after following symbolic links.
+///
+/// An exported page embeds what was read, so the notes warn the user before they publish something from elsewhere on
+/// their disk.
 fn outside_file_notes(main_file: &Path, inputs: &Files) -> Vec<ExportNote> {
     let Some(Ok(folder)) = containing_folder(main_file).map(|folder| folder.canonicalize()) else { return Vec::new() };
     let mut outside = BTreeSet::new();

@@ -79,6 +79,7 @@ pub fn build_for_kinds(kinds: &Kinds, crate_folder: Option<&Path>) -> Result<Vec
     if let Some(folder) = crate_folder {
         return build_users_crate(folder, &cache);
     }
+    // A program with only the built-in kinds and abilities can be built from the source that boxhop embeds.
     if kinds.source_paths() == kinds::built_in().source_paths() {
         return build_plain_boxhop(&cache);
     }
@@ -262,6 +263,7 @@ fn flags_to_hide_local_paths(crate_folder: &Path, cache: &Path) -> Vec<OsString>
     // `rustc` applies the last flag that matches a path, so the longest folders must come last.
     folders.sort_by_key(|folder| folder.as_os_str().len());
     let mut flags = Vec::new();
+    // The root folder has no parent. It is left out, since it would match every path.
     for folder in folders.iter().filter(|folder| folder.parent().is_some()) {
         let mut flag = OsString::from("--remap-path-prefix=");
         flag.push(folder);

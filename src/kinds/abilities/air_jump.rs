@@ -27,7 +27,7 @@ fn jump_in_air(guy: &mut Guy) {
     }
 }
 
-/// Shows how many air jumps are left, in the corner of the screen.
+/// Shows how many air jumps are left, in the corner of the screen. `numbers` holds the counters that abilities keep.
 fn draw_meter(_guy: &Entity, numbers: Numbers, pen: &mut Pen) {
     let total = pen.state.tuning().air_jumps;
     let left = total.saturating_sub(numbers.get(JUMPS_USED) as u32);

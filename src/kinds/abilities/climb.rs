@@ -32,13 +32,17 @@ fn build_moves(place: &Placement) -> Result<Moves, Problem> {
         .on(When::Start, move |guy| grab_ladder(guy, grab_cooldown))
         .takes_over(CLIMB, move |guy| climb(guy, speed))
         .on(When::Moved, let_go_if_off_ladder)
+        // For `check`: the time spent climbing makes no difference, and away from ladders jumps are unchanged.
         .horizon(CLIMB, 0)
         .reach(move |_| Reach::nothing().climbs_ladders(speed).spares_jumps())
         .style(style_climber))
 }
 
-/// Starts climbing if the player holds Up or Down at a ladder, unless they jumped less than `grab_cooldown` ticks ago or
-/// are in another move. For a player who is already climbing, the ladder counts as ground to jump from.
+/// Starts climbing if the player holds Up or Down at a ladder. It doesn't during another move such as a dash, or within
+/// `grab_cooldown` ticks of a jump, so that they can jump off a ladder with Up still held.
+///
+/// For a player who is already climbing, the ladder counts as ground: they can jump from it, and get back their dashes
+/// and air jumps.
 fn grab_ladder(guy: &mut Guy, grab_cooldown: u32) {
     if guy.mode == CLIMB {
         guy.find_footing();
@@ -56,6 +60,7 @@ fn grab_ladder(guy: &mut Guy, grab_cooldown: u32) {
 fn can_climb(guy: &Guy) -> bool {
     let has_ladder_in = |area| guy.scene.terrain().ladder_at(area, guy.forward()).is_some();
     let is_on_ground = guy.scene.is_supported(guy.body());
+    // `down` is 1 for Down, -1 for Up, and 0 for neither.
     match guy.held.down() {
         1 if is_on_ground => {
             let below_feet = Area::new(guy.position + Axis::Y.by(guy.size.y), ivec2(guy.size.x, 1));
@@ -69,6 +74,7 @@ fn can_climb(guy: &Guy) -> bool {
 /// Sets a climbing player's velocity from the buttons: `speed` up or down, and half of that sideways. While they go only
 /// up or down, they are also drawn toward the middle of the ladder, so that they fit through a narrow shaft.
 fn climb(guy: &mut Guy, speed: i32) {
+    // Both `vertical` and `guy.across` are held directions: -1, 0 or 1, with down and right positive.
     let vertical = guy.held.down();
     let sideways_speed = if guy.across != 0 {
         guy.across * speed / 2

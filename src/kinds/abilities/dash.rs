@@ -86,6 +86,7 @@ fn build_moves(place: &Placement) -> Result<Moves, Problem> {
         .on(When::Start, move |guy| start_dash(guy, config))
         .takes_over(DASH, move |guy| drive_dash(guy, config))
         .buttons(if is_eight_way { Buttons::DASH | Buttons::UP } else { Buttons::DASH })
+        // For `check`: when the dash's timers stop mattering, and how far a dash can take the player.
         .horizon(DASH, duration)
         .stamp_horizon(config.min_interval + 1)
         .reach(move |tuning| {
@@ -104,6 +105,7 @@ fn start_dash(guy: &mut Guy, config: DashConfig) {
     if !is_pressed && guy.get(BUFFERED_PRESS) == 0 {
         return;
     }
+    // A stamp is a remembered tick. This one is when the last dash began.
     let is_cooled_down = guy.scene.age(guy.stamps[DASH_STAMP]) >= config.min_interval;
     let has_dash_left = (guy.get(DASHES_USED) as u32) < guy.tuning.dashes;
     if !(is_cooled_down && has_dash_left) {
@@ -134,7 +136,7 @@ fn drive_dash(guy: &mut Guy, config: DashConfig) {
     let is_diagonal = direction.x != 0 && direction.y != 0;
     guy.velocity = direction * if is_diagonal { speed.diagonal } else { speed.straight };
     if direction.y < 0 {
-        // Otherwise coyote time would allow a jump from ground that is now far below.
+        // The player may still jump for a few ticks after leaving the ground. End that, since the ground is far below.
         guy.lose_footing();
     }
     if is_over {
@@ -142,6 +144,7 @@ fn drive_dash(guy: &mut Guy, config: DashConfig) {
         guy.set(VERTICAL_DIRECTION, 0);
         guy.set(IS_VERTICAL, 0);
     } else {
+        // While dashing, they pass over narrow holes and are lifted on to low ledges.
         guy.skims = true;
         guy.step_up = STEP_UP_HEIGHT;
     }

@@ -38,6 +38,7 @@ fn build_moves(place: &Placement) -> Result<Moves, Problem> {
         .on(When::Jump, move |guy| jump_off_wall(guy, push_off_speed))
         .on(When::Moved, slide_if_against_wall)
         .jumps_as(WALL_JUMP)
+        // For `check`: after this many ticks, the time spent in each mode stops mattering.
         .horizon(WALL_JUMP, push_off_ticks)
         .horizon(SLIDE, 0)
         .reach(move |tuning| {
@@ -64,6 +65,7 @@ fn slow_the_slide(guy: &mut Guy, slide_speed: i32) {
 /// Jumps up and away from a nearby wall at the sideways `push_off_speed`, if there is a wall. Between two walls, the player
 /// leaves the one that they face.
 fn jump_off_wall(guy: &mut Guy, push_off_speed: i32) {
+    // A side is -1 for left or 1 for right.
     let has_wall = |&side: &i32| guy.scene.has_wall_within(guy.body(), side * WALL_DISTANCE);
     let Some(wall_side) = [guy.forward(), -guy.forward()].into_iter().find(has_wall) else { return };
     guy.leap(WALL_JUMP, guy.tuning.jump_speed);
@@ -78,6 +80,7 @@ fn slide_if_against_wall(guy: &mut Guy) {
     // With a `wall_slide_speed` of 0, a sliding player has no downward speed.
     let is_falling = guy.velocity.y > 0 || (guy.velocity.y == 0 && guy.mode == SLIDE);
     if is_falling && direction != 0 && guy.scene.has_wall_within(guy.body(), direction) {
+        // A pose is the mode that the player enters if this tick leaves them in the air.
         guy.pose = Some(SLIDE);
     }
 }

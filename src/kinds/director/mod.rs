@@ -24,7 +24,10 @@ pub fn kind() -> Kind {
     Kind::new("director", &["script"], build_director).help("script", "The commands to run, one on each line.")
 }
 
-/// Parses a director's script and builds its part. In a level of several rooms, it waits for the player to enter its own.
+/// Builds a director, an invisible entity that plays a script from the level's file as a cutscene or a tutorial. In a
+/// level of several rooms, it waits for the player to enter its own.
+///
+/// The script is parsed into beats. A beat is what is said, held and looked at until the next `wait` is over.
 fn build_director(place: &Placement) -> Result<Part, Problem> {
     let beats: Arc<[Beat]> = script::parse(place)?.into();
     let room = place.terrain.room_around(place.area().standing_cell());
@@ -43,6 +46,7 @@ fn build_director(place: &Placement) -> Result<Part, Problem> {
         let beats = beats.clone();
         move |director: &Entity| current_beat(director, &beats)?.camera
     };
+    // Tells the level checker for how long the director's timer matters: only until a timed wait is over.
     let horizon = {
         let beats = beats.clone();
         move |director: &Entity| match current_beat(director, &beats).map(|beat| beat.end) {
@@ -71,13 +75,17 @@ fn is_in_room(guy: &Entity, room: Area) -> bool {
     room.contains(Area::new(guy.body().centre(), IVec2::ONE))
 }
 
-/// Returns the beat that `director` is playing, or `None` if its script hasn't started or has finished.
+/// Returns the beat, or step of its script, that `director` is playing. Returns `None` if the script hasn't started or
+/// has finished.
 fn current_beat<'a>(director: &Entity, beats: &'a [Beat]) -> Option<&'a Beat> {
     if director.mode == WAITING { None } else { beats.get(director.memo[BEAT_MEMO] as usize) }
 }
 
-/// Steps a director by one tick. Its script starts when the player is in `room`. It then steers the player if the current
-/// beat says so, and moves on to the next beat when the current one's wait is over.
+/// Steps a director, the entity that plays a cutscene's script, by one tick. The script starts when the player is in
+/// `room`.
+///
+/// `beats` are the script's steps, each of which ends with a wait. The director holds buttons for the player if the
+/// current beat says so, and moves on to the next beat when the wait is over.
 #[inline]
 fn update_director(mut director: Entity, beats: &[Beat], room: Area, scene: &mut Scene) -> Entity {
     if director.mode == WAITING {
@@ -103,7 +111,8 @@ fn update_director(mut director: Entity, beats: &[Beat], room: Area, scene: &mut
     director
 }
 
-/// Shows the line of a director's current beat, if it has one. Nothing is shown before the script's first tick has run.
+/// Shows the words of the step (beat) that a cutscene's `director` has reached in its script, if it has any. Nothing is
+/// shown before the script's first tick has run.
 fn draw_speech(director: &Entity, beats: &[Beat], pen: &mut Pen) {
     let has_begun = director.memo[BEAT_MEMO] > 0 || pen.state.age(director.since) > 0;
     if has_begun && let Some(Beat { line: Some(line), .. }) = current_beat(director, beats) {

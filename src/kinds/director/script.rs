@@ -45,7 +45,8 @@ pub struct Beat {
 }
 
 impl Beat {
-    /// Returns whether the player can only watch this beat: it steers them, and doesn't wait for them to press a button.
+    /// Returns whether the player can only watch this step of a script: it holds their buttons for them, and doesn't
+    /// wait for them to press one.
     pub fn is_cutscene(&self) -> bool {
         self.steer.is_some() && !matches!(self.end, BeatEnd::OnPress(_))
     }
@@ -62,7 +63,8 @@ pub enum BeatEnd {
     OnTouch(Area),
 }
 
-/// Parses the `script` parameter of a director into beats, or reports the first line that is wrong.
+/// Parses the `script` parameter of a cutscene's director, or reports the first line that is wrong. The result has a
+/// beat for each `wait`, which holds what is said, held and looked at until that wait is over.
 pub fn parse(place: &Placement) -> Result<Vec<Beat>, Problem> {
     let script = place.text("script", "")?;
     let mut parser = ScriptParser::new(place);
@@ -105,7 +107,8 @@ impl<'a> ScriptParser<'a> {
         }
     }
 
-    /// Applies one command of a script to the beat that is being built. A `wait` also finishes that beat.
+    /// Applies one command of a cutscene's script to the beat that is being built. A beat is what is said, held and
+    /// looked at during one `wait`, so a `wait` also finishes it.
     fn parse_line(&mut self, line: &str) -> Result<(), ScriptMistake> {
         let lower_case = line.to_lowercase();
         let words: Vec<&str> = lower_case.split(WORD_SEPARATORS).filter(|word| !word.is_empty()).collect();
@@ -120,6 +123,7 @@ impl<'a> ScriptParser<'a> {
             ["camera", column, row] => self.beat.camera = Some(self.parse_cell(column, row)?.centre()),
             ["wait", ref arguments @ ..] => {
                 let end = self.parse_wait(arguments)?;
+                // Track where the player will be, so that the next wait for a column knows which side they come from.
                 if let BeatEnd::OnTouch(area) = end {
                     self.expected_x = self.expected_x.clamp(area.min.x, area.max.x);
                 }
@@ -165,9 +169,10 @@ impl<'a> ScriptParser<'a> {
     }
 }
 
-/// Returns an area of unlimited height that covers `column`, and everything beyond it for a player who comes from `from_x`.
+/// Returns the area that a player must touch to have reached or passed `column`, if they come from the x position
+/// `from_x`. It has unlimited height, and covers the column and everything on its far side.
 ///
-/// Covering what lies beyond lets a script that restarts after a death catch up with a player at a later checkpoint.
+/// Covering the far side lets a script that restarts after a death catch up with a player at a later checkpoint.
 fn at_or_past(column: Area, from_x: i32) -> Area {
     let left = if from_x > column.max.x { i32::MIN } else { column.min.x };
     let right = if from_x < column.min.x { i32::MAX } else { column.max.x };

@@ -10,8 +10,10 @@ use crate::rules::{Area, Axis, Gait, Guy, MAX_STEP_HEIGHT, MovePath, Passing};
 /// The player was squeezed between solids, with no way out.
 pub struct Crushed;
 
-/// Moves the player in all the ways that aren't their own doing: a teleport in the mail, or else solids that carry and push
-/// them, followed by any wind in the mail. Fails if the solids crush them.
+/// Moves the player in all the ways that aren't their own doing. A teleport comes alone. Otherwise solids carry and
+/// push them, and then any wind moves them. Fails if the solids crush them.
+///
+/// Teleports and wind arrive as mail, the messages that other entities have sent to the player.
 #[inline]
 pub fn apply_outside_movement(guy: &mut Guy) -> Result<(), Crushed> {
     if try_warp(guy) {
@@ -24,7 +26,8 @@ pub fn apply_outside_movement(guy: &mut Guy) -> Result<(), Crushed> {
     Ok(())
 }
 
-/// Teleports the player if their mail holds a warp and they fit at its destination. Returns whether it did.
+/// Teleports the player if an entity such as a portal has sent them a destination, and they fit there. Returns whether
+/// it did.
 #[inline]
 fn try_warp(guy: &mut Guy) -> bool {
     let Some(feet) = guy.scene.mail.warp else { return false };
@@ -44,6 +47,7 @@ fn try_warp(guy: &mut Guy) -> bool {
 fn ride_solids(guy: &mut Guy) -> Result<(), Crushed> {
     let mut ride = guy.scene.ride_tracing(&guy.entity, &mut |corner| guy.path.move_to(corner));
     if ride.crushed {
+        // Forget the path of the ride that failed, so that it isn't checked for spikes.
         guy.path = MovePath::starting_at(guy.position);
         let escape = guy.scene.escape_from_crush(guy, guy.tuning.corner_correction).ok_or(Crushed)?;
         shift(guy, escape);
@@ -67,8 +71,8 @@ fn carry(guy: &mut Guy, offset: IVec2) {
     slide(guy, Axis::Y, offset.y, Passing::Nothing);
 }
 
-/// Moves the player by `offset`, first horizontally and then vertically, and records that in their path. It doesn't check
-/// for collisions.
+/// Moves the player by `offset`, first horizontally and then vertically, without checking for collisions. The move is
+/// recorded in their path, which is checked for spikes at the end of the tick.
 #[inline]
 fn shift(guy: &mut Guy, offset: IVec2) {
     let from = guy.position;
@@ -82,7 +86,8 @@ fn shift(guy: &mut Guy, offset: IVec2) {
     guy.position = to;
 }
 
-/// Moves the player up to `distance` along `axis`, stopping at the first obstacle. Returns how far they went.
+/// Moves the player up to `distance` along `axis`, stopping at the first obstacle. Returns how far they went. `passing`
+/// says which one-way ground, if any, they go through.
 #[inline]
 fn slide(guy: &mut Guy, axis: Axis, distance: i32, passing: Passing) -> i32 {
     let moved = guy.scene.sweep(guy.body(), axis, distance, passing);
@@ -96,11 +101,11 @@ fn walk_along_ground(guy: &mut Guy, distance: i32) {
     guy.position = guy.scene.follow_ground(guy.body(), distance, gait, &mut |corner| guy.path.move_to(corner)).min;
 }
 
-/// Calls `make_move`, which moves the player by their velocity along `axis`, but ends the move early inside any part that
-/// catches fast players, such as a portal.
+/// Calls `make_move`, which moves the player by their velocity along `axis`. If that would take them right through an
+/// entity that must not be skipped, such as a portal, the move ends inside that entity.
 ///
-/// It does so by lowering the velocity for the length of the call. The full speed is restored afterwards, unless a collision
-/// has changed it.
+/// It does so by lowering the velocity for the length of the call. The full speed is restored afterwards, unless a
+/// collision has changed it.
 #[inline]
 pub fn move_until_caught<T>(guy: &mut Guy, axis: Axis, make_move: impl FnOnce(&mut Guy) -> T) -> T {
     let full_speed = axis.of(guy.velocity);
@@ -126,11 +131,13 @@ pub fn move_horizontally(guy: &mut Guy) -> i32 {
     if wanted == 0 {
         return 0;
     }
+    // Shapes are ground that isn't whole tiles, such as slopes.
     let has_shapes = guy.scene.terrain().has_shapes();
     if has_shapes && try_simple_slope_step(guy) {
         return start.y - guy.position.y;
     }
     let free_distance = guy.scene.sweep(guy.body(), Axis::X, wanted, Passing::Nothing);
+    // A player who skims, as in a dash, passes over holes.
     let is_walking = guy.grounded && guy.velocity.y >= 0 && !guy.skims;
     let distance_to_hole = if is_walking { guy.scene.skipped_hole(guy.body(), free_distance) } else { None };
     if free_distance != wanted || has_shapes {
@@ -217,8 +224,8 @@ fn match_speed_of_obstacle(guy: &mut Guy) {
     guy.set_speed(slowest * direction);
 }
 
-/// Looks for a gap that the player fits, in the wall that `body` is against, which this tick's fall would take them past.
-/// Returns how far down it is.
+/// Looks for an opening in the wall that the falling player's `body` is against. It must be one that they fit, and that
+/// this tick's fall would take them past. Returns how far down it is, so that they can slip into it and not miss it.
 fn find_gap_in_wall(body: Area, guy: &Guy) -> Option<i32> {
     let scene = &guy.scene;
     let fall = guy.velocity.y;
@@ -306,6 +313,7 @@ fn continue_past_obstacle(guy: &mut Guy, mut distance_left: i32) {
 /// tick. It does nothing if the ledge or that ground is moving.
 #[inline]
 fn step_down_small_ledge(guy: &mut Guy) {
+    // The stamp is the last tick on which they had ground to jump from. Jumping clears it.
     let has_walked_off = guy.grounded && guy.velocity.y > 0 && guy.stamps[Guy::FOOTING_STAMP] == guy.scene.now();
     if !has_walked_off || guy.passing != Passing::Nothing || guy.ground_velocity != IVec2::ZERO {
         return;
@@ -320,8 +328,11 @@ fn step_down_small_ledge(guy: &mut Guy) {
     }
 }
 
-/// Returns the shortest sideways slide, within the tuning's corner correction, that gets the player's head out from under
-/// the corner that it has hit. Of two equal slides, it chooses the way that they face.
+/// Looks for a small sideways slide that gets the player's head out from under a corner that it has hit, so that their
+/// jump can go on. Returns the shortest, which is negative to the left. Of two equal slides, it chooses the way that
+/// they face.
+///
+/// The `corner_correction` setting limits its length.
 fn find_way_round_corner(guy: &Guy) -> Option<i32> {
     let terrain = guy.scene.terrain();
     let body = guy.body();

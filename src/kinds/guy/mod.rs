@@ -34,6 +34,7 @@ use crate::rules::{Aid, Axis, Cue, Entity, Guy, Horizon, Kind, Mode, Part, Place
 /// holds those numbers, so they would be lost.
 #[inline]
 pub fn update_guy(guy: Entity, scene: &mut Scene) -> Entity {
+    // A test has made this scene outside a real tick. The scene sets its clock, and then calls this function again.
     if scene.is_standalone {
         return scene.update_standalone(guy, update_guy);
     }
@@ -101,14 +102,18 @@ pub(super) fn kind() -> Kind {
     Kind::new(Kind::GUY, &[], build_guy)
 }
 
-/// Builds the part for the built-in player, with the declarations that let `check` prove levels and merge similar states.
+/// Builds the built-in player's `Part`: the update and the drawing, with the promises that let `check` prove a level
+/// impossible and merge similar states.
 fn build_guy(place: &Placement) -> Result<Part, Problem> {
     let half_a_second = place.ticks(0.5);
+    // A horizon says after how many ticks a timer stops mattering, so that the search can treat older ones as equal.
+    // This one is for the time that the player has spent in their mode, such as jumping or landing.
     let mode_horizon = move |guy: &Entity| match guy.mode {
         Mode::STAND | Mode::RUN | Mode::FALL | Mode::BOUNCE => Horizon::Until(0),
         Mode::LAND | Mode::JUMP | Mode::THROWN | Mode::DEAD | Mode::WON => Horizon::Until(half_a_second),
         _ => Horizon::Forever,
     };
+    // The player also remembers when they last stood on ground and last pressed jump, to allow a late or early jump.
     let longest_stamp_timer = place.tuning.coyote.max(place.tuning.jump_buffer);
     Ok(undeclared_part(place, update_guy)
         .aid(Aid::Nothing)
@@ -118,7 +123,8 @@ fn build_guy(place: &Placement) -> Result<Part, Problem> {
         .stamp_horizon(Horizon::Until(longest_stamp_timer + 1)))
 }
 
-/// Builds a part for the player that `update` steps. It has the usual picture and sounds, and declares nothing to `check`.
+/// Builds a player who is stepped by `update`, with the usual picture and sounds. It makes no promises to `check` about
+/// what the player can do, so by itself it allows no proof that a level is impossible.
 fn undeclared_part(place: &Placement, update: impl Fn(Entity, &mut Scene) -> Entity + Send + Sync + 'static) -> Part {
     Part::new(Entity { mode: Mode::STAND, ..place.guy }, update, picture::draw_guy)
         .cue_on(Mode::JUMP, Cue::Jump)

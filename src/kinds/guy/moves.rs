@@ -10,14 +10,17 @@ const SPEED_REMAINDER: Number = Number::new("spare speed").minor();
 /// The most that an ability or a material can multiply the player's grip, in percent.
 const MAX_GRIP_PERCENT: i32 = 10_000;
 
-/// Records what the rest of the player's tick needs to know: whether they are on the ground, which materials they touch,
-/// and when jump was last pressed. Ground, or a refill in the mail, gives back their dashes and air jumps.
+/// Records what the rest of the player's tick needs to know: whether they are on the ground, which materials (such as
+/// ice or water) they touch, and when jump was last pressed.
+///
+/// Being on the ground gives back their dashes and air jumps. So does a refill that an entity has sent them.
 #[inline]
 pub fn sense_ground_and_input(guy: &mut Guy) {
     let terrain = guy.scene.terrain();
     let body = guy.body();
     guy.grounded = guy.velocity.y >= 0 && guy.scene.is_supported(body);
     guy.materials = [terrain.material_under(body, guy.forward()), terrain.material_around(body, guy.forward())];
+    // Remember which buttons a cutscene is holding for the player.
     guy.memo[Guy::STEERED_BUTTONS_MEMO] = guy.scene.mail.steer.unwrap_or_default().bits().into();
     if guy.grounded {
         guy.find_footing();
@@ -52,6 +55,7 @@ pub fn run(guy: &mut Guy) {
 #[inline]
 fn acceleration(guy: &Guy, speed: i32, run_speed: i32) -> i32 {
     let grip = if guy.grounded { guy.tuning.ground_grip } else { guy.tuning.air_grip };
+    // `across` is the held direction: -1 for left, 1 for right, or 0.
     let speed_in_held_direction = speed * guy.across;
     let usual = if guy.across == 0 {
         grip.stop
@@ -63,6 +67,7 @@ fn acceleration(guy: &Guy, speed: i32, run_speed: i32) -> i32 {
     } else {
         grip.start
     };
+    // `guy.grip` is a percentage, which ice lowers, for example.
     if guy.grip == 100 { usual } else { percent_rounded_up(usual, guy.grip.clamp(0, MAX_GRIP_PERCENT)) }
 }
 
@@ -82,6 +87,8 @@ pub fn fall(guy: &mut Guy) {
 
 /// Acts on a recent press of jump, if there is one. With Down held on one-way ground, the player drops through it. If they
 /// are on the ground or have only just left it, they jump. Otherwise the press is offered to their abilities.
+///
+/// "Only just" means within `tuning.coyote` ticks. An ability may use the press for a wall jump or an air jump.
 #[inline]
 pub fn jump(guy: &mut Guy) {
     if !guy.has_buffered_jump() {
@@ -103,6 +110,7 @@ fn drop_through_one_way(guy: &mut Guy) {
     guy.skims = false;
     // They start with the speed of a sinking platform, or it would catch them again.
     let downward_speed = guy.tuning.fall(ground_velocity(guy).y.max(0));
+    // `leap` takes an upward speed. It also uses up the press of jump.
     guy.leap(Mode::FALL, -downward_speed);
 }
 
@@ -112,6 +120,7 @@ fn jump_from_ground(guy: &mut Guy) {
     let boost = ground_velocity(guy).clamp(IVec2::splat(-tuning.platform_boost), ivec2(tuning.platform_boost, 0));
     guy.leap(Mode::JUMP, tuning.jump_speed - boost.y);
     guy.velocity.x = guy.velocity.x.clamp(-tuning.max_takeoff_speed, tuning.max_takeoff_speed) + boost.x;
+    // Remember how much of the speed came from the ground. It can't be steered away, and ends on landing.
     guy.memo[Guy::INHERITED_SPEED_MEMO] = boost.x;
 }
 
@@ -120,8 +129,8 @@ fn ground_velocity(guy: &Guy) -> IVec2 {
     guy.carrier.map_or(guy.ground_velocity, |solid| guy.scene.launch_velocity_from(solid))
 }
 
-/// Throws the player if their mail holds a bounce or a push. This overrides a jump in the same tick, so that a spring acts
-/// the same however they arrive.
+/// Throws the player if an entity such as a spring has sent them a bounce or a push. This overrides a jump in the same
+/// tick, so that a spring acts the same however they arrive.
 #[inline]
 pub fn apply_bounce_and_push(guy: &mut Guy) {
     if let Some(bounce) = guy.scene.mail.bounce
@@ -137,10 +146,11 @@ pub fn apply_bounce_and_push(guy: &mut Guy) {
     }
 }
 
-/// Returns the upward speed that takes the player to the intended top of `bounce`, or `None` if they are already above it.
+/// Returns the upward speed for a bounce off a spring or an enemy, so that the player reaches the same height wherever
+/// they were when it hit. Returns `None` if they are already above that height.
 ///
-/// A bounce is measured from the height `bounce.from`. A player who is coming down close to that height is first moved on to
-/// it. For any other player the speed is adjusted instead.
+/// `bounce.speed` is meant for feet at the y position `bounce.from`. A player who is coming down close to that is first
+/// moved on to it. For any other player the speed is adjusted instead.
 fn prepare_bounce(guy: &mut Guy, bounce: Bounce) -> Option<i32> {
     let tuning = guy.tuning;
     // How far the feet are below the height that the bounce starts from. It is negative if they are above it.
@@ -178,8 +188,8 @@ pub fn update_ground_and_mode(guy: &mut Guy, fall_speed: i32, landing: Option<Ar
     }
 }
 
-/// Chooses the mode of a player who is on the ground: landing for an eighth of a second after a hard fall, and otherwise
-/// standing or running. `fall_speed` is how fast they were falling in this tick.
+/// Chooses whether a player on the ground is landing, standing or running. Landing lasts an eighth of a second after a
+/// hard fall. `fall_speed` is how fast they were falling in this tick.
 #[inline]
 fn mode_on_ground(guy: &Guy, fall_speed: i32) -> Mode {
     let tuning = guy.tuning;
@@ -194,8 +204,8 @@ fn mode_on_ground(guy: &Guy, fall_speed: i32) -> Mode {
     }
 }
 
-/// Chooses the mode of a player who is in the air. A pose that an ability has asked for, such as a wall slide, comes first.
-/// Otherwise a jump, a bounce or a throw goes on, and anything else becomes a fall.
+/// Chooses what a player in the air is doing. If an ability has asked for a mode, such as a wall slide, that comes
+/// first. Otherwise a jump, a bounce or a sideways throw goes on, and anything else becomes a fall.
 #[inline]
 fn mode_in_air(guy: &Guy) -> Mode {
     if let Some(pose) = guy.pose {

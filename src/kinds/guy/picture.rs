@@ -47,6 +47,7 @@ pub fn draw_guy(guy: &Entity, pen: &mut Pen) {
 /// Returns the factors by which the player's width and height are stretched in `mode`: tall at take-off, flat on landing,
 /// and bobbing in a run.
 fn stretch_in_mode(mode: Mode, figure: &Figure) -> Vec2 {
+    // `easing` starts at the given stretch, and returns to normal over the given number of seconds.
     match mode {
         Mode::JUMP => figure.easing(vec2(0.65, 1.35), 0.2),
         Mode::BOUNCE => figure.easing(vec2(0.55, 1.5), 0.3),

@@ -49,6 +49,7 @@ pub fn find_fix(start: &GameState, report: &Report, budget: &PlaytestBudget) -> 
         tunings: fit::retunings_from_small_steps(level),
     };
     let mut working = smallest_working_fix(level, &candidates, QUICK_STALL_LIMIT, budget)?;
+    // A fix of several settings is a big change. Longer searches may show that a smaller one is enough.
     if matches!(&working.fix, Fix::Tuning(changes) if changes.len() > 1)
         && let Some(smaller) = smallest_working_fix(level, &candidates, LONG_STALL_LIMIT, budget)
     {
@@ -62,7 +63,10 @@ pub fn find_fix(start: &GameState, report: &Report, budget: &PlaytestBudget) -> 
     Some(Finding { kind: FindingKind::Fix(working.fix), cell, start: working.start, tape: working.win, replaced_tile })
 }
 
-/// Returns the first tile among `candidates` with which a search wins `level`, or else the weakest such tuning.
+/// Returns the smallest of `candidates` with which a search wins `level`. Changes of one tile are tried first, in
+/// order. If none works, it looks for the weakest change to the tuning, which is the settings for how the player moves.
+///
+/// Each search gives up after `stall_limit` turns in a row without progress.
 fn smallest_working_fix(
     level: &Level,
     candidates: &FixCandidates,
@@ -79,7 +83,10 @@ fn smallest_working_fix(
     try_tuning(&weakest)
 }
 
-/// Applies `fix` to a copy of `level`, and searches that for a win without a death, in up to half of the time left.
+/// Applies `fix` to a copy of `level`, and searches the copy for a win without a death. Returns the fix and the win if
+/// it finds one.
+///
+/// The search gets half of the time left, and gives up after `stall_limit` turns in a row without progress.
 fn try_fix(level: &Level, fix: Fix, stall_limit: u32, budget: &PlaytestBudget) -> Option<WorkingFix> {
     let changed_level = level.rebuilt_with(|spec| apply_fix(spec, &fix)).ok()?;
     if budget.must_stop() {

@@ -30,7 +30,10 @@ const STONES_BEFORE_REMOVALS: usize = 2;
 /// The search for a path gives up after looking at this many cells.
 const MAX_PATH_SEARCH_CELLS: usize = 200_000;
 
-/// Returns the changes of one tile that are worth testing, likeliest first. `report` says where the player is stopped.
+/// Guesses which single tiles, added or removed, might make a level winnable. The likeliest come first, and none has
+/// been tested.
+///
+/// `report` comes from the check that found no win from `start`, and says where the player is stopped.
 pub fn candidate_tile_fixes(start: &GameState, report: &Report, budget: &PlaytestBudget) -> Vec<Fix> {
     let terrain = start.level().terrain();
     let goal_cell = Target::Win.areas(start).first().map(|goal| cell_of(goal.centre()));
@@ -73,6 +76,7 @@ fn fixes_along(terrain: &Terrain, path: &[IVec2]) -> Vec<Fix> {
 /// Returns changes that would give the player somewhere to stand between the start of `path` and the next ground on it.
 /// Those nearest to the middle of that gap, at the height of the ground, come first.
 fn stepping_stones(terrain: &Terrain, path: &[IVec2]) -> Vec<Fix> {
+    // The tiles that sort before spikes are air and scenery.
     let can_stand_in = |cell: IVec2| terrain.get(cell) < Tile::Spikes && terrain.is_safe_ground(cell + IVec2::Y);
     let near_side = path[0];
     let far_side = path[1..].iter().copied().find(|&cell| can_stand_in(cell)).unwrap_or(path[path.len() - 1]);
@@ -90,6 +94,8 @@ fn stepping_stones(terrain: &Terrain, path: &[IVec2]) -> Vec<Fix> {
         let is_on_ground = terrain.get(cell + IVec2::Y) == Tile::Solid;
         match terrain.get(cell) {
             Tile::Empty | Tile::Decor => fixes.push(Fix::Solid(cell)),
+            // Clearing spikes gives a place to stand only if there is ground under them, so only then is it tried
+            // first.
             Tile::Spikes if is_on_ground => fixes.extend([Fix::Empty(cell), Fix::Solid(cell)]),
             Tile::Spikes => fixes.extend([Fix::Solid(cell), Fix::Empty(cell)]),
             _ => {}
@@ -113,23 +119,26 @@ fn is_allowed(fix: &Fix, start: &GameState) -> bool {
     }
 }
 
-/// Returns the cells in which, according to a proof, the player may be able to stand safely. It is empty if there isn't
-/// enough budget for a proof.
+/// Returns the cells in which the player may be able to stand safely, or hold on as to a ladder. They come from a proof
+/// that overestimates where the player can get. The set is empty if there isn't enough budget for a proof.
 fn reachable_footings(start: &GameState, budget: &PlaytestBudget) -> FxHashSet<IVec2> {
     let coarse_proof = || -> Result<(Prover, ReachableSet), Limit> {
         let prover = Prover::new(start, budget.remaining())?;
         let reachable = prover.reachable_set(Deaths::Respawn, budget.remaining())?;
         Ok((prover, reachable))
     };
+    // The fine proof rules out more, so it is tried first. `Some(1)` is its lowest and quickest precision.
     let fine_proof = Prover::tight_proof(start, Some(1), budget.remaining().for_proof());
     let Ok((prover, reachable)) = fine_proof.or_else(|_| coarse_proof()) else { return FxHashSet::default() };
     let footings = (0..prover.grid.len()).filter(|&spot| reachable.is_footing(spot)).map(|spot| prover.grid.spot(spot));
     footings.filter(|&cell| start.level().terrain().get(cell) != Tile::Spikes).collect()
 }
 
-/// Returns the cells of the cheapest path from any of `footings` to `destination`, for a player who can fly and dig.
+/// Returns the cells of the cheapest path to `destination` from any of `footings`, the cells where the player can
+/// already stand. The path is for an imaginary player who can fly and dig, so it shows which tiles are in the real
+/// player's way.
 ///
-/// This is Dijkstra's algorithm, run backward from the destination until it meets a footing.
+/// This is Dijkstra's algorithm, run backward from the destination until it meets one of `footings`.
 fn cheapest_digging_path(terrain: &Terrain, footings: &FxHashSet<IVec2>, destination: IVec2) -> Option<Vec<IVec2>> {
     // For each finished cell, the next cell on the way to the destination.
     let mut next_cell: FxHashMap<IVec2, Option<IVec2>> = FxHashMap::default();

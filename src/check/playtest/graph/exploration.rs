@@ -75,7 +75,11 @@ enum RecordLanding {
 }
 
 impl ReachabilityGraph<'_> {
-    /// Plays `tape` from the visit with this index, and adds all its hops to the graph, even ones like those it has.
+    /// Plays `tape` from the state in `self.visits[visit_index]`, and adds every hop from one ledge to another to the
+    /// graph. Unlike exploration, it keeps landings that resemble known ones, so the graph is sure to hold the whole
+    /// run.
+    ///
+    /// It fails if time runs out.
     pub fn add_run(&mut self, visit_index: usize, tape: &Tape<Buttons>) -> Result<(), Limit> {
         let mut current = self.visits[visit_index].clone();
         for (buttons, mut ticks_left) in tape.runs() {
@@ -89,7 +93,8 @@ impl ReachabilityGraph<'_> {
         Ok(())
     }
 
-    /// Explores the area around `cell` again with finer keys, to find hops that the coarse exploration missed.
+    /// Explores the area around `cell` again, with shorter moves and less rounding of positions. That finds exact jumps
+    /// between ledges which the first, coarse exploration missed.
     ///
     /// Returns false, and does nothing, if that area has already been explored in detail.
     pub fn explore_in_detail(&mut self, cell: IVec2) -> bool {
@@ -105,7 +110,8 @@ impl ReachabilityGraph<'_> {
         true
     }
 
-    /// Tries every useful move from every queued state, until no new states turn up or half of the time left has passed.
+    /// Fills in the graph by a breadth-first search of the real game. It tries every useful move from every queued
+    /// state, until no new states turn up or half of the time left has passed.
     pub fn explore(&mut self) {
         let share = self.budget.half_of_remaining_time();
         // The search problem has no target. It is only asked which moves are worth trying.
@@ -119,6 +125,7 @@ impl ReachabilityGraph<'_> {
                 return;
             }
 
+            // 0 asks for the fewest and coarsest moves.
             move_source.moves(state, 0, &mut moves);
             moves.extend(long_jump_moves(state).filter(|(buttons, _)| !buttons.has(Buttons::JUMP)));
             if is_airborne(state) {
@@ -138,6 +145,8 @@ impl ReachabilityGraph<'_> {
 
     /// Returns the factor by which moves are lengthened and positions rounded in `state`. It is 2 in mid-air outside the
     /// detailed areas, where precision matters least, and otherwise 1.
+    ///
+    /// A larger factor makes exploration quicker, since it tells fewer states apart.
     fn coarseness(&self, state: &GameState) -> u32 {
         if state.guy().grounded || self.is_in_detailed_area(state) || self.can_stay_here(state) { 1 } else { 2 }
     }
@@ -153,6 +162,7 @@ impl ReachabilityGraph<'_> {
         if guy.grounded || has_just_bounced {
             return true;
         }
+        // The proof's grid already knows which places have a ladder or water.
         let grid = &self.waypoints.prover.grid;
         grid.index(grid.spot_of(guy.body()))
             .is_some_and(|spot| grid.facts(spot).intersects(SpotFacts::LADDER | SpotFacts::SWIM))
@@ -185,8 +195,10 @@ impl ReachabilityGraph<'_> {
         visit
     }
 
-    /// Adds whatever is new about `visit` to the graph: a hop, an arrival, a place to stand, or a state to explore from.
-    /// If the player is standing, this also updates the visit's last footing.
+    /// Adds whatever is new about `visit`, a state that exploration has just reached, to the graph. That can be a hop
+    /// from one ledge to another, an arrival on a ledge, a new place to stand, or a state to explore further from.
+    ///
+    /// If the player is standing, this also updates `visit.last_footing`, the record of where they last stood.
     fn record_visit(&mut self, visit: &mut Visit, record_landing: RecordLanding) {
         let state = &visit.state;
         let world_hash = self.progress.nearby_world_hash(state);
@@ -195,7 +207,8 @@ impl ReachabilityGraph<'_> {
             _ => self.ledges.ledge_under_player(state).map(|ledge| LedgeNode::new(ledge, world_hash, state)),
         };
 
-        // While a flight in a detailed area is young, it is keyed by the node that it left.
+        // The node that goes into the key of this state. Early in a flight in a detailed area, it is the node that the
+        // player left, so that similar flights from different ledges are all explored.
         let mut key_node = node;
         let mut same_node_arrival = None;
         if let Some(footing) = visit.last_footing {
@@ -238,6 +251,9 @@ impl ReachabilityGraph<'_> {
     }
 
     /// Measures how complicated the last `ticks` of the run that ends with `last_move` are to play.
+    ///
+    /// The cost is the number of button combinations that are held one after another, with the time as a tie-break. It
+    /// is used to prefer the simplest way between two ledges.
     fn input_cost(&self, last_move: MoveId, ticks: u32) -> InputCost {
         let mut button_sets = 0;
         let mut later_buttons = None;
@@ -255,7 +271,8 @@ impl ReachabilityGraph<'_> {
         InputCost { button_sets, ticks }
     }
 
-    /// Adds `hop` to `edge`. An edge keeps only its simplest few hops, and only one from each take-off column.
+    /// Records `hop` as one way to get between the two ledges of `edge`. An edge keeps only its simplest few hops, and
+    /// only the simplest from each take-off column.
     fn add_hop(&mut self, edge: LedgeEdge, hop: Hop) {
         let hops = self.hops.entry(edge).or_default();
         match hops.iter_mut().find(|known| known.take_off.column == hop.take_off.column) {
@@ -267,8 +284,8 @@ impl ReachabilityGraph<'_> {
         hops.truncate(MAX_HOPS_PER_EDGE);
     }
 
-    /// Hashes what makes a place worth testing for a trap: the player's cell, what they have changed, and a nearby
-    /// checkpoint. The graph keeps one visit for each key.
+    /// Hashes what can decide whether the player is stuck in `state`: their cell, what they have changed, and a nearby
+    /// checkpoint. The graph keeps one sample state for each key, and each sample is later tested for a soft lock.
     fn visit_key(&self, state: &GameState) -> u64 {
         let world_hash = self.progress.world_hash(state);
         FxBuildHasher.hash_one((player_cell(state), world_hash, nearby_changes_hash(state), nearby_respawn(state)))
@@ -279,6 +296,7 @@ impl ReachabilityGraph<'_> {
     /// `world_hash` covers the player's progress. `node` is the node that the player is on or has just left, if that
     /// should make a difference.
     fn state_key(&self, state: &GameState, world_hash: u64, node: Option<LedgeNode>) -> u64 {
+        // It doesn't matter where the player died, only where they will come back and what they keep.
         if state.status() == Status::Dead {
             return FxBuildHasher.hash_one((state.respawn(), self.progress.progress_hash(state)));
         }
@@ -308,6 +326,7 @@ fn is_airborne(state: &GameState) -> bool {
 /// checkpoint is a trap, it is found to be one from the states beside it.
 fn nearby_respawn(state: &GameState) -> Option<IVec2> {
     let feet = state.respawn();
+    // The list of respawn points always ends with the level's start, so a second entry means a checkpoint.
     let has_touched_checkpoint = state.respawns().nth(1).is_some();
     (has_touched_checkpoint && area_near_player(state).contains(Area::new(feet, IVec2::ZERO))).then_some(feet)
 }

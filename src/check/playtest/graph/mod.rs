@@ -38,7 +38,8 @@ impl LedgeNode {
     /// The node that sorts before all others, for starting a range of edges.
     const MIN: Self = Self { ledge: Ledge::Ground(0), world_hash: 0 };
 
-    /// Returns the node for a player who stands on `ledge` in `state`.
+    /// Returns the graph's node for a player who stands on `ledge` in `state`. `world_hash` sums up their progress, so
+    /// that the same ledge before and after taking a key makes two nodes.
     fn new(ledge: Ledge, world_hash: u64, state: &GameState) -> Self {
         let Ledge::Solid(id) = ledge else { return Self { ledge, world_hash } };
         // To get past an obstacle on a long ride, the player may have to jump off the platform and back on. That shows
@@ -189,7 +190,8 @@ impl<'a> ReachabilityGraph<'a> {
         later_edges.take_while(move |edge| edge.from == from)
     }
 
-    /// Returns the fewest hops from each node to the goal. A node with no known way to the goal is left out.
+    /// Returns the fewest hops, or moves from one ledge to another, that lead from each node to the goal. A node with
+    /// no known way to the goal is left out.
     pub fn hops_to_goal(&self) -> BTreeMap<LedgeNode, u32> {
         let mut predecessors: BTreeMap<LedgeNode, BTreeSet<LedgeNode>> = BTreeMap::new();
         for edge in self.hops.keys() {
@@ -215,13 +217,17 @@ impl<'a> ReachabilityGraph<'a> {
         self.buttons_between(MoveId::START, visit.last_move)
     }
 
-    /// Plays `hop` again, from the player's arrival on the ledge that it leaves until its end.
+    /// Plays `hop`, a recorded move from one ledge to another, again and returns all its states. It begins when the
+    /// player arrived on the first ledge, so it includes the walk to the take-off.
     pub fn replay_hop(&self, hop: Hop) -> PlayedRun {
         let arrival = &self.arrivals[hop.take_off.arrival].visit;
         PlayedRun::new(&arrival.state, self.buttons_between(arrival.last_move, hop.last_move).inputs().collect())
     }
 
-    /// Returns the buttons held from the end of the move `earlier` to the end of the move `later`, which must follow it.
+    /// Returns the buttons held from the end of the move `earlier` to the end of the move `later`.
+    ///
+    /// Each move links to the one before it, and this follows those links back. So `earlier` must be on the run that
+    /// led to `later`, or the loop never ends.
     fn buttons_between(&self, earlier: MoveId, later: MoveId) -> Tape<Buttons> {
         let mut moves_backward = Vec::new();
         let mut current = later;

@@ -40,7 +40,8 @@ impl LevelHelp {
         Self { name: name.into(), kind, entities, is_needed: is_listed(name, &level.spec().needs) }
     }
 
-    /// If this help is only some entities of a kind, returns the name of that kind.
+    /// If this help is only some entities of a kind, returns the name of that kind. For "the keys tagged red", that is
+    /// "key".
     pub fn parent_kind(&self) -> Option<&'static str> {
         match self.kind {
             HelpKind::Tag { kind, .. } | HelpKind::LegendKey { kind, .. } => Some(kind),
@@ -49,7 +50,8 @@ impl LevelHelp {
     }
 }
 
-/// Fails if a name in the `needs` or the `optional` of `level` is unknown, or names nothing that helps the player.
+/// Checks the names in two settings of `level`: `needs`, which lists what a win must use, and `optional`, which lists
+/// what it may do without. It fails if a name is unknown, or if a need names nothing that helps the player.
 pub fn validate_needs(level: &Level) -> Result<(), Problem> {
     if !level.spec().needs.is_empty() || !level.spec().optional.is_empty() {
         helps_to_test(level)?;
@@ -57,9 +59,10 @@ pub fn validate_needs(level: &Level) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Returns the helps whose skips should be looked for in `level`: all that it offers or needs, less the optional ones.
+/// Lists the helps, such as the dash or the springs, that a playtest should try to win `level` without. They are all
+/// that the level has or lists in its `needs` setting, less those that only its `optional` setting lists.
 ///
-/// It fails if a name in the level's `needs` or `optional` can't be used.
+/// It fails if a name in either setting can't be used.
 pub fn helps_to_test(level: &Level) -> Result<Vec<LevelHelp>, Problem> {
     let mut helps = move_helps(level);
     helps.extend(entity_helps(level));
@@ -78,8 +81,10 @@ pub fn helps_to_test(level: &Level) -> Result<Vec<LevelHelp>, Problem> {
     Ok(helps)
 }
 
-/// Returns a help for each move that the player can have in `level`, other than running and jumping. An ability that
-/// neither extends the player's reach nor has a button is left out, unless `needs` lists it.
+/// Lists the moves, such as the dash, that a win of `level` might use or do without. Running and jumping aren't listed.
+///
+/// An ability is left out if it can't help: it takes the player no further, has no button, and isn't a conveyor's. It
+/// is kept anyway if the level's `needs` setting lists it.
 fn move_helps(level: &Level) -> Vec<LevelHelp> {
     let mut helps: Vec<LevelHelp> = Vec::new();
     let moveset = level.best_moveset();
@@ -94,7 +99,8 @@ fn move_helps(level: &Level) -> Vec<LevelHelp> {
     helps
 }
 
-/// Returns a help for each kind of entity in `level` that helps the player, each followed by its tags and legend keys.
+/// Lists the groups of entities that a win of `level` might use or do without. Each helpful kind, such as the spring,
+/// is one group. It is followed by its smaller groups, which share a tag or a key in the level's legend.
 fn entity_helps(level: &Level) -> Vec<LevelHelp> {
     let mut parts_by_kind: BTreeMap<&'static str, Vec<&Part>> = BTreeMap::new();
     for part in level.parts() {
@@ -105,9 +111,12 @@ fn entity_helps(level: &Level) -> Vec<LevelHelp> {
     parts_by_kind.into_iter().flat_map(|(kind, parts)| helps_of_kind(level, kind, &parts)).collect()
 }
 
-/// Returns a help for all the `parts` of one `kind`, then one for each tag and each legend key among them.
+/// Lists the groups of one `kind` of entity that a playtest should try to win without. `parts` describes the level's
+/// entities of that kind. The first group is all of them. Then comes one for each tag, and one for each legend key (the
+/// name by which the level's file places them).
 ///
-/// A tag or key that picks out the same entities as an earlier help is left out, unless `needs` lists it.
+/// A group with the same entities as an earlier one is left out, and so are all the smaller groups if there are very
+/// many. A group that the level's `needs` setting lists is always kept.
 fn helps_of_kind(level: &Level, kind: &'static str, parts: &[&Part]) -> Vec<LevelHelp> {
     let mut by_tag: BTreeMap<String, Vec<Id>> = BTreeMap::new();
     let mut by_legend_key: BTreeMap<String, Vec<Id>> = BTreeMap::new();
@@ -146,10 +155,11 @@ fn helps_of_kind(level: &Level, kind: &'static str, parts: &[&Part]) -> Vec<Leve
     helps
 }
 
-/// Handles a `need` that matches none of the helps that `level` has.
+/// Handles a `need`, an entry in the level's list of what a win must use, that matches none of the moves and entities
+/// which the level has `offered`.
 ///
-/// If it names death, or a move or a kind that the level lacks, this returns a help for it, which any win without a death
-/// will skip. Any other name is an error.
+/// If it names death, or a move or a kind that the level lacks, this returns a help with no entities. Any win without a
+/// death is then reported as skipping it. Any other name is an error.
 fn help_for_unmatched_need(level: &Level, need: &NamedAid, offered: &[LevelHelp]) -> Result<LevelHelp, Problem> {
     let kinds = level.kinds().placeable().map(|kind| kind.name());
     let absent_kinds = kinds.filter(|&kind| level.parts().iter().all(|part| part.kind != kind));
@@ -183,7 +193,8 @@ fn help_for_unmatched_need(level: &Level, need: &NamedAid, offered: &[LevelHelp]
     Err(problem.at(need.place.clone()))
 }
 
-/// Fails if a name in a level's `optional` is neither a move, nor a kind, nor one of the level's `helps`.
+/// Checks a level's `optional` setting, which lists what a win may do without. It fails if a name there is neither a
+/// move, nor a kind, nor one of the level's `helps`.
 ///
 /// One list may serve a whole game, so a name needn't occur in this level. A single character is always accepted, since
 /// it may be a legend key of another level.
@@ -213,9 +224,11 @@ fn names_match(name: &str, typed: &str) -> bool {
     name == typed || (name.chars().count() > 1 && name.to_lowercase() == typed.to_lowercase())
 }
 
-/// Returns whether `part` declares that it helps the player, by carrying them, launching them or opening a door.
+/// Returns whether the entity that `part` describes helps the player, by carrying them, launching them or opening a
+/// door. This goes by its declared `Aid`, which is its kind's promise of what it can do for the player.
 fn helps_directly(part: &Part) -> bool {
     match (part.declared.aid, part.declared.range) {
+        // `Footing` means a solid that the player can stand on.
         (Aid::Footing, Range::Within(range)) => {
             // A solid that stays in place and waits for a key or coins is a door, which is an obstacle and not a help.
             let is_locked = part.declared.needs_tag.is_some() || part.declared.needs_coins > 0;
@@ -228,7 +241,8 @@ fn helps_directly(part: &Part) -> bool {
     }
 }
 
-/// Returns whether `part` was placed by the level and may help the player by acting on other entities, as a lever does.
+/// Returns whether the entity that `part` describes may help the player by acting on other entities, as a lever does.
+/// Goals and checkpoints don't count. Nor does an entity that the level's file didn't place, such as a sentry's shot.
 fn may_help_indirectly(part: &Part) -> bool {
     part.thing_index.is_some()
         && !part.declared.meets_only_the_guy

@@ -22,8 +22,8 @@ const STALL_LIMIT: u32 = 4_000;
 /// The stall limit of that search if the level's `needs` lists the help, so that a skip would be an error.
 const NEEDED_HELP_STALL_LIMIT: u32 = 12_000;
 
-/// Returns a finding for each of `helps` that the player can win without, errors first. `win` is a run that wins from
-/// `start`.
+/// Looks for skips: wins that do without one of `helps`, the moves and entities that the level offers. Returns a
+/// finding for each, with those that the level lists as needed first. `win` is a run that wins from `start`.
 pub fn find_skips(
     start: &GameState,
     win: &Tape<Buttons>,
@@ -53,8 +53,8 @@ fn is_skip_of(finding: &Finding, help_name: &str) -> bool {
     matches!(&finding.kind, FindingKind::Skip { without, .. } if without == help_name)
 }
 
-/// Looks for a run that wins from `start` without `help`, and returns it as a finding. It tries the usual `win` and the
-/// runs of `earlier_skips` before it searches.
+/// Looks for a run that wins from `start` without `help`, which is a move or a group of entities, and returns it as a
+/// finding. It tries the usual `win` and the runs of `earlier_skips` before it searches.
 fn find_skip_of(
     help: &LevelHelp,
     start: &GameState,
@@ -63,6 +63,8 @@ fn find_skip_of(
     budget: &PlaytestBudget,
 ) -> Option<Finding> {
     let move_name = help.entities.is_empty().then_some(help.name.as_str());
+    // A run must win in two copies of the level. In `forbidding`, using the help kills the player. In `lacking`, the
+    // help is gone, which also rules out indirect use, such as a lever that opens a gate.
     let forbidding = GameState::new(start.level().with_help_forbidden(&help.entities, move_name)?);
     let lacking = GameState::new(start.level().with_help_removed(&help.entities, move_name)?);
     let is_skip = |tape: &Tape<Buttons>| {
@@ -85,6 +87,8 @@ fn find_skip_of(
 }
 
 /// Searches for a win without a death from `start`, in up to half of the time that is left.
+///
+/// The search gives up after `stall_limit` turns in a row that bring it no nearer to its target.
 fn search_for_win(start: &GameState, stall_limit: u32, budget: &PlaytestBudget) -> Option<Tape<Buttons>> {
     if budget.must_stop() {
         return None;
@@ -93,10 +97,13 @@ fn search_for_win(start: &GameState, stall_limit: u32, budget: &PlaytestBudget) 
     budget.run_check(share, stall_limit, |limits| verdict_from(start, limits.for_deathless_win())).tape().cloned()
 }
 
-/// Chooses the cell at which to mark a skip of `help`: where the usual `win` first uses the help, or else the level's
-/// start. If entities give the help, the nearest of them to that place is marked instead.
+/// Chooses the cell to show the designer when the level can be won without `help`, a move or a group of entities.
 ///
-/// `forbidding` is the start of a copy of the level in which using the help kills the player.
+/// For a move, that is where the usual `win` first uses it, or else the level's start. For entities, it is the cell of
+/// the one nearest to that place.
+///
+/// `forbidding` is the start of a copy of the level in which using the help kills the player. So the first use is where
+/// `win` dies in that copy.
 fn cell_to_mark(help: &LevelHelp, start: &GameState, forbidding: &GameState, win: &Tape<Buttons>) -> IVec2 {
     let end = play_until_death_or_win(forbidding, win);
     let first_use = if end.status() == Status::Dead { player_cell(&end) } else { start.level().start() };

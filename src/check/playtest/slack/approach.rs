@@ -29,8 +29,11 @@ pub struct Approach {
 }
 
 impl Approach {
-    /// Returns the approach that `run` really made to its press of `button` at `press_index`. It covers the ticks before
-    /// the press, back to `first_index`, and the ticks that would follow if the player put the press off.
+    /// Lists the states in which the player could have pressed `button` a little earlier or later than they did in
+    /// `run`. Trying the press in each shows how exactly it must be timed.
+    ///
+    /// The real press is at the tick `press_index` of the run. The earlier states are the run's own, normally back to
+    /// `first_index` at most. The later ones come from holding the same buttons and putting the press off.
     pub fn as_played(run: &PlayedRun, press_index: usize, button: Buttons, first_index: usize) -> Self {
         let press_state = &run.states[press_index];
         // A press from the ground could have been made at any time since the player landed.
@@ -43,15 +46,17 @@ impl Approach {
         let mut states = run.states[earliest..press_index].to_vec();
         states.extend(delayed.take_while(|state| state.status() == Status::Playing));
 
+        // The run begins with a landing, and the game remembers a jump that is pressed a few ticks before one.
         let can_be_buffered = earliest == 0 && button == Buttons::JUMP;
         let earlier_ticks = if can_be_buffered { run.states[0].tuning().jump_buffer as usize } else { 0 };
         Self { states, indices_to_try: vec![press_index - earliest], earlier_ticks }
     }
 
-    /// Returns a straight run-up along `ledge` to the jump that `run` makes at `press_index`. It starts from a standstill
-    /// well before the place of that jump, and goes on until the player can no longer jump.
+    /// Lists the states of a straight run-up along `ledge`, to find out how early or late a jump can be made. The jump
+    /// is the one at the tick `press_index` of `run`, and `landed` is the state in which it ends.
     ///
-    /// `landed` is the state in which the jump ends.
+    /// The run-up starts from a standstill well before the place of that jump, and goes on until the player can no
+    /// longer jump.
     pub fn run_up(run: &PlayedRun, press_index: usize, landed: &GameState, ledge: Ledge) -> Self {
         let jumper = run.states[press_index].guy();
         // The run-up goes the way that the player was moving or, from a standstill, toward the landing.
@@ -79,8 +84,10 @@ impl Approach {
         Self { states, indices_to_try, earlier_ticks }
     }
 
-    /// Returns an approach in which the player stands still where `run` jumps at `press_index`, while the platform that
-    /// they are on or are aiming for moves. Returns `None` if the player hadn't stood anywhere before that jump.
+    /// Lists the states of a player who stands still and waits for a moving platform, to find out at which moments a
+    /// jump works. They stand where `run` last touched the ground before its jump at the tick `press_index`.
+    ///
+    /// Returns `None` if the player hadn't stood anywhere before that jump.
     pub fn waiting(run: &PlayedRun, press_index: usize) -> Option<Self> {
         let mut standstill = last_grounded_state(run, press_index)?.clone();
         // This leaves the player where they are, but stops them.
@@ -91,10 +98,12 @@ impl Approach {
         Some(Self { states, indices_to_try, earlier_ticks: 0 })
     }
 
-    /// Returns the width of the window of a press that works in `count` consecutive states from the index `first`.
+    /// Returns for how many ticks in a row a button press works, given that it works in `count` of this approach's
+    /// states from the index `first`. The result is capped at a width that counts as easy.
     ///
-    /// If it works from the very first state, the ticks before the approach count too. A standstill counts as unlimited
-    /// time only if the press goes on working for a while after the player starts to run.
+    /// If the press works in the very first state, it would have worked earlier too, so `earlier_ticks` is added. There
+    /// is one exception. A player at a standstill has unlimited time only if the press goes on working for a while
+    /// after they start to run.
     pub fn window_ticks(&self, first: usize, count: usize) -> u32 {
         let starts_from_standstill = self.earlier_ticks >= MAX_WINDOW_TICKS;
         let earlier_ticks_count = first == 0 && (!starts_from_standstill || count >= UNHURRIED_TICKS);

@@ -64,7 +64,9 @@ pub struct LandingController<'a> {
 }
 
 impl<'a> LandingController<'a> {
-    /// Creates a controller for a hop that is known to end on `ledge`, in the state `landed`.
+    /// Creates a controller that steers the player on to `ledge`. `landed` is the last state of a flight that is known
+    /// to get there. `effort` says how many ways of steering to try, and a search gives up after `stall_limit` turns in
+    /// a row without progress.
     pub fn new(
         graph: &'a ReachabilityGraph,
         waypoints: &'a WaypointMap,
@@ -123,8 +125,12 @@ impl<'a> LandingController<'a> {
         self.simulate(state, inputs.len(), |tick, _| input_or_last(inputs, tick))
     }
 
-    /// Presses `press_buttons` in `state` and steers for the target, trying several heights if `button` is the jump.
-    /// Returns the inputs of the first flight that lands there.
+    /// Tries to land the player on the target ledge by simple steering, and returns the inputs of the first flight that
+    /// does.
+    ///
+    /// `button` is the one whose timing is being measured, and `press_buttons` is everything that is held as it goes
+    /// down in `state`. If it is the jump, several heights are tried. `expected_ticks` is about how long the flight
+    /// should take.
     fn land_by_steering(
         &self,
         state: &GameState,
@@ -201,6 +207,7 @@ impl<'a> LandingController<'a> {
 impl LandingTarget<'_> {
     /// Returns the buttons to hold on one `tick` of a steered flight that begins by pressing `press_buttons`.
     fn buttons_in_flight(&self, state: &GameState, tick: usize, press_buttons: Buttons, style: FlightStyle) -> Buttons {
+        // Left and right are left out of the press, since the steering below chooses them.
         let action = if tick == 0 {
             press_buttons - (Buttons::LEFT | Buttons::RIGHT)
         } else if tick < style.jump_hold_ticks {
@@ -237,11 +244,15 @@ impl LandingTarget<'_> {
 
     /// Judges a flight that has got to `state`. Returns `Some(true)` if the player has won or landed safely on the target,
     /// `Some(false)` if they have died or landed badly, and `None` if the flight isn't over.
+    ///
+    /// `has_been_airborne` says whether they have left the ground yet. Until then, standing on another ledge isn't a
+    /// bad landing.
     fn flight_outcome(&self, state: &GameState, has_been_airborne: bool) -> Option<bool> {
         if state.status() != Status::Playing {
             return Some(state.status() == Status::Won);
         }
         let ledge = self.graph.ledges.ledge_under_player(state)?;
+        // The progress must match too: if the known flight picked up a key, so must this one.
         if ledge == self.ledge && self.graph.progress.progress_hash(state) == self.progress_hash {
             Some(can_stop_safely(state))
         } else if has_been_airborne {
@@ -251,8 +262,8 @@ impl LandingTarget<'_> {
         }
     }
 
-    /// Returns the box that a search for a landing heads for: the safe part of the ledge within two tiles of the known
-    /// landing or, if the target isn't ground, the known landing itself.
+    /// Returns the box that a search for a landing heads for. On ground, that is the safe part of the ledge within two
+    /// tiles of the known landing. On anything else, such as a platform, it is the known landing itself.
     fn search_area(&self, state: &GameState) -> Area {
         if matches!(self.ledge, Ledge::Ground(_))
             && let Some(safe) = self.graph.ledges.safe_landing_area(self.ledge, state)
@@ -269,7 +280,8 @@ fn input_or_last(inputs: &[Buttons], tick: usize) -> Buttons {
     inputs.get(tick).or(inputs.last()).copied().unwrap_or_default()
 }
 
-/// Returns whether a timed button goes down anywhere in `inputs` after their first tick.
+/// Returns whether `inputs` newly press jump, dash or another action button after their first tick, as a double jump
+/// does.
 fn has_later_presses(inputs: &[Buttons]) -> bool {
     inputs.array_windows().any(|&[before, after]| TIMED_BUTTONS.iter().any(|&button| (after - before).has(button)))
 }

@@ -46,10 +46,11 @@ pub struct RouteStep {
     hop: Hop,
 }
 
-/// Finds the easiest route through `graph`, which it may extend. Returns `None` if time runs out before even quick
-/// measurements are done.
+/// Finds the route to the goal whose hardest button press needs the least exact timing. Returns `None` if time runs out
+/// before even quick measurements are done.
 ///
-/// After half of the time that is left, it makes no more thorough measurements and explores no further.
+/// If the route isn't easy, it explores around the hardest press for another way, which extends `graph`, and tries
+/// again. After half of the time that is left, it makes no more thorough measurements and explores no further.
 pub fn find_easiest_route(graph: &mut ReachabilityGraph, budget: &PlaytestBudget) -> Option<EasiestRoute> {
     let mut meter = HopMeter { budget, thorough_share: budget.half_of_remaining_time(), cache: BTreeMap::new() };
     loop {
@@ -81,11 +82,13 @@ struct BestHop {
     window: PressWindow,
 }
 
-/// Searches `graph` for the chain of hops from the start to the goal whose narrowest window is widest. Returns `None` if
-/// time runs out.
+/// Searches `graph` for the easiest chain of hops, or moves between ledges, from the start to the goal. A hop's window
+/// is the number of ticks on which its hardest press works, and the easiest chain is the one whose narrowest window is
+/// widest. Returns `None` if time runs out.
 ///
-/// Edges are measured lazily. An edge is assumed to be easy until it is first in the queue, and is then measured and
-/// queued again: quickly the first time, and thoroughly the second, if it would be the route's hardest.
+/// This is the widest-path variant of Dijkstra's algorithm. Measuring is slow, so an edge is assumed to be easy until
+/// it is first in the queue. It is then measured and queued again: quickly the first time, and thoroughly the second,
+/// if it would be the route's hardest.
 fn find_widest_path(graph: &ReachabilityGraph, meter: &mut HopMeter) -> Option<EasiestRoute> {
     let hops_to_goal = graph.hops_to_goal();
     let queued = |edge: LedgeEdge, window_ticks: u32, effort: Option<Effort>| QueuedEdge {
@@ -165,10 +168,12 @@ impl HopMeter<'_> {
         self.budget.may_continue(self.thorough_share, 0)
     }
 
-    /// Returns the hop along `edge` with the widest window that this much `effort` finds.
+    /// Returns the easiest of the known hops between the two ledges of `edge`. That is the one with the widest window,
+    /// the number of ticks on which its hardest press works.
     ///
-    /// A quick effort measures only the simplest hop. A thorough one measures each hop quickly and then the best of them
-    /// thoroughly, but stops as soon as a window is `enough_ticks` wide.
+    /// A quick `effort` measures only the simplest hop. A thorough one measures each hop quickly and then the best of
+    /// them thoroughly. It stops as soon as a window is `enough_ticks` wide, since the route already has a press that
+    /// hard.
     fn measure_edge(
         &mut self,
         graph: &ReachabilityGraph,
@@ -200,7 +205,8 @@ impl HopMeter<'_> {
         best
     }
 
-    /// Returns the window of the hardest press of `hop`, which ends on `target`. It is measured only the first time.
+    /// Returns for how many ticks the hardest press of `hop`, a move on to the ledge `target`, works. Measuring is
+    /// slow, so the result is cached for each `effort`.
     fn measure_hop(&mut self, graph: &ReachabilityGraph, hop: Hop, target: Ledge, effort: Effort) -> PressWindow {
         let cached = self.cache.entry((hop.last_move, effort));
         *cached.or_insert_with(|| narrowest_window(graph, hop, target, effort, self.budget))

@@ -29,12 +29,18 @@ struct RouteLeg {
 }
 
 /// Returns one winning run that takes the `steps` of a route in order, or `None` if the searches for it fail.
+///
+/// Each step goes from one ledge to the next, and was found from a state of its own, so their inputs can't simply be
+/// joined. Each is searched for again from where the run so far ends. The result of one search is a leg.
 pub fn join_into_run(graph: &ReachabilityGraph, steps: &[RouteStep], budget: &PlaytestBudget) -> Option<Tape<Buttons>> {
     let mut legs = vec![RouteLeg { tape: Tape::default(), end_state: graph.start().clone(), steps_done: 0 }];
     for step_index in 0..steps.len() {
+        // A step that failed is searched for along with the next one, but only a few times in a row.
         if step_index > legs.last()?.steps_done + MAX_STEPS_DEFERRED {
             return None;
         }
+        // A step may fail because of how the legs before it ended, so ever more of those are searched for again with
+        // it.
         for legs_undone in 0..=MAX_LEGS_UNDONE {
             // The first leg is empty and holds the start, so it is never undone.
             let legs_kept = legs.len().saturating_sub(legs_undone).max(1);
@@ -81,6 +87,7 @@ fn search_for_steps(
         if ledge == target_ledge && graph.node_under_player(state) == target_node {
             return can_stop_safely(state).then_some(true);
         }
+        // A toehold, a scrap of ground too small to be a ledge, is always allowed.
         let is_allowed = matches!(ledge, Ledge::Toehold(_)) || allowed_ledges.contains(&ledge);
         if is_allowed { None } else { Some(false) }
     };

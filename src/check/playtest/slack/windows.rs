@@ -50,7 +50,8 @@ impl PressWindow {
     /// The window of a hop that needs no exact timing.
     pub const EASY: Self = Self { ticks: EASY_WINDOW_TICKS + 1, cell: IVec2::ZERO, button: None };
 
-    /// Returns the slack of a level whose easiest route has this as its narrowest window.
+    /// Turns the timing of a level's hardest press into the result that is reported: either easy, or tight with its
+    /// number of ticks and its cell.
     pub fn as_slack(self) -> Slack {
         if self.ticks > EASY_WINDOW_TICKS { Slack::Easy } else { Slack::Tight(self.ticks, self.cell) }
     }
@@ -72,7 +73,8 @@ struct MeasuredPress {
     flight: Vec<Buttons>,
 }
 
-/// Returns the window of the hardest press of `hop`, which ends on the ledge `target`.
+/// Measures how exactly `hop`, a move on to the ledge `target`, must be timed. A button press's window is the number of
+/// ticks in a row on which it works, and this returns the narrowest among the hop's presses.
 pub fn narrowest_window(
     graph: &ReachabilityGraph,
     hop: Hop,
@@ -95,8 +97,11 @@ pub fn narrowest_window(
     window
 }
 
-/// Measures each press of `hop` in turn, and returns the narrowest window. The hop ends on the ledge `target`, and each
-/// search for a landing there has the given `stall_limit`.
+/// Measures each button press of `hop`, a move on to the ledge `target`. Returns the narrowest window, which is the
+/// number of ticks in a row on which a press works.
+///
+/// Each press is measured as if those before it were made in the middle of their windows. A search for a landing gives
+/// up after `stall_limit` turns in a row without progress.
 fn measure_all_presses(
     graph: &ReachabilityGraph,
     hop: Hop,
@@ -146,16 +151,18 @@ fn moves_during(ledge: Ledge, run: &PlayedRun) -> bool {
     run.states.iter().any(|state| state.entity(id).position != final_position)
 }
 
-/// Returns the index from which the presses of `run` count as part of its hop: up to [`LEAD_IN_TICKS`] before the player
-/// leaves the ground. `footing_index` is an index shortly before take-off at which the player is standing.
-fn lead_in_start(run: &PlayedRun, footing_index: usize) -> usize {
+/// Returns the first tick of `run` whose button presses count as part of its jump or fall to the next ledge. That is up
+/// to [`LEAD_IN_TICKS`] before the player leaves the ground, so that a dash off an edge is included.
+///
+/// `standing_index` is a tick shortly before take-off at which the player is standing.
+fn lead_in_start(run: &PlayedRun, standing_index: usize) -> usize {
     let is_grounded = |index: &usize| run.states[*index].guy().grounded;
-    let take_off = (footing_index..run.inputs.len()).take_while(is_grounded).last().unwrap_or(footing_index);
+    let take_off = (standing_index..run.inputs.len()).take_while(is_grounded).last().unwrap_or(standing_index);
     let earliest = take_off.saturating_sub(LEAD_IN_TICKS);
     (earliest..=take_off).rev().take_while(is_grounded).last().unwrap_or(take_off)
 }
 
-/// Returns the press of a timed button that `run` makes with its input at `index`, if it makes one.
+/// Returns the jump, dash or other action button that `run` newly presses with its input at `index`, if there is one.
 ///
 /// A jump that was pressed just before landing counts as being pressed on the tick when it takes effect.
 fn press_at(run: &PlayedRun, index: usize) -> Option<TimedPress> {
@@ -183,12 +190,17 @@ struct PressMeter<'a> {
 }
 
 impl PressMeter<'_> {
-    /// Measures the window of one `press` of `run`. The press can't be made before the input at `first_index`.
+    /// Measures the window of one `press` of `run`: the number of ticks in a row on which it could be made and still
+    /// lead to the landing.
+    ///
+    /// `first_index` is the earliest input of the run that it could be moved to. `is_first_press` says whether it is
+    /// the first press on the way to the next ledge, and so may be the take-off.
     fn measure(&self, run: &PlayedRun, press: TimedPress, is_first_press: bool, first_index: usize) -> MeasuredPress {
         let state = &run.states[press.index];
         let played_flight = &run.inputs[press.index..];
         let result = |window, flight| MeasuredPress { window, state: state.clone(), flight };
 
+        // If the player lands just as well without the press, it needs no timing.
         if let Some(flight) =
             self.controller.replay_until_landed(state, &without_first_press(played_flight, press.button))
             && !state.buttons().has(press.button)
@@ -212,10 +224,11 @@ impl PressMeter<'_> {
         })
     }
 
-    /// Measures `press` with each approach that suits it, and returns the widest window that any of them gives.
+    /// Tries several ways of coming up to `press`, and returns the most forgiving: the one with the most ticks on which
+    /// the press works. `first_index` is the earliest input of `run` that the press could be moved to.
     ///
     /// A jump from the ground (`is_take_off`) is tried with a run-up first. The approach that was really played comes
-    /// next, and waiting for a moving platform last. The later ones are skipped once a window is good enough.
+    /// next, and waiting for a moving platform last. The later ones are skipped once a result is good enough.
     fn widest_over_approaches(
         &self,
         run: &PlayedRun,
@@ -241,13 +254,16 @@ impl PressMeter<'_> {
         results.into_iter().max_by_key(|found| found.window.ticks)
     }
 
-    /// Finds a state of `approach` in which pressing `button` works, then widens that into a window by trying the ticks
-    /// before and after it. Returns `None` if the press works in none of the states that are tried first.
+    /// Measures for how many ticks in a row pressing `button` leads to a landing on the target. `approach` holds the
+    /// state at each tick on which it could be pressed.
     ///
-    /// `played_flight` holds the inputs that followed the press when the hop was found.
+    /// This finds one state in which the press works, and then tries earlier and later ones until it fails. Returns
+    /// `None` if it works in none of the likeliest states. `played_flight` holds the inputs that followed the press
+    /// when the route was found.
     fn measure_with(&self, approach: &Approach, button: Buttons, played_flight: &[Buttons]) -> Option<MeasuredPress> {
         let states = &approach.states;
         let (mut first, flight) = approach.indices_to_try.iter().enumerate().find_map(|(attempt, &index)| {
+            // A search is slow, so only the likeliest state gets one.
             let may_search = attempt == 0;
             Some((index, self.controller.press_and_land(states.get(index)?, button, played_flight, may_search)?))
         })?;

@@ -73,7 +73,10 @@ impl<'a> KnownWins<'a> {
         known
     }
 
-    /// Summarises `state`, leaving out where the player would respawn.
+    /// Reduces `state` to the key under which wins are remembered: the player's cell, their progress, and what they
+    /// have changed. States with the same key are assumed to be equally winnable.
+    ///
+    /// The respawn point is left out, since it matters only to a win that involves dying.
     fn situation(&self, state: &GameState) -> Situation {
         Situation {
             cell: player_cell(state),
@@ -147,7 +150,8 @@ impl<'a> KnownWins<'a> {
         }
     }
 
-    /// Prepares for a search from `start`, whose states will be passed to [`KnownWins::ends_search`].
+    /// Prepares for a search from `start` for a way to any known win. It resets the record of the last search, and
+    /// works out how near to a win this one must get. The search then passes its states to [`KnownWins::ends_search`].
     pub fn begin_search(&self, start: &GameState) {
         // A situation covers only the changes near the player, so walking away from one would look like undoing it. If
         // the player has changed something here, the search must get nearer to a win than this cell was before that.
@@ -188,7 +192,8 @@ impl<'a> KnownWins<'a> {
     }
 }
 
-/// Returns the last few entities that a winning run changes permanently by bouncing on them.
+/// Returns the last few entities that the run `win` changes permanently by bouncing on them, such as stomped enemies.
+/// The win may depend on those bounces, so using one up too early can leave the player stuck.
 fn entities_used_up_by(start: &GameState, win: &Tape<Buttons>) -> Vec<Id> {
     let mut used_up = Vec::new();
     for state in states_along(start, win.inputs()).filter(|state| state.guy().mode == Mode::BOUNCE) {

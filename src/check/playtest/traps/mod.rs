@@ -56,7 +56,10 @@ const BRAKING_TICKS: u32 = 120;
 /// The end of one temporary change can start another, so the wait for them is repeated up to this many times.
 const MAX_SETTLE_ROUNDS: usize = 3;
 
-/// Returns the traps among the places in `graph`, which it may extend. `win` is a run that wins from the level's start.
+/// Returns a finding for each trap, or soft lock: a place in `graph` where the player is alive but can no longer win.
+/// `win` is a run that wins from the level's start.
+///
+/// It may extend `graph` with runs to ledges that exploration missed, and then tests those too.
 pub fn find_traps(graph: &mut ReachabilityGraph, win: &Tape<Buttons>, budget: &PlaytestBudget) -> Vec<Finding> {
     budget.begin_stage(Stage::FindingTraps);
     if budget.must_stop() {
@@ -103,7 +106,9 @@ struct Suspect<'a> {
 }
 
 impl TrapFinder<'_> {
-    /// Decides for each of `visits` whether the player can still win from it, and records a trap wherever they can't.
+    /// Decides for each of `visits`, the sample states that exploration reached, whether the player can still win from
+    /// it. It records a trap wherever they can't. Quick tests come first, and slow ones only for what those leave
+    /// undecided.
     fn test_visits(&mut self, graph: &ReachabilityGraph, visits: &[Visit]) {
         let hops_to_goal = graph.hops_to_goal();
         let undecided = self.test_quickly(graph, visits, &hops_to_goal);
@@ -113,6 +118,7 @@ impl TrapFinder<'_> {
                 break;
             }
             let Some(state) = wait_until_settled(&visit.state, u32::MAX) else { continue };
+            // Many failures probably mean only that the level is large, so the graph's own way to the goal is trusted.
             if has_many_suspects && self.graph_leads_to_goal(graph, &state, &hops_to_goal) {
                 continue;
             }
@@ -123,8 +129,11 @@ impl TrapFinder<'_> {
         }
     }
 
-    /// Tries a short search for an escape from each of `visits`, and sometimes a coarse proof that it is a trap. Returns
-    /// the visits that neither has decided.
+    /// Makes cheap tests of whether the player can still win from each of `visits`, the sample states that exploration
+    /// reached. Returns the visits that are still undecided.
+    ///
+    /// It tries a short search for a way to a known win, and sometimes a coarse proof that there is none.
+    /// `hops_to_goal` has an entry for each node of `graph` with a known way to the goal.
     fn test_quickly<'v>(
         &mut self,
         graph: &ReachabilityGraph,
@@ -138,6 +147,7 @@ impl TrapFinder<'_> {
                 break;
             }
             let Some(state) = wait_until_settled(&visit.state, QUICK_SETTLE_TICKS) else { continue };
+            // Many failures probably mean only that the level is large, so the graph's own way to the goal is trusted.
             if undecided.len() >= MANY_SUSPECTS && self.graph_leads_to_goal(graph, &state, hops_to_goal) {
                 continue;
             }
@@ -161,8 +171,9 @@ impl TrapFinder<'_> {
         undecided
     }
 
-    /// Alternates ever finer proofs that `suspect` is a trap with ever longer searches for an escape from it. If all of
-    /// them fail within the budget, it records a possible trap.
+    /// Decides whether the player is stuck at `suspect`, a place that the quick tests left undecided. It alternates
+    /// ever finer proofs that they can't win with ever longer searches for a win. If all of those fail within the
+    /// budget, it records a possible trap.
     fn test_thoroughly(&mut self, graph: &ReachabilityGraph, suspect: &Suspect) {
         if self.is_in_known_trap(&suspect.state) {
             return;
@@ -205,6 +216,8 @@ impl TrapFinder<'_> {
 
     /// Searches for a run from `state` to a win, or to a place from which one is known, and returns whether it found
     /// one. The places along that run are then known to lead to a win too.
+    ///
+    /// The search gives up after `stall_limit` turns in a row that bring it no nearer to its target.
     fn find_escape(&mut self, state: &GameState, stall_limit: u32) -> bool {
         if self.known_wins.contains(state) {
             return true;
@@ -219,10 +232,11 @@ impl TrapFinder<'_> {
         escape.is_some()
     }
 
-    /// Tries to prove, at the given `precision`, that the player can't win from `suspect`. If that succeeds, it records
-    /// the trap and returns true.
+    /// Tries to prove that the player can't win from `suspect`. If that succeeds, it records the trap and returns true.
+    /// `precision` is `None` for the quickest proof, and a higher number gives a slower one that rules out more.
     ///
-    /// The latest search for an escape must have begun at the suspect, since the proof is tested against its cells.
+    /// The latest search for a way out must have begun at the suspect. The cells that it really stood in are used to
+    /// test the proof, which must not have ruled any of them out.
     fn prove_trap(&mut self, graph: &ReachabilityGraph, suspect: &Suspect, precision: Option<i32>) -> bool {
         let state = &suspect.state;
         let limits = self.budget.remaining();
@@ -238,6 +252,7 @@ impl TrapFinder<'_> {
         };
         let Some(explanation) = report.explanation else { return false };
 
+        // Any other verdict means that the proof rests on a guess about the map.
         let evidence = if report.verdict == Verdict::Unbeatable {
             let after_death = if reachable.may_die { respawn_place(state) } else { AfterDeath::CannotDie };
             TrapEvidence::Proof { explanation, after_death }
@@ -273,6 +288,7 @@ impl TrapFinder<'_> {
             change: self.describe_nearest_change(state),
             evidence: Box::new(evidence),
         };
+        // If a win is known from these cells in another state, they are a trap only with this state's keys and crates.
         let depends_on_level_state = self.known_wins.has_win_from_any(&cells);
         self.traps.add(FoundTrap {
             finding: Finding::new(kind, player_cell(state), graph.start().clone(), tape),
@@ -306,7 +322,9 @@ impl TrapFinder<'_> {
         })
     }
 
-    /// Extends `graph` with a run to each ledge that exploration never reached and that looks like a trap.
+    /// Looks for traps on the ledges that exploration never reached, perhaps because they need an exact jump. The
+    /// player is teleported to each. If they seem to be stuck there, this searches for a real run to the ledge, and
+    /// adds it to `graph` to be tested.
     fn add_runs_to_missed_ledges(&mut self, graph: &mut ReachabilityGraph) {
         let visited_ledges: FxHashSet<Ledge> =
             graph.visits.iter().filter_map(|visit| graph.ledges.ledge_under_player(&visit.state)).collect();
@@ -337,12 +355,12 @@ impl TrapFinder<'_> {
         Some(index)
     }
 
-    /// Moves the player straight to `spot` in a copy of `state`, and returns whether a short search finds no escape from
-    /// there. It returns false if the player doesn't fit there, or if the spot is in a known trap.
-    fn ledge_looks_like_new_trap(&mut self, state: &GameState, spot: IVec2) -> bool {
+    /// Teleports the player to the cell `cell` in a copy of `state`, and returns whether a short search finds no way
+    /// from there to a win. It returns false if the player doesn't fit there, or if the cell is in a known trap.
+    fn ledge_looks_like_new_trap(&mut self, state: &GameState, cell: IVec2) -> bool {
         let terrain = state.level().terrain();
         let mut teleported = state.clone();
-        teleported.force_guy_to(terrain.lifted_out_of_slopes(Area::of_cell(spot).standing(state.guy().size)));
+        teleported.force_guy_to(terrain.lifted_out_of_slopes(Area::of_cell(cell).standing(state.guy().size)));
         terrain.is_free(teleported.guy().body())
             && !self.is_in_known_trap(&teleported)
             && !self.find_escape(&teleported, STALL_LIMITS[0])
@@ -370,6 +388,7 @@ impl TrapFinder<'_> {
 /// Says where the player would reappear after dying in `state`: at a checkpoint, or at the level's start.
 fn respawn_place(state: &GameState) -> AfterDeath {
     let cell = Area::new(state.respawn(), IVec2::ZERO).standing(state.guy().size).standing_cell();
+    // The list of respawn points always ends with the level's start, so a second entry means a checkpoint.
     let has_touched_checkpoint = state.respawns().nth(1).is_some();
     if has_touched_checkpoint { AfterDeath::Checkpoint(cell) } else { AfterDeath::Start(cell) }
 }

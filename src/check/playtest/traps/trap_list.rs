@@ -28,8 +28,11 @@ impl FoundTrap {
         matches!(self.finding.kind, FindingKind::Trap { proved: true, .. })
     }
 
-    /// Returns whether this new trap is the same mistake as an `earlier` one: it contains the earlier one's cell, and
-    /// either both are traps always, or both depend on the level's state and have the same obstacle.
+    /// Returns whether a designer would see this new trap, a place where the player is stuck, as the same mistake as an
+    /// `earlier` one.
+    ///
+    /// The player must be able to get from this trap to the earlier one's cell, and both must have the same cause.
+    /// Either both are traps whatever the player has done, or both depend on keys or crates and have the same obstacle.
     fn is_same_mistake_as(&self, earlier: &Self) -> bool {
         let has_same_cause = match (self.world_hash, earlier.world_hash) {
             (None, None) => true,
@@ -76,13 +79,17 @@ impl TrapList {
     pub fn add(&mut self, trap: FoundTrap) {
         match self.distinct.iter_mut().find(|earlier| trap.is_same_mistake_as(earlier)) {
             Some(earlier) if earlier.world_hash == trap.world_hash => earlier.cells.extend(trap.cells),
+            // The same mistake, with other keys or crates. It isn't reported, but knowing it saves testing its cells.
             Some(_) => self.repeats.push(trap),
             None => self.distinct.push(trap),
         }
     }
 
-    /// Returns whether a known trap already accounts for a player who is in `cell`, with the level in the state that
-    /// `world_hash` describes, and who has used up the entities in `used_up`.
+    /// Returns whether a player in `cell` is stuck in a trap that is already on the list, so that it needn't be tested
+    /// again.
+    ///
+    /// `world_hash` sums up their progress and the crates' positions. `used_up` holds the entities that the known win
+    /// bounces on, but that this player has already changed.
     pub fn covers(&self, cell: IVec2, world_hash: u64, used_up: &[Id]) -> bool {
         self.distinct.iter().chain(&self.repeats).any(|trap| {
             let is_inside = trap.cells.contains(&cell) && trap.world_hash.is_none_or(|hash| hash == world_hash);
