@@ -54,7 +54,9 @@ impl TerrainRasterizer {
         Self { terrain, ladders: None, work: Quota::COVERED_CELLS, losses: RasterLosses::default() }
     }
 
-    /// Returns how the cells have differed from the shapes drawn since the last call, and resets that record.
+    /// Returns what was lost in fitting shapes to whole cells since the last call, and resets that record.
+    ///
+    /// For example, a slope may have become steps. The designer is told of such losses in notes.
     pub fn take_losses(&mut self) -> RasterLosses {
         std::mem::take(&mut self.losses)
     }
@@ -76,6 +78,7 @@ impl TerrainRasterizer {
         }
 
         let outside = self.reaches_outside(min, max);
+        // Without slopes, the outline (an L, say) is reported as off the grid, without checking whether it is.
         self.record_losses(paint, RasterLosses { sloped: !has_no_slope, off_grid: has_no_slope, outside });
         let covers_a_cell = self.draw_polygon(&points, paint)?;
         if covers_a_cell {
@@ -115,6 +118,7 @@ impl TerrainRasterizer {
         let delta = to - from;
         let long_axis = if delta.y.abs() > delta.x.abs() { Y_AXIS } else { X_AXIS };
         let steps = self.clip(at_least_one_cell_between(min[long_axis], max[long_axis]), long_axis);
+        // `work` is a budget that makes a huge map fail quickly.
         self.work.spend(steps.len() * EDGE_CROSSING_COST)?;
         for step in steps {
             let fraction = (f64::from(step) + 0.5 - from[long_axis]) / delta[long_axis];
@@ -154,6 +158,7 @@ impl TerrainRasterizer {
     fn fill(&mut self, columns: Range<i64>, rows: Range<i64>, paint: CellPaint) -> Result<(), Problem> {
         let columns = self.clip(columns, X_AXIS);
         let rows = self.clip(rows, Y_AXIS);
+        // `work` is a budget that makes a huge map fail quickly. Even a row with no columns takes time, hence the 1.
         self.work.spend((columns.len() + 1) * rows.len())?;
         let mut ladders = None;
         if paint.tile == Tile::Ladder {
@@ -182,8 +187,9 @@ impl TerrainRasterizer {
         min.min_element() < 0.0 || max.cmpgt(self.terrain.size().as_dvec2()).any()
     }
 
-    /// Records how a shape was approximated, for a note to the designer. Decor is ignored, since nothing collides with
-    /// it.
+    /// Records how a shape was changed to fit whole cells, for a note to the designer.
+    ///
+    /// `paint` is what the shape was filled with. Decor is ignored, since nothing collides with it.
     fn record_losses(&mut self, paint: CellPaint, losses: RasterLosses) {
         if paint.tile != Tile::Decor {
             self.losses.off_grid |= losses.off_grid;
@@ -234,9 +240,10 @@ pub fn runs_of_like_cells<'a>(
     })
 }
 
-/// Draws the objects and tiles of `layer` into `rasterizer`.
+/// Draws the objects and tiles of `layer` into `rasterizer`, as whole cells of terrain.
 ///
-/// `paints` has an entry for each piece of the layer, which is `None` if the piece isn't terrain.
+/// `paints` says what to fill the cells with, for each of the layer's pieces (an object, or all the cells that hold one
+/// tile). A piece whose entry is `None` isn't drawn.
 pub fn rasterize_layer(
     layer: &MapLayer,
     paints: &[Option<CellPaint>],

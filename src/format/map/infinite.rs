@@ -28,9 +28,9 @@ pub struct InfiniteMapNote {
 
 impl Detail for InfiniteMapNote {}
 
-/// Resizes an infinite map to the rectangle around its tiles and the objects that take part in play.
+/// Resizes one of Tiled's infinite maps to the rectangle around its tiles and the objects that take part in play.
 ///
-/// A finite map is returned as it is.
+/// `legend` and `kinds` are needed to tell those objects from mere decoration. A finite map is returned as it is.
 pub fn fit_to_contents(map: EditorMap, legend: &Legend, kinds: &Kinds) -> Result<EditorMap, Problem> {
     if map.infinite_origin.is_none() {
         return Ok(map);
@@ -49,6 +49,7 @@ pub fn fit_to_contents(map: EditorMap, legend: &Legend, kinds: &Kinds) -> Result
 /// This ignores the blank cells that fill out an infinite map's chunks, and layers that have parallax.
 pub fn drawn_bounds(map: &EditorMap, decisions: &RoleDecisions) -> Option<(DVec2, DVec2)> {
     let layers = map.layers.iter().filter(|layer| !layer.has_parallax);
+    // Rounds to the nearest grid line, and a half downward, just as terrain is fitted to cells.
     let round = |corner: DVec2| (corner - 0.5).ceil();
     let tiles = layers.flat_map(|layer| layer.filled_cells()).map(|(_, min, max)| (round(min), round(max)));
     union_of_boxes(cells_of_objects_in_play(decisions).chain(tiles))
@@ -119,7 +120,9 @@ pub fn add_sky(spec: LevelSpec, origin: DVec2, kinds: &Kinds) -> Result<LevelSpe
     Ok(spec)
 }
 
-/// Inserts empty `rows` at the top of a level, and moves its start, things and doubts down to match.
+/// Inserts this many empty `rows` at the top of a level, and moves everything that has a position down to match.
+///
+/// That is the start, the things, and the doubts, which mark where a guess about the map may be wrong.
 fn insert_rows_at_top(mut spec: LevelSpec, rows: i32) -> Result<LevelSpec, Problem> {
     let cell_offset = ivec2(0, rows);
     let offset = cell_offset * TILE;
@@ -140,13 +143,16 @@ fn insert_rows_at_top(mut spec: LevelSpec, rows: i32) -> Result<LevelSpec, Probl
     Ok(spec)
 }
 
-/// Returns an upper bound on how far the player can rise from the ground, using every ability and power in the level.
+/// Returns an upper bound on how far the player can rise from the ground, in 1/256 pixels. It is used to decide how
+/// much empty sky an infinite map needs.
 ///
-/// Returns `None` if nothing but plain jumps and springs can lift the player.
+/// The player is assumed to have every ability, and every power that something in the level grants. Returns `None` if
+/// nothing but plain jumps and springs can lift the player.
 fn highest_rise_with_abilities(level: &Level) -> Option<i64> {
     let mut all_powers = Power::default();
     let mut has_power_or_push = false;
     for part in level.parts() {
+        // A part is one thing in the level, and its aid is how it declares that it can help the player.
         match part.declared.aid {
             Aid::Grant(power) => {
                 all_powers = all_powers.union(power);
@@ -165,30 +171,33 @@ fn highest_rise_with_abilities(level: &Level) -> Option<i64> {
         return None;
     }
     let take_off = TakeOff { upward_speed: limits.max_rise_speed, may_drift: false, may_be_mid_move: true };
+    // The envelope bounds every flight from that take-off. Its depth is measured downward, so a rise is negative.
     Some(-limits.flight_envelope(take_off).peak_depth())
 }
 
 /// Returns how many rows must be added above a level so that the player's head can't reach its top edge.
 ///
 /// This is a generous estimate, which combines the highest place to stand with the strongest jump or spring anywhere in
-/// the level. The player is assumed to rise by at least `min_rise`. Invalid tuning and invalid things are ignored here,
-/// and are reported when the level is built.
+/// the level. The player is assumed to rise by at least `min_rise`, in 1/256 pixels. Invalid tuning and invalid things
+/// are ignored here, and are reported when the level is built.
 fn sky_rows_needed(spec: &LevelSpec, kinds: &Kinds, min_rise: i64) -> i32 {
     let Ok(tuning) = Tuning::new(&spec.tuning, TICKS_PER_SECOND) else { return 0 };
     let jump_height = |boost: i32| tuning.held_jump(tuning.jump_speed + boost).0;
 
-    let mut highest_footing = highest_terrain_y(spec);
+    let mut highest_standing_y = highest_terrain_y(spec);
     let mut rise = jump_height(0).max(min_rise);
     let mut total_crate_height = 0;
     let mut has_moving_platform = false;
     for thing in &spec.things {
         let Some(kind) = kinds.get(&thing.kind) else { continue };
         let Ok(Some(part)) = kind.instantiate_alone(thing, &spec.terrain, &tuning, kinds) else { continue };
+        // Each thing declares how it can help the player (its aid), and where it can ever be (its range).
         let aid = part.declared.aid;
         let range = part.declared.range;
         let rise_from_part = match aid {
             Aid::Nothing | Aid::Wins => continue,
             Aid::Checkpoint | Aid::Refill | Aid::Grant(_) | Aid::Push(_) | Aid::Warp(_) => 0,
+            // A solid to stand on, such as a moving platform, can add speed to a jump.
             Aid::Footing => jump_height(tuning.platform_boost),
             Aid::Lift(height) => height.into(),
             _ => UNKNOWN_LIFT.into(),
@@ -202,7 +211,7 @@ fn sky_rows_needed(spec: &LevelSpec, kinds: &Kinds, min_rise: i64) -> i32 {
             (_, Range::Pushed) => body.min.y,
             _ => thing.area.min.y,
         };
-        highest_footing = highest_footing.min(top);
+        highest_standing_y = highest_standing_y.min(top);
         match (aid, range) {
             (_, Range::Pushed) => total_crate_height += i64::from(body.size().y),
             (Aid::Footing, Range::Within(area)) => has_moving_platform |= area != body,
@@ -212,17 +221,20 @@ fn sky_rows_needed(spec: &LevelSpec, kinds: &Kinds, min_rise: i64) -> i32 {
     // Crates can be stacked above where they start only if a platform carries them up.
     let crate_stack = if has_moving_platform { total_crate_height.min(UNKNOWN_LIFT.into()) } else { 0 };
     let headroom = i64::from(tuning.body.y + TILE / 2);
-    let overshoot = rise + crate_stack + headroom - i64::from(highest_footing);
+    // The top edge is at y = 0 and y grows downward, so this is how far above that edge the player could get.
+    let overshoot = rise + crate_stack + headroom - i64::from(highest_standing_y);
     (overshoot.max(0) as u64).div_ceil(TILE as u64).min(MAX_SIDE as u64) as i32
 }
 
-/// Returns the y coordinate, in game units, of the highest place in a level where the player may be without jumping.
+/// Returns the y coordinate, in 1/256 pixels, of the highest place in a level where the player may be without jumping.
 ///
 /// That is the top of the highest ground, ladder or water, or the player's feet at the start if those are higher.
 fn highest_terrain_y(spec: &LevelSpec) -> i32 {
     let terrain = &spec.terrain;
+    // `stepped` turns slopes into whole cells. The tiles from `Ladder` up are ladders, one-way ground and solid ground.
     let first_row_with_support = terrain.stepped().rows().position(|row| row.iter().any(|&tile| tile >= Tile::Ladder));
     let mut highest_row = first_row_with_support.map_or(terrain.size().y, |row| row as i32);
+    // Water is stored as a cell's material. The first cell that has any material is the highest.
     if let Some((cell, _)) = terrain.materials().next() {
         highest_row = highest_row.min(cell.y);
     }

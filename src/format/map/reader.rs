@@ -67,7 +67,10 @@ impl MapReader<'_> {
         self.build_spec(&map, files)
     }
 
-    /// Reads the map, and returns a line of a legend for each guess about what its tiles and objects are.
+    /// Reads the map, and returns a suggested legend line for each guess about what its tiles and objects are.
+    ///
+    /// A legend is a file beside the map with lines such as `"class:Bat" = "walker"`, by which a designer corrects
+    /// guesses.
     pub fn suggestions(&self, files: &mut Files) -> Result<Vec<LegendSuggestion>, Problem> {
         let map = self.read_map(files)?;
         let legend = &self.settings.legend;
@@ -107,10 +110,11 @@ impl MapReader<'_> {
         Ok(project)
     }
 
-    /// Returns whether the room at index `room` can be skipped in a search for levels, because it has no start.
+    /// Returns whether the room at index `room` has no start for the player, and so can be skipped in a search for
+    /// levels.
     ///
-    /// That includes a map that a Tiled world lists but whose file is gone. Any other room that can't be read returns
-    /// `false`, so that its error is reported.
+    /// A map that a Tiled world lists, but whose file is gone, is skipped too. Any other room that can't be read gives
+    /// `false`, so that the caller goes on to read it and reports the error.
     pub fn lacks_start(&self, project: &Project, room: usize, files: &Files) -> bool {
         if matches!(project, Project::World(_)) && project.missing_file(room, files).is_some() {
             return true;
@@ -235,8 +239,11 @@ impl MapReader<'_> {
         decisions.iter().flatten().any(|decision| decision.role.name() == "start")
     }
 
-    /// Finishes a map that has just been parsed: applies the legend's `{ from = "Field" }` parameters, and gives an
-    /// infinite map its size.
+    /// Finishes a map that has just been parsed, in two steps.
+    ///
+    /// First, properties are copied to the names that boxhop expects, where the legend asks for that with a parameter
+    /// such as `speed = { from = "Velocity" }`. Then one of Tiled's infinite maps is given a size that fits its
+    /// contents.
     fn prepare(&self, map: EditorMap) -> Result<EditorMap, Problem> {
         let legend = &self.settings.legend;
         infinite::fit_to_contents(fields::copy_fields_to_parameters(map, legend), legend, self.kinds)

@@ -26,9 +26,10 @@ pub enum SuggestionComment {
 
 impl Detail for SuggestionComment {}
 
-/// Returns a legend line for each guess about `map` that `legend` has no key for yet.
+/// Returns a legend line, such as `"class:Gem" = "coin"`, for each guess about what the tiles and objects of `map` are.
 ///
-/// Adding the lines to `legend` doesn't change how the map is read: any line that could is switched off.
+/// The designer can then correct the lines. Keys that `legend` already has are skipped. Adding the lines to `legend`
+/// doesn't change how the map is read: any line that could is switched off, by being marked as not active.
 pub fn suggest_legend_lines(
     map: &EditorMap,
     decided: &RoleDecisions,
@@ -65,8 +66,10 @@ pub fn suggest_legend_lines(
     suggestions
 }
 
-/// Switches off each suggested line whose key would change the role of some piece. Returns whether there was any.
+/// Switches off each suggested legend line that would change the role of some tile or object. Returns whether it
+/// switched any off.
 ///
+/// A line is meant only to repeat one guess, but its key may also select pieces that were `decided` differently.
 /// `active_lines` maps the key of each line that is still on to the line's index in `suggestions`.
 fn switch_off_overreaching_lines(
     map: &EditorMap,
@@ -82,6 +85,7 @@ fn switch_off_overreaching_lines(
             for selector in piece_selectors(decision.piece).take_while(|selector| !legend.contains_key(selector)) {
                 let Some(&index) = active_lines.get(&selector) else { continue };
                 let suggestion = &mut suggestions[index];
+                // The strongest active line agrees with the guess, so weaker lines can't affect this piece.
                 if suggestion.role == decision.role.name() && !decision.is_from_legend() {
                     break;
                 }
@@ -95,6 +99,8 @@ fn switch_off_overreaching_lines(
 }
 
 /// Returns a kind of terrain, such as water, that a piece or its layer is named after but that the piece didn't become.
+///
+/// It is offered beside a suggested legend line, as what the designer may have meant.
 fn terrain_kind_in_names(layer: &MapLayer, decision: &RoleDecision, kinds: &Kinds) -> Option<&'static str> {
     let names = [&decision.piece.class, &decision.piece.name, layer.name()];
     let mut terrain_kinds = kinds.placeable().filter(|kind| kind.tile().is_some()).map(|kind| kind.name());
@@ -102,10 +108,12 @@ fn terrain_kind_in_names(layer: &MapLayer, decision: &RoleDecision, kinds: &Kind
     (named_kind != decision.role.name()).then_some(named_kind)
 }
 
-/// Returns whether the legend line for `decision`, with the key `selector`, can't hide anything that is drawn later.
+/// Returns whether a suggested legend line can take effect without overruling what the designer adds to the map later.
 ///
-/// Only a key for the very class or name that was guessed from is safe. A key for a layer, a tile or a property would
-/// overrule the class of a wall or a spike that is added later, and a line that leaves pieces out would do so silently.
+/// The line has the key `selector`, and repeats the guess `decision`. It is safe only if its key is the very class or
+/// name that was guessed from. A key for a layer, a tile or a property would overrule the class of a wall or a spike
+/// that is added later. A line that makes pieces empty or decor isn't safe either, since they would silently drop out
+/// of play.
 fn is_safe_to_activate(selector: &Selector, decision: &RoleDecision) -> bool {
     let selects_what_was_guessed_from = matches!(
         (selector, &decision.reason),

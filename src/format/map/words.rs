@@ -43,18 +43,25 @@ const PLAYER_SPAWN_PREFIXES: [&str; 6] = ["p", "re", "level", "character", "defa
 /// Words that can follow `camera`, `light` and the like without changing what the piece is, as in `CameraZone`.
 const NEUTRAL_SUFFIXES: [&str; 6] = ["zone", "area", "source", "point", "target", "limit"];
 
-/// Returns the role word that `names` suggest. If they suggest several, the one earliest in the vocabulary wins.
+/// Guesses what a tile, object or layer is from the words in its `names`. For example, `GoldGems` gives `coin`.
+///
+/// The result is the name of a role, or one of the hints `moving` and `platform`. If the names suggest several, the one
+/// earliest in `VOCABULARY` wins.
 pub fn role_word<'a>(names: impl IntoIterator<Item = &'a str>) -> Option<&'static str> {
     let row = names.into_iter().filter_map(best_row_of_name).min()?;
     Some(VOCABULARY[row].0)
 }
 
-/// Returns the earliest row of the vocabulary that matches a word of `name`, or two neighbouring words joined together.
+/// Returns the index of the earliest row of `VOCABULARY` that has a word of `name`. Each row lists the words for one
+/// role.
+///
+/// Two neighbouring words are also tried joined together, so that `OneWay` matches `oneway`.
 fn best_row_of_name(name: &str) -> Option<usize> {
     let words = split_into_words(name);
     let mut candidates: Vec<String> = words.windows(2).map(|pair| pair.concat()).collect();
     for (index, word) in words.iter().enumerate() {
-        // In `LightBridge`, the light only describes something else.
+        // `EMPTY` words, such as `light`, name things with no part in play. But a `LightBridge` is a bridge, not a
+        // light.
         let only_describes =
             role_of_word(word) == Some(EMPTY) && words[index + 1..].iter().any(|later| is_unknown(later));
         if !only_describes {
@@ -128,7 +135,7 @@ pub fn is_ramp_name(name: &str) -> bool {
     contains_word(name, "slope") || contains_word(name, "ramp")
 }
 
-/// Returns whether `name` is one of the two parameters that say where a thing goes.
+/// Returns whether `name` is one of the two parameters that say where a thing, such as a moving platform, goes.
 pub fn is_route_parameter(name: &str) -> bool {
     name == "to" || name == "path"
 }
@@ -138,7 +145,7 @@ pub fn contains_word(name: &str, word: &str) -> bool {
     split_into_words(name).iter().any(|found| matches!(found.strip_prefix(word), Some("" | "s")))
 }
 
-/// Returns the role word that a single lower-case `word` suggests.
+/// Returns what a single lower-case `word` suggests that a tile or an object is, such as `spikes` for `lava`.
 fn role_of_word(word: &str) -> Option<&'static str> {
     row_of_word(word).map(|row| VOCABULARY[row].0)
 }

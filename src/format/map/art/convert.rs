@@ -157,6 +157,7 @@ fn convert_frames(
     }
     let (min, max) = union_of_boxes(frames.iter().map(SpriteFrame::bounds))?;
     let size = max - min;
+    // A tiny picture that repeats is drawn as a group of several copies, so that fewer tiles fill the screen.
     let copies = DVec2::select(layer.repeats, (MIN_REPEAT_SIZE / (size * scale)).ceil(), DVec2::ONE);
     let opacity = if layer.blend_mode == BlendMode::Normal { 1.0 } else { BLENDED_LAYER_OPACITY };
 

@@ -110,6 +110,8 @@ impl<'a> CoverageScanner<'a> {
     /// 2. It shows no terrain if it has parallax, or if it both looks like a backdrop and is called one.
     /// 3. If it isn't a backdrop, and paints many surfaces or little air, then all its tiles show the ground.
     /// 4. Otherwise it may mix ground with scenery, and only its tiles that are seldom in the air show the ground.
+    ///
+    /// boxhop draws any terrain that no layer shows, so that nothing solid is invisible.
     pub fn scan(&mut self, layer: &ArtLayer, is_called_backdrop: bool) -> Result<LayerCoverage, Problem> {
         let paint = self.find_paint(layer)?;
         let terrain = self.terrain;
@@ -134,6 +136,8 @@ impl<'a> CoverageScanner<'a> {
             let usage = usage_by_tile[tile];
             // A tile that is used only once may lie on terrain by chance, as a skull might lie on a mine.
             let is_deliberate = usage.total > 1.0 || is_main_ground;
+            // On spikes, a tile shows them if at least half of its uses are on spikes. Elsewhere, steps 3 and 4 apply:
+            // "seldom" means less than half as often as the whole layer.
             let shows_terrain = if terrain.stepped().get(*cell) == Tile::Spikes {
                 is_deliberate && 2.0 * usage.on_spikes >= usage.total
             } else {
@@ -170,10 +174,11 @@ impl<'a> CoverageScanner<'a> {
         result.map(|()| paint)
     }
 
-    /// Adds to `paint` each cell in which the tile `placed`, drawn over `area`, has visible pixels.
+    /// Adds to `paint` each cell of the level in which the tile `placed` has visible pixels. The tile is drawn over
+    /// `area`, in the level's pixels.
     ///
-    /// Sampling is slow, and a tile usually lies in its cell just as its last placement did. So `last_samples`
-    /// remembers, for each tile, the last box relative to a cell and whether that had visible pixels.
+    /// Sampling pixels is slow, and most copies of a tile sit in their cells in the same way. So `last_samples` caches
+    /// one result for each tile: its box relative to the cell, and whether any pixel was visible.
     fn add_tile_paint(
         &mut self,
         placed: &PlacedTile,
@@ -216,6 +221,7 @@ fn count_tile_usage(terrain: &Terrain, paint: &LayerPaint) -> FxHashMap<TileAddr
 
 /// Returns whether `cell` is inside the level and holds nothing that the player can touch.
 fn is_air(terrain: &Terrain, cell: IVec2) -> bool {
+    // `stepped` turns slopes into whole cells. A material other than 0 is something such as water.
     let whole_cells = terrain.stepped();
     whole_cells.has_cell(cell) && whole_cells.get(cell) <= Tile::Decor && whole_cells.material(cell) == 0
 }

@@ -29,9 +29,10 @@ impl AxisSlice {
     }
 }
 
-/// Returns the slices of an LDtk entity's tile to draw, so that the tile fills the entity as its render mode says.
+/// Cuts the picture (the tile) of an LDtk entity into the rectangles to draw, each with its place in the entity's box.
 ///
-/// Most modes give one slice. The modes that repeat the tile give many, which are counted against the `tiles` quota.
+/// The entity's render mode is LDtk's setting for how the tile fills that box, such as by stretching or by repeating.
+/// Most modes give one slice. Those that repeat the tile give many, which are counted against the `tiles` quota.
 pub fn slice_entity_tile(entity: &EntityArt, tiles: &mut Quota) -> Result<Vec<TileSlice>, Problem> {
     let repeated_size = match entity.style.mode {
         TileRenderMode::Repeat => Some(entity.tile.size),
@@ -64,7 +65,10 @@ pub fn slice_entity_tile(entity: &EntityArt, tiles: &mut Quota) -> Result<Vec<Ti
     Ok(slices)
 }
 
-/// Fits an LDtk entity's tile to the entity along one `axis` (0 for x, 1 for y), as the entity's render mode says.
+/// Fits an LDtk entity's picture (its tile) to the entity's box along one `axis` (0 for x, 1 for y).
+///
+/// Each slice of the result says which stretch of the tile is drawn over which stretch of the box, in pixels. The
+/// entity's render mode chooses between stretching, cropping and repeating.
 fn slice_axis(entity: &EntityArt, axis: usize) -> Vec<AxisSlice> {
     let tile_length = entity.tile.size[axis];
     let entity_length = entity.area.size[axis].max(0.0);

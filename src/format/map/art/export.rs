@@ -67,6 +67,7 @@ fn paint_frame(layer: &DrawnLayer, frame: &SpriteFrame, image: &mut Image) {
         let row_start = image.index(uvec2(0, y));
         for (x, pixel) in (min.x..max.x).zip(&mut image.pixels[row_start + min.x as usize..]) {
             let mut point = image_to_region.transform_point2(uvec2(x, y).as_dvec2() + PIXEL_CENTRE);
+            // `point` runs from 0 to 1 across the picture, so dropping its whole part makes the picture repeat.
             if layer.repeats.any() {
                 point = DVec2::select(layer.repeats, point - point.floor(), point);
             }

@@ -24,10 +24,13 @@ use crate::format::map::model::{CELL_PIXELS, JoinedRoom};
 use crate::format::map::words::{is_backdrop_name, is_foreground_name};
 use crate::rules::{Art, ArtLayer, EntityKey, LevelSpec, Parallax, PlacedTile, Problem, TILE, Terrain};
 
-/// Makes the art for the level `spec` from the `drawing` of its map. `provenance` says what each piece of the map
-/// became.
+/// Makes the art that is shown while the level `spec` is played, from the `drawing` of the map that it was built from.
 ///
-/// For a joined level, `drawing` shows only `room`, and the result is relative to that room's top left corner.
+/// Entities get their own tiles, so that those move with them, and each layer is put in front of the player or behind.
+/// `provenance` says which of the map's tiles and objects became terrain, and which became entities.
+///
+/// If the level was joined from several rooms, `drawing` shows only `room`, and the result is relative to that room's
+/// top left corner.
 pub fn fit_to_level(
     drawing: &MapDrawing,
     spec: &LevelSpec,
@@ -86,13 +89,18 @@ struct ArtFitter<'a> {
 }
 
 impl<'a> ArtFitter<'a> {
-    /// Prepares to fit `drawing` to a level that has this `terrain` and these `entities`.
+    /// Prepares to match a map's `drawing` to the level that was built from the map, which has this `terrain` and these
+    /// `entities`.
+    ///
+    /// It records which object or cell of the map is the picture of each entity, and of the start, as `provenance`
+    /// tells.
     fn new(
         drawing: &MapDrawing,
         terrain: &'a Terrain,
         entities: &BTreeSet<EntityKey>,
         provenance: &'a Provenance,
     ) -> Self {
+        // The level of an infinite map has empty rows added at the top, which move everything down.
         let sky_offset = terrain.size() - provenance.map.terrain.size();
         let mut owners = FxHashMap::default();
         for placement in &provenance.placements {
@@ -178,17 +186,20 @@ impl<'a> ArtFitter<'a> {
         Ok(())
     }
 
-    /// Returns whether the name of the map's layer behind `layer`, or of any of its groups, passes `test`.
+    /// Returns whether `test` accepts the name of the map layer that `layer` was drawn from, or of any group that holds
+    /// it.
     ///
-    /// An LDtk background image has no layer, and passes every test. So it counts as a backdrop, and stays behind.
+    /// An LDtk background image comes from no map layer, and passes every test. So it counts as a backdrop, and stays
+    /// behind the player.
     fn has_name(&self, layer: &DrawnLayer, test: impl Fn(&str) -> bool) -> bool {
         let Some(index) = layer.map_layer else { return true };
         self.provenance.map.layers[index].labels.iter().any(|label| test(&label.name))
     }
 
-    /// Converts the sprites of `layer`, and returns those that are scenery.
+    /// Converts the sprites of `layer` to the level's pixels, and returns those that are scenery, from back to front.
     ///
-    /// The sprites of entities are stored under their entities instead, and the sprite of the start is dropped.
+    /// A sprite that shows an entity is stored under that entity instead, so that it can move with it. The sprite that
+    /// marks the player's start is dropped.
     fn separate_scenery(&mut self, layer: &DrawnLayer) -> Vec<PlacedTile> {
         let mut scenery = Vec::with_capacity(layer.sprites.len());
         // Going from front to back lets an entity claim the top one of several tiles that are stacked in its cell.
@@ -249,13 +260,15 @@ impl<'a> ArtFitter<'a> {
     }
 }
 
-/// Returns the cells among a layer's `own_terrain` that are shown by the layer's own tiles.
+/// Returns the cells of terrain that a `layer` both makes and has a picture for, so that boxhop needn't draw them.
 ///
-/// A tile shows its cell if it has any visible pixels there. A tile object shows its whole box if it has visible pixels
-/// anywhere in it. `scanner` must have just scanned this `layer`.
+/// `own_terrain` is all the terrain that the layer makes. A tile shows its cell if it has any visible pixels there. A
+/// tile object shows its whole box if it has visible pixels anywhere in it. `scanner` must have just scanned this
+/// `layer`, since it remembers the pixels of only its latest scan.
 fn cells_shown_by_own_tiles(own_terrain: &[TerrainCell], layer: &DrawnLayer, scanner: &CoverageScanner) -> Vec<IVec2> {
     let objects_with_sprites: BTreeSet<usize> = layer.sprites.iter().filter_map(|sprite| sprite.object).collect();
     let mut shown = Vec::new();
+    // A group is all the cells of one object, or the single cell of a tile.
     for group in own_terrain.chunk_by(|one, next| one.object.is_some() && one.object == next.object) {
         let is_plain_shape = group[0].object.is_some_and(|object| !objects_with_sprites.contains(&object));
         if !is_plain_shape && group.iter().any(|terrain| scanner.is_painted(terrain.cell)) {

@@ -62,17 +62,18 @@ fn has_unshown_terrain(terrain: &Terrain, is_shown: &[bool], cell: IVec2) -> boo
     has_shapes && has_shape_far_from_art(terrain, is_shown, cell)
 }
 
-/// Returns whether a collision shape reaches a part of `cell` that isn't beside any cell that the art shows.
+/// Returns whether a collision shape lies in `cell` away from any terrain that the map's art shows, and so would be
+/// invisible. `is_shown` says for each cell of `terrain` whether the art shows it.
 ///
 /// A collision box that was drawn by hand often sticks out a little past its picture. To allow for that, the cell is
-/// divided into 3 x 3 parts, and the parts that border a shown cell are ignored.
+/// divided into 3 x 3 squares, and the squares that border a shown cell are ignored.
 fn has_shape_far_from_art(terrain: &Terrain, is_shown: &[bool], cell: IVec2) -> bool {
     let is_cell_shown = |cell| terrain.has_cell(cell) && is_shown[cell_index(terrain, cell)];
     for row in 0..3 {
         for column in 0..3 {
-            let part = Area::new(cell * TILE + ivec2(column, row) * TILE / 3, IVec2::splat(TILE / 3));
-            let borders_art = part.grown(IVec2::splat(TILE / 6)).cells().any(is_cell_shown);
-            let touches = |tile| terrain.touches_shape(part.grown(EDGE_MARGIN), tile);
+            let ninth = Area::new(cell * TILE + ivec2(column, row) * TILE / 3, IVec2::splat(TILE / 3));
+            let borders_art = ninth.grown(IVec2::splat(TILE / 6)).cells().any(is_cell_shown);
+            let touches = |tile| terrain.touches_shape(ninth.grown(EDGE_MARGIN), tile);
             if !borders_art && (touches(Tile::Solid) || touches(Tile::OneWay) || touches(Tile::Spikes)) {
                 return true;
             }

@@ -16,9 +16,10 @@ impl ArtCollector {
         Self { is_wanted: !files.skips_pixels, first_fault: None }
     }
 
-    /// Calls `read` to read one part of a map's art, and returns the result if it succeeds.
+    /// Calls `read` to read some of a map's art, and returns the result if it succeeds.
     ///
-    /// If it fails, the error is kept for later. `read` isn't called if art isn't wanted, or after an earlier failure.
+    /// A fault in the art mustn't stop the map from being played, so an error is only stored, for `finish` to return.
+    /// `read` isn't called if art isn't wanted, or after an earlier failure.
     pub fn collect<T>(&mut self, read: impl FnOnce() -> Result<T, Problem>) -> Option<T> {
         if !self.is_wanted || self.first_fault.is_some() {
             return None;
@@ -26,7 +27,10 @@ impl ArtCollector {
         read().map_err(|problem| self.first_fault = Some(problem)).ok()
     }
 
-    /// Calls `read` for the settings of the map's art as a whole. Returns those, or the first error in any of the art.
+    /// Ends the reading of a map's art. Calls `read` for the settings of the whole map, such as its background colour.
+    ///
+    /// Returns those settings, or else the first error that any of the art gave. If art isn't wanted, returns the
+    /// defaults.
     pub fn finish(mut self, read: impl FnOnce() -> Result<MapArt, Problem>) -> Result<MapArt, Problem> {
         let art = self.collect(read);
         match self.first_fault {

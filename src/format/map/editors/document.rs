@@ -109,6 +109,7 @@ fn estimate_object_count(text: &str) -> usize {
     if text.starts_with('<') {
         return text.split("<object").skip(1).filter(|rest| !rest.starts_with("group")).count();
     }
+    // In JSON, every LDtk entity has a `__pivot` field, and every Tiled object has an `id`.
     let ldtk_entities = text.matches("\"__pivot\"").count();
     let tiled_objects = text.matches("\"id\"").count();
     ldtk_entities.max(tiled_objects)

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::document::Document;
 use crate::format::Files;
 
-/// Returns every file that may be named by a Tiled or LDtk file among those that `inputs` has read.
+/// Returns the files, such as images, that the Tiled and LDtk files read through `inputs` may refer to. Commands use
+/// this to avoid overwriting one.
 ///
 /// This includes the files of rooms that weren't played. Any string that looks like a file name counts, so that no
 /// field of any version of either editor is missed.

@@ -117,10 +117,11 @@ impl TiledWorld {
         &self.map_files[index].path
     }
 
-    /// Decides which tile each of `numbers`, from the legend's `tile:NUMBER` keys, stands for in the whole world.
+    /// Decides which tile each of `numbers` stands for in the whole world, and stores the answers.
     ///
-    /// Each Tiled map numbers its tiles in its own way. A number is taken to mean the tile that has it in the first map
-    /// that uses that number.
+    /// The numbers come from keys such as `tile:7` in the legend, the file in which the designer says what tiles are.
+    /// But each Tiled map numbers its tiles in its own way. So 7 is taken to mean tile 7 of the first map that has
+    /// placed one.
     pub fn resolve_tile_numbers(&mut self, mut numbers: BTreeSet<u32>, files: &mut Files) {
         let memory = &mut Quota::memory();
         for index in 0..self.map_files.len() {
@@ -153,10 +154,11 @@ impl TiledWorld {
         Ok(map)
     }
 
-    /// Gives `tile` the number by which the legend knows it in the whole world, if the legend does.
+    /// Changes the number of `tile`, from one of the world's maps, so that a legend key such as `tile:7` selects the
+    /// same tile in every map.
     ///
-    /// If the tile's number in its own map means a different tile to the legend, the tile loses that number, and a note
-    /// about the clash is returned.
+    /// If a key means this tile, the tile gets that key's number. If the tile's own number belongs to a key that means
+    /// another tile, the tile loses that number, and a note about the clash is returned.
     fn renumber_tile(&self, tile: &mut TileId) -> Option<WorldNote> {
         // A tileset with neither a name nor an image can't be recognised in another map.
         if tile.tileset == Default::default() {

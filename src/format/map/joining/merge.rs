@@ -91,7 +91,9 @@ fn empty_layer_like(layer: &MapLayer) -> MapLayer {
     }
 }
 
-/// Copies the pieces and cells of one room's `layer` into `merged`, moved so that the room's top left is at `corner`.
+/// Copies the objects and tiles of one room's `layer` into `merged`, the matching layer of a map of several rooms.
+///
+/// They are moved so that the room's top left is at the cell `corner` of that map.
 fn append_layer(merged: &mut MapLayer, layer: &MapLayer, corner: IVec2) {
     let offset = corner.as_dvec2();
     let first_piece = merged.pieces.len() as u32;

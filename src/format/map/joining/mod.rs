@@ -96,8 +96,9 @@ impl RoomGroup {
 
     /// Guesses whether the connected rooms are meant as one level, for when no setting says.
     ///
-    /// They aren't if every room has its own start and goal. LDtk's linear layouts are usually lists of separate
-    /// levels, so there the rooms must also have a start and a goal between them.
+    /// They aren't if every room has its own start and goal. `is_linear_layout` says that LDtk lays the rooms out in
+    /// one row or column. That is usually a list of separate levels, so then some room must also have a start, and some
+    /// room a goal.
     fn looks_like_one_level(&self, is_linear_layout: bool) -> bool {
         if self.rooms.iter().all(|room| room.has_start && room.has_goal) {
             return false;
@@ -190,8 +191,9 @@ impl RoomSearch<'_> {
         Ok(())
     }
 
-    /// Loads the room at index `candidate`, if it isn't loaded yet and the project lists it as near the room at
-    /// `neighbour`.
+    /// Reads the room at index `candidate`, if it may touch the room at index `neighbour` and hasn't been read yet.
+    ///
+    /// The project's list of positions and sizes decides that, so far rooms are never read.
     fn load_if_near(&mut self, candidate: usize, neighbour: usize) -> Result<(), Problem> {
         let positions = self.project.positions();
         if may_touch(&positions[neighbour], &positions[candidate], self.cell_size)
@@ -260,9 +262,11 @@ impl RoomSearch<'_> {
     }
 }
 
-/// Returns whether a project's own list puts two rooms in the same plane, and at most one cell apart.
+/// Returns whether two rooms are at most one cell apart, judging only by the positions and sizes that their project
+/// lists.
 ///
-/// Returns `false` if the list doesn't give both sizes. `cell_size` is in the editor's pixels.
+/// They must also be in the same plane: the same LDtk world, at the same depth. Returns `false` if either size is
+/// unknown. `cell_size` is in the editor's pixels.
 fn may_touch(one: &RoomPosition, other: &RoomPosition, cell_size: DVec2) -> bool {
     let (Some(size), Some(other_size)) = (one.size, other.size) else { return false };
     let overlap = (one.corner + size).min(other.corner + other_size) - one.corner.max(other.corner);

@@ -44,10 +44,11 @@ pub struct Footprint {
     pub anchor: I64Vec2,
 }
 
-/// Trims the blank padding of two overlapping rooms, so that they meet along one straight seam.
+/// Shrinks the rectangles of two overlapping rooms, so that they meet along one straight seam.
 ///
-/// Nothing changes if the rooms overlap by at most `allowed_overlap` cells, or if even their drawn parts overlap by
-/// more than that.
+/// Only padding is cut: the blank cells around what was drawn, which Tiled saves because an infinite map is stored in
+/// chunks. Nothing changes if the rooms overlap by at most `allowed_overlap` cells, or if even their drawn parts
+/// overlap by more than that.
 pub fn trim_overlapping_padding(one: &mut Footprint, other: &mut Footprint, allowed_overlap: i64) {
     let overlap = one.whole.overlap(other.whole);
     if overlap.min_element() <= allowed_overlap {
@@ -56,6 +57,7 @@ pub fn trim_overlapping_padding(one: &mut Footprint, other: &mut Footprint, allo
     // The rooms can be separated along any axis on which their drawn parts are apart. If both axes will do, take the
     // one along which the designer placed the maps further apart.
     let drawn_overlap = one.drawn.overlap(other.drawn);
+    // A room's anchor is the position that the world's file gives it.
     let distance = (one.anchor - other.anchor).abs();
     let separating_axes = (0..2).filter(|&axis| drawn_overlap[axis] <= allowed_overlap);
     let Some(axis) = separating_axes.max_by_key(|&axis| (distance[axis], -overlap[axis])) else { return };

@@ -81,16 +81,20 @@ impl PlacedRoom {
         self.cells().contains(cell) && self.solids.get((cell - self.map_corner).as_ivec2()) != Tile::Solid
     }
 
-    /// Returns whether two neighbouring rooms in one of LDtk's linear layouts belong to the same level.
+    /// Returns whether two neighbouring rooms belong to the same level, in an LDtk project that lays its rooms out in
+    /// one row or column.
     ///
-    /// Such a layout is read in order: a room with a goal ends a level, and a room with a start begins a new one.
+    /// Such rooms are read in order: a room with a goal ends a level, and a room with a start begins a new one.
     pub fn continues_linear_level(&self, other: &Self) -> bool {
+        // The rooms differ in only x or only y, so the sum of the two orders either layout.
         let is_earlier = self.map_corner.element_sum() < other.map_corner.element_sum();
         let (earlier, later) = if is_earlier { (self, other) } else { (other, self) };
         !earlier.has_goal && !later.has_start
     }
 
-    /// Returns the room's map, cropped to leave out any blank padding that was trimmed from its footprint.
+    /// Returns the room's map, cropped to the cells that the room takes up in its world.
+    ///
+    /// Only an infinite map can be larger than that, if blank cells at its edges were given up to a neighbouring room.
     pub fn into_trimmed_map(self) -> Result<EditorMap, Problem> {
         let CellRect { min, end } = self.cells();
         if end - min == I64Vec2::from(self.map.terrain.size()) {
@@ -101,6 +105,8 @@ impl PlacedRoom {
 }
 
 /// Trims the blank padding of the infinite maps among `rooms` wherever it overlaps another of the rooms.
+///
+/// Tiled saves an infinite map in chunks, so its rectangle includes blank cells around what was drawn: its padding.
 pub fn trim_padding(mut rooms: Vec<&mut PlacedRoom>) {
     while let Some(room) = rooms.pop() {
         for other in &mut rooms {

@@ -8,7 +8,8 @@ use crate::rules::{Area, PIXEL, Terrain, Tile, units};
 /// How many cells outside the map a thing may reach. The limit keeps its coordinates from overflowing.
 const MAX_CELLS_OUTSIDE: f64 = 1000.0;
 
-/// Returns the part of the box from `min` to `max`, in cells, that is inside `terrain`, or `None` if no part is.
+/// Converts the box from `min` to `max`, in cells, to an area in 1/256 pixels, cut to fit inside `terrain`. Returns
+/// `None` if it is all outside.
 ///
 /// A point becomes the cell that holds it, or the cell above if it is on a grid line. A line becomes a thin strip.
 pub fn area_inside_map(terrain: &Terrain, min: DVec2, max: DVec2) -> Option<Area> {
@@ -29,7 +30,9 @@ pub fn area_inside_map(terrain: &Terrain, min: DVec2, max: DVec2) -> Option<Area
     area.overlaps(bounds).then(|| Area { min: area.min.max(bounds.min), max: area.max.min(bounds.max) })
 }
 
-/// Converts the box from `min` to `max` from cells to the game's units. It is cut off 1,000 cells outside `terrain`.
+/// Converts the box from `min` to `max` from cells to the game's units of 1/256 pixel.
+///
+/// It is cut off 1,000 cells outside `terrain`, so that its coordinates can't overflow.
 pub fn area_from_cells(terrain: &Terrain, min: DVec2, max: DVec2) -> Area {
     let to_units = |point: DVec2| {
         let point = point.clamp(DVec2::splat(-MAX_CELLS_OUTSIDE), terrain.size().as_dvec2() + MAX_CELLS_OUTSIDE);

@@ -54,7 +54,10 @@ pub enum DoubtAdvice {
 
 impl Detail for DoubtAdvice {}
 
-/// Returns, for each layer of `map`, whether each of its pieces is in doubt.
+/// Returns, for each layer of `map`, whether each of its pieces (its objects and its different tiles) is in doubt.
+///
+/// A piece is in doubt if the guess at what it is may be wrong in a way that changes whether the level can be won. For
+/// example, an unrecognised object that was left out might be a teleporter.
 pub fn pieces_in_doubt(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Vec<bool>> {
     let mut in_doubt = Vec::new();
     for (layer, decisions) in map.layers.iter().zip(decided) {
@@ -67,13 +70,16 @@ pub fn pieces_in_doubt(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) 
     in_doubt
 }
 
-/// Returns whether a wrong `decision` could change the verdict, and is likely enough to be wrong.
+/// Returns whether `decision`, about what a tile or an object is, may well be wrong in a way that changes whether the
+/// level can be won.
 ///
-/// A tile with no role is in doubt only if `layer_may_be_terrain`.
+/// A tile that wasn't recognised counts only if `layer_may_be_terrain`. Otherwise it is taken for scenery.
 fn is_in_doubt(decision: &RoleDecision, layer_may_be_terrain: bool) -> bool {
     let Some(object) = &decision.piece.object else {
         return match decision.reason {
             RoleReason::Unknown => layer_may_be_terrain,
+            // Both are guessed from the layout alone: a tile left out for hanging in the air, or ground with nothing on
+            // it.
             RoleReason::Floating | RoleReason::MostLikeGround => true,
             _ => false,
         };
@@ -89,8 +95,11 @@ fn is_in_doubt(decision: &RoleDecision, layer_may_be_terrain: bool) -> bool {
     is_weak_reason && decision.is_left_out() && !object.is_text
 }
 
-/// Returns the doubts about the pieces of `map`: first each layer that was made ground on weak evidence, and then each
-/// object or row of tiles that was left out although it might matter.
+/// Returns the doubts about the tiles and objects of `map`. A doubt records a guess that could change whether the level
+/// can be won.
+///
+/// First comes each layer that was made ground on weak evidence, and then each object or row of tiles that was left out
+/// although it might matter.
 pub fn doubts_about_pieces(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Doubt> {
     let mut doubts = Vec::new();
     for (layer, decisions) in map.layers.iter().zip(decided) {
@@ -104,6 +113,7 @@ pub fn doubts_about_pieces(map: &EditorMap, decided: &RoleDecisions, kinds: &Kin
         for left_out in left_out_boxes(layer, &decided[index], &in_doubt[index]) {
             let Some(area) = area_inside_map(&map.terrain, left_out.min, left_out.max) else { continue };
             let doubt = doubt_about_left_out_piece(map, layer, &decided[index][left_out.piece_index], area);
+            // There are too many to list, so one last doubt that covers the whole map stands for the rest.
             if piece_doubt_count == MAX_DOUBTS {
                 doubts.push(Doubt { area: Some(map.terrain.bounds()), ..doubt });
                 return doubts;
@@ -115,8 +125,10 @@ pub fn doubts_about_pieces(map: &EditorMap, decided: &RoleDecisions, kinds: &Kin
     doubts
 }
 
-/// Returns the doubt about a `layer` that was made the ground with nothing standing on it. It covers the whole of
-/// `map`.
+/// Returns a record that `layer` was guessed to be the ground although nothing stands on it, with advice on how to
+/// confirm that.
+///
+/// The guess could change whether the level can be won from anywhere, so the record covers the whole of `map`.
 fn doubt_about_guessed_ground(map: &EditorMap, layer: &MapLayer) -> Doubt {
     Doubt {
         area: Some(map.terrain.bounds()),
@@ -127,8 +139,11 @@ fn doubt_about_guessed_ground(map: &EditorMap, layer: &MapLayer) -> Doubt {
     }
 }
 
-/// Returns the doubt about a piece of `layer` that `decision` left out of the level, and that would have covered
-/// `area`.
+/// Returns a record that a tile or an object was left out of the level by a guess, although it might affect whether the
+/// level can be won.
+///
+/// `decision` is that guess, and `area` is what the piece of `layer` would have covered. The record names the piece,
+/// and gives the legend key by which the designer can say what it is.
 fn doubt_about_left_out_piece(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision, area: Area) -> Doubt {
     let piece = decision.piece;
     let is_object = piece.object.is_some();
@@ -163,10 +178,11 @@ struct LeftOutBox {
     max: DVec2,
 }
 
-/// Returns the boxes of the pieces of `layer` that are left out and `in_doubt`. Tiles that are side by side share a
-/// box.
+/// Returns the boxes of the tiles and objects of `layer` that were left out of the level by a guess that may be wrong.
 ///
-/// It stops soon after there are more boxes than there can be doubts.
+/// `decisions` and `in_doubt` have an entry for each piece of the layer, and `in_doubt` marks the uncertain guesses.
+/// Tiles that are side by side share a box. It stops once it has more than `MAX_DOUBTS` boxes, since no more are
+/// reported.
 fn left_out_boxes(layer: &MapLayer, decisions: &[RoleDecision], in_doubt: &[bool]) -> Vec<LeftOutBox> {
     // Ground that is in doubt is not left out, and has one doubt for its whole layer.
     let is_wanted = |index: usize| in_doubt[index] && decisions[index].reason != RoleReason::MostLikeGround;
@@ -184,6 +200,7 @@ fn left_out_boxes(layer: &MapLayer, decisions: &[RoleDecision], in_doubt: &[bool
         }
     }
     for (piece_index, min, max) in layer.filled_cells().filter(|&(index, ..)| is_wanted(index)) {
+        // If the previous box's bottom right corner is this cell's bottom left, the cell extends that box.
         let bottom_left = min.with_y(max.y);
         match boxes.last_mut() {
             Some(previous) if previous.max == bottom_left => previous.max = max,
@@ -196,9 +213,10 @@ fn left_out_boxes(layer: &MapLayer, decisions: &[RoleDecision], in_doubt: &[bool
     boxes
 }
 
-/// Returns the doubt about where the player starts, unless the map marks exactly one start.
+/// Returns a record that the player's start had to be guessed, or `None` if the map marks exactly one start.
 ///
-/// `marked_starts` holds the position of the player's feet at each start that is marked.
+/// `check` gives no verdict that depends on the guess. `marked_starts` holds the position of the player's feet at each
+/// start that is marked.
 pub fn doubt_about_start(marked_starts: &[IVec2]) -> Option<Doubt> {
     let (subject, advice) = match marked_starts.len() {
         0 => (DoubtSubject::NoStart, DoubtAdvice::MarkStart),

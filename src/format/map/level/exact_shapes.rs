@@ -76,7 +76,10 @@ pub fn has_own_shape(decision: &RoleDecision, layer: &MapLayer, paint: CellPaint
     matches!(choose_filling(decision, layer, paint), Filling::Outlines(_) | Filling::UnorientedRamp(_))
 }
 
-/// Decides how the piece in `decision`, which is in `layer` and is terrain with this `paint`, fills its cell or box.
+/// Decides what form a tile or an object takes as terrain: whole cells, its exact box, outlines of its own, or a ramp
+/// whose direction must still be worked out.
+///
+/// `decision` holds the piece, which is in `layer`. `paint` says which sort of terrain it is, such as solid or spikes.
 fn choose_filling(decision: &RoleDecision, layer: &MapLayer, paint: CellPaint) -> Filling {
     let piece = decision.piece;
     let ramp = match paint.tile {
@@ -88,6 +91,7 @@ fn choose_filling(decision: &RoleDecision, layer: &MapLayer, paint: CellPaint) -
     let transform = |points: &[DVec2]| points.iter().map(|&at| piece.outline_transform.transform_point2(at)).collect();
     let outlines: Vec<Outline> = match ramp {
         Some(Slope { heights: None, ceiling, .. }) => {
+            // The transform reverses each axis along which the tile is flipped.
             let flips = piece.outline_transform.transform_vector2(DVec2::ONE).cmplt(DVec2::ZERO);
             return Filling::UnorientedRamp(RampHints { ceiling, flips });
         }
@@ -108,9 +112,10 @@ impl<'a> ExactTerrainBuilder<'a> {
         Self { rasterizer: TerrainRasterizer::new(empty_terrain), shapes: Vec::new(), pending_ramps: Vec::new() }
     }
 
-    /// Adds the terrain of `layer`, whose pieces have these `decisions` and `paints`.
+    /// Adds the terrain of `layer`, which is at `layer_index` in its map.
     ///
-    /// Returns what was still approximated, as ladders and water are.
+    /// For each of the layer's pieces, `decisions` gives its role, and `paints` gives the terrain that it is made of,
+    /// if any. Returns what was still lost by rounding to whole cells, as ladders and water always are.
     pub fn add_layer(
         &mut self,
         layer_index: usize,
@@ -202,10 +207,11 @@ impl<'a> ExactTerrainBuilder<'a> {
         Ok(())
     }
 
-    /// Orients the ramps that have no heights, and returns the finished terrain.
+    /// Works out the direction of each ramp that has no given heights, from the ground around it, and returns the
+    /// finished terrain.
     ///
     /// `whole_cells` is the same map's terrain rounded to whole cells. `notes` has an entry for each layer, and
-    /// receives a note for the layers with such ramps.
+    /// receives a note wherever a direction was guessed.
     pub fn finish(mut self, whole_cells: &Terrain, notes: &mut [LayerNotes]) -> Result<ExactTerrain, Problem> {
         let surroundings = RampSurroundings { any_ground: whole_cells, full_cells: &self.rasterizer.terrain };
         let mut ramp_shapes = Vec::new();
@@ -216,7 +222,9 @@ impl<'a> ExactTerrainBuilder<'a> {
         Ok(ExactTerrain { full_cells: self.rasterizer.terrain, shapes: self.shapes })
     }
 
-    /// Adds an `object` that is terrain in its own outline: as whole cells if it lies on the grid, and otherwise as
+    /// Adds the outline that was drawn for `object` as terrain made of `paint`.
+    ///
+    /// It becomes whole cells if it is a point, or an area whose edges lie on the grid. Otherwise it becomes exact
     /// shapes.
     fn add_plain_object(&mut self, object: &MapObject, paint: CellPaint) -> Result<(), Problem> {
         let snapped = snap_all(&object.points);
@@ -252,10 +260,11 @@ impl<'a> ExactTerrainBuilder<'a> {
 }
 
 impl PendingRamp<'_> {
-    /// Orients this ramp by its `surroundings`, appends its shapes to `shapes`, and says in `notes` that it was
-    /// guessed.
+    /// Guesses which way this ramp slopes from the ground in its `surroundings`, and appends its collision shapes to
+    /// `shapes`. A note about the guess goes in `notes`.
     ///
-    /// A row of ramps becomes one long ramp if it has ground at just one end. Otherwise each is oriented by itself.
+    /// `self` may be a row of several ramp tiles. The row becomes one long ramp if it has more ground at one end than
+    /// at the other. Otherwise each tile is guessed by itself.
     fn add_shapes_to(
         &self,
         shapes: &mut Vec<Shape>,

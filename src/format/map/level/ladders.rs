@@ -24,6 +24,9 @@ pub fn find_openings(terrain: &Terrain, painted_ladders: &Terrain) -> Vec<Area> 
             if !is_floor_run || !(top..end).all(is_ladder) {
                 continue;
             }
+            // The floor opens if the ladder continues below it. If the ladder stops level with the floor's underside,
+            // there must be more ground further down, and this mustn't be just a ladder's foot sunk one cell into the
+            // floor.
             let ladder_goes_on = is_ladder(end);
             let is_foot_of_ladder_above = run.len() == 1 && is_ladder(top - 1);
             if ladder_goes_on || (!is_foot_of_ladder_above && is_floor[end as usize..].contains(&true)) {
@@ -34,7 +37,9 @@ pub fn find_openings(terrain: &Terrain, painted_ladders: &Terrain) -> Vec<Area> 
     openings
 }
 
-/// Replaces the cells of `terrain` in each of `openings` with a ladder, whose top can still be walked on.
+/// Lets ladders pass through floors, by replacing the cells of `terrain` in each of `openings` with a ladder.
+///
+/// The top cell of each becomes a hatch: a ladder that can be walked on even if there is more ladder above it.
 pub fn fill_openings(terrain: &mut Terrain, openings: &[Area]) {
     for opening in openings {
         for cell in opening.cells() {
@@ -47,7 +52,9 @@ pub fn fill_openings(terrain: &mut Terrain, openings: &[Area]) {
     }
 }
 
-/// Returns `shapes` with the ground in `openings` cut out of them. The openings must be sorted from left to right.
+/// Returns the terrain's `shapes` with a gap cut at each of `openings`, the places where a ladder goes through a floor.
+///
+/// Spikes aren't cut. The openings must be sorted from left to right, since each shape is cut in one sweep that way.
 pub fn cut_openings(shapes: Vec<Shape>, openings: &[Area]) -> Vec<Shape> {
     let mut kept = Vec::new();
     for shape in shapes {

@@ -117,5 +117,6 @@ fn build_from_decisions<'a>(
 
 /// Returns whether a piece with this `paint` is terrain that affects the player, rather than decor or a thing.
 fn is_touchable(paint: &Option<CellPaint>) -> bool {
+    // The tiles after `Decor` are spikes, ladders and ground. A material other than 0 is something such as water.
     paint.is_some_and(|paint| paint.tile > Tile::Decor || paint.material != 0)
 }

@@ -159,7 +159,9 @@ pub fn note_approximations(losses: RasterLosses, decisions: &[RoleDecision], kin
     }
 }
 
-/// Returns one note for each group of pieces in `layer` that have the same class and were guessed in the same way.
+/// Returns notes that tell the designer what the tiles and objects of `layer` were guessed to be, and why.
+///
+/// Pieces that have the same class and were guessed in the same way share one note.
 fn guess_notes(layer: &MapLayer, decisions: &[RoleDecision], kinds: &Kinds) -> Vec<LayerNote> {
     let mut groups: BTreeMap<_, Vec<&RoleDecision>> = BTreeMap::new();
     for decision in decisions.iter().filter(|decision| is_guess(decision)) {
@@ -181,12 +183,17 @@ fn is_guess(decision: &RoleDecision) -> bool {
     }
 }
 
-/// Describes a non-empty `group` of decisions about pieces in `layer` that have the same class, role and reason.
+/// Makes the note that tells the designer what a `group` of tiles or objects in `layer` were guessed to be, and why.
+///
+/// The group mustn't be empty, and its decisions must have the same class, role and reason, since the first speaks for
+/// all.
 fn describe_group(group: &[&RoleDecision], layer: &MapLayer, kinds: &Kinds) -> GuessNote {
     let first = group[0];
     let piece = first.piece;
     let mut names: BTreeSet<String> = group.iter().map(|decision| decision.piece.name.clone()).collect();
     let has_unnamed_pieces = names.remove("");
+    // The note names a kind that the class matches but that lost to other words, unless the piece can't be of that kind
+    // or only marks a path.
     let could_be_other_kind = first.mismatch.is_none() && first.reason != RoleReason::UsedAsPath;
     let named_kind = kind_named_by_class(piece, kinds).map(|kind| kind.name());
     GuessNote {
@@ -203,10 +210,10 @@ fn describe_group(group: &[&RoleDecision], layer: &MapLayer, kinds: &Kinds) -> G
     }
 }
 
-/// Returns the notes about properties that had no effect, on `layer` itself and on its pieces that are part of the
-/// level.
+/// Returns notes that tell the designer which custom properties had no effect, on `layer` or on its tiles and objects.
 ///
-/// On a piece whose class names its kind, such a property is probably a misspelt parameter, and gets a note of its own.
+/// Most are just listed by name. But if a piece's class is the name of a kind, such as `walker`, its unused property is
+/// probably a misspelt parameter, and gets a note of its own.
 fn unused_property_notes(
     layer: &MapLayer,
     decisions: &[RoleDecision],
@@ -222,6 +229,7 @@ fn unused_property_notes(
     }
     let mut misspelt = BTreeSet::new();
     for decision in decisions {
+        // Skips decor, and pieces that are left out of the level.
         if matches!(decision.role, Role::Tile(_)) && !is_built_in_terrain(decision) {
             continue;
         }

@@ -38,9 +38,11 @@ pub fn extend_down_to_ground(terrain: &Terrain, area: Area) -> Area {
     if is_over_ground { Area { max: area.max.with_y(Area::of_cell(cell).max.y), ..area } } else { area }
 }
 
-/// Returns a portal's `offset`, raised by as much as the box of the `portal` would sink into the ground at the far end.
+/// Adjusts `offset`, by which a portal teleports the player, so that it doesn't lead into solid ground.
 ///
-/// The offset leads to a point, and the designer may have put that point at the top of a tall exit or at its foot.
+/// The box `portal` is moved by the offset, and the offset is raised by as much as the box then sinks into the ground.
+/// That is needed because the designer marks the exit with a point, which may be at the top of a tall exit or at its
+/// foot. Lengths are in 1/256 pixels.
 pub fn raise_offset_out_of_ground(terrain: &Terrain, portal: Area, offset: IVec2) -> IVec2 {
     let exit = portal.moved(offset);
     let foot_cell = exit.standing_cell();

@@ -44,8 +44,10 @@ impl PieceLocation {
 }
 
 impl Provenance<'_> {
-    /// Returns the part of this provenance that belongs to one `room` of a joined map, in the room's own layers and
-    /// coordinates.
+    /// Narrows this record, of what a map's tiles and objects became in its level, to one `room` of a map that was
+    /// joined from several.
+    ///
+    /// The result uses the room's own layer indices and coordinates, so that the room's art can be matched to it.
     pub fn within_room<'a>(&self, room: &'a JoinedRoom) -> Provenance<'a> {
         let mut is_terrain = Vec::new();
         for (room_layer, joined) in room.layers.iter().enumerate() {
@@ -78,7 +80,10 @@ impl PlacedPiece {
     }
 }
 
-/// Returns the indices that the pieces of one of the layers of `room` have in the matching layer of the joined map.
+/// Returns where one layer of `room` ended up when several rooms were merged into one map.
+///
+/// `room_layer` is the layer's index in the room. The result is the indices of its pieces (its tiles and objects) in
+/// the merged layer.
 fn joined_piece_range(room: &JoinedRoom, room_layer: usize) -> Range<usize> {
     let first = room.layers[room_layer].first_piece;
     first..first + room.map.layers[room_layer].pieces.len()

@@ -14,7 +14,8 @@ const MAX_HEIGHT_PIXELS: f64 = 1e9;
 /// A ramp's box must reach this far into a cell, in cells, for the cell to count as part of the ramp.
 const MIN_CELL_OVERLAP: f64 = 0.25;
 
-/// Returns the slope of the piece in `decision`, if the legend or a word makes it a ramp. `layer` holds the piece.
+/// Returns the slope of the tile or object in `decision`, if it is a ramp: a box that is only called a slope, by the
+/// legend or by a word in a name. `layer` holds it.
 ///
 /// The slope has no heights if neither the legend nor the piece's properties give them. A piece with a sloping shape of
 /// its own is no ramp, unless the legend gives it heights.
@@ -41,7 +42,9 @@ pub fn is_ramp_property(property: &Property) -> bool {
         || property.name.trim().eq_ignore_ascii_case("ceiling")
 }
 
-/// Returns the number in `property`, if its name has the word `side` (`left` or `right`) and it can be a height.
+/// Reads `property` as the height of one `side` (`left` or `right`) of a ramp, such as `LeftTop = 8`.
+///
+/// Returns `None` unless its name has the word `side`, and its value is a number that is neither negative nor huge.
 fn side_height(property: &Property, side: &str) -> Option<f64> {
     let text = property.text()?;
     if !contains_word(&property.name, side) {
@@ -98,6 +101,7 @@ impl RampSurroundings<'_> {
     /// above than below. Where the ground doesn't decide, the words in its `name` and its `hints` do.
     pub fn orient(&self, min: DVec2, max: DVec2, name: &str, hints: RampHints) -> RampOrientation {
         let map_size = self.full_cells.size();
+        // The top left and bottom right cells that the ramp, whose box is in cells, really covers.
         let first = (min + MIN_CELL_OVERLAP).floor().as_ivec2().clamp(IVec2::NEG_ONE, map_size);
         let last = ((max - MIN_CELL_OVERLAP).ceil().as_ivec2().min(map_size) - 1).max(first);
         let ground_in_column = |column| self.ground_fraction((first.y..=last.y).map(move |row| ivec2(column, row)));
@@ -111,6 +115,7 @@ impl RampSurroundings<'_> {
         }
 
         let name = name.to_lowercase();
+        // A name with `bottom` says that the slope is on the underside. Flipping the tile reverses that.
         let faces_down = name.contains("bottom") != hints.flips.y;
         let ceiling = hints.ceiling || name.contains("ceil") || is_greater(above, below).unwrap_or(faces_down);
 
@@ -148,6 +153,7 @@ impl RampSurroundings<'_> {
     /// half.
     fn ground_fraction(&self, cells: impl Iterator<Item = IVec2> + Clone) -> f64 {
         let count_ground = |terrain: &Terrain| cells.clone().filter(|&cell| terrain.get(cell) >= Tile::OneWay).count();
+        // A full cell is ground in both terrains, and a partly filled one in only the first.
         let half_cells = count_ground(self.any_ground) + count_ground(self.full_cells);
         half_cells as f64 / (2 * cells.count()) as f64
     }
@@ -163,6 +169,7 @@ fn is_greater(one: f64, other: f64) -> Option<bool> {
 /// `slope_left` names the side that it rises to, but `slope_topleft` names the way that its surface faces.
 fn name_says_rises_to_right(name: &str) -> Option<bool> {
     let says_right = name.contains("right");
+    // With both words or neither, only `down` is a clue: read from left to right, the ramp goes down.
     if says_right == name.contains("left") {
         return name.contains("down").then_some(false);
     }

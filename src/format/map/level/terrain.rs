@@ -71,6 +71,7 @@ pub fn lay_terrain(
         return Err(Problem::new(no_ground_error(map, decided)));
     }
 
+    // If whole cells can't hold what was drawn, it is laid again with exact shapes. The cells are kept too.
     let mut exact = None;
     if !settings.shapes_as_cells && needs_exact_shapes(map, decided, paints, &losses) {
         let mut builder = ExactTerrainBuilder::new(map.terrain.clone());
@@ -91,6 +92,7 @@ pub fn lay_terrain(
         return Err(Problem::new(MapTerrainError::NoAir { layers: summarize_layers(map, decided) }));
     }
 
+    // Where a ladder was painted right through a floor, the floor is opened so that the player can climb through.
     let openings = match &rasterizer.ladders {
         Some(painted_ladders) => ladders::find_openings(&whole_cells, painted_ladders),
         None => Vec::new(),

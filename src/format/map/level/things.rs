@@ -67,9 +67,11 @@ impl<'a> ThingPlacer<'a> {
         })
     }
 
-    /// Returns what each piece of `layer` fills its cells with, which is `None` for a piece that isn't terrain.
+    /// Returns the terrain that each piece (each object or different tile) of `layer` fills its cells with. It is
+    /// `None` for a piece that isn't terrain, such as a coin.
     ///
-    /// Kinds of terrain, such as ice, are added to the level's materials on the way.
+    /// A kind of terrain, such as ice, is also added to the level's list of materials, and the result holds its number
+    /// there. `notes` receives any of its properties that had to be dropped.
     pub fn terrain_paints(
         &mut self,
         layer: &MapLayer,
@@ -142,6 +144,7 @@ impl<'a> ThingPlacer<'a> {
             Role::Thing { kind, .. } => self.kinds.get(kind),
             _ => None,
         };
+        // Terrain is never placed here, so a piece that is of no kind is the player's start.
         let Some(kind) = kind else {
             self.place_start(drawn, area.standing_cell(), notes);
             return Ok(());
@@ -156,9 +159,13 @@ impl<'a> ThingPlacer<'a> {
         self.spec.add(thing)
     }
 
-    /// Makes `cell` the level's start, unless there already is one, or the cell isn't in the first of the joined rooms.
+    /// Makes `cell`, where the marker `drawn` stands, the player's start.
+    ///
+    /// If the level already has a start, or was joined from rooms and the cell isn't in the first, this adds to `notes`
+    /// instead.
     fn place_start(&mut self, drawn: &DrawnPiece, cell: IVec2, notes: &mut LayerNotes) {
-        // The art leaves out the picture of every start object, but only of the first painted start.
+        // A marker that is recorded here has its picture hidden. That goes for every object, but for a painted tile
+        // only while the level has no start.
         if self.spec.start.is_none() || drawn.decision.piece.object.is_some() {
             self.placements.push(PlacedPiece { layer: drawn.layer_index, locator: drawn.location, thing: None });
         }
@@ -178,7 +185,11 @@ impl<'a> ThingPlacer<'a> {
         }
     }
 
-    /// Returns the area to give a `thing` of this `kind`. `area_in_map` is the part of its `drawn` box inside the map.
+    /// Returns the box that a `thing` of this `kind` occupies in the level, worked out from how it was `drawn` in the
+    /// map.
+    ///
+    /// `area_in_map` is the drawn box, cut to fit inside the map. Most things get that, less any of it that is sunk
+    /// into the ground.
     fn area_of_thing(
         &self,
         drawn: &DrawnPiece,
@@ -210,10 +221,12 @@ impl<'a> ThingPlacer<'a> {
         }
     }
 
-    /// Creates a thing of `kind` with the parameters of the piece in `decision`. The caller must still set its area.
+    /// Creates a thing of `kind`, with the properties of the tile or object in `decision` as its parameters. The caller
+    /// must still set its area. `place` is where the map's file defines it.
     ///
-    /// A piece whose class names its kind was drawn for boxhop, so a bad property is an error. Any other piece may have
-    /// been drawn for another game, where a `speed` might be in pixels, so a bad property is dropped with a note.
+    /// If the piece's class is the kind's name, it was probably drawn for boxhop, so a bad property is an error. Any
+    /// other piece may have been drawn for another game, where a `speed` might be in pixels, so a bad property is
+    /// dropped with a note.
     fn make_thing(
         &mut self,
         decision: &RoleDecision,
@@ -225,6 +238,8 @@ impl<'a> ThingPlacer<'a> {
             RoleReason::LegendKey(key) => self.legend.get(key),
             _ => None,
         };
+        // A property that the legend asks for is never dropped. One that other games may mean differently may be
+        // dropped, whatever the class.
         let may_drop = |name: &str| {
             let legend_asks_for_it = legend_entry.is_some_and(|entry| entry.parameter_sources.contains_key(name));
             let is_meant_for_boxhop =

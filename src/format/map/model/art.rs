@@ -284,11 +284,10 @@ impl TilesetArt {
         PixelBox { corner: -self.anchor * size, size }
     }
 
-    /// Returns where Tiled draws a tile of `tile_size`, and its collision shapes, when the tile is given the box
-    /// `given`.
+    /// Returns the box in which Tiled really draws a tile of `tile_size` pixels, and its collision shapes.
     ///
-    /// That differs from `given` if the tileset has an offset or keeps its aspect ratio, or the tile is flipped
-    /// diagonally.
+    /// `given` is the space set aside for the tile, by its cell or by its object. The result differs from `given` if
+    /// the tileset has an offset or keeps its aspect ratio, or if the tile is flipped diagonally.
     pub fn drawn_box(&self, tile_size: DVec2, flips: TileFlips, given: PixelBox) -> PixelBox {
         let mut scale = given.size / tile_size;
         let mut size = given.size;

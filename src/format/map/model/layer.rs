@@ -68,6 +68,7 @@ impl MapLayer {
 
     /// Returns how many tiles, IntGrid cells or objects were placed in the layer.
     pub fn piece_count(&self) -> usize {
+        // A tile can be split into several pieces, by its collision shapes. Only the first of them is counted.
         self.pieces.iter().filter(|piece| !piece.is_extra_shape).map(|piece| piece.count).sum()
     }
 
@@ -99,6 +100,8 @@ impl MapLayer {
     ///
     /// The cells of `blocks` hold the editor's own numbers, such as tile ids, with 0 for an empty cell. `make_piece` is
     /// called once for each number, and the cells are rewritten to refer to the pieces.
+    ///
+    /// A piece stands for all the layer's cells that hold one number. Its size in bytes is taken from `memory`.
     pub fn set_cells(
         &mut self,
         mut blocks: Vec<CellBlock>,
@@ -136,6 +139,7 @@ impl MapLayer {
         let mut extras_by_piece = vec![Vec::new(); self.pieces.len()];
         for (existing, extra) in extras {
             self.add_piece(Piece { count: self.pieces[existing].count, ..extra }, memory)?;
+            // A cell refers to a piece by 1 more than its index, which for the newest piece is the list's length.
             extras_by_piece[existing].push(self.pieces.len() as u32);
         }
         let mut extra_blocks = Vec::new();
@@ -164,9 +168,11 @@ impl CellBlock {
     /// Roughly the memory that a block of one cell takes, with its allocation.
     const SINGLE_CELL_BYTES: usize = 112;
 
-    /// Makes a block of just one cell, whose top left is at `corner`.
-    pub fn single_cell(corner: DVec2, cell_side: f64, cell: u32) -> Self {
-        Self { corner, editor_corner: DVec2::ZERO, cell_side, width: 1, cells: vec![cell] }
+    /// Makes a block of just one cell, whose top left is at `corner`. That and `cell_side` are in the map's cells.
+    ///
+    /// `cell_value` is what the cell holds: 0 for nothing, or else a number that stands for a tile or other piece.
+    pub fn single_cell(corner: DVec2, cell_side: f64, cell_value: u32) -> Self {
+        Self { corner, editor_corner: DVec2::ZERO, cell_side, width: 1, cells: vec![cell_value] }
     }
 
     /// Returns the position in the map of the top left corner of the block's cell in this column and row.

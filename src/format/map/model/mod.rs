@@ -126,7 +126,7 @@ pub fn box_corners(corner: DVec2, size: DVec2) -> Vec<DVec2> {
     unit_corners.iter().map(|&unit| corner + unit * size).collect()
 }
 
-/// Rounds a point, given in cells, to the smallest length that the game uses.
+/// Rounds a point to the smallest length that the game uses, 1/256 pixel. Both it and the result are in cells.
 ///
 /// This removes floating-point error, so that a box that was rotated by a right angle lies exactly on the grid again.
 pub fn round_to_game_units(point: DVec2) -> DVec2 {

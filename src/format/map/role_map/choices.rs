@@ -58,11 +58,14 @@ pub struct RoleChange {
 }
 
 impl RoleMap {
-    /// Returns the legend keys by which the piece `id` could be given a role, with the most useful first.
+    /// Returns the legend keys, such as `class:Bat` or `layer:Ground`, that the designer can choose from to say what
+    /// the tile or object `id` is. The most useful comes first.
     ///
-    /// A key is left out if the legend already has a stronger one for the piece, since it would have no effect.
+    /// A key is left out if the legend already has one that takes priority for this piece, since it would have no
+    /// effect.
     pub fn key_choices(&self, id: PieceId) -> Vec<KeyChoice> {
         let layer = &self.map.layers[id.layer];
+        // These come in order of priority, so those after the first that the legend has could never apply.
         let mut effective: Vec<Selector> = piece_selectors(self.piece(id)).chain(layer_selectors(layer)).collect();
         if let Some(index) = effective.iter().position(|selector| self.legend.contains_key(selector)) {
             effective.truncate(index + 1);
@@ -80,7 +83,8 @@ impl RoleMap {
         choices
     }
 
-    /// Returns the groups of pieces that the piece `id` may belong to, with the one that is most likely meant first.
+    /// Returns the groups that a designer may mean by picking the tile or object `id`: all of its class, its whole
+    /// layer, just that object, and so on. The likeliest comes first.
     fn possible_scopes(&self, id: PieceId) -> Vec<KeyScope> {
         let piece = self.piece(id);
         let object = piece.object.is_some().then_some(KeyScope::OneObject);
@@ -101,7 +105,9 @@ impl RoleMap {
         scopes.into_iter().flatten().collect()
     }
 
-    /// Returns the legend key that selects `scope`, which is one of the groups that the piece `id` belongs to.
+    /// Returns the legend key, such as `class:Bat`, that selects the group of tiles or objects `scope`.
+    ///
+    /// `id` is the piece that the designer picked. It is needed only if the group is that one object.
     fn key_of_scope(&self, scope: &KeyScope, id: PieceId) -> String {
         match scope {
             KeyScope::OneObject => format!("object:{}", self.piece(id).object.as_ref().map_or("", |object| &object.id)),
@@ -139,13 +145,16 @@ impl RoleMap {
         self.piece_ids().filter(|&id| self.selects(&selector, id)).collect()
     }
 
-    /// Returns the roles that the piece `id` can be given. A kind is left out if it needs a parameter that the piece
-    /// lacks.
+    /// Returns the names of the roles, such as `solid` or `coin`, that the designer can give to the tile or object
+    /// `id`.
+    ///
+    /// A kind is left out if it needs a parameter that the piece's properties don't supply.
     pub fn possible_roles(&self, id: PieceId) -> Vec<&'static str> {
         let mut fitter = ParameterFitter::new(&self.map, &self.kinds);
         let mut names = Vec::new();
         for role in Role::all(&self.kinds) {
             if let Some(kind) = self.kinds.get(role.name()) {
+                // `|_| true` lets any property that the kind rejects be dropped.
                 let fitted = fitter.fit(self.piece(id), kind, &Parameters::new(), |_| true);
                 if fitter.find_problem(kind, &fitted.parameters).is_some() {
                     continue;
@@ -205,10 +214,11 @@ impl RoleMap {
         self.legend.values().map(|entry| entry.key.clone()).collect()
     }
 
-    /// Returns the edits to the legend that give `role` to `key`, which is one of the key choices of the piece `id`.
+    /// Returns the edits to the legend file that make `key`, such as `class:Bat`, have `role`, such as `walker`.
     ///
-    /// Of the legends that would give every piece the same role, it picks the shortest: it may use a broader key, and
-    /// it removes lines that are no longer needed. The keys in `user_keys`, which the user wrote, are never removed.
+    /// The legend is kept short. Lines that are no longer needed are removed, except for `user_keys`, which the user
+    /// wrote. Another key for `id`, the tile or object that was picked, may be used if that saves lines and leaves
+    /// every role the same.
     pub fn edits_to_assign(&self, id: PieceId, key: &str, role: &str, user_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
         let wanted_legend = self.legend_with(&self.legend, key, role);
         let wanted_roles = self.roles_with(&wanted_legend);
@@ -228,8 +238,10 @@ impl RoleMap {
         edits_between(&self.legend, &shortest)
     }
 
-    /// Returns `legend` without each line whose removal leaves the map with the `wanted_roles`. Lines in `user_keys`
-    /// stay.
+    /// Returns a copy of `legend` without the lines that make no difference.
+    ///
+    /// Each line is removed in turn, and is put back unless the map's tiles and objects still get the `wanted_roles`.
+    /// The lines in `user_keys`, which the user wrote, always stay.
     fn without_needless_lines(
         &self,
         legend: &Legend,

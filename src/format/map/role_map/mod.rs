@@ -109,7 +109,10 @@ pub struct NotAnEditorMap;
 impl Detail for NotAnEditorMap {}
 
 impl LevelName {
-    /// Reads the editor's map that this names, with the role of each piece. Fails for a text level.
+    /// Reads the Tiled or LDtk map that this names, with what each of its tiles and objects is taken to be (its role).
+    ///
+    /// The result is for the screen on which a designer corrects those roles. Fails for a level in boxhop's text
+    /// format.
     pub fn role_map(&self, kinds: &Kinds, files: &mut Files) -> Result<RoleMap, Problem> {
         let legend_path = self.legend_to_write(files).unwrap_or_default();
         files.refuse_pipe(&legend_path)?;
@@ -204,9 +207,10 @@ impl RoleMap {
         piece_counts.flat_map(|(layer, count)| (0..count).map(move |piece| PieceId { layer, piece }))
     }
 
-    /// Returns the cells that the designer should look at to settle the map's doubts, from left to right.
+    /// Returns the cells that the designer should look at, from left to right, because a guess about what is there
+    /// could change whether the level can be won.
     ///
-    /// There is one for each object that is in doubt, and one for each layer with such tiles.
+    /// There is one cell for each such object, and one for each layer that has such tiles.
     pub fn doubtful_cells(&self) -> Vec<IVec2> {
         let mut points: Vec<DVec2> = Vec::new();
         for (layer, roles) in self.map.layers.iter().zip(&self.roles.layers) {
@@ -252,7 +256,8 @@ impl MapDefect {
 }
 
 impl RoleAssignment {
-    /// Records the `decided` role of each piece of `map`, and whether it is in doubt.
+    /// Records the `decided` role of each tile and object of `map`, and whether that role is in doubt: a guess that
+    /// could change whether the level can be won.
     fn new(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Self {
         let mut layers = Vec::new();
         for (decisions, in_doubt) in decided.iter().zip(doubts::pieces_in_doubt(map, decided, kinds)) {

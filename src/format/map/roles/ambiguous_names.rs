@@ -41,9 +41,9 @@ pub fn is_ambiguous_kind(kind: &str) -> bool {
     AMBIGUOUS_KINDS.contains(&kind)
 }
 
-/// Returns whether `piece`, whose class names `kind`, may have been drawn as something else for another game.
+/// Returns whether `piece`, whose class is the name of `kind`, may have been drawn as something else for another game.
 ///
-/// That holds for every ambiguous kind, and for a platform that doesn't move.
+/// That holds for kinds with common names, such as `crate` or `portal`, and for a `platform` that doesn't move.
 pub fn is_ambiguous_for(piece: &Piece, kind: &Kind) -> bool {
     is_ambiguous_kind(kind.name()) || (kind.name() == PLATFORM && !parameters::is_meant_to_move(piece))
 }
@@ -53,7 +53,9 @@ pub fn is_ambiguous_parameter(kind: &str, parameter: &str) -> bool {
     is_ambiguous_kind(kind) || AMBIGUOUS_PARAMETERS.contains(&(kind, parameter))
 }
 
-/// Returns whether `map` may have a door with no tag, which a switch with no tag would open.
+/// Returns whether `map` may have a door with no `tag`, the name that links a switch to what it opens.
+///
+/// A switch with no tag would open such a door. Any door that `legend` makes is assumed to be one.
 pub fn has_untagged_door(map: &EditorMap, legend: &Legend) -> bool {
     let is_untagged_door =
         |piece: &Piece| piece.class.trim().eq_ignore_ascii_case("door") && piece.property("tag").is_none();
@@ -61,9 +63,11 @@ pub fn has_untagged_door(map: &EditorMap, legend: &Legend) -> bool {
         || legend.values().any(|entry| entry.role.name() == "door")
 }
 
-/// Returns why `piece` can't be of `kind`, or `None` if it can. Only the ambiguous kinds are checked.
+/// Returns why the tile or object `piece` can't be of `kind`, or `None` if it can. `fitter` tries its properties out.
 ///
-/// A saw normally needs a path and a switch needs a tag. `works_without_parameters` waives those two needs.
+/// Only kinds whose names other games use too are checked, since their `Saw` or `Switch` may be something else. A saw
+/// normally needs a `to` or a `path`, and a switch needs a `tag` or `held`. `works_without_parameters` waives those two
+/// needs.
 pub fn find_mismatch(
     piece: &Piece,
     kind: &Kind,
@@ -80,6 +84,7 @@ pub fn find_mismatch(
     let mismatch = match kind.name() {
         "saw" if lacks_both("to", "path") => KindMismatch::SawWithoutPath,
         "switch" if lacks_both("tag", "held") => KindMismatch::SwitchWithoutTag,
+        // The `?` returns `None` if the kind accepts the parameters.
         name => KindMismatch::Rejected { kind: name, cause: fitter.find_problem(kind, &fitted.parameters)?.cause },
     };
     // If a property had a bad value, that explains more than the gap which dropping it has left.

@@ -59,9 +59,11 @@ impl<'a> LayerGuesser<'a> {
         }
     }
 
-    /// Guesses the role of `piece`. `kind` is the kind that its class names, if the piece may be of that kind.
+    /// Guesses what the tile or object `piece` is (its role) from the words in its names, its properties and its layer.
     ///
-    /// If the piece is terrain and its collision shapes have a role word of their own, that word wins.
+    /// `kind` is the kind whose name is the piece's class, unless that kind has been ruled out. Unless the piece is the
+    /// start or a thing such as a coin, a word on its collision shapes wins: a shape named `spikes` on a ground tile is
+    /// spikes.
     pub fn guess<'m>(&self, piece: &'m Piece, kind: Option<&Kind>) -> RoleDecision<'m> {
         let decision = self.guess_ignoring_shape_label(piece, kind);
         let is_terrain_kind = kind.is_some_and(|kind| kind.tile().is_some());
@@ -77,7 +79,8 @@ impl<'a> LayerGuesser<'a> {
         decision
     }
 
-    /// Returns the role that a collision shape's own class, name or properties give it, or `None` to keep its tile's.
+    /// Returns the role, such as `spikes`, that a tile's collision shape gets from its own class, name or properties
+    /// (its `label`). Returns `None` if the shape should keep its tile's role.
     fn word_of_shape_label(&self, label: &ShapeLabel) -> Option<&'static str> {
         let property_word = word_of_properties(&label.properties).map(|found| found.word);
         if self.non_terrain_word.is_some() {
@@ -85,6 +88,7 @@ impl<'a> LayerGuesser<'a> {
             return property_word.filter(|word| ["spikes", "ladder", "oneway"].contains(word));
         }
         let kind = self.kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(label.class.trim()));
+        // In order of priority: a class that names a kind, and then a known word in the class, the name or a property.
         let words = [
             kind.filter(|kind| kind.tile().is_some() || SHAPE_THINGS.contains(&kind.name())).map(Kind::name),
             role_word([label.class.as_str()])
@@ -102,11 +106,13 @@ impl<'a> LayerGuesser<'a> {
         (words.contains(&Some(SOLID)) && label.has_others).then_some(SOLID)
     }
 
-    /// Guesses the role of `piece` from everything but the words of its collision shapes.
+    /// Guesses what the tile or object `piece` is from the words in its class, name, properties and layer. The names
+    /// and properties of its collision shapes are ignored.
     ///
-    /// `kind` is the kind that its class names, if the piece may be of that kind.
+    /// `kind` is the kind whose name is the piece's class, unless that kind has been ruled out.
     fn guess_ignoring_shape_label<'m>(&self, piece: &'m Piece, kind: Option<&Kind>) -> RoleDecision<'m> {
         let leave_out = |reason| RoleDecision::new(piece, LEFT_OUT, reason);
+        // A layer that scrolls at its own speed is only a picture.
         if self.layer.has_parallax {
             return leave_out(RoleReason::Parallax);
         }
@@ -122,6 +128,8 @@ impl<'a> LayerGuesser<'a> {
             return self.assign(piece, "platform", reason.clone());
         }
 
+        // A property such as `collides = false`, on the piece or on its layer, stops the piece from being guessed
+        // solid.
         let false_property = find_false_solid_property(&piece.properties).or(self.false_solid_property);
         let Some(WordMatch { word, reason }) = self.apply_layer_rules(piece, first_match) else {
             return match (kind, false_property) {
@@ -137,6 +145,7 @@ impl<'a> LayerGuesser<'a> {
         }
         match word {
             MOVING => leave_out(RoleReason::MovingWithoutPath),
+            // A later step makes it one-way, if the map has other solid ground.
             PLATFORM => RoleDecision { is_called_platform: true, ..self.assign(piece, SOLID, reason) },
             _ => self.assign(piece, word, reason),
         }
@@ -151,10 +160,11 @@ impl<'a> LayerGuesser<'a> {
         }
     }
 
-    /// Corrects the word that was `found` for `piece` by two rules about its layer, and returns the word that holds.
+    /// Corrects the role that was `found` in the words of `piece` by two rules about its layer, and returns the one
+    /// that holds.
     ///
-    /// In a layer that is named as decor or as moving, the layer's word replaces a word for terrain. And a point or a
-    /// text object doesn't become ground just because its layer is named so.
+    /// In a layer with a name such as `Background` or `Moving`, the layer's word replaces a word for terrain, or the
+    /// lack of any word. And a point or a text object doesn't become ground just because its layer is named as ground.
     fn apply_layer_rules(&self, piece: &Piece, found: Option<WordMatch>) -> Option<WordMatch> {
         if let Some(layer_word) = &self.non_terrain_word {
             let is_terrain = |word| word == PLATFORM || matches!(self.roles_by_name.get(word), Some(Role::Tile(_)));
@@ -165,10 +175,12 @@ impl<'a> LayerGuesser<'a> {
         found.filter(|found| !is_marker_in_ground_layer(piece, found))
     }
 
-    /// Returns whether the terrain word that was `found` on `piece` holds even though its layer is named as decor.
+    /// Returns whether `piece` stays the terrain that was `found` in its words, although its layer is named as
+    /// decoration.
     ///
-    /// A tile's property counts unless it only says solid, because a tileset flags its solid tiles wherever they are
-    /// painted. A named IntGrid value counts in a layer that is only named as the foreground.
+    /// A tile stays if a property makes it spikes, a ladder or the like. A property that only says solid isn't enough,
+    /// because a tileset flags its solid tiles wherever they are painted. A named value of an LDtk IntGrid layer stays
+    /// if that layer is only named as the foreground.
     fn survives_decor_layer(&self, piece: &Piece, found: &WordMatch) -> bool {
         if self.non_terrain_word.as_ref().is_none_or(|layer_word| layer_word.word != DECOR) {
             return false;
@@ -180,9 +192,11 @@ impl<'a> LayerGuesser<'a> {
         }
     }
 
-    /// Returns whether `piece` is of the `kind` that its class names, whatever its other words and its layer suggest.
+    /// Returns whether `piece`, whose class is the name of `kind`, is of that kind whatever its other names, its
+    /// properties and its layer suggest.
     fn class_overrides_words(&self, piece: &Piece, kind: &Kind) -> bool {
-        // An object whose class names a thing is always that thing.
+        // A kind with no tile is a thing, such as a coin, and not terrain. An object whose class names one is always
+        // that.
         if kind.tile().is_none() && piece.object.is_some() {
             return true;
         }
@@ -197,13 +211,16 @@ impl<'a> LayerGuesser<'a> {
             Some(Tile::Solid) => {
                 property_word.is_none_or(|word| word == SOLID) && find_false_solid_property(&piece.properties).is_none()
             }
+            // Other terrain, such as water.
             Some(_) => true,
         }
     }
 
-    /// Returns the first role word in the class, tile class, name, properties or layer of `piece`, in that order.
+    /// Returns the first role that a known word suggests for `piece`, such as `spikes` for `lava`, and where the word
+    /// was.
     ///
-    /// With no such word, a piece that has collision shapes, is called a ramp or is an IntGrid value is solid.
+    /// It looks in the piece's class, its tile's class, its name, its properties and its layer, in that order. With no
+    /// such word, a piece that has collision shapes, is called a ramp or is an LDtk IntGrid value is solid.
     fn first_word_match(&self, piece: &Piece) -> Option<WordMatch> {
         let names = [
             (&piece.class, RoleReason::Class),
@@ -231,7 +248,9 @@ impl<'a> LayerGuesser<'a> {
     }
 }
 
-/// Returns whether `piece` is a point or a text object for which only its layer suggests ground, as `found` records.
+/// Returns whether `piece` is a point or a text object that was taken for ground only because of its layer.
+///
+/// Such an object just marks a place, and shouldn't be solid. `found` is the guess, with where it came from.
 fn is_marker_in_ground_layer(piece: &Piece, found: &WordMatch) -> bool {
     let is_marker = piece.tile.is_none() && piece.object.as_ref().is_some_and(|object| object.is_point_or_text());
     is_marker && found.reason.is_by_layer() && [SOLID, PLATFORM, "oneway"].contains(&found.word)
@@ -248,7 +267,9 @@ pub fn kind_named_by_class<'k>(piece: &Piece, kinds: &'k Kinds) -> Option<&'k Ki
     Some(kind)
 }
 
-/// Returns the role word of a layer or a group: that of its name, or else of its class, or else of its properties.
+/// Returns the role that a layer or a group suggests for its contents, such as `solid` for a layer named `Walls`.
+///
+/// Its name is tried first, then its class, and then its properties.
 fn word_of_label(label: &LayerLabel) -> Option<&'static str> {
     role_word([label.name.as_str()])
         .or_else(|| role_word([label.class.as_str()]))
@@ -262,7 +283,8 @@ fn is_backdrop_label(label: &LayerLabel) -> bool {
         || label.properties.iter().any(|property| property.is_true() && is_backdrop_name(&property.name))
 }
 
-/// Returns the strongest role word in the names of the `properties` that are true, with the property as its reason.
+/// Returns the role that the names of the true `properties` suggest, such as `spikes` for `deadly = true`, and which
+/// property suggests it. Of several roles, the earliest in the vocabulary wins.
 fn word_of_properties(properties: &[Property]) -> Option<WordMatch> {
     // An empty `spikes` is a flag that is set, but an empty `deathSound` is just a value that was left out.
     let is_set_flag =

@@ -27,6 +27,7 @@ pub fn leave_out_unflagged_tiles(decided: &mut RoleDecisions) {
                 _ => {}
             }
         }
+        // Fewer than one flagged tile to three others is less than a quarter.
         if flagged_count == 0 || flagged_count * 3 < unflagged_count {
             continue;
         }
@@ -38,8 +39,10 @@ pub fn leave_out_unflagged_tiles(decided: &mut RoleDecisions) {
     }
 }
 
-/// If a word or the legend makes one IntGrid layer the ground, leaves out the values of other IntGrid layers that are
-/// solid only by default.
+/// Stops every IntGrid layer (LDtk's grid of numbers) from being solid once one of them is known to be the ground.
+///
+/// A value with no known name is solid by default. But if a name or the legend makes a value of one layer solid, such
+/// defaults in the layers that have no named ground are left out of the level.
 pub fn leave_out_other_int_grids(decided: &mut RoleDecisions) {
     let is_named_ground = |decision: &RoleDecision| {
         decision.is_plain_solid() && decision.piece.int_grid.is_some() && decision.reason.is_explicit()
@@ -57,10 +60,11 @@ pub fn leave_out_other_int_grids(decided: &mut RoleDecisions) {
     }
 }
 
-/// Deals with another game's `Door`s, which nothing in the map could open.
+/// Decides what objects of a class such as `Door` are, in a map with no key, switch or flock that could open them.
 ///
-/// If there is just one and the map has no goal, it becomes the goal. Otherwise they are all left out. The class `door`
-/// in lower case was meant for boxhop, and stays a door.
+/// They were probably drawn for another game. If there is just one and the map has no goal, it becomes the goal.
+/// Otherwise they are all left out of the level. A door with a `tag` or `coins`, or the class `door` in lower case, was
+/// meant for boxhop and stays a door.
 pub fn settle_doors_without_keys(decided: &mut RoleDecisions, kinds: &Kinds) {
     let has_role = |role: &str| decided.iter().flatten().any(|decision| decision.role.name() == role);
     if has_role("key") || has_role("switch") || has_role("flock") {
@@ -107,8 +111,10 @@ pub fn leave_out_paths(decided: &mut RoleDecisions, kinds: &Kinds) {
     }
 }
 
-/// Returns the ids of the objects that the `to` or `path` of a thing refers to. There are none if `decision` is no
-/// thing.
+/// Returns the ids of the map objects that mark where a thing goes, such as the line that a moving platform follows.
+///
+/// They are what the `to` or `path` property of the piece in `decision` refers to. There are none unless the piece's
+/// kind has such a parameter.
 fn route_references<'a>(decision: &RoleDecision<'a>, kinds: &Kinds) -> Vec<&'a str> {
     let mut ids = Vec::new();
     let Role::Thing { kind, .. } = decision.role else { return ids };
@@ -124,9 +130,11 @@ fn route_references<'a>(decision: &RoleDecision<'a>, kinds: &Kinds) -> Vec<&'a s
     ids
 }
 
-/// Returns whether an `object` that is ground only through the word `platform` is more likely the path of one.
+/// Returns whether an `object` that was taken for ground only because of the word `platform` is more likely the path of
+/// a moving platform. `decision` is the guess about it.
 ///
-/// It is if it is a line or a polygon that is called a path, or a line with a stretch that is too steep for a ledge.
+/// A line or a polygon is such a path if it is called one, as in `PlatformRoute`. So is a line with a stretch that is
+/// too steep for a ledge.
 fn looks_like_platform_path(decision: &RoleDecision, object: &MapObject) -> bool {
     if !decision.is_called_platform || object.form == OutlineForm::Box {
         return false;
@@ -171,7 +179,10 @@ pub fn is_doubtful_start(decision: &RoleDecision) -> bool {
     decision.role.name() == START && may_be_enemy_spawn(name)
 }
 
-/// Leaves out starts with names such as `BatSpawn`, unless the map has only one start in all.
+/// Leaves out of the level each object or tile that was taken for the player's start because of a name such as
+/// `BatSpawn`.
+///
+/// It more likely marks where an enemy appears. It is kept only if it is the map's one and only start.
 pub fn leave_out_enemy_spawns(decided: &mut RoleDecisions) {
     let starts = decided.iter().flatten().filter(|decision| decision.role.name() == START);
     let start_count: usize = starts.map(|decision| decision.piece.count).sum();
@@ -183,11 +194,11 @@ pub fn leave_out_enemy_spawns(decided: &mut RoleDecisions) {
     }
 }
 
-/// Of all the pieces with `role`, which is the start or the goal, leaves out those that have a weaker reason than the
-/// best.
+/// Where several tiles or objects were taken for `role`, which is the start or the goal, keeps only those with the
+/// strongest evidence. The rest are left out of the level.
 ///
-/// For example, a layer named `SpawnPoints` holds more than the player, so an object named `Player` beats the rest of
-/// it.
+/// For example, everything in a layer named `SpawnPoints` is taken for the start, but an object named `Player` beats
+/// the others.
 pub fn keep_best_candidates(decided: &mut RoleDecisions, role: &'static str) {
     let has_role = |decision: &RoleDecision| decision.role.name() == role;
     let candidates = decided.iter().flatten().filter(|decision| has_role(decision));
@@ -199,9 +210,11 @@ pub fn keep_best_candidates(decided: &mut RoleDecisions, role: &'static str) {
     }
 }
 
-/// Returns a value by which to compare the reasons of several candidates for `role`. A lower one is stronger.
+/// Returns a sort key for the `reason` why a tile or an object was taken for `role`, which is the start or the goal. A
+/// lower key is stronger evidence.
 ///
-/// It is `reason` itself, but with the differences erased that shouldn't make one candidate beat another.
+/// The key is `reason` itself, except that reasons which should tie get the same key. For example, it doesn't matter
+/// which property suggested the role.
 fn rank(reason: &RoleReason, role: &str) -> Option<RoleReason> {
     match reason {
         // All the goals that a legend gives are kept, whichever keys give them. `None` sorts before every reason.
@@ -212,10 +225,11 @@ fn rank(reason: &RoleReason, role: &str) -> Option<RoleReason> {
     }
 }
 
-/// Where several different tiles are the start only because of their layer, keeps the leftmost that is painted just
-/// once.
+/// Picks the player's start from a layer with a name such as `Spawns`, whose different tiles were all taken for the
+/// start.
 ///
-/// A layer of spawn points usually has one tile for the player and many for the enemies.
+/// Such a layer usually has one tile for the player and many for the enemies. So the leftmost tile that is painted just
+/// once is kept, and the others are left out. If there is no such tile, nothing changes.
 pub fn choose_one_start_tile(map: &EditorMap, decided: &mut RoleDecisions) {
     let is_start_by_layer = |decision: &RoleDecision| {
         decision.role.name() == START && decision.piece.object.is_none() && decision.reason.is_by_layer()

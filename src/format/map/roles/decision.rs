@@ -90,6 +90,7 @@ pub enum RoleReason {
 impl RoleReason {
     /// Returns whether the role comes from the legend or from a word, rather than from a default or the map's layout.
     pub fn is_explicit(&self) -> bool {
+        // The variants are declared with all such reasons first.
         *self < Self::CollisionShapes
     }
 

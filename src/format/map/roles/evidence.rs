@@ -24,7 +24,10 @@ const START_WEIGHT: i64 = 3;
 /// A tile must hang alone in the air in at least this many cells to be taken for a pickup.
 const MIN_FLOATING_CELLS: usize = 4;
 
-/// Makes solid the pieces that have no role but are evidently ground: collision boxes, or else whole layers of tiles.
+/// Finds the ground that no name identifies, from the layout of `map`, and makes it solid in `decided`.
+///
+/// It first looks for unnamed boxes that were drawn over tiles, as collision boxes are. Unless those are the main
+/// ground, it looks for layers of tiles that things stand on.
 pub fn find_unnamed_ground(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
     let boxes_are_the_ground = make_boxes_over_tiles_solid(map, decided, kinds);
     if !boxes_are_the_ground {
@@ -32,7 +35,9 @@ pub fn find_unnamed_ground(map: &EditorMap, decided: &mut RoleDecisions, kinds: 
     }
 }
 
-/// Returns a terrain that is solid wherever `map` has a piece for which `is_chosen` holds, and empty elsewhere.
+/// Returns a mask of the cells of `map` that are covered by the tiles and objects for which `is_chosen` holds.
+///
+/// The mask is a terrain that is solid in those cells, and empty elsewhere.
 pub fn map_footprint(
     map: &EditorMap,
     decided: &RoleDecisions,
@@ -91,10 +96,11 @@ pub fn covers_nearly_all(cell_count: usize, map: &EditorMap) -> bool {
     cell_count * 10 > map.cell_count() * 9
 }
 
-/// Makes a layer's unnamed boxes and polygons solid if at least four fifths of their area lies over painted tiles.
+/// Finds the layers of collision boxes that were drawn over a picture of the ground, and makes those boxes solid.
 ///
-/// Such boxes are collision boxes. Returns whether they cover at least a quarter of those tiles, in which case the
-/// tiles are only a picture of the ground.
+/// A layer's unnamed boxes and polygons count if at least four fifths of their area lies over tiles that may be ground.
+/// Returns whether such boxes cover at least a quarter of those tiles. If so, the boxes are the ground, and the tiles
+/// are only its picture.
 fn make_boxes_over_tiles_solid(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) -> bool {
     let layers_with_boxes = (0..decided.len()).filter(|&index| decided[index].iter().any(is_unnamed_box));
     let layers_with_boxes: Vec<usize> = layers_with_boxes.take(MAX_CANDIDATE_LAYERS).collect();
@@ -207,7 +213,11 @@ struct CandidateLayer {
 }
 
 impl CandidateLayer {
-    /// Measures the layer of `map` at `layer_index`, whose pieces have these `decisions`, against the map's `things`.
+    /// Measures how well the layer of `map` at `layer_index` would serve as the ground: how large it is, which of
+    /// `things` would stand on it, and how many it would bury.
+    ///
+    /// `decisions` are the guesses so far about the layer's tiles. Only tiles that could still turn out to be ground
+    /// count.
     fn new(map: &EditorMap, layer_index: usize, decisions: &[RoleDecision], things: &[StandingThing]) -> Self {
         let layer = &map.layers[layer_index];
         let cells = layer_footprint(map, layer, decisions, |decision| is_possible_ground_tile(layer, decision));
@@ -216,6 +226,7 @@ impl CandidateLayer {
             cell_count: count_solid_cells(&cells),
             supports: things.iter().map(|thing| thing.stands_on(&cells)).collect(),
             buried_count: things.iter().filter(|thing| thing.is_buried_in(&cells)).count(),
+            // A possible ground tile either has no known name, or is called the foreground.
             is_called_foreground: decisions
                 .iter()
                 .any(|decision| decision.reason != RoleReason::Unknown && is_possible_ground_tile(layer, decision)),
@@ -257,7 +268,10 @@ impl GroundSearch {
         Some(index)
     }
 
-    /// Returns whether the evidence for `candidate` is strong enough to add it to the ground that has been found.
+    /// Returns whether the layer of tiles `candidate` should be made solid, in addition to the ground found so far.
+    ///
+    /// The more ground there already is, the better the layer's score must be. The score counts the things that it
+    /// would hold up, less those that it would bury.
     fn needs(&self, candidate: &CandidateLayer) -> bool {
         let score = self.score(candidate);
         if self.ground_cells == 0 {
@@ -266,14 +280,17 @@ impl GroundSearch {
         if self.start_would_fall && score > 0 {
             return true;
         }
-        // Otherwise the ground so far must be a scrap, and the layer far larger and supporting more than it does.
+        // Otherwise the ground so far must be less than one row's worth, and the layer must be far larger and hold up
+        // more.
         let is_scrap = self.ground_cells < self.map_width;
         let is_far_larger = candidate.cell_count >= 4 * self.ground_cells;
         is_scrap && is_far_larger && score > self.total_weight(|index| self.is_supported[index])
     }
 
-    /// Scores `candidate` as ground: the weight of the things that only it would support, less those that it would
-    /// bury.
+    /// Scores the layer of tiles `candidate` as ground. A higher score is better.
+    ///
+    /// It gains for each thing that stands on it and on no ground found so far, and most for the player's start. It
+    /// loses a point for each thing that would be inside it.
     fn score(&self, candidate: &CandidateLayer) -> i64 {
         let newly_supported = self.total_weight(|index| candidate.supports[index] && !self.is_supported[index]);
         newly_supported - candidate.buried_count as i64
@@ -292,14 +309,16 @@ impl GroundSearch {
             self.is_supported[index] |= layer.supports[index];
             has_unsupported_start |= thing.is_start && !self.is_supported[index];
         }
+        // The start is no longer in danger of falling once every start stands on something.
         self.start_would_fall &= has_unsupported_start;
         self.ground_cells += layer.cell_count;
     }
 }
 
-/// In a `layer` that was just made solid for `reason`, leaves out the tiles that look more like pickups than ground.
+/// Leaves out the tiles of `layer` that look more like pickups than ground, after the layer was guessed to be solid.
 ///
-/// A tile looks like a pickup if two thirds of its cells have no solid neighbour, and it is at most a quarter of the
+/// `reason` is the reason that was recorded for that guess, and identifies the tiles that it made solid. A tile looks
+/// like a pickup if at least two thirds of its copies have no solid neighbour, and it makes up at most a quarter of the
 /// layer.
 fn leave_out_floating_tiles(map: &EditorMap, layer: &MapLayer, decisions: &mut [RoleDecision], reason: &RoleReason) {
     let ground = layer_footprint(map, layer, decisions, |decision| decision.reason == *reason);
@@ -336,7 +355,8 @@ pub struct StandingThing {
 }
 
 impl StandingThing {
-    /// Creates the evidence for a piece with this `decision`, whose bottom centre is at `feet`.
+    /// Records where the start or a thing stands, as a clue to where the ground is. `decision` says what it is, and
+    /// `feet` is the middle of its bottom edge, in cells.
     fn new(decision: &RoleDecision, feet: DVec2) -> Self {
         // Feet that rest exactly on a grid line belong to the cell above it.
         let just_above_feet = feet - DVec2::Y / 64.0;
@@ -362,6 +382,8 @@ impl StandingThing {
 }
 
 /// Returns where the starts and the things of `map` stand, with the starts first. At most 200 are returned.
+///
+/// Things such as coins and enemies usually stand on the ground, so these are clues to which layer the ground is.
 pub fn find_standing_things(map: &EditorMap, decided: &RoleDecisions) -> Vec<StandingThing> {
     let is_thing = |decision: &RoleDecision| matches!(decision.role, Role::Start | Role::Thing { .. });
     let mut things = Vec::new();

@@ -6,9 +6,10 @@ use super::selectors::{layer_selectors, piece_selectors};
 use crate::format::legend::{Legend, LegendNote};
 use crate::format::map::model::{EditorMap, Property};
 
-/// Returns `map` with each property that `legend` names in a `{ from = ".." }` copied under its parameter's name.
+/// Copies properties of the tiles and objects in `map` to the parameter names that boxhop expects, where `legend` asks.
 ///
-/// A note is added for each such name that none of the selected pieces has.
+/// For example, if a legend line has `speed = { from = "Velocity" }`, each piece that the line selects gets a `speed`
+/// that is a copy of its `Velocity`. If none of those pieces has a `Velocity`, the map gets a note.
 pub fn copy_fields_to_parameters(mut map: EditorMap, legend: &Legend) -> EditorMap {
     if legend.values().all(|entry| entry.parameter_sources.is_empty()) {
         return map;

@@ -41,10 +41,11 @@ impl<'a> ParameterFitter<'a> {
         }
     }
 
-    /// Returns the parameters for placing `piece` as `kind`: its own properties, overridden by `legend_parameters`.
+    /// Works out the parameters with which the tile or object `piece` can be placed as a thing of `kind`.
     ///
-    /// For as long as the kind rejects them, one of the piece's own that `may_drop` allows is dropped. So the result
-    /// may still be rejected if nothing more can be dropped.
+    /// They are its own properties, overridden by the `legend_parameters` from the designer's legend file. While the
+    /// kind rejects them, the property most likely at fault is dropped, and is listed in the result. Only a property
+    /// whose name passes `may_drop` can be dropped, so the kind may still reject the result.
     pub fn fit(
         &mut self,
         piece: &Piece,

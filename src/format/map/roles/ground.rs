@@ -19,9 +19,14 @@ enum UnknownPieces {
     LeaveOut,
 }
 
-/// Returns the decisions for `map` with its ground settled: doubtful ground is left out, and missing ground is found.
+/// Finishes deciding which tiles and objects of `map` are ground: weak guesses are dropped, and missing ground is
+/// found.
 ///
-/// `guess_without_legend` returns the role that a piece in the layer with a given index would have with no legend.
+/// Ground that the designer names in the legend is normally added to the guessed ground. But if it is the map's main
+/// ground, it replaces the guess. So both outcomes may be worked out, and then compared.
+///
+/// `guess_without_legend` takes a layer's index and a piece of that layer, and returns the role that it would have with
+/// no legend.
 pub fn settle_ground<'a>(
     map: &'a EditorMap,
     mut decided: RoleDecisions<'a>,
@@ -51,7 +56,11 @@ pub fn settle_ground<'a>(
     if legend_names_main_ground(map, &decided, &legend_as_addition, kinds) { decided } else { legend_as_addition }
 }
 
-/// Settles the ground as if the legend named none, and then puts the legend's own ground on top of the result.
+/// Returns a copy of `decided` in which the ground is everything that would be guessed with no help from the legend,
+/// plus the ground that the legend names.
+///
+/// That way, a legend line about a few tiles doesn't change the guesses about the rest. `guess_without_legend` takes a
+/// layer's index and a piece of that layer, and returns the role that it would have with no legend.
 fn add_legend_ground_to_guesses<'a>(
     map: &'a EditorMap,
     decided: &RoleDecisions<'a>,
@@ -80,6 +89,8 @@ fn add_legend_ground_to_guesses<'a>(
 }
 
 /// Returns whether `decision` comes from a legend key for a layer, a tile or an IntGrid value.
+///
+/// A designer who names the ground by such a key has said which tiles it is, so no other tiles need to be guessed.
 fn is_selected_as_tiles(decision: &RoleDecision) -> bool {
     use Selector::{IntGrid, IntGridInLayer, Layer, Tile, TileInTileset};
     matches!(
@@ -88,8 +99,10 @@ fn is_selected_as_tiles(decision: &RoleDecision) -> bool {
     )
 }
 
-/// Runs the steps that compare guesses of ground with each other: drops weak guesses, deals with the pieces that have
-/// no role, and decides whether pieces called `platform` are one-way.
+/// Corrects the guesses in `decided` about what is ground, by comparing them across the whole of `map`.
+///
+/// Weak guesses are dropped first. Then `unknown_pieces` says whether to look for more ground among the unrecognised
+/// tiles and boxes. Last, whatever is called `platform` becomes one-way if there is other solid ground.
 fn weigh_ground_guesses(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds, unknown_pieces: UnknownPieces) {
     conflicts::leave_out_unflagged_tiles(decided);
     conflicts::leave_out_other_int_grids(decided);
@@ -125,9 +138,9 @@ fn legend_names_main_ground(
     let is_plenty = legend_cells >= map_width || legend_cells * 2 >= count_solid_cells(&ground_with);
 
     let needs_guessed_ground = evidence::find_standing_things(map, without_guessed_ground).iter().any(|thing| {
-        let loses_footing = thing.stands_on(&ground_with) && !thing.stands_on(&ground_without);
+        let loses_ground = thing.stands_on(&ground_with) && !thing.stands_on(&ground_without);
         let falls_out = thing.is_above(&ground_with) && !thing.is_above(&ground_without);
-        (thing.is_start && (loses_footing || falls_out)) || (thing.is_goal && loses_footing)
+        (thing.is_start && (loses_ground || falls_out)) || (thing.is_goal && loses_ground)
     });
     is_plenty && !needs_guessed_ground
 }

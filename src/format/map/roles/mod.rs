@@ -30,7 +30,9 @@ use decision::{RoleDecision, RoleDecisions, RoleReason};
 use fitting::ParameterFitter;
 use selectors::{layer_selectors, piece_selectors, shape_selectors};
 
-/// Decides the role of every piece of `map`, by the keys of `legend` where they apply and by guessing elsewhere.
+/// Decides what each tile and object of `map` is in the level (its role), such as ground, a coin or the start.
+///
+/// Where the designer's `legend` has a key for it, that decides. The rest are guessed from their names and the layout.
 pub fn decide_roles<'a>(map: &'a EditorMap, legend: &Legend, kinds: &Kinds) -> RoleDecisions<'a> {
     decide_roles_with(map, legend, kinds, AmbiguousKinds::AsKinds)
 }
@@ -100,11 +102,13 @@ impl PieceDecider<'_> {
         decided
     }
 
-    /// Returns a `decision` that the legend made, changed to leave the piece out if it lacks what its kind needs.
+    /// Checks a `decision` in which the legend gives an object or a tile a kind. If the piece lacks a parameter that
+    /// the kind needs, such as a portal's `to`, the decision is changed to leave it out of the level.
     ///
     /// If the legend gives parameters of its own, the decision stands, so that a mistake in them is reported as an
     /// error.
     fn leave_out_if_kind_does_not_fit<'m>(&mut self, mut decision: RoleDecision<'m>) -> RoleDecision<'m> {
+        // The designer asked for this kind, so `true` accepts even a saw with no path or a switch with no tag.
         if let Some(kind) = self.kinds.get(decision.role.name())
             && decision.legend_parameters().is_empty()
             && let Some(mismatch) = find_mismatch(decision.piece, kind, true, &mut self.fitter)
@@ -136,8 +140,9 @@ impl PieceDecider<'_> {
 
 /// Makes sure that a tile which is a thing, such as a coin, is placed only once.
 ///
-/// A tile with differently labelled collision shapes is one piece for each label. All but the first are left out here,
-/// unless they are terrain or their own label gave them their role.
+/// A tile is split into several pieces if its collision shapes differ in class, name or properties, and each piece
+/// would become a coin. So all but the first are left out, unless they are terrain, or got their role from their own
+/// shapes.
 fn leave_out_extra_shapes_of_things(decided: &mut RoleDecisions, kinds: &Kinds) {
     for decision in decided.iter_mut().flatten() {
         if !decision.piece.is_extra_shape || decision.tile(kinds).is_some() {

@@ -57,7 +57,9 @@ pub fn is_meant_to_move(piece: &Piece) -> bool {
     has_any(&["to", "path"]) || (is_line && has_any(&["period", "wait", "phase", "size"]))
 }
 
-/// Returns whether a piece of the class `platform` is meant to wait for a tag to fire, or for the player's touch.
+/// Returns whether a piece of the class `platform` is meant to stay still until something starts it.
+///
+/// That is either the player's touch, or a signal from something such as a switch that has the same `tag`.
 pub fn waits_for_trigger(piece: &Piece) -> bool {
     piece.property("tag").is_some() || piece.property("on_touch").is_some_and(Property::is_true)
 }
@@ -118,9 +120,10 @@ fn parameter_from_shape(object: &MapObject, kind: &Kind) -> Option<(&'static str
     None
 }
 
-/// Converts a `property` of `piece` to the value of the parameter `name` of `kind`.
+/// Converts a custom `property` of the tile or object `piece` to a value for the parameter `name` of `kind`.
 ///
-/// The property may hold lines of text, or points and references to other objects, but not both sorts.
+/// Text is parsed. A point, or a reference to one of the map's `objects`, becomes one or more offsets in cells. A
+/// mixture of text with those is an error.
 fn read_property(
     name: &str,
     property: &Property,
@@ -160,6 +163,7 @@ fn read_property(
         [only] => vector_value(only),
         _ => Value::List(offsets.into_iter().map(vector_value).collect()),
     };
+    // A path is a list of points, so a lone `[x, y]` becomes `[[x, y]]`.
     let is_path_of_one_point = name == "path" && matches!(value, Value::List(_)) && !is_list_of_lists(&value);
     Ok(if is_path_of_one_point { Value::List(vec![value]) } else { value })
 }
@@ -201,8 +205,10 @@ fn parse_text(text: &str) -> Value {
     }
 }
 
-/// Converts `vector` to the value `[x, y]`. It is rounded to the game's units, so that the floating-point noise of
-/// rotating and scaling never reaches a level's digest.
+/// Converts `vector`, in cells, to the parameter value `[x, y]`.
+///
+/// It is rounded to 1/256 pixel, so that floating-point noise from rotating and scaling can't change the hash that
+/// identifies the level.
 pub fn vector_value(vector: DVec2) -> Value {
     let rounded = round_to_game_units(vector);
     Value::List(vec![Value::Number(rounded.x), Value::Number(rounded.y)])

@@ -4,7 +4,10 @@ use super::decision::{RoleDecision, RoleReason};
 use crate::format::legend::Selector;
 use crate::format::map::model::{EditorMap, MapLayer, Piece, Property, PropertyValue, ShapeLabel};
 
-/// Returns every legend key that would select `piece` itself, strongest first. All of them beat a key for its layer.
+/// Returns every legend key, such as `object:12` or `class:bat`, that would match the tile or object `piece` itself.
+///
+/// They are in order of priority: the first that the legend has decides what the piece is. All of them beat a key for
+/// its layer.
 pub fn piece_selectors(piece: &Piece) -> impl Iterator<Item = Selector> + use<> {
     let mut selectors = Vec::new();
     if let Some(object) = &piece.object
@@ -75,7 +78,8 @@ fn normalize_unless_blank(name: &str) -> Option<String> {
     Some(Selector::normalize(name)).filter(|name| !name.is_empty())
 }
 
-/// Returns the legend key to suggest for the piece of `decision`, which is in `layer` of `map`.
+/// Returns a legend key, such as `class:Bat`, by which the designer can confirm or correct the guess `decision`. Its
+/// tile or object is in `layer` of `map`.
 ///
 /// Where possible the key selects by whatever the role was guessed from, so that it covers the pieces guessed alike.
 pub fn key_for_decision(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision) -> String {
@@ -121,6 +125,7 @@ pub fn tile_key_id(map: &EditorMap, piece: &Piece) -> Option<String> {
     let tile = piece.tile.as_ref()?;
     let global_id = tile.number.map(|number| number.to_string());
     let mut all_tiles = map.layers.iter().flat_map(|layer| &layer.pieces).filter_map(|piece| piece.tile.as_ref());
+    // A room of a project or a world keeps the name even so, because its global ids may not hold in the other rooms.
     let is_name_shared =
         !map.is_room && all_tiles.any(|other| other.tileset.name == tile.tileset.name && other.tileset != tile.tileset);
     if is_name_shared { global_id } else { tile.full_name().or(global_id) }

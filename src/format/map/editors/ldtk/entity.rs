@@ -18,7 +18,10 @@ pub struct LayerGrid {
     pub pixels_per_map_cell: f64,
 }
 
-/// Reads an LDtk entity as a piece whose object is the entity's box. Its fields and tags become properties.
+/// Reads an LDtk entity as a `Piece`, boxhop's form for anything placed in a map, with its box in the map's cells.
+///
+/// The entity's fields become properties, and so do those of its tags that suggest what it is, such as `enemy`. `grid`
+/// gives the offset and the scale of the entity's layer.
 pub fn read_entity(node: &DocumentNode, grid: LayerGrid) -> Result<Piece, Problem> {
     let pivot_position = node.pair("px")? / grid.pixels_per_map_cell;
     let size = node.point("width", "height")? / grid.pixels_per_map_cell;

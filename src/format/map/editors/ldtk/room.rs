@@ -154,7 +154,9 @@ impl LdtkLayerReader<'_> {
         Ok(layer)
     }
 
-    /// Reads the cells of an LDtk IntGrid layer into `layer`, with one piece for each value that is used.
+    /// Reads an LDtk IntGrid layer, which is a grid of whole numbers, into `layer`.
+    ///
+    /// Each different number becomes one piece, with the names that the layer's `definition` gives to that number.
     fn read_int_grid(
         &mut self,
         node: &DocumentNode,

@@ -44,8 +44,10 @@ impl ClassDefaults {
         self.members.get(&usage).and_then(|classes| classes.get(class)).map_or(&[], Vec::as_slice)
     }
 
-    /// Defines a custom class for one usage. If a class with that name and usage is already defined, the first is kept,
-    /// as in Tiled.
+    /// Defines the Tiled custom class called `class`, whose `members` are the default properties that it gives.
+    ///
+    /// `usage` is what the class applies to, such as objects or tiles. If a class with that name and usage is already
+    /// defined, the first is kept, as in Tiled.
     pub fn add(&mut self, class: &str, usage: ClassUsage, members: &[Property]) {
         if class.is_empty() {
             return;

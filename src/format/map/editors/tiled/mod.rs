@@ -175,7 +175,10 @@ impl TiledLayerReader<'_, '_> {
         Ok(layer)
     }
 
-    /// Decodes the cells of a Tiled tile layer into `layer`, moved by `offset` cells, and makes pieces for its tiles.
+    /// Decodes the cells of the Tiled tile layer `leaf` into `layer`, moved by `offset` cells.
+    ///
+    /// Each different gid (Tiled's number for a tile and its flips) becomes a piece, which stands for all the cells
+    /// that hold it.
     fn read_tiles(&mut self, leaf: &LeafLayer, offset: DVec2, layer: &mut MapLayer) -> Result<(), Problem> {
         let mut blocks = Vec::new();
         for chunk in &leaf.chunks {
@@ -200,7 +203,8 @@ impl TiledLayerReader<'_, '_> {
             }
             piece
         })?;
-        // A tile whose collision shapes have different labels has more pieces, which share the first piece's cells.
+        // A tile whose collision shapes differ in class, name or properties (ground with spikes, say) has more pieces.
+        // They share the first piece's cells.
         let mut extras = Vec::new();
         for (index, &gid) in gid_by_piece.iter().enumerate() {
             for extra in tilesets.pieces_for_cell(gid, self.cell_size, classes).into_iter().skip(1) {

@@ -71,10 +71,11 @@ impl ObjectSettings {
     }
 }
 
-/// Makes the pieces for the Tiled object `node`, whose `settings` already include those of its template.
+/// Converts the Tiled object `node` to pieces, the units that are each given one role, such as ground or coin.
 ///
-/// Most objects are one piece. A tile object is one piece for each label among its tile's collision shapes. The
-/// object's points are converted from pixels to cells of `cell_size`, and then moved by `offset` cells.
+/// Most objects are one piece. An object that shows a tile is several if the tile's collision shapes differ in class,
+/// name or properties. `settings` are the object's own, merged with its template's. The object's points are converted
+/// from pixels to cells of `cell_size`, and then moved by `offset` cells.
 pub fn make_pieces(
     node: &DocumentNode,
     settings: &ObjectSettings,
@@ -103,6 +104,7 @@ pub fn make_pieces(
         if has_own_class {
             piece.class = settings.class.clone();
         }
+        // For each name, the object's own property wins, then its tile's, and then the default of its class.
         let mut properties = with_inherited(settings.properties.clone(), &piece.properties);
         properties = with_inherited(properties, classes.defaults(&piece.class, ClassUsage::Object));
         if !has_own_class {

@@ -41,6 +41,7 @@ pub fn classes_for_map(map_path: &Path, files: &mut Files) -> Arc<ClassDefaults>
 fn find_classes(map_path: &Path, files: &mut Files) -> ClassDefaults {
     let canonical_map = files.canonical_path(map_path);
     for levels_up in 0..canonical_map.components().count() {
+        // `map` is a dummy file name. Only the folder matters, which is `levels_up` above the map's own.
         let file_in_folder = files.resolve_reference(map_path, &format!("{}map", "../".repeat(levels_up)));
         let mut fallback = None;
         let mut note = None;

@@ -86,10 +86,11 @@ impl MapTilesets {
         first_gid.checked_add(tile.id)
     }
 
-    /// Makes the pieces for the tile with the global id `gid`, as it lies in a tile layer with cells of `cell_size`
-    /// pixels.
+    /// Describes the tile with the global id `gid` as it lies in a tile layer whose cells are `cell_size` pixels.
     ///
-    /// There is one piece for each label among the tile's collision shapes, and always at least one.
+    /// The result is usually one piece. It is several if the tile's collision shapes differ in class, name or
+    /// properties, so that one tile can be both ground and spikes. Each piece gets the defaults of its class from
+    /// `classes`.
     pub fn pieces_for_cell(&self, gid: u32, cell_size: DVec2, classes: &ClassDefaults) -> Vec<Piece> {
         let tile = self.tile(gid);
         let tile_size = if tile.size().min_element() <= 0.0 { cell_size } else { tile.size() };
@@ -227,9 +228,10 @@ impl TileRef {
         self.tileset.art.drawn_box(self.size().max(DVec2::ONE), self.flips, given)
     }
 
-    /// Makes the pieces for this tile, with its class, properties and collision shapes. `gid` is its number in the map.
+    /// Describes this tile as pieces, the units that are each given one role, such as ground or spikes.
     ///
-    /// A tile with no collision shapes is one piece. Otherwise there is one piece for each label among its shapes.
+    /// Collision shapes that have the same class, name and properties make one piece. A tile with no shapes is one
+    /// piece too. `gid` is the tile's global id in the map, or `None` if the map doesn't list its tileset.
     pub fn pieces(&self, gid: Option<u32>) -> Vec<Piece> {
         let no_details = TileDetails::default();
         let details = self.tileset.tiles.get(&self.id).unwrap_or(&no_details);
