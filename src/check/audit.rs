@@ -73,9 +73,10 @@ pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradi
 }
 
 /// Tests a proof briefly against real play and, if it holds, reports that `obstacle` keeps the player from the target.
+/// It fails if the play does something that the proof ruled out.
 ///
-/// `reachable` is `None` if walls alone make the proof. `visited_cells` holds cells that a search from the same start
-/// has stood in.
+/// `reachable` is everywhere that the proof lets the player get to, or `None` if walls alone make the proof.
+/// `visited_cells` holds cells that a search from the same start has stood in.
 pub(super) fn confirm_obstacle(
     obstacle: Obstacle,
     prover: &Prover,
@@ -94,8 +95,12 @@ pub(super) fn confirm_obstacle(
     })
 }
 
-/// Tests the claims in `checkers` against the `visited_cells` of a search, and then against a little random play. The
-/// play heads for the cell `focus`, where the proof says that the player is stopped. It must not reach `ruled_out`.
+/// Tests proofs against real play, and fails if the play does something that one of them rules out. Each of `checkers`
+/// holds the claims of one proof.
+///
+/// It checks the `visited_cells` that a search has been in, and then plays a little at random. The play heads for the
+/// cell `focus`, where the proof says that the player is stopped. `ruled_out` is a target that was proved out of reach,
+/// so reaching it fails too.
 pub(super) fn audit_briefly(
     start: &GameState,
     checkers: &mut [ClaimChecker],

@@ -120,7 +120,8 @@ impl<'a> Budget<'a> {
         if iteration % 64 == 63 { self.poll() } else { Ok(()) }
     }
 
-    /// Returns whether a search that has looked at `states` has used that many `quarters` of its states or of its time.
+    /// Returns whether a search has used up `quarters` fourths of its limit of states, or of its time. For example, 2
+    /// asks whether half is gone. `states` is how many game states it has looked at.
     pub fn has_used_quarters(&self, quarters: u32, states: u64) -> bool {
         if let Some(max_states) = self.options.states {
             let available = max_states.saturating_sub(self.states_spent);
@@ -136,7 +137,8 @@ impl<'a> Budget<'a> {
         if bytes > self.options.memory { Err(Limit::Memory) } else { Ok(()) }
     }
 
-    /// Fails if processing this many grid `spots` is more work than the limit of states stands for.
+    /// Fails if a proof that covers this many `spots` (places on its grid) is too much work. The limit is given in game
+    /// states searched, so spots are converted at a fixed rate. That bounds a proof even when there is no time limit.
     pub fn allows_spots(&self, spots: usize) -> Result<(), Limit> {
         let equivalent_states = spots as u64 / SPOTS_PER_STATE;
         match self.options.states {

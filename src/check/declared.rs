@@ -4,7 +4,9 @@ use glam::{BVec2, IVec2};
 
 use crate::rules::{Aid, Area, Level, Mail, Part, Phase, Range};
 
-/// Returns whether the player may be able to stand on `part`.
+/// Returns whether the player may be able to stand on the entity that `part` describes. That is so if it declares that
+/// it is a solid, or if it is updated along with the solids. The second doesn't count for a *forbidden* entity, which
+/// in this copy of the level kills the player wherever it would have helped them.
 pub fn is_solid(part: &Part) -> bool {
     let runs_among_solids = part.phase <= Phase::Loose;
     (runs_among_solids && !part.declared.is_forbidden) || part.declared.aid == Aid::Footing
@@ -48,8 +50,9 @@ pub fn has_conveyors(level: &Level) -> bool {
     level.materials().iter().any(|material| material.conveyor_speed != 0)
 }
 
-/// Returns whether `part` declares so little that it may help the player anywhere in the level. The flood fill can
-/// then prove nothing.
+/// Returns whether the entity that `part` describes promises so little that it may help the player anywhere in the
+/// level. The flood fill can then prove nothing. Its `aid` says how it can help, such as by a bounce, and its `range`
+/// says where it can be.
 pub fn may_help_anywhere(part: &Part) -> bool {
     match (part.declared.aid, part.declared.range) {
         (Aid::Unknown, _) => true,
@@ -68,8 +71,11 @@ pub fn may_pass_walls(part: &Part) -> bool {
     may_help_anywhere(part) && matches!(part.declared.aid, Aid::Unknown | Aid::Warp(_))
 }
 
-/// Returns whether only the player's touch can change `part`. That holds if it is asleep, and either it ignores other
-/// entities or no other entity in the level sends mail that could wake it.
+/// Returns whether only the player's touch can change the entity that `part` describes, as with a coin. If so, a proof
+/// that the player can't get to it shows that it never changes.
+///
+/// The entity must be *asleep*, which means that it isn't updated until something wakes it. And either it ignores other
+/// entities, or no other entity in the level could send it a message that wakes it.
 pub fn waits_for_touch(level: &Level, part: &Part) -> bool {
     let may_wake_it = |other: &Part| !other.declared.meets_only_the_guy && other.entity.id != part.entity.id;
     part.phase == Phase::Asleep && (part.declared.meets_only_the_guy || !level.parts().iter().any(may_wake_it))
@@ -97,8 +103,9 @@ pub enum UndeclaredEffect {
     Hurt,
 }
 
-/// Returns the first effect of `mail` that its sender `part` has not declared. The mail is for the player, whose feet
-/// are at `feet`.
+/// Checks that an entity did no more to the player than it declares, since proofs rely on that. `part` holds its
+/// declarations, and `mail` holds what it told the player in one tick, such as "bounce" or "you are hurt". The player's
+/// feet are at `feet`. Returns the first effect that wasn't declared.
 pub fn undeclared_effect(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option<UndeclaredEffect> {
     if let Some(effect) = undeclared_help(level, part, mail, feet) {
         return Some(effect);
@@ -106,7 +113,9 @@ pub fn undeclared_effect(level: &Level, part: &Part, mail: Mail, feet: IVec2) ->
     (mail.hurt && part.declared.is_harmless).then_some(UndeclaredEffect::Hurt)
 }
 
-/// Returns the first way in which `mail` helps the player more than the [`Aid`] of its sender `part` allows.
+/// Returns the first way in which an entity helped the player more than it declares. `mail` holds what it told the
+/// player in one tick, such as "bounce" or "you have won". The [`Aid`] of its `part` is the help that it declares.
+/// `feet` is where the player's feet are, to judge a teleport by.
 fn undeclared_help(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Option<UndeclaredEffect> {
     let aid = part.declared.aid;
     if aid == Aid::Unknown {
@@ -145,8 +154,9 @@ fn undeclared_help(level: &Level, part: &Part, mail: Mail, feet: IVec2) -> Optio
     None
 }
 
-/// Returns whether the [`Aid::Warp`] of `part` allows it to move the player's feet from `feet` to `destination`. It
-/// must move them by the declared offset. A sleeping part may instead put the player anywhere that overlaps its exit.
+/// Returns whether teleporting the player's feet from `feet` to `destination` keeps to the [`Aid::Warp`] that `part`
+/// declares. It must move them by the declared offset. An entity that is asleep (only waits to be touched) may instead
+/// put the player anywhere that overlaps its exit, which is its own box moved by that offset.
 fn is_declared_warp(level: &Level, part: &Part, feet: IVec2, destination: IVec2) -> bool {
     let Aid::Warp(offset) = part.declared.aid else { return false };
     let arrival = Area::new(destination, IVec2::ZERO).standing(level.tuning().body);

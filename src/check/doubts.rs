@@ -37,13 +37,15 @@ pub fn has_left_out_things(start: &GameState) -> bool {
     left_out_things(start).next().is_some()
 }
 
-/// Returns the doubt that says that the level's start was only guessed, if there is one.
+/// Returns the record (a *doubt*) that the level's map marked no start, so that one was guessed, if that happened. It
+/// is the only sort of doubt that has no area.
 pub fn guessed_start(start: &GameState) -> Option<&Doubt> {
     start.level().spec().doubts.iter().find(|doubt| doubt.area.is_none())
 }
 
-/// Returns a left-out thing that might take the player outside the `reachable` set: one that the player can touch, or
-/// one that moves and so may come to the player.
+/// Looks for a reason not to trust a proof. A thing in the map whose role is unknown is left out of the level, but
+/// might really be a portal or a lift. This returns the record of such a thing if it could take the player outside the
+/// `reachable` set: either the player can touch it, or it moves and so may come to the player.
 pub fn possible_way_out<'a>(prover: &Prover<'a>, reachable: &ReachableSet) -> Option<&'a Doubt> {
     left_out_things(prover.start)
         .find(|thing| thing.doubt.may_move || reachable.touches(&prover.grid, thing.area.grown(IVec2::ONE)))
@@ -59,8 +61,9 @@ pub fn unbeatable_unless_in_doubt(obstacle: Obstacle, prover: &Prover, reachable
     }
 }
 
-/// Makes sure that the winning run in `report` touches nothing that was left out of the map. If it does, this calls
-/// `search` for a run that avoids all such things, and the verdict is unknown if that finds none.
+/// Makes sure that the winning run in `report` touches nothing that was left out of the map because its role is
+/// unknown. Such a thing might really be a wall or a hazard. If the run touches one, this calls `search` for a run that
+/// avoids them all, and the verdict is unknown if that finds none.
 pub fn require_run_clear_of_doubts(
     report: Report,
     waypoints: &WaypointMap,
@@ -91,7 +94,8 @@ pub fn require_run_clear_of_doubts(
     withhold(report, touched, TentativeVerdict::RunTouchesIt)
 }
 
-/// Plays `tape` from `start`, and returns the doubt of the first of `things` that the player touches.
+/// Plays the inputs `tape` from `start`, and finds the first of `things` that the player touches. Each was left out of
+/// the level because its role in the map is unknown. Returns the record of that guess.
 fn first_touched<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[LeftOutThing<'a>]) -> Option<&'a Doubt> {
     if things.is_empty() {
         return None;
@@ -127,8 +131,9 @@ pub fn require_same_verdict_from_every_start(
     withhold(report, doubt, TentativeVerdict::FromGuessedStart { start: start.level().start(), is_beatable })
 }
 
-/// Returns where the player's feet might start, in a level whose start is the guess `doubt`. If the doubt lists no
-/// candidates, any ledge or left-out object is one, and the list is cut off once it is too long to try.
+/// Returns where the player's feet might start, in a level whose map marks no start. `doubt` is the record of that
+/// guess, and may list candidates. If it lists none, any ledge or left-out object is one, and the list is cut off once
+/// it is too long to try.
 fn possible_starts(start: &GameState, doubt: &Doubt) -> Vec<IVec2> {
     if !doubt.possible_starts.is_empty() {
         return doubt.possible_starts.clone();
@@ -161,7 +166,9 @@ fn can_stand_in(start: &GameState, scene: &Scene, cell: IVec2) -> bool {
     scene.is_supported(body) && !scene.is_wall(across_the_cell)
 }
 
-/// Replaces the verdict of `report` with an unknown one that blames `doubt`, and points at the thing in doubt.
+/// Replaces the verdict of `report` with an unknown one, because it depends on `doubt`, a guess about the map. The new
+/// report points at the thing that was guessed at, if there is one. `tentative` is what the check found with the map as
+/// it was read.
 fn withhold(report: Report, doubt: &Doubt, tentative: TentativeVerdict) -> Report {
     let cell = doubt.area.map(|area| area.centre().div_euclid(IVec2::splat(TILE))).or(report.cell);
     let unknown = Report { verdict: Verdict::Unknown(Limit::Exhausted), cell, ..report };

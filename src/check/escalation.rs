@@ -60,7 +60,8 @@ impl<'a> ProofEscalation<'a> {
         self.visited_cells.extend(problem.cells_stood_in());
     }
 
-    /// Tries the proofs that are left after the search has failed, as far as the budget's stall limit makes them due.
+    /// Gives the slower proofs a last chance after the search has failed. It acts as if the search had gone without
+    /// progress for as long as the budget allows, and tries each proof that would have been due by then.
     pub fn try_remaining_proofs(&mut self) {
         while self.is_proof_due(self.budget.stall_limit) {
             self.try_next_proof(self.budget.for_proof());

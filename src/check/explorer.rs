@@ -186,7 +186,9 @@ impl Explorer {
         Ok(())
     }
 
-    /// Saves `state` if its situation is new. Now and then it also replaces the saved state of a known situation.
+    /// Saves `state` as a place to play on from, if its *situation* is new: roughly, where the player is, how they are
+    /// moving and what the other entities are doing. Now and then it also replaces the saved state of a known
+    /// situation, so that speeds and timings vary.
     fn save(&mut self, state: &GameState) {
         let replaces = self.below(REPLACEMENT_ODDS) == 0;
         let segment = Some(self.segments.len());
@@ -224,6 +226,7 @@ impl Explorer {
         });
         let direction = ivec2(self.pick(&[-1, 0, 1]), self.pick(&[-2, -1, 0])).as_i64vec2();
         let criterion = self.below(4);
+        // The lowest rank wins. Criterion 0 favours the nearest to the focus, and 1 the furthest out.
         let rank = |&index: &usize| {
             let saved = &self.saved[index];
             let position = saved.state.guy().position.as_i64vec2();
@@ -291,8 +294,9 @@ fn is_sudden(before: &GameState, after: &GameState) -> bool {
     after.status() == Status::Dead || (carried(after) - carried(before)).abs().max_element() > TILE / 16
 }
 
-/// Returns a hash that is equal for states in which the player is in about the same place and moving in the same way,
-/// and the other entities are in the same modes.
+/// Returns a hash by which random play tells whether it has found something new. It is equal for states in which the
+/// player is in about the same place and moving in the same way, and the other entities are in the same modes (such as
+/// open or taken).
 fn hash_of_situation(state: &GameState) -> u64 {
     let mut hasher = FxHasher::default();
     let guy = state.guy();

@@ -147,8 +147,8 @@ pub(super) fn retunings_from_small_steps(level: &Level) -> Vec<RetuningSeries> {
     all_series
 }
 
-/// Builds `level` again with `changes` to its tuning, and with its doubts cleared so that they don't withhold a
-/// verdict. Returns `None` if the changes make the tuning invalid.
+/// Builds `level` again with `changes` to its tuning. The records of guesses about its map (its doubts) are cleared, so
+/// that they don't turn a verdict into unknown. Returns `None` if the changes make the tuning invalid.
 fn retuned_level(level: &Level, changes: &Retuning) -> Option<Arc<Level>> {
     let retune = |spec: &mut LevelSpec| {
         spec.doubts.clear();

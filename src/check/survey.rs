@@ -89,6 +89,7 @@ struct SurveyAttempt {
 }
 
 impl SurveyAttempt {
+    /// Makes a result with the verdict in `report`, in which no cell and no coin is proved out of reach yet.
     fn ruling_out_nothing(report: Report, start: &GameState) -> Self {
         let allowed = Cells::new(start.level().terrain().size(), |_| true);
         Self { report, allowed, unreachable_coins: FxHashSet::default() }
@@ -210,9 +211,10 @@ impl CoinHunt<'_> {
         }
     }
 
-    /// Searches toward `target`, or explores if there is none, and returns how many states that took. It gives up once
-    /// the states since its last new cell or coin exceed both `max_fruitless_states` and the states before that
-    /// discovery.
+    /// Searches toward `target`, or explores if there is none, and returns how many game states that took.
+    ///
+    /// It gives up when it has gone more than `max_fruitless_states` without finding a new cell or coin. A search that
+    /// took longer than that to make its last find is given as long again.
     fn search(&mut self, target: Option<Target>, max_fruitless_states: u64) -> Result<u64, Limit> {
         let mut search =
             search::new_search(self.waypoints, target, Deaths::EndTheRun, self.budget, Some(self.sightings));

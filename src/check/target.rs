@@ -55,7 +55,9 @@ impl Target {
         })
     }
 
-    /// Returns the box that the player must touch to reach this target through `part`, if its declarations promise one.
+    /// Returns the box that the player must touch to reach this target through the entity that `part` describes.
+    /// Returns `None` if its declarations promise no such box. For example, something other than the player's touch
+    /// might set it off.
     fn required_area(self, level: &Level, part: &Part) -> Option<Area> {
         let Range::Within(area) = part.declared.range else { return None };
         let is_active_goal = self == Self::Win && part.phase != Phase::Asleep;

@@ -30,7 +30,9 @@ struct DeathPolicy {
 }
 
 impl DeathPolicy {
-    /// Works out what part a death can play on the way from the prover's start to the budget's target.
+    /// Works out whether a death is needed, may help, and is allowed on the way to the budget's target. A death can
+    /// help because the player respawns at a checkpoint and keeps things such as keys. `reachable` is everywhere that
+    /// the proof lets the player get to.
     fn new(prover: &Prover, reachable: &ReachableSet, budget: Budget) -> Self {
         let rules_out_target = |deathless: ReachableSet| prover.rules_out(budget.options.target, &deathless);
         let needs = &prover.start.level().spec().needs;

@@ -45,8 +45,9 @@ struct ShutDoor<'a> {
 }
 
 impl<'a> ObstacleFinder<'a> {
-    /// Returns an obstacle if no path of free spots joins the target to any of the spots `origins`, so that even a
-    /// player who could fly would be walled off from it.
+    /// Returns a wall to blame if even a player who could fly couldn't get to the target. `origins` holds the grid
+    /// index of each place where the player may start or respawn. Returns `None` if open space joins the target to one
+    /// of them, or if that space is too large to search.
     pub fn find_enclosing_wall(&self, origins: &FxHashSet<usize>, budget: Budget) -> Result<Option<Obstacle>, Limit> {
         // The player's head may be in a cell that their feet can't enter, so start from those spots too.
         let touching = self.target_areas.iter().flat_map(|&area| self.grid.touching(area));
@@ -78,11 +79,13 @@ impl<'a> ObstacleFinder<'a> {
         Some(obstacle)
     }
 
-    /// Finds what separates the target from the `reachable` set, following at most `key_depth` keys behind doors.
+    /// Finds what keeps the player from the target, to name it in the report. `reachable` holds everywhere that the
+    /// player may get to. If the cause is a door, this may ask in turn what keeps the player from its key, at most
+    /// `key_depth` keys deep.
     ///
     /// 1. Spread out from the target through open space, as if the player could fly.
-    /// 2. If that meets a footing that the player can get to, blame the jump from there.
-    /// 3. If it meets only reachable spots that aren't footings, the player falls from the start.
+    /// 2. If that meets a footing (a place to jump from) that the player can get to, blame the jump from there.
+    /// 3. If it meets only reachable places with nothing to jump from, the player falls from the start.
     /// 4. Otherwise the target is shut in. Blame a door if one borders its side, and the walls if none does.
     fn find_cause(&self, reachable: &ReachableSet, key_depth: u32, budget: Budget) -> Result<Option<Obstacle>, Limit> {
         let grid = self.grid;
@@ -104,14 +107,18 @@ impl<'a> ObstacleFinder<'a> {
                 for &door in self.locks.iter().flat_map(|lock| &lock.doors) {
                     grid.set_door(self.start.entity(door).body(), false);
                 }
+                // A depth of 0 takes the arm above for any door that is found, so this recurses only once.
                 self.find_cause(reachable, 0, budget)
             }
             None => Ok(Some(self.wall())),
         }
     }
 
-    /// Describes the jump that the player can't make from the spot `footing`, which is the reachable footing nearest to
-    /// the target. The jump ends at the next place to stand on the way to the target, or else at the target itself.
+    /// Describes the jump that the player can't make, for the report of an unbeatable level.
+    ///
+    /// The jump begins at the grid index `footing`: of the places that the player can get to and jump from, the nearest
+    /// to the target. It ends at the next place to stand on the way, or else at the target itself. `from_target` is a
+    /// search of the open space around the target, whose seeds are the target's own places.
     fn blame_jump(
         &self,
         footing: usize,
@@ -148,8 +155,8 @@ impl<'a> ObstacleFinder<'a> {
         Ok(Some(Obstacle::new(ObstacleKind::ImpossibleJump { from, to, end, fault, has_steep_slope }, to)))
     }
 
-    /// Chooses the likeliest reason why the jump between the spots `from` and `to` fails: its height, then spikes on
-    /// the way, then its width.
+    /// Chooses the likeliest reason why a jump fails, for the report: its height, then spikes on the way, then its
+    /// width. `from` and `to` are the columns and rows of its two ends.
     fn jump_fault(&self, from: IVec2, to: IVec2, reachable: &ReachableSet) -> JumpFault {
         let grid = self.grid;
         let height = rounded_tiles((grid.highest_feet(from) - grid.highest_feet(to)).into());
@@ -178,6 +185,9 @@ impl<'a> ObstacleFinder<'a> {
 
     /// Returns the door to blame, if any door that stays shut borders the open space around the target. It prefers a
     /// door that the player can get to, and among those one that borders that space.
+    ///
+    /// `from_target` is a search that has covered all of that open space. A door elsewhere may be blamed, because it is
+    /// the first that stops the player.
     fn door_in_the_way(
         &self,
         reachable: &ReachableSet,
@@ -209,6 +219,8 @@ impl<'a> ObstacleFinder<'a> {
 
     /// Says why the door `shut` never opens. If an impossible jump keeps the player from its key, this blames that
     /// jump, because that is the thing to change.
+    ///
+    /// `key_depth` is how many more keys may be followed in this way, where one key lies behind another door.
     fn blame_door(
         &self,
         shut: &ShutDoor,
@@ -263,6 +275,7 @@ impl<'a> ObstacleFinder<'a> {
         Obstacle::new(kind, target.cell)
     }
 
+    /// Returns whether the place with the grid index `spot` has a slope that the player may slide down.
     fn is_steep(&self, spot: usize) -> bool {
         self.grid.facts(spot).contains(SpotFacts::STEEP)
     }

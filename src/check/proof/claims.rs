@@ -132,8 +132,8 @@ impl<'a> ClaimChecker<'a> {
         Ok(())
     }
 
-    /// Returns whether the player moved no further, and rises no faster, than the proof allows in the tick that led to
-    /// the state `after`.
+    /// Tests the proof's speed limits against the tick of real play that led to the state `after`. Returns whether the
+    /// player moved no further in that tick than the proof allows, and is rising no faster than it allows.
     fn obeys_speed_limit(&mut self, after: &GameState) -> bool {
         let guy = after.guy();
         let cell = cell_of(guy.position);
@@ -146,8 +146,9 @@ impl<'a> ClaimChecker<'a> {
         -guy.velocity.y <= self.speed_limit.max_rise_speed && step.cmple(max_step).all()
     }
 
-    /// Returns whether the proof has a take-off point under the player that is at least as high and as fast as their
-    /// real situation in `state`. This is always true of a player in the air.
+    /// Tests that the proof allows for a jump from where the player really stands in `state`. The proof's take-off
+    /// point there, its best case for leaving the ground, must be at least as high and as fast as the real player. A
+    /// player in the air always passes.
     fn covers_take_off(&self, state: &GameState) -> bool {
         let guy = state.guy();
         let body = guy.body();
@@ -175,8 +176,9 @@ impl<'a> ClaimChecker<'a> {
         })
     }
 
-    /// Checks the proof's claims about other entities in `state`: shut doors stay shut, untouched things stay asleep,
-    /// and crates and walkers stay in the cells that were worked out for them.
+    /// Checks the proof's claims about other entities in `state`. Doors that it calls shut must stay shut. Things that
+    /// wait for a touch, such as keys, must not change if they are out of reach. Crates, and walking enemies that
+    /// bounce the player, must stay in the cells that were worked out for them.
     fn check_entities(&self, state: &GameState) -> Result<(), FalseClaim> {
         let start = self.prover.start;
         let level = start.level();

@@ -109,8 +109,11 @@ impl LevelForces {
 }
 
 impl MovementLimits {
-    /// Works out the limits for a player who has `power`, in a level where the `shut_doors` never move. If there are no
-    /// usable limits, it fails with the name of the ability to blame, or with `tuning`.
+    /// Works out upper bounds on the player's movement, for use in a proof. `power` is what the player has gained from
+    /// pickups, and the `shut_doors` never move.
+    ///
+    /// It fails with the name of an ability that declares no limit to where it goes. It fails with `tuning` if one
+    /// flight through the air could last too many ticks to work out.
     pub fn new(level: &Level, power: Power, shut_doors: &FxHashSet<Id>) -> Result<Self, &'static str> {
         let moveset = level.moveset_with(power);
         if let Some((ability, _)) = moveset.declared_reaches(level.abilities()).find(|(_, reach)| reach.is_anywhere) {
@@ -132,8 +135,9 @@ impl MovementLimits {
         Self::from_declarations(level, power, &FxHashSet::default())
     }
 
-    /// Combines the tuning, the abilities' declarations and the forces in the level into one set of limits. Each limit
-    /// is the greatest of all the speeds that could contribute to it.
+    /// Works out upper bounds on the player's speeds, from the tuning, from what each ability declares that it can do,
+    /// and from the level's springs, belts and moving solids. `power` is what the player has gained from pickups, and
+    /// the `shut_doors` never move. Each bound is the greatest of all the speeds that could contribute to it.
     fn from_declarations(level: &Level, power: Power, shut_doors: &FxHashSet<Id>) -> Self {
         let moveset = level.moveset_with(power);
         let mut reach = Reach::nothing();
@@ -196,6 +200,7 @@ impl MovementLimits {
             thrown_speed: fastest_push.x.max(knock_back_speed.unwrap_or(0)),
             take_off_run_speed,
         };
+        // Extra speed that takes very long to wear off is treated as a speed that the player can keep up.
         if limits.ticks_to_slow_to_a_run(max_own_speed) > MAX_SLOWDOWN_TICKS {
             limits.run_speed = max_own_speed;
         }
@@ -214,7 +219,8 @@ impl MovementLimits {
         self.tuning.gravity.min(self.tuning.fall_gravity).min(from_abilities).max(1)
     }
 
-    /// Returns the slowest terminal speed that the player can have in a long fall, which is at least 1.
+    /// Returns the lowest speed at which a long fall can level off, in 1/256 pixel per tick. An ability such as a glide
+    /// may make it lower than the tuning's. It is at least 1.
     pub fn slowest_fall(&self) -> i32 {
         let from_abilities = self.reach.slowest_fall.unwrap_or(i32::MAX);
         self.tuning.max_fall.min(self.tuning.fast_fall).min(from_abilities).max(1)
@@ -225,13 +231,14 @@ impl MovementLimits {
         self.reach.wall_jump.map_or(0, |(distance, _)| distance)
     }
 
-    /// Returns the least by which sideways speed beyond a run drops in one tick in the air, in [`Grip::SUBUNITS`].
+    /// Returns the least that the player slows down in one tick in the air, while they are faster than a run. It is in
+    /// [`Grip::SUBUNITS`], which are 256 times finer than the unit of speed.
     fn least_air_friction(&self) -> i32 {
         (self.tuning.air_grip.start / 2).min(self.tuning.air_grip.stop)
     }
 
-    /// Returns the least by which sideways speed beyond a run drops in one tick in the air, rounded down to whole
-    /// units.
+    /// Returns the least that the player slows down in one tick in the air, while they are faster than a run. It is
+    /// rounded down to whole units of speed (1/256 pixel per tick).
     pub fn slowdown_per_tick(&self) -> i32 {
         self.least_air_friction() / Grip::SUBUNITS
     }
@@ -243,14 +250,16 @@ impl MovementLimits {
         excess.checked_div(self.least_air_friction().into()).unwrap_or(excess * MAX_SLOWDOWN_TICKS)
     }
 
-    /// Returns how much further than a run the player goes while the sideways `speed` wears off. That is the area of a
-    /// triangle, with three ticks to spare for rounding.
+    /// Returns how much further a player who starts at the sideways `speed` goes than one who only runs. The extra
+    /// speed drops steadily to nothing, so the distance is the area of a triangle. Three ticks are added to allow for
+    /// rounding.
     fn distance_gained_while_slowing(&self, speed: i32) -> i64 {
         let excess = i64::from((speed - self.run_speed).max(0));
         excess * (self.ticks_to_slow_to_a_run(speed) + 3) / 2
     }
 
-    /// Returns how far the player can fall from a ledge and still jump, thanks to coyote time.
+    /// Returns the furthest that the player can fall from a ledge and still jump, in 1/256 pixel. A jump still works
+    /// for a few ticks after they leave the ground (coyote time), and this assumes their fastest fall for all of those.
     pub fn coyote_depth(&self) -> i32 {
         let climb_speed = self.reach.climb_speed.unwrap_or(0);
         let mut fastest = greatest([self.tuning.max_fall, self.tuning.fast_fall, self.reach.fastest_fall, climb_speed]);
@@ -265,8 +274,9 @@ impl MovementLimits {
         self.reach.air_moves.iter().any(rises)
     }
 
-    /// Returns how many separate times the player can rise in one flight: once for the jump, once for each upward air
-    /// move, and once more for each sort of air move, which may be under way as the flight begins.
+    /// Returns how many separate times the player can rise between two landings. The jump is one, and so is each use of
+    /// an upward air move, such as an air jump. Each sort of upward move counts once more, because it may already be
+    /// under way as the player leaves the ground.
     pub fn max_rises_per_flight(&self) -> i64 {
         let rising_moves = self.reach.air_moves.iter().filter(|air_move| rises(air_move));
         1 + rising_moves.map(|air_move| i64::from(air_move.count) + 1).sum::<i64>()
@@ -279,8 +289,10 @@ impl MovementLimits {
         self.has_rising_air_move() || self.reach.max_step_up >= height_in_top_row
     }
 
-    /// Returns the least downward speed that the player can have one tick after having a downward speed of `speed` or
-    /// more. `may_hang` says whether they are in a jump, where gravity may be weaker near the top.
+    /// Applies one tick of the weakest gravity that any buttons or abilities allow. Given that the player's downward
+    /// speed is `speed` or more, it returns the least that it can be a tick later. A rise is a negative speed.
+    ///
+    /// `may_hang` says whether the player is in a jump, where gravity may be weaker near the top.
     pub fn least_next_speed(&self, speed: i32, may_hang: bool) -> i32 {
         let after_one_tick = |speed: i32| {
             let mut least = self.slowest_fall().min(self.tuning.apply_gravity(speed, None));
@@ -298,8 +310,8 @@ impl MovementLimits {
         (speed..=after_one_tick(speed)).map(after_one_tick).min().unwrap_or(self.slowest_fall())
     }
 
-    /// Returns the player's least downward speed in each tick after they leave at `upward_speed`, until it stops
-    /// growing.
+    /// Returns the player's least downward speed in each tick after they leave at `upward_speed`, until the fall stops
+    /// getting faster. `may_hang` says whether this is a jump, where gravity may be weaker near the top.
     fn vertical_speeds(&self, upward_speed: i32, may_hang: bool) -> impl Iterator<Item = i64> {
         let next_speed = move |&speed: &i32| {
             let next = self.least_next_speed(speed, may_hang);
@@ -319,10 +331,11 @@ impl MovementLimits {
         self.take_off_run_speed.max(self.run_speed).max(self.thrown_speed) + self.max_inherited_speed()
     }
 
-    /// Returns an envelope that contains every flight which begins with `take_off`.
+    /// Returns a bound on how high and how far the player can get before they next land, if they leave the ground as
+    /// `take_off` says. It assumes open air, and the best use of every air move, such as an air jump or a dash.
     ///
-    /// The vertical speeds of the jump and of every air move are sorted, most upward first. No order of those moves can
-    /// keep the player higher at any tick than the running total of that sorted list.
+    /// The vertical speeds in each tick of the jump and of every air move are sorted, most upward first. No order of
+    /// those moves can keep the player higher at any tick than the running total of that sorted list.
     pub fn flight_envelope(&self, take_off: TakeOff) -> FlightEnvelope {
         let mut speeds: Vec<i64> = self.vertical_speeds(take_off.upward_speed, true).collect();
         let mut extra_distance = self.distance_gained_at_take_off(take_off);
@@ -394,7 +407,9 @@ pub fn rises(air_move: &AirMove) -> bool {
     air_move.speed.y > 0 || air_move.exit_speed.y > 0
 }
 
-/// Returns whether `part` is harmless, or hurts only by touch within a range that the proof knows.
+/// Returns whether the proof can tell every place where the entity of `part` may hurt the player, and so knock them
+/// back. It can if the entity is harmless. It also can if the entity hurts only by touch, and either stays in a
+/// declared box or is a walker that bounces the player, whose path the proof works out.
 fn hurts_only_in_known_places(part: &Part) -> bool {
     let declared = &part.declared;
     let has_known_range =
@@ -435,7 +450,8 @@ impl FlightEnvelope {
         self.depths[self.peak_index]
     }
 
-    /// Returns the most ticks for which the player can stay at or above `depth`.
+    /// Returns the most ticks for which the player can stay at or above `depth`, which is measured down from the
+    /// take-off point.
     pub fn max_ticks_above(&self, depth: i64) -> i64 {
         let last_listed_depth = self.depths[self.depths.len() - 1];
         let ticks_at_final_speed = (depth - last_listed_depth).max(0) / self.final_fall_speed;
@@ -443,13 +459,15 @@ impl FlightEnvelope {
         self.coyote_ticks + self.first_index_below(depth) as i64 + ticks_at_final_speed + 1
     }
 
-    /// Returns the furthest that the player can get sideways before they are below `depth`.
+    /// Returns the furthest that the player can get sideways before they are more than `depth` below the take-off
+    /// point. Both lengths are in 1/256 pixel.
     pub fn max_distance_above(&self, depth: i64) -> i64 {
         self.max_ticks_above(depth) * self.sideways_speed + self.extra_distance
     }
 
-    /// Returns a linear bound on the sideways distance at every depth below `depth`. The fall only gets faster, so its
-    /// speed at `depth` gives the most ticks that any later row can take.
+    /// Returns how far sideways the player can be once they fall past `depth`, which is measured down from the take-off
+    /// point. The bound is a distance at that depth, plus a fixed amount for each further row. The fall only gets
+    /// faster, so its speed at `depth` gives the most ticks that any later row can take.
     pub fn spread_below(&self, depth: i64) -> FallSpread {
         let index = self.first_index_below(depth);
         let fall_speed = match self.depths.get(index) {
@@ -462,7 +480,8 @@ impl FlightEnvelope {
         }
     }
 
-    /// Returns the index of the first of the listed depths, from the peak on, that is below `depth`.
+    /// Returns the tick of the flight, as an index into `depths`, in which the falling player first gets below `depth`.
+    /// It is the length of the list if they never do within it.
     fn first_index_below(&self, depth: i64) -> usize {
         self.peak_index + self.depths[self.peak_index..].partition_point(|&reached| reached <= depth)
     }

@@ -143,6 +143,8 @@ impl FloodFill for CoarseFlood<'_> {
         &mut self.reachable
     }
 
+    /// Adds everywhere that the player can get to after appearing at `seed`. It fills their first flight through the
+    /// air, then a flight from each footing (place to jump from) that is reached, until none is left.
     fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
         match seed {
             FloodSeed::AtRest(body) => self.fill_flight_of_body(body, TakeOff::plain(0))?,
@@ -199,6 +201,8 @@ impl<'a> CoarseFlood<'a> {
         }
     }
 
+    /// Returns the best way to leave the ground that `source`, the terrain or the entities, offers at the grid index
+    /// `spot`. Returns `None` if it offers nothing to jump from there.
     fn take_off_point(&self, spot: usize, source: TakeOffSource) -> Option<TakeOffPoint> {
         match source {
             TakeOffSource::Entities => self.entity_take_offs.at(spot),
@@ -206,8 +210,9 @@ impl<'a> CoarseFlood<'a> {
         }
     }
 
-    /// Fills the flight that begins at `footing`, unless it has been filled already. Neighbours in the same row that
-    /// have an equal take-off point are included, so that a whole ledge takes one flight and not one for each spot.
+    /// Marks everywhere that the player can get to in one flight from `footing`, a place to jump from, unless that has
+    /// been done already. Neighbours in the same row that offer an equal jump are included, so that a whole ledge takes
+    /// one flight and not one for each spot.
     fn take_off_from(&mut self, footing: PendingFooting) -> Result<(), Limit> {
         let PendingFooting { spot: index, offered_by, source } = footing;
         let flown = match source {
@@ -242,15 +247,19 @@ impl<'a> CoarseFlood<'a> {
         self.fill_flight(first, last.x, point)
     }
 
-    /// Fills the flight of a player whose body is in the box `body`, and who leaves it with `take_off`.
+    /// Marks everywhere that the player can get to before they next land, if their body is in the box `body` and they
+    /// set off as `take_off` says.
     fn fill_flight_of_body(&mut self, body: Area, take_off: TakeOff) -> Result<(), Limit> {
         let spot = self.grid.spot_of(body);
         self.fill_flight(spot, spot.x, TakeOffPoint { feet: body.max.y, take_off })
     }
 
-    /// Marks every spot that one flight can reach, by a depth-first search within the flight's extent. The flight may
-    /// begin anywhere in one row, from the spot `first` to `last_column`. Where it leaves its bottom row, it is queued
-    /// as a fall.
+    /// Marks every grid spot that the player can get to in one flight, which is the time from a take-off to the next
+    /// landing. They may take off anywhere in one row, from the column and row `first` to `last_column`. `point` gives
+    /// the height and speed of the take-off.
+    ///
+    /// It is a depth-first search through open space, within the bounds of the best possible flight. Below the last row
+    /// from which the player can still rise, the rest is queued as a fall, to be merged with other falls.
     fn fill_flight(&mut self, first: IVec2, last_column: i32, point: TakeOffPoint) -> Result<(), Limit> {
         let grid = self.grid;
         let extent = self.flight_extent(first, last_column, point);
@@ -281,8 +290,9 @@ impl<'a> CoarseFlood<'a> {
         Ok(())
     }
 
-    /// Works out the rows that a flight from `point` can cover, and its sideways limits in each. The flight may begin
-    /// anywhere in one row, from the spot `first` to `last_column`. Walls are ignored here.
+    /// Works out bounds on one flight through open air: the rows that it can cover, and how far left and right it can
+    /// be in each. The player may take off anywhere in one row, from the column and row `first` to `last_column`.
+    /// `point` gives the height and speed of the take-off. Walls are ignored here.
     fn flight_extent(&mut self, first: IVec2, last_column: i32, point: TakeOffPoint) -> FlightExtent {
         let grid = self.grid;
         let limits = self.limits;
@@ -331,6 +341,9 @@ impl<'a> CoarseFlood<'a> {
 
     /// Spreads the `falls` that enter `row` sideways along it, marks the spots that they cover, and queues them for the
     /// next row wherever there is no floor.
+    ///
+    /// A fall is the end of a flight, when the player can no longer rise. Handling all of a row's falls together fills
+    /// a deep shaft once, and not once for each jump into it.
     fn fall_through_row(&mut self, row: i32, mut falls: Vec<Fall>) {
         falls.sort_unstable_by_key(|fall| fall.column);
         // The last row also stands for the fall out of the level, so it counts twice.
@@ -356,8 +369,11 @@ impl<'a> CoarseFlood<'a> {
         }
     }
 
-    /// Spreads `fall` left and right along `row` until it meets walls or its own limits, and adds it to `stretches`.
-    /// Any stretch to its left that it touches is merged into it, and the result has the wider limits of the two.
+    /// Works out which columns of `row` a falling player can steer to, and adds that run of columns to `stretches`. It
+    /// spreads left and right from the column of `fall` until it meets walls or the fall's sideways limits.
+    ///
+    /// Falls must be given from left to right. An earlier stretch that this one touches is merged into it, and the
+    /// result has the wider limits of the two.
     #[inline]
     fn spread_fall(&self, mut fall: Fall, row: i32, stretches: &mut Vec<FallStretch>) {
         let is_open = |column: i32, side: IVec2| self.grid.neighbour(ivec2(column, row), side).is_some();
@@ -380,8 +396,11 @@ impl<'a> CoarseFlood<'a> {
         stretches.push(FallStretch { fall, last_column });
     }
 
-    /// Adds `spot` to the reachable set, with any neighbour that the player can lean into from there. If the spot is
-    /// new, its footings are queued. `head_above` says whether the player's head can be in the row above the spot.
+    /// Adds the column and row `spot` to the reachable set. If it is new, anything there that the player can jump from
+    /// is queued. `head_above` says whether the player's head can be in the row above the spot.
+    ///
+    /// A thin door may be set back within the next cell, so that part of the body can *lean* into that cell. Such a
+    /// neighbour is marked too.
     #[inline]
     fn mark_reached(&mut self, spot: IVec2, head_above: bool) {
         let Some(index) = self.grid.index(spot) else { return };
@@ -414,8 +433,9 @@ impl<'a> CoarseFlood<'a> {
         }
     }
 
-    /// Queues a flight from `spot` for each source of a take-off, terrain or entities, that the spot `offered_by` may
-    /// have.
+    /// Queues a flight from the grid index `spot`, if there may be terrain or an entity to take off from at the index
+    /// `offered_by`. The two are the same, unless the player is reaching into a neighbouring cell that a thin door
+    /// keeps them from entering.
     #[inline]
     fn queue_footings(&mut self, spot: usize, offered_by: usize) {
         let facts = self.grid.facts(offered_by);
@@ -430,6 +450,8 @@ impl<'a> CoarseFlood<'a> {
 
 /// Returns, for each row from 0 to `rows`, a running total of the ceilings above it. A ceiling is a height at which
 /// some tile, shape or solid entity has an underside, whose corner may slide the player sideways.
+///
+/// The difference between two entries bounds how many such slides one rise between those rows can have.
 fn count_ceilings_above_each_row(level: &Level, rows: i32) -> Vec<i64> {
     let terrain = level.terrain();
     let index_below = |row: i32| (row + 1).clamp(0, rows) as usize;

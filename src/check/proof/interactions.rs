@@ -31,8 +31,9 @@ const PAIRS_WITH_A_RULE: [Influences; 2] = [
     Influences::BOUNCE.union(Influences::BELT),
 ];
 
-/// Returns whether two or more things move the player in one spot, in a combination that the proof has no rule for.
-/// `facts` gives the spot's terrain, and `from_entities` gives the entities there.
+/// Returns whether two or more things move the player in one place, in a combination that the proof has no rule for,
+/// such as a crate on a slope. The caller must then assume the best jump that the level can give. `facts` gives the
+/// terrain of the place, and `from_entities` gives the entities there.
 pub fn has_unknown_interaction(facts: SpotFacts, from_entities: Influences) -> bool {
     let mut influences = from_entities;
     influences.set(Influences::BELT, facts.contains(SpotFacts::BELT));

@@ -40,7 +40,8 @@ struct OpeningCondition<'a> {
 }
 
 impl Lock {
-    /// Returns the locks that need a tag or coins and are still shut in the state `start`.
+    /// Returns the locks that are still shut in the state `start`. A lock is a group of doors that the same condition
+    /// opens: taking a key or pressing a switch with the doors' tag, having enough coins, or both.
     pub fn shut_in(start: &GameState) -> Vec<Self> {
         let level = start.level();
         let mut doors_by_condition: BTreeMap<OpeningCondition, Vec<Id>> = BTreeMap::new();
@@ -73,7 +74,8 @@ impl Lock {
         locks
     }
 
-    /// Returns one lock for each solid that is still waiting, in the state `start`, for the player to stand on it.
+    /// Returns one lock for each solid that gives way when it is stood on, such as a crumbling block, and is still
+    /// whole in the state `start`. A proof can then treat it as a shut door until the player can get on top of it.
     pub fn opened_underfoot(start: &GameState) -> Vec<Self> {
         let mut locks = Vec::new();
         for (part, _) in solids_with_ranges(start.level()) {
@@ -113,6 +115,7 @@ impl Lock {
         }
         let may_use_key = |&key: &Id| {
             let part = start.level().part(key);
+            // A plain key need only be taken. A plate is a floor switch, which a crate or the player may press.
             let Some(plate) = part.declared.plate else { return may_trigger(key) };
             let switch = start.entity(key);
             if context.crate_areas.iter().any(|area| area.overlaps(switch.body())) {

@@ -70,13 +70,18 @@ struct Gains {
 }
 
 impl<'a> Prover<'a> {
-    /// Prepares for the quick proofs from `start`, which allow for deaths.
+    /// Prepares to prove what the player can't get to from the state `start`. These are the quick proofs, by walls and
+    /// by the coarse flood fill. They allow for runs in which the player dies and respawns.
     pub fn new(start: &'a GameState, budget: Budget) -> Result<Self, Limit> {
         Self::prepare(start, Deaths::Respawn, budget)
     }
 
-    /// Makes a slower proof that rules out more than the quick ones, and returns its prover and its reachable set.
-    /// `precision` is one of [`PRECISION_LEVELS`].
+    /// Works out everywhere that the player may get to from `start`, more slowly than the quick proofs but ruling out
+    /// more. Returns the prover and that set.
+    ///
+    /// It treats a crumbling block as a wall until the player can stand on it. `precision` is one of
+    /// [`PRECISION_LEVELS`]. If it is `Some`, flights are also followed tick by tick, and a greater number tracks the
+    /// player's x more finely.
     pub fn tight_proof(
         start: &'a GameState,
         precision: Option<i32>,
@@ -99,7 +104,9 @@ impl<'a> Prover<'a> {
         attempt(Deaths::Respawn)
     }
 
-    /// Builds the grid, and works out the locks, the respawn points and where crates and walkers can go.
+    /// Gathers what a proof from `start` needs before any flood fill: the grid, the shut doors, the respawn points, and
+    /// where crates and walking enemies can go. It also notes any entity whose declarations are too weak, or plainly
+    /// false, for a proof to rely on.
     fn prepare(start: &'a GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
         budget.allows_bytes(Self::bytes(level))?;
@@ -177,6 +184,9 @@ impl<'a> Prover<'a> {
     }
 
     /// Returns whether the player can rest in the box `body` for ever, whatever the rest of the level is doing.
+    ///
+    /// It errs toward `false`. If a respawn point is always safe, the game never falls back on an earlier one, so the
+    /// proof can leave those out.
     fn is_always_safe(&self, body: Area) -> bool {
         let level = self.start.level();
         let surroundings = body.grown(IVec2::splat(TILE));
@@ -305,7 +315,8 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Returns the reachable set that rules nothing out. `unbounded_helper` names the kind or ability to blame, if any.
+    /// Returns the reachable set that rules nothing out, for when no proof can be made. `unbounded_helper` names the
+    /// kind of entity or the ability that prevents a proof, if one does.
     fn whole_level(&self, unbounded_helper: Option<&'static str>) -> ReachableSet {
         let every_power = power_with_pickups(self.start, |_| true);
         ReachableSet::whole_level(&self.grid, self.locks.len(), every_power, unbounded_helper)
@@ -362,8 +373,9 @@ impl<'a> Prover<'a> {
         Ok(self.whole_level(None))
     }
 
-    /// Returns what the player may gain within the `reachable` set: opened locks, powers, and the chance to push a
-    /// crate. With `assume_everything`, it returns every gain that the level holds.
+    /// Returns what the player may gain without leaving the `reachable` set: opened doors, powers from pickups, and the
+    /// chance to push a crate. The next flood fill assumes those gains. With `assume_everything` it returns every gain
+    /// that the level holds, which cuts short a long chain of keys and doors.
     fn gains_within(&self, reachable: &ReachableSet, limits: &MovementLimits, assume_everything: bool) -> Gains {
         let has_footing_beside =
             |&area: &Area| self.grid.touching(area.grown(IVec2::X * TILE)).any(|spot| reachable.is_footing(spot));
@@ -435,7 +447,8 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Returns the seed of a flood fill for a player who is put at rest in the box `body`.
+    /// Returns where and how a flood fill should begin, for a player who is put at rest in the box `body`, as at the
+    /// start or after a respawn.
     fn seed_at_rest(&self, body: Area) -> FloodSeed {
         // Spikes and the bottom of a pit aren't take-off points. But they kill only at the end of a tick, so a player who
         // is put there can still jump.
@@ -501,8 +514,10 @@ fn power_with_pickups(start: &GameState, is_taken: impl Fn(Id) -> bool) -> Power
     power
 }
 
-/// Puts the player against each entity for one tick, and returns the first part that then does more than it declares.
-/// This catches plain mistakes cheaply. It doesn't prove that the other parts keep to their declarations.
+/// Looks for an entity that does more to the player than it declares, which would make a proof false. It puts the
+/// player against each entity for one tick, and returns the part (the fixed description) of the first such one.
+///
+/// This catches plain mistakes cheaply. It doesn't prove that the other entities keep to their declarations.
 fn find_false_declaration<'a>(start: &'a GameState, budget: Budget) -> Result<Option<&'a Part>, Limit> {
     let level = start.level();
     let mut state = start.clone();

@@ -54,12 +54,16 @@ pub struct ReachableSet {
 }
 
 impl ReachableSet {
-    /// Makes a set with no spots in it yet, for a flood fill that assumes these `shut_locks` and this `power`.
+    /// Makes a set with no places in it yet, for a flood fill to add to. The fill assumes that the player has `power`
+    /// from pickups, and that each lock (group of doors) is shut if its entry in `shut_locks` is true.
     pub(super) fn empty(grid: &SpotGrid, shut_locks: Vec<bool>, power: Power) -> Self {
         Self { marks: vec![0; grid.len()], shut_locks, power, ..Self::default() }
     }
 
     /// Makes the set that rules nothing out: every spot is reached, every lock opens, and the player may die.
+    ///
+    /// It stands in when nothing can be proved. `unbounded_helper` names the kind of entity or the ability that
+    /// prevents a proof, if one does.
     pub(super) fn whole_level(
         grid: &SpotGrid,
         lock_count: usize,
@@ -96,13 +100,15 @@ impl ReachableSet {
         self.marks(spot).contains(SpotMarks::REACHED)
     }
 
-    /// Returns whether any part of the player's body may be in `spot`, even if only by leaning against a thin door.
+    /// Returns whether any of the player's body may be in the place with the grid index `spot`. Unlike `contains`, it
+    /// counts a place that the body can only poke into, up against a thin door.
     #[inline]
     pub(super) fn contains_any_part(&self, spot: usize) -> bool {
         self.marks(spot).intersects(SpotMarks::REACHED | SpotMarks::LEANED_INTO)
     }
 
-    /// Returns whether the player may get to `spot` and begin a new flight there, with all their moves back.
+    /// Returns whether the player may get to the grid index `spot` and jump afresh from there with all their moves
+    /// back, as from ground, a ladder or a spring.
     pub fn is_footing(&self, spot: usize) -> bool {
         self.marks(spot).intersects(SpotMarks::FLOWN_FROM_TERRAIN | SpotMarks::FLOWN_FROM_ENTITIES | SpotMarks::FOOTING)
     }

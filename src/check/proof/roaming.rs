@@ -33,7 +33,8 @@ pub struct RoamingAreas {
 }
 
 impl RoamingAreas {
-    /// Works out where the crates and walkers can go from the state `start`.
+    /// Works out everywhere that crates, and walking enemies that bounce the player, can ever be from the state `start`
+    /// on. The proof lets the player jump or bounce off them in any of those places.
     pub fn new(start: &GameState, deaths: Deaths, budget: Budget) -> Result<Self, Limit> {
         let level = start.level();
         // Each can set out from two places: where it is now, and where a death puts it back.
@@ -71,8 +72,9 @@ impl RoamingAreas {
     }
 }
 
-/// Returns a box for each solid entity, within which it may move or hold up a body of `size`. Each box has a tile to
-/// spare at the sides, because a body may still be moving for a tick after it leaves the solid.
+/// Returns a box for each solid entity, within which it may move or hold up a crate or a walking enemy of this `size`.
+/// Each box has a tile to spare at the sides, because such a body may still be moving for a tick after it leaves the
+/// solid.
 fn zones_of_solids(level: &Level, size: IVec2) -> Vec<Area> {
     let mut zones = Vec::new();
     for (part, range) in solids_with_ranges(level) {
@@ -86,8 +88,8 @@ fn zones_of_solids(level: &Level, size: IVec2) -> Vec<Area> {
     zones
 }
 
-/// Returns boxes that cover everywhere that walkers can get to from `bodies`, which are all of one size. It allows for
-/// solid entities that carry them, and for crates anywhere in `crate_areas`.
+/// Returns boxes that cover everywhere that walking enemies can get to from the boxes `bodies`, which are all of one
+/// size. It allows for solid entities that carry them, and for crates anywhere in `crate_areas`.
 pub fn patrol_area(level: &Level, bodies: &[Area], crate_areas: &[Area], budget: Budget) -> Result<Vec<Area>, Limit> {
     let size = bodies[0].size();
     let mut solid_zones = zones_of_solids(level, size);
@@ -233,8 +235,9 @@ impl<'a> RoamingBody<'a> {
         self.level.terrain().is_ground(cell + IVec2::Y, Passing::Nothing)
     }
 
-    /// Returns how many columns the body can slide on from `cell` with nothing under it. That is enough for its whole
-    /// width to clear a ledge if something can push or carry it in that cell, and otherwise 0.
+    /// Returns how many more columns a crate or a walking enemy can slide from `cell` with nothing under it. The flood
+    /// fill follows single cells, but a real body stays on a ledge until its whole width is past the edge. So the
+    /// result is enough for that if something can push or carry the body in `cell`, and is otherwise 0.
     fn slide_allowance(&self, cell: IVec2) -> i32 {
         let terrain = self.level.terrain();
         let is_pushed_along_ground = self.is_pushed && self.has_ground_below(cell);

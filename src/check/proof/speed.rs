@@ -82,9 +82,11 @@ impl<'a> SpeedLimit<'a> {
         }
     }
 
-    /// Returns how far beyond `area` the player can be when their touch of it is noticed, which is one tick later. The
-    /// game tests the path of a step only if it is longer than the body. After a shorter step the player must still be
-    /// touching.
+    /// Returns how far past `area` the player can be, along each axis, when something there such as a spring notices
+    /// their touch.
+    ///
+    /// The game tests the whole path of a tick's movement only if it is longer than the body, so only a player who is
+    /// that fast can be noticed after passing through. A slower one must still be touching, and the result is zero.
     pub fn overshoot(&self, area: Area) -> IVec2 {
         let step = self.max_step_near(area);
         if step.cmpgt(self.body).any() { step } else { IVec2::ZERO }

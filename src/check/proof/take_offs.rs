@@ -26,8 +26,9 @@ pub struct TakeOffPoint {
     pub take_off: TakeOff,
 }
 
-/// Returns the best take-off that the terrain offers in the grid spot `index`, or `None` if no flight can begin there.
-/// The cases go from the most helpful terrain to the least.
+/// Returns the highest and fastest way in which the terrain lets the player begin a jump, at the place with the grid
+/// index `index`. Returns `None` if there is nothing to jump from. The cases go from the most helpful terrain to the
+/// least: water, a ladder or a wall, a steep slope, other shapes, and flat ground.
 pub fn take_off_from_terrain(grid: &SpotGrid, limits: &MovementLimits, index: usize) -> Option<TakeOffPoint> {
     let facts = grid.facts(index);
     let spot = grid.spot(index);
@@ -91,9 +92,11 @@ pub struct EntityTakeOffs {
 }
 
 impl EntityTakeOffs {
-    /// Collects the take-off points and warps of every entity in `level`, and marks their spots in `grid` as `AIDED`.
-    /// The `shut_doors` stay where they were placed. `pushes_crates` says whether the player can get to a crate to push
-    /// it.
+    /// Works out all the help that the entities in `level` can give the player: where they can jump or be thrown from,
+    /// and where portals lead. Each place that offers a take-off is marked in `grid` as `AIDED`.
+    ///
+    /// `roaming` says where crates and walking enemies can be. The `shut_doors` stay where they were placed.
+    /// `pushes_crates` says whether the player can get to a crate to push it.
     pub fn new(
         level: &Level,
         grid: &SpotGrid,
@@ -143,7 +146,8 @@ impl EntityTakeOffs {
         Ok(builder.finish())
     }
 
-    /// Returns the best take-off that any entity offers in the grid spot with the index `spot`.
+    /// Returns the highest and fastest start to a jump that any entity, such as a platform or a spring, offers at the
+    /// grid index `spot`.
     pub fn at(&self, spot: usize) -> Option<TakeOffPoint> {
         self.by_spot.get(&spot).copied()
     }
@@ -167,6 +171,9 @@ struct TakeOffBuilder<'a> {
 }
 
 impl<'a> TakeOffBuilder<'a> {
+    /// Makes a builder with no take-off points yet. If anything in `level` throws the player or refills their air
+    /// moves, a moving solid could sweep them through it. So this also works out how far beyond such a solid a flight
+    /// may begin.
     fn new(level: &Level, grid: &'a SpotGrid<'a>, limits: &'a MovementLimits) -> Self {
         let mut moving_solid_margin = IVec2::ZERO;
         if level.parts().iter().any(throws_or_refills) {
@@ -176,8 +183,9 @@ impl<'a> TakeOffBuilder<'a> {
         Self { result: EntityTakeOffs::default(), influences: FxHashMap::default(), grid, limits, moving_solid_margin }
     }
 
-    /// Adds the take-off points of the solid `part`, which may be anywhere in the box `range`. The player can jump from
-    /// its top, and from its sides if they have the wall jump.
+    /// Records where the player can jump from the solid entity of `part`, which may be anywhere in the box `range`.
+    /// They can jump from its top, and from its sides if they have the wall jump. If it `may_move`, it can shove them
+    /// too, so every place beside it counts.
     fn add_solid(&mut self, part: &Part, range: Area, may_move: bool) {
         let grid = self.grid;
         let limits = self.limits;
@@ -226,8 +234,9 @@ impl<'a> TakeOffBuilder<'a> {
         self.limits.knock_backs_are_take_offs && !part.declared.is_harmless
     }
 
-    /// Adds what `part` does to a player who touches it anywhere in the box `range`: a bounce, a warp, a push, a refill
-    /// or a knock-back.
+    /// Records what the entity of `part` does to a player who touches it anywhere in the box `range`: a bounce, a
+    /// teleport, a push, a refill of air moves or a knock-back. A teleport is listed with its exit. The rest become
+    /// places where a new flight can begin.
     fn add_touch_effects(&mut self, part: &Part, range: Area, speed_limit: &SpeedLimit) {
         // The player touches a solid without overlapping it, so its range counts as one unit larger.
         let min_overshoot = if is_solid(part) { IVec2::ONE } else { IVec2::ZERO };
@@ -247,8 +256,9 @@ impl<'a> TakeOffBuilder<'a> {
         }
     }
 
-    /// Adds a bounce at `upward_speed` from the top of `area`, for every spot that touches the area or is within
-    /// `overshoot` of it.
+    /// Records that the player can be bounced at `upward_speed` from the top of `area`, wherever they touch it.
+    /// `overshoot` is how far past the area a fast player can be when the touch is noticed, so places within that
+    /// distance count too.
     fn add_bounce(&mut self, area: Area, overshoot: IVec2, upward_speed: i32) {
         let take_off = TakeOff { upward_speed, may_drift: true, may_be_mid_move: false };
         for spot in self.grid.touching(area.grown(overshoot)) {
@@ -257,7 +267,8 @@ impl<'a> TakeOffBuilder<'a> {
         }
     }
 
-    /// Gives each of `spots` the best take-off that the level allows anywhere, from the top of the spot's row.
+    /// Lets the player set off from each of the grid indexes `spots` at the best speed that the level can give
+    /// anywhere, and from the top of that row. This is the safe assumption where the proof has no more exact rule.
     fn add_best_take_offs(&mut self, spots: impl Iterator<Item = usize>) {
         let take_off = self.limits.best_take_off();
         for spot in spots {
@@ -265,8 +276,9 @@ impl<'a> TakeOffBuilder<'a> {
         }
     }
 
-    /// Adds the take-off `point` to `spot`. If the spot already has one, the two are merged into one that is at least
-    /// as high and as fast as both. Every take-off from an entity may drift, so that needs no merging.
+    /// Records that an entity lets the player begin a jump at the grid index `spot`, with the height and speed in
+    /// `point`. If the spot already has such a point, the two are merged into one that is at least as high and as fast
+    /// as both. `may_drift` is true of every take-off from an entity, so it needs no merging.
     fn add(&mut self, spot: usize, point: TakeOffPoint) {
         self.grid.add_facts(spot, SpotFacts::AIDED);
         let best = self.result.by_spot.entry(spot).or_insert(point);
@@ -275,8 +287,9 @@ impl<'a> TakeOffBuilder<'a> {
         best.take_off.may_be_mid_move |= point.take_off.may_be_mid_move;
     }
 
-    /// Gives the best possible take-off to each spot where things interact in a way that has no rule, and returns the
-    /// finished take-off points.
+    /// Returns the finished take-off points. First it finds each place where two things move the player in a
+    /// combination that the proof has no rule for, such as a crate on a slope. To be safe, those get the best take-off
+    /// in the level.
     fn finish(mut self) -> EntityTakeOffs {
         for (spot, influences) in std::mem::take(&mut self.influences) {
             if has_unknown_interaction(self.grid.facts(spot), influences) {

@@ -22,7 +22,8 @@ type PackedDistance = u32;
 /// The packed distance of a node from which no way leads to a target.
 const UNREACHABLE: PackedDistance = u32::MAX;
 
-/// Returns the packed distance of an honest way that takes `ticks`.
+/// Converts `ticks` to a distance as it is stored. The lowest bit is left clear, which says that the way is *honest*:
+/// it needs no move that the navigation graph thinks impossible.
 const fn packed(ticks: u32) -> PackedDistance {
     2 * ticks
 }
@@ -36,6 +37,8 @@ pub struct Distance {
 }
 
 impl Distance {
+    /// Decodes a stored distance, which is twice the ticks, plus 1 if the way needs a move that seems impossible.
+    /// Returns `None` if no way leads to a target.
     fn unpack(packed: PackedDistance) -> Option<Self> {
         (packed != UNREACHABLE).then_some(Self { ticks: packed / 2, cheats: packed % 2 == 1 })
     }
@@ -57,7 +60,9 @@ pub struct DistanceField<'a> {
 }
 
 impl<'a> DistanceField<'a> {
-    /// Computes the distance from every node of `graph` to the nearest of the boxes `targets`.
+    /// Estimates the ticks from every node of `graph` to the nearest of the boxes `targets`, to guide the search. A
+    /// node is a waypoint (a place on the grid) together with a stage (how far through a jump the player is, or
+    /// standing).
     pub fn new(graph: &Rc<NavigationGraph<'a>>, targets: &[Area], budget: Budget) -> Result<Self, Limit> {
         let map = graph.map;
         let stage_count = graph.stage_count();
@@ -97,6 +102,9 @@ impl<'a> DistanceField<'a> {
     }
 
     /// Estimates how far the player in `state` is from the nearest target. Returns `None` if no way leads there.
+    ///
+    /// It looks up the player's place at the stage of a jump that best matches their motion. In the air, it also tries
+    /// each landing that they could make on a moving solid.
     pub fn distance(&self, state: &GameState) -> Option<Distance> {
         let graph = &*self.graph;
         let guy = state.guy();
@@ -145,9 +153,12 @@ impl<'a> DistanceField<'a> {
         (cell_of(feet).y - cell_of(feet - IVec2::Y * rise).y) as usize
     }
 
-    /// Returns the lesser of the distances by way of the two waypoints that `body` is between, each with the time to
-    /// run to it. `choose_stage` is given a waypoint's features and its distance in each stage, and picks the distance
-    /// that applies.
+    /// Looks up the distance to the target for a player in the box `body`. Distances are stored only for waypoints,
+    /// which are whole columns apart. So it tries the one on each side, adds the time to run to it, and takes the
+    /// lesser.
+    ///
+    /// A waypoint has one distance for each stage of a jump, and one for standing. `choose_stage` is given the
+    /// waypoint's features and those distances, and picks the one that applies.
     fn best_near(
         &self,
         body: Area,

@@ -73,8 +73,9 @@ bitflags! {
 }
 
 impl WaypointFeatures {
-    /// Works out the features of a free `waypoint` from the `facts` of its spot, for a player whose abilities declare
-    /// `reach`. `has_ride` says whether a solid that is moving passes there.
+    /// Works out what the player can use, or must avoid, at a `waypoint` (a place that the search plans through).
+    /// `facts` gives the terrain there, and `reach` says what the player's abilities can do, such as climbing.
+    /// `has_ride` says whether the top of a moving solid passes there.
     fn of(waypoint: &Waypoint, facts: SpotFacts, reach: &Reach, has_ride: bool) -> Self {
         let has = |fact: SpotFacts| facts.contains(fact);
         let has_safe_ground = has(SpotFacts::SAFE_GROUND) || (has(SpotFacts::GROUND) && reach.survives_harm);
@@ -103,15 +104,16 @@ impl WaypointFeatures {
         self.intersects(Self::GROUND | Self::CLIMBABLE | Self::RIDE)
     }
 
-    /// Returns the extra ticks that it costs to enter this waypoint from above or on a ladder. Only danger costs
-    /// anything.
+    /// Returns the extra ticks that route planning charges for entering this place from above or on a ladder. Only
+    /// danger, such as spikes, costs anything. It costs as much as an impossible move, so that routes go round it.
     #[inline]
     fn danger_cost(self) -> u32 {
         if self.contains(Self::DANGER) { CHEAT_TICKS } else { 0 }
     }
 
-    /// Returns the extra ticks that it costs to enter this waypoint from the side or from below. A block counts here as
-    /// well as danger, because it gives way only under the player's feet.
+    /// Returns the extra ticks that route planning charges for entering this place from the side or from below. Danger,
+    /// such as spikes, costs as much as an impossible move. So does a crumbling block, because it gives way only under
+    /// the player's feet.
     #[inline]
     fn entry_cost(self) -> u32 {
         if self.intersects(Self::DANGER | Self::BLOCK) { CHEAT_TICKS } else { 0 }
@@ -135,7 +137,9 @@ pub struct NavigationGraph<'a> {
 }
 
 impl<'a> NavigationGraph<'a> {
-    /// Builds the graph for the powers and crates of `state`. `shut_locks` says which of the prover's locks are shut.
+    /// Builds a rough model of how the player can move between the places in `map`, from which the search estimates
+    /// distances. It uses the powers that the player has in `state`, and the crates where they are in it. `shut_locks`
+    /// says, for each of the prover's groups of doors, whether it is shut.
     pub fn new(map: &'a WaypointMap, state: &GameState, shut_locks: &[bool], budget: Budget) -> Result<Self, Limit> {
         let limits = MovementLimits::as_far_as_declared(state.level(), state.moveset().power);
         let tuning = &limits.tuning;
@@ -203,7 +207,8 @@ impl<'a> NavigationGraph<'a> {
         self.jump.steps.len()
     }
 
-    /// Returns how many stages each waypoint has.
+    /// Returns how many nodes the graph has for each place: one for each step of the modelled jump, and one for
+    /// standing.
     #[inline]
     pub fn stage_count(&self) -> usize {
         self.standing_stage() + 1
@@ -221,8 +226,9 @@ impl<'a> NavigationGraph<'a> {
         std::iter::successors(Some(waypoint), move |&last| self.neighbour(last, side)).take(WALL_JUMP_COLUMNS + 1)
     }
 
-    /// Returns the stages in which the player has a footing at `waypoint`, or has just left one: standing, after a wall
-    /// jump, and after a bounce.
+    /// Returns the stages in which the player is supported at `waypoint`, or has just pushed off: standing, after a
+    /// wall jump, and after a bounce. A waypoint is the number of a place, and a stage is the index of a step of the
+    /// modelled jump, or one more for standing.
     pub fn take_off_stages(&self, waypoint: usize) -> impl Iterator<Item = usize> {
         let mut nearby = self.within_a_wall_jump(waypoint, LEFT).chain(self.within_a_wall_jump(waypoint, RIGHT));
         let is_near_wall = nearby.any(|other| self.features[other].contains(WaypointFeatures::WALL));
@@ -230,7 +236,8 @@ impl<'a> NavigationGraph<'a> {
         std::iter::once(self.standing_stage()).chain(after_wall_jump).chain(self.bounce_stage(waypoint))
     }
 
-    /// Returns the stage of the jump that a bounce at `waypoint` puts the player in, if anything bounces them there.
+    /// Returns the step of the modelled jump at which a bounce at `waypoint` starts the player, if anything bounces
+    /// them there. Only the highest jump in the level is modelled, so a lower bounce joins it part of the way up.
     #[inline]
     fn bounce_stage(&self, waypoint: usize) -> Option<usize> {
         let bounce_height = self.map.waypoints[waypoint].bounce_height?;
@@ -244,9 +251,12 @@ impl<'a> NavigationGraph<'a> {
         (self.jump.apex_stage()..self.standing_stage()).filter(|&stage| self.jump.steps[stage] == JumpStep::Down)
     }
 
-    /// Calls `visit` for each edge that leads into the node of `waypoint` and `stage`. It passes the waypoint and the
-    /// stage that the edge comes from, and its cost in ticks. `can_board` says whether the player may land on a moving
-    /// solid.
+    /// Calls `visit` for each move that leads to one node of the graph, so that distances can be worked out backward
+    /// from the target. A node is a `waypoint` (the number of a place) and a `stage` (a step of the modelled jump, or
+    /// standing).
+    ///
+    /// `visit` gets the waypoint and the stage that the move comes from, and its cost in ticks. `can_board` says
+    /// whether the player may land on a moving solid.
     #[inline]
     pub fn visit_edges_into(
         &self,
@@ -274,13 +284,17 @@ impl<'a> NavigationGraph<'a> {
         if stage > 0 {
             self.visit_edges_of_jump_step(waypoint, stage - 1, &mut visit);
         }
+        // The last steps of the jump repeat in a long fall, so its last step leads back to here.
         if stage == self.jump.loop_stage {
             self.visit_edges_of_jump_step(waypoint, self.standing_stage() - 1, &mut visit);
         }
     }
 
-    /// Visits the edges that leave the player at `waypoint` as if at the top of a jump, with no rise left: a cheat from
-    /// any neighbour, a drop from a footing above, and a warp or a throw.
+    /// Calls `visit` for each move that leaves the player at the place `waypoint` as if at the top of a jump, with no
+    /// rise left. It passes the place and the stage of a jump that the move comes from, and its cost in ticks.
+    ///
+    /// The moves are a drop from just above, a teleport or a throw, and a *cheat*. A cheat flies in from any neighbour
+    /// at a high cost, in case the real player can do better than this model.
     #[inline]
     fn visit_edges_into_apex(&self, waypoint: usize, visit: &mut impl FnMut(usize, usize, u32)) {
         let here = self.features[waypoint];
@@ -308,6 +322,9 @@ impl<'a> NavigationGraph<'a> {
 
     /// Visits the edges that leave the player standing at `waypoint`: a landing, and a walk, a climb or a ride from a
     /// neighbour. `can_board` says whether the player may land on a moving solid.
+    ///
+    /// `visit` gets the place and the stage (a step of the jump, or standing) that each move comes from, and its cost
+    /// in ticks.
     #[inline]
     fn visit_edges_into_standing(&self, waypoint: usize, can_board: bool, visit: &mut impl FnMut(usize, usize, u32)) {
         let here = self.features[waypoint];
@@ -340,7 +357,9 @@ impl<'a> NavigationGraph<'a> {
         }
     }
 
-    /// Visits the edges that begin a jump at `waypoint`: from a footing there, and from a wall nearby.
+    /// Calls `visit` for each move that begins a jump at the place `waypoint`: from ground, a ladder, water or a moving
+    /// solid there, and off a wall nearby. It passes the place and the stage (a step of the jump, or standing) that the
+    /// move comes from, and its cost in ticks.
     #[inline]
     fn visit_edges_into_jump(&self, waypoint: usize, visit: &mut impl FnMut(usize, usize, u32)) {
         let here = self.features[waypoint];
@@ -372,8 +391,11 @@ impl<'a> NavigationGraph<'a> {
         }
     }
 
-    /// Visits the edges by which the player arrives at `waypoint` in making the jump's step with the index `stage`. A
-    /// step up or across may be skipped for free, but a step down may not.
+    /// Calls `visit` for each way of arriving at the place `waypoint` by one step of the modelled jump. A jump is a
+    /// list of steps up, across and down, and `stage` is the index of this one. `visit` gets the place that the step
+    /// begins in, `stage`, and the cost in ticks.
+    ///
+    /// The player may skip a step up or across for free, by staying in place. They can't skip a step down.
     #[inline]
     fn visit_edges_of_jump_step(&self, waypoint: usize, stage: usize, visit: &mut impl FnMut(usize, usize, u32)) {
         let here = self.features[waypoint];

@@ -103,8 +103,12 @@ impl<'a> Heuristic<'a> {
         self.bytes
     }
 
-    /// Estimates how many ticks `state` is from the target, and makes a plan first if its progress is new. With no
-    /// target, every state is 0 ticks away.
+    /// Estimates how many ticks `state` is from the target, so that the search can try the nearest states first. With
+    /// no target, every state is 0 ticks away.
+    ///
+    /// What to head for depends on the state's *progress*: which doors are open, which powers are taken and where the
+    /// crates are. A plan is made and cached for each new progress. Each key, coin or power that is left adds a large
+    /// amount, so that fetching one always looks like a gain.
     pub fn estimate(&mut self, state: &GameState) -> HeuristicEstimate {
         let progress = self.progress(state);
         if self.target_areas.is_empty() {
@@ -130,7 +134,8 @@ impl<'a> Heuristic<'a> {
         self.target_areas.first().map_or(0, |area| (area.centre() - body.centre()).as_i64vec2().length_squared() as u64)
     }
 
-    /// Measures how far `state` has got with the level's locks, powers and crates.
+    /// Measures how far `state` has got with the level's doors, power pickups and crates. Returns a hash that is equal
+    /// for states that have got equally far, and a rough count of the keys, coins and powers that are left to fetch.
     fn progress(&self, state: &GameState) -> ErrandProgress {
         let prover = self.waypoints.prover;
         let mut hasher = FxHasher::default();
@@ -205,6 +210,9 @@ impl<'a> Heuristic<'a> {
     /// 1. Head for the target, if the navigation graph has a real way to it.
     /// 2. If there is no real way to an errand either, head for a crate that is worth pushing and can be reached.
     /// 3. Otherwise head for the nearest errand or for the target, whichever looks nearer.
+    ///
+    /// An errand is a key, a coin or a power to fetch. A real way is one that needs no move which the graph thinks
+    /// impossible.
     fn make_plan(&self, state: &GameState) -> Result<Plan<'a>, Limit> {
         let locks = &self.waypoints.prover.locks;
         let is_shut: Vec<bool> = locks.iter().map(|lock| !self.stays_open(lock, state)).collect();
@@ -242,8 +250,9 @@ impl<'a> Heuristic<'a> {
         Ok(Plan { field, ticks_afterwards: if are_crates_misplaced { 2 * TICKS_FOR_UNPUSHED_CRATE } else { 0 } })
     }
 
-    /// Returns the places to go to for each errand that is left in `state`: the keys and coins that the `shut_locks`
-    /// need, and the missing powers. A switch that a crate must hold down isn't an errand for the player.
+    /// Returns the places to go to for each thing that is still to be fetched in `state`: the keys and coins that the
+    /// doors of `shut_locks` need, and the pickups of missing powers. A switch that a crate must hold down is left out,
+    /// since it is the crate that must go there.
     fn errand_areas(&self, state: &GameState, shut_locks: &[&Lock]) -> Vec<Area> {
         let level = state.level();
         let mut wanted: Vec<Id> = Vec::new();
@@ -259,9 +268,11 @@ impl<'a> Heuristic<'a> {
         wanted.into_iter().map(|id| (level.part(id).declared.errand)(state.entity(id))).collect()
     }
 
-    /// Finds, for each crate near the player, the shortest push on to a switch of the `shut_locks`. Failing that, it
-    /// finds the shortest push to where a jump from the crate's top has a real way on in one of `fields`. The best
-    /// pushes come first.
+    /// Finds a worthwhile push for each crate near the player, with the best first.
+    ///
+    /// It looks for the shortest push on to a switch that opens one of `shut_locks`. Failing that, it looks for the
+    /// shortest push that makes the crate a useful step. That is a place where one of the distance maps `fields` shows
+    /// a way on from a jump off the crate, with no impossible move in it.
     fn useful_pushes(&self, state: &GameState, shut_locks: &[&Lock], fields: &[&DistanceField]) -> Vec<UsefulPush> {
         let body_of = |&key: &Id| state.entity(key).body();
         let is_switch = |key: &&Id| state.level().part(**key).declared.plate.is_some();

@@ -68,11 +68,12 @@ fn held_jump_speeds(limits: &MovementLimits, upward_speed: i32) -> impl Iterator
 }
 
 impl JumpModel {
-    /// Models a flight that begins at the upward `launch_speed` and uses every air move.
+    /// Models the player's best jump as a list of steps, each one cell up, across or down, for estimating distances.
+    /// The jump begins at the upward `launch_speed` and uses every air move, such as an air jump or a dash.
     ///
     /// 1. Sort the vertical speeds of the launch and of the air moves into one long rise and fall.
     /// 2. Follow that tick by tick at running speed, and add a step each time that it crosses a row or a column.
-    /// 3. End with a loop of steps in the ratio of running speed to terminal speed.
+    /// 3. End with a loop of steps for a long fall, in the ratio of running speed to the fall's top speed.
     pub fn new(limits: &MovementLimits, launch_speed: i32) -> Self {
         let tuning = &limits.tuning;
         let run_speed = tuning.run_speed.max(limits.reach.run_speed);
@@ -140,7 +141,8 @@ impl JumpModel {
         }
     }
 
-    /// Returns the first stage of the jump that has at most `rows` left to rise.
+    /// Returns the index of the first step of the jump from which it rises at most `rows` more. A lower jump is
+    /// modelled by joining this one there.
     #[inline]
     pub fn first_stage_rising_at_most(&self, rows: usize) -> usize {
         self.stage_by_rows_left.get(rows).copied().unwrap_or(0)
@@ -152,8 +154,8 @@ impl JumpModel {
         self.first_stage_rising_at_most(0)
     }
 
-    /// Returns the stage that best matches a real player who has the downward `speed` and can still rise `rows`. Of the
-    /// stages with that much rise left, it takes the one that is nearest in speed.
+    /// Returns the index of the step of this jump that best matches a real player, who has the downward `speed` and can
+    /// still rise `rows`. Of the steps with that much rise left, it takes the one that is nearest in speed.
     pub fn stage_of_player(&self, speed: i32, rows: usize) -> usize {
         let earliest = self.first_stage_rising_at_most(rows);
         let latest =

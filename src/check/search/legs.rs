@@ -30,8 +30,11 @@ pub struct LegSearchResult {
     pub states: u64,
 }
 
-/// Searches for a run without deaths one leg at a time, if the level has so many active entities that a plain search
-/// would be slow. It gives up as soon as a leg fails, or ends no nearer to the target than the one before.
+/// Searches for a run without deaths one *leg*, or stretch of the level, at a time. It does nothing unless the level
+/// has so many active entities that a plain search would be slow.
+///
+/// Each leg is searched for with only the nearby entities active, and is then played on the real state. It gives up as
+/// soon as a leg fails, or ends no nearer to the target than the one before.
 pub fn search_in_legs(waypoints: &WaypointMap, budget: Budget) -> LegSearchResult {
     let start = waypoints.prover.start;
     let target = budget.options.target;
@@ -86,8 +89,9 @@ pub fn search_in_legs(waypoints: &WaypointMap, budget: Budget) -> LegSearchResul
     }
 }
 
-/// Drops the last [`DROPPED_TICKS`] of `leg`. If that leaves the last buttons held for fewer than `hold` ticks, they go
-/// too.
+/// Drops the last [`DROPPED_TICKS`] of `leg`, the inputs for one stretch of a run. They may lead to a death that the
+/// search of that stretch stopped too soon to see. Buttons must be held for at least `hold` ticks, so if the cut leaves
+/// the last ones held for fewer, they go too.
 fn drop_end_of_leg(leg: &mut Tape<Buttons>, hold: u32) {
     leg.truncate(leg.ticks().saturating_sub(DROPPED_TICKS));
     let last_hold = leg.runs().last().map_or(0, |(_, ticks)| ticks);

@@ -95,8 +95,11 @@ impl<'a> LevelSearchProblem<'a> {
         self.stood_in.iter().map(|&(_, cell)| cell).collect()
     }
 
-    /// Returns the cell to report as the furthest that the player got. Of the cells that they stood in, it is the
-    /// closest to their nearest approach to the target, so it is usually the take-off point of the jump that fails.
+    /// Returns the cell to report as the furthest that the player got, when no run is found.
+    ///
+    /// The search's nearest approach to the target may be in mid-air. So this takes the closest cell to it that the
+    /// player stood in, preferring those with the same doors open, powers taken and crates moved. It is usually where
+    /// the jump that fails begins.
     pub fn furthest_cell(&self) -> Option<IVec2> {
         let nearest = self.nearest_approach?;
         let remoteness = |&&(progress, cell): &&(u64, IVec2)| {
@@ -106,8 +109,8 @@ impl<'a> LevelSearchProblem<'a> {
         self.stood_in.iter().min_by_key(remoteness).map(|&(_, cell)| cell)
     }
 
-    /// Calls `visit` with every combination of buttons that can have any effect in `state`. The finest grain tries all
-    /// of these.
+    /// Calls `visit` with every combination of buttons that can have any effect in `state`. The search tries all of
+    /// these at its finest level of detail.
     fn visit_all_buttons(&self, state: &GameState, visit: &mut impl FnMut(Buttons)) {
         let mut effective = Buttons::JUMP | state.ability_buttons();
         if self.entities_read_buttons {
@@ -128,8 +131,8 @@ impl<'a> LevelSearchProblem<'a> {
         }
     }
 
-    /// Calls `visit` with the combinations of buttons that are likely to be useful in `state`. The coarsest `grain`
-    /// gets the fewest.
+    /// Calls `visit` with the combinations of buttons that are likely to be useful in `state`. `grain` is the search's
+    /// level of detail. At 0, the coarsest, the rarer combinations are left out.
     fn visit_likely_buttons(&self, state: &GameState, grain: usize, visit: &mut impl FnMut(Buttons)) {
         let level = state.level();
         let ability_buttons = state.ability_buttons();
@@ -185,8 +188,9 @@ impl<'a> LevelSearchProblem<'a> {
         self.heuristic.waypoints.timetable.ticks_to_wait_for_meeting(state).or_else(|| ticks_until_crates_rest(state))
     }
 
-    /// Remembers the player's `cell` in `state` if it is their nearest approach to the target so far, and if they are
-    /// standing in it.
+    /// Notes where the search has taken the player, to report how far they got and to test proofs against. `cell` is
+    /// their cell in `state`. It is kept as the nearest approach to the target if `estimate` is the best so far. It is
+    /// also added to the cells stood in, if the player is on the ground.
     fn record_position(&mut self, state: &GameState, cell: IVec2, estimate: &HeuristicEstimate) {
         let &HeuristicEstimate { ticks, progress } = estimate;
         if self.nearest_approach.is_none_or(|nearest| ticks <= nearest.ticks) {
@@ -222,6 +226,9 @@ impl Searchable for LevelSearchProblem<'_> {
     /// Lists the buttons to try in `state` at `grain`, each with the ticks to hold it for. Besides short moves, it adds
     /// a few long ones that the search would seldom put together from short ones: waits, a run to the very edge, and a
     /// whole jump.
+    ///
+    /// `grain` is the search's level of detail, from 0, the coarsest. A finer one has shorter moves and more
+    /// combinations of buttons.
     fn moves(&self, state: &GameState, grain: usize, moves: &mut Vec<(Buttons, u32)>) {
         if state.status() == Status::Dead {
             moves.push((Buttons::NONE, ticks_to_respawn(state).max(self.hold)));
@@ -300,6 +307,8 @@ impl Searchable for LevelSearchProblem<'_> {
         MoveOutcome::Open(result)
     }
 
+    /// Returns a hash that is equal for states which the search treats as the same. `grain` is its level of detail: at
+    /// 0, the coarsest, the most states are merged.
     fn key(&self, state: &GameState, grain: usize) -> u64 {
         if state.status() == Status::Dead {
             return key_of_death(state);
@@ -390,8 +399,8 @@ pub fn long_jump_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)
     run_to_edge.into_iter().chain(whole_jump)
 }
 
-/// Returns in how many ticks a player on the ground will run off its edge at their present speed, if that is within two
-/// coarse moves.
+/// Returns in how many ticks a player on the ground will run off its edge at their present speed. It looks only as far
+/// ahead as two of the search's longest short moves, and returns `None` if the edge is further.
 fn ticks_until_off_the_edge(state: &GameState) -> Option<u32> {
     let guy = state.guy();
     if !guy.grounded {

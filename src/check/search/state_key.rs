@@ -33,7 +33,9 @@ enum Relevance {
 }
 
 impl Relevance {
-    /// Decides from its declarations when the state of `part` matters to the search. Returns `None` if it never does.
+    /// Decides when the search must tell states apart by the entity of `part`: always, or only while the player is near
+    /// it. It goes by what the part declares, such as where it can move. Returns `None` for a bystander, which never
+    /// matters.
     fn of(part: &Part) -> Option<Self> {
         if part.declared.is_bystander {
             return None;
@@ -91,6 +93,9 @@ impl StateKey {
 
     /// Returns a hash that is equal for states which the search treats as the same at `grain`. The finest grain merges
     /// only states that have the same near future.
+    ///
+    /// `grain` is the search's level of detail, from 0, the coarsest. A coarser one rounds positions and speeds more,
+    /// so that there are fewer states to try.
     pub fn key(&self, state: &GameState, grain: usize, timetable: &Timetable) -> u64 {
         if grain == GRAINS - 1 {
             return state.nearby_future_key();
@@ -113,6 +118,9 @@ impl StateKey {
     }
 
     /// Adds the player's rounded position and velocity, their buttons and the state of their abilities to `hasher`.
+    ///
+    /// States that round alike get the same hash, and the search treats them as one. `grain` is the level of detail,
+    /// from 0, the coarsest. Positions are rounded to multiples of `position_step`.
     #[inline]
     fn hash_player(&self, state: &GameState, grain: usize, position_step: IVec2, hasher: &mut FxHasher) {
         let guy = state.guy();
@@ -137,9 +145,11 @@ impl StateKey {
         }
     }
 
-    /// Adds the rounded state of each active entity that matters to `hasher`. At the coarsest grain, most entities
-    /// count only while the player stands still, and nearby solids also count while the player stands or may land on
-    /// one.
+    /// Adds the rounded state of each active entity that matters to `hasher`, so that the search can tell apart states
+    /// that differ in them. Their positions are rounded to twice `position_step`.
+    ///
+    /// `grain` is the search's level of detail. At 0, the coarsest, most entities count only while the player stands
+    /// still. Nearby solids also count while the player is on the ground or may land on a moving solid.
     #[inline]
     fn hash_active_entities(
         &self,
@@ -176,14 +186,18 @@ impl StateKey {
     }
 }
 
-/// Returns how long `entity` will have been in its mode `ticks` after `state`, reduced by its declared horizon so that
-/// ages with the same future are equal.
+/// Returns a timer for `entity`: how long it will have been in its present mode (such as crumbling), `ticks` after
+/// `state`.
+///
+/// Ages that lead to the same behaviour give the same number, so that the search can merge them. The entity's declared
+/// *horizon* says which those are. For example, a platform that repeats every 100 ticks is the same at 30 and at 130.
 fn relevant_age(state: &GameState, entity: &Entity, ticks: u32) -> u32 {
     let horizon = (state.level().part(entity.id).declared.mode_horizon)(entity);
     horizon.reduce(state.age(entity.since).saturating_add(ticks))
 }
 
-/// Returns whether the passing of time still matters to `entity` in `state`.
+/// Returns whether `entity` is counting time in `state`, as a platform on its round or a crumbling block does. If it
+/// isn't, being one tick older makes no difference to it.
 fn has_running_timer(state: &GameState, entity: &Entity) -> bool {
     relevant_age(state, entity, 0) != relevant_age(state, entity, 1)
 }

@@ -48,8 +48,8 @@ impl Timetable {
         Self { solids: solids.collect(), dash_distance }
     }
 
-    /// Returns the ticks after which `solid` repeats its path, if it is repeating one in `state` and it is short enough
-    /// to store.
+    /// Returns how many ticks the moving `solid` takes to repeat its path, by what it declares for its situation in
+    /// `state`. Returns `None` if it isn't repeating a path, or if the path is too long to store.
     fn period(&self, solid: &TimedSolid, state: &GameState) -> Option<u32> {
         let max_period = MAX_PERIOD.min(MAX_POSITIONS / self.solids.len() as u32);
         let horizon = (state.level().part(solid.id).declared.mode_horizon)(state.entity(solid.id));
@@ -68,8 +68,9 @@ impl Timetable {
         solid.track.get().map(Vec::as_slice)
     }
 
-    /// Records a track for each repeating solid that has none yet, by stepping the solids from the state `from` through
-    /// the longest of their periods.
+    /// Records the track of each repeating solid that has none yet. A track is the solid's position at each tick of one
+    /// round of its path. They are found by stepping the solids from the state `from` through the longest of those
+    /// rounds.
     fn record_missing_tracks(&self, from: &GameState) {
         let mut tracks: Vec<(&TimedSolid, Vec<IVec2>)> = Vec::new();
         for solid in self.solids.iter().filter(|solid| solid.track.get().is_none()) {

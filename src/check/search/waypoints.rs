@@ -66,7 +66,9 @@ pub struct WaypointMap<'a> {
 }
 
 impl<'a> WaypointMap<'a> {
-    /// Makes a waypoint of each spot in the `reachable` set, and marks the solids, bounces and warps on them.
+    /// Makes the map on which the search plans routes. Each place in the `reachable` set, which is everywhere that the
+    /// proof doesn't rule out, becomes a numbered *waypoint*. Then the solids, bounces and teleports are marked on
+    /// them.
     pub fn new(prover: &'a Prover, reachable: &ReachableSet, budget: Budget) -> Result<Self, Limit> {
         let level = prover.start.level();
         budget.allows_spots(reachable.spot_count)?;
@@ -167,7 +169,8 @@ impl<'a> WaypointMap<'a> {
         if is_inside { self.numbers[(offset.y * self.size.x + offset.x) as usize] as usize } else { NO_WAYPOINT }
     }
 
-    /// Applies `change` to the waypoint at each of the grid's `spots`. The map must not be cropped.
+    /// Applies `change` to the waypoint at each of the grid indexes `spots`. The map must not be one from
+    /// `cropped_around`, because only a whole map's table of waypoint numbers is laid out like the grid.
     fn mark(&mut self, spots: impl Iterator<Item = usize>, change: impl Fn(&mut Waypoint)) {
         for spot in spots.take(MAX_SPOTS_PER_ENTITY) {
             change(&mut self.waypoints[self.numbers[spot] as usize]);
@@ -189,8 +192,8 @@ impl<'a> WaypointMap<'a> {
         Ok(())
     }
 
-    /// Marks the waypoints that the top of each moving solid passes through. That is along its track if the track is
-    /// known, and otherwise all over its range.
+    /// Marks the places where the player can ride a moving solid, which are those that its top passes through. That is
+    /// along its path if it repeats a known one, and otherwise all over the box that it stays within.
     fn mark_moving_solids(&mut self, budget: Budget) -> Result<(), Limit> {
         let start = self.prover.start;
         let grid = &self.prover.grid;

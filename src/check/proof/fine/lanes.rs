@@ -48,8 +48,12 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    /// Cuts the level into strips at each x where the player begins or ceases to overlap a column or some spikes, and
-    /// cuts the strips into lanes that are at most `max_width` wide.
+    /// Cuts the level into vertical bands, by the x of the player's left side, so that the fine flood fill needn't
+    /// track every x.
+    ///
+    /// A *strip* is a band in which the player overlaps the same columns of tiles and the same spikes. Each strip is
+    /// cut again into *lanes*, at most `max_width` wide (in 1/256 pixel). `coarse` is the result of the coarse flood
+    /// fill.
     pub fn new(grid: &SpotGrid, coarse: &ReachableSet, max_width: i32, budget: Budget) -> Result<Self, Limit> {
         let terrain = grid.terrain;
         let greatest_x = terrain.bounds().max.x - grid.body.x;
@@ -81,7 +85,8 @@ impl Lanes {
         self.all.partition_point(|lane| lane.left <= x).saturating_sub(1)
     }
 
-    /// Returns the strip that the lane with the index `lane` is in.
+    /// Returns the strip that holds the lane with the index `lane`. A lane is a narrow range of x, and a strip is a run
+    /// of lanes in which the player meets the same walls, floors and spikes.
     #[inline]
     pub fn strip(&self, lane: usize) -> &Strip {
         &self.strips[self.all[lane].strip]
@@ -98,7 +103,11 @@ impl Lanes {
 }
 
 impl Strip {
-    /// Works out the free heights, safe heights and floors for a player whose left side is at the x `left`.
+    /// Works out what a player whose left side is at the x `left` meets at each height. Every height is the y of their
+    /// feet.
+    ///
+    /// A height is *free* if the body is in no solid tile. It is *safe* if the body also touches no spikes, and the
+    /// `coarse` flood fill hasn't ruled the place out. A *floor* is a free height with ground to stand on.
     fn new(left: i32, grid: &SpotGrid, coarse: &ReachableSet) -> Self {
         let terrain = grid.terrain;
         let body = grid.body;

@@ -97,8 +97,11 @@ pub struct FineFlood<'a> {
     bytes: usize,
 }
 
-/// Narrows the `coarse` set down with a fine flood fill, which it sets up and hands to `run`. There are
-/// `lanes_per_tick` lanes to the distance that the player runs in one tick.
+/// Rules out more of the `coarse` reachable set, with a slower flood fill that follows the player tick by tick. This
+/// sets the fill up, and `run` must run it from each place where the player can appear.
+///
+/// The fill rounds the player's x to narrow vertical bands, called lanes. There are about `lanes_per_tick` of them to
+/// the distance that the player runs in one tick, so a greater number is more precise.
 ///
 /// It returns the coarse set unchanged if the level is too large, the player can survive spikes, or the moves are too
 /// complex.
@@ -153,6 +156,8 @@ impl FloodFill for FineFlood<'_> {
         &mut self.reachable
     }
 
+    /// Adds everywhere that the player can get to after appearing at `seed`. It follows every flight through the air to
+    /// its end, begins new ones wherever those landed or met help such as a ladder, and repeats until nothing is new.
     fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
         let stages = self.stages;
         match seed {
@@ -186,8 +191,9 @@ impl FloodFill for FineFlood<'_> {
 }
 
 impl FineFlood<'_> {
-    /// Records that the player's feet can be at `heights` in `lane` during the flight stage `stage`. The heights that
-    /// weren't known before are queued to be advanced.
+    /// Records that the player's feet can be at `heights`, and queues those that are new to be advanced by a tick.
+    /// `lane` is the index of a narrow range of x. `stage` is the index of a moment in a flight, such as the third tick
+    /// of a jump.
     #[inline]
     fn add(&mut self, stage: usize, lane: usize, heights: HeightRange) {
         let found = &mut self.found[stage];
@@ -199,7 +205,8 @@ impl FineFlood<'_> {
         found[lane].insert_and_visit_new(heights, |heights| pending.push(LaneHeights { lane, heights }));
     }
 
-    /// Begins a flight in each of `stages`, for a player whose body is in the box `body`.
+    /// Starts the fill from a player whose body is in the box `body`. Each of `stages` is the index of a moment in a
+    /// flight that the player may be at, such as the start of a fall.
     fn begin_at_body(&mut self, body: Area, stages: &[usize]) {
         let lane = self.lanes.at(body.min.x);
         let feet = HeightRange::single(body.max.y);
@@ -212,7 +219,8 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Begins every flight that the player can make from a floor, including a drop through it if it is one-way.
+    /// Queues every way in which the player can leave the floor at the height `y`: by running or jumping off it, and by
+    /// dropping through it if it is one-way. `lane` is the index of the narrow range of x that they stand in.
     fn take_off_from_floor(&mut self, LaneFloor { lane, y }: LaneFloor) {
         let stages = self.stages;
         for &stage in &stages.standing {
@@ -224,8 +232,11 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Begins the best flights that the level allows from every position in `spot`, because something is there that the
-    /// fine fill doesn't model. They begin as high as the coarse fill's take-off points there, plus a step up.
+    /// Lets the player set off from anywhere in the column and row `spot`, at the best speeds that the level can give.
+    ///
+    /// The spot is *assisted*: it has something that this fill doesn't model, such as a ladder or a spring. Assuming
+    /// the best keeps the proof true. The player may begin as high as the coarse fill would let them there, plus a step
+    /// up.
     fn take_off_from_assisted_spot(&mut self, spot: IVec2) {
         let lanes = self.lanes;
         let stages = self.stages;
@@ -253,12 +264,13 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Advances all the pending heights of the flight stage `stage_index` by one tick.
+    /// Moves the player on by one tick, from every position that is queued for the stage `stage_index`. A stage is one
+    /// moment in a flight, such as the third tick of a jump. A position is a lane (a narrow range of x) and a height of
+    /// the feet.
     ///
-    /// 1. Gather the pending heights by lane in `scratch`, which is empty before and after.
+    /// 1. Gather the queued heights by lane in `scratch`, which is empty before and after.
     /// 2. Copy them to the stages that the player can switch to, as by jumping or dashing.
-    /// 3. Spread them sideways. Only heights that the next lane lacks need spreading, as the rest go further from
-    ///    there.
+    /// 3. Spread them sideways. A height that the next lane has too is skipped, since it gets further from there.
     /// 4. Move them up or down, into the next stage.
     fn advance_stage(&mut self, stage_index: usize, scratch: &mut [HeightSet]) -> Result<(), Limit> {
         let stage = &self.stages.all[stage_index];
@@ -309,9 +321,11 @@ impl FineFlood<'_> {
         Ok(())
     }
 
-    /// Moves the heights `from` sideways in `direction`, lane by lane as far as `last_column`, and calls `arrive` with
-    /// the heights that get to each lane. Heights that run into a wall stop, unless the game would put the player on a
-    /// floor there.
+    /// Does the sideways half of one tick, for a player whose feet are at any of the heights in `from`.
+    ///
+    /// It steps through the lanes (narrow ranges of x) in `direction`, which is -1 or 1, and calls `arrive` with each
+    /// lane and the heights that get there. It stops after `last_column`, which counts lane widths and not tiles.
+    /// Heights that run into a wall stop, unless the game would put the player on a floor there.
     fn move_sideways(
         &self,
         stage: &FlightStage,
@@ -331,6 +345,7 @@ impl FineFlood<'_> {
             let here = lanes.strip(previous_lane);
             let there = lanes.strip(lane);
             previous_lane = lane;
+            // Lanes in one strip have the same walls, so nothing new can block the way between them.
             if std::ptr::eq(here, there) || there.free.contains_range(heights) {
                 arrive(lane, heights);
                 continue;
@@ -359,8 +374,11 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Moves `heights` in `lane` up or down by one tick of `stage`. It marks the spots that the player passes, lands on
-    /// any floor on the way, and hands the heights at which the player survives to the next stage.
+    /// Does the vertical half of one tick, for a player whose feet are at any of `heights` in `lane`, a narrow range of
+    /// x. `stage` says how far they can rise or fall in this tick.
+    ///
+    /// It marks the places that the player passes as reachable, and lands on any floor on the way. The heights at which
+    /// the player survives are queued for the next tick.
     fn move_vertically(&mut self, stage: &FlightStage, lane: usize, heights: HeightRange) {
         let strip = self.lanes.strip(lane);
         let Some(free_space) = strip.free.range_containing(heights.top) else { return };
@@ -386,9 +404,11 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Models corner correction. The player in the lane `from` has bumped their head, with their feet at `blocked_at`.
-    /// If the ceiling ends a short way off in `direction`, this slides them there and lets them rise on toward
-    /// `destination`.
+    /// Models corner correction, by which the game slides a rising player round the edge of a ceiling.
+    ///
+    /// The player has bumped their head in the lane (narrow range of x) `from`, with their feet at the y `blocked_at`.
+    /// If the ceiling ends a short way off in `direction`, this moves them there. They then rise on toward
+    /// `destination`, the heights that their feet would have reached with no ceiling.
     fn slide_round_corner(
         &mut self,
         stage: &FlightStage,
@@ -421,8 +441,8 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Lands the player on the floor at the height `floor` in the lane `from`, if they survive there. They can then
-    /// walk along it, so every lane of that floor is queued for take-off.
+    /// Lands the player on the floor at the y `floor`, in the lane (narrow range of x) `from`, if they survive there.
+    /// They can then walk along that floor, so each of its lanes is queued as a place to jump from.
     fn land(&mut self, from: usize, floor: i32) {
         let lanes = self.lanes;
         let feet = HeightRange::single(floor);
@@ -448,8 +468,8 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Records that the player's feet pass through `heights` in `lane`. If that is new, it marks the spots that they
-    /// cover.
+    /// Records that the player's feet pass through `heights` in `lane`, a narrow range of x. If that is new, it adds
+    /// the places that the body covers there to the reachable set.
     #[inline]
     fn sweep(&mut self, lane: usize, heights: HeightRange) {
         let swept = &mut self.swept[self.lanes.all[lane].strip];
@@ -459,8 +479,11 @@ impl FineFlood<'_> {
         }
     }
 
-    /// Adds to the reachable set each spot that the player covers with their feet at `heights` in `lane`, as far as the
-    /// coarse set has it too. A new spot that is assisted is queued for take-off.
+    /// Turns exact positions into spots of the proof's grid, and adds those to the reachable set. The player's feet are
+    /// at `heights` in `lane`, a narrow range of x. A spot that the coarse fill ruled out is never added.
+    ///
+    /// If a new spot has something that this fill doesn't model, such as a ladder, it is queued as a place to set off
+    /// from.
     fn mark_spots(&mut self, lane: usize, heights: HeightRange) {
         let grid = self.grid;
         let row_of = |feet: i32| cell_of(IVec2::splat(feet - 1)).y.min(grid.size.y - 1);
@@ -490,6 +513,8 @@ impl FineFlood<'_> {
 
     /// Returns whether anything but plain tiles can move or stop the player in the grid spot `spot`: a ladder, a wall
     /// to jump off, an entity, a shape or a material.
+    ///
+    /// The fine fill doesn't model those things, so it assumes the best for the player near them.
     fn is_assisted(&self, spot: usize) -> bool {
         let terrain = self.grid.terrain;
         let facts = self.grid.facts(spot);

@@ -89,7 +89,8 @@ impl FlightState {
 }
 
 impl StageGraph {
-    /// Builds the graph of flight stages for a player with these `limits`, by following every transition from the
+    /// Builds the graph of all that a player with these `limits` can do in the air. Each node, or *stage*, is one
+    /// moment in a flight, such as the third tick of a jump with the dash unused. It follows every transition from the
     /// states in which a flight can begin. Returns `None` if the graph would be too large.
     pub fn new(limits: &MovementLimits) -> Option<Self> {
         let air_moves = &limits.reach.air_moves;
@@ -176,8 +177,8 @@ impl FlightTransitions<'_> {
         Some(postorder)
     }
 
-    /// Returns `state` together with a variant of it for each dash that the player may be in the middle of. Such a dash
-    /// isn't counted as used, because a footing gives back even the move that is under way.
+    /// Returns the ways in which a flight can begin from `state`: as it is, or in the middle of each sort of dash. Such
+    /// a dash isn't counted as used, because touching the ground gives back even the move that is under way.
     fn with_dashes_under_way(&self, state: FlightState) -> Vec<FlightState> {
         let mut states = Vec::new();
         for (index, air_move) in self.limits.reach.air_moves.iter().enumerate() {
@@ -189,8 +190,8 @@ impl FlightTransitions<'_> {
         states
     }
 
-    /// Returns how far the player can move in one tick of the flight state `state`. The links to other stages are left
-    /// empty.
+    /// Returns how far the player can move sideways, up and down in one tick of the flight state `state`. The result's
+    /// links to other stages, `next` and `alternatives`, are left for the caller to fill in.
     fn movement(&self, state: FlightState) -> FlightStage {
         let limits = self.limits;
         let mut stage = FlightStage {
@@ -221,19 +222,26 @@ impl FlightTransitions<'_> {
         stage
     }
 
-    /// Returns the downward speed from which another stage covers the fall, so that the stage of `state` need cover
-    /// only the speeds from `speed` up to it. Returns `None` if this stage must cover every faster speed itself.
+    /// Returns the next greater downward speed that has a stage (a node of the flight graph) of its own.
     ///
-    /// That is so at terminal speed, and while coyote time or extra sideways speed is running out. Handing over then
-    /// would need a stage for every pair of a speed and a time left.
+    /// A player may always fall faster than `speed`, the least downward speed of `state`. Usually that is modelled by a
+    /// switch to the faster stage, so this one need cover only the speeds between the two. `may_hang` says whether the
+    /// weaker gravity at the top of a jump can apply.
+    ///
+    /// Returns `None` if this stage must cover every faster speed itself. That is so at terminal speed, and while
+    /// coyote time or extra sideways speed is running out. A switch then would need a stage for every pair of a speed
+    /// and a time left.
     fn next_faster_fall(&self, state: FlightState, speed: i32, may_hang: bool) -> Option<i32> {
         let is_steady = state.coyote_ticks == 0 && self.slowed_sideways_speed(state) == state.sideways_speed;
         let faster = self.limits.least_next_speed(speed, may_hang);
         (is_steady && faster > speed).then_some(faster)
     }
 
-    /// Returns the most sideways speed that the player has one tick after `state`. Speed beyond a run wears off, unless
-    /// the player was assisted or it would take very long to.
+    /// Returns the most sideways speed that the player has one tick after `state`. Speed beyond a run normally wears
+    /// off.
+    ///
+    /// It is kept if the player had help from something that isn't modelled, such as a spring. It is also kept if it
+    /// would take very long to wear off, since each speed on the way would add states to the graph.
     fn slowed_sideways_speed(&self, state: FlightState) -> i32 {
         let slowdown = self.limits.slowdown_per_tick();
         let excess = state.sideways_speed - self.limits.run_speed;
@@ -244,8 +252,11 @@ impl FlightTransitions<'_> {
         }
     }
 
-    /// Returns `state` with the player moving under gravity at the downward `speed`. The speed is capped at the slowest
-    /// terminal speed, and the hang ends once the fall is too fast for it.
+    /// Returns `state` with the player moving freely under gravity, at a downward speed of `speed` or more.
+    ///
+    /// A long fall levels off at a top speed, which an ability such as a glide may lower. `speed` is capped at the
+    /// lowest such speed, since that keeps the player up longest. `may_hang` says whether the weaker gravity at the top
+    /// of a jump can still apply. It is cleared once the fall is too fast for that.
     fn flying(&self, state: FlightState, speed: i32, may_hang: bool) -> FlightState {
         let speed = speed.min(self.limits.slowest_fall());
         let may_hang = may_hang && speed < self.limits.tuning.hang_speed;
@@ -281,8 +292,11 @@ impl FlightTransitions<'_> {
         }
     }
 
-    /// Returns `state` at the first tick of the air move with this `index`. A move that is faster than the player
-    /// replaces their speed, so any speed beyond a run is lost.
+    /// Returns `state` at the first tick of a move such as a dash. `index` is its place among the declared air moves,
+    /// and `may_rise` says whether it can be aimed upward.
+    ///
+    /// A move that is at least as fast as the player replaces their speed, so any speed beyond a run is lost. That
+    /// isn't assumed of a player who has had help from the level, such as a throw.
     fn begin_air_move(&self, state: FlightState, index: usize, may_rise: bool) -> FlightState {
         let air_move = self.limits.reach.air_moves[index];
         let replaces_speed = air_move.speed.x >= state.sideways_speed && !state.is_assisted;
@@ -293,7 +307,9 @@ impl FlightTransitions<'_> {
         }
     }
 
-    /// Returns `state` just after the air move with this `index` has ended, when the player flies on at its exit speed.
+    /// Returns `state` just after a dash or an air jump, when the player flies on with the speed that it leaves them.
+    /// `index` is the move's place among the declared air moves. An air jump lasts no ticks, so it ends as soon as it
+    /// begins.
     fn end_air_move(&self, state: FlightState, index: usize) -> FlightState {
         let air_move = self.limits.reach.air_moves[index];
         let sideways_speed = state.sideways_speed.max(air_move.exit_speed.x);
@@ -302,7 +318,8 @@ impl FlightTransitions<'_> {
     }
 
     /// Returns the flight states that the player can switch to from `state` without a tick passing. They can give up
-    /// the present motion, jump in coyote time, or begin an air move that they have left.
+    /// the present motion, by falling faster, letting go of jump or ending a dash. They can jump, if they left the
+    /// ground a moment ago (coyote time). And they can begin an air jump or a dash that they have left.
     fn alternatives(&self, state: FlightState) -> Vec<FlightState> {
         let limits = self.limits;
         let mut alternatives = Vec::new();
@@ -345,8 +362,9 @@ impl FlightTransitions<'_> {
         alternatives
     }
 
-    /// Returns `state` at the moment when the player jumps. The rise is followed exactly if nothing can change it, and
-    /// is otherwise only bounded.
+    /// Returns `state` at the moment when the player jumps. The rise is followed exactly if no ability or power can
+    /// change it (`spares_jumps`), and is otherwise only bounded. A player who has had help from the level, such as a
+    /// moving platform, gets the fastest rise that the level can give.
     fn jump(&self, state: FlightState) -> FlightState {
         let jumped = FlightState { coyote_ticks: 0, ..state };
         if state.is_assisted {

@@ -54,8 +54,12 @@ impl SpotGrid<'_> {
         }
     }
 
-    /// Chooses the grid line that stands for the box `door`. Returns `None` if the player is so thin that they fit on
-    /// either side of the door within its cell, because then the grid can't show it.
+    /// Chooses the line between two columns that stands for the box `door`, because the grid can block movement only at
+    /// such lines. If the door is set back from that line, the result also says which way the player can lean across
+    /// it.
+    ///
+    /// Returns `None` if the player is so thin that they fit on either side of the door within its cell, because then
+    /// the grid can't show it.
     fn blocked_edge(&self, door: Area) -> Option<BlockedEdge> {
         let line_before = cell_of(door.min).x;
         let line_after = cell_of(door.min + TILE - 1).x;

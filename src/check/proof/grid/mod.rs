@@ -111,7 +111,9 @@ impl StepCounts {
 }
 
 impl<'a> SpotGrid<'a> {
-    /// Makes the grid of `level`. `best_moveset` is everything that the player may ever be able to do there.
+    /// Makes the grid of the places in `level` where the player's body may fit. Each place, or *spot*, is the smallest
+    /// block of cells that holds the body. `best_moveset` is everything that the player may ever be able to do in the
+    /// level, which decides whether walls, water and spikes can help them.
     pub fn new(level: &'a Level, best_moveset: &Moveset) -> Self {
         let terrain = level.terrain();
         let body = level.tuning().body;
@@ -157,8 +159,9 @@ impl<'a> SpotGrid<'a> {
         ivec2(index as i32 % self.size.x, index as i32 / self.size.x)
     }
 
-    /// Returns a spot that the player's `body` covers. If the body covers two spots with a thin door between them, it
-    /// returns the one on the player's side of the door.
+    /// Returns the column and row on this grid of a player whose body is in the box `body`. That is normally the cell
+    /// of the body's bottom left corner. If that corner only pokes into a cell that a thin door shuts off, it is the
+    /// next cell to the right, on the player's side of the door.
     pub fn spot_of(&self, body: Area) -> IVec2 {
         let spot = cell_of(ivec2(body.min.x, body.max.y - 1)).clamp(IVec2::ZERO, self.size - 1);
         let reaches_next_column = cell_of(body.max - 1).x > spot.x;
@@ -192,8 +195,9 @@ impl<'a> SpotGrid<'a> {
         if is_blocked { None } else { Some(neighbour) }
     }
 
-    /// Returns the neighbours of the spot `index` that the player can't enter because of a thin door, but that part of
-    /// their body can lean into.
+    /// Returns the indexes of the left and right neighbours of the spot `index` that the player can lean into. Such a
+    /// neighbour has a thin shut door set back within it. The player can't pass the door, but part of their body can be
+    /// in the gap before it, and touch things there.
     #[inline]
     pub fn leans_into(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
         let facts = self.facts[index].get();
@@ -202,8 +206,8 @@ impl<'a> SpotGrid<'a> {
         left.into_iter().chain(right)
     }
 
-    /// Returns the facts of the spot `index`. The terrain's facts are worked out the first time that they are asked
-    /// for.
+    /// Returns what is true of the place with this `index`, such as whether the player fits and whether it has ground
+    /// or a ladder. A level can be huge, so the terrain's facts are worked out the first time that they are asked for.
     #[inline]
     pub fn facts(&self, index: usize) -> SpotFacts {
         let mut facts = self.facts[index].get();
@@ -236,24 +240,29 @@ impl<'a> SpotGrid<'a> {
         if is_above_pit { self.terrain.bounds().max.y + self.body.y - 1 } else { (row + 1) * TILE }
     }
 
-    /// Returns the box of the cells that make up `spot`.
+    /// Returns the box of the smallest block of cells that holds the player's body, with the column and row `spot` as
+    /// its bottom left cell.
     pub(super) fn cells_of(&self, spot: IVec2) -> Area {
         let top_left = spot - ivec2(0, self.spot_size.y - 1);
         Area::new(top_left * TILE, self.spot_size * TILE)
     }
 
-    /// Returns the index of each spot whose cells overlap `area`.
+    /// Returns the index of each spot whose cells overlap `area`. A spot is a block of cells that holds the player's
+    /// body, and is named by its bottom row. So for a tall player, spots below the area count too.
     pub fn overlapping(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
         self.with_feet(area, area.min.y + 1, area.max.y + (self.spot_size.y - 1) * TILE)
     }
 
-    /// Returns the index of each spot from which the player's body can overlap `area`.
+    /// Returns the index of each spot (place on this grid) from which the player's body can overlap `area`. It can give
+    /// more than `overlapping`, because a player whose feet are high in a row may have their head above the spot's
+    /// cells.
     pub fn touching(&self, area: Area) -> impl Iterator<Item = usize> + use<> {
         self.with_feet(area, area.min.y + 1, area.max.y + self.body.y - 1)
     }
 
-    /// Returns the index of each spot that shares a column with `area`, and in which the player's feet can be at a y
-    /// from `highest` to `lowest`.
+    /// Returns the index of each spot (place on this grid) that shares a column with `area`, and in which the player's
+    /// feet can be at a y from `highest` to `lowest`. Only the sides of `area` matter. For example,
+    /// `with_feet(solid, solid.min.y, solid.min.y)` gives the places on top of a solid.
     pub fn with_feet(&self, area: Area, highest: i32, lowest: i32) -> impl Iterator<Item = usize> + use<> {
         let top_left = cell_of(ivec2(area.min.x, highest - 1));
         let first_column = (top_left.x - (self.spot_size.x - 1)).max(0);
@@ -267,6 +276,9 @@ impl<'a> SpotGrid<'a> {
 
     /// Does a breadth-first search over free spots from `seeds`, as if the player could fly. It stops at the first spot
     /// for which `should_stop` is true.
+    ///
+    /// Seeds and spots are grid indexes, and a spot is free if the player fits there. The result says which spots were
+    /// reached, and where the search stopped.
     pub fn breadth_first(
         &self,
         seeds: impl Iterator<Item = usize>,

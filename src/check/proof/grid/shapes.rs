@@ -17,7 +17,8 @@ struct Surface<'a> {
 }
 
 impl SpotGrid<'_> {
-    /// Works out what shapes add to `spot`: ground, a steep slope, and barriers to its right and below it.
+    /// Works out what slopes and other shapes add to the place at the column and row `spot`: ground, a steep slope, and
+    /// barriers to its right and below it.
     pub(super) fn facts_from_shapes(&self, spot: IVec2) -> SpotFacts {
         let mut facts = SpotFacts::empty();
         if !self.terrain.has_shaped_ground(self.bottom_row(spot).grown(ivec2(1, self.body.y))) {

@@ -42,7 +42,8 @@ impl SpotGrid<'_> {
         facts
     }
 
-    /// Returns whether `spot` has water or a conveyor belt, in its `cells` or in the ground just below them.
+    /// Returns the flags for water and for a conveyor belt that apply to a player at the column and row `spot`. It
+    /// looks in `cells`, the box that their body may be in, and in any ground just below that.
     fn facts_from_materials(&self, spot: IVec2, cells: Area) -> SpotFacts {
         let mut facts = SpotFacts::empty();
         if self.material_facts.is_empty() {
@@ -98,8 +99,9 @@ impl SpotGrid<'_> {
         is_safe_at(spikes.min.x - self.body.x) || is_safe_at(spikes.max.x)
     }
 
-    /// Returns whether there is a wall within `distance` of the free box `cells` that the player may jump off. A wall
-    /// is ruled out only if it is certain that spikes line it.
+    /// Returns whether a player in the box `cells` may have a wall to jump off, within `distance` to either side. A
+    /// wall that is lined with spikes is no use. But a proof must err in the player's favour, so it is ruled out only
+    /// if that is certain.
     fn has_usable_wall(&self, cells: Area, distance: i32) -> bool {
         let terrain = self.terrain;
         let within_reach = cells.grown(IVec2::X * distance);
@@ -116,8 +118,9 @@ impl SpotGrid<'_> {
         !spikes_may_line_it || within_reach.cells().any(is_bare_wall)
     }
 
-    /// Returns whether the player is in spikes or a solid wherever they are within `distance` of the cell `wall`, on
-    /// the side of it where the box `cells` is.
+    /// Returns whether a wall jump off the cell `wall` is impossible, because the player would be in spikes or in a
+    /// solid wherever they were within `distance` of it. Only the side of the wall that faces the box `cells` is
+    /// tested.
     fn is_lined_with_spikes(&self, wall: IVec2, cells: Area, distance: i32) -> bool {
         let wall = Area::of_cell(wall);
         // A probe is the part of the body that is covered at every such distance, and at every height within one step.
