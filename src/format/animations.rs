@@ -38,9 +38,11 @@ const BUILT_IN_MODES: [(&str, &str); 18] = [
 /// name.
 const ALIASES: [(&str, &str); 3] = [("idle", "stand"), ("walk", "run"), ("run", "walk")];
 
-/// Returns the mode that an animation in the sprite sheet of `kind` is for. The animation's name is the key of `entry`.
+/// Returns the mode that an animation in the sprite sheet of `kind` is for. A mode is what an entity is doing, such as
+/// `run` or `jump`. The animation's name is the key of `entry`.
 ///
-/// A common alias such as `idle` is converted to the kind's own name for the mode. Fails if the kind has no such mode.
+/// A common alias is converted to the kind's own name for the mode, as `idle` is to `stand` for the player. Fails if
+/// the kind has no such mode. For a kind whose modes boxhop can't know, any name that is short enough is accepted.
 pub fn resolve_animation_name<'a>(entry: &'a TomlEntry, kind: &Kind, kinds: &Kinds) -> Result<&'a str, Problem> {
     let name = entry.key.as_str();
     let built_in = kinds::built_in();
@@ -68,11 +70,12 @@ pub fn resolve_animation_name<'a>(entry: &'a TomlEntry, kind: &Kind, kinds: &Kin
 
 /// Returns whether `kind` is one of the `built_in` kinds, and not a program's own kind, which may have the same name.
 fn is_built_in(kind: &Kind, built_in: &Kinds) -> bool {
+    // `source_path` is the Rust path of the function that a kind was made with.
     built_in.get(kind.name()).is_some_and(|original| original.source_path == kind.source_path)
 }
 
 /// Returns whether an entity of `kind` may be in modes that boxhop doesn't know, so that any animation name must be
-/// accepted.
+/// accepted. A mode is what an entity is doing, such as `run` or `jump`.
 ///
 /// That is so for a program's own kind. It is also so for the player if `kinds` adds an ability or a kind of terrain to
 /// the `built_in` ones, since those can put the player in new modes.

@@ -27,6 +27,8 @@ pub enum CompanionFile {
 /// Returns what the file at `path` is, if it belongs with levels but isn't one, as a tileset or a legend does.
 ///
 /// Returns `None` for a level, for a file that might be a broken level, and for a missing file.
+///
+/// This lets an error say "that is a tileset" when the user names the wrong file.
 pub fn describe_companion_file(path: &Path, files: &Files) -> Option<CompanionFile> {
     let size = files.file_size(path)?;
     match lowercase_extension(path).as_str() {
@@ -56,7 +58,8 @@ fn is_legend(path: &Path, files: &Files) -> bool {
     toml_tree::parse(&source).is_ok_and(|entries| !entries.is_empty())
 }
 
-/// Reads the editor's file at `path`, and returns what it is if it is a tileset, a template or one room of a project.
+/// Reads the Tiled or LDtk file at `path`, and returns what it is if it is a tileset, a template or one room of a
+/// project.
 fn describe_editor_file(path: &Path, files: &Files) -> Option<CompanionFile> {
     let source = files.untracked().read_text(path).ok()?;
     match map::editor_file_type(&source).ok()? {

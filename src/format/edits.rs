@@ -74,12 +74,14 @@ pub fn apply_edits(text: &str, edits: &[LegendEdit]) -> Result<String, Problem> 
     Ok(opening_comments + &body)
 }
 
-/// Makes one `edit` to `document`, which was parsed from `original_text`.
+/// Makes one `edit` to the legend file `document`. `original_text` is the text that it was parsed from, which is
+/// searched for lines that are commented out.
 fn apply_edit(document: &mut DocumentMut, edit: &LegendEdit, original_text: &str) -> Result<(), Problem> {
     match edit {
         LegendEdit::SetRole(key, role) => {
             let legend = section_mut(document, LEGEND);
             let has_parameters = legend.get(key).is_some_and(Item::is_table_like);
+            // A line such as `{ kind = "walker", speed = 5 }` would lose its parameters, so it is kept as a comment.
             let old_value = if has_parameters { OldValue::KeepInComment } else { OldValue::Discard };
             set_value(legend, key, (*role).into(), old_value);
         }
@@ -93,7 +95,7 @@ fn apply_edit(document: &mut DocumentMut, edit: &LegendEdit, original_text: &str
         LegendEdit::SetCell { setting, cell, room } => {
             let mut value = TomlValue::from_iter([i64::from(cell.x), i64::from(cell.y)]);
             if let Some(room) = room {
-                value = marks_with_room(document.get(setting), room, value);
+                value = setting_with_cell_for_room(document.get(setting), room, value);
             }
             set_value(document.as_item_mut(), setting, value, OldValue::Discard);
         }
@@ -142,7 +144,8 @@ enum OldValue {
     KeepInComment,
 }
 
-/// Sets `key` of `table` to `value`. If the key is already there, its line keeps its place and its comment.
+/// Sets `key` of `table` to `value`. If the key is already there, its line keeps its place and its comment. `old_value`
+/// says whether the replaced value is noted there too, as in `# was 3`.
 fn set_value(table: &mut Item, key: &str, mut value: TomlValue, old_value: OldValue) {
     // An inline table has no room for comments.
     let can_hold_comments = table.is_table();
@@ -178,21 +181,24 @@ fn remove_role(document: &mut DocumentMut, key: &str) {
 /// Returns the new value of the `start` or `goal` setting, in which `room` has `cell` and other rooms keep theirs.
 ///
 /// `old_setting` is its present value: a cell, one table `{ room, at }`, or a list of such tables.
-fn marks_with_room(old_setting: Option<&Item>, room: &str, cell: TomlValue) -> TomlValue {
-    let mut marks: Vec<TomlValue> = match old_setting.and_then(|item| item.clone().into_value().ok()) {
+///
+/// The result is one such table if there is no other to keep, and otherwise a list. If `old_setting` is just a cell, it
+/// is kept as a table with no `room`.
+fn setting_with_cell_for_room(old_setting: Option<&Item>, room: &str, cell: TomlValue) -> TomlValue {
+    let mut tables: Vec<TomlValue> = match old_setting.and_then(|item| item.clone().into_value().ok()) {
         None => Vec::new(),
         Some(TomlValue::Array(list)) if list.iter().all(TomlValue::is_inline_table) => list.into_iter().collect(),
-        Some(mark) if mark.is_inline_table() => vec![mark],
+        Some(table) if table.is_inline_table() => vec![table],
         Some(plain_cell) => vec![TomlValue::from_iter([("at", plain_cell.decorated(" ", " "))])],
     };
-    let room_of = |mark: &TomlValue| Some(mark.as_inline_table()?.get("room")?.as_str()?.to_lowercase());
-    marks.retain(|mark| room_of(mark) != Some(room.to_lowercase()));
-    let new_mark = TomlValue::from_iter([("room", room.into()), ("at", cell)]);
-    if marks.is_empty() {
-        return new_mark;
+    let room_of = |table: &TomlValue| Some(table.as_inline_table()?.get("room")?.as_str()?.to_lowercase());
+    tables.retain(|table| room_of(table) != Some(room.to_lowercase()));
+    let new_table = TomlValue::from_iter([("room", room.into()), ("at", cell)]);
+    if tables.is_empty() {
+        return new_table;
     }
-    marks.push(new_mark);
-    let mut list = Array::from_iter(marks);
+    tables.push(new_table);
+    let mut list = Array::from_iter(tables);
     list.fmt();
     list.into()
 }

@@ -101,8 +101,8 @@ pub enum LegendNote {
 impl Detail for LegendNote {}
 
 impl Role {
-    /// Returns every role that a legend can name: each tile, a slope, the start, and each of `kinds` with no
-    /// parameters.
+    /// Returns every role that a legend can name. A role is what a glyph or a piece of a map becomes in the level.
+    /// There is one for each plain tile, a slope, the start, and each of `kinds` with no parameters.
     pub fn all(kinds: &Kinds) -> impl Iterator<Item = Self> {
         let mut roles: Vec<Self> = Tile::NAMES.into_iter().map(|(tile, _)| Self::Tile(tile)).collect();
         // A program may have a kind of its own that is called `slope`.
@@ -132,7 +132,8 @@ impl Role {
 }
 
 impl Selector {
-    /// Parses a legend key: either one glyph, or a form such as `class:Bat`. Returns `None` if it is neither.
+    /// Parses the key of a legend's line, which says what the line applies to. It is either one glyph of a text level,
+    /// or a form such as `class:Bat` that selects tiles or objects of a map. Returns `None` if it is neither.
     pub fn parse(key: &str) -> Option<Self> {
         let mut key_glyphs = glyphs(key);
         if let Some((_, glyph)) = key_glyphs.next()
@@ -191,7 +192,7 @@ pub fn unused_key_notes(legend: &Legend, is_used: impl Fn(&Selector) -> bool) ->
     unused.map(|(_, entry)| LegendNote::UnusedKey { key: entry.key.clone() }.into())
 }
 
-/// Reads a `[legend]` table.
+/// Reads a `[legend]` table, which says what each glyph or piece of a map becomes, as in `"~" = "water"`.
 ///
 /// If a key is invalid, `misplaced_setting` is asked whether it is a setting that belongs in another section, and
 /// returns the message to give if so.
@@ -221,8 +222,9 @@ pub fn parse<M: Into<Message>>(
     Ok(legend)
 }
 
-/// Reads one `line` of a legend, whose value is either a role's name or a table such as `{ kind = "walker", speed = 5
-/// }`.
+/// Reads one `line` of a legend, which says what a glyph or a piece of a map becomes.
+///
+/// Its value is either a name such as `"solid"`, or a table with parameters such as `{ kind = "walker", speed = 5 }`.
 fn parse_line(line: &TomlEntry, kinds: &Kinds) -> Result<LegendEntry, Problem> {
     let fields = line.table().unwrap_or_default();
     let name_field = fields.iter().find(|field| field.key == "kind").unwrap_or(line);
@@ -252,7 +254,8 @@ fn parse_line(line: &TomlEntry, kinds: &Kinds) -> Result<LegendEntry, Problem> {
 
 /// Reads one parameter of `kind` from a `field` of a legend's line.
 ///
-/// A plain value is added to `parameters`. For `{ from = "Field" }`, the property's name is added to `sources` instead.
+/// A plain value, as in `speed = 5`, is added to `parameters`. `speed = { from = "Pace" }` means that each piece of the
+/// map gives its own value, in its property `Pace`. Then the property's name is added to `sources`.
 fn parse_parameter(
     field: &TomlEntry,
     kind: &Kind,

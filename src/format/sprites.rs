@@ -58,6 +58,7 @@ impl LevelImages {
         }
         let canonical_path = files.canonical_path(&path);
         if let Some(image) = self.by_canonical_path.get(&canonical_path) {
+            // The file isn't read again, but this path to it must still be watched for changes.
             files.paths.push(path);
             return Ok(image.clone());
         }

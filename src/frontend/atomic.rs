@@ -31,6 +31,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         draft.write_all(bytes)?;
         draft.sync_all()
     };
+    // The bytes go to a draft, a temporary file that is then renamed over `path`. A draft with no name is tried first,
+    // because it vanishes if the process is killed.
     let draft = write_unnamed_draft(folder, fill).or_else(|_| write_named_draft(folder, fill))?;
     draft.persist(path)?;
     // Syncing the folder makes the rename survive a power cut. Some systems can't open a folder, which is no error.
@@ -88,7 +90,8 @@ fn resolve_symlinks(path: &Path) -> io::Result<PathBuf> {
     Err(FrontendError::SymlinkLoop.into())
 }
 
-/// Creates a locked file with no name in `folder`, lets `fill` write it, and only then gives it a temporary name.
+/// Creates a locked file with no name in `folder`, lets `fill` write it, and only then gives it a temporary name. If
+/// the process is killed while writing, the file vanishes. The lock tells other processes that it isn't abandoned.
 #[cfg(target_os = "linux")]
 fn write_unnamed_draft(folder: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<NamedTempFile> {
     use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
@@ -109,7 +112,8 @@ fn write_unnamed_draft(_: &Path, _: impl Fn(&File) -> io::Result<()>) -> io::Res
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// Creates a locked file with a temporary name in `folder`, and lets `fill` write it.
+/// Creates a locked file with a temporary name in `folder`, and lets `fill` write it. The lock keeps other processes
+/// from deleting it as abandoned. The caller renames it over the file to be replaced.
 fn write_named_draft(folder: &Path, fill: impl Fn(&File) -> io::Result<()>) -> io::Result<NamedTempFile> {
     let draft = Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |name| {
         let draft = File::create_new(name)?;

@@ -54,7 +54,8 @@ struct SearchTarget {
 type BackgroundSearch = fn(&GameState, &Options, &dyn Fn(SearchUpdate));
 
 impl Host {
-    /// Creates the host of a whole game. The player's progress is loaded in the background.
+    /// Creates the host of a whole game, which runs the app and does its file work on other threads. The player's
+    /// progress is loaded in the background.
     pub fn for_campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
         let mut store = SaveStore::new(SaveFolders::platform_default(), kinds);
         let app = App::new(store.preferences());
@@ -75,7 +76,8 @@ impl Host {
     /// Creates the host of a single level, which is reloaded and playtested whenever one of its files is saved.
     ///
     /// The level was read from `files`, no earlier than `read_at`. `level` is `None` for a map that makes no level yet,
-    /// such as one with no ground; the app then opens at the roles view.
+    /// such as one with no ground; the app then opens at the roles view, where the designer says what each tile and
+    /// object is.
     pub fn for_level(
         name: &LevelName,
         level: Option<Arc<Level>>,
@@ -101,7 +103,10 @@ impl Host {
         host
     }
 
-    /// Creates a host and starts its disk thread, which runs `load` first and sends the app any event that it returns.
+    /// Creates a host for `app`, and starts the thread that reads and writes files for it. That thread calls `load`
+    /// first, and sends the app any event that `load` returns.
+    ///
+    /// `name` is the level that is being played alone. For a whole game it is empty.
     fn new(
         app: App,
         mut store: SaveStore,
@@ -187,9 +192,11 @@ impl Host {
         }
     }
 
-    /// Cancels the searches of the previous level, and starts a playtest of `level` in the background.
+    /// Cancels the searches of the previous level, and starts a playtest of `level` in the background. A playtest
+    /// searches for a win and for mistakes in the level's design.
     ///
-    /// For an editor's map that sets no tuning, it also starts a search for a tuning that wins the map.
+    /// A Tiled or LDtk map with no `[tuning]` may have been drawn for another game's moves. So for such a map, this
+    /// also searches for movement settings with which it can be won.
     fn start_playtest(&mut self, level: Arc<Level>) {
         self.level_awaiting_search = None;
         self.app.handle_event(AppEvent::Search(level.clone(), SearchUpdate::Started));
@@ -226,7 +233,8 @@ fn run_playtest(start: &GameState, options: &Options, report: &dyn Fn(SearchUpda
     report(SearchUpdate::PlaytestFinished(result.map(Box::new)));
 }
 
-/// Reports the smallest change of tuning with which the level of `start` can be won, or no change if none is found.
+/// Reports the smallest change of tuning, the settings for how the player moves, with which the level of `start` can be
+/// won, or no change if none is found.
 fn find_winning_tuning(start: &GameState, options: &Options, report: &dyn Fn(SearchUpdate)) {
     let changes = fit(start.level(), options).unwrap_or_default();
     report(SearchUpdate::TuningSuggested(changes));
@@ -320,8 +328,8 @@ impl Model for Host {
         Self { app: self.app.step(delta_time), ..self }
     }
 
-    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
-        self.app.view(viewport, fraction)
+    fn view(&self, viewport: Viewport, tick_fraction: f32) -> Picture {
+        self.app.view(viewport, tick_fraction)
     }
 
     fn ticks_per_second(&self) -> u32 {

@@ -8,7 +8,8 @@ use crate::format::{Files, LevelName};
 use crate::rules::Kinds;
 use crate::screens::{AppEvent, LegendRewrite};
 
-/// Writes `change` to the legend file, if there is a change, and then reads the roles of the map `name`.
+/// Writes `change` to the legend file, if there is a change, and then reads the roles of the map `name`. A role is what
+/// a tile or an object is taken to be, such as ground or a coin. The legend file holds the designer's choices of role.
 ///
 /// Returns the events for the app: a notice if the legend couldn't be saved, followed by the map's roles.
 pub fn update_legend_and_read_roles(name: &LevelName, kinds: &Kinds, change: Option<LegendRewrite>) -> Vec<AppEvent> {

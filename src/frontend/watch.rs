@@ -80,7 +80,10 @@ struct WatchedFile {
 }
 
 impl WatchedFile {
-    /// Takes the current stamp of the file at `path`, whose last known contents have this `hash`.
+    /// Starts a record of the file at `path`, whose last known contents have this `hash`.
+    ///
+    /// It takes the file's stamp: its size, times and identity. A second save within one tick of the file system's
+    /// clock can leave those the same, so until `hash_until` the contents are compared too.
     fn new(path: &Path, hash: Option<u64>) -> Self {
         Self { stamp: read_stamp(path), hash_until: Some(Instant::now() + COARSEST_CLOCK_TICK), hash }
     }
@@ -114,7 +117,9 @@ impl Watcher {
         }
     }
 
-    /// Polls once, and returns the files whose contents have changed. Only files with a recent stamp are read.
+    /// Polls once, and returns the files whose contents have changed.
+    ///
+    /// A file is read and hashed only if its stamp, which is its size, times and identity, has changed recently.
     fn changed_files(&mut self) -> BTreeSet<PathBuf> {
         let poll_started = Instant::now();
         self.refresh_stamps();
@@ -130,6 +135,7 @@ impl Watcher {
             }
         }
         for (_, file) in self.recently_stamped() {
+            // Once a stamp is old enough, any further save must change it, so the file needn't be hashed any more.
             if file.hash_until.is_some_and(|deadline| deadline <= poll_started) {
                 file.hash_until = None;
             }
@@ -137,7 +143,8 @@ impl Watcher {
         changed
     }
 
-    /// Sleeps until no file's stamp has changed for a moment, or until it has waited long enough.
+    /// Sleeps until no watched file's size, times or identity have changed for a moment, because one save can be
+    /// several writes. Gives up after `MAX_QUIET_WAITS` tries.
     fn wait_for_writes_to_stop(&mut self) {
         for _ in 0..MAX_QUIET_WAITS {
             thread::sleep(QUIET_TIME);
@@ -147,12 +154,14 @@ impl Watcher {
         }
     }
 
-    /// Returns the files whose stamps are too new to be trusted, so that their contents must be compared.
+    /// Returns the files whose size, times or identity were seen to change in about the last two seconds, and those
+    /// that have been watched for no longer than that. Another save so soon might not change those again, so the
+    /// contents of these files must be compared.
     fn recently_stamped(&mut self) -> impl Iterator<Item = (&PathBuf, &mut WatchedFile)> {
         self.files.iter_mut().filter(|(_, file)| file.hash_until.is_some())
     }
 
-    /// Reads every watched file's stamp again. Returns whether any has changed.
+    /// Reads every watched file's stamp again: its size, times and identity. Returns whether any has changed.
     fn refresh_stamps(&mut self) -> bool {
         let mut has_changed = false;
         for (path, file) in &mut self.files {

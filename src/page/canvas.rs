@@ -47,10 +47,14 @@ pub struct QueuedSound {
 }
 
 impl PageCanvas {
-    /// Chooses the picture's size and sharpness to suit the `page`, and returns the page's layout in the picture's
-    /// units. If the size has changed, an [`Input::Resized`] is queued.
+    /// Chooses the picture's size and sharpness to suit the `page`. If the size has changed, an [`Input::Resized`] is
+    /// queued. Returns where the page's touch controls are, and how large a button must be, in the picture's units.
+    ///
+    /// The game draws in units, and its usual view is about 640 x 360 of them. The page is measured in CSS pixels.
+    /// `self.scale` is set to the number of pixels that are painted for each unit.
     pub fn fit_to_page(&mut self, page: &PageMeasurements) -> PageLayout {
         let css_size = page.size.clamp(MIN_PAGE, MAX_PAGE);
+        // Each of these is a number of CSS pixels to a unit. The largest wins, and the minimum keeps text readable.
         let to_show_usual_view = (css_size / Viewport::WINDOW.size).min_element();
         let to_limit_painting = (css_size / MAX_VIEW).max_element();
         let css_pixels_per_unit = to_show_usual_view.max(to_limit_painting).max(MIN_CSS_PIXELS_PER_UNIT);

@@ -39,7 +39,8 @@ pub fn run_game(kinds: Kinds, _game: Bundle) -> ExitCode {
     run(kinds)
 }
 
-/// Calls `work`, stores its result in the outbox as zero-terminated JSON, and returns the address of that text.
+/// Calls `work`, and returns the address of its result as zero-terminated JSON, for the page's script to read. The text
+/// is kept in the `outbox` buffer, and is valid until the next reply.
 fn reply_with<T: Serialize>(work: impl FnOnce(&mut ModuleState) -> T) -> *const c_char {
     STATE.with_borrow_mut(|state| {
         let json = serde_json::to_vec(&work(state)).unwrap_or_default();
@@ -48,7 +49,8 @@ fn reply_with<T: Serialize>(work: impl FnOnce(&mut ModuleState) -> T) -> *const 
     })
 }
 
-/// Makes the inbox `length` bytes long, and returns its address, at which the script writes the next call's arguments.
+/// Makes the inbox `length` bytes long, and returns its address. The inbox is the buffer in which the page's JavaScript
+/// writes the arguments of its next call to this WebAssembly module.
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_inbox(length: usize) -> *mut u8 {
     STATE.with_borrow_mut(|state| {

@@ -31,18 +31,22 @@ impl BrowserInputs {
         match event {
             BrowserEvent::KeyDown { code, typed } => self.translate_key_press(&code, typed),
             BrowserEvent::KeyUp(code) => vec![Input::Release(key_for_code(&code))],
-            BrowserEvent::Point(fraction) => vec![Input::MouseMoved(fraction * canvas_size)],
+            BrowserEvent::Point(fraction_of_canvas) => vec![Input::MouseMoved(fraction_of_canvas * canvas_size)],
             BrowserEvent::Click => vec![Input::Press(Key::Mouse), Input::Release(Key::Mouse)],
             BrowserEvent::Wheel(step) => vec![Input::Wheel(step)],
             BrowserEvent::Swipe(direction) => vec![Input::Swipe(direction)],
             BrowserEvent::Interrupted => vec![Input::Interrupted],
             BrowserEvent::FullScreen(on) => vec![Input::FullScreen(on)],
+            // These two report on the browser's storage, and aren't input.
             BrowserEvent::Saved | BrowserEvent::Refused => Vec::new(),
         }
     }
 
-    /// Returns the press of the key that has this `code`. A browser doesn't reveal the keyboard's layout, so if the
-    /// character that the key has `typed` teaches something new about that, an input that says so comes first.
+    /// Returns the inputs for a press of the key whose `KeyboardEvent.code` is `code`. `typed` is the character that
+    /// the key types, if the browser has said.
+    ///
+    /// A browser doesn't reveal the keyboard's layout, so the game learns it from key presses. If `typed` shows
+    /// something new, an input that says so comes before the press.
     fn translate_key_press(&mut self, code: &str, typed: Option<char>) -> Vec<Input> {
         let key = key_for_code(code);
         let mut inputs = Vec::new();

@@ -205,6 +205,7 @@ impl BrowserGame {
     fn send_stored_data_to_app(&mut self) {
         let mut events = vec![AppEvent::ProgressRead(self.storage.progress())];
         if let Some(stored) = self.storage.preferences() {
+            // Full screen applies to only one tab, so this tab keeps its own value.
             let full_screen = self.app().preferences().full_screen;
             events.push(AppEvent::PreferencesChanged(Box::new(Preferences { full_screen, ..stored })));
         }
@@ -223,8 +224,8 @@ impl BrowserGame {
         }
     }
 
-    /// Returns the names of those of the dash, A and B buttons that the player can use now. The script shows a touch
-    /// control for each.
+    /// Returns the names of the buttons that the player's abilities use at the moment, out of `dash`, `a` and `b`. The
+    /// page's script shows a touch control for each.
     fn optional_buttons_in_use(&mut self) -> Vec<&'static str> {
         let in_use = self.app().state().map_or(Buttons::NONE, |state| state.ability_buttons());
         let mut names = Vec::new();

@@ -222,6 +222,7 @@ impl BrowserStorage {
         };
         let text = match change(&stored) {
             Some(text) => text,
+            // A damaged text is replaced even if there is nothing to save, so that it isn't reported again.
             None if backup.is_some() => String::new(),
             None => return None,
         };

@@ -97,7 +97,8 @@ impl Files {
     /// Calls `read` to make a value from the file at `path`, unless an earlier call's value is still in use somewhere.
     /// In that case, returns the earlier value.
     ///
-    /// `variant` tells apart different values of one type that are made from one file. Errors aren't cached.
+    /// `variant` tells apart different values of one type that are made from one file, such as one image with different
+    /// transparent colours. Errors aren't cached.
     pub(crate) fn read_shared<T: Any + Send + Sync, E>(
         &mut self,
         path: &Path,
@@ -122,6 +123,7 @@ impl Files {
             return Ok(value);
         }
 
+        // Whatever `read` adds to these two lists is stored with the value, to be added again for each later caller.
         let first_path = self.paths.len();
         let first_image = self.unread_images.len();
         let value = read(self)?;

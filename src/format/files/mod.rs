@@ -96,6 +96,7 @@ impl Files {
         reference: &FilePosition,
     ) -> Result<Arc<SourceText>, Problem> {
         self.read_text(path).map_err(|problem| {
+            // A problem that has a position is in the file's own text, so it isn't the reference that is wrong.
             if problem.place.is_some() {
                 return problem;
             }
@@ -187,7 +188,8 @@ impl Files {
 
 /// Decodes the `bytes` of the file at `path` as UTF-8, or as UTF-16 if they have its byte-order mark.
 ///
-/// Fails with a specific error for the things that are often mistaken for a text file, and for a merge conflict.
+/// Fails with a specific error for a file that is often mistaken for text, such as a Git LFS pointer or a PDF. Also
+/// fails if the text has an unresolved Git merge conflict.
 fn decode_text(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Problem> {
     if let Some(format) = detect_placeholder(bytes).or_else(|| wrong_format::detect_document(bytes)) {
         return Err(Problem::new(format).in_file(path.display()));

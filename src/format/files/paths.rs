@@ -6,10 +6,11 @@ use super::Files;
 use super::storage::collapse_parent_steps;
 
 impl Files {
-    /// Finds the file that the file at `referrer` means by the relative path `name`.
+    /// Finds the file that the file at `referrer` means by the relative path `name`, such as a map's tileset.
     ///
-    /// A `..` is ambiguous inside a linked folder. Map editors just remove the previous name from the path, while the
-    /// operating system goes up from the link's target. The editors' reading is tried first, and is the fallback.
+    /// A `..` is ambiguous inside a folder that is a symbolic link. Map editors just remove the previous name from the
+    /// path, while the operating system goes up from the link's target. The editors' reading is tried first. It is also
+    /// what is returned if no reading leads to a file.
     pub(crate) fn resolve_reference(&self, referrer: &Path, name: &str) -> PathBuf {
         let as_system_reads_it = referrer.with_file_name(name.replace('\\', "/"));
         let as_editor_reads_it = collapse_parent_steps(&as_system_reads_it);
@@ -78,7 +79,11 @@ impl Files {
         if has_users_name && !stays_in_home { Path::new("~").join(target_in_home) } else { relative }
     }
 
-    /// Finds the file that the file at `referrer` means by a `path` from [`shareable_path`](Self::shareable_path).
+    /// Turns a `path` that is stored in the file `referrer` into one that can be opened. This undoes
+    /// [`shareable_path`](Self::shareable_path).
+    ///
+    /// `path` is relative to the folder of `referrer`. A leading `~` means the home folder, unless the path exists as
+    /// it is written.
     pub(crate) fn resolve_shareable(&self, path: &Path, referrer: &Path) -> PathBuf {
         let joined = referrer.with_file_name(path);
         if let Ok(path_in_home) = path.strip_prefix("~")

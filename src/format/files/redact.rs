@@ -16,6 +16,7 @@ const GAME_FILE_WORDS: [&str; 2] = ["tilewidth", "layerInstances"];
 
 impl Files {
     /// Hides the cause and the quoted line of `problem`, if it is in a possibly private file that `referrer` refers to.
+    /// `referrer` is a game or a map, which may come from a stranger and may name any file on this machine.
     ///
     /// A file isn't private if it looks like part of a game, or if it is a visible file in or below `referrer`'s
     /// folder.
@@ -37,7 +38,8 @@ fn is_hidden(path: &Path) -> bool {
     path.iter().any(|part| part.as_encoded_bytes().starts_with(b"."))
 }
 
-/// Returns whether the name or the text of `source` shows that it is a level, a map or another file of a game.
+/// Returns whether the name or the text of `source` shows that it is a level, a map or another file of a game. Such a
+/// file isn't private, so an error may quote it.
 fn looks_like_game_file(source: &SourceText) -> bool {
     let name = source.path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     name == "game.toml"

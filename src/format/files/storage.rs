@@ -27,7 +27,8 @@ pub trait Storage {
         None
     }
 
-    /// Makes the folder in `path` canonical, and leaves the file's name as it is. The file needn't exist.
+    /// Resolves the links and the `..` steps in the folder part of `path`, and leaves the file's name as it is. The
+    /// file needn't exist.
     fn with_canonical_folder(&self, path: &Path) -> PathBuf {
         let folder = Path::new(".").join(path).with_file_name("");
         self.canonical(&folder).unwrap_or(folder).join(path.file_name().unwrap_or_default())

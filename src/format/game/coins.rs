@@ -11,8 +11,8 @@ const SURVEY_STATES: u64 = 5_000;
 const UNLIMITED_COINS: usize = u32::MAX as usize / MAX_LEVELS;
 
 impl GameOutline {
-    /// Fails if a world needs more coins than the worlds before it have. `levels` gives, for each level, the index of
-    /// its world and its number of coins.
+    /// Fails if a world can never be opened, because it needs more coins than the worlds before it have. `levels`
+    /// gives, for each level, the index of its world and its number of coins.
     pub(crate) fn check_coin_requirements(&self, levels: impl Iterator<Item = (usize, usize)>) -> Result<(), Problem> {
         let mut coins_by_world = vec![0; self.worlds.len()];
         for (world, coins) in levels {
@@ -33,6 +33,7 @@ impl GameManifest {
     /// Fails if a world needs more coins than the player can reach in the worlds before it. Only coins that are proved
     /// to be out of reach are discounted.
     pub(crate) fn check_reachable_coins(&self, kinds: &Kinds, files: &Files) -> Result<(), Problem> {
+        // Counting loads and searches each level, so it stops before the last world that needs any coins.
         let last_world_with_a_price = self.outline.worlds.iter().rposition(|world| world.coins > 0).unwrap_or(0);
         let files = files.untracked().with_cache();
         let levels_that_matter = self.levels.iter().filter(|level| level.world < last_world_with_a_price);
@@ -42,7 +43,8 @@ impl GameManifest {
 }
 
 /// Counts the coins of a level that aren't proved to be out of reach. A level that can't be loaded is assumed to have
-/// plenty, because its own error is reported elsewhere.
+/// plenty, because its own error is reported elsewhere. It is an upper limit: a coin that the short search can't decide
+/// about is counted.
 fn count_reachable_coins(listed: &ListedLevel, kinds: &Kinds, files: &Files) -> usize {
     let Ok(level) = listed.name.load(kinds, &mut files.untracked_without_pixels()) else { return UNLIMITED_COINS };
     let coins = survey(&GameState::new(level), &Options::states(SURVEY_STATES)).coins;

@@ -24,6 +24,7 @@ impl GameManifest {
         let mut files = files.untracked();
         let file_name = level.file_name()?.to_string_lossy().to_lowercase();
         let canonical_level = files.canonical_path(level);
+        // A path has no more folders above it than it has parts, so this many steps reach the root.
         let depth = canonical_level.components().count();
         // The levels in one folder share the list of the games above it.
         let Ok(games) = files.read_cached(&level.with_file_name(""), &depth.to_string(), |files| {
@@ -86,11 +87,13 @@ impl GameListing {
 }
 
 impl LevelName {
-    /// Returns the tune of this level's world, if a game lists the level. The game's files are added to `files.paths`.
+    /// Returns the music of the game's world that this level is in, or `None` if no game lists the level or that world
+    /// has no music. The game's files are added to `files.paths`.
     pub(crate) fn tune(&self, kinds: &Kinds, files: &mut Files) -> Option<Tune> {
         if self.is_built_in {
             let mut assets = Files::from_bundle(Bundle::built_in());
             let game = GameManifest::read(GAME_FILE.as_ref(), kinds, &mut assets).ok()?;
+            // A built-in level has a name instead of a path, so it is matched by its file's stem, without any room.
             let file_key = Self::new(&self.path).key();
             return self.tune_in(&game, |listed| listed.name.key() == file_key);
         }
@@ -99,7 +102,10 @@ impl LevelName {
         self.tune_in(&game, |listed| files.canonical_path(&listed.name.path) == canonical_path)
     }
 
-    /// Returns the tune of the world of `game` that has this level. `is_same_file` picks out the levels in its file.
+    /// Returns the music of the world of `game` that has this level. `is_same_file` says whether a level that the game
+    /// lists is in the same file as this one.
+    ///
+    /// If the game doesn't list this very room, the first level that it lists from that file is used.
     fn tune_in(&self, game: &GameManifest, is_same_file: impl Fn(&ListedLevel) -> bool) -> Option<Tune> {
         let in_same_file: Vec<&ListedLevel> = game.levels.iter().filter(|listed| is_same_file(listed)).collect();
         // The rooms of one file may be in different worlds.

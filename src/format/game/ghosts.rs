@@ -20,7 +20,10 @@ pub struct GhostFolder {
 pub struct DamagedGhost(pub Problem);
 
 impl GhostFolder {
-    /// Reads each replay that is named after a level of `game`, whose `game.toml` is at `game_path`.
+    /// Reads the ghosts of `game`: the recorded runs that the player can race. Each is a file `ghosts/KEY.replay`
+    /// beside the `game.toml` at `game_path`, where `KEY` is a level's name in the game.
+    ///
+    /// A damaged file is left out, with a note.
     pub fn read(game: &GameManifest, game_path: &Path, files: &mut Files) -> Self {
         let mut folder = Self::default();
         let keys: BTreeSet<&String> = game.levels.iter().flat_map(ListedLevel::all_keys).collect();
@@ -37,9 +40,11 @@ impl GhostFolder {
         folder
     }
 
-    /// Returns the ghost of the `listed` level, whose contents are `level`, or an empty replay if it has none.
+    /// Returns the ghost of the `listed` level, which is a recorded run for the player to race. `level` is that level,
+    /// loaded. Returns an empty replay if there is no ghost.
     ///
-    /// A file name such as `1.replay` may fit several levels. Such a ghost goes to the level that it was recorded on.
+    /// A file name such as `1.replay` may fit several levels. Such a ghost goes to the level that it was recorded on,
+    /// which is recognised by its digest, a hash of its contents.
     pub fn ghost_for(&self, listed: &ListedLevel, level: &Level) -> Replay {
         let candidates: Vec<&Replay> = listed.all_keys().filter_map(|key| self.replays.get(key)).collect();
         if candidates.is_empty() {

@@ -24,13 +24,16 @@ pub struct ListedLevel {
 }
 
 impl ListedLevel {
-    /// Makes the keys for the level `name`, from its file's path as that was typed in `game.toml`.
+    /// Describes the level `name`, which `game.toml` lists as `typed_path` in the world with the index `world`.
+    ///
+    /// The level's keys, which are the names that progress and replays use for it, are made from `typed_path`.
     pub(super) fn new(typed_path: &str, name: LevelName, world: usize) -> Self {
         let path = ListedPath::new(typed_path);
         Self { key: path.key(&name), older_keys: path.older_keys(&name), world, name }
     }
 
-    /// Lists the level's current key, and then the keys that version 0.2 may have used.
+    /// Lists every name under which this level's progress or ghost may be stored: its current key, and then the keys
+    /// that boxhop 0.2 may have used.
     pub(super) fn all_keys(&self) -> impl Iterator<Item = &String> {
         std::iter::once(&self.key).chain(&self.older_keys)
     }
@@ -66,7 +69,8 @@ impl ListedPath {
         Self { folders, file }
     }
 
-    /// Returns the key of the level `name` at this path, such as `well/1` or `rooms.ldtk#cellar`.
+    /// Returns the key of the level `name` at this path. That is the name that progress and replays use for it, such as
+    /// `well/1` or `rooms.ldtk#cellar`.
     fn key(&self, name: &LevelName) -> String {
         let mut key: String = self.folders.iter().map(|folder| format!("{folder}/")).collect();
         key += self.file.strip_suffix(".txt").unwrap_or(&self.file);
@@ -76,8 +80,10 @@ impl ListedPath {
         key
     }
 
-    /// Returns the two keys that version 0.2 could give the level `name` at this path. It used the long one, such as
-    /// `well-1`, if another level had the same file name, and otherwise the short one, such as `1`.
+    /// Returns the two keys under which boxhop 0.2 could have saved progress in the level `name` at this path.
+    ///
+    /// The long one, such as `well-1` for `well/1.txt`, is first. It was used if another level had the same file name.
+    /// Otherwise the short one was used, such as `1`.
     fn older_keys(&self, name: &LevelName) -> Vec<String> {
         let short_key = name.key();
         let mut words = self.folders.clone();
@@ -89,8 +95,10 @@ impl ListedPath {
     }
 }
 
-/// Adds `#2`, `#3` and so on to the key of a level that is listed more than once. Also puts first, among each level's
-/// older keys, the one that version 0.2 would have chosen for this list of levels.
+/// Gives each of a game's `levels` a different key, which is the name that its progress is saved under. A level that is
+/// listed again gets `#2`, `#3` and so on added.
+///
+/// Also orders each level's older keys, so that the one that boxhop 0.2 would have used is first.
 pub fn make_keys_unique(levels: &mut [ListedLevel]) {
     let mut used_keys = BTreeSet::new();
     for level in levels.iter_mut() {
@@ -104,7 +112,10 @@ pub fn make_keys_unique(levels: &mut [ListedLevel]) {
     order_older_keys(levels);
 }
 
-/// Puts first, among each level's older keys, the one that version 0.2 would have chosen for this list of levels.
+/// Orders each level's `older_keys`, so that the one under which boxhop 0.2 would have saved its progress is first.
+///
+/// Each level starts with a long key such as `well-1`, followed by a short one such as `1`. Which of them was used
+/// depended on the game's other `levels`.
 fn order_older_keys(levels: &mut [ListedLevel]) {
     let mut files_by_short_key: BTreeMap<String, BTreeSet<PathBuf>> = BTreeMap::new();
     for level in levels.iter() {

@@ -139,7 +139,8 @@ fn top_level_keys() -> Vec<&'static str> {
 }
 
 /// Looks up each of `keys` among the `fields` of a table in a `[[world]]` section, as [`toml_tree::pick_fields`] does.
-/// If a field belongs at the top of the file, the error says so.
+/// Any other key is an error, in which `what` is the noun for a key, such as "part of a world". If that key belongs at
+/// the top of the file, the error says so.
 fn pick_fields_in_world<'a, const N: usize>(
     fields: &'a [TomlEntry],
     what: &str,
@@ -170,6 +171,7 @@ pub(super) fn read_level_item<'a>(
     let name = LevelName {
         legend: legend.map(TomlEntry::text).transpose()?.map(resolve),
         room: room.or(from).map(read_name).transpose()?,
+        // `room` names one room. `from` names the first of several rooms that are joined into one level.
         extent: if from.is_some() { RoomExtent::Joined } else { RoomExtent::Automatic },
         game: Some(GameLink::File(game_path.into())),
         ..LevelName::new(resolve(typed_path))
@@ -185,6 +187,7 @@ fn read_tune(entry: &TomlEntry, game_path: &Path, files: &mut Files) -> Result<T
 
 /// Returns the error for a listed level that isn't at `path`, with the likely reason if there is one.
 fn explain_missing_level(path: &Path, files: &Files) -> GameError {
+    // In a path such as "levels\two.txt", TOML has read `\t` as a tab.
     if path.to_string_lossy().contains(char::is_control) {
         return GameError::EscapeInLevelPath { path: path.into() };
     }

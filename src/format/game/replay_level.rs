@@ -7,8 +7,10 @@ use crate::format::{Files, GameLink, LevelName, Replay};
 use crate::rules::{Kinds, Problem, unknown_name};
 
 impl GameManifest {
-    /// Finds the level that `replay` was recorded on. That is the level with the replay's digest or, if no level has it
-    /// any more, the level with the name that the replay gives.
+    /// Finds the level of this game that `replay` was recorded on.
+    ///
+    /// A replay holds its level's digest, a hash of the level's contents, so a renamed level is still found. If no
+    /// level has that digest any more, the level with the name that the replay gives is returned.
     pub fn level_for_replay(&self, replay: &Replay, kinds: &Kinds, files: &Files) -> Result<&ListedLevel, Problem> {
         let recorded = replay.level.clone().unwrap_or_default();
         let by_name = self.level_by_name(&recorded, files);
@@ -32,6 +34,8 @@ impl GameManifest {
     fn level_by_name(&self, recorded: &LevelName, files: &Files) -> Result<&ListedLevel, Problem> {
         let key = recorded.recorded_key();
         let recorded_path = files.canonical_path(&recorded.path);
+        // Of the levels with the right name, the best is the one whose path ends most like the recorded path. A replay
+        // from a web page has no path, only the level's key.
         let score = |listed: &ListedLevel| match recorded.game {
             Some(GameLink::Embedded { .. }) => usize::from(listed.key == key),
             _ => count_shared_last_parts(&recorded_path, &files.canonical_path(&listed.name.path)),

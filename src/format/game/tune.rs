@@ -81,6 +81,7 @@ impl Tune {
     /// Lists the notes that begin during `tick`. Each comes with how far into the tick it begins, from 0 to 1.
     pub(crate) fn tones_starting_in(&self, tick: u32) -> impl Iterator<Item = (Tone, f64)> {
         let tick = f64::from(tick);
+        // A step is one word of a voice's notes. Steps are evenly spaced, and needn't begin on a whole tick.
         let first_step_from = |tick: f64| (tick / self.ticks_per_step).ceil() as usize;
         let steps = first_step_from(tick)..first_step_from(tick + 1.0);
         steps.flat_map(move |step| {
@@ -204,7 +205,8 @@ fn split_into_words(line: &str) -> impl Iterator<Item = &str> + Clone {
     words.filter(|word| !word.is_empty()).take_while(|word| !word.starts_with('#'))
 }
 
-/// Finds the `words` one after another in `source`, from the offset `start`, and returns the position of the last.
+/// Finds the `words` one after another in `source`, from the offset `start`, and returns the position of the last. This
+/// lets an error point at one word inside a long TOML string.
 ///
 /// A word that was typed with a TOML escape isn't in the text. The position of the word before it is then returned.
 fn position_of_last_word<'a>(

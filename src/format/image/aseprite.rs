@@ -60,8 +60,8 @@ struct VisibleLayer<'a> {
     children: &'a [AsepriteLayer<'a>],
 }
 
-/// Lists the layers and groups of an Aseprite `frame` in the file's order, each with its cel. Fails if there are too
-/// many cels, or the groups are nested too deeply.
+/// Lists the layers and groups of an Aseprite `frame` in the file's order, each with its cel, which is Aseprite's word
+/// for one layer's pixels in one frame. Fails if there are too many cels, or the groups are nested too deeply.
 fn collect_layers<'a>(frame: &'a RawFrame<'a>) -> Result<Vec<AsepriteLayer<'a>>, AsepriteFault> {
     if frame.cels().count() > MAX_CELS {
         return Err(AsepriteFault::TooManyLayers);
@@ -101,6 +101,7 @@ impl LayerFlattener<'_> {
         for VisibleLayer { layer, children, .. } in self.visible_layers(layers) {
             let opacity = if layers_have_opacity { opacity_fraction(layer.chunk.opacity) } else { 1.0 };
             let mode = convert_blend_mode(layer.chunk.blend_mode);
+            // A group is flattened into an image of its own first. That image counts toward the size limits too.
             if !children.is_empty() {
                 (self.check_size)(self.size)?;
                 paint_over(&mut canvas, &self.flatten(children)?, IVec2::ZERO, opacity, mode);
@@ -142,6 +143,7 @@ impl LayerFlattener<'_> {
                 let z_index = layer.cel.map_or(0, |cel| cel.z_index);
                 visible.push(VisibleLayer { order: position + i64::from(z_index), z_index, layer, children });
             }
+            // A group's layers are skipped if its own item already holds them, or if it is hidden.
             if groups_are_flattened {
                 rest = after_children;
             } else if !is_visible {
@@ -153,8 +155,8 @@ impl LayerFlattener<'_> {
         visible
     }
 
-    /// Decodes the pixels of one Aseprite cel. In a file with a palette, pixels of `transparent_index` become
-    /// transparent.
+    /// Decodes the pixels of one Aseprite cel, which is one layer in one frame. In a file with a palette, pixels of
+    /// `transparent_index` become transparent.
     fn decode_cel(&mut self, cel: &CelChunk, transparent_index: Option<u8>) -> Result<Image, ImageError> {
         let CelContent::Image(image) = &cel.content else {
             return Err(ImageError::Aseprite(AsepriteFault::HasTilemap));
@@ -170,6 +172,7 @@ impl LayerFlattener<'_> {
         if bytes_per_pixel > 1 {
             return Ok(image_from_samples(size, &samples, bytes_per_pixel));
         }
+        // With one byte to a pixel, each byte is an index into the palette instead of a colour.
         let color = |&index: &u8| {
             if Some(index) == transparent_index { Color::TRANSPARENT } else { self.palette[usize::from(index)] }
         };
@@ -184,6 +187,7 @@ fn opacity_fraction(opacity: u8) -> f32 {
 
 /// Paints `image` over `canvas` with its top left at `corner`, at an `opacity` from 0 to 1 and in a blend `mode`.
 fn paint_over(canvas: &mut Image, image: &Image, corner: IVec2, opacity: f32, mode: BlendMode) {
+    // With no tint, `blend_pixel` can just copy an opaque pixel.
     let tint = (opacity != 1.0).then(|| Vec4::ONE.with_w(opacity));
     let min = corner.max(IVec2::ZERO);
     let max = (corner + image.size.as_ivec2()).min(canvas.size.as_ivec2());

@@ -26,10 +26,10 @@ impl GifEncoder {
         Ok(Self { encoder, previous: Vec::new() })
     }
 
-    /// Adds `image` to the GIF as a frame that lasts `hundredths` of a second.
+    /// Adds `image` to the GIF as a frame that lasts `hundredths_of_a_second`.
     ///
     /// Only the rectangle around the pixels that changed is stored. Inside it, unchanged pixels are transparent.
-    pub fn push(&mut self, image: Image, hundredths: u16) -> Result<(), EncodingError> {
+    pub fn push(&mut self, image: Image, hundredths_of_a_second: u16) -> Result<(), EncodingError> {
         let (min, max) = self.changed_bounds(&image);
         let mut pixels = Vec::new();
         for y in min.y..=max.y {
@@ -41,7 +41,7 @@ impl GifEncoder {
         let mut frame = quantize(&pixels, max - min + 1);
         frame.left = min.x as u16;
         frame.top = min.y as u16;
-        frame.delay = hundredths;
+        frame.delay = hundredths_of_a_second;
         frame.dispose = DisposalMethod::Keep;
         self.encoder.write_frame(&frame)?;
         self.previous = image.pixels;

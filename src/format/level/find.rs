@@ -98,7 +98,8 @@ impl LevelName {
         levels
     }
 
-    /// Parses the level's file, if it is an LDtk project or a Tiled world and no room of it has been named.
+    /// Parses the level's file if it is a file of several rooms: an LDtk project or a Tiled world. Its levels can then
+    /// share the result. Returns `None` for any other file, and if this name already picks one room.
     fn parse_project(&self, kinds: &Kinds, files: &mut Files) -> Result<Option<ParsedProject>, Problem> {
         if self.room.is_some() || !may_have_rooms(&self.path) {
             return Ok(None);
@@ -111,7 +112,8 @@ impl LevelName {
         })
     }
 
-    /// Lists a level for each room of a `parsed` project that has a start and isn't joined to an earlier such room.
+    /// Splits a `parsed` file of rooms into levels. Each room that has a start begins a level, unless it is already
+    /// joined to an earlier level. Also lists the rooms that end up in no level.
     fn levels_of_project(&self, parsed: &Arc<ParsedProject>, kinds: &Kinds, files: &Files) -> FoundLevels {
         let reader = parsed.reader(self, kinds);
         let room_names = parsed.project.room_names();
@@ -119,6 +121,7 @@ impl LevelName {
         let mut is_level = vec![false; room_names.len()];
         let mut levels = Vec::new();
         for index in parsed.starting_rooms(&reader, files) {
+            // This room is already part of an earlier level.
             if statuses[index] == RoomStatus::Joined {
                 continue;
             }
@@ -178,7 +181,8 @@ impl ParsedProject {
         MapReader { source: &self.source, room, extent: name.extent, settings: &self.settings, kinds }
     }
 
-    /// Lists the indexes of the rooms that have a start or can't be read. If there are none, lists the first room.
+    /// Lists the indexes of the rooms that have a start or can't be read. If there are none, lists the first room. A
+    /// room that can't be read is listed so that loading it reports its error.
     fn starting_rooms(&self, reader: &MapReader, files: &Files) -> Vec<usize> {
         let all_rooms = 0..self.project.room_names().len();
         let rooms: Vec<usize> = all_rooms.filter(|&index| !reader.lacks_start(&self.project, index, files)).collect();

@@ -65,8 +65,10 @@ impl LevelName {
         })
     }
 
-    /// Returns the text of a legend file for this level: any legend file in use, plus a line for each guess that boxhop
-    /// has made. This works even for a level that can't be loaded until it has a legend.
+    /// Returns the text of a legend file for this level, which says what its glyphs or tiles stand for. The text is
+    /// that of any legend file in use, plus a line for each guess that boxhop has made.
+    ///
+    /// This works even for a level that can't be loaded until it has a legend.
     pub fn guessed_legend(&self, kinds: &Kinds, files: &mut Files) -> Result<String, Problem> {
         let (guesses, legend) = self.with_reader(kinds, files, |reader, legend, files| {
             let guesses = match reader {
@@ -104,32 +106,46 @@ impl LevelName {
         spec.and_then(|spec| Level::build(spec, kinds)).map_err(|problem| problem.in_file(self))
     }
 
-    /// Reads the level's files, and calls `read` with the reader for their type and with the legend file, if any.
+    /// Opens this level's files, and returns whatever the callback `use_reader` makes of them. Loading a level, reading
+    /// its art and guessing its legend all start here.
+    ///
+    /// The callback is given three things:
+    ///
+    /// - the reader for a text level or for a Tiled or LDtk map, whichever this level is
+    /// - the text of the level's legend file, which says what its glyphs or tiles stand for, if it has one
+    /// - the source from which to read any further files, such as tilesets
+    ///
+    /// An error is given the level's path, and a likelier cause if one can be found.
     pub(in crate::format) fn with_reader<T>(
         &self,
         kinds: &Kinds,
         files: &mut Files,
-        read: impl FnOnce(LevelReader, Option<&Arc<SourceText>>, &mut Files) -> Result<T, Problem>,
+        use_reader: impl FnOnce(LevelReader, Option<&Arc<SourceText>>, &mut Files) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
+        // A built-in level that is a Tiled world is a set of files that are compiled into the program.
         if self.is_built_in
-            && let Some(path) = built_in_world(&self.path)
+            && let Some(asset_path) = built_in_world(&self.path)
         {
             if self.legend.is_some() {
                 return Err(Problem::new(LoadError::LegendForBuiltInMap).in_file(self));
             }
-            let mut assets = Files { skips_pixels: files.skips_pixels, ..Files::from_bundle(Bundle::built_in()) };
-            return Self { path, is_built_in: false, ..self.clone() }.with_reader(kinds, &mut assets, read);
+            let mut built_in_files =
+                Files { skips_pixels: files.skips_pixels, ..Files::from_bundle(Bundle::built_in()) };
+            // The world is read as an ordinary map among those files. With `is_built_in` off, this recurses only once.
+            let as_ordinary_map = Self { path: asset_path, is_built_in: false, ..self.clone() };
+            return as_ordinary_map.with_reader(kinds, &mut built_in_files, use_reader);
         }
-        let result = self.open_and_read(kinds, files, read);
+        let result = self.open_and_read(kinds, files, use_reader);
         result.map_err(|problem| self.explain(problem, files).in_file(self.path.display()))
     }
 
-    /// Reads the level's file, its legend file and its game's settings. Then makes a reader, and calls `read` with it.
+    /// Reads the level's file, its legend file and its game's settings, and makes the reader for a text level or a map.
+    /// Then calls `use_reader` with that reader, the legend file's text if there is one, and `files`.
     fn open_and_read<T>(
         &self,
         kinds: &Kinds,
         files: &mut Files,
-        read: impl FnOnce(LevelReader, Option<&Arc<SourceText>>, &mut Files) -> Result<T, Problem>,
+        use_reader: impl FnOnce(LevelReader, Option<&Arc<SourceText>>, &mut Files) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
         // The usual place for a legend file is watched, because one may be created there later.
         if let Some(path) = self.legends_beside().next() {
@@ -148,11 +164,12 @@ impl LevelName {
                 settings.overlay_legend_file(legend, kinds, files)?;
             }
             let map = MapReader { source, room: self.room.as_deref(), extent: self.extent, settings: &settings, kinds };
-            read(LevelReader::Map(&map), legend, files)
+            use_reader(LevelReader::Map(&map), legend, files)
         } else if let Some(room) = &self.room {
+            // Any other file is a text level, which has no rooms.
             Err(no_such_room(room))
         } else {
-            read(LevelReader::Text(&TextReader { source, game_settings: settings, legend, kinds }), legend, files)
+            use_reader(LevelReader::Text(&TextReader { source, game_settings: settings, legend, kinds }), legend, files)
         }
     }
 
@@ -188,6 +205,7 @@ impl LevelName {
     /// Returns the settings that the level's game gives all its levels, or the defaults if it has no game.
     fn game_settings(&self, kinds: &Kinds, files: &mut Files) -> Result<LevelSettings, Problem> {
         if self.is_built_in {
+            // A built-in level is the file `levels/NAME.txt` of the built-in game, so ask again as that ordinary file.
             let file_name = self.path.with_extension("txt").as_os_str().to_ascii_lowercase();
             let asset = Self::new(Path::new("levels").join(file_name));
             return asset.game_settings(kinds, &mut Files::from_bundle(Bundle::built_in()));
@@ -206,8 +224,11 @@ impl LevelName {
         }
     }
 
-    /// Improves a `problem` from reading this level, by looking for an underlying cause: that the file isn't a level at
-    /// all, or that it is missing from its game.
+    /// Improves a `problem` from reading this level, by looking for an underlying cause. The file may not be a level at
+    /// all, but a tileset, say. Or the level may use a glyph or a name that a nearby `game.toml` could define, if only
+    /// it listed the level.
+    ///
+    /// Also hides any text that the problem quotes from a possibly private file.
     fn explain(&self, problem: Problem, files: &Files) -> Problem {
         if let Some(file) = describe_companion_file(&self.path, files)
             && GameManifest::find(&self.path, files).is_none()
@@ -224,7 +245,8 @@ impl LevelName {
         problem
     }
 
-    /// If the level belongs to no game, finds a `game.toml` in its folder or in the folder above.
+    /// If the level belongs to no game, finds a `game.toml` in its folder or in the folder above. The user has probably
+    /// forgotten to list the level there.
     fn nearby_game_that_omits_it(&self, files: &Files) -> Option<PathBuf> {
         if self.is_built_in || self.game.is_some() || self.game_file(files).is_some() {
             return None;
@@ -233,7 +255,8 @@ impl LevelName {
     }
 
     /// Hides the text of `problem` if it is in a possibly private file that a game or a map refers to. Files that the
-    /// user has named directly are always quoted.
+    /// user has named directly are always quoted. A game or a map may come from a stranger, and may name any file on
+    /// this machine.
     fn redact_private_text(&self, problem: Problem, files: &Files) -> Problem {
         if let Some(GameLink::File(game)) = &self.game {
             return files.redact_private_text(problem, game);
@@ -258,6 +281,7 @@ fn is_about_unknown_name(cause: &Message) -> bool {
 
 /// Returns the problem that there is no level at `path`. If the user may have meant a built-in level, it lists them.
 fn level_not_found(path: &Path) -> Problem {
+    // The list wouldn't help if the name is plainly a file's, or is already that of a built-in level.
     if path.extension().is_some() || built_in_text(path).is_some() {
         return Problem::new(FileError::NotFound).in_file(path.display());
     }

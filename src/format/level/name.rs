@@ -63,7 +63,8 @@ pub enum RoomExtent {
 }
 
 impl RoomExtent {
-    /// Returns whether neighbouring rooms are joined to the first. `names_room` says whether a room was named.
+    /// Returns whether a level is made of its first room together with the neighbouring rooms, and not of that room
+    /// alone. `names_room` says whether the user asked for a particular room by name.
     pub(crate) fn joins_rooms(self, names_room: bool) -> bool {
         match self {
             Self::Automatic => !names_room,
@@ -95,7 +96,8 @@ impl LevelName {
         self.legend.clone().or_else(|| self.legends_beside().find(|path| files.contains(path)))
     }
 
-    /// Returns a short name in lower case: the file's stem, followed by `-ROOM` if a room is named.
+    /// Returns a short name in lower case: the file's stem, followed by `-ROOM` if a room is named. For the room
+    /// `Cellar` of `maps/Cave.ldtk`, it is `cave-cellar`. Replays are matched to a game's levels by it.
     pub(crate) fn key(&self) -> String {
         let stem = self.path.file_stem().unwrap_or_default().to_string_lossy();
         match &self.room {
@@ -104,8 +106,10 @@ impl LevelName {
         }
     }
 
-    /// Returns the name to look for in a game, given that this `LevelName` comes from a replay. A replay from a web
-    /// page holds the level's key in its game. Any other holds a path, from which the short [`key`](Self::key) is made.
+    /// Returns the name by which to look this level up in a game. Call it on a `LevelName` that comes from a replay.
+    ///
+    /// A replay from a web page holds that name itself. Any other replay holds a path, from which the short
+    /// [`key`](Self::key) is made.
     pub(crate) fn recorded_key(&self) -> String {
         match &self.game {
             Some(GameLink::Embedded { level, .. }) => level.clone(),
@@ -147,6 +151,7 @@ pub(super) fn built_in_text(name: &Path) -> Option<&'static str> {
 /// If the built-in level called `name` is a Tiled world, returns the path of its file among the built-in assets.
 pub(super) fn built_in_world(name: &Path) -> Option<PathBuf> {
     let name = name.to_str()?.to_lowercase();
+    // The name is about to be put in a path, so it mustn't hold a `/` or a `..`.
     if !name.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '-') {
         return None;
     }

@@ -18,8 +18,10 @@ use crate::rules::{AnimatedTile, Art, ArtLayer, Level, LevelSpec, Look, PlacedTi
 /// Maps the address of a shared value to the value that replaces it.
 type Replacements<T> = FxHashMap<*const T, Arc<T>>;
 
-/// Returns the spec of each level, with no unused sprite sheet and no invisible picture, and with every pixel that
-/// isn't shown made transparent.
+/// Returns the plain data of each level, for an exported web page. Anyone who has the page can extract its images, so
+/// whatever the levels never show is removed.
+///
+/// Unused sprite sheets and invisible pictures are dropped, and every pixel that isn't shown is made transparent.
 pub fn trimmed_specs<'a>(levels: impl Iterator<Item = &'a Level>) -> Vec<LevelSpec> {
     let mut specs: Vec<LevelSpec> = levels.map(spec_without_hidden_pictures).collect();
     let mut shown = ShownPixels::default();
@@ -79,8 +81,10 @@ fn filter_map_pictures(
     changed
 }
 
-/// Copies `look`, with each image replaced by its entry in `new_images`. Each tile that is rebuilt for that is recorded
-/// in `new_tiles`, so that it is rebuilt only once.
+/// Copies `look`, a level's colours and images, with each image replaced by its entry in `new_images`.
+///
+/// A tile that shows an image has to be rebuilt. `new_tiles` remembers the rebuilt tiles, so that a tile which was
+/// shared is still shared. Both maps are keyed by the address of the old value.
 fn replace_images(look: &Look, new_images: &Replacements<Image>, new_tiles: &mut Replacements<AnimatedTile>) -> Look {
     let new_image = |image: &Arc<Image>| new_images[&Arc::as_ptr(image)].clone();
     let new_frame = |TileFrame { decal, end_ms }: &TileFrame| {
@@ -116,7 +120,8 @@ struct TrimmedImage {
 }
 
 impl ShownPixels {
-    /// Marks as shown the whole backdrop of `look`, the frames that its sprites use, and the tiles of its art.
+    /// Marks as shown the pixels that a level with this `look` can draw: its whole backdrop, the frames that its
+    /// sprites use, and the tiles of its map's art. Only pixels that are marked go into an exported page.
     fn add_look(&mut self, look: &Look) {
         if let Some(backdrop) = &look.backdrop {
             self.add_region(backdrop, UVec2::ZERO, backdrop.size);
@@ -146,6 +151,7 @@ impl ShownPixels {
 
     /// Marks as shown the frames of `sheet` that any of its animations use.
     fn add_sprite_sheet(&mut self, sheet: &SpriteSheet) {
+        // `sheet.frame` is the size of one frame in pixels, so this is the number of columns and rows of frames.
         let frame_counts = sheet.image.size / sheet.frame;
         // With no list of default frames, every frame is used.
         if sheet.frames.is_empty() {
@@ -157,7 +163,8 @@ impl ShownPixels {
         }
     }
 
-    /// Copies the pixels of `image` from `min` up to but not including `max` into the image's trimmed copy.
+    /// Copies the pixels of `image` from `min` up to but not including `max` into the image's trimmed copy. That copy
+    /// starts blank, and ends up with only the pixels that some level shows.
     fn add_region(&mut self, image: &Arc<Image>, min: UVec2, max: UVec2) {
         let index = self.index_of(image);
         if !self.copied_regions.insert((index, min, max)) {

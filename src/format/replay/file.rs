@@ -51,6 +51,7 @@ impl Replay {
     fn change_paths(&mut self, change: impl Fn(&Path) -> PathBuf) {
         let Some(level) = &mut self.level else { return };
         match &mut level.game {
+            // A game inside a web page or a program has no paths.
             Some(GameLink::Embedded { .. }) => return,
             Some(GameLink::File(path)) => *path = change(path),
             None => {}

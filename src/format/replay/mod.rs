@@ -84,8 +84,10 @@ impl Replay {
     /// The most ticks that a replay can hold, which is 24 hours of play.
     pub const MAX_TICKS: u32 = 24 * 60 * 60 * 60;
 
-    /// Plays `tape` from the state `start` until it ends or wins, and records that run with its checksums. `name` is
-    /// stored so that the level can be found again.
+    /// Plays `tape`, the buttons of each tick, from the state `start` until the tape ends or the player wins. Returns
+    /// that run as a replay, with checksums of its states that show later whether it still plays the same.
+    ///
+    /// `name` is stored so that the level can be found again.
     pub fn record(name: &LevelName, start: &GameState, tape: &Tape<Buttons>) -> Self {
         let mut state = start.clone();
         let mut checksums = Vec::new();
@@ -117,12 +119,15 @@ impl Replay {
         }
     }
 
-    /// Returns the digest of the level that the run was recorded on, if the replay has it.
+    /// Returns the hash of the contents of the level that the run was recorded on, if the replay has it.
     pub(crate) fn digest(&self) -> Option<u64> {
         self.digest
     }
 
-    /// Returns what is wrong if this replay is empty, or is a recording whose checksums don't cover exactly its inputs.
+    /// Returns what is wrong if this replay seems to have lost some of its lines, and otherwise `None`.
+    ///
+    /// An empty replay counts as damaged. So does a recording that lacks a checksum, or whose checksums end before or
+    /// after its inputs.
     pub fn damage(&self) -> Option<Message> {
         if *self == Self::default() {
             return Some(ReplayDamage::Empty.into());
@@ -181,8 +186,10 @@ impl Replay {
     }
 }
 
-/// Returns the extent to store for a run on `level`, which was loaded as `name`. A level of one room is stored as that
-/// room alone, so that the replay still plays after the designer has drawn other rooms beside it.
+/// Decides what a replay should say about which rooms make up its `level`, which was loaded as `name`.
+///
+/// A level of one room is stored as that room alone, so that the replay still plays after the designer has drawn other
+/// rooms beside it.
 fn extent_to_record(name: &LevelName, level: &Level) -> RoomExtent {
     let has_joined_rooms = !level.terrain().rooms().is_empty();
     if has_joined_rooms {
@@ -190,6 +197,7 @@ fn extent_to_record(name: &LevelName, level: &Level) -> RoomExtent {
     } else if name.room.is_none() && may_have_rooms(&name.path) {
         RoomExtent::Alone
     } else {
+        // The room is named or the file can't have rooms, so the default already means one room.
         RoomExtent::Automatic
     }
 }

@@ -86,16 +86,19 @@ pub fn parse(source: &Arc<SourceText>) -> Result<Replay, Problem> {
 }
 
 /// Returns whether `replay`, which has been parsed from `text`, was recorded by boxhop instead of typed by a person.
+/// Only a recording is expected to have checksums.
 ///
-/// A person may copy a recording's first lines, but not its digest or its tuning. A header with no inputs after it must
-/// be a recording that has been cut off.
+/// A person may copy a recording's first lines, but not its `digest` or `tuning` line. A header with no inputs after it
+/// must be a recording that has been cut off.
 fn was_recorded(replay: &Replay, text: &str) -> bool {
     let is_only_a_header = text.starts_with("boxhop replay") && replay.tape.ticks() == 0;
     replay.digest.is_some() || !replay.tuning.is_empty() || is_only_a_header
 }
 
-/// Returns whether the `last_line` of `text`, which has no line ending, may be only the start of a recording's line.
-/// `replay` holds the lines before it.
+/// Returns whether `text` may be a recording that was cut short in the middle of its `last_line`, which has no line
+/// ending. The caller then ignores that line. `replay` holds the lines before it.
+///
+/// A `check` line with all its digits isn't cut. The `boxhop replay` header is never ignored.
 fn may_be_cut_off(last_line: &str, replay: &Replay, text: &str) -> bool {
     let words: Vec<&str> = last_line.split_whitespace().collect();
     let is_whole_check_line = match words[..] {
@@ -214,7 +217,8 @@ fn read_run_line(keyword: &str, words: &[&str], replay: &mut Replay) -> Option<(
     Some(())
 }
 
-/// Parses a coordinate in tiles, and converts it to units. One that is far outside any possible level is rejected.
+/// Parses a coordinate in tiles, and converts it to the game's units of 1/256 pixel. One that is far outside any
+/// possible level is rejected.
 fn parse_coordinate(word: &str) -> Option<i32> {
     let tiles: f64 = word.parse().ok()?;
     (tiles.abs() <= 2.0 * MAX_SIDE as f64).then(|| units(tiles))

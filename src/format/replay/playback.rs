@@ -50,6 +50,8 @@ pub enum PlaybackNote {
 
 impl Replay {
     /// Plays the replay on `level` until its inputs end or it wins. `on_tick` is called with each new state.
+    ///
+    /// Returns the last state, and a report of how the level, the rules or the run differ from the recording.
     pub fn play(&self, level: Arc<Level>, on_tick: impl FnMut(&GameState)) -> Playback {
         let level_changed = self.digest.is_some_and(|digest| digest != level.digest());
         let mut notes = Vec::new();
@@ -110,6 +112,7 @@ impl Replay {
             std::mem::swap(&mut state, &mut next_state);
             on_tick(state);
         }
+        // A checksum that is left over belongs to a tick that this run never reached.
         if difference.is_none()
             && let Some(unreached) = checksums.last()
         {
@@ -119,7 +122,8 @@ impl Replay {
         (state.clone(), difference)
     }
 
-    /// Lists the tuning settings whose values in `level` differ from those in the replay.
+    /// Lists the tuning settings, such as the height of a jump, whose values in `level` differ from those in the
+    /// replay.
     fn tuning_changes(&self, level: &Level) -> Vec<PlaybackNote> {
         // A replay that was typed by hand has no tuning to compare.
         if self.tuning.is_empty() {

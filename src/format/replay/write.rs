@@ -93,6 +93,7 @@ fn quote_path(path: &Path) -> String {
 
 /// Returns the oldest version of the replay format that can identify `level`, so that older programs can play it.
 fn oldest_version_that_can_name(level: &LevelName) -> u32 {
+    // Version 2 added games and joined rooms, and version 3 added paths that begin with `~`.
     let is_from_home = |path: &Path| path.starts_with("~");
     let has_path_from_home = is_from_home(&level.path)
         || level.legend.as_deref().is_some_and(is_from_home)

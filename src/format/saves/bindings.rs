@@ -129,6 +129,7 @@ impl Bindings {
             if is_free(preferred) {
                 keys.push(preferred);
             } else if is_free(us_key) {
+                // The key with that label is taken, so use the key in the place that the letter has on a US keyboard.
                 keys.push(us_key);
             }
         }
@@ -163,22 +164,23 @@ impl Bindings {
 
     /// Makes `key` the only key for `action` on its device, which is the keyboard or the pad.
     ///
-    /// Any other action loses that key. If that leaves it with no key on the device, it gets those that `action` had.
+    /// If another action had `key`, it loses it. If that leaves the other action with nothing on the device, the two
+    /// swap: it gets the keys that `action` had there.
     pub fn bind(&mut self, action: Action, key: Key, layout: &KeyboardLayout) {
         let is_on_same_device = |other: &Key| is_pad_button(*other) == is_pad_button(key);
         let (replaced, on_other_device): (Vec<Key>, Vec<Key>) =
             self.keys(action, layout).into_iter().partition(is_on_same_device);
 
-        if let Some(previous) = self.action(key, layout).filter(|&previous| previous != action) {
-            // The player may never have heard of A and B, so their default keys are taken without an exchange.
-            let is_unused_ability = previous.is_ability_button() && !self.0.contains_key(&previous);
+        if let Some(previous_owner) = self.action(key, layout).filter(|&previous_owner| previous_owner != action) {
+            // A and B are spare actions that most games don't use, so their default keys are taken without a swap.
+            let is_unused_ability = previous_owner.is_ability_button() && !self.0.contains_key(&previous_owner);
             if !is_unused_ability || action.is_ability_button() {
-                let mut remaining = self.keys(previous, layout);
+                let mut remaining = self.keys(previous_owner, layout);
                 remaining.retain(|&other| other != key);
                 if !remaining.iter().any(is_on_same_device) {
                     remaining.extend(replaced);
                 }
-                self.set_keys(previous, &remaining, layout);
+                self.set_keys(previous_owner, &remaining, layout);
             }
         }
         self.set_keys(action, &[vec![key], on_other_device].concat(), layout);

@@ -37,6 +37,7 @@ pub fn parse_key(value: &Value) -> Result<Key, Message> {
     let key = match (form.as_str(), argument) {
         ("char", Value::String(name)) => parse_character_key(name),
         ("pad", Value::String(name)) => Some(Key::Pad(parse_variant("pad button", name)?)),
+        // Any other form, such as `{ function = 5 }`, is left to serde.
         _ => value.clone().try_into().ok().filter(exists_on_a_keyboard),
     };
     key.ok_or_else(|| KeyNameError::WrongForm.into())

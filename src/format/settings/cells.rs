@@ -53,8 +53,10 @@ fn read_location(entry: &TomlEntry, allows_edge: bool) -> Result<CellLocation, P
     }
 }
 
-/// Picks the `settings` that apply to a level made of these `rooms`: the last that names each room. If none names any
-/// of the rooms, picks the last that names no room.
+/// Picks the `start` or `goal` `settings` that apply to a level made of these `rooms`.
+///
+/// For each room, the last setting that names it is picked. If no setting names any of the rooms, the last one that
+/// names no room is picked instead.
 pub fn for_rooms(settings: &[CellSetting], rooms: &[&str]) -> Vec<CellSetting> {
     let last_naming = |room: &&str| settings.iter().rfind(|setting| setting.names_room(room));
     let mut picked: Vec<CellSetting> = rooms.iter().filter_map(last_naming).cloned().collect();
@@ -77,6 +79,7 @@ impl CellSetting {
     pub fn area(&self, setting: &'static str, spec: &LevelSpec) -> Result<Area, Problem> {
         let terrain = &spec.terrain;
         let named_room = terrain.rooms().iter().find(|room| self.names_room(&room.name)).map(|room| room.area);
+        // The other location is `"right-edge"`: a thin strip down the right side of the named room, or of the level.
         let CellLocation::Cell(cell_in_room) = self.location else {
             return Ok(match named_room {
                 Some(room) => Area { min: room.min.with_x(room.max.x - 1), ..room },

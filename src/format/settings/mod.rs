@@ -141,7 +141,8 @@ impl LevelSettings {
         Ok(())
     }
 
-    /// Parses a `legend` file, and overrides these settings with those in it.
+    /// Parses a `legend` file, and overrides these settings with those in it. Such a file, `NAME.legend.toml`, can hold
+    /// any of a level's settings, and not only its `[legend]` table.
     pub fn overlay_legend_file(
         &mut self,
         legend: &Arc<SourceText>,
@@ -149,6 +150,7 @@ impl LevelSettings {
         files: &mut Files,
     ) -> Result<(), Problem> {
         let text = legend.text.trim_start();
+        // `+++` lines surround the settings in a text level, but a legend file is plain TOML.
         if text.starts_with("+++") {
             return Err(Problem::new(SettingsError::FenceInLegendFile).at(legend.position_of(text)));
         }
@@ -170,7 +172,8 @@ impl LevelSettings {
         Self { start: cells::for_rooms(&self.start, rooms), goal: cells::for_rooms(&self.goal, rooms), ..self.clone() }
     }
 
-    /// Calls `check` with each room that a `start` or a `goal` names. The first error is given that setting's position.
+    /// Calls `check` with the name of each room that a `start` or a `goal` setting mentions, so that the caller can
+    /// refuse a room that doesn't exist. The first error is returned, pointing at that setting.
     pub fn check_rooms(&self, check: impl Fn(&str) -> Result<(), Problem>) -> Result<(), Problem> {
         for setting in self.start.iter().chain(&self.goal) {
             if let Some(room) = &setting.room {
@@ -193,6 +196,7 @@ impl LevelSettings {
         if let Some(start) = self.start.first() {
             spec.start = Some(start.area("start", &spec)?.standing_cell());
         }
+        // Goals in the settings replace those in the grid or the map.
         if !self.goal.is_empty() {
             spec.things.retain(|thing| thing.kind != "goal");
         }
@@ -230,7 +234,8 @@ pub fn unknown_key(entry: &TomlEntry, what: &str, known: &[&'static str]) -> Pro
     problem.at(entry.key_place.clone())
 }
 
-/// Reads the setting `needs` or `optional`, which lists the names of moves, kinds and tags.
+/// Reads the setting `needs` or `optional`. Each is a `list` of aids: things that help the player to win, such as
+/// `"dash"` or `"spring"`. A playtest checks that every win uses those in `needs`.
 fn read_named_aids(list: &TomlEntry) -> Result<Vec<NamedAid>, Problem> {
     if let Some(extra) = list.items().get(MAX_NAMED_AIDS) {
         return Err(Problem::new(SettingsError::TooManyNames { key: list.key.clone() }).at(extra.place.clone()));

@@ -55,7 +55,7 @@ impl Slope {
         }
     }
 
-    /// Returns the tile that collides as this slope does.
+    /// Returns the sort of ground that this slope is: one that the player can jump up through, or a solid one.
     pub fn tile(self) -> Tile {
         if self.oneway { Tile::OneWay } else { Tile::Solid }
     }
@@ -79,8 +79,8 @@ fn read_height(field: &TomlEntry) -> Result<f64, Problem> {
     if (0.0..=1.0).contains(&height) { Ok(height) } else { Err(field.must_be(Expected::SlopeHeight)) }
 }
 
-/// Converts a point from cells to the game's integer units. A point far outside any level is first brought nearer, so
-/// that no length overflows.
+/// Converts a point from cells to the game's integer units of 1/256 pixel. A point far outside any level is first
+/// brought nearer, so that no length overflows.
 pub fn cells_to_units(point: DVec2) -> IVec2 {
     let clamped = point.clamp(DVec2::splat(-FARTHEST_CELL), DVec2::splat(FARTHEST_CELL));
     (clamped * f64::from(TILE)).round().as_ivec2()

@@ -64,6 +64,7 @@ pub fn read(
             builder.add(&cell, role)?;
         }
     }
+    // A cell has only one glyph, so a coin or a ladder in a pool would leave a dry hole. Fill those with the liquid.
     if !builder.materials.is_empty() {
         let holds_something =
             |glyph| !matches!(roles.get(&glyph), Some(Role::Tile(Tile::Empty | Tile::Solid | Tile::OneWay)));
@@ -149,12 +150,13 @@ impl GridBuilder<'_> {
         Ok(())
     }
 
-    /// Makes `cell` the level's start. Fails if there is one already, unless the settings override the grid's start.
+    /// Makes `cell` the level's start. Fails if the grid has a start already, unless a `start` setting overrides both.
     fn set_start(&mut self, cell: &GridCell) -> Result<(), Problem> {
         if let Some(first) = self.spec.start.replace(cell.cell)
             && !self.settings.has_start()
         {
             let position = self.position(cell);
+            // Each row of the grid is one line of the file, so the first start is as many lines up as it is rows up.
             let first_line = position.line() - (cell.cell.y - first.y) as usize;
             let error = TextLevelError::SecondStart { first_line, first_column: first.x as usize + 1 };
             return Err(Problem::new(error).at(position));

@@ -65,7 +65,8 @@ fn looks_like_key(text: &str) -> bool {
         && has_a_word(text)
 }
 
-/// Returns whether `line` is a near miss for `+++`, or the fence of another format, such as YAML's `---`.
+/// Returns whether `line` is a near miss for `+++`, or the fence of another format, such as YAML's `---`. A fence is
+/// the line that goes above and below a text level's settings.
 fn looks_like_other_fence(line: &str) -> bool {
     let is_short_fence = line.len() <= 4 && ["---", "++", "~~~"].iter().any(|start| line.starts_with(start));
     is_short_fence || line.starts_with("```") || line.starts_with("+++ ")

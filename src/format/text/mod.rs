@@ -151,6 +151,7 @@ fn split_header(source: &Arc<SourceText>) -> Result<(Range<usize>, &str), Proble
     let text = source.text.as_str();
     let Some(opening) = find_fence(text, 0) else { return Ok((0..0, text)) };
     let above = &text[..opening.start];
+    // Only comments may come before the settings. Below anything else, a `+++` line is part of the grid.
     if !above.trim().is_empty() && !hints::is_only_comments(above) {
         return Ok((0..0, text));
     }

@@ -12,7 +12,8 @@ use crate::rules::{Terrain, Tile};
 /// The material number of a cell that has no material.
 const NO_LIQUID: u8 = 0;
 
-/// Fills with liquid each cell of `row` that holds something and is inside a pool. Call it for the rows from the top.
+/// Puts water, or another liquid, behind the things in one `row` of a text level that stand in a pool. A cell has only
+/// one glyph, so a coin in a pool would otherwise be a dry hole. Call it for the rows from the top down.
 ///
 /// `occupied` says, for each column, whether the glyph there is anything but air or plain ground. Such a cell takes the
 /// liquid that is directly above it. Failing that, it takes the liquid that encloses its run of occupied cells.
@@ -36,7 +37,8 @@ pub fn submerge_row(terrain: &mut Terrain, row: i32, occupied: &[bool]) {
     }
 }
 
-/// Returns the liquid that is beside or above a run of `columns` in `row`. There is none if either end is open to air.
+/// Returns the material number of the liquid, such as water, that is beside or above a run of `columns` in `row`.
+/// Returns `NO_LIQUID` if there is none, or if either end of the run is open to air.
 fn enclosing_liquid(terrain: &Terrain, row: i32, columns: Range<i32>) -> u8 {
     let ends = [ivec2(columns.start - 1, row), ivec2(columns.end, row)];
     let is_air = |cell| terrain.get(cell) != Tile::Solid && liquid_at(terrain, cell) == NO_LIQUID;
@@ -44,10 +46,12 @@ fn enclosing_liquid(terrain: &Terrain, row: i32, columns: Range<i32>) -> u8 {
         return NO_LIQUID;
     }
     let above = columns.map(|column| ivec2(column, row - 1));
+    // `NO_LIQUID` is 0, so the largest number is a liquid if any of these cells has one.
     ends.into_iter().chain(above).map(|cell| liquid_at(terrain, cell)).max().unwrap_or(NO_LIQUID)
 }
 
-/// Returns the number of the material in `cell`, unless the cell is ground, as ice is.
+/// Returns the material number of the liquid in `cell`, such as water, or `NO_LIQUID`. A material that is ground, such
+/// as ice, isn't a liquid.
 fn liquid_at(terrain: &Terrain, cell: IVec2) -> u8 {
     let is_ground = terrain.get(cell) >= Tile::OneWay;
     if is_ground { NO_LIQUID } else { terrain.material(cell) }

@@ -48,6 +48,7 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// Guesses the cause of a TOML syntax error, given the text `before` the error's position and the text `after` it.
 pub fn guess_cause(before: &str, after: &str) -> Option<TomlHint> {
+    // `left` and `right` are the two parts of the faulty line, before and after the error.
     let left = before.rsplit('\n').next().unwrap_or_default();
     let right = after.lines().next().unwrap_or_default();
     let line = [left, right].concat();
@@ -75,6 +76,7 @@ pub fn guess_cause(before: &str, after: &str) -> Option<TomlHint> {
     if !left.contains('=') || line.trim_start().starts_with('=') {
         return guess_from_key(line.trim());
     }
+    // A key is expected here, so any hint about a value would mislead.
     if ends_at_inline_key(&left[..value_start]) {
         return None;
     }
@@ -144,6 +146,7 @@ fn guess_from_value(rest_of_line: &str) -> Option<TomlHint> {
     if rest_of_line.is_empty() {
         return Some(TomlHint::MissingValue);
     }
+    // In `sky = #2b5f8f`, TOML takes the colour for a comment.
     if let Some(after_hash) = rest_of_line.strip_prefix('#') {
         return after_hash.starts_with(|next: char| next.is_ascii_hexdigit()).then_some(TomlHint::UnquotedColor);
     }

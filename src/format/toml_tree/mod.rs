@@ -110,6 +110,7 @@ pub fn parse_span(source: &Arc<SourceText>, span: Range<usize>) -> Result<Vec<To
     }
     let table = DeTable::parse(text).map_err(|error| builder.syntax_problem(&error))?.into_inner();
 
+    // In a legend, `# = "ice"` is valid TOML, but only as a comment. Unless `"#"` is given too, it is a mistake.
     let has_quoted_hash_key = table.get("legend").is_some_and(|legend| legend.get_ref().get("#").is_some());
     if !has_quoted_hash_key && let Some(line) = hints::find_unquoted_hash_key(text) {
         return Err(Problem::new(TomlError::UnquotedHashKey).at(source.position_of(line)));
@@ -131,9 +132,10 @@ pub fn pick_fields<'a, const N: usize>(
     Ok(keys.map(|key| entries.iter().find(|entry| entry.key == key)))
 }
 
-/// Fails if the `entries` of a `[[section]]` include one of the `top_level_keys`, which apply to the whole `file`.
+/// Fails if the `entries` of a `[[section]]` include one of the `top_level_keys`, which apply to the whole file. That
+/// happens when the user adds such a key at the end of the file, where TOML puts it in the last section.
 ///
-/// That happens when the user adds such a key at the end of the file, where TOML puts it in the last section.
+/// `file` and `section` are nouns for the error, such as "game" and "world".
 pub fn refuse_top_level_keys(
     entries: &[TomlEntry],
     top_level_keys: &[&str],
@@ -225,7 +227,8 @@ impl TomlEntry {
         }
     }
 
-    /// Returns the items of a list of tables. Any other value, even a list of numbers, is returned as the only item.
+    /// Returns the items of a list of tables, such as the `[[world]]` sections of a file. Any other value is returned
+    /// as the only item. So a setting may be one table or a list of them, and a cell such as `[3, 4]` stays whole.
     pub fn tables(&self) -> &[TomlEntry] {
         let is_plain_value = self.value().is_ok();
         if is_plain_value { std::slice::from_ref(self) } else { self.items() }

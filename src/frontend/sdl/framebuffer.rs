@@ -28,7 +28,8 @@ pub struct Framebuffer {
 }
 
 impl Framebuffer {
-    /// Paints `picture` on a window's `surface` at `scale` pixels to a unit, in the surface's format, and shows it.
+    /// Paints `picture` on a window's `surface` in the surface's pixel format, and shows it. `scale` is the number of
+    /// pixels to one unit of the picture's coordinates.
     pub fn draw(&mut self, picture: &Picture, scale: f32, mut surface: WindowSurfaceRef) -> Result<(), String> {
         match channel_masks_if_32_bit(&surface) {
             Some(RGB_8_BIT) => self.paint_surface(picture, scale, &mut surface),
@@ -43,6 +44,7 @@ impl Framebuffer {
                 });
             }
             _ => {
+                // For any other format, paint on a spare surface and let SDL convert it.
                 let mut rgb_surface = Surface::new(surface.width(), surface.height(), PixelFormatEnum::RGB888)?;
                 self.paint_surface(picture, scale, &mut rgb_surface);
                 rgb_surface.blit(None, &mut surface, None)?;
@@ -109,7 +111,8 @@ fn widen_to_10_bits(pixel: &mut WindowPixel) {
     *pixel = (OPAQUE | widen(red) << 20 | widen(green) << 10 | widen(blue)).to_ne_bytes();
 }
 
-/// Returns how many times to enlarge the painted image, for a window that shows `scale` pixels to a unit.
+/// Returns how many times to enlarge the painted image, for a window that shows `scale` pixels to one unit of a
+/// picture. Painting small and then enlarging is faster. For a scale of 6, the image is painted at 3 and doubled.
 ///
 /// The factor divides the scale exactly, so that a unit is a whole number of pixels in both the image and the window.
 fn enlargement_factor(scale: f32) -> u32 {

@@ -60,6 +60,7 @@ fn key_of_name(name: &str) -> Option<Key> {
 pub fn refresh_layout(layout: &mut KeyboardLayout) -> Vec<Input> {
     let mut changes = Vec::new();
     for position in KeyboardLayout::POSITIONS.chars() {
+        // A position is named by its character on a US keyboard. `<` names the extra key that other keyboards have.
         let scancode =
             if position == '<' { Some(Scancode::NonUsBackslash) } else { Scancode::from_name(&position.to_string()) };
         let Some(scancode) = scancode else { continue };
@@ -71,7 +72,8 @@ pub fn refresh_layout(layout: &mut KeyboardLayout) -> Vec<Input> {
     changes
 }
 
-/// Returns the character that the current layout puts on the key at `scancode`. A dead key has none.
+/// Returns the character that the current layout puts on the key at `scancode`. A dead key, which only adds an accent
+/// to the next letter, has none.
 fn character_at(scancode: Scancode) -> Option<char> {
     let keycode = Keycode::from_scancode(scancode)?;
     let typed = char::from_u32(keycode.into_i32() as u32)?;

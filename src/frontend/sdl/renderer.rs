@@ -152,8 +152,10 @@ impl Renderer {
         }
     }
 
-    /// Draws a map's art. The engine scales it into patches, which are copied pixel for pixel, so that the GPU shows
-    /// exactly what the engine's own painter would.
+    /// Draws `decals`, a batch of tiles from a map's own art, at `scale` pixels to one unit of the picture.
+    ///
+    /// The engine scales the tiles into cached images called patches. Those are copied pixel for pixel, so that the GPU
+    /// shows exactly what the engine's own painter would.
     fn draw_decals(&mut self, decals: &Decals, scale: f32) -> Result<(), String> {
         let window_size = self.size_in_pixels();
         let mut visible_patches = Vec::new();

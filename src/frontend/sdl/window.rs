@@ -102,6 +102,7 @@ impl Window {
             Event::KeyUp { scancode, .. } => Some(Input::Release(key_of_scancode(scancode))),
             Event::MouseButtonDown { mouse_btn: MouseButton::Left, .. } => Some(Input::Press(Key::Mouse)),
             Event::MouseButtonUp { mouse_btn: MouseButton::Left, .. } => Some(Input::Release(Key::Mouse)),
+            // SDL counts a scroll up as positive, and the engine counts a scroll down as positive.
             Event::MouseWheel { y, .. } if y != 0 => Some(Input::Wheel(-y.signum())),
             Event::MouseMotion { x, y, .. } => {
                 let window_size = UVec2::from(self.painter.window().size()).as_vec2();

@@ -57,11 +57,11 @@ impl SaveFolders {
     }
 }
 
-/// Returns a name such as `mygame-1c9f04e2` if `kinds` adds an ability or replaces a built-in kind, and otherwise
-/// `None`.
+/// Returns a name for the save folder of a program that has changed how boxhop's levels play, such as
+/// `mygame-1c9f04e2`. That is so if `kinds` adds an ability or replaces a built-in kind. Otherwise returns `None`.
 ///
-/// The name is the user's crate and a hash of the names of its functions that do so. It therefore stays the same when
-/// those functions are edited, and with new versions of boxhop and of Rust.
+/// The name is the user's crate, and a hash of the names of the functions that define those changes. It therefore stays
+/// the same when those functions are edited, and with new versions of boxhop and of Rust.
 fn custom_build_name(kinds: &Kinds) -> Option<String> {
     let built_in = kinds::built_in().source_paths();
     let mut changes = kinds.source_paths();
@@ -75,8 +75,10 @@ fn custom_build_name(kinds: &Kinds) -> Option<String> {
     name_for_changes(&changes)
 }
 
-/// Makes the name of a custom build's folder, or returns `None` if there are no `changes`. Each change is the name of a
-/// kind or an ability, with the Rust type name of the function that defines it.
+/// Makes a name such as `mygame-1c9f04e2` for the save folder of a program that has its own abilities or has replaced
+/// built-in kinds. The name is the program's crate and a hash of the `changes`. Returns `None` if there are none.
+///
+/// Each change is the name of a kind or an ability, with the Rust type name of the function that defines it.
 fn name_for_changes(changes: &[(&str, &'static str)]) -> Option<String> {
     let mut hasher = FnvHasher::default();
     for &(name, source_path) in changes {

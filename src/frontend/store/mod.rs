@@ -75,7 +75,8 @@ impl SaveStore {
         }
     }
 
-    /// Fills in `campaign` with the player's best runs and progress. From now on, wins are saved as that game's.
+    /// Fills in `campaign`, a whole game, with the player's best runs and progress. Later wins are saved as that
+    /// game's. Any wins that boxhop 0.2 kept in other folders are imported.
     pub fn open_campaign(&mut self, campaign: &mut Campaign) {
         let mut older_folders = Vec::new();
         let is_built_in_game = campaign.levels.iter().all(|level| level.name.is_built_in);
@@ -200,7 +201,7 @@ impl SaveStore {
 
     /// Writes to the settings file whatever has changed in `preferences`, and returns whether that succeeded.
     fn write_preferences(&mut self, preferences: &Preferences) -> bool {
-        let Some(path) = self.report_if_homeless(self.settings_path()) else { return false };
+        let Some(path) = self.report_if_no_home_folder(self.settings_path()) else { return false };
         let is_saved = save_file::update(&path, SaveDocument::parse, &mut self.reports, |stored, _| {
             let text = stored.unwrap_or_default().text_with_changes(&self.known_preferences, preferences);
             write_atomically(&path, text.as_bytes())
@@ -213,7 +214,7 @@ impl SaveStore {
 
     /// Adds the `earned` wins to the progress file, and returns whether that succeeded.
     fn write_progress(&mut self, earned: &Progress) -> bool {
-        let Some(path) = self.report_if_homeless(self.wins_path(PROGRESS_FILE)) else { return false };
+        let Some(path) = self.report_if_no_home_folder(self.wins_path(PROGRESS_FILE)) else { return false };
         save_file::update(&path, SaveDocument::<Progress>::parse, &mut self.reports, |stored, _| {
             match stored.unwrap_or_default().text_with_wins(&self.game, earned) {
                 Some(text) => write_atomically(&path, text.as_bytes()),
@@ -225,7 +226,9 @@ impl SaveStore {
     /// Writes `run` as the best run of `level` unless the stored one is better, and returns whether that succeeded. A
     /// stored run that no longer wins is kept under another name.
     fn write_best_run(&mut self, level: &Arc<Level>, run: &Replay) -> bool {
-        let Some(path) = self.report_if_homeless(self.wins_path(&best_run_file_name(level))) else { return false };
+        let Some(path) = self.report_if_no_home_folder(self.wins_path(&best_run_file_name(level))) else {
+            return false;
+        };
         save_file::update(&path, parse_best_run, &mut self.reports, |stored, reports| {
             match stored {
                 Some(stored) if !stored.still_wins(level) => {
@@ -241,7 +244,7 @@ impl SaveStore {
     }
 
     /// Returns the `path` of a file to be saved. If it is `None`, reports that there is no home folder to save in.
-    fn report_if_homeless(&mut self, path: Option<PathBuf>) -> Option<PathBuf> {
+    fn report_if_no_home_folder(&mut self, path: Option<PathBuf>) -> Option<PathBuf> {
         if path.is_none() {
             self.reports.add(StoreReport::NoHomeFolder);
         }

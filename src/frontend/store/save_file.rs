@@ -68,8 +68,9 @@ pub fn read<T>(path: &Path, parse: Parser<T>, reports: &mut SaveReports) -> Resu
 
 /// Renames the damaged file at `path` so that a new one can take its place, and reports that with the `cause`.
 ///
-/// A symbolic link isn't renamed, because the player wants their saves to go where it leads. If its target
-/// `can_be_copied`, a backup is made before the next save instead.
+/// A symbolic link isn't renamed, because the player wants their saves to go where it leads. `can_be_copied` says
+/// whether the link leads to a file that could be read. If so, a backup is made before the next save instead. If not,
+/// this fails.
 fn set_aside<T>(
     path: &Path,
     cause: Message,

@@ -40,7 +40,8 @@ pub struct CellGrid {
 impl CellGrid {
     /// Converts `picture` to the cells of a terminal that shows `viewport`.
     ///
-    /// Text is kept as characters. Everything else is painted into a small image, which gives each cell its colours.
+    /// Text is kept as characters. Everything else is painted into a small image, which gives each cell its colours. A
+    /// cell shows two square blocks of colour, one above the other.
     pub fn from_picture(picture: &Picture, viewport: Viewport) -> Self {
         let size = (viewport.size / Text::CELL).as_uvec2();
         let scale = SAMPLES_PER_SIDE as f32 / Text::CELL.x;
@@ -51,6 +52,7 @@ impl CellGrid {
         for shape in &picture.shapes {
             match shape {
                 Drawable::Text(text) => text_layer.write(text),
+                // Text is kept apart from the image, so a nearly opaque rectangle has to erase the text that it covers.
                 Drawable::Rect(rect, Color([.., alpha])) if *alpha > HIDING_ALPHA => {
                     text_layer.erase(*rect);
                     samples.paint(shape, scale);
@@ -71,9 +73,11 @@ impl CellGrid {
 }
 
 impl TerminalCell {
-    /// Creates the cell that shows `letter`, if there is one, over two blocks of the colours `top` and `bottom`.
+    /// Creates the terminal cell that shows `letter`, if there is one. `top` and `bottom` are the colours of the
+    /// picture in the cell's upper and lower halves.
     ///
-    /// The blocks are shown separately only if there is no letter and the medium is blocks. Otherwise they are mixed.
+    /// The two colours are shown separately, with `▀`, only if there is no letter and `medium` is `Blocks`. Otherwise
+    /// they are mixed into one background.
     fn new(letter: Option<Letter>, top: Color, bottom: Color, medium: Medium) -> Self {
         let mixed = top.mix(bottom, 0.5);
         match letter {
@@ -88,10 +92,11 @@ impl TerminalCell {
     }
 }
 
-/// Chooses the one colour that stands for a square `block` of the samples in `image`.
+/// Chooses the one colour for half of a terminal cell. `block` is its column and row, counted in half cells. `image` is
+/// the painted picture, which has a small square of pixels, or samples, for each half cell.
 ///
-/// It is the commonest colour, but bright colours count for more, so that small things stay visible. An average would
-/// blur them.
+/// The commonest colour is chosen, but bright colours count for more, so that small things stay visible. An average
+/// would blur them.
 fn block_color(image: &Image, block: UVec2) -> Color {
     let corner = block * SAMPLES_PER_SIDE;
     let samples: [Color; (SAMPLES_PER_SIDE * SAMPLES_PER_SIDE) as usize] = std::array::from_fn(|index| {

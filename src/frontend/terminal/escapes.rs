@@ -56,6 +56,7 @@ pub fn encode_changes(before: Option<&CellGrid>, after: &CellGrid, colors: Color
         }
         // Wrapping is off, so the cursor never moves to the next row by itself.
         if cursor != Some(index) || index % width == 0 {
+            // This moves the cursor to a row and a column, which are counted from 1.
             _ = write!(out, "\x1b[{};{}H", index / width + 1, index % width + 1);
         }
         style.switch_to(&cell, colors, &mut out);
@@ -73,6 +74,7 @@ impl CurrentStyle {
         let mut codes = Vec::new();
         if self.bold != cell.bold {
             self.bold = cell.bold;
+            // ANSI's code 1 turns bold on, and 22 turns it off.
             codes.push(if cell.bold { "1" } else { "22" }.to_owned());
         }
         // A space shows no foreground.
@@ -91,7 +93,9 @@ impl CurrentStyle {
 }
 
 impl ColorSupport {
-    /// Converts the colours of `cell` to the terminal's numbers. Two blocks that then match become a plain space.
+    /// Converts the colours of `cell` to the nearest that this terminal can show, as its own numbers for them.
+    ///
+    /// A `▀` shows one colour above another. If its two colours become the same, it is replaced by a plain space.
     fn quantize_cell(self, cell: &TerminalCell) -> QuantizedCell {
         let foreground = self.color_number(cell.foreground);
         let background = self.color_number(cell.background);
@@ -110,14 +114,20 @@ impl ColorSupport {
         }
     }
 
-    /// Adds to `codes` the style code that sets `target`, the foreground or the background, to the colour `number`.
-    fn push_color_code(self, target: u8, number: u32, codes: &mut Vec<String>) {
+    /// Adds to `codes` the part of an ANSI style sequence (`ESC [ ... m`) that sets one colour, such as `38;5;196`.
+    /// Adds nothing if the terminal has no colours.
+    ///
+    /// `foreground_or_background` is the ANSI number for which colour to set: 38 for the text's, or 48 for the
+    /// background's. `terminal_color` comes from `color_number`. It is an index into the palette on a 256-colour
+    /// terminal, and `0xRRGGBB` on a true-colour one.
+    fn push_color_code(self, foreground_or_background: u8, terminal_color: u32, codes: &mut Vec<String>) {
         match self {
             Self::None => {}
-            Self::Palette256 => codes.push(format!("{target};5;{number}")),
+            // In ANSI's syntax, 5 means that a palette index follows, and 2 that red, green and blue follow.
+            Self::Palette256 => codes.push(format!("{foreground_or_background};5;{terminal_color}")),
             Self::TrueColor => {
-                let [_, red, green, blue] = number.to_be_bytes();
-                codes.push(format!("{target};2;{red};{green};{blue}"));
+                let [_, red, green, blue] = terminal_color.to_be_bytes();
+                codes.push(format!("{foreground_or_background};2;{red};{green};{blue}"));
             }
         }
     }

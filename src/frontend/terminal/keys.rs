@@ -60,7 +60,7 @@ impl InputDecoder {
         }
     }
 
-    /// Records that the terminal reports key releases. The first time, returns the input that tells the model so.
+    /// Records that the terminal reports key releases. The first time, returns the input that tells the game so.
     fn enable_releases(&mut self) -> Vec<Input> {
         self.terminal_answers_queries = true;
         if self.terminal_reports_releases {
@@ -70,7 +70,8 @@ impl InputDecoder {
         vec![Input::ReportsKeyReleases(true)]
     }
 
-    /// Records that the key at `position` types `character`, and returns the inputs that tell the model of any change.
+    /// Records that the key at `position` types `character`, and returns the inputs that tell the game of any change. A
+    /// key's position is named by the character that it has on a US keyboard.
     ///
     /// If another key was thought to type `character`, the two keys swap characters, as they do on QWERTZ and AZERTY.
     fn learn_layout(&mut self, position: char, character: char) -> Vec<Input> {
@@ -91,8 +92,8 @@ impl InputDecoder {
         changes
     }
 
-    /// Decodes a key's press or release. `position` is the key's position on the keyboard, if the terminal has reported
-    /// it.
+    /// Decodes a key's press or release. `position` is the character that the same key has on a US keyboard, if the
+    /// terminal has reported that.
     ///
     /// Ctrl-C closes the game and Ctrl-Z suspends it. If the terminal reports no releases, each press gets one at once.
     fn decode_key(&mut self, event: KeyEvent, position: Option<char>) -> Decoded {
@@ -133,8 +134,11 @@ struct KittyKey {
 }
 
 impl KittyKey {
-    /// Splits a kitty key report into the key's position and a report with no alternate codes. Returns `None` for any
-    /// sequence that has no alternate codes.
+    /// Parses a key report of the kitty keyboard protocol, of the form `ESC [ key:shifted:position ; ... u`.
+    ///
+    /// Returns the key's position, which is its character on a US keyboard, and the same report with only `key` in its
+    /// first field. The `termina` crate would mishandle the other two codes. Returns `None` for any sequence without
+    /// them.
     fn parse(sequence: &[u8]) -> Option<Self> {
         let fields = str::from_utf8(sequence).ok()?.strip_prefix("\x1b[")?.strip_suffix('u')?;
         let (codes, other_fields) = fields.split_at(fields.find(';').unwrap_or(fields.len()));
@@ -148,7 +152,8 @@ impl KittyKey {
     }
 }
 
-/// Parses one whole sequence with termina, and handles the few sequences that termina gets wrong.
+/// Parses one whole sequence from the terminal with the `termina` crate, and handles the few sequences that it gets
+/// wrong.
 fn parse_event(sequence: &[u8]) -> Option<Event> {
     match sequence {
         // This is Alt with a key, which termina takes for an unfinished sequence.

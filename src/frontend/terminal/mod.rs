@@ -153,7 +153,7 @@ impl Terminal {
     }
 
     /// Puts `tty` back as the shell had it. If the terminal answers queries, input that is still on its way is
-    /// discarded.
+    /// discarded, so that it isn't typed at the shell.
     fn restore(&mut self, tty: &mut Tty) -> io::Result<()> {
         let mut result = tty.stop_input_reports();
         if result.is_ok() && self.decoder.terminal_answers_queries {
@@ -214,7 +214,8 @@ impl Frontend for Terminal {
         inputs
     }
 
-    /// Handles the terminal's own keys: Q quits, and Tab switches between half blocks and glyphs.
+    /// Handles the terminal's own keys: Q quits, and Tab switches between drawing in coloured half blocks (`▀`) and in
+    /// plain characters.
     fn shortcut(&mut self, key: Key) -> Option<Input> {
         match key {
             Key::Char(position) if self.decoder.layout.label_at(position) == 'q' => Some(Input::Close),

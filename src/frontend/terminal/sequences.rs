@@ -28,6 +28,7 @@ impl SequenceSplitter {
     /// Call it regularly even with no bytes, so that an unfinished sequence can time out.
     pub fn split(&mut self, bytes: &[u8], now: Instant) -> Vec<Vec<u8>> {
         let mut sequences = Vec::new();
+        // One or two bytes may already be a whole key, Esc or Alt with a key, so they aren't kept waiting long.
         let timeout = if self.unfinished.len() <= LONGEST_AMBIGUOUS_KEY { KEY_TIMEOUT } else { SEQUENCE_TIMEOUT };
         if self.unfinished_since.is_some_and(|since| now.duration_since(since) > timeout) {
             sequences.push(std::mem::take(&mut self.unfinished));

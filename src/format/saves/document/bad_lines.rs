@@ -50,8 +50,10 @@ pub fn hide(text: &str) -> Result<(String, Vec<SaveWarning>), Message> {
     Ok((valid_toml, warnings))
 }
 
-/// Appends to `valid_toml` the fewest of the first `lines` that keep it valid, and returns how many that is. If no
-/// number of lines does, leaves it unchanged and returns the error that the first line alone gives.
+/// Appends to `valid_toml` the one entry that `lines` begin with, and returns how many lines it took. An entry such as
+/// a list can span several, so lines are added one at a time until the whole text parses.
+///
+/// If it never does, `valid_toml` is left unchanged, and the error is the one that the first line alone gave.
 fn append_entry(valid_toml: &mut String, lines: &[&str]) -> Result<usize, TomlError> {
     let mut longer = valid_toml.clone();
     let mut first_error = None;
@@ -69,7 +71,8 @@ fn append_entry(valid_toml: &mut String, lines: &[&str]) -> Result<usize, TomlEr
     first_error.map_or(Ok(0), Err)
 }
 
-/// If `line` is a placeholder, returns the line of the `original` text that it replaced.
+/// If `line` is a placeholder, returns the line of the `original` text that it replaced. A placeholder is a comment
+/// that `hide` put in place of a line that wasn't valid TOML, and holds that line's index.
 pub fn restore<'a>(line: &str, original: &'a str) -> Option<&'a str> {
     let index = line.strip_prefix(PLACEHOLDER)?.parse().ok()?;
     original.lines().nth(index)

@@ -20,8 +20,10 @@ enum BadLineStyle {
 }
 
 impl<T: Versioned> SaveDocument<T> {
-    /// Returns the file's text, changed only where `after` differs from `before`. So a value that another copy of the
-    /// game has saved in the meantime is kept. An empty file is given every value of `after`.
+    /// Returns the text with which to save this file, when the game has changed its value from `before` to `after`.
+    ///
+    /// Only the values that differ between those two are written. So comments are kept, and so is a value that another
+    /// copy of the game has saved in the meantime. An empty file is given every value of `after`.
     pub fn text_with_changes(&self, before: &T, after: &T) -> String {
         let mut document = self.document.clone();
         let is_older = |version: &Item| version.as_integer().is_some_and(|number| (1..T::VERSION).contains(&number));
@@ -31,7 +33,8 @@ impl<T: Versioned> SaveDocument<T> {
         let before = if self.text.trim().is_empty() { Table::new() } else { to_table(before) };
         self.apply_differences(&[], document.as_table_mut(), &before, &to_table(after));
 
-        // A line that was bad only as a duplicate key would take effect once the first such key has been deleted.
+        // Lines that couldn't be parsed go back as they were typed, unless that changes what the file means. It can:
+        // a line that was bad only as a duplicate key takes effect once the first such key has been deleted.
         let as_typed = self.render(&document, BadLineStyle::AsTyped);
         let commented_out = self.render(&document, BadLineStyle::CommentedOut);
         let meaning = |text: &str| Self::parse(text).map(|parsed| to_table(&parsed.value));
@@ -64,7 +67,10 @@ impl<T: Versioned> SaveDocument<T> {
         Self::parse(&self.render(&document, BadLineStyle::AsTyped))
     }
 
-    /// Edits `typed`, which is the file's table at `path`, wherever the table `after` differs from the table `before`.
+    /// Edits one table of the player's file, wherever the table `after` differs from the table `before`.
+    ///
+    /// `typed` is that table as the player typed it, and `path` is the keys that lead to it. A value that is gone is
+    /// only marked with `TO_DELETE`, and `render` removes its line later.
     fn apply_differences(&self, path: &[String], typed: &mut dyn TableLike, before: &Table, after: &Table) {
         for (key, new_value) in after {
             let old_value = before.get(key);
@@ -97,8 +103,10 @@ impl<T: Versioned> SaveDocument<T> {
         self.spellings.get(&child_path(path, key)).map_or(key, String::as_str)
     }
 
-    /// Converts an `edited` copy of this file's document to text. It deletes the values that are marked for that, puts
-    /// the bad lines back, and makes sure that every comment of the original file is still there.
+    /// Converts an `edited` copy of this file's document to text, ready to be saved.
+    ///
+    /// Lines whose values are marked with `TO_DELETE` are dropped. Lines that weren't valid TOML, and were hidden for
+    /// parsing, are put back in the given `style`. Every comment of the original file is kept.
     fn render(&self, edited: &DocumentMut, style: BadLineStyle) -> String {
         let mut lines: Vec<String> = Vec::new();
         for line in edited.to_string().lines() {

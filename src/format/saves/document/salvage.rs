@@ -29,8 +29,11 @@ impl<'a, T: DeserializeOwned> Salvager<'a, T> {
         Self { document, warnings, spellings: BTreeMap::new(), stored_type: PhantomData }
     }
 
-    /// Returns the usable entries of the `table` at `path`, with their keys and values corrected where the meaning is
-    /// clear. `typed` is the same table with its positions in the file, for warnings.
+    /// Returns the usable entries of one `table` of a player's file, and warns about the rest. A key or a value is
+    /// corrected where its meaning is clear, as `Volume = "40"` is to `volume = 40`.
+    ///
+    /// `path` is the keys that lead to the table. `typed` is the same table with its positions in the file, for
+    /// warnings.
     pub fn salvage_table(&mut self, path: &[String], table: &Table, typed: &dyn TableLike) -> Table {
         let mut kept = Table::new();
         for (typed_key, value) in table {
@@ -46,8 +49,11 @@ impl<'a, T: DeserializeOwned> Salvager<'a, T> {
         kept
     }
 
-    /// Returns as much of the `value` at `path` as can be used, or `None` if nothing can. The value was typed under
-    /// `typed_key` in the table `parent`.
+    /// Returns as much of one `value` of a player's file as can be used, or `None` if nothing can. Warns about whatever
+    /// is dropped or corrected.
+    ///
+    /// `path` is the keys that lead to the value. The value was typed under `typed_key` in the table `parent`, which
+    /// gives a warning its line.
     fn salvage_value(
         &mut self,
         path: &[String],
@@ -98,7 +104,8 @@ impl<'a, T: DeserializeOwned> Salvager<'a, T> {
         if !is_taken && !is_valid(typed_key) && is_valid(&corrected) { corrected } else { typed_key.into() }
     }
 
-    /// Tries to deserialize a `T` from a file that holds nothing but `value`, at `path`. Fails with serde's message.
+    /// Tries to deserialize a `T` from a file that holds nothing but `value`, under the nested keys in `path`. This
+    /// tests one entry of a player's file apart from any mistakes in the others. Fails with serde's message.
     fn try_alone(path: &[String], value: &Value) -> Result<(), String> {
         let mut file = value.clone();
         for key in path.iter().rev() {
@@ -133,7 +140,8 @@ fn as_integer_or_flag(value: &Value) -> Option<Value> {
     text.parse().map(Value::Integer).or(text.parse().map(Value::Boolean)).ok()
 }
 
-/// Returns an empty table for a table, and an empty list for a list. Any other value is returned unchanged.
+/// Returns an empty table for a table, and an empty list for a list. Any other value is returned unchanged. This lets a
+/// key be tested apart from any mistakes in what it holds.
 fn emptied(value: &Value) -> Value {
     match value {
         Value::Table(_) => Value::Table(Table::new()),

@@ -7,7 +7,8 @@ use glam::IVec2;
 
 use crate::rules::{LevelSpec, TILE, Tile};
 
-/// Hashes where a level's tiles, shapes, start and things are. The tuning and the things' parameters are left out.
+/// Hashes where a level's tiles, shapes, start and things are. The tuning and the things' parameters are left out, so a
+/// won level is still recognised after the designer has changed those.
 ///
 /// The result is stored in players' progress, so it must never change for a given level.
 pub fn layout_digest(spec: &LevelSpec) -> u64 {

@@ -58,7 +58,9 @@ impl Change {
     const MOST_CERTAIN_FIRST: [Self; 6] =
         [Self::Nothing, Self::Renamed, Self::Retuned, Self::RenamedAndRetuned, Self::Edited, Self::Converted];
 
-    /// Returns whether this change could have turned the `former` level into the `current` one.
+    /// Returns whether this change could have turned the `former` level into the `current` one. A level's key is its
+    /// name in the game. Its digest is a hash of all that affects play. Its layout is a hash of only where things are,
+    /// which a change of tuning leaves the same.
     fn explains(self, former: &FormerLevel, current: &ProgressId) -> bool {
         let same_key = *former.key == current.key;
         let same_digest = *former.digest == current.digest;
@@ -84,7 +86,8 @@ struct Pairing<'a> {
 }
 
 impl<'a> Pairing<'a> {
-    /// Pairs each of the `former` levels with the `current` level that it most likely became.
+    /// Pairs each of the `former` levels, which the game had when it was last opened, with the `current` level that it
+    /// most likely became. That lets a player's wins follow levels that the designer has renamed or edited.
     fn new(former: Vec<FormerLevel<'a>>, current: &'a [ProgressId]) -> Self {
         let mut pairing = Self { pairs: Vec::new(), removed: former, added: current.iter().collect() };
         for change in Change::MOST_CERTAIN_FIRST {
@@ -93,7 +96,10 @@ impl<'a> Pairing<'a> {
         pairing
     }
 
-    /// Pairs each former level that has no partner yet with the first free current level that `change` explains.
+    /// Runs one round of matching a game's former levels to its current ones, assuming one sort of `change`, such as a
+    /// rename. Each former level with no partner yet gets the first free current level that it could have become.
+    ///
+    /// `removed` and `added` hold the former and the current levels that are still unpaired.
     fn pair_by(&mut self, change: Change) {
         let unpaired = std::mem::take(&mut self.removed);
         for former in &unpaired {
@@ -111,13 +117,15 @@ impl<'a> Pairing<'a> {
 }
 
 impl History<'_> {
-    /// Works out how the stored records must be moved and copied so that each is under the key of its `current` level.
+    /// Works out how a player's records of wins must be moved and copied, after the designer has changed the game. Each
+    /// record is stored under a level's key, and should end up under the key that its level has in `current`.
     pub fn match_to(&self, current: &[ProgressId]) -> KeyChanges {
         let pairing = Pairing::new(self.former_levels(), current);
         let mut changes = KeyChanges::default();
         for (former, level) in pairing.pairs.iter().filter(|(former, _)| former.is_won) {
             changes.moves.insert(former.key.clone(), level.key.clone());
         }
+        // A won level is gone. If a different level has taken its key, the record moves aside to `KEY@DIGEST`.
         for former in pairing.removed.iter().filter(|former| former.is_won) {
             if current.iter().any(|level| level.key == *former.key) {
                 changes.moves.insert(former.key.clone(), format!("{}@{}", former.key, former.digest));
@@ -133,7 +141,8 @@ impl History<'_> {
         changes
     }
 
-    /// Lists the levels that the game had last time. Won levels come first, so that they win any tie for a partner.
+    /// Lists the levels that the game had when it was last opened. Won levels come first, so that a won level is
+    /// preferred if two could have become the same current level.
     fn former_levels(&self) -> Vec<FormerLevel<'_>> {
         let mut levels = Vec::new();
         for (key, digest) in self.digests {
@@ -144,7 +153,10 @@ impl History<'_> {
         levels
     }
 
-    /// Returns the stored key of a record that an apparently `new` level should get a copy of, if there is one.
+    /// Decides whether a level that seems `new` to the game may be one that the player has already won. If so, returns
+    /// the stored key of the record of that win, which the level should get a copy of.
+    ///
+    /// `changes` holds the moves of records that have been decided so far.
     fn record_to_share_with<'a>(&'a self, new: &'a ProgressId, changes: &KeyChanges) -> Option<&'a String> {
         // This key's record has followed its contents to a name that the game never had. The designer may have made a
         // copy there and then edited the original. A move to a known name is taken for a renumbering instead.
@@ -156,7 +168,8 @@ impl History<'_> {
         original.map(|(key, _)| key)
     }
 
-    /// Adds to `changes` a move for each record that has no digest and can be matched to a `current` level.
+    /// Finds the `current` level for each record of a win from version 1 of the progress file, and adds a move to that
+    /// level's key to `changes`. Such a record is recognised by having no digest, the hash of its level's contents.
     fn match_version_1_records(&self, current: &[ProgressId], changes: &mut KeyChanges) {
         let mut won_keys: BTreeSet<String> = changes.moves.values().cloned().collect();
         let mut old_keys: Vec<&String> = self.records.keys().filter(|key| !self.digests.contains_key(*key)).collect();
@@ -172,7 +185,8 @@ impl History<'_> {
 }
 
 impl KeyChanges {
-    /// Returns `records` with the moves and the copies made.
+    /// Returns a player's `records` of wins, with each under the key that its level has in the current game. Some are
+    /// also copied to a second level. Records that land on one key are merged.
     pub fn apply_to_records(&self, records: &Records) -> Records {
         let mut changed = Records::new();
         for (key, record) in records {
@@ -186,7 +200,8 @@ impl KeyChanges {
         changed
     }
 
-    /// Returns the `digests` of the levels that have `records`, each under the key that its record moves to.
+    /// Returns `digests`, the hashes of levels' contents by key, with each moved to the same new key as its level's
+    /// record of a win. Levels that have no entry in `records` are left out.
     pub fn apply_to_digests(&self, digests: &Digests, records: &Records) -> Digests {
         let mut changed = Digests::new();
         for (key, digest) in digests.iter().filter(|(key, _)| records.contains_key(*key)) {
@@ -196,11 +211,12 @@ impl KeyChanges {
     }
 }
 
-/// Chooses the level that a record from version 1 of the file belongs to. Several levels could share one key there.
+/// Chooses which of `levels` a win belongs to, if version 1 of the progress file stored it under `old_key`. Several
+/// levels could share one key there.
 ///
-/// A best run is the strongest evidence of which level was won, even if its file has been renamed since. With no
-/// evidence, the first candidate in the order of play is chosen. `won_keys` lists the levels that already have a
-/// record.
+/// A saved best run is the strongest evidence of which level was won, even if the level's file has been renamed since.
+/// With no evidence, the first candidate in the order of play is chosen. `won_keys` lists the levels that already have
+/// a record.
 fn owner_of_version_1_record<'a>(
     old_key: &String,
     levels: &'a [ProgressId],
@@ -212,6 +228,7 @@ fn owner_of_version_1_record<'a>(
         let has_best_run = level.name_in_best.is_some();
         let is_won_but_has_no_record = has_best_run && !won_keys.contains(&level.key);
         let is_its_likeliest_key = level.older_keys.first().unwrap_or(&level.key) == old_key;
+        // The evidence is listed from the strongest to the weakest. `min_by_key` keeps the first of equals.
         Reverse([best_run_names_key(level), has_best_run, is_won_but_has_no_record, is_its_likeliest_key])
     })
 }
@@ -223,7 +240,8 @@ impl ProgressId {
     }
 }
 
-/// Splits a level's key into its path and its room, and drops a map file's extension from the path.
+/// Splits a level's key into its path and its room, and drops a map file's extension from the path. So
+/// `cave.ldtk#cellar` gives `("cave", "cellar")`, which stays the same if the map is redrawn in another editor.
 fn path_and_room(key: &str) -> (&str, &str) {
     let (path, room) = key.split_once('#').unwrap_or((key, ""));
     match path.rsplit_once('.') {

@@ -96,7 +96,8 @@ pub struct ProgressId {
 }
 
 impl ProgressId {
-    /// Identifies the world called `name` by the `levels` that are in it.
+    /// Makes the id by which stored progress recognises the world called `name`. Its hashes combine those of the
+    /// `levels` in it, so that the world is still recognised after it has been renamed.
     pub fn for_world(name: &str, levels: &[ProgressId]) -> Self {
         let mut digest = FnvHasher::default();
         let mut layout = FnvHasher::default();
@@ -130,8 +131,10 @@ impl Progress {
         self.world_layouts.extend(other.world_layouts.clone());
     }
 
-    /// Returns this progress with each record moved to the key that its level or world has in `game`. A record whose
-    /// level is no longer in the game is kept, in case the level comes back.
+    /// Returns this progress, updated for a `game` whose levels and worlds may have been renamed or edited since it was
+    /// saved. Each record of a win moves to the key that its level or world has in `game`.
+    ///
+    /// A record whose level is no longer in the game is kept, in case the level comes back.
     pub fn matched_to(&self, game: &GameIds) -> Self {
         let levels = self.level_key_changes(game);
         let worlds = self.world_key_changes(game);
@@ -144,6 +147,7 @@ impl Progress {
             world_digests: worlds.apply_to_digests(&self.world_digests, &self.three_lives),
             world_layouts: worlds.apply_to_digests(&self.world_layouts, &self.three_lives),
         };
+        // For a won level that has been edited, remember the hash of its first contents, in case those come back.
         for level in &game.levels {
             if let Some(old_digest) = matched.level_digests.get(&level.key)
                 && *old_digest != level.digest
@@ -155,7 +159,9 @@ impl Progress {
         matched
     }
 
-    /// Stores the digests that the levels and worlds have in `game`. The records must already be under its keys.
+    /// Stores the hashes of the contents of the levels and worlds in `game`, by which they will be recognised if they
+    /// are renamed later. The records of wins must already be under the keys of `game`, or they would be stored with
+    /// the hashes of other levels.
     pub fn update_digests(&mut self, game: &GameIds) {
         refresh_digests(&mut self.level_digests, &self.won, &game.levels, |level| &level.digest);
         refresh_digests(&mut self.level_layouts, &self.won, &game.levels, |level| &level.layout);
@@ -174,7 +180,8 @@ impl Progress {
         history.match_to(&game.levels)
     }
 
-    /// Works out which of the worlds in `game` each three-lives record belongs to.
+    /// Works out which of the worlds in `game` each record in `three_lives` belongs to, since worlds may have been
+    /// renamed or edited. Such a record says that the player has finished a whole world on three lives.
     fn world_key_changes(&self, game: &GameIds) -> KeyChanges {
         let history = History {
             records: &self.three_lives,
@@ -187,8 +194,8 @@ impl Progress {
 }
 
 impl SaveDocument<Progress> {
-    /// Returns the file's text with its records matched to `game` and the `earned` wins added, or `None` if the file
-    /// needs no change.
+    /// Returns the text of the progress file with the `earned` wins added, or `None` if the file needs no change.
+    /// Stored wins are also moved to follow any levels of `game` that have been renamed.
     pub fn text_with_wins(&self, game: &GameIds, earned: &Progress) -> Option<String> {
         let mut updated = self.value.matched_to(game);
         updated.merge(earned);
@@ -213,7 +220,10 @@ fn add_record(records: &mut Records, key: &str, new: WinRecord) {
     best.assisted &= new.assisted;
 }
 
-/// Makes `digests` list all the `current` levels or worlds, and any removed ones that still have a record.
+/// Updates `digests`, a table of hashes by key, from the `current` levels or worlds. `digest_of` picks which of a
+/// level's two hashes the table holds.
+///
+/// A level that has been removed keeps its hash only if it has a win in `records`.
 fn refresh_digests(
     digests: &mut Digests,
     records: &Records,
