@@ -34,7 +34,8 @@ impl Story {
         &self.states[self.states.len() - 1]
     }
 
-    /// Returns the numbers that the ability called `name` has in the last state of the run.
+    /// Returns the integer variables that the ability called `name` keeps, such as a count of dashes used, as they are
+    /// in the last state of the run.
     ///
     /// # Panics
     /// If the program has no such ability, so that a misspelt name can't make a test pass.
@@ -53,12 +54,13 @@ impl Story {
         })
     }
 
-    /// Returns the ticks of the run at which the cue called `name` was given.
+    /// Returns the ticks of the run at which the cue called `name` was given. A cue is an event such as "jump" or
+    /// "coin".
     pub fn ticks_of(&self, name: &str) -> Vec<u32> {
         self.happenings().filter(|&(_, cue)| cue == name).map(|(tick, _)| tick).collect()
     }
 
-    /// Returns how many times the cue called `name` was given in the run.
+    /// Returns how many times the cue called `name` was given in the run. A cue is an event such as "jump" or "coin".
     pub fn count(&self, name: &str) -> usize {
         self.ticks_of(name).len()
     }

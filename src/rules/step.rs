@@ -11,6 +11,7 @@ pub const RULES_VERSION: u32 = 6;
 fn run_tick(before: &GameState, buttons: Buttons, next: &mut GameState, observer: Option<&mut MailObserver>) {
     next.tick = before.tick + 1;
     next.buttons = buttons;
+    // After a respawn in a dangerous place, everything stands still until a button is pressed.
     if respawn::keeps_waiting(before, buttons) {
         respawn::freeze_for_a_tick(next);
         return;
@@ -35,6 +36,7 @@ pub fn process_input(state: GameState, event: ControlEvent) -> GameState {
 pub fn step(state: &GameState) -> GameState {
     let guy = state.guy();
     let is_at_ladder = state.level.terrain().ladder_at(guy.body(), guy.forward()).is_some();
+    // The Up key jumps, unless it is needed to climb or to aim a dash.
     let up_key_means_up = is_at_ladder || state.tuning().has_eight_way_dash;
     let (buttons, controls) = state.controls.resolve(state.buttons, up_key_means_up);
     GameState { controls, ..step_with(state, buttons) }
@@ -47,7 +49,8 @@ pub fn step_with(before: &GameState, buttons: Buttons) -> GameState {
     next
 }
 
-/// Works like [`step_with`], and also calls `observer` after each entity's update with the mail that it posted.
+/// Works like [`step_with`], and also calls `observer` after each entity's update. It is given the entity's id, and the
+/// messages that the entity sent, each with its receiver's id.
 pub(crate) fn step_with_observer(
     before: &GameState,
     buttons: Buttons,

@@ -16,12 +16,12 @@ pub const TILE: i32 = 16 * PIXEL;
 /// The rate at which the game is played and replays are counted.
 pub const TICKS_PER_SECOND: u32 = 60;
 
-/// Converts a length in tiles to the nearest number of units.
+/// Converts a length in tiles to the nearest number of the game's units, which are 1/256 pixel.
 pub fn units(tiles: f64) -> i32 {
     (tiles * f64::from(TILE)).round() as i32
 }
 
-/// Converts a length in units to tiles, exactly.
+/// Converts a length in the game's units, which are 1/256 pixel, to tiles, exactly.
 pub fn tiles(units: i32) -> f64 {
     f64::from(units) / f64::from(TILE)
 }

@@ -97,8 +97,11 @@ impl<S: Clone, I: Copy + PartialEq> History<S, I> {
         }
     }
 
-    /// Rates how much the snapshot at `index` would be missed at the tick `now`: the gap that dropping it would leave,
-    /// divided by how long ago it was taken. The result is a fixed-point number.
+    /// Rates how much the snapshot (saved state) at `index` would be missed at the tick `now`. The one that rates
+    /// lowest is dropped when there are too many.
+    ///
+    /// The cost is the gap in ticks that dropping it would leave, divided by its age, so old snapshots thin out first.
+    /// `RECENT_TICKS` is added to the age so that recent ones rate about equally. The shift keeps the fraction.
     fn cost_of_dropping(&self, index: usize, now: u32) -> u64 {
         let gap = self.snapshots[index + 1].tick - self.snapshots[index - 1].tick;
         let age = now - self.snapshots[index].tick;

@@ -41,16 +41,19 @@ pub trait Searchable {
     type Input: Copy + PartialEq;
 
     /// Adds to `moves` each input that is worth trying from `state`, with the number of ticks to hold it for.
-    /// A higher `grain` asks for more and finer moves.
+    ///
+    /// `grain` is the level of detail, from 0 for the coarsest. A higher one asks for more and finer moves.
     fn moves(&self, state: &Self::State, grain: usize, moves: &mut Vec<(Self::Input, u32)>);
 
     /// Holds `input` for `ticks`, starting from `state`. It must give the same outcome every time.
     fn play(&mut self, state: &Self::State, input: Self::Input, ticks: u32) -> MoveOutcome<Self::State>;
 
-    /// Returns a hash that is equal for states that count as alike at `grain`. A higher grain tells more states apart.
+    /// Returns a hash that is equal for states that count as alike, so that the search explores only one of them.
+    /// `grain` is the level of detail, from 0 for the coarsest. A higher one tells more states apart.
     fn key(&self, state: &Self::State, grain: usize) -> u64;
 
-    /// Guesses how far `state` is from the goal, and says which region it is in.
+    /// Guesses how far `state` is from the goal, and says which region it is in. A region is any neighbourhood of
+    /// states, and the search spreads its effort over them.
     fn estimate(&mut self, state: &Self::State) -> Estimate;
 
     /// Estimates the memory that keeping `state` takes.
@@ -129,7 +132,7 @@ struct Frontier {
 }
 
 impl Frontier {
-    /// Estimates the memory that this frontier holds, including the overhead of its hash tables.
+    /// Estimates the memory that these queues and sets of seen states hold, including the overhead of the hash tables.
     fn bytes(&self) -> usize {
         const PER_KEY: usize = 11;
         const PER_REGION: usize = 20;
@@ -196,6 +199,8 @@ impl<P: Searchable> Search<P> {
     }
 
     /// Advances the search by picking one state and trying every move from it.
+    ///
+    /// A state is tried again later at the next grain, or level of detail, which offers more and finer moves.
     pub fn turn(&mut self) -> SearchStatus<P::Input> {
         let Some((parent, grain)) = self.pick_node() else { return SearchStatus::Exhausted };
         let Some(state_index) = self.load_state(parent) else { return SearchStatus::InProgress };
@@ -218,10 +223,12 @@ impl<P: Searchable> Search<P> {
         SearchStatus::InProgress
     }
 
-    /// Takes the next node to expand from the queues, and returns it with the grain to expand it at.
+    /// Takes the next state to try moves from out of the queues. Returns its node, and the grain to try it at: the
+    /// level of detail, where 0 is the coarsest. Returns `None` if every queue is empty.
     ///
     /// While the search makes progress, that is the most promising node of the coarsest grain that has one. Once it has
-    /// stalled, each grain gets a quarter as many turns as the one before, and odd turns go to the least crowded region.
+    /// stalled, each grain gets a quarter as many turns as the one before, and odd turns go to the least explored
+    /// region.
     fn pick_node(&mut self) -> Option<(NodeIndex, usize)> {
         let stalled_turn = self.turns_without_progress.saturating_sub(TURNS_BEFORE_WIDENING);
         // One number in four ends in at least two 1 bits, one in sixteen ends in at least four, and so on.
@@ -242,8 +249,10 @@ impl<P: Searchable> Search<P> {
         None
     }
 
-    /// Returns where the state of the node `index` is stored, recomputing it from its parent's if it isn't stored yet.
-    /// Returns `None` only if the problem doesn't give the same outcome for that move a second time.
+    /// Returns the index in `self.states` of the state of the node `index`. To save memory, a node's state isn't stored
+    /// until it is needed, so this may first replay the move from the node's parent.
+    ///
+    /// Returns `None` only if that move doesn't give the same outcome the second time.
     fn load_state(&mut self, index: NodeIndex) -> Option<usize> {
         let node = &self.nodes[index as usize];
         if let Some(state_index) = node.state_index {
@@ -260,8 +269,9 @@ impl<P: Searchable> Search<P> {
         Some(state_index)
     }
 
-    /// Adds a node for `state`, which `link` leads to, and queues it at the coarsest grain where nothing like it has been
-    /// seen. If it is new at no grain, it is dropped.
+    /// Adds a node for `state`, which the move `link` leads to, unless the search has seen such a state already.
+    ///
+    /// States are compared at several grains, or levels of detail. The node is queued at the coarsest where it is new.
     fn add_if_new(&mut self, link: Link<P::Input>, state: &P::State) {
         let Some(grain) = self.mark_as_seen(state) else { return };
 
@@ -286,7 +296,8 @@ impl<P: Searchable> Search<P> {
         self.enqueue(self.nodes.len() as NodeIndex - 1, grain);
     }
 
-    /// Finds the coarsest grain at which nothing like `state` has been seen, records the state there, and returns the grain.
+    /// Records `state` as seen at the coarsest grain where it is new, and returns that grain. A grain is a level of
+    /// detail at which states are compared, and 0 is the coarsest. Returns `None` if the state is new at none.
     fn mark_as_seen(&mut self, state: &P::State) -> Option<usize> {
         for (grain, frontier) in self.frontiers.iter_mut().enumerate() {
             if frontier.seen_keys.insert(self.problem.key(state, grain)) {
@@ -296,8 +307,10 @@ impl<P: Searchable> Search<P> {
         None
     }
 
-    /// Puts the node `index` into both of the queues of `grain`: one ranks it mainly by its distance from the goal, and the
-    /// other mainly by how many nodes were queued in its region before it.
+    /// Queues the node `index` to have its moves tried at `grain`, a level of detail.
+    ///
+    /// It goes into two queues. One ranks it mainly by its distance from the goal. The other ranks it mainly by how
+    /// many nodes were queued in its region before it, which leads the search to unexplored places.
     fn enqueue(&mut self, index: NodeIndex, grain: usize) {
         let node = &self.nodes[index as usize];
         let frontier = &mut self.frontiers[grain];

@@ -65,7 +65,8 @@ impl<I: Copy + PartialEq> Tape<I> {
         self.holds.get(self.index_of_hold_after(tick)).map(|hold| hold.input)
     }
 
-    /// Returns the index of the first hold that goes on past `tick`, or the number of holds if none does.
+    /// Returns the index of the first hold (a stretch of ticks with one input) that goes on past `tick`, or the number
+    /// of holds if none does.
     fn index_of_hold_after(&self, tick: u32) -> usize {
         self.holds.partition_point(|hold| hold.end <= tick)
     }

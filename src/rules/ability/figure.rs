@@ -22,7 +22,8 @@ pub struct Figure {
 }
 
 impl Figure {
-    /// Returns a stretch that is `from` when the player's mode begins, and goes back to normal over the given `seconds`.
+    /// Returns factors for the drawn body's width and height, for a squash or a stretch that wears off. They start at
+    /// `from` when the player's mode (their current activity, such as a jump) begins, and reach 1 after `seconds`.
     pub fn easing(&self, from: Vec2, seconds: f32) -> Vec2 {
         from.lerp(Vec2::ONE, (self.age / seconds).min(1.0))
     }

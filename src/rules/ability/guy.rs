@@ -72,8 +72,8 @@ impl<'a, 's> Guy<'a, 's> {
     /// The fastest that the player can be pushed or carried. The limit keeps positions from overflowing.
     pub(crate) const MAX_PUSH: IVec2 = IVec2::splat(64 * TILE);
 
-    /// Begins a tick for the player's `entity`. It works out which buttons apply, which are a script's if one steers the
-    /// player, and counts down the abilities' timers.
+    /// Begins a tick for the player's `entity`. It works out which buttons apply, and counts down the abilities'
+    /// timers. The buttons are the real ones, unless a script such as a cutscene is steering the player.
     #[inline]
     pub(crate) fn new(entity: Entity, scene: &'a mut Scene<'s>) -> Self {
         let (held, pressed) = match scene.mail.steer {
@@ -110,33 +110,36 @@ impl<'a, 's> Guy<'a, 's> {
         }
     }
 
-    /// Returns the running ability's value for `number`, which is 0 if it has never been set.
+    /// Returns the integer that the running ability has stored under the name `number`, or 0 if it has stored none. A
+    /// `Number` is the name of a variable, such as "dashes", and not its value.
     #[inline]
     pub fn get(&self, number: Number) -> i32 {
         Numbers { memory: &self.scene.memory, owner: self.acting_ability }.get(number)
     }
 
-    /// Sets the running ability's value for `number`. The value is part of the game's state, so it is rewound and searched
-    /// with the rest.
+    /// Stores `value` in the running ability's variable that `number` names, such as "dashes". The value is part of the
+    /// game's state, so it is rewound and searched with the rest.
     #[inline]
     pub fn set(&mut self, number: Number, value: i32) {
+        // `to_mut` may copy the memory, so it is only called for a real change.
         if self.get(number) != value {
             self.scene.memory.to_mut().set(self.acting_ability, number, value);
         }
     }
 
-    /// Adds `amount` to the running ability's value for `number`.
+    /// Adds `amount` to the running ability's variable that `number` names, such as its count of dashes used.
     pub fn add(&mut self, number: Number, amount: i32) {
         self.set(number, self.get(number).saturating_add(amount));
     }
 
-    /// Returns how many ticks ago the player's current mode began.
+    /// Returns how many ticks ago the player began their current mode: what they are doing, such as a jump or a dash.
     #[inline]
     pub fn age(&self) -> u32 {
         self.scene.age(self.since)
     }
 
-    /// Puts the player in `mode` and restarts its age, even if they were in that mode already.
+    /// Switches the player to `mode`, an activity such as jumping or dashing. The time spent in the mode restarts from
+    /// 0, even if they were in that mode already.
     #[inline]
     pub fn enter(&mut self, mode: Mode) {
         self.entity = self.entity.begin(mode, self.scene.now());
@@ -175,16 +178,21 @@ impl<'a, 's> Guy<'a, 's> {
         }
     }
 
-    /// Sets the player's sideways speed, and discards any speed that they had kept from moving ground.
+    /// Sets the player's sideways velocity, in 1/256 pixel a tick, with right positive. Any speed that they had kept
+    /// from jumping off moving ground is discarded.
     #[inline]
-    pub fn set_speed(&mut self, across: i32) {
-        self.velocity.x = across;
+    pub fn set_speed(&mut self, velocity_x: i32) {
+        self.velocity.x = velocity_x;
         self.memo[Self::INHERITED_SPEED_MEMO] = 0;
     }
 
-    /// Makes the player take off in `mode` with the upward `speed`. This uses up their press of jump and their coyote time,
-    /// and ends any other move.
+    /// Launches the player upward at `speed`, in 1/256 pixel a tick, and switches them to `mode`, such as a jump or a
+    /// bounce.
+    ///
+    /// This ends any other move, and uses up their press of jump. It also ends coyote time, the moment after leaving a
+    /// ledge in which a jump still works.
     pub fn leap(&mut self, mode: Mode, speed: i32) {
+        // A jump out of a burst of speed, such as a dash, keeps only some of that speed.
         let limit = if self.skims { self.tuning.max_takeoff_speed } else { i32::MAX };
         self.velocity = IVec2::new(self.velocity.x.clamp(-limit, limit), -speed);
         self.enter(mode);
@@ -228,7 +236,8 @@ impl<'a, 's> Guy<'a, 's> {
         self.scene.moveset.takeover(self.mode).is_some()
     }
 
-    /// Returns whether the player's mode is a jump of any sort, including one that an ability has added.
+    /// Returns whether the player is in a jump of any sort, including one that an ability has added, such as a wall
+    /// jump.
     #[inline]
     pub fn is_jumping(&self) -> bool {
         self.scene.moveset.is_jump(self.mode)
@@ -240,10 +249,10 @@ impl<'a, 's> Guy<'a, 's> {
         self.scene.age(self.stamps[Self::JUMP_PRESS_STAMP]) <= self.tuning.jump_buffer
     }
 
-    /// Calls each closure that the player's abilities have for the moment `when`, in order.
+    /// Calls, in order, each closure that the player's abilities have registered for `when`, a stage of the tick.
     ///
-    /// A material's closures run only while the player is on or in it. Once one ability has used the press of jump, or has
-    /// survived the hurt, the others aren't offered it.
+    /// The closures of a material, such as ice or water, run only while the player is on or in it. Once one ability has
+    /// used the press of jump, or has saved the player from the hurt, the remaining closures are skipped.
     #[inline]
     pub(crate) fn run_hooks(&mut self, when: When) {
         let moveset = self.scene.moveset;
@@ -292,8 +301,8 @@ impl<'a, 's> Guy<'a, 's> {
         }
     }
 
-    /// Gives the player's abilities the chance to save them from a hurt, and returns whether one did. If so, the hurt is
-    /// removed from their mail.
+    /// Gives the player's abilities the chance to save them from something deadly, and returns whether one did. If so,
+    /// the `hurt` flag is cleared from the player's mail (this tick's messages to them), so they don't die of it.
     pub(crate) fn try_survive_hurt(&mut self) -> bool {
         self.run_hooks(When::Hurt);
         let has_survived = std::mem::take(&mut self.has_survived);
@@ -314,8 +323,10 @@ impl<'a, 's> Guy<'a, 's> {
         true
     }
 
-    /// Runs a `hook` of an ability that the player is forbidden to use. If it changes how they move, or posts any mail, they
-    /// are marked as having used something forbidden.
+    /// Runs `hook`, a closure of an ability that is forbidden so as to test whether the level can be won without it.
+    ///
+    /// If the closure changes how the player moves, or sends a message to an entity, the ability counts as used. The
+    /// player then dies at the end of the tick.
     pub(super) fn run_forbidden(&mut self, hook: impl FnOnce(&mut Self)) {
         let movement_of = |guy: &Self| {
             (guy.position, guy.velocity, guy.across, guy.grip, guy.stamps, guy.is_taken_over(), guy.has_survived)
@@ -328,13 +339,13 @@ impl<'a, 's> Guy<'a, 's> {
         }
     }
 
-    /// Records in the player's mail that they have used a forbidden move. The copy of the level that forbids it then kills
-    /// them at the end of the tick.
+    /// Flags, in this tick's messages to the player, that they have used a forbidden move. They then die at the end of
+    /// the tick. Moves are forbidden only in a copy of the level that tests whether it can be won without them.
     pub(super) fn mark_used_forbidden(&mut self) {
         self.scene.mail.numbers = self.scene.mail.numbers.plus((USED_FORBIDDEN.key, 1));
     }
 
-    /// Calls an ability's closure, with [`get`](Self::get) and [`set`](Self::set) directed to that ability's numbers.
+    /// Calls an ability's closure. While it runs, `get` and `set` read and write that ability's own variables.
     #[inline]
     fn call(&mut self, hook: &AbilityHook) {
         self.acting_ability = hook.owner;

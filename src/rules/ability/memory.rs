@@ -24,7 +24,8 @@ pub struct AbilityMemory {
 }
 
 impl AbilityMemory {
-    /// Returns every number that isn't 0, sorted by owner and then by key.
+    /// Returns every stored variable, with its value. Those that are 0 aren't stored. They are sorted by the hash of
+    /// the owning ability's name, and then by the hash of their own name.
     #[inline]
     pub(in crate::rules) fn entries(&self) -> &[MemoryEntry] {
         self.entries.as_deref().map_or(&[], Vec::as_slice)
@@ -39,18 +40,21 @@ impl AbilityMemory {
         }
     }
 
-    /// Returns a view of the numbers that belong to the ability with the given name.
+    /// Returns a read-only view of the integer variables that the named `ability` keeps, such as a count of dashes
+    /// used.
     pub fn numbers_of(&self, ability: &str) -> Numbers<'_> {
         Numbers { memory: self, owner: hash_name(ability) }
     }
 
-    /// Returns whether one of the rules' own flags, which belong to no ability, is set.
+    /// Returns whether the variable that `flag` names is set. This is for flags that the rules keep for themselves,
+    /// such as "a script is steering the player", which belong to no ability.
     #[inline]
     pub(in crate::rules) fn flag(&self, flag: Number) -> bool {
         Numbers { memory: self, owner: NO_ABILITY }.get(flag) != 0
     }
 
-    /// Sets or clears one of the rules' own flags, which belong to no ability.
+    /// Sets or clears the variable that `flag` names. This is for flags that the rules keep for themselves, such as "a
+    /// script is steering the player", which belong to no ability.
     pub(in crate::rules) fn set_flag(&mut self, flag: Number, is_set: bool) {
         if self.flag(flag) != is_set {
             self.set(NO_ABILITY, flag, is_set.into());
@@ -64,8 +68,10 @@ impl AbilityMemory {
         counts.map(|entry| entry.value.unsigned_abs()).sum()
     }
 
-    /// Returns the owner, key and value of each number by which a coarse search should tell states apart. Timers are divided
-    /// by `timer_step`, so that timers which are nearly equal look the same.
+    /// Lists the abilities' variables roughly, so that the search for a win can treat similar states as the same.
+    ///
+    /// Each item is the hash of the ability's name, the hash of the variable's name, and the value. Timers are divided
+    /// by `timer_step` ticks, so that nearly equal ones look the same. Mere bookkeeping variables are left out.
     pub fn coarse_values(&self, timer_step: u32) -> impl Iterator<Item = (u32, u32, i32)> {
         self.entries().iter().filter(|entry| !entry.number.is_minor).map(move |entry| {
             let is_timer = entry.number.lifetime == NumberLifetime::CountsDown;
@@ -74,30 +80,35 @@ impl AbilityMemory {
         })
     }
 
-    /// Returns the name and value of each number that is worth showing to someone who is debugging.
+    /// Returns the name and value of each of the abilities' variables, for debugging. Those that are 0, or are mere
+    /// bookkeeping, are left out.
     pub fn named_values(&self) -> impl Iterator<Item = (&'static str, i32)> {
         self.entries().iter().filter(|entry| !entry.number.is_minor).map(|entry| (entry.number.name, entry.value))
     }
 
-    /// Sets the `number` of the ability whose name hashes to `owner`. A value of 0 removes the entry, so callers must not
-    /// pass 0 for a number that is already 0.
-    pub(super) fn set(&mut self, owner: u32, number: Number, value: i32) {
+    /// Stores `value` in one of an ability's integer variables, such as the dash's count of dashes used. `variable` is
+    /// its name, and `ability_hash` is the hash of the ability's name.
+    ///
+    /// A variable that is 0 has no entry, so that equal memories compare equal. Storing 0 therefore removes the entry.
+    /// Don't store 0 in a variable that is 0 already: that would insert an entry which holds 0.
+    pub(super) fn set(&mut self, ability_hash: u32, variable: Number, value: i32) {
         self.edit(|entries| {
-            match entries.binary_search_by_key(&(owner, number.key), |entry| (entry.owner, entry.number.key)) {
+            match entries.binary_search_by_key(&(ability_hash, variable.key), |entry| (entry.owner, entry.number.key)) {
                 Ok(index) if value == 0 => _ = entries.remove(index),
                 Ok(index) => entries[index].value = value,
-                Err(index) => entries.insert(index, MemoryEntry { owner, number, value }),
+                Err(index) => entries.insert(index, MemoryEntry { owner: ability_hash, number: variable, value }),
             }
         });
     }
 
-    /// Returns whether any number that isn't 0 has the given `lifetime`.
+    /// Returns whether any of the abilities' variables with this `lifetime` is other than 0: for example, whether any
+    /// timer is running.
     #[inline]
     pub(super) fn has_number_with(&self, lifetime: NumberLifetime) -> bool {
         self.entries().iter().any(|entry| entry.number.lifetime == lifetime)
     }
 
-    /// Resets every count of moves made in the air to 0.
+    /// Gives the player back their dashes, air jumps and so on, by resetting each count of those used to 0.
     pub(super) fn refill(&mut self) {
         self.edit(|entries| entries.retain(|entry| entry.number.lifetime != NumberLifetime::UntilFooting));
     }
@@ -131,7 +142,7 @@ pub struct Numbers<'a> {
 }
 
 impl Numbers<'_> {
-    /// Returns this ability's value for `number`, which is 0 if it has never been set.
+    /// Returns the value of this ability's variable that `number` names, such as "dashes". It is 0 until it is set.
     #[inline]
     pub fn get(self, number: Number) -> i32 {
         let is_wanted = |entry: &&MemoryEntry| entry.number.key == number.key && entry.owner == self.owner;

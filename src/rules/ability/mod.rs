@@ -101,10 +101,12 @@ impl Ability {
         std::iter::once(self.name).chain(self.settings.iter().copied())
     }
 
-    /// Returns whether the level's tuning says `NAME = false` for this ability, so that only a power can give it.
+    /// Returns whether the level's tuning says `NAME = false` for this ability, so that the player can get it only from
+    /// a pick-up. `level` reads the tuning's settings.
     ///
-    /// This is never so for an ability that is named after a core setting, such as `dash`. That setting is part of the
-    /// [`Tuning`](crate::rules::Tuning), which powers change, and the ability follows it with [`Moves::only_if`].
+    /// An ability that is named after one of the rules' own settings, such as `dash`, always gives false. Such a
+    /// setting is part of the [`Tuning`](crate::rules::Tuning), which pick-ups change, and the ability checks it for
+    /// itself with [`Moves::only_if`].
     pub(in crate::rules) fn is_switched_off(&self, level: &Placement) -> Result<bool, Problem> {
         Ok(!is_core_setting(self.name) && !level.flag(self.name, true)?)
     }

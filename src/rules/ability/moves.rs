@@ -89,21 +89,22 @@ impl Moves {
         self
     }
 
-    /// Makes `drive` set the player's velocity, in place of running and gravity, for as long as they are in `mode`. It is up
-    /// to `drive` to end that mode.
+    /// Lets the ability control the player's movement while they are in `mode`, an activity such as dashing. In each
+    /// such tick, `drive` sets their velocity in place of running and gravity. It is up to `drive` to end that mode.
     pub fn takes_over(mut self, mode: Mode, drive: impl Fn(&mut Guy) + Send + Sync + 'static) -> Self {
         self.takeovers.push((mode, Arc::new(drive)));
         self
     }
 
-    /// Makes `mode` act as a jump does: it lasts until the player lands, and goes higher the longer the button is held.
+    /// Makes `mode`, one of the player's activities such as a wall jump, act as the normal jump does. It lasts until
+    /// the player lands, and goes higher the longer the button is held.
     pub fn jumps_as(mut self, mode: Mode) -> Self {
         self.jump_modes.push(mode);
         self
     }
 
-    /// Gives the player the ability only while `is_enabled` is true of their tuning, which powers can change. Once it is
-    /// true, no further power may make it false.
+    /// Gives the player the ability only while `is_enabled` is true of their tuning: their movement settings, which
+    /// pick-ups can change. Once it is true, no further pick-up may make it false.
     pub fn only_if(self, is_enabled: fn(&Tuning) -> bool) -> Self {
         Self { is_enabled, ..self }
     }
@@ -130,39 +131,50 @@ impl Moves {
         Self { buttons, ..self }
     }
 
-    /// Declares the most that the ability can add to where the player gets. Without this, no level is called unbeatable if
-    /// the player can have the ability there.
+    /// Declares upper limits on how the ability can move the player, such as a top speed or a number of air jumps.
+    /// `reach` works them out from the player's tuning.
+    ///
+    /// A proof that a level can't be won relies on these limits. Without them, no level is called unbeatable if the
+    /// player can have the ability there.
     pub fn reach(self, reach: impl Fn(&Tuning) -> Reach + Send + Sync + 'static) -> Self {
         Self { reach: Box::new(reach), ..self }
     }
 
-    /// Declares that the ability sends no mail to other entities. Without this, a proof assumes that it may wake any sleeping
-    /// entity, as an attack does.
+    /// Declares that the ability sends no mail (messages such as "you are hurt") to other entities. Without this, a
+    /// proof that a level can't be won must assume that the ability can set off any entity that is waiting to be
+    /// touched.
     pub fn posts_no_mail(self) -> Self {
         Self { posts_mail: false, ..self }
     }
 
-    /// Declares that the time spent in `mode` stops mattering after `ticks`. The search can then merge more states.
+    /// Declares that the ability acts the same however long the player has been in `mode`, once that is `ticks` or
+    /// more. A mode is an activity, such as dashing.
+    ///
+    /// The search for a win can then treat states that differ only in that time as one state.
     pub fn horizon(mut self, mode: Mode, ticks: u32) -> Self {
         self.horizons.push((mode, Horizon::Until(ticks)));
         self
     }
 
-    /// Declares that the age of [`Guy::SPARE_STAMP`], which this ability uses, stops mattering to the search after `ticks`.
+    /// Declares that the time which this ability records in the player's [`Guy::SPARE_STAMP`] stops mattering once it
+    /// is `ticks` old. The dash, for example, uses it to enforce a wait between dashes.
+    ///
+    /// The search for a win can then treat states that differ only in older times as one state.
     pub(crate) fn stamp_horizon(self, ticks: u32) -> Self {
         Self { stamp_horizon: ticks, ..self }
     }
 
-    /// Returns the modes that this ability gives a meaning to, which no other ability may also claim.
+    /// Returns the player's modes (activities, such as dashing) whose movement this ability controls or declares to be
+    /// a jump. No other ability may claim the same mode.
     pub(in crate::rules) fn claimed_modes(&self) -> impl Iterator<Item = Mode> {
         self.takeovers.iter().map(|(mode, _)| *mode).chain(self.jump_modes.iter().copied())
     }
 
-    /// Changes these moves so that a player who uses them is marked as having used something forbidden. That lets `playtest`
-    /// search for a win without them.
+    /// Changes these moves so that using them marks the player to die. That lets `playtest` search for a win that
+    /// doesn't use them.
     ///
-    /// Using them means that a closure changes how the player moves. If `always_helps`, as a conveyor does, it is enough that
-    /// the moves are active at all.
+    /// Using them means that a closure changes how the player moves. If `always_helps`, as a conveyor does, it is
+    /// enough that the moves are active at all.
     pub(in crate::rules) fn forbid(&mut self, always_helps: bool) {
         for (_, hook) in &mut self.hooks {
             let original = hook.clone();
@@ -171,6 +183,7 @@ impl Moves {
         if always_helps {
             self.hooks.push((When::Start, Arc::new(|guy: &mut Guy| guy.mark_used_forbidden())));
         }
+        // No win can use these moves, so the search needn't try their buttons, and a proof needn't allow for them.
         self.buttons = Buttons::NONE;
         self.reach = Box::new(|_| Reach::nothing());
     }

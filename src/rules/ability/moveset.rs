@@ -18,7 +18,7 @@ pub struct AbilityInstance {
 }
 
 impl AbilityInstance {
-    /// Returns whether a player who has collected `power` has any power that this ability requires.
+    /// Returns whether this ability needs no pick-up, or is given by `power`, the sum of the player's pick-ups.
     pub(in crate::rules) fn is_unlocked_by(&self, power: Power) -> bool {
         self.required_power_bit & !power.abilities == 0
     }
@@ -52,7 +52,8 @@ pub struct Moveset {
 }
 
 impl Moveset {
-    /// Works out which of a level's `abilities` a player has after collecting `power`, and gathers their closures.
+    /// Works out which of a level's `abilities` the player has, and gathers their closures. `power` is the sum of all
+    /// that the player's pick-ups have given them.
     pub(in crate::rules) fn new(abilities: &[AbilityInstance], tuning: &Tuning, power: Power) -> Self {
         let mut moveset = Self {
             power,
@@ -87,8 +88,9 @@ impl Moveset {
         self.ability_indexes.push(index);
     }
 
-    /// Returns each ability that the player has, with the reach that it declares under this moveset's tuning. `abilities`
-    /// must be the level's list of abilities.
+    /// Returns each ability that the player has, with its reach: the limits that it declares on how it can move the
+    /// player, such as a top speed. `abilities` must be the level's whole list, since this moveset holds indexes into
+    /// it.
     pub fn declared_reaches<'a>(
         &'a self,
         abilities: &'a [AbilityInstance],
@@ -105,7 +107,8 @@ impl Moveset {
         &self.hooks[when as usize]
     }
 
-    /// Returns the closure that moves the player in `mode`, if an ability takes over their movement in that mode.
+    /// Returns the closure that moves the player in place of running and gravity during `mode`, an activity such as
+    /// dashing. Returns `None` if no ability controls that mode.
     #[inline]
     pub(super) fn takeover(&self, mode: Mode) -> Option<&AbilityHook> {
         self.takeovers.iter().find(|(taken_over, _)| *taken_over == mode).map(|(_, drive)| drive)

@@ -24,22 +24,25 @@ pub(in crate::rules) enum NumberLifetime {
 }
 
 impl Number {
-    /// Declares a number that an ability keeps until the player dies.
+    /// Names an integer variable that an ability keeps, or that one entity sends to another. An ability's variable
+    /// starts at 0, and goes back to 0 when the player respawns.
     pub const fn new(name: &'static str) -> Self {
         Self { name, key: hash_name(name), lifetime: NumberLifetime::UntilDeath, is_minor: false }
     }
 
-    /// Declares a count of moves made in the air. It goes back to 0 when the player lands, bounces or is refilled.
+    /// Names a variable that counts moves used in the air, such as dashes. It goes back to 0 when the player lands,
+    /// bounces or is given those moves back by a pick-up.
     pub const fn spent(name: &'static str) -> Self {
         Self { lifetime: NumberLifetime::UntilFooting, ..Self::new(name) }
     }
 
-    /// Declares a timer in ticks. It goes down by one at the start of each tick, until it is 0.
+    /// Names a variable that is a countdown in ticks. It goes down by one at the start of each tick, until it is 0.
     pub const fn timer(name: &'static str) -> Self {
         Self { lifetime: NumberLifetime::CountsDown, ..Self::new(name) }
     }
 
-    /// Marks a number as mere bookkeeping. A coarse search doesn't tell states apart by it, and debugging displays leave it out.
+    /// Marks this variable as mere bookkeeping. The search for a win ignores it when comparing states roughly, and
+    /// debugging displays leave it out.
     pub(crate) const fn minor(self) -> Self {
         Self { is_minor: true, ..self }
     }
@@ -89,7 +92,7 @@ pub struct MailNumbers {
 impl MailNumbers {
     pub(in crate::rules) const NONE: Self = Self { slots: [(NO_KEY, 0); MAX_NAMES + 1] };
 
-    /// Returns the sum of all that was sent under the name of `number`, or 0 if nothing was.
+    /// Returns the sum of all the integers that were sent to this entity under the name `number`, or 0 if none was.
     pub fn get(&self, number: Number) -> i32 {
         self.slots.iter().find(|&&(key, _)| key == number.key).map_or(0, |&(_, sum)| sum)
     }
@@ -99,7 +102,8 @@ impl MailNumbers {
         self.slots.iter().copied().take_while(|&(key, _)| key != NO_KEY)
     }
 
-    /// Returns these numbers with `value` added to the sum for `key`, which is the hash of a number's name.
+    /// Returns these named sums with `value` added to the one for `key`, which is the hash of a name. A new name is
+    /// inserted so that the keys stay in descending order.
     ///
     /// # Panics
     /// If `key` is new and 15 other names are already held.
@@ -113,6 +117,7 @@ impl MailNumbers {
             *sum = sum.wrapping_add(value);
             return self;
         }
+        // The rules' own `USED_FORBIDDEN` has a slot to itself, so it doesn't count toward the limit.
         let names_held = self.entries().filter(|&(other, _)| other != USED_FORBIDDEN.key).count();
         assert!(
             key == USED_FORBIDDEN.key || names_held < MAX_NAMES,

@@ -67,13 +67,13 @@ impl Reach {
         Self { is_anywhere: true, ..Self::default() }
     }
 
-    /// Declares that, away from ladders, the ability never changes how a jump rises. If every ability that the player has
-    /// declares this, gaps are proved more precisely.
+    /// Declares that, away from ladders, the ability never changes how a jump rises. If every ability that the player
+    /// has declares this, a proof can tell more precisely which gaps are too wide to jump.
     pub fn spares_jumps(self) -> Self {
         Self { spares_jumps: true, ..self }
     }
 
-    /// Declares that the player can keep up this sideways `speed`.
+    /// Declares that the ability lets the player keep up this sideways `speed`, in 1/256 pixel a tick.
     pub fn runs_at(self, speed: i32) -> Self {
         Self { run_speed: self.run_speed.max(speed), ..self }
     }
@@ -103,15 +103,15 @@ impl Reach {
 
     /// Declares that the player can dash `count` times before landing.
     ///
-    /// A dash lasts for `ticks` with no gravity, at up to `speed` sideways and up or down. The player then flies on under
-    /// normal gravity, at up to the speed `then` sideways and upward.
-    pub fn dashes(mut self, count: u32, speed: IVec2, ticks: u32, then: IVec2) -> Self {
+    /// A dash lasts for `ticks` with no gravity, at up to `speed` sideways and up or down. The player then flies on
+    /// under normal gravity, at up to `exit_speed` sideways and upward. Speeds are in 1/256 pixel a tick.
+    pub fn dashes(mut self, count: u32, speed: IVec2, ticks: u32, exit_speed: IVec2) -> Self {
         if count > 0 {
             self.air_moves.push(AirMove {
                 count,
                 speed: speed.abs(),
                 ticks,
-                exit_speed: then.abs(),
+                exit_speed: exit_speed.abs(),
                 is_knock_back: false,
                 step_up_height: 0,
             });
@@ -163,7 +163,8 @@ impl Reach {
         Self { climb_speed: self.climb_speed.max(Some(speed)), ..self }
     }
 
-    /// Declares that the player can jump off any wall that is `within` that distance, leaving it at the sideways `speed`.
+    /// Declares that the player can jump off any wall that is no further away than `within`, leaving it at the sideways
+    /// `speed`. Lengths are in 1/256 pixel, and speeds are per tick.
     pub fn jumps_off_walls(self, within: i32, speed: i32) -> Self {
         let (known_within, known_speed) = self.wall_jump.unwrap_or_default();
         Self { wall_jump: Some((within.max(known_within), speed.max(known_speed))), ..self }
@@ -174,7 +175,8 @@ impl Reach {
         Self { swims: true, ..self }
     }
 
-    /// Returns the reach of a player who has both this ability and `other`.
+    /// Combines the limits that two abilities declare on how they can move the player. The result covers a player who
+    /// has both.
     ///
     /// `swims` and `spares_jumps` describe a single material or ability, so they aren't taken from `other`.
     pub(crate) fn union(self, other: &Self) -> Self {

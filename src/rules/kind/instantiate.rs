@@ -41,7 +41,8 @@ pub struct Instances {
 }
 
 impl Instances {
-    /// Makes the parts, materials and abilities of the level that `spec` describes.
+    /// Runs the code of each kind and ability for the level that `spec` describes. That makes the level's parts (the
+    /// unchanging half of each entity), its materials (terrain such as ice) and the abilities' moves.
     ///
     /// `level` is the placement of the player, whose parameters are the level's tuning settings.
     pub fn new(spec: &LevelSpec, level: &Placement, kinds: &Kinds) -> Result<Self, Problem> {
@@ -68,8 +69,10 @@ impl Instances {
         Ok(instances)
     }
 
-    /// Has `kind` make the part or the material for `thing`, and adds that. `thing_index` is the thing's index in the spec's
-    /// list of things, if it is in that list.
+    /// Builds one `thing` that the level places, by running the code of its `kind`, and adds the result. That is either
+    /// a part (the unchanging half of an entity) or a material (terrain such as ice).
+    ///
+    /// `thing_index` is the thing's index in the spec's list of things, if it is in that list.
     fn add_thing(
         &mut self,
         kind: &Kind,
@@ -106,8 +109,9 @@ impl Instances {
         Ok(())
     }
 
-    /// Adds `part` and every part that it reserves, giving each an id, an owner and the name of its `kind`. `owner_index` is
-    /// the index of the part that owns `part`.
+    /// Adds `part`, the unchanging half of an entity, and each extra entity that it reserves, as a sentry reserves its
+    /// shot. Each is given an id, an owner and the name of its `kind`. `owner_index` is the index of the owner of
+    /// `part`.
     fn add_part(&mut self, part: Part, kind: &'static str, owner_index: usize) -> Result<(), Problem> {
         let mut pending = vec![(owner_index, part)];
         while let Some((owner_index, mut part)) = pending.pop() {
@@ -126,8 +130,8 @@ impl Instances {
         Ok(())
     }
 
-    /// Has each of the program's abilities make its moves for this level. One that the tuning switches off is added too, but
-    /// is marked as needing a power.
+    /// Has each of the program's abilities make its moves for this level. One that the tuning switches off is added
+    /// too, but stays locked until a pick-up gives it to the player.
     fn add_abilities(&mut self, kinds: &Kinds, level: &Placement) -> Result<(), Problem> {
         if kinds.abilities().len() > MAX_ABILITIES {
             return Err(Problem::new(InstantiateError::TooManyAbilities { limit: MAX_ABILITIES }));
@@ -140,8 +144,10 @@ impl Instances {
         Ok(())
     }
 
-    /// Adds `ability`, and the parts that it reserves, which the player owns. Fails if an ability of another name already
-    /// controls the player in one of its modes.
+    /// Adds `ability`, and any entities that it reserves for the player, such as a shot.
+    ///
+    /// Fails if it claims a mode (an activity of the player's, such as dashing) that an ability of another name has
+    /// claimed.
     fn add_ability(&mut self, mut ability: AbilityInstance) -> Result<(), Problem> {
         for mode in ability.moves.claimed_modes() {
             let is_rival = |other: &&AbilityInstance| {
@@ -159,8 +165,11 @@ impl Instances {
         Ok(())
     }
 
-    /// Makes the declarations of the player's part cover the abilities too, since those run inside the player's update:
-    /// whether any of them posts mail, and for how long the ages of their modes and stamps matter.
+    /// Makes what the player's entity promises to the level checker cover the abilities too, since those run inside the
+    /// player's update.
+    ///
+    /// Two promises are affected. One is whether the entity sends messages to others. The other is its horizons: after
+    /// how many ticks the time since its activity began, or since a moment that it recorded, stops mattering.
     fn merge_ability_declarations_into_guy(&mut self) {
         let declared = &mut self.parts[GUY_INDEX].declared;
         let mut ability_horizons = Vec::new();
@@ -181,7 +190,8 @@ impl Instances {
             });
     }
 
-    /// Stops the search from ignoring coins, if the level has a door that coins open.
+    /// Makes the search for a win keep track of coins, if the level has a door that coins open. Otherwise coins are
+    /// bystanders: entities that the search ignores because they affect nothing.
     fn make_coins_matter_if_needed(&mut self) {
         if self.parts.iter().any(|part| part.declared.needs_coins > 0) {
             for coin in self.parts.iter_mut().filter(|part| part.is_coin) {

@@ -116,8 +116,10 @@ impl Kind {
         Err(unknown_name(&format!("{} parameter", self.name), name, self.parameters.iter().copied()))
     }
 
-    /// Builds the part that `thing` would be if it were alone on `terrain`, without building a level. Returns `None` if this
-    /// kind is terrain, and fails if the thing's parameters are wrong.
+    /// Builds the part (the unchanging half of an entity) for `thing`, as if it were alone on `terrain`. That lets a
+    /// map reader try out a thing before there is a level.
+    ///
+    /// Returns `None` if this kind is terrain, and fails if the thing's parameters are wrong.
     pub(crate) fn instantiate_alone(
         &self,
         thing: &Thing,
@@ -140,9 +142,11 @@ impl Kind {
         }
     }
 
-    /// Checks the names of a thing's parameters, and calls this kind's function to make its part or material.
+    /// Builds one `thing` of this kind, after checking the names of its parameters. The result is a part (the
+    /// unchanging half of an entity) or a material (terrain such as ice).
     ///
-    /// `level` is any placement in the same level. Only its area and its parameters are replaced by those of `thing`.
+    /// `level` supplies what is the same for the whole level, such as the terrain and the tuning. Its area and
+    /// parameters are ignored.
     pub(in crate::rules) fn instantiate(&self, thing: &Thing, level: &Placement) -> Result<Instance, Problem> {
         for (name, parameter) in thing.parameters.iter() {
             self.check_parameter(name).map_err(|problem| problem.at(parameter.place.clone()))?;

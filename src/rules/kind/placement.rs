@@ -54,8 +54,8 @@ impl Placement<'_> {
         self.things
     }
 
-    /// Returns a power that gives the player the ability called `name`, in any letter case. Returns `None` if the program
-    /// has no such ability.
+    /// Returns the `Power` with which a pick-up gives the player the ability called `name`, in any letter case. Returns
+    /// `None` if the program has no such ability.
     pub fn ability(&self, name: &str) -> Option<Power> {
         let index = self.abilities.iter().position(|ability| ability.name.eq_ignore_ascii_case(name))?;
         Some(Power { abilities: 1_u64.checked_shl(index as u32)?, ..Power::default() })

@@ -86,6 +86,8 @@ impl Kinds {
 
     /// Calls `instantiate` with the placement of a one-cell thing in the middle of a small, empty level. The placement reads
     /// its parameters from `given`.
+    ///
+    /// This runs the code of a kind or an ability without a real level, to find out which parameters it reads.
     fn on_trial_level(&self, given: &Given, tuning: &Tuning, instantiate: impl FnOnce(&Placement)) {
         let terrain = Terrain::new(TRIAL_LEVEL_SIDE, TRIAL_LEVEL_SIDE).expect("the trial level is within the limits");
         let area = Area::of_cell(IVec2::splat(TRIAL_LEVEL_SIDE as i32 / 2));

@@ -14,8 +14,10 @@ use crate::rules::part::DozeCondition;
 use crate::rules::{Aid, Area, Id, Mail, Mode, Moves, Part, Power, Range, Solidity};
 
 impl Level {
-    /// Returns a copy of this level in which the player dies on getting any help from `parts`, or from the ability or
-    /// material called `ability_name`.
+    /// Returns a copy of this level in which the player dies on getting any help from the entities `parts`, or from the
+    /// ability or material (terrain such as ice) called `ability_name`.
+    ///
+    /// Searching the copy shows whether the level can be won without that help. Returns `None` if it can't be built.
     pub(crate) fn with_help_forbidden(&self, parts: &[Id], ability_name: Option<&str>) -> Option<Arc<Self>> {
         let mut shared_copy = self.rebuilt_with(|_| {}).ok()?;
         let copy = Arc::get_mut(&mut shared_copy)?;
@@ -45,15 +47,19 @@ impl Level {
         Some(shared_copy)
     }
 
-    /// Returns how far from a wall the player can be and still jump off it, with every power in the level.
+    /// Returns how far from a wall the player can be and still jump off it, once they have every pick-up in the level.
+    /// It is 0 if they can never wall-jump.
     fn wall_jump_reach(&self) -> i32 {
         let moveset = self.best_moveset();
         let wall_jumps = moveset.declared_reaches(self.abilities()).filter_map(|(_, reach)| reach.wall_jump);
         wall_jumps.map(|(distance, _)| distance).max().unwrap_or(0)
     }
 
-    /// Returns a copy of this level without the things that `parts` were made from, and with the ability or material called
-    /// `ability_name` switched off. For a part that an ability reserved, such as a shot, that ability is switched off.
+    /// Returns a copy of this level for testing whether a win needs some help. Returns `None` if it can't be built.
+    ///
+    /// The copy lacks the things that the entities `parts` were made from. The ability or material (terrain such as
+    /// ice) called `ability_name` is switched off. If one of `parts` belongs to an ability, as a shot does, that
+    /// ability is switched off too.
     pub(crate) fn with_help_removed(&self, parts: &[Id], ability_name: Option<&str>) -> Option<Arc<Self>> {
         let mut removed_things = BTreeSet::new();
         let mut switched_off = BTreeSet::from_iter(ability_name);
@@ -87,10 +93,11 @@ impl Level {
     }
 }
 
-/// Wraps the update of `part` so that it reports to the player, whose id is `guy`, whenever it could be helping them.
+/// Makes one entity deadly to use, for testing whether a level can be won without it. It wraps the update in `part` so
+/// that, whenever the entity could be helping, it sends the player (whose id is `guy`) a message that kills them.
 ///
 /// Helping is any of: being a solid that the player touches or could wall-jump off, being collected as a key, being a
-/// crate on one of the pressure `plates`, and posting the player anything but a hurt or a steer.
+/// crate on one of the pressure `plates`, and sending the player any message that doesn't just hurt or steer them.
 fn forbid_part(part: &mut Part, guy: Id, wall_jump_reach: i32, plates: Arc<[Area]>) {
     part.declared.aid = Aid::Nothing;
     part.declared.is_forbidden = true;
@@ -118,12 +125,14 @@ fn forbid_part(part: &mut Part, guy: Id, wall_jump_reach: i32, plates: Arc<[Area
     });
 }
 
-/// Returns whether `mail` to the player holds anything besides a hurt or a steer.
+/// Returns whether `mail`, a message to the player, could help them, as a bounce or a teleport can. Anything counts
+/// except hurting them and taking over their buttons.
 fn is_helpful(mail: &Mail) -> bool {
     Mail { hurt: false, steer: None, ..*mail } != Mail::NONE
 }
 
-/// Wraps the update of the player's part, `guy`, so that the player dies in any tick when something forbidden has helped.
+/// Wraps the update of the player's entity, `guy`, so that the player dies in any tick when they are marked as having
+/// used something forbidden. This is for a copy of a level that tests whether it can be won without that thing.
 fn die_on_using_forbidden(guy: &mut Part) {
     let inner_update = std::mem::replace(&mut guy.update, Box::new(|_, _| {}));
     guy.update = Box::new(move |guy, scene| {

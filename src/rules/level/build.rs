@@ -175,12 +175,13 @@ fn guy_at_safe_start(
     Ok(Entity { position: body.min, grounded: is_supported(terrain, &entities, body), ..guy })
 }
 
-/// Returns the entity that each of `parts` starts a run as.
+/// Returns each entity as it is when a run starts. `parts` are the entities' unchanging definitions.
 fn first_values(parts: &[Part]) -> Vec<Entity> {
     parts.iter().map(|part| part.entity).collect()
 }
 
-/// Groups the ids of those `parts` that have a tag, by that tag.
+/// Groups the ids of the entities in `parts` by their tag, the name that links a key to its doors, for example.
+/// Entities with no tag are left out.
 fn ids_by_tag(parts: &[Part]) -> BTreeMap<String, Vec<Id>> {
     let mut ids: BTreeMap<String, Vec<Id>> = BTreeMap::new();
     for part in parts {

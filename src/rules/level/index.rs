@@ -19,7 +19,7 @@ pub struct SpatialIndex {
 }
 
 impl SpatialIndex {
-    /// Indexes `parts` by the box that each stays within, in a level that covers `level_bounds`.
+    /// Indexes the entities of `parts` by the box that each stays within, in a level that covers `level_bounds`.
     pub fn new(level_bounds: Area, parts: &[Part]) -> Self {
         let last_bucket = level_bounds.max / BUCKET_SIZE;
         let mut index = Self { last_bucket, buckets: Vec::new(), anywhere: Vec::new() };

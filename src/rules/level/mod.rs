@@ -93,7 +93,8 @@ impl Level {
         &self.changed_settings
     }
 
-    /// Returns the tuning and abilities that the player would have after being given `power`.
+    /// Returns the movement settings and abilities that the player would have with `power`, the sum of what some
+    /// pick-ups give.
     pub(crate) fn moveset_with(&self, power: Power) -> Moveset {
         Moveset::new(&self.abilities, self.tuning(), power)
     }
@@ -104,7 +105,8 @@ impl Level {
         self.moveset_with(all_powers)
     }
 
-    /// Returns the entities that were given `tag`, in any letter case.
+    /// Returns the entities that were given `tag`, in any letter case. A tag is a name that links entities, such as a
+    /// key and its doors.
     #[inline]
     pub(crate) fn tagged(&self, tag: &str) -> &[Id] {
         // Most callers pass lower case already, which saves making a string in every tick.
@@ -120,7 +122,8 @@ impl Level {
         &self.abilities
     }
 
-    /// Returns the material that has this `number` in the terrain, or `None` for 0.
+    /// Returns the material (a special terrain, such as ice) that the terrain's cells refer to by `number`. Materials
+    /// count from 1, and 0 gives `None`.
     #[inline]
     pub(crate) fn material(&self, number: u8) -> Option<&Material> {
         self.materials.get(usize::from(number).checked_sub(1)?)
@@ -179,7 +182,8 @@ impl Level {
         &self.parts
     }
 
-    /// Returns the parts of the entities that are updated in every tick unless they are dormant. The player's is last.
+    /// Returns the unchanging half of each entity that isn't a sleeper. Sleepers, such as coins, are updated only when
+    /// disturbed. These are updated in every tick, unless they are in a far room. The player's is last.
     pub(super) fn non_sleepers(&self) -> &[Part] {
         &self.parts[..=self.guy.index()]
     }

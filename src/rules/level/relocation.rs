@@ -9,8 +9,11 @@ use crate::rules::{Area, TILE, cell_of};
 const SURROUNDINGS: IVec2 = IVec2::splat(24 * TILE);
 
 impl Level {
-    /// Returns where `feet`, a place to stand in the `old` version of this level, is in this version.
-    /// Of the few shifts that an edit is likely to have caused, it picks the one under which the fewest nearby tiles differ.
+    /// Finds a place again after the level has been edited, which may have shifted everything. `feet` is a point to
+    /// stand on in the `old` version, and the result is the matching point in this version.
+    ///
+    /// Of the few shifts that an edit is likely to have caused, it picks the one under which the fewest nearby tiles
+    /// differ.
     pub(crate) fn relocate(&self, old: &Self, feet: IVec2) -> IVec2 {
         let cell = cell_of(feet - IVec2::Y);
         let old_room = old.terrain().room_around(cell);
@@ -23,7 +26,8 @@ impl Level {
         feet + shift * TILE
     }
 
-    /// Lists the shifts, in cells, that `cell` of the `old` version of this level may have undergone, likeliest first.
+    /// Guesses how an edit may have moved `cell` between the `old` version of this level and this one. Returns offsets
+    /// in cells, likeliest first.
     fn likely_shifts(&self, old: &Self, cell: IVec2) -> Vec<IVec2> {
         let shift_of_start = self.start() - old.start();
         let old_room = old.terrain().room_at(cell).map(|index| &old.terrain().rooms()[index]);

@@ -116,8 +116,8 @@ impl LevelSpec {
         Ok(())
     }
 
-    /// Returns the material number for `thing`, which is of a terrain kind such as ice, and adds the material if it is
-    /// new.
+    /// Returns the number by which the terrain's cells refer to the material that `thing` describes, such as ice or a
+    /// conveyor of one speed. It adds the material if it is new. Numbers count from 1.
     ///
     /// Things with the same kind and parameters share a number. Fails if the level would have more than 255 materials.
     pub fn intern_material(&mut self, thing: &Thing) -> Result<u8, Problem> {

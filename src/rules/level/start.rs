@@ -90,9 +90,10 @@ fn fits(terrain: &Terrain, solids: &[Area], body: Area) -> bool {
     terrain.is_free(body) && !solids.iter().any(|solid| solid.overlaps(body))
 }
 
-/// Lists the moves of `body` along `axis` that are worth trying, in ascending order: no move at all, and each that puts a
-/// side of the body on a grid line or against a shape that it overlaps. Moves that are longer than `radius`, or that end
-/// outside the level, are left out.
+/// Lists the distances along `axis` that are worth trying in order to move `body` to a free place, in ascending order.
+///
+/// They are 0, and each that puts a side of the body on a grid line or against a shape (such as a slope) that it
+/// overlaps. Those that are longer than `radius`, or that end outside the level, are left out.
 fn aligning_offsets(body: Area, terrain: &Terrain, axis: Axis, radius: i64) -> Vec<i32> {
     let level_end = axis.of(terrain.bounds().max);
     let mut lines: Vec<i32> = (0..=level_end).step_by(TILE as usize).collect();

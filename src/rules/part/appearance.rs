@@ -61,7 +61,7 @@ impl Part {
         self
     }
 
-    /// Plays `cue` each time that the entity begins `mode`.
+    /// Plays the sound and sparks of `cue` each time that the entity begins `mode`: a state such as "taken" or "dead".
     pub fn cue_on(self, mode: Mode, cue: Cue) -> Self {
         self.cue(Event::new(move |before: &Entity, after: &Entity| {
             let has_begun = after.mode == mode && after.since != before.since;

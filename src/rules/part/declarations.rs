@@ -18,7 +18,10 @@ pub enum Horizon {
 }
 
 impl Horizon {
-    /// Returns the least age that acts just as `age` does under this horizon.
+    /// Maps `age`, the ticks since something began, to the least age at which an entity acts the same. The search for a
+    /// win compares these, so that it can treat more states as one.
+    ///
+    /// For example, `Until(10)` maps 25 to 10, and `Repeats(10)` maps 25 to 5.
     pub fn reduce(self, age: u32) -> u32 {
         match self {
             Self::Forever => age,
@@ -101,7 +104,8 @@ pub struct Declarations {
 }
 
 impl Default for Declarations {
-    /// Returns the declarations of a part that promises nothing, so that `check` must assume the most of it.
+    /// Returns the declarations of an entity that promises nothing, so the level checker must assume it can do
+    /// anything.
     fn default() -> Self {
         Self {
             range: Range::Anywhere,
@@ -125,64 +129,80 @@ impl Default for Declarations {
 }
 
 impl Part {
-    /// Returns the power that this part declares that it can give the player, if it declares one.
+    /// Returns the moves that this entity declares that it can give the player as a pick-up, such as a dash, if any.
     pub(crate) fn granted_power(&self) -> Option<Power> {
         if let Aid::Grant(power) = self.declared.aid { Some(power) } else { None }
     }
 
-    /// Declares where the entity's body can ever be.
+    /// Declares where the entity's body can ever be. A proof that a level can't be won relies on this, and so does the
+    /// choice of which entities are too far from the player to update.
     pub fn range(mut self, range: Range) -> Self {
         self.declared.range = range;
         self
     }
 
-    /// Declares how far this solid can move in one tick, along each axis. Without this, a proof assumes that it can cross
-    /// its whole range at once, and carry the player that far past a portal or a spring.
+    /// Declares how far this solid can move in one tick along each axis, in 1/256 pixel.
+    ///
+    /// Without this, a proof that a level can't be won must assume that the solid can cross its whole range in one
+    /// tick, and carry the player that far past a portal or a spring.
     pub fn top_speed(mut self, speed: IVec2) -> Self {
         self.declared.top_speed = speed.abs();
         self
     }
 
-    /// Declares how the entity can help the player. Without this, no level that holds it is called unbeatable.
+    /// Declares how the entity can help the player to get about: for example as ground to stand on, as a spring, or not
+    /// at all. Without this, the level checker never calls a level that holds the entity unbeatable.
     pub fn aid(mut self, aid: Aid) -> Self {
         self.declared.aid = aid;
         self
     }
 
-    /// Declares for how long the age of the entity's current mode affects what it does, so that the search can merge states.
+    /// Tells the search for a win when the entity's timer stops mattering, so that it has fewer states to explore.
+    ///
+    /// An entity is always in some mode, such as "idle" or "taken", and its timer is the number of ticks since that
+    /// mode began. Given the entity, `horizon` returns which values of the timer act alike. For example, a pick-up that
+    /// grows back after 90 ticks returns `Horizon::Until(90)` while it is taken: 90 ticks and more are all the same. An
+    /// entity that never reads the timer returns `Horizon::Until(0)`. By default, every value counts as different.
     pub fn mode_horizon(mut self, horizon: impl Fn(&Entity) -> Horizon + Send + Sync + 'static) -> Self {
         self.declared.mode_horizon = Box::new(horizon);
         self
     }
 
-    /// Declares for how long the ages of the entity's `stamps` affect what it does, so that the search can merge states.
+    /// Tells the search for a win when the entity's `stamps`, the ticks at which it noted that something happened, stop
+    /// mattering. The search then has fewer states to explore.
+    ///
+    /// For example, `Horizon::Until(2)` says that the entity acts the same whether a stamp is 2 ticks old or any older.
     pub fn stamp_horizon(mut self, horizon: Horizon) -> Self {
         self.declared.stamp_horizon = horizon;
         self
     }
 
-    /// Declares that, until the player dies, the entity's state affects nothing else. The search can then ignore it.
+    /// Declares that, until the player dies, the entity's state affects nothing else, as is usual for a coin. The
+    /// search for a win can then ignore the entity.
     pub fn bystander(mut self) -> Self {
         self.declared.is_bystander = true;
         self
     }
 
-    /// Declares that the entity never hurts or crushes the player. Where nothing can kill them, a proof needn't consider
-    /// respawns.
+    /// Declares that the entity never hurts or crushes the player. Where nothing can kill the player, a proof that the
+    /// level can't be won needn't consider where a respawn would take them.
     pub fn harmless(mut self) -> Self {
         self.declared.is_harmless = true;
         self
     }
 
-    /// Declares that the entity hurts the player only by touching them. If they can survive that, a proof then knows where
-    /// they can be knocked back from.
+    /// Declares that the entity hurts the player only by touching them. Some abilities turn a hurt into a knock-back,
+    /// which may help. With this, a proof that a level can't be won knows where such a knock-back can happen.
     pub fn hurts_by_touch(mut self) -> Self {
         self.declared.hurts_by_touch = true;
         self
     }
 
-    /// Declares that the entity sends mail only to the player and, if it is [asleep](Self::asleep), that only the player's
-    /// touch changes it. Without this, a proof assumes that it may wake other sleeping entities, or be woken by their mail.
+    /// Declares that the entity sends mail (messages such as "you are hurt") to nobody but the player. If the entity is
+    /// [asleep](Self::asleep), this also declares that only the player's touch changes it.
+    ///
+    /// Without this, a proof that a level can't be won must assume that the entity may set off other sleeping entities,
+    /// or be set off by their mail.
     pub fn meets_only_the_guy(mut self) -> Self {
         self.declared.meets_only_the_guy = true;
         self
@@ -207,7 +227,8 @@ impl Part {
         self
     }
 
-    /// Declares that this solid, while it is in the mode that it was placed in, doesn't change until the player stands on it.
+    /// Declares that this solid, while it is in its starting mode, doesn't change until the player stands on it. A
+    /// crumbling block is an example.
     pub fn waits_for_feet(mut self) -> Self {
         self.declared.waits_for_feet = true;
         self
@@ -219,8 +240,8 @@ impl Part {
         self
     }
 
-    /// Tells the search where the player should go next in order to trigger this tagged entity. By default, that is simply
-    /// the entity's body.
+    /// Tells the search for a win where the player should go next in order to trigger this entity, which acts as a key.
+    /// `next_target` gives that place for the entity's current state. By default, it is simply the entity's body.
     pub fn errand(mut self, next_target: impl Fn(&Entity) -> Area + Send + Sync + 'static) -> Self {
         self.declared.errand = Box::new(next_target);
         self

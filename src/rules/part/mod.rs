@@ -51,8 +51,9 @@ impl DozeCondition {
     /// The condition of an entity that is updated in every tick.
     pub const NEVER: Self = Self { modes: [Mode::new(""); 2], wake_area: Area { min: IVec2::MIN, max: IVec2::MAX } };
 
-    /// Returns whether the update of `entity` can be skipped: it is in one of the idle modes, it didn't move in its last
-    /// update, and the area that the player swept through in the last tick is clear of its waking area.
+    /// Returns whether this tick can save time by skipping the update of `entity`. It can if the entity is in one of
+    /// its idle modes, and didn't move in its last update, and the player is away from the area that wakes it.
+    /// `guy_swept_area` is a box around the player and any fast move that they made in the last tick.
     #[inline]
     pub fn is_met(&self, entity: &Entity, guy_swept_area: Area) -> bool {
         self.modes.contains(&entity.mode) && !self.wake_area.overlaps(guy_swept_area) && entity.moved == IVec2::ZERO
@@ -91,8 +92,8 @@ pub struct Part {
 }
 
 impl Part {
-    /// Makes a part whose first value is `entity`. In each tick, `update` takes its value and returns the next one. In each
-    /// frame, `draw` shows it.
+    /// Defines an entity that starts a run as `entity`. In each tick, `update` takes its value and returns the next
+    /// one. In each frame, `draw` shows it.
     pub fn new(
         entity: Entity,
         update: impl Fn(Entity, &mut Scene) -> Entity + Send + Sync + 'static,
@@ -138,21 +139,24 @@ impl Part {
         Self { entity, phase: Phase::Loose, ..self }
     }
 
-    /// Makes the entity sleep: it must never move, and is updated only while the player touches it or it has mail. A
-    /// sleeping entity adds almost nothing to the cost of a tick, or of copying a state.
+    /// Makes the entity one that only waits, as a coin does. It must never move, and is updated only while the player
+    /// touches it or another entity has sent it a message. It then adds almost nothing to the cost of a tick, or of
+    /// copying a state.
     pub fn asleep(self) -> Self {
         let body = self.entity.body();
         Self { phase: Phase::Asleep, bounds: body, ..self }.range(Range::Within(body))
     }
 
-    /// Makes this sleeping entity stop a player who would otherwise pass right through it in one tick. It then gets to act
-    /// before they meet whatever lies behind it, as a portal in front of spikes must.
+    /// Makes this entity stop a player who would otherwise pass right through it in one tick. It then gets to act
+    /// before they meet whatever lies behind it, as a portal in front of spikes must. It works only along with
+    /// `asleep`.
     pub fn catches(self) -> Self {
         Self { catches: true, ..self }
     }
 
-    /// Lets a tick skip the entity's update, to save time. It is skipped while the entity is still, is in one of the two
-    /// `modes` and has no mail, and the player is outside `area`.
+    /// Lets a tick skip the entity's update, to save time. It is skipped while the player is outside `area`, and the
+    /// entity is still, has no messages to read, and is in one of the two `modes` (states such as "idle" or "dead").
+    /// For a single mode, give it twice.
     pub fn dozes(self, modes: [Mode; 2], area: Area) -> Self {
         Self { doze: DozeCondition { modes, wake_area: area }, ..self }
     }
@@ -173,7 +177,7 @@ impl Part {
         Self { is_coin: true, ..self }
     }
 
-    /// Adds `points` to the score while the entity is in `mode`.
+    /// Makes the entity worth `points` in the score for as long as it is in `mode`, a state such as "taken".
     pub fn points(self, mode: Mode, points: u32) -> Self {
         Self { points: Some((mode, points)), ..self }
     }
@@ -191,12 +195,14 @@ impl Part {
         self
     }
 
-    /// Returns whether a respawn leaves this part's entity as it is, given that its current value is `entity`.
+    /// Returns whether `entity`, which this part defines, stays as it is when the player respawns, as a collected key
+    /// does. Otherwise it is reset.
     pub(in crate::rules) fn is_kept_on_respawn(&self, entity: &Entity) -> bool {
         self.outlasts_death.as_ref().is_some_and(|is_kept| is_kept(entity))
     }
 
-    /// Returns whether this part's entity can ever be different after a respawn from how it was placed.
+    /// Returns whether the entity that this part defines might keep its state when the player respawns, as a collected
+    /// key does. If not, a respawn always resets it.
     pub(crate) fn may_outlast_death(&self) -> bool {
         self.outlasts_death.is_some() || self.is_script
     }

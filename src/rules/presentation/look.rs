@@ -65,8 +65,10 @@ pub struct SpriteSheet {
 }
 
 impl SpriteSheet {
-    /// Returns the number of one of `frames`, or of any frame in the sheet if that list is empty. `pick` is given the
-    /// number of candidates, and returns the index of the one to use.
+    /// Picks a frame of this sprite sheet to draw, and returns its number in the sheet.
+    ///
+    /// The candidates are the frame numbers in `frames`, or every frame in the sheet if that list is empty. `pick` is
+    /// given how many candidates there are, and returns the index of the one to use.
     pub fn choose(&self, frames: &[u32], pick: impl FnOnce(usize) -> usize) -> u32 {
         if frames.is_empty() {
             let frames_in_sheet = (self.image.size / self.frame).element_product();

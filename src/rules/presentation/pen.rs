@@ -42,15 +42,16 @@ pub struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    /// Makes a pen for the moment that is `fraction` of the way from the previous tick to `state`.
-    pub(crate) fn new(state: &'a GameState, fraction: f32) -> Self {
+    /// Makes a pen for drawing a moment between two ticks. `tick_fraction` is 0 for the previous tick, and 1 for
+    /// `state`.
+    pub(crate) fn new(state: &'a GameState, tick_fraction: f32) -> Self {
         Self {
             palette: state.level().spec().look.palette,
             state,
             picture: Picture::default(),
             speech: Vec::new(),
             badges: Vec::new(),
-            lag: 1.0 - fraction,
+            lag: 1.0 - tick_fraction,
         }
     }
 
@@ -59,7 +60,7 @@ impl<'a> Pen<'a> {
         entity.body().rect().moved(-pixels(entity.moved) * self.lag)
     }
 
-    /// Returns the seconds from `stamp` to the moment being drawn.
+    /// Returns the seconds from `stamp`, the tick at which something happened, to the moment being drawn.
     pub fn age(&self, stamp: Stamp) -> f32 {
         let ticks = (self.state.age(stamp) as f32 - self.lag).max(0.0);
         ticks * self.state.delta_time().as_secs_f32()
@@ -70,8 +71,8 @@ impl<'a> Pen<'a> {
         self.age(Stamp(0))
     }
 
-    /// Returns which frame of a looping animation of `count` frames `entity` shows. Each frame lasts 0.1 s, and the
-    /// animation restarts whenever the entity's mode does.
+    /// Returns which frame of a looping animation of `count` frames `entity` shows. Each frame lasts 0.1 s. The
+    /// animation restarts whenever the entity begins a mode, an activity such as walking.
     pub fn frame(&self, entity: &Entity, count: usize) -> usize {
         let ticks_per_frame = (self.state.level().tuning().ticks_per_second / ANIMATION_FRAMES_PER_SECOND).max(1);
         let frames_shown = self.state.age(entity.since) / ticks_per_frame;

@@ -17,6 +17,9 @@ impl Scene<'_> {
 
     /// Returns whether the player would land alive within `ticks`, counting this one, if they kept holding the same
     /// buttons and made no jump in the air. `guy` is the player's value at this point in the tick.
+    ///
+    /// It finds out by playing those ticks on a copy of the state. This is used to avoid wasting an air jump just
+    /// before a landing.
     pub(in crate::rules) fn guy_lands_within(&self, guy: &Entity, ticks: u32) -> bool {
         if !self.may_reach_ground_within(guy, ticks as i32) {
             return false;
@@ -54,10 +57,10 @@ impl Scene<'_> {
             || self.terrain().sweep(highest, Axis::Y, depth, Passing::Nothing) < depth
     }
 
-    /// Returns the velocity that the solid `id` adds to a jump from it.
+    /// Returns the velocity that a jump gains from the solid entity `id` that the player stands on, such as a platform.
     ///
-    /// That is its move in this tick, without sudden moves that would give a huge jump: a crate's step up a lip, or a
-    /// solid's snap to a new place.
+    /// That is the solid's move in this tick, without sudden moves that would give a huge jump: a crate's step up on to
+    /// a low ledge, or a platform's snap to a new place.
     pub(crate) fn launch_velocity_from(&self, id: Id) -> IVec2 {
         let solid = self.entity(id);
         // Go down through a stack of crates to what holds it up. Upward is negative, so `min` finds the fastest rise.
@@ -106,6 +109,7 @@ impl Scene<'_> {
             return solid.moved;
         }
 
+        // One step from `before` gives this tick, and a second gives the next.
         let next_move = step_solids(&step_solids(self.before)).entity(solid.id).moved;
         let speed_along = |axis: Axis| {
             let moved = axis.of(solid.moved);

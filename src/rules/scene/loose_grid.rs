@@ -25,13 +25,14 @@ pub struct LooseGrid {
 }
 
 impl LooseGrid {
-    /// Indexes the loose solids of `state`, if there are so many that an index saves time.
+    /// Indexes by position the loose solids of `state`, which are crates and the like. Returns `None` if there are so
+    /// few that testing them all is quicker.
     #[inline]
     pub fn if_needed(state: &GameState) -> Option<Self> {
         (state.level.loose.len() > MAX_WITHOUT_GRID).then(|| Self::new(state))
     }
 
-    /// Indexes all the loose solids of `state`, including the dormant ones.
+    /// Indexes by position all the loose solids of `state`, which are crates and the like, even those in far rooms.
     fn new(state: &GameState) -> Self {
         let parts = &state.level.parts[state.level.loose.clone()];
         let mut grid = Self {
@@ -48,7 +49,7 @@ impl LooseGrid {
         grid
     }
 
-    /// Extends the box of a loose `solid` to cover the move that it has just made.
+    /// Keeps the index up to date after `solid`, a crate or the like, has moved: its box grows to cover the move.
     pub fn record_move(&mut self, solid: &Entity) {
         let area = &mut self.boxes[solid.id.index() - self.first_index];
         let old_buckets = BucketRange::covering(*area);
@@ -58,7 +59,8 @@ impl LooseGrid {
         }
     }
 
-    /// Adds `id` to each bucket that its box covers, except those that it is `already_in`.
+    /// Lists the solid `id` in each bucket (square of the grid) that its box covers, except those that it is
+    /// `already_in`. A box that covers too many buckets goes in a separate list instead, which every search reads.
     fn add_to_buckets(&mut self, id: Id, already_in: Option<BucketRange>) {
         let range = BucketRange::covering(self.box_of(id));
         if range.is_oversized() {
@@ -77,7 +79,7 @@ impl LooseGrid {
         self.boxes[id.index() - self.first_index]
     }
 
-    /// Returns, once each, the loose solids whose boxes overlap or touch `area`.
+    /// Returns, once each, the loose solids (crates and the like) whose recent movement overlaps or touches `area`.
     pub fn near(&self, area: Area) -> SmallVec<[Id; MAX_WITHOUT_GRID]> {
         let area = area.grown(IVec2::ONE);
         let is_near = |id: &Id| self.box_of(*id).overlaps(area);

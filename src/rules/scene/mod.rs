@@ -84,7 +84,11 @@ impl<'a> Scene<'a> {
         Self { is_standalone: true, ..Self::in_tick(&[], state, buttons, state.entities.has_stray_solid(), None) }
     }
 
-    /// Makes the scene for one phase of the tick after `before`. `updated` is the active entities of earlier phases.
+    /// Makes the view of the world that entities get while they are updated, in the tick after `before`.
+    ///
+    /// `updated` holds the entities that have already been updated in this tick, in its earlier phases.
+    /// `has_stray_solid` says that some solid has left its declared range, so the level's index may miss it.
+    /// `loose_grid` indexes crates.
     #[inline]
     pub(super) fn in_tick(
         updated: &'a [Entity],
@@ -159,7 +163,8 @@ impl<'a> Scene<'a> {
         self.before.delta_time()
     }
 
-    /// Returns a stamp of this tick, for an entity to remember.
+    /// Returns this tick as a `Stamp`. An entity stores that instead of a timer, and later asks `age` how long ago it
+    /// was.
     #[inline]
     pub fn now(&self) -> Stamp {
         Stamp(self.before.tick + 1)
@@ -194,9 +199,11 @@ impl<'a> Scene<'a> {
         self.buttons - self.before.buttons
     }
 
-    /// Returns the entity `id`: with this tick's value if it belongs to an earlier phase, or else with the last tick's.
+    /// Returns the entity `id`. A tick updates entities in phases, such as solids first and the player last. An entity
+    /// of an earlier phase has this tick's value, and any other has the last tick's.
     #[inline]
     pub fn entity(&self, id: Id) -> &'a Entity {
+        // `updated` is the start of the list of active entities, so any other entity's index is out of its bounds.
         match self.updated.get(self.before.entities.slot(id)) {
             Some(entity) => entity,
             None => self.before.entity(id),
@@ -209,18 +216,18 @@ impl<'a> Scene<'a> {
         self.before.guy()
     }
 
-    /// Returns the numbers that the ability called `name` keeps. They are the last tick's until the player is updated in
-    /// this scene.
+    /// Returns the integer variables that the ability called `name` keeps, such as a count of dashes used. They are the
+    /// last tick's until the player is updated in this scene.
     pub fn ability(&self, name: &str) -> Numbers<'_> {
         self.memory.numbers_of(name)
     }
 
-    /// Returns whether the player has spent a move in the air that a refill would give back.
+    /// Returns whether the player has used a dash, an air jump or the like that they haven't yet got back.
     pub fn guy_needs_refill(&self) -> bool {
         self.memory.spent_air_moves() > 0
     }
 
-    /// Returns where a warp put the player's body in the last tick, if there was one.
+    /// Returns where a teleport put the player's body in the last tick, if there was one.
     pub fn guy_warp_destination(&self) -> Option<Area> {
         self.before.has_warped.then(|| self.guy().previous_body())
     }
@@ -251,7 +258,8 @@ impl<'a> Scene<'a> {
         candidates.into_iter().map(|id| self.entity(id)).filter(move |solid| solid.body().overlaps(area))
     }
 
-    /// Returns whether `id` is a loose solid that has yet to move in this tick.
+    /// Returns whether `id` is a loose solid, such as a crate, whose turn to move in this tick is still to come. Loose
+    /// solids move one at a time.
     #[inline]
     fn is_waiting_to_move(&self, id: Id) -> bool {
         let Some(index) = id.index().checked_sub(self.level.loose.start) else { return false };
@@ -286,15 +294,16 @@ impl<'a> Scene<'a> {
         self.level.parts.iter().filter(move |part| part.kind == kind).map(|part| self.entity(part.entity.id))
     }
 
-    /// Sends `mail` to the entity `to`, which reads it at its next update. Mail to an entity that is dormant in a far
-    /// room is dropped.
+    /// Sends `mail`, a message such as "you are hurt", to the entity `to`, which reads it at its next update. It is
+    /// dropped if that entity is switched off for being in a far room.
     pub fn post(&mut self, to: Id, mail: Mail) {
         if !self.before.entities.is_dormant(to) {
             self.outbox.push((to, mail));
         }
     }
 
-    /// Sends `mail` to the player, who is updated last and so reads it in this same tick.
+    /// Sends `mail`, a message such as "you are hurt", to the player. They are updated last, and so read it in this
+    /// same tick.
     pub fn post_to_guy(&mut self, mail: Mail) {
         self.post(self.level.guy, mail);
     }

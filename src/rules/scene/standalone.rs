@@ -36,8 +36,11 @@ impl<'a> Scene<'a> {
         Entity { moved, last_update, ..updated }
     }
 
-    /// Returns this scene's state with `entity` put into it. If a test has updated `entity` before, the clock is moved on
-    /// to the tick of that update.
+    /// Builds the state from which a unit test updates `entity` by itself: this scene's state, with `entity` put into
+    /// it.
+    ///
+    /// If the test has updated `entity` before, the clock is moved on to the tick of that update, so that time passes
+    /// when a test calls an update in a loop.
     fn state_before_update_of(&self, entity: Entity) -> Cow<'a, GameState> {
         let is_unchanged = entity == *self.before.entity(entity.id);
         let state = if is_unchanged { Cow::Borrowed(self.before) } else { Cow::Owned(self.before.with(entity)) };

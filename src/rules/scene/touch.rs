@@ -46,7 +46,8 @@ impl Scene<'_> {
         is_fast_enough && guy.is_playing() && runs_into(relative_start, relative_motion, guy.body())
     }
 
-    /// Returns whether the player moved further than their own size in the last tick.
+    /// Returns whether the player moved further than their own size in the last tick. Only then does the state keep a
+    /// trail: the boxes that they swept through, for finding what they passed on the way.
     #[inline]
     pub(crate) fn guy_left_a_trail(&self) -> bool {
         !self.before.trail.is_empty()
@@ -71,8 +72,11 @@ impl Scene<'_> {
         distance
     }
 
-    /// Checks the `path` that a player of `size` took in this tick for spikes and pits, and records their trail if they
-    /// were fast. Returns the position where they die, if they do.
+    /// Checks the `path` that a player of `size` took in this tick for spikes and pits. Returns the position where they
+    /// die, if they do.
+    ///
+    /// If they moved further than their own size, it also records their trail: the boxes that they swept through. That
+    /// lets them touch things, such as coins, that they passed right through.
     #[inline]
     pub(crate) fn trace_guy_path(&mut self, path: &MovePath, size: IVec2) -> Option<IVec2> {
         if path.is_longer_than(size)
@@ -92,8 +96,10 @@ impl Scene<'_> {
         path.corners().find(|corner| corner.y >= level_bottom)
     }
 
-    /// Adds to the player's trail the box that a body of `size` sweeps on each straight segment of `path`. If it meets
-    /// spikes, the trail ends just before them, and the position on the spikes is returned.
+    /// Records where a fast player went, so that they touch the things that they passed through. For each straight
+    /// segment of `path`, the box that a body of `size` sweeps is added to `self.trail`.
+    ///
+    /// If the path meets spikes, the trail ends just before them, and the position on the spikes is returned.
     fn record_trail_up_to_spikes(&mut self, path: &MovePath, size: IVec2) -> Option<IVec2> {
         let terrain = self.terrain();
         for (start, end) in path.segments() {

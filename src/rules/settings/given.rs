@@ -72,8 +72,10 @@ impl<'a> Given<'a> {
         self.parameters.get(name).map(|parameter| &parameter.value)
     }
 
-    /// Returns the value that the level gives for `name`, if any. If reads are being recorded, it also records the row that
-    /// `describe` returns.
+    /// Returns the value that the level gives for `name`, if any.
+    ///
+    /// If reads are being recorded, it also logs what `describe` returns: the parameter's type, default and range. The
+    /// tables that list parameters are made from that log.
     fn look_up(&self, name: &str, describe: impl FnOnce() -> ParameterInfo) -> Option<&Value> {
         if let Some(log) = &self.log {
             log.borrow_mut().reads.push(describe());
@@ -82,6 +84,8 @@ impl<'a> Given<'a> {
     }
 
     /// Records that `name` was given a value equal to its default, if `is_default` is true and reads are being recorded.
+    ///
+    /// A setting that only repeats its default can then be left out of the level's digest, the hash that identifies it.
     fn record_if_default(&self, name: &str, is_default: bool) {
         if is_default && let Some(log) = &self.log {
             log.borrow_mut().given_as_default.insert(name.into());
@@ -232,7 +236,7 @@ impl<'a> Given<'a> {
         }
     }
 
-    /// Reads a length that is typed in tiles, within `range`, and returns it in units.
+    /// Reads a length that is typed in tiles, within `range`, and returns it in units of 1/256 pixel.
     pub fn length(&self, name: &str, default: f64, range: RangeInclusive<f64>) -> Result<i32, Problem> {
         self.measure(name, Unit::Tiles, default, range).map(units)
     }
@@ -242,7 +246,7 @@ impl<'a> Given<'a> {
         Ok(self.read_number(name, Some(Unit::Tiles), None, range)?.map(units))
     }
 
-    /// Reads a speed that is typed in tiles a second, from 0 to 60, and returns it in units a tick.
+    /// Reads a speed that is typed in tiles a second, from 0 to 60, and returns it in units (1/256 pixel) a tick.
     pub fn speed(&self, name: &str, default: f64) -> Result<i32, Problem> {
         self.speed_within(name, default, 0.0..=MAX_SPEED)
     }
@@ -252,7 +256,7 @@ impl<'a> Given<'a> {
         Ok(self.per_tick(self.measure(name, Unit::TilesPerSecond, default, range)?))
     }
 
-    /// Converts a speed in tiles a second to the nearest whole number of units a tick.
+    /// Converts a speed in tiles a second to the nearest whole number of units (1/256 pixel) a tick.
     pub fn per_tick(&self, tiles_per_second: f64) -> i32 {
         units(tiles_per_second / f64::from(self.ticks_per_second))
     }
@@ -338,7 +342,7 @@ fn to_offset(value: &Value) -> Option<[f64; 2]> {
     value.as_pair().filter(|pair| pair.iter().all(|tiles| tiles.abs() <= MAX_TILES))
 }
 
-/// Converts a pair of lengths from tiles to units.
+/// Converts a pair of lengths from tiles to units of 1/256 pixel.
 fn to_units([x, y]: [f64; 2]) -> IVec2 {
     ivec2(units(x), units(y))
 }

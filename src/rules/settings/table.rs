@@ -86,8 +86,9 @@ impl ParameterInfo {
         Self { default: Some(default), ..self }
     }
 
-    /// Returns a value that this parameter accepts. Flags are true and offsets aren't zero, since those are the values most
-    /// likely to make a kind go on and read its other parameters.
+    /// Returns a value that this parameter accepts, for a trial run of a kind's code that shows which parameters it
+    /// reads. Flags are true and offsets aren't zero, since those are the values most likely to make it go on and read
+    /// the others.
     fn sample_value(&self) -> Value {
         match (&self.value_type, &self.default) {
             (ValueType::Flag, _) => Value::Flag(true),
@@ -150,10 +151,11 @@ pub(in crate::rules) fn discover_parameters(
     rows
 }
 
-/// Replaces each row whose type is still unknown with the first read of that name in `log`. Returns whether it replaced any.
+/// Fills in a table of parameters from `log`, a record of which parameters a kind's code read, and as what type. Each
+/// row whose type is still unknown is replaced with the first read of that name. Returns whether any was replaced.
 ///
-/// If the log shows that a parameter's presence was checked, it means something different when it is absent. So its row gets
-/// no default.
+/// If the code also checked whether a parameter was given at all, leaving it out means something of its own. So its row
+/// gets no default.
 fn fill_unknown_rows(rows: &mut [ParameterInfo], log: &ReadLog) -> bool {
     let mut has_replaced = false;
     for row in rows.iter_mut().filter(|row| row.value_type == ValueType::Unknown) {

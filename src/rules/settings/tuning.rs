@@ -32,11 +32,13 @@ impl Grip {
     /// The number of subunits in a unit. They are needed because a slow run-up gains less than one unit in a tick.
     pub const SUBUNITS: i32 = 256;
 
-    /// Returns the grip that is `fraction` of the given accelerations, which are in units a tick per tick.
-    fn scaled(start: f64, stop: f64, fraction: f64) -> Self {
+    /// Makes the player's rates of speeding up (`start`) and of braking (`stop`), each multiplied by `factor`.
+    ///
+    /// The arguments are in units (1/256 pixel) a tick per tick. The result is in the finer `SUBUNITS`, rounded up.
+    /// `factor` is 1 on the ground, and the `air_control` setting in the air.
+    fn scaled(start: f64, stop: f64, factor: f64) -> Self {
         // The small subtraction stops a float's error from rounding an exact result up.
-        let to_subunits =
-            |acceleration: f64| (acceleration * fraction * f64::from(Self::SUBUNITS) - 1e-6).ceil() as i32;
+        let to_subunits = |acceleration: f64| (acceleration * factor * f64::from(Self::SUBUNITS) - 1e-6).ceil() as i32;
         Self { start: to_subunits(start), stop: to_subunits(stop) }
     }
 }
@@ -141,8 +143,8 @@ impl Tuning {
         })
     }
 
-    /// Returns this tuning as it is for a player who has collected `power`. Gravity doesn't change, so a higher jump takes
-    /// longer.
+    /// Returns this tuning as it is for a player whose pick-ups have given them `power`, such as a dash or a higher
+    /// jump. Gravity doesn't change, so a higher jump takes longer.
     pub(in crate::rules) fn with_power(&self, power: Power) -> Self {
         Self {
             jump_speed: self.jump_speed.max(self.held_jump_speed(power.jump_height)),
@@ -192,6 +194,7 @@ impl Tuning {
         // With a `jump_cut` of 1, releasing the button makes no difference at all.
         let acts_as_held = is_held || self.cut_gravity == self.gravity;
         if acts_as_held && speed.abs() < self.hang_speed {
+            // This is rounded up, and is at least 1, so that the player never floats for ever.
             let hang_gravity = (i64::from(self.gravity_at(speed)) * i64::from(self.hang_gravity_permille) + 999) / 1000;
             speed + hang_gravity.max(1) as i32
         } else if !acts_as_held && speed < 0 {
@@ -213,15 +216,18 @@ impl Tuning {
         least_launch_speed(height, |speed| self.fall(speed))
     }
 
-    /// Returns the least upward speed with which a held jump rises `height`.
+    /// Returns the least take-off speed with which a jump rises `height`, if the button is held all the way.
     fn held_jump_speed(&self, height: i32) -> i32 {
         least_launch_speed(height, |speed| self.fall_in_jump(speed, true))
     }
 
-    /// Returns how far the player may be moved to put their feet on top of something that bounces them, given that they
-    /// `fell` this far in the last tick. It is at least half a tile, so that walking into a spring works too.
-    pub fn bounce_snap_distance(&self, fell: i32) -> i32 {
-        (fell.min(self.max_fall) + TILE / 4).max(TILE / 2)
+    /// Returns how far the player may be moved up or down to put their feet on top of something that bounces them, such
+    /// as a spring. Starting from its top makes every bounce equally high.
+    ///
+    /// `last_fall` is how far they fell in the last tick, since a faster fall sinks in deeper. The result is at least
+    /// half a tile, so that walking into a spring works too.
+    pub fn bounce_snap_distance(&self, last_fall: i32) -> i32 {
+        (last_fall.min(self.max_fall) + TILE / 4).max(TILE / 2)
     }
 
     /// Returns how high something rises under normal gravity if it starts with the upward `speed`.
@@ -231,7 +237,8 @@ impl Tuning {
         height.min(i64::from(i32::MAX / 4)) as i32
     }
 
-    /// Returns the height of a held jump that starts with the upward `speed`, and the ticks that it takes to reach its top.
+    /// Simulates a jump that starts with the upward `speed`, with the button held all the way. Returns its height in
+    /// 1/256 pixel, and the ticks that it takes to reach its top.
     pub fn held_jump(&self, speed: i32) -> (i64, u32) {
         simulate_rise(speed, |speed| self.fall_in_jump(speed, true))
     }
@@ -266,8 +273,11 @@ impl Tuning {
         best
     }
 
-    /// Returns this tuning with the given rising `gravity`, and with the falling gravity, the released-jump gravity and the
-    /// hang that follow from it. `rise_ticks` is how long a held jump should take to reach its top.
+    /// Returns this tuning with `gravity` as the gravity on the way up, and with the values that follow from it.
+    ///
+    /// Those are the gravity on the way down, the gravity once jump is released, and the speed below which the hang
+    /// begins. The hang is the spell of low gravity at the top of a held jump. `rise_ticks` is how long such a jump
+    /// should take to reach its top.
     fn with_gravity(&self, gravity: i32, rise_ticks: f64, settings: &CoreSettings) -> Self {
         let multiplied = |factor: f64| ((f64::from(gravity) * factor).round() as i32).max(1);
         // The weaker the hang's gravity, the nearer the top it begins, so that it never lasts over a quarter of the rise.

@@ -72,7 +72,8 @@ impl TuningSpec {
         self.typed.insert(name.into(), typed);
     }
 
-    /// Copies into the fields any values that a program has put straight into `typed`.
+    /// Brings fields such as `run_speed` up to date with `typed`, the map of settings by name. Both are public, so a
+    /// program may have changed the map without the field.
     pub(in crate::rules) fn update_fields(&mut self) {
         for (name, typed) in self.typed.clone() {
             if !self.is_copied(&name) {
@@ -97,7 +98,8 @@ impl TuningSpec {
         values
     }
 
-    /// Returns whether the value that `typed` holds for `name` is the one from which that field was last set.
+    /// Returns whether the setting `name` is unchanged in the map `typed` since it was last copied to its own field,
+    /// such as `run_speed`. If so, the field is at least as new as the map.
     fn is_copied(&self, name: &str) -> bool {
         self.copied.get(name) == self.typed.get(name).map(|typed| &typed.value)
     }

@@ -33,14 +33,16 @@ impl Level {
         warnings
     }
 
-    /// Returns the names of the abilities that the tuning leaves off, and that the player would still lack after collecting
-    /// every power in the level.
+    /// Returns the names of the abilities that the tuning leaves off, and that the player would still lack after
+    /// collecting every pick-up in the level.
     ///
     /// An ability that is on but has nothing to do, such as climbing in a level with no ladders, isn't included.
     fn abilities_that_stay_off(&self) -> Vec<&'static str> {
         let best = self.best_moveset();
         let mut names = Vec::new();
         for (index, ability) in self.abilities().iter().enumerate() {
+            // An ability such as `dash` follows a setting of the rules' own. Any other is locked until a pick-up gives
+            // it.
             let stays_off = if is_core_setting(ability.name) {
                 !best.ability_indexes.contains(&index)
             } else {

@@ -76,7 +76,7 @@ impl Fingerprint {
         self
     }
 
-    /// Adds what `power` gives, or nothing if it gives nothing.
+    /// Adds to the hash the moves that pick-ups give in `power`, such as air jumps. An empty power adds nothing.
     fn power(&mut self, power: Power) -> &mut Self {
         let Power { air_jumps, dashes, wall_jump, jump_height, abilities } = power;
         // Only the number of abilities is hashed, since an ability's bit moves when others are added to the program.
@@ -109,8 +109,8 @@ fn hash_entity(entity: &Entity) -> u64 {
     hash.finish()
 }
 
-/// Hashes `mail` that is waiting to be read. The `receiver` is identified by its position, since ids depend on the order in
-/// which the level lists its things.
+/// Hashes `mail`, a message that the entity `receiver` has yet to read. The receiver is identified by its position,
+/// since ids depend on the order in which the level lists its things.
 fn hash_mail(receiver: &Entity, mail: &Mail) -> u64 {
     let Mail { hurt, win, bounce, steer, respawn, push, carry, warp, refill, grant, numbers } = *mail;
     let mut hash = Fingerprint::default();
@@ -162,8 +162,11 @@ enum StoredAs {
     Nothing,
 }
 
-/// Returns how the number in `entry` goes into a checksum of a state of `level`. The rules' own numbers, and two of the
-/// built-in dash's, are special cases of the stored format.
+/// Returns how `entry`, one of the variables that the player's abilities keep, goes into the checksum of a state.
+///
+/// Most are hashed by name. But checksums in saved replays must keep matching, and their format has special cases. The
+/// rules' own flags and the built-in dash's early press ("asked") are left out. Its count of dashes used is hashed as a
+/// field of the player's entity.
 fn stored_form(entry: &MemoryEntry, level: &Level) -> StoredAs {
     if entry.owner == NO_ABILITY {
         return StoredAs::Nothing;
@@ -187,6 +190,7 @@ impl GameState {
         let numbers_stored_as =
             |form: StoredAs| self.memory.entries().iter().filter(move |entry| stored_form(entry, level) == form);
 
+        // The stored format has the count of dashes used inside the player's entity.
         let mut guy = *self.guy();
         for dash_count in numbers_stored_as(StoredAs::DashCountMemo) {
             guy.memo[DASH_COUNT_MEMO] = dash_count.value;

@@ -7,8 +7,8 @@ use thin_vec::ThinVec;
 use super::GameState;
 
 impl GameState {
-    /// Returns a copy of this state for a tick to work on. The cues and the trail describe one tick only, so they start
-    /// empty.
+    /// Returns a copy of this state for a tick to work on. The cues (sounds and sparks) and the trail (the boxes that a
+    /// fast player swept through) describe one tick only, so they start empty.
     #[inline]
     pub(in crate::rules) fn copy_for_next_tick(&self) -> Self {
         Self {
@@ -67,7 +67,8 @@ impl GameState {
         self.deaths = *deaths;
     }
 
-    /// Estimates the memory that the sleeping and dormant entities take and don't share with older states.
+    /// Estimates the memory that this state's inactive entities, such as coins and those in far rooms, add to that of
+    /// older states. States share those entities until they change.
     pub(crate) fn unshared_bytes(&self) -> usize {
         self.entities.unshared_bytes()
     }

@@ -47,7 +47,8 @@ impl Mode {
     /// The player is in the air without having jumped or been thrown.
     pub const FALL: Self = Self::new("fall");
 
-    /// Makes the mode called `name`. Traces and sprite sheets refer to it by that name.
+    /// Makes the mode called `name`. A mode says what an entity is doing, such as "idle" or "jump". Traces and sprite
+    /// sheets refer to it by that name.
     ///
     /// # Panics
     /// If the name is longer than eight bytes. In a `const`, that is a compile error.
@@ -83,7 +84,8 @@ impl Stamp {
     /// The stamp of something that has never happened. Its age is greater than that of any other stamp.
     pub const NEVER: Self = Self(u32::MAX);
 
-    /// Returns the number of ticks from this stamp to `tick`. For [`Stamp::NEVER`], that is `u32::MAX`.
+    /// Returns how many ticks before `tick` this stamp was made. A stamp is the tick at which something happened. For
+    /// [`Stamp::NEVER`], or any stamp later than `tick`, it returns `u32::MAX`.
     #[inline]
     pub(in crate::rules) fn age_at(self, tick: u32) -> u32 {
         tick.checked_sub(self.0).unwrap_or(u32::MAX)
@@ -227,13 +229,15 @@ impl Entity {
         self.facing.into()
     }
 
-    /// Returns this entity with `mode` beginning `now`, even if it was in that mode already.
+    /// Returns this entity switched to `mode`, an activity such as "jump", with `now` as the tick at which that began.
+    /// The time restarts even if the entity was in that mode already.
     #[inline]
     pub fn begin(self, mode: Mode, now: Stamp) -> Self {
         Self { mode, since: now, ..self }
     }
 
-    /// Returns this entity in `mode`. If it is in that mode already, the mode keeps its age. Otherwise it begins `now`.
+    /// Returns this entity in `mode`, an activity such as "run". If it is in that mode already, nothing changes, so the
+    /// time spent in the mode goes on counting. Otherwise the mode begins at the tick `now`.
     #[inline]
     pub fn keep(self, mode: Mode, now: Stamp) -> Self {
         if self.mode == mode { self } else { self.begin(mode, now) }

@@ -9,11 +9,12 @@ use rustc_hash::FxHasher;
 use crate::rules::{Entity, GameState, Horizon, Id, Stamp};
 
 impl GameState {
-    /// Returns a hash of everything that decides this state's future, up to the player's next death. Two states with the
-    /// same key play on alike.
+    /// Returns a hash of everything that decides this state's future, up to the player's next death. Two states with
+    /// the same key play on alike, so a search need explore only one of them.
     ///
-    /// It leaves out the clock and every [bystander](crate::rules::Part::bystander), and treats ages that are past their
-    /// [`Horizon`] as equal.
+    /// It leaves out the clock, and every [bystander](crate::rules::Part::bystander): an entity that affects nothing
+    /// else. It also ignores differences in how long ago something happened, where the entity's [`Horizon`] declares
+    /// that they don't matter.
     pub fn future_key(&self) -> u64 {
         self.future_key_including(self.dormant())
     }
@@ -24,8 +25,11 @@ impl GameState {
         self.future_key_including(self.lasting_dormant())
     }
 
-    /// Hashes what decides this state's future: the buttons, the mail, the player's powers and numbers, and the entities. Of
-    /// the entities in far rooms, it hashes only those in `dormant`.
+    /// Hashes what decides this state's future, so that a search can recognise states that it has seen. That is the
+    /// buttons, unread messages, the player's pick-ups and abilities' variables, and the entities that can affect
+    /// others.
+    ///
+    /// Of the entities that are switched off in far rooms, it hashes only those in `dormant`.
     fn future_key_including<'a>(&'a self, dormant: impl Iterator<Item = &'a Entity>) -> u64 {
         let mut key = FxHasher::default();
         self.hash_buttons_and_mail().hash(&mut key);
@@ -54,8 +58,11 @@ impl GameState {
         key.finish()
     }
 
-    /// Returns a copy of `entity` for hashing, in which each stamp holds an age instead of a tick. Each age is reduced to the
-    /// least one that acts the same, according to the horizons that the entity's part declares.
+    /// Returns a copy of `entity` for hashing, so that two entities which will act alike hash alike at any time.
+    ///
+    /// Each tick that the entity has recorded (`since` and `stamps`) is replaced by how long ago it was. That age is
+    /// then cut to the least one that the entity declares to act the same: all ages from 10 ticks on may become 10, for
+    /// example.
     #[inline]
     fn with_reduced_ages(&self, entity: &Entity) -> Entity {
         let declared = &self.level.part(entity.id).declared;
@@ -66,10 +73,14 @@ impl GameState {
         }
     }
 
-    /// Returns a state with the same [`future_key`](Self::future_key), in which the entities that `is_chosen` accepts have
-    /// lost every detail that the key ignores. Bystanders are reset, and other entities' ages are reduced to their horizons.
+    /// Returns a twin of this state for testing what entities declare about themselves. In the twin, those that
+    /// `is_chosen` accepts have lost every detail that they declare not to matter.
     ///
-    /// If the declarations are true, both states play on alike. That is how `check_laws` tests them.
+    /// An entity that claims to affect nothing else (a bystander) is reset. In any other, each recorded time is moved
+    /// to the most recent that is declared to act the same.
+    ///
+    /// The twin has the same [`future_key`](Self::future_key). If the declarations are true, both states play on alike,
+    /// which `check_laws` tests.
     pub(crate) fn with_ignored_details_erased(&self, is_chosen: impl Fn(Id) -> bool) -> Self {
         let reduce = |stamp: Stamp, horizon: Horizon| {
             if stamp == Stamp::NEVER { stamp } else { Stamp(self.tick - horizon.reduce(self.age(stamp))) }

@@ -29,7 +29,7 @@ impl GameState {
         &self.moveset().tuning
     }
 
-    /// Returns the numbers that the ability called `name` keeps.
+    /// Returns the integer variables that the ability called `name` keeps, such as a count of dashes used.
     pub fn ability(&self, name: &str) -> Numbers<'_> {
         self.memory.numbers_of(name)
     }
@@ -45,7 +45,7 @@ impl GameState {
         self.moveset.as_deref().unwrap_or(&self.level.moveset)
     }
 
-    /// Yields each ability that the player has now, with the numbers that it keeps.
+    /// Yields each ability that the player has, with the integer variables that it keeps.
     pub(crate) fn abilities(&self) -> impl Iterator<Item = (&AbilityInstance, Numbers<'_>)> {
         self.moveset().ability_indexes.iter().map(|&index| {
             let ability = &self.level.abilities()[index];
@@ -58,15 +58,15 @@ impl GameState {
         self.respawn
     }
 
-    /// Yields the respawn point, and then each earlier one that is used if the player couldn't survive at the one before.
-    /// The last is the level's start.
+    /// Yields the respawn point, and then its fallbacks from the newest to the oldest, which is the level's start. A
+    /// fallback is used if the player couldn't survive at any newer point.
     pub fn respawns(&self) -> impl Iterator<Item = IVec2> {
         let earlier: &[IVec2] = self.earlier_respawns.as_deref().map_or(&[], Vec::as_slice);
         std::iter::once(self.respawn).chain(earlier.iter().copied())
     }
 
-    /// Returns whether pressing jump now would give a ground jump: the player is on the ground, or left it within the
-    /// coyote time.
+    /// Returns whether pressing jump would give a ground jump: the player is on the ground, or left it within the
+    /// coyote time, the few ticks of grace after running off a ledge.
     #[inline]
     pub(crate) fn can_jump(&self) -> bool {
         let guy = self.guy();
@@ -78,7 +78,8 @@ impl GameState {
         self.age(self.guy().stamps[Guy::JUMP_PRESS_STAMP]) < self.tuning().jump_buffer
     }
 
-    /// Returns whether the player has stood still on the ground for a tick, with no move or mail in progress.
+    /// Returns whether the player has stood still on the ground for a tick, with no move in progress, and no entity has
+    /// a message still to read.
     pub(crate) fn is_guy_at_rest(&self) -> bool {
         let guy = self.guy();
         let is_standing = guy.grounded && matches!(guy.mode, Mode::STAND | Mode::LAND);
@@ -97,14 +98,15 @@ impl GameState {
         !self.trail.is_empty() && self.guy_passed_through(area)
     }
 
-    /// Returns whether the player's trail crosses `area`. An area that they overlapped before the move doesn't count,
-    /// because it was touched in the previous tick.
+    /// Returns whether the player's trail, the boxes that a fast move swept through in the last tick, crosses `area`.
+    /// An area that they overlapped before the move doesn't count, because it was touched in the previous tick.
     #[cold]
     fn guy_passed_through(&self, area: Area) -> bool {
         self.trail.iter().any(|swept| swept.overlaps(area)) && !self.guy().previous_body().overlaps(area)
     }
 
-    /// Returns a box around the player and their trail. Nothing outside it can be touched by them.
+    /// Returns a box around the player and, if they moved further than their own size in the last tick, all that they
+    /// passed through. They can touch nothing outside it.
     #[inline]
     pub(crate) fn guy_swept_area(&self) -> Area {
         self.trail.iter().copied().fold(self.guy().body(), Area::union)

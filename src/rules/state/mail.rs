@@ -79,7 +79,8 @@ impl Mail {
     /// Mail that gives the player back the moves that they have spent in the air.
     pub const REFILL: Self = Self { refill: true, ..Self::NONE };
 
-    /// Makes mail that throws the receiver upward at `speed`, with its feet leaving from the y `from`.
+    /// Makes a message that throws the receiver upward at `speed`, in 1/256 pixel a tick. The bounce is measured as if
+    /// the feet left from the y coordinate `from`, such as the top of a spring.
     pub fn bounce(speed: i32, from: i32) -> Self {
         Self { bounce: Some(Bounce { speed, from }), ..Self::NONE }
     }
@@ -114,7 +115,8 @@ impl Mail {
         Self { grant: Some(power), ..Self::NONE }
     }
 
-    /// Makes mail that carries one named number.
+    /// Makes a message that carries the integer `value` under the name `number`. It means whatever the sender and the
+    /// receiver agree on.
     pub fn number(number: Number, value: i32) -> Self {
         Self { numbers: MailNumbers::NONE.plus((number.key, value)), ..Self::NONE }
     }
@@ -137,7 +139,8 @@ impl Mail {
         *numbers = MailNumbers::NONE;
     }
 
-    /// Merges into one value all the mail in `posted` that is addressed to `receiver`.
+    /// Merges into one value all the messages in `posted` that are addressed to `receiver`. Each item of `posted` is
+    /// the id of an addressee and a message, such as "you are hurt".
     pub(in crate::rules) fn merged_for(receiver: &Entity, posted: &[(Id, Self)]) -> Self {
         let own_mail = posted.iter().filter(|(to, _)| *to == receiver.id).map(|(_, mail)| *mail);
         own_mail.reduce(|merged, mail| merged.merge(mail, receiver.forward())).unwrap_or(Self::NONE)

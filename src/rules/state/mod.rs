@@ -137,6 +137,7 @@ impl GameState {
     #[must_use]
     pub fn with(&self, entity: Entity) -> Self {
         let mut state = self.clone();
+        // An entity that is switched off in a far room can't be changed until it is active.
         if state.entities.is_dormant(entity.id) {
             state.activate_all();
         }
@@ -145,6 +146,7 @@ impl GameState {
             return state;
         }
 
+        // A platform or a door that is put outside its declared range can't be found by the level's index.
         let is_unpushable_solid = entity.id.index() < self.level.loose.start;
         if is_unpushable_solid && !self.level.part(entity.id).bounds.contains(entity.body()) {
             state.entities.note_stray_solid();
@@ -178,7 +180,7 @@ impl GameState {
         Duration::from_secs(self.tick.into()) / self.level.tuning().ticks_per_second
     }
 
-    /// Returns the number of ticks since `stamp`.
+    /// Returns the number of ticks since `stamp`, the tick at which something happened.
     #[inline]
     pub fn age(&self, stamp: Stamp) -> u32 {
         stamp.age_at(self.tick)
@@ -213,7 +215,7 @@ impl GameState {
         self.memory.flag(AWAITS_INPUT)
     }
 
-    /// Returns whether any mail from the last tick is still to be read.
+    /// Returns whether any entity has yet to read a message that was sent to it in the last tick.
     pub(crate) fn has_pending_mail(&self) -> bool {
         !self.mail.is_empty()
     }
@@ -229,7 +231,8 @@ impl GameState {
         self.active().iter().chain(self.changed()).filter(is_collected_coin).count()
     }
 
-    /// Returns the score: the sum of the points of every entity that is in its scoring mode.
+    /// Returns the score. Each entity adds its points while it is in the state that earns them, as a key does once
+    /// taken.
     pub fn score(&self) -> u64 {
         let mut score = 0;
         for entity in self.entities() {
@@ -251,7 +254,8 @@ impl GameState {
         self.status() == Status::Playing && !self.awaits_input() && self.active().iter().any(runs_cutscene)
     }
 
-    /// Returns the cues of the tick that led from `before` to this state, each with the entity that it happened to.
+    /// Returns the cues of the tick that led from `before` to this state, each with the entity that it happened to. A
+    /// cue is an event that the player hears or sees, such as a coin's sound and sparks.
     pub fn cues_since(&self, before: &Self) -> Vec<(Cue, Entity)> {
         let active = before.active().iter().map(|old| (old, self.entity(old.id)));
         let sleepers = self.entities.sleeper_changes_since(&before.entities);

@@ -25,14 +25,15 @@ pub(in crate::rules) struct CurrentRooms {
 }
 
 impl GameState {
-    /// Returns the box of the room that the player sees, if the level has several. That is the room where they last had
-    /// a footing, or one that they have gone well into.
+    /// Returns the box of the room that the camera shows, if the level has several. That is the room where the player
+    /// last stood or held on to something, or one that they have gone well into.
     pub fn room_in_view(&self) -> Option<Area> {
         let index = usize::from(self.rooms.in_view?);
         Some(self.level.terrain().rooms()[index].area)
     }
 
-    /// If the player has entered another room, makes the entities around that room active and the rest dormant.
+    /// If the player has entered another room, makes the entities in and around that room active, so that ticks update
+    /// them. The rest become dormant: they stay as they are, and cost no time.
     pub(in crate::rules) fn activate_guys_room(&mut self) {
         let terrain = self.level.terrain();
         let Some(index) = terrain.room_at(cell_of(self.guy().body().centre())) else { return };
@@ -43,7 +44,8 @@ impl GameState {
         }
     }
 
-    /// Makes every dormant entity active, until the next call of [`activate_guys_room`](Self::activate_guys_room).
+    /// Switches on every entity that was dormant (not updated, for being in a far room). That lasts until the next call
+    /// of [`activate_guys_room`](Self::activate_guys_room).
     pub(in crate::rules) fn activate_all(&mut self) {
         self.choose_active(|_, _| true);
         self.rooms.active = None;
@@ -57,9 +59,11 @@ impl GameState {
         copy
     }
 
-    /// Makes active the player and every entity that could be in `area`, and makes the rest dormant.
+    /// Makes ticks update only the player and the entities that could be in `area`. The rest become dormant: they stay
+    /// as they are.
     ///
-    /// An entity that declares no range follows its owner. If the owner declares none either, it is always active.
+    /// An entity that doesn't declare where it can be goes by its owner, as a shot goes by its sentry. If the owner
+    /// doesn't declare that either, the entity stays active.
     fn activate_only_near(&mut self, area: Area) {
         let level = self.level.clone();
         self.choose_active(|entities, part| {
@@ -71,7 +75,8 @@ impl GameState {
         });
     }
 
-    /// Makes active the entities for which `should_be_active` is true. The rest become dormant and lose their mail.
+    /// Chooses which entities ticks update: those for which `should_be_active` is true. The rest become dormant, which
+    /// means that they stay as they are. Their unread messages are dropped.
     fn choose_active(&mut self, should_be_active: impl Fn(&EntityStore, &Part) -> bool) {
         self.entities.choose_active(&self.level, should_be_active);
         self.mail.retain(|&(receiver, _)| !self.entities.is_dormant(receiver));
@@ -97,8 +102,8 @@ impl GameState {
     }
 }
 
-/// Returns a copy of `state` in which the player and all platforms and doors are active, however far away, and nothing
-/// else is.
+/// Returns a copy of `state` in which ticks update the player and all platforms and doors, however far away, but no
+/// enemies or crates. This is for working out where the platforms will be.
 pub(crate) fn with_all_solids_active(state: &GameState) -> GameState {
     let mut copy = state.clone();
     copy.choose_active(|_, part| matches!(part.phase, Phase::Solids | Phase::Guy));
@@ -106,8 +111,8 @@ pub(crate) fn with_all_solids_active(state: &GameState) -> GameState {
     copy
 }
 
-/// Returns whether `entity` must be active while the player is in `area`, or `None` if its `part` doesn't declare where
-/// it can be.
+/// Returns whether `entity` must go on being updated while the player is in `area`. `part` holds what the entity
+/// declares about itself. Returns `None` if that doesn't say where the entity can be.
 fn is_needed_near(area: Area, part: &Part, entity: &Entity) -> Option<bool> {
     // A door or a switch that springs back stays active until it has. Otherwise walking away would hold it open.
     let springs_back = part.declared.shuts_again || part.declared.plate == Some(Plate::Held);

@@ -53,7 +53,7 @@ struct Dormancy {
 }
 
 impl EntityStore {
-    /// Makes a store with every entity as `level` placed it, and none dormant.
+    /// Makes a store with every entity as `level` placed it, and none yet switched off for being in a far room.
     pub fn new(level: &Level) -> Self {
         let unpushable_solids = &level.parts[..level.loose.start];
         Self {
@@ -79,7 +79,8 @@ impl EntityStore {
         self.has_stray_solid = *has_stray_solid;
     }
 
-    /// Returns the entity `id`, whether it is active, asleep or dormant.
+    /// Returns the entity `id`, whether it is active (updated in every tick), asleep (waiting to be touched) or dormant
+    /// (switched off in a far room).
     #[inline]
     pub fn get(&self, id: Id) -> &Entity {
         match self.active.get(self.slot(id)) {
@@ -88,7 +89,8 @@ impl EntityStore {
         }
     }
 
-    /// Returns the entity `id`, which must be asleep or dormant.
+    /// Returns the entity `id`, which must not be in the active list. So it is either a sleeper, which waits to be
+    /// touched as a coin does, or dormant, which is switched off in a far room.
     fn get_inactive(&self, id: Id) -> &Entity {
         match &self.dormancy {
             Some(dormancy) if !self.is_sleeper(id) => dormancy.values.get(id.index()),
@@ -96,7 +98,8 @@ impl EntityStore {
         }
     }
 
-    /// Stores a new value for the entity with the same id, which must be active or asleep.
+    /// Stores a new value for the entity with the same id. That entity must not be dormant (switched off in a far
+    /// room), since it then has no place in the active list, and this panics.
     pub fn set(&mut self, entity: Entity) {
         if self.is_sleeper(entity.id) {
             self.sleepers.set(self.sleeper_index(entity.id), entity);
@@ -118,7 +121,8 @@ impl EntityStore {
         &mut self.active
     }
 
-    /// Returns the index of the entity `id` among the active entities. If it isn't active, the index is out of bounds.
+    /// Returns the index of the entity `id` in the list of active entities, which are those that every tick updates.
+    /// For any other entity the index is out of bounds, so that `get` on the list gives `None`.
     #[inline]
     pub fn slot(&self, id: Id) -> usize {
         match &self.dormancy {
@@ -127,7 +131,8 @@ impl EntityStore {
         }
     }
 
-    /// Returns where the loose solids are among the active entities. The other solids come before them.
+    /// Returns the indexes of the loose solids, such as crates, in the list of active entities. Platforms and doors
+    /// come before them.
     #[inline]
     pub fn loose_slots(&self) -> Range<usize> {
         self.loose_slots.start.into()..self.loose_slots.end.into()
@@ -139,7 +144,8 @@ impl EntityStore {
         id > self.guy
     }
 
-    /// Returns the index of the sleeper `id` in the list of sleepers.
+    /// Returns the index of `id` in the list of sleepers: the entities, such as coins, that are updated only when
+    /// disturbed. Their ids come straight after the player's.
     #[inline]
     fn sleeper_index(&self, id: Id) -> usize {
         id.index() - self.guy.index() - 1
@@ -150,13 +156,15 @@ impl EntityStore {
         self.slot(id) == usize::from(DORMANT_SLOT)
     }
 
-    /// Returns whether the active entities have ever been narrowed down, as they are in a level of joined rooms.
+    /// Returns whether some entities may be dormant: switched off for being far from the player. It is true once the
+    /// active entities have been chosen by place, as they are in a level of joined rooms.
     #[inline]
     pub fn may_have_dormant(&self) -> bool {
         self.dormancy.is_some()
     }
 
-    /// Returns whether any solid has ever left the range that it declared.
+    /// Returns whether any platform or door has ever left the box that it declared it would stay in. If so, the level's
+    /// spatial index can't be trusted to find it.
     #[inline]
     pub fn has_stray_solid(&self) -> bool {
         self.has_stray_solid
@@ -168,7 +176,8 @@ impl EntityStore {
         self.has_stray_solid = true;
     }
 
-    /// Makes active the entities for which `should_be_active` is true, and makes the rest dormant. Sleepers stay asleep.
+    /// Chooses which entities every tick updates: those for which `should_be_active` is true. The rest become dormant,
+    /// and keep their values in a list that copies of the state share. Sleepers, such as coins, aren't affected.
     pub fn choose_active(&mut self, level: &Level, should_be_active: impl Fn(&Self, &Part) -> bool) {
         let parts = level.non_sleepers();
         let mut active = Vec::new();
@@ -185,6 +194,7 @@ impl EntityStore {
                 slots[id.index()] = active.len() as u16;
                 active.push(entity);
                 if !was_active {
+                    // Reset its entry, so that only dormant entities show up as changes in `values`.
                     values.set(id.index(), part.entity);
                 }
             } else if was_active {
@@ -200,12 +210,14 @@ impl EntityStore {
         self.dormancy = Some(Arc::new(Dormancy { slots, values, lasting }));
     }
 
-    /// Yields the old value and the new value of each sleeper that differs between `older` and this store.
+    /// Yields the old value and the new value of each sleeper that differs between `older` and this store. A sleeper is
+    /// an entity, such as a coin, that is updated only when disturbed.
     pub fn sleeper_changes_since<'a>(&'a self, older: &'a Self) -> impl Iterator<Item = (&'a Entity, &'a Entity)> {
         self.sleepers.changes_since(&older.sleepers)
     }
 
-    /// Estimates the memory that the sleeping and dormant entities take and don't share with older states.
+    /// Estimates the memory that the inactive entities, such as coins and those in far rooms, add to that of older
+    /// states. States share those entities until they change.
     pub fn unshared_bytes(&self) -> usize {
         let mut bytes = self.sleepers.unshared_bytes();
         // Two references are this state's and the previous state's.
@@ -225,7 +237,8 @@ impl PartialEq for EntityStore {
     }
 }
 
-/// Returns whether a change to this part's entity can affect the game while the player is far away from it.
+/// Returns whether a change to the entity that `part` defines can affect the game while the player is far from it. That
+/// is so for coins, crates and whatever a respawn doesn't reset, such as a key.
 fn matters_outside_its_room(part: &Part) -> bool {
     part.may_outlast_death() || part.is_coin || part.phase == Phase::Loose
 }
@@ -244,8 +257,10 @@ impl GameState {
         self.changed_sleepers().chain(self.lasting_dormant())
     }
 
-    /// Yields, once each, the entities in play that could overlap `area`: the sleepers near it and then every active
-    /// entity. The caller must still test for overlap. Dormant entities are left out.
+    /// Yields, once each, the entities in play that could overlap `area`. First come the nearby sleepers (entities that
+    /// wait to be touched, such as coins), and then every entity that each tick updates, near or not.
+    ///
+    /// The caller must still test for overlap. Entities that are switched off in far rooms are left out.
     pub(crate) fn near(&self, area: Area) -> impl Iterator<Item = &Entity> {
         let mut sleeper_ids = SmallVec::<[Id; 16]>::new();
         self.level.sleeper_index.visit(area, |id| sleeper_ids.push(id));
@@ -256,32 +271,33 @@ impl GameState {
         sleeper_ids.into_iter().map(|id| self.entity(id)).chain(self.active())
     }
 
-    /// Yields the dormant entities that overlap `area`, and then all of [`near`](Self::near). It reads every dormant
-    /// entity, so it suits drawing a frame but not running a tick.
+    /// Yields the dormant entities (those switched off in far rooms) that overlap `area`, and then all of
+    /// [`near`](Self::near). It reads every dormant entity, so it suits drawing a frame but not running a tick.
     pub(crate) fn near_including_dormant(&self, area: Area) -> impl Iterator<Item = &Entity> {
         self.dormant().filter(move |entity| entity.body().overlaps(area)).chain(self.near(area))
     }
 
-    /// Yields the sleepers that are no longer as the level placed them.
+    /// Yields the sleepers (entities that wait to be touched) that differ from how the level placed them, such as
+    /// collected coins.
     pub(in crate::rules) fn changed_sleepers(&self) -> impl Iterator<Item = &Entity> {
         self.entities.sleepers.changes_since(&self.level.placed_sleepers).map(|(_, sleeper)| sleeper)
     }
 
-    /// Yields every dormant entity.
+    /// Yields every dormant entity: those that aren't being updated because they are far from the player's room.
     pub(super) fn dormant(&self) -> impl Iterator<Item = &Entity> {
         let non_sleepers = self.entities.dormancy.iter().flat_map(|dormancy| dormancy.values.iter());
         non_sleepers.filter(|entity| self.entities.is_dormant(entity.id))
     }
 
-    /// Yields the dormant entities that are no longer as the level placed them.
+    /// Yields the dormant entities (those switched off in far rooms) that differ from how the level placed them.
     pub(super) fn changed_dormant(&self) -> impl Iterator<Item = &Entity> {
         let placed = &self.level.placed_non_sleepers;
         let changes = self.entities.dormancy.iter().flat_map(|dormancy| dormancy.values.changes_since(placed));
         changes.map(|(_, entity)| entity)
     }
 
-    /// Yields the dormant entities whose changes can matter outside their own room: coins, crates, and anything that
-    /// outlasts a death.
+    /// Yields the dormant entities (those switched off in far rooms) that have changed in a way that can matter outside
+    /// their own room: coins, crates, and anything that a respawn doesn't reset.
     pub(super) fn lasting_dormant(&self) -> impl Iterator<Item = &Entity> {
         let ids = self.entities.dormancy.iter().flat_map(|dormancy| &dormancy.lasting);
         ids.map(|&id| self.entity(id))

@@ -6,8 +6,8 @@ use super::{Passing, Terrain, Tile};
 use crate::rules::{Area, Axis, TILE};
 
 impl Terrain {
-    /// Returns whether the top of `cell` stops a fall that goes through the one-way surfaces named by `passing`.
-    /// In a level with a floor, the row just below the grid does too.
+    /// Returns whether the top of `cell` stops a fall. `passing` says which one-way surfaces the fall goes through, as
+    /// when the player drops through a platform. In a level with a floor, the row just below the grid is ground too.
     #[inline]
     pub fn is_ground(&self, cell: IVec2, passing: Passing) -> bool {
         match self.get(cell) {

@@ -8,7 +8,7 @@ use super::{Passing, Terrain};
 use crate::rules::{Area, TILE, cell_of};
 
 impl Terrain {
-    /// Returns the number of the material in `cell`, or 0 if it has none. The numbers come from
+    /// Returns which material, such as ice or water, `cell` is made of, or 0 for none. Materials are numbered by
     /// [`LevelSpec::intern_material`](crate::rules::LevelSpec::intern_material).
     #[inline]
     pub fn material(&self, cell: IVec2) -> u8 {
@@ -34,8 +34,8 @@ impl Terrain {
         with_material.map(|(index, &number)| (self.cell_at(index), number))
     }
 
-    /// Returns the number of the material that `body` stands on, or 0 for none. If it stands on several cells, the one
-    /// nearest to its middle counts, and then the one in the direction `forward`.
+    /// Returns the number of the material, such as ice, that `body` stands on, or 0 for none. If it stands on several
+    /// cells, the one nearest to its middle counts. A tie goes to the direction `forward`: -1 for left, 1 for right.
     #[inline]
     pub fn material_under(&self, body: Area, forward: i32) -> u8 {
         if self.materials.is_empty() {

@@ -121,6 +121,7 @@ impl Terrain {
         taller.hatches = self.hatches.iter().map(|&[column, row]| [column, row + shift.y]).collect();
         taller.floor = self.floor;
 
+        // Terrain with shapes, such as slopes, also has a version in whole cells for showing. That must grow too.
         let Some(stepped) = &self.stepped else { return Ok(taller) };
         let shapes = self.shapes().iter().map(|shape| shape.moved(shift * TILE)).collect();
         taller.with_shapes(shapes, stepped.with_sky_above(rows)?)
@@ -135,6 +136,7 @@ impl Terrain {
             cropped.paint(cell - first_cell, self.get(cell), self.material(cell));
         }
 
+        // Terrain with shapes, such as slopes, also has a version in whole cells for showing. That is cropped too.
         let Some(stepped) = &self.stepped else { return Ok(cropped) };
         let shapes_inside = self.shapes().iter().filter(|shape| area.contains(shape.bounds));
         let shapes = shapes_inside.map(|shape| shape.moved(-area.min)).collect();
@@ -185,10 +187,11 @@ impl Terrain {
         }
     }
 
-    /// Lays `tile` with `material` (0 for none) over what is in `cell`, so that the order of a map's layers doesn't matter.
+    /// Lays `tile` over what is in `cell`, in such a way that the order of a map's layers doesn't matter. `material` is
+    /// the number of a special terrain such as ice or water, or 0 for none.
     ///
-    /// The greater of the two tiles stays. Ice shows on plain ground whichever was laid first. Water fills any cell but
-    /// ground, and leaves the cell's tile alone.
+    /// The more solid of the two tiles stays, by the order of `Tile`. Ice shows on plain ground whichever was laid
+    /// first. Water fills any cell but ground, and leaves the cell's tile alone.
     pub(crate) fn paint(&mut self, cell: IVec2, tile: Tile, material: u8) {
         let old_tile = self.get(cell);
         let old_material = self.material(cell);

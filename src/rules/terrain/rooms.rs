@@ -93,14 +93,15 @@ impl Terrain {
         self.rooms.is_some() && self.has_cell(cell) && self.room_at(cell).is_none()
     }
 
-    /// Returns whether the top of `cell` is ground that the player can stand on alive. The filling below a room stops a
-    /// fall too, but counts as a pit unless the level has a floor.
+    /// Returns whether the top of `cell` is ground that the player can stand on alive. The space between rooms is
+    /// filled with solid tiles. Those stop a fall too, but count as a pit unless the level has a floor.
     #[inline]
     pub(crate) fn is_safe_ground(&self, cell: IVec2) -> bool {
         self.is_ground(cell, Passing::Nothing) && (self.floor || !self.is_between_rooms(cell))
     }
 
-    /// Returns whether `area` overlaps a solid tile or shape. The filling between rooms doesn't count.
+    /// Returns whether `area` overlaps a solid tile or shape. The solid tiles that only fill the space between rooms
+    /// don't count.
     #[inline]
     pub(crate) fn has_wall(&self, area: Area) -> bool {
         if !self.touches(area, Tile::Solid) {
@@ -117,6 +118,8 @@ impl Terrain {
     }
 
     /// Returns whether the only thing that holds `body` up is the solid filling between rooms.
+    ///
+    /// That is how a fall out of the bottom of a room is detected.
     fn rests_only_on_filling(&self, body: Area) -> bool {
         let below = body.strip_below();
         body.max.y % TILE == 0

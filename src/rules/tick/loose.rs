@@ -28,7 +28,8 @@ struct LooseQueue {
 }
 
 impl LooseQueue {
-    /// Queues the active loose solids of `state`, so that the lowest moves first.
+    /// Queues the loose solids of `state`, which are crates and the like, for their turns to move. The lowest moves
+    /// first, so a stack moves from the bottom up. Those that are switched off in far rooms are left out.
     fn new(state: &GameState) -> Self {
         let loose_solids = &state.active()[state.entities.loose_slots()];
         let mut queue = Self {
@@ -65,7 +66,9 @@ impl Tick<'_, '_> {
         }
     }
 
-    /// Updates the loose solids one at a time: row by row from the lowest, except that one that is hit moves at once.
+    /// Updates the loose solids, such as crates, one at a time, since they block each other. They go in rows of equal
+    /// height, from the lowest. But if one runs into another that has yet to move, that other goes next, so that it
+    /// gives way at once.
     fn update_loose_solids_in_order(&mut self) {
         let before = self.before;
         // The mail is set aside first, so what one posts to another arrives in the next tick, whichever moves first.
@@ -93,9 +96,10 @@ impl Tick<'_, '_> {
         }
     }
 
-    /// Sorts the loose solids at the front of `queue` whose bottoms are at the height `row` into their order of moving.
-    fn sort_row(&self, queue: &mut LooseQueue, row: i32) {
-        let row_length = queue.ids.iter().rev().take_while(|&&id| bottom_of(id, self.before) == row).count();
+    /// Decides the order in which one row of loose solids, such as crates, moves. The row is those that are next to be
+    /// popped from `queue` and whose bottom edges are at the y `bottom_y`.
+    fn sort_row(&self, queue: &mut LooseQueue, bottom_y: i32) {
+        let row_length = queue.ids.iter().rev().take_while(|&&id| bottom_of(id, self.before) == bottom_y).count();
         if row_length > 1 {
             let scene = self.scene_of_solids();
             let row_start = queue.ids.len() - row_length;
@@ -103,7 +107,8 @@ impl Tick<'_, '_> {
         }
     }
 
-    /// Runs the update of the loose solid `id`, and stores its new value so that those still in `queue` see it.
+    /// Runs the update of `id`, a loose solid such as a crate, and stores its new value so that those still waiting in
+    /// `queue` see it. `inbox` holds the messages for all the loose solids.
     fn update_loose_solid(&mut self, id: Id, queue: &LooseQueue, inbox: &[(Id, Mail)]) {
         let next = &mut *self.next;
         let mut solid = *next.entity(id);
@@ -119,8 +124,8 @@ impl Tick<'_, '_> {
         }
     }
 
-    /// Returns the position in `queue` of a loose solid that `mover` has just run into. Of several, it picks the one
-    /// that is due to move soonest.
+    /// Returns the position in `queue` of a crate or other loose solid that `mover` has just run into, and that has yet
+    /// to move in this tick. Of several, it picks the one that is due to move soonest.
     fn find_waiting_solid_hit_by(&self, mover: Id, queue: &LooseQueue) -> Option<usize> {
         let mover = self.next.entity(mover);
         if mover.moved == IVec2::ZERO {
@@ -156,7 +161,10 @@ struct TurnInRow {
 }
 
 impl TurnInRow {
-    /// Works out when `solid` moves within its row, from what shoves it and what carries it.
+    /// Makes the sort key that decides when `solid`, a crate or the like, moves among those at the same height.
+    ///
+    /// Those that another solid is shoving go first, starting nearest to the shove. The rest go from the front of the
+    /// row, so that a row which is being carried along makes room for itself.
     fn of(solid: &Entity, scene: &Scene) -> Self {
         let body = solid.body();
         let mut shove = 0;

@@ -43,7 +43,8 @@ impl<'a, 'o> Tick<'a, 'o> {
         Self { before, next, loose_grid: LooseGrid::if_needed(before), observer }
     }
 
-    /// Begins a tick without indexing the loose solids, which is wasted work if few entities will be updated.
+    /// Begins a tick without building the spatial index of crates and other loose solids. Building it is wasted work if
+    /// few entities will be updated.
     pub fn without_loose_grid(
         before: &'a GameState,
         next: &'a mut GameState,
@@ -71,7 +72,11 @@ impl<'a, 'o> Tick<'a, 'o> {
         }
     }
 
-    /// Updates the active entities in `slots`, which make up one phase. None of them sees the others' new values.
+    /// Runs one phase of the tick: it updates the entities at the indexes `slots` of the active list. None of them sees
+    /// the others' new values, so their order can't matter.
+    ///
+    /// If they `are_solids`, it also notes any that leaves the box that it declared, since the level's index may then
+    /// miss it.
     fn update_phase(&mut self, slots: Range<usize>, are_solids: bool) {
         let before = self.before;
         let next = &mut *self.next;
@@ -101,7 +106,8 @@ impl<'a, 'o> Tick<'a, 'o> {
         }
     }
 
-    /// Updates the sleeping entities, such as coins, that the player touches or that have mail.
+    /// Updates the sleepers that the player touches, or that have been sent a message. Sleepers are entities, such as
+    /// coins, that aren't updated otherwise.
     #[inline]
     pub fn update_disturbed_sleepers(&mut self) {
         let before = self.before;
@@ -123,7 +129,8 @@ impl<'a, 'o> Tick<'a, 'o> {
         }
     }
 
-    /// Runs the update of each of the sleepers `ids`, and stores their new values.
+    /// Runs the update of each of `ids`, and stores their new values. They are sleepers: entities, such as coins, that
+    /// are updated only when touched or sent a message.
     fn update_sleepers(&mut self, ids: &[Id]) {
         let before = self.before;
         let next = &mut *self.next;
@@ -166,7 +173,7 @@ impl<'a, 'o> Tick<'a, 'o> {
         finish_phase(&mut scene, |receiver| receiver == before.level.guy, &mut next.mail, &mut next.cues);
     }
 
-    /// Acts on mail to the player that moves the respawn point or grants a power.
+    /// Acts on the messages to the player that move the respawn point, or that give them new moves from a pick-up.
     #[inline]
     fn apply_checkpoints_and_powers(&mut self) {
         if !self.next.mail.iter().any(|(_, mail)| mail.respawn.is_some() || mail.grant.is_some()) {
@@ -236,8 +243,9 @@ fn update_entity(
     }
 }
 
-/// Ends a phase. It discards the `pending_mail` whose receiver `was_read` accepts, and then moves the mail and the cues
-/// that the phase produced out of `scene`.
+/// Tidies up after one group of entities has been updated. It discards the messages in `pending_mail` that they have
+/// read: those whose receiver's id `was_read` accepts. It then moves the messages that they sent from `scene` to
+/// `pending_mail`, and their sounds and sparks to `cues`.
 #[inline]
 fn finish_phase(
     scene: &mut Scene,

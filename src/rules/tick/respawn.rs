@@ -36,7 +36,8 @@ pub fn move_respawn_point(state: &mut GameState, feet: IVec2) {
     state.respawn = feet;
 }
 
-/// Moves the respawn point to where the player stands, if that is their first safe footing in a new room.
+/// Moves the respawn point to where the player stands, if this is the first safe ground that they have stood on in a
+/// new room. Only the most recent few of the older points are kept as fallbacks, along with the level's start.
 pub fn save_first_footing_in_room(state: &mut GameState) {
     let Some(feet) = safe_footing_in_new_room(state) else { return };
     move_respawn_point(state, feet);
@@ -102,7 +103,10 @@ pub fn keeps_waiting(state: &GameState, buttons: Buttons) -> bool {
     state.awaits_input() && (buttons == Buttons::NONE || buttons == Buttons::LEFT | Buttons::RIGHT)
 }
 
-/// Undoes the passing of one tick for every entity in `next`: nothing has moved, and no stamp has grown older.
+/// Makes the tick that led to `next` count for nothing, while the game waits for a button after a respawn.
+///
+/// The clock has gone on, so each time that an entity has recorded is moved one tick later, and its timers stand still.
+/// Entities that only wait to be touched, such as coins, are left alone.
 pub fn freeze_for_a_tick(next: &mut GameState) {
     next.trail.clear();
     next.has_warped = false;
@@ -128,6 +132,7 @@ fn respawn_at_latest_survivable_point(dead: &GameState) -> GameState {
     loop {
         let respawned = respawn_with_safe_scripts(&dead);
         let fallbacks = dead.earlier_respawns.as_deref().map(Vec::as_slice);
+        // With no fallback left, this is the level's start, which is used whether or not it is safe.
         let Some(&[fallback, ref older_fallbacks @ ..]) = fallbacks else { return respawned };
         if can_survive(&respawned) {
             return respawned;
@@ -137,9 +142,12 @@ fn respawn_at_latest_survivable_point(dead: &GameState) -> GameState {
     }
 }
 
-/// Respawns the player, and makes sure that no script which steers them marches them to the same death again.
+/// Respawns the player, and makes sure that no script (an entity that steers them, as in a cutscene) marches them to
+/// the same death again.
 ///
-/// It takes the first of these that is safe: scripts restart, scripts carry on, scripts skip their present wait.
+/// It takes the first of these that is safe with no button pressed: scripts restart, scripts carry on, scripts skip
+/// their present wait. If none is, scripts restart provided that the player can then save themselves, and otherwise
+/// skip their wait.
 fn respawn_with_safe_scripts(dead: &GameState) -> GameState {
     let is_script = |entity: &Entity| dead.level.part(entity.id).is_script;
 
@@ -172,7 +180,10 @@ enum Scripts {
     CarryOn,
 }
 
-/// Puts the player at the respawn point, and every entity that doesn't outlast a death back as the level placed it.
+/// Returns the state just after the `dead` player respawns. They are at the respawn point, and entities are back as the
+/// level placed them, except for those that outlast a death, such as a collected key.
+///
+/// `scripts` says whether the entities that steer the player, as in a cutscene, are reset too.
 fn reset_after_death(dead: &GameState, scripts: Scripts) -> GameState {
     let level = &dead.level;
     let must_reset = |entity: &Entity| {
@@ -250,7 +261,8 @@ fn can_survive(start: &GameState) -> bool {
     has_stood_briefly
 }
 
-/// Lists the button combinations that the survival search tries, starting with no buttons at all.
+/// Lists the button combinations to try when testing whether the player can survive at a respawn point, starting with
+/// no buttons at all.
 fn survival_moves(state: &GameState) -> Vec<Buttons> {
     let forward = if state.guy().facing > 0 { Buttons::RIGHT } else { Buttons::LEFT };
     let backward = (Buttons::LEFT | Buttons::RIGHT) - forward;
@@ -263,6 +275,8 @@ fn survival_moves(state: &GameState) -> Vec<Buttons> {
 }
 
 /// Returns whether the player is on the ground or holding still, as on a ladder, and no script is steering them.
+///
+/// A player who can get into such a state after a respawn is taken to be safe sooner than one who is still in the air.
 fn is_standing_freely(guy: &Entity) -> bool {
     let is_steered = guy.memo[Guy::STEERED_BUTTONS_MEMO] != 0;
     let is_still = guy.moved == IVec2::ZERO && guy.velocity == IVec2::ZERO;

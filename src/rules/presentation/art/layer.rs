@@ -50,6 +50,8 @@ impl Parallax {
 
 impl ArtLayer {
     /// Makes a layer behind the player from `pictures`, given from back to front, and indexes them by position.
+    /// `repeats` says whether they repeat without end, across and down. `parallax` says how the layer moves with the
+    /// camera.
     pub fn new(pictures: Vec<PlacedTile>, repeats: BVec2, parallax: Parallax) -> Self {
         let mut buckets: FxHashMap<IVec2, Vec<u32>> = FxHashMap::default();
         let mut large = Vec::new();

@@ -58,6 +58,7 @@ impl<'a> Scene<'a> {
                 visit_if_solid(Id(index as u16));
             }
         }
+        // The index can't find a platform or a door that has left its declared range, so then all of them are visited.
         if self.has_stray_solid {
             for index in 0..self.level.loose.start {
                 visit_if_solid(Id(index as u16));
@@ -157,6 +158,8 @@ impl<'a> Scene<'a> {
 
     /// Looks for a hole in the ground, just as wide as `body`, that a sideways `step` would carry the body right over.
     /// Returns the shorter step that ends above that hole.
+    ///
+    /// Taking that step instead lets the body fall in, where it would otherwise never line up with the hole exactly.
     #[inline]
     pub fn skipped_hole(&self, body: Area, step: i32) -> Option<i32> {
         // Such a hole begins where the body's rear edge passes the edge of a tile or of a shape.
@@ -168,7 +171,8 @@ impl<'a> Scene<'a> {
         self.terrain().nearest_alignment(body, Axis::X, rear, step, |&distance| self.is_hole_at(body, distance, step))
     }
 
-    /// Returns whether `body` would fall after moving `distance` sideways, although it has ground after the whole `step`.
+    /// Returns whether there is a hole under `body` once it has moved `distance` sideways, which the longer sideways
+    /// move `step` would cross. That is, the body has no ground after `distance`, but has after `step`.
     fn is_hole_at(&self, body: Area, distance: i32, step: i32) -> bool {
         let has_ground_at = |offset: i32| self.is_supported(body.along(Axis::X, offset));
         if distance == step || has_ground_at(distance) || !has_ground_at(step) {

@@ -23,8 +23,8 @@ impl Scene<'_> {
         }
     }
 
-    /// Returns how far down a sideways `step` takes `entity`, if it is easy to see that the step is safe and unobstructed.
-    /// Upward is negative.
+    /// A quick way to move a walking enemy in the common cases. If a sideways `step` is plainly safe and unobstructed,
+    /// returns how far down it takes `entity`, with upward negative. `None` means that `patrol_in_full` must decide.
     #[inline]
     pub(super) fn patrol_shortcut(&self, entity: &Entity, step: i32) -> Option<i32> {
         if entity.velocity.y == 0 && self.is_safe_level_step(entity.body(), step) {
@@ -62,8 +62,10 @@ impl Scene<'_> {
             && !terrain.touches_cell(ahead, Tile::Spikes)
     }
 
-    /// Returns how far down a sideways `step` takes `body`, if it is a short step on an ordinary slope that goes on under
-    /// the body's front and has no spikes there.
+    /// Returns how far down a sideways `step` takes the `body` of a walking enemy, with upward negative.
+    ///
+    /// This is a shortcut for a short step on an ordinary slope. It returns `None` in any other case, or if the slope
+    /// ends or has spikes under the body's front corner (its toe).
     fn safe_slope_step(&self, body: Area, step: i32) -> Option<i32> {
         let slope_step = self.simple_slope_step_in_detail(body, step, true)?;
         let toe = toe_of(body.moved(ivec2(step, slope_step.drop)), step, 1);
@@ -71,7 +73,9 @@ impl Scene<'_> {
         if self.terrain().touches_cell(toe_to_ground, Tile::Spikes) { None } else { Some(slope_step.drop) }
     }
 
-    /// Returns `entity` after it has fallen for a tick and, if it is then on the ground, walked a sideways `step`.
+    /// Moves an enemy that walks to and fro by one tick, with no shortcuts. `entity` falls and, if it is then on the
+    /// ground, walks a sideways `step`.
+    ///
     /// It turns round if a wall shortens the step. It turns without moving if the step would lead to a ledge or spikes.
     pub(super) fn patrol_in_full(&self, entity: Entity, step: i32) -> Entity {
         let velocity = entity.velocity.with_y(self.tuning().fall(entity.velocity.y));
@@ -123,6 +127,8 @@ impl Scene<'_> {
 
 /// Returns a box of `width` and one unit of height in the bottom front corner of `body`. The front is the right side for
 /// a positive `direction`, and the left side otherwise.
+///
+/// A walking enemy tests this box to see whether it has come to a ledge or to spikes.
 #[inline]
 fn toe_of(body: Area, direction: i32, width: i32) -> Area {
     let left = if direction > 0 { body.max.x - width } else { body.min.x };

@@ -100,9 +100,14 @@ impl Scene<'_> {
         Ride { body, carried, crushed }
     }
 
-    /// Returns `body` moved along `axis` by as nearly `carried` as keeps it on its own side of every solid.
-    /// Returns `None` if no such move is possible, which means that the body is crushed.
+    /// Returns `body` after moving solids have carried and pushed it along `axis`. `carried` is how far the ground
+    /// under it would carry it. The body moves as nearly that far as it can while it stays on its own side of every
+    /// solid.
+    ///
+    /// Returns `None` if no such move is possible, which means that the body is crushed. It calls `on_corner` with the
+    /// body's position after each straight move along a slope.
     fn carry_and_push_along(&self, body: Area, axis: Axis, carried: i32, on_corner: OnCorner) -> Option<Area> {
+        // Only solids within this distance are considered.
         let mut reach = TILE + carried.abs();
         loop {
             let allowed = self.allowed_moves(body, axis, reach, carried);
@@ -117,6 +122,7 @@ impl Scene<'_> {
             let end = match axis {
                 Axis::X => self.push_across_terrain(body, wanted, on_corner),
                 Axis::Y => {
+                    // A solid that presses the body down pushes it through one-way ground, instead of crushing it.
                     let is_pressed_down = wanted > allowed.carried.max(0);
                     let passing = if is_pressed_down { Passing::OneWays } else { Passing::Nothing };
                     body.along(Axis::Y, self.terrain().sweep(body, Axis::Y, wanted, passing))
@@ -143,7 +149,11 @@ impl Scene<'_> {
         self.follow_ground(body, distance, gait, on_corner)
     }
 
-    /// Works out which moves along `axis` the solids within `reach` allow `body`, which its carrier would move by `carried`.
+    /// Works out the least and the greatest move along `axis` that keep `body` on its own side of every solid within
+    /// `reach`. The solids have already moved in this tick, so one that has moved into the body forces it to move.
+    ///
+    /// `carried` is how far the ground under the body would carry it. It is returned too, cut short at any crate that
+    /// has yet to move.
     fn allowed_moves(&self, body: Area, axis: Axis, reach: i32, carried: i32) -> AllowedMoves {
         let mut allowed = AllowedMoves { min: i32::MIN, max: i32::MAX, max_above_one_ways: i32::MAX, carried };
         self.visit_solids(body.grown(axis.by(reach)), |solid| {
@@ -163,6 +173,7 @@ impl Scene<'_> {
                 return;
             }
 
+            // The gaps are measured after the solid's move. Allowing for that move tells which side it came from.
             let was_ahead = gaps.forward >= axis.of(solid.moved);
             let was_behind = gaps.backward <= axis.of(solid.moved);
             match solid.solidity {
@@ -181,6 +192,7 @@ impl Scene<'_> {
     /// the one that ends highest, and of those by the one that moves least sideways.
     pub(crate) fn carrier(&self, entity: &Entity) -> Carrier {
         let body = entity.body();
+        // The last tie goes to the way that the entity faces, so that a mirrored level plays out mirrored.
         let rank = |motion: IVec2| (motion.y, motion.x.abs(), -motion.x * entity.forward());
         let mut best = None;
         if self.terrain().supports(body) {
@@ -289,8 +301,8 @@ impl Scene<'_> {
         material.map_or(0, |material| material.conveyor_speed)
     }
 
-    /// Shortens a sideways move of `body` by `distance`, so that it ends as soon as the body is on a conveyor belt that
-    /// runs the other way. Returns the shortened distance.
+    /// Returns how much of a sideways `distance` a conveyor belt can carry `body`. The move ends as soon as the body is
+    /// on a belt that runs the other way.
     fn distance_until_opposing_belt(&self, body: Area, distance: i32) -> i32 {
         let direction = distance.signum();
         let is_opposed_after = |length: i32| {

@@ -38,6 +38,7 @@ impl Scene<'_> {
 
         let is_near_top = body.max.y - slope.bounds.min.y <= MAX_STEP_HEIGHT;
         if is_near_top {
+            // Try a small step uphill. If that ends on anything but a steep slope, the body counts as standing.
             let raised = self.moved_until_blocked(body, Axis::Y, -MAX_STEP_HEIGHT);
             let further_uphill = self.moved_until_blocked(raised, Axis::X, -downhill * MAX_STEP_HEIGHT);
             let lowered = self.moved_until_blocked(further_uphill, Axis::Y, MAX_STEP_HEIGHT);
@@ -55,6 +56,7 @@ impl Scene<'_> {
     fn steep_slope_under(&self, body: Area) -> Option<&Shape> {
         let is_steep = |shape: &Shape| shape.top.is_steep() && reaches_corner(shape, body, -shape.top.downhill());
         let shapes = self.terrain().shapes_under(body);
+        // Any shape that isn't steep ranks above those that are, so this is steep only if all of them are.
         let firmest = shapes.max_by_key(|shape| (!is_steep(shape), gentleness(shape, shape.top)))?;
         if !is_steep(firmest) {
             return None;
@@ -87,8 +89,11 @@ impl Scene<'_> {
         (body, remaining)
     }
 
-    /// Finds a sideways move, of `longest` or a fraction of it, after which `body` can go on with some of its `remaining`
-    /// vertical move or has found ground. Returns the body after that move, and how far it can then go vertically.
+    /// Finds how far `body` should move sideways to get on down a steep slope, or up past a steep roof.
+    ///
+    /// It tries the move `longest`, then half of that, and so on. A move will do if the body can then make some of its
+    /// `remaining` vertical move, or has landed. Returns the body after that move, and how far it can then go
+    /// vertically.
     fn useful_sidestep(&self, body: Area, longest: i32, remaining: i32, passing: Passing) -> Option<(Area, i32)> {
         let mut sidestep = longest;
         while sidestep != 0 {
@@ -149,8 +154,8 @@ impl Scene<'_> {
 }
 
 impl SteepObstacle<'_> {
-    /// Returns the sideways move that lets `body` go its `remaining` vertical distance along this slope. It is cut short
-    /// at the slope's end, and at the length of one stride.
+    /// Returns how far `body` must move sideways to slide its `remaining` vertical distance along this steep slope. The
+    /// move is cut short at the slope's end, and at `MAX_STRIDE`, the longest that is made in one piece.
     fn sidestep_for(&self, body: Area, remaining: i32) -> i32 {
         let slope = self.edge.along.abs().as_i64vec2();
         let needed = (i64::from(remaining.abs()) * slope.x + slope.y - 1) / slope.y;

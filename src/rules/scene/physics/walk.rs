@@ -30,7 +30,8 @@ pub(crate) enum Gait {
 }
 
 impl Gait {
-    /// Returns the gait of a body at `velocity`. One that is moving upward must not be pulled back to the ground.
+    /// Returns how a body at `velocity` treats the ground as it moves sideways. It normally keeps to the ground, but
+    /// one that is moving upward must not be pulled back down.
     pub fn of(velocity: IVec2) -> Self {
         if velocity.y < 0 { Self::Rising } else { Self::Walking }
     }
@@ -66,8 +67,10 @@ impl Scene<'_> {
         self.simple_slope_step_in_detail(body, distance, false).map(|step| step.drop)
     }
 
-    /// Works out a walk of `distance` in one look at the terrain, if it is a short step on an ordinary slope and no solid
-    /// entity is near. With `measure_toe`, it also finds the ground under the body's front corner.
+    /// A shortcut for walking `body` a short `distance` sideways on an ordinary slope, with no solid entity near.
+    /// Returns how far down the body goes, or `None` in any other case, when the full `follow_ground` must decide.
+    ///
+    /// With `measure_toe`, it also finds how far the ground is below the body's front corner, to detect a ledge.
     #[inline]
     pub(super) fn simple_slope_step_in_detail(
         &self,
@@ -97,6 +100,9 @@ impl Scene<'_> {
 
     /// Walks `body` up to `distance` sideways, over slopes and small steps of terrain or of solid entities, and returns
     /// where it ends. It calls `on_corner` with the body's position after each straight move.
+    ///
+    /// `gait` says whether the body is also pulled down to keep to ground that falls away. The walk is made in strides,
+    /// each so short that walkable ground rises no more than a small step in it.
     pub(crate) fn follow_ground(&self, mut body: Area, distance: i32, gait: Gait, on_corner: OnCorner) -> Area {
         let target_x = body.min.x + distance;
         let mut is_on_ground = self.is_supported(body);
@@ -134,8 +140,8 @@ impl Scene<'_> {
         is_ground.then_some(drop)
     }
 
-    /// Returns as much of a sideways `step` as `body`, which is on the ground, can take in one piece, and how far it must
-    /// rise first. If the whole step can't be climbed, a shorter one is tried.
+    /// Plans one short piece of a walk for `body`, which is on the ground: a rise, and then as much of the sideways
+    /// `step` as is possible. If the whole step can't be climbed, a shorter one is tried.
     fn stride_on_ground(&self, body: Area, step: i32) -> Stride {
         let rise = self.rise_ahead(body, step);
         if rise > 0 && self.can_climb(body, step, rise) {
@@ -157,8 +163,11 @@ impl Scene<'_> {
         Stride { rise: 0, across: 0 }
     }
 
-    /// Returns as much of a sideways `step` as `body`, which is in the air, can take in one piece, and how far it must rise
-    /// first. It is lifted only by what it could walk on to from ground just below it, so a ledge is no help to a jump.
+    /// Plans one short piece of a sideways move for `body`, which is in the air: a rise, and then as much of `step` as
+    /// is possible.
+    ///
+    /// The body is lifted only on to what it could walk on to from ground just below it. So it can skim up a slope, but
+    /// a jump that falls short of a ledge gets no help.
     fn stride_in_air(&self, body: Area, step: i32) -> Stride {
         let level_stride = |step| Stride { rise: 0, across: self.sweep(body, Axis::X, step, Passing::Nothing) };
         if self.rise_ahead(body, step) == 0 {
@@ -170,6 +179,7 @@ impl Scene<'_> {
             None => return level_stride(step),
         };
 
+        // Plan the step as if from that ground, and rise only by what the body's height doesn't already cover.
         let from_ground = self.stride_on_ground(body.along(Axis::Y, height_above_ground), step);
         if from_ground.across == 0 {
             level_stride(step)
@@ -187,7 +197,8 @@ impl Scene<'_> {
         self.level.has_solids() && (1..=MAX_STEP_HEIGHT).contains(&self.rise_ahead(body, side))
     }
 
-    /// Returns how far `body` must rise to be on top of the terrain and the solids that it would meet a sideways `step` on.
+    /// Returns how far `body` must rise to clear the terrain and the solid entities that a sideways move of `step`
+    /// would take it into. It is 0 if nothing is in the way.
     fn rise_ahead(&self, body: Area, step: i32) -> i32 {
         let ahead = body.along(Axis::X, step);
         let mut rise = self.terrain().rise_ahead(body, step);

@@ -32,9 +32,11 @@ struct FilledStrip {
 }
 
 impl Terrain {
-    /// Returns this terrain with `shapes` added to it. A cell that the shapes fill becomes a tile.
+    /// Returns this terrain with `shapes` added to it: slopes and other pieces that aren't whole cells. A cell that the
+    /// shapes fill becomes a tile, which is quicker to move among.
     ///
-    /// `stepped` is the nearest thing to the result in whole cells. It is only used for showing the level.
+    /// `stepped` is the same level in whole cells, with steps in place of slopes. It is only used for showing the
+    /// level.
     pub fn with_shapes(mut self, shapes: Vec<Shape>, stepped: Self) -> Result<Self, Problem> {
         Self::check_shape_count(shapes.len())?;
         let shapes = clipped_and_deduplicated(shapes, self.bounds());
@@ -60,8 +62,9 @@ impl Terrain {
         if count > MAX_SHAPES { Err(Problem::new(TerrainError::TooManyShapes)) } else { Ok(()) }
     }
 
-    /// Makes a tile of each cell that a single one of `shapes` fills. Returns every other pair of a cell and a shape that
-    /// reaches into it.
+    /// Turns each cell that a single one of `shapes` fills into an ordinary tile, which is quicker to move among.
+    /// Returns the rest: each pair of a cell and a shape that covers only part of it. Fails if the shapes cover too
+    /// many cells.
     fn paint_filled_cells(&mut self, shapes: &[Shape]) -> Result<Vec<ShapeInCell>, Problem> {
         let mut partial = Vec::new();
         let mut filled_count = 0;
@@ -108,7 +111,9 @@ impl Terrain {
 }
 
 impl ShapeGrid {
-    /// Builds the index for a terrain of `cell_count` cells from `partial`, which is sorted by cell. Those of `shapes` that
+    /// Builds the index of which shapes, such as slopes, reach into each cell of a terrain of `cell_count` cells.
+    ///
+    /// `partial` pairs each cell with each shape that partly covers it, and is sorted by cell. Those of `shapes` that
     /// it doesn't mention have become tiles, and are dropped.
     fn new(partial: &[ShapeInCell], shapes: &[Shape], cell_count: usize) -> Self {
         let mut kept_shapes = Vec::new();
@@ -151,7 +156,8 @@ fn acts_as_whole_tile(shape: &Shape, cell: IVec2) -> bool {
     }
 }
 
-/// If solid `shapes` that lie side by side fill the whole of `area`, returns the greatest of their material numbers.
+/// Returns `Some` if solid `shapes` that lie side by side fill the whole of `area`, so that one tile can replace them.
+/// It holds the material for that tile, such as ice: the greatest of the shapes' material numbers, where 0 is none.
 fn material_if_filled<'a>(area: Area, shapes: impl Iterator<Item = &'a Shape>) -> Option<u8> {
     let mut strips = Vec::new();
     for shape in shapes {

@@ -78,8 +78,11 @@ impl Terrain {
         if is_false_ledge { None } else { Some(top) }
     }
 
-    /// Returns whether `body`, with its feet at the y `top`, would rest on the upper end of the one-way slope `shape`
-    /// although another piece continues that slope through the body. Such a join must not act as a ledge.
+    /// Returns whether `body` would land on a mere join between two pieces of a one-way slope, which must not act as a
+    /// ledge.
+    ///
+    /// That is so if, with its feet at the y `top`, the body would rest on the upper end of `shape`, and another piece
+    /// carries the slope on upward through the body.
     fn would_land_on_seam(&self, body: Area, shape: &Shape, top: i32) -> bool {
         let uphill = -shape.top.downhill();
         let upper_end = ivec2(shape.extreme_x(uphill, shape.bounds), top);
@@ -121,8 +124,9 @@ impl Terrain {
         self.shapes_under(body).any(|shape| shape.top.downhill() != 0)
     }
 
-    /// Returns how far `body` must rise to be on top of the tiles and shapes that it would meet a sideways `step` further
-    /// on. For a wall that is higher than the cell of the body's feet, it returns a whole tile.
+    /// Returns how far `body` must rise to clear the tiles and shapes that a sideways move of `step` would take it
+    /// into. For a wall that goes up past the cell of the body's feet, it returns a whole tile, which is too high to
+    /// step on to.
     pub(in crate::rules) fn rise_ahead(&self, body: Area, step: i32) -> i32 {
         let ahead = body.along(Axis::X, step);
         let feet = body.max.y;
@@ -141,8 +145,8 @@ impl Terrain {
         rise_of_shapes
     }
 
-    /// Returns how far `body` must rise to be on top of the shapes that it would meet a sideways `step` further on.
-    /// A one-way shape counts only if the body is above it, or could step up on to its end.
+    /// Returns how far `body` must rise to clear the shapes, such as slopes, that a sideways move of `step` would take
+    /// it into. A one-way shape counts only if the body is above it, or could step up on to its end.
     fn rise_of_shapes_ahead(&self, body: Area, step: i32) -> i32 {
         let ahead = body.along(Axis::X, step);
         let feet = body.max.y;
@@ -182,7 +186,8 @@ impl Terrain {
         self.touches(Area { min: body.min.with_y(body.max.y - MAX_STEP_HEIGHT), ..body }, Tile::OneWay)
     }
 
-    /// Returns the most that [`lifted_out_of_slopes`](Self::lifted_out_of_slopes) raises a body of `size`.
+    /// Returns the most that [`lifted_out_of_slopes`](Self::lifted_out_of_slopes) raises a body of `size`: a tile, plus
+    /// the rise of the steepest walkable slope across the body's width.
     pub(crate) fn max_lift_out_of_slopes(size: IVec2) -> i32 {
         TILE + size.x * STEEPEST_GROUND.y / STEEPEST_GROUND.x
     }
@@ -211,16 +216,17 @@ impl Terrain {
         overlapped.map(|shape| body.max.y - shape.top_over(body)).max()
     }
 
-    /// Finds the shortest move of `body` along `axis` that lines up one of its sides with a grid line or with the side of a
-    /// shape, and that `is_acceptable`. This is how a body finds a gap that is exactly its own size.
+    /// Finds the shortest move of `body` along `axis` that lines up one of its sides with a grid line or with the side
+    /// of a shape, and that `is_acceptable`. This is how a body finds a gap that is exactly its own size.
     ///
-    /// `side` is the coordinate of that side of the body. The move has the sign of `reach`, and is no longer.
+    /// `side_coordinate` is the x or y of that side of the body. `reach` is the longest move allowed, and its sign
+    /// gives the direction.
     #[inline]
     pub(crate) fn nearest_alignment(
         &self,
         body: Area,
         axis: Axis,
-        side: i32,
+        side_coordinate: i32,
         reach: i32,
         is_acceptable: impl Fn(&i32) -> bool,
     ) -> Option<i32> {
@@ -228,12 +234,14 @@ impl Terrain {
             let is_within_reach = (0..=reach.abs()).contains(&(distance * reach.signum()));
             is_within_reach && is_acceptable(distance)
         };
-        let with_grid = Some(to_grid_line(side, reach.signum())).filter(is_usable);
+        let with_grid = Some(to_grid_line(side_coordinate, reach.signum())).filter(is_usable);
         if !self.has_shapes() || reach == 0 {
             return with_grid;
         }
         let shapes = self.shapes_near(body.grown(axis.by(reach.abs()) + IVec2::ONE));
-        let with_shapes = shapes.flat_map(|shape| [axis.of(shape.bounds.min) - side, axis.of(shape.bounds.max) - side]);
+        let with_shapes = shapes.flat_map(|shape| {
+            [axis.of(shape.bounds.min) - side_coordinate, axis.of(shape.bounds.max) - side_coordinate]
+        });
         with_shapes.filter(is_usable).chain(with_grid).min_by_key(|distance| distance.abs())
     }
 }

@@ -83,7 +83,8 @@ impl Terrain {
         self.shapes.as_ref().is_some_and(|grid| grid.has_steep)
     }
 
-    /// Returns false if it is certain that no shape is made of `tile`.
+    /// Returns false if it is certain that no shape is made of `tile`, so that a search for one can be skipped. Only
+    /// spikes are tracked exactly. For any other tile, it is true whenever there are shapes at all.
     #[inline]
     pub(super) fn may_have_shapes_of(&self, tile: Tile) -> bool {
         self.shapes.as_ref().is_some_and(|grid| tile != Tile::Spikes || grid.has_spikes)

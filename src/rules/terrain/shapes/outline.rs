@@ -50,8 +50,8 @@ impl Trapezoids {
         self.all.push(trapezoid);
     }
 
-    /// Adds the parts of the strip from the x `left` to the x `right` that are inside the polygon. `sides` cross that
-    /// strip, and are sorted from the top at its left.
+    /// Adds the trapezoids in which a polygon covers the vertical strip from the x `left` to the x `right`. `sides` are
+    /// the polygon's sides that cross the strip, sorted from the top down by their height at `left`.
     fn add_strip(&mut self, sides: &[Side], left: i32, right: i32) {
         let mut sides_at_right = sides.to_vec();
         sides_at_right.sort_by(|one, other| one.edge.compare_at(other.edge, right));

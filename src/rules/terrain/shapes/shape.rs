@@ -85,7 +85,8 @@ impl Shape {
         self.bottom.y_at(downhill_x, 1).max(self.bounds.min.y).min(self.bounds.max.y)
     }
 
-    /// Returns the rightmost x that the shape's box shares with `area` for a positive `side`, or else the leftmost.
+    /// Returns one end of the range of x that the shape's bounding box shares with `area`: the right end if `side` is
+    /// positive, or else the left end.
     #[inline]
     pub(crate) fn extreme_x(&self, side: i32, area: Area) -> i32 {
         if side > 0 { area.max.x.min(self.bounds.max.x) } else { area.min.x.max(self.bounds.min.x) }

@@ -21,10 +21,12 @@ pub struct SlopeStep {
 }
 
 impl Terrain {
-    /// Works out a short sideways `step` of `body`, if the body stands on a solid, walkable shape and nothing but more such
-    /// ground is near. Otherwise it returns `None`, and a full walk must decide.
+    /// A shortcut for walking on slopes. Works out how far down a short sideways `step` takes `body`, if the body
+    /// stands on a solid, walkable shape and nothing but more such ground is near. Otherwise it returns `None`, and a
+    /// full walk must decide.
     ///
-    /// With `measure_toe`, it also finds the ground under the body's front corner, which tells a patrol of a ledge.
+    /// With `measure_toe`, it also finds the ground under the body's front corner, which warns a walking enemy of a
+    /// ledge.
     pub(in crate::rules) fn slope_step(&self, body: Area, step: i32, measure_toe: bool) -> Option<SlopeStep> {
         let feet = body.max.y;
         let ahead = body.along(Axis::X, step);
