@@ -58,7 +58,10 @@ pub(crate) struct Decal {
 }
 
 impl Decal {
-    /// Returns the untinted colour at `point`, whose coordinates run from 0 to 1 across the decal's box.
+    /// Returns the untinted colour of this decal (a flipped, rotated or repeated piece of an image) at `point`.
+    ///
+    /// The point's coordinates run from 0 to 1 across the box that the decal fills. Returns `None` where the image does
+    /// not cover the box.
     #[inline]
     pub fn color_at(&self, point: DVec2) -> Option<Color> {
         let point_in_copy = if self.copies == DVec2::ONE { point } else { (point * self.copies).fract() };

@@ -67,8 +67,8 @@ impl KeyboardLayout {
 
     /// Returns the key that has `label` printed on it, for a shortcut such as "R to restart".
     ///
-    /// If there is none, or it is in one of the WASD positions that are used for moving, returns the key in the
-    /// position that `label` has on a US keyboard.
+    /// If no key types `label`, it returns the key in the place where a US keyboard has `label`. It does the same if
+    /// the labelled key is in one of the WASD places, because those keys are needed for moving.
     pub fn key_labelled(&self, label: char) -> Key {
         match self.position_of(label) {
             Some(position) if !"wasd".contains(position) => Key::Char(position),
@@ -76,8 +76,10 @@ impl KeyboardLayout {
         }
     }
 
-    /// Converts `key` to the form in which key bindings are saved: what it types in a terminal, and otherwise its
-    /// position.
+    /// Converts `key` to the form in which key bindings are saved.
+    ///
+    /// A `Key::Char` normally names a position, by the character that a US keyboard has there, and is saved as it is. A
+    /// terminal identifies keys by what they type, so there the typed character is saved instead, if it is in Latin-1.
     pub fn key_to_store(&self, key: Key) -> Key {
         match key {
             Key::Char(position) if self.keys_arrive_as_text && is_latin(self.typed_at(position)) => {

@@ -34,6 +34,7 @@ pub struct Mixer {
 impl Mixer {
     /// Starts a sound. If a copy of the same sound has only just started, this one is delayed so that both are heard.
     pub fn play(&mut self, samples: Arc<[f32]>, volume: f32) {
+        // A voice's position is the index of its next sample, so a negative position is a delay.
         let mut position = 0;
         for voice in &self.voices {
             if Arc::ptr_eq(&voice.samples, &samples) {

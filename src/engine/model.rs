@@ -25,7 +25,7 @@ use super::{Input, Key, Picture, Viewport};
 ///         Square { x: self.x + 60.0 * delta_time }
 ///     }
 ///
-///     fn view(&self, _viewport: Viewport, _fraction: f32) -> Picture {
+///     fn view(&self, _viewport: Viewport, _tick_fraction: f32) -> Picture {
 ///         let mut picture = Picture::new(Color::BLACK);
 ///         picture.fill(Rect::new(self.x, 100.0, 16.0, 16.0), Color::WHITE);
 ///         picture
@@ -41,8 +41,11 @@ pub trait Model: Sized {
     /// Returns the model one tick later. `delta_time` is the fixed length of a tick, in seconds.
     fn step(self, delta_time: f32) -> Self;
 
-    /// Returns the picture to show. `fraction`, from 0 to 1, is how much of a tick has passed since the last step.
-    fn view(&self, viewport: Viewport, fraction: f32) -> Picture;
+    /// Returns the picture to show.
+    ///
+    /// Frames can come between ticks. `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last
+    /// step. Use it to draw moving things part of the way between their last two positions.
+    fn view(&self, viewport: Viewport, tick_fraction: f32) -> Picture;
 
     /// Returns how many times a second [`step`](Self::step) should run, whatever the frame rate is.
     fn ticks_per_second(&self) -> u32 {

@@ -92,9 +92,9 @@ impl Image {
         // Maps a column (axis 0) or a row (axis 1) of this image to the one of the sprite's image that it shows.
         let source_line = |axis: usize, line: u32| {
             let centre = (line as f32 + 0.5) / scale;
-            let fraction = (centre - sprite.area.min[axis]) / sprite.area.size()[axis];
-            let fraction = if sprite.mirrored && axis == 0 { 1.0 - fraction } else { fraction };
-            let line_in_sprite = (fraction * sprite.size[axis] as f32) as u32;
+            let across_sprite = (centre - sprite.area.min[axis]) / sprite.area.size()[axis];
+            let across_sprite = if sprite.mirrored && axis == 0 { 1.0 - across_sprite } else { across_sprite };
+            let line_in_sprite = (across_sprite * sprite.size[axis] as f32) as u32;
             sprite.corner[axis] + line_in_sprite.min(sprite.size[axis] - 1)
         };
         let source_columns: Vec<u32> = (min.x..max.x).map(|x| source_line(0, x)).collect();
@@ -107,7 +107,9 @@ impl Image {
         }
     }
 
-    /// Paints a batch of a map's tiles, by copying their resampled pixels from the cache `patches`.
+    /// Paints a batch of a map's tiles. One unit of the picture becomes `scale` pixels.
+    ///
+    /// `patches` caches square pieces of the tiles, already scaled for the screen, so most frames only copy pixels.
     // Inlining this large function would slow the loop over a picture's many small rectangles.
     #[inline(never)]
     fn paint_decals(&mut self, decals: &Decals, scale: f32, patches: &mut PatchCache) {
@@ -117,7 +119,10 @@ impl Image {
         });
     }
 
-    /// Paints the visible `area` of a cached patch on this image, blending only the rows that need it.
+    /// Paints the visible `area` of a patch, which is a cached square of a map's art that is already scaled for the
+    /// screen.
+    ///
+    /// Only rows with translucent pixels are blended. The others are copied, which is faster.
     #[inline(always)]
     fn paint_patch(&mut self, patch: &Patch, area: &VisiblePatchArea) {
         let &VisiblePatchArea { source, target, size } = area;

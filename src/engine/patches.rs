@@ -80,9 +80,10 @@ pub(crate) struct VisiblePatchArea {
 }
 
 impl PatchCache {
-    /// Calls `paint` with each patch of `decals` that is visible on the screen, from back to front.
+    /// Calls `paint` with each visible patch of `decals`, a batch of a map's tiles, from back to front.
     ///
-    /// `scale` is the number of screen pixels in one unit of the picture. Patches that aren't cached are resampled.
+    /// A patch is a square piece of one tile, scaled for the screen. It is made here if it isn't cached. `scale` is the
+    /// number of screen pixels in one unit of the picture.
     #[inline]
     pub(crate) fn for_each_visible(
         &mut self,
@@ -136,13 +137,17 @@ impl PatchCache {
         }
     }
 
-    /// Drops the cache's older generation of patches, and makes the recent generation the older one.
+    /// Limits the cache's memory, by dropping the patches that have not been used since the last call.
+    ///
+    /// The recently used patches become the `older` ones, which the next call drops unless they are used again.
     fn start_generation(&mut self) {
         self.older = std::mem::take(&mut self.recent);
         self.recent_pixels = 0;
     }
 
-    /// Returns the patch of `decal` that `key` names, and keeps it in the cache's recent generation.
+    /// Returns the patch that `key` names: one square of the map tile `decal`, scaled for the screen.
+    ///
+    /// The patch is made if it isn't cached. Either way it goes in `recent`, so that it survives the next clean-up.
     fn get_or_resample(&mut self, decal: &Arc<Decal>, key: PatchKey) -> &Patch {
         self.recent.entry(key).or_insert_with_key(|key| {
             let patch = self.older.remove(key).unwrap_or_else(|| Patch::new(decal, key));
@@ -160,7 +165,9 @@ impl fmt::Debug for PatchCache {
 }
 
 impl Patch {
-    /// Resamples the square of `decal` that `key` names. If that square is fully transparent, no pixels are stored.
+    /// Makes a patch: scales the map tile `decal` to the size in `key`, and keeps the square that `key` names.
+    ///
+    /// If that square is fully transparent, no pixels are stored.
     fn new(decal: &Arc<Decal>, key: &PatchKey) -> Self {
         let size = (key.decal_size - key.corner).min(IVec2::splat(PATCH_SIDE)).as_uvec2();
         let image = resample(decal, key.decal_size, key.corner, size, key.mirrored);

@@ -23,7 +23,8 @@ struct Tap {
     weight: f32,
 }
 
-/// Scales `decal` to `decal_size` pixels, and returns the part of the result that is at `corner` and of `size`.
+/// Scales `decal`, a piece of an image such as a map tile, to `decal_size` pixels, and returns the part of the result
+/// that is at `corner` and of `size`.
 ///
 /// If `mirrored` is set, left and right are swapped before the part is cut out.
 pub fn resample(decal: &Decal, decal_size: IVec2, corner: IVec2, size: UVec2, mirrored: bool) -> Image {
@@ -50,16 +51,20 @@ fn is_rotated_off_axis(decal: &Decal) -> bool {
     is_slanted(decal.box_to_region.matrix2.x_axis) || is_slanted(decal.box_to_region.matrix2.y_axis)
 }
 
-/// Chooses how many samples each output pixel takes along `axis` (0 for x, 1 for y), when `decal` is shown
-/// `decal_length` pixels long on that axis. The more source pixels an output pixel covers, the more samples it takes.
+/// Chooses how many colour samples to average for each output pixel along `axis` (0 for x, 1 for y).
+///
+/// `decal` is the piece of an image that is being scaled, and is shown `decal_length` pixels long on that axis. The
+/// more source pixels an output pixel covers, the more samples it takes.
 fn samples_per_pixel(decal: &Decal, axis: usize, decal_length: i32, is_rotated: bool) -> f64 {
     let source_step =
         decal.box_to_region.matrix2.col(axis) * decal.region.size * decal.copies[axis] / f64::from(decal_length);
     // The small margin keeps rounding from making a decal at its natural size count as reduced.
     let source_pixels_covered = source_step.length() - 1e-6;
     if is_rotated {
+        // Slanted edges need smoothing at any size, but these samples cost more, so there are half as many.
         (2.0 * source_pixels_covered).ceil().clamp(2.0, MAX_SAMPLES / 2.0)
     } else if source_pixels_covered <= 1.0 {
+        // An enlarged image keeps its hard pixel edges.
         1.0
     } else {
         (4.0 * source_pixels_covered).ceil().min(MAX_SAMPLES)
@@ -80,6 +85,9 @@ fn sample_positions(first_pixel: i32, pixel_count: u32, decal_length: i32, sampl
 }
 
 /// Computes the output pixels of a decal at any angle, by averaging the decal's colour at every sample in each pixel.
+///
+/// A decal is a piece of an image that fills a box. `columns` and `rows` hold the sample positions of each output
+/// column and row, from 0 to 1 across that box.
 fn resample_rotated(decal: &Decal, columns: &[SamplePositions], rows: &[SamplePositions]) -> Vec<Color> {
     let mut pixels = Vec::with_capacity(columns.len() * rows.len());
     for row in rows {
@@ -99,7 +107,7 @@ fn resample_rotated(decal: &Decal, columns: &[SamplePositions], rows: &[SamplePo
     pixels
 }
 
-/// Computes the output pixels of a decal whose edges are parallel to the screen's.
+/// Computes the output pixels of a decal (a piece of an image) whose edges are parallel to the screen's.
 ///
 /// This is much faster than sampling each pixel separately, because an output column reads the same source columns in
 /// every row. Those are worked out once, and so are the source rows of each output row.
@@ -120,7 +128,9 @@ fn resample_upright(decal: &Decal, columns: &[SamplePositions], rows: &[SamplePo
     pixels
 }
 
-/// Returns the premultiplied, weighted mean of the `source` pixels where the given columns and rows cross.
+/// Averages the `source` pixels where the given columns and rows cross, to make one pixel of a scaled image.
+///
+/// Each `Tap` is one column or row of the source, with its weight. The result's colour is premultiplied by its alpha.
 #[inline]
 fn weighted_mean(source: &[Color], columns: &[Tap], rows: &[Tap]) -> Vec4 {
     let mut mean = Vec4::ZERO;
@@ -134,10 +144,11 @@ fn weighted_mean(source: &[Color], columns: &[Tap], rows: &[Tap]) -> Vec4 {
     mean
 }
 
-/// Finds the columns or rows of the source image that samples fall on, and the fraction of the samples on each.
+/// Finds which columns or rows of a source image make up one column or row of its scaled copy.
 ///
-/// `positions` run from 0 to 1 along `axis` (0 for x, 1 for y) of an upright decal's box. Samples that fall outside the
-/// image are transparent, so they get no tap.
+/// Each `Tap` that is returned is one source column or row, with the share of the samples that fall on it. The sample
+/// `positions` run from 0 to 1 along `axis` (0 for x, 1 for y) of the box that `decal` fills. The decal's edges must be
+/// parallel to the box's. Samples outside the image are transparent, so they get no tap.
 fn find_taps(decal: &Decal, axis: usize, positions: &[f64]) -> Vec<Tap> {
     let Decal { region, box_to_region, copies, .. } = decal;
     // A quarter turn or a diagonal flip makes the box's x axis run along the image's y axis.

@@ -32,7 +32,10 @@ enum Mention<T> {
     Again(usize),
 }
 
-/// Runs one whole serialization or deserialization, and then forgets which shared values it met.
+/// Runs `work`, which is one whole serialization or deserialization that uses this module's adapters for `Arc`s.
+///
+/// The adapters keep a thread-local table of the `Arc`s that they have met. It is cleared afterwards, so that the next
+/// file does not refer to values in this one.
 pub fn with_sharing<T>(work: impl FnOnce() -> T) -> T {
     let result = work();
     SEEN.take();

@@ -40,7 +40,8 @@ impl Timestep {
         due
     }
 
-    /// Returns how much of the next tick has already elapsed, from 0 to 1.
+    /// Returns how much of a tick has passed since the last one, from 0 to 1. Drawing uses it to move things smoothly
+    /// between ticks.
     pub fn fraction(&self) -> f32 {
         self.remainder as f32 / NANOS_PER_SECOND as f32
     }
@@ -51,6 +52,7 @@ impl Timestep {
 /// Windows rounds rates down, so that 59.94 Hz is reported as 59. A frame cap of 59 would miss one frame a second.
 pub(super) fn nominal_refresh_rate(reported: u32) -> u32 {
     let next = reported.saturating_add(1);
+    // Common rates are multiples of 15 (60, 75, 165), of 12 (72, 144) or of 50 (100, 200).
     let is_common_rate = next.is_multiple_of(15) || next.is_multiple_of(12) || next.is_multiple_of(50);
     if is_common_rate { next } else { reported }
 }

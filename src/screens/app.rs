@@ -34,8 +34,10 @@ impl App {
         Self { router: Router::loading(), context: Context::new(preferences), notices: Notices::default() }
     }
 
-    /// Creates a game that plays one level by itself, and quits when the player leaves it. The `best` run, if there is
-    /// one, is shown as a ghost. A map that has no goal opens in the roles view, where a goal can be chosen.
+    /// Creates a game that plays one level by itself, and quits when the player leaves it.
+    ///
+    /// The `best` run, if there is one, is shown as a ghost to race. A map that has no goal opens in the roles view,
+    /// where the designer says what the map's tiles and objects are, and can choose a goal.
     pub fn for_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
         let mut app = Self::new(preferences);
         if let Some(best) = best {
@@ -52,7 +54,8 @@ impl App {
         app
     }
 
-    /// Creates a game that opens in the roles view, for a map that cannot be turned into a level until it is corrected.
+    /// Creates a game for a map that cannot be turned into a level until it is corrected. It opens in the roles view,
+    /// where the designer says what the map's tiles and objects are.
     pub fn for_unplayable_map(preferences: Preferences, name: LevelName) -> Self {
         let mut app = Self::new(preferences);
         app.router = Router::unplayable_map(name, &mut app.context);
@@ -191,7 +194,8 @@ impl App {
         }
     }
 
-    /// Shows a result of the background check of `level`. It is ignored if that level has since been replaced.
+    /// Shows a result from the background check of whether `level` can be won. The result is ignored if that level has
+    /// since been replaced.
     fn show_search_update(&mut self, level: &Arc<Level>, update: SearchUpdate) {
         if let Some(session) = &mut self.router.session
             && Arc::ptr_eq(session.run.state.level(), level)
@@ -200,7 +204,8 @@ impl App {
         }
     }
 
-    /// Takes the requests that the game has made since the last call. The host should carry them out in order.
+    /// Takes the requests, such as to save a file, that the game has made since the last call. The program that hosts
+    /// the game should carry them out in order.
     pub fn take_requests(&mut self) -> Vec<Request> {
         std::mem::take(&mut self.context.requests)
     }
@@ -278,8 +283,8 @@ impl Model for App {
         self
     }
 
-    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
-        let mut picture = self.router.view(&self.context, viewport, fraction);
+    fn view(&self, viewport: Viewport, tick_fraction: f32) -> Picture {
+        let mut picture = self.router.view(&self.context, viewport, tick_fraction);
         self.notices.draw(&mut picture, &self.context, viewport);
         picture
     }
@@ -290,6 +295,7 @@ impl Model for App {
         TICKS_PER_SECOND * percent.clamp(25, 100) / 100
     }
 
+    /// Returns whether the game needs `key`, so that the window or terminal must not use it as a shortcut of its own.
     fn claims_key(&self, key: Key) -> bool {
         self.context.is_bound(key) || self.router.claims_key(key)
     }

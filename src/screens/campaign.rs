@@ -88,8 +88,8 @@ impl Campaign {
         files.with_temporary_cache(|files| Self::read_levels(path, kinds, files))
     }
 
-    /// Reads the `game.toml` at `path`, and then each level that it lists and that level's stored ghost run. It fails
-    /// if a world requires more coins than the levels before it contain.
+    /// Reads the `game.toml` at `path`, and then each level that it lists and that level's ghost, which is a stored
+    /// winning run for the player to race. It fails if a world requires more coins than the levels before it contain.
     fn read_levels(path: &Path, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
         let game = GameManifest::read(path, kinds, files)?;
         let ghosts = GhostFolder::read(&game, path, files);
@@ -114,7 +114,8 @@ impl Campaign {
         Self { outline, levels, has_own_abilities, ..Self::default() }
     }
 
-    /// Serialises the game's levels and ghost runs, for embedding in an exported web page. Progress is not included.
+    /// Serialises the game's levels and ghosts (stored winning runs to race), for embedding in an exported web page.
+    /// Progress is not included.
     pub fn pack(&self) -> Result<Vec<u8>, Problem> {
         let specs = trimmed_specs(self.levels.iter().map(|entry| &*entry.level));
         let mut levels = Vec::new();
@@ -153,7 +154,8 @@ impl Campaign {
         Ok(Self { older_keys, ..Self::new(pack.outline, levels, kinds) })
     }
 
-    /// Lists the keys and digests by which saved progress is matched to this game's levels and worlds.
+    /// Lists the keys (saved names) and digests (hashes of contents) by which saved progress is matched to this game's
+    /// levels and worlds.
     ///
     /// Fill in [`best_runs`](Self::best_runs) first. A best run records its level's name, which helps to match progress
     /// that was saved under an older key.
@@ -186,6 +188,7 @@ impl Campaign {
     /// Returns `edited`, which is a new version of this game, with the player's progress and best runs copied into it.
     pub fn carry_progress_to(&self, edited: Self) -> Self {
         let mut progress = self.progress.clone();
+        // Storing a hash of each won level lets a level that was only renamed keep its progress.
         progress.update_digests(&self.ids());
         Self { progress: progress.matched_to(&edited.ids()), best_runs: self.best_runs.clone(), ..edited }
     }

@@ -64,7 +64,8 @@ impl Router {
         Self { screen: Screen::Playing, session: Some(session), ..Self::loading() }
     }
 
-    /// Creates a router that shows the roles view of a map that cannot be played yet.
+    /// Creates a router that starts on the roles view, for a map that cannot be played yet. That screen lets the
+    /// designer correct what the map's tiles and objects were read as.
     pub fn unplayable_map(name: LevelName, context: &mut Context) -> Self {
         Self { screen: Screen::Roles(Box::new(RolesScreen::new(name, context))), ..Self::loading() }
     }
@@ -104,6 +105,7 @@ impl Router {
         let can_restart = match self.screen {
             Screen::Playing => true,
             Screen::Paused(_) => !is_menu_key,
+            // In a three-lives run, a level that has been won cannot be played again.
             Screen::Won(_) => !is_menu_key && session.lives().is_none(),
             _ => return None,
         };
@@ -148,20 +150,23 @@ impl Router {
         campaign.levels.get(level_index).map(|level| level.world)
     }
 
-    /// Draws the current screen, `fraction` of the way from the previous tick to the current one.
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+    /// Draws the current screen.
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
         match (&self.screen, &self.session) {
-            (Screen::Title(screen), _) => screen.view(context, viewport, fraction),
-            (Screen::LevelSelect(screen), _) => screen.view(context, viewport, fraction),
-            (Screen::Settings(screen), _) => screen.view(context, viewport, fraction),
-            (Screen::Controls(screen), _) => screen.view(context, viewport, fraction),
-            (Screen::Ending(screen), _) => screen.view(context, viewport, fraction),
+            (Screen::Title(screen), _) => screen.view(context, viewport, tick_fraction),
+            (Screen::LevelSelect(screen), _) => screen.view(context, viewport, tick_fraction),
+            (Screen::Settings(screen), _) => screen.view(context, viewport, tick_fraction),
+            (Screen::Controls(screen), _) => screen.view(context, viewport, tick_fraction),
+            (Screen::Ending(screen), _) => screen.view(context, viewport, tick_fraction),
             (Screen::Roles(screen), session) => screen.view(session.as_ref(), context, viewport),
-            (Screen::Tour(screen), _) => screen.view(viewport, fraction),
-            (Screen::Loading, _) | (_, None) => LoadingScreen::view(context, viewport, fraction),
-            (Screen::Playing, Some(session)) => session.view(context, viewport, fraction, None),
+            (Screen::Tour(screen), _) => screen.view(viewport, tick_fraction),
+            (Screen::Loading, _) | (_, None) => LoadingScreen::view(context, viewport, tick_fraction),
+            (Screen::Playing, Some(session)) => session.view(context, viewport, tick_fraction, None),
             (Screen::Paused(screen), Some(session)) => screen.view(session, context, viewport),
-            (Screen::Won(screen), Some(session)) => screen.view(session, context, viewport, fraction),
+            (Screen::Won(screen), Some(session)) => screen.view(session, context, viewport, tick_fraction),
             (Screen::GameOver(screen), Some(session)) => screen.view(session, context, viewport),
         }
     }
@@ -250,11 +255,14 @@ impl Router {
         }
     }
 
-    /// Swaps in a `level` whose files have just been saved. The current screen stays, with two exceptions: a win that
-    /// no longer holds goes back to play, and a tour of findings ends.
+    /// Swaps in a `level` whose files have just been saved.
+    ///
+    /// The current screen stays, with two exceptions. The winning screen goes back to play if the run no longer wins.
+    /// The tour that demonstrates the playtest's findings ends, because they may be out of date.
     pub fn reload_level(&mut self, level: Arc<Level>, context: &mut Context) {
         match (&mut self.session, &self.screen) {
             (Some(session), _) => session.reload(level, context),
+            // The map could not be played before this save, so there is no session yet.
             (None, Screen::Roles(roles)) => self.session = Some(PlaySession::alone(roles.map_name(), level, context)),
             (None, _) => {}
         }
@@ -265,14 +273,16 @@ impl Router {
         self.end_tour(context);
     }
 
-    /// Ends the tour of findings, if one is showing, and pauses. After a save, the findings may be out of date.
+    /// Pauses the game if it is showing the tour, the screen that demonstrates what the automatic playtest found. It is
+    /// called after a level's file is saved, when those findings may be out of date.
     pub fn end_tour(&mut self, context: &mut Context) {
         if matches!(self.screen, Screen::Tour(_)) {
             self.go_to(Transition::Pause(PauseReason::Editing), context);
         }
     }
 
-    /// Lets the roles view, if it is showing, catch up with a map that has just been read again.
+    /// Lets the roles view, the screen that shows what each tile and object of a map was read as, catch up with a map
+    /// that has just been read again. It does nothing on any other screen.
     pub fn role_map_changed(&mut self, context: &Context) {
         if let Screen::Roles(roles) = &mut self.screen {
             roles.role_map_changed(self.session.as_ref(), context);
@@ -296,7 +306,8 @@ impl Router {
         matches!(self.screen, Screen::Playing)
     }
 
-    /// Returns whether the roles view is showing.
+    /// Returns whether the roles view, the screen that shows what each tile and object of a map was read as, is
+    /// showing.
     pub fn is_showing_roles(&self) -> bool {
         matches!(self.screen, Screen::Roles(_))
     }

@@ -80,6 +80,7 @@ pub(super) fn draw_level_with_art(
         is_player_covered |= tiles.boxes.iter().any(|&(_, area)| covers_player(area));
         picture.shapes.push(Drawable::Decals(Box::new(tiles)));
     }
+    // A faint copy of the player is drawn over the front layers, so that the player is never lost from sight.
     if is_player_covered {
         for (rect, color) in player_rects {
             picture.fill(rect, color.faded(HIDDEN_PLAYER_OPACITY));
@@ -87,7 +88,8 @@ pub(super) fn draw_level_with_art(
     }
 }
 
-/// Adds the terrain that the map's art doesn't show to `picture`, in boxhop's own style.
+/// Adds the terrain that the map's art doesn't show to `picture`, in boxhop's own style. Without this, the player could
+/// run into ground or spikes that can't be seen.
 fn draw_unpainted_terrain(picture: &mut Picture, level: &Level, transform: ViewTransform) {
     let Look { art, palette, .. } = &level.spec().look;
     if art.unpainted_terrain.is_empty() {
@@ -128,7 +130,8 @@ fn opaque_rects(picture: &Picture) -> impl Iterator<Item = (Rect, Color)> {
     })
 }
 
-/// Clips a drawing of terrain to the cells of `level` whose terrain the map's art doesn't show.
+/// Clips a drawing of terrain to the cells of `level` that the map's own art leaves unpainted, so that the drawing does
+/// not cover that art.
 ///
 /// The drawing is the rectangles of `picture` from the index `first_shape` on, in the level's pixels.
 pub(super) fn clip_to_unpainted_terrain(picture: &mut Picture, first_shape: usize, level: &Level) {

@@ -15,6 +15,8 @@ const MAX_TEXT_LENGTH: usize = 24;
 
 /// Draws `badges` in a column, starting below the line that counts coins and lives. Identical badges are drawn once,
 /// and the column takes up at most half of the screen's height.
+///
+/// A badge is a small label for something that the player carries or has left, with an optional count.
 pub fn draw(picture: &mut Picture, badges: Vec<Badge>, viewport: Viewport) {
     let is_window = viewport.medium == Medium::Pixels;
     let margin = if is_window { 6.0 } else { 0.0 };
@@ -32,7 +34,10 @@ pub fn draw(picture: &mut Picture, badges: Vec<Badge>, viewport: Viewport) {
     }
 }
 
-/// Draws one `badge` at `top_left`: its text, and then its count as pips or as a number.
+/// Draws one `badge`, a label for something that the player carries or has left, at `top_left`.
+///
+/// Its text is followed by its count. A small count is a row of pips (little squares, or `###--` in a terminal), and a
+/// large one is a number such as `7/20`.
 fn draw_badge(picture: &mut Picture, badge: &Badge, top_left: Vec2, viewport: Viewport) {
     let (filled, total) = badge.pips;
     let filled = filled.min(total);

@@ -83,16 +83,17 @@ struct Pose {
 }
 
 impl Pose {
-    /// Returns the pose that is `fraction` of the way from this one to `next`.
-    fn interpolate(&self, next: &Self, fraction: f32) -> Self {
+    /// Blends this camera pose with the `next` tick's, for a frame between the two. A `tick_fraction` of 0 gives this
+    /// pose, and 1 gives `next`.
+    fn interpolate(&self, next: &Self, tick_fraction: f32) -> Self {
         Self {
-            follow_point: self.follow_point.lerp(next.follow_point, fraction),
-            focus_point: self.focus_point.lerp(next.focus_point, fraction),
-            focus_blend: self.focus_blend + (next.focus_blend - self.focus_blend) * fraction,
-            slide_progress: self.slide_progress + (next.slide_progress - self.slide_progress) * fraction,
+            follow_point: self.follow_point.lerp(next.follow_point, tick_fraction),
+            focus_point: self.focus_point.lerp(next.focus_point, tick_fraction),
+            focus_blend: self.focus_blend + (next.focus_blend - self.focus_blend) * tick_fraction,
+            slide_progress: self.slide_progress + (next.slide_progress - self.slide_progress) * tick_fraction,
             danger_area: Rect {
-                min: self.danger_area.min.lerp(next.danger_area.min, fraction),
-                max: self.danger_area.max.lerp(next.danger_area.max, fraction),
+                min: self.danger_area.min.lerp(next.danger_area.min, tick_fraction),
+                max: self.danger_area.max.lerp(next.danger_area.max, tick_fraction),
             },
         }
     }
@@ -122,8 +123,11 @@ impl Camera {
         }
     }
 
-    /// Moves the camera on by one tick, to `state`. If the run `has_gone_back`, by a rewind or a respawn, the camera
-    /// returns from any focus at once instead of gliding.
+    /// Moves the camera on by one tick, to `state`.
+    ///
+    /// A focus is a point that something in the level, such as a cutscene, tells the camera to look at. The camera
+    /// normally glides back to the player afterwards. It cuts back at once if the run `has_gone_back`, by a rewind or a
+    /// respawn.
     pub fn follow(&mut self, state: &GameState, has_gone_back: bool) {
         self.previous = self.current;
         if has_gone_back {
@@ -137,8 +141,8 @@ impl Camera {
         self.follow_focus(state, looked_at);
     }
 
-    /// Moves the follow point a step toward where the player is heading: ahead of a run, at the height of the ground
-    /// during a jump, and down toward the landing place in a fall.
+    /// Moves the point that the camera follows a step toward where the player is heading: ahead of a run, at the height
+    /// of the ground during a jump, and down toward the landing place in a fall.
     fn follow_guy(&mut self, state: &GameState) {
         let guy = state.guy();
         let centre = guy.body().rect().centre();
@@ -165,10 +169,13 @@ impl Camera {
         self.current.follow_point = (point + (target - point) * FOLLOW_RATE).clamp(centre - MAX_LAG, centre + MAX_LAG);
     }
 
-    /// Glides from `looked_at`, where the camera was at the last tick, toward the focus that a part has set. When there
-    /// is no focus, it blends back to following the player.
+    /// Glides the camera one tick toward the focus, or back toward the player if there is no focus.
+    ///
+    /// A focus is a point that something in the level, such as a cutscene, tells the camera to look at. `looked_at` is
+    /// where the camera was at the last tick, in level pixels.
     fn follow_focus(&mut self, state: &GameState, looked_at: Vec2) {
         if let Some(focus) = requested_focus(state) {
+            // Frames before the next tick start from where the camera really was, so a new focus causes no jump.
             self.previous.focus_point = looked_at;
             self.previous.focus_blend = 1.0;
             self.current.focus_point = looked_at.lerp(focus, FOCUS_RATE);
@@ -183,7 +190,8 @@ impl Camera {
         }
     }
 
-    /// Starts a slide if the player has entered another room, and advances the current slide by one tick.
+    /// Advances the camera's slide from one room of the level to the next by one tick. A new slide starts if the player
+    /// has entered another room.
     fn slide_between_rooms(&mut self, state: &GameState) {
         let room = room_in_view(state);
         if room != self.room {
@@ -197,8 +205,10 @@ impl Camera {
         self.current.slide_progress = (self.current.slide_progress + 1.0 / SLIDE_TICKS).min(1.0);
     }
 
-    /// Grows or shrinks the area that must be visible, toward covering the nearby dangers that the room's edge or an
-    /// unfinished slide would hide. It grows quickly and shrinks slowly.
+    /// Lets the camera look past the edge of the room, to warn the player of spikes and enemies just outside it.
+    ///
+    /// It moves `danger_area`, which the view must include, one tick toward covering them. The area grows quickly and
+    /// shrinks slowly. During a slide between rooms no room is fully shown, so every nearby danger counts.
     fn lean_toward_dangers(&mut self, state: &GameState) {
         let fully_shown_room = (self.current.slide_progress == 1.0).then_some(self.room);
         let guy_centre = state.guy().body().rect().centre();
@@ -216,10 +226,12 @@ impl Camera {
         area.max = approach(area.max, (wanted.max - guy_centre).max(Vec2::ZERO));
     }
 
-    /// Returns how far the camera is inside `room`: 1 for the current room, 0 for any other, and a value between those
-    /// for both rooms of a slide. `fraction` is how far the frame is from the previous tick to the current one.
-    pub fn presence_in(&self, room: Area, fraction: f32) -> f32 {
-        let progress = self.previous.interpolate(&self.current, fraction).slide_progress;
+    /// Returns how much `room` is the one that the camera shows: 1 for the current room, and 0 for any other.
+    ///
+    /// While the camera slides between two rooms, the old one eases from 1 to 0, and the new one from 0 to 1.
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one.
+    pub fn presence_in(&self, room: Area, tick_fraction: f32) -> f32 {
+        let progress = self.previous.interpolate(&self.current, tick_fraction).slide_progress;
         let smoothed = progress * progress * (3.0 - 2.0 * progress);
         let mut presence = 0.0;
         if room == self.previous_room {
@@ -258,19 +270,20 @@ impl Camera {
         }
     }
 
-    /// Returns the transform from the level to a picture of size `viewport`, for a frame that is `fraction` of the way
-    /// from the previous tick to the current one. The view is offset by `shake`.
+    /// Returns the transform from the level to a picture of size `viewport`: it chooses the zoom and the view's centre.
     ///
-    /// `guy` is where the player is drawn in that frame. It is always in view, unless a part has set a focus elsewhere.
+    /// `guy` is where the player is drawn in this frame, and `shake` is an offset for the view, both in level pixels.
+    /// The player is always in view, unless something such as a cutscene points the camera elsewhere. `tick_fraction`,
+    /// from 0 to 1, is how much of a tick has passed since the last one.
     pub fn transform(
         &self,
         terrain: &Terrain,
         guy: Rect,
         viewport: Viewport,
-        fraction: f32,
+        tick_fraction: f32,
         shake: Vec2,
     ) -> ViewTransform {
-        let pose = self.previous.interpolate(&self.current, fraction);
+        let pose = self.previous.interpolate(&self.current, tick_fraction);
         // Every room is shown at the zoom that suits the largest, so that the zoom never changes during play.
         let largest_room = terrain.rooms().iter().map(|room| room.area.rect().size()).reduce(Vec2::max);
         let scale = zoom_for(largest_room.unwrap_or(terrain.bounds().rect().size()), viewport);
@@ -286,7 +299,7 @@ impl Camera {
             }
             move_view_to_show(area_around_guy(guy, room.rect(), are_feet_in_a_room, viewport, scale), centre, half_view)
         };
-        let slide = self.presence_in(self.room, fraction);
+        let slide = self.presence_in(self.room, tick_fraction);
         let following = centre_for_room(self.previous_room).lerp(centre_for_room(self.room), slide);
         let focused = keep_view_inside(terrain.bounds().rect(), pose.focus_point, half_view) + shake;
         let centre = following.lerp(focused, pose.focus_blend);
@@ -306,8 +319,10 @@ fn room_in_view(state: &GameState) -> Area {
     state.room_in_view().unwrap_or(state.level().terrain().bounds())
 }
 
-/// Returns the point that a part, such as a director, wants the camera to look at. If several do, the leftmost point is
-/// used, so that the order of the parts does not matter.
+/// Returns the point, in level pixels, that an entity wants the camera to look at instead of the player, as in a
+/// cutscene.
+///
+/// If several entities ask, the leftmost point is used, so that their order in the level does not matter.
 fn requested_focus(state: &GameState) -> Option<Vec2> {
     let points = state.active().iter().filter_map(|entity| (state.level().part(entity.id).appearance.focus)(entity));
     points.min_by_key(|point| point.to_array()).map(pixels)
@@ -327,6 +342,7 @@ fn area_around_guy(guy: Rect, room: Rect, are_feet_in_a_room: bool, viewport: Vi
     if !are_feet_in_a_room {
         past_bottom_right.y = 0.0;
     }
+    // The limit moves out twice as far as the player has crossed the edge, so the margin grows back gradually.
     let min_limit = 2.0 * past_top_left - text_line;
     let max_limit = room_size + 2.0 * past_bottom_right + text_line;
     let margin = SCREEN_MARGIN / scale;

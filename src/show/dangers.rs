@@ -11,11 +11,13 @@ const WARNING_TICKS: i32 = 30;
 /// However fast the player and a danger approach each other, the camera looks at most this far ahead.
 const MAX_LOOK_AHEAD: IVec2 = IVec2::splat(16 * TILE);
 
-/// Returns a box around the spikes and enemies that are near the player or approaching, and that the player has a line
-/// of sight to. Those inside `shown_room` are left out, because they are on the screen already. Returns `None` if there
-/// are none.
+/// Returns a box around the dangers that the camera should bring into view, or `None` if there are none.
+///
+/// A danger is a spike or an enemy that is near the player or approaching, and in the player's line of sight. Those
+/// inside `shown_room` are left out, because the camera is already showing that room.
 pub fn dangers_near(state: &GameState, shown_room: Option<Area>) -> Option<Area> {
     let terrain = state.level().terrain();
+    // Only a room's edge holds the camera back, so a level with no rooms needs no warning.
     if terrain.rooms().is_empty() || !state.guy().is_playing() {
         return None;
     }
@@ -56,8 +58,10 @@ fn warning_zone(state: &GameState, danger_velocity: IVec2) -> Area {
     guy.body().union(guy.body().moved(limited(relative_travel))).grown(NEAR_DISTANCE)
 }
 
-/// Guesses whether `entity` could hurt the player at the moment. It could if its kind is not declared harmless and it
-/// is moving. One that is standing still counts only if it is not solid and it glows, which a dead enemy does not.
+/// Guesses whether `entity` could hurt the player at the moment, so that the camera can bring it into view.
+///
+/// The player, and anything that is declared harmless, never counts. Anything else counts if it is moving. If it is
+/// still, it counts only if it is not solid and it gives off light. The test for light rules out dead enemies.
 fn may_hurt(entity: &Entity, state: &GameState) -> bool {
     let part = state.level().part(entity.id);
     if part.declared.is_harmless || entity.id == state.guy().id {

@@ -25,14 +25,15 @@ struct Light {
 pub struct Lights(Vec<Light>);
 
 impl Lights {
-    /// Collects the glows that reach the `visible` area, placed `fraction` of the way from the previous tick to
-    /// `state`.
-    pub fn new(state: &GameState, visible: Area, fraction: f32) -> Self {
+    /// Collects the lights of a dark level: one for each glowing entity whose light reaches the `visible` area.
+    ///
+    /// `tick_fraction` places them between ticks: 0 is the previous tick, and 1 is `state`.
+    pub fn new(state: &GameState, visible: Area, tick_fraction: f32) -> Self {
         let mut lights = Vec::new();
         for entity in state.near_including_dormant(visible.grown(SEARCH_MARGIN)) {
             let radius = (state.level().part(entity.id).appearance.glow)(entity);
             if radius > 0 && entity.body().grown(IVec2::splat(radius)).overlaps(visible) {
-                let centre = entity.body().rect().centre() - pixels(entity.moved) * (1.0 - fraction);
+                let centre = entity.body().rect().centre() - pixels(entity.moved) * (1.0 - tick_fraction);
                 lights.push(Light { centre, radius: radius as f32 / PIXEL as f32 });
             }
         }

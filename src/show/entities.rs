@@ -13,15 +13,17 @@ use crate::rules::{Area, Entity, EntitySprites, GameState, Mode, Part, Pen, Rang
 /// An entity's drawing may reach this far beyond its body, so entities this far outside the view are drawn too.
 const DRAWING_MARGIN: IVec2 = IVec2::splat(12 * TILE);
 
-/// Draws the entities in or near the `visible` area, and the materials such as water there, `fraction` of the way from
-/// the previous tick to `state`. The returned pen holds the drawing, and also the entities' speech and badges.
+/// Draws the entities in or near the `visible` area, and the materials such as water there.
+///
+/// The returned pen holds the drawing, what the entities say, and their badges (labels for what the player carries).
+/// `tick_fraction` places the entities between ticks: 0 is the previous tick, and 1 is `state`.
 ///
 /// If the level `has_art` from a map, the player and the entities that have tiles are returned as separate pictures,
 /// because they go between the art's layers.
-pub fn draw(state: &GameState, visible: Area, fraction: f32, has_art: bool) -> (Pen<'_>, EntityPictures) {
+pub fn draw(state: &GameState, visible: Area, tick_fraction: f32, has_art: bool) -> (Pen<'_>, EntityPictures) {
     let level = state.level();
     let nearby = visible.grown(DRAWING_MARGIN);
-    let mut pen = Pen::new(state, fraction);
+    let mut pen = Pen::new(state, tick_fraction);
     let mut between_layers = EntityPictures::default();
 
     for entity in state.near_including_dormant(nearby) {
@@ -58,8 +60,10 @@ pub fn draw(state: &GameState, visible: Area, fraction: f32, has_art: bool) -> (
     (pen, between_layers)
 }
 
-/// Returns whether anything that `entity` draws could be in `area`. A part that keeps within a known range may draw all
-/// of that range, as a platform draws its track.
+/// Returns whether anything that `entity` draws could be in `area`. If not, drawing it can be skipped.
+///
+/// `part` is the entity's unchanging definition, which declares where its body can ever be. An entity that stays within
+/// a fixed box may draw all over that box, as a platform draws its track.
 fn may_be_visible(part: &Part, entity: &Entity, area: Area) -> bool {
     match part.declared.range {
         Range::Within(range) => range.overlaps(area),
@@ -68,13 +72,15 @@ fn may_be_visible(part: &Part, entity: &Entity, area: Area) -> bool {
     }
 }
 
-/// Lets each of the player's abilities draw itself. While the player is dead, their badges are kept but their shapes
-/// are not.
+/// Lets each of the player's abilities, such as the dash, draw itself.
+///
+/// While the player is dead, the shapes are thrown away. The abilities are still called, because they may also add
+/// badges, the labels at the side of the screen.
 fn draw_abilities(state: &GameState, pen: &mut Pen) {
     let first_shape = pen.picture.shapes.len();
-    for (ability, numbers) in state.abilities() {
+    for (ability, stored_numbers) in state.abilities() {
         if let Some(draw) = &ability.moves.draw {
-            draw(state.guy(), numbers, pen);
+            draw(state.guy(), stored_numbers, pen);
         }
     }
     if state.status() == Status::Dead {
@@ -82,8 +88,9 @@ fn draw_abilities(state: &GameState, pen: &mut Pen) {
     }
 }
 
-/// Lets each entity that has changed or is active add its badges to `pen`. An entity need not be in view to have a
-/// badge.
+/// Lets entities add their badges to `pen`. A badge is a label at the side of the screen, such as for a carried key.
+///
+/// Every entity that is active, or that play has changed, is asked. It need not be in view.
 fn collect_badges(state: &GameState, pen: &mut Pen) {
     for entity in state.changed().chain(state.active()) {
         if let Some(add_badges) = &state.level().part(entity.id).appearance.hud {
@@ -92,9 +99,11 @@ fn collect_badges(state: &GameState, pen: &mut Pen) {
     }
 }
 
-/// Replaces what `entity`'s kind has drawn, which is everything in `pen` from `first_shape` on, with a frame of
-/// `sheet`. If the kind drew nothing, as for a collected coin, there is no sprite either, unless the sheet has frames
-/// for the entity's mode.
+/// Replaces the built-in drawing of `entity` with a frame of the sprite `sheet`.
+///
+/// That drawing is everything in `pen` from index `first_shape` on. The sheet may have special frames for the entity's
+/// mode (its current state, such as idle or dead), and those are always used. Otherwise an entity that drew nothing,
+/// such as a collected coin, gets no sprite either.
 fn replace_with_sprite(pen: &mut Pen, first_shape: usize, sheet: &SpriteSheet, entity: &Entity) {
     let was_drawn = pen.picture.shapes.len() > first_shape;
     pen.picture.shapes.truncate(first_shape);
@@ -122,9 +131,11 @@ fn sprite_for_frame(sheet: &SpriteSheet, frame: u32, entity: &Entity, body: Rect
     }
 }
 
-/// Judges from what its kind has `drawn` whether `entity` is really there, as opposed to only a trace of it, such as a
-/// fading ring or the frame of an open door. It is there if it drew something opaque, or drew anything while in its
-/// initial mode.
+/// Guesses whether `entity` is really there, to decide whether to draw it with its tiles from the map.
+///
+/// `drawn` is its built-in drawing, which may be only a trace, such as a fading ring or the frame of an open door. The
+/// entity is there if it drew something opaque. A translucent drawing counts only while the entity is in the mode (the
+/// state) in which it began, which `part` holds. A collected entity is never there.
 fn is_present(part: &Part, entity: &Entity, drawn: &[Drawable]) -> bool {
     if entity.mode == Mode::TAKEN || drawn.is_empty() {
         return false;
@@ -133,8 +144,10 @@ fn is_present(part: &Part, entity: &Entity, drawn: &[Drawable]) -> bool {
     entity.mode == part.entity.mode || !drawn.iter().all(is_translucent)
 }
 
-/// Positions the `tiles` that `entity` has in its map at the entity's current place. The tiles of something that walks
-/// are mirrored when it has turned around.
+/// Returns the `tiles` that show `entity` in its Tiled or LDtk map, moved to where the entity is in this frame.
+///
+/// `part` is the entity's unchanging definition, which says how it started. The tiles of something that walks are
+/// mirrored when it has turned around.
 fn map_tiles(tiles: &EntitySprites, part: &Part, entity: &Entity, pen: &Pen) -> Decals {
     // The tiles' own area is preferred as the origin, because a platform may start partway along its track.
     let origin = if entity.size == tiles.area.size() { tiles.area } else { part.entity.body() }.rect();
@@ -154,15 +167,17 @@ pub fn animation_millis(pen: &Pen) -> u64 {
     (f64::from(pen.clock()) * 1000.0).round() as u64
 }
 
-/// Draws the boids that fly around entities. A hostile swarm is specks in the danger colour, and any other flock is
-/// twinkling fireflies.
-pub fn draw_flocks(picture: &mut Picture, state: &GameState, view_state: &ViewState, fraction: f32) {
+/// Draws the boids (small flying creatures) that swarm around entities. A hostile swarm is specks in the danger colour,
+/// and any other flock is twinkling fireflies.
+///
+/// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between ticks.
+pub fn draw_flocks(picture: &mut Picture, state: &GameState, view_state: &ViewState, tick_fraction: f32) {
     let palette = state.level().spec().look.palette;
     let seconds = state.elapsed().as_secs_f32();
     for (id, flock) in &view_state.flocks {
         let is_hostile = state.level().part(*id).appearance.flock.is_some_and(|look| look.hostile);
         for boid in flock.boids() {
-            let square = |side| Rect::around(boid.between_ticks(fraction), Vec2::splat(side));
+            let square = |side| Rect::around(boid.between_ticks(tick_fraction), Vec2::splat(side));
             if is_hostile {
                 picture.fill(square(1.5 + (boid.number % 3) as f32 * 0.75), palette.danger);
             } else {

@@ -65,6 +65,7 @@ fn terrain_glyph(level: &Level, cell: IVec2) -> (char, Color) {
     let palette = &level.spec().look.palette;
     let tile = terrain.get(cell);
     let glyph = terrain.glyph(cell);
+    // The terrain's character differs from its tile's only where there is an off-grid shape, such as a slope.
     let has_slope = glyph != tile.glyph();
     let hides_material = has_slope || matches!(tile, Tile::Spikes | Tile::Ladder);
     if !hides_material && let Some(material) = level.material(terrain.material(cell)) {

@@ -51,9 +51,10 @@ pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, resolution: f32
     draw_with_details(terrain, palette, visible, resolution, |_| true)
 }
 
-/// Draws the tiles and slopes in the `visible` area, but draws spikes, ladders, grass and other details only in the
-/// cells for which `has_details` is true. `resolution` is the smallest length that shows on the screen, in level
-/// pixels.
+/// Draws the tiles and slopes in the `visible` area. Spikes, ladders, grass and other details are drawn only in the
+/// cells for which `has_details` is true.
+///
+/// `resolution` is the smallest length that shows on the screen, in level pixels.
 pub fn draw_with_details(
     terrain: &Terrain,
     palette: &Palette,
@@ -76,6 +77,7 @@ pub fn draw_with_details(
     for shape in &shapes {
         shapes::fill_shape(&mut picture, shape, terrain, style, visible);
     }
+    // A whole tile is one dot or less, so no detail would show.
     if resolution >= TILE_PIXELS {
         return picture;
     }
@@ -94,8 +96,10 @@ pub fn draw_with_details(
     picture
 }
 
-/// Returns whether `cell` is drawn as solid ground. Below the level, that is so under any solid or spiked cell of the
-/// bottom row, and everywhere if the level has a floor, so that the ground does not seem to float.
+/// Returns whether `cell` is drawn as solid ground. A cell outside the level copies the nearest cell inside it.
+///
+/// Below the level, ground is also drawn under spikes, and everywhere if the level's bottom edge is a floor. That keeps
+/// the bottom row from seeming to float.
 fn looks_solid(terrain: &Terrain, cell: IVec2) -> bool {
     let nearest_tile = terrain.get(cell.clamp(IVec2::ZERO, terrain.size() - 1));
     let is_below_level = cell.y >= terrain.size().y;
@@ -132,8 +136,8 @@ fn draw_tile_details(picture: &mut Picture, terrain: &Terrain, cell: IVec2, styl
     }
 }
 
-/// Draws the bright line on the open tops of the solid tiles in one `row`. A top that a slope partly covers is added to
-/// `partly_covered` instead, as a shape, so that its line can be drawn pixel by pixel.
+/// Draws the bright line on the open tops of the solid tiles in one `row`. A top that a slope partly covers is not
+/// drawn here. It is added to `partly_covered` as a shape, so that the caller can draw its line pixel by pixel.
 fn draw_top_edges(
     picture: &mut Picture,
     terrain: &Terrain,

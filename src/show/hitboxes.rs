@@ -56,8 +56,9 @@ fn draw_terrain_outlines(picture: &mut Picture, terrain: &Terrain, transform: Vi
     picture.add_transformed(outlines, transform.scale.x, transform.offset);
 }
 
-/// Outlines the body of each visible entity. In a window, each entity but the player also gets a label with its mode
-/// and speed. A label moves up if another is in its place, and is left out if there is no room.
+/// Outlines the body of each visible entity. In a window, each entity but the player also gets a label with its speed
+/// and its mode (its current state, such as dead). A label moves up if another is in its place, and is left out if
+/// there is no room.
 fn draw_entity_hitboxes(picture: &mut Picture, state: &GameState, transform: ViewTransform) {
     let visible = transform.visible_area();
     let mut label_areas: Vec<Rect> = Vec::new();
@@ -81,15 +82,19 @@ fn draw_entity_hitboxes(picture: &mut Picture, state: &GameState, transform: Vie
     }
 }
 
-/// Formats an entity's mode and its speed in tiles a second. The idle mode and a speed of zero are left out.
+/// Formats an entity's label for the debugging overlay: its mode (its current state, such as dead), and its speed in
+/// tiles a second. The idle mode and a speed of zero are left out.
 fn mode_and_speed(entity: &Entity, state: &GameState) -> String {
     let mode = if entity.mode == Mode::IDLE { String::new() } else { entity.mode.to_string() };
     let speed = entity.moved.as_dvec2().length() * tiles(1) * f64::from(state.level().tuning().ticks_per_second);
     if speed == 0.0 { mode } else { format!("{mode} {speed:.1}") }
 }
 
-/// Formats the numbers about the player: their mode, their position in tiles, their velocity in tiles a second, the
-/// numbers that their abilities keep, and the height and length of the last jump, whose path is `jump_arc`.
+/// Formats the debugging overlay's lines about the player.
+///
+/// They give the player's mode (current state) and its age in ticks, the position in tiles, the velocity in tiles a
+/// second, and the values that abilities have stored. The last line is the height and length of the last jump, in
+/// tiles. `jump_arc` is that jump's path, in level pixels.
 fn player_readout(state: &GameState, jump_arc: &[Vec2]) -> Vec<String> {
     let guy = state.guy();
     let ticks_per_second = f64::from(state.level().tuning().ticks_per_second);

@@ -6,7 +6,7 @@ use super::shapes::{self, MIN_THICKNESS};
 use crate::engine::{Drawable, Picture, Rect};
 use crate::rules::{Area, Pen, Shape, TILE, Terrain, Tile};
 
-/// Draws the material of every cell and every shape in the `visible` area.
+/// Draws the materials, such as ice and water, of every cell and every slope in the `visible` area.
 pub fn draw(visible: Area, pen: &mut Pen) {
     let level = pen.state.level();
     if level.materials().is_empty() {
@@ -22,8 +22,8 @@ pub fn draw(visible: Area, pen: &mut Pen) {
     }
 }
 
-/// Draws the material of one `cell`, if it has one. The material is told whether the cell is its top, as at the surface
-/// of water.
+/// Draws the material of one `cell`, such as ice or water, if it has one. The material is told whether this cell is its
+/// top, so that water can draw a surface there.
 fn draw_in_cell(cell: IVec2, pen: &mut Pen) {
     let level = pen.state.level();
     let terrain = level.terrain();
@@ -41,8 +41,10 @@ fn draw_in_cell(cell: IVec2, pen: &mut Pen) {
     }
 }
 
-/// Draws the material of a sloping `shape`, if it has one. A material only knows how to draw a level cell, so that
-/// drawing is cut into strips one pixel wide, and each strip is moved up or down to the slope's surface.
+/// Draws the material, such as ice, of a sloping `shape`, if it has one.
+///
+/// A material only knows how to draw a square cell. So that drawing is cut into strips one pixel wide, and each strip
+/// is moved up or down to the slope's surface.
 fn draw_along_shape(shape: &Shape, visible: Area, pen: &mut Pen) {
     let Some(material) = pen.state.level().material(shape.material) else { return };
     let first_column = shape.extreme_x(-1, visible).div_euclid(TILE);
@@ -52,15 +54,16 @@ fn draw_along_shape(shape: &Shape, visible: Area, pen: &mut Pen) {
         let cell = Area::of_cell(ivec2(column, 0));
         let first_shape = pen.picture.shapes.len();
         (material.draw)(cell.rect(), true, pen);
-        let level_drawing = pen.picture.shapes.split_off(first_shape);
+        let flat_drawing = pen.picture.shapes.split_off(first_shape);
         for strip in shapes::vertical_strips(shape, cell, 1.0).map(Area::rect) {
             let clip = Rect { min: strip.min, max: strip.max.max(strip.min + vec2(0.0, MIN_THICKNESS)) };
-            fill_clipped(&mut pen.picture, &level_drawing, vec2(0.0, strip.min.y), clip);
+            fill_clipped(&mut pen.picture, &flat_drawing, vec2(0.0, strip.min.y), clip);
         }
     }
 }
 
 /// Clips the rectangles of `picture`, from index `first_shape` on, to the parts of `cell` that no solid shape fills.
+/// That keeps water from being drawn over a slope in the same cell.
 fn clip_to_open_space(picture: &mut Picture, first_shape: usize, terrain: &Terrain, cell: IVec2) {
     let drawing = picture.shapes.split_off(first_shape);
     for strip in shapes::vertical_strips(&Shape::of_cell(cell), Area::of_cell(cell), 1.0) {

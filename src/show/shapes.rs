@@ -16,14 +16,17 @@ const WIDE_STRIP: f32 = 4096.0;
 /// The rim on the side of a shape is drawn in pieces of this height, each only where the side is open to the air.
 const RIM_PIECE_HEIGHT: i32 = 4 * PIXEL;
 
-/// Lists the shapes in or just outside the `visible` area, each only once.
+/// Lists the shapes (slopes and other terrain that does not follow the grid) in or just outside the `visible` area,
+/// each only once.
 pub fn visible_shapes(terrain: &Terrain, visible: Area) -> Vec<Shape> {
     let mut seen = FxHashSet::default();
     terrain.shapes_near(visible.grown(IVec2::splat(TILE))).copied().filter(|&shape| seen.insert(shape)).collect()
 }
 
-/// Cuts the part of `shape` that is in the `visible` area into vertical strips that are `width` pixels wide. Each strip
-/// has the top and the bottom that the shape has at the strip's middle.
+/// Cuts the `visible` part of `shape`, such as a slope, into vertical strips that are `width` pixels wide, so that it
+/// can be drawn with rectangles.
+///
+/// Each strip has the top and the bottom that the shape has at the strip's middle. Areas are in 1/256 pixel.
 pub fn vertical_strips(shape: &Shape, visible: Area, width: f32) -> impl Iterator<Item = Area> {
     let width = (width * PIXEL as f32) as i32;
     let left = shape.extreme_x(-1, visible);
@@ -39,8 +42,10 @@ pub fn vertical_strips(shape: &Shape, visible: Area, width: f32) -> impl Iterato
     })
 }
 
-/// Fills the inside of a solid or spiked `shape`. One that touches the bottom of the level is extended down to the
-/// bottom of the `visible` area, as the tiles there are.
+/// Fills the inside of a solid or spiked `shape`, such as a slope. A one-way shape has no inside.
+///
+/// A solid shape that touches the bottom of the level is extended down to the bottom of the `visible` area, as the
+/// tiles there are.
 pub fn fill_shape(picture: &mut Picture, shape: &Shape, terrain: &Terrain, style: GroundStyle, visible: Area) {
     if shape.tile == Tile::OneWay {
         return;
@@ -85,17 +90,19 @@ pub fn draw_edges(picture: &mut Picture, shape: &Shape, terrain: &Terrain, style
     }
 }
 
-/// Returns whether `point` is open air. A point above the top of the level does not count as open.
+/// Returns whether `point`, in 1/256 pixel, is clear of solid terrain, so that an edge beside it should be drawn. A
+/// point above the top of the level does not count as open.
 fn is_open_air(point: IVec2, terrain: &Terrain) -> bool {
     point.y > 0 && !terrain.touches(Area::new(point - 1, IVec2::splat(2)), Tile::Solid)
 }
 
-/// Returns whether there is open air just above the middle of `strip`.
+/// Returns whether there is open air just above the middle of `strip`, which is a thin vertical slice of a slope.
 fn is_top_open(strip: Area, terrain: &Terrain) -> bool {
     is_open_air(ivec2(strip.centre().x, strip.min.y - PIXEL / 2), terrain)
 }
 
-/// Returns a horizontal band across `strip` that starts `depth` pixels below its top and is `height` pixels high.
+/// Returns a horizontal band across `strip`, a thin vertical slice of a slope. The band starts `depth` pixels below its
+/// top and is `height` pixels high.
 fn band(strip: Area, depth: f32, height: f32) -> Rect {
     let rect = strip.rect();
     Rect::new(rect.min.x, rect.min.y + depth, rect.size().x, height)
@@ -126,8 +133,8 @@ fn draw_side_rim(
     }
 }
 
-/// Draws the top and bottom edges of one `strip` of a solid `shape`, where they are open to the air. A top that is too
-/// steep to stand on gets no bright line.
+/// Draws the top and bottom edges of one `strip` (a thin vertical slice) of a solid `shape`, where they are open to the
+/// air. A top that is too steep to stand on gets no bright line.
 fn draw_solid_edges(picture: &mut Picture, shape: &Shape, strip: Area, terrain: &Terrain, style: GroundStyle) {
     let rect = strip.rect();
     let is_line = shape.top == shape.bottom;
@@ -152,8 +159,8 @@ fn draw_solid_edges(picture: &mut Picture, shape: &Shape, strip: Area, terrain: 
     }
 }
 
-/// Draws one `strip` of a one-way slope to match one-way tiles: a bright line, over a dimmer one that has a gap between
-/// tiles.
+/// Draws one `strip` (a thin vertical slice) of a slope that the player can jump up through. It matches one-way tiles:
+/// a bright line, over a dimmer one that has a gap between tiles.
 fn draw_one_way_edge(picture: &mut Picture, strip: Area, style: GroundStyle) {
     picture.fill(band(strip, 0.0, style.edge_thickness()), style.palette.edge);
     let pixel_in_tile = (strip.centre().x / PIXEL).rem_euclid(16);
@@ -162,8 +169,8 @@ fn draw_one_way_edge(picture: &mut Picture, strip: Area, style: GroundStyle) {
     }
 }
 
-/// Draws one `strip` of the teeth of a spiked shape. They hang inward from its top, so that nothing is drawn where it
-/// is harmless.
+/// Draws one `strip` (a thin vertical slice) of the teeth of a spiked slope. The teeth hang inward from its top, so
+/// that nothing is drawn outside the area that kills.
 fn draw_teeth(picture: &mut Picture, strip: Area, style: GroundStyle) {
     let tooth_length = [2.0, 4.0, 6.0, 4.0][(strip.centre().x / PIXEL).rem_euclid(4) as usize];
     let tooth = band(strip, 0.0, if style.has_fine_detail() { tooth_length } else { style.edge_thickness() });

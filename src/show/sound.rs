@@ -26,7 +26,8 @@ pub const MENU_BACK: Cue = Cue::new("menu back", &[Note::sine(520, 520, 100), No
 /// The whirr that is repeated for as long as a rewind lasts.
 pub const REWIND: Cue = Cue::new("rewind", &[Note::sine(330, 880, 130).loud(11), Note::hiss(1500, 5000, 130).loud(5)]);
 
-/// Mixes all the notes of `cue` into one mono sound, at [`Effect::SAMPLE_RATE`].
+/// Mixes all the notes of `cue`, the sound effect of an event such as a jump, into one mono sound, at
+/// [`Effect::SAMPLE_RATE`].
 pub fn synthesize_cue(cue: Cue) -> Arc<[f32]> {
     let range_of = |note: &Note| {
         let start = sample_count(note.start_millis);
@@ -53,8 +54,8 @@ pub fn synthesize_tone(tone: Tone) -> Arc<[f32]> {
     samples.into()
 }
 
-/// Returns how loud `cue` is when `entity` makes it, from 0 to 1. A local cue fades with its distance from the player.
-/// Any other cue is at full volume everywhere.
+/// Returns how loud the sound effect `cue` is when `entity` makes it, from 0 to 1. A cue that is marked as local fades
+/// with the entity's distance from the player. Any other cue is at full volume everywhere.
 pub fn loudness(cue: Cue, entity: &Entity, state: &GameState) -> f32 {
     if !cue.is_local {
         return 1.0;

@@ -46,7 +46,8 @@ impl Component for Lifetime {}
 impl Component for ParticleStyle {}
 
 impl ParticleStyle {
-    /// Returns the style of the particles of `burst`. A burst with no hue is dust. Sparks are larger in a faster burst.
+    /// Returns the colour, size and gravity of the particles in `burst`, a puff of dust or a spray of sparks. A burst
+    /// with no hue is dust. Sparks are larger in a faster burst.
     fn new(burst: Burst, palette: &Palette) -> Self {
         let color = match burst.hue {
             None => palette.guy.faded(0.75),
@@ -68,8 +69,11 @@ pub struct Sparks {
 }
 
 impl Sparks {
-    /// Moves and ages every particle by one tick. It then adds the bursts of the `cues` that led to `state`, and dust
-    /// behind a running player. A level with the plain palette gets no particles.
+    /// Moves and ages every particle by one tick, and then adds new ones.
+    ///
+    /// `cues` are the events of the tick that led to `state`, such as a coin being collected, each with the entity that
+    /// caused it. Some give off a burst of particles. A running player also kicks up dust. A level with a plain
+    /// palette, which is drawn as bare rectangles, gets no particles.
     pub fn step(&mut self, state: &GameState, cues: &[(Cue, Entity)]) {
         let world = &mut self.world;
         world.cmap(|(Velocity(velocity), style): (_, ParticleStyle)| {
@@ -130,12 +134,13 @@ impl Sparks {
         }
     }
 
-    /// Adds the particles to `picture`, `fraction` of the way from the previous tick to the current one. They shrink as
-    /// they age.
-    pub fn draw(&self, picture: Picture, fraction: f32) -> Picture {
+    /// Adds the particles to `picture`. They shrink as they age.
+    ///
+    /// `tick_fraction` places them between ticks: 0 is the previous tick, and 1 is the current one.
+    pub fn draw(&self, picture: Picture, tick_fraction: f32) -> Picture {
         self.world.fold_draw(picture, |picture, particle: (Position, Velocity, Lifetime, ParticleStyle)| {
             let (Position(position), Velocity(velocity), lifetime, style) = particle;
-            let centre = position - velocity * (1.0 - fraction);
+            let centre = position - velocity * (1.0 - tick_fraction);
             picture.fill(Rect::around(centre, Vec2::splat(style.size * lifetime.remaining.sqrt())), style.color);
         })
     }

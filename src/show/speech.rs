@@ -13,8 +13,9 @@ const JUMP_HEADROOM: f32 = 68.0;
 /// lines.
 const TICKS_PER_LINE: u32 = 3 * TICKS_PER_SECOND / 2;
 
-/// Draws one piece of `speech`, either above its speaker or near the top of the screen. Three widths of box are tried,
-/// and the one that covers least of what matters is used.
+/// Draws `speech`, the words of a sign or a cutscene, in a box above its speaker or near the top of the screen.
+///
+/// Three widths of box are tried. The one that least covers the player, the touch controls and other text is used.
 pub fn draw(
     picture: &mut Picture,
     speech: &Speech,
@@ -34,7 +35,7 @@ pub fn draw(
     let max_lines = ((viewport.size.y / Text::CELL.y / 2.0) as usize).max(2);
     let page_index = (state.tick() / TICKS_PER_LINE) as usize / max_lines;
 
-    // The normal width wins a tie. A wider box is lower, and a narrower one may fit between the touch controls.
+    // The normal width wins a tie. A wider box is less tall, and a narrower one may fit between the touch controls.
     let candidates = [normal_columns, 72, 20].map(|columns| TextBox::new(viewport, columns, [(&text, color)]));
     let fewest_lines = candidates.iter().map(TextBox::line_count).min().unwrap_or(0);
     let mut best: Option<(TextBox, BoxPosition)> = None;

@@ -38,7 +38,8 @@ pub struct AvoidedArea {
 }
 
 impl AvoidedArea {
-    /// Lists the areas of the `touch_controls` and of the text boxes that are already in `picture`.
+    /// Lists the areas of the `touch_controls` and of the text boxes that are already in `picture`, for a new text box
+    /// to keep clear of. Covering a control costs more than covering a box.
     pub fn boxes_and_touch_controls(picture: &Picture, touch_controls: &[Rect]) -> Vec<Self> {
         let mut avoided = Self::touch_controls(touch_controls);
         for area in text_boxes_in(picture).take(MAX_AVOIDED_BOXES) {
@@ -163,6 +164,8 @@ impl TextBox {
 
     /// Finds the position at which the box covers least of the `avoided` areas. Among equally good positions, it
     /// chooses the nearest to the preferred one, which has the box's `anchor` at `point`.
+    ///
+    /// The anchor is a fraction of the box's size: `(0.5, 1)` is its bottom centre.
     pub fn best_position(&self, point: Vec2, anchor: Vec2, avoided: &[AvoidedArea]) -> BoxPosition {
         let preferred = BoxPosition::new(self.area(point, anchor), avoided);
         if preferred.cost == 0.0 {
@@ -204,6 +207,8 @@ impl TextBox {
     }
 
     /// Draws the box as near as it can to having its `anchor` at `point`, while covering least of the `avoided` areas.
+    ///
+    /// The anchor is a fraction of the box's size: `(0.5, 1)` is its bottom centre.
     pub fn draw_avoiding(&self, picture: &mut Picture, point: Vec2, anchor: Vec2, avoided: &[AvoidedArea]) {
         self.draw_in(picture, self.best_position(point, anchor, avoided).area);
     }

@@ -17,31 +17,35 @@ const SMALL_LEVEL_SIDE: f32 = 1024.0;
 /// The screen flashes while the jolt is stronger than this.
 const FLASH_THRESHOLD: f32 = 0.7;
 
-/// Draws what the player sees, for a frame that is `fraction` of the way from the previous tick to `state`.
-pub fn view(state: &GameState, view_state: &ViewState, viewport: Viewport, fraction: f32) -> Picture {
+/// Draws what the player sees.
+///
+/// Frames can come between ticks. `tick_fraction` places moving things: 0 is the previous tick, and 1 is `state`.
+pub fn view(state: &GameState, view_state: &ViewState, viewport: Viewport, tick_fraction: f32) -> Picture {
     let level = state.level();
     let look = &level.spec().look;
-    let transform = view_state.transform(state, viewport, fraction);
-    let tick_fraction = view_state.tick_fraction(fraction);
+    let transform = view_state.transform(state, viewport, tick_fraction);
+    // In play this equals `tick_fraction`. It differs when the run is being rewound or stands still.
+    let entity_tick_fraction = view_state.tick_fraction(tick_fraction);
     // This is needed even for glyphs, which draw entities in their own way, because it also collects speech and badges.
     let (pen, between_layers) =
-        entities::draw(state, transform.visible_area(), tick_fraction, art::is_art_shown(look, viewport.medium));
+        entities::draw(state, transform.visible_area(), entity_tick_fraction, art::is_art_shown(look, viewport.medium));
 
     let mut picture = if viewport.medium == Medium::Glyphs {
         glyphs::draw(state, view_state, transform)
     } else {
         let mut picture = draw_scenery_and_terrain(level, between_layers, transform, entities::animation_millis(&pen));
-        let mut foreground = view_state.sparks.draw(pen.picture, fraction);
+        let mut foreground = view_state.sparks.draw(pen.picture, tick_fraction);
         if look.dark {
-            let lights = Lights::new(state, transform.visible_area(), tick_fraction);
+            let lights = Lights::new(state, transform.visible_area(), entity_tick_fraction);
             lights.draw_darkness(&mut foreground, transform.visible_rect());
         }
-        entities::draw_flocks(&mut foreground, state, view_state, fraction);
+        entities::draw_flocks(&mut foreground, state, view_state, tick_fraction);
         picture.add_transformed(foreground, transform.scale.x, transform.offset);
-        rooms::dim_rooms(&mut picture, level, transform, |room| view_state.room_brightness(room, fraction));
+        rooms::dim_rooms(&mut picture, level, transform, |room| view_state.room_brightness(room, tick_fraction));
         picture
     };
 
+    // A hard impact, which shakes the screen, also makes it flash.
     if view_state.jolt > FLASH_THRESHOLD && !view_state.reduce_motion && viewport.medium == Medium::Pixels {
         picture.fill(viewport.area(), look.palette.danger.faded((view_state.jolt - FLASH_THRESHOLD) / 2.0));
     }

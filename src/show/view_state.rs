@@ -96,9 +96,12 @@ impl ViewState {
         view_state
     }
 
-    /// Advances the camera and the effects by one tick, to `state`. `cues` are the events of the step that led to that
-    /// state. During a rewind, `state` may be earlier than the last one.
+    /// Advances the camera and the visual effects by one tick, to `state`.
+    ///
+    /// `cues` are the events of the step that led to that state, such as a jump, each with the entity that caused it.
+    /// They make sparks and shake the screen. During a rewind, `state` may be earlier than the last one.
     pub fn update(&mut self, state: &GameState, cues: &[(Cue, Entity)]) {
+        // A rewind undoes at most three ticks at a time. A longer jump in time is not animated in full.
         self.ticks_moved = (state.tick() as f32 - self.last_tick as f32).clamp(-3.0, 1.0);
         self.last_tick = state.tick();
         let is_dead = state.status() == Status::Dead;
@@ -125,38 +128,44 @@ impl ViewState {
         self.update_flocks(state, FLOCK_RANGE);
     }
 
-    /// Returns the transform from the level to a picture of size `viewport`, for a frame that is `fraction` of the way
-    /// from the previous tick to `state`. It includes any screen shake, and keeps the player out from under the touch
-    /// controls.
-    pub fn transform(&self, state: &GameState, viewport: Viewport, fraction: f32) -> ViewTransform {
-        // As the jolt fades, the sine and the cosine swing quickly at two unrelated rates, which looks like random
-        // shaking.
+    /// Returns the transform from the level to a picture of size `viewport`. It includes any screen shake, and keeps
+    /// the player out from under the touch controls.
+    ///
+    /// `tick_fraction` places the view between ticks: 0 is the previous tick, and 1 is `state`.
+    pub fn transform(&self, state: &GameState, viewport: Viewport, tick_fraction: f32) -> ViewTransform {
+        // As the jolt (the strength of the shake) fades, the sine and the cosine swing quickly at two unrelated rates,
+        // which looks like random shaking.
         let shake_distance = if self.reduce_motion { 0.0 } else { MAX_SHAKE * self.jolt * self.jolt };
         let shake = vec2((self.jolt * 47.0).sin(), (self.jolt * 31.0).cos()) * shake_distance;
         // Glyphs are drawn only at whole ticks.
-        let ticks_behind = if viewport.medium == Medium::Glyphs { 0.0 } else { 1.0 - self.tick_fraction(fraction) };
+        let ticks_behind =
+            if viewport.medium == Medium::Glyphs { 0.0 } else { 1.0 - self.tick_fraction(tick_fraction) };
         let guy = state.guy().body().rect().moved(-pixels(state.guy().moved) * ticks_behind);
 
-        let mut transform = self.camera.transform(state.level().terrain(), guy, viewport, fraction, shake);
+        let mut transform = self.camera.transform(state.level().terrain(), guy, viewport, tick_fraction, shake);
         transform.offset += shift_clear_of_controls(transform.rect(guy), &self.touch_controls, viewport);
         transform
     }
 
     /// Returns how brightly to draw `room`: 1 if the camera is in it, 0 if it is not, and in between while the camera
-    /// slides.
-    pub(super) fn room_brightness(&self, room: Area, fraction: f32) -> f32 {
-        self.camera.presence_in(room, fraction)
+    /// slides from one room to another.
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one.
+    pub(super) fn room_brightness(&self, room: Area, tick_fraction: f32) -> f32 {
+        self.camera.presence_in(room, tick_fraction)
     }
 
-    /// Converts how far a frame is between two updates into how far through the current tick to draw the entities. In
-    /// play the two are equal. In a rewind, the result falls toward 1 from above, so that things move smoothly
-    /// backward.
-    pub(crate) fn tick_fraction(&self, frame_fraction: f32) -> f32 {
-        1.0 - self.ticks_moved * (1.0 - frame_fraction)
+    /// Returns the moment at which to draw entities, where 0 is the tick before the current state and 1 is that state.
+    ///
+    /// `real_tick_fraction`, from 0 to 1, is how much of a tick of real time has passed since the last update. In play,
+    /// the result is the same number. While the run stands still, it is 1. In a rewind, it falls toward 1 from above,
+    /// so that things move smoothly backward.
+    pub(crate) fn tick_fraction(&self, real_tick_fraction: f32) -> f32 {
+        1.0 - self.ticks_moved * (1.0 - real_tick_fraction)
     }
 
-    /// Steps the flock of each entity that has one and is within `range` of the player. A flock is created when its
-    /// entity comes into range, and dropped when it leaves.
+    /// Steps the flock, such as fireflies, of each entity that has one and is within `range` level pixels of the
+    /// player. A flock is created when its entity comes into range, and dropped when it leaves.
     fn update_flocks(&mut self, state: &GameState, range: f32) {
         let centre = |entity: &Entity| entity.body().rect().centre();
         let is_in_range = |entity: &Entity| centre(entity).distance(centre(state.guy())) < range;
@@ -176,8 +185,8 @@ impl ViewState {
         }
     }
 
-    /// Adds the player's position to the arc of the current jump. A new arc begins when the player leaves the ground,
-    /// and it ends when they land or die.
+    /// Adds the player's position to the arc of the current jump, which the debugging overlay draws. A new arc begins
+    /// when the player leaves the ground, and it ends when they land or die.
     fn extend_jump_arc(&mut self, guy: &Entity) {
         if !guy.is_playing() {
             // This makes a new arc begin after the respawn, instead of one that joins the place of death to it.

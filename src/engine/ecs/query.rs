@@ -59,6 +59,9 @@ impl<C: Component> Query for C {
         Some(table.column::<C>()?[rows].iter().cloned())
     }
 
+    /// Returns a function that reads one row's `C` while the table's `Out` column is taken out to be overwritten.
+    ///
+    /// The function is given the row's index and its `Out` value. Returns `None` if the table has no column of `C`.
     fn row_reader<Out: Component>(table: &Table) -> Option<impl Fn(usize, &Out) -> Self> {
         let column = table.column::<C>()?;
         // If `C` is `Out`, its value comes from the caller. The compiler knows both types, so the test costs nothing.
@@ -110,12 +113,18 @@ impl<C: Component> Bundle for C {
         *table.column_mut().expect(HAS_COLUMN) = column;
     }
 
+    /// Runs `system` on each entity that matches the query `Q`, and overwrites the entity's `C` with the result.
+    ///
+    /// Returns `false`, having done nothing, if a matching entity has no `C` yet. That entity would have to move to
+    /// another table.
     fn try_update_in_place<Q: Query>(tables: &mut [Table], system: &mut impl FnMut(Q) -> Self) -> bool {
+        // Reading no rows only tests whether the table has the columns that `Q` needs.
         let matches = |table: &Table| !table.entities.is_empty() && Q::read(table, 0..0).is_some();
         if tables.iter().any(|table| matches(table) && table.column::<C>().is_none()) {
             return false;
         }
         for table in tables.iter_mut().filter(|table| matches(table)) {
+            // The column is taken out, so that it can be written while the rest of the table is read.
             let mut column: Vec<C> = mem::take(table.column_mut().expect(HAS_COLUMN));
             if let Some(read) = Q::row_reader(table) {
                 let system = &mut *system;

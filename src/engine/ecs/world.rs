@@ -189,7 +189,9 @@ impl World {
         self.free_slots.push(entity.slot);
     }
 
-    /// Updates the slot of the entity that is now in this table and row. Does nothing if the row doesn't exist.
+    /// Records that the entity in this `table` and `row` is stored there, so that its handle finds it after a move.
+    ///
+    /// Does nothing if the row doesn't exist, as after a table's last row was removed.
     fn record_location(&mut self, table: usize, row: usize) {
         if let Some(&Entity { slot, generation }) = self.tables[table].entities.get(row) {
             self.slots[slot as usize] = Slot { generation, table, row };

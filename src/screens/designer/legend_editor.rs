@@ -30,14 +30,17 @@ pub struct LegendEditor {
 }
 
 impl LegendEditor {
-    /// Asks the host to read the map and its legend as they are now.
+    /// Asks the host program to read the map again, with its legend, the file that says what a map's tiles and objects
+    /// are. The answer arrives in `receive_map`.
     pub fn request_map(&mut self, requests: &mut Vec<Request>) {
         self.reads_in_progress += 1;
         requests.push(Request::ReadRoleMap(None));
     }
 
-    /// Takes the host's answer to a request to read the map, and then makes any edits that were waiting for it. The
-    /// answer is ignored if a newer one is on its way.
+    /// Takes the host program's answer to a request to read the map and its legend, the file that says what a map's
+    /// tiles and objects are.
+    ///
+    /// Any edits that were waiting for the answer are then made. The answer is ignored if a newer one is on its way.
     pub fn receive_map(&mut self, result: Result<Box<RoleMap>, Problem>, requests: &mut Vec<Request>) {
         self.reads_in_progress = self.reads_in_progress.saturating_sub(1);
         if self.reads_in_progress > 0 {
@@ -62,15 +65,16 @@ impl LegendEditor {
         self.edit(&queued_edits, requests);
     }
 
-    /// Asks the host to read the map, and makes `edits` once it has. Use this when the editor's copy may be out of
-    /// date.
+    /// Asks the host program to read the map again, and then applies `edits` to its legend, the file that says what a
+    /// map's tiles and objects are. Use this when the editor's copy may be out of date.
     pub fn reread_then_edit(&mut self, edits: Vec<LegendEdit>, requests: &mut Vec<Request>) {
         self.queued_edits = edits;
         self.request_map(requests);
     }
 
-    /// Applies `edits` to the legend as one change that can be undone, and asks the host to write the result. Nothing
-    /// is written if the edits change nothing, or while the files have a problem.
+    /// Applies `edits` to the legend, the file that says what a map's tiles and objects are, and asks the host program
+    /// to write the result. The edits are one change for undo. Nothing is written if the edits change nothing, or while
+    /// the files have a problem.
     pub fn edit(&mut self, edits: &[LegendEdit], requests: &mut Vec<Request>) {
         if edits.is_empty() || self.problem.is_some() {
             return;

@@ -32,7 +32,10 @@ pub struct Marker<'a> {
 }
 
 impl<'a> Marker<'a> {
-    /// Creates the marker of the playtester's `finding` at `index`. Its colour shows how serious the finding is.
+    /// Creates the marker that points out a `finding` in the level. A finding is something that the automatic playtest
+    /// noticed, such as a place where the player gets stuck.
+    ///
+    /// `index` is its place in the list of findings, from 0. The marker's colour shows how serious the finding is.
     pub fn for_finding(index: usize, finding: &'a Finding) -> Self {
         let color = match finding.kind {
             _ if finding.is_error() => BAD,

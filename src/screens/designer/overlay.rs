@@ -104,7 +104,7 @@ pub struct CheckOverlay {
 }
 
 impl CheckOverlay {
-    /// Stores an `update` from the background check of `level`, which must be the level in play.
+    /// Stores an `update` from the background check of whether `level` can be won. `level` must be the level in play.
     pub fn apply_update(&mut self, level: &Arc<Level>, update: SearchUpdate) {
         match update {
             SearchUpdate::Started => self.status = Some(CheckStatus::Checking),
@@ -120,7 +120,8 @@ impl CheckOverlay {
         }
     }
 
-    /// Stores the latest results of the playtest of `level`, and updates the status and the route to match them.
+    /// Stores the latest results of the automatic playtest of `level`. It updates the status (whether the level can be
+    /// won) and the route (a winning run that the designer can watch) to match them.
     fn set_playtest(&mut self, level: &Arc<Level>, playtest: Playtest, is_finished: bool) {
         let report = &playtest.report;
         // The playtester's route is the easiest to follow. Until there is one, the first win that was found stands in
@@ -139,8 +140,10 @@ impl CheckOverlay {
         self.is_playtest_finished = is_finished;
     }
 
-    /// Forgets every result, because the level has changed. The route and the reach map stay switched on if they were,
-    /// and the reach map is requested again.
+    /// Forgets every result of the background check, because the level has changed.
+    ///
+    /// The winning route and the reach map (a tint that shows where the player can get to) stay switched on if they
+    /// were. The reach map's data is then requested again.
     pub fn reset_for_new_level(&mut self, context: &mut Context) {
         let route_shown_since = self.route_shown_since.map(|_| context.uptime);
         *self = Self { route_shown_since, shows_reach: self.shows_reach, ..Self::default() };
@@ -164,20 +167,23 @@ impl CheckOverlay {
         self.playtest.as_ref()?.report.tape()
     }
 
-    /// Returns what the playtester has found so far.
+    /// Returns what the automatic playtest has found so far, such as places where the player gets stuck.
     pub fn findings(&self) -> &[Finding] {
         self.playtest.as_ref().map_or(&[], |playtest| &playtest.findings)
     }
 
-    /// Returns the line that offers changes to the player's moves. There is none if the level can be won without them.
+    /// Returns the line that offers to change how the player moves, such as the jump's height, to suit the map. There
+    /// is none if nothing was suggested, or if the level can be won as it is.
     pub fn tuning_suggestion(&self) -> Option<OverlayLine<'_>> {
         let is_worth_offering = !self.suggested_tuning.is_empty() && self.route.is_none();
         is_worth_offering
             .then_some(OverlayLine::SuggestedTuning { changes: &self.suggested_tuning, has_goal: self.has_goal })
     }
 
-    /// Withdraws the offer of changes to the player's moves, and returns the edits that write them into the map's
-    /// legend. The list is empty if nothing is on offer.
+    /// Accepts the suggested changes to how the player moves, and stops offering them.
+    ///
+    /// Returns the edits that write them into the legend, the file that says what a map's tiles and objects are. The
+    /// list is empty if nothing is on offer.
     pub fn take_suggested_edits(&mut self) -> Vec<LegendEdit> {
         if self.tuning_suggestion().is_none() {
             return Vec::new();
@@ -191,7 +197,8 @@ impl CheckOverlay {
         self.route_shown_since = if self.route_shown_since.is_some() { None } else { Some(context.uptime) };
     }
 
-    /// Shows or hides the reach map, and asks the host for a survey of the level if there is none yet.
+    /// Shows or hides the reach map (a tint that shows where the player can get to). Its data comes from a survey of
+    /// the level, which is requested from the host program if there is none yet.
     pub fn toggle_reach(&mut self, context: &mut Context) {
         self.shows_reach = !self.shows_reach;
         if self.shows_reach && self.survey.is_none() {
@@ -199,8 +206,10 @@ impl CheckOverlay {
         }
     }
 
-    /// Lists the cells to mark in the level: that of each finding, and that of the hardest press if its timing is
-    /// tight. A cell gets only the first of its markers.
+    /// Lists the cells to mark in the level for the designer. A cell gets only the first of its markers.
+    ///
+    /// There is one for each finding of the automatic playtest. There is also one for the winning route's hardest
+    /// button press, if it works on only a few consecutive ticks.
     pub fn markers(&self) -> Vec<Marker<'_>> {
         let Some(playtest) = &self.playtest else { return Vec::new() };
         let mut markers: Vec<Marker> =
@@ -215,15 +224,18 @@ impl CheckOverlay {
         markers
     }
 
-    /// Draws the reach map and the route if they are switched on, then the check's results, and then any error in the
-    /// files. The markers' labels are not drawn here, because they must go on top of all other text.
+    /// Draws the designer's overlay: the reach map (a tint that shows where the player can get to) and the winning
+    /// route if they are switched on, then the background check's results, and then any error in the files.
+    ///
+    /// The markers' labels are not drawn here, because they must go on top of all other text. `has_roles_view` says
+    /// whether to offer the F4 key. `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one.
     pub fn draw(
         &self,
         picture: &mut Picture,
         state: &GameState,
         transform: ViewTransform,
         context: &Context,
-        fraction: f32,
+        tick_fraction: f32,
         has_roles_view: bool,
     ) {
         let viewport = transform.viewport;
@@ -236,7 +248,7 @@ impl CheckOverlay {
         if let (Some(route), Some(shown_since)) = (&self.route, self.route_shown_since) {
             let tick = (context.uptime - shown_since) % (route.ticks() + ROUTE_PAUSE_TICKS);
             route.draw_path(picture, transform, GOOD);
-            route.draw(picture, transform, tick, fraction, GOOD);
+            route.draw(picture, transform, tick, tick_fraction, GOOD);
         }
         if let Some(status) = &self.status {
             // This is the cell that the check blames for a level that it could not win.
@@ -255,8 +267,8 @@ impl CheckOverlay {
         }
     }
 
-    /// Returns the coloured lines of the panel in the corner of the screen: the check's `status`, any suggested tuning,
-    /// the playtest's results, and a last line of help.
+    /// Returns the coloured lines of the panel in the corner of the screen: the check's `status`, any suggested changes
+    /// to how the player moves, the playtest's results, and a last line of help.
     fn panel_lines(&self, status: &CheckStatus, level: &Level, has_roles_view: bool) -> Vec<(String, Color)> {
         let mut lines = vec![(status.to_string(), status.color())];
         if let Some(suggestion) = self.tuning_suggestion() {
@@ -298,7 +310,9 @@ impl CheckOverlay {
     }
 }
 
-/// Summarises a `playtest` in a few coloured lines: its first findings, its hardest press, and whether it is complete.
+/// Summarises an automatic `playtest` in a few coloured lines: the first few things that it found, the button press
+/// that needs the most exact timing, and whether it tried everything. `is_finished` says whether it has stopped
+/// running.
 fn playtest_summary(playtest: &Playtest, is_finished: bool) -> Vec<(OverlayLine<'_>, Color)> {
     let mut lines = Vec::new();
     for (index, finding) in playtest.findings.iter().enumerate().take(MAX_LISTED_FINDINGS) {
@@ -328,6 +342,7 @@ fn panel_corner(viewport: Viewport, state: &GameState, context: &Context) -> Vec
     if viewport.medium == Medium::Pixels {
         return viewport.size - 6.0;
     }
+    // Sticky keys are used in a terminal that reports no key releases, and their help is always on the screen.
     let has_help = context.input.sticky_keys.is_some();
     let lines_below = if has_help { key_help::sticky_keys_help(state, context).len() } else { 1 };
     viewport.size - vec2(0.0, lines_below as f32 * Text::CELL.y)

@@ -12,8 +12,11 @@ use crate::show::ViewTransform;
 const SOFT_LOCK: Color = Color::hex(0xff9a3c);
 const UNREACHABLE: Color = Color::hex(0xa01020);
 
-/// Tints each open cell that is in view: orange if the player gets stuck there, green if the `survey` reached it, and
-/// red if it is proved to be out of reach. A cell about which nothing is known is not tinted.
+/// Tints each open cell that is in view, to show the designer where the player can get to.
+///
+/// A cell is orange if one of the playtest's `findings` says that the player gets stuck there. It is green if the
+/// `survey`, an automatic exploration of the level, reached it, and red if it is proved to be out of reach. A cell
+/// about which nothing is known is not tinted.
 pub fn draw_cells(
     picture: &mut Picture,
     survey: &Survey,
@@ -37,8 +40,8 @@ pub fn draw_cells(
     }
 }
 
-/// Marks each coin that is in view with `+` if the `survey` reached it, `x` if it is out of reach, or `?` if that is
-/// unknown.
+/// Marks each coin that is in view with `+` if the `survey` (an automatic exploration of the level) reached it, `x` if
+/// it is out of reach, or `?` if that is unknown.
 pub fn draw_coins(picture: &mut Picture, survey: &Survey, state: &GameState, transform: ViewTransform) {
     for &(coin, verdict) in &survey.coins {
         let body = state.entity(coin).body();
@@ -56,8 +59,10 @@ pub fn draw_coins(picture: &mut Picture, survey: &Survey, state: &GameState, tra
     }
 }
 
-/// Returns whether `finding` says that the player gets stuck in `cell`. If the finding does not list its cells, those
-/// next to its own cell count.
+/// Returns whether a playtest's `finding` says that `cell` is part of a soft lock: a place where the player is alive
+/// but can no longer win.
+///
+/// If the finding does not list its cells, its own cell and the eight around it count.
 fn is_in_soft_lock(cell: IVec2, finding: &Finding) -> bool {
     let FindingKind::Trap { cells, .. } = &finding.kind else { return false };
     if cells.is_empty() {

@@ -10,8 +10,8 @@ use crate::screens::shared::run::Run;
 use crate::screens::transition::Transition;
 use crate::timeline::Tape;
 
-/// Returns the transition to the screen that `tool` opens. It is `None` if the tool has no screen of its own, or has
-/// nothing to show for this `session`.
+/// Returns the transition to the screen that a level designer's `tool` opens. It is `None` if the tool has no screen of
+/// its own, or has nothing to show for this `session`.
 pub fn screen_opened_by(tool: Tool, session: &PlaySession) -> Option<Transition> {
     match tool {
         Tool::Roles if session.has_roles_view() => Some(Transition::Roles),
@@ -57,6 +57,7 @@ fn skip_to_next_checkpoint(session: &mut PlaySession, context: &mut Context) {
     run.show_hitboxes = session.run.show_hitboxes;
 
     context.remember_run(session.recording());
+    // The computer played the ticks so far, so the run counts as assisted unless it is back at the start.
     session.is_assisted = run.state.tick() > 0;
     session.began_at_start = true;
     session.run = run;
@@ -68,8 +69,10 @@ struct RespawnStop {
     tick: u32,
 }
 
-/// Plays `tape` from `start`, and lists each different respawn point that the player has along the way. The first is
-/// that of the start.
+/// Plays the recorded inputs on `tape` from `start`, and lists each different respawn point that the player has along
+/// the way. The first is that of the start.
+///
+/// Each comes with the first tick at which the player has it and is alive on the ground, where play can be handed over.
 fn respawn_points_along(start: &GameState, tape: &Tape<Buttons>) -> Vec<RespawnStop> {
     let mut stops: Vec<RespawnStop> = Vec::new();
     for state in states_along(start, tape.inputs()) {

@@ -32,7 +32,10 @@ pub struct TourScreen {
 }
 
 impl TourScreen {
-    /// Creates the screen for the finding at `finding_index`, or returns `None` if there are not that many `findings`.
+    /// Creates the screen that demonstrates one of the automatic playtest's `findings`, such as a place where the
+    /// player gets stuck. Returns `None` if there is none at `finding_index`.
+    ///
+    /// The finding's recorded run is shown from shortly before the moment that matters.
     pub fn new(findings: &[Finding], finding_index: usize, context: &Context) -> Option<Self> {
         let finding = findings.get(finding_index)?.clone();
         let skipped_ticks = key_moment(&finding).saturating_sub(LEAD_IN_TICKS);
@@ -53,7 +56,8 @@ impl TourScreen {
         None
     }
 
-    /// Plays one tick of the finding's run. At its end, the level runs on for a moment, and then the run starts again.
+    /// Plays one tick of the recorded run that demonstrates the playtest's finding. At its end, the level runs on for a
+    /// moment, and then the run starts again.
     pub fn tick(&mut self, context: &Context) {
         if let Some(buttons) = self.finding.tape.input_after(self.run.state.tick()) {
             self.run.advance_to(step_with(&self.run.state, buttons));
@@ -66,10 +70,13 @@ impl TourScreen {
         }
     }
 
-    /// Draws the finding's run with its cell marked. The finding's text goes at the top or the bottom, away from the
-    /// player.
-    pub fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
-        let (mut picture, transform) = self.run.view(viewport, fraction);
+    /// Draws the run that demonstrates the playtest's finding, with the finding's cell marked. Its text goes at the top
+    /// or the bottom, away from the player.
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, viewport: Viewport, tick_fraction: f32) -> Picture {
+        let (mut picture, transform) = self.run.view(viewport, tick_fraction);
         let marker = Marker::for_finding(self.finding_index, &self.finding);
         draw_cell_frame(&mut picture, transform, marker.cell, marker.color);
 
@@ -86,8 +93,10 @@ impl TourScreen {
     }
 }
 
-/// Returns the tick of a finding's run that matters most. For a soft lock, that is the last tick with a button held.
-/// For any other finding, it is the tick at which the player is nearest to the finding's cell.
+/// Returns the tick that matters most in the run that demonstrates a playtest's `finding`.
+///
+/// For a soft lock, where the player is stuck but alive, that is the last tick with a button held. For any other
+/// finding, it is the tick at which the player is nearest to the finding's cell.
 fn key_moment(finding: &Finding) -> u32 {
     let states = states_along(&finding.start, finding.tape.inputs());
     let key_state = if matches!(finding.kind, FindingKind::Trap { .. }) {

@@ -87,6 +87,8 @@ impl FlockToy {
             Key::Char(digit @ '1'..='6') | Key::Keypad(digit @ '1'..='6') => self.change_weight(digit),
             _ => {
                 self.keys_down.insert(key);
+                // A held key moves the leader in each tick. With no key releases nothing is held, so each press moves
+                // it.
                 self.steer_leader(if self.reports_key_releases { 0.0 } else { NUDGE_DISTANCE });
             }
         }
@@ -196,6 +198,8 @@ impl Model for FlockToy {
         self
     }
 
+    /// Moves the leader and the flock by one tick. The tick is skipped if many boids have already been moved for this
+    /// frame, so that a huge flock slows down and the toy stays responsive.
     fn step(mut self, _delta_time: f32) -> Self {
         if self.boid_moves_this_frame >= MAX_BOID_MOVES_PER_FRAME || self.ticks >= self.last_tick {
             return self;
@@ -210,8 +214,8 @@ impl Model for FlockToy {
         self
     }
 
-    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
-        view::draw_toy(&self.flock, self.leader, viewport, fraction)
+    fn view(&self, viewport: Viewport, tick_fraction: f32) -> Picture {
+        view::draw_toy(&self.flock, self.leader, viewport, tick_fraction)
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {

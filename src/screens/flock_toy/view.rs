@@ -19,9 +19,10 @@ const BLOCK_SIZE: f32 = Text::CELL.x;
 /// The height of the strips that a disc is made of in a window.
 const STRIP_HEIGHT: f32 = 0.5;
 
-/// Draws the obstacles, the flock, its `leader` and the help, `fraction` of the way from the previous tick to the
-/// current one.
-pub fn draw_toy(flock: &Flock, leader: Vec2, viewport: Viewport, fraction: f32) -> Picture {
+/// Draws the obstacles, the flock, the `leader` that it follows, and the help.
+///
+/// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between ticks.
+pub fn draw_toy(flock: &Flock, leader: Vec2, viewport: Viewport, tick_fraction: f32) -> Picture {
     let mut picture = Picture::new(BACKGROUND);
     for &obstacle in &flock.obstacles {
         draw_obstacle(&mut picture, obstacle, viewport.medium);
@@ -29,7 +30,7 @@ pub fn draw_toy(flock: &Flock, leader: Vec2, viewport: Viewport, fraction: f32) 
     let colors = DirectionColors::new(flock.rules.speed);
     match viewport.medium {
         Medium::Pixels => {
-            draw_boids_with_tails(&mut picture, flock, fraction, &colors);
+            draw_boids_with_tails(&mut picture, flock, tick_fraction, &colors);
             // Discs of increasing opacity make the leader glow.
             for (radius, opacity) in [(11.0, 0.05), (7.0, 0.1), (4.0, 0.25), (2.0, 1.0)] {
                 fill_disc(&mut picture, leader, radius, STRIP_HEIGHT, LEADER.faded(opacity));
@@ -61,7 +62,10 @@ fn draw_obstacle(picture: &mut Picture, Obstacle { centre, radius }: Obstacle, m
 
 /// Draws each boid as a dot with a fading tail. In a larger flock the dots are smaller and the tails shorter, so that
 /// crowded places look bright instead of solid.
-fn draw_boids_with_tails(picture: &mut Picture, flock: &Flock, fraction: f32, colors: &DirectionColors) {
+///
+/// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one. Each dot of a tail is the boid,
+/// drawn at a slightly earlier moment.
+fn draw_boids_with_tails(picture: &mut Picture, flock: &Flock, tick_fraction: f32, colors: &DirectionColors) {
     // Each opacity is that of one dot, from the tip of the tail to the boid itself.
     let (dot_size, opacities): (f32, &[f32]) = match flock.len() {
         0..1000 => (2.0, &[0.08, 0.14, 0.22, 0.32, 0.5, 1.0]),
@@ -74,7 +78,7 @@ fn draw_boids_with_tails(picture: &mut Picture, flock: &Flock, fraction: f32, co
     let ticks_between_dots = dot_size / flock.rules.speed;
     for (index, &opacity) in opacities.iter().enumerate() {
         let dots_behind_boid = opacities.len() - 1 - index;
-        let moment = fraction - dots_behind_boid as f32 * ticks_between_dots;
+        let moment = tick_fraction - dots_behind_boid as f32 * ticks_between_dots;
         let Color([.., alpha]) = Color::WHITE.faded(opacity);
         // With up to a million boids, it matters that `for_each` runs the store's iterator faster than a `for` loop
         // does.

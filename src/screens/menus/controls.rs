@@ -85,8 +85,11 @@ impl ControlsScreen {
     }
 
     /// Draws the key bindings menu over drifting scenery.
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
+        let mut picture = menu::backdrop(Palette::default(), context, viewport, tick_fraction);
         self.menu(context).draw(&mut picture, context, viewport, self.cursor, &Palette::default());
         picture
     }
@@ -95,6 +98,7 @@ impl ControlsScreen {
 /// Binds `key` to `action` and saves the change. A key that cannot be bound, such as Esc or a touch control, changes
 /// nothing.
 fn bind(action: Action, key: Key, context: &mut Context) {
+    // The key must not also act in play when the game resumes.
     context.input.consume_last_press();
     if Bindings::can_bind(key) && !matches!(key, Key::Touch(_)) {
         context.preferences.keys.bind(action, key, &context.input.layout);

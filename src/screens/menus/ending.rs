@@ -50,14 +50,17 @@ impl EndingScreen {
     }
 
     /// Draws the ending's text over twinkling fireflies, in the colours of the game's last level.
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
         let last_level = context.campaign.levels.last();
         let palette = last_level.map_or(Palette::default(), |entry| entry.level.spec().look.palette);
-        let mut picture = menu::backdrop(palette, context, viewport, fraction);
+        let mut picture = menu::backdrop(palette, context, viewport, tick_fraction);
         let firefly_size = Vec2::splat(if viewport.medium == Medium::Pixels { 2.0 } else { 5.0 });
         for firefly in self.fireflies.boids() {
             let brightness = 0.6 + 0.4 * (self.ticks_open as f32 / 20.0 + firefly.number as f32).sin();
-            let position = viewport.size / 2.0 + firefly.between_ticks(fraction);
+            let position = viewport.size / 2.0 + firefly.between_ticks(tick_fraction);
             picture.fill(Rect::around(position, firefly_size), palette.gold.faded(brightness));
         }
         menu(&context.campaign).draw(&mut picture, context, viewport, self.cursor, &palette);

@@ -139,7 +139,8 @@ impl LevelSelectScreen {
         menu
     }
 
-    /// Builds the "Three lives" row, which says whether that mode is locked, open or completed in this world.
+    /// Builds the "Three lives" row, for the challenge of winning the whole world on three lives. It says whether that
+    /// is locked, open or done. A `*` marks a win that used an assist, such as rewind.
     fn three_lives_row(&self, campaign: &Campaign) -> Row {
         let world_name = &campaign.outline.worlds[self.world].name;
         let (value, note) = match campaign.progress.three_lives.get(world_name) {
@@ -166,10 +167,13 @@ impl LevelSelectScreen {
     }
 
     /// Draws the list of levels, over scenery in the colours of the world's first level.
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
         let first_level = &context.campaign.levels[context.campaign.levels_in_world(self.world).start];
         let palette = first_level.level.spec().look.palette;
-        let mut picture = menu::backdrop(palette, context, viewport, fraction);
+        let mut picture = menu::backdrop(palette, context, viewport, tick_fraction);
         self.menu(context).draw(&mut picture, context, viewport, self.cursor, &palette);
         picture
     }
@@ -216,7 +220,7 @@ fn level_row(index: usize, best_time: Option<RunTime>, context: &Context) -> Row
 }
 
 /// Formats one line of the table of results, with each cell right-aligned in its column. `mark` goes right after the
-/// time.
+/// time: `*` for an assisted run, `!` for one that beat the computer, or a space.
 fn table_line(time: &str, mark: char, coins: &str, deaths: &str) -> String {
     format!("{time:>TIME_WIDTH$}{mark}{coins:>COINS_WIDTH$}{deaths:>DEATHS_WIDTH$}")
 }

@@ -13,8 +13,11 @@ pub struct LoadingScreen;
 
 impl LoadingScreen {
     /// Draws drifting scenery, and the word "Loading" once the wait has become noticeable.
-    pub fn view(context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
+        let mut picture = menu::backdrop(Palette::default(), context, viewport, tick_fraction);
         if context.uptime >= TEXT_DELAY_TICKS {
             picture.write(Text::centred(viewport.size / 2.0, "Loading", Color::WHITE, 2.0));
         }

@@ -77,8 +77,11 @@ impl SettingsScreen {
     }
 
     /// Draws the settings menu over drifting scenery.
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let mut picture = menu::backdrop(Palette::default(), context, viewport, fraction);
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
+        let mut picture = menu::backdrop(Palette::default(), context, viewport, tick_fraction);
         menu(context).draw(&mut picture, context, viewport, self.cursor, &Palette::default());
         picture
     }

@@ -76,14 +76,17 @@ impl TitleScreen {
     }
 
     /// Draws the demo, with the game's name and the menu over it.
-    pub fn view(&self, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
         let palette = self.demo.palette();
         // On a phone that is held upright, the demo stays above the menu and is no taller than it is wide.
         let is_upright = context.is_in_browser && viewport.size.y > 0.8 * viewport.size.x;
         let demo_height =
             if is_upright { viewport.size.x.min(0.75 * viewport.size.y).round() } else { viewport.size.y };
         let demo_viewport = Viewport { size: viewport.size.with_y(demo_height), ..viewport };
-        let (mut picture, _) = self.demo.view(demo_viewport, fraction);
+        let (mut picture, _) = self.demo.view(demo_viewport, tick_fraction);
         if is_upright {
             picture.fill(Rect { min: vec2(0.0, demo_height), max: viewport.size }, palette.ground);
         }

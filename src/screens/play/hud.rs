@@ -73,8 +73,9 @@ impl Hud<'_> {
         counts.join("  ")
     }
 
-    /// Formats the run's time, with a `*` if the run is assisted. A window shows tenths of a second, because hundredths
-    /// would be a blur. A terminal shows whole seconds, so that it has less to redraw.
+    /// Formats the run's time, with a `*` if the run is assisted, as by rewind or a slower game speed. A window shows
+    /// tenths of a second, because hundredths would be a blur. A terminal shows whole seconds, so that it has less to
+    /// redraw.
     fn clock(&self, medium: Medium) -> String {
         let mut clock = self.run.time().to_string();
         let dropped_characters = if medium == Medium::Pixels { "0".len() } else { ".00".len() };

@@ -60,6 +60,7 @@ impl PausedScreen {
                 session.run.go_back(1);
                 None
             }
+            // The way of tracking keys has changed, so nothing that was held can be trusted to be released later.
             Input::ReportsKeyReleases(_) => {
                 session.apply_input(PlayInput::Control(ControlEvent::ReleaseAll));
                 None

@@ -150,10 +150,10 @@ impl Model for ReplayViewer {
         self
     }
 
-    fn view(&self, viewport: Viewport, fraction: f32) -> Picture {
+    fn view(&self, viewport: Viewport, tick_fraction: f32) -> Picture {
         let state = &self.run.state;
         let is_still = self.is_paused && !self.is_rewinding;
-        let (mut picture, _) = self.run.view(viewport, if is_still { 1.0 } else { fraction });
+        let (mut picture, _) = self.run.view(viewport, if is_still { 1.0 } else { tick_fraction });
         if self.is_rewinding {
             hud::draw_rewind_effect(&mut picture, state, viewport);
         }

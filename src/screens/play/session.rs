@@ -41,12 +41,13 @@ pub struct PlaySession {
 }
 
 impl PlaySession {
-    /// Starts a session at the beginning of `level`, with a ghost to race if there is one for this `mode`.
+    /// Starts a session at the beginning of `level`, with a ghost (a recorded run to race) if there is one. That is the
+    /// computer's run if `mode` is a race, and otherwise the player's best run.
     fn new(name: LevelName, level: Arc<Level>, mode: PlayMode, context: &mut Context) -> Self {
         let campaign = &context.campaign;
         let ghost_run = match mode {
             PlayMode::Race(level_index) => Some(&campaign.levels[level_index].ghost),
-            // Computing a digest takes time, so it is skipped when there are no best runs to look up.
+            // Best runs are stored by a hash of the level, which takes time, so it is skipped if there are none.
             _ if context.preferences.ghost && !campaign.best_runs.is_empty() => campaign.best_runs.get(&level.digest()),
             _ => None,
         };
@@ -105,6 +106,7 @@ impl PlaySession {
         context.ticks_played += 1;
         let sounds = self.run.advance_to(step(&self.run.state));
         context.play_sounds(sounds);
+        // In a terminal that reports no key releases, the game decides when to release the buttons.
         if let Some(sticky_keys) = &mut context.input.sticky_keys {
             for release in sticky_keys.tick(&self.run.state) {
                 self.apply_input(release);
@@ -159,6 +161,7 @@ impl PlaySession {
         let new_feet = level.relocate(old_level, body.feet());
         let has_not_moved = old_state.guy().position == GameState::new(old_level.clone()).guy().position;
         let is_at_new_start = level.start() == body.moved(new_feet - body.feet()).standing_cell();
+        // The new run begins at the level's start if the player has died or won, or is still standing at the start.
         self.began_at_start = old_state.status() != Status::Playing || (has_not_moved && is_at_new_start);
 
         let mut state =
@@ -196,7 +199,8 @@ impl PlaySession {
         self.run.state.status() == Status::Won
     }
 
-    /// Returns whether the roles view is available. It is, for a Tiled or LDtk map that was opened by itself.
+    /// Returns whether the designer can open the roles view, the screen that shows what each tile and object of a map
+    /// was read as. That needs a Tiled or LDtk map that was opened by itself, outside a campaign.
     pub fn has_roles_view(&self) -> bool {
         self.mode == PlayMode::Alone && is_map_file(&self.name.path)
     }
@@ -227,18 +231,21 @@ impl PlaySession {
         }
     }
 
-    /// Draws the level with everything that goes over it: the ghost, the designer's overlay, the counters, and an
-    /// optional `hint` near the top.
-    pub fn view(&self, context: &Context, screen: Viewport, fraction: f32, hint: Option<&str>) -> Picture {
+    /// Draws the level with everything that goes over it: the ghost (a recorded run to race), the designer's overlay,
+    /// the counters, and an optional `hint` near the top.
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, context: &Context, screen: Viewport, tick_fraction: f32, hint: Option<&str>) -> Picture {
         let viewport = context.page_layout.level_viewport(screen);
         let state = &self.run.state;
-        let (mut picture, transform) = self.run.view(viewport, fraction);
+        let (mut picture, transform) = self.run.view(viewport, tick_fraction);
         if let Some(ghost) = &self.ghost {
             let palette = self.run.palette();
             let color = if matches!(self.mode, PlayMode::Race(_)) { palette.gold } else { palette.guy };
-            ghost.draw(&mut picture, transform, state.tick(), self.run.view_state.tick_fraction(fraction), color);
+            ghost.draw(&mut picture, transform, state.tick(), self.run.view_state.tick_fraction(tick_fraction), color);
         }
-        self.overlay.draw(&mut picture, state, transform, context, fraction, self.has_roles_view());
+        self.overlay.draw(&mut picture, state, transform, context, tick_fraction, self.has_roles_view());
         let hud = Hud {
             run: &self.run,
             lives: self.lives(),
@@ -259,8 +266,11 @@ impl PlaySession {
     }
 
     /// Draws the level with no ghost, counters or overlay, as a background for the menu at the end of a run.
-    pub fn view_level_only(&self, context: &Context, screen: Viewport, fraction: f32) -> Picture {
-        let (mut picture, _) = self.run.view(context.page_layout.level_viewport(screen), fraction);
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view_level_only(&self, context: &Context, screen: Viewport, tick_fraction: f32) -> Picture {
+        let (mut picture, _) = self.run.view(context.page_layout.level_viewport(screen), tick_fraction);
         context.page_layout.draw_control_panel(&mut picture, screen);
         picture
     }

@@ -127,8 +127,11 @@ impl WonScreen {
     }
 
     /// Draws the won level, and after a short delay the menu over it.
-    pub fn view(&self, session: &PlaySession, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-        let mut picture = session.view_level_only(context, viewport, fraction);
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, session: &PlaySession, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
+        let mut picture = session.view_level_only(context, viewport, tick_fraction);
         if self.ticks_open >= MENU_DELAY_TICKS {
             self.menu(session, context).draw(&mut picture, context, viewport, self.cursor, session.run.palette());
         }
@@ -197,8 +200,10 @@ fn save_best_run(session: &PlaySession, context: &mut Context) -> WinLine {
     comparison
 }
 
-/// Returns where "Go on" leads after winning the campaign's level `level_index`, which must not be its last. That is
-/// the next level, unless it is still locked or a three-lives run has just been completed.
+/// Returns where "Go on" leads after winning the campaign's level `level_index`, which must not be its last.
+///
+/// It normally leads to the next level. It leads to the list of levels if the next is still locked, or if the player
+/// has just won a whole world on three lives.
 fn after_level(level_index: usize, session: &PlaySession, campaign: &Campaign) -> Transition {
     let next_index = level_index + 1;
     match session.mode {

@@ -68,13 +68,13 @@ impl Context {
         }
     }
 
-    /// Plays the sound of `cue` at the player's volume setting.
+    /// Plays the sound effect `cue` at the player's volume setting.
     pub fn play_sound(&mut self, cue: Cue) {
         self.play_sounds([(cue, 1.0)]);
     }
 
-    /// Plays the sound of each cue. Each comes with a loudness from 0 to 1, which is scaled by the player's volume
-    /// setting.
+    /// Plays each of the sound effects in `cues`. Each comes with a loudness from 0 to 1, which is scaled by the
+    /// player's volume setting.
     pub fn play_sounds(&mut self, cues: impl IntoIterator<Item = (Cue, f32)>) {
         let volume = percent_to_fraction(self.preferences.volume);
         for (cue, loudness) in cues {
@@ -128,8 +128,8 @@ impl Context {
         self.requests.push(Request::SaveProgress(earned));
     }
 
-    /// Remembers `run` as the last run. A run in which the player did nothing never replaces one that was really
-    /// played.
+    /// Remembers `run` as the last run, which is the one that `--record` writes. A run in which the player did nothing
+    /// never replaces one that was really played.
     pub fn remember_run(&mut self, run: Recording) {
         let has_played_run = self.last_run.as_ref().is_some_and(Recording::is_played);
         if run.is_played() || !has_played_run {

@@ -41,11 +41,14 @@ impl Ghost {
         *self.path.get(tick as usize)?
     }
 
-    /// Draws the ghost `fraction` of the way from its position at the previous tick to its position at `tick`.
-    pub fn draw(&self, picture: &mut Picture, transform: ViewTransform, tick: u32, fraction: f32, color: Color) {
+    /// Draws the ghost, a see-through copy of the player, where its recorded run was at `tick`. Nothing is drawn if it
+    /// was dead then, or its run was over.
+    ///
+    /// `tick_fraction` places it between ticks: 0 is the previous tick, and 1 is `tick`.
+    pub fn draw(&self, picture: &mut Picture, transform: ViewTransform, tick: u32, tick_fraction: f32, color: Color) {
         let Some(position) = self.position_at(tick) else { return };
         let previous = self.position_at(tick.saturating_sub(1)).unwrap_or(position);
-        let lag = pixels(position - previous) * (1.0 - fraction);
+        let lag = pixels(position - previous) * (1.0 - tick_fraction);
         let body = Area::new(position, self.size).rect().moved(-lag);
         if transform.viewport.medium == Medium::Glyphs {
             let cell_corner = (body.centre() / TILE_PIXELS).floor() * TILE_PIXELS;

@@ -98,6 +98,7 @@ impl InputMapper {
             Input::Press(key) => {
                 let Some(action) = self.action_for(key, bindings) else { return Vec::new() };
                 match &mut self.sticky_keys {
+                    // This terminal reports no key releases, so the game holds buttons down for the player.
                     Some(sticky_keys) => sticky_keys.press(action, state),
                     None => vec![self.press(key, action)],
                 }

@@ -62,7 +62,8 @@ pub fn step_key_names(context: &Context) -> StepKeys<String> {
     StepKeys { forward: layout.key_name(keys.forward), back: layout.key_name(keys.back) }
 }
 
-/// Lists the names of the player's current abilities that use the button of `action`, with spaces for underscores.
+/// Lists the names of the player's current abilities (special moves, such as the dash) that use the button of `action`,
+/// with spaces for underscores.
 fn abilities_using(action: Action, state: &GameState) -> Vec<String> {
     let mut names = Vec::new();
     for (ability, _) in state.abilities() {

@@ -82,7 +82,7 @@ impl Run {
     }
 
     /// Records `next`, which must be one step after the current state, and makes it the current state. Returns the cues
-    /// of that step, each with a loudness from 0 to 1.
+    /// (sound effects) of that step, each with a loudness from 0 to 1.
     pub fn advance_to(&mut self, next: GameState) -> Vec<(Cue, f32)> {
         self.stopwatch.record_tick(&self.state);
         self.history.record(next.buttons(), &next);
@@ -101,8 +101,8 @@ impl Run {
         self.view_state.update(&self.state, &[]);
     }
 
-    /// Makes `next` the current state, and moves the camera and the sparks on to it. Returns the cues of the step that
-    /// led to it, each with a loudness from 0 to 1.
+    /// Makes `next` the current state, and moves the camera and the sparks on to it. Returns the cues (sound effects)
+    /// of the step that led to it, each with a loudness from 0 to 1.
     fn show_next(&mut self, next: GameState) -> Vec<(Cue, f32)> {
         let cues = next.cues_since(&self.state);
         self.view_state.update(&next, &cues);
@@ -117,7 +117,9 @@ impl Run {
     /// quickly.
     pub fn try_continue_in(&mut self, level: &Arc<Level>) -> bool {
         let old_start = self.start();
+        // The digest is a hash of everything in a level that affects play.
         let plays_identically = level.digest() == old_start.level().digest();
+        // A changed level is worth replaying only if the player is in play and has left the starting place.
         let is_under_way =
             self.state.status() == Status::Playing && self.state.guy().position != old_start.guy().position;
         let replayed_bytes = self.state.bytes_per_copy().saturating_mul(self.tape().ticks() as usize);
@@ -163,9 +165,12 @@ impl Run {
 
     /// Draws the level, with hitboxes if they are switched on. Also returns the transform from the level to the
     /// picture, so that the caller can draw more on top.
-    pub fn view(&self, viewport: Viewport, fraction: f32) -> (Picture, ViewTransform) {
-        let mut picture = view(&self.state, &self.view_state, viewport, fraction);
-        let transform = self.view_state.transform(&self.state, viewport, fraction);
+    ///
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one, for smooth motion between
+    /// ticks.
+    pub fn view(&self, viewport: Viewport, tick_fraction: f32) -> (Picture, ViewTransform) {
+        let mut picture = view(&self.state, &self.view_state, viewport, tick_fraction);
+        let transform = self.view_state.transform(&self.state, viewport, tick_fraction);
         if self.show_hitboxes {
             hitboxes::draw(&mut picture, &self.state, &self.view_state, transform);
         }

@@ -20,7 +20,8 @@ pub struct SoundPlayer {
 }
 
 impl SoundPlayer {
-    /// Returns the effect that plays `cue` at `volume`. The cue's sound is synthesised only the first time.
+    /// Returns the request that makes the frontend play the sound `cue` at `volume`, from 0 to 1. The cue's samples are
+    /// synthesised only the first time.
     pub fn effect_for(&mut self, cue: Cue, volume: f32) -> Effect {
         let samples = self.samples.entry(cue).or_insert_with(|| sound::synthesize_cue(cue));
         Effect::Sound(samples.clone(), volume)

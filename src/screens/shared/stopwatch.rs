@@ -28,6 +28,7 @@ impl Stopwatch {
         self.cutscenes.truncate(earlier_count);
 
         match self.cutscenes.last_mut() {
+            // The last cutscene reaches this tick, so it either goes on through the tick or ends here.
             Some(last) if last.end >= tick => last.end = if state.is_in_cutscene() { tick + 1 } else { tick },
             _ if state.is_in_cutscene() => self.cutscenes.push(tick..tick + 1),
             _ => {}

@@ -51,12 +51,13 @@ fn acceleration_from_neighbours(neighbours: &[Neighbour], velocity: Vec2, steeri
     cohesion + separation + alignment
 }
 
-/// Returns the sideways push that makes a boid weave. The push is a sawtooth wave whose starting phase and rate come
-/// from a hash of the boid's `number`.
-fn acceleration_from_wandering(number: u32, velocity: Vec2, steering: &Steering) -> Vec2 {
-    let hash = number.wrapping_mul(GOLDEN_RATIO_HASH);
+/// Returns the sideways push that makes a boid weave. The push is a sawtooth wave over time. Its starting phase and its
+/// rate come from a hash of `boid_number`, so that each boid weaves differently.
+fn acceleration_from_wandering(boid_number: u32, velocity: Vec2, steering: &Steering) -> Vec2 {
+    let hash = boid_number.wrapping_mul(GOLDEN_RATIO_HASH);
     let rate = MIN_WANDER_RATE + (hash & WANDER_RATE_MASK);
     let phase = hash.wrapping_add(steering.tick.wrapping_mul(rate));
+    // Read as signed, the wrapping phase sweeps from the strongest push one way to the strongest the other way.
     velocity.perp() * (phase.cast_signed() as f32 * steering.wander)
 }
 

@@ -40,7 +40,10 @@ struct GridGeometry {
 }
 
 impl GridGeometry {
-    /// Fits a grid around `positions`. Its squares are at least `sight` wide, and wider if there would be too many.
+    /// Fits a grid for finding neighbours around the `positions` of a flock's boids.
+    ///
+    /// The grid's squares are at least as wide as `sight`, the distance that a boid can see, and wider if there would
+    /// be too many. Each square is cut into a few narrow cells, side by side.
     fn new(positions: &[Position], sight: f32) -> Self {
         let mut top_left = Vec2::MAX;
         let mut bottom_right = Vec2::MIN;
@@ -107,7 +110,8 @@ impl Clone for Grid {
 }
 
 impl Grid {
-    /// Fills the grid with the boids of `world`, each of which can see as far as `sight`.
+    /// Fills the grid with the boids of `world`, sorted by the cell that they are in, so that a boid's neighbours can
+    /// be found quickly. `sight` is how far a boid can see.
     pub fn sort(&mut self, world: &mut World, sight: f32) {
         let Some((positions, _)) = world.columns_mut::<Position, Velocity>().next() else { return };
         self.geometry = GridGeometry::new(positions, sight);
@@ -186,8 +190,11 @@ impl Grid {
         self.cell_starts[cell_count] = self.sample.len() as u32;
     }
 
-    /// Returns the possible neighbours of the boids at the indices `run` of `motions`, as one slice from each of three
-    /// rows of the grid. The slices do not overlap. They may also hold boids that are too far away to be neighbours.
+    /// Returns the positions and velocities of the boids that may be neighbours of those at the indices `run` of
+    /// `motions`.
+    ///
+    /// There is one slice from each of three rows of the grid: above, level with and below those boids. The slices do
+    /// not overlap. They may also hold boids that are too far away to be neighbours.
     #[inline]
     pub fn neighbour_candidates(&self, run: Range<usize>) -> [&[Motion]; 3] {
         let geometry = &self.geometry;

@@ -33,6 +33,9 @@ impl Leash {
 
     /// Drags the boids after a leader that has just moved by `leader_movement`, and keeps them within the leash's
     /// radius.
+    ///
+    /// The boids' positions are stored relative to the leader, so they follow it with no work. This adds a lag, so that
+    /// the flock trails behind naturally, and slows the boids that fly outward near the rim.
     pub fn tow(&mut self, world: &mut World, leader_movement: Vec2) {
         let radius = self.radius;
         // A leader that has teleported takes the flock along without disturbing it.
@@ -48,6 +51,7 @@ impl Leash {
             let outward = position.normalize_or_zero();
             let braking = outward * (velocity.dot(outward).max(0.0) * tension.powi(3) / 2.0);
             let new_position = (position + lag * (1.0 - tension)).clamp_length_max(radius);
+            // This is the boid's movement in the level beyond its own velocity. Drawing between ticks needs it.
             let towed = leader_movement + new_position - position + braking;
             (Position(new_position), Velocity(velocity - braking), Towed(towed))
         });

@@ -58,10 +58,10 @@ pub struct Boid {
 }
 
 impl Boid {
-    /// Returns where to draw the boid when the frame is `fraction` of the way from the previous tick to the current
-    /// one.
-    pub fn between_ticks(self, fraction: f32) -> Vec2 {
-        self.position - self.velocity * (1.0 - fraction)
+    /// Returns where to draw the boid in a frame between two ticks. A `tick_fraction` of 0 gives its position at the
+    /// previous tick, and 1 gives its current position.
+    pub fn between_ticks(self, tick_fraction: f32) -> Vec2 {
+        self.position - self.velocity * (1.0 - tick_fraction)
     }
 }
 
@@ -164,7 +164,8 @@ impl Flock {
     }
 
     /// Advances the flock by one tick. `move_boids` flies the boids and returns how many boids they saw in total. If
-    /// the flock has a leash, the boids are then dragged after the leader.
+    /// the flock has a leash, which is a limit on its distance from the leader, the boids are then dragged after the
+    /// leader.
     fn step_using(&mut self, leader: Option<Vec2>, move_boids: impl FnOnce(&mut World, &mut Grid, &Steering) -> u64) {
         let leader = leader.filter(|leader| leader.is_finite());
         let new_origin = match leader {

@@ -24,10 +24,10 @@ use crate::engine::ecs::World;
 const BATCH_SIZE: usize = 1024;
 
 /// Moves every boid by one tick, on `threads` threads. Returns the total number of boids that the boids saw, counting
-/// each boid as seeing itself.
+/// each boid as seeing itself. `simd_level` says which SIMD instructions to use.
 ///
 /// The boids are stored back in the grid's order, so that the next sort, and any drawing, reads memory almost in order.
-pub fn step(world: &mut World, grid: &mut Grid, steering: &Steering, level: Level, threads: usize) -> u64 {
+pub fn step(world: &mut World, grid: &mut Grid, steering: &Steering, simd_level: Level, threads: usize) -> u64 {
     grid.sort(world, steering.sight);
     let grid = &*grid;
     for (numbers, _) in world.columns_mut::<Number, Position>() {
@@ -44,7 +44,7 @@ pub fn step(world: &mut World, grid: &mut Grid, steering: &Steering, level: Leve
         let mut sightings = 0;
         while let Some((batch_index, (positions, velocities))) = take_batch() {
             let first = batch_index * BATCH_SIZE;
-            sightings += dispatch!(level, simd => step_batch(simd, grid, steering, first, positions, velocities));
+            sightings += dispatch!(simd_level, simd => step_batch(simd, grid, steering, first, positions, velocities));
         }
         sightings
     };
@@ -200,8 +200,11 @@ fn steer_by_neighbours<S: Simd>(
     (velocity, count)
 }
 
-/// Returns how sharply each boid turns sideways in this tick, as a fraction of its velocity. The turn is a sawtooth
-/// wave whose starting phase and rate come from a hash of the boid's number.
+/// Returns how sharply each boid turns sideways in this tick, as a fraction of its velocity. This makes the boids
+/// weave.
+///
+/// `numbers` holds the identity of the boid in each SIMD lane. The turn is a sawtooth wave over time, whose starting
+/// phase and rate come from a hash of that identity.
 #[inline(always)]
 fn wander_turn<S: Simd>(numbers: impl SimdInt<S, Element = u32, Signed = S::i32s>, steering: &Steering) -> S::f32s {
     let hash = numbers * GOLDEN_RATIO_HASH;

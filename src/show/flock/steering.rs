@@ -48,8 +48,8 @@ pub struct Steering {
 }
 
 impl Steering {
-    /// Computes the steering for one tick. The leader, the room and the obstacles are converted to be relative to
-    /// `origin`, as the boids' positions are.
+    /// Turns a flock's `rules` and surroundings into the factors that accelerate its boids in one tick. The leader, the
+    /// room and the obstacles are converted to be relative to `origin`, as the boids' positions are.
     pub fn new(
         rules: Rules,
         obstacles: &[Obstacle],

@@ -59,7 +59,8 @@ pub struct MapCamera {
 }
 
 impl MapCamera {
-    /// Returns the size of one map cell in picture units. With glyphs, a cell is always one character.
+    /// Returns the size of one map cell in picture units. In a terminal that shows only text, a cell is always one
+    /// character.
     fn cell_size(&self, framing: Framing) -> Vec2 {
         if framing.viewport.medium == Medium::Glyphs {
             return Text::CELL;

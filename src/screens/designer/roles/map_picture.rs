@@ -45,8 +45,12 @@ struct PieceStyle {
 }
 
 impl PieceStyle {
-    /// Decides how to draw a piece that has the role `piece_role`. Over the map's own art, tints are fainter.
+    /// Decides how to tint and label a piece of a map that has the role `piece_role`.
+    ///
+    /// A piece is one object of the map, or all the cells of a layer that hold one tile. Its role is what it is taken
+    /// to be, such as solid ground or a coin. Over the map's own art, tints are fainter.
     fn new(piece_role: PieceRole, is_highlighted: bool, has_art: bool, medium: Medium) -> Self {
+        // A piece that is "empty" only by a guess is shown as having no role, so that the designer notices it.
         let role = if piece_role.is_in_doubt && piece_role.role == "empty" { UNASSIGNED } else { piece_role.role };
         let color = role_style::color(role);
         let fill = if is_highlighted {
@@ -62,8 +66,11 @@ impl PieceStyle {
     }
 }
 
-/// Draws `map` tinted by role, with its start, its goals and the `cursor`. If there is a `preview`, the map is drawn as
-/// it would then be, and the affected pieces blink. Returns the roles that are in view, for the colour key.
+/// Draws `map` with each tile and object tinted by its role, which is what it was read as, such as ground or a coin. It
+/// also draws the start, the goals and the `cursor`. Returns the roles that are in view, for the colour key.
+///
+/// A `preview` is a change that the designer has not confirmed yet. The map is drawn as if it were made, and whatever
+/// it affects blinks. `uptime` is the game's clock in ticks, which times the blinking.
 pub fn draw(
     picture: &mut Picture,
     map: &RoleMap,
@@ -124,7 +131,9 @@ fn draw_dimmed_art(picture: &mut Picture, map: &RoleMap, transform: ViewTransfor
     has_art
 }
 
-/// Draws one `shape` of a piece. Its tint goes in `picture`, and its outline and label go in `foreground`.
+/// Draws one `shape` of a map's tile or object, in the colour of what it was read as, such as ground or a coin.
+///
+/// Its tint goes in `picture`. Its outline and label go in `foreground`, so that no later tint covers them.
 /// `cell_transform` converts from cells to the picture.
 fn draw_piece(
     picture: &mut Picture,
@@ -163,8 +172,10 @@ fn draw_piece(
     }
 }
 
-/// Lists the map's start and goals, each as a role and a cell. If the `preview` moves one of them, it is at the
-/// `cursor` instead.
+/// Lists the map's start and goals, each as `"start"` or `"goal"` with its cell.
+///
+/// `preview` is a change that the designer has not confirmed yet. If it moves the start or the goal, that one is listed
+/// at the `cursor` instead.
 fn start_and_goals(map: &RoleMap, preview: Option<Preview>, cursor: IVec2) -> Vec<(&'static str, IVec2)> {
     let mut markers = Vec::new();
     if let Some(start) = map.start {

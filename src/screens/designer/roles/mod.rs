@@ -73,7 +73,8 @@ pub struct RolesScreen {
 }
 
 impl RolesScreen {
-    /// Creates the roles view of a map, and asks the host to read that map.
+    /// Creates the roles view, the screen that shows what each tile and object of a map was read as, and asks the host
+    /// program to read that map.
     pub fn new(map_name: LevelName, context: &mut Context) -> Self {
         context.legend_editor.request_map(&mut context.requests);
         Self { map_name, cursor: None, camera: MapCamera::default(), picker: None, held_arrow: None, mouse_press: None }
@@ -84,16 +85,18 @@ impl RolesScreen {
         self.map_name.clone()
     }
 
-    /// Catches up with a map that has just been read again: keeps the cursor inside it, and rebuilds the picker if one
-    /// is open.
+    /// Catches up with a map that has just been read again: keeps the cursor inside it, and rebuilds the picker (the
+    /// panel for saying what a cell should be) if one is open.
     pub fn role_map_changed(&mut self, session: Option<&PlaySession>, context: &Context) {
         let Some(map) = context.legend_editor.map.as_deref() else { return };
         self.cursor = Some(self.framing(map, session, context.viewport).cursor);
         self.picker = self.picker.take().and_then(|picker| picker.reopen_in(map));
     }
 
-    /// Gathers what the camera needs to know. Until the designer moves the cursor, it is on the player, or in the
-    /// middle of a map that cannot be played yet.
+    /// Gathers what the camera needs to know: the map's size, the selected cell and the viewport.
+    ///
+    /// Until the designer moves the cursor, it is on the player. If the map cannot be played yet, there is no
+    /// `session`, and the cursor starts in the middle.
     fn framing(&self, map: &RoleMap, session: Option<&PlaySession>, viewport: Viewport) -> Framing {
         let map_size = map.size();
         let cursor = match (self.cursor, session) {
@@ -135,8 +138,11 @@ impl RolesScreen {
         None
     }
 
-    /// Passes `input` to the picker if it is open. Otherwise the input may undo the last change, apply the suggested
-    /// tuning, or move around the map.
+    /// Passes `input` to the picker, the panel for saying what a cell should be, if it is open. A confirmed choice is
+    /// written to the map's legend file.
+    ///
+    /// Otherwise the input may undo the last change, apply the suggested changes to how the player moves, go to the
+    /// next cell that was only guessed at, zoom, or move around the map.
     fn edit_or_navigate(&mut self, input: Input, session: Option<&mut PlaySession>, context: &mut Context) {
         let editor = &mut context.legend_editor;
         let Some(map) = editor.map.as_deref() else { return };
@@ -166,7 +172,10 @@ impl RolesScreen {
         }
     }
 
-    /// Handles the arrow keys and the mouse, which move the cursor and drag the map. Enter or a click opens the picker.
+    /// Handles the arrow keys and the mouse, which move the cursor and drag the map. Enter or a click opens the picker,
+    /// the panel for saying what a cell should be.
+    ///
+    /// `uptime` is the game's clock in ticks, which times the repeat of a held arrow key.
     fn navigate(&mut self, input: Input, map: &RoleMap, framing: Framing, mouse: Vec2, uptime: u32) {
         let mut press_arrow = |direction| {
             self.held_arrow = Some(HeldArrow { direction, pressed_at: uptime });
@@ -223,15 +232,19 @@ impl RolesScreen {
         }
     }
 
-    /// Chooses where the picker goes: in the half of the screen that the cursor is not in.
+    /// Chooses where the picker, the panel for saying what a cell should be, goes. It is in the half of the screen that
+    /// the cursor is not in, so that the selected cell stays visible.
     fn picker_position(&self, framing: Framing) -> PickerPosition {
         let cursor_centre = (framing.cursor.as_vec2() + 0.5) * TILE_PIXELS;
         let cursor_y = self.camera.transform(framing).point(cursor_centre).y;
         PickerPosition { viewport: framing.viewport, is_at_top: cursor_y > framing.viewport.size.y / 2.0 }
     }
 
-    /// Draws the map tinted by role. Over it goes either the picker, or a status at the top and details of the selected
-    /// cell at the bottom.
+    /// Draws the map with each tile and object tinted by its role, which is what it was read as, such as ground or a
+    /// coin.
+    ///
+    /// If the picker (the panel for changing a role) is open, it goes on top. Otherwise there is a status at the top,
+    /// and details of the selected cell at the bottom.
     pub fn view(&self, session: Option<&PlaySession>, context: &Context, viewport: Viewport) -> Picture {
         let editor = &context.legend_editor;
         let mut picture = Picture::new(map_picture::BACKGROUND);
@@ -283,16 +296,19 @@ fn zoom_step(input: Input, layout: &KeyboardLayout) -> Option<isize> {
     }
 }
 
-/// Returns the next cell to the right of `cursor` whose role is only a guess, wrapping around to the first. If there is
-/// no such cell, it returns `cursor`.
+/// Returns the next cell after `cursor` that the designer should look at, because what its tile or object is was only
+/// guessed.
+///
+/// The cells go from left to right, wrapping around to the first. If there is no such cell, it returns `cursor`.
 fn next_doubtful_cell(map: &RoleMap, cursor: IVec2) -> IVec2 {
     let cells = map.doubtful_cells();
     let next = cells.iter().find(|cell| cell.to_array() > cursor.to_array());
     next.or(cells.first()).copied().unwrap_or(cursor)
 }
 
-/// Returns the coloured lines for the top of the roles view. They give the most urgent thing to fix in the map, or the
-/// result of the background check if nothing needs fixing. `overlay` is `None` if the map cannot be played yet.
+/// Returns the coloured lines for the top of the roles view, the screen that shows what each tile and object of a map
+/// was read as. They give the most urgent thing to fix in the map, or the result of the background check if nothing
+/// needs fixing. `overlay` is `None` if the map cannot be played yet.
 fn status_lines(map: &RoleMap, editor: &LegendEditor, overlay: Option<&CheckOverlay>) -> Vec<(String, Color)> {
     if let Some(problem) = &editor.problem {
         return vec![(problem.headline(), BAD)];

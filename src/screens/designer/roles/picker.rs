@@ -93,7 +93,8 @@ pub struct Picker {
 }
 
 impl Picker {
-    /// Opens the picker for `cell`, with the choice highlighted that the designer most probably wants.
+    /// Opens the picker, the panel in which the designer says what `cell` should be, such as ground, a coin or the
+    /// goal. The choice that the designer most probably wants is highlighted.
     pub fn open(map: &RoleMap, cell: IVec2) -> Self {
         let needs_only_a_start = map.start.is_none() && !map.goals.is_empty();
         let mut picker = Self {
@@ -112,30 +113,36 @@ impl Picker {
 
     /// Opens the picker again in a `map` that has just been reread, with the same cell, scope and choice. Returns
     /// `None` if the scope no longer exists.
+    ///
+    /// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer.
     pub fn reopen_in(self, map: &RoleMap) -> Option<Self> {
         let mut reopened = Self::open(map, self.cell.min(map.size() - 1));
         let scope_index = match self.scopes.get(self.scope_index) {
             Some(old) => reopened.scopes.iter().position(|scope| scope.selector.key == old.selector.key)?,
             None => 0,
         };
+        // This keeps a choice of the start or the goal. If a role was chosen, `select_scope` finds it again by name.
         reopened.choice_index = self.choice_index.min(GOAL_CHOICE);
         reopened.select_scope(scope_index, self.highlighted_role(), map);
         Some(reopened)
     }
 
-    /// Returns the number of choices: the markers, and then the roles.
+    /// Returns the number of choices in the picker: "start here" and "goal here", and then the roles, such as "solid".
     fn choice_count(&self) -> usize {
         MARKERS.len() + self.roles.len()
     }
 
-    /// Returns the role that is highlighted, or `None` if the highlighted choice is to move the start or the goal.
+    /// Returns the role that is highlighted, such as "solid" or "coin", or `None` if the highlighted choice is to move
+    /// the start or the goal.
     fn highlighted_role(&self) -> Option<&'static str> {
         let role_index = self.choice_index.checked_sub(MARKERS.len())?;
         self.roles.get(role_index).copied()
     }
 
-    /// Switches to the scope at `scope_index`, if there is one, and highlights `role`. If the scope cannot have that
-    /// role, a marker is highlighted instead.
+    /// Switches to the scope at `scope_index`, if there is one, and highlights `role`, such as "solid".
+    ///
+    /// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer. If it
+    /// cannot have that role, "start here" or "goal here" is highlighted instead.
     fn select_scope(&mut self, scope_index: usize, role: Option<&str>, map: &RoleMap) {
         let Some(scope) = self.scopes.get(scope_index) else { return };
         self.scope_index = scope_index;
@@ -148,7 +155,8 @@ impl Picker {
         self.highlight_choice(choice_index, map);
     }
 
-    /// Highlights the choice at `choice_index`, and works out the role that each piece of the map would then have.
+    /// Highlights the choice at `choice_index`. If that is a role, such as "solid", it works out what every tile and
+    /// object of the map would then be, so that the change can be previewed.
     fn highlight_choice(&mut self, choice_index: usize, map: &RoleMap) {
         self.choice_index = choice_index;
         let role = self.highlighted_role();
@@ -157,6 +165,8 @@ impl Picker {
 
     /// Handles one input. Tab changes the scope, and the arrows or the pointer change the choice. Returns how the
     /// picker was closed, or `None` if it stays open.
+    ///
+    /// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer.
     pub fn handle(
         &mut self,
         input: Input,
@@ -191,6 +201,9 @@ impl Picker {
 
     /// Handles a click at `mouse`. On a scope it selects that scope, on a choice it confirms that choice, and outside
     /// the panel it cancels.
+    ///
+    /// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer. A choice
+    /// is what to make them, such as "solid".
     fn click(&mut self, mouse: Vec2, layout: &PickerLayout, map: &RoleMap) -> Option<PickerOutcome> {
         if !layout.frame.contains(mouse) {
             return Some(PickerOutcome::Cancelled);
@@ -202,8 +215,10 @@ impl Picker {
         Some(PickerOutcome::Confirmed)
     }
 
-    /// Returns the edits to the map's legend that carry out the highlighted choice. They remove none of the
-    /// `hand_written_keys`.
+    /// Returns the edits that carry out the highlighted choice. They are for the legend, the file that says what a
+    /// map's tiles and objects are.
+    ///
+    /// They remove none of the `hand_written_keys`, which are the entries that the designer wrote in that file.
     pub fn edits(&self, map: &RoleMap, hand_written_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
         match (self.highlighted_role(), self.scopes.get(self.scope_index)) {
             (Some(role), Some(scope)) => map.edits_to_assign(scope.piece, &scope.selector.key, role, hand_written_keys),
@@ -221,6 +236,8 @@ impl Picker {
 
     /// Works out where the panel and its buttons go. From the top, it has a line that describes the cell, the scopes, a
     /// grid of choices, and the lines that describe the effect of the choice.
+    ///
+    /// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer.
     fn layout(&self, position: PickerPosition) -> PickerLayout {
         let screen = position.viewport.size;
         let is_window = position.viewport.medium == Medium::Pixels;
@@ -261,8 +278,8 @@ impl Picker {
         PickerLayout { frame, line_height, scope_buttons, choice_buttons, choices_per_line }
     }
 
-    /// Describes what confirming the highlighted choice would do, in at most three coloured lines. A change to pieces
-    /// outside the chosen scope is shown as a warning.
+    /// Describes what confirming the highlighted choice would do, in at most three coloured lines. A change to tiles or
+    /// objects outside the group that the designer selected is shown as a warning.
     fn describe_effect(&self, map: &RoleMap) -> Vec<(String, Color)> {
         let Some(new_roles) = &self.previewed_roles else {
             let marker_index = self.choice_index.min(GOAL_CHOICE);
@@ -292,6 +309,8 @@ impl Picker {
 
     /// Draws the picker's panel: what is in the cell, the scopes, the choices, and the effect of the highlighted
     /// choice.
+    ///
+    /// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer.
     pub fn draw(&self, picture: &mut Picture, map: &RoleMap, position: PickerPosition) {
         let layout = self.layout(position);
         let line_start = |top: f32, index: usize| vec2(Text::CELL.x, top + index as f32 * layout.line_height);
@@ -356,7 +375,10 @@ impl PickerLayout {
     }
 }
 
-/// Lists the scopes that cover something in `cell`, with the most likely first. Each legend key appears only once.
+/// Lists the scopes that cover something in `cell`, with the most likely first.
+///
+/// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer. Each has a
+/// key by which the map's legend file selects it, such as `class:Bat`, and no key is listed twice.
 fn scopes_at(map: &RoleMap, cell: IVec2) -> Vec<Scope> {
     let mut scopes: Vec<Scope> = Vec::new();
     for piece in map.pieces_at(cell) {
@@ -372,9 +394,10 @@ fn scopes_at(map: &RoleMap, cell: IVec2) -> Vec<Scope> {
     scopes
 }
 
-/// Guesses which role the designer wants to give `piece`. If the map lacks something, that is the role that would
-/// supply it. Otherwise it is the piece's current role. `None` means that the designer probably wants to put a goal in
-/// the cell.
+/// Guesses which role, such as "solid", the designer wants to give `piece`, which is a tile or an object of the map.
+///
+/// If the map lacks ground, air or a goal, it is the role that would supply that. Otherwise it is the piece's current
+/// role. `None` means that the designer probably wants to put a goal in the cell, and leave the piece as it is.
 fn likeliest_role(map: &RoleMap, piece: PieceId) -> Option<&'static str> {
     let current = map.roles[piece];
     match map.defect {
@@ -387,6 +410,8 @@ fn likeliest_role(map: &RoleMap, piece: PieceId) -> Option<&'static str> {
 }
 
 /// Returns the text of a scope's button: its description, cut to a maximum length, with a space on each side.
+///
+/// A scope is a group of the map's tiles or objects to change together, such as one tile or a whole layer.
 fn scope_label(scope: &Scope) -> String {
     format!(" {:.MAX_SCOPE_COLUMNS$} ", scope.selector.label)
 }

@@ -10,8 +10,9 @@ use crate::show::text_box::BOX_BACKGROUND;
 /// Stands in for the role of a piece that got none, although it may need one.
 pub const UNASSIGNED: &str = "?";
 
-/// Returns the colour and the character of `role`. Roles that are not listed share one colour and use their first
-/// letter.
+/// Returns the colour, as `0xRRGGBB`, and the character that mark a map's tiles and objects with this `role`.
+///
+/// A role is what they were read as. Roles that are not listed share one colour and use their first letter.
 fn style(role: &str) -> (u32, char) {
     match role {
         "solid" => (0x4c9cff, '#'),
@@ -32,13 +33,13 @@ fn style(role: &str) -> (u32, char) {
     }
 }
 
-/// Returns the colour in which pieces with `role` are tinted.
+/// Returns the colour that tints a map's tiles and objects that were read as `role`, such as "solid" or "coin".
 pub fn color(role: &str) -> Color {
     let (hex, _) = style(role);
     Color::hex(hex)
 }
 
-/// Returns the character with which pieces with `role` are labelled.
+/// Returns the character that labels a map's tiles and objects that were read as `role`, such as `#` for "solid".
 pub fn glyph(role: &str) -> char {
     let (_, glyph) = style(role);
     glyph
@@ -49,12 +50,13 @@ pub fn is_terrain(role: &str) -> bool {
     matches!(role, "solid" | "slope" | "oneway" | "spikes" | "ladder" | "water")
 }
 
-/// Returns whether pieces with `role` have no effect on play.
+/// Returns whether a map's tiles and objects that were read as `role` have no effect on play.
 pub fn is_inert(role: &str) -> bool {
     matches!(role, "empty" | "decor")
 }
 
-/// Writes the name of each of `roles` in its own colour, on one centred line whose bottom edge is at `bottom`.
+/// Draws the key to a tinted map. It writes each of `roles`, such as "solid" or "coin", in its own colour, on one
+/// centred line whose bottom edge is at `bottom`.
 pub fn draw_color_key(picture: &mut Picture, roles: &BTreeSet<&str>, viewport: Viewport, bottom: f32) {
     if roles.is_empty() {
         return;

@@ -85,8 +85,9 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
-    /// Arranges a menu to fit in `space`. It uses one column on one page if that fits. Otherwise a menu of buttons
-    /// tries two columns. The last resort is one column on several pages.
+    /// Arranges a menu to fit in `space`. It uses one column on one page if that fits. Otherwise a menu of buttons (the
+    /// style for a browser, where rows can be tapped) tries two columns. The last resort is one column on several
+    /// pages.
     pub fn fit(content: &MenuContent, space: Vec2, spacing: Spacing) -> Self {
         let one_column = Self::new(content, space, spacing, 1, 0.0);
         if one_column.pages.len() == 1 {
@@ -246,8 +247,8 @@ fn preferred_width(content: &MenuContent, spacing: Spacing, column_count: usize)
     text_width.max(row_width * column_count as f32)
 }
 
-/// Returns the width that is reserved for a value and the two arrows beside it. All rows use the widest such value, so
-/// that their arrows line up.
+/// Returns the width that is reserved for a setting's value and the two arrows beside it, as in `< 50% >`. All rows use
+/// the widest such value, so that their arrows line up.
 pub fn width_of_value_with_arrows(content: &MenuContent, spacing: Spacing) -> f32 {
     // The minimum fits the longest value of any setting, so that an arrow stays under the pointer as the value changes.
     let min_columns = if spacing.has_buttons { "100%".len() } else { "display".len() };

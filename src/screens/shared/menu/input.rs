@@ -71,6 +71,7 @@ impl MenuInput {
             hovered.and_then(Target::row) == Some(selected_row) && content.rows[selected_row].has_arrows;
         let key_input = match self {
             Self::Click => match hovered? {
+                // On a row with arrows, only a click on an arrow changes the value.
                 Target::Row(row) if content.rows[row].has_arrows => return None,
                 Target::Row(_) | Target::More => Self::Accept,
                 Target::ValueArrow { step, .. } | Target::TitleArrow { step } => Self::Adjust(step),

@@ -156,7 +156,7 @@ fn frame_area(content: &MenuContent, arrangement: &Arrangement, viewport: Viewpo
 }
 
 /// Clamps `cursor` to a row and a page that exist, and returns it with the index of the page that it is on. The pages
-/// that have only text come first. Once the cursor is past those, its row decides the page.
+/// that have only text come first. Once the cursor's `text_page` is past those, its row decides the page.
 fn locate_cursor(cursor: Cursor, arrangement: &Arrangement) -> (Cursor, usize) {
     let text_page_count = arrangement.pages.iter().filter(|page| page.rows.is_empty()).count();
     let cursor =

@@ -68,6 +68,7 @@ impl<C: Copy> Menu<C> {
         let input = MenuInput::from_input(input)?;
         let layout = MenuLayout::new(&self.content, *cursor, context.viewport, context.page_layout.min_button_size);
         *cursor = layout.cursor;
+        // These keys can also be controls, such as jump, and must not act in play when the menu closes.
         if matches!(input, MenuInput::Move(_) | MenuInput::Accept | MenuInput::Back) {
             context.input.consume_last_press();
         }
@@ -127,8 +128,14 @@ impl<C: Copy> Menu<C> {
     }
 }
 
-/// Draws slowly drifting scenery in the colours of `palette`, as the background of a menu that has no level behind it.
-pub fn backdrop(palette: Palette, context: &Context, viewport: Viewport, fraction: f32) -> Picture {
-    let scroll = vec2((context.uptime as f32 + fraction) * BACKDROP_SPEED, 0.0);
+/// Returns the background for a menu that has no level behind it: a sky and hills in the colours of `palette`, which
+/// drift slowly sideways.
+///
+/// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one. It keeps the drift smooth when
+/// frames come faster than ticks.
+pub fn backdrop(palette: Palette, context: &Context, viewport: Viewport, tick_fraction: f32) -> Picture {
+    let ticks_since_launch = context.uptime as f32 + tick_fraction;
+    let scroll = vec2(ticks_since_launch * BACKDROP_SPEED, 0.0);
+    // A `Look` is a level's appearance. The default has no image or map art, so the built-in scenery is drawn.
     scenery::draw(&Look { palette, ..Look::default() }, viewport, scroll)
 }

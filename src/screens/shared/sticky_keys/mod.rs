@@ -42,6 +42,8 @@ pub struct StickyKeys {
 impl StickyKeys {
     /// Handles a press of the key for `action`, and returns the button presses and releases that it stands for. While
     /// the game is rewinding, any key stops the rewind before it does its own action.
+    ///
+    /// The game holds buttons down on the player's behalf, because the terminal reports no key releases.
     pub fn press(&mut self, action: Action, state: &GameState) -> Vec<PlayInput> {
         let mut inputs = Vec::new();
         if action == Action::Rewind || self.is_rewinding {
@@ -55,6 +57,8 @@ impl StickyKeys {
 
     /// Decides which buttons a press of `action` holds down and which it releases, and starts the timers that keep them
     /// held.
+    ///
+    /// The game holds buttons down on the player's behalf, because the terminal reports no key releases.
     fn press_move(&mut self, action: Action, state: &GameState) -> Vec<PlayInput> {
         let horizontal = Buttons::LEFT | Buttons::RIGHT;
         let vertical = Buttons::UP | Buttons::DOWN;
@@ -67,8 +71,11 @@ impl StickyKeys {
         match action {
             Action::Left | Action::Right => self.keep_and_press(self.held - horizontal - vertical, action.button()),
             Action::Up if is_at_ladder(state) => self.keep_and_press(Buttons::NONE, Buttons::UP),
+            // Where the dash can be aimed, Up only aims it and does not jump.
             Action::Up if tuning.has_eight_way_dash => self.keep_only(self.held - Buttons::DOWN),
             Action::Up | Action::Jump => {
+                // A jump that is pressed just before landing is remembered for `jump_buffer` ticks, so it is held that
+                // long.
                 self.jump_ticks = tuning.jump_buffer + 1;
                 self.keep_and_press(self.held - Buttons::UP, Buttons::JUMP)
             }
@@ -99,6 +106,8 @@ impl StickyKeys {
 
     /// Returns the releases to make when play resumes after a pause. The player stops running and rewinding, but a
     /// jump, an upward climb or an ability goes on.
+    ///
+    /// The game holds buttons down on the player's behalf, because the terminal reports no key releases.
     pub fn resume(&mut self) -> Vec<PlayInput> {
         self.is_rewinding = false;
         let mut inputs = self.keep_only(self.held & (Buttons::JUMP | Buttons::UP | Buttons::A | Buttons::B));
@@ -107,6 +116,8 @@ impl StickyKeys {
     }
 
     /// Counts the timers down, and releases the buttons that are no longer needed in `state`. Call it after every tick.
+    ///
+    /// The game holds buttons down on the player's behalf, because the terminal reports no key releases.
     pub fn tick(&mut self, state: &GameState) -> Vec<PlayInput> {
         for timer in [
             &mut self.jump_ticks,
@@ -122,12 +133,14 @@ impl StickyKeys {
     }
 
     /// Returns the buttons that may stay held in `state`, because the move that they started is not over yet.
+    ///
+    /// The game holds buttons down on the player's behalf, because the terminal reports no key releases.
     fn buttons_still_needed(&self, state: &GameState) -> Buttons {
         if state.status() != Status::Playing {
             return Buttons::NONE;
         }
         let guy = state.guy();
-        // Negative velocities are upward.
+        // Negative velocities are upward. Below `hang_speed`, a falling player is still near the top of the jump.
         let is_rising_or_at_peak = !guy.grounded && guy.velocity.y < state.tuning().hang_speed;
         let is_climbing_down = is_at_ladder(state) && guy.velocity.y > 0;
         let conditions = [
