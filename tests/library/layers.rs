@@ -69,7 +69,7 @@ fn the_pure_layers_touch_no_clock_file_or_device() {
 
 #[test]
 fn the_engine_reads_the_clock_and_sleeps_only_outside_a_frame() {
-    let clock = Regex::new(r"\b(Instant|SystemTime|elapsed|sleep)\b").unwrap();
+    let clock = Regex::new(r"\b(Instant|SystemTime|sleep)\b|\.elapsed\(").unwrap();
     for source in read_layers(&["engine"]) {
         // The function `play` comes before `GameLoop` in its file, and is the one place that may wait.
         let code = match source.code.split_once("pub struct GameLoop<") {

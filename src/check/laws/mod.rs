@@ -72,7 +72,8 @@ fn check_one_random_run(level: &Arc<Level>, kinds: &Kinds, feet: IVec2, random: 
 fn reorder(things: &mut [Thing], random: &mut Pcg32) {
     things.reverse();
     let rotation = random.next_u32() as usize % things.len().max(1);
-    if !rotation.is_multiple_of(2) {
+    // Rotating two things would undo their reversal.
+    if things.len() > 2 && !rotation.is_multiple_of(2) {
         things.rotate_left(rotation);
     }
 }

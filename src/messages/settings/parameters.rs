@@ -35,6 +35,7 @@ impl Display for Requirement {
             Self::WholeNumber { range } => {
                 write!(out, "must be a whole number from {} to {}", range.start(), range.end())
             }
+            Self::Unquoted(requirement) => write!(out, "{requirement}, without quotes"),
             Self::MoreThanZero => write!(out, "must be more than 0"),
             Self::OneOf(choices) => write!(out, "must be {}", list(choices, "or")),
             Self::Offset => write!(out, "must be [across, down], each within 100,000 tiles"),

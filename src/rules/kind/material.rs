@@ -22,7 +22,7 @@ impl Material {
     /// Makes a material that has only a picture. `draw` is called for each cell, with the cell's rectangle and whether it is
     /// at the top of the material.
     pub fn new(draw: impl Fn(Rect, bool, &mut Pen) + Send + Sync + 'static) -> Self {
-        let moves = Some(Moves::new().reach(|_| Reach::nothing()));
+        let moves = Some(Moves::new().posts_no_mail().reach(|_| Reach::nothing()));
         Self { draw: Box::new(draw), conveyor_speed: 0, moves, glyph: '~' }
     }
 

@@ -36,6 +36,8 @@ pub enum Requirement {
         /// The values that are allowed.
         range: RangeInclusive<u32>,
     },
+    /// This number or flag, typed without the quotes that turned it into text.
+    Unquoted(Box<Requirement>),
     /// A number that doesn't round to 0.
     MoreThanZero,
     /// One of these values.
@@ -49,6 +51,18 @@ pub enum Requirement {
         /// The values that are allowed for each side.
         range: RangeInclusive<f64>,
     },
+}
+
+impl Requirement {
+    /// Adds the advice to leave out the quotes, if the `rejected` value is a number, `true` or `false` in quotes.
+    pub(super) fn or_unquote(self, rejected: &Value) -> Self {
+        match rejected {
+            Value::Text(text) if text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok() => {
+                Self::Unquoted(Box::new(self))
+            }
+            _ => self,
+        }
+    }
 }
 
 /// Tuning settings that are each in range, but can't be used together.

@@ -119,7 +119,7 @@ impl<'a> Given<'a> {
                 self.record_if_default(name, flag == default);
                 Ok(flag)
             }
-            Some(_) => Err(self.reject(name, Requirement::Flag)),
+            Some(value) => Err(self.reject(name, Requirement::Flag.or_unquote(value))),
         }
     }
 
@@ -214,7 +214,7 @@ impl<'a> Given<'a> {
                 self.record_if_default(name, Some(number) == default);
                 Ok(Some(number))
             }
-            Some(_) => Err(self.reject(name, Requirement::Number { range, unit })),
+            Some(value) => Err(self.reject(name, Requirement::Number { range, unit }.or_unquote(value))),
         }
     }
 
@@ -232,7 +232,7 @@ impl<'a> Given<'a> {
                 self.record_if_default(name, number as u32 == default);
                 Ok(number as u32)
             }
-            Some(_) => Err(self.reject(name, Requirement::WholeNumber { range })),
+            Some(value) => Err(self.reject(name, Requirement::WholeNumber { range }.or_unquote(value))),
         }
     }
 

@@ -129,7 +129,9 @@ impl Run {
 
         let mut state = equivalent_start(old_start, level);
         let mut history = rewind_history(&state);
+        let mut stopwatch = Stopwatch::default();
         for buttons in self.tape().inputs() {
+            stopwatch.record_tick(&state);
             state = step_with(&state, buttons);
             history.record(buttons, &state);
         }
@@ -139,6 +141,7 @@ impl Run {
         state.controls = self.state.controls;
         self.state = state;
         self.history = history;
+        self.stopwatch = stopwatch;
         self.view_state.switch_level(&self.state);
         true
     }

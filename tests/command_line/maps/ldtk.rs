@@ -241,6 +241,18 @@ fn a_ladder_entity_leads_through_a_floor_in_another_layer() {
 }
 
 #[test]
+fn a_click_in_the_roles_view_picks_the_front_layer_which_ldtk_lists_first() {
+    let mut room = whole_room("Cave");
+    room["layerInstances"][1] = layer("Front", "IntGrid", 16, "intGridCsv", json!([0, 0, 0, 0, 1, 0, 0, 0]));
+    let folder = Folder::new();
+    let name = LevelName::new(folder.write("cave.ldtk", project(&[room]).to_string()));
+    let roles = name.role_map(&kinds::built_in(), &mut Files::default()).unwrap();
+    let pieces = roles.pieces_at([0, 1].into());
+    assert_eq!(pieces.len(), 2);
+    assert!(roles.describe(pieces[0]).contains("`Front`"), "{}", roles.describe(pieces[0]));
+}
+
+#[test]
 fn ldtks_simplified_export_is_refused_with_advice_to_open_the_project() {
     let export = json!({"identifier": "Cave", "uniqueIdentifer": "1", "layers": ["Walls.png"], "entities": {}});
     assert_refused(Folder::new().load("data.json", export.to_string()), &["simplified export", "`.ldtk`"]);

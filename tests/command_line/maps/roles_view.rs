@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use Key::{Char, Down, Enter, Escape, Function, Left, Right, Tab};
 use boxhop::check::{Options, Verdict, check, fit};
-use boxhop::engine::{Input, Key, Medium, Viewport};
+use boxhop::engine::{Input, Key, Medium, Text, Viewport};
 use boxhop::format::LevelName;
 use boxhop::format::saves::Preferences;
 use boxhop::frontend::update_legend_and_read_roles;
@@ -260,4 +260,23 @@ fn every_choice_fits_in_a_small_terminal_and_a_text_level_has_no_roles_view() {
     let mut player =
         Player { model: Some(App::for_level(Preferences::default(), LevelName::new("a.txt"), level, None)) };
     assert_eq!(player.tap(&[Function(4)]).model().screen_name(), "playing");
+}
+
+#[test]
+fn ground_that_is_all_crates_is_shown_as_the_solid_that_it_is_played_as() {
+    let crates = object_layer("Ground", r#"<object id="3" type="Crate" y="30" width="60" height="10"/>"#);
+    let mut designer = Designer::open(&(crates + &start_and_goal()), None);
+    assert_eq!(grid(&load(&designer.name).unwrap()), "...... ...... ...... ######");
+    designer.tap(&[Function(4)]).click_cell([2, 3]).sees("`Crate` in `Ground` is solid");
+}
+
+#[test]
+fn the_picker_can_be_drawn_in_the_narrowest_terminal() {
+    let mut designer = Designer::open(&(tile_layer("Ground", "1,1,1,1,1,1") + &start_and_goal()), None);
+    designer.tap(&[Function(4)]).click_cell([2, 3]).sees("goal here");
+    for columns in 1..8 {
+        let size = vec2(columns as f32, 24.0) * Text::CELL;
+        let viewport = Viewport { size, medium: Medium::Glyphs };
+        assert!(!designer.player.texts_in(viewport).is_empty(), "{columns} columns");
+    }
 }

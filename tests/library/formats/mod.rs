@@ -118,6 +118,8 @@ fn a_mistake_in_a_level_is_reported_with_its_position_and_cause() {
         ("jump_height", "jump_hieght", &["level.txt:6:1", "did you mean `jump_height`"]),
         ("= 3.0", "= 3,5", &["level.txt:6:", "bad TOML"]),
         ("= 3.0", "= \"3\"", &["level.txt:6:15", "without quotes"]),
+        ("= 3.0", "= 3\ndash = 'true'", &["level.txt:7:8", "true or false, without quotes"]),
+        ("= 3.0", "= 3\nair_jumps = '1'", &["level.txt:7:13", "whole number", "without quotes"]),
         ("= 3.0", "= nan", &["level.txt:6:15", "jump_height"]),
         ("[tuning]\n", "", &["`jump_height` belongs under a `[tuning]` line"]),
         ("[legend]\n", "[legend]\ngoal = 'right-edge'\n", &["level.txt:10:1", "`goal` belongs at the top"]),

@@ -55,11 +55,11 @@ fn the_verdict_the_route_and_the_reach_map_are_shown_only_for_the_level_that_was
 #[test]
 fn findings_are_listed_and_marked_until_the_next_save() {
     let mut player = in_playtested_level();
-    player.sees("#1 trap at [").sees("#2 skip: he can win without the spring").sees("F6 show");
+    player.sees("#1 soft lock at [").sees("#2 skip: the player can win without the spring").sees("F6 show");
     let marks = player.texts_in(Viewport::WINDOW);
     let column = |label: &str| marks.iter().find(|text| text.text == label).expect(label).area().centre().x;
-    assert!(column("#1 trap") < column("#2 skip"));
-    assert!(!player.send_event(reloaded(WIDE)).text().contains("trap"));
+    assert!(column("#1 soft lock") < column("#2 skip"));
+    assert!(!player.send_event(reloaded(WIDE)).text().contains("soft lock"));
     player.tap(&[Key::Function(6)]).is_at("playing");
 }
 
@@ -77,7 +77,7 @@ fn f7_goes_to_each_checkpoint_in_turn_with_what_the_winning_run_has_collected() 
 fn f6_plays_each_finding_in_turn_and_leaves_the_designers_run_unchanged() {
     let mut player = in_playtested_level();
     let before = player.hold(Right, 3).replayed_state();
-    player.tap(&[Key::Function(6)]).is_at("tour").sees("stuck for good");
+    player.tap(&[Key::Function(6)]).is_at("tour").sees("the player is stuck");
     let picture = |player: &mut Player| format!("{:?}", player.model().view(Viewport::WINDOW, 1.0).shapes);
     assert_ne!(picture(&mut player), picture(player.wait(20)));
     player.wait(600).tap(&[Key::Function(6)]).is_at("tour").sees("without the spring");
@@ -93,7 +93,7 @@ fn a_broken_save_ends_the_tour_and_no_text_covers_a_markers_label() {
     player.sees("unknown glyph").sees("saves still show");
     for height in (200..400).step_by(10) {
         let texts = player.texts_in(Viewport { size: vec2(640.0, height as f32), ..Viewport::WINDOW });
-        let label = texts.iter().find(|text| text.text == "#2 skip").expect("a label");
+        let label = texts.iter().find(|text| text.text == "#2 skip").unwrap_or_else(|| panic!("{height} {texts:?}"));
         let covers = |text: &&Text| *text != label && text.area().grown(-4.0).overlaps(label.area());
         assert_eq!(texts.iter().find(covers), None, "at a height of {height}");
     }
@@ -113,7 +113,7 @@ fn a_sign_in_the_tour_names_the_players_own_key() {
 #[test]
 fn the_reach_map_paints_a_soft_lock_orange_and_not_green() {
     let mut player = in_playtested_level();
-    let trap = player.texts_in(Viewport::WINDOW).into_iter().find(|text| text.text == "#1 trap").unwrap().area();
+    let trap = player.texts_in(Viewport::WINDOW).into_iter().find(|text| text.text == "#1 soft lock").unwrap().area();
     let mut color_below = |keys: &[Key]| {
         let picture = player.tap(keys).model().view(Viewport::WINDOW, 1.0);
         let image = boxhop::engine::Image::from_picture(&picture, Viewport::WINDOW.size.as_uvec2(), 1.0);

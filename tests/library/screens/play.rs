@@ -80,6 +80,17 @@ fn a_replay_being_watched_can_pause_step_and_rewind() {
 }
 
 #[test]
+fn the_clock_follows_a_save_that_shortens_a_cutscene() {
+    let level = |seconds: u32| {
+        let director = format!("legend.D = {{ kind = 'director', script = ['steer', 'wait {seconds}'] }}");
+        format!("+++\n{director}\n+++\nD.......\n@......G\n########")
+    };
+    let mut player = Player::in_single_level(&level(5));
+    player.wait(300).hold(Right, 6).wait(24).sees("0:00.5");
+    player.send_event(reloaded(&level(3))).sees("0:02.5");
+}
+
+#[test]
 fn a_cutscene_is_not_timed_and_can_be_skipped() {
     let level = format!("+++\nlegend.D = {{ kind = 'director', script = ['steer', 'wait 5'] }}\n+++\nD{}", &LEVEL[1..]);
     let mut watcher = Player::in_single_level(&level);

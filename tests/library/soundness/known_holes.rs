@@ -6,7 +6,7 @@
 use boxhop::check::playtest::{FindingKind, playtest};
 use boxhop::check::{CoinVerdict, Options, Verdict, audit, check, check_laws, survey};
 use boxhop::glam::{IVec2, ivec2};
-use boxhop::rules::{Area, Level, Room, TILE, Tile};
+use boxhop::rules::{Area, Kind, Level, Material, Room, TILE, Tile};
 use boxhop::{GameState, Status};
 
 use crate::common::drawn::{self, Drawn};
@@ -118,6 +118,16 @@ fn an_attack_opens_a_door_by_hitting_a_sleeper_behind_it() {
     let start = boxhop::start_with(&kinds, &text(settings, "...D.... @...z..G ########")).unwrap();
     assert!(matches!(verdict(&start), Verdict::Beatable(_)));
     check_laws(start.level(), &kinds).unwrap();
+}
+
+#[test]
+fn terrain_that_is_only_a_picture_is_not_taken_for_an_attack() {
+    let mud = Kind::terrain("mud", &[], Tile::Solid, |_| Ok(Material::new(|_, _, _| {})));
+    let target = user_kinds::kinds().placeable().find(|kind| kind.name() == "target").unwrap().clone();
+    let kinds = boxhop::kinds::built_in().with(mud).with(target);
+    let settings = "[legend]\nD = { kind = 'door', size = [1, 2] }\nz = 'target'\nm = 'mud'";
+    let start = boxhop::start_with(&kinds, &text(settings, "...D.... @...z..G #m######")).unwrap();
+    assert_eq!(verdict(&start), Verdict::Unbeatable);
 }
 
 #[test]

@@ -56,11 +56,7 @@ pub fn draw_map(
     {
         layers.push(DrawnLayer { sprites: vec![sprite], repeats: background.repeats, ..DrawnLayer::default() });
     }
-    let mut back_to_front: Vec<(usize, &MapLayer)> = map.layers.iter().enumerate().collect();
-    if art.is_first_layer_in_front {
-        back_to_front.reverse();
-    }
-    for (index, layer) in back_to_front {
+    for (index, layer) in map.layers_back_to_front() {
         if let Some(layer_art) = &layer.art {
             let drawn = maker.draw_layer(index, layer, layer_art);
             layers.push(drawn.map_err(|problem| problem.at(layer.labels[0].place.clone()))?);

@@ -58,6 +58,7 @@ pub fn merge_rooms(name: String, rooms: Vec<PlacedRoom>, mut notes: BTreeSet<Mes
     let mut merged = EditorMap::new(name, terrain, rooms[0].map.cell_size);
     merged.notes = notes.into_iter().collect();
     merged.is_room = true;
+    merged.is_first_layer_in_front = rooms[0].map.is_first_layer_in_front;
     let mut merged_layer_indices = FxHashMap::default();
     for room in rooms {
         let corner = (room.cells().min - min).as_ivec2();

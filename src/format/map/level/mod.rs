@@ -53,7 +53,7 @@ pub fn build_spec<'a>(
     }
     let Ok((mut spec, provenance)) = build_from_decisions(map, &by_words, settings, kinds) else { return Err(problem) };
     spec.notes.insert(0, RoleNote::KindsReadAsWords { classes, error_as_kinds: problem.cause }.into());
-    Ok((spec, provenance))
+    Ok((spec, Provenance { ambiguous_kinds: AmbiguousKinds::AsWords, ..provenance }))
 }
 
 /// Returns, in sorted order, the classes of the pieces whose roles differ between two sets of decisions about one map.
@@ -112,7 +112,7 @@ fn build_from_decisions<'a>(
         spec = infinite::add_sky(spec, origin, kinds)?;
     }
     let is_terrain = paints.iter().map(|layer_paints| layer_paints.iter().map(is_touchable).collect()).collect();
-    Ok((spec, Provenance { map, is_terrain, placements: placer.placements }))
+    Ok((spec, Provenance { map, is_terrain, placements: placer.placements, ambiguous_kinds: AmbiguousKinds::AsKinds }))
 }
 
 /// Returns whether a piece with this `paint` is terrain that affects the player, rather than decor or a thing.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{DVec2, I64Vec2};
 
 use crate::format::map::model::{CELL_PIXELS, EditorMap, JoinedRoom};
+use crate::format::map::roles::ambiguous_names::AmbiguousKinds;
 use crate::rules::Area;
 
 /// What became of the pieces of a map when its level was built.
@@ -14,6 +15,8 @@ pub struct Provenance<'a> {
     pub is_terrain: Vec<Vec<bool>>,
     /// The pieces that became the start or a thing.
     pub placements: Vec<PlacedPiece>,
+    /// Whether classes such as `Crate` were read as kinds or as ordinary words.
+    pub ambiguous_kinds: AmbiguousKinds,
 }
 
 /// The start or a thing, and where in the map it was drawn.
@@ -54,7 +57,7 @@ impl Provenance<'_> {
             is_terrain.push(self.is_terrain[joined.index][joined_piece_range(room, room_layer)].to_vec());
         }
         let placements = self.placements.iter().filter_map(|placed| placed.within_room(room)).collect();
-        Provenance { map: &room.map, is_terrain, placements }
+        Provenance { map: &room.map, is_terrain, placements, ambiguous_kinds: self.ambiguous_kinds }
     }
 }
 

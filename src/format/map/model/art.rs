@@ -22,8 +22,6 @@ pub struct MapArt {
     pub background: Color,
     /// An LDtk level's background image.
     pub background_image: Option<PlacedImage>,
-    /// Whether the map's first layer is the front one, as in LDtk. In Tiled, it is the back one.
-    pub is_first_layer_in_front: bool,
 }
 
 /// How a visible layer is drawn.

@@ -26,6 +26,8 @@ pub struct EditorMap {
     pub terrain: Terrain,
     /// In the order of the editor's file.
     pub layers: Vec<MapLayer>,
+    /// Whether the map's first layer is the front one, as in LDtk. In Tiled, it is the back one.
+    pub is_first_layer_in_front: bool,
     /// What was left out or assumed while the map was read.
     pub notes: Vec<Message>,
     /// For an infinite map, the editor's column and row of the terrain's top left cell. `None` for a finite map.
@@ -81,12 +83,22 @@ impl JoinedRoom {
 }
 
 impl EditorMap {
+    /// Returns each layer with its index, in the order in which they are drawn.
+    pub fn layers_back_to_front(&self) -> Vec<(usize, &MapLayer)> {
+        let mut layers: Vec<(usize, &MapLayer)> = self.layers.iter().enumerate().collect();
+        if self.is_first_layer_in_front {
+            layers.reverse();
+        }
+        layers
+    }
+
     /// Makes a finite map that has the size of `terrain`, and no layers yet. `cell_size` is in the editor's pixels.
     pub fn new(name: String, terrain: Terrain, cell_size: DVec2) -> Self {
         Self {
             name,
             terrain,
             layers: Vec::new(),
+            is_first_layer_in_front: false,
             notes: Vec::new(),
             infinite_origin: None,
             cell_size,

@@ -181,7 +181,7 @@ impl RoleMap {
 
     /// Returns the roles that the map's pieces would have with `legend` in place of the map's own.
     fn roles_with(&self, legend: &Legend) -> RoleAssignment {
-        let decided = roles::decide_roles(&self.map, legend, &self.kinds);
+        let decided = roles::decide_roles_with(&self.map, legend, &self.kinds, self.ambiguous_kinds);
         RoleAssignment::new(&self.map, &decided, &self.kinds)
     }
 

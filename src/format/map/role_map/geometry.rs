@@ -30,7 +30,7 @@ impl RoleMap {
     /// Returns every painted cell and every object that overlaps `area`, from back to front.
     pub fn shapes_in(&self, area: Rect) -> Vec<(PieceId, PieceShape)> {
         let mut shapes = Vec::new();
-        for (layer_index, layer) in self.map.layers.iter().enumerate() {
+        for (layer_index, layer) in self.map.layers_back_to_front() {
             for block in &layer.blocks {
                 add_cells_in_area(block, layer_index, area, &mut shapes);
             }

@@ -12,6 +12,7 @@ use glam::{DVec2, IVec2};
 use super::level::terrain::MapTerrainError;
 use super::level::{self, doubts};
 use super::model::{EditorMap, Piece};
+use super::roles::ambiguous_names::AmbiguousKinds;
 use super::roles::decision::{RoleDecisions, RoleExplanation};
 use super::words::GOAL;
 use super::{reader::MapReader, roles};
@@ -41,6 +42,8 @@ pub struct RoleMap {
     map: EditorMap,
     legend: Legend,
     kinds: Kinds,
+    /// Whether classes such as `Crate` are read as kinds or as ordinary words.
+    ambiguous_kinds: AmbiguousKinds,
 }
 
 impl fmt::Debug for RoleMap {
@@ -133,13 +136,19 @@ impl RoleMap {
     ///
     /// The result has no art and no legend text yet.
     fn new(map: EditorMap, reader: &MapReader, legend_path: PathBuf) -> Self {
-        let decided = roles::decide_roles(&map, &reader.settings.legend, reader.kinds);
+        let built = level::build_spec(&map, reader.settings, reader.kinds);
+        // The view must show the roles that the level is played with.
+        let ambiguous_kinds = match &built {
+            Ok((_, provenance)) => provenance.ambiguous_kinds,
+            Err(_) => AmbiguousKinds::AsKinds,
+        };
+        let built = built.map(|(spec, _)| spec);
+        let decided = roles::decide_roles_with(&map, &reader.settings.legend, reader.kinds, ambiguous_kinds);
         let mut explanations = Vec::new();
         for (layer, decisions) in map.layers.iter().zip(&decided) {
             explanations.push(decisions.iter().map(|decision| decision.explain(layer)).collect());
         }
         let roles = RoleAssignment::new(&map, &decided, reader.kinds);
-        let built = level::build_spec(&map, reader.settings, reader.kinds).map(|(spec, _)| spec);
         let mut role_map = Self {
             legend_path,
             legend_text: None,
@@ -152,6 +161,7 @@ impl RoleMap {
             map,
             legend: reader.settings.legend.clone(),
             kinds: reader.kinds.clone(),
+            ambiguous_kinds,
         };
         match built {
             Ok(spec) => role_map.take_start_and_goals(&spec),

@@ -163,7 +163,30 @@ fn set_value(table: &mut dyn TableLike, key: &str, mut new: toml_edit::Value) {
 
 /// Returns the comment at the end of `line`, including its `#`. A `#` inside quotes doesn't begin a comment.
 fn comment_in(line: &str) -> Option<&str> {
-    let is_outside_quotes = |offset: usize| line[..offset].matches(['"', '\'']).count().is_multiple_of(2);
-    let (start, _) = line.match_indices('#').find(|&(offset, _)| is_outside_quotes(offset))?;
-    Some(&line[start..])
+    let mut open_quote = None;
+    let mut characters = line.char_indices();
+    while let Some((offset, character)) = characters.next() {
+        match (open_quote, character) {
+            (None, '#') => return Some(&line[offset..]),
+            (None, '"' | '\'') => open_quote = Some(character),
+            // Between double quotes, a backslash escapes the next character.
+            (Some('"'), '\\') => _ = characters.next(),
+            (Some(quote), _) if character == quote => open_quote = None,
+            _ => {}
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::comment_in;
+
+    #[test]
+    fn a_comment_begins_at_the_first_hash_outside_quotes() {
+        assert_eq!(comment_in(r#""bob's.ldtk#cellar" = 1"#), None);
+        assert_eq!(comment_in(r#"name = "bob's" # mine"#), Some("# mine"));
+        assert_eq!(comment_in(r#"name = "a \" # b" # c"#), Some("# c"));
+        assert_eq!(comment_in(r"folder = 'C:\' # it's here"), Some("# it's here"));
+    }
 }

@@ -354,9 +354,9 @@ impl Picker {
 impl PickerLayout {
     /// Writes one line of `text` at `top_left`. Text that is too long for the panel is cut off with "...".
     fn write(&self, picture: &mut Picture, top_left: Vec2, text: &str, color: Color) {
-        let max_columns = (self.frame.size().x / Text::CELL.x) as usize - 2;
+        let max_columns = ((self.frame.size().x / Text::CELL.x) as usize).saturating_sub(2);
         let text = if text.chars().count() > max_columns {
-            format!("{text:.length$}...", length = max_columns - 3)
+            format!("{text:.length$}...", length = max_columns.saturating_sub(3))
         } else {
             text.to_owned()
         };

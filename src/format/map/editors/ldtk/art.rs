@@ -82,7 +82,6 @@ impl ArtDefinitions {
             origin: DVec2::ZERO,
             background: room.color("__bgColor")?.unwrap_or(Color::TRANSPARENT),
             background_image: self.read_background_image(room)?,
-            is_first_layer_in_front: true,
         })
     }
 

@@ -33,6 +33,7 @@ pub fn read_room(
     memory.spend(terrain.size().element_product() as usize)?;
     let mut map = EditorMap::new(room.text("identifier")?, terrain, DVec2::splat(cell_pixels.into()));
     map.is_room = true;
+    map.is_first_layer_in_front = true;
 
     let art_definitions = || definitions.art.as_ref().map_err(Problem::clone);
     let mut art = ArtCollector::new(files);

@@ -16,7 +16,7 @@ use crate::rules::Problem;
 /// Reads a Tiled map's background colour, and returns the settings for a picture of the map at `origin` and of `size`.
 pub fn read_map_art(map: &DocumentNode, origin: DVec2, size: DVec2) -> Result<MapArt, Problem> {
     let background = map.color("backgroundcolor")?.unwrap_or(Color::TRANSPARENT);
-    Ok(MapArt { size, origin, background, background_image: None, is_first_layer_in_front: false })
+    Ok(MapArt { size, origin, background, background_image: None })
 }
 
 /// Reads how one layer of a Tiled map is drawn. Returns `None` if the layer or any of its groups is hidden.
