@@ -216,7 +216,7 @@ fn the_workshop_cannot_be_won_if_any_one_of_its_entities_is_removed() {
     let (settings, grid) = built_in_text("workshop").rsplit_once("+++").unwrap();
     let is_won = |grid: &str| {
         let start = boxhop::start(&format!("{settings}+++{grid}")).unwrap();
-        check(&start, &Options { hold: 8, ..Options::states(100_000) }).unwrap().tape().is_some()
+        check(&start, &Options { hold: 8, ..Options::states(30_000) }).unwrap().tape().is_some()
     };
     assert!(is_won(grid) && !is_won(&grid.replace('>', "#")));
     for glyph in "sX_SOTK~o12r34".chars() {

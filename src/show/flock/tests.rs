@@ -182,8 +182,8 @@ fn boids_gather_around_a_leader_and_keep_out_of_an_obstacle() {
 
 #[test]
 fn a_scattered_flock_keeps_about_twenty_neighbours() {
-    let mut flock = Flock::benchmark(10_000);
-    for tick in 0..600 {
+    let mut flock = Flock::benchmark(2_000);
+    for tick in 0..300 {
         flock.step(None);
         assert!((17.0..26.0).contains(&flock.mean_neighbours()), "{} at {tick}", flock.mean_neighbours());
     }

@@ -9,13 +9,11 @@ use crate::common::dice::Dice;
 use crate::common::drawn;
 use crate::soundness::level_builder::LevelBuilder;
 use crate::soundness::mechanics::{MOVING, Mechanic, OTHERS};
-use crate::soundness::{describe_contradiction, joined_rooms, run_seed, user_kinds};
+use crate::soundness::{by_run_size, describe_contradiction, joined_rooms, run_seed, user_kinds};
 
 /// The ticks of random play from a level's start, and from each other state that is tried.
 const TICKS_FROM_THE_START: u64 = 8_000;
 const TICKS_FROM_ELSEWHERE: u64 = 2_000;
-/// One run tries one in this many of all the triples. That many runs with consecutive seeds try them all.
-const TRIPLE_SHARES: u64 = 32;
 
 /// Returns every way to choose `size` of the `mechanics`, where order is ignored and one may be chosen more than once.
 fn combinations(mechanics: &[Mechanic], size: usize) -> Vec<Vec<Mechanic>> {
@@ -109,17 +107,19 @@ fn proofs_hold_where_any_two_mechanics_meet() {
 
 #[test]
 fn proofs_hold_where_two_things_that_move_the_player_meet() {
-    assert_proofs_hold(&combinations(MOVING, 2), 8);
+    assert_proofs_hold(&combinations(MOVING, 2), by_run_size(2, 8));
 }
 
 #[test]
 fn proofs_hold_where_three_things_that_move_the_player_meet() {
-    assert_proofs_hold(&combinations(MOVING, 3), 3);
+    assert_proofs_hold(&combinations(MOVING, 3), by_run_size(1, 3));
 }
 
 #[test]
 fn proofs_hold_where_any_three_mechanics_meet() {
+    // One run tries one share of all the triples. Runs with consecutive seeds try the shares in turn.
+    let shares: u64 = by_run_size(128, 32);
     let triples = combinations(&[MOVING, OTHERS].concat(), 3).into_iter();
-    let share: Vec<_> = triples.skip((run_seed() % TRIPLE_SHARES) as usize).step_by(TRIPLE_SHARES as usize).collect();
+    let share: Vec<_> = triples.skip((run_seed() % shares) as usize).step_by(shares as usize).collect();
     assert_proofs_hold(&share, 1);
 }

@@ -8,8 +8,8 @@
 //! | `known_holes` | levels in which a proof was once false |
 //! | `dropped_proofs` | levels with a kind that does more than it declares |
 //!
-//! The other modules generate those levels. An ordinary run tries the same levels every time, and `scripts/soundness`
-//! tries fresh ones for as long as it is asked to.
+//! The other modules generate those levels. An ordinary run tries the same levels every time. `scripts/soundness` makes
+//! larger runs on fresh levels, for as long as it is asked to.
 
 mod combinations;
 mod dropped_proofs;
@@ -37,6 +37,11 @@ fn run_seed() -> u64 {
         Ok(seed) => seed.parse().expect("BOXHOP_SEED must be a whole number"),
         Err(_) => DEFAULT_SEED,
     }
+}
+
+/// Returns `ordinary` in an ordinary test run, and `long` in a run of `scripts/soundness`.
+fn by_run_size<T>(ordinary: T, long: T) -> T {
+    if std::env::var_os("BOXHOP_SEED").is_some() { long } else { ordinary }
 }
 
 /// Describes a contradiction, with the replay lines that lead to it.

@@ -10,15 +10,13 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::{
-    DEFAULT_SEED, check_survey_against_play, fine_rooms, is_unbeatable, joined_rooms, rooms, run_seed, shaped_rooms,
-    user_kinds,
+    DEFAULT_SEED, by_run_size, check_survey_against_play, fine_rooms, is_unbeatable, joined_rooms, rooms, run_seed,
+    shaped_rooms, user_kinds,
 };
 use crate::common;
 use crate::common::dice::Dice;
 use crate::common::drawn::{self, Drawn};
 
-/// How many rooms of each sort are tried.
-const ROOMS_PER_TEST: u32 = 100;
 /// How many times random play goes back to an earlier state and tries a new move.
 const MOVES_PER_ROOM: usize = 150;
 /// How many earlier states are compared when one is chosen to go on from.
@@ -82,7 +80,8 @@ fn assert_proofs_hold_when_altered(
     alter: fn(&GameState, &Kinds, u64) -> GameState,
     min_proved_share: f64,
 ) {
-    let config = Config { max_shrink_iters: 0, rng_seed: RngSeed::Fixed(run_seed()), ..common::seeded(ROOMS_PER_TEST) };
+    let room_count: u32 = by_run_size(25, 100);
+    let config = Config { max_shrink_iters: 0, rng_seed: RngSeed::Fixed(run_seed()), ..common::seeded(room_count) };
     let kinds = user_kinds::kinds();
     // A player with custom rules turns every proof off, even if they are the usual rules.
     let kinds_without_proofs = kinds.clone().with(boxhop::kinds::guy(boxhop::update_guy));
@@ -115,11 +114,11 @@ fn assert_proofs_hold_when_altered(
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
 
-    println!("of {ROOMS_PER_TEST} rooms, {} were proved unbeatable and {} were won", proved.get(), won.get());
+    println!("of {room_count} rooms, {} were proved unbeatable and {} were won", proved.get(), won.get());
     // A fresh seed may fall short by chance.
     if run_seed() == DEFAULT_SEED {
-        assert!(f64::from(proved.get()) > f64::from(ROOMS_PER_TEST) * min_proved_share);
-        assert!(won.get() > ROOMS_PER_TEST / 50);
+        assert!(f64::from(proved.get()) > f64::from(room_count) * min_proved_share);
+        assert!(won.get() > 0);
     }
 }
 
