@@ -337,8 +337,8 @@ fn a_program_with_its_own_kinds_exports_them_once_it_is_told_where_its_crate_is(
     let fan = |arguments: &str| {
         let mut fan = Command::new(Path::new(env!("CARGO_BIN_EXE_boxhop")).with_file_name("examples/fan"));
         fan.args(arguments.split(' ')).current_dir(home.path("")).env_remove("CARGO_MANIFEST_DIR");
-        // `export` passes a user's own flags on to Rust. These make the build three times as quick.
-        fan.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", "-Copt-level=0 -Clto=off");
+        // `export` passes a user's own flags on to Rust. This one makes the build much quicker.
+        fan.env("CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS", "-Copt-level=0");
         run_with_rust(fan)
     };
     fan("export level.txt -o game.html").fails_with("`--crate`");

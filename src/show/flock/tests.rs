@@ -182,8 +182,9 @@ fn boids_gather_around_a_leader_and_keep_out_of_an_obstacle() {
 
 #[test]
 fn a_scattered_flock_keeps_about_twenty_neighbours() {
-    let mut flock = Flock::benchmark(2_000);
-    for tick in 0..300 {
+    let mut flock = Flock::benchmark(10_000);
+    // The benchmark times 120 ticks.
+    for tick in 0..150 {
         flock.step(None);
         assert!((17.0..26.0).contains(&flock.mean_neighbours()), "{} at {tick}", flock.mean_neighbours());
     }

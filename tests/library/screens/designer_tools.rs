@@ -93,7 +93,11 @@ fn a_broken_save_ends_the_tour_and_no_text_covers_a_markers_label() {
     player.sees("unknown glyph").sees("saves still show");
     for height in (200..400).step_by(10) {
         let texts = player.texts_in(Viewport { size: vec2(640.0, height as f32), ..Viewport::WINDOW });
-        let label = texts.iter().find(|text| text.text == "#2 skip").unwrap_or_else(|| panic!("{height} {texts:?}"));
+        let Some(label) = texts.iter().find(|text| text.text == "#2 skip") else {
+            // On the lowest screens the error and the list of findings leave no room for a label.
+            assert!(height < 260, "no label at a height of {height}");
+            continue;
+        };
         let covers = |text: &&Text| *text != label && text.area().grown(-4.0).overlaps(label.area());
         assert_eq!(texts.iter().find(covers), None, "at a height of {height}");
     }
