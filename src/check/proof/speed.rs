@@ -21,7 +21,7 @@ struct CarryingSolid {
 /// Answers how far the player can move in one tick in each part of a level.
 pub struct SpeedLimit<'a> {
     terrain: &'a Terrain,
-    body: IVec2,
+    player_size: IVec2,
     corner_correction: i32,
     /// The furthest that the player can move in a tick anywhere: by their own moves, on a belt, or when pushed or
     /// bounced.
@@ -57,7 +57,7 @@ impl<'a> SpeedLimit<'a> {
         let solid_ranges = solids_with_ranges(level).map(|(_, range)| range);
         Self {
             terrain: level.terrain(),
-            body: tuning.body,
+            player_size: tuning.body,
             corner_correction: tuning.corner_correction,
             base_step,
             carrying_solids: carrying_solids(level, limits, roaming),
@@ -69,12 +69,12 @@ impl<'a> SpeedLimit<'a> {
 
     /// Returns the furthest that the player can move, along each axis, in a tick in which they touch `area`.
     pub fn max_step_near(&self, area: Area) -> IVec2 {
-        let across_the_level = self.terrain.bounds().max + self.body;
+        let across_the_level = self.terrain.bounds().max + self.player_size;
         // A longer step brings more things within reach, and those may lengthen it again, so repeat until it stops
         // growing.
         let mut step = self.base_step;
         loop {
-            let longer = self.max_step_within(area.grown(self.body + step + 1)).min(across_the_level);
+            let longer = self.max_step_within(area.grown(self.player_size + step + 1)).min(across_the_level);
             if longer.cmple(step).all() {
                 return step;
             }
@@ -89,15 +89,15 @@ impl<'a> SpeedLimit<'a> {
     /// that fast can be noticed after passing through. A slower one must still be touching, and the result is zero.
     pub fn overshoot(&self, area: Area) -> IVec2 {
         let step = self.max_step_near(area);
-        if step.cmpgt(self.body).any() { step } else { IVec2::ZERO }
+        if step.cmpgt(self.player_size).any() { step } else { IVec2::ZERO }
     }
 
     /// Extends the `exit` of a warp upward, by as much as a slope there or a bounce in the same tick may lift the
     /// player.
     pub fn extend_exit_upward(&self, exit: Area) -> Area {
         let mut lift = self.bounce_lift;
-        if self.terrain.has_shaped_ground(exit.grown(self.body)) {
-            lift += Terrain::max_lift_out_of_slopes(self.body);
+        if self.terrain.has_shaped_ground(exit.grown(self.player_size)) {
+            lift += Terrain::max_lift_out_of_slopes(self.player_size);
         }
         Area { min: exit.min - IVec2::Y * lift, ..exit }
     }

@@ -148,7 +148,7 @@ impl JumpModel {
         self.stage_by_rows_left.get(rows).copied().unwrap_or(0)
     }
 
-    /// Returns the stage at the top of the jump, which has no rise left.
+    /// Returns the index of the first step of the modelled jump from which the player rises no further.
     #[inline]
     pub fn apex_stage(&self) -> usize {
         self.first_stage_rising_at_most(0)

@@ -118,7 +118,6 @@ impl World {
     /// entities can't change the outcome.
     pub fn cmap_with<Q: Query, B: Bundle>(&mut self, mut system: impl FnMut(&World, Q) -> B) {
         let mut new_columns_by_table = Vec::new();
-        // These results give an entity a new type of component, so the entity must move to another table.
         let mut results_by_entity = Vec::new();
         for (index, table) in self.tables.iter().enumerate() {
             let Some(rows) = read_all_rows::<Q>(table) else { continue };
@@ -130,6 +129,7 @@ impl World {
                 columns.extend(results);
                 new_columns_by_table.push((index, columns));
             } else {
+                // The results add a type of component, so each entity must be moved to another table.
                 results_by_entity.extend(table.entities.iter().copied().zip(results));
             }
         }

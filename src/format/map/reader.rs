@@ -212,22 +212,22 @@ impl MapReader<'_> {
     ///
     /// That is the room that the user asked for, or else the first that has a start, or else the first of all.
     fn read_chosen_room(&self, project: &Project, files: &mut Files) -> Result<(usize, EditorMap), Problem> {
-        let memory = &mut Quota::memory();
+        let memory_budget = &mut Quota::memory();
         if let Some(room) = self.room {
             let index = project.find_room(room)?;
-            return Ok((index, project.read_room(index, files, memory)?));
+            return Ok((index, project.read_room(index, files, memory_budget)?));
         }
         for index in 0..project.room_names().len() {
             if project.missing_file(index, files).is_some() {
                 continue;
             }
-            let map = project.read_room(index, files, memory)?;
+            let map = project.read_room(index, files, memory_budget)?;
             if self.has_start(&map) {
                 return Ok((index, map));
             }
         }
         let first = project.first_room(files);
-        Ok((first, project.read_room(first, files, memory)?))
+        Ok((first, project.read_room(first, files, memory_budget)?))
     }
 
     /// Returns whether `map` has a start, either drawn in it or given by the settings.
@@ -255,9 +255,9 @@ impl MapReader<'_> {
         project: &Project,
         room: usize,
         files: &mut Files,
-        memory: &mut Quota,
+        memory_budget: &mut Quota,
     ) -> Result<EditorMap, Problem> {
-        self.prepare(project.read_room(room, files, memory)?)
+        self.prepare(project.read_room(room, files, memory_budget)?)
     }
 
     /// Finds the rooms of `project` that are connected to the room at index `room`, whose map is `map`.
@@ -268,12 +268,12 @@ impl MapReader<'_> {
         map: EditorMap,
         files: &mut Files,
     ) -> Result<RoomGroup, Problem> {
-        let memory = &mut Quota::memory();
+        let memory_budget = &mut Quota::memory();
         RoomGroup::find(project, room, map, self.settings, self.kinds, &mut |index| {
             if project.missing_file(index, files).is_some() {
                 return Ok(None);
             }
-            self.read_prepared_room(project, index, files, memory).map(Some)
+            self.read_prepared_room(project, index, files, memory_budget).map(Some)
         })
     }
 

@@ -92,10 +92,12 @@ impl EntityStore {
     /// Returns the entity `id`, which must not be in the active list. So it is either a sleeper, which waits to be
     /// touched as a coin does, or dormant, which is switched off in a far room.
     fn get_inactive(&self, id: Id) -> &Entity {
-        match &self.dormancy {
-            Some(dormancy) if !self.is_sleeper(id) => dormancy.values.get(id.index()),
-            _ => self.sleepers.get(self.sleeper_index(id)),
+        if let Some(dormancy) = &self.dormancy
+            && !self.is_sleeper(id)
+        {
+            return dormancy.values.get(id.index());
         }
+        self.sleepers.get(self.sleeper_index(id))
     }
 
     /// Stores a new value for the entity with the same id. That entity must not be dormant (switched off in a far

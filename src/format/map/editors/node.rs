@@ -328,11 +328,11 @@ impl<'a> DocumentNode<'a> {
         &self,
         description: &str,
         files: &mut Files,
-        memory: &mut Quota,
+        memory_budget: &mut Quota,
     ) -> Result<Arc<SourceText>, Problem> {
         let path = files.resolve_reference(&self.source.path, &self.content()?);
         let source = files.read_referenced_text(description, &path, &self.place())?;
-        memory.spend(source.text.len())?;
+        memory_budget.spend(source.text.len())?;
         Ok(source)
     }
 

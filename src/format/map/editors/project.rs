@@ -66,10 +66,10 @@ impl Project {
     }
 
     /// Reads the contents of the room at `index`, and takes the memory that they use from the `memory` quota.
-    pub fn read_room(&self, index: usize, files: &mut Files, memory: &mut Quota) -> Result<EditorMap, Problem> {
+    pub fn read_room(&self, index: usize, files: &mut Files, memory_budget: &mut Quota) -> Result<EditorMap, Problem> {
         match self {
-            Self::Ldtk(project) => project.read_room(index, files, memory),
-            Self::World(world) => world.read_room(index, files, memory),
+            Self::Ldtk(project) => project.read_room(index, files, memory_budget),
+            Self::World(world) => world.read_room(index, files, memory_budget),
         }
     }
 }

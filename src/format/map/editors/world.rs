@@ -123,13 +123,13 @@ impl TiledWorld {
     /// But each Tiled map numbers its tiles in its own way. So 7 is taken to mean tile 7 of the first map that has
     /// placed one.
     pub fn resolve_tile_numbers(&mut self, mut numbers: BTreeSet<u32>, files: &mut Files) {
-        let memory = &mut Quota::memory();
+        let memory_budget = &mut Quota::memory();
         for index in 0..self.map_files.len() {
             if numbers.is_empty() {
                 break;
             }
             // A map that can't be read is reported later, when it is needed as a room.
-            let Ok(map) = self.read_map(index, files, memory) else { continue };
+            let Ok(map) = self.read_map(index, files, memory_budget) else { continue };
             for tile in map.layers.into_iter().flat_map(|layer| layer.pieces).filter_map(|piece| piece.tile) {
                 if let Some(number) = tile.number
                     && numbers.remove(&number)
@@ -142,8 +142,8 @@ impl TiledWorld {
 
     /// Reads the world's map at `index`, with its tiles renumbered so that each `tile:NUMBER` key in the legend selects
     /// the same tile in every map.
-    pub fn read_room(&self, index: usize, files: &mut Files, memory: &mut Quota) -> Result<EditorMap, Problem> {
-        let mut map = self.read_map(index, files, memory)?;
+    pub fn read_room(&self, index: usize, files: &mut Files, memory_budget: &mut Quota) -> Result<EditorMap, Problem> {
+        let mut map = self.read_map(index, files, memory_budget)?;
         let mut notes = BTreeSet::new();
         for tile in map.pieces_mut().filter_map(|piece| piece.tile.as_mut()) {
             if let Some(note) = self.renumber_tile(tile) {
@@ -182,7 +182,7 @@ impl TiledWorld {
     }
 
     /// Reads the world's map at `index` as a room, leaving its tiles with the map's own numbers.
-    fn read_map(&self, index: usize, files: &mut Files, memory: &mut Quota) -> Result<EditorMap, Problem> {
+    fn read_map(&self, index: usize, files: &mut Files, memory_budget: &mut Quota) -> Result<EditorMap, Problem> {
         let MapFile { path, named_at } = &self.map_files[index];
         let source = files.read_referenced_text("map", path, named_at)?;
         let document = Document::parse(&source)?;
@@ -192,7 +192,7 @@ impl TiledWorld {
         }
         let mut map = tiled::read_map(&root, files).map_err(|problem| problem.in_file(path.display()))?;
         let layer_bytes: usize = map.layers.iter().map(MapLayer::bytes).sum();
-        memory.spend(source.text.len() + layer_bytes + map.cell_count())?;
+        memory_budget.spend(source.text.len() + layer_bytes + map.cell_count())?;
 
         map.name = self.names[index].clone();
         map.is_room = true;

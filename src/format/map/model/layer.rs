@@ -90,8 +90,8 @@ impl MapLayer {
     }
 
     /// Adds a piece to the layer. Fails if its memory is more than is left in the quota.
-    pub fn add_piece(&mut self, piece: Piece, memory: &mut Quota) -> Result<(), Problem> {
-        memory.spend(piece.bytes())?;
+    pub fn add_piece(&mut self, piece: Piece, memory_budget: &mut Quota) -> Result<(), Problem> {
+        memory_budget.spend(piece.bytes())?;
         self.pieces.push(piece);
         Ok(())
     }
@@ -105,7 +105,7 @@ impl MapLayer {
     pub fn set_cells(
         &mut self,
         mut blocks: Vec<CellBlock>,
-        memory: &mut Quota,
+        memory_budget: &mut Quota,
         mut make_piece: impl FnMut(u32) -> Piece,
     ) -> Result<(), Problem> {
         let mut piece_by_number = FxHashMap::default();
@@ -118,7 +118,7 @@ impl MapLayer {
                 }
                 let index = *piece_by_number.entry(number).or_insert(self.pieces.len());
                 if index == self.pieces.len() {
-                    self.add_piece(make_piece(number), memory)?;
+                    self.add_piece(make_piece(number), memory_budget)?;
                 }
                 self.pieces[index].count += run.len();
                 run.fill(index as u32 + 1);
@@ -132,13 +132,13 @@ impl MapLayer {
     ///
     /// Each of `extras` is the index of an existing piece, and a new piece to put in every cell that holds that one. A
     /// cell of a block holds only one piece, so each extra cell becomes a block of its own.
-    pub fn stack_pieces(&mut self, extras: Vec<(usize, Piece)>, memory: &mut Quota) -> Result<(), Problem> {
+    pub fn stack_pieces(&mut self, extras: Vec<(usize, Piece)>, memory_budget: &mut Quota) -> Result<(), Problem> {
         if extras.is_empty() {
             return Ok(());
         }
         let mut extras_by_piece = vec![Vec::new(); self.pieces.len()];
         for (existing, extra) in extras {
-            self.add_piece(Piece { count: self.pieces[existing].count, ..extra }, memory)?;
+            self.add_piece(Piece { count: self.pieces[existing].count, ..extra }, memory_budget)?;
             // A cell refers to a piece by 1 more than its index, which for the newest piece is the list's length.
             extras_by_piece[existing].push(self.pieces.len() as u32);
         }
@@ -146,7 +146,7 @@ impl MapLayer {
         for block in &self.blocks {
             for FilledCell { piece, column, row } in block.filled_cells() {
                 for &extra in &extras_by_piece[piece] {
-                    memory.spend(CellBlock::SINGLE_CELL_BYTES)?;
+                    memory_budget.spend(CellBlock::SINGLE_CELL_BYTES)?;
                     extra_blocks.push(CellBlock::single_cell(block.corner_of(column, row), block.cell_side, extra));
                 }
             }

@@ -18,7 +18,7 @@ pub struct ParameterFitter<'a> {
     pub objects: ObjectsById<'a>,
     terrain: &'a Terrain,
     tuning: Tuning,
-    memory: Quota,
+    memory_budget: Quota,
 }
 
 impl<'a> ParameterFitter<'a> {
@@ -37,7 +37,7 @@ impl<'a> ParameterFitter<'a> {
             objects,
             terrain: &map.terrain,
             tuning: Tuning::new(&TuningSpec::default(), TICKS_PER_SECOND).expect("the default tuning is in range"),
-            memory: Quota::memory(),
+            memory_budget: Quota::memory(),
         }
     }
 
@@ -53,7 +53,7 @@ impl<'a> ParameterFitter<'a> {
         legend_parameters: &Parameters,
         may_drop: impl Fn(&str) -> bool,
     ) -> PieceParameters {
-        let mut fitted = read_parameters(piece, kind, &self.objects, &mut self.memory);
+        let mut fitted = read_parameters(piece, kind, &self.objects, &mut self.memory_budget);
         let mut droppable: Vec<String> = fitted.parameters.keys().cloned().collect();
         droppable.retain(|name| may_drop(name) && !legend_parameters.contains_key(name));
         fitted.parameters.extend(legend_parameters.clone());

@@ -80,16 +80,18 @@ struct PieceDecider<'a> {
 }
 
 impl PieceDecider<'_> {
-    /// Gives each piece of `map` the role of the strongest legend key that selects it, or else a guessed role.
+    /// Decides what each piece of `map`, a tile or an object, is in the game. The legend's entry for the piece itself
+    /// comes first, then its entry for the piece's layer, and with neither the role is guessed. A piece that lacks what
+    /// its kind needs, such as a portal with no destination, is left out.
     fn decide_each_piece<'m>(&mut self, map: &'m EditorMap) -> RoleDecisions<'m> {
         let legend = self.legend;
         let mut decided = Vec::with_capacity(map.layers.len());
         for (layer_index, layer) in map.layers.iter().enumerate() {
-            let layer_line = layer_selectors(layer).find_map(|selector| legend.get_key_value(&selector));
+            let entry_for_layer = layer_selectors(layer).find_map(|selector| legend.get_key_value(&selector));
             let mut decisions = Vec::with_capacity(layer.pieces.len());
             for piece in &layer.pieces {
-                let piece_line = piece_selectors(piece).find_map(|selector| legend.get_key_value(&selector));
-                decisions.push(match piece_line.or(layer_line) {
+                let entry_for_piece = piece_selectors(piece).find_map(|selector| legend.get_key_value(&selector));
+                decisions.push(match entry_for_piece.or(entry_for_layer) {
                     Some((key, entry)) => {
                         let reason = RoleReason::LegendKey(key.clone());
                         self.leave_out_if_kind_does_not_fit(RoleDecision::new(piece, entry.role.clone(), reason))

@@ -79,7 +79,12 @@ pub fn has_usable_path(piece: &Piece) -> bool {
 /// Reads the parameters of `kind` from the shape and the properties of `piece`. A property wins over the shape.
 ///
 /// A property that can't be read as a value is listed as dropped. Values aren't checked against the kind's ranges.
-pub fn read_parameters(piece: &Piece, kind: &Kind, objects: &ObjectsById, memory: &mut Quota) -> PieceParameters {
+pub fn read_parameters(
+    piece: &Piece,
+    kind: &Kind,
+    objects: &ObjectsById,
+    memory_budget: &mut Quota,
+) -> PieceParameters {
     let mut parameters = Parameters::new();
     let mut dropped = Vec::new();
     if let Some(object) = &piece.object
@@ -90,7 +95,7 @@ pub fn read_parameters(piece: &Piece, kind: &Kind, objects: &ObjectsById, memory
     let may_add_path = kind.parameters().contains(&"path") && piece.property("path").is_none();
     for &name in kind.parameters() {
         let Some(property) = piece.property(name) else { continue };
-        match read_property(name, property, piece, kind, objects, memory) {
+        match read_property(name, property, piece, kind, objects, memory_budget) {
             // LDtk gives an entity all of its fields, and a number that the designer didn't touch is 0.
             Ok(Value::Number(0.0)) if kind.name() == "power" => {}
             Ok(value) => {
@@ -130,9 +135,9 @@ fn read_property(
     piece: &Piece,
     kind: &Kind,
     objects: &ObjectsById,
-    memory: &mut Quota,
+    memory_budget: &mut Quota,
 ) -> Result<Value, Problem> {
-    memory.spend(property.bytes() * MEMORY_PER_PROPERTY_BYTE)?;
+    memory_budget.spend(property.bytes() * MEMORY_PER_PROPERTY_BYTE)?;
     let mut lines = Vec::new();
     let mut offsets = Vec::new();
     for value in &property.values {
@@ -146,7 +151,7 @@ fn read_property(
                 let Some(target) = objects.get(id.as_str()) else {
                     return Err(Problem::new(PropertyError::MissingObject { parameter: name.into() }));
                 };
-                memory.spend(target.points.len() * MEMORY_PER_PATH_POINT)?;
+                memory_budget.spend(target.points.len() * MEMORY_PER_PATH_POINT)?;
                 // A box is a destination, and so is anything that a portal refers to. Other shapes are paths.
                 let is_destination = target.form == OutlineForm::Box || kind.name() == PORTAL;
                 match &piece.object {

@@ -44,7 +44,7 @@ pub struct TilesetDefinition {
 
 impl LdtkDefinitions {
     /// Reads the `defs` section from the `root` of an LDtk project. A project without that section has no definitions.
-    pub fn read(root: &DocumentNode, memory: &mut Quota) -> Result<Self, Problem> {
+    pub fn read(root: &DocumentNode, memory_budget: &mut Quota) -> Result<Self, Problem> {
         let mut layers = BTreeMap::new();
         let mut tilesets = BTreeMap::new();
         let Some(section) = root.get("defs")? else {
@@ -52,11 +52,11 @@ impl LdtkDefinitions {
         };
         for node in section.json_list("layers")? {
             let uid = node.whole_number("uid", 0)?.to_string();
-            layers.insert(uid, LayerDefinition::read(&node, memory)?);
+            layers.insert(uid, LayerDefinition::read(&node, memory_budget)?);
         }
         for node in section.json_list("tilesets")? {
             let uid = node.whole_number("uid", 0)?.to_string();
-            tilesets.insert(uid, TilesetDefinition::read(&node, memory)?);
+            tilesets.insert(uid, TilesetDefinition::read(&node, memory_budget)?);
         }
         Ok(Self { layers, tilesets, art: ArtDefinitions::read(&section) })
     }
@@ -64,7 +64,7 @@ impl LdtkDefinitions {
 
 impl LayerDefinition {
     /// Reads whether an LDtk layer definition has parallax, and the names of its IntGrid values and their groups.
-    fn read(node: &DocumentNode, memory: &mut Quota) -> Result<Self, Problem> {
+    fn read(node: &DocumentNode, memory_budget: &mut Quota) -> Result<Self, Problem> {
         let has_parallax = node.point("parallaxFactorX", "parallaxFactorY")? != DVec2::ZERO;
         let mut group_names = BTreeMap::new();
         for group in node.json_list("intGridValuesGroups")? {
@@ -76,7 +76,7 @@ impl LayerDefinition {
                 return Err(value.problem(LdtkError::TooOld));
             }
             let group = group_names.get(&value.id("groupUid")?).cloned().unwrap_or_default();
-            memory.spend(group.len())?;
+            memory_budget.spend(group.len())?;
             let number = value.whole_number("value", 0)?;
             int_grid_values.insert(number, IntGridValue { identifier: value.text("identifier")?, group });
         }
@@ -86,13 +86,13 @@ impl LayerDefinition {
 
 impl TilesetDefinition {
     /// Reads the name of an LDtk tileset definition, and turns its enum tags into properties of the tagged tiles.
-    fn read(node: &DocumentNode, memory: &mut Quota) -> Result<Self, Problem> {
+    fn read(node: &DocumentNode, memory_budget: &mut Quota) -> Result<Self, Problem> {
         let id = Arc::new(TilesetId { name: node.text("identifier")?, file: None });
         let mut tile_tags: BTreeMap<u32, Vec<Property>> = BTreeMap::new();
         for tag in node.json_list("enumTags")? {
             let property = Property::with_text(tag.text("enumValueId")?, "true", tag.place());
             for tile in tag.json_list("tileIds")? {
-                memory.spend(property.bytes())?;
+                memory_budget.spend(property.bytes())?;
                 let tile_id =
                     parse_whole_number(&tile.content()?).ok_or_else(|| tile.problem(FieldError::NotATileId))?;
                 tile_tags.entry(tile_id).or_default().push(property.clone());

@@ -68,7 +68,7 @@ struct ListedRoom<'a> {
 impl LdtkProject {
     /// Reads a project's definitions, and the names and positions of its rooms, from the `root` of its file.
     pub fn read(root: &DocumentNode, files: &Files) -> Result<Self, Problem> {
-        let memory = &mut Quota::memory();
+        let memory_budget = &mut Quota::memory();
         let mut listed: Vec<ListedRoom> =
             root.json_list("levels")?.map(|node| ListedRoom { world: String::new(), node }).collect();
         let mut layout_by_world = BTreeMap::from([(String::new(), root.text("worldLayout")?)]);
@@ -76,7 +76,7 @@ impl LdtkProject {
             let name = world.text("identifier")?;
             layout_by_world.insert(name.clone(), world.text("worldLayout")?);
             for node in world.json_list("levels")? {
-                memory.spend(name.len())?;
+                memory_budget.spend(name.len())?;
                 listed.push(ListedRoom { world: name.clone(), node });
             }
         }
@@ -97,7 +97,7 @@ impl LdtkProject {
             };
             rooms.push(RoomLocation { world, span: node.span(), level_file });
         }
-        let definitions = Box::new(LdtkDefinitions::read(root, memory)?);
+        let definitions = Box::new(LdtkDefinitions::read(root, memory_budget)?);
         Ok(Self { names, positions, source: root.source().clone(), rooms, definitions })
     }
 
@@ -112,13 +112,13 @@ impl LdtkProject {
     }
 
     /// Reads the layers of the room at `index`, from the project's own file or from the room's separate level file.
-    pub fn read_room(&self, index: usize, files: &mut Files, memory: &mut Quota) -> Result<EditorMap, Problem> {
+    pub fn read_room(&self, index: usize, files: &mut Files, memory_budget: &mut Quota) -> Result<EditorMap, Problem> {
         let node = DocumentNode::from_json_span(&self.source, self.rooms[index].span.clone());
         let Some(field) = level_file_field(&node)? else {
-            return room::read_room(&node, &self.definitions, files, memory);
+            return room::read_room(&node, &self.definitions, files, memory_budget);
         };
-        let source = field.read_referenced_file("level file", files, memory)?;
-        room::read_room(&Document::parse(&source)?.root(), &self.definitions, files, memory)
+        let source = field.read_referenced_file("level file", files, memory_budget)?;
+        room::read_room(&Document::parse(&source)?.root(), &self.definitions, files, memory_budget)
     }
 }
 

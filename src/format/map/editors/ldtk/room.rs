@@ -23,14 +23,14 @@ pub fn read_room(
     room: &DocumentNode,
     definitions: &LdtkDefinitions,
     files: &Files,
-    memory: &mut Quota,
+    memory_budget: &mut Quota,
 ) -> Result<EditorMap, Problem> {
     let layer_nodes: Vec<DocumentNode> = room.require("layerInstances")?.items()?.collect();
     let cell_pixels = choose_cell_size(&layer_nodes, definitions)?;
     let width = room.whole_number("pxWid", 0)?.div_ceil(cell_pixels);
     let height = room.whole_number("pxHei", 0)?.div_ceil(cell_pixels);
     let terrain = Terrain::new(width as usize, height as usize).map_err(|problem| problem.at(room.place()))?;
-    memory.spend(terrain.size().element_product() as usize)?;
+    memory_budget.spend(terrain.size().element_product() as usize)?;
     let mut map = EditorMap::new(room.text("identifier")?, terrain, DVec2::splat(cell_pixels.into()));
     map.is_room = true;
     map.is_first_layer_in_front = true;
@@ -41,7 +41,7 @@ pub fn read_room(
         definitions,
         art_definitions: art.collect(art_definitions),
         art,
-        memory,
+        memory_budget,
         room_size: room.point("pxWid", "pxHei")?,
         pixels_per_map_cell: cell_pixels.into(),
     };
@@ -111,7 +111,7 @@ struct LdtkLayerReader<'a> {
     /// `None` if the art isn't wanted, or its definitions have a fault.
     art_definitions: Option<&'a ArtDefinitions>,
     art: ArtCollector,
-    memory: &'a mut Quota,
+    memory_budget: &'a mut Quota,
     /// In the editor's pixels.
     room_size: DVec2,
     pixels_per_map_cell: f64,
@@ -167,14 +167,14 @@ impl LdtkLayerReader<'_> {
     ) -> Result<(), Problem> {
         let width = node.whole_number("__cWid", 1)? as usize;
         let height = node.whole_number("__cHei", 1)? as usize;
-        self.memory.spend_on_cells([width, height]).map_err(|problem| problem.at(node.place()))?;
+        self.memory_budget.spend_on_cells([width, height]).map_err(|problem| problem.at(node.place()))?;
         let cells =
             decode_cells(&node.require("intGridCsv")?, &LayerEncoding::default(), layer.name(), [width, height])?;
         let block =
             CellBlock { corner: grid.corner, editor_corner: DVec2::ZERO, cell_side: grid.cell_side, width, cells };
 
         let layer_name = layer.name().to_owned();
-        layer.set_cells(vec![block], self.memory, |value| {
+        layer.set_cells(vec![block], self.memory_budget, |value| {
             let names = definition.and_then(|definition| definition.int_grid_values.get(&value));
             let names = names.cloned().unwrap_or_default();
             Piece {
@@ -206,7 +206,7 @@ impl LdtkLayerReader<'_> {
 
         let unknown_tileset = TilesetDefinition::default();
         let tileset = self.definitions.tilesets.get(&node.id("__tilesetDefUid")?).unwrap_or(&unknown_tileset);
-        layer.set_cells(blocks, self.memory, |id_plus_one| {
+        layer.set_cells(blocks, self.memory_budget, |id_plus_one| {
             let id = id_plus_one - 1;
             Piece {
                 properties: tileset.tile_tags.get(&id).cloned().unwrap_or_default(),
@@ -226,7 +226,7 @@ impl LdtkLayerReader<'_> {
             {
                 piece.art = self.art.collect(|| art_definitions.read_entity_art(&entity)).flatten().map(Arc::new);
             }
-            layer.add_piece(piece, self.memory)?;
+            layer.add_piece(piece, self.memory_budget)?;
         }
         Ok(())
     }

@@ -88,13 +88,13 @@ pub fn read_map(root: &DocumentNode, files: &mut Files) -> Result<EditorMap, Pro
         Terrain::new(extent.size.x as usize, extent.size.y as usize).map_err(|problem| problem.at(root.place()))?;
     let mut map = EditorMap::new(root.source().stem(), terrain, cell_size);
     // All the layers are counted before any is decompressed, so that a map that is too large fails at once.
-    let mut memory = Quota::memory();
+    let mut memory_budget = Quota::memory();
     for chunk in leaves.iter().flat_map(|leaf| &leaf.chunks) {
-        memory.spend_on_cells(chunk.size).map_err(|problem| problem.at(chunk.data.place()))?;
+        memory_budget.spend_on_cells(chunk.size).map_err(|problem| problem.at(chunk.data.place()))?;
     }
 
     let art = ArtCollector::new(files);
-    let resources = MapResources::new(root, classes.clone(), files, memory)?;
+    let resources = MapResources::new(root, classes.clone(), files, memory_budget)?;
     let mut reader = TiledLayerReader { root, resources, art, cell_size, origin: extent.origin };
     for leaf in &leaves {
         map.layers.push(reader.read_layer(leaf)?);
@@ -192,10 +192,10 @@ impl TiledLayerReader<'_, '_> {
             blocks.push(CellBlock { corner, editor_corner: chunk.corner, cell_side: 1.0, width, cells });
         }
 
-        let MapResources { tilesets, classes, memory, .. } = &mut self.resources;
+        let MapResources { tilesets, classes, memory_budget, .. } = &mut self.resources;
         let is_drawn = layer.art.is_some();
         let mut gid_by_piece = Vec::new();
-        layer.set_cells(blocks, memory, |gid| {
+        layer.set_cells(blocks, memory_budget, |gid| {
             gid_by_piece.push(gid);
             let mut piece = tilesets.pieces_for_cell(gid, self.cell_size, classes).swap_remove(0);
             if is_drawn {
@@ -211,7 +211,7 @@ impl TiledLayerReader<'_, '_> {
                 extras.push((index, extra));
             }
         }
-        layer.stack_pieces(extras, memory)
+        layer.stack_pieces(extras, memory_budget)
     }
 
     /// Reads the objects of a Tiled object layer into `layer` as pieces, moved by `offset` cells.
@@ -220,17 +220,17 @@ impl TiledLayerReader<'_, '_> {
         let mut extras = MapLayer::default();
         for node in leaf.node.list("objects", &["object"])? {
             let template = self.resources.template_for(&node)?;
-            let MapResources { tilesets, classes, memory, .. } = &mut self.resources;
+            let MapResources { tilesets, classes, memory_budget, .. } = &mut self.resources;
             let settings = template.overridden_by(&node, tilesets, classes)?;
             for mut piece in object::make_pieces(&node, &settings, tilesets, classes, self.cell_size, offset)? {
                 if piece.is_extra_shape {
-                    extras.add_piece(piece, memory)?;
+                    extras.add_piece(piece, memory_budget)?;
                     continue;
                 }
                 if layer.art.is_some() {
                     piece.art = settings.art_at(node.point("x", "y")?).map(Arc::new);
                 }
-                layer.add_piece(piece, memory)?;
+                layer.add_piece(piece, memory_budget)?;
             }
         }
         layer.pieces.append(&mut extras.pieces);
@@ -244,7 +244,7 @@ impl TiledLayerReader<'_, '_> {
             return Ok(label.clone());
         }
         let properties = properties::with_inherited(label.properties.clone(), defaults);
-        self.resources.memory.spend(properties.iter().map(Property::bytes).sum::<usize>())?;
+        self.resources.memory_budget.spend(properties.iter().map(Property::bytes).sum::<usize>())?;
         let LayerLabel { name, class, place, .. } = &**label;
         Ok(Arc::new(LayerLabel { name: name.clone(), class: class.clone(), properties, place: place.clone() }))
     }

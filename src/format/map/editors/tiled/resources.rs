@@ -20,7 +20,7 @@ pub struct MapResources<'a> {
     pub tilesets: MapTilesets,
     pub classes: Arc<ClassDefaults>,
     /// The memory that is left for the map and these files together.
-    pub memory: Quota,
+    pub memory_budget: Quota,
     files: &'a mut Files,
     /// The tilesets that are in files of their own, by canonical path.
     tileset_files: BTreeMap<PathBuf, Rc<Tileset>>,
@@ -34,12 +34,12 @@ impl<'a> MapResources<'a> {
         map: &DocumentNode,
         classes: Arc<ClassDefaults>,
         files: &'a mut Files,
-        memory: Quota,
+        memory_budget: Quota,
     ) -> Result<Self, Problem> {
         let mut resources = Self {
             tilesets: MapTilesets::default(),
             classes,
-            memory,
+            memory_budget,
             files,
             tileset_files: BTreeMap::new(),
             templates: BTreeMap::new(),
@@ -55,7 +55,7 @@ impl<'a> MapResources<'a> {
         if let Some(template) = self.templates.get(&*name) {
             return Ok(template.clone());
         }
-        let source = field.read_referenced_file("template", self.files, &mut self.memory)?;
+        let source = field.read_referenced_file("template", self.files, &mut self.memory_budget)?;
         let document = Document::parse(&source)?;
         let root = document.root();
         // A template numbers its tile by its own tileset entry, and not by the map's.
@@ -90,7 +90,7 @@ impl<'a> MapResources<'a> {
         if let Some(tileset) = self.tileset_files.get(&path) {
             return Ok(tileset.clone());
         }
-        let source = field.read_referenced_file("tileset", self.files, &mut self.memory)?;
+        let source = field.read_referenced_file("tileset", self.files, &mut self.memory_budget)?;
         let tileset = self.parse_tileset(&Document::parse(&source)?.root(), source.stem(), Some(path.clone()))?;
         self.tileset_files.insert(path, tileset.clone());
         Ok(tileset)
