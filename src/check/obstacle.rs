@@ -127,6 +127,11 @@ pub enum JumpFault {
         /// Whether `max_rise` includes air jumps and dashes.
         counts_air_moves: bool,
     },
+    /// The end of the jump is too far above an entity that throws the player upward, such as a spring.
+    TooHighFromHelper {
+        /// That entity.
+        helper: Landmark,
+    },
     /// The gap is too wide.
     TooWide {
         /// The width of the gap, in tiles.

@@ -33,8 +33,8 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     batch: BatchArguments,
-    /// Fail a level whose tightest timing has a window of fewer ticks than this, from 0 to 31
-    #[arg(long, value_name = "TICKS", value_parser = parse_required_slack)]
+    /// Fail a level whose tightest timing has a window of fewer frames than this, from 0 to 31
+    #[arg(long, value_name = "FRAMES", value_parser = parse_required_slack)]
     slack: Option<u32>,
     /// Write a replay of each finding and of the easiest route into this folder, replacing the level's earlier ones
     #[arg(long, value_name = "DIR")]

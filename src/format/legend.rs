@@ -2,9 +2,10 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use super::map::words::role_word;
 use super::settings::{SLOPE, Slope};
 use super::toml_tree::TomlEntry;
-use crate::rules::{Detail, Kind, Kinds, Message, Parameter, Parameters, Problem, Tile, unknown_name};
+use crate::rules::{Detail, Kind, Kinds, Message, Parameter, Parameters, Problem, Tile, unknown_name_meaning};
 
 /// A number in a `prop:NAME=VALUE` key is compared as text if it is this large, because a float would lose digits.
 const MAX_EXACT_NUMBER: f64 = 1e15;
@@ -117,7 +118,11 @@ impl Role {
     /// Returns the role called `name`, in any letter case, with no parameters. The error suggests the nearest name.
     pub fn named(name: &str, kinds: &Kinds) -> Result<Self, Problem> {
         let role = Self::all(kinds).find(|role| role.name().eq_ignore_ascii_case(name.trim()));
-        role.ok_or_else(|| unknown_name("kind", name, Self::all(kinds).map(|role| role.name())))
+        role.ok_or_else(|| {
+            let known = Self::all(kinds).map(|role| role.name());
+            // The words by which a map is read also say what a name such as `trampoline` means.
+            unknown_name_meaning("kind", name, known, role_word([name]))
+        })
     }
 
     /// Returns the name by which a legend gives this role, such as `solid`, `start` or `coin`.

@@ -54,7 +54,7 @@ pub use presentation::look::{Look, Palette, SpriteSheet};
 pub(crate) use presentation::pen::Badge;
 pub use presentation::pen::{Pen, Speech};
 pub use problem::{FilePosition, Problem, SourceText};
-pub(crate) use problem::{UnknownName, unknown_name};
+pub(crate) use problem::{UnknownName, unknown_name, unknown_name_meaning};
 pub(crate) use scene::{Gait, MovePath};
 pub use scene::{Ride, Scene};
 pub use settings::{

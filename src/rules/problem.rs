@@ -167,9 +167,21 @@ impl Detail for UnknownName {}
 /// Returns the problem that `name` isn't one of the `known` names, with a suggestion if one of them is similar.
 /// `what` is the noun for what was named, such as "kind" or "palette".
 pub(crate) fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Problem {
+    unknown_name_meaning(what, name, known, None)
+}
+
+/// Returns the problem that `name` isn't one of the `known` names. If `synonym` is one of them, it is suggested in place
+/// of a name that is only spelt alike.
+pub(crate) fn unknown_name_meaning<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+    synonym: Option<&str>,
+) -> Problem {
     let known: Vec<String> = known.into_iter().map(String::from).collect();
     let name: String = name.chars().take(QUOTED_CHARACTERS).collect();
-    let suggestion = similar_name(&name, &known).cloned();
+    let known_synonym = known.iter().find(|known_name| Some(known_name.as_str()) == synonym);
+    let suggestion = known_synonym.or_else(|| similar_name(&name, &known)).cloned();
     Problem::new(UnknownName { what: what.into(), name, suggestion, known })
 }
 

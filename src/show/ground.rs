@@ -22,8 +22,8 @@ impl GroundStyle<'_> {
         self.resolution <= 1.0 && !self.palette.is_plain()
     }
 
-    /// Returns the thickness of the bright line on top of the ground: three pixels, or more if the screen could not
-    /// show that.
+    /// Returns the thickness of the bright line on top of the ground, in the level's pixels. `resolution` is the size
+    /// of the smallest dot that the screen can show, so the line is never thinner than that.
     pub fn edge_thickness(self) -> f32 {
         self.resolution.max(shapes::MIN_THICKNESS)
     }

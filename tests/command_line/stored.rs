@@ -43,7 +43,7 @@ fn the_released_ghosts_win_the_released_levels_with_the_same_checksums_unless_th
         let playback = ghost.play(boxhop::start(&text).unwrap().level().clone(), |_| {});
         if name == "works" {
             // The dash at tick 457 used to stop dead at a ledge. The player is now lifted on to it.
-            assert!(playback.report.iter().any(|line| line.contains("first differs after tick 450")));
+            assert!(playback.report.iter().any(|line| line.contains("first differs") && line.contains("tick 450")));
         } else {
             assert!(!playback.differs && playback.end.status() == Status::Won, "{name}: {:?}", playback.report);
         }

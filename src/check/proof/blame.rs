@@ -132,7 +132,9 @@ impl<'a> ObstacleFinder<'a> {
             .collect();
         let is_jump_end = |spot: usize| {
             let has_terrain = grid.facts(spot).intersects(SpotFacts::SAFE_GROUND | SpotFacts::LADDER);
-            let can_stand = (has_terrain && !self.is_steep(spot)) || tops_of_solids.contains(&spot);
+            // The player may stand with a toe in a cell of spikes, but a designer wouldn't call that cell a ledge.
+            let is_spikes = grid.terrain.get(grid.spot(spot)) == Tile::Spikes;
+            let can_stand = (has_terrain && !is_spikes && !self.is_steep(spot)) || tops_of_solids.contains(&spot);
             !reachable.contains(spot) && from_target.has_reached(spot) && (can_stand || from_target.is_seed(spot))
         };
         let Some(end_spot) = grid.breadth_first(std::iter::once(footing), budget, is_jump_end)?.stopped_at else {
@@ -169,6 +171,9 @@ impl<'a> ObstacleFinder<'a> {
             level.spec().tuning.jump_height.max(rounded_tiles(reachable.power.jump_height.into()))
         };
         if height > max_rise {
+            if let Some(helper) = self.lifting_entity_beside(from) {
+                return JumpFault::TooHighFromHelper { helper };
+            }
             return JumpFault::TooHigh { height, max_rise, counts_air_moves };
         }
 
@@ -181,6 +186,19 @@ impl<'a> ObstacleFinder<'a> {
         // A wide player's spot overhangs the ground by all but one of its columns.
         let gap = (to.x - from.x).abs() - 1 + (grid.spot_size.x - 1);
         if gap > (from.y - to.y).abs() { JumpFault::TooWide { gap } } else { JumpFault::NoPath }
+    }
+
+    /// Returns a spring or the like that is next to `cell`, if the player takes off from it there and not from ground.
+    fn lifting_entity_beside(&self, cell: IVec2) -> Option<Landmark> {
+        if self.grid.facts(self.grid.index(cell)?).intersects(SpotFacts::GROUND | SpotFacts::LADDER) {
+            return None;
+        }
+        let around = Area::of_cell(cell).grown(IVec2::splat(TILE));
+        let parts = self.start.level().parts();
+        let part = parts
+            .iter()
+            .find(|part| matches!(part.declared.aid, Aid::Lift(_)) && part.entity.body().overlaps(around))?;
+        Some(Landmark { kind: part.kind, cell: cell_of(part.entity.body().centre()) })
     }
 
     /// Returns the door to blame, if any door that stays shut borders the open space around the target. It prefers a

@@ -97,9 +97,9 @@ impl<'a> LevelSearchProblem<'a> {
 
     /// Returns the cell to report as the furthest that the player got, when no run is found.
     ///
-    /// The search's nearest approach to the target may be in mid-air. So this takes the closest cell to it that the
-    /// player stood in, preferring those with the same doors open, powers taken and crates moved. It is usually where
-    /// the jump that fails begins.
+    /// The place where the player came nearest to the target may be in mid-air. So this returns a cell near that place
+    /// in which the player stood, which is usually where the failing jump begins. It prefers a cell that was stood in
+    /// with the same doors open, powers taken and crates moved.
     pub fn furthest_cell(&self) -> Option<IVec2> {
         let nearest = self.nearest_approach?;
         let remoteness = |&&(progress, cell): &&(u64, IVec2)| {

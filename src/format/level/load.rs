@@ -20,6 +20,10 @@ pub enum LoadError {
     NotFileOrBuiltIn {
         built_in: Vec<String>,
     },
+    /// There is no such file, but there is this `file` of the same name with an extension.
+    MissingExtension {
+        file: PathBuf,
+    },
     IsGame,
     IsFolder,
     /// The file goes with levels but isn't one, such as a tileset.
@@ -190,7 +194,7 @@ impl LevelName {
         let read = |files: &mut Files| files.read_text_or_pipe(&self.path);
         // Levels that are rooms of one file share one copy of its text.
         let source = if self.room.is_some() { files.read_cached(&self.path, "", read) } else { read(files) };
-        source.map_err(|problem| if files.contains(&self.path) { problem } else { level_not_found(&self.path) })
+        source.map_err(|problem| if files.contains(&self.path) { problem } else { level_not_found(&self.path, files) })
     }
 
     /// Reads the text of the level's legend file, if it has one.
@@ -280,10 +284,15 @@ fn is_about_unknown_name(cause: &Message) -> bool {
 }
 
 /// Returns the problem that there is no level at `path`. If the user may have meant a built-in level, it lists them.
-fn level_not_found(path: &Path) -> Problem {
+fn level_not_found(path: &Path, files: &Files) -> Problem {
     // The list wouldn't help if the name is plainly a file's, or is already that of a built-in level.
     if path.extension().is_some() || built_in_text(path).is_some() {
         return Problem::new(FileError::NotFound).in_file(path.display());
+    }
+    let mut with_extensions =
+        ["txt", "tmx", "tmj", "ldtk", "world"].into_iter().map(|extension| path.with_extension(extension));
+    if let Some(file) = with_extensions.find(|file| files.contains(file)) {
+        return Problem::new(LoadError::MissingExtension { file }).in_file(path.display());
     }
     let mut built_in: Vec<String> = built_in_levels().iter().map(|&(name, _)| name.into()).collect();
     for (asset, _) in Bundle::built_in().iter() {

@@ -21,7 +21,7 @@ pub(crate) mod reader;
 pub(crate) mod role_map;
 pub(crate) mod roles;
 pub(crate) mod suggested_legend;
-mod words;
+pub(super) mod words;
 
 pub use art::MapDrawing;
 pub use editors::file_type::{EditorFileType, editor_file_type};

@@ -13,7 +13,9 @@ use super::legend::{self, Legend, Selector};
 use super::toml_tree::{self, Expected, TomlEntry};
 use super::{Files, sprites};
 use crate::kinds;
-use crate::rules::{Detail, Kinds, LevelSpec, Look, NamedAid, Problem, SourceText, Thing, TuningSpec, unknown_name};
+use crate::rules::{
+    Detail, Kinds, LevelSpec, Look, NamedAid, Problem, SourceText, Thing, TuningSpec, unknown_name_meaning,
+};
 use cells::CellSetting;
 pub use cells::no_such_room;
 use palettes::Palettes;
@@ -220,6 +222,18 @@ fn misplaced_setting(key: &str) -> Option<SettingsError> {
     Some(SettingsError::Misplaced { key: key.into(), belongs_in })
 }
 
+/// Returns the tuning setting that does the job which other engines give to a setting called `name`.
+fn setting_for_other_engines_name(name: &str) -> Option<&'static str> {
+    match name {
+        // Gravity is worked out from the height and the time of a jump.
+        "gravity" => Some("jump_time"),
+        "jump_speed" | "jump_velocity" | "jump_force" => Some("jump_height"),
+        "double_jump" => Some("air_jumps"),
+        "speed" | "move_speed" | "max_speed" => Some("run_speed"),
+        _ => None,
+    }
+}
+
 /// Returns the problem that the key of `entry` isn't one of the `known` keys of its section. If the key belongs in
 /// another section, the problem says which. `what` is the noun for a key of this section, such as "setting".
 pub fn unknown_key(entry: &TomlEntry, what: &str, known: &[&'static str]) -> Problem {
@@ -229,7 +243,7 @@ pub fn unknown_key(entry: &TomlEntry, what: &str, known: &[&'static str]) -> Pro
     } else if Selector::parse(key).is_some() {
         Problem::new(SettingsError::Misplaced { key: key.into(), belongs_in: SettingsSection::Legend })
     } else {
-        unknown_name(what, key, known.iter().copied())
+        unknown_name_meaning(what, key, known.iter().copied(), setting_for_other_engines_name(key))
     };
     problem.at(entry.key_place.clone())
 }

@@ -22,8 +22,8 @@ impl Display for CheckError {
             Self::PlayerIsDead => out.write_str("the player is dead in the state that the check starts from"),
             Self::NoGoal { other_rooms } => {
                 out.write_str(
-                    "there is no goal; add a `G` (in a map, an object named Goal), or the setting \
-                     `goal = [column, row]` or `goal = \"right-edge\"`",
+                    "there is no goal; add a `G` to a text level, or an object named Goal to a map. The setting \
+                     `goal = [column, row]` or `goal = \"right-edge\"` works in both",
                 )?;
                 match other_rooms {
                     Some(note) => write!(out, ". It may be in one of the {note}"),
@@ -183,6 +183,7 @@ fn write_impossible_jump(out: &mut Formatter, from: IVec2, to: Landmark, fault: 
                 "{to} is too high: it is {height} tiles above the take-off point at {from}, and {moves} {max_rise}"
             )
         }
+        JumpFault::TooHighFromHelper { helper } => write!(out, "{to} is too high, even from {helper}"),
         JumpFault::TooWide { gap } => {
             write!(out, "the gap of {gap} tiles between the take-off point at {from} and {to} is too wide to jump")
         }
@@ -199,7 +200,7 @@ impl Display for DoorFault {
                 write!(out, "It needs {needed} {coins}, and the player can get at most {available}")
             }
             Self::NoKey { tag } if tag.is_empty() => {
-                out.write_str("It never opens, because nothing in the level has its tag")
+                out.write_str("It never opens, because the level has no key or switch for it")
             }
             Self::NoKey { tag } => write!(out, "It never opens, because nothing in the level has its tag, `{tag}`"),
             Self::SwitchNotHeld(switch) => {

@@ -65,7 +65,12 @@ impl Display for InvalidSeconds {
 
 impl Display for SlackOutOfRange {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "give a number from 0 to {}; windows of more than {} ticks aren't measured", self.max, self.max - 1)
+        write!(
+            out,
+            "give a number from 0 to {}; windows of more than {} frames aren't measured",
+            self.max,
+            self.max - 1
+        )
     }
 }
 

@@ -69,7 +69,8 @@ impl Display for PlaytestDetails<'_> {
         }
         if !self.found.complete {
             let stages: Vec<String> = self.found.unfinished.iter().map(|stage| stage.describe(self.terrain)).collect();
-            write_detail_line(out, &format!("not complete: the budget ran out while {}", stages.join(", ")))?;
+            let advice = "raise `--budget`, `--states` or `--memory`";
+            write_detail_line(out, &format!("not complete: the budget ran out while {}; {advice}", stages.join(", ")))?;
         }
         Ok(())
     }

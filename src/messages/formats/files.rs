@@ -66,6 +66,7 @@ impl Display for LoadError {
             Self::NotFileOrBuiltIn { built_in } => {
                 write!(out, "no such file, nor a built-in level. The built-in levels are: {}", built_in.join(", "))
             }
+            Self::MissingExtension { file } => write!(out, "no such file; did you mean {}?", file.display()),
             Self::IsGame => write!(out, "this is a game, not a level; name one of its levels"),
             Self::IsFolder => write!(out, "this is a folder with no game.toml in it; name a level"),
             Self::IsCompanionFile { file } => {

@@ -29,6 +29,9 @@ impl Display for TextLevelError {
             ),
             Self::TabInGrid => write!(out, "replace this tab with a dot for each empty cell; a tab has no fixed width"),
             Self::SettingInGrid => write!(out, "settings must come first in the file, between two `+++` lines"),
+            Self::WrongFence { line } if line.starts_with("```") => {
+                write!(out, "remove this line, which is Markdown; settings go between two lines of just `+++`")
+            }
             Self::WrongFence { line } => {
                 write!(out, "`{line:.20}` doesn't begin or end the settings; put them between two lines of just `+++`")
             }

@@ -57,7 +57,7 @@ impl Display for PlaybackNote {
             }
             Self::ChecksumDiffers { last_agreed, tick, cell } => write!(
                 out,
-                "the run first differs after tick {last_agreed} and by tick {tick}, when the player is at {cell}"
+                "the run first differs between tick {last_agreed} and tick {tick}, when the player is at {cell}"
             ),
             Self::EndedEarly { last_agreed, tick, recorded_end } => {
                 write!(

@@ -65,7 +65,7 @@ impl Display for TomlHint {
             Self::CommaInNumber => write!(out, "a decimal number takes a `.`, and a list goes in square brackets"),
             Self::TrailingPunctuation => write!(out, "a line has no `,` or `;` at its end"),
             Self::SpaceInKey => write!(out, "join the words of a setting's name with `_`"),
-            Self::UnquotedKey => write!(out, "put a key that is a sign or a selector in quotes, as in \"@\" = ..."),
+            Self::UnquotedKey => write!(out, "put quotes round what is before the `=`, as in \"*\" = \"spring\""),
             Self::UnquotedColor => write!(out, "put the colour in quotes, because `#` begins a comment"),
             Self::MissingValue => write!(out, "the value is missing"),
             Self::CapitalInFlag => write!(out, "write `true` and `false` in lower case"),

@@ -11,7 +11,8 @@ impl fmt::Display for LegendError {
         match self {
             Self::InvalidKey { key } => write!(
                 out,
-                "the legend key `{key}` must be one glyph, layer:NAME, class:NAME, name:NAME, prop:NAME, \
+                "`{key}` can't be a legend key. For a text level, put one character before the `=`, as in \
+                 `S = \"spring\"`. For a map, use one of name:NAME, layer:NAME, class:NAME, prop:NAME, \
                  prop:NAME=VALUE, object:ID, intgrid:NUMBER, intgrid:LAYER/NUMBER, tile:NUMBER or tile:TILESET/NUMBER"
             ),
             Self::DuplicateKeys { first, second } => {

@@ -48,7 +48,7 @@ impl fmt::Display for RoleExplanation {
             RoleReason::LegendNamesOtherGround => {
                 out.write_str("no known word gives it a role, and the legend names other tiles as the ground")
             }
-            RoleReason::Unknown => out.write_str("no known word or legend key gives it a role"),
+            RoleReason::Unknown => out.write_str("no known word or legend key gives a role"),
         }
     }
 }

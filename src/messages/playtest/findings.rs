@@ -30,6 +30,12 @@ impl Display for Finding {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         let text = match &self.kind {
             FindingKind::Trap { change, evidence, .. } => describe_trap(self.cell, *change, evidence),
+            FindingKind::Skip { without, help: HelpKind::Absent, .. } => {
+                return write!(
+                    out,
+                    "`needs` lists `{without}`, which the level doesn't have; add it, or take it off the list"
+                );
+            }
             FindingKind::Skip { without, help, is_needed } => {
                 let objection = if *is_needed { ", but `needs` forbids that" } else { "" };
                 // A name isn't a cell, so it must not be given a room even if it looks like one.
@@ -86,11 +92,10 @@ fn as_sentence(explanation: &Explanation) -> String {
 fn describe_help(name: &str, help: HelpKind) -> String {
     let article = |count: usize| if count > 1 { "any" } else { "the" };
     match help {
-        HelpKind::Move => format!("`{name}`"),
+        HelpKind::Move | HelpKind::Absent => format!("`{name}`"),
         HelpKind::WholeKind { count } => format!("{} {name}", article(count)),
         HelpKind::Tag { kind, count } => format!("{} {kind} tagged `{name}`", article(count)),
         HelpKind::LegendKey { kind, count } => format!("{} {kind} `{name}`", article(count)),
-        HelpKind::Absent => format!("`{name}`, which the level doesn't have"),
         HelpKind::Death => "dying".into(),
     }
 }

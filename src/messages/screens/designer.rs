@@ -36,10 +36,7 @@ impl Display for OverlayLine<'_> {
                 let result = if *has_goal { "win" } else { "get around" };
                 write!(formatter, "with {}, the player can {result}: press F5 to use that", describe_retuning(changes))
             }
-            Self::SoftLock { label, cell, is_proved } => {
-                let caveat = if *is_proved { "" } else { " (not proved)" };
-                write!(formatter, "{label} at {}{caveat}", phrases::cell(*cell))
-            }
+            Self::SoftLock { label, cell } => write!(formatter, "{label} at {}", phrases::cell(*cell)),
             Self::Finding { label, finding } => write!(formatter, "{label}: {finding}"),
             Self::MoreFindings(number) => write!(formatter, "and {}", count(*number, "more finding")),
             Self::TightestTiming { cell, ticks, is_lower_bound } => {

@@ -140,9 +140,10 @@ impl EntityStore {
         self.loose_slots.start.into()..self.loose_slots.end.into()
     }
 
-    /// Returns whether the entity `id` is one that sleeps until it is touched or has mail.
+    /// Returns whether the entity `id` is one that does nothing until it is touched or sent a message, as a coin does.
     #[inline]
     pub fn is_sleeper(&self, id: Id) -> bool {
+        // Ids are given out by phase, and the sleepers come last, after the player.
         id > self.guy
     }
 

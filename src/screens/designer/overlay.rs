@@ -62,8 +62,8 @@ impl CheckStatus {
 pub enum OverlayLine<'a> {
     /// These changes to the player's moves would suit the map, and F5 applies them.
     SuggestedTuning { changes: &'a Retuning, has_goal: bool },
-    /// The player can get stuck at this cell. If that is not proved, it is only likely.
-    SoftLock { label: MarkerLabel<'a>, cell: IVec2, is_proved: bool },
+    /// The player can get stuck at this cell. The label says whether that is proved.
+    SoftLock { label: MarkerLabel<'a>, cell: IVec2 },
     /// Any other finding of the playtester.
     Finding { label: MarkerLabel<'a>, finding: &'a Finding },
     /// This many findings are not listed.
@@ -319,7 +319,7 @@ fn playtest_summary(playtest: &Playtest, is_finished: bool) -> Vec<(OverlayLine<
         let Marker { cell, label, color } = Marker::for_finding(index, finding);
         let line = match finding.kind {
             // The full explanation of a soft lock is long, so it is left to the tour of findings.
-            FindingKind::Trap { proved, .. } => OverlayLine::SoftLock { label, cell, is_proved: proved },
+            FindingKind::Trap { .. } => OverlayLine::SoftLock { label, cell },
             _ => OverlayLine::Finding { label, finding },
         };
         lines.push((line, color));

@@ -106,7 +106,7 @@ fn refills_carry_the_player_over_a_gap_that_is_otherwise_too_wide() {
 
 #[test]
 fn a_switch_opens_a_door_or_starts_a_platform() {
-    assert_needs('s', "", "...........D.. . . s......@.....G ##############", "nothing in the level has its tag");
+    assert_needs('s', "", "...........D.. . . s......@.....G ##############", "the level has no key or switch for it");
     let ferry = "P = { kind = 'platform', to = [17, 0], tag = '', period = 6, wait = 1 }";
     assert_needs('s', ferry, &format!(". . . s.....@..{0}G #########P{1}#", ".".repeat(20), ".".repeat(19)), "");
     let lift = "P = { kind = 'platform', to = [0, -6], on_touch = true }";

@@ -100,7 +100,7 @@ fn a_ledge_is_proved_too_high_although_every_kind_is_elsewhere_in_the_level() {
 fn a_door_is_proved_shut_if_its_key_is_behind_it_or_missing() {
     let legend = "[legend]\nk = \"key\"\nD = \"door\"";
     assert_unbeatable(&level(legend, "@...D..k..G ###########"), "key at [7, 0]", ivec2(4, 0));
-    assert_unbeatable(&level(legend, "@...D.....G ###########"), "nothing in the level has its tag", ivec2(4, 0));
+    assert_unbeatable(&level(legend, "@...D.....G ###########"), "the level has no key or switch for it", ivec2(4, 0));
 }
 
 #[test]
@@ -112,7 +112,11 @@ fn a_thin_door_or_a_trapdoor_counts_as_a_wall_in_a_proof() {
         assert_beatable(&level(&legend, &grid('k')));
     }
     let trapdoor = "[legend]\nD = { kind = 'door', size = [2, 0.25] }";
-    assert_unbeatable(&level(trapdoor, "@.... ##D.# ....G #####"), "nothing in the level has its tag", ivec2(2, 1));
+    assert_unbeatable(
+        &level(trapdoor, "@.... ##D.# ....G #####"),
+        "the level has no key or switch for it",
+        ivec2(2, 1),
+    );
     assert_beatable(&level(trapdoor, "@.... #D..# ....G #####"));
 }
 
@@ -145,4 +149,18 @@ fn a_report_gives_its_obstacle_as_data() {
         fault: DoorFault::KeyOutOfReach(Landmark { kind: "key", cell: ivec2(7, 0) }),
     };
     assert_eq!(obstacle(level("[legend]\nk = 'key'\nD = 'door'", "@...D..k..G ###########")), key_behind_its_door);
+}
+
+#[test]
+fn the_ledge_beyond_spikes_is_a_cell_without_spikes() {
+    let start = level("", "########### .@..^^...G. ###########");
+    let report = check(&start, &Options::states(200_000)).unwrap();
+    assert!(report.reason.contains("no jump gets past them to the ledge at [6, 1]"), "{report:?}");
+}
+
+#[test]
+fn a_ledge_that_a_spring_falls_short_of_names_the_spring() {
+    let grid = format!("...........G {} .@.....S.### ############", ".........### ".repeat(5));
+    let start = level("legend.S = { kind = 'spring', height = 3 }", &grid);
+    assert_unbeatable(&start, "too high, even from the spring at [7, 6]", ivec2(9, 0));
 }

@@ -116,6 +116,9 @@ fn a_mistake_in_a_level_is_reported_with_its_position_and_cause() {
         ("██=", "██?", &["level.txt:17:3", "unknown glyph `?`", "# . / = @"]),
         ("██=", "█\u{a0}=", &["level.txt:17:2", "U+00A0"]),
         ("jump_height", "jump_hieght", &["level.txt:6:1", "did you mean `jump_height`"]),
+        ("jump_height", "gravity", &["did you mean `jump_time`"]),
+        ("jump_height", "double_jump", &["did you mean `air_jumps`"]),
+        ("\"solid\"", "\"trampoline\"", &["did you mean `spring`"]),
         ("= 3.0", "= 3,5", &["level.txt:6:", "bad TOML"]),
         ("= 3.0", "= \"3\"", &["level.txt:6:15", "without quotes"]),
         ("= 3.0", "= 3\ndash = 'true'", &["level.txt:7:8", "true or false, without quotes"]),
@@ -123,7 +126,7 @@ fn a_mistake_in_a_level_is_reported_with_its_position_and_cause() {
         ("= 3.0", "= nan", &["level.txt:6:15", "jump_height"]),
         ("[tuning]\n", "", &["`jump_height` belongs under a `[tuning]` line"]),
         ("[legend]\n", "[legend]\ngoal = 'right-edge'\n", &["level.txt:10:1", "`goal` belongs at the top"]),
-        ("\"█\" =", "█ =", &["level.txt:10:1", "in quotes"]),
+        ("\"█\" =", "█ =", &["level.txt:10:1", "put quotes round"]),
         ("\"solid\"", "\"soild\"", &["level.txt:10:7", "did you mean `solid`"]),
         ("period", "perod", &["did you mean `period`"]),
         ("P = {", "'layer:a' = 'solid'\n'layer:A' = 'coin'\nP = {", &["level.txt:13:1", "select the same things"]),
@@ -176,6 +179,13 @@ fn exceeding_a_limit_gives_an_error_that_states_the_limit() {
     assert_refused("5184000,R\n1".parse::<Replay>(), &["replay:2:1", "24 hours"]);
     assert_refused("99999999999999999999".parse::<Replay>(), &["24 hours"]);
     assert_refused(boxhop::start(&format!("+++\nname = {}\n+++\n@\n#", "[".repeat(100_000))), &["bad TOML"]);
+}
+
+#[test]
+fn a_level_that_is_named_without_its_extension_gets_its_full_name() {
+    let folder = Folder::new();
+    let path = folder.write("vault.txt", "@\n#");
+    assert_refused(load(&LevelName::new(path.with_extension(""))), &["did you mean", "vault.txt"]);
 }
 
 #[test]

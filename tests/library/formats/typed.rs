@@ -81,10 +81,10 @@ fn a_common_toml_mistake_is_explained_in_every_type_of_toml_file() {
         ("backdrop = \"art\\hills.png\"", "with `/`"),
         ("[legend]\n# = \"ice\"", "write `\"#\"` in quotes"),
         ("[legend]\n#={ kind = 'conveyor' }", "write `\"#\"` in quotes"),
-        ("[legend]\n@ = 'coin'", "sign or a selector in quotes"),
-        ("[legend]\n. = 'water'", "sign or a selector in quotes"),
-        ("[legend]\n= = 'ice'", "sign or a selector in quotes"),
-        ("[legend]\ntile:4 = 'ice'", "sign or a selector in quotes"),
+        ("[legend]\n@ = 'coin'", "quotes round what is before the `=`"),
+        ("[legend]\n. = 'water'", "quotes round what is before the `=`"),
+        ("[legend]\n= = 'ice'", "quotes round what is before the `=`"),
+        ("[legend]\ntile:4 = 'ice'", "quotes round what is before the `=`"),
     ] {
         assert_refused(load_level(&format!("+++\n{line}\n+++\n{GRID}")), &["level.txt:", cause]);
         assert_every_toml_file_says(line, cause);

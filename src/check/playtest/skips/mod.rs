@@ -49,6 +49,7 @@ pub fn find_skips(
     skips
 }
 
+/// Returns whether `finding` says that the level can be won without the move or entity called `help_name`.
 fn is_skip_of(finding: &Finding, help_name: &str) -> bool {
     matches!(&finding.kind, FindingKind::Skip { without, .. } if without == help_name)
 }

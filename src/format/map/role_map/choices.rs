@@ -217,14 +217,15 @@ impl RoleMap {
     /// Returns the edits to the legend file that make `key`, such as `class:Bat`, have `role`, such as `walker`.
     ///
     /// The legend is kept short. Lines that are no longer needed are removed, except for `user_keys`, which the user
-    /// wrote. Another key for `id`, the tile or object that was picked, may be used if that saves lines and leaves
-    /// every role the same.
+    /// wrote. `id` is the tile or object that the user picked. A broader key that also selects it may replace several
+    /// narrow ones, as one line for a class can replace a line for each of its objects.
     pub fn edits_to_assign(&self, id: PieceId, key: &str, role: &str, user_keys: &BTreeSet<String>) -> Vec<LegendEdit> {
         let wanted_legend = self.legend_with(&self.legend, key, role);
         let wanted_roles = self.roles_with(&wanted_legend);
         let mut shortest = self.without_needless_lines(&wanted_legend, &wanted_roles, user_keys);
         for choice in self.key_choices(id) {
-            if Selector::parse(&choice.key).is_none_or(|selector| wanted_legend.contains_key(&selector)) {
+            let Some(selector) = Selector::parse(&choice.key) else { continue };
+            if wanted_legend.contains_key(&selector) {
                 continue;
             }
             let alternative = self.legend_with(&wanted_legend, &choice.key, role);
