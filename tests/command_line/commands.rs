@@ -88,7 +88,7 @@ fn a_replay_still_plays_in_a_changed_level_and_says_what_changed_and_when_the_ru
     assert!(code == 1 && report.contains("first differs between tick 180 and tick 20"), "{report}");
     let (code, report) = replay_in(&format!("+++\n[tuning]\nrun_speed = 9\n+++\n{long}"));
     assert!(
-        code == 1 && report.contains("run_speed was 11.25 and is now 9") && report.contains("after tick 0"),
+        code == 1 && report.contains("run_speed was 11.25 and is now 9") && report.contains("between tick 0 and"),
         "{report}"
     );
 }
