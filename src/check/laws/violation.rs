@@ -1,5 +1,7 @@
 //! The laws, and the ways in which a kind or an ability can be seen to break them.
 
+use std::fmt;
+
 use glam::IVec2;
 
 use super::test_room::is_test_room;
@@ -33,7 +35,7 @@ pub enum Law {
 }
 
 /// A broken [`Law`], with a run that shows it. It prints as an English description.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct LawViolation {
     /// The law that was broken.
     pub law: Law,
@@ -45,6 +47,13 @@ pub struct LawViolation {
     pub start: GameState,
     /// The buttons of the run, up to the tick on which the law is broken.
     pub tape: Tape<Buttons>,
+}
+
+/// A test that calls `unwrap` prints this, so it gives the English description.
+impl fmt::Debug for LawViolation {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
 }
 
 impl LawViolation {

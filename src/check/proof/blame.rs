@@ -195,9 +195,9 @@ impl<'a> ObstacleFinder<'a> {
         }
         let around = Area::of_cell(cell).grown(IVec2::splat(TILE));
         let parts = self.start.level().parts();
-        let part = parts
-            .iter()
-            .find(|part| matches!(part.declared.aid, Aid::Lift(_)) && part.entity.body().overlaps(around))?;
+        let part = parts.iter().find(|part| {
+            matches!(part.declared.aid, Aid::Lift(_) | Aid::Push(_)) && part.entity.body().overlaps(around)
+        })?;
         Some(Landmark { kind: part.kind, cell: cell_of(part.entity.body().centre()) })
     }
 

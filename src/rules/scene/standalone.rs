@@ -53,7 +53,7 @@ impl<'a> Scene<'a> {
         let has_run_an_update = matches!(self.memory, Cow::Owned(_));
         assert!(
             !last_update.changed_ability_numbers || has_run_an_update,
-            "the numbers of the guy's abilities were left in the last `Scene`; for several ticks with abilities, \
+            "the numbers of the player's abilities were left in the last `Scene`; keep one scene for the whole loop, or \
              use `step_with` or `boxhop::play`, and arrange the first state with `GameState::with`"
         );
         let mut state = state.into_owned();
