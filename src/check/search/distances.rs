@@ -214,16 +214,22 @@ fn dijkstra(
             }
             nodes_settled += 1;
             budget.poll_occasionally(nodes_settled)?;
-            graph.visit_edges_into(waypoint as usize, stage as usize, can_board, |source, source_stage, ticks| {
-                let cheat_bit = u32::from(ticks >= CHEAT_TICKS);
-                let distance = (current + packed(ticks)) | cheat_bit;
-                let known = &mut distances[source * stage_count + source_stage];
-                if distance < *known {
-                    *known = distance;
-                    greatest_queued = greatest_queued.max(distance);
-                    buckets[distance as usize % BUCKETS].push((source as u32, source_stage as u32));
-                }
-            });
+            graph.visit_edges_into(
+                waypoint as usize,
+                stage as usize,
+                can_board,
+                #[inline(always)]
+                |source, source_stage, ticks| {
+                    let cheat_bit = u32::from(ticks >= CHEAT_TICKS);
+                    let distance = (current + packed(ticks)) | cheat_bit;
+                    let known = &mut distances[source * stage_count + source_stage];
+                    if distance < *known {
+                        *known = distance;
+                        greatest_queued = greatest_queued.max(distance);
+                        buckets[distance as usize % BUCKETS].push((source as u32, source_stage as u32));
+                    }
+                },
+            );
         }
         current += 1;
     }

@@ -9,7 +9,7 @@ use super::GameState;
 impl GameState {
     /// Returns a copy of this state for a tick to work on. The cues (sounds and sparks) and the trail (the boxes that a
     /// fast player swept through) describe one tick only, so they start empty.
-    #[inline]
+    #[inline(always)]
     pub(in crate::rules) fn copy_for_next_tick(&self) -> Self {
         Self {
             level: self.level.clone(),

@@ -30,7 +30,7 @@ impl Terrain {
     }
 
     /// Returns whether `area` overlaps a cell of the grid that holds `tile`. Shapes don't count.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn touches_cell(&self, area: Area, tile: Tile) -> bool {
         let (first, last) = area.cell_span();
         let extent = last - first;

@@ -223,7 +223,7 @@ fn has_mail(inbox: &[(Id, Mail)], id: Id) -> bool {
 }
 
 /// Hands `entity` its mail from `inbox`, runs its update, and shows `observer` the mail that it posted.
-#[inline]
+#[inline(always)]
 fn update_entity(
     entity: &mut Entity,
     scene: &mut Scene,

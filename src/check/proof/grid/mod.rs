@@ -182,7 +182,7 @@ impl<'a> SpotGrid<'a> {
 
     /// Returns the index of the spot one step to the `side` of `spot`, if the player fits there and no door or shape is
     /// in between.
-    #[inline]
+    #[inline(always)]
     pub fn neighbour(&self, spot: IVec2, side: IVec2) -> Option<usize> {
         let neighbour = self.free_index(spot + side)?;
         let barriers = if side.x == 0 {

@@ -23,7 +23,7 @@ impl MovePath {
     }
 
     /// Extends the path to `position`, which must be straight across from its end, or straight above or below it.
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, position: IVec2) {
         if position != self.end {
             self.earlier_corners.push(self.end);

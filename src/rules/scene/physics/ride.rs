@@ -67,6 +67,7 @@ impl Scene<'_> {
 
     /// Returns whether `entity` is on a conveyor belt, is inside a solid, or is touched by one that has moved.
     /// Most entities are none of those in most ticks.
+    #[inline]
     fn may_be_moved_by_solid_or_belt(&self, entity: &Entity) -> bool {
         if !self.level.materials().is_empty() && self.belt_motion(entity) != 0 {
             return true;
