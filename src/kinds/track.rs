@@ -102,7 +102,7 @@ impl Track {
     }
 
     /// Moves `entity` to its place on the track for this tick. If it is still waiting, this only checks whether it may start.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, entity: Entity, scene: &Scene) -> Entity {
         if entity.mode == WAITING {
             return if self.may_start(&entity, scene) { entity.begin(Mode::IDLE, scene.now()) } else { entity };

@@ -396,7 +396,7 @@ impl<'a> NavigationGraph<'a> {
     /// begins in, `stage`, and the cost in ticks.
     ///
     /// The player may skip a step up or across for free, by staying in place. They can't skip a step down.
-    #[inline]
+    #[inline(always)]
     fn visit_edges_of_jump_step(&self, waypoint: usize, stage: usize, visit: &mut impl FnMut(usize, usize, u32)) {
         let here = self.features[waypoint];
         match self.jump.steps[stage] {

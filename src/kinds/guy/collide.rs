@@ -73,7 +73,7 @@ fn carry(guy: &mut Guy, offset: IVec2) {
 
 /// Moves the player by `offset`, first horizontally and then vertically, without checking for collisions. The move is
 /// recorded in their path, which is checked for spikes at the end of the tick.
-#[inline]
+#[inline(always)]
 fn shift(guy: &mut Guy, offset: IVec2) {
     let from = guy.position;
     let to = from + offset;
@@ -88,7 +88,7 @@ fn shift(guy: &mut Guy, offset: IVec2) {
 
 /// Moves the player up to `distance` along `axis`, stopping at the first obstacle. Returns how far they went. `passing`
 /// says which one-way ground, if any, they go through.
-#[inline]
+#[inline(always)]
 fn slide(guy: &mut Guy, axis: Axis, distance: i32, passing: Passing) -> i32 {
     let moved = guy.scene.sweep(guy.body(), axis, distance, passing);
     shift(guy, axis.by(moved));

@@ -87,7 +87,7 @@ impl Terrain {
 
     /// Returns as much of `distance` along `axis` as `body` can move before a tile, a shape or the level's edge stops it.
     /// Every cell on the way is tested, so no speed is high enough to pass through a wall.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, body: Area, axis: Axis, distance: i32, passing: Passing) -> i32 {
         let distance = self.sweep_cells(body, axis, distance, passing);
         if distance != 0 && self.has_shapes() { self.sweep_shapes(body, axis, distance, passing) } else { distance }
@@ -121,7 +121,7 @@ impl Terrain {
     }
 
     /// Returns as much of a positive `distance` as `body` can fall before it lands on a tile or on the level's floor.
-    #[inline]
+    #[inline(always)]
     fn sweep_cells_down(&self, body: Area, distance: i32, passing: Passing) -> i32 {
         let bottom = body.max.y - 1;
         for row in cell_along(bottom) + 1..cell_along(bottom + distance) + 1 {

@@ -93,7 +93,7 @@ impl<'a> Scene<'a> {
 
     /// Returns as much of `distance` along `axis` as `body` can move before terrain or a solid entity stops it.
     /// `passing` says which one-way ground a fall goes through.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(&self, body: Area, axis: Axis, distance: i32, passing: Passing) -> i32 {
         let distance = self.terrain().sweep(body, axis, distance, passing);
         if distance == 0 || !self.level.has_solids() {
@@ -104,6 +104,7 @@ impl<'a> Scene<'a> {
 
     /// Returns as much of `distance` along `axis` as `body` can move before a solid entity stops it, ignoring terrain.
     /// A solid that the body overlaps already doesn't stop it.
+    #[inline(always)]
     fn sweep_solids(&self, body: Area, axis: Axis, mut distance: i32, passing: Passing) -> i32 {
         let lands_on_one_ways = axis == Axis::Y && distance > 0 && passing != Passing::OneWays;
         self.visit_solids(body.swept(axis, distance), |solid| {

@@ -55,7 +55,7 @@ impl Scene<'_> {
     }
 
     /// Lets the solids carry, push or crush `entity`, and calls `on_corner` with its position after each straight move.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ride_tracing(&self, entity: &Entity, on_corner: OnCorner) -> Ride {
         let level_has_movers = self.level.has_solids() || !self.level.materials().is_empty();
         if level_has_movers && self.may_be_moved_by_solid_or_belt(entity) {
@@ -67,7 +67,7 @@ impl Scene<'_> {
 
     /// Returns whether `entity` is on a conveyor belt, is inside a solid, or is touched by one that has moved.
     /// Most entities are none of those in most ticks.
-    #[inline]
+    #[inline(always)]
     fn may_be_moved_by_solid_or_belt(&self, entity: &Entity) -> bool {
         if !self.level.materials().is_empty() && self.belt_motion(entity) != 0 {
             return true;
