@@ -6,6 +6,7 @@ use super::budget::Budget;
 use super::contradiction::Contradiction;
 use super::doubts;
 use super::explorer::Explorer;
+use super::jobs::{self, run_to_end};
 use super::obstacle::Obstacle;
 use super::options::{Deaths, Options};
 use super::proof::{Claim, ClaimChecker, FalseClaim, PRECISION_LEVELS, Prover, ReachableSet};
@@ -47,13 +48,13 @@ pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradi
     let budget = Budget::new(&options);
     let mut proofs: Vec<(Prover, ReachableSet)> = Vec::new();
     if let Ok(prover) = Prover::new(start, budget)
-        && let Ok(reachable) = prover.reachable_set(Deaths::Respawn, budget)
+        && let Ok(reachable) = run_to_end(prover.reachable_set(Deaths::Respawn, budget))
     {
         proofs.push((prover, reachable));
     }
     // Each level of precision takes longer than the last, so half as many seeds choose it.
     let precision = PRECISION_LEVELS[(seed.trailing_ones() as usize).min(PRECISION_LEVELS.len() - 1)];
-    if let Ok(proof) = Prover::tight_proof(start, precision, budget) {
+    if let Ok(proof) = run_to_end(Prover::tight_proof(start, precision, budget)) {
         proofs.push(proof);
     }
     let is_walled_off = |prover: Prover| matches!(prover.find_enclosing_wall(Target::Win, budget), Ok(Some(_)));
@@ -77,17 +78,18 @@ pub fn audit(start: &GameState, ticks: u64, seed: u64) -> Result<Audit, Contradi
 ///
 /// `reachable` is everywhere that the proof lets the player get to, or `None` if walls alone make the proof.
 /// `visited_cells` holds cells that a search from the same start has stood in.
-pub(super) fn confirm_obstacle(
+pub(super) async fn confirm_obstacle(
     obstacle: Obstacle,
-    prover: &Prover,
+    prover: &Prover<'_>,
     reachable: Option<&ReachableSet>,
     visited_cells: &[IVec2],
-    budget: Budget,
+    budget: Budget<'_>,
 ) -> Result<Report, Contradiction> {
     if budget.audits_proofs {
         let mut checker = reachable.and_then(|reachable| ClaimChecker::new(prover, reachable));
         let ruled_out = Some(budget.options.target);
-        audit_briefly(prover.start, checker.as_mut_slice(), ruled_out, Some(obstacle.cell), visited_cells, budget)?;
+        audit_briefly(prover.start, checker.as_mut_slice(), ruled_out, Some(obstacle.cell), visited_cells, budget)
+            .await?;
     }
     Ok(match reachable {
         Some(reachable) => doubts::unbeatable_unless_in_doubt(obstacle, prover, reachable),
@@ -101,13 +103,13 @@ pub(super) fn confirm_obstacle(
 /// It checks the `visited_cells` that a search has been in, and then plays a little at random. The play heads for the
 /// cell `focus`, where the proof says that the player is stopped. `ruled_out` is a target that was proved out of reach,
 /// so reaching it fails too.
-pub(super) fn audit_briefly(
+pub(super) async fn audit_briefly(
     start: &GameState,
-    checkers: &mut [ClaimChecker],
+    checkers: &mut [ClaimChecker<'_>],
     ruled_out: Option<Target>,
     focus: Option<IVec2>,
     visited_cells: &[IVec2],
-    budget: Budget,
+    budget: Budget<'_>,
 ) -> Result<(), Contradiction> {
     for checker in checkers.iter_mut() {
         let false_claims = visited_cells.iter().filter_map(|&cell| checker.check_cell(cell).err());
@@ -123,7 +125,9 @@ pub(super) fn audit_briefly(
         && explorer.ticks_since_discovery() < MAX_TICKS_WITHOUT_DISCOVERY
         && budget.for_proof().poll().is_ok()
     {
+        let ticks_before = explorer.ticks_played();
         play_and_check(&mut explorer, checkers, ruled_out)?;
+        jobs::work(explorer.ticks_played() - ticks_before).await;
     }
     Ok(())
 }

@@ -45,6 +45,11 @@ pub struct Budget<'a> {
 impl<'a> Budget<'a> {
     /// Starts the clock on the limits in `options`.
     pub fn new(options: &'a Options) -> Self {
+        Self::with_clock(options, options.time.map(TimeLimit::from_now))
+    }
+
+    /// Makes a budget of the limits in `options`, whose time limit is already running as `clock`.
+    pub fn with_clock(options: &'a Options, clock: Option<TimeLimit>) -> Self {
         Self {
             options,
             stall_limit: u32::MAX,
@@ -52,7 +57,7 @@ impl<'a> Budget<'a> {
             audits_proofs: true,
             proofs_disabled: false,
             states_spent: 0,
-            clock: options.time.map(TimeLimit::from_now),
+            clock,
         }
     }
 

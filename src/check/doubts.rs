@@ -61,16 +61,33 @@ pub fn unbeatable_unless_in_doubt(obstacle: Obstacle, prover: &Prover, reachable
     }
 }
 
-/// Makes sure that the winning run in `report` touches nothing that was left out of the map because its role is
-/// unknown. Such a thing might really be a wall or a hazard. If the run touches one, this calls `search` for a run that
-/// avoids them all, and the verdict is unknown if that finds none.
-pub fn require_run_clear_of_doubts(
-    report: Report,
-    waypoints: &WaypointMap,
-    reachable: &ReachableSet,
-    search: impl FnOnce(&WaypointMap) -> Report,
-) -> Report {
-    let Some(tape) = report.tape() else { return report };
+/// A winning run touches something that was left out of the map because its role is unknown. Such a thing might really
+/// be a wall or a hazard, so another run is needed.
+pub struct Detour<'a> {
+    touched: &'a Doubt,
+    /// The map for a search that avoids all such things. It is `None` if they are too many.
+    pub waypoints: Option<WaypointMap<'a>>,
+}
+
+impl Detour<'_> {
+    /// Returns the verdict, given the `report` of the first run and that of the search for a detour. It is unknown
+    /// unless that search found a run.
+    pub fn settle(&self, report: Report, detour: Option<Report>) -> Report {
+        match detour {
+            Some(detour) if detour.tape().is_some() => Report { states: report.states + detour.states, ..detour },
+            _ => withhold(report, self.touched, TentativeVerdict::RunTouchesIt),
+        }
+    }
+}
+
+/// Returns whether the run that plays `tape` from `start` touches anything that was left out of the map.
+pub fn touches_left_out_thing(start: &GameState, tape: &Tape<Buttons>) -> bool {
+    first_touched(start, tape, &Vec::from_iter(left_out_things(start))).is_some()
+}
+
+/// Returns what must be avoided, if `report` has a winning run that touches something which was left out of the map.
+pub fn needed_detour<'a>(report: &Report, waypoints: &WaypointMap<'a>, reachable: &ReachableSet) -> Option<Detour<'a>> {
+    let tape = report.tape()?;
     let start = waypoints.prover.start;
     let placed_body = start.level().part(start.guy().id).entity.body();
     let mut to_avoid = Vec::new();
@@ -82,16 +99,9 @@ pub fn require_run_clear_of_doubts(
             to_avoid.push(thing);
         }
     }
-    let Some(touched) = first_touched(start, tape, &to_avoid) else { return report };
-
-    if to_avoid.len() <= MAX_AVOIDED_THINGS {
-        let areas = to_avoid.iter().map(|thing| thing.area).collect();
-        let detour = search(&waypoints.avoiding(areas));
-        if detour.tape().is_some() {
-            return Report { states: report.states + detour.states, ..detour };
-        }
-    }
-    withhold(report, touched, TentativeVerdict::RunTouchesIt)
+    let touched = first_touched(start, tape, &to_avoid)?;
+    let areas: Vec<Area> = to_avoid.iter().map(|thing| thing.area).collect();
+    Some(Detour { touched, waypoints: (areas.len() <= MAX_AVOIDED_THINGS).then(|| waypoints.avoiding(areas)) })
 }
 
 /// Plays the inputs `tape` from `start`, and finds the first of `things` that the player touches. Each was left out of
@@ -110,21 +120,22 @@ fn first_touched<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[LeftOutT
 
 /// Makes the verdict in `report` unknown if the level's start was guessed, unless `verdict_from` gives the same verdict
 /// from every other place where the start might be.
-pub fn require_same_verdict_from_every_start(
+pub async fn require_same_verdict_from_every_start<Check: Future<Output = Report>>(
     report: Report,
     start: &GameState,
-    verdict_from: impl Fn(&GameState) -> Report,
+    verdict_from: impl Fn(GameState) -> Check,
 ) -> Report {
     let Some(doubt) = guessed_start(start) else { return report };
     if start.tick() != 0 || matches!(report.verdict, Verdict::Unknown(_)) {
         return report;
     }
-    let gives_same_verdict = |&feet: &IVec2| {
-        let other = verdict_from(&GameState::starting_at(start.level().clone(), feet));
-        std::mem::discriminant(&other.verdict) == std::mem::discriminant(&report.verdict)
-    };
-    let starts = possible_starts(start, doubt);
-    if starts.len() <= MAX_POSSIBLE_STARTS && starts.iter().all(gives_same_verdict) {
+    let mut starts = possible_starts(start, doubt).into_iter();
+    let mut all_agree = starts.len() <= MAX_POSSIBLE_STARTS;
+    while all_agree && let Some(feet) = starts.next() {
+        let other = verdict_from(GameState::starting_at(start.level().clone(), feet)).await;
+        all_agree = std::mem::discriminant(&other.verdict) == std::mem::discriminant(&report.verdict);
+    }
+    if all_agree {
         return report;
     }
     let is_beatable = report.tape().is_some();

@@ -5,11 +5,12 @@ use glam::IVec2;
 use super::audit::confirm_obstacle;
 use super::budget::Budget;
 use super::contradiction::Contradiction;
+use super::options::Limit;
 use super::proof::{PRECISION_LEVELS, Prover};
 use super::report::Report;
-use super::search::LevelSearchProblem;
-use crate::rules::{GameState, Level};
-use crate::timeline::Search;
+use super::search::{LevelSearchProblem, SearchCost, run_search};
+use crate::rules::{Buttons, GameState, Level};
+use crate::timeline::{Search, Tape};
 
 /// For each of [`PRECISION_LEVELS`], how many turns without progress make that proof due, per screen of the level.
 const STALL_BEFORE_PROOF: [u32; PRECISION_LEVELS.len()] = [300, 600, 3_000, 12_000];
@@ -45,14 +46,31 @@ impl<'a> ProofEscalation<'a> {
         Self { next_proof: PRECISION_LEVELS.len(), ..Self::new(start, budget) }
     }
 
-    /// Tries each proof that `search` has stalled long enough for, and returns whether one has succeeded. A proof gets
-    /// half of the remaining time, so that the search can go on afterwards.
-    pub fn prove_if_stalled(&mut self, search: &Search<LevelSearchProblem>) -> bool {
-        while self.is_proof_due(search.turns_without_progress()) {
+    /// Runs `search` as [`run_search`] does, and tries each proof once the search has stalled long enough for it. A proof
+    /// that succeeds ends the search with [`Limit::Exhausted`].
+    ///
+    /// A proof gets half of the remaining time, so that the search can go on afterwards.
+    pub async fn search_and_prove(
+        &mut self,
+        search: &mut Search<LevelSearchProblem<'_>>,
+        budget: Budget<'_>,
+        other_searches: SearchCost,
+        should_pause: impl Fn(&Search<LevelSearchProblem>) -> bool,
+    ) -> Result<Tape<Buttons>, Limit> {
+        loop {
+            let found = run_search(search, budget, other_searches, |search| {
+                should_pause(search) || self.is_proof_due(search.turns_without_progress())
+            })
+            .await;
+            if found != Err(Limit::Exhausted) || !self.is_proof_due(search.turns_without_progress()) {
+                return found;
+            }
             self.record_visited_cells(&search.problem);
-            self.try_next_proof(self.budget.time_share(2));
+            self.try_next_proof(self.budget.time_share(2)).await;
+            if self.report.is_some() {
+                return found;
+            }
         }
-        self.report.is_some()
     }
 
     /// Remembers the cells that a search has stood in, to test later proofs against them.
@@ -62,9 +80,9 @@ impl<'a> ProofEscalation<'a> {
 
     /// Gives the slower proofs a last chance after the search has failed. It acts as if the search had gone without
     /// progress for as long as the budget allows, and tries each proof that would have been due by then.
-    pub fn try_remaining_proofs(&mut self) {
+    pub async fn try_remaining_proofs(&mut self) {
         while self.is_proof_due(self.budget.stall_limit) {
-            self.try_next_proof(self.budget.for_proof());
+            self.try_next_proof(self.budget.for_proof()).await;
         }
     }
 
@@ -76,14 +94,14 @@ impl<'a> ProofEscalation<'a> {
 
     /// Makes the next proof within `proof_budget`, and records its report or its contradiction. It cancels the rest of
     /// the schedule if a more precise proof couldn't do better.
-    fn try_next_proof(&mut self, proof_budget: Budget) {
+    async fn try_next_proof(&mut self, proof_budget: Budget<'_>) {
         let precision = PRECISION_LEVELS[self.next_proof];
-        let Ok((prover, reachable)) = Prover::tight_proof(self.start, precision, proof_budget) else {
+        let Ok((prover, reachable)) = Prover::tight_proof(self.start, precision, proof_budget).await else {
             self.next_proof = PRECISION_LEVELS.len();
             return;
         };
         if let Some(obstacle) = prover.find_obstacle(self.budget.options.target, &reachable, self.budget.for_proof()) {
-            match confirm_obstacle(obstacle, &prover, Some(&reachable), &self.visited_cells, self.budget) {
+            match confirm_obstacle(obstacle, &prover, Some(&reachable), &self.visited_cells, self.budget).await {
                 Ok(report) => self.report = Some(report),
                 Err(contradiction) => self.contradiction = Some(contradiction),
             }

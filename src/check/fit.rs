@@ -75,7 +75,7 @@ pub fn describe_retuning(changes: &[(&str, Value)]) -> String {
 
 /// Returns the weakest candidate that `suffices`. Each series in `all_series` runs from weak to strong. This takes the
 /// first series whose strongest candidate suffices, and does a binary search in it.
-pub(super) fn weakest_sufficient<T: Clone>(all_series: &[Vec<T>], mut suffices: impl FnMut(&T) -> bool) -> Option<T> {
+fn weakest_sufficient<T: Clone>(all_series: &[Vec<T>], mut suffices: impl FnMut(&T) -> bool) -> Option<T> {
     let series = all_series.iter().find(|series| series.last().is_some_and(&mut suffices))?;
     let untested = &series[..series.len() - 1];
     let weakest = untested.partition_point(|candidate| !suffices(candidate));

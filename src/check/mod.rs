@@ -19,6 +19,8 @@ mod escalation;
 mod explanation;
 mod explorer;
 mod fit;
+mod jobs;
+mod known_runs;
 mod laws;
 mod obstacle;
 mod options;

@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::target::Target;
+use crate::rules::Buttons;
+use crate::timeline::Tape;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_MEMORY_BYTES: usize = 1 << 30;
@@ -26,6 +28,10 @@ pub struct Options {
     pub memory: usize,
     /// A flag that another thread can set to stop the check.
     pub cancel: Arc<AtomicBool>,
+    /// Runs to try before searching, such as a game's ghost or the designer's own win. One that still wins is a proof.
+    pub known_runs: Vec<Tape<Buttons>>,
+    /// The most threads that a playtest may use. With `None` it uses one for each core. The report doesn't depend on it.
+    pub threads: Option<usize>,
 }
 
 impl Default for Options {
@@ -37,6 +43,8 @@ impl Default for Options {
             states: None,
             memory: DEFAULT_MEMORY_BYTES,
             cancel: Arc::default(),
+            known_runs: Vec::new(),
+            threads: None,
         }
     }
 }

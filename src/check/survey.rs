@@ -7,6 +7,8 @@ use super::audit::{audit_briefly, confirm_obstacle};
 use super::budget::Budget;
 use super::contradiction::Contradiction;
 use super::doubts;
+use super::jobs::run_to_end;
+use super::known_runs::verdict_from_known_runs;
 use super::options::{Deaths, Limit, Options};
 use super::proof::{Claim, ClaimChecker, PRECISION_LEVELS, Prover, ReachableSet};
 use super::report::Report;
@@ -51,13 +53,13 @@ pub struct Survey {
 pub fn survey(start: &GameState, options: &Options) -> Survey {
     let budget = Budget::new(options);
     let mut sightings = Sightings::new(start);
-    let mut attempt = survey_once(start, budget, &mut sightings);
+    let mut attempt = run_to_end(survey_once(start, budget, &mut sightings));
     if let Ok(first) = &attempt
         && let Some(contradiction) = first.report.contradiction.clone()
     {
         // A proof was false, so start again without proofs.
         let budget = Budget { proofs_disabled: true, ..budget.with_states_spent(first.report.states) };
-        attempt = survey_once(start, budget, &mut sightings).map(|second| SurveyAttempt {
+        attempt = run_to_end(survey_once(start, budget, &mut sightings)).map(|second| SurveyAttempt {
             report: second.report.with_contradiction(contradiction).with_room_names(start),
             ..second
         });
@@ -124,24 +126,26 @@ fn coin_ids(start: &GameState) -> impl Iterator<Item = Id> {
 /// 2. Rule out cells and coins with a coarse proof and a precise one.
 /// 3. Search for the remaining coins, and for new cells.
 /// 4. Test both proofs against all that the searches saw.
-fn survey_once(start: &GameState, budget: Budget, sightings: &mut Sightings) -> Result<SurveyAttempt, Limit> {
+async fn survey_once(start: &GameState, budget: Budget<'_>, sightings: &mut Sightings) -> Result<SurveyAttempt, Limit> {
     let target = budget.options.target;
     let prover = Prover::new(start, budget.for_proof())?;
     let wall = prover.find_enclosing_wall(target, budget.for_proof())?;
-    let reachable = prover.reachable_set(Deaths::Respawn, budget)?;
+    let reachable = prover.reachable_set(Deaths::Respawn, budget).await?;
     let obstacle = wall.or_else(|| prover.find_obstacle(target, &reachable, budget.for_proof()));
     let waypoints = WaypointMap::new(&prover, &reachable, budget.for_proof())?;
     let no_verdict = Report::no_run_found(Limit::Exhausted, budget, 0, None, None);
     let report = match obstacle {
+        _ if let Some(report) = verdict_from_known_runs(start, budget.options) => report,
         Some(obstacle) => confirm_obstacle(obstacle, &prover, Some(&reachable), &[], budget)
+            .await
             .unwrap_or_else(|contradiction| no_verdict.with_contradiction(contradiction)),
         None if require_target(start, target).is_ok() => {
-            search_or_prove(&waypoints, &reachable, budget, Some(sightings))
+            search_or_prove(&waypoints, &reachable, budget, Some(sightings)).await
         }
         None => no_verdict,
     };
 
-    let precise_proof = Prover::tight_proof(start, SURVEY_PRECISION, budget.for_proof().time_share(2));
+    let precise_proof = Prover::tight_proof(start, SURVEY_PRECISION, budget.for_proof().time_share(2)).await;
     let mut proofs: Vec<(&Prover, &ReachableSet)> = vec![(&prover, &reachable)];
     if let Ok((prover, reachable)) = &precise_proof {
         proofs.push((prover, reachable));
@@ -154,17 +158,17 @@ fn survey_once(start: &GameState, budget: Budget, sightings: &mut Sightings) -> 
         return Ok(attempt);
     }
 
-    attempt.report = allow_for_guessed_start(attempt.report, start, budget);
+    attempt.report = allow_for_guessed_start(attempt.report, start, budget).await;
     let undecided_coins = coin_ids(start).filter(|coin| !attempt.unreachable_coins.contains(coin)).collect();
     let mut exploration = CoinHunt { waypoints: &waypoints, budget, states_spent: attempt.report.states, sightings };
     // A limit only ends the exploring. What was seen until then still counts.
-    _ = exploration.run(undecided_coins);
+    _ = exploration.run(undecided_coins).await;
 
     let mut checkers: Vec<ClaimChecker> =
         proofs.iter().filter_map(|(prover, reachable)| ClaimChecker::new(prover, reachable)).collect();
     if !checkers.is_empty() {
         let seen: Vec<IVec2> = sightings.seen.iter().collect();
-        attempt.report.contradiction = audit_briefly(start, &mut checkers, None, None, &seen, budget).err();
+        attempt.report.contradiction = audit_briefly(start, &mut checkers, None, None, &seen, budget).await.err();
     }
     let was_wrongly_ruled_out = |coin: &Id| sightings.coins.contains(coin) && attempt.unreachable_coins.contains(coin);
     if let Some(coin) = coin_ids(start).find(was_wrongly_ruled_out) {
@@ -185,7 +189,7 @@ struct CoinHunt<'a> {
 impl CoinHunt<'_> {
     /// Searches for each of `coins` that hasn't been taken yet, in rounds that each allow twice as many states. After
     /// the first round it also explores once with no target. It fails when the budget runs out.
-    fn run(&mut self, mut coins: Vec<Id>) -> Result<(), Limit> {
+    async fn run(&mut self, mut coins: Vec<Id>) -> Result<(), Limit> {
         let mut max_fruitless_states = FRUITLESS_STATES_PER_COIN;
         loop {
             let mut worth_another_try = Vec::new();
@@ -193,7 +197,7 @@ impl CoinHunt<'_> {
                 if self.sightings.coins.contains(&coin) {
                     continue;
                 }
-                let states = self.search(Some(Target::Entity(coin)), max_fruitless_states)?;
+                let states = self.search(Some(Target::Entity(coin)), max_fruitless_states).await?;
                 // A search that ended sooner either took the coin or ran out of moves to try.
                 if states > max_fruitless_states {
                     worth_another_try.push(coin);
@@ -201,7 +205,7 @@ impl CoinHunt<'_> {
             }
             let is_first_round = max_fruitless_states == FRUITLESS_STATES_PER_COIN;
             if is_first_round {
-                self.search(None, FRUITLESS_STATES_WHEN_WANDERING)?;
+                self.search(None, FRUITLESS_STATES_WHEN_WANDERING).await?;
             }
             if worth_another_try.is_empty() {
                 return Ok(());
@@ -215,7 +219,7 @@ impl CoinHunt<'_> {
     ///
     /// It gives up when it has gone more than `max_fruitless_states` without finding a new cell or coin. A search that
     /// took longer than that to make its last find is given as long again.
-    fn search(&mut self, target: Option<Target>, max_fruitless_states: u64) -> Result<u64, Limit> {
+    async fn search(&mut self, target: Option<Target>, max_fruitless_states: u64) -> Result<u64, Limit> {
         let mut search =
             search::new_search(self.waypoints, target, Deaths::EndTheRun, self.budget, Some(self.sightings));
         let mut discoveries = 0;
@@ -229,7 +233,8 @@ impl CoinHunt<'_> {
             }
             let fruitless_states = search.states_explored() - states_at_last_discovery;
             fruitless_states > max_fruitless_states.max(states_at_last_discovery)
-        });
+        })
+        .await;
         self.states_spent += search.states_explored();
         match result {
             Ok(_) | Err(Limit::Exhausted) => Ok(search.states_explored()),

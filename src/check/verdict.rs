@@ -4,7 +4,8 @@ use super::audit::confirm_obstacle;
 use super::budget::Budget;
 use super::doubts;
 use super::escalation::ProofEscalation;
-use super::obstacle::Obstacle;
+use super::jobs::{BoxedJob, run_to_end};
+use super::known_runs::verdict_from_known_runs;
 use super::options::{Limit, Options};
 use super::proof::{Prover, ReachableSet};
 use super::report::Report;
@@ -40,7 +41,7 @@ pub(crate) enum CheckError {
 /// ```
 pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
     require_target(start, options.target)?;
-    Ok(final_verdict(start, Budget::new(options)))
+    Ok(run_to_end(final_verdict(start, Budget::new(options))))
 }
 
 /// Returns whether anything in `level` may win it. An entity that declares nothing counts, since it may do anything.
@@ -60,20 +61,27 @@ pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Pr
 }
 
 /// Returns the report that a user sees: the verdict from `start`, allowing for a start that was only guessed.
-pub(super) fn final_verdict(start: &GameState, budget: Budget) -> Report {
-    allow_for_guessed_start(verdict_from(start, budget), start, budget)
+pub(super) async fn final_verdict(start: &GameState, budget: Budget<'_>) -> Report {
+    let report = match verdict_from_known_runs(start, budget.options) {
+        Some(report) => report,
+        None => verdict_from(start, budget).await,
+    };
+    allow_for_guessed_start(report, start, budget).await
 }
 
 /// Turns `report` into an unknown verdict if the map's start was guessed and another possible start gives a different
 /// verdict. It also adds room names to the reason.
-pub(super) fn allow_for_guessed_start(report: Report, start: &GameState, budget: Budget) -> Report {
-    let check_other_start = |other_start: &GameState| verdict_from(other_start, budget.time_share(2));
-    doubts::require_same_verdict_from_every_start(report, start, check_other_start).with_room_names(start)
+pub(super) async fn allow_for_guessed_start(report: Report, start: &GameState, budget: Budget<'_>) -> Report {
+    let check_other_start =
+        |other_start: GameState| async move { verdict_from(&other_start, budget.time_share(2)).await };
+    doubts::require_same_verdict_from_every_start(report, start, check_other_start).await.with_room_names(start)
 }
 
 /// Returns the verdict from exactly the state `start`, whether or not the map's start was guessed.
-pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
-    prove_or_search(start, budget).unwrap_or_else(|limit| Report::stopped_before_search(limit, budget))
+pub(super) fn verdict_from<'a>(start: &'a GameState, budget: Budget<'a>) -> BoxedJob<'a, Report> {
+    Box::pin(async move {
+        prove_or_search(start, budget).await.unwrap_or_else(|limit| Report::stopped_before_search(limit, budget))
+    })
 }
 
 /// Tries the quick proofs, and searches for a run if they prove nothing. It fails if a limit is met before the search.
@@ -81,54 +89,57 @@ pub(super) fn verdict_from(start: &GameState, budget: Budget) -> Report {
 /// 1. Look for walls that enclose the target, which is the cheapest proof.
 /// 2. Flood-fill everywhere that the player's moves can reach, and see whether the target is outside.
 /// 3. Search for a run, within the area that the flood fill reached.
-fn prove_or_search(start: &GameState, budget: Budget) -> Result<Report, Limit> {
+async fn prove_or_search(start: &GameState, budget: Budget<'_>) -> Result<Report, Limit> {
     let target = budget.options.target;
     let prover = Prover::new(start, budget.for_proof())?;
-    let report_obstacle = |obstacle: Obstacle, reachable: Option<&ReachableSet>| {
-        confirm_obstacle(obstacle, &prover, reachable, &[], budget).unwrap_or_else(|contradiction| {
-            verdict_from(start, Budget { proofs_disabled: true, ..budget }).with_contradiction(contradiction)
-        })
+    let confirmed = match prover.find_enclosing_wall(target, budget.for_proof())? {
+        // A thing that was left out of a map may lead past a wall. Only the flood fill shows whether the player can
+        // touch it.
+        Some(wall) if !doubts::has_left_out_things(start) => confirm_obstacle(wall, &prover, None, &[], budget).await,
+        wall => {
+            let reachable = prover.reachable_set(budget.deaths, budget).await?;
+            let Some(obstacle) = wall.or_else(|| prover.find_obstacle(target, &reachable, budget.for_proof())) else {
+                let waypoints = WaypointMap::new(&prover, &reachable, budget.for_proof())?;
+                return Ok(search_or_prove(&waypoints, &reachable, budget, None).await);
+            };
+            confirm_obstacle(obstacle, &prover, Some(&reachable), &[], budget).await
+        }
     };
-
-    let wall = prover.find_enclosing_wall(target, budget.for_proof())?;
-    // A thing that was left out of a map may lead past a wall. Only the flood fill shows whether the player can touch
-    // it.
-    if let Some(wall) = &wall
-        && !doubts::has_left_out_things(start)
-    {
-        return Ok(report_obstacle(wall.clone(), None));
-    }
-
-    let reachable = prover.reachable_set(budget.deaths, budget)?;
-    if let Some(obstacle) = wall.or_else(|| prover.find_obstacle(target, &reachable, budget.for_proof())) {
-        return Ok(report_obstacle(obstacle, Some(&reachable)));
-    }
-
-    let waypoints = WaypointMap::new(&prover, &reachable, budget.for_proof())?;
-    Ok(search_or_prove(&waypoints, &reachable, budget, None))
+    Ok(match confirmed {
+        Ok(report) => report,
+        Err(contradiction) => {
+            verdict_from(start, Budget { proofs_disabled: true, ..budget }).await.with_contradiction(contradiction)
+        }
+    })
 }
 
 /// Returns the verdict for a level that the quick proofs couldn't decide. It searches for a run, and tries slower, more
 /// precise proofs when the search stalls. The search records the cells and coins that it reaches in `sightings`.
-pub(super) fn search_or_prove<'a>(
-    waypoints: &'a WaypointMap,
+pub(super) async fn search_or_prove(
+    waypoints: &WaypointMap<'_>,
     reachable: &ReachableSet,
-    budget: Budget<'a>,
-    sightings: Option<&'a mut Sightings>,
+    budget: Budget<'_>,
+    sightings: Option<&mut Sightings>,
 ) -> Report {
     let start = waypoints.prover.start;
     let mut escalation = ProofEscalation::new(start, budget);
-    let report = find_run(waypoints, reachable, budget, sightings, &mut escalation);
-    if report.tape().is_none() && report.dying.is_none() {
-        escalation.try_remaining_proofs();
+    let mut report = find_run(waypoints, reachable, budget, sightings, &mut escalation).await;
+    // A proof that won't be reported can only save searching, and the search is over.
+    if report.tape().is_none() && report.dying.is_none() && budget.audits_proofs {
+        escalation.try_remaining_proofs().await;
         if let Some(proved) = escalation.report {
             return Report { states: report.states, ..proved };
         }
     }
 
-    let report = doubts::require_run_clear_of_doubts(report, waypoints, reachable, |waypoints| {
-        find_run(waypoints, reachable, budget, None, &mut ProofEscalation::disabled(start, budget))
-    });
+    if let Some(detour) = doubts::needed_detour(&report, waypoints, reachable) {
+        let mut clear_run = None;
+        if let Some(waypoints) = &detour.waypoints {
+            let mut no_proofs = ProofEscalation::disabled(start, budget);
+            clear_run = Some(find_run(waypoints, reachable, budget, None, &mut no_proofs).await);
+        }
+        report = detour.settle(report, clear_run);
+    }
     match escalation.contradiction {
         Some(contradiction) => report.with_contradiction(contradiction),
         None => report,

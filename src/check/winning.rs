@@ -5,18 +5,24 @@ use glam::IVec2;
 use super::budget::Budget;
 use super::escalation::ProofEscalation;
 use super::explanation::Explanation;
+use super::known_runs::known_run_with_deaths;
 use super::options::{Deaths, Limit};
 use super::proof::{Prover, ReachableSet};
 use super::report::Report;
 use super::search::{self, LevelSearchProblem, SearchCost, Sightings, WaypointMap, run_search};
 use super::target::Target;
-use crate::rules::{Aid, Buttons, GameState, Part, Status, step_with};
+use crate::rules::{Aid, Buttons, GameState, Level, Part, Status, step_with};
 use crate::timeline::{Search, Tape};
 
 /// The entry in a level's `needs` that allows a winning run to have a death in it.
 pub(super) const DEATH_NEED: &str = "death";
 /// If the level allows a death, runs that die are tried after this many turns without progress.
 const STALL_BEFORE_ALLOWED_DEATH: u32 = 1_000;
+
+/// Returns whether the `needs` of `level` accept a run with a death in it as a win.
+pub(super) fn allows_death(level: &Level) -> bool {
+    level.spec().needs.iter().any(|need| need.name.eq_ignore_ascii_case(DEATH_NEED))
+}
 
 /// What part a death can play in winning a level.
 #[derive(Clone, Copy)]
@@ -33,14 +39,13 @@ impl DeathPolicy {
     /// Works out whether a death is needed, may help, and is allowed on the way to the budget's target. A death can
     /// help because the player respawns at a checkpoint and keeps things such as keys. `reachable` is everywhere that
     /// the proof lets the player get to.
-    fn new(prover: &Prover, reachable: &ReachableSet, budget: Budget) -> Self {
+    async fn new(prover: &Prover<'_>, reachable: &ReachableSet, budget: Budget<'_>) -> Self {
         let rules_out_target = |deathless: ReachableSet| prover.rules_out(budget.options.target, &deathless);
-        let needs = &prover.start.level().spec().needs;
         Self {
             is_required: reachable.needs_respawns
-                && prover.reachable_set(Deaths::EndTheRun, budget).is_ok_and(rules_out_target),
+                && prover.reachable_set(Deaths::EndTheRun, budget).await.is_ok_and(rules_out_target),
             may_help: budget.deaths == Deaths::Respawn && death_may_help(prover.start),
-            is_allowed: needs.iter().any(|need| need.name.eq_ignore_ascii_case(DEATH_NEED)),
+            is_allowed: allows_death(prover.start.level()),
         }
     }
 
@@ -85,19 +90,19 @@ struct DyingRun {
 /// 4. Unless that gave a run that the level accepts, go back to the search without deaths.
 ///
 /// `escalation` tries proofs whenever a search stalls, and a proof that succeeds ends the search.
-pub(super) fn find_run<'a>(
-    waypoints: &'a WaypointMap,
+pub(super) async fn find_run(
+    waypoints: &WaypointMap<'_>,
     reachable: &ReachableSet,
-    budget: Budget<'a>,
-    sightings: Option<&'a mut Sightings>,
-    escalation: &mut ProofEscalation,
+    budget: Budget<'_>,
+    sightings: Option<&mut Sightings>,
+    escalation: &mut ProofEscalation<'_>,
 ) -> Report {
     let start = waypoints.prover.start;
     let target = budget.options.target;
     if target.is_reached(start) {
         return Report::beatable(Tape::default(), 0);
     }
-    let in_legs = search::search_in_legs(waypoints, budget);
+    let in_legs = search::search_in_legs(waypoints, budget).await;
     if let Some(tape) = in_legs.run
         && replay(start, &tape, target) == ReplayResult::ReachedWithoutDying
     {
@@ -105,21 +110,24 @@ pub(super) fn find_run<'a>(
     }
 
     let budget = budget.with_states_spent(budget.states_spent + in_legs.states);
-    let deaths = DeathPolicy::new(waypoints.prover, reachable, budget);
+    let deaths = DeathPolicy::new(waypoints.prover, reachable, budget).await;
     let mut deathless = search::new_search(waypoints, Some(target), Deaths::EndTheRun, budget, sightings);
-    let mut found = run_search(&mut deathless, budget, SearchCost::default(), |search| {
-        deaths.is_required || escalation.prove_if_stalled(search) || deaths.is_time_to_try_dying(search, budget)
-    });
+    let mut found = escalation
+        .search_and_prove(&mut deathless, budget, SearchCost::default(), |search| {
+            deaths.is_required || deaths.is_time_to_try_dying(search, budget)
+        })
+        .await;
 
     let mut dying_run = None;
     let mut states_with_deaths = 0;
     if deaths.may_help && found == Err(Limit::Exhausted) && escalation.report.is_none() {
         let spent = SearchCost::of(&deathless);
         let mut with_deaths = search::new_search(waypoints, Some(target), Deaths::Respawn, budget, None);
-        found = run_search(&mut with_deaths, budget, spent, |search| {
-            escalation.prove_if_stalled(search)
-                || (!deaths.is_required && budget.has_used_quarters(2, spent.states + search.states_explored()))
-        });
+        found = escalation
+            .search_and_prove(&mut with_deaths, budget, spent, |search| {
+                !deaths.is_required && budget.has_used_quarters(2, spent.states + search.states_explored())
+            })
+            .await;
         states_with_deaths = with_deaths.states_explored();
         escalation.record_visited_cells(&with_deaths.problem);
         // Free its memory for the search that resumes.
@@ -134,12 +142,20 @@ pub(super) fn find_run<'a>(
         if lacks_accepted_run && !deaths.is_required && escalation.report.is_none() {
             let spent = SearchCost { states: states_with_deaths, bytes: 0 };
             // Once a run that dies is known, no proof that the level is unbeatable can succeed.
-            found = run_search(&mut deathless, budget, spent, |search| {
-                dying_run.is_none() && escalation.prove_if_stalled(search)
-            });
+            found = match dying_run {
+                Some(_) => run_search(&mut deathless, budget, spent, |_| false).await,
+                None => escalation.search_and_prove(&mut deathless, budget, spent, |_| false).await,
+            };
         }
     }
     escalation.record_visited_cells(&deathless.problem);
+    if dying_run.is_none()
+        && let Some(tape) = known_run_with_deaths(start, budget.options)
+        && let ReplayResult::ReachedAfterDying(last_death) = replay(start, &tape, target)
+        && !deaths.is_allowed
+    {
+        dying_run = Some(DyingRun { tape, last_death });
+    }
 
     let states = in_legs.states + deathless.states_explored() + states_with_deaths;
     let limit = found.as_ref().err().copied().unwrap_or(Limit::Exhausted);

@@ -12,17 +12,17 @@ use super::batch::{BatchArguments, Job};
 use super::console;
 use super::output_file::{OutputFile, Overwrite};
 use super::saved_replays::SavedReplays;
-use crate::check::playtest::{EASY_WINDOW_TICKS, Finding, FindingKind, Fix, Playtest, Slack, playtest};
+use crate::check::playtest::{EASY_WINDOW_TICKS, Finding, FindingKind, Fix, Playtest, Slack, Stage, playtest};
 use crate::format::{Files, LevelName};
-use crate::rules::{Buttons, GameState, Kinds, Problem, Terrain};
+use crate::rules::{Buttons, FilePosition, GameState, Kinds, Problem, Terrain};
 use crate::timeline::Tape;
 
-/// Find soft locks, skips and tight jumps in each level, or suggest a change if it can't be won
+/// Find soft locks, skips, tight jumps and other mistakes in each level, or suggest a change if it can't be won
 #[derive(clap::Args)]
 #[command(after_help = "\
 Exit codes:
   0  no level has a mistake
-  1  a level can't be won, has a soft lock, can be won without something in its `needs`, or fails --slack
+  1  a level can't be won, has a soft lock, can be won without something in its `needs`, or fails --slack or --strict
   2  a level can't be read, has no goal, or has a name in `needs` that can't be used
   3  a level may have a mistake, or the budget ran out before its report was complete
 
@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Fail a level whose tightest timing has a window of fewer frames than this, from 0 to 31
     #[arg(long, value_name = "FRAMES", value_parser = parse_required_slack)]
     slack: Option<u32>,
+    /// Fail a level that has any warning
+    #[arg(long)]
+    strict: bool,
     /// Write a replay of each finding and of the easiest route into this folder, replacing the level's earlier ones
     #[arg(long, value_name = "DIR")]
     save_replays: Option<PathBuf>,
@@ -56,6 +59,8 @@ pub struct PlaytestDetails<'a> {
     pub found: &'a Playtest,
     /// The level's terrain, which knows the names of its rooms.
     pub terrain: &'a Terrain,
+    /// Where the level's grid begins, if it is in a text file of the user's.
+    pub grid_position: Option<&'a FilePosition>,
     /// The value of `--slack`, if the level has less slack than that.
     pub unmet_slack: Option<u32>,
 }
@@ -88,11 +93,13 @@ pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem>
         None => None,
     };
     let mut worst = Grade::Pass;
+    let mut has_warning = false;
     let show = |(line, tested): (VerdictLine, Option<TestedLevel>)| {
         worst = worst.max(line.verdict);
         print_report(&line, tested.as_ref(), &arguments)?;
         let Some(tested) = tested else { return Ok(()) };
         worst = worst.max(grade_findings(&tested.found, arguments.slack));
+        has_warning |= !tested.found.findings.is_empty();
         if let Some(saved_replays) = &mut saved_replays {
             saved_replays.save(&tested.name, &tested.start, &tested.found, &tested.inputs)?;
         }
@@ -103,6 +110,9 @@ pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem>
     };
     let batch = &arguments.batch;
     batch.for_each_level(kinds, batch.single_level_option(), |job| test_level(job, &arguments), show)?;
+    if arguments.strict && has_warning && worst == Grade::Pass {
+        worst = Grade::Fail;
+    }
     Ok(worst.exit_code().into())
 }
 
@@ -126,9 +136,10 @@ fn test_level(job: Job, arguments: &Arguments) -> Result<(VerdictLine, Option<Te
 fn print_report(line: &VerdictLine, tested: Option<&TestedLevel>, arguments: &Arguments) -> Result<(), Problem> {
     if arguments.batch.json {
         console::print_json(&report_as_json(line, tested))?;
-    } else if let Some(TestedLevel { found, start, .. }) = tested {
+    } else if let Some(TestedLevel { name, found, start, .. }) = tested {
+        let grid_position = start.level().spec().grid_position.as_ref().filter(|_| !name.is_built_in);
         let unmet_slack = arguments.slack.filter(|&required| has_less_slack_than(found, required));
-        let details = PlaytestDetails { found, terrain: start.level().terrain(), unmet_slack };
+        let details = PlaytestDetails { found, terrain: start.level().terrain(), grid_position, unmet_slack };
         console::print_line(format_args!("{line}{details}"))?;
     } else {
         console::print_line(line)?;
@@ -166,11 +177,11 @@ fn report_as_json(line: &VerdictLine, tested: Option<&TestedLevel>) -> Value {
     object["tightest"] = Value::Null;
     object["unfinished"] = json!([]);
     object["route"] = Value::Null;
-    let Some(TestedLevel { found, start, .. }) = tested else { return object };
+    let Some(TestedLevel { found, .. }) = tested else { return object };
 
     object["findings"] = found.findings.iter().map(finding_as_json).collect();
     object["complete"] = json!(found.complete);
-    object["unfinished"] = found.unfinished.iter().map(|stage| stage.describe(start.level().terrain())).collect();
+    object["unfinished"] = found.unfinished.iter().map(Stage::to_string).collect();
     object["route"] = json!(found.route.as_ref().map(as_replay_lines));
     // `slack` is a number of ticks, or null if the timing is easy. It is left out if it wasn't measured.
     match found.slack {
@@ -188,6 +199,7 @@ fn report_as_json(line: &VerdictLine, tested: Option<&TestedLevel>) -> Value {
 fn finding_as_json(finding: &Finding) -> Value {
     let mut object = json!({
         "kind": finding.kind.name(),
+        "severity": finding.severity(),
         "cell": finding.cell.to_array(),
         "text": finding.to_string(),
         "inputs": as_replay_lines(&finding.tape),
@@ -199,18 +211,37 @@ fn finding_as_json(finding: &Finding) -> Value {
     match &finding.kind {
         FindingKind::Trap { proved, .. } => object["proved"] = json!(proved),
         FindingKind::Skip { without, .. } => object["without"] = json!(without),
-        FindingKind::Fix(Fix::Tuning(changes)) => {
+        FindingKind::Fix(fix) => add_fix(&mut object, fix),
+        FindingKind::Blind { landing } => object["landing"] = json!(landing.to_array()),
+        FindingKind::Wait { seconds, .. } => object["seconds"] = json!(seconds),
+        FindingKind::Unused { tag, suggestion, .. } => {
+            object["tag"] = json!(tag);
+            object["suggestion"] = json!(suggestion);
+        }
+        FindingKind::Dying | FindingKind::Coin { .. } | FindingKind::Respawn(_) => {}
+    }
+    object
+}
+
+/// Adds the field that describes `fix` to the JSON `object`.
+fn add_fix(object: &mut Value, fix: &Fix) {
+    match fix {
+        Fix::Tuning(changes) => {
             object["tuning"] = json!({});
             for (name, value) in changes {
                 // A setting's value is a number or a flag, which TOML and JSON write alike.
                 object["tuning"][*name] = value.to_string().parse().unwrap_or(Value::Null);
             }
         }
-        FindingKind::Fix(Fix::Solid(cell)) => object["solid"] = json!(cell.to_array()),
-        FindingKind::Fix(Fix::Empty(cell)) => object["empty"] = json!(cell.to_array()),
-        FindingKind::Dying => {}
+        Fix::Solid(cell) => object["solid"] = json!(cell.to_array()),
+        Fix::Empty(cell) => object["empty"] = json!(cell.to_array()),
+        Fix::Tiles(tiles) => {
+            object["tiles"] = json!(vec![json!({}); tiles.len()]);
+            for (index, tile) in tiles.iter().enumerate() {
+                add_fix(&mut object["tiles"][index], tile);
+            }
+        }
     }
-    object
 }
 
 /// Writes `tape` in the form in which a user types a replay. Each line is a number of ticks and the buttons held for

@@ -10,13 +10,13 @@ use std::{fs, io};
 use super::console;
 use super::output_file::{OutputFile, Overwrite};
 use super::paths::visible_entries;
-use crate::check::playtest::Playtest;
+use crate::check::playtest::{FindingKind, Playtest};
 use crate::format::{Files, LevelName, Replay, is_same_file};
 use crate::frontend::is_read_only;
 use crate::rules::{Detail, GameState, Problem};
 
-/// The words that can end a generated file name. A file that ends in any other word was named by the user.
-const KIND_WORDS: [&str; 5] = ["trap", "skip", "dying", "fix", "route"];
+/// The word that ends the name of the easiest route's file. Any other generated name ends with a sort of finding.
+const ROUTE: &str = "route";
 const MAX_STEM_CHARS: usize = 100;
 
 /// `--save-replays` names an existing file, and not a folder.
@@ -72,7 +72,7 @@ impl SavedReplays {
             replays.push((finding.kind.name(), Replay::record(level, &finding.start, &finding.tape)));
         }
         if let Some(route) = &found.route {
-            replays.push(("route", Replay::record(level, start, route)));
+            replays.push((ROUTE, Replay::record(level, start, route)));
         }
 
         let stem = file_stem_for(level);
@@ -139,7 +139,7 @@ fn generated_number(path: &Path, stem: &str) -> Option<u32> {
     let name = path.file_name()?.to_str()?.strip_suffix(".replay")?;
     let (stem_and_number, kind) = name.rsplit_once('-')?;
     let (actual_stem, number) = stem_and_number.rsplit_once('-')?;
-    if actual_stem.to_lowercase() != stem.to_lowercase() || !KIND_WORDS.contains(&kind) {
+    if actual_stem.to_lowercase() != stem.to_lowercase() || !(kind == ROUTE || FindingKind::NAMES.contains(&kind)) {
         return None;
     }
     number.parse().ok()

@@ -10,8 +10,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
+use super::playtest_thread::{self, PlaytestTask};
 use super::{SaveFolders, SaveStore, update_legend_and_read_roles, watch::reload_on_save};
-use crate::check::playtest::playtest_with_progress;
 use crate::check::{Options, fit, survey};
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::GameIds;
@@ -37,13 +37,15 @@ pub struct Host {
     /// A level whose first search is put off until the first tick, so that the window opens sooner.
     level_awaiting_search: Option<Arc<Level>>,
     search_target: Option<SearchTarget>,
+    /// It is `None` until there is a level to playtest.
+    playtest_tasks: Option<Sender<PlaytestTask>>,
     /// Whether the level is an editor's map, which may have been drawn for another game's moves.
     is_editor_map: bool,
     /// Every notice that was shown on screen, to be printed again once the screen is gone.
     notices: Vec<String>,
 }
 
-/// The level that is being edited, and the options that all its background searches share.
+/// The level that is being edited, and the options that its surveys and its search for a tuning share.
 #[derive(Clone)]
 struct SearchTarget {
     level: Arc<Level>,
@@ -133,6 +135,7 @@ impl Host {
             disk_thread,
             level_awaiting_search: None,
             search_target: None,
+            playtest_tasks: None,
             is_editor_map: is_map_file(&name.path),
             notices: Vec::new(),
         }
@@ -185,6 +188,9 @@ impl Host {
     /// Takes the app's requests, and hands each to a search thread or to the disk thread.
     fn dispatch_requests(&mut self) {
         for request in self.app.take_requests() {
+            if let (Request::SaveBest(win), Some(tasks)) = (&request, &self.playtest_tasks) {
+                _ = tasks.send(PlaytestTask::Won(win.tape.clone()));
+            }
             match request {
                 Request::Survey => self.spawn_search(survey_quickly_then_fully),
                 request => _ = self.disk_tasks.send(DiskTask::Request(request)),
@@ -201,11 +207,12 @@ impl Host {
         self.level_awaiting_search = None;
         self.app.handle_event(AppEvent::Search(level.clone(), SearchUpdate::Started));
         let may_need_other_tuning = self.is_editor_map && level.spec().tuning.typed.is_empty();
-        let options = Options { memory: SEARCH_MEMORY, ..Options::default() };
-        if let Some(previous) = self.search_target.replace(SearchTarget { level, options }) {
+        let options = || Options { memory: SEARCH_MEMORY, ..Options::default() };
+        let spawn_thread = || playtest_thread::spawn(options(), self.event_sender.clone());
+        _ = self.playtest_tasks.get_or_insert_with(spawn_thread).send(PlaytestTask::Check(level.clone()));
+        if let Some(previous) = self.search_target.replace(SearchTarget { level, options: options() }) {
             previous.options.cancel.store(true, Ordering::Relaxed);
         }
-        self.spawn_search(run_playtest);
         if may_need_other_tuning {
             self.spawn_search(find_winning_tuning);
         }
@@ -222,15 +229,6 @@ impl Host {
             search(&start, &options, &report);
         });
     }
-}
-
-/// Playtests the level of `start`. Reports partial results as they come, beginning with the verdict, and then the
-/// final result.
-fn run_playtest(start: &GameState, options: &Options, report: &dyn Fn(SearchUpdate)) {
-    let result = playtest_with_progress(start.level(), options, &|partial| {
-        report(SearchUpdate::PlaytestProgress(Box::new(partial.clone())))
-    });
-    report(SearchUpdate::PlaytestFinished(result.map(Box::new)));
 }
 
 /// Reports the smallest change of tuning, the settings for how the player moves, with which the level of `start` can be

@@ -4,6 +4,7 @@ mod atomic;
 mod error;
 mod host;
 mod legend;
+mod playtest_thread;
 #[cfg(feature = "sdl")]
 mod sdl;
 mod store;

@@ -53,6 +53,7 @@ pub use presentation::cue::{Burst, Cue, Hue, Note};
 pub use presentation::look::{Look, Palette, SpriteSheet};
 pub(crate) use presentation::pen::Badge;
 pub use presentation::pen::{Pen, Speech};
+pub(crate) use presentation::view::{LOOK_AHEAD, area_in_view, largest_room_size, zoom_in_window};
 pub use problem::{FilePosition, Problem, SourceText};
 pub(crate) use problem::{UnknownName, unknown_name, unknown_name_meaning};
 pub(crate) use scene::{Gait, MovePath};

@@ -15,10 +15,11 @@ use glam::{Vec2, vec2};
 use super::dangers::dangers_near;
 use super::{TILE_PIXELS, ViewTransform};
 use crate::engine::{Medium, Rect, Text, Viewport};
-use crate::rules::{Area, Axis, GameState, PIXEL, Passing, TILE, Terrain, cell_of, pixels};
+use crate::rules::{
+    Area, Axis, GameState, LOOK_AHEAD, PIXEL, Passing, TILE, Terrain, cell_of, largest_room_size, pixels,
+    zoom_in_window,
+};
 
-/// How far ahead of the player the camera looks at full running speed.
-const LOOK_AHEAD: f32 = 56.0;
 /// The fraction of the way to its new value that the look-ahead moves in one tick, at full running speed.
 const LOOK_AHEAD_RATE: f32 = 0.035;
 /// The fraction of the way to its target that the camera moves in one tick, on each axis.
@@ -284,9 +285,7 @@ impl Camera {
         shake: Vec2,
     ) -> ViewTransform {
         let pose = self.previous.interpolate(&self.current, tick_fraction);
-        // Every room is shown at the zoom that suits the largest, so that the zoom never changes during play.
-        let largest_room = terrain.rooms().iter().map(|room| room.area.rect().size()).reduce(Vec2::max);
-        let scale = zoom_for(largest_room.unwrap_or(terrain.bounds().rect().size()), viewport);
+        let scale = zoom_for(largest_room_size(terrain), viewport);
         let half_view = viewport.size / scale / 2.0;
 
         let danger_area = pose.danger_area.moved(guy.centre());
@@ -387,24 +386,13 @@ fn soft_clamp_view(centre: f32, half_view: f32, length: f32) -> f32 {
 
 /// Returns the number of picture units in one level pixel, for showing a room of `room_size` pixels in `viewport`.
 fn zoom_for(room_size: Vec2, viewport: Viewport) -> Vec2 {
-    let zoom_to_fit = viewport.size / room_size;
     let zoom_to_fit_with_margin = (viewport.size / (room_size + TILE_PIXELS)).min_element();
     match viewport.medium {
         // A phone has few picture units, because they are large enough for readable text. It zooms out to show enough.
         Medium::Pixels if viewport.size.cmplt(Viewport::SMALLEST_WINDOW).any() => {
             Vec2::splat(if zoom_to_fit_with_margin >= 1.0 { 1.0 } else { 2.0 / 3.0 })
         }
-        // A room that fits is shown whole, as large as possible. A low or a narrow one is enlarged toward filling the
-        // screen.
-        Medium::Pixels => {
-            let zoom = if zoom_to_fit.min_element() >= 1.0 {
-                zoom_to_fit_with_margin.min(2.0)
-            } else {
-                zoom_to_fit.y.min(1.5).max(zoom_to_fit.x.min(1.25))
-            };
-            let in_quarters = (zoom.max(1.0) * 4.0).floor();
-            Vec2::splat(in_quarters / 4.0)
-        }
+        Medium::Pixels => Vec2::splat(zoom_in_window(room_size, viewport.size)),
         // A tile is a whole number of blocks, and at least three. About 30 by 17 tiles are in view.
         Medium::Blocks => {
             let zoom = (viewport.size / (vec2(30.0, 17.0) * TILE_PIXELS)).min_element();

@@ -7,6 +7,7 @@ use super::sample_run::{SampleRun, SentMail};
 use super::violation::{LawResult, ViolationDetail};
 use crate::check::budget::Budget;
 use crate::check::declared::{is_solid, moving_axes, pushable_solids, undeclared_effect};
+use crate::check::jobs::run_to_end;
 use crate::check::options::{Deaths, Options};
 use crate::check::proof::roaming::{crate_ranges, patrol_area};
 use crate::check::proof::{Prover, ReachableSet};
@@ -170,7 +171,7 @@ pub fn check_aids(run: &SampleRun) -> LawResult {
     let budget = Budget::new(&options);
     // If nothing can be proved in this level, no false declaration can make a proof wrong.
     let Ok(prover) = Prover::new(start, budget) else { return Ok(()) };
-    let Ok(reachable) = prover.reachable_set(Deaths::Respawn, budget) else { return Ok(()) };
+    let Ok(reachable) = run_to_end(prover.reachable_set(Deaths::Respawn, budget)) else { return Ok(()) };
     if reachable.is_whole_level {
         return Ok(());
     }

@@ -7,43 +7,86 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use glam::IVec2;
 use rustc_hash::{FxBuildHasher, FxHasher};
+use smallvec::SmallVec;
 
-use crate::check::declared::pushable_solids;
+use crate::check::declared::moving_axes;
 use crate::check::proof::Prover;
-use crate::rules::{Area, Entity, GameState, Horizon, Id, Part, Phase, TILE};
+use crate::rules::{Aid, Area, Entity, GameState, Horizon, Id, Mode, Part, Phase, Range, TILE};
 
-/// A changed entity within this distance of the player counts as part of the player's situation.
-const NEARBY_DISTANCE: IVec2 = IVec2::splat(4 * TILE);
+/// Something that can differ between two players who are in the same place and have opened the same doors.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Resource {
+    /// An entity that can be moved or used up, such as a crate or an enemy to bounce on.
+    Entity(Id),
+    /// Where the player comes back after a death.
+    RespawnPoint,
+    /// The coins that the player has collected toward the price of a door.
+    Coins,
+}
 
-/// Computes hashes of the player's progress through one level, so that states can be compared by it.
-pub struct ProgressHasher {
-    /// The keys and switches, and the doors that can shut again.
-    lock_entities: Vec<Id>,
-    pub crates: Vec<Id>,
+/// The resources that a run depends on.
+pub type Resources = SmallVec<[Resource; 4]>;
+
+/// The state of every [`Resource`] at one moment.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Changes {
+    /// Each entity that has been moved or used up, with a hash of what has become of it.
+    entities: SmallVec<[(Id, u64); 2]>,
+    respawn: IVec2,
+    /// The coins that the player has, in order. It is empty once no door wants any more.
+    coins: Vec<Id>,
+}
+
+impl Changes {
+    /// Returns whether `resource` is as good for a player with these changes as for one with the changes `other`.
+    pub fn matches(&self, other: &Self, resource: Resource) -> bool {
+        match resource {
+            Resource::Coins => other.coins.iter().all(|coin| self.coins.binary_search(coin).is_ok()),
+            _ => self.value_of(resource) == other.value_of(resource),
+        }
+    }
+
+    /// Returns a number that is the same for players who have about the same of `resource`.
+    pub fn value_of(&self, resource: Resource) -> u64 {
+        match resource {
+            Resource::Entity(id) => self.entities.iter().find(|entry| entry.0 == id).map_or(0, |entry| entry.1),
+            Resource::RespawnPoint => FxBuildHasher.hash_one(self.respawn),
+            Resource::Coins => self.coins.len() as u64,
+        }
+    }
+
+    /// Returns the entities that have been moved or used up.
+    pub fn entities(&self) -> impl Iterator<Item = Id> {
+        self.entities.iter().map(|&(id, _)| id)
+    }
+}
+
+/// Knows which entities of one level open doors, and which can be moved or used up.
+pub struct ChangeTracker {
+    /// The keys and switches.
+    triggers: Vec<Id>,
     /// The numbers of coins that doors ask for.
     coin_prices: Vec<usize>,
 }
 
-impl ProgressHasher {
-    /// Lists the entities and the coin counts that matter to progress in the level of `prover`.
+impl ChangeTracker {
     pub fn new(prover: &Prover) -> Self {
-        let level = prover.start.level();
-        let affects_a_lock = |part: &&Part| part.tag.is_some() || part.declared.shuts_again;
+        let parts = prover.start.level().parts().iter();
         Self {
-            lock_entities: level.parts().iter().filter(affects_a_lock).map(|part| part.entity.id).collect(),
-            crates: pushable_solids(level).map(|part| part.entity.id).collect(),
+            triggers: parts.filter(|part| part.tag.is_some()).map(|part| part.entity.id).collect(),
             coin_prices: prover.locks.iter().map(|lock| lock.coins).filter(|&coins| coins > 0).collect(),
         }
     }
 
-    /// Hashes the player's powers and everything that opens doors: keys, switches, and having enough coins.
-    ///
-    /// Two states with the same hash count as equally far through the level, wherever the player is.
-    pub fn progress_hash(&self, state: &GameState) -> u64 {
+    /// Hashes the player's *progress*: their powers, and the keys, switches and coins that open doors.
+    pub fn progress(&self, state: &GameState) -> u64 {
         let mut hasher = FxHasher::default();
         state.moveset().power.hash(&mut hasher);
-        for &id in &self.lock_entities {
-            state.entity(id).mode.hash(&mut hasher);
+        for &id in &self.triggers {
+            let mode = state.entity(id).mode;
+            // A plate that has been released is the same as one that was never pressed.
+            let is_released_plate = state.level().part(id).declared.plate.is_some() && mode != Mode::TAKEN;
+            (!is_released_plate).then_some(mode).hash(&mut hasher);
         }
         for &price in &self.coin_prices {
             (state.coins() >= price).hash(&mut hasher);
@@ -51,109 +94,100 @@ impl ProgressHasher {
         hasher.finish()
     }
 
-    /// Hashes the player's progress together with the positions of all the crates that have been moved.
-    pub fn world_hash(&self, state: &GameState) -> u64 {
-        self.hash_with_crates_in(state, state.level().terrain().bounds())
+    /// Returns whether some door wants more coins than the player has in `state`.
+    pub fn wants_coins(&self, state: &GameState) -> bool {
+        self.coin_prices.iter().any(|&price| state.coins() < price)
     }
 
-    /// Hashes the player's progress together with the positions of the moved crates that are near the player.
-    pub fn nearby_world_hash(&self, state: &GameState) -> u64 {
-        self.hash_with_crates_in(state, area_near_player(state))
-    }
-
-    /// Hashes the player's progress together with the cell of each moved crate that overlaps `area`.
-    fn hash_with_crates_in(&self, state: &GameState, area: Area) -> u64 {
-        let mut hasher = FxHasher::default();
-        self.progress_hash(state).hash(&mut hasher);
-        for &id in &self.crates {
-            let entity = state.entity(id);
-            let has_moved = entity.position != state.level().part(id).entity.position;
-            if has_moved && entity.body().overlaps(area) {
-                // A crate that is flush against a wall can't be pushed back, so that differs from being nearly there.
-                let is_on_grid_line = entity.position.x % TILE == 0;
-                (id, entity.mode, entity.position / TILE, is_on_grid_line).hash(&mut hasher);
-            }
+    pub fn changes(&self, state: &GameState) -> Changes {
+        let mut coins = Vec::new();
+        if self.wants_coins(state) {
+            coins.extend(collected_coins(state));
+            coins.sort_unstable();
         }
-        hasher.finish()
+        let entities = lasting_changes(state).map(|(entity, hash)| (entity.id, hash)).collect();
+        Changes { entities, respawn: state.respawn(), coins }
     }
 }
 
-/// Returns the cell in which the player stands.
-pub fn player_cell(state: &GameState) -> IVec2 {
-    state.guy().body().standing_cell()
+/// Returns the coins that the player has collected.
+pub fn collected_coins(state: &GameState) -> impl Iterator<Item = Id> {
+    let coins = state.active().iter().chain(state.changed()).filter(|entity| state.level().part(entity.id).is_coin);
+    coins.filter(|coin| coin.mode == Mode::TAKEN).map(|coin| coin.id)
 }
 
-/// Returns the box around the player within which a changed entity counts as nearby.
-pub fn area_near_player(state: &GameState) -> Area {
-    state.guy().body().grown(NEARBY_DISTANCE)
-}
-
-/// Returns the entities near the player that have changed and won't change back, such as a stomped enemy.
-pub fn nearby_permanent_changes(state: &GameState) -> impl Iterator<Item = &Entity> {
-    nearby_changes(state).filter(|entity| ticks_until_stable(entity, state) == 0)
-}
-
-/// Hashes what the player has used up, such as stomped enemies, so that states can be compared by it. The result is 0
-/// if nothing has changed.
-///
-/// It covers the permanent changes near the player, and any change to the `watched` entities, however far away.
-pub fn permanent_changes_hash(state: &GameState, watched: &[Id]) -> u64 {
-    let unwatched = nearby_permanent_changes(state).filter(|entity| !watched.contains(&entity.id));
-    let mut hash = 0;
-    for entity in unwatched.chain(changed_among(state, watched)) {
-        // XOR gives the same result in any order.
-        hash ^= FxBuildHasher.hash_one((entity.id, entity.mode));
+/// Hashes what has been moved or used up within `area`, and which side of each crate there the player is on.
+pub fn hash_of_changes_in(area: Area, state: &GameState) -> u64 {
+    let mut hasher = FxHasher::default();
+    for (entity, hash) in lasting_changes(state).filter(|(entity, _)| entity.body().overlaps(area)) {
+        (entity.id, hash).hash(&mut hasher);
     }
-    hash
+    for entity in crates_in(area, state) {
+        let guy = state.guy().body();
+        (guy.min.x >= entity.body().max.x, guy.max.x <= entity.position.x).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
-/// Hashes which entities near the player have changed, permanently or not. The result is 0 if none has.
-pub fn nearby_changes_hash(state: &GameState) -> u64 {
-    nearby_changes(state).fold(0, |hash, entity| hash ^ FxBuildHasher.hash_one(entity.id))
+/// Returns the crates that overlap `area`.
+pub fn crates_in(area: Area, state: &GameState) -> impl Iterator<Item = &Entity> {
+    let is_crate = |entity: &Entity| state.level().part(entity.id).phase == Phase::Loose;
+    state.active().iter().filter(move |entity| is_crate(entity) && entity.body().overlaps(area))
 }
 
-/// Returns those of the entities `ids` that have left their starting mode. A mode is what an entity is doing: an enemy
-/// goes from "walk" to "stomped", for example.
-pub fn changed_among<'a>(state: &'a GameState, ids: &[Id]) -> impl Iterator<Item = &'a Entity> {
-    ids.iter().map(|&id| state.entity(id)).filter(|entity| entity.mode != state.level().part(entity.id).entity.mode)
-}
-
-/// Returns how many ticks must pass before every temporary change is over, such as a crumbled block growing back.
-pub fn ticks_until_settled(state: &GameState) -> u32 {
-    changed_entities(state).map(|entity| ticks_until_stable(entity, state)).max().unwrap_or(0)
-}
-
-/// Returns the entities near the player that have changed, permanently or not.
-fn nearby_changes(state: &GameState) -> impl Iterator<Item = &Entity> {
-    let nearby = area_near_player(state);
-    changed_entities(state).filter(move |entity| entity.body().overlaps(nearby))
-}
-
-/// Returns the entities that have left their starting mode, such as a block that has crumbled or an enemy that has been
-/// stomped.
-///
-/// It leaves out the player, and bystanders, which are entities whose state can't affect a win. It also leaves out
-/// keys, doors and the like, which `ProgressHasher` tracks instead.
-fn changed_entities(state: &GameState) -> impl Iterator<Item = &Entity> {
-    state.active().iter().filter(|entity| {
+/// Returns each entity that has been moved or used up for good, with a hash of what has become of it.
+pub fn lasting_changes(state: &GameState) -> impl Iterator<Item = (&Entity, u64)> {
+    state.active().iter().chain(state.changed()).filter_map(|entity| {
         let part = state.level().part(entity.id);
-        entity.mode != part.entity.mode
-            && part.phase != Phase::Guy
-            && !part.declared.is_bystander
-            && part.tag.is_none()
-            && !part.may_outlast_death()
+        if part.phase == Phase::Loose && entity.position.x != part.entity.position.x {
+            // A crate that is flush against a wall can't be pushed back, so that differs from being nearly there.
+            let is_at_wall = !state.level().terrain().is_free(entity.body().grown(IVec2::X));
+            let cell = entity.grounded.then(|| entity.body().centre() / TILE);
+            return Some((entity, FxBuildHasher.hash_one((entity.mode, cell, is_at_wall))));
+        }
+        let is_lasting = has_changed_mode(entity, part) && ticks_until_stable(entity, state) == 0;
+        is_lasting.then(|| (entity, FxBuildHasher.hash_one(entity.mode)))
     })
 }
 
-/// Returns for how many more ticks `entity` may change by itself. For a crumbled block, that covers the time until it
-/// grows back.
-///
-/// This is read from the `Horizon` that its kind declares: the number of ticks after which more time in the same mode
-/// makes no difference. An entity with no such limit, or one that moves in a cycle, gives 0, since waiting would never
-/// settle it.
+/// Returns the entity that will take longest to change back by itself, such as a crumbled block, and the ticks left.
+pub fn slowest_recovery(state: &GameState) -> Option<(Id, u32)> {
+    let changed = state.active().iter().filter(|entity| has_changed_mode(entity, state.level().part(entity.id)));
+    let recovering = changed.map(|entity| (entity.id, ticks_until_stable(entity, state)));
+    recovering.filter(|&(_, ticks)| ticks > 0).max_by_key(|&(_, ticks)| ticks)
+}
+
+/// Returns whether `entity` has left its first mode in a way that may alter where the player can go. Keys and doors
+/// don't count, since they are the player's progress.
+#[inline]
+fn has_changed_mode(entity: &Entity, part: &Part) -> bool {
+    if entity.mode == part.entity.mode || part.declared.is_bystander || part.tag.is_some() || part.phase == Phase::Guy {
+        return false;
+    }
+    match part.declared.aid {
+        Aid::Footing => !is_door(part),
+        Aid::Nothing => entity.mode == Mode::DEAD || (part.declared.is_harmless && !part.declared.meets_only_the_guy),
+        Aid::Wins | Aid::Checkpoint | Aid::Grant(_) => false,
+        _ => true,
+    }
+}
+
+/// Returns whether `part` is a solid that stays in place and waits for a key or for coins.
+pub fn is_door(part: &Part) -> bool {
+    let is_locked = part.declared.needs_tag.is_some() || part.declared.needs_coins > 0;
+    is_locked && matches!(part.declared.range, Range::Within(range) if !moving_axes(part, range).any())
+}
+
+/// Returns for how many more ticks `entity` may change by itself, by the [`Horizon`] that its kind declares. An entity
+/// with no such limit, or one that moves in a cycle, gives 0, since waiting would never settle it.
 fn ticks_until_stable(entity: &Entity, state: &GameState) -> u32 {
     match (state.level().part(entity.id).declared.mode_horizon)(entity) {
         Horizon::Until(ticks) => ticks.saturating_sub(state.age(entity.since)),
         Horizon::Forever | Horizon::Repeats(_) => 0,
     }
+}
+
+/// Returns the cell in which the player stands, kept within the level.
+pub fn player_cell(state: &GameState) -> IVec2 {
+    state.guy().body().standing_cell().clamp(IVec2::ZERO, state.level().terrain().size() - 1)
 }

@@ -1,33 +1,15 @@
-//! The results of a playtest, as data. `messages::playtest` puts them into words.
+//! What a playtest can find, as data. `messages::playtest` puts them into words.
 
 use glam::IVec2;
 
-use crate::check::{Explanation, Report, Retuning};
-use crate::rules::{Buttons, GameState, Mode, Tile};
+use crate::check::{Explanation, Landmark, Retuning};
+use crate::rules::{Buttons, GameState, Mode, TICKS_PER_SECOND, Tile};
 use crate::timeline::Tape;
 
-/// A press whose window is wider than this many ticks counts as easy, and isn't measured any further.
+/// A change of buttons whose window is wider than this many ticks counts as easy, and isn't measured any further.
 pub const EASY_WINDOW_TICKS: u32 = 30;
-
-/// Everything that [`playtest`](super::playtest()) found in a level.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Playtest {
-    /// Whether the level can be won, as [`check`](crate::check::check()) reports it.
-    pub report: Report,
-    /// The mistakes and the suggested fix. Traps come first.
-    pub findings: Vec<Finding>,
-    /// How exactly the easiest route must be timed. It is `None` if no win was found, or if time ran out.
-    pub slack: Option<Slack>,
-    /// The button whose press has the narrowest window, if the slack is [`Slack::Tight`].
-    pub tightest_button: Option<Buttons>,
-    /// A winning run along the easiest route, if one was found.
-    pub route: Option<Tape<Buttons>>,
-    /// Whether every stage ran to its end within the limits.
-    pub complete: bool,
-    /// The stages that a limit cut short.
-    pub unfinished: Vec<Stage>,
-}
+/// A forced wait of more ticks than this is a finding.
+pub(super) const LONG_WAIT_TICKS: u32 = 15 * TICKS_PER_SECOND;
 
 /// One mistake in a level, or one suggested fix, with a run that demonstrates it. It prints as an English description.
 #[derive(Clone, Debug)]
@@ -58,6 +40,8 @@ pub enum FindingKind {
         cells: Vec<IVec2>,
         /// The nearest lasting change that the player has made, which is probably the cause.
         change: Option<EntityChange>,
+        /// How the player gets there, if it is by a drop or a portal.
+        entry: Option<TrapEntry>,
         /// Why the place is taken to be a trap.
         evidence: Box<TrapEvidence>,
     },
@@ -69,11 +53,122 @@ pub enum FindingKind {
         help: HelpKind,
         /// Whether the level's `needs` lists the name, which makes the skip an error.
         is_needed: bool,
+        /// How the run gets by without it.
+        bypass: Bypass,
     },
     /// The run wins, but the player dies on the way. No win without a death was found.
     Dying,
     /// The run wins after this change to the level.
     Fix(Fix),
+    /// It is proved that the player can't get to the coin. The run ends at the nearest place that they can.
+    Coin {
+        /// How many more coins beside it are out of reach too.
+        others: usize,
+        /// What stops the player.
+        explanation: Box<Explanation>,
+    },
+    /// The start or a checkpoint is deadly. The run ends with the death that shows it.
+    Respawn(RespawnFault),
+    /// The easiest route leaves the ground for a landing that is off the screen, and missing it kills. The run makes it.
+    Blind {
+        /// The cell of the landing.
+        landing: IVec2,
+    },
+    /// The player can be forced to wait for more than 15 seconds. The run ends when the wait is over.
+    Wait {
+        /// About how long the wait is.
+        seconds: u32,
+        /// What the player waits for.
+        subject: Landmark,
+        /// Why it takes so long.
+        cause: WaitCause,
+    },
+    /// An entity has a tag that joins it to nothing. The run ends at the nearest place to it.
+    Unused {
+        /// The name of the entity's kind.
+        kind: &'static str,
+        /// The tag, which is empty if the entity was given none.
+        tag: String,
+        /// Which end of the link is missing.
+        fault: TagFault,
+        /// The tag that was probably meant.
+        suggestion: Option<String>,
+    },
+}
+
+/// How serious a [`Finding`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It is certainly a mistake: a proved soft lock, or a win without something that the level's `needs` lists.
+    Error,
+    /// It is probably a mistake, but may be meant.
+    Warning,
+}
+
+/// How the player gets into a trap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TrapEntry {
+    /// They drop from this cell.
+    Drop(IVec2),
+    /// They go through this portal.
+    Warp(Landmark),
+}
+
+/// How the run of a skip gets past the obstacle that the skipped help was there for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Bypass {
+    /// It passes above this entity, such as a door.
+    Over(Landmark),
+    /// It passes below this entity.
+    Under(Landmark),
+    /// It never needs to pass this entity.
+    AwayFrom(Landmark),
+    /// Its hardest part is a flight from the finding's cell to this one.
+    Flight(IVec2),
+    /// It never leaves the ground.
+    Walk,
+}
+
+/// What is wrong with a place where the player appears.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RespawnFault {
+    /// With no buttons held, the player dies this many ticks after the level starts.
+    DeadlyStart(u32),
+    /// With no buttons held, the player dies this many ticks after coming back at the checkpoint.
+    DeadlyCheckpoint(u32),
+    /// The player couldn't survive at the checkpoint, so the game brings them back to this cell instead.
+    UnusableCheckpoint(IVec2),
+}
+
+/// Why the player has to wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WaitCause {
+    /// They have just missed something that comes round again, such as a lift.
+    Cycle,
+    /// They ride it, and have nothing to do.
+    Ride,
+    /// They have used it, and it has to grow back.
+    Regrowth,
+}
+
+/// Which end of a link between entities is missing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TagFault {
+    /// The entity waits for the tag, as a door does, and nothing sets it.
+    NeverSet,
+    /// The entity sets the tag, as a key does, and nothing waits for it.
+    NeverAwaited,
+}
+
+/// What one finger does in a change of buttons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimedAction {
+    /// It presses this button.
+    Press(Buttons),
+    /// It lets go of this button.
+    Release(Buttons),
 }
 
 /// Why a place is taken to be a trap.
@@ -142,82 +237,8 @@ pub enum Fix {
     Solid(IVec2),
     /// Clear this cell.
     Empty(IVec2),
-}
-
-/// How exactly the hardest press of a level's easiest route must be timed.
-///
-/// The *window* of a press is the number of consecutive ticks on which it works.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slack {
-    /// Every press has a window of more than [`EASY_WINDOW_TICKS`].
-    Easy,
-    /// The hardest press has a window of this many ticks, and is made in this cell.
-    Tight(u32, IVec2),
-}
-
-/// A level's slack with all that is needed to describe it. It prints as a line that begins "tightest timing".
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TightestTiming {
-    /// The window of the hardest press, and where that press is made.
-    pub slack: Slack,
-    /// The button of the hardest press.
-    pub button: Option<Buttons>,
-    /// Whether the level may have an easier route, which there was no time to find.
-    pub is_lower_bound: bool,
-}
-
-/// One stage of a playtest's work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stage {
-    /// Searching for a winning run.
-    FindingWin,
-    /// Searching for a change that makes the level winnable.
-    FindingFix,
-    /// Finding the places where the player can stand, and the hops between them.
-    Exploring,
-    /// Searching briefly for a win from each of those places.
-    FindingTraps,
-    /// Searching at length for a win from one place that may be a trap.
-    ConfirmingTrap {
-        /// Where the player stands.
-        cell: IVec2,
-        /// The nearest lasting change that the player has made.
-        change: Option<EntityChange>,
-    },
-    /// Measuring the windows of presses, to find the easiest route.
-    MeasuringSlack,
-    /// Searching for wins without each help that the level offers.
-    FindingSkips,
-}
-
-impl Playtest {
-    /// Starts a result that has a verdict and nothing else yet.
-    pub(super) fn with_verdict(report: Report) -> Self {
-        Self {
-            report,
-            findings: Vec::new(),
-            slack: None,
-            tightest_button: None,
-            route: None,
-            complete: false,
-            unfinished: Vec::new(),
-        }
-    }
-
-    /// Returns whether the level may be easier than reported, because the search for easier routes was cut short. The
-    /// slack is the number of ticks on which the hardest button press of the easiest route works.
-    pub fn slack_is_lower_bound(&self) -> bool {
-        self.unfinished.iter().any(|stage| matches!(stage, Stage::Exploring | Stage::MeasuringSlack))
-    }
-
-    /// Returns how exactly the hardest button press of the level's easiest route must be timed, in a form that can be
-    /// printed. Returns `None` if that wasn't measured.
-    pub fn tightest_timing(&self) -> Option<TightestTiming> {
-        let slack = self.slack?;
-        Some(TightestTiming { slack, button: self.tightest_button, is_lower_bound: self.slack_is_lower_bound() })
-    }
+    /// Make all of these changes of one tile.
+    Tiles(Vec<Fix>),
 }
 
 impl Finding {
@@ -225,21 +246,36 @@ impl Finding {
         Self { kind, cell, start, tape, replaced_tile: None }
     }
 
-    /// Returns whether this finding is certainly a mistake in the level. That is a proved trap, where the player can no
-    /// longer win, or a win that skips something which the level's `needs` setting says is required.
+    /// Returns whether this finding is an error or only a warning.
+    pub fn severity(&self) -> Severity {
+        match self.kind {
+            FindingKind::Trap { proved: true, .. } | FindingKind::Skip { is_needed: true, .. } => Severity::Error,
+            _ => Severity::Warning,
+        }
+    }
+
+    /// Returns whether this finding is certainly a mistake in the level.
     pub fn is_error(&self) -> bool {
-        matches!(self.kind, FindingKind::Trap { proved: true, .. } | FindingKind::Skip { is_needed: true, .. })
+        self.severity() == Severity::Error
     }
 }
 
 impl FindingKind {
-    /// Returns the word that identifies this sort of finding in JSON and in the names of saved replays.
+    /// The [name](Self::name) of every sort of finding.
+    pub const NAMES: [&str; 9] = ["trap", "skip", "dying", "fix", "coin", "respawn", "blind", "wait", "unused"];
+
+    /// Returns the word for this sort of finding in JSON, in the names of saved replays, and in a level's `optional`.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Trap { .. } => "trap",
             Self::Skip { .. } => "skip",
             Self::Dying => "dying",
             Self::Fix(_) => "fix",
+            Self::Coin { .. } => "coin",
+            Self::Respawn(_) => "respawn",
+            Self::Blind { .. } => "blind",
+            Self::Wait { .. } => "wait",
+            Self::Unused { .. } => "unused",
         }
     }
 }

@@ -23,9 +23,12 @@ use super::shape_cover::{overhanging_corners, rows_with_steep_ceilings};
 use super::take_offs::{EntityTakeOffs, TakeOffPoint, take_off_from_terrain};
 use crate::check::budget::Budget;
 use crate::check::declared::{pushable_solids, solids_with_ranges};
+use crate::check::jobs;
 use crate::check::options::Limit;
 use crate::rules::{Area, Level, MAX_STEP_HEIGHT, TILE, Tile, cell_of};
 
+/// Visiting this many spots is about as much work as one tick of the game.
+const SPOTS_PER_TICK: u64 = 8;
 /// The terrain that may let a flight begin.
 const MAY_OFFER_TAKE_OFF: SpotFacts = SpotFacts::GROUND
     .union(SpotFacts::STEEP)
@@ -45,9 +48,9 @@ pub enum FloodSeed {
 }
 
 /// A flood fill in progress, coarse or fine.
-pub trait FloodFill {
+pub trait FloodFill: Send {
     /// Adds everywhere that the player can get to from `seed` to the reachable set.
-    fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit>;
+    fn fill_from(&mut self, seed: FloodSeed) -> impl Future<Output = Result<(), Limit>> + Send;
 
     /// Returns the set of spots that have been reached so far.
     fn reachable(&mut self) -> &mut ReachableSet;
@@ -127,6 +130,8 @@ pub struct CoarseFlood<'a> {
     /// For each spot, the number of the last flight that visited it. This saves clearing a set for each flight.
     last_visitor: Vec<u32>,
     flight_number: u32,
+    /// How many spots have been visited since the work was last counted.
+    spots_visited: u64,
     /// A cache of the envelope of each sort of take-off.
     envelopes: FxHashMap<TakeOff, FlightEnvelope>,
     /// For each row, how many ceilings there are in the rows above it.
@@ -145,7 +150,7 @@ impl FloodFill for CoarseFlood<'_> {
 
     /// Adds everywhere that the player can get to after appearing at `seed`. It fills their first flight through the
     /// air, then a flight from each footing (place to jump from) that is reached, until none is left.
-    fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
+    async fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
         match seed {
             FloodSeed::AtRest(body) => self.fill_flight_of_body(body, TakeOff::plain(0))?,
             FloodSeed::MidFlight(body) => self.fill_flight_of_body(body, self.limits.best_take_off())?,
@@ -163,6 +168,7 @@ impl FloodFill for CoarseFlood<'_> {
         loop {
             self.budget.poll()?;
             self.budget.allows_spots(self.reachable.spot_count)?;
+            jobs::work(std::mem::take(&mut self.spots_visited) / SPOTS_PER_TICK).await;
             // Falls wait until no footing is left, so that as many as possible are merged.
             if let Some(footing) = self.pending_footings.pop() {
                 self.take_off_from(footing)?;
@@ -193,6 +199,7 @@ impl<'a> CoarseFlood<'a> {
             budget,
             last_visitor: vec![0; grid.len()],
             flight_number: 0,
+            spots_visited: 0,
             envelopes: FxHashMap::default(),
             ceilings_above: count_ceilings_above_each_row(level, grid.size.y),
             crate_count: pushable_solids(level).count() as i64,
@@ -404,6 +411,7 @@ impl<'a> CoarseFlood<'a> {
     #[inline]
     fn mark_reached(&mut self, spot: IVec2, head_above: bool) {
         let Some(index) = self.grid.index(spot) else { return };
+        self.spots_visited += 1;
         let is_new = !self.reachable.contains(index);
         if head_above {
             self.mark_head_above(index);

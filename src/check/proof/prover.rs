@@ -4,7 +4,7 @@ use glam::{IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
 use super::blame::ObstacleFinder;
-use super::fine;
+use super::fine::{FineFlood, FineModel};
 use super::flight::MovementLimits;
 use super::flood::{CoarseFlood, FloodFill, FloodSeed};
 use super::grid::SpotGrid;
@@ -82,26 +82,26 @@ impl<'a> Prover<'a> {
     /// It treats a crumbling block as a wall until the player can stand on it. `precision` is one of
     /// [`PRECISION_LEVELS`]. If it is `Some`, flights are also followed tick by tick, and a greater number tracks the
     /// player's x more finely.
-    pub fn tight_proof(
+    pub async fn tight_proof(
         start: &'a GameState,
         precision: Option<i32>,
-        budget: Budget,
+        budget: Budget<'_>,
     ) -> Result<(Self, ReachableSet), Limit> {
-        let attempt = |deaths: Deaths| {
+        let attempt = async |deaths: Deaths| {
             let mut prover = Self { precision, ..Self::prepare(start, deaths, budget)? };
             prover.locks.extend(Lock::opened_underfoot(start));
-            let reachable = prover.flood_to_fixed_point(deaths, budget)?;
+            let reachable = prover.flood_to_fixed_point(deaths, budget).await?;
             Ok((prover, reachable))
         };
         // A death puts crates back where they were placed. So in the middle of a run, first see whether the player can
         // die at all. If not, the crates stay where they have been pushed, and more can be ruled out.
         if start.tick() > 0 {
-            let (prover, reachable) = attempt(Deaths::EndTheRun)?;
+            let (prover, reachable) = attempt(Deaths::EndTheRun).await?;
             if !reachable.may_die {
                 return Ok((prover, reachable));
             }
         }
-        attempt(Deaths::Respawn)
+        attempt(Deaths::Respawn).await
     }
 
     /// Gathers what a proof from `start` needs before any flood fill: the grid, the shut doors, the respawn points, and
@@ -308,8 +308,8 @@ impl<'a> Prover<'a> {
 
     /// Returns an over-approximation of everywhere that the player can get to. If the flood fill uses up its share of
     /// the time, the set is the whole level, so that a search can still run.
-    pub fn reachable_set(&self, deaths: Deaths, budget: Budget) -> Result<ReachableSet, Limit> {
-        match self.flood_to_fixed_point(deaths, budget.for_flood()) {
+    pub async fn reachable_set(&self, deaths: Deaths, budget: Budget<'_>) -> Result<ReachableSet, Limit> {
+        match self.flood_to_fixed_point(deaths, budget.for_flood()).await {
             Err(Limit::Time) if budget.for_proof().poll().is_ok() => Ok(self.whole_level(None)),
             result => result,
         }
@@ -328,7 +328,7 @@ impl<'a> Prover<'a> {
     /// 2. Flood-fill everywhere that the player can get to with those gains.
     /// 3. See which keys, powers and crates are within that area, and add them to the gains.
     /// 4. If the gains have grown, go back to step 2.
-    fn flood_to_fixed_point(&self, deaths: Deaths, budget: Budget) -> Result<ReachableSet, Limit> {
+    async fn flood_to_fixed_point(&self, deaths: Deaths, budget: Budget<'_>) -> Result<ReachableSet, Limit> {
         if self.unbounded_helper.is_some() || budget.proofs_disabled {
             return Ok(self.whole_level(self.unbounded_helper));
         }
@@ -352,11 +352,12 @@ impl<'a> Prover<'a> {
 
             let empty = ReachableSet::empty(grid, gains.shut_locks.clone(), gains.power);
             let coarse = CoarseFlood::new(level, grid, &limits, &take_offs, empty, budget);
-            let mut reachable = self.flood_from_every_seed(coarse, &limits, &take_offs, deaths)?;
-            if let Some(lanes_per_tick) = self.precision {
-                reachable = fine::refine(reachable, grid, &limits, &take_offs, lanes_per_tick, budget, |fine| {
-                    self.flood_from_every_seed(fine, &limits, &take_offs, deaths)
-                })?;
+            let mut reachable = self.flood_from_every_seed(coarse, &limits, &take_offs, deaths).await?;
+            if let Some(lanes_per_tick) = self.precision
+                && let Some(model) = FineModel::new(&reachable, grid, &limits, lanes_per_tick, budget)?
+            {
+                let fine = FineFlood::new(&model, reachable, grid, &limits, &take_offs, budget)?;
+                reachable = self.flood_from_every_seed(fine, &limits, &take_offs, deaths).await?;
             }
 
             let mut next = self.gains_within(&reachable, &limits, round >= MAX_ROUNDS);
@@ -401,7 +402,7 @@ impl<'a> Prover<'a> {
     /// 2. Fill from the exit of each warp whose entrance has been reached, until there are no more.
     /// 3. If anything reached so far can kill the player, fill from each respawn point that they can have set.
     /// 4. Go back to step 2, until step 3 has no new respawn point.
-    fn flood_from_every_seed(
+    async fn flood_from_every_seed(
         &self,
         mut flood: impl FloodFill,
         limits: &MovementLimits,
@@ -411,9 +412,9 @@ impl<'a> Prover<'a> {
         let player = self.start.guy();
         let is_fresh_start = self.start.tick() == 0 && player.velocity == IVec2::ZERO;
         if is_fresh_start || self.start.is_guy_at_rest() {
-            flood.fill_from(self.seed_at_rest(player.body()))?;
+            flood.fill_from(self.seed_at_rest(player.body())).await?;
         } else {
-            flood.fill_from(FloodSeed::MidFlight(player.body()))?;
+            flood.fill_from(FloodSeed::MidFlight(player.body())).await?;
         }
 
         let mut unused_warps = take_offs.warps.clone();
@@ -424,7 +425,7 @@ impl<'a> Prover<'a> {
             let entered: Vec<Warp> = unused_warps.extract_if(.., is_entered).collect();
             for warp in &entered {
                 flood.reachable().may_die |= self.may_exit_into_pit(warp.exit);
-                flood.fill_from(FloodSeed::Touching(warp.exit))?;
+                flood.fill_from(FloodSeed::Touching(warp.exit)).await?;
             }
             if !entered.is_empty() {
                 continue;
@@ -440,7 +441,7 @@ impl<'a> Prover<'a> {
             }
             let spots_before = reachable.spot_count;
             for point in respawns {
-                flood.fill_from(self.seed_at_rest(point.body))?;
+                flood.fill_from(self.seed_at_rest(point.body)).await?;
             }
             let reachable = flood.reachable();
             reachable.needs_respawns |= reachable.spot_count > spots_before;

@@ -1,11 +1,9 @@
 //! A distance field: the estimated ticks from each node of a [`NavigationGraph`] to the nearest target.
 
-use std::rc::Rc;
-
 use glam::{IVec2, ivec2};
 
 use super::graph::{BOARDING_TICKS, CHEAT_TICKS, NavigationGraph, WaypointFeatures};
-use super::waypoints::NO_WAYPOINT;
+use super::waypoints::{NO_WAYPOINT, WaypointMap};
 use crate::check::budget::Budget;
 use crate::check::options::Limit;
 use crate::rules::{Area, GameState, TILE, cell_of};
@@ -53,18 +51,17 @@ struct DistanceSeed {
 }
 
 /// The distance from every node of a navigation graph to the nearest of some targets.
-pub struct DistanceField<'a> {
-    graph: Rc<NavigationGraph<'a>>,
+pub struct DistanceField {
+    graph: NavigationGraph,
     /// For each waypoint in turn, the distance in each of its stages.
     distances: Vec<PackedDistance>,
 }
 
-impl<'a> DistanceField<'a> {
+impl DistanceField {
     /// Estimates the ticks from every node of `graph` to the nearest of the boxes `targets`, to guide the search. A
     /// node is a waypoint (a place on the grid) together with a stage (how far through a jump the player is, or
     /// standing).
-    pub fn new(graph: &Rc<NavigationGraph<'a>>, targets: &[Area], budget: Budget) -> Result<Self, Limit> {
-        let map = graph.map;
+    pub fn new(map: &WaypointMap, graph: NavigationGraph, targets: &[Area], budget: Budget) -> Result<Self, Limit> {
         let stage_count = graph.stage_count();
         let own_bytes = graph.features.len() * stage_count * size_of::<PackedDistance>();
         budget.allows_bytes(map.bytes() + graph.bytes() + own_bytes)?;
@@ -77,13 +74,13 @@ impl<'a> DistanceField<'a> {
                 seeds.extend((0..stage_count as u32).map(|stage| DistanceSeed { distance: 0, waypoint, stage }));
             }
         }
-        let mut distances = dijkstra(graph, &seeds, true, budget)?;
+        let mut distances = dijkstra(map, &graph, &seeds, true, budget)?;
 
         // A player on their feet can wait for a moving solid, but one in the air can't. So keep the distances of the
         // nodes where a flight begins, and work out the rest again as if no moving solid could be landed on.
         if !map.timetable.solids.is_empty() {
             for waypoint in 1..map.waypoints.len() {
-                for stage in graph.take_off_stages(waypoint) {
+                for stage in graph.take_off_stages(map, waypoint) {
                     let distance = distances[waypoint * stage_count + stage];
                     if distance != UNREACHABLE {
                         seeds.push(DistanceSeed { distance, waypoint: waypoint as u32, stage: stage as u32 });
@@ -91,9 +88,9 @@ impl<'a> DistanceField<'a> {
                 }
             }
             seeds.sort_unstable();
-            distances = dijkstra(graph, &seeds, false, budget)?;
+            distances = dijkstra(map, &graph, &seeds, false, budget)?;
         }
-        Ok(Self { graph: graph.clone(), distances })
+        Ok(Self { graph, distances })
     }
 
     /// Returns about how much memory the field and its graph take.
@@ -105,12 +102,12 @@ impl<'a> DistanceField<'a> {
     ///
     /// It looks up the player's place at the stage of a jump that best matches their motion. In the air, it also tries
     /// each landing that they could make on a moving solid.
-    pub fn distance(&self, state: &GameState) -> Option<Distance> {
-        let graph = &*self.graph;
+    pub fn distance(&self, map: &WaypointMap, state: &GameState) -> Option<Distance> {
+        let graph = &self.graph;
         let guy = state.guy();
         let stage = graph.jump.stage_of_player(guy.velocity.y, self.rows_left_to_rise(state));
         let standing = graph.standing_stage();
-        let mut best = self.best_near(guy.body(), |features, distances| {
+        let mut best = self.best_near(map, guy.body(), |features, distances| {
             let has_footing = guy.grounded
                 || features.contains(WaypointFeatures::WATER)
                 || (guy.velocity.y <= 0 && features.contains(WaypointFeatures::CLIMBABLE));
@@ -120,9 +117,9 @@ impl<'a> DistanceField<'a> {
             distances[stage].min(if_model_is_wrong).min(if_standing)
         });
         if !guy.grounded {
-            graph.map.timetable.visit_landings(state, |body, ticks| {
+            map.timetable.visit_landings(state, |body, ticks| {
                 // Half the cost of boarding is still to pay, so that hopping about on a ride doesn't look free.
-                let after_landing = self.best_near(body, |_, distances| distances[standing]);
+                let after_landing = self.best_near(map, body, |_, distances| distances[standing]);
                 best = best.min(after_landing.saturating_add(packed(ticks + BOARDING_TICKS / 2)));
             });
         }
@@ -131,8 +128,8 @@ impl<'a> DistanceField<'a> {
 
     /// Estimates how far the player would be from the nearest target if they could jump with their body in the box
     /// `body`.
-    pub fn distance_by_jumping_from(&self, body: Area) -> Option<Distance> {
-        Distance::unpack(self.best_near(body, |_, distances| distances[self.graph.jump_stage]))
+    pub fn distance_by_jumping_from(&self, map: &WaypointMap, body: Area) -> Option<Distance> {
+        Distance::unpack(self.best_near(map, body, |_, distances| distances[self.graph.jump_stage]))
     }
 
     /// Estimates how many more rows the player's feet can rise in `state`, by their upward speed and their unused air
@@ -161,16 +158,17 @@ impl<'a> DistanceField<'a> {
     /// waypoint's features and those distances, and picks the one that applies.
     fn best_near(
         &self,
+        map: &WaypointMap,
         body: Area,
         choose_stage: impl Fn(WaypointFeatures, &[PackedDistance]) -> PackedDistance,
     ) -> PackedDistance {
-        let graph = &*self.graph;
-        let grid = &graph.map.prover.grid;
+        let graph = &self.graph;
+        let grid = &map.prover.grid;
         let stage_count = graph.stage_count();
         let left = body.centre().x - grid.spot_size.x * TILE / 2;
         let spot = cell_of(ivec2(left, body.max.y - 1));
         let by_way_of = |column: i32| {
-            let waypoint = graph.map.waypoint_at(ivec2(column, spot.y.min(grid.size.y - 1)));
+            let waypoint = map.waypoint_at(ivec2(column, spot.y.min(grid.size.y - 1)));
             let distances = &self.distances[waypoint * stage_count..][..stage_count];
             let ticks_to_get_there = (left - column * TILE).unsigned_abs() * graph.ticks_per_column / TILE as u32;
             choose_stage(graph.features[waypoint], distances).saturating_add(packed(ticks_to_get_there))
@@ -184,6 +182,7 @@ impl<'a> DistanceField<'a> {
 ///
 /// Edge costs are small integers, so the priority queue is a ring with one bucket for each distance.
 fn dijkstra(
+    map: &WaypointMap,
     graph: &NavigationGraph,
     seeds: &[DistanceSeed],
     can_board: bool,
@@ -215,6 +214,7 @@ fn dijkstra(
             nodes_settled += 1;
             budget.poll_occasionally(nodes_settled)?;
             graph.visit_edges_into(
+                map,
                 waypoint as usize,
                 stage as usize,
                 can_board,

@@ -17,7 +17,7 @@ use crate::check::declared::pushable_solids;
 use crate::check::options::Limit;
 use crate::check::proof::flight::MovementLimits;
 use crate::check::proof::grid::{SIDES, SpotFacts};
-use crate::rules::{GameState, Reach, Solidity, TILE};
+use crate::rules::{GameState, Power, Reach, Solidity, TILE};
 
 /// If the graph would have more nodes than this, the jump model is left out and the player is assumed to fly.
 const MAX_NODES: usize = 12_000_000;
@@ -47,6 +47,8 @@ const LEFT: usize = 0;
 const RIGHT: usize = 1;
 const ABOVE: usize = 2;
 const BELOW: usize = 3;
+/// The feature that says that a waypoint is blocked on its [`LEFT`], and on its [`RIGHT`].
+const BLOCKED_SIDES: [WaypointFeatures; 2] = [WaypointFeatures::BLOCKED_LEFT, WaypointFeatures::BLOCKED_RIGHT];
 
 bitflags! {
     /// What a waypoint offers the player.
@@ -69,6 +71,10 @@ bitflags! {
         const BLOCK = 1 << 7;
         /// Ground that may lead up or down a row.
         const SLOPE = 1 << 8;
+        /// The player doesn't fit one column to the left.
+        const BLOCKED_LEFT = 1 << 9;
+        /// The player doesn't fit one column to the right.
+        const BLOCKED_RIGHT = 1 << 10;
     }
 }
 
@@ -120,10 +126,35 @@ impl WaypointFeatures {
     }
 }
 
+/// All that a [`NavigationGraph`] needs to know of a state of the game.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Layout {
+    /// For each of the prover's locks, whether it is shut.
+    shut_locks: Vec<bool>,
+    power: Power,
+    /// The waypoints that are on top of a crate or a shut door, in order.
+    on_solids: Vec<usize>,
+}
+
+impl Layout {
+    /// Describes `state`, in which each of the prover's locks is shut if its entry in `shut_locks` is true.
+    pub fn new(map: &WaypointMap, state: &GameState, shut_locks: Vec<bool>) -> Self {
+        let crates = pushable_solids(state.level()).map(|part| part.entity.id);
+        let mut on_solids = Vec::new();
+        for solid in crates.chain(map.prover.shut_doors(&shut_locks)).map(|id| state.entity(id)) {
+            if solid.solidity != Solidity::None {
+                let spots = map.prover.grid.with_feet(solid.body(), solid.position.y, solid.position.y);
+                on_solids.extend(spots.map(|spot| map.waypoint_of_spot(spot)));
+            }
+        }
+        on_solids.sort_unstable();
+        Self { shut_locks, power: state.moveset().power, on_solids }
+    }
+}
+
 /// The moves between waypoints, for one state of the locks, powers and crates. Its edges are computed as they are
 /// needed.
-pub struct NavigationGraph<'a> {
-    pub map: &'a WaypointMap<'a>,
+pub struct NavigationGraph {
     pub jump: JumpModel,
     /// The ticks that it takes to run one tile.
     pub ticks_per_column: u32,
@@ -136,16 +167,14 @@ pub struct NavigationGraph<'a> {
     has_wall_jump: bool,
 }
 
-impl<'a> NavigationGraph<'a> {
+impl NavigationGraph {
     /// Builds a rough model of how the player can move between the places in `map`, from which the search estimates
-    /// distances. It uses the powers that the player has in `state`, and the crates where they are in it. `shut_locks`
-    /// says, for each of the prover's groups of doors, whether it is shut.
-    pub fn new(map: &'a WaypointMap, state: &GameState, shut_locks: &[bool], budget: Budget) -> Result<Self, Limit> {
-        let limits = MovementLimits::as_far_as_declared(state.level(), state.moveset().power);
+    /// distances. The doors, the crates and the player's powers are as `layout` says.
+    pub fn new(map: &WaypointMap, layout: &Layout, budget: Budget) -> Result<Self, Limit> {
+        let limits = MovementLimits::as_far_as_declared(map.prover.start.level(), layout.power);
         let tuning = &limits.tuning;
-        let grid = &*map.grid;
-        grid.set_doors(shut_locks, budget)?;
-        let shut_doors = map.prover.shut_doors(shut_locks);
+        let (grid, _turn) = map.grid.with_doors(map.prover, &layout.shut_locks, budget)?;
+        let shut_doors = map.prover.shut_doors(&layout.shut_locks);
 
         let mut features = vec![WaypointFeatures::empty(); map.waypoints.len()];
         let mut neighbours = vec![[NO_WAYPOINT as u32; 4]; map.waypoints.len()];
@@ -157,8 +186,11 @@ impl<'a> NavigationGraph<'a> {
             }
             let has_ride = waypoint.ride.is_some_and(|id| !shut_doors.contains(&id));
             features[number] = WaypointFeatures::of(waypoint, facts, &limits.reach, has_ride);
-            // Link both ways to the left and above. The other two sides are linked when their own turn comes.
             let spot = grid.spot(waypoint.spot as usize);
+            for side in [LEFT, RIGHT] {
+                features[number].set(BLOCKED_SIDES[side], grid.free_index(spot + SIDES[side]).is_none());
+            }
+            // Link both ways to the left and above. The other two sides are linked when their own turn comes.
             for (side, opposite) in [(LEFT, RIGHT), (ABOVE, BELOW)] {
                 let is_open = grid.neighbour(spot, SIDES[side]).is_some();
                 let other = if is_open { map.waypoint_at(spot + SIDES[side]) } else { NO_WAYPOINT };
@@ -168,14 +200,8 @@ impl<'a> NavigationGraph<'a> {
         }
         neighbours[NO_WAYPOINT] = [NO_WAYPOINT as u32; 4];
 
-        // The player can stand on the crates and shut doors where they are now.
-        let crates = pushable_solids(state.level()).map(|part| part.entity.id);
-        for solid in crates.chain(shut_doors).map(|id| state.entity(id)) {
-            if solid.solidity != Solidity::None {
-                for spot in grid.with_feet(solid.body(), solid.position.y, solid.position.y) {
-                    features[map.waypoint_of_spot(spot)] |= WaypointFeatures::FLOOR | WaypointFeatures::GROUND;
-                }
-            }
+        for &waypoint in &layout.on_solids {
+            features[waypoint] |= WaypointFeatures::FLOOR | WaypointFeatures::GROUND;
         }
 
         let highest_bounce = map.waypoints.iter().filter_map(|waypoint| waypoint.bounce_height).max();
@@ -186,7 +212,6 @@ impl<'a> NavigationGraph<'a> {
         }
         let jump_rise = tuning.held_jump(tuning.jump_speed).0 + i64::from(jump.air_move_rise);
         Ok(Self {
-            map,
             jump_stage: jump.first_stage_rising_at_most((jump_rise / i64::from(TILE)) as usize),
             jump,
             ticks_per_column: (TILE / tuning.run_speed).max(1) as u32,
@@ -229,18 +254,18 @@ impl<'a> NavigationGraph<'a> {
     /// Returns the stages in which the player is supported at `waypoint`, or has just pushed off: standing, after a
     /// wall jump, and after a bounce. A waypoint is the number of a place, and a stage is the index of a step of the
     /// modelled jump, or one more for standing.
-    pub fn take_off_stages(&self, waypoint: usize) -> impl Iterator<Item = usize> {
+    pub fn take_off_stages(&self, map: &WaypointMap, waypoint: usize) -> impl Iterator<Item = usize> {
         let mut nearby = self.within_a_wall_jump(waypoint, LEFT).chain(self.within_a_wall_jump(waypoint, RIGHT));
         let is_near_wall = nearby.any(|other| self.features[other].contains(WaypointFeatures::WALL));
         let after_wall_jump = is_near_wall.then_some(self.jump_stage);
-        std::iter::once(self.standing_stage()).chain(after_wall_jump).chain(self.bounce_stage(waypoint))
+        std::iter::once(self.standing_stage()).chain(after_wall_jump).chain(self.bounce_stage(map, waypoint))
     }
 
     /// Returns the step of the modelled jump at which a bounce at `waypoint` starts the player, if anything bounces
     /// them there. Only the highest jump in the level is modelled, so a lower bounce joins it part of the way up.
     #[inline]
-    fn bounce_stage(&self, waypoint: usize) -> Option<usize> {
-        let bounce_height = self.map.waypoints[waypoint].bounce_height?;
+    fn bounce_stage(&self, map: &WaypointMap, waypoint: usize) -> Option<usize> {
+        let bounce_height = map.waypoints[waypoint].bounce_height?;
         let rows = bounce_height.saturating_add(self.jump.air_move_rise + TILE / 2) / TILE;
         Some(self.jump.first_stage_rising_at_most(rows as usize))
     }
@@ -260,22 +285,23 @@ impl<'a> NavigationGraph<'a> {
     #[inline]
     pub fn visit_edges_into(
         &self,
+        map: &WaypointMap,
         waypoint: usize,
         stage: usize,
         can_board: bool,
         mut visit: impl FnMut(usize, usize, u32),
     ) {
         if stage == self.jump.apex_stage() {
-            self.visit_edges_into_apex(waypoint, &mut visit);
+            self.visit_edges_into_apex(map, waypoint, &mut visit);
         }
         if stage == self.standing_stage() {
-            self.visit_edges_into_standing(waypoint, can_board, &mut visit);
+            self.visit_edges_into_standing(map, waypoint, can_board, &mut visit);
             return;
         }
         if stage == self.jump_stage {
             self.visit_edges_into_jump(waypoint, &mut visit);
         }
-        if Some(stage) == self.bounce_stage(waypoint) {
+        if Some(stage) == self.bounce_stage(map, waypoint) {
             for falling in self.falling_stages() {
                 visit(waypoint, falling, TAKE_OFF_TICKS);
             }
@@ -296,7 +322,7 @@ impl<'a> NavigationGraph<'a> {
     /// The moves are a drop from just above, a teleport or a throw, and a *cheat*. A cheat flies in from any neighbour
     /// at a high cost, in case the real player can do better than this model.
     #[inline]
-    fn visit_edges_into_apex(&self, waypoint: usize, visit: &mut impl FnMut(usize, usize, u32)) {
+    fn visit_edges_into_apex(&self, map: &WaypointMap, waypoint: usize, visit: &mut impl FnMut(usize, usize, u32)) {
         let here = self.features[waypoint];
         // With no jump model the player is assumed to fly, so that isn't cheating.
         let flying_ticks = if self.jump.steps.is_empty() { self.ticks_per_column } else { CHEAT_TICKS };
@@ -311,7 +337,7 @@ impl<'a> NavigationGraph<'a> {
             let drop_ticks = if here.contains(WaypointFeatures::BLOCK) { CRUMBLING_TICKS } else { TAKE_OFF_TICKS };
             visit(above, self.standing_stage(), drop_ticks + here.danger_cost());
         }
-        if let Some(sources) = self.map.warp_sources.get(&waypoint) {
+        if let Some(sources) = map.warp_sources.get(&waypoint) {
             for &source in sources {
                 for stage in 0..self.stage_count() {
                     visit(source, stage, TAKE_OFF_TICKS + here.danger_cost());
@@ -326,7 +352,13 @@ impl<'a> NavigationGraph<'a> {
     /// `visit` gets the place and the stage (a step of the jump, or standing) that each move comes from, and its cost
     /// in ticks.
     #[inline]
-    fn visit_edges_into_standing(&self, waypoint: usize, can_board: bool, visit: &mut impl FnMut(usize, usize, u32)) {
+    fn visit_edges_into_standing(
+        &self,
+        map: &WaypointMap,
+        waypoint: usize,
+        can_board: bool,
+        visit: &mut impl FnMut(usize, usize, u32),
+    ) {
         let here = self.features[waypoint];
         let standing = self.standing_stage();
         let boarding_ticks = if here.has_fixed_footing() { 0 } else { BOARDING_TICKS };
@@ -350,7 +382,7 @@ impl<'a> NavigationGraph<'a> {
             } else if in_both.contains(WaypointFeatures::CLIMBABLE) {
                 visit(other, standing, CLIMBING_TICKS + here.danger_cost());
             } else if in_both.contains(WaypointFeatures::RIDE) {
-                let is_same_ride = self.map.waypoints[waypoint].ride == self.map.waypoints[other].ride;
+                let is_same_ride = map.waypoints[waypoint].ride == map.waypoints[other].ride;
                 let is_already_aboard = is_same_ride && !there.has_fixed_footing();
                 visit(other, standing, RIDING_TICKS + if is_already_aboard { 0 } else { boarding_ticks });
             }
@@ -372,17 +404,11 @@ impl<'a> NavigationGraph<'a> {
             return;
         }
         // A wall jump throws the player two columns out, unless they meet another wall first.
-        let grid = &self.map.grid;
-        let spot = grid.spot(self.map.waypoints[waypoint].spot as usize);
-        for side in [LEFT, RIGHT] {
-            let meets_other_wall = grid.free_index(spot - SIDES[side]).is_none();
+        for (side, opposite) in [(LEFT, RIGHT), (RIGHT, LEFT)] {
+            let meets_other_wall = here.contains(BLOCKED_SIDES[opposite]);
             for (columns, source) in self.within_a_wall_jump(waypoint, side).enumerate() {
                 let ends_here = columns == WALL_JUMP_COLUMNS || meets_other_wall;
-                let wall_spot = spot + SIDES[side] * (columns as i32 + 1);
-                if self.features[source].contains(WaypointFeatures::WALL)
-                    && ends_here
-                    && grid.free_index(wall_spot).is_none()
-                {
+                if ends_here && self.features[source].contains(WaypointFeatures::WALL | BLOCKED_SIDES[side]) {
                     for falling in self.falling_stages() {
                         visit(source, falling, WALL_JUMP_TICKS + here.entry_cost());
                     }

@@ -11,14 +11,14 @@
 
 use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::IVec2;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::crates::{self, CratePush};
 use super::distances::DistanceField;
-use super::graph::NavigationGraph;
+use super::graph::Layout;
 use super::waypoints::WaypointMap;
 use crate::check::budget::Budget;
 use crate::check::declared::pushable_solids;
@@ -38,8 +38,8 @@ const TICKS_PER_TILE_PUSHED: u64 = 40;
 const MAX_CRATES_CONSIDERED: usize = 6;
 
 /// What the player should head for at one point of their progress.
-struct Plan<'a> {
-    field: DistanceField<'a>,
+struct Plan {
+    field: Arc<DistanceField>,
     /// The estimated ticks for what is left to do after arriving.
     ticks_afterwards: u64,
 }
@@ -78,7 +78,7 @@ pub struct Heuristic<'a> {
     power_pickups: Vec<(Id, Power)>,
     crates: Vec<Id>,
     /// The plan for each hash of progress. It is `None` if the budget ran out while it was being made.
-    plans: FxHashMap<u64, Option<Plan<'a>>>,
+    plans: FxHashMap<u64, Option<Plan>>,
     bytes: usize,
 }
 
@@ -121,7 +121,7 @@ impl<'a> Heuristic<'a> {
         }
         let mut ticks = TICKS_WHEN_LOST;
         if let Some(plan) = &self.plans[&progress.hash]
-            && let Some(distance) = plan.field.distance(state)
+            && let Some(distance) = plan.field.distance(self.waypoints, state)
         {
             ticks = u64::from(distance.ticks) + plan.ticks_afterwards;
         }
@@ -213,12 +213,14 @@ impl<'a> Heuristic<'a> {
     ///
     /// An errand is a key, a coin or a power to fetch. A real way is one that needs no move which the graph thinks
     /// impossible.
-    fn make_plan(&self, state: &GameState) -> Result<Plan<'a>, Limit> {
+    fn make_plan(&self, state: &GameState) -> Result<Plan, Limit> {
         let locks = &self.waypoints.prover.locks;
         let is_shut: Vec<bool> = locks.iter().map(|lock| !self.stays_open(lock, state)).collect();
-        let graph = Rc::new(NavigationGraph::new(self.waypoints, state, &is_shut, self.budget)?);
-        let has_real_way = |field: &DistanceField| field.distance(state).is_some_and(|distance| !distance.cheats);
-        let to_target = DistanceField::new(&graph, &self.target_areas, self.budget)?;
+        let layout = Layout::new(self.waypoints, state, is_shut.clone());
+        let field_toward = |targets: &[Area]| self.waypoints.distance_field(&layout, targets, self.budget);
+        let has_real_way =
+            |field: &DistanceField| field.distance(self.waypoints, state).is_some_and(|distance| !distance.cheats);
+        let to_target = field_toward(&self.target_areas)?;
         if has_real_way(&to_target) {
             return Ok(Plan { field: to_target, ticks_afterwards: 0 });
         }
@@ -226,12 +228,11 @@ impl<'a> Heuristic<'a> {
         let shut_locks: Vec<&Lock> =
             locks.iter().zip(&is_shut).filter(|(_, is_shut)| **is_shut).map(|(lock, _)| lock).collect();
         let errand_areas = self.errand_areas(state, &shut_locks);
-        let to_errand =
-            if errand_areas.is_empty() { None } else { Some(DistanceField::new(&graph, &errand_areas, self.budget)?) };
-        if !to_errand.as_ref().is_some_and(has_real_way) {
-            let fields: Vec<&DistanceField> = std::iter::once(&to_target).chain(&to_errand).collect();
+        let to_errand = if errand_areas.is_empty() { None } else { Some(field_toward(&errand_areas)?) };
+        if !to_errand.as_deref().is_some_and(has_real_way) {
+            let fields: Vec<&DistanceField> = std::iter::once(&*to_target).chain(to_errand.as_deref()).collect();
             for UsefulPush { push, .. } in self.useful_pushes(state, &shut_locks, &fields) {
-                let to_crate = DistanceField::new(&graph, &[push.player_start], self.budget)?;
+                let to_crate = field_toward(&[push.player_start])?;
                 if has_real_way(&to_crate) {
                     let ticks_afterwards = TICKS_FOR_UNPUSHED_CRATE + TICKS_PER_TILE_PUSHED * u64::from(push.tiles);
                     return Ok(Plan { field: to_crate, ticks_afterwards });
@@ -240,7 +241,7 @@ impl<'a> Heuristic<'a> {
         }
 
         // A shorter distance is better, and any distance is better than none.
-        let merit = |field: &DistanceField| field.distance(state).map(Reverse);
+        let merit = |field: &DistanceField| field.distance(self.waypoints, state).map(Reverse);
         let field = match to_errand {
             Some(to_errand) if merit(&to_errand) > merit(&to_target) => to_errand,
             _ => to_target,
@@ -286,9 +287,9 @@ impl<'a> Heuristic<'a> {
         let makes_a_step = |push: &&CratePush| {
             let above_crate = push.destination.moved(IVec2::NEG_Y * push.destination.size().y);
             let player_on_top = above_crate.standing(state.guy().size);
-            fields
-                .iter()
-                .any(|field| field.distance_by_jumping_from(player_on_top).is_some_and(|distance| !distance.cheats))
+            fields.iter().any(|field| {
+                field.distance_by_jumping_from(self.waypoints, player_on_top).is_some_and(|distance| !distance.cheats)
+            })
         };
 
         let mut nearest_crates: Vec<&Entity> = self.solid_crates(state).collect();

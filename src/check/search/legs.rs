@@ -3,14 +3,12 @@
 //! Each leg is searched for in a copy of the state in which only the nearby entities are active, and is then played on
 //! the real state. So the whole crowd is stepped once along the run, and not once for every move that the search tries.
 
-use std::cell::Cell;
-
 use glam::IVec2;
 
 use super::{SearchCost, WaypointMap, problem_toward, run_search};
 use crate::check::budget::Budget;
 use crate::check::options::Deaths;
-use crate::rules::{Buttons, GameState, Status, TILE, state_after, step_into};
+use crate::rules::{Buttons, Status, TILE, state_after, step_into};
 use crate::timeline::{Search, Searchable, Tape};
 
 /// With fewer active entities than this, a plain search is quick enough.
@@ -35,7 +33,7 @@ pub struct LegSearchResult {
 ///
 /// Each leg is searched for with only the nearby entities active, and is then played on the real state. It gives up as
 /// soon as a leg fails, or ends no nearer to the target than the one before.
-pub fn search_in_legs(waypoints: &WaypointMap, budget: Budget) -> LegSearchResult {
+pub async fn search_in_legs(waypoints: &WaypointMap<'_>, budget: Budget<'_>) -> LegSearchResult {
     let start = waypoints.prover.start;
     let target = budget.options.target;
     let mut result = LegSearchResult { run: None, states: 0 };
@@ -43,12 +41,7 @@ pub fn search_in_legs(waypoints: &WaypointMap, budget: Budget) -> LegSearchResul
         return result;
     }
     let leg_budget = Budget { stall_limit: budget.stall_limit.min(STALL_LIMIT), ..budget };
-    let leg_area = Cell::new(start.guy().body());
     let mut problem = problem_toward(waypoints, Some(target), target.areas(start), Deaths::EndTheRun, budget);
-    problem.early_outcome = Some(Box::new(|state: &GameState| {
-        let has_left_the_area = !leg_area.get().overlaps(state.guy().body());
-        has_left_the_area.then_some(true)
-    }));
 
     let mut state = start.clone();
     let mut next_state = start.clone();
@@ -61,10 +54,12 @@ pub fn search_in_legs(waypoints: &WaypointMap, budget: Budget) -> LegSearchResul
         }
         previous_distance = distance;
 
-        leg_area.set(state.guy().body().grown(LEG_LENGTH));
-        let culled = state.culled_copy(leg_area.get().grown(LEG_LENGTH));
+        let leg_area = state.guy().body().grown(LEG_LENGTH);
+        problem.early_outcome = Some(Box::new(move |state| (!leg_area.overlaps(state.guy().body())).then_some(true)));
+        let culled = state.culled_copy(leg_area.grown(LEG_LENGTH));
         let mut search = Search::new(problem, culled.clone());
-        let found = run_search(&mut search, leg_budget, SearchCost { states: result.states, bytes: 0 }, |_| false);
+        let found =
+            run_search(&mut search, leg_budget, SearchCost { states: result.states, bytes: 0 }, |_| false).await;
         result.states += search.states_explored();
         problem = search.problem;
         let Ok(mut leg) = found else { return result };

@@ -11,6 +11,7 @@
 
 mod crates;
 mod distances;
+mod field_cache;
 mod graph;
 mod heuristic;
 mod jump;
@@ -19,16 +20,18 @@ mod problem;
 mod sightings;
 mod state_key;
 mod timetable;
+mod walkers;
 mod waypoints;
 
 use super::budget::Budget;
+use super::jobs;
 use super::options::{Deaths, Limit};
 use super::target::Target;
 use crate::rules::{Area, Buttons};
 use crate::timeline::{Search, SearchStatus, Tape};
 use heuristic::Heuristic;
 pub use legs::search_in_legs;
-pub use problem::{LevelSearchProblem, long_jump_moves};
+pub use problem::LevelSearchProblem;
 pub use sightings::{Cells, Sightings};
 pub use waypoints::WaypointMap;
 
@@ -80,16 +83,18 @@ impl SearchCost {
 ///
 /// `should_pause` is asked after each turn. If it is true, this fails with [`Limit::Exhausted`], and the search can be
 /// resumed by another call.
-pub fn run_search(
-    search: &mut Search<LevelSearchProblem>,
-    budget: Budget,
+pub async fn run_search(
+    search: &mut Search<LevelSearchProblem<'_>>,
+    budget: Budget<'_>,
     other_searches: SearchCost,
     mut should_pause: impl FnMut(&Search<LevelSearchProblem>) -> bool,
 ) -> Result<Tape<Buttons>, Limit> {
     loop {
         let own = SearchCost::of(search);
         budget.allows(other_searches.states + own.states, other_searches.bytes + own.bytes)?;
-        match search.turn() {
+        let status = search.turn();
+        jobs::work((search.states_explored() - own.states) * jobs::WORK_PER_STATE).await;
+        match status {
             SearchStatus::Solved(tape) => return Ok(tape),
             SearchStatus::Exhausted => return Err(Limit::Exhausted),
             SearchStatus::InProgress => {}

@@ -1,6 +1,7 @@
 //! Presents a level to `timeline::Search`: the real step function, the buttons that are worth trying, and the
 //! heuristic.
 
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 
 use glam::IVec2;
@@ -10,6 +11,7 @@ use super::crates::ticks_until_crates_rest;
 use super::heuristic::{Heuristic, HeuristicEstimate};
 use super::sightings::Sightings;
 use super::state_key::{StateKey, TICKS_PER_MOVE};
+use super::walkers::{is_walker_near, ticks_until_walker_comes};
 use crate::check::options::Deaths;
 use crate::check::target::Target;
 use crate::rules::{
@@ -25,7 +27,7 @@ const ACTION_BUTTONS: [Buttons; 4] = [Buttons::JUMP, Buttons::DASH, Buttons::A, 
 
 /// A test that can end a move early. It returns `Some(true)` if a state counts as solved, `Some(false)` if it counts as
 /// lost, and `None` if the search should go on.
-type EarlyOutcome<'a> = Box<dyn Fn(&GameState) -> Option<bool> + 'a>;
+type EarlyOutcome<'a> = Box<dyn Fn(&GameState) -> Option<bool> + Send + 'a>;
 
 /// The state that has come nearest to the target, on the ground or in the air.
 #[derive(Clone, Copy)]
@@ -58,6 +60,8 @@ pub struct LevelSearchProblem<'a> {
     nearest_approach: Option<NearestApproach>,
     /// Each cell that the player has stood in, after the hash of their progress at the time.
     stood_in: FxHashSet<(u64, IVec2)>,
+    /// The cells in which the player has waited for a walker. Such a wait is slow to play, so each cell gets one.
+    waited_in: RefCell<FxHashSet<IVec2>>,
 }
 
 impl<'a> LevelSearchProblem<'a> {
@@ -87,6 +91,7 @@ impl<'a> LevelSearchProblem<'a> {
             deaths,
             nearest_approach: None,
             stood_in: FxHashSet::default(),
+            waited_in: RefCell::default(),
         }
     }
 
@@ -180,12 +185,23 @@ impl<'a> LevelSearchProblem<'a> {
     }
 
     /// Returns how long a player who stands still in `state` should wait: until the solid that they ride meets another,
-    /// or else until the crates come to rest.
+    /// until the crates come to rest, or until a walker comes to bounce on.
     fn ticks_worth_waiting(&self, state: &GameState) -> Option<u32> {
         if state.guy().velocity != IVec2::ZERO {
             return None;
         }
-        self.heuristic.waypoints.timetable.ticks_to_wait_for_meeting(state).or_else(|| ticks_until_crates_rest(state))
+        let waypoints = self.heuristic.waypoints;
+        let wait_for_walker = || {
+            let cell = state.guy().body().standing_cell();
+            let may_bounce_here = waypoints.waypoints[waypoints.waypoint_at(cell)].bounce_height.is_some();
+            let is_first_wait = state.guy().grounded && may_bounce_here && self.waited_in.borrow_mut().insert(cell);
+            if is_first_wait { ticks_until_walker_comes(state) } else { None }
+        };
+        waypoints
+            .timetable
+            .ticks_to_wait_for_meeting(state)
+            .or_else(|| ticks_until_crates_rest(state))
+            .or_else(wait_for_walker)
     }
 
     /// Notes where the search has taken the player, to report how far they got and to test proofs against. `cell` is
@@ -330,7 +346,7 @@ impl Searchable for LevelSearchProblem<'_> {
 
         // The search spreads its effort over regions. A region is a block of two by two cells, in one situation.
         let progress = self.with_respawn_point(estimate.progress, state);
-        let is_meeting_soon = self.heuristic.waypoints.timetable.is_meeting_soon(state);
+        let is_meeting_soon = self.heuristic.waypoints.timetable.is_meeting_soon(state) || is_walker_near(state);
         let region = FxBuildHasher.hash_one((progress, cell / 2, state.can_jump(), is_meeting_soon));
         Estimate { distance: estimate.ticks, region }
     }
@@ -379,7 +395,7 @@ fn key_of_death(state: &GameState) -> u64 {
 /// tick of coyote time, if an edge is near. The other is a whole held jump. Each is given as buttons and ticks.
 ///
 /// Among short moves alone, the few that begin such a jump well are lost in the many that don't.
-pub fn long_jump_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)> {
+fn long_jump_moves(state: &GameState) -> impl Iterator<Item = (Buttons, u32)> {
     let guy = state.guy();
     let tuning = state.tuning();
     let mut run_to_edge = None;

@@ -1,6 +1,7 @@
 //! Predicts where moving solids will be, so that the search tries the jumps that meet one. No proof depends on this.
 
-use std::cell::OnceCell;
+use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::{IVec2, ivec2};
 
@@ -29,7 +30,7 @@ pub struct TimedSolid {
     /// The box that it stays within.
     pub range: Area,
     /// Its position at each tick of its period. This is worked out when the solid is first seen to repeat a path.
-    track: OnceCell<Vec<IVec2>>,
+    track: OnceLock<Vec<IVec2>>,
 }
 
 /// The paths of all the moving solids in a level.
@@ -44,7 +45,7 @@ impl Timetable {
     /// Lists the level's moving solids. Their tracks are worked out later, when they are first needed.
     pub fn new(start: &GameState, dash_distance: i32) -> Self {
         let solids = moving_solids(start.level());
-        let solids = solids.map(|(part, range)| TimedSolid { id: part.entity.id, range, track: OnceCell::new() });
+        let solids = solids.map(|(part, range)| TimedSolid { id: part.entity.id, range, track: OnceLock::new() });
         Self { solids: solids.collect(), dash_distance }
     }
 
@@ -91,6 +92,22 @@ impl Timetable {
         for (solid, track) in tracks {
             solid.track.get_or_init(|| track);
         }
+    }
+
+    /// Returns how many ticks after `state`, within `ticks`, the middle of `solid` is nearest to `point`. Returns `None` if
+    /// it isn't repeating a known path.
+    pub fn tick_when_nearest(
+        &self,
+        solid: &TimedSolid,
+        state: &GameState,
+        point: IVec2,
+        ticks: Range<u32>,
+    ) -> Option<u32> {
+        let entity = state.entity(solid.id);
+        let track = self.track(solid, state)?;
+        let distance =
+            |&tick: &u32| (position_on_track(track, entity, state, tick) + entity.size / 2).manhattan_distance(point);
+        ticks.take(track.len()).min_by_key(distance)
     }
 
     /// Returns the moving solid that the player is standing on in `state`, if any.

@@ -4,11 +4,12 @@
 //! the navigation graphs and distance fields of a level take no room for the spots that are ruled out.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use glam::{IVec2, ivec2};
 use rustc_hash::FxHashMap;
 
+use super::field_cache::FieldCache;
 use super::jump::total_dash_distance;
 use super::timetable::Timetable;
 use crate::check::budget::Budget;
@@ -49,14 +50,16 @@ pub struct Waypoint {
 #[derive(Clone)]
 pub struct WaypointMap<'a> {
     pub prover: &'a Prover<'a>,
-    pub grid: Rc<SearchGrid<'a>>,
-    pub timetable: Rc<Timetable>,
+    pub grid: Arc<SearchGrid<'a>>,
+    pub timetable: Arc<Timetable>,
     /// The waypoints by number. The first is a blank that stands for [`NO_WAYPOINT`].
     pub waypoints: Vec<Waypoint>,
     /// For each waypoint that the player can be warped or thrown to, the waypoints that they come from.
     pub warp_sources: FxHashMap<usize, Vec<usize>>,
     /// The boxes that a run must not touch.
     pub avoided: Vec<Area>,
+    /// The distance fields that searches have built on this map.
+    pub(super) fields: FieldCache,
     /// The waypoint number of each spot in the part of the grid that this map covers, row by row.
     numbers: Vec<u32>,
     /// The top left spot of the part of the grid that this map covers.
@@ -82,11 +85,12 @@ impl<'a> WaypointMap<'a> {
         let dash_distance = total_dash_distance(&MovementLimits::as_far_as_declared(level, reachable.power));
         let mut map = Self {
             prover,
-            grid: Rc::new(SearchGrid::new(prover)),
-            timetable: Rc::new(Timetable::new(prover.start, dash_distance)),
+            grid: Arc::new(SearchGrid::new(prover)),
+            timetable: Arc::new(Timetable::new(prover.start, dash_distance)),
             waypoints,
             warp_sources: FxHashMap::default(),
             avoided: Vec::new(),
+            fields: FieldCache::default(),
             numbers,
             origin: IVec2::ZERO,
             size: prover.grid.size,
@@ -101,7 +105,7 @@ impl<'a> WaypointMap<'a> {
 
     /// Returns a copy of this map for a search that must keep clear of the boxes `avoided`.
     pub fn avoiding(&self, avoided: Vec<Area>) -> Self {
-        let mut map = self.clone();
+        let mut map = Self { fields: FieldCache::default(), ..self.clone() };
         for &area in &avoided {
             map.mark(self.prover.grid.overlapping(area), |waypoint| waypoint.is_avoided = true);
         }
@@ -122,6 +126,7 @@ impl<'a> WaypointMap<'a> {
             waypoints: vec![Waypoint::default()],
             warp_sources: FxHashMap::default(),
             avoided: self.avoided.clone(),
+            fields: FieldCache::default(),
             numbers: Vec::new(),
             origin: first,
             size: last - first + 1,

@@ -16,7 +16,8 @@ use super::output_file::{OutputError, OutputFile, Overwrite};
 use super::paths::has_extension;
 use crate::check::Options;
 use crate::format::{Files, LevelName, PendingLevel, is_map_file};
-use crate::rules::{Detail, Kinds, Level, Problem};
+use crate::rules::{Buttons, Detail, Kinds, Level, Problem};
+use crate::timeline::Tape;
 
 const MIB: usize = 1 << 20;
 /// Fewer levels are searched at once if each would otherwise get less memory than this.
@@ -40,6 +41,9 @@ pub struct BatchArguments {
     /// The memory, in MiB, shared by all the searches that run at once
     #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
     memory: u32,
+    /// The most threads to use. The default is one for each core
+    #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     /// Draw the level with the results marked on it. This needs a single level
     #[arg(long, value_name = "FILE.png")]
     pub map: Option<PathBuf>,
@@ -152,7 +156,8 @@ impl BatchArguments {
             inputs.paths.extend_from_slice(&protected_arguments);
             let name = queued.level.name;
             let note = level.as_ref().ok().and_then(|level| reading_note(level, &name));
-            let result = search(Job { name, level, inputs, options: self.search_options(threads) })?;
+            let result =
+                search(Job { name, level, inputs, options: self.search_options(threads, queued.level.ghosts) })?;
             Ok((queued.skipped_rooms, note, result))
         };
         let all_levels = first_levels.into_iter().chain(later_levels);
@@ -168,18 +173,24 @@ impl BatchArguments {
         (self.memory as usize).saturating_mul(MIB)
     }
 
-    /// Returns how many levels may be searched at once: one for each core, unless `--memory` is too small for so many.
-    fn max_threads(&self) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        cores.min(self.memory_bytes() / MIN_MEMORY_PER_THREAD).max(1)
+    /// Returns the value of `--threads`, or else the number of cores.
+    fn thread_count(&self) -> usize {
+        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
     }
 
-    /// Returns the limits for one level's search, when `threads` searches share the memory.
-    fn search_options(&self, threads: usize) -> Options {
+    /// Returns how many levels may be searched at once: one on each thread, unless `--memory` is too small for so many.
+    fn max_threads(&self) -> usize {
+        self.thread_count().min(self.memory_bytes() / MIN_MEMORY_PER_THREAD).max(1)
+    }
+
+    /// Returns the limits for one level's search, when `threads` searches share the memory and the cores.
+    fn search_options(&self, threads: usize, known_runs: Vec<Tape<Buttons>>) -> Options {
         Options {
             time: if self.states.is_some() { None } else { Some(self.budget) },
             states: self.states,
             memory: self.memory_bytes() / threads,
+            known_runs,
+            threads: Some(self.thread_count() / threads),
             ..Options::default()
         }
     }

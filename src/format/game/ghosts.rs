@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::{GameManifest, ListedLevel};
 use crate::format::{Files, Replay};
-use crate::rules::{Level, Problem};
+use crate::rules::{Buttons, Level, Problem};
+use crate::timeline::Tape;
 
 /// The replays in a game's `ghosts` folder.
 #[derive(Default)]
@@ -38,6 +39,11 @@ impl GhostFolder {
             }
         }
         folder
+    }
+
+    /// Returns the inputs of every ghost that is filed under a name of the `listed` level.
+    pub fn runs_for(&self, listed: &ListedLevel) -> Vec<Tape<Buttons>> {
+        listed.all_keys().filter_map(|key| self.replays.get(key)).map(|replay| replay.tape.clone()).collect()
     }
 
     /// Returns the ghost of the `listed` level, which is a recorded run for the player to race. `level` is that level,

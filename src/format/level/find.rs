@@ -10,8 +10,9 @@ use super::load::{LevelReader, LoadError};
 use super::{LevelName, RoomExtent, may_have_rooms};
 use crate::format::map::{MapReader, Project, Quota};
 use crate::format::settings::LevelSettings;
-use crate::format::{Files, GameManifest};
-use crate::rules::{Kinds, Level, Problem, SourceText};
+use crate::format::{Files, GameManifest, GhostFolder};
+use crate::rules::{Buttons, Kinds, Level, Problem, SourceText};
+use crate::timeline::Tape;
 
 /// The result of [`LevelName::find_levels`].
 #[derive(Debug)]
@@ -27,6 +28,8 @@ pub struct FoundLevels {
 pub struct PendingLevel {
     /// The level's name, which includes its room if it is one of several levels in a file.
     pub name: LevelName,
+    /// The runs in the `ghosts` folder of its game that may be of this level.
+    pub ghosts: Vec<Tape<Buttons>>,
     source: PendingSource,
 }
 
@@ -73,12 +76,16 @@ impl LevelName {
             Ok(None) => PendingSource::File,
             Err(problem) => PendingSource::Failed(problem),
         };
-        FoundLevels { levels: vec![PendingLevel { name: self.clone(), source }], skipped_rooms: Vec::new() }
+        FoundLevels {
+            levels: vec![PendingLevel { name: self.clone(), ghosts: Vec::new(), source }],
+            skipped_rooms: Vec::new(),
+        }
     }
 
     /// Lists the levels of the `game.toml` at `path`. An error in the game as a whole is listed as a level that fails.
     fn levels_of_game(&self, path: &Path, kinds: &Kinds, files: &mut Files) -> Vec<PendingLevel> {
-        let failure = |problem| PendingLevel { name: self.clone(), source: PendingSource::Failed(problem) };
+        let failure =
+            |problem| PendingLevel { name: self.clone(), ghosts: Vec::new(), source: PendingSource::Failed(problem) };
         let game = match GameManifest::read(path, kinds, files) {
             Ok(game) => game,
             Err(problem) => return vec![failure(problem)],
@@ -86,11 +93,12 @@ impl LevelName {
         if self.room.is_some() {
             return vec![failure(Problem::new(LoadError::RoomOfGame).in_file(path.display()))];
         }
+        let ghosts = GhostFolder::read(&game, path, files);
         let mut levels = Vec::new();
         for listed in &game.levels {
             let mut name = listed.name.clone();
             name.legend = self.legend.clone().or(name.legend);
-            levels.push(PendingLevel { name, source: PendingSource::File });
+            levels.push(PendingLevel { name, ghosts: ghosts.runs_for(listed), source: PendingSource::File });
         }
         if let Err(problem) = game.check_reachable_coins(kinds, files) {
             levels.push(failure(problem));
@@ -138,7 +146,7 @@ impl LevelName {
                 _ => (Some(room_names[index].clone()), RoomExtent::Automatic),
             };
             let source = PendingSource::Room { project: parsed.clone(), index };
-            levels.push(PendingLevel { name: Self { room, extent, ..self.clone() }, source });
+            levels.push(PendingLevel { name: Self { room, extent, ..self.clone() }, ghosts: Vec::new(), source });
             is_level[index] = true;
         }
 

@@ -49,7 +49,8 @@ pub fn read(
         return Err(Problem::new(TextLevelError::RowLooksLikeComment).at(source.position_of(comment)));
     }
     let roles = glyph_roles(settings, kinds);
-    let spec = LevelSpec::new(&source.stem(), Terrain::new(width(grid), rows(grid).count())?);
+    let mut spec = LevelSpec::new(&source.stem(), Terrain::new(width(grid), rows(grid).count())?);
+    spec.grid_position = Some(source.position_of(grid));
     let mut builder = GridBuilder { source, settings, kinds, spec, slopes: Vec::new(), materials: BTreeMap::new() };
 
     for (row, line) in (0..).zip(rows(grid)) {

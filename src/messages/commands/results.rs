@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::check::playtest::Slack;
+use crate::check::playtest::{Slack, Stage};
 use crate::cli::batch::map_image::CaptionLine;
 use crate::cli::batch::parallel::BatchProgress;
 use crate::cli::batch::verdict_line::{CoinList, CoinReport, Grade, VerdictLine};
@@ -59,7 +59,20 @@ impl Display for CoinReport {
 impl Display for PlaytestDetails<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         for finding in &self.found.findings {
-            write_detail_line(out, &format!("{}: {finding}", finding.kind.label()))?;
+            let severity = if finding.is_error() { "error" } else { "warning" };
+            let text = format!("{severity}: {}: {finding}", finding.kind.label());
+            match self.grid_position {
+                // A text editor can jump to a line that begins with a position in a file.
+                Some(grid) => {
+                    let (line, column) = (grid.line() + finding.cell.y.max(0) as usize, finding.cell.x.max(0) + 1);
+                    write!(
+                        out,
+                        "\n{}",
+                        one_line(&format!("{}:{line}:{column}: {text}", grid.source().path.display()))
+                    )?;
+                }
+                None => write_detail_line(out, &text)?,
+            }
         }
         if let Some(timing) = self.found.tightest_timing() {
             write_detail_line(out, &self.terrain.with_room_names(&timing.to_string()))?;
@@ -68,7 +81,7 @@ impl Display for PlaytestDetails<'_> {
             }
         }
         if !self.found.complete {
-            let stages: Vec<String> = self.found.unfinished.iter().map(|stage| stage.describe(self.terrain)).collect();
+            let stages: Vec<String> = self.found.unfinished.iter().map(Stage::to_string).collect();
             let advice = "raise `--budget`, `--states` or `--memory`";
             write_detail_line(out, &format!("not complete: the budget ran out while {}; {advice}", stages.join(", ")))?;
         }
@@ -91,7 +104,7 @@ impl Display for CaptionLine<'_> {
             Self::Finding { number, finding } => write!(out, "{number} {}: {finding}", finding.kind.label()),
             Self::Timing { timing, terrain } => {
                 // The map marks a tight press with an exclamation mark.
-                let mark = if timing.slack == Slack::Easy { "" } else { "! " };
+                let mark = if matches!(timing.slack, Some(Slack::Tight(..))) { "! " } else { "" };
                 write!(out, "{mark}{}", terrain.with_room_names(&timing.to_string()))
             }
             Self::Incomplete => write!(out, "not complete: the budget ran out"),

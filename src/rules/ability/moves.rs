@@ -109,6 +109,11 @@ impl Moves {
         Self { is_enabled, ..self }
     }
 
+    /// Returns whether the player has the ability under `tuning`.
+    pub(crate) fn is_enabled_by(&self, tuning: &Tuning) -> bool {
+        (self.is_enabled)(tuning)
+    }
+
     /// Reserves an entity for the ability, such as a shot. This is needed because no entity can be created during play.
     pub fn with(mut self, reserved: Part) -> Self {
         self.reserved_parts.push(reserved);

@@ -84,9 +84,12 @@ pub struct LevelSpec {
     /// The aids that every win must use. `playtest` reports an error if a win skips one.
     #[serde(skip)]
     pub needs: Vec<NamedAid>,
-    /// The aids that a win may skip without a warning from `playtest`.
+    /// The aids that a win may skip without a warning from `playtest`, and the sorts of warning that it leaves out.
     #[serde(skip)]
     pub optional: Vec<NamedAid>,
+    /// Where the first row of the grid is in its file, if this is a text level.
+    #[serde(skip)]
+    pub grid_position: Option<FilePosition>,
 }
 
 impl LevelSpec {
@@ -104,6 +107,7 @@ impl LevelSpec {
             doubts: Vec::new(),
             needs: Vec::new(),
             optional: Vec::new(),
+            grid_position: None,
         }
     }
 

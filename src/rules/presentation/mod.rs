@@ -4,3 +4,4 @@ pub(super) mod art;
 pub(super) mod cue;
 pub(super) mod look;
 pub(super) mod pen;
+pub(super) mod view;

@@ -4,6 +4,7 @@ use glam::IVec2;
 
 use super::{Entity, GameState, Mode, Status};
 use crate::rules::level::start::{is_supported, nearest_free, solid_bodies};
+use crate::rules::tick::respawn;
 use crate::rules::{AbilityInstance, Area, Buttons, Guy, Moveset, Numbers, Tuning};
 
 impl GameState {
@@ -63,6 +64,18 @@ impl GameState {
     pub fn respawns(&self) -> impl Iterator<Item = IVec2> {
         let earlier: &[IVec2] = self.earlier_respawns.as_deref().map_or(&[], Vec::as_slice);
         std::iter::once(self.respawn).chain(earlier.iter().copied())
+    }
+
+    /// Returns whether a portal or the like moved the player in the last tick.
+    pub(crate) fn has_warped(&self) -> bool {
+        self.has_warped
+    }
+
+    /// Returns the state in which the player would be back in play, if they died now with their respawn point at `feet`.
+    pub(crate) fn respawned_at(&self, feet: IVec2) -> Self {
+        let mut state = self.clone();
+        respawn::move_respawn_point(&mut state, feet);
+        respawn::respawned(&state)
     }
 
     /// Returns whether pressing jump would give a ground jump: the player is on the ground, or left it within the

@@ -81,7 +81,7 @@ impl Terrain {
 
     /// Returns whether `body` rests on a tile or a shape, however steep.
     #[inline]
-    pub(in crate::rules) fn supports(&self, body: Area) -> bool {
+    pub(crate) fn supports(&self, body: Area) -> bool {
         self.sweep(body, Axis::Y, 1, Passing::Nothing) == 0
     }
 

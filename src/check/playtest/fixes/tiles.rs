@@ -13,11 +13,10 @@ use std::collections::BinaryHeap;
 use glam::{IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::check::options::{Deaths, Limit};
-use crate::check::playtest::budget::PlaytestBudget;
+use crate::check::budget::Budget;
 use crate::check::playtest::findings::Fix;
+use crate::check::proof::Prover;
 use crate::check::proof::grid::SIDES;
-use crate::check::proof::{Prover, ReachableSet};
 use crate::check::report::{Report, Verdict};
 use crate::check::target::Target;
 use crate::rules::{Area, GameState, Terrain, Tile, cell_of};
@@ -34,14 +33,14 @@ const MAX_PATH_SEARCH_CELLS: usize = 200_000;
 /// been tested.
 ///
 /// `report` comes from the check that found no win from `start`, and says where the player is stopped.
-pub fn candidate_tile_fixes(start: &GameState, report: &Report, budget: &PlaytestBudget) -> Vec<Fix> {
+pub async fn candidate_tile_fixes(start: &GameState, report: &Report, budget: Budget<'_>) -> Vec<Fix> {
     let terrain = start.level().terrain();
     let goal_cell = Target::Win.areas(start).first().map(|goal| cell_of(goal.centre()));
     let footings: FxHashSet<IVec2>;
     let destinations;
     if report.verdict == Verdict::Unbeatable {
         // A proof's cell is the next place that the player can't get to.
-        footings = reachable_footings(start, budget);
+        footings = reachable_footings(start, budget).await;
         destinations = [report.cell, goal_cell];
     } else {
         // A failed search's cell is the furthest place that the player did get to.
@@ -115,21 +114,17 @@ fn is_allowed(fix: &Fix, start: &GameState) -> bool {
             !has_entity && !level.terrain().has_shaped_ground(area) && cell != level.start()
         }
         Fix::Empty(cell) => !level.terrain().is_between_rooms(cell),
-        Fix::Tuning(_) => true,
+        Fix::Tuning(_) | Fix::Tiles(_) => true,
     }
 }
 
 /// Returns the cells in which the player may be able to stand safely, or hold on as to a ladder. They come from a proof
 /// that overestimates where the player can get. The set is empty if there isn't enough budget for a proof.
-fn reachable_footings(start: &GameState, budget: &PlaytestBudget) -> FxHashSet<IVec2> {
-    let coarse_proof = || -> Result<(Prover, ReachableSet), Limit> {
-        let prover = Prover::new(start, budget.remaining())?;
-        let reachable = prover.reachable_set(Deaths::Respawn, budget.remaining())?;
-        Ok((prover, reachable))
+async fn reachable_footings(start: &GameState, budget: Budget<'_>) -> FxHashSet<IVec2> {
+    // `Some(1)` is the lowest and quickest precision of the fine proof.
+    let Ok((prover, reachable)) = Prover::tight_proof(start, Some(1), budget).await else {
+        return FxHashSet::default();
     };
-    // The fine proof rules out more, so it is tried first. `Some(1)` is its lowest and quickest precision.
-    let fine_proof = Prover::tight_proof(start, Some(1), budget.remaining().for_proof());
-    let Ok((prover, reachable)) = fine_proof.or_else(|_| coarse_proof()) else { return FxHashSet::default() };
     let footings = (0..prover.grid.len()).filter(|&spot| reachable.is_footing(spot)).map(|spot| prover.grid.spot(spot));
     footings.filter(|&cell| start.level().terrain().get(cell) != Tile::Spikes).collect()
 }

@@ -1,241 +1,271 @@
-//! A rough map of where the player can get in a level, made by playing the real game.
+//! The reachability graph: a map of where the player can get in a level, made by playing the real game.
 //!
-//! The graph's nodes are ledges, and its edges are *hops*: runs that go from one ledge to another. It also keeps a
-//! sample state, called a *visit*, for each place where the player has stood. `exploration` fills it in.
+//! Its nodes are *situations*, and its edges are *hops*. The first state that gets into a situation stands for all
+//! that do, and `expansion` tries the usual moves from it. Runs that searches have found add the hops that take more
+//! skill. Every state in the graph is real: following `parent` gives the buttons that lead to it from the start.
 
-mod exploration;
+mod aims;
+mod expansion;
+mod flight;
+mod hop;
+mod run_up;
+mod ways;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::hash::BuildHasher;
+use std::sync::Arc;
 
-use rustc_hash::FxBuildHasher;
+use glam::IVec2;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::budget::PlaytestBudget;
-use super::changes::ProgressHasher;
-use super::ledges::{Ledge, LedgeMap};
-use crate::check::search::WaypointMap;
-use crate::rules::{Buttons, GameState, TILE, states_along};
+use super::analysis::{Analysis, Situation};
+use super::changes::{Changes, collected_coins, player_cell};
+use super::ledges::{Place, Safety};
+use super::memory::{Memory, fingerprint};
+use crate::check::jobs::{self, BoxedJob, in_parallel};
+use crate::rules::{Buttons, GameState, Id, state_after, step_with};
 use crate::timeline::Tape;
-use exploration::Frontier;
+pub use aims::{flight_range, gap_between};
+pub use expansion::{Expansion, expand};
+pub use flight::{direction_of, stopping_point};
+pub use hop::Hop;
+pub use run_up::{Run, has_stopped, idle_until};
+pub use ways::{Ways, strong_components};
 
-/// The index of the level's start in [`ReachabilityGraph::visits`].
-pub const START_VISIT: usize = 0;
-/// The path of a moving platform is divided into stretches of this length, and each is a node of its own.
-const PLATFORM_STRETCH: i32 = 8 * TILE;
+/// The most situations that are explored in one place. Many keys or crates would otherwise multiply without end.
+const MAX_SITUATIONS_PER_PLACE: usize = 32;
+/// How many situations are expanded at once.
+const EXPANSION_WIDTH: usize = 16;
+/// The most situations that are expanded before their hops are added to the graph.
+const BATCH_SIZE: usize = 64;
+/// A generous estimate of the memory that one hop takes, with its inputs.
+const BYTES_PER_HOP: usize = 500;
 
-/// A node of the graph: a ledge, together with the state of the level around it. The same ledge before and after a key
-/// is taken makes two nodes.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct LedgeNode {
-    pub ledge: Ledge,
-    /// A hash of the player's progress and of the crates nearby.
-    world_hash: u64,
+pub type NodeId = usize;
+pub type VisitId = usize;
+pub type EdgeId = usize;
+
+/// The node of the goal, which is never expanded.
+pub const GOAL: NodeId = 0;
+/// The visit at the level's start.
+pub const START: VisitId = 0;
+
+/// A situation that the player can get into.
+pub struct Node {
+    pub situation: Situation,
+    /// The states that are known in it. The first stands for all that aren't.
+    pub visits: Vec<VisitId>,
+    /// A run from the first visit that ends in the player's death, if one is known.
+    pub death: Option<Tape<Buttons>>,
+    pub is_expanded: bool,
 }
 
-impl LedgeNode {
-    /// The node at which every winning run ends.
-    pub const GOAL: Self = Self { ledge: Ledge::Goal, world_hash: 0 };
-    /// The node that sorts before all others, for starting a range of edges.
-    const MIN: Self = Self { ledge: Ledge::Ground(0), world_hash: 0 };
-
-    /// Returns the graph's node for a player who stands on `ledge` in `state`. `world_hash` sums up their progress, so
-    /// that the same ledge before and after taking a key makes two nodes.
-    fn new(ledge: Ledge, world_hash: u64, state: &GameState) -> Self {
-        let Ledge::Solid(id) = ledge else { return Self { ledge, world_hash } };
-        // To get past an obstacle on a long ride, the player may have to jump off the platform and back on. That shows
-        // as a hop only if the two parts of the ride are different nodes.
-        let stretch = state.entity(id).position / PLATFORM_STRETCH;
-        Self { ledge, world_hash: FxBuildHasher.hash_one((world_hash, stretch)) }
-    }
-}
-
-/// A pair of nodes that at least one hop joins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LedgeEdge {
-    pub from: LedgeNode,
-    pub to: LedgeNode,
-}
-
-/// Identifies a move that exploration has made, and so the whole run from the level's start to the end of that move.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct MoveId(u32);
-
-impl MoveId {
-    /// The empty move at the level's start, from which all others follow.
-    const START: Self = Self(0);
-}
-
-/// One move that exploration has made: some buttons, held for some ticks after an earlier move.
-#[derive(Clone, Copy)]
-struct RecordedMove {
-    previous: MoveId,
-    buttons: Buttons,
-    ticks: u32,
-}
-
-/// A state that exploration has reached.
-#[derive(Clone)]
+/// A real state of the game, in some situation.
 pub struct Visit {
-    /// The move that led to this state.
-    last_move: MoveId,
+    pub node: NodeId,
     pub state: GameState,
-    /// Where the player last stood. It is `None` from a death until they next stand somewhere.
-    last_footing: Option<LastFooting>,
+    pub changes: Changes,
+    /// The edge that leads to exactly this state. The start has none.
+    pub parent: Option<EdgeId>,
 }
 
-/// The moment at which a run first stands on a node.
-pub struct Arrival {
-    pub node: LedgeNode,
-    pub visit: Visit,
+/// A hop from one visit to some state in the situation of the node `to`.
+pub struct Edge {
+    pub from: VisitId,
+    pub to: NodeId,
+    pub hop: Hop,
 }
 
-/// When and where a run last stood on a ledge.
-#[derive(Clone, Copy, Default)]
-pub struct LastFooting {
-    /// The index, in [`ReachabilityGraph::arrivals`], of the run's arrival on that ledge.
-    pub arrival: usize,
-    pub tick: u32,
-    column: i32,
-}
-
-/// One way to get from a node to another.
-#[derive(Clone, Copy)]
-pub struct Hop {
-    pub take_off: LastFooting,
-    /// The move with which the hop ends.
-    pub last_move: MoveId,
-    input_cost: InputCost,
-}
-
-/// How complicated a hop is to play. Of two hops between the same nodes, the one with the lower cost is tried first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct InputCost {
-    /// How many different sets of buttons are held, one after another, between take-off and landing.
-    button_sets: usize,
-    ticks: u32,
-}
-
-/// A run with all its states. `inputs[i]` leads from `states[i]` to `states[i + 1]`.
-pub struct PlayedRun {
-    pub states: Vec<GameState>,
-    pub inputs: Vec<Buttons>,
-}
-
-impl PlayedRun {
-    /// Plays `inputs`, one for each tick, from the state `first`.
-    pub fn new(first: &GameState, inputs: Vec<Buttons>) -> Self {
-        Self { states: states_along(first, inputs.iter().copied()).collect(), inputs }
-    }
-
-    pub fn last_state(&self) -> &GameState {
-        &self.states[self.inputs.len()]
-    }
-}
-
-/// The ledges that the player can get to in a level, the hops between them, and a state for each place on them.
+/// The situations that the player can get into, and the hops between them.
 pub struct ReachabilityGraph<'a> {
-    pub waypoints: &'a WaypointMap<'a>,
-    pub ledges: LedgeMap<'a>,
-    pub progress: ProgressHasher,
-    /// A state for each distinct place where the player can stay, in the order in which they were found.
+    pub analysis: &'a Analysis<'a>,
+    pub nodes: Vec<Node>,
     pub visits: Vec<Visit>,
-    /// Each time that a run came to a node. The first is the level's start.
-    pub arrivals: Vec<Arrival>,
-    /// The simplest few hops along each edge, simplest first. Each takes off from a different column.
-    pub hops: BTreeMap<LedgeEdge, Vec<Hop>>,
-    /// Every move that has been made, indexed by [`MoveId`]. They form a tree whose root is the level's start.
-    moves: Vec<RecordedMove>,
-    frontier: Frontier,
-    budget: &'a PlaytestBudget<'a>,
+    pub edges: Vec<Edge>,
+    /// The coins that some run has collected.
+    pub coins: FxHashSet<Id>,
+    node_of_situation: FxHashMap<Situation, NodeId>,
+    situations_in_place: FxHashMap<Place, usize>,
+    /// Every node before this one has been expanded.
+    next_to_expand: NodeId,
 }
 
 impl<'a> ReachabilityGraph<'a> {
-    /// Creates a graph that holds only the level's start.
-    pub fn new(waypoints: &'a WaypointMap, budget: &'a PlaytestBudget<'a>) -> Self {
-        let start = waypoints.prover.start;
-        let progress = ProgressHasher::new(waypoints.prover);
-        let ledges = LedgeMap::new(waypoints);
-        // The player may start in mid-air, so the starting cell counts as a ledge if there is no real one.
-        let first_ledge = ledges.ledge_under_player(start).unwrap_or(Ledge::Toehold(start.level().start().into()));
-        let first_node = LedgeNode::new(first_ledge, progress.nearby_world_hash(start), start);
-        let visit =
-            Visit { last_move: MoveId::START, state: start.clone(), last_footing: Some(LastFooting::default()) };
-        Self {
-            waypoints,
-            ledges,
-            progress,
-            visits: vec![visit.clone()],
-            arrivals: vec![Arrival { node: first_node, visit: visit.clone() }],
-            hops: BTreeMap::new(),
-            moves: vec![RecordedMove { previous: MoveId::START, buttons: Buttons::NONE, ticks: 0 }],
-            frontier: Frontier::new(visit),
-            budget,
+    /// Creates a graph that holds only the level's start and its goal.
+    pub fn new(analysis: &'a Analysis<'a>) -> Self {
+        let goal = Node { situation: Situation::GOAL, visits: Vec::new(), death: None, is_expanded: true };
+        let mut graph = Self {
+            analysis,
+            nodes: vec![goal],
+            visits: Vec::new(),
+            edges: Vec::new(),
+            coins: FxHashSet::default(),
+            node_of_situation: FxHashMap::from_iter([(Situation::GOAL, GOAL)]),
+            situations_in_place: FxHashMap::default(),
+            next_to_expand: GOAL + 1,
+        };
+        let start = analysis.start;
+        let place = analysis.ledges.place_of(start).filter(|&place| place != Place::GOAL);
+        let node = graph.add_node(analysis.situation_in(place.unwrap_or(Place::in_the_air(player_cell(start))), start));
+        graph.add_visit(node, start.clone(), None);
+        graph
+    }
+
+    pub fn node_of(&self, situation: Situation) -> Option<NodeId> {
+        self.node_of_situation.get(&situation).copied()
+    }
+
+    /// Returns the node that `edge` leaves.
+    pub fn source(&self, edge: &Edge) -> NodeId {
+        self.visits[edge.from].node
+    }
+
+    /// Returns the place that the player is in at `visit`.
+    pub fn place_at(&self, visit: VisitId) -> Place {
+        self.nodes[self.visits[visit].node].situation.place
+    }
+
+    /// Returns how many situations have been expanded.
+    pub fn expanded_count(&self) -> usize {
+        self.next_to_expand
+    }
+
+    pub fn is_fully_explored(&self) -> bool {
+        self.next_to_expand == self.nodes.len()
+    }
+
+    /// Estimates the memory that the graph holds.
+    pub fn bytes(&self) -> usize {
+        let start = self.analysis.start;
+        self.visits.len() * (size_of::<Visit>() + 2 * start.bytes_per_copy()) + self.edges.len() * 2 * BYTES_PER_HOP
+    }
+
+    fn add_node(&mut self, situation: Situation) -> NodeId {
+        *self.situations_in_place.entry(situation.place).or_default() += 1;
+        self.node_of_situation.insert(situation, self.nodes.len());
+        self.nodes.push(Node { situation, visits: Vec::new(), death: None, is_expanded: false });
+        self.nodes.len() - 1
+    }
+
+    fn add_visit(&mut self, node: NodeId, state: GameState, parent: Option<EdgeId>) -> VisitId {
+        self.nodes[node].visits.push(self.visits.len());
+        self.visits.push(Visit { node, changes: self.analysis.tracker.changes(&state), state, parent });
+        self.visits.len() - 1
+    }
+
+    /// Plays the hop of `edge`, and adds the state in which it ends as a visit.
+    pub fn visit_end_of(&mut self, edge: EdgeId) -> VisitId {
+        self.add_visit(self.edges[edge].to, self.state_after(&self.edges[edge]), Some(edge))
+    }
+
+    /// Returns the state in which the hop of `edge` ends.
+    pub fn state_after(&self, edge: &Edge) -> GameState {
+        state_after(&self.visits[edge.from].state, edge.hop.inputs.inputs())
+    }
+
+    /// Plays `run` from the visit `from`, and adds a hop and a visit for each new situation on the way. Places that the
+    /// player only passes through are left within the hops.
+    pub async fn add_run(&mut self, mut from: VisitId, run: &Tape<Buttons>) {
+        let mut state = self.visits[from].state.clone();
+        let mut inputs = Tape::default();
+        let holds: Vec<(Buttons, u32)> = run.runs().collect();
+        for (buttons, ticks) in holds {
+            for _ in 0..ticks {
+                state = step_with(&state, buttons);
+                inputs.push(buttons, 1);
+                let Some(situation) = self.analysis.situation_of(&state) else { continue };
+                let origin = &self.visits[from];
+                let has_moved_on =
+                    situation != self.nodes[origin.node].situation || state.deaths() > origin.state.deaths();
+                if has_moved_on && situation.place.safety != Safety::Passing {
+                    let inputs = std::mem::take(&mut inputs);
+                    let hop = Hop::new(self.analysis, self.place_at(from), &origin.state, inputs, situation, &state);
+                    let to = self.node_of(situation).unwrap_or_else(|| self.add_node(situation));
+                    self.edges.push(Edge { from, to, hop });
+                    from = self.add_visit(to, state.clone(), Some(self.edges.len() - 1));
+                }
+            }
+            jobs::work(ticks.into()).await;
         }
+        self.coins.extend(collected_coins(&state));
     }
 
-    /// Returns the state in which the level starts.
-    pub fn start(&self) -> &'a GameState {
-        self.waypoints.prover.start
-    }
+    /// Expands the oldest few situations that haven't been, and adds their hops and the new situations that those lead to.
+    /// An expansion that `memory` holds from before an edit isn't made again.
+    pub async fn explore_a_batch(&mut self, memory: &Memory) {
+        let batch = self.next_to_expand..self.nodes.len().min(self.next_to_expand + BATCH_SIZE);
+        self.next_to_expand = batch.end;
+        let expansions =
+            batch.clone().map(|node| -> BoxedJob<Arc<Expansion>> { Box::pin(self.expansion_of(node, memory)) });
+        let expansions = in_parallel(EXPANSION_WIDTH, expansions.collect()).await;
 
-    /// Returns the node that the player stands on in `state`, or `None` if they aren't standing.
-    pub fn node_under_player(&self, state: &GameState) -> Option<LedgeNode> {
-        let ledge = self.ledges.ledge_under_player(state)?;
-        Some(LedgeNode::new(ledge, self.progress.nearby_world_hash(state), state))
-    }
-
-    /// Returns the edges that leave the node `from`.
-    pub fn edges_from(&self, from: LedgeNode) -> impl Iterator<Item = LedgeEdge> {
-        let later_edges = self.hops.range(LedgeEdge { from, to: LedgeNode::MIN }..).map(|(&edge, _)| edge);
-        later_edges.take_while(move |edge| edge.from == from)
-    }
-
-    /// Returns the fewest hops, or moves from one ledge to another, that lead from each node to the goal. A node with
-    /// no known way to the goal is left out.
-    pub fn hops_to_goal(&self) -> BTreeMap<LedgeNode, u32> {
-        let mut predecessors: BTreeMap<LedgeNode, BTreeSet<LedgeNode>> = BTreeMap::new();
-        for edge in self.hops.keys() {
-            predecessors.entry(edge.to).or_default().insert(edge.from);
+        // Only the simplest hop to each new situation is played again, to get a state for it.
+        let mut first_edges: Vec<Edge> = Vec::new();
+        let mut other_edges = Vec::new();
+        for (node, expansion) in batch.zip(expansions) {
+            self.nodes[node].is_expanded = true;
+            self.nodes[node].death.clone_from(&expansion.death);
+            self.coins.extend(&expansion.coins);
+            let from = self.nodes[node].visits[0];
+            other_edges.extend(expansion.hops.iter().map(|hop| Edge { from, to: GOAL, hop: hop.clone() }));
         }
-        // This is a breadth-first search backward from the goal.
-        let mut distances = BTreeMap::from([(LedgeNode::GOAL, 0)]);
-        let mut queue = VecDeque::from([LedgeNode::GOAL]);
-        while let Some(node) = queue.pop_front() {
-            let distance = distances[&node];
-            for predecessor in predecessors.remove(&node).unwrap_or_default() {
-                distances.entry(predecessor).or_insert_with(|| {
-                    queue.push_back(predecessor);
-                    distance + 1
-                });
+        other_edges.sort_by_key(|edge| edge.hop.complexity());
+        let mut claimed = FxHashSet::default();
+        first_edges.extend(
+            other_edges.extract_if(.., |edge| self.node_of(edge.hop.to).is_none() && claimed.insert(edge.hop.to)),
+        );
+        let graph = &*self;
+        let replays = first_edges.iter().map(|edge| -> BoxedJob<GameState> {
+            Box::pin(async move {
+                jobs::work(edge.hop.inputs.ticks().into()).await;
+                graph.state_after(edge)
+            })
+        });
+        let end_states = in_parallel(EXPANSION_WIDTH, replays.collect()).await;
+
+        for (edge, state) in first_edges.into_iter().zip(end_states) {
+            let situation = edge.hop.to;
+            let has_room =
+                self.situations_in_place.get(&situation.place).is_none_or(|&count| count < MAX_SITUATIONS_PER_PLACE);
+            // A hop from before an edit may no longer lead where it did.
+            if has_room && self.analysis.situation_of(&state) == Some(situation) {
+                let to = self.add_node(situation);
+                self.edges.push(Edge { to, ..edge });
+                self.add_visit(to, state, Some(self.edges.len() - 1));
             }
         }
-        distances
-    }
-
-    /// Returns the buttons that lead from the level's start to `visit`.
-    pub fn run_to(&self, visit: &Visit) -> Tape<Buttons> {
-        self.buttons_between(MoveId::START, visit.last_move)
-    }
-
-    /// Plays `hop`, a recorded move from one ledge to another, again and returns all its states. It begins when the
-    /// player arrived on the first ledge, so it includes the walk to the take-off.
-    pub fn replay_hop(&self, hop: Hop) -> PlayedRun {
-        let arrival = &self.arrivals[hop.take_off.arrival].visit;
-        PlayedRun::new(&arrival.state, self.buttons_between(arrival.last_move, hop.last_move).inputs().collect())
-    }
-
-    /// Returns the buttons held from the end of the move `earlier` to the end of the move `later`.
-    ///
-    /// Each move links to the one before it, and this follows those links back. So `earlier` must be on the run that
-    /// led to `later`, or the loop never ends.
-    fn buttons_between(&self, earlier: MoveId, later: MoveId) -> Tape<Buttons> {
-        let mut moves_backward = Vec::new();
-        let mut current = later;
-        while current != earlier {
-            let recorded = self.moves[current.0 as usize];
-            moves_backward.push((recorded.buttons, recorded.ticks));
-            current = recorded.previous;
+        for edge in other_edges {
+            if let Some(to) = self.node_of(edge.hop.to) {
+                self.edges.push(Edge { to, ..edge });
+            }
         }
-        moves_backward.into_iter().rev().collect()
+    }
+
+    async fn expansion_of(&self, node: NodeId, memory: &Memory) -> Arc<Expansion> {
+        let Node { situation, visits, .. } = &self.nodes[node];
+        let state = &self.visits[visits[0]].state;
+        let key = fingerprint(state, situation);
+        if let Some(expansion) = memory.expansions.recall(key) {
+            return expansion;
+        }
+        let expansion = expand(self.analysis, state, *situation, true).await;
+        memory.expansions.remember(key, expansion.footprint, expansion)
+    }
+
+    /// Returns the edges that lead from the level's start to `visit`, from the last to the first.
+    pub fn edges_back_from(&self, visit: VisitId) -> impl Iterator<Item = &Edge> {
+        let parent_of = |visit: VisitId| Some(&self.edges[self.visits[visit].parent?]);
+        std::iter::successors(parent_of(visit), move |edge| parent_of(edge.from))
+    }
+
+    /// Returns the buttons that lead from the level's start to `visit`, followed by `more`.
+    pub fn run_to(&self, visit: VisitId, more: &Tape<Buttons>) -> Tape<Buttons> {
+        let edges: Vec<&Edge> = self.edges_back_from(visit).collect();
+        edges.iter().rev().flat_map(|edge| edge.hop.inputs.runs()).chain(more.runs()).collect()
+    }
+
+    /// Returns the visit in a safe place that is nearest to `cell`.
+    pub fn nearest_visit(&self, cell: IVec2) -> VisitId {
+        let is_safe = |&visit: &VisitId| self.visits[visit].node != GOAL && self.place_at(visit).safety == Safety::Safe;
+        let distance = |&visit: &VisitId| player_cell(&self.visits[visit].state).manhattan_distance(cell);
+        (0..self.visits.len()).filter(is_safe).min_by_key(distance).unwrap_or(START)
     }
 }

@@ -5,10 +5,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::check::declared::moving_axes;
-use crate::check::playtest::findings::HelpKind;
+use crate::check::declared::is_solid;
+use crate::check::playtest::changes::is_door;
+use crate::check::playtest::findings::{FindingKind, HelpKind};
 use crate::check::winning::DEATH_NEED;
-use crate::rules::{Aid, Buttons, Detail, Id, Level, NamedAid, Part, Problem, Range, Reach, Value, unknown_name};
+use crate::rules::{
+    Aid, Buttons, Detail, Id, Level, NamedAid, Part, Problem, Range, Reach, Tuning, TuningSpec, Value, unknown_name,
+};
 
 /// If a kind has more tags and legend keys than this, only the whole kind and those that `needs` lists are tested.
 const MAX_SUBGROUPS: usize = 16;
@@ -59,8 +62,8 @@ pub fn validate_needs(level: &Level) -> Result<(), Problem> {
     Ok(())
 }
 
-/// Lists the helps, such as the dash or the springs, that a playtest should try to win `level` without. They are all
-/// that the level has or lists in its `needs` setting, less those that only its `optional` setting lists.
+/// Lists the helps that a playtest should try to win `level` without. They are those that its `needs` lists, and those
+/// that are there to bar the way or to teach, unless its `optional` lists them.
 ///
 /// It fails if a name in either setting can't be used.
 pub fn helps_to_test(level: &Level) -> Result<Vec<LevelHelp>, Problem> {
@@ -77,8 +80,41 @@ pub fn helps_to_test(level: &Level) -> Result<Vec<LevelHelp>, Problem> {
 
     validate_optional(level, &helps)?;
     let is_optional = |name: &str| is_listed(name, &level.spec().optional);
-    helps.retain(|help| help.is_needed || !(is_optional(&help.name) || help.parent_kind().is_some_and(is_optional)));
+    let needed_groups: Vec<Vec<Id>> = helps
+        .iter()
+        .filter(|help| help.is_needed && !help.entities.is_empty())
+        .map(|help| help.entities.clone())
+        .collect();
+    helps.retain(|help| {
+        let is_silenced = is_optional("skip") || is_optional(&help.name) || help.parent_kind().is_some_and(is_optional);
+        help.is_needed
+            || (bars_the_way_or_teaches(help, level) && !is_silenced && !needed_groups.contains(&help.entities))
+    });
     Ok(helps)
+}
+
+/// Returns whether `help` is a key, a switch or a power, or a move that the level's tuning turns on. A designer who adds
+/// one of those means it to be used, whereas a spring or a ladder may be only one way among several.
+fn bars_the_way_or_teaches(help: &LevelHelp, level: &Level) -> bool {
+    if help.kind == HelpKind::Move {
+        let Ok(default_tuning) = Tuning::new(&TuningSpec::default(), level.tuning().ticks_per_second) else {
+            return false;
+        };
+        let mut abilities = level.abilities().iter().filter(|ability| ability.name == help.name);
+        return abilities.any(|ability| {
+            ability.moves.is_enabled_by(level.tuning()) && !ability.moves.is_enabled_by(&default_tuning)
+        });
+    }
+    let mut parts = help.entities.iter().map(|&id| level.part(id));
+    parts.any(|part| part.granted_power().is_some() || solids_opened_by(part, level).next().is_some())
+}
+
+/// Returns the doors and platforms that wait for the tag of `trigger`.
+pub fn solids_opened_by<'a>(trigger: &'a Part, level: &'a Level) -> impl Iterator<Item = &'a Part> {
+    level
+        .parts()
+        .iter()
+        .filter(|part| trigger.tag.is_some() && part.declared.needs_tag == trigger.tag && is_solid(part))
 }
 
 /// Lists the moves, such as the dash, that a win of `level` might use or do without. Running and jumping aren't listed.
@@ -194,12 +230,13 @@ fn help_for_unmatched_need(level: &Level, need: &NamedAid, offered: &[LevelHelp]
 }
 
 /// Checks a level's `optional` setting, which lists what a win may do without. It fails if a name there is neither a
-/// move, nor a kind, nor one of the level's `helps`.
+/// move, nor a kind, nor a sort of finding, nor one of the level's `helps`.
 ///
 /// One list may serve a whole game, so a name needn't occur in this level. A single character is always accepted, since
 /// it may be a legend key of another level.
 fn validate_optional(level: &Level, helps: &[LevelHelp]) -> Result<(), Problem> {
     let mut help_names: BTreeSet<&str> = helps.iter().map(|help| help.name.as_str()).collect();
+    help_names.extend(FindingKind::NAMES);
     for ability in level.kinds().abilities() {
         help_names.insert(ability.name());
     }
@@ -214,7 +251,7 @@ fn validate_optional(level: &Level, helps: &[LevelHelp]) -> Result<(), Problem> 
 }
 
 /// Returns whether `list`, which is a level's `needs` or `optional`, has an entry for `name`.
-fn is_listed(name: &str, list: &[NamedAid]) -> bool {
+pub fn is_listed(name: &str, list: &[NamedAid]) -> bool {
     list.iter().any(|entry| names_match(name, &entry.name))
 }
 
@@ -229,11 +266,7 @@ fn names_match(name: &str, typed: &str) -> bool {
 fn helps_directly(part: &Part) -> bool {
     match (part.declared.aid, part.declared.range) {
         // `Footing` means a solid that the player can stand on.
-        (Aid::Footing, Range::Within(range)) => {
-            // A solid that stays in place and waits for a key or coins is a door, which is an obstacle and not a help.
-            let is_locked = part.declared.needs_tag.is_some() || part.declared.needs_coins > 0;
-            !is_locked || moving_axes(part, range).any()
-        }
+        (Aid::Footing, Range::Within(_)) => !is_door(part),
         // Keys and switches do nothing to the player, but have the tag of what they open.
         (Aid::Nothing, _) => part.tag.is_some(),
         (Aid::Wins | Aid::Checkpoint | Aid::Unknown, _) => false,

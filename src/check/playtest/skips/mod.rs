@@ -1,126 +1,162 @@
-//! Finds *skips*: wins that do without a move or an entity that the level offers.
+//! Finds *skips*: wins that do without a key, a switch, a power or a move, or without anything that `needs` lists.
 //!
 //! For each such help, it makes two copies of the level. In the *forbidding* copy, using the help kills the player. In
 //! the *lacking* copy, the help is removed, which also catches indirect help, such as a lever that opens a gate. A run is
 //! a skip if it wins in both copies and in the real level.
+//!
+//! Touching a key or a switch isn't using it, so for those a win in the lacking copy and in the real level is enough.
 
+mod bypass;
 mod helps;
 
-use glam::IVec2;
-
-use super::budget::PlaytestBudget;
-use super::changes::player_cell;
-use super::findings::{Finding, FindingKind};
+use super::analysis::halt_if_stopped;
+use super::findings::{Finding, FindingKind, HelpKind};
+use super::progress::Progress;
+use super::report::Stage;
+use crate::check::budget::Budget;
+use crate::check::jobs::{self, BoxedJob, in_parallel};
+use crate::check::options::Limit;
+use crate::check::report::Verdict;
 use crate::check::verdict::verdict_from;
 use crate::rules::{Buttons, GameState, Status, step_with};
 use crate::timeline::Tape;
-use helps::LevelHelp;
-pub use helps::{NeedError, helps_to_test, validate_needs};
+use helps::{LevelHelp, helps_to_test};
+pub use helps::{NeedError, is_listed, validate_needs};
 
 /// The stall limit of a search for a win without some help.
-const STALL_LIMIT: u32 = 4_000;
-/// The stall limit of that search if the level's `needs` lists the help, so that a skip would be an error.
-const NEEDED_HELP_STALL_LIMIT: u32 = 12_000;
+const STALL_LIMIT: u32 = 1_200;
 
-/// Looks for skips: wins that do without one of `helps`, the moves and entities that the level offers. Returns a
-/// finding for each, with those that the level lists as needed first. `win` is a run that wins from `start`.
-pub fn find_skips(
+/// Looks for a skip of each help in the level of `start`, and publishes them in `progress`. The run `win` and the
+/// `known_runs` are tried before any search.
+pub async fn find_skips(
     start: &GameState,
     win: &Tape<Buttons>,
-    helps: &[LevelHelp],
-    budget: &PlaytestBudget,
-) -> Vec<Finding> {
-    let mut skips: Vec<Finding> = Vec::new();
-    for help in helps {
-        // Trying the wins that are already known costs no states, so only running out of time ends the loop.
-        if budget.must_stop() && budget.remaining().for_proof().poll().is_err() {
-            break;
-        }
-        // If the player can do without every spring, it isn't news that they can do without some of them.
-        let is_implied = help.parent_kind().is_some_and(|kind| skips.iter().any(|skip| is_skip_of(skip, kind)));
-        if is_implied && !help.is_needed {
-            continue;
-        }
-        if let Some(skip) = find_skip_of(help, start, win, &skips, budget) {
-            skips.push(skip);
+    known_runs: &[Tape<Buttons>],
+    budget: Budget<'_>,
+    width: usize,
+    progress: &Progress,
+) {
+    let helps = helps_to_test(start.level()).unwrap_or_default();
+    let runs: Vec<&Tape<Buttons>> = std::iter::once(win).chain(known_runs).collect();
+    let groups_of = |kind: &LevelHelp| -> Vec<usize> {
+        (0..helps.len()).filter(|&group| helps[group].parent_kind() == Some(kind.name.as_str())).collect()
+    };
+    let test = |index: usize| -> BoxedJob<bool> {
+        let (help, runs) = (&helps[index], &runs);
+        Box::pin(async move {
+            match find_skip_of(help, start, runs, budget).await {
+                Ok(skip) => {
+                    let is_skipped = skip.is_some();
+                    progress.set_findings_of_job(Stage::FindingSkips, index, Vec::from_iter(skip));
+                    is_skipped
+                }
+                Err(_) => {
+                    progress.cut_short(Stage::FindingSkips);
+                    false
+                }
+            }
+        })
+    };
+    // A win can do without every key only if it can do without the keys of each colour, so those are tested first.
+    let (smallest, whole_kinds): (Vec<usize>, Vec<usize>) =
+        (0..helps.len()).partition(|&index| groups_of(&helps[index]).is_empty());
+    let results = in_parallel(width, smallest.iter().map(|&index| test(index)).collect()).await;
+    let is_skipped =
+        |group: &usize| smallest.iter().zip(&results).any(|(index, &is_skipped)| index == group && is_skipped);
+    let tests =
+        whole_kinds.into_iter().filter(|&index| groups_of(&helps[index]).iter().all(is_skipped)).map(test).collect();
+    in_parallel(width, tests).await;
+}
+
+/// Returns whether the level of `start`, which `win` wins, can be won without something that its `needs` lists.
+pub async fn can_skip_a_need(start: &GameState, win: &Tape<Buttons>, budget: Budget<'_>) -> bool {
+    for help in helps_to_test(start.level()).unwrap_or_default() {
+        if help.is_needed
+            && help.kind != HelpKind::Absent
+            && matches!(find_skip_of(&help, start, &[win], budget).await, Ok(Some(_)))
+        {
+            return true;
         }
     }
-    skips.sort_by_key(|skip| !skip.is_error());
-    skips
+    false
 }
 
-/// Returns whether `finding` says that the level can be won without the move or entity called `help_name`.
-fn is_skip_of(finding: &Finding, help_name: &str) -> bool {
-    matches!(&finding.kind, FindingKind::Skip { without, .. } if without == help_name)
+/// Removes from `findings` each skip that another implies. If the player can do without every key, it isn't news that
+/// they can do without the red one.
+pub fn distinct_skips(mut findings: Vec<Finding>) -> Vec<Finding> {
+    let whole_kind = |finding: &Finding| match &finding.kind {
+        FindingKind::Skip { without, help: HelpKind::WholeKind { .. }, .. } => Some(without.clone()),
+        _ => None,
+    };
+    let skipped_kinds: Vec<String> = findings.iter().filter_map(whole_kind).collect();
+    findings.retain(|finding| match finding.kind {
+        FindingKind::Skip {
+            help: HelpKind::Tag { kind, .. } | HelpKind::LegendKey { kind, .. },
+            is_needed: false,
+            ..
+        } => skipped_kinds.iter().all(|skipped| skipped != kind),
+        _ => true,
+    });
+    findings
 }
 
-/// Looks for a run that wins from `start` without `help`, which is a move or a group of entities, and returns it as a
-/// finding. It tries the usual `win` and the runs of `earlier_skips` before it searches.
-fn find_skip_of(
+/// Looks for a run that wins from `start` without `help`, and returns it as a finding. It tries `known_runs` before it
+/// searches. It fails if a search runs out of memory.
+async fn find_skip_of(
     help: &LevelHelp,
     start: &GameState,
-    win: &Tape<Buttons>,
-    earlier_skips: &[Finding],
-    budget: &PlaytestBudget,
-) -> Option<Finding> {
+    known_runs: &[&Tape<Buttons>],
+    budget: Budget<'_>,
+) -> Result<Option<Finding>, Limit> {
+    let level = start.level();
     let move_name = help.entities.is_empty().then_some(help.name.as_str());
-    // A run must win in two copies of the level. In `forbidding`, using the help kills the player. In `lacking`, the
-    // help is gone, which also rules out indirect use, such as a lever that opens a gate.
-    let forbidding = GameState::new(start.level().with_help_forbidden(&help.entities, move_name)?);
-    let lacking = GameState::new(start.level().with_help_removed(&help.entities, move_name)?);
-    let is_skip = |tape: &Tape<Buttons>| {
-        let wins_from = |start| play_until_death_or_win(start, tape).status() == Status::Won;
-        wins_from(&forbidding) && wins_from(&lacking) && wins_from(start)
+    let Some(forbidding) = level.with_help_forbidden(&help.entities, move_name).map(GameState::new) else {
+        return Ok(None);
     };
+    let Some(lacking) = level.with_help_removed(&help.entities, move_name).map(GameState::new) else { return Ok(None) };
+    let is_trigger = help.entities.iter().any(|&id| level.part(id).tag.is_some());
+    let must_win_in = if is_trigger { vec![&lacking, start] } else { vec![&forbidding, &lacking, start] };
 
-    let mut known_wins = std::iter::once(win).chain(earlier_skips.iter().map(|skip| &skip.tape));
-    let tape = match known_wins.find(|tape| is_skip(tape)) {
-        Some(tape) => tape.clone(),
-        None => {
-            let stall_limit = if help.is_needed { NEEDED_HELP_STALL_LIMIT } else { STALL_LIMIT };
-            let tape = search_for_win(&forbidding, stall_limit, budget)?;
-            // If that run uses the help indirectly, search again in the copy where there is no help to use.
-            if is_skip(&tape) { tape } else { search_for_win(&lacking, stall_limit, budget).filter(is_skip)? }
+    let mut skip = None;
+    for &run in known_runs {
+        if skip.is_none() && wins_in_all(&must_win_in, run).await {
+            skip = Some(run.clone());
         }
-    };
-    let kind = FindingKind::Skip { without: help.name.clone(), help: help.kind, is_needed: help.is_needed };
-    Some(Finding::new(kind, cell_to_mark(help, start, &forbidding, win), start.clone(), tape))
-}
-
-/// Searches for a win without a death from `start`, in up to half of the time that is left.
-///
-/// The search gives up after `stall_limit` turns in a row that bring it no nearer to its target.
-fn search_for_win(start: &GameState, stall_limit: u32, budget: &PlaytestBudget) -> Option<Tape<Buttons>> {
-    if budget.must_stop() {
-        return None;
     }
-    let share = budget.half_of_remaining_time();
-    budget.run_check(share, stall_limit, |limits| verdict_from(start, limits.for_deathless_win())).tape().cloned()
-}
-
-/// Chooses the cell to show the designer when the level can be won without `help`, a move or a group of entities.
-///
-/// For a move, that is where the usual `win` first uses it, or else the level's start. For entities, it is the cell of
-/// the one nearest to that place.
-///
-/// `forbidding` is the start of a copy of the level in which using the help kills the player. So the first use is where
-/// `win` dies in that copy.
-fn cell_to_mark(help: &LevelHelp, start: &GameState, forbidding: &GameState, win: &Tape<Buttons>) -> IVec2 {
-    let end = play_until_death_or_win(forbidding, win);
-    let first_use = if end.status() == Status::Dead { player_cell(&end) } else { start.level().start() };
-    let entity_cells = help.entities.iter().map(|&id| start.entity(id).body().standing_cell());
-    let cell = entity_cells.min_by_key(|cell| cell.manhattan_distance(first_use)).unwrap_or(first_use);
-    cell.clamp(IVec2::ZERO, start.level().terrain().size() - 1)
-}
-
-/// Plays `tape` from `start`, and returns the state at the player's first death or win, or else at the end of the tape.
-fn play_until_death_or_win(start: &GameState, tape: &Tape<Buttons>) -> GameState {
-    let mut state = start.clone();
-    for buttons in tape.inputs() {
-        if state.status() != Status::Playing {
-            break;
+    // The run that is found in one copy may fail in another, and the other copy is then searched.
+    for copy in if is_trigger { [&lacking, &forbidding] } else { [&forbidding, &lacking] } {
+        if skip.is_none() {
+            let report = verdict_from(copy, Budget { stall_limit: STALL_LIMIT, ..budget.for_deathless_win() }).await;
+            halt_if_stopped(budget).await;
+            match report.verdict {
+                Verdict::Beatable(run) if wins_in_all(&must_win_in, &run).await => skip = Some(run),
+                Verdict::Beatable(_) => {}
+                Verdict::Unknown(Limit::Memory) => return Err(Limit::Memory),
+                Verdict::Unknown(_) | Verdict::Unbeatable => return Ok(None),
+            }
         }
-        state = step_with(&state, buttons);
     }
-    state
+    Ok(skip.map(|run| {
+        let (cell, bypass) = bypass::locate(help, start, &run);
+        let kind = FindingKind::Skip { without: help.name.clone(), help: help.kind, is_needed: help.is_needed, bypass };
+        Finding::new(kind, cell, start.clone(), run)
+    }))
+}
+
+/// Returns whether `run` wins without a death from each of `starts`.
+async fn wins_in_all(starts: &[&GameState], run: &Tape<Buttons>) -> bool {
+    for &start in starts {
+        let mut state = start.clone();
+        for buttons in run.inputs() {
+            if state.status() != Status::Playing {
+                break;
+            }
+            state = step_with(&state, buttons);
+        }
+        jobs::work(state.tick().into()).await;
+        if state.status() != Status::Won {
+            return false;
+        }
+    }
+    true
 }

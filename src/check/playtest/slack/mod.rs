@@ -1,214 +1,188 @@
 //! Finds a level's easiest route, and measures its slack.
 //!
-//! The *window* of a press is the number of consecutive ticks on which it works, and the window of a hop is that of its
-//! hardest press. The easiest route is the chain of hops to the goal whose narrowest window is widest.
+//! The *window* of a change of buttons is the number of consecutive ticks on which it works. The easiest route is the
+//! chain of hops to the goal whose narrowest window is widest, and that window is the level's *slack*.
 //!
 //! # How it works
 //!
-//! This is the widest-path variant of Dijkstra's algorithm. Measuring a hop is slow, so it is put off as long as possible:
+//! Measuring is slow, so only what could change the answer is measured.
 //!
-//! 1. Each edge that leaves a reached node joins a priority queue, on the assumption that it is easy.
-//! 2. When an unmeasured edge comes first in the queue, its simplest hop is measured quickly, and it is queued again.
-//! 3. If it comes first again, but would narrow the route, all its hops are measured, the best of them thoroughly, and it
-//!    is queued once more.
-//! 4. Otherwise the edge is accepted, and the node that it leads to is reached.
-//! 5. Once the goal is reached, the area around the hardest press is explored in detail, in case there is an easier way
-//!    past it, and the search is repeated.
+//! 1. Choose the likeliest route among the crossings that may be as easy as the *target*, which at first is "easy".
+//! 2. Measure the route's crossings that haven't been, or else take a step toward an easier way over its hardest ones.
+//! 3. A crossing that is still too hard when nothing is left to try is ruled out. If that leaves no route, the target is
+//!    lowered to the slack of the best such crossing.
+//! 4. Repeat, until every crossing of the route meets the target.
 
-mod approach;
-mod landing;
+mod attempt;
+mod crossing;
+mod improve;
+mod plan;
 mod route;
+mod seeds;
 mod windows;
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::BinaryHeap;
+use std::sync::Arc;
 
-use super::budget::PlaytestBudget;
-use super::findings::EASY_WINDOW_TICKS;
-use super::graph::{Hop, LedgeEdge, LedgeNode, MoveId, ReachabilityGraph};
-use super::ledges::Ledge;
-use crate::check::budget::Budget;
-use landing::Effort;
+use rustc_hash::FxHashSet;
+
+use super::graph::{EdgeId, GOAL, NodeId, ReachabilityGraph, START};
+use super::memory::Memory;
+use crate::check::jobs::{self, BoxedJob, in_parallel};
+use crate::check::winning::allows_death;
+pub use attempt::Landing;
+use crossing::{Crossing, crossings_of};
+pub use crossing::{HardestChange, Timing};
 pub use route::join_into_run;
-use windows::{PressWindow, narrowest_window};
+use windows::MAX_WINDOW;
 
-/// The chain of hops from the start to the goal whose hardest press is easiest.
-pub struct EasiestRoute {
-    /// The window of the route's hardest press.
-    pub narrowest: PressWindow,
-    pub steps: Vec<RouteStep>,
-}
+/// How many crossings are measured at once.
+const WIDTH: usize = 16;
+/// At least this many of a route's hardest crossings are improved together, so that several threads have work.
+const MIN_CROSSINGS_TO_IMPROVE: usize = 4;
 
-/// One hop of a route, with the edge that it follows.
-#[derive(Clone, Copy)]
+/// One hop of a route.
 pub struct RouteStep {
-    edge: LedgeEdge,
-    hop: Hop,
+    pub edge: EdgeId,
+    pub landing: Landing,
+    pub timing: Arc<Timing>,
 }
 
-/// Finds the route to the goal whose hardest button press needs the least exact timing. Returns `None` if time runs out
-/// before even quick measurements are done.
+/// Returns the change of buttons with the narrowest window on `route`, unless every window is easy.
+pub fn hardest_change(route: &[RouteStep]) -> Option<HardestChange> {
+    route.iter().filter_map(|step| step.timing.hardest).min_by_key(|hardest| hardest.ticks)
+}
+
+/// The crossings of a graph, arranged for finding routes.
+struct RoutePlanner<'a> {
+    graph: &'a ReachabilityGraph<'a>,
+    crossings: Vec<Crossing>,
+    crossing_of_edge: Vec<usize>,
+    /// For each node, the quickest edge to each node that it leads to.
+    edges_from: Vec<Vec<EdgeId>>,
+    /// The slack that a route must have to be the easiest. No route has more.
+    target: u32,
+}
+
+/// Returns the easiest route through `graph`, or `None` if it has no way to the goal.
 ///
-/// If the route isn't easy, it explores around the hardest press for another way, which extends `graph`, and tries
-/// again. After half of the time that is left, it makes no more thorough measurements and explores no further.
-pub fn find_easiest_route(graph: &mut ReachabilityGraph, budget: &PlaytestBudget) -> Option<EasiestRoute> {
-    let mut meter = HopMeter { budget, thorough_share: budget.half_of_remaining_time(), cache: BTreeMap::new() };
+/// Whenever a whole route has been measured, `on_lower_bound` is called with it. The easiest route is at least as easy.
+pub async fn find_easiest_route(
+    graph: &ReachabilityGraph<'_>,
+    memory: &Memory,
+    on_lower_bound: impl Fn(&[RouteStep]),
+) -> Option<Vec<RouteStep>> {
+    let mut planner = RoutePlanner::new(graph);
     loop {
-        let route = find_widest_path(graph, &mut meter)?;
-        let is_easy = route.narrowest.ticks > EASY_WINDOW_TICKS;
-        if is_easy || !meter.has_time_to_be_thorough() || !graph.explore_in_detail(route.narrowest.cell) {
-            return Some(route);
+        let route = planner.likeliest_route()?;
+        jobs::work((graph.nodes.len() / 4) as u64).await;
+        let steps = planner.measured_steps(&route);
+        let to_improve = planner.crossings_to_improve(&route);
+        if to_improve.is_empty() {
+            return steps;
         }
+        if let Some(steps) = steps {
+            on_lower_bound(&steps);
+        }
+        let mut improvements: Vec<BoxedJob<()>> = Vec::new();
+        for (index, crossing) in planner.crossings.iter_mut().enumerate() {
+            if to_improve.contains(&index) {
+                improvements.push(Box::pin(crossing.improve(graph, memory)));
+            }
+        }
+        in_parallel(WIDTH, improvements).await;
     }
 }
 
-/// An edge in the priority queue. The fields are compared in order, and the greatest candidate is taken first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct QueuedEdge {
-    /// The edge's window, or the route's narrowest window when the edge was queued if that is less. All edges that are
-    /// wide enough then tie, and the fields below choose among them.
-    window_ticks: u32,
-    is_measured: bool,
-    hops_to_goal: Reverse<u32>,
-    edge: LedgeEdge,
-    /// How carefully the edge has been measured.
-    effort: Option<Effort>,
-}
+impl<'a> RoutePlanner<'a> {
+    fn new(graph: &'a ReachabilityGraph) -> Self {
+        let (crossings, crossing_of_edge) = crossings_of(graph);
+        let mut edges_from: Vec<Vec<EdgeId>> = vec![Vec::new(); graph.nodes.len()];
+        let may_die = allows_death(graph.analysis.start.level());
+        for (id, edge) in graph.edges.iter().enumerate().filter(|(_, edge)| may_die || !edge.hop.has_death) {
+            edges_from[graph.source(edge)].push(id);
+        }
+        for edges in &mut edges_from {
+            edges.sort_by_key(|&edge| (graph.edges[edge].to, graph.edges[edge].hop.duration()));
+            edges.dedup_by_key(|&mut edge| (graph.edges[edge].to, crossing_of_edge[edge]));
+        }
+        Self { graph, crossings, crossing_of_edge, edges_from, target: MAX_WINDOW }
+    }
 
-/// The hop with the widest window that has been found along one edge.
-#[derive(Clone, Copy)]
-struct BestHop {
-    hop: Hop,
-    window: PressWindow,
-}
+    fn crossing(&self, edge: EdgeId) -> &Crossing {
+        &self.crossings[self.crossing_of_edge[edge]]
+    }
 
-/// Searches `graph` for the easiest chain of hops, or moves between ledges, from the start to the goal. A hop's window
-/// is the number of ticks on which its hardest press works, and the easiest chain is the one whose narrowest window is
-/// widest. Returns `None` if time runs out.
-///
-/// This is the widest-path variant of Dijkstra's algorithm. Measuring is slow, so an edge is assumed to be easy until
-/// it is first in the queue. It is then measured and queued again: quickly the first time, and thoroughly the second,
-/// if it would be the route's hardest.
-fn find_widest_path(graph: &ReachabilityGraph, meter: &mut HopMeter) -> Option<EasiestRoute> {
-    let hops_to_goal = graph.hops_to_goal();
-    let queued = |edge: LedgeEdge, window_ticks: u32, effort: Option<Effort>| QueuedEdge {
-        window_ticks,
-        is_measured: effort.is_some(),
-        hops_to_goal: Reverse(hops_to_goal[&edge.to]),
-        edge,
-        effort,
-    };
-    let useful_edges_from = |node| graph.edges_from(node).filter(|edge| hops_to_goal.contains_key(&edge.to));
-
-    let start = graph.arrivals[0].node;
-    let mut narrowest = PressWindow::EASY;
-    let mut reached = BTreeSet::from([start]);
-    let mut step_into_node: BTreeMap<LedgeNode, RouteStep> = BTreeMap::new();
-    let mut best_hops: BTreeMap<LedgeEdge, BestHop> = BTreeMap::new();
-    let mut queue: BinaryHeap<_> = useful_edges_from(start).map(|edge| queued(edge, narrowest.ticks, None)).collect();
-
-    while let Some(QueuedEdge { window_ticks, edge, effort, .. }) = queue.pop() {
-        let next_effort = match effort {
-            None => Some(Effort::Quick),
-            Some(Effort::Quick) if window_ticks < narrowest.ticks && meter.has_time_to_be_thorough() => {
-                Some(Effort::Thorough)
+    /// Returns the route that is likeliest to meet the target, and first lowers the target if none can.
+    fn likeliest_route(&mut self) -> Option<Vec<EdgeId>> {
+        loop {
+            if let Some(route) = self.cheapest_route() {
+                return Some(route);
             }
-            Some(_) => None,
+            let ruled_out =
+                self.crossings.iter().map(Crossing::best_possible_slack).filter(|&slack| slack < self.target);
+            self.target = ruled_out.max()?;
+        }
+    }
+
+    /// Runs Dijkstra's algorithm from the start to the goal, over the crossings that may meet the target.
+    fn cheapest_route(&self) -> Option<Vec<EdgeId>> {
+        let start = self.graph.visits[START].node;
+        let mut costs = vec![u64::MAX; self.graph.nodes.len()];
+        let mut edge_into: Vec<Option<EdgeId>> = vec![None; self.graph.nodes.len()];
+        let mut queue: BinaryHeap<Reverse<(u64, NodeId)>> = BinaryHeap::from([Reverse((0, start))]);
+        costs[start] = 0;
+        while let Some(Reverse((cost, node))) = queue.pop()
+            && node != GOAL
+        {
+            for &edge in
+                self.edges_from[node].iter().filter(|&&edge| self.crossing(edge).best_possible_slack() >= self.target)
+            {
+                let to = self.graph.edges[edge].to;
+                let total = cost + self.cost_of(edge);
+                if total < costs[to] {
+                    costs[to] = total;
+                    edge_into[to] = Some(edge);
+                    queue.push(Reverse((total, to)));
+                }
+            }
+        }
+        let earlier_edge = |&edge: &EdgeId| edge_into[self.graph.source(&self.graph.edges[edge])];
+        let mut route: Vec<EdgeId> = std::iter::successors(Some(edge_into[GOAL]?), earlier_edge).collect();
+        route.reverse();
+        Some(route)
+    }
+
+    /// Estimates how much an edge adds to the length and the difficulty of a route, in ticks.
+    fn cost_of(&self, edge: EdgeId) -> u64 {
+        let hop = &self.graph.edges[edge].hop;
+        let crossing = self.crossing(edge);
+        let presses = hop.complexity().saturating_sub(1) as u64;
+        let difficulty = match crossing.slack() {
+            Some(slack) if slack >= self.target => 0,
+            Some(slack) => 30 + 8 * u64::from(self.target - slack),
+            None => 10 + 60 * presses / crossing.hop_count.min(4) as u64,
         };
-        if reached.contains(&edge.to) {
-            continue;
-        }
-        if let Some(effort) = next_effort {
-            meter.budget.remaining().for_proof().poll().ok()?;
-            let best = meter.measure_edge(graph, edge, effort, narrowest.ticks);
-            best_hops.insert(edge, best);
-            queue.push(queued(edge, best.window.ticks.min(narrowest.ticks), Some(effort)));
-            continue;
-        }
-
-        // The edge needs no more measuring, and none in the queue can be wider, so it is accepted.
-        let BestHop { hop, window } = best_hops[&edge];
-        if window_ticks < narrowest.ticks {
-            narrowest = window;
-        }
-        step_into_node.insert(edge.to, RouteStep { edge, hop });
-        if edge.to == LedgeNode::GOAL {
-            break;
-        }
-        reached.insert(edge.to);
-        queue.extend(useful_edges_from(edge.to).map(|next| queued(next, narrowest.ticks, None)));
-    }
-    Some(EasiestRoute { narrowest, steps: steps_to_goal(&step_into_node) })
-}
-
-/// Returns the steps from the start to the goal, given the step by which each node was reached.
-fn steps_to_goal(step_into_node: &BTreeMap<LedgeNode, RouteStep>) -> Vec<RouteStep> {
-    let mut steps = Vec::new();
-    let mut node = LedgeNode::GOAL;
-    while let Some(&step) = step_into_node.get(&node) {
-        steps.push(step);
-        node = step.edge.from;
-    }
-    steps.reverse();
-    steps
-}
-
-/// Measures the windows of hops, and remembers the results from one search for a route to the next.
-struct HopMeter<'a> {
-    budget: &'a PlaytestBudget<'a>,
-    /// The part of the budget within which thorough measurements may begin.
-    thorough_share: Budget<'a>,
-    /// The window of each hop that has been measured, by the hop's last move.
-    cache: BTreeMap<(MoveId, Effort), PressWindow>,
-}
-
-impl HopMeter<'_> {
-    /// Returns whether there is budget left for thorough work. If not, this marks the stage as unfinished.
-    fn has_time_to_be_thorough(&self) -> bool {
-        self.budget.may_continue(self.thorough_share, 0)
+        u64::from(hop.duration()) + 10 * presses + difficulty
     }
 
-    /// Returns the easiest of the known hops between the two ledges of `edge`. That is the one with the widest window,
-    /// the number of ticks on which its hardest press works.
-    ///
-    /// A quick `effort` measures only the simplest hop. A thorough one measures each hop quickly and then the best of
-    /// them thoroughly. It stops as soon as a window is `enough_ticks` wide, since the route already has a press that
-    /// hard.
-    fn measure_edge(
-        &mut self,
-        graph: &ReachabilityGraph,
-        edge: LedgeEdge,
-        effort: Effort,
-        enough_ticks: u32,
-    ) -> BestHop {
-        let hops = &graph.hops[&edge];
-        let target = edge.to.ledge;
-        let mut best = BestHop { hop: hops[0], window: self.measure_hop(graph, hops[0], target, Effort::Quick) };
-        if effort == Effort::Quick {
-            return best;
-        }
-        for &hop in &hops[1..] {
-            if best.window.ticks >= enough_ticks {
-                break;
-            }
-            let window = self.measure_hop(graph, hop, target, Effort::Quick);
-            if window.ticks > best.window.ticks {
-                best = BestHop { hop, window };
-            }
-        }
-        if best.window.ticks < enough_ticks {
-            let window = self.measure_hop(graph, best.hop, target, Effort::Thorough);
-            if window.ticks > best.window.ticks {
-                best.window = window;
-            }
-        }
-        best
+    /// Returns the steps of `route`, if all of them have been measured.
+    fn measured_steps(&self, route: &[EdgeId]) -> Option<Vec<RouteStep>> {
+        let step_along = |&edge: &EdgeId| {
+            let crossing = self.crossing(edge);
+            Some(RouteStep { edge, landing: crossing.landing, timing: crossing.timing.clone()? })
+        };
+        route.iter().map(step_along).collect()
     }
 
-    /// Returns for how many ticks the hardest press of `hop`, a move on to the ledge `target`, works. Measuring is
-    /// slow, so the result is cached for each `effort`.
-    fn measure_hop(&mut self, graph: &ReachabilityGraph, hop: Hop, target: Ledge, effort: Effort) -> PressWindow {
-        let cached = self.cache.entry((hop.last_move, effort));
-        *cached.or_insert_with(|| narrowest_window(graph, hop, target, effort, self.budget))
+    /// Returns the crossings of `route` that haven't been measured, or else the hardest of those that miss the target.
+    fn crossings_to_improve(&self, route: &[EdgeId]) -> FxHashSet<usize> {
+        let mut too_hard: Vec<usize> = route.iter().map(|&edge| self.crossing_of_edge[edge]).collect();
+        too_hard.retain(|&index| self.crossings[index].slack().is_none_or(|slack| slack < self.target));
+        too_hard.sort_by_key(|&index| self.crossings[index].slack());
+        let unmeasured = too_hard.iter().filter(|&&index| self.crossings[index].slack().is_none()).count();
+        let count = if unmeasured > 0 { unmeasured } else { MIN_CROSSINGS_TO_IMPROVE.max(too_hard.len() / 4) };
+        too_hard.into_iter().take(count).collect()
     }
 }

@@ -1,100 +1,153 @@
 //! Joins the hops of a route into one run that wins.
 //!
-//! The hops can't simply be played one after another, because each was found from a state of its own. So each is searched
-//! for again, from the state in which the run so far ends.
+//! The hops can't simply be played one after another, because each was found from a state of its own. So the player is
+//! brought to where each plan begins, waits if need be, and plays it. Where that fails, the hop is searched for.
+
+use glam::IVec2;
 
 use super::RouteStep;
-use super::landing::can_stop_safely;
-use crate::check::options::Deaths;
-use crate::check::playtest::budget::PlaytestBudget;
-use crate::check::playtest::graph::ReachabilityGraph;
-use crate::check::playtest::ledges::Ledge;
-use crate::check::search;
-use crate::rules::{Buttons, GameState, Status, state_after};
+use super::plan::HORIZONTAL;
+use crate::check::jobs;
+use crate::check::playtest::changes::Resource;
+use crate::check::playtest::graph::{ReachabilityGraph, Run, direction_of, has_stopped, idle_until, stopping_point};
+use crate::check::playtest::ledges::Place;
+use crate::rules::{Buttons, GameState, PIXEL, Phase, Status, state_after};
 use crate::timeline::Tape;
 
-/// The stall limit of the first search for each step. It doubles with each leg that is undone.
-const FIRST_STALL_LIMIT: u32 = 1_500;
-/// A step may fail because of how the legs before it ended. Up to this many are undone and searched for along with it.
-const MAX_LEGS_UNDONE: usize = 3;
-/// A step that still fails is searched for along with the next one. This may happen so many times in a row.
-const MAX_STEPS_DEFERRED: usize = 2;
+/// The longest walk to the start of a plan.
+const MAX_APPROACH_TICKS: u32 = 240;
+/// A plan may take this much longer than it did when it was measured.
+const EXTRA_TICKS: u32 = 40;
+/// The longest wait for the right moment, and how often a plan is tried during it.
+const MAX_WAIT: u32 = 480;
+const WAIT_INTERVAL: u32 = 8;
+/// The stall limit of the search for a hop. It doubles with each earlier hop that is searched for along with it.
+const STALL_LIMIT: u32 = 400;
+/// A hop may fail because of how those before it ended. Up to this many are undone and searched for along with it.
+const MAX_STEPS_UNDONE: usize = 3;
 
-/// A piece of the run that one search has found.
-struct RouteLeg {
-    tape: Tape<Buttons>,
-    end_state: GameState,
-    /// How many of the route's steps are done at the end of this leg.
-    steps_done: usize,
-}
-
-/// Returns one winning run that takes the `steps` of a route in order, or `None` if the searches for it fail.
-///
-/// Each step goes from one ledge to the next, and was found from a state of its own, so their inputs can't simply be
-/// joined. Each is searched for again from where the run so far ends. The result of one search is a leg.
-pub fn join_into_run(graph: &ReachabilityGraph, steps: &[RouteStep], budget: &PlaytestBudget) -> Option<Tape<Buttons>> {
-    let mut legs = vec![RouteLeg { tape: Tape::default(), end_state: graph.start().clone(), steps_done: 0 }];
-    for step_index in 0..steps.len() {
-        // A step that failed is searched for along with the next one, but only a few times in a row.
-        if step_index > legs.last()?.steps_done + MAX_STEPS_DEFERRED {
-            return None;
-        }
-        // A step may fail because of how the legs before it ended, so ever more of those are searched for again with
-        // it.
-        for legs_undone in 0..=MAX_LEGS_UNDONE {
-            // The first leg is empty and holds the start, so it is never undone.
-            let legs_kept = legs.len().saturating_sub(legs_undone).max(1);
-            let previous = &legs[legs_kept - 1];
-            let steps_to_make = &steps[previous.steps_done..=step_index];
-            let stall_limit = FIRST_STALL_LIMIT << legs_undone;
-            if let Some(tape) = search_for_steps(graph, steps_to_make, &previous.end_state, stall_limit, budget) {
-                let end_state = state_after(&previous.end_state, tape.inputs());
-                legs.truncate(legs_kept);
-                legs.push(RouteLeg { tape, end_state, steps_done: step_index + 1 });
-                break;
+/// Returns one winning run that takes the `steps` of a route in order, or `None` if they couldn't be joined.
+pub async fn join_into_run(graph: &ReachabilityGraph<'_>, steps: &[RouteStep]) -> Option<Tape<Buttons>> {
+    // The run after each step. A step that was undone or couldn't be made alone has none.
+    let mut runs: Vec<Run> = vec![Run::new(graph.analysis.start)];
+    let mut failures_in_a_row = 0;
+    for step in steps {
+        let mut next = follow_plan(graph, runs.last()?, step).await;
+        for undone in 0..=MAX_STEPS_UNDONE.min(runs.len() - 1) {
+            if next.is_none() {
+                let kept = runs.len() - undone;
+                next = search_for(graph, &runs[kept - 1], step, STALL_LIMIT << undone).await;
+                if next.is_some() {
+                    runs.truncate(kept);
+                }
             }
         }
-        if legs.last()?.end_state.status() == Status::Won {
-            return Some(legs.iter().flat_map(|leg| leg.tape.runs()).collect());
+        match next {
+            Some(run) if run.state.status() == Status::Won => return Some(run.inputs),
+            Some(run) => {
+                runs.push(run);
+                failures_in_a_row = 0;
+            }
+            None if failures_in_a_row == 1 => return None,
+            None => failures_in_a_row += 1,
         }
     }
     None
 }
 
-/// Searches for a run from `start` to the ledge on which the last of `steps` ends. The run may stand only on the ledges
-/// that those steps use, so that it can't take a harder short cut.
-fn search_for_steps(
-    graph: &ReachabilityGraph,
-    steps: &[RouteStep],
-    start: &GameState,
-    stall_limit: u32,
-    budget: &PlaytestBudget,
-) -> Option<Tape<Buttons>> {
-    let target_ledge = steps.last()?.edge.to.ledge;
-    let known_states: Vec<GameState> = steps.iter().flat_map(|step| graph.replay_hop(step.hop).states).collect();
-    let known_end = known_states.last()?;
-    let target_node = graph.node_under_player(known_end);
-    let states_on_route = || known_states.iter().chain([start]);
-    let allowed_ledges: Vec<Ledge> =
-        states_on_route().filter_map(|state| graph.ledges.ledge_under_player(state)).collect();
+/// Goes on from `so_far` by the plan of `step`: at once if that works, or else from where the plan begins, after a wait.
+async fn follow_plan(graph: &ReachabilityGraph<'_>, so_far: &Run, step: &RouteStep) -> Option<Run> {
+    let timing = &step.timing;
+    let changes = &timing.plan.changes;
+    // Without stopping, run on to where the plan does more than run.
+    let first_press = changes.iter().position(|change| change.tick > 0 || change.control != HORIZONTAL);
+    let direction = timing.plan.inputs().next().unwrap_or_default() & HORIZONTAL;
+    let mut rolling = so_far.clone();
+    if let Some(index) = first_press {
+        let is_short = |state: &GameState| {
+            (timing.positions[index].x - state.guy().position.x) * direction.across() > state.guy().velocity.x.abs() / 2
+        };
+        rolling = hold_while(rolling, direction, is_short);
+    }
+    if let Some(run) = play_plan(graph, rolling, step, first_press.map_or(0, |index| changes[index].tick)).await {
+        return Some(run);
+    }
 
-    // `Some(true)` ends the search with success, `Some(false)` abandons this branch, and `None` carries on.
-    let outcome = |state: &GameState| {
-        if state.status() == Status::Won {
-            return Some(true);
+    let mut waiting = so_far.clone();
+    if let Some(start) = timing.positions.first().filter(|_| so_far.state.guy().grounded) {
+        let distance = |state: &GameState| start.x + state.guy().size.x / 2 - stopping_point(state);
+        let direction = direction_of(distance(&waiting.state), PIXEL);
+        waiting =
+            hold_while(waiting, direction, |state| distance(state) * direction.across() > state.tuning().run_speed);
+        waiting = idle_until(waiting, MAX_APPROACH_TICKS, has_stopped);
+    }
+    let is_still = |state: &GameState| state.active().iter().all(|entity| entity.moved == IVec2::ZERO);
+    for round in 0..MAX_WAIT / WAIT_INTERVAL {
+        if waiting.state.status() != Status::Playing || (round > 1 && is_still(&waiting.state)) {
+            break;
         }
-        let ledge = graph.ledges.ledge_under_player(state)?;
-        if ledge == target_ledge && graph.node_under_player(state) == target_node {
-            return can_stop_safely(state).then_some(true);
+        if let Some(run) = play_plan(graph, waiting.clone(), step, 0).await {
+            return Some(run);
         }
-        // A toehold, a scrap of ground too small to be a ledge, is always allowed.
-        let is_allowed = matches!(ledge, Ledge::Toehold(_)) || allowed_ledges.contains(&ledge);
-        if is_allowed { None } else { Some(false) }
-    };
-    let waypoints = graph.waypoints.cropped_around(states_on_route().map(|state| state.guy().body()));
-    let aim = vec![known_end.guy().body()];
-    let mut problem = search::problem_toward(&waypoints, None, aim, Deaths::EndTheRun, budget.remaining());
-    problem.early_outcome = Some(Box::new(outcome));
-    let (run, _) = budget.search(problem, start, stall_limit);
+        waiting = idle_until(waiting, WAIT_INTERVAL, |_| false);
+    }
+    None
+}
+
+fn hold_while(mut run: Run, buttons: Buttons, goes_on: impl Fn(&GameState) -> bool) -> Run {
+    for _ in 0..MAX_APPROACH_TICKS {
+        if run.state.status() != Status::Playing || !goes_on(&run.state) {
+            break;
+        }
+        run.step(buttons);
+    }
     run
+}
+
+/// Plays the plan of `step` from its tick `first_tick` on, and returns the run if the player lands where they should.
+async fn play_plan(graph: &ReachabilityGraph<'_>, mut run: Run, step: &RouteStep, first_tick: u32) -> Option<Run> {
+    let tick_before = run.state.tick();
+    let ticks = step.timing.ticks.max(graph.edges[step.edge].hop.duration()) + EXTRA_TICKS;
+    let mut has_arrived = false;
+    let mut inputs = step.timing.plan.inputs().take(ticks as usize).skip(first_tick as usize).peekable();
+    // A button that is still down from the last hop must come up before it can be pressed again.
+    let still_down = (run.state.buttons() - HORIZONTAL) & inputs.peek().copied().unwrap_or_default();
+    if still_down != Buttons::NONE && run.state.guy().grounded {
+        run.step(run.state.buttons() - still_down);
+    }
+    for buttons in inputs {
+        run.step(buttons);
+        has_arrived = arrives(graph, step, &run.state);
+        if has_arrived || run.state.status() != Status::Playing {
+            break;
+        }
+    }
+    jobs::work((run.state.tick() - tick_before).into()).await;
+    has_arrived.then_some(run)
+}
+
+/// Returns whether the player has finished `step` in `state`, with any crate nearby where the route needs it.
+fn arrives(graph: &ReachabilityGraph, step: &RouteStep, state: &GameState) -> bool {
+    let analysis = graph.analysis;
+    let hop = &graph.edges[step.edge].hop;
+    analysis.ledges.place_of(state).is_some_and(|place| {
+        let has_crate_in_place = || !moves_a_crate(graph, step) || analysis.situation_in(place, state) == hop.to;
+        place == Place::GOAL || (step.landing.is_reached(analysis, place, state) && has_crate_in_place())
+    })
+}
+
+fn moves_a_crate(graph: &ReachabilityGraph, step: &RouteStep) -> bool {
+    let edge = &graph.edges[step.edge];
+    let is_crate = |id| graph.analysis.start.level().part(id).phase == Phase::Loose;
+    let before = &graph.visits[edge.from].changes;
+    edge.hop.changes.entities().any(|id| is_crate(id) && !edge.hop.changes.matches(before, Resource::Entity(id)))
+}
+
+/// Searches for a way on from `so_far` to the end of `step`.
+async fn search_for(graph: &ReachabilityGraph<'_>, so_far: &Run, step: &RouteStep, stall_limit: u32) -> Option<Run> {
+    let aim = graph.state_after(&graph.edges[step.edge]).guy().body();
+    let outcome = |state: &GameState| arrives(graph, step, state).then_some(true);
+    let found = graph.analysis.search_nearby(&so_far.state, aim, stall_limit, outcome).await.run.ok()?;
+    let inputs = so_far.inputs.runs().chain(found.runs()).collect();
+    Some(Run { state: state_after(&so_far.state, found.inputs()), inputs, rest_tick: None })
 }

@@ -33,6 +33,7 @@ use super::grid::{SpotFacts, SpotGrid};
 use super::reachable::{ReachableSet, SpotMarks};
 use super::take_offs::{EntityTakeOffs, take_off_from_terrain};
 use crate::check::budget::Budget;
+use crate::check::jobs;
 use crate::check::options::Limit;
 use crate::rules::{Area, MAX_STEP_HEIGHT, TILE, cell_of};
 use heights::{HeightRange, HeightSet};
@@ -44,7 +45,7 @@ const MAX_SPOTS: usize = 400_000;
 /// Under a limit of states, the fill may advance this many ranges of heights before it counts against the limit.
 const FREE_WORK: u64 = 100_000;
 /// After [`FREE_WORK`], advancing this many ranges of heights counts as one state.
-const WORK_PER_STATE: u64 = 20;
+const RANGES_PER_STATE: u64 = 20;
 const MIN_LANE_WIDTH: i32 = TILE / 64;
 const MAX_LANE_WIDTH: i32 = TILE / 4;
 
@@ -97,58 +98,77 @@ pub struct FineFlood<'a> {
     bytes: usize,
 }
 
-/// Rules out more of the `coarse` reachable set, with a slower flood fill that follows the player tick by tick. This
-/// sets the fill up, and `run` must run it from each place where the player can appear.
-///
-/// The fill rounds the player's x to narrow vertical bands, called lanes. There are about `lanes_per_tick` of them to
-/// the distance that the player runs in one tick, so a greater number is more precise.
-///
-/// It returns the coarse set unchanged if the level is too large, the player can survive spikes, or the moves are too
-/// complex.
-pub fn refine(
-    coarse: ReachableSet,
-    grid: &SpotGrid,
-    limits: &MovementLimits,
-    entity_take_offs: &EntityTakeOffs,
-    lanes_per_tick: i32,
-    budget: Budget,
-    run: impl FnOnce(FineFlood) -> Result<ReachableSet, Limit>,
-) -> Result<ReachableSet, Limit> {
-    if grid.len() > MAX_SPOTS || limits.reach.survives_harm {
-        return Ok(coarse);
-    }
-    let Some(stages) = StageGraph::new(limits) else { return Ok(coarse) };
-    let lane_width = ((limits.run_speed + lanes_per_tick - 1) / lanes_per_tick).clamp(MIN_LANE_WIDTH, MAX_LANE_WIDTH);
-    let lanes = Lanes::new(grid, &coarse, lane_width, budget)?;
+/// The lanes and the stages of flight that a fine flood fill works on.
+pub struct FineModel {
+    stages: StageGraph,
+    lanes: Lanes,
+    lane_width: i32,
+}
 
-    let mut is_near_a_solid = vec![false; grid.len()];
-    for range in &entity_take_offs.solid_ranges {
-        budget.poll()?;
-        let margin = ivec2(limits.tuning.corner_correction, MAX_STEP_HEIGHT) + 1;
-        for spot in grid.touching(range.grown(margin)) {
-            is_near_a_solid[spot] = true;
+impl FineModel {
+    /// Prepares to rule out more of the `coarse` reachable set, by following the player tick by tick.
+    ///
+    /// The player's x is rounded to narrow vertical bands, called lanes. There are about `lanes_per_tick` of them to
+    /// the distance that the player runs in one tick, so a greater number is more precise.
+    ///
+    /// It returns `None` if the level is too large, the player can survive spikes, or the moves are too complex.
+    pub fn new(
+        coarse: &ReachableSet,
+        grid: &SpotGrid,
+        limits: &MovementLimits,
+        lanes_per_tick: i32,
+        budget: Budget,
+    ) -> Result<Option<Self>, Limit> {
+        if grid.len() > MAX_SPOTS || limits.reach.survives_harm {
+            return Ok(None);
         }
+        let Some(stages) = StageGraph::new(limits) else { return Ok(None) };
+        let lane_width =
+            ((limits.run_speed + lanes_per_tick - 1) / lanes_per_tick).clamp(MIN_LANE_WIDTH, MAX_LANE_WIDTH);
+        Ok(Some(Self { stages, lanes: Lanes::new(grid, coarse, lane_width, budget)?, lane_width }))
     }
-    run(FineFlood {
-        reachable: ReachableSet::empty(grid, coarse.shut_locks.clone(), coarse.power),
-        coarse,
-        grid,
-        limits,
-        entity_take_offs,
-        stages: &stages,
-        lanes: &lanes,
-        lane_width,
-        budget,
-        found: vec![Vec::new(); stages.all.len()],
-        pending: vec![Vec::new(); stages.all.len()],
-        swept: vec![HeightSet::default(); lanes.strips.len()],
-        floors_stood_on: vec![HeightSet::default(); lanes.all.len()],
-        pending_landings: Vec::new(),
-        pending_assisted_spots: Vec::new(),
-        is_near_a_solid,
-        work: 0,
-        bytes: 0,
-    })
+}
+
+impl<'a> FineFlood<'a> {
+    /// Prepares a fill that stays within the `coarse` set, for which `model` was made.
+    pub fn new(
+        model: &'a FineModel,
+        coarse: ReachableSet,
+        grid: &'a SpotGrid,
+        limits: &'a MovementLimits,
+        entity_take_offs: &'a EntityTakeOffs,
+        budget: Budget<'a>,
+    ) -> Result<Self, Limit> {
+        let FineModel { stages, lanes, lane_width } = model;
+        let mut is_near_a_solid = vec![false; grid.len()];
+        for range in &entity_take_offs.solid_ranges {
+            budget.poll()?;
+            let margin = ivec2(limits.tuning.corner_correction, MAX_STEP_HEIGHT) + 1;
+            for spot in grid.touching(range.grown(margin)) {
+                is_near_a_solid[spot] = true;
+            }
+        }
+        Ok(Self {
+            reachable: ReachableSet::empty(grid, coarse.shut_locks.clone(), coarse.power),
+            coarse,
+            grid,
+            limits,
+            entity_take_offs,
+            stages,
+            lanes,
+            lane_width: *lane_width,
+            budget,
+            found: vec![Vec::new(); stages.all.len()],
+            pending: vec![Vec::new(); stages.all.len()],
+            swept: vec![HeightSet::default(); lanes.strips.len()],
+            floors_stood_on: vec![HeightSet::default(); lanes.all.len()],
+            pending_landings: Vec::new(),
+            pending_assisted_spots: Vec::new(),
+            is_near_a_solid,
+            work: 0,
+            bytes: 0,
+        })
+    }
 }
 
 impl FloodFill for FineFlood<'_> {
@@ -158,7 +178,7 @@ impl FloodFill for FineFlood<'_> {
 
     /// Adds everywhere that the player can get to after appearing at `seed`. It follows every flight through the air to
     /// its end, begins new ones wherever those landed or met help such as a ladder, and repeats until nothing is new.
-    fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
+    async fn fill_from(&mut self, seed: FloodSeed) -> Result<(), Limit> {
         let stages = self.stages;
         match seed {
             FloodSeed::AtRest(body) => self.begin_at_body(body, &[stages.at_rest]),
@@ -175,7 +195,9 @@ impl FloodFill for FineFlood<'_> {
         loop {
             // Most stages lead only to later ones, so taking the earliest first advances many heights together.
             while let Some(stage) = self.pending.iter().position(|pending| !pending.is_empty()) {
+                let ranges = self.pending[stage].len() as u64;
                 self.advance_stage(stage, &mut scratch)?;
+                jobs::work(1 + ranges * jobs::WORK_PER_STATE / RANGES_PER_STATE).await;
             }
             if self.pending_landings.is_empty() && self.pending_assisted_spots.is_empty() {
                 return Ok(());
@@ -276,7 +298,7 @@ impl FineFlood<'_> {
         let stage = &self.stages.all[stage_index];
         let pending = std::mem::take(&mut self.pending[stage_index]);
         self.work += pending.len() as u64;
-        self.budget.allows(self.work.saturating_sub(FREE_WORK) / WORK_PER_STATE, self.bytes * 2)?;
+        self.budget.allows(self.work.saturating_sub(FREE_WORK) / RANGES_PER_STATE, self.bytes * 2)?;
 
         let mut used_lanes = Vec::with_capacity(pending.len());
         for LaneHeights { lane, heights } in pending {

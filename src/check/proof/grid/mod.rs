@@ -10,8 +10,8 @@ mod doors;
 mod shapes;
 mod tiles;
 
-use std::cell::Cell;
 use std::collections::VecDeque;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use bitflags::bitflags;
 use glam::{IVec2, ivec2};
@@ -73,6 +73,33 @@ bitflags! {
 /// The steps from a spot to its four neighbours: left, right, up and down.
 pub const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 
+/// The facts of one spot, which are filled in when first asked for. Threads that ask at once store the same value.
+#[derive(Default)]
+struct SharedFacts(AtomicU32);
+
+impl SharedFacts {
+    #[inline]
+    fn get(&self) -> SpotFacts {
+        SpotFacts::from_bits_retain(self.0.load(Ordering::Relaxed))
+    }
+
+    #[inline]
+    fn set(&self, facts: SpotFacts) {
+        self.0.store(facts.bits(), Ordering::Relaxed);
+    }
+
+    /// Changes the facts. Only a grid that no other thread is using may be changed.
+    fn update(&self, change: impl FnOnce(SpotFacts) -> SpotFacts) {
+        self.set(change(self.get()));
+    }
+}
+
+impl Clone for SharedFacts {
+    fn clone(&self) -> Self {
+        Self(AtomicU32::new(self.get().bits()))
+    }
+}
+
 /// Every spot of a level, with its facts.
 #[derive(Clone)]
 pub struct SpotGrid<'a> {
@@ -89,7 +116,7 @@ pub struct SpotGrid<'a> {
     survives_harm: bool,
     /// The facts that each of the level's materials gives a spot. Material number 1 comes first.
     material_facts: Vec<SpotFacts>,
-    facts: Vec<Cell<SpotFacts>>,
+    facts: Vec<SharedFacts>,
 }
 
 /// The result of [`SpotGrid::breadth_first`].
@@ -136,7 +163,7 @@ impl<'a> SpotGrid<'a> {
             }
             survives_harm |= reach.survives_harm;
         }
-        let facts = vec![Cell::new(SpotFacts::empty()); size.element_product() as usize];
+        let facts = vec![SharedFacts::default(); size.element_product() as usize];
         Self { terrain, body, spot_size, size, wall_jump_distance, survives_harm, material_facts, facts }
     }
 
