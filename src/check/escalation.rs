@@ -8,12 +8,15 @@ use super::contradiction::Contradiction;
 use super::options::Limit;
 use super::proof::{PRECISION_LEVELS, Prover};
 use super::report::Report;
-use super::search::{LevelSearchProblem, SearchCost, run_search};
+use super::search::{LevelSearchProblem, SearchCost, practise_near_miss, run_search};
 use crate::rules::{Buttons, GameState, Level};
-use crate::timeline::{Search, Tape};
+use crate::timeline::{Search, SearchStatus, Tape};
 
 /// For each of [`PRECISION_LEVELS`], how many turns without progress make that proof due, per screen of the level.
-const STALL_BEFORE_PROOF: [u32; PRECISION_LEVELS.len()] = [300, 600, 3_000, 12_000];
+const STALL_BEFORE_PROOF: [u32; PRECISION_LEVELS.len()] = [300, 600, 2_000, 8_000];
+/// Once this many proofs have failed, the jump that stalls the search is probably possible, and is practised.
+const PROOFS_BEFORE_PRACTICE: usize = 3;
+const MAX_PRACTICES: u32 = 8;
 const CELLS_PER_SCREEN: i32 = 40 * 23;
 
 /// Returns the level's area in screens, and at least 1. A proof takes about that many times as long as in one room.
@@ -27,6 +30,8 @@ pub struct ProofEscalation<'a> {
     budget: Budget<'a>,
     /// The index in [`PRECISION_LEVELS`] of the next proof to try. It is past the end when none is left.
     next_proof: usize,
+    /// How many jumps have been practised.
+    practices: u32,
     /// The report of the first proof that succeeded.
     pub report: Option<Report>,
     /// Real play that contradicted a proof. No more proofs are tried after that.
@@ -38,7 +43,15 @@ pub struct ProofEscalation<'a> {
 impl<'a> ProofEscalation<'a> {
     /// Makes a schedule in which no proof has been tried yet.
     pub fn new(start: &'a GameState, budget: Budget<'a>) -> Self {
-        Self { start, budget, next_proof: 0, report: None, contradiction: None, visited_cells: Vec::new() }
+        Self {
+            start,
+            budget,
+            next_proof: 0,
+            practices: 0,
+            report: None,
+            contradiction: None,
+            visited_cells: Vec::new(),
+        }
     }
 
     /// Makes a schedule that never tries a proof, for a level that is already known to be beatable.
@@ -69,6 +82,16 @@ impl<'a> ProofEscalation<'a> {
             self.try_next_proof(self.budget.time_share(2)).await;
             if self.report.is_some() {
                 return found;
+            }
+            if self.next_proof == PROOFS_BEFORE_PRACTICE && budget.options.hold == 1 {
+                let stalled_turns = search.turns_without_progress();
+                if let SearchStatus::Solved(run) = practise_near_miss(search).await {
+                    return Ok(run);
+                }
+                // If that got the player on, there may be another hard jump to practise.
+                self.next_proof -=
+                    usize::from(search.turns_without_progress() < stalled_turns && self.practices < MAX_PRACTICES);
+                self.practices += 1;
             }
         }
     }

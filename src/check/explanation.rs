@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::contradiction::Contradiction;
 use super::obstacle::Obstacle;
+use super::search::NearMiss;
 use crate::rules::Doubt;
 
 /// The reason for an unbeatable or unknown verdict, as data. Its `Display` is the reason in words.
@@ -31,6 +32,8 @@ pub enum Explanation {
         hold: u32,
         /// The cell nearest to the target that the player stood in.
         furthest: Option<IVec2>,
+        /// A ledge beyond that cell which a run nearly reached.
+        near_miss: Option<NearMiss>,
         /// A kind or an ability that prevents every proof, because it declares too little.
         unbounded_helper: Option<&'static str>,
     },

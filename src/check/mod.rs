@@ -46,6 +46,7 @@ pub use proof::Claim;
 pub(crate) use proof::flight::{MovementLimits, TakeOff};
 pub use report::{Report, Verdict};
 pub use search::Cells;
+pub use search::NearMiss;
 pub use survey::{CoinVerdict, Survey, survey};
 pub use target::Target;
 pub use verdict::check;

@@ -7,6 +7,7 @@ use super::contradiction::Contradiction;
 use super::explanation::{Explanation, LimitReached};
 use super::obstacle::Obstacle;
 use super::options::Limit;
+use super::search::NearMiss;
 use crate::rules::{Buttons, Doubt, GameState};
 use crate::timeline::Tape;
 
@@ -85,6 +86,7 @@ impl Report {
         budget: Budget,
         states: u64,
         furthest: Option<IVec2>,
+        near_miss: Option<NearMiss>,
         unbounded_helper: Option<&'static str>,
     ) -> Self {
         let report = Self { states, cell: furthest, ..Self::unexplained(Verdict::Unknown(limit)) };
@@ -95,12 +97,18 @@ impl Report {
             Limit::Cancelled => LimitReached::Cancelled,
             Limit::Exhausted => LimitReached::Exhausted,
         };
-        report.explained_by(Explanation::NoRunFound { limit, hold: budget.options.hold, furthest, unbounded_helper })
+        report.explained_by(Explanation::NoRunFound {
+            limit,
+            hold: budget.options.hold,
+            furthest,
+            near_miss,
+            unbounded_helper,
+        })
     }
 
     /// Makes the report of a check that met `limit` while it was preparing, before any search began.
     pub(super) fn stopped_before_search(limit: Limit, budget: Budget) -> Self {
-        let report = Self::no_run_found(limit, budget.for_proof(), 0, None, None);
+        let report = Self::no_run_found(limit, budget.for_proof(), 0, None, None, None);
         let exceeded = match (limit, budget.options.states) {
             (Limit::Memory, _) => LimitReached::Memory(budget.options.memory),
             (Limit::States, Some(states)) => LimitReached::States(states),

@@ -133,7 +133,7 @@ async fn survey_once(start: &GameState, budget: Budget<'_>, sightings: &mut Sigh
     let reachable = prover.reachable_set(Deaths::Respawn, budget).await?;
     let obstacle = wall.or_else(|| prover.find_obstacle(target, &reachable, budget.for_proof()));
     let waypoints = WaypointMap::new(&prover, &reachable, budget.for_proof())?;
-    let no_verdict = Report::no_run_found(Limit::Exhausted, budget, 0, None, None);
+    let no_verdict = Report::no_run_found(Limit::Exhausted, budget, 0, None, None, None);
     let report = match obstacle {
         _ if let Some(report) = verdict_from_known_runs(start, budget.options) => report,
         Some(obstacle) => confirm_obstacle(obstacle, &prover, Some(&reachable), &[], budget)

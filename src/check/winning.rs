@@ -160,7 +160,14 @@ pub(super) async fn find_run(
     let states = in_legs.states + deathless.states_explored() + states_with_deaths;
     let limit = found.as_ref().err().copied().unwrap_or(Limit::Exhausted);
     let furthest = deathless.problem.furthest_cell();
-    let unknown = Report::no_run_found(limit, budget, states, furthest, reachable.unbounded_helper);
+    let unknown = Report::no_run_found(
+        limit,
+        budget,
+        states,
+        furthest,
+        deathless.problem.near_miss(),
+        reachable.unbounded_helper,
+    );
     match (found, dying_run) {
         (Ok(tape), _) if replay(start, &tape, target) == ReplayResult::ReachedWithoutDying => {
             Report::beatable(tape, states)

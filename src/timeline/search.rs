@@ -223,6 +223,33 @@ impl<P: Searchable> Search<P> {
         SearchStatus::InProgress
     }
 
+    /// Returns the state with the least `score` among those that moves have been tried from, and the inputs that lead to
+    /// it. A state whose score is `None` is left out.
+    pub fn run_to_least(&self, score: impl Fn(&P::State) -> Option<u64>) -> Option<(Tape<P::Input>, P::State)> {
+        let stored = self.nodes.iter().filter_map(|node| Some((node.link, &self.states[node.state_index? as usize])));
+        let scored = stored.filter_map(|(link, state)| Some((score(state)?, link, state)));
+        let (_, link, state) = scored.min_by_key(|&(score, ..)| score)?;
+        Some((link.map_or_else(Tape::default, |link| self.tape_to(link)), state.clone()))
+    }
+
+    /// Plays `run` from the start, and goes on searching from its end as well. This lets another method help the search
+    /// past a hard spot.
+    pub fn add_run(&mut self, run: &Tape<P::Input>) -> SearchStatus<P::Input> {
+        let mut parent: NodeIndex = 0;
+        for (input, ticks) in run.runs() {
+            let Some(state_index) = self.load_state(parent) else { return SearchStatus::InProgress };
+            let state = match self.problem.play(&self.states[state_index], input, ticks) {
+                MoveOutcome::Solved(ticks) => return SearchStatus::Solved(self.tape_to(Link { parent, input, ticks })),
+                MoveOutcome::Open(state) => state,
+                MoveOutcome::Lost => return SearchStatus::InProgress,
+            };
+            parent = self.add_node(Link { parent, input, ticks }, &state);
+        }
+        self.enqueue(parent, 0);
+        self.turns_without_progress = 0;
+        SearchStatus::InProgress
+    }
+
     /// Takes the next state to try moves from out of the queues. Returns its node, and the grain to try it at: the
     /// level of detail, where 0 is the coarsest. Returns `None` if every queue is empty.
     ///
@@ -274,7 +301,12 @@ impl<P: Searchable> Search<P> {
     /// States are compared at several grains, or levels of detail. The node is queued at the coarsest where it is new.
     fn add_if_new(&mut self, link: Link<P::Input>, state: &P::State) {
         let Some(grain) = self.mark_as_seen(state) else { return };
+        let index = self.add_node(link, state);
+        self.enqueue(index, grain);
+    }
 
+    /// Adds a node for `state`, which the move `link` leads to, and returns its index.
+    fn add_node(&mut self, link: Link<P::Input>, state: &P::State) -> NodeIndex {
         let parent = &self.nodes[link.parent as usize];
         let mut move_cost = link.ticks.min(MAX_MOVE_COST);
         if parent.link.is_some_and(|previous| previous.input != link.input) {
@@ -293,7 +325,7 @@ impl<P: Searchable> Search<P> {
             estimate,
             is_expanded: [false; GRAINS],
         });
-        self.enqueue(self.nodes.len() as NodeIndex - 1, grain);
+        self.nodes.len() as NodeIndex - 1
     }
 
     /// Records `state` as seen at the coarsest grain where it is new, and returns that grain. A grain is a level of

@@ -230,6 +230,7 @@ pub enum HelpKind {
 
 /// A small change that makes a level winnable.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Fix {
     /// Give these settings of `[tuning]` these values.
     Tuning(Retuning),

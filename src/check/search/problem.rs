@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::crates::ticks_until_crates_rest;
 use super::heuristic::{Heuristic, HeuristicEstimate};
+use super::near_miss::{Footprints, NearMiss};
 use super::sightings::Sightings;
 use super::state_key::{StateKey, TICKS_PER_MOVE};
 use super::walkers::{is_walker_near, ticks_until_walker_comes};
@@ -60,6 +61,7 @@ pub struct LevelSearchProblem<'a> {
     nearest_approach: Option<NearestApproach>,
     /// Each cell that the player has stood in, after the hash of their progress at the time.
     stood_in: FxHashSet<(u64, IVec2)>,
+    footprints: Footprints,
     /// The cells in which the player has waited for a walker. Such a wait is slow to play, so each cell gets one.
     waited_in: RefCell<FxHashSet<IVec2>>,
 }
@@ -91,6 +93,7 @@ impl<'a> LevelSearchProblem<'a> {
             deaths,
             nearest_approach: None,
             stood_in: FxHashSet::default(),
+            footprints: Footprints::default(),
             waited_in: RefCell::default(),
         }
     }
@@ -112,6 +115,24 @@ impl<'a> LevelSearchProblem<'a> {
             (has_other_progress, (cell - nearest.cell).as_i64vec2().length_squared(), cell.to_array())
         };
         self.stood_in.iter().min_by_key(remoteness).map(|&(_, cell)| cell)
+    }
+
+    /// Returns the ledge that the player has most nearly reached, among those that are nearer to the target than all that
+    /// they have stood on.
+    pub fn near_miss(&self) -> Option<NearMiss> {
+        let start = self.heuristic.waypoints.prover.start;
+        let terrain = start.level().terrain();
+        let body_in = |cell: IVec2| Area::of_cell(cell).standing(start.guy().size);
+        let remoteness = |cell: IVec2| self.heuristic.squared_distance_to_target(body_in(cell));
+        let least_so_far = self.stood_in.iter().map(|&(_, cell)| remoteness(cell)).min()?;
+        let is_new_ledge = |cell: IVec2| {
+            let body = body_in(cell);
+            remoteness(cell) < least_so_far && terrain.is_free(body) && terrain.supports(body) && !terrain.kills(body)
+        };
+        let misses = self.footprints.near_misses(start.guy().size.x, is_new_ledge);
+        misses.into_iter().min_by_key(|miss| {
+            (miss.shortfall / (TILE / 2), remoteness(miss.cell), miss.shortfall, miss.cell.to_array())
+        })
     }
 
     /// Calls `visit` with every combination of buttons that can have any effect in `state`. The search tries all of
@@ -219,6 +240,7 @@ impl<'a> LevelSearchProblem<'a> {
                 self.nearest_approach = Some(NearestApproach { ticks, squared_distance, progress, cell });
             }
         }
+        self.footprints.record(cell, state.guy().body().feet());
         if state.guy().grounded {
             self.stood_in.insert((progress, cell));
         }

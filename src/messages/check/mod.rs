@@ -7,9 +7,10 @@ use std::fmt::{self, Display, Formatter};
 use glam::IVec2;
 
 use crate::check::{
-    CheckError, Claim, Contradiction, DoorFault, Explanation, JumpEnd, JumpFault, Landmark, LimitReached, Obstacle,
-    ObstacleKind, TentativeVerdict, UndeclaredEffect,
+    CheckError, Claim, Contradiction, DoorFault, Explanation, JumpEnd, JumpFault, Landmark, LimitReached, NearMiss,
+    Obstacle, ObstacleKind, TentativeVerdict, UndeclaredEffect,
 };
+use crate::rules::TILE;
 use crate::rules::{Detail, Doubt, tiles};
 
 const BYTES_PER_MIB: usize = 1 << 20;
@@ -49,7 +50,7 @@ impl Display for Explanation {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::Blocked(obstacle) => obstacle.fmt(out),
-            Self::NoRunFound { limit, hold, furthest, unbounded_helper } => {
+            Self::NoRunFound { limit, hold, furthest, near_miss, unbounded_helper } => {
                 match limit {
                     LimitReached::Cancelled => write!(out, "no way was found before the search was stopped")?,
                     LimitReached::Exhausted => write!(out, "no way was found with the moves that the search knows")?,
@@ -60,6 +61,12 @@ impl Display for Explanation {
                 }
                 if let Some(cell) = furthest {
                     write!(out, ". The player got as far as {cell}")?;
+                }
+                if let Some(NearMiss { cell, shortfall }) = near_miss {
+                    match f64::from(*shortfall) / f64::from(TILE) {
+                        ..0.01 => write!(out, ", and only just missed the ledge at {cell}")?,
+                        tiles => write!(out, ", and fell about {tiles:.2} tiles short of the ledge at {cell}")?,
+                    }
                 }
                 if let Some(helper) = unbounded_helper {
                     write!(out, ". Nothing can be proved, because the {helper} may help the player anywhere")?;

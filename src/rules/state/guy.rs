@@ -86,6 +86,12 @@ impl GameState {
         guy.grounded || self.age(guy.stamps[Guy::FOOTING_STAMP]) < self.tuning().coyote
     }
 
+    /// Returns whether the player may have an air jump or a dash left.
+    pub(crate) fn has_air_move_left(&self) -> bool {
+        let tuning = self.tuning();
+        self.memory.spent_air_moves() < tuning.air_jumps + if tuning.dash { tuning.dashes } else { 0 }
+    }
+
     /// Returns whether a recent press of jump is unused, and can still become a jump in the next tick.
     pub(crate) fn has_buffered_jump(&self) -> bool {
         self.age(self.guy().stamps[Guy::JUMP_PRESS_STAMP]) < self.tuning().jump_buffer

@@ -16,14 +16,14 @@ fn verified_fix(found: &Playtest, grid: &str) -> Fix {
     let mut set_glyph =
         |cell: IVec2, glyph| rows[cell.y as usize].replace_range(cell.x as usize..=cell.x as usize, glyph);
     let mut settings = String::from("[tuning]");
-    match fix {
-        Fix::Tuning(changes) => {
-            for (name, value) in changes {
-                settings += &format!("\n{name} = {value}");
-            }
+    let changes = if let Fix::Tiles(tiles) = fix { &tiles[..] } else { std::slice::from_ref(fix) };
+    for change in changes {
+        match change {
+            Fix::Tuning(values) => settings.extend(values.iter().map(|(name, value)| format!("\n{name} = {value}"))),
+            Fix::Solid(cell) => set_glyph(*cell, "#"),
+            Fix::Empty(cell) => set_glyph(*cell, "."),
+            other => panic!("{other:?}"),
         }
-        Fix::Solid(cell) => set_glyph(*cell, "#"),
-        Fix::Empty(cell) => set_glyph(*cell, "."),
     }
     let fixed_start = start_of(&settings, &rows.join(" "));
     let end = finding.tape.inputs().fold(fixed_start, |state, buttons| boxhop::step_with(&state, buttons));

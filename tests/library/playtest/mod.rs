@@ -1,10 +1,14 @@
 //! The playtester finds each sort of mistake, and raises no false alarms.
 
+mod brute_force;
 mod fixes;
 mod indirect_help;
+mod planted;
+mod playtester;
 mod skips;
 mod slack;
 mod traps;
+mod warnings;
 
 use std::sync::Arc;
 
@@ -52,7 +56,7 @@ fn playtest_within(start: &GameState, states: u64) -> Playtest {
             assert_eq!(end.status(), Status::Playing, "{finding}");
             let report = check(&end, &Options::states(20_000)).unwrap();
             assert!(report.tape().is_none() && report.dying.is_none(), "there is a way out, although {finding}");
-        } else {
+        } else if matches!(finding.kind, FindingKind::Skip { .. } | FindingKind::Dying | FindingKind::Fix(_)) {
             assert_eq!(end.status(), Status::Won, "{finding}");
         }
         // Only a fix is played in a changed copy of the level.

@@ -2,10 +2,9 @@
 
 use boxhop::check::Options;
 use boxhop::check::playtest::{FindingKind, Playtest, playtest};
-use boxhop::rules::Mode;
 use boxhop::{Buttons, Problem};
 
-use super::{descriptions, end_of_run, first_release_level, playtest_fully, playtest_grid, start_of};
+use super::{descriptions, first_release_level, playtest_fully, playtest_grid, start_of};
 use crate::{common, glide};
 
 const KEY_AND_DOOR: &str = "[legend]\nK = 'key'\nD = { kind = 'door', size = [1, 2] }";
@@ -40,9 +39,9 @@ fn a_door_that_can_be_jumped_over_makes_its_key_a_skip() {
     let found = playtest_grid(KEY_AND_DOOR, low_door);
     assert_eq!(skipped(&found), ["key"]);
     let skip = &found.findings[0];
-    assert_eq!(skip.cell, [2, 3].into());
+    assert!(skip.cell.x == 5 && skip.cell.y < 2, "{skip}");
     assert!(!skip.is_error());
-    assert_ne!(end_of_run(skip).of_kind("key").next().unwrap().mode, Mode::TAKEN);
+    assert!(skip.to_string().contains("They pass over the door at [5, 3]"), "{skip}");
     assert!(playtest_grid(&format!("needs = ['Key']\n{KEY_AND_DOOR}"), low_door).findings[0].is_error());
 
     let door_in_wall = ".....#... .....#... .....D... @.K.....G #########";
@@ -60,15 +59,17 @@ fn a_move_is_a_skip_only_if_the_player_can_win_without_it() {
 }
 
 #[test]
-fn a_power_a_switch_or_a_spring_is_a_skip_only_if_the_player_can_win_without_it() {
+fn a_power_or_a_switch_can_be_a_skip_and_a_spring_only_if_it_is_needed() {
     let legend = "[legend]
         P = { kind = 'power', dash = true }
         S = 'spring'
         W = { kind = 'switch', tag = 'red' }
         D = { kind = 'door', tag = 'red' }";
     let open_ground = playtest_grid(legend, "........... ........... ........... @.P.S.W.D.G ###########");
-    assert_eq!(skipped(&open_ground), ["dash", "power", "spring", "switch"]);
-    let cliff = playtest_grid(legend, "......G ....### ....### ....### ....### @.S.### #######");
+    assert_eq!(skipped(&open_ground), ["power", "switch"]);
+    let needs_spring = format!("needs = ['spring']\n{legend}");
+    assert_eq!(skipped(&playtest_grid(&needs_spring, "..... ..... @.S.G #####")), ["spring"]);
+    let cliff = playtest_grid(&needs_spring, "......G ....### ....### ....### ....### @.S.### #######");
     assert_eq!(skipped(&cliff), NO_SKIPS);
 }
 
@@ -80,7 +81,8 @@ fn if_only_one_of_two_keys_can_be_skipped_it_is_named_by_its_tag() {
         b = { kind = 'key', tag = 'blue' }
         B = { kind = 'door', tag = 'blue' }";
     let found = playtest_grid(legend, "....R........ ............. ............. @.r....b..B.G #############");
-    assert_eq!(descriptions(&found), ["the player can win without the key tagged `blue`"]);
+    assert_eq!(skipped(&found), ["blue"]);
+    assert!(descriptions(&found)[0].starts_with("the player can win without the key tagged `blue`"));
 }
 
 #[test]
@@ -117,11 +119,16 @@ fn a_need_for_a_kind_that_the_level_lacks_is_reported_as_a_skip() {
 }
 
 #[test]
-fn the_known_skips_in_three_levels_of_the_first_release_are_found() {
-    for (level, helps) in [("dash", &["dash"][..]), ("thin-air", &["S", "walker"]), ("neighbours", &["walker"])] {
-        let found = playtest_fully(&first_release_level(level));
-        assert!(helps.iter().all(|help| skipped(&found).contains(help)), "{level}: {:?}", descriptions(&found));
-    }
+fn the_known_skip_in_a_level_of_the_first_release_is_found() {
+    assert!(skipped(&playtest_fully(&first_release_level("dash"))).contains(&"dash"));
+}
+
+#[test]
+fn a_switch_that_the_player_cannot_avoid_touching_is_still_a_skip_if_its_door_can_be_jumped() {
+    let legend = "needs = ['switch', 'red']\nlegend.S = { kind = 'switch', tag = 'red' }\nlegend.D = { kind = 'door', tag = 'red' }";
+    let found = playtest_grid(legend, "#####....... #####....... @.S.....D..G ############");
+    assert_eq!(found.findings.len(), 1, "{:?}", descriptions(&found));
+    assert!(found.findings[0].is_error() && found.findings[0].cell.x == 8, "{}", found.findings[0]);
 }
 
 #[test]

@@ -121,3 +121,22 @@ fn a_jump_to_a_waiting_platform_has_about_the_same_slack_as_a_jump_to_ground() {
         };
     assert!(window_of_jump_to("####").abs_diff(window_of_jump_to("P")) <= 3);
 }
+
+#[test]
+fn a_level_and_its_mirror_image_have_the_same_slack() {
+    let sky = "........................ ".repeat(6);
+    let grid = format!(
+        "{sky}.....................G.. ...................##### .@.................##### ########...........#####"
+    );
+    let mirrored: Vec<String> = grid.split(' ').map(|row| row.chars().rev().collect()).collect();
+    let slacks = [grid.clone(), mirrored.join(" ")].map(|grid| playtest_grid("tuning.air_jumps = 1", &grid).slack);
+    let [Some(Slack::Tight(ticks, _)), Some(Slack::Tight(mirrored_ticks, _))] = slacks else { panic!("{slacks:?}") };
+    assert!(ticks.abs_diff(mirrored_ticks) <= 2, "{slacks:?}");
+}
+
+#[test]
+fn a_release_is_timed_too_even_within_one_ledge() {
+    let found =
+        playtest_grid("", "################ ....^^^^^^^^.... ................ @......^^......G ################");
+    assert!(matches!(found.slack, Some(Slack::Tight(..=6, _))), "{:?}", found.slack);
+}

@@ -1,8 +1,12 @@
 //! The playtester finds traps: places where the player is alive but can no longer win, even by dying.
 
 use boxhop::check::playtest::{FindingKind, Playtest};
+use boxhop::check::{Options, check};
+use boxhop::glam::IVec2;
+use boxhop::rules::{Ability, Aid, Kind, Mode, Moves, Part, Reach, Solidity, TILE};
+use boxhop::{Buttons, Entity, Scene};
 
-use super::{descriptions, end_of_run, first_release_level, playtest_fully, playtest_grid};
+use super::{descriptions, end_of_run, first_release_level, playtest_fully, playtest_grid, start_of};
 use crate::common;
 
 const LEGEND: &str = "[legend]
@@ -213,4 +217,52 @@ fn a_trap_is_only_a_possible_soft_lock_if_the_level_allows_no_proofs() {
     let trap = &found.findings[0];
     assert_eq!(trap.kind.label(), "possible soft lock");
     assert!(trap.to_string().starts_with("the player may be stuck") && !trap.is_error());
+}
+
+#[test]
+fn dropping_past_a_coin_that_the_door_needs_is_a_trap() {
+    let legend = "legend.D = { kind = 'door', coins = 2, size = [1, 2] }";
+    let grid = format!(
+        "..o....#... .......#... @.o....#... ####...#... {}####...D... ####......G ###########",
+        "####...#### ".repeat(4)
+    );
+    let found = playtest_grid(legend, &grid);
+    assert!(descriptions(&found).iter().any(|text| text.contains("It needs 2 coins")), "{:?}", descriptions(&found));
+}
+
+#[test]
+fn breaking_a_step_with_a_users_ability_is_a_trap() {
+    let broken = Mode::new("broken");
+    let step = Kind::new("step", &[], move |place| {
+        let break_on_a = move |step: Entity, scene: &mut Scene| {
+            let is_hit =
+                scene.buttons().has(Buttons::A) && scene.guy().body().overlaps(step.body().grown(IVec2::splat(TILE)));
+            if is_hit { Entity { solidity: Solidity::None, ..step.keep(broken, scene.now()) } } else { step }
+        };
+        let part = Part::new(Entity::new(place.area()), break_on_a, |_, _| {});
+        Ok(part.solid(Solidity::Solid, place.area()).aid(Aid::Footing).harmless())
+    });
+    let punch = Ability::new("punch", &[], |_| Ok(Moves::new().buttons(Buttons::A).reach(|_| Reach::nothing())));
+    let kinds = boxhop::kinds::built_in().with(step).with_ability(punch);
+    let grid = "........ ........ .......G ......## ......## ......## @....s## ########";
+    let found = playtest_fully(&boxhop::start_with(&kinds, &common::text("legend.s = 'step'", grid)).unwrap());
+    assert!(
+        descriptions(&found).iter().any(|text| text.starts_with("with the step broken")),
+        "{:?}",
+        descriptions(&found)
+    );
+}
+
+#[test]
+fn waiting_for_an_enemy_to_bounce_on_is_one_move_and_a_near_miss_says_how_near() {
+    let cliff = |height: usize| {
+        let grid = format!(
+            ". . . ...............G {}@......e.....### ################",
+            ".............### ".repeat(height - 1)
+        );
+        check(&start_of("legend.e = { kind = 'walker', speed = 1, bounce = 5 }", &grid), &Options::states(20_000))
+            .unwrap()
+    };
+    assert!(cliff(5).tape().is_some(), "{:?}", cliff(5));
+    assert!(cliff(6).reason.contains("tiles short of the ledge at [13, 3]"), "{}", cliff(6).reason);
 }

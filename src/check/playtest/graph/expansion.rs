@@ -28,8 +28,6 @@ use crate::timeline::Tape;
 
 /// The longest flight, or wait for a ride.
 const MAX_FLIGHT_TICKS: u32 = 420;
-/// Flights stop branching once this many ticks have been played from one situation.
-const MAX_BRANCHING_TICKS: u64 = 5_000;
 /// The most hops that are kept to one situation.
 const MAX_HOPS_PER_DESTINATION: usize = 3;
 /// How long a direction is held before turning back round the end of a ledge.
@@ -41,16 +39,47 @@ const PLATFORM_LEAD_TICKS: u32 = 45;
 const DIRECTIONS: [Buttons; 2] = [Buttons::LEFT, Buttons::RIGHT];
 const ABILITY_BUTTONS: [Buttons; 3] = [Buttons::DASH, Buttons::A, Buttons::B];
 
+/// How much an expansion tries.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Effort {
+    Full,
+    /// Fewer air moves and wall jumps are tried. This suits a place that has been explored in other situations.
+    Brief,
+    /// The player doesn't wait for platforms to come close, so only the hops that can be made now are found.
+    WithoutWaiting,
+}
+
+impl Effort {
+    /// Flights stop branching once this many ticks have been played from one situation.
+    fn branching_ticks(self) -> u64 {
+        if self == Self::Brief { 600 } else { 5_000 }
+    }
+}
+
 /// What was found by trying the usual moves in one situation.
 #[derive(Default)]
 pub struct Expansion {
     pub hops: Vec<Hop>,
     /// A run that ends in the player's death, if any did.
-    pub death: Option<Tape<Buttons>>,
+    pub death: Option<Death>,
     /// The coins that were collected on the way.
     pub coins: Vec<Id>,
     /// A box round every tile that could have made a difference.
     pub footprint: Area,
+}
+
+/// A run that kills the player.
+#[derive(Clone)]
+pub struct Death {
+    pub inputs: Tape<Buttons>,
+    /// Where the player dies.
+    pub body: Area,
+}
+
+impl From<Run> for Death {
+    fn from(run: Run) -> Self {
+        Self { inputs: run.inputs, body: run.state.guy().body() }
+    }
 }
 
 /// A flight that is still to be played.
@@ -66,6 +95,7 @@ struct Expander<'a> {
     analysis: &'a Analysis<'a>,
     start: &'a GameState,
     from: Situation,
+    effort: Effort,
     pending: Vec<Flight>,
     /// A hash of each moment at which a flight has branched, so that similar flights don't all branch there.
     branch_points: FxHashSet<u64>,
@@ -74,33 +104,28 @@ struct Expander<'a> {
     found: Expansion,
 }
 
-/// Finds the hops from the state `start`, in which the player is in the situation `from`. With `waits_for_platforms`, the
-/// player also waits for each platform nearby to come close.
-pub async fn expand(
-    analysis: &Analysis<'_>,
-    start: &GameState,
-    from: Situation,
-    waits_for_platforms: bool,
-) -> Expansion {
+/// Finds the hops from the state `start`, in which the player is in the situation `from`.
+pub async fn expand(analysis: &Analysis<'_>, start: &GameState, from: Situation, effort: Effort) -> Expansion {
     let footprint = analysis.ledges.bounds_of(from.place.footing, start).union(start.guy().body());
     let mut expander = Expander {
         analysis,
         start,
         from,
+        effort,
         pending: Vec::new(),
         branch_points: FxHashSet::default(),
         ticks_played: 0,
         scratch: start.clone(),
         found: Expansion { footprint, ..Expansion::default() },
     };
-    expander.try_everything(waits_for_platforms).await;
+    expander.try_everything().await;
     let mut found = expander.found;
     found.footprint = found.footprint.grown(IVec2::splat(2 * TILE));
     found
 }
 
 impl Expander<'_> {
-    async fn try_everything(&mut self, waits_for_platforms: bool) {
+    async fn try_everything(&mut self) {
         let mut base = Run::new(self.start);
         if self.from.place.safety == Safety::Safe {
             let settled = settle(self.analysis, &base, self.from.place);
@@ -137,7 +162,7 @@ impl Expander<'_> {
                 self.fly_all().await;
             }
         }
-        if waits_for_platforms && self.from.place.safety == Safety::Safe {
+        if self.effort != Effort::WithoutWaiting && self.from.place.safety == Safety::Safe {
             self.wait_for_platforms(origin, &base.state, &run_ups).await;
         }
     }
@@ -203,9 +228,15 @@ impl Expander<'_> {
                 self.launch(edge, forward, Buttons::NONE);
             }
         }
+        if let Some(pushed) = run_up.pushed_to_the_end()
+            && let Some(situation) = self.analysis.situation_of(&pushed.state)
+        {
+            self.found.footprint = self.found.footprint.union(pushed.state.guy().body());
+            self.record(pushed, situation);
+        }
         match self.analysis.situation_of(&last.state) {
             Some(situation) => self.record(last, situation),
-            None if last.state.status() == Status::Dead => _ = self.found.death.get_or_insert(last.inputs),
+            None if last.state.status() == Status::Dead => _ = self.found.death.get_or_insert(last.into()),
             None => {}
         }
     }
@@ -301,12 +332,12 @@ impl Expander<'_> {
             self.found.footprint = self.found.footprint.union(guy.body());
             if run.state.status() == Status::Dead {
                 self.note_coins(&run.state);
-                self.found.death.get_or_insert(run.inputs);
+                self.found.death.get_or_insert(run.into());
                 return;
             }
             let Some(place) = self.analysis.ledges.place_of(&run.state) else {
                 has_left = true;
-                if may_branch && self.ticks_played < MAX_BRANCHING_TICKS {
+                if may_branch && self.ticks_played < self.effort.branching_ticks() {
                     let is_at_apex = before.velocity.y < 0 && guy.velocity.y >= 0;
                     let is_level_again = before.position.y <= take_off_height && guy.position.y > take_off_height;
                     let is_at_wall = buttons.across() != 0 && guy.moved.x == 0 && guy.velocity.y >= 0;
@@ -340,9 +371,7 @@ impl Expander<'_> {
     fn branch_on_air_moves(&mut self, run: &Run, pilot: Pilot) {
         let state = &run.state;
         let tuning = state.tuning();
-        let spent = state.memory.spent_air_moves();
-        let has_moves_left =
-            i64::from(spent) < i64::from(tuning.air_jumps + if tuning.dash { tuning.dashes } else { 0 });
+        let has_moves_left = state.has_air_move_left();
         if tuning.air_jumps > 0 && has_moves_left {
             self.launch(run.clone(), pilot.steering, Buttons::JUMP);
         }

@@ -24,7 +24,7 @@ use crate::check::jobs::{self, BoxedJob, in_parallel};
 use crate::rules::{Buttons, GameState, Id, state_after, step_with};
 use crate::timeline::Tape;
 pub use aims::{flight_range, gap_between};
-pub use expansion::{Expansion, expand};
+pub use expansion::{Death, Effort, Expansion, expand};
 pub use flight::{direction_of, stopping_point};
 pub use hop::Hop;
 pub use run_up::{Run, has_stopped, idle_until};
@@ -32,6 +32,8 @@ pub use ways::{Ways, strong_components};
 
 /// The most situations that are explored in one place. Many keys or crates would otherwise multiply without end.
 const MAX_SITUATIONS_PER_PLACE: usize = 32;
+/// The situations in one place after this many are explored only briefly.
+const FULLY_EXPLORED_SITUATIONS_PER_PLACE: usize = 3;
 /// How many situations are expanded at once.
 const EXPANSION_WIDTH: usize = 16;
 /// The most situations that are expanded before their hops are added to the graph.
@@ -54,8 +56,9 @@ pub struct Node {
     /// The states that are known in it. The first stands for all that aren't.
     pub visits: Vec<VisitId>,
     /// A run from the first visit that ends in the player's death, if one is known.
-    pub death: Option<Tape<Buttons>>,
+    pub death: Option<Death>,
     pub is_expanded: bool,
+    effort: Effort,
 }
 
 /// A real state of the game, in some situation.
@@ -91,7 +94,13 @@ pub struct ReachabilityGraph<'a> {
 impl<'a> ReachabilityGraph<'a> {
     /// Creates a graph that holds only the level's start and its goal.
     pub fn new(analysis: &'a Analysis<'a>) -> Self {
-        let goal = Node { situation: Situation::GOAL, visits: Vec::new(), death: None, is_expanded: true };
+        let goal = Node {
+            situation: Situation::GOAL,
+            visits: Vec::new(),
+            death: None,
+            is_expanded: true,
+            effort: Effort::Full,
+        };
         let mut graph = Self {
             analysis,
             nodes: vec![goal],
@@ -139,9 +148,11 @@ impl<'a> ReachabilityGraph<'a> {
     }
 
     fn add_node(&mut self, situation: Situation) -> NodeId {
-        *self.situations_in_place.entry(situation.place).or_default() += 1;
+        let count = self.situations_in_place.entry(situation.place).or_default();
+        *count += 1;
+        let effort = if *count <= FULLY_EXPLORED_SITUATIONS_PER_PLACE { Effort::Full } else { Effort::Brief };
         self.node_of_situation.insert(situation, self.nodes.len());
-        self.nodes.push(Node { situation, visits: Vec::new(), death: None, is_expanded: false });
+        self.nodes.push(Node { situation, visits: Vec::new(), death: None, is_expanded: false, effort });
         self.nodes.len() - 1
     }
 
@@ -240,13 +251,13 @@ impl<'a> ReachabilityGraph<'a> {
     }
 
     async fn expansion_of(&self, node: NodeId, memory: &Memory) -> Arc<Expansion> {
-        let Node { situation, visits, .. } = &self.nodes[node];
+        let Node { situation, visits, effort, .. } = &self.nodes[node];
         let state = &self.visits[visits[0]].state;
-        let key = fingerprint(state, situation);
+        let key = fingerprint(state, (situation, effort));
         if let Some(expansion) = memory.expansions.recall(key) {
             return expansion;
         }
-        let expansion = expand(self.analysis, state, *situation, true).await;
+        let expansion = expand(self.analysis, state, *situation, *effort).await;
         memory.expansions.remember(key, expansion.footprint, expansion)
     }
 

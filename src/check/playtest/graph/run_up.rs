@@ -7,7 +7,7 @@ use super::flight::{Aim, Steering};
 use crate::check::playtest::analysis::{Analysis, Situation};
 use crate::check::playtest::changes::{crates_in, hash_of_changes_in, slowest_recovery};
 use crate::check::playtest::ledges::{Footing, Place, Safety};
-use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, step_with};
+use crate::rules::{Area, Buttons, GameState, Grip, Status, TILE, state_after, step_with};
 use crate::timeline::Tape;
 
 /// The longest wait for the player to come to rest.
@@ -16,6 +16,8 @@ const MAX_BRAKING_TICKS: u32 = 120;
 const MAX_SETTLING_TICKS: u32 = 600;
 /// The longest walk or run within one place.
 const MAX_RUN_TICKS: usize = 300;
+/// The longest that a crate is pushed without a stop.
+const MAX_PUSHING_TICKS: u32 = 900;
 /// The player backs up out of a place for at least this long, so that an early jump can be tried.
 const MIN_RUN_UP_TICKS: u32 = 16;
 /// Jumps are tried at this distance apart along a run.
@@ -38,6 +40,12 @@ impl Run {
     pub fn step(&mut self, buttons: Buttons) {
         self.state = step_with(&self.state, buttons);
         self.inputs.push(buttons, 1);
+    }
+
+    /// Returns this run with `more` played after it.
+    pub fn followed_by(&self, more: &Tape<Buttons>) -> Self {
+        let inputs = self.inputs.runs().chain(more.runs()).collect();
+        Self { state: state_after(&self.state, more.inputs()), inputs, rest_tick: self.rest_tick }
     }
 
     /// Records that the player is standing still now.
@@ -72,7 +80,9 @@ pub fn has_stopped(state: &GameState) -> bool {
 /// Lets go of the buttons in `place`, and waits until the player and the crates are at rest and crumbled blocks have
 /// grown back. On something that carries the player away, it waits only until they have stopped running.
 pub fn settle(analysis: &Analysis, run: &Run, place: Place) -> Run {
-    let stopped = idle_until(run.clone(), MAX_BRAKING_TICKS, has_stopped);
+    let mut stopped = idle_until(run.clone(), MAX_BRAKING_TICKS, has_stopped);
+    // Only the next tick shows whether something is carrying the player.
+    stopped.step(Buttons::NONE);
     let nearby = analysis.surroundings(place, &run.state);
     let is_settled = |state: &GameState| {
         let is_carried = state.guy().moved != IVec2::ZERO && !state.is_in_cutscene();
@@ -188,6 +198,20 @@ impl RunUp {
 
     pub fn last(&self) -> Run {
         self.run_to(self.states.len() - 1)
+    }
+
+    /// If this run ends in pushing a crate, returns it with the crate pushed on until it stops or the ground ends.
+    pub fn pushed_to_the_end(&self) -> Option<Run> {
+        let is_pushing = |state: &GameState| {
+            let ahead = state.guy().body().moved(IVec2::X * self.direction.across() * TILE / 4);
+            state.guy().grounded && crates_in(ahead, state).any(|entity| entity.moved.x != 0)
+        };
+        let mut run = self.last();
+        let ticks_before = run.inputs.ticks();
+        while is_pushing(&run.state) && run.inputs.ticks() < ticks_before + MAX_PUSHING_TICKS {
+            run.step(self.direction);
+        }
+        (run.inputs.ticks() > ticks_before).then_some(run)
     }
 
     /// Returns a box round the player at both ends of the run.

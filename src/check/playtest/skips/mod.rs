@@ -24,7 +24,7 @@ use helps::{LevelHelp, helps_to_test};
 pub use helps::{NeedError, is_listed, validate_needs};
 
 /// The stall limit of a search for a win without some help.
-const STALL_LIMIT: u32 = 1_200;
+const STALL_LIMIT: u32 = 400;
 
 /// Looks for a skip of each help in the level of `start`, and publishes them in `progress`. The run `win` and the
 /// `known_runs` are tried before any search.

@@ -61,14 +61,21 @@ pub struct Attempt {
     pub plan: Plan,
     /// The state before each tick of the plan, and last the state of the landing.
     pub states: Arc<[GameState]>,
-    /// The footings that the player is on along the way. Coming down on any other is a miss.
-    footings: Vec<Footing>,
+    /// The footings that the player is on along the way, each with the last tick at which they are.
+    footings: Vec<(Footing, u32)>,
 }
 
 impl Attempt {
     /// Returns the ticks from the start of the plan to the landing.
     pub fn ticks(&self) -> u32 {
         self.states.len() as u32 - 1
+    }
+
+    /// Returns whether `place` is on a ledge that this attempt never touches, or has left for good before `tick`. A
+    /// variation that comes down there has missed.
+    pub fn is_off_course(&self, place: Place, tick: u32) -> bool {
+        let is_here = |&(footing, last_tick): &(Footing, u32)| footing == place.footing && tick <= last_tick;
+        matches!(place.footing, Footing::Ledge(_)) && !self.footings.iter().any(is_here)
     }
 
     /// Returns a box round the player all through the attempt.
@@ -89,16 +96,15 @@ impl Judge<'_> {
     /// after the landing are dropped.
     pub async fn play(self, start: &GameState, plan: &Plan, max_ticks: u32) -> Option<Attempt> {
         let mut states = vec![start.clone()];
-        let mut footings = Vec::from_iter(self.analysis.ledges.place_of(start).map(|place| place.footing));
+        let mut footings = Vec::from_iter(self.analysis.ledges.place_of(start).map(|place| (place.footing, 0)));
         let first_timed_tick = plan.changes.iter().find(|change| change.is_timed).map_or(0, |change| change.tick);
         let mut has_landed = false;
         for (tick, buttons) in (0..max_ticks + EXTRA_TICKS).zip(plan.inputs()) {
             let state = step_with(&states[tick as usize], buttons);
             if let Some(place) = self.analysis.ledges.place_of(&state) {
                 has_landed = tick >= first_timed_tick && self.landing.is_reached(self.analysis, place, &state);
-                if !footings.contains(&place.footing) {
-                    footings.push(place.footing);
-                }
+                footings.retain(|&(footing, _)| footing != place.footing);
+                footings.push((place.footing, tick));
             }
             let is_over = has_landed || state.status() != Status::Playing;
             states.push(state);
@@ -132,14 +138,13 @@ impl Judge<'_> {
         let mut state = known.states[first_tick as usize].clone();
         let mut scratch = state.clone();
         let mut has_landed = false;
-        for buttons in variation.inputs().take(max_ticks as usize).skip(first_tick as usize) {
+        let delay = max_ticks - known.ticks();
+        for (tick, buttons) in (0..max_ticks).zip(variation.inputs()).skip(first_tick as usize) {
             step_into(&state, buttons, &mut scratch);
             std::mem::swap(&mut state, &mut scratch);
             let place = self.analysis.ledges.place_of(&state);
             has_landed = place.is_some_and(|place| self.landing.is_reached(self.analysis, place, &state));
-            let has_strayed = place.is_some_and(|place| {
-                matches!(place.footing, Footing::Ledge(_)) && !known.footings.contains(&place.footing)
-            });
+            let has_strayed = place.is_some_and(|place| known.is_off_course(place, tick.saturating_sub(delay)));
             if has_landed || has_strayed || state.status() != Status::Playing {
                 break;
             }

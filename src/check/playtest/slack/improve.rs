@@ -3,26 +3,32 @@
 //!
 //! 1. Each known way of making the hop is stripped of needless presses, and measured.
 //! 2. The best is tried with a straight run-up, and from a standstill.
-//! 3. The best two are improved by hill climbing: other changes are moved within their windows, a release is added, or
+//! 3. The plans with the fewest changes are searched for. That comes first if the known way is full of changes.
+//! 4. The best few are improved by hill climbing: other changes are moved within their windows, a release is added, or
 //!    the player waits for a better moment, whenever that widens the narrowest window.
 
 use std::cmp::Reverse;
 
+use super::WIDTH;
 use super::attempt::{Attempt, Judge};
 use super::plan::{Adaptation, HORIZONTAL, Plan};
 use super::seeds::{Seed, from_a_standstill, with_straight_run_up};
-use super::windows::{MAX_WINDOW, Measured, depends_on_timing, measure, window_of, working_shift};
+use super::simplest::simplest_plans;
+use super::windows::{MAX_WINDOW, Measured, depends_on_timing, measure, window_if_wider, working_shift};
+use crate::check::jobs::{BoxedJob, in_parallel};
 use crate::check::playtest::graph::{EdgeId, ReachabilityGraph, has_stopped};
 use crate::rules::{Buttons, Horizon, states_along};
 
 /// How many of the best plans are improved by hill climbing.
-const PLANS_TO_CLIMB_FROM: usize = 2;
+const PLANS_TO_CLIMB_FROM: usize = 3;
+/// A known way with more timed changes than this is measured only if no simpler one is found.
+const MAX_CHANGES_OF_PLAIN_PLAN: usize = 6;
 /// The most steps of hill climbing for one hop.
-const MAX_CLIMBING_STEPS: u32 = 12;
+const MAX_CLIMBING_STEPS: u32 = 8;
 /// Only this many changes on each side of the hardest one are moved to widen its window.
-const NEIGHBOURS_TO_MOVE: usize = 3;
+const NEIGHBOURS_TO_MOVE: usize = 2;
 /// How many of the most promising variations are measured in full in each step.
-const VARIATIONS_TO_MEASURE: usize = 3;
+const VARIATIONS_TO_MEASURE: usize = 2;
 /// The longest wait for a better moment to set off, and how many moments in it are tried.
 const MAX_WAIT: u32 = 480;
 const MOMENTS_TO_TRY: u32 = 40;
@@ -34,6 +40,8 @@ enum Step {
     Seed(usize),
     /// Try other ways of coming to the take-off.
     Approaches,
+    /// Search for the plans with the fewest changes.
+    Simplest,
     Climb,
     Exhausted,
 }
@@ -51,13 +59,20 @@ pub struct Improver {
     /// The plans that may still be improved, the easiest first.
     candidates: Vec<Candidate>,
     climbing_steps: u32,
+    has_tried_simplest: bool,
     /// The easiest plan so far.
     pub best: Option<Measured>,
 }
 
 impl Default for Improver {
     fn default() -> Self {
-        Self { next_step: Step::Seed(0), candidates: Vec::new(), climbing_steps: 0, best: None }
+        Self {
+            next_step: Step::Seed(0),
+            candidates: Vec::new(),
+            climbing_steps: 0,
+            has_tried_simplest: false,
+            best: None,
+        }
     }
 }
 
@@ -83,6 +98,12 @@ impl Improver {
                         self.add_seed(judge, seed).await;
                     }
                 }
+                self.next_step = Step::Simplest;
+            }
+            Step::Simplest => {
+                if let Some(best) = self.best.clone() {
+                    self.add_simplest(judge, &best.attempt).await;
+                }
                 self.candidates.truncate(PLANS_TO_CLIMB_FROM);
                 self.next_step = Step::Climb;
             }
@@ -104,9 +125,35 @@ impl Improver {
     async fn add_seed(&mut self, judge: Judge<'_>, seed: Seed) {
         let Some(attempt) = seed.play(judge).await else { return };
         let attempt = without_needless_changes(judge, attempt).await;
-        if let Some(measured) = measure(judge, attempt, 0).await {
+        if attempt.plan.timed_count() <= MAX_CHANGES_OF_PLAIN_PLAN || !self.add_simplest(judge, &attempt).await {
+            let measured = measure(judge, attempt, self.slack_worth_keeping()).await;
+            measured.into_iter().for_each(|measured| self.add(Candidate { measured, has_tried_waiting: false }));
+        }
+    }
+
+    /// Adds the simplest plans that make the hop of `known`, unless that has been done. Returns whether one is simpler.
+    async fn add_simplest(&mut self, judge: Judge<'_>, known: &Attempt) -> bool {
+        if std::mem::replace(&mut self.has_tried_simplest, true) {
+            return false;
+        }
+        let at_least = self.slack_worth_keeping();
+        let measure_seed = |seed: Seed| -> BoxedJob<Option<Measured>> {
+            Box::pin(async move {
+                measure(judge, without_needless_changes(judge, seed.play(judge).await?).await, at_least).await
+            })
+        };
+        let seeds = simplest_plans(judge, known).await;
+        let mut is_simpler = false;
+        for measured in in_parallel(WIDTH, seeds.into_iter().map(measure_seed).collect()).await.into_iter().flatten() {
+            is_simpler |= measured.attempt.plan.timed_count() < known.plan.timed_count();
             self.add(Candidate { measured, has_tried_waiting: false });
         }
+        is_simpler
+    }
+
+    /// A plan that is far harder than the best so far isn't worth climbing from.
+    fn slack_worth_keeping(&self) -> u32 {
+        self.best.as_ref().map_or(0, |best| best.slack() / 2)
     }
 
     fn add(&mut self, candidate: Candidate) {
@@ -147,36 +194,30 @@ async fn climb(judge: Judge<'_>, candidate: &Candidate) -> Option<Measured> {
 
     let mut variations = moved_changes(judge, current, hardest).await;
     variations.extend(added_releases(&current.attempt));
+    variations.extend(pauses_before_turning(&current.attempt.plan, hardest));
     if !candidate.has_tried_waiting {
         variations.extend(other_moments(judge, &current.attempt).await);
     }
     // Measuring one window is enough to tell which variations are worth measuring in full.
-    let mut promising: Vec<(u32, Attempt)> = Vec::new();
-    for plan in variations {
-        let Some(attempt) = judge.play_variation(&current.attempt, &plan).await else { continue };
-        let of_finger = |&index: &usize| attempt.plan.changes[index].control == hardest_change.control;
-        let same_change = (0..attempt.plan.changes.len()).filter(of_finger).nth(rank_of_finger);
-        let ticks = match same_change {
-            Some(index) => window_of(judge, &attempt, index).await.ticks(),
-            None => MAX_WINDOW,
-        };
-        if ticks > current.slack() {
-            promising.push((ticks, attempt));
-        }
-    }
+    let try_variation = |plan: Plan| -> BoxedJob<Option<(u32, Attempt)>> {
+        Box::pin(async move {
+            let attempt = judge.play_variation(&current.attempt, &plan).await?;
+            let of_finger = |&index: &usize| attempt.plan.changes[index].control == hardest_change.control;
+            let ticks = match (0..attempt.plan.changes.len()).filter(of_finger).nth(rank_of_finger) {
+                Some(index) => window_if_wider(judge, &attempt, index, current.slack()).await?.ticks(),
+                None => MAX_WINDOW,
+            };
+            Some((ticks, attempt))
+        })
+    };
+    let tried = in_parallel(WIDTH, variations.into_iter().map(try_variation).collect()).await;
+    let mut promising: Vec<(u32, Attempt)> = tried.into_iter().flatten().collect();
     promising.sort_by_key(|&(ticks, _)| Reverse(ticks));
+    promising.truncate(VARIATIONS_TO_MEASURE);
 
-    let mut best: Option<Measured> = None;
-    for (ticks, attempt) in promising.into_iter().take(VARIATIONS_TO_MEASURE) {
-        let to_beat = best.as_ref().unwrap_or(current);
-        if ticks > to_beat.slack()
-            && let Some(measured) = measure(judge, attempt, to_beat.slack()).await
-            && measured.ease() > to_beat.ease()
-        {
-            best = Some(measured);
-        }
-    }
-    best
+    let in_full = |(_, attempt)| -> BoxedJob<Option<Measured>> { Box::pin(measure(judge, attempt, current.slack())) };
+    let measured = in_parallel(WIDTH, promising.into_iter().map(in_full).collect()).await;
+    measured.into_iter().flatten().filter(|measured| measured.ease() > current.ease()).max_by_key(Measured::ease)
 }
 
 /// Returns plans in which one of the changes near the `hardest` is made elsewhere in its window.
@@ -208,6 +249,20 @@ async fn moved_changes(judge: Judge<'_>, current: &Measured, hardest: usize) -> 
         }
     }
     plans
+}
+
+/// Returns plans that let go for a moment before the change `index`, if that turns from one direction to the other.
+fn pauses_before_turning(plan: &Plan, index: usize) -> Vec<Plan> {
+    let turn = plan.changes[index];
+    let earlier = plan.changes[..index].iter().rfind(|change| change.control == HORIZONTAL);
+    let was_held = earlier.map_or(plan.held_at_first & HORIZONTAL, |change| change.held);
+    if turn.control != HORIZONTAL || turn.held == Buttons::NONE || was_held == Buttons::NONE {
+        return Vec::new();
+    }
+    let with_pause = |ticks: i32| {
+        Some(plan.shifted(index, ticks, Adaptation::MoveNone)?.with_change(turn.tick, HORIZONTAL, Buttons::NONE))
+    };
+    [6, 12, 20].into_iter().filter_map(with_pause).collect()
 }
 
 /// Returns plans that let go of a direction or of jump before the landing, or that go on holding jump.

@@ -19,6 +19,7 @@ mod improve;
 mod plan;
 mod route;
 mod seeds;
+mod simplest;
 mod windows;
 
 use std::cmp::Reverse;
@@ -28,19 +29,21 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::graph::{EdgeId, GOAL, NodeId, ReachabilityGraph, START};
+use super::ledges::Footing;
 use super::memory::Memory;
 use crate::check::jobs::{self, BoxedJob, in_parallel};
 use crate::check::winning::allows_death;
+use crate::rules::{Area, area_in_view};
 pub use attempt::Landing;
 use crossing::{Crossing, crossings_of};
 pub use crossing::{HardestChange, Timing};
 pub use route::join_into_run;
 use windows::MAX_WINDOW;
 
-/// How many crossings are measured at once.
+/// How many crossings, or variations on a plan, are measured at once.
 const WIDTH: usize = 16;
-/// At least this many of a route's hardest crossings are improved together, so that several threads have work.
-const MIN_CROSSINGS_TO_IMPROVE: usize = 4;
+/// One in this many of a route's hard crossings is improved in each round, so that a long route doesn't take more rounds.
+const CROSSINGS_PER_IMPROVEMENT: usize = 8;
 
 /// One hop of a route.
 pub struct RouteStep {
@@ -61,6 +64,8 @@ struct RoutePlanner<'a> {
     crossing_of_edge: Vec<usize>,
     /// For each node, the quickest edge to each node that it leads to.
     edges_from: Vec<Vec<EdgeId>>,
+    /// For each visit, the part of the level that is on the screen.
+    view_from: Vec<Area>,
     /// The slack that a route must have to be the easiest. No route has more.
     target: u32,
 }
@@ -107,7 +112,8 @@ impl<'a> RoutePlanner<'a> {
             edges.sort_by_key(|&edge| (graph.edges[edge].to, graph.edges[edge].hop.duration()));
             edges.dedup_by_key(|&mut edge| (graph.edges[edge].to, crossing_of_edge[edge]));
         }
-        Self { graph, crossings, crossing_of_edge, edges_from, target: MAX_WINDOW }
+        let view_from = graph.visits.iter().map(|visit| area_in_view(&visit.state)).collect();
+        Self { graph, crossings, crossing_of_edge, edges_from, view_from, target: MAX_WINDOW }
     }
 
     fn crossing(&self, edge: EdgeId) -> &Crossing {
@@ -164,7 +170,13 @@ impl<'a> RoutePlanner<'a> {
             Some(slack) => 30 + 8 * u64::from(self.target - slack),
             None => 10 + 60 * presses / crossing.hop_count.min(4) as u64,
         };
-        u64::from(hop.duration()) + 10 * presses + difficulty
+        u64::from(hop.duration()) + 10 * presses + difficulty + if self.is_landing_in_view(edge) { 0 } else { 600 }
+    }
+
+    fn is_landing_in_view(&self, edge: EdgeId) -> bool {
+        let edge = &self.graph.edges[edge];
+        let Footing::Ledge(ledge) = edge.hop.to.place.footing else { return true };
+        ledge.overlaps(self.view_from[edge.from])
     }
 
     /// Returns the steps of `route`, if all of them have been measured.
@@ -182,7 +194,7 @@ impl<'a> RoutePlanner<'a> {
         too_hard.retain(|&index| self.crossings[index].slack().is_none_or(|slack| slack < self.target));
         too_hard.sort_by_key(|&index| self.crossings[index].slack());
         let unmeasured = too_hard.iter().filter(|&&index| self.crossings[index].slack().is_none()).count();
-        let count = if unmeasured > 0 { unmeasured } else { MIN_CROSSINGS_TO_IMPROVE.max(too_hard.len() / 4) };
+        let count = if unmeasured > 0 { unmeasured } else { too_hard.len().div_ceil(CROSSINGS_PER_IMPROVEMENT) };
         too_hard.into_iter().take(count).collect()
     }
 }

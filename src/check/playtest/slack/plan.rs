@@ -75,6 +75,10 @@ impl Plan {
         self.changes.last().map_or(0, |change| change.tick)
     }
 
+    pub fn timed_count(&self) -> usize {
+        self.changes.iter().filter(|change| change.is_timed).count()
+    }
+
     /// Returns the first tick at which this plan and `other` may hold different buttons.
     pub fn first_difference(&self, other: &Self) -> u32 {
         let shared = self.changes.iter().zip(&other.changes).take_while(|(own, other)| own == other).count();

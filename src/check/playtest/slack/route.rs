@@ -11,7 +11,7 @@ use crate::check::jobs;
 use crate::check::playtest::changes::Resource;
 use crate::check::playtest::graph::{ReachabilityGraph, Run, direction_of, has_stopped, idle_until, stopping_point};
 use crate::check::playtest::ledges::Place;
-use crate::rules::{Buttons, GameState, PIXEL, Phase, Status, state_after};
+use crate::rules::{Buttons, GameState, PIXEL, Phase, Status};
 use crate::timeline::Tape;
 
 /// The longest walk to the start of a plan.
@@ -22,9 +22,9 @@ const EXTRA_TICKS: u32 = 40;
 const MAX_WAIT: u32 = 480;
 const WAIT_INTERVAL: u32 = 8;
 /// The stall limit of the search for a hop. It doubles with each earlier hop that is searched for along with it.
-const STALL_LIMIT: u32 = 400;
+const STALL_LIMIT: u32 = 200;
 /// A hop may fail because of how those before it ended. Up to this many are undone and searched for along with it.
-const MAX_STEPS_UNDONE: usize = 3;
+const MAX_STEPS_UNDONE: usize = 1;
 
 /// Returns one winning run that takes the `steps` of a route in order, or `None` if they couldn't be joined.
 pub async fn join_into_run(graph: &ReachabilityGraph<'_>, steps: &[RouteStep]) -> Option<Tape<Buttons>> {
@@ -148,6 +148,5 @@ async fn search_for(graph: &ReachabilityGraph<'_>, so_far: &Run, step: &RouteSte
     let aim = graph.state_after(&graph.edges[step.edge]).guy().body();
     let outcome = |state: &GameState| arrives(graph, step, state).then_some(true);
     let found = graph.analysis.search_nearby(&so_far.state, aim, stall_limit, outcome).await.run.ok()?;
-    let inputs = so_far.inputs.runs().chain(found.runs()).collect();
-    Some(Run { state: state_after(&so_far.state, found.inputs()), inputs, rest_tick: None })
+    Some(so_far.followed_by(&found))
 }

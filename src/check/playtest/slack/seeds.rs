@@ -115,7 +115,46 @@ pub fn with_straight_run_up(judge: Judge, attempt: &Attempt) -> Option<Seed> {
     let heading = attempt.states[attempt.states.len() - 1].guy().position.x - state.guy().position.x;
     let sign = if state.guy().velocity.x != 0 { state.guy().velocity.x.signum() } else { heading.signum() };
     let direction = if sign < 0 { Buttons::LEFT } else { Buttons::RIGHT };
+    let start = start_of_run_up(judge, &take_off, direction);
+    let is_short_of_take_off =
+        |later: &GameState| (state.guy().position.x - later.guy().position.x) * direction.across() > 0;
+    let run_up = states_along(&start, std::iter::repeat_n(direction, 4 * MAX_WINDOW as usize));
+    let ticks = run_up.skip(1).take_while(is_short_of_take_off).count();
+    Some(take_off.seed(start, std::iter::repeat_n(direction, ticks)))
+}
 
+/// Where a search for a simple plan may begin.
+pub struct StartingPoint {
+    pub start: GameState,
+    /// The run from `start` that every plan begins with. It isn't timed.
+    pub run: Run,
+    /// The buttons that are held next.
+    pub held: Buttons,
+}
+
+/// Returns where to begin a search for another way to make the hop of `attempt`: a run-up from each side and a standstill,
+/// or, if the player doesn't take off from safe ground, the moment before the first timed change.
+pub fn starting_points(judge: Judge, attempt: &Attempt) -> Vec<StartingPoint> {
+    if let Some(take_off) = TakeOff::of(judge, attempt) {
+        let point_for = |held: Buttons| {
+            let start = start_of_run_up(judge, &take_off, held);
+            StartingPoint { run: Run::new(&start), start, held }
+        };
+        return [Buttons::LEFT, Buttons::RIGHT, Buttons::NONE].map(point_for).into();
+    }
+    let first_timed = attempt.plan.changes.iter().find(|change| change.is_timed).map_or(0, |change| change.tick);
+    let inputs = attempt.plan.inputs().take(first_timed as usize).map(|buttons| (buttons, 1)).collect();
+    let run = Run { state: attempt.states[first_timed as usize].clone(), inputs, rest_tick: None };
+    let point_for = |direction: Buttons| {
+        let held = (run.state.buttons() - HORIZONTAL) | direction;
+        StartingPoint { start: attempt.states[0].clone(), run: run.clone(), held }
+    };
+    [Buttons::LEFT, Buttons::RIGHT, Buttons::NONE].map(point_for).into()
+}
+
+/// Returns a state with the player at rest as far back from `take_off` as is safe and useful for a run in `direction`.
+fn start_of_run_up(judge: Judge, take_off: &TakeOff, direction: Buttons) -> GameState {
+    let state = take_off.state();
     let scene = Scene::new(state, Buttons::NONE);
     let mut body = state.guy().body();
     for _ in 0..MAX_RUN_UP / PLACING_TOLERANCE {
@@ -128,12 +167,7 @@ pub fn with_straight_run_up(judge: Judge, attempt: &Attempt) -> Option<Seed> {
         body = further_back;
     }
     let distance = (state.guy().position.x - body.min.x).abs();
-    let start = take_off.with_player_in(body, (distance / state.tuning().run_speed) as usize);
-    let is_short_of_take_off =
-        |later: &GameState| (state.guy().position.x - later.guy().position.x) * direction.across() > 0;
-    let run_up = states_along(&start, std::iter::repeat_n(direction, 4 * MAX_WINDOW as usize));
-    let ticks = run_up.skip(1).take_while(is_short_of_take_off).count();
-    Some(take_off.seed(start, std::iter::repeat_n(direction, ticks)))
+    take_off.with_player_in(body, (distance / state.tuning().run_speed) as usize)
 }
 
 /// Returns the plan of `attempt` from a standstill at the take-off, where the player can place themselves at leisure.

@@ -6,7 +6,7 @@ use glam::IVec2;
 use super::attempt::{Attempt, Judge};
 use super::plan::{Adaptation, Plan};
 use crate::check::playtest::findings::EASY_WINDOW_TICKS;
-use crate::rules::{GameState, Horizon, Phase, TILE};
+use crate::rules::{Buttons, GameState, Horizon, Phase, TILE};
 
 /// A window isn't measured beyond this many ticks, which is just enough to count as easy.
 pub const MAX_WINDOW: u32 = EASY_WINDOW_TICKS + 1;
@@ -46,7 +46,9 @@ pub struct Measured {
 impl Measured {
     /// Returns the index of the change with the narrowest window, unless every window is easy.
     pub fn hardest_change(&self) -> Option<usize> {
-        let index = (0..self.windows.len()).min_by_key(|&index| self.windows[index].ticks())?;
+        // A release just before the next press is no harder than that press, which says more.
+        let is_release = |index: usize| self.attempt.plan.changes[index].held == Buttons::NONE;
+        let index = (0..self.windows.len()).min_by_key(|&index| (self.windows[index].ticks(), is_release(index)))?;
         (self.windows[index].ticks() < MAX_WINDOW).then_some(index)
     }
 
@@ -103,10 +105,20 @@ fn has_changing_entity(attempt: &Attempt, state: &GameState) -> bool {
 }
 
 /// Measures the window of the change `index` of `attempt`, up to [`MAX_WINDOW`].
-pub async fn window_of(judge: Judge<'_>, attempt: &Attempt, index: usize) -> Window {
+async fn window_of(judge: Judge<'_>, attempt: &Attempt, index: usize) -> Window {
     let early = leeway(judge, attempt, index, -1, MAX_WINDOW - 1).await;
     let late = leeway(judge, attempt, index, 1, MAX_WINDOW - 1 - early).await;
     Window { early, late }
+}
+
+/// Measures the window of the change `index` of `attempt` if it is longer than `ticks`, and otherwise soon gives up.
+pub async fn window_if_wider(judge: Judge<'_>, attempt: &Attempt, index: usize, ticks: u32) -> Option<Window> {
+    let late = leeway(judge, attempt, index, 1, MAX_WINDOW - 1).await;
+    if late < ticks {
+        working_shift(judge, attempt, index, late as i32 - ticks as i32, &mut Adaptation::ALL.clone()).await?;
+    }
+    let window = Window { early: leeway(judge, attempt, index, -1, MAX_WINDOW - 1 - late).await, late };
+    (window.ticks() > ticks).then_some(window)
 }
 
 /// Returns by how many ticks, up to `limit`, the change `index` can be moved: later if `direction` is 1, and earlier if

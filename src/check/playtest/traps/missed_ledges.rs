@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::check::jobs::{BoxedJob, in_parallel};
-use crate::check::playtest::graph::{ReachabilityGraph, VisitId, Ways, expand};
+use crate::check::playtest::graph::{Effort, ReachabilityGraph, VisitId, Ways, expand};
 use crate::check::playtest::ledges::{Footing, Ledge};
 use crate::rules::{Area, Buttons, GameState};
 use crate::timeline::Tape;
@@ -42,7 +42,7 @@ async fn run_to_possible_trap(
     let mut placed = from.clone();
     placed.force_guy_to(terrain.lifted_out_of_slopes(Area::of_cell(ledge.spot).standing(from.guy().size)));
     let situation = analysis.situation_of(&placed).filter(|_| terrain.is_free(placed.guy().body()))?;
-    let from_ledge = expand(analysis, &placed, situation, false).await;
+    let from_ledge = expand(analysis, &placed, situation, Effort::WithoutWaiting).await;
     if from_ledge.death.is_some() || from_ledge.hops.iter().any(|hop| visited.contains(&hop.to.place.footing)) {
         return None;
     }

@@ -9,17 +9,20 @@ use crate::check::options::Limit;
 use crate::check::playtest::analysis::{Analysis, halt_if_stopped};
 use crate::check::playtest::changes::{crates_in, slowest_recovery};
 use crate::check::playtest::findings::{AfterDeath, TrapEvidence};
-use crate::check::playtest::graph::{ReachabilityGraph, Run, VisitId, Ways, idle_until};
+use crate::check::playtest::graph::{ReachabilityGraph, Run, VisitId, Ways, gap_between, idle_until};
 use crate::check::proof::{PRECISION_LEVELS, Prover};
 use crate::check::report::Verdict;
 use crate::check::target::Target;
-use crate::rules::{Area, Buttons, GameState, RESPAWN_TICKS, Status};
+use crate::rules::{Area, Buttons, GameState, RESPAWN_TICKS, Status, TILE};
 use crate::timeline::Tape;
 
 /// The stall limit of the search for an escape that comes before each proof, from the coarsest proof to the finest.
 const STALL_LIMITS: [u32; PRECISION_LEVELS.len()] = [120, 1_000, 2_000, 4_000];
 /// The stall limit of the last search, after which the state is reported as a possible trap.
 const LAST_STALL_LIMIT: u32 = 15_000;
+/// A search for a death aims for this many dangers in turn, which are at least this far apart.
+const DANGERS_TO_TRY: usize = 3;
+const DISTANCE_BETWEEN_DANGERS: i32 = 4 * TILE;
 /// The longest wait for the player and the crates to come to rest.
 const MAX_BRAKING_TICKS: u32 = 240;
 /// The end of one temporary change can start another, so the wait for them is repeated up to this many times.
@@ -52,14 +55,19 @@ pub async fn test_suspect(graph: &ReachabilityGraph<'_>, ways: &Ways, visit: Vis
     let analysis = graph.analysis;
     let state = &graph.visits[visit].state;
     let is_safe = |state: &GameState| state.status() == Status::Won || ways.from_state(graph, state).is_some();
-    if let Some(run) = known_death(graph, visit).await
-        && is_safe(&run.state)
-    {
+    // If the player can die, they are stuck only if they are stuck after respawning too. So where that is somewhere new,
+    // it is enough to add it to the graph.
+    let is_way_out = |run: &Run| {
+        let node = analysis.situation_of(&run.state).map(|situation| graph.node_of(situation));
+        let is_unexplored = node.is_some_and(|node| node.is_none_or(|node| !graph.nodes[node].is_expanded));
+        is_safe(&run.state) || (run.state.deaths() > state.deaths() && is_unexplored)
+    };
+    if let Some(run) = known_death(graph, visit).await.filter(is_way_out) {
         return Outcome::Escapes(run.inputs);
     }
     let run = wait_until_settled(Run::new(state));
     jobs::work(run.inputs.ticks().into()).await;
-    if is_safe(&run.state) {
+    if is_way_out(&run) {
         return Outcome::Escapes(run.inputs);
     }
 
@@ -71,6 +79,11 @@ pub async fn test_suspect(graph: &ReachabilityGraph<'_>, ways: &Ways, visit: Vis
             Ok(escape) => return Outcome::Escapes(run.inputs.runs().chain(escape.runs()).collect()),
             Err(Limit::Memory) => return Outcome::OutOfMemory,
             Err(_) => cells = search.cells,
+        }
+        if round == 0
+            && let Some(death) = search_for_death(graph, &run).await.filter(is_way_out)
+        {
+            return Outcome::Escapes(death.inputs);
         }
         if let Some(&precision) = PRECISION_LEVELS.get(round).filter(|_| contradiction.is_none()) {
             match prove_stuck(analysis, &run, precision, &cells).await {
@@ -86,13 +99,26 @@ pub async fn test_suspect(graph: &ReachabilityGraph<'_>, ways: &Ways, visit: Vis
 /// Plays the run to a death that exploring found from `visit`, if it found one, and goes on until the player respawns.
 async fn known_death(graph: &ReachabilityGraph<'_>, visit: VisitId) -> Option<Run> {
     let death = graph.nodes[graph.visits[visit].node].death.as_ref()?;
-    let mut run = Run::new(&graph.visits[visit].state);
-    for buttons in death.inputs() {
-        run.step(buttons);
-    }
-    let run = after_respawning(run);
+    let run = back_on_the_ground(Run::new(&graph.visits[visit].state).followed_by(&death.inputs));
     jobs::work(run.inputs.ticks().into()).await;
     Some(run)
+}
+
+/// Searches on from `run` for a death, toward the nearest places where exploring has seen one, and goes on until the player
+/// respawns. Dying puts crates and enemies back, but a search toward the goal is slow to try it.
+async fn search_for_death(graph: &ReachabilityGraph<'_>, run: &Run) -> Option<Run> {
+    let here = run.state.guy().body();
+    let mut dangers: Vec<Area> = graph.nodes.iter().filter_map(|node| Some(node.death.as_ref()?.body)).collect();
+    dangers.sort_by_key(|&danger| gap_between(here, danger).element_sum());
+    for _ in 0..DANGERS_TO_TRY {
+        let aim = *dangers.first()?;
+        dangers.retain(|&danger| gap_between(aim, danger).element_sum() > DISTANCE_BETWEEN_DANGERS);
+        let is_dead = |state: &GameState| (state.status() == Status::Dead).then_some(true);
+        if let Ok(found) = graph.analysis.search_nearby(&run.state, aim, STALL_LIMITS[0], is_dead).await.run {
+            return Some(back_on_the_ground(run.followed_by(&found)));
+        }
+    }
+    None
 }
 
 /// Goes on with `run` until the player is back in play, if they are dead.
@@ -103,6 +129,14 @@ pub fn after_respawning(mut run: Run) -> Run {
         }
     }
     run
+}
+
+/// Goes on with `run` until the player has respawned and landed, if they are dead.
+fn back_on_the_ground(run: Run) -> Run {
+    if run.state.status() != Status::Dead {
+        return run;
+    }
+    idle_until(after_respawning(run), MAX_BRAKING_TICKS, |state| state.guy().grounded)
 }
 
 /// Lets go of all buttons, and waits until the player and the crates are at rest and temporary changes have ended. If
@@ -119,7 +153,7 @@ fn wait_until_settled(mut run: Run) -> Run {
         // A block may have vanished from under the player.
         run = idle_until(run, MAX_BRAKING_TICKS, is_at_rest);
     }
-    after_respawning(run)
+    back_on_the_ground(run)
 }
 
 /// Tries to prove that the player can't win from the end of `run`. The proof is tested against a little real play, and

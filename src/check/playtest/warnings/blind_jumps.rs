@@ -5,7 +5,7 @@ use crate::check::playtest::changes::player_cell;
 use crate::check::playtest::findings::{Finding, FindingKind};
 use crate::check::playtest::graph::ReachabilityGraph;
 use crate::check::playtest::slack::RouteStep;
-use crate::rules::{Area, Buttons, GameState, Status, area_in_view, states_along};
+use crate::rules::{Area, Buttons, GameState, Scene, Status, area_in_view, states_along};
 
 /// The longest fall that is followed to see whether it kills.
 const MAX_FALL_TICKS: usize = 600;
@@ -18,7 +18,7 @@ pub async fn blind_jumps(graph: &ReachabilityGraph<'_>, route: &[RouteStep]) -> 
         let states: Vec<GameState> = states_along(&graph.visits[edge.from].state, edge.hop.inputs.inputs()).collect();
         jobs::work(states.len() as u64).await;
         let Some(last_in_air) = states.iter().rposition(|state| !state.guy().grounded) else { continue };
-        let Some(take_off) = states[..last_in_air].iter().rposition(|state| state.guy().grounded) else { continue };
+        let Some(take_off) = states[..last_in_air].iter().rposition(has_foothold) else { continue };
         let flight = &states[take_off..];
         let landed = &flight[flight.len() - 1];
         let view = area_in_view(&flight[0]);
@@ -32,6 +32,13 @@ pub async fn blind_jumps(graph: &ReachabilityGraph<'_>, route: &[RouteStep]) -> 
         }
     }
     findings
+}
+
+/// Returns whether the player is on the ground, or is climbing a wall by jumps, so that the view moves with them.
+fn has_foothold(state: &GameState) -> bool {
+    let is_at_wall = |side: i32| Scene::new(state, Buttons::NONE).has_wall_within(state.guy().body(), side);
+    state.guy().grounded
+        || (state.tuning().wall_jump && state.guy().velocity.y < 0 && [-1, 1].into_iter().any(is_at_wall))
 }
 
 /// Returns whether the player dies outside `view` if they guess wrong in `flight`: by holding left, right or nothing from

@@ -4,12 +4,15 @@ use rustc_hash::FxHashSet;
 
 use crate::check::jobs;
 use crate::check::obstacle::Landmark;
+use crate::check::playtest::analysis::{Analysis, Situation};
 use crate::check::playtest::changes::{Resource, player_cell, slowest_recovery};
 use crate::check::playtest::findings::{Finding, FindingKind, LONG_WAIT_TICKS, WaitCause};
-use crate::check::playtest::graph::{Edge, ReachabilityGraph, Run, Ways, expand, flight_range, idle_until};
+use crate::check::playtest::graph::{
+    Edge, Effort, Hop, ReachabilityGraph, Run, Ways, expand, flight_range, idle_until,
+};
 use crate::check::playtest::ledges::{Footing, Safety};
 use crate::check::playtest::slack::RouteStep;
-use crate::rules::{Buttons, GameState, Horizon, Id, Range, Status, TICKS_PER_SECOND};
+use crate::rules::{Buttons, GameState, Horizon, Id, Range, Status, TICKS_PER_SECOND, state_after};
 use crate::timeline::Tape;
 
 /// The longest cycle that is watched, in seconds.
@@ -105,8 +108,7 @@ async fn wait_for_a_cycle(graph: &ReachabilityGraph<'_>, edge: &Edge) -> Option<
         else {
             break;
         };
-        let hops = expand(graph.analysis, &run.state, situation, false).await.hops;
-        if hops.iter().all(|hop| hop.to.place.footing != wanted) {
+        if !can_get_to(graph.analysis, wanted, &run.state, situation).await {
             wait_began.get_or_insert_with(|| run.state.clone());
         } else {
             if let Some(state) = wait_began.take() {
@@ -124,6 +126,22 @@ async fn wait_for_a_cycle(graph: &ReachabilityGraph<'_>, edge: &Edge) -> Option<
     }
     // Each try covers only a second, so the wait may be that much shorter at each end.
     longest.filter(|wait| wait.ticks > LONG_WAIT_TICKS + TICKS_PER_SECOND)
+}
+
+/// Returns whether the player can set off from `state` now and get to `wanted`, in one hop or through a danger's way.
+async fn can_get_to(analysis: &Analysis<'_>, wanted: Footing, state: &GameState, situation: Situation) -> bool {
+    let arrives = |hop: &Hop| hop.to.place.footing == wanted;
+    let hops = expand(analysis, state, situation, Effort::WithoutWaiting).await.hops;
+    if hops.iter().any(arrives) {
+        return true;
+    }
+    for hop in hops.iter().filter(|hop| hop.to.place.safety == Safety::Passing) {
+        let passing = state_after(state, hop.inputs.inputs());
+        if expand(analysis, &passing, hop.to, Effort::WithoutWaiting).await.hops.iter().any(arrives) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Returns the stretches of `route` in which the player only stands on a moving solid for too long.

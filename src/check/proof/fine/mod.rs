@@ -46,7 +46,7 @@ const MAX_SPOTS: usize = 400_000;
 const FREE_WORK: u64 = 100_000;
 /// After [`FREE_WORK`], advancing this many ranges of heights counts as one state.
 const RANGES_PER_STATE: u64 = 20;
-const MIN_LANE_WIDTH: i32 = TILE / 64;
+const MIN_LANE_WIDTH: i32 = TILE / 256;
 const MAX_LANE_WIDTH: i32 = TILE / 4;
 
 /// The terrain that moves the player in ways that the fine fill doesn't model.
@@ -108,7 +108,7 @@ pub struct FineModel {
 impl FineModel {
     /// Prepares to rule out more of the `coarse` reachable set, by following the player tick by tick.
     ///
-    /// The player's x is rounded to narrow vertical bands, called lanes. There are about `lanes_per_tick` of them to
+    /// The player's x is rounded to narrow vertical bands, called lanes. There are at least `lanes_per_tick` of them to
     /// the distance that the player runs in one tick, so a greater number is more precise.
     ///
     /// It returns `None` if the level is too large, the player can survive spikes, or the moves are too complex.
@@ -123,10 +123,19 @@ impl FineModel {
             return Ok(None);
         }
         let Some(stages) = StageGraph::new(limits) else { return Ok(None) };
-        let lane_width =
-            ((limits.run_speed + lanes_per_tick - 1) / lanes_per_tick).clamp(MIN_LANE_WIDTH, MAX_LANE_WIDTH);
+        let lane_width = best_lane_width(limits.run_speed, lanes_per_tick);
         Ok(Some(Self { stages, lanes: Lanes::new(grid, coarse, lane_width, budget)?, lane_width }))
     }
+}
+
+/// Returns the width of lane that gives the player least for free, with at least `lanes_per_tick` to one tick's run.
+///
+/// They gain up to a lane at the take-off, and in every tick whatever whole lanes add up to beyond `run_speed`.
+fn best_lane_width(run_speed: i32, lanes_per_tick: i32) -> i32 {
+    const TICKS_PER_JUMP: i32 = 50;
+    let width_for = |count: i32| ((run_speed + count - 1) / count).clamp(MIN_LANE_WIDTH, MAX_LANE_WIDTH);
+    let gain = |&width: &i32| width + TICKS_PER_JUMP * (-run_speed).rem_euclid(width);
+    (lanes_per_tick..2 * lanes_per_tick).map(width_for).min_by_key(gain).unwrap_or(MAX_LANE_WIDTH)
 }
 
 impl<'a> FineFlood<'a> {
@@ -421,6 +430,9 @@ impl FineFlood<'_> {
         }
         let hits_ceiling = destination.top < free_space.top;
         if hits_ceiling {
+            if let Some(after_bump) = stage.after_bump.filter(|_| strip.safe.contains(free_space.top)) {
+                self.add(after_bump, lane, HeightRange::single(free_space.top));
+            }
             self.slide_round_corner(stage, lane, LEFT, free_space.top, destination);
             self.slide_round_corner(stage, lane, RIGHT, free_space.top, destination);
         }

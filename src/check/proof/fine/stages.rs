@@ -1,7 +1,7 @@
 //! The graph of every way in which a flight can go on from one tick to the next, by the tuning and the declared reach.
 //!
 //! A *stage* stands for the best that the player can still do. They may always do worse for free, by falling sooner or
-//! faster. So no stage has to model a jump that is cut short, a bumped head, or an ability that only hinders.
+//! faster. So only the rise of a plain jump is followed exactly, and no stage has to model an ability that only hinders.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,6 +28,9 @@ pub struct FlightStage {
     pub step_up: i32,
     /// The index of the stage that follows in the next tick.
     pub next: usize,
+    /// For a rise at an exact speed, the index of the stage that follows if a ceiling stops it. Any other stage covers
+    /// that by its alternatives.
+    pub after_bump: Option<usize>,
     /// The indexes of the stages that the player can switch to before this tick, as by jumping or dashing.
     pub alternatives: Vec<usize>,
 }
@@ -52,10 +55,10 @@ enum VerticalMotion {
     /// Moving under gravity, at the downward `speed` or faster. `may_hang` is true in a jump, whose top has weaker
     /// gravity.
     Flying { speed: i32, may_hang: bool },
-    /// Rising at exactly the downward `speed`, in a jump that has been held since it left plain ground. If the player
-    /// lets go now, their speed is `if_released` or more. `Flying` would let them enter the hang at the best of all
-    /// speeds, which would give away a tick.
-    HeldJump { speed: i32, if_released: Option<i32> },
+    /// Rising at exactly the downward `speed`, in a jump from plain ground. If the player lets go of the button for this
+    /// tick, their speed is `if_released`. `Flying` would let them slow down at will, and enter the hang at the best of
+    /// all speeds, which would give away several ticks under a low ceiling.
+    ExactJump { speed: i32, if_released: Option<i32> },
     /// In the air move with this `index`, such as a dash. One that began on the ground can't rise.
     InAirMove { index: usize, ticks_left: u32, may_rise: bool },
 }
@@ -128,6 +131,7 @@ impl StageGraph {
             |states: &[FlightState]| -> Vec<usize> { states.iter().map(|state| index_of[state]).collect() };
         let stage_of = |&state: &FlightState| FlightStage {
             next: index_of[&transitions.after_one_tick(state)],
+            after_bump: transitions.after_bump(state).map(|state| index_of[&state]),
             alternatives: indexes_of(&transitions.alternatives(state)),
             ..transitions.movement(state)
         };
@@ -165,6 +169,7 @@ impl FlightTransitions<'_> {
                     if entered.insert(state) {
                         stack.push(DepthFirstTask::Finish(state));
                         stack.extend(self.alternatives(state).into_iter().map(DepthFirstTask::Enter));
+                        stack.extend(self.after_bump(state).map(DepthFirstTask::Enter));
                         stack.push(DepthFirstTask::Enter(self.after_one_tick(state)));
                     }
                 }
@@ -191,7 +196,7 @@ impl FlightTransitions<'_> {
     }
 
     /// Returns how far the player can move sideways, up and down in one tick of the flight state `state`. The result's
-    /// links to other stages, `next` and `alternatives`, are left for the caller to fill in.
+    /// links to other stages, such as `next`, are left for the caller to fill in.
     fn movement(&self, state: FlightState) -> FlightStage {
         let limits = self.limits;
         let mut stage = FlightStage {
@@ -205,10 +210,9 @@ impl FlightTransitions<'_> {
                 // The fastest fall gets one unit more, because a drop through one-way ground begins a unit lower.
                 stage.max_down = self.next_faster_fall(state, speed, may_hang).unwrap_or(limits.max_velocity.y + 1);
             }
-            VerticalMotion::HeldJump { speed, .. } => {
+            VerticalMotion::ExactJump { speed, .. } => {
                 stage.min_down = speed;
-                // A ceiling may stop the rise short.
-                stage.max_down = 0;
+                stage.max_down = speed;
             }
             VerticalMotion::InAirMove { index, may_rise, .. } => {
                 let air_move = limits.reach.air_moves[index];
@@ -271,13 +275,13 @@ impl FlightTransitions<'_> {
             VerticalMotion::Flying { speed, may_hang } => {
                 self.flying(slowed, self.limits.least_next_speed(speed, may_hang), may_hang)
             }
-            VerticalMotion::HeldJump { speed, .. } => {
+            VerticalMotion::ExactJump { speed, .. } => {
                 let held = self.limits.tuning.apply_gravity(speed, Some(true));
                 let released = self.limits.tuning.apply_gravity(speed, Some(false));
                 let is_still_rising = held < 0;
                 if is_still_rising {
                     FlightState {
-                        motion: VerticalMotion::HeldJump { speed: held, if_released: Some(released) },
+                        motion: VerticalMotion::ExactJump { speed: held, if_released: Some(released) },
                         ..slowed
                     }
                 } else {
@@ -290,6 +294,13 @@ impl FlightTransitions<'_> {
                 ..later
             },
         }
+    }
+
+    /// Returns the flight state one tick after `state`, if that is an exact jump and a ceiling stops it in that tick.
+    fn after_bump(&self, state: FlightState) -> Option<FlightState> {
+        let speed = self.limits.least_next_speed(0, true);
+        matches!(state.motion, VerticalMotion::ExactJump { .. })
+            .then(|| self.flying(self.after_one_tick(state), speed, true))
     }
 
     /// Returns `state` at the first tick of a move such as a dash. `index` is its place among the declared air moves,
@@ -330,10 +341,13 @@ impl FlightTransitions<'_> {
                     alternatives.push(self.flying(state, faster, may_hang));
                 }
             }
-            VerticalMotion::HeldJump { if_released, .. } => {
-                if let Some(speed) = if_released {
-                    alternatives.push(self.flying(state, speed, true));
+            VerticalMotion::ExactJump { if_released, .. } => {
+                if let Some(speed) = if_released.filter(|&speed| speed < 0) {
+                    alternatives
+                        .push(FlightState { motion: VerticalMotion::ExactJump { speed, if_released: None }, ..state });
                 }
+                // The rise may end at any moment, as when the player is lifted on to a ledge.
+                alternatives.push(self.flying(state, 0, true));
             }
             VerticalMotion::InAirMove { index, .. } => {
                 alternatives.push(self.end_air_move(state, index));
@@ -372,7 +386,7 @@ impl FlightTransitions<'_> {
         }
         let speed = -self.limits.tuning.jump_speed;
         if self.limits.reach.spares_jumps {
-            FlightState { motion: VerticalMotion::HeldJump { speed, if_released: None }, ..jumped }
+            FlightState { motion: VerticalMotion::ExactJump { speed, if_released: None }, ..jumped }
         } else {
             self.flying(jumped, speed, true)
         }
