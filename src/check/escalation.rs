@@ -13,7 +13,7 @@ use crate::rules::{Buttons, GameState, Level};
 use crate::timeline::{Search, SearchStatus, Tape};
 
 /// For each of [`PRECISION_LEVELS`], how many turns without progress make that proof due, per screen of the level.
-const STALL_BEFORE_PROOF: [u32; PRECISION_LEVELS.len()] = [300, 600, 2_000, 8_000];
+const STALL_BEFORE_PROOF: [u32; PRECISION_LEVELS.len()] = [300, 600, 2_000, 8_000, 10_000];
 /// Once this many proofs have failed, the jump that stalls the search is probably possible, and is practised.
 const PROOFS_BEFORE_PRACTICE: usize = 3;
 const MAX_PRACTICES: u32 = 8;

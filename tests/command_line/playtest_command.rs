@@ -30,6 +30,8 @@ fn playtest_exits_with_the_code_of_its_worst_finding() {
     let home = home_with_levels();
     let cases = [
         ("sound.txt door.txt leap.txt", 0),
+        ("sound.txt leap.txt --strict --threads 1", 0),
+        ("door.txt --strict", 1),
         ("leap.txt --slack 1", 0),
         ("leap.txt --slack 10", 1),
         ("pit.txt", 1),
@@ -56,7 +58,8 @@ fn each_finding_in_json_has_its_fields_and_inputs_that_can_be_replayed() {
     let trap = &pit["findings"][0];
     assert!(trap["kind"] == "trap" && trap["proved"] == true && trap["cell"][1] == 5, "{trap}");
     let skip = &door["findings"][0];
-    assert!(skip["kind"] == "skip" && skip["without"] == "key" && skip["cell"] == json!([2, 2]), "{skip}");
+    assert!(skip["kind"] == "skip" && skip["without"] == "key" && skip["cell"][0] == 5, "{skip}");
+    assert!(trap["severity"] == "error" && skip["severity"] == "warning");
     let fix = &walled["findings"][0];
     assert!(fix["kind"] == "fix" && fix["empty"] == json!([3, 0]), "{fix}");
     assert_eq!(walled.get("slack"), None);
@@ -71,6 +74,37 @@ fn each_finding_in_json_has_its_fields_and_inputs_that_can_be_replayed() {
         let replayed = home.run(&format!("replay shown.replay --level {level}.txt --headless --json")).json();
         assert_eq!(replayed[0]["status"], status);
     }
+}
+
+#[test]
+fn a_finding_in_a_text_level_begins_with_its_line_and_column_in_the_file() {
+    let home = home_with_levels();
+    let out = home.run("playtest door.txt --budget 600").out;
+    let place = out.lines().nth(1).and_then(|line| line.split_once(": warning: skip: ")).expect(&out).0;
+    let door_line = home.read("door.txt").lines().position(|line| line.contains("@.K")).unwrap() + 1;
+    assert!([1, 2].iter().any(|rows_above| place == format!("door.txt:{}:6", door_line - rows_above)), "{out}");
+}
+
+#[test]
+fn the_starter_level_and_the_starter_game_have_no_findings() {
+    let home = Home::new();
+    home.run("new start.txt").ok();
+    home.run("new starter/").ok();
+    let lines = home.run("playtest start.txt starter --strict --json --budget 600").ok().json();
+    assert!(lines.len() > 2 && lines.iter().all(|line| line["findings"] == json!([])), "{lines:?}");
+}
+
+#[test]
+fn a_games_ghost_proves_that_its_level_can_be_won() {
+    let home = Home::new();
+    home.run("new starter/").ok();
+    let first_result = || home.run("check starter --states 1 --json").json().swap_remove(0);
+    assert_eq!(first_result()["verdict"], "unknown");
+    let level = std::path::PathBuf::from(first_result()["level"].as_str().unwrap());
+    std::fs::create_dir_all(home.path("starter/ghosts")).unwrap();
+    let ghost = format!("starter/ghosts/{}.replay", level.file_stem().unwrap().display());
+    home.run(&format!("check {} --save-replay {ghost} --budget 600", level.display())).ok();
+    assert_eq!(first_result()["verdict"], "beatable");
 }
 
 #[test]

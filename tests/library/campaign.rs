@@ -117,7 +117,7 @@ fn the_direct_routes_collect_too_few_coins_to_open_the_last_world() {
 }
 
 #[test]
-fn playtest_finds_no_mistakes_and_each_world_has_less_slack_than_the_one_before() {
+fn playtest_finds_no_mistakes_and_each_of_the_first_three_worlds_has_less_slack_than_the_one_before() {
     let level_slacks = for_each_level_in_parallel(|entry| {
         let found = playtest(&entry.level, &Options::states(4_000_000)).unwrap();
         let findings: Vec<String> = found.findings.iter().map(ToString::to_string).collect();
@@ -132,14 +132,15 @@ fn playtest_finds_no_mistakes_and_each_world_has_less_slack_than_the_one_before(
 
     let mut final_level_slacks = Vec::new();
     let mut mean_slacks = Vec::new();
-    for world in 0..4 {
+    // The fourth world is one level of exploring, which isn't meant to be the hardest.
+    for world in 0..3 {
         let slacks: Vec<u32> =
             level_slacks.iter().filter(|(entry, _)| entry.world == world).map(|&(_, slack)| slack).collect();
         assert_eq!(slacks.iter().min(), slacks.last(), "world {world} should end with its hardest level: {slacks:?}");
         final_level_slacks.push(slacks[slacks.len() - 1]);
         mean_slacks.push(slacks.iter().sum::<u32>() / slacks.len() as u32);
     }
-    assert!(final_level_slacks[0] >= 10 && final_level_slacks[3] >= 5, "{final_level_slacks:?}");
+    assert!(final_level_slacks[0] >= 10 && final_level_slacks[2] >= 5, "{final_level_slacks:?}");
     assert!(final_level_slacks.is_sorted_by(|earlier, later| earlier > later), "{final_level_slacks:?}");
     assert!(mean_slacks.is_sorted_by(|earlier, later| earlier > later), "{mean_slacks:?}");
 }

@@ -1,4 +1,4 @@
-//! Compares this boxhop with the last release: the time of a tick and of a verdict, and how many rooms get a verdict.
+//! Compares this boxhop with the last release: the time of a tick, a verdict and a playtest, and how many rooms get a verdict.
 //!
 //! Both versions are linked into this program, as the crates `now` and `released`.
 
@@ -7,6 +7,7 @@ mod rooms;
 #[path = "../../check/canvas.rs"]
 #[allow(dead_code)]
 mod canvas;
+mod playtests;
 
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
@@ -60,6 +61,14 @@ macro_rules! version {
                 let start = $boxhop::start(level).unwrap();
                 let is_proved = move || check(&start, &Options::states(30_000)).unwrap().verdict == Verdict::Unbeatable;
                 if is_proved() { Some(Box::new(move || assert!(is_proved()))) } else { None }
+            }
+
+            /// Playtests `level` with the default budget. Returns the time taken, and whether the report is complete.
+            pub fn time_playtest(level: &Path) -> (Duration, bool) {
+                let start = start_of(level, None);
+                let began = Instant::now();
+                let found = $boxhop::check::playtest::playtest(start.level(), &Options::default()).unwrap();
+                (began.elapsed(), found.complete)
             }
 
             /// Counts the random rooms that are beatable, unbeatable and unknown after a second each.
@@ -183,6 +192,8 @@ fn main() {
     let arguments: Vec<String> = std::env::args().collect();
     if arguments.iter().any(|argument| argument == "undecided") {
         print_verdict_counts();
+    } else if arguments.iter().any(|argument| argument == "playtests") {
+        playtests::print_table();
     } else {
         print_speed(&arguments);
     }

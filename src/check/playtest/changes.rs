@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::check::declared::moving_axes;
 use crate::check::proof::Prover;
-use crate::rules::{Aid, Area, Entity, GameState, Horizon, Id, Mode, Part, Phase, Range, TILE};
+use crate::rules::{Aid, Area, Entity, GameState, Horizon, Id, Mode, Part, Phase, Power, Range, TILE};
 
 /// Something that can differ between two players who are in the same place and have opened the same doors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -80,8 +80,13 @@ impl ChangeTracker {
 
     /// Hashes the player's *progress*: their powers, and the keys, switches and coins that open doors.
     pub fn progress(&self, state: &GameState) -> u64 {
+        self.progress_with(state.moveset().power, state)
+    }
+
+    /// Hashes the progress that the player would have in `state` if their powers were `power`.
+    pub fn progress_with(&self, power: Power, state: &GameState) -> u64 {
         let mut hasher = FxHasher::default();
-        state.moveset().power.hash(&mut hasher);
+        power.hash(&mut hasher);
         for &id in &self.triggers {
             let mode = state.entity(id).mode;
             // A plate that has been released is the same as one that was never pressed.

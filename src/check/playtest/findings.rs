@@ -164,11 +164,14 @@ pub enum TagFault {
 
 /// What one finger does in a change of buttons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TimedAction {
     /// It presses this button.
     Press(Buttons),
     /// It lets go of this button.
     Release(Buttons),
+    /// Starting to move from a standstill, so as to get past a danger. The slack's cell is then where a miss is fatal.
+    SetOff,
 }
 
 /// Why a place is taken to be a trap.

@@ -33,7 +33,7 @@ const BYTES_PER_CELL: usize = 18;
 /// The precisions of [`Prover::tight_proof`], in the order in which they are tried. Each takes a few times as long as
 /// the last. `None` is the coarse flood fill alone. A number adds the fine flood fill, with at least that many lanes to the
 /// distance that the player runs in one tick.
-pub const PRECISION_LEVELS: [Option<i32>; 4] = [None, Some(1), Some(3), Some(10)];
+pub const PRECISION_LEVELS: [Option<i32>; 5] = [None, Some(1), Some(3), Some(6), Some(12)];
 
 /// Makes proofs from one starting state. It holds all that is known of the level before any flood fill.
 pub struct Prover<'a> {

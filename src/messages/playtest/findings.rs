@@ -243,6 +243,7 @@ impl Display for TimedAction {
         match *self {
             Self::Press(button @ (Buttons::JUMP | Buttons::DASH)) => write!(out, "the {}", name(button)),
             Self::Press(button) => write!(out, "pressing {}", name(button)),
+            Self::SetOff => write!(out, "setting off to pass the danger"),
             Self::Release(button) => write!(out, "letting go of {}", name(button)),
         }
     }
@@ -255,7 +256,7 @@ impl Display for TightestTiming {
             (Some(Slack::Easy), _) => {
                 return write!(
                     out,
-                    "tightest timing: every press has a window of more than {EASY_WINDOW_TICKS} frames"
+                    "tightest timing: every change of buttons has a window of more than {EASY_WINDOW_TICKS} frames"
                 );
             }
             _ => return write!(out, "tightest timing: not measured"),

@@ -111,12 +111,8 @@ fn wall_jumps() {
 
 #[test]
 fn bounces() {
-    let level = |before: usize| {
-        let grid = gap_with(&format!("{}e{}", ".".repeat(before), ".".repeat(7)));
-        let pillar = format!(" ##########{}#{}######", ".".repeat(before), ".".repeat(7));
-        let (upper, _) = grid.rsplit_once(' ').unwrap();
-        ("legend.e = { kind = 'walker', speed = 0 }".into(), format!("{upper}{pillar}"))
-    };
+    let level =
+        |before: usize| ("legend.S = 'spring'".into(), gap_with(&format!("{}S{}", ".".repeat(before), ".".repeat(8))));
     assert_close_to_brute_force(JUMP_AND_LET_GO, [7, 8, 9].map(level));
 }
 
@@ -126,7 +122,7 @@ fn saws() {
         let saw = format!("legend.Z = {{ kind = 'saw', size = [3, 1], to = [0, -2], period = {period} }}");
         (saw, "################ ################ ################ .@....Z........G ################".into())
     };
-    assert_close_to_brute_force(SET_OFF_THEN_JUMP, [0.9, 1.1, 1.3].map(level));
+    assert_close_to_brute_force(SET_OFF_THEN_JUMP, [0.7, 0.9, 1.1].map(level));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use boxhop::check::Verdict;
 use boxhop::check::playtest::{FindingKind, Fix, Playtest};
 use boxhop::glam::IVec2;
 
-use super::{descriptions, playtest_grid, playtest_within, start_of};
+use super::{descriptions, playtest_fully, playtest_grid, playtest_within, start_of};
 
 /// Returns the fix that is the only finding in `found`. It first makes that change to the text of `grid`, as a designer
 /// would, and asserts that the finding's run wins the changed level.
@@ -80,4 +80,16 @@ fn the_fix_changes_the_tuning_if_no_single_tile_is_enough() {
     let fix = verified_fix(&found, two_cliffs);
     assert!(matches!(fix, Fix::Tuning(changes) if changes.len() == 1), "{:?}", descriptions(&found));
     assert_eq!(descriptions(&found), ["set jump_height = 4, and the level can be won"]);
+}
+
+#[test]
+fn no_fix_is_offered_that_lets_the_player_skip_a_need() {
+    let grid = format!("{}@......................G #####..............#####", "........................ ".repeat(5));
+    let fixes_with = |needs: &str| descriptions(&playtest_grid(&format!("{needs}\ntuning.dash = true"), &grid));
+    assert_eq!(fixes_with("").len(), 1);
+    let found = playtest_grid("needs = ['dash']\ntuning.dash = true", &grid);
+    for fix in &found.findings {
+        let fixed = playtest_fully(&fix.start);
+        assert!(fixed.report.tape().is_some() && fixed.findings.iter().all(|finding| !finding.is_error()), "{fix}");
+    }
 }

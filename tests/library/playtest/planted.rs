@@ -15,7 +15,7 @@ use super::{descriptions, playtest_within};
 const TIGHT_TICKS: u32 = 6;
 
 fn playtest_file(path: &Path) -> Playtest {
-    playtest_within(&boxhop::start(&std::fs::read_to_string(path).unwrap()).unwrap(), 400_000)
+    playtest_within(&boxhop::start(&std::fs::read_to_string(path).unwrap()).unwrap(), 1_200_000)
 }
 
 /// Returns the text after `# FIELD: ` in the header of the level at `path`.

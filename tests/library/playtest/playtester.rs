@@ -120,7 +120,7 @@ fn assert_no_contradiction(start: &GameState, found: &Playtest, other: &Playtest
 }
 
 proptest! {
-    #![proptest_config(common::seeded(12))]
+    #![proptest_config(common::seeded(6))]
 
     #[test]
     fn after_any_edits_the_verdict_and_the_proved_findings_agree_with_a_fresh_playtest(

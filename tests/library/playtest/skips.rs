@@ -166,3 +166,25 @@ fn a_conveyor_counts_as_used_if_it_speeds_up_a_jump_or_carries_a_crate() {
     assert!(found.report.tape().is_some());
     assert_eq!(skipped(&found), NO_SKIPS);
 }
+
+#[test]
+fn optional_takes_a_tag_or_a_legend_key_even_if_it_names_every_key() {
+    let legend = "legend.K = { kind = 'key', tag = 'red' }\nlegend.D = { kind = 'door', tag = 'red' }";
+    for name in ["red", "K"] {
+        let found = playtest_grid(&format!("optional = ['{name}']\n{legend}"), "....... ....... @.K.D.G #######");
+        assert_eq!(skipped(&found), NO_SKIPS, "{name}");
+    }
+}
+
+#[test]
+fn the_run_of_a_skip_goes_round_the_door_and_not_through_it() {
+    let grid = "............. ............. ....K........ ...===..#.... ........D.... @...........G #############";
+    let found = playtest_grid(KEY_AND_DOOR, grid);
+    let skip = &found.findings[0];
+    assert!(skip.cell.x == 8 && skip.cell.y < 3, "{skip}");
+    let states = skip.tape.inputs().scan(skip.start.clone(), |state, buttons| {
+        *state = boxhop::step_with(state, buttons);
+        Some(state.guy().body().standing_cell())
+    });
+    assert!(states.filter(|cell| cell.x == 8).all(|cell| cell.y < 3));
+}

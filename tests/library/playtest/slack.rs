@@ -19,15 +19,22 @@ fn level_with_gap(tuning: &str, width: usize, rise: usize) -> GameState {
     start_of(&format!("[tuning]\n{tuning}"), &grid)
 }
 
-/// Runs right from `start`, tries starting a held jump on every tick, and counts the ticks on which that wins.
-fn brute_force_window(start: &GameState) -> u32 {
+/// Runs right from `start`, tries holding jump for `hold_ticks` from every tick, and counts the ticks on which that wins.
+fn brute_force_window(start: &GameState, hold_ticks: u32) -> u32 {
     let wins_by_jumping_at = |jump_tick: u32| {
         let mut state = start.clone();
         for tick in 0..400 {
             if state.status() != Status::Playing {
                 break;
             }
-            state = step_with(&state, if tick < jump_tick { Buttons::RIGHT } else { Buttons::RIGHT | Buttons::JUMP });
+            state = step_with(
+                &state,
+                if (jump_tick..jump_tick + hold_ticks).contains(&tick) {
+                    Buttons::RIGHT | Buttons::JUMP
+                } else {
+                    Buttons::RIGHT
+                },
+            );
         }
         state.status() == Status::Won
     };
@@ -41,7 +48,7 @@ fn the_slack_of_a_single_gap_is_within_three_ticks_of_its_true_window() {
     for tuning in ["", "jump_height = 4.5", "run_speed = 8", "coyote = 0"] {
         for (width, rise) in (2..11).flat_map(|width| [(width, 0), (width, 2)]) {
             let start = level_with_gap(tuning, width, rise);
-            let true_window = brute_force_window(&start);
+            let true_window = brute_force_window(&start, 400);
             if true_window == 0 {
                 continue;
             }
@@ -54,7 +61,10 @@ fn the_slack_of_a_single_gap_is_within_three_ticks_of_its_true_window() {
                 }
             };
             let expected = true_window.min(EASY_WINDOW_TICKS + 1);
-            assert!(measured.abs_diff(expected) <= 3, "{case}: {measured}, not {true_window}");
+            // A shorter jump may be easier under the level's ceiling, and so may one from a standstill over a narrow gap.
+            let widest = (10..24).map(|hold_ticks| brute_force_window(&start, hold_ticks)).fold(expected, u32::max);
+            let most = if widest > 20 { EASY_WINDOW_TICKS + 1 } else { widest + 3 };
+            assert!((expected.saturating_sub(3)..=most).contains(&measured), "{case}: {measured}, not {true_window}");
             if true_window > EASY_WINDOW_TICKS {
                 easy_cases += 1;
             } else {
@@ -124,9 +134,9 @@ fn a_jump_to_a_waiting_platform_has_about_the_same_slack_as_a_jump_to_ground() {
 
 #[test]
 fn a_level_and_its_mirror_image_have_the_same_slack() {
-    let sky = "........................ ".repeat(6);
+    let sky = "........................... ".repeat(6);
     let grid = format!(
-        "{sky}.....................G.. ...................##### .@.................##### ########...........#####"
+        "{sky}........................G.. ......................##### .@....................##### ########..............#####"
     );
     let mirrored: Vec<String> = grid.split(' ').map(|row| row.chars().rev().collect()).collect();
     let slacks = [grid.clone(), mirrored.join(" ")].map(|grid| playtest_grid("tuning.air_jumps = 1", &grid).slack);

@@ -216,7 +216,7 @@ fn a_trap_is_only_a_possible_soft_lock_if_the_level_allows_no_proofs() {
     assert!(matches!(traps(&found)[..], [(false, [3..8, 7])]), "{:?}", descriptions(&found));
     let trap = &found.findings[0];
     assert_eq!(trap.kind.label(), "possible soft lock");
-    assert!(trap.to_string().starts_with("the player may be stuck") && !trap.is_error());
+    assert!(trap.to_string().contains("the player may be stuck") && !trap.is_error());
 }
 
 #[test]

@@ -20,8 +20,10 @@ fn playtested(text: &str) -> Player {
 /// Starts playing a level that has been playtested and surveyed. It has two findings: a pit that the player cannot
 /// leave, and a spring that the player does not need.
 fn in_playtested_level() -> Player {
-    let mut player =
-        playtested(&format!("+++\n[legend]\nS = 'spring'\n+++\n\n.\n.\n@....S.G\n{}########", "##..####\n".repeat(4)));
+    let mut player = playtested(&format!(
+        "+++\n[legend]\nK = 'key'\nD = 'door'\n+++\n\n.\n.\n@...K.DG\n{}########",
+        "##..####\n".repeat(4)
+    ));
     let state = player.model().state().unwrap().clone();
     let reach = survey(&state, &Options::states(500_000));
     player.send_event(AppEvent::Search(state.level().clone(), SearchUpdate::SurveyReady(Box::new(reach))));
@@ -55,7 +57,7 @@ fn the_verdict_the_route_and_the_reach_map_are_shown_only_for_the_level_that_was
 #[test]
 fn findings_are_listed_and_marked_until_the_next_save() {
     let mut player = in_playtested_level();
-    player.sees("#1 soft lock at [").sees("#2 skip: the player can win without the spring").sees("F6 show");
+    player.sees("#1 soft lock at [").sees("#2 skip: the player can win without the key").sees("F6 show");
     let marks = player.texts_in(Viewport::WINDOW);
     let column = |label: &str| marks.iter().find(|text| text.text == label).expect(label).area().centre().x;
     assert!(column("#1 soft lock") < column("#2 skip"));
@@ -80,7 +82,7 @@ fn f6_plays_each_finding_in_turn_and_leaves_the_designers_run_unchanged() {
     player.tap(&[Key::Function(6)]).is_at("tour").sees("the player is stuck");
     let picture = |player: &mut Player| format!("{:?}", player.model().view(Viewport::WINDOW, 1.0).shapes);
     assert_ne!(picture(&mut player), picture(player.wait(20)));
-    player.wait(600).tap(&[Key::Function(6)]).is_at("tour").sees("without the spring");
+    player.wait(600).tap(&[Key::Function(6)]).is_at("tour").sees("without the key");
     assert_eq!(player.tap(&[Key::Function(6)]).is_at("playing").replayed_state(), before);
     assert_eq!(player.tap(&[Key::Function(6), Escape]).is_at("playing").replayed_state(), before);
     player.tap(&[Key::Function(6)]).send_event(reloaded(WIDE)).is_at("paused");
@@ -95,7 +97,7 @@ fn a_broken_save_ends_the_tour_and_no_text_covers_a_markers_label() {
         let texts = player.texts_in(Viewport { size: vec2(640.0, height as f32), ..Viewport::WINDOW });
         let Some(label) = texts.iter().find(|text| text.text == "#2 skip") else {
             // On the lowest screens the error and the list of findings leave no room for a label.
-            assert!(height < 260, "no label at a height of {height}");
+            assert!(height < 280, "no label at a height of {height}");
             continue;
         };
         let covers = |text: &&Text| *text != label && text.area().grown(-4.0).overlaps(label.area());

@@ -8,8 +8,8 @@ mod tiles;
 use glam::IVec2;
 
 use super::analysis::halt_if_stopped;
-use super::findings::{Finding, FindingKind, Fix};
-use super::skips::can_skip_a_need;
+use super::findings::{Bypass, Finding, FindingKind, Fix};
+use super::skips::skips_of_needs;
 use crate::check::budget::Budget;
 use crate::check::fit;
 use crate::check::jobs::{BoxedJob, in_parallel};
@@ -18,6 +18,8 @@ use crate::check::target::Target;
 use crate::check::verdict::verdict_from;
 use crate::rules::{GameState, Level, LevelSpec, Terrain, Tile, cell_of};
 
+/// A changed tile within this many cells of where a skip gets round its obstacle may be the cause of the skip.
+const SKIP_DISTANCE: i32 = 6;
 /// The stall limit of the search that tests each candidate fix. It is low on purpose: a fix that needs a longer search
 /// leaves a jump that few people could make.
 const QUICK_STALL_LIMIT: u32 = 250;
@@ -147,10 +149,26 @@ impl FixTester<'_> {
         let report = verdict_from(&start, self.budget).await;
         halt_if_stopped(self.budget).await;
         let works = match report.tape() {
-            Some(win) => !can_skip_a_need(&start, win, self.budget).await,
+            Some(win) => !skips_of_needs(&start, win, self.budget).await.iter().any(|skip| may_cause(&fix, skip)),
             None => false,
         };
         Some(Trial { fix, start, report, works })
+    }
+}
+
+/// Returns whether `fix` may be what makes `skip` possible. A skip that gets round its obstacle far from the changed tiles
+/// is a mistake of its own.
+fn may_cause(fix: &Fix, skip: &Finding) -> bool {
+    let other_end = match skip.kind {
+        FindingKind::Skip { bypass: Bypass::Flight(landing), .. } => landing,
+        FindingKind::Skip { bypass: Bypass::Walk, .. } => return true,
+        _ => skip.cell,
+    };
+    let (min, max) = (skip.cell.min(other_end) - SKIP_DISTANCE, skip.cell.max(other_end) + SKIP_DISTANCE);
+    match fix {
+        Fix::Tuning(_) => true,
+        Fix::Solid(cell) | Fix::Empty(cell) => cell.clamp(min, max) == *cell,
+        Fix::Tiles(tiles) => tiles.iter().any(|tile| may_cause(tile, skip)),
     }
 }
 

@@ -26,8 +26,9 @@ use crate::check::playtest::ledges::{Footing, Safety};
 use crate::rules::{Area, Buttons, GameState, Id, Scene, Status, TILE, Tile, step_into};
 use crate::timeline::Tape;
 
-/// The longest flight, or wait for a ride.
 const MAX_FLIGHT_TICKS: u32 = 420;
+/// The longest that the player stands on a slow platform to be carried to the next place.
+const MAX_RIDE_TICKS: u32 = 1_800;
 /// The most hops that are kept to one situation.
 const MAX_HOPS_PER_DESTINATION: usize = 3;
 /// How long a direction is held before turning back round the end of a ledge.
@@ -315,7 +316,8 @@ impl Expander<'_> {
         let take_off_height = run.state.guy().position.y;
         let mut has_left = false;
         let mut ticks_stopped = 0;
-        for tick in 0..MAX_FLIGHT_TICKS {
+        let is_ride = pilot.held == Buttons::NONE && matches!(self.from.place.footing, Footing::Solid(_));
+        for tick in 0..if is_ride { MAX_RIDE_TICKS } else { MAX_FLIGHT_TICKS } {
             let before = *run.state.guy();
             let mut buttons = pilot.next_buttons(&run.state);
             // A button must come up before it can be pressed again. In water, each stroke takes a press.

@@ -15,7 +15,7 @@ use super::{Edge, EdgeId, GOAL, NodeId, ReachabilityGraph, VisitId};
 use crate::check::playtest::changes::{Changes, Resource, Resources};
 use crate::check::playtest::findings::LONG_WAIT_TICKS;
 use crate::check::playtest::ledges::Safety;
-use crate::rules::{GameState, Id};
+use crate::rules::{GameState, Id, Power};
 
 /// A way lists at most this many resources: those that it uses first.
 const MAX_RESOURCES: usize = 8;
@@ -33,6 +33,7 @@ impl Ways {
     pub fn new(graph: &ReachabilityGraph) -> Self {
         let mut ways = Self { depends_on: vec![None; graph.visits.len()], is_reversible: reversible_edges(graph) };
         let scarce = scarce_entities(graph);
+        let heirs = nodes_with_the_same_ways(graph);
         let mut edges_into: Vec<Vec<EdgeId>> = vec![Vec::new(); graph.nodes.len()];
         let mut queue = BinaryHeap::new();
         for (id, edge) in graph.edges.iter().enumerate() {
@@ -53,7 +54,7 @@ impl Ways {
                 };
                 resources.iter().all(has)
             };
-            for &other in &graph.nodes[visit.node].visits {
+            for &other in heirs[visit.node].iter().flat_map(|&node| &graph.nodes[node].visits) {
                 if other != id && ways.depends_on[other].is_none() && suits(&graph.visits[other].changes, false) {
                     queue.push(Reverse((resources.len(), other, resources.clone())));
                 }
@@ -72,28 +73,51 @@ impl Ways {
     }
 
     /// Returns what the way to the goal from `visit` depends on, or `None` if no way is known.
-    pub fn from_visit(&self, visit: VisitId) -> Option<&Resources> {
+    pub fn way_from_visit(&self, visit: VisitId) -> Option<&Resources> {
         self.depends_on.get(visit)?.as_ref()
     }
 
     /// Returns what a way to the goal depends on, for a player who has made `changes` and is in the situation `node`.
-    pub fn from_node(&self, graph: &ReachabilityGraph, node: NodeId, changes: &Changes) -> Option<&Resources> {
+    pub fn way_from_node(&self, graph: &ReachabilityGraph, node: NodeId, changes: &Changes) -> Option<&Resources> {
         graph.nodes[node].visits.iter().find_map(|&visit| {
             let suits = |&resource: &Resource| changes.matches(&graph.visits[visit].changes, resource);
-            self.from_visit(visit).filter(|resources| resources.iter().all(suits))
+            self.way_from_visit(visit).filter(|resources| resources.iter().all(suits))
         })
     }
 
     /// Returns what a way to the goal from `state` depends on. The player must be somewhere safe to have one.
-    pub fn from_state(&self, graph: &ReachabilityGraph, state: &GameState) -> Option<&Resources> {
+    pub fn way_from_state(&self, graph: &ReachabilityGraph, state: &GameState) -> Option<&Resources> {
         let place = graph.analysis.ledges.place_of(state).filter(|place| place.safety == Safety::Safe)?;
         let node = graph.node_of(graph.analysis.situation_in(place, state))?;
-        self.from_node(graph, node, &graph.analysis.tracker.changes(state))
+        self.way_from_node(graph, node, &graph.analysis.tracker.changes(state))
     }
 
     pub fn is_reversible(&self, edge: EdgeId) -> bool {
         self.is_reversible[edge]
     }
+}
+
+/// Returns, for each node, itself and the nodes that differ only in that the player has more powers. A power only adds to
+/// what the player can do, so any way from the one is a way from the others.
+fn nodes_with_the_same_ways(graph: &ReachabilityGraph) -> Vec<Vec<NodeId>> {
+    let state_of = |node: NodeId| &graph.visits[graph.nodes[node].visits[0]].state;
+    let mut alike: FxHashMap<_, Vec<NodeId>> = FxHashMap::default();
+    for node in GOAL + 1..graph.nodes.len() {
+        let mut situation = graph.nodes[node].situation;
+        situation.progress = graph.analysis.tracker.progress_with(Power::default(), state_of(node));
+        alike.entry(situation).or_default().push(node);
+    }
+    let mut heirs = vec![Vec::new(); graph.nodes.len()];
+    for nodes in alike.values() {
+        for &node in nodes {
+            let power = state_of(node).moveset().power;
+            let has_as_much =
+                |&other: &NodeId| state_of(other).moveset().power.union(power) == state_of(other).moveset().power;
+            heirs[node] = nodes.iter().copied().filter(has_as_much).collect();
+        }
+    }
+    heirs[GOAL].push(GOAL);
+    heirs
 }
 
 /// Returns the entities that some hop moves, uses up, or leaves unusable for a long time.

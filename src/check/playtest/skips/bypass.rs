@@ -15,6 +15,8 @@ const NEARBY_DISTANCE: i32 = 3 * TILE;
 
 /// One stretch of a run from a take-off to the next landing.
 struct Flight {
+    /// The tick of the take-off.
+    tick: u32,
     take_off: IVec2,
     landing: IVec2,
     /// A box round the player all through it.
@@ -22,16 +24,17 @@ struct Flight {
 }
 
 impl Flight {
-    /// Returns a rough measure of how hard the flight is. Rising a tile is about as hard as crossing three.
+    /// Returns a rough measure of how hard the flight is. Rising a tile is about as hard as crossing two.
     fn difficulty(&self) -> i32 {
         (self.landing.x - self.take_off.x).abs() + 2 * (self.take_off.y - self.landing.y).max(0)
     }
 }
 
-/// Returns the cell at which `run`, which wins from `start` without `help`, gets round the obstacle, and how it does.
-pub fn locate(help: &LevelHelp, start: &GameState, run: &Tape<Buttons>) -> (IVec2, Bypass) {
+/// Returns the cell at which `run`, played from `played_from`, gets round the obstacle of `help`, and how it does. That
+/// is a help in the level of `start`.
+pub fn locate(help: &LevelHelp, start: &GameState, played_from: &GameState, run: &Tape<Buttons>) -> (IVec2, Bypass) {
     let level = start.level();
-    let states: Vec<GameState> = states_along(start, run.inputs()).collect();
+    let states: Vec<GameState> = states_along(played_from, run.inputs()).collect();
     let parts = || help.entities.iter().map(|&id| level.part(id));
     let opened: Vec<&Part> = parts().flat_map(|part| solids_opened_by(part, level)).collect();
     if let Some(passing) = passing_of_a_door(&opened, &states) {
@@ -48,7 +51,14 @@ pub fn locate(help: &LevelHelp, start: &GameState, run: &Tape<Buttons>) -> (IVec
     };
     let flights = flights_in(&states);
     let is_real = |flight: &&Flight| crosses_an_obstacle(flight, start);
-    match flights.iter().filter(is_real).max_by_key(|flight| (is_near_marker(flight), flight.difficulty())) {
+    // A power can't have been meant for a flight that comes before the player is anywhere near it.
+    let powers: Vec<Area> =
+        parts().filter(|part| part.granted_power().is_some()).map(|part| part.entity.body()).collect();
+    let distance_to_power =
+        |state: &&GameState| powers.iter().map(|&power| gap_between(power, state.guy().body()).element_sum()).min();
+    let first_tick = states.iter().min_by_key(distance_to_power).map_or(0, GameState::tick);
+    let rank = |flight: &&Flight| (is_near_marker(flight), flight.tick >= first_tick, flight.difficulty());
+    match flights.iter().filter(is_real).max_by_key(rank) {
         Some(flight) => (flight.take_off, Bypass::Flight(flight.landing)),
         None => {
             let cell = markers
@@ -101,7 +111,12 @@ fn flights_in(states: &[GameState]) -> Vec<Flight> {
         extent = extent.union(state.guy().body());
         if state.guy().grounded || index + 1 == states.len() {
             if state.tick() > take_off.tick() + 1 {
-                flights.push(Flight { take_off: player_cell(take_off), landing: player_cell(state), extent });
+                flights.push(Flight {
+                    tick: take_off.tick(),
+                    take_off: player_cell(take_off),
+                    landing: player_cell(state),
+                    extent,
+                });
             }
             take_off = state;
             extent = state.guy().body();

@@ -85,8 +85,12 @@ pub fn helps_to_test(level: &Level) -> Result<Vec<LevelHelp>, Problem> {
         .filter(|help| help.is_needed && !help.entities.is_empty())
         .map(|help| help.entities.clone())
         .collect();
+    let optional_entities: Vec<Id> =
+        helps.iter().filter(|help| is_optional(&help.name)).flat_map(|help| help.entities.clone()).collect();
     helps.retain(|help| {
-        let is_silenced = is_optional("skip") || is_optional(&help.name) || help.parent_kind().is_some_and(is_optional);
+        let has_only_optional_entities =
+            !help.entities.is_empty() && help.entities.iter().all(|id| optional_entities.contains(id));
+        let is_silenced = is_optional("skip") || is_optional(&help.name) || has_only_optional_entities;
         help.is_needed
             || (bars_the_way_or_teaches(help, level) && !is_silenced && !needed_groups.contains(&help.entities))
     });
@@ -152,7 +156,7 @@ fn entity_helps(level: &Level) -> Vec<LevelHelp> {
 /// name by which the level's file places them).
 ///
 /// A group with the same entities as an earlier one is left out, and so are all the smaller groups if there are very
-/// many. A group that the level's `needs` setting lists is always kept.
+/// many. A group that the level's `needs` or `optional` lists is always kept.
 fn helps_of_kind(level: &Level, kind: &'static str, parts: &[&Part]) -> Vec<LevelHelp> {
     let mut by_tag: BTreeMap<String, Vec<Id>> = BTreeMap::new();
     let mut by_legend_key: BTreeMap<String, Vec<Id>> = BTreeMap::new();
@@ -184,7 +188,8 @@ fn helps_of_kind(level: &Level, kind: &'static str, parts: &[&Part]) -> Vec<Leve
     let mut helps = vec![LevelHelp::new(level, kind, HelpKind::WholeKind { count: parts.len() }, all_ids)];
     let has_few_subgroups = subgroups.len() <= MAX_SUBGROUPS;
     for subgroup in subgroups {
-        if subgroup.is_needed || (has_few_subgroups && helps.iter().all(|help| help.entities != subgroup.entities)) {
+        let is_named = subgroup.is_needed || is_listed(&subgroup.name, &level.spec().optional);
+        if is_named || (has_few_subgroups && helps.iter().all(|help| help.entities != subgroup.entities)) {
             helps.push(subgroup);
         }
     }
@@ -244,7 +249,7 @@ fn validate_optional(level: &Level, helps: &[LevelHelp]) -> Result<(), Problem> 
         let is_known = help_names.iter().any(|known| names_match(known, name))
             || level.kinds().placeable().any(|kind| names_match(kind.name(), name));
         if !is_known && name.chars().count() > 1 {
-            return Err(unknown_name("help", name, help_names).at(place.clone()));
+            return Err(unknown_name("name", name, help_names).at(place.clone()));
         }
     }
     Ok(())

@@ -18,7 +18,7 @@ use crate::check::jobs::{self, BoxedJob, in_parallel};
 use crate::check::options::Limit;
 use crate::check::report::Verdict;
 use crate::check::verdict::verdict_from;
-use crate::rules::{Buttons, GameState, Status, step_with};
+use crate::rules::{Buttons, GameState, Status, states_along, step_with};
 use crate::timeline::Tape;
 use helps::{LevelHelp, helps_to_test};
 pub use helps::{NeedError, is_listed, validate_needs};
@@ -68,33 +68,34 @@ pub async fn find_skips(
     in_parallel(width, tests).await;
 }
 
-/// Returns whether the level of `start`, which `win` wins, can be won without something that its `needs` lists.
-pub async fn can_skip_a_need(start: &GameState, win: &Tape<Buttons>, budget: Budget<'_>) -> bool {
+/// Returns the skips of what `needs` lists in the level of `start`, which `win` wins.
+pub async fn skips_of_needs(start: &GameState, win: &Tape<Buttons>, budget: Budget<'_>) -> Vec<Finding> {
+    let mut skips = Vec::new();
     for help in helps_to_test(start.level()).unwrap_or_default() {
-        if help.is_needed
-            && help.kind != HelpKind::Absent
-            && matches!(find_skip_of(&help, start, &[win], budget).await, Ok(Some(_)))
-        {
-            return true;
+        if help.is_needed && help.kind != HelpKind::Absent {
+            skips.extend(find_skip_of(&help, start, &[win], budget).await.ok().flatten());
         }
     }
-    false
+    skips
 }
 
 /// Removes from `findings` each skip that another implies. If the player can do without every key, it isn't news that
 /// they can do without the red one.
 pub fn distinct_skips(mut findings: Vec<Finding>) -> Vec<Finding> {
     let whole_kind = |finding: &Finding| match &finding.kind {
-        FindingKind::Skip { without, help: HelpKind::WholeKind { .. }, .. } => Some(without.clone()),
+        FindingKind::Skip { without, help: HelpKind::WholeKind { .. }, is_needed, .. } => {
+            Some((without.clone(), *is_needed))
+        }
         _ => None,
     };
-    let skipped_kinds: Vec<String> = findings.iter().filter_map(whole_kind).collect();
+    let skipped_kinds: Vec<(String, bool)> = findings.iter().filter_map(whole_kind).collect();
     findings.retain(|finding| match finding.kind {
         FindingKind::Skip {
-            help: HelpKind::Tag { kind, .. } | HelpKind::LegendKey { kind, .. },
-            is_needed: false,
-            ..
-        } => skipped_kinds.iter().all(|skipped| skipped != kind),
+            help: HelpKind::Tag { kind, .. } | HelpKind::LegendKey { kind, .. }, is_needed, ..
+        } => {
+            // A warning must not hide an error.
+            !skipped_kinds.iter().any(|(skipped, is_error)| skipped == kind && (*is_error || !is_needed))
+        }
         _ => true,
     });
     findings
@@ -117,27 +118,34 @@ async fn find_skip_of(
     let is_trigger = help.entities.iter().any(|&id| level.part(id).tag.is_some());
     let must_win_in = if is_trigger { vec![&lacking, start] } else { vec![&forbidding, &lacking, start] };
 
-    let mut skip = None;
-    for &run in known_runs {
-        if skip.is_none() && wins_in_all(&must_win_in, run).await {
-            skip = Some(run.clone());
-        }
-    }
+    // A run is best if the player takes the very same path with the help as without, for then its replay shows the skip.
+    let mut skip: Option<Tape<Buttons>> = None;
+    let mut is_clear = false;
+    let mut known_runs = known_runs.iter().map(|&run| run.clone());
     // The run that is found in one copy may fail in another, and the other copy is then searched.
-    for copy in if is_trigger { [&lacking, &forbidding] } else { [&forbidding, &lacking] } {
-        if skip.is_none() {
+    let mut copies = if is_trigger { [&lacking, &forbidding] } else { [&forbidding, &lacking] }.into_iter();
+    while !is_clear {
+        let run = if let Some(run) = known_runs.next() {
+            run
+        } else if let Some(copy) = copies.next() {
             let report = verdict_from(copy, Budget { stall_limit: STALL_LIMIT, ..budget.for_deathless_win() }).await;
             halt_if_stopped(budget).await;
             match report.verdict {
-                Verdict::Beatable(run) if wins_in_all(&must_win_in, &run).await => skip = Some(run),
-                Verdict::Beatable(_) => {}
-                Verdict::Unknown(Limit::Memory) => return Err(Limit::Memory),
-                Verdict::Unknown(_) | Verdict::Unbeatable => return Ok(None),
+                Verdict::Beatable(run) => run,
+                Verdict::Unknown(Limit::Memory) if skip.is_none() => return Err(Limit::Memory),
+                Verdict::Unknown(_) | Verdict::Unbeatable => break,
             }
+        } else {
+            break;
+        };
+        if wins_in_all(&must_win_in, &run).await {
+            let path_from = |start| states_along(start, run.inputs()).map(|state| state.guy().position);
+            is_clear = !is_trigger || path_from(start).eq(path_from(&lacking));
+            skip = Some(run.clone());
         }
     }
     Ok(skip.map(|run| {
-        let (cell, bypass) = bypass::locate(help, start, &run);
+        let (cell, bypass) = bypass::locate(help, start, if is_trigger { &lacking } else { start }, &run);
         let kind = FindingKind::Skip { without: help.name.clone(), help: help.kind, is_needed: help.is_needed, bypass };
         Finding::new(kind, cell, start.clone(), run)
     }))

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use glam::IVec2;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::attempt::{Judge, Landing};
+use super::attempt::{Attempt, Judge, Landing};
 use super::improve::Improver;
 use super::plan::{Adaptation, Plan};
-use super::windows::{MAX_WINDOW, Measured, working_shift};
+use super::windows::{MAX_WINDOW, Measured, Window, working_shift};
 use crate::check::playtest::changes::player_cell;
 use crate::check::playtest::findings::TimedAction;
-use crate::check::playtest::graph::{EdgeId, ReachabilityGraph};
+use crate::check::playtest::graph::{EdgeId, ReachabilityGraph, has_stopped};
 use crate::check::playtest::ledges::Footing;
 use crate::check::playtest::memory::{Memory, fingerprint};
-use crate::rules::{Area, TILE, state_after};
+use crate::rules::{Area, GameState, Status, TILE, states_along};
 
 /// The most hops of a crossing that are measured.
 const MAX_SEEDS: usize = 4;
@@ -171,6 +171,15 @@ impl Crossing {
     }
 }
 
+/// If `attempt` begins from a standstill, returns where the player is hurt when they set off just after its `window`.
+fn cell_of_death_if_late(attempt: &Attempt, window: Window) -> Option<IVec2> {
+    let late = attempt.plan.delayed(window.late + 1);
+    let ticks = attempt.ticks() + window.late + 1;
+    let start = Some(&attempt.states[0]).filter(|start| has_stopped(start))?;
+    let dead = states_along(start, late.inputs().take(ticks as usize)).find(|state| state.status() == Status::Dead)?;
+    Some(player_cell(&dead)).filter(|cell| cell.y < start.level().terrain().size().y)
+}
+
 async fn timing_of(judge: Judge<'_>, measured: &Measured) -> Timing {
     let attempt = &measured.attempt;
     let mut hardest = None;
@@ -178,13 +187,14 @@ async fn timing_of(judge: Judge<'_>, measured: &Measured) -> Timing {
         let window = measured.windows[index];
         let centred = working_shift(judge, attempt, index, window.middle(), &mut Adaptation::ALL.clone()).await;
         let tick = attempt.plan.changes[index].tick.saturating_add_signed(window.middle());
-        let state =
-            state_after(&attempt.states[0], centred.as_ref().unwrap_or(&attempt.plan).inputs().take(tick as usize));
-        hardest = Some(HardestChange {
-            ticks: window.ticks(),
-            cell: player_cell(&state),
-            action: attempt.plan.action(index),
-        });
+        let inputs = centred.as_ref().unwrap_or(&attempt.plan).inputs().take(tick as usize);
+        let states: Vec<GameState> = states_along(&attempt.states[0], inputs).collect();
+        // A jump just after the edge is marked on the ledge, and not over the drop.
+        let mut since_ground = states.iter().rev().take_while(|state| state.can_jump());
+        let state = since_ground.find(|state| state.guy().grounded).unwrap_or(&states[states.len() - 1]);
+        let danger = if index == 0 { cell_of_death_if_late(attempt, window) } else { None };
+        let action = if danger.is_some() { TimedAction::SetOff } else { attempt.plan.action(index) };
+        hardest = Some(HardestChange { ticks: window.ticks(), cell: danger.unwrap_or(player_cell(state)), action });
     }
     let first_tick = attempt
         .plan

@@ -240,7 +240,7 @@ async fn moved_changes(judge: Judge<'_>, current: &Measured, hardest: usize) -> 
         shifts.dedup();
         for ticks in shifts {
             // Moving the first change along with all the rest only changes the moment of setting off.
-            let mut adaptations = if index == 0 { [Adaptation::MoveNone; 3] } else { Adaptation::ALL };
+            let mut adaptations = if index == 0 { [Adaptation::BySight; 3] } else { Adaptation::ALL };
             if ticks != 0
                 && let Some(plan) = working_shift(judge, attempt, index, ticks, &mut adaptations).await
             {
@@ -260,7 +260,7 @@ fn pauses_before_turning(plan: &Plan, index: usize) -> Vec<Plan> {
         return Vec::new();
     }
     let with_pause = |ticks: i32| {
-        Some(plan.shifted(index, ticks, Adaptation::MoveNone)?.with_change(turn.tick, HORIZONTAL, Buttons::NONE))
+        Some(plan.shifted(index, ticks, Adaptation::BySight)?.with_change(turn.tick, HORIZONTAL, Buttons::NONE))
     };
     [6, 12, 20].into_iter().filter_map(with_pause).collect()
 }

@@ -25,15 +25,15 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Adaptation {
     /// They go by rhythm: every later change is moved as far.
-    MoveAll,
+    ByRhythm,
     /// They go by what they see: every later change is made when it would have been.
-    MoveNone,
+    BySight,
     /// They time buttons by rhythm and steering by sight, or the other way round: only changes of the same sort move.
-    MoveSameSort,
+    Mixed,
 }
 
 impl Adaptation {
-    pub const ALL: [Self; 3] = [Self::MoveAll, Self::MoveNone, Self::MoveSameSort];
+    pub const ALL: [Self; 3] = [Self::ByRhythm, Self::BySight, Self::Mixed];
 }
 
 /// The buttons of a hop, as a list of changes in the order in which they are made.
@@ -104,9 +104,9 @@ impl Plan {
         for (other, change) in changes.iter_mut().enumerate().skip(index) {
             let moves = match adaptation {
                 _ if other == index => true,
-                Adaptation::MoveAll => true,
-                Adaptation::MoveNone => false,
-                Adaptation::MoveSameSort => is_steering(change) == is_steering(&self.changes[index]),
+                Adaptation::ByRhythm => true,
+                Adaptation::BySight => false,
+                Adaptation::Mixed => is_steering(change) == is_steering(&self.changes[index]),
             };
             if moves {
                 change.tick = change.tick.checked_add_signed(ticks)?;

@@ -23,10 +23,12 @@ const MAX_WAIT: u32 = 480;
 const WAIT_INTERVAL: u32 = 8;
 /// The stall limit of the search for a hop. It doubles with each earlier hop that is searched for along with it.
 const STALL_LIMIT: u32 = 200;
+/// The stall limit of the search for the rest of a route whose hops can't be joined.
+const LAST_STALL_LIMIT: u32 = 2_000;
 /// A hop may fail because of how those before it ended. Up to this many are undone and searched for along with it.
 const MAX_STEPS_UNDONE: usize = 1;
 
-/// Returns one winning run that takes the `steps` of a route in order, or `None` if they couldn't be joined.
+/// Returns one winning run that takes the `steps` of a route in order, for as long as they can be joined.
 pub async fn join_into_run(graph: &ReachabilityGraph<'_>, steps: &[RouteStep]) -> Option<Tape<Buttons>> {
     // The run after each step. A step that was undone or couldn't be made alone has none.
     let mut runs: Vec<Run> = vec![Run::new(graph.analysis.start)];
@@ -48,8 +50,19 @@ pub async fn join_into_run(graph: &ReachabilityGraph<'_>, steps: &[RouteStep]) -
                 runs.push(run);
                 failures_in_a_row = 0;
             }
-            None if failures_in_a_row == 1 => return None,
+            None if failures_in_a_row == 1 => break,
             None => failures_in_a_row += 1,
+        }
+    }
+    finish_by_search(graph, &runs).await
+}
+
+/// Searches for any way to the goal from the end of the longest of `runs`, or else from a much shorter one.
+async fn finish_by_search(graph: &ReachabilityGraph<'_>, runs: &[Run]) -> Option<Tape<Buttons>> {
+    let is_lost = |state: &GameState| (state.status() == Status::Dead).then_some(false);
+    for so_far in [runs.last()?, &runs[runs.len() / 2]] {
+        if let Ok(rest) = graph.analysis.search_toward_goal(&so_far.state, LAST_STALL_LIMIT, is_lost).await.run {
+            return Some(so_far.followed_by(&rest).inputs);
         }
     }
     None

@@ -15,7 +15,7 @@ const STALL_LIMIT: u32 = 300;
 /// for a real run to the ledge, and adds that to the graph to be tested.
 pub async fn add_runs_to_missed_ledges(graph: &mut ReachabilityGraph<'_>, ways: &Ways) {
     let visited: FxHashSet<Footing> = graph.nodes.iter().map(|node| node.situation.place.footing).collect();
-    let mut searches: Vec<BoxedJob<Option<(VisitId, Tape<Buttons>)>>> = Vec::new();
+    let mut searches: Vec<BoxedJob<_>> = Vec::new();
     for ledge in &graph.analysis.ledges.ledges {
         if !visited.contains(&Footing::Ledge(ledge.bounds)) && !ledge.is_swept {
             searches.push(Box::pin(run_to_possible_trap(graph, ways, &visited, ledge)));
@@ -36,7 +36,7 @@ async fn run_to_possible_trap(
 ) -> Option<(VisitId, Tape<Buttons>)> {
     let analysis = graph.analysis;
     let visit = graph.nearest_visit(ledge.spot);
-    ways.from_visit(visit)?;
+    ways.way_from_visit(visit)?;
     let from = &graph.visits[visit].state;
     let terrain = from.level().terrain();
     let mut placed = from.clone();

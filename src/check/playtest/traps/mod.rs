@@ -8,11 +8,15 @@
 //! 3. `verdict` searches from each for an *escape*: a run to a state that leads to the goal. Ever longer searches
 //!    alternate with ever finer proofs that there is none.
 //! 4. Escapes are added to the graph, which may clear other suspects, and the steps are repeated.
+//!
+//! Each suspect first gets a quick test. Those that it leaves undecided are tested thoroughly, one at a time, at the end.
 
 mod missed_ledges;
 mod suspects;
 mod trap_list;
 mod verdict;
+
+use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
@@ -30,7 +34,7 @@ pub use missed_ledges::add_runs_to_missed_ledges;
 use suspects::SuspectList;
 use trap_list::{FoundTrap, TrapList};
 pub use verdict::after_respawning;
-use verdict::{Outcome, Stuck, test_suspect};
+use verdict::{Depth, Outcome, Stuck, test_suspect};
 
 /// The most suspects that are tested before their results are used.
 const MAX_SUSPECTS_PER_ROUND: usize = 64;
@@ -42,6 +46,8 @@ pub struct TrapFinder {
     traps: TrapList,
     /// The visits from which the player is stuck.
     stuck: FxHashSet<VisitId>,
+    /// The visits of which a quick test has shown nothing.
+    undecided: VecDeque<VisitId>,
 }
 
 impl TrapFinder {
@@ -51,30 +57,55 @@ impl TrapFinder {
         loop {
             let ways = Ways::new(graph);
             jobs::work(graph.edges.len() as u64 / 2).await;
-            let mut suspects = self.suspects.next_suspects(graph, &ways, &self.stuck, MAX_SUSPECTS_PER_ROUND);
+            let mut suspects = self.suspects.next_suspects(graph, &ways, &self.blocking(), MAX_SUSPECTS_PER_ROUND);
             if suspects.is_empty() {
-                return ways;
+                // Thorough tests are slow, so they wait for the whole graph, and each may spare the next.
+                self.undecided.retain(|&visit| ways.way_from_visit(visit).is_none());
+                self.stuck.extend(self.undecided.iter().filter(|&&visit| self.traps.covers(graph, visit)));
+                self.undecided.retain(|visit| !self.stuck.contains(visit));
+                let Some(visit) = self.undecided.pop_front_if(|_| graph.is_fully_explored()) else { return ways };
+                let outcome = test_suspect(graph, &ways, visit, Depth::Thorough).await;
+                self.record(graph, &ways, visit, outcome, progress).await;
+                continue;
             }
             // A state within a known trap needs no test of its own.
             self.stuck.extend(suspects.extract_if(.., |&mut visit| self.traps.covers(graph, visit)));
 
-            let tests =
-                suspects.iter().map(|&visit| -> BoxedJob<Outcome> { Box::pin(test_suspect(graph, &ways, visit)) });
-            let outcomes = in_parallel(graph.analysis.search_width, tests.collect()).await;
+            let quick_test =
+                |&visit: &VisitId| -> BoxedJob<Outcome> { Box::pin(test_suspect(graph, &ways, visit, Depth::Quick)) };
+            let outcomes = in_parallel(graph.analysis.search_width, suspects.iter().map(quick_test).collect()).await;
             for (visit, outcome) in suspects.into_iter().zip(outcomes) {
-                match outcome {
-                    Outcome::Escapes(run) => graph.add_run(visit, &run).await,
-                    Outcome::Stuck(stuck) => {
-                        self.stuck.insert(visit);
-                        if let Some(contradiction) = &stuck.contradiction {
-                            progress.disable_proofs(contradiction.clone());
-                        }
-                        self.traps.extend(found_trap(graph, &ways, visit, *stuck));
-                        progress.set_findings(Stage::FindingTraps, self.traps.findings());
-                    }
-                    Outcome::OutOfMemory => progress.cut_short(Stage::FindingTraps),
-                }
+                self.record(graph, &ways, visit, outcome, progress).await;
             }
+        }
+    }
+
+    /// Returns the visits that are stuck or may be. What leads only to one of them needs no test of its own.
+    fn blocking(&self) -> FxHashSet<VisitId> {
+        self.stuck.iter().chain(&self.undecided).copied().collect()
+    }
+
+    /// Takes in the `outcome` of a test of `visit`.
+    async fn record(
+        &mut self,
+        graph: &mut ReachabilityGraph<'_>,
+        ways: &Ways,
+        visit: VisitId,
+        outcome: Outcome,
+        progress: &Progress,
+    ) {
+        match outcome {
+            Outcome::Escapes(run) => graph.add_run(visit, &run).await,
+            Outcome::Stuck(stuck) => {
+                self.stuck.insert(visit);
+                if let Some(contradiction) = &stuck.contradiction {
+                    progress.disable_proofs(contradiction.clone());
+                }
+                self.traps.extend(found_trap(graph, ways, visit, *stuck));
+                progress.set_findings(Stage::FindingTraps, self.traps.findings());
+            }
+            Outcome::Undecided => self.undecided.push_back(visit),
+            Outcome::OutOfMemory => progress.cut_short(Stage::FindingTraps),
         }
     }
 }
@@ -89,8 +120,9 @@ fn found_trap(graph: &ReachabilityGraph, ways: &Ways, visit: VisitId, stuck: Stu
     }
     let cells: FxHashSet<_> = stuck.cells.into_iter().collect();
     // If the player can win from these cells in another state, the trap lies in what they have done, and not in the place.
-    let has_way_from_cells =
-        |other: VisitId| ways.from_visit(other).is_some() && cells.contains(&player_cell(&graph.visits[other].state));
+    let has_way_from_cells = |other: VisitId| {
+        ways.way_from_visit(other).is_some() && cells.contains(&player_cell(&graph.visits[other].state))
+    };
     let depends_on_changes = (0..graph.visits.len()).any(has_way_from_cells);
 
     let changed = nearest_changed_entity(graph, ways, visit, state);
@@ -118,7 +150,7 @@ fn nearest_changed_entity<'s>(
     visit: VisitId,
     state: &'s GameState,
 ) -> Option<&'s Entity> {
-    let last_way = graph.edges_back_from(visit).find_map(|edge| ways.from_visit(edge.from));
+    let last_way = graph.edges_back_from(visit).find_map(|edge| ways.way_from_visit(edge.from));
     let is_needed =
         |entity: &Entity| last_way.is_some_and(|resources| resources.contains(&Resource::Entity(entity.id)));
     let nearby = graph.analysis.surroundings(graph.place_at(visit), state);
@@ -143,7 +175,7 @@ fn describe_change(entity: &Entity, state: &GameState) -> EntityChange {
 /// Says how the run `tape`, which leads to `visit`, leaves the last state from which the goal can be reached. Returns
 /// `None` if it only walks on from there.
 fn entry_to_trap(graph: &ReachabilityGraph, ways: &Ways, visit: VisitId, tape: &Tape<Buttons>) -> Option<TrapEntry> {
-    let last_safe = graph.edges_back_from(visit).find(|edge| ways.from_visit(edge.from).is_some())?;
+    let last_safe = graph.edges_back_from(visit).find(|edge| ways.way_from_visit(edge.from).is_some())?;
     let first_state = &graph.visits[last_safe.from].state;
     let inputs = tape.inputs().skip((first_state.tick() - graph.analysis.start.tick()) as usize);
     let states: Vec<GameState> = states_along(first_state, inputs).collect();

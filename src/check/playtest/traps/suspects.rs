@@ -6,12 +6,14 @@ use crate::check::playtest::changes::Resource;
 use crate::check::playtest::graph::{EdgeId, GOAL, NodeId, ReachabilityGraph, VisitId, Ways, strong_components};
 use crate::check::playtest::ledges::{Footing, Safety};
 
+/// The footing that a hop leads to, the player's progress, and the state of each resource that they lack there.
+type Arrival = (Footing, u64, Vec<(Resource, u64)>);
+
 /// Remembers which states have been tested, so that none is tested twice.
 #[derive(Default)]
 pub struct SuspectList {
     tested_nodes: FxHashSet<NodeId>,
-    /// For each arrival that has been tested, its footing, its progress and the state of the resources that it lacks.
-    tested_arrivals: FxHashSet<(Footing, u64, Vec<(Resource, u64)>)>,
+    tested_arrivals: FxHashSet<Arrival>,
 }
 
 impl SuspectList {
@@ -46,7 +48,7 @@ impl SuspectList {
         // A node whose test showed nothing, as when the player dies there at once, must not hide those before it.
         let is_open = |node: NodeId| {
             node != GOAL
-                && ways.from_visit(first_visit(node)).is_none()
+                && ways.way_from_visit(first_visit(node)).is_none()
                 && (!self.tested_nodes.contains(&node) || is_stuck(node))
         };
         let ends = graph.edges.iter().filter(|edge| !edge.hop.has_death).map(|edge| (graph.source(edge), edge.to));
@@ -77,14 +79,15 @@ impl SuspectList {
         if edge.to == GOAL
             || hop.to.place.safety != Safety::Safe
             || (ways.is_reversible(id) && !hop.moves_respawn)
-            || ways.from_node(graph, edge.to, &hop.changes).is_some()
+            || ways.way_from_node(graph, edge.to, &hop.changes).is_some()
         {
             return false;
         }
-        let Some(&visit) = graph.nodes[edge.to].visits.iter().find(|&&visit| ways.from_visit(visit).is_some()) else {
+        let Some(&visit) = graph.nodes[edge.to].visits.iter().find(|&&visit| ways.way_from_visit(visit).is_some())
+        else {
             return false;
         };
-        let needed = ways.from_visit(visit).into_iter().flatten().copied();
+        let needed = ways.way_from_visit(visit).into_iter().flatten().copied();
         let lacking = needed.filter(|&resource| !hop.changes.matches(&graph.visits[visit].changes, resource));
         let values = lacking.map(|resource| (resource, hop.changes.value_of(resource))).collect();
         self.tested_arrivals.insert((hop.to.place.footing, hop.to.progress, values))

@@ -16,10 +16,10 @@ use crate::check::target::Target;
 use crate::rules::{Area, Buttons, GameState, RESPAWN_TICKS, Status, TILE};
 use crate::timeline::Tape;
 
-/// The stall limit of the search for an escape that comes before each proof, from the coarsest proof to the finest.
-const STALL_LIMITS: [u32; PRECISION_LEVELS.len()] = [120, 1_000, 2_000, 4_000];
+/// The stall limit of the search for an escape that comes before each proof, from the coarsest proof on.
+const STALL_LIMITS: [u32; 4] = [120, 600, 1_200, 2_400];
 /// The stall limit of the last search, after which the state is reported as a possible trap.
-const LAST_STALL_LIMIT: u32 = 15_000;
+const LAST_STALL_LIMIT: u32 = 10_000;
 /// A search for a death aims for this many dangers in turn, which are at least this far apart.
 const DANGERS_TO_TRY: usize = 3;
 const DISTANCE_BETWEEN_DANGERS: i32 = 4 * TILE;
@@ -28,11 +28,24 @@ const MAX_BRAKING_TICKS: u32 = 240;
 /// The end of one temporary change can start another, so the wait for them is repeated up to this many times.
 const MAX_SETTLING_ROUNDS: usize = 3;
 
+/// A quick test ends after this many searches and proofs.
+const QUICK_ROUNDS: usize = 1;
+
+/// How long a test goes on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Quick,
+    /// It makes the longer searches and the finer proofs that a quick test leaves out, and is never undecided.
+    Thorough,
+}
+
 /// What came of testing a state.
 pub enum Outcome {
     /// This run leads from it to a win, or to a state from which one is known.
     Escapes(Tape<Buttons>),
     Stuck(Box<Stuck>),
+    /// A quick test has shown nothing.
+    Undecided,
     /// A search filled its share of the memory, so nothing is known.
     OutOfMemory,
 }
@@ -51,10 +64,10 @@ pub struct Stuck {
 }
 
 /// Tests whether the player can still win from `visit`, once they have stopped there and everything has settled.
-pub async fn test_suspect(graph: &ReachabilityGraph<'_>, ways: &Ways, visit: VisitId) -> Outcome {
+pub async fn test_suspect(graph: &ReachabilityGraph<'_>, ways: &Ways, visit: VisitId, depth: Depth) -> Outcome {
     let analysis = graph.analysis;
     let state = &graph.visits[visit].state;
-    let is_safe = |state: &GameState| state.status() == Status::Won || ways.from_state(graph, state).is_some();
+    let is_safe = |state: &GameState| state.status() == Status::Won || ways.way_from_state(graph, state).is_some();
     // If the player can die, they are stuck only if they are stuck after respawning too. So where that is somewhere new,
     // it is enough to add it to the graph.
     let is_way_out = |run: &Run| {
@@ -74,6 +87,11 @@ pub async fn test_suspect(graph: &ReachabilityGraph<'_>, ways: &Ways, visit: Vis
     let mut cells = Vec::new();
     let mut contradiction = None;
     for (round, stall_limit) in STALL_LIMITS.into_iter().chain([LAST_STALL_LIMIT]).enumerate() {
+        match (depth, round < QUICK_ROUNDS) {
+            (Depth::Quick, false) => return Outcome::Undecided,
+            (Depth::Thorough, true) => continue,
+            _ => {}
+        }
         let search = analysis.search_toward_goal(&run.state, stall_limit, |state| is_safe(state).then_some(true)).await;
         match search.run {
             Ok(escape) => return Outcome::Escapes(run.inputs.runs().chain(escape.runs()).collect()),
@@ -85,7 +103,8 @@ pub async fn test_suspect(graph: &ReachabilityGraph<'_>, ways: &Ways, visit: Vis
         {
             return Outcome::Escapes(death.inputs);
         }
-        if let Some(&precision) = PRECISION_LEVELS.get(round).filter(|_| contradiction.is_none()) {
+        if let Some(&precision) = PRECISION_LEVELS[..STALL_LIMITS.len()].get(round).filter(|_| contradiction.is_none())
+        {
             match prove_stuck(analysis, &run, precision, &cells).await {
                 Ok(Some(stuck)) => return Outcome::Stuck(Box::new(stuck)),
                 Ok(None) => halt_if_stopped(analysis.budget).await,

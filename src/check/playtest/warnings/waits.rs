@@ -174,7 +174,7 @@ async fn waits_for_regrowth(graph: &ReachabilityGraph<'_>, ways: &Ways) -> Vec<W
         let needs_it = |resources: &[Resource]| resources.contains(&Resource::Entity(subject));
         let test = (subject, edge.hop.to.place.footing);
         if edge.hop.to.place.safety != Safety::Safe
-            || !ways.from_node(graph, edge.to, &edge.hop.changes).is_some_and(|resources| needs_it(resources))
+            || !ways.way_from_node(graph, edge.to, &edge.hop.changes).is_some_and(|resources| needs_it(resources))
             || tested.contains(&test)
             || tested.iter().filter(|(id, _)| *id == subject).count() >= MAX_REGROWTH_TESTS
         {
@@ -187,7 +187,7 @@ async fn waits_for_regrowth(graph: &ReachabilityGraph<'_>, ways: &Ways) -> Vec<W
         let ticks = slowest_recovery(state).map_or(ticks, |(_, ticks)| ticks);
         let outcome = |later: &GameState| {
             if later.deaths() > state.deaths()
-                || ways.from_state(graph, later).is_some_and(|resources| !needs_it(resources))
+                || ways.way_from_state(graph, later).is_some_and(|resources| !needs_it(resources))
             {
                 return Some(true);
             }

@@ -46,6 +46,10 @@ const MAX_SPOTS: usize = 400_000;
 const FREE_WORK: u64 = 100_000;
 /// After [`FREE_WORK`], advancing this many ranges of heights counts as one state.
 const RANGES_PER_STATE: u64 = 20;
+/// With this many lanes to a tick's run, the fill also follows released jumps exactly. That is quick on plain tiles, where
+/// such precision can help. Elsewhere it gives up after advancing [`MAX_FINEST_WORK_PER_LANE`] ranges for each lane.
+const FINEST_LANES_PER_TICK: i32 = 12;
+const MAX_FINEST_WORK_PER_LANE: u64 = 1_000;
 const MIN_LANE_WIDTH: i32 = TILE / 256;
 const MAX_LANE_WIDTH: i32 = TILE / 4;
 
@@ -95,6 +99,7 @@ pub struct FineFlood<'a> {
     is_near_a_solid: Vec<bool>,
     /// How many ranges of heights have been advanced.
     work: u64,
+    max_work: u64,
     bytes: usize,
 }
 
@@ -103,6 +108,7 @@ pub struct FineModel {
     stages: StageGraph,
     lanes: Lanes,
     lane_width: i32,
+    max_work: u64,
 }
 
 impl FineModel {
@@ -122,9 +128,12 @@ impl FineModel {
         if grid.len() > MAX_SPOTS || limits.reach.survives_harm {
             return Ok(None);
         }
-        let Some(stages) = StageGraph::new(limits) else { return Ok(None) };
+        let is_finest = lanes_per_tick >= FINEST_LANES_PER_TICK;
+        let Some(stages) = StageGraph::new(limits, is_finest) else { return Ok(None) };
         let lane_width = best_lane_width(limits.run_speed, lanes_per_tick);
-        Ok(Some(Self { stages, lanes: Lanes::new(grid, coarse, lane_width, budget)?, lane_width }))
+        let lanes = Lanes::new(grid, coarse, lane_width, budget)?;
+        let max_work = if is_finest { MAX_FINEST_WORK_PER_LANE * lanes.all.len() as u64 } else { u64::MAX };
+        Ok(Some(Self { stages, lanes, lane_width, max_work }))
     }
 }
 
@@ -148,7 +157,7 @@ impl<'a> FineFlood<'a> {
         entity_take_offs: &'a EntityTakeOffs,
         budget: Budget<'a>,
     ) -> Result<Self, Limit> {
-        let FineModel { stages, lanes, lane_width } = model;
+        let FineModel { stages, lanes, lane_width, max_work } = model;
         let mut is_near_a_solid = vec![false; grid.len()];
         for range in &entity_take_offs.solid_ranges {
             budget.poll()?;
@@ -175,6 +184,7 @@ impl<'a> FineFlood<'a> {
             pending_assisted_spots: Vec::new(),
             is_near_a_solid,
             work: 0,
+            max_work: *max_work,
             bytes: 0,
         })
     }
@@ -307,6 +317,9 @@ impl FineFlood<'_> {
         let stage = &self.stages.all[stage_index];
         let pending = std::mem::take(&mut self.pending[stage_index]);
         self.work += pending.len() as u64;
+        if self.work > self.max_work {
+            return Err(Limit::States);
+        }
         self.budget.allows(self.work.saturating_sub(FREE_WORK) / RANGES_PER_STATE, self.bytes * 2)?;
 
         let mut used_lanes = Vec::with_capacity(pending.len());

@@ -95,12 +95,14 @@ impl StageGraph {
     /// Builds the graph of all that a player with these `limits` can do in the air. Each node, or *stage*, is one
     /// moment in a flight, such as the third tick of a jump with the dash unused. It follows every transition from the
     /// states in which a flight can begin. Returns `None` if the graph would be too large.
-    pub fn new(limits: &MovementLimits) -> Option<Self> {
+    ///
+    /// With `follows_releases`, a jump is followed exactly even after the button is let go. That is far slower.
+    pub fn new(limits: &MovementLimits, follows_releases: bool) -> Option<Self> {
         let air_moves = &limits.reach.air_moves;
         if air_moves.len() > MAX_AIR_MOVE_SORTS || air_moves.iter().any(|air_move| air_move.count > MAX_AIR_MOVE_USES) {
             return None;
         }
-        let transitions = FlightTransitions { limits };
+        let transitions = FlightTransitions { limits, follows_releases };
         let coyote_ticks = limits.tuning.coyote + 1;
 
         let standing = transitions.with_dashes_under_way(FlightState {
@@ -148,6 +150,7 @@ impl StageGraph {
 /// The rules by which one state of a flight leads to others.
 struct FlightTransitions<'a> {
     limits: &'a MovementLimits,
+    follows_releases: bool,
 }
 
 impl FlightTransitions<'_> {
@@ -342,9 +345,13 @@ impl FlightTransitions<'_> {
                 }
             }
             VerticalMotion::ExactJump { if_released, .. } => {
-                if let Some(speed) = if_released.filter(|&speed| speed < 0) {
-                    alternatives
-                        .push(FlightState { motion: VerticalMotion::ExactJump { speed, if_released: None }, ..state });
+                match if_released {
+                    Some(speed) if self.follows_releases && speed < 0 => {
+                        let motion = VerticalMotion::ExactJump { speed, if_released: None };
+                        alternatives.push(FlightState { motion, ..state });
+                    }
+                    Some(speed) => alternatives.push(self.flying(state, speed, true)),
+                    None => {}
                 }
                 // The rise may end at any moment, as when the player is lifted on to a ledge.
                 alternatives.push(self.flying(state, 0, true));
