@@ -21,7 +21,7 @@ pub struct Situation {
     pub place: Place,
     /// A hash of the player's keys and powers.
     pub progress: u64,
-    /// A hash of what has been moved or used up nearby.
+    /// A hash of what has been moved or used up nearby, and of the player's coins while some door wants more.
     nearby_changes: u64,
 }
 
@@ -74,7 +74,10 @@ impl<'a> Analysis<'a> {
         if place == Place::GOAL {
             return Situation::GOAL;
         }
-        let nearby_changes = hash_of_changes_in(self.surroundings(place, state), state);
+        let mut nearby_changes = hash_of_changes_in(self.surroundings(place, state), state);
+        if self.tracker.wants_coins(state) {
+            nearby_changes = nearby_changes.wrapping_add(state.coins() as u64);
+        }
         Situation { place, progress: self.tracker.progress(state), nearby_changes }
     }
 

@@ -18,6 +18,7 @@ mod jump;
 mod legs;
 mod near_miss;
 mod problem;
+mod rests;
 mod sightings;
 mod state_key;
 mod timetable;

@@ -10,6 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use super::crates::ticks_until_crates_rest;
 use super::heuristic::{Heuristic, HeuristicEstimate};
 use super::near_miss::{Footprints, NearMiss};
+use super::rests::ticks_until_rest_ends;
 use super::sightings::Sightings;
 use super::state_key::{StateKey, TICKS_PER_MOVE};
 use super::walkers::{is_walker_near, ticks_until_walker_comes};
@@ -62,7 +63,7 @@ pub struct LevelSearchProblem<'a> {
     /// Each cell that the player has stood in, after the hash of their progress at the time.
     stood_in: FxHashSet<(u64, IVec2)>,
     footprints: Footprints,
-    /// The cells in which the player has waited for a walker. Such a wait is slow to play, so each cell gets one.
+    /// The cells in which the player has waited for a walker or a rest. Such a wait is slow to play, so each cell gets one.
     waited_in: RefCell<FxHashSet<IVec2>>,
 }
 
@@ -206,22 +207,23 @@ impl<'a> LevelSearchProblem<'a> {
     }
 
     /// Returns how long a player who stands still in `state` should wait: until the solid that they ride meets another,
-    /// until the crates come to rest, or until a walker comes to bounce on.
+    /// until the crates come to rest, until a long rest ends, or until a walker comes to bounce on.
     fn ticks_worth_waiting(&self, state: &GameState) -> Option<u32> {
         if state.guy().velocity != IVec2::ZERO {
             return None;
         }
         let waypoints = self.heuristic.waypoints;
+        let cell = state.guy().body().standing_cell();
+        let is_first_wait = || state.guy().grounded && self.waited_in.borrow_mut().insert(cell);
         let wait_for_walker = || {
-            let cell = state.guy().body().standing_cell();
             let may_bounce_here = waypoints.waypoints[waypoints.waypoint_at(cell)].bounce_height.is_some();
-            let is_first_wait = state.guy().grounded && may_bounce_here && self.waited_in.borrow_mut().insert(cell);
-            if is_first_wait { ticks_until_walker_comes(state) } else { None }
+            if may_bounce_here && is_first_wait() { ticks_until_walker_comes(state) } else { None }
         };
         waypoints
             .timetable
             .ticks_to_wait_for_meeting(state)
             .or_else(|| ticks_until_crates_rest(state))
+            .or_else(|| ticks_until_rest_ends(state, is_first_wait))
             .or_else(wait_for_walker)
     }
 

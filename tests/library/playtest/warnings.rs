@@ -2,8 +2,9 @@
 
 use boxhop::Status;
 use boxhop::check::playtest::{Finding, FindingKind, RespawnFault, Severity, WaitCause};
+use boxhop::check::{Options, check};
 
-use super::{descriptions, end_of_run, playtest_grid};
+use super::{descriptions, end_of_run, playtest_grid, start_of};
 
 /// Returns the only finding of a level, which must be a warning of the kind `name`. It also asserts that listing that name
 /// in `optional` silences it.
@@ -70,4 +71,12 @@ fn a_mistyped_tag_is_one_finding_that_suggests_the_right_one() {
     let unused = only_warning("unused", legend, "......... ......... @.S..P..G #########");
     assert!(unused.to_string().ends_with("Did you mean `green`?"), "{unused}");
     assert_eq!(unused.cell, [5, 2].into());
+}
+
+#[test]
+fn the_search_sits_out_a_platforms_long_rest_and_that_is_a_long_wait() {
+    let ferry = "legend.P = { kind = 'platform', to = [16, 0], period = 50, wait = 20 }";
+    let grid = format!(". . . .@{0}......G ####P{0}####", ".".repeat(18));
+    assert!(check(&start_of(ferry, &grid), &Options::states(20_000)).unwrap().tape().is_some());
+    only_warning("wait", ferry, &grid);
 }

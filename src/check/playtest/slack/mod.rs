@@ -29,7 +29,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::graph::{EdgeId, GOAL, NodeId, ReachabilityGraph, START};
-use super::ledges::Footing;
+use super::ledges::{Footing, Place, Safety};
 use super::memory::Memory;
 use crate::check::jobs::{self, BoxedJob, in_parallel};
 use crate::check::winning::allows_death;
@@ -170,7 +170,10 @@ impl<'a> RoutePlanner<'a> {
             Some(slack) => 30 + 8 * u64::from(self.target - slack),
             None => 10 + 60 * presses / crossing.hop_count.min(4) as u64,
         };
-        u64::from(hop.duration()) + 10 * presses + difficulty + if self.is_landing_in_view(edge) { 0 } else { 600 }
+        // Of equally easy routes, a person takes one that they can see, and that doesn't depend on where an enemy is.
+        let is_chancy = matches!(hop.to.place, Place { footing: Footing::Bounce(_), safety: Safety::Passing, .. });
+        let reluctance = if is_chancy || !self.is_landing_in_view(edge) { 600 } else { 0 };
+        u64::from(hop.duration()) + 10 * presses + difficulty + reluctance
     }
 
     fn is_landing_in_view(&self, edge: EdgeId) -> bool {

@@ -12,6 +12,8 @@ use crate::rules::{Buttons, GameState, Horizon, Phase, TILE};
 pub const MAX_WINDOW: u32 = EASY_WINDOW_TICKS + 1;
 /// The ends of a window are looked for in steps of this many ticks. No danger is passed in less.
 const STRIDE: u32 = 6;
+/// A person can't reliably press and let go of a button, or the reverse, in fewer ticks than this.
+const MIN_FLICK_TICKS: u32 = 4;
 /// An entity that moves within this distance of a hop may make it matter when the player sets off.
 const INFLUENCE_DISTANCE: IVec2 = IVec2::splat(3 * TILE);
 
@@ -106,9 +108,27 @@ fn has_changing_entity(attempt: &Attempt, state: &GameState) -> bool {
 
 /// Measures the window of the change `index` of `attempt`, up to [`MAX_WINDOW`].
 async fn window_of(judge: Judge<'_>, attempt: &Attempt, index: usize) -> Window {
+    if let Some(window) = window_of_a_flick(judge, attempt, index).await {
+        return window;
+    }
     let early = leeway(judge, attempt, index, -1, MAX_WINDOW - 1).await;
     let late = leeway(judge, attempt, index, 1, MAX_WINDOW - 1 - early).await;
     Window { early, late }
+}
+
+/// If the change `index` of `attempt` ends a flick of one finger that works only if it is very brief, returns a window as
+/// short as the flick. Moving either end of it pushes the other along, so it would otherwise seem easy.
+async fn window_of_a_flick(judge: Judge<'_>, attempt: &Attempt, index: usize) -> Option<Window> {
+    let changes = &attempt.plan.changes;
+    let first = changes[..index].iter().rposition(|earlier| earlier.control == changes[index].control)?;
+    let length = changes[index].tick - changes[first].tick;
+    let extra = MIN_FLICK_TICKS.checked_sub(length).filter(|&extra| extra > 0 && changes[first].is_timed)? as i32;
+    for (end, ticks) in [(first, -extra), (index, extra)] {
+        if working_shift(judge, attempt, end, ticks, &mut Adaptation::ALL.clone()).await.is_some() {
+            return None;
+        }
+    }
+    Some(Window { early: length - 1, late: leeway(judge, attempt, index, 1, extra as u32).await })
 }
 
 /// Measures the window of the change `index` of `attempt` if it is longer than `ticks`, and otherwise soon gives up.

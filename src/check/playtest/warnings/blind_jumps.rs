@@ -4,6 +4,7 @@ use crate::check::jobs;
 use crate::check::playtest::changes::player_cell;
 use crate::check::playtest::findings::{Finding, FindingKind};
 use crate::check::playtest::graph::ReachabilityGraph;
+use crate::check::playtest::ledges::Footing;
 use crate::check::playtest::slack::RouteStep;
 use crate::rules::{Area, Buttons, GameState, Scene, Status, area_in_view, states_along};
 
@@ -18,7 +19,10 @@ pub async fn blind_jumps(graph: &ReachabilityGraph<'_>, route: &[RouteStep]) -> 
         let states: Vec<GameState> = states_along(&graph.visits[edge.from].state, edge.hop.inputs.inputs()).collect();
         jobs::work(states.len() as u64).await;
         let Some(last_in_air) = states.iter().rposition(|state| !state.guy().grounded) else { continue };
-        let Some(take_off) = states[..last_in_air].iter().rposition(has_foothold) else { continue };
+        let is_thrown = matches!(graph.place_at(edge.from).footing, Footing::Bounce(_));
+        let Some(take_off) = states[..last_in_air].iter().rposition(has_foothold).or(is_thrown.then_some(0)) else {
+            continue;
+        };
         let flight = &states[take_off..];
         let landed = &flight[flight.len() - 1];
         let view = area_in_view(&flight[0]);

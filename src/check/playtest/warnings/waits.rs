@@ -8,7 +8,7 @@ use crate::check::playtest::analysis::{Analysis, Situation};
 use crate::check::playtest::changes::{Resource, player_cell, slowest_recovery};
 use crate::check::playtest::findings::{Finding, FindingKind, LONG_WAIT_TICKS, WaitCause};
 use crate::check::playtest::graph::{
-    Edge, Effort, Hop, ReachabilityGraph, Run, Ways, expand, flight_range, idle_until,
+    Edge, Effort, GOAL, Hop, ReachabilityGraph, Run, Ways, expand, flight_range, idle_until, strong_components,
 };
 use crate::check::playtest::ledges::{Footing, Safety};
 use crate::check::playtest::slack::RouteStep;
@@ -88,6 +88,10 @@ async fn wait_for_a_cycle(graph: &ReachabilityGraph<'_>, edge: &Edge) -> Option<
         return None;
     }
     let (subject, cycle_seconds) = slow_entity_near(graph, edge)?;
+    // A bounce on an enemy that happens to be passing is a short cut, and nobody waits for it.
+    if wanted == Footing::Bounce(subject) && has_way_avoiding(graph, edge, wanted) {
+        return None;
+    }
     // A platform that waits to be stood on keeps the player waiting only if they come back to the bank once it has left.
     let is_running = |state: &GameState| state.entity(subject).mode != state.level().part(subject).entity.mode;
     let way_back = graph
@@ -126,6 +130,16 @@ async fn wait_for_a_cycle(graph: &ReachabilityGraph<'_>, edge: &Edge) -> Option<
     }
     // Each try covers only a second, so the wait may be that much shorter at each end.
     longest.filter(|wait| wait.ticks > LONG_WAIT_TICKS + TICKS_PER_SECOND)
+}
+
+/// Returns whether hops without a death lead from where `edge` begins to the goal, without ever touching `avoided`.
+fn has_way_avoiding(graph: &ReachabilityGraph, edge: &Edge, avoided: Footing) -> bool {
+    let usable = graph.edges.iter().filter(|other| other.hop.to.place.footing != avoided && !other.hop.has_death);
+    let source = graph.source(edge);
+    // With a link back from the goal, the two are in one component exactly if there is a way.
+    let links = usable.map(|other| (graph.source(other), other.to)).chain([(GOAL, source)]);
+    let component_of = strong_components(graph.nodes.len(), links);
+    component_of[source] == component_of[GOAL]
 }
 
 /// Returns whether the player can set off from `state` now and get to `wanted`, in one hop or through a danger's way.
