@@ -138,7 +138,7 @@ fn playtest_finds_no_mistakes_and_each_of_the_first_three_worlds_has_less_slack_
             level_slacks.iter().filter(|(entry, _)| entry.world == world).map(|&(_, slack)| slack).collect();
         assert_eq!(slacks.iter().min(), slacks.last(), "world {world} should end with its hardest level: {slacks:?}");
         final_level_slacks.push(slacks[slacks.len() - 1]);
-        mean_slacks.push(slacks.iter().sum::<u32>() / slacks.len() as u32);
+        mean_slacks.push(f64::from(slacks.iter().sum::<u32>()) / slacks.len() as f64);
     }
     assert!(final_level_slacks[0] >= 10 && final_level_slacks[2] >= 5, "{final_level_slacks:?}");
     assert!(final_level_slacks.is_sorted_by(|earlier, later| earlier > later), "{final_level_slacks:?}");

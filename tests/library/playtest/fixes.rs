@@ -84,7 +84,7 @@ fn the_fix_changes_the_tuning_if_no_single_tile_is_enough() {
 
 #[test]
 fn no_fix_is_offered_that_lets_the_player_skip_a_need() {
-    let grid = format!("{}@......................G #####..............#####", "........................ ".repeat(5));
+    let grid = format!("{0}@{1}........G #####{1}#####", ". ".repeat(5), ".".repeat(19));
     let fixes_with = |needs: &str| descriptions(&playtest_grid(&format!("{needs}\ntuning.dash = true"), &grid));
     assert_eq!(fixes_with("").len(), 1);
     let found = playtest_grid("needs = ['dash']\ntuning.dash = true", &grid);

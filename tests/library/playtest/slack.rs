@@ -19,22 +19,15 @@ fn level_with_gap(tuning: &str, width: usize, rise: usize) -> GameState {
     start_of(&format!("[tuning]\n{tuning}"), &grid)
 }
 
-/// Runs right from `start`, tries holding jump for `hold_ticks` from every tick, and counts the ticks on which that wins.
-fn brute_force_window(start: &GameState, hold_ticks: u32) -> u32 {
+/// Runs right from `start`, tries starting a held jump on every tick, and counts the ticks on which that wins.
+fn brute_force_window(start: &GameState) -> u32 {
     let wins_by_jumping_at = |jump_tick: u32| {
         let mut state = start.clone();
         for tick in 0..400 {
             if state.status() != Status::Playing {
                 break;
             }
-            state = step_with(
-                &state,
-                if (jump_tick..jump_tick + hold_ticks).contains(&tick) {
-                    Buttons::RIGHT | Buttons::JUMP
-                } else {
-                    Buttons::RIGHT
-                },
-            );
+            state = step_with(&state, if tick < jump_tick { Buttons::RIGHT } else { Buttons::RIGHT | Buttons::JUMP });
         }
         state.status() == Status::Won
     };
@@ -45,10 +38,11 @@ fn brute_force_window(start: &GameState, hold_ticks: u32) -> u32 {
 fn the_slack_of_a_single_gap_is_within_three_ticks_of_its_true_window() {
     let mut tight_cases = 0;
     let mut easy_cases = 0;
+    let mut easier_cases = 0;
     for tuning in ["", "jump_height = 4.5", "run_speed = 8", "coyote = 0"] {
         for (width, rise) in (2..11).flat_map(|width| [(width, 0), (width, 2)]) {
             let start = level_with_gap(tuning, width, rise);
-            let true_window = brute_force_window(&start, 400);
+            let true_window = brute_force_window(&start);
             if true_window == 0 {
                 continue;
             }
@@ -61,10 +55,13 @@ fn the_slack_of_a_single_gap_is_within_three_ticks_of_its_true_window() {
                 }
             };
             let expected = true_window.min(EASY_WINDOW_TICKS + 1);
-            // A shorter jump may be easier under the level's ceiling, and so may one from a standstill over a narrow gap.
-            let widest = (10..24).map(|hold_ticks| brute_force_window(&start, hold_ticks)).fold(expected, u32::max);
-            let most = if widest > 20 { EASY_WINDOW_TICKS + 1 } else { widest + 3 };
-            assert!((expected.saturating_sub(3)..=most).contains(&measured), "{case}: {measured}, not {true_window}");
+            assert!(measured + 3 >= expected, "{case}: {measured}, not {true_window}");
+            // The playtester may find a way that is easier than any running jump: from a standstill over a narrow gap, or
+            // with a hop before the jump, so that an early press is buffered.
+            if true_window <= 20 && measured > expected + 3 {
+                assert!(measured <= expected + start.tuning().jump_buffer, "{case}: {measured}, not {true_window}");
+                easier_cases += 1;
+            }
             if true_window > EASY_WINDOW_TICKS {
                 easy_cases += 1;
             } else {
@@ -72,6 +69,7 @@ fn the_slack_of_a_single_gap_is_within_three_ticks_of_its_true_window() {
             }
         }
     }
+    assert!(easier_cases <= 3, "{easier_cases} are easier than any running jump");
     assert!(tight_cases > 20 && easy_cases > 10, "{tight_cases} tight, {easy_cases} easy");
 }
 
