@@ -111,7 +111,9 @@ pub async fn practise_near_miss(search: &mut Search<LevelSearchProblem<'_>>) -> 
         jobs::work(inputs.len() as u64).await;
         match outcome {
             Ok(()) => {
-                inputs.into_iter().for_each(|buttons| run.push(buttons, 1));
+                for buttons in inputs {
+                    run.push(buttons, 1);
+                }
                 return search.add_run(&run);
             }
             Err(missed_by) if tries % TRIES_PER_CLIMB == 0 || best.is_none_or(|(least, _)| missed_by <= least) => {

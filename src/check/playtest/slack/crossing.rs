@@ -97,7 +97,9 @@ pub fn crossings_of(graph: &ReachabilityGraph) -> (Vec<Crossing>, Vec<usize>) {
             let hop = &graph.edges[edge].hop;
             let outline = (graph.place_at(graph.edges[edge].from), hop.complexity(), hop.duration());
             let is_new = seen.len() < MAX_SEEDS && !seen.contains(&outline);
-            seen.extend(is_new.then_some(outline));
+            if is_new {
+                seen.push(outline);
+            }
             is_new
         });
     }

@@ -127,7 +127,9 @@ impl Improver {
         let attempt = without_needless_changes(judge, attempt).await;
         if attempt.plan.timed_count() <= MAX_CHANGES_OF_PLAIN_PLAN || !self.add_simplest(judge, &attempt).await {
             let measured = measure(judge, attempt, self.slack_worth_keeping()).await;
-            measured.into_iter().for_each(|measured| self.add(Candidate { measured, has_tried_waiting: false }));
+            if let Some(measured) = measured {
+                self.add(Candidate { measured, has_tried_waiting: false });
+            }
         }
     }
 
