@@ -338,3 +338,29 @@ fn the_rewind_history_of_a_level_with_1000_walkers_is_bounded() {
     let (bytes, _) = peak_bytes_and_coins(1000, 5 * TICKS_PER_MINUTE);
     assert!(bytes < 12_000_000, "{bytes} bytes");
 }
+
+#[test]
+fn a_playtest_of_many_rooms_keeps_to_its_limit_of_memory() {
+    const LIMIT: usize = 16 << 20;
+    let _lock = ALLOCATOR_LOCK.lock();
+    let grid = |left: char, right: char| {
+        format!("{}{left}..#....e....#.{right} #####^^#########", "................ ".repeat(5))
+    };
+    let names_and_grids: Vec<(String, String)> = (0..24)
+        .map(|index| {
+            (format!("Room{index}"), grid(if index == 0 { '@' } else { '.' }, if index == 23 { 'G' } else { '.' }))
+        })
+        .collect();
+    let placed: Vec<rooms::Room> = (0..)
+        .zip(&names_and_grids)
+        .map(|(index, (name, grid))| (name.as_str(), [16 * index, 0], grid.as_str()))
+        .collect();
+    let level = rooms::joined("", &placed);
+
+    let bytes_before = MEMORY.current_usage();
+    MEMORY.reset_peak_usage();
+    let found = playtest(&level, &Options { memory: LIMIT, ..Options::states(400_000) }).unwrap();
+    let bytes = MEMORY.peak_usage() - bytes_before;
+    assert!(found.slack.is_some(), "{:?}", found.unfinished);
+    assert!(bytes < LIMIT, "{bytes} bytes");
+}

@@ -1,12 +1,12 @@
 //! Plays a plan, and variations on it, to see whether the player gets where they should.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::plan::Plan;
 use crate::check::jobs;
 use crate::check::playtest::analysis::{Analysis, Situation};
 use crate::check::playtest::ledges::{Footing, Place, Safety};
-use crate::rules::{Area, Buttons, GameState, Status, state_after, step_into, step_with};
+use crate::rules::{Area, Buttons, GameState, Status, state_after, states_along, step_into, step_with};
 
 /// A variation may take this much longer than the plan that is known to work.
 const EXTRA_TICKS: u32 = 30;
@@ -59,8 +59,11 @@ fn can_stop_safely(state: &GameState) -> bool {
 #[derive(Clone)]
 pub struct Attempt {
     pub plan: Plan,
-    /// The state before each tick of the plan, and last the state of the landing.
-    pub states: Arc<[GameState]>,
+    /// The state in which the plan begins.
+    pub start: GameState,
+    ticks: u32,
+    /// It is empty while the states aren't needed, to save memory.
+    states: OnceLock<Arc<[GameState]>>,
     /// The footings that the player is on along the way, each with the last tick at which they are.
     footings: Vec<(Footing, u32)>,
 }
@@ -68,7 +71,17 @@ pub struct Attempt {
 impl Attempt {
     /// Returns the ticks from the start of the plan to the landing.
     pub fn ticks(&self) -> u32 {
-        self.states.len() as u32 - 1
+        self.ticks
+    }
+
+    /// Returns the state before each tick of the plan, and last the state of the landing.
+    pub fn states(&self) -> &[GameState] {
+        self.states.get_or_init(|| states_along(&self.start, self.plan.inputs().take(self.ticks as usize)).collect())
+    }
+
+    /// Frees the states along the way. They are played again when they are next asked for.
+    pub fn free_states(&mut self) {
+        self.states.take();
     }
 
     /// Returns whether `place` is on a ledge that this attempt never touches, or has left for good before `tick`. A
@@ -80,7 +93,7 @@ impl Attempt {
 
     /// Returns a box round the player all through the attempt.
     pub fn extent(&self) -> Area {
-        self.states.iter().map(|state| state.guy().body()).fold(self.states[0].guy().body(), Area::union)
+        self.states().iter().map(|state| state.guy().body()).fold(self.start.guy().body(), Area::union)
     }
 }
 
@@ -115,17 +128,20 @@ impl Judge<'_> {
         jobs::work(states.len() as u64).await;
         let mut plan = plan.clone();
         plan.changes.retain(|change| (change.tick as usize) < states.len() - 1);
-        has_landed.then(|| Attempt { plan, states: states.into(), footings })
+        let ticks = states.len() as u32 - 1;
+        has_landed.then(|| Attempt {
+            plan,
+            start: start.clone(),
+            ticks,
+            states: OnceLock::from(Arc::<[GameState]>::from(states)),
+            footings,
+        })
     }
 
     /// Plays `variation` from the start of `known`, and returns the attempt if it lands too.
     pub async fn play_variation(self, known: &Attempt, variation: &Plan) -> Option<Attempt> {
-        self.play(
-            &known.states[0],
-            variation,
-            known.ticks() + variation.last_tick().saturating_sub(known.plan.last_tick()),
-        )
-        .await
+        self.play(&known.start, variation, known.ticks() + variation.last_tick().saturating_sub(known.plan.last_tick()))
+            .await
     }
 
     /// Returns whether `variation` lands from the start of `known`. Only the ticks from the first difference are played.
@@ -135,7 +151,7 @@ impl Judge<'_> {
             return true;
         }
         let max_ticks = known.ticks() + variation.last_tick().saturating_sub(known.plan.last_tick()) + EXTRA_TICKS;
-        let mut state = known.states[first_tick as usize].clone();
+        let mut state = known.states()[first_tick as usize].clone();
         let mut scratch = state.clone();
         let mut has_landed = false;
         let delay = max_ticks - known.ticks();
@@ -149,7 +165,7 @@ impl Judge<'_> {
                 break;
             }
         }
-        jobs::work((state.tick() - known.states[first_tick as usize].tick()).into()).await;
+        jobs::work((state.tick() - known.states()[first_tick as usize].tick()).into()).await;
         has_landed
     }
 }

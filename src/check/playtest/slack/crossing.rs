@@ -148,6 +148,7 @@ impl Crossing {
             timing = Timing::clone(known);
         }
         timing.is_exhausted = self.improver.is_exhausted();
+        self.improver.free_states();
         let footprint: Area = footprint.grown(VARIATION_DISTANCE);
         self.timing = Some(memory.timings.remember(key, footprint, timing));
     }
@@ -177,7 +178,7 @@ impl Crossing {
 fn cell_of_death_if_late(attempt: &Attempt, window: Window) -> Option<IVec2> {
     let late = attempt.plan.delayed(window.late + 1);
     let ticks = attempt.ticks() + window.late + 1;
-    let start = Some(&attempt.states[0]).filter(|start| has_stopped(start))?;
+    let start = Some(&attempt.start).filter(|start| has_stopped(start))?;
     let dead = states_along(start, late.inputs().take(ticks as usize)).find(|state| state.status() == Status::Dead)?;
     Some(player_cell(&dead)).filter(|cell| cell.y < start.level().terrain().size().y)
 }
@@ -190,7 +191,7 @@ async fn timing_of(judge: Judge<'_>, measured: &Measured) -> Timing {
         let centred = working_shift(judge, attempt, index, window.middle(), &mut Adaptation::ALL.clone()).await;
         let tick = attempt.plan.changes[index].tick.saturating_add_signed(window.middle());
         let inputs = centred.as_ref().unwrap_or(&attempt.plan).inputs().take(tick as usize);
-        let states: Vec<GameState> = states_along(&attempt.states[0], inputs).collect();
+        let states: Vec<GameState> = states_along(&attempt.start, inputs).collect();
         // A jump just after the edge is marked on the ledge, and not over the drop.
         let mut since_ground = states.iter().rev().take_while(|state| state.can_jump());
         let state = since_ground.find(|state| state.guy().grounded).unwrap_or(&states[states.len() - 1]);
@@ -206,7 +207,10 @@ async fn timing_of(judge: Judge<'_>, measured: &Measured) -> Timing {
         .map_or(attempt.ticks().saturating_sub(1), |change| change.tick);
     let inputs = attempt.plan.inputs().take(attempt.ticks() as usize).skip(first_tick as usize);
     let plan = Plan::new(Default::default(), inputs, 0);
-    let positions =
-        plan.changes.iter().map(|change| attempt.states[(first_tick + change.tick) as usize].guy().position).collect();
+    let positions = plan
+        .changes
+        .iter()
+        .map(|change| attempt.states()[(first_tick + change.tick) as usize].guy().position)
+        .collect();
     Timing { hardest, plan, positions, ticks: attempt.ticks() - first_tick, is_exhausted: false }
 }

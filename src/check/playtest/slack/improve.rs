@@ -82,6 +82,13 @@ impl Improver {
         self.next_step == Step::Exhausted
     }
 
+    /// Frees the memory that can be worked out again. A long level has thousands of improvers, of which few are at work.
+    pub fn free_states(&mut self) {
+        for measured in self.candidates.iter_mut().map(|candidate| &mut candidate.measured).chain(&mut self.best) {
+            measured.attempt.free_states();
+        }
+    }
+
     /// Tries the next thing. `edges` are the known ways of making the hop.
     pub async fn step(&mut self, judge: Judge<'_>, graph: &ReachabilityGraph<'_>, edges: &[EdgeId]) {
         match self.next_step {
@@ -286,7 +293,7 @@ fn added_releases(attempt: &Attempt) -> Vec<Plan> {
 /// Returns the plan of `attempt` at other moments of the level's cycle: one from the middle of each of the longest
 /// stretches of time in which it works.
 async fn other_moments(judge: Judge<'_>, attempt: &Attempt) -> Vec<Plan> {
-    let start = &attempt.states[0];
+    let start = &attempt.start;
     if !has_stopped(start) || !depends_on_timing(attempt) {
         return Vec::new();
     }

@@ -77,23 +77,23 @@ impl<'a> TakeOff<'a> {
         let timed = || attempt.plan.changes.iter().filter(|change| change.is_timed);
         let first_press = timed().find(|change| change.control != HORIZONTAL && change.held != Buttons::NONE);
         let limit = first_press.or(timed().next_back()).map_or(attempt.ticks(), |change| change.tick) as usize;
-        let tick = attempt.states[..=limit].iter().rposition(|state| state.guy().grounded)?;
-        let place = judge.analysis.ledges.place_of(&attempt.states[tick])?;
+        let tick = attempt.states()[..=limit].iter().rposition(|state| state.guy().grounded)?;
+        let place = judge.analysis.ledges.place_of(&attempt.states()[tick])?;
         // Moving the player by hand must not take them past anything that needs timing.
         let passes_danger = |state: &GameState| {
             judge.analysis.ledges.place_of(state).is_some_and(|place| place.safety == Safety::Passing)
         };
-        (place.safety != Safety::Passing && !attempt.states[..tick].iter().any(passes_danger))
+        (place.safety != Safety::Passing && !attempt.states()[..tick].iter().any(passes_danger))
             .then_some(Self { attempt, tick })
     }
 
     fn state(&self) -> &'a GameState {
-        &self.attempt.states[self.tick]
+        &self.attempt.states()[self.tick]
     }
 
     /// Returns the state, `ticks_before` the take-off if the attempt is that long, with the player at rest in `body`.
     fn with_player_in(&self, body: Area, ticks_before: usize) -> GameState {
-        let mut state = self.attempt.states[self.tick.saturating_sub(ticks_before)].clone();
+        let mut state = self.attempt.states()[self.tick.saturating_sub(ticks_before)].clone();
         state.force_guy_to(body);
         let mut run = Run::new(&state);
         run.step(Buttons::NONE);
@@ -112,7 +112,7 @@ impl<'a> TakeOff<'a> {
 pub fn with_straight_run_up(judge: Judge, attempt: &Attempt) -> Option<Seed> {
     let take_off = TakeOff::of(judge, attempt)?;
     let state = take_off.state();
-    let heading = attempt.states[attempt.states.len() - 1].guy().position.x - state.guy().position.x;
+    let heading = attempt.states()[attempt.states().len() - 1].guy().position.x - state.guy().position.x;
     let sign = if state.guy().velocity.x != 0 { state.guy().velocity.x.signum() } else { heading.signum() };
     let direction = if sign < 0 { Buttons::LEFT } else { Buttons::RIGHT };
     let start = start_of_run_up(judge, &take_off, direction);
@@ -144,10 +144,10 @@ pub fn starting_points(judge: Judge, attempt: &Attempt) -> Vec<StartingPoint> {
     }
     let first_timed = attempt.plan.changes.iter().find(|change| change.is_timed).map_or(0, |change| change.tick);
     let inputs = attempt.plan.inputs().take(first_timed as usize).map(|buttons| (buttons, 1)).collect();
-    let run = Run { state: attempt.states[first_timed as usize].clone(), inputs, rest_tick: None };
+    let run = Run { state: attempt.states()[first_timed as usize].clone(), inputs, rest_tick: None };
     let point_for = |direction: Buttons| {
         let held = (run.state.buttons() - HORIZONTAL) | direction;
-        StartingPoint { start: attempt.states[0].clone(), run: run.clone(), held }
+        StartingPoint { start: attempt.start.clone(), run: run.clone(), held }
     };
     [Buttons::LEFT, Buttons::RIGHT, Buttons::NONE].map(point_for).into()
 }

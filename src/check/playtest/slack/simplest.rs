@@ -99,7 +99,7 @@ pub async fn simplest_plans(judge: Judge<'_>, known: &Attempt) -> Vec<Seed> {
 
 /// Returns the blocks near the path of `known` and its `starts`, each with an estimate of the cost from there on.
 fn corridor_along<'s>(known: &'s Attempt, starts: impl Iterator<Item = &'s GameState>) -> FxHashMap<IVec2, u32> {
-    let path = starts.map(|start| (start, known.ticks())).chain(known.states.iter().zip((0..=known.ticks()).rev()));
+    let path = starts.map(|start| (start, known.ticks())).chain(known.states().iter().zip((0..=known.ticks()).rev()));
     let ticks_left_in: FxHashMap<IVec2, u32> = path.map(|(state, ticks_left)| (block_of(state), ticks_left)).collect();
     let mut corridor = FxHashMap::default();
     for (block, ticks_left) in ticks_left_in {

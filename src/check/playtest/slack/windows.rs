@@ -85,14 +85,14 @@ pub async fn measure(judge: Judge<'_>, attempt: Attempt, at_least: u32) -> Optio
 /// Returns whether it may matter when the player sets off: they aren't at rest, or something near them is changing.
 pub fn depends_on_timing(attempt: &Attempt) -> bool {
     let Some(first) = attempt.plan.changes.first() else { return false };
-    let state = &attempt.states[first.tick as usize];
+    let state = &attempt.states()[first.tick as usize];
     let is_at_rest = state.guy().velocity == IVec2::ZERO && state.guy().moved == IVec2::ZERO;
     !is_at_rest || has_changing_entity(attempt, state)
 }
 
 fn has_changing_entity(attempt: &Attempt, state: &GameState) -> bool {
     let nearby = attempt.extent().grown(INFLUENCE_DISTANCE);
-    let landed = &attempt.states[attempt.states.len() - 1];
+    let landed = &attempt.states()[attempt.states().len() - 1];
     state.active().iter().any(|entity| {
         let part = state.level().part(entity.id);
         let has_timer = match (part.declared.mode_horizon)(entity) {
