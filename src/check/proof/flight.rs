@@ -20,7 +20,7 @@ use std::iter::{repeat_n, successors};
 use glam::{BVec2, IVec2, ivec2};
 use rustc_hash::FxHashSet;
 
-use crate::check::declared::{moving_axes, moving_solids};
+use crate::check::declared::{moving_axes, moving_solids, pushable_solids};
 use crate::rules::{Aid, AirMove, Grip, Guy, Id, Level, Part, Power, Range, Reach, TILE, Tuning};
 
 /// If a flight can last more ticks than this before it reaches its final falling speed, nothing is proved.
@@ -99,6 +99,8 @@ impl LevelForces {
                 solids_move |= moving_axes(part, range);
             }
         }
+        // A crate slides down a steep slope by itself, and passes its speed on to a player who jumps off it.
+        solids_move.x |= level.terrain().has_steep_shapes() && pushable_solids(level).next().is_some();
         Self {
             highest_bounce,
             fastest_push: fastest_push.min(Guy::MAX_PUSH),

@@ -145,6 +145,10 @@ fn carrying_solids(level: &Level, limits: &MovementLimits, roaming: &RoamingArea
         // A crate rides the fastest solid or belt, and is pushed and falls besides.
         let ridden = solids.iter().map(|solid| solid.max_step).fold(IVec2::X * limits.belt_speed, IVec2::max);
         let mut max_step = ridden + ivec2(tuning.run_speed, tuning.max_fall);
+        if terrain.has_steep_shapes() {
+            // A steep slope turns its fall sideways.
+            max_step.x += tuning.max_fall;
+        }
         if terrain.has_shapes() {
             max_step.y += max_slope_drop(max_step.x) + 2 * MAX_STEP_HEIGHT;
         }

@@ -182,3 +182,10 @@ fn audit_drawn(level: &str, shape: Drawn) {
         audit(&start, 30_000, seed).unwrap();
     }
 }
+
+#[test]
+fn a_crate_that_slides_down_a_steep_slope_adds_its_speed_to_a_jump() {
+    let air = format!("{} ", ".".repeat(50));
+    let grid = format!("{}..X ..@ ..### {}", air.repeat(6), air.repeat(16));
+    audit_drawn(&text("legend.X = 'crate'", &grid), Drawn::line(&[[3.0, 7.0], [1.0609, 4.653689]], Tile::Solid));
+}
