@@ -1,7 +1,12 @@
-//! Explains a missing or old SDL2 in one line, and has a new file in `assets` embedded.
+//! Explains a missing or old SDL2 in one line, has a new file in `assets` embedded, and sets `cfg(has_editor)`.
 
 fn main() {
     println!("cargo::rerun-if-changed=assets");
+    // A game's page has no editor, whatever features its crate asks for.
+    println!("cargo::rustc-check-cfg=cfg(has_editor)");
+    if cfg!(feature = "editor") && std::env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family != "wasm") {
+        println!("cargo::rustc-cfg=has_editor");
+    }
     #[cfg(feature = "sdl")]
     find_sdl();
 }

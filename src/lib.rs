@@ -35,6 +35,8 @@
 pub mod check;
 #[cfg(not(target_family = "wasm"))]
 mod cli;
+#[cfg(has_editor)]
+pub mod editor;
 pub mod engine;
 pub mod format;
 #[cfg(not(target_family = "wasm"))]

@@ -13,10 +13,10 @@ use boxhop::check::playtest::{Playtest, playtest};
 use boxhop::check::{Options, Verdict};
 use boxhop::engine::{Effect, Input, Key, Medium, Model, PadButton, Viewport};
 use boxhop::format::saves::{Preferences, WinRecord};
-use boxhop::format::{Bundle, Files, LevelName, built_in_levels};
+use boxhop::format::{LevelName, built_in_levels};
 use boxhop::glam::vec2;
 use boxhop::rules::{Kinds, Level, cell_of};
-use boxhop::screens::{App, AppEvent, Campaign, Request, SearchUpdate, rewind_history};
+use boxhop::screens::{App, AppEvent, Campaign, SearchUpdate, rewind_history};
 use boxhop::{Buttons, GameState, kinds, step_with};
 use common::{dice::Dice, rooms};
 use peak_alloc::PeakAlloc;
@@ -95,8 +95,6 @@ struct RandomUser<'a> {
     kinds: Kinds,
     drafts: &'a [Draft],
     viewport: Viewport,
-    /// The text of the legend file beside the [`MAP`], if there is one.
-    legend: Option<String>,
     /// Each sound that has been played, by its address. Holding them means that a sound made twice has two addresses.
     sounds: BTreeMap<usize, Arc<[f32]>>,
     /// The names of the screens, rooms and cues that have come up.
@@ -120,7 +118,7 @@ impl RandomUser<'_> {
                 let percent = vec2(dice.below(100) as f32, dice.below(100) as f32);
                 app = app.handle(Input::MouseMoved(self.viewport.size * percent / 100.0));
             }
-            1230..1245 => app = app.handle(Input::Press(Function(dice.pick(&[1, 2, 3, 4, 5, 6, 6, 7, 7, 7])))),
+            1230..1245 => app = app.handle(Input::Press(Function(dice.pick(&[1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8])))),
             1245 => app = app.handle(Input::Interrupted),
             1246 => app = app.handle(Input::ReportsKeyReleases(dice.below(3) > 0)),
             1247 => {
@@ -136,8 +134,6 @@ impl RandomUser<'_> {
             1249..1252 => self.save_a_draft(&mut app),
             1252 if app.state().is_none() => return (app, false),
             1252 => self.save_the_present_level(&mut app),
-            // Editing the legend elsewhere ends the list of undos, which otherwise grows with each correction.
-            1253 => self.legend = None,
             _ => {}
         }
         (app, true)
@@ -164,7 +160,7 @@ impl RandomUser<'_> {
         app.handle_event(AppEvent::LevelReloaded(Level::build(spec, &self.kinds)));
     }
 
-    /// Advances `app` by one tick, records the screen, the room, the cues and the sounds, and serves its requests.
+    /// Advances `app` by one tick, records the screen, the room, the cues and the sounds.
     fn tick(&mut self, mut app: App) -> App {
         let before = app.state().cloned();
         app = app.step(1.0 / 60.0);
@@ -185,7 +181,7 @@ impl RandomUser<'_> {
                 _ => {}
             }
         }
-        self.serve_requests(&mut app);
+        app.take_requests();
         app
     }
 
@@ -199,27 +195,6 @@ impl RandomUser<'_> {
         }
         for (cue, _) in after.cues_since(before) {
             self.seen.insert(cue.name().into());
-        }
-    }
-
-    /// Serves the requests of the roles view, by reading the [`MAP`] and editing its legend in memory.
-    fn serve_requests(&mut self, app: &mut App) {
-        for request in app.take_requests() {
-            let Request::ReadRoleMap(edit) = request else { continue };
-            let is_edited = edit.is_some();
-            if let Some(edit) = edit {
-                self.legend = edit.after;
-            }
-            let mut contents = vec![("map.ldtk", rooms::project(&MAP).to_string().into_bytes())];
-            if let Some(legend) = &self.legend {
-                contents.push(("map.legend.toml", legend.clone().into_bytes()));
-            }
-            let mut files = Files::from_bundle(Bundle::from_iter(contents));
-            let name = LevelName::new("map.ldtk");
-            app.handle_event(AppEvent::RoleMapRead(name.role_map(&self.kinds, &mut files).map(Box::new)));
-            if is_edited {
-                app.handle_event(AppEvent::LevelReloaded(name.load(&self.kinds, &mut files)));
-            }
         }
     }
 
@@ -239,7 +214,6 @@ fn use_at_random(mut app: App, ticks: u32, drafts: &[Draft], seen: &mut BTreeSet
         kinds: kinds::built_in(),
         drafts,
         viewport: Viewport::WINDOW,
-        legend: None,
         sounds: BTreeMap::new(),
         seen,
     };
@@ -289,7 +263,7 @@ fn an_hour_of_random_input_with_rewinds_and_reloads_neither_panics_nor_leaks() {
     }
 
     // The test means little unless the random input got everywhere.
-    let screens = ["title", "select", "settings", "controls", "playing", "paused", "won", "roles", "tour"];
+    let screens = ["title", "select", "settings", "controls", "playing", "paused", "won", "tour"];
     let sounds = ["music", "air jump", "dash", "power", "scrape", "warp", "stroke"];
     let rooms = ["well", "cellar", "crypt", "a rewind over a seam", "a save in crypt"];
     for name in screens.into_iter().chain(sounds).chain(rooms) {

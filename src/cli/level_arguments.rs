@@ -34,6 +34,18 @@ pub enum LevelArgumentError {
 impl Detail for LevelArgumentError {}
 
 impl LevelArguments {
+    /// Returns the options that give the legend file and the rooms of `name`.
+    #[cfg(has_editor)]
+    pub fn that_give(name: &LevelName) -> Self {
+        let is_joined = name.extent == RoomExtent::Joined;
+        let room = name.room.clone();
+        Self {
+            legend: name.legend.clone(),
+            room: room.clone().filter(|_| !is_joined),
+            from: room.filter(|_| is_joined),
+        }
+    }
+
     /// Returns the full name of the level that the user typed as `path`, with these options applied.
     pub fn level_name(&self, path: &Path) -> LevelName {
         self.apply_to(LevelName::find(path, &Files::default()))

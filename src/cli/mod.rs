@@ -6,6 +6,7 @@
 pub(crate) mod batch;
 pub(crate) mod check;
 pub(crate) mod console;
+pub(crate) mod edit;
 pub(crate) mod export;
 pub(crate) mod flock;
 mod image_users;
@@ -43,7 +44,7 @@ const EXIT_ERROR: u8 = 2;
 #[command(after_help = "\
 Examples:
   boxhop
-  boxhop new mine.txt && boxhop play mine.txt
+  boxhop edit mine.txt
   boxhop check levels/*")]
 struct Cli {
     #[command(subcommand)]
@@ -55,6 +56,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Arguments),
+    Edit(edit::Arguments),
     New(new::Arguments),
     Check(check::Arguments),
     Playtest(playtest::Arguments),
@@ -108,6 +110,7 @@ fn run_command_line(kinds: &Kinds, embedded_game: Option<&Bundle>) -> ExitCode {
     let outcome = match cli.command {
         None => play::run(&play::Arguments::for_default_game(cli.screen), kinds, embedded_game),
         Some(Command::Play(arguments)) => play::run(&arguments, kinds, embedded_game),
+        Some(Command::Edit(arguments)) => edit::run(&arguments, kinds),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Check(arguments)) => check::run(arguments, kinds),
         Some(Command::Playtest(arguments)) => playtest::run(arguments, kinds),

@@ -5,16 +5,16 @@ use std::process::ExitCode;
 use std::time::SystemTime;
 use std::{panic, thread};
 
-use super::console;
 use super::level_arguments::LevelArguments;
 use super::level_notes::{print_game_level_notes, print_level_notes};
 use super::output_file::{OutputFile, Overwrite};
 use super::screen::{ScreenArguments, SessionStats};
+use super::{console, edit};
 use crate::engine::printable;
 use crate::format::{Bundle, Files, GameManifest, LevelName, MapDefect};
 use crate::frontend::Host;
 use crate::rules::{Kinds, Problem};
-use crate::screens::Campaign;
+use crate::screens::{Campaign, EditorOffer};
 
 /// Play a level or a game. It is reloaded and playtested whenever you save one of its files
 #[derive(clap::Args, Default)]
@@ -61,8 +61,6 @@ struct FinishedSession {
     host: Host,
     stats: SessionStats,
     record_file: Option<OutputFile>,
-    /// Why the level couldn't be loaded at first. The user may have corrected it during the session.
-    load_problem: Option<Problem>,
 }
 
 /// Plays the chosen level or game until the user quits, then writes the recording and the statistics if asked to.
@@ -71,19 +69,27 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>)
         None => play_default_game(embedded_game, arguments, kinds)?,
         Some(path) => match GameManifest::find(path, &Files::default()) {
             Some(game_file) => play_game(game_file, arguments, kinds)?,
-            None => play_level(path, arguments, kinds)?,
+            None => match play_level(path, arguments, kinds) {
+                Ok(session) => session,
+                Err(problem) => {
+                    let name = arguments.level_options.level_name(path);
+                    if arguments.screen.terminal || !can_be_mended_in_editor(&name, kinds) {
+                        return Err(problem);
+                    }
+                    // If the editor can't be opened either, the map's problem is the more useful one.
+                    return open_editor(name, arguments, kinds).map_err(|_| problem);
+                }
+            },
         },
     };
 
     let (app, notices) = session.host.finish();
     let ticks_played = app.ticks_played();
     console::print_notes(notices);
-    // With no recording, the level was never played, so the user didn't correct it and its error still stands.
-    if let Some(problem) = session.load_problem
-        && app.recording().is_none()
-    {
-        return Err(problem);
-    }
+    let level_to_edit = app.wants_editor().then(|| match (&arguments.level, app.recording()) {
+        (Some(_), Some(run)) => run.name,
+        _ => LevelName::new(edit::default_level()),
+    });
     if let Some(file) = session.record_file {
         match app.latest_played_run() {
             None => console::print_note(NothingRecorded::NoLevelPlayed),
@@ -94,7 +100,11 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>)
         }
     }
     arguments.screen.print_stats(&session.stats, ticks_played)?;
-    Ok(ExitCode::SUCCESS)
+    level_to_edit.map_or(Ok(ExitCode::SUCCESS), |name| open_editor(name, arguments, kinds))
+}
+
+fn open_editor(name: LevelName, arguments: &Arguments, kinds: &Kinds) -> Result<ExitCode, Problem> {
+    edit::open(name, kinds, arguments.screen.mute, false)
 }
 
 /// Plays the single level at `path` until the user quits, reloading it whenever its files are saved.
@@ -103,30 +113,18 @@ fn play_level(path: &Path, arguments: &Arguments, kinds: &Kinds) -> Result<Finis
     // Taken before reading, so that a save during the load still causes a reload.
     let read_at = SystemTime::now();
     let name = arguments.level_options.level_name(path);
-    let (level, load_problem) = match name.load(kinds, &mut files) {
-        Ok(level) => (Some(level), None),
-        Err(problem) if can_be_fixed_in_roles_view(&name, kinds) => (None, Some(problem)),
-        Err(problem) => return Err(problem),
-    };
+    let level = name.load(kinds, &mut files)?;
     let record_file = arguments.record_file(&files)?;
 
-    let mut title = name.to_string();
-    if let Some(level) = &level {
-        print_level_notes(level, &name);
-        title = level.spec().name.clone();
-    }
-    let host = Host::for_level(&name, level, &files, read_at, kinds);
-    match arguments.screen.show(&printable(&format!("boxhop: {title}")), host) {
-        Ok((host, stats)) => Ok(FinishedSession { host, stats, record_file, load_problem }),
-        // If neither the level nor the screen could be opened, the level's problem is the more useful one.
-        Err(screen_problem) => Err(load_problem.unwrap_or(screen_problem)),
-    }
+    print_level_notes(&level, &name);
+    let title = printable(&format!("boxhop: {}", level.spec().name));
+    let (host, stats) = arguments.screen.show(&title, Host::for_level(&name, level, &files, read_at, kinds))?;
+    Ok(FinishedSession { host, stats, record_file })
 }
 
-/// Returns whether a map fails to load only because none of its tiles, or all of them, were taken for ground. The
-/// window should then still open. The user can correct it in the roles view, the screen where they click on tiles to
-/// say what each one is.
-fn can_be_fixed_in_roles_view(name: &LevelName, kinds: &Kinds) -> bool {
+/// Returns whether the map `name` fails to load only because none of its tiles, or all of them, were taken for ground. The
+/// designer can correct that in the editor.
+fn can_be_mended_in_editor(name: &LevelName, kinds: &Kinds) -> bool {
     let roles = name.role_map(kinds, &mut Files::without_pixels());
     roles.is_ok_and(|roles| matches!(roles.defect, Some(MapDefect::NoGround | MapDefect::NoAir)))
 }
@@ -144,7 +142,7 @@ fn play_game(game_file: PathBuf, arguments: &Arguments, kinds: &Kinds) -> Result
     let title = printable(&game.outline.name);
     let host = Host::for_campaign(game, kinds).reload_game_on_save(game_file, &files, read_at, kinds);
     let (host, stats) = arguments.screen.show(&title, host)?;
-    Ok(FinishedSession { host, stats, record_file, load_problem: None })
+    Ok(FinishedSession { host, stats, record_file })
 }
 
 /// Plays the program's own game until the user quits. That is `embedded_game`, or else boxhop's built-in game.
@@ -167,9 +165,9 @@ fn play_default_game(
             let loading = scope.spawn(|| Campaign::built_in(kinds));
             arguments.screen.open_and_show("boxhop", || {
                 let game = loading.join().unwrap_or_else(|payload| panic::resume_unwind(payload))?;
-                Ok(Host::for_campaign(game, kinds))
+                Ok(Host::for_campaign(game, kinds).with_editor(EditorOffer::NewLevel))
             })
         })?,
     };
-    Ok(FinishedSession { host, stats, record_file, load_problem: None })
+    Ok(FinishedSession { host, stats, record_file })
 }

@@ -53,20 +53,28 @@ impl ScreenArguments {
         let mut frontend = frontend::open(title, self.terminal, self.mute).map_err(to_problem)?;
         let wrapped = FrameCapOverride { model: make_model()?, cap: self.fps, has_sent_cap: false };
         let (wrapped, frames) = play_since(*PROCESS_START, &mut *frontend, wrapped).map_err(to_problem)?;
-        Ok((wrapped.model, SessionStats { frames, duration: PROCESS_START.elapsed() }))
+        Ok((wrapped.model, SessionStats::ending_now(frames)))
     }
 
     /// Prints a session's measurements as a line of JSON, if `--stats` was given.
     pub fn print_stats(&self, session: &SessionStats, ticks_played: u64) -> Result<(), Problem> {
-        if !self.stats {
-            return Ok(());
-        }
+        if self.stats { session.print(ticks_played) } else { Ok(()) }
+    }
+}
+
+impl SessionStats {
+    pub fn ending_now(frames: FrameStats) -> Self {
+        Self { frames, duration: PROCESS_START.elapsed() }
+    }
+
+    /// Prints the measurements as a line of JSON.
+    pub fn print(&self, ticks_played: u64) -> Result<(), Problem> {
         console::print_line(serde_json::json!({
-            "frames": session.frames.frames,
+            "frames": self.frames.frames,
             "ticks": ticks_played,
-            "seconds": session.duration.as_secs_f64(),
-            "first_frame_ms": session.frames.first_frame.as_micros() as f64 / 1000.0,
-            "frame_ms_p99": session.frames.frame_time_percentile(99).as_micros() as f64 / 1000.0,
+            "seconds": self.duration.as_secs_f64(),
+            "first_frame_ms": self.frames.first_frame.as_micros() as f64 / 1000.0,
+            "frame_ms_p99": self.frames.frame_time_percentile(99).as_micros() as f64 / 1000.0,
         }))
     }
 }

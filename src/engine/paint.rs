@@ -45,6 +45,7 @@ impl Image {
             }
             Drawable::Sprite(sprite) => self.paint_sprite(sprite, scale),
             Drawable::Decals(decals) => self.paint_decals(decals, scale, &mut PatchCache::default()),
+            Drawable::Mesh(mesh) => self.paint_mesh(mesh, scale),
         }
     }
 
@@ -160,7 +161,7 @@ fn combine_rows(below: &mut [Color], above: &[Color], combine: impl Fn(Color, Co
 /// Each channel is `(above * alpha + below * (255 - alpha)) / 255`. Two channels are computed at a time, one in each
 /// half of a `u32`, in a form that the compiler can vectorise.
 #[inline(always)]
-fn alpha_blend(below: Color, above: Color) -> Color {
+pub(super) fn alpha_blend(below: Color, above: Color) -> Color {
     const ALTERNATE_BYTES: u32 = 0x00ff_00ff;
     const OPAQUE: u32 = 0xff00_0000;
     let alpha = u32::from(above.alpha());

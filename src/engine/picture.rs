@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2, vec2};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Color, Decals, Image, Rect, one_line};
+use super::{Color, Decals, Image, Mesh, Rect, one_line};
 
 /// One line of text.
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +73,8 @@ pub enum Drawable {
     Sprite(Box<Sprite>),
     /// A batch of tiles from a map's art.
     Decals(Box<Decals>),
+    /// Textured triangles.
+    Mesh(Box<Mesh>),
 }
 
 /// A list of things to draw over a background colour.
@@ -139,6 +141,7 @@ impl Picture {
                 }
                 Drawable::Sprite(sprite) => sprite.area = transform(sprite.area),
                 Drawable::Decals(decals) => decals.transform(scale, offset),
+                Drawable::Mesh(mesh) => mesh.transform(scale, offset),
             }
             self.shapes.push(shape);
         }

@@ -20,7 +20,7 @@ pub struct FrameStats {
 
 impl FrameStats {
     /// Records that a frame was finished at the time `now`, and adds the time since the last frame to the histogram.
-    pub(super) fn count_frame(&mut self, now: Duration) {
+    pub(crate) fn count_frame(&mut self, now: Duration) {
         if self.frames == 0 {
             self.first_frame = now;
         } else {

@@ -10,7 +10,7 @@ const MAX_CATCH_UP: Duration = Duration::from_millis(50);
 
 /// A fixed-timestep accumulator: it converts elapsed time into a whole number of ticks, and carries the remainder.
 #[derive(Debug)]
-pub(super) struct Timestep {
+pub(crate) struct Timestep {
     last_time: Duration,
     /// Elapsed time that hasn't become a tick yet. It is in billionths of a tick, so that nothing is lost to rounding.
     remainder: u64,
@@ -59,7 +59,7 @@ pub(super) fn nominal_refresh_rate(reported: u32) -> u32 {
 
 /// A schedule of evenly spaced frames.
 #[derive(Debug)]
-pub(super) struct FrameCap {
+pub(crate) struct FrameCap {
     period: Duration,
     deadline: Duration,
 }

@@ -1,6 +1,6 @@
 //! Changes single lines of a legend file, and leaves the rest of it as it was typed, comments included.
 //!
-//! Everything that writes to a legend goes through [`apply_edits`]: the roles view, `--write-legend` and `--fit`.
+//! A map's roles, `--write-legend` and `--fit` are all written by [`apply_edits`].
 
 use glam::IVec2;
 use toml_edit::{Array, DocumentMut, Item, Key, RawString, Table, TableLike, TomlError, Value as TomlValue};

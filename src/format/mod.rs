@@ -5,6 +5,8 @@
 
 mod animations;
 mod companion;
+#[cfg(has_editor)]
+pub(crate) mod editing;
 pub mod edits;
 mod files;
 mod game;

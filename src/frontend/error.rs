@@ -15,8 +15,12 @@ pub(crate) enum FrontendError {
     NoTerminal,
     /// Following a file's symbolic links never reaches a file.
     SymlinkLoop,
-    /// The file no longer holds the text that an edit was based on.
-    ChangedByAnotherProgram,
+    /// The editor couldn't save a file.
+    #[cfg(has_editor)]
+    NotSaved(io::Error),
+    /// The editor couldn't write its unsaved work to the user's data folder.
+    #[cfg(has_editor)]
+    DraftNotKept(io::Error),
     /// The file may not be written.
     ReadOnly,
 }
@@ -35,7 +39,7 @@ pub(crate) enum FrontendNotice {
     /// The sound device couldn't be opened.
     #[cfg(feature = "sdl")]
     NoSound { sdl_reason: String },
-    /// A change from the roles view couldn't be written to the legend at `path`.
+    /// The suggested moves couldn't be written to the legend at `path`.
     LegendNotSaved { path: std::path::PathBuf, cause: io::Error },
     /// The terminal has too few columns or rows to show the menus.
     TerminalTooSmall { size: glam::UVec2, needed: glam::UVec2 },

@@ -11,13 +11,13 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, SystemTime};
 
 use super::playtest_thread::{self, PlaytestTask};
-use super::{SaveFolders, SaveStore, update_legend_and_read_roles, watch::reload_on_save};
+use super::{SaveFolders, SaveStore, legend::edit_legend, watch::reload_on_save};
 use crate::check::{Options, fit, survey};
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::GameIds;
 use crate::format::{Files, LevelName, is_map_file};
 use crate::rules::{GameState, Kinds, Level};
-use crate::screens::{App, AppEvent, Campaign, Request, SearchUpdate};
+use crate::screens::{App, AppEvent, Campaign, EditorOffer, Request, SearchUpdate};
 
 /// The bytes that a background search may use. It is low because the game and an editor are running too.
 const SEARCH_MEMORY: usize = 256 << 20;
@@ -61,7 +61,7 @@ impl Host {
     pub fn for_campaign(mut campaign: Campaign, kinds: &Kinds) -> Self {
         let mut store = SaveStore::new(SaveFolders::platform_default(), kinds);
         let app = App::new(store.preferences());
-        Self::new(app, store, &LevelName::default(), kinds, move |store| {
+        Self::new(app, store, &LevelName::default(), move |store| {
             store.open_campaign(&mut campaign);
             Some(AppEvent::CampaignLoaded(Box::new(campaign)))
         })
@@ -72,35 +72,33 @@ impl Host {
         let kinds = kinds.clone();
         let read = move |files: &mut Files| Campaign::read(&path, &kinds, files).map(Box::new);
         reload_on_save(read, AppEvent::CampaignReloaded, files, read_at, self.event_sender.clone());
+        self.with_editor(EditorOffer::LevelInPlay)
+    }
+
+    /// Lets the app offer to open the editor, if this program has one.
+    pub fn with_editor(mut self, offer: EditorOffer) -> Self {
+        if cfg!(has_editor) {
+            self.app = self.app.with_editor(offer);
+        }
         self
     }
 
     /// Creates the host of a single level, which is reloaded and playtested whenever one of its files is saved.
     ///
-    /// The level was read from `files`, no earlier than `read_at`. `level` is `None` for a map that makes no level yet,
-    /// such as one with no ground; the app then opens at the roles view, where the designer says what each tile and
-    /// object is.
-    pub fn for_level(
-        name: &LevelName,
-        level: Option<Arc<Level>>,
-        files: &Files,
-        read_at: SystemTime,
-        kinds: &Kinds,
-    ) -> Self {
+    /// The level was read from `files`, no earlier than `read_at`.
+    pub fn for_level(name: &LevelName, level: Arc<Level>, files: &Files, read_at: SystemTime, kinds: &Kinds) -> Self {
         let mut store = SaveStore::new(SaveFolders::platform_default(), kinds);
-        let app = match &level {
-            Some(level) => App::for_level(store.preferences(), name.clone(), level.clone(), store.best(level)),
-            None => App::for_unplayable_map(store.preferences(), name.clone()),
-        };
+        let app = App::for_level(store.preferences(), name.clone(), level.clone(), store.best(&level));
         let app = app.with_tune(name.tune(kinds, &mut files.untracked()));
-        let mut host = Self::new(app, store, name, kinds, |_| None);
+        let mut host = Self::new(app, store, name, |_| None);
         // A built-in level has no files, so it can't be edited.
         if !files.paths.is_empty() {
             let name = name.clone();
             let kinds = kinds.clone();
             let read = move |files: &mut Files| name.load(&kinds, files);
             reload_on_save(read, AppEvent::LevelReloaded, files, read_at, host.event_sender.clone());
-            host.level_awaiting_search = level;
+            host.level_awaiting_search = Some(level);
+            host = host.with_editor(EditorOffer::LevelInPlay);
         }
         host
     }
@@ -113,19 +111,17 @@ impl Host {
         app: App,
         mut store: SaveStore,
         name: &LevelName,
-        kinds: &Kinds,
         load: impl FnOnce(&mut SaveStore) -> Option<AppEvent> + Send + 'static,
     ) -> Self {
         let (event_sender, events) = mpsc::channel();
         let (disk_tasks, task_receiver) = mpsc::channel();
         let worker_events = event_sender.clone();
         let level_name = name.clone();
-        let kinds = kinds.clone();
         let disk_thread = thread::spawn(move || {
             if let Some(loaded) = load(&mut store) {
                 _ = worker_events.send(loaded);
             }
-            DiskWorker { store, level_name, kinds, events: worker_events }.run(&task_receiver);
+            DiskWorker { store, level_name, events: worker_events }.run(&task_receiver);
         });
         Self {
             app,
@@ -258,7 +254,6 @@ enum DiskTask {
 struct DiskWorker {
     store: SaveStore,
     level_name: LevelName,
-    kinds: Kinds,
     events: Sender<AppEvent>,
 }
 
@@ -285,9 +280,9 @@ impl DiskWorker {
             Request::SavePreferences(preferences) => self.store.save_preferences(&preferences),
             Request::SaveProgress(earned) => self.store.save_progress(&earned),
             Request::SaveBest(run) => self.store.save_best(run.start.level(), &run.replay()),
-            Request::ReadRoleMap(change) => {
-                for event in update_legend_and_read_roles(&self.level_name, &self.kinds, change) {
-                    _ = self.events.send(event);
+            Request::EditLegend(edits) => {
+                if let Err(notice) = edit_legend(&self.level_name, &edits) {
+                    _ = self.events.send(AppEvent::Notice(notice.to_string()));
                 }
             }
             // A survey runs on a search thread, and only a web page offers downloads.

@@ -1,6 +1,8 @@
 //! The only code that touches a device: the window, the terminal, the player's files and the files being edited.
 
 mod atomic;
+#[cfg(has_editor)]
+mod editor;
 mod error;
 mod host;
 mod legend;
@@ -15,9 +17,10 @@ use std::io;
 
 use crate::engine::Frontend;
 pub(crate) use atomic::{check_writable, is_read_only, write_atomically};
+#[cfg(has_editor)]
+pub(crate) use editor::{Exporter, run_editor};
 pub(crate) use error::{FrontendError, FrontendNotice};
 pub(crate) use host::Host;
-pub use legend::update_legend_and_read_roles;
 #[cfg(feature = "sdl")]
 pub use sdl::Window;
 // Public so that the tests can use folders of their own; it may change in any release.

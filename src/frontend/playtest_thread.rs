@@ -45,7 +45,7 @@ impl PlaytestThread {
                 let send = |update| _ = self.events.send(AppEvent::Search(level.clone(), update));
                 match playtester.report() {
                     Some(found) if playtester.is_finished() => send(SearchUpdate::PlaytestFinished(Ok(found.into()))),
-                    Some(found) if last_sent.as_ref().is_none_or(|last| has_news(&found, last)) => {
+                    Some(found) if last_sent.as_ref().is_none_or(|last| found.has_news_since(last)) => {
                         last_sent = Some(found.clone());
                         send(SearchUpdate::PlaytestProgress(found.into()));
                     }
@@ -84,9 +84,4 @@ impl PlaytestThread {
             Err(problem) => _ = self.events.send(AppEvent::Search(level, SearchUpdate::PlaytestFinished(Err(problem)))),
         }
     }
-}
-
-/// Returns whether `found` has more to show than the `earlier` report of the same playtest.
-fn has_news(found: &Playtest, earlier: &Playtest) -> bool {
-    found.unfinished != earlier.unfinished || found.findings.len() != earlier.findings.len()
 }

@@ -64,6 +64,37 @@ pub fn reload_on_save<T: 'static>(
     });
 }
 
+/// Starts a thread that calls `on_change` with the files that have been saved since `read_at`, among those that were last
+/// sent to it. It ends when the returned sender is dropped.
+#[cfg(has_editor)]
+pub fn report_changes(read_at: SystemTime, on_change: impl Fn(Vec<PathBuf>) + Send + 'static) -> Sender<Vec<PathBuf>> {
+    use std::sync::mpsc::{self, RecvTimeoutError};
+
+    let (sender, path_lists) = mpsc::channel::<Vec<PathBuf>>();
+    thread::spawn(move || {
+        let mut watcher = Watcher::new(BTreeSet::new(), read_at);
+        let mut polled_at = read_at;
+        // An idle editor must cost next to nothing, so this polls far less often than a game that is being played.
+        let mut pause = SLEEP_PER_POLL_TIME * MIN_POLL_INTERVAL;
+        loop {
+            match path_lists.recv_timeout(pause) {
+                Ok(paths) => watcher = Watcher::new(paths.into_iter().collect(), polled_at),
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) if watcher.files.is_empty() => continue,
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            let poll_started = Instant::now();
+            polled_at = SystemTime::now();
+            let changed = watcher.changed_files();
+            pause = (SLEEP_PER_POLL_TIME * (5 * poll_started.elapsed()).max(MIN_POLL_INTERVAL)).min(MAX_POLL_INTERVAL);
+            if !changed.is_empty() {
+                on_change(changed.into_iter().collect());
+            }
+        }
+    });
+    sender
+}
+
 /// Polls a set of files for changes to their contents.
 struct Watcher {
     files: BTreeMap<PathBuf, WatchedFile>,

@@ -29,6 +29,7 @@ pub enum CheckpointNote {
 /// Returns the `checkpoint` kind.
 pub fn kind() -> Kind {
     Kind::new("checkpoint", &["height"], build_checkpoint)
+        .describe("The player comes back here after a death.")
         .help("height", "How high it reaches, unless a roof is lower. A tall checkpoint can't be jumped over.")
 }
 

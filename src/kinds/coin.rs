@@ -25,6 +25,7 @@ pub fn kind() -> Kind {
             .cue_on(Mode::TAKEN, Cue::Coin)
             .glow(|coin| if coin.mode == Mode::TAKEN { 0 } else { TILE }))
     })
+    .describe("Is worth 100 points. A door can ask for a number of coins.")
 }
 
 /// Steps a pick-up by one tick: it enters [`Mode::TAKEN`] when the player touches it.

@@ -11,6 +11,7 @@ const SECONDS_BETWEEN_RATTLES: f64 = 0.2;
 /// Returns the `conveyor` kind.
 pub fn kind() -> Kind {
     Kind::terrain("conveyor", &["speed"], Tile::Solid, build_conveyor)
+        .describe("Solid ground that carries the player and crates along.")
         .help("speed", "How fast it carries to the right. A negative speed carries to the left.")
 }
 

@@ -30,7 +30,9 @@ pub enum CrateNote {
 
 /// Returns the `crate` kind.
 pub fn kind() -> Kind {
-    Kind::new("crate", &["size"], build_crate).help("size", "Its width and height.")
+    Kind::new("crate", &["size"], build_crate)
+        .describe("A solid box that falls. The player can push it and stand on it.")
+        .help("size", "Its width and height.")
 }
 
 /// Builds one crate's `Part`: its update, its drawing, and its promises to the level checker. A crate that is stuck in

@@ -12,6 +12,7 @@ const FALL_SECONDS: f32 = 0.4;
 /// Returns the `crumble` kind.
 pub fn kind() -> Kind {
     Kind::new("crumble", &["delay", "back"], build_block)
+        .describe("Gives way soon after the player stands on it, and later comes back.")
         .help("delay", "How long it holds after the player steps on it.")
         .help("back", "How long it is gone before it comes back.")
 }

@@ -33,6 +33,7 @@ struct DoorConfig {
 /// Returns the `door` kind.
 pub fn kind() -> Kind {
     Kind::new("door", &["tag", "size", "coins"], build_door)
+        .describe("Is solid until its key, its switch or enough coins open it.")
         .help("tag", "The tag of the keys and switches that open it.")
         .help("size", "Its width and height. It grows to the right and downward.")
         .help("coins", "How many coins the player needs to open it. The player keeps them.")

@@ -19,6 +19,7 @@ const FOLLOW_HEIGHT: IVec2 = IVec2::new(0, TILE);
 /// Returns the `flock` kind.
 pub fn kind() -> Kind {
     Kind::new("flock", &["count", "speed", "to", "tag"], build_flock)
+        .describe("Fireflies that follow the player. Leading them to their lantern opens doors, as a key would.")
         .help("count", "How many fireflies are drawn. This doesn't affect play.")
         .help("speed", "How fast they fly.")
         .help("to", "Where their lantern is, measured from the flock. With no lantern, they only follow.")

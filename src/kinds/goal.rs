@@ -15,6 +15,7 @@ pub fn kind() -> Kind {
             .meets_only_the_guy()
             .glow(|_| 3 * TILE))
     })
+    .describe("Touching it wins the level.")
 }
 
 /// Tells the player that they have won, if they touch the goal. The goal itself never changes.

@@ -13,6 +13,7 @@ pub fn kind() -> Kind {
         let moves = Moves::new().posts_no_mail().on(When::Start, slip).reach(|_| Reach::nothing());
         Ok(Material::new(draw_ice).gives(moves))
     })
+    .describe("Solid ground on which the player is slow to speed up and to stop.")
 }
 
 /// Reduces the player's grip for this tick, and plays a skid if they try to stop or turn at full speed.

@@ -10,7 +10,9 @@ use crate::rules::{Aid, Cue, Entity, Horizon, Kind, Mode, Part, Pen, Placement, 
 
 /// Returns the `key` kind.
 pub fn kind() -> Kind {
-    Kind::new("key", &["tag"], build_key).help("tag", "The tag of the doors, platforms and saws that it triggers.")
+    Kind::new("key", &["tag"], build_key)
+        .describe("Opens each door that has the same tag.")
+        .help("tag", "The tag of the doors, platforms and saws that it triggers.")
 }
 
 /// Builds the part for one key. It stays collected after a death, and shows a badge while the player has it.

@@ -15,6 +15,7 @@ const SLAM: Cue = Cue::new("slam", &[Note::sine(110, 45, 220).loud(40), Note::hi
 /// Returns the `platform` kind.
 pub fn kind() -> Kind {
     Kind::new("platform", PARAMETERS, build_platform)
+        .describe("Carries the player along a path and back.")
         .help("to", "The far end of its track, measured from where it is placed.")
         .help("path", "Points that it passes on the way to `to`, measured from where it is placed.")
         .help("period", "The time for one trip out and back, including its waits.")

@@ -52,6 +52,7 @@ pub enum ExitFlaw {
 /// Returns the `portal` kind.
 pub fn kind() -> Kind {
     Kind::new("portal", &["to"], build_portal)
+        .describe("Teleports the player, who keeps their speed.")
         .help("to", "Where the exit is, measured from the portal. It is required.")
 }
 

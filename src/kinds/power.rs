@@ -50,6 +50,7 @@ pub enum PowerError {
 /// Returns the `power` kind.
 pub fn kind() -> Kind {
     Kind::new("power", PARAMETERS, build_power)
+        .describe("Gives the player a move, such as the dash, for the rest of the level.")
         .help("air_jumps", "Gives this many jumps in the air.")
         .help("dash", "Gives the dash.")
         .help("dashes", "Gives the dash, with this many uses before landing.")

@@ -13,7 +13,9 @@ const CHIME: Cue = Cue::new("refill", &[Note::sine(1319, 2093, 160), Note::sine(
 
 /// Returns the `refill` kind.
 pub fn kind() -> Kind {
-    Kind::new("refill", &["back"], build_refill).help("back", "How long it is gone before it comes back.")
+    Kind::new("refill", &["back"], build_refill)
+        .describe("Gives back the dashes and air jumps that the player has used.")
+        .help("back", "How long it is gone before it comes back.")
 }
 
 /// Builds a refill, a crystal that gives back the player's dashes and air jumps. Its `back` parameter is how long it

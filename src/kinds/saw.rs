@@ -16,6 +16,7 @@ const HEARD_STAMP: usize = 0;
 /// Returns the `saw` kind.
 pub fn kind() -> Kind {
     Kind::new("saw", &["to", "path", "period", "wait", "phase", "size", "tag"], build_saw)
+        .describe("Kills at a touch. It can travel along a path.")
         .help("to", "The far end of its track, measured from where it is placed.")
         .help("path", "Points that it passes on the way to `to`, measured from where it is placed.")
         .help("period", "The time for one trip out and back, including its waits.")

@@ -31,6 +31,7 @@ struct Gun {
 /// Returns the `sentry` kind.
 pub fn kind() -> Kind {
     Kind::new("sentry", &["range", "aim", "speed"], build_sentry)
+        .describe("Stays in one place, and shoots at the player when it can see them.")
         .help("range", "How far it sees and shoots.")
         .help("aim", "How long it must see the player before it shoots.")
         .help("speed", "The speed of its shot, which must be more than 0.")

@@ -8,7 +8,9 @@ const READING_DISTANCE: IVec2 = IVec2::new(5 * TILE / 2, 3 * TILE);
 
 /// Returns the `sign` kind.
 pub fn kind() -> Kind {
-    Kind::new("sign", &["text"], build_sign).help("text", "The words to show.")
+    Kind::new("sign", &["text"], build_sign)
+        .describe("Shows its text while the player is near.")
+        .help("text", "The words to show.")
 }
 
 /// Reads a sign's text and builds its part. A sign is only drawn, so its update does nothing.

@@ -20,6 +20,7 @@ struct Spring {
 /// Returns the `spring` kind.
 pub fn kind() -> Kind {
     Kind::new("spring", &["height", "direction"], build_spring)
+        .describe("Throws the player a fixed distance.")
         .help("height", "How high it throws the player or, if it faces sideways, how far.")
         .help("direction", "The way that it throws.")
 }

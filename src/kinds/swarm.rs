@@ -24,6 +24,7 @@ struct SwarmConfig {
 /// Returns the `swarm` kind.
 pub fn kind() -> Kind {
     Kind::new("swarm", &["count", "speed", "range", "leash"], build_swarm)
+        .describe("Wakes when the player comes near, and hunts them through walls. Its touch kills.")
         .help("count", "How many insects are drawn. This doesn't affect play.")
         .help("speed", "How fast it flies.")
         .help("range", "How near the player must come to wake it.")

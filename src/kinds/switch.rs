@@ -20,6 +20,7 @@ const RELEASE: Cue = Cue::new("release", &[Note::sine(660, 660, 60), Note::sine(
 /// Returns the `switch` kind.
 pub fn kind() -> Kind {
     Kind::new("switch", &["tag", "held"], build_switch)
+        .describe("Opens the doors, and starts the platforms and saws, that have the same tag.")
         .help("tag", "The tag of the doors, platforms and saws that it triggers.")
         .help("held", "Whether it is on only while the player or a crate is on it.")
 }

@@ -16,6 +16,7 @@ const STOMP_DEPTH: i32 = 4 * PIXEL;
 /// Returns the `walker` kind.
 pub fn kind() -> Kind {
     Kind::new("walker", &["speed", "facing", "bounce"], build_walker)
+        .describe("Walks to and fro. Landing on it kills it, and any other touch kills the player.")
         .help("speed", "How fast it walks.")
         .help("facing", "The way that it walks first. By default it walks toward the player's start.")
         .help("bounce", "How far above the walker's top a stomp throws the player.")

@@ -38,7 +38,7 @@ struct SwimSpeeds {
 
 /// Returns the `water` kind.
 pub fn kind() -> Kind {
-    Kind::terrain("water", &[], Tile::Empty, build_water)
+    Kind::terrain("water", &[], Tile::Empty, build_water).describe("The player sinks slowly in it, and jumps to swim.")
 }
 
 /// Builds the water material: how it is drawn, and the swimming moves that the player has while in it. No swimming

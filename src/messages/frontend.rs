@@ -18,7 +18,10 @@ impl fmt::Display for FrontendError {
             ),
             Self::NoTerminal => out.write_str("there is no terminal to play in"),
             Self::SymlinkLoop => out.write_str("its symbolic links go round in a circle"),
-            Self::ChangedByAnotherProgram => out.write_str("another program has just changed it"),
+            #[cfg(has_editor)]
+            Self::NotSaved(cause) => write!(out, "not saved: {cause}"),
+            #[cfg(has_editor)]
+            Self::DraftNotKept(cause) => write!(out, "unsaved changes can't be kept once the editor closes: {cause}"),
             Self::ReadOnly => out.write_str("it is read-only"),
         }
     }

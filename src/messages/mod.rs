@@ -9,6 +9,8 @@
 mod check;
 #[cfg(not(target_family = "wasm"))]
 mod commands;
+#[cfg(has_editor)]
+mod editor;
 mod formats;
 #[cfg(not(target_family = "wasm"))]
 mod frontend;

@@ -194,7 +194,7 @@ impl BrowserGame {
                     download = Some(Download { name, text: run.replay().to_string() });
                 }
                 // A page has none of the designer's tools.
-                Request::Survey | Request::ReadRoleMap(_) => {}
+                Request::Survey | Request::EditLegend(_) => {}
             }
         }
         download

@@ -63,7 +63,7 @@ pub use settings::{
     UnusedSettings, ValueType,
 };
 pub(crate) use state::with_all_solids_active;
-pub use state::{Bounce, Entity, GameState, Id, LastUpdate, Mail, Mode, Solidity, Stamp, Status};
+pub use state::{Bounce, Entity, GameState, Id, LastUpdate, Mail, Mode, Solidity, Stamp, Status, TrialStart};
 pub use step::{RULES_VERSION, process_input, step, step_with};
 pub(crate) use step::{state_after, states_along, step_into, step_solids, step_with_observer};
 pub(crate) use terrain::TerrainError;

@@ -9,13 +9,12 @@ use super::notices::{NoticeSource, Notices};
 use super::play::session::PlaySession;
 use super::request::{Recording, Request};
 use super::router::Router;
-use super::shared::context::Context;
+use super::shared::context::{Context, EditorOffer};
 use super::shared::page_layout::PageLayout;
 use super::transition::{PauseReason, Transition};
-use crate::check::has_goal;
 use crate::engine::{Effect, Input, Key, Model, Picture, Viewport};
 use crate::format::saves::Preferences;
-use crate::format::{LevelName, Replay, Tune, is_map_file};
+use crate::format::{LevelName, Replay, Tune};
 use crate::rules::{GameState, Level, Problem, TICKS_PER_SECOND};
 
 /// The whole game, from its title screen to its ending. See the [module's page](super) for an example.
@@ -36,8 +35,7 @@ impl App {
 
     /// Creates a game that plays one level by itself, and quits when the player leaves it.
     ///
-    /// The `best` run, if there is one, is shown as a ghost to race. A map that has no goal opens in the roles view,
-    /// where the designer says what the map's tiles and objects are, and can choose a goal.
+    /// The `best` run, if there is one, is shown as a ghost to race.
     pub fn for_level(preferences: Preferences, name: LevelName, level: Arc<Level>, best: Option<Replay>) -> Self {
         let mut app = Self::new(preferences);
         if let Some(best) = best {
@@ -46,20 +44,20 @@ impl App {
         if let Some(note) = first_art_note(&level) {
             app.notices.add(NoticeSource::LevelFiles, note, 0);
         }
-        let is_map_without_goal = is_map_file(&name.path) && !has_goal(&level);
         app.router = Router::playing(PlaySession::alone(name, level, &mut app.context));
-        if is_map_without_goal {
-            app.router.go_to(Transition::Roles, &mut app.context);
-        }
         app
     }
 
-    /// Creates a game for a map that cannot be turned into a level until it is corrected. It opens in the roles view,
-    /// where the designer says what the map's tiles and objects are.
-    pub fn for_unplayable_map(preferences: Preferences, name: LevelName) -> Self {
-        let mut app = Self::new(preferences);
-        app.router = Router::unplayable_map(name, &mut app.context);
-        app
+    /// Lets the game offer to open the editor. It quits if the offer is taken up, and [`wants_editor`](Self::wants_editor)
+    /// then says so.
+    pub fn with_editor(mut self, offer: EditorOffer) -> Self {
+        self.context.editor_offer = Some(offer);
+        self
+    }
+
+    /// Returns whether the player has quit in order to open the editor.
+    pub fn wants_editor(&self) -> bool {
+        self.context.wants_editor
     }
 
     /// Sets the music for a level that is played by itself.
@@ -117,22 +115,12 @@ impl App {
                 context.campaign = *campaign;
                 self.router.go_to(Transition::Title, context);
             }
-            AppEvent::LevelReloaded(result) => {
-                if self.router.is_showing_roles() {
-                    context.legend_editor.request_map(&mut context.requests);
-                }
-                match result {
-                    Ok(level) => self.reload_level(level),
-                    Err(problem) => self.show_file_error(problem),
-                }
-            }
+            AppEvent::LevelReloaded(Ok(level)) => self.reload_level(level),
             AppEvent::CampaignReloaded(Ok(campaign)) => self.reload_campaign(*campaign),
-            AppEvent::CampaignReloaded(Err(problem)) => self.show_file_error(problem),
-            AppEvent::Search(level, update) => self.show_search_update(&level, update),
-            AppEvent::RoleMapRead(result) => {
-                context.legend_editor.receive_map(result, &mut context.requests);
-                self.router.role_map_changed(context);
+            AppEvent::LevelReloaded(Err(problem)) | AppEvent::CampaignReloaded(Err(problem)) => {
+                self.show_file_error(problem)
             }
+            AppEvent::Search(level, update) => self.show_search_update(&level, update),
             AppEvent::ProgressRead(progress) => context.campaign.add_progress(&progress),
             AppEvent::BestRunRead(digest, run) => {
                 let best_runs = &mut context.campaign.best_runs;
@@ -239,7 +227,7 @@ impl App {
     }
 
     /// Returns the name of the current screen: `loading`, `title`, `select`, `settings`, `controls`, `playing`,
-    /// `paused`, `won`, `game over`, `ending`, `roles` or `tour`.
+    /// `paused`, `won`, `game over`, `ending` or `tour`.
     pub fn screen_name(&self) -> &'static str {
         self.router.screen_name()
     }
@@ -297,7 +285,7 @@ impl Model for App {
 
     /// Returns whether the game needs `key`, so that the window or terminal must not use it as a shortcut of its own.
     fn claims_key(&self, key: Key) -> bool {
-        self.context.is_bound(key) || self.router.claims_key(key)
+        self.context.is_bound(key) || self.router.claims_all_keys()
     }
 
     fn take_effects(&mut self) -> Vec<Effect> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::Campaign;
 use crate::check::playtest::Playtest;
 use crate::check::{Retuning, Survey};
+use crate::format::Replay;
 use crate::format::saves::{Preferences, Progress};
-use crate::format::{Replay, RoleMap};
 use crate::rules::{Level, Problem};
 
 /// Something that has happened outside the game. Pass it to [`App::handle_event`](super::App::handle_event).
@@ -20,8 +20,6 @@ pub enum AppEvent {
     CampaignReloaded(Result<Box<Campaign>, Problem>),
     /// The background check of this level has something to report.
     Search(Arc<Level>, SearchUpdate),
-    /// The map has been read for the roles view, in answer to [`Request::ReadRoleMap`](super::Request::ReadRoleMap).
-    RoleMapRead(Result<Box<RoleMap>, Problem>),
     /// Saved progress has been read that the game did not have yet, such as progress from another browser tab.
     ProgressRead(Progress),
     /// A best run has been read that the game did not have yet. The number is the digest of the run's level.

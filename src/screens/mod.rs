@@ -1,4 +1,4 @@
-//! The whole game as a pure value: its menus, play, and the level designer's tools.
+//! The whole game as a pure value: its menus, play, and the function keys for a level that is being edited.
 //!
 //! [`App`] is a [`Model`](crate::engine::Model): it takes input and ticks, and returns pictures. It touches no file,
 //! device or thread. When it needs one, it makes a [`Request`], and the program that hosts it answers with an
@@ -42,7 +42,9 @@ pub use campaign::{Campaign, CampaignLevel};
 pub use event::{AppEvent, SearchUpdate};
 pub use flock_toy::FlockToy;
 pub use play::replay_viewer::ReplayViewer;
-pub use request::{LegendRewrite, Recording, Request};
+pub use play::trial::TrialPlayer;
+pub use request::{Recording, Request};
+pub use shared::context::EditorOffer;
 pub use shared::page_layout::PageLayout;
 pub use shared::run::rewind_history;
 
@@ -50,7 +52,6 @@ pub use shared::run::rewind_history;
 pub(crate) mod status {
     pub(crate) use super::designer::markers::MarkerLabel;
     pub(crate) use super::designer::overlay::{CheckStatus, OverlayLine};
-    pub(crate) use super::designer::roles::{PickerNote, RolesStatus};
     pub(crate) use super::menus::ending::CoinsFound;
     pub(crate) use super::menus::level_select::LevelNote;
     pub(crate) use super::notices::MoreNotices;

@@ -1,7 +1,6 @@
 //! What the game asks its host program to do.
 
-use std::path::PathBuf;
-
+use crate::format::edits::LegendEdit;
 use crate::format::saves::{Preferences, Progress};
 use crate::format::{LevelName, Replay};
 use crate::rules::{Buttons, GameState};
@@ -20,19 +19,8 @@ pub enum Request {
     Download(Box<Recording>),
     /// Find every place that the player can get to in the level that is being edited.
     Survey,
-    /// Read the current map for the roles view. If there is a change to the map's legend file, make that change first.
-    ReadRoleMap(Option<LegendRewrite>),
-}
-
-/// A change to a map's legend file. It must be made only if the file still holds the `before` text.
-#[derive(Debug)]
-pub struct LegendRewrite {
-    /// The path of the legend file.
-    pub path: PathBuf,
-    /// The text that the file is expected to hold, or `None` if the file is expected not to exist.
-    pub before: Option<String>,
-    /// The text to write, or `None` to delete the file.
-    pub after: Option<String>,
+    /// Make these changes to the legend file of the map in play.
+    EditLegend(Vec<LegendEdit>),
 }
 
 /// The start and the inputs of one run of a level. Unlike a [`Replay`], it has no checksums, so it is cheap to make.

@@ -6,7 +6,6 @@
 
 use std::sync::Arc;
 
-use super::designer::roles::RolesScreen;
 use super::designer::tools;
 use super::designer::tour::TourScreen;
 use super::menus::controls::ControlsScreen;
@@ -23,8 +22,7 @@ use super::play::won::WonScreen;
 use super::shared::context::Context;
 use super::shared::menu::MenuInput;
 use super::transition::{PauseReason, Transition};
-use crate::engine::{Effect, Input, Key, Picture, Viewport};
-use crate::format::LevelName;
+use crate::engine::{Effect, Input, Picture, Viewport};
 use crate::format::saves::Action;
 use crate::rules::{GameState, Level, Status};
 
@@ -40,7 +38,6 @@ enum Screen {
     Paused(PausedScreen),
     Won(WonScreen),
     GameOver(GameOverScreen),
-    Roles(Box<RolesScreen>),
     Tour(Box<TourScreen>),
 }
 
@@ -64,12 +61,6 @@ impl Router {
         Self { screen: Screen::Playing, session: Some(session), ..Self::loading() }
     }
 
-    /// Creates a router that starts on the roles view, for a map that cannot be played yet. That screen lets the
-    /// designer correct what the map's tiles and objects were read as.
-    pub fn unplayable_map(name: LevelName, context: &mut Context) -> Self {
-        Self { screen: Screen::Roles(Box::new(RolesScreen::new(name, context))), ..Self::loading() }
-    }
-
     /// Passes `input` to the current screen, unless it is a shortcut, and goes to whichever screen that leads to.
     pub fn handle(&mut self, input: Input, context: &mut Context) {
         if let Some(shortcut) = self.shortcut(input, context) {
@@ -82,7 +73,6 @@ impl Router {
             (Screen::Settings(screen), _) => screen.handle(input, context),
             (Screen::Controls(screen), _) => screen.handle(input, context),
             (Screen::Ending(screen), _) => screen.handle(input, context),
-            (Screen::Roles(screen), session) => screen.handle(input, session.as_mut(), context),
             (Screen::Tour(screen), _) => screen.handle(input, context),
             (Screen::Loading, _) | (_, None) => None,
             (Screen::Playing, Some(session)) => PlayingScreen::handle(input, session, context),
@@ -112,7 +102,7 @@ impl Router {
         if can_restart && context.action_for(key) == Some(Action::Restart) {
             return Some(Transition::Restart);
         }
-        tools::screen_opened_by(context.tool_for(input)?, session)
+        tools::screen_opened_by(context.tool_for(input)?, session, context)
     }
 
     /// Advances the current screen by one tick, and plays the music of a menu.
@@ -124,7 +114,6 @@ impl Router {
         match (&mut self.screen, &mut self.session) {
             (Screen::Title(screen), _) => screen.tick(context),
             (Screen::Ending(screen), _) => screen.tick(),
-            (Screen::Roles(screen), session) => screen.tick(session.as_ref(), context),
             (Screen::Tour(screen), _) => screen.tick(context),
             (Screen::Playing, Some(session)) => transition = PlayingScreen::tick(session, context),
             (Screen::Won(screen), Some(session)) => screen.tick(session, context),
@@ -161,7 +150,6 @@ impl Router {
             (Screen::Settings(screen), _) => screen.view(context, viewport, tick_fraction),
             (Screen::Controls(screen), _) => screen.view(context, viewport, tick_fraction),
             (Screen::Ending(screen), _) => screen.view(context, viewport, tick_fraction),
-            (Screen::Roles(screen), session) => screen.view(session.as_ref(), context, viewport),
             (Screen::Tour(screen), _) => screen.view(viewport, tick_fraction),
             (Screen::Loading, _) | (_, None) => LoadingScreen::view(context, viewport, tick_fraction),
             (Screen::Playing, Some(session)) => session.view(context, viewport, tick_fraction, None),
@@ -191,6 +179,10 @@ impl Router {
                 self.session = PlaySession::for_campaign_level(mode, context);
                 self.go_to(Transition::Resume, context);
             }
+            (Transition::Editor, _) => {
+                context.wants_editor = true;
+                context.effects.push(Effect::Quit);
+            }
 
             (_, None) => {}
             (Transition::Pause(reason), Some(_)) => self.screen = Screen::Paused(PausedScreen::new(reason)),
@@ -216,9 +208,6 @@ impl Router {
             (Transition::Won, Some(session)) => self.screen = Screen::Won(WonScreen::new(session, context)),
             (Transition::GameOver, Some(session)) => {
                 self.screen = Screen::GameOver(GameOverScreen::new(session, context))
-            }
-            (Transition::Roles, Some(session)) => {
-                self.screen = Screen::Roles(Box::new(RolesScreen::new(session.name.clone(), context)));
             }
             (Transition::Tour { finding_index }, Some(session)) => {
                 match TourScreen::new(session.overlay.findings(), finding_index, context) {
@@ -260,11 +249,8 @@ impl Router {
     /// The current screen stays, with two exceptions. The winning screen goes back to play if the run no longer wins.
     /// The tour that demonstrates the playtest's findings ends, because they may be out of date.
     pub fn reload_level(&mut self, level: Arc<Level>, context: &mut Context) {
-        match (&mut self.session, &self.screen) {
-            (Some(session), _) => session.reload(level, context),
-            // The map could not be played before this save, so there is no session yet.
-            (None, Screen::Roles(roles)) => self.session = Some(PlaySession::alone(roles.map_name(), level, context)),
-            (None, _) => {}
+        if let Some(session) = &mut self.session {
+            session.reload(level, context);
         }
         let is_won = self.state().is_some_and(|state| state.status() == Status::Won);
         if matches!(self.screen, Screen::Won(_)) && !is_won {
@@ -278,14 +264,6 @@ impl Router {
     pub fn end_tour(&mut self, context: &mut Context) {
         if matches!(self.screen, Screen::Tour(_)) {
             self.go_to(Transition::Pause(PauseReason::Editing), context);
-        }
-    }
-
-    /// Lets the roles view, the screen that shows what each tile and object of a map was read as, catch up with a map
-    /// that has just been read again. It does nothing on any other screen.
-    pub fn role_map_changed(&mut self, context: &Context) {
-        if let Screen::Roles(roles) = &mut self.screen {
-            roles.role_map_changed(self.session.as_ref(), context);
         }
     }
 
@@ -306,24 +284,14 @@ impl Router {
         matches!(self.screen, Screen::Playing)
     }
 
-    /// Returns whether the roles view, the screen that shows what each tile and object of a map was read as, is
-    /// showing.
-    pub fn is_showing_roles(&self) -> bool {
-        matches!(self.screen, Screen::Roles(_))
-    }
-
     /// Returns whether the current screen has its own place to show an error in the level's files.
     pub fn shows_file_errors(&self) -> bool {
-        matches!(self.screen, Screen::Playing | Screen::Paused(_) | Screen::Roles(_))
+        matches!(self.screen, Screen::Playing | Screen::Paused(_))
     }
 
-    /// Returns whether the current screen needs `key`, so that the window or terminal must not use it as a shortcut.
-    pub fn claims_key(&self, key: Key) -> bool {
-        match &self.screen {
-            Screen::Roles(_) => key == Key::Tab,
-            Screen::Controls(controls) => controls.is_waiting_for_key(),
-            _ => false,
-        }
+    /// Returns whether the current screen needs every key, so that the window or terminal must use none as a shortcut.
+    pub fn claims_all_keys(&self) -> bool {
+        matches!(&self.screen, Screen::Controls(controls) if controls.is_waiting_for_key())
     }
 
     /// Returns a short, fixed name for the current screen.
@@ -339,7 +307,6 @@ impl Router {
             Screen::Paused(_) => "paused",
             Screen::Won(_) => "won",
             Screen::GameOver(_) => "game over",
-            Screen::Roles(_) => "roles",
             Screen::Tour(_) => "tour",
         }
     }

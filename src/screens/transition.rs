@@ -38,8 +38,8 @@ pub enum Transition {
     /// Opens the screen that follows the loss of the last life.
     GameOver,
 
-    /// Opens the roles view, which shows what each tile and object of the current map was read as.
-    Roles,
+    /// Quits the game, so that the editor can open the level in play or else a new one.
+    Editor,
     /// Shows the playtester's finding at this index. After the last finding, play goes on.
     Tour { finding_index: usize },
 }

@@ -34,7 +34,7 @@ mod view_state;
 pub use art::draw_art;
 pub(crate) use key_names::KeyNames;
 pub use transform::ViewTransform;
-pub use view::{overview, view};
+pub use view::{overview, plan_view, view};
 pub use view_state::ViewState;
 
 /// The side of a tile, in level pixels.

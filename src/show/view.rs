@@ -6,7 +6,7 @@ use super::art::{self, EntityPictures};
 use super::darkness::Lights;
 use super::{ViewState, ViewTransform, badges, entities, glyphs, ground, rooms, scenery, speech};
 use crate::engine::{Medium, Picture, Rect, Text, Viewport};
-use crate::rules::{GameState, Level};
+use crate::rules::{Area, GameState, Level};
 
 /// An [`overview`] has at most this many pixels in all.
 const MAX_OVERVIEW_PIXELS: f32 = 16e6;
@@ -14,6 +14,8 @@ const MAX_OVERVIEW_PIXELS: f32 = 16e6;
 const MAX_OVERVIEW_SIDE: f32 = 16_384.0;
 /// A level that is at most this many pixels along each side gets an [`overview`] at double size.
 const SMALL_LEVEL_SIDE: f32 = 1024.0;
+/// How far the scenery of a [`plan_view`] is faded toward the colour of the sky.
+const SCENERY_FADE: f32 = 0.6;
 /// The screen flashes while the jolt is stronger than this.
 const FLASH_THRESHOLD: f32 = 0.7;
 
@@ -116,15 +118,49 @@ pub fn overview(state: &GameState) -> (Picture, UVec2, f32) {
 
     let identity =
         ViewTransform { scale: Vec2::ONE, offset: Vec2::ZERO, viewport: Viewport { size, medium: Medium::Pixels } };
-    let has_art = art::is_art_shown(look, Medium::Pixels);
-    let (pen, between_layers) = entities::draw(state, bounds, 1.0, has_art);
-    if has_art {
-        art::draw_level_with_art(&mut picture, level, between_layers, identity, None);
-    } else {
-        picture.add_transformed(ground::draw(level.terrain(), &look.palette, bounds, 1.0 / scale), 1.0, Vec2::ZERO);
-    }
-    rooms::cover_gaps_between_rooms(&mut picture, level, identity);
-    picture.add_transformed(pen.picture, 1.0, Vec2::ZERO);
-    entities::draw_flocks(&mut picture, state, &ViewState::with_all_flocks(state), 1.0);
+    draw_whole_level(&mut picture, state, identity, 1.0 / scale);
     (picture, (size * scale).ceil().as_uvec2(), scale)
+}
+
+/// Draws a level as the editor shows it: from any place and at any zoom, with every room lit and no darkness. The caller
+/// must cover whatever lies outside the level.
+pub fn plan_view(state: &GameState, transform: ViewTransform) -> Picture {
+    let level = state.level();
+    let viewport = transform.viewport;
+    let level_area = transform.rect(level.terrain().bounds().rect());
+    // The scenery fills the part of the level that is in view, and is faint so that nobody takes it for ground.
+    let in_view = Rect { min: level_area.min.max(Vec2::ZERO), max: level_area.max.min(viewport.size) };
+    let scenery_scale = (in_view.size().y / Viewport::WINDOW.size.y).max(0.25);
+    let scenery_size = in_view.size().max(Vec2::ONE) / scenery_scale;
+    let scenery = scenery::draw(&level.spec().look, Viewport { size: scenery_size, ..viewport }, Vec2::ZERO);
+    let mut picture = Picture::new(scenery.background);
+    picture.fill(in_view, scenery.background);
+    picture.add_transformed(scenery, scenery_scale, in_view.min);
+    picture.fill(in_view, picture.background.faded(SCENERY_FADE));
+    draw_whole_level(&mut picture, state, transform, 1.0 / transform.scale.x);
+    picture
+}
+
+/// Adds the terrain or the art of a level, and its entities, to `picture`. `resolution` is the smallest length that
+/// shows, in level pixels.
+fn draw_whole_level(picture: &mut Picture, state: &GameState, transform: ViewTransform, resolution: f32) {
+    let level = state.level();
+    let look = &level.spec().look;
+    let bounds = level.terrain().bounds();
+    let in_view = transform.visible_area();
+    let visible = Area { min: in_view.min.max(bounds.min), max: in_view.max.min(bounds.max) };
+    if visible.size().min_element() <= 0 {
+        return;
+    }
+    let has_art = art::is_art_shown(look, Medium::Pixels);
+    let (mut pen, between_layers) = entities::draw(state, visible, 1.0, has_art);
+    if has_art {
+        art::draw_level_with_art(picture, level, between_layers, transform, None);
+    } else {
+        let terrain = ground::draw(level.terrain(), &look.palette, visible, resolution);
+        picture.add_transformed(terrain, transform.scale.x, transform.offset);
+    }
+    rooms::cover_gaps_between_rooms(picture, level, transform);
+    entities::draw_flocks(&mut pen.picture, state, &ViewState::with_all_flocks(state), 1.0);
+    picture.add_transformed(pen.picture, transform.scale.x, transform.offset);
 }

@@ -5,6 +5,7 @@ mod common;
 
 mod check_command;
 mod commands;
+mod editor;
 mod flock_toy;
 mod games;
 mod manual;

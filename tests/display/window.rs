@@ -352,21 +352,53 @@ fn each_save_shows_with_its_verdict_however_the_editor_writes() {
 }
 
 #[test]
-fn a_map_with_no_goal_gets_one_from_the_mouse_and_then_a_verdict() {
+#[cfg(has_editor)]
+fn the_editor_paints_with_the_mouse_keeps_unsaved_work_through_a_kill_and_saves() {
+    // A stroke across the middle of the window is the only thing that can put ground in the upper rows.
+    let has_stroke = |text: &str| text.lines().take(15).any(|row| row.contains("####"));
+    for renderer in [None, Some("opengl")] {
+        let desktop = Desktop::new();
+        let editor = desktop.start_with("edit new.txt", renderer);
+        let drafts = desktop.home.path("data/boxhop/drafts");
+        // A drag that comes while the window is still being placed or given the focus is lost.
+        eventually("a draft of the stroke", || {
+            let window = desktop.window();
+            desktop.xdotool(&format!("mousemove --window {window} 580 300 mousedown 1 sleep 0.1"));
+            desktop.xdotool(&format!("mousemove --window {window} 700 300 sleep 0.1 mouseup 1 sleep 0.3"));
+            let mut files = fs::read_dir(&drafts).ok()?.filter_map(|entry| fs::read(entry.ok()?.path()).ok());
+            files.any(|draft| has_stroke(&String::from_utf8_lossy(&draft))).then_some(())
+        });
+        editor.signal(Signal::KILL);
+        editor.finish();
+        assert!(!desktop.home.path("new.txt").exists());
+
+        let editor = desktop.start_with("edit new.txt", renderer);
+        eventually("the save", || {
+            desktop.xdotool("key ctrl+s sleep 0.2");
+            desktop.home.path("new.txt").exists().then_some(())
+        });
+        assert!(has_stroke(&desktop.home.read("new.txt")));
+        desktop.close(editor);
+        assert_eq!(fs::read_dir(&drafts).unwrap().count(), 0);
+    }
+}
+
+#[test]
+#[cfg(has_editor)]
+fn create_on_the_title_and_f4_in_play_open_the_editor() {
     let desktop = Desktop::new();
-    let objects = r#"<object y="30" width="60" height="10"/><object name="Player" y="20" width="10" height="10"/>"#;
-    let size = r#"width="6" height="4" tilewidth="10" tileheight="10""#;
-    desktop.home.write("map.tmx", format!(r#"<map {size}><objectgroup name="Ground">{objects}</objectgroup></map>"#));
-    let game = desktop.start("play map.tmx");
-    // A click that comes while the window is still being placed or given the focus is lost.
-    eventually("the list of roles", || {
-        desktop.xdotool(&format!("mousemove --window {} 880 380 sleep 0.2 click 1", desktop.window()));
-        (0..10).find_map(|_| desktop.find([0x3c, 0x48, 0x68]))
-    });
-    desktop.xdotool("key Return");
-    eventually("the verdict", || desktop.find([0x6c, 0xf0, 0x8c]));
-    assert_eq!(desktop.home.read("map.legend.toml"), "goal = [5, 2]\n");
-    desktop.close(game);
+    desktop.home.write("cave.txt", "@..G\n####\n");
+    for (arguments, keys, title) in
+        [("", "key Down Down Return", "my-level.txt"), ("play cave.txt", "key F4", "cave.txt")]
+    {
+        let program = desktop.start(arguments);
+        desktop.xdotool(keys);
+        eventually("the editor's window", || {
+            let name = String::from_utf8(desktop.run_tool("xdotool getactivewindow getwindowname")).unwrap();
+            name.contains(&format!("{title} - boxhop editor")).then_some(())
+        });
+        desktop.close(program);
+    }
 }
 
 #[test]

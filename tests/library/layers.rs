@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 
 /// The folders of `src`. Each may import only from those that come before it.
-const LAYERS: [&str; 12] = [
-    "engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "page", "frontend", "cli", "messages",
+const LAYERS: [&str; 13] = [
+    "engine", "timeline", "rules", "kinds", "check", "format", "show", "screens", "editor", "page", "frontend", "cli",
+    "messages",
 ];
 
 /// A source file without its comments and its unit tests.
@@ -63,7 +64,7 @@ fn each_layer_imports_only_from_those_above_it() {
 #[test]
 fn the_pure_layers_touch_no_clock_file_or_device() {
     let impure = r"\b(Instant|SystemTime|std::(fs|env|thread)|sdl2|termina|static mut)\b";
-    let offenders = files_matching(&["timeline", "rules", "kinds", "screens"], impure);
+    let offenders = files_matching(&["timeline", "rules", "kinds", "screens", "editor"], impure);
     assert!(offenders.is_empty(), "{offenders:?}");
 }
 
@@ -82,7 +83,7 @@ fn the_engine_reads_the_clock_and_sleeps_only_outside_a_frame() {
 
 #[test]
 fn formats_and_screens_reach_the_disk_only_through_the_files_that_they_are_given() {
-    let layers = ["format", "screens"];
+    let layers = ["format", "screens", "editor"];
     let methods =
         "exists|try_exists|is_file|is_dir|is_symlink|metadata|symlink_metadata|canonicalize|read_dir|read_link";
     let disk_call = format!(r"\.({methods})\(|\bPath::({methods})\b|\b(fs|env|File|same_file)::|\bpath::absolute");

@@ -3,13 +3,15 @@
 use glam::IVec2;
 
 use crate::check::{Explanation, Landmark, Retuning};
-use crate::rules::{Buttons, GameState, Mode, TICKS_PER_SECOND, Tile};
+use crate::rules::{Buttons, GameState, Mode, TICKS_PER_SECOND, Tile, states_along};
 use crate::timeline::Tape;
 
 /// A change of buttons whose window is wider than this many ticks counts as easy, and isn't measured any further.
 pub const EASY_WINDOW_TICKS: u32 = 30;
 /// A forced wait of more ticks than this is a finding.
 pub(super) const LONG_WAIT_TICKS: u32 = 15 * TICKS_PER_SECOND;
+/// A finding's run is shown from this many ticks before its key moment.
+const LEAD_IN_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
 
 /// One mistake in a level, or one suggested fix, with a run that demonstrates it. It prints as an English description.
 #[derive(Clone, Debug)]
@@ -248,6 +250,20 @@ pub enum Fix {
 impl Finding {
     pub(super) fn new(kind: FindingKind, cell: IVec2, start: GameState, tape: Tape<Buttons>) -> Self {
         Self { kind, cell, start, tape, replaced_tile: None }
+    }
+
+    /// Returns the tick from which to show the run: a little before the moment that matters.
+    ///
+    /// For a soft lock, that moment is the last tick with a button held. For any other finding, it is the tick at which the
+    /// player is nearest to the finding's cell.
+    pub fn first_tick_to_show(&self) -> u32 {
+        let states = states_along(&self.start, self.tape.inputs());
+        let key_state = if matches!(self.kind, FindingKind::Trap { .. }) {
+            states.filter(|state| state.buttons() != Buttons::NONE).last()
+        } else {
+            states.min_by_key(|state| state.guy().body().standing_cell().manhattan_distance(self.cell))
+        };
+        key_state.map_or(0, |state| state.tick()).saturating_sub(LEAD_IN_TICKS)
     }
 
     /// Returns whether this finding is an error or only a warning.

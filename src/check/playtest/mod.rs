@@ -25,6 +25,7 @@ mod graph;
 mod ledges;
 mod memory;
 mod playtester;
+mod probe;
 mod progress;
 mod report;
 mod skips;
@@ -38,5 +39,7 @@ pub use findings::{
     TagFault, TimedAction, TrapEntry, TrapEvidence, WaitCause,
 };
 pub use playtester::{Playtester, playtest};
+pub use probe::{Probe, probe};
 pub use report::{Playtest, Slack, Stage, TightestTiming};
+pub use skips::possible_needs;
 pub(crate) use skips::{NeedError, validate_needs};

@@ -80,6 +80,11 @@ impl Playtest {
         self.unfinished.iter().any(|stage| matches!(stage, Stage::Exploring | Stage::MeasuringSlack))
     }
 
+    /// Returns whether this report has more to show than an `earlier` one of the same playtest.
+    pub fn has_news_since(&self, earlier: &Self) -> bool {
+        self.unfinished != earlier.unfinished || self.findings.len() != earlier.findings.len()
+    }
+
     /// Returns how exactly the level's easiest route must be timed, in a form that can be printed. Returns `None` if no
     /// win was found.
     pub fn tightest_timing(&self) -> Option<TightestTiming> {

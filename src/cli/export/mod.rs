@@ -90,6 +90,42 @@ struct LoadedGame {
 
 /// Loads the game or the level, builds the WebAssembly program for it, and writes both as one page.
 pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>) -> Result<ExitCode, Problem> {
+    write_page(arguments, kinds, embedded_game, console::print_note)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Exports what is open in the editor to `page`. Returns the notes that its author should read before they publish it.
+#[cfg(has_editor)]
+pub fn for_editor(source: &crate::editor::ExportSource, page: &Path, kinds: &Kinds) -> Result<Vec<String>, Problem> {
+    use crate::editor::ExportSource;
+
+    let (input, level_options) = match source {
+        ExportSource::Game(game_file) => (game_file.clone(), LevelArguments::default()),
+        ExportSource::Level(name) => (name.path.clone(), LevelArguments::that_give(name)),
+    };
+    let arguments = Arguments {
+        input: Some(input),
+        output: page.into(),
+        crate_folder: None,
+        level_options,
+        overwrite: Overwrite::default(),
+    };
+    let mut notes = Vec::new();
+    write_page(&arguments, kinds, None, |note| {
+        if !matches!(note, ExportNote::Written { .. }) {
+            notes.push(note.to_string());
+        }
+    })?;
+    Ok(notes)
+}
+
+/// Writes the page that `arguments` ask for, and passes each remark about it to `on_note`.
+fn write_page(
+    arguments: &Arguments,
+    kinds: &Kinds,
+    embedded_game: Option<&Bundle>,
+    mut on_note: impl FnMut(ExportNote),
+) -> Result<(), Problem> {
     let page_path = &arguments.output;
     if !has_extension(page_path, &["html", "htm"]) {
         return Err(Problem::new(ExportError::OutputIsNotHtml).in_file(page_path.display()));
@@ -101,15 +137,15 @@ pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>)
     let page_file = OutputFile::for_page(page_path, &inputs, arguments.overwrite)?;
 
     console::print_notes(&game.notes);
-    console::print_notes(notes);
+    notes.into_iter().for_each(&mut on_note);
     print_game_level_notes(&game);
-    console::print_notes(game.levels.iter().filter_map(unwinnable_note));
+    game.levels.iter().filter_map(unwinnable_note).for_each(&mut on_note);
 
     let program = wasm::build_for_kinds(kinds, arguments.crate_folder.as_deref())?;
     let page = fill_page_template(&game.outline.name, &program, &game.pack()?);
     page_file.write(page.as_bytes())?;
-    console::print_note(ExportNote::Written { page: page_path.clone(), bytes: page.len() });
-    Ok(ExitCode::SUCCESS)
+    on_note(ExportNote::Written { page: page_path.clone(), bytes: page.len() });
+    Ok(())
 }
 
 /// Loads what is to be exported: the level or the game that the user named, or else the program's own game.

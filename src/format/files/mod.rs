@@ -6,6 +6,7 @@ mod disk;
 mod paths;
 mod redact;
 mod storage;
+mod unsaved;
 mod wrong_format;
 
 use std::io::{self, Read};
@@ -58,6 +59,8 @@ pub struct Files {
     pub skips_pixels: bool,
     /// The files to read instead of the disk.
     pub(crate) bundle: Option<Bundle>,
+    /// The editor's files, which are read in place of those in the bundle or on the disk.
+    pub(crate) unsaved: Option<unsaved::WithUnsaved>,
     /// A note for each image of a map that couldn't be read.
     pub(crate) unread_images: Vec<String>,
     /// Without a cache, a file is read again each time that it is asked for.
@@ -119,6 +122,7 @@ impl Files {
         Self {
             skips_pixels: self.skips_pixels,
             bundle: self.bundle.clone(),
+            unsaved: self.unsaved.clone(),
             cache: self.cache.clone(),
             ..Self::default()
         }
@@ -160,11 +164,12 @@ impl Files {
         Ok(())
     }
 
-    /// Returns the bundle if there is one, and otherwise the disk.
+    /// Returns the storage that files are read from.
     fn storage(&self) -> &dyn Storage {
-        match &self.bundle {
-            Some(bundle) => bundle,
-            None => &disk::Disk,
+        match (&self.unsaved, &self.bundle) {
+            (Some(unsaved), _) => unsaved,
+            (None, Some(bundle)) => bundle,
+            (None, None) => &disk::Disk,
         }
     }
 
@@ -190,7 +195,7 @@ impl Files {
 ///
 /// Fails with a specific error for a file that is often mistaken for text, such as a Git LFS pointer or a PDF. Also
 /// fails if the text has an unresolved Git merge conflict.
-fn decode_text(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Problem> {
+pub(super) fn decode_text(path: &Path, bytes: &[u8]) -> Result<Arc<SourceText>, Problem> {
     if let Some(format) = detect_placeholder(bytes).or_else(|| wrong_format::detect_document(bytes)) {
         return Err(Problem::new(format).in_file(path.display()));
     }

@@ -221,7 +221,7 @@ impl LevelName {
     }
 
     /// Returns the path of the level's `game.toml`: the one that it was named with, or else one that lists its file.
-    pub(in crate::format) fn game_file(&self, files: &Files) -> Option<PathBuf> {
+    pub(crate) fn game_file(&self, files: &Files) -> Option<PathBuf> {
         match &self.game {
             Some(GameLink::File(path)) => Some(path.clone()),
             _ => GameManifest::find_game_listing(&self.path, files),

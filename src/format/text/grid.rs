@@ -78,7 +78,7 @@ pub fn read(
 }
 
 /// Returns what each glyph stands for: the defaults, overridden by the legend in `settings`.
-fn glyph_roles(settings: &LevelSettings, kinds: &Kinds) -> BTreeMap<char, Role> {
+pub fn glyph_roles(settings: &LevelSettings, kinds: &Kinds) -> BTreeMap<char, Role> {
     let mut roles = BTreeMap::new();
     for (glyph, kind) in DEFAULT_GLYPHS {
         // A program's own set of kinds may lack some of the built-in ones.

@@ -1,6 +1,6 @@
 //! Reads a text level: a grid of glyphs, with optional settings above it between two `+++` lines.
 
-mod grid;
+pub(super) mod grid;
 mod hints;
 mod submerge;
 
@@ -13,7 +13,7 @@ use super::{Files, edits::LegendSuggestion, toml_tree};
 use crate::rules::{Detail, Kinds, LevelSpec, Problem, SourceText};
 
 /// The line above and below a level's settings.
-const FENCE: &str = "+++";
+pub(super) const FENCE: &str = "+++";
 
 /// The glyphs that need no legend, with their kinds. The two slopes are in [`grid::DEFAULT_SLOPES`].
 const DEFAULT_GLYPHS: [(char, &str); 11] = [
@@ -133,7 +133,7 @@ impl TextReader<'_> {
     }
 
     /// Combines the game's, the level's and the legend file's settings, and returns them with the text of the grid.
-    fn settings_and_grid(&self, files: &mut Files) -> Result<(LevelSettings, &str), Problem> {
+    pub(super) fn settings_and_grid(&self, files: &mut Files) -> Result<(LevelSettings, &str), Problem> {
         let (header, grid) = split_header(self.source)?;
         let mut settings = self.game_settings.clone();
         settings.overlay(&toml_tree::parse_span(self.source, header)?, &self.source.path, self.kinds, files)?;
@@ -147,7 +147,7 @@ impl TextReader<'_> {
 /// Splits a text level into the byte range of the settings between its `+++` lines, and the text that follows them.
 ///
 /// If the file doesn't begin with settings, the range is empty and the text is the whole file.
-fn split_header(source: &Arc<SourceText>) -> Result<(Range<usize>, &str), Problem> {
+pub(super) fn split_header(source: &Arc<SourceText>) -> Result<(Range<usize>, &str), Problem> {
     let text = source.text.as_str();
     let Some(opening) = find_fence(text, 0) else { return Ok((0..0, text)) };
     let above = &text[..opening.start];

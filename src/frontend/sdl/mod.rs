@@ -1,24 +1,30 @@
 //! The frontend of a build with SDL: chooses between a window and the terminal, and adds sound to either.
 
+#[cfg(has_editor)]
+mod editor_window;
 mod framebuffer;
 mod keys;
 mod pads;
 mod painter;
 mod renderer;
 mod speaker;
+#[cfg(has_editor)]
+mod ui_events;
 mod window;
 
 use std::{env, io};
 
 use crate::engine::{Effect, Frontend, Input, Key, Picture, Viewport};
 use crate::frontend::{FrontendError, FrontendNotice, Terminal};
+#[cfg(has_editor)]
+pub use editor_window::EditorWindow;
 use speaker::Speaker;
 pub use window::Window;
 
 /// Opens a window, or the terminal if `in_terminal` is set or no window can be opened. Adds sound unless `mute` is set.
 pub fn open(title: &str, in_terminal: bool, mute: bool) -> io::Result<Box<dyn Frontend>> {
     if !in_terminal {
-        match open_window(title) {
+        match require_display().and_then(|()| Window::open(title)) {
             Ok(window) => return Ok(Box::new(WithSound { speaker: open_speaker(mute), screen: window })),
             Err(window_error) if !Terminal::is_present() => {
                 return Err(FrontendError::NoWindowOrTerminal { window_error }.into());
@@ -33,14 +39,14 @@ pub fn open(title: &str, in_terminal: bool, mute: bool) -> io::Result<Box<dyn Fr
     Ok(Box::new(WithSound { speaker, screen: Terminal::open(title)? }))
 }
 
-/// Opens a window, but fails without asking SDL if the environment shows that there is no display.
+/// Fails without asking SDL if the environment shows that there is no display.
 ///
 /// SDL is slow to find out that there is none, as over SSH.
-fn open_window(title: &str) -> io::Result<Window> {
+fn require_display() -> io::Result<()> {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     let always_has_display = cfg!(any(windows, target_os = "macos"));
     if always_has_display || ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"].into_iter().any(is_set) {
-        Window::open(title)
+        Ok(())
     } else {
         Err(FrontendError::NoDisplay { sdl_reason: None }.into())
     }
@@ -86,12 +92,7 @@ impl<F: Frontend> Frontend for WithSound<F> {
     /// Plays `effect` on the speaker if it is a sound, and otherwise passes it to the screen.
     fn perform(&mut self, effect: &Effect) {
         match (effect, &mut self.speaker) {
-            (Effect::Sound(samples, volume), Some(speaker)) => {
-                speaker.with_mixer(|mixer| mixer.play(samples.clone(), *volume));
-            }
-            (Effect::MusicNote(samples, volume, time), Some(speaker)) => {
-                speaker.with_mixer(|mixer| mixer.play_at(samples.clone(), *volume, *time));
-            }
+            (Effect::Sound(..) | Effect::MusicNote(..), Some(speaker)) => speaker.play(effect),
             _ => self.screen.perform(effect),
         }
     }

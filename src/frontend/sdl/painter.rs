@@ -57,7 +57,7 @@ impl Painter {
     }
 
     /// Returns the window's size in real pixels, which is at least 1 x 1.
-    fn size_in_pixels(&self) -> UVec2 {
+    pub fn size_in_pixels(&self) -> UVec2 {
         let size = match self {
             Self::Framebuffer(window, _) => window.drawable_size().into(),
             Self::Renderer(renderer) => renderer.size_in_pixels(),
@@ -82,7 +82,11 @@ impl Painter {
     ///
     /// SDL asks to borrow `events`, because handling a resize event during the drawing would free the window's pixels.
     pub fn draw(&mut self, picture: &Picture, events: &EventPump) -> Result<(), String> {
-        let scale = self.scale();
+        self.draw_at(picture, self.scale(), events)
+    }
+
+    /// Draws `picture` at `scale` pixels to a unit, and shows it.
+    pub fn draw_at(&mut self, picture: &Picture, scale: f32, events: &EventPump) -> Result<(), String> {
         match self {
             Self::Framebuffer(window, framebuffer) => framebuffer.draw(picture, scale, window.surface(events)?),
             Self::Renderer(renderer) => renderer.draw(picture, scale),

@@ -5,10 +5,11 @@ use std::{io, sync::Arc};
 use glam::{IVec2, UVec2};
 use rustc_hash::FxHashMap;
 use sdl2::pixels::PixelFormatEnum;
+use sdl2::rect::FPoint;
 use sdl2::render::{BlendMode, Texture, WindowCanvas};
 use sdl2::video::Window;
 
-use crate::engine::{Color, Decals, Drawable, Image, PatchCache, Picture, Rect, Sprite};
+use crate::engine::{Color, Decals, Drawable, Image, Mesh, PatchCache, Picture, Rect, Sprite, Vertex};
 
 /// A window's SDL canvas, with the textures that have been uploaded to it.
 pub struct Renderer {
@@ -102,6 +103,10 @@ impl Renderer {
                     self.flush_batch()?;
                     self.draw_decals(decals, scale)?;
                 }
+                Drawable::Mesh(mesh) => {
+                    self.flush_batch()?;
+                    self.draw_mesh(mesh, scale)?;
+                }
             }
         }
         self.flush_batch()?;
@@ -169,6 +174,27 @@ impl Renderer {
             self.canvas.copy(texture, rect_at(part.source), rect_at(part.target))?;
         }
         Ok(())
+    }
+
+    /// Draws the triangles of `mesh`, at `scale` pixels to a unit.
+    fn draw_mesh(&mut self, mesh: &Mesh, scale: f32) -> Result<(), String> {
+        let (min, max) = mesh.clip.pixel_corners(scale);
+        let Some(clip) = sdl_rect(min, max) else { return Ok(()) };
+        self.upload(&mesh.texture)?;
+        let to_sdl = |vertex: &Vertex| {
+            let [red, green, blue, alpha] = vertex.color.0;
+            sdl2::render::Vertex {
+                position: FPoint::new(vertex.position.x * scale, vertex.position.y * scale),
+                color: (red, green, blue, alpha).into(),
+                tex_coord: FPoint::new(vertex.uv.x, vertex.uv.y),
+            }
+        };
+        let vertices: Vec<sdl2::render::Vertex> = mesh.vertices.iter().map(to_sdl).collect();
+        let texture = &self.textures[&Arc::as_ptr(&mesh.texture)].texture;
+        self.canvas.set_clip_rect(clip);
+        let drawn = self.canvas.render_geometry(&vertices, Some(texture), &mesh.indices);
+        self.canvas.set_clip_rect(None);
+        drawn
     }
 
     /// Creates a texture for `image`, unless it already has one.

@@ -48,9 +48,12 @@ impl Speaker {
         }
     }
 
-    /// Calls `change` on the mixer, while the audio thread is locked out.
-    pub fn with_mixer(&mut self, change: impl FnOnce(&mut Mixer)) {
-        let mut callback = self.device.lock();
-        change(&mut callback.0);
+    /// Plays `effect` if it is a sound or a note of music.
+    pub fn play(&mut self, effect: &Effect) {
+        match effect {
+            Effect::Sound(samples, volume) => self.device.lock().0.play(samples.clone(), *volume),
+            Effect::MusicNote(samples, volume, time) => self.device.lock().0.play_at(samples.clone(), *volume, *time),
+            _ => {}
+        }
     }
 }

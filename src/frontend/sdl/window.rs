@@ -2,7 +2,7 @@
 
 use std::{env, fmt, fs, io};
 
-use glam::{UVec2, Vec2, uvec2, vec2};
+use glam::{UVec2, uvec2, vec2};
 use sdl2::event::{Event, WindowEvent};
 use sdl2::mouse::MouseButton;
 use sdl2::pixels::PixelFormatEnum;
@@ -35,11 +35,11 @@ const SDL_HINTS: [(&str, &str); 4] = [
 
 /// A resizable window that reads the keyboard, the mouse and game pads. F11 makes it fill the screen.
 pub struct Window {
-    painter: Painter,
-    events: EventPump,
+    pub(super) painter: Painter,
+    pub(super) events: EventPump,
     /// `None` if SDL can't look for pads. The keyboard still works then.
     pads: Option<Pads>,
-    video: VideoSubsystem,
+    pub(super) video: VideoSubsystem,
     /// The viewport that was last reported to the model.
     reported_viewport: Option<Viewport>,
     /// The keyboard layout that was last reported to the model.
@@ -57,6 +57,16 @@ impl fmt::Debug for Window {
 impl Window {
     /// Opens a window with this `title`. Fails if there is no real display to show it on.
     pub fn open(title: &str) -> io::Result<Self> {
+        let double_size_if_it_fits = |screen: UVec2| {
+            let scale = (screen.as_vec2() / Viewport::WINDOW.size).min_element().floor().clamp(1.0, MAX_INITIAL_SCALE);
+            (Viewport::WINDOW.size * scale).as_uvec2()
+        };
+        Self::open_sized(title, double_size_if_it_fits, MIN_WINDOW_SIZE)
+    }
+
+    /// Opens a window whose size `size_for_screen` chooses from that of the screen, and that can't be made smaller than
+    /// `min_size`.
+    pub(super) fn open_sized(title: &str, size_for_screen: fn(UVec2) -> UVec2, min_size: UVec2) -> io::Result<Self> {
         for (name, value) in SDL_HINTS {
             sdl2::hint::set(name, value);
         }
@@ -73,7 +83,8 @@ impl Window {
         }
 
         // A renderer may recreate the window, which would blink and lose the focus if it were already showing.
-        let mut painter = Painter::new(create_hidden_window(&video, title)?, prefer_software)?;
+        let mut painter =
+            Painter::new(create_hidden_window(&video, title, size_for_screen, min_size)?, prefer_software)?;
         painter.window_mut().show();
         // Text input would bring up a menu of accents when a key is held.
         video.text_input().stop();
@@ -93,6 +104,31 @@ impl Window {
     fn set_full_screen(&mut self, on: bool) {
         let mode = if on { FullscreenType::Desktop } else { FullscreenType::Off };
         _ = self.painter.window_mut().set_fullscreen(mode);
+    }
+
+    /// Returns the inputs that these `events` of SDL give: any change of size or of keyboard layout first, then keys and the mouse,
+    /// then pads.
+    pub(super) fn inputs_from(&mut self, events: Vec<Event>) -> Vec<Input> {
+        let mut inputs = Vec::new();
+
+        let viewport = self.viewport();
+        let was_resized = self.reported_viewport != Some(viewport);
+        if was_resized {
+            self.reported_viewport = Some(viewport);
+            inputs.push(Input::Resized(viewport));
+        }
+        // The sdl2 crate has no name for the event that announces a new layout, so any unknown event may be that one.
+        if was_resized || events.iter().any(|event| event.is_unknown() || event.is_keyboard()) {
+            inputs.extend(refresh_layout(&mut self.reported_layout));
+        }
+        let pad_inputs = self.pads.as_mut().map_or(Vec::new(), |pads| pads.poll(&events));
+        for event in events {
+            if let Some(input) = self.handle_event(event) {
+                inputs.push(input);
+            }
+        }
+        inputs.extend(pad_inputs);
+        inputs
     }
 
     /// Handles one of SDL's keyboard, mouse or window events. Returns the engine's input for it, if there is one.
@@ -123,30 +159,9 @@ impl Window {
 }
 
 impl Frontend for Window {
-    /// Returns the inputs since the last poll: any change of size or of keyboard layout first, then keys and the mouse,
-    /// then pads.
     fn poll(&mut self) -> Vec<Input> {
         let events: Vec<Event> = self.events.poll_iter().collect();
-        let mut inputs = Vec::new();
-
-        let viewport = self.viewport();
-        let was_resized = self.reported_viewport != Some(viewport);
-        if was_resized {
-            self.reported_viewport = Some(viewport);
-            inputs.push(Input::Resized(viewport));
-        }
-        // The sdl2 crate has no name for the event that announces a new layout, so any unknown event may be that one.
-        if was_resized || events.iter().any(|event| event.is_unknown() || event.is_keyboard()) {
-            inputs.extend(refresh_layout(&mut self.reported_layout));
-        }
-        let pad_inputs = self.pads.as_mut().map_or(Vec::new(), |pads| pads.poll(&events));
-        for event in events {
-            if let Some(input) = self.handle_event(event) {
-                inputs.push(input);
-            }
-        }
-        inputs.extend(pad_inputs);
-        inputs
+        self.inputs_from(events)
     }
 
     /// Switches full screen on or off if `key` is F11, and returns the input that tells the model so.
@@ -186,18 +201,19 @@ impl Frontend for Window {
     }
 }
 
-/// Creates a hidden, resizable window in the middle of the screen, at double size if the screen has room for that.
-fn create_hidden_window(video: &VideoSubsystem, title: &str) -> io::Result<sdl2::video::Window> {
-    let screen_size = match video.display_usable_bounds(0) {
-        Ok(bounds) => uvec2(bounds.width(), bounds.height()).as_vec2(),
-        Err(_) => Vec2::MAX,
-    };
-    let scale = (screen_size / Viewport::WINDOW.size).min_element().floor().clamp(1.0, MAX_INITIAL_SCALE);
-    let size = (Viewport::WINDOW.size * scale).as_uvec2();
+/// Creates a hidden, resizable window in the middle of the screen.
+fn create_hidden_window(
+    video: &VideoSubsystem,
+    title: &str,
+    size_for_screen: fn(UVec2) -> UVec2,
+    min_size: UVec2,
+) -> io::Result<sdl2::video::Window> {
+    let size = size_for_screen(video.display_usable_bounds(0).map_or(UVec2::MAX, |bounds| bounds.size().into()));
+    let min_size = min_size.min(size);
     let mut builder = video.window(title, size.x, size.y);
     builder.position_centered().resizable().allow_highdpi().hidden();
     let mut window = builder.build().map_err(io::Error::other)?;
-    window.set_minimum_size(MIN_WINDOW_SIZE.x, MIN_WINDOW_SIZE.y).map_err(io::Error::other)?;
+    window.set_minimum_size(min_size.x, min_size.y).map_err(io::Error::other)?;
     Ok(window)
 }
 

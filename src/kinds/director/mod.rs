@@ -21,7 +21,9 @@ const BEAT_MEMO: usize = 0;
 
 /// Returns the `director` kind.
 pub fn kind() -> Kind {
-    Kind::new("director", &["script"], build_director).help("script", "The commands to run, one on each line.")
+    Kind::new("director", &["script"], build_director)
+        .describe("Runs a script, for a cutscene or a tutorial. The player can't see it.")
+        .help("script", "The commands to run, one on each line.")
 }
 
 /// Builds a director, an invisible entity that plays a script from the level's file as a cutscene or a tutorial. In a

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use crate::cli::batch::level_list::LevelListError;
 use crate::cli::batch::{InvalidSeconds, TooManyLevels};
 use crate::cli::console::PrintError;
+use crate::cli::edit::EditCommandError;
 use crate::cli::flock::FlockNumberError;
 use crate::cli::inspect::BuiltInLevelHasNoLegend;
 use crate::cli::level_arguments::LevelArgumentError;
@@ -174,5 +175,15 @@ impl Display for ReplayLevelError {
                 write!(out, "{cause}; if the replay's level has moved, give it with `--level`")
             }
         }
+    }
+}
+
+impl Display for EditCommandError {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        out.write_str(match self {
+            #[cfg(not(has_editor))]
+            Self::NotBuiltIn => "this boxhop was built without its editor; install it again without `--no-default-features`",
+            Self::BuiltInMap => "this built-in level is a Tiled world of several files; copy its folder from boxhop's `assets/levels`, and edit the copy",
+        })
     }
 }

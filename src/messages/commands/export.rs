@@ -62,7 +62,7 @@ impl Display for WasmBuildError {
             ),
             Self::UnreadableCargoConfig(cause) => write!(out, "can't read cargo's settings: {cause}"),
             Self::CannotRunCargo(cause) => write!(out, "`export` needs cargo, and can't run it: {cause}"),
-            Self::CargoFailed => write!(out, "cargo couldn't build the page's program; its error is above"),
+            Self::CargoFailed => write!(out, "cargo couldn't build the page's program; its error is in the terminal"),
         }
     }
 }

@@ -117,3 +117,11 @@ impl Display for LegendNote {
         }
     }
 }
+
+#[cfg(has_editor)]
+impl Display for crate::cli::edit::UnsavedChanges {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let files = crate::messages::phrases::list(self.0.iter().map(|path| path.display()), "and");
+        write!(out, "your changes to {files} are not saved; they come back when you next edit there")
+    }
+}

@@ -4,5 +4,5 @@ mod companion;
 mod legends;
 mod notes;
 mod reasons;
-mod roles_view;
+mod roles;
 mod spec;

@@ -162,11 +162,9 @@ fn describe_wait(cell: IVec2, seconds: u32, subject: Landmark, cause: WaitCause)
 /// Says what is wrong with an entity's `tag`, in words that follow the entity's name.
 fn describe_unused_tag(tag: &str, fault: TagFault, suggestion: Option<&str>) -> String {
     let problem = match (fault, tag) {
-        (TagFault::NeverSet, "") => {
-            "has no tag, so it waits for a key or a switch that has none, and there isn't one".into()
-        }
+        (TagFault::NeverSet, "") => "has no tag, and the level has no untagged key or switch to open it".into(),
         (TagFault::NeverSet, _) => format!("waits for the tag `{tag}`, which no key or switch has"),
-        (TagFault::NeverAwaited, "") => "has no tag, so it opens only doors that have none, and there isn't one".into(),
+        (TagFault::NeverAwaited, "") => "has no tag, and the level has no untagged door for it to open".into(),
         (TagFault::NeverAwaited, _) => format!("sets the tag `{tag}`, which nothing waits for"),
     };
     match suggestion {

@@ -45,6 +45,7 @@ pub(in crate::rules) enum Instance {
 pub struct Kind {
     name: &'static str,
     parameters: &'static [&'static str],
+    description: &'static str,
     help: HelpLines,
     instantiate: Arc<Instantiate>,
     /// The tile of its cells, if it is terrain.
@@ -66,7 +67,7 @@ impl Kind {
     ) -> Self {
         let source_path = std::any::type_name_of_val(&build);
         let instantiate = Arc::new(move |place: &Placement| Ok(Instance::Part(Box::new(build(place)?))));
-        Self { name, parameters, help: HelpLines::default(), instantiate, tile: None, source_path }
+        Self { name, parameters, description: "", help: HelpLines::default(), instantiate, tile: None, source_path }
     }
 
     /// Makes a kind of terrain, whose cells are `tile`. When a level is built, `build` is called once for all the cells that
@@ -79,7 +80,25 @@ impl Kind {
     ) -> Self {
         let source_path = std::any::type_name_of_val(&build);
         let instantiate = Arc::new(move |place: &Placement| Ok(Instance::Material(Box::new(build(place)?))));
-        Self { name, parameters, help: HelpLines::default(), instantiate, tile: Some(tile), source_path }
+        Self {
+            name,
+            parameters,
+            description: "",
+            help: HelpLines::default(),
+            instantiate,
+            tile: Some(tile),
+            source_path,
+        }
+    }
+
+    /// Says in a sentence what this kind does. The editor shows it in the palette, and above a thing's parameters.
+    pub fn describe(self, description: &'static str) -> Self {
+        Self { description, ..self }
+    }
+
+    /// Returns what this kind does, or an empty text if it hasn't been [described](Self::describe).
+    pub fn description(&self) -> &'static str {
+        self.description
     }
 
     /// Adds a line of `help` for one of this kind's parameters, which [`Kinds::parameter_table`] then lists.

@@ -89,7 +89,7 @@ impl ParameterInfo {
     /// Returns a value that this parameter accepts, for a trial run of a kind's code that shows which parameters it
     /// reads. Flags are true and offsets aren't zero, since those are the values most likely to make it go on and read
     /// the others.
-    fn sample_value(&self) -> Value {
+    pub(crate) fn sample_value(&self) -> Value {
         match (&self.value_type, &self.default) {
             (ValueType::Flag, _) => Value::Flag(true),
             (ValueType::Offset, _) => Value::from_pair([1.0, 0.0]),

@@ -13,6 +13,7 @@ mod mail;
 mod rooms;
 mod shared_list;
 mod store;
+mod trial;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -28,6 +29,7 @@ use rooms::CurrentRooms;
 pub(crate) use rooms::with_all_solids_active;
 pub(super) use shared_list::SharedList;
 pub(super) use store::EntityStore;
+pub use trial::TrialStart;
 
 /// Whether the player is alive, dead or finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

@@ -1,30 +1,25 @@
 //! Marks the cells of a level at which the playtester has found something.
 
-use glam::{IVec2, vec2};
+use glam::IVec2;
 
 use crate::check::playtest::{Finding, FindingKind};
 use crate::engine::{Color, Picture};
 use crate::rules::Area;
 use crate::screens::shared::colors::{BAD, WARNING};
 use crate::show::ViewTransform;
-use crate::show::text_box::{TextBox, text_boxes_in};
 
 /// The colour of findings that only inform: skips and suggested fixes.
 const INFO: Color = Color::hex(0x5ce1ff);
-/// Where a label's bottom edge may go, in order of preference. Each is a number of cells below the top of the marked
-/// cell.
-const LABEL_ROWS: [f32; 10] = [-1.0, -2.0, -3.0, 2.0, 3.0, 4.0, -4.0, -5.0, 5.0, 6.0];
 
-/// The few words that are written beside a marked cell.
+/// The few words that name a finding.
 #[derive(Clone, Copy)]
-pub enum MarkerLabel<'a> {
-    /// One of the playtester's findings. They are numbered from 1.
-    Finding { number: usize, kind: &'a FindingKind },
-    /// The hardest button press of the level, which works on only this many consecutive ticks.
-    TimingWindow { ticks: u32 },
+pub struct MarkerLabel<'a> {
+    /// Findings are numbered from 1.
+    pub number: usize,
+    pub kind: &'a FindingKind,
 }
 
-/// A frame around one cell of the level, with a label.
+/// A frame around one cell of the level, and the name of the finding there.
 pub struct Marker<'a> {
     pub cell: IVec2,
     pub label: MarkerLabel<'a>,
@@ -42,25 +37,7 @@ impl<'a> Marker<'a> {
             FindingKind::Fix(_) | FindingKind::Skip { .. } => INFO,
             _ => WARNING,
         };
-        Self { cell: finding.cell, label: MarkerLabel::Finding { number: index + 1, kind: &finding.kind }, color }
-    }
-
-    /// Writes the marker's label above or below its cell, where it covers no other box of text. The label is left out
-    /// if the cell is off the screen, or if there is no free place.
-    pub fn draw_label(&self, picture: &mut Picture, transform: ViewTransform) {
-        let cell = transform.rect(Area::of_cell(self.cell).rect());
-        if !cell.overlaps(transform.viewport.area()) {
-            return;
-        }
-        let text_box = TextBox::new(transform.viewport, 20, [(self.label.to_string(), self.color)]);
-        for rows_down in LABEL_ROWS {
-            let bottom_centre = vec2(cell.centre().x, cell.min.y + cell.size().y * rows_down);
-            let area = text_box.area(bottom_centre, vec2(0.5, 1.0));
-            if !text_boxes_in(picture).any(|other| other.overlaps(area)) {
-                text_box.draw_in(picture, area);
-                return;
-            }
-        }
+        Self { cell: finding.cell, label: MarkerLabel { number: index + 1, kind: &finding.kind }, color }
     }
 }
 

@@ -1,11 +1,9 @@
-//! The level designer's tools, which work while a level's files are being edited.
+//! What the function keys show while a level's files are being edited in another program. The editor has much more.
 //!
-//! `roles/` and `tour.rs` are screens. The rest draw over a level in play, or act on it when a function key is pressed.
+//! `tour.rs` is a screen. The rest draw over a level in play, or act on it.
 
-pub mod legend_editor;
 pub mod markers;
 pub mod overlay;
 mod reach;
-pub mod roles;
 pub mod tools;
 pub mod tour;

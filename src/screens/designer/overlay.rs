@@ -1,7 +1,6 @@
 //! What the designer sees over a level whose files are being edited: whether it can be won, what the playtester found,
 //! a winning route (F1), the reach map (F2), and any error in the files.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{IVec2, Vec2, vec2};
@@ -10,24 +9,24 @@ use super::markers::{Marker, MarkerLabel, draw_cell_frame};
 use super::reach;
 use crate::check::playtest::{Finding, FindingKind, Playtest, Slack};
 use crate::check::{Report, Retuning, Survey, Verdict, has_goal};
-use crate::engine::{Color, Medium, Picture, Text, Viewport};
+use crate::engine::{Color, Medium, Picture, Rect, Text, Viewport};
 use crate::format::edits::LegendEdit;
 use crate::rules::{Aid, Buttons, GameState, Level, Problem};
 use crate::screens::event::SearchUpdate;
 use crate::screens::request::Request;
 use crate::screens::shared::colors::{BAD, DIM, GOOD, WARNING};
-use crate::screens::shared::context::Context;
+use crate::screens::shared::context::{Context, EditorOffer};
 use crate::screens::shared::ghost::Ghost;
 use crate::screens::shared::key_help;
 use crate::screens::shared::stopwatch::RunTime;
 use crate::show::ViewTransform;
-use crate::show::text_box::TextBox;
+use crate::show::text_box::{BOX_BACKGROUND, TextBox};
 use crate::timeline::Tape;
 
-/// The most findings that the panel lists. All of them are marked in the level.
+/// The most findings that are listed in a terminal. All of them are marked in the level.
 const MAX_LISTED_FINDINGS: usize = 3;
-/// The hardest press is marked in the level only if its timing window is at most this many ticks.
-const MAX_MARKED_WINDOW: u32 = 10;
+/// The size of the letters in a window's line of status, as a multiple of the ordinary size.
+const STATUS_LINE_SCALE: f32 = 0.5;
 /// How long the route's ghost waits at the end before it starts again.
 const ROUTE_PAUSE_TICKS: u32 = 30;
 
@@ -66,6 +65,8 @@ pub enum OverlayLine<'a> {
     SoftLock { label: MarkerLabel<'a>, cell: IVec2 },
     /// Any other finding of the playtester.
     Finding { label: MarkerLabel<'a>, finding: &'a Finding },
+    /// There are this many findings, of which this is the first.
+    FindingCount { count: usize, first: &'a FindingKind },
     /// This many findings are not listed.
     MoreFindings(usize),
     /// The hardest press is at this cell, and works on this many consecutive ticks, or on more if that is a lower
@@ -88,6 +89,8 @@ pub enum OverlayLine<'a> {
 pub struct CheckOverlay {
     /// What is wrong with the level's files as they are now. The last version that could be read stays in play.
     pub file_error: Option<Problem>,
+    /// Whether the designer has hidden the status and the marks of findings.
+    pub is_hidden: bool,
     /// It is `None` if nothing is checking this level, as in ordinary play.
     status: Option<CheckStatus>,
     playtest: Option<Playtest>,
@@ -146,7 +149,7 @@ impl CheckOverlay {
     /// were. The reach map's data is then requested again.
     pub fn reset_for_new_level(&mut self, context: &mut Context) {
         let route_shown_since = self.route_shown_since.map(|_| context.uptime);
-        *self = Self { route_shown_since, shows_reach: self.shows_reach, ..Self::default() };
+        *self = Self { route_shown_since, shows_reach: self.shows_reach, is_hidden: self.is_hidden, ..Self::default() };
         if self.shows_reach {
             context.requests.push(Request::Survey);
         }
@@ -155,11 +158,6 @@ impl CheckOverlay {
     /// Returns whether a background check has reported on this level, which means that its files are being edited.
     pub fn is_active(&self) -> bool {
         self.status.is_some()
-    }
-
-    /// Returns the status of the background check, or `None` if there is no check.
-    pub fn status(&self) -> Option<&CheckStatus> {
-        self.status.as_ref()
     }
 
     /// Returns the inputs of the winning run that the check found, if it has found one.
@@ -206,29 +204,10 @@ impl CheckOverlay {
         }
     }
 
-    /// Lists the cells to mark in the level for the designer. A cell gets only the first of its markers.
-    ///
-    /// There is one for each finding of the automatic playtest. There is also one for the winning route's hardest
-    /// button press, if it works on only a few consecutive ticks.
-    pub fn markers(&self) -> Vec<Marker<'_>> {
-        let Some(playtest) = &self.playtest else { return Vec::new() };
-        let mut markers: Vec<Marker> =
-            playtest.findings.iter().enumerate().map(|(index, finding)| Marker::for_finding(index, finding)).collect();
-        if let Some(Slack::Tight(ticks, cell)) = playtest.slack
-            && ticks <= MAX_MARKED_WINDOW
-        {
-            markers.push(Marker { cell, label: MarkerLabel::TimingWindow { ticks }, color: Color::WHITE });
-        }
-        let mut marked_cells = BTreeSet::new();
-        markers.retain(|marker| marked_cells.insert(marker.cell.to_array()));
-        markers
-    }
-
     /// Draws the designer's overlay: the reach map (a tint that shows where the player can get to) and the winning
     /// route if they are switched on, then the background check's results, and then any error in the files.
     ///
-    /// The markers' labels are not drawn here, because they must go on top of all other text. `has_roles_view` says
-    /// whether to offer the F4 key. `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one.
+    /// `tick_fraction`, from 0 to 1, is how much of a tick has passed since the last one.
     pub fn draw(
         &self,
         picture: &mut Picture,
@@ -236,7 +215,6 @@ impl CheckOverlay {
         transform: ViewTransform,
         context: &Context,
         tick_fraction: f32,
-        has_roles_view: bool,
     ) {
         let viewport = transform.viewport;
         if self.shows_reach
@@ -250,16 +228,20 @@ impl CheckOverlay {
             route.draw_path(picture, transform, GOOD);
             route.draw(picture, transform, tick, tick_fraction, GOOD);
         }
-        if let Some(status) = &self.status {
+        if let Some(status) = self.status.as_ref().filter(|_| !self.is_hidden) {
             // This is the cell that the check blames for a level that it could not win.
             if let Some(cell) = self.playtest.as_ref().and_then(|playtest| playtest.report.cell) {
                 draw_cell_frame(picture, transform, cell, status.color());
             }
-            for marker in self.markers() {
-                draw_cell_frame(picture, transform, marker.cell, marker.color);
+            for (index, finding) in self.findings().iter().enumerate() {
+                draw_cell_frame(picture, transform, finding.cell, Marker::for_finding(index, finding).color);
             }
-            let panel = TextBox::new(viewport, 44, self.panel_lines(status, state.level(), has_roles_view));
-            panel.draw(picture, panel_corner(viewport, state, context), Vec2::ONE);
+            if viewport.medium == Medium::Pixels {
+                self.draw_status_line(picture, status, state.level(), context, viewport);
+            } else {
+                let list = TextBox::new(viewport, 44, self.terminal_lines(status, state.level(), context));
+                list.draw(picture, terminal_list_corner(viewport, state, context), Vec2::ONE);
+            }
         }
         if let Some(problem) = &self.file_error {
             let lines = [(problem.to_string(), BAD), (OverlayLine::PlayingOldVersion.to_string(), DIM)];
@@ -267,9 +249,42 @@ impl CheckOverlay {
         }
     }
 
-    /// Returns the coloured lines of the panel in the corner of the screen: the check's `status`, any suggested changes
-    /// to how the player moves, the playtest's results, and a last line of help.
-    fn panel_lines(&self, status: &CheckStatus, level: &Level, has_roles_view: bool) -> Vec<(String, Color)> {
+    /// Draws one line along the bottom of a window: what matters most, cut short if it is long, and then the keys.
+    fn draw_status_line(
+        &self,
+        picture: &mut Picture,
+        status: &CheckStatus,
+        level: &Level,
+        context: &Context,
+        viewport: Viewport,
+    ) {
+        let (summary, color) = match (self.tuning_suggestion(), self.findings()) {
+            (Some(suggestion), _) => (suggestion.to_string(), Color::WHITE),
+            (None, [first, ..]) if self.winning_tape().is_some() => {
+                let line = OverlayLine::FindingCount { count: self.findings().len(), first: &first.kind };
+                (line.to_string(), Marker::for_finding(0, first).color)
+            }
+            (None, _) => (status.to_string(), status.color()),
+        };
+        let keys = self.help(level, context);
+        let cell = Text::CELL * STATUS_LINE_SCALE;
+        let columns = ((viewport.size.x / cell.x) as usize).saturating_sub(keys.chars().count() + 3);
+        let summary = if summary.chars().count() > columns {
+            format!("{summary:.0$}...", columns.saturating_sub(3))
+        } else {
+            summary
+        };
+
+        let top = viewport.size.y - cell.y;
+        picture.fill(Rect { min: vec2(0.0, top), max: viewport.size }, BOX_BACKGROUND);
+        picture.write(Text { scale: STATUS_LINE_SCALE, ..Text::new(vec2(cell.x / 2.0, top), &summary, color) });
+        let keys_left = viewport.size.x - (keys.chars().count() as f32 + 0.5) * cell.x;
+        picture.write(Text { scale: STATUS_LINE_SCALE, ..Text::new(vec2(keys_left, top), &keys, DIM) });
+    }
+
+    /// Returns the coloured lines for the corner of a terminal, which can't open the editor: the check's `status`, any
+    /// suggested changes to how the player moves, the playtest's results, and a last line of help.
+    fn terminal_lines(&self, status: &CheckStatus, level: &Level, context: &Context) -> Vec<(String, Color)> {
         let mut lines = vec![(status.to_string(), status.color())];
         if let Some(suggestion) = self.tuning_suggestion() {
             lines.push((suggestion.to_string(), Color::WHITE));
@@ -279,26 +294,30 @@ impl CheckOverlay {
                 lines.push((line.to_string(), color));
             }
         }
-        let help = if !self.shows_reach {
-            self.available_keys(level, has_roles_view).join("  ")
+        lines.push((self.help(level, context), DIM));
+        lines
+    }
+
+    /// Returns what the colours of the reach map mean if that is on show, and otherwise the keys that do something.
+    fn help(&self, level: &Level, context: &Context) -> String {
+        if !self.shows_reach {
+            self.available_keys(level, context).join("  ")
         } else if self.survey.is_some() {
             OverlayLine::ReachColors.to_string()
         } else {
             OverlayLine::ReachPending.to_string()
-        };
-        lines.push((help, DIM));
-        lines
+        }
     }
 
     /// Lists a label for each function key that has something to show for `level` at the moment.
-    fn available_keys(&self, level: &Level, has_roles_view: bool) -> Vec<&'static str> {
+    fn available_keys(&self, level: &Level, context: &Context) -> Vec<&'static str> {
         let mut keys = Vec::new();
         if self.route.is_some() {
             keys.push("F1 route");
         }
         keys.push("F2 reach");
-        if has_roles_view {
-            keys.push("F4 roles");
+        if context.offers_editor(EditorOffer::LevelInPlay) {
+            keys.push("F4 edit");
         }
         if !self.findings().is_empty() {
             keys.push("F6 show");
@@ -306,6 +325,7 @@ impl CheckOverlay {
         if self.winning_tape().is_some() && has_several_respawn_points(level) {
             keys.push("F7 ahead");
         }
+        keys.push("F8 hide");
         keys
     }
 }
@@ -337,11 +357,8 @@ fn playtest_summary(playtest: &Playtest, is_finished: bool) -> Vec<(OverlayLine<
     lines
 }
 
-/// Returns where the bottom right corner of the overlay's panel goes. In a terminal, that is above the help about keys.
-fn panel_corner(viewport: Viewport, state: &GameState, context: &Context) -> Vec2 {
-    if viewport.medium == Medium::Pixels {
-        return viewport.size - 6.0;
-    }
+/// Returns where the bottom right corner of a terminal's list of findings goes, which is above the help about keys.
+fn terminal_list_corner(viewport: Viewport, state: &GameState, context: &Context) -> Vec2 {
     // Sticky keys are used in a terminal that reports no key releases, and their help is always on the screen.
     let has_help = context.input.sticky_keys.is_some();
     let lines_below = if has_help { key_help::sticky_keys_help(state, context).len() } else { 1 };

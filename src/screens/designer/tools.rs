@@ -4,7 +4,8 @@ use glam::IVec2;
 
 use crate::rules::{Buttons, GameState, states_along, step_with};
 use crate::screens::play::session::PlaySession;
-use crate::screens::shared::context::Context;
+use crate::screens::request::Request;
+use crate::screens::shared::context::{Context, EditorOffer};
 use crate::screens::shared::play_input::Tool;
 use crate::screens::shared::run::Run;
 use crate::screens::transition::Transition;
@@ -12,9 +13,9 @@ use crate::timeline::Tape;
 
 /// Returns the transition to the screen that a level designer's `tool` opens. It is `None` if the tool has no screen of
 /// its own, or has nothing to show for this `session`.
-pub fn screen_opened_by(tool: Tool, session: &PlaySession) -> Option<Transition> {
+pub fn screen_opened_by(tool: Tool, session: &PlaySession, context: &Context) -> Option<Transition> {
     match tool {
-        Tool::Roles if session.has_roles_view() => Some(Transition::Roles),
+        Tool::Editor if context.offers_editor(EditorOffer::LevelInPlay) => Some(Transition::Editor),
         Tool::Tour if !session.overlay.findings().is_empty() => Some(Transition::Tour { finding_index: 0 }),
         _ => None,
     }
@@ -30,11 +31,12 @@ pub fn use_tool(tool: Tool, session: &mut PlaySession, context: &mut Context) {
         Tool::ApplySuggestedTuning => {
             let edits = session.overlay.take_suggested_edits();
             if !edits.is_empty() {
-                context.legend_editor.reread_then_edit(edits, &mut context.requests);
+                context.requests.push(Request::EditLegend(edits));
             }
         }
+        Tool::Status => session.overlay.is_hidden = !session.overlay.is_hidden,
         Tool::SkipAhead => skip_to_next_checkpoint(session, context),
-        Tool::Route | Tool::Reach | Tool::Roles | Tool::Tour => {}
+        Tool::Route | Tool::Reach | Tool::Editor | Tool::Tour => {}
     }
 }
 

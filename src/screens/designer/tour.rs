@@ -4,9 +4,9 @@
 use glam::vec2;
 
 use super::markers::{Marker, draw_cell_frame};
-use crate::check::playtest::{Finding, FindingKind};
+use crate::check::playtest::Finding;
 use crate::engine::{Input, Picture, Viewport};
-use crate::rules::{Buttons, GameState, TICKS_PER_SECOND, states_along, step_with};
+use crate::rules::{GameState, TICKS_PER_SECOND, states_along, step_with};
 use crate::screens::shared::colors::DIM;
 use crate::screens::shared::context::Context;
 use crate::screens::shared::menu::MenuInput;
@@ -15,8 +15,6 @@ use crate::screens::shared::run::Run;
 use crate::screens::transition::Transition;
 use crate::show::text_box::TextBox;
 
-/// A finding's run is shown from this many ticks before its key moment.
-const LEAD_IN_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
 /// After a finding's run ends, it starts again when this many ticks have passed.
 const REPEAT_DELAY_TICKS: u32 = 5 * TICKS_PER_SECOND / 2;
 
@@ -38,7 +36,7 @@ impl TourScreen {
     /// The finding's recorded run is shown from shortly before the moment that matters.
     pub fn new(findings: &[Finding], finding_index: usize, context: &Context) -> Option<Self> {
         let finding = findings.get(finding_index)?.clone();
-        let skipped_ticks = key_moment(&finding).saturating_sub(LEAD_IN_TICKS);
+        let skipped_ticks = finding.first_tick_to_show();
         let loop_start = states_along(&finding.start, finding.tape.inputs().take(skipped_ticks as usize)).last()?;
         let run = Run::new(loop_start.clone(), context);
         Some(Self { finding, finding_index, finding_count: findings.len(), loop_start, run, ticks_since_end: 0 })
@@ -87,22 +85,6 @@ impl TourScreen {
         let player_y = transform.point(self.run.state.guy().body().rect().centre()).y;
         let anchor = vec2(0.5, if player_y > viewport.size.y * 0.4 { 0.0 } else { 1.0 });
         text_box.draw(&mut picture, viewport.size * anchor, anchor);
-
-        marker.draw_label(&mut picture, transform);
         picture
     }
-}
-
-/// Returns the tick that matters most in the run that demonstrates a playtest's `finding`.
-///
-/// For a soft lock, where the player is stuck but alive, that is the last tick with a button held. For any other
-/// finding, it is the tick at which the player is nearest to the finding's cell.
-fn key_moment(finding: &Finding) -> u32 {
-    let states = states_along(&finding.start, finding.tape.inputs());
-    let key_state = if matches!(finding.kind, FindingKind::Trap { .. }) {
-        states.filter(|state| state.buttons() != Buttons::NONE).last()
-    } else {
-        states.min_by_key(|state| (state.guy().body().standing_cell() - finding.cell).abs().element_sum())
-    };
-    key_state.map_or(0, |state| state.tick())
 }

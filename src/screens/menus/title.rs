@@ -4,7 +4,7 @@ use glam::vec2;
 
 use crate::engine::{Color, Effect, Input, Medium, Picture, Rect, Text, Viewport, one_line};
 use crate::rules::{GameState, step_with};
-use crate::screens::shared::context::Context;
+use crate::screens::shared::context::{Context, EditorOffer};
 use crate::screens::shared::menu::{Cursor, Menu, MenuEvent};
 use crate::screens::shared::run::Run;
 use crate::screens::transition::Transition;
@@ -21,6 +21,7 @@ const NAME_HEIGHT: f32 = 0.36;
 #[derive(Clone, Copy)]
 enum Choice {
     Play,
+    Create,
     Settings,
     Quit,
 }
@@ -46,6 +47,7 @@ impl TitleScreen {
             MenuEvent::Chosen(Choice::Play) => {
                 return Some(Transition::LevelSelect { level_index: context.campaign.first_unwon_level() });
             }
+            MenuEvent::Chosen(Choice::Create) => return Some(Transition::Editor),
             MenuEvent::Chosen(Choice::Settings) => return Some(Transition::Settings),
             MenuEvent::Chosen(Choice::Quit) => context.effects.push(Effect::Quit),
             // Esc only moves to the last row, so that pressing it once too often does not quit.
@@ -104,6 +106,9 @@ impl TitleScreen {
 /// Builds the title menu. In a browser it has no "Quit" row.
 fn menu(context: &Context) -> Menu<Choice> {
     let mut rows = vec![("Play", Choice::Play), ("Settings", Choice::Settings)];
+    if context.offers_editor(EditorOffer::NewLevel) {
+        rows.push(("Create", Choice::Create));
+    }
     if !context.is_in_browser {
         rows.push(("Quit", Choice::Quit));
     }

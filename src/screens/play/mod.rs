@@ -7,6 +7,7 @@ pub mod paused;
 pub mod playing;
 pub mod replay_viewer;
 pub mod session;
+pub mod trial;
 pub mod won;
 
 /// The number of ticks between the end of a run and its menu. Without this delay, a late press of jump would choose a

@@ -8,7 +8,7 @@ use glam::vec2;
 use super::hud::{self, Hud};
 use super::mode::{LIVES, PlayMode, ThreeLivesTotals};
 use crate::engine::{Color, Picture, Viewport};
-use crate::format::{LevelName, is_map_file};
+use crate::format::LevelName;
 use crate::rules::{GameState, Level, Status, TICKS_PER_SECOND, process_input, step};
 use crate::screens::designer::overlay::CheckOverlay;
 use crate::screens::request::Recording;
@@ -199,12 +199,6 @@ impl PlaySession {
         self.run.state.status() == Status::Won
     }
 
-    /// Returns whether the designer can open the roles view, the screen that shows what each tile and object of a map
-    /// was read as. That needs a Tiled or LDtk map that was opened by itself, outside a campaign.
-    pub fn has_roles_view(&self) -> bool {
-        self.mode == PlayMode::Alone && is_map_file(&self.name.path)
-    }
-
     /// Returns the number of lives left in a three-lives run, or `None` in the modes that have unlimited lives.
     pub fn lives(&self) -> Option<u32> {
         let PlayMode::ThreeLives(_, earlier) = self.mode else { return None };
@@ -245,7 +239,7 @@ impl PlaySession {
             let color = if matches!(self.mode, PlayMode::Race(_)) { palette.gold } else { palette.guy };
             ghost.draw(&mut picture, transform, state.tick(), self.run.view_state.tick_fraction(tick_fraction), color);
         }
-        self.overlay.draw(&mut picture, state, transform, context, tick_fraction, self.has_roles_view());
+        self.overlay.draw(&mut picture, state, transform, context, tick_fraction);
         let hud = Hud {
             run: &self.run,
             lives: self.lives(),
@@ -256,10 +250,6 @@ impl PlaySession {
         hud.draw(&mut picture, context, viewport);
         if let Some(hint) = hint {
             hud::draw_label(&mut picture, viewport, hint, Color::WHITE, vec2(0.5, 0.08));
-        }
-        // These go last, so that they can keep clear of all the other text.
-        for marker in self.overlay.markers() {
-            marker.draw_label(&mut picture, transform);
         }
         context.page_layout.draw_control_panel(&mut picture, screen);
         picture

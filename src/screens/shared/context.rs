@@ -6,13 +6,21 @@ use super::input_mapper::InputMapper;
 use super::page_layout::PageLayout;
 use super::play_input::Tool;
 use super::sound_player::{SoundPlayer, music_notes};
-use crate::engine::{Effect, Input, Key, Viewport};
+use crate::engine::{Effect, Input, Key, Medium, Viewport};
 use crate::format::Tune;
 use crate::format::saves::{Action, Preferences, Progress};
 use crate::rules::Cue;
 use crate::screens::Campaign;
-use crate::screens::designer::legend_editor::LegendEditor;
 use crate::screens::request::{Recording, Request};
+
+/// What a game can offer to open in the editor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EditorOffer {
+    /// A new level, by "Create" on the title screen.
+    NewLevel,
+    /// The level in play, by F4.
+    LevelInPlay,
+}
 
 /// Everything that outlasts a change of screen. Each screen is handed this along with its input.
 pub struct Context {
@@ -21,7 +29,10 @@ pub struct Context {
     /// The music of a level that is played by itself, outside a campaign.
     pub single_level_tune: Option<Tune>,
     pub input: InputMapper,
-    pub legend_editor: LegendEditor,
+    /// What the game may offer to open in the editor.
+    pub editor_offer: Option<EditorOffer>,
+    /// Whether the player has quit in order to open the editor.
+    pub wants_editor: bool,
     /// In a browser there is nothing to quit to, and a run can be downloaded.
     pub is_in_browser: bool,
     pub page_layout: PageLayout,
@@ -54,7 +65,8 @@ impl Context {
             campaign: Campaign::default(),
             single_level_tune: None,
             input: InputMapper::default(),
-            legend_editor: LegendEditor::default(),
+            editor_offer: None,
+            wants_editor: false,
             is_in_browser: false,
             page_layout: PageLayout::default(),
             viewport: Viewport::WINDOW,
@@ -66,6 +78,11 @@ impl Context {
             requests: Vec::new(),
             sound_player: SoundPlayer::default(),
         }
+    }
+
+    /// Returns whether the game makes this `offer` to open the editor. That needs a window.
+    pub fn offers_editor(&self, offer: EditorOffer) -> bool {
+        self.editor_offer == Some(offer) && self.viewport.medium == Medium::Pixels
     }
 
     /// Plays the sound effect `cue` at the player's volume setting.

@@ -21,14 +21,16 @@ pub enum Tool {
     Reach,
     /// Shows or hides hitboxes, speeds and the arc of the last jump.
     Hitboxes,
-    /// Opens or closes the view of what a map's tiles and objects were read as.
-    Roles,
+    /// Opens the level in the editor.
+    Editor,
     /// Writes the suggested changes to the player's moves into the map's legend file.
     ApplySuggestedTuning,
     /// Shows the playtester's next finding.
     Tour,
     /// Moves the player to the next checkpoint on the winning route.
     SkipAhead,
+    /// Hides or shows the line of status and the marks of findings.
+    Status,
 }
 
 impl Tool {
@@ -39,10 +41,11 @@ impl Tool {
             1 => Some(Self::Route),
             2 => Some(Self::Reach),
             3 => Some(Self::Hitboxes),
-            4 => Some(Self::Roles),
+            4 => Some(Self::Editor),
             5 => Some(Self::ApplySuggestedTuning),
             6 => Some(Self::Tour),
             7 => Some(Self::SkipAhead),
+            8 => Some(Self::Status),
             _ => None,
         }
     }

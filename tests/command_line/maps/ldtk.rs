@@ -241,7 +241,7 @@ fn a_ladder_entity_leads_through_a_floor_in_another_layer() {
 }
 
 #[test]
-fn a_click_in_the_roles_view_picks_the_front_layer_which_ldtk_lists_first() {
+fn a_click_in_the_editor_picks_the_front_layer_which_ldtk_lists_first() {
     let mut room = whole_room("Cave");
     room["layerInstances"][1] = layer("Front", "IntGrid", 16, "intGridCsv", json!([0, 0, 0, 0, 1, 0, 0, 0]));
     let folder = Folder::new();

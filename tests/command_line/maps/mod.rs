@@ -17,7 +17,6 @@ mod ldtk;
 mod legend_keys;
 mod materials;
 mod roles;
-mod roles_view;
 mod sharing;
 mod slopes;
 mod tile_shapes;
@@ -39,30 +38,30 @@ fn fixture(name: &str) -> PathBuf {
 }
 
 /// Returns the text of a Tiled map of 6 x 4 tiles, each 10 pixels square, with `body` inside it.
-fn tmx(body: &str) -> String {
+pub fn tmx(body: &str) -> String {
     format!(r#"<map orientation="orthogonal" width="6" height="4" tilewidth="10" tileheight="10">{body}</map>"#)
 }
 
 /// Returns a tile layer of 6 x 4 that is empty but for its bottom `row`, which is tile ids with commas between them.
-fn tile_layer(name: &str, row: &str) -> String {
+pub fn tile_layer(name: &str, row: &str) -> String {
     format!(r#"<layer name="{name}" width="6" height="4"><data encoding="csv">{}{row}</data></layer>"#, "0,".repeat(18))
 }
 
 /// Returns a tile layer of 6 x 4 with these XML `attributes`. In `rows`, a space ends a row, a digit is a tile id,
 /// and a dot is an empty cell.
-fn drawn(attributes: &str, rows: &str) -> String {
+pub fn drawn(attributes: &str, rows: &str) -> String {
     let tile_ids: Vec<String> = rows.replace(' ', "").replace('.', "0").chars().map(String::from).collect();
     let cells = tile_ids.join(",");
     format!(r#"<layer {attributes} width="6" height="4"><data encoding="csv">{cells}</data></layer>"#)
 }
 
 /// Returns an object with these XML `attributes` that fills one cell.
-fn mark(attributes: &str, [column, row]: [i32; 2]) -> String {
+pub fn mark(attributes: &str, [column, row]: [i32; 2]) -> String {
     format!(r#"<object {attributes} x="{column}0" y="{row}0" width="10" height="10"/>"#)
 }
 
 /// Returns an object layer that holds the XML `objects`.
-fn object_layer(name: &str, objects: &str) -> String {
+pub fn object_layer(name: &str, objects: &str) -> String {
     format!(r#"<objectgroup name="{name}">{objects}</objectgroup>"#)
 }
 

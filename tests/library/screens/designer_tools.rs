@@ -3,7 +3,7 @@
 use boxhop::check::playtest::playtest;
 use boxhop::check::{Options, survey};
 use boxhop::engine::Drawable;
-use boxhop::screens::SearchUpdate;
+use boxhop::screens::{EditorOffer, SearchUpdate};
 
 use super::*;
 
@@ -55,14 +55,46 @@ fn the_verdict_the_route_and_the_reach_map_are_shown_only_for_the_level_that_was
 }
 
 #[test]
-fn findings_are_listed_and_marked_until_the_next_save() {
+fn a_window_has_one_line_of_status_that_f8_hides_and_a_save_renews() {
     let mut player = in_playtested_level();
-    player.sees("#1 soft lock at [").sees("#2 skip: the player can win without the key").sees("F6 show");
-    let marks = player.texts_in(Viewport::WINDOW);
-    let column = |label: &str| marks.iter().find(|text| text.text == label).expect(label).area().centre().x;
-    assert!(column("#1 soft lock") < column("#2 skip"));
+    player.sees("2 findings").sees("soft lock").sees("F6 show");
+    let texts = player.texts_in(Viewport::WINDOW);
+    let status = texts.iter().find(|text| text.text.contains("2 findings")).unwrap().area();
+    let keys = texts.iter().find(|text| text.text.contains("F6 show")).unwrap().area();
+    assert!(status.min.y == keys.min.y && status.max.x < keys.min.x && keys.max.x <= Viewport::WINDOW.size.x);
+    assert!(!player.tap(&[Key::Function(8)]).text().contains("findings"));
+    player.tap(&[Key::Function(8)]).sees("2 findings");
     assert!(!player.send_event(reloaded(WIDE)).text().contains("soft lock"));
     player.tap(&[Key::Function(6)]).is_at("playing");
+}
+
+#[test]
+fn a_terminal_lists_the_findings() {
+    let viewport = Viewport { size: vec2(200.0, 30.0) * Text::CELL, medium: Medium::Blocks };
+    let lines = Vec::from_iter(in_playtested_level().texts_in(viewport).into_iter().map(|text| text.text)).join(" ");
+    assert!(lines.contains("#1 soft lock at [") && lines.contains("#2 skip: the player can win"), "{lines}");
+}
+
+#[test]
+fn f4_leaves_for_the_editor_only_where_there_is_one() {
+    let mut player = in_playtested_level();
+    assert!(!player.tap(&[Key::Function(4)]).is_at("playing").text().contains("F4"));
+    assert!(!player.model().wants_editor());
+    player.model = player.model.take().map(|app| app.with_editor(EditorOffer::LevelInPlay));
+    assert!(player.sees("F4 edit").tap(&[Key::Function(4)]).model().wants_editor());
+}
+
+#[test]
+fn f5_asks_for_the_suggested_tuning_to_be_written_to_the_legend() {
+    let level = start("...#..\n...#..\n...#..\n@..#.G\n######").level().clone();
+    let changes = vec![("jump_height", boxhop::rules::Value::Number(4.25))];
+    let mut player = Player::in_single_level(WIDE);
+    player.send_event(AppEvent::LevelReloaded(Ok(level.clone())));
+    player.send_event(AppEvent::Search(level.clone(), SearchUpdate::Started));
+    player.send_event(AppEvent::Search(level, SearchUpdate::TuningSuggested(changes))).model().take_requests();
+    let requests = player.sees("with jump_height = 4.25").tap(&[Key::Function(5)]).model().take_requests();
+    let [Request::EditLegend(edits)] = &requests[..] else { panic!("{requests:?}") };
+    assert_eq!(boxhop::format::edits::apply_edits("", edits).unwrap(), "[tuning]\njump_height = 4.25\n");
 }
 
 #[test]
@@ -89,20 +121,10 @@ fn f6_plays_each_finding_in_turn_and_leaves_the_designers_run_unchanged() {
 }
 
 #[test]
-fn a_broken_save_ends_the_tour_and_no_text_covers_a_markers_label() {
+fn a_broken_save_ends_the_tour() {
     let mut player = in_playtested_level();
     player.tap(&[Key::Function(6)]).send_event(reloaded("@.?")).is_at("paused");
     player.sees("unknown glyph").sees("saves still show");
-    for height in (200..400).step_by(10) {
-        let texts = player.texts_in(Viewport { size: vec2(640.0, height as f32), ..Viewport::WINDOW });
-        let Some(label) = texts.iter().find(|text| text.text == "#2 skip") else {
-            // On the lowest screens the error and the list of findings leave no room for a label.
-            assert!(height < 280, "no label at a height of {height}");
-            continue;
-        };
-        let covers = |text: &&Text| *text != label && text.area().grown(-4.0).overlaps(label.area());
-        assert_eq!(texts.iter().find(covers), None, "at a height of {height}");
-    }
 }
 
 #[test]
@@ -119,16 +141,16 @@ fn a_sign_in_the_tour_names_the_players_own_key() {
 #[test]
 fn the_reach_map_paints_a_soft_lock_orange_and_not_green() {
     let mut player = in_playtested_level();
-    let trap = player.texts_in(Viewport::WINDOW).into_iter().find(|text| text.text == "#1 soft lock").unwrap().area();
-    let mut color_below = |keys: &[Key]| {
+    let mut pixels_after = |keys: &[Key]| {
         let picture = player.tap(keys).model().view(Viewport::WINDOW, 1.0);
         let image = boxhop::engine::Image::from_picture(&picture, Viewport::WINDOW.size.as_uvec2(), 1.0);
-        image.get((trap.centre() + vec2(0.0, 24.0)).as_uvec2()).0.map(i32::from)
+        Vec::from_iter(image.pixels.iter().map(|pixel| pixel.0.map(i32::from)))
     };
-    let plain = color_below(&[]);
-    let tinted = color_below(&[Key::Function(2)]);
-    // The tint adds much more red than green.
-    assert!(tinted[0] - plain[0] > 2 * (tinted[1] - plain[1]).max(10), "{plain:?} {tinted:?}");
+    let plain = pixels_after(&[]);
+    let tinted = pixels_after(&[Key::Function(2)]);
+    let adds_red = |(plain, tinted): &(&[i32; 4], [i32; 4])| tinted[0] - plain[0] > 2 * (tinted[1] - plain[1]).max(10);
+    // The pit is two tiles wide, and each tile is 16 pixels square.
+    assert!(plain.iter().zip(tinted).filter(adds_red).count() >= 2 * 16 * 16);
 }
 
 #[test]

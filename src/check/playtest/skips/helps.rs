@@ -62,6 +62,12 @@ pub fn validate_needs(level: &Level) -> Result<(), Problem> {
     Ok(())
 }
 
+/// Lists the moves, kinds and tags that the `needs` of `level` could name.
+pub fn possible_needs(level: &Level) -> Vec<String> {
+    let helps = move_helps(level).into_iter().chain(entity_helps(level));
+    helps.filter(|help| !matches!(help.kind, HelpKind::LegendKey { .. })).map(|help| help.name).collect()
+}
+
 /// Lists the helps that a playtest should try to win `level` without. They are those that its `needs` lists, and those
 /// that are there to bar the way or to teach, unless its `optional` lists them.
 ///

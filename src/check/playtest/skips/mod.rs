@@ -20,8 +20,8 @@ use crate::check::report::Verdict;
 use crate::check::verdict::verdict_from;
 use crate::rules::{Buttons, GameState, Status, states_along, step_with};
 use crate::timeline::Tape;
-use helps::{LevelHelp, helps_to_test};
-pub use helps::{NeedError, is_listed, validate_needs};
+use helps::LevelHelp;
+pub use helps::{NeedError, helps_to_test, is_listed, possible_needs, validate_needs};
 
 /// The stall limit of a search for a win without some help.
 const STALL_LIMIT: u32 = 400;
@@ -44,17 +44,17 @@ pub async fn find_skips(
     let test = |index: usize| -> BoxedJob<bool> {
         let (help, runs) = (&helps[index], &runs);
         Box::pin(async move {
-            match find_skip_of(help, start, runs, budget).await {
-                Ok(skip) => {
-                    let is_skipped = skip.is_some();
-                    progress.set_findings_of_job(Stage::FindingSkips, index, Vec::from_iter(skip));
-                    is_skipped
+            let search = search_for_skip(help, start, runs, budget).await;
+            halt_if_stopped(budget).await;
+            match search {
+                SkipSearch::Found(skip) => {
+                    progress.set_findings_of_job(Stage::FindingSkips, index, vec![*skip]);
+                    return true;
                 }
-                Err(_) => {
-                    progress.cut_short(Stage::FindingSkips);
-                    false
-                }
+                SkipSearch::Undecided(Limit::Memory) => progress.cut_short(Stage::FindingSkips),
+                SkipSearch::Undecided(_) | SkipSearch::ProvedImpossible => {}
             }
+            false
         })
     };
     // A win can do without every key only if it can do without the keys of each colour, so those are tested first.
@@ -72,10 +72,14 @@ pub async fn find_skips(
 pub async fn skips_of_needs(start: &GameState, win: &Tape<Buttons>, budget: Budget<'_>) -> Vec<Finding> {
     let mut skips = Vec::new();
     for help in helps_to_test(start.level()).unwrap_or_default() {
-        if help.is_needed && help.kind != HelpKind::Absent {
-            skips.extend(find_skip_of(&help, start, &[win], budget).await.ok().flatten());
+        if help.is_needed
+            && help.kind != HelpKind::Absent
+            && let SkipSearch::Found(skip) = search_for_skip(&help, start, &[win], budget).await
+        {
+            skips.push(*skip);
         }
     }
+    halt_if_stopped(budget).await;
     skips
 }
 
@@ -101,20 +105,28 @@ pub fn distinct_skips(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
-/// Looks for a run that wins from `start` without `help`, and returns it as a finding. It tries `known_runs` before it
-/// searches. It fails if a search runs out of memory.
-async fn find_skip_of(
+/// How the search for a win without some help has ended.
+pub enum SkipSearch {
+    Found(Box<Finding>),
+    /// It is proved that the level can't be won without the help.
+    ProvedImpossible,
+    Undecided(Limit),
+}
+
+/// Looks for a run that wins from `start` without `help`. It tries `known_runs` before it searches.
+pub async fn search_for_skip(
     help: &LevelHelp,
     start: &GameState,
     known_runs: &[&Tape<Buttons>],
     budget: Budget<'_>,
-) -> Result<Option<Finding>, Limit> {
+) -> SkipSearch {
     let level = start.level();
     let move_name = help.entities.is_empty().then_some(help.name.as_str());
-    let Some(forbidding) = level.with_help_forbidden(&help.entities, move_name).map(GameState::new) else {
-        return Ok(None);
+    let forbidding = level.with_help_forbidden(&help.entities, move_name).map(GameState::new);
+    let lacking = level.with_help_removed(&help.entities, move_name).map(GameState::new);
+    let (Some(forbidding), Some(lacking)) = (forbidding, lacking) else {
+        return SkipSearch::Undecided(Limit::Exhausted);
     };
-    let Some(lacking) = level.with_help_removed(&help.entities, move_name).map(GameState::new) else { return Ok(None) };
     let is_trigger = help.entities.iter().any(|&id| level.part(id).tag.is_some());
     let must_win_in = if is_trigger { vec![&lacking, start] } else { vec![&forbidding, &lacking, start] };
 
@@ -129,10 +141,12 @@ async fn find_skip_of(
             run
         } else if let Some(copy) = copies.next() {
             let report = verdict_from(copy, Budget { stall_limit: STALL_LIMIT, ..budget.for_deathless_win() }).await;
-            halt_if_stopped(budget).await;
+            // A skip of a key or a switch needn't win in the forbidding copy, so a proof about that copy rules none out.
+            let must_win_here = must_win_in.iter().any(|&other| std::ptr::eq(other, copy));
             match report.verdict {
                 Verdict::Beatable(run) => run,
-                Verdict::Unknown(Limit::Memory) if skip.is_none() => return Err(Limit::Memory),
+                Verdict::Unknown(limit) if skip.is_none() => return SkipSearch::Undecided(limit),
+                Verdict::Unbeatable if skip.is_none() && must_win_here => return SkipSearch::ProvedImpossible,
                 Verdict::Unknown(_) | Verdict::Unbeatable => break,
             }
         } else {
@@ -144,11 +158,10 @@ async fn find_skip_of(
             skip = Some(run.clone());
         }
     }
-    Ok(skip.map(|run| {
-        let (cell, bypass) = bypass::locate(help, start, if is_trigger { &lacking } else { start }, &run);
-        let kind = FindingKind::Skip { without: help.name.clone(), help: help.kind, is_needed: help.is_needed, bypass };
-        Finding::new(kind, cell, start.clone(), run)
-    }))
+    let Some(run) = skip else { return SkipSearch::Undecided(Limit::Exhausted) };
+    let (cell, bypass) = bypass::locate(help, start, if is_trigger { &lacking } else { start }, &run);
+    let kind = FindingKind::Skip { without: help.name.clone(), help: help.kind, is_needed: help.is_needed, bypass };
+    SkipSearch::Found(Box::new(Finding::new(kind, cell, start.clone(), run)))
 }
 
 /// Returns whether `run` wins without a death from each of `starts`.

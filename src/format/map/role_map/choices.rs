@@ -1,4 +1,4 @@
-//! The choices that the roles view offers for a piece: which key to select it by, which role to give it, what else that
+//! The choices that the editor offers for a piece: which key to select it by, which role to give it, what else that
 //! would change, and how to write it in the legend with the fewest lines.
 
 use std::collections::{BTreeMap, BTreeSet};

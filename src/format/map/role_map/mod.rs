@@ -1,4 +1,4 @@
-//! A map's pieces with their roles, as the roles view shows and corrects them.
+//! A map's pieces with their roles, as the editor shows and corrects them.
 //!
 //! A [`RoleMap`] can be made even from a map that gives no level, since that is when the designer needs it most.
 
@@ -87,7 +87,7 @@ pub struct PieceRole {
     pub is_in_doubt: bool,
 }
 
-/// A sentence for the roles view about one piece: what it is, its role, and why it has that role.
+/// A sentence for the editor about one piece: what it is, its role, and why it has that role.
 pub struct PieceDescription<'a> {
     pub name: PieceName<'a>,
     pub layer: &'a str,
@@ -105,7 +105,7 @@ pub enum PieceName<'a> {
     UnnamedObject,
 }
 
-/// The error that the roles view was asked for with a text level.
+/// The error that roles were asked for with a text level.
 #[derive(Debug)]
 pub struct NotAnEditorMap;
 

@@ -1,4 +1,4 @@
-//! The wording of what the roles view says about a map's pieces.
+//! The wording of what the editor says about a map's pieces.
 
 use std::fmt;
 
@@ -7,7 +7,9 @@ use crate::messages::names::quoted;
 
 impl fmt::Display for NotAnEditorMap {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("the roles view is for Tiled and LDtk maps; in a text level, the glyphs already show the roles")
+        out.write_str(
+            "only Tiled and LDtk maps have roles to choose; in a text level, the glyphs already show the roles",
+        )
     }
 }
 

@@ -1,0 +1,122 @@
+//! Tiled and LDtk maps in the editor. Every change goes to the legend.
+
+use std::fs;
+
+use boxhop::editor::egui::Key;
+
+use super::designer::Designer;
+use crate::common::folder::{Folder, savings};
+use crate::common::rooms;
+use crate::maps::{drawn, mark, object_layer, tile_layer, tmx};
+
+const LEGEND: &str = "map.legend.toml";
+
+/// Opens a map that holds `body`, with its `legend` if it has one.
+fn open_map(body: &str, legend: Option<&[u8]>) -> Designer {
+    let folder = Folder::new();
+    folder.write("map.tmx", tmx(body));
+    if let Some(legend) = legend {
+        folder.write(LEGEND, legend);
+    }
+    Designer::open(folder, "map.tmx")
+}
+
+fn saved_legend(designer: &mut Designer) -> Option<String> {
+    designer.save().stored(LEGEND)
+}
+
+/// Returns an object layer with a start at the left end of the floor and a goal at the right end.
+fn start_and_goal() -> String {
+    object_layer("Things", &(mark(r#"id="1" name="Player""#, [0, 2]) + &mark(r#"id="2" name="Goal""#, [5, 2])))
+}
+
+#[test]
+fn clicks_give_a_map_its_ground_goal_start_and_tuning_and_the_map_is_never_written() {
+    let mut designer = open_map(&tile_layer("Scenery", "1,1,1,1,1,1"), None);
+    let map = fs::read(&designer.path).unwrap();
+    designer.sees("No ground was found").drag(&[[2, 3]]).sees("1 in Scenery is decor, because of the layer");
+    designer.point_at("solid").sees("6 tiles in `Scenery`: decor to solid").click("solid").sees("No goal was found");
+    designer.click("Goal").drag(&[[5, 2]]).click("Start").drag(&[[0, 2]]).waits_for("Can be won");
+    designer.click("Moves").click("Dash: on").right_drag(&[[2, 3]]).sees("painted in Tiled or LDtk");
+    assert_eq!(
+        saved_legend(&mut designer).unwrap(),
+        "goal = [5, 2]\nstart = [0, 2]\n[legend]\n\"layer:Scenery\" = \"solid\"\n\n[tuning]\ndash = true\n"
+    );
+    assert_eq!(saved_legend(designer.undo().undo().undo().undo().sees("No ground was found")), None);
+    assert_eq!(fs::read(&designer.path).unwrap(), map);
+}
+
+#[test]
+fn a_doubt_keeps_the_verdict_unknown_until_it_is_settled() {
+    let fence = object_layer("More", r#"<object id="7" class="Fence" x="30" y="0" width="10" height="30"/>"#);
+    let mut designer = open_map(&(tile_layer("Ground", "1,1,1,1,1,1") + &start_and_goal() + &fence), None);
+    designer.waits_for("No win found").click("Next in doubt").sees("Fence in More is left out");
+    designer.click("empty").waits_for("Can be won");
+    assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"class:Fence\" = \"empty\"\n");
+    designer.click("solid").waits_for("Can't be won");
+    assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"class:Fence\" = \"solid\"\n");
+}
+
+#[test]
+fn pointing_at_a_role_lists_its_side_effects_and_changes_nothing() {
+    let layers = drawn(r#"name="Platforms""#, "...... ...... ...... 111...")
+        + &drawn(r#"name="Back""#, "...... ...... ...... ...222");
+    let mut designer = open_map(&(layers + &start_and_goal()), None);
+    designer.drag(&[[4, 3]]).point_at("solid");
+    designer.sees("3 tiles in `Back`: decor to solid").sees("also 3 tiles in `Platforms`: solid to oneway");
+    assert_eq!(saved_legend(&mut designer), None);
+}
+
+#[test]
+fn the_legend_gets_the_fewest_lines_and_none_for_what_is_guessed_anyway() {
+    let bats = object_layer("Air", &(mark(r#"id="3" class="Bat""#, [2, 0]) + &mark(r#"id="4" class="Bat""#, [3, 0])));
+    let mut designer = open_map(&(tile_layer("Ground", "1,1,2,1,1,1") + &start_and_goal() + &bats), None);
+    designer.drag(&[[2, 3]]).click("spikes");
+    assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"tile:2\" = \"spikes\"\n");
+    assert_eq!(designer.terrain(), "...... ...... ...... ##^###");
+    assert_eq!(saved_legend(designer.click("solid")).unwrap(), "");
+    designer.drag(&[[2, 0]]).click("just this object").click("coin");
+    assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"object:3\" = \"coin\"\n");
+    designer.drag(&[[3, 0]]).click("just this object").click("coin");
+    assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"class:Bat\" = \"coin\"\n");
+}
+
+#[test]
+fn a_choice_keeps_the_legends_own_lines_comments_line_endings_and_encoding() {
+    let typed = "# mine\n[tuning]\ndash = true # why\n\n[legend]\n'Tile:2' = 'solid' # needless\n";
+    let edited = format!("{typed}\"tile:3\" = \"spikes\"\n");
+    for (opened, expected) in savings(typed).into_iter().zip(savings(&edited)) {
+        let mut designer = open_map(&(tile_layer("Ground", "1,1,2,3,1,1") + &start_and_goal()), Some(&opened));
+        designer.drag(&[[3, 3]]).click("spikes").save();
+        let saved = fs::read(designer.folder.root().join(LEGEND)).unwrap();
+        assert_eq!(saved.trim_ascii_end(), expected.trim_ascii_end(), "{:?}", String::from_utf8_lossy(&saved));
+    }
+}
+
+#[test]
+fn a_map_that_is_saved_in_its_own_editor_is_read_again_with_the_unsaved_legend() {
+    let mut designer = open_map(&(tile_layer("Ground", "1,1,2,1,1,1") + &start_and_goal()), None);
+    designer.drag(&[[2, 3]]).click("spikes");
+    designer.save_elsewhere("map.tmx", &tmx(&(tile_layer("Ground", "1,1,2,2,1,1") + &start_and_goal())));
+    assert_eq!(designer.terrain(), "...... ...... ...... ##^^##");
+}
+
+#[test]
+fn ground_that_is_all_crates_is_shown_as_the_solid_that_it_is_played_as() {
+    let crates = object_layer("Ground", r#"<object id="3" type="Crate" y="30" width="60" height="10"/>"#);
+    let mut designer = open_map(&(crates + &start_and_goal()), None);
+    assert_eq!(designer.terrain(), "...... ...... ...... ######");
+    designer.drag(&[[2, 3]]).sees("Crate in Ground is solid");
+}
+
+#[test]
+fn joined_rooms_of_an_ldtk_project_are_tuned_and_checked_as_one_level() {
+    let folder = Folder::new();
+    let project = rooms::project(&[("West", [0, 0], "...... @..... ######"), ("East", [6, 0], "...... .....G ######")]);
+    folder.write("map.ldtk", project.to_string());
+    let mut designer = Designer::open(folder, "map.ldtk");
+    assert_eq!(designer.level().terrain().size().x, 12);
+    designer.type_in("Jump height value", "2").waits_for("Can be won").press(Key::Tab);
+    assert!(designer.editor.state_in_play().is_some());
+    assert_eq!(saved_legend(&mut designer).unwrap(), "[tuning]\njump_height = 2\n");
+}
