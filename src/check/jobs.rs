@@ -50,10 +50,18 @@ pub fn run_slice<T>(job: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> (Optio
 
 /// Runs `job` to its end on this thread.
 pub fn run_to_end<T>(job: impl Future<Output = T>) -> T {
+    run_and_count_work(job).0
+}
+
+/// Runs `job` to its end on this thread. Returns its result, and the work that it did.
+pub fn run_and_count_work<T>(job: impl Future<Output = T>) -> (T, u64) {
     let mut job = pin!(job);
+    let mut total_work = 0;
     loop {
-        if let (Some(result), _) = run_slice(job.as_mut()) {
-            return result;
+        let (result, work) = run_slice(job.as_mut());
+        total_work += work;
+        if let Some(result) = result {
+            return (result, total_work);
         }
     }
 }

@@ -44,8 +44,6 @@ pub struct Session {
     /// The message on show, and when it appeared.
     pub notice: Option<(Notice, f64)>,
     pub is_exporting: bool,
-    /// Whether the pointer is on one of the settings of the player's moves, in this frame.
-    pub is_pointing_at_setting: bool,
     /// The time of this frame, in seconds.
     pub now: f64,
     pub requests: Vec<Request>,
@@ -73,7 +71,6 @@ impl Session {
             scope: Scope::default(),
             notice: None,
             is_exporting: false,
-            is_pointing_at_setting: false,
             now: 0.0,
             requests: Vec::new(),
             trial_start: TrialStart::default(),
@@ -401,7 +398,6 @@ impl Session {
 
     /// Tells the host what has changed in this frame.
     pub fn finish_frame(&mut self) {
-        self.is_pointing_at_setting = false;
         let focused_setting = self.wishes.focused_setting.clone();
         let wishes = std::mem::replace(&mut self.wishes, Wishes { focused_setting, ..Wishes::default() });
         if let Some(plan) = self.results.plan(&self.project, wishes) {

@@ -39,7 +39,7 @@ pub use findings::{
     TagFault, TimedAction, TrapEntry, TrapEvidence, WaitCause,
 };
 pub use playtester::{Playtester, playtest};
-pub use probe::{Probe, probe};
+pub use probe::{Probe, ProbeReport, probe};
 pub use report::{Playtest, Slack, Stage, TightestTiming};
 pub use skips::possible_needs;
 pub(crate) use skips::{NeedError, validate_needs};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::findings::HelpKind;
 use super::skips::{SkipSearch, helps_to_test, search_for_skip};
 use crate::check::budget::Budget;
-use crate::check::jobs::run_to_end;
+use crate::check::jobs::{WORK_PER_STATE, run_and_count_work};
 use crate::check::options::Options;
 use crate::check::report::{Report, Verdict};
 use crate::check::verdict::{final_verdict, require_target};
@@ -23,27 +23,42 @@ pub struct Probe {
     pub needs_hold: Option<bool>,
 }
 
+/// The result of [`probe`].
+#[derive(Clone, Debug)]
+pub struct ProbeReport {
+    /// What was shown.
+    pub probe: Probe,
+    /// The winning run, if one was found.
+    pub win: Option<Tape<Buttons>>,
+    /// The work of all the searches and proofs, as a number of states.
+    pub states: u64,
+}
+
 /// Checks whether `level` can be won, and then whether it can be won without anything that its `needs` lists. Each search
-/// keeps to the limits in `options`. Also returns the winning run, if one was found.
+/// keeps to the limits in `options`.
 ///
 /// ```
 /// use boxhop::check::{Options, playtest::probe};
 ///
 /// let gap = boxhop::start("+++\nneeds = ['dash']\ntuning.dash = true\n+++\n......\n@....G\n##..##")?;
-/// let (found, _) = probe(gap.level(), &Options::states(10_000));
+/// let found = probe(gap.level(), &Options::states(10_000)).probe;
 /// assert_eq!((found.can_be_won, found.needs_hold), (Some(true), Some(false)));
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
-pub fn probe(level: &Arc<Level>, options: &Options) -> (Probe, Option<Tape<Buttons>>) {
-    let start = GameState::new(level.clone());
+pub fn probe(level: &Arc<Level>, options: &Options) -> ProbeReport {
+    let ((probe, win), work) = run_and_count_work(search(GameState::new(level.clone()), options));
+    ProbeReport { probe, win, states: work / WORK_PER_STATE }
+}
+
+async fn search(start: GameState, options: &Options) -> (Probe, Option<Tape<Buttons>>) {
     if require_target(&start, options.target).is_err() {
         return (Probe { can_be_won: None, needs_hold: None }, None);
     }
     let budget = Budget::new(options);
-    let Report { verdict, .. } = run_to_end(final_verdict(&start, budget));
+    let Report { verdict, .. } = final_verdict(&start, budget).await;
     match verdict {
         Verdict::Beatable(win) => {
-            let needs_hold = run_to_end(needs_hold(&start, &win, budget));
+            let needs_hold = needs_hold(&start, &win, budget).await;
             (Probe { can_be_won: Some(true), needs_hold }, Some(win))
         }
         Verdict::Unbeatable => (Probe { can_be_won: Some(false), needs_hold: None }, None),

@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::{Analysis, LevelSummary, Plan, ProbeTask};
-use crate::check::playtest::{Playtest, Playtester, Probe, probe};
+use super::{Analysis, LevelSummary, Plan, ProbeReason, ProbeTask};
+use crate::check::playtest::{Playtest, Playtester, Probe, ProbeReport, probe};
 use crate::check::{Options, Verdict, check, survey};
 use crate::rules::{Buttons, GameState, Level};
 use crate::timeline::Tape;
@@ -15,8 +15,13 @@ use crate::timeline::Tape;
 const PLAYTEST_STATES: u64 = 3_000_000;
 const STATES_PER_SLICE: u64 = 2_000;
 const REACH_STATES: u64 = 100_000;
-/// The limits for one position of a slider, at the first try and at the second.
-const PROBE_STATES: [u64; 2] = [4_000, 60_000];
+/// The limit for one position of a slider.
+const PROBE_STATES: u64 = 4_000;
+const SECOND_TRY_STATES: u64 = 60_000;
+/// The most work after an edit on sliders that nobody has pointed at. It keeps an editor that is left alone from being busy.
+const IN_VIEW_STATES: u64 = 400_000;
+/// Building a level with this many cells takes about as long as searching one state.
+const CELLS_PER_STATE: u64 = 8;
 const OTHER_LEVEL_STATES: u64 = 200_000;
 /// The bytes that a search may use. It is low because the designer has other programs open.
 const SEARCH_MEMORY: usize = 256 << 20;
@@ -30,6 +35,8 @@ pub struct Analyst {
     playtest: Option<RunningPlaytest>,
     /// Wins of the level with the same or a similar tuning, the latest first.
     wins: VecDeque<Tape<Buttons>>,
+    /// How much of [`IN_VIEW_STATES`] has been used on this version of the level.
+    in_view_states: u64,
     /// Whether the playtest has the next turn. It takes turns with the other searches once it has a verdict.
     is_playtests_turn: bool,
 }
@@ -43,7 +50,7 @@ struct RunningPlaytest {
 impl Analyst {
     /// Creates an analyst with nothing to do, whose playtests use this many `threads`.
     pub fn new(threads: usize) -> Self {
-        Self { threads, plan: None, playtest: None, wins: VecDeque::new(), is_playtests_turn: true }
+        Self { threads, plan: None, playtest: None, wins: VecDeque::new(), in_view_states: 0, is_playtests_turn: true }
     }
 
     /// Replaces the plan. Returns a result if there is one at once, such as that the level has no goal.
@@ -57,6 +64,7 @@ impl Analyst {
                 return None;
             }
         }
+        self.in_view_states = 0;
         let started = match self.playtest.take() {
             Some(previous) => previous.playtester.after_edit(&level, &options),
             None => Playtester::new(&level, &options),
@@ -122,13 +130,19 @@ impl Analyst {
 
     fn probe(&mut self, plan: &Plan, task: ProbeTask) -> Option<Analysis> {
         let level = plan.level.clone()?;
+        if task.reason == ProbeReason::InView && self.in_view_states >= IN_VIEW_STATES {
+            return None;
+        }
         let Ok(retuned) = level.rebuilt_with(|spec| spec.tuning.set(&task.setting, task.value.clone())) else {
             return Some(Analysis::Probe { level, task, probe: Probe { can_be_won: None, needs_hold: None } });
         };
         let own_win = self.playtest.as_ref().and_then(|running| running.last_sent.as_ref()?.report.tape());
         let known_runs = own_win.into_iter().chain(&self.wins).chain(&plan.known_runs).cloned().collect();
-        let options = Options { known_runs, ..self.options(plan, PROBE_STATES[usize::from(task.is_second_try)]) };
-        let (probe, win) = probe(&retuned, &options);
+        let limit = if task.reason == ProbeReason::SecondTry { SECOND_TRY_STATES } else { PROBE_STATES };
+        let ProbeReport { probe, win, states } = probe(&retuned, &Options { known_runs, ..self.options(plan, limit) });
+        if task.reason == ProbeReason::InView {
+            self.in_view_states += states + level.terrain().size().element_product() as u64 / CELLS_PER_STATE;
+        }
         if let Some(win) = win.filter(|win| !self.wins.contains(win)) {
             self.wins.push_front(win);
             self.wins.truncate(MAX_PROBE_WINS);

@@ -36,8 +36,18 @@ pub struct Plan {
 pub struct ProbeTask {
     setting: String,
     value: Value,
-    /// Whether a quick search has been tried, and has shown too little.
-    is_second_try: bool,
+    reason: ProbeReason,
+}
+
+/// Why a position is probed. They are done in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum ProbeReason {
+    /// Its slider is the one that the designer last pointed at.
+    Focused,
+    /// Its slider is on the screen.
+    InView,
+    /// The pointer is on its slider, and a quick search has shown too little.
+    SecondTry,
 }
 
 /// The levels of a game whose verdicts are wanted.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Analysis, LevelSummary, OtherLevels, Plan, ProbeTask};
+use super::{Analysis, LevelSummary, OtherLevels, Plan, ProbeReason, ProbeTask};
 use crate::check::playtest::{Finding, Playtest, Probe};
 use crate::check::{Survey, Verdict, has_goal};
 use crate::editor::project::Project;
@@ -12,18 +12,17 @@ use crate::format::{GhostFolder, LevelName};
 use crate::rules::{Buttons, Level, Problem, Value};
 use crate::timeline::Tape;
 
-/// In a level of more cells than this, only the slider under the pointer gets its range, since each position is slow.
-const MAX_CELLS_FOR_ALL_RANGES: i32 = 10_000;
-
 /// What the panels that are on the screen would like to show. They fill it in afresh in each frame.
 #[derive(Clone, Default, PartialEq)]
 pub struct Wishes {
     pub reach: bool,
     pub other_levels: bool,
-    /// Each setting that is in view, with the values that its slider can take.
+    /// Each setting that is in view, with the values that its slider can take, the nearest to its own first.
     pub ranges: Vec<(String, Vec<Value>)>,
     /// The setting that the designer last pointed at.
     pub focused_setting: Option<String>,
+    /// Whether the pointer is still on that setting.
+    pub is_pointing_at_setting: bool,
 }
 
 #[derive(Default)]
@@ -100,15 +99,12 @@ impl Results {
                 self.is_survey_current = true;
             }
             Analysis::Probe { level, task, probe } if is_current(&level) => {
-                let is_focused =
-                    self.planned.as_ref().is_some_and(|wishes| wishes.focused_setting.as_ref() == Some(&task.setting));
-                if is_focused && !task.is_second_try && !is_decided(probe) {
+                if task.reason == ProbeReason::Focused && !is_decided(probe) {
+                    // The next plan may have a second try at it.
                     self.planned = None;
                 }
-                self.probes
-                    .entry(task.setting)
-                    .or_default()
-                    .insert(task.value.to_string(), (probe, task.is_second_try));
+                let known = self.probes.entry(task.setting).or_default();
+                known.insert(task.value.to_string(), (probe, task.reason == ProbeReason::SecondTry));
             }
             Analysis::OtherLevel { version, key, summary } if version == self.game_version => {
                 self.other_levels.insert(key, summary);
@@ -177,28 +173,23 @@ impl Results {
         Some(plan)
     }
 
-    /// Lists the probes that `wishes` still needs: those of the focused setting first, then those of the others, and then a
-    /// second try at those of the focused setting that are undecided.
+    /// Lists the probes that `wishes` still needs, in order. Each band grows outward from its slider's handle.
     fn missing_probes(&self, wishes: &Wishes) -> VecDeque<ProbeTask> {
-        let Some(level) = self.level.as_ref().filter(|level| has_goal(level)) else { return VecDeque::new() };
-        let is_small = level.terrain().size().element_product() <= MAX_CELLS_FOR_ALL_RANGES;
-        let mut tasks: Vec<(u8, ProbeTask)> = Vec::new();
-        for (setting, values) in &wishes.ranges {
+        let mut tasks: Vec<(usize, ProbeTask)> = Vec::new();
+        for (setting, values) in wishes.ranges.iter().filter(|_| self.level.as_deref().is_some_and(has_goal)) {
             let is_focused = wishes.focused_setting.as_ref() == Some(setting);
-            for value in values {
-                let rank = match self.probes.get(setting).and_then(|known| known.get(&value.to_string())) {
-                    None if is_focused => 0,
-                    None if is_small => 1,
-                    Some(&(probe, false)) if is_focused && !is_decided(probe) => 2,
-                    _ => continue,
+            let is_pointed_at = is_focused && wishes.is_pointing_at_setting;
+            for (distance, value) in values.iter().enumerate() {
+                let reason = match self.probes.get(setting).and_then(|known| known.get(&value.to_string())) {
+                    None if is_focused => ProbeReason::Focused,
+                    None => ProbeReason::InView,
+                    Some(&(probe, false)) if is_pointed_at && !is_decided(probe) => ProbeReason::SecondTry,
+                    Some(_) => continue,
                 };
-                tasks.push((
-                    rank,
-                    ProbeTask { setting: setting.clone(), value: value.clone(), is_second_try: rank == 2 },
-                ));
+                tasks.push((distance, ProbeTask { setting: setting.clone(), value: value.clone(), reason }));
             }
         }
-        tasks.sort_by_key(|&(rank, _)| rank);
+        tasks.sort_by_key(|(distance, task)| (task.reason, *distance));
         tasks.into_iter().map(|(_, task)| task).collect()
     }
 }

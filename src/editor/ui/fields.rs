@@ -180,8 +180,10 @@ impl<'a> Field<'a> {
             self.set(to_value(moved));
         }
         self.is_pointed_at |= response.dragged();
-        self.choices.extend(positions.values.iter().map(|&value| to_value(value)));
         let Some(probes) = &self.probes else { return ui.add_space(2.0) };
+        let mut nearest_first = positions.values.clone();
+        nearest_first.sort_by(|one, other| (one - shown).abs().total_cmp(&(other - shown).abs()));
+        self.choices.extend(nearest_first.into_iter().map(&to_value));
         let probe_at = |value: f64| (probes.at)(&to_value(value));
         sliders::paint_band(ui, response.rect, 0, &positions, |value| sliders::win_color(probe_at(value)));
         if probes.shows_needs {

@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             }
         }
     });
-    session.is_pointing_at_setting = help.is_some();
+    session.wishes.is_pointing_at_setting = help.is_some();
     if ui.data(|data| data.get_temp(help_id)) != Some(help.clone()) {
         ui.data_mut(|data| data.insert_temp(help_id, help));
         ui.ctx().request_repaint();
@@ -90,7 +90,8 @@ fn show_help(ui: &mut Ui, help: Option<(&str, String)>, shows_needs: bool) {
     for (color, meaning) in key.into_iter().map(|(color, meaning)| (Some(color), meaning)).chain([(None, "not known")])
     {
         ui.horizontal(|ui| {
-            let (swatch, _) = ui.allocate_exact_size(egui::vec2(22.0, 4.0), egui::Sense::hover());
+            let (space, _) = ui.allocate_exact_size(egui::vec2(22.0, 14.0), egui::Sense::hover());
+            let swatch = space.shrink2(egui::vec2(0.0, 5.0));
             match color {
                 Some(color) => _ = ui.painter().rect_filled(swatch, 0.0, color),
                 None => ui.painter().extend(egui::Shape::dotted_line(

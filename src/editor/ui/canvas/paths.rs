@@ -42,7 +42,7 @@ impl PathPainter<'_> {
 
         let Some(start) = &session.project.loaded.start else { return };
         let from_start = TakeOff { point: start.guy().body().feet(), direction: start.guy().forward() };
-        let pinned = session.tools.pinned_jump.or(session.is_pointing_at_setting.then_some(from_start));
+        let pinned = session.tools.pinned_jump.or(session.wishes.is_pointing_at_setting.then_some(from_start));
         let pointed =
             pointer.filter(|_| session.tools.tool == Tool::JumpArc && !session.tools.is_dragging()).map(take_off_at);
         for take_off in pinned.into_iter().chain(pointed) {
