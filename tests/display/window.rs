@@ -119,7 +119,7 @@ impl Desktop {
     fn window(&self) -> String {
         eventually("a focused window", || {
             let name = String::from_utf8(self.run_tool("xdotool getactivewindow getwindowname")).unwrap();
-            (name.starts_with("boxhop") || name.starts_with("Weston"))
+            (name.contains("boxhop") || name.starts_with("Weston"))
                 .then(|| String::from_utf8(self.run_tool("xdotool getactivewindow")).unwrap().trim().to_owned())
         })
     }

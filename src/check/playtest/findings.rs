@@ -125,6 +125,8 @@ pub enum Bypass {
     Over(Landmark),
     /// It passes below this entity.
     Under(Landmark),
+    /// The run goes through this door, which something else has opened.
+    Through(Landmark),
     /// It never needs to pass this entity.
     AwayFrom(Landmark),
     /// Its hardest part is a flight from the finding's cell to this one.

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::canvas::Canvas;
 use super::theme::{self, with_icon};
 use crate::check::playtest::{Finding, FindingKind, Slack};
-use crate::check::{Verdict, has_goal};
+use crate::check::{Limit, Verdict, has_goal};
 use crate::editor::remedies::{Remedy, remedies_for};
 use crate::editor::session::Session;
 use crate::rules::TICKS_PER_SECOND;
@@ -25,6 +25,7 @@ pub fn show(ui: &mut Ui, canvas: &mut Canvas, session: &mut Session) {
         });
     });
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.set_width(ui.available_width() - 10.0);
         if let Some(reason) = reason_for_verdict(session) {
             let cell = session.results.report().and_then(|playtest| playtest.report.cell);
             if ui.add(Label::new(theme::sentence(&reason)).sense(Sense::click())).clicked()
@@ -37,6 +38,9 @@ pub fn show(ui: &mut Ui, canvas: &mut Canvas, session: &mut Session) {
             show_finding(ui, index, canvas, session);
         }
         show_timing(ui, canvas, session);
+        for note in session.project.level().into_iter().flat_map(|level| level.notes()).take(MAX_LISTED) {
+            ui.label(theme::sentence(&format!("note: {note}")));
+        }
     });
 }
 
@@ -63,6 +67,9 @@ pub fn short_verdict(session: &Session) -> (Icon, String, Color32) {
         }
         Verdict::Beatable(_) => (Icon::CircleCheck, "Can be won".into(), theme::GOOD),
         Verdict::Unbeatable => (Icon::CircleX, "Can't be won".into(), theme::BAD),
+        Verdict::Unknown(_) if playtest.report.doubt().is_some() => {
+            (Icon::CircleQuestionMark, "It depends on a guess".into(), theme::WARNING)
+        }
         Verdict::Unknown(_) => (Icon::CircleQuestionMark, "No win found".into(), theme::WARNING),
     }
 }
@@ -80,6 +87,9 @@ fn reason_for_verdict(session: &Session) -> Option<String> {
         Ok(playtest) => match (&playtest.report.explanation, playtest.report.doubt()) {
             (Some(explanation), Some(_)) => {
                 Some(format!("{}. Click on it to say what it is.", explanation.without_advice()))
+            }
+            _ if matches!(playtest.report.verdict, Verdict::Unknown(Limit::States | Limit::Memory)) => {
+                Some("The search gave up. If you win the level yourself from its start, that counts as proof.".into())
             }
             _ => Some(playtest.report.reason.clone()).filter(|reason| !reason.is_empty()),
         },

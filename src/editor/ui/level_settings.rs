@@ -37,9 +37,6 @@ pub fn show(ui: &mut Ui, shows_source: &mut bool, session: &mut Session) {
     show_choices(ui, "bottom", &["pit".into(), "floor".into()], session);
     show_needs(ui, &level, session);
 
-    for note in level.notes() {
-        ui.colored_label(theme::WARNING, egui::RichText::new(with_icon(Icon::Info, &one_line(note))).small());
-    }
     ui.add_space(8.0);
     ui.toggle_value(shows_source, with_icon(Icon::FileText, "Edit as text"));
 }

@@ -118,8 +118,12 @@ pub fn show_picked_cell(ui: &mut Ui, session: &mut Session) {
     ui.label(theme::sentence(&map.describe(chosen.piece)));
 
     theme::group_title(ui, "Change");
-    for group in &groups {
-        if ui.radio(group.key == chosen.key, one_line(&group.label)).clicked() {
+    for (index, group) in groups.iter().enumerate() {
+        // Each piece in the cell has its own run of choices.
+        if index > 0 && groups[index - 1].piece != group.piece {
+            ui.separator();
+        }
+        if ui.radio(group.key == chosen.key, theme::sentence(&group.label)).clicked() {
             ui.data_mut(|data| data.insert_temp(chosen_id, group.key.clone()));
         }
     }

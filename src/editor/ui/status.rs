@@ -1,7 +1,8 @@
 //! The line under the level, which says what the tool in hand does or what has just happened, and the bar that asks about
 //! a conflict.
 
-use egui::{Align, Frame, Label, Layout, Margin, Panel, RichText, Ui};
+use egui::text::LayoutJob;
+use egui::{Align, FontId, Frame, Label, Layout, Margin, Panel, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::canvas::Canvas;
@@ -42,7 +43,10 @@ pub fn show(ui: &mut Ui, canvas: &Canvas, session: &mut Session) {
                     }
                 };
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(RichText::new(&text).size(13.0).color(color)).wrap()).on_hover_text(text);
+                    let mut job = LayoutJob::simple(text, FontId::proportional(13.0), color, ui.available_width());
+                    job.wrap.max_rows = 2;
+                    // A label that is cut short shows its whole text when it is pointed at.
+                    ui.add(Label::new(ui.painter().layout_job(job)));
                 });
             });
         },

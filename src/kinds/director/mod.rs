@@ -23,7 +23,7 @@ const BEAT_MEMO: usize = 0;
 pub fn kind() -> Kind {
     Kind::new("director", &["script"], build_director)
         .describe("Runs a script, for a cutscene or a tutorial. The player can't see it.")
-        .help("script", "The commands to run, one on each line.")
+        .help("script", "The commands to run, one on each line, such as `say Hello`, `wait 2` and `steer right`.")
 }
 
 /// Builds a director, an invisible entity that plays a script from the level's file as a cutscene or a tutorial. In a

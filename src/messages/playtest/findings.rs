@@ -120,6 +120,7 @@ fn describe_bypass(cell: IVec2, bypass: Bypass) -> String {
     match bypass {
         Bypass::Over(door) => format!("They pass over {door}, by way of {cell}"),
         Bypass::Under(door) => format!("They pass under {door}, by way of {cell}"),
+        Bypass::Through(door) => format!("Something else opens {door} too"),
         Bypass::AwayFrom(door) => format!("They get round {door} by way of {cell}"),
         Bypass::Flight(landing) => format!("They get from {cell} to {landing} without it"),
         _ => "Nothing on the way calls for it".into(),

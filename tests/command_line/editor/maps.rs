@@ -50,7 +50,7 @@ fn clicks_give_a_map_its_ground_goal_start_and_tuning_and_the_map_is_never_writt
 fn a_doubt_keeps_the_verdict_unknown_until_it_is_settled() {
     let fence = object_layer("More", r#"<object id="7" class="Fence" x="30" y="0" width="10" height="30"/>"#);
     let mut designer = open_map(&(tile_layer("Ground", "1,1,1,1,1,1") + &start_and_goal() + &fence), None);
-    designer.waits_for("No win found").click("Next in doubt").sees("Fence in More is left out");
+    designer.waits_for("It depends on a guess").click("Next in doubt").sees("Fence in More is left out");
     designer.click("empty").waits_for("Can be won");
     assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"class:Fence\" = \"empty\"\n");
     designer.click("solid").waits_for("Can't be won");
@@ -75,9 +75,9 @@ fn the_legend_gets_the_fewest_lines_and_none_for_what_is_guessed_anyway() {
     assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"tile:2\" = \"spikes\"\n");
     assert_eq!(designer.terrain(), "...... ...... ...... ##^###");
     assert_eq!(saved_legend(designer.click("solid")).unwrap(), "");
-    designer.drag(&[[2, 0]]).click("just this object").click("coin");
+    designer.drag(&[[2, 0]]).click("Just this object").click("coin");
     assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"object:3\" = \"coin\"\n");
-    designer.drag(&[[3, 0]]).click("just this object").click("coin");
+    designer.drag(&[[3, 0]]).click("Just this object").click("coin");
     assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"class:Bat\" = \"coin\"\n");
 }
 

@@ -188,3 +188,10 @@ fn the_run_of_a_skip_goes_round_the_door_and_not_through_it() {
     });
     assert!(states.filter(|cell| cell.x == 8).all(|cell| cell.y < 3));
 }
+
+#[test]
+fn a_key_whose_door_a_switch_opens_too_is_said_to_be_needless_for_that_reason() {
+    let found = playtest_grid(&format!("{KEY_AND_DOOR}\nS = 'switch'"), "......D.. K.@.S...G #########");
+    let descriptions = descriptions(&found).join("\n");
+    assert!(descriptions.contains("Something else opens the door at [6, 1] too"), "{descriptions}");
+}

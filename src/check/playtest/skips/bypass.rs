@@ -85,6 +85,7 @@ fn passing_of_a_door(opened: &[&Part], states: &[GameState]) -> Option<(IVec2, B
     let (is_beside, _) = remoteness(&(door, state));
     let landmark = Landmark { kind: door.kind, cell: door.entity.body().standing_cell() };
     let bypass = match state.guy().position.y < door.entity.position.y {
+        _ if state.guy().body().overlaps(door.entity.body()) => Bypass::Through(landmark),
         _ if is_beside => Bypass::AwayFrom(landmark),
         true => Bypass::Over(landmark),
         false => Bypass::Under(landmark),
