@@ -169,6 +169,10 @@ impl RandomUser<'_> {
             && let Some(after) = app.state()
         {
             self.record_tick(before, after);
+            // Random keys seldom rewind so soon after a seam.
+            if room_name(after) != room_name(before) && self.dice.below(8) == 0 {
+                app = app.handle(Input::Press(Char('r')));
+            }
         }
         for effect in app.take_effects() {
             match effect {

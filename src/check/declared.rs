@@ -2,7 +2,7 @@
 
 use glam::{BVec2, IVec2};
 
-use crate::rules::{Aid, Area, Level, Mail, Part, Phase, Range};
+use crate::rules::{Aid, Area, GameState, Level, Mail, Part, Phase, Range};
 
 /// Returns whether the player may be able to stand on the entity that `part` describes. That is so if it declares that
 /// it is a solid, or if it is updated along with the solids. The second doesn't count for a *forbidden* entity, which
@@ -78,7 +78,32 @@ pub fn may_pass_walls(part: &Part) -> bool {
 /// entities, or no other entity in the level could send it a message that wakes it.
 pub fn waits_for_touch(level: &Level, part: &Part) -> bool {
     let may_wake_it = |other: &Part| !other.declared.meets_only_the_guy && other.entity.id != part.entity.id;
-    part.phase == Phase::Asleep && (part.declared.meets_only_the_guy || !level.parts().iter().any(may_wake_it))
+    part.phase == Phase::Asleep
+        && !part.declared.is_controlled
+        && (part.declared.meets_only_the_guy || !level.parts().iter().any(may_wake_it))
+}
+
+/// Returns boxes of which the player must touch one before the entity of `part`, whose kind is a table, can leave its first
+/// mode. Returns `None` if it may do so without that, or has done so already in `state`.
+pub fn wake_zones<'a>(state: &GameState, part: &'a Part) -> Option<&'a [Area]> {
+    let wake = part.declared.states.as_ref()?.wake.as_ref()?;
+    let may_be_hit = || state.level().parts().iter().any(|other| !other.declared.meets_only_the_guy);
+    let entity = state.entity(part.entity.id);
+    let is_waiting = entity.mode == part.entity.mode
+        && (entity.position == part.entity.position || !wake.stays_in_place)
+        && !state.has_pending_mail()
+        && !wake.zones.iter().any(|&zone| state.guy_touches(zone));
+    (is_waiting && !(wake.by_hit && may_be_hit())).then_some(&wake.zones)
+}
+
+/// Returns whether the entity of `part` can't be the cause of the player's first death after `state`.
+pub fn has_become_harmless(state: &GameState, part: &Part) -> bool {
+    part.declared.states.as_ref().is_some_and(|facts| facts.harmless_modes.contains(&state.entity(part.entity.id).mode))
+}
+
+/// Returns whether the entity of `part` can never again help the player after `state`, unless a death resets it.
+pub fn is_spent(state: &GameState, part: &Part) -> bool {
+    part.declared.states.as_ref().is_some_and(|facts| facts.spent_modes.contains(&state.entity(part.entity.id).mode))
 }
 
 /// Something that an entity did to the player although its declarations don't allow it.

@@ -150,6 +150,8 @@ impl Eq for JumpFault {}
 pub enum DoorFault {
     /// It gives way only when the player stands on it, and the player can't get on top of it.
     OpensOnlyUnderfoot,
+    /// Its kind is a table, and the player can do nothing that would take it out of its first state.
+    NeverSetOff,
     /// It needs more coins than the player can get.
     TooFewCoins {
         /// How many coins open it.

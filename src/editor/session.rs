@@ -96,6 +96,21 @@ impl Session {
         self.change_project(None, |project| project.edit(gesture, change))
     }
 
+    /// Makes an edit as a part of `gesture`. If it is refused, all that the gesture has done is taken back, and the reason is
+    /// returned and not shown.
+    pub fn try_edit(
+        &mut self,
+        gesture: GestureId,
+        change: impl FnOnce(&mut Project) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let mut result = Ok(());
+        self.change_project(None, |project| {
+            result = project.edit(Some(gesture), change);
+            if result.is_ok() { Ok(()) } else { project.edit(Some(gesture), |_| Ok(())) }
+        });
+        result
+    }
+
     /// Sets one setting of `[tuning]`, or removes it if `value` is `None`.
     pub fn retune(&mut self, gesture: Option<GestureId>, name: &str, value: Option<Value>) {
         let scope = self.scope;

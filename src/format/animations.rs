@@ -24,7 +24,7 @@ const BUILT_IN_MODES: [(&str, &str); 18] = [
     ("crumble", "idle shaking gone"),
     ("key", "idle taken"),
     ("door", "idle open shut"),
-    ("sentry", "idle aim reload fly"),
+    ("sentry", "idle aim reload fly dead"),
     ("director", "idle waiting done"),
     ("flock", "idle follow taken"),
     ("swarm", "idle hunt"),
@@ -45,6 +45,9 @@ const ALIASES: [(&str, &str); 3] = [("idle", "stand"), ("walk", "run"), ("run", 
 /// the kind has no such mode. For a kind whose modes boxhop can't know, any name that is short enough is accepted.
 pub fn resolve_animation_name<'a>(entry: &'a TomlEntry, kind: &Kind, kinds: &Kinds) -> Result<&'a str, Problem> {
     let name = entry.key.as_str();
+    if kind.is_table() {
+        return resolve_state_name(entry, kind);
+    }
     let built_in = kinds::built_in();
     let mut known = vec![DEFAULT_ANIMATION];
     if is_built_in(kind, &built_in) {
@@ -66,6 +69,17 @@ pub fn resolve_animation_name<'a>(entry: &'a TomlEntry, kind: &Kind, kinds: &Kin
         return Ok(name);
     };
     Err(problem.at(entry.key_place.clone()))
+}
+
+/// Returns the mode of the state that `entry` is named after, in a `kind` that is written as a table.
+fn resolve_state_name<'a>(entry: &'a TomlEntry, kind: &Kind) -> Result<&'a str, Problem> {
+    let name = entry.key.as_str();
+    let states = kinds::state_names(kind);
+    if name == DEFAULT_ANIMATION || states.iter().any(|state| state == name) {
+        return Ok(&name[..name.floor_char_boundary(MAX_MODE_NAME_BYTES)]);
+    }
+    let known = states.iter().map(String::as_str).chain([DEFAULT_ANIMATION]);
+    Err(unknown_name(&format!("{} animation", kind.name()), name, known).at(entry.key_place.clone()))
 }
 
 /// Returns whether `kind` is one of the `built_in` kinds, and not a program's own kind, which may have the same name.

@@ -81,8 +81,9 @@ fn read_config(place: &Placement) -> Result<DoorConfig, Problem> {
     let tag = Tag::read(place)?;
     let coins = place.count("coins", 0, 0..=10_000)? as usize;
     let needs_tag = coins == 0 || place.value("tag").is_some();
-    let mut has_switch = false;
-    let mut shuts_again = false;
+    // A lever acts as a held switch does.
+    let mut has_switch = needs_tag && place.is_tag_switched(&tag.name);
+    let mut shuts_again = has_switch;
     for thing in place.things() {
         if needs_tag && thing.kind == "switch" && tag.matches(thing) {
             has_switch = true;

@@ -1,6 +1,6 @@
 //! The built-in kinds of entity and of terrain, and the built-in abilities, with one file for each.
 //!
-//! Apart from the guy (the player's character) and the dash, they use only the public API that a user's kind can use.
+//! Apart from the guy (the player's character), the dash and the kinds that are written as tables, they use only the public API that a user's kind can use.
 
 mod abilities;
 mod checkpoint;
@@ -26,6 +26,7 @@ mod sign;
 mod spring;
 mod swarm;
 mod switch;
+mod table;
 mod tag;
 mod track;
 mod walker;
@@ -37,6 +38,8 @@ pub use director::{ScriptError, ScriptMistake};
 pub use guy::{guy, update_guy};
 pub use portal::{ExitFlaw, PortalError, PortalNote};
 pub use power::PowerError;
+pub(crate) use table::state_names;
+pub use table::{TableError, TableNote};
 pub use track::TrackError;
 
 use crate::rules::Kinds;
@@ -70,8 +73,8 @@ pub fn built_in() -> Kinds {
         conveyor::kind(),
         water::kind(),
     ];
-    let mut kinds = Kinds::default();
-    for kind in all_kinds {
+    let mut kinds = Kinds::default().with_table_reader(table::kind_from_table);
+    for kind in all_kinds.into_iter().chain(table::ready_kinds().iter().cloned()) {
         kinds = kinds.with(kind);
     }
     for ability in abilities::all() {

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2, vec2};
 
+use super::abilities::{SHOT, SWORD};
 use super::icon;
 use crate::engine::Rect;
 use crate::rules::{
@@ -9,7 +10,7 @@ use crate::rules::{
     Scene, TILE, tiles,
 };
 
-const PARAMETERS: &[&str] = &["air_jumps", "dash", "dashes", "wall_jump", "jump_height", "ability"];
+const PARAMETERS: &[&str] = &["air_jumps", "dash", "dashes", "wall_jump", "jump_height", "attack", "ability"];
 
 const DASH_ICON: &[&str] = &["..#..", "...#.", "#####", "...#.", "..#.."];
 const AIR_JUMP_ICON: &[&str] = &["..#..", ".###.", "#####", "..#..", ".###.", "#####"];
@@ -56,6 +57,7 @@ pub fn kind() -> Kind {
         .help("dashes", "Gives the dash, with this many uses before landing.")
         .help("wall_jump", "Gives the wall slide and the wall jump.")
         .help("jump_height", "Raises the jump to this height.")
+        .help("attack", "Gives the sword or the shot.")
         .help("ability", "Gives the ability with this name, such as one that was added in Rust.")
 }
 
@@ -63,8 +65,9 @@ pub fn kind() -> Kind {
 /// parameters give nothing.
 fn build_power(place: &Placement) -> Result<Part, Problem> {
     let ability_name = place.text("ability", "")?;
-    let power = read_power(place, &ability_name)?;
-    let label = label_of(power, &ability_name);
+    let attack = place.choice("attack", "", &[SWORD, SHOT])?;
+    let power = read_power(place, &ability_name)?.union(place.ability(attack).unwrap_or_default());
+    let label = label_of(power, [attack, &ability_name]);
     if label.is_empty() {
         return Err(Problem::new(PowerError::GivesNothing { parameters: PARAMETERS }));
     }
@@ -107,7 +110,7 @@ fn read_power(place: &Placement, ability_name: &str) -> Result<Power, Problem> {
 }
 
 /// Returns the words that the player sees for a power, such as "double jump, dash". They are empty if it gives nothing.
-fn label_of(power: Power, ability_name: &str) -> String {
+fn label_of(power: Power, ability_names: [&str; 2]) -> String {
     let mut names: Vec<String> = Vec::new();
     match power.air_jumps {
         0 => {}
@@ -126,9 +129,7 @@ fn label_of(power: Power, ability_name: &str) -> String {
         let height = (tiles(power.jump_height) * 100.0).round() / 100.0;
         names.push(format!("{height}-tile jump"));
     }
-    if !ability_name.is_empty() {
-        names.push(ability_name.replace('_', " "));
-    }
+    names.extend(ability_names.iter().filter(|name| !name.is_empty()).map(|name| name.replace('_', " ")));
     names.join(", ")
 }
 

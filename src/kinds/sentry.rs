@@ -54,15 +54,19 @@ fn build_sentry(place: &Placement) -> Result<Part, Problem> {
     let update = move |sentry: Entity, scene: &mut Scene| update_sentry(sentry, gun, scene);
     Ok(Part::new(sentry, update, move |sentry, pen| draw_sentry(sentry, gun, &idle_eye, pen))
         // An idle sentry needs no update until the player is in range.
-        .dozes([Mode::IDLE; 2], sentry.body().grown(IVec2::splat(range)))
+        .dozes([Mode::IDLE, Mode::DEAD], sentry.body().grown(IVec2::splat(range)))
+        .target(|sentry| sentry.mode != Mode::DEAD)
         .range(Range::Within(sentry.body()))
         .aid(Aid::Nothing)
         .harmless()
         .meets_only_the_guy()
         // Tells the level checker for how many ticks the time spent aiming or reloading can matter.
-        .mode_horizon(move |sentry| Horizon::Until(if sentry.mode == Mode::IDLE { 0 } else { longest_timer }))
+        .mode_horizon(move |sentry| {
+            Horizon::Until(if [AIM, RELOAD].contains(&sentry.mode) { longest_timer } else { 0 })
+        })
         .cue_on(AIM, TAKING_AIM)
         .cue_on(RELOAD, Cue::Shot)
+        .cue_on(Mode::DEAD, Cue::Stomp)
         .glow(|_| 3 * TILE / 2)
         .with(build_shot(sentry.body(), gun)))
 }
@@ -85,6 +89,8 @@ fn build_shot(sentry_body: Area, gun: Gun) -> Part {
 #[inline]
 fn update_sentry(sentry: Entity, gun: Gun, scene: &mut Scene) -> Entity {
     match sentry.mode {
+        Mode::DEAD => sentry,
+        _ if scene.mail.hurt => sentry.begin(Mode::DEAD, scene.now()),
         RELOAD if scene.age(sentry.since) < gun.flight_ticks => sentry,
         _ if !sees_guy(&sentry, gun.range, scene) => sentry.keep(Mode::IDLE, scene.now()),
         AIM if scene.age(sentry.since) >= gun.aim_ticks => sentry.begin(RELOAD, scene.now()),
@@ -152,6 +158,9 @@ fn draw_sentry(sentry: &Entity, gun: Gun, idle_eye: &Behaviour<(f32, bool)>, pen
     const DOT_SPACING: f32 = 6.0;
     let body = pen.body(sentry);
     let palette = pen.palette;
+    if sentry.mode == Mode::DEAD {
+        return pen.outline(body, 1.5, palette.danger.faded(0.25));
+    }
     let age = pen.state.age(sentry.since);
     let to_guy = pen.body(pen.state.guy()).centre() - body.centre();
     let (gaze, is_open) = if sentry.mode == Mode::IDLE {

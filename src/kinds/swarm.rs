@@ -7,6 +7,8 @@ use glam::{I64Vec2, IVec2};
 use super::flock::fly_toward;
 use crate::rules::{Aid, Entity, FlockLook, Horizon, Kind, Mail, Mode, Part, Pen, Placement, Problem, Scene, TILE};
 
+/// How far each tick of an attack pushes a swarm.
+const DRIVEN_BACK: i32 = TILE / 2;
 const HUNT: Mode = Mode::new("hunt");
 /// In each tick, a swarm on a leash makes up one part in this many of the distance by which it lags.
 const CATCH_UP_DIVISOR: i64 = 8;
@@ -55,6 +57,11 @@ fn update_swarm(swarm: Entity, config: SwarmConfig, scene: &mut Scene) -> Entity
         scene.post_to_guy(Mail::HURT);
     }
     match swarm.mode {
+        // An attack can't kill so many, but drives them back.
+        _ if scene.mail.hurt => {
+            let away = swarm.body().centre().x - scene.guy().body().centre().x;
+            Entity { position: swarm.position + IVec2::X * away.signum() * DRIVEN_BACK, ..swarm }
+        }
         HUNT if scene.guy().is_playing() => {
             let target = scene.guy().body().centre();
             let extra_speed = config.leash.map_or(0, |leash| catch_up_speed(target - swarm.body().centre(), leash));

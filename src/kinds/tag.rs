@@ -1,7 +1,7 @@
 //! Tags: the names that connect keys, switches and fireflies to the doors, platforms and saws that wait for them.
 
 use crate::engine::Color;
-use crate::rules::{Mode, Palette, Placement, Problem, Scene, Thing, Value};
+use crate::rules::{Palette, Placement, Problem, Scene, Thing, Value};
 
 /// How the things with one tag are drawn.
 struct TagStyle {
@@ -44,10 +44,10 @@ impl Tag {
         Ok(place.optional_text("tag")?.map(|name| Self { name: name.to_lowercase() }))
     }
 
-    /// Returns whether anything with this tag is in [`Mode::TAKEN`]: a collected key, a pressed switch, or fireflies at
+    /// Returns whether anything with this tag is set: a collected key, a pressed switch, or fireflies at
     /// their lantern.
     pub fn is_triggered(&self, scene: &Scene) -> bool {
-        scene.tagged(&self.name).any(|trigger| trigger.mode == Mode::TAKEN)
+        scene.is_tag_set(&self.name)
     }
 
     /// Returns whether the `tag` parameter of `thing` is this tag.
@@ -57,6 +57,11 @@ impl Tag {
             Some(other) => other.to_string() == self.name,
             None => self.name.is_empty(),
         }
+    }
+
+    /// Lists the tags that name a colour.
+    pub fn color_names() -> impl Iterator<Item = &'static str> {
+        STYLES.iter().map(|style| style.name)
     }
 
     /// Returns the colour in which things with this tag are drawn. The empty tag is gold.

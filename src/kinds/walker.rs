@@ -5,21 +5,29 @@ use glam::vec2;
 
 use crate::engine::Rect;
 use crate::rules::{
-    Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, PIXEL, Part, Pen, Placement, Problem, Range, Scene, TILE,
+    Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, Part, Pen, Placement, Problem, Range, Scene, TILE,
 };
 
 const WALK: Mode = Mode::new("walk");
 const STOMPED: Mode = Mode::new("stomped");
-/// A touch is a stomp only if, a tick earlier, the player's feet were at most this far below the walker's top.
-const STOMP_DEPTH: i32 = 4 * PIXEL;
+
+/// A walker's parameters, in units and ticks.
+#[derive(Clone, Copy)]
+struct WalkerConfig {
+    speed: i32,
+    bounce_speed: i32,
+    /// How long it stays dead, if it ever comes back.
+    dead_ticks: Option<u32>,
+}
 
 /// Returns the `walker` kind.
 pub fn kind() -> Kind {
-    Kind::new("walker", &["speed", "facing", "bounce"], build_walker)
+    Kind::new("walker", &["speed", "facing", "bounce", "back"], build_walker)
         .describe("Walks to and fro. Landing on it kills it, and any other touch kills the player.")
         .help("speed", "How fast it walks.")
         .help("facing", "The way that it walks first. By default it walks toward the player's start.")
         .help("bounce", "How far above the walker's top a stomp throws the player.")
+        .help("back", "How long after it is killed it comes back, where it died. By default it never does.")
 }
 
 /// Builds a walker, an enemy that walks to and fro and can be stomped. The `Part` holds its update, its drawing, and
@@ -33,15 +41,20 @@ fn build_walker(place: &Placement) -> Result<Part, Problem> {
     }
     let speed = place.speed("speed", 3.0)?;
     let bounce_height = place.length("bounce", 2.5, 0.25..=64.0)?;
-    let bounce_speed = place.tuning.launch_speed(bounce_height);
-    Ok(Part::new(walker, move |walker, scene| update_walker(walker, speed, bounce_speed, scene), draw_walker)
-        // A dead walker needs no more updates.
-        .dozes([STOMPED, Mode::DEAD], Area::default())
+    let dead_ticks = Some(place.time("back", 0.0, 0.05..=3600.0)?).filter(|&ticks| ticks > 0);
+    let config = WalkerConfig { speed, bounce_speed: place.tuning.launch_speed(bounce_height), dead_ticks };
+    let mut part = Part::new(walker, move |walker, scene| update_walker(walker, config, scene), draw_walker);
+    if dead_ticks.is_none() {
+        // A walker that stays dead needs no more updates.
+        part = part.dozes([STOMPED, Mode::DEAD], Area::default());
+    }
+    Ok(part
+        .target(|walker| walker.mode == WALK)
         .range(Range::Walks)
         .aid(Aid::Lift(bounce_height))
         .hurts_by_touch()
         .meets_only_the_guy()
-        .mode_horizon(|_| Horizon::Until(0))
+        .mode_horizon(move |walker| Horizon::Until(dead_ticks.filter(|_| walker.mode != WALK).unwrap_or(0)))
         .points(STOMPED, 200)
         .cue_on(STOMPED, Cue::Stomp)
         .glow(|walker| if walker.mode == WALK { TILE } else { 0 }))
@@ -52,29 +65,28 @@ fn build_walker(place: &Placement) -> Result<Part, Problem> {
 /// A player who lands on it kills it and bounces off at `bounce_speed`, while any other touch hurts the player. It also
 /// dies if it is hurt by mail, crushed, or in the pit. Otherwise it walks on at `speed`.
 #[inline]
-fn update_walker(walker: Entity, speed: i32, bounce_speed: i32, scene: &mut Scene) -> Entity {
+fn update_walker(walker: Entity, config: WalkerConfig, scene: &mut Scene) -> Entity {
+    let WalkerConfig { speed, bounce_speed, dead_ticks } = config;
     if walker.mode != WALK {
-        return walker;
+        let is_due = dead_ticks.is_some_and(|ticks| scene.age(walker.since) >= ticks);
+        let has_room = || !scene.guy_touches(walker.body()) && !scene.terrain().is_in_pit(walker.body());
+        return if is_due && has_room() { walker.begin(WALK, scene.now()) } else { walker };
     }
     if scene.guy_meets(&walker) {
-        if is_stomp(scene.guy(), &walker) {
+        if scene.guy_came_down_on(&walker) {
             scene.post_to_guy(Mail::bounce(bounce_speed, walker.position.y));
             return walker.begin(STOMPED, scene.now());
         }
         scene.post_to_guy(Mail::HURT);
     }
     let ride = scene.ride(&walker);
+    if scene.mail.hurt {
+        scene.cue(Cue::Stomp);
+    }
     if scene.mail.hurt || ride.crushed || scene.terrain().is_in_pit(walker.body()) {
         return walker.begin(Mode::DEAD, scene.now());
     }
     scene.patrol(Entity { position: ride.body.min, ..walker }, speed)
-}
-
-/// Returns whether `guy`, who touches `walker`, came down on it from above in the last tick.
-fn is_stomp(guy: &Entity, walker: &Entity) -> bool {
-    let relative_fall = guy.moved.y - walker.moved.y;
-    let feet_before = guy.body().max.y - relative_fall;
-    relative_fall > 0 && feet_before <= walker.position.y + STOMP_DEPTH
 }
 
 /// Draws a walker with moving feet and frowning eyes. A dead one is a flat shape that fades away.

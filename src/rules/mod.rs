@@ -44,6 +44,7 @@ pub(crate) use level::start::nearest_free;
 pub use level::thing::{Parameter, Parameters, Thing, Value};
 pub use message::{Detail, Message};
 pub use part::{Aid, FlockLook, Horizon, Part, Phase, Plate, Range};
+pub(crate) use part::{StateFacts, Wake};
 pub use presentation::art::Art;
 pub(crate) use presentation::art::{
     AnimatedTile, ArtLayer, EntityKey, EntitySprites, Parallax, PlacedTile, RoomArt, TileFrame,

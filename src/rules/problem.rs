@@ -57,6 +57,16 @@ impl FilePosition {
         &self.source
     }
 
+    /// Returns the position that is this many `bytes` further on.
+    pub(crate) fn advanced(&self, bytes: usize) -> Self {
+        self.source.position_at(self.offset + bytes)
+    }
+
+    /// Returns the position of the first occurrence of `text` from this position on.
+    pub(crate) fn find(&self, text: &str) -> Option<Self> {
+        Some(self.advanced(self.source.text.get(self.offset..)?.find(text)?))
+    }
+
     /// Returns the number of bytes before this position in the file's text.
     pub fn offset(&self) -> usize {
         self.offset

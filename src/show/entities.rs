@@ -28,6 +28,9 @@ pub fn draw(state: &GameState, visible: Area, tick_fraction: f32, has_art: bool)
 
     for entity in state.near_including_dormant(nearby) {
         let part = level.part(entity.id);
+        if part.is_bodiless(entity) {
+            continue;
+        }
         let first_shape = pen.picture.shapes.len();
         if may_be_visible(part, entity, nearby) {
             (part.appearance.draw)(entity, &mut pen);

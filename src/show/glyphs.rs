@@ -46,6 +46,9 @@ pub fn draw(state: &GameState, view_state: &ViewState, transform: ViewTransform)
     }
     draw_flocks(&mut canvas, level, view_state);
     for entity in state.near_including_dormant(visible).filter(|entity| entity.body().overlaps(visible)) {
+        if level.part(entity.id).is_bodiless(entity) {
+            continue;
+        }
         let glyph = level.part(entity.id).appearance.glyph;
         if entity.id == state.guy().id {
             canvas.put(cell_of(entity.body().centre()), if entity.mode == Mode::DEAD { '%' } else { glyph }, GUY_COLOR);

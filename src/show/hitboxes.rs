@@ -63,6 +63,9 @@ fn draw_entity_hitboxes(picture: &mut Picture, state: &GameState, transform: Vie
     let visible = transform.visible_area();
     let mut label_areas: Vec<Rect> = Vec::new();
     for entity in state.near_including_dormant(visible).filter(|entity| entity.body().overlaps(visible)) {
+        if state.level().part(entity.id).is_bodiless(entity) {
+            continue;
+        }
         let rect = transform.rect(entity.body().rect());
         picture.outline(rect, LINE_WIDTH, HITBOX);
 

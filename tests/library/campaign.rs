@@ -199,17 +199,20 @@ fn built_in_text(name: &str) -> &'static str {
 }
 
 #[test]
-fn the_playground_and_the_workshop_together_have_every_kind() {
-    let all: BTreeSet<String> = kinds::built_in().placeable().map(|kind| kind.name().into()).collect();
+fn the_playground_and_the_workshop_together_have_every_kind_in_rust() {
     let kinds_in_built_in = |name| kinds_in(boxhop::start(built_in_text(name)).unwrap().level());
-    assert_eq!(&kinds_in_built_in("playground") | &kinds_in_built_in("workshop"), all);
+    assert_eq!(&kinds_in_built_in("playground") | &kinds_in_built_in("workshop"), kinds_in_rust());
 }
 
 #[test]
-fn the_campaign_uses_every_kind() {
+fn the_campaign_uses_every_kind_in_rust() {
     let used: BTreeSet<String> = campaign().levels.iter().flat_map(|entry| kinds_in(&entry.level)).collect();
-    let kinds = kinds::built_in();
-    assert_eq!(Vec::from_iter(kinds.placeable().map(|kind| kind.name()).filter(|name| !used.contains(*name))), [""; 0]);
+    assert_eq!(used, kinds_in_rust());
+}
+
+/// Returns the names of the built-in kinds that aren't written as tables.
+fn kinds_in_rust() -> BTreeSet<String> {
+    kinds::built_in().placeable().filter(|kind| !kind.is_table()).map(|kind| kind.name().into()).collect()
 }
 
 #[test]

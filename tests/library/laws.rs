@@ -58,7 +58,8 @@ fn every_built_in_kind_keeps_the_laws() {
     let kinds = kinds::built_in();
     let start = start_with(&kinds, EVERY_KIND).unwrap();
     let spec = start.level().spec();
-    for kind in kinds.placeable() {
+    // The ready kinds are tried with the other tables, in `tables::words`.
+    for kind in kinds.placeable().filter(|kind| !kind.is_table()) {
         assert!(
             spec.things.iter().chain(&spec.materials).any(|thing| thing.kind == kind.name()),
             "the level lacks a {}",

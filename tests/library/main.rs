@@ -33,4 +33,5 @@ mod screens;
 mod search;
 mod slopes;
 mod soundness;
+mod tables;
 mod timing;

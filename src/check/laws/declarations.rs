@@ -104,6 +104,9 @@ fn find_undeclared_mail(sent: SentMail, before: &GameState, after: &GameState) -
             sent.mail.hurt && sender.declared.hurts_by_touch && !may_have_touched_player(sent.sender, before, after);
         return hurts_from_afar.then_some((sent.sender, ViolationDetail::HurtFromAfar));
     }
+    if level.part(sent.receiver).declared.is_controlled {
+        return None;
+    }
     if sender.declared.meets_only_the_guy {
         return Some((sent.sender, ViolationDetail::PostedToOtherEntity));
     }

@@ -169,6 +169,9 @@ fn has_changed_mode(entity: &Entity, part: &Part) -> bool {
     if entity.mode == part.entity.mode || part.declared.is_bystander || part.tag.is_some() || part.phase == Phase::Guy {
         return false;
     }
+    if part.declared.states.as_ref().is_some_and(|facts| facts.routine_modes.contains(&entity.mode)) {
+        return false;
+    }
     match part.declared.aid {
         Aid::Footing => !is_door(part),
         Aid::Nothing => entity.mode == Mode::DEAD || (part.declared.is_harmless && !part.declared.meets_only_the_guy),

@@ -16,7 +16,7 @@ use crate::check::budget::Budget;
 use crate::check::declared::fixed_solids;
 use crate::check::obstacle::{DoorFault, JumpEnd, JumpFault, Landmark, Obstacle, ObstacleKind};
 use crate::check::options::Limit;
-use crate::rules::{Aid, Area, Entity, GameState, Plate, TILE, Tile, cell_of, tiles};
+use crate::rules::{Aid, Area, Entity, GameState, Id, Plate, Solidity, TILE, Tile, cell_of, tiles};
 
 /// The search for an enclosing wall gives up on a target that has more spots than this around it.
 const MAX_ENCLOSED_SPOTS: usize = 200_000;
@@ -220,6 +220,9 @@ impl<'a> ObstacleFinder<'a> {
             for &id in &lock.doors {
                 budget.poll()?;
                 let door = self.start.entity(id);
+                if door.solidity == Solidity::None {
+                    continue;
+                }
                 let around = door.body().grown(IVec2::ONE);
                 doors.push(ShutDoor {
                     lock,
@@ -233,6 +236,18 @@ impl<'a> ObstacleFinder<'a> {
             return Ok(None);
         }
         Ok(doors.into_iter().max_by_key(|door| (door.is_reached, door.borders_target_side)))
+    }
+
+    /// Says why `goal`, which the player can get to, is never unlocked.
+    pub fn blame_locked_goal(
+        &self,
+        lock: &Lock,
+        goal: Id,
+        reachable: &ReachableSet,
+        budget: Budget,
+    ) -> Option<Obstacle> {
+        let shut = ShutDoor { lock, door: self.start.entity(goal), is_reached: true, borders_target_side: true };
+        self.blame_door(&shut, reachable, MAX_KEY_DEPTH, budget).ok()
     }
 
     /// Says why the door `shut` never opens. If an impossible jump keeps the player from its key, this blames that
@@ -251,8 +266,9 @@ impl<'a> ObstacleFinder<'a> {
         let target = self.target();
         let door = Landmark { kind: level.kind_of(shut.door), cell: cell_of(shut.door.position) };
         let closed_door = |fault: DoorFault| Obstacle::new(ObstacleKind::ClosedDoor { target, door, fault }, door.cell);
-        if lock.opens_underfoot {
-            return Ok(closed_door(DoorFault::OpensOnlyUnderfoot));
+        if lock.opens_at.is_some() {
+            let is_crumbling = level.part(shut.door.id).declared.waits_for_feet;
+            return Ok(closed_door(if is_crumbling { DoorFault::OpensOnlyUnderfoot } else { DoorFault::NeverSetOff }));
         }
 
         let is_reached = |entity: &Entity| reachable.touches(self.grid, entity.body());

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 
 use super::flight::MovementLimits;
-use crate::check::declared::{is_warp, moving_axes, moving_solids, solids_with_ranges};
-use crate::rules::{Area, GameState, Id, Mode, Part, Plate, Range};
+use crate::check::declared::{is_warp, moving_axes, moving_solids, solids_with_ranges, wake_zones};
+use crate::rules::{Aid, Area, GameState, Id, Mode, Part, Plate, Range, StateFacts};
 
 /// A group of solids that the same condition opens. A *door* here is any such solid, even a platform that a switch
-/// starts.
+/// starts or a block that it reveals. A locked goal is one too.
 pub struct Lock {
     pub doors: Vec<Id>,
     /// The keys and switches that have the doors' tag. Any one of them will do. This is `None` if the doors need no
@@ -19,8 +19,9 @@ pub struct Lock {
     pub coins: usize,
     /// Whether the doors shut again when their switch is released.
     pub shuts_again: bool,
-    /// Whether this is one solid that gives way when the player stands on it, such as a crumbling block.
-    pub opens_underfoot: bool,
+    /// If this is one solid that gives way only to the player's body, such as a crumbling block or a brick, the boxes of
+    /// which they must touch one.
+    pub opens_at: Option<Vec<Area>>,
 }
 
 /// What decides whether a switch can be pressed, and whether the player can get from it to a door in time.
@@ -45,7 +46,8 @@ impl Lock {
     pub fn shut_in(start: &GameState) -> Vec<Self> {
         let level = start.level();
         let mut doors_by_condition: BTreeMap<OpeningCondition, Vec<Id>> = BTreeMap::new();
-        for (part, range) in solids_with_ranges(level) {
+        let goals = level.parts().iter().filter(|part| part.declared.aid == Aid::Wins);
+        for (part, range) in solids_with_ranges(level).chain(goals.map(|goal| (goal, goal.entity.body()))) {
             let condition = OpeningCondition {
                 tag: part.declared.needs_tag.as_deref(),
                 coins: part.declared.needs_coins,
@@ -55,7 +57,8 @@ impl Lock {
             let now = start.entity(placed.id);
             let has_set_off =
                 moving_axes(part, range).any() && (now.position != placed.position || now.mode != placed.mode);
-            let is_still_waiting = now.solidity == placed.solidity && !has_set_off;
+            let has_left_first_state = part.declared.states.is_some() && now.mode != placed.mode;
+            let is_still_waiting = now.solidity == placed.solidity && !has_set_off && !has_left_first_state;
             if is_still_waiting && (condition.tag.is_some() || condition.coins > 0) {
                 doors_by_condition.entry(condition).or_default().push(placed.id);
             }
@@ -66,7 +69,7 @@ impl Lock {
         };
         let mut locks = Vec::new();
         for (OpeningCondition { tag, coins, shuts_again }, doors) in doors_by_condition {
-            let lock = Self { doors, keys: tag.map(usable_keys), coins, shuts_again, opens_underfoot: false };
+            let lock = Self { doors, keys: tag.map(usable_keys), coins, shuts_again, opens_at: None };
             if !lock.is_open(start) {
                 locks.push(lock);
             }
@@ -74,15 +77,23 @@ impl Lock {
         locks
     }
 
-    /// Returns one lock for each solid that gives way when it is stood on, such as a crumbling block, and is still
-    /// whole in the state `start`. A proof can then treat it as a shut door until the player can get on top of it.
-    pub fn opened_underfoot(start: &GameState) -> Vec<Self> {
+    /// Returns one lock for each solid that gives way only to the player's body, such as a crumbling block or a brick, and is
+    /// still whole in the state `start`. A proof can then treat it as a shut door until the player can get to the right side
+    /// of it.
+    pub fn opened_by_contact(start: &GameState) -> Vec<Self> {
         let mut locks = Vec::new();
         for (part, _) in solids_with_ranges(start.level()) {
             let now = start.entity(part.entity.id);
-            if part.declared.waits_for_feet && now.mode == part.entity.mode && now.solidity == part.entity.solidity {
-                let doors = vec![part.entity.id];
-                locks.push(Self { doors, keys: None, coins: 0, shuts_again: false, opens_underfoot: true });
+            let stays_in_place = |facts: &StateFacts| facts.wake.as_ref().is_some_and(|wake| wake.stays_in_place);
+            let opens_at = if part.declared.waits_for_feet {
+                Some(vec![Area { min: now.position - IVec2::Y, max: now.body().max.with_y(now.position.y) }])
+            } else if part.declared.states.as_deref().is_some_and(stays_in_place) {
+                wake_zones(start, part).map(<[Area]>::to_vec)
+            } else {
+                None
+            };
+            if opens_at.is_some() && now.mode == part.entity.mode && now.solidity == part.entity.solidity {
+                locks.push(Self { doors: vec![part.entity.id], keys: None, coins: 0, shuts_again: false, opens_at });
             }
         }
         locks
@@ -108,10 +119,8 @@ impl Lock {
         may_touch: impl Fn(Area) -> bool,
     ) -> bool {
         let start = context.start;
-        if self.opens_underfoot {
-            let door = start.entity(self.doors[0]).body();
-            let just_above = Area { min: door.min - IVec2::Y, max: door.max.with_y(door.min.y) };
-            return may_touch(just_above);
+        if let Some(zones) = &self.opens_at {
+            return zones.iter().any(|&zone| may_touch(zone));
         }
         let may_use_key = |&key: &Id| {
             let part = start.level().part(key);

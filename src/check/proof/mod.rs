@@ -34,6 +34,7 @@ mod fine;
 pub mod flight;
 mod flood;
 pub mod grid;
+mod hopping;
 mod interactions;
 mod locks;
 mod prover;

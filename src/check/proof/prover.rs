@@ -14,7 +14,8 @@ use super::roaming::RoamingAreas;
 use super::take_offs::{EntityTakeOffs, Warp};
 use crate::check::budget::Budget;
 use crate::check::declared::{
-    is_solid, is_warp, may_help_anywhere, may_pass_walls, undeclared_effect, waits_for_touch,
+    has_become_harmless, is_solid, is_warp, may_help_anywhere, may_pass_walls, undeclared_effect, waits_for_touch,
+    wake_zones,
 };
 use crate::check::obstacle::Obstacle;
 use crate::check::options::{Deaths, Limit};
@@ -89,7 +90,7 @@ impl<'a> Prover<'a> {
     ) -> Result<(Self, ReachableSet), Limit> {
         let attempt = async |deaths: Deaths| {
             let mut prover = Self { precision, ..Self::prepare(start, deaths, budget)? };
-            prover.locks.extend(Lock::opened_underfoot(start));
+            prover.locks.extend(Lock::opened_by_contact(start));
             let reachable = prover.flood_to_fixed_point(deaths, budget).await?;
             Ok((prover, reachable))
         };
@@ -204,7 +205,7 @@ impl<'a> Prover<'a> {
         !self.start.awaits_input()
             && level.best_moveset().declared_reaches(level.abilities()).all(|(_, reach)| !reach.hurts)
             && level.parts().iter().all(leaves_player_alone)
-            && !self.entity_may_kill(is_near)
+            && !self.entity_may_kill(level.parts().iter(), is_near)
             && self.rests_for_a_second(body)
     }
 
@@ -275,6 +276,10 @@ impl<'a> Prover<'a> {
             return None;
         }
         let finder = self.obstacle_finder(target)?;
+        let is_reached = |&(_, goal): &(&Lock, Id)| reachable.touches(&self.grid, self.start.entity(goal).body());
+        if let Some((lock, goal)) = self.locked_goals(target, &reachable.shut_locks).find(is_reached) {
+            return Some(finder.blame_locked_goal(lock, goal, reachable, budget).unwrap_or(finder.out_of_reach()));
+        }
         if self.set_doors(&self.grid, &reachable.shut_locks, budget).is_ok()
             && let Some(obstacle) = finder.explain(reachable, budget)
         {
@@ -289,7 +294,28 @@ impl<'a> Prover<'a> {
             return false;
         }
         let Some(finder) = self.obstacle_finder(target) else { return false };
-        !finder.target_areas.iter().any(|&area| reachable.touches(&self.grid, area))
+        self.unlocked_areas(&finder.target_areas, target, &reachable.shut_locks)
+            .into_iter()
+            .all(|area| !reachable.touches(&self.grid, area))
+    }
+
+    /// Yields each goal whose lock is shut, with that lock, if the `target` is to win.
+    fn locked_goals(&self, target: Target, shut_locks: &[bool]) -> impl Iterator<Item = (&Lock, Id)> {
+        let shut = self.locks.iter().zip(shut_locks).filter(move |&(_, &is_shut)| is_shut && target == Target::Win);
+        let doors = shut.flat_map(|(lock, _)| lock.doors.iter().map(move |&door| (lock, door)));
+        doors.filter(|&(_, door)| self.start.level().part(door).declared.aid == Aid::Wins)
+    }
+
+    /// Returns the `areas` of `target`, without that of each goal whose lock is shut.
+    pub fn unlocked_areas(&self, areas: &[Area], target: Target, shut_locks: &[bool]) -> Vec<Area> {
+        let mut areas = areas.to_vec();
+        for (_, goal) in self.locked_goals(target, shut_locks) {
+            // Another goal in the same place may be open.
+            if let Some(index) = areas.iter().position(|&area| area == self.start.entity(goal).body()) {
+                areas.remove(index);
+            }
+        }
+        areas
     }
 
     /// Sets up the question of what keeps the player from `target`. Returns `None` if nothing can be proved of that
@@ -344,8 +370,7 @@ impl<'a> Prover<'a> {
                 Err(unbounded_helper) => return Ok(self.whole_level(Some(unbounded_helper))),
             };
             self.set_doors(grid, &gains.shut_locks, budget)?;
-            let take_offs =
-                EntityTakeOffs::new(level, grid, &limits, &self.roaming, &shut_doors, gains.pushes_crates, budget)?;
+            let take_offs = EntityTakeOffs::new(self, &limits, &shut_doors, gains.pushes_crates, deaths, budget)?;
             if take_offs.unbounded_helper.is_some() {
                 return Ok(self.whole_level(take_offs.unbounded_helper));
             }
@@ -459,19 +484,24 @@ impl<'a> Prover<'a> {
     /// Returns whether anything may kill a player who stays within the `reachable` set.
     fn may_die_within(&self, reachable: &ReachableSet, limits: &MovementLimits) -> bool {
         let may_meet = |area: &Area| reachable.touches(&self.grid, area.grown(limits.max_velocity + TILE / 4));
+        let still_harmful = self.start.level().parts().iter().filter(|part| !has_become_harmless(self.start, part));
         // Mail that is pending at the start may be a hurt.
         limits.reach.hurts
             || self.start.has_pending_mail()
-            || self.entity_may_kill(may_meet)
+            || self.entity_may_kill(still_harmful, may_meet)
             || reachable.has_deadly_terrain(&self.grid)
     }
 
-    /// Returns whether any entity may kill the player. `may_meet` says whether the player can come into contact with a
+    /// Returns whether the entity of any of `parts` may kill the player. `may_meet` says whether the player can come into contact with a
     /// box.
-    fn entity_may_kill(&self, may_meet: impl Fn(&Area) -> bool + Copy) -> bool {
+    fn entity_may_kill(
+        &self,
+        mut parts: impl Iterator<Item = &'a Part>,
+        may_meet: impl Fn(&Area) -> bool + Copy,
+    ) -> bool {
         let meets_a_walker = self.roaming.walkers.iter().flat_map(|walkers| &walkers.areas).any(may_meet);
         let meets_a_crate = self.roaming.crates_may_crush && self.roaming.crate_areas(true).iter().any(may_meet);
-        self.start.level().parts().iter().any(|part| match (part.declared.range, part.declared.aid) {
+        parts.any(|part| match (part.declared.range, part.declared.aid) {
             _ if part.declared.is_harmless => false,
             _ if !part.declared.hurts_by_touch => true,
             (Range::Within(range), _) => may_meet(&range),
@@ -498,6 +528,10 @@ impl<'a> Prover<'a> {
         let level = self.start.level();
         let part = level.part(id);
         let entity = self.start.entity(id);
+        if part.declared.is_controlled && *entity == part.entity {
+            let zones = wake_zones(self.start, level.part(part.owner));
+            return zones.is_none_or(|zones| zones.iter().any(|&zone| reachable.touches(&self.grid, zone)));
+        }
         !waits_for_touch(level, part) || *entity != part.entity || reachable.touches(&self.grid, entity.body())
     }
 }

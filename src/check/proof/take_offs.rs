@@ -3,17 +3,18 @@
 use glam::{IVec2, ivec2};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Prover;
 use super::flight::{MovementLimits, TakeOff};
 use super::grid::{SpotFacts, SpotGrid};
+use super::hopping::range_within_rise;
 use super::interactions::{Influences, has_unknown_interaction};
-use super::roaming::RoamingAreas;
 use super::speed::SpeedLimit;
 use crate::check::budget::Budget;
 use crate::check::declared::{
-    has_conveyors, is_solid, is_warp, moving_axes, moving_solids, pushable_solids, solids_with_ranges,
+    has_conveyors, is_solid, is_spent, is_warp, moving_axes, moving_solids, pushable_solids, solids_with_ranges,
 };
-use crate::check::options::Limit;
-use crate::rules::{Aid, Area, Id, Level, Part, Range, TILE};
+use crate::check::options::{Deaths, Limit};
+use crate::rules::{Aid, Area, Id, Level, Part, Range, Solidity, TILE};
 
 /// If entities help in this many spots, the proof gives up.
 const MAX_AIDED_SPOTS: usize = 4_000_000;
@@ -92,28 +93,31 @@ pub struct EntityTakeOffs {
 }
 
 impl EntityTakeOffs {
-    /// Works out all the help that the entities in `level` can give the player: where they can jump or be thrown from,
-    /// and where portals lead. Each place that offers a take-off is marked in `grid` as `AIDED`.
+    /// Works out all the help that the entities in the prover's level can give the player: where they can jump or be thrown from,
+    /// and where portals lead. Each place that offers a take-off is marked in its grid as `AIDED`.
     ///
-    /// `roaming` says where crates and walking enemies can be. The `shut_doors` stay where they were placed.
-    /// `pushes_crates` says whether the player can get to a crate to push it.
+    /// The `shut_doors` stay as they were placed. `pushes_crates` says whether the player can get to a crate to push it.
     pub fn new(
-        level: &Level,
-        grid: &SpotGrid,
+        prover: &Prover,
         limits: &MovementLimits,
-        roaming: &RoamingAreas,
         shut_doors: &FxHashSet<Id>,
         pushes_crates: bool,
+        deaths: Deaths,
         budget: Budget,
     ) -> Result<Self, Limit> {
+        let Prover { start, grid, roaming, .. } = prover;
+        let level = start.level();
+        let is_gone_for_good = |part: &Part| deaths == Deaths::EndTheRun && is_spent(start, part);
         let speed_limit = SpeedLimit::new(level, limits, roaming);
         let mut builder = TakeOffBuilder::new(level, grid, limits);
 
         for (part, range) in solids_with_ranges(level) {
             budget.poll()?;
             if shut_doors.contains(&part.entity.id) {
-                builder.add_solid(part, part.entity.body(), false);
-            } else {
+                if part.entity.solidity != Solidity::None {
+                    builder.add_solid(part, part.entity.body(), false);
+                }
+            } else if !is_gone_for_good(part) {
                 builder.add_solid(part, range, moving_axes(part, range).any());
             }
         }
@@ -128,8 +132,9 @@ impl EntityTakeOffs {
         }
         for part in level.parts() {
             let Range::Within(range) = part.declared.range else { continue };
-            if builder.may_knock_back(part) || throws_or_refills(part) || is_warp(part) {
+            if builder.may_knock_back(part) || (throws_or_refills(part) && !is_gone_for_good(part)) || is_warp(part) {
                 budget.poll()?;
+                let range = range_within_rise(start, part, range, roaming.crate_areas(true));
                 builder.add_touch_effects(part, range, &speed_limit);
             }
         }

@@ -147,6 +147,15 @@ impl Layout {
                 on_solids.extend(spots.map(|spot| map.waypoint_of_spot(spot)));
             }
         }
+        // These are the blocks that a lever reveals.
+        let open_locks = map.prover.locks.iter().zip(&shut_locks).filter(|&(_, &is_shut)| !is_shut);
+        for part in open_locks.flat_map(|(lock, _)| &lock.doors).map(|&id| state.level().part(id)) {
+            if part.declared.states.is_some() && part.entity.solidity == Solidity::None {
+                let spots =
+                    map.prover.grid.with_feet(part.entity.body(), part.entity.position.y, part.entity.position.y);
+                on_solids.extend(spots.map(|spot| map.waypoint_of_spot(spot)));
+            }
+        }
         on_solids.sort_unstable();
         Self { shut_locks, power: state.moveset().power, on_solids }
     }

@@ -24,7 +24,8 @@ use crate::check::budget::Budget;
 use crate::check::declared::pushable_solids;
 use crate::check::options::Limit;
 use crate::check::proof::Lock;
-use crate::rules::{Area, Entity, GameState, Id, Mode, Plate, Power, Solidity};
+use crate::check::target::Target;
+use crate::rules::{Area, Entity, GameState, Id, Mode, Part, Plate, Power, Solidity};
 
 /// Each step of an errand that is left counts as this many ticks, which is more than a walk across most levels.
 const TICKS_PER_ERRAND_STEP: u64 = 1 << 16;
@@ -148,6 +149,11 @@ impl<'a> Heuristic<'a> {
             }
             // A key that has changed but isn't taken yet, such as fireflies that follow the player, is half the errand.
             let mut is_under_way = false;
+            // A boss is beaten in several steps, which its table counts.
+            if let Some(steps) = lock.keys().iter().filter_map(|&key| steps_to_trigger(key, state)).min() {
+                steps.hash(&mut hasher);
+                steps_left += u64::from(steps);
+            }
             for &key in lock.keys() {
                 let mode = state.entity(key).mode;
                 if mode != prover.start.entity(key).mode && !is_held_switch(key, state) {
@@ -220,8 +226,10 @@ impl<'a> Heuristic<'a> {
         let field_toward = |targets: &[Area]| self.waypoints.distance_field(&layout, targets, self.budget);
         let has_real_way =
             |field: &DistanceField| field.distance(self.waypoints, state).is_some_and(|distance| !distance.cheats);
-        let to_target = field_toward(&self.target_areas)?;
-        if has_real_way(&to_target) {
+        let open_targets = self.waypoints.prover.unlocked_areas(&self.target_areas, Target::Win, &is_shut);
+        let is_locked = open_targets.is_empty();
+        let to_target = field_toward(if is_locked { &self.target_areas } else { &open_targets })?;
+        if has_real_way(&to_target) && !is_locked {
             return Ok(Plan { field: to_target, ticks_afterwards: 0 });
         }
 
@@ -243,7 +251,7 @@ impl<'a> Heuristic<'a> {
         // A shorter distance is better, and any distance is better than none.
         let merit = |field: &DistanceField| field.distance(self.waypoints, state).map(Reverse);
         let field = match to_errand {
-            Some(to_errand) if merit(&to_errand) > merit(&to_target) => to_errand,
+            Some(to_errand) if is_locked || merit(&to_errand) > merit(&to_target) => to_errand,
             _ => to_target,
         };
         // With no way on and no useful push, the crates have probably been pushed somewhere wrong.
@@ -266,7 +274,11 @@ impl<'a> Heuristic<'a> {
         }
         wanted.extend(self.missing_powers(state));
         wanted.retain(|&id| state.entity(id).mode != Mode::TAKEN || is_held_switch(id, state));
-        wanted.into_iter().map(|id| (level.part(id).declared.errand)(state.entity(id))).collect()
+        let place_of = |part: &Part| match part.declared.is_controlled && !part.is_coin {
+            true => state.entity(part.owner).body().grown(IVec2::ONE),
+            false => (part.declared.errand)(state.entity(part.entity.id)),
+        };
+        wanted.into_iter().map(|id| place_of(level.part(id))).collect()
     }
 
     /// Finds a worthwhile push for each crate near the player, with the best first.
@@ -313,4 +325,11 @@ impl<'a> Heuristic<'a> {
 /// Returns whether the entity `key` is a switch that is on only while something rests on it.
 fn is_held_switch(key: Id, state: &GameState) -> bool {
     state.level().part(key).declared.plate == Some(Plate::Held)
+}
+
+/// Returns how many more times the player must act on the owner of `key` before that triggers it, if that is known.
+fn steps_to_trigger(key: Id, state: &GameState) -> Option<u32> {
+    let part = state.level().part(key);
+    let mode = state.entity(part.owner).mode;
+    part.declared.steps_to_trigger.iter().find(|&&(listed, _)| listed == mode).map(|&(_, steps)| steps)
 }

@@ -78,7 +78,9 @@ impl<'a> LevelSearchProblem<'a> {
     ) -> Self {
         let may_read_buttons = |part: &Part| match part.declared.aid {
             Aid::Unknown => true,
-            Aid::Nothing => part.phase == Phase::Others && !part.declared.is_bystander,
+            Aid::Nothing => {
+                part.declared.states.is_none() && part.phase == Phase::Others && !part.declared.is_bystander
+            }
             _ => false,
         };
         Self {

@@ -43,12 +43,19 @@ impl Relevance {
         Some(match part.declared.range {
             _ if part.phase == Phase::Loose => Self::AlwaysWithPosition,
             _ if part.declared.aid == Aid::Unknown || part.tag.is_some() => Self::Always,
-            Range::Within(range) if moving_axes(part, range).any() => Self::Within(range.grown(JUMP_DISTANCE)),
+            Range::Within(range) if moving_axes(part, range).any() || has_routine(part) => {
+                Self::Within(range.grown(JUMP_DISTANCE))
+            }
             Range::Within(range) if part.phase == Phase::Solids => Self::Within(range.grown(IVec2::ONE)),
             Range::Within(_) | Range::Walks => Self::Nearby,
             Range::Anywhere | Range::Pushed => Self::Always,
         })
     }
+}
+
+/// Returns whether the entity of `part` changes mode by itself, as a blinking block does.
+fn has_routine(part: &Part) -> bool {
+    part.declared.states.as_ref().is_some_and(|facts| facts.routine_modes.len() > 1)
 }
 
 /// Computes the keys of one level's states.

@@ -18,7 +18,7 @@ use crate::check::options::Limit;
 use crate::check::proof::flight::MovementLimits;
 use crate::check::proof::roaming::walkable_area;
 use crate::check::proof::{Prover, ReachableSet, SearchGrid};
-use crate::rules::{Aid, Area, Axis, Id, Passing, Range, TILE};
+use crate::rules::{Aid, Area, Axis, Id, Passing, Range, Solidity, TILE};
 
 /// The number that stands for every spot that isn't a waypoint.
 pub const NO_WAYPOINT: usize = 0;
@@ -186,9 +186,12 @@ impl<'a> WaypointMap<'a> {
     /// which knows whether they are open.
     fn mark_fixed_solids(&mut self, budget: Budget) -> Result<(), Limit> {
         let grid = &self.prover.grid;
-        for (part, body) in fixed_solids(self.prover.start.level()) {
+        let start = self.prover.start;
+        for (part, body) in fixed_solids(start.level()) {
             let is_door = part.declared.needs_tag.is_some() || part.declared.needs_coins > 0;
-            if !is_door {
+            let is_revealed =
+                part.entity.solidity == Solidity::None && start.entity(part.entity.id).solidity != Solidity::None;
+            if !is_door || is_revealed {
                 budget.poll()?;
                 self.mark(grid.with_feet(body, body.min.y, body.min.y), |waypoint| waypoint.is_on_solid = true);
                 self.mark(grid.overlapping(body), |waypoint| waypoint.is_in_solid = true);

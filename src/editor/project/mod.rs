@@ -2,6 +2,7 @@
 
 mod game_edits;
 mod history;
+mod kind_edits;
 mod level_edits;
 mod loaded;
 mod starters;
@@ -83,6 +84,11 @@ impl Project {
 
     pub fn level(&self) -> Option<&Arc<Level>> {
         self.loaded.start.as_ref().map(GameState::level)
+    }
+
+    /// Returns the program's kinds, together with those that the level or its game defines.
+    pub fn level_kinds(&self) -> &Kinds {
+        self.level().map_or(&self.kinds, |level| level.kinds())
     }
 
     /// Returns the text of the level, unless it is a map or has an error.

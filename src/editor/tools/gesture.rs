@@ -116,13 +116,13 @@ impl Session {
     /// Decides how the brush puts down the stamp in hand. That follows from the types of its kind's parameters.
     fn brush_action(&self, cell: IVec2) -> Action {
         let stamp = self.tools.stamp.clone();
-        let table = self.project.kinds.parameter_table(stamp.kind).unwrap_or_default();
+        let table = self.project.level_kinds().parameter_table(stamp.kind).unwrap_or_default();
         let named = |wanted: ValueType| table.iter().find(|row| row.value_type == wanted).map(|row| row.name.clone());
         if stamp.is_slope() && stamp.parameters.is_empty() {
             Action::Slope
         } else if let Some(name) = named(ValueType::Offset) {
             Action::PlaceWithOffset(stamp, name)
-        } else if let Some(name) = named(ValueType::Size) {
+        } else if let Some(name) = named(ValueType::Size).filter(|_| !self.project.has_table(stamp.kind)) {
             Action::PlaceWithSize(stamp, name)
         } else {
             Action::Stroke(stamp, vec![cell])

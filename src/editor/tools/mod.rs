@@ -106,7 +106,8 @@ impl Tools {
 pub fn thing_at(level: &Level, cell: IVec2) -> Option<IVec2> {
     let things = &level.spec().things;
     let area = Area::of_cell(cell);
-    let covering = || level.parts().iter().find(|part| part.thing_index.is_some() && part.entity.body().overlaps(area));
+    let placed_parts = level.parts().iter().filter(|part| part.thing_index.is_some() && !part.declared.is_controlled);
+    let covering = || placed_parts.clone().find(|part| part.entity.body().overlaps(area));
     let thing = things.iter().find(|thing| thing.area == area).or_else(|| things.get(covering()?.thing_index?));
     thing.map(|thing| cell_of(thing.area.min))
 }
@@ -128,7 +129,7 @@ impl Session {
     }
 
     fn has_parameters(&self, stamp: &Stamp) -> bool {
-        self.project.kinds.get(stamp.kind).is_some_and(|kind| !kind.parameters().is_empty())
+        self.project.level_kinds().get(stamp.kind).is_some_and(|kind| !kind.parameters().is_empty())
     }
 
     /// Gives the selected thing the parameters of `stamp`, and those just like it too if the designer has asked for that.

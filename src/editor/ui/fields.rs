@@ -9,6 +9,9 @@ use crate::check::playtest::Probe;
 use crate::editor::RangeSummary;
 use crate::rules::{ParameterInfo, Unit, Value, ValueType};
 
+/// A parameter with more choices than this gets a menu.
+const MAX_CHOICES_IN_A_ROW: usize = 4;
+
 /// Says what is known of the level at other values of a setting.
 pub struct Probes<'a> {
     pub at: &'a dyn Fn(&Value) -> Option<Probe>,
@@ -113,6 +116,9 @@ impl<'a> Field<'a> {
 
     fn show_choice(&mut self, ui: &mut Ui, name: &str, choices: &[Value]) {
         self.choices = choices.into();
+        if choices.len() > MAX_CHOICES_IN_A_ROW {
+            return self.show_menu(ui, name, choices);
+        }
         self.title_row(ui, name, |field, ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for choice in choices.iter().rev() {
@@ -130,6 +136,21 @@ impl<'a> Field<'a> {
             }
         });
         ui.add_space(if self.probes.is_some() { 8.0 } else { 0.0 });
+    }
+
+    fn show_menu(&mut self, ui: &mut Ui, name: &str, choices: &[Value]) {
+        let label_of = |value: &Value| if let Value::Text(text) = value { text.clone() } else { value.to_string() };
+        self.title_row(ui, name, |field, ui| {
+            let menu =
+                egui::ComboBox::from_id_salt(name).selected_text(field.value().map(label_of).unwrap_or_default());
+            menu.height(400.0).show_ui(ui, |ui| {
+                for choice in choices {
+                    if ui.selectable_label(field.value() == Some(choice), label_of(choice)).clicked() {
+                        field.set(choice.clone());
+                    }
+                }
+            });
+        });
     }
 
     /// Underlines the button in `rect` with what is known of the level if it is chosen.

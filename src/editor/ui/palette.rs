@@ -14,13 +14,14 @@ use crate::editor::tools::Tool;
 use crate::engine::{Image, Medium, Viewport, one_line};
 use crate::format::editing::{GlyphTable, LevelText, Stamp};
 use crate::format::{Bundle, Files, LevelName};
-use crate::rules::{Area, GameState, Kind, Kinds, Level, Look, Tile, Value, ValueType};
+use crate::rules::{Area, GameState, Kind, Kinds, Level, Look, Parameters, Tile, Value, ValueType};
 use crate::show::{ViewTransform, plan_view};
 
 const COLUMNS: usize = 4;
 /// The side of a picture, in points.
 const PICTURE_SIDE: f32 = 40.0;
 const LABEL_HEIGHT: f32 = 17.0;
+const MAX_LETTERS_AT_FULL_SIZE: usize = 9;
 /// The most of a level's own stamps that are listed.
 const MAX_OWN_STAMPS: usize = 24;
 /// How far a new platform or portal leads if it isn't dragged, in tiles.
@@ -46,6 +47,8 @@ pub struct Palette {
     own: Vec<Entry>,
     /// The colours and sprites that the pictures were drawn with, and the pixels to a point.
     drawn_with: Option<(Look, f32)>,
+    /// The name and the keys of each table that the level had when the pictures were drawn.
+    drawn_tables: Vec<(String, Arc<Parameters>)>,
 }
 
 impl Palette {
@@ -56,14 +59,17 @@ impl Palette {
             show_grid(ui, self.basics.iter().filter(|entry| ["start", "goal"].contains(&entry.stamp.kind)), session);
             return super::roles::show_summary(ui, canvas, session);
         }
-        let kinds = session.project.kinds.clone();
+        let kinds = session.project.level_kinds().clone();
         let is_terrain = |entry: &&Entry| {
             kinds.get(entry.stamp.kind).map_or(entry.stamp != Stamp::START, |kind| kind.tile().is_some())
         };
         theme::group_title(ui, "Terrain");
         show_grid(ui, self.basics.iter().filter(is_terrain), session);
+        let has_table = |entry: &&Entry| kinds.get(entry.stamp.kind).is_some_and(Kind::is_table);
         theme::group_title(ui, "Things");
-        show_grid(ui, self.basics.iter().filter(|entry| !is_terrain(entry)), session);
+        show_grid(ui, self.basics.iter().filter(|entry| !is_terrain(entry) && !has_table(entry)), session);
+        theme::group_title(ui, "Things that you can rewrite");
+        show_grid(ui, self.basics.iter().filter(has_table), session);
         if !self.own.is_empty() {
             theme::group_title(ui, "In this level");
             show_grid(ui, self.own.iter(), session);
@@ -82,7 +88,7 @@ impl Palette {
         let look = Look { palette: level_look.palette, sprites: level_look.sprites, ..Look::default() };
         let scale = ui.pixels_per_point();
         let entry_for = |stamp: Stamp| {
-            let image = picture_of(&stamp, &look, &project.kinds, (PICTURE_SIDE * scale).round() as u32);
+            let image = picture_of(&stamp, &look, project.level_kinds(), (PICTURE_SIDE * scale).round() as u32);
             let picture = image.map(|image| {
                 let pixels =
                     ColorImage::from_rgba_unmultiplied([image.size.x as usize, image.size.y as usize], &image.bytes());
@@ -92,14 +98,20 @@ impl Palette {
         };
         let is_same_sheet =
             |(old, new): (&crate::rules::SpriteSheet, &crate::rules::SpriteSheet)| Arc::ptr_eq(&old.image, &new.image);
-        let is_current = self.drawn_with.as_ref().is_some_and(|(old, old_scale)| {
-            let has_same_sprites = old.sprites.keys().eq(look.sprites.keys())
-                && old.sprites.values().zip(look.sprites.values()).all(is_same_sheet);
-            old.palette == look.palette && has_same_sprites && *old_scale == scale
-        });
+        let tables = project.level().into_iter().flat_map(|level| &level.spec().kind_tables);
+        let tables: Vec<(String, Arc<Parameters>)> =
+            tables.map(|table| (table.kind.clone(), table.parameters.clone())).collect();
+        let has_same_tables = std::mem::replace(&mut self.drawn_tables, tables) == self.drawn_tables;
+        let is_current = has_same_tables
+            && self.drawn_with.as_ref().is_some_and(|(old, old_scale)| {
+                let has_same_sprites = old.sprites.keys().eq(look.sprites.keys())
+                    && old.sprites.values().zip(look.sprites.values()).all(is_same_sheet);
+                old.palette == look.palette && has_same_sprites && *old_scale == scale
+            });
         if !is_current {
-            let stamps = Stamp::all(&project.kinds).filter(|stamp| *stamp != Stamp::AIR);
-            self.basics = stamps.map(|stamp| entry_for(with_starting_parameters(stamp, &project.kinds))).collect();
+            let stamps = Stamp::all(project.level_kinds()).filter(|stamp| *stamp != Stamp::AIR);
+            self.basics =
+                stamps.map(|stamp| entry_for(with_starting_parameters(stamp, project.level_kinds()))).collect();
             self.own.clear();
         }
 
@@ -169,12 +181,12 @@ fn show_entry(ui: &mut Ui, entry: &Entry, size: egui::Vec2, session: &mut Sessio
         rect.center_bottom() - vec2(0.0, 2.0),
         Align2::CENTER_BOTTOM,
         &name,
-        FontId::proportional(11.0),
+        FontId::proportional(if name.chars().count() > MAX_LETTERS_AT_FULL_SIZE { 9.0 } else { 11.0 }),
         color,
     );
 
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
-    let kinds = &session.project.kinds;
+    let kinds = session.project.level_kinds();
     let mut lines = vec![name, description_of(&entry.stamp, kinds).into(), describe_parameters(&entry.stamp)];
     lines.retain(|line| !line.is_empty());
     if response.on_hover_text(lines.join("\n")).clicked() {
@@ -182,7 +194,7 @@ fn show_entry(ui: &mut Ui, entry: &Entry, size: egui::Vec2, session: &mut Sessio
         // Nobody wants a rectangle full of doors.
         if !entry.stamp.parameters.is_empty()
             || session.project.is_map()
-            || is_single(&entry.stamp, &session.project.kinds)
+            || is_single(&entry.stamp, session.project.level_kinds())
         {
             session.tools.choose_tool(Tool::Brush);
         }
@@ -208,7 +220,7 @@ pub const INVISIBLE_ICON: lucide_icons::Icon = lucide_icons::Icon::Clapperboard;
 
 /// Returns whether `stamp` is usually placed one at a time: it is the start, or an entity.
 fn is_single(stamp: &Stamp, kinds: &Kinds) -> bool {
-    *stamp == Stamp::START || kinds.get(stamp.kind).is_some_and(|kind| kind.tile().is_none())
+    *stamp == Stamp::START || kinds.get(stamp.kind).is_some_and(|kind| kind.tile().is_none() && !kind.is_table())
 }
 
 /// Lists the parameters of `stamp` as they are typed, such as `tag = "blue"`.

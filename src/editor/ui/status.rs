@@ -100,7 +100,7 @@ fn hint_in_play(session: &Session) -> String {
 fn hint_for_tool(session: &Session) -> String {
     let tools = &session.tools;
     let kind = tools.stamp.kind;
-    let table = session.project.kinds.parameter_table(kind).unwrap_or_default();
+    let table = session.project.level_kinds().parameter_table(kind).unwrap_or_default();
     let has = |wanted: ValueType| table.iter().any(|row| row.value_type == wanted);
     let hint = match tools.tool {
         _ if session.project.level().is_none() && !session.project.is_map() => "",
@@ -116,7 +116,9 @@ fn hint_for_tool(session: &Session) -> String {
             "Click to add a slope, and again to turn it round. Drag diagonally for a ramp."
         }
         Tool::Brush if has(ValueType::Offset) => &format!("Press where the {kind} starts, and drag to where it goes."),
-        Tool::Brush if has(ValueType::Size) => &format!("Click to place the {kind}, or drag to give it a size."),
+        Tool::Brush if has(ValueType::Size) && !session.project.has_table(kind) => {
+            &format!("Click to place the {kind}, or drag to give it a size.")
+        }
         Tool::Brush => "Drag to paint, and right-drag to erase. The wheel zooms, and Space with a drag pans.",
         Tool::Rectangle => "Drag to fill a rectangle, and right-drag to clear one.",
         Tool::Fill => "Click to fill an area, and right-click to clear one.",

@@ -69,7 +69,8 @@ impl TomlText {
         if path.len() == 1 || has_dotted_keys {
             self.add_top_level_line(&document, &format!("{} = {toml}", dotted_key(path)));
         } else {
-            self.append_section(&format!("[{}]\n{} = {toml}\n", dotted_key(&path[..1]), dotted_key(&path[1..])));
+            let (table, key) = path.split_at(path.len() - 1);
+            self.append_section(&format!("[{}]\n{} = {toml}\n", dotted_key(table), dotted_key(key)));
         }
         Ok(())
     }

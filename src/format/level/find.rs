@@ -48,6 +48,8 @@ struct ParsedProject {
     project: Project,
     source: Arc<SourceText>,
     settings: LevelSettings,
+    /// The program's kinds, and those that the settings define.
+    kinds: Kinds,
     /// The files that were read in parsing it.
     paths: Vec<PathBuf>,
 }
@@ -72,7 +74,7 @@ impl LevelName {
             return FoundLevels { levels: self.levels_of_game(&game, kinds, &mut files), skipped_rooms: Vec::new() };
         }
         let source = match self.parse_project(kinds, &mut files) {
-            Ok(Some(project)) => return self.levels_of_project(&Arc::new(project), kinds, &files),
+            Ok(Some(project)) => return self.levels_of_project(&Arc::new(project), &files),
             Ok(None) => PendingSource::File,
             Err(problem) => PendingSource::Failed(problem),
         };
@@ -116,14 +118,20 @@ impl LevelName {
             let LevelReader::Map(map) = reader else { return Ok(None) };
             let Some(project) = map.read_project(files)? else { return Ok(None) };
             let paths = std::mem::take(&mut files.paths);
-            Ok(Some(ParsedProject { project, source: map.source.clone(), settings: map.settings.clone(), paths }))
+            Ok(Some(ParsedProject {
+                project,
+                source: map.source.clone(),
+                settings: map.settings.clone(),
+                kinds: map.kinds.clone(),
+                paths,
+            }))
         })
     }
 
     /// Splits a `parsed` file of rooms into levels. Each room that has a start begins a level, unless it is already
     /// joined to an earlier level. Also lists the rooms that end up in no level.
-    fn levels_of_project(&self, parsed: &Arc<ParsedProject>, kinds: &Kinds, files: &Files) -> FoundLevels {
-        let reader = parsed.reader(self, kinds);
+    fn levels_of_project(&self, parsed: &Arc<ParsedProject>, files: &Files) -> FoundLevels {
+        let reader = parsed.reader(self);
         let room_names = parsed.project.room_names();
         let mut statuses = vec![RoomStatus::Unknown; room_names.len()];
         let mut is_level = vec![false; room_names.len()];
@@ -168,7 +176,7 @@ impl PendingLevel {
             PendingSource::File => self.name.load(kinds, files),
             PendingSource::Room { project: parsed, index } => {
                 files.paths.extend_from_slice(&parsed.paths);
-                let spec = parsed.reader(&self.name, kinds).read_spec_from_room(&parsed.project, *index, files);
+                let spec = parsed.reader(&self.name).read_spec_from_room(&parsed.project, *index, files);
                 self.name.build(spec, kinds)
             }
             PendingSource::Failed(problem) => Err(problem.clone()),
@@ -184,9 +192,9 @@ impl fmt::Debug for PendingLevel {
 
 impl ParsedProject {
     /// Returns a reader for the level of this project that `name` names.
-    fn reader<'a>(&'a self, name: &'a LevelName, kinds: &'a Kinds) -> MapReader<'a> {
+    fn reader<'a>(&'a self, name: &'a LevelName) -> MapReader<'a> {
         let room = name.room.as_deref();
-        MapReader { source: &self.source, room, extent: name.extent, settings: &self.settings, kinds }
+        MapReader { source: &self.source, room, extent: name.extent, settings: &self.settings, kinds: &self.kinds }
     }
 
     /// Lists the indexes of the rooms that have a start or can't be read. If there are none, lists the first room. A

@@ -167,6 +167,7 @@ impl LevelName {
             if let Some(legend) = legend {
                 settings.overlay_legend_file(legend, kinds, files)?;
             }
+            let kinds = &*kinds.with_tables(&settings.kind_tables)?;
             let map = MapReader { source, room: self.room.as_deref(), extent: self.extent, settings: &settings, kinds };
             use_reader(LevelReader::Map(&map), legend, files)
         } else if let Some(room) = &self.room {

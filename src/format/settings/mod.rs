@@ -1,6 +1,7 @@
 //! A level's settings, which may come from its game's `game.toml`, from above its grid, and from a legend file.
 
 mod cells;
+mod kind_tables;
 mod palettes;
 mod slope;
 mod tuning;
@@ -22,9 +23,9 @@ use palettes::Palettes;
 pub use slope::{SLOPE, Slope, cells_to_units};
 
 /// The top-level keys of a level's settings.
-pub const KEYS: [&str; 16] = [
+pub const KEYS: [&str; 17] = [
     "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "optional", "palette", "palettes", "dark", "art",
-    "backdrop", "sprites", "tuning", "legend",
+    "backdrop", "sprites", "tuning", "legend", "kinds",
 ];
 
 /// The most names that `needs` or `optional` may list.
@@ -81,6 +82,8 @@ pub struct LevelSettings {
     pub hides_art: bool,
     /// Whether rooms that touch form one level. With `None`, their starts and goals decide.
     pub joins_rooms: Option<bool>,
+    /// The tables under `[kinds]`, each with its keys as parameters.
+    pub kind_tables: Vec<Thing>,
     name: Option<String>,
     start: Vec<CellSetting>,
     goal: Vec<CellSetting>,
@@ -105,9 +108,14 @@ impl LevelSettings {
         if let Some(palettes) = entries.iter().find(|entry| entry.key == "palettes") {
             self.palettes.add_all(palettes)?;
         }
+        // The legend and the sprites may name these kinds, wherever they are typed.
+        if let Some(tables) = entries.iter().find(|entry| entry.key == "kinds") {
+            kind_tables::overlay(&mut self.kind_tables, tables, kinds)?;
+        }
+        let kinds = &*kinds.with_tables(&self.kind_tables)?;
         for entry in entries {
             match entry.key.as_str() {
-                "palettes" => {}
+                "palettes" | "kinds" => {}
                 "name" => self.name = Some(entry.text()?.into()),
                 "bottom" => self.has_floor = entry.choice([("pit", false), ("floor", true)])?,
                 "shapes" => self.shapes_as_cells = !entry.flag()?,
@@ -187,6 +195,7 @@ impl LevelSettings {
 
     /// Applies these settings to `spec`, which holds what was read from a level's grid or map.
     pub fn apply(self, mut spec: LevelSpec) -> Result<LevelSpec, Problem> {
+        spec.kind_tables = self.kind_tables;
         spec.needs = self.needs;
         spec.optional = self.optional;
         spec.tuning = self.tuning;

@@ -3,6 +3,7 @@
 
 use glam::{IVec2, ivec2};
 
+use crate::kinds::abilities::DROP_THROUGH;
 use crate::rules::{Area, Axis, Bounce, Buttons, Grip, Guy, Mode, Number, Passing, approach};
 
 /// The part of the player's sideways speed that is less than one unit a tick, in [`Grip::SUBUNITS`].
@@ -94,7 +95,7 @@ pub fn jump(guy: &mut Guy) {
     if !guy.has_buffered_jump() {
         return;
     }
-    let wants_to_drop = guy.grounded && guy.held.down() > 0;
+    let wants_to_drop = guy.grounded && guy.held.down() > 0 && !guy.scene.is_ability_locked(DROP_THROUGH);
     if wants_to_drop && guy.scene.sweep(guy.body(), Axis::Y, 1, Passing::OneWays) == 1 {
         drop_through_one_way(guy);
     } else if guy.scene.age(guy.stamps[Guy::FOOTING_STAMP]) <= guy.tuning.coyote {

@@ -168,6 +168,7 @@ impl Display for ObstacleKind {
                 }
                 Ok(())
             }
+            Self::ClosedDoor { door, fault, .. } if door.kind == "goal" => write!(out, "{door} is locked. {fault}"),
             Self::ClosedDoor { target, door, fault } => write!(out, "{door} blocks the way to {target}. {fault}"),
             Self::KeyBeyondJump { target, key, jump } => {
                 write!(out, "{jump}. That keeps the player from {key}, which is needed for {target}")
@@ -201,6 +202,7 @@ fn write_impossible_jump(out: &mut Formatter, from: IVec2, to: Landmark, fault: 
 impl Display for DoorFault {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
+            Self::NeverSetOff => write!(out, "The player can't bump it, hit it or otherwise make it give way"),
             Self::OpensOnlyUnderfoot => out.write_str("It gives way only when the player stands on it"),
             Self::TooFewCoins { needed, available } => {
                 let coins = if *needed == 1 { "coin" } else { "coins" };

@@ -16,7 +16,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::rules::settings::{HelpLines, is_core_setting};
-use crate::rules::{Placement, Problem};
+use crate::rules::{Given, Placement, Problem};
 pub use figure::Figure;
 pub use guy::Guy;
 pub(crate) use memory::AbilityMemory;
@@ -31,6 +31,15 @@ pub(crate) use reach::AirMove;
 pub use reach::Reach;
 
 type Instantiate = dyn Fn(&Placement) -> Result<Moves, Problem> + Send + Sync;
+
+/// What decides whether the player starts with an ability.
+#[derive(Clone, Copy)]
+enum Switch {
+    /// The setting that is named after the ability, which is `true` or `false`.
+    Named { default: bool },
+    /// A function that reads the tuning.
+    Custom(fn(&Given) -> Result<bool, Problem>),
+}
 
 /// One of the player's moves: a name, some settings for a level's `[tuning]`, and a function that makes its [`Moves`].
 ///
@@ -53,6 +62,7 @@ pub struct Ability {
     /// The heading under which its settings are listed.
     pub(in crate::rules) group: &'static str,
     pub(in crate::rules) help: HelpLines,
+    switch: Switch,
     pub(in crate::rules) instantiate: Arc<Instantiate>,
     /// The Rust path of the function that the ability was made with.
     pub(crate) source_path: &'static str,
@@ -67,7 +77,15 @@ impl Ability {
         build: impl Fn(&Placement) -> Result<Moves, Problem> + Send + Sync + 'static,
     ) -> Self {
         let source_path = std::any::type_name_of_val(&build);
-        Self { name, settings, group: name, help: HelpLines::default(), instantiate: Arc::new(build), source_path }
+        Self {
+            name,
+            settings,
+            group: name,
+            help: HelpLines::default(),
+            switch: Switch::Named { default: true },
+            instantiate: Arc::new(build),
+            source_path,
+        }
     }
 
     /// Adds a line of `help` for one of this ability's settings, which
@@ -91,6 +109,21 @@ impl Ability {
         Self { group, ..self }
     }
 
+    /// Leaves this ability off until a level's tuning says `NAME = true`, or a `power` gives it.
+    pub fn off_by_default(self) -> Self {
+        Self { switch: Switch::Named { default: false }, ..self }
+    }
+
+    /// Has `is_on` decide from the tuning whether the player starts with this ability. It then has no setting of its own name.
+    pub fn on_if(self, is_on: fn(&Given) -> Result<bool, Problem>) -> Self {
+        Self { switch: Switch::Custom(is_on), ..self }
+    }
+
+    /// Returns whether a setting that is named after this ability turns it on or off.
+    pub(in crate::rules) fn has_named_switch(&self) -> bool {
+        matches!(self.switch, Switch::Named { .. })
+    }
+
     /// Returns the ability's name, which is also the setting that turns it on or off.
     pub fn name(&self) -> &'static str {
         self.name
@@ -98,7 +131,7 @@ impl Ability {
 
     /// Returns the name of each setting that this ability accepts, beginning with its own name.
     pub(in crate::rules) fn setting_names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        std::iter::once(self.name).chain(self.settings.iter().copied())
+        self.has_named_switch().then_some(self.name).into_iter().chain(self.settings.iter().copied())
     }
 
     /// Returns whether the level's tuning says `NAME = false` for this ability, so that the player can get it only from
@@ -108,7 +141,10 @@ impl Ability {
     /// setting is part of the [`Tuning`](crate::rules::Tuning), which pick-ups change, and the ability checks it for
     /// itself with [`Moves::only_if`].
     pub(in crate::rules) fn is_switched_off(&self, level: &Placement) -> Result<bool, Problem> {
-        Ok(!is_core_setting(self.name) && !level.flag(self.name, true)?)
+        Ok(match self.switch {
+            Switch::Named { default } => !is_core_setting(self.name) && !level.flag(self.name, default)?,
+            Switch::Custom(is_on) => !is_on(level)?,
+        })
     }
 
     /// Returns whether this ability is one of boxhop's own, and not a program's.

@@ -116,7 +116,7 @@ impl Moveset {
 
     /// Returns whether `mode` is the normal jump, or one that an ability has declared to be a jump.
     #[inline]
-    pub(super) fn is_jump(&self, mode: Mode) -> bool {
+    pub(in crate::rules) fn is_jump(&self, mode: Mode) -> bool {
         mode == Mode::JUMP || self.jump_modes.contains(&mode)
     }
 }

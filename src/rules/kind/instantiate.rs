@@ -46,6 +46,17 @@ impl Instances {
     ///
     /// `level` is the placement of the player, whose parameters are the level's tuning settings.
     pub fn new(spec: &LevelSpec, level: &Placement, kinds: &Kinds) -> Result<Self, Problem> {
+        let instances = Self::build_all(spec, level, kinds)?;
+        let switches = instances.parts.iter().filter(|part| part.declared.is_controlled);
+        let switched_tags: Vec<String> = switches.filter_map(|part| part.tag.clone()).collect();
+        if switched_tags.is_empty() {
+            return Ok(instances);
+        }
+        // A door must know whether its tag can be cleared again, and that shows only once everything has been built.
+        Self::build_all(spec, &Placement { switched_tags: &switched_tags, ..*level }, kinds)
+    }
+
+    fn build_all(spec: &LevelSpec, level: &Placement, kinds: &Kinds) -> Result<Self, Problem> {
         let mut instances = Self { parts: Vec::new(), abilities: Vec::new(), materials: Vec::new() };
 
         let guy = Thing { glyph: Some('@'), ..Thing::new(Kind::GUY, level.guy.body()) };
@@ -112,20 +123,21 @@ impl Instances {
     /// Adds `part`, the unchanging half of an entity, and each extra entity that it reserves, as a sentry reserves its
     /// shot. Each is given an id, an owner and the name of its `kind`. `owner_index` is the index of the owner of
     /// `part`.
-    fn add_part(&mut self, part: Part, kind: &'static str, owner_index: usize) -> Result<(), Problem> {
-        let mut pending = vec![(owner_index, part)];
-        while let Some((owner_index, mut part)) = pending.pop() {
-            let index = self.parts.len();
-            let Ok(id) = u16::try_from(index) else {
-                return Err(Problem::new(LevelFull::Entities));
-            };
-            for reserved in part.reserved_parts.drain(..) {
-                pending.push((index, reserved));
-            }
-            part.kind = kind;
-            part.entity.id = Id(id);
-            part.owner = Id(owner_index as u16);
-            self.parts.push(part);
+    fn add_part(&mut self, mut part: Part, kind: &'static str, owner_index: usize) -> Result<(), Problem> {
+        let index = self.parts.len();
+        let Ok(id) = u16::try_from(index) else {
+            return Err(Problem::new(LevelFull::Entities));
+        };
+        let kind = if part.kind.is_empty() { kind } else { part.kind };
+        let reserved_parts = std::mem::take(&mut part.reserved_parts);
+        part.kind = kind;
+        part.entity.id = Id(id);
+        part.owner = Id(owner_index as u16);
+        self.parts.push(part);
+        for reserved in reserved_parts {
+            let reserved_id = Id(self.parts.len() as u16);
+            self.add_part(reserved, kind, index)?;
+            self.parts[index].reserved_ids.push(reserved_id);
         }
         Ok(())
     }
@@ -209,7 +221,9 @@ impl Instances {
         }
         for part in &mut self.parts {
             part.entity.id = new_id_of[part.entity.id.index()];
-            part.owner = new_id_of[part.owner.index()];
+            for id in part.reserved_ids.iter_mut().chain([&mut part.owner]) {
+                *id = new_id_of[id.index()];
+            }
         }
     }
 }

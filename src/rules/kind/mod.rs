@@ -5,12 +5,13 @@ pub(super) mod material;
 pub(super) mod placement;
 mod tables;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use crate::rules::settings::HelpLines;
 use crate::rules::{
-    Ability, Entity, Given, Material, Part, Placement, Problem, Terrain, Thing, Tile, Tuning, unknown_name,
+    Ability, Entity, Given, Material, Message, Part, Placement, Problem, Terrain, Thing, Tile, Tuning, unknown_name,
 };
 
 type Instantiate = dyn Fn(&Placement) -> Result<Instance, Problem> + Send + Sync;
@@ -20,6 +21,17 @@ pub(in crate::rules) enum Instance {
     Part(Box<Part>),
     Material(Box<Material>),
 }
+
+/// The source of a kind that is written as data.
+struct KindTable {
+    /// Its parameters are the keys of the table.
+    definition: Thing,
+    /// What is odd about the table, such as a state that can't be reached.
+    notes: Vec<Message>,
+}
+
+/// A function that makes a kind from the keys of a `[kinds.NAME]` table.
+type TableReader = fn(&Thing) -> Result<Kind, Problem>;
 
 /// One sort of thing that a level can hold: a name for legends, and a function that makes a [`Part`] wherever a level
 /// places one.
@@ -50,6 +62,10 @@ pub struct Kind {
     instantiate: Arc<Instantiate>,
     /// The tile of its cells, if it is terrain.
     tile: Option<Tile>,
+    /// The `[kinds.NAME]` table that it was made from, if it is written as data.
+    table: Option<Arc<KindTable>>,
+    /// Whether a map's class means this kind only if it is spelt exactly as its name is.
+    needs_exact_name: bool,
     /// The Rust path of the function that the kind was made with. Nothing else tells two kinds of one name apart.
     pub(crate) source_path: &'static str,
 }
@@ -67,7 +83,17 @@ impl Kind {
     ) -> Self {
         let source_path = std::any::type_name_of_val(&build);
         let instantiate = Arc::new(move |place: &Placement| Ok(Instance::Part(Box::new(build(place)?))));
-        Self { name, parameters, description: "", help: HelpLines::default(), instantiate, tile: None, source_path }
+        Self {
+            name,
+            parameters,
+            description: "",
+            help: HelpLines::default(),
+            instantiate,
+            tile: None,
+            table: None,
+            needs_exact_name: false,
+            source_path,
+        }
     }
 
     /// Makes a kind of terrain, whose cells are `tile`. When a level is built, `build` is called once for all the cells that
@@ -87,6 +113,8 @@ impl Kind {
             help: HelpLines::default(),
             instantiate,
             tile: Some(tile),
+            table: None,
+            needs_exact_name: false,
             source_path,
         }
     }
@@ -110,6 +138,31 @@ impl Kind {
         assert!(self.parameters.contains(&parameter), "the kind `{}` has no parameter `{parameter}`", self.name);
         self.help.set(parameter, help);
         self
+    }
+
+    /// Records that this kind was made from the table `definition`, about which there are these `notes`.
+    pub(crate) fn made_from_table(self, definition: Thing, notes: Vec<Message>) -> Self {
+        Self { table: Some(Arc::new(KindTable { definition, notes })), ..self }
+    }
+
+    /// Returns whether this kind is written as a table of states, and not in Rust.
+    pub fn is_table(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// Returns the keys of the table that this kind was made from, as a thing's parameters, if it is written as data.
+    pub(crate) fn table(&self) -> Option<&Thing> {
+        self.table.as_ref().map(|table| &table.definition)
+    }
+
+    /// Makes a map's class mean this kind only if it is spelt exactly as the kind's name is.
+    pub(crate) fn named_exactly(self) -> Self {
+        Self { needs_exact_name: true, ..self }
+    }
+
+    /// Returns whether a map means this kind by `class`.
+    pub(crate) fn is_named_by(&self, class: &str) -> bool {
+        if self.needs_exact_name { self.name == class.trim() } else { self.name.eq_ignore_ascii_case(class.trim()) }
     }
 
     /// Returns the name by which a legend places this kind.
@@ -150,7 +203,8 @@ impl Kind {
             area: thing.area,
             given: &Given::new(&thing.parameters, None, tuning.ticks_per_second),
             things: &[],
-            abilities: &kinds.abilities,
+            kinds,
+            switched_tags: &[],
             terrain,
             tuning,
             guy: Entity::new(thing.area),
@@ -171,8 +225,7 @@ impl Kind {
             self.check_parameter(name).map_err(|problem| problem.at(parameter.place.clone()))?;
         }
         let given = &Given::new(&thing.parameters, Some(&thing.kind), level.tuning.ticks_per_second);
-        let Placement { things, abilities, terrain, tuning, guy, .. } = *level;
-        let placement = Placement { area: thing.area, given, things, abilities, terrain, tuning, guy };
+        let placement = Placement { area: thing.area, given, ..*level };
         (self.instantiate)(&placement).map_err(|problem| problem.at(thing.place.clone()))
     }
 }
@@ -188,6 +241,7 @@ impl fmt::Debug for Kind {
 pub struct Kinds {
     kinds: Vec<Kind>,
     abilities: Vec<Ability>,
+    table_reader: Option<TableReader>,
 }
 
 impl Kinds {
@@ -214,6 +268,34 @@ impl Kinds {
             None => self.abilities.push(ability),
         }
         self
+    }
+
+    /// Lets levels define kinds of their own, which `reader` makes from their tables.
+    pub(crate) fn with_table_reader(self, reader: TableReader) -> Self {
+        Self { table_reader: Some(reader), ..self }
+    }
+
+    /// Returns these kinds together with one for each of `tables`, which takes the place of any of the same name.
+    pub(crate) fn with_tables(&self, tables: &[Thing]) -> Result<Cow<'_, Self>, Problem> {
+        let mut kinds = Cow::Borrowed(self);
+        for table in tables {
+            let known = self.get(&table.kind).and_then(Kind::table);
+            let is_known = known.is_some_and(|known| Arc::ptr_eq(&known.parameters, &table.parameters));
+            if let Some(read) = self.table_reader.filter(|_| !is_known) {
+                let kind = read(table)?;
+                let listed = &mut kinds.to_mut().kinds;
+                match listed.iter_mut().find(|known| known.name == kind.name) {
+                    Some(known) => *known = kind,
+                    None => listed.push(kind),
+                }
+            }
+        }
+        Ok(kinds)
+    }
+
+    /// Yields the notes about the table of each kind that has one.
+    pub(in crate::rules) fn notes(&self) -> impl Iterator<Item = &Message> {
+        self.kinds.iter().flat_map(|kind| &kind.table).flat_map(|table| &table.notes)
     }
 
     /// Returns the kind called `name`, if there is one.

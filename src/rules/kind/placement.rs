@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 
 use crate::rules::settings::even_size;
-use crate::rules::{Ability, Area, Entity, Given, Power, Terrain, Thing, Tuning};
+use crate::rules::{Area, Entity, Given, Kinds, Power, Terrain, Thing, Tuning};
 
 /// One thing that is being placed in a level, as its kind's closure sees it.
 ///
@@ -15,7 +15,9 @@ pub struct Placement<'a> {
     pub(in crate::rules) area: Area,
     pub(in crate::rules) given: &'a Given<'a>,
     pub(in crate::rules) things: &'a [Thing],
-    pub(in crate::rules) abilities: &'a [Ability],
+    pub(in crate::rules) kinds: &'a Kinds,
+    /// The tags that things whose kinds are tables can set and clear.
+    pub(in crate::rules) switched_tags: &'a [String],
     /// The level's tiles.
     pub terrain: &'a Terrain,
     /// The level's tuning.
@@ -54,10 +56,20 @@ impl Placement<'_> {
         self.things
     }
 
+    /// Returns the kinds that the level is built with.
+    pub(crate) fn kinds(&self) -> &Kinds {
+        self.kinds
+    }
+
+    /// Returns whether a thing whose kind is a table, such as a lever, can set and clear `tag`.
+    pub fn is_tag_switched(&self, tag: &str) -> bool {
+        self.switched_tags.iter().any(|switched| switched == tag)
+    }
+
     /// Returns the `Power` with which a pick-up gives the player the ability called `name`, in any letter case. Returns
     /// `None` if the program has no such ability.
     pub fn ability(&self, name: &str) -> Option<Power> {
-        let index = self.abilities.iter().position(|ability| ability.name.eq_ignore_ascii_case(name))?;
+        let index = self.kinds.abilities().iter().position(|ability| ability.name.eq_ignore_ascii_case(name))?;
         Some(Power { abilities: 1_u64.checked_shl(index as u32)?, ..Power::default() })
     }
 }

@@ -50,19 +50,21 @@ impl Level {
     /// Builds a playable level from `spec` that runs at `ticks_per_second`. It feels the same at any rate, but replays
     /// always count 60 ticks a second.
     pub fn build_at(ticks_per_second: u32, mut spec: LevelSpec, kinds: &Kinds) -> Result<Arc<Self>, Problem> {
+        let kinds = &*kinds.with_tables(&spec.kind_tables)?;
         reject_unknown_settings(&spec, kinds)?;
         spec.tuning.update_fields();
         let settings = spec.tuning.given_values();
         let given = Given::new(&settings, None, ticks_per_second).recording();
         let tuning = read_tuning(&spec, &given)?;
 
-        let mut notes = Vec::new();
+        let mut notes: Vec<Message> = kinds.notes().cloned().collect();
         let marked_guy = guy_at_marked_start(&spec, &tuning, &mut notes)?;
         let placement = Placement {
             area: marked_guy.body(),
             given: &given,
             things: &spec.things,
-            abilities: kinds.abilities(),
+            kinds,
+            switched_tags: &[],
             terrain: &spec.terrain,
             tuning: &tuning,
             guy: marked_guy,

@@ -73,6 +73,8 @@ pub struct LevelSpec {
     /// One thing for each combination of a [terrain kind](crate::rules::Kind::terrain) and its parameters, such as a
     /// conveyor of one speed. The terrain refers to them by number, counting from 1.
     pub materials: Vec<Thing>,
+    /// The kinds that the level or its game defines. Each has the name of one, and the keys of its table as parameters.
+    pub kind_tables: Vec<Thing>,
     /// How the level is drawn.
     pub look: Look,
     /// What was guessed, approximated or left out while the files were read.
@@ -102,6 +104,7 @@ impl LevelSpec {
             things: Vec::new(),
             tuning: TuningSpec::default(),
             materials: Vec::new(),
+            kind_tables: Vec::new(),
             look: Look::default(),
             notes: Vec::new(),
             doubts: Vec::new(),

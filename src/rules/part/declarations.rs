@@ -2,8 +2,8 @@
 
 use glam::IVec2;
 
-use super::{EntityQuery, Part};
-use crate::rules::{Area, Entity, Power};
+use super::{EntityQuery, Part, StateFacts};
+use crate::rules::{Area, Entity, Mode, Power};
 
 /// For how long the age of a mode or a stamp affects what an entity does. The search merges states that differ only in ages
 /// that act alike.
@@ -101,6 +101,9 @@ pub struct Declarations {
     pub is_forbidden: bool,
     pub plate: Option<Plate>,
     pub errand: EntityQuery<Area>,
+    pub(crate) states: Option<Box<StateFacts>>,
+    pub is_controlled: bool,
+    pub steps_to_trigger: Vec<(Mode, u32)>,
 }
 
 impl Default for Declarations {
@@ -124,6 +127,9 @@ impl Default for Declarations {
             is_forbidden: false,
             plate: None,
             errand: Box::new(Entity::body),
+            states: None,
+            is_controlled: false,
+            steps_to_trigger: Vec::new(),
         }
     }
 }
@@ -208,14 +214,14 @@ impl Part {
         self
     }
 
-    /// Declares that this solid stays as it was placed until some entity with `tag` is in
+    /// Declares that this solid stays as it was placed, or that this goal can't be won, until some entity with `tag` is in
     /// [`Mode::TAKEN`](crate::rules::Mode::TAKEN), as a door waits for its key.
     pub fn opened_by(mut self, tag: impl Into<String>) -> Self {
         self.declared.needs_tag = Some(tag.into());
         self
     }
 
-    /// Declares that this solid stays as it was placed until the player has collected this many `coins`.
+    /// Declares that this solid stays as it was placed, or that this goal can't be won, until the player has collected this many `coins`.
     pub fn opened_for(mut self, coins: usize) -> Self {
         self.declared.needs_coins = coins;
         self

@@ -5,6 +5,7 @@
 
 mod appearance;
 mod declarations;
+mod state_facts;
 
 use std::fmt;
 
@@ -15,6 +16,7 @@ use appearance::Appearance;
 pub use appearance::FlockLook;
 use declarations::Declarations;
 pub use declarations::{Aid, Horizon, Plate, Range};
+pub(crate) use state_facts::{StateFacts, Wake};
 
 /// When in a tick an entity is updated. An update sees the entities of earlier phases as they are now, and all others as they
 /// were after the last tick.
@@ -71,6 +73,7 @@ pub struct Part {
     pub(in crate::rules) bounds: Area,
     pub(in crate::rules) doze: DozeCondition,
     outlasts_death: Option<EntityQuery<bool>>,
+    pub(in crate::rules) is_target: Option<EntityQuery<bool>>,
     pub(crate) is_script: bool,
     pub(in crate::rules) catches: bool,
     pub(crate) is_coin: bool,
@@ -86,7 +89,9 @@ pub struct Part {
     /// The name of the kind or the ability that made it.
     pub(crate) kind: &'static str,
     /// The entity that reserved this one, or else its own id.
-    pub(in crate::rules) owner: Id,
+    pub(crate) owner: Id,
+    /// The entities that this one has reserved, in the order in which it did so.
+    pub(in crate::rules) reserved_ids: Vec<Id>,
     /// The index, in the level's spec, of the thing that it was made for. The player and their abilities' parts have none.
     pub(crate) thing_index: Option<usize>,
 }
@@ -111,6 +116,7 @@ impl Part {
             bounds: entity.body(),
             doze: DozeCondition::NEVER,
             outlasts_death: None,
+            is_target: None,
             is_script: false,
             catches: false,
             is_coin: false,
@@ -121,6 +127,7 @@ impl Part {
             declared: Declarations::default(),
             kind: "",
             owner: Id::default(),
+            reserved_ids: Vec::new(),
             thing_index: None,
         }
     }
@@ -167,6 +174,12 @@ impl Part {
         Self { outlasts_death: Some(Box::new(is_kept)), ..self }
     }
 
+    /// Makes the entity stop the player's shots for as long as `is_target` returns true for its value. Any entity that an
+    /// [attack](Scene::attack) overlaps is told that it is hurt, with or without this.
+    pub fn target(self, is_target: impl Fn(&Entity) -> bool + Send + Sync + 'static) -> Self {
+        Self { is_target: Some(Box::new(is_target)), ..self }
+    }
+
     /// Marks the entity as a script that steers the player. A respawn doesn't reset it if starting it again would kill them.
     pub fn script(self) -> Self {
         Self { is_script: true, ..self }
@@ -189,7 +202,7 @@ impl Part {
     }
 
     /// Reserves another entity, such as a shot, since none can be created during play. The reserved entity finds this one
-    /// with [`Scene::owner`].
+    /// with [`Scene::owner`], and this one finds it with [`Scene::reserved`].
     pub fn with(mut self, reserved: Part) -> Self {
         self.reserved_parts.push(reserved);
         self

@@ -283,6 +283,45 @@ impl<'a> Scene<'a> {
         self.entity(self.level.part(self.current).owner)
     }
 
+    /// Yields the entities that the one being updated has reserved with [`Part::with`](super::Part::with), in that order.
+    pub fn reserved(&self) -> impl Iterator<Item = &'a Entity> {
+        self.level.part(self.current).reserved_ids.iter().map(|&id| self.entity(id))
+    }
+
+    /// Returns whether `entity` changes only by the mail of a kind that is written as a table.
+    pub(crate) fn is_controlled(&self, entity: &Entity) -> bool {
+        self.level.part(entity.id).declared.is_controlled
+    }
+
+    /// Returns whether the level's tuning has switched off the ability called `name`, and no power has given it since.
+    pub(crate) fn is_ability_locked(&self, name: &str) -> bool {
+        self.level.abilities().iter().any(|ability| ability.name == name && !ability.is_unlocked_by(self.moveset.power))
+    }
+
+    /// Returns whether the player began a jump of any sort in the last tick.
+    pub fn guy_has_just_jumped(&self) -> bool {
+        self.moveset.is_jump(self.guy().mode) && self.age(self.guy().since) == 1
+    }
+
+    /// Returns whether anything with `tag` is in [`Mode::TAKEN`](super::Mode::TAKEN), as a collected key or a pressed switch is.
+    pub fn is_tag_set(&self, tag: &str) -> bool {
+        self.tagged(tag).any(|trigger| trigger.mode == super::Mode::TAKEN)
+    }
+
+    /// Hurts every entity that overlaps `area`, other than the player and the one being updated. Returns whether any of
+    /// them is a [target](super::Part::target), which should stop a shot.
+    pub fn attack(&mut self, area: Area) -> bool {
+        // A sleeper that meets only the player has promised that no mail changes it.
+        let ignores_mail = |part: &super::Part| part.phase == super::Phase::Asleep && part.declared.meets_only_the_guy;
+        let level = self.level;
+        let hit: SmallVec<[&Entity; 4]> =
+            self.overlapping(area).filter(|entity| !ignores_mail(level.part(entity.id))).collect();
+        for entity in &hit {
+            self.post(entity.id, Mail::HURT);
+        }
+        hit.iter().any(|entity| level.part(entity.id).is_target.as_ref().is_some_and(|is_target| is_target(entity)))
+    }
+
     /// Yields the entities that were given `tag`. Their order must not matter to the caller.
     pub fn tagged(&self, tag: &str) -> impl Iterator<Item = &'a Entity> {
         self.level.tagged(tag).iter().map(|&id| self.entity(id))

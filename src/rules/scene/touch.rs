@@ -8,7 +8,10 @@ use glam::{I64Vec2, IVec2};
 
 use super::physics::Gaps;
 use super::{MovePath, Scene};
-use crate::rules::{Area, Axis, Entity};
+use crate::rules::{Area, Axis, Entity, PIXEL};
+
+/// A touch is a stomp only if, a tick earlier, the player's feet were at most this far below the entity's top.
+const STOMP_DEPTH: i32 = 4 * PIXEL;
 
 impl Scene<'_> {
     /// Returns whether the player is in play and overlaps `area`, or passed right through it in the last tick.
@@ -30,6 +33,15 @@ impl Scene<'_> {
             return false;
         }
         self.guy_touches_or_crossed(entity)
+    }
+
+    /// Returns whether the player, who [meets](Self::guy_meets) `entity`, came down on it from above in the last tick. That
+    /// tells a stomp from any other touch.
+    pub fn guy_came_down_on(&self, entity: &Entity) -> bool {
+        let guy = self.guy();
+        let relative_fall = guy.moved.y - entity.moved.y;
+        let feet_before = guy.body().max.y - relative_fall;
+        relative_fall > 0 && feet_before <= entity.position.y + STOMP_DEPTH
     }
 
     /// Returns whether the player touches `entity`, or the two moved so fast relative to each other that they overlapped

@@ -310,9 +310,13 @@ impl<'a> Given<'a> {
     /// Reads a size that is typed as `[width, height]` in tiles, and returns it as an even number of units each way. The
     /// `default` is in units.
     pub fn size(&self, name: &str, default: IVec2) -> Result<IVec2, Problem> {
+        Ok(self.optional_size(name, default, MAX_TILES)?.unwrap_or(default))
+    }
+
+    /// Reads a size of at most `max_tiles` each way. Returns `None` if it isn't given; the `default` only describes it.
+    pub(crate) fn optional_size(&self, name: &str, default: IVec2, max_tiles: f64) -> Result<Option<IVec2>, Problem> {
         let default_in_tiles = default.to_array().map(crate::rules::tiles);
-        let size = self.read_size(name, default_in_tiles, MIN_SIDE_TILES..=MAX_TILES)?;
-        Ok(size.map_or(default, even_size))
+        Ok(self.read_size(name, default_in_tiles, MIN_SIDE_TILES..=max_tiles)?.map(even_size))
     }
 
     /// Returns the `[width, height]` given for `name` in tiles, after checking that both are within `range`, or `None` if

@@ -20,7 +20,7 @@ impl Level {
         }
 
         let always_off = self.abilities_that_stay_off();
-        let is_off = |ability: &Ability| always_off.contains(&ability.name);
+        let is_off = |ability: &Ability| ability.has_named_switch() && always_off.contains(&ability.name);
         let is_used = |name: &&str| abilities.iter().any(|ability| !is_off(ability) && ability.settings.contains(name));
         let mut warnings = Vec::new();
         for ability in abilities.iter().filter(|ability| is_off(ability)) {

@@ -8,6 +8,7 @@
 //! - Whatever is hashed here keeps its place for good, even where the live types have since been rearranged.
 //! - Anything new is hashed at the end, with its name, and only while it isn't at its default.
 
+use std::collections::BTreeSet;
 use std::hash::Hasher;
 
 use fnv::FnvHasher;
@@ -18,6 +19,9 @@ use crate::rules::{Area, Entity, GameState, Level, Mail, Power, Shape, Thing, Tu
 
 /// The index of the player's `memo` in which the count of used dashes is hashed.
 const DASH_COUNT_MEMO: usize = 1;
+
+/// The keys of a kind's table that make no difference to play.
+const KEYS_OF_A_LOOK: [&str; 3] = ["color", "description", "shape"];
 
 /// A hash that is built up from numbers and text.
 #[derive(Default)]
@@ -284,6 +288,13 @@ impl Level {
         }
         for room in terrain.rooms() {
             hash.text("room").point(room.area.min).point(room.area.max);
+        }
+        let kinds_in_use: BTreeSet<&str> = self.parts().iter().map(|part| part.kind).collect();
+        for table in kinds_in_use.into_iter().filter_map(|name| self.kinds().get(name)?.table()) {
+            hash.text("kind").text(&table.kind);
+            for (key, parameter) in table.parameters.iter().filter(|(key, _)| !KEYS_OF_A_LOOK.contains(&key.as_str())) {
+                hash.text(key).value(&parameter.value);
+            }
         }
         hash.finish()
     }

@@ -36,7 +36,7 @@ impl GameState {
     /// Returns the character that stands for `cell` in a text grid: that of an entity whose centre is in the cell, or
     /// else that of the cell's material or tile.
     fn glyph_at(&self, cell: IVec2) -> char {
-        let nearby = self.near(Area::of_cell(cell));
+        let nearby = self.near(Area::of_cell(cell)).filter(|entity| !self.level.part(entity.id).is_bodiless(entity));
         let shown = nearby.filter(|entity| cell_of(entity.body().centre()) == cell && entity.mode != Mode::TAKEN);
         // The player is listed last, and so is drawn over anything else.
         if let Some(entity) = shown.last() {

@@ -31,6 +31,8 @@ impl Mode {
     pub const WON: Self = Self::new("won");
     /// The entity has been collected, as a coin or a key is.
     pub const TAKEN: Self = Self::new("taken");
+    /// A thing whose kind is a table isn't there: it has been destroyed, or hasn't been emitted yet.
+    pub(crate) const GONE: Self = Self::new("gone");
 
     /// The player is at rest on the ground.
     pub const STAND: Self = Self::new("stand");
@@ -58,6 +60,11 @@ impl Mode {
         let (used_bytes, _) = bytes.split_at_mut(name.len());
         used_bytes.copy_from_slice(name.as_bytes());
         Self(u64::from_le_bytes(bytes))
+    }
+
+    /// Makes the mode that is called by as much of `name` as fits in eight bytes.
+    pub(crate) fn shortened(name: &str) -> Self {
+        Self::new(&name[..name.floor_char_boundary(8)])
     }
 }
 

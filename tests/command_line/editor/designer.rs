@@ -18,7 +18,7 @@ use boxhop::rules::{Kinds, Level};
 use crate::common::folder::{Folder, grid};
 
 /// The window is tall, so that no panel has to be scrolled.
-const WINDOW: UVec2 = uvec2(1280, 2600);
+const WINDOW: UVec2 = uvec2(1280, 2800);
 
 /// A column and a row of the level.
 pub type Cell = [i32; 2];

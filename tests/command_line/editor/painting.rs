@@ -160,3 +160,21 @@ fn an_idle_editor_asks_for_no_frames() {
     designer.drag(&[[3, 1]]).waits_for("No soft locks").wait(120);
     assert!(!designer.editor.wants_frame(std::time::Duration::from_secs(3600)));
 }
+
+#[test]
+fn a_ready_kinds_states_are_edited_in_the_level_with_errors_in_place_and_it_can_be_copied() {
+    let mut designer = Designer::with_level(ROOM);
+    designer.click("Spiny").drag(&[[5, 4]]).click("States").command(Key::A);
+    designer.send(["walk:", " wlak 9"].map(|text| Event::Text(text.into()))).sees("did you mean `walk`?");
+    // The first word alone was a correct table, but mustn't be what is saved.
+    assert!(!designer.click("Save").sees("did you mean `walk`?").saved_text().contains("states"));
+    designer
+        .click("States")
+        .command(Key::A)
+        .send([Event::Text("walk: walk 9".into())])
+        .click("Make it a new kind")
+        .sees("Spiny2");
+    let text = designer.saved_text();
+    assert_eq!(text.matches("states = \"walk: walk 9\"").count(), 2, "{text}");
+    assert!(text.contains("= \"spiny2\"") && text.contains("[kinds.spiny2]"), "{text}");
+}

@@ -56,7 +56,12 @@ fn expected_row(info: &ParameterInfo) -> String {
 fn each_kinds_table_of_parameters_is_the_programs_own() {
     let page = page("docs/reference/built-in-kinds.md");
     let kinds = boxhop::kinds::built_in();
+    let ready_kinds = self::page("docs/reference/tables.md");
     for kind in kinds.placeable() {
+        // The ready kinds all have the same parameters, and are listed with what they do.
+        if ready_kinds.contains(&format!("| `{}` | {} |", kind.name(), kind.description())) {
+            continue;
+        }
         let expected: Vec<String> = kinds.parameter_table(kind.name()).unwrap().iter().map(expected_row).collect();
         assert_eq!(rows_under(&page, &format!("`{}`", kind.name())), expected);
     }
@@ -84,7 +89,10 @@ fn each_listed_default_changes_nothing_and_each_listed_range_is_enforced() {
             (ValueType::Flag, _) => continue,
             (ValueType::Choice(choices), _) => match choices[..] {
                 [Value::Number(least), .., Value::Number(most)] => (least, most),
-                _ => panic!("{name} has choices that aren't numbers"),
+                _ => {
+                    assert!(choices.iter().all(|choice| load(&format!("{name} = {choice}")).is_ok()), "{name}");
+                    continue;
+                }
             },
             (_, range) => range.expect(name).into_inner(),
         };

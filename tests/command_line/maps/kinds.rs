@@ -26,7 +26,8 @@ fn every_kind_can_be_placed_by_its_class() {
             "switch" | "door" => &["tag=red"],
             _ => &[],
         });
-        let level = read_on_floor(&placed(&kind.name().to_uppercase(), &content, ""), "").unwrap();
+        let class = if kind.is_table() { kind.name().into() } else { kind.name().to_uppercase() };
+        let level = read_on_floor(&placed(&class, &content, ""), "").unwrap();
         assert!(things(&level)[0].starts_with(&format!("{} 1,1 2x1", kind.name())));
     }
 }

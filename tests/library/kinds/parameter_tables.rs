@@ -33,7 +33,7 @@ fn the_settings_of_one_group_are_listed_together() {
     let table = kinds::built_in().with_ability(glide::glide()).setting_table(&TuningSpec::default());
     let mut groups: Vec<&str> = table.iter().map(|row| row.group).collect();
     groups.dedup();
-    assert_eq!(groups, ["running", "jumping", "dashing", "walls", "ladders", "glide"]);
+    assert_eq!(groups, ["running", "jumping", "dashing", "walls", "ladders", "combat", "glide"]);
 }
 
 #[test]

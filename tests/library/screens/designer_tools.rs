@@ -42,7 +42,10 @@ fn the_verdict_the_route_and_the_reach_map_are_shown_only_for_the_level_that_was
         )
     };
     assert!(!player.send_event(verdict()).text().contains("beatable"));
-    player.send_event(AppEvent::LevelReloaded(Ok(level.clone()))).send_event(verdict()).sees("beatable in 0:00.");
+    player
+        .send_event(AppEvent::LevelReloaded(Ok(level.clone())))
+        .send_event(verdict())
+        .sees("beatable, with a finding");
     let without_route = player.shape_count();
     assert!(player.tap(&[Key::Function(1)]).shape_count() > without_route);
     assert!(matches!(player.tap(&[Key::Function(2)]).model().take_requests()[..], [Request::Survey]));

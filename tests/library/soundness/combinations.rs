@@ -111,6 +111,14 @@ fn proofs_hold_where_two_things_that_move_the_player_meet() {
 }
 
 #[test]
+fn proofs_hold_where_kinds_that_are_written_as_tables_meet() {
+    let names = ["table_kind", "ready_kind", "lever_and_blocks", "combat", "locked_goal"];
+    let mut mechanics = [MOVING, OTHERS].concat();
+    mechanics.retain(|mechanic| names.contains(&mechanic.name));
+    assert_proofs_hold(&combinations(&mechanics, 2), by_run_size(6, 30));
+}
+
+#[test]
 fn proofs_hold_where_three_things_that_move_the_player_meet() {
     assert_proofs_hold(&combinations(MOVING, 3), by_run_size(1, 3));
 }

@@ -42,6 +42,8 @@ pub struct LevelBuilder {
     surface: Vec<IVec2>,
     cells: BTreeMap<[i32; 2], char>,
     legend: Vec<String>,
+    /// The lines under `[kinds]`.
+    tables: Vec<String>,
     tuning: BTreeMap<&'static str, String>,
     pub shapes: Vec<Drawn>,
     pub is_joined: bool,
@@ -66,6 +68,7 @@ impl LevelBuilder {
             surface: Vec::new(),
             cells: BTreeMap::new(),
             legend: Vec::new(),
+            tables: Vec::new(),
             tuning: abilities.into_iter().map(|name| (name, "false".into())).collect(),
             shapes: Vec::new(),
             is_joined: false,
@@ -93,6 +96,13 @@ impl LevelBuilder {
     /// Sets one value in the level's `[tuning]`.
     pub fn tune(&mut self, setting: &'static str, value: impl ToString) {
         self.tuning.insert(setting, value.to_string());
+    }
+
+    /// Adds a kind whose table has these `keys`, and returns its name.
+    pub fn define_kind(&mut self, keys: &str) -> String {
+        let name = format!("kind{}", self.tables.len());
+        self.tables.push(format!("{name} = {{ {keys} }}\n"));
+        name
     }
 
     /// Adds a line to the legend, and returns its glyph.
@@ -212,7 +222,11 @@ impl LevelBuilder {
 
         let bottom = self.dice.pick(&["pit", "pit", "floor"]);
         let tuning: String = self.tuning.iter().map(|(name, value)| format!("{name} = {value}\n")).collect();
-        let mut text = format!("+++\nbottom = '{bottom}'\n[tuning]\n{tuning}[legend]\n{}+++\n", self.legend.concat());
+        let mut text = format!(
+            "+++\nbottom = '{bottom}'\n[tuning]\n{tuning}[kinds]\n{}[legend]\n{}+++\n",
+            self.tables.concat(),
+            self.legend.concat()
+        );
         let rows = if surroundings == Surroundings::Yard { FIRST_GROUND_ROW + 2 } else { SIZE.y };
         for row in 0..rows {
             text.extend((0..SIZE.x).map(|column| self.cells.get(&[column, row]).copied().unwrap_or('.')));

@@ -6,6 +6,7 @@ use boxhop::rules::Tile;
 
 use crate::common::drawn::Drawn;
 use crate::soundness::level_builder::LevelBuilder;
+use crate::soundness::random_tables::random_table;
 
 /// One mechanic, with the function that adds a random instance of it to a level.
 #[derive(Clone, Copy)]
@@ -31,7 +32,8 @@ pub const MOVING: &[Mechanic] = mechanics![
     side_spring,
     walker,
     portal,
-    gust
+    gust,
+    table_kind
 ];
 
 /// All the mechanics that aren't in [`MOVING`].
@@ -63,6 +65,10 @@ pub const OTHERS: &[Mechanic] = mechanics![
     glide,
     hit_points,
     attack,
+    combat,
+    ready_kind,
+    lever_and_blocks,
+    locked_goal,
     odd_body,
     odd_tuning,
 ];
@@ -197,7 +203,8 @@ fn bumper(level: &mut LevelBuilder) {
 fn walker(level: &mut LevelBuilder) {
     let speed = level.toml_number(3.0, 0.0, 30.0);
     let bounce = level.toml_number(2.5, 0.25, 9.0);
-    level.place("walker", &format!("speed = {speed}, bounce = {bounce}"));
+    let back = level.dice.pick(&["", "", ", back = 0.5"]);
+    level.place("walker", &format!("speed = {speed}, bounce = {bounce}{back}"));
 }
 
 fn portal(level: &mut LevelBuilder) {
@@ -317,6 +324,48 @@ fn attack(level: &mut LevelBuilder) {
     level.tune(weapon, true);
     door(level);
     level.place("target", "");
+}
+
+fn combat(level: &mut LevelBuilder) {
+    let (health, attack) = (level.dice.pick(&[1, 2, 3]), level.dice.pick(&["'none'", "'sword'", "'shot'"]));
+    level.tune("health", health);
+    level.tune("attack", attack);
+    level.tune("drop_through", health != 2);
+    ready_kind(level);
+}
+
+fn table_kind(level: &mut LevelBuilder) {
+    let emitted_keys = random_table(&mut level.dice, "cannonball");
+    let emitted = level.define_kind(&emitted_keys);
+    let keys = random_table(&mut level.dice, &emitted);
+    let kind = level.define_kind(&keys);
+    level.place(&kind, "");
+    if level.dice.below(3) == 0 {
+        door(level);
+    }
+}
+
+fn ready_kind(level: &mut LevelBuilder) {
+    let kinds =
+        ["flyer", "hopper", "hopper", "spiny", "cannon", "timed_spikes", "brick", "brick", "prize", "blink_on", "boss"];
+    let kind = level.dice.pick(&kinds);
+    level.place(kind, "");
+}
+
+fn lever_and_blocks(level: &mut LevelBuilder) {
+    level.place("lever", "");
+    for kind in ["red_block", "blue_block"] {
+        let glyph = level.define(kind, "");
+        let length = level.whole_number(1, 6);
+        level.place_line(glyph, IVec2::NEG_Y, length);
+    }
+}
+
+fn locked_goal(level: &mut LevelBuilder) {
+    let lock = level.dice.pick(&["tag = 'red'", "tag = 'boss'", "coins = 1", "coins = 4"]);
+    level.place("goal", lock);
+    let trigger = level.dice.pick(&["lever", "prize", "boss"]);
+    level.place(trigger, "");
 }
 
 fn odd_body(level: &mut LevelBuilder) {

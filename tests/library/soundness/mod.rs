@@ -21,6 +21,7 @@ mod longest_jump;
 mod mechanics;
 mod random_rooms;
 mod random_settings;
+pub mod random_tables;
 mod rooms;
 mod shaped_rooms;
 mod user_kinds;

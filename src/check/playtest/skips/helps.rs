@@ -289,7 +289,7 @@ fn helps_directly(part: &Part) -> bool {
 /// Goals and checkpoints don't count. Nor does an entity that the level's file didn't place, such as a sentry's shot.
 fn may_help_indirectly(part: &Part) -> bool {
     let is_placed_by_the_level = part.thing_index.is_some();
-    let may_act_on_other_entities = !part.declared.meets_only_the_guy;
+    let may_act_on_other_entities = !part.declared.meets_only_the_guy || part.declared.states.is_some();
     let is_goal_or_checkpoint = matches!(part.declared.aid, Aid::Wins | Aid::Checkpoint);
     is_placed_by_the_level && may_act_on_other_entities && !is_goal_or_checkpoint
 }

@@ -21,6 +21,12 @@ pub fn unused_tags(start: &GameState, win: Option<&Tape<Buttons>>) -> Vec<Findin
     for part in level.parts() {
         if let Some(tag) = &part.tag {
             setters.entry(tag.clone()).or_insert(part);
+        } else if let Some(facts) = &part.declared.states {
+            for tag in &facts.tags_read {
+                waiters.entry(tag.clone()).or_insert(part);
+            }
+        } else if part.declared.is_controlled {
+            continue;
         } else if let Some(tag) = awaited_tag(part, level) {
             waiters.entry(tag).or_insert(part);
         }

@@ -32,7 +32,10 @@ pub fn interact(ui: &Ui, camera: &mut Camera, session: &mut Session) -> Vec<Shap
     if let Some((cell, stamp)) = session.selected_thing().filter(|_| !session.tools.is_dragging()) {
         let mut handles =
             ThingHandles { ui, camera, cell, stamp: stamp.clone(), size: Vec2::ONE, shapes, change: None };
-        handles.add_all(&session.project.kinds.parameter_table(stamp.kind).unwrap_or_default());
+        // A thing whose kind is a table grows upward and to both sides, so it has no corner that stays put.
+        if !session.project.has_table(stamp.kind) {
+            handles.add_all(&session.project.level_kinds().parameter_table(stamp.kind).unwrap_or_default());
+        }
         shapes = handles.shapes;
         if let Some(stamp) = handles.change {
             session.change_selected_thing(Some(Id::unique("handle")), &stamp);

@@ -87,7 +87,7 @@ impl<'a> LayerGuesser<'a> {
             // In a decor layer only a property can make terrain, and never solid ground. The same holds for a tile.
             return property_word.filter(|word| ["spikes", "ladder", "oneway"].contains(word));
         }
-        let kind = self.kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(label.class.trim()));
+        let kind = self.kinds.placeable().find(|kind| kind.is_named_by(&label.class));
         // In order of priority: a class that names a kind, and then a known word in the class, the name or a property.
         let words = [
             kind.filter(|kind| kind.tile().is_some() || SHAPE_THINGS.contains(&kind.name())).map(Kind::name),
@@ -256,11 +256,11 @@ fn is_marker_in_ground_layer(piece: &Piece, found: &WordMatch) -> bool {
     is_marker && found.reason.is_by_layer() && [SOLID, PLATFORM, "oneway"].contains(&found.word)
 }
 
-/// Returns the kind whose name is the class of `piece`, in any letter case.
+/// Returns the kind whose name is the class of `piece`. Letter case matters only for the ready kinds.
 ///
 /// A `platform` counts only if it moves or waits for something. Otherwise that class is just a word for ground.
 pub fn kind_named_by_class<'k>(piece: &Piece, kinds: &'k Kinds) -> Option<&'k Kind> {
-    let kind = kinds.placeable().find(|kind| kind.name().eq_ignore_ascii_case(piece.class.trim()))?;
+    let kind = kinds.placeable().find(|kind| kind.is_named_by(&piece.class))?;
     if kind.name() == PLATFORM && !parameters::is_meant_to_move(piece) && !parameters::waits_for_trigger(piece) {
         return None;
     }
