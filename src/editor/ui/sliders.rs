@@ -15,7 +15,7 @@ pub const LOST: Color32 = Color32::from_rgb(0xa8, 0x38, 0x44);
 const MAX_POSITIONS: f64 = 70.0;
 /// A slider reaches this many times the default. Larger values can be typed.
 const REACH_BEYOND_DEFAULT: f64 = 3.0;
-/// A slider whose default is nothing reaches this far.
+/// A slider whose default is nothing, or a count of one, reaches this far.
 const REACH_WITHOUT_DEFAULT: f64 = 5.0;
 /// A shorter time than this makes no difference, since it is less than a tick.
 const MIN_SECONDS: f64 = 0.01;
@@ -32,7 +32,9 @@ impl Positions {
     /// the `largest` value that it has had.
     pub fn new(info: &ParameterInfo, default: f64, largest: f64) -> Self {
         let range = info.range.clone().unwrap_or(-100.0..=100.0);
-        let usual_reach = if default == 0.0 { REACH_WITHOUT_DEFAULT } else { REACH_BEYOND_DEFAULT * default.abs() };
+        let is_small_count = info.value_type == ValueType::WholeNumber && default == 1.0;
+        let usual_reach =
+            if default == 0.0 || is_small_count { REACH_WITHOUT_DEFAULT } else { REACH_BEYOND_DEFAULT * default.abs() };
         let reach = usual_reach.max(largest).max(range.start() + usual_reach / 2.0);
         let (start, end) = (range.start().max(-reach), range.end().min(reach));
 

@@ -83,10 +83,15 @@ fn hint_in_play(session: &Session) -> String {
             format!("You won! Tab edits, and {} plays again.", key(Action::Restart))
         }
         _ => {
-            let can_dash = session.player.state().is_some_and(|state| state.tuning().dash);
-            let dash = if can_dash { format!(" {} dashes,", key(Action::Dash)) } else { String::new() };
+            let buttons = session.player.state().map(|state| state.ability_buttons()).unwrap_or_default();
+            let mut extras = String::new();
+            for (action, verb) in [(Action::Dash, "dashes"), (Action::A, "attacks")] {
+                if buttons.has(action.button()) {
+                    extras += &format!(" {} {verb},", key(action));
+                }
+            }
             format!(
-                "{} and {} run, {} jumps,{dash} {} rewinds, {} restarts. Tab edits.",
+                "{} and {} run, {} jumps,{extras} {} rewinds, {} restarts. Tab edits.",
                 key(Action::Left),
                 key(Action::Right),
                 key(Action::Jump),

@@ -142,7 +142,7 @@ fn show_presets(ui: &mut Ui, tuning: &TuningSpec, session: &mut Session) {
     });
 }
 
-/// Lists the value of every setting but the player's size in the built-in level `name`. With no such level, each has its
+/// Lists the value of every setting but the player's size, health and attack in the built-in level `name`. With no such level, each has its
 /// default.
 fn read_preset(name: &str, kinds: &Kinds) -> Vec<PresetValue> {
     let text = built_in_levels().iter().find(|&&(known, _)| known == name).map_or("", |&(_, text)| text);
@@ -151,9 +151,10 @@ fn read_preset(name: &str, kinds: &Kinds) -> Vec<PresetValue> {
     for setting in preset.keys_of(&["tuning"]) {
         tuning.set(&setting, preset.get(&["tuning", &setting]).unwrap_or(Value::Flag(false)));
     }
+    let is_about_feel = |info: &ParameterInfo| info.name != "body" && info.group != "combat";
     let to_value = |info: ParameterInfo| {
         let given = preset.get(&["tuning", &info.name]);
         PresetValue { is_default: given.is_none(), value: given.or(info.default), setting: info.name }
     };
-    kinds.setting_table(&tuning).into_iter().filter(|info| info.name != "body").map(to_value).collect()
+    kinds.setting_table(&tuning).into_iter().filter(is_about_feel).map(to_value).collect()
 }

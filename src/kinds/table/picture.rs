@@ -97,7 +97,7 @@ pub fn draw(entity: &Entity, look: &Look, pen: &mut Pen) {
     }
     let color = look.color_in(state, &pen.palette);
     if look.machine.is_solid && entity.solidity == Solidity::None && !state.hurts {
-        return pen.outline(body.grown(-1.0), 1.0, color.faded(0.45));
+        return pen.outline(body.grown(-1.0), 1.0, color.mix(pen.palette.guy, 0.3).faded(0.7));
     }
     let forward = f32::from(entity.facing);
     match look.shape {

@@ -77,7 +77,7 @@ fn a_slider_shows_where_the_levels_needs_hold() {
 
 #[test]
 fn a_preset_gives_the_moves_of_its_built_in_level_and_default_takes_them_away() {
-    let mut designer = Designer::with_level(ROOM);
+    let mut designer = Designer::with_level(format!("+++\n[tuning]\nhealth = 3\n+++\n{ROOM}"));
     let default_level = designer.level();
     for (button, name) in [("Heavy", "heavy"), ("Tight", "tight"), ("Floaty", "floaty")] {
         let (_, text) = built_in_levels().iter().find(|(known, _)| *known == name).unwrap();
