@@ -56,7 +56,7 @@ use session::Session;
 pub struct FrameInput {
     /// The time, the window's size, and the events for the panels and the tools.
     pub ui: egui::RawInput,
-    /// The same keys by their positions, and the buttons of pads, for the level in play.
+    /// The input for the level in play: each key by its position on the keyboard, and the buttons of pads.
     pub game: Vec<Input>,
 }
 

@@ -42,9 +42,8 @@ pub fn remedies_for(finding: &Finding, project: &Project) -> Vec<Remedy> {
             }
         }
         FindingKind::Trap { .. } | FindingKind::Skip { is_needed: true, .. } => {}
-        FindingKind::Skip { without, help, .. } => {
-            remedies.extend((*help != HelpKind::Absent).then(|| accept(without)))
-        }
+        FindingKind::Skip { help: HelpKind::Absent, .. } => {}
+        FindingKind::Skip { without, .. } => remedies.push(accept(without)),
         FindingKind::Dying => remedies.push(Remedy::Accept { key: "needs", name: "death".into() }),
         FindingKind::Unused { suggestion: Some(tag), .. } => remedies.push(Remedy::Retag(finding.cell, tag.clone())),
         other => remedies.push(accept(other.name())),

@@ -137,9 +137,13 @@ fn write_page(
     let page_file = OutputFile::for_page(page_path, &inputs, arguments.overwrite)?;
 
     console::print_notes(&game.notes);
-    notes.into_iter().for_each(&mut on_note);
+    for note in notes {
+        on_note(note);
+    }
     print_game_level_notes(&game);
-    game.levels.iter().filter_map(unwinnable_note).for_each(&mut on_note);
+    for note in game.levels.iter().filter_map(unwinnable_note) {
+        on_note(note);
+    }
 
     let program = wasm::build_for_kinds(kinds, arguments.crate_folder.as_deref())?;
     let page = fill_page_template(&game.outline.name, &program, &game.pack()?);

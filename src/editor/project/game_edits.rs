@@ -12,7 +12,7 @@ impl Project {
     /// Lets `change` edit the text of `game.toml`.
     pub fn edit_game(&mut self, change: impl FnOnce(&mut GameText) -> Result<(), Problem>) -> Result<(), Problem> {
         let Some(game_file) = &self.game_file else { return Ok(()) };
-        self.workspace.edit_toml(game_file, |toml| change(&mut GameText(toml)))
+        self.workspace.edit_toml(game_file, |toml| change(&mut GameText { toml }))
     }
 
     /// Returns the text of the level's `game.toml`, which is empty if there is none.
@@ -33,7 +33,7 @@ impl Project {
         let game = crate::format::GameManifest::read(&game_file, &self.kinds, &mut self.workspace.files())?;
         let end = LevelSlot { world: game.outline.worlds.len() - 1, index: game.levels.len() };
         let file_name = self.name.path.file_name().unwrap_or_default().to_string_lossy();
-        self.workspace.edit_toml(&game_file, |toml| GameText(toml).add_level(end, &file_name))
+        self.workspace.edit_toml(&game_file, |toml| GameText { toml }.add_level(end, &file_name))
     }
 
     /// Adds a new level at the end of `world`, and opens it.

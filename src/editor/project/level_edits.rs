@@ -134,7 +134,9 @@ impl Project {
             single => Vec::from_iter(single),
         };
         names.retain(|other| !matches!(other, Value::Text(text) if text.trim().eq_ignore_ascii_case(name)));
-        names.extend(is_listed.then(|| Value::Text(name.into())));
+        if is_listed {
+            names.push(Value::Text(name.into()));
+        }
         let [.., game] = self.setting_sources();
         let is_needless = names.is_empty() && !game.contains(&[key]);
         self.set_setting(Scope::Level, &[key], (!is_needless).then_some(&Value::List(names)))

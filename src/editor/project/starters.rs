@@ -48,7 +48,7 @@ pub fn create_game(level: &Path, workspace: &mut Workspace) -> Result<PathBuf, P
     let mut toml = TomlText::default();
     toml.set(&["name"], &Value::Text(name))?;
     toml.set(&["id"], &Value::Text(id))?;
-    crate::format::editing::GameText(&mut toml)
+    crate::format::editing::GameText { toml: &mut toml }
         .add_world("World 1", &level.file_name().unwrap_or_default().to_string_lossy())?;
     workspace.write(&game_file, Some(toml.0.as_bytes().into()))?;
     Ok(game_file)

@@ -19,7 +19,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     theme::group_title(ui, "Game");
     let name_id = Id::unique("game name");
     if let Some(typed) = text_box(ui, name_id, "Game name", &game.outline.name, false) {
-        session.edit(Some(name_id), |project| project.edit_game(|game| game.0.set(&["name"], &Value::Text(typed))));
+        session.edit(Some(name_id), |project| project.edit_game(|game| game.toml.set(&["name"], &Value::Text(typed))));
     }
 
     let open_index = session.project.level_index();

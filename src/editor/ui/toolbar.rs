@@ -128,7 +128,9 @@ fn show_play_options(ui: &mut Ui, layout: &mut Layout, session: &mut Session) {
         let mut is_taken = session.taken.contains(&cell);
         if ui.checkbox(&mut is_taken, format!("the {kind}{details} at {cell}")).changed() {
             session.taken.retain(|&other| other != cell);
-            session.taken.extend(is_taken.then_some(cell));
+            if is_taken {
+                session.taken.push(cell);
+            }
         }
     }
 }

@@ -21,33 +21,35 @@ pub struct LevelSlot {
 }
 
 /// The text of a `game.toml` that is being changed.
-pub struct GameText<'a>(pub &'a mut TomlText);
+pub struct GameText<'a> {
+    pub toml: &'a mut TomlText,
+}
 
 impl GameText<'_> {
     /// Adds a world at the end, with one level at the path `first_level`.
     pub fn add_world(&mut self, name: &str, first_level: &str) -> Result<(), Problem> {
         let name = quote_string(name);
         let levels = format!("[{}]", quote_string(first_level));
-        match self.0.parse()?.get(WORLD).and_then(Item::as_array) {
+        match self.toml.parse()?.get(WORLD).and_then(Item::as_array) {
             Some(worlds) => self.insert_item(worlds, worlds.len(), &format!("{{ name = {name}, levels = {levels} }}")),
-            None => self.0.append_section(&format!("[[world]]\nname = {name}\nlevels = {levels}\n")),
+            None => self.toml.append_section(&format!("[[world]]\nname = {name}\nlevels = {levels}\n")),
         }
         Ok(())
     }
 
     pub fn rename_world(&mut self, world: usize, name: &str) -> Result<(), Problem> {
-        let document = self.0.parse()?;
+        let document = self.toml.parse()?;
         let old_name = world_at(&document, world)?.0.get("name").and_then(Item::span);
-        self.0.0.replace_range(old_name.ok_or_else(|| unusual_form(&[WORLD]))?, &quote_string(name));
+        self.toml.0.replace_range(old_name.ok_or_else(|| unusual_form(&[WORLD]))?, &quote_string(name));
         Ok(())
     }
 
     /// Exchanges the world at index `first` with the next one.
     pub fn swap_worlds(&mut self, first: usize) -> Result<(), Problem> {
-        let document = self.0.parse()?;
+        let document = self.toml.parse()?;
         let earlier = self.with_comments(world_at(&document, first)?.1);
         let later = self.with_comments(world_at(&document, first + 1)?.1);
-        let text = &mut self.0.0;
+        let text = &mut self.toml.0;
         let swapped = [&text[later.clone()], &text[earlier.end..later.start], &text[earlier.clone()]].concat();
         text.replace_range(earlier.start..later.end, &swapped);
         Ok(())
@@ -55,14 +57,14 @@ impl GameText<'_> {
 
     /// Extends the `section` of a world over the comments just above it, and to the end of its last line.
     fn with_comments(&self, section: Range<usize>) -> Range<usize> {
-        let text = &self.0.0;
+        let text = &self.toml.0;
         if !text[section.clone()].starts_with("[[") {
             return section;
         }
-        let above = text[..self.0.start_of_line(section.start)].split_inclusive('\n').rev();
+        let above = text[..self.toml.start_of_line(section.start)].split_inclusive('\n').rev();
         let comments: usize = above.take_while(|line| line.trim_start().starts_with('#')).map(str::len).sum();
-        let end = text[..self.0.end_of_line(section.end)].trim_end_matches('\n').len();
-        self.0.start_of_line(section.start) - comments..end
+        let end = text[..self.toml.end_of_line(section.end)].trim_end_matches('\n').len();
+        self.toml.start_of_line(section.start) - comments..end
     }
 
     /// Lists the level at `path` in `slot`.
@@ -72,7 +74,7 @@ impl GameText<'_> {
 
     /// Moves the level in `from`, so that it ends in `to`. A world that is left with no level is removed.
     pub fn move_level(&mut self, from: LevelSlot, to: LevelSlot) -> Result<(), Problem> {
-        let item = self.0.0[self.level_span(from)?].to_owned();
+        let item = self.toml.0[self.level_span(from)?].to_owned();
         let is_same_world = from.world == to.world;
         self.insert_level(
             LevelSlot { index: to.index + usize::from(is_same_world && to.index > from.index), ..to },
@@ -86,51 +88,51 @@ impl GameText<'_> {
 
     /// Takes the level in `slot` off the list. A world that is left with no level is removed.
     pub fn remove_level(&mut self, slot: LevelSlot) -> Result<(), Problem> {
-        let document = self.0.parse()?;
+        let document = self.toml.parse()?;
         let (world, section) = world_at(&document, slot.world)?;
         if world.get(LEVELS).and_then(Item::as_array).is_some_and(|levels| levels.len() > 1) {
-            self.0.remove_list_item(self.level_span(slot)?);
+            self.toml.remove_list_item(self.level_span(slot)?);
         } else if world_at(&document, 1).is_err() {
             return Err(Problem::new(EditError::LastLevelOfGame));
-        } else if self.0.0[section.clone()].starts_with("[[") {
-            let blank_line = usize::from(self.0.0[..section.start].ends_with("\n\n"));
-            let end = self.0.end_of_line(section.end);
-            self.0.0.replace_range(section.start - blank_line..end, "");
+        } else if self.toml.0[section.clone()].starts_with("[[") {
+            let blank_line = usize::from(self.toml.0[..section.start].ends_with("\n\n"));
+            let end = self.toml.end_of_line(section.end);
+            self.toml.0.replace_range(section.start - blank_line..end, "");
         } else {
-            self.0.remove_list_item(section);
+            self.toml.remove_list_item(section);
         }
         Ok(())
     }
 
     fn level_span(&self, slot: LevelSlot) -> Result<Range<usize>, Problem> {
-        let document = self.0.parse()?;
+        let document = self.toml.parse()?;
         let levels = world_at(&document, slot.world)?.0.get(LEVELS).and_then(Item::as_value);
         let level = levels.and_then(|levels| levels.as_array().map_or(Some(levels), |list| list.get(slot.index)));
         level.and_then(|level| level.span()).ok_or_else(|| unusual_form(&[WORLD, LEVELS]))
     }
 
     fn insert_level(&mut self, slot: LevelSlot, item: &str) -> Result<(), Problem> {
-        let document = self.0.parse()?;
+        let document = self.toml.parse()?;
         if let Some(levels) = world_at(&document, slot.world)?.0.get(LEVELS).and_then(Item::as_array) {
             self.insert_item(levels, slot.index, item);
             return Ok(());
         }
         // A world's only level needn't be in a list.
         let only_level = self.level_span(slot)?;
-        self.0.0.insert(only_level.end, ']');
-        self.0.0.insert(only_level.start, '[');
+        self.toml.0.insert(only_level.end, ']');
+        self.toml.0.insert(only_level.start, '[');
         self.insert_level(slot, item)
     }
 
     /// Inserts `item` in `list` at `index`. It gets a line of its own if its neighbour has one.
     fn insert_item(&mut self, list: &Array, index: usize, item: &str) {
         let Some(neighbour) = list.iter().take(index + 1).last().and_then(|value| value.span()) else { return };
-        let indent = &self.0.0[self.0.start_of_line(neighbour.start)..neighbour.start];
+        let indent = &self.toml.0[self.toml.start_of_line(neighbour.start)..neighbour.start];
         let separator = if indent.trim().is_empty() { format!(",\n{indent}") } else { ", ".into() };
         if index < list.len() {
-            self.0.0.insert_str(neighbour.start, &format!("{item}{separator}"));
+            self.toml.0.insert_str(neighbour.start, &format!("{item}{separator}"));
         } else {
-            self.0.0.insert_str(neighbour.end, &format!("{separator}{item}"));
+            self.toml.0.insert_str(neighbour.end, &format!("{separator}{item}"));
         }
     }
 }
@@ -159,7 +161,7 @@ mod tests {
 
     fn edited(change: impl FnOnce(&mut GameText) -> Result<(), Problem>) -> String {
         let mut text = TomlText(GAME.into());
-        change(&mut GameText(&mut text)).unwrap();
+        change(&mut GameText { toml: &mut text }).unwrap();
         text.0
     }
 

@@ -123,11 +123,14 @@ fn split_lines<'a>(text: &'a str, place: &Option<FilePosition>) -> Result<Vec<Li
         let start = search_from.and_then(|from| from.find(whole_line));
         search_from = start.as_ref().map(|start| start.advanced(whole_line.len()));
         let text = whole_line.split('#').next().unwrap_or_default();
+        if text.is_empty() {
+            continue;
+        }
         let line = Line { text, start, fallback: place.clone() };
-        if lines.len() == MAX_STATES && !text.is_empty() {
+        if lines.len() == MAX_STATES {
             return Err(line.error(text, TableError::TooManyStates { limit: MAX_STATES }));
         }
-        lines.extend((!text.is_empty()).then_some(line));
+        lines.push(line);
     }
     if lines.is_empty() {
         return Err(Problem::new(TableError::NoStates).at(place.clone()));

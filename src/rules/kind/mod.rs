@@ -83,17 +83,7 @@ impl Kind {
     ) -> Self {
         let source_path = std::any::type_name_of_val(&build);
         let instantiate = Arc::new(move |place: &Placement| Ok(Instance::Part(Box::new(build(place)?))));
-        Self {
-            name,
-            parameters,
-            description: "",
-            help: HelpLines::default(),
-            instantiate,
-            tile: None,
-            table: None,
-            needs_exact_name: false,
-            source_path,
-        }
+        Self::with_instantiate(name, parameters, None, instantiate, source_path)
     }
 
     /// Makes a kind of terrain, whose cells are `tile`. When a level is built, `build` is called once for all the cells that
@@ -106,13 +96,24 @@ impl Kind {
     ) -> Self {
         let source_path = std::any::type_name_of_val(&build);
         let instantiate = Arc::new(move |place: &Placement| Ok(Instance::Material(Box::new(build(place)?))));
+        Self::with_instantiate(name, parameters, Some(tile), instantiate, source_path)
+    }
+
+    fn with_instantiate(
+        name: &'static str,
+        parameters: &'static [&'static str],
+        tile: Option<Tile>,
+        instantiate: Arc<Instantiate>,
+        source_path: &'static str,
+    ) -> Self {
+        let help = HelpLines::default();
         Self {
             name,
             parameters,
             description: "",
-            help: HelpLines::default(),
+            help,
             instantiate,
-            tile: Some(tile),
+            tile,
             table: None,
             needs_exact_name: false,
             source_path,
