@@ -8,7 +8,7 @@ use crate::rules::{Aid, Area, GameState, Level, Mail, Part, Phase, Range};
 /// it is a solid, or if it is updated along with the solids. The second doesn't count for a *forbidden* entity, which
 /// in this copy of the level kills the player wherever it would have helped them.
 pub fn is_solid(part: &Part) -> bool {
-    let runs_among_solids = part.phase <= Phase::Loose;
+    let runs_among_solids = matches!(part.phase, Phase::Solids | Phase::Loose | Phase::Blocks);
     (runs_among_solids && !part.declared.is_forbidden) || part.declared.aid == Aid::Footing
 }
 
@@ -81,19 +81,6 @@ pub fn waits_for_touch(level: &Level, part: &Part) -> bool {
     part.phase == Phase::Asleep
         && !part.declared.is_controlled
         && (part.declared.meets_only_the_guy || !level.parts().iter().any(may_wake_it))
-}
-
-/// Returns boxes of which the player must touch one before the entity of `part`, whose kind is a table, can leave its first
-/// mode. Returns `None` if it may do so without that, or has done so already in `state`.
-pub fn wake_zones<'a>(state: &GameState, part: &'a Part) -> Option<&'a [Area]> {
-    let wake = part.declared.states.as_ref()?.wake.as_ref()?;
-    let may_be_hit = || state.level().parts().iter().any(|other| !other.declared.meets_only_the_guy);
-    let entity = state.entity(part.entity.id);
-    let is_waiting = entity.mode == part.entity.mode
-        && (entity.position == part.entity.position || !wake.stays_in_place)
-        && !state.has_pending_mail()
-        && !wake.zones.iter().any(|&zone| state.guy_touches(zone));
-    (is_waiting && !(wake.by_hit && may_be_hit())).then_some(&wake.zones)
 }
 
 /// Returns whether the entity of `part` can't be the cause of the player's first death after `state`.

@@ -73,13 +73,19 @@ pub fn resolve_animation_name<'a>(entry: &'a TomlEntry, kind: &Kind, kinds: &Kin
 
 /// Returns the mode of the state that `entry` is named after, in a `kind` that is written as a table.
 fn resolve_state_name<'a>(entry: &'a TomlEntry, kind: &Kind) -> Result<&'a str, Problem> {
-    let name = entry.key.as_str();
     let states = kinds::state_names(kind);
-    if name == DEFAULT_ANIMATION || states.iter().any(|state| state == name) {
-        return Ok(&name[..name.floor_char_boundary(MAX_MODE_NAME_BYTES)]);
+    let name = check_animation_name(entry, kind.name(), &states.iter().map(String::as_str).collect::<Vec<&str>>())?;
+    Ok(&name[..name.floor_char_boundary(MAX_MODE_NAME_BYTES)])
+}
+
+/// Returns the key of `entry`, if it is the default animation or one of the `known` animations of `subject`.
+pub fn check_animation_name<'a>(entry: &'a TomlEntry, subject: &str, known: &[&str]) -> Result<&'a str, Problem> {
+    let name = entry.key.as_str();
+    if name == DEFAULT_ANIMATION || known.contains(&name) {
+        return Ok(name);
     }
-    let known = states.iter().map(String::as_str).chain([DEFAULT_ANIMATION]);
-    Err(unknown_name(&format!("{} animation", kind.name()), name, known).at(entry.key_place.clone()))
+    let known = known.iter().copied().chain([DEFAULT_ANIMATION]);
+    Err(unknown_name(&format!("{subject} animation"), name, known).at(entry.key_place.clone()))
 }
 
 /// Returns whether `kind` is one of the `built_in` kinds, and not a program's own kind, which may have the same name.

@@ -125,10 +125,19 @@ impl Role {
         })
     }
 
+    /// Returns whether this role fills cells of the terrain, and has no entity.
+    pub fn is_terrain(&self, kinds: &Kinds) -> bool {
+        match self {
+            Self::Tile(_) | Self::Slope(_) => true,
+            Self::Start => false,
+            Self::Thing { kind, .. } => kinds.get(kind).and_then(Kind::tile).is_some(),
+        }
+    }
+
     /// Returns the name by which a legend gives this role, such as `solid`, `start` or `coin`.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Tile(tile) => Tile::NAMES.iter().find(|(known, _)| known == tile).map_or("", |&(_, name)| name),
+            Self::Tile(tile) => tile.name(),
             Self::Slope(_) => SLOPE,
             Self::Start => "start",
             Self::Thing { kind, .. } => kind,

@@ -5,7 +5,8 @@
 
 mod animations;
 mod companion;
-#[cfg(has_editor)]
+// Without the editor, only the writer of text levels uses this.
+#[cfg_attr(not(has_editor), allow(dead_code, unused_imports))]
 pub(crate) mod editing;
 pub mod edits;
 mod files;
@@ -34,7 +35,7 @@ pub use level::{FoundLevels, GameLink, LevelName, PendingLevel, RoomExtent};
 pub(crate) use map::named_files;
 pub use map::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleChange, RoleMap};
 pub use replay::{Playback, Replay};
-pub use text::parse_level;
+pub use text::{parse_level, write_level};
 
 /// The errors and notes of this layer, gathered so that `messages` can word them.
 pub(crate) mod errors {
@@ -44,6 +45,6 @@ pub(crate) mod errors {
     pub use super::pack::PackError;
     pub use super::replay::{PlaybackNote, ReplayDamage, ReplayError};
     pub use super::settings::{SettingsError, SettingsSection};
-    pub use super::text::{GlyphComment, TextLevelError};
+    pub use super::text::{GlyphComment, TextLevelError, WriteError};
     pub use super::toml_tree::{Expected, TomlError, TomlHint};
 }

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use glam::{UVec2, uvec2};
 
 use super::Files;
-use super::animations::{DEFAULT_ANIMATION, resolve_animation_name};
+use super::animations::{DEFAULT_ANIMATION, check_animation_name, resolve_animation_name};
 use super::image::{self, AsepriteFault, ImageError};
+use super::legend::{Legend, Role, Selector};
 use super::toml_tree::TomlEntry;
 use crate::engine::Image;
-use crate::rules::{Detail, Kind, Kinds, Problem, SpriteSheet, unknown_name};
+use crate::rules::{Detail, Kind, Kinds, Problem, SpriteSheet, Tile, unknown_name};
 
 /// The longest side of an image. Every renderer can hold a texture of this size.
 const MAX_SIDE: u32 = 4096;
@@ -31,6 +32,11 @@ pub enum SpriteError {
         key: String,
         animation: String,
     },
+    /// `key` is a map's key for terrain of the kind `kind`.
+    KeyForMapTerrain {
+        key: String,
+        kind: &'static str,
+    },
     /// The name is longer than any mode's can be.
     AnimationNameTooLong {
         name: String,
@@ -39,6 +45,61 @@ pub enum SpriteError {
 }
 
 impl Detail for SpriteError {}
+
+/// What a sprite sheet shows.
+#[derive(Clone, Copy)]
+pub enum Subject<'a> {
+    Entity(&'a Kind),
+    Spikes,
+    OtherTerrain,
+}
+
+/// All that a key of `[sprites]` can name.
+pub struct RolesByKey<'a> {
+    pub legend: &'a Legend,
+    pub glyphs: BTreeMap<char, Role>,
+    pub kinds: &'a Kinds,
+}
+
+impl<'a> RolesByKey<'a> {
+    /// Returns the key under which the sprite sheet in `entry` is kept, and what it shows.
+    pub fn subject_of(&self, entry: &TomlEntry) -> Result<(String, Subject<'a>), Problem> {
+        let fail = |problem: Problem| Err(problem.at(entry.key_place.clone()));
+        let tiles = Tile::NAMES.into_iter().filter(|&(tile, _)| tile != Tile::Empty);
+        let selector = Selector::parse(&entry.key);
+        let (key, role) = if let Some(kind) = self.kinds.get(&entry.key) {
+            (kind.name().into(), Role::Thing { kind: kind.name(), parameters: Arc::default() })
+        } else if let Some((tile, name)) = tiles.clone().find(|(_, name)| *name == entry.key) {
+            (name.into(), Role::Tile(tile))
+        } else if let Some(Selector::Glyph(glyph)) = selector
+            && let Some(role) = self.glyphs.get(&glyph).filter(|role| !matches!(role, Role::Start))
+        {
+            (glyph.to_string(), role.clone())
+        } else if let Some(line) = selector.and_then(|selector| self.legend.get(&selector))
+            && !matches!(line.role, Role::Start)
+        {
+            if line.role.is_terrain(self.kinds) {
+                return fail(Problem::new(SpriteError::KeyForMapTerrain {
+                    key: line.key.clone(),
+                    kind: line.role.name(),
+                }));
+            }
+            (line.key.clone(), line.role.clone())
+        } else {
+            let kinds = self.kinds.placeable().map(Kind::name);
+            return fail(unknown_name(
+                "kind",
+                &entry.key,
+                [Kind::GUY].into_iter().chain(kinds).chain(tiles.map(|(_, name)| name)),
+            ));
+        };
+        Ok(match (&role, self.kinds.get(role.name()).filter(|kind| kind.tile().is_none())) {
+            (_, Some(kind)) => (key, Subject::Entity(kind)),
+            (Role::Tile(Tile::Spikes), None) => (key, Subject::Spikes),
+            (_, None) => (key, Subject::OtherTerrain),
+        })
+    }
+}
 
 /// The backdrop and the sprite sheets of one level. An image that is named twice is loaded once.
 #[derive(Clone, Default)]
@@ -78,14 +139,11 @@ impl LevelImages {
     pub fn read_sheet(
         &mut self,
         entry: &TomlEntry,
+        subject: Subject,
         kinds: &Kinds,
         settings_path: &Path,
         files: &mut Files,
     ) -> Result<SpriteSheet, Problem> {
-        let Some(kind) = kinds.get(&entry.key) else {
-            let known = [Kind::GUY].into_iter().chain(kinds.placeable().map(Kind::name));
-            return Err(unknown_name("kind", &entry.key, known).at(entry.key_place.clone()));
-        };
         let fields = entry.table()?;
         let field_named = |key: &str| fields.iter().find(|field| field.key == key);
         let image_field = field_named("image").ok_or_else(|| entry.must_be("a table with an `image`"))?;
@@ -98,7 +156,11 @@ impl LevelImages {
         let frame_count = (image.size / frame_size).element_product();
         let mut animations = BTreeMap::new();
         for field in fields.iter().filter(|field| field.key != "image" && field.key != "frame") {
-            let animation = resolve_animation_name(field, kind, kinds)?;
+            let animation = match subject {
+                Subject::Entity(kind) => resolve_animation_name(field, kind, kinds)?,
+                Subject::Spikes => check_animation_name(field, "spikes", &["up", "down", "left", "right"])?,
+                Subject::OtherTerrain => check_animation_name(field, "terrain", &["top"])?,
+            };
             if animations.insert(animation.to_owned(), read_frame_list(field, frame_count)?).is_some() {
                 let error = SpriteError::DuplicateAnimation { key: field.key.clone(), animation: animation.into() };
                 return Err(Problem::new(error).at(field.key_place.clone()));

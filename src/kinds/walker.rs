@@ -4,9 +4,7 @@
 use glam::vec2;
 
 use crate::engine::Rect;
-use crate::rules::{
-    Aid, Area, Cue, Entity, Horizon, Kind, Mail, Mode, Part, Pen, Placement, Problem, Range, Scene, TILE,
-};
+use crate::rules::{Aid, Area, Cue, Entity, Horizon, Kind, Mode, Part, Pen, Placement, Problem, Range, Scene, TILE};
 
 const WALK: Mode = Mode::new("walk");
 const STOMPED: Mode = Mode::new("stomped");
@@ -72,12 +70,8 @@ fn update_walker(walker: Entity, config: WalkerConfig, scene: &mut Scene) -> Ent
         let has_room = || !scene.guy_touches(walker.body()) && !scene.terrain().is_in_pit(walker.body());
         return if is_due && has_room() { walker.begin(WALK, scene.now()) } else { walker };
     }
-    if scene.guy_meets(&walker) {
-        if scene.guy_came_down_on(&walker) {
-            scene.post_to_guy(Mail::bounce(bounce_speed, walker.position.y));
-            return walker.begin(STOMPED, scene.now());
-        }
-        scene.post_to_guy(Mail::HURT);
+    if scene.stomp_or_hurt(&walker, bounce_speed) {
+        return walker.begin(STOMPED, scene.now());
     }
     let ride = scene.ride(&walker);
     if scene.mail.hurt {

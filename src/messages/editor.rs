@@ -7,7 +7,6 @@ use super::phrases::{count, list};
 use crate::check::describe_retuning;
 use crate::editor::{Notice, RangeSummary, Remedy};
 use crate::engine::one_line;
-use crate::format::editing::EditError;
 
 fn file_name(path: &Path) -> String {
     one_line(&path.file_name().unwrap_or_default().to_string_lossy())
@@ -74,20 +73,5 @@ impl RangeSummary {
             .map(|(words, stretches)| format!("{words} {}.", list(stretches.iter().map(describe), "and")))
             .collect();
         sentences.join(" ")
-    }
-}
-
-impl Display for EditError {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::InvalidToml(reason) => write!(out, "correct the file's TOML first: {reason}"),
-            Self::UnusualForm { key } => {
-                write!(out, "change `{key}` in the file's text: it is written in a form that the editor can't change")
-            }
-            Self::NoFreeGlyph => {
-                out.write_str("make some things alike: the level has run out of characters for things that differ")
-            }
-            Self::LastLevelOfGame => out.write_str("add another level first: a game needs at least one"),
-        }
     }
 }

@@ -19,10 +19,12 @@ fn run_tick(before: &GameState, buttons: Buttons, next: &mut GameState, observer
 
     let mut tick = Tick::new(before, next, observer);
     tick.update_solids();
+    tick.update_blocks();
     tick.update_loose_solids();
     tick.update_disturbed_sleepers();
     tick.update_others();
     tick.update_guy();
+    tick.note_changed_tags();
     tick.follow_guy_between_rooms();
     tick.handle_death();
 }

@@ -35,7 +35,7 @@ pub fn draw(state: &GameState, visible: Area, tick_fraction: f32, has_art: bool)
         if may_be_visible(part, entity, nearby) {
             (part.appearance.draw)(entity, &mut pen);
         }
-        if let Some(sheet) = level.spec().look.sprites.get(part.kind) {
+        if let Some((_, sheet)) = level.sprite_sheet_of(part) {
             replace_with_sprite(&mut pen, first_shape, sheet, entity);
         } else if has_art
             && let Some(tiles) = &part.appearance.sprites

@@ -3,10 +3,14 @@
 use std::ops::RangeInclusive;
 
 use glam::{IVec2, Vec2, ivec2, vec2};
+use rustc_hash::FxHashSet;
 
-use super::{TILE_PIXELS, noise::noise, shapes};
+use super::{TILE_PIXELS, noise::noise, shapes, tile_sprites};
 use crate::engine::{Color, Picture, Rect};
-use crate::rules::{Area, Palette, Shape, Terrain, Tile};
+use crate::rules::{Area, Level, Palette, Shape, Terrain, Tile};
+
+/// Terrain is drawn without its sprites if a dot of the screen covers more level pixels than this.
+const COARSEST_FOR_SPRITES: f32 = 3.0;
 
 /// The colours of the terrain, and how much detail the screen can show.
 #[derive(Clone, Copy)]
@@ -45,10 +49,29 @@ impl GroundStyle<'_> {
     }
 }
 
-/// Draws the tiles and slopes in the `visible` area. `resolution` is the smallest length that shows on the screen, in
-/// level pixels.
-pub fn draw(terrain: &Terrain, palette: &Palette, visible: Area, resolution: f32) -> Picture {
-    draw_with_details(terrain, palette, visible, resolution, |_| true)
+/// Draws the tiles and slopes of `level` in the `visible` area, with their sprites as they are at the time `millis`.
+/// `resolution` is the smallest length that shows on the screen, in level pixels.
+pub fn draw(level: &Level, visible: Area, resolution: f32, millis: u64) -> Picture {
+    let terrain = level.terrain();
+    let look = &level.spec().look;
+    let mut sprites = Picture::default();
+    let mut cells_with_sprites = FxHashSet::default();
+    if !look.sprites.is_empty() && resolution <= COARSEST_FOR_SPRITES {
+        let in_level =
+            Area { min: visible.min.max(IVec2::ZERO), max: visible.max.min(terrain.bounds().max.with_y(i32::MAX)) };
+        // A material is drawn later, over the entities.
+        for cell in in_level.cells().filter(|&cell| terrain.material(cell) == 0) {
+            if let Some(sheet) = tile_sprites::sheet_at(level, cell) {
+                tile_sprites::draw(&mut sprites, level, sheet, cell, millis);
+                cells_with_sprites.insert(cell);
+            }
+        }
+    }
+    let style = GroundStyle { palette: &look.palette, resolution };
+    let is_drawn = |cell: IVec2| !cells_with_sprites.contains(&cell);
+    let mut picture = draw_cells(terrain, style, visible, is_drawn, is_drawn);
+    picture.shapes.extend(sprites.shapes);
+    picture
 }
 
 /// Draws the tiles and slopes in the `visible` area. Spikes, ladders, grass and other details are drawn only in the
@@ -62,7 +85,18 @@ pub fn draw_with_details(
     resolution: f32,
     has_details: impl Fn(IVec2) -> bool,
 ) -> Picture {
-    let style = GroundStyle { palette, resolution };
+    draw_cells(terrain, GroundStyle { palette, resolution }, visible, |_| true, has_details)
+}
+
+/// Draws the slopes in the `visible` area, and the tiles there for which `is_drawn` is true.
+fn draw_cells(
+    terrain: &Terrain,
+    style: GroundStyle,
+    visible: Area,
+    is_drawn: impl Fn(IVec2) -> bool,
+    has_details: impl Fn(IVec2) -> bool,
+) -> Picture {
+    let GroundStyle { palette, resolution } = style;
     let mut picture = Picture::default();
     // Rows below the level are drawn too, because its bottom row is continued downward.
     let (first_visible, last_visible) = visible.cell_span();
@@ -70,7 +104,7 @@ pub fn draw_with_details(
     let last = ivec2(last_visible.x.min(terrain.size().x - 1), last_visible.y);
 
     for row in first.y..=last.y {
-        let is_filled = |column| looks_solid(terrain, ivec2(column, row));
+        let is_filled = |column| looks_solid(terrain, ivec2(column, row)) && is_drawn(ivec2(column, row));
         for_each_run(first.x..=last.x, row, is_filled, |run| picture.fill(run, palette.ground));
     }
     let mut shapes = shapes::visible_shapes(terrain, visible);
@@ -88,7 +122,7 @@ pub fn draw_with_details(
         }
     }
     for row in first.y..=last.y {
-        draw_top_edges(&mut picture, terrain, first.x..=last.x, row, style, &mut shapes);
+        draw_top_edges(&mut picture, terrain, first.x..=last.x, row, style, &is_drawn, &mut shapes);
     }
     for shape in &shapes {
         shapes::draw_edges(&mut picture, shape, terrain, style, visible);
@@ -144,11 +178,16 @@ fn draw_top_edges(
     columns: RangeInclusive<i32>,
     row: i32,
     style: GroundStyle,
+    is_drawn: impl Fn(IVec2) -> bool,
     partly_covered: &mut Vec<Shape>,
 ) {
     let has_open_cell_above = |column| {
         let above = ivec2(column, row - 1);
-        looks_solid(terrain, ivec2(column, row)) && !looks_solid(terrain, above) && terrain.get(above) != Tile::Spikes
+        let cell = ivec2(column, row);
+        looks_solid(terrain, cell)
+            && !looks_solid(terrain, above)
+            && terrain.get(above) != Tile::Spikes
+            && is_drawn(cell)
     };
     let is_covered = |column| is_side_covered_by_shape(terrain, ivec2(column, row), IVec2::NEG_Y);
     if !terrain.shapes().is_empty() {

@@ -2,7 +2,9 @@
 
 use glam::{IVec2, Vec2, ivec2, vec2};
 
+use super::entities::animation_millis;
 use super::shapes::{self, MIN_THICKNESS};
+use super::tile_sprites;
 use crate::engine::{Drawable, Picture, Rect};
 use crate::rules::{Area, Pen, Shape, TILE, Terrain, Tile};
 
@@ -29,6 +31,10 @@ fn draw_in_cell(cell: IVec2, pen: &mut Pen) {
     let terrain = level.terrain();
     let material_number = terrain.material(cell);
     let Some(material) = level.material(material_number) else { return };
+    if let Some(sheet) = tile_sprites::sheet_at(level, cell) {
+        let millis = animation_millis(pen);
+        return tile_sprites::draw(&mut pen.picture, level, sheet, cell, millis);
+    }
     let above = cell - IVec2::Y;
     let is_top = terrain.material(above) != material_number && terrain.get(above) != Tile::Solid;
 

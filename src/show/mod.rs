@@ -27,6 +27,7 @@ pub(crate) mod sound;
 mod sparks;
 mod speech;
 pub(crate) mod text_box;
+mod tile_sprites;
 mod transform;
 mod view;
 mod view_state;

@@ -77,7 +77,7 @@ fn draw_scenery_and_terrain(
     if art::is_art_shown(look, viewport.medium) {
         art::draw_level_with_art(&mut picture, level, between_layers, transform, Some(millis));
     } else {
-        draw_terrain_and_walls(&mut picture, level, transform);
+        draw_terrain_and_walls(&mut picture, level, transform, millis);
     }
     rooms::cover_gaps_between_rooms(&mut picture, level, transform);
     picture
@@ -85,10 +85,10 @@ fn draw_scenery_and_terrain(
 
 /// Draws a level's terrain. The space beyond its left, top and right edges is filled in like ground, since those edges
 /// stop the player.
-fn draw_terrain_and_walls(picture: &mut Picture, level: &Level, transform: ViewTransform) {
+fn draw_terrain_and_walls(picture: &mut Picture, level: &Level, transform: ViewTransform, millis: u64) {
     let palette = &level.spec().look.palette;
     let resolution = if transform.viewport.medium == Medium::Pixels { 1.0 } else { Text::CELL.x / transform.scale.x };
-    let terrain = ground::draw(level.terrain(), palette, transform.visible_area(), resolution);
+    let terrain = ground::draw(level, transform.visible_area(), resolution, millis);
     picture.add_transformed(terrain, transform.scale.x, transform.offset);
 
     let screen = transform.viewport.size;
@@ -157,7 +157,7 @@ fn draw_whole_level(picture: &mut Picture, state: &GameState, transform: ViewTra
     if has_art {
         art::draw_level_with_art(picture, level, between_layers, transform, None);
     } else {
-        let terrain = ground::draw(level.terrain(), &look.palette, visible, resolution);
+        let terrain = ground::draw(level, visible, resolution, 0);
         picture.add_transformed(terrain, transform.scale.x, transform.offset);
     }
     rooms::cover_gaps_between_rooms(picture, level, transform);

@@ -154,7 +154,7 @@ fn find_harmless_crusher(before: &GameState, after: &GameState) -> Option<FalseD
     if after.deaths() <= before.deaths() {
         return None;
     }
-    let crusher = after.active().iter().find(|&entity| {
+    let crusher = after.awake().find(|&entity| {
         entity.solidity == Solidity::Solid
             && after.level().part(entity.id).declared.is_harmless
             && entity.body().overlaps(after.guy().body())

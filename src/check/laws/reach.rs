@@ -205,7 +205,7 @@ impl<'a> FlightTracker<'a> {
             || step.mail.iter().any(may_move_player)
             || step.state.level().terrain().has_shaped_ground(surroundings)
             || grid.touching(surroundings).any(is_special_terrain)
-            || step.state.active().iter().any(is_nearby_solid)
+            || step.state.near(surroundings).any(is_nearby_solid)
     }
 
     /// Fails if, after `step`, the jump or fall that began at `start` is outside its envelope. The envelope is the

@@ -157,7 +157,7 @@ pub fn lasting_changes(state: &GameState) -> impl Iterator<Item = (&Entity, u64)
 
 /// Returns the entity that will take longest to change back by itself, such as a crumbled block, and the ticks left.
 pub fn slowest_recovery(state: &GameState) -> Option<(Id, u32)> {
-    let changed = state.active().iter().filter(|entity| has_changed_mode(entity, state.level().part(entity.id)));
+    let changed = state.awake().filter(|entity| has_changed_mode(entity, state.level().part(entity.id)));
     let recovering = changed.map(|entity| (entity.id, ticks_until_stable(entity, state)));
     recovering.filter(|&(_, ticks)| ticks > 0).max_by_key(|&(_, ticks)| ticks)
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::check::declared::{fixed_solids, moving_axes};
 use crate::check::proof::grid::{SIDES, SpotFacts};
 use crate::check::search::WaypointMap;
-use crate::rules::{Aid, Area, GameState, Guy, Id, Level, Mode, Part, Phase, Range, Solidity, Status, TILE, cell_of};
+use crate::rules::{Aid, Area, GameState, Guy, Id, Level, Mode, Part, Range, Solidity, Status, TILE, cell_of};
 
 /// The waypoint number that stands for every spot which has no waypoint.
 const NO_WAYPOINT: usize = 0;
@@ -148,9 +148,9 @@ impl<'a> LedgeMap<'a> {
             let safety = if ledge.is_swept { Safety::Passing } else { Safety::Safe };
             return Place { footing: Footing::Ledge(ledge.bounds), piece: piece_along(ledge.bounds, body), safety };
         }
-        // The active entities are sorted by phase, with the solid ones first.
-        let mut solids = state.active().iter().take_while(|entity| state.level().part(entity.id).phase <= Phase::Loose);
-        let Some(solid) = solids.find(|entity| entity.solidity != Solidity::None && body.rests_on(entity.body()))
+        let Some(solid) = state
+            .near(body.strip_below())
+            .find(|entity| entity.solidity != Solidity::None && body.rests_on(entity.body()))
         else {
             return Place { footing: Footing::Toehold(body.standing_cell()), piece: IVec2::ZERO, safety: Safety::Safe };
         };

@@ -266,7 +266,7 @@ impl<'a> ObstacleFinder<'a> {
         let target = self.target();
         let door = Landmark { kind: level.kind_of(shut.door), cell: cell_of(shut.door.position) };
         let closed_door = |fault: DoorFault| Obstacle::new(ObstacleKind::ClosedDoor { target, door, fault }, door.cell);
-        if lock.opens_at.is_some() {
+        if lock.opens_by_contact {
             let is_crumbling = level.part(shut.door.id).declared.waits_for_feet;
             return Ok(closed_door(if is_crumbling { DoorFault::OpensOnlyUnderfoot } else { DoorFault::NeverSetOff }));
         }

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use glam::IVec2;
 
 use super::flight::MovementLimits;
-use crate::check::declared::{is_warp, moving_axes, moving_solids, solids_with_ranges, wake_zones};
-use crate::rules::{Aid, Area, GameState, Id, Mode, Part, Plate, Range, StateFacts};
+use super::waking::Waking;
+use crate::check::declared::{is_warp, moving_axes, moving_solids, solids_with_ranges};
+use crate::rules::{Aid, Area, GameState, Id, Mode, Part, Plate, Power, Range};
 
 /// A group of solids that the same condition opens. A *door* here is any such solid, even a platform that a switch
 /// starts or a block that it reveals. A locked goal is one too.
@@ -19,9 +20,8 @@ pub struct Lock {
     pub coins: usize,
     /// Whether the doors shut again when their switch is released.
     pub shuts_again: bool,
-    /// If this is one solid that gives way only to the player's body, such as a crumbling block or a brick, the boxes of
-    /// which they must touch one.
-    pub opens_at: Option<Vec<Area>>,
+    /// Whether this is one solid that gives way only to the player's body or attack, such as a crumbling block or a brick.
+    pub opens_by_contact: bool,
 }
 
 /// What decides whether a switch can be pressed, and whether the player can get from it to a door in time.
@@ -30,6 +30,9 @@ pub struct LockContext<'a> {
     /// Everywhere that a crate can be.
     pub crate_areas: &'a [Area],
     pub limits: &'a MovementLimits,
+    pub waking: &'a Waking<'a>,
+    /// All the power that the player may have.
+    pub power: Power,
 }
 
 /// What opens a door. Doors with equal conditions share one lock.
@@ -69,7 +72,7 @@ impl Lock {
         };
         let mut locks = Vec::new();
         for (OpeningCondition { tag, coins, shuts_again }, doors) in doors_by_condition {
-            let lock = Self { doors, keys: tag.map(usable_keys), coins, shuts_again, opens_at: None };
+            let lock = Self { doors, keys: tag.map(usable_keys), coins, shuts_again, opens_by_contact: false };
             if !lock.is_open(start) {
                 locks.push(lock);
             }
@@ -80,20 +83,14 @@ impl Lock {
     /// Returns one lock for each solid that gives way only to the player's body, such as a crumbling block or a brick, and is
     /// still whole in the state `start`. A proof can then treat it as a shut door until the player can get to the right side
     /// of it.
-    pub fn opened_by_contact(start: &GameState) -> Vec<Self> {
+    pub fn opened_by_contact(start: &GameState, waking: &Waking) -> Vec<Self> {
         let mut locks = Vec::new();
         for (part, _) in solids_with_ranges(start.level()) {
             let now = start.entity(part.entity.id);
-            let stays_in_place = |facts: &StateFacts| facts.wake.as_ref().is_some_and(|wake| wake.stays_in_place);
-            let opens_at = if part.declared.waits_for_feet {
-                Some(vec![Area { min: now.position - IVec2::Y, max: now.body().max.with_y(now.position.y) }])
-            } else if part.declared.states.as_deref().is_some_and(stays_in_place) {
-                wake_zones(start, part).map(<[Area]>::to_vec)
-            } else {
-                None
-            };
-            if opens_at.is_some() && now.mode == part.entity.mode && now.solidity == part.entity.solidity {
-                locks.push(Self { doors: vec![part.entity.id], keys: None, coins: 0, shuts_again: false, opens_at });
+            let waits = part.declared.waits_for_feet || waking.condition(part).is_some_and(|wake| wake.stays_in_place);
+            if waits && now.mode == part.entity.mode && now.solidity == part.entity.solidity {
+                let doors = vec![part.entity.id];
+                locks.push(Self { doors, keys: None, coins: 0, shuts_again: false, opens_by_contact: true });
             }
         }
         locks
@@ -119,8 +116,13 @@ impl Lock {
         may_touch: impl Fn(Area) -> bool,
     ) -> bool {
         let start = context.start;
-        if let Some(zones) = &self.opens_at {
-            return zones.iter().any(|&zone| may_touch(zone));
+        if self.opens_by_contact {
+            let part = start.level().part(self.doors[0]);
+            if !part.declared.waits_for_feet {
+                return context.waking.may_wake(part, context.power, may_touch);
+            }
+            let body = start.entity(part.entity.id).body();
+            return may_touch(Area { min: body.min - IVec2::Y, max: body.max.with_y(body.min.y) });
         }
         let may_use_key = |&key: &Id| {
             let part = start.level().part(key);
@@ -142,7 +144,7 @@ impl Lock {
     /// Returns whether the player, or a crate, may get into one of the doors before it shuts, after the player steps
     /// off the held switch in the box `switch`.
     fn may_pass_before_it_shuts(&self, switch: Area, context: &LockContext) -> bool {
-        let LockContext { start, crate_areas, limits } = context;
+        let LockContext { start, crate_areas, limits, .. } = context;
         let level = start.level();
         // The player has three ticks. They may be past the switch when it feels them, the switch learns a tick late
         // that they have left, and the door learns a tick after that.

@@ -39,11 +39,13 @@ mod interactions;
 mod locks;
 mod prover;
 mod reachable;
+mod respawn_points;
 pub mod roaming;
 mod search_grid;
 mod shape_cover;
 mod speed;
 mod take_offs;
+mod waking;
 
 pub use claims::{Claim, ClaimChecker, FalseClaim};
 pub use locks::Lock;

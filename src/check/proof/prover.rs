@@ -10,20 +10,18 @@ use super::flood::{CoarseFlood, FloodFill, FloodSeed};
 use super::grid::SpotGrid;
 use super::locks::{Lock, LockContext};
 use super::reachable::ReachableSet;
+use super::respawn_points::RespawnPoint;
 use super::roaming::RoamingAreas;
 use super::take_offs::{EntityTakeOffs, Warp};
+use super::waking::Waking;
 use crate::check::budget::Budget;
 use crate::check::declared::{
     has_become_harmless, is_solid, is_warp, may_help_anywhere, may_pass_walls, undeclared_effect, waits_for_touch,
-    wake_zones,
 };
 use crate::check::obstacle::Obstacle;
 use crate::check::options::{Deaths, Limit};
 use crate::check::target::Target;
-use crate::rules::{
-    Aid, Area, Buttons, GameState, Id, Level, Part, Phase, Power, Range, Scene, Solidity, TILE, Tile, nearest_free,
-    step_with,
-};
+use crate::rules::{Aid, Area, Buttons, GameState, Id, Level, Part, Phase, Power, Range, Scene, Solidity, TILE, Tile};
 
 /// After this many rounds of flood filling, the player is assumed to have every key and power.
 const MAX_ROUNDS: usize = 24;
@@ -43,22 +41,14 @@ pub struct Prover<'a> {
     /// The locks that are shut at the start.
     pub locks: Vec<Lock>,
     pub(super) roaming: RoamingAreas,
-    respawn_points: Vec<RespawnPoint>,
+    waking: Waking<'a>,
+    pub(super) respawn_points: Vec<RespawnPoint>,
     /// The kind of an entity that may help the player anywhere, so that the flood fill can prove nothing.
-    unbounded_helper: Option<&'static str>,
+    pub(super) unbounded_helper: Option<&'static str>,
     /// Whether nothing can take the player through a wall. This can hold even where the flood fill proves nothing.
-    walls_hold: bool,
+    pub(super) walls_hold: bool,
     /// One of [`PRECISION_LEVELS`].
     precision: Option<i32>,
-}
-
-/// A place where the player may come back after a death.
-#[derive(Clone, Copy)]
-struct RespawnPoint {
-    /// The player's body after the respawn.
-    body: Area,
-    /// The checkpoint that must be touched first, or `None` if the point is already set at the start.
-    checkpoint: Option<Id>,
 }
 
 /// What one round of flood filling assumes that the player has gained.
@@ -90,7 +80,7 @@ impl<'a> Prover<'a> {
     ) -> Result<(Self, ReachableSet), Limit> {
         let attempt = async |deaths: Deaths| {
             let mut prover = Self { precision, ..Self::prepare(start, deaths, budget)? };
-            prover.locks.extend(Lock::opened_by_contact(start));
+            prover.locks.extend(Lock::opened_by_contact(start, &prover.waking));
             let reachable = prover.flood_to_fixed_point(deaths, budget).await?;
             Ok((prover, reachable))
         };
@@ -122,6 +112,7 @@ impl<'a> Prover<'a> {
             grid,
             locks: Lock::shut_in(start),
             roaming: RoamingAreas::new(start, deaths, budget)?,
+            waking: Waking::new(start),
             respawn_points: Vec::new(),
             unbounded_helper: unbounded_helper.map(|part| part.kind),
             walls_hold: wall_breaker.is_none(),
@@ -135,91 +126,6 @@ impl<'a> Prover<'a> {
     /// Returns about how many bytes of memory a proof of `level` takes.
     pub fn bytes(level: &Level) -> usize {
         level.terrain().size().element_product() as usize * BYTES_PER_CELL
-    }
-
-    /// Lists every place where the player may respawn. A player who doesn't fit at a respawn point is moved to the
-    /// nearest free place, which may be beyond a wall, so each place is worked out just as a real respawn does it.
-    fn find_respawn_points(&mut self, budget: Budget) -> Result<(), Limit> {
-        let level = self.start.level();
-        let player = level.part(self.start.guy().id).entity;
-        let mut solids_reset_by_death: Vec<Area> = Vec::new();
-        let mut solids_that_outlast_death: Vec<&Part> = Vec::new();
-        for part in level.parts() {
-            if part.entity.solidity == Solidity::Solid && !part.may_outlast_death() {
-                solids_reset_by_death.push(part.entity.body());
-            }
-            if is_solid(part) && part.may_outlast_death() {
-                solids_that_outlast_death.push(part);
-            }
-        }
-        // The points that are already set come first, from the latest to the earliest.
-        let already_set = self.start.respawns().map(|feet| (feet, None));
-        let checkpoints = level.parts().iter().filter(|part| part.declared.aid == Aid::Checkpoint);
-        let at_checkpoints = checkpoints.map(|part| (part.entity.body().feet(), Some(part.entity.id)));
-        let has_earlier_points = self.start.respawns().nth(1).is_some();
-
-        let mut found_safe_point = false;
-        for (feet, checkpoint) in already_set.chain(at_checkpoints) {
-            budget.poll()?;
-            // The game falls back on an earlier respawn point only if the player can't survive at a later one.
-            if found_safe_point && checkpoint.is_none() {
-                continue;
-            }
-            let wanted = Area::new(feet, IVec2::ZERO).standing(player.size);
-            let body = nearest_free(level.terrain(), &solids_reset_by_death, wanted, player.forward())
-                .unwrap_or(player.body());
-            let keeps_clear =
-                |part: &Part| matches!(part.declared.range, Range::Within(range) if !range.overlaps(body));
-            if let Some(part) = solids_that_outlast_death.iter().find(|part| !keeps_clear(part)) {
-                // That solid may or may not be there at the respawn, so the player may be put anywhere around it.
-                self.unbounded_helper.get_or_insert(part.kind);
-                self.walls_hold = false;
-            }
-            self.grid.allow_wall_jump_from_spikes(body);
-            self.respawn_points.push(RespawnPoint { body, checkpoint });
-            if checkpoint.is_none() && has_earlier_points && self.is_always_safe(body) {
-                found_safe_point = true;
-            }
-        }
-        Ok(())
-    }
-
-    /// Returns whether the player can rest in the box `body` for ever, whatever the rest of the level is doing.
-    ///
-    /// It errs toward `false`. If a respawn point is always safe, the game never falls back on an earlier one, so the
-    /// proof can leave those out.
-    fn is_always_safe(&self, body: Area) -> bool {
-        let level = self.start.level();
-        let surroundings = body.grown(IVec2::splat(TILE));
-        let is_near = |area: &Area| area.overlaps(surroundings);
-        let leaves_player_alone = |part: &Part| match (part.declared.aid, part.declared.range) {
-            _ if part.phase == Phase::Guy => true,
-            (Aid::Nothing | Aid::Checkpoint | Aid::Wins | Aid::Grant(_) | Aid::Refill, _) => !part.is_script,
-            (_, Range::Within(range)) => !is_near(&range),
-            // A walker that can hurt is covered by the test for killers below.
-            (_, Range::Walks) => !part.declared.is_harmless,
-            (_, Range::Pushed) => !self.roaming.crate_areas(true).iter().any(is_near),
-            _ => false,
-        };
-        // While the level waits for a button, nothing happens to the player anywhere, so resting would show nothing.
-        !self.start.awaits_input()
-            && level.best_moveset().declared_reaches(level.abilities()).all(|(_, reach)| !reach.hurts)
-            && level.parts().iter().all(leaves_player_alone)
-            && !self.entity_may_kill(level.parts().iter(), is_near)
-            && self.rests_for_a_second(body)
-    }
-
-    /// Returns whether a player who is put in the box `body` stays there, alive, for a second with no buttons held.
-    fn rests_for_a_second(&self, body: Area) -> bool {
-        let mut state = self.start.clone();
-        state.force_guy_to(body);
-        for _ in 0..self.start.level().tuning().ticks_per_second {
-            state = step_with(&state, Buttons::NONE);
-            if !state.guy().is_playing() || state.guy().body() != body {
-                return false;
-            }
-        }
-        true
     }
 
     /// Makes walls in `grid` of the doors whose lock is shut, and removes the walls of all other doors. `shut_locks`
@@ -412,7 +318,8 @@ impl<'a> Prover<'a> {
         let may_trigger = |id: Id| assume_everything || self.may_trigger(id, reachable);
         let power = power_with_pickups(self.start, may_trigger).union(reachable.power);
 
-        let context = LockContext { start: self.start, crate_areas: self.roaming.crate_areas(pushes_crates), limits };
+        let crate_areas = self.roaming.crate_areas(pushes_crates);
+        let context = LockContext { start: self.start, crate_areas, limits, waking: &self.waking, power };
         let may_touch = |area: Area| reachable.touches(&self.grid, area);
         let mut shut_locks = Vec::with_capacity(self.locks.len());
         for (lock, &was_shut) in self.locks.iter().zip(&reachable.shut_locks) {
@@ -494,7 +401,7 @@ impl<'a> Prover<'a> {
 
     /// Returns whether the entity of any of `parts` may kill the player. `may_meet` says whether the player can come into contact with a
     /// box.
-    fn entity_may_kill(
+    pub(super) fn entity_may_kill(
         &self,
         mut parts: impl Iterator<Item = &'a Part>,
         may_meet: impl Fn(&Area) -> bool + Copy,
@@ -529,8 +436,8 @@ impl<'a> Prover<'a> {
         let part = level.part(id);
         let entity = self.start.entity(id);
         if part.declared.is_controlled && *entity == part.entity {
-            let zones = wake_zones(self.start, level.part(part.owner));
-            return zones.is_none_or(|zones| zones.iter().any(|&zone| reachable.touches(&self.grid, zone)));
+            let may_touch = |zone: Area| reachable.touches(&self.grid, zone);
+            return self.waking.may_wake(level.part(part.owner), reachable.power, may_touch);
         }
         !waits_for_touch(level, part) || *entity != part.entity || reachable.touches(&self.grid, entity.body())
     }

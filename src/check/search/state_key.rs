@@ -35,9 +35,9 @@ enum Relevance {
 impl Relevance {
     /// Decides when the search must tell states apart by the entity of `part`: always, or only while the player is near
     /// it. It goes by what the part declares, such as where it can move. Returns `None` for a bystander, which never
-    /// matters.
+    /// matters, and for the player and the sleepers, which are hashed apart.
     fn of(part: &Part) -> Option<Self> {
-        if part.declared.is_bystander {
+        if part.declared.is_bystander || matches!(part.phase, Phase::Guy | Phase::Asleep) {
             return None;
         }
         Some(match part.declared.range {
@@ -46,7 +46,9 @@ impl Relevance {
             Range::Within(range) if moving_axes(part, range).any() || has_routine(part) => {
                 Self::Within(range.grown(JUMP_DISTANCE))
             }
-            Range::Within(range) if part.phase == Phase::Solids => Self::Within(range.grown(IVec2::ONE)),
+            Range::Within(range) if matches!(part.phase, Phase::Solids | Phase::Blocks) => {
+                Self::Within(range.grown(IVec2::ONE))
+            }
             Range::Within(_) | Range::Walks => Self::Nearby,
             Range::Anywhere | Range::Pushed => Self::Always,
         })
@@ -60,7 +62,7 @@ fn has_routine(part: &Part) -> bool {
 
 /// Computes the keys of one level's states.
 pub struct StateKey {
-    /// The relevance of each entity that runs before the player in a tick, by the index of its id.
+    /// The relevance of each entity, by the index of its id.
     relevance: Vec<Option<Relevance>>,
     /// Whether any entity that starts asleep, or is in another room, can change what happens.
     sleepers_matter: bool,
@@ -71,19 +73,16 @@ pub struct StateKey {
 impl StateKey {
     /// Works out which of the entities in `level` matter to the search, and when.
     pub fn new(level: &Level, hold: u32) -> Self {
-        let relevance = level.parts().iter().filter(|part| part.phase < Phase::Guy).map(Relevance::of).collect();
+        let relevance = level.parts().iter().map(Relevance::of).collect();
         let is_relevant_sleeper =
             |part: &Part| part.phase == Phase::Asleep && !part.declared.is_bystander && part.declared.aid != Aid::Wins;
         let sleepers_matter = level.parts().iter().any(is_relevant_sleeper) || !level.terrain().rooms().is_empty();
         Self { relevance, sleepers_matter, hold }
     }
 
-    /// Returns each active entity in `state` that can matter to the search, other than the player, with when it does.
+    /// Returns each awake entity in `state` that can matter to the search, other than the player, with when it does.
     fn relevant_entities<'a>(&self, state: &'a GameState) -> impl Iterator<Item = (&'a Entity, Relevance)> {
-        state.active().iter().filter_map(|entity| {
-            let relevance = self.relevance.get(entity.id.index()).copied().flatten()?;
-            Some((entity, relevance))
-        })
+        state.awake().filter_map(|entity| Some((entity, self.relevance[entity.id.index()]?)))
     }
 
     /// Returns whether anything that matters is moving or running a timer in `state`, so that waiting might change
@@ -116,7 +115,8 @@ impl StateKey {
         self.hash_player(state, grain, position_step, &mut hasher);
         self.hash_active_entities(state, grain, position_step, timetable, &mut hasher);
         if self.sleepers_matter {
-            for entity in state.changed().filter(|entity| !state.level().part(entity.id).declared.is_bystander) {
+            let matters = |part: &Part| !part.declared.is_bystander && part.phase != Phase::Blocks;
+            for entity in state.changed().filter(|entity| matters(state.level().part(entity.id))) {
                 (entity.id, entity.mode, entity.memo, entity.position / TILE).hash(&mut hasher);
                 (!has_running_timer(state, entity)).hash(&mut hasher);
             }

@@ -260,11 +260,23 @@ fn unit_suffix(unit: Option<Unit>, number: f64) -> &'static str {
 ///
 /// While the box has the focus it keeps what is typed, even if the edit is refused, since half a word is often wrong.
 pub fn text_box(ui: &mut Ui, id: Id, name: &str, text: &str, allows_lines: bool) -> Option<String> {
+    text_box_with(ui, id, name, text, |ui, typed| {
+        let edit = if allows_lines { TextEdit::multiline(typed).desired_rows(1) } else { TextEdit::singleline(typed) };
+        ui.add(edit.id(id).desired_width(ui.available_width()).hint_text(RichText::new("none").weak()))
+    })
+}
+
+/// Works like [`text_box`], with the widget that `add_widget` adds. That widget must have the `id`.
+pub fn text_box_with(
+    ui: &mut Ui,
+    id: Id,
+    name: &str,
+    text: &str,
+    add_widget: impl FnOnce(&mut Ui, &mut String) -> egui::Response,
+) -> Option<String> {
     let has_focus = ui.memory(|memory| memory.has_focus(id));
     let mut typed: String = ui.data(|data| data.get_temp(id)).filter(|_| has_focus).unwrap_or_else(|| text.into());
-    let edit =
-        if allows_lines { TextEdit::multiline(&mut typed).desired_rows(1) } else { TextEdit::singleline(&mut typed) };
-    let response = ui.add(edit.id(id).desired_width(ui.available_width()).hint_text(RichText::new("none").weak()));
+    let response = add_widget(ui, &mut typed);
     response.widget_info(|| WidgetInfo::labeled(Role::TextInput, true, name));
     ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     response.changed().then_some(typed)

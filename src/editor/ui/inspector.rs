@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use egui::{Align, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
-use super::fields::{Field, text_box};
+use super::fields::Field;
 use super::theme::{self, display_name};
 use crate::editor::session::Session;
 use crate::engine::one_line;
-use crate::format::editing::Stamp;
-use crate::rules::{Given, Kind, Level, Value};
+use crate::rules::{Level, Value};
 
 /// The parameter by which kinds join keys and switches to what they open.
 const TAG: &str = "tag";
@@ -42,7 +41,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         ui.checkbox(&mut session.tools.changes_all_alike, format!("Change all {alike} that are like it"));
     }
 
-    show_states(ui, &stamp, session);
+    super::states::show(ui, &stamp, session);
     for info in session.project.level_kinds().parameter_table(stamp.kind).unwrap_or_default() {
         let field = Field::show(ui, &info, stamp.parameters.get(&info.name), None);
         let mut change = field.change;
@@ -65,39 +64,6 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             session.change_selected_thing(Some(field.id), &stamp.clone().with(&info.name, value));
         }
     }
-}
-
-/// If the kind of `stamp` is a table, adds its states to be edited, and a button that gives this thing a copy of that kind.
-fn show_states(ui: &mut Ui, stamp: &Stamp, session: &mut Session) {
-    let Some(table) = session.project.level_kinds().get(stamp.kind).and_then(Kind::table) else { return };
-    let states = Given::of(table).text("states", "").unwrap_or_default();
-    theme::group_title(ui, &format!("States of every {}", stamp.kind.replace('_', " ")));
-    let id = egui::Id::unique(("states", stamp.kind));
-    // Text that has an error is kept here, with that error, until it is mended.
-    let mut unfinished: Option<(String, String)> = ui.data(|data| data.get_temp(id.with("unfinished"))).flatten();
-    let shown = unfinished.as_ref().map_or(&states, |(typed, _)| typed);
-    if let Some(typed) = text_box(ui, id, "States", shown, true) {
-        unfinished = None;
-        // An error takes back all that has been typed, or the table would be left as its last correct fragment.
-        if let Err(problem) = session.try_edit(id, |project| project.set_states(stamp.kind, &typed)) {
-            unfinished = Some((typed, problem.cause.to_string()));
-        }
-    }
-    if let Some((_, error)) = &unfinished {
-        ui.label(RichText::new(format!("Not changed yet: {}", one_line(error))).small().color(theme::BAD));
-        unfinished = unfinished.filter(|_| !ui.button("Go back to the states in use").clicked());
-    }
-    ui.data_mut(|data| data.insert_temp(id.with("unfinished"), unfinished));
-    let copy = ui.button(theme::with_icon(Icon::Copy, "Make it a new kind"));
-    if copy.on_hover_text("Copy these states under a new name, so that changing them leaves the others alone").clicked()
-    {
-        let name = session.project.name_for_copy_of(stamp.kind);
-        session.edit(None, |project| project.copy_kind(stamp.kind, &name));
-        if let Some(kind) = session.project.level_kinds().get(&name) {
-            session.change_selected_thing(None, &Stamp { kind: kind.name(), ..stamp.clone() });
-        }
-    }
-    ui.add_space(4.0);
 }
 
 /// Adds a button for each tag that the level has or might use. Returns the parameter's new value if one was clicked.

@@ -13,6 +13,7 @@ mod roles;
 mod shortcuts;
 mod sliders;
 mod source;
+mod states;
 mod status;
 mod theme;
 mod toolbar;

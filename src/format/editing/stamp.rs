@@ -6,7 +6,7 @@ use super::EditError;
 use super::toml_text::to_toml;
 use crate::format::legend::Role;
 use crate::format::level::LevelReader;
-use crate::format::settings::{SLOPE, Slope};
+use crate::format::settings::{LevelSettings, SLOPE, Slope};
 use crate::format::text::grid::glyph_roles;
 use crate::format::{Files, LevelName};
 use crate::rules::{Kinds, Problem, Value};
@@ -58,7 +58,7 @@ impl Stamp {
         self.kind == SLOPE
     }
 
-    fn of_role(role: &Role) -> Self {
+    pub(in crate::format) fn of_role(role: &Role) -> Self {
         let mut stamp = Self::new(role.name());
         match role {
             Role::Thing { parameters, .. } => {
@@ -96,9 +96,12 @@ impl GlyphTable {
     pub fn read(name: &LevelName, kinds: &Kinds, files: &mut Files) -> Result<Self, Problem> {
         name.with_reader(kinds, files, |reader, _, files| {
             let LevelReader::Text(reader) = reader else { return Ok(Self::default()) };
-            let roles = glyph_roles(&reader.settings_and_grid(files)?.0, kinds);
-            Ok(Self(roles.iter().map(|(&glyph, role)| (glyph, Stamp::of_role(role))).collect()))
+            Ok(Self::of_settings(&reader.settings_and_grid(files)?.0, kinds))
         })
+    }
+
+    pub(in crate::format) fn of_settings(settings: &LevelSettings, kinds: &Kinds) -> Self {
+        Self(glyph_roles(settings, kinds).iter().map(|(&glyph, role)| (glyph, Stamp::of_role(role))).collect())
     }
 
     /// Chooses a glyph that stands for nothing yet. It is a letter of the name of `kind` if one is free.

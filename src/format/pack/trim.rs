@@ -7,6 +7,7 @@
 //! 2. For each image, every region that is still shown is copied into a blank image of the same size.
 //! 3. Each level is changed to use those copies. Levels that shared an image or a tile still share it.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
@@ -41,7 +42,13 @@ pub fn trimmed_specs<'a>(levels: impl Iterator<Item = &'a Level>) -> Vec<LevelSp
 /// Returns the spec of `level` without the sprite sheets and the pictures that can never appear on the screen.
 fn spec_without_hidden_pictures(level: &Level) -> LevelSpec {
     let mut spec = level.spec().clone();
-    spec.look.sprites.retain(|kind, _| level.parts().iter().any(|part| part.kind == kind));
+    let terrain = level.terrain();
+    let of_parts = level.parts().iter().filter_map(|part| Some(level.sprite_sheet_of(part)?.0.clone()));
+    let mut used: BTreeSet<String> = of_parts.collect();
+    used.extend(spec.materials.iter().map(|material| material.kind.clone()));
+    used.extend(spec.look.terrain_glyphs.iter().flatten().flatten().map(char::to_string));
+    used.extend(terrain.rows().flatten().collect::<BTreeSet<_>>().into_iter().map(|tile| tile.name().into()));
+    spec.look.sprites.retain(|key, _| used.contains(key));
     let mut art = filter_map_pictures(&spec.look.art, |picture, position| {
         let is_transparent = picture.tile.frames.iter().all(|frame| frame.decal.tint.w <= 0.0);
         let is_outside_room =

@@ -11,6 +11,7 @@ use std::{path::Path, sync::Arc};
 use glam::IVec2;
 
 use super::legend::{self, Legend, Selector};
+use super::text::grid::glyph_roles;
 use super::toml_tree::{self, Expected, TomlEntry};
 use super::{Files, sprites};
 use crate::kinds;
@@ -115,7 +116,7 @@ impl LevelSettings {
         let kinds = &*kinds.with_tables(&self.kind_tables)?;
         for entry in entries {
             match entry.key.as_str() {
-                "palettes" | "kinds" => {}
+                "palettes" | "kinds" | "sprites" => {}
                 "name" => self.name = Some(entry.text()?.into()),
                 "bottom" => self.has_floor = entry.choice([("pit", false), ("floor", true)])?,
                 "shapes" => self.shapes_as_cells = !entry.flag()?,
@@ -128,12 +129,6 @@ impl LevelSettings {
                 "dark" => self.look.dark = entry.flag()?,
                 "art" => self.hides_art = !entry.flag()?,
                 "backdrop" => self.look.backdrop = Some(self.images.get(entry, path, files)?),
-                "sprites" => {
-                    for sprite in entry.table()? {
-                        let sheet = self.images.read_sheet(sprite, kinds, path, files)?;
-                        self.look.sprites.insert(sprite.key.clone(), sheet);
-                    }
-                }
                 "tuning" => {
                     for setting in entry.table()? {
                         tuning::overlay_setting(&mut self.tuning, setting, kinds)?;
@@ -141,6 +136,14 @@ impl LevelSettings {
                 }
                 "legend" => self.legend.extend(legend::parse(entry, kinds, misplaced_setting)?),
                 _ => return Err(unknown_key(entry, "setting", &KEYS)),
+            }
+        }
+        // A sprite sheet may be for a key of the legend, wherever that is typed.
+        if let Some(sprites) = entries.iter().find(|entry| entry.key == "sprites") {
+            let roles = sprites::RolesByKey { legend: &self.legend, glyphs: glyph_roles(self, kinds), kinds };
+            for sprite in sprites.table()? {
+                let (key, subject) = roles.subject_of(sprite)?;
+                self.look.sprites.insert(key, self.images.read_sheet(sprite, subject, kinds, path, files)?);
             }
         }
         // The images have been measured, to find mistakes, but they have no pixels to draw.
@@ -165,6 +168,11 @@ impl LevelSettings {
             return Err(Problem::new(SettingsError::FenceInLegendFile).at(legend.position_of(text)));
         }
         self.overlay(&toml_tree::parse(legend)?, &legend.path, kinds, files)
+    }
+
+    /// Returns whether `[sprites]` has an entry for `key`.
+    pub fn has_sprite_sheet(&self, key: &str) -> bool {
+        self.look.sprites.contains_key(key)
     }
 
     /// Returns whether the settings give a `start`, which overrides any in the level's grid or map.

@@ -97,6 +97,18 @@ pub fn glyph_roles(settings: &LevelSettings, kinds: &Kinds) -> BTreeMap<char, Ro
     roles
 }
 
+/// Returns the rows of `grid`, with each glyph that stands for terrain and has a sprite sheet of its own. There are no rows if
+/// no glyph does.
+pub fn terrain_glyphs_with_sprites(grid: &str, settings: &LevelSettings, kinds: &Kinds) -> Vec<Vec<Option<char>>> {
+    let mut roles = glyph_roles(settings, kinds);
+    roles.retain(|glyph, role| settings.has_sprite_sheet(&glyph.to_string()) && role.is_terrain(kinds));
+    if roles.is_empty() {
+        return Vec::new();
+    }
+    let row_of = |row| glyphs(row).map(|(_, glyph)| roles.contains_key(&glyph).then_some(glyph)).collect();
+    rows(grid).map(row_of).collect()
+}
+
 /// One glyph of a grid.
 struct GridCell<'a> {
     cell: IVec2,

@@ -3,6 +3,7 @@
 pub(super) mod grid;
 mod hints;
 mod submerge;
+mod write;
 
 use std::collections::BTreeSet;
 use std::{ops::Range, sync::Arc};
@@ -11,6 +12,7 @@ use super::legend::{self, Selector, glyphs};
 use super::settings::{LevelSettings, no_such_room};
 use super::{Files, edits::LegendSuggestion, toml_tree};
 use crate::rules::{Detail, Kinds, LevelSpec, Problem, SourceText};
+pub use write::{WriteError, write_level};
 
 /// The line above and below a level's settings.
 pub(super) const FENCE: &str = "+++";
@@ -73,9 +75,13 @@ impl Detail for GlyphComment {}
 
 /// Reads a text level from a string. Any images that it names are read from the disk, relative to the working folder.
 pub fn parse_level(text: &str, kinds: &Kinds) -> Result<LevelSpec, Problem> {
+    parse_level_with(text, kinds, &mut Files::default())
+}
+
+fn parse_level_with(text: &str, kinds: &Kinds, files: &mut Files) -> Result<LevelSpec, Problem> {
     let source = SourceText::new("level", text.trim_start_matches('\u{feff}'));
     let reader = TextReader { source: &source, game_settings: LevelSettings::default(), legend: None, kinds };
-    reader.read_spec(&mut Files::default())
+    reader.read_spec(files)
 }
 
 /// Returns the glyph that stands for `kind` in a text level that has no legend, if there is one.
@@ -103,7 +109,10 @@ impl TextReader<'_> {
         // One legend may serve many levels, so a glyph that this level doesn't use needs no note.
         let is_glyph = |selector: &Selector| matches!(selector, Selector::Glyph(_));
         spec.notes.extend(legend::unused_key_notes(&settings.legend, is_glyph));
-        settings.apply(spec)
+        let terrain_glyphs = grid::terrain_glyphs_with_sprites(grid, &settings, self.kinds);
+        let mut spec = settings.apply(spec)?;
+        spec.look.terrain_glyphs = terrain_glyphs.into();
+        Ok(spec)
     }
 
     /// Suggests a line of a legend for each glyph in the grid that the settings don't mention yet.

@@ -33,7 +33,7 @@ pub fn sword() -> Ability {
         let swing = move |guy: &mut Guy| {
             begin_attack(guy, recovery, SWING);
             if guy.get(RECOVERING) > swing_ends_at {
-                let blade = blade_of(guy, guy.scene);
+                let blade = blade_of(guy.forward(), guy.scene);
                 guy.scene.attack(blade);
             }
         };
@@ -41,7 +41,9 @@ pub fn sword() -> Ability {
             let progress = (recovery - numbers.get(RECOVERING)) as f32 / (recovery - swing_ends_at) as f32;
             draw_swing(guy, progress, pen)
         };
-        Ok(moves_if_used(SWORD, place, || Moves::new().on(When::Moved, swing).draw(draw)))
+        Ok(moves_if_used(SWORD, place, || {
+            Moves::new().on(When::Moved, swing).draw(draw).attacks_within(SWORD_LENGTH + 1)
+        }))
     })
     .on_if(|given| is_chosen(SWORD, given))
     .group("combat")
@@ -57,8 +59,9 @@ pub fn shot() -> Ability {
             }
         };
         let with_shots = || {
-            (0..2)
-                .fold(Moves::new().on(When::Start, fire), |moves, index| moves.with(shot_part(index, recovery, place)))
+            let moves =
+                Moves::new().on(When::Start, fire).attacks_within(2 * recovery * place.per_tick(SHOT_SPEED) + 1);
+            moves.with(shot_part(0, recovery, place)).with(shot_part(1, recovery, place))
         };
         Ok(moves_if_used(SHOT, place, with_shots))
     })
@@ -92,10 +95,11 @@ fn begin_attack(guy: &mut Guy, recovery: i32, cue: Cue) -> bool {
     begins
 }
 
-/// Returns the box that the sword of `guy` hits. It reaches just into a wall, and not through it.
-fn blade_of(guy: &Entity, scene: &Scene) -> Area {
-    let length = scene.sweep(guy.body(), Axis::X, guy.forward() * SWORD_LENGTH, Passing::OneWays) + guy.forward();
-    guy.body().swept(Axis::X, length)
+/// Returns the box that the sword hits in the direction `forward`. It reaches just into a wall, and not through it.
+fn blade_of(forward: i32, scene: &Scene) -> Area {
+    // Proofs cover every place where a tick can leave the player, but not one where they die on the way.
+    let body = scene.guy().body();
+    body.swept(Axis::X, scene.sweep(body, Axis::X, forward * SWORD_LENGTH, Passing::OneWays) + forward)
 }
 
 /// Draws the arc of a swing that is `progress` of the way through. It has faded away by twice that.
@@ -116,7 +120,7 @@ fn draw_swing(guy: &Entity, progress: f32, pen: &mut Pen) {
 
 /// Builds the shot with the given `index`. It rests unseen until it is fired.
 fn shot_part(index: i32, recovery: i32, place: &Placement) -> Part {
-    let resting = Entity::new(Area::new(place.guy.position, ivec2(6, 4) * PIXEL));
+    let resting = Entity::new(Area::new(place.guy.position, (ivec2(6, 4) * PIXEL).min(place.guy.size)));
     let speed = place.per_tick(SHOT_SPEED);
     let lifetime = (2 * recovery - 1) as u32;
     let update = move |shot: Entity, scene: &mut Scene| {

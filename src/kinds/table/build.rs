@@ -59,6 +59,7 @@ impl Builder<'_> {
         let roaming = facts::roaming(&states, traits.leash, self.place.terrain);
         let mut machine = Machine {
             is_solid: states.iter().any(|state| state.solidity != Solidity::None),
+            feels_touch: states.iter().any(State::feels_touch),
             states,
             tuning: self.place.tuning.clone(),
             placed_at: entity.position,

@@ -4,14 +4,12 @@ use glam::IVec2;
 
 use super::states::State;
 use super::update::Machine;
-use crate::rules::{Cue, Entity, Mail, PIXEL, Scene, Solidity, units};
+use crate::rules::{Cue, Entity, Mail, Scene, Solidity, Stamp, units};
 
 /// The indexes in a body's `stamps` of the last tick in which it was touched, stomped and hit.
 const TOUCH_STAMP: usize = 0;
 const STOMP_STAMP: usize = 1;
 const HIT_STAMP: usize = 2;
-/// A touch is a bump only if, a tick earlier, the player's head was at most this far above the body's bottom.
-const BUMP_DEPTH: i32 = 4 * PIXEL;
 
 /// The events of one tick that the player has caused. All but `is_stood_on` hold only in the first tick of a contact.
 #[derive(Clone, Copy)]
@@ -32,16 +30,13 @@ pub fn feel_and_respond(entity: &mut Entity, state: &State, machine: &Machine, s
         entity.solidity != Solidity::None && guy.is_playing() && guy.grounded && guy.body().rests_on(body);
     let is_touching;
     let is_stomp;
-    let is_bump;
     if entity.solidity == Solidity::Solid {
         // The player can only be beside a solid. Meeting it at a corner doesn't count.
         is_touching = scene.guy_touches(body.grown(IVec2::X)) || scene.guy_touches(body.grown(IVec2::Y));
         is_stomp = is_stood_on && relative_fall > 0;
-        is_bump = is_touching && relative_fall < 0 && body.rests_on(guy.body());
     } else {
         is_touching = is_stood_on || scene.guy_meets(entity);
         is_stomp = is_touching && scene.guy_came_down_on(entity);
-        is_bump = is_touching && relative_fall < 0 && guy.position.y - relative_fall >= body.max.y - BUMP_DEPTH;
     }
 
     // A player who has just bounced off may still overlap the body on their way up.
@@ -55,19 +50,20 @@ pub fn feel_and_respond(entity: &mut Entity, state: &State, machine: &Machine, s
         None => {}
     }
 
+    let is_bump = scene.guy_bumped(entity);
+    let is_fixed_solid = entity.solidity == Solidity::Solid && !state.travels();
     let mut begins = |stamp: usize, holds: bool| {
         let has_begun = holds && scene.age(entity.stamps[stamp]) > 1;
-        if holds {
-            entity.stamps[stamp] = scene.now();
-        }
+        entity.stamps[stamp] = if holds { scene.now() } else { Stamp::NEVER };
         has_begun
     };
-    let is_touched = begins(TOUCH_STAMP, is_touching);
+    let is_touched = machine.feels_touch && begins(TOUCH_STAMP, is_touching);
     Contact {
         is_touched,
-        is_stomped: begins(STOMP_STAMP, is_stomp || is_leaving_stomp),
+        is_stomped: machine.feels_touch && begins(STOMP_STAMP, is_stomp || is_leaving_stomp),
         is_stood_on,
-        is_bumped: is_bump && is_touched,
+        // A fixed solid stops the player's rise at once, so its bump can't hold twice.
+        is_bumped: is_bump && (is_touched || is_fixed_solid),
         is_hit: begins(HIT_STAMP, scene.mail.hurt),
     }
 }

@@ -15,6 +15,8 @@ pub enum TableError {
     NameIsTaken { name: String },
     /// There are more tables than the limit.
     TooManyKinds { limit: usize },
+    /// `key` stands beside `states`, but what it means is said by the states themselves.
+    BelongsInStates { key: &'static str },
     /// `states` is missing or empty.
     NoStates,
     /// There are more states than the limit.

@@ -1,5 +1,7 @@
 //! Works out from a table what its things can and can't do, and declares that to `check`.
 
+use std::sync::Arc;
+
 use glam::{IVec2, ivec2};
 
 use super::states::{Action, Event, GONE, Motion, State, Switching};
@@ -28,7 +30,7 @@ pub fn roaming(states: &[State], leash: i32, terrain: &Terrain) -> Area {
 }
 
 /// Adds to `part` every declaration that follows from the states of `machine`.
-pub fn declare(mut part: Part, machine: &Machine, place: &Placement) -> Part {
+pub fn declare(mut part: Part, machine: &Arc<Machine>, place: &Placement) -> Part {
     let states = &machine.states;
     let entity = part.entity;
     part = if machine.is_solid {
@@ -49,7 +51,9 @@ pub fn declare(mut part: Part, machine: &Machine, place: &Placement) -> Part {
     if let Some(tag) = awaited_tag(machine, &entity) {
         part = part.opened_by(tag);
     }
-    part = match wake.as_ref().filter(|_| !states.iter().any(State::travels)) {
+    let is_still = !states.iter().any(State::travels);
+    part = match wake.as_ref().filter(|_| is_still) {
+        _ if machine.is_solid && is_still && entity.mode != GONE && states[0].only_waits() => block(part, machine),
         Some(wake) => {
             // It must also be awake in the tick after the player has left it.
             let zones = wake.zones.iter().copied().fold(entity.body(), Area::union);
@@ -79,16 +83,37 @@ pub fn declare(mut part: Part, machine: &Machine, place: &Placement) -> Part {
         })
 }
 
+/// Makes `part`, a solid that never moves, a block that is updated only when it may change.
+fn block(part: Part, machine: &Arc<Machine>) -> Part {
+    let body = part.entity.body();
+    let mut zones = Vec::new();
+    if machine.feels_touch {
+        zones.push(body.grown(IVec2::ONE));
+    }
+    for exit in machine.states.iter().flat_map(|state| &state.exits) {
+        match exit.event {
+            Event::Near(tiles) => zones.push(body.grown(IVec2::splat(units(tiles) + 1))),
+            Event::Bumped => zones.push(body.strip_below()),
+            _ => {}
+        }
+    }
+    let machine = machine.clone();
+    part.block(zones.into_iter().reduce(Area::union), move |entity| {
+        // A block that the player is inside is waiting to become solid.
+        machine.state_of(entity).is_none_or(|state| state.only_waits() && state.solidity == entity.solidity)
+    })
+}
+
 /// Returns what the player must do before a body that begins as `entity` can leave its first state. Returns `None` if it
 /// may leave that state wherever they are.
 fn wake_condition(machine: &Machine, entity: &Entity) -> Option<Wake> {
     let first = machine.state_of(entity)?;
     let area = if first.travels() { machine.range } else { entity.body() };
     let is_fixed_solid = first.solidity == Solidity::Solid && !first.travels();
-    let mut wake = Wake { zones: Vec::new(), by_hit: false, stays_in_place: !first.travels() };
+    let mut wake = Wake { zones: Vec::new(), hit_area: None, stays_in_place: !first.travels() };
     for exit in &first.exits {
         match exit.event {
-            Event::Hit => wake.by_hit = true,
+            Event::Hit => wake.hit_area = Some(area),
             Event::Near(tiles) => wake.zones.push(area.grown(IVec2::splat(units(tiles) + 1))),
             Event::Bumped if is_fixed_solid => wake.zones.push(area.strip_below()),
             Event::Stomped | Event::Stood if is_fixed_solid => {

@@ -46,6 +46,9 @@ impl Table {
     fn read(definition: &Thing) -> Result<Self, Problem> {
         let known_keys = [STATES_KEY, DESCRIPTION_KEY].iter().chain(Traits::KEYS).copied();
         for (key, parameter) in definition.parameters.iter() {
+            if let Some(key) = ["speed", "health", "gravity"].into_iter().find(|misplaced| misplaced == key) {
+                return Err(Problem::new(TableError::BelongsInStates { key }).at(parameter.place.clone()));
+            }
             if !known_keys.clone().any(|known| known == key) {
                 return Err(unknown_name("key of a kind", key, known_keys).at(parameter.place.clone()));
             }

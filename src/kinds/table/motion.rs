@@ -28,14 +28,14 @@ pub fn advance(entity: &mut Entity, state: &State, machine: &Machine, scene: &Sc
         movement.is_destroyed = ride.crushed;
     }
     match motion {
-        Motion::Fall => fall(entity, machine, scene),
+        Motion::Fall => fall(entity, scene),
         Motion::Walk { speed } => {
             *entity = scene.patrol(*entity, machine.per_tick(speed));
             movement.is_blocked = entity.facing != before.facing;
         }
         Motion::Hop { height, speed } => {
             let launch_speed = machine.tuning.launch_speed(units(height));
-            movement.is_blocked = hop(entity, ivec2(machine.per_tick(speed), launch_speed), machine, scene);
+            movement.is_blocked = hop(entity, ivec2(machine.per_tick(speed), launch_speed), scene);
         }
         Motion::Chase { speed } => {
             let to_guy = I64Vec2::from(scene.guy().body().centre() - entity.body().centre());
@@ -65,15 +65,13 @@ fn face_guy(entity: &mut Entity, scene: &Scene) {
     }
 }
 
-fn fall(entity: &mut Entity, machine: &Machine, scene: &Scene) {
-    let fall_speed = machine.tuning.fall(entity.velocity.y);
-    *entity = scene.slide(Entity { velocity: ivec2(0, fall_speed), ..*entity }, Axis::Y, Passing::Nothing);
-    entity.grounded = fall_speed > 0 && entity.velocity.y == 0;
+fn fall(entity: &mut Entity, scene: &Scene) {
+    *entity = scene.fall(Entity { velocity: entity.velocity.with_x(0), ..*entity });
 }
 
 /// Moves `entity` by one tick of a hop whose sideways and upward speeds are `speeds`. It waits until it is on the ground,
 /// and hops only once. Returns whether a wall is in its way.
-fn hop(entity: &mut Entity, speeds: IVec2, machine: &Machine, scene: &Scene) -> bool {
+fn hop(entity: &mut Entity, speeds: IVec2, scene: &Scene) -> bool {
     let has_hopped = entity.memo[FLAGS] & HAS_HOPPED != 0;
     let mut is_blocked = false;
     if has_hopped && !entity.grounded {
@@ -81,7 +79,7 @@ fn hop(entity: &mut Entity, speeds: IVec2, machine: &Machine, scene: &Scene) -> 
         *entity = scene.slide(Entity { velocity, ..*entity }, Axis::X, Passing::Nothing);
         is_blocked = entity.velocity.x != velocity.x;
     }
-    fall(entity, machine, scene);
+    fall(entity, scene);
     if !has_hopped && entity.grounded {
         face_guy(entity, scene);
         entity.velocity.y = -speeds.y;

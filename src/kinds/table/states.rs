@@ -89,6 +89,22 @@ impl State {
         self.motion.is_some_and(|motion| motion != Motion::Home)
     }
 
+    /// Returns whether a thing in this state must know of any touch by the player, other than a bump that a fixed solid stops.
+    pub fn feels_touch(&self) -> bool {
+        let is_fixed_solid = self.solidity == Solidity::Solid && !self.travels();
+        let is_contact = |exit: &Exit| match exit.event {
+            Event::Touched | Event::Stomped | Event::Stood => true,
+            Event::Bumped => !is_fixed_solid,
+            _ => false,
+        };
+        self.hurts || self.bounce.is_some() || self.exits.iter().any(is_contact)
+    }
+
+    /// Returns whether a thing that is still stays in this state until the player comes close, hits it or changes a tag.
+    pub fn only_waits(&self) -> bool {
+        !self.exits.iter().any(|exit| matches!(exit.event, Event::After(_) | Event::Far(_) | Event::Jumped))
+    }
+
     /// Returns the seconds after which this state is left at the latest, and the index of the next, if it has a timer.
     pub fn timer(&self) -> Option<(f64, Option<usize>)> {
         let timers = self.exits.iter().filter_map(|exit| match exit.event {

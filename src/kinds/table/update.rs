@@ -12,8 +12,6 @@ use crate::rules::{Area, Cue, Entity, Id, Mail, Mode, Number, Scene, Solidity, T
 /// The signals that a body sends to the entities of its tags and its coins.
 const SET: Number = Number::new("set");
 const CLEAR: Number = Number::new("clear");
-/// The signal that emits a thing. Its value is the way that the thing faces, and the mail's `warp` is where it appears.
-const APPEAR: Number = Number::new("appear");
 
 /// The index in a body's `memo` of its flags. The other two numbers are the offset of its home from where it was placed.
 pub const FLAGS: usize = 0;
@@ -34,6 +32,8 @@ pub struct Machine {
     pub range: Area,
     /// Whether it is solid or one-way in any state.
     pub is_solid: bool,
+    /// Whether any of its states [feels a touch](State::feels_touch).
+    pub feels_touch: bool,
     pub most: usize,
     /// What each of the entities that it has reserved is for.
     pub reserved: Vec<Reserved>,
@@ -172,19 +172,17 @@ fn vanish(entity: Entity, scene: &Scene) -> Entity {
 }
 
 fn appear_if_emitted(entity: Entity, machine: &Machine, scene: &Scene) -> Entity {
-    let facing = scene.mail.numbers.get(APPEAR).signum() as i8;
-    let Some(position) = scene.mail.warp.filter(|_| facing != 0) else { return entity };
-    let offset = position - machine.placed_at;
-    let emitted = Entity { position, facing, grounded: false, memo: [HAS_WARPED, offset.x, offset.y], ..entity };
+    let Some(spawned) = scene.spawned(&entity) else { return entity };
+    let offset = spawned.position - machine.placed_at;
+    let emitted = Entity { memo: [HAS_WARPED, offset.x, offset.y], ..spawned };
     enter(emitted, &machine.states[0], machine, scene)
 }
 
 fn perform_actions(entity: &Entity, state: usize, machine: &Machine, scene: &mut Scene) {
-    let mut emitted: Vec<Id> = Vec::new();
     for (position, action) in machine.states[state].actions.iter().enumerate() {
         match action {
             Action::Switch(switching, tag) => switch(*switching, tag, machine, scene),
-            Action::Emit(kind, _) => emitted.extend(emit(kind, entity, &emitted, machine, scene)),
+            Action::Emit(kind, _) => emit(kind, entity, machine, scene),
             Action::Coin => signal_own(&Reserved::Coin { state, position }, machine, scene),
             Action::Sound(cue) => scene.cue(*cue),
         }
@@ -212,26 +210,23 @@ fn switch(switching: Switching, tag: &str, machine: &Machine, scene: &mut Scene)
     }
 }
 
-/// Has a thing of `kind` appear in front of `emitter`, if one is free and there is room. Returns its id. Those in
-/// `just_emitted` have been asked to appear already.
-fn emit(kind: &str, emitter: &Entity, just_emitted: &[Id], machine: &Machine, scene: &mut Scene) -> Option<Id> {
-    let is_free = |thing: &&Entity| thing.mode == GONE && !just_emitted.contains(&thing.id);
+/// Has a thing of `kind` appear in front of `emitter`, if one is free and there is room.
+fn emit(kind: &str, emitter: &Entity, machine: &Machine, scene: &mut Scene) {
+    let is_free = |thing: &&Entity| scene.is_free_to_spawn(thing);
     let all_pools = machine.reserved_for(scene, |purpose| matches!(purpose, Reserved::Emitted(_)));
     if all_pools.filter(|thing| !is_free(thing)).count() >= machine.most {
-        return None;
+        return;
     }
     let is_of_kind = |purpose: &Reserved| matches!(purpose, Reserved::Emitted(name) if name == kind);
-    let thing = machine.reserved_for(scene, is_of_kind).find(is_free)?;
+    let Some(thing) = machine.reserved_for(scene, is_of_kind).find(is_free) else { return };
 
     let body = emitter.body();
     let left = if emitter.facing > 0 { body.max.x } else { body.min.x - thing.size.x };
     let top = (body.centre().y - thing.size.y / 2).min(body.max.y - thing.size.y);
     let position = ivec2(left, top);
-    if !scene.terrain().is_free(Area::new(position, thing.size)) {
-        return None;
+    if scene.terrain().is_free(Area::new(position, thing.size)) {
+        scene.spawn_entity(thing.id, position, emitter.forward());
     }
-    scene.post(thing.id, Mail { warp: Some(position), ..Mail::number(APPEAR, emitter.forward()) });
-    Some(thing.id)
 }
 
 /// Steps the entity of a tag or a coin, which is in `first_mode` until it is set. Of two signals in one tick, setting wins.

@@ -8,3 +8,4 @@ mod saves;
 #[cfg(not(target_family = "wasm"))]
 mod store;
 mod toml;
+mod writing;

@@ -70,6 +70,10 @@ impl Display for SpriteError {
             Self::DuplicateAnimation { key, animation } => {
                 write!(out, "`{key}` is a second list of frames for `{animation}`; keep one of them")
             }
+            Self::KeyForMapTerrain { key, kind } => write!(
+                out,
+                "`{key}` is terrain, which a map draws with its own tiles; give the image to `{kind}`, and set `art = false`"
+            ),
             Self::AnimationNameTooLong { name, limit } => {
                 write!(out, "unknown animation `{name}`; an animation's name has at most {limit} letters")
             }

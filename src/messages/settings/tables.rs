@@ -13,6 +13,14 @@ impl Display for TableError {
             }
             Self::NameIsTaken { name } => write!(out, "`{name}` is already a kind or a tile; give yours another name"),
             Self::TooManyKinds { limit } => write!(out, "a level can have at most {limit} tables under `[kinds]`"),
+            Self::BelongsInStates { key } => {
+                let advice = match *key {
+                    "speed" => "give a state a motion with its speed, such as `walk 3`",
+                    "health" => "give it one state for each hit that it can take, each with `hit -> NEXT`",
+                    _ => "give a state the motion `fall`",
+                };
+                write!(out, "a kind has no `{key}`; {advice}")
+            }
             Self::NoStates => {
                 write!(out, "a kind needs `states`, with one line for each, such as `walk: walk 3, hurts`")
             }

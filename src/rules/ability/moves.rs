@@ -55,6 +55,7 @@ pub struct Moves {
     /// For how many ticks the age of [`Guy::SPARE_STAMP`] matters.
     pub(in crate::rules) stamp_horizon: u32,
     pub(crate) posts_mail: bool,
+    pub(crate) attack_range: Option<i32>,
 }
 
 impl Default for Moves {
@@ -73,6 +74,7 @@ impl Default for Moves {
             horizons: Vec::new(),
             stamp_horizon: 0,
             posts_mail: true,
+            attack_range: None,
         }
     }
 }
@@ -150,6 +152,12 @@ impl Moves {
     /// touched.
     pub fn posts_no_mail(self) -> Self {
         Self { posts_mail: false, ..self }
+    }
+
+    /// Declares that the ability, and the entities that it reserves, send mail only by attacks that begin inside the player's
+    /// body as a tick left it, travel level for at most `range`, and stop at a wall. No law tests this.
+    pub(crate) fn attacks_within(self, range: i32) -> Self {
+        Self { attack_range: Some(range), ..self }
     }
 
     /// Declares that the ability acts the same however long the player has been in `mode`, once that is `ticks` or

@@ -19,7 +19,7 @@ pub struct AbilityInstance {
 
 impl AbilityInstance {
     /// Returns whether this ability needs no pick-up, or is given by `power`, the sum of the player's pick-ups.
-    pub(in crate::rules) fn is_unlocked_by(&self, power: Power) -> bool {
+    pub(crate) fn is_unlocked_by(&self, power: Power) -> bool {
         self.required_power_bit & !power.abilities == 0
     }
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::ivec2;
 
-use super::Level;
+use super::{Blocks, Level};
 use crate::rules::ability::number::USED_FORBIDDEN;
 use crate::rules::part::DozeCondition;
 use crate::rules::{Aid, Area, Id, Mail, Mode, Moves, Part, Power, Range, Solidity};
@@ -28,6 +28,7 @@ impl Level {
         for id in parts {
             forbid_part(&mut copy.parts[id.index()], self.guy, wall_jump_reach, plates.clone());
         }
+        copy.blocks = Blocks::new(copy.terrain().bounds(), &copy.parts);
 
         for ability in &mut copy.abilities {
             if Some(ability.name) != ability_name {
@@ -103,6 +104,7 @@ fn forbid_part(part: &mut Part, guy: Id, wall_jump_reach: i32, plates: Arc<[Area
     part.declared.is_forbidden = true;
     // It must notice the player even in ticks when it has nothing else to do.
     part.doze = DozeCondition::NEVER;
+    part.wake_block_in(part.entity.body().grown(ivec2(wall_jump_reach + 1, 1)));
 
     let is_crate = part.declared.range == Range::Pushed;
     let has_tag = part.tag.is_some();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::start::{first_ground, is_supported, nearest_safe, solid_bodies};
-use super::{Level, SpatialIndex};
+use super::{Blocks, Level, SpatialIndex};
 use crate::rules::kind::instantiate::Instances;
 use crate::rules::state::SharedList;
 use crate::rules::{
@@ -86,11 +86,13 @@ impl Level {
         }
 
         let (non_sleepers, sleepers) = parts.split_at(guy_index + 1);
+        let blocks = Blocks::new(spec.terrain.bounds(), &parts);
         let mut level = Self {
             moveset: Moveset::new(&abilities, &tuning, Power::default()),
             guy: parts[guy_index].entity.id,
             solid_index: SpatialIndex::new(spec.terrain.bounds(), &parts[..loose.start]),
-            sleeper_index: SpatialIndex::new(spec.terrain.bounds(), sleepers),
+            sleeper_index: SpatialIndex::new(spec.terrain.bounds(), &parts[guy_index + 1..blocks.indexes.start]),
+            blocks,
             placed_sleepers: SharedList::new(&first_values(sleepers)),
             placed_non_sleepers: SharedList::new(&first_values(non_sleepers)),
             tags: ids_by_tag(&parts),

@@ -4,13 +4,18 @@ use glam::{IVec2, ivec2};
 
 use crate::rules::{Area, Id, Part, TILE};
 
-/// The width and height of one bucket. It must be a power of two.
+/// The usual width and height of one bucket, and those for entities that stand close together. Both are powers of two.
 const BUCKET_SIZE: i32 = 8 * TILE;
+const SMALL_BUCKET_SIZE: i32 = 2 * TILE;
+/// Small buckets are used only if there would be at most this many for each entity.
+const MAX_SMALL_BUCKETS_PER_ENTITY: usize = 32;
 /// An entity that would be listed in more buckets than this is listed just once, as being anywhere.
 const MAX_BUCKETS_PER_ENTITY: i64 = 64;
 
 /// A grid of buckets that lists entities by the box that each stays within. It is built once, with the level.
 pub struct SpatialIndex {
+    /// The base-2 logarithm of a bucket's width and height.
+    size_shift: u32,
     /// The column and row of the last bucket. Anything outside the level counts as being in the nearest bucket.
     last_bucket: IVec2,
     /// The entities in each bucket, row by row, each with its box. It is empty if no entity is in any bucket.
@@ -21,8 +26,20 @@ pub struct SpatialIndex {
 impl SpatialIndex {
     /// Indexes the entities of `parts` by the box that each stays within, in a level that covers `level_bounds`.
     pub fn new(level_bounds: Area, parts: &[Part]) -> Self {
-        let last_bucket = level_bounds.max / BUCKET_SIZE;
-        let mut index = Self { last_bucket, buckets: Vec::new(), anywhere: Vec::new() };
+        Self::with_buckets_of(BUCKET_SIZE, level_bounds, parts)
+    }
+
+    /// Works like [`new`](Self::new), for entities that may fill every cell of an area.
+    pub fn for_dense_parts(level_bounds: Area, parts: &[Part]) -> Self {
+        let small_bucket_count = (level_bounds.max / SMALL_BUCKET_SIZE).element_product() as usize;
+        let is_dense = small_bucket_count <= MAX_SMALL_BUCKETS_PER_ENTITY * parts.len();
+        Self::with_buckets_of(if is_dense { SMALL_BUCKET_SIZE } else { BUCKET_SIZE }, level_bounds, parts)
+    }
+
+    fn with_buckets_of(size: i32, level_bounds: Area, parts: &[Part]) -> Self {
+        let last_bucket = level_bounds.max / size;
+        let mut index =
+            Self { size_shift: size.trailing_zeros(), last_bucket, buckets: Vec::new(), anywhere: Vec::new() };
         for part in parts {
             index.insert(part.entity.id, part.bounds);
         }
@@ -73,7 +90,7 @@ impl SpatialIndex {
     /// Returns the column and row of the bucket that holds `point`, or of the nearest one if it is outside the level.
     #[inline]
     fn bucket_at(&self, point: IVec2) -> IVec2 {
-        (point >> BUCKET_SIZE.trailing_zeros()).max(IVec2::ZERO).min(self.last_bucket)
+        (point >> self.size_shift).max(IVec2::ZERO).min(self.last_bucket)
     }
 
     /// Returns the position in `buckets` of the bucket with this column and row.

@@ -1,6 +1,7 @@
 //! Everything that never changes during a run: the terrain, the tuning, and each entity's closures.
 
 mod ablation;
+mod blocks;
 pub(super) mod build;
 mod index;
 mod relocation;
@@ -17,8 +18,9 @@ use glam::IVec2;
 use super::state::SharedList;
 use super::{
     AbilityInstance, Entity, Id, Kinds, LevelSpec, Material, Message, Moveset, Parameters, Part, Power, RoomsLeftOut,
-    Terrain, Tuning,
+    SpriteSheet, Terrain, Tuning,
 };
+use blocks::Blocks;
 use index::SpatialIndex;
 
 /// A level that is ready to play. It never changes, and every run of it shares it.
@@ -50,11 +52,13 @@ pub struct Level {
     pub(super) parts: Vec<Part>,
     /// The indexes in `parts` of the loose solids. The other solids come before them.
     pub(super) loose: Range<usize>,
-    /// The player's id. The sleepers, and nothing else, come after it.
+    /// The player's id. The sleepers come after it, and the last of those are the blocks.
     pub(super) guy: Id,
-    /// An index of the solids that aren't loose.
+    /// An index of the solids that are neither loose nor blocks.
     pub(super) solid_index: SpatialIndex,
+    /// An index of the sleepers that aren't blocks.
     pub(super) sleeper_index: SpatialIndex,
+    pub(super) blocks: Blocks,
     /// The first value of each sleeper. States share this list until they change it.
     pub(super) placed_sleepers: SharedList,
     /// The first value of each entity that isn't a sleeper.
@@ -89,7 +93,7 @@ impl Level {
     }
 
     /// Returns the tuning settings that the level gives a value other than their default, in order of name.
-    pub(super) fn changed_settings(&self) -> &Parameters {
+    pub(crate) fn changed_settings(&self) -> &Parameters {
         &self.changed_settings
     }
 
@@ -155,6 +159,14 @@ impl Level {
         self.part(entity.id).kind
     }
 
+    /// Returns the sprite sheet of the entities of `part`, with its key: that of the legend's key that placed it, or else that
+    /// of its kind.
+    pub(crate) fn sprite_sheet_of(&self, part: &Part) -> Option<(&String, &SpriteSheet)> {
+        let sheets = &self.spec.look.sprites;
+        let thing = part.thing_index.map(|index| &self.spec.things[index]).filter(|thing| thing.kind == part.kind);
+        thing.and_then(|thing| sheets.get_key_value(thing.key.as_deref()?)).or(sheets.get_key_value(part.kind))
+    }
+
     /// Returns whether any entity in the level can run a cutscene.
     pub(crate) fn has_cutscenes(&self) -> bool {
         self.parts.iter().any(|part| part.appearance.cutscene.is_some())
@@ -163,7 +175,7 @@ impl Level {
     /// Returns whether the level has any solid entity, such as a platform, a door or a crate.
     #[inline]
     pub(super) fn has_solids(&self) -> bool {
-        self.loose.end > 0
+        self.loose.end > 0 || !self.blocks.is_empty()
     }
 
     /// Returns how many coins the level holds.

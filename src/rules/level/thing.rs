@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, sync::Arc};
 
+use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{Area, FilePosition};
@@ -81,7 +82,6 @@ pub struct Thing {
     /// The character that stands for it in a text level.
     pub glyph: Option<char>,
     /// The key of the legend entry that placed it.
-    #[serde(skip)]
     pub key: Option<Arc<str>>,
     /// Its position in a file, for error messages.
     #[serde(skip)]
@@ -92,5 +92,16 @@ impl Thing {
     /// Makes a thing of the named `kind` in `area`, with no parameters.
     pub fn new(kind: &str, area: Area) -> Self {
         Self { kind: kind.into(), area, parameters: Arc::default(), glyph: None, key: None, place: None }
+    }
+
+    /// Makes a thing of the named `kind` in one `cell`, as a glyph of a text level does.
+    pub fn at(kind: &str, cell: IVec2) -> Self {
+        Self::new(kind, Area::of_cell(cell))
+    }
+
+    /// Returns this thing with the parameter `name` set to `value`.
+    pub fn with(mut self, name: &str, value: Value) -> Self {
+        Arc::make_mut(&mut self.parameters).insert(name.into(), Parameter { value, place: None });
+        self
     }
 }

@@ -4,6 +4,7 @@
 //! promises to `check`. Neither of those can change a run.
 
 mod appearance;
+mod block;
 mod declarations;
 mod state_facts;
 
@@ -14,6 +15,7 @@ use glam::IVec2;
 use crate::rules::{Area, Entity, Id, Mode, Pen, Scene, Solidity};
 use appearance::Appearance;
 pub use appearance::FlockLook;
+use block::Block;
 use declarations::Declarations;
 pub use declarations::{Aid, Horizon, Plate, Range};
 pub(crate) use state_facts::{StateFacts, Wake};
@@ -34,6 +36,9 @@ pub enum Phase {
     /// Entities that never move, such as coins. They are updated along with [`Others`](Self::Others), but only in a tick when
     /// the player overlaps them or they have mail.
     Asleep,
+    /// Solids that never move and mostly wait, such as bricks. They are updated along with [`Solids`](Self::Solids), but only
+    /// in a tick in which they may change. Only a kind that is written as a table can be one.
+    Blocks,
 }
 
 type Update = Box<dyn Fn(&mut Entity, &mut Scene) + Send + Sync>;
@@ -72,6 +77,7 @@ pub struct Part {
     /// The area under which the level's spatial indexes file a solid or a sleeping entity.
     pub(in crate::rules) bounds: Area,
     pub(in crate::rules) doze: DozeCondition,
+    block: Option<Box<Block>>,
     outlasts_death: Option<EntityQuery<bool>>,
     pub(in crate::rules) is_target: Option<EntityQuery<bool>>,
     pub(crate) is_script: bool,
@@ -115,6 +121,7 @@ impl Part {
             phase: Phase::Others,
             bounds: entity.body(),
             doze: DozeCondition::NEVER,
+            block: None,
             outlasts_death: None,
             is_target: None,
             is_script: false,
@@ -205,6 +212,17 @@ impl Part {
     /// with [`Scene::owner`], and this one finds it with [`Scene::reserved`].
     pub fn with(mut self, reserved: Part) -> Self {
         self.reserved_parts.push(reserved);
+        self
+    }
+
+    /// Reserves `count` entities for this one to [spawn](Scene::spawn), each made by `make`. They begin in [`Mode::GONE`], and
+    /// each can be spawned again once it has gone back to that mode.
+    pub fn with_pool(mut self, count: usize, make: impl Fn() -> Part) -> Self {
+        for _ in 0..count {
+            let mut member = make();
+            member.entity.mode = Mode::GONE;
+            self.reserved_parts.push(member);
+        }
         self
     }
 

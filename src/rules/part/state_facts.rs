@@ -25,8 +25,8 @@ pub(crate) struct StateFacts {
 pub(crate) struct Wake {
     /// The player touches one of these boxes.
     pub zones: Vec<Area>,
-    /// Whether being hurt by another entity, such as a shot, will do too.
-    pub by_hit: bool,
+    /// If being hit will do too, everywhere that it can be until then.
+    pub hit_area: Option<Area>,
     /// Whether it is still until then.
     pub stays_in_place: bool,
 }

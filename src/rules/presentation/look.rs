@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::{Color, Image, shared};
@@ -19,10 +19,20 @@ pub struct Look {
     /// An image that is drawn behind everything, in place of the skyline.
     #[serde(with = "shared_backdrop")]
     pub backdrop: Option<Arc<Image>>,
-    /// By the name of a kind, the sprite sheet that replaces its rectangles.
+    /// By the name of a kind or a tile, or by a legend's key, the sprite sheet that replaces its rectangles.
     pub sprites: BTreeMap<String, SpriteSheet>,
+    /// Row by row, the glyph of each cell of terrain that has a sprite sheet under that glyph. It is empty if none has.
+    pub terrain_glyphs: Arc<[Vec<Option<char>>]>,
     /// A map's own pictures, which replace the terrain and the things that they show.
     pub art: Arc<Art>,
+}
+
+impl Look {
+    /// Returns the glyph under which `cell` has a sprite sheet, if it has one.
+    pub(crate) fn terrain_glyph(&self, cell: IVec2) -> Option<char> {
+        let row = self.terrain_glyphs.get(usize::try_from(cell.y).ok()?)?;
+        *row.get(usize::try_from(cell.x).ok()?)?
+    }
 }
 
 /// Serialises a backdrop so that it is stored only once, however many of a game's levels use it.

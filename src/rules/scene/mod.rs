@@ -1,11 +1,12 @@
 //! Everything that an entity's update can see and do.
 //!
 //! This file has the queries and the mail. The others add [`Scene`]'s methods for movement (`physics/`), for meeting the
-//! player (`touch`), for looking ahead (`forecast`) and for unit tests (`standalone`).
+//! player (`touch`), for pools (`spawning`), for looking ahead (`forecast`) and for unit tests (`standalone`).
 
 mod forecast;
 mod loose_grid;
 mod physics;
+mod spawning;
 mod standalone;
 mod touch;
 
@@ -49,6 +50,8 @@ pub struct Scene<'a> {
     pub(super) before: &'a GameState,
     /// The active entities of earlier phases, with this tick's values, by slot.
     updated: &'a [Entity],
+    /// The blocks that have changed earlier in this tick, with their new values, in order of id.
+    pub(super) changed_blocks: &'a [Entity],
     /// For each of the level's loose solids, whether it has yet to move in this tick. It is empty outside their phase.
     pub(super) waiting_loose_solids: &'a [bool],
     /// An index of the loose solids. Without one, every loose solid is tested.
@@ -101,6 +104,7 @@ impl<'a> Scene<'a> {
             level: &before.level,
             before,
             updated,
+            changed_blocks: &[],
             waiting_loose_solids: &[],
             loose_grid,
             has_stray_solid,
@@ -206,8 +210,16 @@ impl<'a> Scene<'a> {
         // `updated` is the start of the list of active entities, so any other entity's index is out of its bounds.
         match self.updated.get(self.before.entities.slot(id)) {
             Some(entity) => entity,
-            None => self.before.entity(id),
+            None if self.changed_blocks.is_empty() => self.before.entity(id),
+            None => self.changed_block(id).unwrap_or_else(|| self.before.entity(id)),
         }
+    }
+
+    /// Returns the new value of the entity `id`, if it is a block that has changed earlier in this tick.
+    #[cold]
+    fn changed_block(&self, id: Id) -> Option<&'a Entity> {
+        let position = self.changed_blocks.binary_search_by_key(&id, |block| block.id).ok()?;
+        Some(&self.changed_blocks[position])
     }
 
     /// Returns the player's entity, as the last tick left it.

@@ -8,10 +8,12 @@ use glam::{I64Vec2, IVec2};
 
 use super::physics::Gaps;
 use super::{MovePath, Scene};
-use crate::rules::{Area, Axis, Entity, PIXEL};
+use crate::rules::{Area, Axis, Entity, Mail, PIXEL, Solidity};
 
 /// A touch is a stomp only if, a tick earlier, the player's feet were at most this far below the entity's top.
 const STOMP_DEPTH: i32 = 4 * PIXEL;
+/// A touch is a bump only if, a tick earlier, the player's head was at most this far above the entity's bottom.
+const BUMP_DEPTH: i32 = 4 * PIXEL;
 
 impl Scene<'_> {
     /// Returns whether the player is in play and overlaps `area`, or passed right through it in the last tick.
@@ -42,6 +44,30 @@ impl Scene<'_> {
         let relative_fall = guy.moved.y - entity.moved.y;
         let feet_before = guy.body().max.y - relative_fall;
         relative_fall > 0 && feet_before <= entity.position.y + STOMP_DEPTH
+    }
+
+    /// Makes `entity` an enemy for this tick. If the player has come down on it, they bounce off at `bounce_speed`, and this
+    /// returns true. Any other touch hurts them.
+    #[inline]
+    pub fn stomp_or_hurt(&mut self, entity: &Entity, bounce_speed: i32) -> bool {
+        if !self.guy_meets(entity) {
+            return false;
+        }
+        let is_stomp = self.guy_came_down_on(entity);
+        self.post_to_guy(if is_stomp { Mail::bounce(bounce_speed, entity.position.y) } else { Mail::HURT });
+        is_stomp
+    }
+
+    /// Returns whether the player jumped into `entity` from below in the last tick, whether or not it is solid.
+    pub fn guy_bumped(&self, entity: &Entity) -> bool {
+        let guy = self.guy();
+        let body = entity.body();
+        let relative_rise = entity.moved.y - guy.moved.y;
+        if entity.solidity == Solidity::Solid {
+            relative_rise > 0 && guy.is_playing() && body.rests_on(guy.body())
+        } else {
+            relative_rise > 0 && self.guy_meets(entity) && guy.position.y + relative_rise >= body.max.y - BUMP_DEPTH
+        }
     }
 
     /// Returns whether the player touches `entity`, or the two moved so fast relative to each other that they overlapped

@@ -161,7 +161,10 @@ impl<'a> Given<'a> {
             if choices.contains(&default) { info.with_default(Value::Text(default.into())) } else { info }
         };
         let Some(value) = self.look_up(name, describe) else { return Ok(default) };
-        let text = self.to_text(name, value)?.to_lowercase();
+        let text = self
+            .to_text(name, value)
+            .map_err(|_| self.reject(name, Requirement::OneOf(choice_values())))?
+            .to_lowercase();
         let Some(&chosen) = choices.iter().chain([&default]).find(|choice| choice.to_lowercase() == text) else {
             return Err(self.reject(name, Requirement::OneOf(choice_values())));
         };

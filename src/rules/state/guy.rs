@@ -5,7 +5,7 @@ use glam::IVec2;
 use super::{Entity, GameState, Mode, Status};
 use crate::rules::level::start::{is_supported, nearest_free, solid_bodies};
 use crate::rules::tick::respawn;
-use crate::rules::{AbilityInstance, Area, Buttons, Guy, Moveset, Numbers, Tuning};
+use crate::rules::{AbilityInstance, Area, Buttons, Guy, Moveset, Numbers, Solidity, Tuning};
 
 impl GameState {
     /// Returns the guy: the entity that the player controls.
@@ -136,7 +136,8 @@ impl GameState {
     pub(in crate::rules) fn place_guy(&mut self, feet: IVec2) {
         let guy = *self.guy();
         let terrain = self.level.terrain();
-        let obstacles: Vec<Entity> = self.active().iter().chain(self.dormant()).copied().collect();
+        let obstacles: Vec<Entity> =
+            self.entities().filter(|entity| entity.solidity != Solidity::None).copied().collect();
         let wanted = Area::new(feet, IVec2::ZERO).standing(guy.size);
         let body = nearest_free(terrain, &solid_bodies(&obstacles), wanted, guy.forward()).unwrap_or(guy.body());
         let grounded = is_supported(terrain, &obstacles, body);

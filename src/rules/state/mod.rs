@@ -144,12 +144,16 @@ impl GameState {
             state.activate_all();
         }
         state.entities.set(Entity { last_update: LastUpdate::default(), ..entity });
-        if state.entities.is_sleeper(entity.id) {
+        state.entities.tags_may_have_changed = true;
+        let is_block = self.level.blocks.contains(entity.id);
+        if is_block {
+            state.entities.busy_blocks.push(entity.id);
+        } else if state.entities.is_sleeper(entity.id) {
             return state;
         }
 
         // A platform or a door that is put outside its declared range can't be found by the level's index.
-        let is_unpushable_solid = entity.id.index() < self.level.loose.start;
+        let is_unpushable_solid = is_block || entity.id.index() < self.level.loose.start;
         if is_unpushable_solid && !self.level.part(entity.id).bounds.contains(entity.body()) {
             state.entities.note_stray_solid();
         }

@@ -6,6 +6,7 @@
 //! | --- | --- | --- | --- |
 //! | active | by default | in every tick | copies it |
 //! | asleep | it only waits to be touched, as a coin does | when it is touched or has mail | shares it |
+//! | a block | it is a sleeper that is solid, as a brick is | when it may change | shares it |
 //! | dormant | it would be active, but is far from the player's room | never, and it gets no mail | shares it |
 //!
 //! A dormant entity stays as it is, solid or not, while the clock goes on.
@@ -16,6 +17,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::copying::share_arc;
 use super::{GameState, SharedList};
@@ -39,6 +41,10 @@ pub struct EntityStore {
     guy: Id,
     /// Whether a solid has ever left the range that it declared, so that the level's index can't be trusted to find it.
     has_stray_solid: bool,
+    /// The blocks that the next tick must update wherever the player is.
+    pub busy_blocks: ThinVec<Id>,
+    /// Whether the next tick must update every block that tests a tag.
+    pub tags_may_have_changed: bool,
 }
 
 /// Which entities are dormant, and their values. It changes only when the player changes rooms.
@@ -63,6 +69,8 @@ impl EntityStore {
             loose_slots: level.loose.start as u16..level.loose.end as u16,
             guy: level.guy,
             has_stray_solid: unpushable_solids.iter().any(|part| !part.bounds.contains(part.entity.body())),
+            busy_blocks: ThinVec::new(),
+            tags_may_have_changed: true,
         }
     }
 
@@ -70,13 +78,18 @@ impl EntityStore {
     #[inline]
     pub fn overwrite(&mut self, other: &Self) {
         // No `..` here, so that a new field can't be forgotten.
-        let Self { active, sleepers, dormancy, loose_slots, guy, has_stray_solid } = other;
+        let Self { active, sleepers, dormancy, loose_slots, guy, has_stray_solid, busy_blocks, tags_may_have_changed } =
+            other;
         self.active.clone_from(active);
         self.sleepers.share_with(sleepers);
         share_arc(&mut self.dormancy, dormancy);
         self.loose_slots = loose_slots.clone();
         self.guy = *guy;
         self.has_stray_solid = *has_stray_solid;
+        if !(self.busy_blocks.is_empty() && busy_blocks.is_empty()) {
+            self.busy_blocks.clone_from(busy_blocks);
+        }
+        self.tags_may_have_changed = *tags_may_have_changed;
     }
 
     /// Returns the entity `id`, whether it is active (updated in every tick), asleep (waiting to be touched) or dormant
@@ -233,7 +246,7 @@ impl EntityStore {
     }
 }
 
-/// Two stores are equal if their entities are. A stray solid changes only how fast the game runs, so it doesn't count.
+/// Two stores are equal if their entities are. The other fields change only how fast the game runs.
 impl PartialEq for EntityStore {
     fn eq(&self, other: &Self) -> bool {
         self.active == other.active && self.sleepers == other.sleepers && self.dormancy == other.dormancy
@@ -254,6 +267,21 @@ impl GameState {
         self.entities.active()
     }
 
+    /// Yields the active entities and the blocks that differ from how the level placed them. Nothing else can be moving, or
+    /// be about to change by itself.
+    #[inline]
+    pub(crate) fn awake(&self) -> impl Iterator<Item = &Entity> {
+        self.active().iter().chain(self.changed_blocks())
+    }
+
+    /// Yields the blocks that differ from how the level placed them.
+    #[inline]
+    pub(crate) fn changed_blocks(&self) -> impl Iterator<Item = &Entity> {
+        let blocks = &self.level.blocks;
+        let changed = (!blocks.is_empty()).then(|| self.changed_sleepers());
+        changed.into_iter().flatten().filter(|entity| blocks.contains(entity.id))
+    }
+
     /// Yields the entities that aren't active but have changed in a way that still matters, such as a collected coin or
     /// a door that was opened in another room. With [`active`](Self::active), that is all that the run has affected.
     pub(crate) fn changed(&self) -> impl Iterator<Item = &Entity> {
@@ -267,6 +295,7 @@ impl GameState {
     pub(crate) fn near(&self, area: Area) -> impl Iterator<Item = &Entity> {
         let mut sleeper_ids = SmallVec::<[Id; 16]>::new();
         self.level.sleeper_index.visit(area, |id| sleeper_ids.push(id));
+        self.level.blocks.index.visit(area, |id| sleeper_ids.push(id));
         if sleeper_ids.len() > 1 {
             sleeper_ids.sort_unstable();
             sleeper_ids.dedup();

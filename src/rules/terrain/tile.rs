@@ -31,6 +31,11 @@ impl Tile {
         (Self::Decor, "decor"),
     ];
 
+    /// Returns the tile's name in a legend.
+    pub fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(known, _)| *known == self).map_or("", |&(_, name)| name)
+    }
+
     /// Returns the tile's character in a text level. Decor has none, and is shown as air.
     pub fn glyph(self) -> char {
         match self {

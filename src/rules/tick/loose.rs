@@ -113,6 +113,7 @@ impl Tick<'_, '_> {
         let next = &mut *self.next;
         let mut solid = *next.entity(id);
         let mut scene = Scene::after_solids(self.before, &next.entities, next.buttons, self.loose_grid.as_ref());
+        scene.changed_blocks = &self.changed_blocks;
         scene.waiting_loose_solids = &queue.is_waiting;
         update_entity(&mut solid, &mut scene, inbox, &mut self.observer);
         finish_phase(&mut scene, |_| false, &mut next.mail, &mut next.cues);
@@ -142,7 +143,10 @@ impl Tick<'_, '_> {
 
     /// Returns a scene for asking where the solids are at this point in the tick.
     fn scene_of_solids(&self) -> Scene<'_> {
-        Scene::after_solids(self.before, &self.next.entities, self.next.buttons, self.loose_grid.as_ref())
+        let mut scene =
+            Scene::after_solids(self.before, &self.next.entities, self.next.buttons, self.loose_grid.as_ref());
+        scene.changed_blocks = &self.changed_blocks;
+        scene
     }
 }
 

@@ -4,6 +4,7 @@
 //! It returns only its own next value, and talks to other entities by mail. So the order of the entities within a phase
 //! can't change the outcome.
 
+mod blocks;
 mod loose;
 pub(super) mod respawn;
 
@@ -33,6 +34,8 @@ pub(super) struct Tick<'a, 'o> {
     next: &'a mut GameState,
     /// An index of the loose solids, if the level has enough of them to need one.
     loose_grid: Option<LooseGrid>,
+    /// The new value of each block that has changed in this tick, in order of id.
+    changed_blocks: Vec<Entity>,
     observer: Option<&'a mut MailObserver<'o>>,
 }
 
@@ -40,7 +43,7 @@ impl<'a, 'o> Tick<'a, 'o> {
     /// Begins a tick that turns `next`, a copy of `before`, into the following state.
     #[inline]
     pub fn new(before: &'a GameState, next: &'a mut GameState, observer: Option<&'a mut MailObserver<'o>>) -> Self {
-        Self { before, next, loose_grid: LooseGrid::if_needed(before), observer }
+        Self { before, next, loose_grid: LooseGrid::if_needed(before), changed_blocks: Vec::new(), observer }
     }
 
     /// Begins a tick without building the spatial index of crates and other loose solids. Building it is wasted work if
@@ -50,7 +53,7 @@ impl<'a, 'o> Tick<'a, 'o> {
         next: &'a mut GameState,
         observer: Option<&'a mut MailObserver<'o>>,
     ) -> Self {
-        Self { before, next, loose_grid: None, observer }
+        Self { before, next, loose_grid: None, changed_blocks: Vec::new(), observer }
     }
 
     /// Updates the solids that nothing can push, such as platforms and doors.
@@ -86,6 +89,7 @@ impl<'a, 'o> Tick<'a, 'o> {
 
         let (updated, remaining) = next.entities.active_mut().split_at_mut(slots.start);
         let mut scene = Scene::in_tick(updated, before, next.buttons, had_stray_solid, self.loose_grid.as_ref());
+        scene.changed_blocks = &self.changed_blocks;
         let inbox = &next.mail[..];
         for entity in &mut remaining[..slots.len()] {
             let part = before.level.part(entity.id);
@@ -113,7 +117,7 @@ impl<'a, 'o> Tick<'a, 'o> {
         let before = self.before;
         let mut disturbed = SmallVec::<[Id; 8]>::new();
         for &(receiver, _) in &self.next.mail {
-            if before.entities.is_sleeper(receiver) {
+            if is_asleep(before, receiver) {
                 disturbed.push(receiver);
             }
         }
@@ -137,10 +141,11 @@ impl<'a, 'o> Tick<'a, 'o> {
         let mut sleepers: SmallVec<[Entity; 8]> = ids.iter().map(|&id| *before.entity(id)).collect();
 
         let mut scene = Scene::after_solids(before, &next.entities, next.buttons, self.loose_grid.as_ref());
+        scene.changed_blocks = &self.changed_blocks;
         for sleeper in &mut sleepers {
             update_entity(sleeper, &mut scene, &next.mail, &mut self.observer);
         }
-        finish_phase(&mut scene, |receiver| before.entities.is_sleeper(receiver), &mut next.mail, &mut next.cues);
+        finish_phase(&mut scene, |receiver| is_asleep(before, receiver), &mut next.mail, &mut next.cues);
         drop(scene);
 
         for sleeper in sleepers {
@@ -158,6 +163,7 @@ impl<'a, 'o> Tick<'a, 'o> {
         let has_stray_solid = next.entities.has_stray_solid();
         let (guy, updated) = next.entities.active_mut().split_last_mut().expect("the guy is always active");
         let mut scene = Scene::in_tick(updated, before, next.buttons, has_stray_solid, self.loose_grid.as_ref());
+        scene.changed_blocks = &self.changed_blocks;
         if before.awaits_input() {
             scene.memory.to_mut().set_flag(AWAITS_INPUT, false);
         }
@@ -214,6 +220,12 @@ impl<'a, 'o> Tick<'a, 'o> {
             _ => {}
         }
     }
+}
+
+/// Returns whether the entity `id` is a sleeper other than a block.
+#[inline]
+fn is_asleep(state: &GameState, id: Id) -> bool {
+    state.entities.is_sleeper(id) && !state.level.blocks.contains(id)
 }
 
 /// Returns whether any of `inbox` is addressed to the entity `id`.

@@ -82,6 +82,7 @@ fn may_hold_solid_after_respawn(level: &Level, area: Area) -> bool {
     };
     let mut found = level.parts[level.loose.clone()].iter().any(may_overlap);
     level.solid_index.visit(area, |id| found |= may_overlap(level.part(id)));
+    level.blocks.index.visit(area, |id| found |= may_overlap(level.part(id)));
     found
 }
 
@@ -206,6 +207,7 @@ fn reset_after_death(dead: &GameState, scripts: Scripts) -> GameState {
             *entity = Entity { since: Stamp(dead.tick), ..level.part(entity.id).entity };
         }
     }
+    state.entities.tags_may_have_changed = true;
     state.mail.clear();
     state.memory = AbilityMemory::default();
     state.place_guy(state.respawn);

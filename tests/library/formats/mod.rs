@@ -3,6 +3,7 @@
 mod replays;
 mod sprites;
 mod typed;
+mod writing;
 
 use std::fs::File;
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use boxhop::engine::Drawable;
 use boxhop::rules::{Ability, Kinds, Moves};
 use boxhop::screens::Campaign;
 use boxhop::{GameState, Problem, kinds, step_with};
@@ -49,4 +50,35 @@ fn a_sheet_may_name_every_mode_that_the_built_in_game_shows() {
     for (kind, mode) in seen {
         assert_eq!(sheet_modes(&kinds, kind, &format!("{mode} = [0]")).unwrap(), [format!("{mode} [0]")]);
     }
+}
+
+/// Lists the frame and the cell of each sprite in the picture of a level with these `sheets`, whose frames are one pixel each.
+fn drawn_frames(sheets: &[(&str, &str)], grid: &str) -> Result<Vec<(u32, [i32; 2])>, Problem> {
+    let line = |(key, lists): &(&str, &str)| format!("'{key}' = {{ image = 'sheet.png', frame = [1, 1], {lists} }}\n");
+    let sheets: String = sheets.iter().map(line).collect();
+    let text = format!("+++\n[sprites]\n{sheets}[legend]\nS = 'solid'\ni = 'ice'\nc = 'coin'\n+++\n{grid}");
+    let level = load_from_memory(&kinds::built_in(), "level.txt", &[("level.txt", &text)])?;
+    let mut frames = Vec::new();
+    for shape in boxhop::show::overview(&GameState::new(level)).0.shapes {
+        if let Drawable::Sprite(sprite) = shape {
+            let frame = sprite.corner.y * sprite.image.size.x + sprite.corner.x;
+            frames.push((frame, (sprite.area.centre() / 16.0).as_ivec2().to_array()));
+        }
+    }
+    frames.sort_unstable();
+    Ok(frames)
+}
+
+#[test]
+fn a_sheet_may_be_for_a_tile_a_material_or_a_key_of_the_legend() {
+    let terrain = [("solid", "frames = [0], top = [1]"), ("S", "frames = [2]"), ("ice", "frames = [3]")];
+    assert_eq!(drawn_frames(&terrain, "@..\n#Si\n#..").unwrap(), [(0, [0, 2]), (1, [0, 1]), (2, [1, 1]), (3, [2, 1])]);
+    let coins = [("coin", "frames = [0]"), ("c", "frames = [1]")];
+    assert_eq!(drawn_frames(&coins, "@oc\n###").unwrap(), [(0, [1, 0]), (1, [2, 0])]);
+    assert_eq!(
+        drawn_frames(&[("^", "up = [1], down = [2]")], "###\n.^.\n@.^\n###").unwrap(),
+        [(1, [2, 2]), (2, [1, 1])]
+    );
+    assert_refused(drawn_frames(&[("solids", "")], "@\n#"), &["level.txt:3:", "did you mean `solid`"]);
+    assert_refused(drawn_frames(&[("solid", "run = [0]")], "@\n#"), &["terrain animation `run`", "top"]);
 }

@@ -335,6 +335,10 @@ fn combat(level: &mut LevelBuilder) {
 }
 
 fn table_kind(level: &mut LevelBuilder) {
+    if level.dice.below(3) == 0 {
+        let attack = level.dice.pick(&["'sword'", "'shot'"]);
+        level.tune("attack", attack);
+    }
     let emitted_keys = random_table(&mut level.dice, "cannonball");
     let emitted = level.define_kind(&emitted_keys);
     let keys = random_table(&mut level.dice, &emitted);

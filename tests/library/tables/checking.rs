@@ -121,6 +121,30 @@ fn what_a_table_rules_out_is_proved_and_explained() {
 }
 
 #[test]
+fn an_attack_breaks_only_what_is_in_line_with_the_player_and_only_once_they_have_it() {
+    let verdict = |settings: &str, legend: &str, grid: &str| {
+        check(&start(settings, legend, grid), &Options::states(ONE_SECOND)).unwrap().verdict
+    };
+    let target = "[kinds.target]\nstates = ['up: hit -> down', 'down: set red']";
+    for (attack, row, can_be_won) in [
+        ("shot", "X.#...@.R.G", false),
+        ("shot", "X.R...@.R.G", false),
+        ("shot", "X.^^^^@.R.G", true),
+        ("sword", "X.^^^^@.R.G", false),
+    ] {
+        let grid = format!("########### {row} ###########");
+        let found = verdict(&format!("tuning.attack = '{attack}'\n{target}"), "X = 'target'", &grid);
+        // A proof doesn't know that a block stops a shot.
+        let is_provable = !row.starts_with("X.R");
+        assert_eq!(matches!(found, Verdict::Beatable(_)), can_be_won, "{attack} {row}");
+        assert!(can_be_won || !is_provable || found == Verdict::Unbeatable, "{attack} {row}");
+    }
+    let sword = "S = { kind = 'power', attack = 'sword' }";
+    assert_eq!(verdict("", sword, "######### @..B..S.G #########"), Verdict::Unbeatable);
+    assert!(matches!(verdict("", sword, "######### S.@..B..G #########"), Verdict::Beatable(_)));
+}
+
+#[test]
 fn breaking_the_only_step_is_a_soft_lock() {
     let grid = "......... ......... ......... ........G ......### ......### ...B..### ......### @.....### #########";
     let found = findings(&start("", "", grid));

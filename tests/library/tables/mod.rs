@@ -1,5 +1,6 @@
 //! Kinds that are written as tables, the ready kinds, and health and the attacks.
 
+mod blocks;
 mod checking;
 mod combat;
 mod mistakes;

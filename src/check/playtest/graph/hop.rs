@@ -43,7 +43,8 @@ impl Hop {
         if let Footing::Solid(id) | Footing::Bounce(id) = to.place.footing {
             uses.push(Resource::Entity(id));
         }
-        for (before, after) in start.active().iter().map(|before| (before, end.entity(before.id))) {
+        for id in start.awake().chain(end.changed_blocks()).map(|entity| entity.id) {
+            let (before, after) = (start.entity(id), end.entity(id));
             let can_help = !matches!(start.level().part(before.id).declared.aid, Aid::Nothing);
             if before.mode != after.mode && can_help {
                 uses.push(Resource::Entity(before.id));

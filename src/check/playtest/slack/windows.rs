@@ -93,7 +93,7 @@ pub fn depends_on_timing(attempt: &Attempt) -> bool {
 fn has_changing_entity(attempt: &Attempt, state: &GameState) -> bool {
     let nearby = attempt.extent().grown(INFLUENCE_DISTANCE);
     let landed = &attempt.states()[attempt.states().len() - 1];
-    state.active().iter().any(|entity| {
+    state.awake().any(|entity| {
         let part = state.level().part(entity.id);
         let has_timer = match (part.declared.mode_horizon)(entity) {
             Horizon::Until(ticks) => state.age(entity.since) < ticks,

@@ -30,12 +30,18 @@ pub fn interact(ui: &Ui, camera: &mut Camera, session: &mut Session) -> Vec<Shap
         }
     }
     if let Some((cell, stamp)) = session.selected_thing().filter(|_| !session.tools.is_dragging()) {
-        let mut handles =
-            ThingHandles { ui, camera, cell, stamp: stamp.clone(), size: Vec2::ONE, shapes, change: None };
-        // A thing whose kind is a table grows upward and to both sides, so it has no corner that stays put.
-        if !session.project.has_table(stamp.kind) {
-            handles.add_all(&session.project.level_kinds().parameter_table(stamp.kind).unwrap_or_default());
-        }
+        let grows_upward = session.project.has_table(stamp.kind);
+        let mut handles = ThingHandles {
+            ui,
+            camera,
+            cell,
+            stamp: stamp.clone(),
+            size: Vec2::ONE,
+            grows_upward,
+            shapes,
+            change: None,
+        };
+        handles.add_all(&session.project.level_kinds().parameter_table(stamp.kind).unwrap_or_default());
         shapes = handles.shapes;
         if let Some(stamp) = handles.change {
             session.change_selected_thing(Some(Id::unique("handle")), &stamp);
@@ -97,6 +103,8 @@ struct ThingHandles<'a> {
     stamp: Stamp,
     /// The size of its body, in tiles.
     size: Vec2,
+    /// Whether it stands on the middle of the bottom of its cell. Otherwise its top left corner is that of its cell.
+    grows_upward: bool,
     shapes: Vec<Shape>,
     /// The thing with its new parameters, if a handle has changed them.
     change: Option<Stamp>,
@@ -217,16 +225,25 @@ impl ThingHandles<'_> {
         }
     }
 
-    /// Adds a square handle at the bottom right corner, which sets the size `name`.
+    /// Adds a square handle that sets the size `name`, at a corner that moves as the thing grows.
     fn add_size(&mut self, name: &str, size: Vec2) {
-        let corner = self.camera.to_screen(self.cell.as_vec2() + size);
+        let (anchor, growth, cursor) = if self.grows_upward {
+            (self.cell.as_vec2() + Vec2::new(0.5, 1.0), Vec2::new(0.5, -1.0), CursorIcon::ResizeNeSw)
+        } else {
+            (self.cell.as_vec2(), Vec2::ONE, CursorIcon::ResizeNwSe)
+        };
+        let corner = self.camera.to_screen(anchor + size * growth);
+        if self.grows_upward {
+            let body = Rect::from_two_pos(corner, self.camera.to_screen(anchor - size.with_y(0.0) * growth));
+            self.shapes.push(Shape::rect_stroke(body, 0.0, (1.0, theme::INFO), StrokeKind::Outside));
+        }
         let rect = Rect::from_center_size(corner, egui::Vec2::splat(1.5 * RADIUS));
-        let (response, color) = handle(self.ui, rect.expand(2.0), &format!("Handle of {name}"), CursorIcon::ResizeNwSe);
+        let (response, color) = handle(self.ui, rect.expand(2.0), &format!("Handle of {name}"), cursor);
         self.shapes
             .extend([Shape::rect_filled(rect.expand(1.5), 2.0, theme::BACKDROP), Shape::rect_filled(rect, 1.0, color)]);
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.dragged()) {
             let dragged =
-                ((self.camera.to_tiles(pointer) - self.cell.as_vec2()) / SIZE_STEP).round().max(Vec2::ONE) * SIZE_STEP;
+                ((self.camera.to_tiles(pointer) - anchor) / growth / SIZE_STEP).round().max(Vec2::ONE) * SIZE_STEP;
             if dragged != size {
                 self.set(name, Some(to_value(dragged)));
             }

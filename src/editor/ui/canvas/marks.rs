@@ -9,7 +9,7 @@ use crate::editor::session::Session;
 use crate::editor::tools::{Tool, thing_at};
 use crate::editor::ui::palette::{INVISIBLE_ICON, Palette};
 use crate::editor::ui::{findings, theme};
-use crate::rules::{Level, Part, cell_of};
+use crate::rules::{Area, Level, Part, cell_of};
 
 /// The most lines that are drawn from one thing, and the most cells of a copy that follow the pointer.
 const MAX_LINKS: usize = 50;
@@ -83,6 +83,33 @@ pub fn draw(painter: &Painter, camera: &Camera, palette: &Palette, pointer: Opti
             painter.rect(cell_rect(cell), 1.0, color.gamma_multiply(0.15), (1.0, color), StrokeKind::Inside);
         }
         _ => {}
+    }
+}
+
+/// In play, labels each thing in the `visible` area with its state, if its kind is the designer's own or is the selected one.
+pub fn draw_states(painter: &Painter, to_screen: &dyn Fn(Vec2) -> egui::Pos2, visible: Area, session: &Session) {
+    let Some(state) = session.player.state() else { return };
+    let level = state.level();
+    let selected_kind = session.selected_thing().map(|(_, stamp)| stamp.kind);
+    let is_watched = |part: &Part| {
+        let is_own = || level.spec().kind_tables.iter().any(|table| table.kind == part.kind);
+        part.declared.states.is_some() && (selected_kind == Some(part.kind) || is_own())
+    };
+    let watched = state.near(visible).filter(|entity| {
+        let part = level.part(entity.id);
+        entity.body().overlaps(visible) && is_watched(part) && !part.is_bodiless(entity)
+    });
+    let mut labels: Vec<egui::Rect> = Vec::new();
+    for entity in watched {
+        let body = entity.body().rect();
+        let text = painter.layout_no_wrap(entity.mode.to_string(), FontId::proportional(12.0), theme::TEXT);
+        let bottom = to_screen(body.centre().with_y(body.min.y)) - vec2(0.0, 6.0);
+        let rect = Align2::CENTER_BOTTOM.anchor_size(bottom, text.size());
+        if !labels.iter().any(|other| other.intersects(rect)) {
+            painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 3.0, theme::BACKDROP.gamma_multiply(0.8));
+            painter.galley(rect.min, text, theme::TEXT);
+            labels.push(rect.expand(3.0));
+        }
     }
 }
 

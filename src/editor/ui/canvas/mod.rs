@@ -201,6 +201,7 @@ fn show_play(ui: &Ui, area: egui::Rect, session: &Session) -> Picture {
 
     let to_screen = |pixels: Vec2| <[f32; 2]>::from(corner + transform.point(pixels) * scale).into();
     PathPainter { painter: ui.painter(), to_screen: &to_screen }.draw_all(session, None);
+    marks::draw_states(ui.painter(), &to_screen, transform.visible_area(), session);
     ui.painter().rect_stroke(area, 0.0, (2.0, theme::PLAY), egui::StrokeKind::Inside);
     picture
 }

@@ -60,11 +60,14 @@ impl<'a> Scene<'a> {
         }
         // The index can't find a platform or a door that has left its declared range, so then all of them are visited.
         if self.has_stray_solid {
-            for index in 0..self.level.loose.start {
+            for index in (0..self.level.loose.start).chain(self.level.blocks.indexes.clone()) {
                 visit_if_solid(Id(index as u16));
             }
         } else {
-            self.level.solid_index.visit(area, visit_if_solid);
+            self.level.solid_index.visit(area, &mut visit_if_solid);
+            if !self.level.blocks.is_empty() {
+                self.level.blocks.index.visit(area, visit_if_solid);
+            }
         }
     }
 
@@ -74,6 +77,14 @@ impl<'a> Scene<'a> {
         let mut found = false;
         self.visit_solids(area, |solid| found |= test(solid));
         found
+    }
+
+    /// Returns `entity` after one tick of falling, under the level's gravity. It is `grounded` once it has landed.
+    pub fn fall(&self, entity: Entity) -> Entity {
+        let fall_speed = self.level.tuning().fall(entity.velocity.y);
+        let entity =
+            self.slide(Entity { velocity: entity.velocity.with_y(fall_speed), ..entity }, Axis::Y, Passing::Nothing);
+        Entity { grounded: fall_speed > 0 && entity.velocity.y == 0, ..entity }
     }
 
     /// Returns whether `body` is within the level, and overlaps no solid tile, shape or entity.
