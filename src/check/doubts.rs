@@ -12,7 +12,7 @@ use super::options::Limit;
 use super::proof::{Prover, ReachableSet};
 use super::report::{Report, Verdict};
 use super::search::WaypointMap;
-use crate::rules::{Area, Buttons, Doubt, GameState, Scene, TILE, states_along};
+use crate::rules::{Area, Buttons, Doubt, GameState, TILE, states_along};
 use crate::timeline::Tape;
 
 /// If the player would have to avoid more left-out things than this, no such run is searched for.
@@ -37,9 +37,9 @@ pub fn has_left_out_things(start: &GameState) -> bool {
     left_out_things(start).next().is_some()
 }
 
-/// Returns the record (a *doubt*) that the level's map marked no start, so that one was guessed, if that happened. It
-/// is the only sort of doubt that has no area.
-pub fn guessed_start(start: &GameState) -> Option<&Doubt> {
+/// Returns the doubt about which of several marked starts is the real one, if the level has it. It is the only sort of doubt
+/// that has no area.
+pub fn doubt_about_start(start: &GameState) -> Option<&Doubt> {
     start.level().spec().doubts.iter().find(|doubt| doubt.area.is_none())
 }
 
@@ -93,8 +93,7 @@ pub fn needed_detour<'a>(report: &Report, waypoints: &WaypointMap<'a>, reachable
     let mut to_avoid = Vec::new();
     for thing in left_out_things(start) {
         // An object that the player was drawn inside of, such as the box of a room, can't be solid or deadly.
-        let surrounds_start =
-            !thing.doubt.may_move && !thing.doubt.possible_starts.is_empty() && thing.area.overlaps(placed_body);
+        let surrounds_start = !thing.doubt.may_move && thing.doubt.is_object && thing.area.overlaps(placed_body);
         if !surrounds_start && reachable.touches(&waypoints.prover.grid, thing.area) {
             to_avoid.push(thing);
         }
@@ -118,18 +117,18 @@ fn first_touched<'a>(start: &GameState, tape: &Tape<Buttons>, things: &[LeftOutT
     None
 }
 
-/// Makes the verdict in `report` unknown if the level's start was guessed, unless `verdict_from` gives the same verdict
-/// from every other place where the start might be.
+/// Makes the verdict in `report` unknown if the level's map marks several starts, unless `verdict_from` gives the same verdict
+/// from each.
 pub async fn require_same_verdict_from_every_start<Check: Future<Output = Report>>(
     report: Report,
     start: &GameState,
     verdict_from: impl Fn(GameState) -> Check,
 ) -> Report {
-    let Some(doubt) = guessed_start(start) else { return report };
+    let Some(doubt) = doubt_about_start(start) else { return report };
     if start.tick() != 0 || matches!(report.verdict, Verdict::Unknown(_)) {
         return report;
     }
-    let mut starts = possible_starts(start, doubt).into_iter();
+    let mut starts = doubt.possible_starts.iter().copied();
     let mut all_agree = starts.len() <= MAX_POSSIBLE_STARTS;
     while all_agree && let Some(feet) = starts.next() {
         let other = verdict_from(GameState::starting_at(start.level().clone(), feet)).await;
@@ -140,41 +139,6 @@ pub async fn require_same_verdict_from_every_start<Check: Future<Output = Report
     }
     let is_beatable = report.tape().is_some();
     withhold(report, doubt, TentativeVerdict::FromGuessedStart { start: start.level().start(), is_beatable })
-}
-
-/// Returns where the player's feet might start, in a level whose map marks no start. `doubt` is the record of that
-/// guess, and may list candidates. If it lists none, any ledge or left-out object is one, and the list is cut off once
-/// it is too long to try.
-fn possible_starts(start: &GameState, doubt: &Doubt) -> Vec<IVec2> {
-    if !doubt.possible_starts.is_empty() {
-        return doubt.possible_starts.clone();
-    }
-    let on_ledges = ledge_starts(start).map(|cell| Area::of_cell(cell).feet());
-    let at_objects = left_out_things(start).flat_map(|thing| thing.doubt.possible_starts.iter().copied());
-    on_ledges.chain(at_objects).take(MAX_POSSIBLE_STARTS + 1).collect()
-}
-
-/// Returns the leftmost cell of each stretch of ground that the player can stand on, be it terrain or a solid entity.
-pub fn ledge_starts(start: &GameState) -> impl Iterator<Item = IVec2> {
-    let cells = start.level().terrain().bounds().cells();
-    let scene = Scene::new(start, Buttons::NONE);
-    cells.filter(move |&cell| can_stand_in(start, &scene, cell) && !can_stand_in(start, &scene, cell - IVec2::X))
-}
-
-/// Returns whether the player can stand in `cell` and live. A cell that a thin wall divides doesn't count, so that the
-/// ground on each side of the wall is a ledge of its own.
-fn can_stand_in(start: &GameState, scene: &Scene, cell: IVec2) -> bool {
-    let terrain = start.level().terrain();
-    let cell_area = Area::of_cell(cell);
-    let body = terrain.lifted_out_of_slopes(cell_area.standing(start.guy().size));
-    if !scene.is_free(body) || terrain.kills(body) {
-        return false;
-    }
-    if terrain.has_shaped_ground(cell_area) {
-        return true;
-    }
-    let across_the_cell = Area { min: body.min.with_x(cell_area.min.x), max: body.max.with_x(cell_area.max.x) };
-    scene.is_supported(body) && !scene.is_wall(across_the_cell)
 }
 
 /// Replaces the verdict of `report` with an unknown one, because it depends on `doubt`, a guess about the map. The new

@@ -89,7 +89,7 @@ pub enum TentativeVerdict {
     Blocked(Obstacle),
     /// A run wins, but it touches the thing in doubt, which may be solid or deadly.
     RunTouchesIt,
-    /// The start was guessed, and the verdict may differ from another start.
+    /// Several starts are marked, and the verdict may differ from another of them.
     FromGuessedStart {
         /// The cell that was taken for the start.
         start: IVec2,

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use glam::IVec2;
 
 use super::budget::Budget;
-use super::doubts::ledge_starts;
 use super::options::Options;
 use super::survey::survey;
 use super::verdict::{check, require_target};
-use crate::rules::{Area, GameState, Level, LevelSpec, TILE, Value};
+use crate::rules::{Area, Buttons, GameState, Level, LevelSpec, Part, Scene, TILE, Value};
 
 /// Changes to a level's `[tuning]`: the name of each setting with its new value.
 pub type Retuning = Vec<(&'static str, Value)>;
@@ -86,7 +85,7 @@ fn weakest_sufficient<T: Clone>(all_series: &[Vec<T>], mut suffices: impl FnMut(
 ///
 /// 1. No change.
 /// 2. A higher jump.
-/// 3. One new move: an air jump, the wall jump or the dash.
+/// 3. One new move: an air jump, the wall jump, the dash, or a sword if there is anything to hit.
 /// 4. One new move and a higher jump.
 /// 5. All the moves and a higher jump, first with one more air jump and then with two.
 fn candidate_retunings(level: &Level) -> Vec<RetuningSeries> {
@@ -98,6 +97,16 @@ fn candidate_retunings(level: &Level) -> Vec<RetuningSeries> {
     }
     if !tuning.dash {
         new_moves.push(("dash", Value::Flag(true)));
+    }
+
+    let can_be_hit = |part: &Part| {
+        part.declared
+            .states
+            .as_ref()
+            .is_some_and(|facts| facts.wake.as_ref().is_some_and(|wake| wake.hit_area.is_some()))
+    };
+    if !tuning.typed.contains_key("attack") && level.parts().iter().any(can_be_hit) {
+        new_moves.push(("attack", Value::Text("sword".into())));
     }
 
     let no_change: Retuning = Vec::new();
@@ -173,4 +182,27 @@ fn places_to_visit(level: &Level, start: &GameState) -> Vec<Area> {
         return ledge_starts(start).map(Area::of_cell).collect();
     }
     places
+}
+
+/// Returns the leftmost cell of each stretch of ground that the player can stand on, be it terrain or a solid entity.
+fn ledge_starts(start: &GameState) -> impl Iterator<Item = IVec2> {
+    let cells = start.level().terrain().bounds().cells();
+    let scene = Scene::new(start, Buttons::NONE);
+    cells.filter(move |&cell| can_stand_in(start, &scene, cell) && !can_stand_in(start, &scene, cell - IVec2::X))
+}
+
+/// Returns whether the player can stand in `cell` and live. A cell that a thin wall divides doesn't count, so that the
+/// ground on each side of the wall is a ledge of its own.
+fn can_stand_in(start: &GameState, scene: &Scene, cell: IVec2) -> bool {
+    let terrain = start.level().terrain();
+    let cell_area = Area::of_cell(cell);
+    let body = terrain.lifted_out_of_slopes(cell_area.standing(start.guy().size));
+    if !scene.is_free(body) || terrain.kills(body) {
+        return false;
+    }
+    if terrain.has_shaped_ground(cell_area) {
+        return true;
+    }
+    let across_the_cell = Area { min: body.min.with_x(cell_area.min.x), max: body.max.with_x(cell_area.max.x) };
+    scene.is_supported(body) && !scene.is_wall(across_the_cell)
 }

@@ -4,11 +4,11 @@ use glam::IVec2;
 
 use super::budget::Budget;
 use super::contradiction::Contradiction;
-use super::explanation::{Explanation, LimitReached};
+use super::explanation::{Explanation, LimitReached, TentativeVerdict};
 use super::obstacle::Obstacle;
 use super::options::Limit;
 use super::search::NearMiss;
-use crate::rules::{Buttons, Doubt, GameState};
+use crate::rules::{Assumption, Buttons, Doubt, GameState};
 use crate::timeline::Tape;
 
 /// Whether the player can reach the target.
@@ -39,6 +39,8 @@ pub struct Report {
     pub cell: Option<IVec2>,
     /// A run that reaches the target by dying, when the verdict is unknown because no other run was found.
     pub dying: Option<Tape<Buttons>>,
+    /// The guesses about a map that the verdict rests on. The verdict is true of the level as it was read.
+    pub assumed: Vec<Assumption>,
     /// Real play that contradicted a proof. If there is any, the verdict rests on the search alone.
     pub contradiction: Option<Contradiction>,
 }
@@ -66,6 +68,14 @@ impl Report {
             Some(Explanation::InDoubt { doubt, .. }) => Some(doubt),
             _ => None,
         }
+    }
+
+    /// Returns whether the level, as it was read, is proved unbeatable, even if a doubt about its map withholds that verdict.
+    pub(crate) fn is_blocked_as_read(&self) -> bool {
+        matches!(
+            self.explanation,
+            Some(Explanation::Blocked(_) | Explanation::InDoubt { tentative: TentativeVerdict::Blocked(_), .. })
+        )
     }
 
     /// Makes the report of a run that reaches the target, which took `states` to find.
@@ -125,6 +135,7 @@ impl Report {
             explanation: None,
             cell: None,
             dying: None,
+            assumed: Vec::new(),
             contradiction: None,
         }
     }

@@ -14,7 +14,7 @@ use super::proof::{Claim, ClaimChecker, PRECISION_LEVELS, Prover, ReachableSet};
 use super::report::Report;
 use super::search::{self, Cells, SearchCost, Sightings, WaypointMap, run_search};
 use super::target::Target;
-use super::verdict::{allow_for_guessed_start, require_target, search_or_prove};
+use super::verdict::{allow_for_guesses, require_target, search_or_prove};
 use crate::rules::{Area, GameState, Id, Problem};
 
 /// Exploring with no target stops after this many states that discover no new cell or coin.
@@ -101,7 +101,7 @@ impl SurveyAttempt {
     /// proof false.
     fn apply_proof(&mut self, prover: &Prover, reachable: &ReachableSet, budget: Budget) -> Result<(), Limit> {
         let start = prover.start;
-        if doubts::guessed_start(start).is_some() || doubts::possible_way_out(prover, reachable).is_some() {
+        if doubts::doubt_about_start(start).is_some() || doubts::possible_way_out(prover, reachable).is_some() {
             return Ok(());
         }
         for coin in coin_ids(start) {
@@ -158,7 +158,7 @@ async fn survey_once(start: &GameState, budget: Budget<'_>, sightings: &mut Sigh
         return Ok(attempt);
     }
 
-    attempt.report = allow_for_guessed_start(attempt.report, start, budget).await;
+    attempt.report = allow_for_guesses(attempt.report, start, budget).await;
     let undecided_coins = coin_ids(start).filter(|coin| !attempt.unreachable_coins.contains(coin)).collect();
     let mut exploration = CoinHunt { waypoints: &waypoints, budget, states_spent: attempt.report.states, sightings };
     // A limit only ends the exploring. What was seen until then still counts.

@@ -12,7 +12,10 @@ use super::report::Report;
 use super::search::{Sightings, WaypointMap};
 use super::target::Target;
 use super::winning::find_run;
-use crate::rules::{Aid, GameState, Level, Problem, RoomsLeftOut, Status};
+use crate::rules::{Aid, Doubt, GameState, Level, Problem, RoomsLeftOut, Status};
+
+/// The most pieces of a map that an error suggests as its goal.
+const MAX_GOAL_CANDIDATES: usize = 3;
 
 /// Why a check can't begin.
 pub(crate) enum CheckError {
@@ -22,6 +25,8 @@ pub(crate) enum CheckError {
     NoGoal {
         /// The rooms of the level's file that weren't joined into it. The goal may be in one of them.
         other_rooms: Option<RoomsLeftOut>,
+        /// The pieces of a map that have no role and may be the goal, from the likeliest.
+        candidates: Vec<Doubt>,
     },
 }
 
@@ -55,26 +60,34 @@ pub(super) fn require_target(start: &GameState, target: Target) -> Result<(), Pr
         return Err(Problem::new(CheckError::PlayerIsDead));
     }
     if target == Target::Win && !has_goal(start.level()) {
-        return Err(Problem::new(CheckError::NoGoal { other_rooms: start.level().rooms_left_out().cloned() }));
+        let other_rooms = start.level().rooms_left_out().cloned();
+        let rare_pieces = start.level().spec().rare_pieces_furthest_from(start.guy().position);
+        let candidates = rare_pieces.into_iter().take(MAX_GOAL_CANDIDATES).cloned().collect();
+        return Err(Problem::new(CheckError::NoGoal { other_rooms, candidates }));
     }
     Ok(())
 }
 
-/// Returns the report that a user sees: the verdict from `start`, allowing for a start that was only guessed.
+/// Returns the report that a user sees: the verdict from `start`, allowing for what was only guessed about a map.
 pub(super) async fn final_verdict(start: &GameState, budget: Budget<'_>) -> Report {
     let report = match verdict_from_known_runs(start, budget.options) {
         Some(report) => report,
         None => verdict_from(start, budget).await,
     };
-    allow_for_guessed_start(report, start, budget).await
+    allow_for_guesses(report, start, budget).await
 }
 
-/// Turns `report` into an unknown verdict if the map's start was guessed and another possible start gives a different
-/// verdict. It also adds room names to the reason.
-pub(super) async fn allow_for_guessed_start(report: Report, start: &GameState, budget: Budget<'_>) -> Report {
+/// Turns `report` into an unknown verdict if the map marks several starts that give different verdicts. It also adds what the
+/// verdict assumes, and room names to the reason.
+pub(super) async fn allow_for_guesses(report: Report, start: &GameState, budget: Budget<'_>) -> Report {
     let check_other_start =
         |other_start: GameState| async move { verdict_from(&other_start, budget.time_share(2)).await };
-    doubts::require_same_verdict_from_every_start(report, start, check_other_start).await.with_room_names(start)
+    let mut report = doubts::require_same_verdict_from_every_start(report, start, check_other_start).await;
+    report.assumed = start.level().spec().assumptions.clone();
+    if report.tape().is_some() {
+        report.assumed.retain(|assumption| assumption.affects_a_win);
+    }
+    report.with_room_names(start)
 }
 
 /// Returns the verdict from exactly the state `start`, whether or not the map's start was guessed.

@@ -10,9 +10,9 @@ use super::batch::{BatchArguments, Job};
 use super::console;
 use super::level_notes::{LevelNote, needs_note};
 use super::output_file::{OutputError, OutputFile, Overwrite};
-use crate::check::{Options, Report, Survey, check, survey};
+use crate::check::{Options, Report, Survey, check, fit, survey};
 use crate::format::{Files, LevelName, Replay, is_same_file};
-use crate::rules::{GameState, Kinds, Problem};
+use crate::rules::{GameState, Kinds, Problem, Topic};
 
 /// The longest time that `--map` spends exploring a level that wasn't won, to show where the player can get.
 const MAP_SURVEY_TIME: Duration = Duration::from_secs(2);
@@ -24,7 +24,7 @@ Exit codes:
   0  every level can be won
   1  a level is proved impossible
   2  a level can't be read or has no goal
-  3  the search found neither a win nor a proof for a level
+  3  the search found neither a win nor a proof for a level, or --strict met an assumption
 
 Examples:
   boxhop check levels/*
@@ -39,6 +39,9 @@ pub struct Arguments {
     /// Keep searching after the verdict, and report which coins can be reached
     #[arg(long)]
     coins: bool,
+    /// Exit with 3 if a verdict rests on an assumption about a map
+    #[arg(long)]
+    strict: bool,
     /// Write the winning run as a replay. This needs a single level
     #[arg(long, value_name = "FILE")]
     save_replay: Option<PathBuf>,
@@ -83,7 +86,7 @@ pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem>
     };
     let mut worst = Grade::Pass;
     let show = |pending: PendingOutput| {
-        worst = worst.max(pending.line.verdict);
+        worst = worst.max(pending.line.grade(arguments.strict));
         console::print_notes(pending.needs_note);
         if arguments.batch.json {
             console::print_json(&serde_json::json!(pending.line))?;
@@ -121,6 +124,13 @@ fn check_level(job: Job, arguments: &Arguments) -> Result<PendingOutput, Problem
     let mut line = VerdictLine::new(&job.name, checked.as_ref().map(|checked| &checked.report), began.elapsed());
     if let Ok(CheckedLevel { start, survey: Some(survey), .. }) = &checked {
         line.add_coins(start, survey);
+    }
+    if let Ok(CheckedLevel { start, report, options, .. }) = &checked
+        && report.is_blocked_as_read()
+        && start.level().spec().assumes(Topic::Moves)
+        && let Some(changes) = fit(start.level(), options)
+    {
+        line.add_winning_moves(changes);
     }
 
     let to_write = match checked {

@@ -12,11 +12,11 @@ use super::console;
 use super::level_arguments::{LevelArguments, require_one_input};
 use super::level_notes::needs_note;
 use super::output_file::{OutputFile, Overwrite};
-use crate::check::{Options, Retuning, fit, has_goal};
+use crate::check::{Options, Retuning, check, fit, has_goal};
 use crate::engine::{escape_control_characters, one_line, printable};
 use crate::format::edits::{LegendEdit, apply_edits, with_line_endings_of};
 use crate::format::{Files, LevelName};
-use crate::rules::{Detail, Kind, Kinds, Level, Problem, Room, Thing, Tile, cell_of};
+use crate::rules::{Detail, Doubt, GameState, Kind, Kinds, Level, Problem, Room, Thing, Tile, cell_of};
 
 /// The longest time that `--fit` searches for a tuning.
 const FIT_TIME: Duration = Duration::from_secs(30);
@@ -66,6 +66,8 @@ pub enum LegendNote {
     Fitted {
         has_goal: bool,
         changes: Option<Retuning>,
+        /// A piece of the map that leaves the verdict unknown even with that tuning.
+        doubt: Option<Box<Doubt>>,
     },
     NothingToAdd(PathBuf),
     Written(PathBuf),
@@ -172,10 +174,21 @@ fn legend_with_guesses(name: &LevelName, fit_tuning: bool, kinds: &Kinds) -> Res
     }
     let level = name.load(kinds, &mut Files::without_pixels())?;
     let changes = fit(&level, &Options { time: Some(FIT_TIME), ..Options::default() });
-    console::print_note(LegendNote::Fitted { has_goal: has_goal(&level), changes: changes.clone() });
+    let doubt = changes.as_ref().and_then(|changes| doubt_left_after(changes, &level)).map(Box::new);
+    console::print_note(LegendNote::Fitted { has_goal: has_goal(&level), changes: changes.clone(), doubt });
     let edits: Vec<LegendEdit> =
         changes.unwrap_or_default().into_iter().map(|(setting, value)| LegendEdit::SetTuning(setting, value)).collect();
     apply_edits(&text, &edits)
+}
+
+/// Returns the guess about a map that keeps `check` from a verdict once `level` has these `changes` to its tuning, if any does.
+fn doubt_left_after(changes: &Retuning, level: &Level) -> Option<Doubt> {
+    let retuned = level.rebuilt_with(|spec| {
+        for (name, value) in changes {
+            spec.tuning.set(name, value.clone());
+        }
+    });
+    check(&GameState::new(retuned.ok()?), &Options::default()).ok()?.doubt().cloned()
 }
 
 /// Carries out `--write-legend`: adds boxhop's guesses about a map to its legend, the file of settings beside it. It
@@ -211,6 +224,9 @@ impl<'a> LevelSummary<'a> {
             }
         });
         let mut notes: Vec<String> = level.notes().map(one_line).collect();
+        notes.extend(
+            spec.assumptions.iter().filter(|guess| guess.affects_a_win).map(|guess| one_line(&guess.to_string())),
+        );
         notes.extend(spec.look.art.notes().iter().map(|note| one_line(note.as_str())));
         Self {
             name: &spec.name,

@@ -2,7 +2,7 @@
 
 use super::console::print_notes;
 use crate::check::playtest::validate_needs;
-use crate::format::LevelName;
+use crate::format::{LevelName, notes_worth_showing};
 use crate::rules::{Level, Problem};
 use crate::screens::Campaign;
 
@@ -39,7 +39,7 @@ pub fn print_game_level_notes(game: &Campaign) {
 
 /// Sums up in one note what was guessed, moved or left out when a level was read. Returns `None` if nothing was.
 pub fn reading_note(level: &Level, name: &LevelName) -> Option<LevelNote> {
-    let notes: Vec<_> = level.notes().collect();
+    let notes: Vec<_> = notes_worth_showing(level).collect();
     match notes[..] {
         [] => None,
         [only] => Some(LevelNote::Quoted { level: name.clone(), note: only.to_string() }),

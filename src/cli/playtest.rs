@@ -24,7 +24,7 @@ Exit codes:
   0  no level has a mistake
   1  a level can't be won, has a soft lock, can be won without something in its `needs`, or fails --slack or --strict
   2  a level can't be read, has no goal, or has a name in `needs` that can't be used
-  3  a level may have a mistake, or the budget ran out before its report was complete
+  3  a level may have a mistake, or the budget ran out before its report was complete, or --strict met an assumption
 
 Examples:
   boxhop playtest levels/* --slack 5
@@ -36,7 +36,7 @@ pub struct Arguments {
     /// Fail a level whose tightest timing has a window of fewer frames than this, from 0 to 31
     #[arg(long, value_name = "FRAMES", value_parser = parse_required_slack)]
     slack: Option<u32>,
-    /// Fail a level that has any warning
+    /// Fail a level that has any warning, and exit with 3 if a verdict rests on an assumption about a map
     #[arg(long)]
     strict: bool,
     /// Write a replay of each finding and of the easiest route into this folder, replacing the level's earlier ones
@@ -95,7 +95,7 @@ pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem>
     let mut worst = Grade::Pass;
     let mut has_warning = false;
     let show = |(line, tested): (VerdictLine, Option<TestedLevel>)| {
-        worst = worst.max(line.verdict);
+        worst = worst.max(line.grade(arguments.strict));
         print_report(&line, tested.as_ref(), &arguments)?;
         let Some(tested) = tested else { return Ok(()) };
         worst = worst.max(grade_findings(&tested.found, arguments.slack));
@@ -128,7 +128,12 @@ fn test_level(job: Job, arguments: &Arguments) -> Result<(VerdictLine, Option<Te
         let found = playtest(&level, &options)?;
         Ok(TestedLevel { name: name.clone(), start: GameState::new(level), found, inputs, map_file })
     });
-    let line = VerdictLine::new(&name, tested.as_ref().map(|tested| &tested.found.report), began.elapsed());
+    let mut line = VerdictLine::new(&name, tested.as_ref().map(|tested| &tested.found.report), began.elapsed());
+    for finding in tested.iter().flat_map(|tested| &tested.found.findings) {
+        if let FindingKind::Fix(Fix::Tuning(changes)) = &finding.kind {
+            line.add_winning_moves(changes.clone());
+        }
+    }
     Ok((line, tested.ok()))
 }
 
@@ -229,7 +234,7 @@ fn add_fix(object: &mut Value, fix: &Fix) {
         Fix::Tuning(changes) => {
             object["tuning"] = json!({});
             for (name, value) in changes {
-                // A setting's value is a number or a flag, which TOML and JSON write alike.
+                // A setting's value is a number, a flag or a word, which TOML and JSON write alike.
                 object["tuning"][*name] = value.to_string().parse().unwrap_or(Value::Null);
             }
         }

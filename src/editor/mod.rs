@@ -22,9 +22,11 @@
 //! 4. `analysis/results` keeps what comes back, and `ui/findings` lists it.
 
 mod analysis;
+mod hero;
 mod jump_arc;
 mod notice;
 mod project;
+mod questions;
 mod remedies;
 mod request;
 mod session;
@@ -47,6 +49,7 @@ pub use analysis::{Analysis, Analyst, Plan};
 pub(crate) use notice::{Notice, RangeSummary};
 use project::Project;
 pub use project::{Draft, FileWrite};
+pub(crate) use questions::{Choice, Question};
 pub(crate) use remedies::Remedy;
 pub use request::{Event, ExportSource, Request};
 use session::Session;

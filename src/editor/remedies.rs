@@ -6,7 +6,7 @@ use super::project::{Project, Scope};
 use crate::check::Retuning;
 use crate::check::playtest::{AfterDeath, Finding, FindingKind, Fix, HelpKind, TrapEntry, TrapEvidence};
 use crate::format::editing::Stamp;
-use crate::rules::{Level, Problem, Tile, Value};
+use crate::rules::{Buttons, Level, Problem, Tile, Value};
 
 /// One change, which a click makes.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,10 @@ pub enum Remedy {
     Ladder(Vec<IVec2>),
     /// Put spikes in this cell of a trap, so that the player can die and start again.
     Spikes(IVec2),
+    /// Make this row of a map deadly, as its own game's code does for a player who has fallen so far.
+    DeadlyRow(i32),
+    /// Stop the player from dropping through one-way ground, as a map's own game may.
+    NoDropThrough,
     /// Give the thing in this cell the tag that was probably meant.
     Retag(IVec2, String),
     /// Say that the finding is meant, by adding this name to the list under this key.
@@ -33,6 +37,15 @@ pub fn remedies_for(finding: &Finding, project: &Project) -> Vec<Remedy> {
     match &finding.kind {
         FindingKind::Fix(Fix::Tuning(changes)) => remedies.push(Remedy::Retune(changes.clone())),
         FindingKind::Fix(fix) => remedies.push(Remedy::Tiles(changed_tiles(fix))),
+        FindingKind::Trap { entry, change: None, .. } if project.is_map() => {
+            let presses_down = finding.tape.runs().any(|(buttons, _)| buttons.has(Buttons::DOWN));
+            if presses_down && project.setting(&["tuning", "drop_through"]).is_none() {
+                remedies.push(Remedy::NoDropThrough);
+            }
+            if matches!(entry, Some(TrapEntry::Drop(_))) && level.terrain().rooms().is_empty() {
+                remedies.extend(project.cell_in_map(finding.cell).map(|cell| Remedy::DeadlyRow(cell.y)));
+            }
+        }
         FindingKind::Trap { entry, evidence, change: None, .. } => {
             if let Some(TrapEntry::Drop(ledge)) = *entry {
                 remedies.extend(ladder_down_from(ledge, finding.cell, level).map(Remedy::Ladder));
@@ -48,7 +61,7 @@ pub fn remedies_for(finding: &Finding, project: &Project) -> Vec<Remedy> {
         FindingKind::Unused { suggestion: Some(tag), .. } => remedies.push(Remedy::Retag(finding.cell, tag.clone())),
         other => remedies.push(accept(other.name())),
     }
-    remedies.retain(|remedy| !project.is_map() || matches!(remedy, Remedy::Retune(_) | Remedy::Accept { .. }));
+    remedies.retain(|remedy| !(project.is_map() && matches!(remedy, Remedy::Tiles(_) | Remedy::Retag(..))));
     remedies
 }
 
@@ -93,6 +106,12 @@ impl Remedy {
                 text.paint(free, &Stamp::new("ladder"))
             }),
             Self::Spikes(cell) => project.paint(&[*cell], &Stamp::new("spikes")),
+            Self::DeadlyRow(row) => {
+                project.set_setting(Scope::Level, &["deadly_row"], Some(&Value::Number((*row).into())))
+            }
+            Self::NoDropThrough => {
+                project.set_setting(Scope::Game, &["tuning", "drop_through"], Some(&Value::Flag(false)))
+            }
             Self::Retag(cell, tag) => {
                 let Some(origin) = project.level().and_then(|level| super::tools::thing_at(level, *cell)) else {
                     return Ok(());

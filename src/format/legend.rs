@@ -66,7 +66,7 @@ pub struct LegendEntry {
     /// For each parameter that is written as `{ from = "Field" }`, the name of the property to take it from.
     pub parameter_sources: BTreeMap<String, String>,
     /// Whether it comes from the settings of a whole game, and so may be meant for another level.
-    pub is_from_game_file: bool,
+    pub is_shared: bool,
 }
 
 /// A mistake in a legend.
@@ -200,9 +200,9 @@ pub fn glyphs(text: &str) -> impl Iterator<Item = (usize, char)> {
 
 /// Returns a note for each key of `legend` for which `is_used` is false.
 ///
-/// Keys from the settings of a whole game get no note, since they may be meant for another level.
+/// Keys from the settings of a whole game or of a tileset get no note, since they may be meant for another level.
 pub fn unused_key_notes(legend: &Legend, is_used: impl Fn(&Selector) -> bool) -> impl Iterator<Item = Message> {
-    let unused = legend.iter().filter(move |(selector, entry)| !entry.is_from_game_file && !is_used(selector));
+    let unused = legend.iter().filter(move |(selector, entry)| !entry.is_shared && !is_used(selector));
     unused.map(|(_, entry)| LegendNote::UnusedKey { key: entry.key.clone() }.into())
 }
 
@@ -245,8 +245,7 @@ fn parse_line(line: &TomlEntry, kinds: &Kinds) -> Result<LegendEntry, Problem> {
     let name = name_field.text().map_err(|_| name_field.must_be("a kind's name in quotes, or a table with `kind`"))?;
     let role = Role::named(name, kinds).map_err(|problem| problem.at(name_field.place.clone()))?;
     let kind = kinds.get(role.name());
-    let mut entry =
-        LegendEntry { key: line.key.clone(), role, parameter_sources: BTreeMap::new(), is_from_game_file: false };
+    let mut entry = LegendEntry { key: line.key.clone(), role, parameter_sources: BTreeMap::new(), is_shared: false };
 
     let mut parameter_fields = fields.iter().filter(|field| field.key != "kind");
     match (&mut entry.role, kind) {

@@ -32,6 +32,7 @@ pub(crate) use image::GifEncoder;
 pub use image::encode_png;
 pub(crate) use level::is_map_file;
 pub use level::{FoundLevels, GameLink, LevelName, PendingLevel, RoomExtent};
+pub(crate) use map::level::notes::notes_worth_showing;
 pub(crate) use map::named_files;
 pub use map::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleChange, RoleMap};
 pub use replay::{Playback, Replay};

@@ -31,7 +31,7 @@ pub fn kind() -> Kind {
 }
 
 fn build_goal(place: &Placement) -> Result<Part, Problem> {
-    let tag = Tag::read_optional(place)?.filter(|tag| !tag.name.is_empty());
+    let tag = Tag::read_optional(place)?;
     let lock = GoalLock { tag, coins: place.count("coins", 0, 0..=10_000)? as usize };
     let update = {
         let lock = lock.clone();

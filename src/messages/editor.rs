@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::phrases::{count, list};
 use crate::check::describe_retuning;
-use crate::editor::{Notice, RangeSummary, Remedy};
+use crate::editor::{Choice, Notice, Question, RangeSummary, Remedy};
 use crate::engine::one_line;
 
 fn file_name(path: &Path) -> String {
@@ -48,6 +48,8 @@ impl Display for Notice {
 impl Display for Remedy {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
+            Self::DeadlyRow(_) => out.write_str("Falling this far kills"),
+            Self::NoDropThrough => out.write_str("Ledges can't be dropped through"),
             Self::Retune(changes) if changes.len() == 1 => write!(out, "Set {}", describe_retuning(changes)),
             Self::Retune(_) => out.write_str("Use these moves"),
             Self::Tiles(tiles) => write!(out, "Change {}", count(tiles.len(), "tile")),
@@ -73,5 +75,47 @@ impl RangeSummary {
             .map(|(words, stretches)| format!("{words} {}.", list(stretches.iter().map(describe), "and")))
             .collect();
         sentences.join(" ")
+    }
+}
+
+impl Display for Question {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Ground => out.write_str("Which layer is the ground?"),
+            Self::Start => out.write_str("Where does the player start?"),
+            Self::Goal => out.write_str("Where does the level end?"),
+            Self::Lock => out.write_str("What opens the exit?"),
+            Self::Moves => out.write_str("How does the player move?"),
+            Self::Piece(doubt) => write!(out, "What is {}?", doubt.subject),
+        }
+    }
+}
+
+impl Display for Choice {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::GroundLayers(layers) => out.write_str(&list(layers, "and")),
+            Self::Guessed(cell) => write!(out, "in the ring, at {cell}"),
+            Self::Marked(cell) => write!(out, "the start at {cell}"),
+            Self::Piece(subject) => out.write_str(subject),
+            Self::RightEdge => out.write_str("at the right edge"),
+            Self::GoalNeeds(needs) => out.write_str(match *needs {
+                "key" => "the key",
+                "coins" => "all the coins",
+                _ => "nothing: it is always open",
+            }),
+            Self::Role(role) => out.write_str(match *role {
+                "empty" => "nothing that matters",
+                "walker" => "an enemy",
+                "coin" => "a pick-up",
+                "spikes" => "deadly",
+                "oneway" => "a one-way ledge",
+                "ladder" => "a ladder",
+                "spring" => "a spring",
+                "brick" => "a block that breaks",
+                other => other,
+            }),
+            Self::AllHarmless => out.write_str("nothing in pink matters"),
+        }
     }
 }

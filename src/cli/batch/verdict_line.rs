@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::check::{CoinVerdict, Report, Survey, Verdict};
+use crate::check::{CoinVerdict, Report, Retuning, Survey, Verdict};
 use crate::cli::{EXIT_ERROR, console};
 use crate::format::LevelName;
-use crate::rules::{GameState, Problem, cell_of};
+use crate::rules::{Assumption, Detail, GameState, Message, Problem, Topic, cell_of};
 
 /// How a level fared, from best to worst. The worst grade among the levels gives the command's exit code.
 ///
@@ -48,6 +48,8 @@ pub struct VerdictLine {
     millis: f64,
     pub reason: String,
     cell: Option<[i32; 2]>,
+    #[serde(serialize_with = "serialize_statements")]
+    pub assumed: Vec<Assumption>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub coins: Option<CoinReport>,
     #[serde(skip)]
@@ -56,6 +58,18 @@ pub struct VerdictLine {
     #[serde(skip)]
     error: Option<Problem>,
 }
+
+fn serialize_statements<S: Serializer>(assumed: &[Assumption], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(assumed.iter().map(|assumption| &assumption.statement))
+}
+
+/// The assumption that the player has the default moves, with the least change to them that wins.
+pub struct DefaultMovesAndFix {
+    pub statement: Message,
+    pub changes: Retuning,
+}
+
+impl Detail for DefaultMovesAndFix {}
 
 /// The result of `check --coins`: a level's coins, sorted by whether the player can get them.
 #[derive(Serialize)]
@@ -107,6 +121,7 @@ impl VerdictLine {
             millis: search_time.as_micros() as f64 / 1000.0,
             reason: String::new(),
             cell: None,
+            assumed: Vec::new(),
             coins: None,
             name: name.clone(),
             error: None,
@@ -121,6 +136,7 @@ impl VerdictLine {
                 line.ticks = report.tape().map(|tape| tape.ticks());
                 line.states = report.states;
                 line.reason = report.reason.clone();
+                line.assumed = report.assumed.clone();
                 line.cell = report.cell.map(|cell| cell.to_array());
             }
             Err(problem) => {
@@ -129,6 +145,18 @@ impl VerdictLine {
             }
         }
         line
+    }
+
+    /// If the verdict assumes the default moves, adds the least `changes` to them that win.
+    pub fn add_winning_moves(&mut self, changes: Retuning) {
+        if let Some(assumption) = self.assumed.iter_mut().find(|assumption| assumption.topic == Topic::Moves) {
+            assumption.statement = DefaultMovesAndFix { statement: assumption.statement.clone(), changes }.into();
+        }
+    }
+
+    /// Returns the grade for the exit code. If it `is_strict`, a verdict that rests on an assumption counts as unknown.
+    pub fn grade(&self, is_strict: bool) -> Grade {
+        if is_strict && !self.assumed.is_empty() { Grade::Unknown } else { self.verdict }
     }
 
     /// Adds what `survey` found out about the coins of the level that begins at `start`.

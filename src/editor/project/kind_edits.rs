@@ -12,7 +12,7 @@ impl Project {
     /// Gives the kind called `name` these `states`, in whichever file defines it. A ready kind is first copied into the level.
     pub fn set_states(&mut self, name: &str, states: &str) -> Result<(), Problem> {
         let path = ["kinds", name, "states"];
-        let is_in_game = self.read_toml(self.game_file.clone()).contains(&path);
+        let is_in_game = self.read_toml(self.shared_file()).contains(&path);
         let file_count = self.setting_sources().iter().filter(|source| source.contains(&path)).count();
         if file_count == 0 {
             self.copy_kind(name, name)?;

@@ -9,6 +9,7 @@ use super::loaded::level_text;
 use crate::format::PieceId;
 use crate::format::editing::{LevelText, Margins, Stamp, TomlText};
 use crate::format::edits::{LegendEdit, apply_edits};
+use crate::format::legend::Selector;
 use crate::rules::{Problem, Value};
 
 /// The settings that name a cell, and so override what is painted in the grid.
@@ -19,7 +20,7 @@ const CELL_SETTINGS: [&str; 2] = ["start", "goal"];
 pub enum Scope {
     #[default]
     Level,
-    /// In `game.toml`, for every level that doesn't set it.
+    /// In the [shared file](Project::shared_file), for every level that doesn't set it.
     Game,
 }
 
@@ -49,10 +50,6 @@ impl Project {
 
     /// Puts `stamp` in `cells`. A start or a goal that is painted replaces any that the settings give.
     pub fn paint(&mut self, cells: &[IVec2], stamp: &Stamp) -> Result<(), Problem> {
-        if self.is_map() {
-            let edits = self.roles().zip(cells.last()).map(|(roles, &cell)| roles.edits_to_mark(stamp.kind, cell));
-            return self.edit_legend(&edits.unwrap_or_default());
-        }
         if CELL_SETTINGS.contains(&stamp.kind) {
             self.set_setting(Scope::Level, &[stamp.kind], None)?;
             if self.setting(&[stamp.kind]).is_some() {
@@ -85,18 +82,23 @@ impl Project {
         if self.is_map() { self.name.legend_to_write(&files) } else { self.name.legend_in_use(&files) }
     }
 
+    /// Returns the file whose settings this level shares with others: its game's, or else a map's tileset's legend.
+    pub fn shared_file(&self) -> Option<PathBuf> {
+        self.game_file.clone().or_else(|| self.loaded.tileset_legend.clone())
+    }
+
     pub(super) fn read_toml(&self, path: Option<PathBuf>) -> TomlText {
         let source = path.and_then(|path| self.workspace.files().read_text(&path).ok());
         TomlText(source.map(|source| source.text.clone()).unwrap_or_default())
     }
 
-    /// Returns the settings of the level's legend file, of its own file and of its game. Where two of them set the same
-    /// thing, the earlier wins.
+    /// Returns the settings of the level's legend file, of its own file and of its shared file. Where two of them set the
+    /// same thing, the earlier wins.
     pub fn setting_sources(&self) -> [TomlText; 3] {
         let own_text =
             Some(&self.name.path).filter(|_| !self.is_map()).map(|path| self.workspace.files().read_text(path));
         let own = own_text.and_then(Result::ok).and_then(|source| LevelText::settings_of(&source.text).ok());
-        [self.read_toml(self.legend_file()), own.unwrap_or_default(), self.read_toml(self.game_file.clone())]
+        [self.read_toml(self.legend_file()), own.unwrap_or_default(), self.read_toml(self.shared_file())]
     }
 
     /// Returns the value that the level has for the setting at `path`, if any file gives one.
@@ -111,13 +113,13 @@ impl Project {
             Some(value) => toml.set(path, value),
             None => toml.remove(path),
         };
-        if let Some(game_file) = self.game_file.clone().filter(|_| scope == Scope::Game) {
-            self.workspace.edit_toml(&game_file, write)?;
+        if let Some(shared_file) = self.shared_file().filter(|_| scope == Scope::Game) {
+            self.workspace.edit_toml(&shared_file, write)?;
             return self.set_setting(Scope::Level, path, None);
         }
         // A legend file overrides the level's own settings, so a value that is there must be changed there.
-        let legend_file =
-            self.legend_file().filter(|file| self.is_map() || self.read_toml(Some(file.clone())).contains(path));
+        let is_set_there = |file: &PathBuf| self.read_toml(Some(file.clone())).contains(path);
+        let legend_file = self.legend_file().filter(|file| (self.is_map() && value.is_some()) || is_set_there(file));
         if let Some(file) = &legend_file {
             self.workspace.edit_toml(file, write)?;
         }
@@ -142,9 +144,23 @@ impl Project {
         self.set_setting(Scope::Level, &[key], (!is_needless).then_some(&Value::List(names)))
     }
 
-    fn edit_legend(&mut self, edits: &[LegendEdit]) -> Result<(), Problem> {
-        let Some(file) = self.legend_file() else { return Ok(()) };
-        self.workspace.edit_text(&file, |text| apply_edits(text, edits))
+    /// Makes `edits` to a map's legends. A role goes in the shared file, unless it can only be about this map.
+    pub fn edit_legend(&mut self, edits: &[LegendEdit]) -> Result<(), Problem> {
+        for edit in edits {
+            let [own, _, shared] = self.setting_sources();
+            let is_shared = match edit {
+                LegendEdit::SetRole(key, _) => {
+                    let is_for_one_map = matches!(Selector::parse(key), Some(Selector::Object(_) | Selector::Tile(_)));
+                    !is_for_one_map && !own.contains(&["legend", key])
+                }
+                LegendEdit::RemoveRole(key) => !own.contains(&["legend", key]) && shared.contains(&["legend", key]),
+                _ => false,
+            };
+            if let Some(file) = self.shared_file().filter(|_| is_shared).or_else(|| self.legend_file()) {
+                self.workspace.edit_text(&file, |text| apply_edits(text, std::slice::from_ref(edit)))?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives `role` to the pieces of a map that the legend key `key` selects. `piece` is the one that the designer picked.

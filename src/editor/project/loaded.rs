@@ -18,6 +18,8 @@ pub struct Loaded {
     pub roles: OnceCell<Option<RoleMap>>,
     /// The settings of `[tuning]`, with the defaults that they have in this level.
     pub settings: Vec<ParameterInfo>,
+    /// The legend that a map shares with the other maps of its tileset. It may not exist yet.
+    pub tileset_legend: Option<PathBuf>,
     /// Every file that was read.
     pub paths: Vec<PathBuf>,
 }
@@ -33,6 +35,9 @@ impl Loaded {
         let mut files = workspace.files();
         // A file that can't be opened, such as a pipe, must not be read a second time.
         let level = files.refuse_pipe(&name.path).and_then(|()| name.load(kinds, &mut files));
+        if files.refuse_pipe(&name.path).is_ok() {
+            loaded.tileset_legend = name.tileset_legend_to_write(&files);
+        }
         loaded.paths = files.paths;
         match level.and_then(|level| Ok((level, text.transpose()?))) {
             Ok((level, text)) => {

@@ -96,6 +96,14 @@ impl Project {
         self.loaded.text.as_ref()
     }
 
+    /// Returns the size of the level in cells, or that of a map which gives no level yet.
+    pub fn size(&self) -> IVec2 {
+        self.level()
+            .map(|level| level.terrain().size())
+            .or_else(|| self.roles().map(RoleMap::size))
+            .unwrap_or(IVec2::ONE)
+    }
+
     pub fn is_map(&self) -> bool {
         is_map_file(&self.name.path)
     }

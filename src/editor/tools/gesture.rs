@@ -76,17 +76,21 @@ impl Session {
         self.tools.selection = Some(area);
     }
 
-    /// On a map, a click places the start or the goal if one is in hand, and otherwise picks a cell.
+    /// On a map, a click places the start or the goal if one is in hand or is being asked for, and otherwise picks a cell. A drag picks an area.
     fn press_on_map(&mut self, cell: IVec2, erases: bool) {
-        let Some(map_cell) = self.project.cell_in_map(cell) else { return self.tools.selection = None };
-        let stamp = self.tools.stamp.clone();
+        if self.project.cell_in_map(cell).is_none() {
+            return self.tools.selection = None;
+        }
+        let in_hand = Some(self.tools.stamp.kind)
+            .filter(|kind| self.tools.tool == Tool::Brush && ["start", "goal"].contains(kind));
         if erases {
             self.notify(Notice::MapIsNotPainted);
-        } else if self.tools.tool == Tool::Brush && ["start", "goal"].contains(&stamp.kind) {
-            self.edit(None, |project| project.paint(&[map_cell], &stamp));
+        } else if let Some(role) = in_hand.or(self.tools.role_to_place) {
+            self.mark(role, cell);
             self.tools.choose_tool(Tool::Select);
         } else {
             self.tools.selection = Some(CellRect::of_cell(cell));
+            self.tools.gesture = Some(Gesture { from: cell, to: cell, action: Action::Marquee });
         }
     }
 
@@ -169,7 +173,7 @@ impl Session {
     fn apply_gesture(&mut self) {
         let Some(gesture) = self.tools.gesture.clone() else { return };
         let Gesture { from, to, .. } = gesture;
-        let last_cell = self.project.text().map_or(IVec2::ZERO, |text| text.size() - 1);
+        let last_cell = self.project.size() - 1;
         let within_level = |cell: IVec2| cell.clamp(IVec2::ZERO, last_cell);
         let id = Some(GestureId::unique("tool"));
         match gesture.action {

@@ -11,6 +11,7 @@ use glam::{IVec2, Vec2};
 use super::jump_arc::TakeOff;
 use super::project::Project;
 use super::session::Session;
+use crate::editor::questions::Preview;
 use crate::format::PieceId;
 use crate::format::editing::Stamp;
 use crate::rules::{Area, Level, TILE, cell_of};
@@ -51,6 +52,10 @@ pub struct Tools {
     pub pinned_jump: Option<TakeOff>,
     /// The pieces of a map that a choice of role would change.
     pub highlighted_pieces: BTreeSet<PieceId>,
+    /// While the editor asks where the start or the goal is, which of the two a click places. It is set anew in each frame.
+    pub role_to_place: Option<&'static str>,
+    /// The answer that the map shows. It is set anew in each frame.
+    pub preview: Preview,
     gesture: Option<Gesture>,
 }
 
@@ -66,6 +71,8 @@ impl Tools {
             is_pasting: false,
             pinned_jump: None,
             highlighted_pieces: BTreeSet::new(),
+            role_to_place: None,
+            preview: Preview::default(),
             gesture: None,
         }
     }

@@ -7,8 +7,10 @@ use super::canvas::Canvas;
 use super::theme::{self, with_icon};
 use crate::check::playtest::{Finding, FindingKind, Slack};
 use crate::check::{Limit, Verdict, has_goal};
+use crate::editor::questions::Question;
 use crate::editor::remedies::{Remedy, remedies_for};
 use crate::editor::session::Session;
+use crate::format::notes_worth_showing;
 use crate::rules::TICKS_PER_SECOND;
 
 /// The most findings that are listed. Mending those usually takes the rest away too.
@@ -34,11 +36,14 @@ pub fn show(ui: &mut Ui, canvas: &mut Canvas, session: &mut Session) {
                 canvas.camera.bring_into_view(cell.as_vec2() + 0.5);
             }
         }
+        for assumption in session.results.report().into_iter().flat_map(|playtest| &playtest.report.assumed) {
+            ui.label(theme::sentence(&format!("assumed: {}", assumption.statement)));
+        }
         for index in 0..session.results.findings().len().min(MAX_LISTED) {
             show_finding(ui, index, canvas, session);
         }
         show_timing(ui, canvas, session);
-        for note in session.project.level().into_iter().flat_map(|level| level.notes()).take(MAX_LISTED) {
+        for note in session.project.level().into_iter().flat_map(|level| notes_worth_showing(level)).take(MAX_LISTED) {
             ui.label(theme::sentence(&format!("note: {note}")));
         }
     });
@@ -77,10 +82,14 @@ pub fn short_verdict(session: &Session) -> (Icon, String, Color32) {
 fn reason_for_verdict(session: &Session) -> Option<String> {
     if let Some(problem) = session.project.problem() {
         // Without a map to look at, the error is shown above the file's text.
-        return session.project.roles().map(|_| problem.cause.to_string());
+        let is_asked_for = session.questions().contains(&Question::Ground);
+        return session
+            .project
+            .roles()
+            .map(|_| if is_asked_for { "No ground was found".into() } else { problem.cause.to_string() });
     }
     if !has_goal(session.project.level()?) {
-        return Some("Place a goal from the palette. Until then, green shows where the player can get.".into());
+        return Some("The level needs a goal. Until it has one, green shows where the player can get.".into());
     }
     match session.results.playtest.as_ref()? {
         Err(problem) => Some(problem.cause.to_string()),

@@ -35,6 +35,8 @@ pub fn show(ui: &mut Ui, shows_source: &mut bool, session: &mut Session) {
     }
     theme::group_title(ui, "Bottom edge");
     show_choices(ui, "bottom", &["pit".into(), "floor".into()], session);
+    theme::group_title(ui, "The goal needs");
+    show_choices(ui, "goal_needs", &["nothing".into(), "key".into(), "coins".into()], session);
     show_needs(ui, &level, session);
 
     ui.add_space(8.0);

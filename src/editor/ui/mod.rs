@@ -3,12 +3,14 @@
 mod canvas;
 mod fields;
 mod findings;
+mod hero_form;
 mod inspector;
 mod level_list;
 mod level_settings;
 mod meshes;
 mod open_dialog;
 mod palette;
+mod questions;
 mod roles;
 mod shortcuts;
 mod sliders;
@@ -26,12 +28,14 @@ use egui::{CentralPanel, Context, Event, Panel, RawInput, Ui, ViewportId};
 use glam::{IVec2, Vec2};
 
 use super::Frame;
+use super::questions::Preview;
 use super::session::Session;
 use crate::engine::Picture;
 use canvas::Canvas;
 use meshes::Textures;
 use open_dialog::OpenDialog;
 use palette::Palette;
+use questions::Questions;
 
 const LEFT_PANEL_WIDTH: f32 = 248.0;
 const RIGHT_PANEL_WIDTH: f32 = 280.0;
@@ -57,6 +61,7 @@ enum RightTab {
 struct Layout {
     canvas: Canvas,
     palette: Palette,
+    questions: Questions,
     left_tab: LeftTab,
     right_tab: RightTab,
     /// The thing or the cell of a map that was selected in the last frame. A change brings its tab to the front.
@@ -120,6 +125,8 @@ impl Interface {
 impl Layout {
     /// Adds every panel to `ui`, and returns the picture of the level that goes behind them, in points.
     fn show(&mut self, ui: &mut Ui, session: &mut Session) -> Picture {
+        session.tools.role_to_place = None;
+        session.tools.preview = Preview::default();
         let frame = theme::panel_frame();
         Panel::top("toolbar").frame(frame).show(ui, |ui| toolbar::show(ui, self, session));
         status::show_conflict(ui, session);
@@ -158,14 +165,18 @@ impl Layout {
         theme::tabs(ui, &mut self.left_tab, &[(LeftTab::Palette, "Palette"), (LeftTab::Levels, "Levels")]);
         egui::ScrollArea::vertical().id_salt(self.left_tab as u8).auto_shrink(false).show(ui, |ui| {
             match self.left_tab {
-                LeftTab::Palette => self.palette.show(ui, &mut self.canvas, session),
+                LeftTab::Palette => {
+                    if !self.questions.show(ui, &mut self.canvas, session) {
+                        self.palette.show(ui, &mut self.canvas, session);
+                    }
+                }
                 LeftTab::Levels => level_list::show(ui, session),
             }
         });
     }
 
     fn show_right_panel(&mut self, ui: &mut Ui, session: &mut Session) {
-        let picked_cell = session.tools.selected_cell().filter(|_| session.project.is_map());
+        let picked_cell = session.tools.selection.map(|area| area.min).filter(|_| session.project.is_map());
         let inspected = session.selected_thing().map(|(cell, _)| cell).or(picked_cell);
         if inspected != self.inspected && (inspected.is_some() || self.right_tab == RightTab::Selection) {
             self.right_tab = if inspected.is_some() { RightTab::Selection } else { RightTab::Tuning };

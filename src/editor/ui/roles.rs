@@ -8,6 +8,7 @@ use super::theme::{self, with_icon};
 use crate::editor::session::Session;
 use crate::editor::tools::{CellRect, Tool};
 use crate::engine::one_line;
+use crate::format::edits::LegendEdit;
 use crate::format::{MapDefect, PieceId, PieceRole, RoleMap};
 
 /// The roles that have a colour of their own, as `0xRRGGBB`. All others share [`OTHER_ROLES`].
@@ -99,12 +100,46 @@ fn groups_at(map: &RoleMap, cell: glam::IVec2) -> Vec<Group> {
     groups
 }
 
+/// Adds the panel for an `area` of a map: for each layer, a button for each sort of terrain that its tiles there can be.
+fn show_picked_area(ui: &mut Ui, area: CellRect, session: &mut Session) {
+    let sky = session.project.sky_above_map();
+    let Some(map) = session.project.roles() else { return };
+    let tiles_by_layer = map.tiles_in(area.min - sky, area.max - sky);
+    ui.weak("Say what the tiles in this area are, wherever else they are painted too.");
+    let mut lit_keys = tiles_by_layer.first().map(|(_, keys)| keys);
+    let mut edits = Vec::new();
+    for (layer, keys) in &tiles_by_layer {
+        let row = ui.scope(|ui| {
+            theme::group_title(ui, &format!("{}: {} different", one_line(layer), keys.len()));
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
+                for role in ["solid", "oneway", "spikes", "ladder", "decor"] {
+                    if ui.button(role).clicked() {
+                        edits.extend(keys.iter().map(|key| LegendEdit::SetRole(key.clone(), role)));
+                    }
+                }
+            });
+        });
+        if row.response.contains_pointer() {
+            lit_keys = Some(keys);
+        }
+    }
+    session.tools.highlighted_pieces = lit_keys.into_iter().flatten().flat_map(|key| map.selected_by(key)).collect();
+    if !edits.is_empty() {
+        session.edit(None, |project| project.edit_legend(&edits));
+        session.tools.selection = None;
+    }
+}
+
 /// Adds the panel for the picked cell of a map: what is there, which pieces to change, and a button for each role.
 pub fn show_picked_cell(ui: &mut Ui, session: &mut Session) {
+    if let Some(area) = session.tools.selection.filter(|area| area.min != area.max) {
+        return show_picked_area(ui, area, session);
+    }
     let project = &session.project;
     let cell = session.tools.selected_cell().and_then(|cell| project.cell_in_map(cell));
     let Some((cell, map)) = cell.zip(project.roles()) else {
-        ui.weak("Click a tile or an object of the map, to say what it is.");
+        ui.weak("Click a tile or an object of the map to say what it is, or drag round several tiles.");
         return;
     };
     let groups = groups_at(map, cell);

@@ -31,7 +31,7 @@ pub fn show(ui: &mut Ui, shows_source: &mut bool, session: &mut Session) {
     });
 
     let own_file = if project.is_map() { project.legend_file() } else { Some(project.name.path.clone()) };
-    let editable = [own_file.clone(), project.legend_file(), project.game_file.clone()];
+    let editable = [own_file.clone(), project.legend_file(), project.shared_file()];
     let faulty_file = problem.as_ref().and_then(|problem| problem.place.as_ref()).map(|place| &place.source().path);
     let is_faulty = |path: &std::path::PathBuf| {
         faulty_file.is_some_and(|faulty| project.workspace.identity_of(faulty) == project.workspace.identity_of(path))

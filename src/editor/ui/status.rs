@@ -113,6 +113,9 @@ fn hint_for_tool(session: &Session) -> String {
         Tool::JumpArc => {
             "Point at a ledge to see a jump from it. Click to keep it on show, or right-click to clear it."
         }
+        _ if let Some(role) = tools.role_to_place => {
+            &format!("Click where the {role} is. The wheel zooms, and a middle drag pans.")
+        }
         Tool::Brush if session.project.is_map() => &format!("Click where the {kind} should be."),
         _ if session.project.is_map() => {
             "Click a tile or an object to say what it is. The wheel zooms, and a middle drag pans."

@@ -24,8 +24,9 @@ const HELP_HEIGHT: f32 = 96.0;
 
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let Some(level) = session.project.level().cloned() else { return };
-    if session.project.game_file.is_some() {
-        theme::tabs(ui, &mut session.scope, &[(Scope::Level, "This level"), (Scope::Game, "Whole game")]);
+    if session.project.shared_file().is_some() {
+        let all = if session.project.game_file.is_some() { "Whole game" } else { "Tileset's maps" };
+        theme::tabs(ui, &mut session.scope, &[(Scope::Level, "This level"), (Scope::Game, all)]);
     }
     show_presets(ui, &level.spec().tuning, session);
 

@@ -126,9 +126,7 @@ fn parse_shared_settings(source: &Arc<SourceText>, kinds: &Kinds, files: &mut Fi
     }
     let mut shared = LevelSettings::default();
     shared.overlay(&entries, &source.path, kinds, files)?;
-    for line in shared.legend.values_mut() {
-        line.is_from_game_file = true;
-    }
+    shared.mark_legend_as_shared();
     Ok(shared)
 }
 

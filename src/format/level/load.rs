@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::name::{built_in_text, built_in_world, is_map_file};
+use super::name::{built_in_text, built_in_world, is_map_file, lowercase_extension};
 use crate::format::companion::{CompanionFile, describe_companion_file};
 use crate::format::edits::{LegendEdit, apply_edits};
 use crate::format::files::FileError;
-use crate::format::map::{MapDrawing, MapReader};
+use crate::format::map::{MapDrawing, MapReader, tileset_legend_paths};
 use crate::format::settings::{LevelSettings, no_such_room};
 use crate::format::text::{TextLevelError, TextReader};
 use crate::format::{Bundle, Files, GameLink, GameManifest, LevelName, built_in_levels};
@@ -164,6 +164,15 @@ impl LevelName {
         let legend = legend.as_ref();
 
         if is_map_file(&self.path) {
+            // The first tileset's legend is laid on last, so that it wins.
+            for path in self.tileset_legend_paths_in(source, files).into_iter().rev() {
+                files.paths.push(path.clone());
+                if files.contains(&path) {
+                    files.refuse_pipe(&path)?;
+                    settings.overlay_legend_file(&files.read_text(&path)?, kinds, files)?;
+                    settings.mark_legend_as_shared();
+                }
+            }
             if let Some(legend) = legend {
                 settings.overlay_legend_file(legend, kinds, files)?;
             }
@@ -176,6 +185,21 @@ impl LevelName {
         } else {
             use_reader(LevelReader::Text(&TextReader { source, game_settings: settings, legend, kinds }), legend, files)
         }
+    }
+
+    /// Returns the legend file that this map shares with the other maps of its tileset, which may not exist yet. A text level, a
+    /// project of rooms and a map with no tileset have none.
+    pub(crate) fn tileset_legend_to_write(&self, files: &Files) -> Option<PathBuf> {
+        let source = Some(&self.path)
+            .filter(|path| is_map_file(path))
+            .and_then(|path| files.untracked().read_text(path).ok())?;
+        let paths = self.tileset_legend_paths_in(&source, files);
+        paths.iter().find(|path| files.contains(path)).or(paths.first()).cloned()
+    }
+
+    fn tileset_legend_paths_in(&self, source: &Arc<SourceText>, files: &Files) -> Vec<PathBuf> {
+        let has_rooms = self.room.is_some() || ["ldtk", "world"].contains(&lowercase_extension(&self.path).as_str());
+        if has_rooms { Vec::new() } else { tileset_legend_paths(source, files) }
     }
 
     /// Reads the text of the level's own file, or of the built-in level.

@@ -27,6 +27,7 @@ pub use art::MapDrawing;
 pub use editors::file_type::{EditorFileType, editor_file_type};
 pub use editors::named_files::named_files;
 pub use editors::project::Project;
+pub use editors::tiled::shared_legends::tileset_legend_paths;
 pub use limits::Quota;
 pub use reader::MapReader;
 pub use role_map::{KeyChoice, MapDefect, PieceId, PieceRole, PieceShape, RoleAssignment, RoleChange, RoleMap};

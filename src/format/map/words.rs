@@ -4,8 +4,10 @@
 //! which need more context to become a role.
 
 pub const DECOR: &str = "decor";
+pub const DOOR: &str = "door";
 pub const EMPTY: &str = "empty";
 pub const GOAL: &str = "goal";
+pub const KEY: &str = "key";
 pub const PORTAL: &str = "portal";
 pub const SOLID: &str = "solid";
 pub const START: &str = "start";
@@ -15,25 +17,27 @@ pub const MOVING: &str = "moving";
 pub const PLATFORM: &str = "platform";
 
 /// Each role word, and the words that suggest it. If a name matches several rows, the earliest wins.
-const VOCABULARY: [(&str, &str); 15] = [
+const VOCABULARY: [(&str, &str); 17] = [
     (DECOR, "bg background back backdrop fg foreground deco decor decoration scenery parallax water"),
     (MOVING, "moving"),
     ("spikes", "spike hazard lava acid thorn lethal deadly kill death danger saw"),
     ("ladder", "ladder"),
     ("oneway", "oneway semisolid jumpthrough jumpthru"),
-    ("spring", "bounce bouncepad jumppad trampoline"),
+    ("spring", "spring bounce bouncepad jumppad trampoline"),
     ("walker", "enemy mob monster slime"),
+    (KEY, "key"),
     ("coin", "coin gem diamond star treasure fruit item collectible"),
     ("checkpoint", "checkpoint savepoint"),
     (GOAL, "goal exit finish flag complete nextlevel"),
-    (START, "start player spawn hero"),
+    (START, "start begin player spawn hero"),
+    (DOOR, "door"),
     (
         SOLID,
-        "solid ground floor wall terrain dirt stone brick geom geometry hitbox collision collide collided collider collidable",
+        "solid ground floor wall terrain dirt stone brick block geom geometry hitbox collision collide collided collider collidable",
     ),
     (PLATFORM, "platform"),
     ("spikes", "trap mine"),
-    (EMPTY, "camera bounds light music sound audio"),
+    (EMPTY, "camera bounds light lamp torch music sound audio text label message hint tutorial picture image"),
 ];
 /// The index of decor in [`VOCABULARY`].
 const DECOR_ROW: usize = 0;
@@ -42,6 +46,64 @@ const DECOR_ROW: usize = 0;
 const PLAYER_SPAWN_PREFIXES: [&str; 6] = ["p", "re", "level", "character", "default", "initial"];
 /// Words that can follow `camera`, `light` and the like without changing what the piece is, as in `CameraZone`.
 const NEUTRAL_SUFFIXES: [&str; 6] = ["zone", "area", "source", "point", "target", "limit"];
+
+/// How strongly a word suggests the end of a level. An earlier variant is stronger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ExitWord {
+    /// A word such as `end` or `win`, which may also be the end of a rope or of a path.
+    Ending,
+    /// A word such as `door` or `portal`, which may also lead somewhere within the level.
+    Passage,
+}
+
+/// The words that mark the goal of a map in which nothing has a word for `goal`.
+const EXIT_WORDS: [(ExitWord, &[&str]); 2] = [
+    (ExitWord::Ending, &["end", "win", "victory"]),
+    (ExitWord::Passage, &["door", "gate", "portal", "teleport", "teleporter", "warp", "target", "next", "transition"]),
+];
+
+/// Returns the strongest word in `name` that suggests the end of a level.
+pub fn exit_word(name: &str) -> Option<ExitWord> {
+    EXIT_WORDS.iter().find(|(_, words)| has_any_word(name, words)).map(|&(strength, _)| strength)
+}
+
+/// Returns whether `name` says nothing but that a level ends here, as `level_end` does and `grass_end` doesn't.
+pub fn is_only_exit_words(name: &str) -> bool {
+    split_into_words(name)
+        .iter()
+        .all(|word| exit_word(word).is_some() || ["level", "stage", "game"].contains(&word.as_str()))
+}
+
+/// Returns whether `name` says that a layer holds the shapes that the game collides with, as opposed to their picture.
+pub fn is_collision_name(name: &str) -> bool {
+    role_word([name]) == Some(SOLID)
+        && has_any_word(name, &["collision", "collide", "collider", "collidable", "hitbox"])
+}
+
+/// Returns whether `name` says that the player arrives here from somewhere else.
+pub fn is_arrival_name(name: &str) -> bool {
+    has_any_word(name, &["destination", "dest", "arrival"])
+}
+
+/// Returns whether `name` says that ground can be broken.
+pub fn is_breakable_name(name: &str) -> bool {
+    has_any_word(name, &["break", "breakable", "cracked", "destructible", "destructable", "destroyable", "fragile"])
+}
+
+/// Returns whether a goal's property of this `name` suggests that the goal is locked.
+pub fn is_lock_name(name: &str) -> bool {
+    has_any_word(name, &["lock", "locked", "key", "need", "needed", "require", "required", "requirement", "cost"])
+}
+
+/// Returns whether `name` is just a role's own name, or `Ground` or `Player`, so that reading it is no guess.
+pub fn is_plain_name_of(role: &str, name: &str) -> bool {
+    let name = name.trim().to_lowercase();
+    is_form_of(&name, role) || [(SOLID, "ground"), (START, "player")].contains(&(role, &name))
+}
+
+fn has_any_word(name: &str, words: &[&str]) -> bool {
+    split_into_words(name).iter().any(|found| words.iter().any(|word| is_form_of(found, word)))
+}
 
 /// Guesses what a tile, object or layer is from the words in its `names`. For example, `GoldGems` gives `coin`.
 ///
@@ -125,11 +187,6 @@ pub fn is_backdrop_name(name: &str) -> bool {
     split_into_words(name).iter().any(|word| !word.starts_with("water") && role_of_word(word) == Some(DECOR))
 }
 
-/// Returns whether `name` says that a line is the path along which something moves.
-pub fn is_path_name(name: &str) -> bool {
-    ["path", "route", "circuit", "track", "rail", "waypoint"].iter().any(|word| contains_word(name, word))
-}
-
 /// Returns whether `name` has the word `slope` or `ramp` in it.
 pub fn is_ramp_name(name: &str) -> bool {
     contains_word(name, "slope") || contains_word(name, "ramp")
@@ -182,7 +239,20 @@ fn split_into_words(name: &str) -> Vec<String> {
         }
         words.push(word);
     }
-    words
+    words.into_iter().flat_map(split_compound).collect()
+}
+
+/// Splits a neutral suffix off a `word` such as `killzone` or `spawnpoint`, unless the whole word is known.
+fn split_compound(word: String) -> Vec<String> {
+    for suffix in NEUTRAL_SUFFIXES {
+        if let Some(stem) = word.strip_suffix(suffix)
+            && row_of_word(stem).is_some()
+            && row_of_word(&word).is_none()
+        {
+            return vec![stem.into(), suffix.into()];
+        }
+    }
+    vec![word]
 }
 
 #[cfg(test)]
@@ -197,6 +267,9 @@ mod tests {
             ("Enemies", Some("walker")),
             ("EnemySpawn", Some("walker")),
             ("BatSpawn", Some("start")),
+            ("killzone", Some("spikes")),
+            ("Spawnpoint", Some("start")),
+            ("checkpoint", Some("checkpoint")),
             ("PlayerSpawn", Some("start")),
             ("spawn_point", Some("start")),
             ("LightBridge", None),

@@ -1,6 +1,7 @@
 //! A level's settings, which may come from its game's `game.toml`, from above its grid, and from a legend file.
 
 mod cells;
+mod goal_needs;
 mod kind_tables;
 mod palettes;
 mod slope;
@@ -16,17 +17,36 @@ use super::toml_tree::{self, Expected, TomlEntry};
 use super::{Files, sprites};
 use crate::kinds;
 use crate::rules::{
-    Detail, Kinds, LevelSpec, Look, NamedAid, Problem, SourceText, Thing, TuningSpec, unknown_name_meaning,
+    Detail, FilePosition, Kinds, LevelSpec, Look, NamedAid, Problem, SourceText, Terrain, Thing, Tile, TuningSpec,
+    unknown_name_meaning,
 };
 use cells::CellSetting;
 pub use cells::no_such_room;
+pub use goal_needs::GoalNeeds;
 use palettes::Palettes;
 pub use slope::{SLOPE, Slope, cells_to_units};
 
 /// The top-level keys of a level's settings.
-pub const KEYS: [&str; 17] = [
-    "name", "bottom", "shapes", "rooms", "start", "goal", "needs", "optional", "palette", "palettes", "dark", "art",
-    "backdrop", "sprites", "tuning", "legend", "kinds",
+pub const KEYS: [&str; 19] = [
+    "name",
+    "bottom",
+    "shapes",
+    "rooms",
+    "start",
+    "goal",
+    "goal_needs",
+    "deadly_row",
+    "needs",
+    "optional",
+    "palette",
+    "palettes",
+    "dark",
+    "art",
+    "backdrop",
+    "sprites",
+    "tuning",
+    "legend",
+    "kinds",
 ];
 
 /// The most names that `needs` or `optional` may list.
@@ -85,6 +105,10 @@ pub struct LevelSettings {
     pub joins_rooms: Option<bool>,
     /// The tables under `[kinds]`, each with its keys as parameters.
     pub kind_tables: Vec<Thing>,
+    /// What unlocks the goal. With `None`, only the goal's own parameters do, or a guess about a map.
+    pub goal_needs: Option<GoalNeeds>,
+    /// A row whose empty cells kill, with where that was typed.
+    deadly_row: Option<(u32, FilePosition)>,
     name: Option<String>,
     start: Vec<CellSetting>,
     goal: Vec<CellSetting>,
@@ -123,6 +147,12 @@ impl LevelSettings {
                 "rooms" => self.joins_rooms = Some(entry.choice([("joined", true), ("apart", false)])?),
                 "start" => self.start = cells::read(entry)?,
                 "goal" => self.goal = cells::read(entry)?,
+                "goal_needs" => self.goal_needs = Some(GoalNeeds::read(entry)?),
+                "deadly_row" => {
+                    let row = entry.number().ok().filter(|row| *row >= 0.0 && row.fract() == 0.0);
+                    let row = row.ok_or_else(|| entry.must_be("the number of a row, counted from 0"))?;
+                    self.deadly_row = Some((row as u32, entry.place.clone()));
+                }
                 "needs" => self.needs = read_named_aids(entry)?,
                 "optional" => self.optional = read_named_aids(entry)?,
                 "palette" => self.look.palette = self.palettes.look_up(entry)?,
@@ -168,6 +198,13 @@ impl LevelSettings {
             return Err(Problem::new(SettingsError::FenceInLegendFile).at(legend.position_of(text)));
         }
         self.overlay(&toml_tree::parse(legend)?, &legend.path, kinds, files)
+    }
+
+    /// Records that the legend so far serves many levels, so that a line which this level doesn't use gets no note.
+    pub fn mark_legend_as_shared(&mut self) {
+        for line in self.legend.values_mut() {
+            line.is_shared = true;
+        }
     }
 
     /// Returns whether `[sprites]` has an entry for `key`.
@@ -223,8 +260,28 @@ impl LevelSettings {
             let area = goal.area("goal", &spec)?;
             spec.add(Thing { glyph: Some('G'), place: Some(goal.place), ..Thing::new("goal", area) })?;
         }
+        if let Some(needs) = self.goal_needs {
+            needs.apply(&mut spec);
+        }
+        if let Some((row, place)) = self.deadly_row {
+            fill_row_with_spikes(&mut spec.terrain, row).map_err(|problem| problem.at(place))?;
+        }
         Ok(spec)
     }
+}
+
+/// Puts spikes in each cell of `row` that holds no ground. Fails if `terrain` has no such row.
+fn fill_row_with_spikes(terrain: &mut Terrain, row: u32) -> Result<(), Problem> {
+    let last_cell = terrain.size() - 1;
+    if row > last_cell.y as u32 {
+        return Err(Problem::new(SettingsError::CellOutside { setting: "deadly_row", has_rooms: false, last_cell }));
+    }
+    for cell in (0..=last_cell.x).map(|column| IVec2::new(column, row as i32)) {
+        if terrain.stepped().get(cell) <= Tile::Decor {
+            terrain.set(cell, Tile::Spikes);
+        }
+    }
+    Ok(())
 }
 
 /// If `key` is a tuning setting or a top-level setting, returns the error that says which section it belongs in.

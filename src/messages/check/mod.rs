@@ -10,8 +10,9 @@ use crate::check::{
     CheckError, Claim, Contradiction, DoorFault, Explanation, JumpEnd, JumpFault, Landmark, LimitReached, NearMiss,
     Obstacle, ObstacleKind, TentativeVerdict, UndeclaredEffect,
 };
-use crate::rules::TILE;
-use crate::rules::{Detail, Doubt, tiles};
+use crate::format::toml_tree::quote_string;
+use crate::messages::phrases::list;
+use crate::rules::{Assumption, Detail, Doubt, TILE, tiles};
 
 const BYTES_PER_MIB: usize = 1 << 20;
 
@@ -21,11 +22,20 @@ impl Display for CheckError {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
             Self::PlayerIsDead => out.write_str("the player is dead in the state that the check starts from"),
-            Self::NoGoal { other_rooms } => {
-                out.write_str(
-                    "there is no goal; add a `G` to a text level, or an object named Goal to a map. The setting \
-                     `goal = [column, row]` or `goal = \"right-edge\"` works in both",
-                )?;
+            Self::NoGoal { other_rooms, candidates } => {
+                match candidates.first() {
+                    Some(likeliest) => write!(
+                        out,
+                        "there is no goal. It may be {}. Say which in a legend, as in {} = \"goal\", or answer `boxhop edit`. \
+                         The setting `goal = [column, row]` or `goal = \"right-edge\"` works too",
+                        list(candidates.iter().map(|doubt| &doubt.subject), "or"),
+                        quote_string(&likeliest.key)
+                    )?,
+                    None => out.write_str(
+                        "there is no goal; add a `G` to a text level, or an object named Goal to a map. The setting \
+                         `goal = [column, row]` or `goal = \"right-edge\"` works in both",
+                    )?,
+                }
                 match other_rooms {
                     Some(note) => write!(out, ". It may be in one of the {note}"),
                     None => Ok(()),
@@ -112,6 +122,12 @@ fn describe_doubt(doubt: &Doubt, tentative: &TentativeVerdict) -> String {
             let can = if *is_beatable { "can" } else { "can't" };
             format!("{subject}. The level {can} be won from {start}, but another start may change that")
         }
+    }
+}
+
+impl Display for Assumption {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "assumed: {}; {}", self.statement, self.advice)
     }
 }
 

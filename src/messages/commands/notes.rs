@@ -99,7 +99,7 @@ impl Display for NewNote {
 impl Display for LegendNote {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         match self {
-            Self::Fitted { has_goal, changes } => {
+            Self::Fitted { has_goal, changes, doubt } => {
                 let aim = if *has_goal { "win the level" } else { "get around the level" };
                 match changes.as_deref() {
                     None => write!(
@@ -108,6 +108,12 @@ impl Display for LegendNote {
                     ),
                     Some([]) => write!(out, "the player can {aim} with the tuning that it has"),
                     Some(changes) => write!(out, "the player can {aim} with {}", describe_retuning(changes)),
+                }?;
+                match doubt {
+                    Some(doubt) => {
+                        write!(out, ", unless {} is in the way. To settle this, {}", doubt.subject, doubt.advice)
+                    }
+                    None => Ok(()),
                 }
             }
             Self::NothingToAdd(legend) => write!(out, "there is no guess to add to {}", legend.display()),

@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use crate::check::describe_retuning;
 use crate::check::playtest::{Slack, Stage};
 use crate::cli::batch::map_image::CaptionLine;
 use crate::cli::batch::parallel::BatchProgress;
-use crate::cli::batch::verdict_line::{CoinList, CoinReport, Grade, VerdictLine};
+use crate::cli::batch::verdict_line::{CoinList, CoinReport, DefaultMovesAndFix, Grade, VerdictLine};
 use crate::cli::flock::FlockTiming;
 use crate::cli::inspect::{GoalPosition, KindCount, ReadableSummary};
 use crate::cli::playtest::PlaytestDetails;
@@ -32,10 +33,19 @@ impl Display for VerdictLine {
             Grade::Error => "error".into(),
         };
         out.write_str(&one_line(&format!("{}: {verdict}", self.name)))?;
+        for assumption in &self.assumed {
+            write_detail_line(out, &assumption.to_string())?;
+        }
         if let Some(coins) = &self.coins {
             coins.fmt(out)?;
         }
         Ok(())
+    }
+}
+
+impl Display for DefaultMovesAndFix {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{}. The level can be won with {}", self.statement, describe_retuning(&self.changes))
     }
 }
 

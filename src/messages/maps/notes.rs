@@ -110,8 +110,6 @@ impl fmt::Display for DoubtSubject {
                 let noun = if *is_object { "object" } else { "tile" };
                 write!(out, "the {noun} of layer {} at {}", quoted(layer), phrases::cell(*cell))
             }
-            Self::GuessedGround { layer } => write!(out, "the guessed ground of layer {}", quoted(layer)),
-            Self::NoStart => out.write_str("no start is marked"),
             Self::SeveralStarts => out.write_str("several starts are marked"),
         }
     }
@@ -121,12 +119,17 @@ impl fmt::Display for DoubtAdvice {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::GiveRole { key } => {
-                write!(out, "give it a role in a legend, as in {} = \"empty\"", quote_string(key))
+                write!(
+                    out,
+                    "say what it is in a legend: {} = \"empty\" if it doesn't matter, or a role such as \"solid\", \"spikes\" or \"walker\"",
+                    quote_string(key)
+                )
             }
-            Self::ConfirmGround { key } => {
-                write!(out, "write {} = \"solid\" in a legend, if that layer is the ground", quote_string(key))
-            }
-            Self::MarkStart => out.write_str("add an object named Player, or add `start = [column, row]` to a legend"),
+            Self::ConfirmBreakable { key } => write!(
+                out,
+                "write {} = \"brick\" in a legend if a bump or an `attack` breaks it, and otherwise \"solid\"",
+                quote_string(key)
+            ),
             Self::ChooseStart => out.write_str("add `start = [column, row]` to a legend"),
         }
     }

@@ -29,14 +29,13 @@ impl fmt::Display for RoleExplanation {
             RoleReason::IntGridDefault => out.write_str("IntGrid values are solid by default"),
             RoleReason::ThingsStandOnIt => out.write_str("the start or other things stand on this layer"),
             RoleReason::MostLikeGround => out.write_str("no layer is named as ground, and this one looks most like it"),
+            RoleReason::ExitWord(_) => out.write_str("nothing is called a goal, and its name suggests a way out"),
+            RoleReason::PictureOfGround => out.write_str("the layer is a picture of the collision shapes"),
+            RoleReason::Sky => out.write_str("the tile fills most of the map, as a sky would"),
             RoleReason::BoxOverTiles => out.write_str("unnamed boxes that lie over tiles are usually collision boxes"),
             RoleReason::Parallax => out.write_str("the layer has parallax"),
             RoleReason::DoorWithoutKey => out.write_str("no key or switch in the map opens this door"),
             RoleReason::FalseProperty(name) => write!(out, "the property {} is false", quoted(name)),
-            RoleReason::NotFlaggedSolid => {
-                out.write_str("only other tiles of the layer are marked solid by a property")
-            }
-            RoleReason::OtherIntGridIsGround => out.write_str("another IntGrid layer is named as the ground"),
             RoleReason::Floating => out.write_str("the tile mostly hangs alone in the air, as a coin would"),
             RoleReason::MovingWithoutPath => out.write_str("it is called moving, but has no `to` or `path`"),
             RoleReason::MissingParameters => out.write_str("it lacks a parameter that its kind in the legend needs"),

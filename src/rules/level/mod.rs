@@ -146,7 +146,12 @@ impl Level {
 
     /// Yields a note on each thing that was guessed, moved or left out while the level was read and built.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
-        self.spec.notes.iter().chain(&self.notes).map(Message::as_str)
+        self.note_messages().map(Message::as_str)
+    }
+
+    /// Yields the [`notes`](Self::notes) with their details.
+    pub(crate) fn note_messages(&self) -> impl Iterator<Item = &Message> {
+        self.spec.notes.iter().chain(&self.notes)
     }
 
     /// Returns the note that names the other rooms of the level's file, if some aren't part of the level.

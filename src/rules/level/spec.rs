@@ -1,6 +1,9 @@
 //! A level as plain data. Every file reader produces a [`LevelSpec`], and [`Level::build`](crate::rules::Level::build)
 //! turns it into a level that can be played.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use glam::{IVec2, ivec2};
 use serde::{Deserialize, Serialize};
 
@@ -11,22 +14,57 @@ pub const MAX_ENTITIES: usize = 10_000;
 
 /// A guess about an editor's map that could change whether its level can be won.
 ///
-/// It is either a piece of the map that was left out of the level, or a start that was guessed. `check` gives no
+/// It is either a piece of the map whose role is unknown, or a choice between several starts. `check` gives no
 /// verdict that depends on a doubt.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Doubt {
     /// The box of the piece that was left out. It is `None` if the doubt is about the start.
     pub area: Option<Area>,
-    /// Where the player's feet would be, for each start that this doubt makes possible.
-    ///
-    /// If the doubt is about the start and this is empty, the real start may be on any ledge.
+    /// If the doubt is about the start, where the player's feet would be at each start that is marked.
     pub possible_starts: Vec<IVec2>,
+    /// The legend key that selects the piece. It is empty if the doubt is about the start.
+    pub key: String,
+    /// Whether the piece is an object, and not some tiles.
+    pub is_object: bool,
     /// Whether the piece may move, and so matter outside its box.
     pub may_move: bool,
-    /// What is in doubt, such as "the `Warp` at [1, 2]" or "no start is marked".
+    /// What is in doubt, such as "the `Warp` at [1, 2]" or "several starts are marked".
     pub subject: Message,
     /// What the designer can do to settle it.
     pub advice: Message,
+}
+
+/// A guess about an editor's map that no evidence backs. Unlike a [`Doubt`], it doesn't withhold a verdict: the verdict is true
+/// of the level as it was read, and states the guess.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Assumption {
+    /// What it is about.
+    pub topic: Topic,
+    /// Whether a win rests on it. If not, only a failure to win does.
+    pub affects_a_win: bool,
+    /// What is assumed, such as "the start is at [1, 8], since none is marked".
+    pub statement: Message,
+    /// What the designer can do to settle it.
+    pub advice: Message,
+}
+
+/// What an [`Assumption`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Topic {
+    /// Which layer is the ground.
+    Ground,
+    /// Whether some other tiles are only a picture.
+    Scenery,
+    /// Where the player starts.
+    Start,
+    /// Where the level ends.
+    Goal,
+    /// Whether the goal is locked.
+    Lock,
+    /// How the player moves.
+    Moves,
 }
 
 /// An entry in a level's `needs` or `optional` list: something that helps the player to win.
@@ -83,6 +121,9 @@ pub struct LevelSpec {
     /// The guesses that could change whether the level can be won.
     #[serde(skip)]
     pub doubts: Vec<Doubt>,
+    /// The guesses that a verdict states.
+    #[serde(skip)]
+    pub assumptions: Vec<Assumption>,
     /// The aids that every win must use. `playtest` reports an error if a win skips one.
     #[serde(skip)]
     pub needs: Vec<NamedAid>,
@@ -108,10 +149,31 @@ impl LevelSpec {
             look: Look::default(),
             notes: Vec::new(),
             doubts: Vec::new(),
+            assumptions: Vec::new(),
             needs: Vec::new(),
             optional: Vec::new(),
             grid_position: None,
         }
+    }
+
+    /// Returns whether anything about `topic` is only assumed.
+    pub(crate) fn assumes(&self, topic: Topic) -> bool {
+        self.assumptions.iter().any(|assumption| assumption.topic == topic)
+    }
+
+    /// Lists the pieces in doubt that a map has only one or two of, as it would of a start or a goal. The one that is furthest
+    /// from the point `origin` comes first, and only the furthest of each sort is listed.
+    pub(crate) fn rare_pieces_furthest_from(&self, origin: IVec2) -> Vec<&Doubt> {
+        let mut by_key: BTreeMap<&str, Vec<&Doubt>> = BTreeMap::new();
+        let is_small = |area: Area| (area.size() * 2).cmple(self.terrain.bounds().size()).any();
+        for doubt in self.doubts.iter().filter(|doubt| doubt.area.is_some_and(is_small)) {
+            by_key.entry(&doubt.key).or_default().push(doubt);
+        }
+        let distance = |doubt: &&Doubt| doubt.area.map(|area| area.centre().manhattan_distance(origin));
+        let rare = by_key.into_values().filter(|alike| alike.len() <= 2);
+        let mut pieces: Vec<&Doubt> = rare.filter_map(|alike| alike.into_iter().max_by_key(distance)).collect();
+        pieces.sort_by_key(|doubt| Reverse(distance(doubt)));
+        pieces
     }
 
     /// Adds `thing` to the level. Fails if the level already has [`MAX_ENTITIES`] things.

@@ -23,7 +23,7 @@ pub fn first_ground(terrain: &Terrain, body_size: IVec2) -> Option<IVec2> {
 }
 
 /// Returns whether a player of `body_size` with their feet in `cell` would be on the ground, fit, and stay alive.
-fn can_stand_in(terrain: &Terrain, cell: IVec2, body_size: IVec2) -> bool {
+pub fn can_stand_in(terrain: &Terrain, cell: IVec2, body_size: IVec2) -> bool {
     let is_above_ground = terrain.is_ground(cell + IVec2::Y, Passing::Nothing);
     if !is_above_ground && !terrain.has_shaped_ground(Area::of_cell(cell)) {
         return false;

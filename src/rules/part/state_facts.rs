@@ -37,6 +37,11 @@ impl Part {
         if self.declared.states.is_some() { entity.mode == Mode::GONE } else { self.declared.is_controlled }
     }
 
+    /// Returns whether the entity only stands for a tag that its owner can set, or for a coin that its owner can give.
+    pub(crate) fn stands_for_tag_or_coin(&self) -> bool {
+        self.declared.is_controlled && self.declared.states.is_none()
+    }
+
     pub(crate) fn state_facts(mut self, facts: StateFacts) -> Self {
         self.declared.states = Some(Box::new(facts));
         self

@@ -22,7 +22,7 @@ use glam::IVec2;
 use thin_vec::ThinVec;
 
 use super::ability::number::AWAITS_INPUT;
-use super::{AbilityMemory, Area, Buttons, Controls, Cue, Level, Moveset};
+use super::{AbilityMemory, Area, Buttons, Controls, Cue, Level, Moveset, Part};
 pub use entity::{Entity, Id, LastUpdate, Mode, Solidity, Stamp};
 pub use mail::{Bounce, Mail};
 use rooms::CurrentRooms;
@@ -211,7 +211,8 @@ impl GameState {
 
     /// Yields every entity of the kind called `kind`.
     pub fn of_kind(&self, kind: &str) -> impl Iterator<Item = &Entity> {
-        self.entities().filter(move |entity| self.level.kind_of(entity) == kind)
+        let is_of_kind = move |part: &Part| part.kind == kind && !part.stands_for_tag_or_coin();
+        self.entities().filter(move |entity| is_of_kind(self.level.part(entity.id)))
     }
 
     /// Returns whether the game is frozen until a button is pressed. That happens after a respawn that would otherwise

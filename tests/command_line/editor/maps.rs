@@ -31,29 +31,55 @@ fn start_and_goal() -> String {
 }
 
 #[test]
-fn clicks_give_a_map_its_ground_goal_start_and_tuning_and_the_map_is_never_written() {
+fn answers_give_a_map_its_ground_start_goal_and_moves_and_the_map_is_never_written() {
     let mut designer = open_map(&tile_layer("Scenery", "1,1,1,1,1,1"), None);
     let map = fs::read(&designer.path).unwrap();
-    designer.sees("No ground was found").drag(&[[2, 3]]).sees("1 in Scenery is decor, because of the layer");
-    designer.point_at("solid").sees("6 tiles in `Scenery`: decor to solid").click("solid").sees("No goal was found");
-    designer.click("Goal").drag(&[[5, 2]]).click("Start").drag(&[[0, 2]]).waits_for("Can be won");
-    designer.click("Moves").click("Dash: on").right_drag(&[[2, 3]]).sees("painted in Tiled or LDtk");
-    assert_eq!(
-        saved_legend(&mut designer).unwrap(),
-        "goal = [5, 2]\nstart = [0, 2]\n[legend]\n\"layer:Scenery\" = \"solid\"\n\n[tuning]\ndash = true\n"
-    );
+    designer.sees("Which layer is the ground?").click("Scenery");
+    designer.sees("Where does the player start?").click("In the ring, at [0, 2]");
+    designer.sees("Where does the level end?").drag(&[[5, 2]]).sees("How does the player move?");
+    designer.type_in("Hero's height", "15").type_in("Hero's run speed", "80");
+    designer.type_in("Hero's jump speed", "200").type_in("Hero's gravity", "1000");
+    designer.click("Use these numbers").waits_for("Can be won");
+    assert!(!designer.text().contains("Assumed"));
+    let legend = saved_legend(&mut designer).unwrap();
+    for line in [
+        "\"layer:Scenery\" = \"solid\"",
+        "start = [0, 2]",
+        "goal = [5, 2]",
+        "run_speed = 8\n",
+        "jump_height = 2\n",
+        "jump_time = 0.2\n",
+        ", 1.5]",
+    ] {
+        assert!(legend.contains(line), "{legend} lacks {line}");
+    }
     assert_eq!(saved_legend(designer.undo().undo().undo().undo().sees("No ground was found")), None);
     assert_eq!(fs::read(&designer.path).unwrap(), map);
+}
+
+#[test]
+fn answers_that_hold_for_other_maps_are_kept_beside_the_tileset() {
+    let folder = Folder::new();
+    folder.write("tiles.tsx", r#"<tileset name="tiles" tilewidth="10" tileheight="10" tilecount="1" columns="1"/>"#);
+    let things = mark(r#"id="1" name="Player""#, [0, 2]) + &mark(r#"id="2" name="Totem""#, [5, 2]);
+    let body = r#"<tileset firstgid="1" source="tiles.tsx"/>"#.to_owned() + &tile_layer("main", "1,1,1,1,1,1");
+    let map = tmx(&(body + &object_layer("Things", &things)));
+    folder.write("one.tmx", &map);
+    let mut designer = Designer::open(folder, "one.tmx");
+    designer.click("Main").click("The Totem at [5, 2]").click("Keep boxhop's own moves").waits_for("Can be won").save();
+    assert_eq!(designer.stored("one.legend.toml"), None);
+    let other = designer.folder.load("two.tmx", &map).unwrap();
+    assert!(other.spec().assumptions.is_empty() && other.spec().things[0].kind == "goal");
 }
 
 #[test]
 fn a_doubt_keeps_the_verdict_unknown_until_it_is_settled() {
     let fence = object_layer("More", r#"<object id="7" class="Fence" x="30" y="0" width="10" height="30"/>"#);
     let mut designer = open_map(&(tile_layer("Ground", "1,1,1,1,1,1") + &start_and_goal() + &fence), None);
-    designer.waits_for("It depends on a guess").click("Next in doubt").sees("Fence in More is left out");
-    designer.click("empty").waits_for("Can be won");
+    designer.waits_for("It depends on a guess").click("Not now").sees("What is the Fence at [3, 2]?");
+    designer.click("Nothing that matters").waits_for("Can be won");
     assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"class:Fence\" = \"empty\"\n");
-    designer.click("solid").waits_for("Can't be won");
+    designer.drag(&[[3, 1]]).click("solid").waits_for("Can't be won");
     assert_eq!(saved_legend(&mut designer).unwrap(), "[legend]\n\"class:Fence\" = \"solid\"\n");
 }
 

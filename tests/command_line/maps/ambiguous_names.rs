@@ -56,8 +56,8 @@ fn an_object_that_lacks_what_its_ambiguous_kind_needs_is_guessed_by_its_words() 
         ("Power", &["air_jumps=lots"], "......", "whole number"),
     ];
     for (class, pairs, row, why) in cases {
-        let level = on_floor(&standing(class, 2, pairs), "");
-        assert_eq!((things(&level).len(), &grid(&level)[14..20]), (0, row), "{class}");
+        let level = on_floor(&(standing(class, 2, pairs) + &standing("Goal", 5, &[])), "");
+        assert_eq!((things(&level).len(), &grid(&level)[14..20]), (1, row), "{class}");
         assert_noted(&level, &[&format!("it can't be a {}", class.to_lowercase()), why]);
     }
     assert_eq!(things(&on_floor(&(standing("Switch", 2, &[]) + &standing("Door", 4, &[])), ""))[0], "switch 2,2 1x1");
@@ -141,7 +141,7 @@ fn the_player_comes_out_standing_at_any_object_that_a_portal_refers_to() {
     for (entrance, exit) in entrances.iter().flat_map(|entrance| exits.iter().map(move |exit| (entrance, exit))) {
         let walls = r#"<object y="50" width="200" height="10"/><object x="80" width="10" height="50"/>"#;
         let objects = format!(
-            r#"<object id="1" type="portal" x="40" {entrance}>{}</object><object id="2" {exit}</object>"#,
+            r#"<object name="Player" y="40" width="10" height="10"/><object id="1" type="portal" x="40" {entrance}>{}</object><object id="2" {exit}</object>"#,
             to(2)
         );
         let layers = object_layer("Ground", walls) + &object_layer("Things", &objects);

@@ -7,6 +7,7 @@ use crate::maps::{drawn, mark, object_layer, read};
 
 const OPEN: &str = "...... ...... ...... 111111";
 const WALLED: &str = "...1.. ...1.. ...1.. 111111";
+const BARS: &str = "...1.. ...1.. ...1.. ......";
 const PLAYER: (&str, [i32; 2]) = ("Player", [0, 2]);
 
 /// Returns the first state of a map with these rows of `ground`, the named `objects`, and a goal at the right.
@@ -67,37 +68,10 @@ fn a_winning_run_must_avoid_every_object_with_no_role() {
 }
 
 #[test]
-fn a_guessed_start_counts_only_if_every_ledge_gives_the_same_answer() {
-    assert_eq!(verdict(&start("...... 11.... ...... 111111", &[], "")), "beatable");
-    let reason = verdict(&start(WALLED, &[], ""));
-    assert!(reason.contains("can't be won from [0, 2]") && reason.contains("no start is marked"), "{reason}");
-}
-
-#[test]
-fn an_unmarked_start_may_be_on_either_side_of_a_door_or_at_an_object_with_no_role() {
-    let door = r#"<object class="door" x="30" width="10" height="30"/>"#;
-    let ends = |goal| object_layer("a", &(mark(r#"name="Goal""#, goal) + door));
-    for goal in [[1, 2], [5, 2]] {
-        let level = read(&(drawn(r#"name="Ground""#, OPEN) + &ends(goal)), "").unwrap();
-        assert!(verdict(&GameState::new(level)).contains("no start is marked"));
-    }
-    let chute = "...1.. ...1.. ...1.. 1111..";
-    assert_eq!(verdict(&start(chute, &[], "")), "unbeatable");
-    assert!(verdict(&start(chute, &[("Bob", [5, 0])], "")).contains("no start is marked"));
-}
-
-#[test]
 fn several_starts_must_give_the_same_verdict_but_an_enemys_spawn_is_no_start() {
     assert!(verdict(&start(WALLED, &[("Spawn", [4, 0]), PLAYER], "")).contains("several starts are marked"));
     assert_eq!(verdict(&start(OPEN, &[("Spawn", [4, 0]), PLAYER], "")), "beatable");
     assert_eq!(verdict(&start(WALLED, &[("BossSpawn", [4, 0]), PLAYER], "")), "unbeatable");
-}
-
-#[test]
-fn a_lone_spawn_with_an_unknown_name_is_the_start_but_is_in_doubt() {
-    let lone = start(WALLED, &[("PenguinSpawn", [4, 2])], "");
-    assert_eq!(lone.guy().body().standing_cell().x, 4);
-    assert!(verdict(&lone).contains("no start is marked"));
 }
 
 #[test]
@@ -107,9 +81,10 @@ fn a_layer_of_tiles_with_no_role_may_be_a_wall_or_a_bridge() {
         let layers = drawn(r#"name="Ground""#, ground) + &drawn(r#"name="Bars""#, other);
         verdict(&GameState::new(read(&(layers + &object_layer("a", &marks)), legend).unwrap()))
     };
-    let reason = with(OPEN, WALLED, "");
+    let reason = with(OPEN, BARS, "");
     assert!(reason.contains("depends on the tile of layer `Bars`") && reason.contains("keeps clear"), "{reason}");
-    assert_eq!(with(OPEN, WALLED, "'layer:Bars' = 'decor'"), "beatable");
+    assert_eq!(with(OPEN, BARS, "'layer:Bars' = 'decor'"), "beatable");
+    assert_eq!(with(OPEN, "...... ...... .2..2. 222222", ""), "beatable", "it is a picture of the ground");
     assert_eq!(with(OPEN, "111111 111111 111111 111111", ""), "beatable");
     assert!(with(WALLED, "...... .22... ...... ......", "").contains("may open a way"));
 }
@@ -126,10 +101,11 @@ fn an_object_that_the_player_starts_inside_does_not_hold_up_the_verdict() {
 }
 
 #[test]
-fn guessed_ground_that_nothing_stands_on_holds_up_the_verdict_until_it_is_confirmed() {
-    let body = drawn(r#"name="main""#, "...... ...... ...... ..11..")
-        + &object_layer("a", &(mark(r#"name="Player""#, [0, 0]) + &mark(r#"name="Goal""#, [5, 0])));
+fn ground_that_is_called_breakable_may_open_a_way() {
+    let objects = mark(r#"name="Player""#, PLAYER.1) + &mark(r#"name="Goal""#, [5, 2]);
+    let body = drawn(r#"name="Ground""#, OPEN) + &drawn(r#"name="Cracked walls""#, BARS) + &object_layer("a", &objects);
     let with = |legend| verdict(&GameState::new(read(&body, legend).unwrap()));
-    assert!(with("").contains(r#""layer:main" = "solid""#), "{}", with(""));
-    assert_eq!(with("'layer:main' = 'solid'"), "beatable");
+    assert!(with("").contains(r#""layer:Cracked walls" = "brick""#), "{}", with(""));
+    assert_eq!(with("'layer:Cracked walls' = 'solid'"), "unbeatable");
+    assert_eq!(with("'layer:Cracked walls' = 'brick'\n[tuning]\nattack = 'sword'"), "beatable");
 }

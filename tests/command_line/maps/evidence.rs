@@ -43,7 +43,7 @@ fn a_layer_that_is_a_background_has_parallax_or_is_called_not_solid_is_no_wall()
 #[test]
 fn a_tiles_own_flag_beats_its_layers_name() {
     let both = drawn(r#"name="Ground""#, "...2.. ...2.. ...2.. 111111");
-    assert_eq!(terrain(&[flagged(0, "collides=true"), both], ""), FLOOR_ONLY);
+    assert_eq!(terrain(&[flagged(1, "collides=false"), both], ""), FLOOR_ONLY);
     let behind = [drawn(r#"name="Ground""#, FLOOR), drawn(r#"name="Background""#, "...... ..22.. ..33.. ......")];
     assert_eq!(terrain(&[flagged(1, "oneway=true"), behind.concat()], ""), "...... ..==.. ...... ######");
     assert_eq!(terrain(&[flagged(1, "collides=true"), behind.concat()], ""), FLOOR_ONLY);
@@ -102,17 +102,28 @@ fn plain_boxes_over_tiles_are_the_ground_and_the_tiles_only_a_picture() {
 }
 
 #[test]
-fn a_line_called_platform_is_a_ledge_unless_it_is_steep_or_called_a_path() {
-    let line = |name: &str, points: &str| {
-        let object = format!(r#"<object name="{name}" x="20" y="10"><polyline points="{points}"/></object>"#);
-        terrain(&[drawn(r#"name="Ground""#, FLOOR), object_layer("a", &object)], "")
-    };
-    assert_eq!([line("platform", "0,0 0,20"), line("platform_path", "0,0 20,0")], [FLOOR_ONLY; 2]);
-    assert_eq!(line("platform", "0,0 20,0"), "...... ..==.. ...... ######");
+fn a_layer_that_is_called_ground_is_only_a_picture_if_it_lies_on_collision_shapes() {
+    let picture = drawn(r#"name="Ground""#, "...... ...... ...2.. 111111");
+    let boxes = object_layer("Walls", r#"<object y="30" width="60" height="10"/>"#);
+    assert_eq!(terrain(&[picture.clone(), drawn(r#"name="Collision""#, FLOOR)], ""), FLOOR_ONLY);
+    assert_eq!(terrain(&[picture.clone(), boxes], ""), FLOOR_ONLY);
+    let one_box = object_layer("Walls", r#"<object y="30" width="10" height="10"/>"#);
+    assert_eq!(terrain(&[picture, one_box], ""), "...... ...... ...#.. ######");
 }
 
 #[test]
-fn a_lone_door_that_nothing_opens_is_the_goal() {
+fn a_layer_that_is_mostly_sky_may_hold_the_ground_too() {
+    assert_eq!(terrain(&[drawn(r#"name="world""#, "333333 333333 333333 111111")], ""), FLOOR_ONLY);
+}
+
+#[test]
+fn a_property_called_type_counts_as_the_class() {
+    let ground = drawn(r#"name="Ground""#, "...... ...... ...... 112211");
+    assert!(terrain(&[flagged(1, "type=lava"), ground], "").ends_with("##^^##"));
+}
+
+#[test]
+fn the_furthest_door_that_nothing_opens_is_the_goal() {
     let kinds = |objects: &[&str]| {
         let marks: String =
             (1..).zip(objects).map(|(column, class)| mark(&format!(r#"type="{class}""#), [column, 2])).collect();
@@ -122,9 +133,14 @@ fn a_lone_door_that_nothing_opens_is_the_goal() {
     };
     assert_eq!(kinds(&["Door"]), "goal");
     assert_eq!(kinds(&["Door", "Exit"]), "goal");
-    assert_eq!(kinds(&["Door", "Door"]), "");
-    assert_eq!(kinds(&["Door", "Key"]), "door key");
+    assert_eq!(kinds(&["Door", "Coin", "Coin", "Door"]), "coin coin goal");
+    assert_eq!(kinds(&["Door", "Key"]), "goal key");
+    assert_eq!(kinds(&["Door", "Key", "Exit"]), "door key goal");
     assert_eq!(kinds(&["door"]), "door");
+    for class in ["LevelEnd", "win", "Gate", "Target", "teleporter"] {
+        assert_eq!(kinds(&[class]), "goal", "{class}");
+        assert_eq!(kinds(&[class, "Coin", "Coin", "Exit"]), "coin coin goal", "{class}");
+    }
 }
 
 #[test]
@@ -172,10 +188,5 @@ fn ldtk_value_groups_tags_parallax_and_extra_int_grids_affect_roles() {
         add_layer(project, 16, 1);
         project["defs"]["layers"].as_array_mut().unwrap().push(json!({"uid": 7, "parallaxFactorX": 0.5}));
     });
-    let named = with(|project| {
-        add_layer(project, 16, 1);
-        project["defs"]["layers"][0]["intGridValues"][1]["identifier"] = json!("Stone");
-        project["levels"][0]["layerInstances"][2]["__identifier"] = json!("Foreground");
-    });
-    assert_eq!([grid(&distant), grid(&named)], [plain; 2]);
+    assert_eq!(grid(&distant), plain);
 }

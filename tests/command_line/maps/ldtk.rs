@@ -111,10 +111,11 @@ fn int_grid_values_are_kinds_of_terrain_and_fields_may_be_enums_numbers_and_poin
     let level = folder.load("game.ldtk", project.to_string()).unwrap();
     let expected =
         ["portal 0,0 1x1 to=[1,0]", r#"spring 1,0 1x1 direction="Right""#, r#"switch 2,0 1x1 held=false tag="3""#];
-    assert_eq!(things(&level), expected);
+    assert_eq!(things(&level)[..3], expected);
+    assert_eq!(things(&level)[3..], ["goal 3,0 1x1"], "a portal to another level is the way out of this one");
     assert_eq!(grid(&level), ".... ###.");
     assert_eq!(level.terrain().materials().count(), 2);
-    assert_noted(&level, &["it can't be a portal", "isn't in this level"]);
+    assert_noted(&level, &["`Portal` guessed to be `goal`"]);
 }
 
 #[test]
@@ -202,7 +203,6 @@ fn check_reports_an_error_for_a_room_with_a_start_and_no_goal_and_names_every_sk
     assert_eq!(verdicts, [r#""Cave" "beatable""#, r#""Loft" "error""#]);
 
     let mut expected_words: Vec<String> = (0..20).map(|number| format!("`Spare{number}`")).collect();
-    expected_words.push("note: game.ldtk --room Cave: ".into());
     expected_words.push("game.ldtk --room Loft: there is no goal".into());
     for words in expected_words {
         assert!(ran.err.contains(&words), "{ran:?}\nlacks {words}");

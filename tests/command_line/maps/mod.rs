@@ -4,6 +4,7 @@
 
 mod ambiguous_names;
 mod art;
+mod assumptions;
 mod bundles;
 mod classes;
 mod doubts;
@@ -17,6 +18,7 @@ mod ldtk;
 mod legend_keys;
 mod materials;
 mod roles;
+mod shared_legends;
 mod sharing;
 mod slopes;
 mod tile_shapes;

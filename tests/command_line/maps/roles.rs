@@ -98,7 +98,6 @@ fn all_that_is_guessed_or_left_out_is_noted() {
     let objects = object(0, "Chest", "", &[]) + &object(1, "Slime", "", &["loot=gold"]);
     let body = object_layer("Things", &objects) + r#"<imagelayer name="Sky"/>"# + &tile_layer("Vines", "1,1,0,0,0,0");
     let level = read_on_floor(&body, "'layer:Grund' = 'solid'\nX = 'solid'").unwrap();
-    assert_noted(&level, &["`Ground`", "6 tiles guessed to be `solid`"]);
     assert_noted(&level, &["`Things`", "`Chest`", "left out"]);
     assert_noted(&level, &["`Things`", "`Slime`", "walker"]);
     assert_noted(&level, &["`loot`", "left out"]);

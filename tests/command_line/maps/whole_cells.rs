@@ -32,7 +32,7 @@ fn shapes_take_the_cells_whose_centres_they_cover() {
         assert_eq!(grid(&level), expected, "{object}");
         match loss {
             Some(loss) => assert_noted(&level, &["`Solid`", loss]),
-            None => assert_eq!(level.spec().notes.len(), 1, "{object}"),
+            None => assert_eq!(level.spec().notes.len(), 0, "{object}"),
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::check::jobs::{BoxedJob, in_parallel};
 use crate::check::report::{Report, Verdict};
 use crate::check::target::Target;
 use crate::check::verdict::verdict_from;
-use crate::rules::{GameState, Level, LevelSpec, Terrain, Tile, cell_of};
+use crate::rules::{GameState, Level, LevelSpec, Terrain, Tile, Topic, cell_of};
 
 /// A changed tile within this many cells of where a skip gets round its obstacle may be the cause of the skip.
 const SKIP_DISTANCE: i32 = 6;
@@ -50,14 +50,21 @@ struct FixTester<'a> {
 /// result of the search that failed to win it.
 pub async fn find_fix(start: &GameState, report: &Report, budget: Budget<'_>, width: usize) -> Option<Finding> {
     // If the verdict hangs on a guess about the map, the designer should settle the guess, and not change the level.
-    if report.doubt().is_some() {
+    // Moves that nobody chose are a likelier cause, though.
+    let level = start.level();
+    if report.doubt().is_some() && !(report.is_blocked_as_read() && level.spec().assumes(Topic::Moves)) {
         return None;
     }
-    let level = start.level();
     let has_chosen_tuning = !level.spec().tuning.typed.is_empty();
     let tester =
         FixTester { level, budget: Budget { stall_limit: QUICK_STALL_LIMIT, ..budget.for_deathless_win() }, width };
-    let mut working = tester.fewest_tiles(start, report, if has_chosen_tuning { MAX_TILES } else { 1 }).await;
+    let max_tiles = match has_chosen_tuning {
+        true => MAX_TILES,
+        // A map that was drawn for another game lacks that game's moves, and not a tile.
+        false if level.spec().assumes(Topic::Moves) => 0,
+        false => 1,
+    };
+    let mut working = tester.fewest_tiles(start, report, max_tiles).await;
     // Without a proof, the level may be fine as it is, which is no reason to change a tuning that was chosen.
     if working.is_none() && (report.verdict == Verdict::Unbeatable || !has_chosen_tuning) {
         working = tester.weakest_tuning().await;
@@ -65,7 +72,7 @@ pub async fn find_fix(start: &GameState, report: &Report, budget: Budget<'_>, wi
     // A fix of several settings is a big change. Longer searches may show that a smaller one is enough.
     if matches!(&working, Some(Trial { fix: Fix::Tuning(changes), .. }) if changes.len() > 1) {
         let patient = FixTester { budget: Budget { stall_limit: LONG_STALL_LIMIT, ..tester.budget }, ..tester };
-        working = match patient.fewest_tiles(start, report, 1).await {
+        working = match patient.fewest_tiles(start, report, max_tiles.min(1)).await {
             Some(smaller) => Some(smaller),
             None => patient.weakest_tuning().await.or(working),
         };

@@ -54,6 +54,12 @@ pub fn draw(painter: &Painter, camera: &Camera, palette: &Palette, pointer: Opti
     draw_findings(painter, camera, session);
 
     let tools = &session.tools;
+    if let Some(cell) = tools.preview.cell {
+        let centre = cell_rect(cell).center();
+        let radius = camera.tile_size.max(14.0);
+        painter.circle_stroke(centre, radius, (6.0, theme::BACKDROP));
+        painter.circle_stroke(centre, radius, (3.0, theme::WARNING));
+    }
     if let Some(area) = tools.selection {
         let rect = camera.cells_rect(area.min, area.max);
         painter.rect(rect, 1.0, theme::ACCENT.gamma_multiply(0.2), (1.5, Color32::WHITE), StrokeKind::Outside);

@@ -67,12 +67,12 @@ impl Canvas {
             self.camera.show_whole_level();
         }
         let window_centre = ui.ctx().content_rect().center();
-        self.camera.update(area, window_centre, level_size(session));
+        self.camera.update(area, window_centre, session.project.size());
         self.move_camera(ui, &response, session);
         self.use_tool(ui, &response, session);
         let handles = handles::interact(ui, &mut self.camera, session);
         // The edits of this frame are drawn in this frame.
-        self.camera.update(area, window_centre, level_size(session));
+        self.camera.update(area, window_centre, session.project.size());
         session.wishes.reach = self.shows_reach(session);
 
         let painter = ui.painter();
@@ -150,15 +150,6 @@ impl Canvas {
             }
         }
     }
-}
-
-fn level_size(session: &Session) -> IVec2 {
-    let project = &session.project;
-    project
-        .level()
-        .map(|level| level.terrain().size())
-        .or_else(|| project.roles().map(|map| map.size()))
-        .unwrap_or(IVec2::ONE)
 }
 
 /// Draws the level at rest, or at the moment of the run on show. A map that gives no level yet has only its art.

@@ -66,8 +66,12 @@ pub fn draw_roles(picture: &mut Picture, painter: &Painter, camera: &Camera, ses
     let has_selection = session.tools.selection.is_some();
     let mut labels = 0;
     for (piece, shape) in map.shapes_in(visible) {
-        let is_lit = has_selection && session.tools.highlighted_pieces.contains(&piece);
+        let lit_pieces = if has_selection { &session.tools.highlighted_pieces } else { &session.tools.preview.pieces };
+        let is_lit = lit_pieces.contains(&piece);
         let role = map.roles[piece];
+        if map.is_replaced_by_setting(role.role) {
+            continue;
+        }
         // With no art and no level, even decoration must be seen to be clicked.
         let is_only_drawing = map.art.is_empty() && session.project.level().is_none();
         let Some(color) =
@@ -75,7 +79,7 @@ pub fn draw_roles(picture: &mut Picture, painter: &Painter, camera: &Camera, ses
         else {
             continue;
         };
-        let tint = theme::to_engine_color(color).faded(0.35);
+        let tint = theme::to_engine_color(color).faded(if is_lit { 0.6 } else { 0.3 });
         let label_at: Pos2 = match shape {
             PieceShape::Cell(cell) => {
                 picture.fill(to_engine_rect(egui::Rect::from_min_max(to_screen(cell.min), to_screen(cell.max))), tint);

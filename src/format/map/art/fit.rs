@@ -21,7 +21,7 @@ use super::unpainted::{cell_index, find_unpainted_terrain};
 use crate::engine::Rect;
 use crate::format::map::level::provenance::{PieceLocation, Provenance};
 use crate::format::map::model::{CELL_PIXELS, JoinedRoom};
-use crate::format::map::words::{is_backdrop_name, is_foreground_name};
+use crate::format::map::words::{is_backdrop_name, is_collision_name, is_foreground_name};
 use crate::rules::{Art, ArtLayer, EntityKey, LevelSpec, Parallax, PlacedTile, Problem, TILE, Terrain};
 
 /// Makes the art that is shown while the level `spec` is played, from the `drawing` of the map that it was built from.
@@ -166,6 +166,9 @@ impl<'a> ArtFitter<'a> {
             self.cells_with_missing_image.extend(own_terrain.iter().map(|terrain| terrain.cell));
         }
         let scenery = self.separate_scenery(layer);
+        if self.is_only_collision_markers(layer, &own_terrain) {
+            return Ok(());
+        }
         let Some(mut art_layer) = self.converter.make_layer(layer, scenery) else { return Ok(()) };
         // A legend can make terrain of a layer that has parallax. The picture must then stay where the terrain is.
         if !own_terrain.is_empty() {
@@ -184,6 +187,13 @@ impl<'a> ArtFitter<'a> {
             self.layers_behind_player = self.layers.len();
         }
         Ok(())
+    }
+
+    /// Returns whether `layer` is named as collision, and the layers behind it already show most of its `own_terrain`. Its tiles
+    /// are then markers for the designer, which the game doesn't draw.
+    fn is_only_collision_markers(&self, layer: &DrawnLayer, own_terrain: &[TerrainCell]) -> bool {
+        let shown = own_terrain.iter().filter(|terrain| self.is_shown[cell_index(self.terrain, terrain.cell)]).count();
+        2 * shown > own_terrain.len() && self.has_name(layer, is_collision_name)
     }
 
     /// Returns whether `test` accepts the name of the map layer that `layer` was drawn from, or of any group that holds

@@ -5,7 +5,7 @@ use glam::{DVec2, I64Vec2};
 use super::padding::{CellRect, Footprint, trim_overlapping_padding};
 use crate::format::map::infinite;
 use crate::format::map::model::EditorMap;
-use crate::format::map::roles::{self, evidence};
+use crate::format::map::roles::{self, footprint};
 use crate::format::settings::LevelSettings;
 use crate::rules::{Kinds, Problem, Terrain, Tile};
 
@@ -44,7 +44,7 @@ impl PlacedRoom {
             drawn = CellRect { min: map_corner + nearest_cell(min), end: map_corner + nearest_cell(max) };
         }
         let footprint = Footprint { whole, drawn, anchor: nearest_cell(anchor) };
-        let solids = evidence::solid_cells(&map, &decisions, kinds);
+        let solids = footprint::solid_cells(&map, &decisions, kinds);
         Self { map, has_start, has_goal, footprint, map_corner, solids }
     }
 

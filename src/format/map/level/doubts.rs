@@ -1,17 +1,23 @@
 //! Finds the guesses about a map that could change whether its level can be won.
 
+use std::collections::BTreeSet;
+
 use glam::{DVec2, IVec2};
 
 use super::areas::area_inside_map;
+use crate::format::legend::Selector;
 use crate::format::map::model::{EditorMap, MapLayer};
 use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
-use crate::format::map::roles::evidence::covers_nearly_all;
-use crate::format::map::roles::selectors::key_for_decision;
-use crate::format::map::words::START;
-use crate::rules::{Area, Detail, Doubt, Kinds};
+use crate::format::map::roles::pictures::{UnknownTiles, classify_unknown_tiles};
+use crate::format::map::roles::selectors::{key_for_decision, layer_selectors, piece_selectors, tile_key_id};
+use crate::format::map::words::{GOAL, START, is_breakable_name};
+use crate::format::settings::LevelSettings;
+use crate::rules::{Area, Detail, Doubt, Kinds, LevelSpec, TILE};
 
 /// After this many doubts about pieces, the rest are merged into one doubt that covers the whole map.
 const MAX_DOUBTS: usize = 1_000;
+/// How far the marker or the picture of a start or a goal may reach beyond it.
+const MARKER_MARGIN: IVec2 = IVec2::splat(3 * TILE);
 
 /// What a [`Doubt`] is about.
 #[derive(Debug)]
@@ -27,11 +33,6 @@ pub enum DoubtSubject {
         layer: String,
         cell: IVec2,
     },
-    /// A layer was made the ground, although nothing stands on it.
-    GuessedGround {
-        layer: String,
-    },
-    NoStart,
     SeveralStarts,
 }
 
@@ -44,11 +45,10 @@ pub enum DoubtAdvice {
     GiveRole {
         key: String,
     },
-    /// Make the layer solid, with this legend key.
-    ConfirmGround {
+    /// Say whether the piece that this legend key selects can be broken.
+    ConfirmBreakable {
         key: String,
     },
-    MarkStart,
     ChooseStart,
 }
 
@@ -60,12 +60,12 @@ impl Detail for DoubtAdvice {}
 /// example, an unrecognised object that was left out might be a teleporter.
 pub fn pieces_in_doubt(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Vec<bool>> {
     let mut in_doubt = Vec::new();
-    for (layer, decisions) in map.layers.iter().zip(decided) {
-        // A tile with no role is only scenery if other tiles of its layer were recognised, or if the layer is a sky.
-        // Ground that the legend picks out of the layer doesn't count as recognised.
-        let layer_may_be_terrain = !covers_nearly_all(layer.piece_count(), map)
-            && decisions.iter().all(|other| other.reason == RoleReason::Unknown || other.is_ground_from_legend(kinds));
-        in_doubt.push(decisions.iter().map(|decision| is_in_doubt(decision, layer_may_be_terrain)).collect());
+    for ((layer, decisions), tiles) in map.layers.iter().zip(decided).zip(classify_unknown_tiles(map, decided, kinds)) {
+        let is_doubtful = |decision: &RoleDecision| {
+            is_in_doubt(decision, tiles == UnknownTiles::MayBeTerrain)
+                || (decision.is_ground(kinds) && may_break(decision, layer))
+        };
+        in_doubt.push(decisions.iter().map(is_doubtful).collect());
     }
     in_doubt
 }
@@ -78,9 +78,7 @@ fn is_in_doubt(decision: &RoleDecision, layer_may_be_terrain: bool) -> bool {
     let Some(object) = &decision.piece.object else {
         return match decision.reason {
             RoleReason::Unknown => layer_may_be_terrain,
-            // Both are guessed from the layout alone: a tile left out for hanging in the air, or ground with nothing on
-            // it.
-            RoleReason::Floating | RoleReason::MostLikeGround => true,
+            RoleReason::Floating => true,
             _ => false,
         };
     };
@@ -95,56 +93,88 @@ fn is_in_doubt(decision: &RoleDecision, layer_may_be_terrain: bool) -> bool {
     is_weak_reason && decision.is_left_out() && !object.is_text
 }
 
+/// Returns whether the names of a piece in `layer` say that it can be broken, and the legend doesn't say what it is.
+fn may_break(decision: &RoleDecision, layer: &MapLayer) -> bool {
+    let piece = decision.piece;
+    let true_properties = piece.properties.iter().filter(|property| property.is_true());
+    let mut names = [&piece.class, &piece.name, layer.name()]
+        .into_iter()
+        .chain(true_properties.map(|property| property.name.as_str()));
+    !decision.is_from_legend() && names.any(is_breakable_name)
+}
+
+/// Drops the doubts about pieces that are no more than the picture or the marker of the goal, or the marker of a start that
+/// the `settings` give.
+pub fn drop_doubts_at_start_and_goal(spec: &mut LevelSpec, settings: &LevelSettings) {
+    let goals: Vec<Area> = spec.things.iter().filter(|thing| thing.kind == GOAL).map(|goal| goal.area).collect();
+    let start = spec.start.filter(|_| settings.has_start()).map(Area::of_cell);
+    spec.doubts.retain(|doubt| {
+        let Some(area) = doubt.area else { return true };
+        let is_at = |place: &Area| place.grown(MARKER_MARGIN).contains(area) && place.grown(IVec2::ONE).overlaps(area);
+        let is_marker =
+            doubt.is_object && (start.iter().any(is_at) || (settings.has_goal() && goals.iter().any(is_at)));
+        !is_marker && (doubt.is_object || !goals.iter().any(is_at))
+    });
+}
+
 /// Returns the doubts about the tiles and objects of `map`. A doubt records a guess that could change whether the level
 /// can be won.
-///
-/// First comes each layer that was made ground on weak evidence, and then each object or row of tiles that was left out
-/// although it might matter.
 pub fn doubts_about_pieces(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<Doubt> {
     let mut doubts = Vec::new();
-    for (layer, decisions) in map.layers.iter().zip(decided) {
-        if decisions.iter().any(|decision| decision.reason == RoleReason::MostLikeGround) {
-            doubts.push(doubt_about_guessed_ground(map, layer));
-        }
-    }
     let in_doubt = pieces_in_doubt(map, decided, kinds);
-    let mut piece_doubt_count = 0;
+    let mut settled = None;
     for (index, layer) in map.layers.iter().enumerate() {
-        for left_out in left_out_boxes(layer, &decided[index], &in_doubt[index]) {
+        for left_out in left_out_boxes(layer, &in_doubt[index]) {
             let Some(area) = area_inside_map(&map.terrain, left_out.min, left_out.max) else { continue };
-            let doubt = doubt_about_left_out_piece(map, layer, &decided[index][left_out.piece_index], area);
+            let decision = &decided[index][left_out.piece_index];
+            let settled = settled.get_or_insert_with(|| selectors_of_settled_pieces(map, &in_doubt));
+            let doubt = doubt_about_left_out_piece(layer, decision, area, key_for_doubt(map, layer, decision, settled));
             // There are too many to list, so one last doubt that covers the whole map stands for the rest.
-            if piece_doubt_count == MAX_DOUBTS {
+            if doubts.len() == MAX_DOUBTS {
                 doubts.push(Doubt { area: Some(map.terrain.bounds()), ..doubt });
                 return doubts;
             }
             doubts.push(doubt);
-            piece_doubt_count += 1;
         }
     }
     doubts
 }
 
-/// Returns a record that `layer` was guessed to be the ground although nothing stands on it, with advice on how to
-/// confirm that.
-///
-/// The guess could change whether the level can be won from anywhere, so the record covers the whole of `map`.
-fn doubt_about_guessed_ground(map: &EditorMap, layer: &MapLayer) -> Doubt {
-    Doubt {
-        area: Some(map.terrain.bounds()),
-        possible_starts: Vec::new(),
-        may_move: true,
-        subject: DoubtSubject::GuessedGround { layer: layer.name().into() }.into(),
-        advice: DoubtAdvice::ConfirmGround { key: format!("layer:{}", layer.name()) }.into(),
+/// Returns every legend key that selects a piece which isn't `in_doubt`.
+fn selectors_of_settled_pieces(map: &EditorMap, in_doubt: &[Vec<bool>]) -> BTreeSet<Selector> {
+    let mut selectors = BTreeSet::new();
+    for (layer, in_doubt) in map.layers.iter().zip(in_doubt) {
+        if in_doubt.contains(&false) {
+            selectors.extend(layer_selectors(layer));
+        }
+        let settled = layer.pieces.iter().zip(in_doubt).filter(|&(_, &is_in_doubt)| !is_in_doubt);
+        selectors.extend(settled.flat_map(|(piece, _)| piece_selectors(piece)));
     }
+    selectors
+}
+
+/// Returns the broadest legend key for the piece in `decision` that changes none of the `settled` pieces.
+fn key_for_doubt(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision, settled: &BTreeSet<Selector>) -> String {
+    let piece = decision.piece;
+    let usual = key_for_decision(map, layer, decision);
+    let is_safe = |key: &String| Selector::parse(key).is_some_and(|selector| !settled.contains(&selector));
+    if is_safe(&usual) {
+        return usual;
+    }
+    let narrower = [
+        (!piece.name.is_empty()).then(|| format!("name:{}", piece.name)),
+        tile_key_id(map, piece).map(|id| format!("tile:{id}")),
+        piece.object.as_ref().filter(|object| !object.id.is_empty()).map(|object| format!("object:{}", object.id)),
+    ];
+    narrower.into_iter().flatten().find(is_safe).unwrap_or(usual)
 }
 
 /// Returns a record that a tile or an object was left out of the level by a guess, although it might affect whether the
 /// level can be won.
 ///
 /// `decision` is that guess, and `area` is what the piece of `layer` would have covered. The record names the piece,
-/// and gives the legend key by which the designer can say what it is.
-fn doubt_about_left_out_piece(map: &EditorMap, layer: &MapLayer, decision: &RoleDecision, area: Area) -> Doubt {
+/// and gives the legend `key` by which the designer can say what it is.
+fn doubt_about_left_out_piece(layer: &MapLayer, decision: &RoleDecision, area: Area, key: String) -> Doubt {
     let piece = decision.piece;
     let is_object = piece.object.is_some();
     let cell = area.standing_cell();
@@ -153,20 +183,19 @@ fn doubt_about_left_out_piece(map: &EditorMap, layer: &MapLayer, decision: &Role
         Some(name) => DoubtSubject::NamedPiece { name: name.clone(), cell },
         None => DoubtSubject::UnnamedPiece { is_object, layer: layer.name().into(), cell },
     };
-    let key = match &piece.object {
-        // The usual key for an unnamed object is its layer, which would select its neighbours too.
-        Some(object) if name.is_none() && !object.id.is_empty() && layer.pieces.len() > 1 => {
-            format!("object:{}", object.id)
-        }
-        _ => key_for_decision(map, layer, decision),
-    };
     Doubt {
         area: Some(area),
-        // Any object with no role might be the start.
-        possible_starts: if is_object { vec![area.feet()] } else { Vec::new() },
+        possible_starts: Vec::new(),
+        key: key.clone(),
+        is_object,
         may_move: decision.reason == RoleReason::MovingWithoutPath,
         subject: subject.into(),
-        advice: DoubtAdvice::GiveRole { key }.into(),
+        advice: if may_break(decision, layer) {
+            DoubtAdvice::ConfirmBreakable { key }
+        } else {
+            DoubtAdvice::GiveRole { key }
+        }
+        .into(),
     }
 }
 
@@ -180,14 +209,13 @@ struct LeftOutBox {
 
 /// Returns the boxes of the tiles and objects of `layer` that were left out of the level by a guess that may be wrong.
 ///
-/// `decisions` and `in_doubt` have an entry for each piece of the layer, and `in_doubt` marks the uncertain guesses.
+/// `in_doubt` has an entry for each piece of the layer, and marks the uncertain guesses.
 /// Tiles that are side by side share a box. It stops once it has more than `MAX_DOUBTS` boxes, since no more are
 /// reported.
-fn left_out_boxes(layer: &MapLayer, decisions: &[RoleDecision], in_doubt: &[bool]) -> Vec<LeftOutBox> {
-    // Ground that is in doubt is not left out, and has one doubt for its whole layer.
-    let is_wanted = |index: usize| in_doubt[index] && decisions[index].reason != RoleReason::MostLikeGround;
+fn left_out_boxes(layer: &MapLayer, in_doubt: &[bool]) -> Vec<LeftOutBox> {
+    let is_wanted = |index: usize| in_doubt[index];
     let mut boxes: Vec<LeftOutBox> = Vec::new();
-    if !(0..decisions.len()).any(is_wanted) {
+    if !in_doubt.contains(&true) {
         return boxes;
     }
     for (piece_index, piece) in layer.pieces.iter().enumerate() {
@@ -213,21 +241,15 @@ fn left_out_boxes(layer: &MapLayer, decisions: &[RoleDecision], in_doubt: &[bool
     boxes
 }
 
-/// Returns a record that the player's start had to be guessed, or `None` if the map marks exactly one start.
-///
-/// `check` gives no verdict that depends on the guess. `marked_starts` holds the position of the player's feet at each
-/// start that is marked.
+/// Returns a doubt about the start, if the map marks several. `marked_starts` holds the position of the player's feet at each.
 pub fn doubt_about_start(marked_starts: &[IVec2]) -> Option<Doubt> {
-    let (subject, advice) = match marked_starts.len() {
-        0 => (DoubtSubject::NoStart, DoubtAdvice::MarkStart),
-        1 => return None,
-        _ => (DoubtSubject::SeveralStarts, DoubtAdvice::ChooseStart),
-    };
-    Some(Doubt {
+    (marked_starts.len() > 1).then(|| Doubt {
         area: None,
         possible_starts: marked_starts.into(),
+        key: String::new(),
+        is_object: false,
         may_move: false,
-        subject: subject.into(),
-        advice: advice.into(),
+        subject: DoubtSubject::SeveralStarts.into(),
+        advice: DoubtAdvice::ChooseStart.into(),
     })
 }

@@ -20,6 +20,9 @@ const CURVE_TOLERANCE: f64 = 1.0 / 32.0;
 /// An outline with at most this many points isn't simplified. It also bounds how many points one line can replace.
 const MAX_UNSIMPLIFIED_POINTS: usize = 16;
 
+/// How far spikes stand out from a wall, in cells.
+const SPIKE_LENGTH: f64 = 0.375;
+
 /// A line or a polygon, with its points.
 type Outline = (OutlineForm, Vec<DVec2>);
 
@@ -32,6 +35,8 @@ enum Filling {
     WholeCells,
     /// It has these outlines, given for a box of 1 x 1.
     Outlines(Vec<Outline>),
+    /// It is an object of spikes that a property turns sideways. If it is against a wall, it is a thin strip along that.
+    TurnedSpikes,
     /// It is a ramp whose orientation must be inferred from the ground around it.
     UnorientedRamp(RampHints),
 }
@@ -67,13 +72,18 @@ pub struct ExactTerrain {
 /// Builds an [`ExactTerrain`], one layer at a time.
 pub struct ExactTerrainBuilder<'a> {
     rasterizer: TerrainRasterizer,
+    /// The same map's terrain, rounded to whole cells.
+    whole_cells: &'a Terrain,
     shapes: Vec<Shape>,
     pending_ramps: Vec<PendingRamp<'a>>,
 }
 
 /// Returns whether a piece of terrain has an outline or a slope of its own, rather than just filling its cell or box.
 pub fn has_own_shape(decision: &RoleDecision, layer: &MapLayer, paint: CellPaint) -> bool {
-    matches!(choose_filling(decision, layer, paint), Filling::Outlines(_) | Filling::UnorientedRamp(_))
+    matches!(
+        choose_filling(decision, layer, paint),
+        Filling::Outlines(_) | Filling::TurnedSpikes | Filling::UnorientedRamp(_)
+    )
 }
 
 /// Decides what form a tile or an object takes as terrain: whole cells, its exact box, outlines of its own, or a ramp
@@ -85,6 +95,7 @@ fn choose_filling(decision: &RoleDecision, layer: &MapLayer, paint: CellPaint) -
     let ramp = match paint.tile {
         Tile::Empty | Tile::Decor | Tile::Ladder => return Filling::WholeCells,
         Tile::Solid | Tile::OneWay => ramps::ramp_of(decision, layer),
+        Tile::Spikes if is_turned_sideways(piece) => return Filling::TurnedSpikes,
         Tile::Spikes => None,
     };
     // The transform applies the tile's flips, size and offset.
@@ -106,10 +117,25 @@ fn choose_filling(decision: &RoleDecision, layer: &MapLayer, paint: CellPaint) -
     }
 }
 
+/// Returns whether `piece` is an object with a property such as `angle = 90` or `direction = left`.
+fn is_turned_sideways(piece: &Piece) -> bool {
+    let mut values = ["angle", "rotation", "direction"].into_iter().filter_map(|name| piece.property(name)?.text());
+    let is_sideways = |value: &str| match value.trim().parse::<f64>() {
+        Ok(degrees) => degrees.rem_euclid(180.0) == 90.0,
+        Err(_) => ["left", "right"].contains(&value.trim().to_lowercase().as_str()),
+    };
+    piece.object.is_some() && !piece.has_collision_shapes() && values.any(is_sideways)
+}
+
 impl<'a> ExactTerrainBuilder<'a> {
     /// Creates a builder that draws on `empty_terrain`, which has the map's size.
-    pub fn new(empty_terrain: Terrain) -> Self {
-        Self { rasterizer: TerrainRasterizer::new(empty_terrain), shapes: Vec::new(), pending_ramps: Vec::new() }
+    pub fn new(empty_terrain: Terrain, whole_cells: &'a Terrain) -> Self {
+        Self {
+            rasterizer: TerrainRasterizer::new(empty_terrain),
+            whole_cells,
+            shapes: Vec::new(),
+            pending_ramps: Vec::new(),
+        }
     }
 
     /// Adds the terrain of `layer`, which is at `layer_index` in its map.
@@ -146,6 +172,7 @@ impl<'a> ExactTerrainBuilder<'a> {
             let result = match filling {
                 Filling::WholeCells => self.rasterizer.draw_object(object, paint),
                 Filling::ExactBox => self.add_plain_object(object, paint),
+                Filling::TurnedSpikes => self.add_turned_spikes(object, paint),
                 Filling::Outlines(outlines) => outlines_to_shapes(outlines, object.unit_box_transform(), paint)
                     .and_then(|shapes| self.add_shapes(shapes)),
                 &Filling::UnorientedRamp(hints) => {
@@ -178,7 +205,7 @@ impl<'a> ExactTerrainBuilder<'a> {
             let piece_index = run[0] as usize - 1;
             let run_size = DVec2::new(run.len() as f64, 1.0) * block.cell_side;
             match filling {
-                Filling::WholeCells => self.rasterizer.draw_box(min, min + run_size, paint)?,
+                Filling::WholeCells | Filling::TurnedSpikes => self.rasterizer.draw_box(min, min + run_size, paint)?,
                 Filling::ExactBox => self.add_box(min, min + run_size, paint)?,
                 Filling::Outlines(outlines) => {
                     let cell_scale = DAffine2::from_scale(DVec2::splat(block.cell_side));
@@ -210,16 +237,27 @@ impl<'a> ExactTerrainBuilder<'a> {
     /// Works out the direction of each ramp that has no given heights, from the ground around it, and returns the
     /// finished terrain.
     ///
-    /// `whole_cells` is the same map's terrain rounded to whole cells. `notes` has an entry for each layer, and
-    /// receives a note wherever a direction was guessed.
-    pub fn finish(mut self, whole_cells: &Terrain, notes: &mut [LayerNotes]) -> Result<ExactTerrain, Problem> {
-        let surroundings = RampSurroundings { any_ground: whole_cells, full_cells: &self.rasterizer.terrain };
+    /// `notes` has an entry for each layer, and receives a note wherever a direction was guessed.
+    pub fn finish(mut self, notes: &mut [LayerNotes]) -> Result<ExactTerrain, Problem> {
+        let surroundings = RampSurroundings { any_ground: self.whole_cells, full_cells: &self.rasterizer.terrain };
         let mut ramp_shapes = Vec::new();
         for ramp in &self.pending_ramps {
             ramp.add_shapes_to(&mut ramp_shapes, &surroundings, &mut notes[ramp.layer_index])?;
         }
         self.add_shapes(ramp_shapes)?;
         Ok(ExactTerrain { full_cells: self.rasterizer.terrain, shapes: self.shapes })
+    }
+
+    /// Adds an `object` of spikes as a strip along the one wall that it is against, or else as it was drawn.
+    fn add_turned_spikes(&mut self, object: &MapObject, paint: CellPaint) -> Result<(), Problem> {
+        let (min, max) = object.bounds();
+        let is_wall = |x: f64| self.whole_cells.get(object.centre().with_x(x).floor().as_ivec2()) == Tile::Solid;
+        let length = SPIKE_LENGTH.min(max.x - min.x);
+        match (is_wall(min.x - SNAP_DISTANCE), is_wall(max.x + SNAP_DISTANCE)) {
+            (true, false) => self.add_box(min, max.with_x(min.x + length), paint),
+            (false, true) => self.add_box(min.with_x(max.x - length), max, paint),
+            _ => self.add_plain_object(object, paint),
+        }
     }
 
     /// Adds the outline that was drawn for `object` as terrain made of `paint`.

@@ -5,9 +5,10 @@
 //! 1. `roles` decides what each piece is.
 //! 2. `terrain` lays the ground, with the help of `exact_shapes`, `ramps` and `ladders`.
 //! 3. `things` places the start and the things on that ground, with the help of `areas` and `portals`.
-//! 4. `notes` and `doubts` record what was guessed.
+//! 4. `notes`, `doubts` and `assumptions` record what was guessed.
 
 mod areas;
+pub mod assumptions;
 pub mod doubts;
 mod exact_shapes;
 mod ladders;
@@ -15,6 +16,7 @@ pub mod notes;
 mod portals;
 pub mod provenance;
 mod ramps;
+mod start;
 pub mod terrain;
 mod things;
 
@@ -22,7 +24,7 @@ use std::collections::BTreeSet;
 
 use super::roles::ambiguous_names::AmbiguousKinds;
 use super::roles::decision::RoleDecisions;
-use super::roles::{self, conflicts};
+use super::roles::{self, RoleOptions};
 use super::{grid::CellPaint, infinite, model::EditorMap};
 use crate::format::settings::LevelSettings;
 use crate::rules::{Kinds, LevelSpec, Problem, Room, Tile};
@@ -40,13 +42,19 @@ pub fn build_spec<'a>(
     kinds: &Kinds,
 ) -> Result<(LevelSpec, Provenance<'a>), Problem> {
     let settings = &settings.for_rooms(&map.room_names());
-    let decided = roles::decide_roles(map, &settings.legend, kinds);
+    let options = RoleOptions { ambiguous_kinds: AmbiguousKinds::AsKinds, has_goal_setting: settings.has_goal() };
+    let decided = roles::decide_roles_with(map, &settings.legend, kinds, options);
     let problem = match build_from_decisions(map, &decided, settings, kinds) {
         Ok(built) => return Ok(built),
         Err(problem) => problem,
     };
 
-    let by_words = roles::decide_roles_with(map, &settings.legend, kinds, AmbiguousKinds::AsWords);
+    let by_words = roles::decide_roles_with(
+        map,
+        &settings.legend,
+        kinds,
+        RoleOptions { ambiguous_kinds: AmbiguousKinds::AsWords, ..options },
+    );
     let classes = classes_with_different_roles(&decided, &by_words);
     if classes.is_empty() {
         return Err(problem);
@@ -98,11 +106,8 @@ fn build_from_decisions<'a>(
         notes.push(RoleNote::LadderOpensFloor.into());
     }
     let mut doubts = doubts::doubts_about_pieces(map, decided, kinds);
-    // A start with a name such as `BatSpawn` is as doubtful as no start at all.
-    let has_doubtful_start = decided.iter().flatten().any(conflicts::is_doubtful_start);
-    let marked_starts = if has_doubtful_start { &[][..] } else { &placer.starts };
     if !settings.has_start()
-        && let Some(doubt) = doubts::doubt_about_start(marked_starts)
+        && let Some(doubt) = doubts::doubt_about_start(&placer.starts)
     {
         doubts.push(doubt);
     }
@@ -111,6 +116,8 @@ fn build_from_decisions<'a>(
     if let Some(origin) = map.infinite_origin {
         spec = infinite::add_sky(spec, origin, kinds)?;
     }
+    doubts::drop_doubts_at_start_and_goal(&mut spec, settings);
+    assumptions::add_assumptions(&mut spec, map, decided, settings, kinds);
     let is_terrain = paints.iter().map(|layer_paints| layer_paints.iter().map(is_touchable).collect()).collect();
     Ok((spec, Provenance { map, is_terrain, placements: placer.placements, ambiguous_kinds: AmbiguousKinds::AsKinds }))
 }

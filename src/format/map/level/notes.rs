@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::ramps;
 use crate::format::legend::{self, Legend, Role};
+use crate::format::map::editors::tiled::TiledNote;
 use crate::format::map::grid::RasterLosses;
 use crate::format::map::model::{ArtOnlyReason, EditorMap, MapLayer, Piece, Property};
 use crate::format::map::roles::ambiguous_names::KindMismatch;
@@ -11,8 +12,8 @@ use crate::format::map::roles::by_words::kind_named_by_class;
 use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleExplanation, RoleReason};
 use crate::format::map::roles::fields;
 use crate::format::map::roles::selectors::{layer_selectors, piece_selectors, property_selectors};
-use crate::format::map::words::{EMPTY, role_word};
-use crate::rules::{Detail, Kinds, Message, Tile};
+use crate::format::map::words::{EMPTY, is_plain_name_of, role_word};
+use crate::rules::{Detail, Kinds, Level, Message, Tile};
 
 /// A note about how the pieces of a map became a level.
 #[derive(Debug)]
@@ -31,6 +32,27 @@ pub enum RoleNote {
 }
 
 impl Detail for RoleNote {}
+
+/// Yields the notes about `level` that its designer should read: all but those that only explain how a map was read.
+///
+/// A guess that could change the verdict is left out too, since the verdict itself names it when it matters.
+pub fn notes_worth_showing(level: &Level) -> impl Iterator<Item = &str> {
+    let is_routine = |note: &Message| match note.detail() {
+        Some(RoleNote::InLayer { note: LayerNote::Guess(guess), .. }) => guess.mismatch.is_none(),
+        Some(RoleNote::InLayer { note, .. }) => {
+            matches!(
+                note,
+                LayerNote::ArtOnly(_)
+                    | LayerNote::PropertiesIgnored(_)
+                    | LayerNote::TerrainOutsideMap
+                    | LayerNote::TileSizeIgnored
+                    | LayerNote::RoundedToCells
+            )
+        }
+        _ => matches!(note.detail(), Some(TiledNote::MapPropertiesIgnored(_))),
+    };
+    level.note_messages().filter(move |note| !is_routine(note)).map(Message::as_str)
+}
 
 /// A note about one layer of a map.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -164,7 +186,7 @@ pub fn note_approximations(losses: RasterLosses, decisions: &[RoleDecision], kin
 /// Pieces that have the same class and were guessed in the same way share one note.
 fn guess_notes(layer: &MapLayer, decisions: &[RoleDecision], kinds: &Kinds) -> Vec<LayerNote> {
     let mut groups: BTreeMap<_, Vec<&RoleDecision>> = BTreeMap::new();
-    for decision in decisions.iter().filter(|decision| is_guess(decision)) {
+    for decision in decisions.iter().filter(|decision| is_guess(decision, layer)) {
         let piece = decision.piece;
         let is_ramp = ramps::ramp_of(decision, layer).is_some();
         let key = (&decision.reason, decision.role.name(), &piece.class, piece.int_grid, &decision.mismatch, is_ramp);
@@ -173,12 +195,18 @@ fn guess_notes(layer: &MapLayer, decisions: &[RoleDecision], kinds: &Kinds) -> V
     groups.values().map(|group| LayerNote::Guess(Box::new(describe_group(group, layer, kinds)))).collect()
 }
 
-/// Returns whether `decision` was a guess. It wasn't if the legend made it, or if the class is exactly the role's name.
-fn is_guess(decision: &RoleDecision) -> bool {
+/// Returns whether the `decision` about a piece of `layer` was a guess. It wasn't if the legend made it, or if the piece or its
+/// layer has the role's own name.
+fn is_guess(decision: &RoleDecision, layer: &MapLayer) -> bool {
+    let role = decision.role.name();
     match decision.reason {
         RoleReason::LegendKey(_) => false,
         // The letter case matters, because another game's `Door` may be only scenery.
-        RoleReason::KindName | RoleReason::Class => decision.piece.class != decision.role.name(),
+        RoleReason::KindName | RoleReason::Class => decision.piece.class != role,
+        RoleReason::Name => decision.mismatch.is_some() || !is_plain_name_of(role, &decision.piece.name),
+        RoleReason::Layer { depth: 0 } => {
+            !decision.piece.class.is_empty() || !decision.piece.name.is_empty() || !is_plain_name_of(role, layer.name())
+        }
         _ => true,
     }
 }
@@ -271,7 +299,9 @@ fn is_property_used(
     let is_parameter = kinds.get(decision.role.name()).is_some_and(|kind| {
         kind.parameters().iter().any(|parameter| parameter.eq_ignore_ascii_case(property.name.trim()))
     });
+    let gave_the_class = decision.piece.type_property().is_some_and(|own| std::ptr::eq(own, property));
     gave_the_role
+        || gave_the_class
         || is_parameter
         || is_selected_by_legend(property, legend)
         || fields::is_parameter_source(property, legend)

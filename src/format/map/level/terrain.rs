@@ -7,7 +7,8 @@ use super::ladders;
 use super::notes::{LayerNotes, PieceCount, note_approximations};
 use crate::format::map::grid::{CellPaint, RasterLosses, TerrainRasterizer, rasterize_layer};
 use crate::format::map::model::{EditorMap, MapLayer};
-use crate::format::map::roles::decision::{RoleDecision, RoleDecisions, RoleReason};
+use crate::format::map::roles::decision::RoleDecisions;
+use crate::format::map::roles::evidence::likely_ground_layers;
 use crate::format::settings::LevelSettings;
 use crate::rules::{Detail, Kinds, Problem, Terrain, Tile};
 
@@ -74,13 +75,13 @@ pub fn lay_terrain(
     // If whole cells can't hold what was drawn, it is laid again with exact shapes. The cells are kept too.
     let mut exact = None;
     if !settings.shapes_as_cells && needs_exact_shapes(map, decided, paints, &losses) {
-        let mut builder = ExactTerrainBuilder::new(map.terrain.clone());
+        let mut builder = ExactTerrainBuilder::new(map.terrain.clone(), &whole_cells);
         for (index, layer) in map.layers.iter().enumerate() {
             let result = builder.add_layer(index, layer, &decided[index], &paints[index]);
             let remaining_losses = result.map_err(|problem| at_layer(problem, layer))?;
             losses[index] = RasterLosses { outside: losses[index].outside, ..remaining_losses };
         }
-        exact = Some(builder.finish(&whole_cells, notes)?);
+        exact = Some(builder.finish(notes)?);
     }
     for (index, layer_notes) in notes.iter_mut().enumerate() {
         note_approximations(losses[index], &decided[index], kinds, layer_notes);
@@ -138,18 +139,8 @@ fn needs_exact_shapes(
 
 /// Returns the error for a `map` in which nothing is ground, with a suggestion of which layer is meant to be.
 fn no_ground_error(map: &EditorMap, decided: &RoleDecisions) -> MapTerrainError {
-    // A tile layer beats an object layer; then one with unrecognised pieces wins; and then the fullest.
-    let likelihood = |layer: &MapLayer, decisions: &[RoleDecision]| {
-        let is_tile_layer = !layer.blocks.is_empty();
-        let has_unknown_pieces = decisions.iter().any(|decision| decision.reason == RoleReason::Unknown);
-        (is_tile_layer, has_unknown_pieces, layer.piece_count())
-    };
-    let filled_layers = map.layers.iter().zip(decided).filter(|(layer, _)| layer.piece_count() > 0);
-    let likeliest = filled_layers.max_by_key(|(layer, decisions)| likelihood(layer, decisions));
-    MapTerrainError::NoGround {
-        layers: summarize_layers(map, decided),
-        likeliest_layer: likeliest.map(|(layer, _)| layer.name().into()),
-    }
+    let likeliest_layer = likely_ground_layers(map, decided).first().map(|&index| map.layers[index].name().into());
+    MapTerrainError::NoGround { layers: summarize_layers(map, decided), likeliest_layer }
 }
 
 /// Lists each layer of `map` with the number of its pieces and the roles that they were given.

@@ -82,6 +82,16 @@ impl MapLayer {
         })
     }
 
+    /// Returns the centre of each piece. For a tile that is painted several times, it is that of the last.
+    pub fn piece_centres(&self) -> Vec<DVec2> {
+        let of_object = |piece: &Piece| piece.object.as_ref().map_or(DVec2::ZERO, |object| object.centre());
+        let mut centres: Vec<DVec2> = self.pieces.iter().map(of_object).collect();
+        for (piece, min, max) in self.filled_cells() {
+            centres[piece] = min.midpoint(max);
+        }
+        centres
+    }
+
     /// Estimates the bytes of memory that the layer's cells and pieces use.
     pub fn bytes(&self) -> usize {
         let cell_bytes: usize = self.blocks.iter().map(|block| size_of_val(&block.cells[..])).sum();

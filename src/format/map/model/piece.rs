@@ -135,6 +135,12 @@ impl Piece {
         self.outlines.iter().any(|(form, _)| *form != OutlineForm::Box)
     }
 
+    /// Returns the property by which a piece says what it is, in games that don't use Tiled's own class for that.
+    pub fn type_property(&self) -> Option<&Property> {
+        let is_word = |property: &&Property| property.text().is_some_and(|text| text.starts_with(char::is_alphabetic));
+        self.property("type").filter(is_word)
+    }
+
     /// Returns the piece's property with this name, in any letter case, unless it is unset or empty.
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.properties.iter().find(|property| property.name.trim().eq_ignore_ascii_case(name) && !property.is_blank())

@@ -3,7 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use glam::IVec2;
+
 use super::{PieceId, RoleAssignment, RoleMap};
+use crate::engine::Rect;
 use crate::format::edits::LegendEdit;
 use crate::format::legend::{Legend, LegendEntry, Role, Selector};
 use crate::format::map::level::notes::PieceCount;
@@ -145,6 +148,20 @@ impl RoleMap {
         self.piece_ids().filter(|&id| self.selects(&selector, id)).collect()
     }
 
+    /// Lists, from the front, each layer that has tiles between the cells `first` and `last`, with the legend keys of those tiles.
+    pub(crate) fn tiles_in(&self, first: IVec2, last: IVec2) -> Vec<(&str, BTreeSet<String>)> {
+        let area = Rect { min: first.as_vec2() + 0.25, max: last.as_vec2() + 0.75 };
+        let mut seen = BTreeSet::new();
+        let mut ids: Vec<PieceId> = self.shapes_in(area).into_iter().rev().map(|(id, _)| id).collect();
+        ids.retain(|&id| self.piece(id).object.is_none() && seen.insert(id));
+        let key_of = |&id: &PieceId| {
+            let value = int_grid_key_id(&self.map, self.piece(id)).map(KeyScope::IntGridValue);
+            Some(self.key_of_scope(&value.or_else(|| self.tile_id_to_edit(id).map(KeyScope::Tile))?, id))
+        };
+        let layers = ids.chunk_by(|one, next| one.layer == next.layer);
+        layers.map(|ids| (self.map.layers[ids[0].layer].name(), ids.iter().filter_map(key_of).collect())).collect()
+    }
+
     /// Returns the names of the roles, such as `solid` or `coin`, that the designer can give to the tile or object
     /// `id`.
     ///
@@ -173,7 +190,7 @@ impl RoleMap {
         {
             // A key that is already there keeps its spelling, so that its line in the file can be found.
             let key = legend.get(&selector).map_or(key, |existing| &existing.key).into();
-            let entry = LegendEntry { key, role, parameter_sources: BTreeMap::new(), is_from_game_file: false };
+            let entry = LegendEntry { key, role, parameter_sources: BTreeMap::new(), is_shared: false };
             legend.insert(selector, entry);
         }
         legend
@@ -181,7 +198,7 @@ impl RoleMap {
 
     /// Returns the roles that the map's pieces would have with `legend` in place of the map's own.
     fn roles_with(&self, legend: &Legend) -> RoleAssignment {
-        let decided = roles::decide_roles_with(&self.map, legend, &self.kinds, self.ambiguous_kinds);
+        let decided = roles::decide_roles_with(&self.map, legend, &self.kinds, self.options);
         RoleAssignment::new(&self.map, &decided, &self.kinds)
     }
 

@@ -4,6 +4,7 @@
 
 mod choices;
 mod geometry;
+mod ground_choices;
 
 use std::{collections::BTreeSet, fmt, path::PathBuf, sync::Arc};
 
@@ -12,14 +13,16 @@ use glam::{DVec2, IVec2};
 use super::level::terrain::MapTerrainError;
 use super::level::{self, doubts};
 use super::model::{EditorMap, Piece};
+use super::roles::RoleOptions;
 use super::roles::ambiguous_names::AmbiguousKinds;
 use super::roles::decision::{RoleDecisions, RoleExplanation};
-use super::words::GOAL;
+use super::words::{GOAL, START};
 use super::{reader::MapReader, roles};
 use crate::format::{Files, LevelName, edits::LegendEdit, legend::Legend, level::LevelReader};
-use crate::rules::{Area, Art, Detail, Kinds, LevelSpec, Problem};
+use crate::rules::{Area, Art, Detail, Kinds, LevelSpec, Problem, Topic};
 pub use choices::{KeyChoice, KeyLabel, KeyScope, RoleChange};
 pub use geometry::PieceShape;
+pub(crate) use ground_choices::GroundChoice;
 
 /// An editor's map with the role of each piece. Positions are in cells, from the map's own top left corner.
 pub struct RoleMap {
@@ -42,8 +45,10 @@ pub struct RoleMap {
     map: EditorMap,
     legend: Legend,
     kinds: Kinds,
-    /// Whether classes such as `Crate` are read as kinds or as ordinary words.
-    ambiguous_kinds: AmbiguousKinds,
+    /// For each layer that may be the ground, from the likeliest, the answer that says so.
+    pub(crate) ground_choices: Vec<GroundChoice>,
+    options: RoleOptions,
+    has_start_setting: bool,
 }
 
 impl fmt::Debug for RoleMap {
@@ -143,7 +148,10 @@ impl RoleMap {
             Err(_) => AmbiguousKinds::AsKinds,
         };
         let built = built.map(|(spec, _)| spec);
-        let decided = roles::decide_roles_with(&map, &reader.settings.legend, reader.kinds, ambiguous_kinds);
+        let settings = reader.settings.for_rooms(&map.room_names());
+        let options = RoleOptions { ambiguous_kinds, has_goal_setting: settings.has_goal() };
+        let decided = roles::decide_roles_with(&map, &reader.settings.legend, reader.kinds, options);
+        let ground_choices = ground_choices::list(&map, &decided);
         let mut explanations = Vec::new();
         for (layer, decisions) in map.layers.iter().zip(&decided) {
             explanations.push(decisions.iter().map(|decision| decision.explain(layer)).collect());
@@ -161,7 +169,9 @@ impl RoleMap {
             map,
             legend: reader.settings.legend.clone(),
             kinds: reader.kinds.clone(),
-            ambiguous_kinds,
+            ground_choices,
+            options,
+            has_start_setting: settings.has_start(),
         };
         match built {
             Ok(spec) => role_map.take_start_and_goals(&spec),
@@ -174,7 +184,7 @@ impl RoleMap {
     fn take_start_and_goals(&mut self, spec: &LevelSpec) {
         // The level of an infinite map has rows of sky added above the map's own.
         let added_sky = spec.terrain.size() - self.size();
-        self.start = spec.start.map(|cell| cell - added_sky);
+        self.start = spec.start.filter(|_| !spec.assumes(Topic::Start)).map(|cell| cell - added_sky);
         let goals = spec.things.iter().filter(|thing| thing.kind == GOAL);
         self.goals = goals.map(|goal| goal.area.standing_cell() - added_sky).collect();
         if self.goals.is_empty() {
@@ -185,6 +195,16 @@ impl RoleMap {
     /// Returns the map's size in cells.
     pub fn size(&self) -> IVec2 {
         self.map.terrain.size()
+    }
+
+    /// Returns whether the pieces that have `role` have no effect, because the `start` or the `goal` setting replaces them.
+    pub fn is_replaced_by_setting(&self, role: &str) -> bool {
+        (role == START && self.has_start_setting) || (role == GOAL && self.options.has_goal_setting)
+    }
+
+    /// Returns the width and the height of one cell, in the pixels of the map's editor.
+    pub fn cell_size(&self) -> DVec2 {
+        self.map.cell_size
     }
 
     /// Returns the edits to the legend that put the start or the goal in `cell`. `setting` is `"start"` or `"goal"`.

@@ -16,9 +16,10 @@ const AMBIGUOUS_PARAMETERS: [(&str, &str); 4] =
     [("spring", "direction"), ("platform", "tag"), ("platform", "on_touch"), ("door", "coins")];
 
 /// How to read a class that names one of the ambiguous kinds.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum AmbiguousKinds {
     /// The piece is of that kind, if it has what the kind needs.
+    #[default]
     AsKinds,
     /// The class is just a word to guess from.
     AsWords,

@@ -3,7 +3,7 @@
 use super::ambiguous_names::KindMismatch;
 use crate::format::legend::{Role, Selector};
 use crate::format::map::model::{MapLayer, Piece};
-use crate::format::map::words::role_word;
+use crate::format::map::words::{ExitWord, role_word};
 use crate::rules::{Kinds, Parameters, Tile};
 
 /// The role of a piece that is left out of the level.
@@ -45,6 +45,8 @@ pub enum RoleReason {
     Property(String),
     /// Its layer (at depth 0), or a group that holds the layer (from depth 1 outward), has a known word.
     Layer { depth: usize },
+    /// The map has no other goal, and it has this sort of word.
+    ExitWord(ExitWord),
     /// Its tile has collision shapes.
     CollisionShapes,
     /// It is called a slope or a ramp.
@@ -55,6 +57,8 @@ pub enum RoleReason {
     ThingsStandOnIt,
     /// Nothing stands on its layer, but the map has no other ground, and no layer looks more like it.
     MostLikeGround,
+    /// Its layer is named as ground, but lies on a layer of collision shapes.
+    PictureOfGround,
     /// It is an unnamed box that lies over tiles, as a collision box does.
     BoxOverTiles,
     /// Its layer has parallax.
@@ -65,12 +69,10 @@ pub enum RoleReason {
     // The remaining reasons all leave a piece out.
     /// It would be solid, but the property with this name, such as `collides`, is false.
     FalseProperty(String),
-    /// Other tiles of its layer have a property that marks them solid, and it doesn't.
-    NotFlaggedSolid,
-    /// It is an unnamed IntGrid value, and another IntGrid layer is named as the ground.
-    OtherIntGridIsGround,
     /// Its layer was guessed to be ground, but this tile mostly hangs alone in the air.
     Floating,
+    /// It is most of a layer that fills the map.
+    Sky,
     /// It is called moving, but has no path.
     MovingWithoutPath,
     /// The legend gives it a kind that needs parameters which it lacks.

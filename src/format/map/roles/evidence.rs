@@ -1,17 +1,15 @@
 //! Finds the ground that no word names, from the layout of the map: where things stand, and what lies over what.
-//!
-//! A *footprint* here is a terrain of the map's size that is solid in just the cells that some chosen pieces cover.
 
 use std::cmp::Reverse;
 
 use glam::{DVec2, IVec2};
 
 use super::decision::{RoleDecision, RoleDecisions, RoleReason};
+use super::footprint::{count_shared_cells, count_solid_cells, covers_nearly_all, layer_footprint, map_footprint};
 use crate::format::legend::Role;
-use crate::format::map::grid::{CellPaint, TerrainRasterizer, rasterize_layer};
 use crate::format::map::model::{EditorMap, MapLayer, OutlineForm};
 use crate::format::map::words::{GOAL, START, is_foreground_name};
-use crate::rules::{Kinds, Problem, Terrain, Tile};
+use crate::rules::{Kinds, Terrain, Tile};
 
 /// At most this many layers are tried as the ground, to bound the work on a large map.
 const MAX_CANDIDATE_LAYERS: usize = 12;
@@ -29,71 +27,42 @@ const MIN_FLOATING_CELLS: usize = 4;
 /// It first looks for unnamed boxes that were drawn over tiles, as collision boxes are. Unless those are the main
 /// ground, it looks for layers of tiles that things stand on.
 pub fn find_unnamed_ground(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds) {
+    leave_out_skies(map, decided);
     let boxes_are_the_ground = make_boxes_over_tiles_solid(map, decided, kinds);
     if !boxes_are_the_ground {
         make_supporting_layers_solid(map, decided, kinds);
     }
 }
 
-/// Returns a mask of the cells of `map` that are covered by the tiles and objects for which `is_chosen` holds.
-///
-/// The mask is a terrain that is solid in those cells, and empty elsewhere.
-pub fn map_footprint(
-    map: &EditorMap,
-    decided: &RoleDecisions,
-    is_chosen: impl Fn(&MapLayer, &RoleDecision) -> bool,
-) -> Terrain {
-    let mut rasterizer = TerrainRasterizer::new(map.terrain.clone());
+/// Leaves out the sky of each layer that fills the map, so that the layer's other tiles can be tried as the ground.
+fn leave_out_skies(map: &EditorMap, decided: &mut RoleDecisions) {
     for (layer, decisions) in map.layers.iter().zip(decided) {
-        // A map that is too large to draw is refused later, when its real terrain is made.
-        if draw_chosen_pieces(layer, decisions, |decision| is_chosen(layer, decision), &mut rasterizer).is_err() {
-            break;
+        if let Some(sky) = sky_tile_of(layer, map).filter(|&sky| decisions[sky].reason == RoleReason::Unknown) {
+            decisions[sky].leave_out(RoleReason::Sky);
         }
     }
-    rasterizer.terrain
 }
 
-/// Returns a terrain of the size of `map` that is solid wherever `layer` has a piece for which `is_chosen` holds.
-fn layer_footprint(
-    map: &EditorMap,
-    layer: &MapLayer,
-    decisions: &[RoleDecision],
-    is_chosen: impl Fn(&RoleDecision) -> bool,
-) -> Terrain {
-    let mut rasterizer = TerrainRasterizer::new(map.terrain.clone());
-    // A map that is too large to draw is refused later, when its real terrain is made.
-    _ = draw_chosen_pieces(layer, decisions, is_chosen, &mut rasterizer);
-    rasterizer.terrain
+/// If `layer` fills the map, and one tile is most of it, returns the index of that piece.
+pub fn sky_tile_of(layer: &MapLayer, map: &EditorMap) -> Option<usize> {
+    let tile_count = Some(layer.piece_count()).filter(|&count| covers_nearly_all(count, map))?;
+    layer.pieces.iter().position(|piece| piece.tile.is_some() && 2 * piece.count > tile_count)
 }
 
-/// Draws as solid cells the pieces of `layer` whose decisions satisfy `is_chosen`.
-fn draw_chosen_pieces(
-    layer: &MapLayer,
-    decisions: &[RoleDecision],
-    is_chosen: impl Fn(&RoleDecision) -> bool,
-    rasterizer: &mut TerrainRasterizer,
-) -> Result<(), Problem> {
-    let solid = CellPaint { tile: Tile::Solid, material: 0 };
-    let paints: Vec<_> = decisions.iter().map(|decision| is_chosen(decision).then_some(solid)).collect();
-    if paints.iter().all(Option::is_none) {
-        return Ok(());
-    }
-    rasterize_layer(layer, &paints, rasterizer)
-}
-
-/// Returns a terrain that is solid in the cells that the solid pieces of `map` cover, and empty elsewhere.
-pub fn solid_cells(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Terrain {
-    map_footprint(map, decided, |_, decision| decision.tile(kinds) == Some(Tile::Solid))
-}
-
-/// Counts the solid cells of `terrain`.
-pub fn count_solid_cells(terrain: &Terrain) -> usize {
-    terrain.rows().flatten().filter(|&&tile| tile == Tile::Solid).count()
-}
-
-/// Returns whether a layer with `cell_count` filled cells covers over nine tenths of `map`, as a painted sky does.
-pub fn covers_nearly_all(cell_count: usize, map: &EditorMap) -> bool {
-    cell_count * 10 > map.cell_count() * 9
+/// Returns the indices of the layers that hold anything, beginning with the one that is most likely meant as the ground.
+pub fn likely_ground_layers(map: &EditorMap, decided: &RoleDecisions) -> Vec<usize> {
+    let mut indices: Vec<usize> = (0..map.layers.len()).filter(|&index| map.layers[index].piece_count() > 0).collect();
+    indices.sort_by_cached_key(|&index| {
+        let layer = &map.layers[index];
+        let has_any = |test: &dyn Fn(&RoleDecision) -> bool| decided[index].iter().any(test);
+        let is_full = covers_nearly_all(layer.piece_count(), map);
+        let is_ground =
+            has_any(&|decision| decision.is_plain_solid()) && (!is_full || has_any(&|decision| decision.is_left_out()));
+        let has_no_role = has_any(&|decision| decision.reason == RoleReason::Unknown);
+        let can_be_ground = !layer.blocks.is_empty() || has_any(&is_unnamed_box);
+        Reverse((is_ground, can_be_ground, !is_full, has_no_role, layer.piece_count()))
+    });
+    indices
 }
 
 /// Finds the layers of collision boxes that were drawn over a picture of the ground, and makes those boxes solid.
@@ -107,16 +76,18 @@ fn make_boxes_over_tiles_solid(map: &EditorMap, decided: &mut RoleDecisions, kin
     if layers_with_boxes.is_empty() {
         return false;
     }
+    let is_backdrop =
+        |layer: &&MapLayer| covers_nearly_all(layer.piece_count(), map) && sky_tile_of(layer, map).is_none();
+    let backdrops: Vec<&MapLayer> = map.layers.iter().filter(is_backdrop).collect();
     let tiles = map_footprint(map, decided, |layer, decision| {
         decision.piece.object.is_none()
-            && !covers_nearly_all(layer.piece_count(), map)
+            && !backdrops.iter().any(|&backdrop| std::ptr::eq(backdrop, layer))
             && (decision.is_ground(kinds) || is_possible_ground_tile(layer, decision))
     });
     let mut covered_tiles = 0;
     for index in layers_with_boxes {
         let boxes = layer_footprint(map, &map.layers[index], &decided[index], is_unnamed_box);
-        let cell_pairs = boxes.rows().flatten().zip(tiles.rows().flatten());
-        let overlap = cell_pairs.filter(|&(&one, &other)| one == Tile::Solid && other == Tile::Solid).count();
+        let overlap = count_shared_cells(&boxes, &tiles);
         if overlap > 0 && overlap * 5 >= count_solid_cells(&boxes) * 4 {
             for decision in decided[index].iter_mut().filter(|decision| is_unnamed_box(decision)) {
                 decision.make_solid(RoleReason::BoxOverTiles);
@@ -176,7 +147,7 @@ fn make_supporting_layers_solid(map: &EditorMap, decided: &mut RoleDecisions, ki
         let chosen = candidates.swap_remove(best);
         let layer = &map.layers[chosen.layer_index];
         let decisions = &mut decided[chosen.layer_index];
-        let supports_anything = chosen.supports.contains(&true);
+        let supports_anything = chosen.supports.contains(&true) && search.score(&chosen) > 0;
         let reason = if supports_anything { RoleReason::ThingsStandOnIt } else { RoleReason::MostLikeGround };
         for decision in decisions.iter_mut().filter(|decision| is_possible_ground_tile(layer, decision)) {
             decision.make_solid(reason.clone());
@@ -208,8 +179,8 @@ struct CandidateLayer {
     supports: Vec<bool>,
     /// How many of those things would be inside the ground if this layer were solid.
     buried_count: usize,
-    /// Whether it is called the foreground, which makes it less likely to be ground than a layer with no known name.
-    is_called_foreground: bool,
+    /// Whether it is called the foreground or has a sky, which makes it less likely to be ground than any other layer.
+    is_unlikely: bool,
 }
 
 impl CandidateLayer {
@@ -227,9 +198,10 @@ impl CandidateLayer {
             supports: things.iter().map(|thing| thing.stands_on(&cells)).collect(),
             buried_count: things.iter().filter(|thing| thing.is_buried_in(&cells)).count(),
             // A possible ground tile either has no known name, or is called the foreground.
-            is_called_foreground: decisions
-                .iter()
-                .any(|decision| decision.reason != RoleReason::Unknown && is_possible_ground_tile(layer, decision)),
+            is_unlikely: decisions.iter().any(|decision| {
+                let is_foreground = decision.reason != RoleReason::Unknown && is_possible_ground_tile(layer, decision);
+                is_foreground || decision.reason == RoleReason::Sky
+            }),
         }
     }
 }
@@ -259,11 +231,17 @@ impl GroundSearch {
 
     /// Returns the index of the best of `candidates` to make solid, or `None` if the map needs none of them.
     ///
-    /// The highest score wins. A tie goes to a layer that isn't called the foreground, and then to the larger one.
+    /// The highest score wins. A tie goes to a layer that has a row's worth of tiles, then to one that is
+    /// neither a foreground nor a sky, and then to the larger one.
     fn best_needed_layer(&self, candidates: &[CandidateLayer]) -> Option<usize> {
         let needed = candidates.iter().enumerate().filter(|(_, candidate)| self.needs(candidate));
         let (index, _) = needed.max_by_key(|(_, candidate)| {
-            (self.score(candidate), !candidate.is_called_foreground, candidate.cell_count)
+            (
+                self.score(candidate),
+                candidate.cell_count >= self.map_width,
+                !candidate.is_unlikely,
+                candidate.cell_count,
+            )
         })?;
         Some(index)
     }
@@ -275,7 +253,7 @@ impl GroundSearch {
     fn needs(&self, candidate: &CandidateLayer) -> bool {
         let score = self.score(candidate);
         if self.ground_cells == 0 {
-            return score >= 0;
+            return true;
         }
         if self.start_would_fall && score > 0 {
             return true;

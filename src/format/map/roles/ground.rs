@@ -3,9 +3,10 @@
 //! A legend line normally changes only what it selects, so the rest of the map is guessed as if the line weren't there.
 //! The exception is a legend that names the map's *main ground*. That corrects the guess, and so replaces it.
 
-use super::conflicts;
 use super::decision::{LEFT_OUT, RoleDecision, RoleDecisions, RoleReason};
-use super::evidence::{self, count_solid_cells, map_footprint};
+use super::evidence;
+use super::footprint::{count_solid_cells, map_footprint};
+use super::{conflicts, pictures};
 use crate::format::legend::Selector;
 use crate::format::map::model::{EditorMap, Piece};
 use crate::rules::Kinds;
@@ -101,11 +102,10 @@ fn is_selected_as_tiles(decision: &RoleDecision) -> bool {
 
 /// Corrects the guesses in `decided` about what is ground, by comparing them across the whole of `map`.
 ///
-/// Weak guesses are dropped first. Then `unknown_pieces` says whether to look for more ground among the unrecognised
+/// Pictures of the ground are set aside first. Then `unknown_pieces` says whether to look for more ground among the unrecognised
 /// tiles and boxes. Last, whatever is called `platform` becomes one-way if there is other solid ground.
 fn weigh_ground_guesses(map: &EditorMap, decided: &mut RoleDecisions, kinds: &Kinds, unknown_pieces: UnknownPieces) {
-    conflicts::leave_out_unflagged_tiles(decided);
-    conflicts::leave_out_other_int_grids(decided);
+    pictures::prefer_collision_shapes(map, decided, kinds);
     match unknown_pieces {
         UnknownPieces::SearchForGround => evidence::find_unnamed_ground(map, decided, kinds),
         UnknownPieces::LeaveOut => {

@@ -3,9 +3,13 @@
 //! How it works:
 //!
 //! 1. Each piece is decided alone: by a key of the legend (`selectors`), or else by the words in its names
-//!    (`by_words`).
-//! 2. Guesses that compete, such as several starts, are settled against each other (`conflicts`).
-//! 3. If the words name too little ground, more is found from the map's layout (`ground`, `evidence`).
+//!    (`by_words`). A piece that is only part of another, such as a platform's path, is left out (`paths`).
+//! 2. The start and the goal are settled (`conflicts`, `goal`), because they are the best clues to the ground.
+//! 3. The ground is settled (`ground`): its picture is set aside (`pictures`), and if the words name too little of it,
+//!    more is found from the map's layout (`evidence`).
+//!
+//! Each guess in steps 2 and 3 is there because real maps need it. "How guesses are weighed" in the manual gives its
+//! reason, and how many maps it changes. For anything rarer, the editor asks the designer.
 
 pub mod ambiguous_names;
 pub mod by_words;
@@ -14,8 +18,12 @@ pub mod decision;
 pub mod evidence;
 pub mod fields;
 pub mod fitting;
+pub mod footprint;
+mod goal;
 mod ground;
 pub mod parameters;
+mod paths;
+pub mod pictures;
 pub mod selectors;
 
 use std::collections::BTreeMap;
@@ -34,16 +42,24 @@ use selectors::{layer_selectors, piece_selectors, shape_selectors};
 ///
 /// Where the designer's `legend` has a key for it, that decides. The rest are guessed from their names and the layout.
 pub fn decide_roles<'a>(map: &'a EditorMap, legend: &Legend, kinds: &Kinds) -> RoleDecisions<'a> {
-    decide_roles_with(map, legend, kinds, AmbiguousKinds::AsKinds)
+    decide_roles_with(map, legend, kinds, RoleOptions::default())
 }
 
-/// Decides the role of every piece of `map`. `ambiguous_kinds` says how to read a class such as `Crate`, which names
-/// one of boxhop's kinds but which other games use too.
+/// What else affects the roles of a map's pieces, besides its legend.
+#[derive(Clone, Copy, Default)]
+pub struct RoleOptions {
+    /// How to read a class such as `Crate`, which names one of boxhop's kinds but which other games use too.
+    pub ambiguous_kinds: AmbiguousKinds,
+    /// Whether the settings give a `goal`, so that none need be guessed.
+    pub has_goal_setting: bool,
+}
+
+/// Decides the role of every piece of `map`.
 pub fn decide_roles_with<'a>(
     map: &'a EditorMap,
     legend: &Legend,
     kinds: &Kinds,
-    ambiguous_kinds: AmbiguousKinds,
+    options: RoleOptions,
 ) -> RoleDecisions<'a> {
     let roles_by_name: BTreeMap<&str, Role> = Role::all(kinds).map(|role| (role.name(), role)).collect();
     let mut decider = PieceDecider {
@@ -51,17 +67,20 @@ pub fn decide_roles_with<'a>(
         kinds,
         guessers: map.layers.iter().map(|layer| LayerGuesser::new(layer, &roles_by_name, kinds)).collect(),
         fitter: ParameterFitter::new(map, kinds),
-        ambiguous_kinds,
+        ambiguous_kinds: options.ambiguous_kinds,
         has_untagged_door: ambiguous_names::has_untagged_door(map, legend),
     };
     let mut decided = decider.decide_each_piece(map);
 
     leave_out_extra_shapes_of_things(&mut decided, kinds);
-    conflicts::leave_out_paths(&mut decided, kinds);
-    conflicts::settle_doors_without_keys(&mut decided, kinds);
-    conflicts::leave_out_enemy_spawns(&mut decided);
+    paths::leave_out_paths(&mut decided, kinds);
+
     conflicts::keep_best_candidates(&mut decided, START);
     conflicts::keep_best_candidates(&mut decided, GOAL);
+    if !options.has_goal_setting {
+        goal::guess_goal(map, &mut decided, kinds);
+    }
+    goal::leave_out_doors_without_keys(&mut decided);
     let mut decided = ground::settle_ground(map, decided, kinds, |layer, piece| decider.guess(layer, piece));
     conflicts::choose_one_start_tile(map, &mut decided);
     decided

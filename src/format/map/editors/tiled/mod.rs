@@ -12,6 +12,7 @@ mod object;
 mod project_file;
 mod properties;
 mod resources;
+pub mod shared_legends;
 mod tileset;
 
 use std::sync::Arc;
@@ -98,6 +99,9 @@ pub fn read_map(root: &DocumentNode, files: &mut Files) -> Result<EditorMap, Pro
     let mut reader = TiledLayerReader { root, resources, art, cell_size, origin: extent.origin };
     for leaf in &leaves {
         map.layers.push(reader.read_layer(leaf)?);
+    }
+    for piece in map.pieces_mut().filter(|piece| piece.class.is_empty()) {
+        piece.class = piece.type_property().and_then(Property::text).unwrap_or_default().trim().to_owned();
     }
     map.art = reader.art.finish(|| art::read_map_art(root, extent.origin * cell_size, extent.size * cell_size));
 
