@@ -18,12 +18,13 @@ jobs:
     runs-on: ubuntu-latest
     # Debian, because Ubuntu has Chromium only as a snap.
     container: rust:1.95-bookworm
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
       - run: scripts/test
       - run: scripts/test-systems
+      - run: scripts/test-windows
       - run: scripts/test-install
 
   macos:
@@ -40,5 +41,5 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95
-      # scripts/packages can't install SDL on Windows, so this tests all but the window, the sound and the pads.
+      # The tests of the window need X11, so this tests all but the window, the sound and the pads.
       - run: scripts/test --no-default-features

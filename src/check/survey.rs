@@ -51,15 +51,20 @@ pub struct Survey {
 /// Does what [`check`](super::check()) does, and then explores the level with what is left of the same limits. It ends
 /// early once every coin has a verdict and no new cells turn up. A level with no goal is explored too.
 pub fn survey(start: &GameState, options: &Options) -> Survey {
+    run_to_end(survey_as_job(start, options))
+}
+
+/// Does what [`survey`] does, a slice at a time.
+pub async fn survey_as_job(start: &GameState, options: &Options) -> Survey {
     let budget = Budget::new(options);
     let mut sightings = Sightings::new(start);
-    let mut attempt = run_to_end(survey_once(start, budget, &mut sightings));
+    let mut attempt = survey_once(start, budget, &mut sightings).await;
     if let Ok(first) = &attempt
         && let Some(contradiction) = first.report.contradiction.clone()
     {
         // A proof was false, so start again without proofs.
         let budget = Budget { proofs_disabled: true, ..budget.with_states_spent(first.report.states) };
-        attempt = run_to_end(survey_once(start, budget, &mut sightings)).map(|second| SurveyAttempt {
+        attempt = survey_once(start, budget, &mut sightings).await.map(|second| SurveyAttempt {
             report: second.report.with_contradiction(contradiction).with_room_names(start),
             ..second
         });

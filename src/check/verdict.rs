@@ -45,8 +45,13 @@ pub(crate) enum CheckError {
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
 pub fn check(start: &GameState, options: &Options) -> Result<Report, Problem> {
+    run_to_end(check_as_job(start, options))
+}
+
+/// Does what [`check`] does, a slice at a time.
+pub async fn check_as_job(start: &GameState, options: &Options) -> Result<Report, Problem> {
     require_target(start, options.target)?;
-    Ok(run_to_end(final_verdict(start, Budget::new(options))))
+    Ok(final_verdict(start, Budget::new(options)).await)
 }
 
 /// Returns whether anything in `level` may win it. An entity that declares nothing counts, since it may do anything.

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use super::batch::map_image::MapImage;
-use super::batch::verdict_line::{Grade, VerdictLine};
 use super::batch::{BatchArguments, Job};
 use super::console;
 use super::level_notes::{LevelNote, needs_note};
 use super::output_file::{OutputError, OutputFile, Overwrite};
 use crate::check::{Options, Report, Survey, check, fit, survey};
+use crate::format::report::{Grade, VerdictLine};
 use crate::format::{Files, LevelName, Replay, is_same_file};
 use crate::rules::{GameState, Kinds, Problem, Topic};
 
@@ -93,7 +93,7 @@ pub fn run(mut arguments: Arguments, kinds: &Kinds) -> Result<ExitCode, Problem>
         } else {
             console::print_line(&pending.line)?;
         }
-        pending.line.print_error();
+        console::print_search_error(&pending.line);
         match pending.to_write {
             Some((checked, files)) => write_files(checked, files),
             None => Ok(()),

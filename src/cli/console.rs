@@ -49,3 +49,10 @@ pub fn print_notes(notes: impl IntoIterator<Item = impl Display>) {
 pub fn print_error(problem: &Problem) {
     _ = writeln!(io::stderr(), "error: {problem}");
 }
+
+/// If the level of a verdict's `line` couldn't be searched, prints the reason on stderr.
+pub fn print_search_error(line: &crate::format::report::VerdictLine) {
+    if let Some(problem) = &line.error {
+        print_error(problem);
+    }
+}

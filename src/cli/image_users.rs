@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::paths::{containing_folder, has_extension, visible_entries};
+use crate::format::image::IMAGE_EXTENSIONS;
 use crate::format::{Files, GameManifest, is_map_file, is_same_file, named_files};
 
 const TILESET_AND_TEMPLATE_EXTENSIONS: [&str; 4] = ["tsx", "tsj", "tx", "tj"];
-const IMAGE_EXTENSIONS: [&str; 7] = ["png", "gif", "jpg", "jpeg", "bmp", "ase", "aseprite"];
 /// A file that merely lies near the image isn't searched if it is larger than this.
 const MAX_NEARBY_FILE_BYTES: u64 = 16 << 20;
 

@@ -15,6 +15,7 @@ pub(crate) mod level_arguments;
 pub(crate) mod level_notes;
 #[cfg(test)]
 mod manual_tests;
+mod moves;
 pub(crate) mod new;
 pub(crate) mod output_file;
 mod paths;
@@ -61,6 +62,7 @@ enum Command {
     Check(check::Arguments),
     Playtest(playtest::Arguments),
     Export(export::Arguments),
+    Moves(moves::Arguments),
     Replay(replay::Arguments),
     Render(render::Arguments),
     Inspect(inspect::Arguments),
@@ -115,6 +117,7 @@ fn run_command_line(kinds: &Kinds, embedded_game: Option<&Bundle>) -> ExitCode {
         Some(Command::Check(arguments)) => check::run(arguments, kinds),
         Some(Command::Playtest(arguments)) => playtest::run(arguments, kinds),
         Some(Command::Export(arguments)) => export::run(&arguments, kinds, embedded_game),
+        Some(Command::Moves(arguments)) => moves::run(&arguments, kinds),
         Some(Command::Replay(arguments)) => replay::run(&arguments, kinds, embedded_game),
         Some(Command::Render(arguments)) => render::run(&arguments, kinds, embedded_game),
         Some(Command::Inspect(arguments)) => inspect::run(&arguments, kinds),

@@ -50,6 +50,8 @@ pub enum Protection {
     UsedBy(PathBuf),
     NotAnExportedPage,
     NotARecording,
+    /// The file isn't what would be written now, so the user may have worked on it.
+    MayBeEdited,
     /// The file is in a game's `ghosts` folder, and is a run of this other level.
     GhostOf(LevelName),
 }
@@ -96,6 +98,16 @@ impl OutputFile {
         let file = Self::new(path, inputs, overwrite)?;
         file.unless_protected(overwrite, || {
             if is_empty_file(path) || is_exported_page(path) { None } else { Some(Protection::NotAnExportedPage) }
+        })
+    }
+
+    /// Checks that a command may write `bytes` to `path`, as a file that the user will go on to edit. Beyond the checks of
+    /// [`OutputFile::new`], it protects any file that holds something else.
+    pub fn for_editable_file(path: &Path, bytes: &[u8], inputs: &Files, overwrite: Overwrite) -> Result<Self, Problem> {
+        let file = Self::new(path, inputs, overwrite)?;
+        file.unless_protected(overwrite, || {
+            let is_safe = is_empty_file(path) || fs::read(path).is_ok_and(|existing| existing == bytes);
+            if is_safe { None } else { Some(Protection::MayBeEdited) }
         })
     }
 

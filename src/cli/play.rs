@@ -145,7 +145,8 @@ fn play_game(game_file: PathBuf, arguments: &Arguments, kinds: &Kinds) -> Result
     Ok(FinishedSession { host, stats, record_file })
 }
 
-/// Plays the program's own game until the user quits. That is `embedded_game`, or else boxhop's built-in game.
+/// Plays the program's own game until the user quits. That is `embedded_game`, or else a game beside the program, or else
+/// boxhop's built-in game.
 fn play_default_game(
     embedded_game: Option<&Bundle>,
     arguments: &Arguments,
@@ -153,9 +154,13 @@ fn play_default_game(
 ) -> Result<FinishedSession, Problem> {
     let record_file = arguments.record_file(&Files::default())?;
     arguments.level_options.refuse_for_game()?;
-    let (host, stats) = match embedded_game {
-        Some(bundle) => {
-            let game = Campaign::from_bundle(bundle, kinds)?;
+    let own_game = match (embedded_game, game_beside_program()) {
+        (Some(bundle), _) => Some(Campaign::from_bundle(bundle, kinds)?),
+        (None, Some(game_file)) => Some(Campaign::read(&game_file, kinds, &mut Files::default())?),
+        (None, None) => None,
+    };
+    let (host, stats) = match own_game {
+        Some(game) => {
             console::print_notes(&game.notes);
             print_game_level_notes(&game);
             arguments.screen.show(&printable(&game.outline.name), Host::for_campaign(game, kinds))?
@@ -170,4 +175,9 @@ fn play_default_game(
         })?,
     };
     Ok(FinishedSession { host, stats, record_file })
+}
+
+/// Returns the `game.toml` in the program's own folder, which is how a designer hands out a game.
+fn game_beside_program() -> Option<PathBuf> {
+    GameManifest::find(std::env::current_exe().ok()?.parent()?, &Files::default())
 }

@@ -4,18 +4,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use serde_json::{Value, json};
-
 use super::batch::map_image::MapImage;
-use super::batch::verdict_line::{Grade, VerdictLine};
 use super::batch::{BatchArguments, Job};
 use super::console;
 use super::output_file::{OutputFile, Overwrite};
 use super::saved_replays::SavedReplays;
-use crate::check::playtest::{EASY_WINDOW_TICKS, Finding, FindingKind, Fix, Playtest, Slack, Stage, playtest};
+use crate::check::playtest::{EASY_WINDOW_TICKS, Finding, FindingKind, Playtest, Slack, playtest};
+use crate::format::report::{Grade, VerdictLine, playtest_as_json};
 use crate::format::{Files, LevelName};
-use crate::rules::{Buttons, FilePosition, GameState, Kinds, Problem, Terrain};
-use crate::timeline::Tape;
+use crate::rules::{FilePosition, GameState, Kinds, Problem, Terrain};
 
 /// Find soft locks, skips, tight jumps and other mistakes in each level, or suggest a change if it can't be won
 #[derive(clap::Args)]
@@ -128,19 +125,14 @@ fn test_level(job: Job, arguments: &Arguments) -> Result<(VerdictLine, Option<Te
         let found = playtest(&level, &options)?;
         Ok(TestedLevel { name: name.clone(), start: GameState::new(level), found, inputs, map_file })
     });
-    let mut line = VerdictLine::new(&name, tested.as_ref().map(|tested| &tested.found.report), began.elapsed());
-    for finding in tested.iter().flat_map(|tested| &tested.found.findings) {
-        if let FindingKind::Fix(Fix::Tuning(changes)) = &finding.kind {
-            line.add_winning_moves(changes.clone());
-        }
-    }
+    let line = VerdictLine::of_playtest(&name, tested.as_ref().map(|tested| &tested.found), began.elapsed());
     Ok((line, tested.ok()))
 }
 
 /// Prints one level's verdict and findings, as text or as JSON. `tested` is `None` if the level couldn't be tested.
 fn print_report(line: &VerdictLine, tested: Option<&TestedLevel>, arguments: &Arguments) -> Result<(), Problem> {
     if arguments.batch.json {
-        console::print_json(&report_as_json(line, tested))?;
+        console::print_json(&playtest_as_json(line, tested.map(|tested| &tested.found)))?;
     } else if let Some(TestedLevel { name, found, start, .. }) = tested {
         let grid_position = start.level().spec().grid_position.as_ref().filter(|_| !name.is_built_in);
         let unmet_slack = arguments.slack.filter(|&required| has_less_slack_than(found, required));
@@ -149,7 +141,7 @@ fn print_report(line: &VerdictLine, tested: Option<&TestedLevel>, arguments: &Ar
     } else {
         console::print_line(line)?;
     }
-    line.print_error();
+    console::print_search_error(line);
     Ok(())
 }
 
@@ -172,89 +164,4 @@ fn grade_findings(found: &Playtest, required_slack: Option<u32>) -> Grade {
     } else {
         Grade::Pass
     }
-}
-
-/// Builds the JSON for one level: the fields of its verdict `line`, and those of the playtest.
-fn report_as_json(line: &VerdictLine, tested: Option<&TestedLevel>) -> Value {
-    let mut object = json!(line);
-    object["findings"] = json!([]);
-    object["complete"] = json!(false);
-    object["tightest"] = Value::Null;
-    object["unfinished"] = json!([]);
-    object["route"] = Value::Null;
-    let Some(TestedLevel { found, .. }) = tested else { return object };
-
-    object["findings"] = found.findings.iter().map(finding_as_json).collect();
-    object["complete"] = json!(found.complete);
-    object["unfinished"] = found.unfinished.iter().map(Stage::to_string).collect();
-    object["route"] = json!(found.route.as_ref().map(as_replay_lines));
-    // `slack` is a number of ticks, or null if the timing is easy. It is left out if it wasn't measured.
-    match found.slack {
-        Some(Slack::Tight(ticks, cell)) => {
-            object["slack"] = json!(ticks);
-            object["tightest"] = json!(cell.to_array());
-        }
-        Some(Slack::Easy) => object["slack"] = Value::Null,
-        None => {}
-    }
-    object
-}
-
-/// Builds the JSON for one finding: the fields that all findings have, and those of its kind.
-fn finding_as_json(finding: &Finding) -> Value {
-    let mut object = json!({
-        "kind": finding.kind.name(),
-        "severity": finding.severity(),
-        "cell": finding.cell.to_array(),
-        "text": finding.to_string(),
-        "inputs": as_replay_lines(&finding.tape),
-    });
-    let terrain = finding.start.level().terrain();
-    if let Some(room) = terrain.room_at(finding.cell) {
-        object["room"] = json!(terrain.rooms()[room].name);
-    }
-    match &finding.kind {
-        FindingKind::Trap { proved, .. } => object["proved"] = json!(proved),
-        FindingKind::Skip { without, .. } => object["without"] = json!(without),
-        FindingKind::Fix(fix) => add_fix(&mut object, fix),
-        FindingKind::Blind { landing } => object["landing"] = json!(landing.to_array()),
-        FindingKind::Wait { seconds, .. } => object["seconds"] = json!(seconds),
-        FindingKind::Unused { tag, suggestion, .. } => {
-            object["tag"] = json!(tag);
-            object["suggestion"] = json!(suggestion);
-        }
-        FindingKind::Dying | FindingKind::Coin { .. } | FindingKind::Respawn(_) => {}
-    }
-    object
-}
-
-/// Adds the field that describes `fix` to the JSON `object`.
-fn add_fix(object: &mut Value, fix: &Fix) {
-    match fix {
-        Fix::Tuning(changes) => {
-            object["tuning"] = json!({});
-            for (name, value) in changes {
-                // A setting's value is a number, a flag or a word, which TOML and JSON write alike.
-                object["tuning"][*name] = value.to_string().parse().unwrap_or(Value::Null);
-            }
-        }
-        Fix::Solid(cell) => object["solid"] = json!(cell.to_array()),
-        Fix::Empty(cell) => object["empty"] = json!(cell.to_array()),
-        Fix::Tiles(tiles) => {
-            object["tiles"] = json!(vec![json!({}); tiles.len()]);
-            for (index, tile) in tiles.iter().enumerate() {
-                add_fix(&mut object["tiles"][index], tile);
-            }
-        }
-    }
-}
-
-/// Writes `tape` in the form in which a user types a replay. Each line is a number of ticks and the buttons held for
-/// them: `12,R,J` is right and jump for 12 ticks.
-fn as_replay_lines(tape: &Tape<Buttons>) -> String {
-    let mut lines = Vec::new();
-    for (buttons, ticks) in tape.runs() {
-        lines.push(if buttons == Buttons::NONE { ticks.to_string() } else { format!("{ticks},{buttons}") });
-    }
-    lines.join("\n")
 }

@@ -1,7 +1,7 @@
 //! The player's size, speed and jump as another game's code has them, and their conversion to boxhop's tuning.
 
 use crate::check::Retuning;
-use crate::rules::{TICKS_PER_SECOND, TuningSpec, Value};
+use crate::rules::{TuningSpec, Value};
 
 /// The greatest speed that a tuning can have, in tiles a second.
 const MAX_SPEED: f64 = 60.0;
@@ -10,7 +10,6 @@ const MAX_SPEED: f64 = 60.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Units {
     PixelsAndSeconds,
-    /// A frame is a sixtieth of a second.
     PixelsAndFrames,
     TilesAndSeconds,
 }
@@ -20,6 +19,8 @@ pub enum Units {
 pub struct Hero {
     pub size: [f64; 2],
     pub run_speed: f64,
+    /// The time from rest to full speed.
+    pub run_up: f64,
     pub jump_speed: f64,
     pub gravity: f64,
     pub max_fall: f64,
@@ -32,10 +33,10 @@ pub struct Hero {
 impl Units {
     /// Returns how many of these units make a quantity of one tile divided by a second to the power `per_second`. That power is
     /// 0 for a length, 1 for a speed and 2 for an acceleration.
-    pub fn scale(self, pixels_per_tile: f64, per_second: i32) -> f64 {
+    pub fn scale(self, pixels_per_tile: f64, frame_rate: f64, per_second: i32) -> f64 {
         match self {
             Self::PixelsAndSeconds => pixels_per_tile,
-            Self::PixelsAndFrames => pixels_per_tile / f64::from(TICKS_PER_SECOND).powi(per_second),
+            Self::PixelsAndFrames => pixels_per_tile / frame_rate.powi(per_second),
             Self::TilesAndSeconds => 1.0,
         }
     }
@@ -48,6 +49,7 @@ impl Default for Hero {
         let mut hero = Self {
             size: tuning.body,
             run_speed: tuning.run_speed,
+            run_up: 0.0,
             jump_speed: 0.0,
             gravity: 0.0,
             max_fall: MAX_SPEED,
@@ -78,7 +80,7 @@ impl Hero {
     }
 
     /// Returns the settings under which boxhop's player moves like this hero. They switch off what boxhop adds to a plain jump:
-    /// the hang at its top, and the late jump from beyond a ledge. The run is at full speed at once.
+    /// the hang at its top, and the late jump from beyond a ledge. Steering is as good in the air as on the ground.
     pub fn to_tuning(&self) -> Retuning {
         let rounded = |number: f64| (number * 1000.0).round() / 1000.0;
         let number = |number: f64| Value::Number(rounded(number));
@@ -90,7 +92,7 @@ impl Hero {
             ("max_fall", number(self.max_fall.min(MAX_SPEED))),
             ("hang", number(1.0)),
             ("coyote", number(0.0)),
-            ("run_up", number(0.0)),
+            ("run_up", number(self.run_up)),
             ("air_control", number(1.0)),
         ];
         let moves = [

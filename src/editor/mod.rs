@@ -30,28 +30,30 @@ mod questions;
 mod remedies;
 mod request;
 mod session;
+mod sharing;
 mod tools;
 mod trail;
 mod ui;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use egui;
 
 use crate::engine::{Input, Picture};
+use crate::format::report::{VerdictLine, playtest_as_json};
 use crate::format::saves::Preferences;
-use crate::format::{Files, LevelName};
+use crate::format::{Bundle, Files, LevelName};
 use crate::rules::{GameState, Kinds, Level};
 pub use analysis::{Analysis, Analyst, Plan};
 pub(crate) use notice::{Notice, RangeSummary};
-use project::Project;
 pub use project::{Draft, FileWrite};
+use project::{Project, Workspace};
 pub(crate) use questions::{Choice, Question};
 pub(crate) use remedies::Remedy;
-pub use request::{Event, ExportSource, Request};
+pub use request::{BrowserRequest, Event, ExportSource, Request};
 use session::Session;
 
 /// Everything that has happened since the last frame.
@@ -83,8 +85,49 @@ impl Editor {
     /// Opens the level or the game that `name` names. A text level that doesn't exist is new, and so is a game whose path
     /// ends with a separator. A file that can't be read opens with its error.
     pub fn new(name: LevelName, kinds: &Kinds, files: Files, preferences: Preferences) -> Self {
-        let session = Session::new(Project::open(name, kinds, files), preferences);
+        let session = Session::new(Project::open(name, kinds, Workspace::new(files, 0)), preferences);
         Self { session, interface: ui::Interface::new(), next_frame_at: 0.0 }
+    }
+
+    /// Opens `name` among the `files` that a browser keeps. The host should store the [`unsaved_writes`](Self::unsaved_writes)
+    /// after each frame, since the editor then offers no Save button. `seed` is a random number, from which new games get their ids.
+    pub fn in_browser(name: LevelName, kinds: &Kinds, files: Bundle, seed: u64) -> Self {
+        let workspace = Workspace::new(Files::from_bundle(files), seed);
+        let mut session = Session::new(Project::open(name, kinds, workspace), Preferences::default());
+        session.is_in_browser = true;
+        Self { session, interface: ui::Interface::new(), next_frame_at: 0.0 }
+    }
+
+    /// Replaces the stored files of an editor in a browser. An event must then say what has changed.
+    pub fn set_stored_files(&mut self, files: Bundle) {
+        self.session.project.workspace.set_stored(files);
+    }
+
+    /// Lists what a save would write now.
+    pub fn unsaved_writes(&self) -> Vec<FileWrite> {
+        self.session.project.workspace.writes()
+    }
+
+    /// Returns the path of the level that is being edited, or else that of its game.
+    pub fn path(&self) -> &Path {
+        let project = &self.session.project;
+        project.game_file.as_deref().filter(|_| project.name.path.as_os_str().is_empty()).unwrap_or(&project.name.path)
+    }
+
+    /// Returns the text of the level's file, as it has been edited.
+    pub fn text(&self) -> Option<String> {
+        Some(self.session.project.workspace.files().read_text(self.path()).ok()?.text.clone())
+    }
+
+    /// Returns the report on the level as `playtest --json` gives it, or `None` while it is being made. The host says how long
+    /// its analyst has worked on it.
+    pub fn report_as_json(&self, search_time: Duration) -> Option<serde_json::Value> {
+        let Session { project, results, .. } = &self.session;
+        let result = match project.problem() {
+            Some(problem) => Err(problem),
+            None => results.playtest.as_ref().filter(|_| results.is_playtest_finished)?.as_deref(),
+        };
+        Some(playtest_as_json(&VerdictLine::of_playtest(&project.name, result, search_time), result.ok()))
     }
 
     /// Handles `input`, and draws the editor.

@@ -21,7 +21,11 @@ pub enum Notice {
     Exported {
         page: PathBuf,
         notes: Vec<String>,
+        /// Whether the page went to the browser's downloads, and not to its path.
+        is_download: bool,
     },
+    MapExported(PathBuf),
+    UsedAsBackdrop(PathBuf),
     /// A tool that changes tiles was used on a Tiled or LDtk map.
     MapIsNotPainted,
 }
@@ -31,8 +35,13 @@ impl Notice {
     pub fn lifetime(&self) -> Option<f64> {
         match self {
             Self::Saved(_) => Some(2.0),
-            Self::TakenIn(_) | Self::MapIsNotPainted => Some(6.0),
-            Self::Failed(_) | Self::Restored | Self::KeptAsCopy(_) | Self::Exporting(_) | Self::Exported { .. } => None,
+            Self::TakenIn(_) | Self::MapIsNotPainted | Self::UsedAsBackdrop(_) => Some(6.0),
+            Self::Failed(_)
+            | Self::Restored
+            | Self::KeptAsCopy(_)
+            | Self::Exporting(_)
+            | Self::Exported { .. }
+            | Self::MapExported(_) => None,
         }
     }
 }

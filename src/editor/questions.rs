@@ -185,7 +185,12 @@ fn goal_answers(level: &Level, project: &Project, map: &RoleMap) -> Vec<Answer> 
 fn lock_answers(level: &Level) -> Vec<Answer> {
     let things = &level.spec().things;
     let mut answers = Vec::new();
-    for (needs, kind) in [("key", "key"), ("coins", "coin"), ("nothing", "goal")] {
+    let mut choices = [("key", "key"), ("coins", "coin"), ("nothing", "goal")];
+    let mut guesses = level.spec().assumptions.iter().map(|assumption| assumption.statement.detail());
+    if !guesses.any(|guess| matches!(guess, Some(MapGuess::GoalNeedsKey))) {
+        choices.rotate_right(1);
+    }
+    for (needs, kind) in choices {
         if let Some(thing) = things.iter().find(|thing| thing.kind == kind) {
             let preview = Preview { cell: Some(thing.area.standing_cell()), ..Preview::default() };
             answers.push(Answer {
@@ -255,7 +260,7 @@ impl Answer {
     /// Makes the change. It is meant to be called within [`Project::edit`].
     pub fn apply(&self, project: &mut Project) -> Result<(), Problem> {
         match &self.change {
-            Change::Legend(edits) => project.edit_legend(edits),
+            Change::Legend(edits) => project.confirm_in_legend(edits),
             Change::SharedSetting(key, word) => {
                 project.set_setting(Scope::Game, &[key], Some(&Value::Text((*word).into())))
             }

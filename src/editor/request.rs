@@ -25,6 +25,22 @@ pub enum Request {
     Open(PathBuf),
     /// Play this sound.
     Sound(Effect),
+    /// Do something that only an editor [in a browser](super::Editor::in_browser) asks for.
+    Browser(BrowserRequest),
+}
+
+/// A job for the host of an editor whose files are kept in a browser.
+pub enum BrowserRequest {
+    /// Hand these files to the user: one as it is, and several as an archive with this name.
+    Download(String, Vec<(PathBuf, Vec<u8>)>),
+    /// Let the user choose files of their computer to open.
+    ChooseFiles,
+    /// Let the user choose a folder of their computer to open.
+    ChooseFolder,
+    /// Show a link to a level that has this text.
+    ShareLevel(String),
+    /// Delete this file, or this folder with all that is in it.
+    Delete(PathBuf),
 }
 
 /// What is to be exported.
@@ -46,6 +62,8 @@ pub enum Event {
     Saved(FileWrite, Result<(), Problem>),
     /// An export has ended. A page that was written comes with its path, and with any notes for its author.
     Exported(Result<(PathBuf, Vec<String>), Problem>),
+    /// The designer has dropped this image on the editor.
+    ImageDropped(PathBuf),
     /// The host has something to tell the designer, such as that a draft couldn't be kept.
     Failed(Problem),
 }

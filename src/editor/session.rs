@@ -44,6 +44,8 @@ pub struct Session {
     /// The message on show, and when it appeared.
     pub notice: Option<(Notice, f64)>,
     pub is_exporting: bool,
+    /// Whether the files are kept in a browser, where every change is saved at once.
+    pub is_in_browser: bool,
     /// The time of this frame, in seconds.
     pub now: f64,
     pub requests: Vec<Request>,
@@ -51,7 +53,7 @@ pub struct Session {
     trial_start: TrialStart,
     timestep: Timestep,
     /// The export to ask for once the files that are being saved have been.
-    export_after_save: Option<(ExportSource, PathBuf)>,
+    pub export_after_save: Option<(ExportSource, PathBuf)>,
     watched: BTreeSet<PathBuf>,
     drafted_revision: u64,
 }
@@ -71,6 +73,7 @@ impl Session {
             scope: Scope::default(),
             notice: None,
             is_exporting: false,
+            is_in_browser: false,
             now: 0.0,
             requests: Vec::new(),
             trial_start: TrialStart::default(),
@@ -208,29 +211,16 @@ impl Session {
         }
     }
 
-    /// Saves, and then asks the host to write a web page beside the game or the level.
-    pub fn export(&mut self) {
-        self.save();
-        let project = &self.project;
-        if project.workspace.conflict().is_some() {
-            return;
-        }
-        self.export_after_save = Some(match (&project.game_file, project.manifest()) {
-            (Some(game_file), Some(game)) => {
-                let page =
-                    game_file.with_file_name(format!("{}.html", crate::format::id_from_name(&game.outline.name)));
-                (ExportSource::Game(game_file.clone()), page)
-            }
-            _ => (ExportSource::Level(project.name.clone()), project.name.path.with_extension("html")),
-        });
-        self.export_if_saved();
-    }
-
-    fn export_if_saved(&mut self) {
-        if let Some((source, page)) = self.export_after_save.take_if(|_| self.project.workspace.writes().is_empty()) {
-            self.requests.push(Request::Export(source, page.clone()));
-            self.is_exporting = true;
-            self.notify(Notice::Exporting(page));
+    /// Shows `image` behind a text level. A map names its own images.
+    fn use_as_backdrop(&mut self, image: &Path) {
+        let relative = self.project.workspace.files().relative_path(image, &self.project.name.path);
+        let name = Value::Text(relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+        let is_in_use = self.project.loaded.paths.iter().any(|path| path.file_name() == image.file_name());
+        if !is_in_use
+            && !self.project.is_map()
+            && self.edit(None, |project| project.set_setting(Scope::Level, &["backdrop"], Some(&name)))
+        {
+            self.notify(Notice::UsedAsBackdrop(image.into()));
         }
     }
 
@@ -288,8 +278,14 @@ impl Session {
             }
             Event::Exported(result) => {
                 self.is_exporting = false;
-                self.notify(result.map_or_else(Notice::Failed, |(page, notes)| Notice::Exported { page, notes }));
+                let is_download = self.is_in_browser;
+                self.notify(result.map_or_else(Notice::Failed, |(page, notes)| Notice::Exported {
+                    page,
+                    notes,
+                    is_download,
+                }));
             }
+            Event::ImageDropped(image) => self.use_as_backdrop(&image),
         }
         self.send_file_requests();
     }

@@ -22,20 +22,27 @@ impl Display for Notice {
             Self::Saved(paths) if paths.is_empty() => out.write_str("Everything is saved."),
             Self::Saved(paths) => write!(out, "Saved {}.", list(paths.iter().map(|path| file_name(path)), "and")),
             Self::TakenIn(path) => {
-                write!(out, "Another program saved {}, and its changes have been taken in.", file_name(path))
+                write!(out, "Another program or tab saved {}, and its changes have been taken in.", file_name(path))
             }
             Self::Restored => {
                 out.write_str("Your unsaved changes from last time are back. Save to keep them, or undo to drop them.")
             }
             Self::KeptAsCopy(path) => write!(out, "Your version is saved as {}.", file_name(path)),
+            Self::Exporting(page) if cfg!(carries_pages) => write!(out, "Making the web page {}.", file_name(page)),
             Self::Exporting(page) => write!(
                 out,
                 "Making the web page {}. The first time, Rust's cargo compiles the game, which takes a few minutes. \
                  You can go on working.",
                 file_name(page)
             ),
-            Self::Exported { page, notes } => {
-                write!(out, "Exported to {}.", one_line(&page.display().to_string()))?;
+            Self::MapExported(map) => write!(out, "Exported to {}.", one_line(&map.display().to_string())),
+            Self::UsedAsBackdrop(image) => write!(out, "{} is now the level's backdrop.", file_name(image)),
+            Self::Exported { page, notes, is_download } => {
+                if *is_download {
+                    write!(out, "{} is in your downloads. That one file is the whole game.", file_name(page))?;
+                } else {
+                    write!(out, "Exported to {}.", one_line(&page.display().to_string()))?;
+                }
                 notes.iter().try_for_each(|note| write!(out, " Note: {}.", one_line(note)))
             }
             Self::MapIsNotPainted => {

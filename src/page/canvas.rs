@@ -82,6 +82,12 @@ impl PageCanvas {
         }
     }
 
+    /// Paints a `picture` whose unit is one pixel, at this `size`.
+    #[cfg(has_editor)]
+    pub fn draw_in_pixels(&mut self, picture: &Picture, size: glam::UVec2) {
+        self.image.repaint(picture, size, 1.0, &mut self.patches);
+    }
+
     /// Returns where the script can find the pixels of the last frame.
     pub fn image_in_memory(&self) -> ImageInMemory {
         let address = self.image.pixels.as_ptr().addr();

@@ -20,6 +20,8 @@ use crate::rules::Kinds;
 struct ModuleState {
     kinds: Option<Kinds>,
     game: Option<BrowserGame>,
+    #[cfg(has_editor)]
+    editor: Option<super::editor::BrowserEditor>,
     /// The arguments of the next call.
     inbox: Vec<u8>,
     /// The result of the last call.
@@ -90,4 +92,28 @@ extern "C" fn boxhop_frame() -> *const c_char {
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_recording() -> *const c_char {
     reply_with(|state| state.game.as_mut()?.recording())
+}
+
+/// Decompresses the editor's module, which the inbox must hold. The reply is its address and its length, or `null` if it is
+/// damaged.
+#[unsafe(no_mangle)]
+extern "C" fn boxhop_decompress() -> *const c_char {
+    reply_with(|state| {
+        state.inbox = super::html::decompress(&state.inbox).ok()?;
+        Some([state.inbox.as_ptr().addr(), state.inbox.len()])
+    })
+}
+
+/// Answers a call from the script of the editor's page. The inbox must hold `bytes_length` bytes of files, followed by an
+/// [`EditorCall`](super::editor::EditorCall) as JSON. The reply is an [`EditorReply`](super::editor::EditorReply).
+#[cfg(has_editor)]
+#[unsafe(no_mangle)]
+extern "C" fn boxhop_editor(bytes_length: usize) -> *const c_char {
+    reply_with(|state| {
+        let inbox = std::mem::take(&mut state.inbox);
+        let (bytes, json) = inbox.split_at(bytes_length);
+        let kinds = state.kinds.as_ref()?;
+        let editor = state.editor.get_or_insert_with(|| super::editor::BrowserEditor::new(kinds));
+        Some(editor.answer(serde_json::from_slice(json).ok()?, bytes))
+    })
 }

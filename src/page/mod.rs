@@ -1,11 +1,15 @@
-//! Runs the game in a browser.
+//! Runs the game or the editor in a browser.
 //!
 //! For each frame, the page's [`SCRIPT`] sends a [`FrameCall`] with what has happened, and carries out the
 //! [`FrameReply`]. The script decides only where things are on the page; everything else is decided here.
 
 mod canvas;
+#[cfg(has_editor)]
+pub mod editor;
+pub(crate) mod export;
 #[cfg(target_family = "wasm")]
 pub mod exports;
+pub(crate) mod html;
 mod inputs;
 mod key_codes;
 mod protocol;

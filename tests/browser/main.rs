@@ -1,9 +1,10 @@
-//! Exported pages in headless Chromium. The first export builds the page's program, which takes a minute or two.
+//! Exported pages in headless Chromium. The first export of each sort builds its program, which takes a few minutes.
 #![cfg(all(feature = "sdl", target_os = "linux"))]
 
 mod browser;
 #[path = "../common/mod.rs"]
 mod common;
+mod editor;
 mod limits;
 mod phone;
 mod storage;

@@ -16,3 +16,4 @@ mod saves;
 mod scripts;
 mod stored;
 mod terminal;
+mod tiled_export;

@@ -39,6 +39,8 @@ pub use findings::{
     TagFault, TimedAction, TrapEntry, TrapEvidence, WaitCause,
 };
 pub use playtester::{Playtester, playtest};
+#[cfg(has_editor)]
+pub(crate) use probe::probe_as_job;
 pub use probe::{Probe, ProbeReport, probe};
 pub use report::{Playtest, Slack, Stage, TightestTiming};
 pub use skips::possible_needs;

@@ -46,11 +46,12 @@ pub struct ProbeReport {
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
 pub fn probe(level: &Arc<Level>, options: &Options) -> ProbeReport {
-    let ((probe, win), work) = run_and_count_work(search(GameState::new(level.clone()), options));
+    let ((probe, win), work) = run_and_count_work(probe_as_job(GameState::new(level.clone()), options));
     ProbeReport { probe, win, states: work / WORK_PER_STATE }
 }
 
-async fn search(start: GameState, options: &Options) -> (Probe, Option<Tape<Buttons>>) {
+/// Does what [`probe`] does, a slice at a time. Returns what it has shown, and the winning run if it has found one.
+pub async fn probe_as_job(start: GameState, options: &Options) -> (Probe, Option<Tape<Buttons>>) {
     if require_target(&start, options.target).is_err() {
         return (Probe { can_be_won: None, needs_hold: None }, None);
     }

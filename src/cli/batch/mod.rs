@@ -3,7 +3,6 @@
 pub mod level_list;
 pub mod map_image;
 pub mod parallel;
-pub mod verdict_line;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -216,5 +215,17 @@ impl BatchArguments {
             first.skipped_rooms = Some(SkippedRooms { map: path.into(), rooms: found.skipped_rooms });
         }
         queued
+    }
+}
+
+impl crate::format::report::Grade {
+    /// Returns the exit code of a command whose worst level has this grade.
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Pass => 0,
+            Self::Fail => 1,
+            Self::Error => super::EXIT_ERROR,
+            Self::Unknown => 3,
+        }
     }
 }

@@ -1,45 +1,41 @@
-//! `boxhop export`: writes a game or a level as one web page.
+//! `boxhop export`: writes a game or a level as one web page, a level as a Tiled map, or the editor as a page.
 
 pub mod wasm;
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
-use flate2::{Compression, write::GzEncoder};
 
 use super::console;
 use super::level_arguments::LevelArguments;
 use super::level_notes::{print_game_level_notes, reading_note};
 use super::output_file::{OutputFile, Overwrite};
 use super::paths::{containing_folder, has_extension};
-use crate::check::{Options, Verdict, check};
-use crate::engine::one_line;
-use crate::format::{Bundle, Files, GameManifest, GameOutline, id_from_name};
-use crate::rules::{Detail, GameState, Kinds, Problem};
-use crate::screens::{Campaign, CampaignLevel};
+use crate::format::{Bundle, Files, GameManifest, write_tiled_map};
+use crate::page::export::{ExportError, ExportNote, game_of_one_level, game_page, require_all_art, unwinnable_note};
+use crate::rules::{Kinds, Problem};
+use crate::screens::Campaign;
 
-/// The number of states that is searched in each level, to warn of one that can't be won.
-const QUICK_CHECK_STATES: u64 = 20_000;
-
-/// Write a game or a level as one HTML file, which plays in a browser with no network
+/// Write a game or a level as one web page, a level as a Tiled map, or the editor as a web page
 #[derive(clap::Args)]
 #[command(after_help = "\
-The first export compiles boxhop to WebAssembly with cargo, which takes a minute or two.
+Unless this program is a download, its first page is compiled with cargo, which takes a few minutes.
 
 Examples:
   boxhop export my-game -o my-game.html
-  boxhop export cave.tmx -o cave.html")]
+  boxhop export cave.tmx -o cave.html
+  boxhop export cave.txt -o tiled/cave.tmx
+  boxhop export --editor -o editor.html")]
 pub struct Arguments {
     /// The game's folder or the level to export [default: the built-in game]
     #[arg(value_name = "GAME|LEVEL")]
     input: Option<PathBuf>,
-    /// The page to write
-    #[arg(short, long, value_name = "FILE.html")]
+    /// The file to write: a page that ends in .html, or a Tiled map that ends in .tmx
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Write the editor itself as a page
+    #[arg(long, conflicts_with_all = ["input", "legend", "room", "from"])]
+    editor: bool,
     /// The folder of your crate, if this program has its own kinds or abilities [default: the crate that `cargo run` is
     /// running]
     #[arg(long = "crate", value_name = "DIR")]
@@ -50,36 +46,6 @@ pub struct Arguments {
     overwrite: Overwrite,
 }
 
-/// Why `boxhop export` refuses to write a page.
-#[derive(Debug)]
-pub enum ExportError {
-    OutputIsNotHtml,
-    /// An image that the game shows couldn't be read. The text is the note that says which, and why.
-    MissingArt(String),
-}
-
-impl Detail for ExportError {}
-
-/// A remark that `boxhop export` prints.
-#[derive(Debug)]
-pub enum ExportNote {
-    /// The game stores progress under an id made from its name, so renaming it would hide that progress.
-    GameHasNoId {
-        game_file: PathBuf,
-        id: String,
-    },
-    /// The page includes something from a file outside the game's folder.
-    OutsideFile(PathBuf),
-    Unwinnable {
-        level_key: String,
-        reason: String,
-    },
-    Written {
-        page: PathBuf,
-        bytes: usize,
-    },
-}
-
 /// A game that has been loaded for export.
 struct LoadedGame {
     game: Campaign,
@@ -88,10 +54,43 @@ struct LoadedGame {
     notes: Vec<ExportNote>,
 }
 
-/// Loads the game or the level, builds the WebAssembly program for it, and writes both as one page.
+/// Writes what `arguments` ask for.
 pub fn run(arguments: &Arguments, kinds: &Kinds, embedded_game: Option<&Bundle>) -> Result<ExitCode, Problem> {
-    write_page(arguments, kinds, embedded_game, console::print_note)?;
+    let output = &arguments.output;
+    match (arguments.editor, has_extension(output, &["html", "htm"])) {
+        (true, true) => write_editor_page(arguments, kinds)?,
+        (true, false) => return Err(Problem::new(ExportError::EditorIsNotHtml).in_file(output.display())),
+        (false, true) => write_page(arguments, kinds, embedded_game, console::print_note)?,
+        (false, false) if has_extension(output, &["tmx"]) => write_map(arguments, kinds)?,
+        (false, false) => return Err(Problem::new(ExportError::UnknownExtension).in_file(output.display())),
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn write_editor_page(arguments: &Arguments, kinds: &Kinds) -> Result<(), Problem> {
+    let page_file = OutputFile::for_page(&arguments.output, &Files::default(), arguments.overwrite)?;
+    let page = wasm::editor_page(kinds, arguments.crate_folder.as_deref())?;
+    page_file.write(page.as_bytes())?;
+    console::print_note(ExportNote::Written { page: arguments.output.clone(), bytes: page.len() });
+    Ok(())
+}
+
+/// Writes a level as a Tiled map. If any of its files may not be written, none is.
+fn write_map(arguments: &Arguments, kinds: &Kinds) -> Result<(), Problem> {
+    let mut inputs = Files::default();
+    let input = arguments.input.as_ref().filter(|input| GameManifest::find(input, &inputs).is_none());
+    let name = arguments.level_options.level_name(input.ok_or_else(|| Problem::new(ExportError::MapOfGame))?);
+    let level = name.load(kinds, &mut inputs)?;
+    let files = write_tiled_map(&level, &arguments.output, kinds, &inputs).map_err(|problem| problem.in_file(&name))?;
+    let mut outputs = Vec::new();
+    for (path, bytes) in &files {
+        outputs.push((OutputFile::for_editable_file(path, bytes, &inputs, arguments.overwrite)?, bytes));
+    }
+    for (output, bytes) in outputs {
+        output.write(bytes)?;
+    }
+    console::print_note(ExportNote::MapWritten(files.into_iter().map(|(path, _)| path).collect()));
+    Ok(())
 }
 
 /// Exports what is open in the editor to `page`. Returns the notes that its author should read before they publish it.
@@ -106,6 +105,7 @@ pub fn for_editor(source: &crate::editor::ExportSource, page: &Path, kinds: &Kin
     let arguments = Arguments {
         input: Some(input),
         output: page.into(),
+        editor: false,
         crate_folder: None,
         level_options,
         overwrite: Overwrite::default(),
@@ -127,13 +127,8 @@ fn write_page(
     mut on_note: impl FnMut(ExportNote),
 ) -> Result<(), Problem> {
     let page_path = &arguments.output;
-    if !has_extension(page_path, &["html", "htm"]) {
-        return Err(Problem::new(ExportError::OutputIsNotHtml).in_file(page_path.display()));
-    }
     let LoadedGame { game, inputs, notes } = load_input(arguments, kinds, embedded_game)?;
-    if let Some(note) = inputs.unread_images.first() {
-        return Err(Problem::new(ExportError::MissingArt(note.to_string())));
-    }
+    require_all_art(&inputs)?;
     let page_file = OutputFile::for_page(page_path, &inputs, arguments.overwrite)?;
 
     console::print_notes(&game.notes);
@@ -145,8 +140,7 @@ fn write_page(
         on_note(note);
     }
 
-    let program = wasm::build_for_kinds(kinds, arguments.crate_folder.as_deref())?;
-    let page = fill_page_template(&game.outline.name, &program, &game.pack()?);
+    let page = game_page(&game, &wasm::game_module(kinds, arguments.crate_folder.as_deref())?)?;
     page_file.write(page.as_bytes())?;
     on_note(ExportNote::Written { page: page_path.clone(), bytes: page.len() });
     Ok(())
@@ -192,16 +186,9 @@ fn load_game(game_file: &Path, kinds: &Kinds) -> Result<LoadedGame, Problem> {
 fn load_single_level(path: &Path, level_options: &LevelArguments, kinds: &Kinds) -> Result<LoadedGame, Problem> {
     let mut inputs = Files::default();
     let name = level_options.level_name(path);
-    let level = name.load(kinds, &mut inputs)?;
-    console::print_notes(reading_note(&level, &name));
+    let game = game_of_one_level(name, kinds, &mut inputs)?;
+    console::print_notes(reading_note(&game.levels[0].level, &game.levels[0].name));
 
-    let title = level.spec().name.clone();
-    let music = name.tune(kinds, &mut inputs);
-    let game = Campaign {
-        outline: GameOutline { id: id_from_name(&title), name: title, music, ..GameOutline::default() },
-        levels: vec![CampaignLevel { key: name.key(), name, world: 0, level, ghost: Default::default() }],
-        ..Campaign::default()
-    };
     // If the level belongs to a game, anything in the game's folder is expected to be in the page.
     let game_file = inputs.paths.iter().find(|&input| GameManifest::find(input, &inputs).as_ref() == Some(input));
     let notes = outside_file_notes(game_file.map_or(path, PathBuf::as_path), &inputs);
@@ -223,32 +210,4 @@ fn outside_file_notes(main_file: &Path, inputs: &Files) -> Vec<ExportNote> {
         }
     }
     outside.into_iter().map(ExportNote::OutsideFile).collect()
-}
-
-/// Returns a note if a quick check shows that a level can't be won. That isn't an error, since a toy may have no goal.
-fn unwinnable_note(entry: &CampaignLevel) -> Option<ExportNote> {
-    let reason = match check(&GameState::new(entry.level.clone()), &Options::states(QUICK_CHECK_STATES)) {
-        Ok(report) if report.verdict == Verdict::Unbeatable => report.reason,
-        Ok(_) => return None,
-        Err(problem) => problem.cause.to_string(),
-    };
-    Some(ExportNote::Unwinnable { level_key: entry.key.clone(), reason })
-}
-
-/// Returns the HTML of a page that holds the WebAssembly `program` and the `packed_game` for it to play.
-fn fill_page_template(title: &str, program: &[u8], packed_game: &[u8]) -> String {
-    let title_html = one_line(title).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    // The title goes in last, so that a title such as "{{pack}}" isn't taken for a placeholder.
-    include_str!("../../page/page.html")
-        .replacen("{{script}}", crate::page::SCRIPT, 1)
-        .replacen("{{pack}}", &gzip_as_base64(packed_game), 1)
-        .replacen("{{module}}", &gzip_as_base64(program), 1)
-        .replacen("{{title}}", &title_html, 1)
-}
-
-/// Compresses `bytes` with gzip and encodes the result as base64, so that it can be embedded in HTML.
-fn gzip_as_base64(bytes: &[u8]) -> String {
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    let compressed = encoder.write_all(bytes).and_then(|()| encoder.finish());
-    BASE64_STANDARD.encode(compressed.expect("writing to memory can't fail"))
 }

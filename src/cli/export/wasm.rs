@@ -1,7 +1,7 @@
 //! Builds the program for an exported page, which is this same program compiled to WebAssembly.
 //!
 //! Plain boxhop is built from a copy of its source that the binary embeds. A program with kinds or abilities of its own
-//! is built from its crate.
+//! is built from its crate. A program from `scripts/release` carries its pages, and builds nothing.
 
 use std::ffi::{OsStr, OsString};
 use std::hash::BuildHasher;
@@ -17,23 +17,35 @@ use crate::cli::console;
 use crate::format::Bundle;
 use crate::frontend::write_atomically;
 use crate::kinds;
+use crate::page::html;
 use crate::rules::{Detail, Kinds, Problem};
 
 /// The Rust target that a page's program is compiled for.
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 /// The settings of the cargo profile for a page. They keep the program small, and check overflow as native builds do.
-const PAGE_PROFILE: [&str; 8] = [
+const PAGE_PROFILE: [&str; 7] = [
     "inherits='release'",
     "opt-level=2",
     "package.boxhop.opt-level='s'",
     "lto=true",
     "panic='abort'",
-    "strip=true",
     "debug=false",
     "overflow-checks=true",
 ];
 /// The separator between flags in the variable `CARGO_ENCODED_RUSTFLAGS`.
 const RUSTFLAGS_SEPARATOR: &str = "\x1f";
+
+#[cfg(carries_pages)]
+const CARRIED_EDITOR_PAGE: Option<&str> = Some(include_str!(env!("BOXHOP_EDITOR_PAGE")));
+#[cfg(not(carries_pages))]
+const CARRIED_EDITOR_PAGE: Option<&str> = None;
+
+/// Which page a module is for.
+#[derive(Clone, Copy, Hash, PartialEq)]
+enum Page {
+    Game,
+    Editor,
+}
 
 static BOXHOP_SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/src");
 
@@ -70,26 +82,49 @@ pub enum WasmBuildStep {
     BuildingCrate(PathBuf),
 }
 
-/// Returns the bytes of a WebAssembly program that can play levels with these `kinds`, building it if necessary.
-///
-/// `crate_folder` is the value of `--crate`.
-pub fn build_for_kinds(kinds: &Kinds, crate_folder: Option<&Path>) -> Result<Vec<u8>, Problem> {
+/// Returns the module of a game's page with these `kinds`, encoded for HTML. `crate_folder` is the value of `--crate`.
+pub fn game_module(kinds: &Kinds, crate_folder: Option<&Path>) -> Result<String, Problem> {
+    match carried_editor_page(kinds, crate_folder).and_then(html::game_module_in) {
+        Some(module) => Ok(module.into()),
+        None => Ok(html::encode(&build_for_kinds(Page::Game, kinds, crate_folder)?)),
+    }
+}
+
+/// Returns the HTML of the editor's page for these `kinds`. `crate_folder` is the value of `--crate`.
+pub fn editor_page(kinds: &Kinds, crate_folder: Option<&Path>) -> Result<String, Problem> {
+    if let Some(page) = carried_editor_page(kinds, crate_folder) {
+        return Ok(page.into());
+    }
+    let game_module = game_module(kinds, crate_folder)?;
+    Ok(html::editor_page(&build_for_kinds(Page::Editor, kinds, crate_folder)?, &game_module))
+}
+
+fn carried_editor_page(kinds: &Kinds, crate_folder: Option<&Path>) -> Option<&'static str> {
+    CARRIED_EDITOR_PAGE.filter(|_| crate_folder.is_none() && are_built_in(kinds))
+}
+
+fn are_built_in(kinds: &Kinds) -> bool {
+    kinds.source_paths() == kinds::built_in().source_paths()
+}
+
+/// Returns the bytes of the WebAssembly program for a `page` with these `kinds`, building it if necessary.
+fn build_for_kinds(page: Page, kinds: &Kinds, crate_folder: Option<&Path>) -> Result<Vec<u8>, Problem> {
     let folders = etcetera::base_strategy::choose_native_strategy();
     let cache = folders.map_err(|_| Problem::new(WasmBuildError::NoHomeFolder))?.cache_dir().join("boxhop");
     if let Some(folder) = crate_folder {
-        return build_users_crate(folder, &cache);
+        return build_users_crate(page, folder, &cache);
     }
     // A program with only the built-in kinds and abilities can be built from the source that boxhop embeds.
-    if kinds.source_paths() == kinds::built_in().source_paths() {
-        return build_plain_boxhop(&cache);
+    if are_built_in(kinds) {
+        return build_plain_boxhop(page, &cache);
     }
     // `cargo run` sets this variable to the folder of the crate that it runs.
     let folder = env::var_os("CARGO_MANIFEST_DIR").ok_or_else(|| Problem::new(WasmBuildError::CrateUnknown))?;
-    build_users_crate(Path::new(&folder), &cache)
+    build_users_crate(page, Path::new(&folder), &cache)
 }
 
 /// Compiles the binary or example that is now running, from the crate in `folder`, to WebAssembly.
-fn build_users_crate(folder: &Path, cache: &Path) -> Result<Vec<u8>, Problem> {
+fn build_users_crate(page: Page, folder: &Path, cache: &Path) -> Result<Vec<u8>, Problem> {
     let this_program = env::current_exe().map_err(|cause| io_problem(cache, cause))?;
     let is_example = this_program.parent().is_some_and(|parent| parent.ends_with("examples"));
     let target_option = OsStr::new(if is_example { "--example" } else { "--bin" });
@@ -98,12 +133,12 @@ fn build_users_crate(folder: &Path, cache: &Path) -> Result<Vec<u8>, Problem> {
     console::print_note(WasmBuildStep::BuildingCrate(folder.into()));
     let folder = folder.canonicalize().map_err(|cause| Problem::new(cause.to_string()).in_file(folder.display()))?;
     ensure_wasm_target(&folder)?;
-    run_cargo_build(&folder, &[target_option, target_name], &configured_rustflags(&folder)?, cache)
+    run_cargo_build(page, &folder, &[target_option, target_name], &configured_rustflags(&folder)?, cache)
 }
 
 /// Compiles boxhop's embedded source to WebAssembly. The result is kept in `cache` under a hash of that source, so each
 /// version of boxhop is built only once.
-fn build_plain_boxhop(cache: &Path) -> Result<Vec<u8>, Problem> {
+fn build_plain_boxhop(page: Page, cache: &Path) -> Result<Vec<u8>, Problem> {
     let manifest = standalone_manifest();
     let sources = Bundle::embedded(&BOXHOP_SOURCE);
     let assets = Bundle::built_in();
@@ -115,7 +150,7 @@ fn build_plain_boxhop(cache: &Path) -> Result<Vec<u8>, Problem> {
     files.extend(sources.iter().map(|(path, bytes)| (Path::new("src").join(path), bytes)));
     files.extend(assets.iter().map(|(path, bytes)| (Path::new("assets").join(path), bytes)));
 
-    let cached_program = cache.join(format!("page-{:016x}.wasm", FxBuildHasher.hash_one(&files)));
+    let cached_program = cache.join(format!("page-{:016x}.wasm", FxBuildHasher.hash_one((page, &files))));
     if let Ok(program) = fs::read(&cached_program) {
         return Ok(program);
     }
@@ -129,9 +164,9 @@ fn build_plain_boxhop(cache: &Path) -> Result<Vec<u8>, Problem> {
     console::print_note(WasmBuildStep::BuildingBoxhop);
     let source_folder = cache.join("source");
     replace_folder(&source_folder, &files).map_err(|cause| io_problem(cache, cause))?;
-    let cargo_arguments = ["--bin", "boxhop", "--no-default-features", "--locked"].map(OsStr::new);
+    let cargo_arguments = ["--bin", "boxhop", "--locked"].map(OsStr::new);
     // The user's own rustflags are meant for their other programs, so none are passed.
-    let program = run_cargo_build(&source_folder, &cargo_arguments, &[], cache)?;
+    let program = run_cargo_build(page, &source_folder, &cargo_arguments, &[], cache)?;
     write_atomically(&cached_program, &program).map_err(|cause| io_problem(cache, cause))?;
     Ok(program)
 }
@@ -206,6 +241,7 @@ fn configured_rustflags(folder: &Path) -> Result<Vec<String>, Problem> {
 /// Runs `cargo build` for WebAssembly on the crate in `folder`, and returns the bytes of the program that it built.
 /// `cargo_arguments` choose the binary, and the build's files go into `cache`.
 fn run_cargo_build(
+    page: Page,
     folder: &Path,
     cargo_arguments: &[&OsStr],
     user_rustflags: &[String],
@@ -214,13 +250,22 @@ fn run_cargo_build(
     let mut rustflags: Vec<OsString> = user_rustflags.iter().map(OsString::from).collect();
     rustflags.extend(flags_to_hide_local_paths(folder, cache));
     rustflags.push("-Ctarget-feature=+simd128".into());
+    // The profile's own `strip` has no effect on a package that has settings of its own.
+    rustflags.push("-Cstrip=symbols".into());
+    if page == Page::Editor {
+        rustflags.push("--cfg=editor_page".into());
+    }
 
     let mut cargo = Command::new("cargo");
     cargo.args(["build", "--quiet", "--target", WASM_TARGET, "--profile", "page"]);
     cargo.args(["--message-format", "json-render-diagnostics"]);
     cargo.args(PAGE_PROFILE.map(|setting| format!("--config=profile.page.{setting}")));
+    if page == Page::Editor {
+        // The editor's libraries are large, so they are optimised for size too.
+        cargo.arg("--config=profile.page.opt-level='s'");
+    }
     cargo.args(cargo_arguments);
-    cargo.arg("--target-dir").arg(cache.join("target"));
+    cargo.arg("--target-dir").arg(cache.join(if page == Page::Editor { "editor-target" } else { "target" }));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags.join(OsStr::new(RUSTFLAGS_SEPARATOR)));
     cargo.current_dir(folder).stderr(Stdio::inherit());
     let output = cargo.output().map_err(|cause| Problem::new(WasmBuildError::CannotRunCargo(cause)))?;

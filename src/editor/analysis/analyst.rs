@@ -1,19 +1,26 @@
-//! Works through a [`Plan`], a few milliseconds at a time.
+//! Works through a [`Plan`], about a millisecond at a time.
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::pin::Pin;
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Analysis, LevelSummary, Plan, ProbeReason, ProbeTask};
-use crate::check::playtest::{Playtest, Playtester, Probe, ProbeReport, probe};
-use crate::check::{Options, Verdict, check, survey};
+use crate::check::jobs::{WORK_PER_STATE, run_slice};
+use crate::check::playtest::{Playtest, Playtester, Probe, probe_as_job};
+use crate::check::{Options, Verdict, check_as_job, survey_as_job};
+use crate::format::MoveRange;
 use crate::rules::{Buttons, GameState, Level};
 use crate::timeline::Tape;
 
 /// The most work for one playtest, in states. It is about what `boxhop playtest` does in its ten seconds.
 const PLAYTEST_STATES: u64 = 3_000_000;
-const STATES_PER_SLICE: u64 = 2_000;
+const STATES_PER_SLICE: u64 = 100;
+/// Making a playtest's report takes time, so once it has a verdict that is done only after this many slices.
+const SLICES_PER_REPORT: u64 = 20;
+/// While a playtest is under way, one turn in this many goes to sliders that nobody has pointed at.
+const TURNS_PER_IN_VIEW_PROBE: u64 = 8;
 const REACH_STATES: u64 = 100_000;
 /// The limit for one position of a slider.
 const PROBE_STATES: u64 = 4_000;
@@ -37,24 +44,44 @@ pub struct Analyst {
     wins: VecDeque<Tape<Buttons>>,
     /// How much of [`IN_VIEW_STATES`] has been used on this version of the level.
     in_view_states: u64,
-    /// Whether the playtest has the next turn. It takes turns with the other searches once it has a verdict.
-    is_playtests_turn: bool,
+    /// The one search besides the playtest that is under way.
+    search: Option<RunningSearch>,
+    /// Counts the calls of `work`. The playtest takes turns with the other searches once it has a verdict.
+    turn: u64,
+}
+
+/// A search's result, and the winning run that it found on the way.
+type Found = (Analysis, Option<Tape<Buttons>>);
+
+struct RunningSearch {
+    job: Pin<Box<dyn Future<Output = Found>>>,
+    /// Whether it is a probe of a slider that nobody has pointed at.
+    is_in_view_probe: bool,
+    cancel: Arc<AtomicBool>,
+}
+
+impl RunningSearch {
+    fn new(plan: &Plan, job: impl Future<Output = Found> + 'static) -> Self {
+        Self { job: Box::pin(job), is_in_view_probe: false, cancel: plan.cancel.clone() }
+    }
 }
 
 struct RunningPlaytest {
     level: Arc<Level>,
     playtester: Playtester,
     last_sent: Option<Playtest>,
+    slices: u64,
 }
 
 impl Analyst {
     /// Creates an analyst with nothing to do, whose playtests use this many `threads`.
     pub fn new(threads: usize) -> Self {
-        Self { threads, plan: None, playtest: None, wins: VecDeque::new(), in_view_states: 0, is_playtests_turn: true }
+        Self { threads, plan: None, playtest: None, wins: VecDeque::new(), in_view_states: 0, search: None, turn: 0 }
     }
 
     /// Replaces the plan. Returns a result if there is one at once, such as that the level has no goal.
     pub fn follow(&mut self, plan: Plan) -> Option<Analysis> {
+        self.search.take_if(|search| search.cancel.load(Ordering::Relaxed));
         let has_new_runs = self.plan.as_ref().is_none_or(|old| old.known_runs != plan.known_runs);
         let options = Options { known_runs: plan.known_runs.clone(), ..self.options(&plan, PLAYTEST_STATES) };
         let level = self.plan.insert(plan).level.clone()?;
@@ -70,7 +97,7 @@ impl Analyst {
             None => Playtester::new(&level, &options),
         };
         match started {
-            Ok(playtester) => self.playtest = Some(RunningPlaytest { level, playtester, last_sent: None }),
+            Ok(playtester) => self.playtest = Some(RunningPlaytest { level, playtester, last_sent: None, slices: 0 }),
             Err(problem) => return Some(Analysis::Playtest { level, report: Err(problem), is_finished: true }),
         }
         None
@@ -87,40 +114,46 @@ impl Analyst {
 
     /// Returns whether the plan has been carried out, or has been cancelled.
     pub fn is_idle(&self) -> bool {
-        self.plan
-            .as_ref()
-            .is_none_or(|plan| plan.cancel.load(Ordering::Relaxed) || !(self.is_playtesting() || plan.has_extras()))
+        self.plan.as_ref().is_none_or(|plan| {
+            plan.cancel.load(Ordering::Relaxed)
+                || !(self.is_playtesting() || self.search.is_some() || plan.has_extras())
+        })
     }
 
     fn is_playtesting(&self) -> bool {
         self.playtest.as_ref().is_some_and(|running| !running.playtester.is_finished())
     }
 
-    /// Does one piece of work, and returns its result if it has one.
+    /// Does one slice of work, and returns its result if it has one.
     pub fn work(&mut self) -> Option<Analysis> {
         let mut plan = self.plan.take()?;
-        let awaits_verdict = self.playtest.as_ref().is_some_and(|running| running.last_sent.is_none());
-        self.is_playtests_turn = !self.is_playtests_turn;
-        let result = if self.is_playtesting() && (awaits_verdict || self.is_playtests_turn || !plan.has_extras()) {
-            self.advance_playtest()
-        } else if let Some(level) = plan.level.clone().filter(|_| std::mem::take(&mut plan.wants_reach)) {
-            let survey = survey(&GameState::new(level.clone()), &self.options(&plan, REACH_STATES));
-            Some(Analysis::Reach { level, survey: Box::new(survey) })
-        } else if plan.other_levels.as_ref().is_some_and(|others| !others.levels.is_empty()) {
-            self.check_other_level(&mut plan)
-        } else {
-            plan.probes.pop_front().and_then(|task| self.probe(&plan, task))
+        let awaits_verdict =
+            self.is_playtesting() && self.playtest.as_ref().is_some_and(|running| running.last_sent.is_none());
+        if self.search.is_none() && !awaits_verdict {
+            self.search = self.start_next_search(&mut plan);
+        }
+        self.turn += 1;
+        let is_searchs_turn = match &self.search {
+            _ if awaits_verdict => false,
+            Some(search) => self.turn.is_multiple_of(if search.is_in_view_probe { TURNS_PER_IN_VIEW_PROBE } else { 2 }),
+            None => false,
         };
+        let result =
+            if self.is_playtesting() && !is_searchs_turn { self.advance_playtest() } else { self.advance_search() };
         // A search that was cancelled has shown nothing.
         let is_cancelled = self.plan.insert(plan).cancel.load(Ordering::Relaxed);
         result.filter(|_| !is_cancelled)
     }
 
     fn advance_playtest(&mut self) -> Option<Analysis> {
-        let RunningPlaytest { level, playtester, last_sent } = self.playtest.as_mut()?;
+        let RunningPlaytest { level, playtester, last_sent, slices } = self.playtest.as_mut()?;
         playtester.advance(STATES_PER_SLICE);
-        let found = playtester.report()?;
+        *slices += 1;
         let is_finished = playtester.is_finished();
+        if !is_finished && last_sent.is_some() && !slices.is_multiple_of(SLICES_PER_REPORT) {
+            return None;
+        }
+        let found = playtester.report()?;
         if !is_finished && last_sent.as_ref().is_some_and(|last| !found.has_news_since(last)) {
             return None;
         }
@@ -128,45 +161,87 @@ impl Analyst {
         Some(Analysis::Playtest { level: level.clone(), report: Ok(Box::new(found)), is_finished })
     }
 
-    fn probe(&mut self, plan: &Plan, task: ProbeTask) -> Option<Analysis> {
-        let level = plan.level.clone()?;
-        if task.reason == ProbeReason::InView && self.in_view_states >= IN_VIEW_STATES {
-            return None;
+    fn advance_search(&mut self) -> Option<Analysis> {
+        let search = self.search.as_mut()?;
+        let (found, work) = run_slice(search.job.as_mut());
+        if search.is_in_view_probe {
+            self.in_view_states += work / WORK_PER_STATE;
         }
-        let Ok(retuned) = level.rebuilt_with(|spec| spec.tuning.set(&task.setting, task.value.clone())) else {
-            return Some(Analysis::Probe { level, task, probe: Probe { can_be_won: None, needs_hold: None } });
-        };
-        let own_win = self.playtest.as_ref().and_then(|running| running.last_sent.as_ref()?.report.tape());
-        let known_runs = own_win.into_iter().chain(&self.wins).chain(&plan.known_runs).cloned().collect();
-        let limit = if task.reason == ProbeReason::SecondTry { SECOND_TRY_STATES } else { PROBE_STATES };
-        let ProbeReport { probe, win, states } = probe(&retuned, &Options { known_runs, ..self.options(plan, limit) });
-        if task.reason == ProbeReason::InView {
-            self.in_view_states += states + level.terrain().size().element_product() as u64 / CELLS_PER_STATE;
-        }
+        let (analysis, win) = found?;
+        self.search = None;
         if let Some(win) = win.filter(|win| !self.wins.contains(win)) {
             self.wins.push_front(win);
             self.wins.truncate(MAX_PROBE_WINS);
         }
-        Some(Analysis::Probe { level, task, probe })
+        Some(analysis)
     }
 
-    fn check_other_level(&self, plan: &mut Plan) -> Option<Analysis> {
-        let options = self.options(plan, OTHER_LEVEL_STATES);
+    /// Takes the most urgent search off `plan`, and prepares it.
+    fn start_next_search(&mut self, plan: &mut Plan) -> Option<RunningSearch> {
+        if let Some(level) = plan.level.clone() {
+            if std::mem::take(&mut plan.wants_move_range) {
+                return Some(RunningSearch::new(plan, async move {
+                    let range = MoveRange::search(&level).await;
+                    (Analysis::MoveRange { level, range }, None)
+                }));
+            }
+            if std::mem::take(&mut plan.wants_reach) {
+                let options = self.options(plan, REACH_STATES);
+                return Some(RunningSearch::new(plan, async move {
+                    let survey = survey_as_job(&GameState::new(level.clone()), &options).await;
+                    (Analysis::Reach { level, survey: Box::new(survey) }, None)
+                }));
+            }
+        }
+        if let Some(search) = self.start_check_of_other_level(plan) {
+            return Some(search);
+        }
+        let task = plan.probes.pop_front()?;
+        self.start_probe(plan, task)
+    }
+
+    fn start_probe(&mut self, plan: &Plan, task: ProbeTask) -> Option<RunningSearch> {
+        let level = plan.level.clone()?;
+        let is_in_view_probe = task.reason == ProbeReason::InView;
+        if is_in_view_probe {
+            if self.in_view_states >= IN_VIEW_STATES {
+                return None;
+            }
+            self.in_view_states += level.terrain().size().element_product() as u64 / CELLS_PER_STATE;
+        }
+        let own_win = self.playtest.as_ref().and_then(|running| running.last_sent.as_ref()?.report.tape());
+        let known_runs = own_win.into_iter().chain(&self.wins).chain(&plan.known_runs).cloned().collect();
+        let limit = if task.reason == ProbeReason::SecondTry { SECOND_TRY_STATES } else { PROBE_STATES };
+        let options = Options { known_runs, ..self.options(plan, limit) };
+        let job = async move {
+            let (probe, win) = match level.rebuilt_with(|spec| spec.tuning.set(&task.setting, task.value.clone())) {
+                Ok(retuned) => probe_as_job(GameState::new(retuned), &options).await,
+                Err(_) => (Probe { can_be_won: None, needs_hold: None }, None),
+            };
+            (Analysis::Probe { level, task, probe }, win)
+        };
+        Some(RunningSearch { is_in_view_probe, ..RunningSearch::new(plan, job) })
+    }
+
+    fn start_check_of_other_level(&self, plan: &mut Plan) -> Option<RunningSearch> {
         let others = plan.other_levels.as_mut()?;
         let (listed, known_runs) = others.levels.pop_front()?;
         let level = listed.name.load(&others.kinds, &mut others.files.untracked_without_pixels());
-        let name = level.as_ref().map_or(listed.key.clone(), |level| level.spec().name.clone());
-        let report = level.and_then(|level| check(&GameState::new(level), &Options { known_runs, ..options }));
-        let can_be_won = report.map(|report| match report.verdict {
-            Verdict::Beatable(_) => Some(true),
-            Verdict::Unbeatable => Some(false),
-            Verdict::Unknown(_) => None,
-        });
-        Some(Analysis::OtherLevel {
-            version: others.version,
-            key: listed.key,
-            summary: LevelSummary { name, can_be_won },
-        })
+        let version = others.version;
+        let options = Options { known_runs, ..self.options(plan, OTHER_LEVEL_STATES) };
+        Some(RunningSearch::new(plan, async move {
+            let name = level.as_ref().map_or(listed.key.clone(), |level| level.spec().name.clone());
+            let report = match level {
+                Ok(level) => check_as_job(&GameState::new(level), &options).await,
+                Err(problem) => Err(problem),
+            };
+            let can_be_won = report.map(|report| match report.verdict {
+                Verdict::Beatable(_) => Some(true),
+                Verdict::Unbeatable => Some(false),
+                Verdict::Unknown(_) => None,
+            });
+            (Analysis::OtherLevel { version, key: listed.key, summary: LevelSummary { name, can_be_won } }, None)
+        }))
     }
 }
 
@@ -174,7 +249,7 @@ impl Plan {
     /// Returns whether anything is wanted besides the playtest.
     fn has_extras(&self) -> bool {
         let has_other_levels = self.other_levels.as_ref().is_some_and(|others| !others.levels.is_empty());
-        self.wants_reach || !self.probes.is_empty() || has_other_levels
+        self.wants_reach || self.wants_move_range || !self.probes.is_empty() || has_other_levels
     }
 }
 

@@ -12,7 +12,7 @@ use std::sync::atomic::AtomicBool;
 
 use crate::check::Survey;
 use crate::check::playtest::{Playtest, Probe};
-use crate::format::{Files, ListedLevel};
+use crate::format::{Files, ListedLevel, MoveRange};
 use crate::rules::{Buttons, Kinds, Level, Problem, Value};
 use crate::timeline::Tape;
 pub use analyst::Analyst;
@@ -25,6 +25,7 @@ pub struct Plan {
     /// Runs that may win the level: the designer's own, and its game's ghosts.
     known_runs: Vec<Tape<Buttons>>,
     wants_reach: bool,
+    wants_move_range: bool,
     probes: VecDeque<ProbeTask>,
     other_levels: Option<OtherLevels>,
     /// It is set when the level has changed, so that no search goes on with the old one.
@@ -75,6 +76,8 @@ pub enum Analysis {
     Playtest { level: Arc<Level>, report: Result<Box<Playtest>, Problem>, is_finished: bool },
     /// Where the player can get to.
     Reach { level: Arc<Level>, survey: Box<Survey> },
+    /// How far the moves carry the player.
+    MoveRange { level: Arc<Level>, range: MoveRange },
     /// What the level would be like with one setting changed.
     Probe { level: Arc<Level>, task: ProbeTask, probe: Probe },
     /// The verdict on the level that has this key, in this version of the game's files.

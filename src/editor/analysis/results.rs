@@ -8,7 +8,7 @@ use super::{Analysis, LevelSummary, OtherLevels, Plan, ProbeReason, ProbeTask};
 use crate::check::playtest::{Finding, Playtest, Probe};
 use crate::check::{Survey, Verdict, has_goal};
 use crate::editor::project::Project;
-use crate::format::{GhostFolder, LevelName};
+use crate::format::{GhostFolder, LevelName, MoveRange};
 use crate::rules::{Buttons, Level, Problem, Value};
 use crate::timeline::Tape;
 
@@ -16,6 +16,7 @@ use crate::timeline::Tape;
 #[derive(Clone, Default, PartialEq)]
 pub struct Wishes {
     pub reach: bool,
+    pub move_range: bool,
     pub other_levels: bool,
     /// Each setting that is in view, with the values that its slider can take, the nearest to its own first.
     pub ranges: Vec<(String, Vec<Value>)>,
@@ -35,6 +36,7 @@ pub struct Results {
     /// The last survey. It stays until the next arrives, so that the tint doesn't blink at each stroke.
     pub survey: Option<Box<Survey>>,
     pub is_survey_current: bool,
+    pub move_range: Option<MoveRange>,
     /// For each setting and each value, as it is typed, what a probe has shown and whether that was its second try.
     probes: BTreeMap<String, BTreeMap<String, (Probe, bool)>>,
     /// By each level's key.
@@ -67,6 +69,7 @@ impl Results {
         self.playtest = None;
         self.is_playtest_finished = false;
         self.is_survey_current = false;
+        self.move_range = None;
         self.probes.retain(|setting, _| Some(setting.as_str()) == retuned);
         self.planned = None;
         std::mem::take(&mut self.cancel).store(true, Ordering::Relaxed);
@@ -98,6 +101,7 @@ impl Results {
                 self.survey = Some(survey);
                 self.is_survey_current = true;
             }
+            Analysis::MoveRange { level, range } if is_current(&level) => self.move_range = Some(range),
             Analysis::Probe { level, task, probe } if is_current(&level) => {
                 if task.reason == ProbeReason::Focused && !is_decided(probe) {
                     // The next plan may have a second try at it.
@@ -165,6 +169,7 @@ impl Results {
             level: self.level.clone(),
             known_runs: self.own_win.iter().cloned().chain(open_index.into_iter().flat_map(ghosts_of)).collect(),
             wants_reach: wishes.reach && !self.is_survey_current && self.level.is_some(),
+            wants_move_range: wishes.move_range && self.move_range.is_none() && self.level.is_some(),
             probes: self.missing_probes(&wishes),
             other_levels,
             cancel: self.cancel.clone(),

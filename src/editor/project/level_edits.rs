@@ -163,6 +163,16 @@ impl Project {
         Ok(())
     }
 
+    /// Makes `edits` that answer a question. Their lines stay even where they only confirm a guess.
+    pub fn confirm_in_legend(&mut self, edits: &[LegendEdit]) -> Result<(), Problem> {
+        for edit in edits {
+            if let LegendEdit::SetRole(key, _) = edit {
+                self.original_keys.insert(key.clone());
+            }
+        }
+        self.edit_legend(edits)
+    }
+
     /// Gives `role` to the pieces of a map that the legend key `key` selects. `piece` is the one that the designer picked.
     pub fn assign_role(&mut self, piece: PieceId, key: &str, role: &str) -> Result<(), Problem> {
         let edits = self.roles().map(|roles| roles.edits_to_assign(piece, key, role, &self.original_keys));

@@ -17,13 +17,14 @@ use glam::IVec2;
 
 use crate::engine::one_line;
 use crate::format::editing::LevelText;
-use crate::format::{Files, GAME_FILE, GameLink, GameManifest, LevelName, RoleMap, RoomExtent, is_map_file};
+use crate::format::{GAME_FILE, GameLink, GameManifest, LevelName, RoleMap, RoomExtent, is_map_file};
 use crate::rules::{GameState, Kinds, Level, Problem};
 use history::{History, Step};
 pub use level_edits::Scope;
 use loaded::Loaded;
-pub use workspace::{Draft, FileWrite};
-use workspace::{Snapshot, Workspace};
+pub use starters::free_path;
+use workspace::Snapshot;
+pub use workspace::{Draft, FileWrite, Workspace};
 
 /// Names a drag or a spell of typing. Each edit under one name replaces the one before, so they are undone as one.
 pub type GestureId = egui::Id;
@@ -54,14 +55,13 @@ pub struct Project {
     gesture: Option<GestureId>,
     /// The glyphs that the level had when it was opened. The editor removes only those unused lines that it has added.
     original_glyphs: BTreeSet<char>,
-    /// The keys that a map's legend had when it was opened, which the editor likewise leaves.
+    /// The keys that a map's legend had when it was opened or has got as answers, which the editor likewise leaves.
     original_keys: BTreeSet<String>,
 }
 
 impl Project {
     /// Opens the level or the game that `name` names, or starts a new one there.
-    pub fn open(name: LevelName, kinds: &Kinds, files: Files) -> Self {
-        let mut workspace = Workspace::new(files);
+    pub fn open(name: LevelName, kinds: &Kinds, mut workspace: Workspace) -> Self {
         let name = starters::create_if_missing(name, &mut workspace);
         let game_file = GameManifest::find(&name.path, &workspace.files());
         let mut project = Self {

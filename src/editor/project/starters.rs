@@ -43,7 +43,8 @@ pub fn create_game(level: &Path, workspace: &mut Workspace) -> Result<PathBuf, P
     let folder_name = identity.parent().and_then(Path::file_name).map(|name| name.to_string_lossy().trim().to_owned());
     let name = folder_name.filter(|name| !name.is_empty()).unwrap_or("My game".into());
     // Players' progress is stored under the id, so two games whose folders have one name must not share it.
-    let id = format!("{:.40}-{:08x}", id_from_name(&name), egui::Id::unique(&identity).value() as u32);
+    let id =
+        format!("{:.40}-{:08x}", id_from_name(&name), egui::Id::unique((&identity, workspace.seed)).value() as u32);
 
     let mut toml = TomlText::default();
     toml.set(&["name"], &Value::Text(name))?;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::Files;
 use crate::format::editing::{TextFile, TomlText};
+use crate::format::{Bundle, Files};
 use crate::rules::Problem;
 
 /// The bytes of a file, or `None` if there is no such file.
@@ -70,11 +70,17 @@ pub struct Workspace {
     open: BTreeMap<PathBuf, OpenFile>,
     /// Grows whenever anything here changes.
     pub revision: u64,
+    /// Tells apart the files of designers who have the same paths, as all do in a browser.
+    pub seed: u64,
 }
 
 impl Workspace {
-    pub fn new(stored: Files) -> Self {
-        Self { stored: stored.with_cache(), open: BTreeMap::new(), revision: 0 }
+    pub fn new(stored: Files, seed: u64) -> Self {
+        Self { stored: stored.with_cache(), open: BTreeMap::new(), revision: 0, seed }
+    }
+
+    pub fn set_stored(&mut self, files: Bundle) {
+        self.stored.bundle = Some(files);
     }
 
     /// Returns a source that reads the files as they are in the editor.

@@ -10,8 +10,9 @@ use crate::check::{Limit, Verdict, has_goal};
 use crate::editor::questions::Question;
 use crate::editor::remedies::{Remedy, remedies_for};
 use crate::editor::session::Session;
+use crate::engine::one_line;
 use crate::format::notes_worth_showing;
-use crate::rules::TICKS_PER_SECOND;
+use crate::rules::{TICKS_PER_SECOND, Topic};
 
 /// The most findings that are listed. Mending those usually takes the rest away too.
 const MAX_LISTED: usize = 50;
@@ -39,12 +40,16 @@ pub fn show(ui: &mut Ui, canvas: &mut Canvas, session: &mut Session) {
         for assumption in session.results.report().into_iter().flat_map(|playtest| &playtest.report.assumed) {
             ui.label(theme::sentence(&format!("assumed: {}", assumption.statement)));
         }
+        let has_win = session.results.report().is_some_and(|playtest| playtest.report.tape().is_some());
+        if has_win && session.project.level().is_some_and(|level| level.spec().assumes(Topic::Moves)) {
+            ui.label("This is with boxhop's default moves, which may not be your game's.");
+        }
         for index in 0..session.results.findings().len().min(MAX_LISTED) {
             show_finding(ui, index, canvas, session);
         }
         show_timing(ui, canvas, session);
         for note in session.project.level().into_iter().flat_map(|level| notes_worth_showing(level)).take(MAX_LISTED) {
-            ui.label(theme::sentence(&format!("note: {note}")));
+            ui.weak(format!("Note: {}", one_line(note).replace('`', "")));
         }
     });
 }

@@ -19,17 +19,18 @@ pub struct HeroForm {
     units: Units,
     /// The side of a tile in the game's code, if the designer has said that it differs from the map's.
     pixels_per_tile: Option<f64>,
+    frame_rate: f64,
 }
 
 impl Default for HeroForm {
     fn default() -> Self {
-        Self { hero: Hero::default(), units: Units::PixelsAndSeconds, pixels_per_tile: None }
+        Self { hero: Hero::default(), units: Units::PixelsAndSeconds, pixels_per_tile: None, frame_rate: 60.0 }
     }
 }
 
 impl HeroForm {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session) {
-        ui.set_width(ui.available_width() - 10.0);
+        ui.spacing_mut().button_padding.x = 3.0;
         ui.spacing_mut().item_spacing.y = 2.0;
         let units = [
             (Units::PixelsAndSeconds, "px, s"),
@@ -41,6 +42,9 @@ impl HeroForm {
         let tile = self.pixels_per_tile.unwrap_or(cell_height);
         if self.units != Units::TilesAndSeconds {
             self.pixels_per_tile = number_row(ui, "Tile size", tile, " px").or(self.pixels_per_tile);
+        }
+        if self.units == Units::PixelsAndFrames {
+            self.frame_rate = number_row(ui, "Frames a second", self.frame_rate, "").unwrap_or(self.frame_rate);
         }
         self.show_numbers(ui, tile);
 
@@ -64,9 +68,9 @@ impl HeroForm {
     }
 
     fn show_numbers(&mut self, ui: &mut Ui, pixels_per_tile: f64) {
-        let units = self.units;
+        let Self { units, frame_rate, .. } = *self;
         let row = |ui: &mut Ui, name: &str, value: &mut f64, per_second: i32| {
-            let scale = units.scale(pixels_per_tile, per_second);
+            let scale = units.scale(pixels_per_tile, frame_rate, per_second);
             let typed = number_row(ui, name, *value * scale, &suffix(units, per_second));
             *value = typed.map_or(*value, |typed| typed / scale);
             typed.is_some()
@@ -75,6 +79,7 @@ impl HeroForm {
         row(ui, "Width", &mut hero.size[0], LENGTH);
         row(ui, "Height", &mut hero.size[1], LENGTH);
         row(ui, "Run speed", &mut hero.run_speed, SPEED);
+        hero.run_up = number_or_zero_row(ui, "Time to full speed", hero.run_up, " s").unwrap_or(hero.run_up);
         row(ui, "Fastest fall", &mut hero.max_fall, SPEED);
         ui.separator();
         row(ui, "Jump speed", &mut hero.jump_speed, SPEED);
@@ -110,19 +115,25 @@ fn suffix(units: Units, per_second: i32) -> String {
     }
 }
 
+/// Adds a row with a number above zero, and returns the new number if there is one.
+fn number_row(ui: &mut Ui, name: &str, number: f64, suffix: &str) -> Option<f64> {
+    number_or_zero_row(ui, name, number, suffix).filter(|typed| typed.is_normal())
+}
+
 /// Adds a row with a number that can be typed, and returns the new number if there is one. A game's code often gives a jump a
 /// minus sign, so that is dropped.
-fn number_row(ui: &mut Ui, name: &str, number: f64, suffix: &str) -> Option<f64> {
+fn number_or_zero_row(ui: &mut Ui, name: &str, number: f64, suffix: &str) -> Option<f64> {
     let mut typed = number;
     ui.horizontal(|ui| {
         ui.spacing_mut().button_padding.y = 1.0;
         ui.label(name);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let value = DragValue::new(&mut typed).speed(number / 100.0).update_while_editing(false).suffix(suffix);
+            let value =
+                DragValue::new(&mut typed).speed(number.max(0.5) / 100.0).update_while_editing(false).suffix(suffix);
             let response = ui.add(value.custom_formatter(|value, _| ((value * 1e3).round() / 1e3).to_string()));
             response
                 .widget_info(|| WidgetInfo::labeled(Role::SpinButton, true, format!("Hero's {}", name.to_lowercase())));
         });
     });
-    Some(typed.abs()).filter(|&typed| typed != number && typed.is_normal())
+    Some(typed.abs()).filter(|&typed| typed != number && typed.is_finite())
 }

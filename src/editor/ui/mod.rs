@@ -8,6 +8,7 @@ mod inspector;
 mod level_list;
 mod level_settings;
 mod meshes;
+mod move_sheet;
 mod open_dialog;
 mod palette;
 mod questions;
@@ -71,6 +72,8 @@ struct Layout {
     /// Whether the text of the level's file is shown in place of the level.
     shows_source: bool,
     open_dialog: Option<OpenDialog>,
+    /// While the moves are shown in another engine's units, the side of a tile there in pixels.
+    move_sheet_tile: Option<u32>,
 }
 
 pub struct Interface {
@@ -158,6 +161,7 @@ impl Layout {
             CentralPanel::no_frame().show(ui, |ui| picture = self.canvas.show(ui, &self.palette, session));
         }
         open_dialog::show(ui.ctx(), &mut self.open_dialog, session);
+        move_sheet::show(ui.ctx(), &mut self.move_sheet_tile, session);
         picture
     }
 

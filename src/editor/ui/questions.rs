@@ -68,7 +68,8 @@ impl Questions {
         let mut preview: Preview = answers.first().map(|answer| answer.preview.clone()).unwrap_or_default();
         let mut must_show_cell = self.shown.as_ref() != Some(question);
         for (index, answer) in answers.iter().enumerate() {
-            let label = theme::capitalised(&one_line(&answer.choice.to_string()).replace('`', ""));
+            let words = one_line(&answer.choice.to_string()).replace('`', "");
+            let label = if *question == Question::Ground { words } else { theme::capitalised(&words) };
             let button =
                 Button::new((label, egui::Atom::grow())).wrap().min_size(egui::vec2(ui.available_width() - 10.0, 26.0));
             let response = ui.add(if index == 0 { button.fill(theme::ACCENT) } else { button });
@@ -93,8 +94,8 @@ fn explanation_of(question: &Question) -> &'static str {
             "Point at a layer to light it up. If only some tiles are solid, drag round those on the map instead."
         }
         Question::Start | Question::Goal => "Click the place on the map, or choose one of these.",
-        Question::Lock => "Something in the map suggests that it is locked.",
-        Question::Moves => "Type the numbers from your game's code. Give either half of the jump.",
+        Question::Lock => "The map has a key with no door, or the exit has a property that suggests a lock.",
+        Question::Moves => "Type the numbers from your game's code. For the jump, fill in either pair.",
         Question::Piece(_) => "Whether the level can be won depends on it. For another role, click it on the map.",
     }
 }

@@ -52,7 +52,7 @@ pub fn show_summary(ui: &mut Ui, canvas: &mut Canvas, session: &mut Session) {
         Some(MapDefect::NoAir) => "Every cell is solid. Click on the sky, and choose decor.",
         Some(MapDefect::NoGoal) => "No goal was found. Choose Goal above, and click where the level ends.",
         Some(MapDefect::Other(_)) | None => {
-            "Click a tile or an object to say what it is. That goes in the map's legend file. The map itself is never changed."
+            "Click a tile or an object to say what it is. That goes in a legend file. The map itself is never changed."
         }
     };
     ui.label(RichText::new(advice).color(if map.defect.is_some() { theme::WARNING } else { theme::WEAK_TEXT }));
@@ -179,7 +179,7 @@ pub fn show_picked_cell(ui: &mut Ui, session: &mut Session) {
         pointed_at.into_iter().flat_map(|role| map.describe_changes(&map.preview(&chosen.key, role), &selected))
     {
         let color = if change.is_side_effect { theme::WARNING } else { theme::WEAK_TEXT };
-        ui.label(RichText::new(one_line(&change.to_string())).small().color(color));
+        ui.label(RichText::new(one_line(&change.to_string()).replace('`', "")).small().color(color));
     }
     session.tools.highlighted_pieces = selected;
     if let Some(role) = clicked {

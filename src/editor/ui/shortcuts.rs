@@ -19,7 +19,7 @@ pub const TOOL_KEYS: [(Tool, Key); 6] = [
 
 /// Carries out each shortcut among `events`, and removes it. While a level is in play, the panels get no keys at all.
 pub fn take_and_handle(events: &mut Vec<Event>, context: &Context, layout: &mut Layout, session: &mut Session) {
-    if layout.open_dialog.is_some() {
+    if layout.open_dialog.is_some() || layout.move_sheet_tile.is_some() {
         return;
     }
     let is_typing = context.text_edit_focused();

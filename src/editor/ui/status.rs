@@ -56,10 +56,10 @@ pub fn show(ui: &mut Ui, canvas: &Canvas, session: &mut Session) {
 fn color_of(notice: &Notice) -> egui::Color32 {
     match notice {
         Notice::Failed(_) => theme::BAD,
-        Notice::Saved(_) => theme::GOOD,
+        Notice::Saved(_) | Notice::MapExported(_) => theme::GOOD,
         Notice::Exported { notes, .. } if notes.is_empty() => theme::GOOD,
         Notice::Exported { .. } | Notice::Restored | Notice::MapIsNotPainted => theme::WARNING,
-        Notice::TakenIn(_) | Notice::KeptAsCopy(_) | Notice::Exporting(_) => theme::INFO,
+        Notice::TakenIn(_) | Notice::KeptAsCopy(_) | Notice::Exporting(_) | Notice::UsedAsBackdrop(_) => theme::INFO,
     }
 }
 
@@ -69,8 +69,8 @@ fn show_notice_buttons(ui: &mut Ui, notice: &Notice, session: &mut Session) {
     } else if theme::row_button(ui, Icon::X, "Close this message").clicked() {
         session.notice = None;
     }
-    if let Notice::Exported { page, .. } = notice
-        && ui.button(with_icon(Icon::ExternalLink, "Open in browser")).clicked()
+    if let Notice::Exported { page, is_download, .. } = notice
+        && ui.button(with_icon(Icon::ExternalLink, if *is_download { "Try it" } else { "Open in browser" })).clicked()
     {
         session.requests.push(Request::ShowPage(page.clone()));
     }

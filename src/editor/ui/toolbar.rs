@@ -27,6 +27,7 @@ pub fn show(ui: &mut Ui, layout: &mut Layout, session: &mut Session) {
         ui.add_enabled_ui(!session.is_playing(), |ui| show_tools(ui, session, shows_names));
         ui.with_layout(egui::Layout::right_to_left(Align::Center), |ui| {
             let can_run = session.project.problem().is_none();
+            ui.add_enabled_ui(can_run, |ui| show_export_menu(ui, layout, session));
             let export =
                 ui.add_enabled(can_run && !session.is_exporting, Button::new(with_icon(Icon::Globe, "Export")));
             if export.on_hover_text("Save, and write a web page that anyone can play").clicked() {
@@ -46,14 +47,24 @@ fn show_file_buttons(ui: &mut Ui, layout: &mut Layout, session: &mut Session) {
     if icon_button(ui, Icon::FolderOpen, "Open or create", &keys(Modifiers::COMMAND, Key::O), false).clicked() {
         layout.open_dialog = Some(OpenDialog::new(&session.project));
     }
-    let is_unsaved = session.project.workspace.has_unsaved_changes();
-    let save = Button::new(with_icon(Icon::Save, "Save")).frame_when_inactive(is_unsaved);
-    let save = ui.add(save).on_hover_text(format!("Save  ({})", keys(Modifiers::COMMAND, Key::S)));
-    if is_unsaved {
-        ui.painter().circle_filled(save.rect.right_top() + vec2(-3.0, 3.0), 4.0, theme::WARNING);
-    }
-    if save.clicked() {
-        session.save();
+    if session.is_in_browser {
+        let download = ui.add(Button::new(with_icon(Icon::Download, "Download")).frame_when_inactive(false));
+        if download
+            .on_hover_text("Each change is kept in this browser at once. This gives you a copy as files.")
+            .clicked()
+        {
+            session.download();
+        }
+    } else {
+        let is_unsaved = session.project.workspace.has_unsaved_changes();
+        let save = Button::new(with_icon(Icon::Save, "Save")).frame_when_inactive(is_unsaved);
+        let save = ui.add(save).on_hover_text(format!("Save  ({})", keys(Modifiers::COMMAND, Key::S)));
+        if is_unsaved {
+            ui.painter().circle_filled(save.rect.right_top() + vec2(-3.0, 3.0), 4.0, theme::WARNING);
+        }
+        if save.clicked() {
+            session.save();
+        }
     }
     ui.add_space(10.0);
     let history = &session.project.history;
@@ -66,6 +77,23 @@ fn show_file_buttons(ui: &mut Ui, layout: &mut Layout, session: &mut Session) {
     if ui.add_enabled_ui(can_redo, |ui| icon_button(ui, Icon::Redo2, "Redo", &redo_keys, false)).inner.clicked() {
         session.redo();
     }
+}
+
+/// Adds the menu of the ways out besides a web page.
+fn show_export_menu(ui: &mut Ui, layout: &mut Layout, session: &mut Session) {
+    let button = Button::new(Icon::ChevronDown.unicode().to_string());
+    let (response, _) = MenuButton::from_button(button).ui(ui, |ui| {
+        if session.is_in_browser && ui.button(with_icon(Icon::Link, "Link to this level")).clicked() {
+            session.share_level();
+        }
+        if ui.add_enabled(!session.project.is_map(), Button::new(with_icon(Icon::Grid3x3, "Tiled map"))).clicked() {
+            session.export_tiled_map();
+        }
+        if ui.button(with_icon(Icon::Ruler, "Moves for another engine")).clicked() {
+            layout.move_sheet_tile = Some(super::move_sheet::DEFAULT_TILE);
+        }
+    });
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Other exports"));
 }
 
 fn show_tools(ui: &mut Ui, session: &mut Session, shows_names: bool) {

@@ -76,7 +76,7 @@ impl Stamp {
     }
 
     /// Returns the value of a legend's line that gives this stamp.
-    pub(super) fn to_toml(&self) -> String {
+    pub(in crate::format) fn to_toml(&self) -> String {
         let kind = to_toml(&Value::Text(self.kind.into()));
         if self.parameters.is_empty() {
             return kind;

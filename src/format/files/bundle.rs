@@ -25,7 +25,7 @@ static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 /// # Ok::<(), boxhop::Problem>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Bundle(Arc<BTreeMap<PathBuf, Cow<'static, [u8]>>>);
+pub struct Bundle(Arc<BTreeMap<PathBuf, Arc<Cow<'static, [u8]>>>>);
 
 /// Compiles the files of a folder into the program, as a [`Bundle`](crate::format::Bundle). In the folder's path,
 /// `$CARGO_MANIFEST_DIR` stands for the crate's folder.
@@ -53,7 +53,22 @@ impl Bundle {
 
     /// Lists each file's path and contents, sorted by path.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        self.0.iter().map(|(path, bytes)| (path.as_path(), bytes.as_ref()))
+        self.0.iter().map(|(path, bytes)| (path.as_path(), &bytes[..]))
+    }
+
+    /// Returns the contents of the file at `path`.
+    pub(crate) fn get(&self, path: &Path) -> Option<&[u8]> {
+        self.0.get(&normalize(path)).map(|bytes| &bytes[..])
+    }
+
+    /// Gives the file at `path` these `contents`, or removes it if they are `None`. Clones of this bundle don't change.
+    #[cfg(has_editor)]
+    pub(crate) fn set(&mut self, path: &Path, contents: Option<&[u8]>) {
+        let files = Arc::make_mut(&mut self.0);
+        match contents {
+            Some(bytes) => files.insert(normalize(path), Arc::new(bytes.to_vec().into())),
+            None => files.remove(&normalize(path)),
+        };
     }
 }
 
@@ -78,19 +93,23 @@ pub fn built_in_levels() -> &'static [(&'static str, &'static str)] {
 
 impl<P: AsRef<Path>, B: Into<Cow<'static, [u8]>>> FromIterator<(P, B)> for Bundle {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
-        Self(Arc::new(files.into_iter().map(|(path, bytes)| (normalize(path.as_ref()), bytes.into())).collect()))
+        Self(Arc::new(
+            files.into_iter().map(|(path, bytes)| (normalize(path.as_ref()), Arc::new(bytes.into()))).collect(),
+        ))
     }
 }
 
 impl Storage for Bundle {
     fn kind_of(&self, path: &Path) -> Option<FileKind> {
-        let bytes = self.0.get(&normalize(path))?;
-        Some(FileKind::File { bytes: bytes.len() as u64 })
+        let path = normalize(path);
+        // The files in a folder sort straight after the folder's own path.
+        let (first, bytes) = self.0.range(path.clone()..).next().filter(|(first, _)| first.starts_with(&path))?;
+        Some(if *first == path { FileKind::File { bytes: bytes.len() as u64 } } else { FileKind::Folder })
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        match self.0.get(&normalize(path)) {
-            Some(bytes) => Ok(Box::new(&bytes[..])),
+        match self.get(path) {
+            Some(bytes) => Ok(Box::new(bytes)),
             None => Err(io::Error::new(io::ErrorKind::NotFound, FileError::NotFound.to_string())),
         }
     }

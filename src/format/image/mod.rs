@@ -167,3 +167,12 @@ fn image_from_samples(size: UVec2, samples: &[u8], channels: usize) -> Image {
     };
     Image { size, pixels: samples.chunks_exact(channels).map(color).collect() }
 }
+
+/// The extensions of the images that boxhop reads.
+pub const IMAGE_EXTENSIONS: [&str; 7] = ["png", "gif", "jpg", "jpeg", "bmp", "ase", "aseprite"];
+
+/// Returns whether `path` has the extension of an image that boxhop reads.
+#[cfg(has_editor)]
+pub fn is_image_file(path: &std::path::Path) -> bool {
+    path.extension().is_some_and(|extension| IMAGE_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}

@@ -11,6 +11,7 @@
 
 pub(crate) mod art;
 pub(crate) mod editors;
+pub(crate) mod export;
 mod grid;
 pub(crate) mod infinite;
 pub(crate) mod joining;

@@ -30,7 +30,7 @@ const VOCABULARY: [(&str, &str); 17] = [
     ("checkpoint", "checkpoint savepoint"),
     (GOAL, "goal exit finish flag complete nextlevel"),
     (START, "start begin player spawn hero"),
-    (DOOR, "door"),
+    (DOOR, "door lock"),
     (
         SOLID,
         "solid ground floor wall terrain dirt stone brick block geom geometry hitbox collision collide collided collider collidable",

@@ -3,7 +3,7 @@
 pub(super) mod grid;
 mod hints;
 mod submerge;
-mod write;
+pub(super) mod write;
 
 use std::collections::BTreeSet;
 use std::{ops::Range, sync::Arc};

@@ -61,7 +61,8 @@ pub fn write_level(spec: &LevelSpec, kinds: &Kinds) -> Result<String, Problem> {
     if read_back.digest() == level.digest() { Ok(text) } else { Err(Problem::new(WriteError::WouldPlayDifferently)) }
 }
 
-fn write_settings(level: &Level, settings: &mut TomlText) -> Result<(), Problem> {
+/// Writes each setting of `level` that isn't at its default, but for its images.
+pub fn write_settings(level: &Level, settings: &mut TomlText) -> Result<(), Problem> {
     let spec = level.spec();
     let text = |text: &str| Value::Text(text.into());
     let names = |aids: &[NamedAid]| Value::List(aids.iter().map(|aid| text(&aid.name)).collect());
@@ -91,7 +92,7 @@ fn write_settings(level: &Level, settings: &mut TomlText) -> Result<(), Problem>
     Ok(())
 }
 
-fn is_edge_goal(thing: &Thing, spec: &LevelSpec) -> bool {
+pub fn is_edge_goal(thing: &Thing, spec: &LevelSpec) -> bool {
     thing.kind == "goal" && thing.area == spec.right_edge_goal_area()
 }
 
@@ -148,13 +149,13 @@ impl Grid {
     }
 }
 
-fn stamp_of(thing: &Thing, kinds: &Kinds) -> Result<Stamp, Problem> {
+pub fn stamp_of(thing: &Thing, kinds: &Kinds) -> Result<Stamp, Problem> {
     let kind = Role::named(&thing.kind, kinds)?.name();
     Ok(Stamp::of_role(&Role::Thing { kind, parameters: thing.parameters.clone() }))
 }
 
 /// Returns the slope that has the heights of the shape in `cell` at the cell's two sides, if there is a shape there.
-fn slope_in(terrain: &Terrain, cell: IVec2) -> Option<Slope> {
+pub fn slope_in(terrain: &Terrain, cell: IVec2) -> Option<Slope> {
     let area = Area::of_cell(cell);
     let shape = terrain.shapes_near(area).find(|shape| shape.overlaps(area.grown(IVec2::NEG_X)))?;
     let sides = [area.min.x, area.max.x];

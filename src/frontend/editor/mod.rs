@@ -12,6 +12,7 @@ use super::sdl::EditorWindow;
 use super::{FrontendError, SaveFolders, SaveStore, is_read_only, watch, write_atomically};
 use crate::editor::{Analyst, Editor, Event, ExportSource, FileWrite, Plan, Request};
 use crate::engine::{FrameCap, FrameStats};
+use crate::format::image::is_image_file;
 use crate::format::{Files, LevelName};
 use crate::rules::{Kinds, Problem};
 use drafts::DraftKeeper;
@@ -53,7 +54,11 @@ pub fn run_editor(
             window.show(host.editor.frame(polled.input), &host.editor.title())?;
             stats.count_frame(start.elapsed());
         }
-        if let Some(path) = host.carry_out_requests(&mut window).or(polled.dropped_file) {
+        let mut dropped_file = polled.dropped_file;
+        if let Some(image) = dropped_file.take_if(|path| is_image_file(path)) {
+            host.editor.handle_event(Event::ImageDropped(image));
+        }
+        if let Some(path) = host.carry_out_requests(&mut window).or(dropped_file) {
             // The old editor's draft must be complete before a new one looks for it.
             drop(host);
             host = EditorHost::new(LevelName::new(path), kinds, exporter.clone());
@@ -107,6 +112,7 @@ impl EditorHost {
                     }
                     Request::Open(path) => to_open = Some(path),
                     Request::Sound(effect) => window.play_sound(&effect),
+                    Request::Browser(_) => {}
                 }
             }
             requests = self.editor.take_requests();

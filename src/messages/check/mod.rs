@@ -8,13 +8,20 @@ use glam::IVec2;
 
 use crate::check::{
     CheckError, Claim, Contradiction, DoorFault, Explanation, JumpEnd, JumpFault, Landmark, LimitReached, NearMiss,
-    Obstacle, ObstacleKind, TentativeVerdict, UndeclaredEffect,
+    Obstacle, ObstacleKind, TentativeVerdict, UndeclaredEffect, describe_retuning,
 };
+use crate::format::report::DefaultMovesAndFix;
 use crate::format::toml_tree::quote_string;
 use crate::messages::phrases::list;
 use crate::rules::{Assumption, Detail, Doubt, TILE, tiles};
 
 const BYTES_PER_MIB: usize = 1 << 20;
+
+impl Display for DefaultMovesAndFix {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{}. The level can be won with {}", self.statement, describe_retuning(&self.changes))
+    }
+}
 
 impl Detail for CheckError {}
 

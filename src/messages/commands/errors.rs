@@ -113,6 +113,7 @@ impl Display for Protection {
             Self::ReadOnly => write!(out, "this file is read-only"),
             Self::UsedBy(user) => write!(out, "{} uses this file", user.display()),
             Self::NotAnExportedPage => write!(out, "this file isn't a page that boxhop exported"),
+            Self::MayBeEdited => write!(out, "this file exists, and may hold your own changes"),
             Self::NotARecording => write!(out, "this file isn't a replay that boxhop recorded"),
             Self::GhostOf(level) => write!(out, "this file is the ghost of {level}"),
         }

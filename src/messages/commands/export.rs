@@ -3,37 +3,6 @@
 use std::fmt::{self, Display, Formatter};
 
 use crate::cli::export::wasm::{WASM_TARGET, WasmBuildError, WasmBuildStep};
-use crate::cli::export::{ExportError, ExportNote};
-
-impl Display for ExportError {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::OutputIsNotHtml => write!(out, "the page must end in `.html`"),
-            Self::MissingArt(note) => write!(out, "the page would lack some of its art: {note}"),
-        }
-    }
-}
-
-impl Display for ExportNote {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        match self {
-            Self::GameHasNoId { game_file, id } => write!(
-                out,
-                "add `id = \"{id}\"` to {}; it has no `id`, so changing its `name` would hide players' progress",
-                game_file.display()
-            ),
-            Self::OutsideFile(path) => write!(
-                out,
-                "{} is outside the game's folder, and the parts of it that the game uses go into the page",
-                path.display()
-            ),
-            Self::Unwinnable { level_key, reason } => write!(out, "`{level_key}` can't be won: {reason}"),
-            Self::Written { page, bytes } => {
-                write!(out, "{} is {:.1} MB; send that one file", page.display(), *bytes as f64 / 1e6)
-            }
-        }
-    }
-}
 
 impl Display for WasmBuildError {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
@@ -72,7 +41,7 @@ impl Display for WasmBuildStep {
         match self {
             Self::AddingTarget => write!(out, "fetching Rust's WebAssembly library: rustup target add {WASM_TARGET}"),
             Self::BuildingBoxhop => {
-                write!(out, "building the page's program; this takes a minute or two, but only the first time")
+                write!(out, "building the page's program; this takes a few minutes, but only the first time")
             }
             Self::BuildingCrate(folder) => write!(out, "building the page's program from {}", folder.display()),
         }

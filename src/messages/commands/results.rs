@@ -2,16 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::check::describe_retuning;
 use crate::check::playtest::{Slack, Stage};
 use crate::cli::batch::map_image::CaptionLine;
 use crate::cli::batch::parallel::BatchProgress;
-use crate::cli::batch::verdict_line::{CoinList, CoinReport, DefaultMovesAndFix, Grade, VerdictLine};
 use crate::cli::flock::FlockTiming;
 use crate::cli::inspect::{GoalPosition, KindCount, ReadableSummary};
 use crate::cli::playtest::PlaytestDetails;
 use crate::cli::replay::RunSummary;
 use crate::engine::one_line;
+use crate::format::report::{CoinList, CoinReport, Grade, VerdictLine};
 use crate::rules::{Status, TICKS_PER_SECOND};
 
 fn seconds(ticks: u32) -> f64 {
@@ -40,12 +39,6 @@ impl Display for VerdictLine {
             coins.fmt(out)?;
         }
         Ok(())
-    }
-}
-
-impl Display for DefaultMovesAndFix {
-    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        write!(out, "{}. The level can be won with {}", self.statement, describe_retuning(&self.changes))
     }
 }
 

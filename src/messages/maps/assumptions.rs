@@ -25,6 +25,7 @@ impl fmt::Display for MapGuess {
             Self::GoalIsOpen { property } => {
                 write!(out, "the exit is open, though it has the property {}", quoted(property))
             }
+            Self::AnyKeyOpensAnyDoor => out.write_str("any one key opens all the doors"),
             Self::DefaultMoves => {
                 out.write_str("the player has only boxhop's default moves, since no `[tuning]` is given")
             }
@@ -54,6 +55,9 @@ impl fmt::Display for GuessAdvice {
             MapGuess::GoalNeedsKey | MapGuess::GoalIsOpen { .. } => {
                 out.write_str("to choose, set `goal_needs` to \"key\", \"coins\" or \"nothing\" in a legend")
             }
+            MapGuess::AnyKeyOpensAnyDoor => out.write_str(
+                "to pair them, give each a tag in a legend, as in \"name:RedKey\" = { kind = \"key\", tag = \"red\" }",
+            ),
             MapGuess::DefaultMoves => out.write_str("`boxhop edit` asks for the game's own numbers"),
         }
     }

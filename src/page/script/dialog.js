@@ -1,8 +1,5 @@
 // The dialog that appears over the game, and the two things that need it: downloads and full screen.
 
-// A download's address is kept this long, in case the browser asks where to save it.
-const DOWNLOAD_MILLISECONDS = 60000;
-
 function isDialogOpen() {
   return !byId("dialog").hidden;
 }
@@ -44,11 +41,7 @@ byId("copy").addEventListener("click", async () => {
 
 // Downloads a run as a file. A page isn't told whether a download was blocked, so the run is also offered as text.
 function downloadRun({ name, text }) {
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-  link.download = name;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_MILLISECONDS);
+  download(name, text);
   const isInFrame = window !== top;
   openDialog(isInFrame ? MESSAGES.downloadMayBeBlocked(name) : MESSAGES.downloaded(name), text);
 }

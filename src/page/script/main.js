@@ -15,20 +15,8 @@ let slowFrames = 0;
 
 // Unpacks the module and the game from the page, and starts running frames. If this browser can't, tells the player why.
 async function loadGame() {
-  if (!window.DecompressionStream) return showStatus(MESSAGES.browserTooOld);
-  if (!window.WebAssembly) return showStatus(MESSAGES.noWebAssembly);
-  let code, pack;
-  try {
-    code = await readEmbeddedBytes("module");
-    pack = await readEmbeddedBytes("pack");
-  } catch {
-    return showStatus(MESSAGES.fileCutShort);
-  }
-  if (!WebAssembly.validate(code)) return showStatus(MESSAGES.browserTooOld);
-
-  const { instance } = await WebAssembly.instantiate(code);
-  gameModule = new GameModule(instance.exports);
-  gameModule.open(pack, readStorage() ?? {});
+  gameModule = await loadModule("module");
+  gameModule.open(await readEmbeddedBytes("pack"), readStorage() ?? {});
   window.boxhop = { recording: () => gameModule.recording(), screen: "loading" };
   requestFrame();
 
@@ -60,7 +48,7 @@ function runFrame(now) {
   }
   const workStart = performance.now();
   advanceGame();
-  drawImage(reply.image);
+  drawImage(gameModule.memory, reply.image);
   adaptSharpness(performance.now() - workStart);
   updateTouchControls();
   window.boxhop.screen = reply.screen;
@@ -86,15 +74,6 @@ function advanceGame() {
   if (reply.full_screen !== null) setFullScreen(reply.full_screen);
 }
 
-// Copies the module's painted frame to the canvas.
-function drawImage({ address, width, height }) {
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const isEnlarged = canvas.clientWidth * devicePixelRatio > width;
-  canvas.style.imageRendering = isEnlarged ? "pixelated" : "auto";
-  const pixels = new Uint8ClampedArray(gameModule.memory.buffer, address, width * height * 4);
-  canvas.getContext("2d", { alpha: false }).putImageData(new ImageData(pixels, width), 0, 0);
-}
-
 // Lowers the picture's resolution if frames keep taking too long. `milliseconds` is how long this frame took.
 function adaptSharpness(milliseconds) {
   slowFrames = milliseconds > SLOW_FRAME_MILLISECONDS ? slowFrames + 1 : Math.max(0, slowFrames - 1);
@@ -114,7 +93,7 @@ function saveNow() {
 function showFailure(error) {
   // Otherwise the next click would start the game, and so hide the message.
   hasStarted = true;
-  showStatus(MESSAGES.stopped(error.message));
+  showStatus(error instanceof CannotStart ? error.message : MESSAGES.stopped(error.message));
 }
 
 // This replaces the text that the page shows if no script runs. The game's data comes after this script in the page.

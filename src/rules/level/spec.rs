@@ -55,8 +55,8 @@ pub struct Assumption {
 pub enum Topic {
     /// Which layer is the ground.
     Ground,
-    /// Whether some other tiles are only a picture.
-    Scenery,
+    /// What some other tiles or objects are.
+    Pieces,
     /// Where the player starts.
     Start,
     /// Where the level ends.

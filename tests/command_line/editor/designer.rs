@@ -122,7 +122,7 @@ impl Designer {
                 }
                 Request::KeepDraft(draft) => self.draft = draft,
                 Request::Export(source, page) => self.exports.push((source, page)),
-                Request::Watch(_) | Request::ShowPage(_) | Request::Open(_) | Request::Sound(_) => {}
+                _ => {}
             }
         }
         self
@@ -162,7 +162,7 @@ impl Designer {
     }
 
     fn search_a_little(&mut self) {
-        for _ in 0..20 {
+        for _ in 0..400 {
             if let Some(analysis) = self.analyst.work() {
                 self.editor.handle_event(editor::Event::Analysed(analysis));
             }

@@ -119,3 +119,13 @@ fn a_lone_level_can_be_made_a_game() {
     assert!(designer.stored("game.toml").unwrap().contains("\"level.txt\""));
     assert_eq!(designer.undo().save().stored("game.toml"), None);
 }
+
+#[test]
+fn the_export_menu_writes_a_tiled_map_and_gives_the_moves() {
+    let mut designer = Designer::open(Folder::new(), "cave.txt");
+    designer.click("Other exports").click("Tiled map").sees("cave.tmx");
+    let map = boxhop::format::LevelName::new(designer.folder.root().join("cave-tiled/cave.tmx"));
+    assert_eq!(crate::common::folder::load(&map).unwrap().digest(), designer.level().digest());
+    designer.click("Other exports").click("Moves for another engine").sees("180 px/s");
+    designer.waits_for("The widest gap is 9 tiles, and the highest ledge 3.");
+}

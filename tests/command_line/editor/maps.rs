@@ -66,7 +66,7 @@ fn answers_that_hold_for_other_maps_are_kept_beside_the_tileset() {
     let map = tmx(&(body + &object_layer("Things", &things)));
     folder.write("one.tmx", &map);
     let mut designer = Designer::open(folder, "one.tmx");
-    designer.click("Main").click("The Totem at [5, 2]").click("Keep boxhop's own moves").waits_for("Can be won").save();
+    designer.click("main").click("The Totem at [5, 2]").click("Keep boxhop's own moves").waits_for("Can be won").save();
     assert_eq!(designer.stored("one.legend.toml"), None);
     let other = designer.folder.load("two.tmx", &map).unwrap();
     assert!(other.spec().assumptions.is_empty() && other.spec().things[0].kind == "goal");
@@ -84,12 +84,23 @@ fn a_doubt_keeps_the_verdict_unknown_until_it_is_settled() {
 }
 
 #[test]
+fn an_answer_that_confirms_a_guess_outlasts_later_choices_of_role() {
+    let bat = object_layer("Air", &mark(r#"id="3" class="Bat""#, [2, 0]));
+    let mut designer = open_map(&(tile_layer("main", "1,1,1,1,1,1") + &start_and_goal() + &bat), None);
+    designer.click("main").drag(&[[2, 0]]).click("coin");
+    assert_eq!(
+        saved_legend(&mut designer).unwrap(),
+        "[legend]\n\"layer:main\" = \"solid\"\n\"class:Bat\" = \"coin\"\n"
+    );
+}
+
+#[test]
 fn pointing_at_a_role_lists_its_side_effects_and_changes_nothing() {
     let layers = drawn(r#"name="Platforms""#, "...... ...... ...... 111...")
         + &drawn(r#"name="Back""#, "...... ...... ...... ...222");
     let mut designer = open_map(&(layers + &start_and_goal()), None);
     designer.drag(&[[4, 3]]).point_at("solid");
-    designer.sees("3 tiles in `Back`: decor to solid").sees("also 3 tiles in `Platforms`: solid to oneway");
+    designer.sees("3 tiles in Back: decor to solid").sees("also 3 tiles in Platforms: solid to oneway");
     assert_eq!(saved_legend(&mut designer), None);
 }
 

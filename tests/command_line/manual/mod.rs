@@ -4,7 +4,9 @@ mod first_steps;
 mod kinds;
 mod links;
 mod moves;
+mod other_engines;
 mod playtesting;
+mod pseudocode;
 
 use std::fs;
 use std::path::Path;

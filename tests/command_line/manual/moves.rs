@@ -76,7 +76,7 @@ fn assert_rounds_to(measured: f64, quoted: &str) {
 }
 
 /// Returns the tuning of each row of the table "How far the player gets", as TOML, with that row's figures.
-fn quoted_distances() -> [(String, Vec<String>); 4] {
+pub fn quoted_distances() -> [(String, Vec<String>); 4] {
     let rows: [Vec<String>; 4] = table_rows("How far the player gets").try_into().unwrap();
     rows.map(|row| (format!("tuning = {{ {} }}", row[0].replace("the defaults", "")), row[1..].into()))
 }

@@ -92,6 +92,21 @@ fn a_goal_whose_property_suggests_a_lock_is_assumed_to_be_open() {
 }
 
 #[test]
+fn keys_and_locks_that_nothing_pairs_are_assumed_to_be_alike() {
+    let things =
+        [("Player", [0, 2]), ("Key", [1, 2]), ("Lock", [2, 2]), ("Key", [3, 0]), ("Lock", [4, 2]), ("Goal", [5, 2])];
+    assert_eq!(answer(&layers(OPEN, &things), ""), "beatable; any one key opens all the doors");
+}
+
+#[test]
+fn a_layer_that_is_left_out_for_the_legends_ground_is_named_if_no_win_is_found() {
+    let body = layers(WALLED, &[("Player", [0, 2]), ("Goal", [5, 2])])
+        + &drawn(r#"name="Stairs""#, "..2... ..2... ..2... ......");
+    let settings = "[tuning]\ndash = true\n[legend]\n'layer:Ground' = 'solid'";
+    assert_eq!(answer(&body, settings), "unbeatable; the layer `Stairs` is only a picture");
+}
+
+#[test]
 fn a_map_that_the_default_moves_cannot_win_names_the_least_moves_that_do() {
     let body = layers("...... .....1 .....1 111111", &[("Player", [0, 2]), ("Goal", [5, 0])]);
     let home = Home::new();

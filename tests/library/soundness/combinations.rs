@@ -131,3 +131,14 @@ fn proofs_hold_where_any_three_mechanics_meet() {
     let share: Vec<_> = triples.skip((run_seed() % shares) as usize).step_by(shares as usize).collect();
     assert_proofs_hold(&share, 1);
 }
+
+#[test]
+fn a_level_with_any_mechanic_is_the_same_level_as_a_tiled_map() {
+    let kinds = user_kinds::kinds();
+    for (seed, mechanics) in (0..).zip(combinations(&[MOVING, OTHERS].concat(), 2)).step_by(3) {
+        let (start, text) = build_level(&mechanics, &kinds, seed);
+        // The writer reads its map back, and fails unless the digest is the same.
+        let written = boxhop::format::write_tiled_map(start.level(), "map.tmx".as_ref(), &kinds, &Default::default());
+        assert_eq!(written.map(|files| files.len()).map_err(|problem| problem.to_string()), Ok(4), "{text}");
+    }
+}

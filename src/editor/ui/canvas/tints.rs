@@ -101,7 +101,10 @@ pub fn draw_roles(picture: &mut Picture, painter: &Painter, camera: &Camera, ses
         if camera.tile_size >= MIN_TILE_SIZE_FOR_GRID && labels < MAX_LABELS && role.role != "solid" {
             labels += 1;
             let label = if role.is_in_doubt { "?" } else { role.role };
-            painter.text(label_at, Align2::CENTER_BOTTOM, label, FontId::proportional(11.0), color);
+            let text = painter.layout_no_wrap(label.into(), FontId::proportional(11.0), color);
+            let place = Align2::CENTER_BOTTOM.anchor_size(label_at, text.size());
+            painter.rect_filled(place.expand2(egui::vec2(2.0, 0.0)), 2.0, Color32::from_black_alpha(170));
+            painter.galley(place.min, text, color);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::format::map::roles::pictures::{UnknownTiles, classify_unknown_tiles};
 use crate::format::map::roles::selectors::key_for_decision;
 use crate::format::map::words::{DOOR, ExitWord, GOAL, KEY, is_lock_name};
 use crate::format::settings::{GoalNeeds, LevelSettings};
-use crate::rules::{Assumption, Detail, Kinds, LevelSpec, Tile, Topic};
+use crate::rules::{Assumption, Detail, Kinds, LevelSpec, Thing, Tile, Topic};
 
 /// What is assumed of a map. It displays as a statement, and [`GuessAdvice`] says how to settle it.
 #[derive(Clone, Debug)]
@@ -51,6 +51,8 @@ pub enum MapGuess {
     GoalIsOpen {
         property: String,
     },
+    /// The map has several keys and several doors, and nothing pairs them.
+    AnyKeyOpensAnyDoor,
     DefaultMoves,
 }
 
@@ -78,7 +80,7 @@ pub fn add_assumptions(
             // Things do stand on this layer, but some of its tiles may be scenery that is taken for a wall.
             assume_if_not_won(spec, Topic::Ground, MapGuess::Ground { layer });
         } else if tiles == UnknownTiles::ProbablyArt {
-            assume_if_not_won(spec, Topic::Scenery, MapGuess::Picture { layer });
+            assume_if_not_won(spec, Topic::Pieces, MapGuess::Picture { layer });
         }
     }
 
@@ -92,7 +94,7 @@ pub fn add_assumptions(
         decision.reason == RoleReason::IntGridDefault && Some((layer.name(), decision.piece.int_grid)) != main_value
     });
     for key in BTreeSet::from_iter(other_values.map(|(layer, decision)| key_for_decision(map, layer, decision))) {
-        assume(spec, Topic::Scenery, MapGuess::SolidValue { key });
+        assume(spec, Topic::Pieces, MapGuess::SolidValue { key });
     }
 
     if spec.start.is_none() {
@@ -118,6 +120,12 @@ pub fn add_assumptions(
         if settings.goal_needs.is_none() {
             guess_lock(spec, decided);
         }
+    }
+    let is_untagged = |thing: &&Thing| !thing.parameters.contains_key("tag");
+    let has_several =
+        |kind: &str| spec.things.iter().filter(is_untagged).filter(|thing| thing.kind == kind).count() > 1;
+    if has_several(KEY) && has_several(DOOR) {
+        assume(spec, Topic::Pieces, MapGuess::AnyKeyOpensAnyDoor);
     }
     if spec.tuning.typed.is_empty() {
         assume_if_not_won(spec, Topic::Moves, MapGuess::DefaultMoves);

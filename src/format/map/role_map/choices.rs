@@ -259,7 +259,7 @@ impl RoleMap {
     /// Returns a copy of `legend` without the lines that make no difference.
     ///
     /// Each line is removed in turn, and is put back unless the map's tiles and objects still get the `wanted_roles`.
-    /// The lines in `user_keys`, which the user wrote, always stay.
+    /// The lines in `user_keys`, which the user wrote, always stay. So do those that other maps share.
     fn without_needless_lines(
         &self,
         legend: &Legend,
@@ -267,7 +267,8 @@ impl RoleMap {
         user_keys: &BTreeSet<String>,
     ) -> Legend {
         let mut pruned = legend.clone();
-        for (selector, entry) in legend.iter().filter(|(_, entry)| !user_keys.contains(&entry.key)) {
+        for (selector, entry) in legend.iter().filter(|(_, entry)| !entry.is_shared && !user_keys.contains(&entry.key))
+        {
             pruned.remove(selector);
             if self.roles_with(&pruned) != *wanted_roles {
                 pruned.insert(selector.clone(), entry.clone());

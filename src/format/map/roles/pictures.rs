@@ -41,15 +41,18 @@ pub fn prefer_collision_shapes(map: &EditorMap, decided: &mut RoleDecisions, kin
 pub enum UnknownTiles {
     /// There are none, or they are a sky, a picture of the ground, or scenery among tiles that do have roles.
     Art,
-    /// They are drawn behind the ground, but are never hidden by it. They are most likely scenery, but may be more ground.
+    /// They are behind the ground but never hidden by it, or the legend names other ground. They are most likely scenery, but
+    /// may be ladders or more ground.
     ProbablyArt,
     MayBeTerrain,
 }
 
 /// Returns, for each layer of `map`, what its tiles with no role are taken to be.
 pub fn classify_unknown_tiles(map: &EditorMap, decided: &RoleDecisions, kinds: &Kinds) -> Vec<UnknownTiles> {
-    let is_unknown_tile =
-        |decision: &RoleDecision| decision.reason == RoleReason::Unknown && decision.piece.object.is_none();
+    let is_unknown_tile = |decision: &RoleDecision| {
+        matches!(decision.reason, RoleReason::Unknown | RoleReason::LegendNamesOtherGround)
+            && decision.piece.object.is_none()
+    };
     let mut classes = vec![UnknownTiles::Art; map.layers.len()];
     let mut ground = None;
     let mut is_behind_ground = false;
@@ -66,7 +69,9 @@ pub fn classify_unknown_tiles(map: &EditorMap, decided: &RoleDecisions, kinds: &
             let covers_ground = 2 * shared > count_solid_cells(&tiles).min(count_solid_cells(ground));
             classes[index] = if covers_ground || (is_behind_ground && shared > 0) {
                 UnknownTiles::Art
-            } else if is_behind_ground {
+            } else if is_behind_ground
+                || decisions.iter().any(|decision| decision.reason == RoleReason::LegendNamesOtherGround)
+            {
                 UnknownTiles::ProbablyArt
             } else {
                 UnknownTiles::MayBeTerrain

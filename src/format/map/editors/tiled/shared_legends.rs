@@ -21,7 +21,11 @@ pub fn tileset_legend_paths(source: &Arc<SourceText>, files: &Files) -> Vec<Path
     let Ok(tilesets) = root.list("tilesets", &["tileset"]) else { return Vec::new() };
     let names = tilesets.take(MAX_TILESETS).filter_map(|tileset| file_name_of(&tileset).ok());
     let paths = names.map(|name| files.resolve_reference(&source.path, &name));
-    paths.filter(|path| files.has_file(path)).map(|path| path.with_added_extension("legend.toml")).collect()
+    // The folder of a file that is missing may be missing too, so its legend is beside the map.
+    let place_of = |path: PathBuf| {
+        if files.has_file(&path) { Some(path) } else { Some(source.path.with_file_name(path.file_name()?)) }
+    };
+    paths.filter_map(place_of).map(|path| path.with_added_extension("legend.toml")).collect()
 }
 
 fn file_name_of(tileset: &DocumentNode) -> Result<String, Problem> {

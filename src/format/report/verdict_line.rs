@@ -5,7 +5,6 @@ use std::time::Duration;
 use serde::{Serialize, Serializer};
 
 use crate::check::{CoinVerdict, Report, Retuning, Survey, Verdict};
-use crate::cli::{EXIT_ERROR, console};
 use crate::format::LevelName;
 use crate::rules::{Assumption, Detail, GameState, Message, Problem, Topic, cell_of};
 
@@ -22,18 +21,6 @@ pub enum Grade {
     Fail,
     #[serde(rename = "error")]
     Error,
-}
-
-impl Grade {
-    /// Returns the exit code of a command whose worst level has this grade.
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Pass => 0,
-            Self::Fail => 1,
-            Self::Error => EXIT_ERROR,
-            Self::Unknown => 3,
-        }
-    }
 }
 
 /// One level's verdict. The names of the fields that aren't skipped are those of its JSON.
@@ -56,7 +43,7 @@ pub struct VerdictLine {
     pub name: LevelName,
     /// Why the level couldn't be searched.
     #[serde(skip)]
-    error: Option<Problem>,
+    pub error: Option<Problem>,
 }
 
 fn serialize_statements<S: Serializer>(assumed: &[Assumption], serializer: S) -> Result<S::Ok, S::Error> {
@@ -166,12 +153,5 @@ impl VerdictLine {
             out_of_reach: CoinList::new(start, survey, CoinVerdict::OutOfReach),
             unknown: CoinList::new(start, survey, CoinVerdict::Unknown),
         });
-    }
-
-    /// If the level couldn't be searched, prints the reason on stderr.
-    pub fn print_error(&self) {
-        if let Some(problem) = &self.error {
-            console::print_error(problem);
-        }
     }
 }
