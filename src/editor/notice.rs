@@ -26,6 +26,7 @@ pub enum Notice {
     },
     MapExported(PathBuf),
     UsedAsBackdrop(PathBuf),
+    Deleted(PathBuf),
     /// A tool that changes tiles was used on a Tiled or LDtk map.
     MapIsNotPainted,
 }
@@ -35,7 +36,7 @@ impl Notice {
     pub fn lifetime(&self) -> Option<f64> {
         match self {
             Self::Saved(_) => Some(2.0),
-            Self::TakenIn(_) | Self::MapIsNotPainted | Self::UsedAsBackdrop(_) => Some(6.0),
+            Self::TakenIn(_) | Self::MapIsNotPainted | Self::UsedAsBackdrop(_) | Self::Deleted(_) => Some(6.0),
             Self::Failed(_)
             | Self::Restored
             | Self::KeptAsCopy(_)

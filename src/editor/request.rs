@@ -62,6 +62,8 @@ pub enum Event {
     Saved(FileWrite, Result<(), Problem>),
     /// An export has ended. A page that was written comes with its path, and with any notes for its author.
     Exported(Result<(PathBuf, Vec<String>), Problem>),
+    /// The file or the folder that the editor asked to have deleted has gone.
+    Deleted(PathBuf),
     /// The designer has dropped this image on the editor.
     ImageDropped(PathBuf),
     /// The host has something to tell the designer, such as that a draft couldn't be kept.

@@ -285,6 +285,7 @@ impl Session {
                     is_download,
                 }));
             }
+            Event::Deleted(path) => self.notify(Notice::Deleted(path)),
             Event::ImageDropped(image) => self.use_as_backdrop(&image),
         }
         self.send_file_requests();

@@ -73,16 +73,23 @@ impl Session {
         {
             files.insert(path.to_owned(), bytes.to_vec());
         }
-        for path in project.watched_paths() {
-            if let Some(bytes) = stored.get(&path) {
-                files.insert(project.workspace.identity_of(&path), bytes.to_vec());
+        for path in project.paths_in_use() {
+            if let Some(bytes) = stored.get(path) {
+                files.insert(project.workspace.identity_of(path), bytes.to_vec());
             }
         }
         let name = match project.manifest() {
             Some(game) => id_from_name(&game.outline.name),
             None => project.name.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
-        self.requests.push(Request::Browser(BrowserRequest::Download(name, files.into_iter().collect())));
+        let mut files = Vec::from_iter(files);
+        // The folder gets the game's present name, unless the game refers to something outside it.
+        if let Some(folder) = game_folder.filter(|folder| files.iter().all(|(path, _)| path.starts_with(folder))) {
+            for (path, _) in &mut files {
+                *path = Path::new(&name).join(path.strip_prefix(folder).unwrap_or(path));
+            }
+        }
+        self.requests.push(Request::Browser(BrowserRequest::Download(name, files)));
     }
 
     /// Asks the host for a link that holds the open level.

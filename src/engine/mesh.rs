@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{IVec2, UVec2, Vec2, Vec4, uvec2, vec2};
+use glam::{IVec2, Vec2, Vec4, uvec2, vec2};
 
 use super::paint::alpha_blend;
 use super::{Color, Image, Rect};
@@ -59,13 +59,21 @@ impl Image {
     /// Paints the pixels whose centres are inside a triangle, a row at a time. A centre that lies exactly on an edge
     /// belongs to the triangle on its right or below it, so triangles that share an edge never overlap.
     fn paint_triangle(&mut self, mut corners: [Vertex; 3], texture: &Image, (clip_min, clip_max): (IVec2, IVec2)) {
-        corners.sort_unstable_by(|one, other| one.position.y.total_cmp(&other.position.y));
+        for (upper, lower) in [(0, 1), (1, 2), (0, 1)] {
+            if corners[upper].position.y > corners[lower].position.y {
+                corners.swap(upper, lower);
+            }
+        }
         let [top, middle, bottom] = corners.map(|corner| corner.position);
-        let Some(shading) = Shading::new(&corners, texture) else { return };
         let first_pixel_from = |edge: f32| (edge - 0.5).ceil() as i32;
+        let rows = first_pixel_from(top.y).max(clip_min.y)..first_pixel_from(bottom.y).min(clip_max.y);
+        if rows.is_empty() {
+            return;
+        }
+        let Some(shading) = Shading::new(&corners, texture) else { return };
         let x_along = |from: Vec2, to: Vec2, y: f32| from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
 
-        for row in first_pixel_from(top.y).max(clip_min.y)..first_pixel_from(bottom.y).min(clip_max.y) {
+        for row in rows {
             let y = row as f32 + 0.5;
             let long_side = x_along(top, bottom, y);
             let short_side = if y < middle.y { x_along(top, middle, y) } else { x_along(middle, bottom, y) };
@@ -84,9 +92,16 @@ impl Image {
 enum Shading {
     /// Panels are large and of one colour, so that case is filled without any arithmetic for each pixel.
     Flat(Color),
+    /// Letters and pictures have one tint. The gradient gives the pixel of the texture.
+    Textured {
+        tint: Color,
+        texel: Gradient,
+    },
+    /// A shape's smooth edge shows one pixel of the texture, and changes its colour.
+    Fading(Gradient),
     Varying {
         color: Gradient,
-        uv: Gradient,
+        texel: Gradient,
     },
 }
 
@@ -94,13 +109,21 @@ impl Shading {
     /// Returns `None` if the triangle has no area.
     fn new(corners: &[Vertex; 3], texture: &Image) -> Option<Self> {
         let first = corners[0];
-        if corners.iter().all(|corner| corner.color == first.color && corner.uv == first.uv) {
-            return Some(Self::Flat(tinted_texel(texture, first.uv, channels(first.color))));
-        }
-        let positions = corners.map(|corner| corner.position);
-        Some(Self::Varying {
-            color: Gradient::through(positions, corners.map(|corner| channels(corner.color)))?,
-            uv: Gradient::through(positions, corners.map(|corner| corner.uv.extend(0.0).extend(0.0)))?,
+        let has_one_color = corners[1].color == first.color && corners[2].color == first.color;
+        let has_one_texel = corners[1].uv == first.uv && corners[2].uv == first.uv;
+        let size = texture.size.as_vec2();
+        let tinted_first_texel = |tint: Color| tinted(texel_at(texture, first.uv * size), tint);
+        let gradient = |value_at: &dyn Fn(Vertex) -> Vec4| {
+            Gradient::through(corners.map(|corner| corner.position), corners.map(value_at))
+        };
+        let texel_gradient = || gradient(&|corner| (corner.uv * size).extend(0.0).extend(0.0));
+        Some(match (has_one_color, has_one_texel) {
+            (true, true) => Self::Flat(tinted_first_texel(first.color)),
+            (true, false) => Self::Textured { tint: first.color, texel: texel_gradient()? },
+            (false, true) => Self::Fading(gradient(&|corner| channels(tinted_first_texel(corner.color)))?),
+            (false, false) => {
+                Self::Varying { color: gradient(&|corner| channels(corner.color))?, texel: texel_gradient()? }
+            }
         })
     }
 
@@ -113,13 +136,30 @@ impl Shading {
                     *pixel = alpha_blend(*pixel, *color);
                 }
             }
-            Self::Varying { color, uv } => {
-                let mut tint = color.at(start);
-                let mut point = uv.at(start);
+            Self::Textured { tint, texel } => {
+                let mut point = texel.at(start);
                 for pixel in pixels {
-                    *pixel = alpha_blend(*pixel, tinted_texel(texture, vec2(point.x, point.y), tint));
+                    let shown = texel_at(texture, vec2(point.x, point.y));
+                    if shown.alpha() > 0 {
+                        *pixel = alpha_blend(*pixel, tinted(shown, *tint));
+                    }
+                    point += texel.per_column;
+                }
+            }
+            Self::Fading(color) => {
+                let mut shown = color.at(start);
+                for pixel in pixels {
+                    *pixel = alpha_blend(*pixel, color_of(shown));
+                    shown += color.per_column;
+                }
+            }
+            Self::Varying { color, texel } => {
+                let mut tint = color.at(start);
+                let mut point = texel.at(start);
+                for pixel in pixels {
+                    *pixel = alpha_blend(*pixel, tinted(texel_at(texture, vec2(point.x, point.y)), color_of(tint)));
                     tint += color.per_column;
-                    point += uv.per_column;
+                    point += texel.per_column;
                 }
             }
         }
@@ -154,21 +194,35 @@ impl Gradient {
     }
 }
 
+// These run for each pixel, and are written out since a page's program is optimised for size and would keep their loops.
+
 #[inline]
-fn channels(color: Color) -> Vec4 {
-    Vec4::from(color.0.map(f32::from))
+fn channels(Color([red, green, blue, alpha]): Color) -> Vec4 {
+    Vec4::new(red.into(), green.into(), blue.into(), alpha.into())
 }
 
-/// Returns the pixel of `texture` at `uv`, multiplied by `tint`, whose channels run from 0 to 255.
 #[inline]
-fn tinted_texel(texture: &Image, uv: Vec2, tint: Vec4) -> Color {
-    let pixel: UVec2 = (uv * texture.size.as_vec2()).as_uvec2().min(texture.size - 1);
-    let product = channels(texture.get(pixel)) * tint / 255.0 + 0.5;
-    Color(product.to_array().map(|channel| channel as u8))
+fn color_of(channels: Vec4) -> Color {
+    let rounded = channels + 0.5;
+    Color([rounded.x as u8, rounded.y as u8, rounded.z as u8, rounded.w as u8])
+}
+
+/// Returns the pixel of `texture` that holds `point`, which is in its pixels.
+#[inline]
+fn texel_at(texture: &Image, point: Vec2) -> Color {
+    texture.get(uvec2((point.x as u32).min(texture.size.x - 1), (point.y as u32).min(texture.size.y - 1)))
+}
+
+#[inline]
+fn tinted(Color(color): Color, Color(tint): Color) -> Color {
+    let product = |channel: usize| ((u32::from(color[channel]) * u32::from(tint[channel]) + 127) / 255) as u8;
+    Color([product(0), product(1), product(2), product(3)])
 }
 
 #[cfg(test)]
 mod tests {
+    use glam::UVec2;
+
     use super::*;
     use crate::engine::{Drawable, Picture};
 

@@ -11,7 +11,7 @@ use crate::rules::{
 };
 
 /// The limit for the search at one size of gap or ledge.
-const STATES_PER_SIZE: u64 = 30_000;
+const STATES_PER_SIZE: u64 = 80_000;
 /// The shortest run-up, in tiles.
 const MIN_RUNWAY: i32 = 10;
 

@@ -36,6 +36,7 @@ impl Display for Notice {
                 file_name(page)
             ),
             Self::MapExported(map) => write!(out, "Exported to {}.", one_line(&map.display().to_string())),
+            Self::Deleted(path) => write!(out, "Deleted {}.", file_name(path)),
             Self::UsedAsBackdrop(image) => write!(out, "{} is now the level's backdrop.", file_name(image)),
             Self::Exported { page, notes, is_download } => {
                 if *is_download {

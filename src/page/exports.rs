@@ -63,6 +63,7 @@ extern "C" fn boxhop_inbox(length: usize) -> *mut u8 {
 
 /// Starts the game. The inbox must hold the packed game, which is `pack_length` bytes long, followed by the browser's
 /// storage as JSON. The reply is `null`, or the text of an error.
+#[cfg(not(has_editor))]
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_open(pack_length: usize) -> *const c_char {
     reply_with(|state| {
@@ -80,6 +81,7 @@ extern "C" fn boxhop_open(pack_length: usize) -> *const c_char {
 
 /// Runs one frame. The inbox must hold a [`FrameCall`](super::FrameCall), and the reply is a
 /// [`FrameReply`](super::FrameReply).
+#[cfg(not(has_editor))]
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_frame() -> *const c_char {
     reply_with(|state| {
@@ -89,6 +91,7 @@ extern "C" fn boxhop_frame() -> *const c_char {
 }
 
 /// Replies with the current or the last run as the text of a replay, or with `null` if no level has been played.
+#[cfg(not(has_editor))]
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_recording() -> *const c_char {
     reply_with(|state| state.game.as_mut()?.recording())
@@ -96,6 +99,7 @@ extern "C" fn boxhop_recording() -> *const c_char {
 
 /// Decompresses the editor's module, which the inbox must hold. The reply is its address and its length, or `null` if it is
 /// damaged.
+#[cfg(not(has_editor))]
 #[unsafe(no_mangle)]
 extern "C" fn boxhop_decompress() -> *const c_char {
     reply_with(|state| {

@@ -160,7 +160,8 @@ fn a_link_plays_its_level_in_another_browser_and_what_it_holds_stays_text() {
     let game = "document.querySelector('iframe')?.contentWindow.boxhop";
     friend.browser.wait_until(&format!("{game}?.screen == 'playing'"));
     crate::win_until(&mut friend.browser, &format!("{game}.screen != 'playing'"));
-    assert_eq!(friend.browser.eval("[typeof broken, location.hash]"), json!(["undefined", ""]));
+    assert_eq!(friend.browser.eval("[typeof broken, location.hash]"), json!(["undefined", link]));
+    assert_eq!(friend.browser.eval("byId('leave').click(); location.hash"), "");
     assert_eq!(friend.load().text(), level);
 
     friend.browser.eval(&format!("location.hash = {link}.slice(0, -5)"));

@@ -322,17 +322,15 @@ impl Project {
         Ok(copy)
     }
 
+    /// Lists the files that the open level is read from, and its game's other levels.
+    pub fn paths_in_use(&self) -> impl Iterator<Item = &PathBuf> {
+        let listed = self.manifest().into_iter().flat_map(|game| &game.levels).map(|listed| &listed.name.path);
+        self.loaded.paths.iter().chain(listed).chain(&self.game_file)
+    }
+
     /// Lists the files whose changes the editor must hear of.
     pub fn watched_paths(&self) -> BTreeSet<PathBuf> {
-        let listed = self.manifest().into_iter().flat_map(|game| &game.levels).map(|listed| &listed.name.path);
-        self.loaded
-            .paths
-            .iter()
-            .chain(listed)
-            .chain(&self.game_file)
-            .chain(self.workspace.open_paths())
-            .cloned()
-            .collect()
+        self.paths_in_use().chain(self.workspace.open_paths()).cloned().collect()
     }
 
     fn subjects(&self) -> Vec<PathBuf> {

@@ -37,15 +37,15 @@ pub fn show(ui: &mut Ui, canvas: &mut Canvas, session: &mut Session) {
                 canvas.camera.bring_into_view(cell.as_vec2() + 0.5);
             }
         }
+        for index in 0..session.results.findings().len().min(MAX_LISTED) {
+            show_finding(ui, index, canvas, session);
+        }
         for assumption in session.results.report().into_iter().flat_map(|playtest| &playtest.report.assumed) {
             ui.label(theme::sentence(&format!("assumed: {}", assumption.statement)));
         }
         let has_win = session.results.report().is_some_and(|playtest| playtest.report.tape().is_some());
         if has_win && session.project.level().is_some_and(|level| level.spec().assumes(Topic::Moves)) {
             ui.label("This is with boxhop's default moves, which may not be your game's.");
-        }
-        for index in 0..session.results.findings().len().min(MAX_LISTED) {
-            show_finding(ui, index, canvas, session);
         }
         show_timing(ui, canvas, session);
         for note in session.project.level().into_iter().flat_map(|level| notes_worth_showing(level)).take(MAX_LISTED) {

@@ -61,7 +61,7 @@ impl OpenDialog {
         let mut next_folder = self.folder.parent().filter(|_| row(ui, Icon::CornerLeftUp, "..")).map(Path::to_owned);
         for (name, is_folder) in &self.entries {
             let path = self.folder.join(name);
-            let is_in_use = || project.watched_paths().iter().any(|used| used.starts_with(&path));
+            let is_in_use = || project.paths_in_use().any(|used| used.starts_with(&path));
             let file_icon = if name.eq_ignore_ascii_case(GAME_FILE) { Icon::Gamepad2 } else { Icon::File };
             ui.allocate_ui_with_layout(vec2(ui.available_width(), 22.0), Layout::right_to_left(Align::Center), |ui| {
                 if self.to_delete.as_ref() == Some(&path) {

@@ -1,6 +1,6 @@
 //! The text of a file, in place of the level. It is shown when the file has an error, and whenever the designer asks.
 
-use egui::{FontId, Id, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Event, FontId, Id, Key, RichText, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use super::theme::{self, with_icon};
@@ -57,6 +57,11 @@ pub fn show(ui: &mut Ui, shows_source: &mut bool, session: &mut Session) {
         if response.changed() {
             // The text stays on show once its error has gone, since the designer may not have finished typing.
             *shows_source = true;
+            let begins_step =
+                |event: &Event| matches!(event, Event::Paste(_) | Event::Cut | Event::Key { key: Key::Enter, .. });
+            if ui.input(|input| input.events.iter().any(begins_step)) {
+                session.project.end_gesture();
+            }
             session.change_project(None, |project| project.retype(id, &path, &text));
         }
     });

@@ -59,7 +59,11 @@ fn color_of(notice: &Notice) -> egui::Color32 {
         Notice::Saved(_) | Notice::MapExported(_) => theme::GOOD,
         Notice::Exported { notes, .. } if notes.is_empty() => theme::GOOD,
         Notice::Exported { .. } | Notice::Restored | Notice::MapIsNotPainted => theme::WARNING,
-        Notice::TakenIn(_) | Notice::KeptAsCopy(_) | Notice::Exporting(_) | Notice::UsedAsBackdrop(_) => theme::INFO,
+        Notice::TakenIn(_)
+        | Notice::KeptAsCopy(_)
+        | Notice::Exporting(_)
+        | Notice::UsedAsBackdrop(_)
+        | Notice::Deleted(_) => theme::INFO,
     }
 }
 

@@ -5,7 +5,7 @@ use egui::{
     Button, Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Frame, Margin, Response,
     RichText, Role, Stroke, TextStyle, Theme, Ui, WidgetInfo, vec2,
 };
-use lucide_icons::{Icon, LUCIDE_FONT_BYTES};
+use lucide_icons::Icon;
 
 use crate::engine::Color;
 use crate::engine::one_line;
@@ -25,12 +25,15 @@ pub const INFO: Color32 = Color32::from_rgb(0x6c, 0xc8, 0xff);
 /// The colour of the button that starts play.
 pub const PLAY: Color32 = Color32::from_rgb(0x17, 0x87, 0x55);
 
+/// `build.rs` makes this from the icons that the panels name.
+const ICON_FONT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/icons.ttf"));
+
 const RADIUS: CornerRadius = CornerRadius::same(5);
 
 pub fn install(context: &Context) {
     let mut fonts = FontDefinitions::default();
     let on_the_line = egui::FontTweak { y_offset_factor: 0.12, ..Default::default() };
-    fonts.font_data.insert("icons".into(), FontData::from_static(LUCIDE_FONT_BYTES).tweak(on_the_line).into());
+    fonts.font_data.insert("icons".into(), FontData::from_static(ICON_FONT).tweak(on_the_line).into());
     let family = fonts.families.entry(FontFamily::Proportional).or_default();
     family.insert(1.min(family.len()), "icons".into());
     context.set_fonts(fonts);

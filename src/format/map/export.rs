@@ -154,7 +154,7 @@ fn object_xml(id: usize, stamp: &Stamp, cell: IVec2, kinds: &Kinds) -> String {
     let shape = if is_point { "<point/>" } else { "" };
     let class = escaped(stamp.kind);
     format!(
-        "  <object id=\"{id}\" type=\"{class}\" x=\"{x}\" y=\"{y}\"{size}>{}{shape}</object>\n",
+        "  <object id=\"{id}\" name=\"{class}\" type=\"{class}\" x=\"{x}\" y=\"{y}\"{size}>{}{shape}</object>\n",
         properties_xml(stamp)
     )
 }

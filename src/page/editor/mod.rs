@@ -274,6 +274,9 @@ impl BrowserEditor {
                 for (path, _) in self.files.clone().iter().filter(|(path, _)| path.starts_with(&doomed)) {
                     self.store(path, None);
                 }
+                // The old editor may still hold one of those files, and would save it again.
+                self.open(self.editor.path().into());
+                self.editor.handle_event(Event::Deleted(doomed));
             }
         }
         Ok(())

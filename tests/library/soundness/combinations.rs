@@ -136,7 +136,10 @@ fn proofs_hold_where_any_three_mechanics_meet() {
 fn a_level_with_any_mechanic_is_the_same_level_as_a_tiled_map() {
     let kinds = user_kinds::kinds();
     for (seed, mechanics) in (0..).zip(combinations(&[MOVING, OTHERS].concat(), 2)).step_by(3) {
-        let (start, text) = build_level(&mechanics, &kinds, seed);
+        let (_, description) = build_level(&mechanics, &kinds, seed);
+        // The shapes and the rooms that are added to the text are left out, since only a text level is exported.
+        let text = description.split("with the shapes").next().unwrap();
+        let start = boxhop::start_with(&kinds, text).unwrap();
         // The writer reads its map back, and fails unless the digest is the same.
         let written = boxhop::format::write_tiled_map(start.level(), "map.tmx".as_ref(), &kinds, &Default::default());
         assert_eq!(written.map(|files| files.len()).map_err(|problem| problem.to_string()), Ok(4), "{text}");

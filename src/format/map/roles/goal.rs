@@ -87,20 +87,20 @@ fn exit_word_of(decision: &RoleDecision, layer: &MapLayer) -> Option<ExitWord> {
     own_names.into_iter().filter(is_plain_exit).filter_map(exit_word).min()
 }
 
-/// Returns whether a piece was guessed to be a door, and has none of the properties of boxhop's own doors.
+/// Returns whether a piece was guessed to be a door, and has none of the properties of boxhop's own doors. The class `door` in
+/// small letters was meant for boxhop, and is no guess.
 fn is_door_without_lock(decision: &RoleDecision) -> bool {
     let has_lock = decision.piece.property("tag").is_some() || decision.piece.property("coins").is_some();
-    decision.role.name() == DOOR && !decision.is_from_legend() && !has_lock
+    decision.role.name() == DOOR && !decision.is_from_legend() && !has_lock && decision.piece.class != DOOR
 }
 
-/// Leaves out each door that was probably drawn for another game, if the map has no key, switch or flock to open it. The
-/// class `door` in small letters was meant for boxhop, and stays a door.
+/// Leaves out each door that was probably drawn for another game, if the map has no key, switch or flock to open it.
 pub fn leave_out_doors_without_keys(decided: &mut RoleDecisions) {
     if decided.iter().flatten().any(|decision| ["key", "switch", "flock"].contains(&decision.role.name())) {
         return;
     }
     for decision in decided.iter_mut().flatten() {
-        if is_door_without_lock(decision) && decision.piece.class != DOOR {
+        if is_door_without_lock(decision) {
             decision.leave_out(RoleReason::DoorWithoutKey);
         }
     }

@@ -1,8 +1,8 @@
 // Passes the mouse, the keyboard and the clipboard to the editor.
 
 const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
-// How far one line of a wheel's turn scrolls, in CSS pixels.
-const PIXELS_PER_LINE = 16;
+// Browsers report a notch of the wheel as anything from 50 to 200 pixels, so no event scrolls further than this.
+const MAX_WHEEL_PIXELS = 45;
 // With Ctrl or Cmd, the editor uses these keys, and the browser keeps all others.
 const EDITOR_SHORTCUTS = /^(Key[AOSYZ]|Arrow.*|Backspace|Delete|Home|End)$/;
 
@@ -58,8 +58,9 @@ for (const name of ["mousedown", "mouseup", "contextmenu"]) {
 canvas.addEventListener("wheel", (event) => {
   event.preventDefault();
   reportModifiers(event);
-  const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.5 : PIXELS_PER_LINE;
-  events.push({ wheel: [event.deltaX * scale, event.deltaY * scale] });
+  const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : MAX_WHEEL_PIXELS;
+  const limited = (delta) => Math.max(-MAX_WHEEL_PIXELS, Math.min(MAX_WHEEL_PIXELS, delta * scale));
+  events.push({ wheel: [limited(event.deltaX), limited(event.deltaY)] });
 }, { passive: false });
 
 keyboard.addEventListener("keydown", (event) => {

@@ -1,7 +1,7 @@
 // Loads the editor, runs its frames, and gives its searches the time between them. `../protocol.rs` describes the calls.
 
 // After a frame that was drawn, the searches stop this long after the frame began, so that the next one is on time.
-const BUSY_FRAME_MILLISECONDS = 12;
+const BUSY_FRAME_MILLISECONDS = 11;
 // Otherwise they work this long at a time, and then let the browser handle its events.
 const WORK_MILLISECONDS = 3;
 // A frame that takes longer than this risks missing a refresh at 60 Hz.

@@ -22,9 +22,13 @@ function showLink(level) {
 function openLinkedLevel() {
   if (!location.hash.startsWith(LINK_PREFIX)) return;
   const level = location.hash.slice(LINK_PREFIX.length);
-  // A reload must open the level as it has been changed, and not as it was sent.
-  history.replaceState(null, "", location.href.split("#")[0]);
   call({ "open-link": level });
+  if (byId("player").hidden) forgetLink();
+}
+
+// Takes the level out of the page's address, so that a reload opens the level as it has been changed.
+function forgetLink() {
+  if (location.hash) history.replaceState(null, "", location.href.split("#")[0]);
 }
 
 // Plays the game whose page is `html`, over the whole editor.
@@ -33,7 +37,10 @@ function playPage(html, isFromLink) {
   const frame = document.createElement("iframe");
   frame.allow = "fullscreen; gamepad";
   frame.srcdoc = html;
-  frame.addEventListener("load", () => frame.contentWindow.focus());
+  frame.addEventListener("load", () => {
+    frame.contentWindow.focus();
+    document.title = frame.contentDocument.title;
+  });
   byId("leave").textContent = isFromLink ? EDITOR_MESSAGES.changeLevel : EDITOR_MESSAGES.backToEditor;
   byId("player").append(frame);
   byId("player").hidden = false;
@@ -47,7 +54,11 @@ function closePlayer() {
   takeKeyboard();
 }
 
-byId("leave").addEventListener("click", closePlayer);
+byId("leave").addEventListener("click", () => {
+  closePlayer();
+  forgetLink();
+  events.push("leave");
+});
 byId("link").addEventListener("close", takeKeyboard);
 byId("copy").addEventListener("click", () => {
   byId("address").select();
