@@ -5,6 +5,9 @@
 //!
 //! [`in_parallel`] polls several jobs in *rounds*: each job gets one slice, on any thread, and the results are put in
 //! the order of the jobs. Where a job pauses depends only on its own work, so every round is the same on every machine.
+//!
+//! On one thread, a round of many jobs can take longer than a frame. So it can be *interrupted* between two jobs. Unlike
+//! a pause, that ends no slice, and so changes no result.
 
 use std::cell::Cell;
 use std::future::poll_fn;
@@ -19,6 +22,10 @@ const SLICE: u64 = 768;
 thread_local! {
     /// The work that the job which this thread is polling has done since it last paused.
     static WORK_IN_SLICE: Cell<u64> = const { Cell::new(0) };
+    /// Whether the caller that is polling on this thread accepts an interruption.
+    static MAY_INTERRUPT: Cell<bool> = const { Cell::new(false) };
+    /// Whether the poll that is returning has been interrupted.
+    static IS_INTERRUPTED: Cell<bool> = const { Cell::new(false) };
 }
 
 /// A job whose type is hidden, so that it can be stored beside others or call itself.
@@ -40,12 +47,45 @@ pub async fn pause() {
 
 /// Runs `job` until it pauses or ends. Returns its result if it has ended, and the work that it did.
 pub fn run_slice<T>(job: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> (Option<T>, u64) {
-    let work_of_outer_job = WORK_IN_SLICE.replace(0);
-    let result = match job.poll(&mut Context::from_waker(Waker::noop())) {
-        Poll::Ready(result) => Some(result),
-        Poll::Pending => None,
-    };
-    (result, WORK_IN_SLICE.replace(work_of_outer_job))
+    match Slice::default().poll(job, false) {
+        Poll::Ready(ended) => ended,
+        Poll::Pending => unreachable!("the slice may not be interrupted"),
+    }
+}
+
+/// One slice of a job, which may take several polls if it is interrupted.
+#[derive(Default)]
+pub struct Slice {
+    work: u64,
+}
+
+impl Slice {
+    /// Runs `job` until it pauses or ends, and then returns what [`run_slice`] does. If it `may_interrupt`, this may return
+    /// `Pending` sooner, and must then be called again.
+    pub fn poll<T>(
+        &mut self,
+        job: Pin<&mut (impl Future<Output = T> + ?Sized)>,
+        may_interrupt: bool,
+    ) -> Poll<(Option<T>, u64)> {
+        let work_of_outer_job = WORK_IN_SLICE.replace(self.work);
+        let outer_may_interrupt = MAY_INTERRUPT.replace(may_interrupt);
+        let polled = job.poll(&mut Context::from_waker(Waker::noop()));
+        MAY_INTERRUPT.set(outer_may_interrupt);
+        self.work = WORK_IN_SLICE.replace(work_of_outer_job);
+        match polled {
+            _ if IS_INTERRUPTED.take() => Poll::Pending,
+            Poll::Ready(result) => Poll::Ready((Some(result), std::mem::take(&mut self.work))),
+            Poll::Pending => Poll::Ready((None, std::mem::take(&mut self.work))),
+        }
+    }
+}
+
+/// Hands control back to whoever is polling, if they accept that, without ending the slice.
+async fn interrupt() {
+    if MAY_INTERRUPT.get() {
+        IS_INTERRUPTED.set(true);
+        pause().await;
+    }
 }
 
 /// Runs `job` to its end on this thread.
@@ -84,9 +124,7 @@ pub async fn in_parallel<T: Send>(width: usize, jobs: Vec<BoxedJob<'_, T>>) -> V
         for (index, job) in waiting.by_ref().take(width.max(1) - running.len()) {
             running.push(RunningJob { index, job, result: None, work_in_round: 0 });
         }
-        for_each_on_any_thread(&mut running, |running| {
-            (running.result, running.work_in_round) = run_slice(running.job.as_mut());
-        });
+        run_round(&mut running).await;
         let work_in_round: u64 = running.iter().map(|running| running.work_in_round).sum();
         for finished in running.extract_if(.., |running| running.result.is_some()) {
             results[finished.index] = finished.result;
@@ -99,14 +137,25 @@ pub async fn in_parallel<T: Send>(width: usize, jobs: Vec<BoxedJob<'_, T>>) -> V
     results.into_iter().flatten().collect()
 }
 
-/// Calls `call` with each of `items`. Within [`Threads::run`], those threads share the calls.
-fn for_each_on_any_thread<T: Send>(items: &mut [T], call: impl Fn(&mut T) + Send + Sync) {
+/// Gives each of the `running` jobs one slice. Within [`Threads::run`], those threads share the jobs.
+async fn run_round<T: Send>(running: &mut [RunningJob<'_, T>]) {
     #[cfg(not(target_family = "wasm"))]
     if rayon::current_thread_index().is_some() {
         use rayon::iter::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
-        return items.par_iter_mut().with_max_len(1).for_each(call);
+        return running.par_iter_mut().with_max_len(1).for_each(|running| {
+            (running.result, running.work_in_round) = run_slice(running.job.as_mut());
+        });
     }
-    items.iter_mut().for_each(call);
+    for running in running {
+        let mut slice = Slice::default();
+        (running.result, running.work_in_round) = loop {
+            let polled = slice.poll(running.job.as_mut(), MAY_INTERRUPT.get());
+            interrupt().await;
+            if let Poll::Ready(ended) = polled {
+                break ended;
+            }
+        };
+    }
 }
 
 /// The threads that share the jobs of [`in_parallel`]. In WebAssembly there is only the calling thread.

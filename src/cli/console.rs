@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::engine::{escape_control_characters, one_line};
+use crate::format::report::VerdictLine;
 use crate::rules::{Detail, Problem};
 
 /// Writing to stdout failed.
@@ -51,7 +52,7 @@ pub fn print_error(problem: &Problem) {
 }
 
 /// If the level of a verdict's `line` couldn't be searched, prints the reason on stderr.
-pub fn print_search_error(line: &crate::format::report::VerdictLine) {
+pub fn print_search_error(line: &VerdictLine) {
     if let Some(problem) = &line.error {
         print_error(problem);
     }

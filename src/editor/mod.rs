@@ -90,7 +90,8 @@ impl Editor {
     }
 
     /// Opens `name` among the `files` that a browser keeps. The host should store the [`unsaved_writes`](Self::unsaved_writes)
-    /// after each frame, since the editor then offers no Save button. `seed` is a random number, from which new games get their ids.
+    /// after each frame, since the editor then offers no Save button. `seed` is a random number, from which new games
+    /// get their ids.
     pub fn in_browser(name: LevelName, kinds: &Kinds, files: Bundle, seed: u64) -> Self {
         let workspace = Workspace::new(Files::from_bundle(files), seed);
         let mut session = Session::new(Project::open(name, kinds, workspace), Preferences::default());

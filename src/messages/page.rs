@@ -53,7 +53,10 @@ impl Display for TiledExportError {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         out.write_str(match self {
             Self::IsMapAlready => "this level is a map already, and only a text level can be written as one",
-            Self::WouldPlayDifferently => "this level would play differently as a Tiled map, so none was written",
+            Self::WouldPlayDifferently => {
+                "this level would play differently as a Tiled map, so none was written. The usual cause is a slope whose \
+                 `left` or `right` is within 1/16 of 0 or 1, which a map rounds"
+            }
         })
     }
 }
@@ -82,7 +85,8 @@ impl Display for LinkError {
             Self::Damaged => out.write_str("this link is cut short or damaged; ask the sender for it again"),
             Self::TooLarge => write!(
                 out,
-                "this level is too large for a link, which holds {} KiB of text in {MAX_LINK_LENGTH} characters; send its file instead",
+                "this level is too large for a link, which holds {} KiB of text in {MAX_LINK_LENGTH} characters; \
+                 send its file instead",
                 MAX_LINKED_BYTES >> 10
             ),
         }

@@ -64,7 +64,10 @@ pub fn game_module_in(page: &str) -> Option<&str> {
 
 /// Compresses `bytes` with gzip and encodes the result as base64, so that it can be embedded in HTML.
 pub fn encode(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(gzip(bytes))
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    let compressed = encoder.write_all(bytes).and_then(|()| encoder.finish());
-    BASE64_STANDARD.encode(compressed.expect("writing to memory can't fail"))
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).expect("writing to memory can't fail")
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::task::Poll;
 
 use super::memory::Memory;
 use super::progress::Progress;
@@ -9,7 +10,7 @@ use super::report::{Playtest, Stage};
 use super::skips::validate_needs;
 use super::stages::run_all_stages;
 use crate::check::budget::{Budget, TimeLimit};
-use crate::check::jobs::{BoxedJob, Threads, run_slice};
+use crate::check::jobs::{BoxedJob, Slice, Threads};
 use crate::check::options::Options;
 use crate::check::target::Target;
 use crate::check::verdict::require_target;
@@ -60,6 +61,7 @@ pub struct Playtester {
     clock: Option<TimeLimit>,
     /// All the stages, as one job. It is `None` once they have ended, or a limit has stopped them.
     job: Option<BoxedJob<'static, ()>>,
+    slice: Slice,
     progress: Arc<Progress>,
     memory: Arc<Memory>,
     threads: Threads,
@@ -105,18 +107,37 @@ impl Playtester {
             async move { run_all_stages(&start, Budget::with_clock(&options, clock), &memory, &progress).await }
         };
         let threads = Threads::new(options.threads);
-        Ok(Self { level: level.clone(), options, clock, job: Some(Box::pin(job)), progress, memory, threads })
+        Ok(Self {
+            level: level.clone(),
+            options,
+            clock,
+            job: Some(Box::pin(job)),
+            slice: Slice::default(),
+            progress,
+            memory,
+            threads,
+        })
     }
 
     /// Does about as much work as a search of `states` states, or all that is left if that is less. A thousand states
     /// take a few milliseconds.
     pub fn advance(&mut self, states: u64) {
-        let Self { options, clock, job, progress, threads, .. } = self;
+        self.work(states, false);
+    }
+
+    /// Does the least work that can be done at once. On one thread that is less than any call of [`advance`](Self::advance)
+    /// does, and usually under a millisecond, so use it where the same thread must also draw frames.
+    pub fn advance_briefly(&mut self) {
+        self.work(0, true);
+    }
+
+    fn work(&mut self, states: u64, may_interrupt: bool) {
+        let Self { options, clock, job, slice, progress, threads, .. } = self;
         let pause_at = progress.states_spent().saturating_add(states);
         let budget = Budget::with_clock(options, *clock);
         threads.run(|| {
             while let Some(running) = job {
-                let (result, work) = run_slice(running.as_mut());
+                let Poll::Ready((result, work)) = slice.poll(running.as_mut(), may_interrupt) else { break };
                 progress.add_work(work);
                 // The search for a win keeps to the limits by itself, so that it can say how far it got.
                 let is_over_limit =

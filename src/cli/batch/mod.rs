@@ -14,6 +14,7 @@ use super::level_notes::reading_note;
 use super::output_file::{OutputError, OutputFile, Overwrite};
 use super::paths::has_extension;
 use crate::check::Options;
+use crate::format::report::Grade;
 use crate::format::{Files, LevelName, PendingLevel, is_map_file};
 use crate::rules::{Buttons, Detail, Kinds, Level, Problem};
 use crate::timeline::Tape;
@@ -218,7 +219,7 @@ impl BatchArguments {
     }
 }
 
-impl crate::format::report::Grade {
+impl Grade {
     /// Returns the exit code of a command whose worst level has this grade.
     pub fn exit_code(self) -> u8 {
         match self {

@@ -16,11 +16,10 @@ use crate::timeline::Tape;
 
 /// The most work for one playtest, in states. It is about what `boxhop playtest` does in its ten seconds.
 const PLAYTEST_STATES: u64 = 3_000_000;
-const STATES_PER_SLICE: u64 = 100;
 /// Making a playtest's report takes time, so once it has a verdict that is done only after this many slices.
-const SLICES_PER_REPORT: u64 = 20;
+const SLICES_PER_REPORT: u64 = 40;
 /// While a playtest is under way, one turn in this many goes to sliders that nobody has pointed at.
-const TURNS_PER_IN_VIEW_PROBE: u64 = 8;
+const TURNS_PER_IN_VIEW_PROBE: u64 = 16;
 const REACH_STATES: u64 = 100_000;
 /// The limit for one position of a slider.
 const PROBE_STATES: u64 = 4_000;
@@ -147,7 +146,7 @@ impl Analyst {
 
     fn advance_playtest(&mut self) -> Option<Analysis> {
         let RunningPlaytest { level, playtester, last_sent, slices } = self.playtest.as_mut()?;
-        playtester.advance(STATES_PER_SLICE);
+        playtester.advance_briefly();
         *slices += 1;
         let is_finished = playtester.is_finished();
         if !is_finished && last_sent.is_some() && !slices.is_multiple_of(SLICES_PER_REPORT) {

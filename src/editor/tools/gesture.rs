@@ -76,7 +76,8 @@ impl Session {
         self.tools.selection = Some(area);
     }
 
-    /// On a map, a click places the start or the goal if one is in hand or is being asked for, and otherwise picks a cell. A drag picks an area.
+    /// On a map, a click places the start or the goal if one is in hand or is being asked for, and otherwise picks a
+    /// cell. A drag picks an area.
     fn press_on_map(&mut self, cell: IVec2, erases: bool) {
         if self.project.cell_in_map(cell).is_none() {
             return self.tools.selection = None;

@@ -98,7 +98,10 @@ impl HeroForm {
 
 fn retune_every_map(tuning: &Retuning, session: &mut Session) {
     session.edit(None, |project| {
-        tuning.iter().try_for_each(|(name, value)| project.set_setting(Scope::Game, &["tuning", name], Some(value)))
+        for (name, value) in tuning {
+            project.set_setting(Scope::Game, &["tuning", name], Some(value))?;
+        }
+        Ok(())
     });
 }
 

@@ -48,6 +48,7 @@ impl Import {
             !path.iter().any(|part| part.as_encoded_bytes().starts_with(b".") || part == "__MACOSX")
         });
         let (first_path, _) = files.first().ok_or(ImportError::NoFiles)?;
+        let first_stem = first_path.file_stem().map(OsStr::to_owned);
         if let Some(top) = first_path.parent().and_then(|folder| folder.iter().next()).map(OsStr::to_owned)
             && files.iter().all(|(path, _)| path.starts_with(&top))
         {
@@ -76,7 +77,7 @@ impl Import {
             })
         };
         let base_name =
-            wanted_folder.file_name().or(files[0].0.file_stem()).unwrap_or_default().to_string_lossy().into_owned();
+            wanted_folder.file_name().or(first_stem.as_deref()).unwrap_or_default().to_string_lossy().into_owned();
         let numbered_folders = (2..).map(|number| PathBuf::from(format!("{base_name}-{number}")));
         let folder = std::iter::once(wanted_folder)
             .chain(numbered_folders)

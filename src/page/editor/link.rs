@@ -1,14 +1,13 @@
 //! Puts a level's text in a link, and takes it out again. The text is compressed with gzip, whose checksum shows a link
 //! that has been cut short, and is then encoded as base64 for URLs.
 
-use std::io::{Read, Write};
+use std::io::Read;
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use flate2::Compression;
 use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
 
+use crate::page::html::gzip;
 use crate::rules::{Detail, Problem};
 
 /// The most text that a link holds.
@@ -28,9 +27,7 @@ pub fn encode(text: &str) -> Result<String, Problem> {
     if text.len() > MAX_LINKED_BYTES {
         return Err(Problem::new(LinkError::TooLarge));
     }
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    let compressed = encoder.write_all(text.as_bytes()).and_then(|()| encoder.finish());
-    let link = BASE64_URL_SAFE_NO_PAD.encode(compressed.expect("writing to memory can't fail"));
+    let link = BASE64_URL_SAFE_NO_PAD.encode(gzip(text.as_bytes()));
     if link.len() > MAX_LINK_LENGTH { Err(Problem::new(LinkError::TooLarge)) } else { Ok(link) }
 }
 
@@ -68,9 +65,7 @@ mod tests {
 
     #[test]
     fn a_short_link_cannot_expand_past_the_limit() {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(&vec![b'.'; 4 * MAX_LINKED_BYTES]).unwrap();
-        let link = BASE64_URL_SAFE_NO_PAD.encode(encoder.finish().unwrap());
+        let link = BASE64_URL_SAFE_NO_PAD.encode(gzip(&vec![b'.'; 4 * MAX_LINKED_BYTES]));
         assert!(decode(&link).unwrap_err().to_string().contains("too large for a link"));
     }
 }

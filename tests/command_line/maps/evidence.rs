@@ -136,7 +136,8 @@ fn the_furthest_door_that_nothing_opens_is_the_goal() {
     assert_eq!(kinds(&["Door", "Coin", "Coin", "Door"]), "coin coin goal");
     assert_eq!(kinds(&["Door", "Key"]), "goal key");
     assert_eq!(kinds(&["Door", "Key", "Exit"]), "door key goal");
-    assert_eq!(kinds(&["door"]), "door");
+    assert_eq!(kinds(&["door"]), "goal");
+    assert_eq!(kinds(&["door", "Exit"]), "door goal");
     for class in ["LevelEnd", "win", "Gate", "Target", "teleporter"] {
         assert_eq!(kinds(&[class]), "goal", "{class}");
         assert_eq!(kinds(&[class, "Coin", "Coin", "Exit"]), "coin coin goal", "{class}");

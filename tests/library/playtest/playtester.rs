@@ -32,6 +32,15 @@ fn the_report_is_the_same_on_any_number_of_threads_and_in_slices_of_any_size() {
         }
         assert!(slices > 10, "{name} took {slices} slices");
         assert_eq!(whole_report(&sliced.report().unwrap()), expected, "{name}");
+
+        let mut interrupted = Playtester::new(start.level(), &on_threads(1)).unwrap();
+        let mut calls = 0;
+        while !interrupted.is_finished() {
+            interrupted.advance_briefly();
+            calls += 1;
+        }
+        assert!(calls > slices, "{name} took {calls} calls");
+        assert_eq!(whole_report(&interrupted.report().unwrap()), expected, "{name}");
     }
 }
 

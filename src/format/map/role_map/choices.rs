@@ -148,7 +148,8 @@ impl RoleMap {
         self.piece_ids().filter(|&id| self.selects(&selector, id)).collect()
     }
 
-    /// Lists, from the front, each layer that has tiles between the cells `first` and `last`, with the legend keys of those tiles.
+    /// Lists, from the front, each layer that has tiles between the cells `first` and `last`, with the legend keys of
+    /// those tiles.
     pub(crate) fn tiles_in(&self, first: IVec2, last: IVec2) -> Vec<(&str, BTreeSet<String>)> {
         let area = Rect { min: first.as_vec2() + 0.25, max: last.as_vec2() + 0.75 };
         let mut seen = BTreeSet::new();

@@ -87,20 +87,20 @@ fn exit_word_of(decision: &RoleDecision, layer: &MapLayer) -> Option<ExitWord> {
     own_names.into_iter().filter(is_plain_exit).filter_map(exit_word).min()
 }
 
-/// Returns whether a piece was guessed to be a door, and has none of the properties of boxhop's own doors. The class `door` in
-/// small letters was meant for boxhop, and is no guess.
+/// Returns whether a piece was guessed to be a door, and has none of the properties of boxhop's own doors.
 fn is_door_without_lock(decision: &RoleDecision) -> bool {
     let has_lock = decision.piece.property("tag").is_some() || decision.piece.property("coins").is_some();
-    decision.role.name() == DOOR && !decision.is_from_legend() && !has_lock && decision.piece.class != DOOR
+    decision.role.name() == DOOR && !decision.is_from_legend() && !has_lock
 }
 
-/// Leaves out each door that was probably drawn for another game, if the map has no key, switch or flock to open it.
+/// Leaves out each door that was probably drawn for another game, if the map has no key, switch or flock to open it. The
+/// class `door` in small letters may be meant for boxhop, and stays a door.
 pub fn leave_out_doors_without_keys(decided: &mut RoleDecisions) {
     if decided.iter().flatten().any(|decision| ["key", "switch", "flock"].contains(&decision.role.name())) {
         return;
     }
     for decision in decided.iter_mut().flatten() {
-        if is_door_without_lock(decision) {
+        if is_door_without_lock(decision) && decision.piece.class != DOOR {
             decision.leave_out(RoleReason::DoorWithoutKey);
         }
     }

@@ -140,6 +140,8 @@ async function loadEditor() {
 // Shows an error that has stopped the editor.
 function showFailure(error) {
   hasStopped = true;
+  // The level that was open may be the cause, so a reload mustn't open it again.
+  if (editorModule) rememberPath("");
   showStatus(error instanceof CannotStart ? error.message : EDITOR_MESSAGES.stopped(error.message));
 }
 
