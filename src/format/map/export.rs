@@ -8,6 +8,7 @@ use glam::{IVec2, Vec2, uvec2, vec2};
 use crate::engine::{Color, Drawable, Image, Rect};
 use crate::format::editing::{Stamp, TomlText};
 use crate::format::legend::Role;
+use crate::format::map::roles::parameters::is_read_as;
 use crate::format::settings::Slope;
 use crate::format::text::write::{is_edge_goal, slope_in, stamp_of, write_settings};
 use crate::format::toml_tree::quote_string;
@@ -95,10 +96,9 @@ fn map_xml(level: &Level, stem: &str, tiles: &mut Vec<ExportedTile>) -> Result<S
             );
         }
     }
-    let mut objects = vec![object_xml(1, &Stamp::START, level.start(), level.kinds())];
-    for thing in level.spec().things.iter().filter(|thing| !is_edge_goal(thing, level.spec())) {
-        let stamp = stamp_of(thing, level.kinds())?;
-        objects.push(object_xml(objects.len() + 1, &stamp, cell_of(thing.area.min), level.kinds()));
+    let mut objects = Vec::new();
+    for (id, (stamp, cell)) in (1..).zip(objects_of(level)?) {
+        objects.push(object_xml(id, &stamp, cell, level.kinds()));
     }
     Ok(format!(
         "{XML_HEADER}<map version=\"1.8\" orientation=\"orthogonal\" renderorder=\"right-down\" {dimensions} \
@@ -108,6 +108,15 @@ fn map_xml(level: &Level, stem: &str, tiles: &mut Vec<ExportedTile>) -> Result<S
         escaped(stem),
         objects.concat(),
     ))
+}
+
+/// Lists the start and the things, each with its cell. Their ids in the map count from 1 in this order.
+fn objects_of(level: &Level) -> Result<Vec<(Stamp, IVec2)>, Problem> {
+    let mut objects = vec![(Stamp::START, level.start())];
+    for thing in level.spec().things.iter().filter(|thing| !is_edge_goal(thing, level.spec())) {
+        objects.push((stamp_of(thing, level.kinds())?, cell_of(thing.area.min)));
+    }
+    Ok(objects)
 }
 
 /// Returns the number by which a layer refers to `tile`, and adds it to `tiles` if it is new.
@@ -178,7 +187,11 @@ fn property_text(value: &Value) -> String {
     match value {
         Value::Text(text) => text.clone(),
         Value::List(items) => {
-            let separator = if matches!(items.first(), Some(Value::List(_))) { "; " } else { ", " };
+            let separator = match items.first() {
+                Some(Value::List(_)) => "; ",
+                Some(Value::Text(_)) => "\n",
+                _ => ", ",
+            };
             Vec::from_iter(items.iter().map(property_text)).join(separator)
         }
         Value::Flag(_) | Value::Number(_) => value.to_string(),
@@ -274,9 +287,16 @@ fn legend_toml(level: &Level, tiles: &[ExportedTile], stem: &str) -> Result<Stri
         let role = if tile.outline.is_some() { Stamp::new(tile.tile.name()) } else { tile.stamp.clone() };
         toml += &format!("{} = {}\n", quote_string(&format!("tile:{stem}/{id}")), role.to_toml());
     }
-    let things = level.spec().things.iter().filter(|thing| !is_edge_goal(thing, level.spec()));
-    for kind in BTreeSet::from_iter(things.map(|thing| thing.kind.as_str())) {
+    let objects = objects_of(level)?;
+    for kind in BTreeSet::from_iter(objects.iter().map(|(stamp, _)| stamp.kind)) {
         toml += &format!("{} = {}\n", quote_string(&format!("class:{kind}")), quote_string(kind));
+    }
+    for (id, (mut stamp, _)) in (1..).zip(objects) {
+        // A property can't hold every value exactly. A list of lines, for one, is read back as a single text.
+        stamp.parameters.retain(|name, value| !is_read_as(stamp.kind, name, &property_text(value), value));
+        if !stamp.parameters.is_empty() {
+            toml += &format!("\"object:{id}\" = {}\n", stamp.to_toml());
+        }
     }
     Ok(toml)
 }

@@ -31,8 +31,8 @@ impl Mode {
     pub const WON: Self = Self::new("won");
     /// The entity has been collected, as a coin or a key is.
     pub const TAKEN: Self = Self::new("taken");
-    /// A thing whose kind is a table isn't there: it has been destroyed, or hasn't been emitted yet.
-    pub(crate) const GONE: Self = Self::new("gone");
+    /// The entity isn't there: it has been destroyed, or is in a pool and hasn't been spawned yet.
+    pub const GONE: Self = Self::new("gone");
 
     /// The player is at rest on the ground.
     pub const STAND: Self = Self::new("stand");

@@ -135,6 +135,7 @@ fn proofs_hold_where_any_three_mechanics_meet() {
 #[test]
 fn a_level_with_any_mechanic_is_the_same_level_as_a_tiled_map() {
     let kinds = user_kinds::kinds();
+    let mut refused = Vec::new();
     let slope_height = regex_lite::Regex::new(r"(?:left|right) = ([\d.]+)").unwrap();
     for (seed, mechanics) in (0..).zip(combinations(&[MOVING, OTHERS].concat(), 2)).step_by(3) {
         let (_, description) = build_level(&mechanics, &kinds, seed);
@@ -147,7 +148,9 @@ fn a_level_with_any_mechanic_is_the_same_level_as_a_tiled_map() {
         }
         let start = boxhop::start_with(&kinds, text).unwrap();
         // The writer reads its map back, and fails unless the digest is the same.
-        let written = boxhop::format::write_tiled_map(start.level(), "map.tmx".as_ref(), &kinds, &Default::default());
-        assert_eq!(written.map(|files| files.len()).map_err(|problem| problem.to_string()), Ok(4), "{text}");
+        if boxhop::format::write_tiled_map(start.level(), "map.tmx".as_ref(), &kinds, &Default::default()).is_err() {
+            refused.push(text.to_owned());
+        }
     }
+    assert!(refused.is_empty(), "{}", refused.join("\n"));
 }

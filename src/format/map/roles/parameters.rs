@@ -96,8 +96,7 @@ pub fn read_parameters(
     for &name in kind.parameters() {
         let Some(property) = piece.property(name) else { continue };
         match read_property(name, property, piece, kind, objects, memory_budget) {
-            // LDtk gives an entity all of its fields, and a number that the designer didn't touch is 0.
-            Ok(Value::Number(0.0)) if kind.name() == "power" => {}
+            Ok(value) if is_unset(kind.name(), &value) => {}
             Ok(value) => {
                 // A `to` that leads through several points is really a path.
                 let name = if name == "to" && may_add_path && is_list_of_lists(&value) { "path" } else { name };
@@ -168,9 +167,24 @@ fn read_property(
         [only] => vector_value(only),
         _ => Value::List(offsets.into_iter().map(vector_value).collect()),
     };
-    // A path is a list of points, so a lone `[x, y]` becomes `[[x, y]]`.
+    Ok(as_path_if_lone_point(name, value))
+}
+
+/// Returns whether a property that holds `text` gives the parameter `name` of `kind` exactly this `value`.
+pub fn is_read_as(kind: &str, name: &str, text: &str, value: &Value) -> bool {
+    let read = value_of_lines(name, &[text]);
+    !is_unset(kind, &read) && as_path_if_lone_point(name, read) == *value
+}
+
+/// Returns whether `value` stands for no value. LDtk gives an entity all of its fields, and an untouched number is 0.
+fn is_unset(kind: &str, value: &Value) -> bool {
+    kind == "power" && *value == Value::Number(0.0)
+}
+
+/// A path is a list of points, so for that parameter this turns a lone `[x, y]` into `[[x, y]]`.
+fn as_path_if_lone_point(name: &str, value: Value) -> Value {
     let is_path_of_one_point = name == "path" && matches!(value, Value::List(_)) && !is_list_of_lists(&value);
-    Ok(if is_path_of_one_point { Value::List(vec![value]) } else { value })
+    if is_path_of_one_point { Value::List(vec![value]) } else { value }
 }
 
 /// Converts the `lines` of text in a property to the value of the parameter `name`.
