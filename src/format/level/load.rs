@@ -189,6 +189,7 @@ impl LevelName {
 
     /// Returns the legend file that this map shares with the other maps of its tileset, which may not exist yet. A text level, a
     /// project of rooms and a map with no tileset have none.
+    #[cfg_attr(not(has_editor), allow(dead_code))]
     pub(crate) fn tileset_legend_to_write(&self, files: &Files) -> Option<PathBuf> {
         let source = Some(&self.path)
             .filter(|path| is_map_file(path))

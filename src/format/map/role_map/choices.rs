@@ -150,6 +150,7 @@ impl RoleMap {
 
     /// Lists, from the front, each layer that has tiles between the cells `first` and `last`, with the legend keys of
     /// those tiles.
+    #[cfg_attr(not(has_editor), allow(dead_code))]
     pub(crate) fn tiles_in(&self, first: IVec2, last: IVec2) -> Vec<(&str, BTreeSet<String>)> {
         let area = Rect { min: first.as_vec2() + 0.25, max: last.as_vec2() + 0.75 };
         let mut seen = BTreeSet::new();

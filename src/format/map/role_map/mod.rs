@@ -46,6 +46,7 @@ pub struct RoleMap {
     legend: Legend,
     kinds: Kinds,
     /// For each layer that may be the ground, from the likeliest, the answer that says so.
+    #[cfg_attr(not(has_editor), allow(dead_code))]
     pub(crate) ground_choices: Vec<GroundChoice>,
     options: RoleOptions,
     has_start_setting: bool,
