@@ -303,6 +303,8 @@ fn flags_to_hide_local_paths(crate_folder: &Path, cache: &Path) -> Vec<OsString>
         folders.extend(registries.flatten().map(|registry| registry.path()));
     }
     folders.push(crate_folder.into());
+    // A program that is handed out must not name the folder that it was built in.
+    #[cfg(not(carries_pages))]
     folders.push(env!("CARGO_MANIFEST_DIR").into());
 
     // `rustc` applies the last flag that matches a path, so the longest folders must come last.
