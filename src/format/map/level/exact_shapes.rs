@@ -72,7 +72,7 @@ pub struct ExactTerrain {
 /// Builds an [`ExactTerrain`], one layer at a time.
 pub struct ExactTerrainBuilder<'a> {
     rasterizer: TerrainRasterizer,
-    /// The same map's terrain, rounded to whole cells.
+    /// The terrain that this map has when each of its shapes is rounded to whole cells.
     whole_cells: &'a Terrain,
     shapes: Vec<Shape>,
     pending_ramps: Vec<PendingRamp<'a>>,
